@@ -1,0 +1,51 @@
+"""Cards and ranks, which are plain strings, and the forgiving reading of typed ones."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+JOKER = "Jk"
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "T", "J", "Q", "K", JOKER)
+SUITS = ("c", "d", "h", "s")
+SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+
+_SUITED = tuple(rank + suit for suit in SUITS for rank in RANKS[:-1])
+CARDS = (*_SUITED, JOKER)
+RANK_OF = {card: card[0] for card in _SUITED} | {JOKER: JOKER}
+
+_TYPED_RANKS = {rank.lower(): rank for rank in RANKS} | {
+    "10": "T",
+    "ace": "A",
+    "jack": "J",
+    "queen": "Q",
+    "king": "K",
+    "joker": JOKER,
+}
+# Phones add a variation selector after a suit symbol.
+_TYPED_SUITS = str.maketrans("♣♦♥♠♧♢♡♤", "cdhscdhs", "\ufe0e\ufe0f")
+
+
+@cache
+def packs(decks: int, jokers: int) -> tuple[str, ...]:
+    """All the cards of a game, in the order that the shuffle starts from."""
+    return (_SUITED + (JOKER,) * jokers) * decks
+
+
+def read_rank(text: str) -> str | None:
+    """The rank that someone typed, or None."""
+    return _TYPED_RANKS.get(text.strip().lower())
+
+
+def read_card(text: str) -> str | None:
+    """The card that someone typed, or None. Only a joker has no suit."""
+    word = text.strip().lower().translate(_TYPED_SUITS)
+    if read_rank(word) == JOKER:
+        return JOKER
+    rank, suit = read_rank(word[:-1]), word[-1:]
+    return rank + suit if rank and rank != JOKER and suit in SUITS else None
+
+
+def split_words(text: str) -> list[str]:
+    """Part a typed list of cards or ranks at spaces, commas and semicolons."""
+    return re.findall(r"[^\s,;]+", text)

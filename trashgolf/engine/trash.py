@@ -1,0 +1,143 @@
+"""A turn of Trash or Garbage."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Self
+
+from trashgolf.actions import DISCARD, DRAW, PLACE, TAKE, Action, BySlots
+from trashgolf.cards import RANK_OF, RANKS
+from trashgolf.engine.scoring import missing_slots, trash_score
+from trashgolf.engine.state import State
+from trashgolf.header import Stack
+from trashgolf.rules.options import TrashRules
+
+_WILD = -1
+_PLACES = BySlots(PLACE)
+_DRAW_ONLY, _DRAW_OR_TAKE, _DISCARD_ONLY = (DRAW,), (DRAW, TAKE), (DISCARD,)
+
+
+@cache
+def _slot_bits(wild: tuple[str, ...]) -> dict[str, int]:
+    """For each card, the bit of its own slot: 0 if it has none, and `_WILD` for a wild."""
+    own = {rank: 1 << index for index, rank in enumerate(RANKS[:10])}
+    return {card: _WILD if rank in wild else own.get(rank, 0) for card, rank in RANK_OF.items()}
+
+
+class TrashState(State):
+    __slots__ = ("open", "slot_bits")
+    rules: TrashRules
+
+    def __init__(self, rules: TrashRules, seats: int, seed: str, stack: Stack) -> None:
+        super().__init__(rules, seats, seed, stack)
+        self.slot_bits = _slot_bits(rules.wild)
+        self.open: list[int] = []  # each seat's slots that still accept their own rank
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.slot_bits = self.slot_bits
+        twin.open = self.open[:]
+        return twin
+
+    def fits(self, seat: int, card: str) -> int:
+        """The mask of the seat's slots where the card fits."""
+        bit = self.slot_bits[card]
+        return self.down[seat] if bit == _WILD else self.open[seat] & bit
+
+    def step(self, action: Action) -> None:
+        self.action_count += 1
+        seat = self.player
+        slot = action.slot
+        if slot is not None:
+            card = self._place(seat, slot)
+            if not self.down[seat]:
+                self.discard.append(card)
+                self._end_turn()
+                return
+        elif action.kind == "discard":
+            card = self.held
+            self.discard.append(card)
+            self.log.append(("discard", seat, card))
+            self._end_turn(RANK_OF[card] in self.rules.skip)
+            return
+        else:
+            self.held_is_secret = drawn = action.kind == "draw"
+            card = self.stock.pop() if drawn else self.discard.pop()
+            self.log.append((action.kind, seat, card))
+            self.phase = "chain"
+        self.held = card
+        fitting = self.fits(seat, card)
+        self.legal = _PLACES[fitting] if fitting else _DISCARD_ONLY
+
+    def resume(self) -> None:
+        self.open = self.down[:]
+        if self.rules.move_wilds:
+            for seat, layout in enumerate(self.layouts):
+                for index, card in enumerate(layout):
+                    self.open[seat] |= (self.slot_bits[card] == _WILD) << index
+        if self.phase == "start":
+            self._begin_turn()
+        elif self.phase == "chain":
+            self.legal = _PLACES[self.fits(self.player, self.held)] or _DISCARD_ONLY
+
+    def _place(self, seat: int, slot: int) -> str:
+        """Lay the held card, and return the one that lay there."""
+        card = self.held
+        layout = self.layouts[seat]
+        replaced = layout[slot - 1]
+        layout[slot - 1] = card
+        others = ~(1 << slot - 1)
+        self.down[seat] &= others
+        if self.slot_bits[card] != _WILD or not self.rules.move_wilds:
+            self.open[seat] &= others
+        self.held_is_secret = False
+        self.log.append(("place", seat, slot, card, replaced))
+        return replaced
+
+    def _begin_round(self) -> None:
+        self.open = self.down[:]
+        self._begin_turn()
+
+    def _begin_turn(self) -> None:
+        self.phase = "start"
+        pile = self.discard
+        self.legal = _DRAW_OR_TAKE if pile and self.fits(self.player, pile[-1]) else _DRAW_ONLY
+
+    def _is_blocked(self) -> bool:
+        return not any(self.fits(seat, card) for seat in range(self.seats) for card in self.discard)
+
+    def _slots_of(self, seat: int) -> int:
+        return self.totals[seat] if self.rules.scoring == "countdown" else self.rules.size
+
+    def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
+        if self.missing[seat] is not None:
+            return
+        ranks = [RANK_OF[card] for card in self.layouts[seat]]
+        self.missing[seat] = missing = len(missing_slots(self.rules, ranks, revealed))
+        if not missing and seat not in self.finished:
+            self.finished += (seat,)
+
+    def _round_scores(self) -> tuple[int, ...]:
+        return tuple(trash_score(self.rules, missing or 0) for missing in self.missing)
+
+    def _early_result(self) -> tuple[str, tuple[int, ...]] | None:
+        if self.rules.scoring == "countdown":
+            for seat in self.finished:
+                if self.totals[seat] == 0:
+                    return "won", (seat,)
+        return None
+
+    def _objection(self, action: Action) -> str:
+        if action.kind in {"flip", "pass"}:
+            return f"only Golf has {action.kind}"
+        if self.phase == "start":
+            if action.kind != "take":
+                return "no card is held"
+            if not self.discard:
+                return "the discard pile is empty"
+            return f"only a discard that fits may be taken, and {self.discard[-1]} fits no slot"
+        if action.kind == "discard":
+            return f"{self.held} fits, so it must be placed"
+        if action.kind == "place":
+            return f"{self.held} does not fit slot {action.slot}"
+        return f"{self.held} is held and must be played first"

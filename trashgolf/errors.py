@@ -1,0 +1,96 @@
+"""The errors that the library raises. Each has a stable `code` for programs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+
+class TrashgolfError(Exception):
+    """The base of every error that the library raises on purpose."""
+
+    code: str = "error"
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.message = message
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the error as JSON: `code`, `message` and what else is known of it."""
+        return {"code": self.code, "message": self.message}
+
+
+class IllegalAction(TrashgolfError, ValueError):
+    """The move is not allowed now. The game is unchanged."""
+
+    code = "illegal"
+
+
+class UnreadableAction(IllegalAction):
+    """The text names no action at all."""
+
+    code = "unreadable"
+
+
+class InvalidRules(TrashgolfError, ValueError):
+    """No game can be set up so: a bad game, option, seed, name, stack or tag."""
+
+    code = "rules"
+
+
+class InvalidArgument(TrashgolfError, ValueError):
+    """An argument makes no sense, such as a seat or a bot that does not exist."""
+
+    code = "usage"
+
+
+class InvalidInput(TrashgolfError, ValueError):
+    """A typed layout, score sheet or move script cannot be read."""
+
+    code = "input"
+
+
+class ReplayError(TrashgolfError, ValueError):
+    """A replay is faulty. `line` counts from 1, and `code` names the kind of fault."""
+
+    def __init__(self, message: str, *, code: str = "syntax", line: int = 1) -> None:
+        super().__init__(message)
+        self.code = code
+        self.line = line
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.code}: {self.message}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ReplayError) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash((self.code, self.message))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fault as JSON: `line`, `code` and `message`."""
+        return {"line": self.line, **super().to_dict()}
+
+
+class NoReplay(TrashgolfError):
+    """A game made by `View.sample` was asked for its replay, which it does not have."""
+
+    code = "no_replay"
+
+
+class FileLocked(TrashgolfError):
+    """Another writer is using the file."""
+
+    code = "locked"
+
+
+class MissingExtra(TrashgolfError, ImportError):
+    """The feature needs an optional dependency that is not installed."""
+
+    code = "extra"
+
+
+def missing_extra(feature: str, extra: str) -> MissingExtra:
+    return MissingExtra(
+        f'{feature} needs the "{extra}" extra; in your trashgolf checkout, run: '
+        f'pip install ".[{extra}]"'
+    )

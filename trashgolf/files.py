@@ -1,0 +1,121 @@
+"""Writing files so that a failure harms nothing: one writer at a time, and all or nothing."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import IO, cast
+
+from trashgolf.errors import FileLocked
+from trashgolf.text import printable
+
+PathLike = str | os.PathLike[str]
+
+
+def is_device(path: PathLike) -> bool:
+    """Whether the path is a pipe or a device, which is written to and never replaced."""
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+@contextmanager
+def locked(path: PathLike) -> Iterator[None]:
+    """Be the file's only writer, or raise `FileLocked`.
+
+    The lock is on a hidden file beside it, because a rewrite replaces the file itself.
+    """
+    from filelock import FileLock, Timeout  # noqa: PLC0415 - slow, and readers never need it
+
+    if is_device(path):
+        yield
+        return
+    marker = _beside(path, "lock")
+    if not marker.parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, "its folder does not exist", os.fspath(path))
+    lock = FileLock(marker)
+    try:
+        with blamed_on(path):
+            lock.acquire(blocking=False)
+    except Timeout:
+        raise FileLocked(
+            f"{printable(os.fspath(path))} is being written by another program; "
+            "let that one finish first"
+        ) from None
+    try:
+        yield
+    finally:
+        # Safe while it is held: filelock checks that what it locked is still linked.
+        with suppress(OSError):
+            marker.unlink()
+        lock.release()
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[IO[bytes]]:
+    """Yield a file that takes the place of `path` only once it is whole and on the disk."""
+    if is_device(path):
+        with blamed_on(path), open(path, "wb") as device:
+            yield device
+        return
+    target = Path(os.path.realpath(path))
+    draft = _beside(path, f"{os.urandom(4).hex()}.tmp")
+    try:
+        with blamed_on(path, draft):
+            with draft.open("xb") as file:
+                if target.exists():
+                    target.open("ab").close()  # a rename alone would ignore a read-only file
+                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+    _sync_folder(target.parent)
+
+
+@contextmanager
+def saving(path: PathLike) -> Iterator[IO[bytes]]:
+    """Lock and replace a file, as gzip if its name ends in `.gz`."""
+    with locked(path), replacing(path) as file:
+        if not os.fspath(path).lower().endswith(".gz"):
+            yield file
+            return
+        from gzip import GzipFile  # noqa: PLC0415 - readers never need it
+
+        # Without a name and a time, equal games are equal files.
+        with GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
+            yield cast("IO[bytes]", packed)
+
+
+@contextmanager
+def blamed_on(path: PathLike, *helpers: Path) -> Iterator[None]:
+    """Make an error that names no file, or one of our helper files, name the user's."""
+    try:
+        yield
+    except OSError as error:
+        named = str(error.filename)
+        if error.errno and (error.filename is None or named.endswith(".lock")):
+            error.filename = os.fspath(path)
+        elif named in map(str, helpers):
+            error.filename, error.filename2 = os.fspath(path), None
+        raise
+
+
+def _beside(path: PathLike, ending: str) -> Path:
+    target = Path(os.path.realpath(path))
+    name_hash = sha256(os.fsencode(target.name.casefold())).hexdigest()[:16]
+    return target.parent / f".trashgolf-{name_hash}.{ending}"
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

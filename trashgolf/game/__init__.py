@@ -1,0 +1,1 @@
+"""The public front of the engine and the replay: games, and each seat's view of them."""

@@ -1,0 +1,137 @@
+"""What one seat may know. A view is built from what is allowed, never by deleting secrets."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from attrs import frozen
+
+from trashgolf.actions import Action
+from trashgolf.cards import RANK_OF, RANKS
+from trashgolf.engine.state import State, slots_in
+from trashgolf.game.shown import Shown
+from trashgolf.header import default_name
+from trashgolf.rules.options import AnyRules
+from trashgolf.values import FrozenDict, Value
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from trashgolf.display.scene import Scene
+    from trashgolf.game.game import Game
+
+PHASES = ("opening", "start", "drawn", "taken", "flip", "chain", "over")
+
+_NO_CARDS = dict.fromkeys(RANKS, 0)
+
+
+@frozen
+class View(Value, Shown):
+    """An immutable snapshot of what one seat may know. It has no path to the game or its seed.
+
+    Attributes:
+        seat: whose view this is.
+        game, rules, round, dealer, totals: as in the game.
+        player: the seat to act, or None once the game is over.
+        turns: the turns finished in this round.
+        phase: `opening`, `start`, `drawn`, `taken` or `flip` in Golf; `start` or `chain` in the
+            Trash family; `over`.
+        layouts: each seat's cards, with None where face down.
+        held: the card in the mover's hand; None if there is none or it is hidden.
+        discard: the discard pile, bottom first.
+        stock: how many cards the stock has.
+        unseen: for each rank, how many are face down, in the stock or hidden in another's hand.
+        stock_ranks: None until a reshuffle; then the same count for the stock alone (with
+            another's hidden card), which everyone can work out.
+        out: the seat that is out, or None.
+        finished: the seats that have completed their layouts, in order.
+        missing: in the Trash family, each seat's missing slots once a reveal has fixed them.
+        legal: this seat's actions; empty unless it is its turn.
+    """
+
+    seat: int
+    game: str
+    rules: AnyRules
+    round: int
+    dealer: int
+    player: int | None
+    turns: int
+    totals: tuple[int, ...]
+    phase: str
+    layouts: tuple[tuple[str | None, ...], ...]
+    held: str | None
+    discard: tuple[str, ...]
+    stock: int
+    unseen: Mapping[str, int]
+    stock_ranks: Mapping[str, int] | None
+    out: int | None
+    finished: tuple[int, ...]
+    missing: tuple[int | None, ...]
+    legal: tuple[Action, ...]
+
+    def sample(self, rng: Random) -> Game:
+        """Return a playable game that agrees with this view, its hidden cards dealt by `rng`.
+
+        It is made from the view alone, so it has no earlier events, scores or replay.
+        """
+        from trashgolf.game.sampling import sample_game  # noqa: PLC0415 - it imports this module
+
+        return sample_game(self, rng)
+
+    def _scene(self) -> Scene:
+        from trashgolf.display.scene import Scene, picture_seat  # noqa: PLC0415 - seldom needed
+
+        seats = tuple(
+            picture_seat(
+                self.game,
+                self.rules,
+                default_name(seat) + " (you)" * (seat == self.seat),
+                layout,
+                total=self.totals[seat],
+                is_out=seat == self.out,
+                missing=self.missing[seat],
+            )
+            for seat, layout in enumerate(self.layouts)
+        )
+        holder = self.player if self.phase in {"drawn", "taken", "chain"} else None
+        top = self.discard[-1] if self.discard else None
+        return Scene(self.game, self.round, seats, self.player, self.stock, top, holder, self.held)
+
+
+def view_of(game: str, state: State, seat: int) -> View:
+    held = state.held_as_seen(seat)
+    unseen = _NO_CARDS.copy()
+    for card in state.stock:
+        unseen[RANK_OF[card]] += 1
+    if state.held and held is None:
+        unseen[RANK_OF[state.held]] += 1
+    stock_ranks = FrozenDict(unseen) if state.reshuffles else None
+    layouts = []
+    for cards, down in zip(state.layouts, state.down, strict=True):
+        shown: list[str | None] = list(cards)
+        for slot in slots_in(down):
+            unseen[RANK_OF[cards[slot - 1]]] += 1
+            shown[slot - 1] = None
+        layouts.append(tuple(shown))
+    return View(
+        seat,
+        game,
+        state.rules,
+        state.round,
+        state.dealer,
+        state.player if state.legal else None,
+        state.turns,
+        state.totals,
+        state.phase,
+        tuple(layouts),
+        held,
+        tuple(state.discard),
+        len(state.stock),
+        FrozenDict(unseen),
+        stock_ranks,
+        state.out,
+        state.finished,
+        tuple(state.missing),
+        state.legal if seat == state.player else (),
+    )

@@ -1,0 +1,1 @@
+"""The replay format: canonical writing, tolerant reading, and verification."""

@@ -1,0 +1,97 @@
+"""Validation on several processes. Files are cut at headers, where reading starts afresh."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+from typing import NamedTuple
+
+from trashgolf.replay.reader import is_header, read_games
+from trashgolf.replay.report import Report, report_on
+from trashgolf.stream import Source, StreamFault, read_blocks
+from trashgolf.workers import in_order, local_pool
+
+_BATCH_BYTES = 512 * 1024
+_LONGEST_HELD = 16 * 1024 * 1024
+
+
+class _Piece(NamedTuple):
+    """Whole games of one source. With no header to cut at, `blocks` is its unread rest."""
+
+    source: int
+    lines_before: int
+    blocks: Iterable[bytes]
+    fault: StreamFault | None = None
+
+
+def validate_in_parallel(sources: Iterable[Source], jobs: int) -> Iterator[tuple[int, Report]]:
+    pieces = (piece for index, source in enumerate(sources) for piece in _cut(index, source))
+    with local_pool(jobs) as pool:
+        for is_held, run in groupby(pieces, key=lambda piece: isinstance(piece.blocks, list)):
+            if is_held:
+                yield from chain.from_iterable(in_order(pool, _check, _batches(run), 3 * jobs))
+            else:
+                for piece in run:
+                    yield from _reports(piece)
+
+
+def _check(batch: list[_Piece]) -> list[tuple[int, Report]]:
+    return [report for piece in batch for report in _reports(piece)]
+
+
+def _reports(piece: _Piece) -> Iterator[tuple[int, Report]]:
+    def blocks() -> Iterator[bytes]:
+        yield from piece.blocks
+        if piece.fault:
+            raise piece.fault
+
+    for reading in read_games(blocks(), piece.lines_before):
+        yield piece.source, report_on(reading)
+
+
+def _batches(pieces: Iterable[_Piece]) -> Iterator[list[_Piece]]:
+    batch: list[_Piece] = []
+    size = 0
+    for piece in pieces:
+        batch.append(piece)
+        size += sum(map(len, piece.blocks))
+        if size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _cut(index: int, source: Source) -> Iterator[_Piece]:
+    blocks = read_blocks(source)
+    held: list[bytes] = []
+    size = lines_before = 0
+    try:
+        for block in blocks:
+            start = _header_start(block) if size >= _BATCH_BYTES else None
+            # Blank lines alone would be taken for an empty file.
+            if start is not None and any(part.strip(b"\xef\xbb\xbf \t\r\n") for part in held):
+                held.append(block[:start])
+                yield _Piece(index, lines_before, held)
+                lines_before += sum(part.count(b"\n") for part in held)
+                held, size = [block[start:]], len(block) - start
+            else:
+                held.append(block)
+                size += len(block)
+            if size > _LONGEST_HELD:
+                yield _Piece(index, lines_before, chain(held, blocks))
+                return
+    except StreamFault as fault:
+        yield _Piece(index, lines_before, held, fault)
+    else:
+        yield _Piece(index, lines_before, held)
+
+
+def _header_start(block: bytes) -> int | None:
+    end = 0
+    while (found := block.find(b'"header"', end)) >= 0:
+        start = block.rfind(b"\n", 0, found) + 1
+        end = block.find(b"\n", found) + 1 or len(block)
+        if is_header(block[start:end]):
+            return start
+    return None

@@ -1,0 +1,94 @@
+"""The careful reading of one line as JSON, for lines that are not the canonical bytes.
+
+It uses the standard library because orjson keeps the last of two equal keys, and reads huge
+integers as floats.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any, NoReturn
+
+from trashgolf.errors import ReplayError
+from trashgolf.stream import decode_line
+from trashgolf.text import quote
+
+MAX_DEPTH = 32
+MAX_DIGITS = 300
+
+_JSON_SPACE = " \t\r\n"
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.?)*+"?|[\[\]{}]')
+_ARRAY = "this is a JSON array, but a replay has one object a line; mend it with: jq -c '.[]'"
+
+
+class NotJson(ReplayError):
+    """The line is not JSON at all. At the very end of a file, that is a torn write."""
+
+
+def parse_line(line: bytes) -> dict[str, Any] | None:
+    """The line's object, or None if it is blank. Raises a `syntax` error that has no line yet."""
+    try:
+        text = decode_line(line).strip(_JSON_SPACE)
+    except ValueError as error:
+        raise NotJson(str(error)) from None
+    if not text:
+        return None
+    _check_depth(text)
+    try:
+        value = _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        raise NotJson(_diagnose(text, error)) from None
+    if isinstance(value, dict):
+        return value
+    raise ReplayError(
+        _ARRAY if isinstance(value, list) else f"a record is a JSON object, not {quote(value)}"
+    )
+
+
+def _check_depth(text: str) -> None:
+    if text.count("[") + text.count("{") <= MAX_DEPTH:
+        return
+    depth = 0
+    for token in _STRING_OR_BRACKET.finditer(text):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if depth > MAX_DEPTH:
+            raise ReplayError(f"lists and objects are nested more than {MAX_DEPTH} deep")
+
+
+def _diagnose(text: str, error: json.JSONDecodeError) -> str:
+    before, after = text[: error.pos], text[error.pos :]
+    if text.startswith("["):
+        return _ARRAY
+    if error.msg == "Extra data" and after.lstrip("\ufeff, ").startswith("{"):
+        if "\r" in before[len(before.rstrip()) :]:
+            return "lines end with CR alone, not a line feed; mend it with: tr '\\r' '\\n'"
+        return "two records are on one line; give each its own, as with: jq -c ."
+    if text.startswith("{") and not after and text.endswith(("{", "[", ",")):
+        return (
+            "the record goes on past its line, as in a pretty-printed file; mend it with: jq -c ."
+        )
+    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+    return f"not JSON ({cause.lower()} at column {error.pos + 1}): {quote(text)}"
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in record:
+            raise ReplayError(f"the key {quote(key)} is repeated")
+        record[key] = value
+    return record
+
+
+def _integer(digits: str) -> int:
+    if len(digits) > MAX_DIGITS:
+        raise ReplayError(f"a number has more than {MAX_DIGITS} digits")
+    return int(digits)
+
+
+def _constant(word: str) -> NoReturn:
+    raise NotJson(f"not JSON: {word} is no JSON value")
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_int=_integer, parse_constant=_constant)

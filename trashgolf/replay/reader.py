@@ -1,0 +1,118 @@
+"""Reading a whole file: where each game starts and ends, and which line a fault is on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from typing import Any
+
+from attrs import frozen
+
+from trashgolf.errors import ReplayError
+from trashgolf.replay.parsing import NotJson, parse_line
+from trashgolf.replay.structure import SEAT_LOG_GIVEN, read_header
+from trashgolf.replay.transcript import Transcript
+from trashgolf.stream import StreamFault
+from trashgolf.text import quote
+
+
+@frozen
+class Faulty:
+    """An invalid game: the line where it starts, and its first fault."""
+
+    line: int
+    error: ReplayError
+
+
+Reading = Transcript | Faulty
+
+
+def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[Reading]:
+    """Yield each game once the line after it shows that it is whole."""
+    reader = _Reader()
+    number = lines_before
+    try:
+        for block in blocks:
+            if block.isspace():
+                number += block.count(b"\n")
+                continue
+            for line in BytesIO(block):
+                number += 1
+                game = reader.game
+                if type(game) is not Transcript or not game.accept_canonical(line, number):
+                    yield from reader.read_carefully(line, number)
+    except StreamFault as fault:
+        yield from reader.give_up(fault, number + 1)
+    yield reader.game or Faulty(1, ReplayError("the file is empty; a replay starts with a header"))
+
+
+def is_header(line: bytes) -> bool:
+    """Whether the line starts a game, whatever came before it."""
+    try:
+        record = parse_line(line) if b"header" in line or b"\\u" in line else None
+    except ReplayError:
+        return False
+    return record is not None and record.get("type") == "header"
+
+
+class _Reader:
+    """Holds the game under way. Its methods yield the game that a line puts an end to."""
+
+    def __init__(self) -> None:
+        self.game: Reading | None = None
+
+    def read_carefully(self, line: bytes, number: int) -> Iterator[Reading]:
+        if isinstance(self.game, Faulty) and not is_header(line):
+            return
+        try:
+            record = parse_line(line)
+        except ReplayError as error:
+            yield from self._unreadable(error, number, ended=line.endswith(b"\n"))
+            return
+        if record is None:
+            return
+        if record.get("type") == "header" and self.game is not None:
+            yield self.game
+            self.game = None
+        try:
+            if isinstance(self.game, Transcript):
+                self.game.accept(record, number)
+            else:
+                self.game = Transcript(read_header(_first_record(record)), number)
+        except ReplayError as error:
+            self._fail(error.code, error.message, number)
+
+    def give_up(self, fault: StreamFault, number: int) -> Iterator[Reading]:
+        if isinstance(self.game, Faulty):
+            first = self.game.error
+            message = f"{first.message} (and at line {number}, {fault.message})"
+            self._fail(first.code, message, first.line)
+        else:
+            yield from self._fail_between_games(fault.code, fault.message, number)
+
+    def _unreadable(self, error: ReplayError, number: int, ended: bool) -> Iterator[Reading]:
+        if not ended and isinstance(error, NotJson):
+            if isinstance(self.game, Transcript) and not self.game.is_complete:
+                return  # a torn write counts as absent
+            if self.game is None:
+                number = 1
+        yield from self._fail_between_games("syntax", error.message, number)
+
+    def _fail_between_games(self, code: str, message: str, number: int) -> Iterator[Reading]:
+        """A line that is no record at all leaves an ended game as it is."""
+        if isinstance(self.game, Transcript) and self.game.is_complete:
+            yield self.game
+            self.game = None
+        self._fail(code, message, number)
+
+    def _fail(self, code: str, message: str, number: int) -> None:
+        start = number if self.game is None else self.game.line
+        self.game = Faulty(start, ReplayError(message, code=code, line=number))
+
+
+def _first_record(record: dict[str, Any]) -> dict[str, Any]:
+    kind = record.get("type")
+    if kind == "header":
+        return record
+    message = f"a replay starts with a header, but this record's type is {quote(kind)}"
+    raise ReplayError(SEAT_LOG_GIVEN if kind == "seat_header" else message, code="schema")

@@ -1,0 +1,100 @@
+"""Checking a verified game against what another party kept: a digest, or a seat log."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from io import BytesIO
+from itertools import chain
+from typing import Any
+
+from trashgolf.errors import InvalidArgument, ReplayError
+from trashgolf.events import record_of
+from trashgolf.replay.canonical import as_seen, seat_header
+from trashgolf.replay.parsing import NotJson, parse_line
+from trashgolf.replay.transcript import Transcript, show
+from trashgolf.rules.resolve import rules_from
+from trashgolf.stream import Source, StreamFault, read_blocks
+from trashgolf.text import quote
+
+SeatLog = Source | list[dict[str, Any]] | tuple[dict[str, Any], ...]
+
+
+def read_digest(typed: str) -> str:
+    digest = typed.strip().lower() if isinstance(typed, str) else ""
+    if not re.fullmatch(r"[0-9a-f]{64}", digest):
+        raise InvalidArgument(f"a digest is 64 hexadecimal digits, not {quote(typed)}")
+    return digest
+
+
+def check_digest(game: Transcript, digest: str) -> None:
+    if game.digest != digest:
+        message = f"the game's digest is {game.digest}, not {digest}"
+        raise ReplayError(message, code="mismatch", line=game.line)
+
+
+def check_seat_log(game: Transcript, log: SeatLog) -> None:
+    """Raise a `mismatch` on the replay's line unless the log is one seat's, or its start."""
+    line = game.line
+    try:
+        records = _numbered_records(log)
+        number, first = next(records, (1, {}))
+        seat = _seat_of(first, game)
+        truth = chain(
+            [seat_header(game.header, seat)],
+            (record_of(as_seen(entry, seat)) for entry in game.state.entries()),
+        )
+        places = zip([game.line, *game.lines], truth, strict=False)
+        for number, record in chain([(number, _with_full_rules(first, game))], records):  # noqa: B020
+            line, expected = next(places, (line, None))
+            if expected is None:
+                raise ReplayError(f"the seat log goes on past the replay, at its line {number}")
+            if _strict_form(record) != _strict_form(expected):
+                raise ReplayError(
+                    f"line {number} of the seat log differs: the replay gives {show(expected)}, "
+                    f"the log has {show(record)}"
+                )
+    except ReplayError as error:
+        raise ReplayError(error.message, code="mismatch", line=line) from None
+
+
+def _strict_form(record: Mapping[str, Any]) -> str:
+    """A form in which 1, 1.0 and true differ, and the order of keys does not matter."""
+    return json.dumps(record, sort_keys=True)
+
+
+def _seat_of(first: Mapping[str, Any], game: Transcript) -> int:
+    if first.get("type") != "seat_header":
+        raise ReplayError("the seat log does not start with a seat_header")
+    seat = first.get("seat")
+    if type(seat) is not int or not 0 <= seat < len(game.header.players):
+        raise ReplayError(f"the seat log is for seat {quote(seat)}, which this game does not have")
+    return seat
+
+
+def _with_full_rules(first: Mapping[str, Any], game: Transcript) -> Mapping[str, Any]:
+    """As in a replay, options may be left out and ranks be in any order."""
+    try:
+        rules = rules_from(game.header.game, len(game.header.players), first["rules"].items())
+    except (KeyError, AttributeError, ValueError):
+        return first
+    return {**first, "rules": rules.to_dict()}
+
+
+def _numbered_records(log: SeatLog) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    if isinstance(log, list | tuple):
+        yield from enumerate(log, 1)
+        return
+    lines: Iterable[bytes] = chain.from_iterable(map(BytesIO, read_blocks(log)))
+    number, line = 0, b""
+    try:
+        for number, line in enumerate(lines, 1):
+            if (record := parse_line(line)) is not None:
+                yield number, record
+    except StreamFault as fault:
+        raise ReplayError(f"line {number + 1} of the seat log: {fault.message}") from None
+    except ReplayError as error:
+        is_torn = number > 1 and isinstance(error, NotJson) and not line.endswith(b"\n")
+        if not is_torn:
+            raise ReplayError(f"line {number} of the seat log: {error.message}") from None

@@ -1,0 +1,1 @@
+"""Rule options: their table, their defaults and presets, and their checks."""

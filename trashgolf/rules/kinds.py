@@ -1,0 +1,178 @@
+"""The kinds of value that an option can take. Each can check, parse and describe its own."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+from trashgolf.cards import RANKS, read_rank, split_words
+from trashgolf.errors import InvalidRules
+from trashgolf.text import listed, quote
+from trashgolf.values import FrozenDict
+
+
+def read_integer(text: str) -> int | None:
+    """The whole number that someone typed, or None. Word processors write a true minus sign."""
+    digits = text.strip().replace("\u2212", "-")
+    return int(digits) if re.fullmatch(r"[+-]?[0-9]{1,18}", digits) else None
+
+
+def option_text(value: object) -> str:
+    """An option's value as `--rule` takes it."""
+    if isinstance(value, tuple | list):
+        return ",".join(value)
+    return str(value).lower()
+
+
+class Kind(ABC):
+    """`expects` says in words what is allowed."""
+
+    expects: str
+
+    @abstractmethod
+    def has_type(self, value: object) -> bool:
+        """Whether the value has the right JSON type, allowed or not."""
+
+    @abstractmethod
+    def schema(self) -> dict[str, Any]:
+        """The JSON Schema of the allowed values."""
+
+    def parse(self, text: str) -> object:
+        """Read typed text. What cannot be read is returned as it is, for `check` to refuse."""
+        return text.strip().lower()
+
+    def tidy(self, value: object) -> object:
+        """Mend the spellings that people use and a replay may not."""
+        return value
+
+    def check(self, name: str, value: Any) -> Any:
+        """Return the value as the rules keep it, or raise `InvalidRules`."""
+        if not self.has_type(value) or not self._allows(value):
+            raise self._refusal(name, value)
+        return value
+
+    def _allows(self, value: Any) -> bool:
+        return True
+
+    def _refusal(self, name: str, value: object) -> InvalidRules:
+        return InvalidRules(f"{name} must be {self.expects}, not {quote(value)}")
+
+
+class Whole(Kind):
+    def __init__(self, low: int, high: int) -> None:
+        self.low, self.high = low, high
+        self.expects = f"a whole number from {low} to {high}"
+
+    def has_type(self, value: object) -> bool:
+        return type(value) is int
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "integer", "minimum": self.low, "maximum": self.high}
+
+    def parse(self, text: str) -> object:
+        number = read_integer(text)
+        return text if number is None else number
+
+    def _allows(self, value: int) -> bool:
+        return self.low <= value <= self.high
+
+
+class Flag(Kind):
+    expects = "true or false"
+
+    def has_type(self, value: object) -> bool:
+        return type(value) is bool
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "boolean"}
+
+    def parse(self, text: str) -> object:
+        word = text.strip().lower()
+        if word in {"true", "yes", "on", "1"}:
+            return True
+        return False if word in {"false", "no", "off", "0"} else text
+
+
+class Choice(Kind):
+    def __init__(self, *words: str) -> None:
+        self.words = words
+        self.expects = listed(words, "or")
+
+    def has_type(self, value: object) -> bool:
+        return isinstance(value, str)
+
+    def schema(self) -> dict[str, Any]:
+        return {"enum": list(self.words)}
+
+    def tidy(self, value: object) -> object:
+        return self.parse(value) if isinstance(value, str) else value
+
+    def _allows(self, value: str) -> bool:
+        return value in self.words
+
+
+def _tidy_rank(rank: object) -> object:
+    typed = isinstance(rank, str) or (type(rank) is int and 2 <= rank <= 10)
+    return (typed and read_rank(str(rank))) or rank
+
+
+class Ranks(Kind):
+    def __init__(self, allowed: tuple[str, ...] = RANKS) -> None:
+        self.allowed = allowed
+        self.expects = "a list of ranks" if allowed == RANKS else f"any of {' '.join(allowed)}"
+
+    def has_type(self, value: object) -> bool:
+        return isinstance(value, list | tuple) and all(isinstance(rank, str) for rank in value)
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "array", "items": {"enum": list(self.allowed)}}
+
+    def parse(self, text: str) -> object:
+        return [] if text.strip().lower() == "none" else split_words(text)
+
+    def tidy(self, value: object) -> object:
+        ranks = self.parse(value) if isinstance(value, str) else value
+        if isinstance(ranks, list | tuple | set | frozenset):
+            return [_tidy_rank(rank) for rank in ranks]
+        return ranks
+
+    def check(self, name: str, value: Any) -> tuple[str, ...]:
+        if not isinstance(value, list | tuple):
+            raise self._refusal(name, value)
+        for rank in value:
+            if rank not in self.allowed:
+                raise InvalidRules(f"{name} may hold {' '.join(self.allowed)}, not {quote(rank)}")
+        return tuple(rank for rank in self.allowed if rank in value)
+
+
+class Points(Kind):
+    """A number for each rank."""
+
+    each = Whole(-1000, 1000)
+    expects = "a number from -1000 to 1000 for each rank, as in points.Jk=-2"
+
+    def has_type(self, value: object) -> bool:
+        return isinstance(value, Mapping) and all(map(self.each.has_type, value.values()))
+
+    def schema(self) -> dict[str, Any]:
+        properties = {rank: self.each.schema() for rank in RANKS}
+        return {"type": "object", "properties": properties, "additionalProperties": False}
+
+    def tidy(self, value: object) -> object:
+        if not isinstance(value, Mapping):
+            return value
+        tidied = {_tidy_rank(rank): points for rank, points in value.items()}
+        if len(tidied) < len(value):
+            raise InvalidRules("points names one rank twice, in two spellings; keep one")
+        return tidied
+
+    def check(self, name: str, value: Any) -> FrozenDict[str, int]:
+        if not isinstance(value, Mapping):
+            raise self._refusal(name, value)
+        for rank, points in value.items():
+            if rank not in RANKS:
+                raise InvalidRules(f"{name} has no rank {quote(rank)}; ranks are {' '.join(RANKS)}")
+            self.each.check(f"{name}.{rank}", points)
+        return FrozenDict(value)

@@ -1,0 +1,160 @@
+"""From defaults, presets and overrides to one checked rules object."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from math import ceil
+from typing import Any
+
+from trashgolf.cards import packs
+from trashgolf.errors import InvalidRules
+from trashgolf.rules.options import (
+    ALL_OPTIONS,
+    DEFAULT_POINTS,
+    GAMES,
+    OPTIONS,
+    PRESETS,
+    AnyRules,
+    GolfRules,
+    Option,
+    Rules,
+    Settings,
+    layout_size,
+)
+from trashgolf.text import counted, listed, quote, suggest
+from trashgolf.values import FrozenDict
+
+RulesLike = Rules | Settings | str | None
+
+MIN_PLAYERS, MAX_PLAYERS = 2, 12
+MAX_GAME_TURNS = 1_000_000
+SPARE_CARDS = 2  # so that a reshuffle always leaves a card to draw
+
+
+def make_rules(game: str, *layers: RulesLike, players: int = 2) -> AnyRules:
+    """Return the checked rules of `game` for that many players.
+
+    Each layer is a preset's name, a mapping of options or a rules object, and overrides the
+    layers before it. A mapping may name a `preset`, and one rank as `"points.Jk"`.
+    """
+    rules = layered_rules(game, players, layers)
+    check_packs(rules, players)
+    return rules
+
+
+def layered_rules(game: str, players: int, layers: Iterable[RulesLike]) -> AnyRules:
+    """The rules that the layers give, whether or not the packs could deal them."""
+    return rules_from(game, players, layered_settings(game, players, layers))
+
+
+def layered_settings(game: str, players: int, layers: Iterable[RulesLike]) -> list[tuple[str, Any]]:
+    """The options that the layers set, in order, spelled exactly but not yet checked."""
+    check_table(game, players)
+    return [pair for layer in layers for pair in _settings(game, players, layer)]
+
+
+def rules_from(game: str, players: int, settings: Iterable[tuple[str, Any]]) -> AnyRules:
+    """The defaults, overridden in order by options that are spelled exactly."""
+    chosen: dict[str, Any] = {}
+    for name, value in settings:
+        checked = find_option(game, name).kind.check(name, value)
+        if name == "points":
+            checked = FrozenDict({**chosen.get(name, DEFAULT_POINTS), **checked})
+        chosen[name] = checked
+    for name, option in OPTIONS[game].items():
+        if name not in chosen:
+            chosen[name] = option.default_for(game, players, chosen)
+    rules = GAMES[game](**chosen)
+    _check_together(rules)
+    return rules
+
+
+def check_game(game: str) -> None:
+    if not isinstance(game, str) or game not in GAMES:
+        raise InvalidRules(f"there is no game {quote(game)}; {suggest(game, GAMES)}")
+
+
+def check_table(game: str, players: int) -> None:
+    check_game(game)
+    if type(players) is not int or not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        raise InvalidRules(
+            f"a game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {quote(players)}"
+        )
+
+
+def check_packs(rules: AnyRules, players: int) -> None:
+    needed = players * layout_size(rules) + SPARE_CARDS
+    held = len(packs(rules.decks, rules.jokers))
+    if held < needed:
+        raise InvalidRules(
+            f"{players} layouts of {layout_size(rules)} need {needed} cards with {SPARE_CARDS} "
+            f"to spare, but there are {held} in {counted(rules.decks, 'pack')}; "
+            f"set decks={ceil(needed * rules.decks / held)}"
+        )
+
+
+def find_option(game: str, name: str) -> Option:
+    if name in OPTIONS[game]:
+        return OPTIONS[game][name]
+    if name in ALL_OPTIONS:
+        owners = [other for other in GAMES if name in OPTIONS[other]]
+        raise InvalidRules(f"{name} is an option of {listed(owners)}, not of {game}")
+    raise InvalidRules(f"{game} has no option {quote(name)}; {suggest(name, OPTIONS[game])}")
+
+
+def changed_options(game: str, players: int, rules: AnyRules) -> dict[str, Any]:
+    """The options that differ from the game's defaults, with `points` by rank."""
+    chosen = rules.to_dict()
+    changed: dict[str, Any] = {}
+    for name, option in OPTIONS[game].items():
+        value, default = getattr(rules, name), option.default_for(game, players, chosen)
+        if name == "points":
+            changed |= {f"points.{rank}": n for rank, n in value.items() if n != default[rank]}
+        elif value != default:
+            changed[name] = value
+    return changed
+
+
+def _settings(game: str, players: int, layer: RulesLike) -> Iterator[tuple[str, Any]]:
+    if isinstance(layer, Rules):
+        yield from layer.to_dict().items()
+    elif isinstance(layer, str):
+        yield from _preset(game, players, layer).items()
+    elif isinstance(layer, Mapping):
+        if "preset" in layer:
+            yield from _preset(game, players, layer["preset"]).items()
+        for key, value in layer.items():
+            if isinstance(key, str) and key.startswith("points."):
+                by_rank = {key.removeprefix("points."): value}
+                yield "points", find_option(game, "points").kind.tidy(by_rank)
+            elif key != "preset":
+                yield key, find_option(game, key).kind.tidy(value)
+    elif layer is not None:
+        raise InvalidRules(
+            f"rules must be a mapping, a preset's name or a rules object, not {quote(layer)}"
+        )
+
+
+def _preset(game: str, players: int, name: object) -> Settings:
+    presets = PRESETS[game]
+    if isinstance(name, str) and name.strip().lower() in presets:
+        return presets[name.strip().lower()](players)
+    hint = suggest(name, presets) if presets else "it has none"
+    raise InvalidRules(f"{game} has no preset {quote(name)}; {hint}")
+
+
+def _check_together(rules: AnyRules) -> None:
+    if rules.rounds * rules.max_turns > MAX_GAME_TURNS:
+        raise InvalidRules(
+            f"rounds times max_turns may be at most {MAX_GAME_TURNS:,}; "
+            f"set max_turns={MAX_GAME_TURNS // rules.rounds} or fewer rounds"
+        )
+    if isinstance(rules, GolfRules):
+        if rules.flips >= layout_size(rules):
+            raise InvalidRules(
+                f"flips={rules.flips} leaves none of {layout_size(rules)} cards face down; "
+                f"set flips={layout_size(rules) - 1} or fewer"
+            )
+    elif both := [rank for rank in rules.skip if rank in rules.wild]:
+        rest = ",".join(rank for rank in rules.skip if rank not in both)
+        raise InvalidRules(f"{listed(both)} cannot be both wild and skip; set skip={rest}")

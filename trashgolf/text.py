@@ -1,0 +1,56 @@
+"""Helpers that put other people's text into messages safely."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+ECHO_LIMIT = 60
+
+# Controls, line separators, direction overrides and lone surrogates would act on a terminal.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey instead of showing."""
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def shorten(text: str, limit: int = ECHO_LIMIT) -> str:
+    return printable(text if len(text) <= limit else text[:limit] + "...")
+
+
+def quote(value: object) -> str:
+    """Echo a value briefly. Containers are only named, since they may be nested without end."""
+    if isinstance(value, str):
+        return f'"{shorten(value)}"'
+    if value is None:
+        return "null"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        return str(value) if not abs(value) >= 10**30 else "a huge number"
+    if isinstance(value, list | tuple):
+        return "a list"
+    return "an object" if isinstance(value, dict) else f"a {type(value).__name__}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """Join items as in a sentence: `a, b and c`."""
+    *words, final = [str(item) for item in items] or [""]
+    return f"{', '.join(words)} {last} {final}" if words else final
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if abs(number) == 1 else 's'}"
+
+
+def suggest(word: object, choices: Iterable[str]) -> str:
+    """Name the nearest choice, or else all of them."""
+    from difflib import get_close_matches  # noqa: PLC0415 - only errors need it
+
+    known = list(choices)
+    near = get_close_matches(word[:ECHO_LIMIT].lower(), known, 1) if isinstance(word, str) else []
+    return f"did you mean {near[0]}?" if near else f"choose from {listed(known, 'or')}"

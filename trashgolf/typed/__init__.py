@@ -1,0 +1,1 @@
+"""Files that people type: move scripts, rule files, layouts and score sheets."""

@@ -1,0 +1,51 @@
+"""Immutable values, and their form as JSON."""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn, TypeVar
+
+import attrs
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class FrozenDict(dict[K, V]):
+    """A read-only dict that, unlike `MappingProxyType`, can be hashed and pickled."""
+
+    __slots__ = ()
+
+    def _refuse(self, *_args: object, **_kwargs: object) -> NoReturn:
+        raise TypeError("this mapping is read-only; change a copy made with dict()")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FrozenDict, (dict(self),)
+
+
+def as_json(value: Any) -> Any:
+    """Return fresh lists, dicts and plain scalars for a value."""
+    if isinstance(value, str):
+        return str(value)
+    if value is None or isinstance(value, int | float):
+        return value
+    if isinstance(value, tuple | list):
+        return [as_json(item) for item in value]
+    if isinstance(value, dict):
+        return {str(key): as_json(item) for key, item in value.items()}
+    return value.to_dict()
+
+
+class Value:
+    """The base of attrs classes whose JSON is their fields, in order."""
+
+    __slots__ = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return this value as JSON: plain dicts, lists, text and numbers."""
+        fields = attrs.fields(type(self))  # type: ignore[arg-type]
+        return {field.name: as_json(getattr(self, field.name)) for field in fields}
