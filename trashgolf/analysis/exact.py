@@ -1,0 +1,162 @@
+"""Exact values for the last turn of a round, by playing out every card that could come."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from trashgolf.actions import DRAW, Action
+from trashgolf.analysis.results import Judgement
+from trashgolf.bots.golf.odds import Odds, Outlook
+from trashgolf.cards import RANK_OF, RANKS
+from trashgolf.engine import scoring
+from trashgolf.engine.state import State, slots_in
+from trashgolf.game.sampling import sample_state
+from trashgolf.game.view import View
+from trashgolf.rules.options import GolfRules, TrashRules
+
+# Counted in positions, not seconds, so that the same view always gets the same values.
+_BUDGET = 12000
+_MOST_DOWN_IN_A_CHAIN = 4
+
+Place = tuple[list[str], int]
+Hidden = list[tuple[int, int]]  # seats and slot indexes
+
+
+class _TooBig(Exception):
+    pass
+
+
+def exact_values(view: View) -> Judgement | None:
+    """The values, if the round must end with this turn and that is small enough to enumerate."""
+    seats = len(view.layouts)
+    if view.out is None:
+        is_last = view.turns + 1 >= view.rules.max_turns and view.phase != "opening"
+    else:
+        is_last = (view.seat + 1) % seats == view.out
+    down = view.layouts[view.seat].count(None)
+    if not is_last or (isinstance(view.rules, TrashRules) and down > _MOST_DOWN_IN_A_CHAIN):
+        return None
+    # Which sample it is does not matter: each hidden card is tried as every rank it could be.
+    state = sample_state(view, Random(0))
+    search = _Search(view.seat)
+    try:
+        return Judgement({action: search.value(state, action) for action in view.legal}, 0.0)
+    except _TooBig:
+        return None
+
+
+class _Search:
+    def __init__(self, seat: int) -> None:
+        self._seat = seat
+        self._left = _BUDGET
+
+    def value(self, state: State, action: Action) -> float:
+        state = state.copy()
+        hidden = [
+            (seat, slot - 1) for seat, down in enumerate(state.down) for slot in slots_in(down)
+        ]
+        slots: list[Place] = [(state.layouts[seat], index) for seat, index in hidden]
+        stock: list[Place] = [(state.stock, index) for index in range(len(state.stock))]
+        # After a reshuffle, everyone knows which of the unseen cards are in the stock.
+        for_slots, for_stock = (slots, stock) if state.reshuffles else (slots + stock,) * 2
+        if action == DRAW:
+            shown, pool = stock[-1], for_stock
+        elif action.slot and (self._seat, action.slot - 1) in hidden:
+            shown, pool = (state.layouts[self._seat], action.slot - 1), for_slots
+            hidden.remove((self._seat, action.slot - 1))
+        else:
+            return self._after(state, action, hidden, for_slots)
+        rest = [place for place in for_slots if place[0] is not shown[0] or place[1] != shown[1]]
+        return sum(p * self._after(state, action, hidden, rest) for p in _each_rank(shown, pool))
+
+    def _after(self, before: State, action: Action, hidden: Hidden, pool: list[Place]) -> float:
+        self._spend(1)
+        state = before.played_as_last_round(action)
+        if not state.legal:
+            return self._expected_margin(state, hidden, Counter(RANK_OF[at[i]] for at, i in pool))
+        if state.turns > before.turns:
+            raise _TooBig  # going out at the limit gives the others their last turns
+        return max(self.value(state, following) for following in state.legal)
+
+    def _spend(self, positions: int) -> None:
+        self._left -= positions
+        if self._left < 0:
+            raise _TooBig
+
+    def _expected_margin(self, end: State, hidden: Hidden, pool: Counter[str]) -> float:
+        """The margin of an ended round, over all that its reveals could have shown."""
+        rules = end.rules
+        indexes = [[i for owner, i in hidden if owner == seat] for seat in range(end.seats)]
+        if isinstance(rules, TrashRules):
+            scores = [
+                _expected_trash_score(rules, turned, pool) if turned else end.scores[-1][seat]
+                for seat, turned in enumerate(indexes)
+            ]
+        elif rules.twin_columns or (rules.out_penalty and end.out is not None):
+            ranks = [[RANK_OF[card] for card in layout] for layout in end.layouts]
+            return self._by_every_reveal(rules, ranks, end.out, hidden, pool)
+        else:
+            odds = Odds(rules, [pool[rank] for rank in RANKS])
+            scores = [
+                Outlook(odds, [None if i in turned else c for i, c in enumerate(layout)]).score
+                if turned
+                else end.scores[-1][seat]
+                for seat, (layout, turned) in enumerate(zip(end.layouts, indexes, strict=True))
+            ]
+        return scoring.margin(scores, self._seat)
+
+    def _by_every_reveal(
+        self,
+        rules: GolfRules,
+        ranks: list[list[str]],
+        out: int | None,
+        hidden: Hidden,
+        pool: Counter[str],
+    ) -> float:
+        """For the rules under which a score is not a sum over columns."""
+        if not hidden:
+            self._spend(1)
+            scores = [scoring.golf_score(rules, layout) for layout in ranks]
+            return scoring.margin(scoring.with_out_penalty(rules, scores, out), self._seat)
+        (seat, index), *rest = hidden
+        total, cards = 0.0, pool.total()
+        for rank, count in sorted((+pool).items()):
+            ranks[seat][index] = rank
+            pool[rank] -= 1
+            total += count / cards * self._by_every_reveal(rules, ranks, out, rest, pool)
+            pool[rank] += 1
+        return total
+
+
+def _each_rank(shown: Place, pool: Sequence[Place]) -> Iterator[float]:
+    """Swap each rank of the pool in turn into the place that is shown, and yield its chance."""
+    counts = Counter(RANK_OF[cards[index]] for cards, index in pool)
+    for rank in sorted(counts):
+        cards, index = next(place for place in pool if RANK_OF[place[0][place[1]]] == rank)
+        shown[0][shown[1]], cards[index] = cards[index], shown[0][shown[1]]
+        yield counts[rank] / len(pool)
+
+
+def _expected_trash_score(rules: TrashRules, turned: list[int], pool: Counter[str]) -> float:
+    if not rules.lucky_flip:
+        return scoring.trash_score(rules, len(turned))
+    if rules.scoring == "penalty":
+        return sum(
+            scoring.trash_score(rules, 1) * (1 - _all_lucky(rules, [i], pool)) for i in turned
+        )
+    return scoring.trash_score(rules, 0) * _all_lucky(rules, turned, pool)
+
+
+def _all_lucky(rules: TrashRules, indexes: list[int], pool: Counter[str]) -> float:
+    """The chance that each of these face-down slots holds a card that belongs there."""
+    if not indexes:
+        return 1.0
+    chance, cards = 0.0, pool.total()
+    for rank in RANKS:
+        if (count := pool[rank]) and scoring.belongs(rules, indexes[0], rank):
+            pool[rank] -= 1
+            chance += count / cards * _all_lucky(rules, indexes[1:], pool)
+            pool[rank] += 1
+    return chance

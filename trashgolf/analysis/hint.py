@@ -1,0 +1,69 @@
+"""The expert's move and why, in words and points."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from random import Random
+
+from trashgolf.actions import DRAW, TAKE, Action
+from trashgolf.analysis.values import judge
+from trashgolf.bots.builtin import expert
+from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Odds, Outlook, dot
+from trashgolf.cards import RANKS
+from trashgolf.game.view import View
+from trashgolf.rules.options import GolfRules
+from trashgolf.text import counted
+
+_RIVALS_SHOWN = 3
+
+
+def hint(view: View) -> list[str]:
+    """Sentences: the move, its reasons, and what the next best moves would lose."""
+    move = expert(view, Random(0))
+    values = judge(view).values
+    if isinstance(view.rules, GolfRules):
+        reasons = list(_golf_reasons(view, view.rules, move))
+    else:
+        reasons = [_trash_reason(view, move)]
+    rivals = sorted((action for action in values if action != move), key=lambda a: -values[a])
+    gaps = (f"{a} {_points(values[a] - values[move])}" for a in rivals[:_RIVALS_SHOWN])
+    return [
+        f"The expert would {move}. {' '.join(reasons)}",
+        f"Expected lead this round: {_points(values[move])} points. "
+        f"Against that: {', '.join(gaps)}.",
+    ]
+
+
+def _points(value: float) -> str:
+    return f"{round(value, 2) + 0.0:+.2f}"
+
+
+def _golf_reasons(view: View, rules: GolfRules, move: Action) -> Iterator[str]:
+    odds = Odds(rules, list(view.unseen.values()))
+    mine = Outlook(odds, view.layouts[view.seat])
+    if move == DRAW:
+        saved = -dot(odds.chances, (min(change, 0) for change in mine.best_changes(True)))
+        yield f"A card from the stock saves you {saved:.1f} points on average."
+    elif move == TAKE:
+        saved = -mine.best_changes(False)[INDEX_OF[view.discard[-1]]]
+        yield f"It takes your expected score from {mine.score:.1f} to {mine.score - saved:.1f}."
+    elif move.kind == "place" and move.slot:
+        held = INDEX_OF[view.held]
+        after = mine.score + mine.changes(move.slot - 1, False)[held]
+        if odds.matching(mine.rest_of_column(move.slot - 1))[held] == 1:
+            yield "That cancels the column."
+        yield f"It takes your expected score from {mine.score:.1f} to {after:.1f}."
+    elif move.kind == "flip":
+        yield f"A face-down card averages {odds.mean:.1f}; once seen, it can be matched or swapped."
+    else:
+        yield f"Your expected score stays {mine.score:.1f}."
+    if view.out is None and mine.cards.count(HIDDEN) == 1 and move.slot:
+        goes_out = mine.cards[move.slot - 1] == HIDDEN
+        yield "You go out." if goes_out else "You stay in, as going out now is worth less."
+
+
+def _trash_reason(view: View, move: Action) -> str:
+    if move.slot is None:
+        return "The discard is sure to fit, and a drawn card may not."
+    unseen = counted(view.unseen[RANKS[move.slot - 1]], "card")
+    return f"A wild is best where the rank is hard to get: {unseen} of that rank unseen."

@@ -1,0 +1,88 @@
+"""Playing a simulation's deals. The same code runs in this process, a worker or a cluster."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from trashgolf.arena.match import play_out
+from trashgolf.arena.results import Failure
+from trashgolf.arena.tally import Outcome, Tally
+from trashgolf.bots.agents import Bot, opened
+from trashgolf.bots.seats import BotError, Player
+from trashgolf.engine import start
+from trashgolf.engine.shuffle import shuffled
+from trashgolf.game.game import Game
+from trashgolf.header import Header
+from trashgolf.rules.options import AnyRules
+
+
+class Plan(NamedTuple):
+    """All that decides a simulation's games."""
+
+    game: str
+    rules: AnyRules
+    seed: str
+    bots: tuple[Bot, ...]
+    names: tuple[str, ...]
+    games_per_deal: int
+    bot_timeout: float
+    keeps_replays: bool
+
+
+class Batch(NamedTuple):
+    plan: Plan
+    deals: range
+
+
+def play_batch(batch: Batch) -> tuple[Tally, bytes]:
+    plan = batch.plan
+    tally, replays = Tally(len(plan.bots)), []
+    with opened(plan.bots, plan.bot_timeout) as players:
+        for deal in batch.deals:
+            outcomes, replay = play_deal(plan, players, deal)
+            tally.add_deal(outcomes)
+            replays.append(replay)
+    return tally, b"".join(replays)
+
+
+def play_deal(plan: Plan, players: Sequence[Player], deal: int) -> tuple[list[Outcome], bytes]:
+    seed = f"{plan.seed}/{deal}"
+    # Rotation alone would keep who follows whom. No cards are shuffled as round 0.
+    order = shuffled(range(len(players)), seed, 0, 0)
+    outcomes, replays = [], []
+    for turn in range(plan.games_per_deal):
+        seating = (*order[turn:], *order[:turn])
+        seated = [players[entrant] for entrant in seating]
+        names = tuple(plan.names[entrant] for entrant in seating)
+        header = Header(plan.game, seed, names, plan.rules, agents=tuple(p.agent for p in seated))
+        game = Game(header, start(header))
+        forfeit, failure = None, None
+        if error := _play_to_an_end(game, seated):
+            failure = Failure(error.message, seed, seating, error.trace)
+            if not game.is_over and error.seat is not None:
+                forfeit = error.seat, error.reason
+                _forfeit(game, seated, *forfeit)
+        outcomes.append(
+            Outcome(seating, game.scores, game.winners, game.action_count, forfeit, failure)
+        )
+        if plan.keeps_replays:
+            replays.append(game.dumps())
+    return outcomes, b"".join(replays)
+
+
+def _play_to_an_end(game: Game, seated: Sequence[Player]) -> BotError | None:
+    try:
+        play_out(game, seated)
+    except BotError as error:
+        return error
+    return None
+
+
+def _forfeit(game: Game, seated: Sequence[Player], seat: int, reason: str) -> None:
+    game.forfeit(seat, reason)
+    for player in seated:
+        if player.seat != seat:
+            with suppress(BotError):  # a game has one forfeit, and this one has had it
+                player.leave()

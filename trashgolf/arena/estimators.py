@@ -1,0 +1,85 @@
+"""Means and 95% intervals from running sums, with one deal as one sample.
+
+The sums are integers, so they come out the same however the deals are shared among workers.
+"""
+
+from __future__ import annotations
+
+from math import sqrt
+
+from attrs import define
+
+from trashgolf.arena.results import Estimate
+
+_Z = 1.959963984540054
+_SMALL_T = (12.7062, 4.3027, 3.1824, 2.7764)
+
+
+def t_quantile(degrees: int) -> float:
+    """Student's t at 97.5%: tabled up to four degrees of freedom, then by Cornish-Fisher."""
+    if degrees <= len(_SMALL_T):
+        return _SMALL_T[degrees - 1]
+    terms = (
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+    )
+    return float(_Z + sum(term / degrees**power for power, term in enumerate(terms, 1)))
+
+
+@define
+class Ratio:
+    """Estimates the total of `x` over the total of `y`."""
+
+    samples: int = 0
+    x: int = 0
+    y: int = 0
+    xx: int = 0
+    xy: int = 0
+    yy: int = 0
+
+    def add(self, x: int, y: int) -> None:
+        self.samples += 1
+        self.x += x
+        self.y += y
+        self.xx += x * x
+        self.xy += x * y
+        self.yy += y * y
+
+    def merge(self, other: Ratio) -> None:
+        self.samples += other.samples
+        self.x += other.x
+        self.y += other.y
+        self.xx += other.xx
+        self.xy += other.xy
+        self.yy += other.yy
+
+    def estimate(self) -> Estimate:
+        """The ratio, with the delta method's interval."""
+        if self.samples < 2 or not self.y:
+            return Estimate(self.x / self.y if self.y else None, None, None)
+        mean, degrees = self.x / self.y, self.samples - 1
+        half = t_quantile(degrees) * sqrt(self._spread() * self.samples / degrees)
+        return Estimate(mean, mean - half, mean + half)
+
+    def proportion(self) -> Estimate:
+        """For `x` between 0 and `y`: Wilson's interval, at the sample size that the spread implies.
+
+        One imagined deal of the greatest spread is added, so that a run in which every deal
+        happened to come out alike does not claim to be certain.
+        """
+        if self.samples < 2:
+            return self.estimate()
+        mean, deals = self.x / self.y, self.samples
+        widest = mean * (1 - mean)
+        size = widest / (self._spread() + widest / deals**2) if widest else deals
+        t_squared = t_quantile(deals - 1) ** 2
+        centre = (mean * size + t_squared / 2) / (size + t_squared)
+        half = sqrt(t_squared * (widest * size + t_squared / 4)) / (size + t_squared)
+        low, high = max(centre - half, 0.0), min(centre + half, 1.0)
+        return Estimate(mean, min(low, mean), max(high, mean))
+
+    def _spread(self) -> float:
+        """The sum of (x - ratio * y) squared, over the total of y squared."""
+        x, y = self.x, self.y
+        return (self.xx * y * y - 2 * self.xy * x * y + self.yy * x * x) / y**4

@@ -1,0 +1,79 @@
+"""A simulation's win rates and score distributions as a chart."""
+
+from __future__ import annotations
+
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from trashgolf.arena.results import Simulation
+from trashgolf.errors import InvalidArgument, missing_extra
+from trashgolf.files import PathLike, replacing
+from trashgolf.text import printable, quote
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
+_MOST_BINS = 40
+
+
+def plot_format(path: PathLike) -> str:
+    """The format that the name asks for. Call it before a long run, to fail early."""
+    ending = Path(path).suffix.lower().lstrip(".")
+    if ending not in _FORMATS:
+        raise InvalidArgument(
+            f"a plot's name ends in .png, .svg, .pdf or .jpg, not {quote(ending)}"
+        )
+    try:
+        import matplotlib  # noqa: F401, PLC0415 - an extra
+    except ImportError:
+        raise missing_extra("a plot", "plot") from None
+    return ending
+
+
+def plot(result: Simulation, path: PathLike) -> None:
+    ending = plot_format(path)
+    from matplotlib.figure import Figure  # noqa: PLC0415 - an extra
+
+    figure = Figure(figsize=(10, 4.2), layout="constrained")
+    wins, scores = figure.subplots(1, 2)
+    # Matplotlib would read what stands between dollar signs as mathematics.
+    names = [printable(entrant.name).replace("$", r"\$") for entrant in result.entrants]
+    _draw_wins(wins, result, names)
+    _draw_scores(scores, result, names)
+    with replacing(path) as file, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure.savefig(file, format=ending, dpi=120)
+
+
+def _draw_wins(axes: Axes, result: Simulation, names: list[str]) -> None:
+    for row, entrant in enumerate(result.entrants):
+        rate = entrant.win_rate
+        axes.barh(row, 100 * (rate.mean or 0), color=f"C{row}", height=0.6)
+        if rate.low is not None and rate.high is not None:
+            axes.plot([100 * rate.low, 100 * rate.high], [row, row], "k|-", markersize=10)
+    axes.axvline(100 / len(names), color="grey", linestyle=":")
+    axes.set_yticks(range(len(names)), names)
+    axes.invert_yaxis()
+    axes.set(title=f"Wins in {result.games:,} games", xlabel="% of games, with 95% interval")
+    axes.set_xlim(0, 100)
+
+
+def _draw_scores(axes: Axes, result: Simulation, names: list[str]) -> None:
+    seen = [score for entrant in result.entrants for score, _ in entrant.round_scores]
+    axes.set(title="Scores", xlabel="points in a round (lower is better)", ylabel="% of rounds")
+    if not seen:
+        return
+    low, high = min(seen), max(seen)
+    width = (high - low) // _MOST_BINS + 1
+    edges = [edge - 0.5 for edge in range(low, high + width + 1, width)]
+    curves = []
+    for index, entrant in enumerate(result.entrants):
+        shares = [0.0] * (len(edges) - 1)
+        rounds = sum(count for _, count in entrant.round_scores)
+        for score, count in entrant.round_scores:
+            shares[(score - low) // width] += 100 * count / rounds
+        curves.append(axes.stairs(shares, edges, color=f"C{index}", linewidth=2))
+    axes.locator_params(axis="x", integer=True)
+    axes.legend(curves, names)

@@ -1,0 +1,83 @@
+"""What a simulation found."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from trashgolf.files import PathLike
+from trashgolf.values import Value
+
+
+@frozen
+class Estimate(Value):
+    """A mean and its 95% interval. The bounds are None below two deals, and all three with none."""
+
+    mean: float | None
+    low: float | None
+    high: float | None
+
+
+@frozen
+class Standing(Value):
+    """How a seat or an entrant did.
+
+    `win_rate` is for a game, with a shared win split. `mean_score` is points a round, and
+    `margin` the others' mean score less its own, so a better player has a higher margin.
+    """
+
+    win_rate: Estimate
+    mean_score: Estimate
+    margin: Estimate
+
+
+@frozen
+class Entrant(Standing):
+    """A bot's standing, with its `name`, its `forfeits` by reason and its `round_scores`.
+
+    `round_scores` has pairs of a score and the number of rounds that had it, ascending.
+    """
+
+    name: str
+    forfeits: Mapping[str, int]
+    round_scores: tuple[tuple[int, int], ...]
+
+
+@frozen
+class Failure(Value):
+    """A bot's failure. That game's `seed` and `seating` (entrants, by index) play it again."""
+
+    message: str
+    seed: str
+    seating: tuple[int, ...]
+    trace: str
+
+
+@frozen
+class Simulation(Value):
+    """The results of `simulate`.
+
+    `games`, `rounds` and `actions` count all that was played, and `deals` the independent
+    samples. `game_rounds` and `game_actions` are the length of a game. `verdict` says in words
+    who is better. `failures` has the first few, each with `message`, `seed`, `seating` (the
+    entrants' indexes, by seat) and `trace`.
+    """
+
+    games: int
+    rounds: int
+    actions: int
+    seed: str
+    entrants: tuple[Entrant, ...]
+    seats: tuple[Standing, ...]
+    deals: int
+    game_rounds: Estimate
+    game_actions: Estimate
+    verdict: str
+    failures: tuple[Failure, ...]
+
+    def plot(self, path: PathLike) -> None:
+        """Draw the win rates and score distributions to a file. Needs the `plot` extra."""
+        from trashgolf.arena.plot import plot  # noqa: PLC0415 - it imports this module
+
+        plot(self, path)

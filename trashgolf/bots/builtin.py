@@ -1,0 +1,53 @@
+"""The built-in bots. Each is a function of a view, as a user's bot is, and keeps no state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from random import Random
+
+from trashgolf.actions import Action
+from trashgolf.bots import trash
+from trashgolf.bots.golf import expert as golf_expert
+from trashgolf.bots.golf import greedy as golf_greedy
+from trashgolf.errors import InvalidArgument
+from trashgolf.game.view import View
+from trashgolf.rules.options import GolfRules
+from trashgolf.text import quote, suggest
+
+
+def random(view: View, rng: Random) -> Action:
+    """Pick uniformly among the legal actions."""
+    legal = _legal(view)
+    return legal[int(rng.random() * len(legal))]
+
+
+def greedy(view: View, rng: Random) -> Action:
+    """Count cards, and look one step ahead."""
+    _legal(view)
+    if isinstance(view.rules, GolfRules):
+        return golf_greedy.choose(view, view.rules)
+    return trash.greedy(view)
+
+
+def expert(view: View, rng: Random) -> Action:
+    """Play for the margin, minding when the round will end and what the next player gets."""
+    _legal(view)
+    if isinstance(view.rules, GolfRules):
+        return golf_expert.choose(view, view.rules)
+    return trash.expert(view, view.rules)
+
+
+BUILTIN = {"random": random, "greedy": greedy, "expert": expert}
+
+
+def builtin_bot(name: str) -> Callable[[View, Random], Action]:
+    """Return `random`, `greedy` or `expert` as a function `bot(view, rng)`, to call from yours."""
+    if name not in BUILTIN:
+        raise InvalidArgument(f"there is no bot {quote(name)}; {suggest(name, BUILTIN)}")
+    return BUILTIN[name]
+
+
+def _legal(view: View) -> tuple[Action, ...]:
+    if not view.legal:
+        raise InvalidArgument(f"it is not seat {view.seat}'s turn, so there is nothing to choose")
+    return view.legal

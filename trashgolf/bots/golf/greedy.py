@@ -1,0 +1,34 @@
+"""Golf's `greedy`: the lowest expected score of its own layout, one step ahead."""
+
+from __future__ import annotations
+
+from trashgolf.actions import DISCARD, DRAW, PLACE, TAKE, Action
+from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Odds, Outlook, dot
+from trashgolf.game.view import View
+from trashgolf.rules.options import GolfRules
+
+# Sums of floats differ in the last place between Python releases; choices must not.
+TOLERANCE = 1e-9
+
+
+def choose(view: View, rules: GolfRules) -> Action:
+    if view.phase in {"opening", "flip"}:
+        return next(action for action in view.legal if action.kind == "flip")
+    odds = Odds(rules, list(view.unseen.values()))
+    mine = Outlook(odds, view.layouts[view.seat])
+    if view.phase == "start":
+        if TAKE not in view.legal:
+            return DRAW
+        by_draw = dot(odds.chances, (min(change, 0) for change in mine.best_changes(True)))
+        by_take = mine.best_changes(False)[INDEX_OF[view.discard[-1]]]
+        return TAKE if by_take < by_draw - TOLERANCE else DRAW
+    held = INDEX_OF[view.held]
+    # Of equal choices, covering a face-down card comes first, as it moves the round on.
+    slots = sorted(range(len(mine.cards)), key=lambda slot: mine.cards[slot] != HIDDEN)
+    changes = {PLACE[slot]: mine.changes(slot, False)[held] for slot in slots}
+    lowest = min(changes.values())
+    best = next(action for action, change in changes.items() if change <= lowest + TOLERANCE)
+    covers = mine.cards[PLACE.index(best)] == HIDDEN
+    if DISCARD in view.legal and lowest > (TOLERANCE if covers else -TOLERANCE):
+        return DISCARD
+    return best

@@ -1,0 +1,146 @@
+"""A bot that is another program, spoken to in JSON lines with a deadline on every answer.
+
+Threads do the reading and writing, because Windows cannot wait on a pipe with a timeout. So a
+bot that stops reading blocks only its writer, and is caught by the deadline like any other.
+"""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import IO, Any, NoReturn
+
+from trashgolf.actions import Action
+from trashgolf.bots.seats import BotError, Player
+from trashgolf.replay.canonical import record_line
+from trashgolf.text import quote
+
+ANSWER_SECONDS = 5.0
+FIRST_ANSWER_SECONDS = 30.0
+MAX_ANSWER_BYTES = 1024
+_EXIT_SECONDS = 1.0
+_UNREAD_ANSWERS = 2  # enough to see that it speaks unasked, and a bound on a flood
+
+
+class _Child:
+    """A running program. An empty line from `lines` means that its output has ended."""
+
+    def __init__(self, command: list[str]) -> None:
+        # Its own session keeps Ctrl-C for us, and lets us end whatever it starts.
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+        )
+        self.lines: SimpleQueue[bytes] = SimpleQueue()
+        self._unsent: SimpleQueue[bytes | None] = SimpleQueue()
+        self._output_ended = False
+        threading.Thread(target=self._write, args=[self._process.stdin], daemon=True).start()
+        threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
+
+    def send(self, records: list[dict[str, Any]]) -> None:
+        self._unsent.put(b"".join(map(record_line, records)))
+
+    def unasked_line(self) -> bytes:
+        line = b"" if self.lines.empty() else self.lines.get()
+        if not line and self._output_ended:
+            self.lines.put(b"")
+        return line
+
+    def end(self, grace: float) -> int | None:
+        """Close its input, then kill what is left. Return its exit status if it left by itself."""
+        self._unsent.put(None)
+        try:
+            return self._process.wait(grace)
+        except subprocess.TimeoutExpired:
+            return None
+        finally:
+            with suppress(OSError):
+                if sys.platform == "win32":
+                    self._process.kill()
+                else:
+                    os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while (data := self._unsent.get()) is not None:
+                pipe.write(data)
+                pipe.flush()
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while line := pipe.readline(MAX_ANSWER_BYTES + 1):
+                self.lines.put(line)
+                if self.lines.qsize() > _UNREAD_ANSWERS:
+                    break
+        self._output_ended = True
+        self.lines.put(b"")
+
+
+class ProcessPlayer(Player):
+    """Starts its program when first needed, and again after a failure."""
+
+    agent = "exec"
+
+    def __init__(self, command: list[str], timeout: float) -> None:
+        self._command = command
+        self._timeout = timeout
+        self._child: _Child | None = None
+
+    def choose(self) -> Action:
+        if child := self._child:
+            deadline = self._timeout
+            if unasked := child.unasked_line():
+                self._fail("illegal", f"wrote {quote(_text(unasked))} without being asked")
+        else:
+            child, deadline = self._start(), max(self._timeout, FIRST_ANSWER_SECONDS)
+        view = self.game.view(self.seat).to_dict()
+        child.send([*self._news(), {"type": "decide", "view": view}])
+        try:
+            return self._checked(self._answer(child, deadline))
+        except BotError:
+            self._end(grace=0)
+            raise
+
+    def leave(self) -> None:
+        if self._child:
+            self._child.send(self._news())
+
+    def close(self) -> None:
+        self._end(_EXIT_SECONDS)
+
+    def _start(self) -> _Child:
+        try:
+            self._child = _Child(self._command)
+        except OSError as error:
+            self._fail("crash", f"could not be started: {error.strerror}")
+        return self._child
+
+    def _answer(self, child: _Child, deadline: float) -> str:
+        try:
+            line = child.lines.get(timeout=deadline)
+        except Empty:
+            self._fail("timeout", f"gave no answer in {deadline:g} s; does it flush each line?")
+        if not line:
+            status = self._end(_EXIT_SECONDS)
+            what = "closed its output" if status is None else f"exited with status {status}"
+            self._fail("crash", f"{what} instead of answering")
+        if len(line) > MAX_ANSWER_BYTES:
+            self._fail("illegal", f"wrote a line of over {MAX_ANSWER_BYTES} bytes")
+        return _text(line)
+
+    def _fail(self, reason: str, what: str) -> NoReturn:
+        self._end(grace=0)
+        raise self._failure(reason, what)
+
+    def _end(self, grace: float) -> int | None:
+        child, self._child = self._child, None
+        return child.end(grace) if child else None
+
+
+def _text(line: bytes) -> str:
+    return line.decode("utf-8-sig", "replace").strip()

@@ -1,0 +1,53 @@
+"""The built-in players of Trash and Garbage, whose only choices are the pile and a wild's slot."""
+
+from __future__ import annotations
+
+from trashgolf.actions import TAKE, Action
+from trashgolf.cards import RANK_OF, RANKS
+from trashgolf.game.view import View
+from trashgolf.rules.options import TrashRules
+
+
+def greedy(view: View) -> Action:
+    """Take a discard that fits, and put a wild where the rank is least likely to come."""
+    if view.phase == "start":
+        return TAKE if TAKE in view.legal else view.legal[0]
+    return min(view.legal, key=lambda action: view.unseen[_rank_for(action)])
+
+
+def expert(view: View, rules: TrashRules) -> Action:
+    """As `greedy`, but weighing where each rank can come from, and whom it would help."""
+    if view.phase == "start" or len(view.legal) == 1:
+        return greedy(view)
+    seats = len(view.layouts)
+    before, after = view.layouts[view.seat - 1], view.layouts[(view.seat + 1) % seats]
+
+    def worth_leaving_open(action: Action) -> float:
+        index = (action.slot or 1) - 1
+        rank = RANKS[index]
+        coming = float(view.unseen[rank])
+        if view.stock_ranks is not None:
+            # What lies face down comes only when uncovered, and discards with the next reshuffle.
+            coming = (coming + 3 * view.stock_ranks[rank]) / 4
+        passed_on = not _wants(rules, before, index)
+        kept_from_next = _wants(rules, after, index) / (seats - 1)
+        return coming * (1 + PASSED_ON * passed_on + DENIED * kept_from_next)
+
+    return min(view.legal, key=worth_leaving_open)
+
+
+# The seat before passes on the ranks it cannot use, which nearly doubles their chance to come.
+PASSED_ON = 0.8
+# A rank that a wild has covered is discarded, to the gain of a next player who wants it.
+DENIED = 0.8
+
+
+def _rank_for(action: Action) -> str:
+    return RANKS[(action.slot or 1) - 1]
+
+
+def _wants(rules: TrashRules, layout: tuple[str | None, ...], index: int) -> bool:
+    if index >= len(layout):
+        return False
+    card = layout[index]
+    return card is None or (rules.move_wilds and RANK_OF[card] in rules.wild)
