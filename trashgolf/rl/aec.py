@@ -1,0 +1,123 @@
+"""The PettingZoo environment: one agent for each seat."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from trashgolf.game.game import Game, new_game
+from trashgolf.rl import encoding, episode
+from trashgolf.rl.encoding import ACTIONS, VERSION, Observation
+from trashgolf.rules.resolve import RulesLike, make_rules
+
+
+def env(
+    game: str,
+    players: int = 2,
+    rules: RulesLike = None,
+    render_mode: str | None = None,
+    *,
+    play_forced: bool = True,
+) -> TableEnv:
+    """Return a PettingZoo AEC environment whose agents are `player_0`, `player_1`, ...
+
+    Each round's reward is the margin, which sums to zero. Forced actions play themselves unless
+    `play_forced` is false. An illegal action raises `IllegalAction` and changes nothing. The
+    attribute `game` is the episode's `Game`, which can be saved as a replay.
+    """
+    return TableEnv(game, players, rules, render_mode, play_forced)
+
+
+class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
+    """See `env`."""
+
+    metadata = {  # noqa: RUF012 - as PettingZoo declares it
+        "name": f"trashgolf_v{VERSION}",
+        "render_modes": episode.RENDER_MODES,
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self, game: str, players: int, rules: RulesLike, render_mode: str | None, play_forced: bool
+    ) -> None:
+        super().__init__()
+        self._name = game
+        self._rules = make_rules(game, rules, players=players)
+        self._play_forced = play_forced
+        self._game: Game | None = None
+        self._seed: int | str | None = None
+        self._episodes = 0
+        self.render_mode = episode.checked_render_mode(render_mode)
+        self.possible_agents = [f"player_{seat}" for seat in range(players)]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self.observation_spaces = {
+            agent: encoding.observation_space(players, self._rules) for agent in self._seats
+        }
+        self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in self._seats}
+
+    @property
+    def game(self) -> Game:
+        """The episode's game. It knows every card, so keep it from the policy."""
+        return episode.under_way(self._game)
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | str | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal as `new_game` does for this seed. Later resets without one follow from it."""
+        if seed is not None:
+            self._seed, self._episodes = episode.plain_seed(seed), 0
+        is_derived = self._seed is not None and self._episodes > 0
+        deal = f"{self._seed}/{self._episodes}" if is_derived else self._seed
+        self._episodes += 1
+        self._game = game = new_game(
+            self._name, players=len(self._seats), seed=deal, rules=self._rules
+        )
+        self.agents = self.possible_agents[:]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        while self._play_forced and len(legal := game.legal_actions()) == 1:
+            trial = game.copy()
+            trial.apply(legal[0])
+            if trial.scores:
+                break  # a reset can give no reward, so the round's last action is left to a step
+            game.apply(legal[0])
+        self.agent_selection = self.agents[game.player or 0]
+
+    def observe(self, agent: str) -> Observation:
+        return encoding.observe(self.game.view(self._seats[agent]))
+
+    def step(self, action: Any) -> None:
+        game = self.game
+        if game.is_over:
+            self._was_dead_step(action)
+            return
+        rounds_paid = len(game.scores)
+        game.apply(encoding.action_numbered(action))
+        while self._play_forced and len(legal := game.legal_actions()) == 1:
+            game.apply(legal[0])
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        if len(game.scores) > rounds_paid:
+            for agent, seat in self._seats.items():
+                self.rewards[agent] = episode.reward(game, seat, rounds_paid)
+            self._accumulate_rewards()
+        if game.is_over:
+            self.terminations = dict.fromkeys(self.agents, True)
+        self.agent_selection = self.agents[game.player or 0]
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> str | None:
+        return episode.rendered(self._game, self.render_mode)
+
+    def close(self) -> None:
+        """Nothing is held."""
