@@ -1,0 +1,73 @@
+"""The Typer application, and the one place where a failure becomes an exit status."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from trashgolf import __version__
+from trashgolf.errors import TrashgolfError
+from trashgolf_cli import failures, output
+
+COMMANDS = (
+    *("play", "replay", "validate", "score", "analyze"),
+    *("simulate", "export", "rules", "schema"),
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        output.say(f"trashgolf {__version__}")
+        raise typer.Exit
+
+
+def _overview(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Print the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Play, replay, validate and score the card games Golf, Trash and Garbage.
+
+    \b
+    Examples:
+      trashgolf play golf --vs greedy -o game.jsonl
+      trashgolf replay game.jsonl
+      trashgolf rules trash
+
+    Exit status: 0 done, 1 the content is wrong, 2 the call is wrong, 130 interrupted.
+    """
+
+
+def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        name="trashgolf",
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_overview)
+    for name in commands:
+        app.command(name)(import_module(f"trashgolf_cli.commands.{name}").command)
+    return app
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line, and return its exit status."""
+    words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    output.start(as_json="--json" in words)
+    # Loading only the command that was asked for halves the start-up time.
+    app = build_app(words[:1] if words[0] in COMMANDS else COMMANDS)
+    command = typer.main.get_command(app)
+    try:
+        # With no arguments of ours, Typer reads them itself and expands wildcards on Windows.
+        own_words = words if arguments is not None or not sys.argv[1:] else None
+        status = command.main(own_words, prog_name="trashgolf", standalone_mode=False)
+        output.flush()
+    except (TrashgolfError, typer.TyperException, OSError) as error:
+        return failures.report(error)
+    except typer.Abort:
+        return failures.INTERRUPTED
+    return status if isinstance(status, int) else 0

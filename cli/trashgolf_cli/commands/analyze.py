@@ -1,0 +1,92 @@
+"""`trashgolf analyze`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from trashgolf.analysis.results import Analysis, Decision
+from trashgolf.analysis.review import MARKS, review
+from trashgolf.display.frames import Eyes, picture
+from trashgolf.errors import InvalidArgument
+from trashgolf.replay.transcript import Transcript, decisions
+from trashgolf.text import counted, printable
+from trashgolf_cli import options, output
+from trashgolf_cli.paths import pick_game
+from trashgolf_cli.terminal.columns import aligned
+from trashgolf_cli.terminal.progress import progress_bar
+from trashgolf_cli.terminal.screen import Screen
+
+_VALUES_SHOWN = 4
+
+
+def command(
+    path: options.ReplayFile,
+    *,
+    index: options.Index = None,
+    top: Annotated[int, typer.Option(metavar="N", help="How many costly choices to show.")] = 3,
+    as_json: options.Json = False,
+) -> None:
+    """Show what each choice cost, and how much of the result was luck.
+
+    A choice is judged only by what its player could see.
+
+    \b
+    Examples:
+      trashgolf analyze game.jsonl
+      trashgolf analyze game.jsonl --json | jq .players
+    """
+    if top < 0:
+        raise InvalidArgument(f"--top is a count, so it cannot be {top}")
+    game = pick_game(path, index)
+    with progress_bar("Analysing") as progress:
+        analysis = review(game, progress)
+    if as_json:
+        output.say_json(analysis.to_dict())
+        return
+    screen = Screen(output.results())
+    marked = [decision for decision in analysis.decisions if decision.mark]
+    _show_costliest(screen, game, sorted(marked, key=lambda decision: -decision.loss)[:top])
+    if not marked:
+        screen.lines(
+            [f"None of {counted(len(analysis.decisions), 'choice')} was clearly wrong.", ""]
+        )
+    _show_players(screen, analysis)
+
+
+def _show_costliest(screen: Screen, game: Transcript, costliest: Sequence[Decision]) -> None:
+    lines = {decision.line for decision in costliest}
+    scenes = {
+        line: picture(game.header, state, Eyes(state.player))
+        for line, state, _ in decisions(game)
+        if line in lines
+    }
+    for place, decision in enumerate(costliest, 1):
+        name = printable(game.header.players[decision.player])
+        screen.wrapped(
+            f"{place}. {str(decision.mark).capitalize()} in round {decision.round} "
+            f"(line {decision.line}): {name} chose {decision.played}, but {decision.best} was "
+            f"{decision.loss:.2f} points better.",
+            hanging=3,
+        )
+        screen.table(scenes[decision.line], decision.player)
+        ranked = sorted(decision.values, key=lambda action: -decision.values[action])
+        shown = dict.fromkeys([*ranked[: _VALUES_SHOWN - 1], decision.played])
+        values = ", ".join(f"{action} {decision.values[action]:+.2f}" for action in shown)
+        screen.wrapped(f"Expected lead{'' if decision.noise else ' (exact)'}: {values}")
+        screen.lines([""])
+
+
+def _show_players(screen: Screen, analysis: Analysis) -> None:
+    marks = Counter((decision.player, decision.mark) for decision in analysis.decisions)
+    rows = [["", *reversed(MARKS), "loss", "skill", "luck", "margin"]]
+    for seat, player in enumerate(analysis.players):
+        counts = [str(marks[seat, mark]) for mark in reversed(MARKS)]
+        split = [f"{figure:+.1f}" for figure in (player.skill, player.luck, player.margin)]
+        rows.append([player.name, *counts, f"{player.loss:.1f}", *split])
+    screen.lines(aligned(rows, screen.width))
+    screen.wrapped(
+        "In points. Margin is the others' mean score less the player's own. Skill is the others' "
+        "mean loss less the player's own, and luck is the rest."
+    )

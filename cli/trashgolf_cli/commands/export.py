@@ -1,0 +1,71 @@
+"""`trashgolf export`."""
+
+import csv
+from codecs import getwriter
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
+
+import typer
+
+from trashgolf.errors import InvalidArgument
+from trashgolf.tables import COLUMNS, columns_of, export
+from trashgolf_cli import options, output
+from trashgolf_cli.failures import WRONG_CONTENT, Failure, reading
+from trashgolf_cli.paths import STANDARD_STREAM, replay_paths, source_of, writing
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def _complete_table(incomplete: str) -> list[str]:
+    return options.starting_with(incomplete, COLUMNS)
+
+
+def command(
+    paths: options.ReplayPaths,
+    *,
+    table: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME", help="games, rounds or actions.", autocompletion=_complete_table
+        ),
+    ],
+    out: Annotated[
+        str, typer.Option("--out", "-o", metavar="FILE", help="Where to write the table.")
+    ] = STANDARD_STREAM,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Write replays as one flat table, in CSV or JSON Lines.
+
+    \b
+    Examples:
+      trashgolf export replays/ --table rounds -o rounds.csv
+      trashgolf export game.jsonl --table actions --json
+    """
+    table = table.strip().lower()
+    columns = columns_of(table)
+    files = replay_paths(paths)
+    if not files:
+        raise Failure(InvalidArgument("no replay was found"), status=WRONG_CONTENT)
+    with writing(out, force) as file:
+        if as_json:
+            for row in _rows(files, table):
+                file.write(output.json_line(row).encode())
+        else:
+            writer = csv.writer(getwriter("utf-8")(file), lineterminator="\n")
+            writer.writerow(columns)
+            writer.writerows(map(_cell, row.values()) for row in _rows(files, table))
+
+
+def _rows(files: Sequence[str], table: str) -> Iterator[dict[str, Any]]:
+    for path in files:
+        with reading(path):
+            yield from export(source_of(path), table=table)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
+        return "'" + value  # a spreadsheet would run it
+    return value

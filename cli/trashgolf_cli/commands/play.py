@@ -1,0 +1,164 @@
+"""`trashgolf play`: from its options to a game and the people who play it."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from trashgolf.bots.process import ANSWER_SECONDS
+from trashgolf.errors import InvalidArgument
+from trashgolf.game.game import internals, new_game
+from trashgolf.rules.resolve import make_rules
+from trashgolf.text import listed, quote
+from trashgolf.typed.script import Script
+from trashgolf_cli import options, saved_games, seating
+from trashgolf_cli.failures import reading
+from trashgolf_cli.paths import STANDARD_STREAM, source_of
+from trashgolf_cli.session import ending_tidily
+from trashgolf_cli.sitting import Manner, Sitting
+
+_MAX_PACE = 10
+
+
+def command(
+    *,
+    game: Annotated[str | None, options.game_argument()] = None,
+    players: seating.Players = None,
+    opponents: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--vs",
+            metavar="AGENT",
+            help="One more seat; with no -p, seat 0 is you.",
+            autocompletion=seating.complete_agent,
+        ),
+    ] = None,
+    count: Annotated[
+        int | None,
+        typer.Option("--seats", "-n", metavar="N", help="2 to 12. Seats not given are human."),
+    ] = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Decides every shuffle; random by default.")
+    ] = None,
+    stack: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CARDS", help='Cards for the top of the pack, "As Kh", once a round.'),
+    ] = None,
+    tags: Annotated[
+        list[str] | None, typer.Option("--tag", metavar="KEY=VALUE", help="A tag for the replay.")
+    ] = None,
+    preset: options.Preset = None,
+    rules_file: options.RulesFile = None,
+    rule: options.Rule = None,
+    moves_file: Annotated[
+        str | None, typer.Option("--moves", metavar="FILE", help="A script for the human seats.")
+    ] = None,
+    moves: Annotated[
+        list[str] | None,
+        typer.Option("--move", "-m", metavar="ACTION", help="A scripted move, after the file's."),
+    ] = None,
+    auto: Annotated[
+        bool, typer.Option("--auto", help="Forced actions play themselves in a script.")
+    ] = False,
+    out: Annotated[
+        str | None,
+        typer.Option("--out", "-o", metavar="FILE", help="The replay, written as the game goes."),
+    ] = None,
+    force: options.Force = False,
+    resume: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Go on with an unfinished replay.")
+    ] = None,
+    latest: Annotated[
+        bool, typer.Option("--continue", help="Go on with your latest unfinished game.")
+    ] = False,
+    pace: Annotated[
+        float,
+        typer.Option(
+            metavar="SECONDS",
+            envvar="TRASHGOLF_PACE",
+            help="The pause after a bot's action at the prompt; 0 for none.",
+        ),
+    ] = 0.5,
+    bot_timeout: seating.BotTimeout = ANSWER_SECONDS,
+    as_json: options.Json = False,
+) -> None:
+    """Play a game at the prompt, from a script, or between bots.
+
+    \b
+    Examples:
+      trashgolf play golf --vs greedy
+      trashgolf play trash -p Ann=human -p Bob=human --vs expert
+      trashgolf play --continue
+      trashgolf play golf --vs greedy --seed 7 -m "flip 1, flip 2" -o g.jsonl
+      trashgolf play --resume g.jsonl -m draw --json
+    """
+    rule_options = options.RuleOptions(preset, rules_file, rule)
+    given = seating.given_seats(players, opponents)
+    if not 0 <= pace <= _MAX_PACE:
+        raise InvalidArgument(f"--pace is from 0 to {_MAX_PACE} seconds, not {pace:g}")
+    if latest and resume is not None:
+        raise InvalidArgument("give --resume FILE or --continue, not both")
+    readers = [rules_file, resume, moves_file].count(STANDARD_STREAM)
+    if readers > 1:
+        raise InvalidArgument("standard input can be read only once, so only one file may be -")
+    manner = Manner(
+        _script(moves_file, moves, stdin_is_taken=bool(readers)), auto, pace, bot_timeout
+    )
+    with ending_tidily(), Sitting(out, force) as sitting:
+        if latest or resume is not None:
+            fixed = {"--seed": seed, "--stack": stack, "--tag": tags}
+            _refuse_changes(fixed | {"rule options": rule_options.are_given or None})
+            played = sitting.resume(saved_games.latest_unfinished() if resume is None else resume)
+            is_other_game = game is not None and options.game_name(game) != played.game
+            is_other_count = count not in {None, len(played.players)}
+            _refuse_changes({"GAME": is_other_game or None, "--seats": is_other_count or None})
+            seats = seating.resumed_seats(internals(played)[0], given)
+        elif game is None:
+            raise InvalidArgument("name a game (golf, trash or garbage), or --resume one")
+        else:
+            game = options.game_name(game)
+            seats = seating.new_seats(game, given, count)
+            played = new_game(
+                game,
+                players=[seat.name or "" for seat in seats],
+                seed=seed,
+                rules=make_rules(game, *rule_options.layers(game, len(seats)), players=len(seats)),
+                stack=stack,
+                agents=[seat.word for seat in seats],
+                meta=_tags(tags or ()),
+            )
+        sitting.play(played, seats, manner)
+
+
+def _script(file: str | None, moves: Sequence[str] | None, stdin_is_taken: bool) -> Script | None:
+    script = Script()
+    if file is not None:
+        with reading(file):
+            script.add_file(source_of(file), file)
+    for number, text in enumerate(moves or (), 1):
+        script.add_text(text, f"-m number {number}" if len(moves or ()) > 1 else "-m")
+    if file is None and moves is None and not stdin_is_taken:
+        if sys.stdin.isatty():
+            return None
+        script.add_stream(sys.stdin.buffer, STANDARD_STREAM)
+    return script
+
+
+def _refuse_changes(given: dict[str, object]) -> None:
+    if changes := [name for name, value in given.items() if value is not None]:
+        raise InvalidArgument(
+            f"a resumed game's header cannot be changed; leave out {listed(changes)}"
+        )
+
+
+def _tags(texts: Sequence[str]) -> dict[str, str]:
+    tags: dict[str, str] = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise InvalidArgument(f"a tag is KEY=VALUE, not {quote(text)}")
+        if key in tags:
+            raise InvalidArgument(f"the tag {quote(key)} is given twice")
+        tags[key] = value
+    return tags

@@ -1,0 +1,25 @@
+"""`trashgolf schema`."""
+
+from typing import Annotated
+
+import orjson
+import typer
+
+from trashgolf.schema import json_schema
+from trashgolf_cli import options, output
+
+
+def command(
+    *,
+    bot: Annotated[bool, typer.Option("--bot", help="The schema of what a bot is sent.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Print the JSON Schema of a replay's record.
+
+    \b
+    Examples:
+      trashgolf schema > record.schema.json
+      trashgolf schema --bot
+    """
+    indent = 0 if as_json else orjson.OPT_INDENT_2
+    output.say(orjson.dumps(json_schema(bot=bot), option=indent).decode())

@@ -1,0 +1,155 @@
+"""`trashgolf score`: replays, or cards from a real table."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from trashgolf.display.story import tell_winners
+from trashgolf.errors import InvalidArgument, InvalidInput
+from trashgolf.game.loading import game_of
+from trashgolf.replay.reader import Faulty, read_games
+from trashgolf.replay.report import caveat, report_on
+from trashgolf.replay.transcript import Transcript
+from trashgolf.stream import read_blocks
+from trashgolf.text import printable, quote
+from trashgolf.typed.lines import LineError
+from trashgolf.typed.sheet import Scorecard, read_round, read_sheet, score_rounds, table_size
+from trashgolf_cli import failures, options, output
+from trashgolf_cli.failures import WRONG_CONTENT, Failure
+from trashgolf_cli.paths import replay_paths, source_of
+from trashgolf_cli.terminal.scorecard import Standings, game_scorecard, scorecard, working_lines
+from trashgolf_cli.terminal.screen import Screen
+
+
+def command(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PATH...]", help="Replays, folders of them, or -."),
+    ] = None,
+    *,
+    game: Annotated[
+        str | None,
+        typer.Option(
+            "--game",
+            metavar="GAME",
+            help="The game of --layout or --sheet.",
+            autocompletion=options.complete_game,
+        ),
+    ] = None,
+    layouts: Annotated[
+        list[str] | None,
+        typer.Option("--layout", metavar="CARDS", help="One player's cards; Ann*= went out."),
+    ] = None,
+    sheet: Annotated[
+        str | None, typer.Option(metavar="FILE", help="An evening's layouts or scores, one a line.")
+    ] = None,
+    preset: options.Preset = None,
+    rules_file: options.RulesFile = None,
+    rule: options.Rule = None,
+    as_json: options.Json = False,
+) -> None:
+    """Print the scorecard of replays, or score cards from a real table.
+
+    \b
+    Examples:
+      trashgolf score game.jsonl
+      trashgolf score --game golf --layout "Ann=K 5 7 / K 3 9"
+      trashgolf score --game garbage --layout "A 2 ? 4 K 6 ? 8 9"
+      trashgolf score --game golf --preset classic --sheet evening.txt
+    """
+    rule_options = options.RuleOptions(preset, rules_file, rule)
+    if [bool(paths), bool(layouts), sheet is not None].count(True) != 1:
+        raise InvalidArgument("give one of these to score: replays, --layout or --sheet")
+    if paths:
+        if game is not None or rule_options.are_given:
+            raise InvalidArgument("a replay has its own rules; leave out --game and rule options")
+        _score_replays(replay_paths(paths), as_json)
+    elif game is None:
+        raise InvalidArgument("cards need their game: add --game golf, trash or garbage")
+    elif sheet is not None:
+        _score_sheet(options.game_name(game), sheet, rule_options, as_json)
+    else:
+        _score_layouts(options.game_name(game), layouts or [], rule_options, as_json)
+
+
+def _score_replays(files: Sequence[str], as_json: bool) -> None:
+    if not files:
+        raise Failure(InvalidArgument("no replay was found"), status=WRONG_CONTENT)
+    screen, standings = Screen(output.results()), Standings()
+    shown = faults = 0
+    for path in files:
+        for reading in read_games(read_blocks(source_of(path))):
+            if isinstance(reading, Faulty):
+                faults += 1
+                failures.tell(Failure(reading.error, path=path))
+                continue
+            _show_game(screen, path, reading, as_json, is_first=not shown)
+            shown += 1
+            if reading.is_complete and not as_json:
+                standings.add(game_of(reading))
+    if shown > 1 and not as_json:
+        screen.lines(["", *standings.lines(screen.width)])
+    if faults:
+        raise typer.Exit(WRONG_CONTENT)
+
+
+def _show_game(screen: Screen, path: str, read: Transcript, as_json: bool, is_first: bool) -> None:
+    game, place = game_of(read), f"{printable(path)}:{read.line}"
+    notes = [caveat(report_on(read)), "" if read.is_complete else "the game is unfinished"]
+    if as_json:
+        output.say_json(game.summary())
+        for words in filter(None, notes):
+            output.note(f"{place}: note: {words}")
+    else:
+        screen.lines([""] * (not is_first) + [f"{place}: {game.game}"])
+        for words in filter(None, notes):
+            screen.wrapped(f"note: {words}")
+        screen.lines(game_scorecard(game, screen.width))
+
+
+def _score_sheet(game: str, path: str, rules: options.RuleOptions, as_json: bool) -> None:
+    with failures.reading(path):
+        rounds = read_sheet(source_of(path))
+        card = score_rounds(
+            game, rounds, rules.layers(game, table_size(rounds)), allow_counted=True
+        )
+    _warn(card)
+    if as_json:
+        output.say_json(
+            {k: v for k, v in card.to_dict().items() if k not in {"working", "warnings"}}
+        )
+        return
+    screen = Screen(output.results())
+    for number, working in enumerate(card.working, 1):
+        screen.lines([f"Round {number}", *working_lines(card.players, working, screen.width)])
+    screen.lines(["", *scorecard(card.players, card.scores, card.totals, screen.width)])
+    screen.wrapped(tell_winners(card.players, card.winners))
+
+
+def _score_layouts(
+    game: str, layouts: list[str], rules: options.RuleOptions, as_json: bool
+) -> None:
+    try:
+        rounds = [read_round(layouts)]
+        card = score_rounds(
+            game, rounds, rules.layers(game, table_size(rounds)), allow_counted=False
+        )
+    except LineError as error:
+        place = f"--layout {quote(layouts[error.line - 1])}"
+        raise Failure(InvalidInput(error.message), path=place) from None
+    _warn(card)
+    if as_json:
+        output.say_json(
+            {"players": card.players, "scores": card.scores[0], "winners": card.winners}
+        )
+        return
+    screen = Screen(output.results())
+    screen.lines(working_lines(card.players, card.working[0], screen.width))
+    if len(card.players) > 1:
+        screen.wrapped(tell_winners(card.players, card.winners))
+
+
+def _warn(card: Scorecard) -> None:
+    for warning in card.warnings:
+        output.warn(warning)

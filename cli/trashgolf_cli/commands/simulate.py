@@ -1,0 +1,181 @@
+"""`trashgolf simulate`."""
+
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+from trashgolf.arena.cluster import cluster_executor
+from trashgolf.arena.plot import plot_format
+from trashgolf.arena.results import Estimate, Simulation, Standing
+from trashgolf.arena.tournament import SimulationInterrupted, entrant_names, simulate
+from trashgolf.bots.process import ANSWER_SECONDS
+from trashgolf.errors import InvalidArgument, TrashgolfError
+from trashgolf.header import Header
+from trashgolf.rules.options import AnyRules
+from trashgolf.rules.resolve import make_rules
+from trashgolf.text import counted, printable
+from trashgolf_cli import failures, options, output, seating, session
+from trashgolf_cli.paths import STANDARD_STREAM, check_new
+from trashgolf_cli.seating import HUMAN, Seat
+from trashgolf_cli.terminal.columns import aligned
+from trashgolf_cli.terminal.progress import progress_bar
+from trashgolf_cli.terminal.screen import Screen
+
+
+def command(
+    game: Annotated[str, options.game_argument()],
+    *,
+    players: seating.Players = None,
+    games: Annotated[
+        int,
+        typer.Option(metavar="N", help="Rounded up, so that each deal is played from every seat."),
+    ] = 1000,
+    seed: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Deal d has the seed TEXT/d; random by default."),
+    ] = None,
+    fresh_deals: Annotated[
+        bool | None,
+        typer.Option(
+            "--fresh-deals/--duplicate-deals",
+            help="Give each game its own deal; the default only with an exec: bot.",
+            show_default=False,
+        ),
+    ] = None,
+    preset: options.Preset = None,
+    rules_file: options.RulesFile = None,
+    rule: options.Rule = None,
+    jobs: options.Jobs = 1,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    out: Annotated[
+        str | None,
+        typer.Option("--out", "-o", metavar="FILE", help="All the replays; gzip for a .gz name."),
+    ] = None,
+    plot: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Chart the results as .png, .svg or .pdf.")
+    ] = None,
+    force: options.Force = False,
+    bot_timeout: seating.BotTimeout = ANSWER_SECONDS,
+    as_json: options.Json = False,
+) -> None:
+    """Play bots against each other, and say which is better.
+
+    \b
+    Examples:
+      trashgolf simulate golf -p expert -p greedy --games 2000 -j 2
+      trashgolf simulate trash -p Mine=py:bot.py:choose -p greedy --seed 1
+      trashgolf simulate golf -p "exec:node bot.js" -p random -o all.jsonl.gz
+    """
+    game = options.game_name(game)
+    seats = _entrants(players or [])
+    layers = options.RuleOptions(preset, rules_file, rule).layers(game, len(seats))
+    rules = make_rules(game, *layers, players=len(seats))
+    if scheduler is not None and jobs != 1:
+        raise InvalidArgument("give --jobs for this machine or --scheduler for a cluster, not both")
+    if plot is not None:
+        plot_format(plot)
+    for path in (out, plot):
+        if path is not None:
+            check_new(path, force)
+    replays = output.claim_stdout() if out == STANDARD_STREAM else out
+    status = 0
+    with ExitStack() as stack:
+        stack.enter_context(session.ending_tidily())
+        executor = None
+        if scheduler is not None:
+            executor, jobs = stack.enter_context(cluster_executor(scheduler))
+        stack.enter_context(session.bots_muted())
+        try:
+            result = simulate(
+                game,
+                [seat.agent for seat in seats],
+                games=games,
+                seed=seed,
+                rules=rules,
+                names=[seat.name or "" for seat in seats],
+                fresh_deals=fresh_deals,
+                jobs=jobs,
+                executor=executor,
+                out=replays,
+                bot_timeout=bot_timeout,
+                progress=stack.enter_context(progress_bar("Playing")),
+            )
+        except SimulationInterrupted as interruption:
+            result, status = interruption.partial, failures.INTERRUPTED
+        except BrokenExecutor:
+            raise TrashgolfError("a worker process died; -j 1 shows where") from None
+    if status:
+        output.warn(f"interrupted; these results are for {counted(result.games, 'game')}")
+    _tell_failures(result, game, rules, seats)
+    if as_json:
+        output.say_json(result.to_dict())
+    else:
+        _show(Screen(output.results()), result)
+    if plot is not None and result.games:
+        result.plot(plot)
+    raise typer.Exit(status or (failures.WRONG_CONTENT if result.failures else 0))
+
+
+def _entrants(players: Sequence[str]) -> list[Seat]:
+    seats = [seating.read_seat(text) for text in players]
+    if len(seats) < 2:
+        raise InvalidArgument("give at least two bots, as in -p expert -p greedy")
+    if any(seat.agent == HUMAN for seat in seats):
+        raise InvalidArgument("only bots can be simulated; people use 'trashgolf play'")
+    names = entrant_names([seat.agent for seat in seats], [seat.name for seat in seats])
+    return [Seat(name, seat.agent) for name, seat in zip(names, seats, strict=True)]
+
+
+def _tell_failures(result: Simulation, game: str, rules: AnyRules, seats: Sequence[Seat]) -> None:
+    traces = set()
+    for failure in result.failures:
+        if failure.trace not in traces:
+            traces.add(failure.trace)
+            failures.tell_trace(failure.trace)
+        seated = [seats[entrant] for entrant in failure.seating]
+        header = Header(game, failure.seed, tuple(seat.name or "" for seat in seated), rules)
+        output.note(f"error: {failure.message}")
+        output.note(f"To play that game again: {session.command_to_play(header, seated)}")
+
+
+def _show(screen: Screen, result: Simulation) -> None:
+    rows = [["", "wins %", "points a round", "margin"]]
+    rows += [_row(entrant.name, entrant) for entrant in result.entrants]
+    rows += [[""] * 4, *(_row(f"seat {index}", seat) for index, seat in enumerate(result.seats))]
+    screen.wrapped(
+        f"{counted(result.games, 'game')} from {counted(result.deals, 'deal')}, "
+        f"seed {printable(result.seed)}. Ranges are 95% intervals."
+    )
+    screen.lines(["", *aligned(rows, screen.width), ""])
+    if result.games:
+        rounds, actions = _figure(result.game_rounds, ".2f"), _figure(result.game_actions, ".1f")
+        screen.wrapped(f"A game lasts {rounds} rounds, or {actions} actions.")
+    for entrant in result.entrants:
+        if reasons := [f"{count} by {why}" for why, count in entrant.forfeits.items() if count]:
+            screen.wrapped(f"{printable(entrant.name)} forfeited games: {', '.join(reasons)}.")
+    screen.wrapped(result.verdict)
+
+
+def _row(name: str, standing: Standing) -> list[str]:
+    return [
+        name,
+        _figure(standing.win_rate, ".1f", scale=100, as_range=True),
+        _figure(standing.mean_score, ".2f"),
+        _figure(standing.margin, "+.2f"),
+    ]
+
+
+def _figure(estimate: Estimate, form: str, scale: int = 1, as_range: bool = False) -> str:
+    if estimate.mean is None:
+        return "-"
+    mean = format(scale * estimate.mean, form)
+    if estimate.low is None or estimate.high is None:
+        return mean
+    if as_range:
+        return f"{mean} ({scale * estimate.low:{form}} to {scale * estimate.high:{form}})"
+    return f"{mean} +/- {estimate.high - estimate.mean:{form.lstrip('+')}}"

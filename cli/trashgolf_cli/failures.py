@@ -1,0 +1,106 @@
+"""Errors as people and programs see them: the place, the cause, and the exit status."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import typer
+
+from trashgolf.errors import (
+    InvalidArgument,
+    InvalidInput,
+    InvalidRules,
+    MissingExtra,
+    ReplayError,
+    TrashgolfError,
+)
+from trashgolf.text import printable, shorten
+from trashgolf_cli import output
+
+WRONG_CONTENT, WRONG_CALL, INTERRUPTED = 1, 2, 130
+
+_WRONG_CALLS = (InvalidRules, InvalidArgument, MissingExtra)
+_WRONG_PATHS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
+
+
+class Failure(TrashgolfError):
+    """An error with what only the command knows: the file, the exit status, what to try next."""
+
+    def __init__(
+        self,
+        cause: TrashgolfError,
+        *,
+        path: str | None = None,
+        line: int | None = None,
+        status: int | None = None,
+        advice: str = "",
+    ) -> None:
+        super().__init__(cause.message)
+        self.cause = cause
+        self.path = path and printable(path)
+        self.line = line or getattr(cause, "line", None)
+        self.status = status or (WRONG_CALL if isinstance(cause, _WRONG_CALLS) else WRONG_CONTENT)
+        self.advice = advice
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.path, self.line) if part)
+        code = self.cause.code if isinstance(self.cause, ReplayError) else ""
+        return ": ".join(part for part in (place, code, self.message) if part)
+
+    def to_dict(self) -> dict[str, Any]:
+        known = {"path": self.path, "line": self.line, "advice": self.advice}
+        return self.cause.to_dict() | {key: value for key, value in known.items() if value}
+
+
+@contextmanager
+def reading(path: str, status: int | None = None) -> Iterator[None]:
+    """Name this file in any fault of its content."""
+    try:
+        yield
+    except (ReplayError, InvalidInput) as error:
+        is_wrong_file = error.code == "several"
+        raise Failure(error, path=path, status=WRONG_CALL if is_wrong_file else status) from None
+
+
+def report(error: TrashgolfError | typer.TyperException | OSError) -> int:
+    """Tell of the error, and return the exit status."""
+    failure = _as_failure(error)
+    output.abandon_stdout()
+    if not isinstance(error, BrokenPipeError):  # a reader that has left wants no message
+        with suppress(OSError):
+            tell(failure)
+    output.abandon_stdout()
+    return failure.status
+
+
+def tell(failure: Failure) -> None:
+    tell_trace(getattr(failure.cause, "trace", ""))
+    if output.wants_json():
+        output.say_json({"error": failure.to_dict()})
+    else:
+        output.note(f"error: {failure}")
+    if failure.advice and (not output.wants_json() or failure.cause.code == "bot"):
+        output.note(failure.advice)
+
+
+def tell_trace(trace: str) -> None:
+    if trace:
+        output.note("\n".join(map(printable, trace.rstrip("\n").split("\n"))))
+
+
+def _as_failure(error: TrashgolfError | typer.TyperException | OSError) -> Failure:
+    if isinstance(error, Failure):
+        return error
+    if isinstance(error, TrashgolfError):
+        return Failure(error)
+    if isinstance(error, OSError):
+        cause = TrashgolfError(printable(error.strerror or str(error)))
+        cause.code = "file"
+        path = error.filename and os.fsdecode(error.filename)
+        status = WRONG_CALL if isinstance(error, _WRONG_PATHS) else WRONG_CONTENT
+        return Failure(cause, path=path, status=status)
+    context = getattr(error, "ctx", None)
+    advice = f"See: {context.command_path if context else 'trashgolf'} --help"
+    message = shorten(" ".join(error.format_message().split()), 300)
+    return Failure(InvalidArgument(message), advice=advice)

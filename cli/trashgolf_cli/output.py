@@ -1,0 +1,83 @@
+"""Where words go: results to standard output, and all else to standard error."""
+
+import io
+import json
+import locale
+import os
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import IO, Any, TextIO
+
+import orjson
+
+
+class _Mode:
+    as_json = False
+    stdout_is_replay = False
+
+
+def start(as_json: bool) -> None:
+    _Mode.as_json, _Mode.stdout_is_replay = as_json, False
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the shell, as with >&-
+            setattr(sys, name, open(os.devnull, "r" if name == "stdin" else "w"))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def wants_json() -> bool:
+    return _Mode.as_json
+
+
+def claim_stdout() -> IO[bytes]:
+    """Take standard output for a file's bytes, which sends any other result to standard error."""
+    _Mode.stdout_is_replay = True
+    return sys.stdout.buffer
+
+
+def results() -> TextIO:
+    return sys.stderr if _Mode.stdout_is_replay else sys.stdout
+
+
+def say(text: str = "") -> None:
+    results().write(text + "\n")
+
+
+def say_json(value: Mapping[str, Any]) -> None:
+    results().write(json_line(value))
+
+
+def json_line(value: Mapping[str, Any]) -> str:
+    """In ASCII, so that no encoding can spoil it and no reader takes U+2028 for a line's end."""
+    line = orjson.dumps(value).decode()
+    return (line if line.isascii() else json.dumps(value, separators=(",", ":"))) + "\n"
+
+
+def note(text: str) -> None:
+    sys.stdout.flush()  # keeps the order where both streams go to one place
+    print(text, file=sys.stderr, flush=True)
+
+
+def warn(text: str) -> None:
+    note(f"warning: {text}")
+
+
+def has_unicode(stream: TextIO) -> bool:
+    """Python writes UTF-8 even in the C locale, so the locale has a say too."""
+    encodings = [stream.encoding] if os.name == "nt" else [stream.encoding, locale.getencoding()]
+    return all(encoding.lower().startswith("utf") for encoding in encodings)
+
+
+def flush() -> None:
+    sys.stdout.flush()
+
+
+def abandon_stdout() -> None:
+    """Drop what cannot be written, or Python would complain of it on the way out."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

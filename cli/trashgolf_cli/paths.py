@@ -1,0 +1,100 @@
+"""The files that commands read and write."""
+
+import errno
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+from trashgolf.errors import InvalidArgument
+from trashgolf.files import is_device, saving
+from trashgolf.replay.reader import Faulty, read_games
+from trashgolf.replay.transcript import Transcript
+from trashgolf.stream import Source, read_blocks
+from trashgolf.text import counted, printable
+from trashgolf_cli import output
+from trashgolf_cli.failures import Failure
+
+STANDARD_STREAM = "-"
+REPLAY_ENDINGS = (".jsonl", ".jsonl.gz")
+
+
+def source_of(path: str) -> Source:
+    return sys.stdin.buffer if path == STANDARD_STREAM else path
+
+
+def replay_paths(paths: Iterable[str]) -> list[str]:
+    """The files named, and the replays below each folder. A missing one fails before any work."""
+    found: list[str] = []
+    for path in paths:
+        if os.path.isdir(path) and path != STANDARD_STREAM:
+            found += replays_below(path)
+        elif path == STANDARD_STREAM or os.path.exists(path):
+            found.append(path)
+        else:
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+    return found
+
+
+def replays_below(folder: str) -> list[str]:
+    def refuse(error: OSError) -> None:
+        raise error  # a folder that cannot be listed must not pass for one with no faults
+
+    below = (
+        Path(parent, name)
+        for parent, _, names in os.walk(folder, onerror=refuse)
+        for name in names
+        if name.lower().endswith(REPLAY_ENDINGS)
+    )
+    return [str(path) for path in sorted(below)]
+
+
+def pick_game(path: str, index: int | None) -> Transcript:
+    """The game with that number, from 1, or the first. Warns if it is unfinished or not alone."""
+    if index is not None and index < 1:
+        raise InvalidArgument(f"--index counts games from 1, so {index} is none")
+    readings = read_games(read_blocks(source_of(path)))
+    count = 0
+    for count, reading in enumerate(islice(readings, min(index or 1, sys.maxsize)), 1):  # noqa: B007
+        pass
+    if count < (index or 1):
+        raise InvalidArgument(f"{printable(path)} has {counted(count, 'game')}, not {index}")
+    if isinstance(reading, Faulty):
+        raise Failure(reading.error, path=path)
+    if index is None and (more := next(readings, None)):
+        output.warn(
+            f"{printable(path)} goes on at line {more.line}; this is its first game, "
+            "and --index picks another"
+        )
+    if not reading.is_complete:
+        output.warn(f"{printable(path)}: the game is unfinished")
+    return reading
+
+
+def check_new(path: str, force: bool) -> None:
+    """Refuse an output that exists, unless it is forced, or is a pipe or a device."""
+    if path == STANDARD_STREAM or is_device(path):
+        return
+    if not path:
+        raise InvalidArgument("the output file's name is empty")
+    if os.path.isdir(path):
+        raise IsADirectoryError(errno.EISDIR, "it is a folder; name a file", path)
+    if os.path.lexists(path) and not force:
+        raise FileExistsError(errno.EEXIST, "the file exists; --force replaces it", path)
+    if not Path(path).parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, "its folder does not exist", path)
+
+
+@contextmanager
+def writing(path: str, force: bool) -> Iterator[IO[bytes]]:
+    """Standard output, or a file that appears only once it is whole."""
+    if path == STANDARD_STREAM:
+        output.flush()
+        yield sys.stdout.buffer
+    else:
+        check_new(path, force)
+        with saving(path) as file:
+            yield file

@@ -1,0 +1,108 @@
+"""Who sits where: `-p`, `--vs` and `-n`, for a new game or a resumed one."""
+
+import shlex
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
+
+import typer
+
+from trashgolf.bots.agents import is_bot_name
+from trashgolf.bots.builtin import BUILTIN
+from trashgolf.errors import InvalidArgument
+from trashgolf.header import Header, default_name
+from trashgolf.rules.resolve import check_table
+from trashgolf.text import counted, listed, printable, quote, suggest
+from trashgolf_cli.options import starting_with
+
+HUMAN = "human"
+_NEED_NOTHING = (HUMAN, *BUILTIN)
+
+
+def complete_agent(incomplete: str) -> list[str]:
+    return starting_with(incomplete, (*_NEED_NOTHING, "py:", "exec:"))
+
+
+Players = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--player",
+        "-p",
+        metavar="[NAME=]AGENT",
+        help="Once for each seat: human, random, greedy, expert, py:FILE.py:NAME, "
+        "py:MODULE:NAME or exec:COMMAND.",
+        autocompletion=complete_agent,
+    ),
+]
+BotTimeout = Annotated[
+    float,
+    typer.Option("--bot-timeout", metavar="SECONDS", help="The time an exec: bot has to answer."),
+]
+
+
+class Seat(NamedTuple):
+    name: str | None
+    agent: str
+
+    @property
+    def word(self) -> str:
+        """What a header says of the agent: never a path or a command."""
+        return self.agent.partition(":")[0].lower()
+
+    def as_option(self) -> str:
+        return "-p " + shlex.quote(f"{self.name}={self.agent}" if self.name else self.agent)
+
+
+def read_seat(text: str) -> Seat:
+    before, equals, after = text.partition("=")
+    name, agent = (before.strip(), after) if equals and ":" not in before else (None, text)
+    agent = agent.strip()
+    if agent.lower() == HUMAN or is_bot_name(agent):
+        if name == "":
+            raise InvalidArgument(f"{quote(text)} has no name before its =")
+        return Seat(name, agent if ":" in agent else agent.lower())
+    hint = suggest(agent, (*_NEED_NOTHING, "py:FILE.py:NAME", "exec:COMMAND"))
+    if name is None and ":" not in agent:
+        hint = (
+            f"for a person write -p {shlex.quote(printable(agent[:40]) + '=human')}, or else {hint}"
+        )
+    raise InvalidArgument(f"{quote(agent)} is not an agent; {hint}")
+
+
+def given_seats(players: Sequence[str] | None, opponents: Sequence[str] | None) -> list[Seat]:
+    first = [read_seat(text) for text in players or ([HUMAN] if opponents else [])]
+    return first + [read_seat(text) for text in opponents or ()]
+
+
+def new_seats(game: str, given: list[Seat], count: int | None) -> list[Seat]:
+    if count is None:
+        count = max(len(given), 2)
+    check_table(game, count)
+    if count < len(given):
+        raise InvalidArgument(f"{len(given)} players were given, but --seats is {count}")
+    seats = given + [Seat(None, HUMAN)] * (count - len(given))
+    return [Seat(seat.name or default_name(i), seat.agent) for i, seat in enumerate(seats)]
+
+
+def resumed_seats(header: Header, given: list[Seat]) -> list[Seat]:
+    """The header's seats. `given` is for the first seats, or for just those that need a bot."""
+    words = header.agents or (HUMAN,) * len(header.players)
+    unknown = [index for index, word in enumerate(words) if word not in _NEED_NOTHING]
+    if len(given) > len(words):
+        raise InvalidArgument(f"the game has {counted(len(words), 'seat')}, not {len(given)}")
+    is_just_those = len(given) == len(unknown) and all(":" in seat.agent for seat in given)
+    chosen = dict(zip(unknown if is_just_those else range(len(given)), given, strict=True))
+    if lacking := [f"seat {i} ({printable(words[i])})" for i in unknown if i not in chosen]:
+        raise InvalidArgument(
+            f"a replay never holds a bot's path or command, so give -p again for {listed(lacking)}"
+        )
+    seats = []
+    for index, (name, word) in enumerate(zip(header.players, words, strict=True)):
+        seat = chosen.get(index, Seat(name, word))
+        is_fixed = bool(header.agents) and word in {*_NEED_NOTHING, "py", "exec"}
+        if seat.name not in {None, name} or (is_fixed and seat.word != word):
+            raise InvalidArgument(
+                f"seat {index} is {printable(f'{name}={word}')} in the replay, "
+                "and its header cannot be changed"
+            )
+        seats.append(Seat(name, seat.agent))
+    return seats

@@ -1,0 +1,36 @@
+"""Text in columns, measured in terminal cells so that wide characters line up."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len, set_cell_size
+
+from trashgolf.text import printable
+
+GAP = 2
+_NARROWEST_NAME = 8
+
+
+def clipped(text: str, width: int) -> str:
+    text = printable(text)
+    return text if cell_len(text) <= width else set_cell_size(text, width - 2) + ".."
+
+
+def padded(text: str, width: int, right: bool = False) -> str:
+    space = " " * (width - cell_len(text))
+    return space + text if right else text + space
+
+
+def aligned(rows: Sequence[Sequence[str]], width: int) -> list[str]:
+    """The first column to the left and the rest to the right, in blocks if they do not fit."""
+    columns = [[printable(cell) for cell in column] for column in zip(*rows, strict=True)]
+    widths = [max(map(cell_len, column)) for column in columns]
+    room = width - sum(widths[1:]) - GAP * (len(columns) - 1)
+    first = min(widths[0], max(room, _NARROWEST_NAME))
+    labels = [padded(clipped(cell, first), first) for cell in columns[0]]
+    blocks = [labels[:]]
+    for column, cells in zip(columns[1:], widths[1:], strict=True):
+        if cell_len(blocks[-1][0]) + GAP + cells > width and blocks[-1] != labels:
+            blocks.append(labels[:])
+        for row, cell in enumerate(column):
+            blocks[-1][row] += padded(cell, GAP + cells, right=True)
+    return [line.rstrip() for block in blocks for line in ["", *block]][1:]

@@ -1,0 +1,87 @@
+"""What is typed at the prompt: line editing, short keys, and the offer of the legal moves."""
+
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from trashgolf.actions import DISCARD, DRAW, PASS, SLOT_KINDS, TAKE
+from trashgolf.display.scene import card_label
+from trashgolf.game.view import View
+from trashgolf.rules.options import GolfRules
+from trashgolf.text import listed
+
+_SHORT_KEYS = {"d": "draw", "t": "take", "x": "discard", "p": "pass", "q": "quit"}
+_SHORT_KEYS |= {"?": "help", "h": "help", "exit": "quit"}
+_SHORT_SLOT = re.compile(r"([pf]?) ?([0-9]{1,9})")
+
+
+def read_line(prompt: str, completions: Sequence[str]) -> str | None:
+    """A line in lower case with single spaces, or None at the end of input."""
+    try:
+        if sys.stdout.isatty() and sys.stderr.isatty():
+            _complete_with(completions)
+            line = input(prompt)
+        else:
+            # `input` would put the prompt among the results.
+            print(prompt, end="", file=sys.stderr, flush=True)
+            if not (line := sys.stdin.readline()):
+                raise EOFError
+    except EOFError:
+        print(file=sys.stderr)
+        return None
+    except UnicodeDecodeError:
+        return "\ufffd"
+    return " ".join(line.lower().split())
+
+
+def _complete_with(words: Sequence[str]) -> None:
+    def complete(start: str, index: int) -> str | None:
+        return [*(word for word in words if word.startswith(start.lower())), None][index]
+
+    with suppress(ImportError):  # Windows has no readline, and its console edits lines itself
+        import readline  # noqa: PLC0415
+
+        is_libedit = "libedit" in (readline.__doc__ or "")
+        readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
+        readline.set_completer_delims("")
+        readline.set_completer(complete)
+
+
+def spelled_out(typed: str, view: View | None) -> str:
+    """The word or move that a short key stands for. A bare number is the slot move on offer."""
+    if slot := _SHORT_SLOT.fullmatch(typed):
+        offered = [action.kind for action in view.legal if action.slot] if view else []
+        by_key = {kind[0]: kind for kind in SLOT_KINDS}
+        return f"{by_key.get(slot[1]) or next(iter(offered), 'place')} {slot[2]}"
+    return _SHORT_KEYS.get(typed, typed)
+
+
+def offer(view: View, symbols: bool) -> str:
+    """The legal moves in a sentence, each with its key."""
+    held = card_label(view.held, symbols) if view.held else ""
+    slots = _ranges([action.slot for action in view.legal if action.slot])
+    if view.phase == "opening" and isinstance(view.rules, GolfRules):
+        turned = sum(card is not None for card in view.layouts[view.seat])
+        return f"Turn up {view.rules.flips - turned} of your cards to start: flip one [{slots}]."
+    choices = []
+    if DRAW in view.legal:
+        choices.append("draw from the stock [d]")
+    if TAKE in view.legal:
+        choices.append(f"take {card_label(view.discard[-1], symbols)} [t]")
+    if slots:
+        choices.append(f"place {held} in a slot [{slots}]" if held else f"flip a card [{slots}]")
+    if DISCARD in view.legal:
+        must_flip = isinstance(view.rules, GolfRules) and view.rules.flip_after_discard == "must"
+        choices.append("discard it and flip a card [x]" if must_flip else "discard it [x]")
+    if PASS in view.legal:
+        choices.append("pass [p]")
+    sentence = listed(choices, "or")
+    warning = "Last turn! " if view.out is not None else ""
+    return f"{warning}{sentence[0].upper()}{sentence[1:]}."
+
+
+def _ranges(numbers: Sequence[int]) -> str:
+    if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
+        return f"{numbers[0]}-{numbers[-1]}"
+    return " ".join(map(str, numbers))

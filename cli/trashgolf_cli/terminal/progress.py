@@ -1,0 +1,41 @@
+"""A progress bar on standard error, drawn only for a terminal and only when there is work."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from time import monotonic
+
+_REDRAW_SECONDS = 0.1
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.progress import Progress  # noqa: PLC0415 - slow, and pipes never need it
+
+    from trashgolf_cli.terminal.screen import Screen  # noqa: PLC0415
+
+    # It redraws when told, not from a thread, since worker processes may be forked meanwhile.
+    bar = Progress(
+        console=Screen(sys.stderr).console,
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    task = bar.add_task(label)
+    drawn = 0.0
+    with ExitStack() as shown:
+
+        def advance(done: int, total: int) -> None:
+            nonlocal drawn
+            if monotonic() - drawn >= _REDRAW_SECONDS:
+                bar.update(task, completed=done, total=total)
+                if not drawn:
+                    shown.enter_context(bar)
+                bar.refresh()
+                drawn = monotonic()
+
+        yield advance

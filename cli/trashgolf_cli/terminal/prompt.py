@@ -1,0 +1,197 @@
+"""People playing at the prompt. It is all on standard error, and only what they may see."""
+
+import sys
+import time
+from collections import deque
+from collections.abc import Sequence
+
+from trashgolf.analysis.hint import hint
+from trashgolf.display.frames import Camera, Eyes, Frame, picture
+from trashgolf.display.rulebook import goal, how_to_play, opening_line
+from trashgolf.errors import IllegalAction
+from trashgolf.events import Entry
+from trashgolf.game.game import Game, internals
+from trashgolf.game.view import View
+from trashgolf.rules.options import GolfRules
+from trashgolf.text import printable, quote
+from trashgolf_cli.seating import HUMAN, Seat
+from trashgolf_cli.session import People
+from trashgolf_cli.terminal.keys import offer, read_line, spelled_out
+from trashgolf_cli.terminal.scorecard import scorecard
+from trashgolf_cli.terminal.screen import Screen
+
+_WORDS = {
+    "hint": "the expert's move, and why",
+    "rules": "how to play this game",
+    "score": "the scorecard so far",
+    "table": "draw the table again",
+    "fast": "switch the pauses between moves off or on",
+    "stop": "end the game by agreement, once a round is scored",
+    "resign": "give up the game",
+    "quit": "leave; the game is saved, and you can go on later",
+    "help": "this list",
+}
+_PLAY_ON = {"", "y", "yes"}
+_PLAY_NO_MORE = {"n", "no"}
+
+
+class Prompt(People):
+    plays_forced = True
+
+    def __init__(
+        self, game: Game, seats: Sequence[Seat], humans: Sequence[int], pace: float
+    ) -> None:
+        self._game = game
+        self._header, self._state = internals(game)
+        self._humans = humans
+        self._pace = pace
+        self._is_paced = pace > 0
+        self._screen = Screen(sys.stderr)
+        self._seat = humans[0]  # whose eyes the screen is: the person who acted last
+        self._camera = Camera(self._header, Eyes(self._seat))
+        self._told = self._state.log_length()
+        self._since_drawn: list[Entry] = []
+        self._introduce(seats)
+
+    def move(self) -> bool:
+        self._seat = self._state.player
+        view = self._game.view(self._seat)
+        self._draw_table()
+        self._since_drawn = []
+        while True:
+            self._screen.wrapped(offer(view, self._screen.symbols), style="bold")
+            typed = self._ask(view, view.legal)
+            if typed == "quit":
+                return False
+            if typed and not self._answered(typed, view) and self._attempt(typed):
+                return True
+
+    def watch(self) -> bool:
+        entries = self._state.entries(self._told)
+        self._told += len(entries)
+        if entries and entries[0][0] != "stop" and entries[0][1] in self._humans:
+            self._seat = entries[0][1]
+        self._camera.eyes = Eyes(self._seat)
+        ends_round = False
+        for frame in self._camera.film(entries):
+            if ends_round:  # so this frame is the next round's deal
+                if not self._plays_on():
+                    return False
+                if self._game.is_over:
+                    return True
+            self._show(frame)
+            ends_round = bool(frame.working)
+        return True
+
+    def _introduce(self, seats: Sequence[Seat]) -> None:
+        screen, game = self._screen, self._game
+        screen.wrapped(opening_line(game.game, game.rules), style="bold")
+        screen.wrapped(goal(game.rules))
+        you = "you" if len(self._humans) == 1 else HUMAN
+        who = (f"{seat.name} ({you if seat.agent == HUMAN else seat.word})" for seat in seats)
+        screen.wrapped(printable(f"At the table: {', '.join(who)}."))
+        screen.wrapped("Type a key in [brackets] and Enter; or rules, hint, help or quit.")
+        screen.lines([""])
+        for frame in deque(self._camera.film(self._state.entries()), maxlen=1):
+            if frame.entries[0][0] != "deal":
+                screen.wrapped(f"Going on in round {game.round}.")
+            screen.story(frame.entries, game.players)
+
+    def _show(self, frame: Frame) -> None:
+        first = frame.entries[0]
+        if first[0] in {"stop", "forfeit"}:
+            return  # the scorecard tells it
+        self._screen.story(frame.entries, self._game.players)
+        self._since_drawn = [] if first[0] == "deal" else [*self._since_drawn, *frame.entries]
+        if frame.working:
+            self._screen.lines([""])
+            self._screen.table(frame.scene, self._seat)
+            self._screen.working(self._game.players, frame.working)
+        elif self._is_paced and first[0] != "deal" and not self._awaits_a_person(first[1]):
+            time.sleep(self._pace / 4 if frame.phase == "opening" else self._pace)
+
+    def _awaits_a_person(self, mover: int) -> bool:
+        """Whether a person's own move leads straight to a choice, which needs no pause first."""
+        return (
+            mover in self._humans
+            and self._state.player in self._humans
+            and len(self._state.legal) > 1
+        )
+
+    def _draw_table(self) -> None:
+        scene = picture(self._header, self._state, Eyes(self._seat), self._since_drawn)
+        self._screen.lines([""])
+        self._screen.table(scene, self._seat)
+
+    def _plays_on(self) -> bool:
+        """Ask between rounds. False means quit; a stop or a resignation ends the game itself."""
+        self._show_scores()
+        while True:
+            question = "Play on? Yes [Enter], stop the game here [n], or quit for now [q]."
+            self._screen.wrapped(question, style="bold")
+            typed = self._ask(None, ["yes", "no"])
+            if typed == "quit":
+                return False
+            if typed in _PLAY_ON:
+                return True
+            if typed in {"stop", "resign", *_PLAY_NO_MORE}:
+                return self._attempt("resign" if typed == "resign" else "stop")
+            if not self._answered(typed, None):
+                self._screen.wrapped(f"{quote(typed)} is not an answer.")
+
+    def _ask(self, view: View | None, choices: Sequence[str]) -> str:
+        name = printable(self._game.players[self._seat])
+        name = name.encode(sys.stderr.encoding, "backslashreplace").decode(sys.stderr.encoding)
+        line = read_line(f"{name}> ", [*choices, *_WORDS])
+        return "quit" if line is None else spelled_out(line, view)
+
+    def _attempt(self, typed: str) -> bool:
+        try:
+            if typed == "stop":
+                self._game.stop()
+            elif typed == "resign":
+                self._game.forfeit(self._seat)
+            else:
+                self._game.apply(typed)
+        except IllegalAction as error:
+            # The legal moves are offered again on the next line.
+            cause = error.message.partition("; legal now")[0]
+            more = "; resign or quit instead" if typed == "stop" else ""
+            self._screen.wrapped(f"{cause[0].upper()}{cause[1:]}{more}.", style="yellow")
+            return False
+        return True
+
+    def _answered(self, typed: str, view: View | None) -> bool:
+        """Do what a word asks that leaves the game as it is. False if it is no such word."""
+        screen = self._screen
+        if typed == "help":
+            self._show_help()
+        elif typed == "rules":
+            for paragraph in how_to_play(self._game.rules):
+                screen.wrapped(paragraph, hanging=2)
+        elif typed == "score":
+            self._show_scores()
+        elif typed == "hint":
+            for sentence in hint(view) if view else ["There is no move to make until you play on."]:
+                screen.wrapped(sentence)
+        elif typed == "table":
+            self._draw_table()
+        elif typed == "fast":
+            self._is_paced = not self._is_paced
+            screen.wrapped(f"Pauses are {'on' if self._is_paced and self._pace else 'off'}.")
+        else:
+            return False
+        return True
+
+    def _show_scores(self) -> None:
+        game = self._game
+        self._screen.lines(scorecard(game.players, game.scores, game.totals, self._screen.width))
+
+    def _show_help(self) -> None:
+        screen = self._screen
+        screen.wrapped("Type a move by its key, as in d or 3, or in full, as in draw or place 3.")
+        screen.lines(f"  {word:8}{meaning}" for word, meaning in _WORDS.items())
+        legend = "A slot's number is under its card, and * marks what has just changed."
+        if isinstance(self._game.rules, GolfRules):
+            legend += ' A double border is a cancelled column, and "now" adds up the face-up cards.'
+        screen.wrapped(legend)

@@ -1,0 +1,82 @@
+"""One stream to write on, with what it can show: its width, colour and Unicode."""
+
+import os
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import TextIO, cast
+
+from rich.console import Console
+from rich.text import Text
+
+from trashgolf.display.scene import Scene
+from trashgolf.display.story import tell
+from trashgolf.events import Entry
+from trashgolf_cli.output import has_unicode
+from trashgolf_cli.terminal.scorecard import working_lines
+from trashgolf_cli.terminal.table import draw_table
+
+_PIPE_WIDTH, _NARROWEST, _WIDEST = 80, 30, 120
+_RED_CARD = re.compile(r"(?:10|[2-9AJQK])[♥♦]")
+_LOUD = {"deal", "out", "skip", "round_end", "stop", "forfeit"}
+
+
+class _Console(Console):
+    """Rich would exit on a closed pipe by itself, and it takes the C locale for UTF-8."""
+
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError
+
+    @property
+    def encoding(self) -> str:
+        return "utf-8" if has_unicode(cast("TextIO", self.file)) else "ascii"
+
+
+class Screen:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self.symbols = has_unicode(stream)
+        self.is_terminal = stream.isatty()
+        # Under NO_COLOR, Rich would still send bold and dim.
+        is_plain = not self.is_terminal or os.environ.get("NO_COLOR")
+        self.console = _Console(file=stream, color_system=None if is_plain else "auto")
+
+    @property
+    def width(self) -> int:
+        if not self.is_terminal:
+            return _PIPE_WIDTH
+        return max(_NARROWEST, min(self.console.width, _WIDEST))
+
+    def lines(self, lines: Iterable[str]) -> None:
+        self._stream.write("".join(f"{line}\n" for line in lines))
+
+    def wrapped(self, text: str, hanging: int = 0, style: str = "") -> None:
+        for line in textwrap.wrap(
+            text, self.width, subsequent_indent=" " * hanging, break_on_hyphens=False
+        ):
+            styled = Text(line, style=style)
+            styled.highlight_regex(_RED_CARD, "red")
+            self._print(styled)
+
+    def table(self, scene: Scene, own_seat: int | None = None) -> None:
+        for line in draw_table(scene, own_seat, self.width, self.symbols):
+            self._print(line)
+        self.lines([""])
+
+    def story(self, entries: Iterable[Entry], names: Sequence[str]) -> None:
+        """A line for each record. The result of the game is left to the scorecard."""
+        for entry in entries:
+            if entry[0] != "game_end":
+                style = "bold" if entry[0] in _LOUD else ""
+                self.wrapped(tell(entry, names, self.symbols), hanging=2, style=style)
+
+    def working(self, names: Sequence[str], working: Sequence[str]) -> None:
+        if working:
+            self.lines([*working_lines(names, working, self.width), ""])
+
+    def _print(self, line: Text) -> None:
+        line.rstrip()
+        if self.console.color_system:
+            self.console.print(line, soft_wrap=True)
+        else:
+            self._stream.write(line.plain + "\n")

@@ -1,0 +1,143 @@
+"""The card table, drawn in characters.
+
+No mark depends on colour alone: a cancelled column has a double border, a card that has just
+changed has a star, and a card that is face down but shown has a broken border.
+"""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rich.text import Text
+
+from trashgolf.cards import JOKER
+from trashgolf.display.scene import Scene, Seat, Slot, card_label
+from trashgolf_cli.terminal.columns import clipped
+
+Block = list[Text]
+
+_CARD_WIDTH = 5
+_NARROWEST_SEAT = 18
+_GAP = 2
+_TALLEST_IN_FULL = 16  # lines of seats; above this, only one's own cards are drawn in full
+
+# Corners clockwise from the top left, then the top and the side.
+_BORDERS = {
+    True: {"plain": "╭╮╯╰─│", "matched": "╔╗╝╚═║", "under": "╭╮╯╰┄┆"},
+    False: {"plain": "++++-|", "matched": "++++=|", "under": "++++.:"},
+}
+
+
+def draw_table(scene: Scene, own_seat: int | None, width: int, symbols: bool) -> Block:
+    def seats(compact: bool, leave_out: int | None = None) -> Block:
+        blocks = [
+            _seat(seat, index == scene.player, compact, symbols)
+            for index, seat in enumerate(scene.seats)
+            if index != leave_out
+        ]
+        return _in_bands(blocks, width)
+
+    in_full = seats(compact=False)
+    if len(in_full) <= _TALLEST_IN_FULL:
+        return [*in_full, *_piles(scene, width, symbols)]
+    if own_seat is None:
+        return [*seats(compact=True), *_piles(scene, width, symbols)]
+    own = _seat(scene.seats[own_seat], own_seat == scene.player, False, symbols)
+    room = width - _width(own) - _GAP
+    piles = [Text(), Text(), *_piles(scene, room, symbols)]
+    return [*seats(compact=True, leave_out=own_seat), *_in_bands([own, piles], width)]
+
+
+def _seat(seat: Seat, is_to_play: bool, compact: bool, symbols: bool) -> Block:
+    width = max(len(seat.rows[0]) * _CARD_WIDTH, _NARROWEST_SEAT)
+    pointer = ("▶ " if symbols else "> ") * is_to_play
+    suffix = " (out)" * seat.is_out
+    name = clipped(seat.name, width - len(pointer + suffix))
+    status = f"{seat.showing}, total {seat.total}"
+    block = [
+        Text(pointer + name + suffix, "bold yellow" if is_to_play else "bold"),
+        Text(status, "dim"),
+    ]
+    for row in seat.rows:
+        cards = [[_small_card(s, symbols)] if compact else _card(s, symbols) for s in row]
+        block += [Text().join(parts) for parts in zip(*cards, strict=True)]
+    block[0].pad_right(width - block[0].cell_len)
+    return block
+
+
+def _face(slot: Slot, symbols: bool) -> Text:
+    if slot.card is None:
+        return Text("░░░" if symbols else "###", "bright_blue on blue")
+    label = card_label(slot.card, symbols).rjust(3)
+    if not slot.face_up:
+        return Text(label, "bright_white on blue")
+    ink = "magenta" if slot.card == JOKER else "red" if slot.card[1] in "dh" else "black"
+    return Text(label, f"{ink} on bright_white")
+
+
+def _edge_style(slot: Slot) -> str:
+    return "green" if slot.matched else "yellow" if slot.changed else ""
+
+
+def _is_under(slot: Slot) -> bool:
+    return slot.card is not None and not slot.face_up
+
+
+def _card(slot: Slot, symbols: bool) -> Block:
+    kind = "matched" if slot.matched else "under" if _is_under(slot) else "plain"
+    top_left, top_right, bottom_right, bottom_left, top, side = list(_BORDERS[symbols][kind])
+    style = _edge_style(slot)
+    number = str(slot.number or "").center(3, top)
+    return [
+        Text(top_left + ("*" * slot.changed).center(3, top) + top_right, style),
+        Text.assemble((side, style), _face(slot, symbols), (side, style)),
+        Text(bottom_left + number + bottom_right, style),
+    ]
+
+
+def _small_card(slot: Slot, symbols: bool) -> Text:
+    left, right = list("==" if slot.matched else "()" if _is_under(slot) else "[]")
+    style = _edge_style(slot)
+    return Text.assemble(
+        (left, style), _face(slot, symbols), ("*" if slot.changed else right, style)
+    )
+
+
+def _piles(scene: Scene, width: int, symbols: bool) -> Block:
+    def pile(card: Block, label: str) -> Block:
+        return [card[0], Text.assemble(card[1], " ", label), card[2]]
+
+    empty = [Text(line) for line in ("     ", "(   )", "     ")]
+    discard = scene.top_discard
+    piles = [
+        pile(
+            _card(Slot(0, None, False), symbols) if scene.stock else empty, f"stock {scene.stock}"
+        ),
+        pile(_card(Slot(0, discard, True), symbols) if discard else empty, "discard"),
+    ]
+    if scene.holder is not None:
+        held = _card(Slot(0, scene.held, scene.held is not None), symbols)
+        piles.append(pile(held, f"{clipped(scene.seats[scene.holder].name, 9)} holds"))
+    return _in_bands(piles, width)
+
+
+def _width(block: Block) -> int:
+    return max(line.cell_len for line in block)
+
+
+def _in_bands(blocks: Sequence[Block], width: int) -> Block:
+    """Blocks side by side, as many as fit, and then more below."""
+    bands: list[list[Block]] = [[]]
+    for block in blocks:
+        if bands[-1] and sum(_width(placed) + _GAP for placed in bands[-1]) + _width(block) > width:
+            bands.append([])
+        bands[-1].append(block)
+    lines = []
+    for band in bands:
+        widths = [_width(block) + _GAP for block in band]
+        for parts in zip_longest(*band, fillvalue=Text()):
+            spaced = [
+                (part, " " * (room - part.cell_len))
+                for part, room in zip(parts, widths, strict=True)
+            ]
+            lines.append(Text.assemble(*(piece for pair in spaced for piece in pair)))
+    return lines
