@@ -58,25 +58,20 @@ DRAW, TAKE, DISCARD, PASS = (Action(kind) for kind in KINDS[:4])
 PLACE = tuple(Action(f"place {slot + 1}") for slot in range(MAX_SLOTS))
 FLIP = tuple(Action(f"flip {slot + 1}") for slot in range(MAX_SLOTS))
 ALL_ACTIONS = (DRAW, TAKE, DISCARD, PASS, *PLACE, *FLIP)
-BY_PARTS = {(action.kind, action.slot): action for action in ALL_ACTIONS}
+_BY_PARTS = {(action.kind, action.slot): action for action in ALL_ACTIONS}
 
 
-class BySlots(dict[int, tuple[Action, ...]]):
-    """For each bit mask of slots (slot 1 is bit 0), the actions on them, built on first use."""
-
-    def __init__(self, on_slot: tuple[Action, ...], *first: Action) -> None:
-        self._on_slot = on_slot
-        self._first = first
-
-    def __missing__(self, mask: int) -> tuple[Action, ...]:
-        chosen = (action for index, action in enumerate(self._on_slot) if mask >> index & 1)
-        self[mask] = actions = (*self._first, *chosen)
-        return actions
+def by_slots(on_slot: Iterable[Action], *first: Action) -> list[tuple[Action, ...]]:
+    """For each bit mask of slots (slot 1 is bit 0), `first` and then the actions on them."""
+    table = [first]
+    for action in on_slot:
+        table += [(*actions, action) for actions in table]
+    return table
 
 
 def action_of(entry: tuple[Any, ...]) -> Action | None:
     """The action that a log entry records, if it records one."""
-    return BY_PARTS.get((entry[0], entry[2] if entry[0] in SLOT_KINDS else None))
+    return _BY_PARTS.get((entry[0], entry[2] if entry[0] in SLOT_KINDS else None))
 
 
 def describe_legal(legal: Iterable[Action]) -> str:

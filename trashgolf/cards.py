@@ -12,7 +12,7 @@ SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
 _SUITED = tuple(rank + suit for suit in SUITS for rank in RANKS[:-1])
 CARDS = (*_SUITED, JOKER)
-RANK_OF = {card: card[0] for card in _SUITED} | {JOKER: JOKER}
+RANK_OF = {card: card[0] for card in _SUITED} | {rank: rank for rank in RANKS}  # or of a bare rank
 
 _TYPED_RANKS = {rank.lower(): rank for rank in RANKS} | {
     "10": "T",

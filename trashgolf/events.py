@@ -162,4 +162,4 @@ def event_of(entry: Entry) -> Event:
 
 def record_of(entry: Entry) -> dict[str, Any]:
     """The entry with its keys. Its lists are still the entry's own tuples."""
-    return dict(zip(RECORD_KEYS[entry[0]], entry))  # noqa: B905 - strict= is slow, on a hot path
+    return dict(zip(RECORD_KEYS[entry[0]], entry, strict=True))

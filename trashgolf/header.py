@@ -14,7 +14,7 @@ from attrs import field, frozen
 from trashgolf.cards import packs, read_card, split_words
 from trashgolf.errors import InvalidRules
 from trashgolf.rules.options import AnyRules
-from trashgolf.rules.resolve import RulesLike, check_table, make_rules
+from trashgolf.rules.resolve import MAX_PLAYERS, RulesLike, check_table, make_rules
 from trashgolf.text import counted, quote
 from trashgolf.values import FrozenDict, as_json
 
@@ -30,6 +30,7 @@ MAX_HEADER_BYTES = 128 * 1024
 Stack = tuple[tuple[str, ...], ...]
 StackLike = str | Iterable[str | Iterable[str]] | None
 
+_DEFAULT_NAMES = tuple(f"P{seat}" for seat in range(MAX_PLAYERS))
 _FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -103,13 +104,14 @@ def check_text(what: str, text: object, shortest: int, longest: int) -> None:
 
 def check_names(names: Sequence[str]) -> None:
     for seat, name in enumerate(names):
-        check_text(f"the name of seat {seat}", name, 1, MAX_NAME)
+        if name is not _DEFAULT_NAMES[seat]:
+            check_text(f"the name of seat {seat}", name, 1, MAX_NAME)
         if name in names[:seat]:
             raise InvalidRules(f"two players are named {quote(name)}; names must differ")
 
 
 def default_name(seat: int) -> str:
-    return f"P{seat}"
+    return _DEFAULT_NAMES[seat]
 
 
 def seed_text(seed: str | int | None) -> str:
@@ -134,11 +136,11 @@ def make_header(
     meta: Mapping[str, str] | None = None,
 ) -> Header:
     """A header from arguments as callers give them."""
-    if isinstance(players, str) or not isinstance(players, Iterable):
+    if isinstance(players, int | str) or not isinstance(players, Iterable):
         check_table(game, players)  # type: ignore[arg-type]
-        players = map(default_name, range(int(players)))
+        players = _DEFAULT_NAMES[: int(players)]
     names = tuple(players)
-    if not isinstance(meta, Mapping | None):
+    if meta is not None and not isinstance(meta, Mapping):
         raise InvalidRules(f"meta must be a mapping of text to text, not {quote(meta)}")
     return Header(
         game,
@@ -146,7 +148,7 @@ def make_header(
         names,
         make_rules(game, rules, players=len(names)),
         _read_stack(stack),
-        tuple(_items("agents", agents or ())),
+        tuple(_items("agents", agents)) if agents else (),
         FrozenDict(meta or {}),
     )
 

@@ -2,23 +2,50 @@
 
 from __future__ import annotations
 
-from trashgolf.actions import DISCARD, DRAW, FLIP, PASS, PLACE, TAKE, Action, BySlots
-from trashgolf.cards import RANK_OF
-from trashgolf.engine.scoring import golf_score, lowest, with_out_penalty
-from trashgolf.engine.state import State
+from functools import cache
+from typing import Any
+
+from trashgolf.actions import DISCARD, DRAW, FLIP, PASS, PLACE, TAKE, Action, by_slots
+from trashgolf.engine.scoring import golf_scores, lowest, with_out_penalty
+from trashgolf.engine.state import ALL_BUT, State
+from trashgolf.header import Stack
 from trashgolf.rules.options import GolfRules
 
-_FLIPS = BySlots(FLIP)
-_PASS_OR_FLIPS = BySlots(FLIP, PASS)
-_DRAW_OR_FLIPS = BySlots(FLIP, DRAW)
-_DRAW_TAKE_OR_FLIPS = BySlots(FLIP, DRAW, TAKE)
-_PLACES = [PLACE[:slots] for slots in range(len(PLACE) + 1)]
-_DISCARD_OR_PLACES = [(DISCARD, *places) for places in _PLACES]
+
+class _Offers:
+    """Every tuple of legal actions for one size of layout; the lists are by face-down mask."""
+
+    __slots__ = ("drawn", "flips", "pass_or_flips", "start", "start_without_pile", "taken")
+
+    def __init__(self, slots: int, flip_without_draw: bool) -> None:
+        flips = FLIP[:slots]
+        self.taken = PLACE[:slots]
+        self.drawn = (DISCARD, *self.taken)
+        self.flips = by_slots(flips)
+        self.pass_or_flips = by_slots(flips, PASS)
+        self.start, self.start_without_pile = (
+            by_slots(flips, *piles) if flip_without_draw else [piles] * len(self.flips)
+            for piles in ((DRAW, TAKE), (DRAW,))
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _offers, (len(self.taken), len(self.start_without_pile[-1]) > 1)
+
+
+@cache
+def _offers(slots: int, flip_without_draw: bool) -> _Offers:
+    return _Offers(slots, flip_without_draw)
 
 
 class GolfState(State):
-    __slots__ = ()
+    __slots__ = ("down_after_opening", "offers")
     rules: GolfRules
+
+    def __init__(self, rules: GolfRules, seats: int, seed: str, stack: Stack) -> None:
+        super().__init__(rules, seats, seed, stack)
+        slots = rules.rows * rules.columns
+        self.offers = _offers(slots, rules.flip_without_draw)
+        self.down_after_opening = slots - rules.flips
 
     def step(self, action: Action) -> None:
         self.action_count += 1
@@ -31,13 +58,13 @@ class GolfState(State):
                 self.held_is_secret = True
                 self.log.append(("draw", seat, card))
                 self.phase = "drawn"
-                self.legal = _DISCARD_OR_PLACES[len(self.layouts[seat])]
+                self.legal = self.offers.drawn
             elif kind == "take":
                 self.held = card = self.discard.pop()
                 self.held_is_secret = False
                 self.log.append(("take", seat, card))
                 self.phase = "taken"
-                self.legal = _PLACES[len(self.layouts[seat])]
+                self.legal = self.offers.taken
             elif kind == "discard":
                 self.log.append(("discard", seat, self.held))
                 self.discard.append(self.held)
@@ -46,54 +73,48 @@ class GolfState(State):
                 self.log.append(("pass", seat))
                 self._end_turn()
             return
-        index = slot - 1
         layout = self.layouts[seat]
-        self.down[seat] &= ~(1 << index)
-        if action.kind == "place":
-            replaced = layout[index]
-            layout[index] = card = self.held
-            self.discard.append(replaced)
-            self.log.append(("place", seat, slot, card, replaced))
+        self.down[seat] = down = self.down[seat] & ALL_BUT[slot]
+        old = layout[slot - 1]
+        if self.held:
+            layout[slot - 1] = self.held
+            self.discard.append(old)
+            self.log.append(("place", seat, slot, self.held, old))
             self._end_turn()
+            return
+        self.log.append(("flip", seat, slot, old))
+        if self.phase != "opening":
+            self._end_turn()
+        elif down.bit_count() > self.down_after_opening:
+            self.legal = self.offers.flips[down]
         else:
-            self.log.append(("flip", seat, slot, layout[index]))
-            if self.phase == "opening":
-                self._go_on_opening()
+            self.player = following = (seat + 1) % self.seats
+            if seat == self.dealer:
+                self._begin_turn()
             else:
-                self._end_turn()
+                self.legal = self.offers.flips[self.down[following]]
 
     def resume(self) -> None:
-        slots = len(self.layouts[self.player])
         if self.phase == "opening":
-            self._go_on_opening()
+            self._begin_round()
         elif self.phase == "start":
             self._begin_turn()
         elif self.phase == "flip":
             self._after_discard()
         elif self.phase != "over":
-            self.legal = (_DISCARD_OR_PLACES if self.phase == "drawn" else _PLACES)[slots]
+            self.legal = self.offers.drawn if self.phase == "drawn" else self.offers.taken
 
     def _begin_round(self) -> None:
         if self.rules.flips:
             self.phase = "opening"
-            self._go_on_opening()
+            self.legal = self.offers.flips[self.down[self.player]]
         else:
             self._begin_turn()
 
-    def _go_on_opening(self) -> None:
-        """Ask the first seat that still owes a flip, or start the first turn."""
-        left_down = len(self.layouts[0]) - self.rules.flips
-        if self.down[self.player].bit_count() == left_down:
-            self.player = (self.player + 1) % self.seats
-            if self.down[self.player].bit_count() == left_down:
-                self._begin_turn()
-                return
-        self.legal = _FLIPS[self.down[self.player]]
-
     def _begin_turn(self) -> None:
         self.phase = "start"
-        flippable = self.down[self.player] if self.rules.flip_without_draw else 0
-        self.legal = (_DRAW_TAKE_OR_FLIPS if self.discard else _DRAW_OR_FLIPS)[flippable]
+        starts = self.offers.start if self.discard else self.offers.start_without_pile
+        self.legal = starts[self.down[self.player]]
 
     def _after_discard(self) -> None:
         rule = self.rules.flip_after_discard
@@ -102,19 +123,18 @@ class GolfState(State):
         else:
             self.held = ""
             self.phase = "flip"
-            self.legal = (_FLIPS if rule == "must" else _PASS_OR_FLIPS)[self.down[self.player]]
+            flips = self.offers.flips if rule == "must" else self.offers.pass_or_flips
+            self.legal = flips[self.down[self.player]]
 
-    def _slots_of(self, seat: int) -> int:
-        return self.rules.rows * self.rules.columns
+    def _layout_sizes(self) -> tuple[int, ...]:
+        return (self.rules.rows * self.rules.columns,) * self.seats
 
     def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
         if seat not in self.finished:
             self.finished += (seat,)
 
     def _round_scores(self) -> tuple[int, ...]:
-        rules = self.rules
-        scores = [golf_score(rules, [RANK_OF[card] for card in cards]) for cards in self.layouts]
-        return with_out_penalty(rules, scores, self.out)
+        return with_out_penalty(self.rules, golf_scores(self.rules, self.layouts), self.out)
 
     def _early_result(self) -> tuple[str, tuple[int, ...]] | None:
         if 0 < self.rules.target <= max(self.totals):

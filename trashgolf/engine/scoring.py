@@ -1,10 +1,10 @@
-"""The one scorer, for played games and for cards from a real table. It works on ranks."""
+"""The one scorer, for played games and for cards from a real table. A card may be a bare rank."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from trashgolf.cards import RANKS
+from trashgolf.cards import RANK_OF, RANKS
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules, counts_down, layout_size
 
 
@@ -13,7 +13,8 @@ def golf_columns(rules: GolfRules, ranks: Sequence[str]) -> list[Sequence[str]]:
 
 
 def cancels(rules: GolfRules, column: Sequence[str]) -> bool:
-    return column.count(column[0]) == rules.rows and column[0] not in rules.never_cancel
+    rank = RANK_OF[column[0]]
+    return rank == RANK_OF[column[1]] == RANK_OF[column[-1]] and rank not in rules.never_cancel
 
 
 def twin_pairs(cancelled: list[str]) -> int:
@@ -21,27 +22,35 @@ def twin_pairs(cancelled: list[str]) -> int:
     return sum(cancelled.count(rank) // 2 for rank in set(cancelled))
 
 
-def golf_score(rules: GolfRules, ranks: Sequence[str]) -> int:
-    """One layout's score, before any `out_penalty`."""
-    score = 0
-    points = rules.points
-    cancelled = []
-    for column in golf_columns(rules, ranks):
-        if cancels(rules, column):
-            cancelled.append(column[0])
-        else:
-            for rank in column:
-                score += points[rank]
-    if rules.twin_columns:
-        score += rules.twin_columns * twin_pairs(cancelled)
-    return score
+def golf_scores(rules: GolfRules, layouts: Iterable[Sequence[str]]) -> list[int]:
+    """Each layout's score, before any `out_penalty`."""
+    points, width = {**rules.points}, rules.columns  # a plain dict is quicker to look into
+    scores = []
+    for cards in layouts:
+        score = 0
+        for card in cards:
+            score += points[RANK_OF[card]]
+        cancelled = []
+        for column in range(width):
+            rank = RANK_OF[cards[column]]
+            # Most columns fail the first test, which is far cheaper than the second.
+            if rank == RANK_OF[cards[column + width]] and cancels(rules, cards[column::width]):
+                score -= rules.rows * points[rank]
+                cancelled.append(rank)
+        scores.append(
+            score + rules.twin_columns * twin_pairs(cancelled) if rules.twin_columns else score
+        )
+    return scores
+
+
+def golf_score(rules: GolfRules, cards: Sequence[str]) -> int:
+    return golf_scores(rules, [cards])[0]
 
 
 def with_out_penalty(rules: GolfRules, scores: Sequence[int], out: int | None) -> tuple[int, ...]:
-    judged = list(scores)
-    if out is not None and min(scores) < scores[out]:
-        judged[out] += rules.out_penalty
-    return tuple(judged)
+    if out is None or not rules.out_penalty or min(scores) == scores[out]:
+        return tuple(scores)
+    return (*scores[:out], scores[out] + rules.out_penalty, *scores[out + 1 :])
 
 
 def belongs(rules: TrashRules, index: int, rank: str | None) -> bool:
@@ -49,11 +58,11 @@ def belongs(rules: TrashRules, index: int, rank: str | None) -> bool:
     return rank == RANKS[index] or rank in rules.wild
 
 
-def missing_slots(rules: TrashRules, ranks: Sequence[str], revealed: Sequence[int]) -> list[int]:
+def missing_slots(rules: TrashRules, cards: Sequence[str], revealed: Sequence[int]) -> list[int]:
     """Those of the slots turned up by a reveal that do not count as placed."""
     if not rules.lucky_flip:
         return list(revealed)
-    return [slot for slot in revealed if not belongs(rules, slot - 1, ranks[slot - 1])]
+    return [slot for slot in revealed if not belongs(rules, slot - 1, RANK_OF[cards[slot - 1]])]
 
 
 def trash_score(rules: TrashRules, missing: int) -> int:

@@ -13,7 +13,7 @@ from typing import Self
 
 from attrs import evolve
 
-from trashgolf.actions import Action, describe_legal
+from trashgolf.actions import MAX_SLOTS, Action, describe_legal
 from trashgolf.cards import packs
 from trashgolf.engine.scoring import lowest, starting_total
 from trashgolf.engine.shuffle import shuffled
@@ -23,16 +23,23 @@ from trashgolf.header import Stack
 from trashgolf.rules.options import AnyRules
 from trashgolf.text import listed, quote
 
+ALL_BUT = [~(1 << slot >> 1) for slot in range(MAX_SLOTS + 1)]  # a mask, for each slot
+
 
 @cache
 def slots_in(mask: int) -> tuple[int, ...]:
     return tuple(index + 1 for index in range(mask.bit_length()) if mask >> index & 1)
 
 
+@cache
+def _clockwise_after(seat: int, seats: int) -> tuple[int, ...]:
+    return (*range(seat + 1, seats), *range(seat + 1))
+
+
 class State(ABC):
-    __slots__ = (
+    __slots__: tuple[str, ...] = (
         *("rules", "seats", "seed", "stack"),
-        *("round", "dealer", "scores", "totals", "winners", "action_count"),
+        *("round", "dealer", "scores", "totals", "winners", "action_count", "is_over"),
         *("layouts", "down", "stock", "discard", "held", "held_is_secret", "reshuffles"),
         *("player", "phase", "legal", "turns", "out", "finished", "missing"),
         *("log", "earlier_logs", "earlier_length"),
@@ -49,6 +56,7 @@ class State(ABC):
         self.totals = (starting_total(rules),) * seats
         self.winners: tuple[int, ...] = ()
         self.action_count = 0
+        self.is_over = False
         self.layouts: list[list[str]] = []
         self.down: list[int] = []
         self.stock: list[str] = []  # the top is last, as in the discard pile
@@ -79,7 +87,7 @@ class State(ABC):
     def _begin_turn(self) -> None: ...
 
     @abstractmethod
-    def _slots_of(self, seat: int) -> int: ...
+    def _layout_sizes(self) -> tuple[int, ...]: ...
 
     @abstractmethod
     def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
@@ -101,7 +109,7 @@ class State(ABC):
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
-        for name in State.__slots__:
+        for name in State.__slots__ + self.__slots__:
             setattr(twin, name, getattr(self, name))
         twin.layouts = [layout[:] for layout in self.layouts]
         twin.down = self.down[:]
@@ -126,8 +134,10 @@ class State(ABC):
 
     def face_up(self, seat: int) -> tuple[str | None, ...]:
         """The seat's layout as everyone sees it."""
-        down = self.down[seat]
-        return tuple([None if down >> i & 1 else card for i, card in enumerate(self.layouts[seat])])
+        shown: list[str | None] = [*self.layouts[seat]]
+        for slot in slots_in(self.down[seat]):
+            shown[slot - 1] = None
+        return tuple(shown)
 
     def held_as_seen(self, seat: int | None) -> str | None:
         return None if self.held_is_secret and seat != self.player else self.held or None
@@ -169,14 +179,12 @@ class State(ABC):
                 cards.remove(card)
             cards[:0] = stacked
         self.layouts, self.down = [], []
-        for seat in range(self.seats):
-            slots = self._slots_of(seat)
-            self.layouts.append(cards[:slots])
+        dealt = 0
+        for slots in self._layout_sizes():
+            self.layouts.append(cards[dealt : (dealt := dealt + slots)])
             self.down.append((1 << slots) - 1)
-            del cards[:slots]
-        cards.reverse()
-        upcard = cards.pop() if rules.upcard else None
-        self.stock = cards
+        self.stock = cards[: dealt - 1 : -1]
+        upcard = self.stock.pop() if rules.upcard else None
         self.discard = [upcard] if upcard else []
         self._clear_round()
         self.log.append(("deal", self.round, self.dealer, tuple(map(tuple, self.layouts)), upcard))
@@ -217,15 +225,15 @@ class State(ABC):
         mover = self.player
         self.held = ""
         self.turns += 1
-        if self.out is not None:
+        out = self.out
+        if out is not None:
             self._reveal(mover)
         elif not self.down[mover]:
-            self.out = mover
+            self.out = out = mover
             self.finished = (mover,)
             self.log.append(("out", mover))
             if not self.rules.last_turn:
                 return self._end_round("out")
-        out = self.out
         seat = (mover + 1) % self.seats
         if skips and seat != out:
             self.log.append(("skip", seat))
@@ -253,15 +261,18 @@ class State(ABC):
     def _reveal(self, seat: int) -> None:
         slots: tuple[int, ...] = ()
         if down := self.down[seat]:
-            layout = self.layouts[seat]
-            slots = slots_in(down)
-            self.log.append(("reveal", seat, slots, tuple([layout[slot - 1] for slot in slots])))
+            layout, slots = self.layouts[seat], slots_in(down)
+            cards: tuple[str, ...] = ()
+            for slot in slots:
+                cards += (layout[slot - 1],)
+            self.log.append(("reveal", seat, slots, cards))
             self.down[seat] = 0
         self._settle(seat, slots)
 
     def _end_round(self, reason: str) -> None:
-        for offset in range(1, self.seats + 1):
-            self._reveal((self.player + offset) % self.seats)
+        for seat in _clockwise_after(self.player, self.seats):
+            if self.down[seat] or seat == self.out:  # any other has been revealed already
+                self._reveal(seat)
         scores = self._round_scores()
         self.scores += (scores,)
         self.totals = tuple(map(add, self.totals, scores))
@@ -288,4 +299,5 @@ class State(ABC):
         self.winners = winners
         self.phase = "over"
         self.legal = ()
+        self.is_over = True
         self.log.append(("game_end", reason, self.totals, winners))

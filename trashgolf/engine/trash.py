@@ -5,16 +5,16 @@ from __future__ import annotations
 from functools import cache
 from typing import Self
 
-from trashgolf.actions import DISCARD, DRAW, PLACE, TAKE, Action, BySlots
+from trashgolf.actions import DISCARD, DRAW, PLACE, TAKE, Action, by_slots
 from trashgolf.cards import RANK_OF, RANKS
 from trashgolf.engine.scoring import missing_slots, trash_score
-from trashgolf.engine.state import State
+from trashgolf.engine.state import ALL_BUT, State
 from trashgolf.header import Stack
 from trashgolf.rules.options import TrashRules
 
 _WILD = -1
-_PLACES = BySlots(PLACE)
-_DRAW_ONLY, _DRAW_OR_TAKE, _DISCARD_ONLY = (DRAW,), (DRAW, TAKE), (DISCARD,)
+_DRAW_ONLY, _DRAW_OR_TAKE = (DRAW,), (DRAW, TAKE)
+_FOR_FITTING_SLOTS = [places or (DISCARD,) for places in by_slots(PLACE[:10])]
 
 
 @cache
@@ -35,7 +35,6 @@ class TrashState(State):
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin.slot_bits = self.slot_bits
         twin.open = self.open[:]
         return twin
 
@@ -49,8 +48,15 @@ class TrashState(State):
         seat = self.player
         slot = action.slot
         if slot is not None:
-            card = self._place(seat, slot)
-            if not self.down[seat]:
+            layout = self.layouts[seat]
+            laid, card = self.held, layout[slot - 1]
+            layout[slot - 1] = laid
+            self.held_is_secret = False
+            self.log.append(("place", seat, slot, laid, card))
+            if self.slot_bits[laid] != _WILD or not self.rules.move_wilds:
+                self.open[seat] &= ALL_BUT[slot]
+            self.down[seat] = down = self.down[seat] & ALL_BUT[slot]
+            if not down:
                 self.discard.append(card)
                 self._end_turn()
                 return
@@ -66,8 +72,7 @@ class TrashState(State):
             self.log.append((action.kind, seat, card))
             self.phase = "chain"
         self.held = card
-        fitting = self.fits(seat, card)
-        self.legal = _PLACES[fitting] if fitting else _DISCARD_ONLY
+        self.legal = _FOR_FITTING_SLOTS[self.fits(seat, card)]
 
     def resume(self) -> None:
         self.open = self.down[:]
@@ -78,21 +83,7 @@ class TrashState(State):
         if self.phase == "start":
             self._begin_turn()
         elif self.phase == "chain":
-            self.legal = _PLACES[self.fits(self.player, self.held)] or _DISCARD_ONLY
-
-    def _place(self, seat: int, slot: int) -> str:
-        """Lay the held card, and return the one that lay there."""
-        card = self.held
-        layout = self.layouts[seat]
-        replaced = layout[slot - 1]
-        layout[slot - 1] = card
-        others = ~(1 << slot - 1)
-        self.down[seat] &= others
-        if self.slot_bits[card] != _WILD or not self.rules.move_wilds:
-            self.open[seat] &= others
-        self.held_is_secret = False
-        self.log.append(("place", seat, slot, card, replaced))
-        return replaced
+            self.legal = _FOR_FITTING_SLOTS[self.fits(self.player, self.held)]
 
     def _begin_round(self) -> None:
         self.open = self.down[:]
@@ -106,19 +97,16 @@ class TrashState(State):
     def _is_blocked(self) -> bool:
         return not any(self.fits(seat, card) for seat in range(self.seats) for card in self.discard)
 
-    def _slots_of(self, seat: int) -> int:
-        return self.totals[seat] if self.rules.scoring == "countdown" else self.rules.size
+    def _layout_sizes(self) -> tuple[int, ...]:
+        return self.totals if self.rules.scoring == "countdown" else (self.rules.size,) * self.seats
 
     def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
-        if self.missing[seat] is not None:
-            return
-        ranks = [RANK_OF[card] for card in self.layouts[seat]]
-        self.missing[seat] = missing = len(missing_slots(self.rules, ranks, revealed))
+        self.missing[seat] = missing = len(missing_slots(self.rules, self.layouts[seat], revealed))
         if not missing and seat not in self.finished:
             self.finished += (seat,)
 
     def _round_scores(self) -> tuple[int, ...]:
-        return tuple(trash_score(self.rules, missing or 0) for missing in self.missing)
+        return tuple([trash_score(self.rules, missing or 0) for missing in self.missing])
 
     def _early_result(self) -> tuple[str, tuple[int, ...]] | None:
         if self.rules.scoring == "countdown":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from trashgolf.actions import Action, action_of, describe_legal
@@ -100,7 +101,9 @@ class Game(Shown):
 
     def view(self, seat: int) -> View:
         """Return what that seat may know now."""
-        return view_of(self._header.game, self._state, self._checked_seat(seat))
+        if type(seat) is not int or not 0 <= seat < self._state.seats:
+            seat = self._checked_seat(seat)
+        return view_of(self._header.game, self._state, seat)
 
     def seat_log(self, seat: int, since: int = 0) -> list[dict[str, Any]]:
         """Return the records as that seat saw them, as JSON, without the first `since`.
@@ -188,10 +191,14 @@ class Game(Shown):
         """The user's own tags."""
         return self._header.meta
 
-    @property
-    def is_over(self) -> bool:
-        """Whether the game has ended."""
-        return not self._state.legal
+    if TYPE_CHECKING:
+
+        @property
+        def is_over(self) -> bool:
+            """Whether the game has ended."""
+
+    else:  # it is read once a move, and this getter runs no Python
+        is_over = property(attrgetter("_state.is_over"), doc="Whether the game has ended.")
 
     @property
     def player(self) -> int | None:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import TYPE_CHECKING
 
 from attrs import frozen
 
 from trashgolf.actions import Action
-from trashgolf.cards import RANK_OF, RANKS
-from trashgolf.engine.state import State, slots_in
+from trashgolf.cards import RANK_OF, RANKS, packs
+from trashgolf.engine.state import State
 from trashgolf.game.shown import Shown
 from trashgolf.header import default_name
 from trashgolf.rules.options import AnyRules
@@ -23,10 +24,8 @@ if TYPE_CHECKING:
 
 PHASES = ("opening", "start", "drawn", "taken", "flip", "chain", "over")
 
-_NO_CARDS = dict.fromkeys(RANKS, 0)
 
-
-@frozen
+@frozen(slots=False)  # a frozen class is three times as quick to build without slots
 class View(Value, Shown):
     """An immutable snapshot of what one seat may know. It has no path to the game or its seed.
 
@@ -100,33 +99,31 @@ class View(Value, Shown):
 
 
 def view_of(game: str, state: State, seat: int) -> View:
+    rules = state.rules
     held = state.held_as_seen(seat)
-    unseen = _NO_CARDS.copy()
-    for card in state.stock:
-        unseen[RANK_OF[card]] += 1
-    if state.held and held is None:
-        unseen[RANK_OF[state.held]] += 1
-    stock_ranks = FrozenDict(unseen) if state.reshuffles else None
-    layouts = []
-    for cards, down in zip(state.layouts, state.down, strict=True):
-        shown: list[str | None] = list(cards)
-        for slot in slots_in(down):
-            unseen[RANK_OF[cards[slot - 1]]] += 1
-            shown[slot - 1] = None
-        layouts.append(tuple(shown))
+    layouts = tuple([state.face_up(owner) for owner in range(state.seats)])
+    discard = tuple(state.discard)
+    unseen = _in_packs(rules.decks, rules.jokers).copy()
+    for card in sum(layouts, (held, *discard)):
+        if card:
+            unseen[RANK_OF[card]] -= 1
+    stock_ranks = None
+    if state.reshuffles:
+        hidden_in_hand = [state.held] if state.held and not held else []
+        stock_ranks = FrozenDict(_rank_counts(state.stock + hidden_in_hand))
     return View(
         seat,
         game,
-        state.rules,
+        rules,
         state.round,
         state.dealer,
         state.player if state.legal else None,
         state.turns,
         state.totals,
         state.phase,
-        tuple(layouts),
+        layouts,
         held,
-        tuple(state.discard),
+        discard,
         len(state.stock),
         FrozenDict(unseen),
         stock_ranks,
@@ -135,3 +132,15 @@ def view_of(game: str, state: State, seat: int) -> View:
         tuple(state.missing),
         state.legal if seat == state.player else (),
     )
+
+
+def _rank_counts(cards: Iterable[str]) -> dict[str, int]:
+    counts = dict.fromkeys(RANKS, 0)
+    for card in cards:
+        counts[RANK_OF[card]] += 1
+    return counts
+
+
+@cache
+def _in_packs(decks: int, jokers: int) -> dict[str, int]:
+    return _rank_counts(packs(decks, jokers))

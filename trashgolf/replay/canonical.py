@@ -8,8 +8,20 @@ from typing import Any
 
 import orjson
 
-from trashgolf.events import RECORD_KEYS, Entry
+from trashgolf.actions import KINDS
+from trashgolf.events import RECORD_KEYS, Entry, record_of
 from trashgolf.header import FORMAT, VERSION, Header
+
+
+def _template(kind: str) -> str:
+    values = (
+        f'"{key}":%d' if key in {"player", "slot"} else f'"{key}":"%s"' for key in RECORD_KEYS[kind]
+    )
+    return "{" + ",".join(values) + "}\n"
+
+
+# Most lines are actions. Nothing in them needs escaping, and this is twice as fast as orjson.
+_ACTION_TEMPLATES = {kind: _template(kind) for kind in KINDS}
 
 
 def record_line(record: Mapping[str, Any]) -> bytes:
@@ -17,8 +29,10 @@ def record_line(record: Mapping[str, Any]) -> bytes:
 
 
 def entry_line(entry: Entry) -> bytes:
-    record = dict(zip(RECORD_KEYS[entry[0]], entry))  # noqa: B905 - strict= is slow
-    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+    template = _ACTION_TEMPLATES.get(entry[0])
+    if template and entry[-1] is not None:
+        return (template % entry).encode()
+    return record_line(record_of(entry))
 
 
 def entry_lines(entries: Iterable[Entry]) -> bytes:

@@ -9,7 +9,7 @@ from typing import Any, get_args, get_origin
 import cattrs
 from attrs import fields
 
-from trashgolf.cards import RANK_OF
+from trashgolf.cards import CARDS
 from trashgolf.errors import InvalidRules, ReplayError
 from trashgolf.events import EVENT_CLASSES, Card, Entry
 from trashgolf.header import FORMAT, VERSION, Header
@@ -18,6 +18,7 @@ from trashgolf.rules.resolve import check_packs, check_table, rules_from
 from trashgolf.text import quote, suggest
 from trashgolf.values import FrozenDict
 
+_CARDS = frozenset(CARDS)
 _EVENT_FIELDS = {
     kind: {field.name: field.type for field in fields(cls)} for kind, cls in EVENT_CLASSES.items()
 }
@@ -113,7 +114,7 @@ def _expect(holds: bool, what: str, value: object) -> Any:
 
 
 def _card(value: object, _type: object) -> Any:
-    return _expect(isinstance(value, str) and value in RANK_OF, "a card such as As or Jk", value)
+    return _expect(isinstance(value, str) and value in _CARDS, "a card such as As or Jk", value)
 
 
 def _is_generic(origin: object, expected: object) -> bool:

@@ -8,19 +8,35 @@ from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from typing import Any
 
-import orjson
-
-from trashgolf.actions import BY_PARTS, KINDS, action_of, describe_legal
+from trashgolf.actions import ALL_ACTIONS, DRAW, KINDS, Action, action_of, describe_legal
 from trashgolf.engine import start
 from trashgolf.engine.state import State
 from trashgolf.errors import IllegalAction, ReplayError
-from trashgolf.events import Entry, record_of
+from trashgolf.events import RECORD_KEYS, Entry, record_of
 from trashgolf.header import Header
 from trashgolf.replay.canonical import entry_line, header_line
 from trashgolf.replay.structure import read_entry
+from trashgolf.rules.resolve import MAX_PLAYERS
 from trashgolf.text import quote, shorten
 
 _SHOWN_RECORD = 1500  # enough for twelve layouts
+_CARD_KEY = b',"card"'
+_LINE_FEED = ord("\n")
+
+
+def _line_start(player: int, action: Action) -> bytes:
+    """An action's canonical line up to its first card, which is all that the mover chooses."""
+    record = {"type": action.kind, "player": player, "slot": action.slot}
+    entry = tuple(record.get(key, "") for key in RECORD_KEYS[action.kind])
+    return entry_line(entry).partition(_CARD_KEY)[0]
+
+
+_MOVE_BY_START = {
+    _line_start(player, action): (player, action)
+    for player in range(MAX_PLAYERS)
+    for action in ALL_ACTIONS
+}
+_NO_MOVE = (-1, DRAW)
 
 
 class Transcript:
@@ -52,20 +68,23 @@ class Transcript:
         A legal action is played even when the bytes then differ. `accept` sees that it was.
         """
         due = self._due
-        if not due:
-            state = self.state
-            try:
-                record = orjson.loads(line)
-                action = BY_PARTS[record["type"], record.get("slot")]
-                if record["player"] != state.player or action not in state.legal:
-                    return False
-            except (ValueError, LookupError, TypeError):
+        if due:
+            if entry_line(due[0]) != line:
                 return False
+            due.popleft()
+        else:
+            state = self.state
+            player, action = _MOVE_BY_START.get(line.partition(_CARD_KEY)[0], _NO_MOVE)
+            # A line that lacks its line feed may be torn, and then its action never happened.
+            if player != state.player or action not in state.legal or line[-1] != _LINE_FEED:
+                return False
+            log, logged = state.log, len(state.log)
             state.step(action)
-            due.extend(state.entries(len(self.lines)))
-        if entry_line(due[0]) != line:
-            return False
-        due.popleft()
+            is_same = entry_line(log[logged]) == line
+            if not is_same or len(log) > logged + 1:
+                due.extend(state.entries(len(self.lines) + is_same))
+            if not is_same:
+                return False
         self._hash.update(line)
         self.lines.append(number)
         return True

@@ -7,7 +7,7 @@ from typing import Any
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from trashgolf.game.game import Game, new_game
+from trashgolf.game.game import Game
 from trashgolf.rl import encoding, episode
 from trashgolf.rl.encoding import ACTIONS, VERSION, Observation
 from trashgolf.rules.resolve import RulesLike, make_rules
@@ -75,9 +75,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         is_derived = self._seed is not None and self._episodes > 0
         deal = f"{self._seed}/{self._episodes}" if is_derived else self._seed
         self._episodes += 1
-        self._game = game = new_game(
-            self._name, players=len(self._seats), seed=deal, rules=self._rules
-        )
+        self._game = game = episode.deal(self._name, len(self._seats), self._rules, deal)
+        self._rounds_paid, self._has_just_paid = 0, False
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -93,24 +92,20 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         self.agent_selection = self.agents[game.player or 0]
 
     def observe(self, agent: str) -> Observation:
-        return encoding.observe(self.game.view(self._seats[agent]))
+        return encoding.observe((self._game or self.game).view(self._seats[agent]))
 
     def step(self, action: Any) -> None:
-        game = self.game
+        game = self._game or self.game
         if game.is_over:
             self._was_dead_step(action)
             return
-        rounds_paid = len(game.scores)
         game.apply(encoding.action_numbered(action))
-        while self._play_forced and len(legal := game.legal_actions()) == 1:
+        while len(legal := game.legal_actions()) == 1 and self._play_forced:
             game.apply(legal[0])
         self._cumulative_rewards[self.agent_selection] = 0.0
-        self.rewards = dict.fromkeys(self.agents, 0.0)
-        if len(game.scores) > rounds_paid:
-            for agent, seat in self._seats.items():
-                self.rewards[agent] = episode.reward(game, seat, rounds_paid)
-            self._accumulate_rewards()
-        if game.is_over:
+        if self._has_just_paid or len(game.scores) > self._rounds_paid:
+            self._pay(game)
+        if not legal:
             self.terminations = dict.fromkeys(self.agents, True)
         self.agent_selection = self.agents[game.player or 0]
         if self.render_mode == "human":
@@ -121,3 +116,11 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
 
     def close(self) -> None:
         """Nothing is held."""
+
+    def _pay(self, game: Game) -> None:
+        """Set the rewards of the rounds just scored, or to zero on the step after those."""
+        for agent, seat in self._seats.items():
+            self.rewards[agent] = reward = episode.reward(game, seat, self._rounds_paid)
+            self._cumulative_rewards[agent] += reward
+        self._has_just_paid = len(game.scores) > self._rounds_paid
+        self._rounds_paid = len(game.scores)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cache
-from operator import index
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from operator import index, itemgetter
+from struct import Struct, pack
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from trashgolf.actions import ALL_ACTIONS, Action
-from trashgolf.cards import RANK_OF, RANKS
+from trashgolf.cards import CARDS, RANK_OF, RANKS
 from trashgolf.errors import IllegalAction
 from trashgolf.game.view import PHASES, View
 from trashgolf.rules.options import AnyRules, layout_size
@@ -27,11 +29,22 @@ ACTIONS = ALL_ACTIONS
 Observation = dict[str, NDArray[Any]]
 
 _NUMBER_OF = {action: number for number, action in enumerate(ACTIONS)}
-_FACE_DOWN = len(RANKS)
-_CODE_OF: dict[str | None, int] = {card: RANKS.index(rank) for card, rank in RANK_OF.items()}
-_CODE_OF[None] = _FACE_DOWN
-_SLOT_WIDTH = _FACE_DOWN + 1
+_FLOAT32 = np.dtype(np.float32)
 _HALF_TOTAL = 50  # the total that is written as 0.5
+
+
+def _floats(values: Sequence[float]) -> bytes:
+    return pack(f"{len(values)}f", *values)
+
+
+_RANK = {
+    card: _floats([RANK_OF.get(card or "") == rank for rank in RANKS]) for card in (*CARDS, None)
+}
+_SLOT = {card: ranks + _floats([card is None]) for card, ranks in _RANK.items()}
+_NO_SLOT = ""
+_SLOT[_NO_SLOT] = bytes(len(_SLOT[None]))
+_PHASE = {phase: _floats([phase == other for other in PHASES]) for phase in PHASES}
+_LAST_FIELDS = Struct("4f")
 
 
 def observation_fields(game: str, players: int = 2, rules: RulesLike = None) -> dict[str, slice]:
@@ -44,26 +57,32 @@ def observe(view: View) -> Observation:
 
     With it, a trained policy can play as a bot: `ACTIONS[policy(observe(view))]`.
     """
-    seats, slots = len(view.layouts), layout_size(view.rules)
-    at = _fields(seats, slots)
-    order = [*range(view.seat, seats), *range(view.seat)]  # the observer comes first
-    ones = [
-        (place * slots + slot) * _SLOT_WIDTH + _CODE_OF[card]
-        for place, seat in enumerate(order)
-        for slot, card in enumerate(view.layouts[seat])
-    ]
-    ones.append(at["phase"].start + PHASES.index(view.phase))
-    if view.held:
-        ones.append(at["held"].start + _CODE_OF[view.held])
-    if view.discard:
-        ones.append(at["top_discard"].start + _CODE_OF[view.discard[-1]])
-    for name, seat in (("player", view.player), ("dealer", view.dealer), ("out", view.out)):
-        if seat is not None:
-            ones.append(at[name].start + (seat - view.seat) % seats)
-    vector = np.zeros(at["round"].stop, np.float32)
-    vector[ones] = 1
-    vector[at["finished"].start :] = _amounts(view, order, slots)
-    return {"observation": vector, "action_mask": mask_of(view.legal)}
+    # Joining ready-made bytes is several times as fast as filling an array field by field.
+    rules, seat = view.rules, view.seat
+    slots, shares = layout_size(rules), _shares(4 * rules.decks)
+    cards: tuple[str | None, ...] = ()
+    for layout in view.layouts[seat:] + view.layouts[:seat]:
+        cards += layout if len(layout) == slots else layout + (_NO_SLOT,) * (slots - len(layout))
+    parts = (
+        *itemgetter(*cards)(_SLOT),
+        _RANK[view.held],
+        _RANK[view.discard[-1] if view.discard else None],
+        _PHASE[view.phase],
+        _seat_fields(seat, view.player, view.dealer, view.out, view.finished, view.missing, slots),
+        *map(_total, view.totals[seat:] + view.totals[:seat]),
+        *itemgetter(*view.unseen.values())(shares),
+        b"".join(itemgetter(*view.stock_ranks.values())(shares))
+        if view.stock_ranks
+        else _RANK[None],
+        _LAST_FIELDS.pack(
+            view.stock_ranks is not None,
+            view.stock / ((52 + rules.jokers) * rules.decks),
+            view.turns / rules.max_turns if view.turns < rules.max_turns else 1,
+            view.round / rules.rounds,
+        ),
+    )
+    vector = np.frombuffer(bytearray().join(parts), _FLOAT32)
+    return {"observation": vector, "action_mask": _shared_mask(view.legal).copy()}
 
 
 def mask_of(legal: tuple[Action, ...]) -> NDArray[np.int8]:
@@ -72,7 +91,7 @@ def mask_of(legal: tuple[Action, ...]) -> NDArray[np.int8]:
 
 def action_numbered(number: Any) -> Action:
     try:
-        whole = None if isinstance(number, bool) else index(number)
+        whole = None if type(number) is bool else index(number)
     except TypeError:
         whole = None
     if whole is None or not 0 <= whole < len(ACTIONS):
@@ -99,11 +118,11 @@ def _shared_mask(legal: tuple[Action, ...]) -> NDArray[np.int8]:
 @cache
 def _fields(seats: int, slots: int) -> dict[str, slice]:
     sizes = {
-        "layouts": seats * slots * _SLOT_WIDTH,
+        "layouts": seats * slots * (len(RANKS) + 1),
         **dict.fromkeys(("held", "top_discard"), len(RANKS)),
         "phase": len(PHASES),
         **dict.fromkeys(("player", "dealer", "out", "finished", "missing", "totals"), seats),
-        **dict.fromkeys(("discard", "unseen", "stock_ranks"), len(RANKS)),
+        **dict.fromkeys(("unseen", "stock_ranks"), len(RANKS)),
         **dict.fromkeys(("reshuffled", "stock", "turns", "round"), 1),
     }
     fields, start = {}, 0
@@ -113,23 +132,32 @@ def _fields(seats: int, slots: int) -> dict[str, slice]:
     return fields
 
 
-def _amounts(view: View, order: list[int], slots: int) -> list[float]:
-    """The fields from `finished` on."""
-    rules = view.rules
-    per_card = 1 / (4 * rules.decks)
-    discarded = [0.0] * len(RANKS)
-    for card in view.discard:
-        discarded[_CODE_OF[card]] += per_card
-    in_stock = view.stock_ranks.values() if view.stock_ranks else [0] * len(RANKS)
-    return [
-        *[1 / (view.finished.index(seat) + 1) if seat in view.finished else 0 for seat in order],
-        *[-1 if (missing := view.missing[seat]) is None else missing / slots for seat in order],
-        *[view.totals[seat] / (abs(view.totals[seat]) + _HALF_TOTAL) for seat in order],
-        *discarded,
-        *[count * per_card for count in view.unseen.values()],
-        *[count * per_card for count in in_stock],
-        view.stock_ranks is not None,
-        view.stock / ((52 + rules.jokers) * rules.decks),
-        min(view.turns / rules.max_turns, 1),
-        view.round / rules.rounds,
-    ]
+@cache
+def _shares(whole: int) -> list[bytes]:
+    return [_floats([count / whole]) for count in range(whole + 1)]
+
+
+@lru_cache(maxsize=4096)
+def _seat_fields(
+    observer: int,
+    player: int | None,
+    dealer: int,
+    out: int | None,
+    finished: tuple[int, ...],
+    missing: tuple[int | None, ...],
+    slots: int,
+) -> bytes:
+    """The fields from `player` to `missing`, which seldom change."""
+    order = [*range(observer, len(missing)), *range(observer)]
+    return _floats(
+        [
+            *(seat == marked for marked in (player, dealer, out) for seat in order),
+            *(1 / (finished.index(seat) + 1) if seat in finished else 0 for seat in order),
+            *(-1 if (count := missing[seat]) is None else count / slots for seat in order),
+        ]
+    )
+
+
+@lru_cache(maxsize=4096)
+def _total(total: int) -> bytes:
+    return _floats([total / (abs(total) + _HALF_TOTAL)])

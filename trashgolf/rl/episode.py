@@ -5,9 +5,12 @@ from __future__ import annotations
 import sys
 from operator import index
 
+from trashgolf.engine import start
 from trashgolf.engine.scoring import margin
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
+from trashgolf.header import Header, default_name, seed_text
+from trashgolf.rules.options import AnyRules
 from trashgolf.text import quote
 
 RENDER_MODES = ["ansi", "human"]
@@ -17,6 +20,12 @@ def checked_render_mode(mode: str | None) -> str | None:
     if mode is not None and mode not in RENDER_MODES:
         raise InvalidArgument(f'render_mode is None, "ansi" or "human", not {quote(mode)}')
     return mode
+
+
+def deal(game: str, seats: int, rules: AnyRules, seed: int | str | None) -> Game:
+    """As `new_game` does, without checking the rules all over again."""
+    header = Header(game, seed_text(seed), tuple(map(default_name, range(seats))), rules)
+    return Game(header, start(header))
 
 
 def under_way(game: Game | None) -> Game:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from trashgolf.actions import PASS
 from trashgolf.bots.agents import Bot, bot_list, opened
 from trashgolf.errors import IllegalAction, InvalidArgument
-from trashgolf.game.game import Game, new_game
+from trashgolf.game.game import Game
 from trashgolf.rl import encoding, episode
 from trashgolf.rl.encoding import ACTIONS, Observation
 from trashgolf.rules.resolve import RulesLike, make_rules
@@ -79,7 +79,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         drawn_seat = int(self.np_random.integers(self._seats))
         self.seat = drawn_seat if self._fixed_seat is None else self._fixed_seat
         deal = self.np_random.bytes(16).hex() if seed is None else seed
-        self._game = new_game(self._name, players=self._seats, seed=deal, rules=self._rules)
+        self._game = episode.deal(self._name, self._seats, self._rules, deal)
         others = (seat for seat in range(self._seats) if seat != self.seat)
         self._bots = dict(zip(others, self._opponents, strict=True))
         for seat, bot in self._bots.items():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from math import ceil
 from typing import Any
 
@@ -61,6 +62,12 @@ def rules_from(game: str, players: int, settings: Iterable[tuple[str, Any]]) -> 
         if name == "points":
             checked = FrozenDict({**chosen.get(name, DEFAULT_POINTS), **checked})
         chosen[name] = checked
+    return _with_defaults(game, players, tuple(chosen.items()))
+
+
+@lru_cache(maxsize=256)
+def _with_defaults(game: str, players: int, checked: tuple[tuple[str, Any], ...]) -> AnyRules:
+    chosen = dict(checked)
     for name, option in OPTIONS[game].items():
         if name not in chosen:
             chosen[name] = option.default_for(game, players, chosen)

@@ -213,13 +213,13 @@ def _split(text: str, line: int) -> Hand:
 
 
 def _add(hands: Round, written: Written) -> None:
-    name = written.hand.name or default_name(len(hands))
-    if _key(name) in hands:
-        raise LineError(f"two players are named {quote(name)}; names must differ", written.line)
     if len(hands) == MAX_PLAYERS:
         raise LineError(
             f"a round has at most {MAX_PLAYERS} players; a blank line starts the next", written.line
         )
+    name = written.hand.name or default_name(len(hands))
+    if _key(name) in hands:
+        raise LineError(f"two players are named {quote(name)}; names must differ", written.line)
     hands[_key(name)] = Written(written.line, written.hand._replace(name=name))
 
 
@@ -229,5 +229,5 @@ def _missing(rules: TrashRules, cards: Sequence[str]) -> list[int]:
 
 def _score(rules: AnyRules, cards: Sequence[str]) -> int:
     if isinstance(rules, GolfRules):
-        return scoring.golf_score(rules, list(map(rank_of, cards)))
+        return scoring.golf_score(rules, cards)
     return scoring.trash_score(rules, len(_missing(rules, cards)))

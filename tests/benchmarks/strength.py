@@ -1,0 +1,82 @@
+"""How much better `expert` is than `greedy`, under the presets and random house rules.
+
+python tests/benchmarks/strength.py [SEED]
+"""
+
+import os
+import sys
+from random import Random
+
+import trashgolf as tg
+
+SEED = sys.argv[1] if len(sys.argv) > 1 else "strength"
+HOUSE_RULE_SETS = 40
+ONE_ROUND = {"rounds": 1}
+TABLE = [
+    ("golf", "default", 2, 16000),
+    ("golf", "default", 4, 10000),
+    ("golf", "classic", 2, 12000),
+    ("golf", "default", 8, 1600),
+    ("golf", "classic", 4, 2000),
+    ("golf", "2x4", 2, 2000),
+    ("golf", "2x4", 4, 2000),
+    ("golf", "3x3", 2, 2000),
+    ("golf", "3x3", 4, 2000),
+    ("trash", "default", 2, 60000),
+    ("trash", "classic", 2, 60000),
+    ("garbage", "default", 2, 60000),
+    ("garbage", "default", 4, 40000),
+]
+
+
+def margin(game, rules, players, rounds, opponent="greedy"):
+    bots = ["expert", *[opponent] * (players - 1)]
+    result = tg.simulate(game, bots, games=rounds, seed=SEED, rules=rules, jobs=os.cpu_count())
+    return result.entrants[0].margin
+
+
+def figure(estimate):
+    return f"{estimate.mean:+.3f} ± {estimate.high - estimate.mean:.3f}"
+
+
+def house_rules(rng):
+    players, rows, columns = rng.choice([2, 2, 3, 4, 6]), rng.choice([2, 2, 3]), rng.randint(2, 5)
+    wild_points = {rank: rng.randint(-20, 30) for rank in rng.sample("A23456789TJQK", 6)}
+    return players, {
+        "rows": rows,
+        "columns": columns,
+        "decks": (players * rows * columns + 2) // 52 + rng.choice([1, 1, 2]),
+        "jokers": rng.randint(0, 4),
+        "flips": rng.randint(0, 3),
+        "flip_after_discard": rng.choice(["must", "may", "never"]),
+        "points": rng.choice([{}, {"Jk": -2}, {"2": -2, "Jk": -5}, wild_points]),
+        "never_cancel": rng.choice([[], [], ["Jk"], ["2", "Jk"]]),
+        "twin_columns": rng.choice([0, 0, -10, -40, 15]),
+        "out_penalty": rng.choice([0, 0, 5, 10, 50]),
+        "max_turns": rng.choice([1000, 1000, 1000, 30, 8]),
+        **{name: rng.random() < 0.6 for name in ("upcard", "last_turn", "flip_without_draw")},
+    }
+
+
+def main():
+    print("| game | rules | players | rounds | margin |\n|---|---|---|---|---|")
+    for game, preset, players, rounds in TABLE:
+        rules = ONE_ROUND if preset == "default" else {"preset": preset, **ONE_ROUND}
+        found = margin(game, rules, players, rounds)
+        print(f"| {game} | {preset} | {players} | {rounds:,} | {figure(found)} |", flush=True)
+    starter = "py:docs/examples/starter_bot.py:choose"
+    for name in ("expert", "greedy"):
+        result = tg.simulate("golf", [name, starter], games=6000, seed=SEED, jobs=os.cpu_count())
+        print(f"{name} against the starter bot: {figure(result.entrants[0].margin)}", flush=True)
+    rng = Random(SEED)
+    found = []
+    for _ in range(HOUSE_RULE_SETS):
+        players, rules = house_rules(rng)
+        found.append(margin("golf", rules, players, 480))
+        print(figure(found[-1]), players, rules, flush=True)
+    better, worse = sum(m.low > 0 for m in found), sum(m.high < 0 for m in found)
+    print(f"Of {len(found)} random house rules: measurably better in {better}, worse in {worse}")
+
+
+if __name__ == "__main__":
+    main()
