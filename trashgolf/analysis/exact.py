@@ -11,7 +11,8 @@ from trashgolf.analysis.results import Judgement
 from trashgolf.bots.golf.odds import Odds, Outlook
 from trashgolf.cards import RANK_OF, RANKS
 from trashgolf.engine import scoring
-from trashgolf.engine.state import State, slots_in
+from trashgolf.engine.lookups import slots_in
+from trashgolf.engine.state import State
 from trashgolf.game.sampling import sample_state
 from trashgolf.game.view import View
 from trashgolf.rules.options import GolfRules, TrashRules

@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any
 
 from trashgolf.actions import DISCARD, DRAW, FLIP, PASS, PLACE, TAKE, Action, by_slots
+from trashgolf.engine.lookups import ALL_BUT
 from trashgolf.engine.scoring import golf_scores, lowest, with_out_penalty
-from trashgolf.engine.state import ALL_BUT, State
+from trashgolf.engine.state import State
 from trashgolf.header import Stack
 from trashgolf.rules.options import GolfRules
 

@@ -17,7 +17,7 @@ def cancels(rules: GolfRules, column: Sequence[str]) -> bool:
     return rank == RANK_OF[column[1]] == RANK_OF[column[-1]] and rank not in rules.never_cancel
 
 
-def twin_pairs(cancelled: list[str]) -> int:
+def twin_pairs(cancelled: Sequence[str]) -> int:
     """How many disjoint pairs there are among the ranks of the cancelled columns."""
     return sum(cancelled.count(rank) // 2 for rank in set(cancelled))
 
@@ -25,21 +25,23 @@ def twin_pairs(cancelled: list[str]) -> int:
 def golf_scores(rules: GolfRules, layouts: Iterable[Sequence[str]]) -> list[int]:
     """Each layout's score, before any `out_penalty`."""
     points, width = {**rules.points}, rules.columns  # a plain dict is quicker to look into
+    columns, has_third_row = range(width), rules.rows == 3
     scores = []
     for cards in layouts:
         score = 0
-        for card in cards:
-            score += points[RANK_OF[card]]
-        cancelled = []
-        for column in range(width):
-            rank = RANK_OF[cards[column]]
+        cancelled: tuple[str, ...] = ()
+        for column in columns:
+            top, second = RANK_OF[cards[column]], RANK_OF[cards[column + width]]
             # Most columns fail the first test, which is far cheaper than the second.
-            if rank == RANK_OF[cards[column + width]] and cancels(rules, cards[column::width]):
-                score -= rules.rows * points[rank]
-                cancelled.append(rank)
-        scores.append(
-            score + rules.twin_columns * twin_pairs(cancelled) if rules.twin_columns else score
-        )
+            if top == second and cancels(rules, cards[column::width]):
+                cancelled += (top,)
+            else:
+                score += points[top] + points[second]
+                if has_third_row:
+                    score += points[RANK_OF[cards[column + 2 * width]]]
+        if cancelled and rules.twin_columns:
+            score += rules.twin_columns * twin_pairs(cancelled)
+        scores.append(score)
     return scores
 
 
@@ -75,11 +77,10 @@ def starting_total(rules: AnyRules) -> int:
     return layout_size(rules) if counts_down(rules) else 0
 
 
-def lowest(totals: Sequence[int], seats: Iterable[int]) -> tuple[int, ...]:
+def lowest(totals: Sequence[int], seats: Sequence[int]) -> tuple[int, ...]:
     """Those of the seats that share the lowest total."""
-    candidates = list(seats)
-    best = min(totals[seat] for seat in candidates)
-    return tuple(seat for seat in candidates if totals[seat] == best)
+    best = min(map(totals.__getitem__, seats))
+    return tuple([seat for seat in seats if totals[seat] == best])
 
 
 def margin(scores: Sequence[float], seat: int) -> float:

@@ -7,14 +7,14 @@ slots are bit masks (slot 1 is bit 0), and `legal` is a ready-made tuple.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from functools import cache
 from operator import add
 from typing import Self
 
 from attrs import evolve
 
-from trashgolf.actions import MAX_SLOTS, Action, describe_legal
+from trashgolf.actions import Action, describe_legal
 from trashgolf.cards import packs
+from trashgolf.engine.lookups import clockwise_after, cuts, slots_in
 from trashgolf.engine.scoring import lowest, starting_total
 from trashgolf.engine.shuffle import shuffled
 from trashgolf.errors import IllegalAction
@@ -22,18 +22,6 @@ from trashgolf.events import FORFEIT_REASONS, Entry
 from trashgolf.header import Stack
 from trashgolf.rules.options import AnyRules
 from trashgolf.text import listed, quote
-
-ALL_BUT = [~(1 << slot >> 1) for slot in range(MAX_SLOTS + 1)]  # a mask, for each slot
-
-
-@cache
-def slots_in(mask: int) -> tuple[int, ...]:
-    return tuple(index + 1 for index in range(mask.bit_length()) if mask >> index & 1)
-
-
-@cache
-def _clockwise_after(seat: int, seats: int) -> tuple[int, ...]:
-    return (*range(seat + 1, seats), *range(seat + 1))
 
 
 class State(ABC):
@@ -178,16 +166,13 @@ class State(ABC):
             for card in stacked:
                 cards.remove(card)
             cards[:0] = stacked
-        self.layouts, self.down = [], []
-        dealt = 0
-        for slots in self._layout_sizes():
-            self.layouts.append(cards[dealt : (dealt := dealt + slots)])
-            self.down.append((1 << slots) - 1)
-        self.stock = cards[: dealt - 1 : -1]
+        take_layouts, take_stock, all_down = cuts(self._layout_sizes())
+        self.layouts, self.down = [*take_layouts(cards)], [*all_down]
+        self.stock = cards[take_stock]
         upcard = self.stock.pop() if rules.upcard else None
         self.discard = [upcard] if upcard else []
         self._clear_round()
-        self.log.append(("deal", self.round, self.dealer, tuple(map(tuple, self.layouts)), upcard))
+        self.log.append(("deal", self.round, self.dealer, take_layouts(tuple(cards)), upcard))
         self.player = (self.dealer + 1) % self.seats
         self._begin_round()
 
@@ -211,7 +196,7 @@ class State(ABC):
                 f"cannot forfeit for {quote(reason)}: a reason is {listed(FORFEIT_REASONS, 'or')}"
             )
         self.log.append(("forfeit", seat, reason))
-        others = (other for other in range(self.seats) if other != seat)
+        others = [other for other in range(self.seats) if other != seat]
         self._end_game("forfeit", lowest(self.totals, others))
 
     def _clear_round(self) -> None:
@@ -222,10 +207,9 @@ class State(ABC):
         self.missing: list[int | None] = [None] * self.seats
 
     def _end_turn(self, skips: bool = False) -> None:
-        mover = self.player
         self.held = ""
-        self.turns += 1
-        out = self.out
+        self.turns = turns = self.turns + 1
+        mover, out = self.player, self.out
         if out is not None:
             self._reveal(mover)
         elif not self.down[mover]:
@@ -241,7 +225,7 @@ class State(ABC):
                 self._reveal(seat)
             seat = (seat + 1) % self.seats
         if out is None:
-            if self.turns >= self.rules.max_turns:
+            if turns >= self.rules.max_turns:
                 return self._end_round("limit")
         elif seat == out:
             return self._end_round("out")
@@ -270,7 +254,7 @@ class State(ABC):
         self._settle(seat, slots)
 
     def _end_round(self, reason: str) -> None:
-        for seat in _clockwise_after(self.player, self.seats):
+        for seat in clockwise_after(self.player, self.seats):
             if self.down[seat] or seat == self.out:  # any other has been revealed already
                 self._reveal(seat)
         scores = self._round_scores()

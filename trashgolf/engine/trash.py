@@ -7,8 +7,9 @@ from typing import Self
 
 from trashgolf.actions import DISCARD, DRAW, PLACE, TAKE, Action, by_slots
 from trashgolf.cards import RANK_OF, RANKS
+from trashgolf.engine.lookups import ALL_BUT
 from trashgolf.engine.scoring import missing_slots, trash_score
-from trashgolf.engine.state import ALL_BUT, State
+from trashgolf.engine.state import State
 from trashgolf.header import Stack
 from trashgolf.rules.options import TrashRules
 
