@@ -1,6 +1,7 @@
 """One call of `play`, from a game in hand to its report: files, bots, people and what is said."""
 
 import os
+import shlex
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
@@ -91,7 +92,9 @@ class Sitting(ExitStack):
         if self._is_saved and not game.is_over and (is_typed or not output.wants_json()):
             output.note(self._how_to_go_on(game, seats))
         elif self._is_saved and is_typed:
-            output.note(f"Saved as {printable(str(self._path))}; 'trashgolf analyze' reviews it.")
+            output.note(
+                printable(f"To review it: trashgolf analyze {shlex.quote(str(self._path))}")
+            )
 
     @property
     def _is_saved(self) -> bool:

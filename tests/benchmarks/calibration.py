@@ -3,7 +3,7 @@
     python tests/benchmarks/calibration.py
 
 First, each bot's loss in a round against `expert`, and its luck, which should average zero if
-the losses explain the margin. Second, the error of Golf's values: their gap between two actions
+the losses explain the margin. Second, the error of Golf's values: their gap between the two best actions
 against the gap found by playing both out many times.
 """
 
@@ -17,8 +17,8 @@ from time import perf_counter
 import trashgolf as tg
 from trashgolf.analysis.values import point_scale
 
-ROUNDS = {"golf": 2000, "trash": 120, "garbage": 200}
-POSITIONS, PLAYOUTS = 60, 400
+ROUNDS = {"golf": 2000, "trash": 100, "garbage": 100}
+POSITIONS, PLAYOUTS = 120, 400
 expert = tg.builtin_bot("expert")
 
 
@@ -41,7 +41,7 @@ def played_out(game, action, seat):
 
 
 def squared_error(seed):
-    """For the best action and another in a random position, less the playouts' own variance."""
+    """For the two best actions in a random position, less the playouts' own variance."""
     rng = Random(seed)
     game, views = tg.new_game("golf", seed=f"error/{seed}"), []
     while not game.is_over:
@@ -50,7 +50,7 @@ def squared_error(seed):
     view = rng.choice([view for view in views if len(view.legal) > 1 and view.out is None])
     values = tg.action_values(view)
     best = max(values, key=values.get)
-    other = rng.choice([action for action in values if action != best])
+    other = max((action for action in values if action != best), key=values.get)
     samples = (view.sample(rng) for _ in range(PLAYOUTS))
     gaps = [
         played_out(s.copy(), best, view.seat) - played_out(s, other, view.seat) for s in samples

@@ -26,16 +26,17 @@ def hint(view: View) -> list[str]:
     else:
         reasons = [_trash_reason(view, move)]
     rivals = sorted((action for action in values if action != move), key=lambda a: -values[a])
-    gaps = (f"{a} {_points(values[a] - values[move])}" for a in rivals[:_RIVALS_SHOWN])
+    gaps = (f"{a} {_gap(values[a] - values[move])}" for a in rivals[:_RIVALS_SHOWN])
     return [
         f"The expert would {move}. {' '.join(reasons)}",
-        f"Expected lead this round: {_points(values[move])} points. "
-        f"Against that: {', '.join(gaps)}.",
+        f"Expected lead this round: {values[move]:+.2f} points. Next best: {', '.join(gaps)}.",
     ]
 
 
-def _points(value: float) -> str:
-    return f"{round(value, 2) + 0.0:+.2f}"
+def _gap(points: float) -> str:
+    if abs(points) < 0.005:
+        return "(no clear difference)"
+    return f"({abs(points):.2f} {'worse' if points < 0 else 'better, by a closer look'})"
 
 
 def _golf_reasons(view: View, rules: GolfRules, move: Action) -> Iterator[str]:

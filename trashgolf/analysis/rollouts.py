@@ -19,8 +19,7 @@ from trashgolf.game.view import View
 from trashgolf.replay.canonical import record_line
 from trashgolf.rules.options import TrashRules
 
-_ROLLOUTS = 240  # for a choice in all, shared among its actions
-_FEWEST_SAMPLES = 24
+_ROLLOUTS = 1000  # for a choice in all, shared among its actions
 
 
 def rollout_values(view: View, rules: TrashRules) -> Judgement:
@@ -35,7 +34,7 @@ def rollout_values(view: View, rules: TrashRules) -> Judgement:
     scarcest_first = sorted(range(10), key=lambda index: view.unseen[RANKS[index]])
     order = {index + 1: place for place, index in enumerate(scarcest_first)}
     margins: dict[Action, list[float]] = {action: [] for action in view.legal}
-    samples = max(_ROLLOUTS // len(view.legal), _FEWEST_SAMPLES)
+    samples = _ROLLOUTS // len(view.legal)
     for _ in range(samples):
         dealt = sample_state(last_round, rng)
         for action, results in margins.items():

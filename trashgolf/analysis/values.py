@@ -13,7 +13,7 @@ from trashgolf.game.view import View
 from trashgolf.rules.options import AnyRules, GolfRules
 
 # In units of `point_scale`. tests/benchmarks/calibration.py measures the error behind it.
-_GOLF_NOISE = 0.25
+_GOLF_NOISE = 0.3
 _PLACES = 4
 
 
@@ -32,14 +32,24 @@ def judge(view: View) -> Judgement:
         # Rounding only removes float dust, so that equal actions stay equal.
         return Judgement({action: round(v, 12) + 0.0 for action, v in exact.values.items()}, 0.0)
     if isinstance(view.rules, GolfRules):
-        values, noise = (
-            expert.action_values(view, view.rules),
-            _GOLF_NOISE * point_scale(view.rules),
-        )
+        values, noise = _model_values(view, view.rules)
     else:
         values, noise = rollout_values(view, view.rules)
     rounded = {action: round(value, _PLACES) + 0.0 for action, value in values.items()}
     return Judgement(rounded, round(noise, _PLACES))
+
+
+def _model_values(view: View, rules: GolfRules) -> Judgement:
+    """The expert's values, with small gaps shrunk: the top estimate is the likeliest to be high."""
+    values = expert.action_values(view, rules)
+    noise, best = _GOLF_NOISE * point_scale(rules), max(values.values())
+    down = [slot for slot, card in enumerate(view.layouts[view.seat], 1) if card is None]
+    for action, value in values.items():
+        is_counted = not rules.last_turn and down == [action.slot]  # it ends the round at once
+        gap = best - value
+        if not is_counted:
+            values[action] = best - gap**3 / (gap**2 + noise**2)
+    return Judgement(values, noise)
 
 
 def point_scale(rules: AnyRules) -> float:

@@ -12,11 +12,11 @@ from attrs import define
 from trashgolf.arena.results import Estimate
 
 _Z = 1.959963984540054
-_SMALL_T = (12.7062, 4.3027, 3.1824, 2.7764)
+_SMALL_T = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060)
 
 
 def t_quantile(degrees: int) -> float:
-    """Student's t at 97.5%: tabled up to four degrees of freedom, then by Cornish-Fisher."""
+    """Student's t at 97.5%: tabled up to eight degrees of freedom, then by Cornish-Fisher."""
     if degrees <= len(_SMALL_T):
         return _SMALL_T[degrees - 1]
     terms = (
@@ -72,7 +72,7 @@ class Ratio:
             return self.estimate()
         mean, deals = self.x / self.y, self.samples
         widest = mean * (1 - mean)
-        size = widest / (self._spread() + widest / deals**2) if widest else deals
+        size = max(deals, widest / (self._spread() + 0.25 / deals**2))
         t_squared = t_quantile(deals - 1) ** 2
         centre = (mean * size + t_squared / 2) / (size + t_squared)
         half = sqrt(t_squared * (widest * size + t_squared / 4)) / (size + t_squared)

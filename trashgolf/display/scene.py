@@ -84,9 +84,9 @@ def picture_seat(
     if isinstance(rules, GolfRules):
         ranks = [RANK_OF[card] if card else "" for card in face_up]
         columns = golf_columns(rules, ranks)
-        matched = [bool(column[0]) and cancels(rules, column) for column in columns] * rules.rows
+        matched = [all(column) and cancels(rules, column) for column in columns] * rules.rows
         counted = [rank for rank, free in zip(ranks, matched, strict=True) if rank and not free]
-        showing = f"now {sum(rules.points[rank] for rank in counted)}"
+        showing = f"shows {sum(rules.points[rank] for rank in counted)}"
     elif missing is not None:
         showing = f"{missing} missing" if missing else "complete"
     else:

@@ -38,7 +38,7 @@ def parse_line(line: bytes) -> dict[str, Any] | None:
     try:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        raise NotJson(_diagnose(text, error)) from None
+        raise NotJson(_diagnose(text, error, ended=line.endswith(b"\n"))) from None
     if isinstance(value, dict):
         return value
     raise ReplayError(
@@ -56,7 +56,7 @@ def _check_depth(text: str) -> None:
             raise ReplayError(f"lists and objects are nested more than {MAX_DEPTH} deep")
 
 
-def _diagnose(text: str, error: json.JSONDecodeError) -> str:
+def _diagnose(text: str, error: json.JSONDecodeError, ended: bool) -> str:
     before, after = text[: error.pos], text[error.pos :]
     if text.startswith("["):
         return _ARRAY
@@ -64,7 +64,7 @@ def _diagnose(text: str, error: json.JSONDecodeError) -> str:
         if "\r" in before[len(before.rstrip()) :]:
             return "lines end with CR alone, not a line feed; mend it with: tr '\\r' '\\n'"
         return "two records are on one line; give each its own, as with: jq -c ."
-    if text.startswith("{") and not after and text.endswith(("{", "[", ",")):
+    if ended and text.startswith("{") and not after and text.endswith(("{", "[", ",")):
         return (
             "the record goes on past its line, as in a pretty-printed file; mend it with: jq -c ."
         )

@@ -98,7 +98,7 @@ class Flag(Kind):
 class Choice(Kind):
     def __init__(self, *words: str) -> None:
         self.words = words
-        self.expects = listed(words, "or")
+        self.expects = listed(map(quote, words), "or")
 
     def has_type(self, value: object) -> bool:
         return isinstance(value, str)

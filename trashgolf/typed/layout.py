@@ -10,7 +10,7 @@ from trashgolf.cards import RANK_OF, read_card, read_rank, split_words
 from trashgolf.errors import InvalidInput
 from trashgolf.rules.kinds import read_integer
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules, counts_down, layout_size
-from trashgolf.text import counted, quote
+from trashgolf.text import counted, listed, quote
 from trashgolf.typed.lines import unquoted
 
 FACE_DOWN = "?"
@@ -31,6 +31,8 @@ def split_hand(line: str) -> Hand:
         raise InvalidInput(f"a layout may have at most {_LONGEST_LAYOUT} characters")
     cells = _cells(line)
     name, equals, cards = " ".join(cells).rpartition("=")
+    if not equals and len(cells) > 1 and cells[0].lower() in {"ace", "jack", "queen", "king"}:
+        raise InvalidInput(f"{quote(cells[0])} could be a name or a card; put = after a name")
     if not equals and len(cells) > 1 and not _is_cards(cells[0].strip("*")):
         name, cards = cells[0], " ".join(cells[1:])
     elif not equals and cards.startswith("*"):
@@ -54,7 +56,7 @@ def read_layout(rules: AnyRules, text: str) -> list[str]:
 
 
 def rank_of(card: str) -> str:
-    return RANK_OF.get(card, card)
+    return FACE_DOWN if card == FACE_DOWN else RANK_OF[card]
 
 
 def counted_score(rules: AnyRules, text: str) -> int | None:
@@ -103,7 +105,7 @@ def _check_golf_shape(rules: GolfRules, rows: list[int]) -> None:
     if rows in ([rules.columns] * rules.rows, [layout_size(rules)]):
         return
     if len(rows) > 1:
-        found = f"rows of {' and '.join(map(str, rows[:4]))} cards"
+        found = f"rows of {listed(rows[:4])} cards"
         shapes = [(len(rows), rows[0])] if len(set(rows)) == 1 else []
     else:
         found = counted(cards, "card")

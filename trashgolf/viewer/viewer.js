@@ -124,9 +124,9 @@ function drawVerdict() {
   const decision = decisions.get(place);
   if (!decision) return byId("verdict").replaceChildren();
   const { played, best, loss, mark, noise } = decision;
-  let verdict = `${played} was the best move.`;
+  let verdict = `The best move: ${played}.`;
   if (mark) verdict = `: ${best} was ${loss.toFixed(2)} points better than ${played}.`;
-  else if (loss > 0) verdict = `${played} was fine; ${best} is rated ${loss.toFixed(2)} higher.`;
+  else if (loss > 0) verdict = `No clear error: ${best} is rated ${loss.toFixed(2)} above ${played}.`;
   const values = Object.entries(decision.values).sort((a, b) => b[1] - a[1]);
   const figures = values.map(([action, value]) => `${action} ${signed(value, 2)}`).join(", ");
   byId("verdict").replaceChildren(

@@ -108,7 +108,8 @@ class Prompt(People):
             self._screen.table(frame.scene, self._seat)
             self._screen.working(self._game.players, frame.working)
         elif self._is_paced and first[0] != "deal" and not self._awaits_a_person(first[1]):
-            time.sleep(self._pace / 4 if frame.phase == "opening" else self._pace)
+            is_minor = frame.phase == "opening" or first[0] == "draw"
+            time.sleep(self._pace / 4 if is_minor else self._pace)
 
     def _awaits_a_person(self, mover: int) -> bool:
         """Whether a person's own move leads straight to a choice, which needs no pause first."""
@@ -193,5 +194,7 @@ class Prompt(People):
         screen.lines(f"  {word:8}{meaning}" for word, meaning in _WORDS.items())
         legend = "A slot's number is under its card, and * marks what has just changed."
         if isinstance(self._game.rules, GolfRules):
-            legend += ' A double border is a cancelled column, and "now" adds up the face-up cards.'
+            legend += (
+                ' A double border is a cancelled column, and "shows" adds up the face-up cards.'
+            )
         screen.wrapped(legend)

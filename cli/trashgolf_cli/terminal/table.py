@@ -49,7 +49,7 @@ def draw_table(scene: Scene, own_seat: int | None, width: int, symbols: bool) ->
 
 def _seat(seat: Seat, is_to_play: bool, compact: bool, symbols: bool) -> Block:
     width = max(len(seat.rows[0]) * _CARD_WIDTH, _NARROWEST_SEAT)
-    pointer = ("▶ " if symbols else "> ") * is_to_play
+    pointer = ("▸ " if symbols else "> ") * is_to_play
     suffix = " (out)" * seat.is_out
     name = clipped(seat.name, width - len(pointer + suffix))
     status = f"{seat.showing}, total {seat.total}"

@@ -1,0 +1,68 @@
+from itertools import islice
+
+import pytest
+from hypothesis import given, settings
+
+import trashgolf as tg
+from strategies import games
+from support import GOLF, played, positions, records, stacked
+from trashgolf.analysis.hint import hint
+
+
+def test_discarding_a_joker_for_nothing_is_a_blunder():
+    game = stacked("golf", ["9 9 8 / 7 6 5", "A 2 3 / 4 5 6"], "Q Jk")
+    decision = tg.analyze(played(game, "flip 1, flip 2, flip 1, flip 2, draw, discard")).decisions[
+        -1
+    ]
+    assert (decision.mark, decision.best.kind) == ("blunder", "place") and decision.loss > 15
+
+
+def test_passing_up_the_card_that_wins_is_marked_in_garbage():
+    game = played(stacked("garbage", ["9", "7"], "A 6", size=1), "draw")
+    (decision,) = tg.analyze(game).decisions
+    assert decision.best == "take" and decision.mark and decision.loss > decision.noise > 0
+
+
+@pytest.mark.parametrize(("name", "rules"), [("golf", {"rounds": 9}), ("garbage", {"rounds": 2})])
+def test_the_figures_add_up(name, rules):
+    game = tg.play(name, ["random", "greedy", "expert"], seed=1, rules=rules)
+    analysis, lines = tg.analyze(game), records(game.dumps())
+    for decision in analysis.decisions:
+        record, values = lines[decision.line - 1], decision.values
+        assert (record["type"], record["player"]) == (decision.played.kind, decision.player)
+        assert game.actions[decision.at] == decision.played and len(values) > 1
+        assert values[decision.best] == max(values.values())
+        assert decision.loss == pytest.approx(values[decision.best] - values[decision.played])
+        assert decision.mark is None or decision.loss > decision.noise
+    first, *others = analysis.players
+    assert first.loss == pytest.approx(sum(d.loss for d in analysis.decisions if d.player == 0))
+    assert first.margin == sum(game.totals[1:]) / 2 - game.totals[0]
+    assert first.luck == pytest.approx(first.margin + first.loss - sum(p.loss for p in others) / 2)
+
+
+def test_worse_players_lose_more():
+    game = tg.play("golf", ["random", "greedy", "expert"], seed=2, rules={"rounds": 12})
+    random, greedy, expert = (player.loss for player in tg.analyze(game).players)
+    assert random > 4 * greedy and greedy > expert + 5
+
+
+def test_lines_are_those_of_the_file_as_it_was_saved():
+    spaced = tg.analyze(GOLF.replace(b"\n", b"\n\n")).decisions
+    assert [d.line for d in spaced] == [2 * d.line - 1 for d in tg.analyze(GOLF).decisions]
+
+
+def test_the_same_view_gets_the_same_values_whatever_is_hidden():
+    def values(hidden):
+        game = played(stacked("trash", [hidden, "7 7 7"], "5 K", size=3), "draw")
+        return tg.action_values(game.view(0))
+
+    assert values("A 2 3") == values("9 J Q")
+
+
+@settings(max_examples=25)
+@given(games(most_players=3))
+def test_any_position_can_be_judged_and_explained(game):
+    choices = (g.view(g.player) for g in positions(game) if len(g.legal_actions()) > 1)
+    for view in islice(choices, 0, 30, 15):
+        assert tuple(tg.action_values(view)) == view.legal
+        assert hint(view)[0].startswith("The expert would")

@@ -1,0 +1,111 @@
+from collections import Counter
+from itertools import islice, permutations
+from random import Random
+from statistics import fmean
+
+import pytest
+from hypothesis import given, settings
+
+import trashgolf as tg
+from strategies import games
+from support import played, stacked
+from trashgolf.bots.golf.odds import Odds, Outlook
+from trashgolf.cards import RANKS
+
+FIVE_UP = "flip 1, flip 2, flip 3, flip 4, flip 5, " * 2
+
+
+def choice(bot, game):
+    return tg.builtin_bot(bot)(game.view(game.player), Random(0))
+
+
+@settings(max_examples=30)
+@given(games(most_players=4))
+def test_every_bot_plays_legally_under_any_rules(game):
+    bots = [tg.builtin_bot(name) for name in ("expert", "greedy", "random")]
+    for _ in islice(iter(lambda: game.is_over, True), 150):
+        view = game.view(game.player)
+        action = bots[game.player % 3](view, Random(0))
+        assert action in view.legal
+        game.apply(action)
+
+
+def test_random_picks_uniformly():
+    first = Counter(tg.play("golf", ["random"] * 2, seed=n).actions[0] for n in range(1200))
+    assert len(first) == 6 and all(160 < count < 240 for count in first.values())
+
+
+@pytest.mark.parametrize("rules", [{}, {"never_cancel": ["5"]}, {"rows": 3, "columns": 2}])
+def test_an_expected_score_is_the_mean_over_every_deal(rules):
+    pool, checked = ["5", "5", "5", "9", "9", "Jk"], tg.make_rules("golf", rules)
+    scores = (
+        tg.score_layout("golf", ["5", a, "9", b, c, "9"], checked)
+        for a, b, c in permutations(pool, 3)
+    )
+    outlook = Outlook(
+        Odds(checked, [pool.count(r) for r in RANKS]), ["5c", None, "9c", None, None, "9d"]
+    )
+    assert outlook.score == pytest.approx(fmean(scores))
+
+
+@pytest.mark.parametrize("bot", ["greedy", "expert"])
+@pytest.mark.parametrize(
+    ("piles", "moves", "expected"),
+    [
+        ("Jk", "", "take"),
+        ("Q", "", "draw"),
+        ("9", "", "take"),
+        ("9", "take", "place 4"),
+        ("Q J", "draw", "discard"),
+    ],
+)
+def test_plain_golf_choices(bot, piles, moves, expected):
+    game = stacked("golf", ["9 A 3 / 7 6 5", "2 2 4 / 4 8 8"], piles)
+    assert choice(bot, played(game, f"flip 1, flip 2, flip 1, flip 2, {moves}")) == expected
+
+
+def test_greedy_follows_the_house_rules():
+    layouts, moves = ["5 5 9 / 5 K A", "2 3 4 / 6 7 8"], FIVE_UP + "take"
+    plain = stacked("golf", layouts, "5", flips=5, points={"9": 20})
+    twins = stacked("golf", layouts, "5", flips=5, points={"9": 20}, twin_columns=-40)
+    assert [choice("greedy", played(game, moves)) for game in (plain, twins)] == [
+        "place 3",
+        "place 5",
+    ]
+
+
+def test_the_expert_keeps_back_a_card_that_the_next_player_needs():
+    game = stacked("golf", ["T Q 2 / A 3 5", "Q 4 6 / J 4 7"], "K", flips=5, points={"Q": 11})
+    played(game, FIVE_UP + "take")
+    assert (choice("greedy", game), choice("expert", game)) == ("place 2", "place 1")
+
+
+def test_the_expert_goes_out_only_when_waiting_would_help_the_other_more():
+    def first_move(layouts):
+        game = stacked("golf", layouts, "J 7", flips=5, last_turn=False)
+        return choice("expert", played(game, FIVE_UP + "draw"))
+
+    good, bad = "2 3 K / 2 3 5", "T 9 8 / Q 6 5"
+    assert first_move([good, bad]) in {"place 6", "discard"}
+    assert first_move([bad, good]) in {"place 1", "place 4"}
+
+
+@pytest.mark.parametrize("bot", ["greedy", "expert"])
+def test_a_wild_goes_where_the_rank_is_least_likely_to_come(bot):
+    game = stacked("trash", ["9 9 8", "7 7 7"], "2 6 2", size=3)
+    assert choice(bot, game) == "take"
+    game = stacked("garbage", ["9 9 8", "7 7 7"], "3 K", size=3)
+    assert choice(bot, played(game, "draw")) == "place 3"
+
+
+def test_two_experts_do_not_wait_for_each_other_for_ever():
+    rules = {"preset": "classic", "out_penalty": 20, "rounds": 20}
+    game = tg.play("golf", ["expert"] * 2, seed=1, rules=rules)
+    assert {event.reason for event in game.events if event.type == "round_end"} == {"out"}
+
+
+def test_a_bot_out_of_turn_or_unknown_is_refused():
+    with pytest.raises(tg.InvalidArgument, match="not seat 1's turn"):
+        tg.builtin_bot("greedy")(tg.new_game("golf").view(1), Random(0))
+    with pytest.raises(tg.InvalidArgument, match="did you mean expert"):
+        tg.builtin_bot("exprt")

@@ -1,0 +1,111 @@
+"""Bots as real child processes, well and badly behaved."""
+
+import json
+import shlex
+import subprocess
+import sys
+import time
+
+import pytest
+
+import trashgolf as tg
+from support import GAMES, ROOT
+from trashgolf.bots import process
+
+PRELUDE = """
+import json, os, subprocess, sys, time
+print(os.getpid(), file=open("pids", "a"), flush=True)
+def views():
+    for line in sys.stdin:
+        print(line, end="", file=open("heard", "a"), flush=True)
+        if (record := json.loads(line))["type"] == "decide":
+            yield record["view"]
+def answer(view):
+    print(view["legal"][-1], flush=True)
+"""
+WELL_BEHAVED = "for view in views(): answer(view)"
+MISBEHAVING = {
+    "hangs": ("answer(next(views())); time.sleep(60)", "timeout"),
+    "never flushes": ("answer(next(views())); os.write(1, b'flip'); time.sleep(60)", "timeout"),
+    "crashes": ("next(views()); sys.exit(3)", "crash"),
+    "leaves at once": ("", "crash"),
+    "closes its output": ("os.close(1); time.sleep(60)", "crash"),
+    "floods one line": ("while True: os.write(1, b'x' * 65536)", "illegal"),
+    "floods lines": ("while True: print('flip 1', flush=True)", "illegal"),
+    "answers illegally": ("for view in views(): print('place 9', flush=True)", "illegal"),
+    "answers in binary": (
+        "next(views()); os.write(1, b'\\xff\\x1b\\n'); time.sleep(60)",
+        "illegal",
+    ),
+    "leaves a child": (
+        "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])\n"
+        "print(child.pid, file=open('pids', 'a'), flush=True); answer(next(views())); time.sleep(60)",
+        "timeout",
+    ),
+}
+
+
+@pytest.fixture
+def bot(folder):
+    def write(code):
+        (folder / "bot.py").write_text(PRELUDE + code)
+        return "exec:" + shlex.join([sys.executable, "bot.py"])
+
+    return write
+
+
+def still_running(folder):
+    for _ in range(100):
+        pids = ",".join((folder / "pids").read_text().split())
+        states = subprocess.run(["ps", "-o", "stat=", "-p", pids], capture_output=True, text=True)
+        if not (alive := [state for state in states.stdout.split() if not state.startswith("Z")]):
+            break
+        time.sleep(0.05)
+    return alive
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_javascript_starter_bot_plays_every_game(game, needs):
+    command = shlex.join([needs("node"), str(ROOT / "docs" / "examples" / "starter_bot.js")])
+    assert tg.validate(tg.play(game, [f"exec:{command}", "random"], seed=1).dumps())
+
+
+def test_it_hears_its_seat_log_and_then_the_end_of_input(bot, folder):
+    game = tg.play("trash", ["random", bot(WELL_BEHAVED)], seed=1, rules={"size": 3})
+    heard = [json.loads(line) for line in (folder / "heard").read_text().splitlines()]
+    assert [record for record in heard if record["type"] != "decide"] == game.seat_log(1)
+    assert all(len(record["view"]["legal"]) > 1 for record in heard if record["type"] == "decide")
+    assert not still_running(folder)
+
+
+@pytest.mark.parametrize("kind", MISBEHAVING)
+def test_a_bad_bot_is_ended_and_named(kind, bot, folder):
+    code, reason = MISBEHAVING[kind]
+    with pytest.raises(tg.BotError, match="the bot P0 in seat 0") as failure:
+        tg.play("golf", [bot(code), "random"], seed=1, bot_timeout=0.5)
+    assert failure.value.reason == reason
+    assert failure.value.game.action_count <= 1 and "\x1b" not in failure.value.message
+    assert not still_running(folder)
+
+
+def test_a_bot_that_stops_reading_cannot_block_us(bot, folder, monkeypatch):
+    """Its first message is far more than a pipe holds."""
+    monkeypatch.setattr(process, "FIRST_ANSWER_SECONDS", 1.5)
+    monkeypatch.setattr(process.ProcessPlayer, "_news", lambda self: [{"type": "x" * 10**6}])
+    with pytest.raises(tg.BotError) as failure:
+        tg.play("golf", [bot("time.sleep(60)"), "random"], bot_timeout=0.5)
+    assert failure.value.reason == "timeout" and not still_running(folder)
+
+
+def test_the_first_answer_may_take_longer(bot):
+    slow_start = bot("time.sleep(2.5)\n" + WELL_BEHAVED)
+    assert tg.play("golf", [slow_start, "random"], bot_timeout=2).is_over
+
+
+def test_one_process_plays_many_games_and_is_restarted_after_a_failure(bot, folder):
+    code = "for count, view in enumerate(views()):\n    answer(view) if count < 20 else sys.exit(1)"
+    result = tg.simulate("golf", [bot(code), "random"], games=10, seed=1)
+    crashes = result.entrants[0].forfeits["crash"]
+    assert 1 < crashes < 5 and result.deals == 10
+    assert len((folder / "pids").read_text().split()) in {crashes, crashes + 1}
+    assert not still_running(folder)

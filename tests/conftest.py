@@ -1,0 +1,107 @@
+import io
+import json
+import os
+import shlex
+import shutil
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support import ROOT
+from trashgolf_cli import output
+from trashgolf_cli.app import run
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("TRASHGOLF_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"no test may be skipped: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    report = yield
+    if report.skipped and os.environ.get("TRASHGOLF_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"no test may be skipped: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working folder, with a home and a plain 80-column terminal of its own."""
+    work = tmp_path / "work"
+    work.mkdir()
+    monkeypatch.chdir(work)
+    for name in ("NO_COLOR", "FORCE_COLOR", "TRASHGOLF_PACE", "LINES", "COLUMNS"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
+    return work
+
+
+@pytest.fixture
+def examples(folder):
+    """The working folder, with the project's example replays and bots in their usual places."""
+    shutil.copytree(ROOT / "replays", folder / "replays")
+    shutil.copytree(ROOT / "docs" / "examples", folder / "docs" / "examples")
+    return folder
+
+
+@pytest.fixture
+def needs():
+    def program(name):
+        return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+    return program
+
+
+class Result(NamedTuple):
+    line: str
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        (value,) = self.json_lines
+        return value
+
+    @property
+    def json_lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    def __str__(self):
+        errors = "".join(f"stderr: {line}\n" for line in self.err.splitlines())
+        return f"$ trashgolf {self.line}\n{self.out}{errors}exit {self.status}"
+
+
+@pytest.fixture
+def cli(folder, capsysbinary, monkeypatch):
+    """Run a command line in this process."""
+    monkeypatch.setattr(output.locale, "getencoding", lambda: "UTF-8")
+    monkeypatch.setenv("COLUMNS", "80")
+
+    def call(line, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        status = run(shlex.split(line))
+        out, err = capsysbinary.readouterr()
+        return Result(line, status, out.decode(), err.decode())
+
+    return call

@@ -1,0 +1,58 @@
+"""Hypothesis strategies for games under any options."""
+
+from hypothesis import strategies as st
+
+import trashgolf as tg
+from trashgolf.cards import RANKS
+
+FACES = ("J", "Q", "K", "Jk")
+texts = st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1, max_size=8)
+
+
+@st.composite
+def golf_options(draw):
+    rows, columns = draw(st.integers(2, 3)), draw(st.integers(2, 5))
+    return rows * columns, {
+        "rows": rows,
+        "columns": columns,
+        "flips": draw(st.integers(0, rows * columns - 1)),
+        "flip_after_discard": draw(st.sampled_from(["must", "may", "never"])),
+        "flip_without_draw": draw(st.booleans()),
+        "points": draw(st.dictionaries(st.sampled_from(RANKS), st.integers(-1000, 1000))),
+        "never_cancel": draw(st.lists(st.sampled_from(RANKS), max_size=3)),
+        "twin_columns": draw(st.integers(-20, 20)),
+        "out_penalty": draw(st.integers(0, 20)),
+        "target": draw(st.integers(0, 60)),
+    }
+
+
+@st.composite
+def trash_options(draw):
+    size, wild = draw(st.integers(1, 10)), draw(st.lists(st.sampled_from(FACES)))
+    return size, {
+        "size": size,
+        "wild": wild,
+        "skip": [rank for rank in FACES if rank not in wild and draw(st.booleans())],
+        "move_wilds": draw(st.booleans()),
+        "lucky_flip": draw(st.booleans()),
+        "scoring": draw(st.sampled_from(["countdown", "penalty"])),
+        "penalty": draw(st.integers(1, 5)),
+    }
+
+
+@st.composite
+def games(draw, most_players=12):
+    """A fresh game, with as few packs as will do, so that reshuffles are common."""
+    name = draw(st.sampled_from(["golf", "trash", "garbage"]))
+    names = draw(st.lists(texts, min_size=2, max_size=most_players, unique=True))
+    slots, rules = draw(golf_options() if name == "golf" else trash_options())
+    jokers = draw(st.integers(0, 4))
+    rules |= {option: draw(st.booleans()) for option in ("upcard", "last_turn", "out_leads")}
+    rules |= {
+        "jokers": jokers,
+        "decks": -(-(len(names) * slots + 2) // (52 + jokers)),
+        "rounds": draw(st.integers(1, 3)),
+        "max_turns": draw(st.sampled_from([1, 7, 90, 90])),
+    }
+    meta = draw(st.dictionaries(texts, texts, max_size=2))
+    return tg.new_game(name, players=names, seed=draw(texts), rules=rules, meta=meta)

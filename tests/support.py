@@ -1,0 +1,103 @@
+"""What many tests share: positions set up with a stack, and games told so a person can read them."""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import trashgolf as tg
+
+ROOT = Path(__file__).parent.parent
+CONFORMANCE = ROOT / "tests" / "fixtures" / "conformance"
+GOLF = (CONFORMANCE / "valid" / "golf.jsonl").read_bytes()
+COMMAND = [sys.executable, "-m", "trashgolf_cli"]
+GAMES = ("golf", "trash", "garbage")
+HOSTILE = ("[bold]", "=1+1", "../x", "李", "a\u2028b", "</script><img src=x onerror=alert(1)>")
+
+
+def with_suits(ranks):
+    """Cards for ranks, each rank's suits in turn."""
+    used = Counter()
+    for rank in ranks.replace("/", " ").split():
+        yield rank if len(rank) == 2 else rank + "cdhs"[used[rank] % 4]
+        used[rank] += 1
+
+
+def stacked(game, layouts, piles="", **rules):
+    """A game with these layouts. `piles` is the upcard, if the rules have one, then the stock."""
+    stack = list(with_suits(" ".join([*layouts, piles])))
+    return tg.new_game(game, players=len(layouts), seed="rules", rules=rules, stack=[stack])
+
+
+def played(game, moves):
+    for move in filter(None, map(str.strip, moves.split(","))):
+        game.apply(move)
+    return game
+
+
+def words(value):
+    if isinstance(value, list):
+        return (" | " if value and isinstance(value[0], list) else " ").join(map(words, value))
+    return "none" if value is None else str(value)
+
+
+def told(events):
+    lines = []
+    for event in events:
+        record = event.to_dict()
+        head = record.pop("type")
+        if "player" in record:
+            head = f"P{record.pop('player')} {head}"
+        lines.append(
+            f"{head}: {', '.join(f'{k} {words(v)}' for k, v in record.items())}".strip(": ")
+        )
+    return lines
+
+
+def story(game, moves):
+    """What the moves lead to. One marked `!` must be refused, and `?` lists the legal ones."""
+    lines, seen = [], 0
+    for move in ["", *filter(None, map(str.strip, moves.split(","))), "?"]:
+        if move == "?":
+            lines += (
+                [] if game.is_over else [f"P{game.player} may: {', '.join(game.legal_actions())}"]
+            )
+        elif move.startswith("!"):
+            try:
+                game.apply(move[1:])
+            except tg.IllegalAction as error:
+                lines.append(f"REFUSED {error}")
+            else:
+                raise AssertionError(f"{move[1:]} was allowed")
+        elif move:
+            game.apply(move)
+        lines += told(game.events[seen:])
+        seen = len(game.events)
+    return "\n".join(lines)
+
+
+def positions(game, seed=0):
+    """Play at random, yielding the game before each action and at its end."""
+    rng = Random(seed)
+    while not game.is_over:
+        yield game
+        game.apply(rng.choice(game.legal_actions()))
+    yield game
+
+
+def records(data):
+    return [json.loads(line) for line in data.split(b"\n") if line]
+
+
+def jsonl(records):
+    return b"".join(
+        json.dumps(record, separators=(",", ":"), ensure_ascii=False).encode() + b"\n"
+        for record in records
+    )
+
+
+def verdicts(data, **options):
+    """Each game's status, or for an invalid one its fault's line and code."""
+    reports = tg.validate(data, **options)
+    return [(r.error.line, r.error.code) if r.error else r.status for r in reports]

@@ -1,0 +1,66 @@
+"""The examples in the README and docs/ are run, each page's in order, in one folder.
+
+In a `console` block, `$ ` starts a command and the rest is its output. In a `pycon` block it is a
+doctest. `...` stands for any text.
+"""
+
+import doctest
+import re
+import subprocess
+import sys
+
+import pytest
+
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NEEDS = {"data.md": ("pandas", "duckdb"), "rl.md": ("pettingzoo",)}
+END = "--- end of command ---"
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def with_examples(page):
+    return blocks(page, "console") or blocks(page, "pycon")
+
+
+@pytest.mark.parametrize("page", filter(with_examples, PAGES), ids=lambda page: page.name)
+def test_examples(page, examples, needs):
+    for module in NEEDS.get(page.name, ()):
+        pytest.importorskip(module, reason=f"its examples need {module}")
+    steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M)
+    script = "".join(f"{command}\necho '{END}'\n" for command, _ in steps)
+    for program in ("jq", "node"):
+        if f"{program} " in script:
+            needs(program)
+    shell = subprocess.run([needs("bash"), "-eo", "pipefail", "-c", script], input="", capture_output=True, text=True)
+    assert shell.returncode == 0, shell.stderr
+    for (command, expected), printed in zip(steps, shell.stdout.split(f"{END}\n"), strict=False):
+        is_same = doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS)
+        assert is_same, f"$ {command}\n{printed}"
+    session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, None, 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_rules_page_has_every_option():
+    from trashgolf.rules.options import ALL_OPTIONS
+
+    assert re.findall(r"^\| `(\w+)` \| (?:\d|bool|each|any|ranks|-|`must|`count)", (ROOT / "docs" / "rules.md").read_text(), re.M) == list(ALL_OPTIONS)
+
+
+def test_the_training_example_learns(folder):
+    pytest.importorskip("pettingzoo", reason="it needs the rl extra")
+    script = ROOT / "docs" / "examples" / "train_policy.py"
+    assert "learner is better" in subprocess.check_output([sys.executable, script, "4000"], text=True)
