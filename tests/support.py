@@ -1,4 +1,4 @@
-"""What many tests share: positions set up with a stack, and games told so a person can read them."""
+"""What many tests share: positions set up with a stack, and games told for a person to read."""
 
 import json
 import sys

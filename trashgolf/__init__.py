@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from trashgolf.analysis.review import analyze
     from trashgolf.analysis.values import action_values
     from trashgolf.arena.match import play
-    from trashgolf.arena.results import Entrant, Estimate, Simulation, Standing
+    from trashgolf.arena.results import BotFailure, Entrant, Estimate, Simulation, Standing
     from trashgolf.arena.tournament import SimulationInterrupted, simulate
     from trashgolf.bots.builtin import builtin_bot
     from trashgolf.bots.seats import BotError
@@ -48,6 +48,7 @@ __all__ = [
     "Action",
     "Analysis",
     "BotError",
+    "BotFailure",
     "Decision",
     "Entrant",
     "Estimate",
@@ -98,7 +99,7 @@ _HOMES = {
     "analysis.review": "analyze",
     "analysis.values": "action_values",
     "arena.match": "play",
-    "arena.results": "Entrant Estimate Simulation Standing",
+    "arena.results": "BotFailure Entrant Estimate Simulation Standing",
     "arena.tournament": "SimulationInterrupted simulate",
     "bots.builtin": "builtin_bot",
     "bots.seats": "BotError",

@@ -44,9 +44,10 @@ class InvalidArgument(TrashgolfError, ValueError):
 
 
 class InvalidInput(TrashgolfError, ValueError):
-    """A typed layout, score sheet or move script cannot be read."""
+    """A typed layout, score sheet or move script cannot be read. A file's fault has its `line`."""
 
     code = "input"
+    line: int | None = None
 
 
 class ReplayError(TrashgolfError, ValueError):

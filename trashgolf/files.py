@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
@@ -41,17 +42,27 @@ def locked(path: PathLike) -> Iterator[None]:
         with blamed_on(path):
             lock.acquire(blocking=False)
     except Timeout:
-        raise FileLocked(
-            f"{printable(os.fspath(path))} is being written by another program; "
-            "let that one finish first"
-        ) from None
+        raise _in_use(path) from None
     try:
+        with suppress(OSError), open(path, "rb") as present:
+            claim(present, path)
         yield
     finally:
         # Safe while it is held: filelock checks that what it locked is still linked.
         with suppress(OSError):
             marker.unlink()
         lock.release()
+
+
+def claim(file: IO[bytes], path: PathLike) -> None:
+    """Hold the open file itself until it is closed, since it may be renamed or have two names."""
+    if sys.platform != "win32":  # where an open file cannot be renamed
+        import fcntl  # noqa: PLC0415
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise _in_use(path) from None
 
 
 @contextmanager
@@ -106,9 +117,14 @@ def blamed_on(path: PathLike, *helpers: Path) -> Iterator[None]:
         raise
 
 
+def _in_use(path: PathLike) -> FileLocked:
+    name = printable(os.fspath(path))
+    return FileLocked(f"{name} is being written by another program; let that one finish first")
+
+
 def _beside(path: PathLike, ending: str) -> Path:
     target = Path(os.path.realpath(path))
-    name_hash = sha256(os.fsencode(target.name.casefold())).hexdigest()[:16]
+    name_hash = sha256(os.fsencode(os.path.normcase(target.name))).hexdigest()[:16]
     return target.parent / f".trashgolf-{name_hash}.{ending}"
 
 

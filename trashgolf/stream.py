@@ -56,6 +56,8 @@ def is_gzip(path: str | os.PathLike[str]) -> bool:
 def _chunks(source: Source) -> Iterator[bytes]:
     if isinstance(source, bytes | bytearray | memoryview):
         yield from _chunks(BytesIO(source))
+    elif isinstance(source, str) and "\n" in source and not os.path.exists(source):
+        raise InvalidArgument("text is taken for a path; to pass a file's content, .encode() it")
     elif isinstance(source, str | os.PathLike):
         with open(source, "rb") as file:
             yield from _chunks(file)

@@ -15,6 +15,7 @@ from trashgolf.errors import (
     ReplayError,
     TrashgolfError,
 )
+from trashgolf.rules.options import ALL_OPTIONS
 from trashgolf.text import printable, shorten
 from trashgolf_cli import output
 
@@ -103,4 +104,7 @@ def _as_failure(error: TrashgolfError | typer.TyperException | OSError) -> Failu
     context = getattr(error, "ctx", None)
     advice = f"See: {context.command_path if context else 'trashgolf'} --help"
     message = shorten(" ".join(error.format_message().split()), 300)
+    option = getattr(error, "option_name", "")
+    if (rule := option.lstrip("-").replace("-", "_")) in ALL_OPTIONS:
+        message = f"No such option: {option}; a rule is set as in -r {rule}=VALUE"
     return Failure(InvalidArgument(message), advice=advice)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from trashgolf.rules.options import ALL_OPTIONS, GAMES, OPTIONS, PRESETS
+from trashgolf.rules.options import GAMES, OPTIONS, PRESETS
 from trashgolf.rules.resolve import RulesLike, check_game
 from trashgolf_cli.failures import WRONG_CALL, reading
 from trashgolf_cli.paths import source_of
@@ -19,14 +19,18 @@ def complete_game(incomplete: str) -> list[str]:
     return starting_with(incomplete, GAMES)
 
 
+def _games_meant(ctx: typer.Context) -> Iterable[str]:
+    """While an option lacks its value, the arguments before it are left unparsed."""
+    return [game for game in GAMES if game in (ctx.params.get("game"), *ctx.args)] or GAMES
+
+
 def _complete_preset(ctx: typer.Context, incomplete: str) -> list[str]:
-    games = [game for game in GAMES if game == ctx.params.get("game")] or GAMES
-    return starting_with(incomplete, (name for game in games for name in PRESETS[game]))
+    return starting_with(incomplete, (name for game in _games_meant(ctx) for name in PRESETS[game]))
 
 
 def _complete_rule(ctx: typer.Context, incomplete: str) -> list[str]:
-    options = OPTIONS.get(str(ctx.params.get("game")), ALL_OPTIONS)
-    return starting_with(incomplete, (f"{name}=" for name in options))
+    names = (f"{name}=" for game in _games_meant(ctx) for name in OPTIONS[game])
+    return starting_with(incomplete, names)
 
 
 def game_argument() -> Any:

@@ -37,6 +37,15 @@ def claim_stdout() -> IO[bytes]:
     return sys.stdout.buffer
 
 
+def keep_stdout_for_results() -> None:
+    """Send descriptor 1 to standard error, since a bot's library or child may write to it."""
+    results = sys.stdout
+    if not results.isatty() and sys.__stdout__ is sys.stdout:
+        results.flush()
+        sys.stdout = open(os.dup(1), "w", encoding=results.encoding, errors=results.errors)  # noqa: SIM115
+        os.dup2(2, 1)
+
+
 def results() -> TextIO:
     return sys.stderr if _Mode.stdout_is_replay else sys.stdout
 
@@ -51,8 +60,10 @@ def say_json(value: Mapping[str, Any]) -> None:
 
 def json_line(value: Mapping[str, Any]) -> str:
     """In ASCII, so that no encoding can spoil it and no reader takes U+2028 for a line's end."""
-    line = orjson.dumps(value).decode()
-    return (line if line.isascii() else json.dumps(value, separators=(",", ":"))) + "\n"
+    with suppress(orjson.JSONEncodeError):  # it refuses huge integers and broken Unicode
+        if (line := orjson.dumps(value)).isascii():
+            return line.decode() + "\n"
+    return json.dumps(value, separators=(",", ":")) + "\n"
 
 
 def note(text: str) -> None:

@@ -49,7 +49,7 @@ def replays_below(folder: str) -> list[str]:
         for name in names
         if name.lower().endswith(REPLAY_ENDINGS)
     )
-    return [str(path) for path in sorted(below)]
+    return [str(path) for path in sorted(below) if path.exists()]  # editors leave dangling links
 
 
 def pick_game(path: str, index: int | None) -> Transcript:

@@ -61,10 +61,10 @@ def read_seat(text: str) -> Seat:
             raise InvalidArgument(f"{quote(text)} has no name before its =")
         return Seat(name, agent if ":" in agent else agent.lower())
     hint = suggest(agent, (*_NEED_NOTHING, "py:FILE.py:NAME", "exec:COMMAND"))
-    if name is None and ":" not in agent:
-        hint = (
-            f"for a person write -p {shlex.quote(printable(agent[:40]) + '=human')}, or else {hint}"
-        )
+    if agent.lower().endswith(".py"):
+        hint = f"for a function NAME in that file, write {printable(f'py:{agent}:NAME')}"
+    elif name is None and ":" not in agent:
+        hint += f" (for a person, write -p {shlex.quote(printable(agent[:40]) + '=human')})"
     raise InvalidArgument(f"{quote(agent)} is not an agent; {hint}")
 
 
@@ -102,7 +102,7 @@ def resumed_seats(header: Header, given: list[Seat]) -> list[Seat]:
         if seat.name not in {None, name} or (is_fixed and seat.word != word):
             raise InvalidArgument(
                 f"seat {index} is {printable(f'{name}={word}')} in the replay, "
-                "and its header cannot be changed"
+                "and its header cannot be changed; in a copy without agents, any seat can be given"
             )
         seats.append(Seat(name, seat.agent))
     return seats

@@ -17,7 +17,9 @@ from trashgolf.replay.journal import Journal
 from trashgolf.replay.report import house_rules
 from trashgolf.text import printable
 from trashgolf.typed.script import Move, Script, apply_move
+from trashgolf_cli import output
 from trashgolf_cli.failures import Failure
+from trashgolf_cli.paths import STANDARD_STREAM
 from trashgolf_cli.seating import Seat
 
 
@@ -100,6 +102,13 @@ def play_on(
     with bots_muted():
         for player in bots.values():
             player.leave()
+
+
+def guard_output(out: str | None) -> None:
+    """Keep bots off standard output, and errors too if the replay is to go there."""
+    output.keep_stdout_for_results()
+    if out == STANDARD_STREAM:
+        output.claim_stdout()
 
 
 def bots_muted() -> AbstractContextManager[TextIO]:

@@ -10,7 +10,6 @@ from trashgolf.actions import describe_legal
 from trashgolf.bots.agents import opened
 from trashgolf.bots.seats import BotError
 from trashgolf.display.frames import Eyes, picture
-from trashgolf.display.story import tell
 from trashgolf.errors import InvalidArgument
 from trashgolf.events import record_of
 from trashgolf.files import is_device, locked
@@ -122,7 +121,7 @@ class Sitting(ExitStack):
         # The seed gives away every card, so it is kept from people who can still play on.
         if again and not (self._is_saved and any(seat.agent == HUMAN for seat in seats)):
             lines.append(f"To play that game again: {session.command_to_play(header, seats)}")
-        if self._is_saved:
+        if self._is_saved and not game.is_over:
             lines.append(f"To go on: {session.command_to_resume(str(self._path), header, seats)}")
         return "\n".join(lines)
 
@@ -137,9 +136,7 @@ class Sitting(ExitStack):
         screen = Screen(output.results())
         if seat is not None and not is_typed:
             recent = [as_seen(e, seat) for e in state.entries(scripted.logged_before_last_move)]
-            screen.lines(
-                tell(e, game.players, screen.symbols) for e in recent if e[0] != "game_end"
-            )
+            screen.story((e for e in recent if e[0] not in {"stop", "forfeit"}), game.players)
             if not game.is_over:
                 screen.table(picture(header, state, Eyes(seat), recent), own_seat=seat)
                 name = printable(game.players[seat])

@@ -39,7 +39,7 @@ def test_golf_with_a_card_in_hand():
 def test_golf_before_the_draw():
     """44 unseen cards have 271 points, and three are nines."""
     counts = {1: 3, 2: 3, 3: 3, 4: 3, 5: 2, 6: 4, 7: 4, 8: 4, 9: 3, 0: 3}
-    cards = [(points, count) for points, count in counts.items()] + [(10, 4)] * 3
+    cards = list(counts.items()) + [(10, 4)] * 3
     drawn = 0
     for points, count in cards:
         mean = (271 - points) / 43

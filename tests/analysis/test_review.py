@@ -2,9 +2,9 @@ from itertools import islice
 
 import pytest
 from hypothesis import given, settings
+from strategies import games
 
 import trashgolf as tg
-from strategies import games
 from support import GOLF, played, positions, records, stacked
 from trashgolf.analysis.hint import hint
 

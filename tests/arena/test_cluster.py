@@ -24,7 +24,19 @@ def choose(view, rng):
 """
 DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-SIMULATE = "simulate golf -p py:cluster_bot:choose -p greedy --games 400 --seed 1 --json".split()
+SIMULATE = [
+    "simulate",
+    "golf",
+    "-p",
+    "py:cluster_bot:choose",
+    "-p",
+    "greedy",
+    "--games",
+    "400",
+    "--seed",
+    "1",
+    "--json",
+]
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ def fails_on_a_queen(view, rng):
 
 
 def test_each_deal_is_played_from_every_seat_in_a_fresh_order():
-    result, replays = simulated("golf", ["random"] * 3, games=59, seed="S", names="A B C".split())
+    result, replays = simulated("golf", ["random"] * 3, games=59, seed="S", names=["A", "B", "C"])
     games = list(tg.load_all(replays))
     assert (result.games, result.deals) == (60, 20)
     assert [game.seed for game in games] == [f"S/{number // 3}" for number in range(60)]
@@ -123,3 +123,20 @@ def test_the_plot_shows_names_as_text(folder):
     with matplotlib.rc_context({"svg.fonttype": "none"}):
         tg.simulate("golf", ["greedy", "random"], games=20, names=names).plot("chart.svg")
     assert all((folder / "chart.svg").read_text().count(f">{name}<") == 2 for name in names)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_failures_are_told_as_they_happen_and_lead_the_verdict(jobs):
+    told = []
+    result = tg.simulate(
+        "golf",
+        ["greedy", dict],  # a class whose instances cannot be called
+        games=10,
+        jobs=jobs,
+        on_failure=told.append,
+        progress=lambda done, _: told.append(done),
+    )
+    assert told[:3] == [*result.failures[:2], 2]
+    assert "no method __call__" in result.failures[0].message
+    assert result.verdict.startswith("dict forfeited 10 of 10 games (crash: 10).")
+    assert result.game_rounds.mean is None

@@ -3,8 +3,8 @@
     python tests/benchmarks/calibration.py
 
 First, each bot's loss in a round against `expert`, and its luck, which should average zero if
-the losses explain the margin. Second, the error of Golf's values: their gap between the two best actions
-against the gap found by playing both out many times.
+the losses explain the margin. Second, the error of Golf's values: their gap between the two best
+actions against the gap found by playing both out many times.
 """
 
 from concurrent.futures import ProcessPoolExecutor

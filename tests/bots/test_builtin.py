@@ -5,9 +5,9 @@ from statistics import fmean
 
 import pytest
 from hypothesis import given, settings
+from strategies import games
 
 import trashgolf as tg
-from strategies import games
 from support import played, stacked
 from trashgolf.bots.golf.odds import Odds, Outlook
 from trashgolf.cards import RANKS
@@ -39,7 +39,7 @@ def test_random_picks_uniformly():
 def test_an_expected_score_is_the_mean_over_every_deal(rules):
     pool, checked = ["5", "5", "5", "9", "9", "Jk"], tg.make_rules("golf", rules)
     scores = (
-        tg.score_layout("golf", ["5", a, "9", b, c, "9"], checked)
+        tg.score_layout("golf", ["5", a, "9", b, c, "9"], rules=checked)
         for a, b, c in permutations(pool, 3)
     )
     outlook = Outlook(

@@ -39,7 +39,8 @@ MISBEHAVING = {
     ),
     "leaves a child": (
         "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])\n"
-        "print(child.pid, file=open('pids', 'a'), flush=True); answer(next(views())); time.sleep(60)",
+        "print(child.pid, file=open('pids', 'a'), flush=True); "
+        "answer(next(views())); time.sleep(60)",
         "timeout",
     ),
 }

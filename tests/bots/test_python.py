@@ -119,3 +119,25 @@ def test_a_bot_that_fails_to_load_shows_its_own_traceback(folder):
     with pytest.raises(tg.BotError, match="ModuleNotFoundError") as failure:
         tg.play("golf", ["py:broken.py:f", "random"])
     assert "broken.py" in failure.value.trace and "agents.py" not in failure.value.trace
+
+
+class UnprintableError(Exception):
+    def __str__(self):
+        raise RuntimeError
+
+
+@pytest.mark.parametrize("error", [GeneratorExit, UnprintableError])
+def test_whatever_a_bot_raises_is_a_crash(error):
+    def bot(view, rng):
+        raise error
+
+    with pytest.raises(tg.BotError, match=f"crash.*raised {error.__name__}"):
+        tg.play("golf", [bot, "random"])
+
+
+@pytest.mark.parametrize("name", ["random", "greedy"])
+def test_a_builtin_bot_plays_the_same_as_a_function_and_by_name(name):
+    by_name, as_function = (
+        tg.play("golf", [bot] * 2, seed=1) for bot in (name, tg.builtin_bot(name))
+    )
+    assert by_name.dumps() == as_function.dumps()

@@ -44,7 +44,7 @@ def test_events_are_the_records_after_the_header():
 def test_a_seat_log_in_parts_is_the_whole():
     game = tg.play("garbage", ["random"] * 2, rules={"rounds": 3})
     whole = game.seat_log(1)
-    assert all(game.seat_log(1, since) == whole[since:] for since in range(len(whole) + 2))
+    assert all(game.seat_log(1, since=n) == whole[n:] for n in range(len(whole) + 2))
 
 
 @pytest.mark.parametrize("seat", [-1, 2, True, 0.0, "0", None])
@@ -140,3 +140,13 @@ def test_the_library_loads_no_terminal_library_or_extra():
         "print({'typer', 'rich', 'numpy', 'matplotlib', 'distributed'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_likely_slips_get_their_own_words():
+    game = tg.new_game("golf", players=["Ann", "Bob"])
+    with pytest.raises(tg.InvalidArgument, match="encode"):
+        tg.load(game.dumps().decode())
+    with pytest.raises(tg.IllegalAction, match="a seat's number"):
+        game.apply("flip 1", player="Ann")
+    with pytest.raises(tg.InvalidRules, match="the game's name"):
+        tg.play(game, ["greedy", "greedy"])

@@ -159,3 +159,24 @@ def test_processes_give_the_same_reports(tail, monkeypatch):
     mixed = (GOLF + HALF + odd + GOLF.replace(b"7h", b"7s") + b'{"type":"header",\n') * 120
     data = b"\n" * 600_000 + mixed + GOLF + b"oops\n" * 400_000 + GOLF + tail
     assert tg.validate(data, jobs=2) == tg.validate(data)
+
+
+@pytest.mark.parametrize(
+    ("last", "verdict"),
+    [
+        (b"[" * 400, "unfinished"),
+        (b'{"a":{"b":1,"b":2},"c', "unfinished"),
+        (b'{"a":{"b":1,"b":2}}', (3, "syntax")),
+        (b"\x0c\n", (3, "syntax")),
+        (b'{"type":"stop","x":' + b"[" * 100 + b"]" * 100 + b"}\n", (3, "schema")),
+        (b'{"type":"flip","player":0,"slot":' + b"9" * 1000 + b',"card":"As"}\n', (3, "illegal")),
+    ],
+    ids=range(6),
+)
+def test_odd_last_lines(last, verdict):
+    class LineByLine(io.BytesIO):
+        def read1(self, size):
+            return self.readline(size)
+
+    data = b"".join(GOLF.splitlines(keepends=True)[:2]) + last
+    assert verdicts(data) == verdicts(LineByLine(data)) == [verdict]

@@ -47,6 +47,20 @@ def test_a_player_who_was_told_something_else(index, change):
     assert verdicts(GOLF, seat_log=log) == [(index + 1, "mismatch")]
 
 
+def test_what_a_short_log_does_not_vouch_for_is_counted():
+    counts = [tg.validate(GOLF, seat_log=log)[0].unwitnessed for log in (LOG, LOG[:-3], None)]
+    assert counts == [0, 3, 0]
+
+
+def test_a_log_may_hold_what_follows_from_a_cut_replays_last_action():
+    assert verdicts(GOLF[:-9], seat_log=LOG) == ["unfinished"]
+
+
+def test_a_log_of_lines_that_were_not_parsed_is_a_wrong_argument():
+    with pytest.raises(tg.InvalidArgument, match="dicts"):
+        tg.validate(GOLF, seat_log=jsonl(LOG).splitlines())
+
+
 def test_a_replay_that_took_another_path_or_was_cut_short():
     cut = b"".join(GOLF.splitlines(keepends=True)[:6])
     assert verdicts(cut, seat_log=LOG) == [(6, "mismatch")]

@@ -9,10 +9,17 @@ SAME_EVENING = {
     "old Mac": SHEET.replace("\n", "\r").encode(),
     "comments": ("# Friday\n" + SHEET.replace("\n", " # hm\n# no round ends here\n", 1)).encode(),
     "no blank line": SHEET.replace("\n\n", "\n").encode(),
-    "loose": " Ann = k♠️ 5h 7  /k 3 9\nZoë = +12\n\n\nZOE\u0308 * = a,a,4,a,2,4\nann=\u22123".encode(),
-    "pasted cells": "Ann\tK\t5\t7\tK\t3\t9\nZoë\t12.00\t\t\n\t\t\nAnn\t-3\nZoë*\tA A 4\tA 2 4".encode(),
+    "loose": (
+        " Ann = k♠️ 5h 7  /k 3 9\nZoë = +12\n\n\nZOE\u0308 * = a,a,4,a,2,4\nann=\u22123".encode()
+    ),
+    "pasted cells": (
+        "Ann\tK\t5\t7\tK\t3\t9\nZoë\t12.00\t\t\n\t\t\nAnn\t-3\nZoë*\tA A 4\tA 2 4".encode()
+    ),
     "CSV": '"Ann","K 5 7 / K 3 9"\nZoë,12\n,\nAnn;-3\nZoë*;A A 4 / A 2 4\n'.encode(),
     "one quoted column": "".join(f'"{line}"\n' for line in SHEET.splitlines()).encode(),
+    "headings and colons": (
+        "Round 1\nAnn: K 5 7 | K 3 9\nZoë:12\nHOLE 2:\nAnn: -3\n*Zoë: A,A,4,A,2,4".encode()
+    ),
     "no-break spaces": SHEET.replace(" ", "\u00a0").encode(),
 }
 
@@ -30,6 +37,8 @@ def test_an_evening_however_it_was_saved(form):
         ("golf", "K 5 7 / K 3 9", None, 24),
         ("golf", "Ann*=10♥ JOKER jack/Td jk queen", None, 20),
         ("golf", ["Js", "Jk", "2", "Jk", "J", "2"], None, -6),
+        ("golf", [["K", "5", "7"], ("K", "3", "9")], None, 24),
+        ("golf", "=1+1=K 5 7 / K 3 9", None, 24),
         ("golf", "Jk 5 5 2 / Jk 5 5 3", "2x4", -15),
         ("garbage", "A 2 ? 4 K 6 9 8 9", None, 2),
         ("garbage", ["A", None, "3"], {"size": 3, "penalty": 5}, 5),
@@ -38,7 +47,7 @@ def test_an_evening_however_it_was_saved(form):
     ],
 )
 def test_one_layout(game, layout, rules, score):
-    assert tg.score_layout(game, layout, rules) == score
+    assert tg.score_layout(game, layout, rules=rules) == score
 
 
 def test_the_out_penalty_is_not_added_to_a_score_already_counted():
@@ -57,6 +66,15 @@ def test_too_many_copies_are_only_a_warning():
     assert [warning.split()[3] for warning in card.warnings] == ["K", "Jk", "As"]
 
 
+def test_a_line_that_was_probably_misread_is_a_warning():
+    assert tg.score_sheet("golf", b"Ann=573839\nBob=-26").warnings == (
+        "line 1 counts as a score of 573839, which no layout makes",
+    )
+    assert tg.score_sheet("trash", b"Ann=0\nBob=3").warnings == (
+        "line 2 counts as a layout of 1 card, but that player has 10 to go",
+    )
+
+
 REFUSED = [
     ("golf", b""),
     ("golf", b"Ann=K 5 7 2 / K 3 9 2"),
@@ -65,7 +83,9 @@ REFUSED = [
     ("golf", b"Ann=K 5 7 K / 3 9"),
     ("golf", b"Ann=K 5 ? / K 3 9"),
     ("golf", b"Ann=K 5 1 / K 3 9"),
-    ("golf", b"Ann: 12"),
+    ("golf", b"Ann 12"),
+    ("golf", b"Ann=5, Bob=12"),
+    ("golf", b"Ann: K 5 7 / K 3 9\tBob: 12"),
     ("golf", b"Ann=1.234"),
     ("golf", b"Ann=1\nBob=2\n\nAnn=3"),
     ("golf", b"Ann=1\nBob=2\n\nAnn=3\nRob=4"),

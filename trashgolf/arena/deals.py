@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from trashgolf.arena.match import play_out
-from trashgolf.arena.results import Failure
+from trashgolf.arena.results import BotFailure
 from trashgolf.arena.tally import Outcome, Tally
 from trashgolf.bots.agents import Bot, opened
 from trashgolf.bots.seats import BotError, Player
@@ -60,7 +60,7 @@ def play_deal(plan: Plan, players: Sequence[Player], deal: int) -> tuple[list[Ou
         game = Game(header, start(header))
         forfeit, failure = None, None
         if error := _play_to_an_end(game, seated):
-            failure = Failure(error.message, seed, seating, error.trace)
+            failure = BotFailure(error.message, seed, seating, error.trace)
             if not game.is_over and error.seat is not None:
                 forfeit = error.seat, error.reason
                 _forfeit(game, seated, *forfeit)

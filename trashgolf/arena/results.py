@@ -45,8 +45,11 @@ class Entrant(Standing):
 
 
 @frozen
-class Failure(Value):
-    """A bot's failure. That game's `seed` and `seating` (entrants, by index) play it again."""
+class BotFailure(Value):
+    """A bot's failure. That game's `seed` and `seating` (entrants, by index) play it again.
+
+    `message` says what happened, and `trace` is a Python bot's traceback.
+    """
 
     message: str
     seed: str
@@ -59,9 +62,8 @@ class Simulation(Value):
     """The results of `simulate`.
 
     `games`, `rounds` and `actions` count all that was played, and `deals` the independent
-    samples. `game_rounds` and `game_actions` are the length of a game. `verdict` says in words
-    who is better. `failures` has the first few, each with `message`, `seed`, `seating` (the
-    entrants' indexes, by seat) and `trace`.
+    samples. `game_rounds` and `game_actions` are the length of a game, in the deals with no
+    forfeit. `verdict` says in words who forfeited and who is better. `failures` has the first few.
     """
 
     games: int
@@ -74,7 +76,7 @@ class Simulation(Value):
     game_rounds: Estimate
     game_actions: Estimate
     verdict: str
-    failures: tuple[Failure, ...]
+    failures: tuple[BotFailure, ...]
 
     def plot(self, path: PathLike) -> None:
         """Draw the win rates and score distributions to a file. Needs the `plot` extra."""

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import lcm
 from typing import NamedTuple
 
 from trashgolf.arena.estimators import Ratio
-from trashgolf.arena.results import Entrant, Estimate, Failure, Simulation, Standing
+from trashgolf.arena.results import BotFailure, Entrant, Estimate, Simulation, Standing
 from trashgolf.events import BOT_FAILURES
 from trashgolf.rules.resolve import MAX_PLAYERS
-from trashgolf.text import printable
+from trashgolf.text import counted, printable
 from trashgolf.values import FrozenDict
 
 _WIN = lcm(*range(1, MAX_PLAYERS + 1))  # so that any share of a win is a whole number
@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
     winners: tuple[int, ...]
     actions: int
     forfeit: tuple[int, str] | None
-    failure: Failure | None
+    failure: BotFailure | None
 
 
 class Tally:
@@ -36,18 +36,21 @@ class Tally:
         self._ratios: defaultdict[tuple[object, ...], Ratio] = defaultdict(Ratio)
         self._forfeits: Counter[tuple[int, str]] = Counter()
         self._round_scores: list[Counter[int]] = [Counter() for _ in range(entrants)]
-        self._failures: list[Failure] = []
-
-    @property
-    def games(self) -> int:
-        return self._ratios["rounds",].y
+        self.failures: list[BotFailure] = []
+        self.games = self._deals = self._rounds = self._actions = 0
 
     def add_deal(self, games: Sequence[Outcome]) -> None:
         count = self._entrants
         rounds = sum(len(game.scores) for game in games)
-        self._ratios["rounds",].add(rounds, len(games))
-        self._ratios["actions",].add(sum(game.actions for game in games), len(games))
+        actions = sum(game.actions for game in games)
+        self.games += len(games)
+        self._deals += 1
+        self._rounds += rounds
+        self._actions += actions
         is_scored = not any(game.forfeit for game in games)
+        if is_scored:
+            self._ratios["game rounds",].add(rounds, len(games))
+            self._ratios["game actions",].add(actions, len(games))
         # Entrants come first in these, then seats.
         wins, points = [0] * (2 * count), [0] * (2 * count)
         for game in games:
@@ -76,7 +79,11 @@ class Tally:
         self._forfeits.update(later._forfeits)
         for mine, theirs in zip(self._round_scores, later._round_scores, strict=True):
             mine.update(theirs)
-        self._failures = (self._failures + later._failures)[:_FAILURES_KEPT]
+        self.failures = (self.failures + later.failures)[:_FAILURES_KEPT]
+        self.games += later.games
+        self._deals += later._deals
+        self._rounds += later._rounds
+        self._actions += later._actions
 
     def result(self, names: Sequence[str], seed: str) -> Simulation:
         entrants = tuple(
@@ -88,27 +95,26 @@ class Tally:
             )
             for index, name in enumerate(names)
         )
-        rounds, actions = self._ratios["rounds",], self._ratios["actions",]
         return Simulation(
             games=self.games,
-            rounds=rounds.x,
-            actions=actions.x,
+            rounds=self._rounds,
+            actions=self._actions,
             seed=seed,
             entrants=entrants,
             seats=tuple(Standing(*self._estimates(len(names) + i)) for i in range(len(names))),
-            deals=rounds.samples,
-            game_rounds=rounds.estimate(),
-            game_actions=actions.estimate(),
-            verdict=self._verdict(entrants),
-            failures=tuple(self._failures),
+            deals=self._deals,
+            game_rounds=self._ratios["game rounds",].estimate(),
+            game_actions=self._ratios["game actions",].estimate(),
+            verdict=" ".join([*self._forfeits_told(entrants), self._verdict(entrants)]),
+            failures=tuple(self.failures),
         )
 
     def _note_failure(self, game: Outcome) -> None:
         if game.forfeit:
             seat, reason = game.forfeit
             self._forfeits[game.seating[seat], reason] += 1
-        if game.failure and len(self._failures) < _FAILURES_KEPT:
-            self._failures.append(game.failure)
+        if game.failure and len(self.failures) < _FAILURES_KEPT:
+            self.failures.append(game.failure)
 
     def _estimates(self, index: int) -> tuple[Estimate, Estimate, Estimate]:
         return (
@@ -123,6 +129,15 @@ class Tally:
         if duel.low is None or duel.high is None:
             return False
         return duel.low > 0.5 if first < second else duel.high < 0.5
+
+    def _forfeits_told(self, entrants: Sequence[Entrant]) -> Iterator[str]:
+        for entrant in entrants:
+            if lost := sum(entrant.forfeits.values()):
+                why = ", ".join(f"{reason}: {n:,}" for reason, n in entrant.forfeits.items() if n)
+                name, games = printable(entrant.name), counted(self.games, "game")
+                yield f"{name} forfeited {lost:,} of {games} ({why})."
+        if self._forfeits.total():
+            yield "A forfeit is a loss, and its deal is left out of the points."
 
     def _verdict(self, entrants: Sequence[Entrant]) -> str:
         ranked = sorted(range(len(entrants)), key=lambda i: -(entrants[i].win_rate.mean or 0))

@@ -14,7 +14,7 @@ from typing import IO
 
 from trashgolf.arena.deals import Batch, Plan, play_batch, play_deal
 from trashgolf.arena.match import one_name_each
-from trashgolf.arena.results import Simulation
+from trashgolf.arena.results import BotFailure, Simulation
 from trashgolf.arena.tally import Tally
 from trashgolf.bots.agents import Bot, bot_list, is_process, label, opened
 from trashgolf.bots.process import ANSWER_SECONDS
@@ -28,6 +28,7 @@ from trashgolf.workers import in_order, local_pool
 
 _BATCH_GAMES = 128
 _BATCHES_PER_JOB = 32  # at least, so that no worker idles long at the end
+_BATCHES_PER_JOB_WITH_EXEC = 2  # as each batch starts the program again
 _LEAST_WINDOW = 8
 
 
@@ -56,6 +57,7 @@ def simulate(
     out: PathLike | IO[bytes] | None = None,
     bot_timeout: float = ANSWER_SECONDS,
     progress: Callable[[int, int], object] | None = None,
+    on_failure: Callable[[BotFailure], object] | None = None,
 ) -> Simulation:
     """Play bots against each other, and return each one's results with 95% intervals.
 
@@ -69,6 +71,7 @@ def simulate(
         executor: any `concurrent.futures.Executor`, such as Dask's `get_executor(pure=False)`.
         out: a path or binary file for all the replays, in order; gzip for a `.gz` name.
         progress: called with the games finished and the games in all.
+        on_failure: called with each of the result's `failures` as soon as it is known.
     """
     entrants = bot_list(bots)
     check_jobs(jobs)
@@ -96,10 +99,7 @@ def simulate(
         try:
             with closing(_parts(plan, deals, jobs, executor)) as parts:
                 for add_to, replays in parts:
-                    with _uninterrupted():
-                        if file:
-                            file.write(replays)
-                        add_to(tally)
+                    _take_in(tally, add_to, file, replays, on_failure)
                     if progress:
                         progress(tally.games, deals * plan.games_per_deal)
         except KeyboardInterrupt:
@@ -123,6 +123,23 @@ def entrant_names(bots: Sequence[Bot], given: Sequence[str | None] = ()) -> tupl
     )
 
 
+def _take_in(
+    tally: Tally,
+    add_to: Callable[[Tally], None],
+    file: IO[bytes] | None,
+    replays: bytes,
+    on_failure: Callable[[BotFailure], object] | None,
+) -> None:
+    with _uninterrupted():
+        known = len(tally.failures)
+        if file:
+            file.write(replays)
+        add_to(tally)
+        if on_failure:
+            for failure in tally.failures[known:]:
+                on_failure(failure)
+
+
 def _parts(
     plan: Plan, deals: int, jobs: int, executor: Executor | None
 ) -> Generator[tuple[Callable[[Tally], None], bytes], None, None]:
@@ -133,7 +150,8 @@ def _parts(
                 outcomes, replays = play_deal(plan, players, deal)
                 yield partial(Tally.add_deal, games=outcomes), replays
         return
-    size = max(1, min(_BATCH_GAMES // plan.games_per_deal, deals // (jobs * _BATCHES_PER_JOB)))
+    shares = _BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _BATCHES_PER_JOB
+    size = max(1, min(_BATCH_GAMES // plan.games_per_deal, deals // (jobs * shares)))
     batches = (Batch(plan, range(deals)[first : first + size]) for first in range(0, deals, size))
     with ExitStack() as resources:
         if executor is None:

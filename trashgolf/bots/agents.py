@@ -17,9 +17,9 @@ from typing import Any
 
 from trashgolf.bots.builtin import BUILTIN
 from trashgolf.bots.process import ANSWER_SECONDS, ProcessPlayer
-from trashgolf.bots.seats import BotError, Player, PythonPlayer, RandomPlayer, own_trace
+from trashgolf.bots.seats import BotError, Player, PythonPlayer, RandomPlayer, own_trace, raised
 from trashgolf.errors import InvalidArgument
-from trashgolf.text import quote, shorten, suggest
+from trashgolf.text import quote, suggest
 
 Bot = str | Callable[..., Any]
 
@@ -62,6 +62,7 @@ def opened(bots: Iterable[Bot], timeout: float = ANSWER_SECONDS) -> Iterator[lis
 
 
 def _player(bot: Bot, timeout: float) -> Player:
+    bot = next((name for name, builtin in BUILTIN.items() if builtin is bot), bot)
     if callable(bot):
         return PythonPlayer(bot, "py")
     if not isinstance(bot, str):
@@ -86,6 +87,8 @@ def _command(text: str) -> list[str]:
     if not words:
         raise InvalidArgument('exec: needs a command, as in "exec:node bot.js"')
     if shutil.which(words[0]) is None:
+        if os.path.dirname(words[0]) and os.path.isfile(words[0]):
+            raise InvalidArgument(f"{quote(words[0])} is not executable; chmod +x makes it so")
         raise InvalidArgument(
             f"{quote(words[0])} is no program that can be run; "
             'name one on the PATH or by its path, as in "exec:node bot.js" or exec:./bot'
@@ -103,13 +106,12 @@ def _python_bot(text: str) -> Callable[..., Any]:
     try:
         path = Path(place).resolve()
         module = _run_file(path, path.stat().st_mtime_ns) if is_file else _import(place)
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):
             raise InvalidArgument(f"there is no module {quote(place)} for the bot") from None
-        message = (
-            f"loading {quote(place)} raised {type(error).__name__}: {shorten(str(error), 200)}"
-        )
-        raise BotError(message, trace=own_trace(error)) from error
+        raise BotError(f"loading {quote(place)} {raised(error)}", trace=own_trace(error)) from error
     bot: Callable[..., Any] | None = getattr(module, name, None)
     if not callable(bot):
         raise InvalidArgument(f"{quote(place)} has no function or class {quote(name)}")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from traceback import TracebackException, format_exception
 from typing import Any
 
 from trashgolf.actions import Action
@@ -48,7 +48,13 @@ def own_trace(error: BaseException) -> str:
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals.get("__name__", "").startswith(_OUR_CALLERS):
         frames = frames.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames))
+    return "".join(format_exception(type(error), error, frames))
+
+
+def raised(error: BaseException) -> str:
+    """What a user's code raised, in a few words, even if the error cannot print itself."""
+    words = str(TracebackException.from_exception(error))
+    return f"raised {type(error).__name__}: {shorten(words, 200)}"
 
 
 _OUR_CALLERS = ("trashgolf.bots.", "importlib", "_frozen_importlib")
@@ -118,7 +124,12 @@ class PythonPlayer(Player):
     def choose(self) -> Action:
         rng = LazyRandom(decision_key(self._secret, self.game.action_count))
         self._catch_up()
-        return self._checked(self._call(self._bot, self.game.view(self.seat), rng))
+        if not callable(self._bot):
+            raise self._failure("crash", "is a class with no method __call__(self, view, rng)")
+        answer = self._call(self._bot, self.game.view(self.seat), rng)
+        if answer is None:
+            raise self._failure("illegal", "returned None instead of an action")
+        return self._checked(answer)
 
     def leave(self) -> None:
         self._catch_up()
@@ -134,6 +145,7 @@ class PythonPlayer(Player):
     def _call(self, function: Callable[..., Any], *arguments: object) -> Any:
         try:
             return function(*arguments)
-        except (Exception, SystemExit) as error:
-            what = f"raised {type(error).__name__}: {shorten(str(error), 200)}"
-            raise self._failure("crash", what, own_trace(error)) from error
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            raise self._failure("crash", raised(error), own_trace(error)) from error

@@ -31,7 +31,8 @@ def opening_line(game: str, rules: AnyRules) -> str:
 
 def goal(rules: AnyRules) -> str:
     if isinstance(rules, GolfRules):
-        return "Swap high cards for low ones. A column of one rank scores 0. Lowest total wins."
+        aim = "Swap high cards for low ones. A column of one rank scores 0. Lowest total wins."
+        return f"{aim} Points are {_points(rules)}."
     chain = "Each card you place uncovers the next one to play."
     return f"Fill each slot with its own rank, ace in slot 1. {chain} {_wilds(rules)}".strip()
 
@@ -138,7 +139,7 @@ def _trash(rules: TrashRules, stock: str) -> Iterator[list[str]]:
         yield [missing, f"Each missing slot costs {counted(rules.penalty, 'point')}."]
         yield [f"Winning. Lowest total after {rounds} wins."]
     else:
-        yield [missing, "With none missing, your next hand is one card shorter."]
+        yield [missing, "With none missing you score -1, and your next hand is one card shorter."]
         yield [
             "Winning. The first to complete a one-card hand wins.",
             f"If nobody has after {rounds}, the shortest hand does.",

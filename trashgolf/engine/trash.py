@@ -125,8 +125,9 @@ class TrashState(State):
             if not self.discard:
                 return "the discard pile is empty"
             return f"only a discard that fits may be taken, and {self.discard[-1]} fits no slot"
+        # The held card is not named, as others may read this before they have seen it.
         if action.kind == "discard":
-            return f"{self.held} fits, so it must be placed"
+            return "the held card fits, so it must be placed"
         if action.kind == "place":
-            return f"{self.held} does not fit slot {action.slot}"
-        return f"{self.held} is held and must be played first"
+            return f"the held card does not fit slot {action.slot}"
+        return "the held card must be played first"

@@ -105,7 +105,7 @@ class Game(Shown):
             seat = self._checked_seat(seat)
         return view_of(self._header.game, self._state, seat)
 
-    def seat_log(self, seat: int, since: int = 0) -> list[dict[str, Any]]:
+    def seat_log(self, seat: int, *, since: int = 0) -> list[dict[str, Any]]:
         """Return the records as that seat saw them, as JSON, without the first `since`.
 
         Record 0 is the `seat_header`. Pass the number already sent to get only the new ones.
@@ -255,6 +255,8 @@ class Game(Shown):
         state = self._state
         if not state.legal:
             raise IllegalAction("the game is over")
+        if isinstance(player, str):
+            raise IllegalAction(f"player is a seat's number, not {quote(player)}")
         if player is not None and (isinstance(player, bool) or player != state.player):
             raise IllegalAction(f"it is seat {state.player}'s turn, not seat {quote(player)}'s")
         if at is not None and (isinstance(at, bool) or at != state.action_count):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from trashgolf.engine.state import State
-from trashgolf.files import PathLike, blamed_on, is_device, replacing
+from trashgolf.files import PathLike, blamed_on, claim, is_device, replacing
 from trashgolf.header import Header
 from trashgolf.replay.canonical import entry_lines, header_line
 
@@ -64,4 +64,5 @@ def file_journal(path: PathLike, header: Header, state: State) -> Iterator[Journ
         with replacing(path) as draft:
             draft.write(so_far)
     with open(path, "ab", buffering=0) as file:
+        claim(file, path)
         yield Journal(file, path, state, durable=True)

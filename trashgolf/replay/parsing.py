@@ -14,8 +14,9 @@ from trashgolf.errors import ReplayError
 from trashgolf.stream import decode_line
 from trashgolf.text import quote
 
-MAX_DEPTH = 32
-MAX_DIGITS = 300
+# Both are well within what Python itself would refuse.
+MAX_DEPTH = 200
+MAX_DIGITS = 4000
 
 _JSON_SPACE = " \t\r\n"
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.?)*+"?|[\[\]{}]')
@@ -39,6 +40,8 @@ def parse_line(line: bytes) -> dict[str, Any] | None:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
         raise NotJson(_diagnose(text, error, ended=line.endswith(b"\n"))) from None
+    except ReplayError as error:
+        raise (error if _is_json(text) else NotJson(error.message)) from None
     if isinstance(value, dict):
         return value
     raise ReplayError(
@@ -49,11 +52,21 @@ def parse_line(line: bytes) -> dict[str, Any] | None:
 def _check_depth(text: str) -> None:
     if text.count("[") + text.count("{") <= MAX_DEPTH:
         return
-    depth = 0
+    depth = deepest = 0
     for token in _STRING_OR_BRACKET.finditer(text):
         depth += (token[0] in "[{") - (token[0] in "]}")
-        if depth > MAX_DEPTH:
-            raise ReplayError(f"lists and objects are nested more than {MAX_DEPTH} deep")
+        deepest = max(deepest, depth)
+    if deepest > MAX_DEPTH:
+        fault = NotJson if depth else ReplayError
+        raise fault(f"lists and objects are nested more than {MAX_DEPTH} deep")
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text, parse_int=str)
+    except json.JSONDecodeError:
+        return False
+    return True
 
 
 def _diagnose(text: str, error: json.JSONDecodeError, ended: bool) -> str:

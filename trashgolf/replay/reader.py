@@ -33,7 +33,7 @@ def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[Readi
     number = lines_before
     try:
         for block in blocks:
-            if block.isspace():
+            if not block.lstrip(b" \t\r\n"):
                 number += block.count(b"\n")
                 continue
             for line in BytesIO(block):

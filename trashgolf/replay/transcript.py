@@ -43,7 +43,8 @@ class Transcript:
     """A game as far as it has been read and found right.
 
     `state` is ahead of the file when the file ends before the records that follow from its
-    last action. `lines` has the line of each record after the header.
+    last action. `lines` has the line of each record after the header. `unwitnessed` counts the
+    records past the end of a seat log that it was checked against.
     """
 
     def __init__(self, header: Header, line: int) -> None:
@@ -51,6 +52,7 @@ class Transcript:
         self.line = line
         self.state = start(header)
         self.lines: list[int] = []
+        self.unwitnessed = 0
         self._due = deque(self.state.entries())
         self._hash = sha256(header_line(header))
 

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from io import BytesIO
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 from trashgolf.errors import InvalidArgument, ReplayError
@@ -45,23 +45,36 @@ def check_seat_log(game: Transcript, log: SeatLog) -> None:
             [seat_header(game.header, seat)],
             (record_of(as_seen(entry, seat)) for entry in game.state.entries()),
         )
-        places = zip([game.line, *game.lines], truth, strict=False)
+        # The last action's consequences are as certain as if the replay had them too.
+        lines = [game.line, *game.lines]
+        places = zip(chain(lines, repeat(lines[-1])), truth, strict=False)
+        seen = 0
         for number, record in chain([(number, _with_full_rules(first, game))], records):  # noqa: B020
             line, expected = next(places, (line, None))
             if expected is None:
                 raise ReplayError(f"the seat log goes on past the replay, at its line {number}")
             if _strict_form(record) != _strict_form(expected):
+                key = _first_difference(expected, record)
                 raise ReplayError(
-                    f"line {number} of the seat log differs: the replay gives {show(expected)}, "
-                    f"the log has {show(record)}"
+                    f"line {number} of the seat log differs in {key}: the replay gives "
+                    f"{show(expected)}, the log has {show(record)}"
                 )
+            seen += 1
+        game.unwitnessed = max(len(lines) - seen, 0)
     except ReplayError as error:
         raise ReplayError(error.message, code="mismatch", line=line) from None
 
 
-def _strict_form(record: Mapping[str, Any]) -> str:
+def _first_difference(expected: Mapping[str, Any], found: Mapping[str, Any]) -> str:
+    for key, value in expected.items():
+        if key not in found or _strict_form(value) != _strict_form(found[key]):
+            return quote(key)
+    return "its fields"
+
+
+def _strict_form(value: object) -> str:
     """A form in which 1, 1.0 and true differ, and the order of keys does not matter."""
-    return json.dumps(record, sort_keys=True)
+    return json.dumps(value, sort_keys=True)
 
 
 def _seat_of(first: Mapping[str, Any], game: Transcript) -> int:
@@ -84,6 +97,8 @@ def _with_full_rules(first: Mapping[str, Any], game: Transcript) -> Mapping[str,
 
 def _numbered_records(log: SeatLog) -> Iterator[tuple[int, Mapping[str, Any]]]:
     if isinstance(log, list | tuple):
+        if not all(isinstance(record, dict) for record in log):
+            raise InvalidArgument("a seat log given as a list must hold its records as dicts")
         yield from enumerate(log, 1)
         return
     lines: Iterable[bytes] = chain.from_iterable(map(BytesIO, read_blocks(log)))

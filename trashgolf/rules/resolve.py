@@ -77,7 +77,9 @@ def _with_defaults(game: str, players: int, checked: tuple[tuple[str, Any], ...]
 
 
 def check_game(game: str) -> None:
-    if not isinstance(game, str) or game not in GAMES:
+    if not isinstance(game, str):
+        raise InvalidRules(f"give the game's name, {listed(GAMES, 'or')}, not {quote(game)}")
+    if game not in GAMES:
         raise InvalidRules(f"there is no game {quote(game)}; {suggest(game, GAMES)}")
 
 

@@ -30,7 +30,9 @@ def split_hand(line: str) -> Hand:
     if len(line) > _LONGEST_LAYOUT:
         raise InvalidInput(f"a layout may have at most {_LONGEST_LAYOUT} characters")
     cells = _cells(line)
-    name, equals, cards = " ".join(cells).rpartition("=")
+    name, equals, cards = " ".join(cells).rpartition("=" if "=" in line else ":")
+    if _holds_a_hand(name):
+        raise InvalidInput("a line holds one player; put each name on a line of its own")
     if not equals and len(cells) > 1 and cells[0].lower() in {"ace", "jack", "queen", "king"}:
         raise InvalidInput(f"{quote(cells[0])} could be a name or a card; put = after a name")
     if not equals and len(cells) > 1 and not _is_cards(cells[0].strip("*")):
@@ -38,12 +40,13 @@ def split_hand(line: str) -> Hand:
     elif not equals and cards.startswith("*"):
         name, cards = "*", cards[1:]
     name = unquoted(name)
-    return Hand(name.removesuffix("*").strip() or None, name.endswith("*"), unquoted(cards))
+    bare = name.removesuffix("*") if name.endswith("*") else name.removeprefix("*")
+    return Hand(bare.strip() or None, bare != name, unquoted(cards))
 
 
 def read_layout(rules: AnyRules, text: str) -> list[str]:
     """The cards, slot 1 first. One without a suit is its rank, and one face down is `?`."""
-    rows = [[_card(word) for word in split_words(row)] for row in re.split(r"[/\n]", text)]
+    rows = [[_card(word) for word in split_words(row)] for row in re.split(r"[/|\n]", text)]
     rows = [row for row in rows if row]
     cards = [card for row in rows for card in row]
     if isinstance(rules, GolfRules):
@@ -74,13 +77,19 @@ def counted_score(rules: AnyRules, text: str) -> int | None:
 
 
 def _cells(line: str) -> list[str]:
-    """A row's cells, if it is one: parted by tabs or, with no `=`, by commas or semicolons."""
-    parts = "\t" if "=" in line else "\t;,"
+    """A row's cells: parted by tabs or, with no `=` or `:`, by commas or semicolons."""
+    parts = "\t" if "=" in line or ":" in line else "\t;,"
     delimiter = next((mark for mark in parts if mark in line), None)
     if delimiter is None or "\n" in line or "\r" in line:
         return [unquoted(line)]
     row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     return [cell.strip() for cell in row if cell.strip()]
+
+
+def _holds_a_hand(name: str) -> bool:
+    """Whether it is like `Ann=5, Bob`, and no name that merely has an `=` in it."""
+    found = re.search(r"\S\s*[=:]\s*([^\s,;]+)[\s,;]+\S", name)
+    return found is not None and (_is_cards(found[1]) or read_integer(found[1]) is not None)
 
 
 def _known_card(word: str) -> str | None:

@@ -21,6 +21,8 @@ _ODD_SPACES = str.maketrans("\u00a0\u2007\u202f\u3000", "    ", "\u200b\u2060\x1
 class LineError(InvalidInput):
     """A fault on one line of a typed file."""
 
+    line: int
+
     def __init__(self, message: str, line: int = 1) -> None:
         super().__init__(message)
         self.line = line

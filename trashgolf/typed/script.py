@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from select import select
+from typing import IO, NamedTuple
 
 from trashgolf.errors import IllegalAction
 from trashgolf.game.game import Game
@@ -31,7 +32,8 @@ class Script:
     """Moves from several sources in turn. A source is read only as far as moves are needed."""
 
     def __init__(self) -> None:
-        self._sources: deque[tuple[str, Iterator[list[Line]]]] = deque()
+        self._stream: Iterator[list[Line]] | None = None
+        self._stream_is_begun = False
         self._arrived: deque[Iterator[Move]] = deque()
         self.reading = ""  # the source that a fault in reading belongs to
 
@@ -49,23 +51,32 @@ class Script:
     def add_text(self, text: str, name: str) -> None:
         self._arrived.append(_moves(((None, line) for line in text.splitlines()), name))
 
-    def add_stream(self, source: Source, name: str) -> None:
-        self._sources.append((name, read_arrivals(source, "a move script", MAX_SCRIPT_BYTES)))
+    def add_stream(self, stream: IO[bytes], name: str) -> None:
+        """Add the last source, such as standard input."""
+        self.reading, self._file = name, stream
+        self._stream = read_arrivals(stream, "a move script", MAX_SCRIPT_BYTES)
 
     def next_move(self, wait: bool = True) -> Move | None:
-        """The next move. Without `wait`, only one that has been read already."""
+        """The next move. Without `wait`, only one that is there to be had from a begun source."""
         while True:
             while self._arrived:
                 if move := next(self._arrived[0], None):
                     return move
                 self._arrived.popleft()
-            if not wait or not self._sources:
+            if not self._stream or not (wait or (self._stream_is_begun and _is_ready(self._file))):
                 return None
-            self.reading, arrivals = self._sources[0]
-            if (lines := next(arrivals, None)) is None:
-                self._sources.popleft()
-            else:
-                self._arrived.append(_moves(lines, self.reading))
+            self._stream_is_begun = True
+            if (lines := next(self._stream, None)) is None:
+                return None
+            self._arrived.append(_moves(lines, self.reading))
+
+
+def _is_ready(file: IO[bytes]) -> bool:
+    """Whether a read would return at once. A pipe's writer may be waiting for us to end."""
+    try:
+        return file.seekable() or bool(select([file], [], [], 0)[0])
+    except OSError:  # Windows cannot ask a pipe
+        return False
 
 
 def _moves(lines: Iterable[tuple[int | None, str]], name: str) -> Iterator[Move]:

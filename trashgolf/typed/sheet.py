@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from trashgolf.display.working import golf_working, trash_working
 from trashgolf.engine import scoring
 from trashgolf.errors import InvalidInput, InvalidRules
 from trashgolf.header import MAX_NAME, check_text, default_name
-from trashgolf.rules.options import AnyRules, GolfRules, TrashRules, counts_down
+from trashgolf.rules.options import AnyRules, GolfRules, TrashRules, counts_down, layout_size
 from trashgolf.rules.resolve import MAX_PLAYERS, MIN_PLAYERS, RulesLike, layered_rules
 from trashgolf.stream import Source
 from trashgolf.text import counted, listed, printable, quote
@@ -23,6 +24,8 @@ from trashgolf.typed.lines import MIB, LineError, read_lines, without_comment
 from trashgolf.values import Value
 
 MAX_SHEET_BYTES = MIB
+
+_HEADING = re.compile(r"\s*(round|hole) [0-9]+:?[\s,;]*", re.IGNORECASE)
 
 
 @frozen
@@ -47,17 +50,18 @@ class Written(NamedTuple):
 
 
 Round = dict[str, Written]
+LayoutLike = str | Iterable[str | None] | Iterable[Sequence[str | None]]
 
 
-def score_layout(game: str, layout: str | Iterable[str | None], rules: RulesLike = None) -> int:
-    """Return the score of one layout, given as in `"K 5 7 / K 3 9"` or as a list of cards.
+def score_layout(game: str, layout: LayoutLike, *, rules: RulesLike = None) -> int:
+    """Return the score of one layout, given as in `"K 5 7 / K 3 9"` or as a list of cards or rows.
 
     Suits and `/` are optional. In the Trash family `?` or None is a card that stayed face down.
     Raises `InvalidInput` for an unknown card or a wrong shape.
     """
     checked = layered_rules(game, MIN_PLAYERS, [rules])
     if not isinstance(layout, str):
-        layout = " ".join(FACE_DOWN if card is None else str(card) for card in layout)
+        layout = " ".join(map(_as_typed, layout))
     return _score(checked, read_layout(checked, split_hand(layout).cards))
 
 
@@ -73,7 +77,7 @@ def score_sheet(game: str, source: Source, *, rules: RulesLike = None) -> Scorec
 def read_sheet(source: Source) -> list[Round]:
     rounds: list[Round] = [{}]
     for number, text in read_lines(source, "a score sheet", MAX_SHEET_BYTES):
-        if not text.strip(' \t,;"'):
+        if not text.strip(' \t,;"') or _HEADING.fullmatch(text):
             rounds.append({})
         elif (line := without_comment(text)).strip(' \t,;"'):
             hand = _split(line, number)
@@ -132,6 +136,8 @@ class _Evening:
         # A score that was counted at the table has had its penalty.
         if isinstance(self._rules, GolfRules) and outs and not isinstance(read[outs[0]], int):
             scores = scoring.with_out_penalty(self._rules, scores, self._out)
+        if self._allow_counted:
+            self._warnings += filter(None, map(self._misfit, seated, read, self._totals))
         self._scores.append(scores)
         self._totals = [total + score for total, score in zip(self._totals, scores, strict=True)]
         self._working.append(tuple(map(self._tell, read, scores)))
@@ -183,6 +189,17 @@ class _Evening:
             return golf_working(self._rules, list(map(rank_of, read)), score)
         return trash_working(self._rules, _missing(self._rules, read), score, len(read) + score)
 
+    def _misfit(self, written: Written, read: int | list[str], total: int) -> str | None:
+        """What speaks against a line that can be scored, given its player's total before it."""
+        line, rules = f"line {written.line}", self._rules
+        if isinstance(read, int):
+            if abs(read) > _widest_score(rules):
+                return f"{line} counts as a score of {read}, which no layout makes"
+        elif counts_down(rules) and len(read) != total:
+            size = counted(len(read), "card")
+            return f"{line} counts as a layout of {size}, but that player has {total} to go"
+        return None
+
     def _doubts(self, layouts: list[list[str]]) -> Iterator[str]:
         held = packs(self._rules.decks, self._rules.jokers)
         seen = [card for cards in layouts for card in cards if card != FACE_DOWN]
@@ -196,6 +213,20 @@ class _Evening:
                     f"round {len(self._scores)} has {card} {counted(copies, 'time')}, but the "
                     f"packs hold {have[card]}; if you played with more, set {option}"
                 )
+
+
+def _as_typed(item: object) -> str:
+    if isinstance(item, list | tuple):
+        return " ".join(map(_as_typed, item)) + " /"
+    return FACE_DOWN if item is None else str(item)
+
+
+def _widest_score(rules: AnyRules) -> int:
+    """A bound on a round's score, either side of zero."""
+    if isinstance(rules, GolfRules):
+        cards = layout_size(rules) * max(map(abs, rules.points.values()))
+        return cards + 2 * abs(rules.twin_columns) + rules.out_penalty
+    return rules.size * rules.penalty
 
 
 def _key(name: str) -> str:

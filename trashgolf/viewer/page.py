@@ -8,7 +8,6 @@ from importlib.resources import files
 from typing import Any
 
 import orjson
-from attrs import evolve
 
 from trashgolf.analysis.results import Decision
 from trashgolf.analysis.review import Progress, judged_decisions, review
@@ -49,9 +48,7 @@ def page_of(
     pictures: dict[Seat, int] = {}
     camera = Camera(header, Eyes(seat, draws=seat is None, under=seat is None))
     frames = [_frame(frame, names, pictures) for frame in camera.film(state.entries())]
-    report = report_on(game)
-    # A seat log does not tell of a stack.
-    notes = caveat(report if seat is None else evolve(report, stacked=False))
+    notes = caveat(report_on(game), seat)
     data = {
         "names": names,
         "seat": seat,

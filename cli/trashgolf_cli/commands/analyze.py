@@ -36,6 +36,7 @@ def command(
     Examples:
       trashgolf analyze game.jsonl
       trashgolf analyze game.jsonl --json | jq .players
+      trashgolf replay game.jsonl --html game.html --analyze
     """
     if top < 0:
         raise InvalidArgument(f"--top is a count, so it cannot be {top}")
@@ -49,9 +50,8 @@ def command(
     marked = [decision for decision in analysis.decisions if decision.mark]
     _show_costliest(screen, game, sorted(marked, key=lambda decision: -decision.loss)[:top])
     if not marked:
-        screen.lines(
-            [f"None of {counted(len(analysis.decisions), 'choice')} was clearly wrong.", ""]
-        )
+        judged = counted(len(analysis.decisions), "choice")
+        screen.lines([f"{judged} judged, and nothing was clearly wrong.", ""])
     _show_players(screen, analysis)
 
 
@@ -66,8 +66,8 @@ def _show_costliest(screen: Screen, game: Transcript, costliest: Sequence[Decisi
         name = printable(game.header.players[decision.player])
         screen.wrapped(
             f"{place}. {str(decision.mark).capitalize()} in round {decision.round} "
-            f"(line {decision.line}): {name} chose {decision.played}, but {decision.best} was "
-            f"{decision.loss:.2f} points better.",
+            f"(line {decision.line}, replay --at {decision.at}): {name} chose {decision.played}, "
+            f"but {decision.best} was {decision.loss:.2f} points better.",
             hanging=3,
         )
         screen.table(scenes[decision.line], decision.player)

@@ -15,7 +15,7 @@ from trashgolf.typed.script import Script
 from trashgolf_cli import options, saved_games, seating
 from trashgolf_cli.failures import reading
 from trashgolf_cli.paths import STANDARD_STREAM, source_of
-from trashgolf_cli.session import ending_tidily
+from trashgolf_cli.session import ending_tidily, guard_output
 from trashgolf_cli.sitting import Manner, Sitting
 
 _MAX_PACE = 10
@@ -93,6 +93,7 @@ def command(
       trashgolf play golf --vs greedy --seed 7 -m "flip 1, flip 2" -o g.jsonl
       trashgolf play --resume g.jsonl -m draw --json
     """
+    guard_output(out)
     rule_options = options.RuleOptions(preset, rules_file, rule)
     given = seating.given_seats(players, opponents)
     if not 0 <= pace <= _MAX_PACE:

@@ -137,7 +137,7 @@ def _tell(
         step_through(screen, list(frames), eyes.seat, start=at or 0)
         return
     screen.wrapped(opening_line(game.header.game, game.header.rules))
-    if words := caveat(report_on(game)):
+    if words := caveat(report_on(game), eyes.seat):
         screen.wrapped(f"note: {words}")
     for frame in frames if at is None else deque(frames, maxlen=1):
         screen.story(frame.entries, names)

@@ -11,6 +11,7 @@ from trashgolf.game.loading import game_of
 from trashgolf.replay.reader import Faulty, read_games
 from trashgolf.replay.report import caveat, report_on
 from trashgolf.replay.transcript import Transcript
+from trashgolf.rules.options import GAMES
 from trashgolf.stream import read_blocks
 from trashgolf.text import printable, quote
 from trashgolf.typed.lines import LineError
@@ -59,6 +60,8 @@ def command(
       trashgolf score --game golf --preset classic --sheet evening.txt
     """
     rule_options = options.RuleOptions(preset, rules_file, rule)
+    if paths and (layouts or sheet) and paths[0].lower() in GAMES:
+        raise InvalidArgument(f"the game of these cards is an option: write --game {paths[0]}")
     if [bool(paths), bool(layouts), sheet is not None].count(True) != 1:
         raise InvalidArgument("give one of these to score: replays, --layout or --sheet")
     if paths:
@@ -96,7 +99,9 @@ def _score_replays(files: Sequence[str], as_json: bool) -> None:
 
 def _show_game(screen: Screen, path: str, read: Transcript, as_json: bool, is_first: bool) -> None:
     game, place = game_of(read), f"{printable(path)}:{read.line}"
-    notes = [caveat(report_on(read)), "" if read.is_complete else "the game is unfinished"]
+    notes = [caveat(report_on(read))]
+    if not read.is_complete:
+        notes.append("the game is unfinished" + ": its last records are missing" * game.is_over)
     if as_json:
         output.say_json(game.summary())
         for words in filter(None, notes):

@@ -1,15 +1,18 @@
 """`trashgolf simulate`."""
 
+import os
+import sys
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from trashgolf.arena.cluster import cluster_executor
 from trashgolf.arena.plot import plot_format
-from trashgolf.arena.results import Estimate, Simulation, Standing
+from trashgolf.arena.results import BotFailure, Estimate, Simulation, Standing
 from trashgolf.arena.tournament import SimulationInterrupted, entrant_names, simulate
 from trashgolf.bots.process import ANSWER_SECONDS
 from trashgolf.errors import InvalidArgument, TrashgolfError
@@ -71,17 +74,14 @@ def command(
       trashgolf simulate trash -p Mine=py:bot.py:choose -p greedy --seed 1
       trashgolf simulate golf -p "exec:node bot.js" -p random -o all.jsonl.gz
     """
+    session.guard_output(out)
     game = options.game_name(game)
     seats = _entrants(players or [])
     layers = options.RuleOptions(preset, rules_file, rule).layers(game, len(seats))
     rules = make_rules(game, *layers, players=len(seats))
     if scheduler is not None and jobs != 1:
         raise InvalidArgument("give --jobs for this machine or --scheduler for a cluster, not both")
-    if plot is not None:
-        plot_format(plot)
-    for path in (out, plot):
-        if path is not None:
-            check_new(path, force)
+    _check_outputs(out, plot, force)
     replays = output.claim_stdout() if out == STANDARD_STREAM else out
     status = 0
     with ExitStack() as stack:
@@ -104,6 +104,7 @@ def command(
                 out=replays,
                 bot_timeout=bot_timeout,
                 progress=stack.enter_context(progress_bar("Playing")),
+                on_failure=partial(_tell_failure, game, rules, seats, set()),
             )
         except SimulationInterrupted as interruption:
             result, status = interruption.partial, failures.INTERRUPTED
@@ -111,7 +112,6 @@ def command(
             raise TrashgolfError("a worker process died; -j 1 shows where") from None
     if status:
         output.warn(f"interrupted; these results are for {counted(result.games, 'game')}")
-    _tell_failures(result, game, rules, seats)
     if as_json:
         output.say_json(result.to_dict())
     else:
@@ -119,6 +119,17 @@ def command(
     if plot is not None and result.games:
         result.plot(plot)
     raise typer.Exit(status or (failures.WRONG_CONTENT if result.failures else 0))
+
+
+def _check_outputs(out: str | None, plot: str | None, force: bool) -> None:
+    """Fail before a long run, not after it."""
+    if plot is not None:
+        plot_format(plot)
+        if out is not None and os.path.realpath(out) == os.path.realpath(plot):
+            raise InvalidArgument("--out and --plot name the same file")
+    for path in (out, plot):
+        if path is not None:
+            check_new(path, force)
 
 
 def _entrants(players: Sequence[str]) -> list[Seat]:
@@ -131,16 +142,18 @@ def _entrants(players: Sequence[str]) -> list[Seat]:
     return [Seat(name, seat.agent) for name, seat in zip(names, seats, strict=True)]
 
 
-def _tell_failures(result: Simulation, game: str, rules: AnyRules, seats: Sequence[Seat]) -> None:
-    traces = set()
-    for failure in result.failures:
-        if failure.trace not in traces:
-            traces.add(failure.trace)
-            failures.tell_trace(failure.trace)
-        seated = [seats[entrant] for entrant in failure.seating]
-        header = Header(game, failure.seed, tuple(seat.name or "" for seat in seated), rules)
-        output.note(f"error: {failure.message}")
-        output.note(f"To play that game again: {session.command_to_play(header, seated)}")
+def _tell_failure(
+    game: str, rules: AnyRules, seats: Sequence[Seat], traces_told: set[str], failure: BotFailure
+) -> None:
+    if sys.stderr.isatty():
+        output.note("")  # to get clear of the progress bar
+    if failure.trace not in traces_told:
+        traces_told.add(failure.trace)
+        failures.tell_trace(failure.trace)
+    seated = [seats[entrant] for entrant in failure.seating]
+    header = Header(game, failure.seed, tuple(seat.name or "" for seat in seated), rules)
+    output.note(f"error: {failure.message}")
+    output.note(f"To play that game again: {session.command_to_play(header, seated)}")
 
 
 def _show(screen: Screen, result: Simulation) -> None:
@@ -152,12 +165,9 @@ def _show(screen: Screen, result: Simulation) -> None:
         f"seed {printable(result.seed)}. Ranges are 95% intervals."
     )
     screen.lines(["", *aligned(rows, screen.width), ""])
-    if result.games:
+    if result.game_rounds.mean is not None:
         rounds, actions = _figure(result.game_rounds, ".2f"), _figure(result.game_actions, ".1f")
         screen.wrapped(f"A game lasts {rounds} rounds, or {actions} actions.")
-    for entrant in result.entrants:
-        if reasons := [f"{count} by {why}" for why, count in entrant.forfeits.items() if count]:
-            screen.wrapped(f"{printable(entrant.name)} forfeited games: {', '.join(reasons)}.")
     screen.wrapped(result.verdict)
 
 
@@ -174,7 +184,7 @@ def _figure(estimate: Estimate, form: str, scale: int = 1, as_range: bool = Fals
     if estimate.mean is None:
         return "-"
     mean = format(scale * estimate.mean, form)
-    if estimate.low is None or estimate.high is None:
+    if estimate.low is None or estimate.high is None or estimate.low == estimate.high:
         return mean
     if as_range:
         return f"{mean} ({scale * estimate.low:{form}} to {scale * estimate.high:{form}})"

@@ -1,8 +1,9 @@
 """Text in columns, measured in terminal cells so that wide characters line up."""
 
+import re
 from collections.abc import Sequence
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len, chop_cells, set_cell_size
 
 from trashgolf.text import printable
 
@@ -18,6 +19,18 @@ def clipped(text: str, width: int) -> str:
 def padded(text: str, width: int, right: bool = False) -> str:
     space = " " * (width - cell_len(text))
     return space + text if right else text + space
+
+
+def wrap(text: str, width: int, hanging: int = 0) -> list[str]:
+    """Lines broken at spaces; `hanging` indents all but the first. textwrap counts characters."""
+    lines = [""]
+    for space, word in re.findall(r"( *)([^ ]+)", text):
+        for index, piece in enumerate(chop_cells(word, max(width - hanging, 2))):
+            if lines[-1] and (index or cell_len(lines[-1] + space + piece) > width):
+                lines.append(" " * hanging + piece)
+            else:
+                lines[-1] += space + piece
+    return lines
 
 
 def aligned(rows: Sequence[Sequence[str]], width: int) -> list[str]:

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 
 from trashgolf.actions import DISCARD, DRAW, PASS, SLOT_KINDS, TAKE
 from trashgolf.display.scene import card_label
@@ -57,13 +58,20 @@ def spelled_out(typed: str, view: View | None) -> str:
     return _SHORT_KEYS.get(typed, typed)
 
 
+def nearest(typed: str, words: Sequence[str]) -> str:
+    """A question that names the word which a typo is close to, or nothing."""
+    near = get_close_matches(typed, words, 1)
+    return f" Did you mean {near[0]}?" if near else ""
+
+
 def offer(view: View, symbols: bool) -> str:
     """The legal moves in a sentence, each with its key."""
     held = card_label(view.held, symbols) if view.held else ""
     slots = _ranges([action.slot for action in view.legal if action.slot])
     if view.phase == "opening" and isinstance(view.rules, GolfRules):
         turned = sum(card is not None for card in view.layouts[view.seat])
-        return f"Turn up {view.rules.flips - turned} of your cards to start: flip one [{slots}]."
+        left = f"{view.rules.flips - turned}{' more' * bool(turned)}"
+        return f"Turn up {left} of your cards to start: flip one [{slots}]."
     choices = []
     if DRAW in view.legal:
         choices.append("draw from the stock [d]")
@@ -77,8 +85,16 @@ def offer(view: View, symbols: bool) -> str:
     if PASS in view.legal:
         choices.append("pass [p]")
     sentence = listed(choices, "or")
-    warning = "Last turn! " if view.out is not None else ""
-    return f"{warning}{sentence[0].upper()}{sentence[1:]}."
+    return f"{_warning(view)}{sentence[0].upper()}{sentence[1:]}."
+
+
+def _warning(view: View) -> str:
+    if view.out is not None:
+        return "Last turn! "
+    down = [slot for slot, card in enumerate(view.layouts[view.seat], 1) if card is None]
+    if isinstance(view.rules, GolfRules) and len(down) == 1:
+        return f"Slot {down[0]} is your last face down: flipping or covering it puts you out. "
+    return ""
 
 
 def _ranges(numbers: Sequence[int]) -> str:

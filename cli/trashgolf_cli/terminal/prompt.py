@@ -6,9 +6,11 @@ from collections import deque
 from collections.abc import Sequence
 
 from trashgolf.analysis.hint import hint
+from trashgolf.cards import CARDS
 from trashgolf.display.frames import Camera, Eyes, Frame, picture
 from trashgolf.display.rulebook import goal, how_to_play, opening_line
-from trashgolf.errors import IllegalAction
+from trashgolf.display.scene import card_label
+from trashgolf.errors import IllegalAction, UnreadableAction
 from trashgolf.events import Entry
 from trashgolf.game.game import Game, internals
 from trashgolf.game.view import View
@@ -16,7 +18,7 @@ from trashgolf.rules.options import GolfRules
 from trashgolf.text import printable, quote
 from trashgolf_cli.seating import HUMAN, Seat
 from trashgolf_cli.session import People
-from trashgolf_cli.terminal.keys import offer, read_line, spelled_out
+from trashgolf_cli.terminal.keys import nearest, offer, read_line, spelled_out
 from trashgolf_cli.terminal.scorecard import scorecard
 from trashgolf_cli.terminal.screen import Screen
 
@@ -138,7 +140,7 @@ class Prompt(People):
             if typed in {"stop", "resign", *_PLAY_NO_MORE}:
                 return self._attempt("resign" if typed == "resign" else "stop")
             if not self._answered(typed, None):
-                self._screen.wrapped(f"{quote(typed)} is not an answer.")
+                self._screen.wrapped("That is not one of the answers.")
 
     def _ask(self, view: View | None, choices: Sequence[str]) -> str:
         name = printable(self._game.players[self._seat])
@@ -154,9 +156,16 @@ class Prompt(People):
                 self._game.forfeit(self._seat)
             else:
                 self._game.apply(typed)
+        except UnreadableAction:
+            advice = nearest(typed, [*self._game.legal_actions(), *_WORDS])
+            advice = advice or " Type one move at a time, or help."
+            self._screen.wrapped(f"{quote(typed)} is not a move.{advice}", style="yellow")
+            return False
         except IllegalAction as error:
             # The legal moves are offered again on the next line.
-            cause = error.message.partition("; legal now")[0]
+            words = error.message.partition("; legal now")[0].split(" ")
+            symbols = self._screen.symbols
+            cause = " ".join(card_label(word, symbols) if word in CARDS else word for word in words)
             more = "; resign or quit instead" if typed == "stop" else ""
             self._screen.wrapped(f"{cause[0].upper()}{cause[1:]}{more}.", style="yellow")
             return False

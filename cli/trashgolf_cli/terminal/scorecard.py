@@ -1,6 +1,5 @@
 """Scorecards, a round's working, and standings, as lines of text."""
 
-import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -10,7 +9,7 @@ from rich.cells import cell_len
 from trashgolf.display.story import tell, tell_winners
 from trashgolf.game.game import Game, internals
 from trashgolf.text import counted
-from trashgolf_cli.terminal.columns import aligned, clipped, padded
+from trashgolf_cli.terminal.columns import aligned, clipped, padded, wrap
 
 _LONGEST_NAME = 20
 
@@ -34,7 +33,7 @@ def game_scorecard(game: Game, width: int) -> list[str]:
     ending = tell_winners(game.players, game.winners)
     if last_but_one[0] in {"stop", "forfeit"}:
         ending = f"{tell(last_but_one, game.players, symbols=False)} {ending}"
-    return [*lines, *textwrap.wrap(ending, width)]
+    return [*lines, *wrap(ending, width)]
 
 
 def working_lines(names: Sequence[str], working: Sequence[str], width: int) -> list[str]:
@@ -43,7 +42,7 @@ def working_lines(names: Sequence[str], working: Sequence[str], width: int) -> l
     return [
         f"  {padded('' if row else label, indent)}{part}"
         for label, words in zip(labels, working, strict=True)
-        for row, part in enumerate(textwrap.wrap(words, max(width - indent - 2, 20)))
+        for row, part in enumerate(wrap(words, max(width - indent - 2, 20)))
     ]
 
 

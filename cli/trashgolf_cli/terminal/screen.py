@@ -2,7 +2,6 @@
 
 import os
 import re
-import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TextIO, cast
 
@@ -13,6 +12,7 @@ from trashgolf.display.scene import Scene
 from trashgolf.display.story import tell
 from trashgolf.events import Entry
 from trashgolf_cli.output import has_unicode
+from trashgolf_cli.terminal.columns import wrap
 from trashgolf_cli.terminal.scorecard import working_lines
 from trashgolf_cli.terminal.table import draw_table
 
@@ -51,9 +51,7 @@ class Screen:
         self._stream.write("".join(f"{line}\n" for line in lines))
 
     def wrapped(self, text: str, hanging: int = 0, style: str = "") -> None:
-        for line in textwrap.wrap(
-            text, self.width, subsequent_indent=" " * hanging, break_on_hyphens=False
-        ):
+        for line in wrap(text, self.width, hanging):
             styled = Text(line, style=style)
             styled.highlight_regex(_RED_CARD, "red")
             self._print(styled)
