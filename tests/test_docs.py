@@ -26,7 +26,7 @@ def with_examples(page):
     return blocks(page, "console") or blocks(page, "pycon")
 
 
-@pytest.mark.parametrize("page", filter(with_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(with_examples, PAGES)), ids=lambda page: page.name)
 def test_examples(page, examples, needs):
     for module in NEEDS.get(page.name, ()):
         pytest.importorskip(module, reason=f"its examples need {module}")
@@ -35,12 +35,16 @@ def test_examples(page, examples, needs):
     for program in ("jq", "node"):
         if f"{program} " in script:
             needs(program)
-    shell = subprocess.run([needs("bash"), "-eo", "pipefail", "-c", script], input="", capture_output=True, text=True)
+    shell = subprocess.run(
+        [needs("bash"), "-eo", "pipefail", "-c", script], input="", capture_output=True, text=True
+    )
     assert shell.returncode == 0, shell.stderr
     for (command, expected), printed in zip(steps, shell.stdout.split(f"{END}\n"), strict=False):
         is_same = doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS)
         assert is_same, f"$ {command}\n{printed}"
-    session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, None, 0)
+    session = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
 
 
@@ -57,10 +61,16 @@ def test_links_lead_somewhere(page):
 def test_the_rules_page_has_every_option():
     from trashgolf.rules.options import ALL_OPTIONS
 
-    assert re.findall(r"^\| `(\w+)` \| (?:\d|bool|each|any|ranks|-|`must|`count)", (ROOT / "docs" / "rules.md").read_text(), re.M) == list(ALL_OPTIONS)
+    assert re.findall(
+        r"^\| `(\w+)` \| (?:\d|bool|each|any|ranks|-|`must|`count)",
+        (ROOT / "docs" / "rules.md").read_text(),
+        re.M,
+    ) == list(ALL_OPTIONS)
 
 
 def test_the_training_example_learns(folder):
     pytest.importorskip("pettingzoo", reason="it needs the rl extra")
     script = ROOT / "docs" / "examples" / "train_policy.py"
-    assert "learner is better" in subprocess.check_output([sys.executable, script, "4000"], text=True)
+    assert "learner is better" in subprocess.check_output(
+        [sys.executable, script, "2000"], text=True
+    )

@@ -1,0 +1,142 @@
+from random import Random
+
+import pytest
+
+import trashgolf as tg
+from support import GAMES, ROOT, played
+
+pytest.importorskip("pettingzoo", reason="it needs the rl extra")
+
+import numpy as np
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import api_test, seed_test
+
+from trashgolf import rl
+
+TABLES = [
+    ("golf", 2, None),
+    ("golf", 12, {"rows": 3, "columns": 5, "decks": 4, "flip_after_discard": "may", "rounds": 2}),
+    ("trash", 3, {"size": 3}),
+    ("garbage", 4, {"rounds": 2}),
+]
+every_table = pytest.mark.parametrize(("game", "players", "rules"), TABLES)
+
+
+def play_out(env, seed):
+    """Yield what each agent is told at its steps, playing at random."""
+    rng = Random(seed)
+    env.reset(seed=seed)
+    for agent in env.agent_iter():
+        seen, reward, is_over, _, _ = env.last()
+        yield agent, seen, reward
+        env.step(None if is_over else rng.choice(np.flatnonzero(seen["action_mask"])))
+
+
+@every_table
+@pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")  # it prefers bare arrays to masks
+def test_pettingzoos_own_tests(game, players, rules):
+    api_test(rl.env(game, players, rules), num_cycles=300)
+    seed_test(lambda: rl.env(game, players, rules), num_cycles=300)
+
+
+@every_table
+def test_gymnasiums_own_test(game, players, rules):
+    opponents = ["greedy", *["random"] * (players - 2)]
+    check_env(rl.gym_env(game, opponents, rules), skip_render_check=True)
+
+
+@every_table
+@pytest.mark.parametrize("play_forced", [True, False])
+def test_an_episode(game, players, rules, play_forced):
+    env = rl.env(game, players, rules, play_forced=play_forced)
+    paid, choices = dict.fromkeys(env.possible_agents, 0), set()
+    for agent, seen, reward in play_out(env, seed=5):
+        view = env.game.view(env.possible_agents.index(agent))
+        assert env.observation_space(agent).contains(seen)
+        assert [rl.ACTIONS[n] for n in np.flatnonzero(seen["action_mask"])] == list(view.legal)
+        assert sum(env.rewards.values()) == pytest.approx(0)
+        paid[agent] += reward
+        choices.add(len(view.legal))
+    points = np.sum(env.game.scores, axis=0)
+    assert list(paid.values()) == pytest.approx((points.sum() - points) / (players - 1) - points)
+    assert 1 not in choices if play_forced else game == "golf" or 1 in choices
+    again = tg.new_game(game, players=players, seed=5, rules=rules)
+    assert played(again, ",".join(env.game.actions)).dumps() == env.game.dumps()
+    assert tg.validate(env.game.dumps())
+
+
+def test_rewards_come_only_at_a_rounds_end():
+    env, rounds = rl.env("golf", rules={"rounds": 3}), 0
+    for _ in play_out(env, seed=1):
+        is_paid = any(env.rewards.values())
+        assert is_paid == (len(env.game.scores) > rounds)
+        rounds = len(env.game.scores)
+    assert rounds == 3
+
+
+def test_resets_without_a_seed_follow_from_the_last_seed():
+    env, seeds = rl.env("trash", rules="classic"), []
+    for seed in (np.int64(3), None, None, 3):
+        env.reset(seed=seed)
+        seeds.append(env.game.seed)
+    assert seeds == ["3", "3/1", "3/2", "3"]
+    assert env.game.rules == tg.make_rules("trash", "classic")
+
+
+@pytest.mark.parametrize("action", [0, -1, 34, 1.5, None, True, "flip 1"])
+def test_an_illegal_action_is_never_replaced(action):
+    table, solo = rl.env("golf"), rl.gym_env("golf", seat=0)
+    table.reset(seed=1)
+    solo.reset(seed=1)
+    with pytest.raises(tg.IllegalAction):
+        table.step(action)
+    assert solo.step(action)[1:] == (0, False, False, {"illegal": True})
+    assert table.game.actions == solo.game.actions == ()
+
+
+def test_a_learner_that_ignores_the_mask_is_cut_short():
+    env = rl.gym_env("golf")
+    env.reset(seed=1)
+    assert [env.step(0)[3] for _ in range(100)] == [False] * 99 + [True]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_learner_meets_the_bots_that_play_gives(game):
+    env = rl.gym_env(game, ["expert"], {"rounds": 2}, seat=1)
+    seen, _ = env.reset(seed=9)
+    paid, is_over = 0, False
+    while not is_over:
+        seen, reward, is_over, _, _ = env.step(np.flatnonzero(seen["action_mask"])[-1])
+        paid += reward
+    same = tg.play(game, ["expert", lambda view, _: view.legal[-1]], seed=9, rules={"rounds": 2})
+    assert env.game.events == same.events
+    assert paid == same.totals[0] - same.totals[1]
+
+
+def test_rendering(capsys):
+    shown, printed = rl.env("golf", render_mode="ansi"), rl.env("golf", render_mode="human")
+    for env in (shown, printed):
+        env.reset(seed=1)
+        env.step(19)
+    assert shown.render() == str(shown.game)
+    assert capsys.readouterr().out.strip() == str(printed.game)
+
+
+@pytest.mark.parametrize(("name", "actions"), [("golf-limit", 84), ("trash", 91), ("garbage", 7)])
+def test_version_1_of_the_observation(name, actions, snapshot):
+    """Trained policies depend on this snapshot. It may never change."""
+    whole = tg.load(ROOT / "replays" / "v1" / f"{name}.jsonl")
+    game = tg.new_game(whole.game, players=whole.players, seed=whole.seed, rules=whole.rules)
+    view = played(game, ",".join(whole.actions[:actions])).view(1)
+    vector = rl.observe(view)["observation"]
+    lines = [str(view), f"version {rl.VERSION}"]
+    for field, part in rl.observation_fields(game.game, len(game.players), game.rules).items():
+        values = (f"{index}:{value:.3g}" for index, value in enumerate(vector[part]) if value)
+        lines.append(" ".join([f"{field} [{part.start}:{part.stop}]", *values]))
+    assert part.stop == len(vector)
+    assert "\n".join(lines) == snapshot
+
+
+def test_version_1_of_the_actions():
+    on_slots = [f"{kind} {slot}" for kind in ("place", "flip") for slot in range(1, 16)]
+    assert list(rl.ACTIONS) == ["draw", "take", "discard", "pass", *on_slots]

@@ -1,0 +1,48 @@
+import json
+
+import pytest
+from jsonschema import Draft202012Validator
+
+import trashgolf as tg
+from support import CONFORMANCE, GAMES, ROOT, positions, records
+
+EXPECTED = json.loads((CONFORMANCE / "expected.json").read_text())
+RECORD = Draft202012Validator(tg.json_schema())
+SENT = Draft202012Validator(tg.json_schema(bot=True))
+VALID = [*(CONFORMANCE / "valid").iterdir(), *(ROOT / "replays" / "v1").glob("*.jsonl")]
+# A schema sees one record, so it cannot tell that a header is missing.
+MISTYPED = [
+    name
+    for name, verdict in EXPECTED.items()
+    if verdict.get("code") == "schema" and "no-header" not in name
+]
+
+
+@pytest.mark.parametrize(("option", "validator"), [("", RECORD), ("--bot", SENT)])
+def test_the_command_prints_a_well_formed_schema(option, validator, cli):
+    assert json.loads(cli(f"schema {option}").out) == cli(f"schema {option} --json").json
+    assert cli(f"schema {option} --json").json == validator.schema
+    validator.check_schema(validator.schema)
+
+
+@pytest.mark.parametrize("path", sorted(VALID), ids=lambda path: path.name)
+def test_valid_replays_pass(path):
+    data = path.read_bytes()
+    for line in set(filter(str.strip, data.decode(json.detect_encoding(data)).split("\n"))):
+        RECORD.validate(json.loads(line))
+
+
+@pytest.mark.parametrize("name", MISTYPED)
+def test_a_schema_fault_is_found_on_the_same_line(name):
+    found = enumerate(records((CONFORMANCE / name).read_bytes()), 1)
+    assert next(n for n, record in found if not RECORD.is_valid(record)) == EXPECTED[name]["line"]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_what_a_bot_is_sent_passes_and_a_secret_does_not(name):
+    game = tg.new_game(name, players=3, seed=1, rules={"rounds": 1})
+    for _ in positions(game):
+        SENT.validate({"type": "decide", "view": game.view(1).to_dict()})
+    for record in game.seat_log(1):
+        SENT.validate(record)
+    assert not any(map(SENT.is_valid, records(game.dumps())[:2]))

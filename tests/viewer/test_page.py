@@ -1,0 +1,36 @@
+"""What the viewer's file holds."""
+
+import re
+
+import pytest
+
+import trashgolf as tg
+from support import GAMES, ROOT, played
+
+
+@pytest.mark.parametrize("analyze", [False, True])
+def test_a_seats_page_is_the_same_whatever_that_seat_did_not_see(analyze):
+    def page(seed, hidden, seat):
+        mine, theirs, their_draw = hidden.split(" / ")
+        stack = f"Kc 9c 8c {mine} Ac Ad {theirs} Qh {their_draw}"
+        game = tg.new_game("golf", seed=seed, stack=stack, meta={"host": seed})
+        played(game, "flip 1, flip 2, flip 1, flip 2, flip 3, draw")
+        return tg.to_html(game, seat=seat, analyze=analyze)
+
+    one, two = ("one", "3c 4c 5c / 6c 7c 2c Tc / Jc"), ("two", "Js 4d 5h / 6s Kh 2d Td / Jk")
+    assert page(*one, seat=0) == page(*two, seat=0)
+    assert page(*one, seat=1) != page(*two, seat=1)
+    assert page(*one, seat=None) != page(*two, seat=None)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_command_writes_the_librarys_page_which_names_no_other_file(game, cli, examples):
+    assert cli(f"replay replays/{game}.jsonl --html page.html --seat 1").status == 0
+    page = (examples / "page.html").read_text(encoding="utf-8")
+    assert page == tg.to_html(ROOT / "replays" / f"{game}.jsonl", seat=1)
+    assert re.findall(r'(?:src|href)="([^"]*)"|url\(|@import|https?:', page) == ["data:,"]
+
+
+def test_a_seat_that_does_not_exist():
+    with pytest.raises(tg.InvalidArgument, match="seats are 0 to 1"):
+        tg.to_html(tg.new_game("golf"), seat=2)
