@@ -1,4 +1,4 @@
-"""Train a linear Golf policy with REINFORCE, then measure it against `random`.
+"""Train a linear Golf policy by actor-critic, then measure it against `random`.
 
 python docs/examples/train_policy.py [EPISODES]
 """
@@ -13,40 +13,40 @@ from numpy.typing import NDArray
 import trashgolf as tg
 from trashgolf import rl
 
-LEARNING_RATE = 0.002
-episodes = int(sys.argv[1]) if len(sys.argv) > 1 else 20_000
-rng = np.random.default_rng(0)
-env = rl.gym_env("golf", opponents=["random"])
-seen = env.reset(seed=0)[0]
-weights = np.zeros((len(rl.ACTIONS), seen["observation"].size))
+ACTOR_RATE, CRITIC_RATE = 0.015, 0.01
+FIELDS = rl.observation_fields("golf")
+USED = np.r_[FIELDS["layouts"], FIELDS["held"], FIELDS["top_discard"]]
+# Face-down cards are left out: they are nearly always there, which slows learning.
+USED = np.delete(USED, np.s_[14 : FIELDS["layouts"].stop : 15])
+
+actor = np.zeros((len(rl.ACTIONS), len(USED)))  # scores each action
+critic = np.zeros(len(USED))  # expects the margin
 
 
 def policy(seen: dict[str, NDArray[Any]]) -> NDArray[Any]:
     """The chance of each action: a softmax over the legal ones."""
-    scores = np.where(seen["action_mask"], weights @ seen["observation"], -np.inf)
+    scores = np.where(seen["action_mask"], actor @ seen["observation"][USED], -np.inf)
     chances: NDArray[Any] = np.exp(scores - scores.max())
     chances /= chances.sum()
     return chances
 
 
-baseline = 0.0
-for _ in range(episodes):
-    seen = env.reset()[0]
-    gradient, margin, is_over = np.zeros_like(weights), 0.0, False
-    while not is_over:
-        chances = policy(seen)
-        action = rng.choice(len(chances), p=chances)
-        chances[action] -= 1
-        gradient -= np.outer(chances, seen["observation"])
-        seen, reward, is_over = env.step(action)[:3]
-        margin += float(reward)
-    weights += LEARNING_RATE * (margin - baseline) / 10 * gradient
-    baseline += 0.01 * (margin - baseline)
-
-
 def learner(view: tg.View, rng: Random) -> tg.Action:
     return rng.choices(rl.ACTIONS, policy(rl.observe(view)).tolist())[0]
 
+
+env, rng = rl.gym_env("golf", opponents=["random"]), np.random.default_rng(0)
+for episode in range(int(sys.argv[1]) if len(sys.argv) > 1 else 20_000):
+    seen, is_over = env.reset(seed=episode)[0], False
+    while not is_over:
+        before, chances = seen["observation"][USED], policy(seen)
+        action = rng.choice(len(chances), p=chances)
+        seen, reward, is_over = env.step(action)[:3]
+        expected = reward if is_over else critic @ seen["observation"][USED]
+        surprise = expected - critic @ before
+        critic += CRITIC_RATE * surprise * before
+        chances[action] -= 1
+        actor -= ACTOR_RATE * surprise * np.outer(chances, before)
 
 result = tg.simulate("golf", [learner, "random"], games=2000, seed="test")
 print("Margin in points a round:", result.entrants[0].margin)
