@@ -161,7 +161,7 @@ def processes(*commands):
 def replay_file(size):
     path = Path(scratch.name, f"{size}.jsonl")
     one_game = tg.play("golf", ["random"] * 2, seed=1).dumps()
-    path.write_bytes(replays(100)[0] if size == "long" else one_game)
+    path.write_bytes(replays(300)[0] if size == "long" else one_game)
     return str(path)
 
 

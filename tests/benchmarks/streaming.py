@@ -27,17 +27,7 @@ def main():
     print("| command | time ratio | peak MiB, 10,000 | peak MiB, 100,000 |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         commands = {
-            "simulate": [
-                "golf",
-                "-p",
-                "random",
-                "-p",
-                "random",
-                "--games",
-                "{size}",
-                "-o",
-                "{file}",
-            ],
+            "simulate": ["golf", *["-p", "random"] * 2, "--games", "{size}", "-o", "{file}"],
             "validate": ["{file}"],
             "score": ["{file}"],
             "export": ["{file}", "--table", "rounds"],
