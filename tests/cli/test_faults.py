@@ -40,7 +40,11 @@ def wait_until(holds):
 def disk_of(size):
     import resource
 
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+    return {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        # Python would leave truncated .pyc files behind, which break every later import.
+        "env": {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"},
+    }
 
 
 @pytest.fixture
@@ -130,10 +134,10 @@ def test_a_replay_cut_at_any_byte_resumes_to_the_same_bytes(cli, folder, monkeyp
 
 def test_a_game_survives_a_full_disk(folder):
     whole = run(*BOTS, "-o", "-").stdout
-    failed = run(*BOTS, "-o", "g.jsonl", preexec_fn=disk_of(3000))
+    failed = run(*BOTS, "-o", "g.jsonl", **disk_of(3000))
     assert (failed.returncode, failed.stderr) == (1, b"error: g.jsonl: File too large\n")
     assert (folder / "g.jsonl").read_bytes() == whole[:3000]
-    assert run("play", "--resume", "g.jsonl", preexec_fn=disk_of(1000)).returncode == 1
+    assert run("play", "--resume", "g.jsonl", **disk_of(1000)).returncode == 1
     assert (folder / "g.jsonl").read_bytes() == whole[:3000]
     assert run("play", "--resume", "g.jsonl").returncode == 0
     assert (folder / "g.jsonl").read_bytes() == whole
@@ -151,7 +155,7 @@ def test_a_game_survives_a_full_disk(folder):
 def test_a_failed_write_leaves_the_old_file(line, folder):
     (folder / "g.jsonl").write_bytes(GOLF)
     (folder / "old").write_text("precious")
-    failed = run(*line.split(), "--force", preexec_fn=disk_of(200))
+    failed = run(*line.split(), "--force", **disk_of(200))
     assert (failed.returncode, failed.stderr) == (1, b"error: old: File too large\n")
     assert (folder / "old").read_text() == "precious"
     assert sorted(os.listdir()) == ["g.jsonl", "old"]
