@@ -202,6 +202,14 @@ def test_stepping_through_a_replay(examples, run):
     assert terminal.status == 0
 
 
+def test_stepping_loses_no_key_that_is_pressed_while_it_draws(examples, run):
+    terminal = run("replay replays/golf-nine-holes.jsonl --step")
+    terminal.press("\x1b[C" * 15, until="action 15 of")
+    terminal.press("n" * 5, until="action 20 of")
+    terminal.press("\x04")
+    assert terminal.status == 0
+
+
 @pytest.mark.parametrize(
     ("line", "label"),
     [("simulate golf -p random -p random", "Playing"), ("analyze replays/golf.jsonl", "Analysing")],

@@ -1,17 +1,14 @@
 """`replay --step`: one frame at a time, forward and back by key."""
 
-import re
 import sys
 from collections.abc import Sequence
-
-import typer
 
 from trashgolf.display.frames import Frame
 from trashgolf.display.story import tell
 from trashgolf.errors import InvalidArgument
+from trashgolf_cli.terminal.keyboard import keyboard
 from trashgolf_cli.terminal.screen import Screen
 
-_KEY = re.compile(r"\x1b[\[O][0-9;]*[A-Za-z~]|[\x00\xe0].|.", re.DOTALL)
 # Letters, then the arrow, paging, Home and End keys of terminals and of Windows.
 _KEYS = {
     "next": ("n", "l", "j", " ", "\r", "\n", "\x1b[C", "\x1bOC", "\xe0M"),
@@ -20,7 +17,7 @@ _KEYS = {
     "previous round": ("[", "\x1b[A", "\x1bOA", "\x1b[5~", "\xe0H"),
     "start": ("g", "\x1b[H", "\x1b[1~", "\x1bOH", "\xe0G"),
     "end": ("G", "\x1b[F", "\x1b[4~", "\x1bOF", "\xe0O"),
-    "quit": ("q", "Q", "\x1b"),
+    "quit": ("q", "Q", "\x1b", "\x04"),
 }
 _HELP = "n/p or arrows: step   [ ]: round   g/G: start, end   q: quit"
 
@@ -30,11 +27,11 @@ def step_through(screen: Screen, frames: Sequence[Frame], seat: int | None, star
     if not screen.is_terminal or not sys.stdin.isatty():
         raise InvalidArgument("--step needs a terminal to read keys from; --at N shows one table")
     place = next((i for i, frame in enumerate(frames) if frame.actions >= start), 0)
-    with screen.console.screen(hide_cursor=False):
+    with keyboard() as pressed, screen.console.screen(hide_cursor=False):
         while True:
             _draw(screen, frames, place, seat)
             try:
-                keys = _KEY.findall(typer.getchar())
+                keys = pressed()
             except EOFError:
                 return
             if not keys or any(key in _KEYS["quit"] for key in keys):
