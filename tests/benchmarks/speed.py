@@ -269,6 +269,10 @@ def rows():
     yield "dumps, in actions / golf loop", dumps, golf_loop
 
 
+def three_figures(number):
+    return f"{float(f'{number:.3g}'):,.12g}"
+
+
 def main():
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print("| work | first, a second | second, a second | ratio |\n|---|---|---|---|")
@@ -278,9 +282,7 @@ def main():
         first(), second()  # warm the caches
         repeats = PROCESS_REPEATS if "-j" in name else REPEATS
         pairs = [(rate(first), rate(second)) for _ in range(repeats)]
-        rates = " | ".join(
-            f"{float(f'{median(side):.3g}'):,g}" for side in zip(*pairs, strict=True)
-        )
+        rates = " | ".join(three_figures(median(side)) for side in zip(*pairs, strict=True))
         print(f"| {name} | {rates} | {median(a / b for a, b in pairs):.2f} |", flush=True)
 
 

@@ -13,7 +13,8 @@ from typing import Any
 
 from trashgolf.actions import MAX_SLOTS
 
-ALL_BUT = [~(1 << slot >> 1) for slot in range(MAX_SLOTS + 1)]  # a mask, for each slot
+# A mask for each slot. They are kept positive, as & is slower on negative numbers.
+ALL_BUT = [(1 << MAX_SLOTS) - 1 - (1 << slot >> 1) for slot in range(MAX_SLOTS + 1)]
 
 
 @cache

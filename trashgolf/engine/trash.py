@@ -73,7 +73,8 @@ class TrashState(State):
             self.log.append((action.kind, seat, card))
             self.phase = "chain"
         self.held = card
-        self.legal = _FOR_FITTING_SLOTS[self.fits(seat, card)]
+        bit = self.slot_bits[card]  # as in `fits`, whose call would be a tenth of the step
+        self.legal = _FOR_FITTING_SLOTS[self.down[seat] if bit == _WILD else self.open[seat] & bit]
 
     def resume(self) -> None:
         self.open = self.down[:]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from trashgolf.actions import Action, action_of, describe_legal
@@ -59,12 +58,19 @@ class Game(Shown):
     A game knows every card. Hand players and bots a `view` or a `seat_log` instead.
     """
 
-    __slots__ = ("_has_replay", "_header", "_state")
+    __slots__ = {
+        "_has_replay": None,
+        "_header": None,
+        "_state": None,
+        # Kept beside the state's own, as a property would add a twentieth to every move.
+        "is_over": "Whether the game has ended. Read it only; `stop` and `forfeit` end a game.",
+    }
 
     def __init__(self, header: Header, state: State, has_replay: bool = True) -> None:
         self._header = header
         self._state = state
         self._has_replay = has_replay
+        self.is_over: bool = state.is_over
 
     def legal_actions(self) -> tuple[Action, ...]:
         """Return what the player to act may do, in the rules' order; nothing once it is over."""
@@ -84,14 +90,17 @@ class Game(Shown):
         if type(action) is not Action or action not in state.legal:
             action = legal_action(self, action)
         state.step(action)
+        self.is_over = state.is_over
 
     def stop(self) -> None:
         """End the game by agreement, once a round is scored. The round under way is void."""
         self._state.stop()
+        self.is_over = True
 
     def forfeit(self, player: int, reason: str = "resign") -> None:
         """End the game with that seat's loss, for `resign`, `timeout`, `crash` or `illegal`."""
         self._state.forfeit(player, reason)
+        self.is_over = True
 
     def copy(self) -> Game:
         """Return an independent game in the same position, with the same hidden cards."""
@@ -120,12 +129,12 @@ class Game(Shown):
 
     def summary(self) -> dict[str, Any]:
         """Return how the game stands, as JSON, with the view of the seat to act."""
-        player = self.player
+        player, is_over = self.player, self._state.is_over
         return {
             "game": self.game,
-            "seed": self.seed if self.is_over else None,
+            "seed": self.seed if is_over else None,
             "players": list(self.players),
-            "over": self.is_over,
+            "over": is_over,
             "round": self.round,
             "player": player,
             "legal": as_json(self.legal_actions()),
@@ -190,15 +199,6 @@ class Game(Shown):
     def meta(self) -> Mapping[str, str]:
         """The user's own tags."""
         return self._header.meta
-
-    if TYPE_CHECKING:
-
-        @property
-        def is_over(self) -> bool:
-            """Whether the game has ended."""
-
-    else:  # it is read once a move, and this getter runs no Python
-        is_over = property(attrgetter("_state.is_over"), doc="Whether the game has ended.")
 
     @property
     def player(self) -> int | None:
