@@ -61,6 +61,17 @@ def spiel_loop():
     choice = random.choice
     state = crazy_eights().new_initial_state()
     decisions = 0
+    while not state.is_terminal():
+        decisions += not state.is_chance_node()
+        state.apply_action(choice(state.legal_actions()))
+    return decisions
+
+
+def lean_spiel_loop():
+    """One call answers both questions, so the counting costs OpenSpiel nothing."""
+    choice = random.choice
+    state = crazy_eights().new_initial_state()
+    decisions = 0
     while (player := state.current_player()) != -4:  # terminal
         state.apply_action(choice(state.legal_actions()))
         decisions += player >= 0
@@ -248,6 +259,8 @@ def scaling(name, command):
 def rows():
     for name in GAMES:
         yield f"{name} loop / OpenSpiel's loop", partial(our_loop, name), spiel_loop
+    for name in GAMES:
+        yield f"{name} loop / OpenSpiel's lean loop", partial(our_loop, name), lean_spiel_loop
     yield "validate / python-chess read_game", validate, chess_read
     for name in GAMES:
         yield f"{name} simulate / our loop", partial(simulate, name), partial(our_loop, name)
