@@ -22,7 +22,7 @@ import orjson
 import trashgolf as tg
 
 # Many short turns, so that both sides of a ratio meet the same moods of a noisy machine.
-REPEATS, PROCESS_REPEATS = 61, 5
+REPEATS, PROCESS_REPEATS = 61, 15
 SECONDS = 0.03
 GAMES = ("golf", "trash", "garbage")
 NINE_ROUNDS = {"rounds": 9}
