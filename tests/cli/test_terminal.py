@@ -231,7 +231,7 @@ def test_long_work_has_a_progress_bar_that_clears(line, label, examples, run):
         ("export x --table r", "rounds"),
     ],
 )
-def test_shell_completion(typed, offered, needs):
+def test_shell_completion(typed, offered, needs, folder):
     script = (
         'eval "$(_TRASHGOLF_COMPLETE=source_bash trashgolf)"; COMP_WORDS=("$@"); '
         'COMP_CWORD=$(($# - 1)); _trashgolf_completion trashgolf; echo "${COMPREPLY[*]}"'
