@@ -27,7 +27,7 @@ from trashgolf.text import listed, quote
 class State(ABC):
     __slots__: tuple[str, ...] = (
         *("rules", "seats", "seed", "stack"),
-        *("round", "dealer", "scores", "totals", "winners", "action_count", "is_over"),
+        *("round", "dealer", "scores", "totals", "winners", "action_count"),
         *("layouts", "down", "stock", "discard", "held", "held_is_secret", "reshuffles"),
         *("player", "phase", "legal", "turns", "out", "finished", "missing"),
         *("log", "earlier_logs", "earlier_length"),
@@ -44,7 +44,6 @@ class State(ABC):
         self.totals = (starting_total(rules),) * seats
         self.winners: tuple[int, ...] = ()
         self.action_count = 0
-        self.is_over = False
         self.layouts: list[list[str]] = []
         self.down: list[int] = []
         self.stock: list[str] = []  # the top is last, as in the discard pile
@@ -283,5 +282,4 @@ class State(ABC):
         self.winners = winners
         self.phase = "over"
         self.legal = ()
-        self.is_over = True
         self.log.append(("game_end", reason, self.totals, winners))

@@ -62,7 +62,7 @@ class Game(Shown):
         "_has_replay": None,
         "_header": None,
         "_state": None,
-        # Kept beside the state's own, as a property would add a twentieth to every move.
+        # Stored, as a property would add a twentieth to every move.
         "is_over": "Whether the game has ended. Read it only; `stop` and `forfeit` end a game.",
     }
 
@@ -70,7 +70,7 @@ class Game(Shown):
         self._header = header
         self._state = state
         self._has_replay = has_replay
-        self.is_over: bool = state.is_over
+        self.is_over = not state.legal
 
     def legal_actions(self) -> tuple[Action, ...]:
         """Return what the player to act may do, in the rules' order; nothing once it is over."""
@@ -90,7 +90,7 @@ class Game(Shown):
         if type(action) is not Action or action not in state.legal:
             action = legal_action(self, action)
         state.step(action)
-        self.is_over = state.is_over
+        self.is_over = not state.legal
 
     def stop(self) -> None:
         """End the game by agreement, once a round is scored. The round under way is void."""
@@ -129,7 +129,7 @@ class Game(Shown):
 
     def summary(self) -> dict[str, Any]:
         """Return how the game stands, as JSON, with the view of the seat to act."""
-        player, is_over = self.player, self._state.is_over
+        player, is_over = self.player, not self._state.legal
         return {
             "game": self.game,
             "seed": self.seed if is_over else None,

@@ -44,7 +44,7 @@ def sample_state(view: View, rng: Random) -> State:
     state.reshuffles = int(view.stock_ranks is not None)
     state.resume()
     if view.player is None:
-        state.is_over, state.winners = True, state.leaders()
+        state.winners = state.leaders()
     return state
 
 
