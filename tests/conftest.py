@@ -24,20 +24,20 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item):
-    report = yield
+def _refusing_skips(report):
     if report.skipped and os.environ.get("TRASHGOLF_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"no test may be skipped: {report.longrepr}"
     return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _refusing_skips((yield))
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
-    report = yield
-    if report.skipped and os.environ.get("TRASHGOLF_NO_SKIPS"):
-        report.outcome, report.longrepr = "failed", f"no test may be skipped: {report.longrepr}"
-    return report
+    return _refusing_skips((yield))
 
 
 @pytest.fixture

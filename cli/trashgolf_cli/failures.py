@@ -54,6 +54,10 @@ class Failure(TrashgolfError):
         return self.cause.to_dict() | {key: value for key, value in known.items() if value}
 
 
+def no_replay_found() -> Failure:
+    return Failure(InvalidArgument("no replay was found"), status=WRONG_CONTENT)
+
+
 @contextmanager
 def reading(path: str, status: int | None = None) -> Iterator[None]:
     """Name this file in any fault of its content."""

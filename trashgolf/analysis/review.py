@@ -77,7 +77,8 @@ def judged_decisions(
 
 def best_action(view: View, values: dict[Action, float]) -> Action:
     """The action of highest value; among equals, the expert's."""
-    best = [action for action, value in values.items() if value == max(values.values())]
+    highest = max(values.values())
+    best = [action for action, value in values.items() if value == highest]
     if len(best) > 1 and (usual := expert(view, Random(0))) in best:
         return usual
     return best[0]

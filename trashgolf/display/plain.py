@@ -23,4 +23,4 @@ def piles_in_words(scene: Scene) -> str:
 
 def seat_status(seat: Seat, is_to_play: bool) -> str:
     marks = ["out"] * seat.is_out + ["to play"] * is_to_play
-    return ", ".join([seat.showing, f"total {seat.total}", *marks])
+    return ", ".join([seat.status, *marks])

@@ -35,6 +35,10 @@ class Seat:
     showing: str
     is_out: bool
 
+    @property
+    def status(self) -> str:
+        return f"{self.showing}, total {self.total}"
+
 
 @frozen
 class Scene:

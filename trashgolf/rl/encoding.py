@@ -82,7 +82,7 @@ def observe(view: View) -> Observation:
         ),
     )
     vector = np.frombuffer(bytearray().join(parts), _FLOAT32)
-    return {"observation": vector, "action_mask": _shared_mask(view.legal).copy()}
+    return {"observation": vector, "action_mask": mask_of(view.legal)}
 
 
 def mask_of(legal: tuple[Action, ...]) -> NDArray[np.int8]:

@@ -107,7 +107,7 @@ def _picture(seat: Seat) -> dict[str, Any]:
         ]
         for row in seat.rows
     ]
-    return {"rows": rows, "status": f"{seat.showing}, total {seat.total}", "out": seat.is_out}
+    return {"rows": rows, "status": seat.status, "out": seat.is_out}
 
 
 def _analysis(game: Transcript, seat: int | None, progress: Progress | None) -> dict[str, Any]:

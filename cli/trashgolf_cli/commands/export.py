@@ -7,10 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
-from trashgolf.errors import InvalidArgument
 from trashgolf.tables import COLUMNS, columns_of, export
 from trashgolf_cli import options, output
-from trashgolf_cli.failures import WRONG_CONTENT, Failure, reading
+from trashgolf_cli.failures import no_replay_found, reading
 from trashgolf_cli.paths import STANDARD_STREAM, replay_paths, source_of, writing
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -46,7 +45,7 @@ def command(
     columns = columns_of(table)
     files = replay_paths(paths)
     if not files:
-        raise Failure(InvalidArgument("no replay was found"), status=WRONG_CONTENT)
+        raise no_replay_found()
     with writing(out, force) as file:
         if as_json:
             for row in _rows(files, table):

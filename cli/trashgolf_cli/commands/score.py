@@ -78,7 +78,7 @@ def command(
 
 def _score_replays(files: Sequence[str], as_json: bool) -> None:
     if not files:
-        raise Failure(InvalidArgument("no replay was found"), status=WRONG_CONTENT)
+        raise failures.no_replay_found()
     screen, standings = Screen(output.results()), Standings()
     shown = faults = 0
     for path in files:

@@ -11,7 +11,7 @@ from trashgolf.replay.report import Report, caveat
 from trashgolf.replay.validation import iter_validate, validate_each
 from trashgolf.text import counted, printable
 from trashgolf_cli import options, output
-from trashgolf_cli.failures import WRONG_CONTENT, Failure
+from trashgolf_cli.failures import WRONG_CONTENT, Failure, no_replay_found
 from trashgolf_cli.paths import STANDARD_STREAM, replay_paths, source_of
 
 _CAVEATS_SHOWN = 5
@@ -64,7 +64,7 @@ def command(
             output.say(f"note: {caveats - _CAVEATS_SHOWN:,} more with house rules or a stack")
         output.say(_count(statuses))
     elif not statuses:
-        raise Failure(InvalidArgument("no replay was found"), status=WRONG_CONTENT)
+        raise no_replay_found()
     if not statuses or statuses["invalid"] or (statuses["unfinished"] and not allow_unfinished):
         raise typer.Exit(WRONG_CONTENT)
 

@@ -52,10 +52,9 @@ def _seat(seat: Seat, is_to_play: bool, compact: bool, symbols: bool) -> Block:
     pointer = ("▸ " if symbols else "> ") * is_to_play
     suffix = " (out)" * seat.is_out
     name = clipped(seat.name, width - len(pointer + suffix))
-    status = f"{seat.showing}, total {seat.total}"
     block = [
         Text(pointer + name + suffix, "bold yellow" if is_to_play else "bold"),
-        Text(status, "dim"),
+        Text(seat.status, "dim"),
     ]
     for row in seat.rows:
         cards = [[_small_card(s, symbols)] if compact else _card(s, symbols) for s in row]
