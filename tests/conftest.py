@@ -49,7 +49,7 @@ def folder(tmp_path, monkeypatch):
     for name in ("NO_COLOR", "FORCE_COLOR", "TRASHGOLF_PACE", "LINES", "COLUMNS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("TRASHGOLF_DATA", str(tmp_path / "data" / "trashgolf"))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])

@@ -6,7 +6,10 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+import attrs
+
 import trashgolf as tg
+from trashgolf.cards import packs
 
 ROOT = Path(__file__).parent.parent
 CONFORMANCE = ROOT / "tests" / "fixtures" / "conformance"
@@ -84,6 +87,19 @@ def positions(game, seed=0):
         yield game
         game.apply(rng.choice(game.legal_actions()))
     yield game
+
+
+def reshuffled_view():
+    """A mover who shows 9 8 7, with a 4 to take. Every card in the stock is a jack or a queen."""
+    game = stacked("golf", ["9 8 7 / 2 3 5", "6 6 5 / T T T"], "4", flips=3, jokers=0)
+    view = played(game, "flip 1, flip 2, flip 3, " * 2).view(0)
+    left = Counter(packs(1, 0)) - Counter([*view.layouts[0], *view.layouts[1]])
+    kept = [card for card in left if card[0] in "JQK"]
+    pile = [card for card in left if card not in kept and card != "4c"]
+    stock = {rank: 4 * (rank in "JQ") for rank in view.unseen}
+    unseen = {**stock, "K": 4, "A": 2}
+    pile = (*(card for card in pile if card not in {"Ac", "Ad"}), "4c")
+    return attrs.evolve(view, discard=pile, stock=8, unseen=unseen, stock_ranks=stock)
 
 
 def records(data):

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from trashgolf.typed.sheet import Scorecard, score_layout, score_sheet
     from trashgolf.viewer.page import to_html
 
-__version__ = "1.0.0"
+__version__ = "1.1.0.dev0"
 
 __all__ = [
     "Action",

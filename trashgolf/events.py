@@ -143,6 +143,14 @@ class GameEnd(Event):
     winners: tuple[int, ...]
 
 
+@frozen
+class Outcome(Value):
+    """How a game ended: `won`, `target`, `rounds`, `stopped` or `forfeit`, and who won."""
+
+    reason: str
+    winners: tuple[int, ...]
+
+
 EVENT_CLASSES: dict[str, Any] = {
     cls.type: cls
     for cls in (

@@ -20,7 +20,14 @@ PathLike = str | os.PathLike[str]
 
 def is_device(path: PathLike) -> bool:
     """Whether the path is a pipe or a device, which is written to and never replaced."""
-    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+    is_descriptor = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
+    return os.path.exists(path) and (
+        is_descriptor or not (os.path.isfile(path) or os.path.isdir(path))
+    )
+
+
+def is_named_gzip(path: PathLike) -> bool:
+    return os.fspath(path).lower().endswith(".gz")
 
 
 @contextmanager
@@ -34,7 +41,7 @@ def locked(path: PathLike) -> Iterator[None]:
     if is_device(path):
         yield
         return
-    marker = _beside(path, "lock")
+    marker = _lock_path(path)
     if not marker.parent.is_dir():
         raise FileNotFoundError(errno.ENOENT, "its folder does not exist", os.fspath(path))
     lock = FileLock(marker)
@@ -66,34 +73,69 @@ def claim(file: IO[bytes], path: PathLike) -> None:
 
 
 @contextmanager
-def replacing(path: PathLike) -> Iterator[IO[bytes]]:
-    """Yield a file that takes the place of `path` only once it is whole and on the disk."""
+def replacing(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
+    """Yield a file that takes the place of `path` only once it is whole and on the disk.
+
+    Without `overwrite`, a file that is there by then stays, and the error says where ours is.
+    """
     if is_device(path):
-        with blamed_on(path), open(path, "wb") as device:
+        with blamed_on(path), open(path, "ab") as device:
             yield device
         return
     target = Path(os.path.realpath(path))
-    draft = _beside(path, f"{os.urandom(4).hex()}.tmp")
-    try:
-        with blamed_on(path, draft):
-            with draft.open("xb") as file:
-                if target.exists():
-                    target.open("ab").close()  # a rename alone would ignore a read-only file
-                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with _draft_for(path) as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+        file.close()
+        is_placed = _put_in_place(Path(file.name), target, overwrite)
     _sync_folder(target.parent)
+    if not is_placed:
+        cause = f"the file appeared meanwhile and was left alone; the output is in {file.name}"
+        raise FileExistsError(errno.EEXIST, cause, os.fspath(path))
+
+
+def check_writable(path: PathLike) -> None:
+    """Raise what `replacing` would raise, so that it is known before long work."""
+    if not is_device(path):
+        with _draft_for(path) as file:
+            pass
+        os.unlink(file.name)
 
 
 @contextmanager
-def saving(path: PathLike) -> Iterator[IO[bytes]]:
+def _draft_for(path: PathLike) -> Iterator[IO[bytes]]:
+    """A new file beside it, removed if there is an error. Its name shows, as a kill leaves it."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f"{target.name[:50]}.{os.urandom(4).hex()}.partial")
+    with blamed_on(path, draft, target):
+        file = draft.open("xb")
+        try:
+            with file:
+                with suppress(FileNotFoundError):
+                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                    target.open("ab").close()  # a rename alone would ignore a read-only file
+                yield file
+        except BaseException:
+            draft.unlink(missing_ok=True)
+            raise
+
+
+def _put_in_place(draft: Path, target: Path, overwrite: bool) -> bool:
+    if not overwrite:
+        try:
+            target.touch(exist_ok=False)  # takes the name only if it is free, in one step
+        except FileExistsError:
+            return False
+    draft.replace(target)
+    return True
+
+
+@contextmanager
+def saving(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
     """Lock and replace a file, as gzip if its name ends in `.gz`."""
-    with locked(path), replacing(path) as file:
-        if not os.fspath(path).lower().endswith(".gz"):
+    with locked(path), replacing(path, overwrite) as file:
+        if not is_named_gzip(path):
             yield file
             return
         from gzip import GzipFile  # noqa: PLC0415 - readers never need it
@@ -122,10 +164,10 @@ def _in_use(path: PathLike) -> FileLocked:
     return FileLocked(f"{name} is being written by another program; let that one finish first")
 
 
-def _beside(path: PathLike, ending: str) -> Path:
+def _lock_path(path: PathLike) -> Path:
     target = Path(os.path.realpath(path))
     name_hash = sha256(os.fsencode(os.path.normcase(target.name))).hexdigest()[:16]
-    return target.parent / f".trashgolf-{name_hash}.{ending}"
+    return target.parent / f".trashgolf-{name_hash}.lock"
 
 
 def _sync_folder(folder: Path) -> None:

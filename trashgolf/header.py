@@ -12,11 +12,11 @@ import orjson
 from attrs import field, frozen
 
 from trashgolf.cards import packs, read_card, split_words
-from trashgolf.errors import InvalidRules
+from trashgolf.errors import InvalidArgument, InvalidRules
 from trashgolf.rules.options import AnyRules
 from trashgolf.rules.resolve import MAX_PLAYERS, RulesLike, check_table, make_rules
-from trashgolf.text import counted, quote
-from trashgolf.values import FrozenDict, as_json
+from trashgolf.text import counted, quote, typed
+from trashgolf.values import FrozenDict, as_json, plain
 
 FORMAT = "trashgolf"
 VERSION = 1
@@ -110,6 +110,17 @@ def check_names(names: Sequence[str]) -> None:
             raise InvalidRules(f"two players are named {quote(name)}; names must differ")
 
 
+def checked_seat(seat: int, seats: int) -> int:
+    seat = plain(seat)
+    if isinstance(seat, bool) or not isinstance(seat, int):
+        raise InvalidArgument(
+            f"a seat is a whole number, not {typed(seat)}; seats are 0 to {seats - 1}"
+        )
+    if not 0 <= seat < seats:
+        raise InvalidArgument(f"there is no seat {quote(seat)}; seats are 0 to {seats - 1}")
+    return int(seat)
+
+
 def default_name(seat: int) -> str:
     return _DEFAULT_NAMES[seat]
 
@@ -118,6 +129,7 @@ def seed_text(seed: str | int | None) -> str:
     """The seed as a replay keeps it. With none given, one that cannot be guessed."""
     if seed is None:
         return os.urandom(16).hex()
+    seed = plain(seed)
     if type(seed) is int and abs(seed) < 10**MAX_SEED:
         return str(seed)
     if not isinstance(seed, str):
@@ -136,18 +148,19 @@ def make_header(
     meta: Mapping[str, str] | None = None,
 ) -> Header:
     """A header from arguments as callers give them."""
+    players, stack, agents, meta = map(plain, (players, stack, agents, meta))
     if isinstance(players, int | str) or not isinstance(players, Iterable):
         check_table(game, players)  # type: ignore[arg-type]
         players = _DEFAULT_NAMES[: int(players)]
-    names = tuple(players)
+    names = tuple(map(plain, players))
     if meta is not None and not isinstance(meta, Mapping):
         raise InvalidRules(f"meta must be a mapping of text to text, not {quote(meta)}")
     return Header(
-        game,
+        plain(game),
         seed_text(seed),
         names,
         make_rules(game, rules, players=len(names)),
-        _read_stack(stack),
+        read_stack(stack),
         tuple(_items("agents", agents)) if agents else (),
         FrozenDict(meta or {}),
     )
@@ -159,15 +172,15 @@ def _items(what: str, value: object) -> Iterable[Any]:
     return value
 
 
-def _read_stack(stack: StackLike) -> Stack:
+def read_stack(stack: StackLike) -> Stack:
     if not stack:
         return ()
     rounds = []
-    for number, typed in enumerate(
+    for number, cards in enumerate(
         [stack] if isinstance(stack, str) else _items("stack", stack), 1
     ):
         what = f"the stack for round {number}"
-        words = split_words(typed.replace("/", " ")) if isinstance(typed, str) else typed
+        words = split_words(cards.replace("/", " ")) if isinstance(cards, str) else cards
         rounds.append(tuple(_stacked_card(what, word) for word in _items(what, words)))
     return tuple(rounds)
 

@@ -151,7 +151,13 @@ def _decide() -> Schema:
             "finished": _list(_SEAT),
             "missing": _list(_or_null(_COUNT)),
             "legal": _list({"enum": ALL_ACTIONS}),
-        }
+        },
+        {
+            "held_seen_by": {"enum": ["owner", "all", None]},
+            "outcome": _or_null(
+                _object({"reason": {"enum": GAME_REASONS}, "winners": _list(_SEAT)})
+            ),
+        },
     )
     # A view may gain fields, and a bot that checks its input must go on working when it does.
     return _object({"type": {"const": "decide"}, "view": {**view, "additionalProperties": True}})

@@ -91,9 +91,11 @@ def _unzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
         packed = chunk
         while True:
             if member.eof:
-                packed = packed.lstrip(b"\0")  # tape-style padding is legal after a member
+                packed = packed.lstrip(b"\0 \t\r\n")  # padding, or the newline that an editor adds
                 if not packed:
                     break
+                if not _GZIP_MARK.startswith(packed[:2]):
+                    raise StreamFault("syntax", "the gzip data is whole, but other data follows it")
                 member = zlib.decompressobj(_GZIP_WINDOW)
             before = member.copy()
             try:

@@ -37,6 +37,11 @@ def quote(value: object) -> str:
     return "an object" if isinstance(value, dict) else f"a {type(value).__name__}"
 
 
+def typed(value: object) -> str:
+    """As `quote`, but naming text as text, for where a number was wanted."""
+    return f"the text {quote(value)}" if isinstance(value, str) else quote(value)
+
+
 def listed(items: Iterable[object], last: str = "and") -> str:
     """Join items as in a sentence: `a, b and c`."""
     *words, final = [str(item) for item in items] or [""]

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any, NoReturn, TypeVar
 
 import attrs
 
 K = TypeVar("K")
 V = TypeVar("V")
+
+_PLAIN = frozenset({int, bool, str, type(None)})
 
 
 class FrozenDict(dict[K, V]):
@@ -49,3 +52,16 @@ class Value:
         """Return this value as JSON: plain dicts, lists, text and numbers."""
         fields = attrs.fields(type(self))  # type: ignore[arg-type]
         return {field.name: as_json(getattr(self, field.name)) for field in fields}
+
+
+def plain(value: Any, depth: int = 3) -> Any:
+    """The value with NumPy's numbers, text and arrays as Python's own, as deep as arguments go."""
+    if type(value) in _PLAIN or not depth:
+        return value
+    if hasattr(type(value), "tolist"):
+        value = value.tolist()
+    if type(value) in {list, tuple, set}:
+        return type(value)(plain(item, depth - 1) for item in value)
+    if isinstance(value, Mapping):
+        return {plain(key, 1): plain(item, depth - 1) for key, item in value.items()}
+    return value

@@ -1,92 +1,158 @@
-"""Running batches on other processes or machines, with results in order and memory bounded."""
+"""Running tasks on other processes or machines, with results in order and memory bounded."""
 
 from __future__ import annotations
 
 import multiprocessing
 import os
+import pickle
+import shutil
 import signal
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
-from typing import TypeVar
+from concurrent.futures import Executor, Future
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+from typing import Any, TypeVar
+
+import cloudpickle
+import loky
+import psutil
+
+from trashgolf import system
+from trashgolf.errors import InvalidArgument, TrashgolfError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+_TASKS_PER_JOB = 3  # under way at once, so that no worker waits for its next
+_FEWEST_TASKS = 8
+_MOST_JOBS_ON_WINDOWS = 60  # it cannot wait for more processes at once
+_TRIES = 3
 
-def in_order(
-    executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], window: int
+
+class WorkerDied(TrashgolfError, BrokenProcessPool):
+    code = "worker"
+
+
+def on_executor(
+    executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
-    """Like `executor.map`, but with at most `window` tasks under way."""
+    """Like `executor.map`, but with only a few tasks under way for each job."""
     running: deque[Future[Result]] = deque()
     try:
-        for task in tasks:
-            running.append(executor.submit(_Worker.run, work, task))
-            if len(running) >= window:
-                yield running[0].result()
-                running.popleft()
-        while running:
-            yield running[0].result()
-            running.popleft()
+        yield from _in_order(lambda task: executor.submit(work, task), tasks, jobs, running)
     finally:
         for future in running:
             future.cancel()
 
 
-@contextmanager
-def local_pool(jobs: int) -> Iterator[Executor]:
-    """Worker processes that drop their work at once when the caller leaves early."""
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, initializer=_Worker.start)
-    try:
-        yield pool
-    except BaseException:
-        for process in set(multiprocessing.active_children()) - others:
-            with suppress(OSError):
-                os.kill(process.pid or 0, signal.SIGINT)
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
+def in_processes(
+    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
+) -> Generator[Result, None, None]:
+    """Like `map`, on local processes. If one dies, fresh ones take up the unfinished tasks."""
+    later = iter(tasks)
+    begun: deque[Task] = deque()
+
+    def unfinished() -> Iterator[Task]:
+        yield from list(begun)
+        for task in later:
+            begun.append(task)
+            yield task
+
+    deaths = 0
+    # Results come by file, as a worker that died while sending one would hang the pool's pipe.
+    with TemporaryDirectory(prefix="trashgolf-") as spool:
+        while deaths < _TRIES:
+            pool = _pool(work, jobs, spool)
+            try:
+                for path in _in_order(partial(pool.submit, _run), unfinished(), jobs, deque()):
+                    result = pickle.loads(path.read_bytes())
+                    path.unlink()
+                    begun.popleft()
+                    deaths = 0
+                    yield result
+                return
+            except BrokenProcessPool:
+                deaths += 1
+            finally:
+                pool.shutdown(kill_workers=True)  # a thread that a task left would keep one alive
+    raise WorkerDied(f"a worker process died {_TRIES} times on the same work; one job shows where")
 
 
-class _Worker:
-    """A worker's handling of Ctrl-C.
+def _in_order(
+    submit: Callable[[Task], Future[Result]],
+    tasks: Iterable[Task],
+    jobs: int,
+    running: deque[Future[Result]],
+) -> Iterator[Result]:
+    for task in tasks:
+        running.append(submit(task))
+        if len(running) >= max(_TASKS_PER_JOB * jobs, _FEWEST_TASKS):
+            yield running[0].result()
+            running.popleft()
+    while running:
+        yield running[0].result()
+        running.popleft()
 
-    It is interrupted only inside a task, which then cleans up after itself. Dying while it
-    sends a result would leave the parent waiting for the rest.
+
+def _pool(work: Callable[[Any], Any], jobs: int, spool: str) -> Any:
+    """It forks if that is Python's way here, so that workers see all that the caller has set up.
+
+    Otherwise loky starts them, which unlike `spawn` needs no `if __name__ == "__main__"`.
     """
+    method = multiprocessing.get_start_method(True) or multiprocessing.get_all_start_methods()[0]
+    forks = method == "fork"
+    return loky.ProcessPoolExecutor(
+        min(jobs, _MOST_JOBS_ON_WINDOWS) if system.IS_WINDOWS else jobs,
+        context=multiprocessing.get_context("fork") if forks else loky.backend.get_context("loky"),
+        initializer=_start,
+        initargs=(work if forks else _packed(work), spool, os.getpid()),
+    )
 
-    busy = False
-    interrupted = False
 
-    @classmethod
-    def start(cls) -> None:
-        signal.signal(signal.SIGINT, cls._interrupt)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        sys.stdout = sys.stderr  # what bots print is not a result
-        threading.Thread(target=cls._leave_with_parent, daemon=True).start()
+def _packed(work: object) -> bytes:
+    try:
+        return bytes(cloudpickle.dumps(work))
+    except Exception as error:
+        raise InvalidArgument(
+            f"a bot cannot be sent to another process ({error}); name it as py:FILE.py:NAME, "
+            "or use jobs=1"
+        ) from None
 
-    @classmethod
-    def run(cls, work: Callable[[Task], Result], task: Task) -> Result:
-        cls.busy = True
-        try:
-            if cls.interrupted:
-                raise KeyboardInterrupt
-            return work(task)
-        finally:
-            cls.busy = False
 
-    @classmethod
-    def _interrupt(cls, *_signal: object) -> None:
-        first, cls.interrupted = not cls.interrupted, True
-        if first and cls.busy:
-            raise KeyboardInterrupt
+class _ThisWorker:
+    work: Any
+    spool: str
 
-    @staticmethod
-    def _leave_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+
+def _start(work: object, spool: str, parent: int) -> None:
+    _ThisWorker.work, _ThisWorker.spool = work, spool
+    signal.signal(signal.SIGINT, lambda *_: None)  # the parent ends its workers
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    sys.stdout = sys.stderr  # what bots print is not a result
+    threading.Thread(target=_leave_with, args=[parent], daemon=True).start()
+
+
+def _run(task: object) -> Path:
+    if isinstance(_ThisWorker.work, bytes):
+        _ThisWorker.work = pickle.loads(_ThisWorker.work)
+    result = _ThisWorker.work(task)
+    with NamedTemporaryFile(dir=_ThisWorker.spool, delete=False) as file:
+        pickle.dump(result, file)
+    return Path(file.name)
+
+
+def _leave_with(parent: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    system.kill_descendants(os.getpid())
+    shutil.rmtree(_ThisWorker.spool, ignore_errors=True)
+    os._exit(1)

@@ -3,8 +3,8 @@
 
 def main() -> int:
     try:
-        from trashgolf_cli.app import run  # noqa: PLC0415 - so that an early Ctrl-C is quiet too
+        from trashgolf_cli.app import run_and_leave  # noqa: PLC0415 - an early Ctrl-C is quiet too
 
-        return run()
+        return run_and_leave()
     except KeyboardInterrupt:
         return 130

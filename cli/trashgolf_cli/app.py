@@ -1,13 +1,15 @@
 """The Typer application, and the one place where a failure becomes an exit status."""
 
+import os
 import sys
+import threading
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from trashgolf import __version__
+from trashgolf import __version__, interrupts, system
 from trashgolf.errors import TrashgolfError
 from trashgolf_cli import failures, output
 
@@ -15,6 +17,7 @@ COMMANDS = (
     *("play", "replay", "validate", "score", "analyze"),
     *("simulate", "export", "rules", "schema"),
 )
+_LEAVING_SECONDS = 2
 
 
 def _show_version(asked: bool) -> None:
@@ -62,12 +65,31 @@ def run(arguments: Sequence[str] | None = None) -> int:
     app = build_app(words[:1] if words[0] in COMMANDS else COMMANDS)
     command = typer.main.get_command(app)
     try:
-        # With no arguments of ours, Typer reads them itself and expands wildcards on Windows.
-        own_words = words if arguments is not None or not sys.argv[1:] else None
-        status = command.main(own_words, prog_name="trashgolf", standalone_mode=False)
+        # Given the words, Typer expands no wildcards: on Windows it would, in seeds and names too.
+        with interrupts.watched(kills_too=True):
+            status = command.main(words, prog_name="trashgolf", standalone_mode=False)
         output.flush()
     except (TrashgolfError, typer.TyperException, OSError) as error:
         return failures.report(error)
     except typer.Abort:
         return failures.INTERRUPTED
     return status if isinstance(status, int) else 0
+
+
+def run_and_leave() -> int:
+    """As `run`, but a thread or a process that a bot has left cannot keep Python from ending."""
+    status = failures.INTERRUPTED
+
+    def leave() -> None:
+        system.kill_descendants(os.getpid())
+        if any(not t.daemon and t is not threading.main_thread() for t in threading.enumerate()):
+            output.abandon_stdout()
+            os._exit(status)
+
+    try:
+        status = run()
+    finally:
+        deadline = threading.Timer(_LEAVING_SECONDS, leave)
+        deadline.daemon = True
+        deadline.start()
+    return status

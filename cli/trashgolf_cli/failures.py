@@ -1,5 +1,6 @@
 """Errors as people and programs see them: the place, the cause, and the exit status."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -7,6 +8,7 @@ from typing import Any
 
 import typer
 
+from trashgolf import system
 from trashgolf.errors import (
     InvalidArgument,
     InvalidInput,
@@ -72,11 +74,17 @@ def report(error: TrashgolfError | typer.TyperException | OSError) -> int:
     """Tell of the error, and return the exit status."""
     failure = _as_failure(error)
     output.abandon_stdout()
-    if not isinstance(error, BrokenPipeError):  # a reader that has left wants no message
+    if not is_closed_pipe(error):  # a reader that has left wants no message
         with suppress(OSError):
             tell(failure)
     output.abandon_stdout()
     return failure.status
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    if system.IS_WINDOWS and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename in {None, "standard output"}
+    return isinstance(error, BrokenPipeError)
 
 
 def tell(failure: Failure) -> None:

@@ -1,14 +1,19 @@
 """Options that several commands share, and their shell completion."""
 
+import sys
 from collections.abc import Iterable
-from typing import Annotated, Any, NamedTuple
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple, TextIO
 
 import typer
 
+from trashgolf.errors import InvalidArgument
 from trashgolf.rules.options import GAMES, OPTIONS, PRESETS
 from trashgolf.rules.resolve import RulesLike, check_game
+from trashgolf.stream import MAX_LINE_BYTES
+from trashgolf.text import listed, quote
 from trashgolf_cli.failures import WRONG_CALL, reading
-from trashgolf_cli.paths import source_of
+from trashgolf_cli.paths import STANDARD_STREAM, check_one_reader, source_of, user_path
 
 
 def starting_with(incomplete: str, words: Iterable[str]) -> list[str]:
@@ -58,7 +63,8 @@ Preset = Annotated[
     ),
 ]
 RulesFile = Annotated[
-    str | None, typer.Option("--rules-file", metavar="FILE", help="Rule options in TOML.")
+    list[str] | None,
+    typer.Option("--rules-file", metavar="FILE", help="Rule options in TOML; a later file wins."),
 ]
 Rule = Annotated[
     list[str] | None,
@@ -72,6 +78,20 @@ Rule = Annotated[
 ]
 
 
+@lru_cache(maxsize=1)
+def _standard_input(stream: TextIO) -> bytes:
+    """Kept, since each sheet has the rules read for its own number of players."""
+    return stream.buffer.read(MAX_LINE_BYTES)
+
+
+def one_file(option: str, paths: list[str] | None) -> str | None:
+    """The path of an option that takes one. Typer would keep the last of several, in silence."""
+    if paths and len(set(paths)) > 1:
+        names = listed(map(quote, paths))
+        raise InvalidArgument(f"{option} takes one file, but was given {names}; keep one")
+    return user_path(paths[0]) if paths else None
+
+
 def game_name(typed: str) -> str:
     name = typed.strip().lower()
     check_game(name)
@@ -80,7 +100,7 @@ def game_name(typed: str) -> str:
 
 class RuleOptions(NamedTuple):
     preset: str | None
-    file: str | None
+    files: list[str] | None
     rules: list[str] | None
 
     @property
@@ -91,7 +111,9 @@ class RuleOptions(NamedTuple):
         from trashgolf.typed.rule_settings import read_rule, read_rule_file  # noqa: PLC0415 - slow
 
         layers: list[RulesLike] = [self.preset]
-        if self.file is not None:
-            with reading(self.file, WRONG_CALL):
-                layers.append(read_rule_file(game, players, source_of(self.file)))
+        check_one_reader(self.files or ())
+        for path in self.files or ():
+            with reading(path, WRONG_CALL):
+                source = _standard_input(sys.stdin) if path == STANDARD_STREAM else source_of(path)
+                layers.append(read_rule_file(game, players, source))
         return layers + [read_rule(game, text) for text in self.rules or ()]

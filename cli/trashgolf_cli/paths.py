@@ -2,13 +2,16 @@
 
 import errno
 import os
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from glob import glob
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
+from trashgolf import system
 from trashgolf.errors import InvalidArgument
 from trashgolf.files import is_device, saving
 from trashgolf.replay.reader import Faulty, read_games
@@ -23,13 +26,51 @@ REPLAY_ENDINGS = (".jsonl", ".jsonl.gz")
 
 
 def source_of(path: str) -> Source:
-    return sys.stdin.buffer if path == STANDARD_STREAM else path
+    return sys.stdin.buffer if path == STANDARD_STREAM else user_path(path)
+
+
+def user_path(path: str) -> str:
+    """A typed path as it is meant. Windows's shells leave `~` to the program."""
+    if path in {"/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}:
+        return STANDARD_STREAM
+    return os.path.expanduser(path) if system.IS_WINDOWS else path
+
+
+def check_one_reader(paths: Iterable[str | None]) -> None:
+    if list(paths).count(STANDARD_STREAM) > 1:
+        raise InvalidArgument("standard input can be read only once, so only one file may be -")
+
+
+def is_same_file(read: str, other: str) -> bool:
+    """By any name or link. Standard input may be a file too."""
+    try:
+        found = (
+            os.fstat(sys.stdin.fileno()) if read == STANDARD_STREAM else os.stat(user_path(read))
+        )
+        return stat.S_ISREG(found.st_mode) and os.path.samestat(found, os.stat(other))
+    except (OSError, ValueError):
+        return False
+
+
+def check_not_read(out: str | None, inputs: Iterable[str]) -> None:
+    """Refuse an output that would destroy an input, even with `--force`."""
+    if out is not None and out != STANDARD_STREAM and any(is_same_file(p, out) for p in inputs):
+        raise InvalidArgument(
+            f"{printable(out)} is an input of this command too, and would be lost; "
+            "name another output"
+        )
+
+
+def _matches(path: str) -> list[str]:
+    """Windows's shells leave wildcards to the program."""
+    path = user_path(path)
+    return (sorted(glob(path)) if system.IS_WINDOWS and not os.path.exists(path) else []) or [path]
 
 
 def replay_paths(paths: Iterable[str]) -> list[str]:
     """The files named, and the replays below each folder. A missing one fails before any work."""
     found: list[str] = []
-    for path in paths:
+    for path in chain.from_iterable(map(_matches, paths)):
         if os.path.isdir(path) and path != STANDARD_STREAM:
             found += replays_below(path)
         elif path == STANDARD_STREAM or os.path.exists(path):
@@ -96,5 +137,5 @@ def writing(path: str, force: bool) -> Iterator[IO[bytes]]:
         yield sys.stdout.buffer
     else:
         check_new(path, force)
-        with saving(path) as file:
+        with saving(path, overwrite=force) as file:
             yield file

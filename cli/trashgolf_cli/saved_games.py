@@ -13,7 +13,7 @@ from trashgolf_cli.paths import replays_below
 
 
 def folder() -> Path:
-    return user_data_path("trashgolf", appauthor=False)
+    return Path(os.environ.get("TRASHGOLF_DATA") or user_data_path("trashgolf", appauthor=False))
 
 
 def new_path(game: str) -> str:

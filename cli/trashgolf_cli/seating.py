@@ -1,7 +1,7 @@
 """Who sits where: `-p`, `--vs` and `-n`, for a new game or a resumed one."""
 
-import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated, NamedTuple
 
 import typer
@@ -11,6 +11,7 @@ from trashgolf.bots.builtin import BUILTIN
 from trashgolf.errors import InvalidArgument
 from trashgolf.header import Header, default_name
 from trashgolf.rules.resolve import check_table
+from trashgolf.system import shell_word, split_command
 from trashgolf.text import counted, listed, printable, quote, suggest
 from trashgolf_cli.options import starting_with
 
@@ -49,7 +50,7 @@ class Seat(NamedTuple):
         return self.agent.partition(":")[0].lower()
 
     def as_option(self) -> str:
-        return "-p " + shlex.quote(f"{self.name}={self.agent}" if self.name else self.agent)
+        return "-p " + shell_word(f"{self.name}={self.agent}" if self.name else self.agent)
 
 
 def read_seat(text: str) -> Seat:
@@ -64,8 +65,18 @@ def read_seat(text: str) -> Seat:
     if agent.lower().endswith(".py"):
         hint = f"for a function NAME in that file, write {printable(f'py:{agent}:NAME')}"
     elif name is None and ":" not in agent:
-        hint += f" (for a person, write -p {shlex.quote(printable(agent[:40]) + '=human')})"
+        hint += f" (for a person, write -p {shell_word(printable(agent[:40]) + '=human')})"
     raise InvalidArgument(f"{quote(agent)} is not an agent; {hint}")
+
+
+def bot_files(seats: Sequence[Seat]) -> list[str]:
+    """What may be the bots' files: the words of a command, or the path in `py:FILE.py:NAME`."""
+    words = []
+    for seat in seats:
+        rest = seat.agent.partition(":")[2]
+        with suppress(ValueError):  # loading the bot says what is wrong with its command
+            words += split_command(rest) if seat.word == "exec" else [rest.rpartition(":")[0]]
+    return words
 
 
 def given_seats(players: Sequence[str] | None, opponents: Sequence[str] | None) -> list[Seat]:

@@ -1,12 +1,9 @@
 """The loop of `play`: who is asked for each move, and when it is written down."""
 
-import shlex
-import signal
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout
-from threading import current_thread, main_thread
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, redirect_stdout
 from typing import TextIO
 
 from trashgolf.bots.seats import Player
@@ -15,6 +12,7 @@ from trashgolf.game.game import Game, internals
 from trashgolf.header import Header
 from trashgolf.replay.journal import Journal
 from trashgolf.replay.report import house_rules
+from trashgolf.system import shell_word
 from trashgolf.text import printable
 from trashgolf.typed.script import Move, Script, apply_move
 from trashgolf_cli import output
@@ -116,31 +114,16 @@ def bots_muted() -> AbstractContextManager[TextIO]:
     return redirect_stdout(sys.stderr)
 
 
-@contextmanager
-def ending_tidily() -> Iterator[None]:
-    """Treat `kill` and a closed terminal as Ctrl-C, so that bots' processes are ended too."""
-    names = ("SIGTERM", "SIGHUP") if current_thread() is main_thread() else ()
-    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in numbers:
-        signal.signal(number, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)
-
-
 def command_to_play(header: Header, seats: Sequence[Seat]) -> str:
     """The command that deals this game again."""
-    words = ["trashgolf play", header.game, "--seed", shlex.quote(header.seed)]
+    words = ["trashgolf play", header.game, "--seed", shell_word(header.seed)]
     words += [seat.as_option() for seat in seats]
-    words += [f"-r {shlex.quote(rule)}" for rule in house_rules(header)]
-    words += [f"--stack {shlex.quote(' '.join(cards))}" for cards in header.stack]
+    words += [f"-r {shell_word(rule)}" for rule in house_rules(header)]
+    words += [f"--stack {shell_word(' '.join(cards))}" for cards in header.stack]
     return printable(" ".join(words))
 
 
 def command_to_resume(path: str, header: Header, seats: Sequence[Seat]) -> str:
     needs_seats = not header.agents or any(":" in seat.agent for seat in seats)
     options = [Seat(None, seat.agent).as_option() for seat in seats] if needs_seats else []
-    return printable(" ".join(["trashgolf play --resume", shlex.quote(path), *options]))
+    return printable(" ".join(["trashgolf play --resume", shell_word(path), *options]))

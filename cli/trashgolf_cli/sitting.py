@@ -1,7 +1,6 @@
 """One call of `play`, from a game in hand to its report: files, bots, people and what is said."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from trashgolf.game.loading import game_of, only_transcript
 from trashgolf.replay.canonical import as_seen
 from trashgolf.replay.journal import Journal, file_journal, stream_journal
 from trashgolf.stream import is_gzip
+from trashgolf.system import shell_word
 from trashgolf.text import printable
 from trashgolf.typed.script import Script
 from trashgolf_cli import output, saved_games, session
@@ -91,9 +91,7 @@ class Sitting(ExitStack):
         if self._is_saved and not game.is_over and (is_typed or not output.wants_json()):
             output.note(self._how_to_go_on(game, seats))
         elif self._is_saved and is_typed:
-            output.note(
-                printable(f"To review it: trashgolf analyze {shlex.quote(str(self._path))}")
-            )
+            output.note(printable(f"To review it: trashgolf analyze {shell_word(str(self._path))}"))
 
     @property
     def _is_saved(self) -> bool:

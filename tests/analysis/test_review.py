@@ -2,10 +2,10 @@ from itertools import islice
 
 import pytest
 from hypothesis import given, settings
-from strategies import games
 
 import trashgolf as tg
-from support import GOLF, played, positions, records, stacked
+from strategies import games
+from support import GOLF, played, positions, records, reshuffled_view, stacked
 from trashgolf.analysis.hint import hint
 
 
@@ -66,3 +66,8 @@ def test_any_position_can_be_judged_and_explained(game):
     for view in islice(choices, 0, 30, 15):
         assert tuple(tg.action_values(view)) == view.legal
         assert hint(view)[0].startswith("The expert would")
+
+
+def test_a_hint_counts_on_what_a_reshuffle_has_shown():
+    """The three face-down cards average 1/3 each, and the 4 replaces the 9."""
+    assert "from 25.0 to 20.0" in hint(reshuffled_view())[0]

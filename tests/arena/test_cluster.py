@@ -1,28 +1,29 @@
-"""A real Dask scheduler and two workers on this machine, one of which is killed on the way."""
+"""A real Dask scheduler and its workers on this machine."""
 
 import json
 import os
+import signal
 import subprocess
 import sys
-import time
+from contextlib import ExitStack
 
 import pytest
 
-from support import COMMAND
+import trashgolf as tg
+from processes import has_games, run, start, wait_until
 
-pytest.importorskip("distributed", reason="it needs the cluster extra")
+distributed = pytest.importorskip("distributed", reason="it needs the cluster extra")
 
 BOT = """
-import os, signal
+import os, signal, strategy
 calls = 0
 def choose(view, rng):
     global calls
     calls += 1
     if calls == 150 and os.environ.get("DOOMED"):
         os.kill(os.getpid(), signal.SIGKILL)
-    return rng.choice(view.legal)
+    return view.legal[strategy.PICK]
 """
-DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 SIMULATE = [
     "simulate",
@@ -31,55 +32,100 @@ SIMULATE = [
     "py:cluster_bot:choose",
     "-p",
     "greedy",
-    "--games",
-    "400",
     "--seed",
     "1",
     "--json",
 ]
 
 
+def write_bot(folder, pick):
+    folder.mkdir(exist_ok=True)
+    (folder / "cluster_bot.py").write_text(BOT)
+    (folder / "strategy.py").write_text(f"PICK = {pick}")
+
+
+class Cluster(ExitStack):
+    def __init__(self, folder):
+        super().__init__()
+        self._file = folder / "cluster.json"
+        self.scheduler = self._start("scheduler", "--port", "0")
+        wait_until(lambda: self._file.exists() and self._file.read_text().endswith("}"))
+        self.address = json.loads(self._file.read_text())["address"]
+        self.workers = []
+
+    def add_worker(self, *words, cwd=None, **env):
+        """Returns its address."""
+        words = ("worker", "--no-nanny", "--nthreads", "1", *words)
+        self.workers.append(self._start(*words, cwd=cwd, env=os.environ | env))
+        with distributed.Client(self.address, timeout=60) as client:
+            client.wait_for_workers(len(self.workers), timeout=60)
+            return max(client.nthreads())
+
+    def _start(self, *words, **options):
+        command = [sys.executable, "-m", "dask", *words, *LOCAL, "--scheduler-file", self._file]
+        process = self.enter_context(
+            subprocess.Popen(command, stderr=subprocess.DEVNULL, **options)
+        )
+        self.callback(process.kill)
+        return process
+
+
 @pytest.fixture
 def cluster(folder):
-    (folder / "cluster_bot.py").write_text(BOT)
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    scheduler = [*DASK, "scheduler", *LOCAL, "--port", "0", "--scheduler-file", "cluster.json"]
-    worker = [
-        *DASK,
-        "worker",
-        *LOCAL,
-        "--no-nanny",
-        "--nthreads",
-        "1",
-        "--scheduler-file",
-        "cluster.json",
-    ]
-    processes = [subprocess.Popen(scheduler, **quiet)]
-    processes += [
-        subprocess.Popen(worker, env={**os.environ, "DOOMED": flag}, **quiet) for flag in ("", "1")
-    ]
-    try:
-        from distributed import Client
-
-        for _ in range(600):
-            if (folder / "cluster.json").exists():
-                break
-            time.sleep(0.1)
-        with Client(scheduler_file="cluster.json", timeout=60) as client:
-            client.wait_for_workers(2, timeout=60)
-        yield json.loads((folder / "cluster.json").read_text())["address"], processes[2]
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+    write_bot(folder, -1)
+    with Cluster(folder) as cluster:
+        yield cluster
 
 
 def test_a_cluster_gives_the_same_results_and_bytes_though_a_worker_dies(cluster, folder):
-    address, doomed = cluster
-    there = subprocess.check_output(
-        [*COMMAND, *SIMULATE, "-o", "there.gz", "--scheduler", address], timeout=120
-    )
-    here = subprocess.check_output([*COMMAND, *SIMULATE, "-o", "here.gz"])
-    assert doomed.poll() == -9
-    assert there == here and json.loads(here)["games"] == 400
+    cluster.add_worker()
+    cluster.add_worker(DOOMED="1")
+    there = run(*SIMULATE, "--games", "400", "-o", "there.gz", "--scheduler", cluster.address)
+    here = run(*SIMULATE, "--games", "400", "-o", "here.gz")
+    assert cluster.workers[1].poll() == -9
+    assert there.stdout == here.stdout and json.loads(here.stdout)["games"] == 400
     assert (folder / "there.gz").read_bytes() == (folder / "here.gz").read_bytes()
+
+
+def test_a_worker_plays_the_callers_code_or_is_named(cluster, folder):
+    line = [*SIMULATE, "--games", "8"]
+    write_bot(folder / "theirs", -1)
+    worker = cluster.add_worker(cwd=folder / "theirs")
+    before = run(*line, "--scheduler", cluster.address).stdout
+    write_bot(folder, "1")
+    refusal = json.loads(run(*line, "--scheduler", cluster.address).stdout)["error"]["message"]
+    assert refusal.startswith(f"the worker {worker} has another version of {folder}/strategy.py")
+    write_bot(folder / "theirs", "1")
+    assert run(*line, "--scheduler", cluster.address).stdout == run(*line).stdout != before
+
+
+def test_a_worker_with_another_release_is_named(cluster):
+    worker = cluster.add_worker("--preload", "import trashgolf; trashgolf.__version__ = '0.9'")
+    refusal = json.loads(run(*SIMULATE, "--scheduler", cluster.address).stdout)["error"]["message"]
+    assert refusal.startswith(f"the worker {worker} has trashgolf 0.9")
+    with (
+        distributed.Client(cluster.address) as client,
+        pytest.raises(tg.TrashgolfError, match=worker),
+    ):
+        tg.simulate("golf", ["random"] * 2, games=2, executor=client.get_executor(pure=False))
+
+
+@pytest.mark.parametrize("lost", ["scheduler", "worker"])
+def test_the_games_are_kept_when_the_cluster_is_lost(lost, cluster, folder):
+    cluster.add_worker()
+    with start(
+        *SIMULATE, "--games", "9999999", "-o", "k.gz", "--scheduler", cluster.address
+    ) as process:
+        wait_until(lambda: has_games(folder))
+        (cluster.scheduler if lost == "scheduler" else cluster.workers[0]).kill()
+        if lost == "worker":
+            assert b"has no workers; waiting for one" in process.stderr.readline()
+            process.send_signal(signal.SIGINT)
+        out, err = process.communicate(timeout=90)
+    assert tg.validate("k.gz") and json.loads(out.splitlines()[0])["games"] == len(
+        tg.validate("k.gz")
+    )
+    assert (process.returncode, b"was lost" in out) == (
+        (1, True) if lost == "scheduler" else (130, False)
+    )
+    assert b"Traceback" not in err

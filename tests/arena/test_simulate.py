@@ -108,7 +108,7 @@ def test_the_tally_does_not_grow_with_the_games():
         ({"names": ["A"]}, "one name for each"),
         ({"seed": "s" * 199}, "the seed must have"),
         ({"bot_timeout": 0}, "timeout must be"),
-        ({"jobs": 2}, "cannot be sent to another process"),
+        ({"games": "5"}, 'not the text "5"'),
     ],
 )
 def test_a_wrong_call_fails_before_any_file_is_made(options, cause, folder):

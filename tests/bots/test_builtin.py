@@ -3,12 +3,13 @@ from itertools import islice, permutations
 from random import Random
 from statistics import fmean
 
+import attrs
 import pytest
 from hypothesis import given, settings
-from strategies import games
 
 import trashgolf as tg
-from support import played, stacked
+from strategies import games
+from support import played, reshuffled_view, stacked
 from trashgolf.bots.golf.odds import Odds, Outlook
 from trashgolf.cards import RANKS
 
@@ -109,3 +110,49 @@ def test_a_bot_out_of_turn_or_unknown_is_refused():
         tg.builtin_bot("greedy")(tg.new_game("golf").view(1), Random(0))
     with pytest.raises(tg.InvalidArgument, match="did you mean expert"):
         tg.builtin_bot("exprt")
+
+
+def after_a_reshuffle(top):
+    """Its face-down cards are four kings and two aces, and the stock is jacks and queens."""
+    view = reshuffled_view()
+    return attrs.evolve(view, discard=(*(c for c in view.discard if c != top), top))
+
+
+@pytest.mark.parametrize("bot", ["greedy", "expert"])
+def test_a_stock_that_is_known_to_be_bad_is_not_drawn_from(bot):
+    view = after_a_reshuffle("7d")
+    assert tg.builtin_bot(bot)(view, Random(0)) == "take"
+    values = tg.action_values(view)
+    assert values["take"] > values["draw"]
+
+
+def test_greedy_knows_what_is_left_for_the_face_down_slots():
+    """Were they as likely to be jacks and queens, it would cover one with the 4."""
+    view = attrs.evolve(
+        reshuffled_view(),
+        layouts=(("2h", "3h", "2s", None, None, None), ("6c", "6d", "5d", None, None, None)),
+        phase="drawn",
+        held="4c",
+        legal=tuple(map(tg.Action, ["discard", *(f"place {slot}" for slot in range(1, 7))])),
+    )
+    assert tg.builtin_bot("greedy")(view, Random(0)) == "discard"
+
+
+@pytest.mark.parametrize("bot", ["greedy", "expert"])
+def test_a_wild_goes_where_the_stock_cannot_help(bot):
+    view = played(stacked("garbage", ["9 9", "7 7"], "2 K", size=2), "draw").view(0)
+    view = attrs.evolve(view, stock_ranks={**view.unseen, "A": 0})
+    assert tg.builtin_bot(bot)(view, Random(0)) == "place 1"
+
+
+def test_the_experts_last_move_is_the_exactly_best_under_out_penalty():
+    def checked(view, rng):
+        move = tg.builtin_bot("expert")(view, rng)
+        if view.out is not None:
+            values = tg.action_values(view)
+            losses.append(max(values.values()) - values[move])
+        return move
+
+    losses = []
+    tg.play("golf", [checked] * 2, seed=1, rules={"out_penalty": 20, "rounds": 60})
+    assert len(losses) > 60 and max(losses) < 1e-6

@@ -37,6 +37,17 @@ MISBEHAVING = {
         "next(views()); os.write(1, b'\\xff\\x1b\\n'); time.sleep(60)",
         "illegal",
     ),
+    "exits, and its child holds the pipe": (
+        "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])\n"
+        "print(child.pid, file=open('pids', 'a'), flush=True); answer(next(views()))",
+        "crash",
+    ),
+    "leaves a child in another session": (
+        "child = subprocess.Popen(['sleep', '60'], start_new_session=True)\n"
+        "print(child.pid, file=open('pids', 'a'), flush=True); "
+        "answer(next(views())); time.sleep(60)",
+        "timeout",
+    ),
     "leaves a child": (
         "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])\n"
         "print(child.pid, file=open('pids', 'a'), flush=True); "

@@ -2,15 +2,14 @@
 
 import os
 import signal
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 import trashgolf as tg
-from support import COMMAND, GOLF
+from processes import disk_of, run, start, wait_until
+from support import GOLF
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux", reason="it uses Linux's signals and limits"
@@ -18,33 +17,6 @@ pytestmark = pytest.mark.skipif(
 
 BOTS = ["play", "garbage", "-p", "greedy", "-p", "random", "--seed", "7", "-r", "rounds=3"]
 PERSON = ["play", "golf", "--vs", "greedy", "--seed", "7", "-o", "g.jsonl"]
-
-
-def run(*words, **options):
-    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, **options}
-    return subprocess.run([*COMMAND, *words], stderr=subprocess.PIPE, timeout=60, **options)
-
-
-def start(*words):
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen([*COMMAND, *words], start_new_session=True, **pipes)
-
-
-def wait_until(holds):
-    deadline = time.monotonic() + 60
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def disk_of(size):
-    import resource
-
-    return {
-        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
-        # Python would leave truncated .pyc files behind, which break every later import.
-        "env": {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"},
-    }
 
 
 @pytest.fixture
@@ -128,7 +100,7 @@ def test_a_replay_cut_at_any_byte_resumes_to_the_same_bytes(cli, folder, monkeyp
     ).out.encode()
     for size in range(whole.index(b"\n"), len(whole)):
         (folder / "g.jsonl").write_bytes(whole[:size])
-        command(resume="g.jsonl")  # without parsing its options thousands of times
+        command(resumes=["g.jsonl"])  # without parsing its options thousands of times
         assert (folder / "g.jsonl").read_bytes() == whole, size
 
 
@@ -187,18 +159,3 @@ def test_a_full_standard_output_is_an_error(folder):
     with open("/dev/full", "wb") as full:
         result = run("rules", "golf", stdout=full)
     assert (result.returncode, result.stderr) == (1, b"error: No space left on device\n")
-
-
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c_gives_a_simulations_results_so_far(jobs, folder):
-    line = "simulate golf -p random -p random --games 100000000 -o all.jsonl --json -j"
-    with start(*line.split(), jobs) as process:
-        wait_until(lambda: any(path.stat().st_size for path in folder.glob(".*.tmp")))
-        os.killpg(process.pid, signal.SIGINT)
-        out, err = process.communicate(timeout=60)
-    reports = tg.validate("all.jsonl")
-    assert process.returncode == 130
-    assert reports
-    assert b'"games":%d,' % len(reports) in out
-    assert err.startswith(b"warning: interrupted")
-    assert err.count(b"\n") == 1

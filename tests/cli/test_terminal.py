@@ -123,6 +123,16 @@ def test_a_round_ends_with_its_working_and_a_question(run):
     assert tg.validate("g.jsonl")
 
 
+def test_a_key_typed_during_a_pause_is_nobodys_move(run):
+    line = "play trash -p Mum=human -p Kid=human --seed 11 -o g.jsonl"
+    terminal = run(line, TRASHGOLF_PACE="0.3")
+    terminal.read()
+    terminal.press("t\r", until="takes")
+    assert terminal.type("d").endswith("Kid> ")
+    terminal.type("quit")
+    assert tg.load("g.jsonl").view(1).phase == "start" and tg.load("g.jsonl").player == 1
+
+
 def test_lines_can_be_edited_completed_and_recalled(run):
     terminal = run("play golf --vs greedy --seed 7")
     terminal.read()

@@ -8,9 +8,9 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from strategies import games
 
 import trashgolf as tg
+from strategies import games
 from support import positions
 from trashgolf.actions import ALL_ACTIONS
 from trashgolf.cards import packs

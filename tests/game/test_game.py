@@ -150,3 +150,31 @@ def test_likely_slips_get_their_own_words():
         game.apply("flip 1", player="Ann")
     with pytest.raises(tg.InvalidRules, match="the game's name"):
         tg.play(game, ["greedy", "greedy"])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda game: game.apply("flip 1", at="5"),
+        lambda game: game.apply("flip 1", player="5"),
+        lambda game: game.view("5"),
+        lambda game: game.forfeit("5"),
+        lambda game: game.seat_log(0, since="5"),
+        lambda game: tg.new_game("golf", players="5"),
+        lambda game: tg.validate(GOLF, jobs="5"),
+    ],
+)
+def test_text_for_a_number_is_named_as_text(call):
+    with pytest.raises(tg.TrashgolfError, match='the text "5"'):
+        call(tg.new_game("golf"))
+
+
+def test_a_layout_shows_its_twin_columns():
+    game = stacked("golf", ["5 5 2 / 5 5 9", "6 7 8 / 6 7 8"], flips=5, twin_columns=-10)
+    assert "P0: shows -8," in str(played(game, "flip 1, flip 2, flip 3, flip 4, flip 5"))
+
+
+def test_no_account_of_the_rules_says_that_every_matched_column_is_free(cli):
+    told = " ".join(cli("rules golf --preset 2x4").out.split())
+    for words in (told, tg.to_html(tg.new_game("golf", rules="2x4"))):
+        assert "A column of jokers keeps its points" in words and "one rank add -10" in words

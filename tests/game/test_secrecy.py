@@ -8,10 +8,10 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from strategies import games
 
 import trashgolf as tg
-from support import positions
+from strategies import games
+from support import played, positions, stacked
 from trashgolf.actions import ALL_ACTIONS
 from trashgolf.cards import RANK_OF, packs
 from trashgolf.engine.shuffle import shuffled
@@ -125,3 +125,17 @@ def test_a_sample_has_no_replay(folder):
         with pytest.raises(tg.NoReplay):
             ask()
     assert not list(folder.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("moves", "seen"), [("take", "Kc"), ("draw", None), ("draw, place 1", "Kd")]
+)
+def test_in_a_sample_the_others_see_the_held_card_only_if_they_did_at_the_table(moves, seen):
+    game = played(stacked("trash", ["Kd 9 8", "7 7 7"], "Kc Jk", size=3), moves)
+    assert game.view(0).sample(Random(1)).view(1).held == game.view(1).held == seen
+
+
+def test_whoever_forfeited_does_not_win_a_sample():
+    game = tg.new_game("golf", players=3)
+    game.forfeit(0)
+    assert game.view(1).sample(Random(1)).winners == (1, 2)

@@ -180,3 +180,9 @@ def test_odd_last_lines(last, verdict):
 
     data = b"".join(GOLF.splitlines(keepends=True)[:2]) + last
     assert verdicts(data) == verdicts(LineByLine(data)) == [verdict]
+
+
+def test_what_follows_a_whole_gzip():
+    assert verdicts(gzip.compress(GOLF) + b"\r\n" + gzip.compress(GOLF) + b"\n") == ["valid"] * 2
+    whole, rest = tg.validate(gzip.compress(GOLF) + b"x")
+    assert whole and rest.error.message == "the gzip data is whole, but other data follows it"

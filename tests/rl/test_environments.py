@@ -1,3 +1,5 @@
+import pickle
+from copy import deepcopy
 from random import Random
 
 import pytest
@@ -84,6 +86,7 @@ def test_resets_without_a_seed_follow_from_the_last_seed():
 
 
 @pytest.mark.parametrize("action", [0, -1, 34, 1.5, None, True, "flip 1"])
+@pytest.mark.filterwarnings("ignore:an action is a number")
 def test_an_illegal_action_is_never_replaced(action):
     table, solo = rl.env("golf"), rl.gym_env("golf", seat=0)
     table.reset(seed=1)
@@ -94,10 +97,58 @@ def test_an_illegal_action_is_never_replaced(action):
     assert table.game.actions == solo.game.actions == ()
 
 
-def test_a_learner_that_ignores_the_mask_is_cut_short():
-    env = rl.gym_env("golf")
+@pytest.mark.parametrize(
+    ("game", "worst"), [("golf", -60 - 26), ("trash", -10), ("garbage", -9 * 9)]
+)
+def test_stalling_never_pays(game, worst):
+    env = rl.gym_env(game)
     env.reset(seed=1)
-    assert [env.step(0)[3] for _ in range(100)] == [False] * 99 + [True]
+    *before, (_, reward, *ends, _) = (env.step(33) for _ in range(100))
+    assert {step[1:4] for step in before} == {(0, False, False)}
+    assert reward < worst and ends == [True, True]
+    assert env.game.winners == (1 - env.seat,)
+
+
+def test_an_action_may_be_an_array_of_one_and_any_other_shape_is_named():
+    table, solo = rl.env("golf"), rl.gym_env("golf", seat=0)
+    for env in (table, solo):
+        env.reset(seed=np.int64(1))
+        env.step(np.array([19]))
+        assert env.game.actions == ("flip 1",)
+    with pytest.warns(UserWarning, match=r"an array of shape \(2,\)"):
+        solo.step(np.array([20, 21]))
+
+
+def test_resets_options():
+    table, solo = rl.env("golf", np.int64(2)), rl.gym_env("golf", seat=np.int64(0))
+    table.reset(options={"stack": "As Kh"})
+    solo.reset(options={"stack": "As Kh", "seat": 1})
+    assert table.game.stack == solo.game.stack == (("As", "Kh"),) and solo.seat == 1
+    with pytest.warns(UserWarning, match='ignores the option "rules"'):
+        solo.reset(options={"rules": "classic"})
+    assert (solo.seat, solo.game.stack) == (0, ())
+
+
+@pytest.mark.parametrize("copied", [deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_as_the_original_does(copied):
+    env = copied(rl.gym_env("golf", ["expert", "random"]))
+    env.reset(seed=1)
+    env.step(19)
+    twin = copied(env)
+    for each in (env, twin):
+        while not each.game.is_over:
+            each.step(np.flatnonzero(each.action_masks())[-1])
+    assert env.game is not twin.game and env.game.dumps() == twin.game.dumps()
+
+
+def test_a_wrapper_may_truncate_the_episode():
+    env = rl.env("golf", 3)
+    env.reset(seed=1)
+    env.step(19)
+    env.truncations = dict.fromkeys(env.agents, True)
+    for _ in env.agent_iter():
+        env.step(None)
+    assert env.agents == [] and env.game.actions == ("flip 1",)
 
 
 @pytest.mark.parametrize("game", GAMES)

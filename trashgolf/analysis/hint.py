@@ -8,7 +8,7 @@ from random import Random
 from trashgolf.actions import DRAW, TAKE, Action
 from trashgolf.analysis.values import judge
 from trashgolf.bots.builtin import expert
-from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Odds, Outlook, dot
+from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Outlook, count_cards
 from trashgolf.cards import RANKS
 from trashgolf.game.view import View
 from trashgolf.rules.options import GolfRules
@@ -40,10 +40,11 @@ def _gap(points: float) -> str:
 
 
 def _golf_reasons(view: View, rules: GolfRules, move: Action) -> Iterator[str]:
-    odds = Odds(rules, list(view.unseen.values()))
+    count = count_cards(view, rules)
+    odds = count.odds
     mine = Outlook(odds, view.layouts[view.seat])
     if move == DRAW:
-        saved = -dot(odds.chances, (min(change, 0) for change in mine.best_changes(True)))
+        saved = -mine.change_by_draw(count)
         yield f"A card from the stock saves you {saved:.1f} points on average."
     elif move == TAKE:
         saved = -mine.best_changes(False)[INDEX_OF[view.discard[-1]]]
@@ -66,5 +67,9 @@ def _golf_reasons(view: View, rules: GolfRules, move: Action) -> Iterator[str]:
 def _trash_reason(view: View, move: Action) -> str:
     if move.slot is None:
         return "The discard is sure to fit, and a drawn card may not."
-    unseen = counted(view.unseen[RANKS[move.slot - 1]], "card")
-    return f"A wild is best where the rank is hard to get: {unseen} of that rank unseen."
+    rank = RANKS[move.slot - 1]
+    left = f"{counted(view.unseen[rank], 'card')} of that rank unseen"
+    in_stock = (
+        "" if view.stock_ranks is None else f", {view.stock_ranks[rank]} of them in the stock"
+    )
+    return f"A wild is best where the rank is hard to get: {left}{in_stock}."

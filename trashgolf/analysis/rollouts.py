@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from math import sqrt
 from random import Random
 from statistics import fmean, variance
@@ -20,6 +21,7 @@ from trashgolf.replay.canonical import record_line
 from trashgolf.rules.options import TrashRules
 
 _ROLLOUTS = 1000  # for a choice in all, shared among its actions
+_SEEDING_FIELDS = 19
 
 
 def rollout_values(view: View, rules: TrashRules) -> Judgement:
@@ -28,10 +30,11 @@ def rollout_values(view: View, rules: TrashRules) -> Judgement:
     A difference counts only as far as it stands out from its own error. Otherwise the luckiest
     of nine equal slots would look best, and every wild would seem misplaced.
     """
-    rng = Random(record_line(view.to_dict()))
+    # The fields up to `legal`, so that one added to views later changes no value.
+    rng = Random(record_line(dict(islice(view.to_dict().items(), _SEEDING_FIELDS))))
     last_round = evolve(view, rules=evolve(rules, rounds=view.round))
     usual = trash.expert(view, rules)
-    scarcest_first = sorted(range(10), key=lambda index: view.unseen[RANKS[index]])
+    scarcest_first = sorted(range(10), key=lambda index: trash.copies_to_come(view, RANKS[index]))
     order = {index + 1: place for place, index in enumerate(scarcest_first)}
     margins: dict[Action, list[float]] = {action: [] for action in view.legal}
     samples = _ROLLOUTS // len(view.legal)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from trashgolf.actions import Action
-from trashgolf.analysis.exact import exact_values
 from trashgolf.analysis.results import Judgement
 from trashgolf.analysis.rollouts import rollout_values
+from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf import expert
 from trashgolf.bots.golf.potential import potential_for
 from trashgolf.errors import InvalidArgument
@@ -30,7 +30,7 @@ def judge(view: View) -> Judgement:
         raise InvalidArgument(f"it is not seat {view.seat}'s turn, so there is nothing to judge")
     if exact := exact_values(view):
         # Rounding only removes float dust, so that equal actions stay equal.
-        return Judgement({action: round(v, 12) + 0.0 for action, v in exact.values.items()}, 0.0)
+        return Judgement({action: round(v, 12) + 0.0 for action, v in exact.items()}, 0.0)
     if isinstance(view.rules, GolfRules):
         values, noise = _model_values(view, view.rules)
     else:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from trashgolf.arena.match import play_out
+from trashgolf.arena.provenance import Stamp, stamp_of, this_process
 from trashgolf.arena.results import BotFailure
 from trashgolf.arena.tally import Outcome, Tally
 from trashgolf.bots.agents import Bot, opened
+from trashgolf.bots.loading import LoadedBot, load_bot, place_of
 from trashgolf.bots.seats import BotError, Player
 from trashgolf.engine import start
 from trashgolf.engine.shuffle import shuffled
@@ -31,20 +34,33 @@ class Plan(NamedTuple):
     keeps_replays: bool
 
 
-class Batch(NamedTuple):
+class Run(NamedTuple):
+    """A plan as workers get it: with who asks, and a name that no other run has."""
+
     plan: Plan
-    deals: range
+    caller: str
+    name: str
 
 
-def play_batch(batch: Batch) -> tuple[Tally, bytes]:
-    plan = batch.plan
+def play_batch(run: Run, deals: range) -> tuple[Tally, bytes, Stamp]:
+    plan = run.plan
     tally, replays = Tally(len(plan.bots)), []
-    with opened(plan.bots, plan.bot_timeout) as players:
-        for deal in batch.deals:
+    is_elsewhere = run.caller != this_process()
+    bots = [
+        _loaded(str(bot), is_elsewhere, run.name) if place_of(bot) else bot for bot in plan.bots
+    ]
+    with opened(bots, plan.bot_timeout) as players:
+        for deal in deals:
             outcomes, replay = play_deal(plan, players, deal)
             tally.add_deal(outcomes)
             replays.append(replay)
-    return tally, b"".join(replays)
+    return tally, b"".join(replays), stamp_of(bots)
+
+
+@lru_cache(maxsize=32)
+def _loaded(bot: str, on_worker: bool, _run: str) -> LoadedBot:
+    """Once for each run, so that an edit made meanwhile changes none of its games."""
+    return load_bot(bot, on_worker)
 
 
 def play_deal(plan: Plan, players: Sequence[Player], deal: int) -> tuple[list[Outcome], bytes]:

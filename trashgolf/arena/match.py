@@ -10,7 +10,9 @@ from trashgolf.bots.seats import Player
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game, internals, new_game
 from trashgolf.header import StackLike
+from trashgolf.interrupts import watched
 from trashgolf.rules.resolve import RulesLike
+from trashgolf.values import plain
 
 
 def play(
@@ -30,7 +32,7 @@ def play(
     `bot(view, rng)` or a class of such. `bot_timeout` is the seconds that an `exec:` bot has
     to answer. `names` are the players'; the other options are those of `new_game`.
     """
-    with opened(bot_list(bots), bot_timeout) as players:
+    with watched(), opened(bot_list(bots), bot_timeout) as players:
         played = new_game(
             game,
             players=len(players) if names is None else one_name_each(names, len(players)),
@@ -45,7 +47,7 @@ def play(
 
 
 def one_name_each(names: Iterable[str], bots: int) -> tuple[str, ...]:
-    if isinstance(names, str) or len(given := tuple(names)) != bots:
+    if isinstance(names, str) or len(given := tuple(plain(names))) != bots:
         raise InvalidArgument(f"names must be a list with one name for each of the {bots} bots")
     return given
 

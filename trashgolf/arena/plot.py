@@ -32,7 +32,7 @@ def plot_format(path: PathLike) -> str:
     return ending
 
 
-def plot(result: Simulation, path: PathLike) -> None:
+def plot(result: Simulation, path: PathLike, overwrite: bool) -> None:
     ending = plot_format(path)
     from matplotlib.figure import Figure  # noqa: PLC0415 - an extra
 
@@ -42,7 +42,7 @@ def plot(result: Simulation, path: PathLike) -> None:
     names = [printable(entrant.name).replace("$", r"\$") for entrant in result.entrants]
     _draw_wins(wins, result, names)
     _draw_scores(scores, result, names)
-    with replacing(path) as file, warnings.catch_warnings():
+    with replacing(path, overwrite) as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure.savefig(file, format=ending, dpi=120)
 

@@ -78,8 +78,11 @@ class Simulation(Value):
     verdict: str
     failures: tuple[BotFailure, ...]
 
-    def plot(self, path: PathLike) -> None:
-        """Draw the win rates and score distributions to a file. Needs the `plot` extra."""
+    def plot(self, path: PathLike, *, overwrite: bool = True) -> None:
+        """Draw the win rates and score distributions to a file. Needs the `plot` extra.
+
+        `overwrite` is as for `simulate`.
+        """
         from trashgolf.arena.plot import plot  # noqa: PLC0415 - it imports this module
 
-        plot(self, path)
+        plot(self, path, overwrite)

@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 
 class Tally:
     def __init__(self, entrants: int) -> None:
-        self._entrants = entrants
+        self.entrants = entrants
         self._ratios: defaultdict[tuple[object, ...], Ratio] = defaultdict(Ratio)
         self._forfeits: Counter[tuple[int, str]] = Counter()
         self._round_scores: list[Counter[int]] = [Counter() for _ in range(entrants)]
@@ -40,7 +40,7 @@ class Tally:
         self.games = self._deals = self._rounds = self._actions = 0
 
     def add_deal(self, games: Sequence[Outcome]) -> None:
-        count = self._entrants
+        count = self.entrants
         rounds = sum(len(game.scores) for game in games)
         actions = sum(game.actions for game in games)
         self.games += len(games)

@@ -3,33 +3,35 @@
 from __future__ import annotations
 
 import os
-import pickle
-import signal
-import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from functools import partial
 from typing import IO
 
-from trashgolf.arena.deals import Batch, Plan, play_batch, play_deal
+from trashgolf import interrupts
+from trashgolf.archive import archive
+from trashgolf.arena.deals import Plan, Run, play_batch, play_deal
+from trashgolf.arena.ledger import Ledger
 from trashgolf.arena.match import one_name_each
+from trashgolf.arena.provenance import Inspector, this_process
 from trashgolf.arena.results import BotFailure, Simulation
 from trashgolf.arena.tally import Tally
 from trashgolf.bots.agents import Bot, bot_list, is_process, label, opened
 from trashgolf.bots.process import ANSWER_SECONDS
 from trashgolf.errors import InvalidArgument
-from trashgolf.files import PathLike, saving
+from trashgolf.files import PathLike
 from trashgolf.header import MAX_SEED, check_names, check_text, seed_text
-from trashgolf.replay.validation import check_jobs
+from trashgolf.replay.validation import checked_jobs
 from trashgolf.rules.resolve import RulesLike, make_rules
-from trashgolf.text import quote
-from trashgolf.workers import in_order, local_pool
+from trashgolf.text import typed
+from trashgolf.values import plain
+
+Part = tuple[Callable[[Tally], None], bytes]
 
 _BATCH_GAMES = 128
 _BATCHES_PER_JOB = 32  # at least, so that no worker idles long at the end
 _BATCHES_PER_JOB_WITH_EXEC = 2  # as each batch starts the program again
-_LEAST_WINDOW = 8
 
 
 class SimulationInterrupted(KeyboardInterrupt):
@@ -58,10 +60,12 @@ def simulate(
     bot_timeout: float = ANSWER_SECONDS,
     progress: Callable[[int, int], object] | None = None,
     on_failure: Callable[[BotFailure], object] | None = None,
+    overwrite: bool = True,
 ) -> Simulation:
     """Play bots against each other, and return each one's results with 95% intervals.
 
-    A bot that fails forfeits that game. Ctrl-C raises `SimulationInterrupted`.
+    A bot that fails forfeits that game. Ctrl-C raises `SimulationInterrupted`. That, like any
+    other error that ends a run, has the finished games' results as `partial`, and `out` has them.
 
     Args:
         game, bots, seed, rules, names, bot_timeout: as for `play`.
@@ -72,11 +76,12 @@ def simulate(
         out: a path or binary file for all the replays, in order; gzip for a `.gz` name.
         progress: called with the games finished and the games in all.
         on_failure: called with each of the result's `failures` as soon as it is known.
+        overwrite: if false, a file that is at `out` by the end stays, and `FileExistsError`
+            says where the replays are.
     """
-    entrants = bot_list(bots)
-    check_jobs(jobs)
+    entrants, jobs, games = bot_list(bots), checked_jobs(jobs), plain(games)
     if type(games) is not int or not 1 <= games <= 10**12:
-        raise InvalidArgument(f"games must be a whole number of 1 or more, not {quote(games)}")
+        raise InvalidArgument(f"games must be a whole number of 1 or more, not {typed(games)}")
     if fresh_deals is None:
         fresh_deals = any(map(is_process, entrants))
     plan = Plan(
@@ -92,25 +97,21 @@ def simulate(
     deals = -(-games // plan.games_per_deal)
     check_names(plan.names)
     check_text("the seed", plan.seed, 1, MAX_SEED - len(f"/{deals - 1}"))
-    tally = Tally(len(entrants))
-    interrupted = False
-    with ExitStack() as resources:
-        file = resources.enter_context(saving(out)) if isinstance(out, str | os.PathLike) else out
+    ledger = Ledger(len(entrants))
+    with interrupts.watched():
         try:
-            with closing(_parts(plan, deals, jobs, executor)) as parts:
-                for add_to, replays in parts:
-                    _take_in(tally, add_to, file, replays, on_failure)
-                    if progress:
-                        progress(tally.games, deals * plan.games_per_deal)
+            with interrupts.held(), ExitStack() as resources:
+                if out is not None:
+                    ledger.write = resources.enter_context(archive(out, overwrite))
+                    resources.callback(ledger.save)
+                parts = resources.enter_context(closing(_parts(plan, deals, jobs, executor)))
+                _take_in(ledger, parts, deals * plan.games_per_deal, progress, on_failure)
         except KeyboardInterrupt:
-            if not tally.games:
-                # Leave by the exception, so that a file with nothing in it replaces none.
-                raise SimulationInterrupted(tally.result(plan.names, plan.seed)) from None
-            interrupted = True
-    result = tally.result(plan.names, plan.seed)
-    if interrupted:
-        raise SimulationInterrupted(result)
-    return result
+            raise SimulationInterrupted(ledger.tally.result(plan.names, plan.seed)) from None
+        except BaseException as error:
+            vars(error)["partial"] = ledger.tally.result(plan.names, plan.seed)
+            raise
+    return ledger.tally.result(plan.names, plan.seed)
 
 
 def entrant_names(bots: Sequence[Bot], given: Sequence[str | None] = ()) -> tuple[str, ...]:
@@ -124,25 +125,27 @@ def entrant_names(bots: Sequence[Bot], given: Sequence[str | None] = ()) -> tupl
 
 
 def _take_in(
-    tally: Tally,
-    add_to: Callable[[Tally], None],
-    file: IO[bytes] | None,
-    replays: bytes,
+    ledger: Ledger,
+    parts: Iterable[Part],
+    games: int,
+    progress: Callable[[int, int], object] | None,
     on_failure: Callable[[BotFailure], object] | None,
 ) -> None:
-    with _uninterrupted():
-        known = len(tally.failures)
-        if file:
-            file.write(replays)
-        add_to(tally)
-        if on_failure:
-            for failure in tally.failures[known:]:
-                on_failure(failure)
+    with interrupts.held(False):
+        for part in parts:
+            with interrupts.held():
+                known = len(ledger.tally.failures)
+                ledger.add(*part)
+                for failure in ledger.tally.failures[known:]:
+                    if on_failure:
+                        on_failure(failure)
+            if progress:
+                progress(ledger.tally.games, games)
 
 
 def _parts(
     plan: Plan, deals: int, jobs: int, executor: Executor | None
-) -> Generator[tuple[Callable[[Tally], None], bytes], None, None]:
+) -> Generator[Part, None, None]:
     """The work as it is finished, in order: what to add to the tally, and its replays."""
     if executor is None and jobs == 1:
         with opened(plan.bots, plan.bot_timeout) as players:
@@ -152,39 +155,13 @@ def _parts(
         return
     shares = _BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _BATCHES_PER_JOB
     size = max(1, min(_BATCH_GAMES // plan.games_per_deal, deals // (jobs * shares)))
-    batches = (Batch(plan, range(deals)[first : first + size]) for first in range(0, deals, size))
-    with ExitStack() as resources:
-        if executor is None:
-            _check_sendable(plan)
-            executor = resources.enter_context(local_pool(jobs))
-        results = in_order(executor, play_batch, batches, max(3 * jobs, _LEAST_WINDOW))
-        for tally, replays in resources.enter_context(closing(results)):
+    batches = (range(deals)[first : first + size] for first in range(0, deals, size))
+    from trashgolf import workers  # noqa: PLC0415 - slow
+
+    work = partial(play_batch, Run(plan, this_process(), os.urandom(8).hex()))
+    spread = workers.in_processes if executor is None else partial(workers.on_executor, executor)
+    inspector = Inspector(plan.bots)
+    with closing(spread(work, batches, jobs)) as results:
+        for tally, replays, stamp in results:
+            inspector.check(stamp)
             yield partial(Tally.merge, later=tally), replays
-
-
-def _check_sendable(plan: Plan) -> None:
-    for bot, name in zip(plan.bots, plan.names, strict=True):
-        try:
-            pickle.dumps(bot)
-        except (pickle.PicklingError, AttributeError, TypeError):
-            raise InvalidArgument(
-                f"the bot {quote(name)} cannot be sent to another process; define it at the "
-                "top level of a module, or use jobs=1"
-            ) from None
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Put off Ctrl-C, so that the tally and the replays always cover the same games."""
-    handler = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(handler):
-        yield
-        return
-    caught: list[int] = []
-    signal.signal(signal.SIGINT, lambda number, _: caught.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-    if caught:
-        handler(signal.SIGINT, None)

@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-import importlib
-import importlib.util
 import os
-import shlex
 import shutil
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from trashgolf.bots.builtin import BUILTIN
+from trashgolf.bots.loading import LoadedBot, load_bot
 from trashgolf.bots.process import ANSWER_SECONDS, ProcessPlayer
-from trashgolf.bots.seats import BotError, Player, PythonPlayer, RandomPlayer, own_trace, raised
+from trashgolf.bots.seats import Player, PythonPlayer, RandomPlayer
 from trashgolf.errors import InvalidArgument
+from trashgolf.system import split_command
 from trashgolf.text import quote, suggest
+from trashgolf.values import plain
 
 Bot = str | Callable[..., Any]
 
@@ -37,19 +33,25 @@ def is_process(bot: Bot) -> bool:
 def label(bot: Bot) -> str:
     """A short name for a bot. It holds no folder or command line, since replays keep it."""
     if not isinstance(bot, str):
-        return str(getattr(bot, "__name__", type(bot).__name__)).strip("<>")
+        try:
+            return str(bot.__name__).strip("<>")
+        except Exception:  # its own __getattr__ may raise anything
+            return type(bot).__name__
     return "exec" if is_process(bot) else bot.strip().rpartition(":")[2]
 
 
 def bot_list(bots: Iterable[Bot]) -> tuple[Bot, ...]:
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         raise InvalidArgument(f"bots must be a list with one bot for each seat, not {quote(bots)}")
-    return tuple(bots)
+    return tuple(plain(bots))
 
 
 @contextmanager
-def opened(bots: Iterable[Bot], timeout: float = ANSWER_SECONDS) -> Iterator[list[Player]]:
+def opened(
+    bots: Iterable[Bot | LoadedBot], timeout: float = ANSWER_SECONDS
+) -> Iterator[list[Player]]:
     """Players for the bots. Their processes are ended on the way out, whatever happens."""
+    timeout = plain(timeout)
     if not isinstance(timeout, int | float) or not 0 < timeout <= _MAX_TIMEOUT:
         raise InvalidArgument(
             f"a bot's timeout must be above 0 and at most {_MAX_TIMEOUT} s, not {quote(timeout)}"
@@ -61,7 +63,9 @@ def opened(bots: Iterable[Bot], timeout: float = ANSWER_SECONDS) -> Iterator[lis
         yield players
 
 
-def _player(bot: Bot, timeout: float) -> Player:
+def _player(bot: Bot | LoadedBot, timeout: float) -> Player:
+    if isinstance(bot, LoadedBot):
+        return PythonPlayer(bot.function, "py", bot.home.entered)
     bot = next((name for name, builtin in BUILTIN.items() if builtin is bot), bot)
     if callable(bot):
         return PythonPlayer(bot, "py")
@@ -70,7 +74,7 @@ def _player(bot: Bot, timeout: float) -> Player:
     word, colon, rest = bot.strip().partition(":")
     word = word.lower()
     if colon and word == "py":
-        return PythonPlayer(_python_bot(rest), "py")
+        return _player(load_bot(bot), timeout)
     if colon and word == "exec":
         return ProcessPlayer(_command(rest), timeout)
     if colon or word not in BUILTIN:
@@ -81,61 +85,17 @@ def _player(bot: Bot, timeout: float) -> Player:
 
 def _command(text: str) -> list[str]:
     try:
-        words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+        words = split_command(text)
     except ValueError as error:
         raise InvalidArgument(f"cannot read the command {quote(text)}: {error}") from None
     if not words:
         raise InvalidArgument('exec: needs a command, as in "exec:node bot.js"')
-    if shutil.which(words[0]) is None:
+    program = shutil.which(words[0])  # Windows finds npx.cmd only by its full name
+    if program is None:
         if os.path.dirname(words[0]) and os.path.isfile(words[0]):
             raise InvalidArgument(f"{quote(words[0])} is not executable; chmod +x makes it so")
         raise InvalidArgument(
             f"{quote(words[0])} is no program that can be run; "
             'name one on the PATH or by its path, as in "exec:node bot.js" or exec:./bot'
         )
-    return words
-
-
-def _python_bot(text: str) -> Callable[..., Any]:
-    place, _, name = text.rpartition(":")
-    if not place or not name:
-        raise InvalidArgument(f"write py:FILE.py:NAME or py:MODULE:NAME, not {quote('py:' + text)}")
-    is_file = place.lower().endswith(".py")
-    if is_file and not Path(place).is_file():
-        raise InvalidArgument(f"there is no file {quote(place)} for the bot")
-    try:
-        path = Path(place).resolve()
-        module = _run_file(path, path.stat().st_mtime_ns) if is_file else _import(place)
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):
-            raise InvalidArgument(f"there is no module {quote(place)} for the bot") from None
-        raise BotError(f"loading {quote(place)} {raised(error)}", trace=own_trace(error)) from error
-    bot: Callable[..., Any] | None = getattr(module, name, None)
-    if not callable(bot):
-        raise InvalidArgument(f"{quote(place)} has no function or class {quote(name)}")
-    return bot
-
-
-def _import(name: str) -> ModuleType:
-    _look_in(Path.cwd())
-    return importlib.import_module(name)
-
-
-@cache
-def _run_file(path: Path, _modified: int) -> ModuleType:
-    _look_in(path.parent)
-    name = f"trashgolf_bot_{path.stem}_{abs(hash(path))}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    if spec is None or spec.loader is None:
-        raise ImportError(f"{path.name} is not Python source")
-    sys.modules[name] = module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
-def _look_in(folder: Path) -> None:
-    """Let a bot import its neighbours, as it could if Python ran it."""
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
+    return [os.path.abspath(program), *words[1:]]

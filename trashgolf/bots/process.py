@@ -13,27 +13,34 @@ import sys
 import threading
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from time import monotonic
 from typing import IO, Any, NoReturn
 
 from trashgolf.actions import Action
 from trashgolf.bots.seats import BotError, Player
 from trashgolf.replay.canonical import record_line
+from trashgolf.system import kill_descendants
 from trashgolf.text import quote
 
 ANSWER_SECONDS = 5.0
 FIRST_ANSWER_SECONDS = 30.0
 MAX_ANSWER_BYTES = 1024
 _EXIT_SECONDS = 1.0
+_POLL_SECONDS = 0.1
 _UNREAD_ANSWERS = 2  # enough to see that it speaks unasked, and a bound on a flood
 
 
 class _Child:
     """A running program. An empty line from `lines` means that its output has ended."""
 
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], folder: str) -> None:
         # Its own session keeps Ctrl-C for us, and lets us end whatever it starts.
         self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=folder,
+            start_new_session=True,
         )
         self.lines: SimpleQueue[bytes] = SimpleQueue()
         self._unsent: SimpleQueue[bytes | None] = SimpleQueue()
@@ -50,6 +57,18 @@ class _Child:
             self.lines.put(b"")
         return line
 
+    def next_line(self, seconds: float) -> bytes:
+        """Raises `Empty` if none comes in time. A child of its own may keep its output open."""
+        deadline = monotonic() + seconds
+        while self._process.poll() is None:
+            if (left := deadline - monotonic()) <= 0:
+                return self.lines.get_nowait()
+            with suppress(Empty):
+                return self.lines.get(timeout=min(left, _POLL_SECONDS))
+        with suppress(Empty):
+            return self.lines.get(timeout=_EXIT_SECONDS)
+        return b""
+
     def end(self, grace: float) -> int | None:
         """Close its input, then kill what is left. Return its exit status if it left by itself."""
         self._unsent.put(None)
@@ -58,6 +77,8 @@ class _Child:
         except subprocess.TimeoutExpired:
             return None
         finally:
+            if self._process.returncode is None:
+                kill_descendants(self._process.pid)
             with suppress(OSError):
                 if sys.platform == "win32":
                     self._process.kill()
@@ -88,6 +109,7 @@ class ProcessPlayer(Player):
 
     def __init__(self, command: list[str], timeout: float) -> None:
         self._command = command
+        self._folder = os.getcwd()
         self._timeout = timeout
         self._child: _Child | None = None
 
@@ -115,14 +137,14 @@ class ProcessPlayer(Player):
 
     def _start(self) -> _Child:
         try:
-            self._child = _Child(self._command)
+            self._child = _Child(self._command, self._folder)
         except OSError as error:
             self._fail("crash", f"could not be started: {error.strerror}")
         return self._child
 
     def _answer(self, child: _Child, deadline: float) -> str:
         try:
-            line = child.lines.get(timeout=deadline)
+            line = child.next_line(deadline)
         except Empty:
             self._fail("timeout", f"gave no answer in {deadline:g} s; does it flush each line?")
         if not line:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from traceback import TracebackException, format_exception
 from typing import Any
 
@@ -11,6 +12,7 @@ from trashgolf.actions import Action
 from trashgolf.bots.chance import LazyRandom, decision_key, seat_secret
 from trashgolf.errors import IllegalAction, TrashgolfError
 from trashgolf.game.game import Game, legal_action
+from trashgolf.interrupts import call_users_code, is_interrupt
 from trashgolf.text import printable, shorten
 
 
@@ -57,7 +59,7 @@ def raised(error: BaseException) -> str:
     return f"raised {type(error).__name__}: {shorten(words, 200)}"
 
 
-_OUR_CALLERS = ("trashgolf.bots.", "importlib", "_frozen_importlib")
+_OUR_CALLERS = ("trashgolf.bots.", call_users_code.__module__, "importlib", "_frozen_importlib")
 
 
 class Player(ABC):
@@ -113,8 +115,14 @@ class RandomPlayer(Player):
 class PythonPlayer(Player):
     """A function `bot(view, rng)`, or a class of such, which is instantiated for each game."""
 
-    def __init__(self, bot: Callable[..., Any], agent: str) -> None:
+    def __init__(
+        self,
+        bot: Callable[..., Any],
+        agent: str,
+        surroundings: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
         self._source = bot
+        self._surroundings = surroundings
         self.agent = agent
 
     def sit(self, game: Game, seat: int) -> None:
@@ -122,30 +130,39 @@ class PythonPlayer(Player):
         self._bot: Any = None
 
     def choose(self) -> Action:
-        rng = LazyRandom(decision_key(self._secret, self.game.action_count))
-        self._catch_up()
+        answer = self._guarded(self._ask)
         if not callable(self._bot):
             raise self._failure("crash", "is a class with no method __call__(self, view, rng)")
-        answer = self._call(self._bot, self.game.view(self.seat), rng)
         if answer is None:
             raise self._failure("illegal", "returned None instead of an action")
         return self._checked(answer)
 
     def leave(self) -> None:
+        self._guarded(self._catch_up)
+
+    def _ask(self) -> object:
         self._catch_up()
+        if not callable(self._bot):
+            return None
+        rng = LazyRandom(decision_key(self._secret, self.game.action_count))
+        answer = self._bot(self.game.view(self.seat), rng)
+        # Text of the bot's own class could run more of its code later, outside the guard.
+        is_odd_text = isinstance(answer, str) and type(answer) is not Action
+        return str.__str__(answer) if is_odd_text else answer
 
     def _catch_up(self) -> None:
         if self._bot is None:
-            source = self._source
-            self._bot = self._call(source) if isinstance(source, type) else source
+            self._bot = self._source() if isinstance(self._source, type) else self._source
         if observe := getattr(self._bot, "observe", None):
             for record in self._news():
-                self._call(observe, record)
+                observe(record)
 
-    def _call(self, function: Callable[..., Any], *arguments: object) -> Any:
+    def _guarded(self, step: Callable[[], object]) -> object:
+        """Whatever touches the bot goes through here: even reading an attribute runs its code."""
         try:
-            return function(*arguments)
-        except KeyboardInterrupt:
-            raise
+            with self._surroundings():
+                return call_users_code(step)
         except BaseException as error:
+            if is_interrupt(error):
+                raise
             raise self._failure("crash", raised(error), own_trace(error)) from error

@@ -12,7 +12,7 @@ def greedy(view: View) -> Action:
     """Take a discard that fits, and put a wild where the rank is least likely to come."""
     if view.phase == "start":
         return TAKE if TAKE in view.legal else view.legal[0]
-    return min(view.legal, key=lambda action: view.unseen[_rank_for(action)])
+    return min(view.legal, key=lambda action: copies_to_come(view, _rank_for(action)))
 
 
 def expert(view: View, rules: TrashRules) -> Action:
@@ -24,11 +24,7 @@ def expert(view: View, rules: TrashRules) -> Action:
 
     def worth_leaving_open(action: Action) -> float:
         index = (action.slot or 1) - 1
-        rank = RANKS[index]
-        coming = float(view.unseen[rank])
-        if view.stock_ranks is not None:
-            # What lies face down comes only when uncovered, and discards with the next reshuffle.
-            coming = (coming + 3 * view.stock_ranks[rank]) / 4
+        coming = copies_to_come(view, RANKS[index])
         passed_on = not _wants(rules, before, index)
         kept_from_next = _wants(rules, after, index) / (seats - 1)
         return coming * (1 + PASSED_ON * passed_on + DENIED * kept_from_next)
@@ -40,6 +36,13 @@ def expert(view: View, rules: TrashRules) -> Action:
 PASSED_ON = 0.8
 # A rank that a wild has covered is discarded, to the gain of a next player who wants it.
 DENIED = 0.8
+
+
+def copies_to_come(view: View, rank: str) -> float:
+    if view.stock_ranks is None:
+        return view.unseen[rank]
+    # What lies face down comes only when uncovered, so it counts for less than the stock.
+    return (view.unseen[rank] + 3 * view.stock_ranks[rank]) / 4
 
 
 def _rank_for(action: Action) -> str:

@@ -31,7 +31,7 @@ def opening_line(game: str, rules: AnyRules) -> str:
 
 def goal(rules: AnyRules) -> str:
     if isinstance(rules, GolfRules):
-        aim = "Swap high cards for low ones. A column of one rank scores 0. Lowest total wins."
+        aim = f"Swap high cards for low ones. {' '.join(_matching(rules))} Lowest total wins."
         return f"{aim} Points are {_points(rules)}."
     chain = "Each card you place uncovers the next one to play."
     return f"Fill each slot with its own rank, ace in slot 1. {chain} {_wilds(rules)}".strip()
@@ -80,6 +80,16 @@ def _points(rules: GolfRules) -> str:
     return "; ".join(parts)
 
 
+def _matching(rules: GolfRules) -> Iterator[str]:
+    if not rules.never_cancel:
+        yield "A column of one rank cancels, and scores 0."
+    else:
+        kept = listed((f"{_names((rank,))}s" for rank in rules.never_cancel), "or")
+        yield f"A column of {kept} keeps its points; any other of one rank cancels, and scores 0."
+    if rules.twin_columns:
+        yield f"Every two cancelled columns of one rank add {rules.twin_columns}."
+
+
 def _golf(rules: GolfRules, stock: str) -> Iterator[list[str]]:
     yield [
         f"The deal. Each player gets {rules.rows} rows of {rules.columns} cards, face down.",
@@ -98,13 +108,10 @@ def _golf(rules: GolfRules, stock: str) -> Iterator[list[str]]:
         "Or make your whole turn one flip, without drawing." if rules.flip_without_draw else "",
     ]
     yield _going_out(rules)
-    exception = f", unless that is {_names(rules.never_cancel)}" if rules.never_cancel else ""
-    twins = f"Every two cancelled columns of one rank add {rules.twin_columns}."
     penalty = f"The player who went out adds {rules.out_penalty} if another scored less."
     yield [
         f"Scoring. Points are {_points(rules)}.",
-        f"A column whose cards share a rank is cancelled and scores 0{exception}.",
-        twins if rules.twin_columns else "",
+        *_matching(rules),
         penalty if rules.out_penalty else "",
     ]
     target = f", or once a total reaches {rules.target}" if rules.target else ""

@@ -8,7 +8,7 @@ from typing import TypeVar
 from attrs import frozen
 
 from trashgolf.cards import RANK_OF, SUIT_SYMBOLS
-from trashgolf.engine.scoring import cancels, golf_columns
+from trashgolf.engine.scoring import cancels, golf_columns, twin_pairs
 from trashgolf.rules.options import AnyRules, GolfRules
 
 T = TypeVar("T")
@@ -90,7 +90,9 @@ def picture_seat(
         columns = golf_columns(rules, ranks)
         matched = [all(column) and cancels(rules, column) for column in columns] * rules.rows
         counted = [rank for rank, free in zip(ranks, matched, strict=True) if rank and not free]
-        showing = f"shows {sum(rules.points[rank] for rank in counted)}"
+        cancelled = [column[0] for column, free in zip(columns, matched, strict=False) if free]
+        twins = rules.twin_columns * twin_pairs(cancelled)
+        showing = f"shows {sum(rules.points[rank] for rank in counted) + twins}"
     elif missing is not None:
         showing = f"{missing} missing" if missing else "complete"
     else:

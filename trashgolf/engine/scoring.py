@@ -77,6 +77,15 @@ def starting_total(rules: AnyRules) -> int:
     return layout_size(rules) if counts_down(rules) else 0
 
 
+def score_bounds(rules: AnyRules) -> tuple[int, int]:
+    """No round's score is below the first or above the second."""
+    if isinstance(rules, TrashRules):
+        return (-1, 0) if counts_down(rules) else (0, rules.size * rules.penalty)
+    points = [0, *(layout_size(rules) * worth for worth in rules.points.values())]
+    twins = rules.columns // 2 * rules.twin_columns
+    return min(points) + min(twins, 0), max(points) + max(twins, 0) + rules.out_penalty
+
+
 def lowest(totals: Sequence[int], seats: Sequence[int]) -> tuple[int, ...]:
     """Those of the seats that share the lowest total."""
     best = min(map(totals.__getitem__, seats))

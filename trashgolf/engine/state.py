@@ -18,16 +18,16 @@ from trashgolf.engine.lookups import clockwise_after, cuts, slots_in
 from trashgolf.engine.scoring import lowest, starting_total
 from trashgolf.engine.shuffle import shuffled
 from trashgolf.errors import IllegalAction
-from trashgolf.events import FORFEIT_REASONS, Entry
+from trashgolf.events import FORFEIT_REASONS, Entry, Outcome
 from trashgolf.header import Stack
 from trashgolf.rules.options import AnyRules
-from trashgolf.text import listed, quote
+from trashgolf.text import listed, quote, typed
 
 
 class State(ABC):
     __slots__: tuple[str, ...] = (
         *("rules", "seats", "seed", "stack"),
-        *("round", "dealer", "scores", "totals", "winners", "action_count"),
+        *("round", "dealer", "scores", "totals", "outcome", "action_count"),
         *("layouts", "down", "stock", "discard", "held", "held_is_secret", "reshuffles"),
         *("player", "phase", "legal", "turns", "out", "finished", "missing"),
         *("log", "earlier_logs", "earlier_length"),
@@ -42,7 +42,7 @@ class State(ABC):
         self.dealer = seats - 1
         self.scores: tuple[tuple[int, ...], ...] = ()
         self.totals = (starting_total(rules),) * seats
-        self.winners: tuple[int, ...] = ()
+        self.outcome: Outcome | None = None
         self.action_count = 0
         self.layouts: list[list[str]] = []
         self.down: list[int] = []
@@ -113,6 +113,10 @@ class State(ABC):
             twin.rules = evolve(self.rules, rounds=self.round)
         twin.step(action)
         return twin
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self.outcome.winners if self.outcome else ()
 
     def leaders(self) -> tuple[int, ...]:
         """Who wins if the game ends now, other than by a forfeit."""
@@ -187,9 +191,8 @@ class State(ABC):
         if not self.legal:
             raise IllegalAction("cannot forfeit: the game is over")
         if type(seat) is not int or not 0 <= seat < self.seats:
-            raise IllegalAction(
-                f"cannot forfeit for seat {quote(seat)}: the seats are 0 to {self.seats - 1}"
-            )
+            who = f"seat {quote(seat)}" if type(seat) is int else typed(seat)
+            raise IllegalAction(f"cannot forfeit for {who}: the seats are 0 to {self.seats - 1}")
         if reason not in FORFEIT_REASONS:
             raise IllegalAction(
                 f"cannot forfeit for {quote(reason)}: a reason is {listed(FORFEIT_REASONS, 'or')}"
@@ -279,7 +282,7 @@ class State(ABC):
         self.deal()
 
     def _end_game(self, reason: str, winners: tuple[int, ...]) -> None:
-        self.winners = winners
+        self.outcome = Outcome(reason, winners)
         self.phase = "over"
         self.legal = ()
         self.log.append(("game_end", reason, self.totals, winners))

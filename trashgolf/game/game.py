@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
+from numbers import Number
 from typing import TYPE_CHECKING, Any
 
 from trashgolf.actions import Action, action_of, describe_legal
@@ -14,12 +15,12 @@ from trashgolf.events import Event, event_of, record_of
 from trashgolf.files import PathLike, saving
 from trashgolf.game.shown import Shown
 from trashgolf.game.view import View, view_of
-from trashgolf.header import Header, StackLike, make_header
+from trashgolf.header import Header, StackLike, checked_seat, make_header
 from trashgolf.replay.canonical import as_seen, commit_of, entry_lines, header_line, seat_header
 from trashgolf.rules.options import AnyRules
 from trashgolf.rules.resolve import RulesLike
-from trashgolf.text import quote
-from trashgolf.values import as_json
+from trashgolf.text import quote, typed
+from trashgolf.values import as_json, plain
 
 if TYPE_CHECKING:
     from trashgolf.display.scene import Scene
@@ -99,7 +100,7 @@ class Game(Shown):
 
     def forfeit(self, player: int, reason: str = "resign") -> None:
         """End the game with that seat's loss, for `resign`, `timeout`, `crash` or `illegal`."""
-        self._state.forfeit(player, reason)
+        self._state.forfeit(plain(player), plain(reason))
         self.is_over = True
 
     def copy(self) -> Game:
@@ -120,9 +121,9 @@ class Game(Shown):
         Record 0 is the `seat_header`. Pass the number already sent to get only the new ones.
         """
         header = self._recorded_header()
-        self._checked_seat(seat)
+        seat, since = self._checked_seat(seat), plain(since)
         if type(since) is not int or since < 0:
-            raise InvalidArgument(f"since must be a count of records, not {quote(since)}")
+            raise InvalidArgument(f"since must be a count of records, not {typed(since)}")
         entries = self._state.entries(max(since - 1, 0))
         records = [as_json(record_of(as_seen(entry, seat))) for entry in entries]
         return records if since else [seat_header(header, seat), *records]
@@ -255,21 +256,20 @@ class Game(Shown):
         state = self._state
         if not state.legal:
             raise IllegalAction("the game is over")
-        if isinstance(player, str):
-            raise IllegalAction(f"player is a seat's number, not {quote(player)}")
-        if player is not None and (isinstance(player, bool) or player != state.player):
+        player, at = plain(player), plain(at)
+        for value, what in ((player, "player is a seat's number"), (at, "at is a whole number")):
+            if value is not None and (isinstance(value, bool) or not isinstance(value, Number)):
+                raise IllegalAction(f"{what}, not {typed(value)}")
+        if player is not None and player != state.player:
             raise IllegalAction(f"it is seat {state.player}'s turn, not seat {quote(player)}'s")
-        if at is not None and (isinstance(at, bool) or at != state.action_count):
+        if at is not None and at != state.action_count:
             raise IllegalAction(
                 f"the move was meant for after {quote(at)} actions, "
                 f"but {state.action_count} have been made"
             )
 
     def _checked_seat(self, seat: int) -> int:
-        seats = range(self._state.seats)
-        if isinstance(seat, bool | float) or seat not in seats:
-            raise InvalidArgument(f"there is no seat {quote(seat)}; seats are 0 to {seats[-1]}")
-        return int(seat)
+        return checked_seat(seat, self._state.seats)
 
     def _recorded_header(self) -> Header:
         if not self._has_replay:

@@ -37,14 +37,13 @@ def sample_state(view: View, rng: Random) -> State:
         state.held, state.held_is_secret = state.stock.pop(), True
     elif view.held:
         state.held = view.held
-        state.held_is_secret = state.player == view.seat and view.phase != "taken"
+        state.held_is_secret = view.held_seen_by == "owner"
     state.round, state.dealer, state.totals = view.round, view.dealer, view.totals
     state.phase, state.turns, state.out = view.phase, view.turns, view.out
     state.finished, state.missing = view.finished, list(view.missing)
     state.reshuffles = int(view.stock_ranks is not None)
     state.resume()
-    if view.player is None:
-        state.winners = state.leaders()
+    state.outcome = view.outcome
     return state
 
 

@@ -11,6 +11,7 @@ from attrs import frozen
 from trashgolf.actions import Action
 from trashgolf.cards import RANK_OF, RANKS, packs
 from trashgolf.engine.state import State
+from trashgolf.events import Outcome
 from trashgolf.game.shown import Shown
 from trashgolf.header import default_name
 from trashgolf.rules.options import AnyRules
@@ -47,6 +48,9 @@ class View(Value, Shown):
         finished: the seats that have completed their layouts, in order.
         missing: in the Trash family, each seat's missing slots once a reveal has fixed them.
         legal: this seat's actions; empty unless it is its turn.
+        held_seen_by: `owner` while only the mover has seen the card in hand, `all` once
+            everyone has, and None if no card is held.
+        outcome: None, or how the game ended.
     """
 
     seat: int
@@ -68,6 +72,8 @@ class View(Value, Shown):
     finished: tuple[int, ...]
     missing: tuple[int | None, ...]
     legal: tuple[Action, ...]
+    held_seen_by: str | None = None
+    outcome: Outcome | None = None
 
     def sample(self, rng: Random) -> Game:
         """Return a playable game that agrees with this view, its hidden cards dealt by `rng`.
@@ -131,6 +137,8 @@ def view_of(game: str, state: State, seat: int) -> View:
         state.finished,
         tuple(state.missing),
         state.legal if seat == state.player else (),
+        ("owner" if state.held_is_secret else "all") if state.held else None,
+        state.outcome,
     )
 
 

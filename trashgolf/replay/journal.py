@@ -51,7 +51,7 @@ def stream_journal(file: IO[bytes], name: PathLike, header: Header, state: State
 def file_journal(path: PathLike, header: Header, state: State) -> Iterator[Journal]:
     """A journal on a file that the caller has locked. It is first made the game so far."""
     if is_device(path):
-        with open(path, "wb", buffering=0) as device:
+        with open(path, "ab", buffering=0) as device:
             yield stream_journal(device, path, header, state)
         return
     so_far = header_line(header) + entry_lines(state.entries())

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from itertools import chain, groupby
 from typing import NamedTuple
 
 from trashgolf.replay.reader import is_header, read_games
 from trashgolf.replay.report import Report, report_on
 from trashgolf.stream import Source, StreamFault, read_blocks
-from trashgolf.workers import in_order, local_pool
+from trashgolf.workers import in_processes
 
 _BATCH_BYTES = 512 * 1024
 _LONGEST_HELD = 16 * 1024 * 1024
@@ -26,13 +27,13 @@ class _Piece(NamedTuple):
 
 def validate_in_parallel(sources: Iterable[Source], jobs: int) -> Iterator[tuple[int, Report]]:
     pieces = (piece for index, source in enumerate(sources) for piece in _cut(index, source))
-    with local_pool(jobs) as pool:
-        for is_held, run in groupby(pieces, key=lambda piece: isinstance(piece.blocks, list)):
-            if is_held:
-                yield from chain.from_iterable(in_order(pool, _check, _batches(run), 3 * jobs))
-            else:
-                for piece in run:
-                    yield from _reports(piece)
+    for is_held, run in groupby(pieces, key=lambda piece: isinstance(piece.blocks, list)):
+        if is_held:
+            with closing(in_processes(_check, _batches(run), jobs)) as results:
+                yield from chain.from_iterable(results)
+        else:
+            for piece in run:
+                yield from _reports(piece)
 
 
 def _check(batch: list[_Piece]) -> list[tuple[int, Report]]:

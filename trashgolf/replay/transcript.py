@@ -97,6 +97,8 @@ class Transcript:
         if not self._due:
             self._play(entry)
             self._due.extend(self.state.entries(len(self.lines)))
+        if not self.lines and entry[0] == "deal" and entry[1] > 1:
+            raise ReplayError(excerpt_note(entry[1]), code="mismatch")
         if entry != self._due[0]:
             raise mismatch(record_of(self._due[0]), record_of(entry))
         self._hash.update(entry_line(self._due.popleft()))
@@ -135,6 +137,13 @@ def decisions(game: Transcript) -> Iterator[tuple[int, State, Entry]]:
         if action := action_of(entry):
             yield line, state, entry
             state.step(action)
+
+
+def excerpt_note(first_round: int) -> str:
+    return (
+        f"the records start at round {quote(first_round)}, so this is an excerpt such as "
+        "replay --round prints; only a replay that starts at round 1 can be verified or resumed"
+    )
 
 
 def show(record: Mapping[str, Any]) -> str:

@@ -2,40 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Sequence
 
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.replay.reader import Faulty, Reading, read_games
 from trashgolf.replay.report import Report, Reports, report_on
 from trashgolf.replay.witness import SeatLog, check_digest, check_seat_log, read_digest
 from trashgolf.stream import Source, read_blocks
-from trashgolf.text import quote
+from trashgolf.text import printable, typed
+from trashgolf.values import plain
 
 
 def validate(
-    source: Source, *, digest: str | None = None, seat_log: SeatLog | None = None, jobs: int = 1
+    source: Source,
+    *,
+    digest: str | Sequence[str] | None = None,
+    seat_log: SeatLog | None = None,
+    jobs: int = 1,
+    seat_logs: Iterable[SeatLog] = (),
 ) -> Reports:
     """Verify every game in a path, bytes or a binary file, by playing it again.
 
-    With `digest` or `seat_log` (a source too, or the list from `Game.seat_log`), the source
-    must hold one game, which must match. `jobs` is the number of processes.
+    With `digest` (or a list of them), `seat_log` (a source too, or the list from `Game.seat_log`)
+    or several `seat_logs`, the source must hold one game, which must match them all. `jobs` is
+    the number of processes.
     """
-    return Reports(iter_validate(source, digest=digest, seat_log=seat_log, jobs=jobs))
+    return Reports(
+        iter_validate(source, digest=digest, seat_log=seat_log, jobs=jobs, seat_logs=seat_logs)
+    )
 
 
 def iter_validate(
-    source: Source, *, digest: str | None = None, seat_log: SeatLog | None = None, jobs: int = 1
+    source: Source,
+    *,
+    digest: str | Sequence[str] | None = None,
+    seat_log: SeatLog | None = None,
+    jobs: int = 1,
+    seat_logs: Iterable[SeatLog] = (),
 ) -> Iterator[Report]:
     """Yield the reports of `validate` one by one, holding one game in memory at a time."""
-    if digest is None and seat_log is None:
+    if isinstance(seat_logs, str | bytes):
+        raise InvalidArgument("seat_logs is a list of seat logs; give one alone as seat_log")
+    logs = [*seat_logs] if seat_log is None else [seat_log, *seat_logs]
+    if digest is None and not logs:
         return (report for _, report in validate_each([source], jobs))
-    wanted = None if digest is None else read_digest(digest)
-    return map(report_on, _witnessed(read_games(read_blocks(source)), wanted, seat_log))
+    given = (
+        []
+        if digest is None
+        else digest
+        if isinstance(digest, list | tuple) and digest
+        else [digest]
+    )
+    digests = list(map(read_digest, given))
+    return map(report_on, _witnessed(read_games(read_blocks(source)), digests, logs))
 
 
 def validate_each(sources: Iterable[Source], jobs: int) -> Iterator[tuple[int, Report]]:
     """Every report of every source in order, each with its source's index."""
-    check_jobs(jobs)
+    jobs = checked_jobs(jobs)
     if jobs > 1:
         from trashgolf.replay.parallel import validate_in_parallel  # noqa: PLC0415 - slow
 
@@ -47,13 +72,15 @@ def validate_each(sources: Iterable[Source], jobs: int) -> Iterator[tuple[int, R
     )
 
 
-def check_jobs(jobs: int) -> None:
+def checked_jobs(jobs: int) -> int:
+    jobs = plain(jobs)
     if type(jobs) is not int or not 1 <= jobs <= 1024:
-        raise InvalidArgument(f"jobs must be a whole number from 1 to 1024, not {quote(jobs)}")
+        raise InvalidArgument(f"jobs must be a whole number from 1 to 1024, not {typed(jobs)}")
+    return jobs
 
 
 def _witnessed(
-    readings: Iterable[Reading], digest: str | None, seat_log: SeatLog | None
+    readings: Iterable[Reading], digests: Sequence[str], logs: Sequence[SeatLog]
 ) -> Iterator[Reading]:
     for index, reading in enumerate(readings):
         try:
@@ -61,9 +88,10 @@ def _witnessed(
                 if index:
                     message = "a digest or a seat log stands for one game, but another starts here"
                     raise ReplayError(message, code="mismatch", line=reading.line)
-                if seat_log is not None:
-                    check_seat_log(reading, seat_log)
-                if digest is not None:
+                for number, log in enumerate(logs, 1):
+                    name = os.fspath(log) if isinstance(log, str | os.PathLike) else f"log {number}"
+                    check_seat_log(reading, log, f"{printable(name)}: " if len(logs) > 1 else "")
+                for digest in digests:
                     check_digest(reading, digest)
         except ReplayError as error:
             yield Faulty(reading.line, error)

@@ -17,11 +17,12 @@ from trashgolf.replay.transcript import Transcript, show
 from trashgolf.rules.resolve import rules_from
 from trashgolf.stream import Source, StreamFault, read_blocks
 from trashgolf.text import quote
+from trashgolf.values import plain
 
 SeatLog = Source | list[dict[str, Any]] | tuple[dict[str, Any], ...]
 
 
-def read_digest(typed: str) -> str:
+def read_digest(typed: object) -> str:
     digest = typed.strip().lower() if isinstance(typed, str) else ""
     if not re.fullmatch(r"[0-9a-f]{64}", digest):
         raise InvalidArgument(f"a digest is 64 hexadecimal digits, not {quote(typed)}")
@@ -34,7 +35,7 @@ def check_digest(game: Transcript, digest: str) -> None:
         raise ReplayError(message, code="mismatch", line=game.line)
 
 
-def check_seat_log(game: Transcript, log: SeatLog) -> None:
+def check_seat_log(game: Transcript, log: SeatLog, label: str) -> None:
     """Raise a `mismatch` on the replay's line unless the log is one seat's, or its start."""
     line = game.line
     try:
@@ -60,9 +61,9 @@ def check_seat_log(game: Transcript, log: SeatLog) -> None:
                     f"{show(expected)}, the log has {show(record)}"
                 )
             seen += 1
-        game.unwitnessed = max(len(lines) - seen, 0)
+        game.unwitnessed = max(len(lines) - seen, game.unwitnessed)
     except ReplayError as error:
-        raise ReplayError(error.message, code="mismatch", line=line) from None
+        raise ReplayError(label + error.message, code="mismatch", line=line) from None
 
 
 def _first_difference(expected: Mapping[str, Any], found: Mapping[str, Any]) -> str:
@@ -99,7 +100,7 @@ def _numbered_records(log: SeatLog) -> Iterator[tuple[int, Mapping[str, Any]]]:
     if isinstance(log, list | tuple):
         if not all(isinstance(record, dict) for record in log):
             raise InvalidArgument("a seat log given as a list must hold its records as dicts")
-        yield from enumerate(log, 1)
+        yield from enumerate(plain(log, 5), 1)
         return
     lines: Iterable[bytes] = chain.from_iterable(map(BytesIO, read_blocks(log)))
     number, line = 0, b""

@@ -8,9 +8,11 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from trashgolf.game.game import Game
+from trashgolf.header import seed_text
 from trashgolf.rl import encoding, episode
 from trashgolf.rl.encoding import ACTIONS, VERSION, Observation
 from trashgolf.rules.resolve import RulesLike, make_rules
+from trashgolf.values import plain
 
 
 def env(
@@ -27,7 +29,7 @@ def env(
     `play_forced` is false. An illegal action raises `IllegalAction` and changes nothing. The
     attribute `game` is the episode's `Game`, which can be saved as a replay.
     """
-    return TableEnv(game, players, rules, render_mode, play_forced)
+    return TableEnv(plain(game), plain(players), rules, render_mode, play_forced)
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
@@ -69,13 +71,17 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         return self.action_spaces[agent]
 
     def reset(self, seed: int | str | None = None, options: dict[str, Any] | None = None) -> None:
-        """Deal as `new_game` does for this seed. Later resets without one follow from it."""
+        """Deal as `new_game` does for this seed. Later resets without one follow from it.
+
+        `options` may have a `stack`, as for `new_game`.
+        """
+        stack = episode.known_options(options, "stack").get("stack")
         if seed is not None:
-            self._seed, self._episodes = episode.plain_seed(seed), 0
+            self._seed, self._episodes = seed_text(seed), 0
         is_derived = self._seed is not None and self._episodes > 0
         deal = f"{self._seed}/{self._episodes}" if is_derived else self._seed
         self._episodes += 1
-        self._game = game = episode.deal(self._name, len(self._seats), self._rules, deal)
+        self._game = game = episode.deal(self._name, len(self._seats), self._rules, deal, stack)
         self._rounds_paid, self._has_just_paid = 0, False
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -96,7 +102,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
 
     def step(self, action: Any) -> None:
         game = self._game or self.game
-        if game.is_over:
+        agent = self.agent_selection
+        if game.is_over or self.truncations[agent] or self.terminations[agent]:
             self._was_dead_step(action)
             return
         game.apply(encoding.action_numbered(action))
@@ -107,7 +114,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
             self._pay(game)
         if not legal:
             self.terminations = dict.fromkeys(self.agents, True)
-        self.agent_selection = self.agents[game.player or 0]
+        mover = game.player
+        self.agent_selection = self.agents[0] if mover is None else self.possible_agents[mover]
         if self.render_mode == "human":
             self.render()
 
@@ -119,8 +127,10 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
 
     def _pay(self, game: Game) -> None:
         """Set the rewards of the rounds just scored, or to zero on the step after those."""
-        for agent, seat in self._seats.items():
-            self.rewards[agent] = reward = episode.reward(game, seat, self._rounds_paid)
+        for agent in self.agents:
+            self.rewards[agent] = reward = episode.reward(
+                game, self._seats[agent], self._rounds_paid
+            )
             self._cumulative_rewards[agent] += reward
         self._has_just_paid = len(game.scores) > self._rounds_paid
         self._rounds_paid = len(game.scores)

@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 
 from trashgolf.actions import ALL_ACTIONS, Action
 from trashgolf.cards import CARDS, RANK_OF, RANKS
-from trashgolf.errors import IllegalAction
+from trashgolf.errors import UnreadableAction
 from trashgolf.game.view import PHASES, View
 from trashgolf.rules.options import AnyRules, layout_size
 from trashgolf.rules.resolve import RulesLike, make_rules
-from trashgolf.text import quote
+from trashgolf.text import typed
+from trashgolf.values import plain
 
 VERSION = 1
 """The version of the action numbers and the observation's fields."""
@@ -49,7 +50,7 @@ _LAST_FIELDS = Struct("4f")
 
 def observation_fields(game: str, players: int = 2, rules: RulesLike = None) -> dict[str, slice]:
     """Return where each named field lies in the `observation` array, in order."""
-    return dict(_fields(players, layout_size(make_rules(game, rules, players=players))))
+    return dict(_fields(plain(players), layout_size(make_rules(game, rules, players=players))))
 
 
 def observe(view: View) -> Observation:
@@ -90,13 +91,17 @@ def mask_of(legal: tuple[Action, ...]) -> NDArray[np.int8]:
 
 
 def action_numbered(number: Any) -> Action:
+    """Raises `UnreadableAction` for what is no action's number."""
+    if isinstance(number, np.ndarray) and number.size == 1:  # as a policy gives for one state
+        number = number.item()
     try:
         whole = None if type(number) is bool else index(number)
     except TypeError:
         whole = None
     if whole is None or not 0 <= whole < len(ACTIONS):
-        shown = quote(number if whole is None else whole)
-        raise IllegalAction(f"an action is a number from 0 to {len(ACTIONS) - 1}, not {shown}")
+        is_array = isinstance(number, np.ndarray)
+        shown = f"an array of shape {number.shape}" if is_array else typed(plain(number))
+        raise UnreadableAction(f"an action is a number from 0 to {len(ACTIONS) - 1}, not {shown}")
     return ACTIONS[whole]
 
 

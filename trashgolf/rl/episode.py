@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import sys
-from operator import index
+from collections.abc import Mapping
+from typing import Any
+from warnings import warn
 
 from trashgolf.engine import start
-from trashgolf.engine.scoring import margin
+from trashgolf.engine.scoring import margin, score_bounds
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
-from trashgolf.header import Header, default_name, seed_text
-from trashgolf.rules.options import AnyRules
-from trashgolf.text import quote
+from trashgolf.header import Header, StackLike, default_name, read_stack, seed_text
+from trashgolf.rules.options import AnyRules, counts_down, layout_size
+from trashgolf.text import listed, quote
+from trashgolf.values import plain
 
 RENDER_MODES = ["ansi", "human"]
 
@@ -22,10 +25,18 @@ def checked_render_mode(mode: str | None) -> str | None:
     return mode
 
 
-def deal(game: str, seats: int, rules: AnyRules, seed: int | str | None) -> Game:
+def deal(game: str, seats: int, rules: AnyRules, seed: int | str | None, stack: StackLike) -> Game:
     """As `new_game` does, without checking the rules all over again."""
-    header = Header(game, seed_text(seed), tuple(map(default_name, range(seats))), rules)
+    names = tuple(map(default_name, range(seats)))
+    header = Header(game, seed_text(seed), names, rules, read_stack(plain(stack)))
     return Game(header, start(header))
+
+
+def known_options(options: Mapping[str, Any] | None, *known: str) -> Mapping[str, Any]:
+    """Others only get a warning, since the libraries' own tests pass some."""
+    if unknown := [quote(name) for name in options or () if name not in known]:
+        warn(f"reset ignores the option {listed(unknown)}; it takes {listed(known)}", stacklevel=3)
+    return options or {}
 
 
 def under_way(game: Game | None) -> Game:
@@ -34,14 +45,18 @@ def under_way(game: Game | None) -> Game:
     return game
 
 
-def plain_seed(seed: int | str) -> int | str:
-    """NumPy's integers as Python's, which `new_game` takes."""
-    return seed if isinstance(seed, str) else index(seed)
-
-
 def reward(game: Game, seat: int, rounds_paid: int) -> float:
     """The seat's margin in the rounds scored since the first `rounds_paid`."""
     return float(sum(margin(scores, seat) for scores in game.scores[rounds_paid:]))
+
+
+def stalling_penalty(game: Game) -> float:
+    """A margin for the rest of the game that is worse than any way of playing it could give."""
+    rules = game.rules
+    if counts_down(rules):
+        return -1.0 - layout_size(rules)
+    lowest, highest = score_bounds(rules)
+    return -1.0 - (highest - lowest) * (rules.rounds - len(game.scores))
 
 
 def rendered(game: Game | None, mode: str | None) -> str | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Any
+from warnings import warn
 
 import gymnasium
 import numpy as np
@@ -12,12 +13,13 @@ from numpy.typing import NDArray
 
 from trashgolf.actions import PASS
 from trashgolf.bots.agents import Bot, bot_list, opened
-from trashgolf.errors import IllegalAction, InvalidArgument
+from trashgolf.errors import IllegalAction, UnreadableAction
 from trashgolf.game.game import Game
+from trashgolf.header import checked_seat
 from trashgolf.rl import encoding, episode
 from trashgolf.rl.encoding import ACTIONS, Observation
 from trashgolf.rules.resolve import RulesLike, make_rules
-from trashgolf.text import quote
+from trashgolf.values import plain
 
 _ILLEGAL_TRIES = 100  # in a row; a policy that ignores the mask must not loop for ever
 
@@ -33,10 +35,11 @@ def gym_env(
     """Return a Gymnasium environment for one learner against bots, given as for `play`.
 
     The learner's seat is drawn at each reset unless it is given. An illegal action changes
-    nothing and sets `info["illegal"]`; 100 in a row truncate the episode. The attributes `game`
-    and `seat` are the episode's `Game` and the learner's seat.
+    nothing and sets `info["illegal"]`; 100 in a row forfeit the game, with a reward below any
+    that play could give. The attributes `game` and `seat` are the episode's `Game` and the
+    learner's seat.
     """
-    return SoloEnv(game, opponents, rules, render_mode, seat)
+    return SoloEnv(plain(game), opponents, rules, render_mode, seat)
 
 
 class SoloEnv(gymnasium.Env[Observation, Any]):
@@ -52,19 +55,27 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         render_mode: str | None,
         seat: int | None,
     ) -> None:
-        bots = bot_list(opponents)
+        self._named = bots = bot_list(opponents)
         self._seats = len(bots) + 1
-        if seat is not None and (type(seat) is not int or not 0 <= seat < self._seats):
-            raise InvalidArgument(f"there is no seat {quote(seat)}; seats are 0 to {len(bots)}")
         self._name = game
         self._rules = make_rules(game, rules, players=self._seats)
-        self._fixed_seat = seat
+        self._fixed_seat = None if seat is None else checked_seat(seat, self._seats)
         self._game: Game | None = None
         self.render_mode = episode.checked_render_mode(render_mode)
         self.observation_space = encoding.observation_space(self._seats, self._rules)
         self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))
-        self._resources = ExitStack()
-        self._opponents = self._resources.enter_context(opened(bots))
+        self._open_opponents()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy starts opponents of its own, and tells them the game so far."""
+        live = {"_resources", "_opponents", "_bots"}
+        return {name: value for name, value in vars(self).items() if name not in live}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._open_opponents()
+        if self._game:
+            self._seat_opponents()
 
     @property
     def game(self) -> Game:
@@ -74,36 +85,43 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Deal as `new_game` does for this seed, and play up to the learner's first choice."""
-        super().reset(seed=seed)
+        """Deal as `new_game` does for this seed, and play up to the learner's first choice.
+
+        `options` may have a `stack`, as for `new_game`, and this episode's `seat`.
+        """
+        chosen = episode.known_options(options, "stack", "seat")
+        super().reset(seed=plain(seed))
         drawn_seat = int(self.np_random.integers(self._seats))
-        self.seat = drawn_seat if self._fixed_seat is None else self._fixed_seat
+        seat = chosen.get("seat", self._fixed_seat)
+        self.seat = drawn_seat if seat is None else checked_seat(seat, self._seats)
         deal = self.np_random.bytes(16).hex() if seed is None else seed
-        self._game = episode.deal(self._name, self._seats, self._rules, deal)
-        others = (seat for seat in range(self._seats) if seat != self.seat)
-        self._bots = dict(zip(others, self._opponents, strict=True))
-        for seat, bot in self._bots.items():
-            bot.sit(self._game, seat)
+        self._game = episode.deal(self._name, self._seats, self._rules, deal, chosen.get("stack"))
+        self._seat_opponents()
         self._rounds_paid = self._illegal_tries = 0
         self._play_to_a_choice()
         return self._observation(), {"illegal": False}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        game = self.game
+        game, is_stuck = self.game, False
         if not game.is_over:
             try:
                 game.apply(encoding.action_numbered(action))
-            except IllegalAction:
+                self._illegal_tries = 0
+            except IllegalAction as error:
+                if isinstance(error, UnreadableAction):
+                    warn(f"{error.message}, so it counts as illegal", stacklevel=2)
                 self._illegal_tries += 1
-                is_stuck = self._illegal_tries >= _ILLEGAL_TRIES
-                return self._observation(), 0.0, False, is_stuck, {"illegal": True}
-            self._illegal_tries = 0
+                if self._illegal_tries < _ILLEGAL_TRIES:
+                    return self._observation(), 0.0, False, False, {"illegal": True}
+                is_stuck = True
+                game.forfeit(self.seat, "illegal")
             self._play_to_a_choice()
         reward = episode.reward(game, self.seat, self._rounds_paid)
+        reward += episode.stalling_penalty(game) if is_stuck else 0
         self._rounds_paid = len(game.scores)
         if self.render_mode == "human":
             self.render()
-        return self._observation(), reward, game.is_over, False, {"illegal": False}
+        return self._observation(), reward, game.is_over, is_stuck, {"illegal": is_stuck}
 
     def action_masks(self) -> NDArray[np.int8]:
         """The legal actions. Once the game is over it offers `pass`, so it is never empty."""
@@ -114,6 +132,16 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
 
     def close(self) -> None:
         self._resources.close()
+
+    def _open_opponents(self) -> None:
+        self._resources = ExitStack()
+        self._opponents = self._resources.enter_context(opened(self._named))
+
+    def _seat_opponents(self) -> None:
+        others = (seat for seat in range(self._seats) if seat != self.seat)
+        self._bots = dict(zip(others, self._opponents, strict=True))
+        for seat, bot in self._bots.items():
+            bot.sit(self.game, seat)
 
     def _observation(self) -> Observation:
         return {**encoding.observe(self.game.view(self.seat)), "action_mask": self.action_masks()}

@@ -7,6 +7,8 @@ from functools import lru_cache
 from math import ceil
 from typing import Any
 
+from attrs import fields_dict
+
 from trashgolf.cards import packs
 from trashgolf.errors import InvalidRules
 from trashgolf.rules.options import (
@@ -22,8 +24,8 @@ from trashgolf.rules.options import (
     Settings,
     layout_size,
 )
-from trashgolf.text import counted, listed, quote, suggest
-from trashgolf.values import FrozenDict
+from trashgolf.text import counted, listed, quote, suggest, typed
+from trashgolf.values import FrozenDict, plain
 
 RulesLike = Rules | Settings | str | None
 
@@ -38,6 +40,7 @@ def make_rules(game: str, *layers: RulesLike, players: int = 2) -> AnyRules:
     Each layer is a preset's name, a mapping of options or a rules object, and overrides the
     layers before it. A mapping may name a `preset`, and one rank as `"points.Jk"`.
     """
+    players = plain(players)
     rules = layered_rules(game, players, layers)
     check_packs(rules, players)
     return rules
@@ -51,7 +54,7 @@ def layered_rules(game: str, players: int, layers: Iterable[RulesLike]) -> AnyRu
 def layered_settings(game: str, players: int, layers: Iterable[RulesLike]) -> list[tuple[str, Any]]:
     """The options that the layers set, in order, spelled exactly but not yet checked."""
     check_table(game, players)
-    return [pair for layer in layers for pair in _settings(game, players, layer)]
+    return [pair for layer in layers for pair in _settings(game, players, plain(layer))]
 
 
 def rules_from(game: str, players: int, settings: Iterable[tuple[str, Any]]) -> AnyRules:
@@ -87,7 +90,7 @@ def check_table(game: str, players: int) -> None:
     check_game(game)
     if type(players) is not int or not MIN_PLAYERS <= players <= MAX_PLAYERS:
         raise InvalidRules(
-            f"a game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {quote(players)}"
+            f"a game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {typed(players)}"
         )
 
 
@@ -126,7 +129,7 @@ def changed_options(game: str, players: int, rules: AnyRules) -> dict[str, Any]:
 
 def _settings(game: str, players: int, layer: RulesLike) -> Iterator[tuple[str, Any]]:
     if isinstance(layer, Rules):
-        yield from layer.to_dict().items()
+        yield from ((name, plain(getattr(layer, name))) for name in fields_dict(type(layer)))
     elif isinstance(layer, str):
         yield from _preset(game, players, layer).items()
     elif isinstance(layer, Mapping):

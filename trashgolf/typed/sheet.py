@@ -21,7 +21,7 @@ from trashgolf.stream import Source
 from trashgolf.text import counted, listed, printable, quote
 from trashgolf.typed.layout import FACE_DOWN, Hand, counted_score, rank_of, read_layout, split_hand
 from trashgolf.typed.lines import MIB, LineError, read_lines, without_comment
-from trashgolf.values import Value
+from trashgolf.values import Value, plain
 
 MAX_SHEET_BYTES = MIB
 
@@ -61,7 +61,7 @@ def score_layout(game: str, layout: LayoutLike, *, rules: RulesLike = None) -> i
     """
     checked = layered_rules(game, MIN_PLAYERS, [rules])
     if not isinstance(layout, str):
-        layout = " ".join(map(_as_typed, layout))
+        layout = " ".join(map(_as_typed, plain(layout)))
     return _score(checked, read_layout(checked, split_hand(layout).cards))
 
 

@@ -17,7 +17,8 @@ from trashgolf.display.scene import Seat
 from trashgolf.display.story import tell, tell_winners
 from trashgolf.engine.scoring import starting_total
 from trashgolf.game.game import Game
-from trashgolf.game.loading import game_of, transcript_of
+from trashgolf.game.loading import transcript_of
+from trashgolf.header import checked_seat
 from trashgolf.replay.canonical import as_seen
 from trashgolf.replay.report import caveat, report_on
 from trashgolf.replay.transcript import Transcript
@@ -42,7 +43,7 @@ def page_of(
     progress: Progress | None = None,
 ) -> str:
     if seat is not None:
-        game_of(game).view(seat)  # refuses a seat that does not exist
+        seat = checked_seat(seat, game.state.seats)
     header, state = game.header, game.state
     names = [printable(name) for name in header.players]
     pictures: dict[Seat, int] = {}

@@ -7,10 +7,11 @@ from typing import Annotated, Any
 
 import typer
 
+from trashgolf.errors import InvalidArgument
 from trashgolf.tables import COLUMNS, columns_of, export
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import no_replay_found, reading
-from trashgolf_cli.paths import STANDARD_STREAM, replay_paths, source_of, writing
+from trashgolf_cli.paths import STANDARD_STREAM, check_not_read, replay_paths, source_of, writing
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -28,9 +29,13 @@ def command(
             metavar="NAME", help="games, rounds or actions.", autocompletion=_complete_table
         ),
     ],
-    out: Annotated[
-        str, typer.Option("--out", "-o", metavar="FILE", help="Where to write the table.")
-    ] = STANDARD_STREAM,
+    outs: Annotated[
+        list[str] | None,
+        typer.Option("--out", "-o", metavar="FILE", help="Where to write the table; - by default."),
+    ] = None,
+    bom: Annotated[
+        bool, typer.Option("--bom", help="Mark the CSV as UTF-8, which Excel needs for accents.")
+    ] = False,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
@@ -46,12 +51,18 @@ def command(
     files = replay_paths(paths)
     if not files:
         raise no_replay_found()
+    if bom and as_json:
+        raise InvalidArgument("--bom is for CSV; JSON has no byte order mark")
+    out = str(options.one_file("--out", outs or [STANDARD_STREAM]))
+    check_not_read(out, files)
     with writing(out, force) as file:
         if as_json:
             for row in _rows(files, table):
                 file.write(output.json_line(row).encode())
         else:
-            writer = csv.writer(getwriter("utf-8")(file), lineterminator="\n")
+            writer = csv.writer(
+                getwriter("utf-8-sig" if bom else "utf-8")(file), lineterminator="\n"
+            )
             writer.writerow(columns)
             writer.writerows(map(_cell, row.values()) for row in _rows(files, table))
 

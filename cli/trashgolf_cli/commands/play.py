@@ -14,8 +14,8 @@ from trashgolf.text import listed, quote
 from trashgolf.typed.script import Script
 from trashgolf_cli import options, saved_games, seating
 from trashgolf_cli.failures import reading
-from trashgolf_cli.paths import STANDARD_STREAM, source_of
-from trashgolf_cli.session import ending_tidily, guard_output
+from trashgolf_cli.paths import STANDARD_STREAM, check_not_read, check_one_reader, source_of
+from trashgolf_cli.session import guard_output
 from trashgolf_cli.sitting import Manner, Sitting
 
 _MAX_PACE = 10
@@ -51,8 +51,9 @@ def command(
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
-    moves_file: Annotated[
-        str | None, typer.Option("--moves", metavar="FILE", help="A script for the human seats.")
+    move_files: Annotated[
+        list[str] | None,
+        typer.Option("--moves", metavar="FILE", help="A script for the human seats."),
     ] = None,
     moves: Annotated[
         list[str] | None,
@@ -61,13 +62,14 @@ def command(
     auto: Annotated[
         bool, typer.Option("--auto", help="Forced actions play themselves in a script.")
     ] = False,
-    out: Annotated[
-        str | None,
+    outs: Annotated[
+        list[str] | None,
         typer.Option("--out", "-o", metavar="FILE", help="The replay, written as the game goes."),
     ] = None,
     force: options.Force = False,
-    resume: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Go on with an unfinished replay.")
+    resumes: Annotated[
+        list[str] | None,
+        typer.Option("--resume", metavar="FILE", help="Go on with an unfinished replay."),
     ] = None,
     latest: Annotated[
         bool, typer.Option("--continue", help="Go on with your latest unfinished game.")
@@ -93,6 +95,7 @@ def command(
       trashgolf play golf --vs greedy --seed 7 -m "flip 1, flip 2" -o g.jsonl
       trashgolf play --resume g.jsonl -m draw --json
     """
+    out, resume = options.one_file("--out", outs), options.one_file("--resume", resumes)
     guard_output(out)
     rule_options = options.RuleOptions(preset, rules_file, rule)
     given = seating.given_seats(players, opponents)
@@ -100,13 +103,12 @@ def command(
         raise InvalidArgument(f"--pace is from 0 to {_MAX_PACE} seconds, not {pace:g}")
     if latest and resume is not None:
         raise InvalidArgument("give --resume FILE or --continue, not both")
-    readers = [rules_file, resume, moves_file].count(STANDARD_STREAM)
-    if readers > 1:
-        raise InvalidArgument("standard input can be read only once, so only one file may be -")
-    manner = Manner(
-        _script(moves_file, moves, stdin_is_taken=bool(readers)), auto, pace, bot_timeout
-    )
-    with ending_tidily(), Sitting(out, force) as sitting:
+    inputs = [*(rules_file or ()), *(move_files or ())]
+    check_one_reader([*inputs, resume])
+    check_not_read(out, [*inputs, *seating.bot_files(given)])
+    stdin_is_taken = STANDARD_STREAM in {*inputs, resume}
+    manner = Manner(_script(move_files or (), moves, stdin_is_taken), auto, pace, bot_timeout)
+    with Sitting(out, force) as sitting:
         if latest or resume is not None:
             fixed = {"--seed": seed, "--stack": stack, "--tag": tags}
             _refuse_changes(fixed | {"rule options": rule_options.are_given or None})
@@ -132,14 +134,16 @@ def command(
         sitting.play(played, seats, manner)
 
 
-def _script(file: str | None, moves: Sequence[str] | None, stdin_is_taken: bool) -> Script | None:
+def _script(
+    files: Sequence[str], moves: Sequence[str] | None, stdin_is_taken: bool
+) -> Script | None:
     script = Script()
-    if file is not None:
+    for file in files:
         with reading(file):
             script.add_file(source_of(file), file)
     for number, text in enumerate(moves or (), 1):
         script.add_text(text, f"-m number {number}" if len(moves or ()) > 1 else "-m")
-    if file is None and moves is None and not stdin_is_taken:
+    if not files and moves is None and not stdin_is_taken:
         if sys.stdin.isatty():
             return None
         script.add_stream(sys.stdin.buffer, STANDARD_STREAM)

@@ -15,10 +15,10 @@ from trashgolf.events import Entry
 from trashgolf.game.loading import game_of
 from trashgolf.replay.canonical import as_seen, entry_lines, header_line, record_line, seat_header
 from trashgolf.replay.report import caveat, report_on
-from trashgolf.replay.transcript import Transcript
+from trashgolf.replay.transcript import Transcript, excerpt_note
 from trashgolf.text import listed
 from trashgolf_cli import options, output
-from trashgolf_cli.paths import STANDARD_STREAM, check_new, pick_game, writing
+from trashgolf_cli.paths import STANDARD_STREAM, check_new, check_not_read, pick_game, writing
 from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.scorecard import game_scorecard
 from trashgolf_cli.terminal.screen import Screen
@@ -47,8 +47,9 @@ def command(
     ] = None,
     index: options.Index = None,
     reveal: Annotated[bool, typer.Option("--reveal", help="Show face-down cards too.")] = False,
-    html: Annotated[
-        str | None, typer.Option(metavar="OUT", help="Write a viewer that works offline.")
+    pages: Annotated[
+        list[str] | None,
+        typer.Option("--html", metavar="OUT", help="Write a viewer that works offline."),
     ] = None,
     analyze: Annotated[
         bool, typer.Option("--analyze", help="Put marks and better moves in the viewer.")
@@ -65,6 +66,7 @@ def command(
       trashgolf replay game.jsonl --seat 1 --json > seat-1.log
       trashgolf replay game.jsonl --at 12 --json > branch.jsonl
     """
+    html = options.one_file("--html", pages)
     values = {"--seat": seat, "--round": round_number, "--at": at, "--html": html}
     flags = {"--reveal": reveal, "--json": as_json, "--step": step}
     given = {name for name, value in values.items() if value is not None}
@@ -74,6 +76,7 @@ def command(
     if analyze and html is None:
         raise InvalidArgument("--analyze goes with --html; for text, use 'trashgolf analyze'")
     if html is not None:
+        check_not_read(html, [path])
         check_new(html, force)
     game = pick_game(path, index)
     _check_range("--seat", seat, 0, game.state.seats - 1)
@@ -83,6 +86,8 @@ def command(
     if html is not None:
         _write_viewer(game, html, force, eyes, analyze)
     elif as_json:
+        if round_number is not None and round_number > 1:
+            output.note(f"note: {excerpt_note(round_number)}")
         _print_records(game, seat, _chosen(game.state.entries(), round_number, at))
     else:
         _tell(game, eyes, step, round_number, at)

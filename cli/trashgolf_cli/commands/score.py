@@ -12,14 +12,20 @@ from trashgolf.replay.reader import Faulty, read_games
 from trashgolf.replay.report import caveat, report_on
 from trashgolf.replay.transcript import Transcript
 from trashgolf.rules.options import GAMES
+from trashgolf.standings import Standings
 from trashgolf.stream import read_blocks
 from trashgolf.text import printable, quote
 from trashgolf.typed.lines import LineError
 from trashgolf.typed.sheet import Scorecard, read_round, read_sheet, score_rounds, table_size
 from trashgolf_cli import failures, options, output
 from trashgolf_cli.failures import WRONG_CONTENT, Failure
-from trashgolf_cli.paths import replay_paths, source_of
-from trashgolf_cli.terminal.scorecard import Standings, game_scorecard, scorecard, working_lines
+from trashgolf_cli.paths import check_one_reader, is_same_file, replay_paths, source_of
+from trashgolf_cli.terminal.scorecard import (
+    game_scorecard,
+    scorecard,
+    standings_lines,
+    working_lines,
+)
 from trashgolf_cli.terminal.screen import Screen
 
 
@@ -42,8 +48,9 @@ def command(
         list[str] | None,
         typer.Option("--layout", metavar="CARDS", help="One player's cards; Ann*= went out."),
     ] = None,
-    sheet: Annotated[
-        str | None, typer.Option(metavar="FILE", help="An evening's layouts or scores, one a line.")
+    sheets: Annotated[
+        list[str] | None,
+        typer.Option("--sheet", metavar="FILE", help="An evening's layouts or scores, one a line."),
     ] = None,
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
@@ -60,9 +67,9 @@ def command(
       trashgolf score --game golf --preset classic --sheet evening.txt
     """
     rule_options = options.RuleOptions(preset, rules_file, rule)
-    if paths and (layouts or sheet) and paths[0].lower() in GAMES:
+    if paths and (layouts or sheets) and paths[0].lower() in GAMES:
         raise InvalidArgument(f"the game of these cards is an option: write --game {paths[0]}")
-    if [bool(paths), bool(layouts), sheet is not None].count(True) != 1:
+    if [bool(paths), bool(layouts), bool(sheets)].count(True) != 1:
         raise InvalidArgument("give one of these to score: replays, --layout or --sheet")
     if paths:
         if game is not None or rule_options.are_given:
@@ -70,8 +77,9 @@ def command(
         _score_replays(replay_paths(paths), as_json)
     elif game is None:
         raise InvalidArgument("cards need their game: add --game golf, trash or garbage")
-    elif sheet is not None:
-        _score_sheet(options.game_name(game), sheet, rule_options, as_json)
+    elif sheets:
+        check_one_reader([*sheets, *(rules_file or ())])
+        _score_sheets(options.game_name(game), sheets, rule_options, as_json)
     else:
         _score_layouts(options.game_name(game), layouts or [], rule_options, as_json)
 
@@ -90,9 +98,9 @@ def _score_replays(files: Sequence[str], as_json: bool) -> None:
             _show_game(screen, path, reading, as_json, is_first=not shown)
             shown += 1
             if reading.is_complete and not as_json:
-                standings.add(game_of(reading))
+                standings.add(game_of(reading), reading.digest)
     if shown > 1 and not as_json:
-        screen.lines(["", *standings.lines(screen.width)])
+        screen.lines(standings_lines(standings, screen.width))
     if faults:
         raise typer.Exit(WRONG_CONTENT)
 
@@ -113,13 +121,28 @@ def _show_game(screen: Screen, path: str, read: Transcript, as_json: bool, is_fi
         screen.lines(game_scorecard(game, screen.width))
 
 
-def _score_sheet(game: str, path: str, rules: options.RuleOptions, as_json: bool) -> None:
-    with failures.reading(path):
-        rounds = read_sheet(source_of(path))
-        card = score_rounds(
-            game, rounds, rules.layers(game, table_size(rounds)), allow_counted=True
-        )
-    _warn(card)
+def _score_sheets(game: str, paths: list[str], rules: options.RuleOptions, as_json: bool) -> None:
+    cards = []
+    for path in paths:
+        with failures.reading(path):
+            rounds = read_sheet(source_of(path))
+            layers = rules.layers(game, table_size(rounds))
+            cards.append(score_rounds(game, rounds, layers, allow_counted=True))
+    screen, standings = Screen(output.results()), Standings()
+    for index, (path, card) in enumerate(zip(paths, cards, strict=True)):
+        if len(cards) > 1 and not as_json:
+            screen.lines([""] * bool(index) + [f"{printable(path)}: {game}"])
+        _warn(card, f"{printable(path)}: " if len(cards) > 1 else "")
+        _show_sheet(card, as_json)
+        if any(is_same_file(path, earlier) for earlier in paths[:index]):
+            standings.left_out["copy"] += 1
+        else:
+            standings.add_scorecard(game, card)
+    if len(cards) > 1 and not as_json:
+        screen.lines(standings_lines(standings, screen.width))
+
+
+def _show_sheet(card: Scorecard, as_json: bool) -> None:
     if as_json:
         output.say_json(
             {k: v for k, v in card.to_dict().items() if k not in {"working", "warnings"}}
@@ -155,6 +178,6 @@ def _score_layouts(
         screen.wrapped(tell_winners(card.players, card.winners))
 
 
-def _warn(card: Scorecard) -> None:
+def _warn(card: Scorecard, place: str = "") -> None:
     for warning in card.warnings:
-        output.warn(warning)
+        output.warn(place + warning)

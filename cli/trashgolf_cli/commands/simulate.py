@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack
 from functools import partial
 from typing import Annotated
@@ -16,12 +15,13 @@ from trashgolf.arena.results import BotFailure, Estimate, Simulation, Standing
 from trashgolf.arena.tournament import SimulationInterrupted, entrant_names, simulate
 from trashgolf.bots.process import ANSWER_SECONDS
 from trashgolf.errors import InvalidArgument, TrashgolfError
+from trashgolf.files import check_writable
 from trashgolf.header import Header
 from trashgolf.rules.options import AnyRules
 from trashgolf.rules.resolve import make_rules
 from trashgolf.text import counted, printable
 from trashgolf_cli import failures, options, output, seating, session
-from trashgolf_cli.paths import STANDARD_STREAM, check_new
+from trashgolf_cli.paths import STANDARD_STREAM, check_new, check_not_read
 from trashgolf_cli.seating import HUMAN, Seat
 from trashgolf_cli.terminal.columns import aligned
 from trashgolf_cli.terminal.progress import progress_bar
@@ -55,12 +55,13 @@ def command(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
-    out: Annotated[
-        str | None,
+    outs: Annotated[
+        list[str] | None,
         typer.Option("--out", "-o", metavar="FILE", help="All the replays; gzip for a .gz name."),
     ] = None,
-    plot: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Chart the results as .png, .svg or .pdf.")
+    plots: Annotated[
+        list[str] | None,
+        typer.Option("--plot", metavar="FILE", help="Chart the results as .png, .svg or .pdf."),
     ] = None,
     force: options.Force = False,
     bot_timeout: seating.BotTimeout = ANSWER_SECONDS,
@@ -74,6 +75,7 @@ def command(
       trashgolf simulate trash -p Mine=py:bot.py:choose -p greedy --seed 1
       trashgolf simulate golf -p "exec:node bot.js" -p random -o all.jsonl.gz
     """
+    out, plot = options.one_file("--out", outs), options.one_file("--plot", plots)
     session.guard_output(out)
     game = options.game_name(game)
     seats = _entrants(players or [])
@@ -81,16 +83,15 @@ def command(
     rules = make_rules(game, *layers, players=len(seats))
     if scheduler is not None and jobs != 1:
         raise InvalidArgument("give --jobs for this machine or --scheduler for a cluster, not both")
-    _check_outputs(out, plot, force)
+    _check_outputs(out, plot, force, [*(rules_file or ()), *seating.bot_files(seats)])
     replays = output.claim_stdout() if out == STANDARD_STREAM else out
-    status = 0
-    with ExitStack() as stack:
-        stack.enter_context(session.ending_tidily())
-        executor = None
-        if scheduler is not None:
-            executor, jobs = stack.enter_context(cluster_executor(scheduler))
-        stack.enter_context(session.bots_muted())
-        try:
+    ending: BaseException | None = None
+    try:
+        with ExitStack() as stack:
+            executor = None
+            if scheduler is not None:
+                executor, jobs = stack.enter_context(cluster_executor(scheduler, output.warn))
+            stack.enter_context(session.bots_muted())
             result = simulate(
                 game,
                 [seat.agent for seat in seats],
@@ -105,31 +106,37 @@ def command(
                 bot_timeout=bot_timeout,
                 progress=stack.enter_context(progress_bar("Playing")),
                 on_failure=partial(_tell_failure, game, rules, seats, set()),
+                overwrite=force,
             )
-        except SimulationInterrupted as interruption:
-            result, status = interruption.partial, failures.INTERRUPTED
-        except BrokenExecutor:
-            raise TrashgolfError("a worker process died; -j 1 shows where") from None
-    if status:
+    except SimulationInterrupted as interruption:
+        result, ending = interruption.partial, typer.Exit(failures.INTERRUPTED)
         output.warn(f"interrupted; these results are for {counted(result.games, 'game')}")
+    except (TrashgolfError, OSError) as error:
+        so_far = getattr(error, "partial", None) or getattr(error.__cause__, "partial", None)
+        if not so_far or not so_far.games or failures.is_closed_pipe(error):
+            raise
+        result, ending = so_far, error
+        output.warn(f"the run failed; these results are for {counted(result.games, 'game')}")
     if as_json:
         output.say_json(result.to_dict())
     else:
         _show(Screen(output.results()), result)
     if plot is not None and result.games:
-        result.plot(plot)
-    raise typer.Exit(status or (failures.WRONG_CONTENT if result.failures else 0))
+        result.plot(plot, overwrite=force)
+    raise ending or typer.Exit(failures.WRONG_CONTENT if result.failures else 0)
 
 
-def _check_outputs(out: str | None, plot: str | None, force: bool) -> None:
+def _check_outputs(out: str | None, plot: str | None, force: bool, inputs: list[str]) -> None:
     """Fail before a long run, not after it."""
-    if plot is not None:
-        plot_format(plot)
-        if out is not None and os.path.realpath(out) == os.path.realpath(plot):
-            raise InvalidArgument("--out and --plot name the same file")
+    if out is not None and plot is not None and os.path.realpath(out) == os.path.realpath(plot):
+        raise InvalidArgument("--out and --plot name the same file")
     for path in (out, plot):
         if path is not None:
+            check_not_read(path, inputs)
             check_new(path, force)
+    if plot is not None:
+        plot_format(plot)
+        check_writable(plot)
 
 
 def _entrants(players: Sequence[str]) -> list[Seat]:

@@ -12,7 +12,7 @@ from trashgolf.replay.validation import iter_validate, validate_each
 from trashgolf.text import counted, printable
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import WRONG_CONTENT, Failure, no_replay_found
-from trashgolf_cli.paths import STANDARD_STREAM, replay_paths, source_of
+from trashgolf_cli.paths import check_one_reader, replay_paths, source_of
 
 _CAVEATS_SHOWN = 5
 
@@ -23,11 +23,13 @@ def command(
     allow_unfinished: Annotated[
         bool, typer.Option("--allow-unfinished", help="Pass games that are right so far.")
     ] = False,
-    digest: Annotated[
-        str | None, typer.Option(metavar="HEX", help="The SHA-256 that the one game must have.")
+    digests: Annotated[
+        list[str] | None,
+        typer.Option("--digest", metavar="HEX", help="The SHA-256 that the one game must have."),
     ] = None,
-    seat_log: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A seat log that the one game must match.")
+    seat_logs: Annotated[
+        list[str] | None,
+        typer.Option("--seat-log", metavar="FILE", help="A seat log that the one game must match."),
     ] = None,
     jobs: options.Jobs = 1,
     as_json: options.Json = False,
@@ -46,7 +48,7 @@ def command(
     files = replay_paths(paths)
     statuses: Counter[str] = Counter()
     caveats = 0
-    for index, report in _reports(files, digest, seat_log, jobs):
+    for index, report in _reports(files, digests, seat_logs or [], jobs):
         statuses[report.status] += 1
         path = printable(files[index])
         if as_json:
@@ -70,21 +72,16 @@ def command(
 
 
 def _reports(
-    files: list[str], digest: str | None, seat_log: str | None, jobs: int
+    files: list[str], digests: list[str] | None, logs: list[str], jobs: int
 ) -> Iterator[tuple[int, Report]]:
-    if digest is None and seat_log is None:
+    if not digests and not logs:
         return validate_each(map(source_of, files), jobs)
     if len(files) != 1:
         raise InvalidArgument(f"--digest and --seat-log check one file, not {len(files)}")
-    if files[0] == seat_log == STANDARD_STREAM:
-        raise InvalidArgument("the replay and the seat log cannot both be standard input")
-    log = None
-    if seat_log is not None:
-        replay_paths([seat_log])
-        log = source_of(seat_log)
-    return (
-        (0, report) for report in iter_validate(source_of(files[0]), digest=digest, seat_log=log)
-    )
+    check_one_reader([*files, *logs])
+    replay_paths(logs)
+    reports = iter_validate(source_of(files[0]), digest=digests, seat_logs=map(source_of, logs))
+    return ((0, report) for report in reports)
 
 
 def _count(statuses: Counter[str]) -> str:

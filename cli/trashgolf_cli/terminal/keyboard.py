@@ -34,3 +34,18 @@ def keyboard() -> Iterator[Callable[[], list[str]]]:
             yield pressed
         finally:
             termios.tcsetattr(terminal, termios.TCSAFLUSH, before)
+
+
+def forget_early_keys() -> None:
+    """Throw away what was typed before the question, which may have been meant for another."""
+    if not sys.stdin.isatty():
+        return
+    if sys.platform == "win32":
+        import msvcrt  # noqa: PLC0415 - only on Windows
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
+        import termios  # noqa: PLC0415 - not on Windows
+
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)

@@ -18,6 +18,7 @@ from trashgolf.rules.options import GolfRules
 from trashgolf.text import printable, quote
 from trashgolf_cli.seating import HUMAN, Seat
 from trashgolf_cli.session import People
+from trashgolf_cli.terminal.keyboard import forget_early_keys
 from trashgolf_cli.terminal.keys import nearest, offer, read_line, spelled_out
 from trashgolf_cli.terminal.scorecard import scorecard
 from trashgolf_cli.terminal.screen import Screen
@@ -58,6 +59,7 @@ class Prompt(People):
     def move(self) -> bool:
         self._seat = self._state.player
         view = self._game.view(self._seat)
+        forget_early_keys()
         self._draw_table()
         self._since_drawn = []
         while True:
@@ -128,6 +130,7 @@ class Prompt(People):
 
     def _plays_on(self) -> bool:
         """Ask between rounds. False means quit; a stop or a resignation ends the game itself."""
+        forget_early_keys()
         self._show_scores()
         while True:
             question = "Play on? Yes [Enter], stop the game here [n], or quit for now [q]."

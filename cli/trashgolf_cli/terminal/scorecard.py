@@ -1,17 +1,20 @@
 """Scorecards, a round's working, and standings, as lines of text."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-from attrs import define
 from rich.cells import cell_len
 
 from trashgolf.display.story import tell, tell_winners
 from trashgolf.game.game import Game, internals
+from trashgolf.standings import Standings
 from trashgolf.text import counted
 from trashgolf_cli.terminal.columns import aligned, clipped, padded, wrap
 
 _LONGEST_NAME = 20
+LEFT_OUT = {
+    "copy": "already counted, as a copy counts once",
+    "unplayed": "of three or more players, forfeited before a round was scored",
+}
 
 
 def scorecard(
@@ -46,32 +49,17 @@ def working_lines(names: Sequence[str], working: Sequence[str], width: int) -> l
     ]
 
 
-@define
-class _Record:
-    games: int = 0
-    wins: float = 0
-    points: int = 0
-
-
-class Standings:
-    """Finished games added up by name. A shared win is split."""
-
-    def __init__(self) -> None:
-        self._games = 0
-        self._records: defaultdict[str, _Record] = defaultdict(_Record)
-
-    def add(self, game: Game) -> None:
-        self._games += 1
-        for seat, name in enumerate(game.players):
-            record = self._records[name]
-            record.games += 1
-            record.wins += (seat in game.winners) / len(game.winners)
-            record.points += game.totals[seat]
-
-    def lines(self, width: int) -> list[str]:
-        ranked = sorted(self._records.items(), key=lambda it: (-it[1].wins, it[1].points, it[0]))
+def standings_lines(standings: Standings, width: int) -> list[str]:
+    lines = []
+    for title, records in standings.tables().items():
         rows = [["name", "games", "wins", "total"]]
-        for name, record in ranked:
+        for record in records:
             wins = f"{record.wins:.2f}".rstrip("0").rstrip(".")
-            rows.append([name, str(record.games), wins, str(record.points)])
-        return [f"Standings after {counted(self._games, 'finished game')}", *aligned(rows, width)]
+            rows.append([record.name, str(record.games), wins, str(record.total)])
+        games = counted(standings.games[title], "finished game")
+        lines += ["", f"Standings after {games} of {title}", *aligned(rows, width)]
+    for reason, count in standings.left_out.items():
+        lines += wrap(
+            f"Left out of the standings: {counted(count, 'game')} {LEFT_OUT[reason]}.", width
+        )
+    return lines

@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import erf, prod, sqrt
 
 from trashgolf.actions import DISCARD, DRAW, FLIP, PASS, PLACE, TAKE, Action
+from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf.greedy import TOLERANCE
 from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, ByRank, dot
 from trashgolf.bots.golf.position import Position, Weights, learned_weights
@@ -19,7 +20,9 @@ _IMPATIENCE = 0.05
 
 
 def choose(view: View, rules: GolfRules) -> Action:
-    return best_of(action_values(view, rules))
+    # The model is exact in a last turn, unless a score depends on more than each column alone.
+    exact = exact_values(view) if rules.out_penalty or rules.twin_columns else None
+    return best_of(exact or action_values(view, rules))
 
 
 def best_of(values: dict[Action, float]) -> Action:
@@ -106,7 +109,7 @@ class _Turn:
         values = {FLIP[slot]: flip + self._turning.gifts[top] for slot, flip in flips.items()}
         values[PASS] = self._staying.unchanged + self._staying.gifts[top]
         if view.phase == "start":
-            outcomes = self._layings(position.draws_are_counted)
+            outcomes = self._layings(position.is_one_pool)
             outcomes.append(self._discards(max(flips.values())))
             values[DRAW] = dot(position.draw_chances, map(max, *outcomes))
             if view.discard:

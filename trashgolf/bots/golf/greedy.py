@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from trashgolf.actions import DISCARD, DRAW, PLACE, TAKE, Action
-from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Odds, Outlook, dot
+from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Outlook, count_cards
 from trashgolf.game.view import View
 from trashgolf.rules.options import GolfRules
 
@@ -14,12 +14,12 @@ TOLERANCE = 1e-9
 def choose(view: View, rules: GolfRules) -> Action:
     if view.phase in {"opening", "flip"}:
         return next(action for action in view.legal if action.kind == "flip")
-    odds = Odds(rules, list(view.unseen.values()))
-    mine = Outlook(odds, view.layouts[view.seat])
+    count = count_cards(view, rules)
+    mine = Outlook(count.odds, view.layouts[view.seat])
     if view.phase == "start":
         if TAKE not in view.legal:
             return DRAW
-        by_draw = dot(odds.chances, (min(change, 0) for change in mine.best_changes(True)))
+        by_draw = mine.change_by_draw(count)
         by_take = mine.best_changes(False)[INDEX_OF[view.discard[-1]]]
         return TAKE if by_take < by_draw - TOLERANCE else DRAW
     held = INDEX_OF[view.held]

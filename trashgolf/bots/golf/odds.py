@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from operator import mul
+from typing import NamedTuple
 
 from trashgolf.cards import RANK_OF, RANKS
+from trashgolf.game.view import View
 from trashgolf.rules.options import GolfRules
 
 HIDDEN = len(RANKS)
@@ -66,6 +68,25 @@ class Odds:
         return only
 
 
+class Count(NamedTuple):
+    """What a seat can count: the odds of a face-down card, and the chances of a draw.
+
+    Until a reshuffle both come from one pool, so that a draw changes the odds of the slots.
+    """
+
+    odds: Odds
+    draw_chances: ByRank
+    is_one_pool: bool
+
+
+def count_cards(view: View, rules: GolfRules) -> Count:
+    if view.stock_ranks is None:
+        odds = Odds(rules, list(view.unseen.values()))
+        return Count(odds, odds.chances, True)
+    face_down = [view.unseen[rank] - view.stock_ranks[rank] for rank in RANKS]
+    return Count(Odds(rules, face_down), shares(list(view.stock_ranks.values())), False)
+
+
 class Outlook:
     """One layout under some odds. `score` is its expected score if nothing more is played."""
 
@@ -97,6 +118,10 @@ class Outlook:
     def best_changes(self, still_unseen: bool) -> ByRank:
         """For each rank, the lowest change that laying it anywhere makes."""
         return list(map(min, *(self.changes(i, still_unseen) for i in range(len(self.cards)))))
+
+    def change_by_draw(self, count: Count) -> float:
+        """The expected change from a card of the stock, which is laid only if that helps."""
+        return dot(count.draw_chances, (min(c, 0) for c in self.best_changes(count.is_one_pool)))
 
     def _saving(self, beside: Iterable[int]) -> ByRank:
         """For each rank, what cancelling a column saves, with any twin among these columns."""

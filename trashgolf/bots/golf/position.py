@@ -13,7 +13,7 @@ from importlib.resources import files
 
 import orjson
 
-from trashgolf.bots.golf.odds import HIDDEN, ByRank, Odds, Outlook, dot, shares
+from trashgolf.bots.golf.odds import HIDDEN, ByRank, Outlook, count_cards, dot
 from trashgolf.bots.golf.potential import POTENTIALS, potential_for
 from trashgolf.game.view import View
 from trashgolf.rules.options import GolfRules
@@ -48,13 +48,7 @@ class Position:
         seats = len(view.layouts)
         self._weights = weights[table_kind(rules, seats)]
         self.potential = potential_for(rules)
-        unseen = list(view.unseen.values())
-        in_stock = unseen if view.stock_ranks is None else list(view.stock_ranks.values())
-        if view.stock_ranks is not None:
-            unseen = [count - stocked for count, stocked in zip(unseen, in_stock, strict=True)]
-        self.odds = Odds(rules, unseen)
-        self.draw_chances = shares(in_stock)
-        self.draws_are_counted = view.stock_ranks is None
+        self.odds, self.draw_chances, self.is_one_pool = count_cards(view, rules)
         self.mine = Outlook(self.odds, view.layouts[view.seat])
         self.others = [
             Outlook(self.odds, view.layouts[(view.seat + step) % seats]) for step in range(1, seats)

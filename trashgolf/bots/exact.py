@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from trashgolf.actions import DRAW, Action
-from trashgolf.analysis.results import Judgement
 from trashgolf.bots.golf.odds import Odds, Outlook
 from trashgolf.cards import RANK_OF, RANKS
 from trashgolf.engine import scoring
@@ -29,7 +28,7 @@ class _TooBig(Exception):
     pass
 
 
-def exact_values(view: View) -> Judgement | None:
+def exact_values(view: View) -> dict[Action, float] | None:
     """The values, if the round must end with this turn and that is small enough to enumerate."""
     seats = len(view.layouts)
     if view.out is None:
@@ -43,7 +42,7 @@ def exact_values(view: View) -> Judgement | None:
     state = sample_state(view, Random(0))
     search = _Search(view.seat)
     try:
-        return Judgement({action: search.value(state, action) for action in view.legal}, 0.0)
+        return {action: search.value(state, action) for action in view.legal}
     except _TooBig:
         return None
 

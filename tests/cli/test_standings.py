@@ -1,0 +1,39 @@
+import trashgolf as tg
+
+
+def standings(cli, *games):
+    printed = cli("score -", stdin=b"".join(game.dumps() for game in games)).out
+    return [" ".join(line.split()) for line in printed[printed.index("Standings") :].splitlines()]
+
+
+def finished(name, **rules):
+    return tg.play(name, ["greedy", "random"], names=["Ann", "Bob"], seed=1, rules=rules)
+
+
+def resigned(*names):
+    game = tg.new_game("golf", players=names)
+    game.forfeit(0)
+    return game
+
+
+def test_a_copy_counts_once(cli):
+    game = finished("golf")
+    assert standings(cli, game, game) == [
+        "Standings after 1 finished game of golf",
+        "name games wins total",
+        f"Ann 1 1 {game.totals[0]}",
+        f"Bob 1 0 {game.totals[1]}",
+        "Left out of the standings: 1 game already counted, as a copy counts once.",
+    ]
+
+
+def test_points_and_hand_sizes_are_kept_apart(cli):
+    games = finished("golf"), finished("trash"), finished("trash", scoring="penalty", rounds=1)
+    titles = [line.partition(" of ")[2] for line in standings(cli, *games) if "after 1" in line]
+    assert titles == ["golf", "trash", "trash by penalty"]
+
+
+def test_an_early_resignation_counts_only_where_it_leaves_one_winner(cli):
+    lines = standings(cli, resigned("Ann", "Bob", "Cy"), resigned("Ann", "Bob"))
+    assert lines[2:4] == ["Bob 1 1 0", "Ann 1 0 0"]
+    assert lines[4].startswith("Left out of the standings: 1 game of three or more")

@@ -1,0 +1,63 @@
+"""What Windows needs, as far as another system can show it."""
+
+import errno
+import shutil
+
+import pytest
+
+import trashgolf as tg
+from support import GOLF
+from trashgolf import system
+from trashgolf_cli import failures
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    monkeypatch.setattr(system, "IS_WINDOWS", True)
+
+
+def test_a_printed_command_has_its_quotes(windows, cli, folder):
+    result = cli("play golf --vs greedy -m '' -o 'my game.jsonl'")
+    assert result.err == 'To go on: trashgolf play --resume "my game.jsonl"\n'
+
+
+def test_a_bots_command_keeps_its_backslashes(windows):
+    command = r'"C:\Program Files\node.exe" bots\new.js'
+    assert system.split_command(command) == [r"C:\Program Files\node.exe", r"bots\new.js"]
+
+
+def test_a_bots_program_is_run_by_the_name_that_was_found(folder, monkeypatch, needs):
+    (folder / "bot.cmd").write_text(f"#!{needs('sh')}\nexit 7\n")
+    (folder / "bot.cmd").chmod(0o755)
+    monkeypatch.setattr(shutil, "which", lambda name: f"{name}.cmd")
+    with pytest.raises(tg.BotError, match="exited with status 7"):
+        tg.play("golf", ["exec:bot", "random"])
+
+
+def test_wildcards_are_expanded_in_paths_alone(windows, cli, folder, monkeypatch):
+    for name in ("a.jsonl", "b.jsonl", "../home.jsonl"):
+        (folder / name).write_bytes(GOLF)
+    monkeypatch.setenv("USERPROFILE", str(folder.parent))
+    assert cli("validate *.jsonl ~/home.jsonl").out == "3 games: 3 valid\n"
+    summary = cli("play golf -p ~=random -p random --seed * --json").json
+    assert (summary["seed"], summary["players"][0]) == ("*", "~")
+
+
+def test_a_closed_pipe_is_quiet(windows, capsys):
+    assert failures.report(OSError(errno.EINVAL, "Invalid argument")) == 1
+    assert capsys.readouterr().err == ""
+
+
+def test_no_more_workers_are_started_than_it_can_wait_for(windows, monkeypatch):
+    import loky
+
+    counts, pool = [], loky.ProcessPoolExecutor
+    monkeypatch.setattr(
+        loky, "ProcessPoolExecutor", lambda n, **o: counts.append(n) or pool(1, **o)
+    )
+    assert tg.validate(GOLF, jobs=100) and counts == [60]
+
+
+def test_excel_gets_a_byte_order_mark(cli):
+    plain, marked = (cli(f"export - --table rounds {flag}", stdin=GOLF) for flag in ("", "--bom"))
+    assert marked.out == "\ufeff" + plain.out
