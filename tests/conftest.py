@@ -46,6 +46,7 @@ def folder(tmp_path, monkeypatch):
     work = tmp_path / "work"
     work.mkdir()
     monkeypatch.chdir(work)
+    monkeypatch.setattr(sys, "path", sys.path[:])  # bots add their folders
     for name in ("NO_COLOR", "FORCE_COLOR", "TRASHGOLF_PACE", "LINES", "COLUMNS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(tmp_path))

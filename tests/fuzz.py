@@ -12,9 +12,9 @@ import atheris
 
 with atheris.instrument_imports(include=["trashgolf"]):
     import trashgolf.replay.validation
-    import trashgolf.typed.sheet
-    from trashgolf.typed.rule_settings import read_rule_file
-    from trashgolf.typed.script import Script, apply_move
+    import trashgolf.rules.files
+    import trashgolf.scoresheet.sheet
+    import trashgolf.table.script
 
 import trashgolf as tg
 from support import CONFORMANCE, GAMES, GOLF
@@ -34,12 +34,12 @@ def seat_log(data):
 
 
 def script(data):
-    game, moves = tg.new_game("golf", players=["Ann", "1"], seed=1), Script()
+    game, moves = tg.new_game("golf", players=["Ann", "1"], seed=1), tg.Script()
     with suppress(tg.InvalidInput):
         moves.add_file(data, "script")
-    while move := moves.next_move():
+    for _ in data:
         with suppress(tg.IllegalAction):
-            apply_move(game, move.text, [0, 1])
+            moves.play_next(game)
 
 
 def sheet(data):
@@ -51,7 +51,7 @@ def sheet(data):
 def rules(data):
     for game in GAMES:
         with suppress(tg.InvalidInput, tg.InvalidRules):
-            tg.make_rules(game, read_rule_file(game, 2, data))
+            tg.make_rules(game, tg.read_rule_file(game, data))
 
 
 def files_in(*folders):

@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 import trashgolf as tg
-from trashgolf.cards import RANKS
+from trashgolf.core.cards import RANKS
 
 FACES = ("J", "Q", "K", "Jk")
 texts = st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1, max_size=8)

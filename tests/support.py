@@ -3,13 +3,14 @@
 import json
 import sys
 from collections import Counter
+from itertools import groupby
 from pathlib import Path
 from random import Random
 
 import attrs
 
 import trashgolf as tg
-from trashgolf.cards import packs
+from trashgolf.core.cards import packs
 
 ROOT = Path(__file__).parent.parent
 CONFORMANCE = ROOT / "tests" / "fixtures" / "conformance"
@@ -78,6 +79,18 @@ def story(game, moves):
         lines += told(game.events[seen:])
         seen = len(game.events)
     return "\n".join(lines)
+
+
+def result(game):
+    """The scores so far, and then how the game ended or who may do what."""
+    scores = [" ".join(map(str, row)) for row in game.scores]
+    if game.outcome:
+        return "; ".join([*scores, f"{game.outcome.reason}: {words(list(game.winners))}"])
+    kinds = [
+        " ".join([kind, *(str(action.slot) for action in same if action.slot)])
+        for kind, same in groupby(game.legal_actions(), lambda action: action.kind)
+    ]
+    return "; ".join([*scores, f"P{game.player}: {', '.join(kinds)}"])
 
 
 def positions(game, seed=0):

@@ -5,12 +5,14 @@ doctest. `...` stands for any text.
 """
 
 import doctest
+import random
 import re
 import subprocess
 import sys
 
 import pytest
 
+import trashgolf as tg
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -56,6 +58,23 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def docstrings():
+    for name in tg.__all__:
+        value = getattr(tg, name)
+        members = vars(value).items() if isinstance(value, type) else ()
+        for label, item in [(name, value), *((f"{name}.{key}", item) for key, item in members)]:
+            if (callable(item) or isinstance(item, property | classmethod)) and ">>>" in (
+                item.__doc__ or ""
+            ):
+                yield pytest.param(item.__doc__, id=label)
+
+
+@pytest.mark.parametrize("text", list(docstrings()))
+def test_a_docstrings_example(text, folder):
+    example = doctest.DocTestParser().get_doctest(text, {"tg": tg, "random": random}, "", None, 0)
+    assert doctest.DocTestRunner().run(example).failed == 0
 
 
 def test_the_rules_page_has_every_option():

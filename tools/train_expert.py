@@ -26,8 +26,8 @@ from trashgolf.bots.golf import expert, greedy, position
 from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Outlook, dot
 from trashgolf.bots.golf.position import FEATURES, MOST_DOWN, Position, Weights, table_kind
 from trashgolf.bots.golf.potential import POTENTIALS
+from trashgolf.core.events import entry_of
 from trashgolf.engine.scoring import margin
-from trashgolf.game.game import internals
 
 T = TypeVar("T")
 Array = NDArray[Any]
@@ -117,7 +117,7 @@ def luck_of(entry: tuple[Any, ...], seen: Position) -> float:
 def end_of_turn(before: float, seen: Position) -> Sample:
     down = seen.mine.cards.count(HIDDEN)
     pile = seen.view.discard
-    features = [*seen.features(), seen.gifts[INDEX_OF[pile[-1]]] if pile else 0.0]
+    features = [*seen.features(), seen.handouts[INDEX_OF[pile[-1]]] if pile else 0.0]
     if seen.view.out is not None:
         features[:POTENTIALS] = [0.0] * POTENTIALS
     after = seen.margin + dot(seen.weights(down), features)
@@ -131,23 +131,22 @@ def play_round(table: Table, weights: Weights, seed: str) -> list[tuple[Sample, 
     styles = [pick(rng, STYLES) for _ in range(players)]
     styles[int(rng.random() * players)] = "expert"
     game = tg.new_game("golf", players=players, seed=seed, rules=rules)
-    _, state = internals(game)
     turns: list[list[Sample]] = [[] for _ in styles]
     luck: list[list[float]] = [[0.0] for _ in styles]  # before each turn, and after the last
     before = 0.0
     while (seat := game.player) is not None:
-        view, logged = game.view(seat), state.log_length()
+        view, logged = game.view(seat), len(game.events)
         action, value = choose(styles[seat], view, rules, weights, rng)
         before = value if view.phase == "start" else before
         game.apply(action)
         if view.phase == "opening":
             continue
-        for entry in state.entries(logged):
+        for entry in map(entry_of, game.events[logged:]):
             if entry[0] in {"draw", "flip", "reveal"}:
                 points = luck_of(entry, Position(view, rules, weights))
                 for other in set(range(players)) - {seat}:
                     luck[other][-1] += -points if other == entry[1] else points / (players - 1)
-        if state.turns > view.turns:
+        if game.view(seat).turns > view.turns:
             luck[seat].append(0.0)
             if game.is_over:
                 turns[seat].append(Sample(before, margin(game.totals, seat), None, [], 0, 0))

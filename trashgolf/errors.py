@@ -20,9 +20,27 @@ class TrashgolfError(Exception):
 
 
 class IllegalAction(TrashgolfError, ValueError):
-    """The move is not allowed now. The game is unchanged."""
+    """The move is not allowed now. The game is unchanged.
+
+    `reason` is `stale` (it was meant for another moment), `turn` (another seat is to act),
+    `over` (the game has ended) or `rule`.
+
+    >>> try:
+    ...     tg.new_game("golf").apply("flip 1", player=1)
+    ... except tg.IllegalAction as refusal:
+    ...     refusal.reason
+    'turn'
+    """
 
     code = "illegal"
+
+    def __init__(self, message: str, *, reason: str = "rule") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the refusal as JSON: `code`, `message` and `reason`."""
+        return {**super().to_dict(), "reason": self.reason}
 
 
 class UnreadableAction(IllegalAction):

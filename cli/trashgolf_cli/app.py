@@ -9,20 +9,20 @@ from typing import Annotated
 
 import typer
 
-from trashgolf import __version__, interrupts, system
-from trashgolf.errors import TrashgolfError
+import trashgolf as tg
+from trashgolf._util import kill_descendants, watched
 from trashgolf_cli import failures, output
 
 COMMANDS = (
     *("play", "replay", "validate", "score", "analyze"),
     *("simulate", "export", "rules", "schema"),
 )
-_LEAVING_SECONDS = 2
+_LEAVING_SECONDS = 5
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        output.say(f"trashgolf {__version__}")
+        output.say(f"trashgolf {tg.__version__}")
         raise typer.Exit
 
 
@@ -66,10 +66,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
     command = typer.main.get_command(app)
     try:
         # Given the words, Typer expands no wildcards: on Windows it would, in seeds and names too.
-        with interrupts.watched(kills_too=True):
+        with watched(kills_too=True):
             status = command.main(words, prog_name="trashgolf", standalone_mode=False)
         output.flush()
-    except (TrashgolfError, typer.TyperException, OSError) as error:
+    except (tg.TrashgolfError, typer.TyperException, OSError) as error:
         return failures.report(error)
     except typer.Abort:
         return failures.INTERRUPTED
@@ -81,9 +81,10 @@ def run_and_leave() -> int:
     status = failures.INTERRUPTED
 
     def leave() -> None:
-        system.kill_descendants(os.getpid())
+        kill_descendants(os.getpid())
         if any(not t.daemon and t is not threading.main_thread() for t in threading.enumerate()):
             output.abandon_stdout()
+            output.warn("a thread that a bot left running was cut off")
             os._exit(status)
 
     try:

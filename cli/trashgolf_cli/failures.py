@@ -8,31 +8,27 @@ from typing import Any
 
 import typer
 
-from trashgolf import system
-from trashgolf.errors import (
-    InvalidArgument,
-    InvalidInput,
-    InvalidRules,
-    MissingExtra,
-    ReplayError,
-    TrashgolfError,
+import trashgolf as tg
+from trashgolf import render
+from trashgolf._util import (
+    is_windows,
+    printable,
+    shorten,
 )
-from trashgolf.rules.options import ALL_OPTIONS
-from trashgolf.text import printable, shorten
 from trashgolf_cli import output
 
 WRONG_CONTENT, WRONG_CALL, INTERRUPTED = 1, 2, 130
 
-_WRONG_CALLS = (InvalidRules, InvalidArgument, MissingExtra)
+_WRONG_CALLS = (tg.InvalidRules, tg.InvalidArgument, tg.MissingExtra)
 _WRONG_PATHS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
 
 
-class Failure(TrashgolfError):
+class Failure(tg.TrashgolfError):
     """An error with what only the command knows: the file, the exit status, what to try next."""
 
     def __init__(
         self,
-        cause: TrashgolfError,
+        cause: tg.TrashgolfError,
         *,
         path: str | None = None,
         line: int | None = None,
@@ -48,7 +44,7 @@ class Failure(TrashgolfError):
 
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.path, self.line) if part)
-        code = self.cause.code if isinstance(self.cause, ReplayError) else ""
+        code = self.cause.code if isinstance(self.cause, tg.ReplayError) else ""
         return ": ".join(part for part in (place, code, self.message) if part)
 
     def to_dict(self) -> dict[str, Any]:
@@ -57,7 +53,7 @@ class Failure(TrashgolfError):
 
 
 def no_replay_found() -> Failure:
-    return Failure(InvalidArgument("no replay was found"), status=WRONG_CONTENT)
+    return Failure(tg.InvalidArgument("no replay was found"), status=WRONG_CONTENT)
 
 
 @contextmanager
@@ -65,12 +61,12 @@ def reading(path: str, status: int | None = None) -> Iterator[None]:
     """Name this file in any fault of its content."""
     try:
         yield
-    except (ReplayError, InvalidInput) as error:
+    except (tg.ReplayError, tg.InvalidInput) as error:
         is_wrong_file = error.code == "several"
         raise Failure(error, path=path, status=WRONG_CALL if is_wrong_file else status) from None
 
 
-def report(error: TrashgolfError | typer.TyperException | OSError) -> int:
+def report(error: tg.TrashgolfError | typer.TyperException | OSError) -> int:
     """Tell of the error, and return the exit status."""
     failure = _as_failure(error)
     output.abandon_stdout()
@@ -82,8 +78,8 @@ def report(error: TrashgolfError | typer.TyperException | OSError) -> int:
 
 
 def is_closed_pipe(error: BaseException) -> bool:
-    if system.IS_WINDOWS and isinstance(error, OSError) and error.errno == errno.EINVAL:
-        return error.filename in {None, "standard output"}
+    if is_windows() and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename in {None, "the replay's stream"}
     return isinstance(error, BrokenPipeError)
 
 
@@ -102,13 +98,13 @@ def tell_trace(trace: str) -> None:
         output.note("\n".join(map(printable, trace.rstrip("\n").split("\n"))))
 
 
-def _as_failure(error: TrashgolfError | typer.TyperException | OSError) -> Failure:
+def _as_failure(error: tg.TrashgolfError | typer.TyperException | OSError) -> Failure:
     if isinstance(error, Failure):
         return error
-    if isinstance(error, TrashgolfError):
+    if isinstance(error, tg.TrashgolfError):
         return Failure(error)
     if isinstance(error, OSError):
-        cause = TrashgolfError(printable(error.strerror or str(error)))
+        cause = tg.TrashgolfError(printable(error.strerror or str(error)))
         cause.code = "file"
         path = error.filename and os.fsdecode(error.filename)
         status = WRONG_CALL if isinstance(error, _WRONG_PATHS) else WRONG_CONTENT
@@ -117,6 +113,7 @@ def _as_failure(error: TrashgolfError | typer.TyperException | OSError) -> Failu
     advice = f"See: {context.command_path if context else 'trashgolf'} --help"
     message = shorten(" ".join(error.format_message().split()), 300)
     option = getattr(error, "option_name", "")
-    if (rule := option.lstrip("-").replace("-", "_")) in ALL_OPTIONS:
+    rule = option.lstrip("-").replace("-", "_")
+    if any(rule in render.option_names(game) for game in tg.GAMES):
         message = f"No such option: {option}; a rule is set as in -r {rule}=VALUE"
-    return Failure(InvalidArgument(message), advice=advice)
+    return Failure(tg.InvalidArgument(message), advice=advice)

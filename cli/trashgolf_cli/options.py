@@ -1,19 +1,18 @@
 """Options that several commands share, and their shell completion."""
 
-import sys
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import Annotated, Any, NamedTuple, TextIO
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from trashgolf.errors import InvalidArgument
-from trashgolf.rules.options import GAMES, OPTIONS, PRESETS
-from trashgolf.rules.resolve import RulesLike, check_game
-from trashgolf.stream import MAX_LINE_BYTES
-from trashgolf.text import listed, quote
+import trashgolf as tg
+from trashgolf import render
+from trashgolf._util import (
+    listed,
+    quote,
+)
 from trashgolf_cli.failures import WRONG_CALL, reading
-from trashgolf_cli.paths import STANDARD_STREAM, check_one_reader, source_of, user_path
+from trashgolf_cli.paths import check_one_reader, source_of, user_path
 
 
 def starting_with(incomplete: str, words: Iterable[str]) -> list[str]:
@@ -21,20 +20,22 @@ def starting_with(incomplete: str, words: Iterable[str]) -> list[str]:
 
 
 def complete_game(incomplete: str) -> list[str]:
-    return starting_with(incomplete, GAMES)
+    return starting_with(incomplete, tg.GAMES)
 
 
 def _games_meant(ctx: typer.Context) -> Iterable[str]:
     """While an option lacks its value, the arguments before it are left unparsed."""
-    return [game for game in GAMES if game in (ctx.params.get("game"), *ctx.args)] or GAMES
+    return [game for game in tg.GAMES if game in (ctx.params.get("game"), *ctx.args)] or tg.GAMES
 
 
 def _complete_preset(ctx: typer.Context, incomplete: str) -> list[str]:
-    return starting_with(incomplete, (name for game in _games_meant(ctx) for name in PRESETS[game]))
+    return starting_with(
+        incomplete, (name for game in _games_meant(ctx) for name in render.preset_names(game))
+    )
 
 
 def _complete_rule(ctx: typer.Context, incomplete: str) -> list[str]:
-    names = (f"{name}=" for game in _games_meant(ctx) for name in OPTIONS[game])
+    names = (f"{name}=" for game in _games_meant(ctx) for name in render.option_names(game))
     return starting_with(incomplete, names)
 
 
@@ -78,23 +79,17 @@ Rule = Annotated[
 ]
 
 
-@lru_cache(maxsize=1)
-def _standard_input(stream: TextIO) -> bytes:
-    """Kept, since each sheet has the rules read for its own number of players."""
-    return stream.buffer.read(MAX_LINE_BYTES)
-
-
 def one_file(option: str, paths: list[str] | None) -> str | None:
     """The path of an option that takes one. Typer would keep the last of several, in silence."""
     if paths and len(set(paths)) > 1:
         names = listed(map(quote, paths))
-        raise InvalidArgument(f"{option} takes one file, but was given {names}; keep one")
+        raise tg.InvalidArgument(f"{option} takes one file, but was given {names}; keep one")
     return user_path(paths[0]) if paths else None
 
 
 def game_name(typed: str) -> str:
     name = typed.strip().lower()
-    check_game(name)
+    tg.make_rules(name)  # refuses a game that there is not
     return name
 
 
@@ -107,13 +102,10 @@ class RuleOptions(NamedTuple):
     def are_given(self) -> bool:
         return any(option is not None for option in self)
 
-    def layers(self, game: str, players: int) -> list[RulesLike]:
-        from trashgolf.typed.rule_settings import read_rule, read_rule_file  # noqa: PLC0415 - slow
-
-        layers: list[RulesLike] = [self.preset]
+    def layers(self, game: str) -> list[str | dict[str, Any] | None]:
+        layers: list[str | dict[str, Any] | None] = [self.preset]
         check_one_reader(self.files or ())
         for path in self.files or ():
             with reading(path, WRONG_CALL):
-                source = _standard_input(sys.stdin) if path == STANDARD_STREAM else source_of(path)
-                layers.append(read_rule_file(game, players, source))
-        return layers + [read_rule(game, text) for text in self.rules or ()]
+                layers.append(tg.read_rule_file(game, source_of(path)))
+        return layers + [tg.read_rule(game, text) for text in self.rules or ()]

@@ -6,7 +6,7 @@ import locale
 import os
 import sys
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, redirect_stdout, suppress
 from typing import IO, Any, TextIO
 
 import orjson
@@ -92,3 +92,15 @@ def abandon_stdout() -> None:
     except OSError:
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def keep_bots_off_results(out: str | None) -> None:
+    """Errors keep off standard output too, if the replay is to go there."""
+    keep_stdout_for_results()
+    if out == "-":
+        claim_stdout()
+
+
+def bots_muted() -> AbstractContextManager[TextIO]:
+    """What a Python bot prints is not a result, so it goes to standard error."""
+    return redirect_stdout(sys.stderr)

@@ -11,13 +11,15 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
-from trashgolf import system
-from trashgolf.errors import InvalidArgument
-from trashgolf.files import is_device, saving
-from trashgolf.replay.reader import Faulty, read_games
-from trashgolf.replay.transcript import Transcript
-from trashgolf.stream import Source, read_blocks
-from trashgolf.text import counted, printable
+import trashgolf as tg
+from trashgolf._util import (
+    Source,
+    counted,
+    is_device,
+    is_windows,
+    printable,
+    saving,
+)
 from trashgolf_cli import output
 from trashgolf_cli.failures import Failure
 
@@ -33,12 +35,12 @@ def user_path(path: str) -> str:
     """A typed path as it is meant. Windows's shells leave `~` to the program."""
     if path in {"/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}:
         return STANDARD_STREAM
-    return os.path.expanduser(path) if system.IS_WINDOWS else path
+    return os.path.expanduser(path) if is_windows() else path
 
 
 def check_one_reader(paths: Iterable[str | None]) -> None:
     if list(paths).count(STANDARD_STREAM) > 1:
-        raise InvalidArgument("standard input can be read only once, so only one file may be -")
+        raise tg.InvalidArgument("standard input can be read only once, so only one file may be -")
 
 
 def is_same_file(read: str, other: str) -> bool:
@@ -55,7 +57,7 @@ def is_same_file(read: str, other: str) -> bool:
 def check_not_read(out: str | None, inputs: Iterable[str]) -> None:
     """Refuse an output that would destroy an input, even with `--force`."""
     if out is not None and out != STANDARD_STREAM and any(is_same_file(p, out) for p in inputs):
-        raise InvalidArgument(
+        raise tg.InvalidArgument(
             f"{printable(out)} is an input of this command too, and would be lost; "
             "name another output"
         )
@@ -64,7 +66,7 @@ def check_not_read(out: str | None, inputs: Iterable[str]) -> None:
 def _matches(path: str) -> list[str]:
     """Windows's shells leave wildcards to the program."""
     path = user_path(path)
-    return (sorted(glob(path)) if system.IS_WINDOWS and not os.path.exists(path) else []) or [path]
+    return (sorted(glob(path)) if is_windows() and not os.path.exists(path) else []) or [path]
 
 
 def replay_paths(paths: Iterable[str]) -> list[str]:
@@ -93,24 +95,24 @@ def replays_below(folder: str) -> list[str]:
     return [str(path) for path in sorted(below) if path.exists()]  # editors leave dangling links
 
 
-def pick_game(path: str, index: int | None) -> Transcript:
+def pick_game(path: str, index: int | None) -> "tg.SavedGame":
     """The game with that number, from 1, or the first. Warns if it is unfinished or not alone."""
     if index is not None and index < 1:
-        raise InvalidArgument(f"--index counts games from 1, so {index} is none")
-    readings = read_games(read_blocks(source_of(path)))
+        raise tg.InvalidArgument(f"--index counts games from 1, so {index} is none")
+    readings = tg.read_games(source_of(path))
     count = 0
     for count, reading in enumerate(islice(readings, min(index or 1, sys.maxsize)), 1):  # noqa: B007
         pass
     if count < (index or 1):
-        raise InvalidArgument(f"{printable(path)} has {counted(count, 'game')}, not {index}")
-    if isinstance(reading, Faulty):
-        raise Failure(reading.error, path=path)
+        raise tg.InvalidArgument(f"{printable(path)} has {counted(count, 'game')}, not {index}")
+    if reading.report.error:
+        raise Failure(reading.report.error, path=path)
     if index is None and (more := next(readings, None)):
         output.warn(
-            f"{printable(path)} goes on at line {more.line}; this is its first game, "
+            f"{printable(path)} goes on at line {more.report.line}; this is its first game, "
             "and --index picks another"
         )
-    if not reading.is_complete:
+    if not reading.report:
         output.warn(f"{printable(path)}: the game is unfinished")
     return reading
 
@@ -120,7 +122,7 @@ def check_new(path: str, force: bool) -> None:
     if path == STANDARD_STREAM or is_device(path):
         return
     if not path:
-        raise InvalidArgument("the output file's name is empty")
+        raise tg.InvalidArgument("the output file's name is empty")
     if os.path.isdir(path):
         raise IsADirectoryError(errno.EISDIR, "it is a folder; name a file", path)
     if os.path.lexists(path) and not force:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from trashgolf.errors import InvalidArgument
-from trashgolf.replay.validation import validate
-from trashgolf.text import printable
+import trashgolf as tg
+from trashgolf._util import (
+    printable,
+)
 from trashgolf_cli.paths import replays_below
 
 
@@ -25,9 +26,9 @@ def new_path(game: str) -> str:
 def latest_unfinished() -> str:
     paths = replays_below(str(folder())) if folder().is_dir() else []
     for path in sorted(paths, key=lambda path: (os.stat(path).st_mtime_ns, path), reverse=True):
-        if [report.status for report in validate(path)] == ["unfinished"]:
+        if [report.status for report in tg.validate(path)] == ["unfinished"]:
             return path
-    raise InvalidArgument(
+    raise tg.InvalidArgument(
         f"there is no unfinished game in {printable(str(folder()))}; "
         "--resume FILE takes one from elsewhere"
     )

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 import trashgolf as tg
 from strategies import games
 from support import GOLF, played, positions, records, reshuffled_view, stacked
-from trashgolf.analysis.hint import hint
 
 
 def test_discarding_a_joker_for_nothing_is_a_blunder():
@@ -65,9 +64,22 @@ def test_any_position_can_be_judged_and_explained(game):
     choices = (g.view(g.player) for g in positions(game) if len(g.legal_actions()) > 1)
     for view in islice(choices, 0, 30, 15):
         assert tuple(tg.action_values(view)) == view.legal
-        assert hint(view)[0].startswith("The expert would")
+        assert tg.hint(view).action in view.legal and tg.hint(view).reason
 
 
 def test_a_hint_counts_on_what_a_reshuffle_has_shown():
     """The three face-down cards average 1/3 each, and the 4 replaces the 9."""
-    assert "from 25.0 to 20.0" in hint(reshuffled_view())[0]
+    assert "from 25.0 to 20.0" in tg.hint(reshuffled_view()).reason
+
+
+@pytest.mark.parametrize(
+    ("last_card", "move", "words"),
+    [("3", "place 6", "You go out."), ("9", "place 1", "You stay in")],
+)
+def test_a_hint_says_whether_the_move_goes_out(last_card, move, words):
+    layouts = {"3": ["2 K 3 / 2 K 8", "T 9 8 / Q 6 5"], "9": ["Q T 8 / 9 J 7", "2 3 K / 2 3 5"]}
+    game = stacked("golf", layouts[last_card], f"4 {last_card}", flips=5, last_turn=False)
+    played(game, "flip 1, flip 2, flip 3, flip 4, flip 5, " * 2 + "draw")
+    hint = tg.hint(game.view(0))
+    assert hint.action == move and words in hint.reason
+    assert hint.to_dict()["values"] == tg.action_values(game.view(0))

@@ -1,6 +1,7 @@
+import gc
 import gzip
 import io
-import pickle
+import tracemalloc
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -92,12 +93,25 @@ def test_ctrl_c_keeps_the_results_and_replays_so_far(jobs, folder):
     assert gzip.decompress((folder / "a.gz").read_bytes()).endswith(b"\n")
 
 
-def test_the_tally_does_not_grow_with_the_games():
-    sizes = [
-        len(pickle.dumps(tg.simulate("garbage", ["random"] * 2, games=n, seed=1)))
-        for n in (30, 300)
-    ]
-    assert sizes[1] < sizes[0] + 100
+def test_memory_does_not_grow_with_the_games():
+    def held_after(games):
+        sizes = []
+
+        def measure(done, total):
+            if done == total:
+                gc.collect()
+                sizes.append(tracemalloc.get_traced_memory()[0])
+
+        tracemalloc.start()
+        try:
+            rules = {"flips": 0, "max_turns": 1}
+            tg.simulate("golf", ["random"] * 2, games=games, seed=1, rules=rules, progress=measure)
+        finally:
+            tracemalloc.stop()
+        return sizes[0]
+
+    held_after(2000)  # fills the caches
+    assert held_after(2000) < held_after(200) + 20 * 1800
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import trashgolf as tg
 from strategies import games
 from support import played, reshuffled_view, stacked
 from trashgolf.bots.golf.odds import Odds, Outlook
-from trashgolf.cards import RANKS
+from trashgolf.core.cards import RANKS
 
 FIVE_UP = "flip 1, flip 2, flip 3, flip 4, flip 5, " * 2
 
@@ -36,9 +36,11 @@ def test_random_picks_uniformly():
     assert len(first) == 6 and all(160 < count < 240 for count in first.values())
 
 
-@pytest.mark.parametrize("rules", [{}, {"never_cancel": ["5"]}, {"rows": 3, "columns": 2}])
+@pytest.mark.parametrize(
+    "rules", [{}, {"never_cancel": ["5"]}, {"rows": 3, "columns": 2}, {"twin_columns": -10}]
+)
 def test_an_expected_score_is_the_mean_over_every_deal(rules):
-    pool, checked = ["5", "5", "5", "9", "9", "Jk"], tg.make_rules("golf", rules)
+    pool, checked = ["5", "5", "5", "9", "9", "9", "Jk"], tg.make_rules("golf", rules)
     scores = (
         tg.score_layout("golf", ["5", a, "9", b, c, "9"], rules=checked)
         for a, b, c in permutations(pool, 3)

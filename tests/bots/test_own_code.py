@@ -38,22 +38,17 @@ def picking(*picks):
 def test_two_versions_each_get_their_own_modules(how, folder):
     write(folder / "v1", BOTS[how], 1)
     write(folder / "v2", BOTS[how], -1)
-    path = sys.path[:]
     with ThreadPoolExecutor(3) as threads:
         for options in ({}, {"jobs": 2}, {"executor": threads}):
             assert results(VERSIONS, **options) == picking(1, -1)
-    assert "strategy" not in sys.modules and sys.path == path
 
 
 def test_the_programs_own_module_of_that_name_is_neither_used_nor_lost(folder, monkeypatch):
     write(folder, BOTS["at the top"], 0)
     write(folder / "v1", BOTS["when called"], -1)
     monkeypatch.syspath_prepend(folder)
-    try:
-        assert results(["py:bot:choose", VERSIONS[0]]) == picking(0, -1)
-        assert sys.modules["strategy"].PICK == 0
-    finally:
-        del sys.modules["strategy"], sys.modules["bot"]
+    assert results(["py:bot:choose", VERSIONS[0]]) == picking(0, -1)
+    assert sys.modules["strategy"].PICK == 0
 
 
 def test_an_edit_is_played_in_the_next_run(folder):
@@ -86,3 +81,23 @@ def test_so_is_reading_a_modules(folder):
     (folder / "odd.py").write_text("def __getattr__(name): raise KeyError(name)")
     with pytest.raises(tg.BotError, match="KeyError"):
         tg.play("golf", ["py:odd.py:choose", "random"])
+
+
+def test_two_modules_that_each_add_their_folder_to_the_path(folder):
+    adds_its_folder = "import os, sys\nsys.path.insert(0, os.path.dirname(__file__))\n"
+    write(folder / "first", adds_its_folder + BOTS["at the top"], 1)
+    write(folder / "second", adds_its_folder + BOTS["at the top"], -1)
+    assert results(["py:first.bot:choose", "py:second.bot:choose"]) == picking(1, -1)
+
+
+def test_a_bots_modules_stay_for_its_exit_handlers_and_for_the_program(folder):
+    write(folder, BOTS["at the top"], 1)
+    results(["py:bot.py:choose"] * 2)
+    __import__("strategy").PICK = -1
+    assert results(["py:bot.py:choose"] * 2) == picking(-1, -1)
+
+
+def test_a_bot_may_remove_the_folder_that_it_changed_to(folder):
+    visit = "with tempfile.TemporaryDirectory() as there: os.chdir(there)"
+    write(folder, "import os, tempfile, strategy\n" + CHOOSE.format(visit), -1)
+    assert results(["py:bot.py:choose"] * 2) == picking(-1, -1)

@@ -83,7 +83,7 @@ def test_a_failure_leaves_the_game_as_it_stood(bot, reason):
         tg.play("golf", ["random", bot], seed=1)
     error = pickle.loads(pickle.dumps(failure.value))
     assert (error.reason, error.seat, error.game.action_count) == (reason, 1, 2)
-    assert "seats.py" not in error.trace
+    assert "players.py" not in error.trace
 
 
 def test_bots_are_found_in_modules_and_beside_their_helpers(folder, monkeypatch):
@@ -118,7 +118,7 @@ def test_a_bot_that_fails_to_load_shows_its_own_traceback(folder):
     (folder / "broken.py").write_text("import no_such_package")
     with pytest.raises(tg.BotError, match="ModuleNotFoundError") as failure:
         tg.play("golf", ["py:broken.py:f", "random"])
-    assert "broken.py" in failure.value.trace and "agents.py" not in failure.value.trace
+    assert "broken.py" in failure.value.trace and "loading.py" not in failure.value.trace
 
 
 class UnprintableError(Exception):

@@ -72,6 +72,7 @@ def test_each_sheet_is_scored_alone(cli, files):
         ("export . --table games -o link.jsonl --force", "is an input"),
         ("replay link.jsonl --html g.jsonl --force", "is an input"),
         ("play golf --moves a.txt -o a.txt --force", "is an input"),
+        ("play golf --vs py:bot:choose -o bot.py --force", "is an input"),
         ("play golf --vs py:bot.py:choose -o bot.py --force", "is an input"),
         ("simulate golf -p random -p random --rules-file a.toml -o a.toml --force", "is an input"),
         ("simulate golf -p random -p py:no.py:f --plot nowhere/a.png", "folder does not exist"),

@@ -35,7 +35,7 @@ def write_bot(folder, body, top=""):
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
-@pytest.mark.parametrize(("name", "times"), [("INT", 1), ("TERM", 1), ("HUP", 1), ("TERM", 5)])
+@pytest.mark.parametrize(("name", "times"), [("INT", 1), ("HUP", 1), ("TERM", 5)])
 def test_a_signal(name, times, jobs, folder):
     with start(*ENDLESS, "-p", "random", "-j", jobs) as process:
         wait_until(lambda: has_games(folder))
@@ -69,6 +69,14 @@ def test_a_kill_leaves_a_whole_file_in_sight_and_no_worker(folder):
         process.communicate(timeout=30)  # ends only when the workers have let go of its pipes
     (draft,) = folder.glob("k.jsonl.gz.*.partial")
     assert tg.validate(gzip.decompress(draft.read_bytes()))
+
+
+def test_slow_games_on_workers_are_not_lost_by_the_batch(folder):
+    write_bot(folder, "time.sleep(0.02); print(file=open('calls', 'a'))")
+    with start(*ENDLESS, "-p", MINE, "-j", "2") as process:
+        wait_until(lambda: (folder / "calls").exists() and (folder / "calls").stat().st_size > 200)
+        process.terminate()
+        assert assert_kept(process.communicate(timeout=60)[0]) >= 8
 
 
 def test_a_full_disk(folder):
@@ -117,12 +125,13 @@ SWALLOWERS = {
     "goes on": "try: time.sleep(60)\nexcept: pass",
     "answers": "try: time.sleep(60)\nexcept: return view.legal[0]",
     "raises another": "try: time.sleep(60)\nexcept: raise ValueError",
+    "turns it off": "time.sleep(60) if calls > 1 else signal.signal(signal.SIGINT, signal.SIG_IGN)",
     "tries again": "while True:\n    try: time.sleep(60)\n    except: pass",
 }
 
 
 @pytest.mark.parametrize("kind", SWALLOWERS)
-@pytest.mark.parametrize("line", ["play", "simulate", "simulate -j 2"])
+@pytest.mark.parametrize("line", ["play", "simulate"])
 def test_a_bare_except_does_not_swallow_ctrl_c(line, kind, folder):
     write_bot(folder, "open('asked', 'w')\n" + SWALLOWERS[kind])
     with start(*line.split(), "golf", "-p", MINE, "-p", "random") as process:

@@ -9,7 +9,7 @@ import pytest
 
 import trashgolf as tg
 from support import GAMES, GOLF, jsonl, records
-from trashgolf.actions import KINDS
+from trashgolf.core.actions import KINDS
 
 DEAL = "play golf --vs greedy --seed 7"
 BOT = "def choose(view, rng):\n    print('thinking')\n    return view.legal[0]\n"

@@ -7,13 +7,13 @@ import pytest
 
 import trashgolf as tg
 from support import GOLF
-from trashgolf import system
+from trashgolf._util import system
 from trashgolf_cli import failures
 
 
 @pytest.fixture
 def windows(monkeypatch):
-    monkeypatch.setattr(system, "IS_WINDOWS", True)
+    monkeypatch.setattr(system, "_SYSTEM", "nt")
 
 
 def test_a_printed_command_has_its_quotes(windows, cli, folder):

@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 import trashgolf as tg
 from strategies import games
 from support import positions
-from trashgolf.actions import ALL_ACTIONS
-from trashgolf.cards import packs
-from trashgolf.game.game import internals
+from trashgolf.core.actions import ALL_ACTIONS
+from trashgolf.core.cards import packs
 
 seeds = st.integers(0, 10**6)
 
@@ -27,9 +26,9 @@ def somewhere_in(game, seed):
 
 @given(games(), seeds)
 def test_no_card_is_made_or_lost(game, seed):
-    _, state = internals(game)
     whole = Counter(packs(game.rules.decks, game.rules.jokers))
     for _ in positions(game, seed):
+        state = game._match.round
         in_layouts = [card for layout in state.layouts for card in layout]
         assert (
             Counter(filter(None, [*in_layouts, *state.stock, *state.discard, state.held])) == whole

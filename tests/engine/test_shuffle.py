@@ -3,8 +3,8 @@ import subprocess
 import sys
 
 import trashgolf as tg
-from trashgolf.cards import packs
-from trashgolf.engine.shuffle import shuffled
+from trashgolf.core.cards import packs
+from trashgolf.engine.deck import shuffled
 
 
 def test_the_published_vectors():

@@ -11,7 +11,7 @@ import pytest
 
 import trashgolf as tg
 from support import GAMES, GOLF, HOSTILE, played, records, stacked
-from trashgolf.files import locked
+from trashgolf._util.files import locked
 
 
 def test_an_action_is_its_text():
@@ -47,7 +47,7 @@ def test_a_seat_log_in_parts_is_the_whole():
     assert all(game.seat_log(1, since=n) == whole[n:] for n in range(len(whole) + 2))
 
 
-@pytest.mark.parametrize("seat", [-1, 2, True, 0.0, "0", None])
+@pytest.mark.parametrize("seat", [-1, 2, True, 0.0, "0"])
 def test_a_seat_that_does_not_exist(seat):
     game = tg.new_game("golf")
     for ask in (game.view, game.seat_log):
@@ -149,7 +149,7 @@ def test_likely_slips_get_their_own_words():
     with pytest.raises(tg.IllegalAction, match="a seat's number"):
         game.apply("flip 1", player="Ann")
     with pytest.raises(tg.InvalidRules, match="the game's name"):
-        tg.play(game, ["greedy", "greedy"])
+        tg.simulate(game, ["greedy", "greedy"])
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,23 @@
 """No hidden card reaches a player, and samples are honest."""
 
+import json
 import pickle
 from collections import Counter
 from itertools import islice
 from random import Random
 
+import attrs
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import trashgolf as tg
 from strategies import games
 from support import played, positions, stacked
-from trashgolf.actions import ALL_ACTIONS
-from trashgolf.cards import RANK_OF, packs
-from trashgolf.engine.shuffle import shuffled
-from trashgolf.game.game import internals
+from trashgolf.core import events
+from trashgolf.core.actions import ALL_ACTIONS
+from trashgolf.core.cards import RANK_OF, packs
+from trashgolf.engine.deck import shuffled
 
 
 def all_that_is_shown(game, seat):
@@ -76,13 +78,12 @@ def ranks(cards):
 @given(games(most_players=6), st.integers(0, 1000))
 def test_a_sample_agrees_with_all_that_the_seat_has_seen(game, seed):
     rng = Random(seed)
-    _, truth = internals(game)
     for _ in islice(positions(game, seed), 0, 400, 3):
         view = game.view(rng.randrange(len(game.players)))
         sample = view.sample(rng)
         assert sample.view(view.seat) == view
         assert sample.is_over == game.is_over and sample.winners == game.winners
-        state = sample._state
+        state, truth = sample._match.round, game._match.round
         cards = [*sum(state.layouts, []), *state.stock, *state.discard, state.held]  # noqa: RUF017
         assert Counter(filter(None, cards)) == Counter(packs(game.rules.decks, game.rules.jokers))
         if truth.reshuffles:
@@ -107,8 +108,8 @@ def test_stock_ranks_is_what_anyone_could_have_counted():
 
 def test_samples_differ_from_each_other_and_from_the_truth():
     game, rng = tg.new_game("golf", seed=1), Random(1)
-    deals = [game.view(0).sample(rng)._state.layouts for _ in range(540)]
-    assert len({str(deal) for deal in [*deals, game._state.layouts]}) == 541
+    deals = [game.view(0).sample(rng)._match.round.layouts for _ in range(540)]
+    assert len({str(deal) for deal in [*deals, game._match.round.layouts]}) == 541
     first_cards = Counter(deal[0][0] for deal in deals)
     assert len(first_cards) == 52 and max(first_cards.values()) < 35
 
@@ -139,3 +140,47 @@ def test_whoever_forfeited_does_not_win_a_sample():
     game = tg.new_game("golf", players=3)
     game.forfeit(0)
     assert game.view(1).sample(Random(1)).winners == (1, 2)
+
+
+def test_a_sample_keeps_another_seats_draw_from_everyone_else():
+    game = played(tg.new_game("golf", players=3, rules={"flips": 0}), "draw")
+    for seat in (0, 1, None):
+        sample = game.view(seat).sample(Random(1))
+        assert [sample.view(eyes).held is None for eyes in (0, 1, 2, None)] == [False, *[True] * 3]
+
+
+def test_an_onlooker_sees_no_drawn_card_and_can_vouch_for_the_game():
+    game = tg.play("trash", ["random"] * 2, seed=1, rules={"rounds": 2})
+    log = game.seat_log(None)
+    assert log[0]["seat"] is None and tg.validate(game.dumps(), seat_log=log)
+    assert {record["card"] for record in log if record["type"] == "draw"} == {None}
+    assert game.at(0).view(None).legal == ()
+
+
+def test_a_new_kind_of_record_is_hidden_until_it_says_what_is_public(monkeypatch):
+    @attrs.frozen
+    class Swap(tg.Event):
+        player: events.Public[int]
+        cards: tuple[str, ...]
+
+    monkeypatch.setitem(events.EVENT_CLASSES, "swap", Swap)
+    monkeypatch.setitem(events.RECORD_KEYS, "swap", ("type", "player", "cards"))
+    seen = events.record_seen(("swap", 0, ("As", "Kh")), 0)
+    assert seen == {"type": "swap", "player": 0, "cards": (None, None)}
+
+
+@settings(max_examples=30)
+@given(games(most_players=4), st.integers(0, 1000))
+def test_a_view_comes_back_from_its_json(game, seed):
+    for _ in islice(positions(game, seed), 0, 400, 19):
+        for view in (game.view(game.player), game.view(None)):
+            again = tg.View.from_dict(json.loads(json.dumps(view.to_dict(), sort_keys=True)))
+            assert again == view and again.to_dict() == view.to_dict()
+            assert list(again.unseen) == list(view.unseen) and hash(again) == hash(view)
+            assert [action.kind for action in again.legal] == [action.kind for action in view.legal]
+
+
+@pytest.mark.parametrize(("change", "cause"), [({"stock": "3"}, "stock"), ({"seat": 5}, "seat 5")])
+def test_a_faulty_view_is_refused(change, cause):
+    with pytest.raises(tg.InvalidArgument, match=cause):
+        tg.View.from_dict(tg.new_game("golf").view(0).to_dict() | change)

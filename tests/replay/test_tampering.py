@@ -6,7 +6,7 @@ import pytest
 
 import trashgolf as tg
 from support import GOLF, ROOT, jsonl, records, verdicts
-from trashgolf.events import EVENT_CLASSES
+from trashgolf.core.events import EVENT_CLASSES
 
 SAMPLES = ("golf-every-field", "garbage-stopped", "garbage-forfeit", "golf-limit")
 ACTIONS = {"draw", "take", "discard", "pass", "place", "flip"}

@@ -145,7 +145,7 @@ def test_a_wrapper_may_truncate_the_episode():
     env = rl.env("golf", 3)
     env.reset(seed=1)
     env.step(19)
-    env.truncations = dict.fromkeys(env.agents, True)
+    env.truncations["player_0"] = True
     for _ in env.agent_iter():
         env.step(None)
     assert env.agents == [] and env.game.actions == ("flip 1",)

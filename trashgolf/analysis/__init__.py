@@ -1,1 +1,1 @@
-"""The coach: what each choice was worth, judged from what its player could see."""
+"""The coach: the `values` of a position, `hints`, and the `review` of a game."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from trashgolf.actions import Action
-from trashgolf.values import Value
+from trashgolf._util.values import Value
+from trashgolf.core.actions import Action
 
 
 class Judgement(NamedTuple):

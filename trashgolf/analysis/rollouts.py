@@ -7,17 +7,15 @@ from math import sqrt
 from random import Random
 from statistics import fmean, variance
 
-from attrs import evolve
-
-from trashgolf.actions import Action
+from trashgolf._util.values import record_line
 from trashgolf.analysis.results import Judgement
 from trashgolf.bots import trash
-from trashgolf.cards import RANKS
+from trashgolf.core.actions import Action
+from trashgolf.core.cards import RANKS
+from trashgolf.engine.round import Round
+from trashgolf.engine.sample import sample_round
 from trashgolf.engine.scoring import margin
-from trashgolf.engine.state import State
-from trashgolf.game.sampling import sample_state
-from trashgolf.game.view import View
-from trashgolf.replay.canonical import record_line
+from trashgolf.game.game import View
 from trashgolf.rules.options import TrashRules
 
 _ROLLOUTS = 1000  # for a choice in all, shared among its actions
@@ -32,23 +30,22 @@ def rollout_values(view: View, rules: TrashRules) -> Judgement:
     """
     # The fields up to `legal`, so that one added to views later changes no value.
     rng = Random(record_line(dict(islice(view.to_dict().items(), _SEEDING_FIELDS))))
-    last_round = evolve(view, rules=evolve(rules, rounds=view.round))
     usual = trash.expert(view, rules)
     scarcest_first = sorted(range(10), key=lambda index: trash.copies_to_come(view, RANKS[index]))
     order = {index + 1: place for place, index in enumerate(scarcest_first)}
     margins: dict[Action, list[float]] = {action: [] for action in view.legal}
     samples = _ROLLOUTS // len(view.legal)
     for _ in range(samples):
-        dealt = sample_state(last_round, rng)
+        dealt = sample_round(view, rng)
         for action, results in margins.items():
-            state = dealt.copy()
-            _uncover_alike(state, usual, action)
-            state.step(action)
-            while legal := state.legal:
+            table = dealt.copy()
+            _uncover_alike(table, usual, action)
+            table.step(action)
+            while legal := table.legal:
                 # `take` is listed last, and a wild goes where the rank was scarcest at the start.
                 is_wild = len(legal) > 1 and legal[0].slot
-                state.step(min(legal, key=lambda a: order[a.slot or 1]) if is_wild else legal[-1])
-            results.append(margin(state.scores[-1], view.seat))
+                table.step(min(legal, key=lambda a: order[a.slot or 1]) if is_wild else legal[-1])
+            results.append(margin(table.scores, dealt.player))
     base = fmean(margins[usual])
     values, noise = {}, 0.0
     for action, results in margins.items():
@@ -60,8 +57,8 @@ def rollout_values(view: View, rules: TrashRules) -> Judgement:
     return Judgement(values, max(noise, rules.penalty / samples))
 
 
-def _uncover_alike(state: State, usual: Action, action: Action) -> None:
+def _uncover_alike(table: Round, usual: Action, action: Action) -> None:
     """Let every slot uncover the same card, as it might. That takes much luck out of the gaps."""
     if usual.slot and action.slot:
-        layout, first, second = state.layouts[state.player], usual.slot - 1, action.slot - 1
+        layout, first, second = table.layouts[table.player], usual.slot - 1, action.slot - 1
         layout[first], layout[second] = layout[second], layout[first]

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from trashgolf.actions import Action
+from random import Random
+
 from trashgolf.analysis.results import Judgement
 from trashgolf.analysis.rollouts import rollout_values
+from trashgolf.bots import builtin
 from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf import expert
 from trashgolf.bots.golf.potential import potential_for
+from trashgolf.core.actions import Action
+from trashgolf.engine.sample import sample_round
 from trashgolf.errors import InvalidArgument
-from trashgolf.game.view import View
-from trashgolf.rules.options import AnyRules, GolfRules
+from trashgolf.game.game import View
+from trashgolf.rules.options import AnyRules, GolfRules, counts_down
 
 # In units of `point_scale`. tests/benchmarks/calibration.py measures the error behind it.
 _GOLF_NOISE = 0.3
@@ -39,15 +43,23 @@ def judge(view: View) -> Judgement:
     return Judgement(rounded, round(noise, _PLACES))
 
 
+def best_action(view: View, values: dict[Action, float]) -> Action:
+    """The action of highest value; among equals, the expert's."""
+    highest = max(values.values())
+    best = [action for action, value in values.items() if value == highest]
+    if len(best) > 1 and (usual := builtin.expert(view, Random(0))) in best:
+        return usual
+    return best[0]
+
+
 def _model_values(view: View, rules: GolfRules) -> Judgement:
     """The expert's values, with small gaps shrunk: the top estimate is the likeliest to be high."""
     values = expert.action_values(view, rules)
     noise, best = _GOLF_NOISE * point_scale(rules), max(values.values())
-    down = [slot for slot, card in enumerate(view.layouts[view.seat], 1) if card is None]
+    table = sample_round(view, Random(0))
     for action, value in values.items():
-        is_counted = not rules.last_turn and down == [action.slot]  # it ends the round at once
         gap = best - value
-        if not is_counted:
+        if table.after(action).legal:  # a move that ends the round is counted, not estimated
             values[action] = best - gap**3 / (gap**2 + noise**2)
     return Judgement(values, noise)
 
@@ -57,4 +69,4 @@ def point_scale(rules: AnyRules) -> float:
     if isinstance(rules, GolfRules):
         return max(potential_for(rules).scale, 0.1)
     # A slot is a whole penalty, but only a part of the chance to finish a hand.
-    return rules.penalty if rules.scoring == "penalty" else 0.25
+    return 0.25 if counts_down(rules) else rules.penalty

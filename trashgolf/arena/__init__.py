@@ -1,1 +1,1 @@
-"""Bots against each other: one game played out, or a tournament with its statistics."""
+"""Bots against each other: `simulate` in `tournament`, and its statistics."""

@@ -1,15 +1,14 @@
-"""A simulation's win rates and score distributions as a chart."""
+"""A `Simulation`'s win rates and score distributions as a chart."""
 
 from __future__ import annotations
 
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from trashgolf.arena.results import Simulation
+from trashgolf._util.files import PathLike, replacing
+from trashgolf._util.wording import printable, quote
 from trashgolf.errors import InvalidArgument, missing_extra
-from trashgolf.files import PathLike, replacing
-from trashgolf.text import printable, quote
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,7 +18,7 @@ _MOST_BINS = 40
 
 
 def plot_format(path: PathLike) -> str:
-    """The format that the name asks for. Call it before a long run, to fail early."""
+    """The format that the name asks for."""
     ending = Path(path).suffix.lower().lstrip(".")
     if ending not in _FORMATS:
         raise InvalidArgument(
@@ -32,7 +31,7 @@ def plot_format(path: PathLike) -> str:
     return ending
 
 
-def plot(result: Simulation, path: PathLike, overwrite: bool) -> None:
+def plot(result: Any, path: PathLike, overwrite: bool) -> None:
     ending = plot_format(path)
     from matplotlib.figure import Figure  # noqa: PLC0415 - an extra
 
@@ -47,7 +46,7 @@ def plot(result: Simulation, path: PathLike, overwrite: bool) -> None:
         figure.savefig(file, format=ending, dpi=120)
 
 
-def _draw_wins(axes: Axes, result: Simulation, names: list[str]) -> None:
+def _draw_wins(axes: Axes, result: Any, names: list[str]) -> None:
     for row, entrant in enumerate(result.entrants):
         rate = entrant.win_rate
         axes.barh(row, 100 * (rate.mean or 0), color=f"C{row}", height=0.6)
@@ -60,7 +59,7 @@ def _draw_wins(axes: Axes, result: Simulation, names: list[str]) -> None:
     axes.set_xlim(0, 100)
 
 
-def _draw_scores(axes: Axes, result: Simulation, names: list[str]) -> None:
+def _draw_scores(axes: Axes, result: Any, names: list[str]) -> None:
     seen = [score for entrant in result.entrants for score, _ in entrant.round_scores]
     axes.set(title="Scores", xlabel="points in a round (lower is better)", ylabel="% of rounds")
     if not seen:

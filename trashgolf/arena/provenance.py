@@ -11,17 +11,14 @@ from functools import cache
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
+from trashgolf._util.cluster import ClusterError, wrong_release
+from trashgolf._util.wording import printable
 from trashgolf.bots.agents import Bot
-from trashgolf.bots.home import file_digest, loaded_digest
-from trashgolf.bots.loading import LoadedBot, file_of, source_file
-from trashgolf.errors import TrashgolfError
-from trashgolf.text import printable
-
-
-class WrongCode(TrashgolfError):
-    code = "worker"
+from trashgolf.bots.loading import LoadedBot, place_of, source_of
+from trashgolf.bots.modules import file_digest, loaded_digest, root_of, top_of
 
 
 class Stamp(NamedTuple):
@@ -45,13 +42,6 @@ def release() -> str:
     return f"{import_module('trashgolf').__version__} ({_source_digest()})"
 
 
-def wrong_release(worker: str, theirs: str) -> WrongCode:
-    return WrongCode(
-        printable(f"the worker {worker} has trashgolf {theirs}, but this is {release()}; ")
-        + "install the same release there, and restart it"
-    )
-
-
 class Inspector:
     """Holds stamps to the files here. Where there is no such file, the workers must agree."""
 
@@ -61,36 +51,44 @@ class Inspector:
 
     def check(self, stamp: Stamp) -> None:
         if stamp.release != release():
-            raise wrong_release(stamp.worker, stamp.release)
+            raise wrong_release(stamp.worker, stamp.release, release())
         for bot, expected, used in zip(self._bots, self._expected, stamp.modules, strict=True):
             for name, digest in used.items():
                 if name not in expected:
-                    expected[name] = _digest_here(bot, name) or digest
+                    expected[name] = _here(bot, name)[1] or digest
                 if digest != expected[name]:
-                    file = source_file(bot, name) or name
-                    raise WrongCode(
-                        printable(f"the worker {stamp.worker} has another version of {file}; ")
-                        + "give it the same file, and restart it if that does not help"
+                    file = printable(_here(bot, name)[0])
+                    raise ClusterError(
+                        f"the worker {stamp.worker} has another version of {file}; "
+                        "give it the same file, and restart it if that does not help"
                     )
 
 
-def _digest_here(bot: Bot, name: str) -> str | None:
-    if name in sys.modules and not file_of(bot):
-        return loaded_digest(sys.modules[name])
-    return file_digest(source_file(bot, name))
+def _here(bot: Bot, name: str) -> tuple[str, str | None]:
+    """What a stamp's name stands for on this machine, and its digest if it is here."""
+    if not place_of(bot):
+        return name, loaded_digest(sys.modules[name]) if name in sys.modules else None
+    source = source_of(bot)
+    file = os.path.normpath(source.parent / name) if source else name
+    return file, file_digest(file) if source else None
 
 
 def _modules_of(bot: Bot | LoadedBot) -> dict[str, str | None]:
+    """A `py:` bot's go by their paths from its file, and a function's by their names.
+
+    A function may use any module that is not installed. An installed bot has its own package.
+    """
     if isinstance(bot, str):
         return {}
-    name = bot.module.__name__ if isinstance(bot, LoadedBot) else getattr(bot, "__module__", "")
-    package = str(name).partition(".")[0]
-    modules = {n: m for n, m in sys.modules.copy().items() if n.partition(".")[0] == package}
-    if package in {"__main__", "trashgolf"}:  # the one is sent along, the other is the release
-        modules = {}
-    if isinstance(bot, LoadedBot):
-        modules |= bot.home.modules
-    return {name: loaded_digest(module) for name, module in modules.items() if module}
+    own = bot.module.__name__ if isinstance(bot, LoadedBot) else str(getattr(bot, "__module__", ""))
+    package = None if top_of(own) in {"__main__", "trashgolf"} else top_of(own)
+    loaded = [(n, m) for n, m in sys.modules.copy().items() if isinstance(m, ModuleType)]
+    if not isinstance(bot, LoadedBot):
+        return {n: loaded_digest(m) for n, m in loaded if top_of(n) == package or root_of(n)}
+    modules = [*(m for n, m in loaded if top_of(n) == package), *bot.home.modules()]
+    files = {m: Path(file).resolve() for m in modules if (file := vars(m).get("__file__"))}
+    folder = files.get(bot.module, Path()).parent
+    return {Path(os.path.relpath(f, folder)).as_posix(): loaded_digest(m) for m, f in files.items()}
 
 
 def _worker_name() -> str:

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
-from trashgolf.files import PathLike
-from trashgolf.values import Value
+from trashgolf._util.files import PathLike, check_writable
+from trashgolf._util.values import Value
+from trashgolf.arena.plot import plot, plot_format
 
 
 @frozen
@@ -48,13 +49,15 @@ class Entrant(Standing):
 class BotFailure(Value):
     """A bot's failure. That game's `seed` and `seating` (entrants, by index) play it again.
 
-    `message` says what happened, and `trace` is a Python bot's traceback.
+    `message` says what happened, and `trace` is a Python bot's traceback. `players` has the
+    seats' names.
     """
 
     message: str
     seed: str
     seating: tuple[int, ...]
     trace: str
+    players: tuple[str, ...] = ()
 
 
 @frozen
@@ -83,6 +86,10 @@ class Simulation(Value):
 
         `overwrite` is as for `simulate`.
         """
-        from trashgolf.arena.plot import plot  # noqa: PLC0415 - it imports this module
-
         plot(self, path, overwrite)
+
+    @staticmethod
+    def check_plot(path: PathLike) -> None:
+        """Raise what `plot` would raise for this path, so that it is known before a long run."""
+        plot_format(path)
+        check_writable(path)

@@ -8,18 +8,18 @@ from itertools import combinations
 from math import lcm
 from typing import NamedTuple
 
+from trashgolf._util.values import FrozenDict
+from trashgolf._util.wording import counted, printable
 from trashgolf.arena.estimators import Ratio
 from trashgolf.arena.results import BotFailure, Entrant, Estimate, Simulation, Standing
-from trashgolf.events import BOT_FAILURES
-from trashgolf.rules.resolve import MAX_PLAYERS
-from trashgolf.text import counted, printable
-from trashgolf.values import FrozenDict
+from trashgolf.core.events import BOT_FAILURES
+from trashgolf.core.seats import MAX_PLAYERS
 
 _WIN = lcm(*range(1, MAX_PLAYERS + 1))  # so that any share of a win is a whole number
 _FAILURES_KEPT = 5
 
 
-class Outcome(NamedTuple):
+class GameResult(NamedTuple):
     """One game. `seating` has each seat's entrant; `forfeit` is a seat and its reason."""
 
     seating: tuple[int, ...]
@@ -39,7 +39,7 @@ class Tally:
         self.failures: list[BotFailure] = []
         self.games = self._deals = self._rounds = self._actions = 0
 
-    def add_deal(self, games: Sequence[Outcome]) -> None:
+    def add_deal(self, games: Sequence[GameResult]) -> None:
         count = self.entrants
         rounds = sum(len(game.scores) for game in games)
         actions = sum(game.actions for game in games)
@@ -109,7 +109,7 @@ class Tally:
             failures=tuple(self.failures),
         )
 
-    def _note_failure(self, game: Outcome) -> None:
+    def _note_failure(self, game: GameResult) -> None:
         if game.forfeit:
             seat, reason = game.forfeit
             self._forfeits[game.seating[seat], reason] += 1

@@ -3,33 +3,36 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from functools import partial
+from statistics import fmean
 from typing import IO
 
-from trashgolf import interrupts
-from trashgolf.archive import archive
+from trashgolf._util import interrupts
+from trashgolf._util.archive import archive
+from trashgolf._util.files import PathLike
+from trashgolf._util.values import plain
+from trashgolf._util.wording import typed
 from trashgolf.arena.deals import Plan, Run, play_batch, play_deal
 from trashgolf.arena.ledger import Ledger
-from trashgolf.arena.match import one_name_each
 from trashgolf.arena.provenance import Inspector, this_process
 from trashgolf.arena.results import BotFailure, Simulation
 from trashgolf.arena.tally import Tally
-from trashgolf.bots.agents import Bot, bot_list, is_process, label, opened
-from trashgolf.bots.process import ANSWER_SECONDS
+from trashgolf.bots.agents import Bot, agent_word, bot_list, is_process, label, opened
+from trashgolf.bots.process import BOT_TIMEOUT
 from trashgolf.errors import InvalidArgument
-from trashgolf.files import PathLike
-from trashgolf.header import MAX_SEED, check_names, check_text, seed_text
+from trashgolf.replay.header import MAX_SEED, check_names, check_text, seed_text
 from trashgolf.replay.validation import checked_jobs
 from trashgolf.rules.resolve import RulesLike, make_rules
-from trashgolf.text import typed
-from trashgolf.values import plain
+from trashgolf.table.table import one_name_each
 
 Part = tuple[Callable[[Tally], None], bytes]
 
 _BATCH_GAMES = 128
+_BATCH_SECONDS = 0.25  # the batches under way are what an interrupt loses
+_WORK_PER_START = 10  # a batch lasts this many times as long as starting its bots
 _BATCHES_PER_JOB = 32  # at least, so that no worker idles long at the end
 _BATCHES_PER_JOB_WITH_EXEC = 2  # as each batch starts the program again
 
@@ -52,12 +55,12 @@ def simulate(
     games: int = 1000,
     seed: str | int | None = None,
     rules: RulesLike = None,
-    names: Iterable[str] | None = None,
+    names: Iterable[str | None] | None = None,
     fresh_deals: bool | None = None,
     jobs: int = 1,
     executor: Executor | None = None,
     out: PathLike | IO[bytes] | None = None,
-    bot_timeout: float = ANSWER_SECONDS,
+    bot_timeout: float = BOT_TIMEOUT,
     progress: Callable[[int, int], object] | None = None,
     on_failure: Callable[[BotFailure], object] | None = None,
     overwrite: bool = True,
@@ -68,7 +71,7 @@ def simulate(
     other error that ends a run, has the finished games' results as `partial`, and `out` has them.
 
     Args:
-        game, bots, seed, rules, names, bot_timeout: as for `play`.
+        game, bots, seed, rules, names, bot_timeout: as for `play`. None names a bot after itself.
         games: how many, rounded up so that every entrant plays each deal from every seat.
         fresh_deals: give each game its own deal. It is the default when an `exec:` bot plays.
         jobs: local processes to use; with `executor`, how many workers that has.
@@ -89,7 +92,8 @@ def simulate(
         make_rules(game, rules, players=len(entrants)),
         seed_text(seed),
         entrants,
-        entrant_names(entrants) if names is None else one_name_each(names, len(entrants)),
+        _entrant_names(entrants, names),
+        tuple(map(agent_word, entrants)),
         1 if fresh_deals else len(entrants),
         bot_timeout,
         out is not None,
@@ -114,12 +118,14 @@ def simulate(
     return ledger.tally.result(plan.names, plan.seed)
 
 
-def entrant_names(bots: Sequence[Bot], given: Sequence[str | None] = ()) -> tuple[str, ...]:
+def _entrant_names(bots: Sequence[Bot], names: Iterable[str | None] | None) -> tuple[str, ...]:
     """The given names, and for the rest the bot's own, numbered if it plays more than once."""
-    given = given or [None] * len(bots)
+    given = [None] * len(bots) if names is None else one_name_each(names, len(bots))
     labels = [name or label(bot)[:36] or "bot" for bot, name in zip(bots, given, strict=True)]
     return tuple(
-        name or (own if labels.count(own) == 1 else f"{own}-{labels[: index + 1].count(own)}")
+        name
+        if name is not None
+        else (own if labels.count(own) == 1 else f"{own}-{labels[: index + 1].count(own)}")
         for index, (own, name) in enumerate(zip(labels, given, strict=True))
     )
 
@@ -154,14 +160,25 @@ def _parts(
                 yield partial(Tally.add_deal, games=outcomes), replays
         return
     shares = _BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _BATCHES_PER_JOB
-    size = max(1, min(_BATCH_GAMES // plan.games_per_deal, deals // (jobs * shares)))
-    batches = (range(deals)[first : first + size] for first in range(0, deals, size))
-    from trashgolf import workers  # noqa: PLC0415 - slow
+    most = max(1, min(_BATCH_GAMES // plan.games_per_deal, deals // (jobs * shares)))
+    size = min(2, most)
 
-    work = partial(play_batch, Run(plan, this_process(), os.urandom(8).hex()))
+    def batches() -> Iterator[range]:
+        given = range(0)
+        while given := range(deals)[given.stop : given.stop + size]:
+            yield given
+
+    from trashgolf._util import workers  # noqa: PLC0415 - slow
+
+    work = partial(
+        play_batch, Run(plan, None if executor is None else this_process(), os.urandom(8).hex())
+    )
     spread = workers.in_processes if executor is None else partial(workers.on_executor, executor)
     inspector = Inspector(plan.bots)
-    with closing(spread(work, batches, jobs)) as results:
-        for tally, replays, stamp in results:
+    with closing(spread(work, batches(), jobs)) as results:
+        for tally, replays, stamp, (first, *later) in results:
             inspector.check(stamp)
+            each = max(fmean(later or [first]), 1e-6)
+            seconds = max(_BATCH_SECONDS, _WORK_PER_START * (first - each))
+            size = min(max(int(seconds / each), 2), most)
             yield partial(Tally.merge, later=tally), replays

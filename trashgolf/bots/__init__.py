@@ -1,1 +1,1 @@
-"""Bots: the built-in ones, and users' own, loaded from Python or run as a process."""
+"""The `builtin` bots, and users' own, opened by name (`agents`) as `players`."""

@@ -4,30 +4,36 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
+from typing import Any, TypeVar
 
+from trashgolf._util.system import split_command
+from trashgolf._util.values import plain
+from trashgolf._util.wording import quote, suggest
 from trashgolf.bots.builtin import BUILTIN
-from trashgolf.bots.loading import LoadedBot, load_bot
-from trashgolf.bots.process import ANSWER_SECONDS, ProcessPlayer
-from trashgolf.bots.seats import Player, PythonPlayer, RandomPlayer
+from trashgolf.bots.home import Home, Program
+from trashgolf.bots.loading import LoadedBot, load_bot, place_of
+from trashgolf.bots.players import Player, PythonPlayer, RandomPlayer
+from trashgolf.bots.process import BOT_TIMEOUT, ProcessPlayer
 from trashgolf.errors import InvalidArgument
-from trashgolf.system import split_command
-from trashgolf.text import quote, suggest
-from trashgolf.values import plain
 
 Bot = str | Callable[..., Any]
+
+T = TypeVar("T")
 
 _MAX_TIMEOUT = 86400
 
 
-def is_bot_name(text: str) -> bool:
-    return text.lower() in BUILTIN or text.lower().startswith(("py:", "exec:"))
-
-
 def is_process(bot: Bot) -> bool:
     return isinstance(bot, str) and bot.strip().lower().startswith("exec:")
+
+
+def agent_word(bot: Bot) -> str:
+    """What a header says of a bot: never a path or a command."""
+    if isinstance(bot, str):
+        return bot.strip().partition(":")[0].lower()[:40] or "?"
+    return next((name for name, builtin in BUILTIN.items() if builtin is bot), "py")
 
 
 def label(bot: Bot) -> str:
@@ -40,16 +46,14 @@ def label(bot: Bot) -> str:
     return "exec" if is_process(bot) else bot.strip().rpartition(":")[2]
 
 
-def bot_list(bots: Iterable[Bot]) -> tuple[Bot, ...]:
+def bot_list(bots: Iterable[T]) -> tuple[T, ...]:
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         raise InvalidArgument(f"bots must be a list with one bot for each seat, not {quote(bots)}")
     return tuple(plain(bots))
 
 
 @contextmanager
-def opened(
-    bots: Iterable[Bot | LoadedBot], timeout: float = ANSWER_SECONDS
-) -> Iterator[list[Player]]:
+def opened(bots: Sequence[Bot | LoadedBot], timeout: float = BOT_TIMEOUT) -> Iterator[list[Player]]:
     """Players for the bots. Their processes are ended on the way out, whatever happens."""
     timeout = plain(timeout)
     if not isinstance(timeout, int | float) or not 0 < timeout <= _MAX_TIMEOUT:
@@ -57,30 +61,34 @@ def opened(
             f"a bot's timeout must be above 0 and at most {_MAX_TIMEOUT} s, not {quote(timeout)}"
         )
     with ExitStack() as cleanup:
-        players = [_player(bot, timeout) for bot in bots]
+        program = None
+        if any(isinstance(bot, LoadedBot) or place_of(bot) is not None for bot in bots):
+            program = Program()
+            cleanup.callback(program.move_in)
+        players = [_player(bot, timeout, program) for bot in bots]
         for player in players:
             cleanup.callback(player.close)
         yield players
 
 
-def _player(bot: Bot | LoadedBot, timeout: float) -> Player:
+def _player(bot: Bot | LoadedBot, timeout: float, program: Home | None) -> Player:
+    if place_of(bot) is not None:
+        bot = load_bot(str(bot))
     if isinstance(bot, LoadedBot):
-        return PythonPlayer(bot.function, "py", bot.home.entered)
+        return PythonPlayer(bot.function, bot.home.entered)
     bot = next((name for name, builtin in BUILTIN.items() if builtin is bot), bot)
     if callable(bot):
-        return PythonPlayer(bot, "py")
+        return PythonPlayer(bot, program.entered if program else nullcontext)
     if not isinstance(bot, str):
         raise InvalidArgument(f"a bot is a name or a callable, not {quote(bot)}")
     word, colon, rest = bot.strip().partition(":")
     word = word.lower()
-    if colon and word == "py":
-        return _player(load_bot(bot), timeout)
     if colon and word == "exec":
         return ProcessPlayer(_command(rest), timeout)
     if colon or word not in BUILTIN:
         kinds = [*BUILTIN, "py:FILE.py:NAME", "py:MODULE:NAME", "exec:COMMAND"]
         raise InvalidArgument(f"there is no bot {quote(bot)}; {suggest(bot, kinds)}")
-    return RandomPlayer() if word == "random" else PythonPlayer(BUILTIN[word], word)
+    return RandomPlayer() if word == "random" else PythonPlayer(BUILTIN[word])
 
 
 def _command(text: str) -> list[str]:

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from random import Random
 
-from trashgolf.actions import Action
+from trashgolf._util.wording import quote, suggest
 from trashgolf.bots import trash
+from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf import expert as golf_expert
 from trashgolf.bots.golf import greedy as golf_greedy
+from trashgolf.core.actions import Action
+from trashgolf.engine.golf.score import depends_on_the_others
 from trashgolf.errors import InvalidArgument
-from trashgolf.game.view import View
+from trashgolf.game.game import View
 from trashgolf.rules.options import GolfRules
-from trashgolf.text import quote, suggest
 
 
 def random(view: View, rng: Random) -> Action:
@@ -33,11 +35,14 @@ def expert(view: View, rng: Random) -> Action:
     """Play for the margin, minding when the round will end and what the next player gets."""
     _legal(view)
     if isinstance(view.rules, GolfRules):
-        return golf_expert.choose(view, view.rules)
+        # The model is exact in a last turn, unless one score depends on another.
+        exact = exact_values(view) if depends_on_the_others(view.rules) else None
+        return golf_expert.best_of(exact or golf_expert.action_values(view, view.rules))
     return trash.expert(view, view.rules)
 
 
 BUILTIN = {"random": random, "greedy": greedy, "expert": expert}
+BOTS = tuple(BUILTIN)
 
 
 def builtin_bot(name: str) -> Callable[[View, Random], Action]:

@@ -6,15 +6,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from trashgolf.actions import DRAW, Action
 from trashgolf.bots.golf.odds import Odds, Outlook
-from trashgolf.cards import RANK_OF, RANKS
-from trashgolf.engine import scoring
-from trashgolf.engine.lookups import slots_in
-from trashgolf.engine.state import State
-from trashgolf.game.sampling import sample_state
-from trashgolf.game.view import View
-from trashgolf.rules.options import GolfRules, TrashRules
+from trashgolf.core.actions import DRAW, Action
+from trashgolf.core.cards import RANK_OF, RANKS
+from trashgolf.engine.golf.score import depends_on_the_others, scorer_for, with_going_out
+from trashgolf.engine.round import Round
+from trashgolf.engine.sample import sample_round
+from trashgolf.engine.scoring import margin
+from trashgolf.engine.slots import slots_in
+from trashgolf.engine.trash import score as trash
+from trashgolf.engine.trash.turn import TrashRound
+from trashgolf.game.game import View
+from trashgolf.rules.options import GolfRules, TrashRules, counts_down
 
 # Counted in positions, not seconds, so that the same view always gets the same values.
 _BUDGET = 12000
@@ -30,19 +33,17 @@ class _TooBig(Exception):
 
 def exact_values(view: View) -> dict[Action, float] | None:
     """The values, if the round must end with this turn and that is small enough to enumerate."""
-    seats = len(view.layouts)
-    if view.out is None:
-        is_last = view.turns + 1 >= view.rules.max_turns and view.phase != "opening"
-    else:
-        is_last = (view.seat + 1) % seats == view.out
-    down = view.layouts[view.seat].count(None)
-    if not is_last or (isinstance(view.rules, TrashRules) and down > _MOST_DOWN_IN_A_CHAIN):
-        return None
     # Which sample it is does not matter: each hidden card is tried as every rank it could be.
-    state = sample_state(view, Random(0))
-    search = _Search(view.seat)
+    table = sample_round(view, Random(0))
+    is_long_chain = (
+        isinstance(table, TrashRound)
+        and table.down[table.player].bit_count() > _MOST_DOWN_IN_A_CHAIN
+    )
+    if is_long_chain or not table.is_last_turn():
+        return None
+    search = _Search(table.player)
     try:
-        return {action: search.value(state, action) for action in view.legal}
+        return {action: search.value(table, action) for action in view.legal}
     except _TooBig:
         return None
 
@@ -52,49 +53,49 @@ class _Search:
         self._seat = seat
         self._left = _BUDGET
 
-    def value(self, state: State, action: Action) -> float:
-        state = state.copy()
+    def value(self, table: Round, action: Action) -> float:
+        table = table.copy()
         hidden = [
-            (seat, slot - 1) for seat, down in enumerate(state.down) for slot in slots_in(down)
+            (seat, slot - 1) for seat, down in enumerate(table.down) for slot in slots_in(down)
         ]
-        slots: list[Place] = [(state.layouts[seat], index) for seat, index in hidden]
-        stock: list[Place] = [(state.stock, index) for index in range(len(state.stock))]
+        slots: list[Place] = [(table.layouts[seat], index) for seat, index in hidden]
+        stock: list[Place] = [(table.stock, index) for index in range(len(table.stock))]
         # After a reshuffle, everyone knows which of the unseen cards are in the stock.
-        for_slots, for_stock = (slots, stock) if state.reshuffles else (slots + stock,) * 2
+        for_slots, for_stock = (slots, stock) if table.reshuffles else (slots + stock,) * 2
         if action == DRAW:
             shown, pool = stock[-1], for_stock
         elif action.slot and (self._seat, action.slot - 1) in hidden:
-            shown, pool = (state.layouts[self._seat], action.slot - 1), for_slots
+            shown, pool = (table.layouts[self._seat], action.slot - 1), for_slots
             hidden.remove((self._seat, action.slot - 1))
         else:
-            return self._after(state, action, hidden, for_slots)
+            return self._after(table, action, hidden, for_slots)
         rest = [place for place in for_slots if place[0] is not shown[0] or place[1] != shown[1]]
-        return sum(p * self._after(state, action, hidden, rest) for p in _each_rank(shown, pool))
+        return sum(p * self._after(table, action, hidden, rest) for p in _each_rank(shown, pool))
 
-    def _after(self, before: State, action: Action, hidden: Hidden, pool: list[Place]) -> float:
+    def _after(self, before: Round, action: Action, hidden: Hidden, pool: list[Place]) -> float:
         self._spend(1)
-        state = before.played_as_last_round(action)
-        if not state.legal:
-            return self._expected_margin(state, hidden, Counter(RANK_OF[at[i]] for at, i in pool))
-        if state.turns > before.turns:
+        table = before.after(action)
+        if not table.legal:
+            return self._expected_margin(table, hidden, Counter(RANK_OF[at[i]] for at, i in pool))
+        if table.turns > before.turns:
             raise _TooBig  # going out at the limit gives the others their last turns
-        return max(self.value(state, following) for following in state.legal)
+        return max(self.value(table, following) for following in table.legal)
 
     def _spend(self, positions: int) -> None:
         self._left -= positions
         if self._left < 0:
             raise _TooBig
 
-    def _expected_margin(self, end: State, hidden: Hidden, pool: Counter[str]) -> float:
+    def _expected_margin(self, end: Round, hidden: Hidden, pool: Counter[str]) -> float:
         """The margin of an ended round, over all that its reveals could have shown."""
         rules = end.rules
         indexes = [[i for owner, i in hidden if owner == seat] for seat in range(end.seats)]
         if isinstance(rules, TrashRules):
             scores = [
-                _expected_trash_score(rules, turned, pool) if turned else end.scores[-1][seat]
+                _expected_trash_score(rules, turned, pool) if turned else end.scores[seat]
                 for seat, turned in enumerate(indexes)
             ]
-        elif rules.twin_columns or (rules.out_penalty and end.out is not None):
+        elif depends_on_the_others(rules) and end.out is not None:
             ranks = [[RANK_OF[card] for card in layout] for layout in end.layouts]
             return self._by_every_reveal(rules, ranks, end.out, hidden, pool)
         else:
@@ -102,10 +103,10 @@ class _Search:
             scores = [
                 Outlook(odds, [None if i in turned else c for i, c in enumerate(layout)]).score
                 if turned
-                else end.scores[-1][seat]
+                else end.scores[seat]
                 for seat, (layout, turned) in enumerate(zip(end.layouts, indexes, strict=True))
             ]
-        return scoring.margin(scores, self._seat)
+        return margin(scores, self._seat)
 
     def _by_every_reveal(
         self,
@@ -115,11 +116,11 @@ class _Search:
         hidden: Hidden,
         pool: Counter[str],
     ) -> float:
-        """For the rules under which a score is not a sum over columns."""
+        """For the rules under which one score depends on another."""
         if not hidden:
             self._spend(1)
-            scores = [scoring.golf_score(rules, layout) for layout in ranks]
-            return scoring.margin(scoring.with_out_penalty(rules, scores, out), self._seat)
+            scores = list(map(scorer_for(rules).score, ranks))
+            return margin(with_going_out(rules, scores, out), self._seat)
         (seat, index), *rest = hidden
         total, cards = 0.0, pool.total()
         for rank, count in sorted((+pool).items()):
@@ -141,12 +142,10 @@ def _each_rank(shown: Place, pool: Sequence[Place]) -> Iterator[float]:
 
 def _expected_trash_score(rules: TrashRules, turned: list[int], pool: Counter[str]) -> float:
     if not rules.lucky_flip:
-        return scoring.trash_score(rules, len(turned))
-    if rules.scoring == "penalty":
-        return sum(
-            scoring.trash_score(rules, 1) * (1 - _all_lucky(rules, [i], pool)) for i in turned
-        )
-    return scoring.trash_score(rules, 0) * _all_lucky(rules, turned, pool)
+        return trash.score(rules, len(turned))
+    if not counts_down(rules):
+        return sum(trash.score(rules, 1) * (1 - _all_lucky(rules, [i], pool)) for i in turned)
+    return trash.score(rules, 0) * _all_lucky(rules, turned, pool)
 
 
 def _all_lucky(rules: TrashRules, indexes: list[int], pool: Counter[str]) -> float:
@@ -155,7 +154,7 @@ def _all_lucky(rules: TrashRules, indexes: list[int], pool: Counter[str]) -> flo
         return 1.0
     chance, cards = 0.0, pool.total()
     for rank in RANKS:
-        if (count := pool[rank]) and scoring.belongs(rules, indexes[0], rank):
+        if (count := pool[rank]) and trash.belongs(rules, indexes[0] + 1, rank):
             pool[rank] -= 1
             chance += count / cards * _all_lucky(rules, indexes[1:], pool)
             pool[rank] += 1

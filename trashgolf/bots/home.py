@@ -1,133 +1,126 @@
-"""A `py:` bot's own surroundings: the modules in its folder, and its working folder.
+"""A `py:` bot's own surroundings: the folders that it imports from, and its working folder.
 
 Python keeps one module of each name. So that two bots can each have their own `strategy.py`,
-a bot's modules are in `sys.modules` only while it runs.
+the other's is set aside while one runs. Modules whose names do not clash are left alone.
 """
 
 from __future__ import annotations
 
 import importlib
 import os
-import pkgutil
-import site
 import sys
-import sysconfig
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from hashlib import sha256
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from types import ModuleType
 
-# What is installed comes before a bot's neighbours, so that a bot may be called torch.py.
-LIBRARIES = {sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()}
-_OURS = ("trashgolf", "trashgolf_cli", "__main__")
-_ONE_BOT_AT_A_TIME = threading.RLock()
+from trashgolf.bots.modules import is_installed, loaded_digest, names_in, root_of, top_of
+
+
+class _Shared:
+    current: Home | None = None
+    lock = threading.RLock()
+    has_clashes = False  # if so, bots on threads must take turns
+    set_aside: dict[tuple[str, str], dict[str, ModuleType]] = {}  # noqa: RUF012 - by root and name
+    imported: dict[ModuleType, str] = {}  # noqa: RUF012 - by bots, each with its root
+    bots_roots: set[str] = set()  # noqa: RUF012 - on sys.path only for bots' sake
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: setattr(_Shared, "lock", threading.RLock()))
 
 
 class Home:
-    """With no folder, the bot's modules are the program's, and only its working folder is kept."""
-
-    def __init__(self, folder: Path | None) -> None:
-        self.modules: dict[str, ModuleType] = {}
-        self._roots = [str(folder)] if folder else []
-        self._neighbours = {found.name for found in pkgutil.iter_modules(self._roots)}
-        self._namesakes: list[str] = []  # the program's modules that a neighbour takes the place of
-        self._others: set[str] = set()  # the program's modules when last looked at
+    def __init__(self, roots: Iterable[str]) -> None:
+        self.roots: list[str] = []
+        self._root_for: dict[str, str] = {}
         self._working_folder: str | None = None
-
-    def is_edited(self) -> bool:
-        return any(loaded_digest(m) != file_digest(_file_of(m)) for m in self.modules.values())
+        self._add_roots(roots)
 
     @contextmanager
     def entered(self) -> Iterator[None]:
-        with _ONE_BOT_AT_A_TIME:
-            outside = os.getcwd()
+        with _Shared.lock if _Shared.has_clashes or self._working_folder else nullcontext():
+            self.move_in()
+            path, modules, outside = sys.path[:], len(sys.modules), os.getcwd()
             try:
                 if self._working_folder:
                     os.chdir(self._working_folder)
-                if self._roots:
-                    yield from self._with_own_modules()
-                else:
-                    yield
+                yield
             finally:
-                if (inside := os.getcwd()) != outside:
-                    os.chdir(outside)
-                self._working_folder = None if inside == outside else inside
+                with suppress(FileNotFoundError):  # it may have removed the folder that it was in
+                    self._working_folder = None if os.getcwd() == outside else os.getcwd()
+                if sys.path != path:
+                    _Shared.bots_roots.update(set(sys.path) - set(path))
+                    self._add_roots(p for p in sys.path if sys.path.count(p) > path.count(p))
+                if len(sys.modules) > modules:
+                    note_as_imported(list(sys.modules)[modules:])
+                os.chdir(outside)
 
-    def _with_own_modules(self) -> Iterator[None]:
-        loaded, path, skips_bytecode = sys.modules, sys.path[:], sys.dont_write_bytecode
-        if len(loaded) != len(self._others):
-            self._others = set(loaded)
-            self._namesakes = list(filter(self._is_namesake, self._others))
-        hidden = {n: loaded.pop(n) for n in (*self._namesakes, *self.modules) if n in loaded}
-        loaded.update(self.modules)
-        count = len(loaded)
-        sys.path[:0] = [*filter(LIBRARIES.__contains__, path), *self._roots]
-        sys.dont_write_bytecode = True  # Python misses an edit made within the same second
-        try:
-            yield
-        finally:
-            self._roots += [p for p in sys.path if p not in path and p not in self._roots]
-            if len(loaded) != count:
-                self._adopt(set(loaded) - self._others.difference(hidden))
-            for name in self.modules:
-                loaded.pop(name, None)
-            loaded.update(hidden)
-            sys.path[:], sys.dont_write_bytecode = path, skips_bytecode
-
-    def _adopt(self, names: set[str]) -> None:
-        roots = {os.path.realpath(root) for root in self._roots}
-        own = {name for name in names if root_of(name) in roots and _top(name) not in _OURS}
-        self.modules |= {name: sys.modules[name] for name in own}
-        for module in self.modules.values():
-            loaded_digest(module)
-
-    def _is_namesake(self, name: str) -> bool:
-        top = _top(name)
-        if top not in self._neighbours or top in _OURS or top in sys.stdlib_module_names:
+    def move_in(self) -> bool:
+        """Make `import` give this home's modules. Returns whether another's had to make way."""
+        if _Shared.current is self:
             return False
-        return root_of(name) not in {os.path.realpath(p) for p in (*LIBRARIES, *self._roots)}
+        with _Shared.lock:
+            loaded = self._root_for.keys() & sys.modules.keys()
+            clashes = [n for n in loaded if root_of(n) not in {None, self._root_for[n]}]
+            for name in clashes:
+                root = str(root_of(name))
+                _Shared.set_aside[root, name] = _taken_out(name)
+            for root, name in list(_Shared.set_aside):
+                if self._root_for.get(name) == root and name not in sys.modules:
+                    sys.modules.update(_Shared.set_aside.pop((root, name)))
+            self._put_roots_first()
+            _Shared.current = self
+            _Shared.has_clashes |= bool(clashes)
+        return bool(clashes)
+
+    def modules(self) -> list[ModuleType]:
+        """Those that bots have imported from here."""
+        return [module for module, root in list(_Shared.imported.items()) if root in self.roots]
+
+    def forget_modules(self) -> None:
+        self.move_in()
+        for module in self.modules():
+            del _Shared.imported[module]
+            if sys.modules.get(module.__name__) is module:
+                del sys.modules[module.__name__]
+        importlib.invalidate_caches()
+
+    def _put_roots_first(self) -> None:
+        # What is installed comes before a bot's neighbours, so that a bot may be called torch.py.
+        installed = [path for path in sys.path if is_installed(path)]
+        _Shared.bots_roots.update(root for root in self.roots if root not in sys.path)
+        sys.path[:] = dict.fromkeys([*installed, *self.roots, *sys.path])
+
+    def _add_roots(self, roots: Iterable[str]) -> None:
+        fresh = [os.path.realpath(root) for root in roots if not is_installed(str(root))]
+        if fresh := [root for root in dict.fromkeys(fresh) if root not in self.roots]:
+            self.roots[:0] = fresh
+            for root in reversed(fresh):
+                self._root_for |= dict.fromkeys(names_in(root), root)
+            _Shared.current = None
 
 
-_homes: dict[Path, Home] = {}
+class Program(Home):
+    """The home of the calling program, and of the bots that it passes as functions."""
+
+    def __init__(self) -> None:
+        self._path = [path for path in sys.path if path not in _Shared.bots_roots]
+        super().__init__(self._path)
+
+    def _put_roots_first(self) -> None:
+        """Bots' folders stay, last, for what their threads and exit handlers import."""
+        sys.path[:] = dict.fromkeys([*self._path, *sys.path])
 
 
-def home_in(folder: Path) -> Home:
-    """The home that this folder's bots share; a fresh one once any of its modules is edited."""
-    with _ONE_BOT_AT_A_TIME:
-        if folder not in _homes or _homes[folder].is_edited():
-            importlib.invalidate_caches()
-            _homes[folder] = Home(folder)
-        return _homes[folder]
+def note_as_imported(names: Iterable[str]) -> None:
+    for name in names:
+        if (root := root_of(name)) and isinstance(module := sys.modules.get(name), ModuleType):
+            loaded_digest(module)
+            _Shared.imported[module] = root
 
 
-def root_of(name: str) -> str | None:
-    """The folder from which a loaded module's top package was imported."""
-    top = getattr(sys.modules.get(_top(name)), "__dict__", {})
-    place = next(iter(top.get("__path__") or ()), None) or top.get("__file__")
-    return os.path.realpath(os.path.dirname(place)) if place else None
-
-
-def file_digest(path: str | None) -> str | None:
-    """The same whatever line ends a checkout gave the file; None if there is none."""
-    if path is None or not os.path.isfile(path):
-        return None
-    return sha256(Path(path).read_bytes().replace(b"\r\n", b"\n")).hexdigest()
-
-
-def loaded_digest(module: ModuleType) -> str | None:
-    """The digest of the module's file when it was first asked for, so that an edit shows."""
-    noted = vars(vars(module).get("__spec__") or module)  # a reload makes a new spec
-    if "trashgolf_digest" not in noted:
-        noted["trashgolf_digest"] = file_digest(_file_of(module))
-    digest: str | None = noted["trashgolf_digest"]
-    return digest
-
-
-def _file_of(module: ModuleType) -> str | None:
-    return vars(module).get("__file__")
-
-
-def _top(name: str) -> str:
-    return name.partition(".")[0]
+def _taken_out(top: str) -> dict[str, ModuleType]:
+    is_package = "__path__" in vars(sys.modules[top])
+    names = [name for name in sys.modules if top_of(name) == top] if is_package else [top]
+    return {name: sys.modules.pop(name) for name in names}

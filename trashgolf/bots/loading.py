@@ -7,18 +7,21 @@ import importlib.util
 import os
 import sys
 from collections.abc import Callable
-from importlib.machinery import ModuleSpec, PathFinder
+from hashlib import sha256
+from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from trashgolf.bots.home import LIBRARIES, Home, home_in
-from trashgolf.bots.seats import BotError, own_trace, raised
+from trashgolf._util.interrupts import call_users_code, is_interrupt
+from trashgolf._util.wording import quote
+from trashgolf.bots.home import Home, Program, note_as_imported
+from trashgolf.bots.modules import is_edited, is_installed
+from trashgolf.bots.players import BotError, own_trace, raised
 from trashgolf.errors import InvalidArgument
-from trashgolf.interrupts import call_users_code, is_interrupt
-from trashgolf.text import quote
 
-_FILE_MODULE = "trashgolf_bot_"  # and its stem: a bot's file may be named like a real module
+_FILE_MODULE = "trashgolf_bot_"  # a bot's file may be named like a real module, or another bot
+_inserted_roots: dict[tuple[str, ...], list[str]] = {}  # a module adds them only when first run
 
 
 class LoadedBot(NamedTuple):
@@ -40,20 +43,25 @@ def file_of(bot: object) -> Path | None:
 
 
 def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
-    """A worker outlives edits, so there a module is loaded as a file is: afresh after an edit."""
+    """A bot whose modules have been edited is loaded afresh. On a worker, all modules count so."""
     place, file, name = place_of(bot), file_of(bot), bot.strip().rpartition(":")[2]
     if not place or not name:
         raise InvalidArgument(f"write py:FILE.py:NAME or py:MODULE:NAME, not {quote(bot)}")
     if file and not file.is_file():
         raise InvalidArgument(f"there is no file {quote(place)} for the bot")
-    if not file and os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
-    folder = file.parent if file else _folder_of(place) if on_worker else None
-    home = home_in(folder) if folder else Home(None)
+    if on_worker:
+        note_as_imported(list(sys.modules))
+    roots = [str(file.parent)] if file else [*Program().roots, os.getcwd()]
+    home = Home([*_inserted_roots.get((place, *roots), ()), *roots])
+    if any(map(is_edited, home.modules())):
+        home.forget_modules()
     try:
-        with home.entered():
-            module = call_users_code(_run_file if file else importlib.import_module, file or place)
-            function = call_users_code(getattr, module, name, None)
+        module = _imported(home, file, place)
+        if home.move_in():  # it added a folder to sys.path, and may have got another's module
+            home.forget_modules()
+            module = _imported(home, file, place)
+        _inserted_roots[place, *roots] = home.roots
+        function = call_users_code(getattr, module, name, None)
     except BaseException as error:
         if is_interrupt(error):
             raise
@@ -65,42 +73,30 @@ def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
     return LoadedBot(function, module, home)
 
 
-def source_file(bot: object, module: str) -> str | None:
-    """The file that this bot would get for the module here. Nothing is run to find it."""
-    file = file_of(bot)
-    if file and module.startswith(_FILE_MODULE):
-        return str(file) if module == _module_name(file) else None
-    top, *parts = module.split(".")
-    spec = (PathFinder.find_spec(top, [str(file.parent)]) if file else None) or _find(top)
-    for part in parts:
-        spec = spec and PathFinder.find_spec(part, list(spec.submodule_search_locations or ()))
-    return spec.origin if spec else None
-
-
-def _find(top: str) -> ModuleSpec | None:
+def source_of(bot: object) -> Path | None:
+    """The file that a `py:` bot would be loaded from here. Nothing is run to find it."""
+    if file := file_of(bot):
+        return file
     importlib.invalidate_caches()
-    try:
-        return importlib.util.find_spec(top) or PathFinder.find_spec(top, [os.getcwd()])
-    except (ImportError, ValueError):
-        return None
+    places, spec = [*Program().roots, *filter(is_installed, sys.path), os.getcwd()], None
+    for part in str(place_of(bot)).split("."):
+        spec = PathFinder.find_spec(part, places)
+        places = list(spec.submodule_search_locations or ()) if spec else []
+    return Path(spec.origin).resolve() if spec and spec.origin else None
 
 
-def _folder_of(module: str) -> Path | None:
-    """Where a module that is not installed lies."""
-    spec = _find(module.partition(".")[0])
-    place = spec and next(iter(spec.submodule_search_locations or ()), spec.origin)
-    if not place or not os.path.exists(place) or os.path.dirname(place) in LIBRARIES:
-        return None
-    return Path(place).parent.resolve()
-
-
-def _module_name(file: Path) -> str:
-    return _FILE_MODULE + file.stem.replace(".", "_")
+def _imported(home: Home, file: Path | None, place: str) -> ModuleType:
+    skips_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:  # with bytecode, Python would miss an edit made within the same second
+        with home.entered():
+            return call_users_code(_run_file if file else importlib.import_module, file or place)
+    finally:
+        sys.dont_write_bytecode = skips_bytecode
 
 
 def _run_file(path: Path) -> ModuleType:
-    name = _module_name(path)
-    if name not in sys.modules or sys.modules[name].__file__ != str(path):
+    name = _FILE_MODULE + sha256(os.fsencode(path)).hexdigest()[:8]
+    if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(name, path)
         if spec is None or spec.loader is None:
             raise ImportError(f"{path.name} is not Python source")

@@ -16,13 +16,13 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import IO, Any, NoReturn
 
-from trashgolf.actions import Action
-from trashgolf.bots.seats import BotError, Player
-from trashgolf.replay.canonical import record_line
-from trashgolf.system import kill_descendants
-from trashgolf.text import quote
+from trashgolf._util.system import kill_descendants
+from trashgolf._util.values import record_line
+from trashgolf._util.wording import quote
+from trashgolf.bots.players import BotError, Player
+from trashgolf.core.actions import Action
 
-ANSWER_SECONDS = 5.0
+BOT_TIMEOUT = 5.0
 FIRST_ANSWER_SECONDS = 30.0
 MAX_ANSWER_BYTES = 1024
 _EXIT_SECONDS = 1.0
@@ -104,8 +104,6 @@ class _Child:
 
 class ProcessPlayer(Player):
     """Starts its program when first needed, and again after a failure."""
-
-    agent = "exec"
 
     def __init__(self, command: list[str], timeout: float) -> None:
         self._command = command

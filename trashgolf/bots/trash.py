@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from trashgolf.actions import TAKE, Action
-from trashgolf.cards import RANK_OF, RANKS
-from trashgolf.game.view import View
+from trashgolf.core.actions import TAKE, Action
+from trashgolf.core.cards import RANKS
+from trashgolf.engine.trash.score import is_open
+from trashgolf.game.game import View
 from trashgolf.rules.options import TrashRules
 
 
@@ -50,7 +51,4 @@ def _rank_for(action: Action) -> str:
 
 
 def _wants(rules: TrashRules, layout: tuple[str | None, ...], index: int) -> bool:
-    if index >= len(layout):
-        return False
-    card = layout[index]
-    return card is None or (rules.move_wilds and RANK_OF[card] in rules.wild)
+    return index < len(layout) and is_open(rules, layout[index])

@@ -1,1 +1,1 @@
-"""The public front of the engine and the replay: games, and each seat's view of them."""
+"""The public front of the engine: `Game`, `View`, and the `loading` of replays."""

@@ -1,29 +1,32 @@
-"""`Game`: the checked, recorded way to play."""
+"""`Game`, the checked and recorded way to play, and `View`. Each can give the other."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from numbers import Number
-from typing import TYPE_CHECKING, Any
+from random import Random
+from typing import Any
 
-from trashgolf.actions import Action, action_of, describe_legal
-from trashgolf.engine import start
-from trashgolf.engine.state import State
+from attrs import frozen
+
+from trashgolf import render
+from trashgolf._util.files import PathLike, saving
+from trashgolf._util.values import as_json, plain
+from trashgolf._util.wording import quote, typed
+from trashgolf.core.actions import Action, action_of, legal_in_words
+from trashgolf.core.events import Event, Outcome
+from trashgolf.core.seats import DEFAULT_NAMES, checked_seat
+from trashgolf.engine.match import Match
+from trashgolf.engine.sample import sample_match
+from trashgolf.engine.sight import Sight, sight_of
 from trashgolf.errors import IllegalAction, InvalidArgument, NoReplay, UnreadableAction
-from trashgolf.events import Event, event_of, record_of
-from trashgolf.files import PathLike, saving
-from trashgolf.game.shown import Shown
-from trashgolf.game.view import View, view_of
-from trashgolf.header import Header, StackLike, checked_seat, make_header
-from trashgolf.replay.canonical import as_seen, commit_of, entry_lines, header_line, seat_header
+from trashgolf.game.history import History
+from trashgolf.game.view_json import view_from
+from trashgolf.replay.canonical import commit_of, entry_lines, header_line, seat_records
+from trashgolf.replay.header import Header, StackLike, make_header
 from trashgolf.rules.options import AnyRules
 from trashgolf.rules.resolve import RulesLike
-from trashgolf.text import quote, typed
-from trashgolf.values import as_json, plain
-
-if TYPE_CHECKING:
-    from trashgolf.display.scene import Scene
 
 
 def new_game(
@@ -50,32 +53,29 @@ def new_game(
     header = make_header(
         game, players=players, seed=seed, rules=rules, stack=stack, agents=agents, meta=meta
     )
-    return Game(header, start(header))
+    return Game(header)
 
 
-class Game(Shown):
+class Game:
     """A game under way or over. Get one from `new_game`, `load` or `play`.
 
     A game knows every card. Hand players and bots a `view` or a `seat_log` instead.
     """
 
     __slots__ = {
-        "_has_replay": None,
         "_header": None,
-        "_state": None,
-        # Stored, as a property would add a twentieth to every move.
+        "_match": None,
+        "_round": None,  # the match's, kept at hand for every move
         "is_over": "Whether the game has ended. Read it only; `stop` and `forfeit` end a game.",
     }
 
-    def __init__(self, header: Header, state: State, has_replay: bool = True) -> None:
+    def __init__(self, header: Header, match: Match | None = None) -> None:
         self._header = header
-        self._state = state
-        self._has_replay = has_replay
-        self.is_over = not state.legal
+        self._follow(match or header.deal())
 
     def legal_actions(self) -> tuple[Action, ...]:
         """Return what the player to act may do, in the rules' order; nothing once it is over."""
-        return self._state.legal
+        return self._round.legal
 
     def apply(
         self, action: Action | str, *, player: int | None = None, at: int | None = None
@@ -85,52 +85,92 @@ class Game(Shown):
         With `player`, it must be that seat's turn. With `at`, exactly that many actions must
         have been made, so that a request that is late or sent twice is refused.
         """
-        state = self._state
+        table = self._round
         if player is not None or at is not None:
-            self._check_turn(player, at)
-        if type(action) is not Action or action not in state.legal:
+            self._check_turn(plain(player), plain(at))
+        if type(action) is not Action or action not in table.legal:
             action = legal_action(self, action)
-        state.step(action)
-        self.is_over = not state.legal
+        table.step(action)
+        if not table.legal:
+            self._match.go_on()
+            self._follow(self._match)
 
     def stop(self) -> None:
         """End the game by agreement, once a round is scored. The round under way is void."""
-        self._state.stop()
+        self._match.stop()
         self.is_over = True
 
     def forfeit(self, player: int, reason: str = "resign") -> None:
         """End the game with that seat's loss, for `resign`, `timeout`, `crash` or `illegal`."""
-        self._state.forfeit(plain(player), plain(reason))
+        self._match.forfeit(player, plain(reason))
         self.is_over = True
+
+    def undo(self) -> None:
+        """Take back the last action, stop or forfeit, or raise `IllegalAction` if there is none.
+
+        >>> game = tg.new_game("golf")
+        >>> game.apply("flip 1")
+        >>> game.undo()
+        >>> game.actions
+        ()
+        """
+        was_ended = any(event.type in {"stop", "forfeit"} for event in self.events[-2:])
+        if not was_ended and not self.action_count:
+            raise IllegalAction("cannot undo: no move has been made")
+        self._follow(self._match.at(self.action_count - (not was_ended)))
+
+    def at(self, actions: int) -> Game:
+        """Return a new game, as this one stood after that many actions.
+
+        >>> tg.play("golf", ["greedy", "greedy"]).at(4).view(0).phase
+        'start'
+        """
+        actions = plain(actions)
+        if type(actions) is not int or not 0 <= actions <= self.action_count:
+            known = f"a whole number from 0 to {self.action_count} in this game"
+            raise InvalidArgument(f"at takes {known}, not {typed(actions)}")
+        return Game(self._header, self._match.at(actions))
 
     def copy(self) -> Game:
         """Return an independent game in the same position, with the same hidden cards."""
-        return Game(self._header, self._state.copy(), self._has_replay)
+        return Game(self._header, self._match.copy())
 
     __copy__ = copy
 
-    def view(self, seat: int) -> View:
-        """Return what that seat may know now."""
-        if type(seat) is not int or not 0 <= seat < self._state.seats:
-            seat = self._checked_seat(seat)
-        return view_of(self._header.game, self._state, seat)
+    def view(self, seat: int | None) -> View:
+        """Return what that seat may know now, or with None what an onlooker may.
 
-    def seat_log(self, seat: int, *, since: int = 0) -> list[dict[str, Any]]:
-        """Return the records as that seat saw them, as JSON, without the first `since`.
-
-        Record 0 is the `seat_header`. Pass the number already sent to get only the new ones.
+        >>> game = tg.new_game("trash")
+        >>> game.apply("draw")
+        >>> game.view(0).held is None, game.view(None).held is None
+        (False, True)
         """
-        header = self._recorded_header()
-        seat, since = self._checked_seat(seat), plain(since)
+        match = self._match
+        if seat is not None:
+            seat = checked_seat(seat, match.round.seats)
+        return sight_of(View, self._header.game, match.round, seat, match.outcome)
+
+    def seat_log(self, seat: int | None, *, since: int = 0) -> list[dict[str, Any]]:
+        """Return the records as that seat saw them, or with None an onlooker, as JSON.
+
+        Record 0 is the `seat_header`. Pass the number already sent as `since` to get only the
+        new ones.
+
+        >>> game = tg.new_game("trash")
+        >>> game.apply("draw")
+        >>> game.seat_log(None, since=2)
+        [{'type': 'draw', 'player': 0, 'card': None}]
+        """
+        header, since = self._recorded_header(), plain(since)
+        if seat is not None:
+            seat = checked_seat(seat, len(header.players))
         if type(since) is not int or since < 0:
             raise InvalidArgument(f"since must be a count of records, not {typed(since)}")
-        entries = self._state.entries(max(since - 1, 0))
-        records = [as_json(record_of(as_seen(entry, seat))) for entry in entries]
-        return records if since else [seat_header(header, seat), *records]
+        return seat_records(header, self._match, seat, since)
 
     def summary(self) -> dict[str, Any]:
-        """Return how the game stands, as JSON, with the view of the seat to act."""
-        player, is_over = self.player, not self._state.legal
+        """Return how the game stands, as JSON. Its view is the mover's, secret card and all."""
+        player, is_over = self.player, self.is_over
         return {
             "game": self.game,
             "seed": self.seed if is_over else None,
@@ -148,7 +188,7 @@ class Game(Shown):
 
     def dumps(self) -> bytes:
         """Return the replay in its canonical form."""
-        return header_line(self._recorded_header()) + entry_lines(self._state.entries())
+        return header_line(self._recorded_header()) + entry_lines(self._match.log().since())
 
     def save(self, path: PathLike) -> None:
         """Write the replay atomically, in place of any file there; as gzip for a `.gz` name."""
@@ -204,92 +244,165 @@ class Game(Shown):
     @property
     def player(self) -> int | None:
         """The seat to act, or None once the game is over."""
-        state = self._state
-        return state.player if state.legal else None
+        table = self._round
+        return table.player if table.legal else None
 
     @property
     def round(self) -> int:
         """The round under way, from 1, or the last that was dealt."""
-        return self._state.round
+        return self._round.number
 
     @property
     def scores(self) -> tuple[tuple[int, ...], ...]:
         """For each scored round, each seat's score."""
-        return self._state.scores
+        return self._match.scores
 
     @property
     def totals(self) -> tuple[int, ...]:
         """Each seat's total. Lower is better in every game."""
-        return self._state.totals
+        return self._round.totals
 
     @property
     def winners(self) -> tuple[int, ...]:
         """The seats that won; empty until the end."""
-        return self._state.winners
+        return self._match.outcome.winners if self._match.outcome else ()
 
     @property
-    def events(self) -> tuple[Event, ...]:
-        """All that has happened, hidden cards included: the records after the header."""
-        return tuple(map(event_of, self._state.entries()))
+    def outcome(self) -> Outcome | None:
+        """None until the end, and then its `reason` and `winners`.
+
+        >>> game = tg.new_game("golf")
+        >>> game.forfeit(0)
+        >>> game.outcome
+        Outcome(reason='forfeit', winners=(1,))
+        """
+        return self._match.outcome
+
+    @property
+    def events(self) -> Sequence[Event]:
+        """All that has happened, hidden cards included: the records after the header.
+
+        It acts as a tuple, and reading its end costs the same however long the game is.
+
+        >>> tg.play("golf", ["random", "random"]).events[-1].type
+        'game_end'
+        """
+        return History(self._match.log())
 
     @property
     def actions(self) -> tuple[Action, ...]:
         """The actions made so far, in order."""
-        return tuple(filter(None, map(action_of, self._state.entries())))
+        return tuple(filter(None, map(action_of, self._match.log().since())))
 
     @property
     def action_count(self) -> int:
         """`len(actions)`, without building them."""
-        return self._state.action_count
+        return self._round.action_count
 
     def __repr__(self) -> str:
         status = "over" if self.is_over else f"seat {self.player} to act"
         return f"<Game of {self.game}, round {self.round}, {status}>"
 
-    def _scene(self) -> Scene:
-        from trashgolf.display.frames import Eyes, picture  # noqa: PLC0415 - seldom needed
+    def __str__(self) -> str:
+        return render.plain_table(render.scene_of(self.view(None), self.players))
 
-        return picture(self._header, self._state, Eyes())
+    def _repr_svg_(self) -> str:
+        return render.svg_table(render.scene_of(self.view(None), self.players))
 
-    def _check_turn(self, player: int | None, at: int | None) -> None:
+    _repr_html_ = _repr_svg_
+
+    def _follow(self, match: Match) -> None:
+        self._match, self._round, self.is_over = match, match.round, match.outcome is not None
+
+    def _check_turn(self, player: object, at: object) -> None:
         """These messages never list the legal moves, which would tell of another's card."""
-        state = self._state
-        if not state.legal:
-            raise IllegalAction("the game is over")
-        player, at = plain(player), plain(at)
+        if self.is_over:
+            raise IllegalAction("the game is over", reason="over")
         for value, what in ((player, "player is a seat's number"), (at, "at is a whole number")):
             if value is not None and (isinstance(value, bool) or not isinstance(value, Number)):
                 raise IllegalAction(f"{what}, not {typed(value)}")
-        if player is not None and player != state.player:
-            raise IllegalAction(f"it is seat {state.player}'s turn, not seat {quote(player)}'s")
-        if at is not None and at != state.action_count:
-            raise IllegalAction(
-                f"the move was meant for after {quote(at)} actions, "
-                f"but {state.action_count} have been made"
-            )
-
-    def _checked_seat(self, seat: int) -> int:
-        return checked_seat(seat, self._state.seats)
+        if at is not None and at != self.action_count:
+            meant = f"the move was meant for after {quote(at)} actions"
+            raise IllegalAction(f"{meant}, but {self.action_count} have been made", reason="stale")
+        if player is not None and player != self.player:
+            whose = f"it is seat {self.player}'s turn, not seat {quote(player)}'s"
+            raise IllegalAction(whose, reason="turn")
 
     def _recorded_header(self) -> Header:
-        if not self._has_replay:
+        if self._match.origin:
             raise NoReplay("a sampled game has no replay, as its cards come from no seed")
         return self._header
 
 
-def internals(game: Game) -> tuple[Header, State]:
-    """A game's header and live state, for the layers of this package above it."""
-    return game._recorded_header(), game._state
-
-
 def legal_action(game: Game, text: str) -> Action:
     """The legal action that the text names, or `IllegalAction`."""
-    state = game._state
+    table = game._round
     try:
         action = text if type(text) is Action else Action(text)
     except UnreadableAction:
-        hint = describe_legal(state.legal) if state.legal else "the game is over"
-        raise UnreadableAction(f"{quote(text)} is not a move; {hint}") from None
-    if action not in state.legal:
-        raise state.refusal(action)
+        hint, reason = (
+            (legal_in_words(table.legal), "rule") if table.legal else ("the game is over", "over")
+        )
+        raise UnreadableAction(f"{quote(text)} is not a move; {hint}", reason=reason) from None
+    if action not in table.legal:
+        raise table.refusal(action)
     return action
+
+
+@frozen(slots=False)
+class View(Sight):
+    """An immutable snapshot of what one seat may know. It has no path to the game or its seed.
+
+    Attributes:
+        seat: whose view this is; None for an onlooker.
+        game, rules, round, dealer, totals, outcome: as in the game.
+        player: the seat to act, or None once the game is over.
+        turns: the turns finished in this round.
+        phase: `opening`, `start`, `drawn`, `taken` or `flip` in Golf; `start` or `chain` in the
+            Trash family; `over`.
+        layouts: each seat's cards, with None where face down.
+        held: the card in the mover's hand; None if there is none or it is hidden.
+        held_seen_by: `owner` while only the mover has seen that card, `all` once everyone has,
+            and None if no card is held.
+        discard: the discard pile, bottom first.
+        stock: how many cards the stock has.
+        unseen: for each rank, how many are face down, in the stock or hidden in another's hand.
+        stock_ranks: None until a reshuffle; then the same count for the stock alone (with
+            another's hidden card), which everyone can work out.
+        out: the seat that is out, or None.
+        finished: the seats that have completed their layouts, in order.
+        missing: in the Trash family, each seat's missing slots once a reveal has fixed them.
+        legal: this seat's actions; empty unless it is its turn.
+    """
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> View:
+        """Return the view whose `to_dict()` this is, or raise `InvalidArgument`.
+
+        >>> view = tg.new_game("golf").view(0)
+        >>> tg.View.from_dict(view.to_dict()) == view
+        True
+        """
+        return view_from(cls, data)
+
+    def sample(self, rng: Random, *, one_round: bool = False) -> Game:
+        """Return a playable game that agrees with this view, its hidden cards dealt by `rng`.
+
+        It is made from the view alone, so it has no earlier events, scores or replay. With
+        `one_round` it ends with this round.
+
+        >>> view = tg.new_game("garbage").view(0)
+        >>> len(tg.play(view.sample(random.Random(1), one_round=True), ["greedy"] * 2).scores)
+        1
+        """
+        match = sample_match(self, rng, one_round)
+        names = DEFAULT_NAMES[: len(self.layouts)]
+        return Game(Header(self.game, match.round.deck.seed, names, self.rules), match)
+
+    def __str__(self) -> str:
+        return render.plain_table(render.scene_of(self))
+
+    def _repr_svg_(self) -> str:
+        return render.svg_table(render.scene_of(self))
+
+    _repr_html_ = _repr_svg_

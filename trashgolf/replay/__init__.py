@@ -1,1 +1,1 @@
-"""The replay format: canonical writing, tolerant reading, and verification."""
+"""The format: the `header`, `canonical` bytes, the `reader`, the `verifier` and `seat_logs`."""

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
 
-import orjson
-
-from trashgolf.actions import KINDS
-from trashgolf.events import RECORD_KEYS, Entry, record_of
-from trashgolf.header import FORMAT, VERSION, Header
+from trashgolf._util.values import as_json, record_line
+from trashgolf.core.actions import KINDS
+from trashgolf.core.events import RECORD_KEYS, Entry, record_of, record_seen
+from trashgolf.engine.match import Match
+from trashgolf.replay.header import FORMAT, VERSION, Header
 
 
 def _template(kind: str) -> str:
@@ -20,19 +20,13 @@ def _template(kind: str) -> str:
     return "{" + ",".join(values) + "}\n"
 
 
-# Most lines are actions. Nothing in them needs escaping, and this is twice as fast as orjson.
+# For speed: most lines are actions, and nothing in them needs escaping.
 _ACTION_TEMPLATES = {kind: _template(kind) for kind in KINDS}
-
-
-def record_line(record: Mapping[str, Any]) -> bytes:
-    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
 
 
 def entry_line(entry: Entry) -> bytes:
     template = _ACTION_TEMPLATES.get(entry[0])
-    if template and entry[-1] is not None:
-        return (template % entry).encode()
-    return record_line(record_of(entry))
+    return (template % entry).encode() if template else record_line(record_of(entry))
 
 
 def entry_lines(entries: Iterable[Entry]) -> bytes:
@@ -51,7 +45,7 @@ def commit_of(header: Header) -> str:
     return sha256(header_line(header)).hexdigest()
 
 
-def seat_header(header: Header, seat: int) -> dict[str, Any]:
+def _seat_header(header: Header, seat: int | None) -> dict[str, Any]:
     return {
         "type": "seat_header",
         "format": FORMAT,
@@ -64,11 +58,9 @@ def seat_header(header: Header, seat: int) -> dict[str, Any]:
     }
 
 
-def as_seen(entry: Entry, seat: int | None) -> Entry:
-    """The entry as that seat saw it, or with None as an onlooker did."""
-    if entry[0] == "deal":
-        kind, number, dealer, layouts, upcard = entry
-        return kind, number, dealer, tuple((None,) * len(cards) for cards in layouts), upcard
-    if entry[0] == "draw" and entry[1] != seat:
-        return "draw", entry[1], None
-    return entry
+def seat_records(
+    header: Header, match: Match, seat: int | None, since: int
+) -> list[dict[str, Any]]:
+    """The seat log without its first `since` records. Record 0 is the `seat_header`."""
+    records = [as_json(record_seen(entry, seat)) for entry in match.log().since(max(since - 1, 0))]
+    return records if since else [_seat_header(header, seat), *records]

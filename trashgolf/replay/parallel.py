@@ -7,10 +7,10 @@ from contextlib import closing
 from itertools import chain, groupby
 from typing import NamedTuple
 
+from trashgolf._util.streams import Source, StreamFault, read_blocks
+from trashgolf._util.workers import in_processes
 from trashgolf.replay.reader import is_header, read_games
 from trashgolf.replay.report import Report, report_on
-from trashgolf.stream import Source, StreamFault, read_blocks
-from trashgolf.workers import in_processes
 
 _BATCH_BYTES = 512 * 1024
 _LONGEST_HELD = 16 * 1024 * 1024

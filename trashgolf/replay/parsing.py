@@ -10,9 +10,9 @@ import json
 import re
 from typing import Any, NoReturn
 
+from trashgolf._util.streams import decode_line
+from trashgolf._util.wording import quote
 from trashgolf.errors import ReplayError
-from trashgolf.stream import decode_line
-from trashgolf.text import quote
 
 # Both are well within what Python itself would refuse.
 MAX_DEPTH = 200

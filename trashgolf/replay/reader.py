@@ -8,12 +8,12 @@ from typing import Any
 
 from attrs import frozen
 
+from trashgolf._util.streams import StreamFault
+from trashgolf._util.wording import quote
 from trashgolf.errors import ReplayError
 from trashgolf.replay.parsing import NotJson, parse_line
 from trashgolf.replay.structure import SEAT_LOG_GIVEN, read_header
-from trashgolf.replay.transcript import Transcript
-from trashgolf.stream import StreamFault
-from trashgolf.text import quote
+from trashgolf.replay.verifier import Verifier
 
 
 @frozen
@@ -24,7 +24,7 @@ class Faulty:
     error: ReplayError
 
 
-Reading = Transcript | Faulty
+Reading = Verifier | Faulty
 
 
 def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[Reading]:
@@ -39,7 +39,7 @@ def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[Readi
             for line in BytesIO(block):
                 number += 1
                 game = reader.game
-                if type(game) is not Transcript or not game.accept_canonical(line, number):
+                if type(game) is not Verifier or not game.accept_canonical(line, number):
                     yield from reader.read_carefully(line, number)
     except StreamFault as fault:
         yield from reader.give_up(fault, number + 1)
@@ -75,10 +75,10 @@ class _Reader:
             yield self.game
             self.game = None
         try:
-            if isinstance(self.game, Transcript):
+            if isinstance(self.game, Verifier):
                 self.game.accept(record, number)
             else:
-                self.game = Transcript(read_header(_first_record(record)), number)
+                self.game = Verifier(read_header(_first_record(record)), number)
         except ReplayError as error:
             self._fail(error.code, error.message, number)
 
@@ -92,7 +92,7 @@ class _Reader:
 
     def _unreadable(self, error: ReplayError, number: int, ended: bool) -> Iterator[Reading]:
         if not ended and isinstance(error, NotJson):
-            if isinstance(self.game, Transcript) and not self.game.is_complete:
+            if isinstance(self.game, Verifier) and not self.game.is_complete:
                 return  # a torn write counts as absent
             if self.game is None:
                 number = 1
@@ -100,7 +100,7 @@ class _Reader:
 
     def _fail_between_games(self, code: str, message: str, number: int) -> Iterator[Reading]:
         """A line that is no record at all leaves an ended game as it is."""
-        if isinstance(self.game, Transcript) and self.game.is_complete:
+        if isinstance(self.game, Verifier) and self.game.is_complete:
             yield self.game
             self.game = None
         self._fail(code, message, number)

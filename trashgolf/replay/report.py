@@ -4,13 +4,9 @@ from __future__ import annotations
 
 from attrs import frozen
 
+from trashgolf._util.values import Value
 from trashgolf.errors import ReplayError
-from trashgolf.header import Header
 from trashgolf.replay.reader import Faulty, Reading
-from trashgolf.rules.kinds import option_text
-from trashgolf.rules.resolve import changed_options
-from trashgolf.text import counted
-from trashgolf.values import Value
 
 
 @frozen
@@ -48,25 +44,5 @@ def report_on(reading: Reading) -> Report:
     if isinstance(reading, Faulty):
         return Report(reading.line, "invalid", None, reading.error)
     status = "valid" if reading.is_complete else "unfinished"
-    caveats = house_rules(reading.header), any(reading.header.stack), reading.unwitnessed
+    caveats = reading.header.house_rules(), any(reading.header.stack), reading.unwitnessed
     return Report(reading.line, status, reading.digest, None, *caveats)
-
-
-def house_rules(header: Header) -> tuple[str, ...]:
-    """The options that are not the defaults, written as for `--rule`."""
-    changed = changed_options(header.game, len(header.players), header.rules)
-    return tuple(f"{name}={option_text(value)}" for name, value in changed.items())
-
-
-def caveat(report: Report, seat: int | None = None) -> str:
-    """What a reader should know before trusting a valid game's result, or nothing.
-
-    A seat is not told of a stack, as its log does not show one.
-    """
-    parts = ["the deck was stacked"] if report.stacked and seat is None else []
-    if report.house_rules:
-        parts.append(f"rules that are not the defaults: {' '.join(report.house_rules)}")
-    if report.unwitnessed:
-        rest = counted(report.unwitnessed, "record")
-        parts.append(f"the seat log stops early, so it does not vouch for the last {rest}")
-    return "; ".join(parts)

@@ -1,39 +1,36 @@
 """From a parsed record to a header or a log entry, with every type checked strictly."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import Any, get_args, get_origin
 
 import cattrs
-from attrs import fields
+from attrs import fields_dict, frozen
 
-from trashgolf.cards import CARDS
+from trashgolf._util.values import FrozenDict
+from trashgolf._util.wording import quote, suggest
+from trashgolf.core.cards import CARDS
+from trashgolf.core.events import EVENT_CLASSES, Card, Entry, entry_of
 from trashgolf.errors import InvalidRules, ReplayError
-from trashgolf.events import EVENT_CLASSES, Card, Entry
-from trashgolf.header import FORMAT, VERSION, Header
-from trashgolf.rules.options import ALL_OPTIONS
+from trashgolf.replay.header import FORMAT, VERSION, Header
+from trashgolf.rules.options import ALL_OPTIONS, AnyRules
 from trashgolf.rules.resolve import check_packs, check_table, rules_from
-from trashgolf.text import quote, suggest
-from trashgolf.values import FrozenDict
 
 _CARDS = frozenset(CARDS)
-_EVENT_FIELDS = {
-    kind: {field.name: field.type for field in fields(cls)} for kind, cls in EVENT_CLASSES.items()
-}
-_HEADER_FIELDS = {
-    "format": str,
-    "version": int,
-    "game": str,
-    "seed": str,
-    "players": tuple[str, ...],
-    "rules": dict[str, Any],
-    "stack": tuple[tuple[Card, ...], ...],
-    "agents": tuple[str, ...],
-    "meta": dict[str, str],
-}
-_HEADER_ABSENT: dict[str, Any] = {"stack": [], "agents": [], "meta": {}}
+
+
+@frozen
+class _HeaderRecord:
+    format: str
+    version: int
+    game: str
+    seed: str
+    players: tuple[str, ...]
+    rules: Mapping[str, Any]
+    stack: tuple[tuple[Card, ...], ...] = ()
+    agents: tuple[str, ...] = ()
+    meta: Mapping[str, str] = FrozenDict()
+
 
 SEAT_LOG_GIVEN = (
     "this is a seat log, which holds only what one player saw; give the full replay, "
@@ -44,17 +41,16 @@ SEAT_LOG_GIVEN = (
 def read_header(record: Mapping[str, Any]) -> Header:
     """Raises a `version`, `schema` or `rules` error, in that order, that has no line yet."""
     _check_version(record)
-    values = _structure("header", _HEADER_FIELDS, {**_HEADER_ABSENT, **record})
-    for name, value in values["rules"].items():
+    found = _from_record(_HeaderRecord, record)
+    for name, value in found.rules.items():
         if name in ALL_OPTIONS and not (kind := ALL_OPTIONS[name].kind).has_type(value):
             raise _schema(f"the option {name} must be {kind.expects}, not {quote(value)}")
-    game, players = values["game"], values["players"]
+    game, players = found.game, found.players
     try:
         check_table(game, len(players))
-        rules = rules_from(game, len(players), values["rules"].items())
+        rules = rules_from(game, len(players), found.rules.items())
         check_packs(rules, len(players))
-        meta = FrozenDict(values["meta"])
-        return Header(game, values["seed"], players, rules, values["stack"], values["agents"], meta)
+        return Header(game, found.seed, players, rules, found.stack, found.agents, found.meta)
     except InvalidRules as error:
         raise ReplayError(error.message, code="rules") from None
 
@@ -66,9 +62,9 @@ def read_entry(record: Mapping[str, Any]) -> Entry:
     kind = record["type"]
     if kind == "seat_header":
         raise _schema(SEAT_LOG_GIVEN)
-    if not isinstance(kind, str) or kind not in _EVENT_FIELDS:
-        raise _schema(f"no record has the type {quote(kind)}; {suggest(kind, _EVENT_FIELDS)}")
-    return (kind, *_structure(kind, _EVENT_FIELDS[kind], record).values())
+    if not isinstance(kind, str) or kind not in EVENT_CLASSES:
+        raise _schema(f"no record has the type {quote(kind)}; {suggest(kind, EVENT_CLASSES)}")
+    return entry_of(_from_record(EVENT_CLASSES[kind], record))
 
 
 def _check_version(record: Mapping[str, Any]) -> None:
@@ -91,20 +87,26 @@ def _schema(message: str) -> ReplayError:
     return ReplayError(message, code="schema")
 
 
-def _structure(kind: str, types: Mapping[str, Any], record: Mapping[str, Any]) -> dict[str, Any]:
-    for key in record:
-        if key != "type" and key not in types:
-            known = f"its fields are {', '.join(types)}" if types else "it has only a type"
-            raise _schema(f"{kind} has no field {quote(key)}; {known}")
-    values = {}
-    for name, expected in types.items():
-        if name not in record:
-            raise _schema(f'{kind} lacks its field "{name}"')
-        try:
-            values[name] = _strict_converter().structure(record[name], expected)
-        except TypeError as error:
-            raise _schema(f'in "{name}" of {kind}: {error}') from None
-    return values
+def _from_record(cls: Any, record: Mapping[str, Any]) -> Any:
+    try:
+        return structured(cls, record["type"], {k: v for k, v in record.items() if k != "type"})
+    except TypeError as error:
+        raise _schema(str(error)) from None
+
+
+def structured(cls: Any, what: str, record: Mapping[str, Any]) -> Any:
+    """An attrs object from its JSON, or a `TypeError` that tells of the first fault."""
+    names = fields_dict(cls)
+    if unknown := [key for key in record if key not in names]:
+        known = f"its fields are {', '.join(names)}" if names else "it has only a type"
+        raise TypeError(f"{what} has no field {quote(unknown[0])}; {known}")
+    try:
+        return _strict_converter().structure(record, cls)
+    except cattrs.ClassValidationError as faults:
+        (fault, note), *_ = faults.group_exceptions()[0]
+        if isinstance(fault, KeyError):
+            raise TypeError(f'{what} lacks its field "{note.name}"') from None
+        raise TypeError(f'in "{note.name}" of {what}: {fault}') from None
 
 
 def _expect(holds: bool, what: str, value: object) -> Any:
@@ -113,34 +115,30 @@ def _expect(holds: bool, what: str, value: object) -> Any:
     return value
 
 
-def _card(value: object, _type: object) -> Any:
-    return _expect(isinstance(value, str) and value in _CARDS, "a card such as As or Jk", value)
-
-
-def _is_generic(origin: object, expected: object) -> bool:
-    return get_origin(expected) is origin
+def _is_a(origin: object, cls: object) -> bool:
+    return get_origin(cls) is origin
 
 
 @cache
 def _strict_converter() -> cattrs.Converter:
     """By default cattrs would make an integer of "3", 3.7 and true, and a list of "AS"."""
-    converter = cattrs.Converter(detailed_validation=False)
+    converter = cattrs.Converter()
+    hook = converter.register_structure_hook
 
-    def list_hook(expected: Any) -> Callable[[Any, Any], Any]:
-        item = get_args(expected)[0]
-        hook = converter.get_structure_hook(item)
-        return lambda v, _: tuple(hook(x, item) for x in _expect(type(v) is list, "a list", v))
+    def list_hook(cls: Any) -> Callable[[Any, Any], Any]:
+        read = converter.get_structure_hook(item := get_args(cls)[0])
+        return lambda v, _: tuple([read(x, item) for x in _expect(type(v) is list, "a list", v)])
 
-    def object_hook(expected: Any) -> Callable[[Any, Any], Any]:
-        item = get_args(expected)[1]
-        hook = converter.get_structure_hook(item)
-        return lambda v, _: {
-            key: hook(x, item) for key, x in _expect(type(v) is dict, "an object", v).items()
-        }
+    def object_hook(cls: Any) -> Callable[[Any, Any], Any]:
+        read = converter.get_structure_hook(item := get_args(cls)[1])
+        return lambda v, _: FrozenDict(
+            {key: read(x, item) for key, x in _expect(type(v) is dict, "an object", v).items()}
+        )
 
-    converter.register_structure_hook(int, lambda v, _: _expect(type(v) is int, "an integer", v))
-    converter.register_structure_hook(str, lambda v, _: _expect(type(v) is str, "text", v))
-    converter.register_structure_hook(Card, _card)
-    converter.register_structure_hook_factory(partial(_is_generic, tuple), list_hook)
-    converter.register_structure_hook_factory(partial(_is_generic, dict), object_hook)
+    hook(int, lambda v, _: _expect(type(v) is int, "an integer", v))
+    hook(str, lambda v, cls: cls(_expect(type(v) is str, "text", v)))
+    hook(Card, lambda v, _: _expect(type(v) is str and v in _CARDS, "a card such as As or Jk", v))
+    hook(AnyRules, lambda rules, _: rules)  # they are read first, as that takes the game's name
+    converter.register_structure_hook_factory(partial(_is_a, tuple), list_hook)
+    converter.register_structure_hook_factory(partial(_is_a, Mapping), object_hook)
     return converter

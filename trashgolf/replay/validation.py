@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
+from trashgolf._util.streams import Source, read_blocks
+from trashgolf._util.values import plain
+from trashgolf._util.wording import printable, typed
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.replay.reader import Faulty, Reading, read_games
 from trashgolf.replay.report import Report, Reports, report_on
-from trashgolf.replay.witness import SeatLog, check_digest, check_seat_log, read_digest
-from trashgolf.stream import Source, read_blocks
-from trashgolf.text import printable, typed
-from trashgolf.values import plain
+from trashgolf.replay.seat_logs import SeatLog, check_digest, check_seat_log, read_digest
 
 
 def validate(
@@ -45,8 +45,9 @@ def iter_validate(
     if isinstance(seat_logs, str | bytes):
         raise InvalidArgument("seat_logs is a list of seat logs; give one alone as seat_log")
     logs = [*seat_logs] if seat_log is None else [seat_log, *seat_logs]
+    digest = plain(digest)
     if digest is None and not logs:
-        return (report for _, report in validate_each([source], jobs))
+        return (report for _, report in validate_each([source], jobs=jobs))
     given = (
         []
         if digest is None
@@ -58,8 +59,12 @@ def iter_validate(
     return map(report_on, _witnessed(read_games(read_blocks(source)), digests, logs))
 
 
-def validate_each(sources: Iterable[Source], jobs: int) -> Iterator[tuple[int, Report]]:
-    """Every report of every source in order, each with its source's index."""
+def validate_each(sources: Iterable[Source], *, jobs: int = 1) -> Iterator[tuple[int, Report]]:
+    """Yield every report of every source in order, each with its source's index.
+
+    >>> [(i, r.status) for i, r in tg.validate_each([b"", tg.new_game("golf").dumps()])]
+    [(0, 'invalid'), (1, 'unfinished')]
+    """
     jobs = checked_jobs(jobs)
     if jobs > 1:
         from trashgolf.replay.parallel import validate_in_parallel  # noqa: PLC0415 - slow

@@ -7,12 +7,13 @@ from typing import Any
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from trashgolf._util.values import plain
 from trashgolf.game.game import Game
-from trashgolf.header import seed_text
+from trashgolf.replay.header import seed_text
 from trashgolf.rl import encoding, episode
 from trashgolf.rl.encoding import ACTIONS, VERSION, Observation
 from trashgolf.rules.resolve import RulesLike, make_rules
-from trashgolf.values import plain
+from trashgolf.table import loop
 
 
 def env(
@@ -47,7 +48,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         super().__init__()
         self._name = game
         self._rules = make_rules(game, rules, players=players)
-        self._play_forced = play_forced
+        self._play_forced, self._nobody = play_forced, [None] * players
         self._game: Game | None = None
         self._seed: int | str | None = None
         self._episodes = 0
@@ -89,12 +90,10 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        while self._play_forced and len(legal := game.legal_actions()) == 1:
-            trial = game.copy()
-            trial.apply(legal[0])
-            if trial.scores:
-                break  # a reset can give no reward, so the round's last action is left to a step
-            game.apply(legal[0])
+        for _ in loop.steps(game, self._nobody, self._play_forced):
+            if game.scores:
+                game.undo()  # a reset can give no reward, so that action is left to a step
+                break
         self.agent_selection = self.agents[game.player or 0]
 
     def observe(self, agent: str) -> Observation:
@@ -104,18 +103,18 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         game = self._game or self.game
         agent = self.agent_selection
         if game.is_over or self.truncations[agent] or self.terminations[agent]:
+            if not game.is_over:  # a game cannot go on without one of its seats
+                self.truncations = dict.fromkeys(self.agents, True)
             self._was_dead_step(action)
             return
         game.apply(encoding.action_numbered(action))
-        while len(legal := game.legal_actions()) == 1 and self._play_forced:
-            game.apply(legal[0])
+        loop.play_on(game, self._nobody, self._play_forced)
         self._cumulative_rewards[self.agent_selection] = 0.0
         if self._has_just_paid or len(game.scores) > self._rounds_paid:
             self._pay(game)
-        if not legal:
+        if game.is_over:
             self.terminations = dict.fromkeys(self.agents, True)
-        mover = game.player
-        self.agent_selection = self.agents[0] if mover is None else self.possible_agents[mover]
+        self.agent_selection = self.agents[game.player or 0]
         if self.render_mode == "human":
             self.render()
 

@@ -12,14 +12,15 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from trashgolf.actions import ALL_ACTIONS, Action
-from trashgolf.cards import CARDS, RANK_OF, RANKS
+from trashgolf._util.values import plain
+from trashgolf._util.wording import typed
+from trashgolf.core.actions import ALL_ACTIONS, Action
+from trashgolf.core.cards import CARDS, RANK_OF, RANKS
+from trashgolf.engine.sight import PHASES
 from trashgolf.errors import UnreadableAction
-from trashgolf.game.view import PHASES, View
+from trashgolf.game.game import View
 from trashgolf.rules.options import AnyRules, layout_size
 from trashgolf.rules.resolve import RulesLike, make_rules
-from trashgolf.text import typed
-from trashgolf.values import plain
 
 VERSION = 1
 """The version of the action numbers and the observation's fields."""
@@ -59,7 +60,7 @@ def observe(view: View) -> Observation:
     With it, a trained policy can play as a bot: `ACTIONS[policy(observe(view))]`.
     """
     # Joining ready-made bytes is several times as fast as filling an array field by field.
-    rules, seat = view.rules, view.seat
+    rules, seat = view.rules, view.seat or 0
     slots, shares = layout_size(rules), _shares(4 * rules.decks)
     cards: tuple[str | None, ...] = ()
     for layout in view.layouts[seat:] + view.layouts[:seat]:

@@ -7,14 +7,15 @@ from collections.abc import Mapping
 from typing import Any
 from warnings import warn
 
-from trashgolf.engine import start
-from trashgolf.engine.scoring import margin, score_bounds
+from trashgolf._util.values import plain
+from trashgolf._util.wording import listed, quote
+from trashgolf.core.seats import DEFAULT_NAMES
+from trashgolf.engine.match import family_of
+from trashgolf.engine.scoring import margin
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
-from trashgolf.header import Header, StackLike, default_name, read_stack, seed_text
+from trashgolf.replay.header import Header, StackLike, read_stack, seed_text
 from trashgolf.rules.options import AnyRules, counts_down, layout_size
-from trashgolf.text import listed, quote
-from trashgolf.values import plain
 
 RENDER_MODES = ["ansi", "human"]
 
@@ -27,9 +28,9 @@ def checked_render_mode(mode: str | None) -> str | None:
 
 def deal(game: str, seats: int, rules: AnyRules, seed: int | str | None, stack: StackLike) -> Game:
     """As `new_game` does, without checking the rules all over again."""
-    names = tuple(map(default_name, range(seats)))
-    header = Header(game, seed_text(seed), names, rules, read_stack(plain(stack)))
-    return Game(header, start(header))
+    return Game(
+        Header(game, seed_text(seed), DEFAULT_NAMES[:seats], rules, read_stack(plain(stack)))
+    )
 
 
 def known_options(options: Mapping[str, Any] | None, *known: str) -> Mapping[str, Any]:
@@ -55,7 +56,7 @@ def stalling_penalty(game: Game) -> float:
     rules = game.rules
     if counts_down(rules):
         return -1.0 - layout_size(rules)
-    lowest, highest = score_bounds(rules)
+    lowest, highest = family_of(rules).score_bounds(rules)
     return -1.0 - (highest - lowest) * (rules.rounds - len(game.scores))
 
 

@@ -11,15 +11,16 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from trashgolf.actions import PASS
+from trashgolf._util.values import plain
 from trashgolf.bots.agents import Bot, bot_list, opened
+from trashgolf.core.actions import PASS
+from trashgolf.core.seats import checked_seat
 from trashgolf.errors import IllegalAction, UnreadableAction
 from trashgolf.game.game import Game
-from trashgolf.header import checked_seat
 from trashgolf.rl import encoding, episode
 from trashgolf.rl.encoding import ACTIONS, Observation
 from trashgolf.rules.resolve import RulesLike, make_rules
-from trashgolf.values import plain
+from trashgolf.table import loop
 
 _ILLEGAL_TRIES = 100  # in a row; a policy that ignores the mask must not loop for ever
 
@@ -98,7 +99,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         self._game = episode.deal(self._name, self._seats, self._rules, deal, chosen.get("stack"))
         self._seat_opponents()
         self._rounds_paid = self._illegal_tries = 0
-        self._play_to_a_choice()
+        loop.play_on(self.game, self._bots)
         return self._observation(), {"illegal": False}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -115,7 +116,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
                     return self._observation(), 0.0, False, False, {"illegal": True}
                 is_stuck = True
                 game.forfeit(self.seat, "illegal")
-            self._play_to_a_choice()
+            loop.play_on(self.game, self._bots)
         reward = episode.reward(game, self.seat, self._rounds_paid)
         reward += episode.stalling_penalty(game) if is_stuck else 0
         self._rounds_paid = len(game.scores)
@@ -138,20 +139,8 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         self._opponents = self._resources.enter_context(opened(self._named))
 
     def _seat_opponents(self) -> None:
-        others = (seat for seat in range(self._seats) if seat != self.seat)
-        self._bots = dict(zip(others, self._opponents, strict=True))
-        for seat, bot in self._bots.items():
-            bot.sit(self.game, seat)
+        self._bots = [*self._opponents[: self.seat], None, *self._opponents[self.seat :]]
+        loop.sit(self.game, self._bots)
 
     def _observation(self) -> Observation:
         return {**encoding.observe(self.game.view(self.seat)), "action_mask": self.action_masks()}
-
-    def _play_to_a_choice(self) -> None:
-        game = self.game
-        while (mover := game.player) is not None:
-            legal = game.legal_actions()
-            if len(legal) > 1 and mover == self.seat:
-                return
-            game.apply(legal[0] if len(legal) == 1 else self._bots[mover].choose())
-        for bot in self._bots.values():
-            bot.leave()

@@ -1,1 +1,1 @@
-"""Rule options: their table, their defaults and presets, and their checks."""
+"""The table of `options`, their `kinds`, how layers `resolve` into rules, and rule `files`."""

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from trashgolf.cards import RANKS, read_rank, split_words
+from trashgolf._util.values import FrozenDict
+from trashgolf._util.wording import listed, quote
+from trashgolf.core.cards import RANKS, read_rank, split_words
 from trashgolf.errors import InvalidRules
-from trashgolf.text import listed, quote
-from trashgolf.values import FrozenDict
 
 
 def read_integer(text: str) -> int | None:
@@ -30,6 +30,7 @@ class Kind(ABC):
     """`expects` says in words what is allowed."""
 
     expects: str
+    each: Kind | None = None  # the kind of its parts, if they can be set one by one
 
     @abstractmethod
     def has_type(self, value: object) -> bool:
@@ -52,6 +53,14 @@ class Kind(ABC):
         if not self.has_type(value) or not self._allows(value):
             raise self._refusal(name, value)
         return value
+
+    def merged(self, earlier: Any, later: Any) -> Any:
+        return later
+
+    def changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
+        """What differs from the default, written as for `--rule`."""
+        if value != default:
+            yield f"{name}={option_text(value)}"
 
     def _allows(self, value: Any) -> bool:
         return True
@@ -150,7 +159,7 @@ class Ranks(Kind):
 class Points(Kind):
     """A number for each rank."""
 
-    each = Whole(-1000, 1000)
+    each: Whole = Whole(-1000, 1000)
     expects = "a number from -1000 to 1000 for each rank, as in points.Jk=-2"
 
     def has_type(self, value: object) -> bool:
@@ -176,3 +185,9 @@ class Points(Kind):
                 raise InvalidRules(f"{name} has no rank {quote(rank)}; ranks are {' '.join(RANKS)}")
             self.each.check(f"{name}.{rank}", points)
         return FrozenDict(value)
+
+    def merged(self, earlier: Any, later: Any) -> FrozenDict[str, int]:
+        return FrozenDict({**earlier, **later})
+
+    def changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
+        return (f"{name}.{rank}={value[rank]}" for rank in RANKS if value[rank] != default[rank])

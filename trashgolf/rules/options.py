@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from attrs import field, fields, frozen
 
-from trashgolf.cards import RANKS
+from trashgolf._util.values import FrozenDict, Value
+from trashgolf.core.cards import RANKS
 from trashgolf.rules.kinds import Choice, Flag, Kind, Points, Ranks, Whole
-from trashgolf.values import FrozenDict, Value
 
 Settings = Mapping[str, Any]
 
@@ -39,7 +39,7 @@ def _option(kind: Kind, meaning: str, default: Any, **by_game: Any) -> Any:
     return field(metadata={"option": Option(kind, meaning, default, by_game)})
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, cache_hash=True)
 class Rules(Value):
     """The options that all games have. Get a checked set from `make_rules` or `Game.rules`."""
 
@@ -60,7 +60,7 @@ class Rules(Value):
     max_turns: int = _option(Whole(1, 10000), "turns in one round, all players together", 1000)
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, cache_hash=True)
 class GolfRules(Rules):
     """The rules of a game of `golf`. The attributes are its options."""
 
@@ -86,7 +86,7 @@ class GolfRules(Rules):
     )
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, cache_hash=True)
 class TrashRules(Rules):
     """The rules of a game of `trash` or `garbage`. The attributes are its options."""
 
@@ -122,10 +122,15 @@ class TrashRules(Rules):
 
 AnyRules = GolfRules | TrashRules
 
-GAMES: dict[str, type[AnyRules]] = {"golf": GolfRules, "trash": TrashRules, "garbage": TrashRules}
+FAMILIES: dict[str, type[AnyRules]] = {
+    "golf": GolfRules,
+    "trash": TrashRules,
+    "garbage": TrashRules,
+}
+GAMES = tuple(FAMILIES)
 OPTIONS: dict[str, dict[str, Option]] = {
     game: {item.name: item.metadata["option"] for item in fields(family)}
-    for game, family in GAMES.items()
+    for game, family in FAMILIES.items()
 }
 ALL_OPTIONS = OPTIONS["golf"] | OPTIONS["trash"]
 

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import ceil
 from typing import Any
 
 from attrs import fields_dict
 
-from trashgolf.cards import packs
+from trashgolf._util.values import plain
+from trashgolf._util.wording import counted, listed, quote, suggest, typed
+from trashgolf.core.cards import packs
+from trashgolf.core.seats import MAX_PLAYERS, MIN_PLAYERS
 from trashgolf.errors import InvalidRules
 from trashgolf.rules.options import (
     ALL_OPTIONS,
-    DEFAULT_POINTS,
+    FAMILIES,
     GAMES,
     OPTIONS,
     PRESETS,
@@ -24,12 +27,10 @@ from trashgolf.rules.options import (
     Settings,
     layout_size,
 )
-from trashgolf.text import counted, listed, quote, suggest, typed
-from trashgolf.values import FrozenDict, plain
 
-RulesLike = Rules | Settings | str | None
+Layer = Rules | Settings | str | None
+RulesLike = Layer | Sequence[Layer]
 
-MIN_PLAYERS, MAX_PLAYERS = 2, 12
 MAX_GAME_TURNS = 1_000_000
 SPARE_CARDS = 2  # so that a reshuffle always leaves a card to draw
 
@@ -37,8 +38,8 @@ SPARE_CARDS = 2  # so that a reshuffle always leaves a card to draw
 def make_rules(game: str, *layers: RulesLike, players: int = 2) -> AnyRules:
     """Return the checked rules of `game` for that many players.
 
-    Each layer is a preset's name, a mapping of options or a rules object, and overrides the
-    layers before it. A mapping may name a `preset`, and one rank as `"points.Jk"`.
+    Each layer is a preset's name, a mapping of options, a rules object or a list of these, and
+    overrides the layers before it. A mapping may name a `preset`, and one rank as `"points.Jk"`.
     """
     players = plain(players)
     rules = layered_rules(game, players, layers)
@@ -54,17 +55,16 @@ def layered_rules(game: str, players: int, layers: Iterable[RulesLike]) -> AnyRu
 def layered_settings(game: str, players: int, layers: Iterable[RulesLike]) -> list[tuple[str, Any]]:
     """The options that the layers set, in order, spelled exactly but not yet checked."""
     check_table(game, players)
-    return [pair for layer in layers for pair in _settings(game, players, plain(layer))]
+    return [pair for layer in layers for pair in _settings(game, players, layer)]
 
 
 def rules_from(game: str, players: int, settings: Iterable[tuple[str, Any]]) -> AnyRules:
     """The defaults, overridden in order by options that are spelled exactly."""
     chosen: dict[str, Any] = {}
     for name, value in settings:
-        checked = find_option(game, name).kind.check(name, value)
-        if name == "points":
-            checked = FrozenDict({**chosen.get(name, DEFAULT_POINTS), **checked})
-        chosen[name] = checked
+        option = find_option(game, name)
+        earlier = chosen.get(name, option.default)
+        chosen[name] = option.kind.merged(earlier, option.kind.check(name, value))
     return _with_defaults(game, players, tuple(chosen.items()))
 
 
@@ -74,7 +74,7 @@ def _with_defaults(game: str, players: int, checked: tuple[tuple[str, Any], ...]
     for name, option in OPTIONS[game].items():
         if name not in chosen:
             chosen[name] = option.default_for(game, players, chosen)
-    rules = GAMES[game](**chosen)
+    rules = FAMILIES[game](**chosen)
     _check_together(rules)
     return rules
 
@@ -114,34 +114,42 @@ def find_option(game: str, name: str) -> Option:
     raise InvalidRules(f"{game} has no option {quote(name)}; {suggest(name, OPTIONS[game])}")
 
 
-def changed_options(game: str, players: int, rules: AnyRules) -> dict[str, Any]:
-    """The options that differ from the game's defaults, with `points` by rank."""
-    chosen = rules.to_dict()
-    changed: dict[str, Any] = {}
-    for name, option in OPTIONS[game].items():
-        value, default = getattr(rules, name), option.default_for(game, players, chosen)
-        if name == "points":
-            changed |= {f"points.{rank}": n for rank, n in value.items() if n != default[rank]}
-        elif value != default:
-            changed[name] = value
-    return changed
+@lru_cache(maxsize=256)
+def changed_options(game: str, players: int, rules: AnyRules) -> tuple[str, ...]:
+    """The options that are not the game's defaults, written as for `--rule`."""
+    chosen = {name: getattr(rules, name) for name in OPTIONS[game]}
+    return tuple(
+        change
+        for name, option in OPTIONS[game].items()
+        for change in option.kind.changes(
+            name, chosen[name], option.default_for(game, players, chosen)
+        )
+    )
 
 
 def _settings(game: str, players: int, layer: RulesLike) -> Iterator[tuple[str, Any]]:
+    if layer is None:
+        return
     if isinstance(layer, Rules):
         yield from ((name, plain(getattr(layer, name))) for name in fields_dict(type(layer)))
     elif isinstance(layer, str):
         yield from _preset(game, players, layer).items()
-    elif isinstance(layer, Mapping):
+    elif isinstance(layer, (dict, Mapping)):
         if "preset" in layer:
             yield from _preset(game, players, layer["preset"]).items()
         for key, value in layer.items():
-            if isinstance(key, str) and key.startswith("points."):
-                by_rank = {key.removeprefix("points."): value}
-                yield "points", find_option(game, "points").kind.tidy(by_rank)
+            if key in OPTIONS[game]:
+                yield key, OPTIONS[game][key].kind.tidy(plain(value))
             elif key != "preset":
-                yield key, find_option(game, key).kind.tidy(value)
-    elif layer is not None:
+                name, dot, part = str(key).partition(".")
+                is_part = dot and find_option(game, name).kind.each
+                yield (
+                    name,
+                    find_option(game, name if is_part else key).kind.tidy({part: plain(value)}),
+                )
+    elif isinstance(layer, list | tuple):
+        yield from layered_settings(game, players, layer)
+    else:
         raise InvalidRules(
             f"rules must be a mapping, a preset's name or a rules object, not {quote(layer)}"
         )

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from trashgolf.analysis.results import Analysis, Decision
-from trashgolf.analysis.review import MARKS, review
-from trashgolf.display.frames import Eyes, picture
-from trashgolf.errors import InvalidArgument
-from trashgolf.replay.transcript import Transcript, decisions
-from trashgolf.text import counted, printable
+import trashgolf as tg
+from trashgolf import render
+from trashgolf._util import (
+    counted,
+    printable,
+)
 from trashgolf_cli import options, output
 from trashgolf_cli.paths import pick_game
 from trashgolf_cli.terminal.columns import aligned
@@ -19,6 +19,7 @@ from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.screen import Screen
 
 _VALUES_SHOWN = 4
+_MARKS = ("inaccuracy", "mistake", "blunder")
 
 
 def command(
@@ -39,38 +40,33 @@ def command(
       trashgolf replay game.jsonl --html game.html --analyze
     """
     if top < 0:
-        raise InvalidArgument(f"--top is a count, so it cannot be {top}")
-    game = pick_game(path, index)
+        raise tg.InvalidArgument(f"--top is a count, so it cannot be {top}")
+    saved = pick_game(path, index)
     with progress_bar("Analysing") as progress:
-        analysis = review(game, progress)
+        analysis = tg.analyze(saved, progress=progress)
     if as_json:
         output.say_json(analysis.to_dict())
         return
     screen = Screen(output.results())
     marked = [decision for decision in analysis.decisions if decision.mark]
-    _show_costliest(screen, game, sorted(marked, key=lambda decision: -decision.loss)[:top])
+    _show_costliest(screen, saved.game, sorted(marked, key=lambda decision: -decision.loss)[:top])
     if not marked:
         judged = counted(len(analysis.decisions), "choice")
         screen.lines([f"{judged} judged, and nothing was clearly wrong.", ""])
     _show_players(screen, analysis)
 
 
-def _show_costliest(screen: Screen, game: Transcript, costliest: Sequence[Decision]) -> None:
-    lines = {decision.line for decision in costliest}
-    scenes = {
-        line: picture(game.header, state, Eyes(state.player))
-        for line, state, _ in decisions(game)
-        if line in lines
-    }
+def _show_costliest(screen: Screen, game: tg.Game, costliest: Sequence[tg.Decision]) -> None:
     for place, decision in enumerate(costliest, 1):
-        name = printable(game.header.players[decision.player])
+        name = printable(game.players[decision.player])
         screen.wrapped(
             f"{place}. {str(decision.mark).capitalize()} in round {decision.round} "
             f"(line {decision.line}, replay --at {decision.at}): {name} chose {decision.played}, "
             f"but {decision.best} was {decision.loss:.2f} points better.",
             hanging=3,
         )
-        screen.table(scenes[decision.line], decision.player)
+        view = game.at(decision.at).view(decision.player)
+        screen.table(render.scene_of(view, game.players), decision.player)
         ranked = sorted(decision.values, key=lambda action: -decision.values[action])
         shown = dict.fromkeys([*ranked[: _VALUES_SHOWN - 1], decision.played])
         values = ", ".join(f"{action} {decision.values[action]:+.2f}" for action in shown)
@@ -78,11 +74,11 @@ def _show_costliest(screen: Screen, game: Transcript, costliest: Sequence[Decisi
         screen.lines([""])
 
 
-def _show_players(screen: Screen, analysis: Analysis) -> None:
+def _show_players(screen: Screen, analysis: tg.Analysis) -> None:
     marks = Counter((decision.player, decision.mark) for decision in analysis.decisions)
-    rows = [["", *reversed(MARKS), "loss", "skill", "luck", "margin"]]
+    rows = [["", *_MARKS, "loss", "skill", "luck", "margin"]]
     for seat, player in enumerate(analysis.players):
-        counts = [str(marks[seat, mark]) for mark in reversed(MARKS)]
+        counts = [str(marks[seat, mark]) for mark in _MARKS]
         split = [f"{figure:+.1f}" for figure in (player.skill, player.luck, player.margin)]
         rows.append([player.name, *counts, f"{player.loss:.1f}", *split])
     screen.lines(aligned(rows, screen.width))

@@ -7,8 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from trashgolf.errors import InvalidArgument
-from trashgolf.tables import COLUMNS, columns_of, export
+import trashgolf as tg
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import no_replay_found, reading
 from trashgolf_cli.paths import STANDARD_STREAM, check_not_read, replay_paths, source_of, writing
@@ -17,7 +16,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def _complete_table(incomplete: str) -> list[str]:
-    return options.starting_with(incomplete, COLUMNS)
+    return options.starting_with(incomplete, tg.EXPORT_COLUMNS)
 
 
 def command(
@@ -47,12 +46,12 @@ def command(
       trashgolf export game.jsonl --table actions --json
     """
     table = table.strip().lower()
-    columns = columns_of(table)
+    tg.export(b"", table=table)  # refuses a table that there is not
     files = replay_paths(paths)
     if not files:
         raise no_replay_found()
     if bom and as_json:
-        raise InvalidArgument("--bom is for CSV; JSON has no byte order mark")
+        raise tg.InvalidArgument("--bom is for CSV; JSON has no byte order mark")
     out = str(options.one_file("--out", outs or [STANDARD_STREAM]))
     check_not_read(out, files)
     with writing(out, force) as file:
@@ -63,14 +62,14 @@ def command(
             writer = csv.writer(
                 getwriter("utf-8-sig" if bom else "utf-8")(file), lineterminator="\n"
             )
-            writer.writerow(columns)
+            writer.writerow(tg.EXPORT_COLUMNS[table])
             writer.writerows(map(_cell, row.values()) for row in _rows(files, table))
 
 
 def _rows(files: Sequence[str], table: str) -> Iterator[dict[str, Any]]:
     for path in files:
         with reading(path):
-            yield from export(source_of(path), table=table)
+            yield from tg.export(source_of(path), table=table)
 
 
 def _cell(value: object) -> object:

@@ -2,21 +2,26 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Annotated
 
 import typer
 
-from trashgolf.bots.process import ANSWER_SECONDS
-from trashgolf.errors import InvalidArgument
-from trashgolf.game.game import internals, new_game
-from trashgolf.rules.resolve import make_rules
-from trashgolf.text import listed, quote
-from trashgolf.typed.script import Script
-from trashgolf_cli import options, saved_games, seating
+import trashgolf as tg
+from trashgolf._util import (
+    listed,
+    quote,
+)
+from trashgolf_cli import options, output, playing, saved_games
+from trashgolf_cli import seats as seating
 from trashgolf_cli.failures import reading
-from trashgolf_cli.paths import STANDARD_STREAM, check_not_read, check_one_reader, source_of
-from trashgolf_cli.session import guard_output
-from trashgolf_cli.sitting import Manner, Sitting
+from trashgolf_cli.paths import (
+    STANDARD_STREAM,
+    check_not_read,
+    check_one_reader,
+    is_same_file,
+    source_of,
+)
 
 _MAX_PACE = 10
 
@@ -82,7 +87,7 @@ def command(
             help="The pause after a bot's action at the prompt; 0 for none.",
         ),
     ] = 0.5,
-    bot_timeout: seating.BotTimeout = ANSWER_SECONDS,
+    bot_timeout: seating.BotTimeout = tg.BOT_TIMEOUT,
     as_json: options.Json = False,
 ) -> None:
     """Play a game at the prompt, from a script, or between bots.
@@ -96,48 +101,65 @@ def command(
       trashgolf play --resume g.jsonl -m draw --json
     """
     out, resume = options.one_file("--out", outs), options.one_file("--resume", resumes)
-    guard_output(out)
+    output.keep_bots_off_results(out)
     rule_options = options.RuleOptions(preset, rules_file, rule)
     given = seating.given_seats(players, opponents)
     if not 0 <= pace <= _MAX_PACE:
-        raise InvalidArgument(f"--pace is from 0 to {_MAX_PACE} seconds, not {pace:g}")
+        raise tg.InvalidArgument(f"--pace is from 0 to {_MAX_PACE} seconds, not {pace:g}")
     if latest and resume is not None:
-        raise InvalidArgument("give --resume FILE or --continue, not both")
+        raise tg.InvalidArgument("give --resume FILE or --continue, not both")
     inputs = [*(rules_file or ()), *(move_files or ())]
     check_one_reader([*inputs, resume])
-    check_not_read(out, [*inputs, *seating.bot_files(given)])
     stdin_is_taken = STANDARD_STREAM in {*inputs, resume}
-    manner = Manner(_script(move_files or (), moves, stdin_is_taken), auto, pace, bot_timeout)
-    with Sitting(out, force) as sitting:
+    check_not_read(
+        out, [*inputs, *seating.bot_files(given), *[STANDARD_STREAM] * (not stdin_is_taken)]
+    )
+    script = _script(move_files or (), moves, stdin_is_taken)
+    with ExitStack() as held:
+        journal, told = None, 0
         if latest or resume is not None:
             fixed = {"--seed": seed, "--stack": stack, "--tag": tags}
             _refuse_changes(fixed | {"rule options": rule_options.are_given or None})
-            played = sitting.resume(saved_games.latest_unfinished() if resume is None else resume)
+            resume = saved_games.latest_unfinished() if resume is None else resume
+            with reading(resume):
+                if out is None or (resume != STANDARD_STREAM and is_same_file(resume, out)):
+                    journal, out = held.enter_context(_resumed_in_place(resume)), resume
+                    played, told = journal.game, journal.written
+                else:
+                    saved = tg.read_game(source_of(resume))
+                    played, told = saved.game, len(saved.lines)
             is_other_game = game is not None and options.game_name(game) != played.game
             is_other_count = count not in {None, len(played.players)}
             _refuse_changes({"GAME": is_other_game or None, "--seats": is_other_count or None})
-            seats = seating.resumed_seats(internals(played)[0], given)
+            seats = seating.resumed_seats(played, given)
         elif game is None:
-            raise InvalidArgument("name a game (golf, trash or garbage), or --resume one")
+            raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume one")
         else:
             game = options.game_name(game)
             seats = seating.new_seats(game, given, count)
-            played = new_game(
+            played = tg.new_game(
                 game,
                 players=[seat.name or "" for seat in seats],
                 seed=seed,
-                rules=make_rules(game, *rule_options.layers(game, len(seats)), players=len(seats)),
+                rules=rule_options.layers(game),
                 stack=stack,
                 agents=[seat.word for seat in seats],
                 meta=_tags(tags or ()),
             )
-        sitting.play(played, seats, manner)
+        how = playing.PlayOptions(script, auto, pace, bot_timeout, out, force)
+        playing.play(played, seats, how, journal, told)
+
+
+def _resumed_in_place(path: str) -> tg.Journal:
+    if path == STANDARD_STREAM:
+        raise tg.InvalidArgument("standard input cannot be added to; give --out FILE for a copy")
+    return tg.Journal.resume(path)
 
 
 def _script(
     files: Sequence[str], moves: Sequence[str] | None, stdin_is_taken: bool
-) -> Script | None:
-    script = Script()
+) -> tg.Script | None:
+    script = tg.Script()
     for file in files:
         with reading(file):
             script.add_file(source_of(file), file)
@@ -152,7 +174,7 @@ def _script(
 
 def _refuse_changes(given: dict[str, object]) -> None:
     if changes := [name for name, value in given.items() if value is not None]:
-        raise InvalidArgument(
+        raise tg.InvalidArgument(
             f"a resumed game's header cannot be changed; leave out {listed(changes)}"
         )
 
@@ -162,8 +184,8 @@ def _tags(texts: Sequence[str]) -> dict[str, str]:
     for text in texts:
         key, equals, value = text.partition("=")
         if not equals:
-            raise InvalidArgument(f"a tag is KEY=VALUE, not {quote(text)}")
+            raise tg.InvalidArgument(f"a tag is KEY=VALUE, not {quote(text)}")
         if key in tags:
-            raise InvalidArgument(f"the tag {quote(key)} is given twice")
+            raise tg.InvalidArgument(f"the tag {quote(key)} is given twice")
         tags[key] = value
     return tags

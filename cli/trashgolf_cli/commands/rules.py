@@ -4,11 +4,8 @@ from typing import Annotated
 
 import typer
 
-from trashgolf.display.rulebook import SUMMARIES, how_to_play, opening_line
-from trashgolf.errors import InvalidArgument
-from trashgolf.rules.kinds import option_text
-from trashgolf.rules.options import GAMES, OPTIONS, PRESETS, AnyRules
-from trashgolf.rules.resolve import changed_options, layered_rules, make_rules
+import trashgolf as tg
+from trashgolf import render
 from trashgolf_cli import options, output
 from trashgolf_cli.terminal.screen import Screen
 
@@ -36,36 +33,23 @@ def command(
     screen = Screen(output.results())
     if game is None:
         if as_json or rule_options.are_given:
-            raise InvalidArgument("name the game whose rules you want: golf, trash or garbage")
-        for name in GAMES:
-            screen.wrapped(f"{name:9}{SUMMARIES[name]}", hanging=9)
+            raise tg.InvalidArgument("name the game whose rules you want: golf, trash or garbage")
+        for name in tg.GAMES:
+            screen.wrapped(f"{name:9}{render.SUMMARIES[name]}", hanging=9)
         screen.lines(["", "'trashgolf rules GAME' tells how to play one."])
         return
     game = options.game_name(game)
-    rules = make_rules(game, *rule_options.layers(game, seats), players=seats)
+    rules = tg.make_rules(game, rule_options.layers(game), players=seats)
     if as_json:
         output.say_json(rules.to_dict())
         return
-    for paragraph in (opening_line(game, rules), *how_to_play(rules)):
+    for paragraph in (render.opening_line(game, rules), *render.how_to_play(rules)):
         screen.wrapped(paragraph)
         screen.lines([""])
-    _list_options(screen, game, rules)
-    _list_presets(screen, game, seats)
-
-
-def _list_options(screen: Screen, game: str, rules: AnyRules) -> None:
     screen.lines(["Options, each set with -r KEY=VALUE:"])
-    for name, option in OPTIONS[game].items():
-        value = "..." if name == "points" else option_text(getattr(rules, name))
-        key = "points.RANK" if name == "points" else name
-        setting = f"{key}={value}"
-        screen.wrapped(f"  {setting:25} {option.meaning} ({option.kind.expects})", hanging=28)
-
-
-def _list_presets(screen: Screen, game: str, seats: int) -> None:
-    if PRESETS[game]:
+    for setting, meaning in render.option_settings(game, rules):
+        screen.wrapped(f"  {setting:25} {meaning}", hanging=28)
+    if presets := render.preset_names(game):
         screen.lines(["", "Presets, each chosen with --preset NAME:"])
-    for name in PRESETS[game]:
-        changed = changed_options(game, seats, layered_rules(game, seats, [name]))
-        settings = " ".join(f"{key}={option_text(value)}" for key, value in changed.items())
-        screen.wrapped(f"  {name:9} {settings}", hanging=12)
+    for name in presets:
+        screen.wrapped(f"  {name:9} {render.preset_settings(game, seats, name)}", hanging=12)

@@ -5,7 +5,7 @@ from typing import Annotated
 import orjson
 import typer
 
-from trashgolf.schema import json_schema
+import trashgolf as tg
 from trashgolf_cli import options, output
 
 
@@ -22,4 +22,4 @@ def command(
       trashgolf schema --bot
     """
     indent = 0 if as_json else orjson.OPT_INDENT_2
-    output.say(orjson.dumps(json_schema(bot=bot), option=indent).decode())
+    output.say(orjson.dumps(tg.json_schema(bot=bot), option=indent).decode())

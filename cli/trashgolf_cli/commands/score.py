@@ -5,21 +5,15 @@ from typing import Annotated
 
 import typer
 
-from trashgolf.display.story import tell_winners
-from trashgolf.errors import InvalidArgument, InvalidInput
-from trashgolf.game.loading import game_of
-from trashgolf.replay.reader import Faulty, read_games
-from trashgolf.replay.report import caveat, report_on
-from trashgolf.replay.transcript import Transcript
-from trashgolf.rules.options import GAMES
-from trashgolf.standings import Standings
-from trashgolf.stream import read_blocks
-from trashgolf.text import printable, quote
-from trashgolf.typed.lines import LineError
-from trashgolf.typed.sheet import Scorecard, read_round, read_sheet, score_rounds, table_size
+import trashgolf as tg
+from trashgolf import render
+from trashgolf._util import (
+    printable,
+    quote,
+)
 from trashgolf_cli import failures, options, output
 from trashgolf_cli.failures import WRONG_CONTENT, Failure
-from trashgolf_cli.paths import check_one_reader, is_same_file, replay_paths, source_of
+from trashgolf_cli.paths import check_one_reader, replay_paths, source_of
 from trashgolf_cli.terminal.scorecard import (
     game_scorecard,
     scorecard,
@@ -67,16 +61,18 @@ def command(
       trashgolf score --game golf --preset classic --sheet evening.txt
     """
     rule_options = options.RuleOptions(preset, rules_file, rule)
-    if paths and (layouts or sheets) and paths[0].lower() in GAMES:
-        raise InvalidArgument(f"the game of these cards is an option: write --game {paths[0]}")
+    if paths and (layouts or sheets) and paths[0].lower() in tg.GAMES:
+        raise tg.InvalidArgument(f"the game of these cards is an option: write --game {paths[0]}")
     if [bool(paths), bool(layouts), bool(sheets)].count(True) != 1:
-        raise InvalidArgument("give one of these to score: replays, --layout or --sheet")
+        raise tg.InvalidArgument("give one of these to score: replays, --layout or --sheet")
     if paths:
         if game is not None or rule_options.are_given:
-            raise InvalidArgument("a replay has its own rules; leave out --game and rule options")
+            raise tg.InvalidArgument(
+                "a replay has its own rules; leave out --game and rule options"
+            )
         _score_replays(replay_paths(paths), as_json)
     elif game is None:
-        raise InvalidArgument("cards need their game: add --game golf, trash or garbage")
+        raise tg.InvalidArgument("cards need their game: add --game golf, trash or garbage")
     elif sheets:
         check_one_reader([*sheets, *(rules_file or ())])
         _score_sheets(options.game_name(game), sheets, rule_options, as_json)
@@ -87,28 +83,30 @@ def command(
 def _score_replays(files: Sequence[str], as_json: bool) -> None:
     if not files:
         raise failures.no_replay_found()
-    screen, standings = Screen(output.results()), Standings()
+    screen, standings = Screen(output.results()), tg.Standings()
     shown = faults = 0
     for path in files:
-        for reading in read_games(read_blocks(source_of(path))):
-            if isinstance(reading, Faulty):
+        for saved in tg.read_games(source_of(path)):
+            if saved.report.error:
                 faults += 1
-                failures.tell(Failure(reading.error, path=path))
+                failures.tell(Failure(saved.report.error, path=path))
                 continue
-            _show_game(screen, path, reading, as_json, is_first=not shown)
+            _show_game(screen, path, saved, as_json, is_first=not shown)
             shown += 1
-            if reading.is_complete and not as_json:
-                standings.add(game_of(reading), reading.digest)
+            if saved.report and not as_json:
+                standings.add(saved)
     if shown > 1 and not as_json:
         screen.lines(standings_lines(standings, screen.width))
     if faults:
         raise typer.Exit(WRONG_CONTENT)
 
 
-def _show_game(screen: Screen, path: str, read: Transcript, as_json: bool, is_first: bool) -> None:
-    game, place = game_of(read), f"{printable(path)}:{read.line}"
-    notes = [caveat(report_on(read))]
-    if not read.is_complete:
+def _show_game(
+    screen: Screen, path: str, saved: tg.SavedGame, as_json: bool, is_first: bool
+) -> None:
+    game, place = saved.game, f"{printable(path)}:{saved.report.line}"
+    notes = [render.caveat(saved.report)]
+    if not saved.report:
         notes.append("the game is unfinished" + ": its last records are missing" * game.is_over)
     if as_json:
         output.say_json(game.summary())
@@ -122,27 +120,22 @@ def _show_game(screen: Screen, path: str, read: Transcript, as_json: bool, is_fi
 
 
 def _score_sheets(game: str, paths: list[str], rules: options.RuleOptions, as_json: bool) -> None:
-    cards = []
+    cards, layers = [], rules.layers(game)
     for path in paths:
         with failures.reading(path):
-            rounds = read_sheet(source_of(path))
-            layers = rules.layers(game, table_size(rounds))
-            cards.append(score_rounds(game, rounds, layers, allow_counted=True))
-    screen, standings = Screen(output.results()), Standings()
+            cards.append(tg.score_sheet(game, source_of(path), rules=layers))
+    screen, standings = Screen(output.results()), tg.Standings()
     for index, (path, card) in enumerate(zip(paths, cards, strict=True)):
         if len(cards) > 1 and not as_json:
             screen.lines([""] * bool(index) + [f"{printable(path)}: {game}"])
         _warn(card, f"{printable(path)}: " if len(cards) > 1 else "")
         _show_sheet(card, as_json)
-        if any(is_same_file(path, earlier) for earlier in paths[:index]):
-            standings.left_out["copy"] += 1
-        else:
-            standings.add_scorecard(game, card)
+        standings.add_scorecard(game, card)
     if len(cards) > 1 and not as_json:
         screen.lines(standings_lines(standings, screen.width))
 
 
-def _show_sheet(card: Scorecard, as_json: bool) -> None:
+def _show_sheet(card: tg.Scorecard, as_json: bool) -> None:
     if as_json:
         output.say_json(
             {k: v for k, v in card.to_dict().items() if k not in {"working", "warnings"}}
@@ -152,20 +145,18 @@ def _show_sheet(card: Scorecard, as_json: bool) -> None:
     for number, working in enumerate(card.working, 1):
         screen.lines([f"Round {number}", *working_lines(card.players, working, screen.width)])
     screen.lines(["", *scorecard(card.players, card.scores, card.totals, screen.width)])
-    screen.wrapped(tell_winners(card.players, card.winners))
+    screen.wrapped(render.tell_winners(card.players, card.winners))
 
 
 def _score_layouts(
     game: str, layouts: list[str], rules: options.RuleOptions, as_json: bool
 ) -> None:
+    layers = rules.layers(game)
     try:
-        rounds = [read_round(layouts)]
-        card = score_rounds(
-            game, rounds, rules.layers(game, table_size(rounds)), allow_counted=False
-        )
-    except LineError as error:
-        place = f"--layout {quote(layouts[error.line - 1])}"
-        raise Failure(InvalidInput(error.message), path=place) from None
+        card = tg.score_round(game, layouts, rules=layers)
+    except tg.InvalidInput as error:
+        place = f"--layout {quote(layouts[(error.line or 1) - 1])}"
+        raise Failure(tg.InvalidInput(error.message), path=place) from None
     _warn(card)
     if as_json:
         output.say_json(
@@ -175,9 +166,9 @@ def _score_layouts(
     screen = Screen(output.results())
     screen.lines(working_lines(card.players, card.working[0], screen.width))
     if len(card.players) > 1:
-        screen.wrapped(tell_winners(card.players, card.winners))
+        screen.wrapped(render.tell_winners(card.players, card.winners))
 
 
-def _warn(card: Scorecard, place: str = "") -> None:
+def _warn(card: tg.Scorecard, place: str = "") -> None:
     for warning in card.warnings:
         output.warn(place + warning)

@@ -9,20 +9,16 @@ from typing import Annotated
 
 import typer
 
-from trashgolf.arena.cluster import cluster_executor
-from trashgolf.arena.plot import plot_format
-from trashgolf.arena.results import BotFailure, Estimate, Simulation, Standing
-from trashgolf.arena.tournament import SimulationInterrupted, entrant_names, simulate
-from trashgolf.bots.process import ANSWER_SECONDS
-from trashgolf.errors import InvalidArgument, TrashgolfError
-from trashgolf.files import check_writable
-from trashgolf.header import Header
-from trashgolf.rules.options import AnyRules
-from trashgolf.rules.resolve import make_rules
-from trashgolf.text import counted, printable
-from trashgolf_cli import failures, options, output, seating, session
+import trashgolf as tg
+from trashgolf._util import (
+    cluster_executor,
+    counted,
+    printable,
+)
+from trashgolf_cli import failures, options, output, printed_commands
+from trashgolf_cli import seats as seating
 from trashgolf_cli.paths import STANDARD_STREAM, check_new, check_not_read
-from trashgolf_cli.seating import HUMAN, Seat
+from trashgolf_cli.seats import HUMAN, Seat
 from trashgolf_cli.terminal.columns import aligned
 from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.screen import Screen
@@ -64,7 +60,7 @@ def command(
         typer.Option("--plot", metavar="FILE", help="Chart the results as .png, .svg or .pdf."),
     ] = None,
     force: options.Force = False,
-    bot_timeout: seating.BotTimeout = ANSWER_SECONDS,
+    bot_timeout: seating.BotTimeout = tg.BOT_TIMEOUT,
     as_json: options.Json = False,
 ) -> None:
     """Play bots against each other, and say which is better.
@@ -76,13 +72,15 @@ def command(
       trashgolf simulate golf -p "exec:node bot.js" -p random -o all.jsonl.gz
     """
     out, plot = options.one_file("--out", outs), options.one_file("--plot", plots)
-    session.guard_output(out)
+    output.keep_bots_off_results(out)
     game = options.game_name(game)
     seats = _entrants(players or [])
-    layers = options.RuleOptions(preset, rules_file, rule).layers(game, len(seats))
-    rules = make_rules(game, *layers, players=len(seats))
+    layers = options.RuleOptions(preset, rules_file, rule).layers(game)
+    rules = tg.make_rules(game, *layers, players=len(seats))
     if scheduler is not None and jobs != 1:
-        raise InvalidArgument("give --jobs for this machine or --scheduler for a cluster, not both")
+        raise tg.InvalidArgument(
+            "give --jobs for this machine or --scheduler for a cluster, not both"
+        )
     _check_outputs(out, plot, force, [*(rules_file or ()), *seating.bot_files(seats)])
     replays = output.claim_stdout() if out == STANDARD_STREAM else out
     ending: BaseException | None = None
@@ -91,14 +89,14 @@ def command(
             executor = None
             if scheduler is not None:
                 executor, jobs = stack.enter_context(cluster_executor(scheduler, output.warn))
-            stack.enter_context(session.bots_muted())
-            result = simulate(
+            stack.enter_context(output.bots_muted())
+            result = tg.simulate(
                 game,
                 [seat.agent for seat in seats],
                 games=games,
                 seed=seed,
                 rules=rules,
-                names=[seat.name or "" for seat in seats],
+                names=[seat.name for seat in seats],
                 fresh_deals=fresh_deals,
                 jobs=jobs,
                 executor=executor,
@@ -108,10 +106,10 @@ def command(
                 on_failure=partial(_tell_failure, game, rules, seats, set()),
                 overwrite=force,
             )
-    except SimulationInterrupted as interruption:
+    except tg.SimulationInterrupted as interruption:
         result, ending = interruption.partial, typer.Exit(failures.INTERRUPTED)
         output.warn(f"interrupted; these results are for {counted(result.games, 'game')}")
-    except (TrashgolfError, OSError) as error:
+    except (tg.TrashgolfError, OSError) as error:
         so_far = getattr(error, "partial", None) or getattr(error.__cause__, "partial", None)
         if not so_far or not so_far.games or failures.is_closed_pipe(error):
             raise
@@ -129,41 +127,41 @@ def command(
 def _check_outputs(out: str | None, plot: str | None, force: bool, inputs: list[str]) -> None:
     """Fail before a long run, not after it."""
     if out is not None and plot is not None and os.path.realpath(out) == os.path.realpath(plot):
-        raise InvalidArgument("--out and --plot name the same file")
+        raise tg.InvalidArgument("--out and --plot name the same file")
     for path in (out, plot):
         if path is not None:
             check_not_read(path, inputs)
             check_new(path, force)
     if plot is not None:
-        plot_format(plot)
-        check_writable(plot)
+        tg.Simulation.check_plot(plot)
 
 
 def _entrants(players: Sequence[str]) -> list[Seat]:
     seats = [seating.read_seat(text) for text in players]
     if len(seats) < 2:
-        raise InvalidArgument("give at least two bots, as in -p expert -p greedy")
+        raise tg.InvalidArgument("give at least two bots, as in -p expert -p greedy")
     if any(seat.agent == HUMAN for seat in seats):
-        raise InvalidArgument("only bots can be simulated; people use 'trashgolf play'")
-    names = entrant_names([seat.agent for seat in seats], [seat.name for seat in seats])
-    return [Seat(name, seat.agent) for name, seat in zip(names, seats, strict=True)]
+        raise tg.InvalidArgument("only bots can be simulated; people use 'trashgolf play'")
+    return seats
 
 
 def _tell_failure(
-    game: str, rules: AnyRules, seats: Sequence[Seat], traces_told: set[str], failure: BotFailure
+    game: str, rules: tg.Rules, seats: Sequence[Seat], traces_told: set[str], failure: tg.BotFailure
 ) -> None:
     if sys.stderr.isatty():
         output.note("")  # to get clear of the progress bar
     if failure.trace not in traces_told:
         traces_told.add(failure.trace)
         failures.tell_trace(failure.trace)
-    seated = [seats[entrant] for entrant in failure.seating]
-    header = Header(game, failure.seed, tuple(seat.name or "" for seat in seated), rules)
+    seated = [
+        Seat(name, seats[i].agent) for name, i in zip(failure.players, failure.seating, strict=True)
+    ]
     output.note(f"error: {failure.message}")
-    output.note(f"To play that game again: {session.command_to_play(header, seated)}")
+    deal = tg.new_game(game, players=failure.players, seed=failure.seed, rules=rules)
+    output.note(printed_commands.to_play_again(deal, seated))
 
 
-def _show(screen: Screen, result: Simulation) -> None:
+def _show(screen: Screen, result: tg.Simulation) -> None:
     rows = [["", "wins %", "points a round", "margin"]]
     rows += [_row(entrant.name, entrant) for entrant in result.entrants]
     rows += [[""] * 4, *(_row(f"seat {index}", seat) for index, seat in enumerate(result.seats))]
@@ -178,7 +176,7 @@ def _show(screen: Screen, result: Simulation) -> None:
     screen.wrapped(result.verdict)
 
 
-def _row(name: str, standing: Standing) -> list[str]:
+def _row(name: str, standing: tg.Standing) -> list[str]:
     return [
         name,
         _figure(standing.win_rate, ".1f", scale=100, as_range=True),
@@ -187,7 +185,7 @@ def _row(name: str, standing: Standing) -> list[str]:
     ]
 
 
-def _figure(estimate: Estimate, form: str, scale: int = 1, as_range: bool = False) -> str:
+def _figure(estimate: tg.Estimate, form: str, scale: int = 1, as_range: bool = False) -> str:
     if estimate.mean is None:
         return "-"
     mean = format(scale * estimate.mean, form)

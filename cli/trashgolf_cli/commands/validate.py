@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
-from trashgolf.errors import InvalidArgument
-from trashgolf.replay.report import Report, caveat
-from trashgolf.replay.validation import iter_validate, validate_each
-from trashgolf.text import counted, printable
+import trashgolf as tg
+from trashgolf import render
+from trashgolf._util import (
+    counted,
+    printable,
+)
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import WRONG_CONTENT, Failure, no_replay_found
 from trashgolf_cli.paths import check_one_reader, replay_paths, source_of
@@ -57,7 +59,7 @@ def command(
             output.say(str(Failure(report.error, path=path)))
         elif report.status == "unfinished":
             output.say(f"{path}:{report.line}: unfinished: right so far, but it has no game_end")
-        if not as_json and (words := caveat(report)):
+        if not as_json and (words := render.caveat(report)):
             caveats += 1
             if caveats <= _CAVEATS_SHOWN:
                 output.say(f"{path}:{report.line}: note: {words}")
@@ -73,14 +75,14 @@ def command(
 
 def _reports(
     files: list[str], digests: list[str] | None, logs: list[str], jobs: int
-) -> Iterator[tuple[int, Report]]:
+) -> Iterator[tuple[int, tg.Report]]:
     if not digests and not logs:
-        return validate_each(map(source_of, files), jobs)
+        return tg.validate_each(map(source_of, files), jobs=jobs)
     if len(files) != 1:
-        raise InvalidArgument(f"--digest and --seat-log check one file, not {len(files)}")
+        raise tg.InvalidArgument(f"--digest and --seat-log check one file, not {len(files)}")
     check_one_reader([*files, *logs])
     replay_paths(logs)
-    reports = iter_validate(source_of(files[0]), digest=digests, seat_logs=map(source_of, logs))
+    reports = tg.iter_validate(source_of(files[0]), digest=digests, seat_logs=map(source_of, logs))
     return ((0, report) for report in reports)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from trashgolf.text import printable
+from trashgolf._util import printable
 
 GAP = 2
 _NARROWEST_NAME = 8

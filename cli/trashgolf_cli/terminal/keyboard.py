@@ -1,39 +1,33 @@
 """Single key presses from a terminal."""
 
-import os
-import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-import typer
-
-_KEY = re.compile(r"\x1b[\[O][0-9;]*[A-Za-z~]|[\x00\xe0].|.", re.DOTALL)
-_WHOLE_BUFFER = 4096  # a smaller read could cut an arrow key's sequence in two
+from collections.abc import Callable
+from contextlib import suppress
 
 
-@contextmanager
-def keyboard() -> Iterator[Callable[[], list[str]]]:
-    """Gives a function that waits for keys, and returns all those pressed since its last call."""
-    if sys.platform == "win32":
-        yield lambda: _KEY.findall(typer.getchar())
-    else:
-        # Here getchar would throw away the keys that were pressed between two calls.
-        import termios  # noqa: PLC0415 - not on Windows
-        import tty  # noqa: PLC0415
+def read_keys(on_key: Callable[[str], bool], when_idle: Callable[[], None]) -> None:
+    """Pass on each key by prompt_toolkit's name for it, until `on_key` returns False."""
+    from prompt_toolkit import Application  # noqa: PLC0415 - slow, and seldom needed
+    from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent  # noqa: PLC0415
+    from prompt_toolkit.output import DummyOutput  # noqa: PLC0415
 
-        terminal = sys.stdin.fileno()
-        before = termios.tcgetattr(terminal)
+    bindings = KeyBindings()
 
-        def pressed() -> list[str]:
-            tty.setcbreak(terminal, termios.TCSANOW)  # again, as Ctrl-Z lets the shell undo it
-            return _KEY.findall(os.read(terminal, _WHOLE_BUFFER).decode("ascii", "replace"))
+    @bindings.add("<any>")
+    def pressed(event: KeyPressEvent) -> None:
+        key = event.key_sequence[0].key
+        if key == "c-z":
+            event.app.suspend_to_background()
+        elif key == "c-c":
+            event.app.exit(exception=KeyboardInterrupt)
+        elif not on_key(getattr(key, "value", key)):
+            event.app.exit()
 
-        try:
-            tty.setcbreak(terminal, termios.TCSANOW)
-            yield pressed
-        finally:
-            termios.tcsetattr(terminal, termios.TCSAFLUSH, before)
+    reader: Application[None] = Application(
+        key_bindings=bindings, output=DummyOutput(), after_render=lambda _: when_idle()
+    )
+    with suppress(EOFError):
+        reader.run()
 
 
 def forget_early_keys() -> None:

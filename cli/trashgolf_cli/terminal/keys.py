@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 
-from trashgolf.actions import DISCARD, DRAW, PASS, SLOT_KINDS, TAKE
-from trashgolf.display.scene import card_label
-from trashgolf.game.view import View
-from trashgolf.rules.options import GolfRules
-from trashgolf.text import listed
+import trashgolf as tg
+from trashgolf import render
+from trashgolf._util import (
+    listed,
+)
 
 _SHORT_KEYS = {"d": "draw", "t": "take", "x": "discard", "p": "pass", "q": "quit"}
 _SHORT_KEYS |= {"?": "help", "h": "help", "exit": "quit"}
@@ -49,11 +49,11 @@ def _complete_with(words: Sequence[str]) -> None:
         readline.set_completer(complete)
 
 
-def spelled_out(typed: str, view: View | None) -> str:
+def spelled_out(typed: str, view: tg.View | None) -> str:
     """The word or move that a short key stands for. A bare number is the slot move on offer."""
     if slot := _SHORT_SLOT.fullmatch(typed):
         offered = [action.kind for action in view.legal if action.slot] if view else []
-        by_key = {kind[0]: kind for kind in SLOT_KINDS}
+        by_key = {"p": "place", "f": "flip"}
         return f"{by_key.get(slot[1]) or next(iter(offered), 'place')} {slot[2]}"
     return _SHORT_KEYS.get(typed, typed)
 
@@ -64,35 +64,35 @@ def nearest(typed: str, words: Sequence[str]) -> str:
     return f" Did you mean {near[0]}?" if near else ""
 
 
-def offer(view: View, symbols: bool) -> str:
+def offer(view: tg.View, symbols: bool) -> str:
     """The legal moves in a sentence, each with its key."""
-    held = card_label(view.held, symbols) if view.held else ""
+    held = render.card_label(view.held, symbols) if view.held else ""
     slots = _ranges([action.slot for action in view.legal if action.slot])
-    if view.phase == "opening" and isinstance(view.rules, GolfRules):
+    if view.phase == "opening" and isinstance(view.rules, tg.GolfRules):
         turned = sum(card is not None for card in view.layouts[view.seat])
         left = f"{view.rules.flips - turned}{' more' * bool(turned)}"
         return f"Turn up {left} of your cards to start: flip one [{slots}]."
     choices = []
-    if DRAW in view.legal:
+    if "draw" in view.legal:
         choices.append("draw from the stock [d]")
-    if TAKE in view.legal:
-        choices.append(f"take {card_label(view.discard[-1], symbols)} [t]")
+    if "take" in view.legal:
+        choices.append(f"take {render.card_label(view.discard[-1], symbols)} [t]")
     if slots:
         choices.append(f"place {held} in a slot [{slots}]" if held else f"flip a card [{slots}]")
-    if DISCARD in view.legal:
-        must_flip = isinstance(view.rules, GolfRules) and view.rules.flip_after_discard == "must"
+    if "discard" in view.legal:
+        must_flip = isinstance(view.rules, tg.GolfRules) and view.rules.flip_after_discard == "must"
         choices.append("discard it and flip a card [x]" if must_flip else "discard it [x]")
-    if PASS in view.legal:
+    if "pass" in view.legal:
         choices.append("pass [p]")
     sentence = listed(choices, "or")
     return f"{_warning(view)}{sentence[0].upper()}{sentence[1:]}."
 
 
-def _warning(view: View) -> str:
+def _warning(view: tg.View) -> str:
     if view.out is not None:
         return "Last turn! "
     down = [slot for slot, card in enumerate(view.layouts[view.seat], 1) if card is None]
-    if isinstance(view.rules, GolfRules) and len(down) == 1:
+    if isinstance(view.rules, tg.GolfRules) and len(down) == 1:
         return f"Slot {down[0]} is your last face down: flipping or covering it puts you out. "
     return ""
 

@@ -4,27 +4,23 @@ import sys
 import time
 from collections import deque
 from collections.abc import Sequence
+from typing import Any
 
-from trashgolf.analysis.hint import hint
-from trashgolf.cards import CARDS
-from trashgolf.display.frames import Camera, Eyes, Frame, picture
-from trashgolf.display.rulebook import goal, how_to_play, opening_line
-from trashgolf.display.scene import card_label
-from trashgolf.errors import IllegalAction, UnreadableAction
-from trashgolf.events import Entry
-from trashgolf.game.game import Game, internals
-from trashgolf.game.view import View
-from trashgolf.rules.options import GolfRules
-from trashgolf.text import printable, quote
-from trashgolf_cli.seating import HUMAN, Seat
-from trashgolf_cli.session import People
+import trashgolf as tg
+from trashgolf import render
+from trashgolf._util import (
+    printable,
+    quote,
+)
+from trashgolf_cli.seats import HUMAN, Seat
+from trashgolf_cli.terminal.advice import hint_lines
 from trashgolf_cli.terminal.keyboard import forget_early_keys
 from trashgolf_cli.terminal.keys import nearest, offer, read_line, spelled_out
 from trashgolf_cli.terminal.scorecard import scorecard
 from trashgolf_cli.terminal.screen import Screen
 
 _WORDS = {
-    "hint": "the expert's move, and why",
+    "hint": "the best move, and why",
     "rules": "how to play this game",
     "score": "the scorecard so far",
     "table": "draw the table again",
@@ -38,26 +34,25 @@ _PLAY_ON = {"", "y", "yes"}
 _PLAY_NO_MORE = {"n", "no"}
 
 
-class Prompt(People):
-    plays_forced = True
+class Prompt:
+    """`move` and `watch` return False to pause the game."""
 
     def __init__(
-        self, game: Game, seats: Sequence[Seat], humans: Sequence[int], pace: float
+        self, game: tg.Game, seats: Sequence[Seat], humans: Sequence[int], pace: float
     ) -> None:
         self._game = game
-        self._header, self._state = internals(game)
         self._humans = humans
         self._pace = pace
         self._is_paced = pace > 0
         self._screen = Screen(sys.stderr)
         self._seat = humans[0]  # whose eyes the screen is: the person who acted last
-        self._camera = Camera(self._header, Eyes(self._seat))
-        self._told = self._state.log_length()
-        self._since_drawn: list[Entry] = []
+        self._camera = render.Camera(game, render.Audience(self._seat))
+        self._told = len(game.events)
+        self._since_drawn: list[dict[str, Any]] = []
         self._introduce(seats)
 
     def move(self) -> bool:
-        self._seat = self._state.player
+        self._seat = self._game.player or 0
         view = self._game.view(self._seat)
         forget_early_keys()
         self._draw_table()
@@ -71,13 +66,13 @@ class Prompt(People):
                 return True
 
     def watch(self) -> bool:
-        entries = self._state.entries(self._told)
-        self._told += len(entries)
-        if entries and entries[0][0] != "stop" and entries[0][1] in self._humans:
-            self._seat = entries[0][1]
-        self._camera.eyes = Eyes(self._seat)
+        events = self._game.events[self._told :]
+        self._told += len(events)
+        if events and getattr(events[0], "player", None) in self._humans:
+            self._seat = events[0].player
+        self._camera.audience = render.Audience(self._seat)
         ends_round = False
-        for frame in self._camera.film(entries):
+        for frame in self._camera.film(events):
             if ends_round:  # so this frame is the next round's deal
                 if not self._plays_on():
                     return False
@@ -89,42 +84,45 @@ class Prompt(People):
 
     def _introduce(self, seats: Sequence[Seat]) -> None:
         screen, game = self._screen, self._game
-        screen.wrapped(opening_line(game.game, game.rules), style="bold")
-        screen.wrapped(goal(game.rules))
+        screen.wrapped(render.opening_line(game.game, game.rules), style="bold")
+        screen.wrapped(render.goal(game.rules))
         you = "you" if len(self._humans) == 1 else HUMAN
         who = (f"{seat.name} ({you if seat.agent == HUMAN else seat.word})" for seat in seats)
         screen.wrapped(printable(f"At the table: {', '.join(who)}."))
         screen.wrapped("Type a key in [brackets] and Enter; or rules, hint, help or quit.")
         screen.lines([""])
-        for frame in deque(self._camera.film(self._state.entries()), maxlen=1):
-            if frame.entries[0][0] != "deal":
+        for frame in deque(self._camera.film(game.events), maxlen=1):
+            if frame.kind != "deal":
                 screen.wrapped(f"Going on in round {game.round}.")
-            screen.story(frame.entries, game.players)
+            screen.story(frame.records, game.players)
 
-    def _show(self, frame: Frame) -> None:
-        first = frame.entries[0]
-        if first[0] in {"stop", "forfeit"}:
+    def _show(self, frame: render.Frame) -> None:
+        if frame.kind in {"stop", "forfeit"}:
             return  # the scorecard tells it
-        self._screen.story(frame.entries, self._game.players)
-        self._since_drawn = [] if first[0] == "deal" else [*self._since_drawn, *frame.entries]
+        self._screen.story(frame.records, self._game.players)
+        self._since_drawn = [] if frame.kind == "deal" else [*self._since_drawn, *frame.records]
         if frame.working:
             self._screen.lines([""])
             self._screen.table(frame.scene, self._seat)
             self._screen.working(self._game.players, frame.working)
-        elif self._is_paced and first[0] != "deal" and not self._awaits_a_person(first[1]):
-            is_minor = frame.phase == "opening" or first[0] == "draw"
+        elif (
+            self._is_paced
+            and frame.kind != "deal"
+            and not self._awaits_a_person(frame.records[0]["player"])
+        ):
+            is_minor = frame.phase == "opening" or frame.kind == "draw"
             time.sleep(self._pace / 4 if is_minor else self._pace)
 
     def _awaits_a_person(self, mover: int) -> bool:
         """Whether a person's own move leads straight to a choice, which needs no pause first."""
         return (
             mover in self._humans
-            and self._state.player in self._humans
-            and len(self._state.legal) > 1
+            and self._game.player in self._humans
+            and len(self._game.legal_actions()) > 1
         )
 
     def _draw_table(self) -> None:
-        scene = picture(self._header, self._state, Eyes(self._seat), self._since_drawn)
+        scene = render.scene_of(self._game.view(self._seat), self._game.players, self._since_drawn)
         self._screen.lines([""])
         self._screen.table(scene, self._seat)
 
@@ -145,7 +143,7 @@ class Prompt(People):
             if not self._answered(typed, None):
                 self._screen.wrapped("That is not one of the answers.")
 
-    def _ask(self, view: View | None, choices: Sequence[str]) -> str:
+    def _ask(self, view: tg.View | None, choices: Sequence[str]) -> str:
         name = printable(self._game.players[self._seat])
         name = name.encode(sys.stderr.encoding, "backslashreplace").decode(sys.stderr.encoding)
         line = read_line(f"{name}> ", [*choices, *_WORDS])
@@ -159,34 +157,36 @@ class Prompt(People):
                 self._game.forfeit(self._seat)
             else:
                 self._game.apply(typed)
-        except UnreadableAction:
+        except tg.UnreadableAction:
             advice = nearest(typed, [*self._game.legal_actions(), *_WORDS])
             advice = advice or " Type one move at a time, or help."
             self._screen.wrapped(f"{quote(typed)} is not a move.{advice}", style="yellow")
             return False
-        except IllegalAction as error:
+        except tg.IllegalAction as error:
             # The legal moves are offered again on the next line.
-            words = error.message.partition("; legal now")[0].split(" ")
-            symbols = self._screen.symbols
-            cause = " ".join(card_label(word, symbols) if word in CARDS else word for word in words)
+            cause = render.with_labels(
+                error.message.partition("; legal now")[0], self._screen.symbols
+            )
             more = "; resign or quit instead" if typed == "stop" else ""
             self._screen.wrapped(f"{cause[0].upper()}{cause[1:]}{more}.", style="yellow")
             return False
         return True
 
-    def _answered(self, typed: str, view: View | None) -> bool:
+    def _answered(self, typed: str, view: tg.View | None) -> bool:
         """Do what a word asks that leaves the game as it is. False if it is no such word."""
         screen = self._screen
         if typed == "help":
             self._show_help()
         elif typed == "rules":
-            for paragraph in how_to_play(self._game.rules):
+            for paragraph in render.how_to_play(self._game.rules):
                 screen.wrapped(paragraph, hanging=2)
         elif typed == "score":
             self._show_scores()
         elif typed == "hint":
-            for sentence in hint(view) if view else ["There is no move to make until you play on."]:
-                screen.wrapped(sentence)
+            for line in (
+                hint_lines(view) if view else ["There is no move to make until you play on."]
+            ):
+                screen.wrapped(line)
         elif typed == "table":
             self._draw_table()
         elif typed == "fast":
@@ -205,7 +205,7 @@ class Prompt(People):
         screen.wrapped("Type a move by its key, as in d or 3, or in full, as in draw or place 3.")
         screen.lines(f"  {word:8}{meaning}" for word, meaning in _WORDS.items())
         legend = "A slot's number is under its card, and * marks what has just changed."
-        if isinstance(self._game.rules, GolfRules):
+        if isinstance(self._game.rules, tg.GolfRules):
             legend += (
                 ' A double border is a cancelled column, and "shows" adds up the face-up cards.'
             )

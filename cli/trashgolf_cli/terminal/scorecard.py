@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from trashgolf.display.story import tell, tell_winners
-from trashgolf.game.game import Game, internals
-from trashgolf.standings import Standings
-from trashgolf.text import counted
+import trashgolf as tg
+from trashgolf import render
+from trashgolf._util import (
+    counted,
+)
 from trashgolf_cli.terminal.columns import aligned, clipped, padded, wrap
 
 _LONGEST_NAME = 20
@@ -28,14 +29,14 @@ def scorecard(
     return aligned([*rows, ["total", *map(str, totals)]], width)
 
 
-def game_scorecard(game: Game, width: int) -> list[str]:
+def game_scorecard(game: tg.Game, width: int) -> list[str]:
     lines = scorecard(game.players, game.scores, game.totals, width)
     if not game.is_over:
         return [*lines, f"Unfinished, in round {game.round}."]
-    last_but_one = internals(game)[1].log[-2]
-    ending = tell_winners(game.players, game.winners)
-    if last_but_one[0] in {"stop", "forfeit"}:
-        ending = f"{tell(last_but_one, game.players, symbols=False)} {ending}"
+    last_but_one = game.events[-2]
+    ending = render.tell_winners(game.players, game.winners)
+    if last_but_one.type in {"stop", "forfeit"}:
+        ending = f"{tg.narrate(last_but_one, game.players)} {ending}"
     return [*lines, *wrap(ending, width)]
 
 
@@ -49,7 +50,7 @@ def working_lines(names: Sequence[str], working: Sequence[str], width: int) -> l
     ]
 
 
-def standings_lines(standings: Standings, width: int) -> list[str]:
+def standings_lines(standings: tg.Standings, width: int) -> list[str]:
     lines = []
     for title, records in standings.tables().items():
         rows = [["name", "games", "wins", "total"]]

@@ -2,15 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
-from typing import TextIO, cast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TextIO, cast
 
 from rich.console import Console
 from rich.text import Text
 
-from trashgolf.display.scene import Scene
-from trashgolf.display.story import tell
-from trashgolf.events import Entry
+import trashgolf as tg
+from trashgolf import render
 from trashgolf_cli.output import has_unicode
 from trashgolf_cli.terminal.columns import wrap
 from trashgolf_cli.terminal.scorecard import working_lines
@@ -56,17 +55,19 @@ class Screen:
             styled.highlight_regex(_RED_CARD, "red")
             self._print(styled)
 
-    def table(self, scene: Scene, own_seat: int | None = None) -> None:
+    def table(self, scene: render.Scene, own_seat: int | None = None) -> None:
         for line in draw_table(scene, own_seat, self.width, self.symbols):
             self._print(line)
         self.lines([""])
 
-    def story(self, entries: Iterable[Entry], names: Sequence[str]) -> None:
+    def story(self, records: Iterable[Mapping[str, Any]], names: Sequence[str]) -> None:
         """A line for each record. The result of the game is left to the scorecard."""
-        for entry in entries:
-            if entry[0] != "game_end":
-                style = "bold" if entry[0] in _LOUD else ""
-                self.wrapped(tell(entry, names, self.symbols), hanging=2, style=style)
+        for record in records:
+            if record["type"] != "game_end":
+                style = "bold" if record["type"] in _LOUD else ""
+                self.wrapped(
+                    tg.narrate(record, names, symbols=self.symbols), hanging=2, style=style
+                )
 
     def working(self, names: Sequence[str], working: Sequence[str]) -> None:
         if working:

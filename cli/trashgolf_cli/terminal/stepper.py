@@ -3,57 +3,56 @@
 import sys
 from collections.abc import Sequence
 
-from trashgolf.display.frames import Frame
-from trashgolf.display.story import tell
-from trashgolf.errors import InvalidArgument
-from trashgolf_cli.terminal.keyboard import keyboard
+import trashgolf as tg
+from trashgolf import render
+from trashgolf_cli.terminal.keyboard import read_keys
 from trashgolf_cli.terminal.screen import Screen
 
-# Letters, then the arrow, paging, Home and End keys of terminals and of Windows.
 _KEYS = {
-    "next": ("n", "l", "j", " ", "\r", "\n", "\x1b[C", "\x1bOC", "\xe0M"),
-    "back": ("p", "h", "k", "b", "\x7f", "\x1b[D", "\x1bOD", "\xe0K"),
-    "next round": ("]", "\x1b[B", "\x1bOB", "\x1b[6~", "\xe0P"),
-    "previous round": ("[", "\x1b[A", "\x1bOA", "\x1b[5~", "\xe0H"),
-    "start": ("g", "\x1b[H", "\x1b[1~", "\x1bOH", "\xe0G"),
-    "end": ("G", "\x1b[F", "\x1b[4~", "\x1bOF", "\xe0O"),
-    "quit": ("q", "Q", "\x1b", "\x04"),
+    "next": ("n", "l", "j", " ", "c-m", "c-j", "right"),
+    "back": ("p", "h", "k", "b", "c-h", "left"),
+    "next round": ("]", "down", "pagedown"),
+    "previous round": ("[", "up", "pageup"),
+    "start": ("g", "home"),
+    "end": ("G", "end"),
+    "quit": ("q", "Q", "escape", "c-d"),
 }
 _HELP = "n/p or arrows: step   [ ]: round   g/G: start, end   q: quit"
 
 
-def step_through(screen: Screen, frames: Sequence[Frame], seat: int | None, start: int) -> None:
+def step_through(
+    screen: Screen, frames: Sequence[render.Frame], seat: int | None, start: int
+) -> None:
     """Begins at the table after `start` actions."""
     if not screen.is_terminal or not sys.stdin.isatty():
-        raise InvalidArgument("--step needs a terminal to read keys from; --at N shows one table")
+        raise tg.InvalidArgument(
+            "--step needs a terminal to read keys from; --at N shows one table"
+        )
     place = next((i for i, frame in enumerate(frames) if frame.actions >= start), 0)
-    with keyboard() as pressed, screen.console.screen(hide_cursor=False):
-        while True:
-            _draw(screen, frames, place, seat)
-            try:
-                keys = pressed()
-            except EOFError:
-                return
-            if not keys or any(key in _KEYS["quit"] for key in keys):
-                return
-            for key in keys:
-                place = _moved(frames, place, key)
+
+    def on_key(key: str) -> bool:
+        nonlocal place
+        place = _moved(frames, place, key)
+        return key not in _KEYS["quit"]
+
+    with screen.console.screen(hide_cursor=False):
+        read_keys(on_key, when_idle=lambda: _draw(screen, frames, place, seat))
 
 
-def _draw(screen: Screen, frames: Sequence[Frame], place: int, seat: int | None) -> None:
+def _draw(screen: Screen, frames: Sequence[render.Frame], place: int, seat: int | None) -> None:
     frame = frames[place]
     names = [seated.name for seated in frame.scene.seats]
     screen.console.clear()
     screen.lines([f"Round {frame.scene.round}, action {frame.actions} of {frames[-1].actions}", ""])
     screen.table(frame.scene, seat)
-    screen.wrapped(" ".join(tell(entry, names, screen.symbols) for entry in frame.entries))
+    screen.wrapped(" ".join(tg.narrate(r, names, symbols=screen.symbols) for r in frame.records))
     screen.working(names, frame.working)
     screen.wrapped(_HELP, style="dim")
     sys.stdout.flush()
 
 
-def _moved(frames: Sequence[Frame], place: int, key: str) -> int:
-    deals = [index for index, frame in enumerate(frames) if frame.entries[0][0] == "deal"]
+def _moved(frames: Sequence[render.Frame], place: int, key: str) -> int:
+    deals = [index for index, frame in enumerate(frames) if frame.kind == "deal"]
     last = len(frames) - 1
     places = {
         "next": min(place + 1, last),

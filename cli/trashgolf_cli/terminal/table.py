@@ -9,8 +9,7 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from trashgolf.cards import JOKER
-from trashgolf.display.scene import Scene, Seat, Slot, card_label
+from trashgolf import render
 from trashgolf_cli.terminal.columns import clipped
 
 Block = list[Text]
@@ -27,7 +26,7 @@ _BORDERS = {
 }
 
 
-def draw_table(scene: Scene, own_seat: int | None, width: int, symbols: bool) -> Block:
+def draw_table(scene: render.Scene, own_seat: int | None, width: int, symbols: bool) -> Block:
     def seats(compact: bool, leave_out: int | None = None) -> Block:
         blocks = [
             _seat(seat, index == scene.player, compact, symbols)
@@ -47,7 +46,7 @@ def draw_table(scene: Scene, own_seat: int | None, width: int, symbols: bool) ->
     return [*seats(compact=True, leave_out=own_seat), *_in_bands([own, piles], width)]
 
 
-def _seat(seat: Seat, is_to_play: bool, compact: bool, symbols: bool) -> Block:
+def _seat(seat: render.Seat, is_to_play: bool, compact: bool, symbols: bool) -> Block:
     width = max(len(seat.rows[0]) * _CARD_WIDTH, _NARROWEST_SEAT)
     pointer = ("▸ " if symbols else "> ") * is_to_play
     suffix = " (out)" * seat.is_out
@@ -63,25 +62,25 @@ def _seat(seat: Seat, is_to_play: bool, compact: bool, symbols: bool) -> Block:
     return block
 
 
-def _face(slot: Slot, symbols: bool) -> Text:
+def _face(slot: render.Slot, symbols: bool) -> Text:
     if slot.card is None:
         return Text("░░░" if symbols else "###", "bright_blue on blue")
-    label = card_label(slot.card, symbols).rjust(3)
+    label = render.card_label(slot.card, symbols).rjust(3)
     if not slot.face_up:
         return Text(label, "bright_white on blue")
-    ink = "magenta" if slot.card == JOKER else "red" if slot.card[1] in "dh" else "black"
+    ink = "magenta" if slot.card == "Jk" else "red" if slot.card[1] in "dh" else "black"
     return Text(label, f"{ink} on bright_white")
 
 
-def _edge_style(slot: Slot) -> str:
+def _edge_style(slot: render.Slot) -> str:
     return "green" if slot.matched else "yellow" if slot.changed else ""
 
 
-def _is_under(slot: Slot) -> bool:
+def _is_under(slot: render.Slot) -> bool:
     return slot.card is not None and not slot.face_up
 
 
-def _card(slot: Slot, symbols: bool) -> Block:
+def _card(slot: render.Slot, symbols: bool) -> Block:
     kind = "matched" if slot.matched else "under" if _is_under(slot) else "plain"
     top_left, top_right, bottom_right, bottom_left, top, side = list(_BORDERS[symbols][kind])
     style = _edge_style(slot)
@@ -93,7 +92,7 @@ def _card(slot: Slot, symbols: bool) -> Block:
     ]
 
 
-def _small_card(slot: Slot, symbols: bool) -> Text:
+def _small_card(slot: render.Slot, symbols: bool) -> Text:
     left, right = list("==" if slot.matched else "()" if _is_under(slot) else "[]")
     style = _edge_style(slot)
     return Text.assemble(
@@ -101,7 +100,7 @@ def _small_card(slot: Slot, symbols: bool) -> Text:
     )
 
 
-def _piles(scene: Scene, width: int, symbols: bool) -> Block:
+def _piles(scene: render.Scene, width: int, symbols: bool) -> Block:
     def pile(card: Block, label: str) -> Block:
         return [card[0], Text.assemble(card[1], " ", label), card[2]]
 
@@ -109,12 +108,13 @@ def _piles(scene: Scene, width: int, symbols: bool) -> Block:
     discard = scene.top_discard
     piles = [
         pile(
-            _card(Slot(0, None, False), symbols) if scene.stock else empty, f"stock {scene.stock}"
+            _card(render.Slot(0, None, False), symbols) if scene.stock else empty,
+            f"stock {scene.stock}",
         ),
-        pile(_card(Slot(0, discard, True), symbols) if discard else empty, "discard"),
+        pile(_card(render.Slot(0, discard, True), symbols) if discard else empty, "discard"),
     ]
     if scene.holder is not None:
-        held = _card(Slot(0, scene.held, scene.held is not None), symbols)
+        held = _card(render.Slot(0, scene.held, scene.held is not None), symbols)
         piles.append(pile(held, f"{clipped(scene.seats[scene.holder].name, 9)} holds"))
     return _in_bands(piles, width)
 

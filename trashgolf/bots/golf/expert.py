@@ -4,25 +4,18 @@ from __future__ import annotations
 
 from math import erf, prod, sqrt
 
-from trashgolf.actions import DISCARD, DRAW, FLIP, PASS, PLACE, TAKE, Action
-from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf.greedy import TOLERANCE
 from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, ByRank, dot
 from trashgolf.bots.golf.position import Position, Weights, learned_weights
 from trashgolf.bots.golf.potential import POTENTIALS
-from trashgolf.game.view import View
+from trashgolf.core.actions import DISCARD, DRAW, FLIP, PASS, PLACE, TAKE, Action
+from trashgolf.game.game import View
 from trashgolf.rules.options import GolfRules
 
 # Two experts could each wait for the other to go out. So after this many turns for each slot,
 # turning a card is worth a little more with every turn.
 _PATIENCE = 3
 _IMPATIENCE = 0.05
-
-
-def choose(view: View, rules: GolfRules) -> Action:
-    # The model is exact in a last turn, unless a score depends on more than each column alone.
-    exact = exact_values(view) if rules.out_penalty or rules.twin_columns else None
-    return best_of(exact or action_values(view, rules))
 
 
 def best_of(values: dict[Action, float]) -> Action:
@@ -46,18 +39,20 @@ class _Ending:
         self._own_weights = weights[:POTENTIALS]
         self._risks_penalty = not down and position.view.out is None and position.rules.out_penalty
         self.unchanged = position.margin + dot(weights, position.features())
-        self.gifts = [weights[-1] * gift for gift in position.gifts] + [0.0]  # no discard pile
+        self.handouts = [weights[-1] * handout for handout in position.handouts] + [
+            0.0
+        ]  # no discard pile
 
     def laying(self, slot: int, still_unseen: bool) -> ByRank:
         """For each rank, the worth of laying it at this slot's index, with what that discards."""
         position = self._position
         old = position.mine.cards[slot]
-        gift = dot(position.odds.chances, self.gifts) if old == HIDDEN else self.gifts[old]
+        handout = dot(position.odds.chances, self.handouts) if old == HIDDEN else self.handouts[old]
         changes = position.mine.changes(slot, still_unseen)
         if self._risks_penalty:
             changes = [change + self._penalty(change) for change in changes]
         base, potentials = self._with_new_column(slot)
-        base += gift
+        base += handout
         return [base + new - change for new, change in zip(potentials, changes, strict=True)]
 
     def flipping(self, slot: int) -> float:
@@ -106,8 +101,8 @@ class _Turn:
         view = position.view
         top = INDEX_OF[view.discard[-1] if view.discard else None]
         flips = {slot: self._turning.flipping(slot) for slot in self._hidden_slots}
-        values = {FLIP[slot]: flip + self._turning.gifts[top] for slot, flip in flips.items()}
-        values[PASS] = self._staying.unchanged + self._staying.gifts[top]
+        values = {FLIP[slot]: flip + self._turning.handouts[top] for slot, flip in flips.items()}
+        values[PASS] = self._staying.unchanged + self._staying.handouts[top]
         if view.phase == "start":
             outcomes = self._layings(position.is_one_pool)
             outcomes.append(self._discards(max(flips.values())))
@@ -129,8 +124,8 @@ class _Turn:
 
     def _discards(self, best_flip: float) -> ByRank:
         """For each rank, the worth of discarding it and doing the best that may follow."""
-        flipping = [best_flip + gift for gift in self._turning.gifts]
-        passing = [self._staying.unchanged + gift for gift in self._staying.gifts]
+        flipping = [best_flip + handout for handout in self._turning.handouts]
+        passing = [self._staying.unchanged + handout for handout in self._staying.handouts]
         rule = self._position.rules.flip_after_discard
         if rule == "may":
             return list(map(max, flipping, passing))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from trashgolf.actions import DISCARD, DRAW, PLACE, TAKE, Action
 from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Outlook, count_cards
-from trashgolf.game.view import View
+from trashgolf.core.actions import DISCARD, DRAW, PLACE, TAKE, Action
+from trashgolf.game.game import View
 from trashgolf.rules.options import GolfRules
 
 # Sums of floats differ in the last place between Python releases; choices must not.

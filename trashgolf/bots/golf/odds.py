@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from operator import mul
+from operator import add, mul
 from typing import NamedTuple
 
-from trashgolf.cards import RANK_OF, RANKS
-from trashgolf.game.view import View
+from trashgolf.bots.golf.bonuses import bonuses_for
+from trashgolf.core.cards import RANK_OF, RANKS
+from trashgolf.engine.sight import Sight
 from trashgolf.rules.options import GolfRules
 
 HIDDEN = len(RANKS)
@@ -36,36 +37,26 @@ class Odds:
         self.points = list(rules.points.values())
         self.chances = shares(counts)
         self.mean = dot(self.chances, self.points)
-        self.saving: ByRank = [rules.rows * points for points in self.points]
-        # _all_of[n][rank]: the chance that n face-down cards are all of a rank that can cancel.
-        self._all_of = [[float(rank not in rules.never_cancel) for rank in RANKS]]
-        total = sum(counts)
-        for gone in range(rules.rows):
-            left = max(total - gone, 1)
-            pairs = zip(self._all_of[-1], counts, strict=True)
-            self._all_of.append([p * (n - gone) / left if n > gone else 0.0 for p, n in pairs])
+        self.bonuses = bonuses_for(rules)
+        self._counts = counts
+        self._all_of = [[1.0] * len(RANKS), self.chances]
 
     def plain_sum(self, cards: Sequence[int]) -> float:
         return sum([self.mean if card == HIDDEN else self.points[card] for card in cards])
 
-    def matching(self, cards: Sequence[int], still_unseen: bool = False) -> ByRank:
-        """For each rank, the chance that all these cards are of it.
+    def all_of(self, hidden: int, still_unseen: bool = False) -> ByRank:
+        """For each rank, the chance that this many face-down cards are all of it.
 
         With `still_unseen`, that is given that one more of the counted cards is of it too.
         """
-        hidden = cards.count(HIDDEN)
-        rank = min(cards)
-        if rank != HIDDEN and cards.count(rank) + hidden < len(cards):
-            return _NEVER
-        chances = self._all_of[hidden]
         if still_unseen and hidden:
-            pairs = zip(self._all_of[hidden + 1], self.chances, strict=True)
-            chances = [joint / alone if alone else 0.0 for joint, alone in pairs]
-        if rank == HIDDEN:
-            return chances
-        only = _NEVER[:]
-        only[rank] = chances[rank]
-        return only
+            pairs = zip(self.all_of(hidden + 1), self.chances, strict=True)
+            return [joint / alone if alone else 0.0 for joint, alone in pairs]
+        while (gone := len(self._all_of) - 1) < hidden:
+            left = max(sum(self._counts) - gone, 1)
+            by_rank = zip(self._all_of[-1], self._counts, strict=True)
+            self._all_of.append([p * (n - gone) / left if n > gone else 0.0 for p, n in by_rank])
+        return self._all_of[hidden]
 
 
 class Count(NamedTuple):
@@ -79,7 +70,7 @@ class Count(NamedTuple):
     is_one_pool: bool
 
 
-def count_cards(view: View, rules: GolfRules) -> Count:
+def count_cards(view: Sight, rules: GolfRules) -> Count:
     if view.stock_ranks is None:
         odds = Odds(rules, list(view.unseen.values()))
         return Count(odds, odds.chances, True)
@@ -95,10 +86,12 @@ class Outlook:
         self.cards = [INDEX_OF[card] for card in layout]
         width = odds.rules.columns
         self.columns = [self.cards[column::width] for column in range(width)]
-        self._matches = [odds.matching(column) for column in self.columns]
-        self.score = odds.plain_sum(self.cards) - sum(
-            dot(match, self._saving(range(index))) for index, match in enumerate(self._matches)
-        )
+        self._known: dict[int, int] = {}  # for each rank, its slots as a mask
+        for index, card in enumerate(self.cards):
+            self._known[card] = self._known.get(card, 0) | 1 << index
+        self._hidden = self._known.pop(HIDDEN, 0)
+        self._worths: dict[tuple[int, bool], ByRank] = {}
+        self.score = odds.plain_sum(self.cards) + sum(self._bonuses(0, False))
 
     def rest_of_column(self, slot: int) -> list[int]:
         row, column = divmod(slot, len(self.columns))
@@ -107,13 +100,13 @@ class Outlook:
 
     def changes(self, slot: int, still_unseen: bool) -> ByRank:
         """For each rank, the change in `score` if a card of it is laid at this slot's index."""
-        odds, column = self.odds, slot % len(self.columns)
-        saving = self._saving(other for other in range(len(self.columns)) if other != column)
         old = self.cards[slot]
-        base = dot(self._matches[column], saving) - odds.plain_sum((old,))
-        matches = odds.matching(self.rest_of_column(slot), still_unseen)
-        by_rank = zip(odds.points, matches, saving, strict=True)
-        return [base + points - match * saved for points, match, saved in by_rank]
+        gone = (
+            dot(self.odds.chances, self._worth(slot, True))
+            if old == HIDDEN
+            else self._worth(slot, False)[old]
+        )
+        return [worth - gone for worth in self._worth(slot, still_unseen)]
 
     def best_changes(self, still_unseen: bool) -> ByRank:
         """For each rank, the lowest change that laying it anywhere makes."""
@@ -123,12 +116,22 @@ class Outlook:
         """The expected change from a card of the stock, which is laid only if that helps."""
         return dot(count.draw_chances, (min(c, 0) for c in self.best_changes(count.is_one_pool)))
 
-    def _saving(self, beside: Iterable[int]) -> ByRank:
-        """For each rank, what cancelling a column saves, with any twin among these columns."""
-        bonus = self.odds.rules.twin_columns
-        if not bonus:
-            return self.odds.saving
-        odd = _NEVER
-        for column in beside:
-            odd = [p + q - 2 * p * q for p, q in zip(odd, self._matches[column], strict=True)]
-        return [saved - bonus * p for saved, p in zip(self.odds.saving, odd, strict=True)]
+    def _worth(self, slot: int, still_unseen: bool) -> ByRank:
+        """For each rank, what a card of it at this slot's index adds to the other cards' score."""
+        if (slot, still_unseen) not in self._worths:
+            bonuses = self._bonuses(1 << slot, still_unseen)
+            self._worths[slot, still_unseen] = list(map(add, self.odds.points, bonuses))
+        return self._worths[slot, still_unseen]
+
+    def _bonuses(self, laid: int, still_unseen: bool) -> ByRank:
+        """For each rank, its expected bonuses: all, or those that a card in `laid` would bring."""
+        needing, all_of = self.odds.bonuses.needing, self.odds.all_of
+        hidden, absent = self._hidden & ~laid, _NEVER
+        for more, bonus in needing(0, hidden, laid):
+            absent = list(map(add, absent, map(mul, bonus, all_of(more, still_unseen))))
+        expected = absent[:]
+        for rank, known in self._known.items():
+            expected[rank] = 0.0
+            for more, bonus in needing(known & ~laid, hidden, laid):
+                expected[rank] += bonus[rank] * all_of(more, still_unseen)[rank]
+        return expected

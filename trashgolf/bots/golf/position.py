@@ -15,7 +15,7 @@ import orjson
 
 from trashgolf.bots.golf.odds import HIDDEN, ByRank, Outlook, count_cards, dot
 from trashgolf.bots.golf.potential import POTENTIALS, potential_for
-from trashgolf.game.view import View
+from trashgolf.game.game import View
 from trashgolf.rules.options import GolfRules
 
 # For each kind of table, by the seat's own face-down count, then by the others' fewest.
@@ -69,11 +69,11 @@ class Position:
         sums = self.potential.of_all(moving) or [0.0] * POTENTIALS
         self._their_potentials = [part / count for part in sums]
         self.next_draw_gain = 0.0
-        self.gifts: ByRank = [0.0] * HIDDEN
+        self.handouts: ByRank = [0.0] * HIDDEN  # what each rank, discarded, is worth to the next
         if downs[0] and self.view.phase != "opening":
             gains = [max(-change, 0) for change in self.others[0].best_changes(False)]
             self.next_draw_gain = by_draw = dot(self.draw_chances, gains)
-            self.gifts = [max(gain - by_draw, 0) / count for gain in gains]
+            self.handouts = [max(gain - by_draw, 0) / count for gain in gains]
 
     def stage(self, down: int) -> tuple[int, int]:
         """How near the end is when this seat's turn leaves it `down` cards face down."""
@@ -93,7 +93,7 @@ class Position:
         return tuple(weight * turns_left / _FULL_RUN for weight in weights)
 
     def features(self) -> list[float]:
-        """All but the last feature, which is one of `gifts`."""
+        """All but the last feature, which is one of `handouts`."""
         scale = self.potential.scale
         return [
             *self._own_potentials,

@@ -10,7 +10,8 @@ from typing import cast
 from attrs import evolve
 
 from trashgolf.bots.golf.odds import HIDDEN, ByRank, Odds, dot
-from trashgolf.cards import RANKS
+from trashgolf.core.cards import RANKS
+from trashgolf.engine.golf.score import scorer_for
 from trashgolf.rules.options import GolfRules
 from trashgolf.rules.resolve import make_rules
 
@@ -23,9 +24,9 @@ _LONG_RUN = 4  # draws
 class Potential:
     """A column's potentials are its expected gain from one draw and from `_LONG_RUN` draws.
 
-    They stand first in the four numbers if it is all face up and last if not, since covering a
-    face-down card also brings the end nearer. `scale` is how far a card's points typically
-    are from the mean, so that what is learned holds for any table of points.
+    Covering a face-down card also brings the end nearer, so columns with one are weighed apart:
+    the four numbers are (short, long, 0, 0) without and (0, 0, short, long) with. `scale` is a
+    card's usual distance from the mean, so that what is learned holds for any table of points.
     """
 
     def __init__(self, rules: GolfRules) -> None:
@@ -36,7 +37,7 @@ class Potential:
             rest: [tuple(sorted((*rest, rank))) for rank in range(HIDDEN)]
             for rest in combinations_with_replacement(range(HIDDEN + 1), rules.rows - 1)
         }
-        scores = [{c: odds.plain_sum(c) - dot(odds.matching(c), odds.saving) for c in columns}]
+        scores = [{column: _expected_score(odds, column) for column in columns}]
         for _ in range(_LONG_RUN):
             scores.append(self._with_one_more_draw(scores[-1], odds.chances))
         self._potentials: dict[Column, tuple[float, ...]] = {}
@@ -65,6 +66,15 @@ class Potential:
             laid = [by_rest[column[:row] + column[row + 1 :]] for row in range(len(column))]
             better[column] = dot(chances, map(min, [kept] * HIDDEN, *laid))
         return better
+
+
+def _expected_score(odds: Odds, column: Column) -> float:
+    """Of a column on its own, whose face-down cards come last."""
+    bonus = odds.bonuses.beyond_points(scorer_for(odds.rules).columns[0])
+    ranks = range(HIDDEN) if column[0] == HIDDEN else {*column} - {HIDDEN}
+    chances = odds.all_of(column.count(HIDDEN))
+    can_match = len({*column} - {HIDDEN}) < 2
+    return odds.plain_sum(column) + can_match * sum(bonus[rank] * chances[rank] for rank in ranks)
 
 
 @lru_cache(maxsize=64)

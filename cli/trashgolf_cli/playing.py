@@ -1,0 +1,132 @@
+"""One call of `play`, from a game in hand to its report."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import NamedTuple
+
+import trashgolf as tg
+from trashgolf import render
+from trashgolf._util import (
+    is_device,
+    listed,
+    printable,
+)
+from trashgolf_cli import output, printed_commands, saved_games
+from trashgolf_cli.failures import Failure
+from trashgolf_cli.paths import STANDARD_STREAM, check_new
+from trashgolf_cli.seats import HUMAN, Seat
+from trashgolf_cli.terminal.prompt import Prompt
+from trashgolf_cli.terminal.scorecard import game_scorecard
+from trashgolf_cli.terminal.screen import Screen
+
+
+class PlayOptions(NamedTuple):
+    """With no `script`, people type at the prompt."""
+
+    script: tg.Script | None
+    auto: bool
+    pace: float
+    bot_timeout: float
+    out: str | None
+    force: bool
+
+
+class Scripted:
+    """The human seats, played from a script."""
+
+    def __init__(self, game: tg.Game, seats: Sequence[int], script: tg.Script) -> None:
+        self._game, self._seats, self._script = game, seats, script
+        self.last_mover = seats[0] if seats else None
+        self.events_before_last_move = len(game.events)
+
+    def move(self) -> bool:
+        before = self._game.player, len(self._game.events)
+        try:
+            if has_moved := self._script.play_next(self._game, self._seats):
+                self.last_mover, self.events_before_last_move = before
+        except (tg.IllegalAction, tg.InvalidInput) as error:
+            path, line = self._script.place
+            raise Failure(error, path=path, line=line) from None
+        return has_moved
+
+    def watch(self) -> bool:
+        return True
+
+
+def play(
+    game: tg.Game, seats: Sequence[Seat], given: PlayOptions, journal: tg.Journal | None, told: int
+) -> None:
+    """`journal` is that of a file resumed in place. `told` events were there before this call."""
+    humans = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
+    is_typed, path = given.script is None and bool(humans), given.out
+    scripted = Scripted(game, humans, given.script or tg.Script())
+    with ExitStack() as held:
+        if is_typed and path is None:
+            path = saved_games.new_path(game.game)
+        if journal is None and path is not None:
+            check_new(path, given.force)
+            out = output.claim_stdout() if path == STANDARD_STREAM else path
+            journal = held.enter_context(tg.Journal(game, out, overwrite=given.force))
+        saved = None if path is None or path == STANDARD_STREAM or is_device(path) else path
+        bots = [None if seat.agent == HUMAN else seat.agent for seat in seats]
+        with output.bots_muted():
+            table = tg.Table(
+                game,
+                bots,
+                journal=journal,
+                auto=given.auto or is_typed,
+                bot_timeout=given.bot_timeout,
+            )
+        held.enter_context(table)
+        try:
+            _play_on(game, table, Prompt(game, seats, humans, given.pace) if is_typed else scripted)
+        except tg.BotError as error:
+            # The seed gives away every card, so it is kept from people who can still play on.
+            advice = [printed_commands.to_play_again(game, seats)] * (not (saved and humans))
+            if saved and not game.is_over:
+                advice.append(printed_commands.to_go_on(saved, game, seats))
+            raise Failure(error, advice="\n".join(advice)) from None
+        except KeyboardInterrupt:
+            if saved and not game.is_over:
+                output.note("\nInterrupted. " + printed_commands.to_go_on(saved, game, seats))
+            raise
+    if game.is_over:
+        scripted.move()  # which refuses one that is left over
+    _report(game, scripted, is_typed, told)
+    if saved and not game.is_over and (is_typed or not output.wants_json()):
+        output.note(printed_commands.to_go_on(saved, game, seats))
+    elif saved and is_typed:
+        output.note(printed_commands.to_review(saved))
+
+
+def _play_on(game: tg.Game, table: tg.Table, people: Prompt | Scripted) -> None:
+    """People pause play by returning False."""
+    while True:
+        steps = table.steps()
+        while True:
+            with output.bots_muted():
+                if next(steps, True):
+                    break
+            if not people.watch():
+                return
+        if game.is_over or not people.move():
+            return
+
+
+def _report(game: tg.Game, scripted: Scripted, is_typed: bool, told: int) -> None:
+    seat = scripted.last_mover if game.player is None else game.player
+    if output.wants_json():
+        everything = (event.to_dict() for event in game.events[told:])
+        events = list(everything) if seat is None else game.seat_log(seat, since=told + 1)
+        output.say_json({**game.summary(), "events": events})
+        return
+    screen = Screen(output.results())
+    if seat is not None and not is_typed:
+        recent = game.seat_log(seat, since=scripted.events_before_last_move + 1)
+        screen.story((r for r in recent if r["type"] not in {"stop", "forfeit"}), game.players)
+        if not game.is_over:
+            screen.table(render.scene_of(game.view(seat), game.players, recent), own_seat=seat)
+            legal = listed(game.legal_actions(), "or")
+            screen.wrapped(f"{printable(game.players[seat])} to play; legal now: {legal}")
+    if game.is_over:
+        screen.lines(game_scorecard(game, screen.width))

@@ -1,0 +1,30 @@
+"""Commands that are printed for a person to paste."""
+
+from collections.abc import Sequence
+
+import trashgolf as tg
+from trashgolf import render
+from trashgolf._util import (
+    printable,
+    shell_word,
+)
+from trashgolf_cli.seats import Seat
+
+
+def to_play_again(game: tg.Game, seats: Sequence[Seat]) -> str:
+    words = ["trashgolf play", game.game, "--seed", shell_word(game.seed)]
+    words += [seat.as_option() for seat in seats]
+    rules = render.house_rules(game.game, len(seats), game.rules)
+    words += [f"-r {shell_word(rule)}" for rule in rules]
+    words += [f"--stack {shell_word(' '.join(cards))}" for cards in game.stack]
+    return printable("To play that game again: " + " ".join(words))
+
+
+def to_go_on(path: str, game: tg.Game, seats: Sequence[Seat]) -> str:
+    needs_seats = not game.agents or any(":" in seat.agent for seat in seats)
+    options = [Seat(None, seat.agent).as_option() for seat in seats] if needs_seats else []
+    return printable(" ".join(["To go on: trashgolf play --resume", shell_word(path), *options]))
+
+
+def to_review(path: str) -> str:
+    return printable(f"To review it: trashgolf analyze {shell_word(path)}")

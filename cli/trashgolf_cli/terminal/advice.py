@@ -1,0 +1,22 @@
+"""A hint as lines of text."""
+
+import trashgolf as tg
+
+_RIVALS_SHOWN = 3
+
+
+def hint_lines(view: tg.View) -> list[str]:
+    hint = tg.hint(view)
+    best = hint.values[hint.action]
+    rivals = sorted(
+        set(hint.values) - {hint.action}, key=lambda a: (-hint.values[a], view.legal.index(a))
+    )
+    gaps = (f"{action} ({_gap(best - hint.values[action])})" for action in rivals[:_RIVALS_SHOWN])
+    return [
+        f"The best move is {hint.action}. {hint.reason}",
+        f"Expected lead this round: {best:+.2f} points. Next best: {', '.join(gaps)}.",
+    ]
+
+
+def _gap(points: float) -> str:
+    return "no clear difference" if points < 0.005 else f"{points:.2f} worse"

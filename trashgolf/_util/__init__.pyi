@@ -1,0 +1,16 @@
+from .cluster import cluster_executor as cluster_executor
+from .files import is_device as is_device
+from .files import saving as saving
+from .interrupts import watched as watched
+from .streams import Source as Source
+from .system import is_windows as is_windows
+from .system import kill_descendants as kill_descendants
+from .system import shell_word as shell_word
+from .system import split_command as split_command
+from .values import record_line as record_line
+from .wording import counted as counted
+from .wording import listed as listed
+from .wording import printable as printable
+from .wording import quote as quote
+from .wording import shorten as shorten
+from .wording import suggest as suggest

@@ -1,0 +1,67 @@
+"""A long output that is a whole file after each addition, however its writer ends."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from trashgolf._util.files import PathLike, is_device, is_named_gzip, locked, replacing, saving
+
+# As `saving` writes it: zlib's own would name the system, and equal games are equal files.
+_GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
+
+
+@contextmanager
+def archive(out: PathLike | IO[bytes], overwrite: bool) -> Iterator[Callable[[bytes], object]]:
+    """Yield a function that adds bytes. After an error, what was added is put in place too."""
+    if not isinstance(out, str | os.PathLike):
+        yield out.write
+    elif is_device(out):
+        with saving(out) as device:
+            yield device.write
+    else:
+        failure = None
+        with locked(out), replacing(out, overwrite) as file:
+            draft = _Draft(file.fileno(), is_named_gzip(out))
+            try:
+                yield draft.add
+            except BaseException as error:
+                if draft.is_empty:
+                    raise  # so that a file with nothing in it replaces none
+                failure = error
+        if failure:
+            raise failure
+
+
+class _Draft:
+    """A gzip is given its ending after each addition, and the next one writes over that."""
+
+    def __init__(self, descriptor: int, is_gzip: bool) -> None:
+        self.is_empty = True
+        self._descriptor = descriptor
+        self._size = 0
+        self._ending = b""
+        self._packer = zlib.compressobj(6, wbits=16 + zlib.MAX_WBITS) if is_gzip else None
+
+    def add(self, data: bytes) -> None:
+        """After an error the file is as it was before, and nothing more may be added."""
+        ending = b""
+        if self._packer:
+            data, ending = self._packer.compress(data), self._packer.copy().flush()
+            if self.is_empty:
+                data = _GZIP_HEADER + data[len(_GZIP_HEADER) :]
+        try:
+            self._end_with(data + ending)
+        except OSError:
+            self._end_with(self._ending)
+            raise
+        self.is_empty, self._size, self._ending = False, self._size + len(data), ending
+
+    def _end_with(self, data: bytes) -> None:
+        end = os.lseek(self._descriptor, self._size, os.SEEK_SET) + len(data)
+        while data:
+            data = data[os.write(self._descriptor, data) :]
+        os.ftruncate(self._descriptor, end)

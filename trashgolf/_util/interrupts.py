@@ -1,0 +1,134 @@
+"""The one handling of Ctrl-C: put off while a file is written, and never lost in a user's code."""
+
+from __future__ import annotations
+
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from time import monotonic
+from types import FrameType
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_SIGNALS = [
+    getattr(signal, f"SIG{n}") for n in ("INT", "TERM", "HUP") if hasattr(signal, f"SIG{n}")
+]
+_TIDYING_SECONDS = 3  # a second Ctrl-C any sooner would only spoil the tidying up
+
+
+class _Watch(threading.local):
+    is_on = is_held = is_put_off = False
+    interrupt: BaseException | None = None
+    interrupted_at = 0.0
+    on_ctrl_c: object = None
+
+
+_watch = _Watch()
+
+
+@contextmanager
+def watched(kills_too: bool = False) -> Iterator[None]:
+    """Take charge of signals. With `kills_too`, `kill` and a closed terminal act as Ctrl-C."""
+    if _watch.is_on or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = {}
+    for number in _SIGNALS:
+        handler = signal.getsignal(number)
+        if kills_too and handler == signal.SIG_DFL:
+            handler = signal.default_int_handler
+        if callable(handler):
+            before[number] = signal.signal(number, partial(_on_signal, handler))
+    _watch.is_on, _watch.on_ctrl_c = True, signal.getsignal(signal.SIGINT)
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+        vars(_watch).clear()
+
+
+@contextmanager
+def held(is_held: bool = True) -> Iterator[None]:
+    """Put off an interrupt until the block ends. `held(False)` lets it through again within."""
+    before, _watch.is_held = _watch.is_held, is_held
+    try:
+        _raise_what_was_put_off()
+        yield
+    finally:
+        _watch.is_held = before
+    _raise_what_was_put_off()
+
+
+def call_users_code(function: Callable[..., T], *arguments: object) -> T:
+    """Call it, and raise any interrupt that it swallowed."""
+    tracer = sys.gettrace()
+    try:
+        return function(*arguments)
+    finally:
+        if callable(_watch.on_ctrl_c) and signal.getsignal(signal.SIGINT) is not _watch.on_ctrl_c:
+            both = partial(_in_turn, signal.getsignal(signal.SIGINT), signal.default_int_handler)
+            _watch.on_ctrl_c = partial(_on_signal, both)
+            signal.signal(signal.SIGINT, _watch.on_ctrl_c)
+        if _watch.interrupt:
+            sys.settrace(tracer)
+            raise _watch.interrupt
+
+
+def is_interrupt(error: BaseException) -> bool:
+    return isinstance(error, KeyboardInterrupt) or error is _watch.interrupt
+
+
+def _raise_what_was_put_off() -> None:
+    if _watch.interrupt and _watch.is_put_off and not _watch.is_held:
+        _watch.is_put_off = False
+        raise _watch.interrupt
+
+
+def _in_turn(theirs: object, ours: Callable[..., object], *arguments: object) -> None:
+    """A user's code may add to what Ctrl-C does, but not turn it off."""
+    if callable(theirs):
+        theirs(*arguments)
+    ours(*arguments)
+
+
+def _on_signal(handler: Callable[..., object], number: int, frame: FrameType | None) -> None:
+    try:
+        handler(number, frame)
+    except BaseException as interrupt:
+        if _watch.interrupt is None:
+            _watch.interrupt, _watch.interrupted_at = interrupt, monotonic()
+            _watch.is_put_off = _watch.is_held
+            is_due = not _watch.is_held
+        else:
+            is_due = _is_overdue()
+        if _chase_out(frame) or is_due:
+            raise
+
+
+def _is_overdue() -> bool:
+    return monotonic() - _watch.interrupted_at > _TIDYING_SECONDS
+
+
+def _chase_out(frame: FrameType | None) -> bool:
+    """If a user's code is running, interrupt it again should it go on after a bare `except:`."""
+    frames = []
+    while frame and frame.f_code is not call_users_code.__code__:
+        frames.append(frame)
+        frame = frame.f_back
+    if frame is None:
+        return False
+
+    def on_step(_frame: FrameType, event: str, _argument: object) -> Any:
+        if event == "line" and (sys.exception() is None or _is_overdue()):  # it has tidied up
+            raise KeyboardInterrupt
+        return on_step
+
+    sys.settrace(lambda called, *_: None if called.f_globals is globals() else on_step)
+    for running in frames:
+        running.f_trace = on_step
+    return True

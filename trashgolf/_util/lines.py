@@ -1,0 +1,74 @@
+"""The lines of a typed file, however an editor, a shell or a spreadsheet saved it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from trashgolf._util.streams import Source, StreamFault, decode_line, read_blocks
+from trashgolf.errors import InvalidInput
+
+KIB = 1024
+MIB = 1024 * KIB
+
+Line = tuple[int, str]
+
+_COMMENT = re.compile(r"(?:^|\s)#")
+_ODD_SPACES = str.maketrans("\u00a0\u2007\u202f\u3000", "    ", "\u200b\u2060\x1a")
+
+
+class LineError(InvalidInput):
+    """A fault on one line of a typed file."""
+
+    line: int
+
+    def __init__(self, message: str, line: int = 1) -> None:
+        super().__init__(message)
+        self.line = line
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.message}"
+
+    def to_dict(self) -> dict[str, object]:
+        return {**super().to_dict(), "line": self.line}
+
+
+def read_arrivals(source: Source, what: str, limit: int) -> Iterator[list[Line]]:
+    """Numbered lines, in the groups in which they arrive, so that a pipe is never read ahead."""
+    number = size = 0
+    try:
+        for block in read_blocks(source):
+            size += len(block)
+            if size > limit:
+                amount = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
+                raise LineError(f"{what} may have at most {amount}", number + 1)
+            lines = []
+            # PowerShell can double the CR of a CRLF.
+            for line in block.replace(b"\r\r\n", b"\n").splitlines():
+                number += 1
+                try:
+                    lines.append((number, decode_line(line).translate(_ODD_SPACES)))
+                except ValueError as error:
+                    yield lines
+                    raise LineError(str(error), number) from None
+            yield lines
+    except StreamFault as fault:
+        raise LineError(fault.message, number + 1) from None
+
+
+def read_lines(source: Source, what: str, limit: int) -> Iterable[Line]:
+    return chain.from_iterable(read_arrivals(source, what, limit))
+
+
+def without_comment(text: str) -> str:
+    """A comment starts at a `#` that begins a word, so that a name may hold one."""
+    return _COMMENT.split(text, maxsplit=1)[0]
+
+
+def unquoted(text: str) -> str:
+    """Without the quotes that spreadsheets and `echo` on Windows leave around a value."""
+    text = text.strip()
+    if len(text) >= 2 and text[0] + text[-1] in {'""', "''", "“”"}:
+        return text[1:-1].replace('""', '"').strip()
+    return text

@@ -1,0 +1,34 @@
+"""What differs between Windows and other systems: command lines, and ending processes."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from contextlib import suppress
+
+import mslex
+
+_SYSTEM = os.name
+
+
+def is_windows() -> bool:
+    return _SYSTEM == "nt"
+
+
+def split_command(text: str) -> list[str]:
+    """A command's words, by this system's quoting. Raises `ValueError` for an open quote."""
+    return mslex.split(text, like_cmd=False) if is_windows() else shlex.split(text)
+
+
+def shell_word(text: str) -> str:
+    """The text as one word of a command that a person will paste."""
+    return mslex.quote(text) if is_windows() else shlex.quote(text)
+
+
+def kill_descendants(pid: int) -> None:
+    import psutil  # noqa: PLC0415 - slow, and seldom needed
+
+    with suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                process.kill()

@@ -1,0 +1,85 @@
+"""Immutable values, and their form as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, NoReturn, TypeVar
+
+import attrs
+import orjson
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+_PLAIN = frozenset({int, bool, str, type(None)})
+
+
+class FrozenDict(dict[K, V]):
+    """A read-only dict that, unlike `MappingProxyType`, can be hashed and pickled."""
+
+    __slots__ = ()
+
+    def _refuse(self, *_args: object, **_kwargs: object) -> NoReturn:
+        raise TypeError("this mapping is read-only; change a copy made with dict()")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FrozenDict, (dict(self),)
+
+
+def as_json(value: Any) -> Any:
+    """Return fresh lists, dicts and plain scalars for a value."""
+    if isinstance(value, str):
+        return str(value)
+    if value is None or isinstance(value, int | float):
+        return value
+    if isinstance(value, tuple | list):
+        return [as_json(item) for item in value]
+    if isinstance(value, dict):
+        return {str(key): as_json(item) for key, item in value.items()}
+    return value.to_dict()
+
+
+class Value:
+    """The base of attrs classes whose JSON is their fields, in order."""
+
+    __slots__ = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return this value as JSON: plain dicts, lists, text and numbers."""
+        fields = attrs.fields(type(self))  # type: ignore[arg-type]
+        return {field.name: as_json(getattr(self, field.name)) for field in fields}
+
+
+def plain(value: Any, depth: int = 3) -> Any:
+    """The value with NumPy's numbers, text and arrays as Python's own, as deep as arguments go."""
+    if type(value) in _PLAIN or not depth:
+        return value
+    if hasattr(type(value), "tolist"):
+        value = value.tolist()
+    if type(value) in {list, tuple, set}:
+        return type(value)(plain(item, depth - 1) for item in value)
+    if isinstance(value, Mapping):
+        return {plain(key, 1): plain(item, depth - 1) for key, item in value.items()}
+    return value
+
+
+def record_line(record: Mapping[str, Any]) -> bytes:
+    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+
+
+class OnDemand(dict[K, V]):
+    """A table whose entries are worked out when first looked up."""
+
+    __slots__ = ("_work_out",)
+
+    def __init__(self, work_out: Callable[[K], V]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, key: K) -> V:
+        self[key] = value = self._work_out(key)
+        return value

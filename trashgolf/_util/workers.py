@@ -1,0 +1,158 @@
+"""Running tasks on other processes or machines, with results in order and memory bounded."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import pickle
+import shutil
+import signal
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+from typing import Any, TypeVar
+
+import cloudpickle
+import loky
+import psutil
+
+from trashgolf._util import system
+from trashgolf.errors import InvalidArgument, TrashgolfError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_TASKS_PER_JOB = 3  # under way at once, so that no worker waits for its next
+_FEWEST_TASKS = 8
+_MOST_JOBS_ON_WINDOWS = 60  # it cannot wait for more processes at once
+_TRIES = 3
+
+
+class WorkerDied(TrashgolfError, BrokenProcessPool):
+    code = "worker"
+
+
+def on_executor(
+    executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
+) -> Generator[Result, None, None]:
+    """Like `executor.map`, but with only a few tasks under way for each job."""
+    running: deque[Future[Result]] = deque()
+    try:
+        yield from _in_order(lambda task: executor.submit(work, task), tasks, jobs, running)
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def in_processes(
+    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
+) -> Generator[Result, None, None]:
+    """Like `map`, on local processes. If one dies, fresh ones take up the unfinished tasks."""
+    later = iter(tasks)
+    begun: deque[Task] = deque()
+
+    def unfinished() -> Iterator[Task]:
+        yield from list(begun)
+        for task in later:
+            begun.append(task)
+            yield task
+
+    deaths = 0
+    # Results come by file, as a worker that died while sending one would hang the pool's pipe.
+    with TemporaryDirectory(prefix="trashgolf-") as spool:
+        while deaths < _TRIES:
+            pool = _pool(work, jobs, spool)
+            try:
+                for path in _in_order(partial(pool.submit, _run), unfinished(), jobs, deque()):
+                    result = pickle.loads(path.read_bytes())
+                    path.unlink()
+                    begun.popleft()
+                    deaths = 0
+                    yield result
+                return
+            except BrokenProcessPool:
+                deaths += 1
+            finally:
+                pool.shutdown(kill_workers=True)  # a thread that a task left would keep one alive
+    raise WorkerDied(f"a worker process died {_TRIES} times on the same work; one job shows where")
+
+
+def _in_order(
+    submit: Callable[[Task], Future[Result]],
+    tasks: Iterable[Task],
+    jobs: int,
+    running: deque[Future[Result]],
+) -> Iterator[Result]:
+    for task in tasks:
+        running.append(submit(task))
+        if len(running) >= max(_TASKS_PER_JOB * jobs, _FEWEST_TASKS):
+            yield running[0].result()
+            running.popleft()
+    while running:
+        yield running[0].result()
+        running.popleft()
+
+
+def _pool(work: Callable[[Any], Any], jobs: int, spool: str) -> Any:
+    """It forks if that is Python's way here, so that workers see all that the caller has set up.
+
+    Otherwise loky starts them, which unlike `spawn` needs no `if __name__ == "__main__"`.
+    """
+    method = multiprocessing.get_start_method(True) or multiprocessing.get_all_start_methods()[0]
+    forks = method == "fork"
+    return loky.ProcessPoolExecutor(
+        min(jobs, _MOST_JOBS_ON_WINDOWS) if system.is_windows() else jobs,
+        context=multiprocessing.get_context("fork") if forks else loky.backend.get_context("loky"),
+        initializer=_start,
+        initargs=(work if forks else _packed(work), spool, os.getpid()),
+    )
+
+
+def _packed(work: object) -> bytes:
+    try:
+        return bytes(cloudpickle.dumps(work))
+    except Exception as error:
+        raise InvalidArgument(
+            f"a bot cannot be sent to another process ({error}); name it as py:FILE.py:NAME, "
+            "or use jobs=1"
+        ) from None
+
+
+class _ThisWorker:
+    work: Any
+    spool: str
+
+
+def _start(work: object, spool: str, parent: int) -> None:
+    _ThisWorker.work, _ThisWorker.spool = work, spool
+    signal.signal(signal.SIGINT, lambda *_: None)  # the parent ends its workers
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    sys.stdout = sys.stderr  # what bots print is not a result
+    threading.Thread(target=_leave_with, args=[parent], daemon=True).start()
+
+
+def _run(task: object) -> Path:
+    if isinstance(_ThisWorker.work, bytes):
+        _ThisWorker.work = pickle.loads(_ThisWorker.work)
+    result = _ThisWorker.work(task)
+    with NamedTemporaryFile(dir=_ThisWorker.spool, delete=False) as file:
+        pickle.dump(result, file)
+    return Path(file.name)
+
+
+def _leave_with(parent: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    system.kill_descendants(os.getpid())
+    shutil.rmtree(_ThisWorker.spool, ignore_errors=True)
+    os._exit(1)

@@ -1,0 +1,166 @@
+"""Players: a bot seated at a game, asked for moves and told what its seat sees."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from traceback import format_exception, format_tb
+from typing import Any
+
+from trashgolf._util.interrupts import call_users_code, is_interrupt
+from trashgolf._util.wording import printable, shorten
+from trashgolf.bots.chance import LazyRandom, decision_key, seat_secret
+from trashgolf.core.actions import Action
+from trashgolf.errors import IllegalAction, TrashgolfError
+from trashgolf.game.game import Game, legal_action
+
+
+class BotError(TrashgolfError):
+    """A bot failed. No move was made in its place.
+
+    `reason` is `timeout`, `crash` or `illegal`. `seat` is the bot's and `game` the game as it
+    stood; both are None if the bot could not be loaded. `trace` is a Python bot's traceback.
+    """
+
+    code = "bot"
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        reason: str = "crash",
+        seat: int | None = None,
+        game: Game | None = None,
+        trace: str = "",
+    ) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.seat = seat
+        self.game = game
+        self.trace = trace
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the failure as JSON: `code`, `message`, `reason` and `seat`."""
+        return {**super().to_dict(), "reason": self.reason, "seat": self.seat}
+
+
+def own_trace(error: BaseException) -> str:
+    """The traceback of a user's code, without the frames of ours that called it."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__name__", "").startswith(_OUR_CALLERS):
+        frames = frames.tb_next
+    with suppress(Exception):  # the error's own code runs here too
+        return "".join(format_exception(type(error), error, frames))
+    return "".join(format_tb(frames))
+
+
+def raised(error: BaseException) -> str:
+    """What a user's code raised, in a few words, even if the error cannot print itself."""
+    with suppress(Exception):
+        return f"raised {type(error).__name__}: {shorten(str(error), 200)}"
+    return f"raised {type(error).__name__}"
+
+
+_OUR_CALLERS = ("trashgolf.bots.", call_users_code.__module__, "importlib", "_frozen_importlib")
+
+
+class Player(ABC):
+    """Plays one seat of one game at a time."""
+
+    game: Game
+    seat: int
+
+    def sit(self, game: Game, seat: int) -> None:
+        self.game = game
+        self.seat = seat
+        self._secret = seat_secret(game.seed, seat)
+        self._records_told = 0
+
+    @abstractmethod
+    def choose(self) -> Action:
+        """A legal action, or `BotError`."""
+
+    def leave(self) -> None:  # noqa: B027 - most players have nothing to do
+        """Hear the end of the game."""
+
+    def close(self) -> None:  # noqa: B027 - most players have nothing to do
+        """Free whatever is held, after the last game."""
+
+    def _news(self) -> list[dict[str, Any]]:
+        records = self.game.seat_log(self.seat, since=self._records_told)
+        self._records_told += len(records)
+        return records
+
+    def _checked(self, answer: Any) -> Action:
+        try:
+            return legal_action(self.game, answer)
+        except IllegalAction as error:
+            raise self._failure("illegal", f"answered illegally: {error.message}") from None
+
+    def _failure(self, reason: str, what: str, trace: str = "") -> BotError:
+        name = printable(self.game.players[self.seat])
+        message = f"the bot {name} in seat {self.seat} failed ({reason}): it {what}"
+        return BotError(message, reason=reason, seat=self.seat, game=self.game, trace=trace)
+
+
+class RandomPlayer(Player):
+    """The built-in `random`, which has no use for a view or a seeded generator."""
+
+    def choose(self) -> Action:
+        legal = self.game.legal_actions()
+        return legal[decision_key(self._secret, self.game.action_count) % len(legal)]
+
+
+class PythonPlayer(Player):
+    """A function `bot(view, rng)`, or a class of such, which is instantiated for each game."""
+
+    def __init__(
+        self,
+        bot: Callable[..., Any],
+        surroundings: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
+        self._source = bot
+        self._surroundings = surroundings
+
+    def sit(self, game: Game, seat: int) -> None:
+        super().sit(game, seat)
+        self._bot: Any = None
+
+    def choose(self) -> Action:
+        answer = self._guarded(self._ask)
+        if not callable(self._bot):
+            raise self._failure("crash", "is a class with no method __call__(self, view, rng)")
+        if answer is None:
+            raise self._failure("illegal", "returned None instead of an action")
+        return self._checked(answer)
+
+    def leave(self) -> None:
+        self._guarded(self._catch_up)
+
+    def _ask(self) -> object:
+        self._catch_up()
+        if not callable(self._bot):
+            return None
+        rng = LazyRandom(decision_key(self._secret, self.game.action_count))
+        answer = self._bot(self.game.view(self.seat), rng)
+        # Text of the bot's own class could run more of its code later, outside the guard.
+        is_odd_text = isinstance(answer, str) and type(answer) is not Action
+        return str.__str__(answer) if is_odd_text else answer
+
+    def _catch_up(self) -> None:
+        if self._bot is None:
+            self._bot = self._source() if isinstance(self._source, type) else self._source
+        if observe := getattr(self._bot, "observe", None):
+            for record in self._news():
+                observe(record)
+
+    def _guarded(self, step: Callable[[], object]) -> object:
+        """Whatever touches the bot goes through here: even reading an attribute runs its code."""
+        try:
+            with self._surroundings():
+                return call_users_code(step)
+        except BaseException as error:
+            if is_interrupt(error):
+                raise
+            raise self._failure("crash", raised(error), own_trace(error)) from error

@@ -1,0 +1,1 @@
+"""The games' nouns: `cards`, `actions`, `seats`, and the `events` of a game."""

@@ -1,0 +1,70 @@
+"""Actions: the moves that a player can choose."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from trashgolf._util.wording import listed, quote
+from trashgolf.errors import UnreadableAction
+
+MAX_SLOTS = 15
+KINDS = ("draw", "take", "discard", "pass", "place", "flip")
+SLOT_KINDS = ("place", "flip")
+
+_TYPED = re.compile(r"(draw|take|discard|pass)|(place|flip)\s*([0-9]{1,9})")
+
+
+class Action(str):
+    """One move, such as `Action("place 3")`. It is its own text, so it equals `"place 3"`.
+
+    `kind` is the verb, and `slot` the number after it or None. Letter case and extra
+    spaces are forgiven; other text raises `UnreadableAction`.
+    """
+
+    __slots__ = ("kind", "slot")
+    kind: str
+    slot: int | None
+
+    def __new__(cls, text: str) -> Action:
+        match = _TYPED.fullmatch(text.strip().lower()) if isinstance(text, str) else None
+        if match is None:
+            raise UnreadableAction(
+                f"{quote(text)} is not a move: a move is draw, take, discard, pass, "
+                "place N or flip N"
+            )
+        kind = KINDS[KINDS.index(match[1] or match[2])]  # the interned text compares fastest
+        slot = int(match[3]) if match[3] else None
+        action = super().__new__(cls, kind if slot is None else f"{kind} {slot}")
+        object.__setattr__(action, "kind", kind)
+        object.__setattr__(action, "slot", slot)
+        return action
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("an action cannot be changed")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("an action cannot be changed")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Action, (str(self),)
+
+    def __repr__(self) -> str:
+        return f"Action({str(self)!r})"
+
+
+DRAW, TAKE, DISCARD, PASS = (Action(kind) for kind in KINDS[:4])
+PLACE = tuple(Action(f"place {slot + 1}") for slot in range(MAX_SLOTS))
+FLIP = tuple(Action(f"flip {slot + 1}") for slot in range(MAX_SLOTS))
+ALL_ACTIONS = (DRAW, TAKE, DISCARD, PASS, *PLACE, *FLIP)
+_BY_PARTS = {(action.kind, action.slot): action for action in ALL_ACTIONS}
+
+
+def action_of(entry: tuple[Any, ...]) -> Action | None:
+    """The action that a log entry records, if it records one."""
+    return _BY_PARTS.get((entry[0], entry[2] if entry[0] in SLOT_KINDS else None))
+
+
+def legal_in_words(legal: Iterable[Action]) -> str:
+    return f"legal now: {listed(legal, 'or')}"

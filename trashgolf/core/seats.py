@@ -1,0 +1,28 @@
+"""Seats: how many there are, what they are called by default, and which exist."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from trashgolf._util.values import plain
+from trashgolf._util.wording import quote, typed
+from trashgolf.errors import InvalidArgument
+
+MIN_PLAYERS, MAX_PLAYERS = 2, 12
+DEFAULT_NAMES = tuple(f"P{seat}" for seat in range(MAX_PLAYERS))
+
+
+def checked_seat(seat: object, seats: int) -> int:
+    seat = plain(seat)
+    if isinstance(seat, bool) or not isinstance(seat, int):
+        cause = f"a seat is a whole number, not {typed(seat)}"
+    elif not 0 <= seat < seats:
+        cause = f"there is no seat {quote(seat)}"
+    else:
+        return int(seat)
+    raise InvalidArgument(f"{cause}; the seats are 0 to {seats - 1}")
+
+
+@cache
+def clockwise_after(seat: int, seats: int) -> tuple[int, ...]:
+    return (*range(seat + 1, seats), *range(seat + 1))

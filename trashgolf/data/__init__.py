@@ -1,0 +1,1 @@
+"""Replays for other tools: flat `rows`, and the JSON `schema`."""

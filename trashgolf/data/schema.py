@@ -1,0 +1,171 @@
+"""JSON Schemas of the format, made from the same tables that the reader uses."""
+
+from __future__ import annotations
+
+from typing import Any, get_args, get_origin
+
+from attrs import fields
+
+from trashgolf._util.values import as_json
+from trashgolf.core.actions import ALL_ACTIONS, MAX_SLOTS
+from trashgolf.core.cards import CARDS, RANKS
+from trashgolf.core.events import (
+    ALL,
+    EVENT_CLASSES,
+    FORFEIT_REASONS,
+    GAME_REASONS,
+    ROUND_REASONS,
+    Card,
+    marked,
+)
+from trashgolf.core.seats import MAX_PLAYERS, MIN_PLAYERS
+from trashgolf.engine.sight import PHASES
+from trashgolf.replay import header
+from trashgolf.rules.options import GAMES, OPTIONS
+
+Schema = dict[str, Any]
+
+_CARD = {"$ref": "#/$defs/card"}
+_INTEGER = {"type": "integer"}
+_COUNT = {"type": "integer", "minimum": 0}
+_POSITIVE = {"type": "integer", "minimum": 1}
+_SEAT = {"type": "integer", "minimum": 0, "maximum": MAX_PLAYERS - 1}
+_SLOT = {"type": "integer", "minimum": 1, "maximum": MAX_SLOTS}
+_INTEGERS_BY_FIELD = {
+    **dict.fromkeys(("player", "dealer", "winners"), _SEAT),
+    **dict.fromkeys(("slot", "slots"), _SLOT),
+    **dict.fromkeys(("round", "stock"), _POSITIVE),
+}
+_REASONS = {"round_end": ROUND_REASONS, "forfeit": FORFEIT_REASONS, "game_end": GAME_REASONS}
+
+
+def json_schema(*, bot: bool = False) -> dict[str, Any]:
+    """Return the JSON Schema of one record of a replay, or with `bot` of one line sent to a bot."""
+    records = {kind: _event(kind, bot) for kind in EVENT_CLASSES}
+    if bot:
+        records = {"seat_header": _seat_header(), "decide": _decide(), **records}
+    else:
+        records = {"header": _header(), **records}
+    schema = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"trashgolf {'bot input' if bot else 'replay record'}, version {header.VERSION}",
+        "type": "object",
+        "required": ["type"],
+        "properties": {"type": {"enum": list(records)}},
+        "allOf": [_when("type", kind, {"$ref": f"#/$defs/{kind}"}) for kind in records],
+        "$defs": {**records, "card": {"enum": CARDS}, **{f"{g}_rules": _rules(g) for g in GAMES}},
+    }
+    fresh: Schema = as_json(schema)
+    return fresh
+
+
+def _when(key: str, value: str, then: Schema) -> Schema:
+    return {"if": {"properties": {key: {"const": value}}, "required": [key]}, "then": then}
+
+
+def _list(item: Schema, **more: object) -> Schema:
+    return {"type": "array", "items": item, **more}
+
+
+def _or_null(schema: Schema) -> Schema:
+    return {"anyOf": [schema, {"type": "null"}]}
+
+
+def _text(shortest: int, longest: int) -> Schema:
+    no_controls = {"pattern": r"[\u0000-\u001f\u007f-\u009f]"}
+    return {"type": "string", "minLength": shortest, "maxLength": longest, "not": no_controls}
+
+
+def _object(required: Schema, optional: Schema | None = None) -> Schema:
+    return {
+        "type": "object",
+        "properties": {**required, **(optional or {})},
+        "required": list(required),
+        "additionalProperties": False,
+    }
+
+
+def _event(kind: str, as_seen: bool) -> Schema:
+    def of_type(name: str, expected: Any, seen_by: str | None = ALL) -> Schema:
+        if get_origin(expected) is tuple:
+            return _list(of_type(name, get_args(expected)[0], seen_by))
+        if as_seen and seen_by != ALL:
+            return _or_null(of_type(name, expected)) if seen_by else {"type": "null"}
+        if expected is int:
+            return _INTEGERS_BY_FIELD.get(name, _INTEGER)
+        if expected is str:
+            return {"enum": _REASONS[kind]}
+        return _CARD if expected is Card else _or_null(_CARD)
+
+    typed = {f.name: of_type(f.name, *marked(f)) for f in fields(EVENT_CLASSES[kind])}
+    return _object({"type": {"const": kind}, **typed})
+
+
+def _rules(game: str) -> Schema:
+    options = {
+        name: {"description": option.meaning, **option.kind.schema()}
+        for name, option in OPTIONS[game].items()
+    }
+    return _object({}, options)
+
+
+def _with_rules(required: Schema, optional: Schema | None = None) -> Schema:
+    """An object whose `rules` are those of its `game`."""
+    schema = _object({**required, "game": {"enum": list(GAMES)}, "rules": {}}, optional)
+    by_game = {game: {"properties": {"rules": {"$ref": f"#/$defs/{game}_rules"}}} for game in GAMES}
+    return {**schema, "allOf": [_when("game", game, then) for game, then in by_game.items()]}
+
+
+def _opening(kind: str) -> Schema:
+    name = _text(1, header.MAX_NAME)
+    return {
+        "type": {"const": kind},
+        "format": {"const": header.FORMAT},
+        "version": {"const": header.VERSION},
+        "players": _list(name, minItems=MIN_PLAYERS, maxItems=MAX_PLAYERS, uniqueItems=True),
+    }
+
+
+def _header() -> Schema:
+    tag = _text(0, header.MAX_TAG_TEXT)
+    tags = {"maxProperties": header.MAX_TAGS, "propertyNames": tag, "additionalProperties": tag}
+    optional = {
+        "stack": _list(_list(_CARD)),
+        "agents": _list(_text(1, header.MAX_NAME), maxItems=MAX_PLAYERS),
+        "meta": {"type": "object", **tags},
+    }
+    return _with_rules({**_opening("header"), "seed": _text(1, header.MAX_SEED)}, optional)
+
+
+def _seat_header() -> Schema:
+    commit = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
+    return _with_rules({**_opening("seat_header"), "seat": _or_null(_SEAT), "commit": commit})
+
+
+def _decide() -> Schema:
+    by_rank = _object(dict.fromkeys(RANKS, _COUNT))
+    view = _with_rules(
+        {
+            **dict.fromkeys(("seat", "dealer"), _SEAT),
+            **dict.fromkeys(("player", "out"), _or_null(_SEAT)),
+            **dict.fromkeys(("round", "turns", "stock"), _COUNT),
+            "totals": _list(_INTEGER),
+            "phase": {"enum": PHASES},
+            "layouts": _list(_list(_or_null(_CARD))),
+            "held": _or_null(_CARD),
+            "discard": _list(_CARD),
+            "unseen": by_rank,
+            "stock_ranks": _or_null(by_rank),
+            "finished": _list(_SEAT),
+            "missing": _list(_or_null(_COUNT)),
+            "legal": _list({"enum": ALL_ACTIONS}),
+        },
+        {
+            "held_seen_by": {"enum": ["owner", "all", None]},
+            "outcome": _or_null(
+                _object({"reason": {"enum": GAME_REASONS}, "winners": _list(_SEAT)})
+            ),
+        },
+    )
+    # A view may gain fields, and a bot that checks its input must go on working when it does.
+    return _object({"type": {"const": "decide"}, "view": {**view, "additionalProperties": True}})

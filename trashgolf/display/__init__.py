@@ -1,1 +1,0 @@
-"""Games made fit to show: pictures of the table and sentences, with no terminal library."""

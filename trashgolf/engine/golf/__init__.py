@@ -1,0 +1,1 @@
+"""Golf: its `turn` and its `score`."""

@@ -1,0 +1,178 @@
+"""A turn of Golf."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from trashgolf.core.actions import DISCARD, DRAW, FLIP, PASS, PLACE, TAKE, Action
+from trashgolf.core.events import ALL, OWNER, Outcome
+from trashgolf.engine.golf.score import depends_on_the_others, going_out, scorer_for, with_going_out
+from trashgolf.engine.round import Round
+from trashgolf.engine.scoring import Item, lowest
+from trashgolf.engine.slots import ALL_BUT, offers
+from trashgolf.rules.options import GolfRules, layout_size
+
+
+class _Tables:
+    """What is worked out once for a set of rules. Lists of actions go by the face-down slots."""
+
+    def __init__(self, rules: GolfRules) -> None:
+        self.rules = rules
+        self.score = scorer_for(rules).score
+        self.minds_going_out = depends_on_the_others(rules)
+        self.slots = layout_size(rules)
+        self.down_after_opening = self.slots - rules.flips
+        self.taken, flips = PLACE[: self.slots], FLIP[: self.slots]
+        self.drawn = (DISCARD, *self.taken)
+        self.flips, self.pass_or_flips = offers(flips), offers(flips, PASS)
+        self.start, self.start_without_pile = (
+            offers(flips, *piles) if rules.flip_without_draw else [piles] * (1 << self.slots)
+            for piles in ((DRAW, TAKE), (DRAW,))
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GolfRound.tables_for, (self.rules,)
+
+
+class GolfRound(Round):
+    __slots__ = ()
+    rules: GolfRules
+    tables: _Tables
+
+    @staticmethod
+    @lru_cache(maxsize=64)
+    def tables_for(rules: GolfRules) -> _Tables:
+        return _Tables(rules)
+
+    @staticmethod
+    def starting_total(rules: GolfRules) -> int:
+        return 0
+
+    @staticmethod
+    def score_bounds(rules: GolfRules) -> tuple[int, int]:
+        points = [0, *(layout_size(rules) * worth for worth in rules.points.values())]
+        twins = rules.columns // 2 * rules.twin_columns
+        return min(points) + min(twins, 0), max(points) + max(twins, 0) + rules.out_penalty
+
+    @staticmethod
+    def early_outcome(
+        rules: GolfRules, totals: Sequence[int], finished: Sequence[int]
+    ) -> Outcome | None:
+        if 0 < rules.target <= max(totals):
+            return Outcome("target", lowest(totals, range(len(totals))))
+        return None
+
+    def step(self, action: Action) -> None:
+        self.action_count += 1
+        seat = self.player
+        slot = action.slot
+        if slot is None:
+            kind = action.kind
+            if kind == "draw":
+                self.held = card = self.stock.pop()
+                self.held_seen_by = OWNER
+                self.log.append(("draw", seat, card))
+                self.phase = "drawn"
+                self.legal = self.tables.drawn
+            elif kind == "take":
+                self.held = card = self.discard.pop()
+                self.held_seen_by = ALL
+                self.log.append(("take", seat, card))
+                self.phase = "taken"
+                self.legal = self.tables.taken
+            elif kind == "discard":
+                self.log.append(("discard", seat, self.held))
+                self.discard.append(self.held)
+                self._after_discard()
+            else:
+                self.log.append(("pass", seat))
+                self._end_turn()
+            return
+        layout = self.layouts[seat]
+        self.down[seat] = down = self.down[seat] & ALL_BUT[slot]
+        old = layout[slot - 1]
+        if self.held:
+            layout[slot - 1] = self.held
+            self.discard.append(old)
+            self.log.append(("place", seat, slot, self.held, old))
+            self._end_turn()
+            return
+        self.log.append(("flip", seat, slot, old))
+        if self.phase != "opening":
+            self._end_turn()
+        elif down.bit_count() > self.tables.down_after_opening:
+            self.legal = self.tables.flips[down]
+        else:
+            self.player = following = (seat + 1) % self.seats
+            if seat == self.dealer:
+                self._begin_turn()
+            else:
+                self.legal = self.tables.flips[self.down[following]]
+
+    def resume(self) -> None:
+        if self.phase == "opening":
+            self.legal = self.tables.flips[self.down[self.player]]
+        elif self.phase == "start":
+            self._begin_turn()
+        elif self.phase == "flip":
+            self._after_discard()
+        elif self.phase != "over":
+            self.legal = self.tables.drawn if self.phase == "drawn" else self.tables.taken
+
+    def items(self, seat: int) -> list[Item]:
+        scorer = scorer_for(self.rules)
+        scores = list(map(scorer.score, self.layouts))
+        added = going_out(self.rules, scores[seat], min(scores)) if seat == self.out else []
+        return scorer.items(self.layouts[seat]) + added
+
+    def _begin_round(self) -> None:
+        self.phase = "opening" if self.rules.flips else "start"
+        self.resume()
+
+    def _begin_turn(self) -> None:
+        self.phase = "start"
+        starts = self.tables.start if self.discard else self.tables.start_without_pile
+        self.legal = starts[self.down[self.player]]
+
+    def _after_discard(self) -> None:
+        rule = self.rules.flip_after_discard
+        if rule == "never":
+            self._end_turn()
+        else:
+            self.held = ""
+            self.phase = "flip"
+            flips = self.tables.flips if rule == "must" else self.tables.pass_or_flips
+            self.legal = flips[self.down[self.player]]
+
+    def _layout_sizes(self) -> tuple[int, ...]:
+        return (self.tables.slots,) * self.seats
+
+    def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
+        if seat not in self.finished:
+            self.finished += (seat,)
+
+    def _scores(self) -> tuple[int, ...]:
+        scores = [*map(self.tables.score, self.layouts)]
+        return (
+            with_going_out(self.rules, scores, self.out)
+            if self.tables.minds_going_out
+            else (*scores,)
+        )
+
+    def _objection(self, action: Action) -> str:
+        if action.kind == "flip" and any(legal.kind == "flip" for legal in self.legal):
+            return f"slot {action.slot} is already face up"
+        if self.phase == "start":
+            return {
+                "take": "the discard pile is empty",
+                "flip": "a turn starts with a card from a pile, as flip_without_draw is off",
+                "pass": "a turn cannot be passed",
+            }.get(action.kind, "no card is held")
+        return {
+            "opening": "the opening flips come first",
+            "drawn": "the drawn card must be placed or discarded",
+            "taken": "a taken card must be placed",
+            "flip": "a flip follows the discard",
+        }[self.phase]

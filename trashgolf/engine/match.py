@@ -1,0 +1,144 @@
+"""A match: rounds dealt one after another, until the game ends."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from itertools import islice
+from operator import attrgetter
+
+from trashgolf._util.wording import listed, quote
+from trashgolf.core.actions import KINDS, Action, action_of
+from trashgolf.core.events import FORFEIT_REASONS, Entry, Outcome
+from trashgolf.core.seats import checked_seat
+from trashgolf.engine.deck import Deck
+from trashgolf.engine.golf.turn import GolfRound
+from trashgolf.engine.log import Log
+from trashgolf.engine.round import Round
+from trashgolf.engine.scoring import lowest
+from trashgolf.engine.trash.turn import TrashRound
+from trashgolf.errors import IllegalAction, InvalidArgument
+from trashgolf.rules.options import AnyRules, GolfRules
+
+MOVES = (*KINDS, "stop", "forfeit")  # the records that people choose; the rest follow from them
+
+
+def family_of(rules: AnyRules) -> type[Round]:
+    return GolfRound if isinstance(rules, GolfRules) else TrashRound
+
+
+def first_round(rules: AnyRules, seats: int, deck: Deck) -> Round:
+    family = family_of(rules)
+    dealt = family(rules, deck, 1, seats - 1, (family.starting_total(rules),) * seats)
+    dealt.deal()
+    return dealt
+
+
+class Match:
+    """`round` is the one under way, or the last. `earlier` never change, so copies share them."""
+
+    __slots__ = ("earlier", "last_round", "origin", "outcome", "round", "scores")
+
+    def __init__(self, first: Round) -> None:
+        self.round = first
+        self.earlier: tuple[Round, ...] = ()
+        self.scores: tuple[tuple[int, ...], ...] = ()
+        self.outcome: Outcome | None = None
+        self.last_round = first.rules.rounds
+        self.origin: Match | None = None  # how it began, if that was with no deal to do again
+
+    def step(self, action: Action) -> None:
+        self.round.step(action)
+        if not self.round.legal:
+            self.go_on()
+
+    def play(self, entry: Entry) -> None:
+        """Make the move that an entry of one of the `MOVES` records."""
+        if action := action_of(entry):
+            self.step(action)
+        elif entry[0] == "stop":
+            self.stop()
+        else:
+            self.forfeit(*entry[1:])
+
+    def go_on(self) -> None:
+        """After a round is scored, end the game or deal the next."""
+        scored = self.round
+        self.scores += (scored.scores,)
+        if outcome := scored.early_outcome(scored.rules, scored.totals, scored.finished):
+            self._end(outcome)
+        elif scored.number >= self.last_round:
+            self._end(Outcome("rounds", lowest(scored.totals, range(scored.seats))))
+        else:
+            self.earlier += (scored,)
+            self.round = _round_after(scored)
+
+    def stop(self) -> None:
+        self._check_under_way("stop")
+        if self.round.number == 1:
+            raise IllegalAction("cannot stop before the first round has been scored")
+        self.round.log.append(("stop",))
+        self._end(Outcome("stopped", lowest(self.round.totals, range(self.round.seats))))
+
+    def forfeit(self, seat: int, reason: str) -> None:
+        self._check_under_way("forfeit")
+        try:
+            seat = checked_seat(seat, self.round.seats)
+        except InvalidArgument as error:
+            raise IllegalAction(f"cannot forfeit: {error.message}") from None
+        if reason not in FORFEIT_REASONS:
+            known = listed(FORFEIT_REASONS, "or")
+            raise IllegalAction(f"cannot forfeit for {quote(reason)}: a reason is {known}")
+        self.round.log.append(("forfeit", seat, reason))
+        others = [other for other in range(self.round.seats) if other != seat]
+        self._end(Outcome("forfeit", lowest(self.round.totals, others)))
+
+    def log(self) -> Log:
+        return Log(self.earlier, self.round)
+
+    def copy(self) -> Match:
+        twin = self._like(self.round.copy(), len(self.earlier))
+        twin.scores, twin.outcome = self.scores, self.outcome
+        return twin
+
+    def at(self, actions: int) -> Match:
+        """As it stood after that many actions. Only the round of that moment is played again."""
+        done = bisect_right(self.earlier, actions, key=attrgetter("action_count"))
+        then = (*self.earlier, self.round)[done]
+        if done:
+            twin = self._like(_round_after(self.earlier[done - 1]), done)
+        elif self.origin:
+            twin = self._like(self.origin.round.copy(), 0)
+            twin.outcome = self.origin.outcome
+        else:
+            twin = self._like(first_round(then.rules, then.seats, then.deck), 0)
+        played = filter(None, map(action_of, then.log))
+        for action in islice(played, actions - twin.round.action_count):
+            twin.step(action)
+        return twin
+
+    def _like(self, under_way: Round, done: int) -> Match:
+        twin = Match(under_way)
+        twin.earlier, twin.scores = self.earlier[:done], self.scores[:done]
+        twin.last_round, twin.origin = self.last_round, self.origin
+        return twin
+
+    def _check_under_way(self, verb: str) -> None:
+        if self.outcome:
+            raise IllegalAction(f"cannot {verb}: the game is over", reason="over")
+
+    def _end(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        self.round.close()
+        self.round.log.append(("game_end", outcome.reason, self.round.totals, outcome.winners))
+
+
+def _round_after(scored: Round) -> Round:
+    leads = scored.out if scored.rules.out_leads else None
+    dealer = (scored.dealer + 1 if leads is None else leads - 1) % scored.seats
+    dealt = type(scored)(
+        scored.rules, scored.deck, scored.number + 1, dealer, scored.totals, scored.tables
+    )
+    dealt.entries_before = scored.entries_before + len(scored.log)
+    dealt.action_count = scored.action_count
+    dealt.deal()
+    return dealt

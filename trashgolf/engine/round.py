@@ -1,0 +1,219 @@
+"""One round, from its deal to its scores, and the end of a turn, which all games share.
+
+A round trusts its caller to pass `step` one of `legal`, which is empty once it has ended.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from operator import add
+from typing import Any, Self
+
+from trashgolf.core.actions import Action, legal_in_words
+from trashgolf.core.cards import packs
+from trashgolf.core.events import ALL, Entry, Outcome
+from trashgolf.core.seats import clockwise_after
+from trashgolf.engine.deck import Deck
+from trashgolf.engine.scoring import Item
+from trashgolf.engine.slots import cuts, slots_in
+from trashgolf.errors import IllegalAction
+from trashgolf.rules.options import AnyRules
+
+
+class Round(ABC):
+    """A family of games is a subclass. Its static methods also score cards from a real table."""
+
+    __slots__: tuple[str, ...] = (
+        *("rules", "tables", "deck", "seats", "number", "dealer", "totals", "scores"),
+        *("layouts", "down", "seen_by", "stock", "discard", "held", "held_seen_by", "reshuffles"),
+        *("player", "phase", "legal", "turns", "out", "finished", "missing"),
+        *("log", "entries_before", "action_count"),
+    )
+    layouts: list[list[str]]
+    down: list[int]  # each seat's face-down slots
+    stock: list[str]  # the top is last, as in the discard pile
+    discard: list[str]
+    phase: str
+    tables_for: Any  # gives what the family works out once for a set of rules
+
+    def __init__(
+        self,
+        rules: AnyRules,
+        deck: Deck,
+        number: int,
+        dealer: int,
+        totals: tuple[int, ...],
+        tables: Any = None,
+    ) -> None:
+        """An empty table. Then `deal`, or lay the cards by hand and `resume`."""
+        self.rules = rules
+        self.tables: Any = tables or self.tables_for(rules)
+        self.deck = deck
+        self.seats = seats = len(totals)
+        self.number = number
+        self.dealer = dealer
+        self.totals = totals  # they gain `scores` when the round is scored
+        self.scores: tuple[int, ...] = ()
+        self.seen_by: dict[tuple[int, int], str] = {}  # of face-down cards, by seat and slot
+        self.held = ""
+        self.held_seen_by = ALL
+        self.player = (dealer + 1) % seats
+        self.legal: tuple[Action, ...] = ()
+        self.reshuffles = self.turns = 0
+        self.out: int | None = None
+        self.finished: tuple[int, ...] = ()
+        self.missing: list[int | None] = [None] * seats
+        self.log: list[Entry] = []  # only ever added to
+        self.entries_before = self.action_count = 0  # both count from the start of the game
+
+    @staticmethod
+    @abstractmethod
+    def starting_total(rules: Any) -> int: ...
+
+    @staticmethod
+    @abstractmethod
+    def score_bounds(rules: Any) -> tuple[int, int]:
+        """No round's score is below the first or above the second."""
+
+    @staticmethod
+    @abstractmethod
+    def early_outcome(rules: Any, totals: Sequence[int], finished: Sequence[int]) -> Outcome | None:
+        """How these totals end the game before its last round, if they do."""
+
+    @abstractmethod
+    def step(self, action: Action) -> None:
+        """Carry out a legal action, and all that follows from it in this round."""
+
+    @abstractmethod
+    def resume(self) -> None:
+        """Work out `legal`, and whatever else is derived, for cards that were laid by hand."""
+
+    @abstractmethod
+    def items(self, seat: int) -> list[Item]:
+        """How the seat's score came about, once the round is scored."""
+
+    @abstractmethod
+    def _layout_sizes(self) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def _begin_round(self) -> None: ...
+
+    @abstractmethod
+    def _begin_turn(self) -> None: ...
+
+    @abstractmethod
+    def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
+        """Note what a reveal of these slots means for the seat."""
+
+    @abstractmethod
+    def _scores(self) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def _objection(self, action: Action) -> str:
+        """Why the action is not legal, from what the mover can see."""
+
+    def _is_blocked(self) -> bool:
+        return False
+
+    def deal(self) -> None:
+        rules = self.rules
+        cards = self.deck.for_deal(packs(rules.decks, rules.jokers), self.number)
+        take_layouts, take_stock, all_down = cuts(self._layout_sizes())
+        self.layouts, self.down = [*take_layouts(cards)], [*all_down]
+        self.stock = cards[take_stock]
+        upcard = self.stock.pop() if rules.upcard else None
+        self.discard = [upcard] if upcard else []
+        self.log.append(("deal", self.number, self.dealer, take_layouts(tuple(cards)), upcard))
+        self._begin_round()
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        for name in Round.__slots__ + self.__slots__:
+            setattr(twin, name, getattr(self, name))
+        twin.layouts = [layout[:] for layout in self.layouts]
+        twin.down, twin.missing, twin.seen_by = self.down[:], self.missing[:], self.seen_by.copy()
+        twin.stock, twin.discard, twin.log = self.stock[:], self.discard[:], self.log[:]
+        return twin
+
+    def after(self, action: Action) -> Self:
+        twin = self.copy()
+        twin.step(action)
+        return twin
+
+    def is_last_turn(self) -> bool:
+        """Whether the round would end with this turn, were it to change nothing."""
+        twin = self.copy()
+        twin._end_turn()
+        return self.phase != "opening" and not twin.legal
+
+    def close(self) -> None:
+        self.phase, self.legal = "over", ()
+
+    def refusal(self, action: Action) -> IllegalAction:
+        """The error for an action that is not legal."""
+        if not self.legal:
+            return IllegalAction(f"cannot {action}: the game is over", reason="over")
+        slots = len(self.layouts[self.player])
+        if action.slot is not None and not 1 <= action.slot <= slots:
+            cause = f"the slots are 1 to {slots}"
+        else:
+            cause = self._objection(action)
+        return IllegalAction(f"cannot {action}: {cause}; {legal_in_words(self.legal)}")
+
+    def _end_turn(self, skips: bool = False) -> None:
+        self.held = ""
+        self.turns = turns = self.turns + 1
+        mover, out = self.player, self.out
+        if out is not None:
+            self._reveal(mover)
+        elif not self.down[mover]:
+            self.out = out = mover
+            self.finished = (mover,)
+            self.log.append(("out", mover))
+            if not self.rules.last_turn:
+                return self._end_round("out")
+        seat = (mover + 1) % self.seats
+        if skips and seat != out:
+            self.log.append(("skip", seat))
+            if out is not None:
+                self._reveal(seat)
+            seat = (seat + 1) % self.seats
+        if out is None:
+            if turns >= self.rules.max_turns:
+                return self._end_round("limit")
+        elif seat == out:
+            return self._end_round("out")
+        if not self.stock:
+            if out is None and self._is_blocked():
+                return self._end_round("blocked")
+            self._reshuffle()
+        self.player = seat
+        return self._begin_turn()
+
+    def _reshuffle(self) -> None:
+        self.reshuffles += 1
+        self.stock = self.deck.for_reshuffle(self.discard[:-1], self.number, self.reshuffles)[::-1]
+        del self.discard[:-1]
+        self.log.append(("reshuffle", len(self.stock)))
+
+    def _reveal(self, seat: int) -> None:
+        slots: tuple[int, ...] = ()
+        if down := self.down[seat]:
+            layout, slots = self.layouts[seat], slots_in(down)
+            cards: tuple[str, ...] = ()
+            for slot in slots:
+                cards += (layout[slot - 1],)
+            self.log.append(("reveal", seat, slots, cards))
+            self.down[seat] = 0
+        self._settle(seat, slots)
+
+    def _end_round(self, reason: str) -> None:
+        for seat in clockwise_after(self.player, self.seats):
+            if self.down[seat] or seat == self.out:  # any other has been revealed already
+                self._reveal(seat)
+        self.scores = scores = self._scores()
+        self.totals = totals = tuple(map(add, self.totals, scores))
+        layouts = tuple(map(tuple, self.layouts))
+        self.log.append(("round_end", self.number, reason, layouts, scores, totals))
+        self.close()

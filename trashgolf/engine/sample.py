@@ -1,0 +1,66 @@
+"""Dealing the hidden cards of a view afresh, for bots that search."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import chain
+from random import Random
+
+from trashgolf.core.cards import RANK_OF, packs
+from trashgolf.core.events import ALL
+from trashgolf.engine.deck import Deck
+from trashgolf.engine.match import Match, family_of
+from trashgolf.engine.round import Round
+from trashgolf.engine.sight import Sight
+from trashgolf.engine.slots import mask_of
+
+
+def sample_match(view: Sight, rng: Random, one_round: bool) -> Match:
+    match = Match(sample_round(view, rng))
+    match.outcome = view.outcome
+    if one_round:
+        match.last_round = view.round
+    match.origin = match.copy()
+    return match
+
+
+def sample_round(view: Sight, rng: Random) -> Round:
+    deck = Deck(rng.random().hex())
+    table = family_of(view.rules)(view.rules, deck, view.round, view.dealer, view.totals)
+    face_down, table.stock = _hidden_cards(view, rng)
+    table.layouts = [[card or face_down.pop() for card in layout] for layout in view.layouts]
+    table.down = [mask_of(s for s, card in enumerate(row, 1) if not card) for row in view.layouts]
+    table.discard, table.reshuffles = list(view.discard), int(view.stock_ranks is not None)
+    table.held = table.stock.pop() if len(table.stock) > view.stock else view.held or ""
+    table.held_seen_by = view.held_seen_by or ALL
+    table.phase, table.turns, table.out = view.phase, view.turns, view.out
+    table.finished, table.missing = view.finished, list(view.missing)
+    # At the end, all that matters of the last mover is whether this seat sees a card in its hand.
+    last_mover = ((view.seat or 0) + (not view.held)) % table.seats
+    table.player = last_mover if view.player is None else view.player
+    table.resume()
+    return table
+
+
+def _hidden_cards(view: Sight, rng: Random) -> tuple[list[str], list[str]]:
+    """Shuffled cards for the face-down slots, and for the stock with another's hidden card."""
+    left = Counter(packs(view.rules.decks, view.rules.jokers))
+    left.subtract(card for card in chain(*view.layouts, view.discard, [view.held]) if card)
+    hidden = _shuffled(list(left.elements()), rng)
+    if view.stock_ranks is None:
+        face_down = sum(layout.count(None) for layout in view.layouts)
+        return hidden[:face_down], hidden[face_down:]
+    wanted = dict(view.stock_ranks)
+    for_layouts: list[str] = []
+    for_stock: list[str] = []
+    for card in hidden:
+        wanted[RANK_OF[card]] -= 1
+        (for_stock if wanted[RANK_OF[card]] >= 0 else for_layouts).append(card)
+    # The split takes each rank's first copies, which would leave an order in both parts.
+    return _shuffled(for_layouts, rng), _shuffled(for_stock, rng)
+
+
+def _shuffled(cards: list[str], rng: Random) -> list[str]:
+    """By `random()` alone, which is all that Python promises to keep between releases."""
+    random = rng.random
+    return sorted(cards, key=lambda _: random())

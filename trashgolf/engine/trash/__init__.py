@@ -1,0 +1,1 @@
+"""Trash and Garbage: their `turn` and their `score`."""

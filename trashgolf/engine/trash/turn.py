@@ -1,0 +1,164 @@
+"""A turn of Trash or Garbage."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Self
+
+from attrs import frozen
+
+from trashgolf.core.actions import DISCARD, DRAW, PLACE, TAKE, Action
+from trashgolf.core.cards import CARDS, RANK_OF
+from trashgolf.core.events import ALL, OWNER, Outcome
+from trashgolf.engine.round import Round
+from trashgolf.engine.scoring import Item
+from trashgolf.engine.slots import ALL_BUT, mask_of, offers
+from trashgolf.engine.trash.score import belongs, is_open, items, missing_slots, score
+from trashgolf.rules.options import TrashRules, counts_down
+
+_SLOTS = range(1, 11)
+_ANYWHERE = mask_of(_SLOTS)
+_DRAW_ONLY, _DRAW_OR_TAKE = (DRAW,), (DRAW, TAKE)
+_FOR_FITTING_SLOTS = offers(PLACE[: len(_SLOTS)])
+_FOR_FITTING_SLOTS[0] = (DISCARD,)
+
+
+@frozen
+class _Tables:
+    """For each card, the slots where it belongs, and whether a slot that shows it stays open."""
+
+    homes: dict[str, int]
+    leaves_open: dict[str, bool]
+    scores: list[int]  # by the number of missing slots
+
+
+class TrashRound(Round):
+    __slots__ = ("open",)
+    rules: TrashRules
+    tables: _Tables
+    open: list[int]  # each seat's slots that still accept their own rank
+
+    @staticmethod
+    @lru_cache(maxsize=64)
+    def tables_for(rules: TrashRules) -> _Tables:
+        homes = {card: mask_of(s for s in _SLOTS if belongs(rules, s, card)) for card in CARDS}
+        return _Tables(
+            homes,
+            {card: is_open(rules, card) for card in CARDS},
+            [score(rules, n) for n in range(len(_SLOTS) + 1)],
+        )
+
+    @staticmethod
+    def starting_total(rules: TrashRules) -> int:
+        return rules.size if counts_down(rules) else 0
+
+    @staticmethod
+    def score_bounds(rules: TrashRules) -> tuple[int, int]:
+        return score(rules, 0), score(rules, rules.size)
+
+    @staticmethod
+    def early_outcome(
+        rules: TrashRules, totals: Sequence[int], finished: Sequence[int]
+    ) -> Outcome | None:
+        for seat in finished if counts_down(rules) else ():
+            if totals[seat] == 0:
+                return Outcome("won", (seat,))
+        return None
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.open = self.open[:]
+        return twin
+
+    def fits(self, seat: int, card: str) -> int:
+        """The mask of the seat's slots where the card fits."""
+        homes = self.tables.homes[card]
+        return self.down[seat] if homes == _ANYWHERE else self.open[seat] & homes
+
+    def step(self, action: Action) -> None:
+        self.action_count += 1
+        seat = self.player
+        slot = action.slot
+        if slot is not None:
+            layout = self.layouts[seat]
+            laid, card = self.held, layout[slot - 1]
+            layout[slot - 1] = laid
+            self.held_seen_by = ALL
+            self.log.append(("place", seat, slot, laid, card))
+            if not self.tables.leaves_open[laid]:
+                self.open[seat] &= ALL_BUT[slot]
+            self.down[seat] = down = self.down[seat] & ALL_BUT[slot]
+            if not down:
+                self.discard.append(card)
+                self._end_turn()
+                return
+        elif action.kind == "discard":
+            card = self.held
+            self.discard.append(card)
+            self.log.append(("discard", seat, card))
+            self._end_turn(RANK_OF[card] in self.rules.skip)
+            return
+        else:
+            if action.kind == "draw":
+                card, self.held_seen_by = self.stock.pop(), OWNER
+            else:
+                card, self.held_seen_by = self.discard.pop(), ALL
+            self.log.append((action.kind, seat, card))
+            self.phase = "chain"
+        self.held = card
+        self.legal = _FOR_FITTING_SLOTS[self.fits(seat, card)]
+
+    def resume(self) -> None:
+        self.open = [
+            down
+            | mask_of(slot for slot, card in enumerate(layout, 1) if self.tables.leaves_open[card])
+            for layout, down in zip(self.layouts, self.down, strict=True)
+        ]
+        if self.phase == "start":
+            self._begin_turn()
+        elif self.phase != "over":
+            self.legal = _FOR_FITTING_SLOTS[self.fits(self.player, self.held)]
+
+    def items(self, seat: int) -> list[Item]:
+        revealed = next((entry[2] for entry in self.log if entry[:2] == ("reveal", seat)), ())
+        return items(self.rules, missing_slots(self.rules, self.layouts[seat], revealed))
+
+    def _begin_round(self) -> None:
+        self.open = self.down[:]
+        self._begin_turn()
+
+    def _begin_turn(self) -> None:
+        self.phase = "start"
+        pile = self.discard
+        self.legal = _DRAW_OR_TAKE if pile and self.fits(self.player, pile[-1]) else _DRAW_ONLY
+
+    def _is_blocked(self) -> bool:
+        return not any(self.fits(seat, card) for seat in range(self.seats) for card in self.discard)
+
+    def _layout_sizes(self) -> tuple[int, ...]:
+        return self.totals if counts_down(self.rules) else (self.rules.size,) * self.seats
+
+    def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
+        self.missing[seat] = missing = len(missing_slots(self.rules, self.layouts[seat], revealed))
+        if not missing and seat not in self.finished:
+            self.finished += (seat,)
+
+    def _scores(self) -> tuple[int, ...]:
+        return tuple([self.tables.scores[missing or 0] for missing in self.missing])
+
+    def _objection(self, action: Action) -> str:
+        if action.kind in {"flip", "pass"}:
+            return f"only Golf has {action.kind}"
+        if self.phase == "start":
+            if action.kind != "take":
+                return "no card is held"
+            if not self.discard:
+                return "the discard pile is empty"
+            return f"only a discard that fits may be taken, and {self.discard[-1]} fits no slot"
+        # The held card is not named, as others may read this before they have seen it.
+        if action.kind == "discard":
+            return "the held card fits, so it must be placed"
+        if action.kind == "place":
+            return f"the held card does not fit slot {action.slot}"
+        return "the held card must be played first"

@@ -1,0 +1,97 @@
+"""Records, results and cautions told in sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from trashgolf._util.wording import counted, listed, printable
+from trashgolf.core.cards import CARDS
+from trashgolf.core.events import Event
+from trashgolf.render.scene import card_label
+from trashgolf.replay.report import Report
+
+_SENTENCES = {
+    "deal": "Round {round}: {dealer} deals{turned_up}.",
+    "draw": "{player} draws {card}.",
+    "take": "{player} takes {card} from the discard pile.",
+    "discard": "{player} discards {card}.",
+    "pass": "{player} passes.",
+    "place": "{player} puts {card} in slot {slot}, replacing {replaced}.",
+    "flip": "{player} flips slot {slot}: {card}.",
+    "out": "{player} is out.",
+    "skip": "{player} is skipped.",
+    "reveal": "{player} reveals {cards}.",
+    "reshuffle": "The discard pile is shuffled into a new stock of {stock}.",
+    "round_end": "Round {round} is over{reason}.",
+    "stop": "The table agrees to stop.",
+    "forfeit": "{player} {reason}.",
+    "game_end": "{winners}",
+}
+_REASONS = {
+    "out": "",
+    "limit": ": it reached the limit on turns",
+    "blocked": ": no card left in play fits any layout",
+    "resign": "resigns",
+    "timeout": "forfeits by taking too long",
+    "crash": "forfeits by crashing",
+    "illegal": "forfeits by an illegal move",
+}
+
+
+def narrate(
+    event: Event | Mapping[str, Any], players: Sequence[str], *, symbols: bool = True
+) -> str:
+    """Return an event, or a record of a seat log, as a sentence. A hidden card is "a card".
+
+    `players` are the seats' names. Without `symbols`, cards are written in ASCII.
+
+    >>> game = tg.new_game("trash", players=["Ann", "Bob"], seed=1)
+    >>> game.apply("draw")
+    >>> tg.narrate(game.seat_log(1)[-1], game.players)
+    'Ann draws a card.'
+    """
+    record = event.to_dict() if isinstance(event, Event) else event
+    if record["type"] == "seat_header":
+        return f"A game of {record['game']} for {listed(map(printable, players))}."
+    words = dict(record)
+    for key, value in record.items():
+        if key in {"player", "dealer"}:
+            words[key] = printable(players[value])
+        elif key in {"card", "replaced"}:
+            words[key] = card_label(value, symbols) if value else "a card"
+        elif key == "cards":
+            words[key] = listed(card_label(card, symbols) for card in value)
+        elif key == "upcard":
+            words["turned_up"] = f" and turns up {card_label(value, symbols)}" if value else ""
+        elif key == "stock":
+            words[key] = counted(value, "card")
+        elif key == "reason":
+            words[key] = _REASONS.get(value)
+        elif key == "winners":
+            words[key] = tell_winners(players, value)
+    return _SENTENCES[record["type"]].format_map(words)
+
+
+def tell_winners(names: Sequence[str], winners: Sequence[int]) -> str:
+    who = listed(printable(names[seat]) for seat in winners)
+    return f"{who} wins." if len(winners) == 1 else f"{who} share the win."
+
+
+def with_labels(sentence: str, symbols: bool) -> str:
+    """The sentence with each card in it written as people write it."""
+    return " ".join(card_label(w, symbols) if w in CARDS else w for w in sentence.split(" "))
+
+
+def caveat(report: Report, seat: int | None = None) -> str:
+    """What a reader should know before trusting a valid game's result, or nothing.
+
+    A seat is not told of a stack, as its log does not show one.
+    """
+    parts = ["the deck was stacked"] if report.stacked and seat is None else []
+    if report.house_rules:
+        parts.append(f"rules that are not the defaults: {' '.join(report.house_rules)}")
+    if report.unwitnessed:
+        rest = counted(report.unwitnessed, "record")
+        parts.append(f"the seat log stops early, so it does not vouch for the last {rest}")
+    return "; ".join(parts)

@@ -1,0 +1,153 @@
+"""How to play under a given set of rules, in words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from trashgolf._util.wording import counted, listed
+from trashgolf.core.cards import packs
+from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
+
+SUMMARIES = {
+    "golf": "Six cards in two rows. Swap high cards for low ones, and match columns.",
+    "trash": "Turn ten cards into ace to 10, in chains. Each finish makes your next hand "
+    "shorter, and the first to finish a one-card hand wins.",
+    "garbage": "Trash's nine-card relative, nicknamed Nine-Card Golf. A queen skips, and each "
+    "unfinished slot is a penalty point.",
+}
+_NAMESAKES = {
+    "golf": "for Nine-Card Golf, play garbage",
+    "trash": "for nine cards, play garbage",
+    "garbage": "for Ace to 10, play trash",
+}
+_RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king", "Jk": "joker"}
+
+
+def opening_line(game: str, rules: AnyRules) -> str:
+    jokers = counted(rules.jokers * rules.decks, "joker") if rules.jokers else "no jokers"
+    return f"{game.capitalize()}, {counted(rules.decks, 'pack')}, {jokers} ({_NAMESAKES[game]})."
+
+
+def goal(rules: AnyRules) -> str:
+    if isinstance(rules, GolfRules):
+        aim = f"Swap high cards for low ones. {' '.join(_matching(rules))} Lowest total wins."
+        return f"{aim} Points are {_points(rules)}."
+    chain = "Each card you place uncovers the next one to play."
+    return f"Fill each slot with its own rank, ace in slot 1. {chain} {_wilds(rules)}".strip()
+
+
+def how_to_play(rules: AnyRules) -> list[str]:
+    """Paragraphs, each starting with its subject."""
+    cards = len(packs(rules.decks, rules.jokers))
+    upcard = ", and one card starts the discard pile" if rules.upcard else ""
+    stock = (
+        f"Nobody may look at a face-down card. The rest of the {cards} cards are the stock{upcard}."
+    )
+    parts = _golf(rules, stock) if isinstance(rules, GolfRules) else _trash(rules, stock)
+    return [" ".join(sentence for sentence in sentences if sentence) for sentences in parts]
+
+
+def _names(ranks: tuple[str, ...], last: str = "or") -> str:
+    return listed((_RANK_NAMES.get(rank, rank) for rank in ranks), last)
+
+
+def _wilds(rules: TrashRules) -> str:
+    wild = tuple(rank for rank in rules.wild if rank != "Jk" or rules.jokers)
+    return f"A {_names(wild)} is wild. " if wild else ""
+
+
+def _going_out(rules: AnyRules) -> list[str]:
+    then = "Everyone else gets one more turn, and then" if rules.last_turn else "At once"
+    return [
+        "The end of a round. A player with no face-down card left is out.",
+        f"{then} all cards are turned up and scored.",
+        "The player who went out starts the next round." if rules.out_leads else "",
+        f"A round that reaches {counted(rules.max_turns, 'turn')} is scored as it stands.",
+    ]
+
+
+def _points(rules: GolfRules) -> str:
+    def worth(rank: str) -> object:
+        return "face value" if str(rules.points[rank]) == rank else rules.points[rank]
+
+    ranks = [rank for rank in rules.points if rank != "Jk" or rules.jokers]
+    parts = []
+    for points, group in groupby(ranks, key=worth):
+        run = tuple(group)
+        is_range = points == "face value" and len(run) > 2
+        parts.append(f"{f'{run[0]} to {run[-1]}' if is_range else _names(run, 'and')}: {points}")
+    return "; ".join(parts)
+
+
+def _matching(rules: GolfRules) -> Iterator[str]:
+    if not rules.never_cancel:
+        yield "A column of one rank cancels, and scores 0."
+    else:
+        kept = listed((f"{_names((rank,))}s" for rank in rules.never_cancel), "or")
+        yield f"A column of {kept} keeps its points; any other of one rank cancels, and scores 0."
+    if rules.twin_columns:
+        yield f"Every two cancelled columns of one rank add {rules.twin_columns}."
+
+
+def _golf(rules: GolfRules, stock: str) -> Iterator[list[str]]:
+    yield [
+        f"The deal. Each player gets {rules.rows} rows of {rules.columns} cards, face down.",
+        stock,
+        f"Before play, each player turns up {counted(rules.flips, 'card')}." if rules.flips else "",
+    ]
+    after = {
+        "must": " and flip a face-down card",
+        "may": " and, if you wish, flip a face-down card",
+    }
+    yield [
+        "A turn. Draw from the stock, or take the top discard.",
+        "Place the card face up in any of your slots, which discards the card that was there.",
+        "A taken card must be placed.",
+        f"If you drew, you may instead discard it{after.get(rules.flip_after_discard, '')}.",
+        "Or make your whole turn one flip, without drawing." if rules.flip_without_draw else "",
+    ]
+    yield _going_out(rules)
+    penalty = f"The player who went out adds {rules.out_penalty} if another scored less."
+    yield [
+        f"Scoring. Points are {_points(rules)}.",
+        *_matching(rules),
+        penalty if rules.out_penalty else "",
+    ]
+    target = f", or once a total reaches {rules.target}" if rules.target else ""
+    yield [
+        f"Winning. The game ends after {counted(rules.rounds, 'round')}{target}.",
+        "Lowest total wins.",
+    ]
+
+
+def _trash(rules: TrashRules, stock: str) -> Iterator[list[str]]:
+    yield [
+        f"The deal. Each player gets {counted(rules.size, 'card')}, face down in numbered slots.",
+        stock,
+    ]
+    wilds = _wilds(rules)
+    yield [
+        "What fits. A card fits the face-down slot of its own number; an ace is 1.",
+        f"{wilds}It fits any face-down slot." if wilds else "",
+        "A slot's own rank also displaces a wild there." if wilds and rules.move_wilds else "",
+    ]
+    yield [
+        "A turn. Draw from the stock, or take the top discard if it fits.",
+        "While the card in your hand fits, place it and pick up the card that was there.",
+        "Discard the first one that fits nowhere.",
+        f"Discarding a {_names(rules.skip)} costs the next player a turn." if rules.skip else "",
+    ]
+    yield [*_going_out(rules), "So is one in which no card left in play fits."]
+    lucky = ", unless it turns out to be wild or that slot's rank" if rules.lucky_flip else ""
+    missing = f"Scoring. A slot that was still face down is missing{lucky}."
+    rounds = counted(rules.rounds, "round")
+    if rules.scoring == "penalty":
+        yield [missing, f"Each missing slot costs {counted(rules.penalty, 'point')}."]
+        yield [f"Winning. Lowest total after {rounds} wins."]
+    else:
+        yield [missing, "With none missing you score -1, and your next hand is one card shorter."]
+        yield [
+            "Winning. The first to complete a one-card hand wins.",
+            f"If nobody has after {rounds}, the shortest hand does.",
+        ]

@@ -1,0 +1,116 @@
+"""A picture of the table, holding only what its viewer is to be shown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from trashgolf.core.actions import SLOT_KINDS
+from trashgolf.core.cards import RANK_OF, SUIT_SYMBOLS
+from trashgolf.core.seats import DEFAULT_NAMES
+from trashgolf.engine.golf.score import scorer_for
+from trashgolf.engine.scoring import total_of
+from trashgolf.engine.sight import Sight
+from trashgolf.engine.slots import slots_in
+from trashgolf.rules.options import AnyRules, GolfRules
+
+
+@frozen
+class Slot:
+    """`card` is None unless it is face up, or the viewer may look under it."""
+
+    number: int
+    card: str | None
+    face_up: bool
+    matched: bool = False
+    changed: bool = False
+
+
+@frozen
+class Seat:
+    """`showing` is the score so far: Golf's points face up, or the slots left to fill."""
+
+    name: str
+    rows: tuple[tuple[Slot, ...], ...]
+    total: int
+    showing: str
+    is_out: bool
+
+    @property
+    def status(self) -> str:
+        return f"{self.showing}, total {self.total}"
+
+
+@frozen
+class Scene:
+    """`holder` is the seat with a card in hand, and `held` that card if the viewer sees it."""
+
+    game: str
+    round: int
+    seats: tuple[Seat, ...]
+    player: int | None
+    stock: int
+    top_discard: str | None
+    holder: int | None
+    held: str | None
+
+
+def card_label(card: str, symbols: bool = True) -> str:
+    """A card as people write it: `10♥`, or without symbols `Th`."""
+    rank = RANK_OF[card]
+    if not symbols or rank == card:
+        return card
+    return ("10" if rank == "T" else rank) + SUIT_SYMBOLS[card[1]]
+
+
+def _in_rows(game: str, rules: AnyRules, slots: Sequence[Slot]) -> tuple[tuple[Slot, ...], ...]:
+    """A layout as people lay it out."""
+    if isinstance(rules, GolfRules):
+        width = rules.columns
+    else:
+        width = 3 if game == "garbage" and rules.size <= 9 else 5
+    return tuple(tuple(slots[start : start + width]) for start in range(0, len(slots), width))
+
+
+def scene_of(
+    view: Sight,
+    names: Sequence[str] | None = None,
+    recent: Iterable[Mapping[str, Any]] = (),
+    under: Sequence[Sequence[str]] | None = None,
+) -> Scene:
+    """The slots that the `recent` records changed are marked. `under` shows face-down cards."""
+    changed = {
+        (record["player"], slot)
+        for record in recent
+        if record["type"] in {*SLOT_KINDS, "reveal"}
+        for slot in record.get("slots") or [record["slot"]]
+    }
+    seats = []
+    for seat, layout in enumerate(view.layouts):
+        showing, matched = _showing(view, seat)
+        shown = under[seat] if under else layout
+        slots = [
+            Slot(slot, shown[slot - 1], bool(card), slot in matched, (seat, slot) in changed)
+            for slot, card in enumerate(layout, 1)
+        ]
+        name = names[seat] if names else DEFAULT_NAMES[seat] + " (you)" * (seat == view.seat)
+        rows = _in_rows(view.game, view.rules, slots)
+        seats.append(Seat(name, rows, view.totals[seat], showing, seat == view.out))
+    holder = view.player if view.held_seen_by else None
+    top = view.discard[-1] if view.discard else None
+    return Scene(
+        view.game, view.round, tuple(seats), view.player, view.stock, top, holder, view.held
+    )
+
+
+def _showing(view: Sight, seat: int) -> tuple[str, set[int]]:
+    """The score so far in words, and the slots that no longer count."""
+    layout, missing = view.layouts[seat], view.missing[seat]
+    if isinstance(view.rules, GolfRules):
+        items = scorer_for(view.rules).items(layout)
+        matched = {slot for item in items if item.kind != "card" for slot in slots_in(item.slots)}
+        return f"shows {total_of(items)}", matched
+    left, what = (layout.count(None), "to go") if missing is None else (missing, "missing")
+    return f"{left} {what}" if left else "complete", set()

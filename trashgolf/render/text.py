@@ -1,0 +1,26 @@
+"""The table as plain text, for `print`."""
+
+from __future__ import annotations
+
+from trashgolf._util.wording import printable
+from trashgolf.render.scene import Scene, Seat
+
+
+def plain_table(scene: Scene) -> str:
+    lines = [f"{scene.game}, round {scene.round}: {piles_in_words(scene)}"]
+    for index, seat in enumerate(scene.seats):
+        lines.append(f"{printable(seat.name)}: {seat_status(seat, index == scene.player)}")
+        lines += ("  " + " ".join(slot.card or "??" for slot in row) for row in seat.rows)
+    return "\n".join(lines)
+
+
+def piles_in_words(scene: Scene) -> str:
+    words = f"stock {scene.stock}, discard {scene.top_discard or 'empty'}"
+    if scene.holder is None:
+        return words
+    return f"{words}, {printable(scene.seats[scene.holder].name)} holds {scene.held or 'a card'}"
+
+
+def seat_status(seat: Seat, is_to_play: bool) -> str:
+    marks = ["out"] * seat.is_out + ["to play"] * is_to_play
+    return ", ".join([seat.status, *marks])

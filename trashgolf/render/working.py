@@ -1,0 +1,42 @@
+"""A score's items in words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from trashgolf._util.wording import counted, listed
+from trashgolf.core.cards import RANK_OF
+from trashgolf.engine.golf.score import scorer_for
+from trashgolf.engine.scoring import Item, total_of
+from trashgolf.engine.slots import slots_in
+from trashgolf.rules.options import AnyRules, GolfRules, counts_down
+
+
+def working(rules: AnyRules, cards: Sequence[str | None], items: Sequence[Item], total: int) -> str:
+    """Such as `K K cancel, 5+3, 7+9 = 24`. Under countdown, `total` is the next hand's size."""
+    if isinstance(rules, GolfRules):
+        return f"{', '.join(_golf_parts(rules, cards, items))} = {total_of(items)}"
+    missing = slots_in(items[0].slots)
+    slots = f"slot{'s' * (len(missing) > 1)} {listed(missing)} missing" if missing else "complete"
+    return f"{slots} = {total_of(items)}" + f", {counted(total, 'card')} to go" * counts_down(rules)
+
+
+def _golf_parts(
+    rules: GolfRules, cards: Sequence[str | None], items: Sequence[Item]
+) -> Iterator[str]:
+    """Column by column, as people count, and then what belongs to no slot."""
+    for column in scorer_for(rules).columns:
+        starting = [item for item in items if item.slots & -item.slots & column]
+        for kind, slots, _ in starting:
+            if kind != "card":
+                yield " ".join(
+                    [*(RANK_OF[cards[slot - 1] or ""] for slot in slots_in(slots)), kind]
+                )
+        if counting := sorted(item for item in starting if item.kind == "card"):
+            yield "".join(f"{item.points:+}" for item in counting).lstrip("+")
+    extras: Counter[str] = Counter()
+    for kind, slots, points in items:
+        if not slots:
+            extras[kind] += points
+    yield from (f"{kind} {points:+}" for kind, points in extras.items())

@@ -1,0 +1,187 @@
+"""A game's header: all that is fixed before the deal, and the checks on it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import orjson
+from attrs import field, frozen
+
+from trashgolf._util.values import FrozenDict, as_json, plain
+from trashgolf._util.wording import counted, quote
+from trashgolf.core.cards import packs, read_card, split_words
+from trashgolf.core.seats import DEFAULT_NAMES
+from trashgolf.engine.deck import Deck, Stack
+from trashgolf.engine.match import Match, first_round
+from trashgolf.errors import InvalidRules
+from trashgolf.rules.options import AnyRules
+from trashgolf.rules.resolve import RulesLike, changed_options, check_table, make_rules
+
+FORMAT = "trashgolf"
+VERSION = 1
+
+MAX_SEED = 200
+MAX_NAME = 40
+MAX_TAGS = 64
+MAX_TAG_TEXT = 1000
+MAX_HEADER_BYTES = 128 * 1024
+
+StackLike = str | Iterable[str | Iterable[str]] | None
+
+_SEED_BOUND = 10**MAX_SEED
+_NO_TAGS: Mapping[str, str] = FrozenDict()
+_FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+@frozen
+class Header:
+    """Making one checks it; `rules` must have been checked for these players."""
+
+    game: str
+    seed: str = field(repr=False)
+    players: tuple[str, ...]
+    rules: AnyRules
+    stack: Stack = field(default=(), repr=False)
+    agents: tuple[str, ...] = ()
+    meta: Mapping[str, str] = _NO_TAGS
+
+    def __attrs_post_init__(self) -> None:
+        check_text("the seed", self.seed, 1, MAX_SEED)
+        check_names(self.players)
+        if self.agents and len(self.agents) != len(self.players):
+            raise InvalidRules(
+                f"agents needs one word for each of {len(self.players)} seats, "
+                f"not {len(self.agents)}"
+            )
+        for agent in self.agents:
+            check_text("an agent", agent, 1, MAX_NAME)
+        if self.stack or self.meta:
+            self._check_stack()
+            self._check_tags()
+            if len(orjson.dumps(self.to_dict())) > MAX_HEADER_BYTES:
+                raise InvalidRules("the header is over 128 KiB; use fewer tags or stacked cards")
+
+    def to_dict(self) -> dict[str, Any]:
+        record = {"type": "header", "format": FORMAT, "version": VERSION}
+        record |= {"game": self.game, "seed": self.seed, "players": list(self.players)}
+        record["rules"] = self.rules.to_dict()
+        extras = {"stack": self.stack, "agents": self.agents}
+        record |= {key: as_json(value) for key, value in extras.items() if value}
+        if self.meta:
+            record["meta"] = dict(sorted(self.meta.items()))
+        return record
+
+    def deal(self) -> Match:
+        return Match(first_round(self.rules, len(self.players), Deck(self.seed, self.stack)))
+
+    def house_rules(self) -> tuple[str, ...]:
+        return changed_options(self.game, len(self.players), self.rules)
+
+    def _check_stack(self) -> None:
+        held = Counter(packs(self.rules.decks, self.rules.jokers))
+        for number, cards in enumerate(self.stack, 1):
+            for card, copies in Counter(cards).items():
+                if copies > held[card]:
+                    raise InvalidRules(
+                        f"the stack for round {number} has {card} {counted(copies, 'time')}, but "
+                        f"the packs hold {held[card]}; change the stack, or raise decks or jokers"
+                    )
+
+    def _check_tags(self) -> None:
+        if len(self.meta) > MAX_TAGS:
+            raise InvalidRules(f"a game may have {MAX_TAGS} tags, not {len(self.meta)}")
+        for key, value in self.meta.items():
+            check_text("a tag's key", key, 0, MAX_TAG_TEXT)
+            check_text(f"the tag {quote(key)}", value, 0, MAX_TAG_TEXT)
+
+
+def check_text(what: str, text: object, shortest: int, longest: int) -> None:
+    if not isinstance(text, str):
+        raise InvalidRules(f"{what} must be text, not {quote(text)}")
+    if not shortest <= len(text) <= longest:
+        raise InvalidRules(f"{what} must have {shortest} to {longest} characters, not {len(text)}")
+    if found := _FORBIDDEN.search(text):
+        raise InvalidRules(
+            f"{what} holds U+{ord(found[0]):04X}; control characters and broken Unicode "
+            "are not allowed"
+        )
+
+
+def check_names(names: Sequence[str]) -> None:
+    for seat, name in enumerate(names):
+        if name is not DEFAULT_NAMES[seat]:
+            check_text(f"the name of seat {seat}", name, 1, MAX_NAME)
+        if name in names[:seat]:
+            raise InvalidRules(f"two players are named {quote(name)}; names must differ")
+
+
+def seed_text(seed: str | int | None) -> str:
+    """The seed as a replay keeps it. With none given, one that cannot be guessed."""
+    if seed is None:
+        return os.urandom(16).hex()
+    seed = plain(seed)
+    if type(seed) is int and abs(seed) < _SEED_BOUND:
+        return str(seed)
+    if not isinstance(seed, str):
+        raise InvalidRules(f"the seed must be text or a whole number, not {quote(seed)}")
+    return seed
+
+
+def make_header(
+    game: str,
+    *,
+    players: int | Iterable[str],
+    seed: str | int | None,
+    rules: RulesLike,
+    stack: StackLike = None,
+    agents: Iterable[str] | None = None,
+    meta: Mapping[str, str] | None = None,
+) -> Header:
+    """A header from arguments as callers give them."""
+    players = plain(players)
+    if isinstance(players, (int, str)) or not isinstance(players, Iterable):
+        check_table(game, players)  # type: ignore[arg-type]
+        names = DEFAULT_NAMES[: int(players)]
+    else:
+        names = tuple(map(plain, players))
+    if meta is not None and not isinstance(meta, Mapping):
+        raise InvalidRules(f"meta must be a mapping of text to text, not {quote(meta)}")
+    return Header(
+        str(game),
+        seed_text(seed),
+        names,
+        make_rules(game, rules, players=len(names)),
+        () if stack is None else read_stack(plain(stack)),
+        () if agents is None else tuple(_items("agents", plain(agents) or ())),
+        FrozenDict(plain(meta)) if meta else _NO_TAGS,
+    )
+
+
+def _items(what: str, value: object) -> Iterable[Any]:
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        raise InvalidRules(f"{what} must be a list, not {quote(value)}")
+    return value
+
+
+def read_stack(stack: StackLike) -> Stack:
+    if not stack:
+        return ()
+    rounds = []
+    for number, cards in enumerate(
+        [stack] if isinstance(stack, str) else _items("stack", stack), 1
+    ):
+        what = f"the stack for round {number}"
+        words = split_words(cards.replace("/", " ")) if isinstance(cards, str) else cards
+        rounds.append(tuple(_stacked_card(what, word) for word in _items(what, words)))
+    return tuple(rounds)
+
+
+def _stacked_card(what: str, word: object) -> str:
+    card = read_card(word) if isinstance(word, str) else None
+    if card is None:
+        raise InvalidRules(f"{what} has {quote(word)}, which is no card; write As, Th or Jk")
+    return card

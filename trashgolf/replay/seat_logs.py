@@ -1,0 +1,113 @@
+"""Checking a verified game against what another party kept: a digest, or a seat log."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from io import BytesIO
+from itertools import chain, repeat
+from typing import Any
+
+from trashgolf._util.streams import Source, StreamFault, read_blocks
+from trashgolf._util.values import plain
+from trashgolf._util.wording import quote
+from trashgolf.core.seats import checked_seat
+from trashgolf.errors import InvalidArgument, ReplayError
+from trashgolf.replay.canonical import seat_records
+from trashgolf.replay.parsing import NotJson, parse_line
+from trashgolf.replay.verifier import Verifier, show
+from trashgolf.rules.resolve import rules_from
+
+SeatLog = Source | list[dict[str, Any]] | tuple[dict[str, Any], ...]
+
+
+def read_digest(typed: object) -> str:
+    digest = typed.strip().lower() if isinstance(typed, str) else ""
+    if not re.fullmatch(r"[0-9a-f]{64}", digest):
+        raise InvalidArgument(f"a digest is 64 hexadecimal digits, not {quote(typed)}")
+    return digest
+
+
+def check_digest(game: Verifier, digest: str) -> None:
+    if game.digest != digest:
+        message = f"the game's digest is {game.digest}, not {digest}"
+        raise ReplayError(message, code="mismatch", line=game.line)
+
+
+def check_seat_log(game: Verifier, log: SeatLog, label: str) -> None:
+    """Raise a `mismatch` on the replay's line unless the log is one seat's, or its start."""
+    line = game.line
+    try:
+        records = _numbered_records(log)
+        number, first = next(records, (1, {}))
+        truth = seat_records(game.header, game.match, _seat_of(first, game), 0)
+        # The last action's consequences are as certain as if the replay had them too.
+        lines = [game.line, *game.lines]
+        places = zip(chain(lines, repeat(lines[-1])), truth, strict=False)
+        seen = 0
+        for number, record in chain([(number, _with_full_rules(first, game))], records):  # noqa: B020
+            line, expected = next(places, (line, None))
+            if expected is None:
+                raise ReplayError(f"the seat log goes on past the replay, at its line {number}")
+            if _strict_form(record) != _strict_form(expected):
+                key = _first_difference(expected, record)
+                raise ReplayError(
+                    f"line {number} of the seat log differs in {key}: the replay gives "
+                    f"{show(expected)}, the log has {show(record)}"
+                )
+            seen += 1
+        game.unwitnessed = max(len(lines) - seen, game.unwitnessed)
+    except ReplayError as error:
+        raise ReplayError(label + error.message, code="mismatch", line=line) from None
+
+
+def _first_difference(expected: Mapping[str, Any], found: Mapping[str, Any]) -> str:
+    for key, value in expected.items():
+        if key not in found or _strict_form(value) != _strict_form(found[key]):
+            return quote(key)
+    return "its fields"
+
+
+def _strict_form(value: object) -> str:
+    """A form in which 1, 1.0 and true differ, and the order of keys does not matter."""
+    return json.dumps(value, sort_keys=True)
+
+
+def _seat_of(first: Mapping[str, Any], game: Verifier) -> int | None:
+    if first.get("type") != "seat_header":
+        raise ReplayError("the seat log does not start with a seat_header")
+    seat = first.get("seat")
+    try:
+        return None if seat is None else checked_seat(seat, len(game.header.players))
+    except InvalidArgument as error:
+        raise ReplayError(f"in the seat log's header: {error.message}") from None
+
+
+def _with_full_rules(first: Mapping[str, Any], game: Verifier) -> Mapping[str, Any]:
+    """As in a replay, options may be left out and ranks be in any order."""
+    try:
+        rules = rules_from(game.header.game, len(game.header.players), first["rules"].items())
+    except (KeyError, AttributeError, ValueError):
+        return first
+    return {**first, "rules": rules.to_dict()}
+
+
+def _numbered_records(log: SeatLog) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    if isinstance(log, list | tuple):
+        if not all(isinstance(record, dict) for record in log):
+            raise InvalidArgument("a seat log given as a list must hold its records as dicts")
+        yield from enumerate(plain(log, 5), 1)
+        return
+    lines: Iterable[bytes] = chain.from_iterable(map(BytesIO, read_blocks(log)))
+    number, line = 0, b""
+    try:
+        for number, line in enumerate(lines, 1):
+            if (record := parse_line(line)) is not None:
+                yield number, record
+    except StreamFault as fault:
+        raise ReplayError(f"line {number + 1} of the seat log: {fault.message}") from None
+    except ReplayError as error:
+        is_torn = number > 1 and isinstance(error, NotJson) and not line.endswith(b"\n")
+        if not is_torn:
+            raise ReplayError(f"line {number} of the seat log: {error.message}") from None

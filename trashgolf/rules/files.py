@@ -1,0 +1,109 @@
+"""Rule options as people write them: `KEY=VALUE`, and TOML files."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Iterator
+from typing import Any
+
+from trashgolf._util.lines import KIB, LineError, read_lines, unquoted
+from trashgolf._util.streams import Source
+from trashgolf._util.wording import quote, shorten
+from trashgolf.core.cards import read_rank
+from trashgolf.core.seats import MIN_PLAYERS
+from trashgolf.errors import InvalidRules
+from trashgolf.rules.options import ALL_OPTIONS
+from trashgolf.rules.resolve import check_game, find_option, layered_settings
+
+MAX_RULE_FILE_BYTES = 64 * KIB
+MAX_RULE_LINE = 400  # which also bounds how long a number or a dotted key can be
+
+_TOML_HINT = 'a line is like rounds = 9, upcard = false, wild = ["K", "Jk"] or preset = "classic"'
+
+
+def read_rule(game: str, text: str) -> dict[str, Any]:
+    """Return a typed `KEY=VALUE` as a layer for `make_rules`, or raise `InvalidRules`.
+
+    >>> tg.read_rule("golf", "Points.joker = -2")
+    {'points.Jk': -2}
+    """
+    check_game(game)
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise InvalidRules(f"a rule is KEY=VALUE, as in rounds=9, not {quote(text)}")
+    return dict([_setting(game, key, unquoted(value))])
+
+
+def read_rule_file(game: str, source: Source) -> dict[str, Any]:
+    """Return a TOML file as a layer for `make_rules`, or raise `InvalidInput` with its `line`.
+
+    >>> tg.make_rules("golf", tg.read_rule_file("golf", b"rounds = 3")).rounds
+    3
+    """
+    check_game(game)
+    lines = [text for _, text in read_lines(source, "a rule file", MAX_RULE_FILE_BYTES)]
+    for number, text in enumerate(lines, 1):
+        if len(text) > MAX_RULE_LINE:
+            raise LineError(
+                f"a rule file's line may have at most {MAX_RULE_LINE} characters", number
+            )
+    layer: dict[str, Any] = {}
+    for key, value in _flattened(_parse_toml(lines)):
+        try:
+            name, setting = _setting(game, key, value)
+            if name in layer:
+                raise InvalidRules(f"{name} is set twice")
+            for option, checked in layered_settings(game, MIN_PLAYERS, [{name: setting}]):
+                find_option(game, option).kind.check(option, checked)
+        except InvalidRules as error:
+            raise LineError(error.message, _line_of(key, lines)) from None
+        layer[name] = setting
+    return layer
+
+
+def _setting(game: str, key: str, value: Any) -> tuple[str, Any]:
+    name, dot, rank = key.strip().partition(".")
+    name = name.lower().replace("-", "_")
+    if name == "preset" and not dot:
+        return name, value
+    kind = find_option(game, name).kind
+    if dot and kind.each:
+        name, kind = f"{name}.{read_rank(rank) or rank}", kind.each
+    elif dot:
+        raise InvalidRules(f"{name} is one value, so it has no part {quote(rank)}")
+    return name, kind.parse(value) if isinstance(value, str) else value
+
+
+def _flattened(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if (
+            isinstance(value, dict)
+            and (option := ALL_OPTIONS.get(key.lower()))
+            and option.kind.each
+        ):
+            yield from ((f"{key}.{rank}", points) for rank, points in value.items())
+        else:
+            yield key, value
+
+
+def _parse_toml(lines: list[str]) -> dict[str, Any]:
+    try:
+        return tomllib.loads("\n".join(lines) + "\n")
+    except RecursionError:
+        raise LineError("lists or tables are nested too deeply") from None
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).partition(" (at ")
+        found = re.match(r"line (\d+)", place)
+        number = int(found[1]) if found else len(lines)
+        text = lines[number - 1] if 0 < number <= len(lines) else ""
+        hint = "use straight quotes" if re.search("[“”‘’]", text) else _TOML_HINT
+        raise LineError(f"not TOML ({shorten(cause)}): {quote(text)}; {hint}", number) from None
+
+
+def _line_of(key: str, lines: list[str]) -> int:
+    """Where the key is set. tomllib keeps no places, so look for it."""
+    last_part = re.escape(key.rpartition(".")[2])
+    pattern = re.compile(rf"""(?<![\w-]){last_part}["']?\s*[=.\]]""")
+    places = (n for n, text in enumerate(lines, 1) if pattern.search(text.partition("#")[0]))
+    return next(places, 1)

@@ -1,0 +1,1 @@
+"""Scores from a real table: a `layout`, a `sheet`, and `standings`."""

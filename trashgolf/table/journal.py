@@ -1,0 +1,129 @@
+"""A replay that is written as its game goes, so that a crash loses no action."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, Self
+
+from trashgolf._util import files
+from trashgolf._util.streams import is_gzip
+from trashgolf._util.values import record_line
+from trashgolf._util.wording import printable
+from trashgolf.core.events import Event
+from trashgolf.errors import InvalidArgument
+from trashgolf.game.game import Game
+from trashgolf.game.history import follows
+from trashgolf.game.loading import read_game
+
+Out = files.PathLike | IO[bytes]
+
+
+class Journal:
+    """Keeps a game's replay in a path or a binary file, and is that file's only writer.
+
+    Call `write` after each move, or give the journal to a `Table`. A file that exists is refused
+    without `overwrite`. `written` is the number of the game's events that the file holds.
+
+    >>> game = tg.new_game("golf")
+    >>> with tg.Journal(game, "game.jsonl") as journal:
+    ...     game.apply("flip 1")
+    ...     journal.write()
+    >>> with tg.Journal.resume("game.jsonl") as journal:
+    ...     journal.game.actions
+    (Action('flip 1'),)
+    """
+
+    game: Game
+    _name: str
+    _file: IO[bytes]
+    _known: Sequence[Event] | None = None
+
+    def __init__(self, game: Game, out: Out, *, overwrite: bool = False) -> None:
+        if isinstance(out, str | os.PathLike) and files.is_named_gzip(out):
+            raise InvalidArgument(
+                "a game is written as it goes, which a gzip cannot be; end the name in .jsonl"
+            )
+        self._open(out, overwrite)
+        self.game, self.written = game, 0
+
+    @classmethod
+    def resume(cls, path: files.PathLike) -> Self:
+        """Lock a replay and load its one game. A torn file is mended when first written."""
+        if files.is_device(path) or is_gzip(path):
+            raise InvalidArgument(
+                f"{printable(os.fspath(path))} cannot be added to, as it is a gzip or a stream; "
+                "let the game go on in a copy, as with --out FILE"
+            )
+        journal = cls.__new__(cls)
+        journal._open(path, overwrite=True)
+        try:
+            saved = read_game(path)
+        except BaseException:
+            journal.close()
+            raise
+        journal.game, journal.written = saved.game, len(saved.lines)
+        return journal
+
+    def write(self, *, sync: bool = True) -> None:
+        """Bring the file up to date, after an undo too. With `sync`, wait for the disk."""
+        events = self.game.events
+        with files.blamed_on(self._name):
+            if self._known is not None and follows(events, self._known):
+                self._add(b"".join(record_line(e.to_dict()) for e in events[len(self._known) :]))
+            else:
+                self._start_afresh()
+            self._known, self.written = events, len(events)
+            if sync and self._path:
+                os.fsync(self._file.fileno())
+
+    def close(self) -> None:
+        """Let go of the file."""
+        self._appending.close()
+        self._held.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def _open(self, out: Out, overwrite: bool) -> None:
+        self._held, self._appending = ExitStack(), ExitStack()
+        self._path: Path | None = None
+        if not isinstance(out, str | os.PathLike):
+            self._file, self._name = out, "the replay's stream"
+            return
+        self._name = os.fspath(out)
+        if files.is_device(out):
+            self._file = self._held.enter_context(open(out, "ab", buffering=0))  # noqa: SIM115
+            return
+        self._held.enter_context(files.locked(out))
+        self._path, self._overwrite = Path(os.path.realpath(out)), overwrite
+        if not overwrite and os.path.lexists(out):
+            self.close()
+            raise FileExistsError(errno.EEXIST, "the file exists", self._name)
+
+    def _start_afresh(self) -> None:
+        replay, path = self.game.dumps(), self._path
+        if path is None:
+            if self._known is not None:
+                raise InvalidArgument("a move cannot be taken back from a replay that was streamed")
+            return self._add(replay)
+        self._appending.close()
+        if not path.is_file() or path.stat().st_size != len(replay) or path.read_bytes() != replay:
+            with files.blamed_on(self._name, path), files.replacing(path, self._overwrite) as draft:
+                draft.write(replay)
+        self._file, self._overwrite = (
+            self._appending.enter_context(path.open("ab", buffering=0)),
+            True,
+        )
+        return files.claim(self._file, self._name)
+
+    def _add(self, data: bytes) -> None:
+        while data:
+            data = data[self._file.write(data) :]
+        self._file.flush()

@@ -1,0 +1,37 @@
+"""The one loop that plays bots and forced moves."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from trashgolf.bots.players import Player
+from trashgolf.game.game import Game
+
+
+def sit(game: Game, players: Sequence[Player | None]) -> None:
+    for seat, player in enumerate(players):
+        if player:
+            player.sit(game, seat)
+
+
+def steps(game: Game, players: Sequence[Player | None], auto: bool) -> Iterator[None]:
+    """Yield after each action, until the end or until a seat with no player must act.
+
+    With `auto`, such a seat's forced actions play themselves too.
+    """
+    while (mover := game.player) is not None:
+        legal, player = game.legal_actions(), players[mover]
+        if len(legal) == 1 and (player or auto):
+            game.apply(legal[0])
+        elif player:
+            game.apply(player.choose())
+        else:
+            return
+        yield
+    for player in filter(None, players):
+        player.leave()
+
+
+def play_on(game: Game, players: Sequence[Player | None], auto: bool = True) -> None:
+    deque(steps(game, players, auto), maxlen=0)

@@ -1,0 +1,153 @@
+"""A game with bots in some of its seats, played on for as long as no person must act."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from typing import Self, TypeVar
+
+from trashgolf._util.interrupts import watched
+from trashgolf._util.values import plain
+from trashgolf._util.wording import listed
+from trashgolf.bots.agents import Bot, agent_word, bot_list, opened
+from trashgolf.bots.players import Player
+from trashgolf.bots.process import BOT_TIMEOUT
+from trashgolf.core.seats import checked_seat
+from trashgolf.errors import InvalidArgument
+from trashgolf.game.game import Game, new_game
+from trashgolf.game.history import follows
+from trashgolf.replay.header import StackLike
+from trashgolf.rules.resolve import RulesLike
+from trashgolf.table import loop
+from trashgolf.table.journal import Journal
+
+T = TypeVar("T")
+
+
+class Table:
+    """Keeps a game's bots, their processes and its journal between people's moves.
+
+    `bots` is as for `play`, with None for a person. With `auto`, people's forced actions play
+    themselves. Close it, or use `with`, to end the bots' processes.
+
+    >>> game = tg.new_game("golf")
+    >>> with tg.Table(game, ["expert", None]) as table:
+    ...     table.play_on()
+    ...     game.apply("flip 1")
+    ...     table.hand_over(1, "greedy")
+    ...     table.play_on()
+    >>> game.is_over
+    True
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        bots: Iterable[Bot | None],
+        *,
+        journal: Journal | None = None,
+        auto: bool = False,
+        bot_timeout: float = BOT_TIMEOUT,
+    ) -> None:
+        named = bot_list(bots)
+        if len(named) != len(game.players):
+            seats = len(game.players)
+            raise InvalidArgument(f"the game has {seats} seats; give a bot or None for each")
+        self._game, self._journal, self._auto, self._timeout = game, journal, auto, bot_timeout
+        self._resources = ExitStack()
+        self._players = self._open(named)
+        self._known = game.events
+        loop.sit(game, self._players)
+
+    def play_on(self) -> None:
+        """Play until the game ends or a person must act. Raises `BotError` if a bot fails."""
+        with watched():
+            deque(self.steps(), maxlen=0)
+
+    def steps(self) -> Iterator[None]:
+        """Play on one action at a time. Yield at once and after each, with the journal written."""
+        self._catch_up(sync=True)
+        yield
+        for _ in loop.steps(self._game, self._players, self._auto):
+            self._catch_up(sync=False)  # a bot would make its move again, a person might not
+            yield
+        self._catch_up(sync=self._game.is_over)
+
+    def hand_over(self, seat: int, bot: Bot | None) -> None:
+        """Let a bot play this seat from now on, or with None a person."""
+        seat = checked_seat(seat, len(self._players))
+        (player,) = self._open([bot])
+        if earlier := self._players[seat]:
+            earlier.close()
+        self._players[seat] = player
+        if player:
+            player.sit(self._game, seat)
+
+    def close(self) -> None:
+        """End the bots' processes. The journal is its owner's to close."""
+        self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def _open(self, bots: Sequence[Bot | None]) -> list[Player | None]:
+        named = [bot for bot in bots if bot is not None]
+        players = iter(self._resources.enter_context(opened(named, self._timeout)))
+        return [None if bot is None else next(players) for bot in bots]
+
+    def _catch_up(self, sync: bool) -> None:
+        earlier, self._known = self._known, self._game.events
+        if not follows(self._known, earlier):
+            loop.sit(self._game, self._players)  # after an undo, bots are told the game afresh
+        if self._journal:
+            self._journal.write(sync=sync)
+
+
+def play(
+    game: str | Game,
+    bots: Iterable[Bot | None],
+    *,
+    seed: str | int | None = None,
+    rules: RulesLike = None,
+    names: Iterable[str] | None = None,
+    stack: StackLike = None,
+    meta: Mapping[str, str] | None = None,
+    bot_timeout: float = BOT_TIMEOUT,
+    auto: bool = False,
+) -> Game:
+    """Play a new game, or go on with a `Game`, and return it. Raises `BotError` if a bot fails.
+
+    `bots` has one for each seat: a built-in bot's name, `py:...`, `exec:...`, a function
+    `bot(view, rng)` or a class of such. Play ends with the game, or when a seat given as None
+    must act; with `auto`, only when it has a real choice. `bot_timeout` is the seconds that an
+    `exec:` bot has to answer. `names` are the players'; the other options are `new_game`'s.
+
+    >>> game = tg.new_game("golf")
+    >>> tg.play(game, ["expert", None]).player
+    1
+    """
+    named = bot_list(bots)
+    fixed = {"seed": seed, "rules": rules, "names": names, "stack": stack, "meta": meta}
+    if not isinstance(game, Game):
+        players = len(named) if names is None else one_name_each(names, len(named))
+        agents = ["human" if bot is None else agent_word(bot) for bot in named]
+        game = new_game(
+            game, players=players, seed=seed, rules=rules, stack=stack, agents=agents, meta=meta
+        )
+    elif given := [name for name, value in fixed.items() if value is not None]:
+        raise InvalidArgument(
+            f"a game that has been dealt cannot be changed; leave out {listed(given)}"
+        )
+    with watched(), Table(game, named, auto=auto, bot_timeout=bot_timeout) as table:
+        loop.play_on(game, table._players, auto)
+    return game
+
+
+def one_name_each(names: Iterable[T], bots: int) -> tuple[T, ...]:
+    if isinstance(names, str) or len(given := tuple(plain(names))) != bots:
+        raise InvalidArgument(f"names must be a list with one name for each of the {bots} bots")
+    return given

@@ -1,1 +1,0 @@
-"""Files that people type: move scripts, rule files, layouts and score sheets."""

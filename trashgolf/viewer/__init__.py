@@ -1,1 +1,0 @@
-"""The viewer: one HTML file that shows states which the engine computed."""
