@@ -1,7 +1,5 @@
 """The errors that the library raises. Each has a stable `code` for programs."""
 
-from __future__ import annotations
-
 from typing import Any
 
 

@@ -1,7 +1,5 @@
 """A long output that is a whole file after each addition, however its writer ends."""
 
-from __future__ import annotations
-
 import os
 import zlib
 from collections.abc import Callable, Iterator

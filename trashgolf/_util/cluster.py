@@ -1,7 +1,5 @@
 """An existing Dask cluster as an executor for `simulate`."""
 
-from __future__ import annotations
-
 import logging
 import threading
 from collections.abc import Callable, Iterator

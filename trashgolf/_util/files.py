@@ -1,7 +1,5 @@
 """Writing files so that a failure harms nothing: one writer at a time, and all or nothing."""
 
-from __future__ import annotations
-
 import errno
 import os
 import stat

@@ -1,7 +1,5 @@
 """The one handling of Ctrl-C: put off while a file is written, and never lost in a user's code."""
 
-from __future__ import annotations
-
 import signal
 import sys
 import threading

@@ -1,7 +1,5 @@
 """The lines of a typed file, however an editor, a shell or a spreadsheet saved it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain

@@ -1,7 +1,5 @@
 """What differs between Windows and other systems: command lines, and ending processes."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Immutable values, and their form as JSON."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn, TypeVar
 

@@ -1,7 +1,5 @@
 """Helpers that put other people's text into messages safely."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """Running tasks on other processes or machines, with results in order and memory bounded."""
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import pickle

@@ -1,7 +1,5 @@
 """The best move and why, in words and points."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from attrs import frozen

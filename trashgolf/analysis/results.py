@@ -1,7 +1,5 @@
 """What an analysis found."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

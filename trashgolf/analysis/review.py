@@ -1,7 +1,5 @@
 """`analyze`: every real choice of a game judged, and each player's skill parted from luck."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 
 from trashgolf._util.streams import Source

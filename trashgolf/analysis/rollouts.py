@@ -1,7 +1,5 @@
 """Values in the Trash family, by playing the round out from many samples of the hidden cards."""
 
-from __future__ import annotations
-
 from itertools import islice
 from math import sqrt
 from random import Random

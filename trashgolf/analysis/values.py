@@ -1,7 +1,5 @@
 """The value of each legal action in a view, by the best method that the position allows."""
 
-from __future__ import annotations
-
 from random import Random
 
 from trashgolf.analysis.results import Judgement

@@ -1,7 +1,5 @@
 """Playing a simulation's deals. The same code runs in this process, a worker or a cluster."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache

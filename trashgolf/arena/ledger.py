@@ -1,7 +1,5 @@
 """A simulation's tally and its replays, kept to the same games however the run ends."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from time import monotonic
 

@@ -1,7 +1,5 @@
 """Making sure that a worker played the caller's code: the same trashgolf, and the same bots."""
 
-from __future__ import annotations
-
 import os
 import socket
 import sys

@@ -1,7 +1,5 @@
 """`simulate`: many games between bots, here or on workers, with the same results either way."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor

@@ -1,7 +1,5 @@
 """From what a caller names (`greedy`, `py:...`, `exec:...` or a callable) to a player."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """The built-in bots. Each is a function of a view, as a user's bot is, and keeps no state."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from random import Random
 

@@ -1,7 +1,5 @@
 """A bot's randomness, which depends one way on the seed, the seat and the action count alone."""
 
-from __future__ import annotations
-
 from hashlib import blake2b
 from random import Random
 from typing import Any

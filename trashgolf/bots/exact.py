@@ -1,7 +1,5 @@
 """Exact values for the last turn of a round, by playing out every card that could come."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random

@@ -1,7 +1,5 @@
 """Loading a `py:FILE.py:NAME` or `py:MODULE:NAME` bot."""
 
-from __future__ import annotations
-
 import importlib
 import importlib.util
 import os

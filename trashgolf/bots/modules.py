@@ -1,7 +1,5 @@
 """Where loaded modules came from, and whether their files have changed since."""
 
-from __future__ import annotations
-
 import os
 import site
 import sys

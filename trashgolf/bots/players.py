@@ -1,7 +1,5 @@
 """Players: a bot seated at a game, asked for moves and told what its seat sees."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress

@@ -4,8 +4,6 @@ Threads do the reading and writing, because Windows cannot wait on a pipe with a
 bot that stops reading blocks only its writer, and is caught by the deadline like any other.
 """
 
-from __future__ import annotations
-
 import os
 import signal
 import subprocess

@@ -1,7 +1,5 @@
 """The built-in players of Trash and Garbage, whose only choices are the pile and a wild's slot."""
 
-from __future__ import annotations
-
 from trashgolf.core.actions import TAKE, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.trash.score import is_open

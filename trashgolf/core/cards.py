@@ -1,7 +1,5 @@
 """Cards and ranks, which are plain strings, and the forgiving reading of typed ones."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 

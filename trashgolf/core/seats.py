@@ -1,7 +1,5 @@
 """Seats: how many there are, what they are called by default, and which exist."""
 
-from __future__ import annotations
-
 from functools import cache
 
 from trashgolf._util.values import plain

@@ -1,7 +1,5 @@
 """Replays as flat tables, with the same columns for every game."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

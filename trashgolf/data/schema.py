@@ -1,7 +1,5 @@
 """JSON Schemas of the format, made from the same tables that the reader uses."""
 
-from __future__ import annotations
-
 from typing import Any, get_args, get_origin
 
 from attrs import fields

@@ -1,7 +1,5 @@
 """Where the cards come from: a shuffle that is the same in every language and Python release."""
 
-from __future__ import annotations
-
 import sys
 from array import array
 from collections.abc import Iterable

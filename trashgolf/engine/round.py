@@ -3,8 +3,6 @@
 A round trusts its caller to pass `step` one of `legal`, which is empty once it has ended.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from operator import add

@@ -1,7 +1,5 @@
 """Dealing the hidden cards of a view afresh, for bots that search."""
 
-from __future__ import annotations
-
 from collections import Counter
 from itertools import chain
 from random import Random

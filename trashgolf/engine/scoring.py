@@ -1,7 +1,5 @@
 """What scores have in common in every game."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Sets of slots. For speed each is a bit mask, in which slot 1 is bit 0."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise, starmap

@@ -1,7 +1,5 @@
 """`Game.events`: a tuple to its users, which makes each event only when it is asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 

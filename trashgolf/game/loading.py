@@ -1,7 +1,5 @@
 """Games from replays."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from trashgolf._util.streams import Source, read_blocks

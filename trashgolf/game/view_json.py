@@ -1,7 +1,5 @@
 """Reading a view back from its JSON."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

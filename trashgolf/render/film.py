@@ -1,7 +1,5 @@
 """A game as a film: the table after each deal and each move, computed by the engine."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """A game's options and presets, as the command line lists and completes them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from trashgolf.rules.kinds import option_text

@@ -1,7 +1,5 @@
 """How to play under a given set of rules, in words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import groupby
 

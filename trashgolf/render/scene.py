@@ -1,7 +1,5 @@
 """A picture of the table, holding only what its viewer is to be shown."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 

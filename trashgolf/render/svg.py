@@ -1,7 +1,5 @@
 """The table as an SVG picture, for notebooks."""
 
-from __future__ import annotations
-
 from html import escape
 
 from trashgolf._util.wording import shorten

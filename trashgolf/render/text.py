@@ -1,7 +1,5 @@
 """The table as plain text, for `print`."""
 
-from __future__ import annotations
-
 from trashgolf._util.wording import printable
 from trashgolf.render.scene import Scene, Seat
 

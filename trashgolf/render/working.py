@@ -1,7 +1,5 @@
 """A score's items in words."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 

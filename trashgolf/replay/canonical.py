@@ -1,7 +1,5 @@
 """The canonical bytes of records, and what one seat may see of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any

@@ -1,7 +1,5 @@
 """A game's header: all that is fixed before the deal, and the checks on it."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """Validation on several processes. Files are cut at headers, where reading starts afresh."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain, groupby

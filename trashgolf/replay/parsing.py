@@ -4,8 +4,6 @@ It uses the standard library because orjson keeps the last of two equal keys, an
 integers as floats.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any, NoReturn

@@ -1,7 +1,5 @@
 """Reading a whole file: where each game starts and ends, and which line a fault is on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import Any

@@ -1,7 +1,5 @@
 """What validation says about a game."""
 
-from __future__ import annotations
-
 from attrs import frozen
 
 from trashgolf._util.values import Value

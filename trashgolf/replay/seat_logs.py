@@ -1,7 +1,5 @@
 """Checking a verified game against what another party kept: a digest, or a seat log."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping

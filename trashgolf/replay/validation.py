@@ -1,7 +1,5 @@
 """The public ways to validate a replay."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator, Sequence
 

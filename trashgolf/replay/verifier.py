@@ -1,7 +1,5 @@
 """Verification of one game: play its recorded actions again, and compare every record."""
 
-from __future__ import annotations
-
 import json
 from collections import deque
 from collections.abc import Mapping

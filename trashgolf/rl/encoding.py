@@ -1,7 +1,5 @@
 """Views as arrays, and actions as numbers. A trained policy depends on these: keep them as is."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from operator import index, itemgetter

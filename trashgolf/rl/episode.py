@@ -1,7 +1,5 @@
 """What both environments share: the game under way, its rewards and its picture."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Mapping
 from typing import Any

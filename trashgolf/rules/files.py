@@ -1,7 +1,5 @@
 """Rule options as people write them: `KEY=VALUE`, and TOML files."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Iterator

@@ -4,8 +4,6 @@ The order of the fields is the order of keys in a header. The defaults are part 
 format, because a reader gives a missing option its default: never change one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from math import ceil
 from typing import Any, NamedTuple

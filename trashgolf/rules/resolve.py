@@ -1,7 +1,5 @@
 """From defaults, presets and overrides to one checked rules object."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import ceil

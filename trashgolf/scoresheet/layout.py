@@ -1,7 +1,5 @@
 """One typed layout from a real table, such as `Ann*=K 5 7 / K 3 9`."""
 
-from __future__ import annotations
-
 import csv
 import re
 from typing import NamedTuple

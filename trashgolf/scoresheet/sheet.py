@@ -1,7 +1,5 @@
 """Scoring cards from a real table: one layout, one round, or a whole evening."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Finished games added up by name."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from fractions import Fraction
 from hashlib import sha256

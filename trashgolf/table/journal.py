@@ -1,7 +1,5 @@
 """A replay that is written as its game goes, so that a crash loses no action."""
 
-from __future__ import annotations
-
 import errno
 import os
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The one loop that plays bots and forced moves."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterator, Sequence
 

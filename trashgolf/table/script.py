@@ -1,7 +1,5 @@
 """Move scripts: actions, `stop` and `resign`, each with or without its player in front."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from collections.abc import Container, Iterable, Iterator, Sequence

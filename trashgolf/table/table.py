@@ -1,7 +1,5 @@
 """A game with bots in some of its seats, played on for as long as no person must act."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack

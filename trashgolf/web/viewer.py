@@ -1,7 +1,5 @@
 """A game as one web page. The page holds no rules, only pictures and sentences."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from html import escape

@@ -3,8 +3,6 @@
 A score is its cards' points, plus a bonus for each of certain sets of slots that hold one rank.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from operator import add, sub

@@ -1,7 +1,5 @@
 """Golf's `expert`: the action whose end of turn has the best expected margin."""
 
-from __future__ import annotations
-
 from math import erf, prod, sqrt
 
 from trashgolf.bots.golf.greedy import TOLERANCE

@@ -1,7 +1,5 @@
 """Golf's `greedy`: the lowest expected score of its own layout, one step ahead."""
 
-from __future__ import annotations
-
 from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Outlook, count_cards
 from trashgolf.core.actions import DISCARD, DRAW, PLACE, TAKE, Action
 from trashgolf.game.game import View

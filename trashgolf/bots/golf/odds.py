@@ -1,7 +1,5 @@
 """Card counting: the expected score of a layout, and what laying a card would change."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from operator import add, mul
 from typing import NamedTuple

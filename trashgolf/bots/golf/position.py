@@ -5,8 +5,6 @@ sum of a few features. The weights depend on how near the end is, and are learne
 tools/train_expert.py.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files

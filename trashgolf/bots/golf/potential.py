@@ -1,7 +1,5 @@
 """How much a column stands to gain from more draws, worked out once for a set of rules."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement

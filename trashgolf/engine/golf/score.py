@@ -4,8 +4,6 @@ Only cards of one rank ever act together. So a layout's score is a sum over its 
 rank's part depends only on the slots that hold it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 

@@ -1,7 +1,5 @@
 """The score in Trash and Garbage, and which card belongs where. A card may be a bare rank."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from trashgolf.core.cards import RANK_OF, RANKS

@@ -1,7 +1,5 @@
 """A turn of Trash or Garbage."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Self
