@@ -7,7 +7,7 @@ import sys
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from support import ROOT
 from trashgolf_cli import output
@@ -19,6 +19,7 @@ settings.register_profile(
     database=None,
     deadline=None,
     max_examples=60,
+    phases=[Phase.explicit, Phase.generate],  # shrinking a whole game takes minutes
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

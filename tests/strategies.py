@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 import trashgolf as tg
-from trashgolf.core.cards import RANKS
+from trashgolf.core.cards import CARDS, RANKS
 
 FACES = ("J", "Q", "K", "Jk")
 texts = st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1, max_size=8)
@@ -27,6 +27,23 @@ def golf_options(draw):
 
 
 @st.composite
+def later_golf_options(draw, rules):
+    lines = ["columns", "rows"] + ["diagonals"] * (rules["rows"] == rules["columns"])
+    flags = ("place_face_down", "knock", "late_reveal", "out_doubles")
+    later = {flag: draw(st.booleans()) for flag in flags} | {
+        "peeks": draw(st.integers(0, rules["rows"] * rules["columns"])),
+        "flip_after_discard": draw(st.sampled_from(["must", "may", "never", "unless_last"])),
+        "matches": draw(st.lists(st.sampled_from(lines)) | st.just(["anywhere"])),
+        "match_points": draw(st.dictionaries(st.sampled_from(RANKS), st.integers(-20, 20))),
+        "sets": draw(st.lists(st.integers(-30, 30), max_size=4)),
+        "block": draw(st.sampled_from([0, 0, -25, 7])),
+        "out_points": draw(st.integers(-5, 5)),
+    }
+    is_stuck = later["flip_after_discard"] == "never" and not rules["flip_without_draw"]
+    return later | {"knock": later["knock"] or (later["place_face_down"] and is_stuck)}
+
+
+@st.composite
 def trash_options(draw):
     size, wild = draw(st.integers(1, 10)), draw(st.lists(st.sampled_from(FACES)))
     return size, {
@@ -46,6 +63,15 @@ def games(draw, most_players=12):
     name = draw(st.sampled_from(["golf", "trash", "garbage"]))
     names = draw(st.lists(texts, min_size=2, max_size=most_players, unique=True))
     slots, rules = draw(golf_options() if name == "golf" else trash_options())
+    restack = None
+    if draw(st.integers(0, 2)):  # format version 2
+        restack = draw(
+            st.lists(st.lists(st.lists(st.sampled_from(CARDS), max_size=5), max_size=2), max_size=2)
+        )
+        if name == "golf":
+            rules |= draw(later_golf_options(rules))
+        else:
+            rules |= {"take_any": draw(st.booleans()), "win_at": draw(st.integers(0, slots - 1))}
     jokers = draw(st.integers(0, 4))
     rules |= {option: draw(st.booleans()) for option in ("upcard", "last_turn", "out_leads")}
     rules |= {
@@ -55,4 +81,6 @@ def games(draw, most_players=12):
         "max_turns": draw(st.sampled_from([1, 7, 90, 90])),
     }
     meta = draw(st.dictionaries(texts, texts, max_size=2))
-    return tg.new_game(name, players=names, seed=draw(texts), rules=rules, meta=meta)
+    return tg.new_game(
+        name, players=names, seed=draw(texts), rules=rules, meta=meta, restack=restack
+    )

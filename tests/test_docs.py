@@ -81,10 +81,10 @@ def test_the_rules_page_has_every_option():
     from trashgolf.rules.options import ALL_OPTIONS
 
     assert re.findall(
-        r"^\| `(\w+)` \| (?:\d|bool|each|any|ranks|-|`must|`count)",
+        r"^\| `(\w+)` \| (?:\d|bool|each|any|ranks|-|a list|`must|`count)",
         (ROOT / "docs" / "rules.md").read_text(),
         re.M,
-    ) == list(ALL_OPTIONS)
+    ) == sorted(ALL_OPTIONS, key=lambda name: ALL_OPTIONS[name].version)
 
 
 def test_the_training_example_learns(folder):

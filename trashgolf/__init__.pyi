@@ -68,3 +68,5 @@ from .web.viewer import to_html as to_html
 
 __version__: str
 from .game.loading import read_game as read_game
+from .scoresheet.position import position as position
+from .table.recorder import Recorder as Recorder

@@ -14,7 +14,7 @@ from trashgolf._util import kill_descendants, watched
 from trashgolf_cli import failures, output
 
 COMMANDS = (
-    *("play", "replay", "validate", "score", "analyze"),
+    *("play", "replay", "validate", "score", "record", "hint", "analyze"),
     *("simulate", "export", "rules", "schema"),
 )
 _LEAVING_SECONDS = 5

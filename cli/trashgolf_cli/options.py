@@ -57,6 +57,9 @@ ReplayFile = Annotated[
 ReplayPaths = Annotated[
     list[str], typer.Argument(metavar="PATH...", help="Replays, folders of them, or -.")
 ]
+Tags = Annotated[
+    list[str] | None, typer.Option("--tag", metavar="KEY=VALUE", help="A tag for the replay.")
+]
 Preset = Annotated[
     str | None,
     typer.Option(
@@ -109,3 +112,15 @@ class RuleOptions(NamedTuple):
             with reading(path, WRONG_CALL):
                 layers.append(tg.read_rule_file(game, source_of(path)))
         return layers + [tg.read_rule(game, text) for text in self.rules or ()]
+
+
+def read_tags(texts: Iterable[str] | None) -> dict[str, str]:
+    tags: dict[str, str] = {}
+    for text in texts or ():
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise tg.InvalidArgument(f"a tag is KEY=VALUE, not {quote(text)}")
+        if key in tags:
+            raise tg.InvalidArgument(f"the tag {quote(key)} is given twice")
+        tags[key] = value
+    return tags

@@ -1,7 +1,7 @@
 """One call of `play`, from a game in hand to its report."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from typing import NamedTuple
 
 import trashgolf as tg
@@ -15,7 +15,7 @@ from trashgolf_cli import output, printed_commands, saved_games
 from trashgolf_cli.failures import Failure
 from trashgolf_cli.paths import STANDARD_STREAM, check_new
 from trashgolf_cli.seats import HUMAN, Seat
-from trashgolf_cli.terminal.prompt import Prompt
+from trashgolf_cli.terminal.prompt import Prompt, Ways
 from trashgolf_cli.terminal.scorecard import game_scorecard
 from trashgolf_cli.terminal.screen import Screen
 
@@ -26,6 +26,7 @@ class PlayOptions(NamedTuple):
     script: tg.Script | None
     auto: bool
     pace: float
+    show_known: bool
     bot_timeout: float
     out: str | None
     force: bool
@@ -74,12 +75,19 @@ def play(
                 game,
                 bots,
                 journal=journal,
-                auto=given.auto or is_typed,
+                auto=given.auto,
                 bot_timeout=given.bot_timeout,
             )
         held.enter_context(table)
         try:
-            _play_on(game, table, Prompt(game, seats, humans, given.pace) if is_typed else scripted)
+            if is_typed:
+                ways = Ways(
+                    given.pace, given.show_known, not given.auto, can_undo=saved is not None
+                )
+                with closing(Prompt(game, table, seats, ways)) as prompt:
+                    _play_on(game, table, prompt, told)
+            else:
+                _play_on(game, table, scripted, told)
         except tg.BotError as error:
             # The seed gives away every card, so it is kept from people who can still play on.
             advice = [printed_commands.to_play_again(game, seats)] * (not (saved and humans))
@@ -99,8 +107,9 @@ def play(
         output.note(printed_commands.to_review(saved))
 
 
-def _play_on(game: tg.Game, table: tg.Table, people: Prompt | Scripted) -> None:
+def _play_on(game: tg.Game, table: tg.Table, people: Prompt | Scripted, told: int) -> None:
     """People pause play by returning False."""
+    watches_stack = bool(game.stack) and not _is_past_the_stack(game, game.events[:told])
     while True:
         steps = table.steps()
         while True:
@@ -109,8 +118,25 @@ def _play_on(game: tg.Game, table: tg.Table, people: Prompt | Scripted) -> None:
                     break
             if not people.watch():
                 return
+            if watches_stack and _is_past_the_stack(game, game.events):
+                output.note("note: the stack has run out, so cards now come from the shuffled pack")
+                watches_stack = False
         if game.is_over or not people.move():
             return
+
+
+def _is_past_the_stack(game: tg.Game, events: Sequence[tg.Event]) -> bool:
+    left = 0
+    for event in events:
+        if event.type == "deal":
+            if event.round > len(game.stack):
+                return True
+            left = (
+                len(game.stack[event.round - 1]) - sum(map(len, event.layouts)) - bool(event.upcard)
+            )
+        elif event.type == "draw" and (left := left - 1) < 0:
+            return True
+    return False
 
 
 def _report(game: tg.Game, scripted: Scripted, is_typed: bool, told: int) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -23,12 +24,18 @@ def new_path(game: str) -> str:
     return str(folder() / f"{game}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.jsonl")
 
 
-def latest_unfinished() -> str:
+def latest(game: str | None, unfinished: bool) -> str:
+    """The file last played in, of that game if one is named."""
     paths = replays_below(str(folder())) if folder().is_dir() else []
     for path in sorted(paths, key=lambda path: (os.stat(path).st_mtime_ns, path), reverse=True):
-        if [report.status for report in tg.validate(path)] == ["unfinished"]:
-            return path
-    raise tg.InvalidArgument(
-        f"there is no unfinished game in {printable(str(folder()))}; "
+        with suppress(tg.ReplayError):
+            saved = tg.read_game(path)
+            if game in {None, saved.game.game} and not (unfinished and saved.report):
+                return path
+    what = f"{'unfinished' if unfinished else 'earlier'} game{f' of {game}' if game else ''}"
+    then = (
         "--resume FILE takes one from elsewhere"
+        if unfinished
+        else "one played with -o is not kept there"
     )
+    raise tg.InvalidArgument(f"there is no {what} in {printable(str(folder()))}; {then}")

@@ -1,17 +1,19 @@
 // A starter bot for all three games.
 // trashgolf simulate golf -p "exec:node docs/examples/starter_bot.js" -p random
 const GOOD_CARD = 4; // points
+const PATIENCE = 5; // turns
 
 function choose(view) {
   if (view.game !== "golf") return view.legal.includes("take") ? "take" : view.legal[0];
   // A face-down card is null, and worth about 5.
   const points = (card) => (card ? view.rules.points[card === "Jk" ? card : card[0]] : 5);
 
+  if (view.legal.includes("knock") && view.turns >= PATIENCE * view.layouts.length) return "knock";
   if (view.phase === "start") {
     return view.discard.length && points(view.discard.at(-1)) <= GOOD_CARD ? "take" : "draw";
   }
   if (view.held) {
-    const layout = view.layouts[view.seat].map(points);
+    const layout = view.layouts[view.seat].map((card, i) => points(card ?? view.known[view.seat][i]));
     const worst = Math.max(...layout);
     if (view.phase === "taken" || points(view.held) < worst) {
       return `place ${layout.indexOf(worst) + 1}`;

@@ -8,6 +8,7 @@ from random import Random
 import trashgolf as tg
 
 GOOD_CARD = 4  # points
+PATIENCE = 5  # turns
 
 
 def choose(view: tg.View, rng: Random) -> str:
@@ -21,10 +22,13 @@ def choose(view: tg.View, rng: Random) -> str:
             return 5  # about what a face-down card is worth
         return rank_points[card if card == "Jk" else card[0]]
 
+    if "knock" in view.legal and view.turns >= PATIENCE * len(view.layouts):
+        return "knock"
     if view.phase == "start":
         return "take" if view.discard and points(view.discard[-1]) <= GOOD_CARD else "draw"
     if view.held:
-        layout = view.layouts[view.seat]
+        pairs = zip(view.layouts[view.seat], view.known[view.seat], strict=True)
+        layout = [face_up or remembered for face_up, remembered in pairs]
         worst = max(range(len(layout)), key=lambda index: points(layout[index]))
         if view.phase == "taken" or points(view.held) < points(layout[worst]):
             return f"place {worst + 1}"

@@ -5,6 +5,8 @@ python tests/benchmarks/strength.py [SEED]
 
 import os
 import sys
+from io import BytesIO
+from itertools import product
 from random import Random
 
 import trashgolf as tg
@@ -58,12 +60,30 @@ def house_rules(rng):
     }
 
 
+def new_presets():
+    print("| preset | greedy over random | expert over greedy | rounds at max_turns |")
+    for preset in ("four-card", "eight-card", "nine-card"):
+        rules = {"preset": preset, **ONE_ROUND}
+        gains = [
+            tg.simulate("golf", bots, games=games, seed=SEED, rules=rules, jobs=os.cpu_count())
+            for bots, games in ((["greedy", "random"], 1000), (["expert", "greedy"], 4000))
+        ]
+        limits = 0
+        for bot, players in product(("greedy", "expert"), (2, 4)):
+            out, options = BytesIO(), {"rules": rules, "fresh_deals": True, "jobs": os.cpu_count()}
+            tg.simulate("golf", [bot] * players, games=1000, seed=SEED, out=out, **options)
+            limits += out.getvalue().count(b'"reason":"limit"')
+        margins = " | ".join(figure(gain.entrants[0].margin) for gain in gains)
+        print(f"| {preset} | {margins} | {limits} of 4,000 |", flush=True)
+
+
 def main():
     print("| game | rules | players | rounds | margin |\n|---|---|---|---|---|")
     for game, preset, players, rounds in TABLE:
         rules = ONE_ROUND if preset == "default" else {"preset": preset, **ONE_ROUND}
         found = margin(game, rules, players, rounds)
         print(f"| {game} | {preset} | {players} | {rounds:,} | {figure(found)} |", flush=True)
+    new_presets()
     starter = "py:docs/examples/starter_bot.py:choose"
     for name in ("expert", "greedy"):
         result = tg.simulate("golf", [name, starter], games=6000, seed=SEED, jobs=os.cpu_count())

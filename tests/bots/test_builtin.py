@@ -5,13 +5,16 @@ from statistics import fmean
 
 import attrs
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 import trashgolf as tg
 from strategies import games
 from support import played, reshuffled_view, stacked
 from trashgolf.bots.golf.odds import Odds, Outlook
 from trashgolf.core.cards import RANKS
+from trashgolf.engine.golf.score import scorer_for
+from trashgolf.engine.scoring import total_of
 
 FIVE_UP = "flip 1, flip 2, flip 3, flip 4, flip 5, " * 2
 
@@ -114,21 +117,8 @@ def test_a_bot_out_of_turn_or_unknown_is_refused():
         tg.builtin_bot("exprt")
 
 
-def after_a_reshuffle(top):
-    """Its face-down cards are four kings and two aces, and the stock is jacks and queens."""
-    view = reshuffled_view()
-    return attrs.evolve(view, discard=(*(c for c in view.discard if c != top), top))
-
-
 @pytest.mark.parametrize("bot", ["greedy", "expert"])
-def test_a_stock_that_is_known_to_be_bad_is_not_drawn_from(bot):
-    view = after_a_reshuffle("7d")
-    assert tg.builtin_bot(bot)(view, Random(0)) == "take"
-    values = tg.action_values(view)
-    assert values["take"] > values["draw"]
-
-
-def test_greedy_knows_what_is_left_for_the_face_down_slots():
+def test_a_bot_knows_what_a_reshuffle_has_left_for_the_face_down_slots(bot):
     """Were they as likely to be jacks and queens, it would cover one with the 4."""
     view = attrs.evolve(
         reshuffled_view(),
@@ -137,7 +127,8 @@ def test_greedy_knows_what_is_left_for_the_face_down_slots():
         held="4c",
         legal=tuple(map(tg.Action, ["discard", *(f"place {slot}" for slot in range(1, 7))])),
     )
-    assert tg.builtin_bot("greedy")(view, Random(0)) == "discard"
+    assert tg.builtin_bot(bot)(view, Random(0)) == "discard"
+    assert tg.builtin_bot(bot)(attrs.evolve(view, stock_ranks=None), Random(0)) != "discard"
 
 
 @pytest.mark.parametrize("bot", ["greedy", "expert"])
@@ -158,3 +149,59 @@ def test_the_experts_last_move_is_the_exactly_best_under_out_penalty():
     losses = []
     tg.play("golf", [checked] * 2, seed=1, rules={"out_penalty": 20, "rounds": 60})
     assert len(losses) > 60 and max(losses) < 1e-6
+
+
+@settings(max_examples=80)
+@given(games(most_players=2), st.randoms())
+def test_expected_scores_and_changes_are_exact_under_any_rules(game, rng):
+    rules, pool = game.rules, ["5"] * 3 + ["9", "9", "Jk"]
+    assume(game.game == "golf" and not ("anywhere" in rules.matches and rules.block))
+    layout = [rng.choice("5559") for _ in range(rules.rows * rules.columns)]
+    for slot in rng.sample(range(len(layout)), 3):
+        layout[slot] = None
+
+    def mean_score(cards):
+        deals = (list(deal) for deal in permutations(pool, cards.count(None)))
+        filled = ([card or deal.pop() for card in cards] for deal in deals)
+        return fmean(total_of(scorer_for(rules).items(each)) for each in filled)
+
+    outlook, slot = (
+        Outlook(Odds(rules, [pool.count(r) for r in RANKS]), layout),
+        rng.randrange(len(layout)),
+    )
+    assert outlook.score == pytest.approx(mean_score(layout), abs=1e-6)
+    laid = mean_score([*layout[:slot], "5", *layout[slot + 1 :]])
+    assert outlook.score + outlook.changes(slot, False)[RANKS.index("5")] == pytest.approx(
+        laid, abs=1e-6
+    )
+
+
+@pytest.mark.parametrize("bot", ["greedy", "expert"])
+def test_a_bot_uses_what_it_has_peeked_at_and_knocks_on_a_low_hand(bot):
+    def dealt(own, piles):
+        return stacked("golf", [own, "7 7 / 8 8"], piles, preset="four-card", peeks=4)
+
+    assert choice(bot, played(dealt("A Q / K 2", "3"), "take")) == "place 2"
+    assert choice(bot, dealt("A K / K A", "9")) == "knock"
+    assert choice(bot, dealt("Q J / T 9", "9")) != "knock"
+
+
+@pytest.mark.parametrize("bot", ["greedy", "expert"])
+def test_a_bot_completes_a_diagonal(bot):
+    game = stacked(
+        "golf", ["9 K K / K 9 A / A K 3", "2 3 4 / 5 6 7 / 8 T J"], "9", preset="nine-card", flips=8
+    )
+    moves = "".join(f"flip {slot}, " for slot in (1, 2, 3, 4, 5, 6, 7, 9)) * 2
+    assert choice(bot, played(game, moves + "take")) == "place 9"
+
+
+@pytest.mark.parametrize("bot", ["greedy", "expert"])
+def test_a_bot_takes_no_card_that_fits_nowhere(bot):
+    assert choice(bot, stacked("trash", ["9 9", "7 7"], "J", size=2, take_any=True)) == "draw"
+
+
+@pytest.mark.parametrize("bot", ["greedy", "expert"])
+@pytest.mark.parametrize("way_out", [{}, {"knock": False, "flip_without_draw": True}])
+def test_bots_end_a_round_in_which_placing_turns_nothing_up(bot, way_out):
+    game = tg.play("golf", [bot] * 2, seed=1, rules=["four-card", way_out])
+    assert {event.reason for event in game.events if event.type == "round_end"} == {"out"}

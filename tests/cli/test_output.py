@@ -53,6 +53,12 @@ OUTPUTS = {
         "export replays/golf.jsonl --table rounds --json",
         "export cut.jsonl --table actions",
     ],
+    "version_2": [
+        'play golf --preset four-card --vs greedy --seed 7 -m "draw, place 1"',
+        "replay replays/v2/four-card.jsonl --at 6 --seat 1",
+        "rules golf --preset eight-card -r block=-20 -r match_points.K=-5 -r out_doubles=on",
+        'score --game golf --preset eight-card --layout "4 4 4 1 / 4 4 4 9"',
+    ],
     "rules": ["rules", "rules golf", "rules trash", "rules garbage -n 5 -r wild=J,K --json"],
 }
 

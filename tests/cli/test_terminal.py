@@ -123,6 +123,37 @@ def test_a_round_ends_with_its_working_and_a_question(run):
     assert tg.validate("g.jsonl")
 
 
+SECRETS = "Ac 2c 3d 4d 5c 6c 7h 8h Qc 9s"
+
+
+def test_a_peek_is_shown_once(run):
+    terminal = run("play golf --preset four-card --vs greedy --stack", SECRETS)
+    assert "3♦" not in terminal.read()
+    assert "P0 peeks at slots 3 and 4: 3♦ and 4♦." in terminal.type("")
+    assert "knock to go out [k]" in terminal.type("")
+    assert "3♦" not in terminal.shown and "7♥" not in terminal.raw
+
+
+def test_known_cards_can_be_kept_on_show(run):
+    terminal = run("play golf --preset four-card --vs greedy --show-known --stack", SECRETS)
+    assert "┆ 3♦┆┆ 4♦┆" in terminal.read() and "7♥" not in terminal.raw
+
+
+def test_people_at_one_keyboard_see_only_their_own_cards(run):
+    def secrets_after(line):
+        terminal.type(line)
+        return [card for card in ("3♦", "7♥", "9♠") if card in terminal.shown]
+
+    terminal = run("play golf --preset four-card -p Ann=human -p Bob=human --stack", SECRETS)
+    assert "Pass to Ann." in terminal.read()
+    assert [secrets_after("") for _ in range(5)] == [["3♦"], [], ["7♥"], [], []]
+    assert (secrets_after("d"), secrets_after("1")) == (["9♠"], [])
+    assert (
+        "Ann puts a card face down in slot 1" in terminal.shown and "Pass to Bob." in terminal.shown
+    )
+    assert secrets_after("") == []
+
+
 def test_a_key_typed_during_a_pause_is_nobodys_move(run):
     line = "play trash -p Mum=human -p Kid=human --seed 11 -o g.jsonl"
     terminal = run(line, TRASHGOLF_PACE="0.3")

@@ -9,7 +9,7 @@ from support import CONFORMANCE, GAMES, ROOT, positions, records
 EXPECTED = json.loads((CONFORMANCE / "expected.json").read_text())
 RECORD = Draft202012Validator(tg.json_schema())
 SENT = Draft202012Validator(tg.json_schema(bot=True))
-VALID = [*(CONFORMANCE / "valid").iterdir(), *(ROOT / "replays" / "v1").glob("*.jsonl")]
+VALID = [*CONFORMANCE.glob("**/valid/*"), *(ROOT / "replays").glob("v*/*.jsonl")]
 # A schema sees one record, so it cannot tell that a header is missing.
 MISTYPED = [
     name
@@ -38,9 +38,16 @@ def test_a_schema_fault_is_found_on_the_same_line(name):
     assert next(n for n, record in found if not RECORD.is_valid(record)) == EXPECTED[name]["line"]
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_what_a_bot_is_sent_passes_and_a_secret_does_not(name):
-    game = tg.new_game(name, players=3, seed=1, rules={"rounds": 1})
+def test_a_version_1_header_holds_nothing_later():
+    header = records(tg.new_game("golf", rules="four-card").dumps())[0]
+    assert RECORD.is_valid(header) and not RECORD.is_valid({**header, "version": 1})
+
+
+@pytest.mark.parametrize(
+    ("name", "preset"), [*((name, None) for name in GAMES), ("golf", "four-card")]
+)
+def test_what_a_bot_is_sent_passes_and_a_secret_does_not(name, preset):
+    game = tg.new_game(name, players=3, seed=1, rules=[preset, {"rounds": 1}])
     for _ in positions(game):
         SENT.validate({"type": "decide", "view": game.view(1).to_dict()})
     for record in game.seat_log(1):

@@ -14,6 +14,8 @@ from strategies import games
 from support import positions
 from trashgolf.core.actions import ALL_ACTIONS
 from trashgolf.core.cards import packs
+from trashgolf.engine.match import family_of
+from trashgolf.engine.scoring import total_of
 
 seeds = st.integers(0, 10**6)
 
@@ -43,6 +45,8 @@ def test_every_game_ends_with_its_scores_added_up(game, seed):
         assert list(legal) == sorted(legal, key=ALL_ACTIONS.index)
     assert game.is_over and game.winners and game.player is None
     assert game.totals == tuple(map(sum, zip(start, *game.scores, strict=True)))
+    low, high = family_of(game.rules).score_bounds(game.rules)
+    assert all(low <= score <= high for row in game.scores for score in row)
     assert all(game.totals[seat] == min(game.totals) for seat in game.winners)
 
 
@@ -72,3 +76,10 @@ def test_what_is_written_loads_back_to_the_same_bytes(game, seed):
     assert loaded.summary() == game.summary()
     *_, finished = positions(loaded, seed)
     assert tg.validate(finished.dumps())[0].digest == finished.digest
+
+
+@given(games(), seeds)
+def test_a_scores_items_add_up_to_it(game, seed):
+    *_, game = positions(game, seed)
+    table = game._round
+    assert tuple(total_of(table.items(seat)) for seat in range(table.seats)) == game.scores[-1]

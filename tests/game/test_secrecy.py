@@ -34,10 +34,11 @@ def all_that_is_shown(game, seat):
     return shown
 
 
-def twins(name, seed, moves, seat):
+def twins(name, rules, seed, moves, seat):
     """One game, and another with the same moves in which all that the seat has not seen differs."""
     pack = shuffled(packs(1, 0), str(seed), 1, 0)
-    options = {"players": 3, "seed": "twins", "rules": {"jokers": 0, "rounds": 1}}
+    rules = [rules, {"jokers": 0, "decks": 1, "rounds": 1, "max_turns": 12}]
+    options = {"players": 2, "seed": "twins", "rules": rules}
     *_, game = islice(positions(tg.new_game(name, stack=[pack], **options), seed), moves + 1)
     seen = str(game.seat_log(seat)[1:])
     hidden = [card for card in pack if f"'{card}'" not in seen]
@@ -48,19 +49,48 @@ def twins(name, seed, moves, seat):
     return game, twin
 
 
-@pytest.mark.parametrize("name", ["golf", "trash", "garbage"])
-def test_permuting_the_hidden_cards_changes_nothing_that_a_seat_is_shown(name):
-    for moves in range(30):
-        game, twin = twins(name, moves, moves, seat=moves % 3)
-        assert game.dumps() != twin.dumps()
-        assert all_that_is_shown(game, moves % 3) == all_that_is_shown(twin, moves % 3)
+@settings(max_examples=120)
+@given(games(most_players=2), st.integers(0, 30), st.integers(0, 1))
+def test_permuting_the_hidden_cards_changes_nothing_that_a_seat_is_shown(like, moves, seat):
+    game, twin = twins(like.game, like.rules, moves, moves, seat)
+    assert game.dumps() != twin.dumps()
+    assert all_that_is_shown(game, seat) == all_that_is_shown(twin, seat)
+    assert (game.view(None), game.seat_log(None)[1:]) == (twin.view(None), twin.seat_log(None)[1:])
+    assert tg.to_html(game, seat=seat) == tg.to_html(twin, seat=seat)
 
 
-@pytest.mark.parametrize("name", ["golf", "garbage"])
-def test_nor_the_viewer_for_that_seat_or_its_verdicts(name):
-    game, twin = twins(name, 1, 20, seat=0)
+@pytest.mark.parametrize(
+    ("name", "rules"), [("golf", None), ("golf", "four-card"), ("garbage", None)]
+)
+def test_nor_its_hints_or_its_verdicts(name, rules):
+    game, twin = twins(name, rules, 4, 7, seat=0)
     assert tg.to_html(game) != tg.to_html(twin)
     assert tg.to_html(game, seat=0, analyze=True) == tg.to_html(twin, seat=0, analyze=True)
+    assert tg.hint(game.at(0).view(0)) == tg.hint(twin.at(0).view(0))
+
+
+@settings(max_examples=40)
+@given(games(most_players=4), st.integers(0, 1000))
+def test_a_view_knows_just_what_its_seat_log_has_shown(game, seed):
+    *_, game = islice(positions(game, seed), 25)
+    for seat in (None, 0):
+        known, held = {}, None
+        for record in game.seat_log(seat):
+            kind, player = record["type"], record.get("player")
+            if kind == "deal":
+                known = {}
+            elif kind in {"draw", "take"}:
+                held = record["card"]
+            elif kind == "peek":
+                known |= {
+                    (player, s): c for s, c in zip(record["slots"], record["cards"], strict=True)
+                }
+            elif kind == "place":
+                known[player, record["slot"]] = held
+        view = game.view(seat)
+        for owner, layout in enumerate(view.layouts):
+            expected = [None if up else known.get((owner, s)) for s, up in enumerate(layout, 1)]
+            assert list(view.known[owner]) == expected
 
 
 def test_a_bot_has_no_path_to_the_seed():
@@ -86,7 +116,7 @@ def test_a_sample_agrees_with_all_that_the_seat_has_seen(game, seed):
         state, truth = sample._match.round, game._match.round
         cards = [*sum(state.layouts, []), *state.stock, *state.discard, state.held]  # noqa: RUF017
         assert Counter(filter(None, cards)) == Counter(packs(game.rules.decks, game.rules.jokers))
-        if truth.reshuffles:
+        if view.stock_ranks:
             assert ranks([*state.stock, state.held]) == ranks([*truth.stock, truth.held])
     *_, finished = positions(sample, seed)
     assert finished.winners

@@ -18,7 +18,9 @@ from trashgolf import rl
 TABLES = [
     ("golf", 2, None),
     ("golf", 12, {"rows": 3, "columns": 5, "decks": 4, "flip_after_discard": "may", "rounds": 2}),
+    ("golf", 3, {"preset": "four-card", "rounds": 2}),
     ("trash", 3, {"size": 3}),
+    ("trash", 2, {"size": 3, "take_any": True, "win_at": 1}),
     ("garbage", 4, {"rounds": 2}),
 ]
 every_table = pytest.mark.parametrize(("game", "players", "rules"), TABLES)
@@ -55,7 +57,7 @@ def test_an_episode(game, players, rules, play_forced):
     for agent, seen, reward in play_out(env, seed=5):
         view = env.game.view(env.possible_agents.index(agent))
         assert env.observation_space(agent).contains(seen)
-        assert [rl.ACTIONS[n] for n in np.flatnonzero(seen["action_mask"])] == list(view.legal)
+        assert [rl.actions(2)[n] for n in np.flatnonzero(seen["action_mask"])] == list(view.legal)
         assert sum(env.rewards.values()) == pytest.approx(0)
         paid[agent] += reward
         choices.add(len(view.legal))
@@ -191,3 +193,32 @@ def test_version_1_of_the_observation(name, actions, snapshot):
 def test_version_1_of_the_actions():
     on_slots = [f"{kind} {slot}" for kind in ("place", "flip") for slot in range(1, 16)]
     assert list(rl.ACTIONS) == ["draw", "take", "discard", "pass", *on_slots]
+
+
+def test_encoding_2_adds_the_knock_and_the_known_cards():
+    game = tg.new_game("golf", rules="four-card", stack="Ac 2c 3c Kc 5c 6c 7c 8c Qd")
+    seen = rl.observe(played(game, "take, place 1").view(1))
+    parts = {
+        name: seen["observation"][at]
+        for name, at in rl.observation_fields("golf", 2, "four-card").items()
+    }
+    assert rl.actions(2) == (*rl.ACTIONS, "knock") and seen["action_mask"][34] == 1
+    known = np.argwhere(parts["known"].reshape(2, 4, 14)).tolist()
+    assert known == [[0, 2, 6], [0, 3, 7], [1, 0, 11]]  # its own 7 and 8, and the other's queen
+    assert parts["seen_by"].reshape(2, 4, 2)[1].tolist() == [[0, 1], [0, 0], [1, 0], [1, 0]]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_encoding_2_can_be_asked_for_and_starts_as_encoding_1_does(game):
+    first, second = (rl.gym_env(game, seat=0, encoding=e).reset(seed=1)[0] for e in (None, 2))
+    assert (len(first["action_mask"]), len(second["action_mask"])) == (34, 35)
+    assert (second["observation"][: len(first["observation"])] == first["observation"]).all()
+    assert rl.env(game, encoding=2).action_space("player_0").n == 35
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"), [(1, "they need 2"), (3, "1 or 2"), ("2", "the text")]
+)
+def test_an_encoding_that_cannot_serve(encoding, cause):
+    with pytest.raises(tg.InvalidArgument, match=cause):
+        rl.env("golf", rules="four-card", encoding=encoding)

@@ -4,7 +4,7 @@ import pytest
 
 import trashgolf as tg
 from support import GAMES
-from trashgolf.rules.options import PRESETS
+from trashgolf.rules.presets import PRESETS
 
 
 @pytest.mark.parametrize(

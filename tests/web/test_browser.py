@@ -124,6 +124,16 @@ def test_switching_eyes(show):
     assert show(game, seat=1).locator("#eyes option").all_inner_texts() == ["Bob's eyes"]
 
 
+def test_a_face_down_card_shows_only_to_the_eyes_that_know_it(show):
+    page = show(tg.new_game("golf", rules="four-card", stack="Ac 2c 3d 4d 5c 6c 7h 8h"))
+    for eyes, cards, told in [("P0", ["3", "4"], "3♦"), ("P1", ["7", "8"], "7♥")]:
+        page.get_by_label("Show").select_option(label=f"{eyes}'s eyes")
+        assert [card[0] for card in cards_on(page) if card != "face down"] == cards
+        assert [card for card in ("3♦", "7♥") if card in page.locator("#caption").inner_text()] == [
+            told
+        ]
+
+
 def test_the_costliest_choice_leads_to_its_better_move(show):
     game = example("golf")
     worst = max(tg.analyze(game).decisions, key=lambda decision: decision.loss)

@@ -1,6 +1,9 @@
 from .cluster import cluster_executor as cluster_executor
 from .files import is_device as is_device
+from .files import locked as locked
+from .files import replacing as replacing
 from .files import saving as saving
+from .interrupts import held as held
 from .interrupts import watched as watched
 from .streams import Source as Source
 from .system import is_windows as is_windows

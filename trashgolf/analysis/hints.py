@@ -1,17 +1,24 @@
 """The best move and why, in words and points."""
 
 from collections.abc import Iterator, Mapping
+from random import Random
 
 from attrs import frozen
 
 from trashgolf._util.values import FrozenDict, Value
-from trashgolf._util.wording import counted
+from trashgolf._util.wording import counted, listed
 from trashgolf.analysis.values import best_action, judge
 from trashgolf.bots.golf.odds import INDEX_OF, Outlook, count_cards
-from trashgolf.core.actions import DRAW, TAKE, Action
+from trashgolf.bots.trash import discard_fits
+from trashgolf.core.actions import DRAW, KNOCK, TAKE, Action
 from trashgolf.core.cards import RANKS
-from trashgolf.engine.golf.score import scorer_for
+from trashgolf.engine.golf.score import Layout, scorer_for
+from trashgolf.engine.sample import sample_round
+from trashgolf.engine.sight import cards_known, sight_of
+from trashgolf.engine.slots import slots_in
 from trashgolf.game.game import View
+from trashgolf.render.moves import card_in_words, move_in_words
+from trashgolf.render.rulebook import rank_name
 from trashgolf.rules.options import GolfRules
 
 
@@ -38,48 +45,66 @@ def hint(view: View) -> Hint:
 
 
 def reason_for(view: View, move: Action) -> str:
+    """The move in cards, and then why."""
     if len(view.legal) == 1:
-        return "It is the only move."
-    if isinstance(view.rules, GolfRules):
-        return " ".join(_golf_reasons(view, view.rules, move))
-    return _trash_reason(view, move)
+        reasons = ["It is the only move."]
+    elif isinstance(view.rules, GolfRules):
+        reasons = list(_golf_reasons(view, view.rules, move))
+    else:
+        reasons = [_trash_reason(view, move)]
+    words = move_in_words(view, move)
+    return " ".join([f"{words[0].upper()}{words[1:]}.", *reasons])
 
 
 def _golf_reasons(view: View, rules: GolfRules, move: Action) -> Iterator[str]:
-    count, layout = count_cards(view, rules), view.layouts[view.seat]
-    mine = Outlook(count.odds, layout)
+    count, cards = count_cards(view, rules), cards_known(view, view.seat)
+    mine = Outlook(count.odds, cards)
     if move == DRAW:
         saved = abs(mine.change_by_draw(count))
         yield f"A card from the stock saves you {saved:.1f} points on average."
     elif move == TAKE:
-        after = mine.score + mine.best_changes(False)[INDEX_OF[view.discard[-1]]]
-        yield f"It takes your expected score from {mine.score:.1f} to {after:.1f}."
+        # Where it then goes depends on no hidden card, so any sample will do.
+        taken = sight_of(
+            View, view.game, sample_round(view, Random(0)).after(TAKE), view.seat, None
+        )
+        place = best_action(taken, judge(taken).values)
+        yield f"Then {move_in_words(taken, place).replace(card_in_words(taken.held), 'it', 1)}."
+        yield from _golf_reasons(taken, rules, place)
+    elif move == KNOCK:
+        yield f"Your expected score is {mine.score:.1f}, and more turns would help the others more."
     elif move.kind == "place" and move.slot:
+        yield from _matches_made(rules, cards, move.slot, view.held)
         after = mine.score + mine.changes(move.slot - 1, False)[INDEX_OF[view.held]]
-        laid = [view.held if slot == move.slot else card for slot, card in enumerate(layout, 1)]
-        if any(
-            i.kind == "cancel" and i.slots >> move.slot - 1 & 1
-            for i in scorer_for(rules).items(laid)
-        ):
-            yield "That cancels the column."
         yield f"It takes your expected score from {mine.score:.1f} to {after:.1f}."
-    elif move.kind == "flip":
+    elif move.slot and cards[move.slot - 1]:
+        yield "You know that card, and turning it up brings the end of the round nearer."
+    elif move.slot:
         mean = count.odds.mean
         yield f"A face-down card averages {mean:.1f}; once seen, it can be matched or swapped."
     else:
         yield f"Your expected score stays {mine.score:.1f}."
-    if view.out is None and layout.count(None) == 1 and move.slot:
-        goes_out = layout[move.slot - 1] is None
+    if view.out is None and view.layouts[view.seat].count(None) == 1 and move.slot:
+        goes_out = sample_round(view, Random(0)).after(move).out is not None
         yield "You go out." if goes_out else "You stay in, as going out now is worth less."
 
 
+def _matches_made(rules: GolfRules, cards: Layout, slot: int, held: str | None) -> Iterator[str]:
+    scorer, laid = scorer_for(rules), [*cards[: slot - 1], held, *cards[slot:]]
+    for kind, slots, _ in scorer.items(laid):
+        if kind != "card" and slot in slots_in(slots):
+            what = "the column" if slots in scorer.columns else f"slots {listed(slots_in(slots))}"
+            yield "That makes a block." if kind == "block" else f"That cancels {what}."
+
+
 def _trash_reason(view: View, move: Action) -> str:
+    if move.slot is None and not discard_fits(view):
+        return "The discard fits nowhere, so taking it only passes the turn."
     if move == TAKE:
         return "The discard is sure to fit, and a drawn card may not."
     if move.slot is None:
         return "A drawn card may do more for you than the discard."
     rank = RANKS[move.slot - 1]
-    left = f"{counted(view.unseen[rank], 'card')} of that rank unseen"
+    left = f"{counted(view.unseen[rank], rank_name(rank))} unseen"
     in_stock = (
         "" if view.stock_ranks is None else f", {view.stock_ranks[rank]} of them in the stock"
     )

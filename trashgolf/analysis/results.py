@@ -23,7 +23,7 @@ class Decision(Value):
     `line` is its record's, and `at` the number of actions before it. `values` has each legal
     action's expected margin for the round, and `loss` is the best less the played one. `noise`
     is how wrong a loss may be, and 0 where the values are exact. `mark` is None, `inaccuracy`,
-    `mistake` or `blunder`.
+    `mistake` or `blunder`. With a mark, `reason` tells the best move and why, as a hint does.
     """
 
     line: int
@@ -36,6 +36,7 @@ class Decision(Value):
     round: int
     at: int
     noise: float
+    reason: str | None = None
 
 
 @frozen

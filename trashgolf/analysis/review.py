@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from trashgolf._util.streams import Source
 from trashgolf._util.values import FrozenDict
+from trashgolf.analysis.hints import reason_for
 from trashgolf.analysis.results import Analysis, Decision, Judgement, PlayerAnalysis
 from trashgolf.analysis.values import best_action, judge, point_scale
 from trashgolf.engine.scoring import margin
@@ -48,17 +49,19 @@ def judged_decisions(
             judgement = judge(view)
             values = judgement.values
             loss = round(max(values.values()) - values[played], 12)
+            best, mark = best_action(view, values), _mark(view, judgement, loss)
             yield Decision(
                 line=saved.lines[index],
                 player=event.player,
                 played=played,
-                best=best_action(view, values),
+                best=best,
                 loss=loss,
-                mark=_mark(view, judgement, loss),
+                mark=mark,
                 values=FrozenDict(values),
                 round=before.round,
                 at=before.action_count,
                 noise=judgement.noise,
+                reason=reason_for(view, best) if mark else None,
             )
         if progress:
             progress(before.action_count + 1, saved.game.action_count)

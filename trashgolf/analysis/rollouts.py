@@ -4,15 +4,17 @@ from itertools import islice
 from math import sqrt
 from random import Random
 from statistics import fmean, variance
+from typing import cast
 
 from trashgolf._util.values import record_line
 from trashgolf.analysis.results import Judgement
 from trashgolf.bots import trash
-from trashgolf.core.actions import Action
+from trashgolf.core.actions import DRAW, TAKE, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.round import Round
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.scoring import margin
+from trashgolf.engine.trash.turn import TrashRound
 from trashgolf.game.game import View
 from trashgolf.rules.options import TrashRules
 
@@ -34,7 +36,7 @@ def rollout_values(view: View, rules: TrashRules) -> Judgement:
     margins: dict[Action, list[float]] = {action: [] for action in view.legal}
     samples = _ROLLOUTS // len(view.legal)
     for _ in range(samples):
-        dealt = sample_round(view, rng)
+        dealt = cast("TrashRound", sample_round(view, rng))
         for action, results in margins.items():
             table = dealt.copy()
             _uncover_alike(table, usual, action)
@@ -42,7 +44,9 @@ def rollout_values(view: View, rules: TrashRules) -> Judgement:
             while legal := table.legal:
                 # `take` is listed last, and a wild goes where the rank was scarcest at the start.
                 is_wild = len(legal) > 1 and legal[0].slot
-                table.step(min(legal, key=lambda a: order[a.slot or 1]) if is_wild else legal[-1])
+                choice = min(legal, key=lambda a: order[a.slot or 1]) if is_wild else legal[-1]
+                is_useless = choice is TAKE and not table.fits(table.player, table.discard[-1])
+                table.step(DRAW if is_useless else choice)
             results.append(margin(table.scores, dealt.player))
     base = fmean(margins[usual])
     values, noise = {}, 0.0

@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from trashgolf.bots.golf.bonuses import bonuses_for
 from trashgolf.bots.golf.odds import Odds, Outlook
 from trashgolf.core.actions import DRAW, Action
-from trashgolf.core.cards import RANK_OF, RANKS
+from trashgolf.core.cards import RANK_OF, RANKS, packs
+from trashgolf.core.events import OWNER, sees
 from trashgolf.engine.golf.score import depends_on_the_others, scorer_for, with_going_out
 from trashgolf.engine.round import Round
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.scoring import margin
+from trashgolf.engine.sight import hides_draws
 from trashgolf.engine.slots import slots_in
 from trashgolf.engine.trash import score as trash
 from trashgolf.engine.trash.turn import TrashRound
@@ -31,6 +34,8 @@ class _TooBig(Exception):
 
 def exact_values(view: View) -> dict[Action, float] | None:
     """The values, if the round must end with this turn and that is small enough to enumerate."""
+    if not _hides_only_chance(view):
+        return None
     # Which sample it is does not matter: each hidden card is tried as every rank it could be.
     table = sample_round(view, Random(0))
     is_long_chain = (
@@ -46,6 +51,14 @@ def exact_values(view: View) -> dict[Action, float] | None:
         return None
 
 
+def _hides_only_chance(view: View) -> bool:
+    """Whether the unseen cards are all alike: none was kept by choice, or may be counted."""
+    if any(OWNER in row for seat, row in enumerate(view.seen_by) if seat != view.seat):
+        return False
+    first_stock = len(packs(view.rules.decks, view.rules.jokers)) - sum(map(len, view.layouts)) - 1
+    return not hides_draws(view.rules) or view.turns < first_stock  # so there was no reshuffle
+
+
 class _Search:
     def __init__(self, seat: int) -> None:
         self._seat = seat
@@ -54,7 +67,10 @@ class _Search:
     def value(self, table: Round, action: Action) -> float:
         table = table.copy()
         hidden = [
-            (seat, slot - 1) for seat, down in enumerate(table.down) for slot in slots_in(down)
+            (seat, slot - 1)
+            for seat, down in enumerate(table.down)
+            for slot in slots_in(down)
+            if not sees(self._seat, table.seen_by.get((seat, slot)), seat)
         ]
         slots: list[Place] = [(table.layouts[seat], index) for seat, index in hidden]
         stock: list[Place] = [(table.stock, index) for index in range(len(table.stock))]
@@ -93,13 +109,16 @@ class _Search:
                 _expected_trash_score(rules, turned, pool) if turned else end.scores[seat]
                 for seat, turned in enumerate(indexes)
             ]
-        elif depends_on_the_others(rules) and end.out is not None:
+        elif (depends_on_the_others(rules) and end.out is not None) or not bonuses_for(
+            rules
+        ).is_exact:
             ranks = [[RANK_OF[card] for card in layout] for layout in end.layouts]
             return self._by_every_reveal(rules, ranks, end.out, hidden, pool)
         else:
             odds = Odds(rules, [pool[rank] for rank in RANKS])
             scores = [
                 Outlook(odds, [None if i in turned else c for i, c in enumerate(layout)]).score
+                + rules.out_points * (seat == end.out)
                 if turned
                 else end.scores[seat]
                 for seat, (layout, turned) in enumerate(zip(end.layouts, indexes, strict=True))
@@ -114,7 +133,7 @@ class _Search:
         hidden: Hidden,
         pool: Counter[str],
     ) -> float:
-        """For the rules under which one score depends on another."""
+        """For the rules under which the odds of each layout alone do not give it."""
         if not hidden:
             self._spend(1)
             scores = list(map(scorer_for(rules).score, ranks))

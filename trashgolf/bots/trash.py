@@ -1,7 +1,10 @@
 """The built-in players of Trash and Garbage, whose only choices are the pile and a wild's slot."""
 
+from random import Random
+
 from trashgolf.core.actions import TAKE, Action
 from trashgolf.core.cards import RANKS
+from trashgolf.engine.sample import sample_round
 from trashgolf.engine.trash.score import is_open
 from trashgolf.game.game import View
 from trashgolf.rules.options import TrashRules
@@ -10,7 +13,7 @@ from trashgolf.rules.options import TrashRules
 def greedy(view: View) -> Action:
     """Take a discard that fits, and put a wild where the rank is least likely to come."""
     if view.phase == "start":
-        return TAKE if TAKE in view.legal else view.legal[0]
+        return TAKE if TAKE in view.legal and discard_fits(view) else view.legal[0]
     return min(view.legal, key=lambda action: copies_to_come(view, _rank_for(action)))
 
 
@@ -35,6 +38,12 @@ def expert(view: View, rules: TrashRules) -> Action:
 PASSED_ON = 0.8
 # A rank that a wild has covered is discarded, to the gain of a next player who wants it.
 DENIED = 0.8
+
+
+def discard_fits(view: View) -> bool:
+    if not (isinstance(view.rules, TrashRules) and view.rules.take_any):
+        return TAKE in view.legal
+    return sample_round(view, Random(0)).after(TAKE).phase != "taken"
 
 
 def copies_to_come(view: View, rank: str) -> float:

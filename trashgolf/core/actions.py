@@ -10,10 +10,10 @@ from trashgolf._util.wording import listed, quote
 from trashgolf.errors import UnreadableAction
 
 MAX_SLOTS = 15
-KINDS = ("draw", "take", "discard", "pass", "place", "flip")
+KINDS = ("draw", "take", "discard", "pass", "knock", "place", "flip")
 SLOT_KINDS = ("place", "flip")
 
-_TYPED = re.compile(r"(draw|take|discard|pass)|(place|flip)\s*([0-9]{1,9})")
+_TYPED = re.compile(r"(draw|take|discard|pass|knock)|(place|flip)\s*([0-9]{1,9})")
 
 
 class Action(str):
@@ -31,7 +31,7 @@ class Action(str):
         match = _TYPED.fullmatch(text.strip().lower()) if isinstance(text, str) else None
         if match is None:
             raise UnreadableAction(
-                f"{quote(text)} is not a move: a move is draw, take, discard, pass, "
+                f"{quote(text)} is not a move: a move is draw, take, discard, pass, knock, "
                 "place N or flip N"
             )
         kind = KINDS[KINDS.index(match[1] or match[2])]  # the interned text compares fastest
@@ -54,10 +54,10 @@ class Action(str):
         return f"Action({str(self)!r})"
 
 
-DRAW, TAKE, DISCARD, PASS = (Action(kind) for kind in KINDS[:4])
+DRAW, TAKE, DISCARD, PASS, KNOCK = (Action(kind) for kind in KINDS[:5])
 PLACE = tuple(Action(f"place {slot + 1}") for slot in range(MAX_SLOTS))
 FLIP = tuple(Action(f"flip {slot + 1}") for slot in range(MAX_SLOTS))
-ALL_ACTIONS = (DRAW, TAKE, DISCARD, PASS, *PLACE, *FLIP)
+ALL_ACTIONS = (DRAW, TAKE, DISCARD, PASS, KNOCK, *PLACE, *FLIP)
 _BY_PARTS = {(action.kind, action.slot): action for action in ALL_ACTIONS}
 
 

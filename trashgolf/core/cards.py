@@ -1,6 +1,7 @@
 """Cards and ranks, which are plain strings, and the forgiving reading of typed ones."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 
 JOKER = "Jk"
@@ -47,3 +48,14 @@ def read_card(text: str) -> str | None:
 def split_words(text: str) -> list[str]:
     """Part a typed list of cards or ranks at spaces, commas and semicolons."""
     return re.findall(r"[^\s,;]+", text)
+
+
+def typed_card(word: str, points: Mapping[str, int]) -> str | None:
+    """A typed card or bare rank, or None.
+
+    A number that is no rank is the one rank with those `points`, as on Play Nine's cards.
+    """
+    # The rank comes first, so that "jack" and "ace" are not taken for a rank and a suit.
+    number = word.replace("\u2212", "-")
+    worth = [rank for rank, value in points.items() if str(value) == number]
+    return read_rank(word) or read_card(word) or (worth[0] if len(worth) == 1 else None)

@@ -23,6 +23,13 @@ OWNER, ALL = "owner", "all"  # who has seen a card; None is nobody
 T = TypeVar("T")
 Public = Annotated[T, ALL]
 Private = Annotated[T, OWNER]
+Laid = Annotated[T, "laid"]  # public, unless the card is `FaceDown`
+
+
+class FaceDown(str):
+    """In an entry, a card that was laid face down, so that only its player has seen it there."""
+
+    __slots__ = ()
 
 
 def sees(seat: int | None, seen_by: str | None, owner: int | None) -> bool:
@@ -62,6 +69,14 @@ class Deal(Event):
 
 
 @frozen
+class Peek(Event):
+    type = "peek"
+    player: Public[int]
+    slots: Public[tuple[int, ...]]
+    cards: Private[tuple[Card, ...]]
+
+
+@frozen
 class Draw(Event):
     type = "draw"
     player: Public[int]
@@ -89,11 +104,17 @@ class Pass(Event):
 
 
 @frozen
+class Knock(Event):
+    type = "knock"
+    player: Public[int]
+
+
+@frozen
 class Place(Event):
     type = "place"
     player: Public[int]
     slot: Public[int]
-    card: Public[Card]
+    card: Laid[Card]
     replaced: Public[Card]
 
 
@@ -172,7 +193,7 @@ class Outcome(Value):
 EVENT_CLASSES: dict[str, Any] = {
     cls.type: cls
     for cls in (
-        *(Deal, Draw, Take, Discard, Pass, Place, Flip),
+        *(Deal, Peek, Draw, Take, Discard, Pass, Knock, Place, Flip),
         *(Out, Skip, Reveal, Reshuffle, RoundEnd, Stop, Forfeit, GameEnd),
     )
 }
@@ -182,7 +203,8 @@ RECORD_KEYS = {
 
 
 def event_of(entry: Entry) -> Event:
-    event: Event = EVENT_CLASSES[entry[0]](*entry[1:])
+    values = (str(value) if type(value) is FaceDown else value for value in entry[1:])
+    event: Event = EVENT_CLASSES[entry[0]](*values)
     return event
 
 
@@ -199,7 +221,10 @@ def record_seen(entry: Entry, seat: int | None) -> dict[str, Any]:
     """The record as that seat saw it."""
     record = record_of(entry)
     for declared in fields(EVENT_CLASSES[entry[0]]):
-        if not sees(seat, marked(declared)[1], record.get("player")):
+        seen_by = marked(declared)[1]
+        if seen_by == "laid":
+            seen_by = OWNER if type(record[declared.name]) is FaceDown else ALL
+        if not sees(seat, seen_by, record.get("player")):
             record[declared.name] = _blank(record[declared.name])
     return record
 

@@ -12,6 +12,7 @@ from trashgolf.core.events import (
     EVENT_CLASSES,
     FORFEIT_REASONS,
     GAME_REASONS,
+    OWNER,
     ROUND_REASONS,
     Card,
     marked,
@@ -19,11 +20,12 @@ from trashgolf.core.events import (
 from trashgolf.core.seats import MAX_PLAYERS, MIN_PLAYERS
 from trashgolf.engine.sight import PHASES
 from trashgolf.replay import header
-from trashgolf.rules.options import GAMES, OPTIONS
+from trashgolf.rules.options import ALL_OPTIONS, GAMES, OPTIONS
 
 Schema = dict[str, Any]
 
 _CARD = {"$ref": "#/$defs/card"}
+_SEEN_BY = {"enum": [OWNER, ALL, None]}
 _INTEGER = {"type": "integer"}
 _COUNT = {"type": "integer", "minimum": 0}
 _POSITIVE = {"type": "integer", "minimum": 1}
@@ -57,7 +59,7 @@ def json_schema(*, bot: bool = False) -> dict[str, Any]:
     return fresh
 
 
-def _when(key: str, value: str, then: Schema) -> Schema:
+def _when(key: str, value: object, then: Schema) -> Schema:
     return {"if": {"properties": {key: {"const": value}}, "required": [key]}, "then": then}
 
 
@@ -111,7 +113,14 @@ def _with_rules(required: Schema, optional: Schema | None = None) -> Schema:
     """An object whose `rules` are those of its `game`."""
     schema = _object({**required, "game": {"enum": list(GAMES)}, "rules": {}}, optional)
     by_game = {game: {"properties": {"rules": {"$ref": f"#/$defs/{game}_rules"}}} for game in GAMES}
-    return {**schema, "allOf": [_when("game", game, then) for game, then in by_game.items()]}
+    conditions = [_when("game", game, then) for game, then in by_game.items()]
+    return {**schema, "allOf": [*conditions, _when("version", 1, _within_version_1())]}
+
+
+def _within_version_1() -> Schema:
+    options: Schema = {name: False for name, option in ALL_OPTIONS.items() if option.version > 1}
+    options["flip_after_discard"] = {"not": {"const": "unless_last"}}
+    return {"properties": {"restack": False, "rules": {"properties": options}}}
 
 
 def _opening(kind: str) -> Schema:
@@ -119,7 +128,7 @@ def _opening(kind: str) -> Schema:
     return {
         "type": {"const": kind},
         "format": {"const": header.FORMAT},
-        "version": {"const": header.VERSION},
+        "version": {"enum": list(range(1, header.VERSION + 1))},
         "players": _list(name, minItems=MIN_PLAYERS, maxItems=MAX_PLAYERS, uniqueItems=True),
     }
 
@@ -129,6 +138,7 @@ def _header() -> Schema:
     tags = {"maxProperties": header.MAX_TAGS, "propertyNames": tag, "additionalProperties": tag}
     optional = {
         "stack": _list(_list(_CARD)),
+        "restack": _list(_list(_list(_CARD))),
         "agents": _list(_text(1, header.MAX_NAME), maxItems=MAX_PLAYERS),
         "meta": {"type": "object", **tags},
     }
@@ -159,7 +169,9 @@ def _decide() -> Schema:
             "legal": _list({"enum": ALL_ACTIONS}),
         },
         {
-            "held_seen_by": {"enum": ["owner", "all", None]},
+            "held_seen_by": _SEEN_BY,
+            "known": _list(_list(_or_null(_CARD))),
+            "seen_by": _list(_list(_SEEN_BY)),
             "outcome": _or_null(
                 _object({"reason": {"enum": GAME_REASONS}, "winners": _list(_SEAT)})
             ),

@@ -7,30 +7,42 @@ from hashlib import shake_128
 from typing import TypeVar
 
 T = TypeVar("T")
-Stack = tuple[tuple[str, ...], ...]
+Stack = tuple[tuple[str, ...], ...]  # cards for each round
+Restack = tuple[Stack, ...]  # for each round, cards for each reshuffle
 
 
 class Deck:
     """A game's source of cards: its seed, and any cards that were put on top."""
 
-    __slots__ = ("seed", "stack")
+    __slots__ = ("restack", "seed", "stack")
 
-    def __init__(self, seed: str, stack: Stack = ()) -> None:
-        self.seed, self.stack = seed, stack
+    def __init__(self, seed: str, stack: Stack = (), restack: Restack = ()) -> None:
+        self.seed, self.stack, self.restack = seed, stack, restack
 
     def for_deal(self, cards: Iterable[str], round_number: int) -> list[str]:
         """The cards in the order that they are dealt."""
         order = shuffled(cards, self.seed, round_number, 0)
-        if round_number <= len(self.stack):
-            on_top = self.stack[round_number - 1]
-            for card in on_top:
-                order.remove(card)
-            order[:0] = on_top
-        return order
+        return (
+            _on_top(self.stack[round_number - 1], order)
+            if round_number <= len(self.stack)
+            else order
+        )
 
     def for_reshuffle(self, cards: Iterable[str], round_number: int, reshuffle: int) -> list[str]:
         """The cards in the order that they are drawn."""
-        return shuffled(cards, self.seed, round_number, reshuffle)
+        order = shuffled(cards, self.seed, round_number, reshuffle)
+        chosen = self.restack[round_number - 1] if round_number <= len(self.restack) else ()
+        return _on_top(chosen[reshuffle - 1], order) if reshuffle <= len(chosen) else order
+
+
+def _on_top(chosen: Iterable[str], order: list[str]) -> list[str]:
+    """A chosen card that is not there is passed over."""
+    taken = []
+    for card in chosen:
+        if card in order:
+            order.remove(card)
+            taken.append(card)
+    return taken + order
 
 
 def shuffled(items: Iterable[T], seed: str, round_number: int, reshuffle: int) -> list[T]:

@@ -159,15 +159,16 @@ class Round(ABC):
             cause = self._objection(action)
         return IllegalAction(f"cannot {action}: {cause}; {legal_in_words(self.legal)}")
 
-    def _end_turn(self, skips: bool = False) -> None:
+    def _end_turn(self, skips: bool = False, knocks: bool = False) -> None:
         self.held = ""
         self.turns = turns = self.turns + 1
         mover, out = self.player, self.out
         if out is not None:
-            self._reveal(mover)
-        elif not self.down[mover]:
+            if not self.tables.late_reveal:
+                self._reveal(mover)
+        elif knocks or not self.down[mover]:
             self.out = out = mover
-            self.finished = (mover,)
+            self.finished = () if knocks else (mover,)
             self.log.append(("out", mover))
             if not self.rules.last_turn:
                 return self._end_round("out")
@@ -208,7 +209,8 @@ class Round(ABC):
 
     def _end_round(self, reason: str) -> None:
         for seat in clockwise_after(self.player, self.seats):
-            if self.down[seat] or seat == self.out:  # any other has been revealed already
+            # Any other has been revealed already.
+            if self.down[seat] or seat == self.out or self.tables.late_reveal:
                 self._reveal(seat)
         self.scores = scores = self._scores()
         self.totals = totals = tuple(map(add, self.totals, scores))

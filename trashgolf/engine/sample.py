@@ -1,6 +1,7 @@
 """Dealing the hidden cards of a view afresh, for bots that search."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import chain
 from random import Random
 
@@ -9,7 +10,7 @@ from trashgolf.core.events import ALL
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.match import Match, family_of
 from trashgolf.engine.round import Round
-from trashgolf.engine.sight import Sight
+from trashgolf.engine.sight import Sight, cards_known
 from trashgolf.engine.slots import mask_of
 
 
@@ -25,8 +26,11 @@ def sample_match(view: Sight, rng: Random, one_round: bool) -> Match:
 def sample_round(view: Sight, rng: Random) -> Round:
     deck = Deck(rng.random().hex())
     table = family_of(view.rules)(view.rules, deck, view.round, view.dealer, view.totals)
-    face_down, table.stock = _hidden_cards(view, rng)
-    table.layouts = [[card or face_down.pop() for card in layout] for layout in view.layouts]
+    layouts = [cards_known(view, seat) for seat in range(table.seats)]
+    face_down, table.stock = _hidden_cards(view, layouts, rng)
+    table.layouts = [[card or face_down.pop() for card in layout] for layout in layouts]
+    for seat, row in enumerate(view.seen_by):
+        table.seen_by |= {(seat, slot): who for slot, who in enumerate(row, 1) if who}
     table.down = [mask_of(s for s, card in enumerate(row, 1) if not card) for row in view.layouts]
     table.discard, table.reshuffles = list(view.discard), int(view.stock_ranks is not None)
     table.held = table.stock.pop() if len(table.stock) > view.stock else view.held or ""
@@ -40,13 +44,15 @@ def sample_round(view: Sight, rng: Random) -> Round:
     return table
 
 
-def _hidden_cards(view: Sight, rng: Random) -> tuple[list[str], list[str]]:
+def _hidden_cards(
+    view: Sight, layouts: Sequence[Sequence[str | None]], rng: Random
+) -> tuple[list[str], list[str]]:
     """Shuffled cards for the face-down slots, and for the stock with another's hidden card."""
     left = Counter(packs(view.rules.decks, view.rules.jokers))
-    left.subtract(card for card in chain(*view.layouts, view.discard, [view.held]) if card)
+    left.subtract(card for card in chain(*layouts, view.discard, [view.held]) if card)
     hidden = _shuffled(list(left.elements()), rng)
     if view.stock_ranks is None:
-        face_down = sum(layout.count(None) for layout in view.layouts)
+        face_down = sum(layout.count(None) for layout in layouts)
         return hidden[:face_down], hidden[face_down:]
     wanted = dict(view.stock_ranks)
     for_layouts: list[str] = []

@@ -24,7 +24,7 @@ from trashgolf.errors import IllegalAction, InvalidArgument, NoReplay, Unreadabl
 from trashgolf.game.history import History
 from trashgolf.game.view_json import view_from
 from trashgolf.replay.canonical import commit_of, entry_lines, header_line, seat_records
-from trashgolf.replay.header import Header, StackLike, make_header
+from trashgolf.replay.header import Header, RestackLike, StackLike, make_header
 from trashgolf.rules.options import AnyRules
 from trashgolf.rules.resolve import RulesLike
 
@@ -38,6 +38,7 @@ def new_game(
     stack: StackLike = None,
     agents: Iterable[str] | None = None,
     meta: Mapping[str, str] | None = None,
+    restack: RestackLike = None,
 ) -> Game:
     """Deal a game of `golf`, `trash` or `garbage`, or raise `InvalidRules`.
 
@@ -49,9 +50,17 @@ def new_game(
         stack: for each round, cards to put on top of the pack, as a list or as "As Kh ...".
         agents: a word for who plays each seat, such as `human`, kept in the replay.
         meta: your own tags, text to text, kept in the replay.
+        restack: for each round, a list with the cards to put on top after each reshuffle.
     """
     header = make_header(
-        game, players=players, seed=seed, rules=rules, stack=stack, agents=agents, meta=meta
+        game,
+        players=players,
+        seed=seed,
+        rules=rules,
+        stack=stack,
+        agents=agents,
+        meta=meta,
+        restack=restack,
     )
     return Game(header)
 
@@ -232,6 +241,11 @@ class Game:
         return self._header.stack
 
     @property
+    def restack(self) -> tuple[tuple[tuple[str, ...], ...], ...]:
+        """For each round and each of its reshuffles, the cards that were put on top."""
+        return self._header.restack
+
+    @property
     def agents(self) -> tuple[str, ...]:
         """A word for who plays each seat; empty if none were given."""
         return self._header.agents
@@ -358,17 +372,21 @@ class View(Sight):
         game, rules, round, dealer, totals, outcome: as in the game.
         player: the seat to act, or None once the game is over.
         turns: the turns finished in this round.
-        phase: `opening`, `start`, `drawn`, `taken` or `flip` in Golf; `start` or `chain` in the
-            Trash family; `over`.
+        phase: `opening`, `start`, `drawn`, `taken` or `flip` in Golf; `start`, `chain` or
+            `taken` in the Trash family; `over`.
         layouts: each seat's cards, with None where face down.
+        known: in that shape, the face-down cards that this seat has seen, and None elsewhere.
+        seen_by: in that shape, `owner` or `all` for a face-down card that has been seen.
         held: the card in the mover's hand; None if there is none or it is hidden.
         held_seen_by: `owner` while only the mover has seen that card, `all` once everyone has,
             and None if no card is held.
         discard: the discard pile, bottom first.
         stock: how many cards the stock has.
-        unseen: for each rank, how many are face down, in the stock or hidden in another's hand.
+        unseen: for each rank, how many this seat has not seen: face down, in the stock or in
+            another's hand.
         stock_ranks: None until a reshuffle; then the same count for the stock alone (with
-            another's hidden card), which everyone can work out.
+            another's hidden card), which everyone can work out. Always None under
+            `place_face_down`.
         out: the seat that is out, or None.
         finished: the seats that have completed their layouts, in order.
         missing: in the Trash family, each seat's missing slots once a reveal has fixed them.

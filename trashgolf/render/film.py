@@ -20,6 +20,7 @@ class Audience(NamedTuple):
     seat: int | None = None
     sees_every_move: bool = False
     sees_face_down: bool = False
+    is_reminded: bool = True  # of the face-down cards that it knows
 
 
 @frozen
@@ -44,7 +45,9 @@ class Camera:
     """Follows a `Game` on a table of its own. Feed it the game's events in order."""
 
     def __init__(self, game: Any, audience: Audience) -> None:
-        self._header = Header(game.game, game.seed, game.players, game.rules, game.stack)
+        self._header = Header(
+            game.game, game.seed, game.players, game.rules, game.stack, restack=game.restack
+        )
         self._match = self._header.deal()
         self.audience = audience
 
@@ -59,13 +62,17 @@ class Camera:
                 yield self._frame(table, table.log[logged:])
 
     def _frame(self, table: Round, entries: list[Entry]) -> Frame:
-        seat, sees_every_move, sees_face_down = self.audience
+        seat, sees_every_move, sees_face_down, is_reminded = self.audience
         records = [record_of(e) if sees_every_move else record_seen(e, seat) for e in entries]
         view = sight_of(
             Sight, self._header.game, table, table.player if sees_every_move else seat, None
         )
         scene = scene_of(
-            view, self._header.players, records, table.layouts if sees_face_down else None
+            view,
+            self._header.players,
+            records,
+            table.layouts if sees_face_down else None,
+            is_reminded and not sees_every_move,
         )
         sums = (
             working(table.rules, cards, table.items(owner), table.totals[owner])

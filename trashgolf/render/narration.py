@@ -11,10 +11,12 @@ from trashgolf.replay.report import Report
 
 _SENTENCES = {
     "deal": "Round {round}: {dealer} deals{turned_up}.",
+    "peek": "{player} peeks at {slots}{seen}.",
     "draw": "{player} draws {card}.",
     "take": "{player} takes {card} from the discard pile.",
     "discard": "{player} discards {card}.",
     "pass": "{player} passes.",
+    "knock": "{player} knocks.",
     "place": "{player} puts {card} in slot {slot}, replacing {replaced}.",
     "flip": "{player} flips slot {slot}: {card}.",
     "out": "{player} is out.",
@@ -59,7 +61,9 @@ def narrate(
         elif key in {"card", "replaced"}:
             words[key] = card_label(value, symbols) if value else "a card"
         elif key == "cards":
-            words[key] = listed(card_label(card, symbols) for card in value)
+            words[key] = listed(card_label(card, symbols) for card in value if card)
+            words["seen"] = words[key] and f": {words[key]}"
+            words["slots"] = f"slot{'s' * (len(value) > 1)} {listed(record['slots'])}"
         elif key == "upcard":
             words["turned_up"] = f" and turns up {card_label(value, symbols)}" if value else ""
         elif key == "stock":
@@ -68,6 +72,8 @@ def narrate(
             words[key] = _REASONS.get(value)
         elif key == "winners":
             words[key] = tell_winners(players, value)
+    if record["type"] == "place" and record["card"] is None:
+        words["card"] = "a card face down"
     return _SENTENCES[record["type"]].format_map(words)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from trashgolf.rules.kinds import option_text
-from trashgolf.rules.options import OPTIONS, PRESETS, AnyRules
+from trashgolf.rules.options import OPTIONS, AnyRules
+from trashgolf.rules.presets import PRESETS
 from trashgolf.rules.resolve import changed_options, layered_rules
 
 

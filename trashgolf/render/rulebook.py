@@ -19,6 +19,7 @@ _NAMESAKES = {
     "trash": "for nine cards, play garbage",
     "garbage": "for Ace to 10, play trash",
 }
+_GROUPS = {"columns": "column", "rows": "row", "diagonals": "long diagonal", "anywhere": "pair"}
 _RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king", "Jk": "joker"}
 
 
@@ -29,8 +30,9 @@ def opening_line(game: str, rules: AnyRules) -> str:
 
 def goal(rules: AnyRules) -> str:
     if isinstance(rules, GolfRules):
-        aim = f"Swap high cards for low ones. {' '.join(_matching(rules))} Lowest total wins."
-        return f"{aim} Points are {_points(rules)}."
+        knock = ["Knock when you think that you are lowest."] * rules.knock
+        aim = ["Swap high cards for low ones.", *_matching(rules), *knock, "Lowest total wins."]
+        return f"{' '.join(aim)} Points are {_points(rules)}."
     chain = "Each card you place uncovers the next one to play."
     return f"Fill each slot with its own rank, ace in slot 1. {chain} {_wilds(rules)}".strip()
 
@@ -39,15 +41,21 @@ def how_to_play(rules: AnyRules) -> list[str]:
     """Paragraphs, each starting with its subject."""
     cards = len(packs(rules.decks, rules.jokers))
     upcard = ", and one card starts the discard pile" if rules.upcard else ""
-    stock = (
-        f"Nobody may look at a face-down card. The rest of the {cards} cards are the stock{upcard}."
-    )
+    looking = "Nobody may look at a face-down card."
+    if isinstance(rules, GolfRules) and rules.peeks:
+        own = f"their last {rules.peeks} cards" if rules.peeks > 1 else "their last card"
+        looking = f"Each looks once, in private, at {own}. After that, {looking.lower()}"
+    stock = f"{looking} The rest of the {cards} cards are the stock{upcard}."
     parts = _golf(rules, stock) if isinstance(rules, GolfRules) else _trash(rules, stock)
     return [" ".join(sentence for sentence in sentences if sentence) for sentences in parts]
 
 
+def rank_name(rank: str) -> str:
+    return _RANK_NAMES.get(rank, rank)
+
+
 def _names(ranks: tuple[str, ...], last: str = "or") -> str:
-    return listed((_RANK_NAMES.get(rank, rank) for rank in ranks), last)
+    return listed(map(rank_name, ranks), last)
 
 
 def _wilds(rules: TrashRules) -> str:
@@ -57,9 +65,12 @@ def _wilds(rules: TrashRules) -> str:
 
 def _going_out(rules: AnyRules) -> list[str]:
     then = "Everyone else gets one more turn, and then" if rules.last_turn else "At once"
+    knocks = ", or who knocks," if isinstance(rules, GolfRules) and rules.knock else ""
+    is_late = isinstance(rules, GolfRules) and rules.late_reveal and rules.last_turn
     return [
-        "The end of a round. A player with no face-down card left is out.",
+        f"The end of a round. A player with no face-down card left{knocks} is out.",
         f"{then} all cards are turned up and scored.",
+        "Nobody shows their cards before that." if is_late else "",
         "The player who went out starts the next round." if rules.out_leads else "",
         f"A round that reaches {counted(rules.max_turns, 'turn')} is scored as it stands.",
     ]
@@ -79,13 +90,24 @@ def _points(rules: GolfRules) -> str:
 
 
 def _matching(rules: GolfRules) -> Iterator[str]:
-    if not rules.never_cancel:
-        yield "A column of one rank cancels, and scores 0."
+    group = listed((_GROUPS[word] for word in rules.matches), "or")
+    kept = listed((f"{_names((rank,))}s" for rank in rules.never_cancel), "or")
+    if not group:
+        yield "Cards of one rank do not cancel."
+    elif kept:
+        yield f"A {group} of {kept} keeps its points; any other of one rank cancels, and scores 0."
     else:
-        kept = listed((f"{_names((rank,))}s" for rank in rules.never_cancel), "or")
-        yield f"A column of {kept} keeps its points; any other of one rank cancels, and scores 0."
-    if rules.twin_columns:
+        yield f"A {group} of one rank cancels, and scores 0."
+    if paid := [f"{_names((r,))}s {n}" for r, n in rules.match_points.items() if n and group]:
+        yield f"But cancelled {listed(paid).replace('s ', 's score ', 1)}."
+    if rules.twin_columns and "columns" in rules.matches:
         yield f"Every two cancelled columns of one rank add {rules.twin_columns}."
+    if rules.sets and "columns" in rules.matches:
+        sets = [f"{n} add {rules.sets[: n - 1][-1]}" for n in range(2, rules.columns + 1)]
+        yield f"Of matched columns with the same rank, {listed(sets)}."
+    if rules.block:
+        but = f", but {kept} keep theirs" if kept else ""
+        yield f"A square of four of one rank scores {rules.block} in place of its points{but}."
 
 
 def _golf(rules: GolfRules, stock: str) -> Iterator[list[str]]:
@@ -94,23 +116,32 @@ def _golf(rules: GolfRules, stock: str) -> Iterator[list[str]]:
         stock,
         f"Before play, each player turns up {counted(rules.flips, 'card')}." if rules.flips else "",
     ]
+    lies = "" if rules.place_face_down else "face up "
     after = {
         "must": " and flip a face-down card",
         "may": " and, if you wish, flip a face-down card",
+        "unless_last": " and flip a face-down card, which you need not do if it is your last",
     }
     yield [
         "A turn. Draw from the stock, or take the top discard.",
-        "Place the card face up in any of your slots, which discards the card that was there.",
+        f"Place the card {lies}in any of your slots, which discards the card that was there.",
+        "In a face-down slot it stays face down, so remember it." if rules.place_face_down else "",
         "A taken card must be placed.",
         f"If you drew, you may instead discard it{after.get(rules.flip_after_discard, '')}.",
         "Or make your whole turn one flip, without drawing." if rules.flip_without_draw else "",
+        "Or, while nobody is out, make your whole turn a knock." if rules.knock else "",
     ]
     yield _going_out(rules)
-    penalty = f"The player who went out adds {rules.out_penalty} if another scored less."
+    beaten = " if another scored less"
+    penalty = f"The player who went out adds {rules.out_penalty}{beaten}."
     yield [
         f"Scoring. Points are {_points(rules)}.",
         *_matching(rules),
+        f"The player who went out has a score above 0 doubled{beaten}."
+        if rules.out_doubles
+        else "",
         penalty if rules.out_penalty else "",
+        f"Going out adds {rules.out_points} in any case." if rules.out_points else "",
     ]
     target = f", or once a total reaches {rules.target}" if rules.target else ""
     yield [
@@ -124,28 +155,29 @@ def _trash(rules: TrashRules, stock: str) -> Iterator[list[str]]:
         f"The deal. Each player gets {counted(rules.size, 'card')}, face down in numbered slots.",
         stock,
     ]
-    wilds = _wilds(rules)
+    wilds, if_it_fits = _wilds(rules), "" if rules.take_any else " if it fits"
     yield [
         "What fits. A card fits the face-down slot of its own number; an ace is 1.",
         f"{wilds}It fits any face-down slot." if wilds else "",
         "A slot's own rank also displaces a wild there." if wilds and rules.move_wilds else "",
     ]
     yield [
-        "A turn. Draw from the stock, or take the top discard if it fits.",
+        f"A turn. Draw from the stock, or take the top discard{if_it_fits}.",
         "While the card in your hand fits, place it and pick up the card that was there.",
         "Discard the first one that fits nowhere.",
         f"Discarding a {_names(rules.skip)} costs the next player a turn." if rules.skip else "",
+        "One that was taken skips nobody." if rules.skip and rules.take_any else "",
     ]
     yield [*_going_out(rules), "So is one in which no card left in play fits."]
     lucky = ", unless it turns out to be wild or that slot's rank" if rules.lucky_flip else ""
     missing = f"Scoring. A slot that was still face down is missing{lucky}."
-    rounds = counted(rules.rounds, "round")
+    rounds, last_hand = counted(rules.rounds, "round"), rules.win_at + 1 if rules.win_at else "one"
     if rules.scoring == "penalty":
         yield [missing, f"Each missing slot costs {counted(rules.penalty, 'point')}."]
         yield [f"Winning. Lowest total after {rounds} wins."]
     else:
         yield [missing, "With none missing you score -1, and your next hand is one card shorter."]
         yield [
-            "Winning. The first to complete a one-card hand wins.",
+            f"Winning. The first to complete a {last_hand}-card hand wins.",
             f"If nobody has after {rounds}, the shortest hand does.",
         ]

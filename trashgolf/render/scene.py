@@ -10,20 +10,21 @@ from trashgolf.core.cards import RANK_OF, SUIT_SYMBOLS
 from trashgolf.core.seats import DEFAULT_NAMES
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.engine.scoring import total_of
-from trashgolf.engine.sight import Sight
+from trashgolf.engine.sight import Sight, cards_known
 from trashgolf.engine.slots import slots_in
 from trashgolf.rules.options import AnyRules, GolfRules
 
 
 @frozen
 class Slot:
-    """`card` is None unless it is face up, or the viewer may look under it."""
+    """`card` is None unless it is face up, or the viewer knows it or may look under it."""
 
     number: int
     card: str | None
     face_up: bool
     matched: bool = False
     changed: bool = False
+    seen_by: str | None = None
 
 
 @frozen
@@ -77,8 +78,12 @@ def scene_of(
     names: Sequence[str] | None = None,
     recent: Iterable[Mapping[str, Any]] = (),
     under: Sequence[Sequence[str]] | None = None,
+    reminds: bool = True,
 ) -> Scene:
-    """The slots that the `recent` records changed are marked. `under` shows face-down cards."""
+    """The slots that the `recent` records changed are marked.
+
+    `under` shows all face-down cards, and `reminds` those that the view knows.
+    """
     changed = {
         (record["player"], slot)
         for record in recent
@@ -88,10 +93,12 @@ def scene_of(
     seats = []
     for seat, layout in enumerate(view.layouts):
         showing, matched = _showing(view, seat)
-        shown = under[seat] if under else layout
+        shown = under[seat] if under else cards_known(view, seat) if reminds else layout
         slots = [
-            Slot(slot, shown[slot - 1], bool(card), slot in matched, (seat, slot) in changed)
-            for slot, card in enumerate(layout, 1)
+            Slot(
+                slot, shown[slot - 1], bool(card), slot in matched, (seat, slot) in changed, seen_by
+            )
+            for slot, (card, seen_by) in enumerate(zip(layout, view.seen_by[seat], strict=True), 1)
         ]
         name = names[seat] if names else DEFAULT_NAMES[seat] + " (you)" * (seat == view.seat)
         rows = _in_rows(view.game, view.rules, slots)

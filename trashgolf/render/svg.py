@@ -54,6 +54,8 @@ def _text(x: int, y: int, text: str, bold: bool = False) -> str:
 def _card(x: int, y: int, slot: Slot) -> str:
     if slot.card is None:
         fill, ink, label = "#27477f", "#c5d3ee", str(slot.number or "")
+    elif not slot.face_up:
+        fill, ink, label = "#27477f", "#fff", card_label(slot.card)
     else:
         fill = "#c8f0d2" if slot.matched else "#fff"
         ink, label = "#c01622" if slot.card[1] in "dh" else "#111", card_label(slot.card)

@@ -1,15 +1,20 @@
 """The table as plain text, for `print`."""
 
 from trashgolf._util.wording import printable
-from trashgolf.render.scene import Scene, Seat
+from trashgolf.render.scene import Scene, Seat, Slot
 
 
 def plain_table(scene: Scene) -> str:
     lines = [f"{scene.game}, round {scene.round}: {piles_in_words(scene)}"]
     for index, seat in enumerate(scene.seats):
         lines.append(f"{printable(seat.name)}: {seat_status(seat, index == scene.player)}")
-        lines += ("  " + " ".join(slot.card or "??" for slot in row) for row in seat.rows)
+        lines += ("  " + " ".join(map(_slot, row)) for row in seat.rows)
     return "\n".join(lines)
+
+
+def _slot(slot: Slot) -> str:
+    """A face-down card that is known is in brackets."""
+    return "??" if slot.card is None else slot.card if slot.face_up else f"({slot.card})"
 
 
 def piles_in_words(scene: Scene) -> str:

@@ -26,11 +26,10 @@ def _golf_parts(
     """Column by column, as people count, and then what belongs to no slot."""
     for column in scorer_for(rules).columns:
         starting = [item for item in items if item.slots & -item.slots & column]
-        for kind, slots, _ in starting:
+        for kind, slots, points in starting:
             if kind != "card":
-                yield " ".join(
-                    [*(RANK_OF[cards[slot - 1] or ""] for slot in slots_in(slots)), kind]
-                )
+                ranks = " ".join(RANK_OF[cards[slot - 1] or ""] for slot in slots_in(slots))
+                yield f"{ranks} {kind}" + f" {points:+}" * bool(points)
         if counting := sorted(item for item in starting if item.kind == "card"):
             yield "".join(f"{item.points:+}" for item in counting).lstrip("+")
     extras: Counter[str] = Counter()

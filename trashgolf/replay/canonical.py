@@ -8,7 +8,8 @@ from trashgolf._util.values import as_json, record_line
 from trashgolf.core.actions import KINDS
 from trashgolf.core.events import RECORD_KEYS, Entry, record_of, record_seen
 from trashgolf.engine.match import Match
-from trashgolf.replay.header import FORMAT, VERSION, Header
+from trashgolf.replay.header import FORMAT, Header
+from trashgolf.rules.options import options_of
 
 
 def _template(kind: str) -> str:
@@ -47,12 +48,12 @@ def _seat_header(header: Header, seat: int | None) -> dict[str, Any]:
     return {
         "type": "seat_header",
         "format": FORMAT,
-        "version": VERSION,
+        "version": header.version,
         "game": header.game,
         "seat": seat,
         "commit": commit_of(header),
         "players": list(header.players),
-        "rules": header.rules.to_dict(),
+        "rules": options_of(header.rules, header.version),
     }
 
 

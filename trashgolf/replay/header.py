@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -13,14 +14,14 @@ from trashgolf._util.values import FrozenDict, as_json, plain
 from trashgolf._util.wording import counted, quote
 from trashgolf.core.cards import packs, read_card, split_words
 from trashgolf.core.seats import DEFAULT_NAMES
-from trashgolf.engine.deck import Deck, Stack
+from trashgolf.engine.deck import Deck, Restack, Stack
 from trashgolf.engine.match import Match, first_round
 from trashgolf.errors import InvalidRules
-from trashgolf.rules.options import AnyRules
+from trashgolf.rules.options import AnyRules, options_of, version_of
 from trashgolf.rules.resolve import RulesLike, changed_options, check_table, make_rules
 
 FORMAT = "trashgolf"
-VERSION = 1
+VERSION = 2  # the highest that this release reads
 
 MAX_SEED = 200
 MAX_NAME = 40
@@ -29,7 +30,9 @@ MAX_TAG_TEXT = 1000
 MAX_HEADER_BYTES = 128 * 1024
 
 StackLike = str | Iterable[str | Iterable[str]] | None
+RestackLike = Iterable[StackLike] | None
 
+_version_of = lru_cache(maxsize=256)(version_of)
 _SEED_BOUND = 10**MAX_SEED
 _NO_TAGS: Mapping[str, str] = FrozenDict()
 _FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -46,6 +49,7 @@ class Header:
     stack: Stack = field(default=(), repr=False)
     agents: tuple[str, ...] = ()
     meta: Mapping[str, str] = _NO_TAGS
+    restack: Restack = field(default=(), repr=False)
 
     def __attrs_post_init__(self) -> None:
         check_text("the seed", self.seed, 1, MAX_SEED)
@@ -57,24 +61,31 @@ class Header:
             )
         for agent in self.agents:
             check_text("an agent", agent, 1, MAX_NAME)
-        if self.stack or self.meta:
+        if self.stack or self.meta or self.restack:
             self._check_stack()
             self._check_tags()
             if len(orjson.dumps(self.to_dict())) > MAX_HEADER_BYTES:
                 raise InvalidRules("the header is over 128 KiB; use fewer tags or stacked cards")
 
+    @property
+    def version(self) -> int:
+        return 2 if self.restack else _version_of(self.rules)
+
     def to_dict(self) -> dict[str, Any]:
-        record = {"type": "header", "format": FORMAT, "version": VERSION}
+        version = self.version
+        record = {"type": "header", "format": FORMAT, "version": version}
         record |= {"game": self.game, "seed": self.seed, "players": list(self.players)}
-        record["rules"] = self.rules.to_dict()
-        extras = {"stack": self.stack, "agents": self.agents}
+        record["rules"] = options_of(self.rules, version)
+        extras = {"stack": self.stack, "restack": self.restack, "agents": self.agents}
         record |= {key: as_json(value) for key, value in extras.items() if value}
         if self.meta:
             record["meta"] = dict(sorted(self.meta.items()))
         return record
 
     def deal(self) -> Match:
-        return Match(first_round(self.rules, len(self.players), Deck(self.seed, self.stack)))
+        return Match(
+            first_round(self.rules, len(self.players), Deck(self.seed, self.stack, self.restack))
+        )
 
     def house_rules(self) -> tuple[str, ...]:
         return changed_options(self.game, len(self.players), self.rules)
@@ -138,6 +149,7 @@ def make_header(
     stack: StackLike = None,
     agents: Iterable[str] | None = None,
     meta: Mapping[str, str] | None = None,
+    restack: RestackLike = None,
 ) -> Header:
     """A header from arguments as callers give them."""
     players = plain(players)
@@ -156,6 +168,7 @@ def make_header(
         () if stack is None else read_stack(plain(stack)),
         () if agents is None else tuple(_items("agents", plain(agents) or ())),
         FrozenDict(plain(meta)) if meta else _NO_TAGS,
+        () if restack is None else _read_restack(plain(restack, 4)),
     )
 
 
@@ -165,14 +178,19 @@ def _items(what: str, value: object) -> Iterable[Any]:
     return value
 
 
-def read_stack(stack: StackLike) -> Stack:
+def _read_restack(restack: object) -> Restack:
+    rounds = enumerate(_items("restack", restack), 1)
+    return tuple(read_stack(cards, f"round {n}'s restack for reshuffle") for n, cards in rounds)
+
+
+def read_stack(stack: StackLike, title: str = "the stack for round") -> Stack:
     if not stack:
         return ()
     rounds = []
     for number, cards in enumerate(
         [stack] if isinstance(stack, str) else _items("stack", stack), 1
     ):
-        what = f"the stack for round {number}"
+        what = f"{title} {number}"
         words = split_words(cards.replace("/", " ")) if isinstance(cards, str) else cards
         rounds.append(tuple(_stacked_card(what, word) for word in _items(what, words)))
     return tuple(rounds)

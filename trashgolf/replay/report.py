@@ -13,8 +13,8 @@ class Report(Value):
 
     `line` is where the game starts. `status` is `valid`, `unfinished` or `invalid`. An invalid
     game has an `error` and no `digest`. `house_rules` names the options that are not the
-    game's defaults, and `stacked` says whether someone chose cards of the deal. `unwitnessed`
-    counts the game's last records that a given seat log stops short of.
+    game's defaults, and `stacked` says whether someone chose cards of a deal or a reshuffle.
+    `unwitnessed` counts the game's last records that a given seat log stops short of.
     """
 
     line: int
@@ -42,5 +42,7 @@ def report_on(reading: Reading) -> Report:
     if isinstance(reading, Faulty):
         return Report(reading.line, "invalid", None, reading.error)
     status = "valid" if reading.is_complete else "unfinished"
-    caveats = reading.header.house_rules(), any(reading.header.stack), reading.unwitnessed
+    header = reading.header
+    stacked = any(header.stack) or any(map(any, header.restack))
+    caveats = header.house_rules(), stacked, reading.unwitnessed
     return Report(reading.line, status, reading.digest, None, *caveats)

@@ -15,6 +15,7 @@ from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.replay.canonical import seat_records
 from trashgolf.replay.parsing import NotJson, parse_line
 from trashgolf.replay.verifier import Verifier, show
+from trashgolf.rules.options import options_of, version_of
 from trashgolf.rules.resolve import rules_from
 
 SeatLog = Source | list[dict[str, Any]] | tuple[dict[str, Any], ...]
@@ -88,7 +89,7 @@ def _with_full_rules(first: Mapping[str, Any], game: Verifier) -> Mapping[str, A
         rules = rules_from(game.header.game, len(game.header.players), first["rules"].items())
     except (KeyError, AttributeError, ValueError):
         return first
-    return {**first, "rules": rules.to_dict()}
+    return {**first, "rules": options_of(rules, max(game.header.version, version_of(rules)))}
 
 
 def _numbered_records(log: SeatLog) -> Iterator[tuple[int, Mapping[str, Any]]]:

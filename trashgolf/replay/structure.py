@@ -13,7 +13,7 @@ from trashgolf.core.cards import CARDS
 from trashgolf.core.events import EVENT_CLASSES, Card, Entry, entry_of
 from trashgolf.errors import InvalidRules, ReplayError
 from trashgolf.replay.header import FORMAT, VERSION, Header
-from trashgolf.rules.options import ALL_OPTIONS, AnyRules
+from trashgolf.rules.options import ALL_OPTIONS, AnyRules, needs_version
 from trashgolf.rules.resolve import check_packs, check_table, rules_from
 
 _CARDS = frozenset(CARDS)
@@ -28,6 +28,7 @@ class _HeaderRecord:
     players: tuple[str, ...]
     rules: Mapping[str, Any]
     stack: tuple[tuple[Card, ...], ...] = ()
+    restack: tuple[tuple[tuple[Card, ...], ...], ...] = ()
     agents: tuple[str, ...] = ()
     meta: Mapping[str, str] = FrozenDict()
 
@@ -42,15 +43,24 @@ def read_header(record: Mapping[str, Any]) -> Header:
     """Raises a `version`, `schema` or `rules` error, in that order, that has no line yet."""
     _check_version(record)
     found = _from_record(_HeaderRecord, record)
+    if found.version < 2 and "restack" in record:
+        raise _schema('a header of version 1 has no field "restack"; it needs "version":2')
     for name, value in found.rules.items():
         if name in ALL_OPTIONS and not (kind := ALL_OPTIONS[name].kind).has_type(value):
             raise _schema(f"the option {name} must be {kind.expects}, not {quote(value)}")
     game, players = found.game, found.players
     try:
         check_table(game, len(players))
+        for name, value in found.rules.items() if found.version < VERSION else ():
+            if name in ALL_OPTIONS and (needed := needs_version(name, value)) > found.version:
+                raise InvalidRules(
+                    f'{name} is set as only later formats allow; it needs "version":{needed}'
+                )
         rules = rules_from(game, len(players), found.rules.items())
         check_packs(rules, len(players))
-        return Header(game, found.seed, players, rules, found.stack, found.agents, found.meta)
+        return Header(
+            game, found.seed, players, rules, found.stack, found.agents, found.meta, found.restack
+        )
     except InvalidRules as error:
         raise ReplayError(error.message, code="rules") from None
 

@@ -4,11 +4,11 @@ from trashgolf.errors import missing_extra
 
 try:
     from trashgolf.rl.aec import env
-    from trashgolf.rl.encoding import ACTIONS, VERSION, observation_fields, observe
+    from trashgolf.rl.encoding import ACTIONS, VERSION, actions, observation_fields, observe
     from trashgolf.rl.solo import gym_env
 except ModuleNotFoundError as error:
     if error.name not in {"gymnasium", "numpy", "pettingzoo"}:
         raise
     raise missing_extra("trashgolf.rl", "rl") from None
 
-__all__ = ["ACTIONS", "VERSION", "env", "gym_env", "observation_fields", "observe"]
+__all__ = ["ACTIONS", "VERSION", "actions", "env", "gym_env", "observation_fields", "observe"]

@@ -10,8 +10,9 @@ from pettingzoo import AECEnv
 from trashgolf._util.values import plain
 from trashgolf.game.game import Game
 from trashgolf.replay.header import seed_text
-from trashgolf.rl import encoding, episode
-from trashgolf.rl.encoding import ACTIONS, VERSION, Observation
+from trashgolf.rl import encoding as encodings
+from trashgolf.rl import episode
+from trashgolf.rl.encoding import VERSION, Observation
 from trashgolf.rules.resolve import RulesLike, make_rules
 from trashgolf.table import loop
 
@@ -23,14 +24,16 @@ def env(
     render_mode: str | None = None,
     *,
     play_forced: bool = True,
+    encoding: int | None = None,
 ) -> TableEnv:
     """Return a PettingZoo AEC environment whose agents are `player_0`, `player_1`, ...
 
     Each round's reward is the margin, which sums to zero. Forced actions play themselves unless
     `play_forced` is false. An illegal action raises `IllegalAction` and changes nothing. The
-    attribute `game` is the episode's `Game`, which can be saved as a replay.
+    attribute `game` is the episode's `Game`, which can be saved as a replay. `encoding` is 1
+    for rules of format version 1 and otherwise 2, which may be asked for in any game.
     """
-    return TableEnv(plain(game), plain(players), rules, render_mode, play_forced)
+    return TableEnv(plain(game), plain(players), rules, render_mode, play_forced, encoding)
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
@@ -43,11 +46,19 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
     }
 
     def __init__(
-        self, game: str, players: int, rules: RulesLike, render_mode: str | None, play_forced: bool
+        self,
+        game: str,
+        players: int,
+        rules: RulesLike,
+        render_mode: str | None,
+        play_forced: bool,
+        encoding: int | None,
     ) -> None:
         super().__init__()
         self._name = game
         self._rules = make_rules(game, rules, players=players)
+        self.encoding = encodings.chosen_encoding(self._rules, encoding)
+        self.metadata = {**self.metadata, "name": f"trashgolf_v{self.encoding}"}
         self._play_forced, self._nobody = play_forced, [None] * players
         self._game: Game | None = None
         self._seed: int | str | None = None
@@ -56,9 +67,12 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.observation_spaces = {
-            agent: encoding.observation_space(players, self._rules) for agent in self._seats
+            agent: encodings.observation_space(players, self._rules, self.encoding)
+            for agent in self._seats
         }
-        self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in self._seats}
+        self.action_spaces = {
+            agent: spaces.Discrete(len(encodings.actions(self.encoding))) for agent in self._seats
+        }
 
     @property
     def game(self) -> Game:
@@ -97,7 +111,9 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         self.agent_selection = self.agents[game.player or 0]
 
     def observe(self, agent: str) -> Observation:
-        return encoding.observe((self._game or self.game).view(self._seats[agent]))
+        return encodings.observe(
+            (self._game or self.game).view(self._seats[agent]), encoding=self.encoding
+        )
 
     def step(self, action: Any) -> None:
         game = self._game or self.game
@@ -107,7 +123,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
                 self.truncations = dict.fromkeys(self.agents, True)
             self._was_dead_step(action)
             return
-        game.apply(encoding.action_numbered(action))
+        game.apply(encodings.action_numbered(action, self.encoding))
         loop.play_on(game, self._nobody, self._play_forced)
         self._cumulative_rewards[self.agent_selection] = 0.0
         if self._has_just_paid or len(game.scores) > self._rounds_paid:

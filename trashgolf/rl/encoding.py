@@ -12,23 +12,26 @@ from numpy.typing import NDArray
 
 from trashgolf._util.values import plain
 from trashgolf._util.wording import typed
-from trashgolf.core.actions import ALL_ACTIONS, Action
+from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.core.cards import CARDS, RANK_OF, RANKS
+from trashgolf.core.events import ALL, OWNER
 from trashgolf.engine.sight import PHASES
-from trashgolf.errors import UnreadableAction
+from trashgolf.errors import InvalidArgument, UnreadableAction
 from trashgolf.game.game import View
-from trashgolf.rules.options import AnyRules, layout_size
+from trashgolf.rules.options import AnyRules, layout_size, version_of
 from trashgolf.rules.resolve import RulesLike, make_rules
 
 VERSION = 1
-"""The version of the action numbers and the observation's fields."""
+"""The encoding of games under format version 1's rules."""
 
-ACTIONS = ALL_ACTIONS
-"""The action that each number stands for, the same in every game."""
+ACTIONS = (DRAW, TAKE, DISCARD, PASS, *PLACE, *FLIP)
+"""The action that each number stands for in encoding 1. `actions` gives them for any encoding."""
+
+_ACTIONS = {1: ACTIONS, 2: (*ACTIONS, KNOCK)}
 
 Observation = dict[str, NDArray[Any]]
 
-_NUMBER_OF = {action: number for number, action in enumerate(ACTIONS)}
+_NUMBER_OF = {action: number for number, action in enumerate(_ACTIONS[2])}
 _FLOAT32 = np.dtype(np.float32)
 _HALF_TOTAL = 50  # the total that is written as 0.5
 
@@ -44,26 +47,47 @@ _SLOT = {card: ranks + _floats([card is None]) for card, ranks in _RANK.items()}
 _NO_SLOT = ""
 _SLOT[_NO_SLOT] = bytes(len(_SLOT[None]))
 _PHASE = {phase: _floats([phase == other for other in PHASES]) for phase in PHASES}
+_SEEN_BY = {who: _floats([who == OWNER, who == ALL]) for who in (OWNER, ALL, None)}
 _LAST_FIELDS = Struct("4f")
 
 
-def observation_fields(game: str, players: int = 2, rules: RulesLike = None) -> dict[str, slice]:
+def actions(encoding: int) -> tuple[Action, ...]:
+    """Return the action that each number stands for in that encoding."""
+    if type(encoding := plain(encoding)) is not int or encoding not in _ACTIONS:
+        raise InvalidArgument(f"an encoding is 1 or 2, not {typed(encoding)}")
+    return _ACTIONS[encoding]
+
+
+@lru_cache(maxsize=256, typed=True)
+def chosen_encoding(rules: AnyRules, asked: int | None) -> int:
+    """The lowest that holds these rules, unless a later one is asked for."""
+    needed = version_of(rules)
+    if asked is not None and actions(asked) and asked < needed:
+        raise InvalidArgument(f"encoding {asked} cannot hold these rules; they need {needed}")
+    return needed if asked is None else int(asked)
+
+
+def observation_fields(
+    game: str, players: int = 2, rules: RulesLike = None, *, encoding: int | None = None
+) -> dict[str, slice]:
     """Return where each named field lies in the `observation` array, in order."""
-    return dict(_fields(plain(players), layout_size(make_rules(game, rules, players=players))))
+    checked = make_rules(game, rules, players=players)
+    return dict(_fields(plain(players), layout_size(checked), chosen_encoding(checked, encoding)))
 
 
-def observe(view: View) -> Observation:
+def observe(view: View, *, encoding: int | None = None) -> Observation:
     """Return the `observation` and `action_mask` of a view, as the environments give them.
 
-    With it, a trained policy can play as a bot: `ACTIONS[policy(observe(view))]`.
+    With it, a trained policy can play as a bot: `actions(2)[policy(observe(view))]`.
     """
+    encoding = chosen_encoding(view.rules, encoding)
     # Joining ready-made bytes is several times as fast as filling an array field by field.
     rules, seat = view.rules, view.seat or 0
     slots, shares = layout_size(rules), _shares(4 * rules.decks)
     cards: tuple[str | None, ...] = ()
     for layout in view.layouts[seat:] + view.layouts[:seat]:
         cards += layout if len(layout) == slots else layout + (_NO_SLOT,) * (slots - len(layout))
-    parts = (
+    parts: tuple[bytes, ...] = (
         *itemgetter(*cards)(_SLOT),
         _RANK[view.held],
         _RANK[view.discard[-1] if view.discard else None],
@@ -81,15 +105,20 @@ def observe(view: View) -> Observation:
             view.round / rules.rounds,
         ),
     )
+    if encoding > 1:
+        for layouts, table in ((view.known, _RANK), (view.seen_by, _SEEN_BY)):
+            rows = (row + (None,) * (slots - len(row)) for row in layouts[seat:] + layouts[:seat])
+            parts += tuple(table[item] for row in rows for item in row)
+        parts += (_SEEN_BY[view.held_seen_by],)
     vector = np.frombuffer(bytearray().join(parts), _FLOAT32)
-    return {"observation": vector, "action_mask": mask_of(view.legal)}
+    return {"observation": vector, "action_mask": mask_of(view.legal, encoding)}
 
 
-def mask_of(legal: tuple[Action, ...]) -> NDArray[np.int8]:
-    return _shared_mask(legal).copy()
+def mask_of(legal: tuple[Action, ...], encoding: int) -> NDArray[np.int8]:
+    return _shared_mask(legal, encoding).copy()
 
 
-def action_numbered(number: Any) -> Action:
+def action_numbered(number: Any, encoding: int) -> Action:
     """Raises `UnreadableAction` for what is no action's number."""
     if isinstance(number, np.ndarray) and number.size == 1:  # as a policy gives for one state
         number = number.item()
@@ -97,30 +126,31 @@ def action_numbered(number: Any) -> Action:
         whole = None if type(number) is bool else index(number)
     except TypeError:
         whole = None
-    if whole is None or not 0 <= whole < len(ACTIONS):
+    known = _ACTIONS[encoding]
+    if whole is None or not 0 <= whole < len(known):
         is_array = isinstance(number, np.ndarray)
         shown = f"an array of shape {number.shape}" if is_array else typed(plain(number))
-        raise UnreadableAction(f"an action is a number from 0 to {len(ACTIONS) - 1}, not {shown}")
-    return ACTIONS[whole]
+        raise UnreadableAction(f"an action is a number from 0 to {len(known) - 1}, not {shown}")
+    return known[whole]
 
 
-def observation_space(players: int, rules: AnyRules) -> spaces.Space[Any]:
-    size = _fields(players, layout_size(rules))["round"].stop
+def observation_space(players: int, rules: AnyRules, encoding: int) -> spaces.Space[Any]:
+    size = [*_fields(players, layout_size(rules), encoding).values()][-1].stop
     return spaces.Dict(
         observation=spaces.Box(-1, 1, (size,), np.float32),
-        action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
+        action_mask=spaces.Box(0, 1, (len(_ACTIONS[encoding]),), np.int8),
     )
 
 
 @cache
-def _shared_mask(legal: tuple[Action, ...]) -> NDArray[np.int8]:
-    mask = np.zeros(len(ACTIONS), np.int8)
+def _shared_mask(legal: tuple[Action, ...], encoding: int) -> NDArray[np.int8]:
+    mask = np.zeros(len(_ACTIONS[encoding]), np.int8)
     mask[[_NUMBER_OF[action] for action in legal]] = 1
     return mask
 
 
 @cache
-def _fields(seats: int, slots: int) -> dict[str, slice]:
+def _fields(seats: int, slots: int, encoding: int) -> dict[str, slice]:
     sizes = {
         "layouts": seats * slots * (len(RANKS) + 1),
         **dict.fromkeys(("held", "top_discard"), len(RANKS)),
@@ -129,6 +159,12 @@ def _fields(seats: int, slots: int) -> dict[str, slice]:
         **dict.fromkeys(("unseen", "stock_ranks"), len(RANKS)),
         **dict.fromkeys(("reshuffled", "stock", "turns", "round"), 1),
     }
+    if encoding > 1:
+        sizes |= {
+            "known": seats * slots * len(RANKS),
+            "seen_by": seats * slots * 2,
+            "held_seen_by": 2,
+        }
     fields, start = {}, 0
     for name, size in sizes.items():
         fields[name] = slice(start, start + size)

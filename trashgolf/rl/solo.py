@@ -17,8 +17,9 @@ from trashgolf.core.actions import PASS
 from trashgolf.core.seats import checked_seat
 from trashgolf.errors import IllegalAction, UnreadableAction
 from trashgolf.game.game import Game
-from trashgolf.rl import encoding, episode
-from trashgolf.rl.encoding import ACTIONS, Observation
+from trashgolf.rl import encoding as encodings
+from trashgolf.rl import episode
+from trashgolf.rl.encoding import Observation
 from trashgolf.rules.resolve import RulesLike, make_rules
 from trashgolf.table import loop
 
@@ -32,15 +33,16 @@ def gym_env(
     render_mode: str | None = None,
     *,
     seat: int | None = None,
+    encoding: int | None = None,
 ) -> SoloEnv:
     """Return a Gymnasium environment for one learner against bots, given as for `play`.
 
     The learner's seat is drawn at each reset unless it is given. An illegal action changes
     nothing and sets `info["illegal"]`; 100 in a row forfeit the game, with a reward below any
     that play could give. The attributes `game` and `seat` are the episode's `Game` and the
-    learner's seat.
+    learner's seat. `encoding` is as for `env`.
     """
-    return SoloEnv(plain(game), opponents, rules, render_mode, seat)
+    return SoloEnv(plain(game), opponents, rules, render_mode, seat, encoding)
 
 
 class SoloEnv(gymnasium.Env[Observation, Any]):
@@ -55,16 +57,20 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         rules: RulesLike,
         render_mode: str | None,
         seat: int | None,
+        encoding: int | None,
     ) -> None:
         self._named = bots = bot_list(opponents)
         self._seats = len(bots) + 1
         self._name = game
         self._rules = make_rules(game, rules, players=self._seats)
+        self.encoding = encodings.chosen_encoding(self._rules, encoding)
         self._fixed_seat = None if seat is None else checked_seat(seat, self._seats)
         self._game: Game | None = None
         self.render_mode = episode.checked_render_mode(render_mode)
-        self.observation_space = encoding.observation_space(self._seats, self._rules)
-        self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))
+        self.observation_space = encodings.observation_space(
+            self._seats, self._rules, self.encoding
+        )
+        self.action_space = gymnasium.spaces.Discrete(len(encodings.actions(self.encoding)))
         self._open_opponents()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -106,7 +112,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         game, is_stuck = self.game, False
         if not game.is_over:
             try:
-                game.apply(encoding.action_numbered(action))
+                game.apply(encodings.action_numbered(action, self.encoding))
                 self._illegal_tries = 0
             except IllegalAction as error:
                 if isinstance(error, UnreadableAction):
@@ -126,7 +132,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
 
     def action_masks(self) -> NDArray[np.int8]:
         """The legal actions. Once the game is over it offers `pass`, so it is never empty."""
-        return encoding.mask_of(self.game.legal_actions() or (PASS,))
+        return encodings.mask_of(self.game.legal_actions() or (PASS,), self.encoding)
 
     def render(self) -> Any:
         return episode.rendered(self._game, self.render_mode)
@@ -143,4 +149,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         loop.sit(self.game, self._bots)
 
     def _observation(self) -> Observation:
-        return {**encoding.observe(self.game.view(self.seat)), "action_mask": self.action_masks()}
+        return {
+            **encodings.observe(self.game.view(self.seat), encoding=self.encoding),
+            "action_mask": self.action_masks(),
+        }

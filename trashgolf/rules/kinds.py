@@ -22,7 +22,7 @@ def read_integer(text: str) -> int | None:
 def option_text(value: object) -> str:
     """An option's value as `--rule` takes it."""
     if isinstance(value, tuple | list):
-        return ",".join(value)
+        return ",".join(map(str, value))
     return str(value).lower()
 
 
@@ -156,11 +156,57 @@ class Ranks(Kind):
         return tuple(rank for rank in self.allowed if rank in value)
 
 
+class Words(Ranks):
+    """Any of some words, kept in their order."""
+
+    def parse(self, text: str) -> object:
+        return super().parse(text.lower())
+
+    def tidy(self, value: object) -> object:
+        words = self.parse(value) if isinstance(value, str) else value
+        if isinstance(words, list | tuple | set | frozenset):
+            return [word.strip().lower() if isinstance(word, str) else word for word in words]
+        return words
+
+
+class Numbers(Kind):
+    """A short list of numbers, kept as it is given."""
+
+    _one = Whole(-1000, 1000)
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self.expects = f"a list of up to {most} numbers from -1000 to 1000"
+
+    def has_type(self, value: object) -> bool:
+        return isinstance(value, list | tuple) and all(map(self._one.has_type, value))
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "array", "items": self._one.schema(), "maxItems": self.most}
+
+    def parse(self, text: str) -> object:
+        return (
+            [] if text.strip().lower() == "none" else list(map(self._one.parse, split_words(text)))
+        )
+
+    def tidy(self, value: object) -> object:
+        return self.parse(value) if isinstance(value, str) else value
+
+    def check(self, name: str, value: Any) -> tuple[int, ...]:
+        if not isinstance(value, list | tuple):
+            raise self._refusal(name, value)
+        if len(value) > self.most:
+            raise InvalidRules(f"{name} has {len(value)} numbers; give {self.most} or fewer")
+        return tuple(self._one.check(f"each of {name}", number) for number in value)
+
+
 class Points(Kind):
     """A number for each rank."""
 
     each: Whole = Whole(-1000, 1000)
-    expects = "a number from -1000 to 1000 for each rank, as in points.Jk=-2"
+
+    def __init__(self, example: str) -> None:
+        self.expects = f"a number from -1000 to 1000 for each rank, as in {example}"
 
     def has_type(self, value: object) -> bool:
         return isinstance(value, Mapping) and all(map(self.each.has_type, value.values()))
@@ -174,7 +220,7 @@ class Points(Kind):
             return value
         tidied = {_tidy_rank(rank): points for rank, points in value.items()}
         if len(tidied) < len(value):
-            raise InvalidRules("points names one rank twice, in two spellings; keep one")
+            raise InvalidRules("a table of points names one rank twice, in two spellings; keep one")
         return tidied
 
     def check(self, name: str, value: Any) -> FrozenDict[str, int]:

@@ -4,15 +4,15 @@ The order of the fields is the order of keys in a header. The defaults are part 
 format, because a reader gives a missing option its default: never change one.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from math import ceil
 from typing import Any, NamedTuple
 
-from attrs import field, fields, frozen
+from attrs import field, fields, fields_dict, frozen
 
-from trashgolf._util.values import FrozenDict, Value
+from trashgolf._util.values import FrozenDict, Value, as_json
 from trashgolf.core.cards import RANKS
-from trashgolf.rules.kinds import Choice, Flag, Kind, Points, Ranks, Whole
+from trashgolf.rules.kinds import Choice, Flag, Kind, Numbers, Points, Ranks, Whole, Words
 
 Settings = Mapping[str, Any]
 
@@ -27,6 +27,7 @@ class Option(NamedTuple):
     meaning: str
     default: Any
     default_by_game: Settings
+    version: int  # the format version that brought it
 
     def default_for(self, game: str, players: int, chosen: Settings) -> Any:
         default = self.default_by_game.get(game, self.default)
@@ -34,7 +35,12 @@ class Option(NamedTuple):
 
 
 def _option(kind: Kind, meaning: str, default: Any, **by_game: Any) -> Any:
-    return field(metadata={"option": Option(kind, meaning, default, by_game)})
+    return field(metadata={"option": Option(kind, meaning, default, by_game, 1)})
+
+
+def _since_version(version: int, kind: Kind, meaning: str, default: Any) -> Any:
+    """A later option. Its default is what the versions before it do."""
+    return field(default=default, metadata={"option": Option(kind, meaning, default, {}, version)})
 
 
 @frozen(kw_only=True, cache_hash=True)
@@ -57,6 +63,10 @@ class Rules(Value):
     )
     max_turns: int = _option(Whole(1, 10000), "turns in one round, all players together", 1000)
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the options as JSON: those of the lowest format version that can express them."""
+        return options_of(self, version_of(self))
+
 
 @frozen(kw_only=True, cache_hash=True)
 class GolfRules(Rules):
@@ -66,10 +76,14 @@ class GolfRules(Rules):
     columns: int = _option(Whole(2, 5), "columns in a layout", 3)
     flips: int = _option(Whole(0, 14), "cards each player turns up before the first turn", 2)
     flip_after_discard: str = _option(
-        Choice("must", "may", "never"), "whether a flip follows the discard of a drawn card", "must"
+        Choice("must", "may", "never", "unless_last"),
+        "whether a flip follows the discard of a drawn card",
+        "must",
     )
     flip_without_draw: bool = _option(Flag(), "a turn may be one flip and nothing else", True)
-    points: Mapping[str, int] = _option(Points(), "what each rank scores", DEFAULT_POINTS)
+    points: Mapping[str, int] = _option(
+        Points("points.Jk=-2"), "what each rank scores", DEFAULT_POINTS
+    )
     never_cancel: tuple[str, ...] = _option(
         Ranks(), "a matched column of these keeps its points", ()
     )
@@ -81,6 +95,40 @@ class GolfRules(Rules):
     )
     target: int = _option(
         Whole(0, 100000), "the game ends once a total is at least this; 0 is off", 0
+    )
+    peeks: int = _since_version(
+        2, Whole(0, 15), "cards that each player privately sees at the deal", 0
+    )
+    place_face_down: bool = _since_version(
+        2, Flag(), "a card placed on a face-down slot stays face down", False
+    )
+    knock: bool = _since_version(2, Flag(), "a turn may be a knock, which goes out", False)
+    late_reveal: bool = _since_version(
+        2, Flag(), "no layout is revealed until the round ends", False
+    )
+    matches: tuple[str, ...] = _since_version(
+        2,
+        Words(("columns", "rows", "diagonals", "anywhere")),
+        "which groups of one rank cancel",
+        ("columns",),
+    )
+    match_points: Mapping[str, int] = _since_version(
+        2,
+        Points("match_points.Jk=-10"),
+        "what a cancelled group of each rank scores",
+        FrozenDict(dict.fromkeys(RANKS, 0)),
+    )
+    sets: tuple[int, ...] = _since_version(
+        2, Numbers(4), "added for two, three, four and five matched columns of one rank", ()
+    )
+    block: int = _since_version(
+        2, Whole(-1000, 1000), "added for each square of four cards of one rank; 0 is off", 0
+    )
+    out_doubles: bool = _since_version(
+        2, Flag(), "going out doubles a score above 0, if another scored strictly less", False
+    )
+    out_points: int = _since_version(
+        2, Whole(-1000, 1000), "added for the player who went out, whatever the others scored", 0
     )
 
 
@@ -116,6 +164,10 @@ class TrashRules(Rules):
         garbage="penalty",
     )
     penalty: int = _option(Whole(1, 1000), "points for each missing slot under penalty", 1)
+    take_any: bool = _since_version(
+        2, Flag(), "a discard that does not fit may be taken too", False
+    )
+    win_at: int = _since_version(2, Whole(0, 9), "under countdown, the total that wins", 0)
 
 
 AnyRules = GolfRules | TrashRules
@@ -132,45 +184,26 @@ OPTIONS: dict[str, dict[str, Option]] = {
 }
 ALL_OPTIONS = OPTIONS["golf"] | OPTIONS["trash"]
 
-PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
-    "golf": {
-        "classic": lambda _: {
-            "jokers": 0,
-            "points": {"2": -2},
-            "flip_after_discard": "never",
-            "flip_without_draw": False,
-            "last_turn": False,
-            "rounds": 9,
-        },
-        "2x4": lambda n: {
-            "columns": 4,
-            "decks": ceil(n / 4) + 1,
-            "points": {"Jk": -5},
-            "never_cancel": ("Jk",),
-            "twin_columns": -10,
-            "rounds": 9,
-        },
-        "3x3": lambda n: {
-            "rows": 3,
-            "flips": 3,
-            "decks": ceil(n / 4) + 1,
-            "points": {"Jk": -2},
-            "rounds": 9,
-        },
-    },
-    "trash": {
-        "classic": lambda n: {
-            "jokers": 0,
-            "wild": ("J",),
-            "upcard": False,
-            "last_turn": False,
-            "lucky_flip": False,
-            "out_leads": True,
-            "decks": ceil(n / 2),
-        },
-    },
-    "garbage": {},
-}
+
+def needs_version(name: str, value: object) -> int:
+    """The lowest format version whose header can hold this option with this value."""
+    return (
+        2 if (name, value) == ("flip_after_discard", "unless_last") else ALL_OPTIONS[name].version
+    )
+
+
+def version_of(rules: Rules) -> int:
+    """The lowest format version that can express the rules."""
+    values = ((name, getattr(rules, name)) for name in fields_dict(type(rules)))
+    return max(
+        needs_version(n, value) if value != ALL_OPTIONS[n].default else 1 for n, value in values
+    )
+
+
+def options_of(rules: Rules, version: int) -> dict[str, Any]:
+    """The options as a header of that format version has them."""
+    names = (name for name in fields_dict(type(rules)) if ALL_OPTIONS[name].version <= version)
+    return {name: as_json(getattr(rules, name)) for name in names}
 
 
 def layout_size(rules: AnyRules) -> int:

@@ -17,14 +17,15 @@ from trashgolf.rules.options import (
     FAMILIES,
     GAMES,
     OPTIONS,
-    PRESETS,
     AnyRules,
     GolfRules,
     Option,
     Rules,
     Settings,
+    TrashRules,
     layout_size,
 )
+from trashgolf.rules.presets import PRESETS
 
 Layer = Rules | Settings | str | None
 RulesLike = Layer | Sequence[Layer]
@@ -167,12 +168,38 @@ def _check_together(rules: AnyRules) -> None:
             f"rounds times max_turns may be at most {MAX_GAME_TURNS:,}; "
             f"set max_turns={MAX_GAME_TURNS // rules.rounds} or fewer rounds"
         )
-    if isinstance(rules, GolfRules):
-        if rules.flips >= layout_size(rules):
-            raise InvalidRules(
-                f"flips={rules.flips} leaves none of {layout_size(rules)} cards face down; "
-                f"set flips={layout_size(rules) - 1} or fewer"
-            )
-    elif both := [rank for rank in rules.skip if rank in rules.wild]:
+    faults = _golf_faults(rules) if isinstance(rules, GolfRules) else _trash_faults(rules)
+    if fault := next(faults, None):
+        raise InvalidRules(fault)
+
+
+def _golf_faults(rules: GolfRules) -> Iterator[str]:
+    slots = layout_size(rules)
+    if rules.flips >= slots:
+        yield (
+            f"flips={rules.flips} leaves none of {slots} cards face down; "
+            f"set flips={slots - 1} or fewer"
+        )
+    if rules.peeks > slots:
+        yield f"peeks={rules.peeks} is more than the {slots} cards; set peeks={slots} or fewer"
+    if "anywhere" in rules.matches and len(rules.matches) > 1:
+        yield "matches cannot have anywhere beside another word; set matches=anywhere, or drop it"
+    if "diagonals" in rules.matches and rules.rows != rules.columns:
+        yield (
+            f"{rules.rows} rows of {rules.columns} have no long diagonals; "
+            f"set columns={rules.rows}, or take diagonals out of matches"
+        )
+    can_turn_up = rules.flip_without_draw or rules.flip_after_discard != "never"
+    if rules.place_face_down and not (rules.knock or can_turn_up):
+        yield (
+            "nobody could go out, as place_face_down turns no card up; set knock=true, "
+            "flip_without_draw=true or flip_after_discard=may"
+        )
+
+
+def _trash_faults(rules: TrashRules) -> Iterator[str]:
+    if both := [rank for rank in rules.skip if rank in rules.wild]:
         rest = ",".join(rank for rank in rules.skip if rank not in both)
-        raise InvalidRules(f"{listed(both)} cannot be both wild and skip; set skip={rest}")
+        yield f"{listed(both)} cannot be both wild and skip; set skip={rest}"
+    if rules.win_at >= rules.size:
+        yield f"win_at must be below size={rules.size}; set win_at={rules.size - 1} or less"

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from trashgolf._util.lines import unquoted
@@ -44,7 +45,8 @@ def split_hand(line: str) -> Hand:
 
 def read_layout(rules: AnyRules, text: str) -> list[str]:
     """The cards, slot 1 first. One without a suit is its rank, and one face down is `?`."""
-    rows = [[_card(word) for word in split_words(row)] for row in re.split(r"[/|\n]", text)]
+    points = rules.points if isinstance(rules, GolfRules) and "/" in text else {}
+    rows = [[_card(word, points) for word in split_words(row)] for row in re.split(r"[/|\n]", text)]
     rows = [row for row in rows if row]
     cards = [card for row in rows for card in row]
     if isinstance(rules, GolfRules):
@@ -100,9 +102,17 @@ def _is_cards(text: str) -> bool:
     return bool(words) and all(map(_known_card, words))
 
 
-def _card(word: str) -> str:
+def _card(word: str, points: Mapping[str, int]) -> str:
+    """A number that is no rank is the one rank with those `points`, as on Play Nine's cards."""
     if card := _known_card(word):
         return card
+    if points and (number := read_integer(word)) is not None:
+        worth = [rank for rank, value in points.items() if value == number]
+        if len(worth) == 1:
+            return worth[0]
+        which = f"{listed(worth)} are all" if worth else "no rank is"
+        fix = "write the rank" if worth else "check the rules, as with --preset eight-card"
+        raise InvalidInput(f"{quote(word)} is not a card, and {which} worth {number}; {fix}")
     hint = "an ace is A" if word == "1" else "write cards as in Ann=K 5 10 / Kh 3 joker"
     raise InvalidInput(f"{quote(word)} is not a card; {hint}")
 

@@ -13,6 +13,7 @@ from trashgolf._util.streams import Source
 from trashgolf._util.values import Value, plain
 from trashgolf._util.wording import counted, listed, printable, quote
 from trashgolf.core.cards import JOKER, packs
+from trashgolf.core.events import Outcome
 from trashgolf.core.seats import DEFAULT_NAMES, MAX_PLAYERS, MIN_PLAYERS, clockwise_after
 from trashgolf.engine.golf.score import going_out, scorer_for
 from trashgolf.engine.match import family_of
@@ -134,7 +135,7 @@ class _Evening:
 
     def add(self, hands: Round) -> None:
         seated = self._in_seat_order(hands)
-        if counts_down(self._rules) and min(self._totals) == 0:
+        if counts_down(self._rules) and self._outcome(range(len(self._totals))):
             raise LineError("the game was won in the round before this one", seated[0].line)
         outs = [seat for seat, written in enumerate(seated) if written.hand.went_out]
         if len(outs) > 1:
@@ -164,7 +165,7 @@ class _Evening:
         seats = len(self._totals)
         # Layouts are completed or revealed clockwise from the player who went out.
         finished = () if self._out is None else clockwise_after((self._out - 1) % seats, seats)
-        early = family_of(self._rules).early_outcome(self._rules, self._totals, finished)
+        early = self._outcome(finished)
         winners = early.winners if early else lowest(self._totals, range(seats))
         return Scorecard(
             tuple(self._names.values()),
@@ -174,6 +175,9 @@ class _Evening:
             tuple(self._working),
             tuple(self._warnings),
         )
+
+    def _outcome(self, finished: Sequence[int]) -> Outcome | None:
+        return family_of(self._rules).early_outcome(self._rules, self._totals, finished)
 
     def _in_seat_order(self, hands: Round) -> list[Written]:
         number = len(self._scores) + 1

@@ -107,7 +107,7 @@ def _apply(game: Game, text: str, own_seats: Container[int]) -> None:
     who, colon, move = text.rpartition(":")
     if game.player is None:
         raise IllegalAction(f"{quote(text)} is left over: the game has ended", reason="over")
-    seat = _seat_named(game.players, who.strip()) if colon else game.player
+    seat = seat_named(game.players, who.strip()) if colon else game.player
     word = move.strip().lower()
     if word == "resign" and seat in own_seats:
         game.forfeit(seat)
@@ -122,7 +122,7 @@ def _apply(game: Game, text: str, own_seats: Container[int]) -> None:
         game.apply(move.strip())
 
 
-def _seat_named(names: Sequence[str], who: str) -> int:
+def seat_named(names: Sequence[str], who: str) -> int:
     seats = [seat for seat, name in enumerate(names) if who in {name, str(seat)}]
     seats = seats or [seat for seat, name in enumerate(names) if who.casefold() == name.casefold()]
     if len(seats) > 1:

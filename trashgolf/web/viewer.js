@@ -32,13 +32,15 @@ const svg = (tag, attributes = {}, ...children) =>
 const signed = (number, places) => (number < 0 ? "" : "+") + number.toFixed(places);
 
 const eyes = () => byId("eyes").value;
-const isHidden = (frame) => frame.secret && !["all", "played", String(frame.holder)].includes(eyes());
-const textOf = (frame) => (isHidden(frame) ? frame.secret : frame.text);
+const seesAllOf = (seat) => ["all", "played", String(seat)].includes(eyes());
+const isHidden = (frame) => frame.told && !seesAllOf(frame.holder);
+const textOf = (frame) =>
+  frame.told && !seesAllOf(null) ? (frame.told[eyes()] ?? frame.told[""]) : frame.text;
 
-function drawCard(code, flags = "up", number = null) {
+function drawCard(code, flags = "up", number = null, isKnown = false) {
   const marks = flags.split(" ");
   const isUp = marks.includes("up");
-  const shown = isUp || eyes() === "all" ? code : null;
+  const shown = isUp || isKnown || eyes() === "all" ? code : null;
   const classes = ["card", ...marks];
   let face = [];
   let spoken = "face down";
@@ -78,7 +80,8 @@ function drawTable(frame) {
     const toPlay = frame.player === seat;
     const status = frame.working?.[seat] ?? picture.status;
     const rows = picture.rows.map((row) =>
-      html("div", { class: "cards" }, ...row.map(([n, code, flags]) => drawCard(code, flags, n))),
+      html("div", { class: "cards" }, ...row.map(([n, code, flags, seenBy]) =>
+        drawCard(code, flags, n, seenBy === "all" || (seenBy === "owner" && seesAllOf(seat))))),
     );
     const label = names[seat] + (toPlay ? ", to play" : "");
     return html(
@@ -130,7 +133,7 @@ function drawVerdict() {
   const values = Object.entries(decision.values).sort((a, b) => b[1] - a[1]);
   const figures = values.map(([action, value]) => `${action} ${signed(value, 2)}`).join(", ");
   byId("verdict").replaceChildren(
-    html("p", {}, ...markOf(decision), verdict),
+    html("p", {}, ...markOf(decision), verdict, decision.reason ? ` ${decision.reason}` : ""),
     html("p", {}, `Expected lead${noise ? "" : " (exact)"}: ${figures}`),
   );
 }

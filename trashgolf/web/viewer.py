@@ -10,6 +10,7 @@ from typing import Any
 import orjson
 
 from trashgolf._util.streams import Source
+from trashgolf._util.values import as_json
 from trashgolf._util.wording import listed, printable
 from trashgolf.analysis import review
 from trashgolf.analysis.results import Decision
@@ -43,8 +44,9 @@ def to_html(
     names = [printable(name) for name in game.players]
     pictures: dict[Seat, int] = {}
     camera = Camera(game, Audience(seat, seat is None, seat is None))
-    public = iter(game.seat_log(None, since=1))
-    frames = [_frame(frame, public, names, pictures) for frame in camera.film(game.events)]
+    eyes = [None, *range(len(names))] if seat is None else []
+    logs = {each: iter(game.seat_log(each, since=1)) for each in eyes}
+    frames = [_frame(frame, logs, names, pictures) for frame in camera.film(game.events)]
     notes = caveat(saved.report, seat)
     data = {
         "names": names,
@@ -74,12 +76,22 @@ def _asset(name: str) -> str:
 
 
 def _frame(
-    frame: Frame, public: Iterator[dict[str, Any]], names: list[str], pictures: dict[Seat, int]
+    frame: Frame,
+    logs: dict[int | None, Iterator[dict[str, Any]]],
+    names: list[str],
+    pictures: dict[Seat, int],
 ) -> dict[str, Any]:
     """Most seats do not change from one frame to the next, so each picture is kept once."""
     scene = frame.scene
     text = " ".join(narrate(record, names) for record in frame.records)
-    secret = " ".join(narrate(record, names) for record in islice(public, len(frame.records)))
+    seen = {eyes: list(islice(log, len(frame.records))) for eyes, log in logs.items()}
+    told = {}  # where eyes differ: for an onlooker, and each seat that saw more
+    if seen and seen[None] != as_json(frame.records):
+        for eyes, records in seen.items():
+            if eyes is None or records != seen[None]:
+                told["" if eyes is None else str(eyes)] = " ".join(
+                    narrate(r, names) for r in records
+                )
     data = {
         "round": scene.round,
         "actions": frame.actions,
@@ -91,7 +103,7 @@ def _frame(
         "holder": scene.holder,
         "held": scene.held,
         "text": text,
-        "secret": None if secret == text else secret,
+        "told": told or None,
         "working": frame.working or None,
     }
     return {key: value for key, value in data.items() if value is not None}
@@ -103,7 +115,12 @@ def _picture(seat: Seat) -> dict[str, Any]:
 
     rows = [
         [
-            [s.number, s.card, flags(("up", s.face_up), ("matched", s.matched), ("new", s.changed))]
+            [
+                s.number,
+                s.card,
+                flags(("up", s.face_up), ("matched", s.matched), ("new", s.changed)),
+                s.seen_by,
+            ]
             for s in row
         ]
         for row in seat.rows

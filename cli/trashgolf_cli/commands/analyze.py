@@ -58,14 +58,17 @@ def command(
 
 def _show_costliest(screen: Screen, game: tg.Game, costliest: Sequence[tg.Decision]) -> None:
     for place, decision in enumerate(costliest, 1):
-        name = printable(game.players[decision.player])
+        name, view = (
+            printable(game.players[decision.player]),
+            game.at(decision.at).view(decision.player),
+        )
         screen.wrapped(
             f"{place}. {str(decision.mark).capitalize()} in round {decision.round} "
-            f"(line {decision.line}, replay --at {decision.at}): {name} chose {decision.played}, "
-            f"but {decision.best} was {decision.loss:.2f} points better.",
+            f"(line {decision.line}, replay --at {decision.at}): {name} chose to "
+            f"{render.move_in_words(view, decision.played)}. This was {decision.loss:.2f} points "
+            f"better: {decision.reason}",
             hanging=3,
         )
-        view = game.at(decision.at).view(decision.player)
         screen.table(render.scene_of(view, game.players), decision.player)
         ranked = sorted(decision.values, key=lambda action: -decision.values[action])
         shown = dict.fromkeys([*ranked[: _VALUES_SHOWN - 1], decision.played])

@@ -1,7 +1,5 @@
 """`trashgolf play`: from its options to a game and the people who play it."""
 
-import sys
-from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Annotated
 
@@ -10,7 +8,6 @@ import typer
 import trashgolf as tg
 from trashgolf._util import (
     listed,
-    quote,
 )
 from trashgolf_cli import options, output, playing, saved_games
 from trashgolf_cli import seats as seating
@@ -22,6 +19,7 @@ from trashgolf_cli.paths import (
     is_same_file,
     source_of,
 )
+from trashgolf_cli.scripts import script_of
 
 _MAX_PACE = 10
 
@@ -50,9 +48,7 @@ def command(
         list[str] | None,
         typer.Option(metavar="CARDS", help='Cards for the top of the pack, "As Kh", once a round.'),
     ] = None,
-    tags: Annotated[
-        list[str] | None, typer.Option("--tag", metavar="KEY=VALUE", help="A tag for the replay.")
-    ] = None,
+    tags: options.Tags = None,
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
@@ -67,6 +63,9 @@ def command(
     auto: Annotated[
         bool, typer.Option("--auto", help="Forced actions play themselves in a script.")
     ] = False,
+    manual: Annotated[
+        bool, typer.Option("--manual", help="At the prompt, make forced moves yourself too.")
+    ] = False,
     outs: Annotated[
         list[str] | None,
         typer.Option("--out", "-o", metavar="FILE", help="The replay, written as the game goes."),
@@ -79,6 +78,9 @@ def command(
     latest: Annotated[
         bool, typer.Option("--continue", help="Go on with your latest unfinished game.")
     ] = False,
+    again: Annotated[
+        bool, typer.Option("--again", help="A rematch, with your last game's players and rules.")
+    ] = False,
     pace: Annotated[
         float,
         typer.Option(
@@ -87,6 +89,9 @@ def command(
             help="The pause after a bot's action at the prompt; 0 for none.",
         ),
     ] = 0.5,
+    show_known: Annotated[
+        bool, typer.Option("--show-known", help="Keep face-down cards that you have seen on show.")
+    ] = False,
     bot_timeout: seating.BotTimeout = tg.BOT_TIMEOUT,
     as_json: options.Json = False,
 ) -> None:
@@ -97,6 +102,7 @@ def command(
       trashgolf play golf --vs greedy
       trashgolf play trash -p Ann=human -p Bob=human --vs expert
       trashgolf play --continue
+      trashgolf play --again
       trashgolf play golf --vs greedy --seed 7 -m "flip 1, flip 2" -o g.jsonl
       trashgolf play --resume g.jsonl -m draw --json
     """
@@ -106,21 +112,24 @@ def command(
     given = seating.given_seats(players, opponents)
     if not 0 <= pace <= _MAX_PACE:
         raise tg.InvalidArgument(f"--pace is from 0 to {_MAX_PACE} seconds, not {pace:g}")
-    if latest and resume is not None:
-        raise tg.InvalidArgument("give --resume FILE or --continue, not both")
+    if latest + again + (resume is not None) > 1:
+        raise tg.InvalidArgument("give only one of --resume FILE, --continue and --again")
+    if auto and manual:
+        raise tg.InvalidArgument("give --auto or --manual, not both")
+    game = None if game is None else options.game_name(game)
     inputs = [*(rules_file or ()), *(move_files or ())]
     check_one_reader([*inputs, resume])
     stdin_is_taken = STANDARD_STREAM in {*inputs, resume}
     check_not_read(
         out, [*inputs, *seating.bot_files(given), *[STANDARD_STREAM] * (not stdin_is_taken)]
     )
-    script = _script(move_files or (), moves, stdin_is_taken)
+    script = script_of(move_files or (), moves, stdin_is_taken)
     with ExitStack() as held:
         journal, told = None, 0
         if latest or resume is not None:
             fixed = {"--seed": seed, "--stack": stack, "--tag": tags}
             _refuse_changes(fixed | {"rule options": rule_options.are_given or None})
-            resume = saved_games.latest_unfinished() if resume is None else resume
+            resume = saved_games.latest(game, unfinished=True) if resume is None else resume
             with reading(resume):
                 if out is None or (resume != STANDARD_STREAM and is_same_file(resume, out)):
                     journal, out = held.enter_context(_resumed_in_place(resume)), resume
@@ -128,26 +137,44 @@ def command(
                 else:
                     saved = tg.read_game(source_of(resume))
                     played, told = saved.game, len(saved.lines)
-            is_other_game = game is not None and options.game_name(game) != played.game
+            is_other_game = game not in {None, played.game}
             is_other_count = count not in {None, len(played.players)}
             _refuse_changes({"GAME": is_other_game or None, "--seats": is_other_count or None})
             seats = seating.resumed_seats(played, given)
-        elif game is None:
-            raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume one")
         else:
-            game = options.game_name(game)
-            seats = seating.new_seats(game, given, count)
+            game, seats, earlier_rules = _new_table(game, given, count, again)
             played = tg.new_game(
                 game,
                 players=[seat.name or "" for seat in seats],
                 seed=seed,
-                rules=rule_options.layers(game),
+                rules=[earlier_rules, *rule_options.layers(game)],
                 stack=stack,
                 agents=[seat.word for seat in seats],
-                meta=_tags(tags or ()),
+                meta=options.read_tags(tags),
             )
-        how = playing.PlayOptions(script, auto, pace, bot_timeout, out, force)
+        how = playing.PlayOptions(
+            script,
+            auto or (script is None and not manual),
+            pace,
+            show_known,
+            bot_timeout,
+            out,
+            force,
+        )
         playing.play(played, seats, how, journal, told)
+
+
+def _new_table(
+    game: str | None, given: list[seating.Seat], count: int | None, again: bool
+) -> tuple[str, list[seating.Seat], tg.Rules | None]:
+    if again:
+        last = tg.load(saved_games.latest(game, unfinished=False))
+        if count not in {None, len(last.players)}:
+            raise tg.InvalidArgument("a rematch has the same players; leave out --seats")
+        return last.game, seating.resumed_seats(last, given), last.rules
+    if game is None:
+        raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume one")
+    return game, seating.new_seats(game, given, count), None
 
 
 def _resumed_in_place(path: str) -> tg.Journal:
@@ -156,36 +183,8 @@ def _resumed_in_place(path: str) -> tg.Journal:
     return tg.Journal.resume(path)
 
 
-def _script(
-    files: Sequence[str], moves: Sequence[str] | None, stdin_is_taken: bool
-) -> tg.Script | None:
-    script = tg.Script()
-    for file in files:
-        with reading(file):
-            script.add_file(source_of(file), file)
-    for number, text in enumerate(moves or (), 1):
-        script.add_text(text, f"-m number {number}" if len(moves or ()) > 1 else "-m")
-    if not files and moves is None and not stdin_is_taken:
-        if sys.stdin.isatty():
-            return None
-        script.add_stream(sys.stdin.buffer, STANDARD_STREAM)
-    return script
-
-
 def _refuse_changes(given: dict[str, object]) -> None:
     if changes := [name for name, value in given.items() if value is not None]:
         raise tg.InvalidArgument(
             f"a resumed game's header cannot be changed; leave out {listed(changes)}"
         )
-
-
-def _tags(texts: Sequence[str]) -> dict[str, str]:
-    tags: dict[str, str] = {}
-    for text in texts:
-        key, equals, value = text.partition("=")
-        if not equals:
-            raise tg.InvalidArgument(f"a tag is KEY=VALUE, not {quote(text)}")
-        if key in tags:
-            raise tg.InvalidArgument(f"the tag {quote(key)} is given twice")
-        tags[key] = value
-    return tags

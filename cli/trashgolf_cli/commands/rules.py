@@ -52,4 +52,4 @@ def command(
     if presets := render.preset_names(game):
         screen.lines(["", "Presets, each chosen with --preset NAME:"])
     for name in presets:
-        screen.wrapped(f"  {name:9} {render.preset_settings(game, seats, name)}", hanging=12)
+        screen.wrapped(f"  {name:11} {render.preset_settings(game, seats, name)}", hanging=14)

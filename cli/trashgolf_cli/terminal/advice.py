@@ -13,8 +13,9 @@ def hint_lines(view: tg.View) -> list[str]:
     )
     gaps = (f"{action} ({_gap(best - hint.values[action])})" for action in rivals[:_RIVALS_SHOWN])
     return [
-        f"The best move is {hint.action}. {hint.reason}",
-        f"Expected lead this round: {best:+.2f} points. Next best: {', '.join(gaps)}.",
+        hint.reason,
+        f"Expected lead this round: {best:+.2f} points."
+        + f" Next best: {', '.join(gaps)}." * bool(rivals),
     ]
 
 

@@ -5,6 +5,9 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from difflib import get_close_matches
+from random import Random
+
+import attrs
 
 import trashgolf as tg
 from trashgolf import render
@@ -12,7 +15,7 @@ from trashgolf._util import (
     listed,
 )
 
-_SHORT_KEYS = {"d": "draw", "t": "take", "x": "discard", "p": "pass", "q": "quit"}
+_SHORT_KEYS = {"d": "draw", "t": "take", "x": "discard", "p": "pass", "k": "knock", "q": "quit"}
 _SHORT_KEYS |= {"?": "help", "h": "help", "exit": "quit"}
 _SHORT_SLOT = re.compile(r"([pf]?) ?([0-9]{1,9})")
 
@@ -64,8 +67,14 @@ def nearest(typed: str, words: Sequence[str]) -> str:
     return f" Did you mean {near[0]}?" if near else ""
 
 
-def offer(view: tg.View, symbols: bool) -> str:
+def offer(view: tg.View, symbols: bool, is_manual: bool = False) -> str:
     """The legal moves in a sentence, each with its key."""
+    if is_manual and isinstance(view.rules, tg.TrashRules):  # finding the move is the game
+        slots_there = (f"place {slot}" for slot in range(1, len(view.layouts[view.seat]) + 1))
+        moves = (
+            ["discard", *slots_there] if view.held else ["draw", "take"][: 1 + bool(view.discard)]
+        )
+        view = attrs.evolve(view, legal=tuple(map(tg.Action, moves)))
     held = render.card_label(view.held, symbols) if view.held else ""
     slots = _ranges([action.slot for action in view.legal if action.slot])
     if view.phase == "opening" and isinstance(view.rules, tg.GolfRules):
@@ -80,12 +89,22 @@ def offer(view: tg.View, symbols: bool) -> str:
     if slots:
         choices.append(f"place {held} in a slot [{slots}]" if held else f"flip a card [{slots}]")
     if "discard" in view.legal:
-        must_flip = isinstance(view.rules, tg.GolfRules) and view.rules.flip_after_discard == "must"
+        must_flip = _must_flip_after_discard(view)
         choices.append("discard it and flip a card [x]" if must_flip else "discard it [x]")
     if "pass" in view.legal:
         choices.append("pass [p]")
+    if "knock" in view.legal:
+        choices.append("knock to go out [k]")
     sentence = listed(choices, "or")
     return f"{_warning(view)}{sentence[0].upper()}{sentence[1:]}."
+
+
+def _must_flip_after_discard(view: tg.View) -> bool:
+    if not isinstance(view.rules, tg.GolfRules):
+        return False
+    trial = view.sample(Random(0))
+    trial.apply("discard")
+    return trial.view(None).phase == "flip" and "pass" not in trial.legal_actions()
 
 
 def _warning(view: tg.View) -> str:
@@ -93,7 +112,8 @@ def _warning(view: tg.View) -> str:
         return "Last turn! "
     down = [slot for slot, card in enumerate(view.layouts[view.seat], 1) if card is None]
     if isinstance(view.rules, tg.GolfRules) and len(down) == 1:
-        return f"Slot {down[0]} is your last face down: flipping or covering it puts you out. "
+        how = "flipping" if view.rules.place_face_down else "flipping or covering"
+        return f"Slot {down[0]} is your last face down: {how} it puts you out. "
     return ""
 
 

@@ -4,7 +4,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 import trashgolf as tg
 from trashgolf import render
@@ -14,13 +14,16 @@ from trashgolf._util import (
 )
 from trashgolf_cli.seats import HUMAN, Seat
 from trashgolf_cli.terminal.advice import hint_lines
+from trashgolf_cli.terminal.curtain import Curtain
 from trashgolf_cli.terminal.keyboard import forget_early_keys
 from trashgolf_cli.terminal.keys import nearest, offer, read_line, spelled_out
 from trashgolf_cli.terminal.scorecard import scorecard
 from trashgolf_cli.terminal.screen import Screen
+from trashgolf_cli.terminal.undo import take_back
 
 _WORDS = {
     "hint": "the best move, and why",
+    "undo": "go back to the last choice",
     "rules": "how to play this game",
     "score": "the scorecard so far",
     "table": "draw the table again",
@@ -34,56 +37,92 @@ _PLAY_ON = {"", "y", "yes"}
 _PLAY_NO_MORE = {"n", "no"}
 
 
+class Ways(NamedTuple):
+    """How people like to play. With `is_manual` they make their forced moves too."""
+
+    pace: float
+    show_known: bool
+    is_manual: bool
+    can_undo: bool
+
+
 class Prompt:
     """`move` and `watch` return False to pause the game."""
 
-    def __init__(
-        self, game: tg.Game, seats: Sequence[Seat], humans: Sequence[int], pace: float
-    ) -> None:
-        self._game = game
-        self._humans = humans
-        self._pace = pace
-        self._is_paced = pace > 0
+    def __init__(self, game: tg.Game, table: tg.Table, seats: Sequence[Seat], ways: Ways) -> None:
+        self._game, self._table, self._ways = game, table, ways
+        self._humans = humans = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
+        self._is_paced = ways.pace > 0
         self._screen = Screen(sys.stderr)
-        self._seat = humans[0]  # whose eyes the screen is: the person who acted last
-        self._camera = render.Camera(game, render.Audience(self._seat))
+        self._curtain = Curtain(self._screen)
+        # Without these rules, a private card is on the table by the end of its turn.
+        has_secrets = isinstance(rules := game.rules, tg.GolfRules) and (
+            rules.peeks or rules.place_face_down
+        )
+        self._passes_keyboard = bool(has_secrets) and len(humans) > 1
+        self._seat = humans[0]  # the person who acted last
+        self._camera = render.Camera(game, self._audience())
         self._told = len(game.events)
-        self._since_drawn: list[dict[str, Any]] = []
-        self._introduce(seats)
+        self._drawn = 0  # the events that there were when the table was last drawn
+        self._seats: Sequence[Seat] | None = seats  # until they have been introduced
+
+    def close(self) -> None:
+        self._curtain.close()
 
     def move(self) -> bool:
         self._seat = self._game.player or 0
         view = self._game.view(self._seat)
+        if self._passes_keyboard and self._curtain.seat is None:
+            if not self._pass_to(self._seat):
+                return False
+            self._screen.story(self._game.seat_log(None, since=self._drawn + 1), self._game.players)
         forget_early_keys()
         self._draw_table()
-        self._since_drawn = []
         while True:
-            self._screen.wrapped(offer(view, self._screen.symbols), style="bold")
+            self._screen.wrapped(
+                offer(view, self._screen.symbols, self._ways.is_manual), style="bold"
+            )
             typed = self._ask(view, view.legal)
             if typed == "quit":
                 return False
-            if typed and not self._answered(typed, view) and self._attempt(typed):
-                return True
+            if typed and not self._answered(typed, view):
+                events = len(self._game.events)
+                if self._attempt(typed):
+                    self._drawn = min(events, len(self._game.events))
+                    return True
 
     def watch(self) -> bool:
+        if self._seats:
+            return self._introduce()
+        if self._curtain.seat is not None and self._is_mid_turn():
+            return True  # the others are told once the turn is over
+        self._curtain.close()
         events = self._game.events[self._told :]
         self._told += len(events)
         if events and getattr(events[0], "player", None) in self._humans:
             self._seat = events[0].player
-        self._camera.audience = render.Audience(self._seat)
-        ends_round = False
+        self._camera.audience = self._audience()
         for frame in self._camera.film(events):
-            if ends_round:  # so this frame is the next round's deal
+            if frame.kind == "deal" and self._humans:
                 if not self._plays_on():
                     return False
-                if self._game.is_over:
+                if self._game.is_over or self._game.round < frame.scene.round:  # ended, or undone
                     return True
-            self._show(frame)
-            ends_round = bool(frame.working)
+            if not self._show(frame):
+                return False
         return True
 
-    def _introduce(self, seats: Sequence[Seat]) -> None:
-        screen, game = self._screen, self._game
+    def _audience(self) -> render.Audience:
+        seat = None if self._passes_keyboard else self._seat
+        return render.Audience(seat, is_reminded=self._ways.show_known)
+
+    def _is_mid_turn(self) -> bool:
+        game = self._game
+        is_same_round = all(event.type != "deal" for event in game.events[self._told :])
+        return is_same_round and game.player == self._seat and game.view(None).phase != "start"
+
+    def _introduce(self) -> bool:
+        screen, game, seats, self._seats = self._screen, self._game, self._seats or (), None
         screen.wrapped(render.opening_line(game.game, game.rules), style="bold")
         screen.wrapped(render.goal(game.rules))
         you = "you" if len(self._humans) == 1 else HUMAN
@@ -91,40 +130,78 @@ class Prompt:
         screen.wrapped(printable(f"At the table: {', '.join(who)}."))
         screen.wrapped("Type a key in [brackets] and Enter; or rules, hint, help or quit.")
         screen.lines([""])
-        for frame in deque(self._camera.film(game.events), maxlen=1):
-            if frame.kind != "deal":
-                screen.wrapped(f"Going on in round {game.round}.")
-            screen.story(frame.records, game.players)
+        (frame,) = deque(self._camera.film(game.events), maxlen=1)
+        if frame.kind == "deal":
+            return self._show(frame)
+        screen.wrapped(f"Going on in round {game.round}.")
+        screen.story(frame.records, game.players)
+        self._drawn = self._told
+        return True
 
-    def _show(self, frame: render.Frame) -> None:
+    def _show(self, frame: render.Frame) -> bool:
+        if frame.kind == "deal":
+            self._drawn = self._told
+            told = self._game.seat_log(None, since=self._told + 1 - len(frame.records))
+            self._screen.story(told, self._game.players)
+            return all(map(self._peek, self._humans if len(told) > 1 else ()))
         if frame.kind in {"stop", "forfeit"}:
-            return  # the scorecard tells it
+            return True  # the scorecard tells it
         self._screen.story(frame.records, self._game.players)
-        self._since_drawn = [] if frame.kind == "deal" else [*self._since_drawn, *frame.records]
         if frame.working:
             self._screen.lines([""])
             self._screen.table(frame.scene, self._seat)
             self._screen.working(self._game.players, frame.working)
-        elif (
-            self._is_paced
-            and frame.kind != "deal"
-            and not self._awaits_a_person(frame.records[0]["player"])
-        ):
+        elif self._is_paced and not self._awaits_a_person(frame.records[0]["player"]):
             is_minor = frame.phase == "opening" or frame.kind == "draw"
-            time.sleep(self._pace / 4 if is_minor else self._pace)
+            time.sleep(self._ways.pace / 4 if is_minor else self._ways.pace)
+        return True
+
+    def _peek(self, seat: int) -> bool:
+        """Show a person's peek, once: remembering it is the game."""
+        if self._ways.show_known and not self._passes_keyboard:
+            return True
+        self._seat = seat
+        if not self._pass_to(seat):
+            return False
+        game = self._game
+        peeks = game.seat_log(seat, since=self._told + 1 - len(game.players))
+        self._screen.story([peeks[seat]], game.players)
+        self._screen.table(render.scene_of(game.view(seat), game.players), seat)
+        goes_on = self._waited("Remember your cards, then press [Enter] to hide them.")
+        self._curtain.close()
+        return goes_on
+
+    def _pass_to(self, seat: int) -> bool:
+        name = printable(self._game.players[seat])
+        passing = f"Pass to {name}. Press [Enter] when nobody else can see."
+        if goes_on := self._waited(passing if self._passes_keyboard else "Press [Enter] to peek."):
+            self._curtain.open(seat)
+        return goes_on
+
+    def _waited(self, request: str) -> bool:
+        forget_early_keys()
+        while True:
+            self._screen.wrapped(request, style="bold")
+            typed = self._ask(None, [])
+            if not self._answered(typed, None):
+                return typed != "quit"
 
     def _awaits_a_person(self, mover: int) -> bool:
         """Whether a person's own move leads straight to a choice, which needs no pause first."""
         return (
             mover in self._humans
             and self._game.player in self._humans
-            and len(self._game.legal_actions()) > 1
+            and (len(self._game.legal_actions()) > 1 or self._ways.is_manual)
         )
 
     def _draw_table(self) -> None:
-        scene = render.scene_of(self._game.view(self._seat), self._game.players, self._since_drawn)
+        game, is_public = self._game, self._passes_keyboard and self._curtain.seat is None
+        view = game.view(None if is_public else self._seat)
+        recent = game.seat_log(None, since=self._drawn + 1)
         self._screen.lines([""])
-        self._screen.table(scene, self._seat)
+        self._screen.table(
+            render.scene_of(view, game.players, recent, reminds=self._ways.show_known), self._seat
+        )
 
     def _plays_on(self) -> bool:
         """Ask between rounds. False means quit; a stop or a resignation ends the game itself."""
@@ -138,9 +215,10 @@ class Prompt:
                 return False
             if typed in _PLAY_ON:
                 return True
-            if typed in {"stop", "resign", *_PLAY_NO_MORE}:
-                return self._attempt("resign" if typed == "resign" else "stop")
-            if not self._answered(typed, None):
+            if typed in {"stop", "resign", "undo", *_PLAY_NO_MORE}:
+                if self._attempt("stop" if typed in _PLAY_NO_MORE else typed):
+                    return True
+            elif not self._answered(typed, None):
                 self._screen.wrapped("That is not one of the answers.")
 
     def _ask(self, view: tg.View | None, choices: Sequence[str]) -> str:
@@ -150,11 +228,11 @@ class Prompt:
         return "quit" if line is None else spelled_out(line, view)
 
     def _attempt(self, typed: str) -> bool:
+        if typed in {"undo", "resign"}:
+            return self._undo() if typed == "undo" else self._resign()
         try:
             if typed == "stop":
                 self._game.stop()
-            elif typed == "resign":
-                self._game.forfeit(self._seat)
             else:
                 self._game.apply(typed)
         except tg.UnreadableAction:
@@ -163,12 +241,49 @@ class Prompt:
             self._screen.wrapped(f"{quote(typed)} is not a move.{advice}", style="yellow")
             return False
         except tg.IllegalAction as error:
+            if typed != "stop" and (
+                lesson := render.why_not(self._game.view(self._seat), tg.Action(typed))
+            ):
+                self._screen.wrapped(lesson, style="yellow")
+                return False
             # The legal moves are offered again on the next line.
             cause = render.with_labels(
                 error.message.partition("; legal now")[0], self._screen.symbols
             )
             more = "; resign or quit instead" if typed == "stop" else ""
             self._screen.wrapped(f"{cause[0].upper()}{cause[1:]}{more}.", style="yellow")
+            return False
+        return True
+
+    def _undo(self) -> bool:
+        game, ways = self._game, self._ways
+        said = take_back(game, self._humans, ways.is_manual) if ways.can_undo else None
+        if said is None:
+            why = "nobody has made a choice yet" if ways.can_undo else "the replay is streamed"
+            self._screen.wrapped(f"Cannot undo: {why}.", style="yellow")
+            return False
+        self._curtain.close()
+        self._screen.wrapped(said)
+        self._camera, self._told = render.Camera(game, self._audience()), len(game.events)
+        deque(self._camera.film(game.events), maxlen=0)
+        self._drawn = self._told
+        return True
+
+    def _resign(self) -> bool:
+        """With more than two, the others may rather play on."""
+        name, is_crowd = printable(self._game.players[self._seat]), len(self._game.players) > 2
+        bot = f"let a bot finish for {name} [b], " * is_crowd
+        self._screen.wrapped(f"Resign and end the game [y], {bot}or play on [Enter]?", style="bold")
+        answer = self._ask(None, ["yes", "no"])
+        if answer in {"y", "yes"}:
+            self._game.forfeit(self._seat)
+        elif answer in {"b", "bot"} and is_crowd:
+            self._curtain.close()
+            self._table.hand_over(self._seat, "expert")
+            self._screen.wrapped(f"The expert plays for {name} until you leave this game.")
+            self._humans.remove(self._seat)
+            self._seat = next(iter(self._humans), self._seat)
+        else:
             return False
         return True
 
@@ -183,15 +298,13 @@ class Prompt:
         elif typed == "score":
             self._show_scores()
         elif typed == "hint":
-            for line in (
-                hint_lines(view) if view else ["There is no move to make until you play on."]
-            ):
+            for line in hint_lines(view) if view else ["There is no move to make yet."]:
                 screen.wrapped(line)
         elif typed == "table":
             self._draw_table()
         elif typed == "fast":
             self._is_paced = not self._is_paced
-            screen.wrapped(f"Pauses are {'on' if self._is_paced and self._pace else 'off'}.")
+            screen.wrapped(f"Pauses are {'on' if self._is_paced and self._ways.pace else 'off'}.")
         else:
             return False
         return True
@@ -206,7 +319,7 @@ class Prompt:
         screen.lines(f"  {word:8}{meaning}" for word, meaning in _WORDS.items())
         legend = "A slot's number is under its card, and * marks what has just changed."
         if isinstance(self._game.rules, tg.GolfRules):
-            legend += (
-                ' A double border is a cancelled column, and "shows" adds up the face-up cards.'
-            )
-        screen.wrapped(legend)
+            legend += ' A double border is a cancelled card, and "shows" adds up the face-up cards.'
+        screen.wrapped(
+            legend + " A broken border is a card that is face down." * self._ways.show_known
+        )

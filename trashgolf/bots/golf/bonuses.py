@@ -3,12 +3,16 @@
 A score is its cards' points, plus a bonus for each of certain sets of slots that hold one rank.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
+from math import comb
 from operator import add, sub
 
+from attrs import evolve
+
 from trashgolf.core.cards import RANKS
-from trashgolf.engine.golf.score import scorer_for
+from trashgolf.engine.golf.score import Scorer, scorer_for
 from trashgolf.rules.options import GolfRules
 
 Bonus = tuple[int, Sequence[int]]  # a number, and points for each rank
@@ -16,13 +20,19 @@ Bonus = tuple[int, Sequence[int]]  # a number, and points for each rank
 
 class Bonuses:
     def __init__(self, rules: GolfRules) -> None:
-        self._scorer = scorer_for(rules)
+        self._whole = self._scorer = scorer_for(rules)
+        self._pairs = None
+        if self._whole.pairs_anywhere:  # too many sets to list, so pairs are counted apart
+            self._scorer = scorer_for(evolve(rules, matches=()))
+            self._pairs = scorer_for(evolve(rules, block=0))
+        # A card in both a pair and a block is then let off its points twice.
+        self.is_exact = not (self._pairs and rules.block)
         unions = {0}
-        for shape in self._scorer.groups:
+        for shape in self._scorer.shapes:
             unions |= {union | shape for union in unions}
         self._by_slots: list[Bonus] = []
         for slots in sorted(unions, key=int.bit_count):
-            points = self.beyond_points(slots)
+            points = _beyond_points(self._scorer, slots)
             for part, counted in self._by_slots:
                 if part & slots == part:
                     points = list(map(sub, points, counted))
@@ -31,17 +41,35 @@ class Bonuses:
         self.needing = lru_cache(maxsize=1 << 16)(self._needing)
 
     def beyond_points(self, slots: int) -> list[int]:
-        """For each rank, what it scores in these slots less its cards' points."""
-        worth, points = self._scorer.worth, self._scorer.rules.points
-        return [worth[rank][slots] - slots.bit_count() * points[rank] for rank in RANKS]
+        return _beyond_points(self._whole, slots)
 
     def _needing(self, known: int, hidden: int, laid: int) -> list[Bonus]:
         """The bonuses within reach that use `laid`, by how many hidden cards each still needs."""
-        return _summed(
+        found = [
             ((slots & hidden).bit_count(), points)
             for slots, points in self._by_slots
             if slots & laid == laid and not slots & ~(known | hidden | laid)
-        )
+        ]
+        if self._pairs:
+            found += _by_count(self._pairs, known.bit_count(), hidden.bit_count(), bool(laid))
+        return _summed(found)
+
+
+def _beyond_points(scorer: Scorer, slots: int) -> list[int]:
+    """For each rank, what it scores in these slots less its cards' points."""
+    points = scorer.rules.points
+    return [scorer.worth[rank][slots] - slots.bit_count() * points[rank] for rank in RANKS]
+
+
+def _by_count(scorer: Scorer, known: int, hidden: int, is_laid: bool) -> Iterator[Bonus]:
+    """Where only the number of cards counts, the bonuses are its finite differences."""
+    steps = [
+        _beyond_points(scorer, (1 << known + more) - 1) for more in range(hidden + 1 + is_laid)
+    ]
+    for more in range(-is_laid, hidden + 1):
+        if more >= 0:
+            yield more, [comb(hidden, more) * points for points in steps[0]]
+        steps = [list(map(sub, later, earlier)) for earlier, later in pairwise(steps)]
 
 
 def _summed(bonuses: Iterable[Bonus]) -> list[Bonus]:

@@ -6,7 +6,10 @@ from trashgolf.bots.golf.greedy import TOLERANCE
 from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, ByRank, dot
 from trashgolf.bots.golf.position import Position, Weights, learned_weights
 from trashgolf.bots.golf.potential import POTENTIALS
-from trashgolf.core.actions import DISCARD, DRAW, FLIP, PASS, PLACE, TAKE, Action
+from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
+from trashgolf.engine.golf.score import depends_on_the_others, going_out
+from trashgolf.engine.golf.turn import flip_after_discard
+from trashgolf.engine.scoring import total_of
 from trashgolf.game.game import View
 from trashgolf.rules.options import GolfRules
 
@@ -29,17 +32,22 @@ def action_values(
 
 
 class _Ending:
-    """The worth of ending the turn with `down` cards face down."""
+    """The worth of ending the turn at one stage."""
 
-    def __init__(self, position: Position, down: int) -> None:
+    def __init__(self, position: Position, stage: tuple[int, int]) -> None:
         self._position = position
-        weights = position.weights(down)
+        rules, weights = position.rules, position.weights(stage)
         self._own_weights = weights[:POTENTIALS]
-        self._risks_penalty = not down and position.view.out is None and position.rules.out_penalty
+        goes_out = not stage[0] and position.view.out is None
+        self._risks_penalty = goes_out and depends_on_the_others(rules)
         self.unchanged = position.margin + dot(weights, position.features())
-        self.handouts = [weights[-1] * handout for handout in position.handouts] + [
-            0.0
-        ]  # no discard pile
+        self.unchanged -= rules.out_points * goes_out
+        # The last is for an empty discard pile.
+        self.handouts = [*(weights[-1] * handout for handout in position.handouts), 0.0]
+
+    def standing(self) -> float:
+        """The worth of changing no card, apart from the top discard."""
+        return self.unchanged - (self._penalty(0) if self._risks_penalty else 0)
 
     def laying(self, slot: int, still_unseen: bool) -> ByRank:
         """For each rank, the worth of laying it at this slot's index, with what that discards."""
@@ -49,24 +57,30 @@ class _Ending:
         changes = position.mine.changes(slot, still_unseen)
         if self._risks_penalty:
             changes = [change + self._penalty(change) for change in changes]
-        base, potentials = self._with_new_column(slot)
+        base, potentials = self._with_new_card(slot)
         base += handout
         return [base + new - change for new, change in zip(potentials, changes, strict=True)]
 
     def flipping(self, slot: int) -> float:
         """The worth of turning up this slot, apart from the top discard."""
-        base, potentials = self._with_new_column(slot)
+        if self._position.mine.cards[slot] != HIDDEN:
+            return self.standing()
+        base, potentials = self._with_new_card(slot)
         penalty = self._penalty(0) if self._risks_penalty else 0
         return base + dot(self._position.odds.chances, potentials) - penalty
 
-    def _with_new_column(self, slot: int) -> tuple[float, ByRank]:
-        mine, potential = self._position.mine, self._position.potential
-        old = dot(self._own_weights, potential.of(mine.columns[slot % len(mine.columns)]))
-        new = potential.weighed_by_rank(tuple(mine.rest_of_column(slot)), self._own_weights)
-        return self.unchanged - old, new
+    def _with_new_card(self, slot: int) -> tuple[float, ByRank]:
+        """The worth without the slot's lines, and for each rank their potentials with it there."""
+        cards, base, by_rank = self._position.mine.cards, self.unchanged, []
+        for slots, potential in self._position.lines:
+            if slot in slots:
+                base -= dot(self._own_weights, potential.of([cards[i] for i in slots]))
+                rest = tuple([cards[i] for i in slots if i != slot])
+                by_rank.append(potential.weighed_by_rank(rest, self._own_weights))
+        return base, by_rank[0] if len(by_rank) == 1 else list(map(sum, zip(*by_rank, strict=True)))
 
     def _penalty(self, change: float) -> float:
-        """The expected `out_penalty`, taking each other's final score as roughly normal."""
+        """The expected cost of being beaten, taking each other's final score as roughly normal."""
         position = self._position
         own = position.mine.score + change
         catching_up = position.next_draw_gain * position.rules.last_turn
@@ -74,7 +88,8 @@ class _Ending:
             (1 + erf((other.score - catching_up - own) / self._spread(other.cards))) / 2
             for other in position.others
         )
-        return position.rules.out_penalty * (1 - spared)
+        rules, points = position.rules, round(own)
+        return (total_of(going_out(rules, points, points - 1)) - rules.out_points) * (1 - spared)
 
     def _spread(self, cards: list[int]) -> float:
         return 1.8 * self._position.potential.scale * sqrt(cards.count(HIDDEN) + 0.5) + TOLERANCE
@@ -84,47 +99,60 @@ class _Turn:
     def __init__(self, position: Position) -> None:
         self._position = position
         view, cards = position.view, position.mine.cards
-        self._hidden_slots = [slot for slot, card in enumerate(cards) if card == HIDDEN]
-        down = len(self._hidden_slots)
+        self._face_down = [slot for slot, card in enumerate(view.layouts[view.seat]) if not card]
+        self._down, self._unknown = len(self._face_down), cards.count(HIDDEN)
         if view.phase == "opening":
-            down = len(cards) - position.rules.flips + 1
-        self._staying = _Ending(position, down)
-        self._turning = _Ending(position, down - 1)
-        overdue = view.turns / len(view.layouts) - _PATIENCE * len(cards)
-        if overdue > 0 and view.out is None:
-            self._staying.unchanged -= _IMPATIENCE * overdue * max(position.potential.scale, 1)
+            self._down = len(cards) - position.rules.flips + 1
+        overdue = max(view.turns / len(view.layouts) - _PATIENCE * len(cards), 0) * (
+            view.out is None
+        )
+        self._impatience = _IMPATIENCE * overdue * max(position.potential.scale, 1)
+        self._endings: dict[tuple[int, int], _Ending] = {}
 
     def values(self) -> dict[Action, float]:
         position = self._position
         view = position.view
         top = INDEX_OF[view.discard[-1] if view.discard else None]
-        flips = {slot: self._turning.flipping(slot) for slot in self._hidden_slots}
-        values = {FLIP[slot]: flip + self._turning.handouts[top] for slot, flip in flips.items()}
-        values[PASS] = self._staying.unchanged + self._staying.handouts[top]
+        flips = {slot: self._ending(1, slot).flipping(slot) for slot in self._face_down}
+        values = {FLIP[s]: flip + self._ending(1, s).handouts[top] for s, flip in flips.items()}
+        for action, turned in ((PASS, 0), (KNOCK, self._down)):
+            if action in view.legal:
+                values[action] = (
+                    self._ending(turned).standing() + self._ending(turned).handouts[top]
+                )
         if view.phase == "start":
-            outcomes = self._layings(position.is_one_pool)
-            outcomes.append(self._discards(max(flips.values())))
+            outcomes = [*self._layings(position.is_one_pool), self._discards(flips)]
             values[DRAW] = dot(position.draw_chances, map(max, *outcomes))
             if view.discard:
                 values[TAKE] = max(by_rank[top] for by_rank in self._layings(False))
         elif view.held:
             held = INDEX_OF[view.held]
-            values[DISCARD] = self._discards(max(flips.values()))[held]
+            values[DISCARD] = self._discards(flips)[held]
             for slot, by_rank in enumerate(self._layings(False)):
                 values[PLACE[slot]] = by_rank[held]
         return {action: values[action] for action in view.legal}
 
-    def _layings(self, still_unseen: bool) -> list[ByRank]:
-        return [
-            (self._turning if card == HIDDEN else self._staying).laying(slot, still_unseen)
-            for slot, card in enumerate(self._position.mine.cards)
-        ]
+    def _ending(self, turned: int, seen: int | None = None) -> _Ending:
+        """For a turn that turns up this many cards, and shows the seat what is in slot `seen`."""
+        position = self._position
+        learned = seen is not None and position.rules.knock and position.mine.cards[seen] == HIDDEN
+        if (turned, learned) not in self._endings:
+            stage = position.stage(self._down - turned, self._unknown - learned)
+            self._endings[turned, learned] = ending = _Ending(position, stage)
+            ending.unchanged -= 0 if turned else self._impatience
+        return self._endings[turned, learned]
 
-    def _discards(self, best_flip: float) -> ByRank:
+    def _layings(self, still_unseen: bool) -> list[ByRank]:
+        turned = () if self._position.rules.place_face_down else self._face_down
+        slots = range(len(self._position.mine.cards))
+        return [self._ending(slot in turned, slot).laying(slot, still_unseen) for slot in slots]
+
+    def _discards(self, flips: dict[int, float]) -> ByRank:
         """For each rank, the worth of discarding it and doing the best that may follow."""
-        flipping = [best_flip + handout for handout in self._turning.handouts]
-        passing = [self._staying.unchanged + handout for handout in self._staying.handouts]
-        rule = self._position.rules.flip_after_discard
+        best, staying = max(flips, key=flips.__getitem__), self._ending(0)
+        flipping = [flips[best] + handout for handout in self._ending(1, best).handouts]
+        passing = [staying.unchanged + handout for handout in staying.handouts]
+        rule = flip_after_discard(self._position.rules, len(self._face_down))
         if rule == "may":
             return list(map(max, flipping, passing))
         return flipping if rule == "must" else passing

@@ -1,32 +1,57 @@
 """Golf's `greedy`: the lowest expected score of its own layout, one step ahead."""
 
-from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Outlook, count_cards
-from trashgolf.core.actions import DISCARD, DRAW, PLACE, TAKE, Action
+from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Count, Outlook, count_cards
+from trashgolf.bots.golf.potential import potential_for
+from trashgolf.core.actions import DISCARD, DRAW, KNOCK, PLACE, TAKE, Action
+from trashgolf.engine.sight import cards_known
 from trashgolf.game.game import View
 from trashgolf.rules.options import GolfRules
 
 # Sums of floats differ in the last place between Python releases; choices must not.
 TOLERANCE = 1e-9
 
+# It heads for the end once a turn would gain less than this share of a card, which grows by
+# the second figure with each turn.
+_CONTENT, _WEARYING = 0.15, 0.02
+
 
 def choose(view: View, rules: GolfRules) -> Action:
+    cards = cards_known(view, view.seat)
+    flips = [action for action in view.legal if action.kind == "flip"]
+    flips.sort(key=lambda flip: cards[(flip.slot or 1) - 1] is not None)  # unknown cards first
     if view.phase in {"opening", "flip"}:
-        return next(action for action in view.legal if action.kind == "flip")
+        return flips[0]
     count = count_cards(view, rules)
-    mine = Outlook(count.odds, view.layouts[view.seat])
-    if view.phase == "start":
-        if TAKE not in view.legal:
-            return DRAW
-        by_draw = mine.change_by_draw(count)
+    mine = Outlook(count.odds, cards)
+    if view.phase != "start":
+        return _play_held(view, mine)
+    # Where placing turns nothing up, a turn must be given to going out.
+    ways_out = (
+        [KNOCK] if KNOCK in view.legal else flips * (rules.place_face_down and view.out is None)
+    )
+    return _start(view, mine, count, ways_out)
+
+
+def _start(view: View, mine: Outlook, count: Count, ways_out: list[Action]) -> Action:
+    by_draw = by_take = mine.change_by_draw(count)
+    if TAKE in view.legal:
         by_take = mine.best_changes(False)[INDEX_OF[view.discard[-1]]]
-        return TAKE if by_take < by_draw - TOLERANCE else DRAW
-    held = INDEX_OF[view.held]
+    if ways_out:
+        share = _CONTENT + _WEARYING * view.turns / len(view.layouts)
+        if -min(by_draw, by_take) <= share * potential_for(mine.odds.rules).scale + TOLERANCE:
+            return ways_out[0]
+    return TAKE if by_take < by_draw - TOLERANCE else DRAW
+
+
+def _play_held(view: View, mine: Outlook) -> Action:
+    held, layout = INDEX_OF[view.held], view.layouts[view.seat]
     # Of equal choices, covering a face-down card comes first, as it moves the round on.
-    slots = sorted(range(len(mine.cards)), key=lambda slot: mine.cards[slot] != HIDDEN)
+    slots = sorted(range(len(layout)), key=lambda s: (mine.cards[s] != HIDDEN, bool(layout[s])))
     changes = {PLACE[slot]: mine.changes(slot, False)[held] for slot in slots}
     lowest = min(changes.values())
     best = next(action for action, change in changes.items() if change <= lowest + TOLERANCE)
-    covers = mine.cards[PLACE.index(best)] == HIDDEN
-    if DISCARD in view.legal and lowest > (TOLERANCE if covers else -TOLERANCE):
+    slot = PLACE.index(best)
+    moves_on = mine.cards[slot] == HIDDEN if mine.odds.rules.place_face_down else not layout[slot]
+    if DISCARD in view.legal and lowest > (TOLERANCE if moves_on else -TOLERANCE):
         return DISCARD
     return best

@@ -82,19 +82,12 @@ class Outlook:
     def __init__(self, odds: Odds, layout: Sequence[str | None]) -> None:
         self.odds = odds
         self.cards = [INDEX_OF[card] for card in layout]
-        width = odds.rules.columns
-        self.columns = [self.cards[column::width] for column in range(width)]
         self._known: dict[int, int] = {}  # for each rank, its slots as a mask
         for index, card in enumerate(self.cards):
             self._known[card] = self._known.get(card, 0) | 1 << index
         self._hidden = self._known.pop(HIDDEN, 0)
         self._worths: dict[tuple[int, bool], ByRank] = {}
         self.score = odds.plain_sum(self.cards) + sum(self._bonuses(0, False))
-
-    def rest_of_column(self, slot: int) -> list[int]:
-        row, column = divmod(slot, len(self.columns))
-        cards = self.columns[column]
-        return cards[:row] + cards[row + 1 :]
 
     def changes(self, slot: int, still_unseen: bool) -> ByRank:
         """For each rank, the change in `score` if a card of it is laid at this slot's index."""

@@ -12,15 +12,19 @@ from importlib.resources import files
 import orjson
 
 from trashgolf.bots.golf.odds import HIDDEN, ByRank, Outlook, count_cards, dot
-from trashgolf.bots.golf.potential import POTENTIALS, potential_for
+from trashgolf.bots.golf.potential import POTENTIALS, lines_for, potential_for, potentials_of
+from trashgolf.core.events import OWNER
+from trashgolf.core.seats import clockwise_after
+from trashgolf.engine.sight import cards_known
 from trashgolf.game.game import View
 from trashgolf.rules.options import GolfRules
 
-# For each kind of table, by the seat's own face-down count, then by the others' fewest.
+# For each kind of table, by the two numbers of `Position.stage`.
 Weights = Mapping[str, Sequence[Sequence[Sequence[float]]]]
 
 MOST_DOWN = 5  # more face-down cards count as this many
 FEATURES = 2 * POTENTIALS + 4  # the last is the worth of the top discard to the next player
+_KEPT_CARD = 0.6  # how far below the mean, in cards, is one that its owner has seen and kept
 _FULL_RUN = 6  # turns; when `max_turns` leaves fewer, less can still change
 
 
@@ -34,7 +38,7 @@ def table_kind(rules: GolfRules, players: int) -> str:
     table = "two" if players == 2 else "more"
     end = "last-turn" if rules.last_turn else "sudden"
     flip = "must-flip" if rules.flip_after_discard == "must" else "free"
-    return f"{table} {end} {flip}"
+    return f"{table} {end} {'knock' if rules.knock else flip}"
 
 
 class Position:
@@ -45,26 +49,33 @@ class Position:
         self.rules = rules
         seats = len(view.layouts)
         self._weights = weights[table_kind(rules, seats)]
-        self.potential = potential_for(rules)
+        self.potential, self.lines = potential_for(rules), lines_for(rules)
         self.odds, self.draw_chances, self.is_one_pool = count_cards(view, rules)
-        self.mine = Outlook(self.odds, view.layouts[view.seat])
-        self.others = [
-            Outlook(self.odds, view.layouts[(view.seat + step) % seats]) for step in range(1, seats)
-        ]
+        self.mine = Outlook(self.odds, cards_known(view, view.seat))
+        self._seats = clockwise_after(view.seat, seats)[:-1]
+        self.others = [Outlook(self.odds, cards_known(view, seat)) for seat in self._seats]
+        for seat, other in zip(self._seats, self.others, strict=True):
+            other.score -= _KEPT_CARD * self.potential.scale * view.seen_by[seat].count(OWNER)
+            other.score += rules.out_points * (seat == view.out)
         self.margin = sum(other.score for other in self.others) / (seats - 1) - self.mine.score
-        self._own_potentials = self.potential.of_all(self.mine.columns)
+        self._own_potentials = potentials_of(self.lines, self.mine.cards)
         self._weigh_the_others()
 
     def _weigh_the_others(self) -> None:
-        count = len(self.others)
-        downs = [other.cards.count(HIDDEN) for other in self.others]
-        self._others_may_move = any(downs)
-        if self.view.phase == "opening":
+        view, count = self.view, len(self.others)
+        movers = self._seats.index(view.out) if view.out in self._seats else count
+        self._others_may_move = movers > 0
+        downs = [view.layouts[s].count(None) * (i < movers) for i, s in enumerate(self._seats)]
+        if view.phase == "opening":
             downs = [len(self.mine.cards) - self.rules.flips] * count
-        self._fewest_down = min(downs)
-        self._down_spread = min(sum(downs) / count - self._fewest_down, MOST_DOWN)
-        moving = [c for o in self.others if HIDDEN in o.cards for c in o.columns]
-        sums = self.potential.of_all(moving) or [0.0] * POTENTIALS
+        self._their_stage = min(*downs, MOST_DOWN)
+        self._spread = min(sum(downs) / count - min(downs), MOST_DOWN)
+        if self.rules.knock:  # cards need not be turned up, so the end draws near with time alone
+            self._their_stage = max(MOST_DOWN - view.turns // len(view.layouts), 1) * (
+                view.out in {None, view.seat}
+            )
+            self._spread = sum(view.seen_by[seat].count(OWNER) for seat in self._seats) / count
+        sums = potentials_of(self.lines, *(other.cards for other in self.others[:movers]))
         self._their_potentials = [part / count for part in sums]
         self.next_draw_gain = 0.0
         self.handouts: ByRank = [0.0] * HIDDEN  # what each rank, discarded, is worth to the next
@@ -73,14 +84,18 @@ class Position:
             self.next_draw_gain = by_draw = dot(self.draw_chances, gains)
             self.handouts = [max(gain - by_draw, 0) / count for gain in gains]
 
-    def stage(self, down: int) -> tuple[int, int]:
-        """How near the end is when this seat's turn leaves it `down` cards face down."""
-        own = 0 if self.view.out is not None else min(down, MOST_DOWN)
-        return own, min(self._fewest_down, MOST_DOWN)
+    def stage(self, down: int, unknown: int) -> tuple[int, int]:
+        """How near the end is, for this seat and for the others; 0 is out or in a last turn.
 
-    def weights(self, down: int) -> tuple[float, ...]:
+        The seat's turn leaves it `down` cards face down, and `unknown` that it has not seen.
+        Going out by a knock is `down` 0.
+        """
+        own = min(unknown + 1 if self.rules.knock else down, MOST_DOWN)
+        return own if down and self.view.out is None else 0, self._their_stage
+
+    def weights(self, stage: tuple[int, int]) -> tuple[float, ...]:
         """The weights for that stage, with zero for whatever can no longer happen."""
-        own, theirs = self.stage(down)
+        own, theirs = stage
         weights = self._weights[own][theirs]
         if not own:
             goes_on = self._others_may_move and self.rules.last_turn
@@ -97,6 +112,6 @@ class Position:
             *self._own_potentials,
             *self._their_potentials,
             scale,
-            scale * self._down_spread,
+            scale * self._spread,
             self.next_draw_gain / len(self.others),
         ]

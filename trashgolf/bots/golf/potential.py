@@ -1,15 +1,18 @@
 """How much a column stands to gain from more draws, worked out once for a set of rules."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache
 from itertools import combinations_with_replacement
-from typing import cast
+from operator import sub
+from typing import NamedTuple, cast
 
 from attrs import evolve
 
 from trashgolf.bots.golf.odds import HIDDEN, ByRank, Odds, dot
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import scorer_for
+from trashgolf.engine.slots import slots_in
 from trashgolf.rules.options import GolfRules
 from trashgolf.rules.resolve import make_rules
 
@@ -48,8 +51,14 @@ class Potential:
     def of(self, column: Sequence[int]) -> tuple[float, ...]:
         return self._potentials[tuple(sorted(column))]
 
-    def of_all(self, columns: Sequence[Sequence[int]]) -> list[float]:
-        return [sum(parts) for parts in zip(*map(self.of, columns), strict=True)]
+    def beyond(self, plain: "Potential") -> "Potential":
+        """What matching adds to the potentials that the same cards have without it."""
+        added = copy(self)
+        added._potentials = {
+            c: tuple(map(sub, own, plain._potentials[c])) for c, own in self._potentials.items()
+        }
+        added.weighed_by_rank = lru_cache(maxsize=8192)(added._weigh_by_rank)
+        return added
 
     def _weigh_by_rank(self, rest: Column, weights: tuple[float, ...]) -> ByRank:
         """For each rank, the weighed potentials of the column that it makes with `rest`."""
@@ -75,11 +84,41 @@ def _expected_score(odds: Odds, column: Column) -> float:
     return odds.plain_sum(column) + can_match * sum(bonus[rank] * chances[rank] for rank in ranks)
 
 
+class Line(NamedTuple):
+    """Slots that are weighed together, by their indexes."""
+
+    slots: tuple[int, ...]
+    potential: Potential
+
+
 @lru_cache(maxsize=64)
 def potential_for(rules: GolfRules) -> Potential:
+    return _potential(rules, matches=bool({"columns", "anywhere"} & set(rules.matches)))
+
+
+@lru_cache(maxsize=64)
+def lines_for(rules: GolfRules) -> list[Line]:
+    """The columns, and then any other line as long as one, which adds only its chance to match."""
+    scorer = scorer_for(rules)
+    lines = [(column, potential_for(rules)) for column in scorer.columns]
+    if others := [
+        s for s in scorer.shapes if s.bit_count() == rules.rows and s not in scorer.columns
+    ]:
+        matching = _potential(rules, matches=True).beyond(_potential(rules, matches=False))
+        lines += [(slots, matching) for slots in others]
+    return [Line(tuple(slot - 1 for slot in slots_in(slots)), table) for slots, table in lines]
+
+
+def potentials_of(lines: Sequence[Line], *layouts: Sequence[int]) -> list[float]:
+    each = [table.of([cards[i] for i in slots]) for cards in layouts for slots, table in lines]
+    return [sum(parts) for parts in zip(*each, strict=True)] or [0.0] * POTENTIALS
+
+
+def _potential(rules: GolfRules, matches: bool) -> Potential:
     """Rules that differ only in what a column cannot tell share one table."""
-    kept = {name: getattr(rules, name) for name in ("rows", "jokers", "points", "never_cancel")}
-    return _shared_potential(evolve(_DEFAULT_RULES, decks=rules.decks, **kept))
+    names = ("rows", "decks", "jokers", "points", "never_cancel", "match_points")
+    kept = {name: getattr(rules, name) for name in names}
+    return _shared_potential(evolve(_DEFAULT_RULES, matches=("columns",) * matches, **kept))
 
 
 _DEFAULT_RULES = cast("GolfRules", make_rules("golf"))

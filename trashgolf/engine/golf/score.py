@@ -6,6 +6,7 @@ rank's part depends only on the slots that hold it.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import combinations
 
 from trashgolf._util.values import OnDemand
 from trashgolf.core.cards import RANK_OF, RANKS
@@ -17,16 +18,32 @@ Layout = Sequence[str | None]
 
 
 class Scorer:
-    """`groups` are the sets of slots that can match, and `worth[rank][slots]` a rank's part."""
+    """Every set of slots is a mask. `worth[rank][slots]` is a rank's part of the score.
+
+    `shapes` are the sets that count for something when they hold one rank, apart from pairs
+    under `anywhere`.
+    """
 
     def __init__(self, rules: GolfRules) -> None:
         self.rules = rules
-        slots = range(1, layout_size(rules) + 1)
-        self.columns = [mask_of(slots[first :: rules.columns]) for first in range(rules.columns)]
-        self.groups = self.columns
+        slots, width = range(1, layout_size(rules) + 1), rules.columns
+        self.columns = [mask_of(slots[first::width]) for first in range(width)]
+        lines = {
+            "columns": self.columns,
+            "rows": [
+                mask_of(slots[first : first + width]) for first in range(0, len(slots), width)
+            ],
+            "diagonals": [mask_of(slots[:: width + 1]), mask_of(slots[width - 1 : -1 : width - 1])],
+        }
+        self._lines = [line for kind in rules.matches for line in lines.get(kind, ())]
+        corners = (slot for slot in slots[:-width] if slot % width) if rules.block else ()
+        self._squares = [mask_of((s, s + 1, s + width, s + width + 1)) for s in corners]
+        self.shapes = self._lines + self._squares
+        self.pairs_anywhere = "anywhere" in rules.matches
         self.worth = {rank: OnDemand(partial(self._worth, rank)) for rank in RANKS}
         self._points = {card: self.worth[rank][1] for card, rank in RANK_OF.items()}
-        self._neighbours = [[slot - 1 for slot in slots_in(group)[:2]] for group in self.groups]
+        pairs = combinations(slots, 2) if self.pairs_anywhere else map(slots_in, self.shapes)
+        self._neighbours = [(first - 1, second - 1) for first, second, *_ in pairs]
 
     def score(self, cards: Sequence[str]) -> int:
         """The total of `items`."""
@@ -52,15 +69,26 @@ class Scorer:
 
     def _items(self, rank: str, slots: int) -> Iterator[Item]:
         rules = self.rules
-        matched = [group for group in self.groups if group & slots == group]
-        cancelled = [] if rank in rules.never_cancel else matched
-        for group in cancelled:
-            yield Item("cancel", group, 0)
-            slots &= ~group
-        for slot in slots_in(slots):
+        can_cancel = rank not in rules.never_cancel
+        matched = [line for line in self._lines if line & slots == line]
+        if self.pairs_anywhere:
+            held = slots_in(slots)
+            matched = list(map(mask_of, zip(held[::2], held[1::2], strict=False)))
+        free = in_blocks = 0
+        for group in matched if can_cancel else ():
+            free |= group
+            yield Item("cancel", group, rules.match_points[rank])
+        for square in self._squares:
+            if square & slots == square and not square & in_blocks:
+                in_blocks |= square
+                yield Item("block", square, rules.block)
+        for slot in slots_in(slots & ~(free | in_blocks * can_cancel)):
             yield Item("card", mask_of([slot]), rules.points[rank])
-        if twins := len(cancelled) // 2 * rules.twin_columns:
+        columns = sum(column in matched for column in self.columns) * ("columns" in rules.matches)
+        if twins := columns // 2 * rules.twin_columns * can_cancel:
             yield Item("twin columns", 0, twins)
+        if columns > 1 and rules.sets:
+            yield Item(f"set of {columns} columns", 0, rules.sets[: columns - 1][-1])
 
 
 scorer_for = lru_cache(maxsize=64)(Scorer)
@@ -79,9 +107,13 @@ def slots_by_rank(cards: Layout) -> dict[str, int]:
 
 def going_out(rules: GolfRules, own: int, best: int) -> list[Item]:
     """What is added for the player who went out with `own`, where `best` is the lowest score."""
-    return (
-        [Item("out and beaten", 0, rules.out_penalty)] if rules.out_penalty and best < own else []
-    )
+    is_beaten = best < own
+    items = [
+        Item("out, beaten and doubled", 0, max(own, 0) * (is_beaten and rules.out_doubles)),
+        Item("out and beaten", 0, rules.out_penalty * is_beaten),
+        Item("going out", 0, rules.out_points),
+    ]
+    return [item for item in items if item.points]
 
 
 def with_going_out(rules: GolfRules, scores: list[int], out: int | None) -> tuple[int, ...]:
@@ -91,4 +123,20 @@ def with_going_out(rules: GolfRules, scores: list[int], out: int | None) -> tupl
 
 
 def depends_on_the_others(rules: GolfRules) -> bool:
-    return bool(rules.out_penalty)
+    return bool(rules.out_penalty) or rules.out_doubles
+
+
+def bounds(rules: GolfRules) -> tuple[int, int]:
+    """No score is below the first or above the second."""
+    slots = layout_size(rules)
+    parts = [
+        [slots * points for points in rules.points.values()],
+        [(slots + 2) * points for points in rules.match_points.values()],
+        *(
+            [rules.columns // 2 * n for n in some]
+            for some in ([rules.twin_columns], rules.sets, [rules.block])
+        ),
+    ]
+    low, high = (sum(pick([0, *part]) for part in parts) for pick in (min, max))
+    high += high * rules.out_doubles + rules.out_penalty
+    return low + min(rules.out_points, 0), high + max(rules.out_points, 0)

@@ -4,9 +4,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from trashgolf.core.actions import DISCARD, DRAW, FLIP, PASS, PLACE, TAKE, Action
-from trashgolf.core.events import ALL, OWNER, Outcome
-from trashgolf.engine.golf.score import depends_on_the_others, going_out, scorer_for, with_going_out
+from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
+from trashgolf.core.events import ALL, OWNER, FaceDown, Outcome
+from trashgolf.engine.golf.score import (
+    bounds,
+    depends_on_the_others,
+    going_out,
+    scorer_for,
+    with_going_out,
+)
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item, lowest
 from trashgolf.engine.slots import ALL_BUT, offers
@@ -19,19 +25,32 @@ class _Tables:
     def __init__(self, rules: GolfRules) -> None:
         self.rules = rules
         self.score = scorer_for(rules).score
-        self.minds_going_out = depends_on_the_others(rules)
+        self.minds_going_out = depends_on_the_others(rules) or rules.out_points
+        self.late_reveal, self.place_face_down = rules.late_reveal, rules.place_face_down
         self.slots = layout_size(rules)
         self.down_after_opening = self.slots - rules.flips
         self.taken, flips = PLACE[: self.slots], FLIP[: self.slots]
         self.drawn = (DISCARD, *self.taken)
         self.flips, self.pass_or_flips = offers(flips), offers(flips, PASS)
-        self.start, self.start_without_pile = (
-            offers(flips, *piles) if rules.flip_without_draw else [piles] * (1 << self.slots)
-            for piles in ((DRAW, TAKE), (DRAW,))
-        )
+        # For a start with a discard pile, and for one without.
+        self.last_starts = self.starts = [self._start(DRAW, TAKE), self._start(DRAW)]
+        if rules.knock:
+            self.starts = [self._start(DRAW, TAKE, KNOCK), self._start(DRAW, KNOCK)]
+
+    def _start(self, *first: Action) -> Any:
+        if self.rules.flip_without_draw:
+            return offers(FLIP[: self.slots], *first)
+        return [first] * (1 << self.slots)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return GolfRound.tables_for, (self.rules,)
+
+
+def flip_after_discard(rules: GolfRules, face_down: int) -> str:
+    """`must`, `may` or `never`, for a player with this many face-down cards."""
+    if rules.flip_after_discard == "unless_last":
+        return "may" if face_down == 1 else "must"
+    return rules.flip_after_discard
 
 
 class GolfRound(Round):
@@ -50,9 +69,7 @@ class GolfRound(Round):
 
     @staticmethod
     def score_bounds(rules: GolfRules) -> tuple[int, int]:
-        points = [0, *(layout_size(rules) * worth for worth in rules.points.values())]
-        twins = rules.columns // 2 * rules.twin_columns
-        return min(points) + min(twins, 0), max(points) + max(twins, 0) + rules.out_penalty
+        return bounds(rules)
 
     @staticmethod
     def early_outcome(
@@ -85,18 +102,22 @@ class GolfRound(Round):
                 self.discard.append(self.held)
                 self._after_discard()
             else:
-                self.log.append(("pass", seat))
-                self._end_turn()
+                self.log.append((kind, seat))
+                self._end_turn(knocks=kind == "knock")
             return
         layout = self.layouts[seat]
-        self.down[seat] = down = self.down[seat] & ALL_BUT[slot]
         old = layout[slot - 1]
-        if self.held:
-            layout[slot - 1] = self.held
+        if card := self.held:
+            layout[slot - 1] = card
+            if self.tables.place_face_down and self.down[seat] >> slot - 1 & 1:
+                self.seen_by[seat, slot], card = self.held_seen_by, FaceDown(card)
+            else:
+                self.down[seat] &= ALL_BUT[slot]
             self.discard.append(old)
-            self.log.append(("place", seat, slot, self.held, old))
+            self.log.append(("place", seat, slot, card, old))
             self._end_turn()
             return
+        self.down[seat] = down = self.down[seat] & ALL_BUT[slot]
         self.log.append(("flip", seat, slot, old))
         if self.phase != "opening":
             self._end_turn()
@@ -126,16 +147,21 @@ class GolfRound(Round):
         return scorer.items(self.layouts[seat]) + added
 
     def _begin_round(self) -> None:
+        if self.rules.peeks:
+            slots = tuple(range(1, self.tables.slots + 1)[-self.rules.peeks :])
+            for seat, layout in enumerate(self.layouts):
+                self.seen_by |= {(seat, slot): OWNER for slot in slots}
+                self.log.append(("peek", seat, slots, tuple(layout[-len(slots) :])))
         self.phase = "opening" if self.rules.flips else "start"
         self.resume()
 
     def _begin_turn(self) -> None:
         self.phase = "start"
-        starts = self.tables.start if self.discard else self.tables.start_without_pile
-        self.legal = starts[self.down[self.player]]
+        starts = self.tables.starts if self.out is None else self.tables.last_starts
+        self.legal = starts[0 if self.discard else 1][self.down[self.player]]
 
     def _after_discard(self) -> None:
-        rule = self.rules.flip_after_discard
+        rule = flip_after_discard(self.rules, self.down[self.player].bit_count())
         if rule == "never":
             self._end_turn()
         else:
@@ -167,6 +193,7 @@ class GolfRound(Round):
                 "take": "the discard pile is empty",
                 "flip": "a turn starts with a card from a pile, as flip_without_draw is off",
                 "pass": "a turn cannot be passed",
+                "knock": "nobody knocks in a last turn" if self.rules.knock else "knock is off",
             }.get(action.kind, "no card is held")
         return {
             "opening": "the opening flips come first",

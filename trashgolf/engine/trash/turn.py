@@ -29,6 +29,7 @@ class _Tables:
     homes: dict[str, int]
     leaves_open: dict[str, bool]
     scores: list[int]  # by the number of missing slots
+    late_reveal: bool = False
 
 
 class TrashRound(Round):
@@ -60,7 +61,7 @@ class TrashRound(Round):
         rules: TrashRules, totals: Sequence[int], finished: Sequence[int]
     ) -> Outcome | None:
         for seat in finished if counts_down(rules) else ():
-            if totals[seat] == 0:
+            if totals[seat] == rules.win_at:
                 return Outcome("won", (seat,))
         return None
 
@@ -95,15 +96,15 @@ class TrashRound(Round):
             card = self.held
             self.discard.append(card)
             self.log.append(("discard", seat, card))
-            self._end_turn(RANK_OF[card] in self.rules.skip)
+            self._end_turn(RANK_OF[card] in self.rules.skip and self.phase != "taken")
             return
         else:
             if action.kind == "draw":
-                card, self.held_seen_by = self.stock.pop(), OWNER
+                card, self.held_seen_by, self.phase = self.stock.pop(), OWNER, "chain"
             else:
                 card, self.held_seen_by = self.discard.pop(), ALL
+                self.phase = "chain" if self.fits(seat, card) else "taken"
             self.log.append((action.kind, seat, card))
-            self.phase = "chain"
         self.held = card
         self.legal = _FOR_FITTING_SLOTS[self.fits(seat, card)]
 
@@ -129,7 +130,8 @@ class TrashRound(Round):
     def _begin_turn(self) -> None:
         self.phase = "start"
         pile = self.discard
-        self.legal = _DRAW_OR_TAKE if pile and self.fits(self.player, pile[-1]) else _DRAW_ONLY
+        may_take = pile and (self.fits(self.player, pile[-1]) or self.rules.take_any)
+        self.legal = _DRAW_OR_TAKE if may_take else _DRAW_ONLY
 
     def _is_blocked(self) -> bool:
         return not any(self.fits(seat, card) for seat in range(self.seats) for card in self.discard)
@@ -146,7 +148,7 @@ class TrashRound(Round):
         return tuple([self.tables.scores[missing or 0] for missing in self.missing])
 
     def _objection(self, action: Action) -> str:
-        if action.kind in {"flip", "pass"}:
+        if action.kind in {"flip", "pass", "knock"}:
             return f"only Golf has {action.kind}"
         if self.phase == "start":
             if action.kind != "take":

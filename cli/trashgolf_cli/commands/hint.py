@@ -1,0 +1,103 @@
+"""`trashgolf hint`."""
+
+from typing import Annotated
+
+import typer
+
+import trashgolf as tg
+from trashgolf import render
+from trashgolf._util import printable
+from trashgolf_cli import options, output
+from trashgolf_cli.failures import reading
+from trashgolf_cli.paths import source_of
+from trashgolf_cli.terminal.columns import aligned
+from trashgolf_cli.terminal.screen import Screen
+
+
+def command(
+    path: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="An unfinished replay, or -.")
+    ] = None,
+    *,
+    game: Annotated[
+        str | None,
+        typer.Option(
+            "--game",
+            metavar="GAME",
+            help="The game of --layout.",
+            autocompletion=options.complete_game,
+        ),
+    ] = None,
+    layouts: Annotated[
+        list[str] | None,
+        typer.Option("--layout", metavar="CARDS", help="Once for each player, the mover first."),
+    ] = None,
+    discards: Annotated[
+        list[str] | None,
+        typer.Option("--discard", metavar="CARDS", help="The pile, top card last."),
+    ] = None,
+    held: Annotated[
+        str | None, typer.Option(metavar="CARD", help="A card drawn from the stock.")
+    ] = None,
+    preset: options.Preset = None,
+    rules_file: options.RulesFile = None,
+    rule: options.Rule = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say what to do in a position, and why.
+
+    In a layout, ? is a face-down card, (K) one that the mover knows, and Bob*= is out.
+
+    \b
+    Examples:
+      trashgolf hint game.jsonl
+      trashgolf hint --game golf --layout "K ? 7 / ? 3 ?" \\
+        --layout "9 9 ? / ? ? ?" --discard "4 J 7"
+    """
+    rule_options = options.RuleOptions(preset, rules_file, rule)
+    names = None
+    if path is not None:
+        if game or layouts or discards or held or rule_options.are_given:
+            raise tg.InvalidArgument("give a replay, or --game with a position, but not both")
+        view, names = _from_replay(path)
+    elif game is None or not layouts:
+        raise tg.InvalidArgument(
+            "give an unfinished replay, or --game and a --layout for each player"
+        )
+    else:
+        game = options.game_name(game)
+        view = tg.position(
+            game,
+            layouts,
+            discard=" ".join(discards or ()),
+            held=held,
+            rules=rule_options.layers(game),
+        )
+    hint = tg.hint(view)
+    if as_json:
+        output.say_json(hint.to_dict())
+        return
+    screen = Screen(output.results())
+    if names:
+        screen.table(render.scene_of(view, names), view.seat)
+    screen.wrapped(hint.reason, style="bold")
+    ranked = sorted(view.legal, key=lambda move: (move != hint.action, -hint.values[move]))
+    rows = [
+        [render.move_in_words(view, move), f"{round(hint.values[move], 2) + 0.0:+.2f}"]
+        for move in ranked
+    ]
+    screen.lines(["", *aligned([["move", "expected lead"], *rows], screen.width), ""])
+    screen.wrapped("The lead is the others' mean score less the mover's, at the end of the round.")
+
+
+def _from_replay(path: str) -> tuple[tg.View, tuple[str, ...]]:
+    with reading(path):
+        saved = tg.read_game(source_of(path))
+    game = saved.game
+    if game.is_over:
+        raise tg.InvalidArgument(
+            f"the game in {printable(path)} is over; 'trashgolf analyze' reviews its moves"
+        )
+    if any(event.type == "deal" for event in game.events[len(saved.lines) :]):
+        output.warn("the file ends before this deal; with real cards, record the upcard first")
+    return game.view(game.player), game.players

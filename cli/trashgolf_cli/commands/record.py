@@ -1,0 +1,156 @@
+"""`trashgolf record`."""
+
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+import trashgolf as tg
+from trashgolf._util import counted, held, is_device, locked, printable, replacing, shell_word
+from trashgolf_cli import options, output
+from trashgolf_cli.failures import Failure, reading
+from trashgolf_cli.paths import (
+    STANDARD_STREAM,
+    check_new,
+    check_not_read,
+    check_one_reader,
+    is_same_file,
+    source_of,
+)
+from trashgolf_cli.scripts import script_of
+from trashgolf_cli.terminal.note_taking import take_notes
+from trashgolf_cli.terminal.scorecard import game_scorecard
+from trashgolf_cli.terminal.screen import Screen
+
+
+def command(
+    *,
+    game: Annotated[str | None, options.game_argument()] = None,
+    players: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--player", "-p", metavar="NAME", help="Once for each player, the first to play first."
+        ),
+    ] = None,
+    tags: options.Tags = None,
+    preset: options.Preset = None,
+    rules_file: options.RulesFile = None,
+    rule: options.Rule = None,
+    move_files: Annotated[
+        list[str] | None, typer.Option("--moves", metavar="FILE", help="Notes on the game.")
+    ] = None,
+    moves: Annotated[
+        list[str] | None,
+        typer.Option("--move", "-m", metavar="NOTE", help="A note, after the file's."),
+    ] = None,
+    outs: Annotated[
+        list[str] | None, typer.Option("--out", "-o", metavar="FILE", help="The replay.")
+    ] = None,
+    force: options.Force = False,
+    resumes: Annotated[
+        list[str] | None,
+        typer.Option("--resume", metavar="FILE", help="Go on with an unfinished record."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Turn a game played with real cards into a replay.
+
+    A note is a move and the card that it brought to light. With no notes given, a prompt asks
+    for each move and card.
+
+    \b
+    Examples:
+      trashgolf record golf -p Ann -p Bob -o friday.jsonl
+      trashgolf record golf -p Ann -p Bob -o g.jsonl -m "upcard 4, flip 1 K"
+      trashgolf record --resume g.jsonl --moves notes.txt
+    """
+    out, resume = options.one_file("--out", outs), options.one_file("--resume", resumes)
+    rule_options, inputs = (
+        options.RuleOptions(preset, rules_file, rule),
+        [*(rules_file or ()), *(move_files or ())],
+    )
+    check_one_reader([*inputs, resume])
+    is_in_place = resume is not None and (out is None or is_same_file(resume, out))
+    out = resume if is_in_place else out
+    if out is None or (is_in_place and resume == STANDARD_STREAM):
+        raise tg.InvalidArgument("name the replay to write, with -o FILE")
+    if out.lower().endswith(".gz"):
+        raise tg.InvalidArgument(
+            "a record is written as it goes; give -o a name that ends in .jsonl"
+        )
+    output.keep_bots_off_results(out)
+    check_not_read(out, [*inputs, STANDARD_STREAM])
+    script = script_of(move_files or (), moves, STANDARD_STREAM in {*inputs, resume})
+    with ExitStack() as resources:
+        check_new(out, force or is_in_place)
+        if out != STANDARD_STREAM:
+            resources.enter_context(locked(out))
+        if resume is not None:
+            if players or tags or rule_options.are_given:
+                raise tg.InvalidArgument(
+                    "a resumed record keeps its players, tags and rules; leave them out"
+                )
+            with reading(resume):
+                recorder = tg.Recorder.resume(source_of(resume))
+            if game is not None and options.game_name(game) != recorder.game.game:
+                raise tg.InvalidArgument(f"{printable(resume)} is a game of {recorder.game.game}")
+        elif game is None:
+            raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume a record")
+        else:
+            game = options.game_name(game)
+            names = [name.strip().removesuffix("=human") for name in players] if players else 2
+            recorder = tg.Recorder(
+                game, players=names, rules=rule_options.layers(game), meta=options.read_tags(tags)
+            )
+        _record(recorder, script, out, force or is_in_place)
+    _report(recorder, out, as_json)
+
+
+def _record(recorder: tg.Recorder, script: tg.Script | None, out: str, overwrite: bool) -> None:
+    """A file is kept up to date at the prompt, and written however a script ends."""
+    is_stream = out == STANDARD_STREAM or is_device(out)
+
+    def save() -> None:
+        nonlocal overwrite
+        if out == STANDARD_STREAM:
+            output.claim_stdout().write(recorder.dumps())
+            return
+        with held(), replacing(out, overwrite) as file:
+            file.write(recorder.dumps())
+        overwrite = True
+
+    try:
+        if script is None:
+            take_notes(recorder, (lambda: None) if is_stream else save)
+        else:
+            _read_notes(recorder, script)
+    finally:
+        save()
+
+
+def _read_notes(recorder: tg.Recorder, script: tg.Script) -> None:
+    try:
+        while note := script.next_move():
+            recorder.add(note)
+    except (tg.IllegalAction, tg.InvalidInput) as error:
+        path, line = script.place
+        advice = "The notes before it are kept; record --resume goes on from there."
+        raise Failure(error, path=path, line=line, advice=advice) from None
+
+
+def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
+    game = recorder.game
+    if as_json:
+        output.say_json(game.summary())
+        return
+    screen = Screen(output.results())
+    screen.lines(game_scorecard(game, screen.width))
+    if made_up := int(game.meta.get("made_up", 0)):
+        output.note(f"note: {counted(made_up, 'card')} that nobody named had to be made up")
+    if out != STANDARD_STREAM and not is_device(out):
+        then = (
+            "To go on: trashgolf record --resume"
+            if recorder.awaited
+            else "To review it: trashgolf analyze"
+        )
+        output.note(printable(f"{then} {shell_word(out)}"))

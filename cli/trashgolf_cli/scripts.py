@@ -1,0 +1,25 @@
+"""The moves or notes that `--moves`, `-m` or standard input give."""
+
+import sys
+from collections.abc import Sequence
+
+import trashgolf as tg
+from trashgolf_cli.failures import reading
+from trashgolf_cli.paths import STANDARD_STREAM, source_of
+
+
+def script_of(
+    files: Sequence[str], moves: Sequence[str] | None, stdin_is_taken: bool
+) -> tg.Script | None:
+    """None if they are to be typed at a prompt."""
+    script = tg.Script()
+    for file in files:
+        with reading(file):
+            script.add_file(source_of(file), file)
+    for number, text in enumerate(moves or (), 1):
+        script.add_text(text, f"-m number {number}" if len(moves or ()) > 1 else "-m")
+    if not files and moves is None and not stdin_is_taken:
+        if sys.stdin.isatty():
+            return None
+        script.add_stream(sys.stdin.buffer, STANDARD_STREAM)
+    return script

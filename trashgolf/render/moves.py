@@ -1,0 +1,48 @@
+"""Moves in the words of the table: by their cards, and not by slot numbers alone."""
+
+from trashgolf.core.actions import Action
+from trashgolf.core.cards import RANK_OF
+from trashgolf.engine.sight import Sight, cards_known
+from trashgolf.engine.trash.score import belongs
+from trashgolf.render.rulebook import rank_name
+from trashgolf.rules.options import GolfRules, TrashRules
+
+
+def card_in_words(card: str | None) -> str:
+    """Without its suit, which never matters."""
+    return f"the {rank_name(RANK_OF[card])}" if card else "the face-down card"
+
+
+def move_in_words(view: Sight, move: Action) -> str:
+    """Such as `put the 9 over the jack in slot 2`, for one of the view's legal moves."""
+    if move.slot is None:
+        return {
+            "draw": "draw from the stock",
+            "take": f"take {card_in_words(view.discard[-1] if view.discard else None)}",
+            "discard": f"discard {card_in_words(view.held)}",
+        }.get(move.kind, move.kind)
+    lying = cards_known(view, view.seat)[move.slot - 1]
+    if move.kind == "flip":
+        return f"turn up {card_in_words(lying)} in slot {move.slot}"
+    if isinstance(view.rules, GolfRules) or lying:
+        return f"put {card_in_words(view.held)} over {card_in_words(lying)} in slot {move.slot}"
+    return f"put {card_in_words(view.held)} in slot {move.slot}"
+
+
+def why_not(view: Sight, move: Action) -> str | None:
+    """Why a move in Trash or Garbage is wrong, for someone who is learning where cards go."""
+    rules, card = view.rules, view.held or (view.discard[-1] if view.discard else None)
+    if not isinstance(rules, TrashRules) or card is None:
+        return None
+    if move.kind not in ({"place", "discard"} if view.held else {"take"}):
+        return None
+    name, layout = card_in_words(card).capitalize(), view.layouts[view.seat]
+    if RANK_OF[card] in rules.wild:
+        return f"{name} is wild, so it goes in any slot that is still face down."
+    home = next((slot for slot in range(1, len(layout) + 1) if belongs(rules, slot, card)), None)
+    then = "discard it" if view.held else "draw instead"
+    if home is None:
+        return f"{name} has no slot in your layout, so {then}."
+    if f"place {home}" in view.legal:
+        return f"{name} goes in slot {home}."
+    return f"{name} goes in slot {home}, but that is filled already, so {then}."

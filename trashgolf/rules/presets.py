@@ -1,0 +1,82 @@
+"""Named sets of options, each a function of the number of players."""
+
+from collections.abc import Callable
+from math import ceil
+
+from trashgolf.rules.options import Settings
+
+PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
+    "golf": {
+        "classic": lambda _: {
+            "jokers": 0,
+            "points": {"2": -2},
+            "flip_after_discard": "never",
+            "flip_without_draw": False,
+            "last_turn": False,
+            "rounds": 9,
+        },
+        "2x4": lambda n: {
+            "columns": 4,
+            "decks": ceil(n / 4) + 1,
+            "points": {"Jk": -5},
+            "never_cancel": ("Jk",),
+            "twin_columns": -10,
+            "rounds": 9,
+        },
+        "3x3": lambda n: {
+            "rows": 3,
+            "flips": 3,
+            "decks": ceil(n / 4) + 1,
+            "points": {"Jk": -2},
+            "rounds": 9,
+        },
+        "four-card": lambda n: {
+            "columns": 2,
+            "flips": 0,
+            "jokers": 0,
+            "points": {"Jk": -2},
+            "decks": ceil(n / 8),
+            "flip_after_discard": "never",
+            "flip_without_draw": False,
+            "peeks": 2,
+            "place_face_down": True,
+            "knock": True,
+            "late_reveal": True,
+            "matches": (),
+            "rounds": 9,
+        },
+        "eight-card": lambda n: {
+            "columns": 4,
+            "decks": ceil(n / 6) + 1,
+            "points": {"J": 11, "Q": 12, "Jk": -5},
+            "never_cancel": ("Jk",),
+            "sets": (-10, -15, -20),
+            "flip_after_discard": "unless_last",
+            "flip_without_draw": False,
+            "rounds": 9,
+        },
+        "nine-card": lambda n: {
+            "rows": 3,
+            "flips": 3,
+            "jokers": 0,
+            "decks": ceil(n / 4) + 1,
+            "points": {"2": -2, "Jk": -2},
+            "flip_after_discard": "never",
+            "flip_without_draw": False,
+            "matches": ("columns", "rows", "diagonals"),
+            "rounds": 9,
+        },
+    },
+    "trash": {
+        "classic": lambda n: {
+            "jokers": 0,
+            "wild": ("J",),
+            "upcard": False,
+            "last_turn": False,
+            "lucky_flip": False,
+            "out_leads": True,
+            "decks": ceil(n / 2),
+        },
+    },
+    "garbage": {},
+}

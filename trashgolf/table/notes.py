@@ -1,0 +1,57 @@
+"""One note of a game with real cards: a move, and the cards that it brought to light."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from trashgolf._util.wording import listed, quote
+from trashgolf.core.actions import KINDS, SLOT_KINDS, Action
+from trashgolf.core.cards import typed_card
+from trashgolf.errors import InvalidInput, UnreadableAction
+from trashgolf.rules.options import AnyRules, GolfRules
+from trashgolf.table.script import seat_named
+
+FORGOTTEN = "?"
+_OTHER_KINDS = ("upcard", "peek", "reveal", "stop", "resign")
+_MOST_CARDS = {"peek": 15, "reveal": 15, "pass": 0, "knock": 0, "stop": 0, "resign": 0}
+_NOTE = re.compile(r"\s*([a-z]+)\s*(.*)", re.DOTALL)
+
+
+class Note(NamedTuple):
+    """`seat` is None if the note has no name. A card may be a bare rank, or `FORGOTTEN`."""
+
+    kind: str
+    seat: int | None
+    slot: int | None
+    cards: Sequence[str]
+
+    @property
+    def action(self) -> Action:
+        return Action(f"{self.kind} {'' if self.slot is None else self.slot}")
+
+
+def read_note(text: str, names: Sequence[str], rules: AnyRules) -> Note:
+    who, colon, said = text.rpartition(":")
+    found = _NOTE.fullmatch(said.lower())
+    if not found or found[1] not in {*KINDS, *_OTHER_KINDS}:
+        kinds = listed([*KINDS, *_OTHER_KINDS], "or")
+        raise UnreadableAction(f"{quote(text)} is not a note; a note starts with {kinds}")
+    kind, words, slot = found[1], found[2].replace("/", " ").split(), None
+    if kind in SLOT_KINDS:
+        if not words or not re.fullmatch(r"[0-9]{1,9}", words[0]):
+            raise UnreadableAction(f"{quote(text)} needs a slot and then a card, as in {kind} 3 Q")
+        slot = int(words.pop(0))
+    if len(words) > _MOST_CARDS.get(kind, 1):
+        raise InvalidInput(f"{quote(text)} names too many cards; part notes with commas")
+    seat = seat_named(names, who.strip()) if colon else None
+    return Note(kind, seat, slot, [_card(word, rules) for word in words])
+
+
+def _card(word: str, rules: AnyRules) -> str:
+    if word in {"?", "??"}:
+        return FORGOTTEN
+    if card := typed_card(word, rules.points if isinstance(rules, GolfRules) else {"A": 1}):
+        return card
+    raise InvalidInput(
+        f"{quote(word)} is not a card; write one as K, 10, 7h or joker, or ? if unknown"
+    )
