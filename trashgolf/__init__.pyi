@@ -54,7 +54,7 @@ from .rules.options import GolfRules as GolfRules
 from .rules.options import Rules as Rules
 from .rules.options import TrashRules as TrashRules
 from .rules.resolve import make_rules as make_rules
-from .scoresheet.sheet import Scorecard as Scorecard
+from .scoresheet.evening import Scorecard as Scorecard
 from .scoresheet.sheet import score_layout as score_layout
 from .scoresheet.sheet import score_round as score_round
 from .scoresheet.sheet import score_sheet as score_sheet

@@ -37,3 +37,26 @@ def test_an_early_resignation_counts_only_where_it_leaves_one_winner(cli):
     lines = standings(cli, resigned("Ann", "Bob", "Cy"), resigned("Ann", "Bob"))
     assert lines[2:4] == ["Bob 1 1 0", "Ann 1 0 0"]
     assert lines[4].startswith("Left out of the standings: 1 game of three or more")
+
+
+def records(*sheets, games=()):
+    table = tg.Standings()
+    for sheet in sheets:
+        table.add_scorecard("golf", tg.score_sheet("golf", sheet.encode()))
+    for game in games:
+        table.add(game)
+    return [(row.name, row.games, row.wins) for row in table.tables()["golf"]]
+
+
+def test_spellings_of_a_name_are_one_person():
+    rows = records("Zoë=1\nBob=2", games=[resigned("bob", " ZOE\u0308 ")])
+    assert rows == [("Zoë", 2, 2), ("Bob", 2, 0)]
+
+
+def test_spellings_that_sit_in_one_game_are_two_people():
+    rows = records("sam=1\nBob=2", games=[resigned("Sam", "sam")])
+    assert rows == [("sam", 2, 2), ("Sam", 1, 0), ("Bob", 1, 0)]
+
+
+def test_an_evening_that_nobody_won():
+    assert records("Ann,Bob\n-,5\n1,-") == [("Ann", 1, 0), ("Bob", 1, 0)]

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from trashgolf._util.streams import Source, StreamFault, decode_line, read_blocks
+from trashgolf._util.streams import (
+    Source,
+    StreamFault,
+    _chunks,
+    _unzipped,
+    decode_line,
+    read_blocks,
+)
 from trashgolf.errors import InvalidInput
 
 KIB = 1024
@@ -13,7 +20,7 @@ MIB = 1024 * KIB
 Line = tuple[int, str]
 
 _COMMENT = re.compile(r"(?:^|\s)#")
-_ODD_SPACES = str.maketrans("\u00a0\u2007\u202f\u3000", "    ", "\u200b\u2060\x1a")
+ODD_SPACES = str.maketrans("\u00a0\u2007\u202f\u3000", "    ", "\u200b\u2060\x1a")
 
 
 class LineError(InvalidInput):
@@ -39,14 +46,13 @@ def read_arrivals(source: Source, what: str, limit: int) -> Iterator[list[Line]]
         for block in read_blocks(source):
             size += len(block)
             if size > limit:
-                amount = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
-                raise LineError(f"{what} may have at most {amount}", number + 1)
+                raise _too_large(what, limit, number + 1)
             lines = []
             # PowerShell can double the CR of a CRLF.
             for line in block.replace(b"\r\r\n", b"\n").splitlines():
                 number += 1
                 try:
-                    lines.append((number, decode_line(line).translate(_ODD_SPACES)))
+                    lines.append((number, decode_line(line).translate(ODD_SPACES)))
                 except ValueError as error:
                     yield lines
                     raise LineError(str(error), number) from None
@@ -57,6 +63,24 @@ def read_arrivals(source: Source, what: str, limit: int) -> Iterator[list[Line]]
 
 def read_lines(source: Source, what: str, limit: int) -> Iterable[Line]:
     return chain.from_iterable(read_arrivals(source, what, limit))
+
+
+def read_whole(source: Source, what: str, limit: int) -> bytes:
+    """All the bytes, out of gzip but not decoded, for a file that is judged as a whole."""
+    data = bytearray()
+    try:
+        for chunk in _unzipped(_chunks(source)):
+            data += chunk
+            if len(data) > limit:
+                raise _too_large(what, limit, data.count(b"\n", 0, limit) + 1)
+    except StreamFault as fault:
+        raise LineError(fault.message, data.count(b"\n") + 1) from None
+    return bytes(data)
+
+
+def _too_large(what: str, limit: int, line: int) -> LineError:
+    amount = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
+    return LineError(f"{what} may have at most {amount}", line)
 
 
 def without_comment(text: str) -> str:

@@ -28,13 +28,13 @@ def split_hand(line: str) -> Hand:
     """Part a line into its name, its `*` and the rest. A spreadsheet's first cell may be a name."""
     if len(line) > _LONGEST_LAYOUT:
         raise InvalidInput(f"a layout may have at most {_LONGEST_LAYOUT} characters")
-    cells = _cells(line)
+    cells = line_cells(line)
     name, equals, cards = " ".join(cells).rpartition("=" if "=" in line else ":")
     if _holds_a_hand(name):
         raise InvalidInput("a line holds one player; put each name on a line of its own")
     if not equals and len(cells) > 1 and cells[0].lower() in {"ace", "jack", "queen", "king"}:
         raise InvalidInput(f"{quote(cells[0])} could be a name or a card; put = after a name")
-    if not equals and len(cells) > 1 and not _is_cards(cells[0].strip("*")):
+    if not equals and len(cells) > 1 and not is_cards(cells[0].strip("*")):
         name, cards = cells[0], " ".join(cells[1:])
     elif not equals and cards.startswith("*"):
         name, cards = "*", cards[1:]
@@ -76,7 +76,7 @@ def counted_score(rules: AnyRules, text: str) -> int | None:
     return score
 
 
-def _cells(line: str) -> list[str]:
+def line_cells(line: str) -> list[str]:
     """A row's cells: parted by tabs or, with no `=` or `:`, by commas or semicolons."""
     parts = "\t" if "=" in line or ":" in line else "\t;,"
     delimiter = next((mark for mark in parts if mark in line), None)
@@ -89,7 +89,7 @@ def _cells(line: str) -> list[str]:
 def _holds_a_hand(name: str) -> bool:
     """Whether it is like `Ann=5, Bob`, and no name that merely has an `=` in it."""
     found = re.search(r"\S\s*[=:]\s*([^\s,;]+)[\s,;]+\S", name)
-    return found is not None and (_is_cards(found[1]) or read_integer(found[1]) is not None)
+    return found is not None and (is_cards(found[1]) or read_integer(found[1]) is not None)
 
 
 def _known_card(word: str) -> str | None:
@@ -97,7 +97,7 @@ def _known_card(word: str) -> str | None:
     return FACE_DOWN if word in {"?", "??"} else read_rank(word) or read_card(word)
 
 
-def _is_cards(text: str) -> bool:
+def is_cards(text: str) -> bool:
     words = split_words(text.replace("/", " "))
     return bool(words) and all(map(_known_card, words))
 

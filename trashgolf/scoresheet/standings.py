@@ -1,6 +1,7 @@
 """Finished games added up by name."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
 from hashlib import sha256
 
@@ -11,7 +12,8 @@ from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame
 from trashgolf.rules.options import AnyRules, counts_down
 from trashgolf.rules.resolve import make_rules
-from trashgolf.scoresheet.sheet import Scorecard
+from trashgolf.scoresheet.evening import Scorecard
+from trashgolf.scoresheet.names import name_key
 
 
 @frozen
@@ -27,8 +29,10 @@ class PlayerRecord(Value):
 class Standings:
     """Finished games and evenings added up by name, with a table for each kind of game.
 
-    `games` counts those in each table. `left_out` counts the others by reason: `copy`,
-    `unfinished`, or `unplayed` for a game of three or more that ended before a round was scored.
+    Names are one person whatever their letter case, outer spaces and Unicode form, unless two
+    such names sit in one game. `games` counts those in each table. `left_out` counts the others
+    by reason: `copy`, `unfinished`, or `unplayed` for a game of three or more that ended before a
+    round was scored.
 
     >>> standings = tg.Standings()
     >>> standings.add_scorecard("golf", tg.score_sheet("golf", b"Ann=3\\nBob=5"))
@@ -41,6 +45,7 @@ class Standings:
         self.left_out: Counter[str] = Counter()
         self._counted: set[bytes] = set()
         self._sums: defaultdict[str, dict[str, tuple[int, Fraction, int]]] = defaultdict(dict)
+        self._namesakes: set[str] = set()  # the keys of names that two players of one game had
 
     def add(self, game: Game | SavedGame) -> None:
         """Count a game, unless it is to be left out."""
@@ -55,20 +60,25 @@ class Standings:
 
     def add_scorecard(self, game: str, card: Scorecard) -> None:
         """Count an evening of that game as one game."""
-        self._count(game, card, sha256(repr((game, card.players, card.working)).encode()).digest())
+        evening = (game, [*map(name_key, card.players)], card.working)
+        self._count(game, card, sha256(repr(evening).encode()).digest())
 
     def tables(self) -> dict[str, list[PlayerRecord]]:
         """Return the rows for each kind of game: most wins first, and then the lowest total."""
         return {
-            title: sorted(
-                (
-                    PlayerRecord(name, n, float(wins), total)
-                    for name, (n, wins, total) in rows.items()
-                ),
-                key=lambda row: (-row.wins, row.total, row.name),
-            )
+            title: sorted(self._records(rows), key=lambda row: (-row.wins, row.total, row.name))
             for title, rows in self._sums.items()
         }
+
+    def _records(self, rows: dict[str, tuple[int, Fraction, int]]) -> Iterator[PlayerRecord]:
+        # Spellings are joined only now, as any later game may show that two are two people.
+        people = defaultdict(list)
+        for name in rows:
+            key = name_key(name)
+            people[key, name if key in self._namesakes else None].append(name)
+        for names in people.values():
+            games, wins, totals = zip(*(rows[name] for name in names), strict=True)
+            yield PlayerRecord(names[0], sum(games), float(sum(wins)), sum(totals))
 
     def _count(self, title: str, result: Game | Scorecard, digest: bytes) -> None:
         if digest[:12] in self._counted:
@@ -77,12 +87,13 @@ class Standings:
         self._counted.add(digest[:12])
         names, totals, winners = result.players, result.totals, result.winners
         self.games[title] += 1
+        self._namesakes.update(key for key, n in Counter(map(name_key, names)).items() if n > 1)
         rows = self._sums[title]
         for seat, name in enumerate(names):
             games, wins, total = rows.get(name, (0, Fraction(), 0))
             rows[name] = (
                 games + 1,
-                wins + Fraction(seat in winners, len(winners)),
+                wins + (Fraction(1, len(winners)) if seat in winners else 0),
                 total + totals[seat],
             )
 

@@ -1,7 +1,7 @@
 """`trashgolf score`: replays, or cards from a real table."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -44,7 +44,14 @@ def command(
     ] = None,
     sheets: Annotated[
         list[str] | None,
-        typer.Option("--sheet", metavar="FILE", help="An evening's layouts or scores, one a line."),
+        typer.Option("--sheet", metavar="FILE", help="An evening's score sheet: text or .xlsx."),
+    ] = None,
+    running: Annotated[
+        bool, typer.Option("--running", help="The sheet's numbers are running totals.")
+    ] = False,
+    cells: Annotated[
+        Literal["scores", "cards"] | None,
+        typer.Option("--cells", help="What a sheet's row like Ann,8,5,9,8,5,4 holds."),
     ] = None,
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
@@ -65,6 +72,8 @@ def command(
         raise tg.InvalidArgument(f"the game of these cards is an option: write --game {paths[0]}")
     if [bool(paths), bool(layouts), bool(sheets)].count(True) != 1:
         raise tg.InvalidArgument("give one of these to score: replays, --layout or --sheet")
+    if (running or cells) and not sheets:
+        raise tg.InvalidArgument("--running and --cells tell how to read a --sheet; leave them out")
     if paths:
         if game is not None or rule_options.are_given:
             raise tg.InvalidArgument(
@@ -75,7 +84,15 @@ def command(
         raise tg.InvalidArgument("cards need their game: add --game golf, trash or garbage")
     elif sheets:
         check_one_reader([*sheets, *(rules_file or ())])
-        _score_sheets(options.game_name(game), sheets, rule_options, as_json)
+        game = options.game_name(game)
+        cards, layers = [], rule_options.layers(game)
+        for path in sheets:
+            with failures.reading(path):
+                source = source_of(path)
+                cards.append(
+                    tg.score_sheet(game, source, rules=layers, running=running, cells=cells)
+                )
+        _show_sheets(game, sheets, cards, as_json)
     else:
         _score_layouts(options.game_name(game), layouts or [], rule_options, as_json)
 
@@ -119,11 +136,7 @@ def _show_game(
         screen.lines(game_scorecard(game, screen.width))
 
 
-def _score_sheets(game: str, paths: list[str], rules: options.RuleOptions, as_json: bool) -> None:
-    cards, layers = [], rules.layers(game)
-    for path in paths:
-        with failures.reading(path):
-            cards.append(tg.score_sheet(game, source_of(path), rules=layers))
+def _show_sheets(game: str, paths: list[str], cards: list[tg.Scorecard], as_json: bool) -> None:
     screen, standings = Screen(output.results()), tg.Standings()
     for index, (path, card) in enumerate(zip(paths, cards, strict=True)):
         if len(cards) > 1 and not as_json:
@@ -137,15 +150,19 @@ def _score_sheets(game: str, paths: list[str], rules: options.RuleOptions, as_js
 
 def _show_sheet(card: tg.Scorecard, as_json: bool) -> None:
     if as_json:
-        output.say_json(
-            {k: v for k, v in card.to_dict().items() if k not in {"working", "warnings"}}
-        )
+        fields = card.to_dict()
+        output.say_json({key: fields[key] for key in ("players", "scores", "totals", "winners")})
         return
     screen = Screen(output.results())
+    screen.wrapped(f"Read as {card.reading}.")
     for number, working in enumerate(card.working, 1):
         screen.lines([f"Round {number}", *working_lines(card.players, working, screen.width)])
     screen.lines(["", *scorecard(card.players, card.scores, card.totals, screen.width)])
-    screen.wrapped(render.tell_winners(card.players, card.winners))
+    screen.wrapped(
+        render.tell_winners(card.players, card.winners)
+        if card.winners
+        else "Nobody played every round, so nobody wins."
+    )
 
 
 def _score_layouts(

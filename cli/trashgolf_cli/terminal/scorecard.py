@@ -19,13 +19,16 @@ LEFT_OUT = {
 
 
 def scorecard(
-    names: Sequence[str], scores: Sequence[Sequence[int]], totals: Sequence[int], width: int
+    names: Sequence[str], scores: Sequence[Sequence[int | None]], totals: Sequence[int], width: int
 ) -> list[str]:
     rows = [["round", *names]]
     # Under countdown the totals do not start from nothing.
-    if start := totals[0] - sum(row[0] for row in scores):
+    if start := totals[0] - sum(row[0] or 0 for row in scores):
         rows.append(["start", *[str(start)] * len(names)])
-    rows += [[str(number), *map(str, row)] for number, row in enumerate(scores, 1)]
+    rows += [
+        [str(number), *("-" if score is None else str(score) for score in row)]
+        for number, row in enumerate(scores, 1)
+    ]
     return aligned([*rows, ["total", *map(str, totals)]], width)
 
 
