@@ -82,7 +82,7 @@ REFUSED = [
     ("golf", b"Ann=K 5 / 7 K / 3 9"),
     ("golf", b"Ann=K 5 7 K / 3 9"),
     ("golf", b"Ann=K 5 ? / K 3 9"),
-    ("golf", b"Ann=K 5 1 / K 3 9"),
+    ("golf", b"Ann=K 5 1 K 3 9"),
     ("golf", b"Ann-12"),
     ("golf", b"Ann=1.234"),
     ("golf", b"Ann=1\nBob=2\n\nAnn=3"),

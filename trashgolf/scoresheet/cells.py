@@ -30,13 +30,14 @@ def read_number(text: str) -> int | None:
 
 def is_value(text: str) -> bool:
     """Whether it looks like a score, a dash or cards, whatever the rules."""
-    text = text.strip("* ")
+    text = text.strip("* ").replace("|", "/")
     if text in DASHES or read_number(text) is not None:
         return True
     if "/" not in text:
         return is_cards(text)
     words = split_words(text.replace("/", " "))
-    return not has_date(text) and all(read_number(w) is not None or is_cards(w) for w in words)
+    is_layout_like = all(read_number(word) is not None or is_cards(word) for word in words)
+    return is_layout_like and not has_date(text)
 
 
 def is_layout(rules: AnyRules, text: str) -> bool:

@@ -22,7 +22,7 @@ from trashgolf.scoresheet.labels import (
     total_label,
     worded_label,
 )
-from trashgolf.scoresheet.names import name_key
+from trashgolf.scoresheet.names import check_name, name_key
 from trashgolf.scoresheet.rows import SPACES, Row, lined_up, without_empty_columns
 
 _MOST_NAMES = 3 * MAX_PLAYERS  # with room for totals and notes
@@ -31,7 +31,6 @@ _MOST_NAMES = 3 * MAX_PLAYERS  # with room for totals and notes
 def across(header: Row, body: list[Row], mark: str) -> Draft:
     """A row of names, and then a row for each round."""
     header, *body = without_empty_columns([header, *body])
-    body = [row for row in body if row.cells[1:] != header.cells[1:] or not row.cells[1:]]
     warnings: list[str] = []
     names, is_labelled = _names_across(header, body, warnings)
     warnings += [_left_out(header.line, name) for name in names if is_aside(name)]
@@ -223,7 +222,7 @@ def long(header: Row, body: list[Row], _mark: str) -> Draft:
     for row in body:
         word, name, text = (_at(row, first) for first, *_ in columns)
         named = dict(zip(heads, row.cells, strict=False))
-        if row.cells == header.cells or not (name or text):
+        if not (name or text):
             continue
         if len(row.cells) > len(heads):
             raise LineError(f"{quote(row.cells[-1])} has no heading above it", row.line)
@@ -273,8 +272,9 @@ def _entry(line: int, name: str, cell: str) -> Entry:
 
 
 def _check_once(names: Iterable[tuple[int, str]], where: str) -> None:
-    seen = set()
+    seen: set[str] = set()
     for line, name in names:
+        check_name(name, line)
         if name_key(name) in seen:
             raise LineError(f"two {where} are named {quote(name)}; names must differ", line)
         if len(seen) == _MOST_NAMES:

@@ -18,6 +18,9 @@ _HEADING = re.compile(
     rf"|(?P<ordinal>[0-9]{{1,6}})(?:st|nd|rd|th) (?:{_ROUND})\b",
     re.IGNORECASE | re.ASCII,
 )
+_NAMED_SCORES = re.compile(
+    r"[:\s-]+[^\W\d]{2,}[ =:]+-?[0-9]+[,;] *[^\W\d]{2,}[ =:]+-?[0-9]+(?!.*/)"
+)
 _BARE_NUMBER = re.compile(r"[#+]?([0-9]{1,6})(?:[.,]0+|[.):]|st|nd|rd|th)?")
 _TOTAL = (
     r"(?:grand |sub[ -]?|running |final )?(?:totals?|sum)(?: scores?| points)?|tot|final scores?"
@@ -43,7 +46,7 @@ _DATE = re.compile(
     r"\b(?:\d{1,4}([./-])\d\d?\1\d{2,4}|(?:19|20)\d\d|[012]?\d:[0-5]\d|\d\d?(?:[.:]\d\d)? ?[ap]m"
     rf"|\d\d?h\d\d|[a-z]{{3,6}}day,? (?:{_MONTH} )?\d\d?(?:st|nd|rd|th)"
     rf"|[a-z]{{3,6}}day,? {_MONTH} \d\d?|{_MONTH} \d\d?(?:st|nd|rd|th))\b"
-    rf"|^(?:[a-z]+day,? )?(?:\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH}|\d\d?[./]\d\d?\.?)$",
+    rf"|^(?:[a-z]+day,? )?(?:\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH}|\d\d?[./]0?[1-9]\d?\.?)$",
     re.IGNORECASE,
 )
 _TITLE_WORD = re.compile(
@@ -69,7 +72,7 @@ def split_heading(text: str) -> tuple[Label, str] | None:
     if not (found := _HEADING.match(text)):
         return None
     rest = text[found.end() :]
-    if found["short"] and rest.strip(" :.,;\t"):
+    if found["short"] and rest.strip(" :.,;\t") and not _NAMED_SCORES.match(rest):
         return None  # R2 may well be a player
     word = (found["number"] or found["ordinal"]).lower()
     return Label("round", int(word) if word.isdigit() else _NUMBERS.index(word) + 1), rest

@@ -58,7 +58,9 @@ def read_jottings(lines: list[Line], rules: AnyRules, cells: Cells) -> list[Jott
     return [
         jotting
         for number, text in lines
-        for jotting in reader.read(number, text.strip().removeprefix("* " * has_bullets))
+        for jotting in reader.read(
+            number, text.lstrip().rstrip(" ").removeprefix("* " * has_bullets)
+        )
     ]
 
 
@@ -114,7 +116,7 @@ class _Reader:
 
     def read(self, line: int, whole: str) -> Iterator[Jotting]:
         text = whole
-        if text.startswith("|"):
+        if _is_piped(text):
             text = "\t".join(split_row(text, "|"))
         if bullet := _BULLET.match(text):
             text = text[bullet.end() :]
@@ -206,6 +208,15 @@ class _Reader:
         return cells[0], unquoted(" ".join(cells[1:])), row[first + 1 :]
 
 
+def _is_piped(text: str) -> bool:
+    """Whether its `|` parts cells, as in `Ann | 12 | 5`, and not the rows of a layout."""
+    first, pipe, _ = text.partition("|")
+    if not pipe or re.search(r"[,;\t=:]", first):
+        return False
+    words = first.strip('"* ').split()
+    return not words or not is_value(words[-1]) or words[0].lower() in _NUMBERED_NAME
+
+
 def _is_column_heads(words: str) -> bool:
     """Whether it is like `Name,Score`, which may stand over every round."""
     cells = re.findall(r"[^\s,;\"]+", words)
@@ -242,6 +253,6 @@ def _spaced(text: str) -> tuple[str | None, str, list[str]]:
     if not name or (not values and sum(map(is_value, split_words(text))) > len(words) / 2):
         return None, "", []
     if not values and re.search(r"[0-9]", name):
-        raise InvalidInput(f"{quote(text)} is not a name and a score; write Ann 12 or Ann=12")
+        raise InvalidInput(f"{quote(text)} is not a name and a score; write Ann 12 or Ann -12")
     is_dashed = len(values) > 1 and values[0] in DASHES
     return name, " ".join(values[is_dashed:]), values

@@ -119,9 +119,7 @@ def _tidied(lines: list[Line]) -> Iterator[Line]:
 
 
 def _is_empty(text: str) -> bool:
-    if not _RULE.fullmatch(text):
-        return False
-    return "-" not in text or "--" in text or ":" in text  # lone dashes were sat out
+    return bool(_RULE.fullmatch(text)) and text.strip(" \t,;") != "-"  # a lone dash was sat out
 
 
 def _without_comment(text: str, below: list[str]) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from trashgolf._util.lines import Line
 from trashgolf._util.wording import listed, printable
@@ -13,6 +13,7 @@ from trashgolf.scoresheet.cells import DASHES, Cells, is_layout, is_value, read_
 from trashgolf.scoresheet.draft import Draft
 from trashgolf.scoresheet.labels import (
     PLAYER_WORDS,
+    ROUND_WORDS,
     has_date,
     is_corner,
     plain_word,
@@ -39,7 +40,9 @@ def draft_of(page: Page, rules: AnyRules, cells: Cells) -> Draft:
                 return _without_header(
                     [it for it in page.lines if it[0] > header.line], rules, cells
                 )
-            if shape == "across" and 2 * sum(map(_is_round, body)) < len(body):
+            if shape != "down":  # a header may be repeated, as on a second page
+                body = [row for row in body if row.cells != header.cells]
+            if shape == "across" and 2 * sum(map(_is_round, body)) < max(len(body), 1):
                 continue
             draft = grids.READERS[shape](header, body, mark)
             return draft._replace(warnings=above_a_grid(top[:index]) + draft.warnings)
@@ -54,7 +57,9 @@ def _headers(top: list[Row], mark: str) -> Iterator[tuple[int, str]]:
             yield index, "long"
         elif below and _heads_rounds(row, mark) and any(map(_is_player, below[:2])):
             yield index, "down"
-        elif below and _heads_players(row, below[0], mark) and _fits(row, below, mark):
+        elif _is_hand(row):
+            return  # a header stands above every score
+        elif below and _heads_players(row, below, mark):
             yield index, "across"
         else:
             continue
@@ -63,6 +68,15 @@ def _headers(top: list[Row], mark: str) -> Iterator[tuple[int, str]]:
 
 def _filled(row: Row) -> list[str]:
     return [cell for cell in row.cells if cell]
+
+
+def _is_hand(row: Row) -> bool:
+    """Whether it ends in cards, and not merely in players' initials."""
+    words = re.findall(r'[^\s,;|/"*=:]+', row.text)
+    cards = list(takewhile(is_cards, reversed(words)))
+    if len(cards) < 2 or has_date(row.text[-20:]):
+        return False
+    return len(cards) > 4 or not all(map(str.isalpha, cards)) or bool(re.search("[=:]", row.text))
 
 
 def _is_unplayed(row: Row) -> bool:
@@ -91,18 +105,30 @@ def _heads_rounds(row: Row, mark: str) -> bool:
     return is_corner_cell and len(cells) == 2 and read_label(cells[1]) == ("round", 1)
 
 
-def _heads_players(row: Row, first_round: Row, mark: str) -> bool:
-    names = _filled(row)
+def _heads_players(row: Row, below: list[Row], mark: str) -> bool:
+    names, first_round = _filled(row), below[0]
     if len(names) < 2 and not (names and len(row.cells) == 2 == len(first_round.cells)):
         return False
-    if any(read_number(name) is not None or re.search(r"[=:]\s*\S", name) for name in names):
+    if any(read_number(name) is not None for name in names) or re.search(
+        r"=|:\s*[^\s,;|]", row.text
+    ):
         return False
     if any(is_value(name) and re.search(r"[\s/]", name) for name in names) or has_date(names[-1]):
         return False
+    if (
+        mark not in SPACES
+        and plain_word(names[0]) in ROUND_WORDS
+        and read_label(first_round.cells[0])
+    ):
+        return True
     # Initials can look like cards, and then only the scores tell.
-    if all(map(is_cards, names[1:])) and all(map(is_cards, _filled(first_round))):
-        return is_corner(row.cells[0])
-    return _is_round(first_round) and not (worded_label(names[0]) and mark in SPACES)
+    if all(map(is_cards, names[1:])) and all(
+        is_cards(it.strip("*")) for it in _filled(first_round)
+    ):
+        return is_corner(row.cells[0]) and read_label(first_round.cells[0]) is not None
+    if worded_label(names[0]) and mark in SPACES:
+        return False
+    return _is_round(first_round) and _fits(row, below, mark)
 
 
 def _fits(header: Row, below: list[Row], mark: str) -> bool:

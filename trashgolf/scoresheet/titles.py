@@ -27,7 +27,7 @@ def below_titles(jottings: list[Jotting]) -> tuple[list[Jotting], list[str]]:
     """The jottings from the first score on, and warnings for titles that might have been scores."""
     seen = Counter(name_key(it.name) for it in jottings if it.name)
     has_rounds = any(count > 1 for count in seen.values())
-    warnings = []
+    warnings: list[str] = []
     for index, jotting in enumerate(jottings):
         if jotting.is_break:
             if jotting.label and not has_date(jotting.whole):
@@ -42,30 +42,29 @@ def below_titles(jottings: list[Jotting]) -> tuple[list[Jotting], list[str]]:
             return jottings[index:], warnings
         if _is_doubtful(jotting, below):
             warnings.append(_taken_for_a_title(jotting.line, jotting.whole))
-    return [], warnings
+    return jottings, []  # with no score below them, they are faulty scores and not titles
 
 
 def _is_dated(jotting: Jotting, below: list[Jotting]) -> bool:
+    name = jotting.name or ""
+    if "=" in jotting.whole:
+        return has_date(jotting.text) and not is_value(jotting.text)
     if not has_date(jotting.whole.strip(' \t,;"')):
         return False
-    if not is_value(jotting.text) or not jotting.name:
-        return not (jotting.name and "=" in jotting.whole and not has_date(jotting.text))
-    # A name may hold a year, and players may be called 1 and 2, as in 1:12.
-    if jotting.name.isdigit():
+    if name.isdigit():  # players may be called 1 and 2, as in 1:12
         return not any(it.name and it.name.isdigit() and not has_date(it.whole) for it in below)
-    return (
-        "=" not in jotting.whole and (has_date(jotting.text) or not has_date(jotting.name))
-    ) or (has_title_word(jotting.name) and "=" not in jotting.whole)
+    is_name = re.fullmatch(r"(?i)\D+[0-9]{4}|(?:player|team|seat) [0-9]+", name)
+    return not (is_name and not has_title_word(name) and is_value(jotting.text))
 
 
 def _looks_scored(jotting: Jotting) -> bool:
-    words = split_words(jotting.text.replace("/", " "))
+    words = split_words(re.sub("[/|]", " ", jotting.text))
     fitting = sum(is_value(word) or word[0].isdigit() for word in words)
     return 2 * fitting > len(words)
 
 
 def _is_title(jotting: Jotting, below: list[Jotting], has_rounds: bool) -> bool:
-    if "=" in jotting.whole.strip("= "):
+    if "=" in jotting.whole.strip("= ") or re.fullmatch(r"[^\W\d]+-[0-9]{1,2}", jotting.whole):
         return False
     if not _looks_scored(jotting):
         return True

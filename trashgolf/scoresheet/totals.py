@@ -30,7 +30,8 @@ def part_totals(blocks: list[Block]) -> tuple[list[Block], list[Total]]:
     totals: list[Total] = []
     for block in blocks:
         section = block.label.kind if block.label and block.label.kind != "round" else None
-        scores, sums = [], []
+        scores: list[Entry] = []
+        sums: list[tuple[Entry, str, str | None]] = []
         for entry in block.entries:
             owner = name_key(total_owner(entry.name) or "")
             if label := total_label(entry.name):
@@ -56,7 +57,7 @@ def look_running(rounds: list[Block], totals: list[Total]) -> bool:
         for total in totals
         if total.player and total.kind == "total" and total.after in {0, len(rounds)}
     }
-    numbers: dict[str | None, list[int]] = {}
+    numbers: dict[str, list[int]] = {}
     for entry in (entry for block in rounds for entry in block.entries if _is_filled(entry)):
         if (number := read_number(entry.text)) is None:
             return False
