@@ -59,11 +59,15 @@ def files_in(*folders):
     return [path.read_bytes() for path in paths if path.stat().st_size < 6000]
 
 
+SHEETS = [path.read_bytes() for path in (CONFORMANCE.parent / "sheets").iterdir()]
 TARGETS = {
     "replay": (replay, files_in("valid", "invalid", "unfinished")),
     "seat-log": (seat_log, files_in("seat-logs")),
     "script": (script, [b"flip 1, Ann: FLIP 2; 1: flip 3\tflip 4 # hm\r\ndraw\nstop\nresign"]),
-    "sheet": (sheet, [b'Round 1\nAnn*=K 5 10h / K 3 joker\n"Bob",12\n\nAnn\tA\t?\nBob: -1']),
+    "sheet": (
+        sheet,
+        [b'Round 1\nAnn*=K 5 10h / K 3 joker\n"Bob",12\n\nAnn\tA\t?\nBob: -1', *SHEETS],
+    ),
     "rules": (rules, [b'preset = "classic"\nrounds = 3\nwild = ["K"]\n[points]\nJk = -2\n']),
 }
 

@@ -16,7 +16,7 @@ Reading = int | list[str] | None
 DASHES = frozenset("-−–—")
 
 _NUMBER = re.compile(
-    r"(?:(?P<sign>[-+−–]?)|(?P<open>\())(?P<digits>[0-9]{1,18})(?:[.,]0{1,6})?(?(open)\))"
+    r"(?:(?P<sign>[-+−–]?)|(?P<open>\())(?P<digits>\d{1,18})(?:[.,]0{1,6})?(?(open)\))"
     r"(?: ?(?:points?|pts?)\.?)?"
 )
 

@@ -30,10 +30,11 @@ _MOST_NAMES = 3 * MAX_PLAYERS  # with room for totals and notes
 
 def across(header: Row, body: list[Row], mark: str) -> Draft:
     """A row of names, and then a row for each round."""
-    header, *body = without_empty_columns([header, *body])
+    header, *body = _rounds_first(without_empty_columns([header, *body]))
     warnings: list[str] = []
-    names, is_labelled = _names_across(header, body, warnings)
-    warnings += [_left_out(header.line, name) for name in names if is_aside(name)]
+    has_corner, is_labelled = _corner(header, body, warnings)
+    names = _names_across(header, has_corner)
+    warnings += [left_out(header.line, name) for name in names if is_aside(name)]
     model = max(body, key=lambda row: len(row.cells))
     is_numbered = is_labelled and bool(body[0].cells[0])
     blocks, section = [], None
@@ -43,11 +44,9 @@ def across(header: Row, body: list[Row], mark: str) -> Draft:
         word, cells = (cells[0], cells[1:]) if has_label else ("", cells)
         label = read_label(word) if word else section
         section = label if label and not cells and not is_labelled else None
-        if word and not label and (is_aside(word) or not any(map(is_value, cells))):
-            warnings.append(_left_out(row.line, word))
-            continue
         if word and not label and not has_date(word):
-            raise LineError(f"{quote(word)} is neither a round nor a total", row.line)
+            warnings.append(_beside_the_scores(row.line, word, cells))
+            continue
         if is_numbered and not word:
             warnings.append(f"line {row.line} has no round number, and was counted as a round")
         pairs = _under(names, cells, row.line, "name")
@@ -56,47 +55,59 @@ def across(header: Row, body: list[Row], mark: str) -> Draft:
     return Draft("across", blocks, warnings)
 
 
-def _names_across(header: Row, body: list[Row], warnings: list[str]) -> tuple[list[str], bool]:
-    """The names, and whether each row starts with its round."""
-    corner, firsts = header.cells[0], [row.cells[0] for row in body]
-    played = [cell for cell in firsts if not total_label(cell)]
-    counts_up = _counts_up(played)
-    is_wider = max(
-        len(row.cells) for row in body if row.cells[0] in played[:1] or not played
-    ) > len(header.cells)
+def _rounds_first(rows: list[Row]) -> list[Row]:
+    """With the column of round numbers moved to the left, wherever it was."""
+    heads = [plain_word(cell) for cell in rows[0].cells]
+    at = next((column for column, head in enumerate(heads) if head in ROUND_WORDS), 0)
+    if not at or not read_label(_at(rows[1], at)):
+        return rows
+    return [
+        row._replace(cells=[_at(row, at), *row.cells[:at], *row.cells[at + 1 :]]) for row in rows
+    ]
+
+
+def _corner(header: Row, body: list[Row], warnings: list[str]) -> tuple[bool, bool]:
+    """Whether the header starts with a corner cell, and whether each row starts with its round."""
+    corner, width = header.cells[0], len(header.cells)
     if is_corner(corner):
-        names, is_labelled = header.cells[1:], True
-    elif is_wider and (counts_up or worded_label(firsts[0]) or _mostly_count_up(played)):
-        names, is_labelled = header.cells, True
-    else:
-        has_labels = any(
-            worded_label(row.cells[0]) and len(row.cells) == len(header.cells) for row in body
-        )
-        is_labelled = has_labels and (counts_up or worded_label(firsts[0]) is not None)
-        if not is_labelled and counts_up and len(played) > 2:
-            is_labelled = len(header.cells) > 2
-            taken = "round numbers" if is_labelled else "scores"
-            warnings.append(
-                f"line {header.line}: the 1, 2, 3 under {quote(corner)} were taken for {taken}; "
-                "a first column headed Round settles it"
-            )
-        names = header.cells[is_labelled:]
+        return True, True
+    rounds = [row for row in body if not total_label(row.cells[0])]
+    firsts = [row.cells[0] for row in rounds]
+    is_worded = any(map(worded_label, firsts))
+    is_wider = [len(row.cells) > width for row in rounds if row.cells[1:]]
+    if 2 * sum(is_wider) >= len(is_wider) > 0:
+        return False, is_worded or _rises(firsts)
+    has_total = any(total_label(row.cells[0]) and len(row.cells) == width for row in body)
+    if is_worded or (has_total and _counts_up(firsts)):
+        return True, True
+    if len(firsts) < (3 if width == 2 else 2) or not _counts_up(firsts):
+        return False, False
+    is_numbering = width > 2 and len(firsts) > 2
+    warnings.append(
+        f"line {header.line}: the 1, 2 and so on under {quote(corner)} were taken for "
+        f"{'round numbers' if is_numbering else 'scores'}; a first column headed Round settles it"
+    )
+    return is_numbering, is_numbering
+
+
+def _names_across(header: Row, has_corner: bool) -> list[str]:
+    names = header.cells[has_corner:]
     if sum(total_label(name) is not None for name in names) > 1:  # each player has a Total beside
         names = [
             f"{before} total" if total_label(name) else name
             for before, name in zip(["", *names], names, strict=False)
         ]
     _check_once([(header.line, name) for name in names if name], "columns")
-    return names, is_labelled
+    return names
 
 
 def _counts_up(cells: list[str]) -> bool:
     return all(read_label(cell) == ("round", number) for number, cell in enumerate(cells, 1))
 
 
-def _mostly_count_up(cells: list[str]) -> bool:
+def _rises(cells: list[str]) -> bool:
     numbers = [label.number or 0 for cell in cells if (label := read_label(cell))]
-    return len(numbers) == len(cells) > 1 and numbers == sorted(numbers)
+    return len(numbers) == len(cells) and numbers[0] == 1 and numbers == sorted(numbers)
 
 
 def is_round_header(row: Row) -> bool:
@@ -111,7 +122,8 @@ def is_round_header(row: Row) -> bool:
     if sum(worded_label(cell) is not None for cell in heads) == len(labels):
         return True
     if has_corner:
-        return is_corner(cells[0]) and numbers == sorted(numbers) and len(labels) == len(heads)
+        has_total = len(numbers) < len(labels)
+        return (is_corner(cells[0]) or has_total) and numbers == sorted(numbers)
     counts_up = numbers == list(range(numbers[0], numbers[0] + len(numbers)))
     return len(labels) == len(heads) and (
         (counts_up and numbers[0] in {1, 10}) or (not row.cells[0] and numbers[:2] == [1, 2])
@@ -130,18 +142,19 @@ def down(header: Row, body: list[Row], mark: str) -> Draft:
     for table in tables:
         top, *rows = without_empty_columns(table)
         heads = top.cells if read_label(top.cells[0]) else top.cells[1:]
-        warnings += [_left_out(top.line, head) for head in heads if head and not read_label(head)]
         if mark in SPACES and rows:
             model = max(rows, key=lambda row: len(row.cells))
             rows = [lined_up(_with_whole_name(row), model, mark) for row in rows]
         rows = _players_down(rows, warnings)
-        columns = [Block(top.line, read_label(head), []) for head in heads]
         for row in rows:
             _under(heads, row.cells[1:], row.line, "round")
-            for block, cell in zip_longest(columns, row.cells[1:], fillvalue=""):
-                if isinstance(block, Block):
-                    block.entries.append(_entry(row.line, row.cells[0], str(cell)))
-        blocks += [block for block in columns if block.label]
+        for column, head in enumerate(heads, 1):
+            cells = [_at(row, column) for row in rows]
+            if label := read_label(head):
+                entries = [_entry(row.line, row.cells[0], _at(row, column)) for row in rows]
+                blocks.append(Block(top.line, label, entries))
+            elif head:
+                warnings.append(_beside_the_scores(top.line, head, cells))
     return Draft("down", blocks, warnings)
 
 
@@ -189,7 +202,7 @@ def _players_down(rows: list[Row], warnings: list[str]) -> list[Row]:
         if not name:
             raise LineError("this row of scores has no name", row.line)
         if is_aside(name):
-            warnings.append(_left_out(row.line, name))
+            warnings.append(left_out(row.line, name))
         elif len(row.cells) > 1 or not total_label(name):
             players.append(row)
     _check_once([(row.line, row.cells[0]) for row in players], "rows")
@@ -282,5 +295,12 @@ def _check_once(names: Iterable[tuple[int, str]], where: str) -> None:
         seen.add(name_key(name))
 
 
-def _left_out(line: int, word: str) -> str:
+def _beside_the_scores(line: int, word: str, cells: list[str]) -> str:
+    """The warning for notes. What may be scores is not left out."""
+    if not is_aside(word) and any(map(is_value, cells)):
+        raise LineError(f"{quote(word)} is neither a round nor a total", line)
+    return left_out(line, word)
+
+
+def left_out(line: int, word: str) -> str:
     return f"line {line}: {quote(word)} is no player, round or total, so it was left out"

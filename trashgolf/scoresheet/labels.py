@@ -21,7 +21,7 @@ _HEADING = re.compile(
 _NAMED_SCORES = re.compile(
     r"[:\s-]+[^\W\d]{2,}[ =:]+-?[0-9]+[,;] *[^\W\d]{2,}[ =:]+-?[0-9]+(?!.*/)"
 )
-_BARE_NUMBER = re.compile(r"[#+]?([0-9]{1,6})(?:[.,]0+|[.):]|st|nd|rd|th)?")
+_BARE_NUMBER = re.compile(r"[#+]?(\d{1,6})(?:[.,]0+|[.):]|st|nd|rd|th)?")
 _TOTAL = (
     r"(?:grand |sub[ -]?|running |final )?(?:totals?|sum)(?: scores?| points)?|tot|final scores?"
 )

@@ -18,11 +18,14 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 _ZIP_MARK = b"PK\x03\x04"
 _TALLEST_CELL = 5
 _SEPARATOR = re.compile(r'"?sep=(.)"?[\s,;]*', re.IGNORECASE)
-_RULE = re.compile(r"[\s,;\"|:+=_*~─-]*")
+_RULE = re.compile(r"[\s,;\"|:+=_*~─-]*|```\w*\s*")
 _NUMBER_SIGN = re.compile(
     rf"\b({'|'.join(ROUND_WORDS)}|player|team) #(?: ?(?=[0-9])|(?= *[,;\t|\"]|  ))", re.IGNORECASE
 )
-_QUOTED_OR_COMMENT = re.compile(r'(?<![^,;\t])"[^"]*"|(?P<comment>(?<!\S)#)')
+# A spreadsheet's #REF! is a faulty cell, which a comment would hide.
+_QUOTED_OR_COMMENT = re.compile(
+    r'(?<![^,;\t])"[^"]*"|(?P<comment>(?<!\S)#(?!N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!))'
+)
 
 
 class Page(NamedTuple):

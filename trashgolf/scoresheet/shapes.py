@@ -15,6 +15,7 @@ from trashgolf.scoresheet.labels import (
     PLAYER_WORDS,
     ROUND_WORDS,
     has_date,
+    is_aside,
     is_corner,
     plain_word,
     read_label,
@@ -115,12 +116,8 @@ def _heads_players(row: Row, below: list[Row], mark: str) -> bool:
         return False
     if any(is_value(name) and re.search(r"[\s/]", name) for name in names) or has_date(names[-1]):
         return False
-    if (
-        mark not in SPACES
-        and plain_word(names[0]) in ROUND_WORDS
-        and read_label(first_round.cells[0])
-    ):
-        return True
+    if mark not in SPACES and plain_word(names[0]) in ROUND_WORDS:
+        return any(map(_is_round, below))
     # Initials can look like cards, and then only the scores tell.
     if all(map(is_cards, names[1:])) and all(
         is_cards(it.strip("*")) for it in _filled(first_round)
@@ -144,6 +141,13 @@ def _fits(header: Row, below: list[Row], mark: str) -> bool:
 
 def _without_header(lines: list[Line], rules: AnyRules, cells: Cells) -> Draft:
     jottings, warnings = below_titles(read_jottings(lines, rules, cells))
+    notes = {
+        it
+        for it in jottings
+        if it.name and is_aside(it.name) and it.text[:1].isalpha() and not is_value(it.text)
+    }
+    warnings += [grids.left_out(it.line, it.name or "") for it in jottings if it in notes]
+    jottings = [it for it in jottings if it not in notes]
     series = [it for it in jottings if len(it.values) > 1 and read_number(it.text) is None]
     holds = cells or _scores_or_cards(jottings, series, rules)
     if series and holds == "scores" and all(it.values or not it.text for it in jottings):
