@@ -37,6 +37,7 @@ TITLES = [
     "Date,14.06.2025",
     "10/10/10",
     "2025",
+    "Sat 14/6",
     "6-card golf, 9 holes",
 ]
 SAME_EVENING = [
@@ -84,6 +85,9 @@ SAME_EVENING = [
     *(f"```csv\n{sheet}```\n" for sheet in (ACROSS, LINES, DOWN)),
     ACROSS.replace("1", "１"),
     "Spieler,1,2,3,Total\nAnn,12,5,0,17\nBob,-3,18,9,24",
+    each_hole("Round {}\nAnn,Bob\n{},{}"),
+    each_hole("Hole {}: Ann {} and Bob {}"),
+    "Hole,1,2,3\n" + DOWN + "Total\nAnn,17\nBob,24",
     "1,2,3\n" + DOWN,
     ",1,2,3,4,Total\nAnn,12,5,0,,17\nBob,-3,18,9,,24\nTotal,9,23,9,0,41",
     "Hole 1 2 3\n" + DOWN.replace(",", " "),
@@ -212,6 +216,7 @@ def test_default_rounds_in_a_rules_object_were_not_set():
         ("Hole,Ann,Bob\n#REF!,1,2\n2,4,5", 2, '"#REF!" is neither a round nor a total'),
         ("Name,1,x,3\nAnn,1,2,3\nBob,4,5,6", 1, '"x" is neither a round nor a total'),
         ("Ann-12\n\nBob 5", 1, "write Ann 12 or Ann -12"),
+        ("Hole 1: Ann 1, Bob 2\nHole 2: Ann 1, Bob", 2, "Bob has no score in round 2"),
         (ACROSS + "Bonus,1,2", 5, '"Bonus" is neither a round nor a total'),
         ("Ann,8,5,0,8,5,4\nBob,3,4,K,5,3,2", 1, '"0" is not a card'),
         ("Hole,Ann,\x1b[2J\n1,2,3", 1, "U+001B"),
@@ -257,6 +262,11 @@ def test_running_totals_pass_over_a_round_sat_out():
 def test_running_totals_of_a_countdown_are_hand_sizes():
     card = read("Hand,Ann,Bob\n1,9,10\n2,9,9\n3,8,9", "trash", running=True)
     assert (card.scores, card.totals) == (((-1, 0), (0, -1), (-1, 0)), (8, 9))
+
+
+def test_a_numbered_players_cards_are_no_header():
+    card = read("Player 1=2 5 7\nJack=A 2 3", "trash", rules={"size": 3})
+    assert (card.players, card.totals) == (("Player 1", "Jack"), (3, 2))
 
 
 def test_cells_settles_a_row():

@@ -71,7 +71,12 @@ def _corner(header: Row, body: list[Row], warnings: list[str]) -> tuple[bool, bo
     corner, width = header.cells[0], len(header.cells)
     if is_corner(corner):
         return True, True
-    rounds = [row for row in body if not total_label(row.cells[0])]
+    # A heading on a row of its own says nothing about the first column.
+    rounds = [
+        row
+        for row in body
+        if not total_label(row.cells[0]) and (row.cells[1:] or not worded_label(row.cells[0]))
+    ]
     firsts = [row.cells[0] for row in rounds]
     is_worded = any(map(worded_label, firsts))
     is_wider = [len(row.cells) > width for row in rounds if row.cells[1:]]
@@ -119,10 +124,12 @@ def is_round_header(row: Row) -> bool:
     numbers = [label.number for label in labels if label.number is not None]
     if len(labels) < 2 or not numbers or 2 * len(labels) <= len(heads):
         return False
+    if any(re.search(r"[0-9]", cell) or is_value(cell) for cell in heads if not read_label(cell)):
+        return False  # cards, as in Player 1=2 5 7
     if sum(worded_label(cell) is not None for cell in heads) == len(labels):
         return True
     if has_corner:
-        has_total = len(numbers) < len(labels)
+        has_total = len(numbers) < len(labels) and numbers[:2] == [1, 2]
         return (is_corner(cells[0]) or has_total) and numbers == sorted(numbers)
     counts_up = numbers == list(range(numbers[0], numbers[0] + len(numbers)))
     return len(labels) == len(heads) and (
@@ -145,7 +152,10 @@ def down(header: Row, body: list[Row], mark: str) -> Draft:
         if mark in SPACES and rows:
             model = max(rows, key=lambda row: len(row.cells))
             rows = [lined_up(_with_whole_name(row), model, mark) for row in rows]
-        rows = _players_down(rows, warnings)
+        end = next(
+            (n for n, row in enumerate(rows) if _starts_totals(row, rows[n + 1 : n + 2])), None
+        )
+        rows, sums = _players_down(rows[:end], warnings), rows[end + 1 :] if end else []
         for row in rows:
             _under(heads, row.cells[1:], row.line, "round")
         for column, head in enumerate(heads, 1):
@@ -155,6 +165,8 @@ def down(header: Row, body: list[Row], mark: str) -> Draft:
                 blocks.append(Block(top.line, label, entries))
             elif head:
                 warnings.append(_beside_the_scores(top.line, head, cells))
+        entries = [_entry(row.line, row.cells[0], " ".join(row.cells[1:])) for row in sums]
+        blocks.append(Block(top.line, Label("total"), entries))
     return Draft("down", blocks, warnings)
 
 
@@ -188,6 +200,10 @@ def down_without_header(rows: list[tuple[Label | None, Row]]) -> Draft:
             section = sections.setdefault(label, Block(row.line, label, []))
             section.entries.append(_entry(row.line, row.cells[0], _at(row, 1)))
     return Draft("down", [*blocks, *sections.values()], warnings)
+
+
+def _starts_totals(row: Row, below: list[Row]) -> bool:
+    return len(row.cells) == 1 and total_label(row.cells[0]) == Label("total") and bool(below)
 
 
 def _with_whole_name(row: Row) -> Row:

@@ -46,7 +46,8 @@ _DATE = re.compile(
     r"\b(?:\d{1,4}([./-])\d\d?\1\d{2,4}|(?:19|20)\d\d|[012]?\d:[0-5]\d|\d\d?(?:[.:]\d\d)? ?[ap]m"
     rf"|\d\d?h\d\d|[a-z]{{3,6}}day,? (?:{_MONTH} )?\d\d?(?:st|nd|rd|th)"
     rf"|[a-z]{{3,6}}day,? {_MONTH} \d\d?|{_MONTH} \d\d?(?:st|nd|rd|th))\b"
-    rf"|^(?:[a-z]+day,? )?(?:\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH}|\d\d?[./]0?[1-9]\d?\.?)$",
+    rf"|^(?:[a-z]+day,? |(?:mon|tue|wed|thu|fri|sat|sun),? )?"
+    rf"(?:\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH}|\d\d?[./]0?[1-9]\d?\.?)$",
     re.IGNORECASE,
 )
 _TITLE_WORD = re.compile(

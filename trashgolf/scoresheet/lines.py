@@ -26,6 +26,7 @@ from trashgolf.scoresheet.rows import Row, split_row, unstyled
 _BULLET = re.compile(r"(?:[-–—+] +|[•·◦] *)(?=\*?[^\W\d])")
 _NUMBERED = re.compile(r"([0-9]{1,6})(?:[.)] +|[:,;\t] *(?=[^\W\d].*[\s,;=:]\S))(?=[^\W\d])")
 _PAIR = re.compile(r"([^\W\d][^\d,;\t=:]{0,40}?)[\s,;=:]+([-+−–(]?[0-9]+\)?)(?:[\s,;|/]+|$)")
+_BETWEEN_PLAYERS = re.compile(r"(?:,|(?<=[0-9])) (?:and|&) |[,;\t|](?!0{1,2}\b)")
 _SUBTITLE = re.compile(r"(?:front|back) (?:9|nine)")
 _NUMBERED_NAME = {"player", "team", "seat"}
 
@@ -136,7 +137,7 @@ class _Reader:
             rest = text[text.index(bare) + len(bare) - len(rest) :]
             rest = re.sub(r'^"?(?:[\s:,;.)*_=\]]|[-–—](?![0-9]))*', "", rest)
             if re.search(r"[0-9=]", rest) and not re.fullmatch(r"(?:of|/) ?[0-9]+:?|\(.*\)", rest):
-                yield from self._several(blank, rest) or [self._one(blank, rest)]
+                yield from self._several(blank, rest, may_lack=True) or [self._one(blank, rest)]
         else:
             yield from self._unlabelled(blank, text)
 
@@ -151,15 +152,16 @@ class _Reader:
             return [blank._replace(label=label), *several, blank]
         return self._several(blank, text) or [self._one(blank, text)]
 
-    def _several(self, blank: Jotting, text: str) -> list[Jotting]:
+    def _several(self, blank: Jotting, text: str, may_lack: bool = False) -> list[Jotting]:
         """The scores in `Ann 12, Bob 5`, or none if the text is not like that."""
         text = unquoted(text) if text.count('"') == 2 else text
-        parts = [part for it in re.split(r"[,;\t|](?!0{1,2}\b)", text) if (part := it.strip())]
+        parts = [part for it in _BETWEEN_PLAYERS.split(text) if (part := it.strip())]
         if len(parts) > 1 and len({"=" in part or ":" in part for part in parts}) == 1:
             jottings = []
             for part in parts:
                 jotting = self._one(blank, part)
-                if not (jotting.name and is_value(jotting.text)) or is_cards(part):
+                is_missing = may_lack and not jotting.text
+                if not (jotting.name and (is_missing or is_value(jotting.text))) or is_cards(part):
                     break
                 jottings.append(jotting._replace(values=()))
             else:

@@ -1,6 +1,7 @@
 """From a draft to its scorecard: who played, which rounds count, and what looks wrong."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from trashgolf._util.lines import LineError
 from trashgolf._util.wording import counted, listed, printable, quote
@@ -147,12 +148,17 @@ def _read(rules: AnyRules, entry: Entry, before: int | None, cells: Cells) -> Re
 def _misfit(rules: AnyRules, entry: Entry, read: Reading, total: int) -> str | None:
     """What speaks against a cell that can be scored, given its player's total before it."""
     if isinstance(read, int):
-        if abs(read) > max(map(abs, family_of(rules).score_bounds(rules))):
+        if abs(read) > _largest_score(rules):
             return f"line {entry.line} counts as a score of {read}, which no layout makes"
     elif read and counts_down(rules) and len(read) != total:
         size = counted(len(read), "card")
         return f"line {entry.line} counts as a layout of {size}, but that player has {total} to go"
     return None
+
+
+@lru_cache(maxsize=8)
+def _largest_score(rules: AnyRules) -> int:
+    return max(map(abs, family_of(rules).score_bounds(rules)))
 
 
 def _misnumbered(rounds: list[Block]) -> Iterator[str]:

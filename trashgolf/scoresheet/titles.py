@@ -6,7 +6,7 @@ from collections import Counter
 from trashgolf._util.wording import quote
 from trashgolf.core.cards import split_words
 from trashgolf.scoresheet.cells import is_value, read_number
-from trashgolf.scoresheet.labels import has_date, has_title_word
+from trashgolf.scoresheet.labels import has_date, has_title_word, worded_label
 from trashgolf.scoresheet.lines import Jotting
 from trashgolf.scoresheet.names import name_key
 from trashgolf.scoresheet.rows import Row
@@ -20,6 +20,7 @@ def above_a_grid(titles: list[Row]) -> list[str]:
         if re.search(r"[\s,;|=:][-+−]?[0-9]+[\s,;|]*$", row.text[-200:])
         and not has_date(row.text)
         and not has_title_word(row.text)
+        and not worded_label(row.text.strip(" \t,;"))
     ]
 
 

@@ -51,7 +51,9 @@ def command(
     ] = False,
     cells: Annotated[
         Literal["scores", "cards"] | None,
-        typer.Option("--cells", help="What a sheet's row like Ann,8,5,9,8,5,4 holds."),
+        typer.Option(
+            "--cells", metavar="scores|cards", help="What a sheet's row like Ann,8,5,9,8,5,4 holds."
+        ),
     ] = None,
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
