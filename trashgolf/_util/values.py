@@ -1,5 +1,6 @@
 """Immutable values, and their form as JSON."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn, TypeVar
 
@@ -81,3 +82,9 @@ class OnDemand(dict[K, V]):
     def __missing__(self, key: K) -> V:
         self[key] = value = self._work_out(key)
         return value
+
+
+def read_integer(text: str) -> int | None:
+    """The whole number that someone typed, or None. Word processors write a true minus sign."""
+    digits = text.strip().replace("\u2212", "-")
+    return int(digits) if re.fullmatch(r"[+-]?[0-9]{1,18}", digits) else None

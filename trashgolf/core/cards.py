@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
+from trashgolf._util.values import read_integer
+
 JOKER = "Jk"
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "T", "J", "Q", "K", JOKER)
 SUITS = ("c", "d", "h", "s")
@@ -56,6 +58,5 @@ def typed_card(word: str, points: Mapping[str, int]) -> str | None:
     A number that is no rank is the one rank with those `points`, as on Play Nine's cards.
     """
     # The rank comes first, so that "jack" and "ace" are not taken for a rank and a suit.
-    number = word.replace("\u2212", "-")
-    worth = [rank for rank, value in points.items() if str(value) == number]
+    worth = [rank for rank, value in points.items() if value == read_integer(word)]
     return read_rank(word) or read_card(word) or (worth[0] if len(worth) == 1 else None)

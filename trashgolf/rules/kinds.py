@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from trashgolf._util.values import FrozenDict
+from trashgolf._util.values import FrozenDict, read_integer
 from trashgolf._util.wording import listed, quote
 from trashgolf.core.cards import RANKS, read_rank, split_words
 from trashgolf.errors import InvalidRules
-
-
-def read_integer(text: str) -> int | None:
-    """The whole number that someone typed, or None. Word processors write a true minus sign."""
-    digits = text.strip().replace("\u2212", "-")
-    return int(digits) if re.fullmatch(r"[+-]?[0-9]{1,18}", digits) else None
 
 
 def option_text(value: object) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from trashgolf._util.lines import unquoted
+from trashgolf._util.values import read_integer
 from trashgolf._util.wording import counted, listed, quote
-from trashgolf.core.cards import RANK_OF, read_card, read_rank, split_words
+from trashgolf.core.cards import RANK_OF, read_rank, split_words, typed_card
 from trashgolf.errors import InvalidInput
-from trashgolf.rules.kinds import read_integer
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules, counts_down, layout_size
 
 FACE_DOWN = "?"
@@ -92,9 +92,8 @@ def _holds_a_hand(name: str) -> bool:
     return found is not None and (is_cards(found[1]) or read_integer(found[1]) is not None)
 
 
-def _known_card(word: str) -> str | None:
-    # The rank comes first, so that "jack" and "ace" are not taken for a rank and a suit.
-    return FACE_DOWN if word in {"?", "??"} else read_rank(word) or read_card(word)
+def _known_card(word: str, points: Mapping[str, int] = {}) -> str | None:
+    return FACE_DOWN if word in {"?", "??"} else typed_card(word, points)
 
 
 def is_cards(text: str) -> bool:
@@ -103,13 +102,10 @@ def is_cards(text: str) -> bool:
 
 
 def _card(word: str, points: Mapping[str, int]) -> str:
-    """A number that is no rank is the one rank with those `points`, as on Play Nine's cards."""
-    if card := _known_card(word):
+    if card := _known_card(word, points):
         return card
     if points and (number := read_integer(word)) is not None:
         worth = [rank for rank, value in points.items() if value == number]
-        if len(worth) == 1:
-            return worth[0]
         which = f"{listed(worth)} are all" if worth else "no rank is"
         fix = "write the rank" if worth else "check the rules, as with --preset eight-card"
         raise InvalidInput(f"{quote(word)} is not a card, and {which} worth {number}; {fix}")

@@ -52,9 +52,8 @@ def position(
     """
     typed = [layouts] if isinstance(layouts, str) else list(layouts)
     if not MIN_PLAYERS <= len(typed) <= MAX_PLAYERS:
-        raise InvalidInput(
-            f"a position has a layout for each of {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(typed)}"
-        )
+        players = f"{MIN_PLAYERS} to {MAX_PLAYERS} players"
+        raise InvalidInput(f"a position has a layout for each of {players}, not {len(typed)}")
     checked = make_rules(game, rules, players=len(typed))
     seats = [_seat(checked, text, DEFAULT_NAMES[seat]) for seat, text in enumerate(typed)]
     words = split_words(discard) if isinstance(discard, str) else discard
@@ -114,9 +113,8 @@ def _dealt(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list[str]]:
                 "cards" if word == FACE_DOWN else f"of {word}",
                 "jokers" if word == JOKER else "decks",
             )
-            raise InvalidInput(
-                f"there are more {what} than the {held} in the packs; if you play with more, set {option}"
-            )
+            fix = f"if you play with more, set {option}"
+            raise InvalidInput(f"there are more {what} than the {held} in the packs; {fix}")
         left.remove(card)
         group[i] = card
     return [*dealt, left]

@@ -79,7 +79,7 @@ def _matching(
     liked: Mapping[Spot, str],
     attempt: int,
 ) -> dict[int, Spot] | None:
-    """Give each spot of the pile an offer of its own, by augmenting paths. Tries differ in order."""
+    """Give each spot of the pile an offer of its own, by augmenting paths."""
     taken: dict[int, Spot] = {}
     choices: dict[Spot, list[int]] = {}
     luck = Random(attempt).random
