@@ -20,7 +20,7 @@ def rank(card):
 
 
 def notes_on(game, write=rank):
-    """What somebody at the table would write down, with no names but for peeks and reveals."""
+    """What somebody at the table would write down."""
     for event in game.events:
         record = event.to_dict()
         if event.type == "deal" and event.upcard:
@@ -29,9 +29,9 @@ def notes_on(game, write=rank):
             yield f"P{event.player}: {event.type} {' '.join(map(write, event.cards))}"
         elif event.type in {"draw", "flip", "place"}:
             card = record.get("replaced") or record["card"]
-            yield f"{event.type} {record.get('slot', '')} {write(card)}"
+            yield f"P{event.player}: {event.type} {record.get('slot', '')} {write(card)}"
         elif event.type in {"take", "discard", "pass", "knock"}:
-            yield event.type
+            yield f"P{event.player}: {event.type}"
 
 
 def story(game, write=rank):
