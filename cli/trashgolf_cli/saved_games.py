@@ -27,8 +27,9 @@ def new_path(game: str) -> str:
 def latest(game: str | None, unfinished: bool) -> str:
     """The file last played in, of that game if one is named."""
     paths = replays_below(str(folder())) if folder().is_dir() else []
-    for path in sorted(paths, key=lambda path: (os.stat(path).st_mtime_ns, path), reverse=True):
-        with suppress(tg.ReplayError):
+    files = filter(os.path.isfile, paths)  # a link may lead nowhere
+    for path in sorted(files, key=lambda path: (os.stat(path).st_mtime_ns, path), reverse=True):
+        with suppress(tg.ReplayError, OSError):
             saved = tg.read_game(path)
             if game in {None, saved.game.game} and not (unfinished and saved.report):
                 return path

@@ -106,7 +106,8 @@ def test_leaving_and_going_on(keys, status, run):
     assert terminal.status == status
     again = run("play --continue")
     assert "Turn up 1 more of your cards" in again.read()
-    assert "P0 resigns. P1 wins." in again.type("resign")
+    again.type("resign")
+    assert "P0 resigns. P1 wins." in again.type("y")
 
 
 def test_a_round_ends_with_its_working_and_a_question(run):
@@ -221,7 +222,7 @@ def test_bots_are_paced_until_fast_is_typed(cli, monkeypatch):
         cli(f"play golf --vs greedy --seed 7 {option}", stdin=typed + b"1\n2\n3\n")
         return pauses
 
-    monkeypatch.setattr(play, "_script", lambda *_, **__: None)
+    monkeypatch.setattr(play, "script_of", lambda *_, **__: None)
     assert max(pauses_after(b"")) == 0.5
     assert pauses_after(b"fast\n") == pauses_after(b"", "--pace 0") == []
 

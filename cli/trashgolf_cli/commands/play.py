@@ -171,6 +171,8 @@ def _new_table(
         last = tg.load(saved_games.latest(game, unfinished=False))
         if count not in {None, len(last.players)}:
             raise tg.InvalidArgument("a rematch has the same players; leave out --seats")
+        if given and {"py", "exec"}.isdisjoint(last.agents or ()):
+            raise tg.InvalidArgument("a rematch has the same players; leave out -p and --vs")
         return last.game, seating.resumed_seats(last, given), last.rules
     if game is None:
         raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume one")

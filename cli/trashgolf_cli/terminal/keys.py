@@ -22,6 +22,7 @@ _SHORT_SLOT = re.compile(r"([pf]?) ?([0-9]{1,9})")
 
 def read_line(prompt: str, completions: Sequence[str]) -> str | None:
     """A line in lower case with single spaces, or None at the end of input."""
+    prompt = prompt.encode(sys.stderr.encoding, "backslashreplace").decode(sys.stderr.encoding)
     try:
         if sys.stdout.isatty() and sys.stderr.isatty():
             _complete_with(completions)
@@ -70,11 +71,7 @@ def nearest(typed: str, words: Sequence[str]) -> str:
 def offer(view: tg.View, symbols: bool, is_manual: bool = False) -> str:
     """The legal moves in a sentence, each with its key."""
     if is_manual and isinstance(view.rules, tg.TrashRules):  # finding the move is the game
-        slots_there = (f"place {slot}" for slot in range(1, len(view.layouts[view.seat]) + 1))
-        moves = (
-            ["discard", *slots_there] if view.held else ["draw", "take"][: 1 + bool(view.discard)]
-        )
-        view = attrs.evolve(view, legal=tuple(map(tg.Action, moves)))
+        view = attrs.evolve(view, legal=trash_moves(view))
     held = render.card_label(view.held, symbols) if view.held else ""
     slots = _ranges([action.slot for action in view.legal if action.slot])
     if view.phase == "opening" and isinstance(view.rules, tg.GolfRules):
@@ -97,6 +94,21 @@ def offer(view: tg.View, symbols: bool, is_manual: bool = False) -> str:
         choices.append("knock to go out [k]")
     sentence = listed(choices, "or")
     return f"{_warning(view)}{sentence[0].upper()}{sentence[1:]}."
+
+
+def offer_unseen(moves: Sequence[tg.Action]) -> str:
+    """The same for Trash, when nobody remembers a card on which the moves depend."""
+    if "draw" in moves:
+        return "Draw from the stock [d] or take the discard [t]."
+    slots = _ranges([move.slot for move in moves if move.slot])
+    return f"Place the card in a slot [{slots}]{' or discard it [x]' * ('discard' in moves)}."
+
+
+def trash_moves(view: tg.View) -> tuple[tg.Action, ...]:
+    """The moves that might be legal, to someone who does not look at the ranks."""
+    places = [f"place {slot}" for slot in range(1, len(view.layouts[view.seat]) + 1)]
+    moves = [*places, "discard"] if view.held else ["draw", *["take"] * bool(view.discard)]
+    return tuple(map(tg.Action, moves))
 
 
 def _must_flip_after_discard(view: tg.View) -> bool:

@@ -1,125 +1,232 @@
 """`record` at the prompt: it draws the table, and asks for each move and each card."""
 
+import re
 import sys
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import printable
+from trashgolf._util import listed, printable
 from trashgolf_cli.terminal.advice import hint_lines
-from trashgolf_cli.terminal.keys import offer, read_line, spelled_out
+from trashgolf_cli.terminal.keys import offer, offer_unseen, read_line, spelled_out, trash_moves
+from trashgolf_cli.terminal.scorecard import scorecard
 from trashgolf_cli.terminal.screen import Screen
 
+_WORDS = ("undo", "table", "score", "hint", "stop", "resign", "quit", "help")
 _HELP = (
     "Type a move by its key, as in d or 3, and then the card when asked; or both, as in d 7. "
-    "A card is K, 10, 7h or joker, and ? is one that nobody remembers. Suits that you leave out "
-    "are made up. Or type undo, hint, stop, resign or quit."
+    "A card is K, 10, 7h or joker, and ? is one that nobody remembers. Those, and suits that "
+    f"you leave out, are made up. Or type {listed(_WORDS, 'or')}."
 )
+_LAST_QUESTION = "The game is over. Finish [Enter], or undo."
+_KEY = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")
+_NEWS = {"out", "skip", "reshuffle", "stop", "forfeit"}  # the table does not show these well
 
 
-class _Leaving(Exception):
-    """The person typed `undo` or `quit` in answer to a question."""
+class _Quit(Exception):
+    pass
+
+
+class _Withdrawn(Exception):
+    """The question no longer stands."""
 
 
 def take_notes(recorder: tg.Recorder, save: Callable[[], object]) -> None:
     screen = Screen(sys.stderr)
     screen.wrapped(_HELP)
     taker = _NoteTaker(recorder, screen)
-    while awaited := recorder.awaited:
+    while True:
         try:
-            taker.ask(*awaited)
-        except _Leaving as leaving:
-            if str(leaving) == "quit":
-                return
+            taker.ask()
+        except _Quit:
+            return
+        except _Withdrawn:
+            pass
         except (tg.IllegalAction, tg.InvalidInput) as error:
-            cause = error.message.partition("; legal now")[0]
-            screen.wrapped(f"{cause[0].upper()}{cause[1:]}.", style="yellow")
+            taker.refuse(error)
         save()
 
 
 class _NoteTaker:
     def __init__(self, recorder: tg.Recorder, screen: Screen) -> None:
         self._recorder, self._screen = recorder, screen
-        self._told = 0  # the events that the last picture showed
-        self._is_unsure = False  # after a ?, a move is forced only by a card that was made up
-        self._unasked: list[int] = []  # how many notes followed each answer by themselves
+        self._told = len(recorder.game.events)
+        self._drawn: int | None = None  # the events that the last picture showed
+        self._ahead: deque[str] = deque()  # the rest of a line with several moves
 
-    def ask(self, kind: str, seat: int | None) -> None:
-        game = self._recorder.game
+    def ask(self) -> None:
+        game, awaited = self._recorder.game, self._recorder.awaited
+        self._tell_news(game)
+        if awaited is None:
+            # Without this question, a slip in the last answer could not be taken back.
+            self._ahead.clear()
+            while self._answer(_LAST_QUESTION, "record") not in {"", "y", "yes"}:
+                pass
+            raise _Quit
+        kind, seat = awaited
         name = "" if seat is None else printable(game.players[seat])
-        self._show_scored_round(game)
         if kind == "move":
             self._ask_move(game, name)
             return
         questions = {
-            "upcard": f"Round {game.round}: which card is turned up?",
+            "upcard": f"Round {game.round}: which card starts the discard pile?"
+            + " Or stop the game here [stop]." * (game.round > 1),
             "peek": f"Which cards did {name} peek at, in the order of their slots?",
             "reveal": f"Which face-down cards does {name} turn up, in the order of their slots?",
         }
-        self._add(f"{kind} {self._answer(questions[kind]).replace(',', ' ')}")
+        self._ask_cards(kind, questions[kind])
+
+    def refuse(self, error: tg.IllegalAction | tg.InvalidInput) -> None:
+        self._ahead.clear()
+        cause = error.message.partition("; legal now")[0]
+        self._screen.wrapped(f"{cause[0].upper()}{cause[1:]}.", style="yellow")
 
     def _ask_move(self, game: tg.Game, name: str) -> None:
         view = game.view(game.player)
-        if len(view.legal) == 1 and not self._is_unsure:
-            words = render.move_in_words(view, view.legal[0])
-            self._move(view.legal[0], f"{name} must {words}.", is_forced=True)
+        moves = self._possible(game, view)
+        if len(moves) == 1 and not self._ahead:
+            must = f"{name} must {render.move_in_words(view, moves[0])}."
+            if self._added(moves[0]):
+                self._screen.wrapped(must)
+                return
+            if not view.held:
+                self._draw_table(if_changed=True)
+            self._ask_cards(moves[0], f"{must} {_which_card(moves[0])}")
             return
-        recent = game.seat_log(None, since=self._told + 1)
-        self._screen.lines([""])
-        self._screen.table(render.scene_of(view, game.players, recent), view.seat)
-        self._told = len(game.events)
-        question = (
-            "What happened next?"
-            if self._is_unsure and len(view.legal) == 1
-            else offer(view, self._screen.symbols)
-        )
-        typed = self._answer(f"{name}: {question}", view)
-        key, _, rest = typed.partition(" ")
-        is_short = len(key) < 3 or key[-1].isdigit()
-        if typed:
-            self._move(
-                f"{spelled_out(key, view)} {rest}" if is_short else typed, "", is_forced=False
-            )
+        if not self._ahead:
+            self._draw_table(if_changed=True)
+            is_sure = len(moves) == len(view.legal)
+            question = offer(view, self._screen.symbols) if is_sure else offer_unseen(moves)
+            self._ahead += _parts(self._answer(question, name, view))
+        if self._ahead and not self._added(note := _as_note(self._ahead.popleft(), view)):
+            self._ask_cards(note, _which_card(note), follows_a_key=True)
 
-    def _move(self, note: str, preface: str, is_forced: bool) -> None:
+    def _possible(self, game: tg.Game, view: tg.View) -> Sequence[tg.Action]:
+        """In Trash, a card that was made up must not decide what the player did."""
+        if not isinstance(game.rules, tg.TrashRules) or "made_up" not in game.meta:
+            return view.legal
+        return [move for move in trash_moves(view) if move in view.legal or self._allows(move)]
+
+    def _allows(self, move: tg.Action) -> bool:
         try:
-            self._add(note, is_forced)
-            self._screen.lines([preface] * bool(preface))
+            if self._added(move):
+                self._recorder.undo()
+        except tg.IllegalAction:
+            return False
+        return True
+
+    def _added(self, note: str) -> bool:
+        """False if the move is right, but brings to light a card that must be named."""
+        try:
+            self._recorder.add(note)
         except tg.InvalidInput as error:
-            if error.code != "card" or "," in note:
+            if error.code != "card":
                 raise
-            what = "drawn" if note.startswith("draw") else "there"
-            self._add(f"{note} {self._answer(f'{preface} Which card was {what}?'.strip())}")
+            return False
+        return True
 
-    def _add(self, note: str, is_forced: bool = False) -> None:
-        self._recorder.add(note)
-        self._is_unsure = note.rstrip().endswith("?") or (
-            self._is_unsure and note.startswith("disc")
-        )
-        if is_forced and self._unasked:
-            self._unasked[-1] += 1
-        else:
-            self._unasked.append(0)
+    def _ask_cards(self, start: str, question: str, follows_a_key: bool = False) -> None:
+        """Ask until the cards complete the note that `start` begins."""
+        if self._ahead:
+            self._ahead.clear()
+            self._screen.wrapped("A card comes first, so the rest of that line is left out.")
+        while True:
+            typed = self._answer(question, "card", follows_a_key=follows_a_key)
+            # Someone who knows the notation may type the whole note.
+            who, colon, said = typed.rpartition(":")
+            cards = re.sub(rf"^ ?({re.escape(start)}|d) ", "", said).replace(",", " ")
+            try:
+                if cards.strip():
+                    self._recorder.add(f"{who}{colon}{start} {cards}")
+                    return
+            except tg.InvalidInput as error:
+                self.refuse(error)
 
-    def _answer(self, question: str, view: tg.View | None = None) -> str:
+    def _answer(
+        self, question: str, who: str, view: tg.View | None = None, follows_a_key: bool = False
+    ) -> str:
         while True:
             self._screen.wrapped(question, style="bold")
-            typed = read_line("> ", ["undo", "hint", "help", "quit", *(view.legal if view else ())])
-            if typed is None or typed in {"quit", "exit"} or (typed == "q" and view):
-                raise _Leaving("quit")
-            if typed == "undo":
-                for _ in range(1 + (self._unasked.pop() if self._unasked else 0)):
-                    self._recorder.undo()
-                self._screen.wrapped("The last answer is taken back.")
-                raise _Leaving("undo")
-            if typed not in {"help", "hint"}:
+            typed = read_line(f"{who}> ", [*_WORDS, *(view.legal if view else ())])
+            if typed is None or typed == "exit":
+                raise _Quit
+            # Where a card is asked for, q is a queen and ? is one that nobody remembers.
+            word = typed if who == "card" and view is None else spelled_out(typed, view)
+            if word not in _WORDS:
                 return typed
-            for line in hint_lines(view) if view and typed == "hint" else [_HELP]:
-                self._screen.wrapped(line)
+            self._obey(word, view, follows_a_key)
 
-    def _show_scored_round(self, game: tg.Game) -> None:
-        if any(event.type == "round_end" for event in game.events[self._told :]):
+    def _obey(self, word: str, view: tg.View | None, follows_a_key: bool) -> None:
+        screen, game = self._screen, self._recorder.game
+        if word == "quit":
+            raise _Quit
+        if word == "undo":
+            if not follows_a_key:  # a move whose card is still awaited has not been noted
+                self._undo()
+            screen.wrapped("The last answer is taken back.")
+            raise _Withdrawn
+        if word in {"stop", "resign"}:
+            self._recorder.add(word)
+            raise _Withdrawn
+        if word == "table":
+            self._draw_table(if_changed=False)
+        elif word == "score":
+            screen.lines(scorecard(game.players, game.scores, game.totals, screen.width))
+        elif word == "hint":
+            for line in hint_lines(view) if view else ["There is no move to choose now."]:
+                screen.wrapped(line)
+        else:
+            screen.wrapped(_HELP)
+
+    def _undo(self) -> None:
+        """Go back past the moves that made themselves, or they would at once be made again."""
+        self._recorder.undo()
+        while self._is_unasked():
+            self._recorder.undo()
+        self._told, self._drawn = len(self._recorder.game.events), None
+
+    def _is_unasked(self) -> bool:
+        game, awaited = self._recorder.game, self._recorder.awaited
+        if awaited is None or awaited[0] != "move":
+            return False
+        moves = self._possible(game, game.view(game.player))
+        if len(moves) > 1 or not self._added(moves[0]):
+            return False
+        self._recorder.undo()
+        return True
+
+    def _draw_table(self, if_changed: bool) -> None:
+        game = self._recorder.game
+        if if_changed and self._drawn == len(game.events):
+            return
+        recent = [] if self._drawn is None else game.seat_log(None, since=self._drawn + 1)
+        self._drawn = len(game.events)
+        self._screen.lines([""])
+        self._screen.table(
+            render.scene_of(game.view(game.player), game.players, recent), game.player
+        )
+
+    def _tell_news(self, game: tg.Game) -> None:
+        news, self._told = game.seat_log(None, since=self._told + 1), len(game.events)
+        self._screen.story((record for record in news if record["type"] in _NEWS), game.players)
+        if any(record["type"] == "round_end" for record in news):
             frames = render.Camera(game, render.Audience()).film(game.events)
             last = [frame for frame in frames if frame.working][-1]
+            self._screen.lines([""])
+            self._screen.table(last.scene)
             self._screen.working(game.players, last.working)
-            self._told = len(game.events)
+
+
+def _parts(line: str) -> list[str]:
+    return [part.strip() for part in line.split(",") if part.strip()]
+
+
+def _as_note(typed: str, view: tg.View) -> str:
+    """With its key spelled out, as `draw 7` for `d 7`."""
+    short = _KEY.fullmatch(typed)
+    return f"{spelled_out(short[1], view)} {short[2] or ''}".strip() if short else typed
+
+
+def _which_card(move: str) -> str:
+    return f"Which card was {'drawn' if move.endswith('draw') else 'there'}?"

@@ -29,7 +29,7 @@ _WORDS = {
     "table": "draw the table again",
     "fast": "switch the pauses between moves off or on",
     "stop": "end the game by agreement, once a round is scored",
-    "resign": "give up the game",
+    "resign": "give up the game; it asks first",
     "quit": "leave; the game is saved, and you can go on later",
     "help": "this list",
 }
@@ -44,6 +44,13 @@ class Ways(NamedTuple):
     show_known: bool
     is_manual: bool
     can_undo: bool
+
+
+class _Leaving(Exception):
+    """An answer has ended the question that led to it, by an undo or by quitting."""
+
+    def __init__(self, plays_on: bool) -> None:
+        self.plays_on = plays_on
 
 
 class Prompt:
@@ -70,6 +77,18 @@ class Prompt:
         self._curtain.close()
 
     def move(self) -> bool:
+        try:
+            return self._move()
+        except _Leaving as leaving:
+            return leaving.plays_on
+
+    def watch(self) -> bool:
+        try:
+            return self._watch()
+        except _Leaving as leaving:
+            return leaving.plays_on
+
+    def _move(self) -> bool:
         self._seat = self._game.player or 0
         view = self._game.view(self._seat)
         if self._passes_keyboard and self._curtain.seat is None:
@@ -91,7 +110,7 @@ class Prompt:
                     self._drawn = min(events, len(self._game.events))
                     return True
 
-    def watch(self) -> bool:
+    def _watch(self) -> bool:
         if self._seats:
             return self._introduce()
         if self._curtain.seat is not None and self._is_mid_turn():
@@ -183,7 +202,13 @@ class Prompt:
         while True:
             self._screen.wrapped(request, style="bold")
             typed = self._ask(None, [])
-            if not self._answered(typed, None):
+            # Taken for Enter, these would show the next player's cards to whoever typed them.
+            if typed == "undo":
+                if self._undo():
+                    raise _Leaving(plays_on=True)
+            elif typed in {"stop", "resign"}:
+                self._screen.wrapped(f"Type {typed} when you are asked for a move.")
+            elif not self._answered(typed, None):
                 return typed != "quit"
 
     def _awaits_a_person(self, mover: int) -> bool:
@@ -223,7 +248,6 @@ class Prompt:
 
     def _ask(self, view: tg.View | None, choices: Sequence[str]) -> str:
         name = printable(self._game.players[self._seat])
-        name = name.encode(sys.stderr.encoding, "backslashreplace").decode(sys.stderr.encoding)
         line = read_line(f"{name}> ", [*choices, *_WORDS])
         return "quit" if line is None else spelled_out(line, view)
 
@@ -272,9 +296,12 @@ class Prompt:
     def _resign(self) -> bool:
         """With more than two, the others may rather play on."""
         name, is_crowd = printable(self._game.players[self._seat]), len(self._game.players) > 2
-        bot = f"let a bot finish for {name} [b], " * is_crowd
-        self._screen.wrapped(f"Resign and end the game [y], {bot}or play on [Enter]?", style="bold")
+        bot = "let a bot finish the seat [b], " * is_crowd
+        question = f"Resign as {name} and end the game [y], {bot}or play on [Enter]?"
+        self._screen.wrapped(question, style="bold")
         answer = self._ask(None, ["yes", "no"])
+        if answer == "quit":
+            raise _Leaving(plays_on=False)
         if answer in {"y", "yes"}:
             self._game.forfeit(self._seat)
         elif answer in {"b", "bot"} and is_crowd:

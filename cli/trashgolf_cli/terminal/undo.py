@@ -3,6 +3,7 @@
 from collections.abc import Container
 
 import trashgolf as tg
+from trashgolf._util import printable
 
 
 def take_back(game: tg.Game, people: Container[int], any_move: bool) -> str | None:
@@ -14,11 +15,12 @@ def take_back(game: tg.Game, people: Container[int], any_move: bool) -> str | No
             break
     else:
         return None
-    view, undone = game.view(None), game.events[len(trial.events) :]
-    was_seen = view.round > trial.round or any(
-        event.type == "draw" or view.unseen != trial.view(None).unseen for event in undone
+    then, move = trial.view(trial.player), game.actions[trial.action_count]
+    was_seen = game.view(trial.player).unseen != then.unseen or any(
+        event.type in {"draw", "deal"} for event in game.events[len(trial.events) :]
     )
     for _ in range(game.action_count - trial.action_count):
         game.undo()
     warning = " A card has been seen since then, and the hidden cards stay where they were."
-    return "Back at the last choice." + warning * was_seen
+    name = printable(game.players[then.seat])
+    return f"Back to before {name}'s move: {move}." + warning * was_seen
