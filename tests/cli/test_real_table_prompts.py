@@ -192,6 +192,12 @@ def test_a_made_up_card_forces_no_move_even_after_a_break(typing):
     assert actions() == ["draw", "place 2", "discard"]
 
 
+def test_a_forgotten_discard_may_have_cost_a_turn(typing):
+    said = typing("record garbage -p Ann -p Bob -o g.jsonl", "J;?;x;Ann: draw 10")
+    assert said.count("If this turn was skipped, say who played, as in Ann: draw 7") == 1
+    assert "Ann must discard the 10." in said
+
+
 def retyped(game, monkeypatch, forgets):
     """The record of a game, made by answering whatever the prompt asks."""
     recorder = tg.Recorder(game.game, players=len(game.players), rules=game.rules)

@@ -91,16 +91,26 @@ class _NoteTaker:
                 self._screen.wrapped(must)
                 return
             if not view.held:
-                self._draw_table(if_changed=True)
+                self._show_turn(game, view)
             self._ask_cards(moves[0], f"{must} {_which_card(moves[0])}")
             return
         if not self._ahead:
-            self._draw_table(if_changed=True)
+            self._show_turn(game, view)
             is_sure = len(moves) == len(view.legal)
             question = offer(view, self._screen.symbols) if is_sure else offer_unseen(moves)
             self._ahead += _parts(self._answer(question, name, view))
         if self._ahead and not self._added(note := _as_note(self._ahead.popleft(), view)):
             self._ask_cards(note, _which_card(note), follows_a_key=True)
+
+    def _show_turn(self, game: tg.Game, view: tg.View) -> None:
+        """After a forgotten discard, only the person knows whether a turn was skipped."""
+        self._draw_table(if_changed=True)
+        can_skip = isinstance(game.rules, tg.TrashRules) and game.rules.skip
+        if can_skip and "made_up" in game.meta and not view.held:
+            after = game.players[((game.player or 0) + 1) % len(game.players)]
+            if self._allows(f"{after}: draw"):
+                example = printable(f"{after}: draw 7")
+                self._screen.wrapped(f"If this turn was skipped, say who played, as in {example}")
 
     def _possible(self, game: tg.Game, view: tg.View) -> Sequence[tg.Action]:
         """In Trash, a card that was made up must not decide what the player did."""
@@ -108,11 +118,11 @@ class _NoteTaker:
             return view.legal
         return [move for move in trash_moves(view) if move in view.legal or self._allows(move)]
 
-    def _allows(self, move: tg.Action) -> bool:
+    def _allows(self, move: str) -> bool:
         try:
             if self._added(move):
                 self._recorder.undo()
-        except tg.IllegalAction:
+        except (tg.IllegalAction, tg.InvalidInput):
             return False
         return True
 
