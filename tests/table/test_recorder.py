@@ -154,3 +154,11 @@ def test_the_command_names_the_line_and_goes_on_from_there(cli, folder):
     assert rank(tg.load("g.jsonl").view(None).discard[-1]) == "Q"
     assert cli("record golf -o g.jsonl -m 'upcard 4'").status != 0
     assert tg.load("g.jsonl").action_count == 8
+
+
+def test_cards_whose_reveal_is_awaited_are_not_made_up():
+    recorder = tg.Recorder("trash", rules={"size": 3})
+    recorder.add("upcard A, take, place 1 2, place 2 3, place 3 J, draw 9, discard")
+    recorder = tg.Recorder.resume(recorder.dumps())
+    assert recorder.awaited == ("reveal", 1)
+    assert "made_up" not in recorder.game.meta

@@ -183,9 +183,7 @@ class Recorder:
             return state
         if owing := self._owing(state):
             name = printable(self._header.players[owing[0]])
-            raise InvalidInput(
-                f"the round is over, and needs the cards that {name} turned up: {name}: reveal ..."
-            )
+            raise InvalidInput(f"the round is over, and needs a reveal with {name}'s cards")
         if (later := self._in_next_round(state)) is state:
             raise IllegalAction("the game has ended", reason="over")
         return later
@@ -297,11 +295,13 @@ class Recorder:
         return match
 
     def _tags(self, state: _State) -> Mapping[str, str]:
+        *earlier, last = state.rounds
+        awaited = {spot for seat in self._owing(state) for spot in last.where.revealed[seat]}
         unnamed = [
             (noted.table.number, *spot)
-            for noted in state.rounds
-            if noted.moves or state.told
+            for noted in (state.rounds if last.moves or state.told else earlier)
             for spot in sorted(noted.where.seen - noted.named)
+            if noted is not last or spot not in awaited
         ]
         tags = {**self._header.meta, **({_MADE_UP: str(len(unnamed))} if unnamed else {})}
         if self.awaited and (unnamed or state.waiting):
