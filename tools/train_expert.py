@@ -28,7 +28,6 @@ from trashgolf.bots.golf.position import FEATURES, MOST_DOWN, Position, Weights,
 from trashgolf.bots.golf.potential import POTENTIALS
 from trashgolf.core.events import entry_of
 from trashgolf.engine.scoring import margin
-from trashgolf.engine.sight import cards_known
 
 T = TypeVar("T")
 Array = NDArray[Any]
@@ -45,7 +44,6 @@ class Table(NamedTuple):
     two_players: bool
     last_turn: bool
     must_flip: bool
-    knock: bool = False
 
 
 class Sample(NamedTuple):
@@ -80,11 +78,6 @@ def random_rules(table: Table, rng: Random) -> tuple[int, tg.GolfRules]:
         "flip_after_discard": "must" if table.must_flip else pick(rng, ("never", "never", "may")),
         "flip_without_draw": pick(rng, (table.must_flip,) * 3 + (not table.must_flip,)),
     }
-    if table.knock and rng.random() < 0.75:
-        options |= {"rows": 2, "columns": pick(rng, (2, 2, 2, 3)), "flips": 0, "peeks": 2}
-        options |= {"flip_after_discard": "never", "flip_without_draw": False}
-        options |= {"place_face_down": True, "matches": pick(rng, ("", "", "columns", "anywhere"))}
-    options |= {"knock": table.knock, "late_reveal": table.knock}
     rules = tg.make_rules("golf", options, players=players)
     assert isinstance(rules, tg.GolfRules)
     return players, rules
@@ -102,8 +95,7 @@ def choose(
         # Lean for or against turning a card, which is the choice that the weights must learn.
         lean = 3.0 if style == "hasty" else pick(rng, (-5.0, 5.0))
         for action in values:
-            is_down = action.slot and view.layouts[view.seat][action.slot - 1] is None
-            if action == "knock" if rules.knock else is_down:
+            if action.slot and view.layouts[view.seat][action.slot - 1] is None:
                 values[action] += lean
     return expert.best_of(values), best
 
@@ -115,19 +107,15 @@ def luck_of(entry: tuple[Any, ...], seen: Position) -> float:
     """
     odds = seen.odds
     if entry[0] == "draw":
-        outlook = Outlook(odds, cards_known(seen.view, entry[1]))
+        outlook = Outlook(odds, seen.view.layouts[entry[1]])
         changes = [min(change, 0) for change in outlook.best_changes(False)]
         return changes[INDEX_OF[entry[2]]] - dot(seen.draw_chances, changes)
-    slots, cards = (entry[2:3], entry[3:]) if entry[0] == "flip" else entry[2:]
-    seen_by = seen.view.seen_by[entry[1]]
-    if seen.rules.place_face_down:  # the mover's slots may have changed since that view
-        return 0.0
-    cards = [card for slot, card in zip(slots, cards, strict=True) if not seen_by[slot - 1]]
+    cards = {"flip": entry[-1:], "reveal": entry[-1]}.get(entry[0], ())
     return sum(odds.points[INDEX_OF[card]] - odds.mean for card in cards)
 
 
 def end_of_turn(before: float, seen: Position) -> Sample:
-    stage = seen.stage(seen.view.layouts[seen.view.seat].count(None), seen.mine.cards.count(HIDDEN))
+    stage = seen.stage(seen.mine.cards.count(HIDDEN))
     pile = seen.view.discard
     features = [*seen.features(), seen.handouts[INDEX_OF[pile[-1]]] if pile else 0.0]
     if seen.view.out is not None:
@@ -235,16 +223,11 @@ def main() -> None:
     parser.add_argument(
         "--out", type=Path, default=Path(position.__file__).with_name("weights.json")
     )
-    parser.add_argument("--knock", action="store_true", help="only the tables with a knock")
     options = parser.parse_args()
-    tables = [Table(two, last, False, True) for two, last in product((False, True), repeat=2)]
-    tables += [] if options.knock else [Table(*flags) for flags in product((False, True), repeat=3)]
+    tables = [Table(*flags) for flags in product((False, True), repeat=3)]
     with ProcessPoolExecutor(options.jobs) as pool:
-        trained = dict(pool.map(train, tables, repeat(options.passes), repeat(options.rounds)))
-    lines = (
-        orjson.dumps(kind) + b":" + orjson.dumps(weights)
-        for kind, weights in sorted({**position.learned_weights(), **trained}.items())
-    )
+        trained = sorted(pool.map(train, tables, repeat(options.passes), repeat(options.rounds)))
+    lines = (orjson.dumps(kind) + b":" + orjson.dumps(weights) for kind, weights in trained)
     options.out.write_bytes(b"{\n" + b",\n".join(lines) + b"\n}\n")
 
 

@@ -100,21 +100,21 @@ class _Turn:
         self._position = position
         view, cards = position.view, position.mine.cards
         self._face_down = [slot for slot, card in enumerate(view.layouts[view.seat]) if not card]
-        self._down, self._unknown = len(self._face_down), cards.count(HIDDEN)
+        self._down = len(self._face_down)
         if view.phase == "opening":
             self._down = len(cards) - position.rules.flips + 1
         overdue = max(view.turns / len(view.layouts) - _PATIENCE * len(cards), 0) * (
             view.out is None
         )
         self._impatience = _IMPATIENCE * overdue * max(position.potential.scale, 1)
-        self._endings: dict[tuple[int, int], _Ending] = {}
+        self._endings: dict[int, _Ending] = {}
 
     def values(self) -> dict[Action, float]:
         position = self._position
         view = position.view
         top = INDEX_OF[view.discard[-1] if view.discard else None]
-        flips = {slot: self._ending(1, slot).flipping(slot) for slot in self._face_down}
-        values = {FLIP[s]: flip + self._ending(1, s).handouts[top] for s, flip in flips.items()}
+        flips = {slot: self._ending(1).flipping(slot) for slot in self._face_down}
+        values = {FLIP[s]: flip + self._ending(1).handouts[top] for s, flip in flips.items()}
         for action, turned in ((PASS, 0), (KNOCK, self._down)):
             if action in view.legal:
                 values[action] = (
@@ -132,25 +132,23 @@ class _Turn:
                 values[PLACE[slot]] = by_rank[held]
         return {action: values[action] for action in view.legal}
 
-    def _ending(self, turned: int, seen: int | None = None) -> _Ending:
-        """For a turn that turns up this many cards, and shows the seat what is in slot `seen`."""
-        position = self._position
-        learned = seen is not None and position.rules.knock and position.mine.cards[seen] == HIDDEN
-        if (turned, learned) not in self._endings:
-            stage = position.stage(self._down - turned, self._unknown - learned)
-            self._endings[turned, learned] = ending = _Ending(position, stage)
+    def _ending(self, turned: int) -> _Ending:
+        """For a turn that turns up this many cards."""
+        if turned not in self._endings:
+            stage = self._position.stage(self._down - turned)
+            self._endings[turned] = ending = _Ending(self._position, stage)
             ending.unchanged -= 0 if turned else self._impatience
-        return self._endings[turned, learned]
+        return self._endings[turned]
 
     def _layings(self, still_unseen: bool) -> list[ByRank]:
         turned = () if self._position.rules.place_face_down else self._face_down
         slots = range(len(self._position.mine.cards))
-        return [self._ending(slot in turned, slot).laying(slot, still_unseen) for slot in slots]
+        return [self._ending(slot in turned).laying(slot, still_unseen) for slot in slots]
 
     def _discards(self, flips: dict[int, float]) -> ByRank:
         """For each rank, the worth of discarding it and doing the best that may follow."""
         best, staying = max(flips, key=flips.__getitem__), self._ending(0)
-        flipping = [flips[best] + handout for handout in self._ending(1, best).handouts]
+        flipping = [flips[best] + handout for handout in self._ending(1).handouts]
         passing = [staying.unchanged + handout for handout in staying.handouts]
         rule = flip_after_discard(self._position.rules, len(self._face_down))
         if rule == "may":

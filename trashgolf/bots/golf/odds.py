@@ -22,7 +22,7 @@ def dot(first: Iterable[float], second: Iterable[float]) -> float:
     return total
 
 
-def shares(counts: Sequence[int]) -> ByRank:
+def shares(counts: Sequence[float]) -> ByRank:
     total = sum(counts) or 1
     return [count / total for count in counts]
 
@@ -30,7 +30,7 @@ def shares(counts: Sequence[int]) -> ByRank:
 class Odds:
     """What follows from a count of the cards that the face-down slots are drawn from."""
 
-    def __init__(self, rules: GolfRules, counts: Sequence[int]) -> None:
+    def __init__(self, rules: GolfRules, counts: Sequence[float]) -> None:
         self.rules = rules
         self.points = list(rules.points.values())
         self.chances = shares(counts)
