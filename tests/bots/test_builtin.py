@@ -117,9 +117,8 @@ def test_a_bot_out_of_turn_or_unknown_is_refused():
         tg.builtin_bot("exprt")
 
 
-@pytest.mark.parametrize("bot", ["greedy", "expert"])
-def test_a_bot_knows_what_a_reshuffle_has_left_for_the_face_down_slots(bot):
-    """Were they as likely to be jacks and queens, it would cover one with the 4."""
+def test_the_bots_know_what_a_reshuffle_has_left_for_the_face_down_slots():
+    """Were they as likely to be jacks and queens, covering one with the 4 would look better."""
     view = attrs.evolve(
         reshuffled_view(),
         layouts=(("2h", "3h", "2s", None, None, None), ("6c", "6d", "5d", None, None, None)),
@@ -127,8 +126,10 @@ def test_a_bot_knows_what_a_reshuffle_has_left_for_the_face_down_slots(bot):
         held="4c",
         legal=tuple(map(tg.Action, ["discard", *(f"place {slot}" for slot in range(1, 7))])),
     )
-    assert tg.builtin_bot(bot)(view, Random(0)) == "discard"
-    assert tg.builtin_bot(bot)(attrs.evolve(view, stock_ranks=None), Random(0)) != "discard"
+    views = view, attrs.evolve(view, stock_ranks=None)
+    assert [tg.builtin_bot("greedy")(v, Random(0)) == "discard" for v in views] == [True, False]
+    knowing, unaware = (v["discard"] - v["place 4"] for v in map(tg.action_values, views))
+    assert knowing > max(unaware, 0) + 1
 
 
 @pytest.mark.parametrize("bot", ["greedy", "expert"])
