@@ -31,7 +31,9 @@ class _Tables:
         self.down_after_opening = self.slots - rules.flips
         self.taken, flips = PLACE[: self.slots], FLIP[: self.slots]
         self.drawn = (DISCARD, *self.taken)
-        self.flips, self.pass_or_flips = offers(flips), offers(flips, PASS)
+        self.flips = offers(flips)
+        by_rule = {"must": self.flips, "may": offers(flips, PASS), "never": None}
+        self.after_discard = [by_rule[flip_after_discard(rules, n)] for n in range(self.slots + 1)]
         # For a start with a discard pile, and for one without.
         self.last_starts = self.starts = [self._start(DRAW, TAKE), self._start(DRAW)]
         if rules.knock:
@@ -161,14 +163,13 @@ class GolfRound(Round):
         self.legal = starts[0 if self.discard else 1][self.down[self.player]]
 
     def _after_discard(self) -> None:
-        rule = flip_after_discard(self.rules, self.down[self.player].bit_count())
-        if rule == "never":
+        down = self.down[self.player]
+        if (flips := self.tables.after_discard[down.bit_count()]) is None:
             self._end_turn()
         else:
             self.held = ""
             self.phase = "flip"
-            flips = self.tables.flips if rule == "must" else self.tables.pass_or_flips
-            self.legal = flips[self.down[self.player]]
+            self.legal = flips[down]
 
     def _layout_sizes(self) -> tuple[int, ...]:
         return (self.tables.slots,) * self.seats

@@ -98,13 +98,14 @@ class TrashRound(Round):
             self.log.append(("discard", seat, card))
             self._end_turn(RANK_OF[card] in self.rules.skip and self.phase != "taken")
             return
+        elif action.kind == "draw":
+            card, self.held_seen_by, self.phase = self.stock.pop(), OWNER, "chain"
+            self.log.append(("draw", seat, card))
         else:
-            if action.kind == "draw":
-                card, self.held_seen_by, self.phase = self.stock.pop(), OWNER, "chain"
-            else:
-                card, self.held_seen_by = self.discard.pop(), ALL
-                self.phase = "chain" if self.fits(seat, card) else "taken"
-            self.log.append((action.kind, seat, card))
+            card, self.held_seen_by = self.discard.pop(), ALL
+            is_idle = self.rules.take_any and not self.fits(seat, card)
+            self.phase = "taken" if is_idle else "chain"
+            self.log.append(("take", seat, card))
         self.held = card
         self.legal = _FOR_FITTING_SLOTS[self.fits(seat, card)]
 
