@@ -8,13 +8,14 @@ import trashgolf as tg
 from support import GOLF, ROOT, jsonl, records, verdicts
 from trashgolf.core.events import EVENT_CLASSES
 
-SAMPLES = ("golf-every-field", "garbage-stopped", "garbage-forfeit", "golf-limit")
-ACTIONS = {"draw", "take", "discard", "pass", "place", "flip"}
+SAMPLES = ("golf-every-field", "garbage-stopped", "garbage-forfeit", "golf-limit", "four-card")
+ACTIONS = {"draw", "take", "discard", "pass", "place", "flip", "knock"}
 
 
 @cache
 def sample(name):
-    return records((ROOT / "replays" / "v1" / f"{name}.jsonl").read_bytes())
+    (path,) = ROOT.glob(f"replays/v?/{name}.jsonl")
+    return records(path.read_bytes())
 
 
 def first_of(kind):

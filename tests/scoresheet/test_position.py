@@ -64,3 +64,18 @@ def test_a_replay_gets_the_librarys_hint(cli):
 def test_an_impossible_position_is_refused_with_the_cause(game, layouts, more, cause):
     with pytest.raises(tg.InvalidInput, match=cause):
         tg.position(game, layouts, discard="4", **more)
+
+
+def test_a_pile_shows_that_the_opening_is_over():
+    with pytest.raises(tg.InvalidInput, match="must turn up 2 cards"):
+        tg.position("golf", ["? ? ? / ? ? ?"] * 2, discard="4 5 6")
+
+
+def test_a_hint_that_raises_the_score_says_why():
+    view = tg.position("golf", [MINE, THEIRS], discard="4 7", held="9")
+    assert "left for the next player" in tg.hint(view).reason
+
+
+def test_advice_on_a_made_up_card_comes_with_a_warning(cli):
+    cli("record garbage -r upcard=no -o g.jsonl -m 'draw ?'")
+    assert "nobody named" in cli("hint g.jsonl").err

@@ -162,3 +162,20 @@ def test_cards_whose_reveal_is_awaited_are_not_made_up():
     recorder = tg.Recorder.resume(recorder.dumps())
     assert recorder.awaited == ("reveal", 1)
     assert "made_up" not in recorder.game.meta
+
+
+def test_a_resumed_record_still_asks_for_the_peeks():
+    recorder = tg.Recorder("golf", rules="four-card")
+    for note, awaited in [("upcard 4", "peek"), ("peek ? ?", "peek"), ("peek 2 3", "move")]:
+        recorder.add(note)
+        recorder = tg.Recorder.resume(recorder.dumps())
+        assert recorder.awaited[0] == awaited
+    assert recorder.game.meta["made_up"] == "2"
+
+
+def test_a_refusal_at_the_start_changes_no_file(cli, folder):
+    tg.new_game("golf", seed="1").save("g.jsonl")
+    before = (folder / "g.jsonl").read_bytes()
+    assert "real cards" in cli("record --resume g.jsonl -m 'flip 1 K'").err
+    assert "not a note" in cli("record golf -o g.jsonl --force -m oops").err
+    assert (folder / "g.jsonl").read_bytes() == before

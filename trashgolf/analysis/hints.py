@@ -10,7 +10,7 @@ from trashgolf._util.wording import counted, listed
 from trashgolf.analysis.values import best_action, judge
 from trashgolf.bots.golf.odds import INDEX_OF, Outlook, count_cards
 from trashgolf.bots.trash import discard_fits
-from trashgolf.core.actions import DRAW, KNOCK, TAKE, Action
+from trashgolf.core.actions import DISCARD, DRAW, KNOCK, TAKE, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import Layout, scorer_for
 from trashgolf.engine.sample import sample_round
@@ -76,6 +76,8 @@ def _golf_reasons(view: View, rules: GolfRules, move: Action) -> Iterator[str]:
         yield from _matches_made(rules, cards, move.slot, view.held)
         after = mine.score + mine.changes(move.slot - 1, False)[INDEX_OF[view.held]]
         yield f"It takes your expected score from {mine.score:.1f} to {after:.1f}."
+        if round(after, 1) > round(mine.score, 1) and DISCARD in view.legal:
+            yield "It is still best, counting later turns and the card left for the next player."
     elif move.slot and cards[move.slot - 1]:
         yield "You know that card, and turning it up brings the end of the round nearer."
     elif move.slot:

@@ -162,7 +162,8 @@ def _set_golf(table: Round, seats: Sequence[_Seat]) -> None:
         table.phase = "drawn" if table.held else "start"
         return
     waiting = next((index for index, up in enumerate(turned) if index and up), len(seats))
-    if table.held or set(turned[waiting:]) - {rules.flips}:
+    has_begun = table.held or len(table.discard) > 1
+    if has_begun or set(turned[waiting:]) - {rules.flips}:
         first = counted(rules.flips, "card")
         raise InvalidInput(f"the mover must turn up {first} before play; if you do not, set flips")
     table.phase, table.dealer = "opening", waiting - 1

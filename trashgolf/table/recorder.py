@@ -25,6 +25,7 @@ from trashgolf.table.notes import FORGOTTEN, Note, read_note
 from trashgolf.table.script import Script
 
 _MOST_UNDONE = 200  # notes that can be taken back
+_SEED = "real cards"
 _MADE_UP = "made_up"
 _TO_RESUME = "to_resume"  # tags with what an unfinished replay's records cannot say
 
@@ -68,7 +69,7 @@ class Recorder:
         rules: RulesLike = None,
         meta: Mapping[str, str] | None = None,
     ) -> None:
-        header = make_header(game, players=players, seed="real cards", rules=rules, meta=meta)
+        header = make_header(game, players=players, seed=_SEED, rules=rules, meta=meta)
         self._begin(evolve(header, agents=("human",) * len(header.players)))
 
     @classmethod
@@ -76,12 +77,16 @@ class Recorder:
         """Go on with the one game in a path, bytes or a binary file."""
         saved, recorder = read_game(source), cls.__new__(cls)
         game = saved.game
+        if game.seed != _SEED:
+            raise InvalidInput("this game was not recorded from real cards; resume it with play")
         recorder._begin(
             Header(game.game, game.seed, game.players, game.rules, (), game.agents, game.meta)
         )
-        recorder._forgotten, waiting = _left_to_resume(game.meta)
-        for note in _notes_of(game.events[: len(saved.lines)]):
-            recorder._take(note, is_from_replay=True)
+        recorder._forgotten, waiting, to_peek = _left_to_resume(game.meta)
+        notes = list(_notes_of(game.events[: len(saved.lines)]))
+        for left, note in zip(range(len(notes), 0, -1), notes, strict=True):
+            if not (note.kind == "peek" and note.seat in to_peek and left <= len(game.players)):
+                recorder._take(note, is_from_replay=True)
         recorder._forgotten = set()
         for note in waiting:
             recorder._take(note)
@@ -297,6 +302,9 @@ class Recorder:
     def _tags(self, state: _State) -> Mapping[str, str]:
         *earlier, last = state.rounds
         awaited = {spot for seat in self._owing(state) for spot in last.where.revealed[seat]}
+        peeked = {} if last.moves or not state.told else last.where.peeked
+        to_peek = [seat for seat in peeked if ("peek", seat) not in state.told]
+        awaited |= {spot for seat in to_peek for spot in peeked[seat]}
         unnamed = [
             (noted.table.number, *spot)
             for noted in (state.rounds if last.moves or state.told else earlier)
@@ -304,22 +312,22 @@ class Recorder:
             if noted is not last or spot not in awaited
         ]
         tags = {**self._header.meta, **({_MADE_UP: str(len(unnamed))} if unnamed else {})}
-        if self.awaited and (unnamed or state.waiting):
-            text = orjson.dumps([unnamed, list(map(tuple, state.waiting))]).decode()
+        if self.awaited and (unnamed or state.waiting or to_peek):
+            text = orjson.dumps([unnamed, list(map(tuple, state.waiting)), to_peek]).decode()
             for number, start in enumerate(range(0, len(text), MAX_TAG_TEXT)):
                 tags[f"{_TO_RESUME}_{number:02}"] = text[start : start + MAX_TAG_TEXT]
         return FrozenDict(tags)
 
 
-def _left_to_resume(tags: Mapping[str, str]) -> tuple[set[tuple[int, ...]], list[Note]]:
-    """The spots of the cards that were made up, each after its round, and the waiting notes."""
+def _left_to_resume(tags: Mapping[str, str]) -> tuple[set[tuple[int, ...]], list[Note], set[int]]:
+    """Made-up cards' rounds and spots, the waiting notes, and the seats whose peek is awaited."""
     text = "".join(tags[key] for key in sorted(tags) if key.startswith(_TO_RESUME))
     try:
-        unnamed, waiting = orjson.loads(text or "[[], []]")
+        unnamed, waiting, to_peek = orjson.loads(text or "[[], [], []]")
         notes = [Note(*note) for note in waiting]
         if not all(card in RANK_OF or card == FORGOTTEN for note in notes for card in note.cards):
             raise ValueError
-        return set(map(tuple, unnamed)), notes
+        return set(map(tuple, unnamed)), notes, set(to_peek)
     except (ValueError, TypeError):
         raise InvalidInput(
             f"the replay's {_TO_RESUME} tags have been changed; remove them"

@@ -100,4 +100,6 @@ def _from_replay(path: str) -> tuple[tg.View, tuple[str, ...]]:
         )
     if any(event.type == "deal" for event in game.events[len(saved.lines) :]):
         output.warn("the file ends before this deal; with real cards, record the upcard first")
+    elif any(tag.startswith("to_resume") for tag in game.meta):
+        output.warn("this record has cards that nobody named, so this may not be your table")
     return game.view(game.player), game.players

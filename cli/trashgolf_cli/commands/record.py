@@ -119,13 +119,17 @@ def _record(recorder: tg.Recorder, script: tg.Script | None, out: str, overwrite
             file.write(recorder.dumps())
         overwrite = True
 
+    at_first = recorder.dumps()
     try:
         if script is None:
             take_notes(recorder, (lambda: None) if is_stream else save)
         else:
             _read_notes(recorder, script)
-    finally:
-        save()
+    except BaseException:
+        if recorder.dumps() != at_first:  # a refused first note must not cost an older file
+            save()
+        raise
+    save()
 
 
 def _read_notes(recorder: tg.Recorder, script: tg.Script) -> None:
@@ -134,7 +138,7 @@ def _read_notes(recorder: tg.Recorder, script: tg.Script) -> None:
             recorder.add(note)
     except (tg.IllegalAction, tg.InvalidInput) as error:
         path, line = script.place
-        advice = "The notes before it are kept; record --resume goes on from there."
+        advice = "The notes before it are kept; give record --resume only the rest."
         raise Failure(error, path=path, line=line, advice=advice) from None
 
 
