@@ -24,6 +24,23 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# These start many processes or play thousands of games. Plain `pytest` leaves them out.
+SLOW = (
+    "test_docs.py::test_examples",
+    "cli/test_long_runs.py",
+    "cli/test_terminal.py",
+    "cli/test_faults.py",
+    "arena/",
+    "bots/test_process.py",
+    "bots/test_builtin.py",
+    "replay/test_limits.py",
+)
+
+
+def pytest_itemcollected(item):
+    if item.nodeid.removeprefix("tests/").startswith(SLOW):
+        item.add_marker("slow")
+
 
 def _refusing_skips(report):
     if report.skipped and os.environ.get("TRASHGOLF_NO_SKIPS"):
