@@ -49,6 +49,19 @@ def test_a_signal(name, times, jobs, folder):
     assert os.listdir() == ["k.jsonl.gz"]
 
 
+@pytest.mark.parametrize("name", ["INT", "HUP", "TERM"])
+def test_a_signal_that_reaches_the_workers_first(name, folder):
+    with start(*ENDLESS, "-p", "random", "-j", "2") as process:
+        wait_until(lambda: has_games(folder))
+        for worker in psutil.Process(process.pid).children():
+            worker.send_signal(signal.Signals[f"SIG{name}"])
+        time.sleep(0.3)
+        process.terminate()
+        out, err = process.communicate(timeout=60)
+    assert_kept(out)
+    assert err.startswith(b"warning: interrupted") and err.count(b"\n") == 1
+
+
 def test_a_signal_in_the_middle_of_a_write(folder, monkeypatch):
     def interrupted(descriptor, data, write=os.write):
         signal.raise_signal(signal.SIGINT)

@@ -1,5 +1,6 @@
 """The one handling of Ctrl-C: put off while a file is written, and never lost in a user's code."""
 
+import os
 import signal
 import sys
 import threading
@@ -26,6 +27,8 @@ class _Watch(threading.local):
 
 
 _watch = _Watch()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: vars(_watch).clear())
 
 
 @contextmanager
@@ -40,7 +43,7 @@ def watched(kills_too: bool = False) -> Iterator[None]:
         if kills_too and handler == signal.SIG_DFL:
             handler = signal.default_int_handler
         if callable(handler):
-            before[number] = signal.signal(number, partial(_on_signal, handler))
+            before[number] = signal.signal(number, partial(_on_signal, os.getpid(), handler))
     _watch.is_on, _watch.on_ctrl_c = True, signal.getsignal(signal.SIGINT)
     try:
         yield
@@ -70,7 +73,7 @@ def call_users_code(function: Callable[..., T], *arguments: object) -> T:
     finally:
         if callable(_watch.on_ctrl_c) and signal.getsignal(signal.SIGINT) is not _watch.on_ctrl_c:
             both = partial(_in_turn, signal.getsignal(signal.SIGINT), signal.default_int_handler)
-            _watch.on_ctrl_c = partial(_on_signal, both)
+            _watch.on_ctrl_c = partial(_on_signal, os.getpid(), both)
             signal.signal(signal.SIGINT, _watch.on_ctrl_c)
         if _watch.interrupt:
             sys.settrace(tracer)
@@ -94,7 +97,12 @@ def _in_turn(theirs: object, ours: Callable[..., object], *arguments: object) ->
     ours(*arguments)
 
 
-def _on_signal(handler: Callable[..., object], number: int, frame: FrameType | None) -> None:
+def _on_signal(
+    owner: int, handler: Callable[..., object], number: int, frame: FrameType | None
+) -> None:
+    if os.getpid() != owner:  # a forked child ends quietly, and leaves the tidying to its parent
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
     try:
         handler(number, frame)
     except BaseException as interrupt:
