@@ -4,6 +4,7 @@ from trashgolf.errors import missing_extra
 
 try:
     from trashgolf.rl.aec import env
+    from trashgolf.rl.batched import Batch, batch
     from trashgolf.rl.encoding import ACTIONS, VERSION, actions, observation_fields, observe
     from trashgolf.rl.solo import gym_env
 except ModuleNotFoundError as error:
@@ -11,4 +12,4 @@ except ModuleNotFoundError as error:
         raise
     raise missing_extra("trashgolf.rl", "rl") from None
 
-__all__ = ["ACTIONS", "VERSION", "actions", "env", "gym_env", "observation_fields", "observe"]
+__all__ = ["ACTIONS", "VERSION", "Batch", "actions", "batch", "env", "gym_env", "observation_fields", "observe"]

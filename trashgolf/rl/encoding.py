@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from trashgolf._util.values import plain
 from trashgolf._util.wording import typed
@@ -134,8 +134,25 @@ def action_numbered(number: Any, encoding: int) -> Action:
     return known[whole]
 
 
+def action_numbers(given: ArrayLike, games: int) -> NDArray[np.int64]:
+    """Raises `UnreadableAction` unless it is one whole number for each game."""
+    try:
+        numbers = np.asarray(given)
+    except ValueError:  # rows of different lengths
+        numbers = np.asarray(given, object)
+    if numbers.shape != (games,) or numbers.dtype.kind not in "iu":
+        wanted = f"a whole number for each game, in the shape ({games},)"
+        raise UnreadableAction(f"actions are {wanted}, not {numbers.dtype} in {numbers.shape}")
+    # A copy, so that no other thread can change an action once it has been checked.
+    return numbers.astype(np.int64)
+
+
+def observation_size(players: int, rules: AnyRules, encoding: int) -> int:
+    return int([*_fields(players, layout_size(rules), encoding).values()][-1].stop)
+
+
 def observation_space(players: int, rules: AnyRules, encoding: int) -> spaces.Space[Any]:
-    size = [*_fields(players, layout_size(rules), encoding).values()][-1].stop
+    size = observation_size(players, rules, encoding)
     return spaces.Dict(
         observation=spaces.Box(-1, 1, (size,), np.float32),
         action_mask=spaces.Box(0, 1, (len(_ACTIONS[encoding]),), np.int8),

@@ -35,10 +35,10 @@ class Scorer:
             ],
             "diagonals": [mask_of(slots[:: width + 1]), mask_of(slots[width - 1 : -1 : width - 1])],
         }
-        self._lines = [line for kind in rules.matches for line in lines.get(kind, ())]
+        self.lines = [line for kind in rules.matches for line in lines.get(kind, ())]
         corners = (slot for slot in slots[:-width] if slot % width) if rules.block else ()
-        self._squares = [mask_of((s, s + 1, s + width, s + width + 1)) for s in corners]
-        self.shapes = self._lines + self._squares
+        self.squares = [mask_of((s, s + 1, s + width, s + width + 1)) for s in corners]
+        self.shapes = self.lines + self.squares
         self.pairs_anywhere = "anywhere" in rules.matches
         self.worth = {rank: OnDemand(partial(self._worth, rank)) for rank in RANKS}
         self._points = {card: self.worth[rank][1] for card, rank in RANK_OF.items()}
@@ -64,13 +64,17 @@ class Scorer:
         by_rank = slots_by_rank(cards).items()
         return [item for rank, slots in by_rank for item in self._items(rank, slots)]
 
+    def set_points(self, columns: int) -> int:
+        """What is added for that many matched columns of one rank."""
+        return (0, 0, *self.rules.sets)[: columns + 1][-1]
+
     def _worth(self, rank: str, slots: int) -> int:
         return total_of(self._items(rank, slots))
 
     def _items(self, rank: str, slots: int) -> Iterator[Item]:
         rules = self.rules
         can_cancel = rank not in rules.never_cancel
-        matched = [line for line in self._lines if line & slots == line]
+        matched = [line for line in self.lines if line & slots == line]
         if self.pairs_anywhere:
             held = slots_in(slots)
             matched = list(map(mask_of, zip(held[::2], held[1::2], strict=False)))
@@ -78,7 +82,7 @@ class Scorer:
         for group in matched if can_cancel else ():
             free |= group
             yield Item("cancel", group, rules.match_points[rank])
-        for square in self._squares:
+        for square in self.squares:
             if square & slots == square and not square & in_blocks:
                 in_blocks |= square
                 yield Item("block", square, rules.block)
@@ -88,7 +92,7 @@ class Scorer:
         if twins := columns // 2 * rules.twin_columns * can_cancel:
             yield Item("twin columns", 0, twins)
         if columns > 1 and rules.sets:
-            yield Item(f"set of {columns} columns", 0, rules.sets[: columns - 1][-1])
+            yield Item(f"set of {columns} columns", 0, self.set_points(columns))
 
 
 scorer_for = lru_cache(maxsize=64)(Scorer)

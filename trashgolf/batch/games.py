@@ -1,0 +1,59 @@
+"""`Games`: the records of many games, with the compiled loops behind plain methods."""
+
+import numpy as np
+
+from trashgolf.batch import kernels
+from trashgolf.batch.records import GAME, NONE, Array, rules_record
+from trashgolf.rules.options import AnyRules
+
+
+class Games:
+    """Game i has the seed `seed/i`, and when it is dealt again for the kth time `seed/i/k`."""
+
+    def __init__(self, rules: AnyRules, seats: int, count: int, seed: str) -> None:
+        self.seats, self.seed = seats, seed
+        self._rules = rules_record(rules, seats)
+        self._seed = np.array(bytearray(f"/{seed}".encode()))
+        self.records = np.zeros(count, GAME)
+        self.records["number"], self.records["earlier_games"] = np.arange(count), -1
+        self.deal_again(np.ones(count, bool))
+
+    def seed_of(self, number: int, games_ago: int = 0) -> str:
+        earlier = self.records["earlier_games"][number] - games_ago
+        return f"{self.seed}/{number}/{earlier}" if earlier else f"{self.seed}/{number}"
+
+    def movers(self) -> Array:
+        return self.records["player"].astype(np.int64)
+
+    def first_illegal(self, actions: Array) -> int | None:
+        number = kernels.first_illegal(self.records, actions)
+        return None if number == NONE else number
+
+    def no_results(self) -> tuple[Array, Array]:
+        """Rewards and endings for `play` to add to."""
+        return np.zeros((len(self.records), self.seats)), np.zeros(len(self.records), bool)
+
+    def play(self, actions: Array, rewards: Array, done: Array) -> None:
+        """Each action must be legal, or NONE to leave that game alone."""
+        kernels.play(self.records, self._rules, self._seed, actions, rewards, done)
+
+    def deal_again(self, which: Array) -> None:
+        kernels.deal_again(self.records, self._rules, self._seed, which)
+
+    def random_actions(self, rng: np.random.Generator) -> Array:
+        actions = np.empty(len(self.records), np.int64)
+        kernels.pick(self.records, rng.random(len(actions)), actions)
+        return actions
+
+    def masks(self, actions: int, which: Array | slice = slice(None)) -> Array:
+        records = self.records[which]
+        masks = np.empty((len(records), actions), np.int8)
+        kernels.write_masks(records, masks)
+        return masks
+
+    def observations(self, observers: Array, size: int, which: Array | slice = slice(None)) -> Array:
+        """`size` is that of a row in the encoding that is wanted."""
+        records = self.records[which]
+        rows = np.empty((len(records), size), np.float32)
+        kernels.write_observations(records, self._rules, observers[which], rows)
+        return rows

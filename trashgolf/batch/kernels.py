@@ -1,0 +1,92 @@
+"""The loops over all games, which Python calls. `table` is the rules' array of one record."""
+
+import numpy as np
+
+from trashgolf.batch import golf, observation, rounds, trash
+from trashgolf.batch.compiling import kernel
+from trashgolf.batch.records import GOES_ON, KNOCK, NONE, RANK_COUNT, Array
+from trashgolf.batch.table import count
+
+
+@kernel
+def first_illegal(games: Array, actions: Array) -> int:
+    for number in range(len(games)):
+        action = actions[number]
+        if not (0 <= action <= KNOCK and games[number].legal >> action & 1):
+            return number
+    return NONE
+
+
+@kernel
+def play(
+    games: Array, table: Array, seed: Array, actions: Array, rewards: Array, done: Array
+) -> None:
+    """Make legal actions, passing over each NONE. A game that ends is left as it ended."""
+    rules = table[0]
+    for number in range(len(games)):
+        game, action = games[number], actions[number]
+        if action == NONE:
+            continue
+        how = golf.step(game, rules, action) if rules.is_golf else trash.step(game, rules, action)
+        if how == GOES_ON:
+            continue
+        following = rounds.end_turn(game, rules, how)
+        if following == rounds.ROUND_END:
+            rounds.end_round(game, rules)
+            total = 0
+            for seat in range(rules.seats):
+                total += game.scores[seat]
+            for seat in range(rules.seats):
+                own = game.scores[seat]
+                rewards[number, seat] += (total - own) / (rules.seats - 1) - own
+            if rounds.go_on(game, rules):
+                rounds.deal(game, rules, seed)
+            else:
+                done[number] = True
+            continue
+        if following == rounds.RESHUFFLE:
+            rounds.reshuffle(game, seed)
+        if rules.is_golf:
+            golf.begin_turn(game, rules)
+        else:
+            trash.begin_turn(game, rules)
+
+
+@kernel
+def deal_again(games: Array, table: Array, seed: Array, which: Array) -> None:
+    for number in range(len(games)):
+        if which[number]:
+            games[number].earlier_games += 1
+            rounds.set_up(games[number], table[0])
+            rounds.deal(games[number], table[0], seed)
+
+
+@kernel
+def pick(games: Array, chances: Array, actions: Array) -> None:
+    """Choose uniformly among the legal actions, by numbers from 0 up to 1."""
+    for number in range(len(games)):
+        legal = games[number].legal
+        passed_over = int(chances[number] * count(legal))
+        for _ in range(passed_over):
+            legal &= legal - 1
+        actions[number] = count((legal & -legal) - 1) if legal else NONE
+
+
+@kernel
+def write_masks(games: Array, masks: Array) -> None:
+    for number in range(len(games)):
+        legal = games[number].legal
+        for action in range(masks.shape[1]):
+            masks[number, action] = legal >> action & 1
+
+
+@kernel
+def write_observations(games: Array, table: Array, observers: Array, rows: Array) -> None:
+    unseen = np.empty(RANK_COUNT, np.int64)
+    for number in range(len(games)):
+        game, row, observer = games[number], rows[number], observers[number]
+        for index in range(len(row)):
+            row[index] = 0
+        end = observation.write(row, game, table[0], observer, unseen)
+        if end < len(row):
+            observation.write_known(row, end, game, table[0], observer)

@@ -1,0 +1,169 @@
+"""`batch`: many games stepped at once, with arrays in and arrays out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from trashgolf._util.values import plain
+from trashgolf._util.wording import typed
+from trashgolf.core.actions import legal_in_words
+from trashgolf.errors import IllegalAction, InvalidArgument, NoReplay, missing_extra
+from trashgolf.game.game import Game
+from trashgolf.replay.header import make_header
+from trashgolf.rl import encoding as encodings
+from trashgolf.rl import episode
+from trashgolf.rl.encoding import Observation
+from trashgolf.rules.options import AnyRules
+from trashgolf.rules.resolve import RulesLike
+
+if TYPE_CHECKING:
+    from trashgolf.batch.games import Games
+
+MOST_GAMES = 1 << 20
+
+
+def batch(
+    game: str,
+    games: int,
+    players: int = 2,
+    rules: RulesLike = None,
+    seed: str | int | None = None,
+    *,
+    record: bool = False,
+    encoding: int | None = None,
+) -> Batch:
+    """Return that many games, to be stepped together. It needs the `batch` extra.
+
+    Game i starts with the seed `seed/i`. One that ends is dealt again at once, the kth time with
+    `seed/i/k`. With `record`, `game(i)` gives any of them as a `Game`. `encoding` is as for `env`.
+    """
+    return Batch(game, games, players, rules, seed, record, encoding)
+
+
+class Batch:
+    """Games that are stepped together. Get one from `batch`, and use it from one thread at a time.
+
+    No array that it hands out is changed later, so they may be kept.
+
+    Attributes:
+        rewards: (games, players), each seat's margin in a round that the last step ended.
+        done: (games,), which games the last step ended.
+        rules, seed, encoding: as given, or as chosen where none was.
+    """
+
+    def __init__(
+        self,
+        game: str,
+        games: int,
+        players: int,
+        rules: RulesLike,
+        seed: str | int | None,
+        record: bool,
+        encoding: int | None,
+    ) -> None:
+        header = make_header(game, players=players, seed=seed, rules=rules)
+        self._name, self.rules, self.seed = header.game, header.rules, header.seed
+        seats = len(header.players)
+        self.encoding = encodings.chosen_encoding(self.rules, encoding)
+        self._actions = encodings.actions(self.encoding)
+        self._size = encodings.observation_size(seats, self.rules, self.encoding)
+        self._games = dealt(self.rules, seats, checked_count(games), self.seed)
+        self._moves = _Moves(len(self)) if record else None
+        self.rewards, self.done = self._games.no_results()
+
+    def __len__(self) -> int:
+        return len(self._games.records)
+
+    @property
+    def player(self) -> NDArray[np.int64]:
+        """(games,), the seat to act."""
+        return self._games.movers()
+
+    @property
+    def mask(self) -> NDArray[np.int8]:
+        """(games, actions), 1 for each legal action."""
+        return self._games.masks(len(self._actions))
+
+    def observe(self) -> Observation:
+        """Return what `rl.observe` gives for each mover's view, with a row for each game."""
+        rows = self._games.observations(self.player, self._size)
+        return {"observation": rows, "action_mask": self.mask}
+
+    def random_actions(self, rng: np.random.Generator) -> NDArray[np.int64]:
+        """Return a legal action for each game, picked uniformly."""
+        if not isinstance(rng, np.random.Generator):
+            raise InvalidArgument(f"rng is made by numpy.random.default_rng(), not {typed(rng)}")
+        return self._games.random_actions(rng)
+
+    def step(self, actions: ArrayLike) -> None:
+        """Make an action in each game, forced ones too, or raise `IllegalAction` and change none."""
+        numbers = encodings.action_numbers(actions, len(self))
+        if (number := self._games.first_illegal(numbers)) is not None:
+            raise refusal(f"game {number}", numbers[number], self.mask[number], self.encoding)
+        self.rewards, self.done = self._games.no_results()
+        self._games.play(numbers, self.rewards, self.done)
+        self._games.deal_again(self.done)
+        if self._moves:
+            self._moves.add(numbers, self.done)
+
+    def game(self, number: int, *, finished: bool = False) -> Game:
+        """Return the game under way at that place, or with `finished` the last to end there."""
+        if not self._moves:
+            raise NoReplay("this batch keeps no moves; make it with record=True")
+        if type(number := plain(number)) is not int or not 0 <= number < len(self):
+            raise InvalidArgument(f"the games are 0 to {len(self) - 1}, not {typed(number)}")
+        moves = self._moves.finished.get(number) if finished else self._moves.under_way(number)
+        if moves is None:
+            raise InvalidArgument(f"game {number} has not ended yet")
+        seed = self._games.seed_of(number, games_ago=bool(finished))
+        game = episode.deal(self._name, self._games.seats, self.rules, seed, None)
+        for move in moves:
+            game.apply(self._actions[move])
+        return game
+
+
+class _Moves:
+    """The actions of each game under way, and of the one before it."""
+
+    def __init__(self, games: int) -> None:
+        self.finished: dict[int, bytes] = {}
+        self._rows, self._lengths = np.zeros((games, 64), np.uint8), np.zeros(games, np.int64)
+
+    def under_way(self, number: int) -> bytes:
+        return self._rows[number, : self._lengths[number]].tobytes()
+
+    def add(self, actions: NDArray[Any], done: NDArray[Any]) -> None:
+        if self._lengths.max() == self._rows.shape[1]:
+            self._rows = np.hstack([self._rows, self._rows])
+        self._rows[np.arange(len(actions)), self._lengths] = actions
+        self._lengths += 1
+        self.finished |= {n: self.under_way(n) for n in np.flatnonzero(done).tolist()}
+        self._lengths[done] = 0
+
+
+def checked_count(games: object) -> int:
+    if type(games := plain(games)) is not int or not 1 <= games <= MOST_GAMES:
+        raise InvalidArgument(f"a batch has 1 to {MOST_GAMES:,} games, not {typed(games)}")
+    return games
+
+
+def dealt(rules: AnyRules, seats: int, games: int, seed: str) -> Games:
+    try:
+        from trashgolf.batch.games import Games  # noqa: PLC0415 - Numba is slow to load
+    except ModuleNotFoundError as error:
+        if error.name != "numba":
+            raise
+        raise missing_extra("a batch of games", "batch") from None
+    return Games(rules, seats, games, seed)
+
+
+def refusal(where: str, number: int, mask: NDArray[Any], encoding: int) -> IllegalAction:
+    try:
+        action = encodings.action_numbered(number, encoding)
+    except IllegalAction as error:
+        return type(error)(f"{where}: {error.message}")
+    legal = legal_in_words(encodings.actions(encoding)[n] for n in np.flatnonzero(mask))
+    return IllegalAction(f"{where}: cannot {action} (action {number}); {legal}")
