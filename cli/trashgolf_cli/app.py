@@ -15,7 +15,7 @@ from trashgolf_cli import failures, output
 
 COMMANDS = (
     *("play", "replay", "validate", "score", "record", "hint", "analyze"),
-    *("simulate", "export", "rules", "schema"),
+    *("simulate", "league", "export", "rules", "schema"),
 )
 _LEAVING_SECONDS = 5
 

@@ -1,18 +1,23 @@
 """Options that several commands share, and their shell completion."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, NamedTuple
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 import trashgolf as tg
-from trashgolf import render
+from trashgolf import _util, render
 from trashgolf._util import (
     listed,
     quote,
 )
+from trashgolf_cli import output
 from trashgolf_cli.failures import WRONG_CALL, reading
 from trashgolf_cli.paths import check_one_reader, source_of, user_path
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def starting_with(incomplete: str, words: Iterable[str]) -> list[str]:
@@ -48,6 +53,7 @@ def game_argument() -> Any:
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an output file that exists.")]
 Jobs = Annotated[int, typer.Option("--jobs", "-j", metavar="N", help="Processes to use.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 Index = Annotated[
     int | None, typer.Option("--index", metavar="N", help="The Nth game of the file, from 1.")
 ]
@@ -88,6 +94,19 @@ def one_file(option: str, paths: list[str] | None) -> str | None:
         names = listed(map(quote, paths))
         raise tg.InvalidArgument(f"{option} takes one file, but was given {names}; keep one")
     return user_path(paths[0]) if paths else None
+
+
+def workers(
+    jobs: int, scheduler: str | None
+) -> AbstractContextManager[tuple["Executor | None", int]]:
+    """The `executor` and `jobs` for a library call."""
+    if scheduler is None:
+        return nullcontext((None, jobs))
+    if jobs != 1:
+        raise tg.InvalidArgument(
+            "give --jobs for this machine or --scheduler for a cluster, not both"
+        )
+    return _util.cluster_executor(scheduler, output.warn)
 
 
 def game_name(typed: str) -> str:

@@ -1,13 +1,16 @@
 """Commands that are printed for a person to paste."""
 
+import os
 from collections.abc import Sequence
 
 import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import (
+    is_device,
     printable,
     shell_word,
 )
+from trashgolf_cli.paths import STANDARD_STREAM
 from trashgolf_cli.seats import Seat
 
 
@@ -24,6 +27,15 @@ def to_go_on(path: str, game: tg.Game, seats: Sequence[Seat]) -> str:
     needs_seats = not game.agents or any(":" in seat.agent for seat in seats)
     options = [Seat(None, seat.agent).as_option() for seat in seats] if needs_seats else []
     return printable(" ".join(["To go on: trashgolf play --resume", shell_word(path), *options]))
+
+
+def to_open(path: str, choice: tg.CostlyChoice) -> str | None:
+    """None for a stream, which cannot be read again."""
+    if path == STANDARD_STREAM or is_device(path):
+        return None
+    file = shell_word(os.path.join(os.curdir, path) if path.startswith("-") else path)
+    at, seat = choice.decision.at, choice.decision.player
+    return f"trashgolf replay {file} --index {choice.index} --at {at} --seat {seat}"
 
 
 def to_review(path: str) -> str:

@@ -2,34 +2,51 @@
 
 import os
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import IO
+from pathlib import Path
+from typing import IO, NamedTuple
 
-from trashgolf._util.files import PathLike, is_device, is_named_gzip, locked, replacing, saving
+from trashgolf._util.files import PathLike, is_device, is_named_gzip, replacing, saving
 
 # As `saving` writes it: zlib's own would name the system, and equal games are equal files.
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
 
 
+class Start(NamedTuple):
+    """The bytes that an archive goes on from, and the files that it then takes the place of."""
+
+    blocks: Iterable[bytes]
+    files: Sequence[Path]
+
+
 @contextmanager
-def archive(out: PathLike | IO[bytes], overwrite: bool) -> Iterator[Callable[[bytes], object]]:
-    """Yield a function that adds bytes. After an error, what was added is put in place too."""
+def archive(
+    out: PathLike | IO[bytes], overwrite: bool, start: Start | None = None
+) -> Iterator[Callable[[bytes], object]]:
+    """Yield a function that adds bytes. After an error, what was added is put in place too.
+
+    The caller holds the file's lock.
+    """
     if not isinstance(out, str | os.PathLike):
         yield out.write
     elif is_device(out):
         with saving(out) as device:
             yield device.write
     else:
-        failure = None
-        with locked(out), replacing(out, overwrite) as file:
+        failure, (blocks, files) = None, start or ((), ())
+        with replacing(out, overwrite or Path(out) in files) as file:
             draft = _Draft(file.fileno(), is_named_gzip(out))
+            for block in blocks:  # an error here leaves the older files as they are
+                draft.add(block)
             try:
                 yield draft.add
             except BaseException as error:
                 if draft.is_empty:
                     raise  # so that a file with nothing in it replaces none
                 failure = error
+        for older in set(files) - {Path(out)}:
+            older.unlink(missing_ok=True)
         if failure:
             raise failure
 

@@ -1,6 +1,7 @@
 """Writing files so that a failure harms nothing: one writer at a time, and all or nothing."""
 
 import errno
+import glob
 import os
 import stat
 import sys
@@ -105,7 +106,7 @@ def check_writable(path: PathLike) -> None:
 def _draft_for(path: PathLike) -> Iterator[IO[bytes]]:
     """A new file beside it, removed if there is an error. Its name shows, as a kill leaves it."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f"{target.name[:50]}.{os.urandom(4).hex()}.partial")
+    draft = target.with_name(f"{_draft_stem(target)}.{os.urandom(4).hex()}.partial")
     with blamed_on(path, draft, target):
         file = draft.open("xb")
         try:
@@ -117,6 +118,19 @@ def _draft_for(path: PathLike) -> Iterator[IO[bytes]]:
         except BaseException:
             draft.unlink(missing_ok=True)
             raise
+
+
+def drafts_of(path: PathLike) -> list[Path]:
+    """The drafts that killed writers of this file have left, the latest first."""
+    target = Path(os.path.realpath(path))
+    drafts = target.parent.glob(f"{glob.escape(_draft_stem(target))}.{'[0-9a-f]' * 8}.partial")
+    return sorted(drafts, key=lambda draft: -draft.stat().st_mtime_ns)
+
+
+def _draft_stem(target: Path) -> str:
+    """Short enough for any file system, and still that of one file alone."""
+    name = target.name
+    return name if len(name) <= 50 else f"{name[:42]}{sha256(os.fsencode(name)).hexdigest()[:8]}"
 
 
 def _put_in_place(draft: Path, target: Path, overwrite: bool) -> bool:

@@ -30,6 +30,10 @@ class StreamFault(Exception):
         self.message = message
 
 
+class CutOff(StreamFault):
+    """The file ends too soon, and nothing else is wrong with it."""
+
+
 def read_blocks(source: Source) -> Iterator[bytes]:
     """Yield whole lines as soon as they arrive. Only the last may lack its line feed."""
     unended = b""
@@ -108,7 +112,7 @@ def _unzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
             if not packed and not plain:
                 break
     if not member.eof:
-        raise StreamFault("syntax", "the gzip file is cut off here")
+        raise CutOff("syntax", "the gzip file is cut off here")
 
 
 def _salvage(member: zlib._Decompress, packed: bytes) -> bytes:

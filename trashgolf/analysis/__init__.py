@@ -1,1 +1,1 @@
-"""The coach: the `values` of a position, `hints`, and the `review` of a game."""
+"""The coach: the `values` of a position, `hints`, the `review` of a game, a player's `losses`."""

@@ -7,6 +7,7 @@ from attrs import frozen
 
 from trashgolf._util.values import Value
 from trashgolf.core.actions import Action
+from trashgolf.game.game import View
 
 
 class Judgement(NamedTuple):
@@ -60,3 +61,68 @@ class Analysis(Value):
 
     decisions: tuple[Decision, ...]
     players: tuple[PlayerAnalysis, ...]
+
+
+@frozen
+class KindOfLoss(Value):
+    """What one kind of choice cost a player.
+
+    `kind` is `draw-or-take`, `keep-or-discard`, `which-slot` or `when-to-go-out`. `choices` counts
+    those that cost anything, and `marked` those with a mark. `loss` is in points in all, and
+    `share` is its part of the player's whole loss.
+
+    >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
+    >>> round(sum(kind.share for kind in tg.analyze_player([game], "Ann").kinds), 6)
+    1.0
+    """
+
+    kind: str
+    choices: int
+    marked: int
+    loss: float
+    loss_per_round: float
+    share: float
+
+
+@frozen
+class CostlyChoice(Value):
+    """A `decision` of that `kind`, with the `view` that it was made in, and where to find it.
+
+    `source` is the place of its source among those given, from 0, and `index` that of its game
+    in the source, from 1. `players` has the seats' names.
+
+    >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
+    >>> worst = tg.analyze_player([game], "Ann").worst[0]
+    >>> game.at(worst.decision.at).view(0) == worst.view
+    True
+    """
+
+    source: int
+    index: int
+    kind: str
+    players: tuple[str, ...]
+    decision: Decision
+    view: View
+
+
+@frozen
+class Losses(Value):
+    """The result of `analyze_player`, over the `games`, `rounds` and `choices` of that `player`.
+
+    `loss` is what those choices cost, in points. `kinds` parts it by kind of choice, and `worst`
+    has the marked choices that cost most. Both have the costliest first.
+
+    >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
+    >>> losses = tg.analyze_player([game], "Ann")
+    >>> losses.games, losses.loss > 0
+    (1, True)
+    """
+
+    player: str
+    games: int
+    rounds: int
+    choices: int
+    loss: float
+    loss_per_round: float
+    kinds: tuple[KindOfLoss, ...]
+    worst: tuple[CostlyChoice, ...]

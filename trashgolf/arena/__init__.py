@@ -1,1 +1,1 @@
-"""Bots against each other: `simulate` in `tournament`, and its statistics."""
+"""Bots against each other: `simulate` in `tournament`, and `league`. Both go through `run`."""

@@ -1,40 +1,73 @@
-"""Playing a simulation's deals. The same code runs in this process, a worker or a cluster."""
+"""Playing a run's deals. The same code runs in this process, a worker or a cluster."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 from time import monotonic
 from typing import NamedTuple
 
+from trashgolf._util.values import plain
+from trashgolf._util.wording import typed
 from trashgolf.arena.provenance import Stamp, stamp_of, this_process
 from trashgolf.arena.results import BotFailure
-from trashgolf.arena.tally import GameResult, Tally
-from trashgolf.bots.agents import Bot, opened
+from trashgolf.bots.agents import Bot, agent_word, opened
 from trashgolf.bots.loading import LoadedBot, load_bot, place_of
 from trashgolf.bots.players import BotError, Player
 from trashgolf.engine.deck import shuffled
+from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
 from trashgolf.replay.header import Header
 from trashgolf.rules.options import AnyRules
 from trashgolf.table import loop
 
+Seating = tuple[int, ...]
+
 
 class Plan(NamedTuple):
-    """All that decides a simulation's games."""
+    """All that decides a run's games.
+
+    Each deal is played at each of the `tables`, which list their entrants, and `sittings` times
+    there, with everyone moving one seat along in between. `games` is for each table.
+    """
 
     game: str
     rules: AnyRules
     seed: str
     bots: tuple[Bot, ...]
     names: tuple[str, ...]
-    agents: tuple[str, ...]
-    games_per_deal: int
+    tables: tuple[Seating, ...]
+    sittings: int
+    games: int
     bot_timeout: float
     keeps_replays: bool
 
+    @property
+    def deals(self) -> int:
+        return -(-self.games // self.sittings)
 
-class Run(NamedTuple):
+    @property
+    def games_per_deal(self) -> int:
+        return len(self.tables) * self.sittings
+
+
+class GameResult(NamedTuple):
+    """One game. `seating` has each seat's entrant; `forfeit` is a seat and its reason."""
+
+    seating: Seating
+    scores: tuple[tuple[int, ...], ...]
+    winners: tuple[int, ...]
+    actions: int
+    forfeit: tuple[int, str] | None
+    failure: BotFailure | None
+
+
+class Deal(NamedTuple):
+    games: list[GameResult]
+    replays: bytes
+
+
+class Order(NamedTuple):
     """A plan as workers get it: with a name of its own, and who asks unless they are our own."""
 
     plan: Plan
@@ -45,57 +78,68 @@ class Run(NamedTuple):
 class Batch(NamedTuple):
     """`seconds` has how long each deal took. The first includes starting the bots."""
 
-    tally: Tally
-    replays: bytes
+    deals: list[Deal]
     stamp: Stamp
     seconds: list[float]
 
 
-def play_batch(run: Run, deals: range) -> Batch:
-    plan, times = run.plan, [monotonic()]
-    tally, replays = Tally(len(plan.bots)), []
-    is_elsewhere = run.caller not in {None, this_process()}
+def checked_games(games: int) -> int:
+    games = plain(games)
+    if type(games) is not int or not 1 <= games <= 10**12:
+        raise InvalidArgument(f"games must be a whole number of 1 or more, not {typed(games)}")
+    return games
+
+
+def headers_of(plan: Plan, deal: int) -> Iterator[tuple[Seating, Header]]:
+    """The games of a deal, in the order in which they are played."""
+    seed = f"{plan.seed}/{deal}"
+    # Rotation alone would keep who follows whom. Round 0 is a shuffle that no deal uses.
+    places = shuffled(range(len(plan.tables[0])), seed, 0, 0)
+    agents = [agent_word(bot) for bot in plan.bots]
+    for table in plan.tables:
+        order = [table[place] for place in places]
+        for turn in range(plan.sittings):
+            seating = (*order[turn:], *order[:turn])
+            names = tuple(plan.names[entrant] for entrant in seating)
+            words = tuple(agents[entrant] for entrant in seating)
+            yield seating, Header(plan.game, seed, names, plan.rules, agents=words)
+
+
+def play_batch(order: Order, numbers: Sequence[int]) -> Batch:
+    plan, deals, times = order.plan, [], [monotonic()]
+    is_elsewhere = order.caller not in {None, this_process()}
     bots = [
-        _loaded(str(bot), is_elsewhere, run.name) if place_of(bot) else bot for bot in plan.bots
+        _loaded(str(bot), is_elsewhere, order.name) if place_of(bot) else bot for bot in plan.bots
     ]
     with opened(bots, plan.bot_timeout) as players:
-        for deal in deals:
-            outcomes, replay = play_deal(plan, players, deal)
-            tally.add_deal(outcomes)
-            replays.append(replay)
+        for number in numbers:
+            deals.append(play_deal(plan, players, number))
             times.append(monotonic())
-    return Batch(tally, b"".join(replays), stamp_of(bots), [b - a for a, b in pairwise(times)])
+    return Batch(deals, stamp_of(bots), [b - a for a, b in pairwise(times)])
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def _loaded(bot: str, on_worker: bool, _run: str) -> LoadedBot:
     """Once for each run, so that an edit made meanwhile changes none of its games."""
     return load_bot(bot, on_worker)
 
 
-def play_deal(plan: Plan, players: Sequence[Player], deal: int) -> tuple[list[GameResult], bytes]:
-    seed = f"{plan.seed}/{deal}"
-    # Rotation alone would keep who follows whom. Round 0 is a shuffle that no deal uses.
-    order = shuffled(range(len(players)), seed, 0, 0)
-    outcomes, replays = [], []
-    for turn in range(plan.games_per_deal):
-        seating = (*order[turn:], *order[:turn])
-        seated = [players[entrant] for entrant in seating]
-        names = tuple(plan.names[entrant] for entrant in seating)
-        agents = tuple(plan.agents[entrant] for entrant in seating)
-        game = Game(Header(plan.game, seed, names, plan.rules, agents=agents))
+def play_deal(plan: Plan, players: Sequence[Player], deal: int) -> Deal:
+    results, replays = [], []
+    for seating, header in headers_of(plan, deal):
+        game, seated = Game(header), [players[entrant] for entrant in seating]
         forfeit, failure = None, None
         if error := _play_to_an_end(game, seated):
-            failure = BotFailure(error.message, seed, seating, error.trace, names)
+            failure = BotFailure(error.message, header.seed, seating, error.trace, header.players)
             if not game.is_over and error.seat is not None:
                 forfeit = error.seat, error.reason
                 _forfeit(game, seated, *forfeit)
-        outcomes.append(
+        results.append(
             GameResult(seating, game.scores, game.winners, game.action_count, forfeit, failure)
         )
         if plan.keeps_replays:
             replays.append(game.dumps())
-    return outcomes, b"".join(replays)
+    return Deal(results, b"".join(replays))
 
 
 def _play_to_an_end(game: Game, seated: Sequence[Player]) -> BotError | None:

@@ -1,10 +1,9 @@
 """Means and 95% intervals from running sums, with one deal as one sample.
 
-The sums are integers, so they come out the same however the deals are shared among workers.
+The sums are integers, so no rounding error builds up in a long run.
 """
 
-from __future__ import annotations
-
+from fractions import Fraction
 from math import sqrt
 
 from attrs import define
@@ -46,21 +45,15 @@ class Ratio:
         self.xy += x * y
         self.yy += y * y
 
-    def merge(self, other: Ratio) -> None:
-        self.samples += other.samples
-        self.x += other.x
-        self.y += other.y
-        self.xx += other.xx
-        self.xy += other.xy
-        self.yy += other.yy
-
     def estimate(self) -> Estimate:
         """The ratio, with the delta method's interval."""
         if self.samples < 2 or not self.y:
             return Estimate(self.x / self.y if self.y else None, None, None)
-        mean, degrees = self.x / self.y, self.samples - 1
-        half = t_quantile(degrees) * sqrt(self._spread() * self.samples / degrees)
-        return Estimate(mean, mean - half, mean + half)
+        return _interval(self.x / self.y, self._spread(), self.samples)
+
+    def variance(self) -> float:
+        """Of one sample's `x` about the ratio times its `y`, or 0 if that is not known yet."""
+        return self._spread() * self.y**2 / (self.samples - 1) if self.samples > 1 else 0.0
 
     def proportion(self) -> Estimate:
         """For `x` between 0 and `y`: Wilson's interval, at the sample size that the spread implies.
@@ -83,3 +76,37 @@ class Ratio:
         """The sum of (x - ratio * y) squared, over the total of y squared."""
         x, y = self.x, self.y
         return (self.xx * y * y - 2 * self.xy * x * y + self.yy * x * x) / y**4
+
+
+@define
+class Gap:
+    """What two `Ratio`s of the same deals have in common, which their difference is free of."""
+
+    samples: int = 0
+    xx: int = 0
+    xy: int = 0
+    yx: int = 0
+    yy: int = 0
+
+    def add(self, x: int, y: int, other_x: int, other_y: int) -> None:
+        self.samples += bool(y or other_y)
+        self.xx += x * other_x
+        self.xy += x * other_y
+        self.yx += y * other_x
+        self.yy += y * other_y
+
+    def estimate(self, first: Ratio, second: Ratio) -> Estimate:
+        """The first ratio less the second, with the delta method's interval."""
+        if not first.y or not second.y:
+            return Estimate(None, None, None)
+        a, b = Fraction(first.x, first.y), Fraction(second.x, second.y)
+        if min(first.samples, second.samples) < 2:
+            return Estimate(float(a - b), None, None)
+        shared = (self.xx - b * self.xy - a * self.yx + a * b * self.yy) / (first.y * second.y)
+        spread = first._spread() + second._spread() - 2 * float(shared)
+        return _interval(float(a - b), max(spread, 0.0), self.samples)
+
+
+def _interval(mean: float, spread: float, samples: int) -> Estimate:
+    half = t_quantile(samples - 1) * sqrt(spread * samples / (samples - 1))
+    return Estimate(mean, mean - half, mean + half)

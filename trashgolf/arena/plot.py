@@ -1,8 +1,10 @@
-"""A `Simulation`'s win rates and score distributions as a chart."""
+"""Charts: a `Simulation`'s win rates and score distributions, and a `League`'s ranking."""
 
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +14,7 @@ from trashgolf.errors import InvalidArgument, missing_extra
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 _MOST_BINS = 40
@@ -32,18 +35,46 @@ def plot_format(path: PathLike) -> str:
 
 
 def plot(result: Any, path: PathLike, overwrite: bool) -> None:
+    with _figure(path, overwrite, 10, 4.2) as figure:
+        wins, scores = figure.subplots(1, 2)
+        names = [_as_text(entrant.name) for entrant in result.entrants]
+        _draw_wins(wins, result, names)
+        _draw_scores(scores, result, names)
+
+
+def plot_league(result: Any, path: PathLike, overwrite: bool) -> None:
+    rows = result.ranking
+    with _figure(path, overwrite, 8, 1.4 + 0.5 * len(rows)) as figure:
+        axes = figure.subplots()
+        for row, rating in enumerate(entrant.rating for entrant in rows):
+            if rating.low is not None:
+                axes.plot([rating.low, rating.high], [row, row], "k|-", markersize=10)
+            if rating.mean is not None:
+                axes.plot(rating.mean, row, "o", color=f"C{row}", markersize=8)
+                axes.text(rating.mean, row - 0.2, f"{rating.mean:+.2f}", ha="center")
+        axes.axvline(0, color="grey", linestyle=":")
+        axes.set_yticks(range(len(rows)), [_as_text(entrant.name) for entrant in rows])
+        axes.set_ylim(len(rows) - 0.5, -0.7)
+        others = "the others" if result.against is None else _as_text(result.against)
+        axes.set_title(f"Ranking after {result.games:,} games")
+        axes.set_xlabel(f"points a round gained on {others}, with 95% interval")
+
+
+@contextmanager
+def _figure(path: PathLike, overwrite: bool, width: float, height: float) -> Iterator[Figure]:
     ending = plot_format(path)
     from matplotlib.figure import Figure  # noqa: PLC0415 - an extra
 
-    figure = Figure(figsize=(10, 4.2), layout="constrained")
-    wins, scores = figure.subplots(1, 2)
-    # Matplotlib would read what stands between dollar signs as mathematics.
-    names = [printable(entrant.name).replace("$", r"\$") for entrant in result.entrants]
-    _draw_wins(wins, result, names)
-    _draw_scores(scores, result, names)
+    figure = Figure(figsize=(width, height), layout="constrained")
+    yield figure
     with replacing(path, overwrite) as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure.savefig(file, format=ending, dpi=120)
+
+
+def _as_text(name: str) -> str:
+    """Matplotlib would read what stands between dollar signs as mathematics."""
+    return printable(name).replace("$", r"\$")
 
 
 def _draw_wins(axes: Axes, result: Any, names: list[str]) -> None:

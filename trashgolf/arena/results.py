@@ -1,12 +1,13 @@
-"""What a simulation found."""
+"""What a simulation or a league found."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from attrs import frozen
 
 from trashgolf._util.files import PathLike, check_writable
 from trashgolf._util.values import Value
-from trashgolf.arena.plot import plot, plot_format
+from trashgolf.arena.plot import plot, plot_format, plot_league
 
 
 @frozen
@@ -59,12 +60,32 @@ class BotFailure(Value):
 
 
 @frozen
+class Sprt(Value):
+    """How a sequential test stands: its `decision` is `better`, `not-better` or `undecided`.
+
+    `llr` is the evidence that the first entrant gains `margin` points a round, and not nothing.
+    The test ends when that reaches `lower` or `upper`.
+
+    >>> tg.simulate("golf", ["greedy", "random"], sprt=5, seed=1).sprt.decision
+    'better'
+    """
+
+    decision: str
+    llr: float
+    lower: float
+    upper: float
+    margin: float
+
+
+@frozen
 class Simulation(Value):
     """The results of `simulate`.
 
     `games`, `rounds` and `actions` count all that was played, and `deals` the independent
     samples. `game_rounds` and `game_actions` are the length of a game, in the deals with no
     forfeit. `verdict` says in words who forfeited and who is better. `failures` has the first few.
+    `better` is the name of the entrant that the verdict calls better, or None. `sprt` is the
+    sequential test, if there was one.
     """
 
     games: int
@@ -78,6 +99,15 @@ class Simulation(Value):
     game_actions: Estimate
     verdict: str
     failures: tuple[BotFailure, ...]
+    better: str | None = None
+    sprt: Sprt | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the results as JSON. `sprt` is there only if there was a test."""
+        fields = super().to_dict()
+        if self.sprt is None:
+            del fields["sprt"]
+        return fields
 
     def plot(self, path: PathLike, *, overwrite: bool = True) -> None:
         """Draw the win rates and score distributions to a file. Needs the `plot` extra.
@@ -91,3 +121,62 @@ class Simulation(Value):
         """Raise what `plot` would raise for this path, so that it is known before a long run."""
         plot_format(path)
         check_writable(path)
+
+
+@frozen
+class Rating(Value):
+    """A row of a league's ranking, with its `forfeits` by reason.
+
+    `rating` is the entrant's margin over its opponents, in points a round.
+
+    >>> best = tg.league("golf", ["random", "greedy"], games=4, seed=1).ranking[0]
+    >>> best.name, best.rating.mean > 0
+    ('greedy', True)
+    """
+
+    name: str
+    rating: Estimate
+    forfeits: Mapping[str, int]
+
+
+@frozen
+class Comparison(Value):
+    """How far `first` is ahead of `second` in a league, in points a round.
+
+    >>> (pair,) = tg.league("golf", ["greedy", "greedy"], games=4).pairs
+    >>> pair.first, pair.second, pair.margin.mean
+    ('greedy-1', 'greedy-2', 0.0)
+    """
+
+    first: str
+    second: str
+    margin: Estimate
+
+
+@frozen
+class League(Value):
+    """The results of `league`. `games` counts those of all the pairs.
+
+    `ranking` has the best first. `pairs` is the cross table: the margin in each pair's own games.
+    `differences` has each rating less each lower one, compared deal by deal. `too_close` names
+    the neighbours in the ranking whose difference could be chance. `against` is the name of the
+    common opponent, or None. The rest is as in `Simulation`.
+
+    >>> tg.league("golf", ["greedy", "greedy", "random"], games=10, seed=1).too_close
+    (('greedy-1', 'greedy-2'),)
+    """
+
+    games: int
+    deals: int
+    seed: str
+    against: str | None
+    ranking: tuple[Rating, ...]
+    pairs: tuple[Comparison, ...]
+    differences: tuple[Comparison, ...]
+    too_close: tuple[tuple[str, str], ...]
+    verdict: str
+    failures: tuple[BotFailure, ...]
+
+    def plot(self, path: PathLike, *, overwrite: bool = True) -> None:
+        """Draw the ranking to a file, as `Simulation.plot` does. Needs the `plot` extra."""
+        plot_league(self, path, overwrite)

@@ -1,9 +1,12 @@
 """Finished games added up by name."""
 
+import sqlite3
+import weakref
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from hashlib import sha256
+from typing import Any
 
 from attrs import frozen
 
@@ -43,7 +46,10 @@ class Standings:
     def __init__(self) -> None:
         self.games: Counter[str] = Counter()
         self.left_out: Counter[str] = Counter()
-        self._counted: set[bytes] = set()
+        # A database with no name is a temporary file, so memory does not grow with the games.
+        self._counted = sqlite3.connect("", check_same_thread=False)
+        self._counted.execute("CREATE TABLE games (digest BLOB PRIMARY KEY) WITHOUT ROWID")
+        weakref.finalize(self, self._counted.close)
         self._sums: defaultdict[str, dict[str, tuple[int, Fraction, int]]] = defaultdict(dict)
         self._namesakes: set[str] = set()  # the keys of names that two players of one game had
 
@@ -70,6 +76,19 @@ class Standings:
             for title, rows in self._sums.items()
         }
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the standings as JSON: each table's rows with their `game`, and the counts.
+
+        >>> tg.Standings().to_dict()
+        {'standings': [], 'games': {}, 'left_out': {}}
+        """
+        tables = self.tables().items()
+        return {
+            "standings": [{"game": game, **row.to_dict()} for game, rows in tables for row in rows],
+            "games": dict(self.games),
+            "left_out": dict(self.left_out),
+        }
+
     def _records(self, rows: dict[str, tuple[int, Fraction, int]]) -> Iterator[PlayerRecord]:
         # Spellings are joined only now, as any later game may show that two are two people.
         people = defaultdict(list)
@@ -81,10 +100,10 @@ class Standings:
             yield PlayerRecord(names[0], sum(games), float(sum(wins)), sum(totals))
 
     def _count(self, title: str, result: Game | Scorecard, digest: bytes) -> None:
-        if digest[:12] in self._counted:
+        added = self._counted.execute("INSERT OR IGNORE INTO games VALUES (?)", [digest[:12]])
+        if not added.rowcount:
             self.left_out["copy"] += 1
             return
-        self._counted.add(digest[:12])
         names, totals, winners = result.players, result.totals, result.winners
         self.games[title] += 1
         self._namesakes.update(key for key, n in Counter(map(name_key, names)).items() if n > 1)

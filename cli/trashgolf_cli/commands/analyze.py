@@ -1,5 +1,6 @@
 """`trashgolf analyze`."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
@@ -12,8 +13,8 @@ from trashgolf._util import (
     counted,
     printable,
 )
-from trashgolf_cli import options, output
-from trashgolf_cli.paths import pick_game
+from trashgolf_cli import failures, options, output, printed_commands
+from trashgolf_cli.paths import pick_game, replay_paths, source_of
 from trashgolf_cli.terminal.columns import aligned
 from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.screen import Screen
@@ -23,10 +24,21 @@ _MARKS = ("inaccuracy", "mistake", "blunder")
 
 
 def command(
-    path: options.ReplayFile,
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH...", help="A replay or -; with --player, many, or folders."),
+    ],
     *,
+    player: Annotated[
+        str | None,
+        typer.Option(
+            "--player", "-p", metavar="NAME", help="Add up this player's losses in all the games."
+        ),
+    ] = None,
     index: options.Index = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many costly choices to show.")] = 3,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Show what each choice cost, and how much of the result was luck.
@@ -37,11 +49,24 @@ def command(
     Examples:
       trashgolf analyze game.jsonl
       trashgolf analyze game.jsonl --json | jq .players
+      trashgolf analyze games.jsonl.gz --player Mine -j 2
       trashgolf replay game.jsonl --html game.html --analyze
     """
     if top < 0:
         raise tg.InvalidArgument(f"--top is a count, so it cannot be {top}")
-    saved = pick_game(path, index)
+    if player is not None:
+        if index is not None:
+            raise tg.InvalidArgument("--index picks one game and --player takes all; give one")
+        _analyze_player(
+            list(dict.fromkeys(replay_paths(paths))), player, top, jobs, scheduler, as_json
+        )
+    elif len(paths) > 1 or os.path.isdir(paths[0]) or scheduler is not None:
+        raise tg.InvalidArgument("many games are analysed for one player; add --player NAME")
+    else:
+        _analyze_game(pick_game(paths[0], index), top, as_json)
+
+
+def _analyze_game(saved: tg.SavedGame, top: int, as_json: bool) -> None:
     with progress_bar("Analysing") as progress:
         analysis = tg.analyze(saved, progress=progress)
     if as_json:
@@ -49,32 +74,96 @@ def command(
         return
     screen = Screen(output.results())
     marked = [decision for decision in analysis.decisions if decision.mark]
-    _show_costliest(screen, saved.game, sorted(marked, key=lambda decision: -decision.loss)[:top])
+    for place, decision in enumerate(sorted(marked, key=lambda item: -item.loss)[:top], 1):
+        view = saved.game.at(decision.at).view(decision.player)
+        where = f"line {decision.line}, replay --at {decision.at}"
+        _show_choice(screen, place, decision, view, saved.game.players, where)
+        screen.lines([""])
     if not marked:
         judged = counted(len(analysis.decisions), "choice")
         screen.lines([f"{judged} judged, and nothing was clearly wrong.", ""])
     _show_players(screen, analysis)
 
 
-def _show_costliest(screen: Screen, game: tg.Game, costliest: Sequence[tg.Decision]) -> None:
-    for place, decision in enumerate(costliest, 1):
-        name, view = (
-            printable(game.players[decision.player]),
-            game.at(decision.at).view(decision.player),
+def _analyze_player(
+    files: list[str], player: str, top: int, jobs: int, scheduler: str | None, as_json: bool
+) -> None:
+    if not files:
+        raise failures.no_replay_found()
+    faults = 0
+
+    def tell(source: int, error: tg.ReplayError) -> None:
+        nonlocal faults
+        faults += 1
+        failures.tell(failures.Failure(error, path=files[source]))
+
+    with options.workers(jobs, scheduler) as (executor, jobs), progress_bar("Analysing") as bar:
+        try:
+            losses = tg.analyze_player(
+                map(source_of, files),
+                player,
+                top=top,
+                jobs=jobs,
+                executor=executor,
+                progress=bar,
+                on_invalid=tell,
+            )
+        except tg.InvalidArgument as error:  # the name may be in a game that cannot be read
+            raise failures.Failure(error, status=faults and failures.WRONG_CONTENT) from None
+    if as_json:
+        fields = losses.to_dict()
+        for choice, record in zip(losses.worst, fields["worst"], strict=True):
+            path = files[choice.source]
+            record |= {"path": path, "command": printed_commands.to_open(path, choice)}
+        output.say_json(fields)
+    else:
+        _show_losses(Screen(output.results()), losses, files)
+    if faults:
+        raise typer.Exit(failures.WRONG_CONTENT)
+
+
+def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> None:
+    screen.wrapped(
+        f"{printable(losses.player)} made {counted(losses.choices, 'choice')} in "
+        f"{counted(losses.games, 'game')}. They cost {losses.loss_per_round:.2f} points a round."
+    )
+    rows = [["kind of choice", "points a round", "share", "not the best", "marked"]]
+    for kind in losses.kinds:
+        figures = f"{kind.loss_per_round:.2f}", f"{kind.share:.0%}"
+        rows.append(
+            [kind.kind.replace("-", " "), *figures, f"{kind.choices:,}", f"{kind.marked:,}"]
         )
-        screen.wrapped(
-            f"{place}. {str(decision.mark).capitalize()} in round {decision.round} "
-            f"(line {decision.line}, replay --at {decision.at}): {name} chose to "
-            f"{render.move_in_words(view, decision.played)}. This was {decision.loss:.2f} points "
-            f"better: {decision.reason}",
-            hanging=3,
-        )
-        screen.table(render.scene_of(view, game.players), decision.player)
-        ranked = sorted(decision.values, key=lambda action: -decision.values[action])
-        shown = dict.fromkeys([*ranked[: _VALUES_SHOWN - 1], decision.played])
-        values = ", ".join(f"{action} {decision.values[action]:+.2f}" for action in shown)
-        screen.wrapped(f"Expected lead{'' if decision.noise else ' (exact)'}: {values}")
+    screen.lines(["", *aligned(rows, screen.width)])
+    if not any(kind.marked for kind in losses.kinds):
+        screen.lines(["", "Nothing was clearly wrong."])
+    for place, choice in enumerate(losses.worst, 1):
         screen.lines([""])
+        where = f"game {choice.index}, line {choice.decision.line}"
+        _show_choice(screen, place, choice.decision, choice.view, choice.players, where)
+        if command := printed_commands.to_open(files[choice.source], choice):
+            screen.lines([f"To open it: {printable(command)}"])
+
+
+def _show_choice(
+    screen: Screen,
+    place: int,
+    decision: tg.Decision,
+    view: tg.View,
+    names: Sequence[str],
+    where: str,
+) -> None:
+    screen.wrapped(
+        f"{place}. {str(decision.mark).capitalize()} in round {decision.round} ({where}): "
+        f"{printable(names[decision.player])} chose to "
+        f"{render.move_in_words(view, decision.played)}. This was {decision.loss:.2f} points "
+        f"better: {decision.reason}",
+        hanging=3,
+    )
+    screen.table(render.scene_of(view, names), decision.player)
+    ranked = sorted(decision.values, key=lambda action: -decision.values[action])
+    shown = dict.fromkeys([*ranked[: _VALUES_SHOWN - 1], decision.played])
+    values = ", ".join(f"{action} {decision.values[action]:+.2f}" for action in shown)
+    screen.wrapped(f"Expected lead{'' if decision.noise else ' (exact)'}: {values}")
 
 
 def _show_players(screen: Screen, analysis: tg.Analysis) -> None:

@@ -55,6 +55,9 @@ def command(
             "--cells", metavar="scores|cards", help="What a sheet's row like Ann,8,5,9,8,5,4 holds."
         ),
     ] = None,
+    only_standings: Annotated[
+        bool, typer.Option("--standings", help="Print only the standings of the games or sheets.")
+    ] = False,
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
@@ -65,6 +68,7 @@ def command(
     \b
     Examples:
       trashgolf score game.jsonl
+      trashgolf score games.jsonl.gz --standings
       trashgolf score --game golf --layout "Ann=K 5 7 / K 3 9"
       trashgolf score --game garbage --layout "A 2 ? 4 K 6 ? 8 9"
       trashgolf score --game golf --preset classic --sheet evening.txt
@@ -76,12 +80,14 @@ def command(
         raise tg.InvalidArgument("give one of these to score: replays, --layout or --sheet")
     if (running or cells) and not sheets:
         raise tg.InvalidArgument("--running and --cells tell how to read a --sheet; leave them out")
+    if only_standings and layouts:
+        raise tg.InvalidArgument("--standings adds up replays or sheets, and --layout is one round")
     if paths:
         if game is not None or rule_options.are_given:
             raise tg.InvalidArgument(
                 "a replay has its own rules; leave out --game and rule options"
             )
-        _score_replays(replay_paths(paths), as_json)
+        _score_replays(replay_paths(paths), only_standings, as_json)
     elif game is None:
         raise tg.InvalidArgument("cards need their game: add --game golf, trash or garbage")
     elif sheets:
@@ -94,12 +100,12 @@ def command(
                 cards.append(
                     tg.score_sheet(game, source, rules=layers, running=running, cells=cells)
                 )
-        _show_sheets(game, sheets, cards, as_json)
+        _show_sheets(game, sheets, cards, only_standings, as_json)
     else:
         _score_layouts(options.game_name(game), layouts or [], rule_options, as_json)
 
 
-def _score_replays(files: Sequence[str], as_json: bool) -> None:
+def _score_replays(files: Sequence[str], only_standings: bool, as_json: bool) -> None:
     if not files:
         raise failures.no_replay_found()
     screen, standings = Screen(output.results()), tg.Standings()
@@ -109,12 +115,16 @@ def _score_replays(files: Sequence[str], as_json: bool) -> None:
             if saved.report.error:
                 faults += 1
                 failures.tell(Failure(saved.report.error, path=path))
-                continue
-            _show_game(screen, path, saved, as_json, is_first=not shown)
-            shown += 1
-            if saved.report and not as_json:
+            elif only_standings:
                 standings.add(saved)
-    if shown > 1 and not as_json:
+            else:
+                _show_game(screen, path, saved, as_json, is_first=not shown)
+                shown += 1
+                if saved.report and not as_json:
+                    standings.add(saved)
+    if only_standings:
+        _show_standings(screen, standings, as_json)
+    elif shown > 1 and not as_json:
         screen.lines(standings_lines(standings, screen.width))
     if faults:
         raise typer.Exit(WRONG_CONTENT)
@@ -138,16 +148,31 @@ def _show_game(
         screen.lines(game_scorecard(game, screen.width))
 
 
-def _show_sheets(game: str, paths: list[str], cards: list[tg.Scorecard], as_json: bool) -> None:
+def _show_sheets(
+    game: str, paths: list[str], cards: list[tg.Scorecard], only_standings: bool, as_json: bool
+) -> None:
     screen, standings = Screen(output.results()), tg.Standings()
     for index, (path, card) in enumerate(zip(paths, cards, strict=True)):
-        if len(cards) > 1 and not as_json:
+        if len(cards) > 1 and not as_json and not only_standings:
             screen.lines([""] * bool(index) + [f"{printable(path)}: {game}"])
         _warn(card, f"{printable(path)}: " if len(cards) > 1 else "")
-        _show_sheet(card, as_json)
+        if not only_standings:
+            _show_sheet(card, as_json)
         standings.add_scorecard(game, card)
-    if len(cards) > 1 and not as_json:
+    if only_standings:
+        _show_standings(screen, standings, as_json)
+    elif len(cards) > 1 and not as_json:
         screen.lines(standings_lines(standings, screen.width))
+
+
+def _show_standings(screen: Screen, standings: tg.Standings, as_json: bool) -> None:
+    if as_json:
+        output.say_json(standings.to_dict())
+    else:
+        lines = standings_lines(standings, screen.width)
+        screen.lines(
+            lines[1:] if standings.games else ["No game counts for the standings.", *lines]
+        )
 
 
 def _show_sheet(card: tg.Scorecard, as_json: bool) -> None:

@@ -25,14 +25,14 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    task = bar.add_task(label)
+    task = bar.add_task(label, total=None)
     drawn = 0.0
     with ExitStack() as shown:
 
         def advance(done: int, total: int) -> None:
             nonlocal drawn
             if monotonic() - drawn >= _REDRAW_SECONDS:
-                bar.update(task, completed=done, total=total)
+                bar.update(task, completed=done, total=total or None)
                 if not drawn:
                     shown.enter_context(bar)
                 bar.refresh()

@@ -14,6 +14,7 @@ from trashgolf_cli.terminal.columns import aligned, clipped, padded, wrap
 _LONGEST_NAME = 20
 LEFT_OUT = {
     "copy": "already counted, as a copy counts once",
+    "unfinished": "not played to the end",
     "unplayed": "of three or more players, forfeited before a round was scored",
 }
 

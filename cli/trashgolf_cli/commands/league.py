@@ -1,0 +1,125 @@
+"""`trashgolf league`."""
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+import trashgolf as tg
+from trashgolf._util import printable
+from trashgolf_cli import options, output, tournaments
+from trashgolf_cli import seats as seating
+from trashgolf_cli.terminal.columns import aligned
+from trashgolf_cli.terminal.screen import Screen
+from trashgolf_cli.tournaments import Outputs, Tournament, figure
+
+
+def command(
+    game: Annotated[str, options.game_argument()],
+    *,
+    players: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--player",
+            "-p",
+            metavar="[NAME=]AGENT",
+            help="Once for each bot: random, greedy, expert, py:FILE.py:NAME, py:MODULE:NAME or "
+            "exec:COMMAND.",
+            autocompletion=seating.complete_agent,
+        ),
+    ] = None,
+    opponents: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--against",
+            metavar="[NAME=]AGENT",
+            help="Play each bot against this one alone.",
+            autocompletion=seating.complete_agent,
+        ),
+    ] = None,
+    games: Annotated[
+        int, typer.Option(metavar="N", help="For each pair, rounded up to an even number.")
+    ] = 1000,
+    seed: tournaments.Seed = None,
+    preset: options.Preset = None,
+    rules_file: options.RulesFile = None,
+    rule: options.Rule = None,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    outs: tournaments.Out = None,
+    resume: tournaments.Resume = False,
+    plots: tournaments.Plot = None,
+    force: options.Force = False,
+    bot_timeout: seating.BotTimeout = tg.BOT_TIMEOUT,
+    as_json: options.Json = False,
+) -> None:
+    """Rank bots by playing every pair on the same deals.
+
+    \b
+    Examples:
+      trashgolf league golf -p expert -p greedy -p py:bot.py:choose -j 2
+      trashgolf league golf -p py:a.py:choose -p py:b.py:choose \\
+        --against expert --plot ranking.png
+    """
+    out, plot = options.one_file("--out", outs), options.one_file("--plot", plots)
+    output.keep_bots_off_results(out)
+    game, players, opponents = options.game_name(game), players or [], opponents or []
+    if len(opponents) > 1:
+        raise tg.InvalidArgument("--against takes one bot; to play several, give each with -p")
+    seats = tournaments.entrants([*players, *opponents])
+    layers = options.RuleOptions(preset, rules_file, rule).layers(game)
+    rules = tg.make_rules(game, *layers, players=2)
+    ranked = seats[: len(players)]
+    against_name, against = seats[-1] if opponents else (None, None)
+    play = partial(
+        tg.league,
+        game,
+        [seat.agent for seat in ranked],
+        names=[seat.name for seat in ranked],
+        against=against,
+        against_name=against_name,
+        games=games,
+        seed=seed,
+        bot_timeout=bot_timeout,
+    )
+    outputs = Outputs(out, plot, force, resume, as_json)
+    Tournament(game, rules, seats, rules_file, jobs, scheduler, outputs).hold(play, _show)
+
+
+def _show(screen: Screen, result: tg.League) -> None:
+    labels = {row.name: f"{place}. {row.name}" for place, row in enumerate(result.ranking, 1)}
+    others = "the others" if result.against is None else printable(result.against)
+    screen.wrapped(tournaments.heading(result))
+    rows = [[labels[row.name], figure(row.rating, "+.2f")] for row in result.ranking]
+    _show_table(screen, f"Points a round gained on {others}:", rows)
+    if result.against is None:
+        title = "Cross table: what each row gains on each column; ? could be chance:"
+        _show_table(screen, title, _cross_table(result, labels))
+    elif result.differences:
+        rows = [
+            [f"{pair.first} over {pair.second}", figure(pair.margin, "+.2f")]
+            for pair in result.differences
+        ]
+        _show_table(screen, "Paired differences, deal by deal:", rows)
+    if result.verdict:
+        screen.lines([""])
+        screen.wrapped(result.verdict)
+
+
+def _show_table(screen: Screen, title: str, rows: list[list[str]]) -> None:
+    screen.lines([""])
+    screen.wrapped(title)
+    screen.lines(aligned(rows, screen.width))
+
+
+def _cross_table(result: tg.League, labels: dict[str, str]) -> list[list[str]]:
+    cells = {}
+    for pair in result.pairs:
+        mean, low, high = pair.margin.mean, pair.margin.low or 0, pair.margin.high or 0
+        doubt = "?" if low <= 0 <= high else " "
+        cells[pair.first, pair.second] = "- " if mean is None else f"{mean:+.2f}{doubt}"
+        cells[pair.second, pair.first] = "- " if mean is None else f"{0 - mean:+.2f}{doubt}"
+    return [
+        ["", *(f"{place} " for place in range(1, len(labels) + 1))],
+        *([labels[row], *(cells.get((row, column), "") for column in labels)] for row in labels),
+    ]

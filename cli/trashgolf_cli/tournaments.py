@@ -1,0 +1,159 @@
+"""What `simulate` and `league` share: their options, and how a run ends."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
+from typing import Annotated, NamedTuple, TypeVar
+
+import typer
+
+import trashgolf as tg
+from trashgolf._util import counted, is_device, printable
+from trashgolf_cli import failures, options, output, printed_commands
+from trashgolf_cli import seats as seating
+from trashgolf_cli.paths import STANDARD_STREAM, check_new, check_not_read
+from trashgolf_cli.seats import HUMAN, Seat
+from trashgolf_cli.terminal.progress import progress_bar
+from trashgolf_cli.terminal.screen import Screen
+
+Result = TypeVar("Result", tg.Simulation, tg.League)
+
+Seed = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="Deal d has the seed TEXT/d; random by default.")
+]
+Out = Annotated[
+    list[str] | None,
+    typer.Option("--out", "-o", metavar="FILE", help="All the replays; gzip for a .gz name."),
+]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Go on with the run in the -o file, if there is one.")
+]
+Plot = Annotated[
+    list[str] | None,
+    typer.Option("--plot", metavar="FILE", help="Chart the results as .png, .svg or .pdf."),
+]
+
+
+def entrants(players: Sequence[str]) -> list[Seat]:
+    seats = [seating.read_seat(text) for text in players]
+    if len(seats) < 2:
+        raise tg.InvalidArgument("give at least two bots, as in -p expert -p greedy")
+    if any(seat.agent == HUMAN for seat in seats):
+        raise tg.InvalidArgument("only bots can be simulated; people use 'trashgolf play'")
+    return seats
+
+
+class Outputs(NamedTuple):
+    out: str | None
+    plot: str | None
+    force: bool
+    resume: bool
+    as_json: bool
+
+    def check(self, inputs: list[str]) -> None:
+        """Fail before a long run, not after it."""
+        out, plot = self.out, self.plot
+        if self.resume and not self.can_resume:
+            raise tg.InvalidArgument("--resume goes on with the replays in a file; add -o FILE")
+        if out is not None and plot is not None and os.path.realpath(out) == os.path.realpath(plot):
+            raise tg.InvalidArgument("--out and --plot name the same file")
+        for path, may_exist in ((out, self.force or self.resume), (plot, self.force)):
+            if path is not None:
+                check_not_read(path, inputs)
+                check_new(path, may_exist)
+        if plot is not None:
+            tg.Simulation.check_plot(plot)
+
+    @property
+    def can_resume(self) -> bool:
+        return self.out is not None and self.out != STANDARD_STREAM and not is_device(self.out)
+
+
+class Tournament(NamedTuple):
+    game: str
+    rules: tg.Rules
+    seats: Sequence[Seat]
+    rule_files: list[str] | None
+    jobs: int
+    scheduler: str | None
+    outputs: Outputs
+
+    def hold(self, play: Callable[..., Result], show: Callable[[Screen, Result], None]) -> Result:
+        """Play and show the results. A run that ends early or has a failure then exits."""
+        outputs = self.outputs
+        outputs.check([*(self.rule_files or ()), *seating.bot_files(self.seats)])
+        ending: BaseException | None = None
+        try:
+            result = self._played(play)
+        except tg.SimulationInterrupted as interruption:
+            result, ending = interruption.partial, typer.Exit(failures.INTERRUPTED)
+            advice = "; --resume goes on from there" * outputs.can_resume
+            output.warn(
+                f"interrupted; these results are for {counted(result.games, 'game')}{advice}"
+            )
+        except (tg.TrashgolfError, OSError) as error:
+            so_far = getattr(error, "partial", None) or getattr(error.__cause__, "partial", None)
+            if not so_far or not so_far.games or failures.is_closed_pipe(error):
+                raise
+            result, ending = so_far, error
+            output.warn(f"the run failed; these results are for {counted(result.games, 'game')}")
+        if outputs.as_json:
+            output.say_json(result.to_dict())
+        else:
+            show(Screen(output.results()), result)
+        if outputs.plot is not None and result.games:
+            result.plot(outputs.plot, overwrite=outputs.force)
+        if ending or result.failures:
+            raise ending or typer.Exit(failures.WRONG_CONTENT)
+        return result
+
+    def _played(self, play: Callable[..., Result]) -> Result:
+        out = self.outputs.out
+        with ExitStack() as stack:
+            executor, jobs = stack.enter_context(options.workers(self.jobs, self.scheduler))
+            replays = output.claim_stdout() if out == STANDARD_STREAM else out
+            if out is not None and self.outputs.resume:
+                stack.enter_context(failures.reading(out))
+            stack.enter_context(output.bots_muted())
+            return play(
+                rules=self.rules,
+                jobs=jobs,
+                executor=executor,
+                out=replays,
+                resume=self.outputs.resume,
+                overwrite=self.outputs.force,
+                progress=stack.enter_context(progress_bar("Playing")),
+                on_failure=partial(self._tell_failure, set()),
+            )
+
+    def _tell_failure(self, traces_told: set[str], failure: tg.BotFailure) -> None:
+        if sys.stderr.isatty():
+            output.note("")  # to get clear of the progress bar
+        if failure.trace not in traces_told:
+            traces_told.add(failure.trace)
+            failures.tell_trace(failure.trace)
+        pairs = zip(failure.players, failure.seating, strict=True)
+        seated = [Seat(name, self.seats[entrant].agent) for name, entrant in pairs]
+        output.note(f"error: {failure.message}")
+        deal = tg.new_game(self.game, players=failure.players, seed=failure.seed, rules=self.rules)
+        output.note(printed_commands.to_play_again(deal, seated))
+
+
+def heading(result: tg.Simulation | tg.League) -> str:
+    return (
+        f"{counted(result.games, 'game')} from {counted(result.deals, 'deal')}, "
+        f"seed {printable(result.seed)}. Ranges are 95% intervals."
+    )
+
+
+def figure(estimate: tg.Estimate, form: str, scale: int = 1, as_range: bool = False) -> str:
+    if estimate.mean is None:
+        return "-"
+    mean = format(scale * estimate.mean, form)
+    if estimate.low is None or estimate.high is None or estimate.low == estimate.high:
+        return mean
+    if as_range:
+        return f"{mean} ({scale * estimate.low:{form}} to {scale * estimate.high:{form}})"
+    return f"{mean} +/- {estimate.high - estimate.mean:{form.lstrip('+')}}"

@@ -1,0 +1,228 @@
+"""`analyze_player`: where one player's losses come from, over any number of games."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import closing, suppress
+from io import BytesIO
+from random import Random
+from typing import NamedTuple
+
+from trashgolf._util.files import is_device
+from trashgolf._util.streams import Source, StreamFault, read_blocks
+from trashgolf._util.values import plain
+from trashgolf._util.wording import printable, quote, suggest, typed
+from trashgolf.analysis.results import CostlyChoice, Decision, KindOfLoss, Losses
+from trashgolf.analysis.review import Progress, judged_decisions
+from trashgolf.core.actions import DISCARD, KNOCK, Action
+from trashgolf.engine.sample import sample_round
+from trashgolf.errors import InvalidArgument, ReplayError
+from trashgolf.game.game import Game, View
+from trashgolf.game.loading import read_game, read_games
+from trashgolf.replay.reader import is_header
+from trashgolf.replay.validation import checked_jobs
+from trashgolf.rules.options import GolfRules
+
+OnInvalid = Callable[[int, ReplayError], object]
+
+KINDS = ("draw-or-take", "keep-or-discard", "which-slot", "when-to-go-out")
+_BATCH_ACTIONS = 200
+_NAMES_OFFERED = 20
+
+
+class _Found(NamedTuple):
+    """One of the player's games, as a worker gets it. `read` counts the games up to it."""
+
+    source: int
+    number: int
+    read: int
+    seat: int
+    replay: bytes
+    lines: Sequence[int]
+
+
+class _Judged(NamedTuple):
+    """`costs` has the kind, the loss and whether it is marked, for each choice that cost points."""
+
+    read: int
+    rounds: int
+    choices: int
+    costs: list[tuple[str, float, bool]]
+    marked: list[CostlyChoice]
+
+
+def analyze_player(
+    sources: Iterable[Game | Source],
+    player: str,
+    *,
+    top: int = 3,
+    jobs: int = 1,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    on_invalid: OnInvalid | None = None,
+) -> Losses:
+    """Judge one player's choices in many games, and say which kinds of choice cost most.
+
+    Games without that name are passed over. If no game has it, that is an `InvalidArgument`.
+
+    Args:
+        sources: a list of games, or of paths, bytes or binary files with any number of games.
+        player: the name, as the replays spell it.
+        top: how many of the worst choices to keep.
+        jobs, executor: as for `simulate`. They change no result.
+        progress: called with the games read and the games in all, or 0 if a source is a stream.
+        on_invalid: called with the source's place in the list and the fault, for each invalid
+            game. Without it, the first fault is raised.
+
+    >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
+    >>> sorted(kind.kind for kind in tg.analyze_player([game], "Ann").kinds)
+    ['draw-or-take', 'keep-or-discard', 'when-to-go-out', 'which-slot']
+    """
+    top, jobs = plain(top), checked_jobs(jobs)
+    if type(top) is not int or top < 0:
+        raise InvalidArgument(f"top is a count, so it cannot be {typed(top)}")
+    if isinstance(sources, Game | str | bytes | os.PathLike) or hasattr(sources, "read"):
+        raise InvalidArgument("sources is a list; put a single one in brackets")
+    total = 0
+    if progress:
+        sources = list(sources)
+        total = _games_in(sources)
+    sums = _Sums(top)
+    with closing(_judged(_batches(sources, player, on_invalid), jobs, executor)) as batches:
+        for batch in batches:
+            for game in batch:
+                sums.add(game)
+            if progress:
+                progress(batch[-1].read, total and max(total, batch[-1].read))
+    return sums.result(player)
+
+
+class _Sums:
+    def __init__(self, top: int) -> None:
+        self._top = top
+        self._games = self._rounds = self._choices = 0
+        self._loss = dict.fromkeys(KINDS, 0.0)
+        self._costly: Counter[str] = Counter()
+        self._marked: Counter[str] = Counter()
+        self._worst: list[CostlyChoice] = []
+
+    def add(self, game: _Judged) -> None:
+        self._games += 1
+        self._rounds += game.rounds
+        self._choices += game.choices
+        for kind, loss, is_marked in game.costs:
+            self._loss[kind] += loss
+            self._costly[kind] += 1
+            self._marked[kind] += is_marked
+        if game.marked:
+            ranked = sorted(self._worst + game.marked, key=lambda choice: -choice.decision.loss)
+            different: dict[object, CostlyChoice] = {}
+            for choice in ranked:  # in a league, much the same position comes up in each pair
+                view = choice.view
+                position = view.layouts[choice.decision.player], view.held, view.discard[-1:]
+                different.setdefault((position, choice.decision.played), choice)
+            self._worst = list(different.values())[: self._top]
+
+    def result(self, player: str) -> Losses:
+        whole, rounds = sum(self._loss.values()), self._rounds
+        kinds = []
+        for kind, loss in sorted(self._loss.items(), key=lambda item: -item[1]):
+            share = loss / whole if whole else 0.0
+            costly, marked = self._costly[kind], self._marked[kind]
+            kinds.append(KindOfLoss(kind, costly, marked, loss, loss / rounds, share))
+        counts = self._games, rounds, self._choices
+        return Losses(player, *counts, whole, whole / rounds, tuple(kinds), tuple(self._worst))
+
+
+def _games_in(sources: Iterable[Game | Source]) -> int:
+    """A quick count, or 0 if a source can be read only once."""
+    games = 0
+    for source in sources:
+        if isinstance(source, Game):
+            games += 1
+        elif hasattr(source, "read") or (
+            isinstance(source, str | os.PathLike) and is_device(source)
+        ):
+            return 0
+        else:
+            with suppress(StreamFault):
+                for block in read_blocks(source):
+                    games += sum(map(is_header, BytesIO(block)))
+    return games
+
+
+def _batches(
+    sources: Iterable[Game | Source], player: str, on_invalid: OnInvalid | None
+) -> Iterator[list[_Found]]:
+    batch: list[_Found] = []
+    others: dict[str, None] = {}
+    read, actions, is_found = 0, 0, False
+    for place, source in enumerate(sources):
+        games = read_games(source.dumps() if isinstance(source, Game) else source)
+        for number, saved in enumerate(games, 1):
+            read += 1
+            if saved.report.error and on_invalid:
+                on_invalid(place, saved.report.error)
+            elif player in (game := saved.game).players:
+                seat, is_found = game.players.index(player), True
+                batch.append(_Found(place, number, read, seat, game.dumps(), saved.lines))
+                actions += game.action_count + 1
+                if actions >= _BATCH_ACTIONS:
+                    yield batch
+                    batch, actions = [], 0
+            elif len(others) < _NAMES_OFFERED:
+                others |= dict.fromkeys(map(printable, game.players))
+    if batch:
+        yield batch
+    if not is_found:
+        advice = suggest(player, others) if others else "there is no valid game"
+        raise InvalidArgument(f"no game has a player named {quote(player)}; {advice}")
+
+
+def _judged(
+    batches: Iterable[list[_Found]], jobs: int, executor: Executor | None
+) -> Generator[list[_Judged], None, None]:
+    if executor is None and jobs == 1:
+        return (_judge_all(batch) for batch in batches)
+    from trashgolf._util import workers  # noqa: PLC0415 - slow
+
+    if executor is None:
+        return workers.in_processes(_judge_all, batches, jobs)
+    return workers.on_executor(executor, _judge_all, batches, jobs)
+
+
+def _judge_all(batch: list[_Found]) -> list[_Judged]:
+    return [_judge(found) for found in batch]
+
+
+def _judge(found: _Found) -> _Judged:
+    saved = read_game(found.replay)
+    saved.lines, game = found.lines, saved.game
+    choices, costs, marked = 0, [], []
+    for decision in judged_decisions(saved, seat=found.seat):
+        choices += 1
+        if decision.loss > 0:
+            view = game.at(decision.at).view(found.seat)
+            kind = _kind_of(view, decision)
+            costs.append((kind, decision.loss, decision.mark is not None))
+            if decision.mark:
+                where = found.source, found.number
+                marked.append(CostlyChoice(*where, kind, game.players, decision, view))
+    return _Judged(found.read, game.round, choices, costs, marked)
+
+
+def _kind_of(view: View, decision: Decision) -> str:
+    """By what sets the move that was played apart from the best."""
+    if _goes_out(view, decision.played) != _goes_out(view, decision.best):
+        return "when-to-go-out"
+    if view.phase == "start" and not (decision.played.slot and decision.best.slot):
+        return "draw-or-take"
+    return "keep-or-discard" if DISCARD in {decision.played, decision.best} else "which-slot"
+
+
+def _goes_out(view: View, move: Action) -> bool:
+    """Only in Golf is that a choice, and there it depends on no hidden card."""
+    if not isinstance(view.rules, GolfRules) or view.out is not None:
+        return False
+    return move == KNOCK or sample_round(view, Random(0)).after(move).out is not None

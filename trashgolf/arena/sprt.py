@@ -1,0 +1,88 @@
+"""The sequential test of "the first gains nothing" against "it gains a margin".
+
+Two gamblers bet on each deal: one that the first entrant will lead, and one that it will lead by
+less than the margin. A gambler who is wrong is playing a fair game at best, and so multiplies his
+money by 19 at most once in 19 tests, however the leads are distributed (Ville's inequality).
+
+With leads that are roughly normal, the logarithm of his money is Wald's log-likelihood ratio. The
+difference is that he keeps enough back to survive the worst deal that could come. So a run of
+level deals, which has no variance, proves only as much as it can against a rare large swing.
+"""
+
+from collections.abc import Sequence
+from math import log, log1p
+
+from trashgolf._util.values import plain
+from trashgolf._util.wording import printable, typed
+from trashgolf.arena.count import lead_of
+from trashgolf.arena.deals import GameResult
+from trashgolf.arena.estimators import Ratio
+from trashgolf.arena.results import Sprt
+from trashgolf.errors import InvalidArgument
+
+_BOUND = log(0.95 / 0.05)
+_MOST_AT_RISK = 0.9  # of a gambler's money, on one deal
+_LARGEST_MARGIN = 10**6
+
+
+class SequentialTest:
+    def __init__(self, margin: float) -> None:
+        margin = plain(margin)
+        if type(margin) not in {int, float} or not 0 < margin <= _LARGEST_MARGIN:
+            raise InvalidArgument(
+                "a sequential test's margin is in points a round, above 0 and at most "
+                f"{_LARGEST_MARGIN:,}, not {typed(margin)}"
+            )
+        self._margin = float(margin)
+        self._leads = Ratio()
+        self._extremes: list[int] = []  # the lowest and the highest score of a round so far
+        self._most_rounds = 1
+        self._for = self._against = 0.0  # the logarithm of each gambler's money
+
+    @property
+    def llr(self) -> float:
+        """It passes a bound only if that side's gambler has, whatever the other has lost."""
+        return max(self._for, 0.0) - max(self._against, 0.0)
+
+    @property
+    def decision(self) -> str:
+        llr = self.llr
+        return "better" if llr >= _BOUND else "not-better" if llr <= -_BOUND else "undecided"
+
+    def add_deal(self, games: Sequence[GameResult]) -> None:
+        """No forfeit helps the first entrant: its own is the worst deal, and the other's none."""
+        forfeiters = [game.seating[game.forfeit[0]] for game in games if game.forfeit]
+        if 0 in forfeiters:
+            self._bet(-self._widest_lead(), self._most_rounds)
+        elif not forfeiters:
+            lead, rounds = lead_of(0, games)
+            scores = [score for game in games for row in game.scores for score in row]
+            self._extremes = [extreme(scores + self._extremes) for extreme in (min, max)]
+            self._most_rounds = max(self._most_rounds, rounds)
+            self._bet(lead, rounds)
+            self._leads.add(lead, rounds)
+
+    def result(self) -> Sprt:
+        return Sprt(self.decision, self.llr, -_BOUND, _BOUND, self._margin)
+
+    def verdict(self, names: Sequence[str]) -> str:
+        first, second = map(printable, names)
+        margin = f"{self._margin:g} point{'s' * (self._margin != 1)} a round"
+        return {
+            "better": f"{first} is better: it gains points on {second}.",
+            "not-better": f"{first} is not better: it does not gain {margin} on {second}.",
+            "undecided": f"It is undecided whether {first} gains {margin} on {second}.",
+        }[self.decision]
+
+    def _widest_lead(self) -> int:
+        """As if one had the best score and the other the worst, in each round of a long deal."""
+        lowest, highest = self._extremes or (0, 0)
+        return (highest - lowest) * self._most_rounds
+
+    def _bet(self, lead: int, rounds: int) -> None:
+        stake = _MOST_AT_RISK / max(self._widest_lead() + self._margin * self._most_rounds, 1)
+        if variance := self._leads.variance():
+            usual_rounds = self._leads.y / self._leads.samples
+            stake = min(stake, self._margin * usual_rounds / variance)  # Kelly's stake
+        self._for += log1p(stake * lead)
+        self._against += log1p(stake * (self._margin * rounds - lead))
