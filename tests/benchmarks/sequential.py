@@ -89,10 +89,10 @@ def main():
         print(f"{name} loses {fmean(leads):.2f} a round, in {fmean(map(bool, leads)):.0%} of deals")
     cases = [
         ("unlike", swapped(unlike), unlike, 1),
-        ("alike in most deals", swapped(slight), slight, 0.2),
+        ("alike in most deals", swapped(slight), slight, 0.3),
         ("alike, but for a rare thrown deal", rarely, thrown, 0.5),
         ("alike, but for a rare thrown deal", rarely, thrown, 3),
-        ("small gains, and a rare thrown deal", swapped(thrown), slight, 0.2),
+        ("small gains, and a rare thrown deal", swapped(thrown), slight, 0.3),
         ("unlike, in Trash", swapped(trash), trash, 0.03),
     ]
     print("| bots | margin | wrongly `better` | wrongly `not-better` | games | fixed | saved |")

@@ -48,6 +48,11 @@ OUTPUTS = {
         "simulate golf -p random -p random --games 2 --seed 1 --json",
         "simulate golf -p random -p py:mute.py:choose --games 2 --seed 1",
     ],
+    "league": [
+        "league golf -p random -p greedy -p random --games 10 --seed 1",
+        "league golf -p random -p greedy --against random --games 10 --seed 1",
+        "simulate golf -p greedy -p random --sprt 5 --seed 1",
+    ],
     "export": [
         "export replays/golf.jsonl cut.jsonl --table games",
         "export replays/golf.jsonl --table rounds --json",
@@ -145,6 +150,16 @@ REFUSALS = {
         "simulate golf -p greedy -p random --plot chart.doc",
         "simulate golf -p greedy -p random --plot x.png -o ./x.png",
         "simulate golf -p greedy -p random -o cut.jsonl",
+    ],
+    "league": [
+        "league golf -p greedy",
+        "league golf -p A=greedy -p A=random --against random",
+        "league golf -p greedy --against random --against expert",
+        "league golf -p greedy -p random -o cut.jsonl --resume",
+        "analyze cut.jsonl two.jsonl",
+        "analyze replays/golf.jsonl --player ann",
+        "analyze two.jsonl --player Ann --index 1",
+        "score --game golf --layout 'K 5 7 / K 3 9' --standings",
     ],
     "others": [
         "analyze tampered.jsonl",

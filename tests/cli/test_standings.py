@@ -60,3 +60,26 @@ def test_spellings_that_sit_in_one_game_are_two_people():
 
 def test_an_evening_that_nobody_won():
     assert records("Ann,Bob\n-,5\n1,-") == [("Ann", 1, 0), ("Bob", 1, 0)]
+
+
+def test_only_the_standings(cli):
+    game = finished("golf")
+    replays = game.dumps() * 2 + tg.new_game("golf").dumps()
+    lines = cli("score - --standings", stdin=replays).out.splitlines()
+    assert [" ".join(line.split()) for line in lines[:-1]] == standings(cli, game, game)
+    assert lines[-1] == "Left out of the standings: 1 game not played to the end."
+    run = cli("score - --standings --json", stdin=replays + b'{"type":"header"}\n')
+    assert (run.status, run.json_lines[0]["error"]["code"]) == (1, "schema")
+    assert run.json_lines[1] == {
+        "standings": [
+            {"game": "golf", "name": "Ann", "games": 1, "wins": 1, "total": game.totals[0]},
+            {"game": "golf", "name": "Bob", "games": 1, "wins": 0, "total": game.totals[1]},
+        ],
+        "games": {"golf": 1},
+        "left_out": {"copy": 1, "unfinished": 1},
+    }
+
+
+def test_only_the_standings_of_a_sheet(cli):
+    run = cli("score --game golf --sheet - --standings --json", stdin=b"Ann=3\nBob=2")
+    assert [(row["name"], row["wins"]) for row in run.json["standings"]] == [("Bob", 1), ("Ann", 0)]

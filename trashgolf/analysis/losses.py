@@ -95,6 +95,8 @@ def analyze_player(
                 sums.add(game)
             if progress:
                 progress(batch[-1].read, total and max(total, batch[-1].read))
+    if progress and total:
+        progress(total, total)  # the last games may be other players'
     return sums.result(player)
 
 

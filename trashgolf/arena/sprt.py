@@ -10,7 +10,7 @@ level deals, which has no variance, proves only as much as it can against a rare
 """
 
 from collections.abc import Sequence
-from math import log, log1p
+from math import inf, log, log1p
 
 from trashgolf._util.values import plain
 from trashgolf._util.wording import printable, typed
@@ -21,21 +21,22 @@ from trashgolf.arena.results import Sprt
 from trashgolf.errors import InvalidArgument
 
 _BOUND = log(0.95 / 0.05)
-_MOST_AT_RISK = 0.9  # of a gambler's money, on one deal
-_LARGEST_MARGIN = 10**6
+_AT_RISK = 0.8  # of a gambler's money, on the worst deal that the scores so far allow
+_MOST_LOST = 0.95  # on a deal that is worse still
 
 
 class SequentialTest:
     def __init__(self, margin: float) -> None:
         margin = plain(margin)
-        if type(margin) not in {int, float} or not 0 < margin <= _LARGEST_MARGIN:
+        if type(margin) not in {int, float} or not 1e-6 <= margin <= 1e6:
             raise InvalidArgument(
-                "a sequential test's margin is in points a round, above 0 and at most "
-                f"{_LARGEST_MARGIN:,}, not {typed(margin)}"
+                "a sequential test's margin is a positive number of points a round, from 0.000001 "
+                f"to 1000000, not {typed(margin)}"
             )
         self._margin = float(margin)
         self._leads = Ratio()
-        self._extremes: list[int] = []  # the lowest and the highest score of a round so far
+        self._lowest, self._highest = inf, -inf  # of the scores in a round
+        self._widest_lead = 0.0  # as if those two met in every round of the longest deal
         self._most_rounds = 1
         self._for = self._against = 0.0  # the logarithm of each gambler's money
 
@@ -53,14 +54,13 @@ class SequentialTest:
         """No forfeit helps the first entrant: its own is the worst deal, and the other's none."""
         forfeiters = [game.seating[game.forfeit[0]] for game in games if game.forfeit]
         if 0 in forfeiters:
-            self._bet(-self._widest_lead(), self._most_rounds)
+            self._bet(-self._widest_lead, self._most_rounds)
         elif not forfeiters:
             lead, rounds = lead_of(0, games)
-            scores = [score for game in games for row in game.scores for score in row]
-            self._extremes = [extreme(scores + self._extremes) for extreme in (min, max)]
-            self._most_rounds = max(self._most_rounds, rounds)
-            self._bet(lead, rounds)
+            if self._leads.samples:
+                self._bet(lead, rounds)
             self._leads.add(lead, rounds)
+            self._widen(games, rounds)
 
     def result(self) -> Sprt:
         return Sprt(self.decision, self.llr, -_BOUND, _BOUND, self._margin)
@@ -74,15 +74,19 @@ class SequentialTest:
             "undecided": f"It is undecided whether {first} gains {margin} on {second}.",
         }[self.decision]
 
-    def _widest_lead(self) -> int:
-        """As if one had the best score and the other the worst, in each round of a long deal."""
-        lowest, highest = self._extremes or (0, 0)
-        return (highest - lowest) * self._most_rounds
+    def _widen(self, games: Sequence[GameResult], rounds: int) -> None:
+        scores = [score for game in games for row in game.scores for score in row]
+        self._lowest, self._highest = min(self._lowest, *scores), max(self._highest, *scores)
+        self._most_rounds = max(self._most_rounds, rounds)
+        self._widest_lead = (self._highest - self._lowest) * self._most_rounds
 
-    def _bet(self, lead: int, rounds: int) -> None:
-        stake = _MOST_AT_RISK / max(self._widest_lead() + self._margin * self._most_rounds, 1)
+    def _bet(self, lead: float, rounds: int) -> None:
+        """The stake comes from earlier deals, as a bet is fair only if it is made beforehand."""
+        shortfall = self._margin * rounds - lead
+        stake = _AT_RISK / (self._widest_lead + self._margin * self._most_rounds)
         if variance := self._leads.variance():
             usual_rounds = self._leads.y / self._leads.samples
             stake = min(stake, self._margin * usual_rounds / variance)  # Kelly's stake
+        stake = min(stake, _MOST_LOST / max(abs(lead), abs(shortfall)))
         self._for += log1p(stake * lead)
-        self._against += log1p(stake * (self._margin * rounds - lead))
+        self._against += log1p(stake * shortfall)
