@@ -79,6 +79,7 @@ class Tournament(NamedTuple):
     jobs: int
     scheduler: str | None
     outputs: Outputs
+    may_stop_early: bool = False
 
     def hold(self, play: Callable[..., Result], show: Callable[[Screen, Result], None]) -> Result:
         """Play and show the results. A run that ends early or has a failure then exits."""
@@ -124,7 +125,7 @@ class Tournament(NamedTuple):
                 out=replays,
                 resume=self.outputs.resume,
                 overwrite=self.outputs.force,
-                progress=stack.enter_context(progress_bar("Playing")),
+                progress=stack.enter_context(progress_bar("Playing", not self.may_stop_early)),
                 on_failure=partial(self._tell_failure, set()),
             )
 

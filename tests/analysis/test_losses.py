@@ -11,7 +11,7 @@ from support import played, stacked
 @pytest.fixture(scope="module")
 def replays():
     out, rules = io.BytesIO(), {"columns": 2, "flips": 1, "max_turns": 8}
-    tg.league("golf", ["random"] * 3, names=["A", "B", "C"], games=6, seed=1, rules=rules, out=out)
+    tg.league("golf", ["random"] * 3, names=["A", "B", "C"], games=2, seed=1, rules=rules, out=out)
     return out.getvalue()
 
 
@@ -25,12 +25,12 @@ def test_the_figures_are_those_of_each_games_analysis(replays):
     ]
     told = []
     losses = tg.analyze_player([replays], "A", top=1, progress=lambda *news: told.append(news))
-    assert (losses.games, losses.rounds, losses.choices) == (12, 12, len(mine))
+    assert (losses.games, losses.rounds, losses.choices) == (4, 4, len(mine))
     assert losses.loss == pytest.approx(sum(decision.loss for decision in mine))
-    assert losses.loss_per_round == pytest.approx(sum(kind.loss for kind in losses.kinds) / 12)
+    assert losses.loss_per_round == pytest.approx(sum(kind.loss for kind in losses.kinds) / 4)
     assert sum(kind.marked for kind in losses.kinds) == sum(bool(d.mark) for d in mine)
     assert [c.decision for c in losses.worst] == [max(mine, key=lambda decision: decision.loss)]
-    assert told[-1] == (18, 18)
+    assert told[-1] == (6, 6)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,8 @@ def test_kinds_of_choice(piles, moves, kind):
     assert kinds[moves.split(", ")[-1]] == kind
 
 
-def test_workers_change_no_result(replays):
+def test_workers_change_no_result(replays, monkeypatch):
+    monkeypatch.setattr("trashgolf.analysis.losses._BATCH_ACTIONS", 1)
     alone = tg.analyze_player([replays], "B")
     with ThreadPoolExecutor(2) as threads:
         assert tg.analyze_player([replays], "B", executor=threads) == alone

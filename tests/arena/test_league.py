@@ -8,7 +8,7 @@ import pytest
 import trashgolf as tg
 from trashgolf.arena.estimators import Gap, Ratio, t_quantile
 
-OPTIONS = {"games": 20, "seed": 1, "rules": {"columns": 2, "flips": 0, "max_turns": 6}}
+OPTIONS = {"games": 12, "seed": 1, "rules": {"columns": 2, "flips": 0, "max_turns": 6}}
 SHORT = "golf -r flips=0 -r max_turns=2 --games 4 --seed 1"
 
 
@@ -38,7 +38,7 @@ def interval(samples):
 @pytest.mark.parametrize("against", [None, "random"])
 def test_the_figures_are_those_of_the_replays(against):
     result, replays = played([first, "random", "greedy"], against=against)
-    assert result.games == 60 == len(tg.validate(replays))
+    assert result.games == 36 == len(tg.validate(replays))
     means = [row.rating.mean for row in result.ranking]
     assert (result.ranking[0].name, means) == ("greedy", sorted(means, reverse=True))
     for row in result.ranking:

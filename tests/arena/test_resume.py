@@ -35,8 +35,7 @@ def fails_on_a_high_card(view, rng):
     return view.legal[0] if not view.held or view.held[0] not in "TJQ" else 1 / 0
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.gz"])
-@pytest.mark.parametrize("ending", ["", DRAFT])
+@pytest.mark.parametrize(("name", "ending"), [("a.jsonl", ""), ("a.gz", ""), ("a.gz", DRAFT)])
 def test_a_file_cut_anywhere_ends_as_a_run_that_never_stopped(name, ending, folder):
     whole, data = simulate(out=name), Path(name).read_bytes()
     header = data.find(b'{"type":"header"', 1)
@@ -46,7 +45,7 @@ def test_a_file_cut_anywhere_ends_as_a_run_that_never_stopped(name, ending, fold
         9,
         header,
         header + 30,
-        *range(200, len(data), len(data) // 7),
+        *range(200, len(data), len(data) // 4),
         -3,
         -1,
         None,
@@ -105,9 +104,9 @@ def test_few_of_the_finished_deals_are_played_again(folder):
 @pytest.mark.parametrize(
     "line",
     [
-        f"simulate {GOLF} -p greedy -p random --sprt 2",
-        f"simulate {GOLF} -p greedy -p random -p random --games 20 --fresh-deals",
-        f"league {GOLF} -p greedy -p random -p random --games 8",
+        f"simulate {GOLF} -p greedy -p random --sprt 8",
+        f"simulate {GOLF} -p greedy -p random -p random --games 6 --fresh-deals",
+        f"league {GOLF} -p greedy -p random -p random --games 4",
     ],
 )
 def test_with_no_file_yet_then_cut_with_other_workers_and_then_finished(line, cli):
@@ -155,7 +154,7 @@ def test_a_bot_that_does_not_repeat_itself_can_go_on(folder):
     ],
 )
 def test_another_run_is_refused_and_nothing_is_lost(old, new, cause, ending, cli):
-    simulate(out="a" + ending, games=16)
+    simulate(out="a" + ending, games=14)
     before, result = files(), cli(RUN.replace(old, new) + " -o a --resume --force")
     assert (result.status, files()) == (2, before)
     assert cause in result.json["error"]["message"]

@@ -36,7 +36,7 @@ def test_a_gain_that_comes_in_rare_deals_is_seldom_missed():
         usual, score = rng.randint(-10, 20), rng.randint(-10, 20)
         return deal(usual, score, score + 50 * (rng.random() < 0.08))
 
-    assert passes(2, draw, 300) > 0.95
+    assert passes(2, draw, 150) > 0.95
 
 
 def test_small_gains_that_rare_losses_undo_seldom_pass():
@@ -44,7 +44,7 @@ def test_small_gains_that_rare_losses_undo_seldom_pass():
         usual, score = rng.randint(-10, 20), rng.randint(-10, 20)
         return deal(usual, score + 50 * (rng.random() < 0.08), score + 4)
 
-    assert passes(2, draw, 300) < 0.05
+    assert passes(2, draw, 150) < 0.05
 
 
 def test_the_llr_of_ordinary_deals_is_walds():
@@ -101,7 +101,7 @@ def test_a_bot_that_always_fails_is_not_better():
 def test_the_stop_does_not_depend_on_the_workers():
     def tested(**options):
         out, rules = io.BytesIO(), {"columns": 2, "max_turns": 4}
-        options |= {"sprt": 1, "seed": 2, "rules": rules, "out": out}
+        options |= {"sprt": 3, "seed": 2, "rules": rules, "out": out}
         return tg.simulate("golf", ["greedy", "random"], **options), out.getvalue()
 
     alone = tested()

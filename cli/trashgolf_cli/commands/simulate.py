@@ -84,7 +84,12 @@ def command(
         bot_timeout=bot_timeout,
     )
     outputs = Outputs(out, plot, force, resume, as_json)
-    result = Tournament(game, rules, seats, rules_file, jobs, scheduler, outputs).hold(play, _show)
+    tournament = Tournament(
+        game, rules, seats, rules_file, jobs, scheduler, outputs, sprt is not None
+    )
+    result = tournament.hold(play, _show)
+    if result.sprt and result.sprt.decision == "undecided":
+        output.warn("the games ran out before the test knew; raise --games")
     if result.sprt and result.sprt.decision != "better":
         raise typer.Exit(failures.WRONG_CONTENT)
 

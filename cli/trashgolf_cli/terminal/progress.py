@@ -9,7 +9,8 @@ _REDRAW_SECONDS = 0.1
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(label: str, has_end: bool = True) -> Iterator[Callable[[int, int], None] | None]:
+    """With no end in sight, or a total of 0, it shows a count in place of the time left."""
     if not sys.stderr.isatty():
         yield None
         return
@@ -32,7 +33,10 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
         def advance(done: int, total: int) -> None:
             nonlocal drawn
             if monotonic() - drawn >= _REDRAW_SECONDS:
-                bar.update(task, completed=done, total=total or None)
+                if has_end and total:
+                    bar.update(task, completed=done, total=total)
+                else:
+                    bar.update(task, description=f"{label}: {done:,}")
                 if not drawn:
                     shown.enter_context(bar)
                 bar.refresh()
