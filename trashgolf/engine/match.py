@@ -139,6 +139,6 @@ def _round_after(scored: Round) -> Round:
         scored.rules, scored.deck, scored.number + 1, dealer, scored.totals, scored.tables
     )
     dealt.entries_before = scored.entries_before + len(scored.log)
-    dealt.action_count = scored.action_count
+    dealt.actions_before = scored.actions_before + scored.steps
     dealt.deal()
     return dealt

@@ -26,7 +26,7 @@ class Round(ABC):
         *("rules", "tables", "deck", "seats", "number", "dealer", "totals", "scores"),
         *("layouts", "down", "seen_by", "stock", "discard", "held", "held_seen_by", "reshuffles"),
         *("player", "phase", "legal", "turns", "out", "finished", "missing"),
-        *("log", "entries_before", "action_count"),
+        *("log", "entries_before", "actions_before", "steps"),
     )
     layouts: list[list[str]]
     down: list[int]  # each seat's face-down slots
@@ -63,7 +63,12 @@ class Round(ABC):
         self.finished: tuple[int, ...] = ()
         self.missing: list[int | None] = [None] * seats
         self.log: list[Entry] = []  # only ever added to
-        self.entries_before = self.action_count = 0  # both count from the start of the game
+        self.entries_before = self.actions_before = 0  # in the game's earlier rounds
+        self.steps = 0  # kept apart, as Python counts faster in small numbers
+
+    @property
+    def action_count(self) -> int:
+        return self.actions_before + self.steps
 
     @staticmethod
     @abstractmethod

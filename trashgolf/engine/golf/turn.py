@@ -34,10 +34,10 @@ class _Tables:
         self.flips = offers(flips)
         by_rule = {"must": self.flips, "may": offers(flips, PASS), "never": None}
         self.after_discard = [by_rule[flip_after_discard(rules, n)] for n in range(self.slots + 1)]
-        # For a start with a discard pile, and for one without.
-        self.last_starts = self.starts = [self._start(DRAW, TAKE), self._start(DRAW)]
-        if rules.knock:
-            self.starts = [self._start(DRAW, TAKE, KNOCK), self._start(DRAW, KNOCK)]
+        knock = [KNOCK] * rules.knock
+        self.starts, self.last_starts = self._start(DRAW, TAKE, *knock), self._start(DRAW, TAKE)
+        # With no discard pile, by whether nobody is out.
+        self.first_starts = self._start(DRAW), self._start(DRAW, *knock)
 
     def _start(self, *first: Action) -> Any:
         if self.rules.flip_without_draw:
@@ -82,7 +82,7 @@ class GolfRound(Round):
         return None
 
     def step(self, action: Action) -> None:
-        self.action_count += 1
+        self.steps += 1
         seat = self.player
         slot = action.slot
         if slot is None:
@@ -159,8 +159,11 @@ class GolfRound(Round):
 
     def _begin_turn(self) -> None:
         self.phase = "start"
-        starts = self.tables.starts if self.out is None else self.tables.last_starts
-        self.legal = starts[0 if self.discard else 1][self.down[self.player]]
+        if not self.discard:
+            starts = self.tables.first_starts[self.out is None]
+        else:
+            starts = self.tables.starts if self.out is None else self.tables.last_starts
+        self.legal = starts[self.down[self.player]]
 
     def _after_discard(self) -> None:
         down = self.down[self.player]

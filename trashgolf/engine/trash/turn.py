@@ -76,7 +76,7 @@ class TrashRound(Round):
         return self.down[seat] if homes == _ANYWHERE else self.open[seat] & homes
 
     def step(self, action: Action) -> None:
-        self.action_count += 1
+        self.steps += 1
         seat = self.player
         slot = action.slot
         if slot is not None:
