@@ -154,7 +154,7 @@ def test_a_bot_that_does_not_repeat_itself_can_go_on(folder):
     ],
 )
 def test_another_run_is_refused_and_nothing_is_lost(old, new, cause, ending, cli):
-    simulate(out="a" + ending, games=14)
+    simulate(out="a" + ending, games=14 + 30 * ("sprt" in new))
     before, result = files(), cli(RUN.replace(old, new) + " -o a --resume --force")
     assert (result.status, files()) == (2, before)
     assert cause in result.json["error"]["message"]

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
+from concurrent.futures import Executor, Future, InvalidStateError
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
@@ -41,15 +41,15 @@ def cluster_executor(address: str, say: Callable[[str], object]) -> Iterator[tup
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise ClusterError(f"cannot reach {where}: {shorten(str(error), 200)}") from None
-    with client, _telling_of_waits(client, where, say):
+    executor = _Watched(client)
+    with client, _looking_out(executor, where, say):
         try:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
             raise ClusterError(f"{where} has no workers; start one with dask worker") from None
         _check_releases(client)
         try:
-            # Dask would otherwise merge equal calls, and a bot need not be repeatable.
-            yield client.get_executor(pure=False), min(sum(client.nthreads().values()), 1024) or 1
+            yield executor, min(sum(client.nthreads().values()), 1024) or 1
         except TrashgolfError:
             raise
         except Exception as error:
@@ -73,15 +73,36 @@ def _check_releases(client: Any) -> None:
             raise wrong_release(worker, version, ours)
 
 
+class _Watched(Executor):
+    """Dask never ends a task that was given to it just as its scheduler was lost."""
+
+    def __init__(self, client: Any) -> None:
+        self.client = client
+        # Dask would otherwise merge equal calls, and a bot need not be repeatable.
+        self._executor: Executor = client.get_executor(pure=False)
+        self._futures: list[Future[Any]] = []
+
+    def submit(self, work: Callable[..., Any], /, *given: Any, **named: Any) -> Future[Any]:
+        future = self._executor.submit(work, *given, **named)
+        self._futures = [*(other for other in self._futures if not other.done()), future]
+        return future
+
+    def give_up_if_lost(self) -> None:
+        for future in self._futures * (self.client.status != "running"):
+            with suppress(InvalidStateError):
+                future.set_exception(ConnectionError())
+
+
 @contextmanager
-def _telling_of_waits(client: Any, where: str, say: Callable[[str], object]) -> Iterator[None]:
+def _looking_out(executor: _Watched, where: str, say: Callable[[str], object]) -> Iterator[None]:
     is_done = threading.Event()
 
     def look_out() -> None:
         had_workers = True
         while not is_done.wait(_LOOK_SECONDS):
+            executor.give_up_if_lost()
             with suppress(Exception):  # the run itself meets a lost scheduler
-                has_workers = bool(client.nthreads())
+                has_workers = bool(executor.client.nthreads())
                 if had_workers and not has_workers:
                     say(f"{where} has no workers; waiting for one (Ctrl-C keeps what is finished)")
                 had_workers = has_workers
