@@ -88,8 +88,7 @@ def test_the_rules_page_has_every_option():
 
 
 def test_the_training_example_learns(folder):
-    pytest.importorskip("pettingzoo", reason="it needs the rl extra")
+    pytest.importorskip("numba", reason="it needs the batch extra")
     script = ROOT / "docs" / "examples" / "train_policy.py"
-    assert "learner is better" in subprocess.check_output(
-        [sys.executable, script, "2000"], text=True
-    )
+    told = subprocess.check_output([sys.executable, script, "200"], text=True)
+    assert "learner is better: it wins more often than random" in told

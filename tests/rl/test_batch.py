@@ -73,9 +73,14 @@ def test_it_equals_the_engine_under_each_preset(name, preset):
 @pytest.mark.parametrize(
     ("name", "players", "rules", "wanted"),
     [
-        ("garbage", 4, {"rounds": 2, "size": 10, "wild": []}, {"blocked", "reshuffle", "skip"}),
+        (
+            "garbage",
+            5,
+            {"rounds": 2, "size": 10, "decks": 1, "wild": []},
+            {"blocked", "reshuffle", "skip"},
+        ),
         ("trash", 2, {"size": 3, "win_at": 1, "take_any": True, "skip": ["Q"]}, {"won"}),
-        ("golf", 8, {"decks": 1, "target": 70, "max_turns": 30}, {"target", "limit", "reshuffle"}),
+        ("golf", 8, {"decks": 1, "target": 70, "max_turns": 14}, {"target", "limit", "reshuffle"}),
     ],
 )
 def test_the_rarer_endings(name, players, rules, wanted):
@@ -94,16 +99,22 @@ def test_it_scores_layouts_full_of_matches(rules):
     """Random play seldom makes these, so the cards are laid by hand."""
     checked = tg.make_rules("golf", rules, {"match_points.3": -4, "last_turn": False, "flips": 0})
     batch, slots = rl.batch("golf", 400, rules=checked), checked.rows * checked.columns
-    records, ranks = batch._games.records, np.random.default_rng(0).choice(3, (400, 2, slots), p=[0.1, 0.3, 0.6])
+    records, ranks = (
+        batch._games.records,
+        np.random.default_rng(0).choice(3, (400, 2, slots), p=[0.1, 0.3, 0.6]),
+    )
     records["layouts"][:, :2, :slots], records["down"][:, 0] = ranks, 1
     batch.step([rl.ACTIONS.index("flip 1")] * 400)
-    scores = [[tg.score_layout("golf", ["A23"[r] for r in row], rules=checked) for row in both] for both in ranks]
+    scores = [
+        [tg.score_layout("golf", ["A23"[r] for r in row], rules=checked) for row in both]
+        for both in ranks
+    ]
     assert batch.rewards[:, 0].tolist() == [theirs - own for own, theirs in scores]
 
 
-@pytest.mark.parametrize("length", [*range(148, 153), 400])
+@pytest.mark.parametrize("length", [*range(148, 153), 350])
 def test_a_seed_may_end_anywhere_in_the_hashs_block(length):
-    follow("golf", 2, {"decks": 8}, "é" + "s" * (length - 2), 12)
+    follow("golf", 2, {"decks": 8}, "é" * (length // 2) + "s" * (length % 2), 12)
 
 
 @pytest.mark.parametrize(
@@ -132,6 +143,7 @@ def test_an_illegal_action_changes_no_game(actions, cause):
     [
         (lambda: rl.batch("golf", 0), "1 to 1,048,576 games, not 0"),
         (lambda: rl.batch("golf", 10**9), "1 to 1,048,576 games"),
+        (lambda: rl.batch("golf", 2, seed="s" * 181), "1 to 180 characters"),
         (lambda: rl.batch("golf", 2, players=13), "13"),
         (lambda: rl.batch("golf", 2, rules="four-card", encoding=1), "they need 2"),
         (lambda: rl.batch("golf", 2).game(0), "record=True"),
@@ -161,7 +173,9 @@ def test_threads_and_copies_play_as_the_original_does():
     batch = rl.batch("garbage", 64)
     with ThreadPoolExecutor(2) as pool:
         copies = list(pool.map(rewards, [pickle.loads(pickle.dumps(batch)) for _ in "ab"]))
-    assert (copies[0] == copies[1]).all() and (copies[0] == rewards(batch)).all() and copies[0].any()
+    assert (
+        (copies[0] == copies[1]).all() and (copies[0] == rewards(batch)).all() and copies[0].any()
+    )
 
 
 def test_it_works_with_nowhere_to_keep_compiled_code():
@@ -170,6 +184,7 @@ def test_it_works_with_nowhere_to_keep_compiled_code():
         "caching.CacheImpl._locator_classes = []\n"
         "from trashgolf.batch import kernels, records\n"
         "import numpy as np\n"
-        "print(kernels.first_illegal(np.zeros(1, records.GAME), np.zeros(1, int)))"
+        "kernels.check(np.ones(1, records.GAME), np.zeros(1, int), allowed := np.zeros(1, bool))\n"
+        "print(allowed)"
     )
-    assert subprocess.check_output([sys.executable, "-c", program]) == b"0\n"
+    assert subprocess.check_output([sys.executable, "-c", program]) == b"[ True]\n"

@@ -24,4 +24,4 @@ def kernel(function: F) -> F:
 
 def part(function: F) -> F:
     """For a function that kernels call."""
-    return cast("F", register_jitable(error_model="numpy")(function))
+    return register_jitable(error_model="numpy", forceinline=True)(function)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from trashgolf.batch import kernels
-from trashgolf.batch.records import GAME, NONE, Array, rules_record
+from trashgolf.batch.records import GAME, Array, rules_record
 from trashgolf.rules.options import AnyRules
 
 
@@ -25,9 +25,20 @@ class Games:
     def movers(self) -> Array:
         return self.records["player"].astype(np.int64)
 
-    def first_illegal(self, actions: Array) -> int | None:
-        number = kernels.first_illegal(self.records, actions)
-        return None if number == NONE else number
+    def choices(self) -> Array:
+        """How many actions are legal in each game: none if it has ended."""
+        counts: Array = np.bitwise_count(self.records["legal"])
+        return counts
+
+    def rounds_scored(self, number: int) -> int:
+        """In a game that is under way."""
+        return int(self.records["round"][number]) - 1
+
+    def allow(self, actions: Array) -> Array:
+        """For each game, whether its action is legal."""
+        allowed = np.empty(len(self.records), bool)
+        kernels.check(self.records, actions, allowed)
+        return allowed
 
     def no_results(self) -> tuple[Array, Array]:
         """Rewards and endings for `play` to add to."""
@@ -51,7 +62,9 @@ class Games:
         kernels.write_masks(records, masks)
         return masks
 
-    def observations(self, observers: Array, size: int, which: Array | slice = slice(None)) -> Array:
+    def observations(
+        self, observers: Array, size: int, which: Array | slice = slice(None)
+    ) -> Array:
         """`size` is that of a row in the encoding that is wanted."""
         records = self.records[which]
         rows = np.empty((len(records), size), np.float32)

@@ -1,20 +1,16 @@
 """The loops over all games, which Python calls. `table` is the rules' array of one record."""
 
-import numpy as np
-
 from trashgolf.batch import golf, observation, rounds, trash
 from trashgolf.batch.compiling import kernel
-from trashgolf.batch.records import GOES_ON, KNOCK, NONE, RANK_COUNT, Array
+from trashgolf.batch.records import GOES_ON, KNOCK, NONE, Array
 from trashgolf.batch.table import count
 
 
 @kernel
-def first_illegal(games: Array, actions: Array) -> int:
+def check(games: Array, actions: Array, allowed: Array) -> None:
     for number in range(len(games)):
         action = actions[number]
-        if not (0 <= action <= KNOCK and games[number].legal >> action & 1):
-            return number
-    return NONE
+        allowed[number] = 0 <= action <= KNOCK and games[number].legal >> action & 1
 
 
 @kernel
@@ -66,10 +62,12 @@ def pick(games: Array, chances: Array, actions: Array) -> None:
     """Choose uniformly among the legal actions, by numbers from 0 up to 1."""
     for number in range(len(games)):
         legal = games[number].legal
-        passed_over = int(chances[number] * count(legal))
-        for _ in range(passed_over):
-            legal &= legal - 1
-        actions[number] = count((legal & -legal) - 1) if legal else NONE
+        passed_over, action = int(chances[number] * count(legal)), 0
+        for power in range(5, -1, -1):  # by halves, as a branch would be a guess
+            below = count(legal >> action & (1 << (1 << power)) - 1)
+            is_above = passed_over >= below
+            action, passed_over = action + (is_above << power), passed_over - below * is_above
+        actions[number] = action if legal else NONE
 
 
 @kernel
@@ -82,11 +80,10 @@ def write_masks(games: Array, masks: Array) -> None:
 
 @kernel
 def write_observations(games: Array, table: Array, observers: Array, rows: Array) -> None:
-    unseen = np.empty(RANK_COUNT, np.int64)
     for number in range(len(games)):
         game, row, observer = games[number], rows[number], observers[number]
         for index in range(len(row)):
             row[index] = 0
-        end = observation.write(row, game, table[0], observer, unseen)
+        end = observation.write(row, game, table[0], observer)
         if end < len(row):
             observation.write_known(row, end, game, table[0], observer)

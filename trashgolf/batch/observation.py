@@ -1,38 +1,37 @@
 """What a seat may know of a game, as `rl.observe` writes it."""
 
+import numpy as np
+
 from trashgolf.batch.compiling import part
 from trashgolf.batch.records import NONE, OVER, RANK_COUNT, Array, Game, Rules
-from trashgolf.batch.table import next_seat
+from trashgolf.batch.table import index, next_seat
 
 HALF_TOTAL = 50  # the total that is written as 0.5
 
 
 @part
-def write(row: Array, game: Game, rules: Rules, observer: int, unseen: Array) -> int:
-    """Fill a row of zeros with encoding 1, and return where it ends. `unseen` is scratch space."""
+def write(row: Array, game: Game, rules: Rules, observer: int) -> int:
+    """Fill a row of zeros with encoding 1, and return where it ends."""
+    held: int = rules.seats * rules.slots * (RANK_COUNT + 1)
+    seats = held + 2 * RANK_COUNT + OVER + 1
+    at = _seats(row, seats, game, rules, observer)
     for rank in range(RANK_COUNT):
-        unseen[rank] = rules.in_packs[rank]
-    at = _layouts(row, game, rules, observer, unseen)
-    sees_held = game.held != NONE and (game.held_is_public or game.player == observer)
-    if sees_held:
-        row[at + game.held] = 1
-        unseen[game.held] -= 1
-    for index in range(game.discard_size):
-        unseen[game.discard[index]] -= 1
+        row[index(at + rank)] = rules.in_packs[rank] - game.in_discard[rank]
+    _layouts(row, game, rules, observer, at)
+    sees_held = (game.held != NONE) & (game.held_is_public | (game.player == observer))
+    row[index(held + max(game.held, 0))] = sees_held
+    row[index(at + max(game.held, 0))] -= np.float32(sees_held)
     if game.discard_size:
-        row[at + RANK_COUNT + game.discard[game.discard_size - 1]] = 1
-    row[at + 2 * RANK_COUNT + game.phase] = 1
-    at = _seats(row, at + 2 * RANK_COUNT + OVER + 1, game, rules, observer)
-    for rank in range(RANK_COUNT):
-        row[at + rank] = unseen[rank] / (4 * rules.decks)
+        row[index(held + RANK_COUNT + game.discard[index(game.discard_size - 1)])] = 1
+    row[index(held + 2 * RANK_COUNT + game.phase)] = 1
+    _as_shares(row, at, rules)
     at += RANK_COUNT
     if game.reshuffles and not rules.hides_draws:
-        for index in range(game.stock_size):
-            row[at + game.stock[index]] += 1
+        for place in range(game.stock_size):
+            row[index(at + game.stock[place])] += np.float32(1)
         if game.held != NONE and not sees_held:
             row[at + game.held] += 1
-        for rank in range(RANK_COUNT):
-            row[at + rank] /= 4 * rules.decks
+        _as_shares(row, at, rules)
         row[at + RANK_COUNT] = 1
     at += RANK_COUNT
     row[at + 1] = game.stock_size / rules.cards
@@ -60,22 +59,31 @@ def write_known(row: Array, at: int, game: Game, rules: Rules, observer: int) ->
 
 @part
 def _known(game: Game, seat: int, observer: int) -> int:
-    seen: int = game.seen_by_all[seat] | game.seen_by_owner[seat] * (seat == observer)
-    return seen & game.down[seat]
+    seen = game.seen_by_all[seat] | game.seen_by_owner[seat] * (seat == observer)
+    known: int = seen & game.down[seat]
+    return known
 
 
 @part
-def _layouts(row: Array, game: Game, rules: Rules, observer: int, unseen: Array) -> int:
-    at, seat = 0, observer
+def _as_shares(row: Array, at: int, rules: Rules) -> None:
+    whole = np.float32(4 * rules.decks)
+    for rank in range(RANK_COUNT):
+        row[index(at + rank)] /= whole
+
+
+@part
+def _layouts(row: Array, game: Game, rules: Rules, observer: int, unseen: int) -> None:
+    """Also take the cards that the observer knows from the counts that start at `unseen`."""
+    start, seat = 0, observer
     for _ in range(rules.seats):
-        down = game.down[seat]
+        down, at = np.int64(game.down[seat]), start
         seen = ~down | _known(game, seat, observer)
         for slot in range(game.sizes[seat]):
-            rank = game.layouts[seat, slot]
-            row[at + slot * (RANK_COUNT + 1) + (RANK_COUNT if down >> slot & 1 else rank)] = 1
-            unseen[rank] -= seen >> slot & 1
-        at, seat = at + rules.slots * (RANK_COUNT + 1), next_seat(rules, seat)
-    return at
+            rank = game.layouts[index(seat), index(slot)]
+            row[index(at + rank + (RANK_COUNT - rank) * (down & 1))] = 1
+            row[index(unseen + rank)] -= np.float32(seen & 1)
+            at, down, seen = at + RANK_COUNT + 1, down >> 1, seen >> 1
+        start, seat = start + rules.slots * (RANK_COUNT + 1), next_seat(rules, seat)
 
 
 @part
@@ -83,12 +91,13 @@ def _seats(row: Array, at: int, game: Game, rules: Rules, observer: int) -> int:
     seats: int = rules.seats
     seat = observer
     for place in range(at, at + seats):
-        row[place] = seat == game.player and game.phase != OVER
-        row[place + seats] = seat == game.dealer
-        row[place + 2 * seats] = seat == game.out
-        row[place + 3 * seats] = 1 / game.finished[seat] if game.finished[seat] else 0
-        missing = game.missing[seat]
-        row[place + 4 * seats] = -1 if missing == NONE else missing / rules.slots
-        row[place + 5 * seats] = game.totals[seat] / (abs(game.totals[seat]) + HALF_TOTAL)
+        finished, missing = game.finished[index(seat)], game.missing[index(seat)]
+        total = game.totals[index(seat)]
+        row[index(place)] = (seat == game.player) & (game.phase != OVER)
+        row[index(place + seats)] = seat == game.dealer
+        row[index(place + 2 * seats)] = seat == game.out
+        row[index(place + 3 * seats)] = 1 / finished if finished else 0
+        row[index(place + 4 * seats)] = -1 if missing == NONE else missing / rules.slots
+        row[index(place + 5 * seats)] = total / (abs(total) + HALF_TOTAL)
         seat = next_seat(rules, seat)
     return at + 6 * seats

@@ -1,6 +1,6 @@
 """A game and its rules as NumPy records of one shape, so that one compilation serves all rules."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,8 @@ from trashgolf.engine.trash.turn import TrashRound
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules, counts_down, layout_size
 
 Array = NDArray[Any]
-Game = Rules = Any  # one record of each of the types below
+Game: TypeAlias = Any  # one record of GAME
+Rules: TypeAlias = Any  # one record of RULES
 
 NONE = -1  # no card, no seat or no action
 RANK_COUNT = len(RANKS)
@@ -44,6 +45,7 @@ GAME = np.dtype(
     _fields("i8", "legal")
     + _fields("i2", "turns stock_size discard_size reshuffles round")
     + _fields("i1", "player phase held held_is_public out dealer finishers")
+    + _fields("i1", "in_discard", RANK_COUNT)  # by rank, so that observing need not count the pile
     + _fields("i2", "down open", MAX_PLAYERS)
     + _fields("i1", "layouts", MAX_PLAYERS, MAX_SLOTS)
     + _fields("i1", "discard stock", _MOST_CARDS)

@@ -12,7 +12,7 @@ from trashgolf.batch.records import (
     Rules,
 )
 from trashgolf.batch.shuffle import shuffle
-from trashgolf.batch.table import next_seat, put_down
+from trashgolf.batch.table import clear_discard, next_seat, put_down
 
 # What must follow the end of a turn.
 NEXT_TURN, RESHUFFLE, ROUND_END = range(3)
@@ -28,7 +28,8 @@ def set_up(game: Game, rules: Rules) -> None:
 
 @part
 def deal(game: Game, rules: Rules, seed: Array) -> None:
-    game.turns = game.reshuffles = game.discard_size = game.finishers = 0
+    game.turns = game.reshuffles = game.finishers = 0
+    clear_discard(game)
     game.out = game.held = NONE
     game.player = next_seat(rules, game.dealer)
     for index in range(rules.cards):
@@ -85,7 +86,8 @@ def reshuffle(game: Game, seed: Array) -> None:
     count = game.discard_size - 1
     for index in range(count):
         game.stock[index] = game.discard[index]
-    game.discard[0], game.discard_size = game.discard[count], 1
+    clear_discard(game)
+    put_down(game, game.discard[count])
     shuffle(game, count, seed)
 
 

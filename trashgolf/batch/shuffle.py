@@ -1,9 +1,12 @@
 """The shuffle of `engine.deck`. SHAKE-128 is written out, since `hashlib` would need the GIL."""
 
+from typing import Any
+
 import numpy as np
 
 from trashgolf.batch.compiling import part
 from trashgolf.batch.records import Array, Game
+from trashgolf.batch.table import index
 
 _RATE = 168  # bytes that the sponge takes in or gives out at a time
 _PREFIX = np.frombuffer(b"trashgolf/1", np.uint8).copy()
@@ -13,8 +16,8 @@ _SLASH, _ZERO = b"/0"
 def _keccak_tables() -> tuple[Array, tuple[int, ...]]:
     """The round constants and each lane's rotation, as FIPS 202 derives them."""
     constants, register = [0] * 24, 1
-    for index in range(24 * 7):
-        constants[index // 7] |= (register & 1) << (1 << index % 7) - 1
+    for bit in range(24 * 7):
+        constants[bit // 7] |= (register & 1) << (1 << bit % 7) - 1
         register = register << 1 ^ 0x171 * (register >> 7)
     rotations, x, y = [0] * 25, 1, 0
     for step in range(1, 25):
@@ -45,12 +48,13 @@ def shuffle(game: Game, count: int, seed: Array) -> None:
         if word == _RATE // 4:
             _permute(lanes)
             word = 0
-        drawn = np.uint32(lanes[word >> 1] >> np.uint64(32 * (word & 1)))
-        other = np.uint32(drawn % np.uint32(left))
-        cards[other], cards[left - 1] = cards[left - 1], cards[other]
+        drawn = np.uint32(lanes[index(word >> 1)] >> np.uint64(32 * (word & 1)))
+        other, last = np.uint32(drawn % np.uint32(left)), index(left - 1)
+        cards[other], cards[last] = cards[last], cards[other]
         word += 1
     for low in range(count // 2):
-        cards[low], cards[count - 1 - low] = cards[count - 1 - low], cards[low]
+        high = index(count - 1 - low)
+        cards[low], cards[high] = cards[high], cards[low]
     game.stock_size = count
 
 
@@ -62,7 +66,7 @@ def _absorb(lanes: Array, at: int, data: Array) -> int:
 
 
 @part
-def _absorb_number(lanes: Array, at: int, number: int) -> int:
+def _absorb_number(lanes: Array, at: int, number: Any) -> int:
     """A slash, and the number in decimal."""
     at, unit = _absorb_byte(lanes, at, _SLASH), 1
     while unit * 10 <= number:
@@ -74,7 +78,7 @@ def _absorb_number(lanes: Array, at: int, number: int) -> int:
 
 
 @part
-def _absorb_byte(lanes: Array, at: int, byte: int) -> int:
+def _absorb_byte(lanes: Array, at: int, byte: Any) -> int:
     lanes[at >> 3] ^= np.uint64(byte) << np.uint64(8 * (at & 7))
     if at + 1 < _RATE:
         return at + 1

@@ -1,9 +1,11 @@
 """The small moves that all games share."""
 
+from typing import Any
+
 import numpy as np
 
 from trashgolf.batch.compiling import part
-from trashgolf.batch.records import DRAW, NONE, Game, Rules
+from trashgolf.batch.records import DRAW, NONE, RANK_COUNT, Game, Rules
 
 
 @part
@@ -14,13 +16,28 @@ def pick_up(game: Game, action: int) -> None:
     else:
         game.discard_size -= 1
         game.held, game.held_is_public = game.discard[game.discard_size], True
+        game.in_discard[index(game.held)] -= 1
 
 
 @part
 def put_down(game: Game, rank: int) -> None:
     game.discard[game.discard_size] = rank
     game.discard_size += 1
+    game.in_discard[index(rank)] += 1
     game.held = NONE
+
+
+@part
+def clear_discard(game: Game) -> None:
+    game.discard_size = 0
+    for rank in range(RANK_COUNT):
+        game.in_discard[rank] = 0
+
+
+@part
+def index(number: int) -> Any:
+    """Unsigned, so that the compiler need not allow for counting from the end."""
+    return np.uint64(number)
 
 
 @part

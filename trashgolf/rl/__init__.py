@@ -1,4 +1,4 @@
-"""Reinforcement learning: a PettingZoo environment and a Gymnasium one. Needs the `rl` extra."""
+"""Learning: PettingZoo and Gymnasium environments, and batches. Needs the `rl` extra."""
 
 from trashgolf.errors import missing_extra
 
@@ -6,10 +6,23 @@ try:
     from trashgolf.rl.aec import env
     from trashgolf.rl.batched import Batch, batch
     from trashgolf.rl.encoding import ACTIONS, VERSION, actions, observation_fields, observe
+    from trashgolf.rl.ids import register as _register
     from trashgolf.rl.solo import gym_env
 except ModuleNotFoundError as error:
     if error.name not in {"gymnasium", "numpy", "pettingzoo"}:
         raise
     raise missing_extra("trashgolf.rl", "rl") from None
 
-__all__ = ["ACTIONS", "VERSION", "Batch", "actions", "batch", "env", "gym_env", "observation_fields", "observe"]
+_register()
+
+__all__ = [
+    "ACTIONS",
+    "VERSION",
+    "Batch",
+    "actions",
+    "batch",
+    "env",
+    "gym_env",
+    "observation_fields",
+    "observe",
+]

@@ -12,7 +12,7 @@ from trashgolf._util.wording import typed
 from trashgolf.core.actions import legal_in_words
 from trashgolf.errors import IllegalAction, InvalidArgument, NoReplay, missing_extra
 from trashgolf.game.game import Game
-from trashgolf.replay.header import make_header
+from trashgolf.replay.header import MAX_SEED, check_text, make_header
 from trashgolf.rl import encoding as encodings
 from trashgolf.rl import episode
 from trashgolf.rl.encoding import Observation
@@ -66,6 +66,7 @@ class Batch:
     ) -> None:
         header = make_header(game, players=players, seed=seed, rules=rules)
         self._name, self.rules, self.seed = header.game, header.rules, header.seed
+        check_text("the seed", self.seed, 1, MAX_SEED - 20)  # with room for "/i/k"
         seats = len(header.players)
         self.encoding = encodings.chosen_encoding(self.rules, encoding)
         self._actions = encodings.actions(self.encoding)
@@ -99,9 +100,10 @@ class Batch:
         return self._games.random_actions(rng)
 
     def step(self, actions: ArrayLike) -> None:
-        """Make an action in each game, forced ones too, or raise `IllegalAction` and change none."""
+        """Act in each game, even where that is forced, or raise `IllegalAction` and change none."""
         numbers = encodings.action_numbers(actions, len(self))
-        if (number := self._games.first_illegal(numbers)) is not None:
+        if not (allowed := self._games.allow(numbers)).all():
+            number = allowed.argmin()
             raise refusal(f"game {number}", numbers[number], self.mask[number], self.encoding)
         self.rewards, self.done = self._games.no_results()
         self._games.play(numbers, self.rewards, self.done)

@@ -1,4 +1,4 @@
-"""What both environments share: the game under way, its rewards and its picture."""
+"""What the environments share: the game under way, its rewards and its picture."""
 
 import sys
 from collections.abc import Mapping
@@ -16,11 +16,16 @@ from trashgolf.replay.header import Header, StackLike, read_stack, seed_text
 from trashgolf.rules.options import AnyRules, counts_down, layout_size
 
 RENDER_MODES = ["ansi", "human"]
+ILLEGAL_TRIES = 100  # in a row; a policy that ignores the mask must not loop for ever
+
+
+class _NoSuchMode(InvalidArgument, TypeError):
+    """Stable-Baselines3 asks for "rgb_array", and goes on without it after a `TypeError`."""
 
 
 def checked_render_mode(mode: str | None) -> str | None:
     if mode is not None and mode not in RENDER_MODES:
-        raise InvalidArgument(f'render_mode is None, "ansi" or "human", not {quote(mode)}')
+        raise _NoSuchMode(f'render_mode is None, "ansi" or "human", not {quote(mode)}')
     return mode
 
 
@@ -34,7 +39,8 @@ def deal(game: str, seats: int, rules: AnyRules, seed: int | str | None, stack: 
 def known_options(options: Mapping[str, Any] | None, *known: str) -> Mapping[str, Any]:
     """Others only get a warning, since the libraries' own tests pass some."""
     if unknown := [quote(name) for name in options or () if name not in known]:
-        warn(f"reset ignores the option {listed(unknown)}; it takes {listed(known)}", stacklevel=3)
+        takes = listed(known) or "none"
+        warn(f"reset ignores the option {listed(unknown)}; it takes {takes}", stacklevel=3)
     return options or {}
 
 
@@ -49,13 +55,12 @@ def reward(game: Game, seat: int, rounds_paid: int) -> float:
     return float(sum(margin(scores, seat) for scores in game.scores[rounds_paid:]))
 
 
-def stalling_penalty(game: Game) -> float:
+def stalling_penalty(rules: AnyRules, rounds_scored: int) -> float:
     """A margin for the rest of the game that is worse than any way of playing it could give."""
-    rules = game.rules
     if counts_down(rules):
         return -1.0 - layout_size(rules)
     lowest, highest = family_of(rules).score_bounds(rules)
-    return -1.0 - (highest - lowest) * (rules.rounds - len(game.scores))
+    return -1.0 - (highest - lowest) * (rules.rounds - rounds_scored)
 
 
 def rendered(game: Game | None, mode: str | None) -> str | None:

@@ -23,8 +23,6 @@ from trashgolf.rl.encoding import Observation
 from trashgolf.rules.resolve import RulesLike, make_rules
 from trashgolf.table import loop
 
-_ILLEGAL_TRIES = 100  # in a row; a policy that ignores the mask must not loop for ever
-
 
 def gym_env(
     game: str,
@@ -118,13 +116,13 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
                 if isinstance(error, UnreadableAction):
                     warn(f"{error.message}, so it counts as illegal", stacklevel=2)
                 self._illegal_tries += 1
-                if self._illegal_tries < _ILLEGAL_TRIES:
+                if self._illegal_tries < episode.ILLEGAL_TRIES:
                     return self._observation(), 0.0, False, False, {"illegal": True}
                 is_stuck = True
                 game.forfeit(self.seat, "illegal")
             loop.play_on(self.game, self._bots)
         reward = episode.reward(game, self.seat, self._rounds_paid)
-        reward += episode.stalling_penalty(game) if is_stuck else 0
+        reward += episode.stalling_penalty(self._rules, len(game.scores)) if is_stuck else 0
         self._rounds_paid = len(game.scores)
         if self.render_mode == "human":
             self.render()

@@ -1,0 +1,174 @@
+"""The Gymnasium vector environment: one learner at each of many tables, on the compiled engine."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from trashgolf._util.values import plain
+from trashgolf._util.wording import typed
+from trashgolf.core.actions import PASS
+from trashgolf.core.seats import checked_seat
+from trashgolf.errors import InvalidArgument
+from trashgolf.replay.header import seed_text
+from trashgolf.rl import batched, episode
+from trashgolf.rl import encoding as encodings
+from trashgolf.rl.encoding import Observation
+from trashgolf.rules.resolve import RulesLike, make_rules
+
+Array = NDArray[Any]
+Policy = Callable[[Observation], ArrayLike]
+
+_NO_ACTION = -1
+
+
+class Tables(VectorEnv[Observation, Any, Array]):
+    """What `gymnasium.make_vec` gives. Each table acts as `gym_env` does.
+
+    An opponent is "random", or a function from rows of observations to an action for each row.
+    """
+
+    metadata = {"render_modes": [], "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(
+        self,
+        game: str,
+        num_envs: int,
+        opponents: Iterable[str | Policy] = ("random",),
+        rules: RulesLike = None,
+        render_mode: None = None,
+        *,
+        seat: int | None = None,
+        encoding: int | None = None,
+    ) -> None:
+        if render_mode is not None:
+            raise InvalidArgument('to render, give make_vec vectorization_mode="sync"')
+        self.num_envs = batched.checked_count(num_envs)
+        self._opponents = _checked_opponents(opponents)
+        self._seats = seats = len(self._opponents) + 1
+        self._rules = rules = make_rules(plain(game), rules, players=seats)
+        self._fixed_seat = None if seat is None else checked_seat(seat, seats)
+        self.encoding = encodings.chosen_encoding(rules, encoding)
+        self._actions = encodings.actions(self.encoding)
+        self._size = encodings.observation_size(seats, rules, self.encoding)
+        self.single_observation_space = encodings.observation_space(seats, rules, self.encoding)
+        self.single_action_space = spaces.Discrete(len(self._actions))
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._games = batched.dealt(rules, seats, 1, "")  # so that a missing extra is told now
+        self._is_reset = False
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Deal as `batch` does for this seed, and play up to each learner's first choice."""
+        episode.known_options(options)
+        super().reset(seed=plain(seed))
+        deal = self.np_random.bytes(16).hex() if seed is None else seed_text(plain(seed))
+        self._games = batched.dealt(self._rules, self._seats, self.num_envs, deal)
+        self.seats = self._drawn_seats()
+        self._unpaid, self._ended = self._games.no_results()
+        self._told_over, self._tries = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, int)
+        self._is_reset = True
+        self._play_on()
+        return self._observation(), self._info(np.zeros(self.num_envs, bool))
+
+    def step(self, actions: ArrayLike) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
+        """A table whose game ended with the last step ignores its action, and is dealt again."""
+        self._check_reset()
+        numbers, games = encodings.action_numbers(actions, self.num_envs), self._games
+        is_new, allowed = self._told_over, games.allow(numbers) & ~self._ended
+        is_illegal = ~allowed & ~self._ended
+        games.play(np.where(allowed, numbers, _NO_ACTION), self._unpaid, self._ended)
+        games.deal_again(is_new)
+        self.seats = np.where(is_new, self._drawn_seats(), self.seats)
+        self._ended &= ~is_new
+        self._tries = (self._tries + 1) * is_illegal
+        is_stuck = self._tries == episode.ILLEGAL_TRIES
+        self._ended |= is_stuck
+        self._play_on()
+        # As after a reset, what a new game pays before the first choice waits for a step.
+        rewards = self._unpaid[np.arange(self.num_envs), self.seats] * ~is_new
+        self._unpaid[~is_new] = 0
+        for table in np.flatnonzero(is_stuck).tolist():
+            rewards[table] += episode.stalling_penalty(self._rules, games.rounds_scored(table))
+        self._told_over = self._ended & ~is_new
+        return (
+            self._observation(),
+            rewards,
+            self._told_over.copy(),
+            is_stuck,
+            self._info(is_illegal),
+        )
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """The legal actions at each table. Where the game is over it offers `pass`."""
+        self._check_reset()
+        masks = self._games.masks(len(self._actions))
+        masks[self._ended] = encodings.mask_of((PASS,), self.encoding)
+        return masks
+
+    def _play_on(self) -> None:
+        games = self._games
+        while True:
+            movers, has_choice = games.movers(), games.choices() > 1
+            waiting = ~self._ended & ~(has_choice & (movers == self.seats))
+            if not waiting.any():
+                return
+            actions = games.random_actions(self.np_random)
+            for index, policy in enumerate(self._opponents):
+                theirs = waiting & has_choice & (movers == index + (index >= self.seats))
+                if policy and theirs.any():
+                    self._ask(policy, np.flatnonzero(theirs), actions)
+            games.play(np.where(waiting, actions, _NO_ACTION), self._unpaid, self._ended)
+
+    def _ask(self, policy: Policy, tables: Array, actions: Array) -> None:
+        games = self._games
+        rows = games.observations(games.movers(), self._size, tables)
+        self._is_reset = False  # a failure here leaves tables where no learner is to act
+        answer = policy(
+            {"observation": rows, "action_mask": games.masks(len(self._actions), tables)}
+        )
+        actions[tables] = encodings.action_numbers(answer, len(tables))
+        for table in tables[~games.allow(actions)[tables]]:
+            mask = games.masks(len(self._actions))[table]
+            raise batched.refusal(
+                f"the opponent in game {table}", actions[table], mask, self.encoding
+            )
+        self._is_reset = True
+
+    def _drawn_seats(self) -> Array:
+        if self._fixed_seat is None:
+            return self.np_random.integers(self._seats, size=self.num_envs)
+        return np.full(self.num_envs, self._fixed_seat)
+
+    def _observation(self) -> Observation:
+        rows = self._games.observations(self.seats, self._size)
+        return {"observation": rows, "action_mask": self.action_masks()}
+
+    def _info(self, is_illegal: Array) -> dict[str, Any]:
+        return {"illegal": is_illegal, "_illegal": np.ones(self.num_envs, bool)}
+
+    def _check_reset(self) -> None:
+        if not self._is_reset:
+            raise InvalidArgument("there are no games until reset() has been called")
+
+
+def _checked_opponents(opponents: Iterable[str | Policy]) -> list[Policy | None]:
+    """None stands for "random"."""
+    if isinstance(opponents, str) or not isinstance(opponents, Iterable):
+        raise InvalidArgument(f'opponents are a list, such as ["random"], not {typed(opponents)}')
+    given = list(opponents)
+    for opponent in given:
+        if not callable(opponent) and opponent != "random":
+            raise InvalidArgument(
+                f'here an opponent is "random" or a function of arrays, not {typed(opponent)}; '
+                'for a bot, give make_vec vectorization_mode="sync"'
+            )
+    return [opponent if callable(opponent) else None for opponent in given]
