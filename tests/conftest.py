@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -24,6 +25,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+PASSED = os.environ.get("TRASHGOLF_PASSED")
+
 # These start many processes or play thousands of games. Plain `pytest` leaves them out.
 SLOW = (
     "test_docs.py::test_examples",
@@ -40,6 +43,20 @@ SLOW = (
 def pytest_itemcollected(item):
     if item.nodeid.removeprefix("tests/").startswith(SLOW):
         item.add_marker("slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    """.ci/run has two passes, and the second leaves out what the first has passed."""
+    if PASSED and os.path.exists(PASSED):
+        passed = set(Path(PASSED).read_text().splitlines())
+        config.hook.pytest_deselected(items=[item for item in items if item.nodeid in passed])
+        items[:] = [item for item in items if item.nodeid not in passed]
+
+
+def pytest_terminal_summary(terminalreporter):
+    if PASSED:
+        reports = terminalreporter.stats.get("passed", [])
+        Path(PASSED).write_text("".join(f"{report.nodeid}\n" for report in reports))
 
 
 def _refusing_skips(report):
