@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from hypothesis import given, settings
 
 import trashgolf as tg
 from strategies import games
+from support import ROOT
 
 pytest.importorskip("numba", reason="it needs the batch extra")
 
@@ -188,3 +190,17 @@ def test_it_works_with_nowhere_to_keep_compiled_code():
         "print(allowed)"
     )
     assert subprocess.check_output([sys.executable, "-c", program]) == b"[ True]\n"
+
+
+def test_code_that_was_compiled_before_an_upgrade_is_not_used(folder):
+    shutil.copytree(ROOT / "trashgolf", "trashgolf", ignore=shutil.ignore_patterns("*.nb?"))
+    program = (
+        "from trashgolf.batch import kernels, records\n"
+        "import numpy as np\n"
+        "kernels.pick(np.ones(1, records.GAME), np.zeros(1), actions := np.zeros(1, int))\n"
+        "print(actions)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program]) == b"[0]\n"
+    part = folder / "trashgolf" / "batch" / "table.py"
+    part.write_text(part.read_text().replace("return bits", "return 0"))
+    assert subprocess.check_output([sys.executable, "-c", program]) != b"[0]\n"

@@ -1,10 +1,8 @@
-"""How functions are compiled.
-
-Numba's cache goes by the file of each `kernel`. After editing a `part` in another file, delete
-this folder's `__pycache__`.
-"""
+"""How functions are compiled."""
 
 from collections.abc import Callable
+from hashlib import blake2b
+from importlib.resources import files
 from typing import Any, TypeVar, cast
 
 from numba import njit
@@ -12,9 +10,14 @@ from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_SOURCES = sorted(f.read_bytes() for f in files(__package__).iterdir() if f.name.endswith(".py"))
+_EDITION = blake2b(b"".join(_SOURCES), digest_size=6).hexdigest()
+
 
 def kernel(function: F) -> F:
     """For a function that Python calls. It runs without the GIL."""
+    # Numba's cache goes by this name, and would not notice a change to a part in another file.
+    function.__qualname__ += f"_{_EDITION}"
     options: Any = {"nogil": True, "error_model": "numpy"}
     try:
         return cast("F", njit(cache=True, **options)(function))

@@ -68,6 +68,8 @@ class Tables(VectorEnv[Observation, Any, Array]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Deal as `batch` does for this seed, and play up to each learner's first choice."""
+        if options and "reset_mask" in options:
+            raise InvalidArgument("tables are reset all together; each deals again by itself")
         episode.known_options(options)
         super().reset(seed=plain(seed))
         deal = self.np_random.bytes(16).hex() if seed is None else seed_text(plain(seed))
