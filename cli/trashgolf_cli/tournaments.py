@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple, TypeVar
 import typer
 
 import trashgolf as tg
-from trashgolf._util import counted, is_device, printable
+from trashgolf._util import counted, drafts_of, is_device, printable
 from trashgolf_cli import failures, options, output, printed_commands
 from trashgolf_cli import seats as seating
 from trashgolf_cli.paths import STANDARD_STREAM, check_new, check_not_read
@@ -59,10 +59,10 @@ class Outputs(NamedTuple):
             raise tg.InvalidArgument("--resume goes on with the replays in a file; add -o FILE")
         if out is not None and plot is not None and os.path.realpath(out) == os.path.realpath(plot):
             raise tg.InvalidArgument("--out and --plot name the same file")
-        for path, may_exist in ((out, self.force or self.resume), (plot, self.force)):
+        for path in (out, plot):
             if path is not None:
                 check_not_read(path, inputs)
-                check_new(path, may_exist)
+                check_new(path, self.force or self.resume)
         if plot is not None:
             tg.Simulation.check_plot(plot)
 
@@ -105,7 +105,7 @@ class Tournament(NamedTuple):
         else:
             show(Screen(output.results()), result)
         if outputs.plot is not None and result.games:
-            result.plot(outputs.plot, overwrite=outputs.force)
+            result.plot(outputs.plot, overwrite=outputs.force or outputs.resume)
         if ending or result.failures:
             raise ending or typer.Exit(failures.WRONG_CONTENT)
         return result
@@ -117,6 +117,10 @@ class Tournament(NamedTuple):
             replays = output.claim_stdout() if out == STANDARD_STREAM else out
             if out is not None and self.outputs.resume:
                 stack.enter_context(failures.reading(out))
+                if os.path.exists(out) or drafts_of(out):
+                    output.note(
+                        f"Resuming {printable(out)}. If a bot has changed, start a new file."
+                    )
             stack.enter_context(output.bots_muted())
             return play(
                 rules=self.rules,

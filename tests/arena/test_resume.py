@@ -67,7 +67,7 @@ def test_after_a_real_kill(cli):
     )
     line = RUN.replace("greedy", "py:bot.py:choose")
     assert run(*line.split(), "-o", "a.gz", env=os.environ | {"DOOMED": "1"}).returncode == -9
-    assert cli(f"{line} -o a.gz --resume")[1:] == cli(f"{line} -o b.gz")[1:]
+    assert cli(f"{line} -o a.gz --resume")[1:3] == cli(f"{line} -o b.gz")[1:3]
     assert sorted(files()) == ["a.gz", "b.gz", "bot.py"] and files()["a.gz"] == files()["b.gz"]
 
 
@@ -114,7 +114,8 @@ def test_with_no_file_yet_then_cut_with_other_workers_and_then_finished(line, cl
     whole, kept = cli(f"{line} --seed a/0"), files()
     Path("a.jsonl").write_bytes(kept["a.jsonl"][: len(kept["a.jsonl"]) * 2 // 3])
     for again in (cli(f"{line} -j 2"), cli(line)):
-        assert (again[1:], files()) == (whole[1:], kept)
+        assert (again[1:3], files()) == (whole[1:3], kept)
+        assert "Resuming a.jsonl" in again.err and not whole.err
 
 
 def test_failures_are_those_of_a_run_that_never_stopped(folder):
@@ -202,3 +203,25 @@ def test_an_interrupt_or_a_full_disk_before_it_has_caught_up_loses_nothing(folde
 def test_it_needs_a_file(out, cli):
     result = cli(f"{RUN} --resume {out}")
     assert (result.status, "add -o FILE" in result.out + result.err) == (2, True)
+
+
+def test_a_draft_that_is_damaged_in_the_middle_is_refused_and_kept(cli):
+    simulate(out="a")
+    lines = files()["a"].splitlines(keepends=True)
+    Path("a").rename("a" + DRAFT).write_bytes(b"".join(lines[:-20] + lines[-19:]))
+    before, result = files(), cli(f"{RUN} -o a --resume")
+    assert (result.status, files()) == (1, before) and result.json["error"]["line"]
+
+
+def test_a_mended_bot_does_not_inherit_its_forfeits(folder):
+    simulate([lambda view, rng: 1 / 0, "random"], names=["a", "b"], out="a")
+    with pytest.raises(tg.InvalidArgument, match="has been changed"):
+        simulate(
+            [lambda view, rng: view.legal[0], "random"], names=["a", "b"], out="a", resume=True
+        )
+
+
+def test_the_plot_is_drawn_again(cli):
+    pytest.importorskip("matplotlib", reason="it needs the plot extra")
+    Path("a.svg").write_text("so far")
+    assert cli(f"{RUN} -o a --resume --plot a.svg").status == 0 and b"<svg" in files()["a.svg"]

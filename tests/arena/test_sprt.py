@@ -114,3 +114,8 @@ def test_the_stop_does_not_depend_on_the_workers():
 def test_a_wrong_test_is_refused_before_any_file_is_made(wrong, cli, folder):
     run = cli(f"simulate golf -p greedy -p random -o all --sprt {wrong}")
     assert (run.status, "a sequential test" in run.err, list(folder.iterdir())) == (2, True, [])
+
+
+def test_it_gives_up_on_a_second_bot_that_always_fails():
+    result = tg.simulate("golf", ["random", lambda view, rng: 1 / 0], sprt=1, games=9999, seed=1)
+    assert (result.deals, result.sprt.decision) == (100, "undecided")

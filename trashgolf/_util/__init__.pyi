@@ -1,4 +1,5 @@
 from .cluster import cluster_executor as cluster_executor
+from .files import drafts_of as drafts_of
 from .files import is_device as is_device
 from .files import locked as locked
 from .files import replacing as replacing

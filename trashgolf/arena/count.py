@@ -23,6 +23,7 @@ class Count(ABC, Generic[Result]):
         self.names, self.seed = plan.names, plan.seed
         self.games = self.deals = 0
         self.failures: list[BotFailure] = []
+        self._played: Counter[int] = Counter()
         self._forfeits: Counter[tuple[int, str]] = Counter()
 
     @property
@@ -34,6 +35,7 @@ class Count(ABC, Generic[Result]):
         self.games += len(games)
         self.deals += 1
         for game in games:
+            self._played.update(game.seating)
             if game.forfeit:
                 seat, reason = game.forfeit
                 self._forfeits[game.seating[seat], reason] += 1
@@ -51,7 +53,7 @@ class Count(ABC, Generic[Result]):
             forfeits = self._forfeits_of(entrant)
             if lost := sum(forfeits.values()):
                 why = ", ".join(f"{reason}: {n:,}" for reason, n in forfeits.items() if n)
-                games = counted(self.games, "game")
+                games = counted(self._played[entrant], "game")
                 yield f"{printable(name)} forfeited {lost:,} of {games} ({why})."
         if self._forfeits.total():
             yield consequence

@@ -48,9 +48,11 @@ class CrossTable(Count[League]):
             for a, b in combinations(order, 2)
         }
         too_close = tuple(
-            (names[a], names[b]) for a, b in pairwise(order) if (differences[a, b].low or 0) <= 0
+            (names[a], names[b])
+            for a, b in pairwise(order)
+            if ratings[b].mean is not None and (differences[a, b].low or 0) <= 0
         )
-        told = self._forfeits_told("A deal with a forfeit is left out of that pair's points.")
+        told = self._forfeits_told("A deal with a forfeit is left out, which may flatter a rating.")
         return League(
             games=self.games,
             deals=self.deals,
@@ -66,7 +68,9 @@ class CrossTable(Count[League]):
                 Comparison(names[a], names[b], gap) for (a, b), gap in differences.items()
             ),
             too_close=too_close,
-            verdict=" ".join([*told, *_neighbours_told(too_close, len(order))]),
+            verdict=" ".join(
+                [*told, *_neighbours_told(too_close, sum(r.mean is not None for r in ratings))]
+            ),
             failures=tuple(self.failures),
         )
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Generic
 
 from trashgolf._util.archive import Start
-from trashgolf._util.files import PathLike, drafts_of, is_device
+from trashgolf._util.files import PathLike, drafts_of, is_device, is_named_gzip
 from trashgolf._util.streams import CutOff, read_blocks
 from trashgolf._util.wording import counted, listed, printable, quote
 from trashgolf.arena.count import FAILURES_KEPT, Count, Result
@@ -102,7 +102,8 @@ class _Earlier(Generic[Result]):
         except (ReplayError, _OtherRun) as error:
             # A kill within a write can leave a gzip draft with any rubbish at its end. Another
             # run would have shown in the first two deals.
-            if not self.is_draft or (isinstance(error, _OtherRun) and self.count.deals < 2):
+            is_gzip_draft = self.is_draft and is_named_gzip(self.path.with_suffix("").stem)
+            if not is_gzip_draft or (isinstance(error, _OtherRun) and self.count.deals < 2):
                 raise
 
     def play_samples(self, play: Play) -> None:
@@ -111,11 +112,15 @@ class _Earlier(Generic[Result]):
             return
         numbers = list(self._samples)
         again = _all_of(play, numbers)
-        changed = [
+        others = [
             number
             for (number, kept), deal in zip(self._samples.items(), again, strict=True)
-            if deal.replays != kept.replays and not _has_forfeit(kept.games)
+            if deal.replays != kept.replays
         ]
+        # A failure may be a mishap, but several that all go another way show a mended bot.
+        faults = {number for number, kept in self._samples.items() if _has_fault(kept.games)}
+        is_mended = len(faults) > 2 and faults <= {*others}
+        changed = [n for n in others if is_mended or not _has_forfeit(self._samples[n].games)]
         # Bots that do not even repeat themselves cannot be held to the file.
         if changed and _replays(again) == _replays(_all_of(play, numbers)):
             raise self._refusal(
@@ -209,7 +214,11 @@ def _difference(game: Game, wanted: Header) -> str:
 
 def _seats(names: Sequence[str], agents: Sequence[str]) -> str:
     pairs = zip(names, agents or names, strict=True)
-    return printable(listed(name if name == agent else f"{name}={agent}" for name, agent in pairs))
+    return printable(
+        listed(
+            name if agent in {name, "py", "exec"} else f"{name}={agent}" for name, agent in pairs
+        )
+    )
 
 
 def _result_of(seating: Seating, game: Game) -> GameResult:
@@ -225,6 +234,10 @@ def _result_of(seating: Seating, game: Game) -> GameResult:
 
 def _has_forfeit(games: Iterable[GameResult]) -> bool:
     return any(game.forfeit for game in games)
+
+
+def _has_fault(games: Iterable[GameResult]) -> bool:
+    return any(game.forfeit and game.forfeit[1] != "timeout" for game in games)
 
 
 def _all_of(play: Play, numbers: Sequence[int]) -> list[Deal]:

@@ -23,6 +23,7 @@ from trashgolf.errors import InvalidArgument
 _BOUND = log(0.95 / 0.05)
 _AT_RISK = 0.8  # of a gambler's money, on the worst deal that the scores so far allow
 _MOST_LOST = 0.95  # on a deal that is worse still
+_MOST_LEFT_OUT = 100
 
 
 class SequentialTest:
@@ -38,6 +39,7 @@ class SequentialTest:
         self._lowest, self._highest = inf, -inf  # of the scores in a round
         self._widest_lead = 0.0  # as if those two met in every round of the longest deal
         self._most_rounds = 1
+        self._left_out = 0
         self._for = self._against = 0.0  # the logarithm of each gambler's money
 
     @property
@@ -50,12 +52,20 @@ class SequentialTest:
         llr = self.llr
         return "better" if llr >= _BOUND else "not-better" if llr <= -_BOUND else "undecided"
 
+    @property
+    def has_ended(self) -> bool:
+        """It gives up, undecided, on a second entrant that forfeits most deals."""
+        is_hopeless = self._left_out >= max(_MOST_LEFT_OUT, self._leads.samples)
+        return is_hopeless or self.decision != "undecided"
+
     def add_deal(self, games: Sequence[GameResult]) -> None:
         """No forfeit helps the first entrant: its own is the worst deal, and the other's none."""
         forfeiters = [game.seating[game.forfeit[0]] for game in games if game.forfeit]
         if 0 in forfeiters:
             self._bet(-self._widest_lead, self._most_rounds)
-        elif not forfeiters:
+        elif forfeiters:
+            self._left_out += 1
+        else:
             lead, rounds = lead_of(0, games)
             if self._leads.samples:
                 self._bet(lead, rounds)

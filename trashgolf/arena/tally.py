@@ -26,7 +26,7 @@ class Tally(Count[Simulation]):
 
     @property
     def is_decided(self) -> bool:
-        return self._test is not None and self._test.decision != "undecided"
+        return self._test is not None and self._test.has_ended
 
     def add_deal(self, games: Sequence[GameResult]) -> None:
         super().add_deal(games)

@@ -71,7 +71,7 @@ def simulate(
         rules=make_rules(game, rules, players=len(entrants)),
         seed=seed_for(seed, out, resume),
         bots=entrants,
-        names=entrant_names(entrants, names),
+        names=entrant_names(entrants, names, by_file=sprt is not None),
         tables=(tuple(range(len(entrants))),),
         sittings=1 if fresh_deals else len(entrants),
         games=checked_games(games),

@@ -57,9 +57,8 @@ def command(
     if player is not None:
         if index is not None:
             raise tg.InvalidArgument("--index picks one game and --player takes all; give one")
-        _analyze_player(
-            list(dict.fromkeys(replay_paths(paths))), player, top, jobs, scheduler, as_json
-        )
+        files = {os.path.realpath(path): path for path in replay_paths(paths)}
+        _analyze_player([*files.values()], player, top, jobs, scheduler, as_json)
     elif len(paths) > 1 or os.path.isdir(paths[0]) or scheduler is not None:
         raise tg.InvalidArgument("many games are analysed for one player; add --player NAME")
     else:

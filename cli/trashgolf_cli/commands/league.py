@@ -91,6 +91,9 @@ def _show(screen: Screen, result: tg.League) -> None:
     others = "the others" if result.against is None else printable(result.against)
     screen.wrapped(tournaments.heading(result))
     rows = [[labels[row.name], figure(row.rating, "+.2f")] for row in result.ranking]
+    if any(lost := [sum(row.forfeits.values()) for row in result.ranking]):
+        for cells, games in zip(rows, lost, strict=True):
+            cells.append(f"forfeited {games:,}" if games else "")
     _show_table(screen, f"Points a round gained on {others}:", rows)
     if result.against is None:
         title = "Cross table: what each row gains on each column; ? could be chance:"

@@ -61,7 +61,7 @@ def command(
       trashgolf simulate trash -p Mine=py:bot.py:choose -p greedy --seed 1
       trashgolf simulate golf -p "exec:node bot.js" -p random -o all.jsonl.gz
       trashgolf simulate golf -p py:new.py:choose -p py:old.py:choose \\
-        --sprt 0.5 -o test.jsonl.gz --resume
+        --sprt 0.5
     """
     out, plot = options.one_file("--out", outs), options.one_file("--plot", plots)
     output.keep_bots_off_results(out)
