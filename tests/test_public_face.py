@@ -73,10 +73,12 @@ def test_the_library_is_quiet_and_loads_no_terminal_or_extra():
         "import random, sys\n"
         "before = random.getstate()\n"
         "from trashgolf import *\n"
-        "to_html(play('golf', ['expert', 'random']), analyze=True)\n"
-        "simulate('garbage', ['greedy', 'random'], games=2)\n"
+        "simulate('garbage', ['expert', 'random'], games=2)\n"
+        "game = play('golf', ['greedy', 'random'])\n"
+        "assert 'numpy' not in sys.modules\n"
+        "to_html(game, analyze=True)\n"
         "assert random.getstate() == before\n"
-        "assert not {'typer', 'rich', 'numpy', 'matplotlib', 'distributed'} & set(sys.modules)\n"
+        "assert not {'typer', 'rich', 'numba', 'matplotlib', 'distributed'} & set(sys.modules)\n"
     )
     result = subprocess.run([sys.executable, "-c", program], capture_output=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, b"", b"")

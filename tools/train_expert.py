@@ -1,234 +1,147 @@
-"""Rebuild the expert's weights, from nothing but a fixed seed.
+"""Train the expert's network by self-play, from nothing but a fixed seed.
 
-    python tools/train_expert.py
+    python tools/train_expert.py [--passes N] [--out FILE]
 
-It is fitted value iteration. The expert plays single rounds under random rules, against itself
-and against weaker styles, and each end of its turn is regressed on how the round went from
-there. Every training seed starts with "train/", so any other seed is a fair test.
+It needs the `batch` extra. Every training seed starts with "train/", so any other is a fair test.
 """
 
-from __future__ import annotations
-
 import argparse
-import os
-from concurrent.futures import ProcessPoolExecutor
-from itertools import product, repeat
 from pathlib import Path
-from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
-import orjson
-from numpy.typing import NDArray
+from learning import Learner, Rng, fresh_network
+from self_play import Room, as_greedy
 
 import trashgolf as tg
-from trashgolf.bots.golf import expert, greedy, position
-from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Outlook, dot
-from trashgolf.bots.golf.position import FEATURES, MOST_DOWN, Position, Weights, table_kind
-from trashgolf.bots.golf.potential import POTENTIALS
-from trashgolf.core.events import entry_of
-from trashgolf.engine.scoring import margin
+from trashgolf.bots.golf import network as shipped
+from trashgolf.bots.golf.bonuses import bonuses_for
+from trashgolf.bots.golf.features import Endings
+from trashgolf.bots.golf.position import Array
+from trashgolf.core.cards import RANKS
 
 T = TypeVar("T")
-Array = NDArray[Any]
 
-STAGES = MOST_DOWN + 1
-TRACE = 0.7  # how much of the later turns' surprises a target takes in
-EXPLORATION = 0.12
-MEMORY = 0.7  # the weight that one pass's data keeps in the next
-RIDGE, SMOOTHING = 0.05, 6.0
-STYLES = ("expert",) * 6 + ("greedy",) * 3 + ("hasty",)
+AGAINST_GREEDY = 0.6  # the share of seats that play as `greedy`, in rounds that end by a knock
 
-
-class Table(NamedTuple):
-    two_players: bool
-    last_turn: bool
-    must_flip: bool
+# Preset, seats and tables. These rooms stay open, and those of random rules come and go.
+REGULARS = (
+    *[(None, 2, 192)] * 4,
+    (None, 4, 192),
+    ("classic", 2, 128),
+    ("four-card", 2, 256),
+)
+VISITORS, TURNS_A_SEAT = 12, 16
 
 
-class Sample(NamedTuple):
-    """One turn: its value before the draw, and the position and its value afterwards."""
-
-    before: float
-    after: float
-    stage: tuple[int, int] | None
-    features: list[float]
-    margin: float
-    scale: float
+def pick(rng: Rng, *choices: T) -> T:
+    return choices[rng.integers(len(choices))]
 
 
-def pick(rng: Random, choices: tuple[T, ...]) -> T:
-    return choices[int(rng.random() * len(choices))]
-
-
-def random_rules(table: Table, rng: Random) -> tuple[int, tg.GolfRules]:
-    players = 2 if table.two_players else pick(rng, (3, 3, 4, 4, 4, 4, 5, 6))
-    rows, columns = pick(rng, ((2, 3),) * 9 + ((2, 2), (2, 4), (2, 4), (3, 3), (2, 5)))
-    jokers, points = pick(
-        rng, ((2, {}), (2, {}), (0, {"2": -2}), (0, {"2": -2}), (2, {"Jk": -2}), (2, {"Jk": -5}))
-    )
-    options = {
+def house_rules(rng: Rng, seats: int) -> dict[str, Any]:
+    rows, columns = pick(rng, 2, 2, 2, 3), pick(rng, 2, 3, 3, 4, 5)
+    odd_points = {str(rank): int(rng.integers(-20, 31)) for rank in rng.choice(RANKS, 6)}
+    return {
         "rows": rows,
         "columns": columns,
-        "decks": -(-(players * rows * columns + 20) // 52),
-        "jokers": jokers,
-        "points": points,
-        "flips": pick(rng, (2, 2, 2, 2, 0, 1, 3)),
-        "last_turn": table.last_turn,
-        "flip_after_discard": "must" if table.must_flip else pick(rng, ("never", "never", "may")),
-        "flip_without_draw": pick(rng, (table.must_flip,) * 3 + (not table.must_flip,)),
+        "decks": (seats * rows * columns + 2) // 52 + pick(rng, 1, 1, 2),
+        "jokers": int(rng.integers(5)),
+        "flips": int(rng.integers(4)),
+        "flip_after_discard": pick(rng, "must", "may", "never"),
+        "points": pick(rng, {}, {"Jk": -2}, {"2": -2, "Jk": -5}, odd_points),
+        "never_cancel": pick(rng, (), (), ("Jk",), ("2", "Jk")),
+        "twin_columns": pick(rng, 0, 0, 0, 0, -10, -40, 15),
+        "out_penalty": pick(rng, 0, 0, 0, 5, 10, 20, 50),
+        "max_turns": pick(rng, 1000, 1000, 1000, 1000, 1000, int(rng.integers(4, 50))),
+        **{name: pick(rng, True, True, False) for name in ("upcard", "last_turn")},
+        "flip_without_draw": pick(rng, True, False),
     }
-    rules = tg.make_rules("golf", options, players=players)
-    assert isinstance(rules, tg.GolfRules)
-    return players, rules
 
 
-def choose(
-    style: str, view: tg.View, rules: tg.GolfRules, weights: Weights, rng: Random
-) -> tuple[tg.Action, float]:
-    """The action, and for the expert the best value that it saw."""
-    if style == "greedy":
-        return greedy.choose(view, rules), 0.0
-    values = expert.action_values(view, rules, weights)
-    best = max(values.values())
-    if view.phase != "opening" and (style == "hasty" or rng.random() < EXPLORATION):
-        # Lean for or against turning a card, which is the choice that the weights must learn.
-        lean = 3.0 if style == "hasty" else pick(rng, (-5.0, 5.0))
-        for action in values:
-            if action.slot and view.layouts[view.seat][action.slot - 1] is None:
-                values[action] += lean
-    return expert.best_of(values), best
-
-
-def luck_of(entry: tuple[Any, ...], seen: Position) -> float:
-    """What a card that came to light added to its owner's score, beyond what was expected.
-
-    This averages zero whatever anyone does, so taking it out of the targets removes only noise.
-    """
-    odds = seen.odds
-    if entry[0] == "draw":
-        outlook = Outlook(odds, seen.view.layouts[entry[1]])
-        changes = [min(change, 0) for change in outlook.best_changes(False)]
-        return changes[INDEX_OF[entry[2]]] - dot(seen.draw_chances, changes)
-    cards = {"flip": entry[-1:], "reveal": entry[-1]}.get(entry[0], ())
-    return sum(odds.points[INDEX_OF[card]] - odds.mean for card in cards)
-
-
-def end_of_turn(before: float, seen: Position) -> Sample:
-    stage = seen.stage(seen.mine.cards.count(HIDDEN))
-    pile = seen.view.discard
-    features = [*seen.features(), seen.handouts[INDEX_OF[pile[-1]]] if pile else 0.0]
-    if seen.view.out is not None:
-        features[:POTENTIALS] = [0.0] * POTENTIALS
-    after = seen.margin + dot(seen.weights(stage), features)
-    return Sample(before, after, stage, features, seen.margin, seen.potential.scale)
-
-
-def play_round(table: Table, weights: Weights, seed: str) -> list[tuple[Sample, float]]:
-    """Each end of an expert's turn, with the margin that it should have predicted."""
-    rng = Random(seed)
-    players, rules = random_rules(table, rng)
-    styles = [pick(rng, STYLES) for _ in range(players)]
-    styles[int(rng.random() * players)] = "expert"
-    game = tg.new_game("golf", players=players, seed=seed, rules=rules)
-    turns: list[list[Sample]] = [[] for _ in styles]
-    luck: list[list[float]] = [[0.0] for _ in styles]  # before each turn, and after the last
-    before = 0.0
-    while (seat := game.player) is not None:
-        view, logged = game.view(seat), len(game.events)
-        action, value = choose(styles[seat], view, rules, weights, rng)
-        before = value if view.phase == "start" else before
-        game.apply(action)
-        if view.phase == "opening":
-            continue
-        for entry in map(entry_of, game.events[logged:]):
-            if entry[0] in {"draw", "flip", "reveal"}:
-                points = luck_of(entry, Position(view, rules, weights))
-                for other in set(range(players)) - {seat}:
-                    luck[other][-1] += -points if other == entry[1] else points / (players - 1)
-        if game.view(seat).turns > view.turns:
-            luck[seat].append(0.0)
-            if game.is_over:
-                turns[seat].append(Sample(before, margin(game.totals, seat), None, [], 0, 0))
-            elif styles[seat] == "expert":
-                turns[seat].append(end_of_turn(before, Position(game.view(seat), rules, weights)))
-    return [
-        pair
-        for seat in range(players)
-        if styles[seat] == "expert"
-        for pair in with_targets(turns[seat], luck[seat][1:], margin(game.totals, seat))
+def later_rules(rng: Rng) -> dict[str, Any]:
+    """A few of the options of format version 2."""
+    changes: list[dict[str, Any]] = [
+        {"peeks": pick(rng, 1, 2, 2, 4)},
+        {"knock": True},
+        {"place_face_down": True, "knock": True},
+        {"place_face_down": True, "flip_without_draw": True},
+        {"flip_after_discard": "unless_last"},
+        {"matches": pick(rng, ["columns"], ["columns", "rows"], ["anywhere"], ["anywhere"], [])},
+        {"match_points.Jk": -10},
+        {"sets": [-10, -15, -20]},
+        {"block": -25},
+        {"out_doubles": True},
+        {"out_penalty": 10},
+        {"out_points": pick(rng, -5, -10, 5)},
+        {"last_turn": False},
     ]
+    return {k: v for change in changes if rng.random() < 0.17 for k, v in change.items()}
 
 
-def with_targets(
-    turns: list[Sample], luck: list[float], result: float
-) -> list[tuple[Sample, float]]:
-    pairs = []
-    later = result
-    for sample, luck_after in zip(reversed(turns), reversed(luck), strict=True):
-        target = later - luck_after
-        if sample.stage is not None:
-            pairs.append((sample, target))
-        later = sample.before + TRACE * (target - sample.after)
-    return pairs
+def open_room(layers: Any, seats: int, tables: int, rng: Rng) -> Room:
+    rules = tg.make_rules("golf", layers, {"rounds": 1}, players=seats)
+    assert isinstance(rules, tg.GolfRules)
+    return Room(rules, seats, tables, f"train/{rng.integers(1 << 62)}")
 
 
-def solve(moments: Array, sums: Array) -> Array:
-    """Least squares for all stages at once, with neighbouring stages drawn together."""
-    size = STAGES * STAGES * FEATURES
-    system = np.zeros((STAGES, STAGES, FEATURES) * 2)
-    identity = np.eye(FEATURES)
-    for own, theirs in product(range(STAGES), repeat=2):
-        here = (own, theirs, slice(None))
-        system[here + here] += moments[own, theirs] + RIDGE * identity
-        for other in ((own + 1, theirs), (own, theirs + 1)):
-            if own and theirs and max(other) < STAGES:
-                there = (*other, slice(None))
-                for first, second, sign in (
-                    (here, here, 1),
-                    (there, there, 1),
-                    (here, there, -1),
-                    (there, here, -1),
-                ):
-                    system[first + second] += sign * SMOOTHING * identity
-    return np.linalg.solve(system.reshape(size, size), sums.reshape(size)).reshape(sums.shape)
+def random_room(rng: Rng) -> Room:
+    seats = pick(rng, 2, 2, 2, 2, 3, 3, 4, 4, 5, 6, pick(rng, 2, 8))
+    house = house_rules(rng, seats)
+    preset = pick(rng, None, "classic", "2x4", "3x3", "four-card", "eight-card", "nine-card")
+    small = house | {"columns": min(house["columns"], 6 - house["rows"])}
+    later = later_rules(rng)
+    layers = pick(
+        rng,
+        *[[house]] * 4,
+        [preset],
+        [preset],
+        [preset, later],
+        [small, later],
+        ["four-card", later],
+    )
+    room = open_room(layers, seats, 1, rng)
+    # Rules with many ways to score are slow to judge, so they get fewer tables.
+    ways = sum(group.bit_count() for group, _ in bonuses_for(room.rules).by_count())
+    return open_room(layers, seats, max(4000 // (50 + ways), 8), rng)
 
 
-def train(table: Table, passes: int, rounds: int) -> tuple[str, Any]:
-    players, rules = random_rules(table, Random(0))
-    kind = table_kind(rules, players)
-    fitted = np.zeros((STAGES, STAGES, FEATURES))
-    moments, sums = np.zeros((*fitted.shape, FEATURES)), np.zeros_like(fitted)
-    for number in range(passes):
-        weights = {kind: fitted.round(3).tolist()}
-        # Early passes only have to find the way; the late ones must be precise.
-        memory, count = (0.3, rounds // 4) if number < passes // 2 else (MEMORY, rounds)
-        moments *= memory
-        sums *= memory
-        for index in range(count):
-            for sample, target in play_round(table, weights, f"train/{kind}/{number}/{index}"):
-                features = np.array(sample.features) / sample.scale
-                moments[sample.stage] += np.outer(features, features)
-                sums[sample.stage] += features * (target - sample.margin) / sample.scale
-        fitted = solve(moments, sums)
-        print(f"{kind}: pass {number + 1} of {passes}", flush=True)
-    return kind, (fitted.round(3) + 0.0).tolist()
+def some_as_greedy(endings: Endings, worths: Array, room: Room) -> Array:
+    """Hidden hands are read from how they are played, so the expert must meet other styles."""
+    if not room.rules.knock:
+        return worths
+    is_greedy = room.lots[room.tables, room.games.movers()] < AGAINST_GREEDY
+    return np.where(is_greedy[:, None, None], as_greedy(endings), worths)
+
+
+def train(passes: int, out: Path) -> None:
+    rng = np.random.default_rng(0)
+    regulars = [open_room(*regular, rng) for regular in REGULARS]
+    visitors = [random_room(rng) for _ in range(VISITORS)]
+    leaving = [int(rng.integers(TURNS_A_SEAT * room.seats)) for room in visitors]
+    learner, errors = Learner(fresh_network(regulars[0], rng), rng), []
+    for number in range(1, passes + 1):
+        for place in range(VISITORS):
+            if leaving[place] < number:
+                visitors[place] = room = random_room(rng)
+                leaving[place] = number + TURNS_A_SEAT * room.seats
+        for room in regulars + visitors:
+            learner.remember(room.play_turn(learner.network, rng, some_as_greedy))
+        errors += learner.study(number / passes)
+        if number % 100 == 0 or number == passes:
+            print(
+                f"pass {number}: {learner.lessons:,} lessons, error {np.mean(errors):.3f}",
+                flush=True,
+            )
+            np.savez(out, **learner.network._asdict())
+            errors.clear()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Rebuild the expert's weights.")
-    parser.add_argument("--passes", type=int, default=8)
-    parser.add_argument("--rounds", type=int, default=2000, help="in each of the late passes")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    parser.add_argument(
-        "--out", type=Path, default=Path(position.__file__).with_name("weights.json")
-    )
+    parser = argparse.ArgumentParser(description="Train the expert's network.")
+    parser.add_argument("--passes", type=int, default=8000)
+    parser.add_argument("--out", type=Path, default=Path(shipped.__file__).with_name("weights.npz"))
     options = parser.parse_args()
-    tables = [Table(*flags) for flags in product((False, True), repeat=3)]
-    with ProcessPoolExecutor(options.jobs) as pool:
-        trained = sorted(pool.map(train, tables, repeat(options.passes), repeat(options.rounds)))
-    lines = (orjson.dumps(kind) + b":" + orjson.dumps(weights) for kind, weights in trained)
-    options.out.write_bytes(b"{\n" + b",\n".join(lines) + b"\n}\n")
+    train(options.passes, options.out)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from trashgolf import rl
 
 Array = NDArray[Any]
 STEPS = int(sys.argv[1]) if len(sys.argv) > 1 else 20_000
-GAMES, HIDDEN, RATE, CURIOSITY = 512, 48, 0.004, 0.003
+GAMES, HIDDEN, RATE, CURIOSITY = 512, 48, 0.008, 0.02
 FIELDS = rl.observation_fields("golf")
 RULES = tg.make_rules("golf")
 assert isinstance(RULES, tg.GolfRules)

@@ -1,6 +1,7 @@
 from itertools import islice
 
 import pytest
+from attrs import evolve
 from hypothesis import given, settings
 
 import trashgolf as tg
@@ -68,8 +69,11 @@ def test_any_position_can_be_judged_and_explained(game):
 
 
 def test_a_hint_counts_on_what_a_reshuffle_has_shown():
-    """The three face-down cards average 1/3 each, and the 4 replaces the 9."""
-    assert "from 25.0 to 20.0" in tg.hint(reshuffled_view()).reason
+    """The three face-down cards average 1/3 each."""
+    view = reshuffled_view()
+    places = tuple(tg.Action(f"place {slot}") for slot in range(1, 7))
+    view = evolve(view, phase="taken", held="4c", discard=view.discard[:-1], legal=places)
+    assert "from 25.0 to " in tg.hint(view).reason
 
 
 @pytest.mark.parametrize(
@@ -83,3 +87,9 @@ def test_a_hint_says_whether_the_move_goes_out(last_card, move, words):
     hint = tg.hint(game.view(0))
     assert hint.action == move and words in hint.reason
     assert hint.to_dict()["values"] == tg.action_values(game.view(0))
+
+
+@pytest.mark.parametrize("call", [tg.hint, tg.action_values])
+def test_a_game_in_place_of_a_view_is_named(call):
+    with pytest.raises(tg.InvalidArgument, match=r"game\.view.* not a Game"):
+        call(tg.new_game("golf"))

@@ -1,6 +1,6 @@
-"""How much better `expert` is than `greedy`, under the presets and random house rules.
+"""How much better `expert` is than `greedy`, and than the expert of the first release.
 
-python tests/benchmarks/strength.py [SEED]
+python tests/benchmarks/strength.py [SEED [first] [presets] [greedy]]
 """
 
 import os
@@ -9,15 +9,22 @@ from io import BytesIO
 from itertools import product
 from random import Random
 
+import first_release
+
 import trashgolf as tg
 
 SEED = sys.argv[1] if len(sys.argv) > 1 else "strength"
 HOUSE_RULE_SETS = 40
 ONE_ROUND = {"rounds": 1}
+FIRST_RELEASE_TABLE = [
+    (None, 2, 16000),
+    (None, 4, 12000),
+    *((preset, players, 2000) for preset in ("classic", "2x4", "3x3") for players in (2, 4)),
+]
 TABLE = [
-    ("golf", "default", 2, 16000),
-    ("golf", "default", 4, 10000),
-    ("golf", "classic", 2, 12000),
+    ("golf", "default", 2, 6000),
+    ("golf", "default", 4, 4000),
+    ("golf", "classic", 2, 4000),
     ("golf", "default", 8, 1600),
     ("golf", "classic", 4, 2000),
     ("golf", "2x4", 2, 2000),
@@ -77,26 +84,38 @@ def new_presets():
         print(f"| {preset} | {margins} | {limits} of 4,000 |", flush=True)
 
 
-def main():
+def against_the_first_release():
+    print("| rules | players | rounds | margin |\n|---|---|---|---|")
+    for preset, players, rounds in FIRST_RELEASE_TABLE:
+        found = margin("golf", [preset, ONE_ROUND], players, rounds, first_release.BOT)
+        print(f"| {preset or 'default'} | {players} | {rounds:,} | {figure(found)} |", flush=True)
+    under_house_rules(first_release.BOT)
+
+
+def against_greedy():
     print("| game | rules | players | rounds | margin |\n|---|---|---|---|---|")
     for game, preset, players, rounds in TABLE:
         rules = ONE_ROUND if preset == "default" else {"preset": preset, **ONE_ROUND}
         found = margin(game, rules, players, rounds)
         print(f"| {game} | {preset} | {players} | {rounds:,} | {figure(found)} |", flush=True)
-    new_presets()
     starter = "py:docs/examples/starter_bot.py:choose"
     for name in ("expert", "greedy"):
-        result = tg.simulate("golf", [name, starter], games=6000, seed=SEED, jobs=os.cpu_count())
+        result = tg.simulate("golf", [name, starter], games=2000, seed=SEED, jobs=os.cpu_count())
         print(f"{name} against the starter bot: {figure(result.entrants[0].margin)}", flush=True)
+
+
+def under_house_rules(opponent):
     rng = Random(SEED)
     found = []
     for _ in range(HOUSE_RULE_SETS):
         players, rules = house_rules(rng)
-        found.append(margin("golf", rules, players, 480))
+        found.append(margin("golf", rules, players, 480, opponent))
         print(figure(found[-1]), players, rules, flush=True)
     better, worse = sum(m.low > 0 for m in found), sum(m.high < 0 for m in found)
     print(f"Of {len(found)} random house rules: measurably better in {better}, worse in {worse}")
 
 
 if __name__ == "__main__":
-    main()
+    parts = {"first": against_the_first_release, "presets": new_presets, "greedy": against_greedy}
+    for name in sys.argv[2:] or parts:
+        parts[name]()

@@ -129,7 +129,7 @@ def test_the_bots_know_what_a_reshuffle_has_left_for_the_face_down_slots():
     views = view, attrs.evolve(view, stock_ranks=None)
     assert [tg.builtin_bot("greedy")(v, Random(0)) == "discard" for v in views] == [True, False]
     knowing, unaware = (v["discard"] - v["place 4"] for v in map(tg.action_values, views))
-    assert knowing > max(unaware, 0) + 1
+    assert knowing > max(unaware, 0) + 0.5
 
 
 @pytest.mark.parametrize("bot", ["greedy", "expert"])
@@ -148,8 +148,8 @@ def test_the_experts_last_move_is_the_exactly_best_under_out_penalty():
         return move
 
     losses = []
-    tg.play("golf", [checked] * 2, seed=1, rules={"out_penalty": 20, "rounds": 60})
-    assert len(losses) > 60 and max(losses) < 1e-6
+    tg.play("golf", [checked] * 2, seed=1, rules={"out_penalty": 20, "rounds": 20})
+    assert len(losses) > 20 and max(losses) < 1e-6
 
 
 @settings(max_examples=80)

@@ -6,8 +6,7 @@ from trashgolf.analysis.results import Judgement
 from trashgolf.analysis.rollouts import rollout_values
 from trashgolf.bots import builtin
 from trashgolf.bots.exact import exact_values
-from trashgolf.bots.golf import expert
-from trashgolf.bots.golf.potential import potential_for
+from trashgolf.bots.golf.odds import card_spread
 from trashgolf.core.actions import Action
 from trashgolf.engine.sample import sample_round
 from trashgolf.errors import InvalidArgument
@@ -28,6 +27,9 @@ def action_values(view: View) -> dict[Action, float]:
 
 
 def judge(view: View) -> Judgement:
+    if not isinstance(view, View):
+        given = type(view).__name__
+        raise InvalidArgument(f"give a seat's view, such as game.view(game.player), not a {given}")
     if not view.legal:
         raise InvalidArgument(f"it is not seat {view.seat}'s turn, so there is nothing to judge")
     if exact := exact_values(view):
@@ -52,7 +54,7 @@ def best_action(view: View, values: dict[Action, float]) -> Action:
 
 def _model_values(view: View, rules: GolfRules) -> Judgement:
     """The expert's values, with small gaps shrunk: the top estimate is the likeliest to be high."""
-    values = expert.action_values(view, rules)
+    values = builtin.golf_values(view, rules)
     noise, best = _GOLF_NOISE * point_scale(rules), max(values.values())
     table = sample_round(view, Random(0))
     for action, value in values.items():
@@ -65,6 +67,6 @@ def _model_values(view: View, rules: GolfRules) -> Judgement:
 def point_scale(rules: AnyRules) -> float:
     """What one ordinary card is worth under these rules, in points."""
     if isinstance(rules, GolfRules):
-        return max(potential_for(rules).scale, 0.1)
+        return max(card_spread(rules), 0.1)
     # A slot is a whole penalty, but only a part of the chance to finish a hand.
     return 0.25 if counts_down(rules) else rules.penalty

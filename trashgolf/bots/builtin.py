@@ -6,7 +6,6 @@ from random import Random
 from trashgolf._util.wording import quote, suggest
 from trashgolf.bots import trash
 from trashgolf.bots.exact import exact_values
-from trashgolf.bots.golf import expert as golf_expert
 from trashgolf.bots.golf import greedy as golf_greedy
 from trashgolf.core.actions import Action
 from trashgolf.engine.golf.score import depends_on_the_others
@@ -35,8 +34,16 @@ def expert(view: View, rng: Random) -> Action:
     if isinstance(view.rules, GolfRules):
         # The model is exact in a last turn, unless one score depends on another.
         exact = exact_values(view) if depends_on_the_others(view.rules) else None
-        return golf_expert.best_of(exact or golf_expert.action_values(view, view.rules))
+        values = exact or golf_values(view, view.rules)
+        enough = max(values.values()) - golf_greedy.TOLERANCE
+        return next(action for action, value in values.items() if value >= enough)
     return trash.expert(view, view.rules)
+
+
+def golf_values(view: View, rules: GolfRules) -> dict[Action, float]:
+    from trashgolf.bots.golf.expert import action_values  # noqa: PLC0415 - NumPy is slow to load
+
+    return action_values(view, rules)
 
 
 BUILTIN = {"random": random, "greedy": greedy, "expert": expert}

@@ -13,7 +13,7 @@ from attrs import evolve
 
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import Scorer, scorer_for
-from trashgolf.rules.options import GolfRules
+from trashgolf.rules.options import GolfRules, layout_size
 
 Bonus = tuple[int, Sequence[int]]  # a number, and points for each rank
 
@@ -42,6 +42,17 @@ class Bonuses:
 
     def beyond_points(self, slots: int) -> list[int]:
         return _beyond_points(self._whole, slots)
+
+    def by_count(self) -> list[tuple[int, list[Sequence[int]]]]:
+        """Each set of slots, with its bonus by how many of its cards are of one rank."""
+        groups = [
+            (slots, [*[[0] * len(RANKS)] * slots.bit_count(), points])
+            for slots, points in self._by_slots
+        ]
+        if self._pairs:
+            masks = [(1 << count) - 1 for count in range(layout_size(self._pairs.rules) + 1)]
+            groups.append((masks[-1], [_beyond_points(self._pairs, mask) for mask in masks]))
+        return groups
 
     def _needing(self, known: int, hidden: int, laid: int) -> list[Bonus]:
         """The bonuses within reach that use `laid`, by how many hidden cards each still needs."""

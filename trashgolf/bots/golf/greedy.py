@@ -1,7 +1,8 @@
 """Golf's `greedy`: the lowest expected score of its own layout, one step ahead."""
 
-from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Count, Outlook, count_cards
-from trashgolf.bots.golf.potential import potential_for
+from typing import Any
+
+from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Count, Outlook, card_spread, count_cards
 from trashgolf.core.actions import DISCARD, DRAW, KNOCK, PLACE, TAKE, Action
 from trashgolf.engine.sight import cards_known
 from trashgolf.game.game import View
@@ -32,13 +33,18 @@ def choose(view: View, rules: GolfRules) -> Action:
     return _start(view, mine, count, ways_out)
 
 
+def content_with(rules: GolfRules, turns_each: Any) -> Any:
+    """The gain that is too small to play on for."""
+    return (_CONTENT + _WEARYING * turns_each) * card_spread(rules)
+
+
 def _start(view: View, mine: Outlook, count: Count, ways_out: list[Action]) -> Action:
     by_draw = by_take = mine.change_by_draw(count)
     if TAKE in view.legal:
         by_take = mine.best_changes(False)[INDEX_OF[view.discard[-1]]]
     if ways_out:
-        share = _CONTENT + _WEARYING * view.turns / len(view.layouts)
-        if -min(by_draw, by_take) <= share * potential_for(mine.odds.rules).scale + TOLERANCE:
+        enough = content_with(mine.odds.rules, view.turns / len(view.layouts))
+        if -min(by_draw, by_take) <= enough + TOLERANCE:
             return ways_out[0]
     return TAKE if by_take < by_draw - TOLERANCE else DRAW
 

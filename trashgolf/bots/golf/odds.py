@@ -1,11 +1,12 @@
 """Card counting: the expected score of a layout, and what laying a card would change."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from operator import add, mul
 from typing import NamedTuple
 
 from trashgolf.bots.golf.bonuses import bonuses_for
-from trashgolf.core.cards import RANK_OF, RANKS
+from trashgolf.core.cards import RANK_OF, RANKS, packs
 from trashgolf.engine.sight import Sight
 from trashgolf.rules.options import GolfRules
 
@@ -55,6 +56,26 @@ class Odds:
             by_rank = zip(self._all_of[-1], self._counts, strict=True)
             self._all_of.append([p * (n - gone) / left if n > gone else 0.0 for p, n in by_rank])
         return self._all_of[hidden]
+
+
+@lru_cache(maxsize=64)
+def pack_odds(rules: GolfRules) -> Odds:
+    """The odds before any card is seen."""
+    ranks = [RANK_OF[card] for card in packs(rules.decks, rules.jokers)]
+    return Odds(rules, [ranks.count(rank) for rank in RANKS])
+
+
+@lru_cache(maxsize=64)
+def card_spread(rules: GolfRules) -> float:
+    """A card's usual distance from the mean, in points."""
+    odds = pack_odds(rules)
+    return dot(odds.chances, (abs(points - odds.mean) for points in odds.points))
+
+
+@lru_cache(maxsize=64)
+def card_unit(rules: GolfRules) -> float:
+    """What one card matters: its spread, unless the cards are so alike that matching is all."""
+    return max(card_spread(rules), abs(pack_odds(rules).mean) / 3, 0.1)
 
 
 class Count(NamedTuple):

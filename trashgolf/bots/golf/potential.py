@@ -1,125 +1,103 @@
-"""How much a column stands to gain from more draws, worked out once for a set of rules."""
+"""What a column stands to gain from more draws, worked out once for a set of rules."""
 
-from collections.abc import Sequence
-from copy import copy
 from functools import lru_cache
 from itertools import combinations_with_replacement
-from operator import sub
-from typing import NamedTuple, cast
+from typing import Any
 
-from attrs import evolve
+import numpy as np
 
-from trashgolf.bots.golf.odds import HIDDEN, ByRank, Odds, dot
-from trashgolf.core.cards import RANKS
+from trashgolf.bots.golf.odds import HIDDEN, Odds, card_unit, pack_odds
+from trashgolf.bots.golf.position import Array, above, side_by_side, stacked
 from trashgolf.engine.golf.score import scorer_for
-from trashgolf.engine.slots import slots_in
 from trashgolf.rules.options import GolfRules
-from trashgolf.rules.resolve import make_rules
 
-Column = tuple[int, ...]
-
-POTENTIALS = 4
-_LONG_RUN = 4  # draws
+_NO_SUCH_MOVE = -99.0
 
 
-class Potential:
-    """A column's potentials are its expected gain from one draw and from `_LONG_RUN` draws.
-
-    Covering a face-down card also brings the end nearer, so columns with one are weighed apart:
-    the four numbers are (short, long, 0, 0) without and (0, 0, short, long) with. `scale` is a
-    card's usual distance from the mean, so that what is learned holds for any table of points.
-    """
+class Potentials:
+    """A column is known by a number, whatever the order of its cards. Gains are in `card_unit`s."""
 
     def __init__(self, rules: GolfRules) -> None:
-        odds = Odds(rules, [4 * rules.decks] * (len(RANKS) - 1) + [rules.jokers * rules.decks])
-        self.scale = dot(odds.chances, (abs(points - odds.mean) for points in odds.points))
-        columns = list(combinations_with_replacement(range(HIDDEN + 1), rules.rows))
-        self._filled = {
-            rest: [tuple(sorted((*rest, rank))) for rank in range(HIDDEN)]
-            for rest in combinations_with_replacement(range(HIDDEN + 1), rules.rows - 1)
-        }
-        scores = [{column: _expected_score(odds, column) for column in columns}]
-        for _ in range(_LONG_RUN):
-            scores.append(self._with_one_more_draw(scores[-1], odds.chances))
-        self._potentials: dict[Column, tuple[float, ...]] = {}
-        for column in columns:
-            now = scores[0][column]
-            gains = (now - scores[1][column], now - scores[_LONG_RUN][column])
-            self._potentials[column] = (0, 0, *gains) if HIDDEN in column else (*gains, 0, 0)
-        self.weighed_by_rank = lru_cache(maxsize=8192)(self._weigh_by_rank)
+        self._rules, odds = rules, pack_odds(rules)
+        cards, self._numbers, self._laying = _columns(rules.rows)
+        is_hidden = cards == HIDDEN
+        hidden, chances = is_hidden.sum(1), np.array(odds.chances)
+        scores = _expected_scores(odds, cards) / card_unit(rules)
+        gains = scores[:, None, None] - scores[self._laying]
+        covering = np.where(is_hidden[..., None], gains, _NO_SUCH_MOVE).max(1)
+        replacing = np.where(is_hidden[..., None], _NO_SUCH_MOVE, gains).max(1)
+        self.best_gains = best = np.maximum(covering, replacing)  # by column and rank
 
-    def of(self, column: Sequence[int]) -> tuple[float, ...]:
-        return self._potentials[tuple(sorted(column))]
+        def after(draws: int, laying: Array) -> Array:
+            later = scores
+            for _ in range(draws):
+                later = np.minimum(later[laying].min(1), later[:, None]) @ chances
+            gain: Array = scores - later
+            return gain
 
-    def beyond(self, plain: "Potential") -> "Potential":
-        """What matching adds to the potentials that the same cards have without it."""
-        added = copy(self)
-        added._potentials = {
-            c: tuple(map(sub, own, plain._potentials[c])) for c, own in self._potentials.items()
-        }
-        added.weighed_by_rank = lru_cache(maxsize=8192)(added._weigh_by_rank)
-        return added
+        staying = np.where(is_hidden[..., None], np.arange(len(cards))[:, None, None], self._laying)
+        by_draws = [after(draws, self._laying) for draws in (1, 2, 4)]
+        self._fixed = stacked(
+            *(gain * kind for gain in by_draws for kind in (hidden == 0, hidden == 1, hidden > 1)),
+            *(after(draws, staying) * (hidden > 0) for draws in (1, 3)),
+            hidden == 0,
+            hidden == 1,
+            (hidden == 0) & (cards[:, 0] == cards[:, -1]),
+        )
+        self._by_draw = stacked(
+            *(above(best.T, level) for level in (0, 1, 2)),
+            *(above(gain.T, level) for gain in (covering, replacing) for level in (0, 1)),
+            replacing.T > 0.01,
+        ).reshape(HIDDEN, -1)
+        self._by_discard = above(best.T, 0.5)
 
-    def _weigh_by_rank(self, rest: Column, weights: tuple[float, ...]) -> ByRank:
-        """For each rank, the weighed potentials of the column that it makes with `rest`."""
-        return [dot(weights, self._potentials[c]) for c in self._filled[tuple(sorted(rest))]]
+    def numbers(self, cards: Array) -> Array:
+        """The columns of layouts, whose slots are the last axis."""
+        rows = cards.reshape(*cards.shape[:-1], self._rules.rows, -1)
+        numbers: Array = self._numbers[tuple(rows[..., row, :] for row in range(self._rules.rows))]
+        return numbers
 
-    def _with_one_more_draw(
-        self, score: dict[Column, float], chances: ByRank
-    ) -> dict[Column, float]:
-        by_rest = {rest: [score[c] for c in filled] for rest, filled in self._filled.items()}
-        better = {}
-        for column, kept in score.items():
-            laid = [by_rest[column[:row] + column[row + 1 :]] for row in range(len(column))]
-            better[column] = dot(chances, map(min, [kept] * HIDDEN, *laid))
-        return better
+    def numbers_after(self, cards: Array) -> Array:
+        """By table, slot and rank: the slot's column once that rank is laid there."""
+        rows = cards.reshape(len(cards), self._rules.rows, -1)
+        columns = np.tile(self.numbers(cards), self._rules.rows)
+        places = (rows[:, :, None] > rows[:, None]).sum(2).reshape(cards.shape)
+        numbers: Array = self._laying[columns, places]
+        return numbers
 
-
-def _expected_score(odds: Odds, column: Column) -> float:
-    """Of a column on its own, whose face-down cards come last."""
-    bonus = odds.bonuses.beyond_points(scorer_for(odds.rules).columns[0])
-    ranks = range(HIDDEN) if column[0] == HIDDEN else {*column} - {HIDDEN}
-    chances = odds.all_of(column.count(HIDDEN))
-    can_match = len({*column} - {HIDDEN}) < 2
-    return odds.plain_sum(column) + can_match * sum(bonus[rank] * chances[rank] for rank in ranks)
-
-
-class Line(NamedTuple):
-    """Slots that are weighed together, by their indexes."""
-
-    slots: tuple[int, ...]
-    potential: Potential
-
-
-@lru_cache(maxsize=64)
-def potential_for(rules: GolfRules) -> Potential:
-    return _potential(rules, matches=bool({"columns", "anywhere"} & set(rules.matches)))
+    def describe(
+        self, columns: Array, draw_chances: Array, discard_chances: Array, dtype: Any
+    ) -> Array:
+        """The features of columns given by table. The last two go by what may be discarded."""
+        tables = np.arange(len(columns))[:, None]
+        by_draw = (draw_chances @ self._by_draw).reshape(len(columns), len(self._fixed), -1)
+        by_discard = (discard_chances @ self._by_discard)[tables, :, columns]
+        return side_by_side(
+            self._fixed.take(columns, 0), by_draw[tables, columns], by_discard, dtype=dtype
+        )
 
 
-@lru_cache(maxsize=64)
-def lines_for(rules: GolfRules) -> list[Line]:
-    """The columns, and then any other line as long as one, which adds only its chance to match."""
-    scorer = scorer_for(rules)
-    lines = [(column, potential_for(rules)) for column in scorer.columns]
-    if others := [
-        s for s in scorer.shapes if s.bit_count() == rules.rows and s not in scorer.columns
-    ]:
-        matching = _potential(rules, matches=True).beyond(_potential(rules, matches=False))
-        lines += [(slots, matching) for slots in others]
-    return [Line(tuple(slot - 1 for slot in slots_in(slots)), table) for slots, table in lines]
+potentials_for = lru_cache(maxsize=32)(Potentials)
 
 
-def potentials_of(lines: Sequence[Line], *layouts: Sequence[int]) -> list[float]:
-    each = [table.of([cards[i] for i in slots]) for cards in layouts for slots, table in lines]
-    return [sum(parts) for parts in zip(*each, strict=True)] or [0.0] * POTENTIALS
+@lru_cache
+def _columns(rows: int) -> tuple[Array, Array, Array]:
+    """Each column's cards in order; the number of any cards; and that after a card is laid."""
+    cards = np.array([*combinations_with_replacement(range(HIDDEN + 1), rows)])
+    numbers = np.zeros((HIDDEN + 1,) * rows, np.intp)
+    numbers[tuple(cards.T)] = np.arange(len(cards))
+    numbers = numbers[tuple(np.sort(np.indices(numbers.shape), axis=0))]
+    is_laid = np.eye(rows, dtype=bool)[:, None]
+    laid = np.where(is_laid, np.arange(HIDDEN)[:, None], cards[:, None, None])
+    return cards, numbers, numbers[tuple(np.moveaxis(laid, -1, 0))]
 
 
-def _potential(rules: GolfRules, matches: bool) -> Potential:
-    """Rules that differ only in what a column cannot tell share one table."""
-    names = ("rows", "decks", "jokers", "points", "never_cancel", "match_points")
-    kept = {name: getattr(rules, name) for name in names}
-    return _shared_potential(evolve(_DEFAULT_RULES, matches=("columns",) * matches, **kept))
-
-
-_DEFAULT_RULES = cast("GolfRules", make_rules("golf"))
-_shared_potential = lru_cache(maxsize=32)(Potential)
+def _expected_scores(odds: Odds, cards: Array) -> Array:
+    """Of columns on their own."""
+    bonus = np.array(odds.bonuses.beyond_points(scorer_for(odds.rules).columns[0]))
+    all_of = np.array([odds.all_of(hidden) for hidden in range(cards.shape[1] + 1)])
+    is_hidden = cards == HIDDEN
+    can_match = ((cards[..., None] == np.arange(HIDDEN)) | is_hidden[..., None]).all(1)
+    plain = np.array([*odds.points, odds.mean])[cards].sum(1)
+    scores: Array = plain + (can_match * all_of[is_hidden.sum(1)]) @ bonus
+    return scores
