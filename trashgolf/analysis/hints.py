@@ -71,20 +71,21 @@ def _golf_reasons(view: View, rules: GolfRules, move: Action) -> Iterator[str]:
         yield f"Then {move_in_words(taken, place).replace(card_in_words(taken.held), 'it', 1)}."
         yield from _golf_reasons(taken, rules, place)
     elif move == KNOCK:
-        yield f"Your expected score is {mine.score:.1f}, and more turns would help the others more."
+        expected = f"Your expected score is {mine.score:z.1f}"
+        yield f"{expected}, and more turns would help the others more."
     elif move.kind == "place" and move.slot:
         yield from _matches_made(rules, cards, move.slot, view.held)
         after = mine.score + mine.changes(move.slot - 1, False)[INDEX_OF[view.held]]
-        yield f"It takes your expected score from {mine.score:.1f} to {after:.1f}."
+        yield f"It takes your expected score from {mine.score:z.1f} to {after:z.1f}."
         if round(after, 1) > round(mine.score, 1) and DISCARD in view.legal:
             yield "It is still best, counting later turns and the card left for the next player."
     elif move.slot and cards[move.slot - 1]:
         yield "You know that card, and turning it up brings the end of the round nearer."
     elif move.slot:
         mean = count.odds.mean
-        yield f"A face-down card averages {mean:.1f}; once seen, it can be matched or swapped."
+        yield f"A face-down card averages {mean:z.1f}; once seen, it can be matched or swapped."
     else:
-        yield f"Your expected score stays {mine.score:.1f}."
+        yield f"Your expected score stays {mine.score:z.1f}."
     if view.out is None and view.layouts[view.seat].count(None) == 1 and move.slot:
         goes_out = sample_round(view, Random(0)).after(move).out is not None
         yield "You go out." if goes_out else "You stay in, as going out now is worth less."
