@@ -1,6 +1,7 @@
 from .film import Audience as Audience
 from .film import Camera as Camera
 from .film import Frame as Frame
+from .moves import move_in_cards as move_in_cards
 from .moves import move_in_words as move_in_words
 from .moves import why_not as why_not
 from .narration import caveat as caveat
@@ -13,8 +14,12 @@ from .options import preset_names as preset_names
 from .options import preset_settings as preset_settings
 from .rulebook import SUMMARIES as SUMMARIES
 from .rulebook import goal as goal
+from .rulebook import how_rounds_count as how_rounds_count
 from .rulebook import how_to_play as how_to_play
+from .rulebook import how_to_win as how_to_win
 from .rulebook import opening_line as opening_line
+from .rulebook import rank_notes as rank_notes
+from .rulebook import total_name as total_name
 from .scene import Scene as Scene
 from .scene import Seat as Seat
 from .scene import Slot as Slot

@@ -51,15 +51,17 @@ class Camera:
         self._match = self._header.deal()
         self.audience = audience
 
-    def film(self, events: Iterable[Event]) -> Iterator[Frame]:
+    def film(self, events: Iterable[Event], *, only_scored: bool = False) -> Iterator[Frame]:
+        """With `only_scored`, just the frames that end a round, which is far quicker."""
         for event in events:
             table = self._match.round
-            if event.type == "deal":
+            if event.type == "deal" and not only_scored:
                 yield self._frame(table, table.log)
             elif event.type in MOVES:
                 logged = len(table.log)
                 self._match.play(entry_of(event))
-                yield self._frame(table, table.log[logged:])
+                if table.scores or not only_scored:
+                    yield self._frame(table, table.log[logged:])
 
     def _frame(self, table: Round, entries: list[Entry]) -> Frame:
         seat, sees_every_move, sees_face_down, is_reminded = self.audience

@@ -5,6 +5,7 @@ from trashgolf.core.cards import RANK_OF
 from trashgolf.engine.sight import Sight, cards_known
 from trashgolf.engine.trash.score import belongs
 from trashgolf.render.rulebook import rank_name
+from trashgolf.render.scene import card_label
 from trashgolf.rules.options import GolfRules, TrashRules
 
 
@@ -27,6 +28,22 @@ def move_in_words(view: Sight, move: Action) -> str:
     if isinstance(view.rules, GolfRules) or lying:
         return f"put {card_in_words(view.held)} over {card_in_words(lying)} in slot {move.slot}"
     return f"put {card_in_words(view.held)} in slot {move.slot}"
+
+
+def move_in_cards(view: Sight, move: Action) -> str:
+    """As briefly as people say it over the table, such as `9♣ over J♥`."""
+    held = card_label(view.held) if view.held else ""
+    if move.kind == "take":
+        return f"take {card_label(view.discard[-1])}"
+    if move.slot is None:
+        return f"discard {held}" if move.kind == "discard" else move.kind
+    known = cards_known(view, view.seat)[move.slot - 1]
+    if move.kind == "flip":
+        return f"turn up {card_label(known) if known else f'card {move.slot}'}"
+    if known:
+        return f"{held} over {card_label(known)}"
+    is_golf = isinstance(view.rules, GolfRules)
+    return f"{held} {'over face-down card' if is_golf else 'in slot'} {move.slot}"
 
 
 def why_not(view: Sight, move: Action) -> str | None:

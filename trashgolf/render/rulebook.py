@@ -5,7 +5,7 @@ from itertools import groupby
 
 from trashgolf._util.wording import counted, listed
 from trashgolf.core.cards import packs
-from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
+from trashgolf.rules.options import AnyRules, GolfRules, TrashRules, counts_down
 
 SUMMARIES = {
     "golf": "Six cards in two rows. Swap high cards for low ones, and match columns.",
@@ -37,6 +37,33 @@ def goal(rules: AnyRules) -> str:
     return f"Fill each slot with its own rank, ace in slot 1. {chain} {_wilds(rules)}".strip()
 
 
+def how_to_win(rules: AnyRules) -> str:
+    if isinstance(rules, TrashRules) and counts_down(rules):
+        return f"The first to complete a {_last_hand(rules)}-card hand wins."
+    target = isinstance(rules, GolfRules) and rules.target
+    sooner = f", or once a total reaches {target}," if target else ""
+    return f"Lowest total after {counted(rules.rounds, 'round')}{sooner} wins."
+
+
+def how_rounds_count(rules: AnyRules) -> str:
+    if isinstance(rules, GolfRules):
+        return f"Each card scores its points. {next(_matching(rules))}"
+    if counts_down(rules):
+        return "Whoever completes their hand gets one card fewer in the next round."
+    return f"Each missing slot costs {counted(rules.penalty, 'point')}."
+
+
+def total_name(rules: AnyRules) -> str:
+    return "hand size" if counts_down(rules) else "total"
+
+
+def rank_notes(rules: AnyRules) -> dict[str, str]:
+    """What a newcomer would pencil on the cards of each rank."""
+    if isinstance(rules, GolfRules):
+        return {r: f"{n} pt{'s' * (abs(n) != 1)}" for r, n in rules.points.items()}
+    return dict.fromkeys(rules.skip, "skip") | dict.fromkeys(rules.wild, "wild")
+
+
 def how_to_play(rules: AnyRules) -> list[str]:
     """Paragraphs, each starting with its subject."""
     cards = len(packs(rules.decks, rules.jokers))
@@ -56,6 +83,10 @@ def rank_name(rank: str) -> str:
 
 def _names(ranks: tuple[str, ...], last: str = "or") -> str:
     return listed(map(rank_name, ranks), last)
+
+
+def _last_hand(rules: TrashRules) -> str:
+    return str(rules.win_at + 1) if rules.win_at else "one"
 
 
 def _wilds(rules: TrashRules) -> str:
@@ -171,13 +202,12 @@ def _trash(rules: TrashRules, stock: str) -> Iterator[list[str]]:
     yield [*_going_out(rules), "So is one in which no card left in play fits."]
     lucky = ", unless it turns out to be wild or that slot's rank" if rules.lucky_flip else ""
     missing = f"Scoring. A slot that was still face down is missing{lucky}."
-    rounds, last_hand = counted(rules.rounds, "round"), rules.win_at + 1 if rules.win_at else "one"
     if rules.scoring == "penalty":
-        yield [missing, f"Each missing slot costs {counted(rules.penalty, 'point')}."]
-        yield [f"Winning. Lowest total after {rounds} wins."]
+        yield [missing, how_rounds_count(rules)]
+        yield [f"Winning. {how_to_win(rules)}"]
     else:
         yield [missing, "With none missing you score -1, and your next hand is one card shorter."]
         yield [
-            f"Winning. The first to complete a {last_hand}-card hand wins.",
-            f"If nobody has after {rounds}, the shortest hand does.",
+            f"Winning. {how_to_win(rules)}",
+            f"If nobody has after {counted(rules.rounds, 'round')}, the shortest hand does.",
         ]

@@ -1,6 +1,6 @@
 """A picture of the table, holding only what its viewer is to be shown."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from attrs import frozen
@@ -12,7 +12,7 @@ from trashgolf.engine.golf.score import scorer_for
 from trashgolf.engine.scoring import total_of
 from trashgolf.engine.sight import Sight, cards_known
 from trashgolf.engine.slots import slots_in
-from trashgolf.rules.options import AnyRules, GolfRules
+from trashgolf.rules.options import AnyRules, GolfRules, counts_down
 
 
 @frozen
@@ -29,17 +29,13 @@ class Slot:
 
 @frozen
 class Seat:
-    """`showing` is the score so far: Golf's points face up, or the slots left to fill."""
+    """`status` is the score so far: Golf's points face up or the slots to fill, and the total."""
 
     name: str
     rows: tuple[tuple[Slot, ...], ...]
-    total: int
-    showing: str
+    status: str
     is_out: bool
-
-    @property
-    def status(self) -> str:
-        return f"{self.showing}, total {self.total}"
+    is_skipped: bool
 
 
 @frozen
@@ -56,12 +52,16 @@ class Scene:
     held: str | None
 
 
+def rank_label(rank: str) -> str:
+    return "10" if rank == "T" else rank
+
+
 def card_label(card: str, symbols: bool = True) -> str:
     """A card as people write it: `10♥`, or without symbols `Th`."""
     rank = RANK_OF[card]
     if not symbols or rank == card:
         return card
-    return ("10" if rank == "T" else rank) + SUIT_SYMBOLS[card[1]]
+    return rank_label(rank) + SUIT_SYMBOLS[card[1]]
 
 
 def _in_rows(game: str, rules: AnyRules, slots: Sequence[Slot]) -> tuple[tuple[Slot, ...], ...]:
@@ -76,7 +76,7 @@ def _in_rows(game: str, rules: AnyRules, slots: Sequence[Slot]) -> tuple[tuple[S
 def scene_of(
     view: Sight,
     names: Sequence[str] | None = None,
-    recent: Iterable[Mapping[str, Any]] = (),
+    recent: Sequence[Mapping[str, Any]] = (),
     under: Sequence[Sequence[str]] | None = None,
     reminds: bool = True,
 ) -> Scene:
@@ -90,9 +90,10 @@ def scene_of(
         if record["type"] in {*SLOT_KINDS, "reveal"}
         for slot in record.get("slots") or [record["slot"]]
     }
+    skipped = {record["player"] for record in recent if record["type"] == "skip"}
     seats = []
     for seat, layout in enumerate(view.layouts):
-        showing, matched = _showing(view, seat)
+        status, matched = _status(view, seat)
         shown = under[seat] if under else cards_known(view, seat) if reminds else layout
         slots = [
             Slot(
@@ -102,7 +103,7 @@ def scene_of(
         ]
         name = names[seat] if names else DEFAULT_NAMES[seat] + " (you)" * (seat == view.seat)
         rows = _in_rows(view.game, view.rules, slots)
-        seats.append(Seat(name, rows, view.totals[seat], showing, seat == view.out))
+        seats.append(Seat(name, rows, status, seat == view.out, seat in skipped))
     holder = view.player if view.held_seen_by else None
     top = view.discard[-1] if view.discard else None
     return Scene(
@@ -110,12 +111,15 @@ def scene_of(
     )
 
 
-def _showing(view: Sight, seat: int) -> tuple[str, set[int]]:
+def _status(view: Sight, seat: int) -> tuple[str, set[int]]:
     """The score so far in words, and the slots that no longer count."""
     layout, missing = view.layouts[seat], view.missing[seat]
+    total = f", total {view.totals[seat]}"
     if isinstance(view.rules, GolfRules):
         items = scorer_for(view.rules).items(layout)
         matched = {slot for item in items if item.kind != "card" for slot in slots_in(item.slots)}
-        return f"shows {total_of(items)}", matched
+        return f"shows {total_of(items)}{total}", matched
     left, what = (layout.count(None), "to go") if missing is None else (missing, "missing")
-    return f"{left} {what}" if left else "complete", set()
+    if counts_down(view.rules):  # its total is no sum of points, but the size of the hand
+        return f"{left} of {len(layout)} {what}" if left else "complete", set()
+    return (f"{left} {what}" if left else "complete") + total, set()

@@ -8,6 +8,7 @@ from trashgolf.core.cards import RANK_OF
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.engine.scoring import Item, total_of
 from trashgolf.engine.slots import slots_in
+from trashgolf.render.scene import rank_label
 from trashgolf.rules.options import AnyRules, GolfRules, counts_down
 
 
@@ -17,7 +18,8 @@ def working(rules: AnyRules, cards: Sequence[str | None], items: Sequence[Item],
         return f"{', '.join(_golf_parts(rules, cards, items))} = {total_of(items)}"
     missing = slots_in(items[0].slots)
     slots = f"slot{'s' * (len(missing) > 1)} {listed(missing)} missing" if missing else "complete"
-    return f"{slots} = {total_of(items)}" + f", {counted(total, 'card')} to go" * counts_down(rules)
+    hand = f", {'stays at' if missing else 'down to'} {counted(total, 'card')}"
+    return f"{slots} = {total_of(items)}" + hand * counts_down(rules)
 
 
 def _golf_parts(
@@ -28,7 +30,7 @@ def _golf_parts(
         starting = [item for item in items if item.slots & -item.slots & column]
         for kind, slots, points in starting:
             if kind != "card":
-                ranks = " ".join(RANK_OF[cards[slot - 1] or ""] for slot in slots_in(slots))
+                ranks = " ".join(rank_label(RANK_OF[cards[s - 1] or ""]) for s in slots_in(slots))
                 yield f"{ranks} {kind}" + f" {points:+}" * bool(points)
         if counting := sorted(item for item in starting if item.kind == "card"):
             yield "".join(f"{item.points:+}" for item in counting).lstrip("+")
