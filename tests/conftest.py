@@ -37,6 +37,8 @@ SLOW = (
     "bots/test_process.py",
     "bots/test_builtin.py",
     "replay/test_limits.py",
+    "web/test_browser",
+    "web/test_serve_command.py",
 )
 
 

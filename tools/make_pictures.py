@@ -70,7 +70,7 @@ def photograph_terminal(page: Page) -> None:
 
 def photograph_viewer(page: Page) -> None:
     page.set_content(tg.to_html(ROOT / "replays" / "golf.jsonl", analyze=True))
-    page.locator("#costliest button").first.click()
+    page.locator("#costliest li").first.click()
     page.screenshot(path=ROOT / "docs" / "viewer.png")
 
 

@@ -71,7 +71,7 @@ def test_a_line_that_was_probably_misread_is_a_warning():
         "line 1 counts as a score of 573839, which no layout makes",
     )
     assert tg.score_sheet("trash", b"Ann=0\nBob=3").warnings == (
-        "line 2 counts as a layout of 1 card, but that player has a hand of 10",
+        "line 2 counts as a layout of 1 card, but that player's hand is 10",
     )
 
 

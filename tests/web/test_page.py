@@ -1,11 +1,13 @@
 """What the viewer's file holds."""
 
+import json
 import re
 
 import pytest
 
 import trashgolf as tg
-from support import GAMES, ROOT, played
+from support import GAMES, ROOT, played, stacked
+from trashgolf.render import move_in_cards
 
 
 @pytest.mark.parametrize("analyze", [False, True])
@@ -34,3 +36,20 @@ def test_the_command_writes_the_librarys_page_which_names_no_other_file(game, cl
 def test_a_seat_that_does_not_exist():
     with pytest.raises(tg.InvalidArgument, match="seats are 0 to 1"):
         tg.to_html(tg.new_game("golf"), seat=2)
+
+
+def test_the_analysis_speaks_in_cards_and_plain_figures():
+    game = tg.play("golf", ["random", "greedy", "greedy"], seed=7, rules={"rounds": 4})
+    data = re.search(r'type="application/json">(.*)</script>', tg.to_html(game, analyze=True))[1]
+    steps = json.loads(data)["steps"]
+    words = json.dumps([[step.get(key) for key in ("verdict", "working")] for step in steps])
+    assert re.search(r"\d\\u266. over \w+\\u266", words)
+    assert not re.findall(r"place \d|-0\.0+\b|rated 0\.00|\bT\b", words)
+
+
+def test_a_move_in_cards_and_a_working_write_ten_as_10():
+    game = stacked("golf", ["T J 2 / T 4 5", "A A A / 3 3 3"], "6 T")
+    view = played(game, "flip 1, flip 2, flip 1, flip 2, draw").view(0)
+    said = [move_in_cards(view, move) for move in view.legal[:4]]
+    assert said == ["discard 10♥", "10♥ over 10♣", "10♥ over J♣", "10♥ over face-down card 3"]
+    assert tg.score_round("golf", ["T J 2 / T 4 5"]).working[0][0].startswith("10 10 cancel")

@@ -152,7 +152,7 @@ def _misfit(rules: AnyRules, entry: Entry, read: Reading, total: int) -> str | N
             return f"line {entry.line} counts as a score of {read}, which no layout makes"
     elif read and counts_down(rules) and len(read) != total:
         size = counted(len(read), "card")
-        return f"line {entry.line} counts as a layout of {size}, but that player has a hand of {total}"
+        return f"line {entry.line} counts as a layout of {size}, but that player's hand is {total}"
     return None
 
 

@@ -1,11 +1,7 @@
 """A game as one web page. The page holds no rules, only pictures and sentences."""
 
-import re
-from collections.abc import Iterator
-from html import escape
-from importlib.resources import files
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any
 
 import orjson
 
@@ -18,9 +14,10 @@ from trashgolf.core.seats import checked_seat
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, read_game
 from trashgolf.render.film import Audience, Camera, Frame
-from trashgolf.render.narration import caveat, narrate, tell_winners
-from trashgolf.render.rulebook import goal
-from trashgolf.render.scene import Seat
+from trashgolf.render.narration import caveat, narrate
+from trashgolf.web.page import page
+from trashgolf.web.pictures import Json, ending, rules_picture, table_picture
+from trashgolf.web.verdicts import skill_and_luck, verdict
 
 
 def to_html(
@@ -41,103 +38,75 @@ def to_html(
     game = saved.game
     if seat is not None:
         seat = checked_seat(seat, len(game.players))
+    decisions, players = _analysis(saved, seat, progress) if analyze else ((), None)
+    steps = list(_steps(game, seat, decisions))
+    # Most seats do not change from one step to the next, so each picture is kept once.
+    pictures: dict[bytes, int] = {}
+    for step in steps:
+        step["seats"] = [pictures.setdefault(orjson.dumps(s), len(pictures)) for s in step["seats"]]
     names = [printable(name) for name in game.players]
-    pictures: dict[Seat, int] = {}
-    camera = Camera(game, Audience(seat, seat is None, seat is None))
-    eyes = [None, *range(len(names))] if seat is None else []
-    logs = {each: iter(game.seat_log(each, since=1)) for each in eyes}
-    frames = [_frame(frame, logs, names, pictures) for frame in camera.film(game.events)]
-    notes = caveat(saved.report, seat)
     data = {
         "names": names,
         "seat": seat,
         "reveal": bool(reveal) and seat is None,
-        "about": goal(game.rules) + (f" Note: {notes}." if notes else ""),
-        "frames": frames,
-        "pictures": [_picture(picture) for picture in pictures],
-        "start": game.at(0).totals[0],
+        "rules": rules_picture(game.rules),
+        "caveat": caveat(saved.report, seat),
+        "steps": steps,
+        "pictures": list(map(orjson.Fragment, pictures)),
         "scores": game.scores,
-        "totals": [event.totals for event in game.events if event.type == "round_end"],
-        "result": tell_winners(game.players, game.winners) if game.is_over else "Unfinished.",
-        "analysis": _analysis(saved, seat, progress) if analyze else None,
+        "totals": [game.at(0).totals, *(e.totals for e in game.events if e.type == "round_end")],
+        "is_over": game.is_over,
+        "is_cut_short": not game.outcome or game.outcome.reason in {"stopped", "forfeit"},
+        "result": ending(game) or f"Unfinished: the replay ends in round {game.round}.",
+        "is_analysed": bool(analyze),
+        "skill": players,
     }
-    parts = {
-        "title": escape(f"{game.game.capitalize()}: {listed(names)}"),
-        "style": _asset("viewer.css"),
-        "script": _asset("viewer.js"),
-        # No text within the data can end its element, or start a comment.
-        "data": orjson.dumps(data).decode().replace("<", "\\u003c"),
-    }
-    return re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], _asset("viewer.html"))
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
-
-
-def _frame(
-    frame: Frame,
-    logs: dict[int | None, Iterator[dict[str, Any]]],
-    names: list[str],
-    pictures: dict[Seat, int],
-) -> dict[str, Any]:
-    """Most seats do not change from one frame to the next, so each picture is kept once."""
-    scene = frame.scene
-    text = " ".join(narrate(record, names) for record in frame.records)
-    seen = {eyes: list(islice(log, len(frame.records))) for eyes, log in logs.items()}
-    told = {}  # where eyes differ: for an onlooker, and each seat that saw more
-    if seen and seen[None] != as_json(frame.records):
-        for eyes, records in seen.items():
-            if eyes is None or records != seen[None]:
-                told["" if eyes is None else str(eyes)] = " ".join(
-                    narrate(r, names) for r in records
-                )
-    data = {
-        "round": scene.round,
-        "actions": frame.actions,
-        "kind": frame.kind,
-        "player": scene.player,
-        "seats": [pictures.setdefault(seat, len(pictures)) for seat in scene.seats],
-        "stock": scene.stock,
-        "discard": scene.top_discard,
-        "holder": scene.holder,
-        "held": scene.held,
-        "text": text,
-        "told": told or None,
-        "working": frame.working or None,
-    }
-    return {key: value for key, value in data.items() if value is not None}
-
-
-def _picture(seat: Seat) -> dict[str, Any]:
-    def flags(*marks: tuple[str, bool]) -> str:
-        return " ".join(name for name, is_on in marks if is_on)
-
-    rows = [
-        [
-            [
-                s.number,
-                s.card,
-                flags(("up", s.face_up), ("matched", s.matched), ("new", s.changed)),
-                s.seen_by,
-            ]
-            for s in row
-        ]
-        for row in seat.rows
-    ]
-    return {"rows": rows, "status": seat.status, "out": seat.is_out}
+    return page("viewer", f"{game.game.capitalize()}: {listed(names)}", data)
 
 
 def _analysis(
-    game: SavedGame, seat: int | None, progress: review.Progress | None
-) -> dict[str, Any]:
+    saved: SavedGame, seat: int | None, progress: review.Progress | None
+) -> tuple[Iterable[Decision], list[list[str]] | None]:
     """Another seat's values, and so skill and luck, rest on cards that it alone saw."""
     if seat is not None:
-        return {"decisions": list(map(_decision, review.judged_decisions(game, progress, seat)))}
-    analysis = review.analyze(game, progress=progress)
-    players = [player.to_dict() for player in analysis.players]
-    return {"decisions": list(map(_decision, analysis.decisions)), "players": players}
+        return review.judged_decisions(saved, progress, seat), None
+    analysis = review.analyze(saved, progress=progress)
+    return analysis.decisions, [skill_and_luck(player) for player in analysis.players]
 
 
-def _decision(decision: Decision) -> dict[str, Any]:
-    return {key: value for key, value in decision.to_dict().items() if key != "line"}
+def _steps(game: Game, seat: int | None, decisions: Iterable[Decision]) -> Iterator[Json]:
+    """One for each deal and move, and before a marked move one for the choice as it stood."""
+    by_actions = {decision.at + 1: decision for decision in decisions}
+    step: Json = {}
+    for frame, words in _narrated(game, seat):
+        judged = None
+        if decision := by_actions.pop(frame.actions, None):
+            name, view = game.players[decision.player], game.at(decision.at).view(decision.player)
+            judged = verdict(decision, view, name)
+            if decision.mark:
+                choice = {"kind": "choice", "text": f"{printable(name)} has a choice.", "told": {}}
+                yield step | choice | {"mover": decision.player, "flights": [], "verdict": judged}
+                judged = {key: judged[key] for key in ("player", "mark", "text")}
+        step = table_picture(frame.scene, frame.records) | words
+        step |= {"kind": frame.kind, "actions": frame.actions}
+        step |= {"working": frame.working, "verdict": judged}
+        step = {key: value for key, value in step.items() if value not in (None, (), {})}
+        yield step
+
+
+def _narrated(game: Game, seat: int | None) -> Iterator[tuple[Frame, Json]]:
+    """`told` has other words where eyes differ: for an onlooker, and each seat that saw more."""
+
+    def sentences(records: Iterable[Json]) -> str:
+        return " ".join(narrate(record, game.players) for record in records)
+
+    eyes = [None, *range(len(game.players))] if seat is None else []
+    logs = {each: iter(game.seat_log(each, since=1)) for each in eyes}
+    for frame in Camera(game, Audience(seat, seat is None, seat is None)).film(game.events):
+        seen = {each: list(islice(log, len(frame.records))) for each, log in logs.items()}
+        told = {}
+        if seen and seen[None] != as_json(frame.records):
+            for each, records in seen.items():
+                if each is None or records != seen[None]:
+                    told["" if each is None else str(each)] = sentences(records)
+        yield frame, {"text": sentences(frame.records), "told": told}

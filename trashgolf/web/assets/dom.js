@@ -1,0 +1,38 @@
+// Everything shown was worked out in Python. Text reaches the page only as text nodes.
+export const byId = (id) => document.getElementById(id);
+export const data = JSON.parse(byId("data").textContent);
+
+const isGiven = (value) => value !== null && value !== undefined && value !== false;
+
+export function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, value);
+    else if (isGiven(value)) node.setAttribute(name, value);
+  }
+  for (const child of children.flat().filter(isGiven)) node.append(child);
+  return node;
+}
+
+export const html = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+export const option = (value, text = value) => html("option", { value }, text);
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
+const drawnFrom = new WeakMap();
+
+/** Draws only if `facts` changed, since a tap is lost if its button is replaced under the finger. */
+export function redraw(node, facts, draw) {
+  const key = JSON.stringify(facts);
+  if (drawnFrom.get(node) === key) return;
+  drawnFrom.set(node, key);
+  const children = [draw()];
+  node.replaceChildren();
+  fill(node, {}, children);
+}
+
+/** Scrolls this box alone: scrollIntoView would move the whole page away from the table. */
+export function bringIntoView(box, item, margin = 4) {
+  const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
+  const below = Math.max(0, inner.bottom + margin - outer.bottom);
+  box.scrollTop += Math.min(below, inner.top - margin - outer.top);
+}

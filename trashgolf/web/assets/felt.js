@@ -1,0 +1,80 @@
+import { bringIntoView, byId, html, redraw } from "./dom.js";
+import { drawCard } from "./cards.js";
+import { fitCards } from "./fit.js";
+import { flyCards } from "./flights.js";
+
+const felt = byId("felt");
+let shapeFitted = "";
+let seatsInView = [];
+
+function keepInView() {
+  for (const seat of seatsInView) {
+    const box = byId("seats").querySelector(`[data-seat="${seat}"]`);
+    if (box) bringIntoView(byId("seats"), box);
+  }
+}
+
+function refit() {
+  if (!shapeFitted || !felt.offsetHeight) return;
+  fitCards(felt);
+  keepInView();
+}
+
+function drawPiles(table, card) {
+  const pile = (spot, place, code, isThere, count = "") =>
+    html("div", { class: "pile" },
+      card({ spot, place, code, flags: isThere ? "up" : "none" }),
+      html("span", { "aria-hidden": "true" }, place, count));
+  return [
+    pile("stock", "Stock", null, table.stock, ` ${table.stock}`),
+    pile("held", "In hand", table.held, Number.isInteger(table.holder)),
+    pile("discard", "Discard", table.discard, table.discard),
+  ];
+}
+
+function drawSeat(seat, name, picture, card) {
+  const slot = ([number, code, flags]) =>
+    card({ spot: `${seat}:${number}`, place: `slot ${number}`, number, code, flags });
+  return [
+    html("h2", {}, html("bdi", {}, name), picture.badge && html("small", {}, picture.badge)),
+    ...picture.rows.map((row) => html("div", { class: "cards" }, row.map(slot))),
+    html("p", {}, picture.status),
+  ];
+}
+
+function laySeats(names, own) {
+  const box = (seat) => html("div", { class: "seat", role: "group", "data-seat": seat });
+  // One's own seat is nearest, and the others follow from it in playing order.
+  const order = names.map((_, step) => ((own ?? 0) + step) % names.length);
+  redraw(byId("own"), own, () => (own === null ? null : box(own)));
+  redraw(byId("seats"), [order, own], () => order.filter((seat) => seat !== own).map(box));
+}
+
+/**
+ * Draws a picture of the table. `active` is the seat to light, and `own` the one to put nearest.
+ * `tags` and `offers` are by spot. With `isNextMove`, the cards are seen to move.
+ */
+export function drawFelt(table, { names, notes, active, own = null, tags = {}, offers = {}, isNextMove }) {
+  const card = (what) => drawCard({ ...what, notes, tags: tags[what.spot], offer: offers[what.spot] });
+  const { stock, discard, held, holder } = table;
+  laySeats(names, own);
+  redraw(byId("piles"), [stock, discard, held, holder, tags, offers], () => drawPiles(table, card));
+  table.seats.forEach((picture, seat) => {
+    const box = felt.querySelector(`[data-seat="${seat}"]`);
+    const facts = [names[seat], picture, tags, seat === own && offers];
+    redraw(box, facts, () => drawSeat(seat, names[seat], picture, card));
+    box.classList.toggle("active", seat === active);
+    box.setAttribute("aria-label", names[seat]);
+  });
+  seatsInView = [table.mover, active];
+  const shape = JSON.stringify([own, table.seats.map(({ rows }) => rows.flat().length)]);
+  if (shape === shapeFitted) keepInView();
+  else {
+    shapeFitted = shape;
+    refit();
+  }
+  if (isNextMove) flyCards(felt, table.flights);
+}
+
+felt.append(...["seats", "piles", "own"].map((id) => html("div", { id })));
+new ResizeObserver(refit).observe(felt);

@@ -1,0 +1,10 @@
+import { html } from "./dom.js";
+
+/** Each paragraph starts with its subject, which is set in bold. */
+export function drawRules(rules) {
+  const paragraph = (text) => {
+    const end = text.indexOf(".") + 1;
+    return html("p", {}, html("strong", {}, text.slice(0, end)), text.slice(end));
+  };
+  return [html("p", { class: "goal" }, rules.goal), ...rules.paragraphs.map(paragraph)];
+}

@@ -1,0 +1,167 @@
+import { byId, capitalised, data, option, redraw } from "./dom.js";
+import { readBookmark, writeBookmark } from "./bookmark.js";
+import { drawChart } from "./chart.js";
+import { drawChoices, drawMark, drawVerdict, mostToLearn, setUpCoach, tagsOf } from "./coach.js";
+import { drawFelt } from "./felt.js";
+import { drawRules } from "./rules.js";
+import { drawScorecard, drawWorking, markRound } from "./scores.js";
+import { stepList } from "./steplist.js";
+
+const STEP_MILLISECONDS = 900;
+const { steps, names, rules } = data;
+const deals = steps.flatMap((step, index) => (step.kind === "deal" ? [index] : []));
+const moveList = stepList(byId("moves"), jump);
+const choiceList = stepList(byId("costliest"), jump);
+let place = 0;
+let timer = null;
+
+/** A choice is shown as its player saw it. */
+function eyesFor(step) {
+  const chosen = byId("eyes").value;
+  return step.kind === "choice" && chosen !== "all" ? String(step.mover) : chosen;
+}
+const seesAllOf = (step, seat) => ["all", "played", String(seat)].includes(eyesFor(step));
+const textOf = (step) =>
+  seesAllOf(step, null) ? step.text : (step.told?.[eyesFor(step)] ?? step.told?.[""] ?? step.text);
+
+function tableAt(step) {
+  const seats = step.seats.map((id, seat) => {
+    const shows = (flags, seenBy) =>
+      flags.includes("up") || eyesFor(step) === "all" || seenBy === "all" ||
+      (seenBy === "owner" && seesAllOf(step, seat));
+    const slot = ([number, code, flags, seenBy]) => [number, shows(flags, seenBy) ? code : null, flags];
+    return { ...data.pictures[id], rows: data.pictures[id].rows.map((row) => row.map(slot)) };
+  });
+  const isHidden = step.told && !seesAllOf(step, step.holder);
+  return { ...step, seats, held: isHidden ? null : step.held };
+}
+
+function drawLists(step) {
+  const first = deals[step.round - 1];
+  redraw(byId("moves"), [first, byId("eyes").value], () =>
+    steps.slice(first, deals[step.round]).map((move, offset) =>
+      moveList.item(first + offset, textOf(move), " ", move.kind === "choice" && drawMark(move.verdict.mark))));
+  moveList.mark(place);
+  if (data.is_analysed) drawChoices(data, choiceList);
+  choiceList.mark(place);
+  markRound(byId("scorecard"), step.round);
+}
+
+function show(index) {
+  const before = place;
+  place = Math.max(0, Math.min(steps.length - 1, index));
+  const step = steps[place];
+  const verdict = step.verdict && seesAllOf(step, step.verdict.player) ? step.verdict : undefined;
+  byId("caption").textContent = textOf(step) + (step.kind === "deal" && place ? ` ${rules.counting}` : "");
+  byId("goal").textContent = place ? "" : rules.goal;
+  byId("caption").classList.toggle("unseen", step.kind === "choice");
+  redraw(byId("verdict"), [verdict], () => verdict && drawVerdict(verdict));
+  redraw(byId("working"), [step.working], () => step.working && drawWorking(names, step.working, rules.counting));
+  const [tags, isNextMove] = [tagsOf(verdict), place === before + 1];
+  drawFelt(tableAt(step), { names, notes: rules.notes, active: step.mover, tags, isNextMove });
+  drawLists(step);
+  byId("round").value = step.round;
+  byId("scrub").value = place;
+  byId("scrub").setAttribute("aria-valuetext", `round ${step.round}, action ${step.actions}`);
+  if (place === steps.length - 1) pause();
+}
+
+function remember(isJump = false) {
+  const whose = data.is_analysed ? { whose: byId("whose").value } : {};
+  writeBookmark({ step: place, eyes: byId("eyes").value, ...whose }, isJump);
+}
+
+function recall() {
+  const { step, eyes, whose } = readBookmark();
+  const choose = (menu, ...values) => {
+    menu.value = values.find((value) => [...menu.options].some((o) => o.value === String(value)));
+  };
+  choose(byId("eyes"), eyes, data.reveal ? "all" : "played", data.seat);
+  choose(byId("whose"), whose, mostToLearn(data));
+  seek(Number.parseInt(step, 10) || 0);
+}
+
+function pause() {
+  clearInterval(timer);
+  timer = null;
+  byId("play").textContent = "Play";
+}
+
+function playOrPause() {
+  if (timer) return pause();
+  if (place === steps.length - 1) show(0);
+  timer = setInterval(() => {
+    show(place + 1);
+    remember();
+  }, STEP_MILLISECONDS);
+  byId("play").textContent = "Pause";
+}
+
+function seek(index) {
+  pause();
+  show(index);
+}
+
+function jump(index) {
+  seek(index);
+  remember(true);
+  scrollTo(0, 0); // on a phone the lists are below the table
+}
+
+const commands = {
+  first: () => jump(0),
+  back: () => seek(place - 1),
+  play: playOrPause,
+  next: () => seek(place + 1),
+  last: () => jump(steps.length - 1),
+};
+const keys = new Map(Object.entries({
+  Home: commands.first, End: commands.last, " ": commands.play,
+  ArrowLeft: commands.back, ArrowRight: commands.next,
+  "[": () => seek(deals.filter((deal) => deal < place).at(-1) ?? 0),
+  "]": () => seek(deals.find((deal) => deal > place) ?? steps.length - 1),
+}));
+
+/** These keys mean the same whichever control has the focus. */
+function onKey(event) {
+  const isShortcut = (event.altKey || event.ctrlKey || event.metaKey) && !"[]".includes(event.key);
+  if (isShortcut || !keys.has(event.key)) return;
+  event.preventDefault();
+  if (event.type === "keydown") keys.get(event.key)();
+  if (!event.repeat) remember(); // browsers limit how often the address may change
+}
+
+function listen() {
+  for (const [id, command] of Object.entries(commands)) byId(id).addEventListener("click", command);
+  byId("scrub").addEventListener("input", (event) => seek(Number(event.target.value)));
+  byId("round").addEventListener("change", (event) => jump(deals[event.target.value - 1]));
+  for (const id of ["eyes", "whose"]) byId(id).addEventListener("change", () => show(place));
+  for (const type of ["click", "change"]) document.addEventListener(type, () => remember());
+  for (const type of ["keydown", "keyup"]) document.addEventListener(type, onKey);
+  addEventListener("hashchange", recall);
+  addEventListener("resize", () => drawLists(steps[place]));
+}
+
+function drawWhatStays() {
+  const seats = names.map((name, seat) => option(seat, `${name}'s eyes`));
+  const wider = [option("played", "Cards as played"), option("all", "All cards")];
+  byId("eyes").append(...(data.seat === null ? [...wider, ...seats] : [seats[data.seat]]));
+  byId("round").append(...deals.map((_, index) => option(index + 1)));
+  byId("scrub").max = steps.length - 1;
+  byId("about").textContent = rules.win;
+  byId("notice").textContent = data.is_cut_short ? data.result : "";
+  byId("result").textContent = data.result;
+  byId("caveat").textContent = data.caveat && `Note: ${data.caveat}.`;
+  byId("rules").append(...drawRules(rules));
+  const total = `${data.is_over ? "final" : "last"} ${rules.total}`;
+  byId("scorecard").append(drawScorecard(names, data.scores, data.totals.at(-1), total));
+  byId("chart-title").textContent = `${capitalised(rules.total)} by round (lower is better)`;
+  drawChart(byId("chart"), byId("legend"), names, data.totals);
+  document.body.classList.toggle("analysed", data.is_analysed);
+  if (data.is_analysed) setUpCoach(data);
+}
+
+history.scrollRestoration = "manual";
+drawWhatStays();
+listen();
+recall();

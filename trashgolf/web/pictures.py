@@ -1,0 +1,74 @@
+"""The table and the rules as JSON, for the viewer and the live table alike.
+
+A spot is a place on the table: `stock`, `discard`, `held`, or `SEAT:SLOT`.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import trashgolf as tg
+from trashgolf import render
+
+Json = dict[str, Any]
+
+_PILE_OF = {"draw": "stock", "take": "discard", "discard": "discard"}
+
+
+def rules_picture(rules: tg.GolfRules | tg.TrashRules) -> Json:
+    return {
+        "goal": render.goal(rules),
+        "win": render.how_to_win(rules),
+        "counting": render.how_rounds_count(rules),
+        "paragraphs": render.how_to_play(rules),
+        "total": render.total_name(rules),
+        "notes": render.rank_notes(rules),
+    }
+
+
+def table_picture(scene: render.Scene, records: Sequence[Mapping[str, Any]]) -> Json:
+    """`records` are those of the last move, whose `mover` made it."""
+    is_move = bool(records) and records[0]["type"] != "deal"
+    return {
+        "round": scene.round,
+        "seats": [_seat(seat) for seat in scene.seats],
+        "stock": scene.stock,
+        "discard": scene.top_discard,
+        "holder": scene.holder,
+        "held": scene.held,
+        "player": scene.player,
+        "mover": records[0].get("player") if is_move else scene.player,
+        "flights": _flights(records[0], scene) if is_move else [],
+    }
+
+
+def spot_of(seat: int, move: tg.Action) -> str | None:
+    """Where one points to make the move."""
+    return f"{seat}:{move.slot}" if move.slot else _PILE_OF.get(move.kind)
+
+
+def ending(game: tg.Game) -> str:
+    """Who won, and why the game ended early if it did."""
+    last = [event for event in game.events[-2:] if event.type in {"stop", "forfeit", "game_end"}]
+    return " ".join(tg.narrate(event, game.players) for event in last)
+
+
+def _seat(seat: render.Seat) -> Json:
+    def flags(slot: render.Slot) -> str:
+        marks = {"up": slot.face_up, "matched": slot.matched, "new": slot.changed}
+        return " ".join([name for name, is_on in marks.items() if is_on])
+
+    return {
+        "rows": [[[s.number, s.card, flags(s), s.seen_by] for s in row] for row in seat.rows],
+        "status": seat.status,
+        "badge": "out" if seat.is_out else "skipped" if seat.is_skipped else None,
+    }
+
+
+def _flights(move: Mapping[str, Any], scene: render.Scene) -> list[tuple[str, str]]:
+    """From which spot to which the move sent cards."""
+    if move["type"] == "place":
+        slot = f"{move['player']}:{move['slot']}"
+        return [("held", slot), (slot, "discard" if scene.holder is None else "held")]
+    if pile := _PILE_OF.get(move["type"]):
+        return [("held", pile) if scene.holder is None else (pile, "held")]
+    return []
