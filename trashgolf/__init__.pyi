@@ -73,6 +73,7 @@ from .table.journal import Journal as Journal
 from .table.script import Script as Script
 from .table.table import Table as Table
 from .table.table import play as play
+from .web.server.running import Server as Server
 from .web.viewer import to_html as to_html
 
 __version__: str

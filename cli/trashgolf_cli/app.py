@@ -14,7 +14,7 @@ from trashgolf._util import kill_descendants, watched
 from trashgolf_cli import failures, output
 
 COMMANDS = (
-    *("play", "replay", "validate", "score", "record", "hint", "analyze"),
+    *("play", "serve", "replay", "validate", "score", "record", "hint", "analyze"),
     *("simulate", "league", "export", "rules", "schema"),
 )
 _LEAVING_SECONDS = 5
@@ -37,6 +37,7 @@ def _overview(
     \b
     Examples:
       trashgolf play golf --vs greedy -o game.jsonl
+      trashgolf serve --lan
       trashgolf replay game.jsonl
       trashgolf rules trash
 

@@ -5,29 +5,24 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 import trashgolf as tg
-from trashgolf._util import (
-    printable,
-)
+from trashgolf._util import data_folder, printable, tables_folder
 from trashgolf_cli.paths import replays_below
-
-
-def folder() -> Path:
-    return Path(os.environ.get("TRASHGOLF_DATA") or user_data_path("trashgolf", appauthor=False))
 
 
 def new_path(game: str) -> str:
     """A fresh name, with no part that a user chose."""
-    folder().mkdir(parents=True, exist_ok=True)
-    return str(folder() / f"{game}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.jsonl")
+    data_folder().mkdir(parents=True, exist_ok=True)
+    return str(
+        data_folder() / f"{game}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.jsonl"
+    )
 
 
 def latest(game: str | None, unfinished: bool) -> str:
     """The file last played in, of that game if one is named."""
-    paths = replays_below(str(folder())) if folder().is_dir() else []
-    files = filter(os.path.isfile, paths)  # a link may lead nowhere
+    paths = replays_below(str(data_folder())) if data_folder().is_dir() else []
+    typed = [path for path in paths if Path(path).parent != tables_folder()]
+    files = filter(os.path.isfile, typed)  # a link may lead nowhere
     for path in sorted(files, key=lambda path: (os.stat(path).st_mtime_ns, path), reverse=True):
         with suppress(tg.ReplayError, OSError):
             saved = tg.read_game(path)
@@ -39,4 +34,4 @@ def latest(game: str | None, unfinished: bool) -> str:
         if unfinished
         else "one played with -o is not kept there"
     )
-    raise tg.InvalidArgument(f"there is no {what} in {printable(str(folder()))}; {then}")
+    raise tg.InvalidArgument(f"there is no {what} in {printable(str(data_folder()))}; {then}")

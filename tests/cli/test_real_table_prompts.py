@@ -111,7 +111,7 @@ def test_a_rematch_has_the_same_players_and_rules_and_new_cards(typing):
     assert "there is no earlier game" in typing("play --again", status=2)
     typing("play golf -p Ann=human --vs greedy -r columns=2", "resign;y")
     typing("play --again")
-    first, second = map(tg.load, saved_games.folder().glob("*.jsonl"))
+    first, second = map(tg.load, saved_games.data_folder().glob("*.jsonl"))
     assert (first.players, first.agents) == (second.players, second.agents)
     assert first.rules == second.rules and first.seed != second.seed
     assert "a rematch has the same players" in typing("play --again --vs expert", status=2)
@@ -121,8 +121,8 @@ def test_continuing_finds_the_latest_unfinished_game_of_that_name(typing):
     typing("play golf -p Ann=human --vs greedy", "1")
     typing("play golf -p Bob=human --vs greedy", "resign;y")
     typing("play trash --manual --vs greedy")
-    (saved_games.folder() / "broken.jsonl").write_text("{")
-    for path in saved_games.folder().glob("golf*"):
+    (saved_games.data_folder() / "broken.jsonl").write_text("{")
+    for path in saved_games.data_folder().glob("golf*"):
         os.utime(path, (1, 1))  # the clock may be too coarse to part them
     assert "Ann (you)" in typing("play golf --continue")
     assert "Trash," in typing("play --continue --manual")

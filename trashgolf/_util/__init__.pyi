@@ -7,10 +7,13 @@ from .files import saving as saving
 from .interrupts import held as held
 from .interrupts import watched as watched
 from .streams import Source as Source
+from .system import data_folder as data_folder
 from .system import is_windows as is_windows
 from .system import kill_descendants as kill_descendants
 from .system import shell_word as shell_word
 from .system import split_command as split_command
+from .system import tables_folder as tables_folder
+from .values import plain as plain
 from .values import record_line as record_line
 from .wording import counted as counted
 from .wording import listed as listed
@@ -18,3 +21,4 @@ from .wording import printable as printable
 from .wording import quote as quote
 from .wording import shorten as shorten
 from .wording import suggest as suggest
+from .workers import standing_pool as standing_pool

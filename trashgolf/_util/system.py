@@ -1,8 +1,9 @@
-"""What differs between Windows and other systems: command lines, and ending processes."""
+"""What differs between Windows and other systems: command lines, folders and processes."""
 
 import os
 import shlex
 from contextlib import suppress
+from pathlib import Path
 
 import mslex
 
@@ -11,6 +12,16 @@ _SYSTEM = os.name
 
 def is_windows() -> bool:
     return _SYSTEM == "nt"
+
+
+def data_folder() -> Path:
+    from platformdirs import user_data_path  # noqa: PLC0415 - most programs never need it
+
+    return Path(os.environ.get("TRASHGOLF_DATA") or user_data_path("trashgolf", appauthor=False))
+
+
+def tables_folder() -> Path:
+    return data_folder() / "tables"
 
 
 def split_command(text: str) -> list[str]:

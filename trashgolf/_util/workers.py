@@ -114,6 +114,12 @@ def _pool(work: Callable[[Any], Any], jobs: int, spool: str) -> Any:
     )
 
 
+def standing_pool(jobs: int, niceness: int) -> Any:
+    """Workers that give way to this process and end with it. It has threads, so must not fork."""
+    context, arguments = loky.backend.get_context("loky"), (niceness, os.getpid())
+    return loky.ProcessPoolExecutor(jobs, context=context, initializer=_stand, initargs=arguments)
+
+
 def _packed(work: object) -> bytes:
     try:
         return bytes(cloudpickle.dumps(work))
@@ -126,11 +132,21 @@ def _packed(work: object) -> bytes:
 
 class _ThisWorker:
     work: Any
-    spool: str
+    spool: str | None = None
 
 
 def _start(work: object, spool: str, parent: int) -> None:
     _ThisWorker.work, _ThisWorker.spool = work, spool
+    _follow(parent)
+
+
+def _stand(niceness: int, parent: int) -> None:
+    if sys.platform != "win32":
+        os.nice(niceness)
+    _follow(parent)
+
+
+def _follow(parent: int) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # the parent ends its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     sys.stdout = sys.stderr  # what bots print is not a result
@@ -152,5 +168,6 @@ def _leave_with(parent: int) -> None:
         while process.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.5)
     system.kill_descendants(os.getpid())
-    shutil.rmtree(_ThisWorker.spool, ignore_errors=True)
+    if _ThisWorker.spool:
+        shutil.rmtree(_ThisWorker.spool, ignore_errors=True)
     os._exit(1)

@@ -8,6 +8,7 @@ from .narration import caveat as caveat
 from .narration import tell_winners as tell_winners
 from .narration import with_labels as with_labels
 from .options import house_rules as house_rules
+from .options import option_fields as option_fields
 from .options import option_names as option_names
 from .options import option_settings as option_settings
 from .options import preset_names as preset_names

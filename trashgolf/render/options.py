@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from trashgolf.render.scene import rank_label
 from trashgolf.rules.kinds import option_text
 from trashgolf.rules.options import OPTIONS, AnyRules
 from trashgolf.rules.presets import PRESETS
@@ -21,6 +22,20 @@ def option_settings(game: str, rules: AnyRules) -> Iterator[tuple[str, str]]:
     for name, (kind, meaning, *_) in OPTIONS[game].items():
         setting = f"{name}.RANK=..." if kind.each else f"{name}={option_text(getattr(rules, name))}"
         yield setting, f"{meaning} ({kind.expects})"
+
+
+def option_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, list[str]]]:
+    """For a form: each key that `--rule` takes, its value, its meaning, and any fixed choices."""
+    for name, (kind, meaning, *_) in OPTIONS[game].items():
+        value, schema = getattr(rules, name), kind.schema()
+        if kind.each:
+            for rank, points in value.items():
+                yield f"{name}.{rank_label(rank)}", str(points), meaning, []
+        else:
+            choices = ["true", "false"] if isinstance(value, bool) else schema.get("enum", [])
+            text = ",".join(map(rank_label, map(str, value))) if isinstance(value, tuple) else None
+            expects = "" if choices else f" ({kind.expects})"
+            yield name, text or option_text(value), meaning + expects, choices
 
 
 def house_rules(game: str, players: int, rules: AnyRules) -> tuple[str, ...]:

@@ -1,0 +1,68 @@
+"""`trashgolf serve`: the card table in a browser."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+import trashgolf as tg
+from trashgolf._util import printable
+from trashgolf_cli import options, output
+
+
+def command(
+    *,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let in phones and computers on your network.")
+    ] = False,
+    host: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Listen on this address alone.")
+    ] = None,
+    port: Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")] = 4653,
+    folders: Annotated[
+        list[str] | None,
+        typer.Option("--folder", metavar="DIR", help="Where tables and their replays are kept."),
+    ] = None,
+    pace: Annotated[
+        float,
+        typer.Option(
+            metavar="SECONDS",
+            envvar="TRASHGOLF_PACE",
+            help="The pause before a bot's move or a forced one; 0 for none.",
+        ),
+    ] = 0.9,
+    as_json: options.Json = False,
+) -> None:
+    """Play in a browser, alone or from phones in one room.
+
+    It is plain HTTP, so use --lan only on a network that you trust.
+
+    \b
+    Examples:
+      trashgolf serve
+      trashgolf serve --lan
+      trashgolf serve --port 0 --json
+    """
+    folder = options.one_file("--folder", folders)
+    with tg.Server(lan=lan, host=host, port=port, folder=folder, pace=pace) as server:
+        if as_json:
+            output.say_json({"url": server.url, "urls": server.urls})
+        else:
+            _announce(server, lan, is_shared=lan or host is not None)
+        output.flush()
+        server.wait()
+
+
+def _announce(server: tg.Server, lan: bool, is_shared: bool) -> None:
+    output.say(f"Open {server.url} in a browser.")
+    if len(server.urls) > 2:
+        output.note(f"If a phone cannot reach that, try {' or '.join(server.urls[1:-1])}")
+    if lan and len(server.urls) == 1:
+        output.warn("this computer is on no network; join one or start a hotspot, and start again")
+    elif not is_shared:
+        output.note("Only this computer can reach it. To play from phones, add --lan.")
+    elif sys.stdout.isatty() and output.has_unicode(sys.stdout):
+        import segno  # noqa: PLC0415 - an extra, which the server has found
+
+        segno.make_qr(server.url).terminal(compact=True, border=2)
+    output.note(f"Games are kept in {printable(str(server.folder))}. Ctrl-C stops the server.")

@@ -1,0 +1,17 @@
+export const UNREACHABLE = "The server cannot be reached. Is it running, and on this network?";
+
+export async function refusalOf(response) {
+  const { error } = await response.json().catch(() => ({}));
+  const words = error?.message ?? `the server refused: ${response.statusText || response.status}`;
+  return Object.assign(new Error(`${words[0].toUpperCase()}${words.slice(1)}.`), { reason: error?.reason });
+}
+
+/** Gives the server's answer, or throws an error whose message is for people. */
+export async function post(path, body) {
+  const request = { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout?.(20000) };
+  const response = await fetch(path, request).catch(() => {
+    throw new Error(UNREACHABLE);
+  });
+  if (!response.ok) throw await refusalOf(response);
+  return response.json();
+}

@@ -1,0 +1,76 @@
+import { byId, capitalised, data, html, option } from "./dom.js";
+import { post } from "./asking.js";
+import { drawCard } from "./cards.js";
+import { changedRules, drawHouseRules } from "./houserules.js";
+import { recalled, remember } from "./memory.js";
+import { drawRules } from "./rules.js";
+
+const COVERS = { golf: ["Kh", "Ks", "2d"], trash: ["As", "2h", "3c"], garbage: ["9c", "Qd", null] };
+const form = byId("setup");
+const game = () => data.games[form.elements.game.value];
+const preset = () => game().presets[byId("preset").selectedIndex];
+let isAsking = false;
+
+function drawTile(name, index) {
+  const cards = (COVERS[name] ?? []).map((code) => drawCard({ code }));
+  return html("label", { class: "tile" },
+    html("input", { type: "radio", name: "game", value: name, class: "unseen", checked: !index && "" }),
+    html("span", { class: "fan", "aria-hidden": "true" }, cards),
+    capitalised(name));
+}
+
+function showGame() {
+  byId("summary").textContent = game().summary;
+  byId("preset").replaceChildren(...game().presets.map(({ name }) => option(capitalised(name ?? "standard"))));
+  showPreset();
+}
+
+function showPreset() {
+  const { name, rules, values } = preset();
+  byId("summary").textContent = name ? `${rules.paragraphs[0].split(". ")[1]}. ${rules.win}` : game().summary;
+  byId("rules").replaceChildren(...drawRules(rules));
+  drawHouseRules(game().fields, values);
+}
+
+async function setUpTable(event) {
+  event.preventDefault();
+  if (isAsking) return;
+  isAsking = true;
+  const name = byId("name").value.trim();
+  const ways = Object.fromEntries(["hints", "manual", "memory"].map((id) => [id, byId(id).checked]));
+  remember("name", name);
+  try {
+    const { path } = await post("/t", {
+      game: form.elements.game.value,
+      rules: [...(preset().name ? [`preset=${preset().name}`] : []), ...changedRules()],
+      name: name || (event.submitter === byId("invite") ? "Host" : "Player"),
+      bots: event.submitter === byId("invite") ? 0 : Number(byId("bots").value),
+      bot: byId("bot").value,
+      ...ways,
+    });
+    location.assign(path);
+  } catch (error) {
+    byId("trouble").textContent = error.message;
+    byId("trouble").scrollIntoView({ block: "nearest" });
+    isAsking = false;
+  }
+}
+
+function listTables() {
+  const links = recalled("tables", []).map(({ path, title }) => html("li", {}, html("a", { href: path }, title)));
+  byId("tables").replaceChildren(...links);
+  byId("earlier").hidden = !links.length;
+}
+
+byId("games").append(...Object.keys(data.games).map(drawTile));
+byId("bot").append(...data.bots.map((bot) => option(bot, capitalised(bot))));
+byId("bot").value = "greedy";
+byId("name").value = recalled("name", "");
+byId("games").addEventListener("change", showGame);
+byId("preset").addEventListener("change", showPreset);
+form.addEventListener("submit", setUpTable);
+addEventListener("pageshow", () => {
+  isAsking = false; // Back may bring this page again just as it was left
+  listTables();
+});
+showGame();

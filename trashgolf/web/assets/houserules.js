@@ -1,0 +1,35 @@
+import { byId, capitalised, html, option } from "./dom.js";
+
+const YES_OR_NO = { true: "yes", false: "no" };
+
+function drawInput({ key, choices }, value) {
+  const input = choices.length
+    ? html("select", {}, choices.map((choice) => option(choice, YES_OR_NO[choice] ?? choice.replace("_", " "))))
+    : html("input", { autocapitalize: "off", autocomplete: "off" });
+  Object.assign(input, { name: key, value });
+  input.dataset.usual = value;
+  return input;
+}
+
+/** A field for each option, set as the preset has it. An option with a value for each rank is a row. */
+export function drawHouseRules(fields, values) {
+  const groups = new Map([["rounds", []]]); // the one that most people look for comes first
+  for (const field of fields) {
+    const [name] = field.key.split(".");
+    groups.set(name, [...(groups.get(name) ?? []), field]);
+  }
+  const rows = [...groups].map(([name, group]) => {
+    const words = html("span", {}, html("strong", {}, capitalised(name.replaceAll("_", " "))),
+      html("small", { class: "faint" }, group[0].meaning));
+    if (group.length === 1) return html("label", { class: "option" }, words, drawInput(group[0], values[name]));
+    const ranks = group.map((field) => html("label", {}, field.key.split(".")[1], drawInput(field, values[field.key])));
+    return html("fieldset", {}, html("legend", { class: "option" }, words), ranks);
+  });
+  byId("options").replaceChildren(...rows);
+}
+
+/** Only what was changed is sent, since some defaults depend on how many play. */
+export const changedRules = () =>
+  [...byId("options").querySelectorAll("[name]")]
+    .filter((input) => input.value.trim() !== input.dataset.usual)
+    .map((input) => `${input.name}=${input.value}`);

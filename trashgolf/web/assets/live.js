@@ -1,0 +1,36 @@
+import { byId, html } from "./dom.js";
+import { post } from "./asking.js";
+
+const TOAST_MILLISECONDS = 5000;
+
+/** The latest `picture` from the server, and the `setup` that it sent once. */
+export const live = { picture: null, setup: null };
+export const seatNames = () => live.picture.seats.map((seat) => seat.label);
+
+const underWay = new Set();
+let toastTimer = null;
+
+/** Trouble that `stays` is shown until it is replaced. */
+export function toast(words, stays = false) {
+  clearTimeout(toastTimer);
+  (document.querySelector("dialog[open]") ?? document.body).append(byId("toast"));
+  byId("toast").textContent = words;
+  if (!stays) toastTimer = setTimeout(() => toast("", true), TOAST_MILLISECONDS);
+}
+
+/** Gives the answer, or nothing if it was refused. A tap that came late needs no remark. */
+export async function ask(what, body = {}) {
+  const request = { moment: live.picture.moment, ...body };
+  const key = JSON.stringify([what, request]);
+  if (underWay.has(key)) return;
+  underWay.add(key);
+  try {
+    return await post(`${location.pathname}/${what}`, request);
+  } catch (error) {
+    if (error.reason !== "stale") toast(error.message);
+  } finally {
+    underWay.delete(key);
+  }
+}
+
+export const button = (words, click, attributes = {}) => html("button", { click, ...attributes }, words);

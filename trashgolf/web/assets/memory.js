@@ -1,0 +1,23 @@
+// What this browser remembers between visits. A private window may refuse, which does no harm.
+export function recalled(key, otherwise) {
+  try {
+    return JSON.parse(localStorage.getItem(key)) ?? otherwise;
+  } catch {
+    return otherwise;
+  }
+}
+
+export function remember(key, value) {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+  } catch {}
+}
+
+const TABLES_LISTED = 5;
+
+/** Lists this table on the first page, or without a title no longer. */
+export function rememberTable(title) {
+  const others = recalled("tables", []).filter(({ path }) => path !== location.pathname);
+  const tables = title ? [{ path: location.pathname, title }, ...others] : others;
+  remember("tables", tables.slice(0, TABLES_LISTED));
+}

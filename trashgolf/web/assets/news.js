@@ -1,0 +1,12 @@
+import { byId, html } from "./dom.js";
+
+const [LINES_KEPT, LINES_SHOWN] = [200, 12];
+
+/** The latest lines go beside the table, and more of them on the score sheet. */
+export function addNews(lines, isAfresh) {
+  for (const [list, most] of [[byId("news"), LINES_SHOWN], [byId("moves"), LINES_KEPT]]) {
+    if (isAfresh) list.replaceChildren();
+    for (const line of lines) list.prepend(html("li", {}, line));
+    while (list.children.length > most) list.lastChild.remove();
+  }
+}

@@ -1,0 +1,39 @@
+import { byId, capitalised, html, option, redraw } from "./dom.js";
+import { ask, button, live } from "./live.js";
+
+export const STAND_IN = "greedy";
+
+export function drawInvitation(node) {
+  const { url, is_local } = live.setup.invitation;
+  redraw(node, url, () => [
+    !is_local && html("img", { src: `${location.pathname}/invitation.svg`, alt: "QR code of the link" }),
+    html("p", {}, html("a", { href: url }, url)),
+    is_local && html("p", {}, "Only this computer can open the link. For phones, start the server with ",
+      html("code", {}, "trashgolf serve --lan"), "."),
+  ]);
+}
+
+function seatButton({ name, label, is_person, bot }, isOwn) {
+  const { phase, is_host } = live.picture;
+  const change = (words, what, body) =>
+    button(words, () => ask(what, { name, ...body }), { "aria-label": `${words}: ${label}` });
+  if (!is_host && !isOwn) return null;
+  if (phase === "lobby") return change(isOwn ? "Just watch" : "Remove", "remove");
+  if (!is_person) return null;
+  return bot ? change("Give back", "hand-over") : change("Let a bot play", "hand-over", { bot: STAND_IN });
+}
+
+export function drawSeatList(node) {
+  const { seats, you, phase, is_host } = live.picture;
+  redraw(node, [seats, you, phase, is_host], () => seats.map((seat, index) => {
+    const notes = [index === you && "you", seat.is_away && "away", seat.bot && (seat.is_person ? "a bot plays" : "bot")];
+    return html("li", { class: "row" },
+      html("span", {}, html("bdi", {}, seat.label), " ", html("small", { class: "faint" }, notes.filter(Boolean).join(", "))),
+      seatButton(seat, index === you));
+  }));
+}
+
+export function drawBotMenu() {
+  redraw(byId("bot"), live.setup.bots, () =>
+    live.setup.bots.map((bot) => Object.assign(option(bot, capitalised(bot)), { selected: bot === STAND_IN })));
+}

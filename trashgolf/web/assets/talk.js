@@ -1,0 +1,70 @@
+// The words and buttons beside the table.
+import { byId, capitalised, html, redraw } from "./dom.js";
+import { ask, button, live, seatNames } from "./live.js";
+import { drawWorking } from "./scores.js";
+import { STAND_IN } from "./seats.js";
+
+const together = new Intl.ListFormat("en-GB");
+const stillReading = () => live.picture.seats.filter((seat) => !seat.bot && !seat.is_ready);
+
+export function headline() {
+  const { phase, result, round_end, turn, table, seats, is_last_turn } = live.picture;
+  if (phase !== "play") return result ?? round_end;
+  const whose = turn ? "Your" : `${seats[table.player].label}'s`;
+  return `${whose} ${is_last_turn ? "last turn" : "turn"}`;
+}
+
+function prompt() {
+  const { phase, turn, table, seats, you } = live.picture;
+  if (phase !== "play") {
+    const names = together.format(stillReading().map((seat) => seat.label));
+    if (seats[you]?.is_ready || (you === null && names && phase === "scored")) return `Waiting for ${names}.`;
+    const keen = seats.filter((seat) => seat.is_ready).map((seat) => seat.label);
+    return phase === "over" && keen.length ? `${together.format(keen)} would like a rematch.` : "";
+  }
+  if (turn) return turn.prompt;
+  if (seats[you]?.bot) return "A bot is playing for you.";
+  const mover = seats[table.player];
+  if (mover.is_away && !mover.bot) return `${mover.label} is away.`;
+  return you === null ? "You are watching." : "";
+}
+
+function playButtons(onHint) {
+  const { turn, table, seats, you, is_host } = live.picture;
+  const mover = seats[table.player];
+  const handOver = (words, name, bot) => button(words, () => ask("hand-over", { name, bot }));
+  return [
+    ...(turn?.buttons ?? []).map((move) => button(capitalised(move), () => ask("move", { move }))),
+    turn?.is_choice && live.setup.hints && button("Hint", onHint),
+    seats[you]?.bot && handOver("Take my seat back", seats[you].name),
+    is_host && mover.is_away && !mover.bot && handOver("Let a bot play", mover.name, STAND_IN),
+  ];
+}
+
+function endButtons() {
+  const { phase, seats, you, is_host, moment } = live.picture;
+  const onward = phase === "over" ? "Rematch" : "Next round";
+  const link = (words, what, attributes) =>
+    html("a", { class: "button", href: `${location.pathname}/${moment[0]}/${what}`, ...attributes }, words);
+  const isReading = you !== null && !seats[you].is_ready;
+  return [
+    isReading && button(onward, () => ask("ready"), { class: "primary" }),
+    !isReading && is_host && button(stillReading().length ? "Deal without waiting" : onward, () => ask("deal")),
+    phase === "over" && link("Review", you === null ? "review" : `review#whose=${you}`, { click: ({ target }) => (target.textContent = "Analysing…") }),
+    phase === "over" && link("Save replay", "replay", { download: "" }),
+  ];
+}
+
+/** `remark` is a hint, or why a tap was wrong. */
+export function drawTalk(remark, onHint) {
+  const { phase, turn, working, totals, table, seats, you, is_host, moment } = live.picture;
+  const { rules } = live.setup;
+  const say = (id, words) => redraw(byId(id), words, () => words);
+  say("headline", headline());
+  say("prompt", remark ?? prompt());
+  byId("talk").classList.toggle("remark", Boolean(remark));
+  byId("talk").dataset.phase = turn ? "turn" : phase;
+  redraw(byId("working"), [working, totals], () => working && drawWorking(seatNames(), working, rules.counting));
+  const facts = [phase, turn?.buttons, turn?.is_choice, table.player, seats, you, is_host, moment[0]];
+  redraw(byId("controls"), facts, () => (phase === "play" ? playButtons(onHint) : endButtons()));
+}

@@ -1,0 +1,1 @@
+"""The live table: a `Server` keeps `tables`, and sends each visitor their `screen`."""

@@ -1,0 +1,69 @@
+"""Where the server listens, and what it is called there. Nothing is contacted to find out."""
+
+import errno
+import os
+import socket
+from ipaddress import ip_address
+from typing import NamedTuple
+
+import psutil
+
+import trashgolf as tg
+from trashgolf._util import quote
+
+LOOPBACK = "127.0.0.1"
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg")
+
+
+class Site(NamedTuple):
+    """`urls` has the likeliest first. `names` are what a request may call this machine."""
+
+    urls: tuple[str, ...]
+    names: frozenset[str]
+
+
+def listen(lan: bool, host: str | None, port: int) -> tuple[socket.socket, Site]:
+    if host is None:
+        host = "0.0.0.0" if lan else LOOPBACK
+    elif not isinstance(host, str) or not (host := host.strip("[] ")):
+        raise tg.InvalidArgument(f"host must be an address of this machine, not {quote(host)}")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, TypeError, ValueError) as error:
+        raise tg.InvalidArgument(f"cannot listen on {quote(host)}, {_why(error, port)}") from None
+    # Connections inherit this. Without it, a move can wait 40 ms for an earlier packet's receipt.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    address, port = listener.getsockname()[:2]
+    names = {"localhost", host.lower()}
+    if not is_loopback(address):
+        machine = socket.gethostname().lower()
+        names |= {machine, f"{machine.partition('.')[0]}.local"}
+    addresses = [address]
+    if ip_address(address).is_unspecified:
+        addresses = [*_on_the_network(family), LOOPBACK if family == socket.AF_INET else "::1"]
+    urls = (f"http://{f'[{each}]' if ':' in each else each}:{port}/" for each in addresses)
+    return listener, Site(tuple(urls), frozenset(names))
+
+
+def is_loopback(host: str) -> bool:
+    return host in {"localhost", "::1"} or host.startswith("127.")
+
+
+def _why(error: Exception, port: int) -> str:
+    number = getattr(error, "errno", None)
+    if number in {errno.EADDRINUSE, errno.EACCES}:
+        return f"port {port}: {os.strerror(number).lower()}; choose another port, or 0 for any"
+    return "which is no address of this machine"
+
+
+def _on_the_network(family: socket.AddressFamily) -> list[str]:
+    """A home network's address comes before that of a container or a tunnel."""
+    states, found = psutil.net_if_stats(), []
+    for name, entries in psutil.net_if_addrs().items():
+        for entry in entries if name in states and states[name].isup else ():
+            if entry.family == family and "%" not in entry.address:
+                ip = ip_address(entry.address)
+                doubts = (name.lower().startswith(_VIRTUAL), ip.is_link_local, not ip.is_private)
+                found += [] if ip.is_loopback else [(doubts, entry.address)]
+    return [address for _, address in sorted(found, key=lambda pair: pair[0])]

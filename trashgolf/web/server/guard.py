@@ -1,0 +1,45 @@
+"""Keeps other web sites away from the server, and from its pages."""
+
+import re
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::[0-9]{1,5})?", re.ASCII)
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, names: frozenset[str]) -> None:
+        self._app, self._names = app, names
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        objection = self._objection(scope)
+        app = PlainTextResponse(objection, 403) if objection else self._app
+        await app(scope, receive, send_with_headers)
+
+    def _objection(self, scope: Scope) -> str | None:
+        """A site can point a name of its own at this machine, or post a form to it."""
+        headers = Headers(scope=scope)
+        host = headers.get("host", "").lower()
+        named = _HOST.fullmatch(host)
+        if not named or (named[1] or named[2]) not in {*self._names, scope["server"][0]}:
+            return "This server does not answer to that name. Use the address that it printed."
+        own = f"http://{host}"
+        if headers.get("origin", own if scope["method"] in {"GET", "HEAD"} else "") != own:
+            return "Only this server's own pages may ask that."
+        return None

@@ -1,0 +1,22 @@
+"""What the server will not go beyond, and how it says no."""
+
+import trashgolf as tg
+
+BODY_BYTES = 8 * 1024
+BODY_SECONDS = 10
+TABLES = 100
+IDLE_SECONDS = 600  # after this, a table that nobody has open no longer counts
+SCREENS = 400
+SCREENS_AT_A_TABLE = 40
+REVIEWS = 8  # under way or waiting
+CONNECTIONS = 650  # with each table's files, this stays under the usual 1,024 descriptors
+
+
+class Refusal(tg.TrashgolfError):
+    """An answer with this HTTP status. The visitor reads its message."""
+
+    code = "refused"
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status

@@ -1,0 +1,128 @@
+"""A table in use: one change at a time, on the disk before anyone hears of it."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from time import monotonic
+from typing import Any, NamedTuple, TypeVar
+
+import trashgolf as tg
+from trashgolf.web.server.limits import Refusal
+from trashgolf.web.server.seating import Visitor
+from trashgolf.web.server.sitting import Sitting
+from trashgolf.web.server.workers import Workers
+
+T = TypeVar("T")
+
+_RETRY_SECONDS = 1
+
+log = logging.getLogger("trashgolf.server")
+
+
+class _Due(NamedTuple):
+    """A move that no person need make: a bot's, or with None a forced one."""
+
+    moment: list[int]
+    view: tg.View
+    bot: str | None
+
+
+class LiveTable:
+    """`changed` is set at the next change, and then replaced. `screens` are by seat key."""
+
+    def __init__(self, sitting: Sitting, workers: Workers, pace: float) -> None:
+        self._sitting, self._workers, self._pace = sitting, workers, pace
+        self._lock = asyncio.Lock()
+        self._thoughts: dict[str, tuple[object, asyncio.Task[Any]]] = {}
+        self.changed = asyncio.Event()
+        self.screens: Counter[str] = Counter()
+        self.used_at = monotonic()
+        self.is_closed = False
+        self._playing = asyncio.create_task(self._play_on())
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[Sitting]:
+        async with self._lock:
+            if self.is_closed:
+                raise Refusal(503, "the table was put away; try again")
+            yield self._sitting
+
+    @asynccontextmanager
+    async def changing(self) -> AsyncIterator[Sitting]:
+        async with self.reading() as sitting:
+            yield sitting
+            try:
+                await asyncio.to_thread(sitting.save)
+            except (OSError, tg.TrashgolfError) as error:
+                log.error("a table could not be saved: %s", error)
+                self._close()  # the next visit opens it as its files have it
+                cause = getattr(error, "strerror", None) or "the server's terminal says why"
+                raise Refusal(507, f"that could not be saved, so it is undone: {cause}") from None
+            self._announce()
+
+    def count_screen(self, visitor: Visitor, step: int) -> None:
+        self.screens[visitor.seat_key] += step
+        self.screens = +self.screens
+        self._announce()
+
+    async def hint(self, moment: list[int], view: tg.View) -> tg.Hint:
+        return await self._once("hint", moment, lambda: self._workers.hint(view))
+
+    async def review(self, number: int, replay: bytes) -> str:
+        return await self._once("review", number, lambda: self._workers.review(replay))
+
+    async def close(self) -> None:
+        async with self._lock:
+            self._close()
+
+    def _close(self) -> None:
+        self.is_closed = True
+        self._sitting.close()
+        self._announce()
+
+    def _announce(self) -> None:
+        self.changed.set()
+        self.changed, self.used_at = asyncio.Event(), monotonic()
+
+    async def _once(self, kind: str, key: object, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """All who ask for the same thing share one answer."""
+        earlier, task = self._thoughts.get(kind, (None, None))
+        if task is None or earlier != key or (task.done() and task.exception()):
+            task = asyncio.create_task(work())
+            self._thoughts[kind] = key, task
+        answer: T = await asyncio.shield(task)
+        return answer
+
+    async def _play_on(self) -> None:
+        """`Table` cannot serve here: its bots think in this process, and it deals straight on."""
+        while not self.is_closed:
+            try:
+                await self._play_one()
+            except Refusal:  # a worker died, or the table was closed
+                await asyncio.sleep(_RETRY_SECONDS)
+            except Exception:
+                log.exception("a table stopped, and will be opened afresh")
+                await self.close()
+
+    async def _play_one(self) -> None:
+        async with self.reading():
+            due, changed = self._due(), self.changed
+        if due is None:
+            await changed.wait()
+            return
+        shown_at = monotonic() + self._pace
+        is_choice = due.bot and len(due.view.legal) > 1
+        move = await self._workers.move(str(due.bot), due.view) if is_choice else due.view.legal[0]
+        await asyncio.sleep(shown_at - monotonic())
+        async with self.changing() as sitting:
+            if self._due() == due:  # else its player has moved, or has come back
+                sitting.play(move, due.view.seat)
+
+    def _due(self) -> _Due | None:
+        sitting = self._sitting
+        if sitting.phase != "play" or (seat := sitting.game.player) is None:
+            return None
+        view, bot = sitting.game.view(seat), sitting.seating.seats[seat].bot
+        return _Due(sitting.moment, view, bot) if bot or sitting.plays_itself(view) else None

@@ -1,0 +1,56 @@
+"""A player's turn as their page offers it: what can be tapped, and a sentence that says so."""
+
+import trashgolf as tg
+from trashgolf import render
+from trashgolf.web.pictures import Json, spot_of
+
+
+def turn_picture(view: tg.View, plays_itself: bool) -> Json:
+    """`offers` are by spot, and `buttons` are the moves that have none."""
+    spots = {move: spot_of(view.seat, move) for move in view.legal}
+    is_puzzle = not plays_itself and len(view.legal) == 1 and view.held is not None
+    offers = _wrong_tries(view) if is_puzzle else {}
+    for move, spot in spots.items():
+        if spot:
+            words = None if is_puzzle else move.kind
+            offers[spot] = {"move": move, "words": words, "is_lit": not is_puzzle}
+    if is_puzzle:
+        prompt = f"Where does the {_label(view.held)} go? Tap its slot, or else the discard pile."
+    elif plays_itself:
+        prompt = _sentence(render.move_in_words(view, view.legal[0]))
+    else:
+        prompt = _sentence(", or ".join(dict.fromkeys(_way(view, move) for move in view.legal)))
+    buttons = [move for move, spot in spots.items() if not spot]
+    is_choice = is_puzzle or len(view.legal) > 1
+    return {"prompt": prompt, "offers": offers, "buttons": buttons, "is_choice": is_choice}
+
+
+def _wrong_tries(view: tg.View) -> Json:
+    """For a child who is finding where a card goes, every place answers."""
+    slots = range(1, len(view.layouts[view.seat]) + 1)
+    tries = map(tg.Action, ["discard", *(f"place {slot}" for slot in slots)])
+    return {str(spot_of(view.seat, move)): {"why": render.why_not(view, move)} for move in tries}
+
+
+def _way(view: tg.View, move: tg.Action) -> str:
+    held = _label(view.held)
+    is_golf = isinstance(view.rules, tg.GolfRules)
+    return {
+        "draw": "tap the stock to draw",
+        "take": f"take the {_label(view.discard[-1] if view.discard else None)} from the discards",
+        "flip": "tap a face-down card to turn it up",
+        "place": f"tap one of your cards to swap in the {held}"
+        if is_golf
+        else f"the {held} is wild, so tap any lit slot",
+        "discard": "tap the discard pile to throw it away",
+        "knock": "knock to go out",
+        "pass": "pass",
+    }[move.kind]
+
+
+def _label(card: str | None) -> str:
+    return "joker" if card == "Jk" else render.card_label(card) if card else ""
+
+
+def _sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."

@@ -1,0 +1,81 @@
+"""Thinking is done in other processes, so that it holds up no table."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
+from random import Random
+from threading import Lock
+from typing import Any, TypeVar
+
+import trashgolf as tg
+from trashgolf._util import standing_pool
+from trashgolf.web.server import limits
+from trashgolf.web.server.limits import Refusal
+
+T = TypeVar("T")
+
+
+class _Pool:
+    """Its processes start with the first task, and again if one dies."""
+
+    def __init__(self, jobs: int, niceness: int) -> None:
+        self._settings = jobs, niceness
+        self._pool: Any = None
+        self._lock, self._is_closed = Lock(), False
+
+    async def run(self, work: Callable[..., T], *arguments: object) -> T:
+        try:
+            return await asyncio.wrap_future(await asyncio.to_thread(self._submit, work, arguments))
+        except RuntimeError as error:
+            if self._is_closed or isinstance(error, BrokenExecutor):
+                raise Refusal(503, "the work was interrupted; try again") from None
+            raise
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            if self._pool:
+                self._pool.shutdown(kill_workers=True)
+
+    def _submit(self, work: Callable[..., T], arguments: tuple[object, ...]) -> Future[T]:
+        with self._lock:
+            if self._is_closed:
+                raise BrokenExecutor
+            self._pool = self._pool or standing_pool(*self._settings)
+            try:
+                future: Future[T] = self._pool.submit(work, *arguments)
+            except BrokenExecutor:
+                self._pool = standing_pool(*self._settings)
+                future = self._pool.submit(work, *arguments)
+            return future
+
+
+class Workers:
+    """An analysis may take minutes, so no move or hint waits in line behind one."""
+
+    def __init__(self) -> None:
+        self._quick, self._slow = _Pool(jobs=3, niceness=5), _Pool(jobs=2, niceness=15)
+        self._reviews = 0
+
+    async def move(self, bot: str, view: tg.View) -> tg.Action:
+        return await self._quick.run(tg.builtin_bot(bot), view, Random())
+
+    async def hint(self, view: tg.View) -> tg.Hint:
+        return await self._quick.run(tg.hint, view)
+
+    async def review(self, replay: bytes) -> str:
+        if self._reviews >= (most := limits.REVIEWS):
+            raise Refusal(503, f"{most} games are being analysed, which is the limit; try later")
+        self._reviews += 1
+        try:
+            return await self._slow.run(_review, replay)
+        finally:
+            self._reviews -= 1
+
+    def close(self) -> None:
+        self._quick.close()
+        self._slow.close()
+
+
+def _review(replay: bytes) -> str:
+    return tg.to_html(replay, analyze=True)
