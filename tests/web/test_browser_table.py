@@ -1,0 +1,247 @@
+"""Whole games at a served table, with each player in a Chromium of their own."""
+
+import json
+import re
+import socket
+import socketserver
+import threading
+import time
+from contextlib import ExitStack, suppress
+from urllib.parse import urlsplit
+
+import pytest
+
+import trashgolf as tg
+from support import HOSTILE
+from visitors import CARD, Visitor, check_picture, replay_of
+
+expect = pytest.importorskip("playwright.sync_api", reason="browser tests need playwright").expect
+
+KEYS = {"draw": "d", "take": "t", "discard": "x", "pass": "p", "knock": "k"}
+
+
+class Wire(socketserver.ThreadingTCPServer):
+    """Stands between one browser and the server, and keeps every byte sent to the browser."""
+
+    daemon_threads = True
+
+    def __init__(self, url):
+        super().__init__(("127.0.0.1", 0), None)
+        self.behind, self.sent = ("127.0.0.1", urlsplit(url).port), []
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def finish_request(self, browser, _address):
+        def carry(source, target, kept):
+            with suppress(OSError):
+                while data := source.recv(65536):
+                    kept += data
+                    target.sendall(data)
+            with suppress(OSError):
+                target.shutdown(socket.SHUT_RDWR)
+
+        with suppress(OSError), socket.create_connection(self.behind) as server:
+            threading.Thread(target=carry, args=[browser, server, bytearray()], daemon=True).start()
+            self.sent.append(kept := bytearray())
+            carry(server, browser, kept)
+
+
+class Player:
+    """`way` is how they play: by `touch`, `mouse` or `keys`."""
+
+    def __init__(self, page, wire, way):
+        self.page, self.wire, self.way, self.pressed_at = page, wire, way, 0
+
+    def press(self, target):
+        if isinstance(target, str):
+            target = self.page.get_by_role("button", name=target, exact=True)
+        if self.way != "keys":
+            time.sleep(max(0, self.pressed_at + 0.4 - time.monotonic()))  # or it is a double tap
+        ways = {"touch": target.tap, "mouse": target.click, "keys": lambda: target.press("Enter")}
+        ways[self.way]()
+        self.pressed_at = time.monotonic()
+
+    def spot(self, name):
+        return self.page.locator(f'#felt button[data-spot="{name}"]')
+
+    def make(self, move, seat):
+        if self.way == "keys":
+            self.page.keyboard.press(str(move.slot % 10) if move.slot else KEYS[move.kind])
+        elif move.kind in {"knock", "pass"}:
+            self.press(move.capitalize())
+        else:
+            pile = "stock" if move == "draw" else "discard"
+            self.press(self.spot(f"{seat}:{move.slot}" if move.slot else pile))
+
+    def check_all_that_was_sent(self, pages, game, seat):
+        pictures = 0
+        for sent in map(bytes, self.wire.sent):
+            for picture in re.findall(rb"\r\ndata: (.*)\n\n", sent):
+                check_picture(json.loads(picture), game, seat)
+                pictures += 1
+            for same_for_all in pages:
+                sent = sent.replace(same_for_all, b"")
+            rest = re.sub(rb"\r\ndata: .*\n\n", b"", sent).decode()
+            assert not CARD.search(rest) and game.seed not in rest
+        assert pictures > game.action_count / 4
+
+
+@pytest.fixture
+def visit(blank_page):
+    with ExitStack() as held:
+
+        def open_page(server, path="/", way="mouse"):
+            wire = held.enter_context(Wire(server.url))
+            held.callback(wire.shutdown)
+            page = blank_page(wire.url)
+            page.goto(wire.url + path)
+            return Player(page, wire, way)
+
+        yield open_page
+
+
+def set_up(host, game, preset="Standard", **rules):
+    host.page.locator(".tile", has_text=game).click()
+    host.page.get_by_label("Your name").fill("Ann")
+    host.page.locator("#preset").select_option(preset)
+    host.page.get_by_text("Rounds and house rules").click()
+    for name, value in rules.items():
+        host.page.locator(f'[name="{name}"]').fill(str(value))
+
+
+def invite(server, visit, host, guests):
+    host.press("Invite people to a table")
+    path, players = urlsplit(host.page.locator(".invitation a").first.inner_text()).path, [host]
+    for name, way in guests:
+        players.append(guest := visit(server, path, way))
+        guest.page.get_by_label("Your name").fill(name)
+        guest.press("Join")
+        expect(guest.page.locator("#join")).to_be_hidden()
+    expect(host.page.locator("#lobby-seats li")).to_have_count(len(players))
+    host.press("Deal")
+    expect(host.page.locator("#felt")).to_be_visible()
+    return path, players
+
+
+def play_out(players, replay):
+    """Each plays as `greedy` would, and every page must come to show each move."""
+    game = tg.load(replay)
+    while not game.is_over:
+        seat, rounds = game.player, len(game.scores)
+        page, move = players[seat].page, tg.builtin_bot("greedy")(game.view(seat), None)
+        told = tg.narrate(game.seat_log(None)[-1], game.players)
+        page.wait_for_function(
+            "told => document.querySelector('.my-turn #news li')?.textContent === told", arg=told
+        )
+        with page.expect_response(re.compile("/move$")) as answer:
+            players[seat].make(move, seat)
+        assert answer.value.ok
+        game.apply(move)
+        for player in players if len(game.scores) > rounds else ():
+            sums = [re.compile(rf"= {score}\b") for score in game.scores[-1]]
+            expect(player.page.locator(".working dd")).to_have_text(sums)
+            if not game.is_over:
+                player.press("Next round")
+    assert game.dumps() == replay.read_bytes()
+    return game
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "rules", "guests"),
+    [
+        (
+            "Golf",
+            "Four-card",
+            {"rounds": 1, "max_turns": 7},
+            [(HOSTILE[-1], "keys"), ("Cy", "mouse")],
+        ),
+        ("Trash", "Standard", {"size": 2, "wild": "J,Q,K,joker"}, [("Bob", "keys")]),
+        ("Garbage", "Standard", {"size": 2, "rounds": 1, "wild": "J K"}, [("Bob", "mouse")]),
+    ],
+)
+def test_a_whole_game_with_every_byte_checked(name, preset, rules, guests, serve, deal, visit):
+    host = visit(server := serve(), way="touch")
+    set_up(host, name, preset, **rules)
+    host.page.locator("#manual").check()
+    path, players = invite(server, visit, host, guests)
+    watchers = [(None, visit(server, path))] if name == "Golf" else []
+    game = play_out(players, replay_of(server, path))
+    pages = [Visitor(server.url).request("GET", each).body for each in ("/", path)]
+    for seat, player in [*enumerate(players), *watchers]:
+        expect(player.page.locator("#headline")).to_have_text(
+            tg.narrate(game.events[-1], game.players)
+        )
+        assert sorted(player.page.locator(".seat bdi").all_text_contents()) == sorted(game.players)
+        player.check_all_that_was_sent(pages, game, seat)
+
+
+def test_against_a_bot_from_the_first_page_to_the_review_and_a_rematch(serve, deal, visit):
+    player = visit(server := serve(), way="touch")
+    page = player.page
+    player.press(page.locator(".tile", has_text="Golf"))
+    player.press("Play")
+    expect(page).to_have_title(re.compile("^Your turn"))
+    replay = replay_of(server, urlsplit(page.url).path)
+    player.press("Hint")
+    expect(page.locator("#prompt")).to_have_text(tg.hint(tg.load(replay).view(0)).reason)
+    expect(page.locator("#own .card.hint")).to_have_count(1)
+    player.press("Table")
+    player.press("Let a bot play: Player")
+    player.press("Close")
+    with page.expect_download() as download:
+        player.press(page.get_by_role("link", name="Save replay"))
+    assert download.value.path().read_bytes() == replay.read_bytes() and tg.validate(replay)
+    player.press(page.get_by_role("link", name="Review"))
+    expect(page.get_by_label("Whose choices")).to_have_value("0")
+    page.go_back()
+    player.press("Table")
+    player.press("Give back: Player")
+    player.press("Close")
+    player.press("Rematch")
+    expect(page.locator("#own button.back")).to_have_count(6)
+
+
+def test_a_phone_comes_back_to_its_seat_and_a_double_tap_is_one(serve, deal, visit):
+    def sleep(is_hidden):
+        bob.page.evaluate(
+            "value => { Object.defineProperty(document, 'hidden', {value, configurable: true});"
+            " document.dispatchEvent(new Event('visibilitychange')); }",
+            is_hidden,
+        )
+
+    deal(stack="Jc 9c 8c 7c Qc")
+    ann = visit(server := serve())
+    set_up(ann, "Trash", size=2)
+    ann.page.locator('[name="take_any"]').select_option("yes")
+    ann.page.locator("#manual").check()
+    path, (_, bob) = invite(server, visit, ann, [("Bob", "touch")])
+    ann.spot("discard").dblclick(delay=40)  # the second would put the queen back
+    ann.pressed_at = time.monotonic()
+    expect(ann.page.locator("#prompt")).to_contain_text("Where does the Q♣ go?")
+    ann.press(ann.spot("0:1"))
+    expect(ann.page.locator("#prompt")).to_contain_text("The queen has no slot")
+    sleep(True)
+    expect(ann.page.locator('[data-seat="1"] small')).to_have_text("away")
+    ann.page.reload()
+    ann.press(ann.spot("discard"))
+    expect(ann.page.get_by_role("button", name="Let a bot play")).to_be_visible()
+    sleep(False)
+    expect(bob.page.locator("#headline")).to_have_text("Your turn")
+    server.close()
+    expect(bob.page.get_by_role("alert")).to_contain_text("cannot be reached")
+    serve(port=urlsplit(server.url).port)
+    expect(bob.page.get_by_role("alert")).to_be_hidden()
+    bob.press(bob.spot("stock"))
+    expect(ann.page.locator("#news li").first).to_have_text("Bob draws a card.")
+    assert tg.load(replay_of(server, path)).actions == ("take", "discard", "draw")
+
+
+def test_ones_own_cards_and_the_prompt_are_in_sight_at_a_full_table(serve, visit):
+    player = visit(serve())
+    player.press(player.page.locator(".tile", has_text="Trash"))
+    player.page.locator("#bots").fill("11")
+    player.press("Play")
+    for width, height in [(390, 720), (844, 340), (1366, 650)]:
+        player.page.set_viewport_size({"width": width, "height": height})
+        for part in ("#own", ".pile >> nth=0", ".pile >> nth=2", "#prompt", "#controls"):
+            expect(player.page.locator(part)).to_be_in_viewport(ratio=0.99)
