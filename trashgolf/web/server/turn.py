@@ -19,7 +19,8 @@ def turn_picture(view: tg.View, plays_itself: bool) -> Json:
     elif plays_itself:
         prompt = _sentence(render.move_in_words(view, view.legal[0]))
     else:
-        prompt = _sentence(", or ".join(dict.fromkeys(_way(view, move) for move in view.legal)))
+        moves = sorted(view.legal, key=lambda move: move.kind in {"discard", "pass"})
+        prompt = _sentence(", or ".join(dict.fromkeys(_way(view, move) for move in moves)))
     buttons = [move for move, spot in spots.items() if not spot]
     is_choice = is_puzzle or len(view.legal) > 1
     return {"prompt": prompt, "offers": offers, "buttons": buttons, "is_choice": is_choice}
