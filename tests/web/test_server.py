@@ -139,6 +139,10 @@ def test_a_round_waits_to_be_read_and_a_rematch_for_everyone(serve, deal):
     bob.does("ready")
     assert bob.reaches("play")["news"][0].startswith("Round 2:")
     over = bob.move("flip 1")
+    assert (
+        over["standings"].startswith("Final totals: ")
+        and f"Ann {over['totals'][0]}" in over["standings"]
+    )
     assert ann.ask("ready").status == 409  # it was meant for round 1
     ann.listen().does("ready")
     assert bob.listen().picture["phase"] == "over"
@@ -172,6 +176,17 @@ def test_a_bot_stands_in_and_gives_the_seat_back_even_after_its_process_dies(ser
     ann.move("flip 4")
     assert "draw" in moves_offered(bob.sees(lambda picture: "turn" in picture))
     assert tg.load(replay_of(server, ann.path)).agents == ("human", "human")
+
+
+def test_the_host_can_open_a_seat_to_another_phone(server):
+    ann, bob = table_of(server.url)
+    first, second = (Visitor(server.url, ann.path) for _ in "12")
+    assert first.ask("join", name="Bob").status == 409
+    assert bob.ask("open-seat", name="Ann", is_open=True).status == 403
+    ann.does("open-seat", name="Bob", is_open=True)
+    assert [phone.ask("join", name="Bob").status for phone in (first, second)] == [200, 409]
+    assert first.listen().picture["you"] == 1
+    bob.sees(lambda picture: picture["you"] is None)
 
 
 @pytest.mark.parametrize("manual", [False, True])
@@ -250,7 +265,7 @@ def test_a_stored_table_of_the_first_kind_goes_on(serve, tmp_path):
     for path in (ROOT / "tests" / "fixtures" / "tables").iterdir():
         (tmp_path / "tables" / path.name).write_bytes(path.read_bytes())
     bob = Visitor(serve().url, "/t/abcdefghjk")
-    bob.cookies = {"seat": "bob"}
+    bob.cookies = {"trashgolf-seat": "bob"}
     assert (bob.listen().picture["you"], bob.picture["is_host"]) == (1, False)
     assert bob.move("flip 1")["news"] == ["Bob flips slot 1: 7♣."]
 

@@ -51,9 +51,9 @@ def test_a_seat_and_the_host_are_secrets_of_one_table(server):
     for thief.cookies in (
         {},
         other.cookies,
-        {"seat": ann.cookies["host"], "host": ann.cookies["seat"]},
+        dict(zip(ann.cookies, reversed(ann.cookies.values()), strict=True)),
     ):
-        for what in ("move", "ready", "deal", "stop", "resign", "hand-over", "add-bot", "hint"):
+        for what in ("move", "ready", "deal", "stop", "resign", "hand-over", "open-seat", "hint"):
             assert thief.ask(what, move="flip 1", name="Bob", bot="random").status == 403, what
     assert bob.ask("move", move="flip 1").refusal == (409, "it is not your turn")
     assert ann.ask("hint").refusal == (403, "hints are off at this table")
@@ -190,6 +190,20 @@ def test_a_host_on_loopback_hands_out_the_networks_address(network, serve, monke
     assert ann.picture["setup"]["invitation"] == {"url": link, "is_local": False}
     code = pytest.importorskip("segno").make_qr(link).svg_inline(light="#fff", omitsize=True)
     assert code.partition("<path")[2].encode() in ann.get("invitation.svg").body
+
+
+def test_what_the_command_says_of_its_addresses(network, serve, cli, monkeypatch):
+    def told(words, site):
+        listener = socket.create_server(("127.0.0.1", 0))
+        monkeypatch.setattr(addresses, "listen", lambda *_: (listener, site))
+        return cli(f"serve {words}")
+
+    monkeypatch.setattr(tg.Server, "wait", lambda _: None)
+    alone, lan, _ = network[1]
+    assert "add --lan" in told("", alone).err and "on no network" in told("--lan", alone).err
+    shared = told("--lan", lan)
+    assert lan.urls[0] in shared.out and f"try {lan.urls[1]} or {lan.urls[2]}\n" in shared.err
+    assert told("--lan --json", lan).json == {"url": lan.urls[0], "urls": list(lan.urls)}
 
 
 def test_calls_that_make_no_sense(server, cli, monkeypatch):

@@ -14,6 +14,7 @@ from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import partial
+from multiprocessing import resource_tracker
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import Any, TypeVar
@@ -115,9 +116,17 @@ def _pool(work: Callable[[Any], Any], jobs: int, spool: str) -> Any:
 
 
 def standing_pool(jobs: int, niceness: int) -> Any:
-    """Workers that give way to this process and end with it. It has threads, so must not fork."""
+    """Workers that give way to this process and end with it. It has threads, so must not fork.
+
+    Call it, and submit the first task, off the main thread: the caller's goes deaf to Ctrl-C.
+    """
     context, arguments = loky.backend.get_context("loky"), (niceness, os.getpid())
-    return loky.ProcessPoolExecutor(jobs, context=context, initializer=_stand, initargs=arguments)
+    pool = loky.ProcessPoolExecutor(jobs, context=context, initializer=_stand, initargs=arguments)
+    if sys.platform != "win32":
+        # Workers inherit the mask, so none is caught starting. A tracker's start would lift it.
+        resource_tracker.ensure_running()
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    return pool
 
 
 def _packed(work: object) -> bytes:

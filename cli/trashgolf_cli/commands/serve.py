@@ -48,18 +48,18 @@ def command(
         if as_json:
             output.say_json({"url": server.url, "urls": server.urls})
         else:
-            _announce(server, lan, is_shared=lan or host is not None)
+            _announce(server, lan)
         output.flush()
         server.wait()
 
 
-def _announce(server: tg.Server, lan: bool, is_shared: bool) -> None:
+def _announce(server: tg.Server, lan: bool) -> None:
     output.say(f"Open {server.url} in a browser.")
     if len(server.urls) > 2:
         output.note(f"If a phone cannot reach that, try {' or '.join(server.urls[1:-1])}")
     if lan and len(server.urls) == 1:
         output.warn("this computer is on no network; join one or start a hotspot, and start again")
-    elif not is_shared:
+    elif server.url.startswith(("http://127.", "http://[::1]")):
         output.note("Only this computer can reach it. To play from phones, add --lan.")
     elif sys.stdout.isatty() and output.has_unicode(sys.stdout):
         import segno  # noqa: PLC0415 - an extra, which the server has found

@@ -1,4 +1,6 @@
 const [SMALLEST, SMALLEST_FOR_A_FINGER, LARGEST] = [28, 46, 92]; // a card's width in pixels
+const RAIL = 8;
+const HABIT = 1.2; // how much better another plan must be, since cards that jump about confuse
 
 function largest(low, high, fits) {
   while (low < high) {
@@ -12,27 +14,34 @@ function largest(low, high, fits) {
 /** Picks the plan, and the largest cards, that let all be seen. Failing that, the seats scroll. */
 export function fitCards(felt) {
   const [seats, own] = ["#seats", "#own"].map((id) => felt.querySelector(id));
-  const holds = (box) => box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth;
+
+  function isOnFelt(part) {
+    const [outer, inner] = [felt, part].map((box) => box.getBoundingClientRect());
+    const margins = [inner.top - outer.top, outer.bottom - inner.bottom, inner.left - outer.left, outer.right - inner.right];
+    return Math.min(...margins) >= RAIL;
+  }
 
   function resize(far, near = Math.max(far * 1.2, SMALLEST_FOR_A_FINGER)) {
     felt.style.setProperty("--far", `${far}px`);
     felt.style.setProperty("--near", `${Math.round(near)}px`);
-    return holds(felt) && seats.scrollWidth <= seats.clientWidth;
+    return [seats, own, ...felt.querySelectorAll(".pile")].every(isOnFelt) && seats.scrollWidth <= seats.clientWidth;
   }
 
-  /** Gives the plan's merit: the size if all are seen, and else a fraction. */
+  /** Gives the plan's merit: the size if all are seen, and far less if not. */
   function fit(plan) {
     felt.dataset.plan = plan;
-    const fitsAll = (size) => resize(size) && holds(seats);
+    const fitsAll = (size) => resize(size) && seats.scrollHeight <= seats.clientHeight;
     const size = largest(SMALLEST, LARGEST, fitsAll);
     if (fitsAll(size)) return size;
     const tallest = () => Math.max(...[...seats.children].map((seat) => seat.offsetHeight));
     const fitsOne = (near) => resize(SMALLEST, near) && tallest() <= seats.clientHeight;
     const near = largest(SMALLEST, SMALLEST_FOR_A_FINGER, fitsOne);
-    return (fitsOne(near) ? near / 100 : -1) + seats.clientHeight / seats.scrollHeight / 10;
+    return (fitsOne(near) ? near / 10 : 0) + seats.clientHeight / seats.scrollHeight;
   }
 
   const plans = own.firstChild ? ["down", "beside", "across"] : ["down", "across"];
-  const merits = plans.map(fit);
+  const [usual, isUpright] = [felt.dataset.plan, innerHeight > innerWidth];
+  const isOdd = (plan) => own.firstChild && isUpright && plan === "across";
+  const merits = plans.map((plan) => (fit(plan) * (plan === usual ? HABIT : 1)) / (isOdd(plan) ? HABIT : 1));
   fit(plans[merits.indexOf(Math.max(...merits))]);
 }

@@ -3,8 +3,8 @@ import { post } from "./asking.js";
 
 const TOAST_MILLISECONDS = 5000;
 
-/** The latest `picture` from the server, and the `setup` that it sent once. */
-export const live = { picture: null, setup: null };
+/** The latest `picture` from the server, the `setup` that it sent once, and a way to `reopen` the line. */
+export const live = { picture: null, setup: null, reopen: null };
 export const seatNames = () => live.picture.seats.map((seat) => seat.label);
 
 const underWay = new Set();
@@ -31,6 +31,11 @@ export async function ask(what, body = {}) {
   } finally {
     underWay.delete(key);
   }
+}
+
+/** The line must be opened again, to show the new seat's secret. */
+export async function join(name) {
+  if (await ask("join", { name })) live.reopen();
 }
 
 export const button = (words, click, attributes = {}) => html("button", { click, ...attributes }, words);

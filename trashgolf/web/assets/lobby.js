@@ -1,5 +1,5 @@
 import { byId, capitalised, redraw } from "./dom.js";
-import { ask, live } from "./live.js";
+import { ask, join, live } from "./live.js";
 import { recalled, remember } from "./memory.js";
 import { drawRules } from "./rules.js";
 import { drawBotMenu, drawInvitation, drawSeatList } from "./seats.js";
@@ -19,13 +19,12 @@ export function drawLobby() {
   redraw(byId("lobby-rules"), live.setup.rules, () => drawRules(live.setup.rules));
 }
 
-/** `onSeated` is called once this browser holds a seat's secret. */
-export function setUpLobby(onSeated) {
+export function setUpLobby() {
   byId("name").value = recalled("name", "");
-  byId("join").addEventListener("submit", async (event) => {
+  byId("join").addEventListener("submit", (event) => {
     event.preventDefault();
     remember("name", byId("name").value);
-    if (await ask("join", { name: byId("name").value })) onSeated();
+    join(byId("name").value);
   });
   byId("add-bot").addEventListener("click", () => ask("add-bot", { bot: byId("bot").value }));
   byId("deal").addEventListener("click", () => ask("deal"));

@@ -10,7 +10,9 @@ export function recalled(key, otherwise) {
 export function remember(key, value) {
   try {
     localStorage.setItem(key, JSON.stringify(value));
-  } catch {}
+  } catch {
+    // It is only a convenience.
+  }
 }
 
 const TABLES_LISTED = 5;

@@ -13,23 +13,27 @@ export function drawInvitation(node) {
   ]);
 }
 
-function seatButton({ name, label, is_person, bot }, isOwn) {
+function seatButtons({ name, label, is_person, is_away, is_open, bot }, isOwn) {
   const { phase, is_host } = live.picture;
   const change = (words, what, body) =>
     button(words, () => ask(what, { name, ...body }), { "aria-label": `${words}: ${label}` });
   if (!is_host && !isOwn) return null;
   if (phase === "lobby") return change(isOwn ? "Just watch" : "Remove", "remove");
   if (!is_person) return null;
-  return bot ? change("Give back", "hand-over") : change("Let a bot play", "hand-over", { bot: STAND_IN });
+  return [
+    is_host && (is_away || is_open) && change(is_open ? "Keep seat" : "New phone", "open-seat", { is_open: !is_open }),
+    bot ? change("Give back", "hand-over") : change("Let a bot play", "hand-over", { bot: STAND_IN }),
+  ];
 }
 
 export function drawSeatList(node) {
   const { seats, you, phase, is_host } = live.picture;
   redraw(node, [seats, you, phase, is_host], () => seats.map((seat, index) => {
     const notes = [index === you && "you", seat.is_away && "away", seat.bot && (seat.is_person ? "a bot plays" : "bot")];
+    if (seat.is_open) notes.push("open the link on the new phone");
     return html("li", { class: "row" },
       html("span", {}, html("bdi", {}, seat.label), " ", html("small", { class: "faint" }, notes.filter(Boolean).join(", "))),
-      seatButton(seat, index === you));
+      seatButtons(seat, index === you));
   }));
 }
 

@@ -44,4 +44,5 @@ function onGone(words) {
 
 setUpPlay();
 setUpSheets();
-setUpLobby(keepLine(`${location.pathname}/stream`, { onPicture, onTrouble, onGone }));
+setUpLobby();
+live.reopen = keepLine(`${location.pathname}/stream`, { onPicture, onTrouble, onGone });

@@ -1,6 +1,6 @@
 // The words and buttons beside the table.
 import { byId, capitalised, html, redraw } from "./dom.js";
-import { ask, button, live, seatNames } from "./live.js";
+import { ask, button, join, live, seatNames } from "./live.js";
 import { drawWorking } from "./scores.js";
 import { STAND_IN } from "./seats.js";
 
@@ -15,18 +15,25 @@ export function headline() {
 }
 
 function prompt() {
-  const { phase, turn, table, seats, you } = live.picture;
+  const { phase, turn, table, seats, you, standings } = live.picture;
   if (phase !== "play") {
     const names = together.format(stillReading().map((seat) => seat.label));
     if (seats[you]?.is_ready || (you === null && names && phase === "scored")) return `Waiting for ${names}.`;
     const keen = seats.filter((seat) => seat.is_ready).map((seat) => seat.label);
-    return phase === "over" && keen.length ? `${together.format(keen)} would like a rematch.` : "";
+    const wish = phase === "over" && keen.length ? `${together.format(keen)} would like a rematch.` : "";
+    return `${standings ?? ""} ${wish}`.trim();
   }
   if (turn) return turn.prompt;
   if (seats[you]?.bot) return "A bot is playing for you.";
   const mover = seats[table.player];
   if (mover.is_away && !mover.bot) return `${mover.label} is away.`;
   return you === null ? "You are watching." : "";
+}
+
+function openSeats() {
+  const { seats, you } = live.picture;
+  const offered = you === null ? seats.filter((seat) => seat.is_open) : [];
+  return offered.map(({ name, label }) => button(`Sit as ${label}`, () => join(name), { class: "primary" }));
 }
 
 function playButtons(onHint) {
@@ -66,5 +73,5 @@ export function drawTalk(remark, onHint) {
   byId("talk").dataset.phase = turn ? "turn" : phase;
   redraw(byId("working"), [working, totals], () => working && drawWorking(seatNames(), working, rules.counting));
   const facts = [phase, turn?.buttons, turn?.is_choice, table.player, seats, you, is_host, moment[0]];
-  redraw(byId("controls"), facts, () => (phase === "play" ? playButtons(onHint) : endButtons()));
+  redraw(byId("controls"), facts, () => [...openSeats(), ...(phase === "play" ? playButtons(onHint) : endButtons())]);
 }

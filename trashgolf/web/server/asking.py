@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import trashgolf as tg
 from trashgolf.web.server.limits import Refusal
-from trashgolf.web.server.seating import Seating, Visitor
+from trashgolf.web.server.seating import Seat, Seating, Visitor
 from trashgolf.web.server.sitting import Sitting
 
 T = TypeVar("T")
@@ -41,8 +41,13 @@ def new_seating(asked: Asked) -> Seating:
 
 
 def join(sitting: Sitting, asked: Asked) -> None:
+    name, key = asked.field("name", str), asked.visitor.seat_key
+    for seat in sitting.seating.seats:
+        if seat.is_open and seat.name == name:
+            seat.key, seat.bot, seat.is_open = key, None, False
+            return
     _check_phase(sitting, "the game has begun, so you can only watch", "lobby")
-    sitting.seating.add_person(asked.field("name", str), asked.visitor.seat_key)
+    sitting.seating.add_person(name, key)
 
 
 def view_to_hint(sitting: Sitting, asked: Asked) -> tg.View:
@@ -69,14 +74,16 @@ def _remove(sitting: Sitting, asked: Asked) -> None:
 
 def _hand_over(sitting: Sitting, asked: Asked) -> None:
     """To a bot, or without one back to the person."""
-    _check_phase(sitting, "the cards have not been dealt", "play", "scored", "over")
-    seat = sitting.seating.seats[_seat_named(sitting, asked)]
-    if not seat.key:
-        raise tg.InvalidArgument("that seat is a bot's own")
+    seat = _persons_seat(sitting, asked)
     if bot := asked.field("bot", str, ""):
         tg.builtin_bot(bot)
     seat.bot = bot or None
     _go_on_if_ready(sitting)
+
+
+def _open_seat(sitting: Sitting, asked: Asked) -> None:
+    _check_host(sitting, asked)
+    _persons_seat(sitting, asked).is_open = asked.field("is_open", bool)
 
 
 def _move(sitting: Sitting, asked: Asked) -> None:
@@ -117,6 +124,7 @@ CHANGES: dict[str, Callable[[Sitting, Asked], None]] = {
     "add-bot": _add_bot,
     "remove": _remove,
     "hand-over": _hand_over,
+    "open-seat": _open_seat,
     "move": _move,
     "ready": _ready,
     "deal": _deal,
@@ -154,6 +162,14 @@ def _seat_named(sitting: Sitting, asked: Asked) -> int:
     if names.index(name) != sitting.seating.seat_of(asked.visitor):
         _check_host(sitting, asked)
     return names.index(name)
+
+
+def _persons_seat(sitting: Sitting, asked: Asked) -> Seat:
+    _check_phase(sitting, "the cards have not been dealt", "play", "scored", "over")
+    seat = sitting.seating.seats[_seat_named(sitting, asked)]
+    if not seat.key:
+        raise tg.InvalidArgument("that seat is a bot's own")
+    return seat
 
 
 def _check_host(sitting: Sitting, asked: Asked) -> None:

@@ -130,7 +130,8 @@ async def _table(request: Request) -> LiveTable:
 
 
 def _visitor(request: Request) -> Visitor:
-    return Visitor(*(key_of(request.cookies.get(name, "")) for name in ("seat", "host")))
+    secrets = (request.cookies.get(f"trashgolf-{name}", "") for name in ("seat", "host"))
+    return Visitor(*map(key_of, secrets))
 
 
 async def _asked(request: Request) -> asking.Asked:
@@ -167,7 +168,12 @@ def _html(name: str, text: str) -> Response:
 def _with_secrets(response: Response, code: str, **secrets: str) -> Response:
     for name, secret in secrets.items():
         response.set_cookie(
-            name, secret, _SEAT_KEPT_SECONDS, path=f"/t/{code}", httponly=True, samesite="strict"
+            f"trashgolf-{name}",
+            secret,
+            _SEAT_KEPT_SECONDS,
+            path=f"/t/{code}",
+            httponly=True,
+            samesite="strict",
         )
     return response
 

@@ -37,6 +37,7 @@ class Screen:
                     "is_person": bool(each.key),
                     "bot": each.bot,
                     "is_away": each.key is not None and each.key not in present,
+                    "is_open": each.is_open,
                     "is_ready": index in seating.ready,
                 }
                 for index, each in enumerate(seating.seats)
@@ -71,11 +72,18 @@ class Screen:
         return [tg.narrate(record, game.players) for record in records]
 
 
+def _standings(game: tg.Game) -> str:
+    """After one round, its working says as much."""
+    ranked = sorted(zip(game.totals, game.players, strict=True))
+    totals = ", ".join(f"{printable(name)} {total}" for total, name in ranked)
+    return f"Final {render.total_name(game.rules)}s: {totals}." if len(game.scores) > 1 else ""
+
+
 def _game(sitting: Sitting, seat: int | None) -> Json:
     game, frame = sitting.game, sitting.scored
     told: Json = {"scores": game.scores, "totals": game.totals}
     if game.outcome:
-        told |= {"result": ending(game), "winners": game.winners}
+        told |= {"result": ending(game), "winners": game.winners, "standings": _standings(game)}
     is_cut_short = game.outcome and game.outcome.reason in {"stopped", "forfeit"}
     if frame and sitting.phase != "play" and not is_cut_short:
         sentence = next(tg.narrate(r, game.players) for r in frame.records if "scores" in r)

@@ -33,11 +33,15 @@ class Visitor(NamedTuple):
 
 @define
 class Seat:
-    """A person has a `key`. With a `bot` too, that bot stands in for them."""
+    """A person has a `key`. With a `bot` too, that bot stands in for them.
+
+    While it `is_open`, an onlooker may take it over, as when a phone's battery has run out.
+    """
 
     name: str
     key: str | None = None
     bot: str | None = None
+    is_open: bool = False
 
 
 @define

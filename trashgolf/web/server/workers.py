@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
 from random import Random
 from threading import Lock
 from typing import Any, TypeVar
@@ -25,7 +26,8 @@ class _Pool:
 
     async def run(self, work: Callable[..., T], *arguments: object) -> T:
         try:
-            return await asyncio.wrap_future(await asyncio.to_thread(self._submit, work, arguments))
+            future: Future[T] = await asyncio.to_thread(self._submit, work, arguments)
+            return await asyncio.wrap_future(future)
         except RuntimeError as error:
             if self._is_closed or isinstance(error, BrokenExecutor):
                 raise Refusal(503, "the work was interrupted; try again") from None
@@ -37,17 +39,15 @@ class _Pool:
             if self._pool:
                 self._pool.shutdown(kill_workers=True)
 
-    def _submit(self, work: Callable[..., T], arguments: tuple[object, ...]) -> Future[T]:
+    def _submit(self, work: Callable[..., T], arguments: tuple[object, ...]) -> Any:
         with self._lock:
             if self._is_closed:
                 raise BrokenExecutor
-            self._pool = self._pool or standing_pool(*self._settings)
-            try:
-                future: Future[T] = self._pool.submit(work, *arguments)
-            except BrokenExecutor:
-                self._pool = standing_pool(*self._settings)
-                future = self._pool.submit(work, *arguments)
-            return future
+            if self._pool:
+                with suppress(BrokenExecutor):
+                    return self._pool.submit(work, *arguments)
+            self._pool = standing_pool(*self._settings)
+            return self._pool.submit(work, *arguments)
 
 
 class Workers:
