@@ -195,7 +195,7 @@ def test_twelve_players_fit_in_80_columns(game, run):
     seats = [f"--vs={'李' * 30}{seat}=greedy" for seat in range(11)]
     terminal = run(f"play {game} --seed 1", *seats)
     told = terminal.read()
-    assert told.count("total ") >= 12
+    assert told.count("of 10 to go" if game == "trash" else "total ") >= 12
     assert max(map(cell_len, told.splitlines())) <= 80
 
 
@@ -265,7 +265,7 @@ def test_long_work_has_a_progress_bar_that_clears(line, label, examples, run):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("s", "score simulate schema"),
+        ("s", "serve score simulate schema"),
         ("play g", "golf garbage"),
         ("play golf --vs e", "expert exec:"),
         ("play trash --preset ", "classic"),
