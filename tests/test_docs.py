@@ -16,7 +16,7 @@ import trashgolf as tg
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NEEDS = {"data.md": ("pandas", "duckdb"), "rl.md": ("pettingzoo",)}
+NEEDS = {"data.md": ("pandas", "duckdb"), "rl.md": ("pettingzoo",), "browser.md": ("uvicorn",)}
 END = "--- end of command ---"
 
 

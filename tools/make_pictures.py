@@ -1,4 +1,4 @@
-"""Make the README's two pictures from real games. It needs Chromium, and the `ci` group.
+"""Make the README's pictures from real games. It needs Chromium, `.[web]` and the `ci` group.
 
 python tools/make_pictures.py
 """
@@ -7,17 +7,20 @@ import os
 import shutil
 import sys
 import tempfile
+from base64 import b64encode
 from html import escape
 from pathlib import Path
+from typing import Literal
 
 import pexpect
 import pyte
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 import trashgolf as tg
 
 ROOT = Path(__file__).parent.parent
 COLUMNS, LINES = 80, 22
+PHONE = ViewportSize(width=390, height=720)
 PLAY = "play golf -p Ann=human --vs Bob=expert --vs Cy=greedy --seed 7 --pace 0"
 TYPED = ("1", "2", "d", "x", "3", "hint")
 COLOURS = {
@@ -74,8 +77,45 @@ def photograph_viewer(page: Page) -> None:
     page.screenshot(path=ROOT / "docs" / "viewer.png")
 
 
+def phone_at(browser: Browser, url: str, scheme: Literal["light", "dark"], game: str) -> Page:
+    page = browser.new_page(viewport=PHONE, color_scheme=scheme, reduced_motion="reduce")
+    page.goto(url)
+    page.get_by_label("Your name").fill("Ann")
+    page.locator(".tile", has_text=game).click()
+    return page
+
+
+def follow_hints(page: Page, until: str) -> None:
+    page.get_by_role("button", name="Play").click()
+    while not page.locator(until).count():
+        page.keyboard.press("h")
+        page.wait_for_timeout(200)
+        for card in (page.locator(".card.hint").all() or page.locator(".card.lit").all())[:1]:
+            card.dispatch_event("click")
+        page.wait_for_timeout(300)
+
+
+def photograph_phones(browser: Browser) -> None:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        tg.Server(port=0, folder=folder, pace=0) as server,
+    ):
+        home, golf = (phone_at(browser, server.url, "light", "Golf") for _ in range(2))
+        golf.get_by_label("Bots").fill("2")
+        follow_hints(golf, '.my-turn:has(#own .up ~ .up):has(.up[data-spot="held"]:not(.back))')
+        trash = phone_at(browser, server.url, "dark", "Trash")
+        follow_hints(trash, ".working")
+        shots = [b64encode(phone.screenshot()).decode() for phone in (home, golf, trash)]
+    look = "border:8px solid #222;border-radius:26px;margin:8px;vertical-align:top"
+    phones = "".join(f'<img style="{look}" src="data:image/png;base64,{shot}">' for shot in shots)
+    page = browser.new_page(viewport={"width": 1400, "height": 800})
+    page.set_content(f'<div style="width:fit-content">{phones}</div>')
+    page.locator("div").screenshot(path=ROOT / "docs" / "phones.png", omit_background=True)
+
+
 if __name__ == "__main__":
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         photograph_terminal(browser.new_page())
-        photograph_viewer(browser.new_page(viewport={"width": 1080, "height": 770}))
+        photograph_viewer(browser.new_page(viewport={"width": 1140, "height": 720}))
+        photograph_phones(browser)
