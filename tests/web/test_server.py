@@ -139,10 +139,8 @@ def test_a_round_waits_to_be_read_and_a_rematch_for_everyone(serve, deal):
     bob.does("ready")
     assert bob.reaches("play")["news"][0].startswith("Round 2:")
     over = bob.move("flip 1")
-    assert (
-        over["standings"].startswith("Final totals: ")
-        and f"Ann {over['totals'][0]}" in over["standings"]
-    )
+    assert over["standings"].startswith("Final totals: ")
+    assert f"{over['totals'][0]} for Ann" in over["standings"]
     assert ann.ask("ready").status == 409  # it was meant for round 1
     ann.listen().does("ready")
     assert bob.listen().picture["phase"] == "over"

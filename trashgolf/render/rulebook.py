@@ -109,14 +109,15 @@ def _going_out(rules: AnyRules) -> list[str]:
 
 def _points(rules: GolfRules) -> str:
     def worth(rank: str) -> object:
-        return "face value" if str(rules.points[rank]) == rank else rules.points[rank]
+        return "face value" if rank_name(rank) == str(rules.points[rank]) else rules.points[rank]
 
     ranks = [rank for rank in rules.points if rank != "Jk" or rules.jokers]
     parts = []
     for points, group in groupby(ranks, key=worth):
         run = tuple(group)
         is_range = points == "face value" and len(run) > 2
-        parts.append(f"{f'{run[0]} to {run[-1]}' if is_range else _names(run, 'and')}: {points}")
+        names = _names((run[0], run[-1]), "to") if is_range else _names(run, "and")
+        parts.append(f"{names}: {points}")
     return "; ".join(parts)
 
 
@@ -134,8 +135,8 @@ def _matching(rules: GolfRules) -> Iterator[str]:
     if rules.twin_columns and "columns" in rules.matches:
         yield f"Every two cancelled columns of one rank add {rules.twin_columns}."
     if rules.sets and "columns" in rules.matches:
-        sets = [f"{n} add {rules.sets[: n - 1][-1]}" for n in range(2, rules.columns + 1)]
-        yield f"Of matched columns with the same rank, {listed(sets)}."
+        sets = [f"{rules.sets[: n - 1][-1]} for {n} columns" for n in range(2, rules.columns + 1)]
+        yield f"Matched columns of the same rank add {listed(sets)}."
     if rules.block:
         but = f", but {kept} keep theirs" if kept else ""
         yield f"A square of four of one rank scores {rules.block} in place of its points{but}."

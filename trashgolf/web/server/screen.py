@@ -75,7 +75,7 @@ class Screen:
 def _standings(game: tg.Game) -> str:
     """After one round, its working says as much."""
     ranked = sorted(zip(game.totals, game.players, strict=True))
-    totals = ", ".join(f"{printable(name)} {total}" for total, name in ranked)
+    totals = ", ".join(f"{total} for {printable(name)}" for total, name in ranked)
     return f"Final {render.total_name(game.rules)}s: {totals}." if len(game.scores) > 1 else ""
 
 
