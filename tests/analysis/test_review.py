@@ -1,3 +1,4 @@
+import re
 from itertools import islice
 
 import pytest
@@ -87,6 +88,28 @@ def test_a_hint_says_whether_the_move_goes_out(last_card, move, words):
     hint = tg.hint(game.view(0))
     assert hint.action == move and words in hint.reason
     assert hint.to_dict()["values"] == tg.action_values(game.view(0))
+
+
+@pytest.mark.parametrize("rules", [None, "eight-card", {"place_face_down": True}])
+def test_a_reason_promises_no_turn_that_will_not_come(rules):
+    for seed in range(4):
+        rules = tg.make_rules("golf", rules, {"rounds": 1})
+        for game in positions(tg.play("golf", ["greedy"] * 2, seed=seed, rules=rules)):
+            if not game.is_over and (view := game.view(game.player)).phase != "start":
+                reason = tg.hint(view).reason
+                if view.out is not None or "You go out" in reason:
+                    assert not re.search("swapped|round nearer|You stay in", reason)
+                if rules.place_face_down and view.phase == "taken":
+                    assert "You stay in" not in reason
+
+
+def test_a_reason_says_what_is_wrong_with_a_move_that_scores_less_for_now():
+    game = stacked("golf", ["2 K T / 2 K 8", "T 3 5 / 6 3 4"], "Q 9", flips=3)
+    played(game, "flip 1, flip 2, flip 3, " * 2 + "draw, place 3")
+    assert tg.analyze(game).decisions[-1].reason == (
+        "Discard the 9. Your expected score stays 25.5. If you put the 9 over the 10 in slot 3, "
+        "it is 24.2 for now, but you get no nearer to going out and the next player can use the 10."
+    )
 
 
 @pytest.mark.parametrize("call", [tg.hint, tg.action_values])

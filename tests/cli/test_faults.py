@@ -108,9 +108,10 @@ def test_a_game_survives_a_full_disk(folder):
     whole = run(*BOTS, "-o", "-").stdout
     failed = run(*BOTS, "-o", "g.jsonl", **disk_of(3000))
     assert (failed.returncode, failed.stderr) == (1, b"error: g.jsonl: File too large\n")
-    assert (folder / "g.jsonl").read_bytes() == whole[:3000]
+    kept = (folder / "g.jsonl").read_bytes()
+    assert whole.startswith(kept) and len(kept) > 2500 and tg.load(kept).dumps() == kept
     assert run("play", "--resume", "g.jsonl", **disk_of(1000)).returncode == 1
-    assert (folder / "g.jsonl").read_bytes() == whole[:3000]
+    assert (folder / "g.jsonl").read_bytes() == kept
     assert run("play", "--resume", "g.jsonl").returncode == 0
     assert (folder / "g.jsonl").read_bytes() == whole
 

@@ -1,5 +1,6 @@
 """The compiled engine is held equal to the one engine, move by move."""
 
+import copy
 import os
 import pickle
 import shutil
@@ -12,7 +13,6 @@ from hypothesis import given, settings
 
 import trashgolf as tg
 from strategies import games
-from support import ROOT
 
 pytest.importorskip("numba", reason="it needs the batch extra")
 
@@ -193,7 +193,7 @@ def test_it_works_with_nowhere_to_keep_compiled_code():
 
 
 def test_code_that_was_compiled_before_an_upgrade_is_not_used(folder):
-    shutil.copytree(ROOT / "trashgolf", "trashgolf", ignore=shutil.ignore_patterns("*.nb?"))
+    shutil.copytree(tg.__path__[0], "trashgolf", ignore=shutil.ignore_patterns("*.nb?"))
     program = (
         "from trashgolf.batch import kernels, records\n"
         "import numpy as np\n"
@@ -204,3 +204,13 @@ def test_code_that_was_compiled_before_an_upgrade_is_not_used(folder):
     part = folder / "trashgolf" / "batch" / "table.py"
     part.write_text(part.read_text().replace("return bits", "return 0"))
     assert subprocess.check_output([sys.executable, "-c", program]) != b"[0]\n"
+
+
+def test_a_copy_has_arrays_of_its_own_even_from_read_only_memory():
+    batch, buffers = rl.batch("golf", 8, seed="s", record=True), []
+    data = pickle.dumps(batch, 5, buffer_callback=buffers.append)
+    thawed = pickle.loads(data, buffers=[bytes(each.raw()) for each in buffers])
+    for other in (thawed, copy.copy(batch)):
+        other.step(other.mask.argmax(1))
+        assert other.game(0).actions == ("flip 1",) and other.mask.sum() == 8 * 5
+    assert batch.game(0).actions == () and batch.mask.sum() == 8 * 6

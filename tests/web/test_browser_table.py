@@ -138,7 +138,7 @@ def play_out(players, replay):
         assert answer.value.ok
         game.apply(move)
         for player in players if len(game.scores) > rounds else ():
-            sums = [re.compile(rf"= {score}\b") for score in game.scores[-1]]
+            sums = [re.compile(rf"(= |\(){score}\b") for score in game.scores[-1]]
             expect(player.page.locator(".working dd")).to_have_text(sums)
             if not game.is_over:
                 player.press("Next round")
@@ -245,3 +245,31 @@ def test_ones_own_cards_and_the_prompt_are_in_sight_at_a_full_table(serve, visit
         player.page.set_viewport_size({"width": width, "height": height})
         for part in ("#own", ".pile >> nth=0", ".pile >> nth=2", "#prompt", "#controls"):
             expect(player.page.locator(part)).to_be_in_viewport(ratio=0.99)
+    player.page.set_viewport_size({"width": 390, "height": 720})
+    expect(player.page.locator("#others")).to_have_text(re.compile(r"\d+ more"))
+
+
+def test_tapping_next_round_again_neither_deals_nor_knocks(serve, deal, visit):
+    ann = visit(server := serve(), way="touch")
+    set_up(ann, "Golf", "Four-card", max_turns=1)
+    _, (_, bob) = invite(server, visit, ann, [("Bob", "touch")])
+    for pile in ("stock", "discard"):
+        ann.press(ann.spot(pile))
+        expect(ann.spot("0:1")).to_have_count(pile == "stock")
+    for player in (ann, bob):
+        player.press("Next round")
+        expect(player.page.locator("#controls button").first).not_to_have_text("Next round")
+        assert player.page.locator("#controls button").first.is_disabled()
+    bob.press("Knock")
+    expect(ann.page.locator("#news")).to_contain_text("Bob knocks")
+
+
+def test_house_rules_are_tried_as_they_are_typed(serve, visit):
+    page = (host := visit(serve())).page
+    set_up(host, "Golf", max_turns="many", target=100)
+    expect(page.locator("#fault")).to_contain_text("Max turns must be")
+    page.locator('[name="max_turns"]').fill("1000")
+    page.keyboard.press("Tab")
+    expect(page.locator('[name="rounds"]')).to_have_value("100")
+    expect(page.locator("#fault")).to_have_count(0)
+    expect(page.locator("#rules")).to_contain_text("once a total reaches 100")

@@ -147,9 +147,8 @@ def test_a_round_waits_to_be_read_and_a_rematch_for_everyone(serve, deal):
     bob.does("ready")
     assert (bob.reaches("play")["moment"][0], bob.picture["you"]) == (2, 1)
     assert list(tg.load(bob.get("1/replay").body).totals) == over["totals"]
-    assert [bob.get(f"{n}/{what}").status for n in (0, 2, 3) for what in ("replay", "review")] == [
-        403
-    ] * 6
+    for number in (0, 2, 3, "9" * 5000):
+        assert {bob.get(f"{number}/{what}").status for what in ("replay", "review")} == {403}
 
 
 def test_a_bot_stands_in_and_gives_the_seat_back_even_after_its_process_dies(server):
@@ -187,6 +186,13 @@ def test_the_host_can_open_a_seat_to_another_phone(server):
     bob.sees(lambda picture: picture["you"] is None)
 
 
+def test_an_open_seat_closes_when_its_player_comes_back(server):
+    ann, _ = table_of(server.url)
+    ann.does("open-seat", name="Ann", is_open=True)
+    ann.move("flip 1")
+    assert Visitor(server.url, ann.path).ask("join", name="Ann").status == 409
+
+
 @pytest.mark.parametrize("manual", [False, True])
 def test_a_player_begins_each_turn_and_forced_cards_follow_unless_manual(manual, server, deal):
     deal(stack="Jc 9c 8c 7c Qc 2d")
@@ -212,6 +218,7 @@ def test_cards_peeked_at_stay_on_show_unless_they_are_to_be_remembered(memory, l
     deal(stack=STACK)
     ann, bob = table_of(server.url, rules=["preset=four-card"], memory=memory)
     assert shown() == ["3c", "4c"]
+    assert ann.picture["turn"]["prompt"].startswith("Remember") == memory
     for person in (ann, bob):
         person.move("draw")
         person.move("discard")
@@ -258,6 +265,21 @@ def test_stopping_and_resigning(server):
     assert ann.reaches("over")["result"] == "Bob resigns. Ann wins."
 
 
+def test_stopping_at_a_working_shows_nothing_of_the_next_deal(server):
+    ann, bob = table_of(server.url, rules=QUICK)
+    scored = ann.move("flip 1")
+    ann.does("stop")
+    for over in (ann.reaches("over"), bob.listen().picture):
+        assert (over["working"], over["table"]) == (scored["working"], scored["table"])
+        assert "Round 2" not in str(over["news"]) and "agrees to stop" in str(over["news"])
+
+
+def test_bots_are_seated_together_since_five_players_get_a_second_pack(server):
+    ann = host_of(server.url, rules=["rows=3", "columns=5"], bots=4, bot="greedy")
+    assert len(ann.picture["seats"]) == 5
+    assert ann.request("POST", "/t", {"game": "golf", "name": "Ann", "bots": -1}).status == 400
+
+
 def test_a_stored_table_of_the_first_kind_goes_on(serve, tmp_path):
     (tmp_path / "tables").mkdir()
     for path in (ROOT / "tests" / "fixtures" / "tables").iterdir():
@@ -274,6 +296,9 @@ def test_a_stored_table_of_the_first_kind_goes_on(serve, tmp_path):
         (".json", b"{", "damaged"),
         (".json", b'{"version":1}', "damaged"),
         (".json", b'{"version":2}', "later release"),
+        (".json", (b'"bot":null', b'"bot":"py:x"'), "py:x"),
+        (".json", (b'"rules":[]', b'"rules":["holes=3"]'), "holes"),
+        (".json", (b'"Bob"', b'"Cy"'), "different players"),
         ("-1.jsonl", b"?\n?\n", "line 1"),
     ],
 )
@@ -281,6 +306,7 @@ def test_a_damaged_table_is_left_as_it_is(ending, text, cause, serve, caplog):
     ann, _ = table_of(serve().url)
     server = serve()
     path = server.folder / f"{ann.path[3:]}{ending}"
+    text = text if isinstance(text, bytes) else path.read_bytes().replace(*text)
     path.write_bytes(text)
     assert Visitor(server.url, ann.path).get("stream").status == 500
     assert cause in caplog.text and str(server.folder) in caplog.text and path.read_bytes() == text

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from trashgolf._util.streams import Source
 from trashgolf._util.values import FrozenDict
-from trashgolf.analysis.hints import reason_for
+from trashgolf.analysis.reasons import reason_for
 from trashgolf.analysis.results import Analysis, Decision, Judgement, PlayerAnalysis
 from trashgolf.analysis.values import best_action, judge, point_scale
 from trashgolf.engine.scoring import margin
@@ -61,7 +61,7 @@ def judged_decisions(
                 round=before.round,
                 at=before.action_count,
                 noise=judgement.noise,
-                reason=reason_for(view, best) if mark else None,
+                reason=reason_for(view, best, played) if mark else None,
             )
         if progress:
             progress(before.action_count + 1, saved.game.action_count)

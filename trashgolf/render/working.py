@@ -18,8 +18,10 @@ def working(rules: AnyRules, cards: Sequence[str | None], items: Sequence[Item],
         return f"{', '.join(_golf_parts(rules, cards, items))} = {total_of(items)}"
     missing = slots_in(items[0].slots)
     slots = f"slot{'s' * (len(missing) > 1)} {listed(missing)} missing" if missing else "complete"
-    hand = f", {'stays at' if missing else 'down to'} {counted(total, 'card')}"
-    return f"{slots} = {total_of(items)}" + hand * counts_down(rules)
+    if counts_down(rules):
+        hand = f"{'stays at' if missing else 'down to'} {counted(total, 'card')}"
+        return f"{slots}: {hand} ({total_of(items)})"
+    return f"{slots} = {total_of(items)}"
 
 
 def _golf_parts(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -43,7 +44,14 @@ def batch(
     return Batch(game, games, players, rules, seed, record, encoding)
 
 
-class Batch:
+class OwnsItsArrays:
+    """Compiled code writes to them unchecked, so no copy may share them or get them read-only."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(deepcopy(state))
+
+
+class Batch(OwnsItsArrays):
     """Games that are stepped together. Get one from `batch`, and use it from one thread at a time.
 
     No array that it hands out is changed later, so they may be kept.

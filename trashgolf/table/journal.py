@@ -122,6 +122,12 @@ class Journal:
         return files.claim(self._file, self._name)
 
     def _add(self, data: bytes) -> None:
-        while data:
-            data = data[self._file.write(data) :]
+        left = data
+        try:
+            while left:
+                left = left[self._file.write(left) :]
+        except OSError:
+            if self._path:  # a move that is reported as not saved must not come back
+                self._file.truncate(self._path.stat().st_size - len(data) + len(left))
+            raise
         self._file.flush()

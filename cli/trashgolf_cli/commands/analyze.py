@@ -161,7 +161,7 @@ def _show_choice(
     screen.table(render.scene_of(view, names), decision.player)
     ranked = sorted(decision.values, key=lambda action: -decision.values[action])
     shown = dict.fromkeys([*ranked[: _VALUES_SHOWN - 1], decision.played])
-    values = ", ".join(f"{action} {decision.values[action]:+.2f}" for action in shown)
+    values = ", ".join(f"{action} {decision.values[action]:+z.2f}" for action in shown)
     screen.wrapped(f"Expected lead{'' if decision.noise else ' (exact)'}: {values}")
 
 
@@ -170,7 +170,7 @@ def _show_players(screen: Screen, analysis: tg.Analysis) -> None:
     rows = [["", *_MARKS, "loss", "skill", "luck", "margin"]]
     for seat, player in enumerate(analysis.players):
         counts = [str(marks[seat, mark]) for mark in _MARKS]
-        split = [f"{figure:+.1f}" for figure in (player.skill, player.luck, player.margin)]
+        split = [f"{figure:+z.1f}" for figure in (player.skill, player.luck, player.margin)]
         rows.append([player.name, *counts, f"{player.loss:.1f}", *split])
     screen.lines(aligned(rows, screen.width))
     screen.wrapped(

@@ -82,10 +82,7 @@ def command(
         screen.table(render.scene_of(view, names), view.seat)
     screen.wrapped(hint.reason, style="bold")
     ranked = sorted(view.legal, key=lambda move: (move != hint.action, -hint.values[move]))
-    rows = [
-        [render.move_in_words(view, move), f"{round(hint.values[move], 2) + 0.0:+.2f}"]
-        for move in ranked
-    ]
+    rows = [[render.move_in_words(view, move), f"{hint.values[move]:+z.2f}"] for move in ranked]
     screen.lines(["", *aligned([["move", "expected lead"], *rows], screen.width), ""])
     screen.wrapped("The lead is the others' mean score less the mover's, at the end of the round.")
 

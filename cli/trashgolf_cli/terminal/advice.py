@@ -14,7 +14,7 @@ def hint_lines(view: tg.View) -> list[str]:
     gaps = (f"{action} ({_gap(best - hint.values[action])})" for action in rivals[:_RIVALS_SHOWN])
     return [
         hint.reason,
-        f"Expected lead this round: {best:+.2f} points."
+        f"Expected lead this round: {best:+z.2f} points."
         + f" Next best: {', '.join(gaps)}." * bool(rivals),
     ]
 

@@ -75,8 +75,9 @@ class Endings:
         self._column_gains = potentials.best_gains[now].max(2)  # by table, seat and rank
         # The seat before is likely to discard what it has no use for, and its own high cards.
         shown = (cards[:, -1, :, None] == np.arange(HIDDEN)).sum(1) == 1
+        is_useless = self._column_gains[:, -1] < 0.5 - 1e-9  # some rules give exactly a half
         discard_chances = stacked(
-            self.draw_chances * (self._column_gains[:, -1] < 0.5),
+            self.draw_chances * is_useless,
             shown
             * above(points[:, :HIDDEN], points[:, HIDDEN:]).clip(0, self.unit)
             / self.unit
@@ -189,7 +190,8 @@ class Endings:
         thrown = points[np.arange(len(points))[:, None], at.pile] - points[:, HIDDEN:]
         figures = stacked(
             points[:, HIDDEN] - pack_odds(rules).mean / self.unit,
-            *((self.draw_chances * above(lows, level)).sum(1) for level in (-9, 0, 1)),
+            (self.draw_chances * above(lows, -9)).sum(1) - 9,  # the mean, less any wild outlier
+            *((self.draw_chances * above(lows, level)).sum(1) for level in (0, 1)),
             turns / (turns + 4),
             above(1 - turns),
             *(above(1 - turns_left / level) for level in (1, 2, 4, 12)),
@@ -202,7 +204,6 @@ class Endings:
             above(1 - at.in_stock.sum(1) / (3 * self.seats)),
             *_rule_figures(rules, self.seats),
         )
-        figures[:, 1] -= 9
         return side_by_side(figures, thrown * telling, above(-thrown[:, :2]) * telling[:, :2])
 
 

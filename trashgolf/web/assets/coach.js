@@ -18,7 +18,7 @@ export function tagsOf({ played, better } = {}) {
   return played ? { [played.spot]: ["played"], [better.spot]: ["better"] } : {};
 }
 
-const choicesOf = (game, seat) =>
+export const choicesOf = (game, seat) =>
   [...game.steps.entries()]
     .filter(([, step]) => step.kind === "choice" && step.mover === seat)
     .sort(([, one], [, other]) => other.verdict.loss - one.verdict.loss);

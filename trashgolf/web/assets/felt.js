@@ -14,10 +14,19 @@ function keepInView() {
   }
 }
 
+/** Phones hide scroll bars, so say that there is more to see. */
+function tellOfOthers() {
+  const { top, bottom } = byId("seats").getBoundingClientRect();
+  const others = [...byId("seats").children].map((seat) => seat.getBoundingClientRect())
+    .filter((seat) => seat.top + seat.height / 2 < top || seat.top + seat.height / 2 > bottom);
+  byId("others").textContent = others.length ? `↕ ${others.length} more` : "";
+}
+
 function refit() {
   if (!shapeFitted || !felt.offsetHeight) return;
   fitCards(felt);
   keepInView();
+  tellOfOthers();
 }
 
 function drawPiles(table, card) {
@@ -51,10 +60,10 @@ function laySeats(names, own) {
 }
 
 /**
- * Draws a picture of the table. `active` is the seat to light, and `own` the one to put nearest.
- * `tags` and `offers` are by spot. With `isNextMove`, the cards are seen to move.
+ * Draws a picture of the table. `active` is the seat to light, `own` the one to put nearest, and
+ * `winner` one to keep in view. `tags` and `offers` are by spot. With `isNextMove`, the cards are seen to move.
  */
-export function drawFelt(table, { names, notes, active, own = null, tags = {}, offers = {}, isNextMove }) {
+export function drawFelt(table, { names, notes, active, own = null, winner, tags = {}, offers = {}, isNextMove }) {
   const card = (what) => drawCard({ ...what, notes, tags: tags[what.spot], offer: offers[what.spot] });
   const { stock, discard, held, holder } = table;
   laySeats(names, own);
@@ -66,7 +75,7 @@ export function drawFelt(table, { names, notes, active, own = null, tags = {}, o
     box.classList.toggle("active", seat === active);
     box.setAttribute("aria-label", names[seat]);
   });
-  seatsInView = [table.mover, active];
+  seatsInView = [table.mover, active, winner];
   const shape = JSON.stringify([own, table.seats.map(({ rows }) => rows.flat().length)]);
   if (shape === shapeFitted) keepInView();
   else {
@@ -76,5 +85,6 @@ export function drawFelt(table, { names, notes, active, own = null, tags = {}, o
   if (isNextMove) flyCards(felt, table.flights);
 }
 
-felt.append(...["seats", "piles", "own"].map((id) => html("div", { id })));
+felt.append(...["seats", "piles", "own"].map((id) => html("div", { id })), html("p", { id: "others" }));
+byId("seats").addEventListener("scroll", tellOfOthers);
 new ResizeObserver(refit).observe(felt);

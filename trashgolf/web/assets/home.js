@@ -1,7 +1,7 @@
 import { byId, capitalised, data, html, option } from "./dom.js";
 import { post } from "./asking.js";
 import { drawCard } from "./cards.js";
-import { changedRules, drawHouseRules } from "./houserules.js";
+import { changedRules, drawHouseRules, inLabels, showFault, showValues } from "./houserules.js";
 import { recalled, remember } from "./memory.js";
 import { drawRules } from "./rules.js";
 
@@ -32,6 +32,22 @@ function showPreset() {
   drawHouseRules(game().fields, values);
 }
 
+const chosenRules = () => ({
+  game: form.elements.game.value,
+  rules: [...(preset().name ? [`preset=${preset().name}`] : []), ...changedRules()],
+});
+
+/** One option may move another's default, and only the server knows how. */
+async function tryHouseRules({ target }) {
+  const asked = chosenRules();
+  const answer = await post("/rules", asked).catch((error) => ({ fault: error.message }));
+  if (JSON.stringify(asked) !== JSON.stringify(chosenRules())) return;
+  showFault(target, answer.fault);
+  if (answer.fault) return;
+  byId("rules").replaceChildren(...drawRules(answer.rules));
+  showValues(answer.values);
+}
+
 async function setUpTable(event) {
   event.preventDefault();
   if (isAsking) return;
@@ -41,8 +57,7 @@ async function setUpTable(event) {
   remember("name", name);
   try {
     const { path } = await post("/t", {
-      game: form.elements.game.value,
-      rules: [...(preset().name ? [`preset=${preset().name}`] : []), ...changedRules()],
+      ...chosenRules(),
       name: name || (event.submitter === byId("invite") ? "Host" : "Player"),
       bots: event.submitter === byId("invite") ? 0 : Number(byId("bots").value),
       bot: byId("bot").value,
@@ -50,14 +65,16 @@ async function setUpTable(event) {
     });
     location.assign(path);
   } catch (error) {
-    byId("trouble").textContent = error.message;
+    byId("trouble").textContent = inLabels(error.message);
     byId("trouble").scrollIntoView({ block: "nearest" });
     isAsking = false;
   }
 }
 
 function listTables() {
-  const links = recalled("tables", []).map(({ path, title }) => html("li", {}, html("a", { href: path }, title)));
+  const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const links = recalled("tables", []).map(({ path, title, time }) =>
+    html("li", {}, html("a", { href: path }, title, " ", html("small", {}, when.format(time)))));
   byId("tables").replaceChildren(...links);
   byId("earlier").hidden = !links.length;
 }
@@ -68,6 +85,7 @@ byId("bot").value = "greedy";
 byId("name").value = recalled("name", "");
 byId("games").addEventListener("change", showGame);
 byId("preset").addEventListener("change", showPreset);
+byId("options").addEventListener("change", tryHouseRules);
 form.addEventListener("submit", setUpTable);
 addEventListener("pageshow", () => {
   isAsking = false; // Back may bring this page again just as it was left

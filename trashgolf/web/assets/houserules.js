@@ -22,14 +22,31 @@ export function drawHouseRules(fields, values) {
     const words = html("span", {}, html("strong", {}, capitalised(name.replaceAll("_", " "))),
       html("small", { class: "faint" }, group[0].meaning));
     if (group.length === 1) return html("label", { class: "option" }, words, drawInput(group[0], values[name]));
-    const ranks = group.map((field) => html("label", {}, field.key.split(".")[1], drawInput(field, values[field.key])));
+    const ranks = group.map((field) => html("label", {}, field.key.split(".")[1].replace("T", "10"), drawInput(field, values[field.key])));
     return html("fieldset", {}, html("legend", { class: "option" }, words), ranks);
   });
   byId("options").replaceChildren(...rows);
 }
 
+const inputs = () => [...byId("options").querySelectorAll("[name]")];
+const isChanged = (input) => input.value.trim() !== input.dataset.usual;
+
 /** Only what was changed is sent, since some defaults depend on how many play. */
-export const changedRules = () =>
-  [...byId("options").querySelectorAll("[name]")]
-    .filter((input) => input.value.trim() !== input.dataset.usual)
-    .map((input) => `${input.name}=${input.value}`);
+export const changedRules = () => inputs().filter(isChanged).map((input) => `${input.name}=${input.value}`);
+
+/** Brings the fields that were left alone up to date. */
+export function showValues(values) {
+  for (const input of inputs().filter((each) => !isChanged(each))) {
+    const value = String(values[input.name]);
+    if (value !== input.dataset.usual) input.value = input.dataset.usual = value;
+  }
+}
+
+/** A message with the options named as their fields are. */
+export const inLabels = (message) => message.replaceAll("_", " ");
+
+export function showFault(input, message) {
+  byId("fault")?.remove();
+  if (!message) return;
+  input.closest("#options > *").after(html("p", { id: "fault", class: "trouble", role: "alert" }, inLabels(message)));
+}

@@ -20,6 +20,6 @@ const TABLES_LISTED = 5;
 /** Lists this table on the first page, or without a title no longer. */
 export function rememberTable(title) {
   const others = recalled("tables", []).filter(({ path }) => path !== location.pathname);
-  const tables = title ? [{ path: location.pathname, title }, ...others] : others;
+  const tables = title ? [{ path: location.pathname, title, time: Date.now() }, ...others] : others;
   remember("tables", tables.slice(0, TABLES_LISTED));
 }

@@ -20,7 +20,7 @@ function badgeOf(picture, seat) {
 }
 
 export function drawPlay(isNextMove = false) {
-  const { table, you, moment, phase, turn } = live.picture;
+  const { table, you, moment, phase, turn, winners } = live.picture;
   if (String(remark?.moment) !== String(moment)) remark = null;
   const focused = document.activeElement;
   byId("title").textContent = capitalised(live.setup.game);
@@ -33,6 +33,7 @@ export function drawPlay(isNextMove = false) {
     notes: live.setup.rules.notes,
     active: phase === "play" ? table.player : null,
     own: you,
+    winner: winners?.[0],
     offers: offers(),
     tags: remark?.spot ? { [remark.spot]: ["hint"] } : {},
     isNextMove,
@@ -52,8 +53,9 @@ function say(words, spot, moment = live.picture.moment) {
 
 async function askForHint() {
   const { moment } = live.picture;
+  say("Thinking…");
   const hint = await ask("hint");
-  if (hint) say(hint.reason, hint.spot, moment);
+  say(hint?.reason, hint?.spot, moment);
 }
 
 function press(spot) {

@@ -10,7 +10,9 @@ function drawEndings() {
   const ending = (words, question, what) => button(words, async () => {
     if (confirm(question) && (await ask(what))) byId("table-sheet").close();
   });
+  const deal = async () => (await ask("deal")) && byId("table-sheet").close();
   redraw(byId("endings"), [you, is_host, phase, scores.length], () => [
+    phase !== "play" && is_host && button("Deal without waiting", deal),
     phase !== "over" && is_host && scores.length > 0 &&
       ending("Stop here", "End the game for everyone, with the scores so far?", "stop"),
     phase !== "over" && you !== null && live.setup.may_resign &&

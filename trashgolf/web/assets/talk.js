@@ -4,6 +4,7 @@ import { ask, button, join, live, seatNames } from "./live.js";
 import { drawWorking } from "./scores.js";
 import { STAND_IN } from "./seats.js";
 
+const KNOCK_WAITS_MILLISECONDS = 1200;
 const together = new Intl.ListFormat("en-GB");
 const stillReading = () => live.picture.seats.filter((seat) => !seat.bot && !seat.is_ready);
 
@@ -15,13 +16,14 @@ export function headline() {
 }
 
 function prompt() {
-  const { phase, turn, table, seats, you, standings } = live.picture;
+  const { phase, turn, table, seats, you, is_host, standings } = live.picture;
   if (phase !== "play") {
     const names = together.format(stillReading().map((seat) => seat.label));
-    if (seats[you]?.is_ready || (you === null && names && phase === "scored")) return `Waiting for ${names}.`;
     const keen = seats.filter((seat) => seat.is_ready).map((seat) => seat.label);
-    const wish = phase === "over" && keen.length ? `${together.format(keen)} would like a rematch.` : "";
-    return `${standings ?? ""} ${wish}`.trim();
+    const waits = seats[you]?.is_ready || (you === null && names && phase === "scored");
+    const wish = phase === "over" && keen.length > 0 && `${together.format(keen)} would like a rematch.`;
+    const wayOn = waits && is_host && you !== null && "Under Table, you can deal without waiting.";
+    return [standings, waits ? `Waiting for ${names}.` : wish, wayOn].filter(Boolean).join(" ");
   }
   if (turn) return turn.prompt;
   if (seats[you]?.bot) return "A bot is playing for you.";
@@ -36,12 +38,19 @@ function openSeats() {
   return offered.map(({ name, label }) => button(`Sit as ${label}`, () => join(name), { class: "primary" }));
 }
 
+/** Knock appears where Next round has just been, so it lets a late tap go by. */
+function moveButton(move) {
+  const made = button(capitalised(move), () => ask("move", { move }), { disabled: move === "knock" && "" });
+  setTimeout(() => (made.disabled = false), KNOCK_WAITS_MILLISECONDS);
+  return made;
+}
+
 function playButtons(onHint) {
   const { turn, table, seats, you, is_host } = live.picture;
   const mover = seats[table.player];
   const handOver = (words, name, bot) => button(words, () => ask("hand-over", { name, bot }));
   return [
-    ...(turn?.buttons ?? []).map((move) => button(capitalised(move), () => ask("move", { move }))),
+    ...(turn?.buttons ?? []).map(moveButton),
     turn?.is_choice && live.setup.hints && button("Hint", onHint),
     seats[you]?.bot && handOver("Take my seat back", seats[you].name),
     is_host && mover.is_away && !mover.bot && handOver("Let a bot play", mover.name, STAND_IN),
@@ -56,7 +65,9 @@ function endButtons() {
   const isReading = you !== null && !seats[you].is_ready;
   return [
     isReading && button(onward, () => ask("ready"), { class: "primary" }),
-    !isReading && is_host && button(stillReading().length ? "Deal without waiting" : onward, () => ask("deal")),
+    // It keeps the place, so that a second tap lands on nothing.
+    seats[you]?.is_ready && html("button", { disabled: "" }, "Waiting…"),
+    you === null && is_host && button(stillReading().length ? "Deal without waiting" : onward, () => ask("deal")),
     phase === "over" && link("Review", you === null ? "review" : `review#whose=${you}`, { click: ({ target }) => (target.textContent = "Analysing…") }),
     phase === "over" && link("Save replay", "replay", { download: "" }),
   ];

@@ -1,7 +1,7 @@
 import { byId, capitalised, data, option, redraw } from "./dom.js";
 import { readBookmark, writeBookmark } from "./bookmark.js";
 import { drawChart } from "./chart.js";
-import { drawChoices, drawMark, drawVerdict, mostToLearn, setUpCoach, tagsOf } from "./coach.js";
+import { choicesOf, drawChoices, drawMark, drawVerdict, mostToLearn, setUpCoach, tagsOf } from "./coach.js";
 import { drawFelt } from "./felt.js";
 import { drawRules } from "./rules.js";
 import { drawScorecard, drawWorking, markRound } from "./scores.js";
@@ -78,7 +78,8 @@ function recall() {
   };
   choose(byId("eyes"), eyes, data.reveal ? "all" : "played", data.seat);
   choose(byId("whose"), whose, mostToLearn(data));
-  seek(Number.parseInt(step, 10) || 0);
+  // A link to one player's choices opens at their costliest.
+  seek(Number.parseInt(step ?? choicesOf(data, Number(whose))[0]?.[0], 10) || 0);
 }
 
 function pause() {

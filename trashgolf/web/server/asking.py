@@ -23,20 +23,24 @@ class Asked(NamedTuple):
             raise tg.InvalidArgument(f"{name} must be {_KINDS[kind]}")
         return value
 
+    def rules(self) -> list[str]:
+        rules = self.field("rules", list, [])
+        if not all(isinstance(rule, str) for rule in rules):
+            raise tg.InvalidArgument("rules must be a list of KEY=VALUE")
+        return rules
+
 
 def new_seating(asked: Asked) -> Seating:
-    rules = asked.field("rules", list, [])
-    if not all(isinstance(rule, str) for rule in rules):
-        raise tg.InvalidArgument("rules must be a list of KEY=VALUE")
     hints, manual, memory = (asked.field(way, bool, False) for way in ("hints", "manual", "memory"))
     seating = Seating(
-        asked.field("game", str), rules, asked.visitor.host_key, hints, manual, memory
+        asked.field("game", str), asked.rules(), asked.visitor.host_key, hints, manual, memory
     )
-    bots = asked.field("bots", int, 0)
+    if (bots := asked.field("bots", int, 0)) < 0:
+        raise tg.InvalidArgument("bots must be 0 or more")
     seating.rules_for(bots + 1)
     seating.add_person(asked.field("name", str), asked.visitor.seat_key)
-    for _ in range(bots):
-        seating.add_bot(asked.field("bot", str))
+    if bots:
+        seating.add_bots(asked.field("bot", str), bots)
     return seating
 
 
@@ -64,7 +68,7 @@ def may_resign(seating: Seating) -> bool:
 def _add_bot(sitting: Sitting, asked: Asked) -> None:
     _check_host(sitting, asked)
     _check_moment(sitting, asked, "lobby")
-    sitting.seating.add_bot(asked.field("bot", str))
+    sitting.seating.add_bots(asked.field("bot", str), 1)
 
 
 def _remove(sitting: Sitting, asked: Asked) -> None:
@@ -89,11 +93,13 @@ def _open_seat(sitting: Sitting, asked: Asked) -> None:
 def _move(sitting: Sitting, asked: Asked) -> None:
     seat = _mover(sitting, asked)
     sitting.play(asked.field("move", str), seat)
+    sitting.seating.seats[seat].is_open = False  # its player is back
 
 
 def _ready(sitting: Sitting, asked: Asked) -> None:
     seat = _seat_of(sitting, asked)
     _check_moment(sitting, asked, "scored", "over")
+    sitting.seating.seats[seat].is_open = False
     sitting.seating.ready = sorted({*sitting.seating.ready, seat})
     _go_on_if_ready(sitting)
 

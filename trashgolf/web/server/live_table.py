@@ -59,7 +59,7 @@ class LiveTable:
                 log.error("a table could not be saved: %s", error)
                 self._close()  # the next visit opens it as its files have it
                 cause = getattr(error, "strerror", None) or "the server's terminal says why"
-                raise Refusal(507, f"that could not be saved, so it is undone: {cause}") from None
+                raise Refusal(507, f"that could not be saved: {cause}") from None
             self._announce()
 
     def count_screen(self, visitor: Visitor, step: int) -> None:
@@ -70,8 +70,8 @@ class LiveTable:
     async def hint(self, moment: list[int], view: tg.View) -> tg.Hint:
         return await self._once("hint", moment, lambda: self._workers.hint(view))
 
-    async def review(self, number: int, replay: bytes) -> str:
-        return await self._once("review", number, lambda: self._workers.review(replay))
+    async def review(self, name: str, replay: bytes) -> str:
+        return await self._once("review", name, lambda: self._workers.review(replay))
 
     async def close(self) -> None:
         async with self._lock:

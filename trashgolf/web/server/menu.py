@@ -19,9 +19,12 @@ def _game(game: str) -> Json:
 
 
 def _preset(game: str, name: str | None) -> Json:
-    rules = tg.make_rules(game, name)
+    return {"name": name, **rules_form(game, tg.make_rules(game, name))}
+
+
+def rules_form(game: str, rules: tg.GolfRules | tg.TrashRules) -> Json:
+    """The rules in words, and the value of each field."""
     return {
-        "name": name,
         "rules": rules_picture(rules),
         "values": {key: value for key, value, *_ in render.option_fields(game, rules)},
     }

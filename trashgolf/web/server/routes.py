@@ -20,8 +20,8 @@ from trashgolf.web.server.addresses import Site, is_loopback
 from trashgolf.web.server.guard import Guard
 from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.live_table import LiveTable
-from trashgolf.web.server.menu import menu
-from trashgolf.web.server.seating import Visitor, key_of, new_secret
+from trashgolf.web.server.menu import menu, rules_form
+from trashgolf.web.server.seating import Visitor, key_of, new_secret, rules_of
 from trashgolf.web.server.stream import Stream
 from trashgolf.web.server.tables import Tables
 
@@ -31,12 +31,13 @@ _SEAT_KEPT_SECONDS = 365 * 24 * 3600
 def application(tables: Tables, site: Site) -> ASGIApp:
     routes = [
         Route("/", _html("home", page("home", "trashgolf", menu())), methods=["GET"]),
+        Route("/rules", _rules, methods=["POST"]),
         Route("/t", _new_table, methods=["POST"]),
         Route("/t/{code}", _html("table", page("table", "trashgolf", None)), methods=["GET"]),
         Route("/t/{code}/stream", _stream),
         Route("/t/{code}/invitation.svg", _qr_code),
-        Route("/t/{code}/{number:int}/replay", _replay),
-        Route("/t/{code}/{number:int}/review", _review),
+        Route("/t/{code}/{number}/replay", _replay),
+        Route("/t/{code}/{number}/review", _review),
         Route("/t/{code}/join", _join, methods=["POST"]),
         Route("/t/{code}/hint", _hint, methods=["POST"]),
         Route("/t/{code}/{change}", _change, methods=["POST"]),
@@ -45,6 +46,12 @@ def application(tables: Tables, site: Site) -> ASGIApp:
     app = Starlette(routes=routes, exception_handlers=handlers, max_body_size=limits.BODY_BYTES)
     app.state.tables, app.state.site = tables, site
     return Guard(app, site.names)
+
+
+async def _rules(request: Request) -> Response:
+    asked = await _asked(request)
+    game = asked.field("game", str)
+    return JSONResponse(rules_form(game, rules_of(game, asked.rules())))
 
 
 async def _new_table(request: Request) -> Response:
@@ -107,17 +114,17 @@ async def _replay(request: Request) -> Response:
 
 
 async def _review(request: Request) -> Response:
-    _, replay = await _finished_game(request)
+    name, replay = await _finished_game(request)
     table = await _table(request)
-    return _html("viewer", await table.review(request.path_params["number"], replay))
+    return _html("viewer", await table.review(name, replay))
 
 
 async def _finished_game(request: Request) -> tuple[str, bytes]:
     number = request.path_params["number"]
     async with (await _table(request)).reading() as sitting:
-        if not 0 < number <= sitting.seating.number - (sitting.phase != "over"):
+        if number not in map(str, range(1, sitting.seating.number + (sitting.phase == "over"))):
             raise Refusal(403, "a replay shows every card, so it is kept until the game is over")
-        path = sitting.replay_path(number)
+        path = sitting.replay_path(int(number))
     try:
         return f"{sitting.seating.game}-{path.name}", await asyncio.to_thread(path.read_bytes)
     except OSError:

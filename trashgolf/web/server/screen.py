@@ -12,6 +12,8 @@ from trashgolf.web.server.sitting import Sitting
 from trashgolf.web.server.turn import turn_picture
 
 _NEWS_AT_FIRST = 60
+_REMEMBER = "Remember your cards, as they will soon be hidden."
+_ENDINGS = {"stop", "forfeit", "game_end"}
 
 
 class Screen:
@@ -66,9 +68,11 @@ class Screen:
         game = sitting.game
         since = self._told or max(1, len(game.events) - _NEWS_AT_FIRST)
         records = game.seat_log(None, since=since)
-        while sitting.phase == "scored" and records and records[-1]["type"] != "round_end":
-            records.pop()  # the next deal waits too
         self._told = since + len(records)
+        if sitting.shows_working:
+            scored = max((i + 1 for i, r in enumerate(records) if "scores" in r), default=0)
+            records[scored:] = [r for r in records[scored:] if r["type"] in _ENDINGS]
+            self._told = self._told if game.is_over else since + scored
         return [tg.narrate(record, game.players) for record in records]
 
 
@@ -84,8 +88,7 @@ def _game(sitting: Sitting, seat: int | None) -> Json:
     told: Json = {"scores": game.scores, "totals": game.totals}
     if game.outcome:
         told |= {"result": ending(game), "winners": game.winners, "standings": _standings(game)}
-    is_cut_short = game.outcome and game.outcome.reason in {"stopped", "forfeit"}
-    if frame and sitting.phase != "play" and not is_cut_short:
+    if frame and sitting.shows_working:
         sentence = next(tg.narrate(r, game.players) for r in frame.records if "scores" in r)
         table = table_picture(frame.scene, frame.records)
         return told | {"table": table, "working": frame.working, "round_end": sentence}
@@ -96,4 +99,6 @@ def _game(sitting: Sitting, seat: int | None) -> Json:
     told |= {"table": table_picture(scene, recent), "is_last_turn": view.out is not None}
     if seat is not None and view.legal and not sitting.seating.seats[seat].bot:
         told["turn"] = turn_picture(view, sitting.plays_itself(view))
+        if sitting.seating.memory and reminds and any(view.known[seat]):
+            told["turn"]["prompt"] = f"{_REMEMBER} {told['turn']['prompt']}"
     return told

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from hashlib import sha256
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple, Self
 
 import cattrs
@@ -22,6 +22,12 @@ def new_secret() -> str:
 def key_of(secret: str) -> str:
     """Only this is stored, so the folder cannot give a seat away."""
     return sha256(secret.encode()).hexdigest()
+
+
+def rules_of(game: str, typed: list[str], players: int = 2) -> tg.GolfRules | tg.TrashRules:
+    """The rules for that many, or for two while there are fewer."""
+    layers = [tg.read_rule(game, text) for text in typed]
+    return tg.make_rules(game, layers, players=max(players, 2))
 
 
 class Visitor(NamedTuple):
@@ -86,9 +92,7 @@ class Seating:
         return [i for i, seat in enumerate(self.seats) if not seat.bot and i not in self.ready]
 
     def rules_for(self, players: int) -> tg.GolfRules | tg.TrashRules:
-        """The rules for that many, or for two while there are fewer."""
-        layers = [tg.read_rule(self.game, text) for text in self.rules]
-        return tg.make_rules(self.game, layers, players=max(players, 2))
+        return rules_of(self.game, self.rules, players)
 
     def add_person(self, name: str, key: str) -> None:
         name = " ".join(name.split())
@@ -96,12 +100,21 @@ class Seating:
             raise tg.InvalidArgument("type a name, so that the others know who you are")
         if self._is_taken(name):
             raise tg.InvalidArgument("someone at this table has that name; choose another")
-        self._add(Seat(name, key=key))
+        self._add([Seat(name, key=key)])
 
-    def add_bot(self, bot: str) -> None:
+    def add_bots(self, bot: str, how_many: int) -> None:
         tg.builtin_bot(bot)  # refuses any other, as that would be code to run
         names = (bot.capitalize() + f" {number}" * (number > 1) for number in count(1))
-        self._add(Seat(next(name for name in names if not self._is_taken(name)), bot=bot))
+        free = (name for name in names if not self._is_taken(name))
+        self._add([Seat(name, bot=bot) for name in islice(free, how_many)])
+
+    def check(self, game: tg.Game | None) -> None:
+        """Refuse a file that reads well, but cannot be played or is not this game's."""
+        self.rules_for(len(self.seats))
+        for bot in filter(None, (seat.bot for seat in self.seats)):
+            tg.builtin_bot(bot)
+        if game and list(game.players) != [seat.name for seat in self.seats]:
+            raise tg.InvalidInput("the table's file and its replay have different players")
 
     def deal(self) -> tg.Game:
         return self._game_for(self.seats)
@@ -109,10 +122,10 @@ class Seating:
     def _is_taken(self, name: str) -> bool:
         return any(seat.name.casefold() == name.casefold() for seat in self.seats)
 
-    def _add(self, seat: Seat) -> None:
+    def _add(self, seats: list[Seat]) -> None:
         """A trial deal refuses a name, or one seat too many, before it can spoil the real one."""
-        self._game_for([*(self.seats or [Seat("B" if seat.name == "A" else "A")]), seat])
-        self.seats.append(seat)
+        self._game_for((self.seats or [Seat("B" if seats[0].name == "A" else "A")]) + seats)
+        self.seats += seats
 
     def _game_for(self, seats: Sequence[Seat]) -> tg.Game:
         return tg.new_game(

@@ -28,6 +28,7 @@ class Sitting:
             if self.seating.number:
                 self._journal = tg.Journal.resume(self.replay_path(self.seating.number))
                 self._follow(self._journal.game)
+            self.seating.check(self._game)
             self.save()
             self.close = held.pop_all().close
 
@@ -44,7 +45,12 @@ class Sitting:
             return "lobby"
         if self._game.is_over:
             return "over"
-        return "scored" if len(self._game.scores) > self.seating.rounds_read else "play"
+        return "scored" if self.shows_working else "play"
+
+    @property
+    def shows_working(self) -> bool:
+        """If so the next deal is not seen, even where the game is then stopped."""
+        return len(self.game.scores) > self.seating.rounds_read
 
     @property
     def moment(self) -> list[int]:
