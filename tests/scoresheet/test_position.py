@@ -73,7 +73,7 @@ def test_a_pile_shows_that_the_opening_is_over():
 
 def test_a_hint_that_raises_the_score_says_why():
     view = tg.position("golf", [MINE, THEIRS], discard="4 7", held="9")
-    assert "left for the next player" in tg.hint(view).reason
+    assert "the next player can use the 9" in tg.hint(view).reason
 
 
 def test_advice_on_a_made_up_card_comes_with_a_warning(cli):

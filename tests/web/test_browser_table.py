@@ -18,6 +18,8 @@ from visitors import CARD, Visitor, check_picture, replay_of
 expect = pytest.importorskip("playwright.sync_api", reason="browser tests need playwright").expect
 
 KEYS = {"draw": "d", "take": "t", "discard": "x", "pass": "p", "knock": "k"}
+# The answer to a house rule names the joker, and comes before there is a table.
+RULES_FORM = re.compile(r'\r\n\r\n\{"rules":[^\r]*?"values":\{[^\r]*?\}\}')
 
 
 class Wire(socketserver.ThreadingTCPServer):
@@ -82,6 +84,7 @@ class Player:
             for same_for_all in pages:
                 sent = sent.replace(same_for_all, b"")
             rest = re.sub(rb"\r\ndata: .*\n\n", b"", sent).decode()
+            rest = RULES_FORM.sub("", rest)
             assert not CARD.search(rest) and game.seed not in rest
         assert pictures > game.action_count / 4
 
@@ -255,7 +258,7 @@ def test_tapping_next_round_again_neither_deals_nor_knocks(serve, deal, visit):
     _, (_, bob) = invite(server, visit, ann, [("Bob", "touch")])
     for pile in ("stock", "discard"):
         ann.press(ann.spot(pile))
-        expect(ann.spot("0:1")).to_have_count(pile == "stock")
+        expect(ann.spot("0:1")).to_have_count(int(pile == "stock"))
     for player in (ann, bob):
         player.press("Next round")
         expect(player.page.locator("#controls button").first).not_to_have_text("Next round")

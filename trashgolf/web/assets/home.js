@@ -10,6 +10,7 @@ const form = byId("setup");
 const game = () => data.games[form.elements.game.value];
 const preset = () => game().presets[byId("preset").selectedIndex];
 let isAsking = false;
+let changes = 0;
 
 function drawTile(name, index) {
   const cards = (COVERS[name] ?? []).map((code) => drawCard({ code }));
@@ -39,9 +40,9 @@ const chosenRules = () => ({
 
 /** One option may move another's default, and only the server knows how. */
 async function tryHouseRules({ target }) {
-  const asked = chosenRules();
-  const answer = await post("/rules", asked).catch((error) => ({ fault: error.message }));
-  if (JSON.stringify(asked) !== JSON.stringify(chosenRules())) return;
+  const change = ++changes;
+  const answer = await post("/rules", chosenRules()).catch((error) => ({ fault: error.message }));
+  if (change !== changes || !target.isConnected) return; // a later choice has outdated the answer
   showFault(target, answer.fault);
   if (answer.fault) return;
   byId("rules").replaceChildren(...drawRules(answer.rules));

@@ -45,8 +45,9 @@ export function showValues(values) {
 /** A message with the options named as their fields are. */
 export const inLabels = (message) => message.replaceAll("_", " ");
 
-export function showFault(input, message) {
+export function showFault(changed, message) {
   byId("fault")?.remove();
   if (!message) return;
+  const input = inputs().find(({ name }) => message.toLowerCase().startsWith(`${name} `)) ?? changed;
   input.closest("#options > *").after(html("p", { id: "fault", class: "trouble", role: "alert" }, inLabels(message)));
 }
