@@ -109,7 +109,7 @@ def set_up(host, game, preset="Standard", **rules):
     host.page.locator("#preset").select_option(preset)
     host.page.get_by_text("Rounds and house rules").click()
     for name, value in rules.items():
-        host.page.locator(f'[name="{name}"]').fill(str(value))
+        host.page.locator(f'[data-rule="{name}"]').fill(str(value))
 
 
 def invite(server, visit, host, guests):
@@ -215,7 +215,7 @@ def test_a_phone_comes_back_to_its_seat_and_a_double_tap_is_one(serve, deal, vis
     deal(stack="Jc 9c 8c 7c Qc")
     ann = visit(server := serve())
     set_up(ann, "Trash", size=2)
-    ann.page.locator('[name="take_any"]').select_option("yes")
+    ann.page.locator('[data-rule="take_any"]').select_option("yes")
     ann.page.locator("#manual").check()
     path, (_, bob) = invite(server, visit, ann, [("Bob", "touch")])
     ann.spot("discard").dblclick(delay=40)  # the second would put the queen back
@@ -271,8 +271,8 @@ def test_house_rules_are_tried_as_they_are_typed(serve, visit):
     page = (host := visit(serve())).page
     set_up(host, "Golf", max_turns="many", target=100)
     expect(page.locator("#fault")).to_contain_text("Max turns must be")
-    page.locator('[name="max_turns"]').fill("1000")
+    page.locator('[data-rule="max_turns"]').fill("1000")
     page.keyboard.press("Tab")
-    expect(page.locator('[name="rounds"]')).to_have_value("100")
+    expect(page.locator('[data-rule="rounds"]')).to_have_value("100")
     expect(page.locator("#fault")).to_have_count(0)
     expect(page.locator("#rules")).to_contain_text("once a total reaches 100")

@@ -6,8 +6,9 @@ function drawInput({ key, choices }, value) {
   const input = choices.length
     ? html("select", {}, choices.map((choice) => option(choice, YES_OR_NO[choice] ?? choice.replace("_", " "))))
     : html("input", { autocapitalize: "off", autocomplete: "off" });
-  Object.assign(input, { name: key, value });
-  input.dataset.usual = value;
+  input.value = value;
+  // Not `name`, or options such as `matches` and `target` would hide the form's own members.
+  Object.assign(input.dataset, { rule: key, usual: value });
   return input;
 }
 
@@ -28,16 +29,16 @@ export function drawHouseRules(fields, values) {
   byId("options").replaceChildren(...rows);
 }
 
-const inputs = () => [...byId("options").querySelectorAll("[name]")];
+const inputs = () => [...byId("options").querySelectorAll("[data-rule]")];
 const isChanged = (input) => input.value.trim() !== input.dataset.usual;
 
 /** Only what was changed is sent, since some defaults depend on how many play. */
-export const changedRules = () => inputs().filter(isChanged).map((input) => `${input.name}=${input.value}`);
+export const changedRules = () => inputs().filter(isChanged).map((input) => `${input.dataset.rule}=${input.value}`);
 
 /** Brings the fields that were left alone up to date. */
 export function showValues(values) {
   for (const input of inputs().filter((each) => !isChanged(each))) {
-    const value = String(values[input.name]);
+    const value = String(values[input.dataset.rule]);
     if (value !== input.dataset.usual) input.value = input.dataset.usual = value;
   }
 }
@@ -48,6 +49,6 @@ export const inLabels = (message) => message.replaceAll("_", " ");
 export function showFault(changed, message) {
   byId("fault")?.remove();
   if (!message) return;
-  const input = inputs().find(({ name }) => message.toLowerCase().startsWith(`${name} `)) ?? changed;
+  const input = inputs().find(({ dataset }) => message.toLowerCase().startsWith(`${dataset.rule} `)) ?? changed;
   input.closest("#options > *").after(html("p", { id: "fault", class: "trouble", role: "alert" }, inLabels(message)));
 }
