@@ -3,6 +3,7 @@ import json
 import os
 import shlex
 import shutil
+import signal
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -40,6 +41,13 @@ SLOW = (
     "web/test_browser",
     "web/test_serve_command.py",
 )
+
+
+def pytest_configure():
+    """Under `nohup` or `&` these are ignored, and the commands under test would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def pytest_itemcollected(item):

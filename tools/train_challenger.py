@@ -17,7 +17,7 @@ from trashgolf.bots.golf.features import Endings
 from trashgolf.bots.golf.network import Network, learned_network
 from trashgolf.bots.golf.position import Array
 
-ROOMS, TABLES, ROUNDS_MEASURED = 8, 256, 120_000
+ROOMS, TABLES, ROUNDS_MEASURED = 8, 256, 40_000
 EXPERT = Network(*(part.astype(np.float32) for part in learned_network()))
 
 
@@ -50,7 +50,7 @@ def margins(network: Network, rng: np.random.Generator) -> Array:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train an opponent for the expert.")
-    parser.add_argument("--passes", type=int, default=3000)
+    parser.add_argument("--passes", type=int, default=2000)
     parser.add_argument("--from-expert", action="store_true", help="start from its weights")
     options = parser.parse_args()
     rng, rooms = np.random.default_rng(0), [open_room(f"train/{n}") for n in range(ROOMS)]

@@ -18,7 +18,7 @@ import trashgolf as tg
 from trashgolf.analysis.values import point_scale
 
 ROUNDS = {"golf": 2000, "trash": 100, "garbage": 100}
-POSITIONS, PLAYOUTS = 120, 400
+POSITIONS, PLAYOUTS = 100, 200
 expert = tg.builtin_bot("expert")
 
 

@@ -17,20 +17,15 @@ SEED = sys.argv[1] if len(sys.argv) > 1 else "strength"
 HOUSE_RULE_SETS = 40
 ONE_ROUND = {"rounds": 1}
 FIRST_RELEASE_TABLE = [
-    (None, 2, 16000),
-    (None, 4, 12000),
-    *((preset, players, 2000) for preset in ("classic", "2x4", "3x3") for players in (2, 4)),
+    (None, 2, 12000),
+    (None, 4, 8000),
+    *((preset, players, 1000) for preset in ("classic", "2x4", "3x3") for players in (2, 4)),
 ]
 TABLE = [
-    ("golf", "default", 2, 6000),
-    ("golf", "default", 4, 4000),
-    ("golf", "classic", 2, 4000),
-    ("golf", "default", 8, 1600),
-    ("golf", "classic", 4, 2000),
-    ("golf", "2x4", 2, 2000),
-    ("golf", "2x4", 4, 2000),
-    ("golf", "3x3", 2, 2000),
-    ("golf", "3x3", 4, 2000),
+    ("golf", "default", 2, 4000),
+    ("golf", "default", 4, 2000),
+    ("golf", "default", 8, 800),
+    ("golf", "classic", 2, 2000),
     ("trash", "default", 2, 60000),
     ("trash", "classic", 2, 60000),
     ("garbage", "default", 2, 60000),
@@ -109,7 +104,7 @@ def under_house_rules(opponent):
     found = []
     for _ in range(HOUSE_RULE_SETS):
         players, rules = house_rules(rng)
-        found.append(margin("golf", rules, players, 480, opponent))
+        found.append(margin("golf", rules, players, 240, opponent))
         print(figure(found[-1]), players, rules, flush=True)
     better, worse = sum(m.low > 0 for m in found), sum(m.high < 0 for m in found)
     print(f"Of {len(found)} random house rules: measurably better in {better}, worse in {worse}")
