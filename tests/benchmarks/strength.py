@@ -13,7 +13,7 @@ import first_release
 
 import trashgolf as tg
 
-SEED = sys.argv[1] if len(sys.argv) > 1 else "strength"
+SEED = sys.argv[1] if len(sys.argv) > 1 else "1.1.0"
 HOUSE_RULE_SETS = 40
 ONE_ROUND = {"rounds": 1}
 FIRST_RELEASE_TABLE = [
