@@ -3,7 +3,7 @@
 import numpy as np
 
 from trashgolf.batch import kernels
-from trashgolf.batch.records import GAME, Array, rules_record
+from trashgolf.batch.records import GAME, NONE, Array, rules_record
 from trashgolf.rules.options import AnyRules
 
 
@@ -47,6 +47,13 @@ class Games:
     def play(self, actions: Array, rewards: Array, done: Array) -> None:
         """Each action must be legal, or NONE to leave that game alone."""
         kernels.play(self.records, self._rules, self._seed, actions, rewards, done)
+
+    def step(self, actions: Array) -> tuple[Array, Array] | int:
+        """Return rewards and endings, or change nothing and return the first game that refuses."""
+        count = len(self.records)
+        results = np.empty((count, self.seats)), np.empty(count, bool)
+        refusing = kernels.step(self.records, self._rules, self._seed, actions, *results)
+        return results if refusing == NONE else refusing
 
     def deal_again(self, which: Array) -> None:
         kernels.deal_again(self.records, self._rules, self._seed, which)

@@ -1,16 +1,20 @@
 """The loops over all games, which Python calls. `table` is the rules' array of one record."""
 
 from trashgolf.batch import golf, observation, rounds, trash
-from trashgolf.batch.compiling import kernel
+from trashgolf.batch.compiling import kernel, part
 from trashgolf.batch.records import GOES_ON, KNOCK, NONE, Array
 from trashgolf.batch.table import count
+
+
+@part
+def _is_legal(legal: int, action: int) -> bool:
+    return 0 <= action <= KNOCK and legal >> action & 1 == 1
 
 
 @kernel
 def check(games: Array, actions: Array, allowed: Array) -> None:
     for number in range(len(games)):
-        action = actions[number]
-        allowed[number] = 0 <= action <= KNOCK and games[number].legal >> action & 1
+        allowed[number] = _is_legal(games[number].legal, actions[number])
 
 
 @kernel
@@ -55,6 +59,21 @@ def deal_again(games: Array, table: Array, seed: Array, which: Array) -> None:
             games[number].earlier_games += 1
             rounds.set_up(games[number], table[0])
             rounds.deal(games[number], table[0], seed)
+
+
+@kernel
+def step(
+    games: Array, table: Array, seed: Array, actions: Array, rewards: Array, done: Array
+) -> int:
+    """Check, play and deal again in one call, as a thread waits whenever it takes the GIL back."""
+    for number in range(len(games)):
+        if not _is_legal(games[number].legal, actions[number]):
+            return number
+    rewards.fill(0)
+    done.fill(False)
+    play(games, table, seed, actions, rewards, done)
+    deal_again(games, table, seed, done)
+    return NONE
 
 
 @kernel

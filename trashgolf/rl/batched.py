@@ -110,12 +110,9 @@ class Batch(OwnsItsArrays):
     def step(self, actions: ArrayLike) -> None:
         """Act in each game, even where that is forced, or raise `IllegalAction` and change none."""
         numbers = encodings.action_numbers(actions, len(self))
-        if not (allowed := self._games.allow(numbers)).all():
-            number = allowed.argmin()
-            raise refusal(f"game {number}", numbers[number], self.mask[number], self.encoding)
-        self.rewards, self.done = self._games.no_results()
-        self._games.play(numbers, self.rewards, self.done)
-        self._games.deal_again(self.done)
+        if isinstance(result := self._games.step(numbers), int):
+            raise refusal(f"game {result}", numbers[result], self.mask[result], self.encoding)
+        self.rewards, self.done = result
         if self._moves:
             self._moves.add(numbers, self.done)
 
