@@ -138,7 +138,7 @@ def train(passes: int, out: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the expert's network.")
-    parser.add_argument("--passes", type=int, default=8000)
+    parser.add_argument("--passes", type=int, default=4000)
     parser.add_argument("--out", type=Path, default=Path(shipped.__file__).with_name("weights.npz"))
     options = parser.parse_args()
     train(options.passes, options.out)
