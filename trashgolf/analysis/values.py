@@ -14,7 +14,7 @@ from trashgolf.game.game import View
 from trashgolf.rules.options import AnyRules, GolfRules, counts_down
 
 # In units of `point_scale`. tests/benchmarks/calibration.py measures the error behind it.
-_GOLF_NOISE = 0.3
+_GOLF_NOISE = 0.15
 _PLACES = 4
 
 
