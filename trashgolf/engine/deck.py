@@ -56,7 +56,5 @@ def shuffled(items: Iterable[T], seed: str, round_number: int, reshuffle: int) -
     for word in words:
         other = word % left
         left -= 1
-        card = cards[other]
-        cards[other] = cards[left]
-        cards[left] = card
+        cards[other], cards[left] = cards[left], cards[other]
     return cards
