@@ -1,6 +1,5 @@
 """The one loop that plays bots and forced moves."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 
 from trashgolf.bots.players import Player
@@ -32,4 +31,5 @@ def steps(game: Game, players: Sequence[Player | None], auto: bool) -> Iterator[
 
 
 def play_on(game: Game, players: Sequence[Player | None], auto: bool = True) -> None:
-    deque(steps(game, players, auto), maxlen=0)
+    for _ in steps(game, players, auto):
+        pass
