@@ -11,8 +11,6 @@ DEFAULT_NAMES = tuple(f"P{seat}" for seat in range(MAX_PLAYERS))
 
 
 def checked_seat(seat: object, seats: int) -> int:
-    if type(seat) is int and 0 <= seat < seats:  # for speed, as every view asks
-        return seat
     seat = plain(seat)
     if isinstance(seat, bool) or not isinstance(seat, int):
         cause = f"a seat is a whole number, not {typed(seat)}"

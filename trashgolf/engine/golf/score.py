@@ -55,9 +55,7 @@ class Scorer:
         for first, second in self._neighbours:
             if (rank := RANK_OF[cards[first]]) == RANK_OF[cards[second]] and rank not in acting:
                 acting += (rank,)
-                slots = 0
-                for card in reversed(cards):
-                    slots += slots + (RANK_OF[card] == rank)
+                slots = slots_by_rank(cards)[rank]
                 total += self.worth[rank][slots] - slots.bit_count() * points[rank]
         return total
 
