@@ -136,7 +136,7 @@ class _Search:
         """For the rules under which the odds of each layout alone do not give it."""
         if not hidden:
             self._spend(1)
-            scores = list(map(scorer_for(rules).score, ranks))
+            scores = scorer_for(rules).scores(ranks)
             return margin(with_going_out(rules, scores, out), self._seat)
         (seat, index), *rest = hidden
         total, cards = 0.0, pool.total()

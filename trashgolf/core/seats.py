@@ -8,6 +8,7 @@ from trashgolf.errors import InvalidArgument
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 12
 DEFAULT_NAMES = tuple(f"P{seat}" for seat in range(MAX_PLAYERS))
+LEFT_OF = [(*range(1, seats), 0) for seats in range(MAX_PLAYERS + 1)]  # by table size and seat
 
 
 def checked_seat(seat: object, seats: int) -> int:

@@ -11,7 +11,7 @@ from typing import Any, Self
 from trashgolf.core.actions import Action, legal_in_words
 from trashgolf.core.cards import packs
 from trashgolf.core.events import ALL, Entry, Outcome
-from trashgolf.core.seats import clockwise_after
+from trashgolf.core.seats import LEFT_OF, clockwise_after
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.scoring import Item
 from trashgolf.engine.slots import cuts, slots_in
@@ -23,7 +23,7 @@ class Round(ABC):
     """A family of games is a subclass. Its static methods also score cards from a real table."""
 
     __slots__: tuple[str, ...] = (
-        *("rules", "tables", "deck", "seats", "number", "dealer", "totals", "scores"),
+        *("rules", "tables", "deck", "seats", "left_of", "number", "dealer", "totals", "scores"),
         *("layouts", "down", "seen_by", "stock", "discard", "held", "held_seen_by", "reshuffles"),
         *("player", "phase", "legal", "turns", "out", "finished", "missing"),
         *("log", "entries_before", "actions_before", "steps"),
@@ -49,6 +49,7 @@ class Round(ABC):
         self.tables: Any = tables or self.tables_for(rules)
         self.deck = deck
         self.seats = seats = len(totals)
+        self.left_of = LEFT_OF[seats]
         self.number = number
         self.dealer = dealer
         self.totals = totals  # they gain `scores` when the round is scored
@@ -56,7 +57,7 @@ class Round(ABC):
         self.seen_by: dict[tuple[int, int], str] = {}  # of face-down cards, by seat and slot
         self.held = ""
         self.held_seen_by = ALL
-        self.player = (dealer + 1) % seats
+        self.player = self.left_of[dealer]
         self.legal: tuple[Action, ...] = ()
         self.reshuffles = self.turns = 0
         self.out: int | None = None
@@ -177,12 +178,12 @@ class Round(ABC):
             self.log.append(("out", mover))
             if not self.rules.last_turn:
                 return self._end_round("out")
-        seat = (mover + 1) % self.seats
+        seat = self.left_of[mover]
         if skips and seat != out:
             self.log.append(("skip", seat))
             if out is not None:
                 self._reveal(seat)
-            seat = (seat + 1) % self.seats
+            seat = self.left_of[seat]
         if out is None:
             if turns >= self.rules.max_turns:
                 return self._end_round("limit")
@@ -218,7 +219,7 @@ class Round(ABC):
             if self.down[seat] or seat == self.out or self.tables.late_reveal:
                 self._reveal(seat)
         self.scores = scores = self._scores()
-        self.totals = totals = tuple(map(add, self.totals, scores))
-        layouts = tuple(map(tuple, self.layouts))
+        self.totals = totals = (*map(add, self.totals, scores),)
+        layouts = (*map(tuple, self.layouts),)
         self.log.append(("round_end", self.number, reason, layouts, scores, totals))
         self.close()

@@ -9,8 +9,9 @@ from typing import Any
 from trashgolf._util.values import OnDemand
 from trashgolf.core.actions import MAX_SLOTS, Action
 
-# A mask for each slot. They are kept positive, as & is slower on negative numbers.
-ALL_BUT = [(1 << MAX_SLOTS) - 1 - (1 << slot >> 1) for slot in range(MAX_SLOTS + 1)]
+# Masks for each slot. They are kept positive, as & is slower on negative numbers.
+ONLY = [1 << slot >> 1 for slot in range(MAX_SLOTS + 1)]
+ALL_BUT = [sum(ONLY) - mask for mask in ONLY]
 
 
 @cache
@@ -22,14 +23,15 @@ def mask_of(slots: Iterable[int]) -> int:
     return sum(1 << slot - 1 for slot in slots)
 
 
+def by_slots(slots: int, work_out: Callable[[int], Any]) -> Any:
+    """A table with an entry for each set of a layout's slots."""
+    # A list is quicker to look into, but a large layout has too many sets to list.
+    return list(map(work_out, range(1 << slots))) if slots <= 10 else OnDemand(work_out)
+
+
 def offers(on_slot: Sequence[Action], *first: Action) -> Any:
     """For each set of slots, a ready-made tuple of `first` and then the actions on them."""
-
-    def offer(mask: int) -> tuple[Action, ...]:
-        return (*first, *(on_slot[slot - 1] for slot in slots_in(mask)))
-
-    # A list is quicker to look into, but a large layout has too many sets to list.
-    return list(map(offer, range(1 << len(on_slot)))) if len(on_slot) <= 10 else OnDemand(offer)
+    return by_slots(len(on_slot), lambda mask: (*first, *(on_slot[s - 1] for s in slots_in(mask))))
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,7 @@ Only cards of one rank ever act together. So a layout's score is a sum over its 
 rank's part depends only on the slots that hold it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import combinations
 
@@ -45,24 +45,27 @@ class Scorer:
         pairs = combinations(slots, 2) if self.pairs_anywhere else map(slots_in, self.shapes)
         self._neighbours = [(first - 1, second - 1) for first, second, *_ in pairs]
 
-    def score(self, cards: Sequence[str]) -> int:
-        """The total of `items`."""
-        total, points = 0, self._points
-        for card in cards:
-            total += points[card]
-        # For speed, look further only at ranks with two cards that might act together.
-        acting: tuple[str, ...] = ()
-        for first, second in self._neighbours:
-            if (rank := RANK_OF[cards[first]]) == RANK_OF[cards[second]] and rank not in acting:
-                acting += (rank,)
-                slots = slots_by_rank(cards)[rank]
-                total += self.worth[rank][slots] - slots.bit_count() * points[rank]
-        return total
+    def scores(self, layouts: Iterable[Sequence[str]]) -> list[int]:
+        """For each layout, the total of its `items`."""
+        totals, points = [], self._points
+        for cards in layouts:
+            total = 0
+            for card in cards:
+                total += points[card]
+            # For speed, look further only at ranks with two cards that might act together.
+            acting: tuple[str, ...] = ()
+            for one, other in self._neighbours:
+                if RANK_OF[cards[one]] == (rank := RANK_OF[cards[other]]) and rank not in acting:
+                    acting += (rank,)
+                    slots = _slots_holding(rank, cards)
+                    total += self.worth[rank][slots] - slots.bit_count() * points[rank]
+            totals.append(total)
+        return totals
 
     def items(self, cards: Layout) -> list[Item]:
         """A card that is None counts for nothing."""
-        by_rank = slots_by_rank(cards).items()
-        return [item for rank, slots in by_rank for item in self._items(rank, slots)]
+        ranks = dict.fromkeys(RANK_OF[card] for card in cards if card)
+        return [item for rank in ranks for item in self._items(rank, _slots_holding(rank, cards))]
 
     def set_points(self, columns: int) -> int:
         """What is added for that many matched columns of one rank."""
@@ -98,15 +101,13 @@ class Scorer:
 scorer_for = lru_cache(maxsize=64)(Scorer)
 
 
-def slots_by_rank(cards: Layout) -> dict[str, int]:
-    found: dict[str, int] = {}
-    slot = 1
+def _slots_holding(rank: str, cards: Layout) -> int:
+    slots, slot = 0, 1
     for card in cards:
-        if card:
-            rank = RANK_OF[card]
-            found[rank] = found[rank] | slot if rank in found else slot
+        if card and RANK_OF[card] == rank:
+            slots += slot
         slot *= 2
-    return found
+    return slots
 
 
 def going_out(rules: GolfRules, own: int, best: int) -> list[Item]:

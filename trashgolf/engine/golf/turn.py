@@ -15,7 +15,7 @@ from trashgolf.engine.golf.score import (
 )
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item, lowest
-from trashgolf.engine.slots import ALL_BUT, offers
+from trashgolf.engine.slots import ALL_BUT, ONLY, by_slots, offers
 from trashgolf.rules.options import GolfRules, layout_size
 
 
@@ -24,20 +24,26 @@ class _Tables:
 
     def __init__(self, rules: GolfRules) -> None:
         self.rules = rules
-        self.score = scorer_for(rules).score
+        self.scorer = scorer_for(rules)
         self.minds_going_out = depends_on_the_others(rules) or rules.out_points
         self.late_reveal, self.place_face_down = rules.late_reveal, rules.place_face_down
         self.slots = layout_size(rules)
-        self.down_after_opening = self.slots - rules.flips
         self.taken, flips = PLACE[: self.slots], FLIP[: self.slots]
         self.drawn = (DISCARD, *self.taken)
         self.flips = offers(flips)
-        by_rule = {"must": self.flips, "may": offers(flips, PASS), "never": None}
-        self.after_discard = [by_rule[flip_after_discard(rules, n)] for n in range(self.slots + 1)]
+        self.opening = by_slots(self.slots, self._opening)
+        self.after_discard = by_slots(self.slots, self._after_discard)
         knock = [KNOCK] * rules.knock
         self.starts, self.last_starts = self._start(DRAW, TAKE, *knock), self._start(DRAW, TAKE)
         # With no discard pile, by whether nobody is out.
         self.first_starts = self._start(DRAW), self._start(DRAW, *knock)
+
+    def _opening(self, down: int) -> Any:
+        return self.flips[down] if self.slots - down.bit_count() < self.rules.flips else ()
+
+    def _after_discard(self, down: int) -> Any:
+        rule = flip_after_discard(self.rules, down.bit_count())
+        return {"must": self.flips[down], "may": (PASS, *self.flips[down]), "never": ()}[rule]
 
     def _start(self, *first: Action) -> Any:
         if self.rules.flip_without_draw:
@@ -111,7 +117,7 @@ class GolfRound(Round):
         old = layout[slot - 1]
         if card := self.held:
             layout[slot - 1] = card
-            if self.tables.place_face_down and self.down[seat] >> slot - 1 & 1:
+            if self.tables.place_face_down and self.down[seat] & ONLY[slot]:
                 self.seen_by[seat, slot], card = self.held_seen_by, FaceDown(card)
             else:
                 self.down[seat] &= ALL_BUT[slot]
@@ -119,14 +125,14 @@ class GolfRound(Round):
             self.log.append(("place", seat, slot, card, old))
             self._end_turn()
             return
-        self.down[seat] = down = self.down[seat] & ALL_BUT[slot]
+        self.down[seat] = down = self.down[seat] - ONLY[slot]
         self.log.append(("flip", seat, slot, old))
         if self.phase != "opening":
             self._end_turn()
-        elif down.bit_count() > self.tables.down_after_opening:
-            self.legal = self.tables.flips[down]
+        elif flips := self.tables.opening[down]:
+            self.legal = flips
         else:
-            self.player = following = (seat + 1) % self.seats
+            self.player = following = self.left_of[seat]
             if seat == self.dealer:
                 self._begin_turn()
             else:
@@ -143,8 +149,8 @@ class GolfRound(Round):
             self.legal = self.tables.drawn if self.phase == "drawn" else self.tables.taken
 
     def items(self, seat: int) -> list[Item]:
-        scorer = scorer_for(self.rules)
-        scores = list(map(scorer.score, self.layouts))
+        scorer = self.tables.scorer
+        scores = scorer.scores(self.layouts)
         added = going_out(self.rules, scores[seat], min(scores)) if seat == self.out else []
         return scorer.items(self.layouts[seat]) + added
 
@@ -166,13 +172,12 @@ class GolfRound(Round):
         self.legal = starts[self.down[self.player]]
 
     def _after_discard(self) -> None:
-        down = self.down[self.player]
-        if (flips := self.tables.after_discard[down.bit_count()]) is None:
-            self._end_turn()
-        else:
+        if flips := self.tables.after_discard[self.down[self.player]]:
             self.held = ""
             self.phase = "flip"
-            self.legal = flips[down]
+            self.legal = flips
+        else:
+            self._end_turn()
 
     def _layout_sizes(self) -> tuple[int, ...]:
         return (self.tables.slots,) * self.seats
@@ -182,12 +187,10 @@ class GolfRound(Round):
             self.finished += (seat,)
 
     def _scores(self) -> tuple[int, ...]:
-        scores = [*map(self.tables.score, self.layouts)]
-        return (
-            with_going_out(self.rules, scores, self.out)
-            if self.tables.minds_going_out
-            else (*scores,)
-        )
+        scores = self.tables.scorer.scores(self.layouts)
+        if self.tables.minds_going_out:
+            return with_going_out(self.rules, scores, self.out)
+        return tuple(scores)
 
     def _objection(self, action: Action) -> str:
         if action.kind == "flip" and any(legal.kind == "flip" for legal in self.legal):
