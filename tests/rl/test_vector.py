@@ -110,7 +110,9 @@ def test_a_failed_opponent_is_named_and_a_reset_mends_it():
 
 
 @pytest.mark.parametrize(
-    "options", [{"opponents": ["greedy"]}, {"render_mode": "ansi"}], ids=lambda o: next(iter(o))
+    "options",
+    [{"opponents": ["greedy"]}, {"render_mode": "ansi"}, {"max_episode_steps": 5}],
+    ids=lambda o: next(iter(o)),
 )
 def test_what_it_cannot_do_the_sync_mode_does(options):
     with pytest.raises(tg.InvalidArgument, match='vectorization_mode="sync"'):

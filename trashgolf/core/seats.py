@@ -12,6 +12,8 @@ LEFT_OF = [(*range(1, seats), 0) for seats in range(MAX_PLAYERS + 1)]  # by tabl
 
 
 def checked_seat(seat: object, seats: int) -> int:
+    if type(seat) is int and 0 <= seat < seats:  # as it is for nearly every view
+        return seat
     seat = plain(seat)
     if isinstance(seat, bool) or not isinstance(seat, int):
         cause = f"a seat is a whole number, not {typed(seat)}"

@@ -111,9 +111,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         self.agent_selection = self.agents[game.player or 0]
 
     def observe(self, agent: str) -> Observation:
-        return encodings.observe(
-            (self._game or self.game).view(self._seats[agent]), encoding=self.encoding
-        )
+        return encodings.encoded((self._game or self.game).view(self._seats[agent]), self.encoding)
 
     def step(self, action: Any) -> None:
         game = self._game or self.game

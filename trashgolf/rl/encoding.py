@@ -80,7 +80,10 @@ def observe(view: View, *, encoding: int | None = None) -> Observation:
 
     With it, a trained policy can play as a bot: `actions(2)[policy(observe(view))]`.
     """
-    encoding = chosen_encoding(view.rules, encoding)
+    return encoded(view, chosen_encoding(view.rules, encoding))
+
+
+def encoded(view: View, encoding: int) -> Observation:
     # Joining ready-made bytes is several times as fast as filling an array field by field.
     rules, seat = view.rules, view.seat or 0
     slots, shares = layout_size(rules), _shares(4 * rules.decks)

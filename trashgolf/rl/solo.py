@@ -148,6 +148,6 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
 
     def _observation(self) -> Observation:
         return {
-            **encodings.observe(self.game.view(self.seat), encoding=self.encoding),
+            **encodings.encoded(self.game.view(self.seat), self.encoding),
             "action_mask": self.action_masks(),
         }

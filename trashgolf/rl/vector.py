@@ -46,9 +46,11 @@ class Tables(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         *,
         seat: int | None = None,
         encoding: int | None = None,
+        max_episode_steps: None = None,
     ) -> None:
-        if render_mode is not None:
-            raise InvalidArgument('to render, give make_vec vectorization_mode="sync"')
+        for name, given in (("render_mode", render_mode), ("max_episode_steps", max_episode_steps)):
+            if given is not None:
+                raise InvalidArgument(f'for {name}, give make_vec vectorization_mode="sync"')
         self.num_envs = batched.checked_count(num_envs)
         self._opponents = _checked_opponents(opponents)
         self._seats = seats = len(self._opponents) + 1
