@@ -8,7 +8,7 @@ from trashgolf.bots.golf.network import Network
 
 Rng = np.random.Generator
 
-FIRST, SECOND = 96, 32  # hidden units
+FIRST, SECOND = 128, 32  # hidden units
 MEMORY, BATCH, STEPS_A_PASS = 600_000, 1024, 20
 RECENT = 0.15  # the share of all lessons that is studied, as the older ones are out of date
 HIGHEST_RATE, LOWEST_RATE = 1.5e-3, 3e-5

@@ -6,12 +6,14 @@ It needs the `batch` extra. Every training seed starts with "train/", so any oth
 """
 
 import argparse
+import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 from learning import Learner, Rng, fresh_network
-from self_play import Room, as_greedy
+from self_play import Lessons, Room, as_greedy
 
 import trashgolf as tg
 from trashgolf.bots.golf import network as shipped
@@ -31,7 +33,7 @@ REGULARS = (
     ("classic", 2, 128),
     ("four-card", 2, 256),
 )
-VISITORS, TURNS_A_SEAT = 12, 16
+VISITORS = 12
 
 
 def pick(rng: Rng, *choices: T) -> T:
@@ -105,6 +107,11 @@ def random_room(rng: Rng) -> Room:
     return open_room(layers, seats, max(4000 // (50 + ways), 8), rng)
 
 
+def stay(room: Room) -> int:
+    """A visitor's turns: enough to see rounds end, which takes longer with more slots."""
+    return (3 * room.slots + 4) * room.seats
+
+
 def some_as_greedy(endings: Endings, worths: Array, room: Room) -> Array:
     """Hidden hands are read from how they are played, so the expert must meet other styles."""
     if not room.rules.knock:
@@ -117,15 +124,22 @@ def train(passes: int, out: Path) -> None:
     rng = np.random.default_rng(0)
     regulars = [open_room(*regular, rng) for regular in REGULARS]
     visitors = [random_room(rng) for _ in range(VISITORS)]
-    leaving = [int(rng.integers(TURNS_A_SEAT * room.seats)) for room in visitors]
+    leaving = [int(rng.integers(stay(room))) for room in visitors]
     learner, errors = Learner(fresh_network(regulars[0], rng), rng), []
+    threads = ThreadPoolExecutor(os.cpu_count())
+
+    def play(room: Room, own_rng: Rng) -> Lessons:
+        """With chance of its own, so that the number of cores changes nothing."""
+        return room.play_turn(learner.network, own_rng, some_as_greedy)
+
     for number in range(1, passes + 1):
         for place in range(VISITORS):
             if leaving[place] < number:
                 visitors[place] = room = random_room(rng)
-                leaving[place] = number + TURNS_A_SEAT * room.seats
-        for room in regulars + visitors:
-            learner.remember(room.play_turn(learner.network, rng, some_as_greedy))
+                leaving[place] = number + stay(room)
+        rooms = regulars + visitors
+        for lessons in threads.map(play, rooms, rng.spawn(len(rooms))):
+            learner.remember(lessons)
         errors += learner.study(number / passes)
         if number % 100 == 0 or number == passes:
             print(
@@ -138,7 +152,7 @@ def train(passes: int, out: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the expert's network.")
-    parser.add_argument("--passes", type=int, default=4000)
+    parser.add_argument("--passes", type=int, default=6500)
     parser.add_argument("--out", type=Path, default=Path(shipped.__file__).with_name("weights.npz"))
     options = parser.parse_args()
     train(options.passes, options.out)

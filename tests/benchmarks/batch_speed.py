@@ -4,8 +4,10 @@ pip install --group benchmarks ".[batch]"
 python tests/benchmarks/batch_speed.py
 """
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cache, partial
+from multiprocessing import get_context
 from random import choice
 from statistics import median
 from time import perf_counter
@@ -17,6 +19,7 @@ from speed import GAMES, NINE_ROUNDS, REPEATS, rate, spiel_in_cpp, three_figures
 from trashgolf import rl
 
 SIZE, THREADS_SIZE = 1024, 16384
+SPAWN = get_context("spawn")
 
 
 def stepper(name, size=SIZE, observes=False, steps=20):
@@ -49,16 +52,31 @@ def environment_steps(name):
     return steps
 
 
-def rows(pool):
+@cache
+def long_stepper(size, _copy):
+    return stepper("golf", size, steps=2**21 // size)
+
+
+def long_steps(size, copy=0):
+    return long_stepper(size, copy)()
+
+
+def rows(threads, processes):
     for name in GAMES:
         yield f"{name} / OpenSpiel wholly in C++", stepper(name), spiel_in_cpp
     for name in GAMES:
         with_observations = stepper(name, observes=True)
         yield f"{name}, observed / rl.env", with_observations, lambda n=name: environment_steps(n)
     for size in (SIZE, THREADS_SIZE):
-        pair = [stepper("golf", size, steps=2**21 // size) for _ in range(2)]
-        both = lambda pair=pair: sum(pool.map(lambda work: work(), pair))  # noqa: E731
-        yield f"two threads / one, {size:,} games each", both, pair[0]
+        # Processes share nothing, so they show the most that the machine's two cores give.
+        for kind, pools in (("threads", threads), ("processes", processes)):
+            both = partial(in_each, pools, size)
+            yield f"two {kind} / one, {size:,} games each", both, partial(long_steps, size)
+
+
+def in_each(pools, size):
+    started = [pool.submit(long_steps, size, copy) for copy, pool in enumerate(pools)]
+    return sum(each.result() for each in started)
 
 
 def where_the_time_goes(name):
@@ -77,8 +95,12 @@ def where_the_time_goes(name):
 
 def main():
     print("| work | first, a second | second, a second | ratio |\n|---|---|---|---|")
-    with ThreadPoolExecutor(2) as pool:
-        for name, first, second in rows(pool):
+    with ExitStack() as stack:
+        threads, processes = (
+            [stack.enter_context(pool(1)) for _ in range(2)]
+            for pool in (ThreadPoolExecutor, partial(ProcessPoolExecutor, mp_context=SPAWN))
+        )
+        for name, first, second in rows(threads, processes):
             first(), second()
             pairs = [(rate(first), rate(second)) for _ in range(REPEATS)]
             rates = " | ".join(three_figures(median(side)) for side in zip(*pairs, strict=True))

@@ -33,9 +33,9 @@ TABLE = [
 ]
 
 
-def margin(game, rules, players, rounds, opponent="greedy"):
+def margin(game, rules, players, rounds, opponent="greedy", seed=SEED):
     bots = ["expert", *[opponent] * (players - 1)]
-    result = tg.simulate(game, bots, games=rounds, seed=SEED, rules=rules, jobs=os.cpu_count())
+    result = tg.simulate(game, bots, games=rounds, seed=seed, rules=rules, jobs=os.cpu_count())
     return result.entrants[0].margin
 
 
@@ -106,6 +106,9 @@ def under_house_rules(opponent):
         players, rules = house_rules(rng)
         found.append(margin("golf", rules, players, 240, opponent))
         print(figure(found[-1]), players, rules, flush=True)
+        if found[-1].high < 0:  # as one level set in forty would by chance
+            again = margin("golf", rules, players, 2400, opponent, f"{SEED}/again")
+            print(f"  On ten times as many fresh deals: {figure(again)}", flush=True)
     better, worse = sum(m.low > 0 for m in found), sum(m.high < 0 for m in found)
     print(f"Of {len(found)} random house rules: measurably better in {better}, worse in {worse}")
 

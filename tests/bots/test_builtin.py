@@ -139,6 +139,15 @@ def test_a_wild_goes_where_the_stock_cannot_help(bot):
     assert tg.builtin_bot(bot)(view, Random(0)) == "place 1"
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_penalty_that_nobody_risks_does_not_sway_the_first_turn(seed):
+    def values(penalty):
+        game = tg.new_game("golf", seed=seed, rules={"out_penalty": penalty, "flips": 1})
+        return tg.action_values(played(game, "flip 1, flip 1, draw").view(0))
+
+    assert values(1000) == pytest.approx(values(50), abs=0.5)
+
+
 def test_the_experts_last_move_is_the_exactly_best_under_out_penalty():
     def checked(view, rng):
         move = tg.builtin_bot("expert")(view, rng)
