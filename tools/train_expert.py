@@ -126,10 +126,9 @@ def train(passes: int, out: Path) -> None:
     visitors = [random_room(rng) for _ in range(VISITORS)]
     leaving = [int(rng.integers(stay(room))) for room in visitors]
     learner, errors = Learner(fresh_network(regulars[0], rng), rng), []
-    threads = ThreadPoolExecutor(os.cpu_count())
 
     def play(room: Room, own_rng: Rng) -> Lessons:
-        """With chance of its own, so that the number of cores changes nothing."""
+        """Each room has its own generator, so that the number of cores changes nothing."""
         return room.play_turn(learner.network, own_rng, some_as_greedy)
 
     for number in range(1, passes + 1):
@@ -138,7 +137,9 @@ def train(passes: int, out: Path) -> None:
                 visitors[place] = room = random_room(rng)
                 leaving[place] = number + stay(room)
         rooms = regulars + visitors
-        for lessons in threads.map(play, rooms, rng.spawn(len(rooms))):
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            played = [*threads.map(play, rooms, rng.spawn(len(rooms)))]
+        for lessons in played:
             learner.remember(lessons)
         errors += learner.study(number / passes)
         if number % 100 == 0 or number == passes:

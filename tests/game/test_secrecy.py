@@ -210,7 +210,14 @@ def test_a_view_comes_back_from_its_json(game, seed):
             assert [action.kind for action in again.legal] == [action.kind for action in view.legal]
 
 
-@pytest.mark.parametrize(("change", "cause"), [({"stock": "3"}, "stock"), ({"seat": 5}, "seat 5")])
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"stock": "3"}, "stock"),
+        ({"finished": [5]}, "seat 5"),
+        *(({name: 5}, "seat 5") for name in ("seat", "dealer", "player", "out")),
+    ],
+)
 def test_a_faulty_view_is_refused(change, cause):
     with pytest.raises(tg.InvalidArgument, match=cause):
         tg.View.from_dict(tg.new_game("golf").view(0).to_dict() | change)

@@ -9,9 +9,8 @@ from typing import Any
 from trashgolf._util.values import OnDemand
 from trashgolf.core.actions import MAX_SLOTS, Action
 
-# Masks for each slot. They are kept positive, as & is slower on negative numbers.
-ONLY = [1 << slot >> 1 for slot in range(MAX_SLOTS + 1)]
-ALL_BUT = [sum(ONLY) - mask for mask in ONLY]
+# A mask for each slot. They are kept positive, as & is slower on negative numbers.
+ALL_BUT = [(1 << MAX_SLOTS) - 1 - (1 << slot >> 1) for slot in range(MAX_SLOTS + 1)]
 
 
 @cache

@@ -24,8 +24,9 @@ def view_from(cls: type[S], data: Mapping[str, Any]) -> S:
         view: S = structured(cls, "the view", known)
     except TypeError as error:
         raise InvalidArgument(str(error)) from None
-    if view.seat is not None:
-        checked_seat(view.seat, len(view.layouts))
+    for seat in (view.seat, view.dealer, view.player, view.out, *view.finished):
+        if seat is not None:
+            checked_seat(seat, len(view.layouts))
     return evolve(
         view,
         rules=make_rules(view.game, known["rules"], players=len(view.layouts)),

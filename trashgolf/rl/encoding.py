@@ -84,6 +84,7 @@ def observe(view: View, *, encoding: int | None = None) -> Observation:
 
 
 def encoded(view: View, encoding: int) -> Observation:
+    """As `observe`, for an encoding that has been checked already."""
     # Joining ready-made bytes is several times as fast as filling an array field by field.
     rules, seat = view.rules, view.seat or 0
     slots, shares = layout_size(rules), _shares(4 * rules.decks)

@@ -28,6 +28,7 @@ from trashgolf.rules.options import GolfRules, layout_size
 _STAGES = np.eye(7)[np.minimum(np.arange(16), 6)]  # by face-down cards
 _LARGEST = 8  # odd tables of points must not take the network far from what it has seen
 _NO_GAIN = -9.0
+_MOST_AT_STAKE = 3  # in cards, while nobody is out: a player can wait, and need not risk more
 
 
 class Endings:
@@ -36,7 +37,7 @@ class Endings:
     By table and way:
         margins: the expected margin if the round were scored then.
         own: the features of the mover's side.
-        stakes: how much hangs on whether the player who goes out is beaten.
+        stakes: what being beaten would cost a player who went out, damped until somebody does.
         turns_up: whether it brings the end of the round nearer.
         is_open: whether `margins` leaves anything to be estimated.
     By table:
@@ -134,15 +135,14 @@ class Endings:
             is_theirs = (at.out > 0)[:, None]
             at_risk = np.where(is_theirs, theirs, own)
             hidden = (at.cards[:, 1:] == HIDDEN).sum(2).mean(1)[:, None] + unknown
-            gap = (
-                np.where(is_theirs, np.minimum(own, rival), rival) - at_risk + 0.5
-            )  # a tie is safe
+            best = np.where(is_theirs, np.minimum(own, rival), rival)
+            gap = best - at_risk + 0.5  # a tie is safe
             lead = gap / (self.unit * np.sqrt(1.5 * hidden + 0.5))
             flat, at_one = (total_of(going_out(rules, score, -1)) for score in (0, 1))
             cost = flat - rules.out_points + (at_one - flat) * above(at_risk)
             self.margins += share * cost * (0.5 - _chance(lead))
-            # While nobody is out, players can wait, so a larger cost adds less and less.
-            self.stakes = np.where(share != 0, cost, cost / (1 + cost / (3 * self.unit)))
+            damped = cost / (1 + cost / (_MOST_AT_STAKE * self.unit))
+            self.stakes = np.where(share != 0, cost, damped)
             self.is_open |= share != 0
         return lead
 

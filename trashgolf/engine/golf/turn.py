@@ -15,7 +15,7 @@ from trashgolf.engine.golf.score import (
 )
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item, lowest
-from trashgolf.engine.slots import ALL_BUT, ONLY, by_slots, offers
+from trashgolf.engine.slots import ALL_BUT, by_slots, offers
 from trashgolf.rules.options import GolfRules, layout_size
 
 
@@ -31,17 +31,18 @@ class _Tables:
         self.taken, flips = PLACE[: self.slots], FLIP[: self.slots]
         self.drawn = (DISCARD, *self.taken)
         self.flips = offers(flips)
-        self.opening = by_slots(self.slots, self._opening)
-        self.after_discard = by_slots(self.slots, self._after_discard)
+        # These two are empty where no flip is due.
+        self.opening = by_slots(self.slots, self._opening_flips)
+        self.after_discard = by_slots(self.slots, self._flips_after_discard)
         knock = [KNOCK] * rules.knock
         self.starts, self.last_starts = self._start(DRAW, TAKE, *knock), self._start(DRAW, TAKE)
         # With no discard pile, by whether nobody is out.
         self.first_starts = self._start(DRAW), self._start(DRAW, *knock)
 
-    def _opening(self, down: int) -> Any:
+    def _opening_flips(self, down: int) -> Any:
         return self.flips[down] if self.slots - down.bit_count() < self.rules.flips else ()
 
-    def _after_discard(self, down: int) -> Any:
+    def _flips_after_discard(self, down: int) -> Any:
         rule = flip_after_discard(self.rules, down.bit_count())
         return {"must": self.flips[down], "may": (PASS, *self.flips[down]), "never": ()}[rule]
 
@@ -117,7 +118,7 @@ class GolfRound(Round):
         old = layout[slot - 1]
         if card := self.held:
             layout[slot - 1] = card
-            if self.tables.place_face_down and self.down[seat] & ONLY[slot]:
+            if self.tables.place_face_down and self.down[seat] >> slot - 1 & 1:
                 self.seen_by[seat, slot], card = self.held_seen_by, FaceDown(card)
             else:
                 self.down[seat] &= ALL_BUT[slot]
@@ -125,7 +126,7 @@ class GolfRound(Round):
             self.log.append(("place", seat, slot, card, old))
             self._end_turn()
             return
-        self.down[seat] = down = self.down[seat] - ONLY[slot]
+        self.down[seat] = down = self.down[seat] & ALL_BUT[slot]
         self.log.append(("flip", seat, slot, old))
         if self.phase != "opening":
             self._end_turn()
