@@ -90,6 +90,24 @@ def test_a_hint_says_whether_the_move_goes_out(last_card, move, words):
     assert hint.to_dict()["values"] == tg.action_values(game.view(0))
 
 
+@pytest.mark.parametrize("rules", [{}, {"out_penalty": 10}, {"out_doubles": True}])
+def test_a_hint_to_stay_in_tells_of_a_penalty_where_there_is_one(rules):
+    game = stacked("golf", ["Q T 8 / 9 J 7", "2 3 K / 2 3 5"], "4 9", flips=5, **rules)
+    played(game, "flip 1, flip 2, flip 3, flip 4, flip 5, " * 2 + "draw")
+    reason = tg.hint(game.view(0)).reason
+    assert "You stay in" in reason and ("pays a penalty" in reason) == bool(rules)
+
+
+@pytest.mark.parametrize(
+    ("seat", "is_over", "cause"),
+    [(1, False, "not seat 1's turn"), (None, False, "onlooker"), (0, True, "the game is over")],
+)
+def test_a_hint_with_no_move_to_make_says_why(seat, is_over, cause):
+    game = tg.play("golf", ["random"] * 2, seed=1) if is_over else tg.new_game("golf")
+    with pytest.raises(tg.InvalidArgument, match=cause):
+        tg.hint(game.view(seat))
+
+
 @pytest.mark.parametrize("rules", [None, "eight-card", {"place_face_down": True}])
 def test_a_reason_promises_no_turn_that_will_not_come(rules):
     for seed in range(4):

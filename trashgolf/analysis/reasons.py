@@ -9,7 +9,7 @@ from trashgolf.bots.golf.odds import INDEX_OF, Outlook, count_cards
 from trashgolf.bots.trash import discard_fits
 from trashgolf.core.actions import DISCARD, DRAW, KNOCK, TAKE, Action
 from trashgolf.core.cards import RANKS
-from trashgolf.engine.golf.score import scorer_for
+from trashgolf.engine.golf.score import depends_on_the_others, scorer_for
 from trashgolf.engine.golf.turn import flip_after_discard
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.sight import cards_known, sight_of
@@ -66,6 +66,8 @@ class _GolfChoice:
             yield "You go out."
         elif view.phase != "start" and self.ways_out:
             yield "You stay in, as going out now is worth less."
+            if depends_on_the_others(self.rules):
+                yield "Whoever goes out pays a penalty if another player scores less."
 
     def _after_taking(self) -> Iterator[str]:
         taken = sight_of(View, self.view.game, self.table.after(TAKE), self.view.seat, None)

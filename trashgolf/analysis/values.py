@@ -30,8 +30,7 @@ def judge(view: View) -> Judgement:
     if not isinstance(view, View):
         given = type(view).__name__
         raise InvalidArgument(f"give a seat's view, such as game.view(game.player), not a {given}")
-    if not view.legal:
-        raise InvalidArgument(f"it is not seat {view.seat}'s turn, so there is nothing to judge")
+    builtin.choices(view)
     if exact := exact_values(view):
         # Rounding only removes float dust, so that equal actions stay equal.
         return Judgement({action: round(v, 12) + 0.0 for action, v in exact.items()}, 0.0)

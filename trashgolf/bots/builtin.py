@@ -16,13 +16,13 @@ from trashgolf.rules.options import GolfRules
 
 def random(view: View, rng: Random) -> Action:
     """Pick uniformly among the legal actions."""
-    legal = _legal(view)
+    legal = choices(view)
     return legal[int(rng.random() * len(legal))]
 
 
 def greedy(view: View, rng: Random) -> Action:
     """Count cards, and look one step ahead."""
-    _legal(view)
+    choices(view)
     if isinstance(view.rules, GolfRules):
         return golf_greedy.choose(view, view.rules)
     return trash.greedy(view)
@@ -30,7 +30,7 @@ def greedy(view: View, rng: Random) -> Action:
 
 def expert(view: View, rng: Random) -> Action:
     """Play for the margin, minding when the round will end and what the next player gets."""
-    _legal(view)
+    choices(view)
     if isinstance(view.rules, GolfRules):
         # The model is exact in a last turn, unless one score depends on another.
         exact = exact_values(view) if depends_on_the_others(view.rules) else None
@@ -57,7 +57,14 @@ def builtin_bot(name: str) -> Callable[[View, Random], Action]:
     return BUILTIN[name]
 
 
-def _legal(view: View) -> tuple[Action, ...]:
-    if not view.legal:
-        raise InvalidArgument(f"it is not seat {view.seat}'s turn, so there is nothing to choose")
-    return view.legal
+def choices(view: View) -> tuple[Action, ...]:
+    """The legal actions, or an error that says why there are none."""
+    if view.legal:
+        return view.legal
+    if view.player is None:
+        cause = "the game is over"
+    elif view.seat is None:
+        cause = "this is an onlooker's view"
+    else:
+        cause = f"it is not seat {view.seat}'s turn"
+    raise InvalidArgument(f"{cause}, so there is nothing to choose")
