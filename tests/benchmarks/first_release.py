@@ -1,5 +1,6 @@
 """Release 1.0.0, taken from git, and its `expert` as a bot to measure against."""
 
+import re
 import subprocess
 import sys
 import tarfile
@@ -24,7 +25,8 @@ def release():
     with tarfile.open(fileobj=BytesIO(packed)) as files:
         files.extractall(_folder.name, filter="data")
     for path in Path(_folder.name).rglob("*.py"):
-        path.write_text(path.read_text().replace("trashgolf", "first_trashgolf"))
+        # Only where it names the package, and not the format or the shuffle.
+        path.write_text(re.sub(r"\btrashgolf(?=\.| import)", "first_trashgolf", path.read_text()))
     sys.path.append(_folder.name)
     return import_module("first_trashgolf")
 

@@ -104,9 +104,9 @@ def replays(copies=1):
     return data * copies, sum(game.action_count for game in played) * copies
 
 
-def validate():
+def validate(library=tg):
     data, actions = replays()
-    assert tg.validate(data)
+    assert library.validate(data)
     return actions
 
 
@@ -275,6 +275,8 @@ def rows():
     for name in GAMES:
         before = partial(our_loop, name, first_release.release())
         yield f"{name} loop of the first release / ours", before, partial(our_loop, name)
+    before = partial(validate, first_release.release())
+    yield "validate of the first release / ours", before, validate
     yield "validate / python-chess read_game", validate, chess_read
     for name in GAMES:
         yield f"{name} simulate / our loop", partial(simulate, name), partial(our_loop, name)
