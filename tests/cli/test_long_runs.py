@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import psutil
@@ -161,6 +162,20 @@ def test_what_a_bot_leaves_running_does_not_hang_the_command(line, left, folder)
     write_bot(folder, "pass", top=f"{left}(target=time.sleep, args=[600]).start()")
     result = run(*line.split(), "golf", "-p", MINE, "-p", "random", "--json")
     assert (result.returncode, bool(json.loads(result.stdout))) == (0, True)
+
+
+def test_no_thread_of_the_workers_outlives_the_call():
+    def lag(frame, event, _):
+        if event == "return" and frame.f_code.co_name == "_feed":
+            time.sleep(0.1)
+
+    before = set(threading.enumerate())
+    threading.setprofile(lag)
+    try:
+        tg.simulate("golf", ["random"] * 2, games=8, jobs=2)
+    finally:
+        threading.setprofile(None)
+    assert set(threading.enumerate()) <= before
 
 
 def test_workers_without_fork_need_no_guard_on_the_script(folder):

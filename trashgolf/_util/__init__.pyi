@@ -21,4 +21,5 @@ from .wording import printable as printable
 from .wording import quote as quote
 from .wording import shorten as shorten
 from .wording import suggest as suggest
+from .workers import end_pool as end_pool
 from .workers import standing_pool as standing_pool

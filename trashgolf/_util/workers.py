@@ -80,7 +80,7 @@ def in_processes(
             except BrokenProcessPool:
                 deaths += 1
             finally:
-                pool.shutdown(kill_workers=True)  # a thread that a task left would keep one alive
+                end_pool(pool)
     raise WorkerDied(f"a worker process died {_TRIES} times on the same work; one job shows where")
 
 
@@ -127,6 +127,16 @@ def standing_pool(jobs: int, niceness: int) -> Any:
         resource_tracker.ensure_running()
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     return pool
+
+
+def end_pool(pool: Any) -> None:
+    """It kills the workers, as a thread that a task left would keep one alive."""
+    # loky leaves this thread to free the pool's locks, and warns of a leak if we exit meanwhile.
+    # It offers no public way to wait, and a later loky may have no such thread.
+    feeder = getattr(getattr(pool, "_call_queue", None), "_thread", None)
+    pool.shutdown(kill_workers=True)
+    if feeder:
+        feeder.join(1)  # one that is stuck sending a large task never ends
 
 
 def _packed(work: object) -> bytes:

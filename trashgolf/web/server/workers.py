@@ -9,7 +9,7 @@ from threading import Lock
 from typing import Any, TypeVar
 
 import trashgolf as tg
-from trashgolf._util import standing_pool
+from trashgolf._util import end_pool, standing_pool
 from trashgolf.web.server import limits
 from trashgolf.web.server.limits import Refusal
 
@@ -37,7 +37,7 @@ class _Pool:
         with self._lock:
             self._is_closed = True
             if self._pool:
-                self._pool.shutdown(kill_workers=True)
+                end_pool(self._pool)
 
     def _submit(self, work: Callable[..., T], arguments: tuple[object, ...]) -> Any:
         with self._lock:
