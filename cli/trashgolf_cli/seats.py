@@ -1,5 +1,6 @@
 """Who sits where: `-p`, `--vs` and `-n`, for a new game or a resumed one."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, NamedTuple
@@ -20,10 +21,16 @@ from trashgolf_cli.options import starting_with
 
 HUMAN = "human"
 _NEED_NOTHING = (HUMAN, *tg.BOTS)
+_NO_NAME = re.compile(r"[=:/\\]|\.[a-z]{2,3}$|^(py|exec)$")  # as in bot.js or ./bot
+_NEAR_MISS = 0.8  # "gredy" and "humna" reach it; Randy, Herman and Brandon do not
 
 
 def complete_agent(incomplete: str) -> list[str]:
     return starting_with(incomplete, (*_NEED_NOTHING, "py:", "exec:"))
+
+
+def complete_bot(incomplete: str) -> list[str]:
+    return [agent for agent in complete_agent(incomplete) if agent != HUMAN]
 
 
 Players = Annotated[
@@ -32,9 +39,20 @@ Players = Annotated[
         "--player",
         "-p",
         metavar="[NAME=]AGENT",
-        help="Once for each seat: human, random, greedy, expert, py:FILE.py:NAME, "
-        "py:MODULE:NAME or exec:COMMAND.",
+        help="Once for each seat: a person's name, or human, random, greedy, expert, "
+        "py:FILE.py:NAME, py:MODULE:NAME or exec:COMMAND.",
         autocompletion=complete_agent,
+    ),
+]
+Bots = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--player",
+        "-p",
+        metavar="[NAME=]AGENT",
+        help="Once for each bot: random, greedy, expert, py:FILE.py:NAME, py:MODULE:NAME or "
+        "exec:COMMAND.",
+        autocompletion=complete_bot,
     ),
 ]
 BotTimeout = Annotated[
@@ -56,7 +74,8 @@ class Seat(NamedTuple):
         return "-p " + shell_word(f"{self.name}={self.agent}" if self.name else self.agent)
 
 
-def read_seat(text: str) -> Seat:
+def read_seat(text: str, agents: Sequence[str] = _NEED_NOTHING) -> Seat:
+    """`[NAME=]AGENT`. An error offers the `agents`."""
     before, equals, after = text.partition("=")
     name, agent = (before.strip(), after) if equals and ":" not in before else (None, text)
     agent = agent.strip()
@@ -64,12 +83,23 @@ def read_seat(text: str) -> Seat:
         if name == "":
             raise tg.InvalidArgument(f"{quote(text)} has no name before its =")
         return Seat(name, agent if ":" in agent else agent.lower())
-    hint = suggest(agent, (*_NEED_NOTHING, "py:FILE.py:NAME", "exec:COMMAND"))
+    hint = suggest(agent, (*agents, "py:FILE.py:NAME", "exec:COMMAND"))
     if agent.lower().endswith(".py"):
         hint = f"for a function NAME in that file, write {printable(f'py:{agent}:NAME')}"
-    elif name is None and ":" not in agent:
+    elif name is None and ":" not in agent and HUMAN in agents:
         hint += f" (for a person, write -p {shell_word(printable(agent[:40]) + '=human')})"
     raise tg.InvalidArgument(f"{quote(agent)} is not an agent; {hint}")
+
+
+def _read_player(text: str) -> Seat:
+    """A bare name is a person, unless it looks like a slip for an agent or a bot's file."""
+    name = text.strip()
+    if name and name.lower() not in _NEED_NOTHING and not _NO_NAME.search(name):
+        from difflib import get_close_matches  # noqa: PLC0415 - slow, and most calls need none
+
+        if not get_close_matches(name.lower(), _NEED_NOTHING, cutoff=_NEAR_MISS):
+            return Seat(name, HUMAN)
+    return read_seat(text)
 
 
 def bot_files(seats: Sequence[Seat]) -> list[str]:
@@ -88,7 +118,7 @@ def bot_files(seats: Sequence[Seat]) -> list[str]:
 
 
 def given_seats(players: Sequence[str] | None, opponents: Sequence[str] | None) -> list[Seat]:
-    first = [read_seat(text) for text in players or ([HUMAN] if opponents else [])]
+    first = [_read_player(text) for text in players or ([HUMAN] if opponents else [])]
     return first + [read_seat(text) for text in opponents or ()]
 
 

@@ -2,9 +2,10 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import count
 from typing import Annotated, NamedTuple, TypeVar
 
 import typer
@@ -19,6 +20,8 @@ from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.screen import Screen
 
 Result = TypeVar("Result", tg.Simulation, tg.League)
+
+_FAILURES_TOLD = 5
 
 Seed = Annotated[
     str | None, typer.Option(metavar="TEXT", help="Deal d has the seed TEXT/d; random by default.")
@@ -37,7 +40,7 @@ Plot = Annotated[
 
 
 def entrants(players: Sequence[str]) -> list[Seat]:
-    seats = [seating.read_seat(text) for text in players]
+    seats = [seating.read_seat(text, tg.BOTS) for text in players]
     if len(seats) < 2:
         raise tg.InvalidArgument("give at least two bots, as in -p expert -p greedy")
     if any(seat.agent == HUMAN for seat in seats):
@@ -118,9 +121,7 @@ class Tournament(NamedTuple):
             if out is not None and self.outputs.resume:
                 stack.enter_context(failures.reading(out))
                 if os.path.exists(out) or drafts_of(out):
-                    output.note(
-                        f"Resuming {printable(out)}. If a bot has changed, start a new file."
-                    )
+                    output.note(f"Resuming {printable(out)}.")
             stack.enter_context(output.bots_muted())
             return play(
                 rules=self.rules,
@@ -130,10 +131,17 @@ class Tournament(NamedTuple):
                 resume=self.outputs.resume,
                 overwrite=self.outputs.force,
                 progress=stack.enter_context(progress_bar("Playing", not self.may_stop_early)),
-                on_failure=partial(self._tell_failure, set()),
+                on_failure=partial(self._tell_failure, set(), count(1)),
             )
 
-    def _tell_failure(self, traces_told: set[str], failure: tg.BotFailure) -> None:
+    def _tell_failure(
+        self, traces_told: set[str], numbers: Iterator[int], failure: tg.BotFailure
+    ) -> None:
+        if (number := next(numbers)) > _FAILURES_TOLD:
+            if number == _FAILURES_TOLD + 1:
+                where = " and in the .run-info file beside the replays" * self.outputs.can_resume
+                output.note(f"note: more failures follow; all of them are in --json{where}")
+            return
         if sys.stderr.isatty():
             output.note("")  # to get clear of the progress bar
         if failure.trace not in traces_told:

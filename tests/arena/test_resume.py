@@ -38,6 +38,7 @@ def fails_on_a_high_card(view, rng):
 @pytest.mark.parametrize(("name", "ending"), [("a.jsonl", ""), ("a.gz", ""), ("a.gz", DRAFT)])
 def test_a_file_cut_anywhere_ends_as_a_run_that_never_stopped(name, ending, folder):
     whole, data = simulate(out=name), Path(name).read_bytes()
+    info = files()[f"{name}.run-info"]
     header = data.find(b'{"type":"header"', 1)
     for size in (
         0,
@@ -53,7 +54,7 @@ def test_a_file_cut_anywhere_ends_as_a_run_that_never_stopped(name, ending, fold
         os.unlink(name)
         Path(name + ending).write_bytes(data[:size])
         assert simulate(out=name, resume=True, overwrite=False) == whole
-        assert files() == {name: data}
+        assert files() == {name: data, f"{name}.run-info": info}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it uses SIGKILL")
@@ -68,7 +69,8 @@ def test_after_a_real_kill(cli):
     line = RUN.replace("greedy", "py:bot.py:choose")
     assert run(*line.split(), "-o", "a.gz", env=os.environ | {"DOOMED": "1"}).returncode == -9
     assert cli(f"{line} -o a.gz --resume")[1:3] == cli(f"{line} -o b.gz")[1:3]
-    assert sorted(files()) == ["a.gz", "b.gz", "bot.py"] and files()["a.gz"] == files()["b.gz"]
+    assert sorted(files()) == ["a.gz", "a.gz.run-info", "b.gz", "b.gz.run-info", "bot.py"]
+    assert files()["a.gz"] == files()["b.gz"]
 
 
 def test_the_furthest_draft_is_taken_and_another_runs_is_left(folder):
@@ -84,7 +86,8 @@ def test_the_furthest_draft_is_taken_and_another_runs_is_left(folder):
         simulate(out="a.gz", games=40, resume=True, progress=lambda n, _: played.append(n)) == whole
     )
     assert played.count(38) == 1 and played[-1] == 40
-    assert sorted(files()) == ["a.gz", "a.gz.33333333.partial", "whole.gz"]
+    replays = [name for name in sorted(files()) if not name.endswith(".run-info")]
+    assert replays == ["a.gz", "a.gz.33333333.partial", "whole.gz"]
     assert files()["a.gz"] == files()["whole.gz"]
 
 
@@ -123,7 +126,7 @@ def test_failures_are_those_of_a_run_that_never_stopped(folder):
     whole = simulate(bots, games=40)
     with pytest.raises(tg.SimulationInterrupted) as stop:
         simulate(bots, games=40, out="a", progress=interrupt_at(30))
-    assert len(stop.value.partial.failures) == 5 and "ZeroDivision" in whole.failures[4].trace
+    assert len(stop.value.partial.failures) == 10 and "ZeroDivision" in whole.failures[9].trace
     assert simulate(bots, games=40, out="a", resume=True, on_failure=told.append) == whole
     assert tuple(told) == whole.failures
 

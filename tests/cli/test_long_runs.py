@@ -47,7 +47,7 @@ def test_a_signal(name, times, jobs, folder):
     assert_kept(out)
     assert process.returncode == 130 or times > 1
     assert err.startswith(b"warning: interrupted") and err.count(b"\n") == 1
-    assert os.listdir() == ["k.jsonl.gz"]
+    assert sorted(os.listdir()) == ["k.jsonl.gz", "k.jsonl.gz.run-info"]
 
 
 @pytest.mark.parametrize("name", ["INT", "HUP", "TERM"])

@@ -71,7 +71,7 @@ def test_in_a_simulation(text, cli):
     result = cli(f"simulate golf -p random -p random --games 2 --seed={shlex.quote(text)} -o all")
     assert shown(text)[:9] in result.out
     assert next(tg.load_all("all")).seed == f"{text}/0"
-    assert sorted(os.listdir()) == ["all", "g.jsonl"]
+    assert sorted(os.listdir()) == ["all", "all.run-info", "g.jsonl"]
 
 
 def test_a_files_name_sends_no_escape_codes(cli, folder):

@@ -127,6 +127,13 @@ def drafts_of(path: PathLike) -> list[Path]:
     return sorted(drafts, key=lambda draft: -draft.stat().st_mtime_ns)
 
 
+def beside(path: PathLike, ending: str) -> Path:
+    """A file next to this one, named after it."""
+    target = Path(os.path.realpath(path))
+    is_long = len(os.fsencode(target.name)) > 230
+    return target.with_name((_draft_stem(target) if is_long else target.name) + ending)
+
+
 def _draft_stem(target: Path) -> str:
     """Short enough for any file system, and still that of one file alone."""
     name = target.name

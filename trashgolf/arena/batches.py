@@ -1,6 +1,7 @@
 """Deals played here or in batches on workers. Either way they come back one by one, in order."""
 
 import os
+import sys
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
@@ -8,8 +9,9 @@ from functools import partial
 from statistics import fmean
 
 from trashgolf.arena.deals import Deal, Order, Plan, play_batch, play_deal
-from trashgolf.arena.provenance import Inspector, this_process
+from trashgolf.arena.fingerprints import Fingerprints, modules_of, this_process
 from trashgolf.bots.agents import is_process, opened
+from trashgolf.bots.loading import LoadedBot, load_bot, place_of
 
 _BATCH_GAMES = 128
 _BATCH_SECONDS = 0.25  # the batches under way are what an interrupt loses
@@ -19,12 +21,15 @@ _BATCHES_PER_JOB_WITH_EXEC = 2  # as each batch starts the program again
 
 
 def played(
-    plan: Plan, jobs: int, executor: Executor | None, numbers: Sequence[int]
+    plan: Plan,
+    fingerprints: Fingerprints,
+    jobs: int,
+    executor: Executor | None,
+    numbers: Sequence[int],
 ) -> Generator[Deal, None, None]:
+    """The modules that a deal's bots used are in `fingerprints` before it is yielded."""
     if executor is None and jobs == 1:
-        with opened(plan.bots, plan.bot_timeout) as players:
-            for number in numbers:
-                yield play_deal(plan, players, number)
+        yield from _played_here(plan, fingerprints, numbers)
         return
     shares = _BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _BATCHES_PER_JOB
     most = max(1, min(_BATCH_GAMES // plan.games_per_deal, len(numbers) // (jobs * shares)))
@@ -42,11 +47,24 @@ def played(
         play_batch, Order(plan, None if executor is None else this_process(), os.urandom(8).hex())
     )
     spread = workers.in_processes if executor is None else partial(workers.on_executor, executor)
-    inspector = Inspector(plan.bots)
     with closing(spread(work, batches(), jobs)) as results:
         for deals, stamp, (first, *later) in results:
-            inspector.check(stamp)
+            fingerprints.check_worker(stamp)
             each = max(fmean(later or [first]), 1e-6)
             seconds = max(_BATCH_SECONDS, _WORK_PER_START * (first - each))
             size = min(max(int(seconds / each), 2), most)
             yield from deals
+
+
+def _played_here(plan: Plan, fingerprints: Fingerprints, numbers: Sequence[int]) -> Iterator[Deal]:
+    bots = [load_bot(str(bot)) if place_of(bot) else bot for bot in plan.bots]
+    homes, known = [bot.home for bot in bots if isinstance(bot, LoadedBot)], None
+    with opened(bots, plan.bot_timeout) as players:
+        for number in numbers:
+            deal = play_deal(plan, players, number)
+            if plan.keeps_replays:
+                counts = [len(sys.modules), *(len(home.modules()) for home in homes)]
+                if counts != known:  # listing the modules takes longer than a deal
+                    known = counts
+                    fingerprints.add_modules(list(map(modules_of, bots)))
+            yield deal

@@ -1,9 +1,12 @@
 """What every run counts: games, forfeits and failures. A subclass adds its own figures."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
+
+from attrs import evolve
 
 from trashgolf._util.values import FrozenDict
 from trashgolf._util.wording import counted, printable
@@ -13,11 +16,9 @@ from trashgolf.core.events import BOT_FAILURES
 
 Result = TypeVar("Result")
 
-FAILURES_KEPT = 5
-
 
 class Count(ABC, Generic[Result]):
-    """Its size does not grow with the number of games."""
+    """Apart from its `failures`, its size does not grow with the number of games."""
 
     def __init__(self, plan: Plan) -> None:
         self.names, self.seed = plan.names, plan.seed
@@ -39,8 +40,8 @@ class Count(ABC, Generic[Result]):
             if game.forfeit:
                 seat, reason = game.forfeit
                 self._forfeits[game.seating[seat], reason] += 1
-            if game.failure and len(self.failures) < FAILURES_KEPT:
-                self.failures.append(game.failure)
+            if game.failure:  # a broken bot gives the same long trace in every game
+                self.failures.append(evolve(game.failure, trace=sys.intern(game.failure.trace)))
 
     @abstractmethod
     def result(self) -> Result: ...

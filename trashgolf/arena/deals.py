@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from trashgolf._util.values import plain
 from trashgolf._util.wording import typed
-from trashgolf.arena.provenance import Stamp, stamp_of, this_process
+from trashgolf.arena.fingerprints import Stamp, stamp_of, this_process
 from trashgolf.arena.results import BotFailure
 from trashgolf.bots.agents import Bot, agent_word, opened
 from trashgolf.bots.loading import LoadedBot, load_bot, place_of

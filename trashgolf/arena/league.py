@@ -8,9 +8,9 @@ from typing import IO
 from trashgolf._util.files import PathLike
 from trashgolf.arena.crosstable import CrossTable
 from trashgolf.arena.deals import Plan, checked_games
-from trashgolf.arena.names import entrant_names, with_opponent
+from trashgolf.arena.names import entrant_names, given_names, with_opponent
 from trashgolf.arena.results import BotFailure, League
-from trashgolf.arena.resuming import seed_for
+from trashgolf.arena.resuming import resumable, seed_for, with_stored_names
 from trashgolf.arena.run import Venue, run
 from trashgolf.bots.agents import Bot, bot_list
 from trashgolf.bots.process import BOT_TIMEOUT
@@ -51,11 +51,13 @@ def league(
     ranked = len(entrants)
     if ranked + (against is not None) < 2:
         raise InvalidArgument("a league needs at least two bots")
+    given = given_names(entrants, names)
     if against is None:
-        called = entrant_names(entrants, names, by_file=True)
+        called = entrant_names(entrants, given)
         tables = tuple(combinations(range(ranked), 2))
     else:
-        called = with_opponent(entrants, names, against, against_name)
+        called = with_opponent(entrants, given, against, against_name)
+        given = [*given, against_name]
         entrants, tables = (*entrants, against), tuple((i, ranked) for i in range(ranked))
     for name in called:
         check_text("an entrant's name", name, 1, MAX_NAME)
@@ -73,5 +75,7 @@ def league(
         bot_timeout=bot_timeout,
         keeps_replays=out is not None,
     )
+    if resume:
+        plan = with_stored_names(plan, given, resumable(out))
     venue = Venue(jobs, executor, out, overwrite, resume, progress, on_failure)
     return run(plan, CrossTable(plan, ranked), venue)

@@ -19,16 +19,18 @@ Names = Iterable[str | None] | None
 _LONGEST = 36  # which leaves room for a number
 
 
-def entrant_names(bots: Sequence[Bot], names: Names, by_file: bool = False) -> tuple[str, ...]:
+def given_names(bots: Sequence[Bot], names: Names) -> Sequence[str | None]:
+    return [None] * len(bots) if names is None else one_name_each(names, len(bots))
+
+
+def entrant_names(bots: Sequence[Bot], given: Sequence[str | None]) -> tuple[str, ...]:
     """The given names, and for the rest the bot's own, numbered if it plays more than once.
 
-    With `by_file`, bots that share a name and not a file are called after their files.
+    Bots that share a name and not a file are called after their files.
     """
-    given = [None] * len(bots) if names is None else one_name_each(names, len(bots))
-    labels = [name or label(bot)[:_LONGEST] or "bot" for bot, name in zip(bots, given, strict=True)]
-    if by_file:
-        pairs = zip(bots, given, strict=True)
-        labels = _told_apart(labels, [() if name else _path_of(bot) for bot, name in pairs])
+    pairs = list(zip(bots, given, strict=True))
+    labels = [name or label(bot)[:_LONGEST] or "bot" for bot, name in pairs]
+    labels = _told_apart(labels, [() if name else _path_of(bot) for bot, name in pairs])
     return tuple(
         name
         if name is not None
@@ -38,13 +40,12 @@ def entrant_names(bots: Sequence[Bot], names: Names, by_file: bool = False) -> t
 
 
 def with_opponent(
-    bots: Sequence[Bot], names: Names, opponent: Bot, name: str | None
+    bots: Sequence[Bot], given: Sequence[str | None], opponent: Bot, name: str | None
 ) -> tuple[str, ...]:
     """The entrants' names and then the opponent's. If it is an entrant too, it gets the number."""
-    given = [None] * len(bots) if names is None else one_name_each(names, len(bots))
     if name is not None or opponent not in bots:
-        return entrant_names([*bots, opponent], [*given, name], by_file=True)
-    called = entrant_names(bots, given, by_file=True)
+        return entrant_names([*bots, opponent], [*given, name])
+    called = entrant_names(bots, given)
     own = called[bots.index(opponent)][:_LONGEST]
     return (*called, next(free for n in count(2) if (free := f"{own}-{n}") not in called))
 

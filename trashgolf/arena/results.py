@@ -83,7 +83,7 @@ class Simulation(Value):
 
     `games`, `rounds` and `actions` count all that was played, and `deals` the independent
     samples. `game_rounds` and `game_actions` are the length of a game, in the deals with no
-    forfeit. `verdict` says in words who forfeited and who is better. `failures` has the first few.
+    forfeit. `verdict` says in words who forfeited and who is better. `failures` has every one.
     `better` is the name of the entrant that the verdict calls better, or None. `sprt` is the
     sequential test, if there was one.
     """

@@ -1,7 +1,7 @@
-"""Going on with a run. Its replays are the only record, so the figures cannot drift from them."""
+"""Going on with a run. Its replays are counted again, so the figures cannot drift from them."""
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from copy import deepcopy
 from io import BytesIO
@@ -9,13 +9,15 @@ from itertools import chain, count, islice
 from pathlib import Path
 from typing import IO, Generic
 
-from trashgolf._util.archive import Start
 from trashgolf._util.files import PathLike, drafts_of, is_device, is_named_gzip
 from trashgolf._util.streams import CutOff, read_blocks
 from trashgolf._util.wording import counted, listed, printable, quote
-from trashgolf.arena.count import FAILURES_KEPT, Count, Result
+from trashgolf.arena.archive import Start
+from trashgolf.arena.count import Count, Result
 from trashgolf.arena.deals import Deal, GameResult, Plan, Seating, headers_of
+from trashgolf.arena.fingerprints import Fingerprints
 from trashgolf.arena.results import BotFailure
+from trashgolf.arena.run_info import RunInfoWriter, read_run_info
 from trashgolf.core.events import Forfeit
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.game.game import Game
@@ -43,26 +45,46 @@ def resumable(out: PathLike | IO[bytes] | None) -> PathLike:
 def seed_for(seed: str | int | None, out: PathLike | IO[bytes] | None, resume: bool) -> str:
     """A run that is resumed with no seed keeps the one that it had."""
     if seed is None and resume:
-        for path in _files_of(resumable(out)):
-            with suppress(ReplayError):  # it is told when the file is read in earnest
-                for saved in _games_in(path):
-                    return saved.game.seed.removesuffix("/0")
+        for games in _first_games(resumable(out), 1):
+            return games[0].seed.removesuffix("/0")
     return seed_text(seed)
 
 
+def with_stored_names(plan: Plan, given: Sequence[str | None], out: PathLike) -> Plan:
+    """Entrants that are given no name keep those that the run's first deal has for them."""
+    wanted = list(headers_of(plan, 0))
+    for games in _first_games(out, len(wanted)):
+        pairs = list(zip(wanted, games, strict=False))
+        if all((game.seed, game.agents) == (h.seed, h.agents) for (_, h), game in pairs):
+            stored = {
+                entrant: name
+                for (seating, _), game in pairs
+                for entrant, name in zip(seating, game.players, strict=True)
+            }
+            names = [name or stored.get(i, plan.names[i]) for i, name in enumerate(given)]
+            if len(set(names)) == len(names):
+                return plan._replace(names=tuple(names))
+    return plan
+
+
 def earlier_run(
-    out: PathLike, plan: Plan, empty: Count[Result], play: Play, progress: Progress
-) -> tuple[Count[Result], Start | None]:
-    """The count of the whole deals in `out`, or in a draft of it that got further, and their bytes.
+    out: PathLike,
+    plan: Plan,
+    empty: Count[Result],
+    fingerprints: Fingerprints,
+    play: Play,
+    progress: Progress,
+) -> "EarlierRun[Result] | None":
+    """The whole deals in `out`, or in a draft of it that got further.
 
     Another run's draft is left alone, and is a reason to refuse only if there is nothing else.
     """
     found, refusals = [], []
     for path in _files_of(out):
-        earlier = _Earlier(path, path != Path(out), plan, deepcopy(empty))
+        earlier = EarlierRun(path, path != Path(out), plan, deepcopy(empty))
         try:
             earlier.read(progress)
-            earlier.play_samples(play)
+            earlier.check_entrants(fingerprints, play)
             found.append(earlier)
         except _OtherRun as refusal:
             if not earlier.is_draft:
@@ -71,19 +93,26 @@ def earlier_run(
     if refusals and not any(earlier.count.deals for earlier in found):
         raise refusals[0]
     if not found:
-        return empty, None
+        return None
     best = max(found, key=lambda earlier: earlier.count.deals)
-    return best.count, Start(best.replays(), [earlier.path for earlier in found])
+    best.replaces = [earlier.path for earlier in found]
+    return best
 
 
-class _Earlier(Generic[Result]):
-    """What one file has of a run."""
+class EarlierRun(Generic[Result]):
+    """What one file has of a run. `replaces` has the files that are not needed once it goes on."""
 
     def __init__(self, path: Path, is_draft: bool, plan: Plan, empty: Count[Result]) -> None:
         self.path, self.is_draft, self.count = path, is_draft, empty
+        self.replaces: list[Path] = []
         self._plan = plan
         self._lines = 0
-        self._samples: dict[int, Deal] = {}
+        self._samples: dict[int, Deal] = {}  # deals 0, 1, 2, 4, 8 and so on
+
+    def start(self, info: RunInfoWriter) -> Start:
+        first = self._samples.get(0)
+        lines = info.new_lines(first.replays, self.count.failures) if first else b""
+        return Start(self._replays(), self.replaces, lines)
 
     def read(self, progress: Progress) -> None:
         plan = self._plan
@@ -91,8 +120,7 @@ class _Earlier(Generic[Result]):
             for deal in self._whole_deals():
                 number = self.count.deals
                 results = [_result_of(seating, saved.game) for seating, saved in deal]
-                has_news = len(self.count.failures) < FAILURES_KEPT and _has_forfeit(results)
-                if has_news or number.bit_count() <= 1:
+                if number.bit_count() <= 1:
                     replays = b"".join(saved.game.dumps() for _, saved in deal)
                     self._samples[number] = Deal(results, replays)
                 self.count.add_deal(results)
@@ -106,35 +134,42 @@ class _Earlier(Generic[Result]):
             if not is_gzip_draft or (isinstance(error, _OtherRun) and self.count.deals < 2):
                 raise
 
-    def play_samples(self, play: Play) -> None:
-        """Play a few deals again, as a replay holds neither a bot's file nor its traceback."""
+    def check_entrants(self, fingerprints: Fingerprints, play: Play) -> None:
+        """Refuse bots that are not those that played, and restore the details of their failures."""
         if not self._samples:
             return
-        numbers = list(self._samples)
-        again = _all_of(play, numbers)
-        others = [
-            number
-            for (number, kept), deal in zip(self._samples.items(), again, strict=True)
-            if deal.replays != kept.replays
-        ]
-        # A failure may be a mishap, but several that all go another way show a mended bot.
-        faults = {number for number, kept in self._samples.items() if _has_fault(kept.games)}
-        is_mended = len(faults) > 2 and faults <= {*others}
-        changed = [n for n in others if is_mended or not _has_forfeit(self._samples[n].games)]
-        # Bots that do not even repeat themselves cannot be held to the file.
-        if changed and _replays(again) == _replays(_all_of(play, numbers)):
+        info = read_run_info(self.path, self._samples[0].replays)
+        if info is None or len(info.entrants) != len(self._plan.bots):
+            if changed := self._changed_deals(_all_of(play, self._samples)):
+                raise self._refusal(
+                    f"the deal {changed[0]} now goes another way, so an entrant is another bot, or "
+                    "has been changed, or plays by chance, and no .run-info file says which"
+                )
+            return
+        if change := next(fingerprints.changes(self._plan.names, info.entrants), None):
+            raise self._refusal(change)
+        # A bot's data is in no fingerprint, but a change to it shows if the bots repeat themselves.
+        # A forfeit may have been a mishap.
+        unbroken = [n for n, deal in self._samples.items() if not _has_forfeit(deal.games)]
+        again = _all_of(play, unbroken)
+        if (changed := self._changed_deals(again)) and again == _all_of(play, unbroken):
             raise self._refusal(
-                f"the deal {quote(f'{self._plan.seed}/{changed[0]}')} now goes another way, "
-                "so an entrant is another bot, or has been changed"
+                f"the deal {changed[0]} now goes another way, so an entrant has been changed"
             )
-        truest = (
-            deal if deal.replays == kept.replays else kept
-            for kept, deal in zip(self._samples.values(), again, strict=True)
-        )
-        failures = [game.failure for deal in truest for game in deal.games if game.failure]
-        self.count.failures = failures[:FAILURES_KEPT]
+        fingerprints.add_modules([entrant.files for entrant in info.entrants])
+        self.count.failures = self._in_detail(info.failures)
 
-    def replays(self) -> Iterator[bytes]:
+    def _changed_deals(self, again: Mapping[int, bytes]) -> list[str]:
+        changed = (n for n, replays in again.items() if replays != self._samples[n].replays)
+        return [quote(f"{self._plan.seed}/{number}") for number in changed]
+
+    def _in_detail(self, stored: Iterable[BotFailure]) -> list[BotFailure]:
+        """Those that the replays show, and any that came after a game's end, in playing order."""
+        failures = {(one.seed, one.seating): one for one in [*self.count.failures, *stored]}
+        kept = (one for one in failures.values() if _deal_of(one) < self.count.deals)
+        return sorted(kept, key=_deal_of)
+
+    def _replays(self) -> Iterator[bytes]:
         """The bytes of the whole deals. Nothing after them is read, as it may be damaged."""
         left, blocks = self._lines, read_blocks(self.path)
         while left:
@@ -180,6 +215,14 @@ class _Earlier(Generic[Result]):
 
 def _files_of(out: PathLike) -> list[Path]:
     return [Path(out)] * os.path.exists(out) + drafts_of(out)
+
+
+def _first_games(out: PathLike, most: int) -> Iterator[list[Game]]:
+    """Those of each file of the run that has any."""
+    for path in _files_of(out):
+        with suppress(ReplayError):  # it is reported when the whole file is read
+            if games := [saved.game for saved in islice(_games_in(path), most)]:
+                yield games
 
 
 def _games_in(path: Path) -> Iterator[SavedGame]:
@@ -236,14 +279,12 @@ def _has_forfeit(games: Iterable[GameResult]) -> bool:
     return any(game.forfeit for game in games)
 
 
-def _has_fault(games: Iterable[GameResult]) -> bool:
-    return any(game.forfeit and game.forfeit[1] != "timeout" for game in games)
+def _deal_of(failure: BotFailure) -> int:
+    return int(failure.seed.rpartition("/")[2])
 
 
-def _all_of(play: Play, numbers: Sequence[int]) -> list[Deal]:
-    with closing(play(numbers)) as deals:
-        return list(deals)
-
-
-def _replays(deals: Iterable[Deal]) -> list[bytes]:
-    return [deal.replays for deal in deals]
+def _all_of(play: Play, numbers: Iterable[int]) -> dict[int, bytes]:
+    """The replays of those deals, played now."""
+    wanted = list(numbers)
+    with closing(play(wanted)) as deals:
+        return dict(zip(wanted, [deal.replays for deal in deals], strict=True))

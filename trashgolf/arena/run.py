@@ -8,14 +8,16 @@ from functools import partial
 from typing import IO, Any, NamedTuple
 
 from trashgolf._util import interrupts
-from trashgolf._util.archive import archive
 from trashgolf._util.files import PathLike, locked
+from trashgolf.arena.archive import archive
 from trashgolf.arena.batches import played
 from trashgolf.arena.count import Count, Result
 from trashgolf.arena.deals import Deal, Plan
+from trashgolf.arena.fingerprints import Fingerprints
 from trashgolf.arena.ledger import Ledger
 from trashgolf.arena.results import BotFailure
 from trashgolf.arena.resuming import earlier_run, resumable
+from trashgolf.arena.run_info import RunInfoWriter
 from trashgolf.replay.header import MAX_SEED, check_text
 from trashgolf.replay.validation import checked_jobs
 
@@ -44,23 +46,25 @@ class Venue(NamedTuple):
 
 
 def run(plan: Plan, count: Count[Result], venue: Venue) -> Result:
-    play = partial(played, plan, checked_jobs(venue.jobs), venue.executor)
+    fingerprints = Fingerprints(plan.bots)
+    play = partial(played, plan, fingerprints, checked_jobs(venue.jobs), venue.executor)
     check_text("the seed", plan.seed, 1, MAX_SEED - len(f"/{plan.deals - 1}"))
     ledger, out = Ledger(count), venue.out
     with interrupts.watched():
         try:
             with interrupts.held(), ExitStack() as resources:
+                info = start = None
                 if isinstance(out, str | os.PathLike):
                     resources.enter_context(locked(out))
-                start = None
-                if venue.resume:
+                    info = RunInfoWriter(fingerprints)
+                if venue.resume and (path := resumable(out)):
                     with interrupts.held(False):
-                        count, start = earlier_run(
-                            resumable(out), plan, count, play, venue.progress
-                        )
+                        earlier = earlier_run(path, plan, count, fingerprints, play, venue.progress)
+                    if earlier and info:
+                        count, start = earlier.count, earlier.start(info)
                 if out is not None:
                     write = resources.enter_context(archive(out, venue.overwrite, start))
-                    ledger = Ledger(count, write)
+                    ledger = Ledger(count, write, info)
                     resources.callback(ledger.save)
                 left = range(count.deals, 0 if count.is_decided else plan.deals)
                 _take_in(ledger, resources.enter_context(closing(play(left))), plan, venue)

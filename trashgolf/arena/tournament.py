@@ -6,9 +6,9 @@ from typing import IO
 
 from trashgolf._util.files import PathLike
 from trashgolf.arena.deals import Plan, checked_games
-from trashgolf.arena.names import entrant_names
+from trashgolf.arena.names import entrant_names, given_names
 from trashgolf.arena.results import BotFailure, Simulation
-from trashgolf.arena.resuming import seed_for
+from trashgolf.arena.resuming import resumable, seed_for, with_stored_names
 from trashgolf.arena.run import Venue, run
 from trashgolf.arena.sprt import SequentialTest
 from trashgolf.arena.tally import Tally
@@ -56,8 +56,9 @@ def simulate(
             says where the replays are.
         sprt: for two bots, test "the first gains nothing" against "it gains this many points a
             round", and stop once that is decided. `games` is then a cap.
-        resume: go on with the run in the path `out`, if there is one, and with its seed if none
-            is given. Another run's file raises `InvalidArgument`, and stays as it is.
+        resume: go on with the run in the path `out`, if there is one, and with its seed and names
+            unless they are given. Another run's file, or a bot that has been changed, raises
+            `InvalidArgument`, and the file stays as it is.
     """
     entrants = bot_list(bots)
     if sprt is not None and len(entrants) != 2:
@@ -66,12 +67,13 @@ def simulate(
         )
     if fresh_deals is None:
         fresh_deals = any(map(is_process, entrants))
+    given = given_names(entrants, names)
     plan = Plan(
         game=game,
         rules=make_rules(game, rules, players=len(entrants)),
         seed=seed_for(seed, out, resume),
         bots=entrants,
-        names=entrant_names(entrants, names, by_file=sprt is not None),
+        names=entrant_names(entrants, given),
         tables=(tuple(range(len(entrants))),),
         sittings=1 if fresh_deals else len(entrants),
         games=checked_games(games),
@@ -79,5 +81,7 @@ def simulate(
         keeps_replays=out is not None,
     )
     check_names(plan.names)
+    if resume:
+        plan = with_stored_names(plan, given, resumable(out))
     tally = Tally(plan, None if sprt is None else SequentialTest(sprt))
     return run(plan, tally, Venue(jobs, executor, out, overwrite, resume, progress, on_failure))

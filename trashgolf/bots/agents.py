@@ -79,17 +79,19 @@ def _player(bot: Bot | LoadedBot, timeout: float, program: Home | None) -> Playe
         return PythonPlayer(bot, program.entered if program else nullcontext)
     if not isinstance(bot, str):
         raise InvalidArgument(f"a bot is a name or a callable, not {quote(bot)}")
-    word, colon, rest = bot.strip().partition(":")
+    word, colon, _ = bot.strip().partition(":")
     word = word.lower()
     if colon and word == "exec":
-        return ProcessPlayer(_command(rest), timeout)
+        return ProcessPlayer(command_of(bot), timeout)
     if colon or word not in BUILTIN:
         kinds = [*BUILTIN, "py:FILE.py:NAME", "py:MODULE:NAME", "exec:COMMAND"]
         raise InvalidArgument(f"there is no bot {quote(bot)}; {suggest(bot, kinds)}")
     return RandomPlayer() if word == "random" else PythonPlayer(BUILTIN[word])
 
 
-def _command(text: str) -> list[str]:
+def command_of(bot: str) -> list[str]:
+    """The words of an `exec:` bot, with the program's full path."""
+    text = bot.strip().partition(":")[2]
     try:
         words = split_command(text)
     except ValueError as error:

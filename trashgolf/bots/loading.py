@@ -73,11 +73,13 @@ def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
 
 def source_of(bot: object) -> Path | None:
     """The file that a `py:` bot would be loaded from here. Nothing is run to find it."""
-    if file := file_of(bot):
-        return file
+    return file_of(bot) or module_source(str(place_of(bot)))
+
+
+def module_source(name: str) -> Path | None:
     importlib.invalidate_caches()
     places, spec = [*Program().roots, *filter(is_installed, sys.path), os.getcwd()], None
-    for part in str(place_of(bot)).split("."):
+    for part in name.split("."):
         spec = PathFinder.find_spec(part, places)
         places = list(spec.submodule_search_locations or ()) if spec else []
     return Path(spec.origin).resolve() if spec and spec.origin else None

@@ -17,24 +17,14 @@ from trashgolf_cli.tournaments import Outputs, Tournament, figure
 def command(
     game: Annotated[str, options.game_argument()],
     *,
-    players: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--player",
-            "-p",
-            metavar="[NAME=]AGENT",
-            help="Once for each bot: random, greedy, expert, py:FILE.py:NAME, py:MODULE:NAME or "
-            "exec:COMMAND.",
-            autocompletion=seating.complete_agent,
-        ),
-    ] = None,
+    players: seating.Bots = None,
     opponents: Annotated[
         list[str] | None,
         typer.Option(
             "--against",
             metavar="[NAME=]AGENT",
             help="Play each bot against this one alone.",
-            autocompletion=seating.complete_agent,
+            autocompletion=seating.complete_bot,
         ),
     ] = None,
     games: Annotated[

@@ -19,7 +19,7 @@ def command(
     context: typer.Context,
     game: Annotated[str, options.game_argument()],
     *,
-    players: seating.Players = None,
+    players: seating.Bots = None,
     games: Annotated[
         int,
         typer.Option(metavar="N", help="Rounded up, so that each deal is played from every seat."),

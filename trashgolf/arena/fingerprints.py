@@ -1,0 +1,170 @@
+"""What code each entrant is. A worker, or a resumed run, with other code is refused."""
+
+import os
+import socket
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from attrs import frozen
+
+from trashgolf._util.cluster import ClusterError, wrong_release
+from trashgolf._util.wording import printable
+from trashgolf.bots.agents import Bot, agent_word, command_of, is_process, label
+from trashgolf.bots.code_digest import code_digest
+from trashgolf.bots.loading import LoadedBot, module_source, place_of, source_of
+from trashgolf.bots.modules import file_digest, loaded_digest, root_of, top_of
+
+Digests = dict[str, str | None]
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+@frozen
+class Fingerprint:
+    """Digests of one entrant: of the `bot` itself, of the built-in bots, and of its `files`.
+
+    The files grow as it plays, since a bot may import a module only when it needs it.
+    """
+
+    bot: str
+    built_in: str | None
+    files: Digests
+
+
+class Stamp(NamedTuple):
+    """Who played a batch. `modules` has, for each bot, the digest of each module that it used."""
+
+    worker: str
+    release: str
+    modules: tuple[Digests, ...]
+
+
+def stamp_of(bots: Sequence[Bot | LoadedBot]) -> Stamp:
+    return Stamp(_worker_name(), release(), tuple(map(modules_of, bots)))
+
+
+def this_process() -> str:
+    return f"{socket.gethostname()}, process {os.getpid()}"
+
+
+def release() -> str:
+    """The version, and a digest of the source, since work between versions keeps the number."""
+    return f"{import_module('trashgolf').__version__} ({_source_digest(_PACKAGE)[:8]})"
+
+
+class Fingerprints:
+    """The entrants of one run, as they are on this machine."""
+
+    def __init__(self, bots: Sequence[Bot]) -> None:
+        self._bots = bots
+        self._modules: list[Digests] = [{} for _ in bots]
+        self._at_start: list[Fingerprint] = []
+
+    def current(self) -> list[Fingerprint]:
+        """The first call reads the files that the commands name, so make it before any game."""
+        self._at_start = self._at_start or list(map(_fingerprint_at_start, self._bots))
+        return [
+            Fingerprint(first.bot, first.built_in, first.files | modules)
+            for first, modules in zip(self._at_start, self._modules, strict=True)
+        ]
+
+    def add_modules(self, used: Sequence[Digests]) -> None:
+        for known, modules in zip(self._modules, used, strict=True):
+            known |= modules | known
+
+    def check_worker(self, stamp: Stamp) -> None:
+        """Compare with the files here. Where there is no such file, the workers must agree."""
+        if stamp.release != release():
+            raise wrong_release(stamp.worker, stamp.release, release())
+        for bot, expected, used in zip(self._bots, self._modules, stamp.modules, strict=True):
+            for name, digest in used.items():
+                if name not in expected:
+                    expected[name] = _here(bot, name)[1] or digest
+                if digest != expected[name]:
+                    file = printable(_here(bot, name)[0])
+                    raise ClusterError(
+                        f"the worker {stamp.worker} has another version of {file}; "
+                        "give it the same file, and restart it if that does not help"
+                    )
+
+    def changes(self, names: Sequence[str], stored: Sequence[Fingerprint]) -> Iterator[str]:
+        """How the entrants differ from those of an earlier run."""
+        for bot, name, now, then in zip(self._bots, names, self.current(), stored, strict=True):
+            if now.bot != then.bot:
+                yield f"{printable(name)} is another bot, or has been changed"
+            for part, digest in then.files.items():
+                file, found = (part, now.files.get(part)) if is_process(bot) else _here(bot, part)
+                # A function's list has all of the program's modules, some of which may be gone.
+                if found != digest and (found or isinstance(bot, str)):
+                    yield f"{printable(name)} is another bot, or {printable(file)} has been changed"
+            if now.built_in != then.built_in:
+                yield "the built-in bots have been changed"
+
+
+def _fingerprint_at_start(bot: Bot) -> Fingerprint:
+    if is_process(bot):
+        program, *words = command_of(str(bot))
+        paths = {word: word for whole in words for word in (whole, whole.partition("=")[2])}
+        paths[os.path.basename(program)] = program
+        files: Digests = {word: d for word, path in paths.items() if (d := file_digest(path))}
+        return Fingerprint(_digest([os.path.basename(program), *words]), None, files)
+    built_in = _source_digest(_PACKAGE / "bots")  # any Python bot may call them
+    if place_of(bot):
+        source = source_of(bot)
+        return Fingerprint(_digest([label(bot), source.name if source else None]), built_in, {})
+    is_built_in = isinstance(bot, str) or agent_word(bot) != "py"
+    return Fingerprint(agent_word(bot) if is_built_in else code_digest(bot), built_in, {})
+
+
+def _here(bot: Bot, name: str) -> tuple[str, str | None]:
+    """What a module's name in a fingerprint stands for on this machine, and its digest if any."""
+    if place_of(bot):
+        source = source_of(bot)
+        file = os.path.normpath(source.parent / name) if source else name
+        return file, file_digest(file) if source else None
+    if name in sys.modules:
+        return name, loaded_digest(sys.modules[name])
+    source = module_source(name)
+    return name, file_digest(str(source)) if source else None
+
+
+def modules_of(bot: Bot | LoadedBot) -> Digests:
+    """A `py:` bot's go by their paths from its file, and a function's by their names.
+
+    A function may use any module that is not installed. An installed bot has its own package.
+    """
+    if isinstance(bot, str) or (callable(bot) and agent_word(bot) != "py"):
+        return {}
+    own = bot.module.__name__ if isinstance(bot, LoadedBot) else str(getattr(bot, "__module__", ""))
+    package = None if top_of(own) in {"__main__", "trashgolf"} else top_of(own)
+    loaded = [(n, m) for n, m in sys.modules.copy().items() if isinstance(m, ModuleType)]
+    if not isinstance(bot, LoadedBot):
+        return {n: loaded_digest(m) for n, m in loaded if top_of(n) == package or root_of(n)}
+    modules = [*(m for n, m in loaded if top_of(n) == package), *bot.home.modules()]
+    files = {m: Path(file).resolve() for m in modules if (file := vars(m).get("__file__"))}
+    folder = files.get(bot.module, Path()).parent
+    return {Path(os.path.relpath(f, folder)).as_posix(): loaded_digest(m) for m, f in files.items()}
+
+
+def _worker_name() -> str:
+    if distributed := sys.modules.get("distributed"):
+        with suppress(ValueError):  # this is no Dask worker
+            return str(distributed.get_worker().address)
+    return f"on {this_process()}"
+
+
+@cache
+def _source_digest(folder: Path) -> str:
+    files = sorted(p.as_posix() for p in folder.rglob("*") if p.suffix in {".py", ".npz"})
+    return _digest([file_digest(file) for file in files])
+
+
+def _digest(parts: Sequence[str | None]) -> str:
+    return sha256(ascii(parts).encode()).hexdigest()

@@ -1,0 +1,64 @@
+"""The file beside a run's replays, with what they cannot say: whose code played, and how it failed.
+
+It is JSON Lines, and only ever added to. The first line ties it to the run's first deal. Each
+other line has one `failure`, or the `entrants` again because one has used a new module.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import sha256
+from json import dumps, loads
+from pathlib import Path
+from typing import NamedTuple
+
+import cattrs
+from attrs import asdict
+
+from trashgolf.arena.archive import info_path
+from trashgolf.arena.fingerprints import Fingerprint, Fingerprints
+from trashgolf.arena.results import BotFailure
+
+
+class RunInfo(NamedTuple):
+    entrants: list[Fingerprint]
+    failures: list[BotFailure]
+
+
+class RunInfoWriter:
+    """Gives the lines that the file still lacks."""
+
+    def __init__(self, fingerprints: Fingerprints) -> None:
+        self._fingerprints = fingerprints
+        fingerprints.current()  # as the files are before the first game
+        self._entrants: list[Fingerprint] | None = None
+        self._failures = 0
+
+    def new_lines(self, first_deal: bytes, failures: Sequence[BotFailure]) -> bytes:
+        """`first_deal` has that deal's replays, and is needed only in the first call."""
+        records = [_first_record(first_deal)] if self._entrants is None else []
+        if (entrants := self._fingerprints.current()) != self._entrants:
+            records.append({"entrants": list(map(asdict, entrants))})
+        records += ({"failure": failure.to_dict()} for failure in failures[self._failures :])
+        self._entrants, self._failures = entrants, len(failures)
+        # Not orjson, which refuses the broken Unicode that a path or a traceback may hold.
+        return "".join(dumps(record, sort_keys=True) + "\n" for record in records).encode()
+
+
+def read_run_info(replays: Path, first_deal: bytes) -> RunInfo | None:
+    """None if there is no such file, or if it is damaged or another run's."""
+    with suppress(
+        FileNotFoundError, ValueError, LookupError, TypeError, cattrs.BaseValidationError
+    ):
+        first, *records = map(loads, info_path(replays).read_bytes().split(b"\n")[:-1])
+        if first == _first_record(first_deal):
+            entrants = [record["entrants"] for record in records if "entrants" in record][-1]
+            failures = [record["failure"] for record in records if "failure" in record]
+            return RunInfo(
+                cattrs.structure(entrants, list[Fingerprint]),
+                cattrs.structure(failures, list[BotFailure]),
+            )
+    return None
+
+
+def _first_record(first_deal: bytes) -> dict[str, object]:
+    return {"format": "trashgolf run", "version": 1, "first_deal": sha256(first_deal).hexdigest()}
