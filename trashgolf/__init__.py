@@ -6,7 +6,7 @@ that a command pays only for what it needs.
 
 import lazy_loader
 
-__version__ = "1.1.1"
+__version__ = "2.0.0"
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 __all__ = [name for name in __all__ if name not in {"errors", "rl"}]  # rl needs an extra

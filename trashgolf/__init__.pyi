@@ -47,9 +47,13 @@ from .game.game import Game as Game
 from .game.game import View as View
 from .game.game import new_game as new_game
 from .game.loading import SavedGame as SavedGame
+from .game.loading import SeatLog as SeatLog
 from .game.loading import load as load
 from .game.loading import load_all as load_all
 from .game.loading import read_games as read_games
+from .game.loading import read_seat_log as read_seat_log
+from .game.viewpoints import viewpoint as viewpoint
+from .render.film import Viewpoint as Viewpoint
 from .render.narration import narrate as narrate
 from .replay.report import Report as Report
 from .replay.report import Reports as Reports

@@ -68,7 +68,7 @@ def reading(path: str, status: int | None = None) -> Iterator[None]:
 
 def report(error: tg.TrashgolfError | typer.TyperException | OSError) -> int:
     """Tell of the error, and return the exit status."""
-    failure = _as_failure(error)
+    failure = as_failure(error)
     output.abandon_stdout()
     if not is_closed_pipe(error):  # a reader that has left wants no message
         with suppress(OSError):
@@ -98,15 +98,17 @@ def tell_trace(trace: str) -> None:
         output.note("\n".join(map(printable, trace.rstrip("\n").split("\n"))))
 
 
-def _as_failure(error: tg.TrashgolfError | typer.TyperException | OSError) -> Failure:
+def as_failure(
+    error: tg.TrashgolfError | typer.TyperException | OSError, path: str | None = None
+) -> Failure:
     if isinstance(error, Failure):
         return error
     if isinstance(error, tg.TrashgolfError):
-        return Failure(error)
+        return Failure(error, path=path)
     if isinstance(error, OSError):
         cause = tg.TrashgolfError(printable(error.strerror or str(error)))
         cause.code = "file"
-        path = error.filename and os.fsdecode(error.filename)
+        path = os.fsdecode(error.filename) if error.filename else path
         status = WRONG_CALL if isinstance(error, _WRONG_PATHS) else WRONG_CONTENT
         return Failure(cause, path=path, status=status)
     context = getattr(error, "ctx", None)

@@ -1,5 +1,6 @@
 """Options that several commands share, and their shell completion."""
 
+import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -9,7 +10,9 @@ import typer
 import trashgolf as tg
 from trashgolf import _util, render
 from trashgolf._util import (
+    Source,
     listed,
+    printable,
     quote,
 )
 from trashgolf_cli import output
@@ -18,6 +21,8 @@ from trashgolf_cli.paths import check_one_reader, source_of, user_path
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+_MOST_READ = 1024 * 1024  # far past a rule file's limit, so that one too large is still refused
 
 
 def starting_with(incomplete: str, words: Iterable[str]) -> list[str]:
@@ -63,6 +68,17 @@ ReplayFile = Annotated[
 ReplayPaths = Annotated[
     list[str], typer.Argument(metavar="PATH...", help="Replays, folders of them, or -.")
 ]
+SeatShown = Annotated[
+    str | None,
+    typer.Option(
+        "--seat",
+        metavar="SEAT",
+        help="Show only what this seat saw: a name, a number from 0, next (to act) or none.",
+    ),
+]
+Reveal = Annotated[
+    bool, typer.Option("--reveal", help="Show hidden cards too, even in an unfinished game.")
+]
 Tags = Annotated[
     list[str] | None, typer.Option("--tag", metavar="KEY=VALUE", help="A tag for the replay.")
 ]
@@ -96,6 +112,18 @@ def one_file(option: str, paths: list[str] | None) -> str | None:
     return user_path(paths[0]) if paths else None
 
 
+def check_one_viewpoint(seat: str | None, reveal: bool) -> None:
+    if seat is not None and reveal:
+        raise tg.InvalidArgument("--seat and --reveal cannot be used together")
+
+
+def ask_for_a_seat(path: str) -> tg.InvalidArgument:
+    return tg.InvalidArgument(
+        f"this needs a player's hidden cards, which an onlooker at {printable(path)} does not see; "
+        "say whose with --seat NAME, or give --reveal"
+    )
+
+
 def workers(
     jobs: int, scheduler: str | None
 ) -> AbstractContextManager[tuple["Executor | None", int]]:
@@ -125,11 +153,29 @@ class RuleOptions(NamedTuple):
         return any(option is not None for option in self)
 
     def layers(self, game: str) -> list[str | dict[str, Any] | None]:
-        layers: list[str | dict[str, Any] | None] = [self.preset]
+        return self._layers(game, self._sources())
+
+    def layers_for_any_game(self) -> list[str | dict[str, Any] | None]:
+        """As read for the first game that has these options. If none does, Golf's error stands."""
+        sources, errors = self._sources(), []
+        for game in tg.GAMES:
+            try:
+                return self._layers(game, sources)
+            except tg.TrashgolfError as error:
+                errors.append(error)
+        raise errors[0]
+
+    def _sources(self) -> list[Source]:
+        """Standard input is read now, as it can be read only once."""
         check_one_reader(self.files or ())
-        for path in self.files or ():
+        sources = map(source_of, self.files or ())
+        return [s if isinstance(s, str) else sys.stdin.buffer.read(_MOST_READ) for s in sources]
+
+    def _layers(self, game: str, sources: list[Source]) -> list[str | dict[str, Any] | None]:
+        layers: list[str | dict[str, Any] | None] = [self.preset]
+        for path, source in zip(self.files or (), sources, strict=True):
             with reading(path, WRONG_CALL):
-                layers.append(tg.read_rule_file(game, source_of(path)))
+                layers.append(tg.read_rule_file(game, source))
         return layers + [tg.read_rule(game, text) for text in self.rules or ()]
 
 

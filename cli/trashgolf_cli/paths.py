@@ -20,7 +20,7 @@ from trashgolf._util import (
     printable,
     saving,
 )
-from trashgolf_cli import output
+from trashgolf_cli import failures, output
 from trashgolf_cli.failures import Failure
 
 STANDARD_STREAM = "-"
@@ -96,10 +96,14 @@ def replays_below(folder: str) -> list[str]:
 
 
 def pick_game(path: str, index: int | None) -> "tg.SavedGame":
-    """The game with that number, from 1, or the first. Warns if it is unfinished or not alone."""
+    """The game with that number, from 1, or the first; or a seat log.
+
+    Warns if it is unfinished or not alone.
+    """
     if index is not None and index < 1:
         raise tg.InvalidArgument(f"--index counts games from 1, so {index} is none")
-    readings = tg.read_games(source_of(path))
+    with failures.reading(path):
+        readings = tg.read_games(source_of(path), seat_log=True)
     count = 0
     for count, reading in enumerate(islice(readings, min(index or 1, sys.maxsize)), 1):  # noqa: B007
         pass
@@ -112,7 +116,9 @@ def pick_game(path: str, index: int | None) -> "tg.SavedGame":
             f"{printable(path)} goes on at line {more.report.line}; this is its first game, "
             "and --index picks another"
         )
-    if not reading.report:
+    if isinstance(reading, tg.SeatLog) and reading.is_cut:
+        output.warn(f"{printable(path)} ends within a move's records, so that move is left out")
+    elif not reading.report:
         output.warn(f"{printable(path)}: the game is unfinished")
     return reading
 

@@ -24,6 +24,7 @@ class PlayOptions(NamedTuple):
     """With no `script`, people type at the prompt."""
 
     script: tg.Script | None
+    seat: str | None
     auto: bool
     pace: float
     show_known: bool
@@ -33,22 +34,47 @@ class PlayOptions(NamedTuple):
 
 
 class Scripted:
-    """The human seats, played from a script."""
+    """The human seats, played from a script. `seat` is the word given to `--seat`, if any."""
 
-    def __init__(self, game: tg.Game, seats: Sequence[int], script: tg.Script) -> None:
-        self._game, self._seats, self._script = game, seats, script
-        self.last_mover = seats[0] if seats else None
+    def __init__(
+        self, game: tg.Game, humans: Sequence[int], script: tg.Script, seat: str | None
+    ) -> None:
+        self._game, self._humans, self._script = game, humans, script
+        named = None if seat is None else tg.viewpoint(game, seat).seat
+        self._word = None if seat is None else seat.strip().lower()
+        self._author = None if self._word == "next" else named
         self.events_before_last_move = len(game.events)
 
+    def viewpoint(self) -> tg.Viewpoint:
+        """Who is shown the result of this call."""
+        game, humans, last_mover = self._game, self._humans, self._script.last_seat
+        if self._word not in {None, "next"}:
+            return tg.Viewpoint(self._author)
+        if not humans:
+            return tg.viewpoint(game)
+        if self._word == "next" and not game.is_over:
+            return tg.Viewpoint(game.player)
+        return tg.Viewpoint(humans[0] if len(humans) == 1 else last_mover)
+
     def move(self) -> bool:
-        before = self._game.player, len(self._game.events)
+        before = len(self._game.events)
         try:
-            if has_moved := self._script.play_next(self._game, self._seats):
-                self.last_mover, self.events_before_last_move = before
+            if has_moved := self._script.play_next(self._game, self._humans, seat=self._author):
+                self.events_before_last_move = before
         except (tg.IllegalAction, tg.InvalidInput) as error:
             path, line = self._script.place
-            raise Failure(error, path=path, line=line) from None
+            raise Failure(self._without_secrets(error), path=path, line=line) from None
         return has_moved
+
+    def _without_secrets(self, error: tg.TrashgolfError) -> tg.TrashgolfError:
+        """In Trash, the legal moves tell an onlooker which card is held."""
+        holds_secret = self._game.view(None).held_seen_by == "owner"
+        is_about_a_rule = isinstance(error, tg.IllegalAction) and error.reason == "rule"
+        if self._word == "none" and holds_secret and is_about_a_rule:
+            return type(error)(
+                "that move is not legal now; with --seat NAME its player is told why"
+            )
+        return error
 
     def watch(self) -> bool:
         return True
@@ -60,7 +86,7 @@ def play(
     """`journal` is that of a file resumed in place. `told` events were there before this call."""
     humans = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
     is_typed, path = given.script is None and bool(humans), given.out
-    scripted = Scripted(game, humans, given.script or tg.Script())
+    scripted = Scripted(game, humans, given.script or tg.Script(), given.seat)
     with ExitStack() as held:
         if is_typed and path is None:
             path = saved_games.new_path(game.game)
@@ -140,19 +166,22 @@ def _is_past_the_stack(game: tg.Game, events: Sequence[tg.Event]) -> bool:
 
 
 def _report(game: tg.Game, scripted: Scripted, is_typed: bool, told: int) -> None:
-    seat = scripted.last_mover if game.player is None else game.player
+    shown = scripted.viewpoint()
     if output.wants_json():
-        everything = (event.to_dict() for event in game.events[told:])
-        events = list(everything) if seat is None else game.seat_log(seat, since=told + 1)
-        output.say_json({**game.summary(), "events": events})
+        if shown.sees_every_move:
+            events = [event.to_dict() for event in game.events[told:]]
+        else:
+            events = game.seat_log(shown.seat, since=told + 1)
+        output.say_json({**game.summary(shown.seat), "events": events})
         return
     screen = Screen(output.results())
-    if seat is not None and not is_typed:
-        recent = game.seat_log(seat, since=scripted.events_before_last_move + 1)
+    if not shown.sees_every_move and not is_typed:
+        recent = game.seat_log(shown.seat, since=scripted.events_before_last_move + 1)
         screen.story((r for r in recent if r["type"] not in {"stop", "forfeit"}), game.players)
-        if not game.is_over:
-            screen.table(render.scene_of(game.view(seat), game.players, recent), own_seat=seat)
-            legal = listed(game.legal_actions(), "or")
-            screen.wrapped(f"{printable(game.players[seat])} to play; legal now: {legal}")
+        if game.player is not None:
+            view = game.view(shown.seat)
+            screen.table(render.scene_of(view, game.players, recent), own_seat=shown.seat)
+            legal = f"; legal now: {listed(view.legal, 'or')}" if view.legal else "."
+            screen.wrapped(f"{printable(game.players[game.player])} to play{legal}")
     if game.is_over:
         screen.lines(game_scorecard(game, screen.width))

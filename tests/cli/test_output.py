@@ -72,7 +72,10 @@ REFUSALS = {
     "play": [
         "play",
         "play glof",
-        "play golf -p Ann",
+        "play golf -p exprt",
+        "play golf --seat Cy",
+        "play golf --at 1-0123456789ab",
+        "play --resume cut.jsonl --at 3",
         "play golf --vs gredy",
         "play golf --vs bot.py",
         "play golf --vs exec:./evening.txt",
@@ -129,7 +132,7 @@ REFUSALS = {
     "validate": [
         "validate replays/golf.jsonl --digest abc",
         f"validate replays/golf.jsonl --digest {'0' * 64}",
-        f"validate replays --digest {'0' * 64}",
+        f"validate replays/v1 --digest {'0' * 64}",
         "validate replays/golf.jsonl --seat-log cut.jsonl",
         "validate replays/golf.jsonl -j 0",
         "validate evening.txt",

@@ -158,3 +158,20 @@ def test_a_failed_bot_leaves_a_game_that_the_printed_commands_mend(cli, folder):
     assert shlex.split(go_on)[:3] == ["play", "--resume", "g.jsonl"]
     assert cli(go_on).status == 0
     assert cli(f"{again} -o -").out == (folder / "g.jsonl").read_text()
+
+
+@pytest.mark.parametrize("name", ["Ann", "Randy", "Herman", "Brandon", "J.R.", "李"])
+def test_a_bare_name_is_a_person(name, cli):
+    cli(f'play golf -p {name} -m "" -o g.jsonl')
+    game = tg.load("g.jsonl")
+    assert (game.players, game.agents) == ((name, "P1"), ("human", "human"))
+
+
+@pytest.mark.parametrize("slip", ["exprt", "Gredy", "humna", "radnom", "bot.js", "./bot", "exec"])
+def test_a_slip_for_an_agent_is_no_person(slip, cli):
+    assert "is not an agent" in cli(f"play golf -p {slip}").err
+
+
+@pytest.mark.parametrize("command", ["simulate", "league"])
+def test_only_play_offers_a_human(command, cli):
+    assert "human" not in cli(f"{command} --help").out + cli(f"{command} golf -p x -p y").err

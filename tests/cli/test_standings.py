@@ -30,7 +30,7 @@ def test_a_copy_counts_once(cli):
 def test_points_and_hand_sizes_are_kept_apart(cli):
     games = finished("golf"), finished("trash"), finished("trash", scoring="penalty", rounds=1)
     titles = [line.partition(" of ")[2] for line in standings(cli, *games) if "after 1" in line]
-    assert titles == ["golf", "trash", "trash by penalty"]
+    assert titles == ["golf", "trash", "trash (rounds=1 scoring=penalty)"]
 
 
 def test_an_early_resignation_counts_only_where_it_leaves_one_winner(cli):

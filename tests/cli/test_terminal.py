@@ -281,3 +281,19 @@ def test_shell_completion(typed, offered, needs, folder):
     words = ["trashgolf", *typed.split(" ")]
     printed = subprocess.check_output([needs("bash"), "-c", script, "-", *words], text=True)
     assert printed.split() == offered.split()
+
+
+@pytest.mark.parametrize(
+    ("options", "seated"),
+    [
+        ("", "P0 (you), P1 (greedy)"),
+        ("-p Ann", "Ann (you), P1 (greedy)"),
+        ("-p Ann -p Bob", "Ann (human), Bob (human)"),
+        ("-n 2", "P0 (human), P1 (human)"),
+    ],
+)
+def test_a_person_alone_gets_an_opponent(options, seated, folder):
+    with closing(Terminal(f"play golf {options}")) as terminal:
+        opening = terminal.read()
+    assert f"At the table: {seated}." in opening
+    assert ("--vs expert" in opening) == ("greedy" in seated)

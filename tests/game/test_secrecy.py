@@ -24,8 +24,7 @@ def all_that_is_shown(game, seat):
     log = game.seat_log(seat)
     del log[0]["commit"]  # it stands for the deck, by design, and cannot be turned back into it
     shown = [game.view(seat), log, str(game), repr(game), game._repr_svg_()]
-    if game.player == seat:
-        shown.append(game.summary())
+    shown += [game.summary(), game.summary(seat), game.checkpoint]
     for action in ALL_ACTIONS:
         if action not in game.view(seat).legal:
             with pytest.raises(tg.IllegalAction) as refusal:
@@ -64,7 +63,8 @@ def test_permuting_the_hidden_cards_changes_nothing_that_a_seat_is_shown(like, m
 )
 def test_nor_its_hints_or_its_verdicts(name, rules):
     game, twin = twins(name, rules, 4, 7, seat=0)
-    assert tg.to_html(game) != tg.to_html(twin)
+    assert tg.to_html(game) == tg.to_html(twin)
+    assert tg.to_html(game, reveal=True) != tg.to_html(twin, reveal=True)
     assert tg.to_html(game, seat=0, analyze=True) == tg.to_html(twin, seat=0, analyze=True)
     assert tg.hint(game.at(0).view(0)) == tg.hint(twin.at(0).view(0))
 

@@ -43,7 +43,7 @@ def test_the_advice_is_in_cards(cli):
 def test_a_replay_gets_the_librarys_hint(cli):
     game = tg.new_game("golf", seed="1")
     game.save("g.jsonl")
-    assert cli("hint g.jsonl --json").json == tg.hint(game.view(0)).to_dict()
+    assert cli("hint g.jsonl --seat next --json").json == tg.hint(game.view(0)).to_dict()
     tg.play(game, ["greedy", "greedy"]).save("g.jsonl")
     assert "is over" in cli("hint g.jsonl").err
 

@@ -116,7 +116,9 @@ def test_switching_eyes(show):
 
 
 def test_a_face_down_card_shows_only_to_the_eyes_that_know_it(show):
-    page = show(tg.new_game("golf", rules="four-card", stack="Ac 2c 3d 4d 5c 6c 7h 8h"))
+    page = show(
+        tg.new_game("golf", rules="four-card", stack="Ac 2c 3d 4d 5c 6c 7h 8h"), reveal=True
+    )
     for eyes, cards, told in [("P0", ["3", "4"], "3♦"), ("P1", ["7", "8"], "7♥")]:
         page.get_by_label("Show").select_option(label=f"{eyes}'s eyes")
         assert [card[0] for card in cards_on(page) if card != "face down"] == cards

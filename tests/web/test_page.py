@@ -12,17 +12,17 @@ from trashgolf.render import move_in_cards
 
 @pytest.mark.parametrize("analyze", [False, True])
 def test_a_seats_page_is_the_same_whatever_that_seat_did_not_see(analyze):
-    def page(seed, hidden, seat):
+    def page(seed, hidden, seat, reveal=False):
         mine, theirs, their_draw = hidden.split(" / ")
         stack = f"Kc 9c 8c {mine} Ac Ad {theirs} Qh {their_draw}"
         game = tg.new_game("golf", seed=seed, stack=stack, meta={"host": seed})
         played(game, "flip 1, flip 2, flip 1, flip 2, flip 3, draw")
-        return tg.to_html(game, seat=seat, analyze=analyze)
+        return tg.to_html(game, seat=seat, analyze=analyze, reveal=reveal)
 
     one, two = ("one", "3c 4c 5c / 6c 7c 2c Tc / Jc"), ("two", "Js 4d 5h / 6s Kh 2d Td / Jk")
     assert page(*one, seat=0) == page(*two, seat=0)
     assert page(*one, seat=1) != page(*two, seat=1)
-    assert page(*one, seat=None) != page(*two, seat=None)
+    assert page(*one, seat=None, reveal=True) != page(*two, seat=None, reveal=True)
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -61,6 +61,7 @@ def analyze_player(
     executor: Executor | None = None,
     progress: Progress | None = None,
     on_invalid: OnInvalid | None = None,
+    include: Callable[[Game], bool] | None = None,
 ) -> Losses:
     """Judge one player's choices in many games, and say which kinds of choice cost most.
 
@@ -74,6 +75,7 @@ def analyze_player(
         progress: called with the games read and the games in all, or 0 if a source is a stream.
         on_invalid: called with the source's place in the list and the fault, for each invalid
             game. Without it, the first fault is raised.
+        include: called with each game that has the player; those that it refuses are passed over.
 
     >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
     >>> sorted(kind.kind for kind in tg.analyze_player([game], "Ann").kinds)
@@ -89,7 +91,8 @@ def analyze_player(
         sources = list(sources)
         total = _games_in(sources)
     sums = _Sums(top)
-    with closing(_judged(_batches(sources, player, on_invalid), jobs, executor)) as batches:
+    found = _batches(sources, player, on_invalid, include)
+    with closing(_judged(found, jobs, executor)) as batches:
         for batch in batches:
             for game in batch:
                 sums.add(game)
@@ -155,7 +158,10 @@ def _games_in(sources: Iterable[Game | Source]) -> int:
 
 
 def _batches(
-    sources: Iterable[Game | Source], player: str, on_invalid: OnInvalid | None
+    sources: Iterable[Game | Source],
+    player: str,
+    on_invalid: OnInvalid | None,
+    include: Callable[[Game], bool] | None,
 ) -> Iterator[list[_Found]]:
     batch: list[_Found] = []
     others: dict[str, None] = {}
@@ -166,7 +172,7 @@ def _batches(
             read += 1
             if saved.report.error and on_invalid:
                 on_invalid(place, saved.report.error)
-            elif player in (game := saved.game).players:
+            elif player in (game := saved.game).players and (not include or include(game)):
                 seat, is_found = game.players.index(player), True
                 batch.append(_Found(place, number, read, seat, game.dumps(), saved.lines))
                 actions += game.action_count + 1

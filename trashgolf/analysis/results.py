@@ -45,13 +45,13 @@ class PlayerAnalysis(Value):
     """One player's game, in points. `loss` is what the player's own choices cost.
 
     Over the scored rounds, `margin` is `skill` plus `luck`, where `skill` is the others' mean
-    loss less the player's own.
+    loss less the player's own. Both are None where only one seat was judged.
     """
 
     name: str
     loss: float
-    luck: float
-    skill: float
+    luck: float | None
+    skill: float | None
     margin: float
 
 

@@ -8,8 +8,10 @@ from trashgolf.analysis.reasons import reason_for
 from trashgolf.analysis.results import Analysis, Decision, Judgement, PlayerAnalysis
 from trashgolf.analysis.values import best_action, judge, point_scale
 from trashgolf.engine.scoring import margin
+from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game, View
-from trashgolf.game.loading import SavedGame, moves_of, read_game
+from trashgolf.game.loading import SavedGame, SeatLog, moves_of, read_game
+from trashgolf.game.viewpoints import viewpoint
 
 Progress = Callable[[int, int], object]
 
@@ -17,17 +19,27 @@ Progress = Callable[[int, int], object]
 MARKS = {"blunder": 1.5, "mistake": 0.75, "inaccuracy": 0.25}
 
 
-def analyze(game: Game | SavedGame | Source, *, progress: Progress | None = None) -> Analysis:
+def analyze(
+    game: Game | SavedGame | Source, *, seat: int | None = None, progress: Progress | None = None
+) -> Analysis:
     """Judge each real choice of a game, or of the one game in a path, bytes or a binary file.
 
-    A choice is judged from its player's view alone, so hidden cards never change a verdict.
+    A choice is judged from its player's view alone, so hidden cards never change a verdict. With
+    `seat`, or for a `SeatLog`, the result has that seat alone and tells of no other's cards.
     `progress` is called with the actions looked at and the actions in all.
     """
     saved = read_game(game)
-    judged = tuple(judged_decisions(saved, progress))
+    if seat is not None or isinstance(saved, SeatLog):
+        seat = viewpoint(saved, seat).seat
+        if seat is None:
+            raise InvalidArgument("an onlooker has no choices to judge, and sees no player's cards")
+    judged = tuple(judged_decisions(saved, progress, seat))
     scores, names = saved.game.scores, saved.game.players
     seats = range(len(names))
     points = [sum(row[seat] for row in scores) for seat in seats]
+    if seat is not None:
+        loss, result = _rounded(_total_loss(judged, seat)), _rounded(margin(points, seat))
+        return Analysis(judged, (PlayerAnalysis(names[seat], loss, None, None, result),))
     # A round that was never scored has no margin for its losses to explain.
     scored = [decision for decision in judged if decision.round <= len(scores)]
     losses = [_total_loss(scored, seat) for seat in seats]
@@ -35,7 +47,7 @@ def analyze(game: Game | SavedGame | Source, *, progress: Progress | None = None
     for seat, name in enumerate(names):
         result, skill = margin(points, seat), margin(losses, seat)
         figures = (_total_loss(judged, seat), result - skill, skill, result)
-        players.append(PlayerAnalysis(name, *(round(figure, 9) + 0.0 for figure in figures)))
+        players.append(PlayerAnalysis(name, *map(_rounded, figures)))
     return Analysis(judged, tuple(players))
 
 
@@ -76,3 +88,7 @@ def _mark(view: View, judgement: Judgement, loss: float) -> str | None:
 
 def _total_loss(judged: Sequence[Decision], seat: int) -> float:
     return sum(decision.loss for decision in judged if decision.player == seat)
+
+
+def _rounded(points: float) -> float:
+    return round(points, 9) + 0.0  # which is never -0.0

@@ -4,6 +4,7 @@ These classes are the one statement of each record's fields and their order. The
 an `Entry`, the same values in a bare tuple after the type, since that is far cheaper to make.
 """
 
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NewType, TypeVar, get_args, get_origin
 
 from attrs import astuple, fields, frozen
@@ -220,13 +221,18 @@ def record_of(entry: Entry) -> dict[str, Any]:
 def record_seen(entry: Entry, seat: int | None) -> dict[str, Any]:
     """The record as that seat saw it."""
     record = record_of(entry)
-    for declared in fields(EVENT_CLASSES[entry[0]]):
-        seen_by = marked(declared)[1]
+    for name, seen_by in _secret_fields(entry[0]):
         if seen_by == "laid":
-            seen_by = OWNER if type(record[declared.name]) is FaceDown else ALL
+            seen_by = OWNER if type(record[name]) is FaceDown else ALL
         if not sees(seat, seen_by, record.get("player")):
-            record[declared.name] = _blank(record[declared.name])
+            record[name] = _blank(record[name])
     return record
+
+
+@cache
+def _secret_fields(kind: str) -> list[tuple[str, str | None]]:
+    marks = ((declared.name, marked(declared)[1]) for declared in fields(EVENT_CLASSES[kind]))
+    return [(name, seen_by) for name, seen_by in marks if seen_by != ALL]
 
 
 def _blank(value: object) -> object:

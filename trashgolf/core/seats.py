@@ -1,9 +1,10 @@
 """Seats: how many there are, what they are called by default, and which exist."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from trashgolf._util.values import plain
-from trashgolf._util.wording import quote, typed
+from trashgolf._util.wording import listed, printable, quote, typed
 from trashgolf.errors import InvalidArgument
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 12
@@ -22,6 +23,19 @@ def checked_seat(seat: object, seats: int) -> int:
     else:
         return int(seat)
     raise InvalidArgument(f"{cause}; the seats are 0 to {seats - 1}")
+
+
+def seat_named(names: Sequence[str], word: str) -> int:
+    """By a name or a number. `seat1` is for tables where a player's name is a number."""
+    seats = [seat for seat, name in enumerate(names) if word in {name, str(seat), f"seat{seat}"}]
+    seats = seats or [seat for seat, name in enumerate(names) if word.casefold() == name.casefold()]
+    if len(seats) > 1:
+        exact = listed((f"seat{seat}" for seat in seats), "or")
+        raise InvalidArgument(f"{quote(word)} could mean seat {listed(seats, 'or')}; write {exact}")
+    if not seats:
+        known = f"{listed(map(printable, names))}, in seats 0 to {len(names) - 1}"
+        raise InvalidArgument(f"nobody is called {quote(word)}; the players are {known}")
+    return seats[0]
 
 
 @cache

@@ -1,6 +1,7 @@
 """Replays as flat tables, with the same columns for every game."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import orjson
@@ -9,9 +10,12 @@ from trashgolf._util.streams import Source
 from trashgolf._util.values import FrozenDict
 from trashgolf._util.wording import quote, suggest
 from trashgolf.core.actions import KINDS
-from trashgolf.errors import InvalidArgument
+from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.game.game import Game
 from trashgolf.game.loading import moves_of, read_games
+from trashgolf.game.viewpoints import viewpoint
+from trashgolf.render.film import Viewpoint
+from trashgolf.replay.header import RECORDING_SEED
 from trashgolf.replay.report import Report
 
 _GAME = ("digest", "game")
@@ -20,33 +24,49 @@ EXPORT_COLUMNS = FrozenDict(
     {
         "games": (
             *(*_GAME, "seed", "status", "reason", "seats", "rounds", "actions"),
-            *("players", "totals", "winners", "house_rules", "stacked", "meta"),
+            *("players", "totals", "winners", "house_rules", "stacked", "meta", "path"),
         ),
         "rounds": (
             *(*_GAME, "round", *_SEAT, "reason", "dealer", "turns"),
-            *("went_out", "layout", "score", "total", "won_game"),
+            *("went_out", "layout", "score", "total", "won_game", "path"),
         ),
         "actions": (
             *(*_GAME, "number", "round", "turn", *_SEAT),
-            *("action", "slot", "card", "replaced", "forced"),
+            *("action", "slot", "card", "replaced", "forced", "path"),
         ),
     }
 )
 
 
-def export(source: Source, *, table: str) -> Iterator[dict[str, Any]]:
+def export(
+    source: Source,
+    *,
+    table: str,
+    seat: int | str | None = None,
+    reveal: bool = False,
+    on_invalid: Callable[[ReplayError], object] | None = None,
+) -> Iterator[dict[str, Any]]:
     """Yield a row for each game, each seat's round, or each action: `games`, `rounds`, `actions`.
 
-    Every game is verified first, and an invalid one raises `ReplayError`.
+    `seat` and `reveal` are as for `viewpoint`, and a card or a seed that it hides is None. Every
+    game is verified first. An invalid one raises `ReplayError`, or is passed to `on_invalid`.
     """
     if table not in EXPORT_COLUMNS:
         raise InvalidArgument(f"there is no table {quote(table)}; {suggest(table, EXPORT_COLUMNS)}")
-    rows = {"games": _game_rows, "rounds": _round_rows, "actions": _action_rows}[table]
-    return (
-        dict(zip(EXPORT_COLUMNS[table], (saved.report.digest, saved.game.game, *row), strict=True))
-        for saved in read_games(source)
-        for row in rows(saved.game, saved.report)
-    )
+    rows_of = {"games": _game_rows, "rounds": _round_rows, "actions": _action_rows}[table]
+    path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+
+    def rows() -> Iterator[dict[str, Any]]:
+        for saved in read_games(source):
+            if saved.report.error and on_invalid:
+                on_invalid(saved.report.error)
+                continue
+            game, report = saved.game, saved.report
+            for row in rows_of(game, report, viewpoint(game, seat, reveal=reveal)):
+                cells = (report.digest, game.game, *row, path)
+                yield dict(zip(EXPORT_COLUMNS[table], cells, strict=True))
+
+    return rows()
 
 
 def _as_text(value: object) -> str:
@@ -58,16 +78,17 @@ def _seat(game: Game, seat: int) -> tuple[object, ...]:
     return seat, game.players[seat], game.agents[seat] if game.agents else None
 
 
-def _game_rows(game: Game, report: Report) -> Iterator[tuple[object, ...]]:
+def _game_rows(game: Game, report: Report, shown: Viewpoint) -> Iterator[tuple[object, ...]]:
+    seed = game.seed if shown.sees_face_down or game.seed == RECORDING_SEED else report.seed
     yield (
-        *(game.seed, report.status, game.outcome and game.outcome.reason),
+        *(seed, report.status, game.outcome and game.outcome.reason),
         *(len(game.players), len(game.scores), game.action_count),
         *map(_as_text, (game.players, game.totals, game.winners)),
         *(" ".join(report.house_rules), report.stacked, _as_text(game.meta)),
     )
 
 
-def _round_rows(game: Game, _report: Report) -> Iterator[tuple[object, ...]]:
+def _round_rows(game: Game, _report: Report, _shown: Viewpoint) -> Iterator[tuple[object, ...]]:
     actions = 0
     for event in game.events:
         actions += event.type in KINDS
@@ -85,12 +106,12 @@ def _round_rows(game: Game, _report: Report) -> Iterator[tuple[object, ...]]:
                 )
 
 
-def _action_rows(game: Game, _report: Report) -> Iterator[tuple[object, ...]]:
-    for _, before, event, action in moves_of(game):
-        view = before.view(event.player)
+def _action_rows(game: Game, _report: Report, shown: Viewpoint) -> Iterator[tuple[object, ...]]:
+    seen = None if shown.sees_every_move else game.seat_log(shown.seat, since=1)
+    for index, before, event, action in moves_of(game):
+        view, record = before.view(event.player), seen[index] if seen else event.to_dict()
         turn = 0 if view.phase == "opening" else view.turns + 1
         yield (
             *(before.action_count + 1, view.round, turn, *_seat(game, event.player), action.kind),
-            *(action.slot, getattr(event, "card", None), getattr(event, "replaced", None)),
-            len(view.legal) == 1,
+            *(action.slot, record.get("card"), record.get("replaced"), len(view.legal) == 1),
         )

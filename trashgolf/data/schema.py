@@ -39,16 +39,19 @@ _INTEGERS_BY_FIELD = {
 _REASONS = {"round_end": ROUND_REASONS, "forfeit": FORFEIT_REASONS, "game_end": GAME_REASONS}
 
 
-def json_schema(*, bot: bool = False) -> dict[str, Any]:
-    """Return the JSON Schema of one record of a replay, or with `bot` of one line sent to a bot."""
-    records = {kind: _event(kind, bot) for kind in EVENT_CLASSES}
+def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
+    """Return the JSON Schema of one record of a replay or a `seat_log`, or a line for a `bot`."""
+    records = {kind: _event(kind, as_seen=bot or seat_log) for kind in EVENT_CLASSES}
     if bot:
-        records = {"seat_header": _seat_header(), "decide": _decide(), **records}
+        title, first = "bot input", {"seat_header": _seat_header(), "decide": _decide()}
+    elif seat_log:
+        title, first = "seat log record", {"seat_header": _seat_header()}
     else:
-        records = {"header": _header(), **records}
+        title, first = "replay record", {"header": _header()}
+    records = first | records
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": f"trashgolf {'bot input' if bot else 'replay record'}, version {header.VERSION}",
+        "title": f"trashgolf {title}, version {header.VERSION}",
         "type": "object",
         "required": ["type"],
         "properties": {"type": {"enum": list(records)}},

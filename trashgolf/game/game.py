@@ -21,6 +21,7 @@ from trashgolf.engine.match import Match
 from trashgolf.engine.sample import sample_match
 from trashgolf.engine.sight import Sight, sight_of
 from trashgolf.errors import IllegalAction, InvalidArgument, NoReplay, UnreadableAction
+from trashgolf.game.checkpoints import checkpoint_of, events_at, is_checkpoint
 from trashgolf.game.history import History
 from trashgolf.game.view_json import view_from
 from trashgolf.replay.canonical import commit_of, entry_lines, header_line, seat_records
@@ -87,16 +88,15 @@ class Game:
         return self._round.legal
 
     def apply(
-        self, action: Action | str, *, player: int | None = None, at: int | None = None
+        self, action: Action | str, *, player: int | None = None, at: str | int | None = None
     ) -> None:
         """Make a move, or raise `IllegalAction` and change nothing.
 
-        With `player`, it must be that seat's turn. With `at`, exactly that many actions must
-        have been made, so that a request that is late or sent twice is refused.
+        With `player`, it must be that seat's turn. `at` is as for `check_at`.
         """
         table = self._round
         if player is not None or at is not None:
-            self._check_turn(plain(player), plain(at))
+            self._check_turn(plain(player), at)
         if type(action) is not Action or action not in table.legal:
             action = legal_action(self, action)
         table.step(action)
@@ -127,6 +127,46 @@ class Game:
         if not was_ended and not self.action_count:
             raise IllegalAction("cannot undo: no move has been made")
         self._follow(self._match.at(self.action_count - (not was_ended)))
+
+    def take_back(self, *seats: int, forced: bool = False) -> Action:
+        """Go back to before the last choice of one of these seats, and return that action.
+
+        All that followed is undone, whoever played it. With `forced`, an action that was the only
+        legal one counts as a choice too. Raises `IllegalAction` if there is none.
+
+        >>> game = tg.new_game("golf", rules={"flips": 1})
+        >>> game.apply("flip 4")
+        >>> tg.play(game, [None, "greedy"]).take_back(0), game.action_count
+        (Action('flip 4'), 0)
+        """
+        if not seats:
+            raise InvalidArgument("name the seat whose choice is taken back, as in take_back(0)")
+        choosers = {checked_seat(seat, len(self.players)) for seat in seats}
+        for count, action in reversed(list(enumerate(self.actions))):
+            before = self._match.at(count)
+            if before.round.player in choosers and (forced or len(before.round.legal) > 1):
+                self._follow(before)
+                return action
+        raise IllegalAction("cannot undo: no choice has been made")
+
+    def check_at(self, at: str | int) -> None:
+        """Raise `IllegalAction` with the reason `stale` unless the game stands at that checkpoint.
+
+        `at` may also be a number of actions, but that cannot tell when moves were taken back and
+        others made in their place.
+
+        >>> game = tg.new_game("golf")
+        >>> game.check_at(game.checkpoint)
+        """
+        at, log = plain(at), self._match.log()
+        if is_checkpoint(at):
+            if events_at(at, self.seed, log) < log.length:
+                raise IllegalAction(f"the game has moved on since {at}", reason="stale")
+        elif not _is_number(at):
+            raise IllegalAction(f"at is a checkpoint or a whole number, not {typed(at)}")
+        elif at != self.action_count:
+            meant = f"the move was meant for after {quote(at)} actions"
+            raise IllegalAction(f"{meant}, but {self.action_count} have been made", reason="stale")
 
     def at(self, actions: int) -> Game:
         """Return a new game, as this one stood after that many actions.
@@ -159,11 +199,12 @@ class Game:
             seat = checked_seat(seat, match.round.seats)
         return sight_of(View, self._header.game, match.round, seat, match.outcome)
 
-    def seat_log(self, seat: int | None, *, since: int = 0) -> list[dict[str, Any]]:
+    def seat_log(self, seat: int | None, *, since: str | int = 0) -> list[dict[str, Any]]:
         """Return the records as that seat saw them, or with None an onlooker, as JSON.
 
-        Record 0 is the `seat_header`. Pass the number already sent as `since` to get only the
-        new ones.
+        With a checkpoint as `since`, only the records after it are returned. If a move from
+        before it has been taken back, that is an `IllegalAction` with the reason `stale`. `since`
+        may also be a number of records to skip, counting the `seat_header`.
 
         >>> game = tg.new_game("trash")
         >>> game.apply("draw")
@@ -173,26 +214,36 @@ class Game:
         header, since = self._recorded_header(), plain(since)
         if seat is not None:
             seat = checked_seat(seat, len(header.players))
-        if type(since) is not int or since < 0:
-            raise InvalidArgument(f"since must be a count of records, not {typed(since)}")
+        if is_checkpoint(since):
+            since = 1 + events_at(since, self.seed, self._match.log())
+        elif type(since) is not int or since < 0:
+            raise InvalidArgument(
+                f"since is a checkpoint or a count of records, not {typed(since)}"
+            )
         return seat_records(header, self._match, seat, since)
 
-    def summary(self) -> dict[str, Any]:
-        """Return how the game stands, as JSON. Its view is the mover's, secret card and all."""
-        player, is_over = self.player, self.is_over
+    def summary(self, seat: int | None = None) -> dict[str, Any]:
+        """Return how the game stands, as JSON, with that seat's view or else an onlooker's.
+
+        >>> game = tg.new_game("trash", rules={"upcard": False})
+        >>> game.summary()["legal"], game.summary(seat=0)["legal"]
+        ([], ['draw'])
+        """
+        view, is_over = self.view(seat), self.is_over
         return {
             "game": self.game,
             "seed": self.seed if is_over else None,
             "players": list(self.players),
             "over": is_over,
             "round": self.round,
-            "player": player,
-            "legal": as_json(self.legal_actions()),
+            "player": self.player,
+            "legal": as_json(view.legal),
             "actions": self.action_count,
+            "checkpoint": self.checkpoint,
             "scores": as_json(self.scores),
             "totals": list(self.totals),
             "winners": list(self.winners),
-            "view": None if player is None else self.view(player).to_dict(),
+            "view": None if is_over else view.to_dict(),
         }
 
     def dumps(self) -> bytes:
@@ -214,6 +265,12 @@ class Game:
     def commit(self) -> str:
         """The SHA-256 of the header, in hex. It fixes the deck without showing a random seed."""
         return commit_of(self._recorded_header())
+
+    @property
+    def checkpoint(self) -> str:
+        """Short text that names the history so far, for `at=` and `since=`. It shows no card."""
+        log = self._match.log()
+        return checkpoint_of(self.seed, log, log.length)
 
     @property
     def game(self) -> str:
@@ -328,24 +385,28 @@ class Game:
     def _follow(self, match: Match) -> None:
         self._match, self._round, self.is_over = match, match.round, match.outcome is not None
 
-    def _check_turn(self, player: object, at: object) -> None:
+    def _check_turn(self, player: object, at: str | int | None) -> None:
         """These messages never list the legal moves, which would tell of another's card."""
+        if at is not None and (is_checkpoint(at) or not self.is_over):
+            self.check_at(at)
         if self.is_over:
             raise IllegalAction("the game is over", reason="over")
-        for value, what in ((player, "player is a seat's number"), (at, "at is a whole number")):
-            if value is not None and (isinstance(value, bool) or not isinstance(value, Number)):
-                raise IllegalAction(f"{what}, not {typed(value)}")
-        if at is not None and at != self.action_count:
-            meant = f"the move was meant for after {quote(at)} actions"
-            raise IllegalAction(f"{meant}, but {self.action_count} have been made", reason="stale")
+        if player is not None and not _is_number(player):
+            raise IllegalAction(f"player is a seat's number, not {typed(player)}")
         if player is not None and player != self.player:
             whose = f"it is seat {self.player}'s turn, not seat {quote(player)}'s"
             raise IllegalAction(whose, reason="turn")
 
     def _recorded_header(self) -> Header:
         if self._match.origin:
-            raise NoReplay("a sampled game has no replay, as its cards come from no seed")
+            raise NoReplay(
+                "this game has no replay, as its hidden cards were made up to fit a view"
+            )
         return self._header
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Number) and not isinstance(value, bool)
 
 
 def legal_action(game: Game, text: str) -> Action:

@@ -1,14 +1,19 @@
 """Games from replays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
+from typing import Any
 
-from trashgolf._util.streams import Source, read_blocks
+from trashgolf._util.streams import Source, StreamFault, read_blocks
+from trashgolf._util.values import as_json
 from trashgolf.core.actions import Action, action_of
 from trashgolf.core.events import Event, entry_of
-from trashgolf.errors import ReplayError
-from trashgolf.game.game import Game
-from trashgolf.replay import reader
+from trashgolf.errors import InvalidArgument, ReplayError
+from trashgolf.game.game import Game, View
+from trashgolf.replay import reader, seat_log_reader
 from trashgolf.replay.report import Report, report_on
+from trashgolf.replay.seat_logs import SeatLogSource, numbered_records, records_in
+from trashgolf.rules.naming import rules_name
 
 
 class SavedGame:
@@ -28,13 +33,73 @@ class SavedGame:
         return self._game
 
 
-def read_games(source: Source) -> Iterator[SavedGame]:
+class SeatLog(SavedGame):
+    """A seat log that was read without its replay, by `read_seat_log`.
+
+    `seat` is whose it is, or None for an onlooker's, and `records` are its lines as JSON. Its
+    `game` agrees with it, but like a view's sample has made-up hidden cards and no replay. If the
+    log `is_cut` within a move's records, that game stands before the move.
+    """
+
+    def __init__(self, reading: seat_log_reader.SeatLogReading) -> None:
+        header, self.seat, self.lines = reading.header, reading.seat, reading.lines[1:]
+        self.records: list[dict[str, Any]] = as_json(reading.records)
+        self._game = game = Game(header, reading.match)
+        self.is_cut = len(game.events) < len(self.lines)
+        self.report = Report(
+            line=reading.lines[0],
+            status="valid" if game.is_over else "unfinished",
+            digest=None,
+            error=None,
+            house_rules=header.house_rules(),
+            game=game.game,
+            players=game.players,
+            totals=game.totals,
+            rules=rules_name(game.game, len(game.players), game.rules),
+        )
+
+    def view(self) -> View:
+        """Return what the seat knows at the log's end, or `InvalidArgument` if it `is_cut`."""
+        if self.is_cut:
+            raise InvalidArgument("the seat log ends within a move's records; ask for all of it")
+        return self._game.view(self.seat)
+
+
+def read_seat_log(source: SeatLogSource) -> SeatLog:
+    """Read and check a seat log, from a source or from its records. Raises `ReplayError`.
+
+    >>> game = tg.new_game("golf", rules="four-card")
+    >>> tg.read_seat_log(game.seat_log(1)).view() == game.view(1)
+    True
+    """
+    return SeatLog(seat_log_reader.read_seat_log(numbered_records(source)))
+
+
+def read_games(source: Source, *, seat_log: bool = False) -> Iterator[SavedGame]:
     """Yield each game of a source with its report, going on past those that are invalid.
+
+    With `seat_log`, a source that is a seat log is read as by `read_seat_log`.
 
     >>> [saved.report.status for saved in tg.read_games(b"?\\n" + tg.new_game("golf").dumps())]
     ['invalid', 'unfinished']
     """
-    return map(SavedGame, reader.read_games(read_blocks(source)))
+    blocks: Iterable[bytes] = read_blocks(source)
+    if seat_log:
+        kind, blocks = _first_type(blocks)
+        if kind == "seat_header":
+            return iter([SeatLog(seat_log_reader.read_seat_log(records_in(blocks)))])
+    return map(SavedGame, reader.read_games(blocks))
+
+
+def _first_type(blocks: Iterable[bytes]) -> tuple[object, Iterable[bytes]]:
+    """The type of the first record if it can be read, and all the blocks again."""
+    ahead, blocks = tee(blocks)
+    try:
+        return next(records_in(ahead), (1, {}))[1].get("type"), blocks
+    except ReplayError as error:
+        if isinstance(error.__context__, StreamFault):
+            raise  # the stream has ended, so the reader would not meet the fault again
+        return None, blocks
 
 
 def load(source: Source) -> Game:
@@ -50,15 +115,15 @@ def load_all(source: Source) -> Iterator[Game]:
     return (saved.game for saved in read_games(source))
 
 
-def read_game(source: Game | SavedGame | Source) -> SavedGame:
-    """As `load`, but with the game's report and lines.
+def read_game(source: Game | SavedGame | Source, *, seat_log: bool = False) -> SavedGame:
+    """As `load`, but with the game's report and lines. `seat_log` is as for `read_games`.
 
     >>> tg.read_game(tg.new_game("golf").dumps()).report.status
     'unfinished'
     """
     if isinstance(source, SavedGame):
         return source
-    found = read_games(source.dumps() if isinstance(source, Game) else source)
+    found = read_games(source.dumps() if isinstance(source, Game) else source, seat_log=seat_log)
     first = next(found)
     if first.game and (second := next(found, None)) and second.game:
         message = "a second game starts here, where one game is wanted"

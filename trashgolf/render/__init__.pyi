@@ -1,9 +1,9 @@
-from .film import Audience as Audience
 from .film import Camera as Camera
 from .film import Frame as Frame
 from .moves import move_in_cards as move_in_cards
 from .moves import move_in_words as move_in_words
 from .moves import why_not as why_not
+from .narration import STACKED as STACKED
 from .narration import caveat as caveat
 from .narration import tell_winners as tell_winners
 from .narration import with_labels as with_labels

@@ -1,26 +1,34 @@
 """A game as a film: the table after each deal and each move, computed by the engine."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from attrs import frozen
 
+from trashgolf._util.values import Value
 from trashgolf.core.events import Entry, Event, entry_of, record_of, record_seen
-from trashgolf.engine.match import MOVES
+from trashgolf.engine.match import MOVES, Match
 from trashgolf.engine.round import Round
 from trashgolf.engine.sight import Sight, sight_of
 from trashgolf.render.scene import Scene, scene_of
 from trashgolf.render.working import working
-from trashgolf.replay.header import Header
 
 
-class Audience(NamedTuple):
-    """Who is watching: a seat, or with None an onlooker. The flags show more than anyone saw."""
+@frozen
+class Viewpoint(Value):
+    """Who is watching a game: a `seat`, or with None an onlooker. Get one from `viewpoint`.
+
+    With `sees_every_move` they see each card that a player drew or peeked at, and with
+    `sees_face_down` also the cards that nobody saw.
+    """
 
     seat: int | None = None
     sees_every_move: bool = False
     sees_face_down: bool = False
-    is_reminded: bool = True  # of the face-down cards that it knows
+
+    def sees(self, seat: int | None) -> bool:
+        """Return whether this viewpoint sees all that that seat does."""
+        return self.sees_every_move or seat in {None, self.seat}
 
 
 @frozen
@@ -42,14 +50,15 @@ class Frame:
 
 
 class Camera:
-    """Follows a `Game` on a table of its own. Feed it the game's events in order."""
+    """Follows a `Game` on a table of its own. Feed it the game's events in order.
 
-    def __init__(self, game: Any, audience: Audience) -> None:
-        self._header = Header(
-            game.game, game.seed, game.players, game.rules, game.stack, restack=game.restack
-        )
-        self._match = self._header.deal()
-        self.audience = audience
+    With `reminds`, a seat is shown the face-down cards that it knows.
+    """
+
+    def __init__(self, game: Any, viewpoint: Viewpoint, reminds: bool = True) -> None:
+        self._game_name, self._players = game.game, game.players
+        self._match: Match = game.at(0)._match
+        self.viewpoint, self._reminds = viewpoint, reminds
 
     def film(self, events: Iterable[Event], *, only_scored: bool = False) -> Iterator[Frame]:
         """With `only_scored`, just the frames that end a round, which is far quicker."""
@@ -64,17 +73,17 @@ class Camera:
                     yield self._frame(table, table.log[logged:])
 
     def _frame(self, table: Round, entries: list[Entry]) -> Frame:
-        seat, sees_every_move, sees_face_down, is_reminded = self.audience
+        seat, sees_every_move = self.viewpoint.seat, self.viewpoint.sees_every_move
         records = [record_of(e) if sees_every_move else record_seen(e, seat) for e in entries]
         view = sight_of(
-            Sight, self._header.game, table, table.player if sees_every_move else seat, None
+            Sight, self._game_name, table, table.player if sees_every_move else seat, None
         )
         scene = scene_of(
             view,
-            self._header.players,
+            self._players,
             records,
-            table.layouts if sees_face_down else None,
-            is_reminded and not sees_every_move,
+            table.layouts if self.viewpoint.sees_face_down else None,
+            self._reminds and not sees_every_move,
         )
         sums = (
             working(table.rules, cards, table.items(owner), table.totals[owner])

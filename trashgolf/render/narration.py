@@ -9,6 +9,8 @@ from trashgolf.core.events import Event
 from trashgolf.render.scene import card_label
 from trashgolf.replay.report import Report
 
+STACKED = "the deck was stacked"
+
 _SENTENCES = {
     "deal": "Round {round}: {dealer} deals{turned_up}.",
     "peek": "{player} peeks at {slots}{seen}.",
@@ -87,14 +89,11 @@ def with_labels(sentence: str, symbols: bool) -> str:
     return " ".join(card_label(w, symbols) if w in CARDS else w for w in sentence.split(" "))
 
 
-def caveat(report: Report, seat: int | None = None) -> str:
-    """What a reader should know before trusting a valid game's result, or nothing.
-
-    A seat is not told of a stack, as its log does not show one.
-    """
-    parts = ["the deck was stacked"] if report.stacked and seat is None else []
-    if report.house_rules:
-        parts.append(f"rules that are not the defaults: {' '.join(report.house_rules)}")
+def caveat(report: Report, with_stack: bool = True) -> str:
+    """What a reader should know before trusting a valid game's result, or nothing."""
+    parts = [STACKED] if report.stacked and with_stack else []
+    if report.rules:
+        parts.append(f"rules that are not the defaults: {report.rules}")
     if report.unwitnessed:
         rest = counted(report.unwitnessed, "record")
         parts.append(f"the seat log stops early, so it does not vouch for the last {rest}")

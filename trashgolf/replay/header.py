@@ -22,6 +22,7 @@ from trashgolf.rules.resolve import RulesLike, changed_options, check_table, mak
 
 FORMAT = "trashgolf"
 VERSION = 2  # the highest that this release reads
+RECORDING_SEED = "real cards"
 
 MAX_SEED = 200
 MAX_NAME = 40
@@ -70,6 +71,10 @@ class Header:
     @property
     def version(self) -> int:
         return 2 if self.restack else _version_of(self.rules)
+
+    @property
+    def is_stacked(self) -> bool:
+        return any(self.stack) or any(map(any, self.restack))
 
     def to_dict(self) -> dict[str, Any]:
         version = self.version

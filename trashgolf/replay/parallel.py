@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from trashgolf._util.streams import Source, StreamFault, read_blocks
 from trashgolf._util.workers import in_processes
 from trashgolf.replay.reader import is_header, read_games
 from trashgolf.replay.report import Report, report_on
+from trashgolf.replay.terms import Terms
 
 _BATCH_BYTES = 512 * 1024
 _LONGEST_HELD = 16 * 1024 * 1024
@@ -23,29 +25,31 @@ class _Piece(NamedTuple):
     fault: StreamFault | None = None
 
 
-def validate_in_parallel(sources: Iterable[Source], jobs: int) -> Iterator[tuple[int, Report]]:
+def validate_in_parallel(
+    sources: Iterable[Source], jobs: int, terms: Terms
+) -> Iterator[tuple[int, Report]]:
     pieces = (piece for index, source in enumerate(sources) for piece in _cut(index, source))
     for is_held, run in groupby(pieces, key=lambda piece: isinstance(piece.blocks, list)):
         if is_held:
-            with closing(in_processes(_check, _batches(run), jobs)) as results:
+            with closing(in_processes(partial(_check, terms), _batches(run), jobs)) as results:
                 yield from chain.from_iterable(results)
         else:
             for piece in run:
-                yield from _reports(piece)
+                yield from _reports(piece, terms)
 
 
-def _check(batch: list[_Piece]) -> list[tuple[int, Report]]:
-    return [report for piece in batch for report in _reports(piece)]
+def _check(terms: Terms, batch: list[_Piece]) -> list[tuple[int, Report]]:
+    return [report for piece in batch for report in _reports(piece, terms)]
 
 
-def _reports(piece: _Piece) -> Iterator[tuple[int, Report]]:
+def _reports(piece: _Piece, terms: Terms) -> Iterator[tuple[int, Report]]:
     def blocks() -> Iterator[bytes]:
         yield from piece.blocks
         if piece.fault:
             raise piece.fault
 
     for reading in read_games(blocks(), piece.lines_before):
-        yield piece.source, report_on(reading)
+        yield piece.source, report_on(reading, terms)
 
 
 def _batches(pieces: Iterable[_Piece]) -> Iterator[list[_Piece]]:

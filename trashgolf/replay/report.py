@@ -5,6 +5,8 @@ from attrs import frozen
 from trashgolf._util.values import Value
 from trashgolf.errors import ReplayError
 from trashgolf.replay.reader import Faulty, Reading
+from trashgolf.replay.terms import Terms
+from trashgolf.rules.naming import rules_name
 
 
 @frozen
@@ -12,9 +14,13 @@ class Report(Value):
     """The verdict on one game, true only if it is valid.
 
     `line` is where the game starts. `status` is `valid`, `unfinished` or `invalid`. An invalid
-    game has an `error` and no `digest`. `house_rules` names the options that are not the
-    game's defaults, and `stacked` says whether someone chose cards of a deal or a reshuffle.
-    `unwitnessed` counts the game's last records that a given seat log stops short of.
+    game has an `error` and no `digest`. `house_rules` lists the options that are not the game's
+    defaults, and `rules` says the same by the nearest preset's name. `stacked` says whether
+    someone chose cards of a deal or a reshuffle. `unwitnessed` counts the game's last records that
+    a given seat log stops short of.
+
+    `game`, `seed`, `players` and `totals` are None for an invalid game, unless only its terms are
+    wrong. The `seed` of an unfinished game is None too, as it gives away every card.
     """
 
     line: int
@@ -24,6 +30,11 @@ class Report(Value):
     house_rules: tuple[str, ...] = ()
     stacked: bool = False
     unwitnessed: int = 0
+    game: str | None = None
+    seed: str | None = None
+    players: tuple[str, ...] | None = None
+    totals: tuple[int, ...] | None = None
+    rules: str = ""
 
     def __bool__(self) -> bool:
         return self.status == "valid"
@@ -38,11 +49,21 @@ class Reports(tuple[Report, ...]):
         return len(self) > 0 and all(self)
 
 
-def report_on(reading: Reading) -> Report:
+def report_on(reading: Reading, terms: Terms | None = None) -> Report:
     if isinstance(reading, Faulty):
         return Report(reading.line, "invalid", None, reading.error)
-    status = "valid" if reading.is_complete else "unfinished"
-    header = reading.header
-    stacked = any(header.stack) or any(map(any, header.restack))
-    caveats = header.house_rules(), stacked, reading.unwitnessed
-    return Report(reading.line, status, reading.digest, None, *caveats)
+    header, error = reading.header, terms.fault(reading) if terms else None
+    return Report(
+        line=reading.line,
+        status="invalid" if error else "valid" if reading.is_complete else "unfinished",
+        digest=None if error else reading.digest,
+        error=error,
+        house_rules=header.house_rules(),
+        stacked=header.is_stacked,
+        unwitnessed=reading.unwitnessed,
+        game=header.game,
+        seed=header.seed if reading.is_complete else None,
+        players=header.players,
+        totals=reading.match.round.totals,
+        rules=rules_name(header.game, len(header.players), header.rules),
+    )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from io import BytesIO
 from itertools import chain, repeat
-from typing import Any
+from typing import Any, TypeVar
 
 from trashgolf._util.streams import Source, StreamFault, read_blocks
 from trashgolf._util.values import plain
@@ -18,13 +18,14 @@ from trashgolf.replay.verifier import Verifier, show
 from trashgolf.rules.options import options_of, version_of
 from trashgolf.rules.resolve import rules_from
 
-SeatLog = Source | list[dict[str, Any]] | tuple[dict[str, Any], ...]
+T = TypeVar("T")
+SeatLogSource = Source | list[dict[str, Any]] | tuple[dict[str, Any], ...]
 
 
-def read_digest(typed: object) -> str:
+def read_digest(typed: object, what: str = "digest") -> str:
     digest = typed.strip().lower() if isinstance(typed, str) else ""
     if not re.fullmatch(r"[0-9a-f]{64}", digest):
-        raise InvalidArgument(f"a digest is 64 hexadecimal digits, not {quote(typed)}")
+        raise InvalidArgument(f"a {what} is 64 hexadecimal digits, not {quote(typed)}")
     return digest
 
 
@@ -34,11 +35,11 @@ def check_digest(game: Verifier, digest: str) -> None:
         raise ReplayError(message, code="mismatch", line=game.line)
 
 
-def check_seat_log(game: Verifier, log: SeatLog, label: str) -> None:
+def check_seat_log(game: Verifier, log: SeatLogSource, label: str) -> None:
     """Raise a `mismatch` on the replay's line unless the log is one seat's, or its start."""
     line = game.line
     try:
-        records = _numbered_records(log)
+        records = _with_log_lines(numbered_records(log))
         number, first = next(records, (1, {}))
         truth = seat_records(game.header, game.match, _seat_of(first, game), 0)
         # The last action's consequences are as certain as if the replay had them too.
@@ -51,9 +52,11 @@ def check_seat_log(game: Verifier, log: SeatLog, label: str) -> None:
                 raise ReplayError(f"the seat log goes on past the replay, at its line {number}")
             if _strict_form(record) != _strict_form(expected):
                 key = _first_difference(expected, record)
+                # A forged log must not get another seat's cards out of a game under way.
+                true_record = f"the replay gives {show(expected)}, " * game.is_complete
                 raise ReplayError(
-                    f"line {number} of the seat log differs in {key}: the replay gives "
-                    f"{show(expected)}, the log has {show(record)}"
+                    f"line {number} of the seat log differs in {key}: {true_record}"
+                    f"the log has {show(record)}"
                 )
             seen += 1
         game.unwitnessed = max(len(lines) - seen, game.unwitnessed)
@@ -92,21 +95,32 @@ def _with_full_rules(first: Mapping[str, Any], game: Verifier) -> Mapping[str, A
     return {**first, "rules": options_of(rules, max(game.header.version, version_of(rules)))}
 
 
-def _numbered_records(log: SeatLog) -> Iterator[tuple[int, Mapping[str, Any]]]:
+def numbered_records(log: SeatLogSource) -> Iterator[tuple[int, Mapping[str, Any]]]:
     if isinstance(log, list | tuple):
         if not all(isinstance(record, dict) for record in log):
             raise InvalidArgument("a seat log given as a list must hold its records as dicts")
-        yield from enumerate(plain(log, 5), 1)
-        return
-    lines: Iterable[bytes] = chain.from_iterable(map(BytesIO, read_blocks(log)))
+        return enumerate(plain(log, 5), 1)
+    return records_in(read_blocks(log))
+
+
+def records_in(blocks: Iterable[bytes]) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    """Each record with its line. A torn last line counts as absent."""
     number, line = 0, b""
     try:
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(chain.from_iterable(map(BytesIO, blocks)), 1):
             if (record := parse_line(line)) is not None:
                 yield number, record
     except StreamFault as fault:
-        raise ReplayError(f"line {number + 1} of the seat log: {fault.message}") from None
+        raise ReplayError(fault.message, code=fault.code, line=number + 1) from None
     except ReplayError as error:
         is_torn = number > 1 and isinstance(error, NotJson) and not line.endswith(b"\n")
         if not is_torn:
-            raise ReplayError(f"line {number} of the seat log: {error.message}") from None
+            raise ReplayError(error.message, line=number) from None
+
+
+def _with_log_lines(records: Iterable[T]) -> Iterator[T]:
+    """A fault is reported on the replay's line, so its message must give the log's."""
+    try:
+        yield from records
+    except ReplayError as error:
+        raise ReplayError(f"line {error.line} of the seat log: {error.message}") from None

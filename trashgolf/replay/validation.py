@@ -9,67 +9,109 @@ from trashgolf._util.wording import printable, typed
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.replay.reader import Faulty, Reading, read_games
 from trashgolf.replay.report import Report, Reports, report_on
-from trashgolf.replay.seat_logs import SeatLog, check_digest, check_seat_log, read_digest
+from trashgolf.replay.seat_logs import SeatLogSource, check_digest, check_seat_log, read_digest
+from trashgolf.replay.terms import Terms, read_terms
+from trashgolf.rules.resolve import RulesLike
 
 
 def validate(
     source: Source,
     *,
     digest: str | Sequence[str] | None = None,
-    seat_log: SeatLog | None = None,
+    seat_log: SeatLogSource | None = None,
     jobs: int = 1,
-    seat_logs: Iterable[SeatLog] = (),
+    seat_logs: Iterable[SeatLogSource] = (),
+    game: str | None = None,
+    seed: str | int | None = None,
+    commit: str | None = None,
+    rules: RulesLike = None,
+    no_stack: bool = False,
+    played_out: bool = False,
 ) -> Reports:
     """Verify every game in a path, bytes or a binary file, by playing it again.
 
     With `digest` (or a list of them), `seat_log` (a source too, or the list from `Game.seat_log`)
     or several `seat_logs`, the source must hold one game, which must match them all. `jobs` is
     the number of processes.
+
+    The other options are the agreed terms. A legal game on other terms is invalid, with the code
+    `terms`. `rules` means exactly those rules, so `{}` is the defaults. `seed` implies `no_stack`.
+    `played_out` allows no stop or forfeit.
+
+    >>> game = tg.play("golf", ["greedy", "random"], seed=1)
+    >>> tg.validate(game.dumps(), seed=2)[0].error.message
+    'the seed is "1", not "2"'
     """
-    return Reports(
-        iter_validate(source, digest=digest, seat_log=seat_log, jobs=jobs, seat_logs=seat_logs)
-    )
+    terms = read_terms(game, seed, commit, rules, no_stack, played_out)
+    return Reports(_reports(source, terms, jobs, digest, seat_log, seat_logs))
 
 
 def iter_validate(
     source: Source,
     *,
     digest: str | Sequence[str] | None = None,
-    seat_log: SeatLog | None = None,
+    seat_log: SeatLogSource | None = None,
     jobs: int = 1,
-    seat_logs: Iterable[SeatLog] = (),
+    seat_logs: Iterable[SeatLogSource] = (),
+    game: str | None = None,
+    seed: str | int | None = None,
+    commit: str | None = None,
+    rules: RulesLike = None,
+    no_stack: bool = False,
+    played_out: bool = False,
 ) -> Iterator[Report]:
     """Yield the reports of `validate` one by one, holding one game in memory at a time."""
-    if isinstance(seat_logs, str | bytes):
-        raise InvalidArgument("seat_logs is a list of seat logs; give one alone as seat_log")
-    logs = [*seat_logs] if seat_log is None else [seat_log, *seat_logs]
-    digest = plain(digest)
-    if digest is None and not logs:
-        return (report for _, report in validate_each([source], jobs=jobs))
-    given = (
-        []
-        if digest is None
-        else digest
-        if isinstance(digest, list | tuple) and digest
-        else [digest]
-    )
-    digests = list(map(read_digest, given))
-    return map(report_on, _witnessed(read_games(read_blocks(source)), digests, logs))
+    terms = read_terms(game, seed, commit, rules, no_stack, played_out)
+    return _reports(source, terms, jobs, digest, seat_log, seat_logs)
 
 
-def validate_each(sources: Iterable[Source], *, jobs: int = 1) -> Iterator[tuple[int, Report]]:
+def validate_each(
+    sources: Iterable[Source],
+    *,
+    jobs: int = 1,
+    game: str | None = None,
+    seed: str | int | None = None,
+    commit: str | None = None,
+    rules: RulesLike = None,
+    no_stack: bool = False,
+    played_out: bool = False,
+) -> Iterator[tuple[int, Report]]:
     """Yield every report of every source in order, each with its source's index.
 
     >>> [(i, r.status) for i, r in tg.validate_each([b"", tg.new_game("golf").dumps()])]
     [(0, 'invalid'), (1, 'unfinished')]
     """
+    return _each(sources, read_terms(game, seed, commit, rules, no_stack, played_out), jobs)
+
+
+def _reports(
+    source: Source,
+    terms: Terms,
+    jobs: int,
+    digest: str | Sequence[str] | None,
+    seat_log: SeatLogSource | None,
+    seat_logs: Iterable[SeatLogSource],
+) -> Iterator[Report]:
+    if isinstance(seat_logs, str | bytes):
+        raise InvalidArgument("seat_logs is a list of seat logs; give one alone as seat_log")
+    logs = [*seat_logs] if seat_log is None else [seat_log, *seat_logs]
+    digest = plain(digest)
+    if digest is None and not logs:
+        return (report for _, report in _each([source], terms, jobs))
+    is_list = isinstance(digest, list | tuple) and len(digest) > 0
+    digests = [] if digest is None else list(map(read_digest, digest if is_list else [digest]))
+    readings = _witnessed(read_games(read_blocks(source)), digests, logs)
+    return (report_on(reading, terms) for reading in readings)
+
+
+def _each(sources: Iterable[Source], terms: Terms, jobs: int) -> Iterator[tuple[int, Report]]:
     jobs = checked_jobs(jobs)
     if jobs > 1:
         from trashgolf.replay.parallel import validate_in_parallel  # noqa: PLC0415 - slow
 
-        return validate_in_parallel(sources, jobs)
+        return validate_in_parallel(sources, jobs, terms)
     return (
-        (index, report_on(reading))
+        (index, report_on(reading, terms))
         for index, source in enumerate(sources)
         for reading in read_games(read_blocks(source))
     )
@@ -83,7 +125,7 @@ def checked_jobs(jobs: int) -> int:
 
 
 def _witnessed(
-    readings: Iterable[Reading], digests: Sequence[str], logs: Sequence[SeatLog]
+    readings: Iterable[Reading], digests: Sequence[str], logs: Sequence[SeatLogSource]
 ) -> Iterator[Reading]:
     for index, reading in enumerate(readings):
         try:

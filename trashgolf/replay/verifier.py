@@ -10,7 +10,7 @@ from trashgolf._util.wording import quote, shorten
 from trashgolf.core.actions import ALL_ACTIONS, DRAW, KINDS, Action, action_of, legal_in_words
 from trashgolf.core.events import RECORD_KEYS, Entry, record_of
 from trashgolf.core.seats import MAX_PLAYERS
-from trashgolf.engine.match import MOVES
+from trashgolf.engine.match import MOVES, Match
 from trashgolf.errors import IllegalAction, ReplayError
 from trashgolf.replay.canonical import entry_line, header_line
 from trashgolf.replay.header import Header
@@ -96,7 +96,7 @@ class Verifier:
         """Accept a record in any spelling, or raise an error that has no line yet."""
         entry = read_entry(record)
         if not self._due:
-            self._play(entry)
+            play_recorded(self.match, entry)
             self._due.extend(self.match.log().since(len(self.lines)))
         if not self.lines and entry[0] == "deal" and entry[1] > 1:
             raise ReplayError(
@@ -109,29 +109,29 @@ class Verifier:
         self._canonical += entry_line(self._due.popleft())
         self.lines.append(number)
 
-    def _play(self, entry: Entry) -> None:
-        table, kind = self.match.round, entry[0]
-        if not table.legal:
-            message = f"expected a header or the end of the file after game_end, found {kind}"
-            raise ReplayError(message, code="mismatch")
-        awaited = f"it is seat {table.player}'s turn; {legal_in_words(table.legal)}"
-        if kind not in MOVES:
-            message = f"expected an action, found {show(record_of(entry))}; {awaited}"
-            raise ReplayError(message, code="mismatch")
-        if kind in KINDS:
-            action = action_of(entry)
-            if entry[1] != table.player:
-                raise ReplayError(
-                    f"seat {quote(entry[1])} cannot {kind}: {awaited}", code="illegal"
-                )
-            if action is None:
-                raise ReplayError(f"there is no slot {quote(entry[2])}; {awaited}", code="illegal")
-            if action not in table.legal:
-                raise ReplayError(table.refusal(action).message, code="illegal")
-        try:
-            self.match.play(entry)
-        except IllegalAction as error:
-            raise ReplayError(f"{error.message}; {awaited}", code="illegal") from None
+
+def play_recorded(match: Match, entry: Entry) -> None:
+    """Make the move that a record has, or raise an error that has no line yet."""
+    table, kind = match.round, entry[0]
+    if not table.legal:
+        message = f"expected a header or the end of the file after game_end, found {kind}"
+        raise ReplayError(message, code="mismatch")
+    awaited = f"it is seat {table.player}'s turn; {legal_in_words(table.legal)}"
+    if kind not in MOVES:
+        message = f"expected an action, found {show(record_of(entry))}; {awaited}"
+        raise ReplayError(message, code="mismatch")
+    if kind in KINDS:
+        action = action_of(entry)
+        if entry[1] != table.player:
+            raise ReplayError(f"seat {quote(entry[1])} cannot {kind}: {awaited}", code="illegal")
+        if action is None:
+            raise ReplayError(f"there is no slot {quote(entry[2])}; {awaited}", code="illegal")
+        if action not in table.legal:
+            raise ReplayError(table.refusal(action).message, code="illegal")
+    try:
+        match.play(entry)
+    except IllegalAction as error:
+        raise ReplayError(f"{error.message}; {awaited}", code="illegal") from None
 
 
 def show(record: Mapping[str, Any]) -> str:

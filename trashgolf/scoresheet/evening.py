@@ -29,7 +29,8 @@ class Scorecard(Value):
     A score is None for a round that was sat out, and that player cannot win. `working` has the
     same shape as `scores` and tells each sum in words. `warnings` name what looks wrong but was
     scored anyway, such as a fifth king. `reading` says how a sheet was read, as in
-    `3 players across, 9 rounds down`, and is no part of a comparison.
+    `3 players across, 9 rounds down`, and `rules` are those that it was scored by. Those two are no
+    part of a comparison.
     """
 
     players: tuple[str, ...]
@@ -39,6 +40,7 @@ class Scorecard(Value):
     working: tuple[tuple[str, ...], ...]
     warnings: tuple[str, ...]
     reading: str = field(default="", eq=False)
+    rules: AnyRules | None = field(default=None, eq=False, repr=False)
 
 
 class Evening:
@@ -102,6 +104,7 @@ class Evening:
             tuple(self._working),
             tuple(self.warnings),
             reading,
+            self.rules,
         )
 
     def _tell(self, read: Reading, items: list[Item]) -> str:

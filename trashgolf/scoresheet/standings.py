@@ -11,10 +11,11 @@ from typing import Any
 from attrs import frozen
 
 from trashgolf._util.values import Value
+from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame
-from trashgolf.rules.options import AnyRules, counts_down
-from trashgolf.rules.resolve import make_rules
+from trashgolf.rules.naming import rules_name
+from trashgolf.rules.options import AnyRules
 from trashgolf.scoresheet.evening import Scorecard
 from trashgolf.scoresheet.names import name_key
 
@@ -30,7 +31,7 @@ class PlayerRecord(Value):
 
 
 class Standings:
-    """Finished games and evenings added up by name, with a table for each kind of game.
+    """Finished games and evenings added up by name, with a table for each game and its rules.
 
     Names are one person whatever their letter case, outer spaces and Unicode form, unless two
     such names sit in one game. `games` counts those in each table. `left_out` counts the others
@@ -62,12 +63,14 @@ class Standings:
             self.left_out["unplayed"] += 1  # the others would share a win that nothing decided
         else:
             digest = game.digest if isinstance(game, Game) else str(game.report.digest)
-            self._count(_title(played.game, played.rules), played, bytes.fromhex(digest))
+            title = _title(played.game, len(played.players), played.rules)
+            self._count(title, played, bytes.fromhex(digest))
 
     def add_scorecard(self, game: str, card: Scorecard) -> None:
         """Count an evening of that game as one game."""
-        evening = (game, [*map(name_key, card.players)], card.working)
-        self._count(game, card, sha256(repr(evening).encode()).digest())
+        title = _title(game, max(len(card.players), MIN_PLAYERS), card.rules)
+        evening = (title, [*map(name_key, card.players)], card.working)
+        self._count(title, card, sha256(repr(evening).encode()).digest())
 
     def tables(self) -> dict[str, list[PlayerRecord]]:
         """Return the rows for each kind of game: most wins first, and then the lowest total."""
@@ -117,8 +120,7 @@ class Standings:
             )
 
 
-def _title(game: str, rules: AnyRules) -> str:
-    """Points and hand sizes do not add up, so the other way of scoring is a game of its own."""
-    if counts_down(rules) == counts_down(make_rules(game)):
-        return game
-    return f"{game} by {'countdown' if counts_down(rules) else 'penalty'}"
+def _title(game: str, players: int, rules: AnyRules | None) -> str:
+    """As in `golf` or `golf (preset classic)`. Totals under other rules do not add up."""
+    name = rules_name(game, players, rules) if rules else ""
+    return f"{game} ({name})" if name else game

@@ -9,7 +9,7 @@ from trashgolf.core.actions import KINDS, SLOT_KINDS, Action
 from trashgolf.core.cards import typed_card
 from trashgolf.errors import InvalidInput, UnreadableAction
 from trashgolf.rules.options import AnyRules, GolfRules
-from trashgolf.table.script import seat_named
+from trashgolf.table.script import Move
 
 FORGOTTEN = "?"
 _OTHER_KINDS = ("upcard", "peek", "reveal", "stop", "resign")
@@ -30,9 +30,8 @@ class Note(NamedTuple):
         return Action(f"{self.kind} {'' if self.slot is None else self.slot}")
 
 
-def read_note(text: str, names: Sequence[str], rules: AnyRules) -> Note:
-    who, colon, said = text.rpartition(":")
-    found = _NOTE.fullmatch(said.lower())
+def read_note(move: Move, names: Sequence[str], rules: AnyRules) -> Note:
+    text, found = move.text, _NOTE.fullmatch(move.words.lower())
     if not found or found[1] not in {*KINDS, *_OTHER_KINDS}:
         kinds = listed([*KINDS, *_OTHER_KINDS], "or")
         raise UnreadableAction(f"{quote(text)} is not a note; a note starts with {kinds}")
@@ -43,8 +42,7 @@ def read_note(text: str, names: Sequence[str], rules: AnyRules) -> Note:
         slot = int(words.pop(0))
     if len(words) > _MOST_CARDS.get(kind, 1):
         raise InvalidInput(f"{quote(text)} names too many cards; part notes with commas")
-    seat = seat_named(names, who.strip()) if colon else None
-    return Note(kind, seat, slot, [_card(word, rules) for word in words])
+    return Note(kind, move.seat(names), slot, [_card(word, rules) for word in words])
 
 
 def _card(word: str, rules: AnyRules) -> str:

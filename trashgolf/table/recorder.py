@@ -17,15 +17,14 @@ from trashgolf.engine.match import Match
 from trashgolf.errors import IllegalAction, InvalidInput
 from trashgolf.game.game import Game
 from trashgolf.game.loading import read_game
-from trashgolf.replay.header import MAX_TAG_TEXT, Header, make_header
+from trashgolf.replay.header import MAX_TAG_TEXT, RECORDING_SEED, Header, make_header
 from trashgolf.rules.resolve import RulesLike
 from trashgolf.table.arranging import Spot
 from trashgolf.table.noted_round import NotedRound
 from trashgolf.table.notes import FORGOTTEN, Note, read_note
-from trashgolf.table.script import Script
+from trashgolf.table.script import Script, moves_in
 
 _MOST_UNDONE = 200  # notes that can be taken back
-_SEED = "real cards"
 _MADE_UP = "made_up"
 _TO_RESUME = "to_resume"  # tags with what an unfinished replay's records cannot say
 
@@ -69,7 +68,7 @@ class Recorder:
         rules: RulesLike = None,
         meta: Mapping[str, str] | None = None,
     ) -> None:
-        header = make_header(game, players=players, seed=_SEED, rules=rules, meta=meta)
+        header = make_header(game, players=players, seed=RECORDING_SEED, rules=rules, meta=meta)
         self._begin(evolve(header, agents=("human",) * len(header.players)))
 
     @classmethod
@@ -77,7 +76,7 @@ class Recorder:
         """Go on with the one game in a path, bytes or a binary file."""
         saved, recorder = read_game(source), cls.__new__(cls)
         game = saved.game
-        if game.seed != _SEED:
+        if game.seed != RECORDING_SEED:
             raise InvalidInput("this game was not recorded from real cards; resume it with play")
         recorder._begin(
             Header(game.game, game.seed, game.players, game.rules, (), game.agents, game.meta)
@@ -92,15 +91,20 @@ class Recorder:
             recorder._take(note)
         return recorder
 
-    def add(self, notes: str) -> None:
-        """Take in one note or several. A refusal keeps those before it.
+    def add(self, notes: str | Script) -> None:
+        """Take in one note or several, or all that a `Script` has. A refusal keeps those before it.
 
         Raises `IllegalAction`, or `InvalidInput`, whose `code` is `card` if a card must be named.
         """
-        script = Script()
-        script.add_text(notes)
-        while text := script.next_move():
-            self._take(read_note(text, self._header.players, self._header.rules))
+        script = notes if isinstance(notes, Script) else Script()
+        if not isinstance(notes, Script):
+            script.add_text(notes)
+        names = self._header.players
+        for move in moves_in(script):
+            note = read_note(move, names, self._header.rules)
+            if note.kind == "resign" and note.seat is not None:
+                move.check_turn(note.seat, self._state.rounds[-1].table.player, names)
+            self._take(note)
 
     def undo(self) -> None:
         """Take back the last note, or raise `IllegalAction` if there is none."""

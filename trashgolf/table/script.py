@@ -8,9 +8,9 @@ from typing import IO, NamedTuple
 
 from trashgolf._util.lines import MIB, Line, read_arrivals, unquoted, without_comment
 from trashgolf._util.streams import Source
-from trashgolf._util.wording import listed, printable, quote
-from trashgolf.core.seats import MAX_PLAYERS
-from trashgolf.errors import IllegalAction
+from trashgolf._util.wording import printable, quote
+from trashgolf.core.seats import MAX_PLAYERS, checked_seat, seat_named
+from trashgolf.errors import IllegalAction, InvalidArgument
 from trashgolf.game.game import Game
 
 MAX_SCRIPT_BYTES = 16 * MIB
@@ -19,19 +19,42 @@ MAX_SCRIPT_BYTES = 16 * MIB
 _SEPARATOR = re.compile(r"[,;]|(?<=[^:\s]) *\t\s*+(?![0-9]++(?!\s*:))")
 
 
-class _Move(NamedTuple):
+class Move(NamedTuple):
+    """`text` is as typed. `name` is the last one on its line so far, and `words` the move alone."""
+
     text: str
+    name: str | None
+    words: str
     source: str
     line: int | None
+
+    def seat(self, names: Sequence[str]) -> int | None:
+        """The seat that the script names for this move, if it names one."""
+        try:
+            return None if self.name is None else seat_named(names, self.name)
+        except InvalidArgument as error:
+            raise IllegalAction(error.message) from None
+
+    def check_turn(self, seat: int, mover: int, names: Sequence[str]) -> None:
+        """Only a resignation may be out of turn, and not by a name that is only carried over."""
+        resigns = self.words.lower() == "resign"
+        is_carried_over = self.name is not None and ":" not in self.text
+        if seat != mover and (is_carried_over or not resigns):
+            whose, named = printable(names[mover]), printable(names[seat])
+            advice = f'; to resign out of turn, write "{named}: resign"' * resigns
+            message = f"it is {whose}'s turn (seat {mover}), not {named}'s{advice}"
+            raise IllegalAction(message, reason="turn")
 
 
 class Script:
     """Typed moves from several sources in turn. A stream is read only as far as it is needed.
 
-    `place` is the name and line of the last move read, for telling where a fault lies.
+    A player's name holds until the next name or the end of the line. `place` is the source's name
+    and the line of the last move read, for telling where a fault lies. `last_seat` is the seat
+    that made the last move, or None.
 
     >>> game, script = tg.new_game("golf", players=["Ann", "Bob"]), tg.Script()
-    >>> script.add_text("flip 1, Ann: flip 2; resign")
+    >>> script.add_text("Ann: flip 1, flip 2; Bob: resign")
     >>> while script.play_next(game):
     ...     pass
     >>> game.winners
@@ -40,9 +63,10 @@ class Script:
 
     def __init__(self) -> None:
         self.place: tuple[str, int | None] = ("", None)
+        self.last_seat: int | None = None
         self._stream: Iterator[list[Line]] | None = None
         self._stream_is_begun = False
-        self._arrived: deque[Iterator[_Move]] = deque()
+        self._arrived: deque[Iterator[Move]] = deque()
 
     def add_file(self, source: Source, name: str = "") -> None:
         """Add a file, read whole now, so that a bad one is refused before anything is played."""
@@ -63,22 +87,30 @@ class Script:
         self._stream_name, self._file = name, stream
         self._stream = read_arrivals(stream, "a move script", MAX_SCRIPT_BYTES)
 
-    def play_next(self, game: Game, seats: Container[int] = range(MAX_PLAYERS)) -> bool:
+    def play_next(
+        self, game: Game, seats: Container[int] = range(MAX_PLAYERS), *, seat: int | None = None
+    ) -> bool:
         """Make the next move for one of `seats`, or return False if there is none.
 
+        With `seat`, the script is that player's own: it cannot move for another, or `stop`.
         Raises `IllegalAction`, also for a move that is left over when the game has ended.
         """
-        if text := self.next_move(wait=not game.is_over):
-            _apply(game, text, seats)
-        return bool(text)
+        author = None if seat is None else checked_seat(seat, len(game.players))
+        if move := self._next(wait=not game.is_over):
+            self.last_seat = _apply(game, move, seats, author)
+        return move is not None
 
     def next_move(self, *, wait: bool = True) -> str | None:
-        """Return the next move's text. Without `wait`, only one that has already arrived."""
+        """Return the next move as it was typed. Without `wait`, only one that has arrived."""
+        move = self._next(wait)
+        return move.text if move else None
+
+    def _next(self, wait: bool) -> Move | None:
         while True:
             while self._arrived:
                 if move := next(self._arrived[0], None):
                     self.place = move.source, move.line
-                    return move.text
+                    return move
                 self._arrived.popleft()
             if not self._stream or not (wait or (self._stream_is_begun and _is_ready(self._file))):
                 return None
@@ -96,38 +128,38 @@ def _is_ready(file: IO[bytes]) -> bool:
         return False
 
 
-def _moves(lines: Iterable[tuple[int | None, str]], name: str) -> Iterator[_Move]:
+def moves_in(script: Script) -> Iterator[Move]:
+    while move := script._next(wait=True):
+        yield move
+
+
+def _moves(lines: Iterable[tuple[int | None, str]], source: str) -> Iterator[Move]:
     for number, line in lines:
+        name = None
         for part in _SEPARATOR.split(without_comment(line)) if line else ():
             if text := unquoted(part).strip('"').strip():
-                yield _Move(text, name, number)
+                who, colon, words = text.rpartition(":")
+                name = who.strip() if colon else name
+                yield Move(text, name, words.strip(), source, number)
 
 
-def _apply(game: Game, text: str, own_seats: Container[int]) -> None:
-    who, colon, move = text.rpartition(":")
+def _apply(game: Game, move: Move, people: Container[int], author: int | None) -> int:
+    """Returns the seat that made the move."""
     if game.player is None:
-        raise IllegalAction(f"{quote(text)} is left over: the game has ended", reason="over")
-    seat = seat_named(game.players, who.strip()) if colon else game.player
-    word = move.strip().lower()
-    if word == "resign" and seat in own_seats:
+        raise IllegalAction(f"{quote(move.text)} is left over: the game has ended", reason="over")
+    names, word = game.players, move.words.lower()
+    seat = next(s for s in (move.seat(names), author, game.player) if s is not None)
+    if author is not None and (seat != author or word == "stop"):
+        refused = "stop the game" if seat == author else f"move for {printable(names[seat])}"
+        reason = "rule" if seat == author else "turn"
+        raise IllegalAction(f"{printable(names[author])} alone cannot {refused}", reason=reason)
+    move.check_turn(seat, game.player, names)
+    if seat not in people:
+        raise IllegalAction(f"a script cannot move for {printable(names[seat])}", reason="turn")
+    if word == "resign":
         game.forfeit(seat)
-    elif seat != game.player:
-        mover, named = (printable(game.players[one]) for one in (game.player, seat))
-        raise IllegalAction(
-            f"it is {mover}'s turn (seat {game.player}), not {named}'s", reason="turn"
-        )
     elif word == "stop":
         game.stop()
     else:
-        game.apply(move.strip())
-
-
-def seat_named(names: Sequence[str], who: str) -> int:
-    seats = [seat for seat, name in enumerate(names) if who in {name, str(seat)}]
-    seats = seats or [seat for seat, name in enumerate(names) if who.casefold() == name.casefold()]
-    if len(seats) > 1:
-        raise IllegalAction(f"{quote(who)} could mean seat {listed(seats, 'or')}; leave it out")
-    if not seats:
-        known = listed(map(printable, names))
-        raise IllegalAction(f"nobody is called {quote(who)}; the players are {known}")
-    return seats[0]
+        game.apply(move.words)
+    return seat

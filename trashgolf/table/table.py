@@ -52,6 +52,11 @@ class Table:
         if len(named) != len(game.players):
             seats = len(game.players)
             raise InvalidArgument(f"the game has {seats} seats; give a bot or None for each")
+        if journal is not None and journal.game is not game:
+            raise InvalidArgument(
+                "the journal keeps another game, so this one would not be saved; "
+                "give the table journal.game"
+            )
         self._game, self._journal, self._auto, self._timeout = game, journal, auto, bot_timeout
         self._resources = ExitStack()
         self._players = self._open(named)

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import orjson
+from attrs import evolve
 
 from trashgolf._util.streams import Source
 from trashgolf._util.values import as_json
 from trashgolf._util.wording import listed, printable
 from trashgolf.analysis import review
 from trashgolf.analysis.results import Decision
-from trashgolf.core.seats import checked_seat
+from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, read_game
-from trashgolf.render.film import Audience, Camera, Frame
+from trashgolf.game.viewpoints import viewpoint
+from trashgolf.render.film import Camera, Frame, Viewpoint
 from trashgolf.render.narration import caveat, narrate
 from trashgolf.web.page import page
 from trashgolf.web.pictures import Json, ending, rules_picture, table_picture
@@ -23,23 +25,21 @@ from trashgolf.web.verdicts import skill_and_luck, verdict
 def to_html(
     game: Game | SavedGame | Source,
     *,
-    seat: int | None = None,
+    seat: int | str | None = None,
     analyze: bool = False,
     reveal: bool = False,
     progress: review.Progress | None = None,
 ) -> str:
     """Return a web page that steps through a game, and needs no network.
 
-    With `seat`, the page contains nothing that this seat did not see. Without, `reveal` opens it
-    with all cards on show. With `analyze`, it marks costly choices and shows better ones, and
-    `progress` is as for `analyze`.
+    `seat` and `reveal` are as for `viewpoint`, and the page contains nothing that this viewpoint
+    does not see. With `analyze`, it marks costly choices and shows better ones, and `progress` is
+    as for `analyze`.
     """
     saved = read_game(game)
-    game = saved.game
-    if seat is not None:
-        seat = checked_seat(seat, len(game.players))
-    decisions, players = _analysis(saved, seat, progress) if analyze else ((), None)
-    steps = list(_steps(game, seat, decisions))
+    game, shown = saved.game, viewpoint(saved, seat, reveal=reveal)
+    decisions, players = _analysis(saved, shown, progress) if analyze else ((), None)
+    steps = list(_steps(game, shown, decisions))
     # Most seats do not change from one step to the next, so each picture is kept once.
     pictures: dict[bytes, int] = {}
     for step in steps:
@@ -47,10 +47,11 @@ def to_html(
     names = [printable(name) for name in game.players]
     data = {
         "names": names,
-        "seat": seat,
-        "reveal": bool(reveal) and seat is None,
+        "seat": shown.seat,
+        "has_all_cards": shown.sees_every_move,
+        "reveal": shown.sees_face_down,
         "rules": rules_picture(game.rules),
-        "caveat": caveat(saved.report, seat),
+        "caveat": caveat(saved.report, with_stack=seat is None),  # a seat's log shows no stack
         "steps": steps,
         "pictures": list(map(orjson.Fragment, pictures)),
         "scores": game.scores,
@@ -65,20 +66,21 @@ def to_html(
 
 
 def _analysis(
-    saved: SavedGame, seat: int | None, progress: review.Progress | None
+    saved: SavedGame, shown: Viewpoint, progress: review.Progress | None
 ) -> tuple[Iterable[Decision], list[list[str]] | None]:
-    """Another seat's values, and so skill and luck, rest on cards that it alone saw."""
-    if seat is not None:
-        return review.judged_decisions(saved, progress, seat), None
-    analysis = review.analyze(saved, progress=progress)
+    if shown.seat is None and not shown.sees_every_move:
+        raise InvalidArgument("a choice is judged by its player's hidden cards, so name a seat")
+    analysis = review.analyze(saved, seat=shown.seat, progress=progress)
+    if shown.seat is not None:
+        return analysis.decisions, None
     return analysis.decisions, [skill_and_luck(player) for player in analysis.players]
 
 
-def _steps(game: Game, seat: int | None, decisions: Iterable[Decision]) -> Iterator[Json]:
+def _steps(game: Game, shown: Viewpoint, decisions: Iterable[Decision]) -> Iterator[Json]:
     """One for each deal and move, and before a marked move one for the choice as it stood."""
     by_actions = {decision.at + 1: decision for decision in decisions}
     step: Json = {}
-    for frame, words in _narrated(game, seat):
+    for frame, words in _narrated(game, shown):
         judged = None
         if decision := by_actions.pop(frame.actions, None):
             name, view = game.players[decision.player], game.at(decision.at).view(decision.player)
@@ -94,15 +96,16 @@ def _steps(game: Game, seat: int | None, decisions: Iterable[Decision]) -> Itera
         yield step
 
 
-def _narrated(game: Game, seat: int | None) -> Iterator[tuple[Frame, Json]]:
+def _narrated(game: Game, shown: Viewpoint) -> Iterator[tuple[Frame, Json]]:
     """`told` has other words where eyes differ: for an onlooker, and each seat that saw more."""
 
     def sentences(records: Iterable[Json]) -> str:
         return " ".join(narrate(record, game.players) for record in records)
 
-    eyes = [None, *range(len(game.players))] if seat is None else []
+    eyes = [None, *range(len(game.players))] if shown.sees_every_move else []
     logs = {each: iter(game.seat_log(each, since=1)) for each in eyes}
-    for frame in Camera(game, Audience(seat, seat is None, seat is None)).film(game.events):
+    widest = evolve(shown, sees_face_down=shown.sees_every_move)  # the page has a switch
+    for frame in Camera(game, widest).film(game.events):
         seen = {each: list(islice(log, len(frame.records))) for each, log in logs.items()}
         told = {}
         if seen and seen[None] != as_json(frame.records):

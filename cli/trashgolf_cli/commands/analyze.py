@@ -12,6 +12,7 @@ from trashgolf import render
 from trashgolf._util import (
     counted,
     printable,
+    shell_word,
 )
 from trashgolf_cli import failures, options, output, printed_commands
 from trashgolf_cli.paths import pick_game, replay_paths, source_of
@@ -36,6 +37,8 @@ def command(
         ),
     ] = None,
     index: options.Index = None,
+    seat: options.SeatShown = None,
+    reveal: options.Reveal = False,
     top: Annotated[int, typer.Option(metavar="N", help="How many costly choices to show.")] = 3,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
@@ -43,7 +46,8 @@ def command(
 ) -> None:
     """Show what each choice cost, and how much of the result was luck.
 
-    A choice is judged only by what its player could see.
+    A choice is judged only by what its player could see. That shows their hidden cards, so an
+    unfinished game between people needs --seat or --reveal.
 
     \b
     Examples:
@@ -54,20 +58,46 @@ def command(
     """
     if top < 0:
         raise tg.InvalidArgument(f"--top is a count, so it cannot be {top}")
+    options.check_one_viewpoint(seat, reveal)
     if player is not None:
         if index is not None:
             raise tg.InvalidArgument("--index picks one game and --player takes all; give one")
         files = {os.path.realpath(path): path for path in replay_paths(paths)}
-        _analyze_player([*files.values()], player, top, jobs, scheduler, as_json)
+        shown = _GamesShown(player, seat, reveal)
+        _analyze_player([*files.values()], shown, top, jobs, scheduler, as_json)
     elif len(paths) > 1 or os.path.isdir(paths[0]) or scheduler is not None:
         raise tg.InvalidArgument("many games are analysed for one player; add --player NAME")
     else:
-        _analyze_game(pick_game(paths[0], index), top, as_json)
+        saved = pick_game(paths[0], index)
+        if (one := tg.viewpoint(saved, seat, reveal=reveal)) == tg.Viewpoint():
+            raise options.ask_for_a_seat(paths[0])
+        _analyze_game(saved, one.seat, top, as_json)
 
 
-def _analyze_game(saved: tg.SavedGame, top: int, as_json: bool) -> None:
+class _GamesShown:
+    """Accepts the games in which the player's cards may be shown, and counts the others."""
+
+    def __init__(self, player: str, seat: str | None, reveal: bool) -> None:
+        self.player, self._seat, self._reveal = player, seat, reveal
+        self.left_out = 0
+
+    def __call__(self, game: tg.Game) -> bool:
+        shown = tg.viewpoint(game, self._seat, reveal=self._reveal)
+        is_shown = shown.sees(game.players.index(self.player))
+        self.left_out += not is_shown
+        return is_shown
+
+    def why_left_out(self) -> str:
+        name = printable(self.player)
+        return (
+            f"{counted(self.left_out, 'game')} would show {name}'s hidden cards; "
+            f"--seat {shell_word(name)} or --reveal allows that"
+        )
+
+
+def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool) -> None:
     with progress_bar("Analysing") as progress:
-        analysis = tg.analyze(saved, progress=progress)
+        analysis = tg.analyze(saved, seat=seat, progress=progress)
     if as_json:
         output.say_json(analysis.to_dict())
         return
@@ -81,11 +111,15 @@ def _analyze_game(saved: tg.SavedGame, top: int, as_json: bool) -> None:
     if not marked:
         judged = counted(len(analysis.decisions), "choice")
         screen.lines([f"{judged} judged, and nothing was clearly wrong.", ""])
-    _show_players(screen, analysis)
+    if seat is None:
+        _show_players(screen, analysis)
+    else:
+        (only,) = analysis.players
+        screen.wrapped(f"{printable(only.name)}'s choices cost {only.loss:.1f} points.")
 
 
 def _analyze_player(
-    files: list[str], player: str, top: int, jobs: int, scheduler: str | None, as_json: bool
+    files: list[str], shown: _GamesShown, top: int, jobs: int, scheduler: str | None, as_json: bool
 ) -> None:
     if not files:
         raise failures.no_replay_found()
@@ -100,15 +134,19 @@ def _analyze_player(
         try:
             losses = tg.analyze_player(
                 map(source_of, files),
-                player,
+                shown.player,
                 top=top,
                 jobs=jobs,
                 executor=executor,
                 progress=bar,
                 on_invalid=tell,
+                include=shown,
             )
         except tg.InvalidArgument as error:  # the name may be in a game that cannot be read
-            raise failures.Failure(error, status=faults and failures.WRONG_CONTENT) from None
+            cause = tg.InvalidArgument(shown.why_left_out()) if shown.left_out else error
+            raise failures.Failure(cause, status=faults and failures.WRONG_CONTENT) from None
+    if shown.left_out:
+        output.warn(f"left out: {shown.why_left_out()}")
     if as_json:
         fields = losses.to_dict()
         for choice, record in zip(losses.worst, fields["worst"], strict=True):

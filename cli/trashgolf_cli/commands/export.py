@@ -2,14 +2,15 @@
 
 import csv
 from codecs import getwriter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, Any
 
 import typer
 
 import trashgolf as tg
-from trashgolf_cli import options, output
-from trashgolf_cli.failures import no_replay_found, reading
+from trashgolf._util import printable
+from trashgolf_cli import failures, options, output
 from trashgolf_cli.paths import STANDARD_STREAM, check_not_read, replay_paths, source_of, writing
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -35,10 +36,14 @@ def command(
     bom: Annotated[
         bool, typer.Option("--bom", help="Mark the CSV as UTF-8, which Excel needs for accents.")
     ] = False,
+    seat: options.SeatShown = None,
+    reveal: options.Reveal = False,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Write replays as one flat table, in CSV or JSON Lines.
+
+    An invalid game is reported and left out, and the exit status is then 1.
 
     \b
     Examples:
@@ -49,27 +54,45 @@ def command(
     tg.export(b"", table=table)  # refuses a table that there is not
     files = replay_paths(paths)
     if not files:
-        raise no_replay_found()
+        raise failures.no_replay_found()
     if bom and as_json:
         raise tg.InvalidArgument("--bom is for CSV; JSON has no byte order mark")
     out = str(options.one_file("--out", outs or [STANDARD_STREAM]))
     check_not_read(out, files)
+    options.check_one_viewpoint(seat, reveal)
+    faults = written = 0
+
+    def tell(path: str, error: tg.TrashgolfError | OSError) -> None:
+        nonlocal faults
+        faults += 1
+        failures.tell(failures.as_failure(error, path))
+
+    def rows() -> Iterator[dict[str, Any]]:
+        nonlocal written
+        for path in files:
+            on_invalid, source = partial(tell, path), source_of(path)
+            found = tg.export(source, table=table, seat=seat, reveal=reveal, on_invalid=on_invalid)
+            try:
+                for row in found:
+                    written += 1
+                    yield row | {"path": printable(path)}
+            except OSError as error:
+                tell(path, error)
+
     with writing(out, force) as file:
         if as_json:
-            for row in _rows(files, table):
+            for row in rows():
                 file.write(output.json_line(row).encode())
         else:
             writer = csv.writer(
                 getwriter("utf-8-sig" if bom else "utf-8")(file), lineterminator="\n"
             )
             writer.writerow(tg.EXPORT_COLUMNS[table])
-            writer.writerows(map(_cell, row.values()) for row in _rows(files, table))
-
-
-def _rows(files: Sequence[str], table: str) -> Iterator[dict[str, Any]]:
-    for path in files:
-        with reading(path):
-            yield from tg.export(source_of(path), table=table)
+            writer.writerows(map(_cell, row.values()) for row in rows())
+        if faults and not written:
+            raise typer.Exit(failures.WRONG_CONTENT)  # so that an empty table replaces no file
+    if faults:
+        raise typer.Exit(failures.WRONG_CONTENT)
 
 
 def _cell(value: object) -> object:

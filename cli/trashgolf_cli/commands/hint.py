@@ -16,9 +16,11 @@ from trashgolf_cli.terminal.screen import Screen
 
 def command(
     path: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="An unfinished replay, or -.")
+        str | None, typer.Argument(metavar="[FILE]", help="An unfinished replay, a seat log, or -.")
     ] = None,
     *,
+    seat: options.SeatShown = None,
+    reveal: options.Reveal = False,
     game: Annotated[
         str | None,
         typer.Option(
@@ -50,7 +52,7 @@ def command(
 
     \b
     Examples:
-      trashgolf hint game.jsonl
+      trashgolf hint game.jsonl --seat Ann
       trashgolf hint --game golf --layout "K ? 7 / ? 3 ?" \\
         --layout "9 9 ? / ? ? ?" --discard "4 J 7"
     """
@@ -59,7 +61,9 @@ def command(
     if path is not None:
         if game or layouts or discards or held or rule_options.are_given:
             raise tg.InvalidArgument("give a replay, or --game with a position, but not both")
-        view, names = _from_replay(path)
+        view, names = _from_file(path, seat, reveal)
+    elif seat is not None or reveal:
+        raise tg.InvalidArgument("--seat and --reveal are for a replay; a position is the mover's")
     elif game is None or not layouts:
         raise tg.InvalidArgument(
             "give an unfinished replay, or --game and a --layout for each player"
@@ -87,16 +91,24 @@ def command(
     screen.wrapped("The lead is the others' mean score less the mover's, at the end of the round.")
 
 
-def _from_replay(path: str) -> tuple[tg.View, tuple[str, ...]]:
+def _from_file(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tuple[str, ...]]:
+    options.check_one_viewpoint(seat, reveal)
     with reading(path):
-        saved = tg.read_game(source_of(path))
+        saved = tg.read_game(source_of(path), seat_log=True)
     game = saved.game
-    if game.is_over:
+    if game.player is None:
         raise tg.InvalidArgument(
             f"the game in {printable(path)} is over; 'trashgolf analyze' reviews its moves"
         )
+    shown = tg.viewpoint(saved, seat, reveal=reveal)
+    if shown == tg.Viewpoint():
+        raise options.ask_for_a_seat(path)
+    view = saved.view() if isinstance(saved, tg.SeatLog) else game.view(game.player)
+    if not shown.sees(game.player):
+        mover = printable(game.players[game.player])
+        raise tg.InvalidArgument(f"it is {mover}'s turn, so this seat has nothing to choose")
     if any(event.type == "deal" for event in game.events[len(saved.lines) :]):
         output.warn("the file ends before this deal; with real cards, record the upcard first")
     elif any(tag.startswith("to_resume") for tag in game.meta):
         output.warn("this record has cards that nobody named, so this may not be your table")
-    return game.view(game.player), game.players
+    return view, game.players

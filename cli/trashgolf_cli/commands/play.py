@@ -8,6 +8,7 @@ import typer
 import trashgolf as tg
 from trashgolf._util import (
     listed,
+    quote,
 )
 from trashgolf_cli import options, output, playing, saved_games
 from trashgolf_cli import seats as seating
@@ -20,8 +21,13 @@ from trashgolf_cli.paths import (
     source_of,
 )
 from trashgolf_cli.scripts import script_of
+from trashgolf_cli.seats import HUMAN
 
 _MAX_PACE = 10
+_OPPONENT_CHOSEN = (
+    "You play against the bot greedy. Add --vs expert for a stronger one,\n"
+    "or -p Ann -p Bob for two people."
+)
 
 
 def command(
@@ -59,6 +65,21 @@ def command(
     moves: Annotated[
         list[str] | None,
         typer.Option("--move", "-m", metavar="ACTION", help="A scripted move, after the file's."),
+    ] = None,
+    seat: Annotated[
+        str | None,
+        typer.Option(
+            "--seat",
+            metavar="SEAT",
+            help="Take only this player's moves and show only their view: a name or a number. "
+            "Or show the seat to act (next), or an onlooker's view (none).",
+        ),
+    ] = None,
+    at: Annotated[
+        str | None,
+        typer.Option(
+            "--at", metavar="CHECKPOINT", help="Refuse the moves unless the game stands here."
+        ),
     ] = None,
     auto: Annotated[
         bool, typer.Option("--auto", help="Forced actions play themselves in a script.")
@@ -100,11 +121,12 @@ def command(
     \b
     Examples:
       trashgolf play golf --vs greedy
-      trashgolf play trash -p Ann=human -p Bob=human --vs expert
+      trashgolf play trash -p Ann -p Bob --vs expert
       trashgolf play --continue
       trashgolf play --again
       trashgolf play golf --vs greedy --seed 7 -m "flip 1, flip 2" -o g.jsonl
       trashgolf play --resume g.jsonl -m draw --json
+      trashgolf play --resume g.jsonl --seat Ann -m "draw, place 1"
     """
     out, resume = options.one_file("--out", outs), options.one_file("--resume", resumes)
     output.keep_bots_off_results(out)
@@ -112,8 +134,7 @@ def command(
     given = seating.given_seats(players, opponents)
     if not 0 <= pace <= _MAX_PACE:
         raise tg.InvalidArgument(f"--pace is from 0 to {_MAX_PACE} seconds, not {pace:g}")
-    if latest + again + (resume is not None) > 1:
-        raise tg.InvalidArgument("give only one of --resume FILE, --continue and --again")
+    _check_one_start(resume, latest, again, at)
     if auto and manual:
         raise tg.InvalidArgument("give --auto or --manual, not both")
     game = None if game is None else options.game_name(game)
@@ -124,6 +145,9 @@ def command(
         out, [*inputs, *seating.bot_files(given), *[STANDARD_STREAM] * (not stdin_is_taken)]
     )
     script = script_of(move_files or (), moves, stdin_is_taken)
+    if script is None and seat is not None:
+        script = tg.Script()  # the prompt serves every person at the keyboard, not one seat
+    is_alone = script is None and count is None and [one.agent for one in given] in ([], [HUMAN])
     with ExitStack() as held:
         journal, told = None, 0
         if latest or resume is not None:
@@ -141,19 +165,25 @@ def command(
             is_other_count = count not in {None, len(played.players)}
             _refuse_changes({"GAME": is_other_game or None, "--seats": is_other_count or None})
             seats = seating.resumed_seats(played, given)
+            if at is not None:
+                _check_at(played, at.strip())
         else:
+            if is_alone and game is not None and not again:
+                given = [*(given or [seating.Seat(None, HUMAN)]), seating.Seat(None, "greedy")]
+                output.note(_OPPONENT_CHOSEN)
             game, seats, earlier_rules = _new_table(game, given, count, again)
             played = tg.new_game(
                 game,
-                players=[seat.name or "" for seat in seats],
+                players=[one.name or "" for one in seats],
                 seed=seed,
                 rules=[earlier_rules, *rule_options.layers(game)],
                 stack=stack,
-                agents=[seat.word for seat in seats],
+                agents=[one.word for one in seats],
                 meta=options.read_tags(tags),
             )
         how = playing.PlayOptions(
             script,
+            seat,
             auto or (script is None and not manual),
             pace,
             show_known,
@@ -162,6 +192,13 @@ def command(
             force,
         )
         playing.play(played, seats, how, journal, told)
+
+
+def _check_one_start(resume: str | None, latest: bool, again: bool, at: str | None) -> None:
+    if latest + again + (resume is not None) > 1:
+        raise tg.InvalidArgument("give only one of --resume FILE, --continue and --again")
+    if at is not None and not latest and resume is None:
+        raise tg.InvalidArgument("--at is for a game under way; give --resume FILE")
 
 
 def _new_table(
@@ -177,6 +214,16 @@ def _new_table(
     if game is None:
         raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume one")
     return game, seating.new_seats(game, given, count), None
+
+
+def _check_at(game: tg.Game, checkpoint: str) -> None:
+    try:
+        game.check_at(checkpoint)
+    except tg.IllegalAction as error:
+        if error.reason == "stale":
+            raise
+        wanted = "the checkpoint that --json prints"
+        raise tg.InvalidArgument(f"--at takes {wanted}, not {quote(checkpoint)}") from None
 
 
 def _resumed_in_place(path: str) -> tg.Journal:

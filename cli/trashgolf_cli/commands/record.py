@@ -134,8 +134,7 @@ def _record(recorder: tg.Recorder, script: tg.Script | None, out: str, overwrite
 
 def _read_notes(recorder: tg.Recorder, script: tg.Script) -> None:
     try:
-        while note := script.next_move():
-            recorder.add(note)
+        recorder.add(script)
     except (tg.IllegalAction, tg.InvalidInput) as error:
         path, line = script.place
         advice = "The notes before it are kept; give record --resume only the rest."
@@ -145,7 +144,7 @@ def _read_notes(recorder: tg.Recorder, script: tg.Script) -> None:
 def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
     game = recorder.game
     if as_json:
-        output.say_json(game.summary())
+        output.say_json(game.summary(game.player))
         return
     screen = Screen(output.results())
     screen.lines(game_scorecard(game, screen.width))

@@ -37,11 +37,9 @@ def command(
     at: Annotated[
         int | None, typer.Option(metavar="N", help="Show the table after N actions.")
     ] = None,
-    seat: Annotated[
-        int | None, typer.Option(metavar="N", help="Show only what that seat saw; from 0.")
-    ] = None,
+    seat: options.SeatShown = None,
     index: options.Index = None,
-    reveal: Annotated[bool, typer.Option("--reveal", help="Show face-down cards too.")] = False,
+    reveal: options.Reveal = False,
     pages: Annotated[
         list[str] | None,
         typer.Option("--html", metavar="OUT", help="Write a viewer that works offline."),
@@ -52,7 +50,10 @@ def command(
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Tell a recorded game turn by turn, or write it as a web page.
+    """Tell a replay or a seat log turn by turn, or write it as a web page.
+
+    An unfinished game keeps its secrets unless you give --seat or --reveal. But --json alone is a
+    copy of the file.
 
     \b
     Examples:
@@ -75,18 +76,21 @@ def command(
         check_new(html, force)
     saved = pick_game(path, index)
     game = saved.game
-    _check_range("--seat", seat, 0, len(game.players) - 1)
     _check_range("--round", round_number, 1, game.round)
     _check_range("--at", at, 0, game.action_count)
+    is_next_then = at is not None and seat is not None and not isinstance(saved, tg.SeatLog)
+    shown = tg.viewpoint(game.at(at or 0) if is_next_then else saved, seat, reveal=reveal)
     if html is not None:
+        if analyze and shown == tg.Viewpoint():
+            raise options.ask_for_a_seat(path)
         with progress_bar("Analysing") as progress:
             page = tg.to_html(saved, seat=seat, analyze=analyze, reveal=reveal, progress=progress)
         with writing(html, force) as file:
             file.write(page.encode())
     elif as_json:
-        _print_records(game if at is None else game.at(at), seat, round_number)
+        _print_records(saved, None if seat is None else shown, round_number, at)
     else:
-        _tell(saved, render.Audience(seat, seat is None, reveal), step, round_number, at)
+        _tell(saved, shown, seat is None, step, round_number, at)
 
 
 def _check_range(option: str, value: int | None, low: int, high: int) -> None:
@@ -94,8 +98,17 @@ def _check_range(option: str, value: int | None, low: int, high: int) -> None:
         raise tg.InvalidArgument(f"{option} is from {low} to {high} in this game, not {value}")
 
 
-def _print_records(game: tg.Game, seat: int | None, round_number: int | None) -> None:
-    log = game.dumps() if seat is None else b"".join(map(record_line, game.seat_log(seat)))
+def _print_records(
+    saved: tg.SavedGame, shown: tg.Viewpoint | None, round_number: int | None, at: int | None
+) -> None:
+    """The seat log of `shown`, or with None a copy of what was read."""
+    game = saved.game if at is None else saved.game.at(at)
+    if isinstance(saved, tg.SeatLog):
+        log = b"".join(map(record_line, saved.records[: len(game.events) + 1]))
+    elif shown:
+        log = b"".join(map(record_line, game.seat_log(shown.seat)))
+    else:
+        log = game.dumps()
     header, *lines = (line + b"\n" for line in log.split(b"\n")[:-1])
     rounds = accumulate(event.type == "deal" for event in game.events)
     if round_number is not None and round_number > 1:
@@ -112,14 +125,15 @@ def _print_records(game: tg.Game, seat: int | None, round_number: int | None) ->
 
 def _tell(
     saved: tg.SavedGame,
-    audience: render.Audience,
+    shown: tg.Viewpoint,
+    with_stack: bool,
     step: bool,
     round_number: int | None,
     at: int | None,
 ) -> None:
-    screen, game, seat = Screen(output.results()), saved.game, audience.seat
+    screen, game, seat = Screen(output.results()), saved.game, shown.seat
     events = (game if step or at is None else game.at(at)).events
-    frames = render.Camera(game, audience).film(events)
+    frames = render.Camera(game, shown).film(events)
     if round_number is not None:
         frames = takewhile(lambda frame: frame.scene.round <= round_number, frames)
         frames = (frame for frame in frames if frame.scene.round == round_number)
@@ -127,7 +141,7 @@ def _tell(
         step_through(screen, list(frames), seat, start=at or 0)
         return
     screen.wrapped(render.opening_line(game.game, game.rules))
-    if words := render.caveat(saved.report, seat):
+    if words := render.caveat(saved.report, with_stack):
         screen.wrapped(f"note: {words}")
     for frame in frames if at is None else deque(frames, maxlen=1):
         screen.story(frame.records, game.players)

@@ -12,6 +12,9 @@ from trashgolf_cli import options, output
 def command(
     *,
     bot: Annotated[bool, typer.Option("--bot", help="The schema of what a bot is sent.")] = False,
+    seat_log: Annotated[
+        bool, typer.Option("--seat-log", help="The schema of a seat log's record.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Print the JSON Schema of a replay's record.
@@ -19,7 +22,9 @@ def command(
     \b
     Examples:
       trashgolf schema > record.schema.json
-      trashgolf schema --bot
+      trashgolf schema --seat-log
     """
+    if bot and seat_log:
+        raise tg.InvalidArgument("give --bot or --seat-log, not both")
     indent = 0 if as_json else orjson.OPT_INDENT_2
-    output.say(orjson.dumps(tg.json_schema(bot=bot), option=indent).decode())
+    output.say(orjson.dumps(tg.json_schema(bot=bot, seat_log=seat_log), option=indent).decode())

@@ -58,6 +58,8 @@ def command(
     only_standings: Annotated[
         bool, typer.Option("--standings", help="Print only the standings of the games or sheets.")
     ] = False,
+    seat: options.SeatShown = None,
+    reveal: options.Reveal = False,
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
@@ -82,12 +84,15 @@ def command(
         raise tg.InvalidArgument("--running and --cells tell how to read a --sheet; leave them out")
     if only_standings and layouts:
         raise tg.InvalidArgument("--standings adds up replays or sheets, and --layout is one round")
+    options.check_one_viewpoint(seat, reveal)
+    if (seat is not None or reveal) and not paths:
+        raise tg.InvalidArgument("--seat and --reveal are for replays; leave them out")
     if paths:
         if game is not None or rule_options.are_given:
             raise tg.InvalidArgument(
                 "a replay has its own rules; leave out --game and rule options"
             )
-        _score_replays(replay_paths(paths), only_standings, as_json)
+        _score_replays(replay_paths(paths), seat, reveal, only_standings, as_json)
     elif game is None:
         raise tg.InvalidArgument("cards need their game: add --game golf, trash or garbage")
     elif sheets:
@@ -105,7 +110,9 @@ def command(
         _score_layouts(options.game_name(game), layouts or [], rule_options, as_json)
 
 
-def _score_replays(files: Sequence[str], only_standings: bool, as_json: bool) -> None:
+def _score_replays(
+    files: Sequence[str], seat: str | None, reveal: bool, only_standings: bool, as_json: bool
+) -> None:
     if not files:
         raise failures.no_replay_found()
     screen, standings = Screen(output.results()), tg.Standings()
@@ -117,8 +124,11 @@ def _score_replays(files: Sequence[str], only_standings: bool, as_json: bool) ->
                 failures.tell(Failure(saved.report.error, path=path))
             elif only_standings:
                 standings.add(saved)
+                if saved.report.stacked:
+                    output.note(f"{printable(path)}:{saved.report.line}: note: {render.STACKED}")
             else:
-                _show_game(screen, path, saved, as_json, is_first=not shown)
+                seen = tg.viewpoint(saved, seat, reveal=reveal)
+                _show_game(screen, path, saved, seen, as_json, is_first=not shown)
                 shown += 1
                 if saved.report and not as_json:
                     standings.add(saved)
@@ -131,14 +141,20 @@ def _score_replays(files: Sequence[str], only_standings: bool, as_json: bool) ->
 
 
 def _show_game(
-    screen: Screen, path: str, saved: tg.SavedGame, as_json: bool, is_first: bool
+    screen: Screen,
+    path: str,
+    saved: tg.SavedGame,
+    seen: tg.Viewpoint,
+    as_json: bool,
+    is_first: bool,
 ) -> None:
     game, place = saved.game, f"{printable(path)}:{saved.report.line}"
     notes = [render.caveat(saved.report)]
     if not saved.report:
         notes.append("the game is unfinished" + ": its last records are missing" * game.is_over)
     if as_json:
-        output.say_json(game.summary())
+        summary = game.summary(game.player if seen.sees_every_move else seen.seat)
+        output.say_json(summary | {"seed": game.seed} if seen.sees_face_down else summary)
         for words in filter(None, notes):
             output.note(f"{place}: note: {words}")
     else:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from attrs import evolve
 
 import trashgolf as tg
 from trashgolf import render
@@ -16,7 +17,7 @@ from trashgolf_cli import options, output
 from trashgolf_cli.failures import WRONG_CONTENT, Failure, no_replay_found
 from trashgolf_cli.paths import check_one_reader, replay_paths, source_of
 
-_CAVEATS_SHOWN = 5
+_NOTES_ON_RULES = 5
 
 
 def command(
@@ -33,39 +34,64 @@ def command(
         list[str] | None,
         typer.Option("--seat-log", metavar="FILE", help="A seat log that the one game must match."),
     ] = None,
+    game: Annotated[
+        str | None,
+        typer.Option(
+            "--game", metavar="GAME", help="The agreed game.", autocompletion=options.complete_game
+        ),
+    ] = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The agreed seed; implies --no-stack.")
+    ] = None,
+    commit: Annotated[
+        str | None, typer.Option(metavar="HEX", help="The agreed header's SHA-256.")
+    ] = None,
+    no_stack: Annotated[bool, typer.Option("--no-stack", help="Allow no chosen cards.")] = False,
+    played_out: Annotated[
+        bool, typer.Option("--played-out", help="Allow no stop or forfeit.")
+    ] = False,
+    preset: options.Preset = None,
+    rules_file: options.RulesFile = None,
+    rule: options.Rule = None,
     jobs: options.Jobs = 1,
     as_json: options.Json = False,
 ) -> None:
     """Verify replays by playing them again.
 
     This proves that a record is a legal game from its seed, with true cards and scores. It
-    cannot prove who made the moves, or that the deal was fair.
+    cannot prove who made the moves, or that the deal was fair. With rule options, a game must
+    have exactly those rules.
 
     \b
     Examples:
       trashgolf validate game.jsonl
       trashgolf validate -j 2 replays/
       trashgolf validate game.jsonl --seat-log mine.log
+      trashgolf validate entries/ --game golf --preset classic --seed week-3
     """
     files = replay_paths(paths)
+    check_one_reader([*files, *(seat_logs or ()), *(rules_file or ())])
+    game = None if game is None else options.game_name(game)
+    rule_options, rules = options.RuleOptions(preset, rules_file, rule), None
+    if rule_options.are_given:
+        rules = rule_options.layers(game) if game else rule_options.layers_for_any_game()
+    terms = {"game": game, "seed": seed, "commit": commit, "rules": rules}
+    flags = {"no_stack": no_stack, "played_out": played_out}
     statuses: Counter[str] = Counter()
-    caveats = 0
-    for index, report in _reports(files, digests, seat_logs or [], jobs):
+    notes = _Notes(tells_of_rules=rules is None)
+    for index, report in _reports(files, digests, seat_logs or [], jobs, terms | flags):
         statuses[report.status] += 1
         path = printable(files[index])
         if as_json:
             output.say_json({"path": path, **report.to_dict()})
-        elif report.error:
+            continue
+        if report.error:
             output.say(str(Failure(report.error, path=path)))
         elif report.status == "unfinished":
             output.say(f"{path}:{report.line}: unfinished: right so far, but it has no game_end")
-        if not as_json and (words := render.caveat(report)):
-            caveats += 1
-            if caveats <= _CAVEATS_SHOWN:
-                output.say(f"{path}:{report.line}: note: {words}")
+        notes.tell(path, report)
     if not as_json:
-        if caveats > _CAVEATS_SHOWN:
-            output.say(f"note: {caveats - _CAVEATS_SHOWN:,} more with house rules or a stack")
+        notes.tell_of_the_rest()
         output.say(_count(statuses))
     elif not statuses:
         raise no_replay_found()
@@ -73,16 +99,38 @@ def command(
         raise typer.Exit(WRONG_CONTENT)
 
 
+class _Notes:
+    """Every stack is told of. Only the first few notes on rules are, as a whole league has them."""
+
+    def __init__(self, tells_of_rules: bool) -> None:
+        self._tells_of_rules = tells_of_rules
+        self._on_rules = 0
+
+    def tell(self, path: str, report: tg.Report) -> None:
+        if not self._tells_of_rules or report.error:
+            report = evolve(report, rules="")
+        if report.rules and not report.stacked and not report.unwitnessed:
+            self._on_rules += 1
+            if self._on_rules > _NOTES_ON_RULES:
+                return
+        if words := render.caveat(report):
+            output.say(f"{path}:{report.line}: note: {words}")
+
+    def tell_of_the_rest(self) -> None:
+        if (more := self._on_rules - _NOTES_ON_RULES) > 0:
+            output.say(f"note: {more:,} more with rules that are not the defaults")
+
+
 def _reports(
-    files: list[str], digests: list[str] | None, logs: list[str], jobs: int
+    files: list[str], digests: list[str] | None, logs: list[str], jobs: int, terms: dict[str, Any]
 ) -> Iterator[tuple[int, tg.Report]]:
     if not digests and not logs:
-        return tg.validate_each(map(source_of, files), jobs=jobs)
+        return tg.validate_each(map(source_of, files), jobs=jobs, **terms)
     if len(files) != 1:
         raise tg.InvalidArgument(f"--digest and --seat-log check one file, not {len(files)}")
-    check_one_reader([*files, *logs])
     replay_paths(logs)
-    reports = tg.iter_validate(source_of(files[0]), digest=digests, seat_logs=map(source_of, logs))
+    source, sources = source_of(files[0]), map(source_of, logs)
+    reports = tg.iter_validate(source, digest=digests, seat_logs=sources, **terms)
     return ((0, report) for report in reports)
 
 

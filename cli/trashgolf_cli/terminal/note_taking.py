@@ -221,7 +221,7 @@ class _NoteTaker:
         news, self._told = game.seat_log(None, since=self._told + 1), len(game.events)
         self._screen.story((record for record in news if record["type"] in _NEWS), game.players)
         if any(record["type"] == "round_end" for record in news):
-            frames = render.Camera(game, render.Audience()).film(game.events)
+            frames = render.Camera(game, tg.Viewpoint()).film(game.events)
             last = [frame for frame in frames if frame.working][-1]
             self._screen.lines([""])
             self._screen.table(last.scene)

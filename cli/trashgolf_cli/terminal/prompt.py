@@ -68,7 +68,7 @@ class Prompt:
         )
         self._passes_keyboard = bool(has_secrets) and len(humans) > 1
         self._seat = humans[0]  # the person who acted last
-        self._camera = render.Camera(game, self._audience())
+        self._camera = render.Camera(game, self._viewpoint(), ways.show_known)
         self._told = len(game.events)
         self._drawn = 0  # the events that there were when the table was last drawn
         self._seats: Sequence[Seat] | None = seats  # until they have been introduced
@@ -120,7 +120,7 @@ class Prompt:
         self._told += len(events)
         if events and getattr(events[0], "player", None) in self._humans:
             self._seat = events[0].player
-        self._camera.audience = self._audience()
+        self._camera.viewpoint = self._viewpoint()
         for frame in self._camera.film(events):
             if frame.kind == "deal" and self._humans:
                 if not self._plays_on():
@@ -131,9 +131,8 @@ class Prompt:
                 return False
         return True
 
-    def _audience(self) -> render.Audience:
-        seat = None if self._passes_keyboard else self._seat
-        return render.Audience(seat, is_reminded=self._ways.show_known)
+    def _viewpoint(self) -> tg.Viewpoint:
+        return tg.Viewpoint(None if self._passes_keyboard else self._seat)
 
     def _is_mid_turn(self) -> bool:
         game = self._game
@@ -288,7 +287,8 @@ class Prompt:
             return False
         self._curtain.close()
         self._screen.wrapped(said)
-        self._camera, self._told = render.Camera(game, self._audience()), len(game.events)
+        self._camera = render.Camera(game, self._viewpoint(), ways.show_known)
+        self._told = len(game.events)
         deque(self._camera.film(game.events), maxlen=0)
         self._drawn = self._told
         return True

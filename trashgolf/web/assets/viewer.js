@@ -76,7 +76,7 @@ function recall() {
   const choose = (menu, ...values) => {
     menu.value = values.find((value) => [...menu.options].some((o) => o.value === String(value)));
   };
-  choose(byId("eyes"), eyes, data.reveal ? "all" : "played", data.seat);
+  choose(byId("eyes"), eyes, data.reveal ? "all" : "played", data.seat, "none");
   choose(byId("whose"), whose, mostToLearn(data));
   // A link to one player's choices opens at their costliest.
   seek(Number.parseInt(step ?? choicesOf(data, Number(whose))[0]?.[0], 10) || 0);
@@ -146,7 +146,8 @@ function listen() {
 function drawWhatStays() {
   const seats = names.map((name, seat) => option(seat, `${name}'s eyes`));
   const wider = [option("played", "Cards as played"), option("all", "All cards")];
-  byId("eyes").append(...(data.seat === null ? [...wider, ...seats] : [seats[data.seat]]));
+  const own = seats[data.seat] ?? option("none", "An onlooker's eyes");
+  byId("eyes").append(...(data.has_all_cards ? [...wider, ...seats] : [own]));
   byId("round").append(...deals.map((_, index) => option(index + 1)));
   byId("scrub").max = steps.length - 1;
   byId("about").textContent = rules.win;

@@ -95,7 +95,7 @@ class Sitting:
 
     def _follow(self, game: tg.Game) -> None:
         self._game, self.last_move = game, len(game.events)
-        self._camera, self._filmed = render.Camera(game, render.Audience()), 0
+        self._camera, self._filmed = render.Camera(game, tg.Viewpoint()), 0
         self.scored: render.Frame | None = None
         self._film()
 

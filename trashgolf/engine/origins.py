@@ -1,0 +1,67 @@
+"""Where each card on the table came from, followed through one round's records.
+
+It looks at no card, so it works on records whose cards are hidden or were never named.
+"""
+
+from itertools import count
+from typing import Any
+
+from trashgolf.core.events import Entry
+
+# A pile and a place in it from the top. Pile 0 is the pack, and pile k the stock of reshuffle k.
+Origin = tuple[int, int]
+
+
+class Origins:
+    """`reshuffled` has, for each reshuffle, the origins of the cards that went into it."""
+
+    def __init__(self) -> None:
+        self.layouts: list[list[Origin]] = []
+        self.discard: list[Origin] = []
+        self.held: Origin | None = None
+        self.stock_top: Origin = (0, 0)
+        self.reshuffled: list[list[Origin]] = []
+
+    def follow(self, entry: Entry) -> list[tuple[Origin, Any]]:
+        """Return each card field of the entry with its origin. A bad slot is an `IndexError`."""
+        match entry:
+            case ("place", seat, slot, card, replaced) if self.held:
+                laid, self.held = self.held, self.layouts[seat][slot - 1]
+                self.layouts[seat][slot - 1] = laid
+                return [(laid, card), (self.held, replaced)]
+            case ("discard", _, card) if self.held:
+                self._put_down()
+                return [(self.discard[-1], card)]
+        self._put_down()  # a replaced card stays in the hand only if the next record plays it
+        match entry:
+            case ("deal", _, _, layouts, upcard):
+                places = count()
+                self.layouts = [[(0, next(places)) for _ in layout] for layout in layouts]
+                self.discard = [(0, next(places))] if upcard else []
+                self.stock_top = (0, next(places))
+                return [*self._in_layouts(layouts), *((top, upcard) for top in self.discard)]
+            case ("draw", _, card):
+                self.held = pile, place = self.stock_top
+                self.stock_top = (pile, place + 1)
+                return [(self.held, card)]
+            case ("take", _, card):
+                self.held = self.discard.pop()
+                return [(self.held, card)]
+            case ("flip", seat, slot, card):
+                return [(self.layouts[seat][slot - 1], card)]
+            case ("peek" | "reveal", seat, slots, cards):
+                layout = self.layouts[seat]
+                return [(layout[slot - 1], card) for slot, card in zip(slots, cards, strict=False)]
+            case ("reshuffle", _):
+                self.reshuffled.append(self.discard[:-1])
+                self.discard, self.stock_top = self.discard[-1:], (len(self.reshuffled), 0)
+        return []
+
+    def _in_layouts(self, layouts: Any) -> list[tuple[Origin, Any]]:
+        rows = zip(self.layouts, layouts, strict=True)
+        return [pair for origins, cards in rows for pair in zip(origins, cards, strict=True)]
+
+    def _put_down(self) -> None:
+        if self.held:
+            self.discard.append(self.held)
+            self.held = None

@@ -1,0 +1,57 @@
+"""Whose eyes a game is shown through. Every command and export asks here."""
+
+from trashgolf._util.values import plain
+from trashgolf._util.wording import printable, quote
+from trashgolf.core.seats import checked_seat, seat_named
+from trashgolf.errors import InvalidArgument
+from trashgolf.game.game import Game
+from trashgolf.game.loading import SavedGame, SeatLog
+from trashgolf.render.film import Viewpoint
+from trashgolf.replay.header import RECORDING_SEED
+
+
+def viewpoint(
+    game: Game | SavedGame, seat: int | str | None = None, *, reveal: bool = False
+) -> Viewpoint:
+    """Return how much of a game is to be shown.
+
+    `seat` is a number, a name, `next` for the seat to act, or `none` for an onlooker. Without it,
+    `reveal` shows every card. With neither, an unfinished game keeps its secrets: it is seen by
+    its one human seat, or else by an onlooker. A seat log is always seen by its own seat.
+
+    >>> game = tg.new_game("golf", players=["Ann", "Bob"])
+    >>> tg.viewpoint(game).seat, tg.viewpoint(game, "Bob").seat
+    (None, 1)
+    """
+    played = game if isinstance(game, Game) else game.game
+    if isinstance(game, SeatLog):
+        if (reveal and seat is None) or (seat is not None and _seat(played, seat) != game.seat):
+            who = "an onlooker" if game.seat is None else printable(played.players[game.seat])
+            raise InvalidArgument(f"this seat log holds only what {who} saw, and cannot show more")
+        return Viewpoint(game.seat)
+    if seat is not None:
+        return Viewpoint(_seat(played, seat))
+    if reveal or played.is_over or played.seed == RECORDING_SEED:
+        return Viewpoint(sees_every_move=True, sees_face_down=bool(reveal))
+    people = [index for index, agent in enumerate(played.agents) if agent == "human"]
+    return Viewpoint(people[0] if len(people) == 1 else None)
+
+
+def _seat(game: Game, seat: int | str) -> int | None:
+    seat = plain(seat)
+    if not isinstance(seat, str):
+        return checked_seat(seat, len(game.players))
+    word = seat.strip()
+    if word.lower() not in {"next", "none"}:
+        return seat_named(game.players, seat if seat in game.players else word)
+    # A player called "next" must not be shown the cards of whoever is to act.
+    if namesakes := [index for index, name in enumerate(game.players) if _is_word(name, word)]:
+        raise InvalidArgument(
+            f"{quote(word)} could also mean the player in seat {namesakes[0]}; "
+            "give a seat's number instead"
+        )
+    return game.player if word.lower() == "next" else None
+
+
+def _is_word(name: str, word: str) -> bool:
+    return name.strip().lower() == word.lower()

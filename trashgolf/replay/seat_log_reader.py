@@ -1,0 +1,136 @@
+"""Reading a seat log without its replay.
+
+The engine needs every card, so the log's cards are put back where they lay in the pack, and the
+gaps are filled with the cards that are left. Playing the log's moves from that pack must then give
+the log again, which also checks it.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from trashgolf._util.values import as_json
+from trashgolf.core.cards import JOKER, packs
+from trashgolf.core.events import RECORD_KEYS, Entry, record_seen
+from trashgolf.core.seats import checked_seat
+from trashgolf.engine.deck import Deck, Stack
+from trashgolf.engine.match import Match, first_round
+from trashgolf.engine.origins import Origin, Origins
+from trashgolf.errors import InvalidArgument, ReplayError
+from trashgolf.replay.header import Header
+from trashgolf.replay.structure import read_entry, read_header
+from trashgolf.replay.verifier import mismatch, play_recorded
+
+Record = Mapping[str, Any]
+
+_SEED = "seat log"
+
+
+class SeatLogReading(NamedTuple):
+    """`match` has made-up hidden cards, and stops at the last move whose records are all there."""
+
+    header: Header
+    match: Match
+    seat: int | None
+    records: list[Record]
+    lines: list[int]
+
+
+def read_seat_log(numbered: Iterable[tuple[int, Record]]) -> SeatLogReading:
+    """Raises `ReplayError` for the first faulty line."""
+    numbered = iter(numbered)
+    line, first = next(numbered, (1, {}))
+    with _on_line(line):
+        header, seat = _read_seat_header(first)
+    records, lines, entries = [first], [line], []
+    for line, record in numbered:
+        with _on_line(line):
+            entries.append(_read_seen_entry(record))
+        records.append(record)
+        lines.append(line)
+    stacks = list(_stacks(header, entries, lines[1:]))
+    deck = Deck(_SEED, tuple(piles[0] for piles in stacks), tuple(piles[1:] for piles in stacks))
+    match = Match(first_round(header.rules, len(header.players), deck))
+    match.origin = match.copy()
+    actions = None  # as of the last move that the log has in full
+    for index, entry in enumerate(entries):
+        with _on_line(lines[index + 1]):
+            if index == match.log().length:
+                play_recorded(match, entry)
+            expected = as_json(record_seen(match.log().between(index, index + 1)[0], seat))
+            if expected != records[index + 1]:
+                raise mismatch(expected, records[index + 1])
+        if index + 1 == match.log().length:
+            actions = match.round.action_count
+    if actions is None:
+        raise ReplayError("the seat log ends before its deal is complete", line=lines[-1])
+    is_whole = match.log().length == len(entries)
+    return SeatLogReading(header, match if is_whole else match.at(actions), seat, records, lines)
+
+
+@contextmanager
+def _on_line(line: int) -> Iterator[None]:
+    try:
+        yield
+    except ReplayError as error:
+        raise ReplayError(error.message, code=error.code, line=line) from None
+
+
+def _read_seat_header(record: Record) -> tuple[Header, int | None]:
+    if record.get("type") != "seat_header":
+        raise ReplayError("a seat log starts with a seat_header", code="schema")
+    shared = {key: value for key, value in record.items() if key not in {"seat", "commit"}}
+    header = read_header({**shared, "seed": _SEED})
+    if "seat" not in record or not re.fullmatch("[0-9a-f]{64}", str(record.get("commit"))):
+        raise ReplayError('a seat_header needs a "seat" and a "commit"', code="schema")
+    try:
+        seat = record["seat"]
+        return header, None if seat is None else checked_seat(seat, len(header.players))
+    except InvalidArgument as error:
+        raise ReplayError(error.message, code="schema") from None
+
+
+def _read_seen_entry(record: Record) -> Entry:
+    if record.get("type") in ("header", "seat_header"):
+        raise ReplayError("a second game starts here, where one game is wanted", code="several")
+    cards = {key: _filled(record[key]) for key in ("card", "cards", "layouts") if key in record}
+    kind = read_entry({**record, **cards})[0]  # which checks the types
+    return tuple(record[key] for key in RECORD_KEYS[kind])
+
+
+def _filled(cards: object) -> object:
+    return (
+        list(map(_filled, cards)) if isinstance(cards, list) else JOKER if cards is None else cards
+    )
+
+
+def _stacks(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> Iterator[Stack]:
+    """For each round, the cards on top of the pack and then of each reshuffle's stock."""
+    starts = [index for index, entry in enumerate(entries) if entry[0] == "deal"]
+    for start, end in zip(starts, [*starts[1:], len(entries)], strict=False):
+        origins, cards = Origins(), dict[Origin, str]()
+        left = [Counter(packs(header.rules.decks, header.rules.jokers))]  # in each pile
+        with suppress(IndexError):  # the engine will say what is wrong with that record
+            for entry, line in zip(entries[start:end], lines[start:end], strict=True):
+                for origin, card in origins.follow(entry):
+                    if card and origin not in cards:
+                        with _on_line(line):
+                            _take_out(card, left[origin[0]])
+                        cards[origin] = card
+                if entry[0] == "reshuffle":
+                    left.append(Counter(cards[o] for o in origins.reshuffled[-1] if o in cards))
+        yield tuple(_pile(number, cards, rest) for number, rest in enumerate(left))
+
+
+def _take_out(card: str, pile: Counter[str]) -> None:
+    if not pile[card]:
+        raise ReplayError(f"no {card} is left among the hidden cards", code="mismatch")
+    pile[card] -= 1
+
+
+def _pile(number: int, cards: Mapping[Origin, str], left: Counter[str]) -> tuple[str, ...]:
+    size = left.total() + sum(pile == number for pile, _ in cards)
+    spare = left.elements()
+    return tuple(cards.get((number, place)) or next(spare, JOKER) for place in range(size))

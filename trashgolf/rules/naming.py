@@ -1,0 +1,27 @@
+"""A set of rules in a few words."""
+
+from functools import lru_cache
+
+from trashgolf.rules.options import OPTIONS, AnyRules
+from trashgolf.rules.presets import PRESETS
+from trashgolf.rules.resolve import changed_options, layered_rules
+
+
+def differences(game: str, rules: AnyRules, other: AnyRules) -> list[str]:
+    """The options in which `rules` differs from `other`, written as for `--rule`."""
+    return [
+        change
+        for name, option in OPTIONS[game].items()
+        for change in option.kind.changes(name, getattr(rules, name), getattr(other, name))
+    ]
+
+
+@lru_cache(maxsize=256)
+def rules_name(game: str, players: int, rules: AnyRules) -> str:
+    """As in `preset classic with rounds=3`, or only the options; empty for the defaults."""
+    candidates = {"": list(changed_options(game, players, rules))}
+    for preset in PRESETS[game]:
+        candidates[preset] = differences(game, rules, layered_rules(game, players, [preset]))
+    nearest = min(candidates, key=lambda preset: len(candidates[preset]) + bool(preset))
+    changes = " ".join(candidates[nearest])
+    return f"preset {nearest} with {changes}".removesuffix(" with ") if nearest else changes
