@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["trashgolf"]):
     import trashgolf.table.script
 
 import trashgolf as tg
-from support import CONFORMANCE, GAMES, GOLF
+from support import CONFORMANCE, GAMES, GOLF, ROOT
 
 
 def replay(data):
@@ -59,7 +59,7 @@ def files_in(*folders):
     return [path.read_bytes() for path in paths if path.stat().st_size < 6000]
 
 
-SHEETS = [path.read_bytes() for path in (CONFORMANCE.parent / "sheets").iterdir()]
+SHEETS = [path.read_bytes() for path in (ROOT / "tests" / "fixtures" / "sheets").iterdir()]
 TARGETS = {
     "replay": (replay, files_in("valid", "invalid", "unfinished")),
     "seat-log": (seat_log, files_in("seat-logs")),

@@ -13,7 +13,7 @@ import trashgolf as tg
 from trashgolf.core.cards import packs
 
 ROOT = Path(__file__).parent.parent
-CONFORMANCE = ROOT / "tests" / "fixtures" / "conformance"
+CONFORMANCE = ROOT / "replays" / "conformance"
 GOLF = (CONFORMANCE / "valid" / "golf.jsonl").read_bytes()
 COMMAND = [sys.executable, "-m", "trashgolf_cli"]
 GAMES = ("golf", "trash", "garbage")

@@ -9,6 +9,7 @@ from support import CONFORMANCE, GAMES, ROOT, positions, records
 EXPECTED = json.loads((CONFORMANCE / "expected.json").read_text())
 RECORD = Draft202012Validator(tg.json_schema())
 SENT = Draft202012Validator(tg.json_schema(bot=True))
+SEEN = Draft202012Validator(tg.json_schema(seat_log=True))
 VALID = [*CONFORMANCE.glob("**/valid/*"), *(ROOT / "replays").glob("v*/*.jsonl")]
 # A schema sees one record, so it cannot tell that a header is missing.
 MISTYPED = [
@@ -18,7 +19,9 @@ MISTYPED = [
 ]
 
 
-@pytest.mark.parametrize(("option", "validator"), [("", RECORD), ("--bot", SENT)])
+@pytest.mark.parametrize(
+    ("option", "validator"), [("", RECORD), ("--bot", SENT), ("--seat-log", SEEN)]
+)
 def test_the_command_prints_a_well_formed_schema(option, validator, cli):
     assert json.loads(cli(f"schema {option}").out) == cli(f"schema {option} --json").json
     assert cli(f"schema {option} --json").json == validator.schema
@@ -53,3 +56,11 @@ def test_what_a_bot_is_sent_passes_and_a_secret_does_not(name, preset):
     for record in game.seat_log(1):
         SENT.validate(record)
     assert not any(map(SENT.is_valid, records(game.dumps())[:2]))
+
+
+@pytest.mark.parametrize("log", sorted(CONFORMANCE.glob("seat-logs/*")), ids=lambda path: path.name)
+def test_a_seat_log_passes_and_its_replay_does_not(log):
+    for record in records(log.read_bytes()):
+        SEEN.validate(record)
+    replay = CONFORMANCE / "valid" / f"{log.name.partition('.')[0]}.jsonl"
+    assert not any(map(SEEN.is_valid, records(replay.read_bytes())[:2]))

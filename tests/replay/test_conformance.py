@@ -6,9 +6,10 @@ import json
 import pytest
 
 import trashgolf as tg
-from support import CONFORMANCE, GOLF, ROOT, jsonl, records
+from support import CONFORMANCE, ROOT, jsonl, records
 
 EXPECTED = json.loads((CONFORMANCE / "expected.json").read_text())
+STATUSES = {"valid": ".jsonl", "invalid": ".invalid", "unfinished": ".unfinished"}
 FROZEN = ROOT / "replays"
 FROZEN_DIGESTS = [
     (line.split()[0], f"{version}/{line.split()[1]}")
@@ -25,9 +26,9 @@ def test_the_expected_verdict(name):
     assert {key: found[key] for key in EXPECTED[name]} == EXPECTED[name]
 
 
-@pytest.mark.parametrize(("folder", "count"), [("", 500), ("v2", 300)])
-def test_many_games_are_written_again_from_their_actions(folder, count):
-    original = gzip.decompress((CONFORMANCE / folder / "many.jsonl.gz").read_bytes())
+@pytest.mark.parametrize(("version", "count"), [(1, 500), (2, 300)])
+def test_many_games_are_written_again_from_their_actions(version, count):
+    original = gzip.decompress((CONFORMANCE / "many" / f"version-{version}.jsonl.gz").read_bytes())
     games = []
     for record in records(original):
         kind = record["type"]
@@ -47,19 +48,26 @@ def test_many_games_are_written_again_from_their_actions(folder, count):
     assert b"".join(game.dumps() for game in games) == original
 
 
-@pytest.mark.parametrize("seat", [0, 1])
-def test_seat_logs(seat):
-    log = CONFORMANCE / "seat-logs" / f"golf.seat-{seat}.log"
-    assert tg.load(GOLF).seat_log(seat) == records(log.read_bytes())
-    assert tg.validate(GOLF, seat_log=log)
+def test_every_file_is_listed_and_only_valid_games_look_like_replays():
+    found = [path for kind in STATUSES for path in (CONFORMANCE / kind).iterdir()]
+    assert {CONFORMANCE / name for name in EXPECTED} == set(found)
+    for name, verdict in EXPECTED.items():
+        status = verdict["status"]
+        assert name.startswith(status) and name.endswith(STATUSES[status])
 
 
-@pytest.mark.parametrize(("seat", "name"), [(0, "seat-0"), (1, "seat-1"), (None, "onlooker")])
-def test_seat_logs_with_peeks_and_cards_placed_face_down(seat, name):
-    replay = CONFORMANCE / "v2" / "valid" / "four-card-one-hole.jsonl"
-    log = CONFORMANCE / "v2" / "seat-logs" / f"four-card-one-hole.{name}.log"
-    assert jsonl(tg.load(replay).seat_log(seat)) == log.read_bytes()
+def test_the_whole_folder_of_replays_is_valid(cli, examples):
+    assert cli("validate replays").status == 0
+
+
+@pytest.mark.parametrize("log", sorted(CONFORMANCE.glob("seat-logs/*")), ids=lambda path: path.name)
+def test_seat_logs(log):
+    name, who, _ = log.name.split(".")
+    replay = CONFORMANCE / "valid" / f"{name}.jsonl"
+    game, seat = tg.load(replay), None if who == "onlooker" else int(who.removeprefix("seat-"))
+    assert jsonl(game.seat_log(seat)) == log.read_bytes()
     assert tg.validate(replay, seat_log=log)
+    assert tg.read_seat_log(log).view() == game.view(seat)
 
 
 @pytest.mark.parametrize(("digest", "name"), FROZEN_DIGESTS)

@@ -1,0 +1,100 @@
+"""Each option, ruling and ending has a file that catches a verifier which gets it wrong."""
+
+import gzip
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import second_verifier
+from second_verifier import RANKS, verdict
+from support import CONFORMANCE, records
+from trashgolf.core.events import FORFEIT_REASONS, GAME_REASONS, ROUND_REASONS
+from trashgolf.rules.options import ALL_OPTIONS
+
+EXPECTED = json.loads((CONFORMANCE / "expected.json").read_text())
+SOURCE = Path(second_verifier.__file__).read_text()
+RULINGS = sorted(
+    {*re.findall(r'(?:self\.breaks\(|LAST_ROUND_RULE = )"([^"]+)"', SOURCE)} - {"name"}
+)
+ENDINGS = [*ROUND_REASONS, *GAME_REASONS, *FORFEIT_REASONS]
+
+
+def misreadings(option):
+    """Ways to get an option wrong, each a function of its value and its default."""
+    yield "ignored", lambda _value, default: default
+    schema = ALL_OPTIONS[option].kind.schema()
+    if choices := schema.get("enum") or [False, True] * (schema.get("type") == "boolean"):
+        for meant in choices:
+            for read in (choice for choice in choices if choice != meant):
+                yield f"{meant} as {read}", lambda v, _, a=meant, b=read: b if v == a else v
+    elif option == "matches":
+        for word in ("columns", "rows", "diagonals", "anywhere"):
+            yield f"without {word}", lambda v, _, word=word: [w for w in v if w != word]
+    elif option in {"never_cancel", "wild", "skip"}:
+        yield "without its first", lambda v, _: v[1:]
+        yield "without its last", lambda v, _: v[:-1]
+    else:
+        for step in (1, -1):
+            yield from ((f"{part} {step:+}", how) for part, how in off_by(option, step))
+
+
+def off_by(option, step):
+    if option == "sets":
+        for entry in range(4):
+            yield entry, lambda v, _, e=entry: [n + step * (i == e) for i, n in enumerate(v)]
+    elif option == "points":
+        for rank in RANKS:
+            yield rank, lambda v, _, rank=rank: v | {rank: v[rank] + step}
+    elif option == "match_points":
+        yield (
+            "each",
+            lambda v, _: {rank: points + step * bool(points) for rank, points in v.items()},
+        )
+    else:
+        yield "by", lambda v, _: v + step
+
+
+def misread(option, how):
+    return lambda rules, defaults: {option: how(rules[option], defaults[option])}
+
+
+def files_named(stem):
+    """Those called `stem`, or `stem.` and then what sets them apart."""
+    return [name for name in EXPECTED if Path(name).name.startswith(stem + ".")]
+
+
+def is_right(name, **fault):
+    found = verdict(records((CONFORMANCE / name).read_bytes()), **fault)
+    return found == EXPECTED[name].get("line", EXPECTED[name]["status"])
+
+
+@pytest.mark.parametrize("option", ALL_OPTIONS)
+def test_an_option_that_is_ignored_or_off_by_one_is_caught(option):
+    names = files_named(f"option-{option}")
+    assert all(map(is_right, names))
+    caught = {
+        label: [name for name in names if not is_right(name, misread=misread(option, how))]
+        for label, how in misreadings(option)
+    }
+    assert [label for label, by in caught.items() if not by] == []
+    assert {name for by in caught.values() for name in by} == set(names)
+
+
+@pytest.mark.parametrize("fault", [*RULINGS, *(f"ending-{reason}" for reason in ENDINGS)])
+def test_a_broken_ruling_or_ending_is_caught(fault):
+    (name,) = files_named(fault if fault.startswith("ending-") else f"ruling-{fault}")
+    assert is_right(name) and not is_right(name, fault=fault)
+
+
+def test_no_ruling_has_a_file_but_no_test():
+    stems = {Path(name).stem for name in EXPECTED if "/ruling-" in name}
+    assert stems == {f"ruling-{ruling}" for ruling in RULINGS}
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_second_verifier_agrees_on_many_games(version):
+    data = gzip.decompress((CONFORMANCE / "many" / f"version-{version}.jsonl.gz").read_bytes())
+    start = b'{"type":"header"'
+    assert {verdict(records(start + game)) for game in data.split(start)[1:]} == {"valid"}
