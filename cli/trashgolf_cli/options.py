@@ -117,10 +117,12 @@ def check_one_viewpoint(seat: str | None, reveal: bool) -> None:
         raise tg.InvalidArgument("--seat and --reveal cannot be used together")
 
 
-def ask_for_a_seat(path: str) -> tg.InvalidArgument:
+def ask_for_a_seat(path: str, saved: "tg.SavedGame") -> tg.InvalidArgument:
+    is_log = isinstance(saved, tg.SeatLog)
+    cure = "give that player's seat log" if is_log else "give --seat NAME, or --reveal"
     return tg.InvalidArgument(
-        f"this needs a player's hidden cards, which an onlooker at {printable(path)} does not see; "
-        "say whose with --seat NAME, or give --reveal"
+        f"this needs a player's hidden cards, which an onlooker at {printable(path)} does not "
+        f"see; {cure}"
     )
 
 

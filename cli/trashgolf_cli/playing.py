@@ -67,10 +67,12 @@ class Scripted:
         return has_moved
 
     def _without_secrets(self, error: tg.TrashgolfError) -> tg.TrashgolfError:
-        """In Trash, the legal moves tell an onlooker which card is held."""
-        holds_secret = self._game.view(None).held_seen_by == "owner"
+        """In Trash, the legal moves tell the others which card is held."""
+        view = self._game.view(None)
+        holds_secret = view.phase == "chain" and view.held is None
         is_about_a_rule = isinstance(error, tg.IllegalAction) and error.reason == "rule"
-        if self._word == "none" and holds_secret and is_about_a_rule:
+        is_shown = self.viewpoint().sees(view.player) or self._author is not None
+        if holds_secret and is_about_a_rule and not is_shown:
             return type(error)(
                 "that move is not legal now; with --seat NAME its player is told why"
             )
@@ -116,7 +118,8 @@ def play(
                 _play_on(game, table, scripted, told)
         except tg.BotError as error:
             # The seed gives away every card, so it is kept from people who can still play on.
-            advice = [printed_commands.to_play_again(game, seats)] * (not (saved and humans))
+            is_secret = bool(humans) and path is not None
+            advice = [printed_commands.to_play_again(game, seats)] * (not is_secret)
             if saved and not game.is_over:
                 advice.append(printed_commands.to_go_on(saved, game, seats))
             raise Failure(error, advice="\n".join(advice)) from None

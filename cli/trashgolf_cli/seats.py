@@ -21,8 +21,9 @@ from trashgolf_cli.options import starting_with
 
 HUMAN = "human"
 _NEED_NOTHING = (HUMAN, *tg.BOTS)
-_NO_NAME = re.compile(r"[=:/\\]|\.[a-z]{2,3}$|^(py|exec)$")  # as in bot.js or ./bot
-_NEAR_MISS = 0.8  # "gredy" and "humna" reach it; Randy, Herman and Brandon do not
+_NO_NAME = re.compile(r"[=:,/\\]|\.[a-z]{2,5}$|^(py|exec)$")  # as in bot.js or ./bot
+_NEAR_MISS = 0.7  # of 1, as for "exrpt"
+_NEAR_MISS_WITH_A_CAPITAL = 0.8  # "Gredy" reaches it; Randy, Herman and Brandon do not
 
 
 def complete_agent(incomplete: str) -> list[str]:
@@ -97,7 +98,8 @@ def _read_player(text: str) -> Seat:
     if name and name.lower() not in _NEED_NOTHING and not _NO_NAME.search(name):
         from difflib import get_close_matches  # noqa: PLC0415 - slow, and most calls need none
 
-        if not get_close_matches(name.lower(), _NEED_NOTHING, cutoff=_NEAR_MISS):
+        cutoff = _NEAR_MISS if name.islower() else _NEAR_MISS_WITH_A_CAPITAL
+        if not get_close_matches(name.lower(), _NEED_NOTHING, cutoff=cutoff):
             return Seat(name, HUMAN)
     return read_seat(text)
 

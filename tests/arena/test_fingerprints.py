@@ -74,6 +74,43 @@ def test_a_programs_command_and_its_files_count(folder):
         simulate(bot, games=12, resume=True)
 
 
+@pytest.mark.parametrize("command", ["{} -m bot", "{} bot.py", "sh -c '{} bot.py'"])
+@pytest.mark.parametrize("name", ["bot.py", "helper.py"])
+def test_a_programs_scripts_count_however_they_are_named(command, name, folder, needs):
+    needs("sh")
+    for file, text in {"bot.py": "import helper", "helper.py": PROGRAM, "other.py": ""}.items():
+        Path(file).write_text(text)
+    bot = "exec:" + command.format(sys.executable)
+    simulate(bot, games=1)
+    edit("other.py")
+    simulate(bot, games=2, resume=True)
+    edit(name)
+    with pytest.raises(tg.InvalidArgument, match=f"{name} has been changed"):
+        simulate(bot, resume=True)
+
+
+def with_a_brain(slips, noise=0):
+    names = {"__name__": "__main__", "random": random, "SETTINGS": {"noise": [noise]}}
+    exec(
+        "class Brain:\n"
+        "    calls = 0\n"
+        "    def pick(self, legal):\n"
+        "        self.calls += 1\n"
+        f"        return random.choice(legal[SETTINGS['noise'][0] + {slips}:])\n"
+        "brain = Brain()\n"
+        "def bot(view, rng): return brain.pick(view.legal)",
+        names,
+    )
+    return names["bot"]
+
+
+def test_a_bot_that_counts_its_calls_is_still_itself(folder):
+    bot = with_a_brain(0)
+    for games in (4, 8, 12):
+        assert simulate(bot, games=games, resume=True).games == games
+    assert simulate(with_a_brain(0), games=16, resume=True).games == 16
+
+
 def test_the_built_in_weights_count(folder, monkeypatch):
     simulate("expert")
     digest = fingerprints.file_digest
@@ -100,6 +137,8 @@ def in_a_script(limit, skip=0):
     [
         (in_a_script, (9,), (8,)),
         (in_a_script, (9, 0), (9, 1)),
+        (with_a_brain, (0,), (1,)),
+        (with_a_brain, (0, 0), (0, 1)),
         (lambda skip: partial(by_chance, skip=skip), (0,), (1,)),
     ],
 )
@@ -133,6 +172,17 @@ def test_a_change_to_a_bots_data_shows_in_the_deals_played_again(folder):
     Path("pick").write_text("0")
     simulate(reads)
     Path("pick").write_text("-1")
+    with pytest.raises(tg.InvalidArgument, match="now goes another way"):
+        simulate(reads, resume=True)
+
+
+def test_a_bot_that_plays_by_chance_and_now_always_fails_is_refused(folder):
+    def reads(view, rng):
+        return random.choice(view.legal) if view.turns < int(Path("turns").read_text()) else None
+
+    Path("turns").write_text("9")
+    simulate(reads)
+    Path("turns").write_text("1")
     with pytest.raises(tg.InvalidArgument, match="now goes another way"):
         simulate(reads, resume=True)
 

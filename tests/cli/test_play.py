@@ -167,7 +167,7 @@ def test_a_bare_name_is_a_person(name, cli):
     assert (game.players, game.agents) == ((name, "P1"), ("human", "human"))
 
 
-@pytest.mark.parametrize("slip", ["exprt", "Gredy", "humna", "radnom", "bot.js", "./bot", "exec"])
+@pytest.mark.parametrize("slip", ["exprt", "Gredy", "humna", "exrpt", "bot.java", "./bot", "exec"])
 def test_a_slip_for_an_agent_is_no_person(slip, cli):
     assert "is not an agent" in cli(f"play golf -p {slip}").err
 

@@ -215,3 +215,31 @@ def test_a_late_call_is_refused_and_changes_nothing(cli):
         result = cli(f"play --resume g.jsonl --at {at} -m {moves} --json")
         assert (result.status, result.json["error"]["reason"]) == (1, "stale")
     assert Path("g.jsonl").read_bytes() == before
+
+
+@pytest.mark.parametrize("lost", range(1, 5))
+def test_a_damaged_file_shows_no_card_until_its_game_has_ended(lost, cli, save):
+    game = save()
+
+    def told():
+        lines = records(game.dumps())
+        Path("g.jsonl").write_bytes(jsonl(lines[:lost] + lines[lost + 1 :]))
+        result = cli("play --resume g.jsonl --seat Ann")
+        assert result.status == 1
+        return result.err
+
+    assert not shown(told())
+    game.forfeit(0)
+    assert "hidden" not in told()
+
+
+def test_a_refusal_that_could_be_anyones_names_no_slot(cli):
+    cli('play trash -r size=2 -r upcard=false --stack "5c 6c 7c 8c 2d" -m draw -o g.jsonl')
+    assert "place 2" not in cli('play --resume g.jsonl -m "place 9"').err
+    assert "place 2" in cli('play --resume g.jsonl -m "place 9" --seat 0').err
+
+
+def test_a_failed_bot_does_not_give_away_the_seed_of_a_game_that_can_go_on(cli):
+    Path("bot.py").write_text("def choose(view, rng): return 1 / 0")
+    result = cli(f"play golf -p py:bot.py:choose -p Ann --seed {SEED} -o - --json")
+    assert result.status == 1 and SEED not in result.err

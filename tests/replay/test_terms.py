@@ -28,8 +28,10 @@ FORGERIES = {
     'the seed is "other", not "week"': {"seed": "other"},
     "by the header's stack": {"stack": [[], ["Kc"]]},
     "by the header's restack": {"restack": [[["Kc"]]]},
-    "have max_turns=999, where the agreed": {"rules": [*RULES, {"max_turns": 999}]},
-    "(preset classic with rounds=2) have points.2=-2": {"rules": [*RULES, {"points.2": 2}]},
+    "max_turns=999, not preset classic with rounds=2; they differ in max_turns": {
+        "rules": [*RULES, {"max_turns": 999}]
+    },
+    "they differ in points.2": {"rules": [*RULES, {"points.2": 2}]},
     "the game was stopped": {"ending": tg.Game.stop},
     "P1 forfeited (timeout)": {"ending": lambda game: game.forfeit(1, "timeout")},
 }

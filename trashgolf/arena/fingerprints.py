@@ -1,6 +1,8 @@
 """What code each entrant is. A worker, or a resumed run, with other code is refused."""
 
+import glob
 import os
+import re
 import socket
 import sys
 from collections.abc import Iterator, Sequence
@@ -24,6 +26,8 @@ from trashgolf.bots.modules import file_digest, loaded_digest, root_of, top_of
 Digests = dict[str, str | None]
 
 _PACKAGE = Path(__file__).parents[1]
+_ENDINGS = ("", ".py", ".js", "/__main__.py", "/index.js")  # which Python and Node.js let one omit
+_LARGEST_SCRIPT = 1024 * 1024
 
 
 @frozen
@@ -111,9 +115,8 @@ class Fingerprints:
 def _fingerprint_at_start(bot: Bot) -> Fingerprint:
     if is_process(bot):
         program, *words = command_of(str(bot))
-        paths = {word: word for whole in words for word in (whole, whole.partition("=")[2])}
-        paths[os.path.basename(program)] = program
-        files: Digests = {word: d for word, path in paths.items() if (d := file_digest(path))}
+        files = {str(path): file_digest(str(path)) for path in _files_named(words)}
+        files[os.path.basename(program)] = file_digest(program)
         return Fingerprint(_digest([os.path.basename(program), *words]), None, files)
     built_in = _source_digest(_PACKAGE / "bots")  # any Python bot may call them
     if place_of(bot):
@@ -121,6 +124,19 @@ def _fingerprint_at_start(bot: Bot) -> Fingerprint:
         return Fingerprint(_digest([label(bot), source.name if source else None]), built_in, {})
     is_built_in = isinstance(bot, str) or agent_word(bot) != "py"
     return Fingerprint(agent_word(bot) if is_built_in else code_digest(bot), built_in, {})
+
+
+def _files_named(words: Sequence[str]) -> list[Path]:
+    """The files in a command, even as in `-m bot` or `--data=x`, and the scripts that they name."""
+    names = {name for word in words for name in (word, *re.split(r"[\s=]+", word)) if name}
+    paths = (name + ending for name in sorted(names) for ending in _ENDINGS)
+    found = [Path(path) for path in paths if os.path.isfile(path)]
+    for file in found:  # which grows, as a helper may have helpers
+        if file.suffix and file.stat().st_size < _LARGEST_SCRIPT:
+            mentioned = set(re.findall(r"[\w-]+", file.read_text("utf-8", "replace")))
+            beside = sorted(file.parent.glob("*" + glob.escape(file.suffix)))
+            found += [path for path in beside if path.stem in mentioned and path not in found]
+    return found
 
 
 def _here(bot: Bot, name: str) -> tuple[str, str | None]:

@@ -148,19 +148,21 @@ class EarlierRun(Generic[Result]):
             return
         if change := next(fingerprints.changes(self._plan.names, info.entrants), None):
             raise self._refusal(change)
-        # A bot's data is in no fingerprint, but a change to it shows if the bots repeat themselves.
-        # A forfeit may have been a mishap.
+        # A bot's data is in no fingerprint. A change to it shows if the bots repeat themselves, or
+        # if they now always fail. A deal that had a forfeit may have been a mishap.
         unbroken = [n for n, deal in self._samples.items() if not _has_forfeit(deal.games)]
         again = _all_of(play, unbroken)
-        if (changed := self._changed_deals(again)) and again == _all_of(play, unbroken):
+        changed = self._changed_deals(again)
+        now_fails = len(again) > 1 and all(_has_forfeit(deal.games) for deal in again.values())
+        if changed and (now_fails or _replays(again) == _replays(_all_of(play, unbroken))):
             raise self._refusal(
                 f"the deal {changed[0]} now goes another way, so an entrant has been changed"
             )
         fingerprints.add_modules([entrant.files for entrant in info.entrants])
         self.count.failures = self._in_detail(info.failures)
 
-    def _changed_deals(self, again: Mapping[int, bytes]) -> list[str]:
-        changed = (n for n, replays in again.items() if replays != self._samples[n].replays)
+    def _changed_deals(self, again: Mapping[int, Deal]) -> list[str]:
+        changed = (n for n, deal in again.items() if deal.replays != self._samples[n].replays)
         return [quote(f"{self._plan.seed}/{number}") for number in changed]
 
     def _in_detail(self, stored: Iterable[BotFailure]) -> list[BotFailure]:
@@ -283,8 +285,11 @@ def _deal_of(failure: BotFailure) -> int:
     return int(failure.seed.rpartition("/")[2])
 
 
-def _all_of(play: Play, numbers: Iterable[int]) -> dict[int, bytes]:
-    """The replays of those deals, played now."""
+def _all_of(play: Play, numbers: Iterable[int]) -> dict[int, Deal]:
     wanted = list(numbers)
     with closing(play(wanted)) as deals:
-        return dict(zip(wanted, [deal.replays for deal in deals], strict=True))
+        return dict(zip(wanted, deals, strict=True))
+
+
+def _replays(deals: Mapping[int, Deal]) -> list[bytes]:
+    return [deal.replays for deal in deals.values()]

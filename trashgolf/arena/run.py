@@ -18,6 +18,7 @@ from trashgolf.arena.ledger import Ledger
 from trashgolf.arena.results import BotFailure
 from trashgolf.arena.resuming import earlier_run, resumable
 from trashgolf.arena.run_info import RunInfoWriter
+from trashgolf.bots.code_digest import playing
 from trashgolf.replay.header import MAX_SEED, check_text
 from trashgolf.replay.validation import checked_jobs
 
@@ -57,6 +58,8 @@ def run(plan: Plan, count: Count[Result], venue: Venue) -> Result:
                 if isinstance(out, str | os.PathLike):
                     resources.enter_context(locked(out))
                     info = RunInfoWriter(fingerprints)
+                    for bot in filter(callable, plan.bots):
+                        resources.enter_context(playing(bot))
                 if venue.resume and (path := resumable(out)):
                     with interrupts.held(False):
                         earlier = earlier_run(path, plan, count, fingerprints, play, venue.progress)

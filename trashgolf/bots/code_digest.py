@@ -1,18 +1,35 @@
 """A digest of a bot that was passed as a function, a class or an object.
 
 Its file would not do: a script also holds the call that plays it, and a notebook has no file. So
-this follows the bot's code, and the functions and constants of its own module that it names.
-Lists and dicts are left out, as a bot may fill them while it plays.
+this follows the bot's code, and whatever of its own module that code names, values included.
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from hashlib import sha256
 from types import CodeType, FunctionType, MethodType
 
+# A bot may count or cache as it plays. It is still the same bot when this process plays it again.
+_BEFORE_PLAYING: dict[str, str] = {}
+
 
 def code_digest(bot: object) -> str:
+    digest = _digest_now(bot)
+    return _BEFORE_PLAYING.get(digest, digest)
+
+
+@contextmanager
+def playing(bot: object) -> Iterator[None]:
+    """What the bot changes meanwhile does not change its digest."""
+    before = code_digest(bot)
+    try:
+        yield
+    finally:
+        _BEFORE_PLAYING[_digest_now(bot)] = before
+
+
+def _digest_now(bot: object) -> str:
     digest = sha256()
     with suppress(Exception):  # reading an attribute runs the bot's own code
         for part in _Parts().of(bot, is_bot=True):
@@ -22,51 +39,55 @@ def code_digest(bot: object) -> str:
 
 class _Parts:
     def __init__(self) -> None:
-        self._modules = {"__main__"}
-        self._seen: set[FunctionType | type] = set()
+        self._own_modules = {"__main__"}
+        self._seen: dict[int, object] = {}  # the values are kept, so that no id is used twice
 
     def of(self, value: object, is_bot: bool = False) -> Iterator[object]:
-        if value is None or type(value) in {str, bytes, int, float, bool}:
+        if value is None or isinstance(value, str | bytes | int | float):
             yield value
-        elif isinstance(value, frozenset):
-            yield sorted(ascii([*self.of(item)]) for item in value)
         elif isinstance(value, tuple):
             yield len(value)
             for item in value:
                 yield from self.of(item)
-        elif isinstance(value, CodeType):
-            yield from self.of((value.co_code, value.co_names, value.co_consts))
-        elif isinstance(value, FunctionType | type):
-            yield from self._of_definition(value, is_bot)
-        elif isinstance(value, classmethod | staticmethod):
-            yield from self.of(value.__func__)
-        elif isinstance(value, partial):
-            yield from self.of(value.func, is_bot)
-            yield from self.of((value.args, *value.keywords.items()))
-        elif isinstance(value, MethodType):
-            yield from self.of(value.__func__, is_bot)
-            yield from self.of(value.__self__, is_bot)
-        elif callable(value) or is_bot:
-            yield from self.of(type(value), is_bot)
-            attributes = getattr(value, "__dict__", {})
-            yield from self.of(attributes.get("__wrapped__"), is_bot)
-            yield from self.of(tuple(attributes.items()) if is_bot else None)
+        elif isinstance(value, set | frozenset):
+            yield sorted(ascii([*self.of(item)]) for item in value)
+        elif id(value) not in self._seen:
+            self._seen[id(value)] = value
+            for inner in self._inside(value, is_bot):
+                yield from self.of(inner, is_bot and not isinstance(inner, tuple))
 
-    def _of_definition(self, value: FunctionType | type, is_bot: bool) -> Iterator[object]:
-        yield value.__name__
+    def _inside(self, value: object, is_bot: bool) -> list[object]:
+        """What a value consists of. Anything outside a tuple is part of the bot itself."""
+        match value:
+            case list() | dict():
+                return [tuple(value.items() if isinstance(value, dict) else value)]
+            case CodeType():
+                return [(value.co_code, value.co_names, value.co_consts)]
+            case partial():
+                return [value.func, (value.args, value.keywords)]
+            case MethodType():
+                return [value.__func__, value.__self__]
+            case classmethod() | staticmethod():
+                return [value.__func__]
+            case FunctionType() | type():
+                return [(value.__name__, *self._definition(value, is_bot))]
+        if hasattr(type(value), "tolist"):  # NumPy's and PyTorch's arrays
+            return [(value.tolist(),)]  # type: ignore[attr-defined]
+        attributes = getattr(value, "__dict__", {})
+        is_own = is_bot or type(value).__module__ in self._own_modules
+        return [type(value), attributes.get("__wrapped__"), (attributes if is_own else None,)]
+
+    def _definition(self, value: FunctionType | type, is_bot: bool) -> list[object]:
         if is_bot:
-            self._modules.add(value.__module__)
-        if value in self._seen or value.__module__ not in self._modules:
-            return  # another module's file has a digest of its own
-        self._seen.add(value)
+            self._own_modules.add(value.__module__)
+        if value.__module__ not in self._own_modules:
+            return []  # another module's file has a digest of its own
         if isinstance(value, type):
             members = [item for item in vars(value).items() if item[0] != "__firstlineno__"]
-            yield from self.of((value.__bases__, *members))
-            return
+            return [value.__bases__, *members]
         named = [value.__globals__.get(name) for name in _names_in(value.__code__)]
         enclosed = [cell.cell_contents for cell in value.__closure__ or ()]
-        defaults = (value.__defaults__, *(value.__kwdefaults__ or {}).items())
-        yield from self.of((value.__code__, defaults, *named, *enclosed))
+        return [value.__code__, value.__defaults__, value.__kwdefaults__, *named, *enclosed]
 
 
 def _names_in(code: CodeType) -> Iterator[str]:

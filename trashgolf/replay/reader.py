@@ -1,5 +1,6 @@
 """Reading a whole file: where each game starts and ends, and which line a fault is on."""
 
+import re
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import Any
@@ -13,13 +14,21 @@ from trashgolf.replay.parsing import NotJson, parse_line
 from trashgolf.replay.structure import SEAT_LOG_GIVEN, read_header
 from trashgolf.replay.verifier import Verifier
 
+_RECORD_WITH_A_SECRET = re.compile(r'"type":"(?:deal|peek|draw|place)"')
+_CARD = re.compile(r'"(?:[2-9TJQKA][cdhs]|Jk)"')
+
 
 @frozen
 class Faulty:
-    """An invalid game: the line where it starts, and its first fault."""
+    """An invalid game: the line where it starts, and its first fault.
+
+    Until the game is known to have ended, the fault's message hides its cards, and the full one
+    waits in `with_cards`.
+    """
 
     line: int
     error: ReplayError
+    with_cards: ReplayError | None = None
 
 
 Reading = Verifier | Faulty
@@ -61,6 +70,8 @@ class _Reader:
 
     def read_carefully(self, line: bytes, number: int) -> Iterator[Reading]:
         if isinstance(self.game, Faulty) and not is_header(line):
+            if self.game.with_cards and b'"game_end"' in line:
+                self.game = Faulty(self.game.line, self.game.with_cards)
             return
         try:
             record = parse_line(line)
@@ -105,7 +116,15 @@ class _Reader:
 
     def _fail(self, code: str, message: str, number: int) -> None:
         start = number if self.game is None else self.game.line
-        self.game = Faulty(start, ReplayError(message, code=code, line=number))
+        error = ReplayError(message, code=code, line=number)
+        is_under_way = isinstance(self.game, Verifier) and self.game.match.outcome is None
+        if is_under_way and _RECORD_WITH_A_SECRET.search(message):
+            hidden = (
+                _CARD.sub('"hidden"', message) + " (cards are hidden, as the game has not ended)"
+            )
+            self.game = Faulty(start, ReplayError(hidden, code=code, line=number), error)
+        else:
+            self.game = Faulty(start, error)
 
 
 def _first_record(record: dict[str, Any]) -> dict[str, Any]:
@@ -113,4 +132,6 @@ def _first_record(record: dict[str, Any]) -> dict[str, Any]:
     if kind == "header":
         return record
     message = f"a replay starts with a header, but this record's type is {quote(kind)}"
+    if "checkpoint" in record:
+        message = "this is a game's summary; give its replay, or a seat log from replay --seat"
     raise ReplayError(SEAT_LOG_GIVEN if kind == "seat_header" else message, code="schema")

@@ -90,10 +90,11 @@ def _rules_fault(header: Header, rules: RulesLike) -> str | None:
         return f"the agreed rules are not for this game: {error.message}"
     if agreed == header.rules:
         return None
-    found = listed(differences(header.game, header.rules, agreed))
-    wanted = listed(differences(header.game, agreed, header.rules))
-    name = rules_name(header.game, players, agreed) or "the defaults"
-    return f"the rules have {found}, where the agreed ones ({name}) have {wanted}"
+    found, wanted = (
+        rules_name(header.game, players, each) or "the defaults" for each in (header.rules, agreed)
+    )
+    options = (text.partition("=")[0] for text in differences(header.game, header.rules, agreed))
+    return f"the rules are {found}, not {wanted}; they differ in {listed(options)}"
 
 
 def _early_ending(game: Verifier) -> tuple[int, str] | None:

@@ -70,7 +70,7 @@ def command(
     else:
         saved = pick_game(paths[0], index)
         if (one := tg.viewpoint(saved, seat, reveal=reveal)) == tg.Viewpoint():
-            raise options.ask_for_a_seat(paths[0])
+            raise options.ask_for_a_seat(paths[0], saved)
         _analyze_game(saved, one.seat, top, as_json)
 
 

@@ -76,7 +76,7 @@ def command(
                 for row in found:
                     written += 1
                     yield row | {"path": printable(path)}
-            except OSError as error:
+            except (OSError, tg.InvalidArgument) as error:  # the seat may not be in this game
                 tell(path, error)
 
     with writing(out, force) as file:

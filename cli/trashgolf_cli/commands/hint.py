@@ -102,7 +102,7 @@ def _from_file(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tupl
         )
     shown = tg.viewpoint(saved, seat, reveal=reveal)
     if shown == tg.Viewpoint():
-        raise options.ask_for_a_seat(path)
+        raise options.ask_for_a_seat(path, saved)
     view = saved.view() if isinstance(saved, tg.SeatLog) else game.view(game.player)
     if not shown.sees(game.player):
         mover = printable(game.players[game.player])

@@ -82,7 +82,7 @@ def command(
     shown = tg.viewpoint(game.at(at or 0) if is_next_then else saved, seat, reveal=reveal)
     if html is not None:
         if analyze and shown == tg.Viewpoint():
-            raise options.ask_for_a_seat(path)
+            raise options.ask_for_a_seat(path, saved)
         with progress_bar("Analysing") as progress:
             page = tg.to_html(saved, seat=seat, analyze=analyze, reveal=reveal, progress=progress)
         with writing(html, force) as file:

@@ -127,7 +127,10 @@ def _score_replays(
                 if saved.report.stacked:
                     output.note(f"{printable(path)}:{saved.report.line}: note: {render.STACKED}")
             else:
-                seen = tg.viewpoint(saved, seat, reveal=reveal)
+                try:
+                    seen = tg.viewpoint(saved, seat, reveal=reveal)
+                except tg.InvalidArgument as error:
+                    raise Failure(error, path=path, line=saved.report.line) from None
                 _show_game(screen, path, saved, seen, as_json, is_first=not shown)
                 shown += 1
                 if saved.report and not as_json:
