@@ -11,9 +11,9 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["trashgolf"]):
+    import trashgolf.realcards.sheets.reader
     import trashgolf.replay.validation
     import trashgolf.rules.files
-    import trashgolf.scoresheet.sheet
     import trashgolf.table.script
 
 import trashgolf as tg

@@ -53,6 +53,12 @@ from .game.loading import load_all as load_all
 from .game.loading import read_games as read_games
 from .game.loading import read_seat_log as read_seat_log
 from .game.viewpoints import viewpoint as viewpoint
+from .realcards.evening import Scorecard as Scorecard
+from .realcards.scoring import score_layout as score_layout
+from .realcards.scoring import score_round as score_round
+from .realcards.sheets.reader import score_sheet as score_sheet
+from .realcards.standings import PlayerRecord as PlayerRecord
+from .realcards.standings import Standings as Standings
 from .render.film import Viewpoint as Viewpoint
 from .render.narration import narrate as narrate
 from .replay.report import Report as Report
@@ -67,12 +73,6 @@ from .rules.options import GolfRules as GolfRules
 from .rules.options import Rules as Rules
 from .rules.options import TrashRules as TrashRules
 from .rules.resolve import make_rules as make_rules
-from .scoresheet.evening import Scorecard as Scorecard
-from .scoresheet.sheet import score_layout as score_layout
-from .scoresheet.sheet import score_round as score_round
-from .scoresheet.sheet import score_sheet as score_sheet
-from .scoresheet.standings import PlayerRecord as PlayerRecord
-from .scoresheet.standings import Standings as Standings
 from .table.journal import Journal as Journal
 from .table.script import Script as Script
 from .table.table import Table as Table
@@ -82,5 +82,5 @@ from .web.viewer import to_html as to_html
 
 __version__: str
 from .game.loading import read_game as read_game
-from .scoresheet.position import position as position
+from .realcards.position import position as position
 from .table.recorder import Recorder as Recorder

@@ -108,7 +108,7 @@ def test_standings_keep_other_rules_apart_but_not_other_table_sizes():
     standings = tg.Standings()
     for game in (entry(), entry(players=5), entry(rules=[*RULES, {"points.K": -9}]), tg.load(GOLF)):
         standings.add(game)
-    standings.add_scorecard("golf", tg.score_sheet("golf", b"Ann=3\nBob=5", rules="classic"))
+    standings.add_scorecard("golf", tg.score_sheet("golf", b"Ann=3\nBob=5\n" * 9, rules="classic"))
     assert standings.games == {
         "golf (preset classic with rounds=2)": 2,
         "golf (preset classic with rounds=2 points.K=-9)": 1,

@@ -25,7 +25,7 @@ def test_a_script_however_it_was_saved(form, cli, folder):
 @pytest.mark.parametrize(
     ("script", "line", "cause"),
     [
-        (b"flip 1\nflip \xb2\n", 2, "not UTF-8"),
+        (b"flip 1\nflip \x00\n", 2, "not text"),
         (b"flip 1\n" + b"x" * 2**21, 2, "1 MiB"),
         (b"# note\n" * 3_000_000, 2396746, "16 MiB"),
         (b"flip " + b"9" * 5000, 1, "is not a move"),
@@ -44,6 +44,7 @@ RULES = 'preset = "classic"\nrounds = 3\nnever_cancel = ["2", "Jk"]\n[points]\nT
 SAME_RULES = {
     "Notepad": b"\xef\xbb\xbf" + RULES.replace("\n", "\r\n").encode(),
     "PowerShell": RULES.replace("\n", "\r\n").encode("utf-16"),
+    "Windows-1252": f"# Zoë’s rules\n{RULES}".encode("cp1252"),
     "loose": b'# ours\nRounds = "3"\nnever-cancel = "joker, 2"\npoints.10 = 11\npreset = "Classic"',
 }
 
@@ -86,3 +87,10 @@ def test_rule_files_that_are_refused(cli, snapshot):
     assert (
         "".join(f"{f[:30]}\n    {r.err}" for f, r in zip(REFUSED, results, strict=True)) == snapshot
     )
+
+
+def test_a_script_and_notes_in_windows_1252(cli, folder):
+    (folder / "moves").write_bytes("Zoë: flip 1".encode("cp1252"))
+    assert cli("play golf -p Zoë --moves moves --json").json["actions"] == 1
+    (folder / "notes").write_bytes("upcard 4\nZoë: flip 1 K".encode("cp1252"))
+    assert cli("record golf -p Zoë -p Bo --moves notes -o g.jsonl --json").json["actions"] == 1

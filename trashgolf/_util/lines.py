@@ -1,8 +1,7 @@
 """The lines of a typed file, however an editor, a shell or a spreadsheet saved it."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterator
 
 from trashgolf._util.streams import (
     Source,
@@ -20,7 +19,8 @@ MIB = 1024 * KIB
 Line = tuple[int, str]
 
 _COMMENT = re.compile(r"(?:^|\s)#")
-ODD_SPACES = str.maketrans("\u00a0\u2007\u202f\u3000", "    ", "\u200b\u2060\x1a")
+ODD_SPACES = str.maketrans("\u00a0\u2007\u202f\u3000", "    ", "\u200b\u2060\ufeff\x1a")
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
 
 class LineError(InvalidInput):
@@ -61,12 +61,8 @@ def read_arrivals(source: Source, what: str, limit: int) -> Iterator[list[Line]]
         raise LineError(fault.message, number + 1) from None
 
 
-def read_lines(source: Source, what: str, limit: int) -> Iterable[Line]:
-    return chain.from_iterable(read_arrivals(source, what, limit))
-
-
 def read_whole(source: Source, what: str, limit: int) -> bytes:
-    """All the bytes, out of gzip but not decoded, for a file that is judged as a whole."""
+    """All the bytes, out of gzip but not decoded."""
     data = bytearray()
     try:
         for chunk in _unzipped(_chunks(source)):
@@ -76,6 +72,29 @@ def read_whole(source: Source, what: str, limit: int) -> bytes:
     except StreamFault as fault:
         raise LineError(fault.message, data.count(b"\n") + 1) from None
     return bytes(data)
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet  # noqa: PLC0415 - slow
+
+    # It names none for a short text with a control character, like the Ctrl-Z that `copy` adds.
+    return chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MIB)["encoding"] or "utf-8"
+
+
+def decode_lines(data: bytes, encoding: str) -> list[str]:
+    # PowerShell can double the CR of a CRLF.
+    lines = re.split(r"\r\r\n|\r\n|\r|\n", data.decode(encoding, "replace").translate(ODD_SPACES))
+    for number, line in enumerate(lines, 1):
+        if "\0" in line or "\ufffd" in line:
+            raise LineError(
+                f"this is not text in {encoding.upper()}; save the file as UTF-8", number
+            )
+    return lines
+
+
+def read_lines(source: Source, what: str, limit: int) -> list[str]:
+    data = read_whole(source, what, limit)
+    return decode_lines(data, encoding_of(data))
 
 
 def _too_large(what: str, limit: int, line: int) -> LineError:

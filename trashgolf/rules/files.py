@@ -40,7 +40,7 @@ def read_rule_file(game: str, source: Source) -> dict[str, Any]:
     3
     """
     check_game(game)
-    lines = [text for _, text in read_lines(source, "a rule file", MAX_RULE_FILE_BYTES)]
+    lines = read_lines(source, "a rule file", MAX_RULE_FILE_BYTES)
     for number, text in enumerate(lines, 1):
         if len(text) > MAX_RULE_LINE:
             raise LineError(

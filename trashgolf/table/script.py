@@ -6,8 +6,16 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from select import select
 from typing import IO, NamedTuple
 
-from trashgolf._util.lines import MIB, Line, read_arrivals, unquoted, without_comment
-from trashgolf._util.streams import Source
+from trashgolf._util.lines import (
+    MIB,
+    Line,
+    LineError,
+    read_arrivals,
+    read_lines,
+    unquoted,
+    without_comment,
+)
+from trashgolf._util.streams import MAX_LINE_BYTES, Source
 from trashgolf._util.wording import printable, quote
 from trashgolf.core.seats import MAX_PLAYERS, checked_seat, seat_named
 from trashgolf.errors import IllegalAction, InvalidArgument
@@ -70,13 +78,11 @@ class Script:
 
     def add_file(self, source: Source, name: str = "") -> None:
         """Add a file, read whole now, so that a bad one is refused before anything is played."""
-        blocks = [
-            (lines[0][0], "\n".join(text for _, text in lines))
-            for lines in read_arrivals(source, "a move script", MAX_SCRIPT_BYTES)
-            if lines
-        ]
-        lines = (line for first, text in blocks for line in enumerate(text.split("\n"), first))
-        self._arrived.append(_moves(lines, name))
+        lines = read_lines(source, "a move script", MAX_SCRIPT_BYTES)
+        for number, line in enumerate(lines, 1):
+            if len(line) > MAX_LINE_BYTES:
+                raise LineError("the line is longer than 1 MiB", number)
+        self._arrived.append(_moves(enumerate(lines, 1), name))
 
     def add_text(self, text: str, name: str = "") -> None:
         """Add moves parted by line ends, commas or semicolons."""

@@ -1,15 +1,18 @@
 """`trashgolf score`: replays, or cards from a real table."""
 
+import os
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import (
+    listed,
     printable,
     quote,
+    shell_word,
 )
 from trashgolf_cli import failures, options, output
 from trashgolf_cli.failures import WRONG_CONTENT, Failure
@@ -21,6 +24,8 @@ from trashgolf_cli.terminal.scorecard import (
     working_lines,
 )
 from trashgolf_cli.terminal.screen import Screen
+
+_SHEET_ENDINGS = (".csv", ".tsv", ".txt", ".md", ".xlsx")
 
 
 def command(
@@ -55,6 +60,20 @@ def command(
             "--cells", metavar="scores|cards", help="What a sheet's row like Ann,8,5,9,8,5,4 holds."
         ),
     ] = None,
+    players: Annotated[
+        list[str] | None,
+        typer.Option("--players", metavar="A,B", help="Only these are the sheet's players."),
+    ] = None,
+    ignored: Annotated[
+        list[str] | None,
+        typer.Option("--ignore", metavar="A,B", help="Leave out these rows or columns of a sheet."),
+    ] = None,
+    worksheet: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The worksheet of an .xlsx to read.")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The sheet's encoding, such as cp1250.")
+    ] = None,
     only_standings: Annotated[
         bool, typer.Option("--standings", help="Print only the standings of the games or sheets.")
     ] = False,
@@ -80,8 +99,20 @@ def command(
         raise tg.InvalidArgument(f"the game of these cards is an option: write --game {paths[0]}")
     if [bool(paths), bool(layouts), bool(sheets)].count(True) != 1:
         raise tg.InvalidArgument("give one of these to score: replays, --layout or --sheet")
-    if (running or cells) and not sheets:
-        raise tg.InvalidArgument("--running and --cells tell how to read a --sheet; leave them out")
+    how: dict[str, Any] = {"running": running, "cells": cells, "worksheet": worksheet}
+    how |= {
+        "encoding": encoding,
+        "players": ",".join(players or ()),
+        "ignore": ",".join(ignored or ()),
+    }
+    if not sheets and (given := [f"--{name}" for name, value in how.items() if value]):
+        raise tg.InvalidArgument(f"{listed(given)} can be given only with --sheet")
+    if paths and (sheet := next((p for p in paths if _is_a_sheet(p)), None)):
+        command = f"trashgolf score --game {shell_word(game or 'GAME')} --sheet {shell_word(sheet)}"
+        raise Failure(
+            tg.InvalidInput(printable(f"this is no replay; for a score sheet, run: {command}")),
+            path=sheet,
+        )
     if only_standings and layouts:
         raise tg.InvalidArgument("--standings adds up replays or sheets, and --layout is one round")
     options.check_one_viewpoint(seat, reveal)
@@ -101,13 +132,18 @@ def command(
         cards, layers = [], rule_options.layers(game)
         for path in sheets:
             with failures.reading(path):
-                source = source_of(path)
-                cards.append(
-                    tg.score_sheet(game, source, rules=layers, running=running, cells=cells)
-                )
+                cards.append(tg.score_sheet(game, source_of(path), rules=layers, **how))
         _show_sheets(game, sheets, cards, only_standings, as_json)
     else:
         _score_layouts(options.game_name(game), layouts or [], rule_options, as_json)
+
+
+def _is_a_sheet(path: str) -> bool:
+    """By its name, unless it does start as a replay."""
+    if not path.lower().endswith(_SHEET_ENDINGS) or not os.path.isfile(path):
+        return False
+    error = next(tg.read_games(path)).report.error
+    return error is not None and error.code == "syntax" and error.line == 1
 
 
 def _score_replays(
@@ -197,18 +233,23 @@ def _show_standings(screen: Screen, standings: tg.Standings, as_json: bool) -> N
 def _show_sheet(card: tg.Scorecard, as_json: bool) -> None:
     if as_json:
         fields = card.to_dict()
-        output.say_json({key: fields[key] for key in ("players", "scores", "totals", "winners")})
+        keys = ("players", "scores", "totals", "winners", "over")
+        output.say_json({key: fields[key] for key in keys})
         return
-    screen = Screen(output.results())
-    screen.wrapped(f"Read as {card.reading}.")
+    screen, names = Screen(output.results()), [printable(name) for name in card.players]
+    screen.lines([f"Read as {card.reading}. The players are {listed(names)}."])
     for number, working in enumerate(card.working, 1):
-        screen.lines([f"Round {number}", *working_lines(card.players, working, screen.width)])
+        if any(working):
+            screen.lines([f"Round {number}", *working_lines(card.players, working, screen.width)])
     screen.lines(["", *scorecard(card.players, card.scores, card.totals, screen.width)])
-    screen.wrapped(
-        render.tell_winners(card.players, card.winners)
-        if card.winners
-        else "Nobody played every round, so nobody wins."
-    )
+    if not card.leaders:
+        screen.wrapped("Nobody played every round, so nobody wins.")
+    elif card.over:
+        screen.wrapped(render.tell_winners(card.players, card.winners))
+    else:
+        leaders = listed(names[seat] for seat in card.leaders)
+        verb = "leads" if len(card.leaders) == 1 else "lead"
+        screen.wrapped(f"{leaders} {verb} after {len(card.scores)} of {card.rules.rounds} rounds.")
 
 
 def _score_layouts(

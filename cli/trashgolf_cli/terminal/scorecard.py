@@ -50,6 +50,7 @@ def working_lines(names: Sequence[str], working: Sequence[str], width: int) -> l
     return [
         f"  {padded('' if row else label, indent)}{part}"
         for label, words in zip(labels, working, strict=True)
+        if words
         for row, part in enumerate(wrap(words, max(width - indent - 2, 20)))
     ]
 

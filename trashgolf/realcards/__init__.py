@@ -1,0 +1,1 @@
+"""Games with real cards: typed layouts and positions, score `sheets`, and recordings."""

@@ -1,0 +1,45 @@
+"""Players' names as people write them."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from unicodedata import normalize
+
+from trashgolf._util.lines import LineError
+from trashgolf._util.wording import quote
+from trashgolf.core.seats import DEFAULT_NAMES, MAX_PLAYERS
+from trashgolf.errors import InvalidRules
+from trashgolf.replay.header import MAX_NAME, check_text
+
+
+@lru_cache(maxsize=256)
+def name_key(name: str) -> str:
+    """What all the spellings of one person's name have in common."""
+    return normalize("NFC", normalize("NFD", " ".join(name.split())).casefold())
+
+
+def check_name(name: str, line: int) -> None:
+    try:
+        check_text("a name", name, 1, MAX_NAME)
+    except InvalidRules as error:
+        raise LineError(error.message, line) from None
+
+
+def seats_of(names: Iterable[tuple[int, str]]) -> dict[str, str]:
+    """A round's names by their keys, in seat order. Each is given with its line."""
+    players: dict[str, str] = {}
+    for line, name in names:
+        check_name(name, line)
+        if name_key(name) in players:
+            raise LineError(f"two players are named {quote(name)}; names must differ", line)
+        if len(players) == MAX_PLAYERS:
+            raise LineError(f"a round has at most {MAX_PLAYERS} players", line)
+        players[name_key(name)] = name
+    return players
+
+
+def default_name(seat: int, line: int) -> str:
+    if seat >= MAX_PLAYERS:
+        raise LineError(
+            f"a round has at most {MAX_PLAYERS} players; a blank line starts the next", line
+        )
+    return DEFAULT_NAMES[seat]

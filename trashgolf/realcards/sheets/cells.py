@@ -1,0 +1,155 @@
+"""What one cell holds: a value, a label such as `Hole 2` or `Total`, a date, or other text."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from trashgolf.core.cards import split_words
+from trashgolf.realcards.layout import is_cards
+
+DASHES = frozenset("-−–—")
+ROUND_WORDS = ("round", "hole", "hand", "deal", "rnd", "rd", "game", "runde", "ronde", "manche")
+PLAYER_WORDS = ("player", "name", "player name", "players", "names", "who")
+SCORE_WORDS = ("score", "points", "pts", "scores", "round score", "strokes")
+
+_NUMBER = re.compile(
+    r"(?:(?P<sign>[-+−–]?)|(?P<open>\())(?P<digits>\d{1,18})(?:[.,]0{1,6})?(?(open)\))"
+    r"(?: ?(?:points?|pts?)\.?)?"
+)
+_ROUND = "|".join(ROUND_WORDS)
+_SPELLED = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+_NUMBERS = f"{_SPELLED} fifteen sixteen seventeen eighteen".split()
+_HEADING = re.compile(
+    rf"(?:(?:round|hole)[\s:=,;|#.\"_-]{{0,9}}(?:no\.? ?)?"
+    rf"|(?:{_ROUND})[ #._]{{0,3}}|(?P<short>[hr]))"
+    rf"(?P<number>[0-9]{{1,6}}|(?<= )(?:{'|'.join(_NUMBERS)}))(?:\.0+)?\b"
+    rf"|(?P<ordinal>[0-9]{{1,6}})(?:st|nd|rd|th) (?:{_ROUND})\b",
+    re.IGNORECASE | re.ASCII,
+)
+_BARE_NUMBER = re.compile(r"[#+]?(\d{1,6})(?:[.,]0+|[.):]|st|nd|rd|th)?")
+_TOTAL = (
+    r"(?:grand |sub[ -]?|running |final )?(?:totals?|sum)(?: scores?| points)?|tot|final scores?"
+)
+_TOTALS = re.compile(
+    rf"(?P<total>{_TOTAL})|(?P<out>out|front (?:9|nine))|(?P<in>in|back (?:9|nine))"
+)
+_OWN_TOTAL = re.compile(rf"(?:{_TOTAL})(?: for)? (.+)|(.+?)(?:['’]s)? \(?(?:{_TOTAL})\)?")
+_CORNER = re.compile(
+    rf"(?:(?:{_ROUND}|player|name|number|no|nr|date|score)s?\b[ /\\#.:]*|[#№][ .]*)*"
+)
+_ASIDE = re.compile(
+    r"notes?|comments?|remarks?|date|time|dealer|winner|leader|went out|par|rank|place|position"
+    r"|average|avg|mean|diff|difference"
+)
+MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DATE = re.compile(
+    r"\b(?:\d{1,4}([./-])\d\d?\1\d{2,4}|(?:19|20)\d\d|[012]?\d:[0-5]\d|\d\d?(?:[.:]\d\d)? ?[ap]m"
+    rf"|\d\d?h\d\d|[a-z]{{3,6}}day,? (?:{MONTH} )?\d\d?(?:st|nd|rd|th)"
+    rf"|[a-z]{{3,6}}day,? {MONTH} \d\d?|{MONTH} \d\d?(?:st|nd|rd|th))\b"
+    r"|^(?:[a-z]+day,? |(?:mon|tue|wed|thu|fri|sat|sun),? )?"
+    rf"(?:\d\d?(?:st|nd|rd|th|\.)?[ -]{MONTH}|\d\d?(?:/\d\d?|\.\d\d?\.))$",
+    re.IGNORECASE,
+)
+
+
+class Label(NamedTuple):
+    """`kind` is `round`, or for a sum `total`, `out` or `in`. Only a round has a `number`."""
+
+    kind: str
+    number: int | None = None
+
+
+def read_number(text: str) -> int | None:
+    """The whole number in `12`, `12.0`, `12,0`, `+5`, `-3` or, as accountants write it, `(3)`."""
+    if not (found := _NUMBER.fullmatch(text)):
+        return None
+    return int(found["digits"]) * (-1 if found["open"] or found["sign"] in DASHES else 1)
+
+
+@lru_cache(maxsize=1024)
+def is_value(cell: str) -> bool:
+    """Whether it looks like a score, a dash or cards, whatever the rules."""
+    text = cell.strip("* ").replace("|", "/")
+    if text in DASHES or read_number(text) is not None:
+        return True
+    if "/" not in text:
+        return is_cards(text)
+    words = split_words(text.replace("/", " "))
+    return not has_date(text) and all(read_number(w) is not None or is_cards(w) for w in words)
+
+
+def may_be_score(cell: str) -> bool:
+    """Also a mistyped one, or a spreadsheet's `#REF!`. A lone card such as `Jack` may be a name."""
+    if is_value(cell):
+        return not cell.isalpha() and cell not in DASHES
+    return not has_date(cell) and re.match(r"[-+−(]?\d|#[A-Z]|.*\w */ *\w+ \w", cell) is not None
+
+
+def has_date(text: str) -> bool:
+    return _DATE.search(text) is not None
+
+
+def plain_word(cell: str) -> str:
+    return " ".join(cell.lower().replace("_", " ").split()).strip(":.* ")
+
+
+def split_heading(text: str) -> tuple[Label, str] | None:
+    """The `Round 2` that the text starts with, and what follows it."""
+    found = _HEADING.match(text)
+    if not found or (
+        found["short"] and not re.fullmatch(r"[\s.]*|:\s*(?:[^\W\d]{2}.*)?", text[found.end() :])
+    ):
+        return None  # R2 with a score after it is a player
+    word = (found["number"] or found["ordinal"]).lower()
+    number = int(word) if word.isdigit() else _NUMBERS.index(word) + 1
+    return Label("round", number), text[found.end() :]
+
+
+@lru_cache(maxsize=256)
+def total_label(cell: str) -> Label | None:
+    found = _TOTALS.fullmatch(plain_word(cell))
+    return Label(str(found.lastgroup)) if found else None
+
+
+def worded_label(cell: str) -> Label | None:
+    """A label that could not be a score, such as `H1`, `Hole 1 (Ann deals)` or `Total`."""
+    heading = split_heading(cell)
+    return heading[0] if heading and not re.search(r"[0-9]", heading[1]) else total_label(cell)
+
+
+def read_label(cell: str) -> Label | None:
+    """The label in a cell that is known to hold one, where `2` is a round too."""
+    found = _BARE_NUMBER.fullmatch(cell)
+    return Label("round", int(found[1])) if found else worded_label(cell)
+
+
+def counts_up(cells: list[str]) -> bool:
+    """Whether they are 1, 2 and so on, or the back nine's 10, 11, 12."""
+    labels = list(map(read_label, cells))
+    first = 10 if len(cells) > 2 and labels[0] == ("round", 10) else 1
+    return labels == [("round", number) for number in range(first, first + len(cells))]
+
+
+@lru_cache(maxsize=256)
+def total_owner(name: str) -> str | None:
+    """The `ann` of `Ann total` or `Total Ann`."""
+    found = _OWN_TOTAL.fullmatch(name.lower())
+    return found[1] or found[2] if found else None
+
+
+def is_corner(cell: str) -> bool:
+    """Whether it is blank or like `Hole` or `Player`, as where a grid's two headers meet."""
+    return _CORNER.fullmatch(plain_word(cell)) is not None
+
+
+def is_aside(cell: str) -> bool:
+    """Whether it heads what people keep beside the scores, such as `Notes` or `Par`."""
+    return _ASIDE.fullmatch(plain_word(cell)) is not None
+
+
+def is_text(cells: list[str]) -> bool:
+    """Whether a row or column has words or dates, and nothing that a player's would."""
+    return any(cells) and not any(cell in DASHES or may_be_score(cell) for cell in cells)

@@ -1,0 +1,110 @@
+"""Finding a sheet's header, which says its shape. Whatever stands above it is a title."""
+
+import re
+from collections.abc import Sequence
+
+from trashgolf.realcards.sheets.cells import (
+    PLAYER_WORDS,
+    ROUND_WORDS,
+    SCORE_WORDS,
+    counts_up,
+    has_date,
+    is_aside,
+    is_corner,
+    is_value,
+    may_be_score,
+    plain_word,
+    read_label,
+    total_label,
+    worded_label,
+)
+from trashgolf.realcards.sheets.rows import SPACE, Row
+
+MAX_TITLE_LINES = 50
+
+
+def find_header(rows: Sequence[Row]) -> tuple[int, str] | None:
+    """Its index, and the shape: `long`, `one round`, `down` or `across`."""
+    top = [index for index, row in enumerate(rows[: 20 * MAX_TITLE_LINES]) if row.cells]
+    for place, index in enumerate(top[:MAX_TITLE_LINES]):
+        later = (rows[i] for i in top[place + 1 : place + MAX_TITLE_LINES])
+        below = next((row for row in later if not is_heading(row)), None)
+        if below and "=" not in rows[index].text and (shape := _shape(rows[index], below)):
+            return index, shape
+    return None
+
+
+def _shape(row: Row, below: Row) -> str | None:
+    names = columns_headed(row, PLAYER_WORDS)
+    if names and columns_headed(row, SCORE_WORDS) and columns_headed(row, ROUND_WORDS):
+        return "long"
+    is_player = _is_a_players(below, names[0] if names else None)
+    if is_player and is_round_numbers(row):
+        return "down"
+    if not is_words(row) or row.delimiter != below.delimiter or row.cells[0].endswith(":"):
+        return None
+    if names and is_player:
+        sums = columns_headed(row, (*SCORE_WORDS, "total", "totals"))
+        return "one round" if len(sums) == 1 == sum(map(may_be_score, below.cells)) else "down"
+    if _is_a_round(below, row):
+        return "across"
+    # Words over every score are labels that we do not know, and may hide a subtotal.
+    is_over_scores = row.delimiter != SPACE and len(row.cells) >= len(below.cells) > 2
+    return "down" if is_player and is_over_scores else None
+
+
+def columns_headed(header: Row, words: Sequence[str]) -> list[int]:
+    """Those headed by one of the words, as it is or as in `Hole #` or `hand_id`."""
+    heads = (re.sub(r" (?:no|number|id)$| ?[#№]$", "", plain_word(cell)) for cell in header.cells)
+    return [column for column, head in enumerate(heads) if head in words]
+
+
+def is_heading(row: Row) -> bool:
+    """Whether it is only a `Round 2` or a `Total`."""
+    return len(row.filled) == 1 and worded_label(row.filled[0]) is not None
+
+
+def is_words(row: Row) -> bool:
+    """Whether it could be names, perhaps after a corner cell. Initials may look like cards."""
+    if len(row.cells) < 2 or has_date(row.cells[-1]):
+        return False
+    is_layout = len(row.cells) > 3 and all(map(is_value, row.cells))
+    return not is_layout and not any(map(may_be_score, row.cells))
+
+
+def is_round_numbers(row: Row) -> bool:
+    """Whether it is like `Player,1,2,3`, `Spieler,1,2,Total` or `H1 H2 H3`."""
+    cells = [cell for cell in row.cells if (label := read_label(cell)) and label.kind == "round"]
+    if sum(worded_label(cell) is not None for cell in cells) > 1:
+        return True
+    is_named = bool(columns_headed(row, PLAYER_WORDS)) and row.delimiter != SPACE
+    has_corner, has_total = (
+        is_named or is_corner(row.cells[0]),
+        any(map(total_label, row.cells[1:])),
+    )
+    if len(cells) < 2:
+        return bool(cells) and (is_named or (has_corner and has_total))
+    if counts_up(cells):
+        return has_corner or row.cells[0] in cells or has_total
+    # Numbers that skip or repeat are rounds only after a word that no player is called.
+    return has_corner and (counts_up(cells[:2]) or (bool(row.cells[0]) and row.delimiter != SPACE))
+
+
+def _is_a_players(row: Row, column: int | None) -> bool:
+    """Whether it has a name, in that column if one is given, and values after it."""
+    name, *rest = row.filled if column is None else [row.at(column), *row.cells]
+    is_name = bool(name) and not may_be_score(name) and (column is not None or not read_label(name))
+    return is_name and any(map(is_value, rest))
+
+
+def _is_a_round(row: Row, header: Row) -> bool:
+    """Whether it has scores for the names above, and no names of its own as in `1,Ann,12`."""
+    first, *rest = row.filled
+    if header.delimiter == SPACE and worded_label(header.cells[0]):
+        return False
+    scores = rest if rest and (read_label(first) or has_date(first)) else row.filled
+    if is_value(scores[0]) and not scores[0].isalpha():
+        return bool(rest) or row.delimiter != SPACE
+    has_text_column = is_aside(header.cells[0]) or first in header.cells
+    is_known = has_text_column or bool(columns_headed(header, ROUND_WORDS))
+    return is_known and header.delimiter != SPACE and any(map(is_value, row.cells))

@@ -1,0 +1,103 @@
+"""What every shape of sheet comes down to, and the user's say in reading it."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from attrs import Factory, define
+
+from trashgolf._util.lines import LineError
+from trashgolf._util.wording import quote
+from trashgolf.core.seats import MAX_PLAYERS
+from trashgolf.realcards.names import check_name, name_key
+from trashgolf.realcards.sheets.cells import Label, is_aside, may_be_score, total_label, total_owner
+from trashgolf.replay.header import MAX_NAME
+from trashgolf.rules.options import AnyRules
+
+Cells = Literal["scores", "cards"] | None
+
+
+class NoScores(LineError):
+    """This is no score sheet at all, so a workbook's other worksheets may be tried."""
+
+
+class Entry(NamedTuple):
+    """One cell, and the name that it stands under."""
+
+    line: int
+    name: str
+    text: str
+    went_out: bool = False
+
+
+class Block(NamedTuple):
+    """A round, or the totals that the table wrote down. It may have a ruled line above it."""
+
+    line: int
+    label: Label | None
+    entries: list[Entry]
+    is_ruled: bool = False
+
+
+@define
+class Reading:
+    """The options for one sheet, with names as `name_key` gives them, and its `warnings`."""
+
+    rules: AnyRules
+    running: bool
+    cells: Cells
+    players: frozenset[str]
+    ignored: frozenset[str]
+    warnings: list[str] = Factory(list)
+
+    def ignores(self, label: str) -> bool:
+        return name_key(label.strip(":*")) in self.ignored
+
+    def names_player(self, name: str) -> bool:
+        return name_key(name.strip(":*")) in self.players
+
+    def leaves_out(self, line: int, name: str, cells: Iterable[str]) -> bool:
+        """Whether a row or column that stands among the players' is none of theirs."""
+        if self.ignores(name) or self.names_player(name):
+            return self.ignores(name)
+        if self.players:
+            return not total_label(name) and not self.names_player(total_owner(name) or "")
+        if is_aside(name):
+            self.pass_over(line, name, cells)
+        return is_aside(name)
+
+    def pass_over(self, line: int, label: str, cells: Iterable[str]) -> None:
+        """For a row or column that stands among the rounds. It is refused if it may be one."""
+        if self.ignores(label) or not (score := next(filter(may_be_score, cells), None)):
+            return
+        if not label:
+            raise LineError(f"{quote(score)} has no label; give it a name, round or Total", line)
+        if not is_aside(label):
+            raise LineError(
+                f"{quote(label)} is neither a round nor a total; rename it, or leave it out with "
+                "--ignore",
+                line,
+            )
+        warning = f"line {line}: {quote(label)} is no player, round or total, so it was left out"
+        self.warnings += [warning] * (warning not in self.warnings[-1:])
+
+
+def entry(line: int, name: str, cell: str) -> Entry:
+    """A `*` in the cell marks who went out."""
+    text = cell.strip("* ")
+    return Entry(line, name.removesuffix(":"), text, went_out=bool(text) and text != cell)
+
+
+def no_names(line: int) -> NoScores:
+    return NoScores("these scores have no names; put the players' names above or before them", line)
+
+
+def check_once(names: Iterable[tuple[int, str]], where: str) -> None:
+    seen: set[str] = set()
+    for line, name in names:
+        check_name(name[:MAX_NAME] or "?", line)  # a longer one may be a note, with no score
+        if len(seen) > 3 * MAX_PLAYERS:  # with room for totals and guests
+            raise LineError(f"a sheet has at most {MAX_PLAYERS} players", line)
+        if name_key(name) in seen:
+            advice = "names must differ, and a sheet holds one game"
+            raise LineError(f"two {where} are named {quote(name)}; {advice}", line)
+        seen.add(name_key(name))

@@ -1,0 +1,176 @@
+"""`score_sheet`: from a file to its scorecard."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from attrs import evolve
+
+from trashgolf._util.lines import MIB, LineError, decode_lines, encoding_of, read_whole
+from trashgolf._util.streams import Source
+from trashgolf._util.values import plain
+from trashgolf._util.wording import counted, listed, printable, quote
+from trashgolf.core.seats import MIN_PLAYERS
+from trashgolf.errors import InvalidArgument
+from trashgolf.realcards.evening import Evening, Scorecard
+from trashgolf.realcards.names import name_key, seats_of
+from trashgolf.realcards.sheets.across import read_across
+from trashgolf.realcards.sheets.cells import has_date, read_number
+from trashgolf.realcards.sheets.down import one_round, read_down, read_long
+from trashgolf.realcards.sheets.headers import find_header, is_heading
+from trashgolf.realcards.sheets.labelled import Block, Cells, NoScores, Reading
+from trashgolf.realcards.sheets.lines import read_lines
+from trashgolf.realcards.sheets.rounds import add_up, rounds_and_totals
+from trashgolf.realcards.sheets.rows import Row, text_rows
+from trashgolf.realcards.sheets.workbook import ZIP_MARK, read_workbook
+from trashgolf.rules.options import OPTIONS
+from trashgolf.rules.resolve import RulesLike, changed_options, layered_rules, layered_settings
+
+_GRIDS = {"across": read_across, "down": read_down, "long": read_long}
+_SHAPES = {
+    "lines": "{} on lines, {}",
+    "across": "{} across, {} down",
+    "down": "{} down, {} across",
+    "long": "{} in a long table, {}",
+}
+
+
+def score_sheet(
+    game: str,
+    source: Source,
+    *,
+    rules: RulesLike = None,
+    running: bool = False,
+    cells: Cells = None,
+    players: str | Iterable[str] | None = None,
+    ignore: str | Iterable[str] | None = None,
+    worksheet: str | None = None,
+    encoding: str | None = None,
+) -> Scorecard:
+    """Score an evening from a path, bytes or a binary file, or raise `InvalidInput`.
+
+    The sheet is text or an .xlsx workbook: lines like `Ann=K 5 7 / K 3 9` or `Ann 12`, a grid with
+    the players across or down, or a long table. One that could be read in two ways is refused, and
+    the message names the option that settles it.
+
+    Args:
+        running: the numbers are running totals.
+        cells: `scores` or `cards`, for what a row like `Ann,8,5,9,8,5,4` holds.
+        players: only these are players; a list, or names parted by commas.
+        ignore: the labels of rows or columns to leave out, in the same form.
+        worksheet: the worksheet to read.
+        encoding: that of the text, unless it is UTF-8, UTF-16 or Windows-1252.
+
+    >>> tg.score_sheet("golf", b"Hole,Ann,Bob\\n1,12,-3\\n2,5,18").reading
+    '2 players across, 2 rounds down'
+    """
+    if cells not in (None, "scores", "cards"):
+        raise InvalidArgument(f'cells is "scores", "cards" or None, not {quote(cells)}')
+    # What a layout looks like does not depend on the number of players.
+    checked = layered_rules(game, MIN_PLAYERS, [rules])
+    cells = cells or ("scores" if running else None)
+    options = Reading(checked, bool(running), cells, _keys(players), _keys(ignore))
+    score = partial(_scorecard, game, rules, options)
+    data = read_whole(source, "a score sheet", MIB)
+    if data.startswith(ZIP_MARK):
+        return _from_workbook(read_workbook(data, worksheet, options), score)
+    if worksheet is not None:
+        raise InvalidArgument("only an .xlsx workbook has worksheets, and this sheet is text")
+    found = encoding or encoding_of(data)
+    try:
+        lines = decode_lines(data, found)
+    except (LookupError, UnicodeError):
+        raise InvalidArgument(f"{quote(found)} is no text encoding; cp1250 is one") from None
+    is_western = found == "Windows-1252" and not data.isascii()
+    return score([*text_rows(lines)], ", in Windows-1252" * is_western)
+
+
+def _keys(names: str | Iterable[str] | None) -> frozenset[str]:
+    given = names.split(",") if isinstance(names, str) else plain([*(names or ())])
+    return frozenset(key for name in given if (key := name_key(str(name))))
+
+
+def _from_workbook(
+    worksheets: dict[str, Callable[[], list[Row]]], score: Callable[[list[Row], str], Scorecard]
+) -> Scorecard:
+    """The one worksheet that is a score sheet. A faulty one must not give way to another."""
+    results: dict[str, Scorecard | LineError] = {}
+    for title, rows in worksheets.items():
+        try:
+            results[title] = score(rows(), f", from the worksheet {quote(title)}")
+        except LineError as error:
+            results[title] = error
+    found = {title: it for title, it in results.items() if not isinstance(it, NoScores)}
+    found = {
+        t: it for t, it in found.items() if not isinstance(it, Scorecard) or len(it.players) > 1
+    } or found
+    first, *others = found.values() or results.values() or [NoScores("the workbook has no scores")]
+    if any(other != first for other in others) and found:
+        titles = listed(map(quote, found))
+        raise LineError(f"the worksheets {titles} could each be the score sheet; give --worksheet")
+    if isinstance(first, LineError):
+        raise first
+    return first
+
+
+def _scorecard(
+    game: str, layers: RulesLike, options: Reading, rows: list[Row], origin: str
+) -> Scorecard:
+    reading = evolve(options, warnings=[])
+    shape, blocks = _blocks(rows, reading)
+    rounds, totals = rounds_and_totals(shape, blocks, reading)
+    players = seats_of((entry.line, entry.name) for entry in rounds[0].entries)
+    if unknown := sorted(reading.players - players.keys()):
+        raise LineError(f"--players names {quote(unknown[0])}, who has no score in round 1")
+    seats = max(len(players), MIN_PLAYERS)  # one player is scored as at a table of two
+    evening = Evening(layered_rules(game, seats, [layers]), players.values(), reading.warnings)
+    add_up(evening, rounds, totals, reading)
+    played, planned = len(evening.scores), _planned_rounds(game, seats, layers)
+    if planned and played > planned:
+        reading.warnings.append(
+            f"line {rounds[planned].line}: the sheet has {counted(played, 'round')}, but "
+            f"rounds={planned}; all were counted"
+        )
+    if len(players) == 1:
+        reading.warnings.append(
+            f"line {rounds[0].entries[0].line}: the sheet has only one player, "
+            f"{printable(evening.players[0])}; if there were more, give each their own name"
+        )
+    told = _SHAPES[shape].format(counted(len(players), "player"), counted(len(rounds), "round"))
+    is_over = played >= planned or evening.outcome() is not None
+    return evening.scorecard(told + ", in running totals" * reading.running + origin, is_over)
+
+
+def _blocks(rows: list[Row], reading: Reading) -> tuple[str, list[Block]]:
+    index, shape = find_header(rows) or (0, "lines")
+    if shape in _GRIDS and not (shape == "down" and reading.cells == "cards"):
+        blocks = _GRIDS[shape](rows[index:], reading)
+    elif shape == "one round":
+        headings = [row for row in rows[:index] if is_heading(row)]
+        shape, blocks = read_lines(headings + one_round(rows[index:]), reading)
+    else:  # over cards, a header's numbers are those of slots
+        shape, blocks = read_lines(rows[index + (shape == "down") :], reading)
+    _check_titles(rows[:index], blocks, reading)
+    return shape, blocks
+
+
+def _check_titles(titles: Sequence[Row], blocks: Sequence[Block], reading: Reading) -> None:
+    names = {name_key(entry.name) for block in blocks[:2] for entry in block.entries}
+    for row in filter(lambda row: row.cells, titles):
+        first, numbers = row.filled[0], sum(read_number(cell) is not None for cell in row.cells)
+        has_scores = numbers > 1 or (numbers and name_key(first.strip(":")) in names)
+        if has_scores and not has_date(row.text) and not reading.ignores(first):
+            advice = "move it below, or start it with #"
+            raise LineError(
+                f"{quote(row.text)} has scores, but is above the header; {advice}", row.line
+            )
+
+
+def _planned_rounds(game: str, seats: int, layers: RulesLike) -> int:
+    """The `rounds` that the user or a preset set, or 0."""
+    rules, settings = (
+        layered_rules(game, seats, [layers]),
+        dict(layered_settings(game, seats, [layers])),
+    )
+    if settings.keys() >= OPTIONS[game].keys():  # a rules object has its defaults in it too
+        settings = dict(text.split("=", 1) for text in changed_options(game, seats, rules))
+    return rules.rounds if "rounds" in settings else 0

@@ -1,0 +1,159 @@
+"""From the lines of a text file to rows of cells."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from trashgolf._util.lines import LineError, unquoted
+from trashgolf._util.wording import shorten
+from trashgolf.realcards.layout import is_cards
+from trashgolf.realcards.sheets.cells import ROUND_WORDS, read_number
+
+MAX_LINE = 20_000
+SPACE = " "
+
+_DELIMITERS = "\t;|,"
+_STATED_DELIMITER = re.compile(r'"?sep=(.)"?[\s,;]*', re.IGNORECASE)
+_BLANK = re.compile(r"[\s,;\"|]*|```\w*\s*")
+_RULED = re.compile(r"[\s,;\"|:+=_*~─—-]*")
+_NUMBER_SIGN = re.compile(
+    rf"\b({'|'.join(ROUND_WORDS)}|player|team) #(?: ?(?=[0-9])|(?= *[,;\t|\"]|  |$))", re.IGNORECASE
+)
+# No comment starts within quotes, at the # in a grid's corner, or at a spreadsheet's #REF!.
+_COMMENT = re.compile(
+    r'(?<![^,;\t])"[^"]*"|^[|\s]*#(?= *[,;\t|]|  +\S+  )'
+    r"|(?P<comment>(?<!\S)#(?!N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!))"
+)
+_WORD = re.compile(
+    rf'"[^"]*"|(?:{"|".join(ROUND_WORDS)}|team|player(?! [0-9]+ +[0-9]+ +3\b)) [0-9]+:?(?!\S)|\S+',
+    re.IGNORECASE,
+)
+_NAME_AND_REST = re.compile(r"((?=[^:=]*[^\W\d])[^:=]*:)(?!\d\d\b.*[ap]m|\*) *(\S.*)")
+
+
+class Row(NamedTuple):
+    """A blank or ruled row has no cells, and no row ends in an empty one.
+
+    Spaces show no empty cell, so a row that they part also has the `middles` of its cells.
+    """
+
+    line: int
+    cells: list[str]
+    text: str = ""
+    delimiter: str = "\t"
+    is_ruled: bool = False
+    middles: Sequence[int] = ()
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def at(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+def text_rows(lines: Sequence[str]) -> Iterator[Row]:
+    numbered = enumerate(lines, 1)
+    if stated := _STATED_DELIMITER.fullmatch(lines[0]):
+        delimiters = [stated[1]]
+        next(numbered)
+    else:  # a title is no guide, so the lower half decides
+        lower = [line for line in lines if line.strip()]
+        lower = lower[len(lower) // 2 :]
+        delimiters = sorted(_DELIMITERS, key=lambda mark: -sum(mark in line for line in lower))
+    for number, whole in numbered:
+        if len(whole) > MAX_LINE:
+            raise LineError(f"a line may have at most {MAX_LINE:,} characters", number)
+        text = _without_comment(whole) if "#" in whole else whole
+        if re.fullmatch(r'"[^"]*"', text.strip()):  # a spreadsheet with one column
+            text = unquoted(text)
+        delimiter = next((mark for mark in delimiters if mark in text), SPACE)
+        if _BLANK.fullmatch(text) and text != whole:
+            continue  # a comment ends no round
+        if _RULED.fullmatch(text) or _BLANK.fullmatch(text):
+            yield cell_row(number, text.split(delimiter), text, delimiter)
+        elif delimiter == SPACE and text.count('"') % 2 == 0:
+            yield _spaced_row(number, text)
+        else:
+            delimiter = delimiters[0] if delimiter == SPACE else delimiter
+            first = text.strip().removeprefix("|") if delimiter == "|" else text
+            rest = (line for _, line in numbered)  # a quoted cell may go on below
+            yield cell_row(number, _cells(number, chain([first], rest), delimiter), text, delimiter)
+
+
+def cell_row(line: int, cells: Sequence[str], text: str, delimiter: str = "\t") -> Row:
+    cells = [_tidied(cell) for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    whole = "".join(cells)
+    if _BLANK.fullmatch(whole):
+        return Row(line, [])
+    # Outside Markdown, a lone - is a round that was sat out.
+    if _RULED.fullmatch(whole) and (delimiter == "|" or any(len(cell) > 1 for cell in cells)):
+        return Row(line, [], is_ruled=True)
+    if ":" in cells[0] and (parted := _NAME_AND_REST.fullmatch(cells[0])):
+        cells[:1] = parted.groups()
+    return Row(line, cells, text.strip(), delimiter)
+
+
+def _cells(line: int, lines: Iterator[str], delimiter: str) -> list[str]:
+    try:
+        rows = csv.reader(_as_csv(lines), delimiter=delimiter, skipinitialspace=True, strict=True)
+        return next(rows)
+    except csv.Error as error:
+        raise LineError(f"a quote is out of place ({shorten(str(error))})", line) from None
+
+
+def _as_csv(lines: Iterator[str]) -> Iterator[str]:
+    """With each line's end after it, and no space between a closing quote and a delimiter."""
+    return (re.sub(r'" +(?=[\t;|,]|$)', '"', line) + "\n" for line in lines)
+
+
+def _spaced_row(line: int, text: str) -> Row:
+    """Where there are wide gaps, a single space is part of a name or a layout."""
+    words = []
+    for part in re.finditer(r"\S+(?: \S+)*", text) if "  " in text.strip() else ():
+        inner = list(_WORD.finditer(text, *part.span()))
+        is_several = 1 < len(inner) < 4 and all(read_number(w[0]) is not None for w in inner)
+        words += inner if is_several else [part]
+    words = words or list(_WORD.finditer(text))
+    row = cell_row(line, [word[0].strip('"') for word in words], text, SPACE)
+    return row._replace(middles=[sum(word.span()) for word in words])
+
+
+def _tidied(cell: str) -> str:
+    """On one line, and without Markdown's bold."""
+    parts = [part.strip() for part in cell.splitlines() if part.strip()]
+    cell = (" / " if len(parts) > 1 and all(map(is_cards, parts)) else " ").join(parts)
+    return re.sub(r"(\*\*|__)(.+?)\1", r"\2", cell) if cell[:2] in {"**", "__"} else cell
+
+
+def _without_comment(text: str) -> str:
+    text = _NUMBER_SIGN.sub(r"\1 ", text)
+    found = next((each for each in _COMMENT.finditer(text) if each["comment"]), None)
+    return text[: found.start()] if found else text
+
+
+def lined_up(rows: Sequence[Row]) -> list[Row]:
+    """The cells of a short row that spaces part go under the nearest ones of a full row."""
+    full = max(rows, key=lambda row: len(row.cells), default=Row(0, [])).middles[:40]
+
+    def placed(row: Row) -> Row:
+        if len(row.middles) != len(row.cells) or not 1 < len(row.cells) < len(full):
+            return row
+        columns = [min(range(len(full)), key=lambda i: abs(full[i] - at)) for at in row.middles]
+        by_column = dict(zip(columns, row.cells, strict=True))
+        cells = [by_column.get(column, "") for column in range(columns[-1] + 1)]
+        return row._replace(cells=cells) if len(by_column) == len(columns) else row
+
+    return list(map(placed, rows))
+
+
+def sections(rows: Sequence[Row], is_header: Callable[[Row], bool]) -> Iterator[list[Row]]:
+    """Each header with the rows below it, as the back nine may have a header of its own."""
+    starts = [
+        index for index, row in enumerate(rows) if not index or (row.cells and is_header(row))
+    ]
+    return (list(rows[start:end]) for start, end in pairwise([*starts, len(rows)]))

@@ -1,0 +1,129 @@
+"""Finished games added up by name."""
+
+import sqlite3
+import weakref
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+from hashlib import sha256
+from typing import Any
+
+from attrs import frozen
+
+from trashgolf._util.values import Value
+from trashgolf.core.seats import MIN_PLAYERS
+from trashgolf.game.game import Game
+from trashgolf.game.loading import SavedGame
+from trashgolf.realcards.evening import Scorecard
+from trashgolf.realcards.names import name_key
+from trashgolf.rules.naming import rules_name
+from trashgolf.rules.options import AnyRules
+
+
+@frozen
+class PlayerRecord(Value):
+    """One row of the standings. A shared win is split, and `total` adds up the games' totals."""
+
+    name: str
+    games: int
+    wins: float
+    total: int
+
+
+class Standings:
+    """Finished games and evenings added up by name, with a table for each game and its rules.
+
+    Names are one person whatever their letter case, outer spaces and Unicode form, unless two
+    such names sit in one game. `games` counts those in each table. `left_out` counts the others
+    by reason: `copy`, `unfinished`, or `unplayed` for a game of three or more that ended before a
+    round was scored.
+
+    >>> standings = tg.Standings()
+    >>> standings.add_scorecard("golf", tg.score_sheet("golf", b"Ann=3\\nBob=5"))
+    >>> standings.tables()["golf"][0]
+    PlayerRecord(name='Ann', games=1, wins=1.0, total=3)
+    """
+
+    def __init__(self) -> None:
+        self.games: Counter[str] = Counter()
+        self.left_out: Counter[str] = Counter()
+        # A database with no name is a temporary file, so memory does not grow with the games.
+        self._counted = sqlite3.connect("", check_same_thread=False)
+        self._counted.execute("CREATE TABLE games (digest BLOB PRIMARY KEY) WITHOUT ROWID")
+        weakref.finalize(self, self._counted.close)
+        self._sums: defaultdict[str, dict[str, tuple[int, Fraction, int]]] = defaultdict(dict)
+        self._namesakes: set[str] = set()  # the keys of names that two players of one game had
+
+    def add(self, game: Game | SavedGame) -> None:
+        """Count a game, unless it is to be left out."""
+        played = game if isinstance(game, Game) else game.game
+        if not (game.is_over if isinstance(game, Game) else game.report):
+            self.left_out["unfinished"] += 1
+        elif not played.scores and len(played.players) > 2:
+            self.left_out["unplayed"] += 1  # the others would share a win that nothing decided
+        else:
+            digest = game.digest if isinstance(game, Game) else str(game.report.digest)
+            title = _title(played.game, len(played.players), played.rules)
+            self._count(title, played, bytes.fromhex(digest))
+
+    def add_scorecard(self, game: str, card: Scorecard) -> None:
+        """Count an evening of that game as one game, if it is over."""
+        if not card.over:
+            self.left_out["unfinished"] += 1
+            return
+        title = _title(game, max(len(card.players), MIN_PLAYERS), card.rules)
+        evening = (title, [*map(name_key, card.players)], card.scores, card.working)
+        self._count(title, card, sha256(repr(evening).encode()).digest())
+
+    def tables(self) -> dict[str, list[PlayerRecord]]:
+        """Return the rows for each kind of game: most wins first, and then the lowest total."""
+        return {
+            title: sorted(self._records(rows), key=lambda row: (-row.wins, row.total, row.name))
+            for title, rows in self._sums.items()
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the standings as JSON: each table's rows with their `game`, and the counts.
+
+        >>> tg.Standings().to_dict()
+        {'standings': [], 'games': {}, 'left_out': {}}
+        """
+        tables = self.tables().items()
+        return {
+            "standings": [{"game": game, **row.to_dict()} for game, rows in tables for row in rows],
+            "games": dict(self.games),
+            "left_out": dict(self.left_out),
+        }
+
+    def _records(self, rows: dict[str, tuple[int, Fraction, int]]) -> Iterator[PlayerRecord]:
+        # Spellings are joined only now, as any later game may show that two are two people.
+        people = defaultdict(list)
+        for name in rows:
+            key = name_key(name)
+            people[key, name if key in self._namesakes else None].append(name)
+        for names in people.values():
+            games, wins, totals = zip(*(rows[name] for name in names), strict=True)
+            yield PlayerRecord(names[0], sum(games), float(sum(wins)), sum(totals))
+
+    def _count(self, title: str, result: Game | Scorecard, digest: bytes) -> None:
+        added = self._counted.execute("INSERT OR IGNORE INTO games VALUES (?)", [digest[:12]])
+        if not added.rowcount:
+            self.left_out["copy"] += 1
+            return
+        names, totals, winners = result.players, result.totals, result.winners
+        self.games[title] += 1
+        self._namesakes.update(key for key, n in Counter(map(name_key, names)).items() if n > 1)
+        rows = self._sums[title]
+        for seat, name in enumerate(names):
+            games, wins, total = rows.get(name, (0, Fraction(), 0))
+            rows[name] = (
+                games + 1,
+                wins + (Fraction(1, len(winners)) if seat in winners else 0),
+                total + totals[seat],
+            )
+
+
+def _title(game: str, players: int, rules: AnyRules) -> str:
+    """As in `golf` or `golf (preset classic)`. Totals under other rules do not add up."""
+    name = rules_name(game, players, rules)
+    return f"{game} ({name})" if name else game
