@@ -53,7 +53,8 @@ def verdict(records, fault=None, misread=None):
 
 def start(header, fault=None, misread=None):
     """`misread` may change the rules, as a verifier does that gets an option wrong."""
-    return (Golf if header["game"] == "golf" else Trash)(header, fault, misread)
+    golf, trash = (RecordedGolf, RecordedTrash) if header.get("recorded") else (Golf, Trash)
+    return (golf if header["game"] == "golf" else trash)(header, fault, misread)
 
 
 class Game:
@@ -540,3 +541,70 @@ class Trash(Game):
 
     def finishers(self, order, goal):
         return [seat for seat in order if self.totals[seat] == goal]
+
+
+class Recorded(Game):
+    """Format version 3: a game that was recorded from real cards."""
+
+    is_waiting = False
+
+    def shuffled(self, cards, k, on_top):
+        self.pack = self.pack if k else cards
+        self.reshuffled = [rank(card) for card in cards]
+        return [*on_top, *["??"] * len(cards)][: len(cards)]
+
+    def pick_up(self, kind):
+        if kind == "draw" and self.reshuffles and (card := self.stock[0]) != "??":
+            source = rank(card) if rank(card) in self.reshuffled else "?"
+            table = [card, *self.pile, *(each for layout in self.layouts for each in layout)]
+            ranks, pack_ranks = [*map(rank, table)], [*map(rank, self.pack)]
+            is_too_many = ranks.count(rank(card)) > pack_ranks.count(rank(card))
+            is_too_many |= card in self.pack and table.count(card) > self.pack.count(card)
+            if source in self.reshuffled and not is_too_many:
+                self.reshuffled.remove(source)
+            else:
+                self.stock[0] = "??"
+        super().pick_up(kind)
+
+    def legal(self):
+        return [] if self.is_waiting else super().legal()
+
+    def end_round(self, reason):
+        for seat in self.clockwise(self.player + 1):
+            self.reveal(seat)
+        self.is_waiting = any(map(self.lacks_a_card, range(self.seats)))
+        return None if self.is_waiting else super().end_round(reason)
+
+
+class RecordedGolf(Recorded, Golf):
+    def lacks_a_card(self, seat):
+        return "??" in self.layouts[seat]
+
+
+class RecordedTrash(Recorded, Trash):
+    def may_fit(self, seat, card):
+        rules, slots = self.rules, self.fits(seat, card)
+        for slot, lying in enumerate(self.layouts[seat], 1):
+            may_be_wild = rank(lying) in rules["wild"] or (lying == "??" and rules["wild"])
+            may_be_open = slot in self.down[seat] or (rules["move_wilds"] and may_be_wild)
+            slots += [slot] * bool(may_be_open and rank(card) in {"?", RANKS[slot - 1]})
+        return slots
+
+    def legal(self):
+        card = self.held or (self.pile[-1] if self.pile else None)
+        slots = self.may_fit(self.player, card) if card and not self.is_waiting else []
+        if self.held is None:
+            return super().legal() + [("take", None)] * bool(slots)
+        must_place = self.phase == "take" and not self.rules["take_any"]
+        return [("place", slot) for slot in slots] + super().legal() * (not must_place)
+
+    def is_blocked(self, next_seat):
+        may_go_on = any(self.may_fit(s, card) for s in range(self.seats) for card in self.pile)
+        lists = [*self.header.get("restack", []), *[[]] * self.round][self.round - 1]
+        has_no_stock = lists[self.reshuffles : self.reshuffles + 1] == [[]]
+        return super().is_blocked(next_seat) and (has_no_stock or not may_go_on)
+
+    def lacks_a_card(self, seat):
+        unknown = sum(self.layouts[seat][slot - 1] == "??" for slot in self.revealed[seat])
+        is_certain = self.counts_down and self.missing(seat) > unknown
+        return self.rules["lucky_flip"] and unknown and not is_certain

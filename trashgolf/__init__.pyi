@@ -83,4 +83,5 @@ from .web.viewer import to_html as to_html
 __version__: str
 from .game.loading import read_game as read_game
 from .realcards.position import position as position
-from .table.recorder import Recorder as Recorder
+from .realcards.recording.recorder import Recorder as Recorder
+from .realcards.recording.to_notes import to_notes as to_notes

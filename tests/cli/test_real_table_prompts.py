@@ -144,15 +144,30 @@ def test_recording_a_hole_of_golf(typing):
     said = typing(RECORD, f"{HOLE};stop;")
     assert "Ann 0+2, 7+8 = 17" in said and "Ann wins." in said
     game = tg.load("g.jsonl")
-    assert game.is_over and game.meta["made_up"] == "1" and list(game.totals) == [17, 26]
+    assert game.is_over and not game.meta and list(game.totals) == [17, 26]
 
 
 def test_recording_four_card_golf_with_a_break_in_the_reveals(typing):
     line = "record golf --preset four-card -p Ann -p Bob -o g.jsonl -r rounds=1"
-    said = typing(line, "4;3 4;? 5;d 7;1;K;k;d 2;x;2 3;A 2 3 5;quit")
-    assert "This reveal has 4 cards, not 2" in said
-    assert "does Ann turn up" in typing("record --resume g.jsonl", "7, 6, 3, 4;")
+    said = typing(line, "4;3 4;? 5;d 7;1;K;k;d 2;x;quit")
+    assert "The score needs Bob's cards in slots 1, 2 and 3." in said and "wins" not in said
+    said = typing("record --resume g.jsonl", "A 2;A, 2, 3;6;")
+    assert "This reveal has 3 cards, not 2" in said
     assert list(tg.load("g.jsonl").totals) == [20, 11]
+
+
+def test_a_card_drawn_in_secret_is_asked_for_when_it_is_laid_face_up(typing):
+    said = typing(RECORD, "4;1 K;2 5;1 9;2 Q;d ?;3;8;J")
+    assert "Which card did Ann lay down?" in said
+    view = tg.load("g.jsonl").view(None)
+    assert (view.layouts[0][2], view.discard[-1]) == ("8?", "J?")
+
+
+def test_the_prompt_offers_another_hole(typing):
+    said = typing(f"{RECORD} -r rounds=1", f"{HOLE};a;7")
+    assert "play another hole [a]" in said and "Round 2: which card starts" in said
+    game = tg.load("g.jsonl")
+    assert (game.rules.rounds, game.round, game.totals) == (2, 2, (17, 26))
 
 
 def test_a_named_reveal_is_that_players_whoever_was_asked(typing):
@@ -184,7 +199,7 @@ def test_undo_goes_back_past_forced_moves_after_a_break(typing):
     assert actions() == ["draw", "discard"]
 
 
-def test_a_made_up_card_forces_no_move_even_after_a_break(typing):
+def test_an_unknown_card_forces_no_move_even_after_a_break(typing):
     typing(TRASH, "J;?;quit")
     assert "Place the card in a slot [1-3] or discard it [x]." in typing(
         "record --resume g.jsonl", "2;9"

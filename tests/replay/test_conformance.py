@@ -13,7 +13,7 @@ STATUSES = {"valid": ".jsonl", "invalid": ".invalid", "unfinished": ".unfinished
 FROZEN = ROOT / "replays"
 FROZEN_DIGESTS = [
     (line.split()[0], f"{version}/{line.split()[1]}")
-    for version in ("v1", "v2")
+    for version in ("v1", "v2", "v3")
     for line in (FROZEN / version / "SHA256SUMS").read_text().splitlines()
 ]
 

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from trashgolf._util.values import FrozenDict, Value
 from trashgolf.analysis.reasons import reason_for
-from trashgolf.analysis.values import best_action, judge
+from trashgolf.analysis.values import best_action, judge, with_named_cards
 from trashgolf.core.actions import Action
 from trashgolf.game.game import View
 
@@ -29,5 +29,6 @@ def hint(view: View) -> Hint:
     Action('take')
     """
     values = judge(view).values
+    view = with_named_cards(view)
     move = best_action(view, values)
     return Hint(move, FrozenDict(values), reason_for(view, move))

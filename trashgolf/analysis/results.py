@@ -57,10 +57,14 @@ class PlayerAnalysis(Value):
 
 @frozen
 class Analysis(Value):
-    """The result of `analyze`: every real choice in order, and each seat's summary."""
+    """The result of `analyze`: every real choice in order, and each seat's summary.
+
+    `unjudged` counts the choices of a recording that depend on a card that nobody named.
+    """
 
     decisions: tuple[Decision, ...]
     players: tuple[PlayerAnalysis, ...]
+    unjudged: int = 0
 
 
 @frozen

@@ -6,7 +6,13 @@ from trashgolf._util.streams import Source
 from trashgolf._util.values import FrozenDict
 from trashgolf.analysis.reasons import reason_for
 from trashgolf.analysis.results import Analysis, Decision, Judgement, PlayerAnalysis
-from trashgolf.analysis.values import best_action, judge, point_scale
+from trashgolf.analysis.values import (
+    best_action,
+    depends_on_unknown,
+    judge,
+    point_scale,
+    with_named_cards,
+)
 from trashgolf.engine.scoring import margin
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game, View
@@ -26,6 +32,7 @@ def analyze(
 
     A choice is judged from its player's view alone, so hidden cards never change a verdict. With
     `seat`, or for a `SeatLog`, the result has that seat alone and tells of no other's cards.
+    In a recording, a choice is left out if a card in play was never named.
     `progress` is called with the actions looked at and the actions in all.
     """
     saved = read_game(game)
@@ -33,13 +40,13 @@ def analyze(
         seat = viewpoint(saved, seat).seat
         if seat is None:
             raise InvalidArgument("an onlooker has no choices to judge, and sees no player's cards")
-    judged = tuple(judged_decisions(saved, progress, seat))
+    judged, unjudged = tuple(judged_decisions(saved, progress, seat)), _unjudged(saved, seat)
     scores, names = saved.game.scores, saved.game.players
     seats = range(len(names))
     points = [sum(row[seat] for row in scores) for seat in seats]
     if seat is not None:
         loss, result = _rounded(_total_loss(judged, seat)), _rounded(margin(points, seat))
-        return Analysis(judged, (PlayerAnalysis(names[seat], loss, None, None, result),))
+        return Analysis(judged, (PlayerAnalysis(names[seat], loss, None, None, result),), unjudged)
     # A round that was never scored has no margin for its losses to explain.
     scored = [decision for decision in judged if decision.round <= len(scores)]
     losses = [_total_loss(scored, seat) for seat in seats]
@@ -48,7 +55,7 @@ def analyze(
         result, skill = margin(points, seat), margin(losses, seat)
         figures = (_total_loss(judged, seat), result - skill, skill, result)
         players.append(PlayerAnalysis(name, *map(_rounded, figures)))
-    return Analysis(judged, tuple(players))
+    return Analysis(judged, tuple(players), unjudged)
 
 
 def judged_decisions(
@@ -56,8 +63,9 @@ def judged_decisions(
 ) -> Iterator[Decision]:
     """The real choices of every seat, or of one."""
     for index, before, event, played in moves_of(saved.game):
-        if len(before.legal_actions()) > 1 and seat in {None, event.player}:
-            view = before.view(event.player)
+        is_asked = len(before.legal_actions()) > 1 and seat in {None, event.player}
+        if is_asked and not depends_on_unknown(view := before.view(event.player)):
+            view = with_named_cards(view)
             judgement = judge(view)
             values = judgement.values
             loss = round(max(values.values()) - values[played], 12)
@@ -77,6 +85,12 @@ def judged_decisions(
             )
         if progress:
             progress(before.action_count + 1, saved.game.action_count)
+
+
+def _unjudged(saved: SavedGame, seat: int | None) -> int:
+    moves = moves_of(saved.game) if saved.game.recorded else ()
+    views = (before.view(it.player) for _, before, it, _ in moves if seat in {None, it.player})
+    return sum(len(view.legal) > 1 and depends_on_unknown(view) for view in views)
 
 
 def _mark(view: View, judgement: Judgement, loss: float) -> str | None:

@@ -119,10 +119,9 @@ def _golf_tables(rules: GolfRules) -> dict[str, Any]:
 
 def _trash_tables(rules: TrashRules) -> dict[str, Any]:
     tables = TrashRound.tables_for(rules)
-    cards = {RANK_OF[card]: card for card in tables.homes}
     return {
-        "homes": [tables.homes[cards[rank]] for rank in RANKS],
-        "leaves_open": [tables.leaves_open[cards[rank]] for rank in RANKS],
-        "skips": [rank in rules.skip for rank in RANKS],
+        "homes": [tables.homes[rank] for rank in RANKS],
+        "leaves_open": [tables.leaves_open[rank] for rank in RANKS],
+        "skips": [tables.skips[rank] for rank in RANKS],
         "missing_scores": tables.scores,
     }

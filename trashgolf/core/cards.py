@@ -1,7 +1,8 @@
 """Cards and ranks, which are plain strings, and the forgiving reading of typed ones."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from trashgolf._util.values import read_integer
@@ -13,7 +14,14 @@ SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
 _SUITED = tuple(rank + suit for suit in SUITS for rank in RANKS[:-1])
 CARDS = (*_SUITED, JOKER)
-RANK_OF = {card: card[0] for card in _SUITED} | {rank: rank for rank in RANKS}  # or of a bare rank
+
+# In a recording of real cards, ? stands for a suit or a rank that nobody named.
+UNKNOWN = "??"
+_WITHOUT_SUIT = tuple(rank + "?" for rank in RANKS[:-1])
+RECORDED_CARDS = (*CARDS, *_WITHOUT_SUIT, UNKNOWN)
+
+# A bare rank is a key too. UNKNOWN is not, so that no rule can be applied to it by mistake.
+RANK_OF = {card: card[0] for card in _SUITED + _WITHOUT_SUIT} | {rank: rank for rank in RANKS}
 
 _TYPED_RANKS = {rank.lower(): rank for rank in RANKS} | {
     "10": "T",
@@ -31,6 +39,24 @@ _TYPED_SUITS = str.maketrans("♣♦♥♠♧♢♡♤", "cdhscdhs", "\ufe0e\ufe
 def packs(decks: int, jokers: int) -> tuple[str, ...]:
     """All the cards of a game, in the order that the shuffle starts from."""
     return (_SUITED + (JOKER,) * jokers) * decks
+
+
+def surplus(cards: Iterable[str], decks: int, jokers: int) -> tuple[str, int, int] | None:
+    """A card or rank that is there more often than in the packs, with those two counts."""
+    held = _counted_packs(decks, jokers)
+    counts = _by_card_and_rank(cards).items()
+    return next(((name, n, held[name]) for name, n in counts if n > held[name]), None)
+
+
+def _by_card_and_rank(cards: Iterable[str]) -> Counter[str]:
+    named = [card for card in cards if card != UNKNOWN]
+    with_suits = [card for card in named if card[1] in SUITS]
+    return Counter(with_suits + [RANK_OF[card] for card in named])
+
+
+@cache
+def _counted_packs(decks: int, jokers: int) -> Counter[str]:
+    return _by_card_and_rank(packs(decks, jokers))
 
 
 def read_rank(text: str) -> str | None:

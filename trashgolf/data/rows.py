@@ -15,7 +15,6 @@ from trashgolf.game.game import Game
 from trashgolf.game.loading import moves_of, read_games
 from trashgolf.game.viewpoints import viewpoint
 from trashgolf.render.film import Viewpoint
-from trashgolf.replay.header import RECORDING_SEED
 from trashgolf.replay.report import Report
 
 _GAME = ("digest", "game")
@@ -45,11 +44,13 @@ def export(
     seat: int | str | None = None,
     reveal: bool = False,
     on_invalid: Callable[[ReplayError], object] | None = None,
+    on_game: Callable[[Report], object] | None = None,
 ) -> Iterator[dict[str, Any]]:
     """Yield a row for each game, each seat's round, or each action: `games`, `rounds`, `actions`.
 
     `seat` and `reveal` are as for `viewpoint`, and a card or a seed that it hides is None. Every
     game is verified first. An invalid one raises `ReplayError`, or is passed to `on_invalid`.
+    `on_game` is called with the report of each other game, before its rows.
     """
     if table not in EXPORT_COLUMNS:
         raise InvalidArgument(f"there is no table {quote(table)}; {suggest(table, EXPORT_COLUMNS)}")
@@ -62,6 +63,8 @@ def export(
                 on_invalid(saved.report.error)
                 continue
             game, report = saved.game, saved.report
+            if on_game:
+                on_game(report)
             for row in rows_of(game, report, viewpoint(game, seat, reveal=reveal)):
                 cells = (report.digest, game.game, *row, path)
                 yield dict(zip(EXPORT_COLUMNS[table], cells, strict=True))
@@ -79,7 +82,7 @@ def _seat(game: Game, seat: int) -> tuple[object, ...]:
 
 
 def _game_rows(game: Game, report: Report, shown: Viewpoint) -> Iterator[tuple[object, ...]]:
-    seed = game.seed if shown.sees_face_down or game.seed == RECORDING_SEED else report.seed
+    seed = game.seed if shown.sees_face_down or game.recorded else report.seed
     yield (
         *(seed, report.status, game.outcome and game.outcome.reason),
         *(len(game.players), len(game.scores), game.action_count),

@@ -6,7 +6,7 @@ from attrs import fields
 
 from trashgolf._util.values import as_json
 from trashgolf.core.actions import ALL_ACTIONS, MAX_SLOTS
-from trashgolf.core.cards import CARDS, RANKS
+from trashgolf.core.cards import CARDS, RANKS, RECORDED_CARDS
 from trashgolf.core.events import (
     ALL,
     EVENT_CLASSES,
@@ -26,6 +26,7 @@ Schema = dict[str, Any]
 
 _CARD = {"$ref": "#/$defs/card"}
 _SEEN_BY = {"enum": [OWNER, ALL, None]}
+_RECORDED = {"recorded": {"type": "boolean"}}
 _INTEGER = {"type": "integer"}
 _COUNT = {"type": "integer", "minimum": 0}
 _POSITIVE = {"type": "integer", "minimum": 1}
@@ -49,6 +50,7 @@ def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
     else:
         title, first = "replay record", {"header": _header()}
     records = first | records
+    card = {"enum": CARDS if bot else RECORDED_CARDS}
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"trashgolf {title}, version {header.VERSION}",
@@ -56,7 +58,7 @@ def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
         "required": ["type"],
         "properties": {"type": {"enum": list(records)}},
         "allOf": [_when("type", kind, {"$ref": f"#/$defs/{kind}"}) for kind in records],
-        "$defs": {**records, "card": {"enum": CARDS}, **{f"{g}_rules": _rules(g) for g in GAMES}},
+        "$defs": {**records, "card": card, **{f"{g}_rules": _rules(g) for g in GAMES}},
     }
     fresh: Schema = as_json(schema)
     return fresh
@@ -117,13 +119,16 @@ def _with_rules(required: Schema, optional: Schema | None = None) -> Schema:
     schema = _object({**required, "game": {"enum": list(GAMES)}, "rules": {}}, optional)
     by_game = {game: {"properties": {"rules": {"$ref": f"#/$defs/{game}_rules"}}} for game in GAMES}
     conditions = [_when("game", game, then) for game, then in by_game.items()]
-    return {**schema, "allOf": [*conditions, _when("version", 1, _within_version_1())]}
+    conditions += [_when("version", version, _within(version)) for version in (1, 2)]
+    return {**schema, "allOf": conditions}
 
 
-def _within_version_1() -> Schema:
-    options: Schema = {name: False for name, option in ALL_OPTIONS.items() if option.version > 1}
-    options["flip_after_discard"] = {"not": {"const": "unless_last"}}
-    return {"properties": {"restack": False, "rules": {"properties": options}}}
+def _within(version: int) -> Schema:
+    options: Schema = {name: False for name, it in ALL_OPTIONS.items() if it.version > version}
+    if version == 1:
+        options["flip_after_discard"] = {"not": {"const": "unless_last"}}
+    later = {name: False for name, since in header.FIELDS_SINCE.items() if since > version}
+    return {"properties": {**later, "rules": {"properties": options}}}
 
 
 def _opening(kind: str) -> Schema:
@@ -140,6 +145,7 @@ def _header() -> Schema:
     tag = _text(0, header.MAX_TAG_TEXT)
     tags = {"maxProperties": header.MAX_TAGS, "propertyNames": tag, "additionalProperties": tag}
     optional = {
+        **_RECORDED,
         "stack": _list(_list(_CARD)),
         "restack": _list(_list(_list(_CARD))),
         "agents": _list(_text(1, header.MAX_NAME), maxItems=MAX_PLAYERS),
@@ -150,7 +156,9 @@ def _header() -> Schema:
 
 def _seat_header() -> Schema:
     commit = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
-    return _with_rules({**_opening("seat_header"), "seat": _or_null(_SEAT), "commit": commit})
+    return _with_rules(
+        {**_opening("seat_header"), "seat": _or_null(_SEAT), "commit": commit}, _RECORDED
+    )
 
 
 def _decide() -> Schema:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from hashlib import shake_128
 from typing import TypeVar
 
+from trashgolf.core.cards import UNKNOWN
+
 T = TypeVar("T")
 Stack = tuple[tuple[str, ...], ...]  # cards for each round
 Restack = tuple[Stack, ...]  # for each round, cards for each reshuffle
@@ -33,6 +35,26 @@ class Deck:
         order = shuffled(cards, self.seed, round_number, reshuffle)
         chosen = self.restack[round_number - 1] if round_number <= len(self.restack) else ()
         return _on_top(chosen[reshuffle - 1], order) if reshuffle <= len(chosen) else order
+
+
+class RecordedDeck(Deck):
+    """Real cards, which no seed shuffled. Any that the stacks do not list is unknown."""
+
+    __slots__ = ()
+
+    def for_deal(self, cards: Iterable[str], round_number: int) -> list[str]:
+        return self.for_reshuffle(cards, round_number, 0)
+
+    def for_reshuffle(self, cards: Iterable[str], round_number: int, reshuffle: int) -> list[str]:
+        size, listed = len([*cards]), self.pile(round_number, reshuffle) or ()
+        return [*listed, *[UNKNOWN] * size][:size]
+
+    def pile(self, round_number: int, reshuffle: int) -> tuple[str, ...] | None:
+        """The cards listed for a deal, which is reshuffle 0, or None if there is no list."""
+        lists, index = self.stack, round_number - 1
+        if reshuffle:
+            lists, index = self.restack[index] if index < len(self.restack) else (), reshuffle - 1
+        return lists[index] if index < len(lists) else None
 
 
 def _on_top(chosen: Iterable[str], order: list[str]) -> list[str]:

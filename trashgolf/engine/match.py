@@ -10,9 +10,10 @@ from trashgolf._util.wording import listed, quote
 from trashgolf.core.actions import KINDS, Action, action_of
 from trashgolf.core.events import FORFEIT_REASONS, Entry, Outcome
 from trashgolf.core.seats import checked_seat
-from trashgolf.engine.deck import Deck
+from trashgolf.engine.deck import Deck, RecordedDeck
 from trashgolf.engine.golf.turn import GolfRound
 from trashgolf.engine.log import Log
+from trashgolf.engine.recorded import RECORDED
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import lowest
 from trashgolf.engine.trash.turn import TrashRound
@@ -28,6 +29,8 @@ def family_of(rules: AnyRules) -> type[Round]:
 
 def first_round(rules: AnyRules, seats: int, deck: Deck) -> Round:
     family = family_of(rules)
+    if isinstance(deck, RecordedDeck):
+        family = RECORDED[family]
     dealt = family(rules, deck, 1, seats - 1, (family.starting_total(rules),) * seats)
     dealt.deal()
     return dealt
@@ -63,6 +66,8 @@ class Match:
     def go_on(self) -> None:
         """After a round is scored, end the game or deal the next."""
         scored = self.round
+        if not scored.scores:  # a recording waits for cards to be named
+            return
         self.scores += (scored.scores,)
         if outcome := scored.early_outcome(scored.rules, scored.totals, scored.finished):
             self._end(outcome)

@@ -3,8 +3,9 @@
 It looks at no card, so it works on records whose cards are hidden or were never named.
 """
 
+from copy import copy
 from itertools import count
-from typing import Any
+from typing import Any, Self
 
 from trashgolf.core.events import Entry
 
@@ -20,7 +21,12 @@ class Origins:
         self.discard: list[Origin] = []
         self.held: Origin | None = None
         self.stock_top: Origin = (0, 0)
-        self.reshuffled: list[list[Origin]] = []
+        self.reshuffled: tuple[list[Origin], ...] = ()
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.layouts, twin.discard = [layout[:] for layout in self.layouts], self.discard[:]
+        return twin
 
     def follow(self, entry: Entry) -> list[tuple[Origin, Any]]:
         """Return each card field of the entry with its origin. A bad slot is an `IndexError`."""
@@ -30,9 +36,9 @@ class Origins:
                 self.layouts[seat][slot - 1] = laid
                 return [(laid, card), (self.held, replaced)]
             case ("discard", _, card) if self.held:
-                self._put_down()
+                self.put_down()
                 return [(self.discard[-1], card)]
-        self._put_down()  # a replaced card stays in the hand only if the next record plays it
+        self.put_down()  # a replaced card stays in the hand only if the next record plays it
         match entry:
             case ("deal", _, _, layouts, upcard):
                 places = count()
@@ -53,7 +59,7 @@ class Origins:
                 layout = self.layouts[seat]
                 return [(layout[slot - 1], card) for slot, card in zip(slots, cards, strict=False)]
             case ("reshuffle", _):
-                self.reshuffled.append(self.discard[:-1])
+                self.reshuffled += (self.discard[:-1],)
                 self.discard, self.stock_top = self.discard[-1:], (len(self.reshuffled), 0)
         return []
 
@@ -61,7 +67,7 @@ class Origins:
         rows = zip(self.layouts, layouts, strict=True)
         return [pair for origins, cards in rows for pair in zip(origins, cards, strict=True)]
 
-    def _put_down(self) -> None:
+    def put_down(self) -> None:
         if self.held:
             self.discard.append(self.held)
             self.held = None

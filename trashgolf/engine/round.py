@@ -117,6 +117,14 @@ class Round(ABC):
     def _objection(self, action: Action) -> str:
         """Why the action is not legal, from what the mover can see."""
 
+    def needed(self, seat: int) -> tuple[int, ...]:
+        """In a recording, the seat's slots whose cards must be named before its score is known."""
+        return ()
+
+    def stock_contents(self) -> list[str]:
+        """The stock's cards or their ranks, in no order."""
+        return self.stock
+
     def _is_blocked(self) -> bool:
         return False
 
@@ -218,6 +226,9 @@ class Round(ABC):
             # Any other has been revealed already.
             if self.down[seat] or seat == self.out or self.tables.late_reveal:
                 self._reveal(seat)
+        self._score_round(reason)
+
+    def _score_round(self, reason: str) -> None:
         self.scores = scores = self._scores()
         self.totals = totals = (*map(add, self.totals, scores),)
         layouts = (*map(tuple, self.layouts),)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 from random import Random
 
-from trashgolf.core.cards import RANK_OF, packs
+from trashgolf.core.cards import RANK_OF, UNKNOWN, packs
 from trashgolf.core.events import ALL
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.match import Match, family_of
@@ -28,12 +28,14 @@ def sample_round(view: Sight, rng: Random) -> Round:
     table = family_of(view.rules)(view.rules, deck, view.round, view.dealer, view.totals)
     layouts = [cards_known(view, seat) for seat in range(table.seats)]
     face_down, table.stock = _hidden_cards(view, layouts, rng)
-    table.layouts = [[card or face_down.pop() for card in layout] for layout in layouts]
+    table.layouts = [_filled(layout, face_down) for layout in layouts]
     for seat, row in enumerate(view.seen_by):
         table.seen_by |= {(seat, slot): who for slot, who in enumerate(row, 1) if who}
     table.down = [mask_of(s for s, card in enumerate(row, 1) if not card) for row in view.layouts]
-    table.discard, table.reshuffles = list(view.discard), int(view.stock_ranks is not None)
-    table.held = table.stock.pop() if len(table.stock) > view.stock else view.held or ""
+    table.discard = _filled(view.discard, face_down)
+    table.reshuffles = int(view.stock_ranks is not None)
+    (held,) = _filled([view.held or ""], face_down)
+    table.held = table.stock.pop() if len(table.stock) > view.stock else held
     table.held_seen_by = view.held_seen_by or ALL
     table.phase, table.turns, table.out = view.phase, view.turns, view.out
     table.finished, table.missing = view.finished, list(view.missing)
@@ -44,15 +46,22 @@ def sample_round(view: Sight, rng: Random) -> Round:
     return table
 
 
+def _filled(cards: Sequence[str | None], hidden: list[str]) -> list[str]:
+    return [hidden.pop() if card is None or card == UNKNOWN else card for card in cards]
+
+
 def _hidden_cards(
     view: Sight, layouts: Sequence[Sequence[str | None]], rng: Random
 ) -> tuple[list[str], list[str]]:
-    """Shuffled cards for the face-down slots, and for the stock with another's hidden card."""
+    """Shuffled cards for the face-down or unknown ones, and for the stock with a hidden draw."""
     left = Counter(packs(view.rules.decks, view.rules.jokers))
     left.subtract(card for card in chain(*layouts, view.discard, [view.held]) if card)
+    unknown = -left.pop(UNKNOWN, 0)
+    for card in (-left).elements():  # those without a suit stand for any of their rank
+        left[next(c for c in left.elements() if RANK_OF[c] == RANK_OF[card])] -= 1
     hidden = _shuffled(list(left.elements()), rng)
     if view.stock_ranks is None:
-        face_down = sum(layout.count(None) for layout in layouts)
+        face_down = unknown + sum(layout.count(None) for layout in layouts)
         return hidden[:face_down], hidden[face_down:]
     wanted = dict(view.stock_ranks)
     for_layouts: list[str] = []

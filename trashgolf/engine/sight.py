@@ -8,7 +8,7 @@ from attrs import field, frozen
 
 from trashgolf._util.values import FrozenDict, Value
 from trashgolf.core.actions import Action
-from trashgolf.core.cards import RANK_OF, RANKS, packs
+from trashgolf.core.cards import RANK_OF, RANKS, UNKNOWN, packs
 from trashgolf.core.events import Outcome, sees
 from trashgolf.engine.round import Round
 from trashgolf.engine.slots import slots_in
@@ -67,12 +67,13 @@ def sight_of(cls: type[S], game: str, table: Round, seat: int | None, outcome: O
         known, seen_by = _remembered(table, seat)
         seen = sum(known, seen)
     for card in seen:
-        if card:
+        if card in RANK_OF:
             unseen[RANK_OF[card]] -= 1
     stock_ranks = None
     if table.reshuffles and not hides_draws(rules):  # the true count would betray them
         hidden_in_hand = [table.held] if table.held and not held else []
-        stock_ranks = FrozenDict(_rank_counts(table.stock + hidden_in_hand))
+        cards = table.stock_contents() + hidden_in_hand
+        stock_ranks = None if UNKNOWN in cards else FrozenDict(_rank_counts(cards))
     return cls(
         seat, game, rules, table.number, table.dealer, mover if table.legal else None,
         table.turns, table.totals, table.phase, layouts, held, discard, len(table.stock),

@@ -230,6 +230,7 @@ class Game:
         ([], ['draw'])
         """
         view, is_over = self.view(seat), self.is_over
+        needed = [{"player": owner, "slots": list(slots)} for owner, slots in self.needed.items()]
         return {
             "game": self.game,
             "seed": self.seed if is_over else None,
@@ -244,6 +245,7 @@ class Game:
             "totals": list(self.totals),
             "winners": list(self.winners),
             "view": None if is_over else view.to_dict(),
+            **({"needed": needed} if needed else {}),
         }
 
     def dumps(self) -> bytes:
@@ -313,8 +315,25 @@ class Game:
         return self._header.meta
 
     @property
+    def recorded(self) -> bool:
+        """Whether the game was recorded from real cards."""
+        return self._header.is_from_real_cards
+
+    @property
+    def made_up(self) -> bool:
+        """Whether this is an old recording in which cards that nobody named were invented."""
+        return self._header.has_made_up_cards
+
+    @property
+    def needed(self) -> dict[int, tuple[int, ...]]:
+        """By seat, the slots whose cards must be named before a recorded round can be scored."""
+        table = self._round
+        seats = () if table.legal or self.is_over else range(table.seats)
+        return {seat: slots for seat in seats if (slots := table.needed(seat))}
+
+    @property
     def player(self) -> int | None:
-        """The seat to act, or None once the game is over."""
+        """The seat to act, or None once the game is over or while cards are `needed`."""
         table = self._round
         return table.player if table.legal else None
 
@@ -371,7 +390,8 @@ class Game:
         return self._round.action_count
 
     def __repr__(self) -> str:
-        status = "over" if self.is_over else f"seat {self.player} to act"
+        status = "cards needed" if self.needed else f"seat {self.player} to act"
+        status = "over" if self.is_over else status
         return f"<Game of {self.game}, round {self.round}, {status}>"
 
     def __str__(self) -> str:

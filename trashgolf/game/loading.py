@@ -56,6 +56,7 @@ class SeatLog(SavedGame):
             players=game.players,
             totals=game.totals,
             rules=rules_name(game.game, len(game.players), game.rules),
+            recorded=game.recorded,
         )
 
     def view(self) -> View:

@@ -7,7 +7,6 @@ from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, SeatLog
 from trashgolf.render.film import Viewpoint
-from trashgolf.replay.header import RECORDING_SEED
 
 
 def viewpoint(
@@ -31,7 +30,7 @@ def viewpoint(
         return Viewpoint(game.seat)
     if seat is not None:
         return Viewpoint(_seat(played, seat))
-    if reveal or played.is_over or played.seed == RECORDING_SEED:
+    if reveal or played.is_over or played.recorded:
         return Viewpoint(sees_every_move=True, sees_face_down=bool(reveal))
     people = [index for index, agent in enumerate(played.agents) if agent == "human"]
     return Viewpoint(people[0] if len(people) == 1 else None)

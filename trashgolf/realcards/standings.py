@@ -35,8 +35,8 @@ class Standings:
 
     Names are one person whatever their letter case, outer spaces and Unicode form, unless two
     such names sit in one game. `games` counts those in each table. `left_out` counts the others
-    by reason: `copy`, `unfinished`, or `unplayed` for a game of three or more that ended before a
-    round was scored.
+    by reason: `copy`, `unfinished`, `made_up` for an old recording with invented cards, or
+    `unplayed` for a game of three or more that ended before a round was scored.
 
     >>> standings = tg.Standings()
     >>> standings.add_scorecard("golf", tg.score_sheet("golf", b"Ann=3\\nBob=5"))
@@ -59,6 +59,8 @@ class Standings:
         played = game if isinstance(game, Game) else game.game
         if not (game.is_over if isinstance(game, Game) else game.report):
             self.left_out["unfinished"] += 1
+        elif played.made_up:
+            self.left_out["made_up"] += 1
         elif not played.scores and len(played.players) > 2:
             self.left_out["unplayed"] += 1  # the others would share a win that nothing decided
         else:

@@ -3,9 +3,11 @@ from .film import Frame as Frame
 from .moves import move_in_cards as move_in_cards
 from .moves import move_in_words as move_in_words
 from .moves import why_not as why_not
-from .narration import STACKED as STACKED
+from .narration import MADE_UP as MADE_UP
+from .narration import cards_needed as cards_needed
 from .narration import caveat as caveat
 from .narration import tell_winners as tell_winners
+from .narration import unfinished as unfinished
 from .narration import with_labels as with_labels
 from .options import house_rules as house_rules
 from .options import option_fields as option_fields

@@ -1,6 +1,7 @@
 """A game as a film: the table after each deal and each move, computed by the engine."""
 
 from collections.abc import Iterable, Iterator
+from math import inf
 from typing import Any
 
 from attrs import frozen
@@ -59,6 +60,9 @@ class Camera:
         self._game_name, self._players = game.game, game.players
         self._match: Match = game.at(0)._match
         self.viewpoint, self._reminds = viewpoint, reminds
+        # An old recording has invented cards under those that never came to light.
+        is_old = game.recorded and not game._header.recorded
+        self._invented_from = len(game.scores) + 1 if is_old else inf
 
     def film(self, events: Iterable[Event], *, only_scored: bool = False) -> Iterator[Frame]:
         """With `only_scored`, just the frames that end a round, which is far quicker."""
@@ -78,11 +82,12 @@ class Camera:
         view = sight_of(
             Sight, self._game_name, table, table.player if sees_every_move else seat, None
         )
+        sees_under = self.viewpoint.sees_face_down and table.number < self._invented_from
         scene = scene_of(
             view,
             self._players,
             records,
-            table.layouts if self.viewpoint.sees_face_down else None,
+            table.layouts if sees_under else None,
             self._reminds and not sees_every_move,
         )
         sums = (

@@ -1,7 +1,7 @@
 """Moves in the words of the table: by their cards, and not by slot numbers alone."""
 
 from trashgolf.core.actions import Action
-from trashgolf.core.cards import RANK_OF
+from trashgolf.core.cards import RANK_OF, UNKNOWN
 from trashgolf.engine.sight import Sight, cards_known
 from trashgolf.engine.trash.score import belongs
 from trashgolf.render.rulebook import rank_name
@@ -11,6 +11,8 @@ from trashgolf.rules.options import GolfRules, TrashRules
 
 def card_in_words(card: str | None) -> str:
     """Without its suit, which never matters."""
+    if card == UNKNOWN:
+        return "the unknown card"
     return f"the {rank_name(RANK_OF[card])}" if card else "the face-down card"
 
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from trashgolf._util.wording import counted, listed, printable
-from trashgolf.core.cards import CARDS
+from trashgolf.core.cards import CARDS, UNKNOWN
 from trashgolf.core.events import Event
 from trashgolf.render.scene import card_label
 from trashgolf.replay.report import Report
 
-STACKED = "the deck was stacked"
+MADE_UP = "cards that nobody named were made up, so the result may be wrong"
 
 _SENTENCES = {
     "deal": "Round {round}: {dealer} deals{turned_up}.",
@@ -61,13 +61,13 @@ def narrate(
         if key in {"player", "dealer"}:
             words[key] = printable(players[value])
         elif key in {"card", "replaced"}:
-            words[key] = card_label(value, symbols) if value else "a card"
+            words[key] = _card(value, symbols) if value else "a card"
         elif key == "cards":
-            words[key] = listed(card_label(card, symbols) for card in value if card)
+            words[key] = _cards([card for card in value if card], symbols)
             words["seen"] = words[key] and f": {words[key]}"
             words["slots"] = f"slot{'s' * (len(value) > 1)} {listed(record['slots'])}"
         elif key == "upcard":
-            words["turned_up"] = f" and turns up {card_label(value, symbols)}" if value else ""
+            words["turned_up"] = f" and turns up {_card(value, symbols)}" if value else ""
         elif key == "stock":
             words[key] = counted(value, "card")
         elif key == "reason":
@@ -77,6 +77,32 @@ def narrate(
     if record["type"] == "place" and record["card"] is None:
         words["card"] = "a card face down"
     return _SENTENCES[record["type"]].format_map(words)
+
+
+def _card(card: str, symbols: bool) -> str:
+    return "an unknown card" if card == UNKNOWN else card_label(card, symbols)
+
+
+def _cards(cards: Sequence[str], symbols: bool) -> str:
+    if len(cards) > 1 and set(cards) == {UNKNOWN}:
+        return counted(len(cards), "unknown card")
+    return listed(_card(card, symbols) for card in cards)
+
+
+def cards_needed(names: Sequence[str], needed: Mapping[int, Sequence[int]]) -> str:
+    """Such as `Ann's card in slot 3, and Bob's cards in slots 1 and 2`."""
+    return ", and ".join(
+        f"{printable(names[seat])}'s card{plural} in slot{plural} {listed(slots)}"
+        for seat, slots in needed.items()
+        for plural in ["s" * (len(slots) > 1)]
+    )
+
+
+def unfinished(game: Any) -> str:
+    """Where a `Game` that is not over stands."""
+    if needed := cards_needed(game.players, game.needed):
+        return f"Unfinished: round {game.round} cannot be scored without {needed}."
+    return f"Unfinished, in round {game.round}."
 
 
 def tell_winners(names: Sequence[str], winners: Sequence[int]) -> str:
@@ -91,7 +117,9 @@ def with_labels(sentence: str, symbols: bool) -> str:
 
 def caveat(report: Report, with_stack: bool = True) -> str:
     """What a reader should know before trusting a valid game's result, or nothing."""
-    parts = [STACKED] if report.stacked and with_stack else []
+    parts = ["recorded from real cards"] * report.recorded + [MADE_UP] * report.made_up
+    if report.stacked and with_stack and not report.recorded:
+        parts.append("the deck was stacked")
     if report.rules:
         parts.append(f"rules that are not the defaults: {report.rules}")
     if report.unwitnessed:

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from trashgolf.core.actions import SLOT_KINDS
-from trashgolf.core.cards import RANK_OF, SUIT_SYMBOLS
+from trashgolf.core.cards import RANK_OF, SUIT_SYMBOLS, UNKNOWN
 from trashgolf.core.seats import DEFAULT_NAMES
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.engine.scoring import total_of
@@ -57,11 +57,12 @@ def rank_label(rank: str) -> str:
 
 
 def card_label(card: str, symbols: bool = True) -> str:
-    """A card as people write it: `10♥`, or without symbols `Th`."""
-    rank = RANK_OF[card]
-    if not symbols or rank == card:
+    """A card as people write it: `10♥`, or without symbols `Th`. An unknown one is `?`."""
+    if card.endswith("?"):
+        return rank_label(card[0])
+    if not symbols or RANK_OF[card] == card:
         return card
-    return rank_label(rank) + SUIT_SYMBOLS[card[1]]
+    return rank_label(RANK_OF[card]) + SUIT_SYMBOLS[card[1]]
 
 
 def _in_rows(game: str, rules: AnyRules, slots: Sequence[Slot]) -> tuple[tuple[Slot, ...], ...]:
@@ -116,10 +117,13 @@ def _status(view: Sight, seat: int) -> tuple[str, set[int]]:
     layout, missing = view.layouts[seat], view.missing[seat]
     total = f", total {view.totals[seat]}"
     if isinstance(view.rules, GolfRules):
-        items = scorer_for(view.rules).items(layout)
+        items = scorer_for(view.rules).items([None if it == UNKNOWN else it for it in layout])
+        unknown = " + ?" * (UNKNOWN in layout)
         matched = {slot for item in items if item.kind != "card" for slot in slots_in(item.slots)}
-        return f"shows {total_of(items)}{total}", matched
+        return f"shows {total_of(items)}{unknown}{total}", matched
     left, what = (layout.count(None), "to go") if missing is None else (missing, "missing")
+    if not left and UNKNOWN in layout and seat not in view.finished:
+        return "cards unknown" + total * (not counts_down(view.rules)), set()
     if counts_down(view.rules):  # its total is no sum of points, but the size of the hand
         return f"{left} of {len(layout)} {what}" if left else "complete", set()
     return (f"{left} {what}" if left else "complete") + total, set()

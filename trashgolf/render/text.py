@@ -1,6 +1,7 @@
 """The table as plain text, for `print`."""
 
 from trashgolf._util.wording import printable
+from trashgolf.core.cards import UNKNOWN
 from trashgolf.render.scene import Scene, Seat, Slot
 
 
@@ -14,7 +15,10 @@ def plain_table(scene: Scene) -> str:
 
 def _slot(slot: Slot) -> str:
     """A face-down card that is known is in brackets."""
-    return "??" if slot.card is None else slot.card if slot.face_up else f"({slot.card})"
+    if slot.card is None:
+        return "??"
+    card = " ?" if slot.card == UNKNOWN else slot.card
+    return card if slot.face_up else f"({card.strip()})"
 
 
 def piles_in_words(scene: Scene) -> str:

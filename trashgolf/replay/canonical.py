@@ -54,6 +54,7 @@ def _seat_header(header: Header, seat: int | None) -> dict[str, Any]:
         "commit": commit_of(header),
         "players": list(header.players),
         "rules": options_of(header.rules, header.version),
+        **({"recorded": True} if header.recorded else {}),
     }
 
 

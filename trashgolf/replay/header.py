@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -12,17 +11,20 @@ from attrs import field, frozen
 
 from trashgolf._util.values import FrozenDict, as_json, plain
 from trashgolf._util.wording import counted, quote
-from trashgolf.core.cards import packs, read_card, split_words
+from trashgolf.core.cards import read_card, split_words, surplus
 from trashgolf.core.seats import DEFAULT_NAMES
-from trashgolf.engine.deck import Deck, Restack, Stack
+from trashgolf.engine.deck import Deck, RecordedDeck, Restack, Stack
 from trashgolf.engine.match import Match, first_round
 from trashgolf.errors import InvalidRules
 from trashgolf.rules.options import AnyRules, options_of, version_of
 from trashgolf.rules.resolve import RulesLike, changed_options, check_table, make_rules
 
 FORMAT = "trashgolf"
-VERSION = 2  # the highest that this release reads
+VERSION = 3  # the highest that this release reads
+FIELDS_SINCE = {"restack": 2, "recorded": 3}  # the version that added each
 RECORDING_SEED = "real cards"
+# Tags of recordings in versions 1 and 2, which could not leave a card unknown.
+MADE_UP_TAG, TO_RESUME_TAGS = "made_up", "to_resume"
 
 MAX_SEED = 200
 MAX_NAME = 40
@@ -41,7 +43,10 @@ _FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 @frozen
 class Header:
-    """Making one checks it; `rules` must have been checked for these players."""
+    """Making one checks it; `rules` must have been checked for these players.
+
+    With `recorded`, the stacks list all that is known of the cards, and the seed is not used.
+    """
 
     game: str
     seed: str = field(repr=False)
@@ -51,6 +56,7 @@ class Header:
     agents: tuple[str, ...] = ()
     meta: Mapping[str, str] = _NO_TAGS
     restack: Restack = field(default=(), repr=False)
+    recorded: bool = False
 
     def __attrs_post_init__(self) -> None:
         check_text("the seed", self.seed, 1, MAX_SEED)
@@ -70,40 +76,48 @@ class Header:
 
     @property
     def version(self) -> int:
-        return 2 if self.restack else _version_of(self.rules)
+        return 3 if self.recorded else 2 if self.restack else _version_of(self.rules)
+
+    @property
+    def is_from_real_cards(self) -> bool:
+        return self.recorded or self.seed == RECORDING_SEED
+
+    @property
+    def has_made_up_cards(self) -> bool:
+        tags = self.meta if self.is_from_real_cards else ()
+        return any(tag == MADE_UP_TAG or tag.startswith(TO_RESUME_TAGS) for tag in tags)
 
     @property
     def is_stacked(self) -> bool:
-        return any(self.stack) or any(map(any, self.restack))
+        return self.recorded or any(self.stack) or any(map(any, self.restack))
 
     def to_dict(self) -> dict[str, Any]:
         version = self.version
         record = {"type": "header", "format": FORMAT, "version": version}
         record |= {"game": self.game, "seed": self.seed, "players": list(self.players)}
         record["rules"] = options_of(self.rules, version)
-        extras = {"stack": self.stack, "restack": self.restack, "agents": self.agents}
+        extras = {"recorded": self.recorded, "stack": self.stack, "restack": self.restack}
+        extras["agents"] = self.agents
         record |= {key: as_json(value) for key, value in extras.items() if value}
         if self.meta:
             record["meta"] = dict(sorted(self.meta.items()))
         return record
 
     def deal(self) -> Match:
-        return Match(
-            first_round(self.rules, len(self.players), Deck(self.seed, self.stack, self.restack))
-        )
+        deck = (RecordedDeck if self.recorded else Deck)(self.seed, self.stack, self.restack)
+        return Match(first_round(self.rules, len(self.players), deck))
 
     def house_rules(self) -> tuple[str, ...]:
         return changed_options(self.game, len(self.players), self.rules)
 
     def _check_stack(self) -> None:
-        held = Counter(packs(self.rules.decks, self.rules.jokers))
         for number, cards in enumerate(self.stack, 1):
-            for card, copies in Counter(cards).items():
-                if copies > held[card]:
-                    raise InvalidRules(
-                        f"the stack for round {number} has {card} {counted(copies, 'time')}, but "
-                        f"the packs hold {held[card]}; change the stack, or raise decks or jokers"
-                    )
+            if found := surplus(cards, self.rules.decks, self.rules.jokers):
+                card, copies, held = found
+                raise InvalidRules(
+                    f"the stack for round {number} has {card} {counted(copies, 'time')}, but "
+                    f"the packs hold {held}; change the stack, or raise decks or jokers"
+                )
 
     def _check_tags(self) -> None:
         if len(self.meta) > MAX_TAGS:

@@ -117,8 +117,9 @@ class _Reader:
     def _fail(self, code: str, message: str, number: int) -> None:
         start = number if self.game is None else self.game.line
         error = ReplayError(message, code=code, line=number)
-        is_under_way = isinstance(self.game, Verifier) and self.game.match.outcome is None
-        if is_under_way and _RECORD_WITH_A_SECRET.search(message):
+        game = self.game if isinstance(self.game, Verifier) else None
+        has_secrets = game and not game.match.outcome and not game.header.is_from_real_cards
+        if has_secrets and _RECORD_WITH_A_SECRET.search(message):
             hidden = (
                 _CARD.sub('"hidden"', message) + " (cards are hidden, as the game has not ended)"
             )

@@ -16,8 +16,9 @@ class Report(Value):
     `line` is where the game starts. `status` is `valid`, `unfinished` or `invalid`. An invalid
     game has an `error` and no `digest`. `house_rules` lists the options that are not the game's
     defaults, and `rules` says the same by the nearest preset's name. `stacked` says whether
-    someone chose cards of a deal or a reshuffle. `unwitnessed` counts the game's last records that
-    a given seat log stops short of.
+    someone chose cards of a deal or a reshuffle. That holds too for a game that was `recorded` from
+    real cards. `made_up` marks an old recording in which cards that nobody named were invented.
+    `unwitnessed` counts the game's last records that a given seat log stops short of.
 
     `game`, `seed`, `players` and `totals` are None for an invalid game, unless only its terms are
     wrong. The `seed` of an unfinished game is None too, as it gives away every card.
@@ -35,6 +36,8 @@ class Report(Value):
     players: tuple[str, ...] | None = None
     totals: tuple[int, ...] | None = None
     rules: str = ""
+    recorded: bool = False
+    made_up: bool = False
 
     def __bool__(self) -> bool:
         return self.status == "valid"
@@ -66,4 +69,6 @@ def report_on(reading: Reading, terms: Terms | None = None) -> Report:
         players=header.players,
         totals=reading.match.round.totals,
         rules=rules_name(header.game, len(header.players), header.rules),
+        recorded=header.is_from_real_cards,
+        made_up=header.has_made_up_cards,
     )

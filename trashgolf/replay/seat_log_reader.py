@@ -12,10 +12,10 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from trashgolf._util.values import as_json
-from trashgolf.core.cards import JOKER, packs
+from trashgolf.core.cards import JOKER, UNKNOWN, packs
 from trashgolf.core.events import RECORD_KEYS, Entry, record_seen
 from trashgolf.core.seats import checked_seat
-from trashgolf.engine.deck import Deck, Stack
+from trashgolf.engine.deck import Deck, RecordedDeck, Stack
 from trashgolf.engine.match import Match, first_round
 from trashgolf.engine.origins import Origin, Origins
 from trashgolf.errors import InvalidArgument, ReplayError
@@ -47,11 +47,12 @@ def read_seat_log(numbered: Iterable[tuple[int, Record]]) -> SeatLogReading:
     records, lines, entries = [first], [line], []
     for line, record in numbered:
         with _on_line(line):
-            entries.append(_read_seen_entry(record))
+            entries.append(_read_seen_entry(record, header.recorded))
         records.append(record)
         lines.append(line)
     stacks = list(_stacks(header, entries, lines[1:]))
-    deck = Deck(_SEED, tuple(piles[0] for piles in stacks), tuple(piles[1:] for piles in stacks))
+    source = RecordedDeck if header.recorded else Deck
+    deck = source(_SEED, tuple(piles[0] for piles in stacks), tuple(piles[1:] for piles in stacks))
     match = Match(first_round(header.rules, len(header.players), deck))
     match.origin = match.copy()
     actions = None  # as of the last move that the log has in full
@@ -92,11 +93,11 @@ def _read_seat_header(record: Record) -> tuple[Header, int | None]:
         raise ReplayError(error.message, code="schema") from None
 
 
-def _read_seen_entry(record: Record) -> Entry:
+def _read_seen_entry(record: Record, recorded: bool) -> Entry:
     if record.get("type") in ("header", "seat_header"):
         raise ReplayError("a second game starts here, where one game is wanted", code="several")
     cards = {key: _filled(record[key]) for key in ("card", "cards", "layouts") if key in record}
-    kind = read_entry({**record, **cards})[0]  # which checks the types
+    kind = read_entry({**record, **cards}, recorded)[0]  # which checks the types
     return tuple(record[key] for key in RECORD_KEYS[kind])
 
 
@@ -116,12 +117,22 @@ def _stacks(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> I
             for entry, line in zip(entries[start:end], lines[start:end], strict=True):
                 for origin, card in origins.follow(entry):
                     if card and origin not in cards:
-                        with _on_line(line):
-                            _take_out(card, left[origin[0]])
+                        if not header.recorded:
+                            with _on_line(line):
+                                _take_out(card, left[origin[0]])
                         cards[origin] = card
                 if entry[0] == "reshuffle":
                     left.append(Counter(cards[o] for o in origins.reshuffled[-1] if o in cards))
-        yield tuple(_pile(number, cards, rest) for number, rest in enumerate(left))
+        if header.recorded:
+            yield (*_listed(cards, len(left)), ())  # there was no further reshuffle
+        else:
+            yield tuple(_pile(number, cards, rest) for number, rest in enumerate(left))
+
+
+def _listed(cards: Mapping[Origin, str], piles: int) -> Stack:
+    """A recording needs no card to fill a gap."""
+    places = range(1 + max((place for _, place in cards), default=0))
+    return tuple(tuple(cards.get((n, place), UNKNOWN) for place in places) for n in range(piles))
 
 
 def _take_out(card: str, pile: Counter[str]) -> None:

@@ -46,7 +46,8 @@ class Terms(NamedTuple):
             yield f"the seed is {found}not {quote(self.seed)}"
         if (self.no_stack or self.seed is not None) and header.is_stacked:
             field = "stack" if any(header.stack) else "restack"
-            yield f"the deck was stacked, by the header's {field}"
+            stacked = f"the deck was stacked, by the header's {field}"
+            yield "the game was recorded from real cards" if header.is_from_real_cards else stacked
         if self.commit is not None and commit_of(header) != self.commit:
             yield f"the commit is {commit_of(header)}, not {self.commit}"
 

@@ -94,7 +94,7 @@ class Verifier:
 
     def accept(self, record: Mapping[str, Any], number: int) -> None:
         """Accept a record in any spelling, or raise an error that has no line yet."""
-        entry = read_entry(record)
+        entry = read_entry(record, self.header.recorded)
         if not self._due:
             play_recorded(self.match, entry)
             self._due.extend(self.match.log().since(len(self.lines)))
@@ -113,10 +113,12 @@ class Verifier:
 def play_recorded(match: Match, entry: Entry) -> None:
     """Make the move that a record has, or raise an error that has no line yet."""
     table, kind = match.round, entry[0]
-    if not table.legal:
+    if match.outcome:
         message = f"expected a header or the end of the file after game_end, found {kind}"
         raise ReplayError(message, code="mismatch")
     awaited = f"it is seat {table.player}'s turn; {legal_in_words(table.legal)}"
+    if not table.legal:
+        awaited = "the round cannot be scored, as its score depends on an unknown card"
     if kind not in MOVES:
         message = f"expected an action, found {show(record_of(entry))}; {awaited}"
         raise ReplayError(message, code="mismatch")

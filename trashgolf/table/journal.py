@@ -16,6 +16,7 @@ from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
 from trashgolf.game.history import follows
 from trashgolf.game.loading import read_game
+from trashgolf.table.loop import check_playable
 
 Out = files.PathLike | IO[bytes]
 
@@ -60,6 +61,7 @@ class Journal:
         journal._open(path, overwrite=True)
         try:
             saved = read_game(path)
+            check_playable(saved.game)
         except BaseException:
             journal.close()
             raise

@@ -3,7 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from trashgolf.bots.players import Player
+from trashgolf.errors import InvalidInput
 from trashgolf.game.game import Game
+
+
+def check_playable(game: Game) -> None:
+    if game.recorded and not game.is_over:
+        raise InvalidInput(
+            "this game is recorded from real cards, so its stock is not known and it cannot be "
+            "played on; go on with record --resume, or Recorder.resume"
+        )
 
 
 def sit(game: Game, players: Sequence[Player | None]) -> None:

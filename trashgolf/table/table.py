@@ -48,6 +48,7 @@ class Table:
         auto: bool = False,
         bot_timeout: float = BOT_TIMEOUT,
     ) -> None:
+        loop.check_playable(game)
         named = bot_list(bots)
         if len(named) != len(game.players):
             seats = len(game.players)

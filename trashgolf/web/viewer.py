@@ -16,7 +16,7 @@ from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, read_game
 from trashgolf.game.viewpoints import viewpoint
 from trashgolf.render.film import Camera, Frame, Viewpoint
-from trashgolf.render.narration import caveat, narrate
+from trashgolf.render.narration import caveat, narrate, unfinished
 from trashgolf.web.page import page
 from trashgolf.web.pictures import Json, ending, rules_picture, table_picture
 from trashgolf.web.verdicts import skill_and_luck, verdict
@@ -58,7 +58,7 @@ def to_html(
         "totals": [game.at(0).totals, *(e.totals for e in game.events if e.type == "round_end")],
         "is_over": game.is_over,
         "is_cut_short": not game.outcome or game.outcome.reason in {"stopped", "forfeit"},
-        "result": ending(game) or f"Unfinished: the replay ends in round {game.round}.",
+        "result": ending(game) or unfinished(game),
         "is_analysed": bool(analyze),
         "skill": players,
     }

@@ -79,12 +79,13 @@ class _GamesShown:
 
     def __init__(self, player: str, seat: str | None, reveal: bool) -> None:
         self.player, self._seat, self._reveal = player, seat, reveal
-        self.left_out = 0
+        self.left_out = self.made_up = 0
 
     def __call__(self, game: tg.Game) -> bool:
         shown = tg.viewpoint(game, self._seat, reveal=self._reveal)
         is_shown = shown.sees(game.players.index(self.player))
         self.left_out += not is_shown
+        self.made_up += is_shown and game.made_up
         return is_shown
 
     def why_left_out(self) -> str:
@@ -98,6 +99,8 @@ class _GamesShown:
 def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool) -> None:
     with progress_bar("Analysing") as progress:
         analysis = tg.analyze(saved, seat=seat, progress=progress)
+    if saved.game.made_up:
+        output.warn(render.MADE_UP)
     if as_json:
         output.say_json(analysis.to_dict())
         return
@@ -111,6 +114,10 @@ def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool
     if not marked:
         judged = counted(len(analysis.decisions), "choice")
         screen.lines([f"{judged} judged, and nothing was clearly wrong.", ""])
+    if analysis.unjudged:
+        left_out = counted(analysis.unjudged, "choice")
+        screen.wrapped(f"Not judged: {left_out} with a card in play that nobody named.")
+        screen.lines([""])
     if seat is None:
         _show_players(screen, analysis)
     else:
@@ -147,6 +154,8 @@ def _analyze_player(
             raise failures.Failure(cause, status=faults and failures.WRONG_CONTENT) from None
     if shown.left_out:
         output.warn(f"left out: {shown.why_left_out()}")
+    if shown.made_up:
+        output.warn(f"in {counted(shown.made_up, 'recording')}, {render.MADE_UP}")
     if as_json:
         fields = losses.to_dict()
         for choice, record in zip(losses.worst, fields["worst"], strict=True):

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 import trashgolf as tg
+from trashgolf import render
 from trashgolf._util import printable
 from trashgolf_cli import failures, options, output
 from trashgolf_cli.paths import STANDARD_STREAM, check_not_read, replay_paths, source_of, writing
@@ -70,8 +71,14 @@ def command(
     def rows() -> Iterator[dict[str, Any]]:
         nonlocal written
         for path in files:
-            on_invalid, source = partial(tell, path), source_of(path)
-            found = tg.export(source, table=table, seat=seat, reveal=reveal, on_invalid=on_invalid)
+            found = tg.export(
+                source_of(path),
+                table=table,
+                seat=seat,
+                reveal=reveal,
+                on_invalid=partial(tell, path),
+                on_game=partial(_warn, path),
+            )
             try:
                 for row in found:
                     written += 1
@@ -93,6 +100,11 @@ def command(
             raise typer.Exit(failures.WRONG_CONTENT)  # so that an empty table replaces no file
     if faults:
         raise typer.Exit(failures.WRONG_CONTENT)
+
+
+def _warn(path: str, report: tg.Report) -> None:
+    if report.made_up:
+        output.warn(f"{printable(path)}:{report.line}: {render.MADE_UP}")
 
 
 def _cell(value: object) -> object:

@@ -96,6 +96,8 @@ def _from_file(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tupl
     with reading(path):
         saved = tg.read_game(source_of(path), seat_log=True)
     game = saved.game
+    if game.needed:
+        raise tg.InvalidArgument(f"the round in {printable(path)} is over, so nobody is to move")
     if game.player is None:
         raise tg.InvalidArgument(
             f"the game in {printable(path)} is over; 'trashgolf analyze' reviews its moves"
@@ -109,6 +111,6 @@ def _from_file(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tupl
         raise tg.InvalidArgument(f"it is {mover}'s turn, so this seat has nothing to choose")
     if any(event.type == "deal" for event in game.events[len(saved.lines) :]):
         output.warn("the file ends before this deal; with real cards, record the upcard first")
-    elif any(tag.startswith("to_resume") for tag in game.meta):
-        output.warn("this record has cards that nobody named, so this may not be your table")
+    if game.made_up:
+        output.warn(render.MADE_UP)
     return view, game.players

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 import trashgolf as tg
-from trashgolf._util import counted, held, is_device, locked, printable, replacing, shell_word
+from trashgolf import render
+from trashgolf._util import held, is_device, locked, printable, replacing, shell_word
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import Failure, reading
 from trashgolf_cli.paths import (
@@ -102,24 +103,28 @@ def command(
             recorder = tg.Recorder(
                 game, players=names, rules=rule_options.layers(game), meta=options.read_tags(tags)
             )
-        _record(recorder, script, out, force or is_in_place)
+        _record(recorder, script, out, force or is_in_place, is_in_place)
     _report(recorder, out, as_json)
 
 
-def _record(recorder: tg.Recorder, script: tg.Script | None, out: str, overwrite: bool) -> None:
+def _record(
+    recorder: tg.Recorder, script: tg.Script | None, out: str, overwrite: bool, is_in_place: bool
+) -> None:
     """A file is kept up to date at the prompt, and written however a script ends."""
     is_stream = out == STANDARD_STREAM or is_device(out)
+    at_first = recorder.dumps()
+    in_file = at_first if is_in_place else None
 
     def save() -> None:
-        nonlocal overwrite
+        nonlocal overwrite, in_file
+        replay = recorder.dumps()
         if out == STANDARD_STREAM:
-            output.claim_stdout().write(recorder.dumps())
-            return
-        with held(), replacing(out, overwrite) as file:
-            file.write(recorder.dumps())
-        overwrite = True
+            output.claim_stdout().write(replay)
+        elif replay != in_file:  # so that only a note rewrites a file of an older format
+            with held(), replacing(out, overwrite) as file:
+                file.write(replay)
+            overwrite, in_file = True, replay
 
-    at_first = recorder.dumps()
     try:
         if script is None:
             take_notes(recorder, (lambda: None) if is_stream else save)
@@ -143,13 +148,17 @@ def _read_notes(recorder: tg.Recorder, script: tg.Script) -> None:
 
 def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
     game = recorder.game
+    if game.made_up:
+        output.warn(render.MADE_UP)
     if as_json:
         output.say_json(game.summary(game.player))
         return
     screen = Screen(output.results())
     screen.lines(game_scorecard(game, screen.width))
-    if made_up := int(game.meta.get("made_up", 0)):
-        output.note(f"note: {counted(made_up, 'card')} that nobody named had to be made up")
+    if game.needed:
+        seat, slots = next(iter(game.needed.items()))
+        example = f"{printable(game.players[seat])}: reveal {' '.join(['CARD'] * len(slots))}"
+        output.note(f"Name them in the order of their slots, as in: {example}")
     if out != STANDARD_STREAM and not is_device(out):
         then = (
             "To go on: trashgolf record --resume"

@@ -24,6 +24,7 @@ _CLASHES = (
     ("--round", "--at"),
     ("--json", "--step"),
     *(("--html", other) for other in ("--json", "--step", "--round", "--at")),
+    *(("--notes", other) for other in ("--json", "--step", "--round", "--at", "--html")),
 )
 
 
@@ -47,6 +48,9 @@ def command(
     analyze: Annotated[
         bool, typer.Option("--analyze", help="Put marks and better moves in the viewer.")
     ] = False,
+    notes: Annotated[
+        bool, typer.Option("--notes", help="Print the game as notes for record.")
+    ] = False,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
@@ -64,7 +68,7 @@ def command(
     """
     html = options.one_file("--html", pages)
     values = {"--seat": seat, "--round": round_number, "--at": at, "--html": html}
-    flags = {"--reveal": reveal, "--json": as_json, "--step": step}
+    flags = {"--reveal": reveal, "--json": as_json, "--step": step, "--notes": notes}
     given = {name for name, value in values.items() if value is not None}
     for pair in _CLASHES:
         if given.union(name for name, is_on in flags.items() if is_on).issuperset(pair):
@@ -87,6 +91,9 @@ def command(
             page = tg.to_html(saved, seat=seat, analyze=analyze, reveal=reveal, progress=progress)
         with writing(html, force) as file:
             file.write(page.encode())
+    elif notes:
+        with writing(STANDARD_STREAM, force=False) as file:
+            file.write(tg.to_notes(saved, seat=seat, reveal=reveal).encode())
     elif as_json:
         _print_records(saved, None if seat is None else shown, round_number, at)
     else:

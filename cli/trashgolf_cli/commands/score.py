@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 import typer
+from attrs import evolve
 
 import trashgolf as tg
 from trashgolf import render
@@ -161,7 +162,8 @@ def _score_replays(
             elif only_standings:
                 standings.add(saved)
                 if saved.report.stacked:
-                    output.note(f"{printable(path)}:{saved.report.line}: note: {render.STACKED}")
+                    words = render.caveat(evolve(saved.report, rules=""))
+                    output.note(f"{printable(path)}:{saved.report.line}: note: {words}")
             else:
                 try:
                     seen = tg.viewpoint(saved, seat, reveal=reveal)

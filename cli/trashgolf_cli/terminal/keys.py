@@ -15,6 +15,8 @@ from trashgolf._util import (
     listed,
 )
 
+UNKNOWN = "??"
+
 _SHORT_KEYS = {"d": "draw", "t": "take", "x": "discard", "p": "pass", "k": "knock", "q": "quit"}
 _SHORT_KEYS |= {"?": "help", "h": "help", "exit": "quit"}
 _SHORT_SLOT = re.compile(r"([pf]?) ?([0-9]{1,9})")
@@ -72,7 +74,7 @@ def offer(view: tg.View, symbols: bool, is_manual: bool = False) -> str:
     """The legal moves in a sentence, each with its key."""
     if is_manual and isinstance(view.rules, tg.TrashRules):  # finding the move is the game
         view = attrs.evolve(view, legal=trash_moves(view))
-    held = render.card_label(view.held, symbols) if view.held else ""
+    held = _label(view.held, symbols) if view.held else ""
     slots = _ranges([action.slot for action in view.legal if action.slot])
     if view.phase == "opening" and isinstance(view.rules, tg.GolfRules):
         turned = sum(card is not None for card in view.layouts[view.seat])
@@ -82,7 +84,7 @@ def offer(view: tg.View, symbols: bool, is_manual: bool = False) -> str:
     if "draw" in view.legal:
         choices.append("draw from the stock [d]")
     if "take" in view.legal:
-        choices.append(f"take {render.card_label(view.discard[-1], symbols)} [t]")
+        choices.append(f"take {_label(view.discard[-1], symbols)} [t]")
     if slots:
         choices.append(f"place {held} in a slot [{slots}]" if held else f"flip a card [{slots}]")
     if "discard" in view.legal:
@@ -96,12 +98,8 @@ def offer(view: tg.View, symbols: bool, is_manual: bool = False) -> str:
     return f"{_warning(view)}{sentence[0].upper()}{sentence[1:]}."
 
 
-def offer_unseen(moves: Sequence[tg.Action]) -> str:
-    """The same for Trash, when nobody remembers a card on which the moves depend."""
-    if "draw" in moves:
-        return "Draw from the stock [d] or take the discard [t]."
-    slots = _ranges([move.slot for move in moves if move.slot])
-    return f"Place the card in a slot [{slots}]{' or discard it [x]' * ('discard' in moves)}."
+def _label(card: str, symbols: bool) -> str:
+    return "the card" if card == UNKNOWN else render.card_label(card, symbols)
 
 
 def trash_moves(view: tg.View) -> tuple[tg.Action, ...]:

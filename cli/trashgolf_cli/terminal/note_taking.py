@@ -3,23 +3,22 @@
 import re
 import sys
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import listed, printable
 from trashgolf_cli.terminal.advice import hint_lines
-from trashgolf_cli.terminal.keys import offer, offer_unseen, read_line, spelled_out, trash_moves
+from trashgolf_cli.terminal.keys import UNKNOWN, offer, read_line, spelled_out
 from trashgolf_cli.terminal.scorecard import scorecard
 from trashgolf_cli.terminal.screen import Screen
 
 _WORDS = ("undo", "table", "score", "hint", "stop", "resign", "quit", "help")
 _HELP = (
     "Type a move by its key, as in d or 3, and then the card when asked; or both, as in d 7. "
-    "A card is K, 10, 7h or joker, and ? is one that nobody remembers. Those, and suits that "
-    f"you leave out, are made up. Or type {listed(_WORDS, 'or')}."
+    "A card is K, 10, 7h or joker, and ? is one that you did not see or do not remember. "
+    f"Or type {listed(_WORDS, 'or')}."
 )
-_LAST_QUESTION = "The game is over. Finish [Enter], or undo."
 _KEY = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")
 _NEWS = {"out", "skip", "reshuffle", "stop", "forfeit"}  # the table does not show these well
 
@@ -59,64 +58,85 @@ class _NoteTaker:
         game, awaited = self._recorder.game, self._recorder.awaited
         self._tell_news(game)
         if awaited is None:
-            # Without this question, a slip in the last answer could not be taken back.
-            self._ahead.clear()
-            while self._answer(_LAST_QUESTION, "record") not in {"", "y", "yes"}:
-                pass
-            raise _Quit
-        kind, seat = awaited
-        name = "" if seat is None else printable(game.players[seat])
-        if kind == "move":
-            self._ask_move(game, name)
+            self._ask_at_the_end(game)
             return
-        questions = {
-            "upcard": f"Round {game.round}: which card starts the discard pile?"
-            + " Or stop the game here [stop]." * (game.round > 1),
-            "peek": f"Which cards did {name} peek at, in the order of their slots?",
-            "reveal": f"Which face-down cards does {name} turn up, in the order of their slots?",
-        }
-        self._ask_cards(kind, questions[kind])
+        kind, seat = awaited
+        if seat is None:
+            stop = " Or stop the game here [stop]." * (game.round > 1)
+            self._ask_cards(kind, f"Round {game.round}: which card starts the discard pile?{stop}")
+        elif kind == "peek":
+            name = printable(game.players[seat])
+            self._ask_cards(kind, f"Which cards did {name} peek at, in the order of their slots?")
+        elif kind == "reveal":
+            self._ask_reveal(game, seat)
+        else:
+            self._ask_move(game, seat)
+
+    def _ask_at_the_end(self, game: tg.Game) -> None:
+        """Without this question, a slip in the last answer could not be taken back."""
+        self._ahead.clear()
+        noun = "hole" if game.game == "golf" else "round"
+        can_go_on = game.outcome is not None and game.outcome.reason == "rounds"
+        another = f", play another {noun} [a]" * can_go_on
+        answer = self._answer(f"The game is over. Finish [Enter]{another}, or undo.", "record")
+        if answer in {"", "y", "yes"}:
+            raise _Quit
+        if can_go_on and answer in {"a", "another", f"another {noun}"}:
+            self._recorder.add_round()
+            self._told -= 1  # the game's end is no longer among its events
+
+    def _ask_reveal(self, game: tg.Game, seat: int) -> None:
+        slots, size = game.needed[seat], len(game.view(None).layouts[seat])
+
+        def whole_layout(cards: list[str]) -> list[str]:
+            """Only that form of the note cannot be taken for another."""
+            by_slot = dict(zip(slots, cards, strict=False))
+            is_as_asked = len(cards) == len(slots)
+            return [by_slot.get(s, "?") for s in range(1, size + 1)] if is_as_asked else cards
+
+        self._draw_table(if_changed=True)
+        way_out = "stop" if game.round > 1 else "quit"
+        question = (
+            f"The score needs {render.cards_needed(game.players, {seat: slots})}. "
+            f"Name {'them in that order' if len(slots) > 1 else 'it'}, or else {way_out}."
+        )
+        self._ask_cards("reveal", question, seat, complete=whole_layout)
 
     def refuse(self, error: tg.IllegalAction | tg.InvalidInput) -> None:
         self._ahead.clear()
         cause = error.message.partition("; legal now")[0]
         self._screen.wrapped(f"{cause[0].upper()}{cause[1:]}.", style="yellow")
 
-    def _ask_move(self, game: tg.Game, name: str) -> None:
-        view = game.view(game.player)
-        moves = self._possible(game, view)
-        if len(moves) == 1 and not self._ahead:
-            must = f"{name} must {render.move_in_words(view, moves[0])}."
-            if self._added(moves[0]):
+    def _ask_move(self, game: tg.Game, seat: int) -> None:
+        view, name = game.view(seat), printable(game.players[seat])
+        if len(view.legal) == 1 and not self._ahead:
+            move = view.legal[0]
+            must = f"{name} must {render.move_in_words(view, move)}."
+            if self._added(_by(seat, move)):
                 self._screen.wrapped(must)
                 return
             if not view.held:
                 self._show_turn(game, view)
-            self._ask_cards(moves[0], f"{must} {_which_card(moves[0])}")
+            self._ask_cards(move, f"{must} {_which_card(move)}", seat)
             return
         if not self._ahead:
             self._show_turn(game, view)
-            is_sure = len(moves) == len(view.legal)
-            question = offer(view, self._screen.symbols) if is_sure else offer_unseen(moves)
-            self._ahead += _parts(self._answer(question, name, view))
-        if self._ahead and not self._added(note := _as_note(self._ahead.popleft(), view)):
-            self._ask_cards(note, _which_card(note), follows_a_key=True)
+            self._ahead += _parts(self._answer(offer(view, self._screen.symbols), name, view))
+        if self._ahead:
+            note = _as_note(self._ahead.popleft(), view)
+            if view.held == UNKNOWN and _lays_face_up(view, note):
+                question = f"Which card did {name} lay down?"
+                self._ask_cards("card", question, follows_a_key=True)
+            if not self._added(_by(seat, note)):
+                self._ask_cards(note, _which_card(note), seat, follows_a_key=True)
 
     def _show_turn(self, game: tg.Game, view: tg.View) -> None:
-        """After a forgotten discard, only the person knows whether a turn was skipped."""
+        """After an unknown discard, only the person knows whether a turn was skipped."""
         self._draw_table(if_changed=True)
-        can_skip = isinstance(game.rules, tg.TrashRules) and game.rules.skip
-        if can_skip and "made_up" in game.meta and not view.held:
-            after = game.players[((game.player or 0) + 1) % len(game.players)]
-            if self._allows(f"{after}: draw"):
-                example = printable(f"{after}: draw 7")
-                self._screen.wrapped(f"If this turn was skipped, say who played, as in {example}")
-
-    def _possible(self, game: tg.Game, view: tg.View) -> Sequence[tg.Action]:
-        """In Trash, a card that was made up must not decide what the player did."""
-        if not isinstance(game.rules, tg.TrashRules) or "made_up" not in game.meta:
-            return view.legal
-        return [move for move in trash_moves(view) if move in view.legal or self._allows(move)]
+        after = (view.seat + 1) % len(game.players)
+        if not view.held and view.discard[-1:] == (UNKNOWN,) and self._allows(_by(after, "draw")):
+            example = printable(f"{game.players[after]}: draw 7")
+            self._screen.wrapped(f"If this turn was skipped, say who played, as in {example}")
 
     def _allows(self, move: str) -> bool:
         try:
@@ -136,7 +156,15 @@ class _NoteTaker:
             return False
         return True
 
-    def _ask_cards(self, start: str, question: str, follows_a_key: bool = False) -> None:
+    def _ask_cards(
+        self,
+        start: str,
+        question: str,
+        seat: int | None = None,
+        *,
+        follows_a_key: bool = False,
+        complete: Callable[[list[str]], list[str]] = list,
+    ) -> None:
         """Ask until the cards complete the note that `start` begins."""
         if self._ahead:
             self._ahead.clear()
@@ -145,10 +173,11 @@ class _NoteTaker:
             typed = self._answer(question, "card", follows_a_key=follows_a_key)
             # Someone who knows the notation may type the whole note.
             who, colon, said = typed.rpartition(":")
-            cards = re.sub(rf"^ ?({re.escape(start)}|d) ", "", said).replace(",", " ")
+            cards = re.sub(rf"^ ?({re.escape(start)}|d) ", "", said).replace(",", " ").split()
+            note = " ".join([f"{who}{colon}{start}", *(cards if who else complete(cards))])
             try:
-                if cards.strip():
-                    self._recorder.add(f"{who}{colon}{start} {cards}")
+                if cards:
+                    self._recorder.add(typed if cards[0] == "card" else _by(seat, note))
                     return
             except tg.InvalidInput as error:
                 self.refuse(error)
@@ -200,8 +229,8 @@ class _NoteTaker:
         game, awaited = self._recorder.game, self._recorder.awaited
         if awaited is None or awaited[0] != "move":
             return False
-        moves = self._possible(game, game.view(game.player))
-        if len(moves) > 1 or not self._added(moves[0]):
+        moves = game.legal_actions()
+        if len(moves) > 1 or not self._added(_by(game.player, moves[0])):
             return False
         self._recorder.undo()
         return True
@@ -226,6 +255,22 @@ class _NoteTaker:
             self._screen.lines([""])
             self._screen.table(last.scene)
             self._screen.working(game.players, last.working)
+
+
+def _by(seat: int | None, note: str) -> str:
+    """The prompt has said whose turn it is, so a note with no name is that seat's."""
+    return note if seat is None or ":" in note else f"seat{seat}: {note}"
+
+
+def _lays_face_up(view: tg.View, note: str) -> bool:
+    """Whether the note shows everyone a card that was drawn in secret, without naming it."""
+    words = note.split()
+    move = " ".join(words[:2])
+    if move not in view.legal or not isinstance(view.rules, tg.GolfRules):
+        return False
+    if move == "discard" or not view.rules.place_face_down:
+        return True
+    return view.layouts[view.seat][int(words[1]) - 1] is not None
 
 
 def _parts(line: str) -> list[str]:

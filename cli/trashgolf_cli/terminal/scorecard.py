@@ -15,6 +15,7 @@ _LONGEST_NAME = 20
 LEFT_OUT = {
     "copy": "already counted, as a copy counts once",
     "unfinished": "not played to the end",
+    "made_up": "recorded with cards that were made up",
     "unplayed": "of three or more players, forfeited before a round was scored",
 }
 
@@ -36,7 +37,7 @@ def scorecard(
 def game_scorecard(game: tg.Game, width: int) -> list[str]:
     lines = scorecard(game.players, game.scores, game.totals, width)
     if not game.is_over:
-        return [*lines, f"Unfinished, in round {game.round}."]
+        return [*lines, *wrap(render.unfinished(game), width)]
     last_but_one = game.events[-2]
     ending = render.tell_winners(game.players, game.winners)
     if last_but_one.type in {"stop", "forfeit"}:

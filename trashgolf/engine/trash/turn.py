@@ -7,7 +7,7 @@ from typing import Self
 from attrs import frozen
 
 from trashgolf.core.actions import DISCARD, DRAW, PLACE, TAKE, Action
-from trashgolf.core.cards import CARDS, RANK_OF
+from trashgolf.core.cards import RANK_OF, UNKNOWN
 from trashgolf.core.events import ALL, OWNER, Outcome
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item
@@ -24,10 +24,14 @@ _FOR_FITTING_SLOTS[0] = (DISCARD,)
 
 @frozen
 class _Tables:
-    """For each card, the slots where it belongs, and whether a slot that shows it stays open."""
+    """For each card or rank: where it belongs, and whether a slot that shows it stays open.
+
+    They hold what is certain, so an unknown card belongs nowhere and skips nobody.
+    """
 
     homes: dict[str, int]
     leaves_open: dict[str, bool]
+    skips: dict[str, bool]
     scores: list[int]  # by the number of missing slots
     late_reveal: bool = False
 
@@ -41,10 +45,11 @@ class TrashRound(Round):
     @staticmethod
     @lru_cache(maxsize=64)
     def tables_for(rules: TrashRules) -> _Tables:
-        homes = {card: mask_of(s for s in _SLOTS if belongs(rules, s, card)) for card in CARDS}
+        homes = {card: mask_of(s for s in _SLOTS if belongs(rules, s, card)) for card in RANK_OF}
         return _Tables(
-            homes,
-            {card: is_open(rules, card) for card in CARDS},
+            homes | {UNKNOWN: 0},
+            {card: is_open(rules, card) for card in RANK_OF} | {UNKNOWN: False},
+            {card: rank in rules.skip for card, rank in RANK_OF.items()} | {UNKNOWN: False},
             [score(rules, n) for n in range(len(_SLOTS) + 1)],
         )
 
@@ -96,7 +101,7 @@ class TrashRound(Round):
             card = self.held
             self.discard.append(card)
             self.log.append(("discard", seat, card))
-            self._end_turn(RANK_OF[card] in self.rules.skip and self.phase != "taken")
+            self._end_turn(self.tables.skips[card] and self.phase != "taken")
             return
         elif action.kind == "draw":
             card, self.held_seen_by, self.phase = self.stock.pop(), OWNER, "chain"
@@ -122,7 +127,7 @@ class TrashRound(Round):
 
     def items(self, seat: int) -> list[Item]:
         revealed = next((entry[2] for entry in self.log if entry[:2] == ("reveal", seat)), ())
-        return items(self.rules, missing_slots(self.rules, self.layouts[seat], revealed))
+        return items(self.rules, self._missing_slots(seat, revealed))
 
     def _begin_round(self) -> None:
         self.open = self.down[:]
@@ -141,9 +146,12 @@ class TrashRound(Round):
         return self.totals if counts_down(self.rules) else (self.rules.size,) * self.seats
 
     def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
-        self.missing[seat] = missing = len(missing_slots(self.rules, self.layouts[seat], revealed))
+        self.missing[seat] = missing = len(self._missing_slots(seat, revealed))
         if not missing and seat not in self.finished:
             self.finished += (seat,)
+
+    def _missing_slots(self, seat: int, revealed: Sequence[int]) -> list[int]:
+        return missing_slots(self.rules, self.layouts[seat], revealed)
 
     def _scores(self) -> tuple[int, ...]:
         return tuple([self.tables.scores[missing or 0] for missing in self.missing])

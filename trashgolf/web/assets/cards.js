@@ -7,10 +7,13 @@ const STATES = { under: "face down", matched: "cancelled", new: "just changed" }
 
 function faceOf(code) {
   if (code === "Jk") return { rank: code, index: "Jk", pip: "★", ink: "joker", spoken: "joker" };
+  if (code === "??") return { rank: code, index: "?", pip: "?", ink: "black", spoken: "unknown card" };
   const [rank, suit] = code;
+  const index = rank === "T" ? "10" : rank;
+  if (suit === "?") return { rank, index, ink: "black", spoken: RANK_NAMES[rank] ?? rank };
   return {
     rank,
-    index: rank === "T" ? "10" : rank,
+    index,
     pip: SUITS[suit][0] + AS_TEXT,
     ink: "dh".includes(suit) ? "red" : "black",
     spoken: `${RANK_NAMES[rank] ?? rank} of ${SUITS[suit][1]}`,

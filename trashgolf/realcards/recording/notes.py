@@ -6,19 +6,22 @@ from typing import NamedTuple
 
 from trashgolf._util.wording import listed, quote
 from trashgolf.core.actions import KINDS, SLOT_KINDS, Action
-from trashgolf.core.cards import typed_card
+from trashgolf.core.cards import JOKER, RANK_OF, UNKNOWN, typed_card
 from trashgolf.errors import InvalidInput, UnreadableAction
 from trashgolf.rules.options import AnyRules, GolfRules
 from trashgolf.table.script import Move
 
-FORGOTTEN = "?"
-_OTHER_KINDS = ("upcard", "peek", "reveal", "stop", "resign")
+_OTHER_KINDS = ("upcard", "peek", "reveal", "card", "stop", "resign")
 _MOST_CARDS = {"peek": 15, "reveal": 15, "pass": 0, "knock": 0, "stop": 0, "resign": 0}
 _NOTE = re.compile(r"\s*([a-z]+)\s*(.*)", re.DOTALL)
 
 
+class MissingCard(InvalidInput):
+    code = "card"
+
+
 class Note(NamedTuple):
-    """`seat` is None if the note has no name. A card may be a bare rank, or `FORGOTTEN`."""
+    """`seat` is None if the note has no name. Cards are as in a recording: `Kh`, `K?` or `??`."""
 
     kind: str
     seat: int | None
@@ -28,6 +31,11 @@ class Note(NamedTuple):
     @property
     def action(self) -> Action:
         return Action(f"{self.kind} {'' if self.slot is None else self.slot}")
+
+    def __str__(self) -> str:
+        return " ".join(
+            [self.kind, *[str(self.slot)] * bool(self.slot), *map(as_typed, self.cards)]
+        )
 
 
 def read_note(move: Move, names: Sequence[str], rules: AnyRules) -> Note:
@@ -46,10 +54,24 @@ def read_note(move: Move, names: Sequence[str], rules: AnyRules) -> Note:
 
 
 def _card(word: str, rules: AnyRules) -> str:
-    if word in {"?", "??"}:
-        return FORGOTTEN
-    if card := typed_card(word, rules.points if isinstance(rules, GolfRules) else {"A": 1}):
-        return card
+    if word in {"?", UNKNOWN}:
+        return UNKNOWN
+    points = rules.points if isinstance(rules, GolfRules) else {"A": 1}
+    if card := typed_card(word.removesuffix("?"), points):
+        return without_suit(card) if card == RANK_OF[card] else card
     raise InvalidInput(
         f"{quote(word)} is not a card; write one as K, 10, 7h or joker, or ? if unknown"
     )
+
+
+def without_suit(card: str) -> str:
+    return card if card in {JOKER, UNKNOWN} else RANK_OF[card] + "?"
+
+
+def as_typed(card: str) -> str:
+    return card.removesuffix("?").replace("T", "10")
+
+
+def agree(card: str, other: str) -> bool:
+    """Whether they could be the same card."""
+    return card in {UNKNOWN, other, without_suit(other)} or other in {UNKNOWN, without_suit(card)}

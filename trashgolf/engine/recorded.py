@@ -1,0 +1,147 @@
+"""Rounds played with real cards, some of which nobody named.
+
+An unknown card may do whatever some card could. A round whose score depends on one ends without
+a score.
+"""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Self
+
+from trashgolf.core.actions import DISCARD, DRAW, PLACE, TAKE, Action
+from trashgolf.core.cards import RANK_OF, UNKNOWN, packs, surplus
+from trashgolf.engine.deck import RecordedDeck
+from trashgolf.engine.golf.turn import GolfRound
+from trashgolf.engine.round import Round
+from trashgolf.engine.slots import mask_of, slots_in
+from trashgolf.engine.trash.score import score
+from trashgolf.engine.trash.turn import TrashRound
+from trashgolf.errors import IllegalAction
+
+
+class RecordedRound(Round):
+    """Goes before a family's class. Its own attributes never change in place, so copies share them.
+
+    `revealed` has the slots of each seat's reveal, in the order that they were made.
+    """
+
+    deck: RecordedDeck
+    revealed: dict[int, tuple[int, ...]]
+    _next_place: int  # that of the stock's top card in the deck's list
+    _reshuffled: list[str]  # the ranks that the stock may still hold
+
+    def deal(self) -> None:
+        super().deal()
+        self.revealed, self._reshuffled = {}, []
+        self._next_place = len(packs(self.rules.decks, self.rules.jokers)) - len(self.stock)
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        vars(twin).update(vars(self))
+        return twin
+
+    def step(self, action: Action) -> None:
+        if action == DRAW:  # a recorder names the card only now
+            self.stock[-1] = self._draw_listed_card()
+        super().step(action)  # type: ignore[safe-super]
+
+    def unnamed(self, seat: int) -> tuple[int, ...]:
+        return tuple(slot for slot, card in enumerate(self.layouts[seat], 1) if card == UNKNOWN)
+
+    def needed(self, seat: int) -> tuple[int, ...]:
+        return self.unnamed(seat)
+
+    def stock_contents(self) -> list[str]:
+        return self._reshuffled if len(self._reshuffled) == len(self.stock) else [UNKNOWN]
+
+    def refusal(self, action: Action) -> IllegalAction:
+        if not self.legal and not self.scores:
+            return IllegalAction(f"cannot {action}: the round is over", reason="over")
+        return super().refusal(action)
+
+    def _draw_listed_card(self) -> str:
+        """After a reshuffle, a listed card that cannot be in the stock counts as unknown."""
+        listed, place = self.deck.pile(self.number, self.reshuffles) or (), self._next_place
+        self._next_place += 1
+        card = listed[place] if place < len(listed) else UNKNOWN
+        if not self.reshuffles or card == UNKNOWN:
+            return card
+        source = RANK_OF[card] if RANK_OF[card] in self._reshuffled else UNKNOWN
+        on_table = chain(*self.layouts, self.discard, [card])
+        if source not in self._reshuffled or surplus(on_table, self.rules.decks, self.rules.jokers):
+            return UNKNOWN
+        self._reshuffled = self._reshuffled[:]
+        self._reshuffled.remove(source)
+        return card
+
+    def _reshuffle(self) -> None:
+        self._reshuffled = [RANK_OF.get(card, UNKNOWN) for card in self.discard[:-1]]
+        self._next_place = 0
+        super()._reshuffle()
+
+    def _reveal(self, seat: int) -> None:
+        if self.down[seat]:
+            self.revealed = {**self.revealed, seat: slots_in(self.down[seat])}
+        super()._reveal(seat)
+
+    def _score_round(self, reason: str) -> None:
+        if any(map(self.needed, range(self.seats))):
+            self.close()
+        else:
+            super()._score_round(reason)
+
+
+class RecordedGolf(RecordedRound, GolfRound):
+    """No move in Golf depends on a card."""
+
+
+class RecordedTrash(RecordedRound, TrashRound):
+    """`TrashRound` applies what is certain, and this adds the moves that are possible too."""
+
+    def step(self, action: Action) -> None:
+        if action.slot:
+            self.phase = "chain"  # a taken card did fit, though that was not certain
+        super().step(action)
+        if self.held:
+            places = [PLACE[slot - 1] for slot in slots_in(self._may_fit(self.player, self.held))]
+            may_discard = DISCARD in self.legal and (action != TAKE or self.rules.take_any)
+            self.legal = (DISCARD, *places) if may_discard else tuple(places)
+
+    def needed(self, seat: int) -> tuple[int, ...]:
+        revealed = self.revealed.get(seat, ())
+        unnamed = tuple(slot for slot in self.unnamed(seat) if slot in revealed)
+        least = len(self._missing_slots(seat, revealed))
+        most = least + len(unnamed) * self.rules.lucky_flip
+        return unnamed if score(self.rules, least) != score(self.rules, most) else ()
+
+    def _may_fit(self, seat: int, card: str) -> int:
+        """An unknown card that lies face up may be a wild one, whose slot is still open."""
+        may_be_wild = self.rules.move_wilds and self.rules.wild
+        doubtful = mask_of(self.unnamed(seat)) & ~self.down[seat] if may_be_wild else 0
+        if card == UNKNOWN:
+            return self.open[seat] | doubtful
+        is_wild = RANK_OF[card] in self.rules.wild
+        return self.fits(seat, card) | (0 if is_wild else doubtful & self.tables.homes[card])
+
+    def _begin_turn(self) -> None:
+        super()._begin_turn()
+        if self.discard and self._may_fit(self.player, self.discard[-1]):
+            self.legal = (DRAW, TAKE)
+
+    def _is_blocked(self) -> bool:
+        """Where unknown cards decide it, an empty list says that no new stock was made."""
+        may_go_on = any(self._may_fit(s, card) for s in range(self.seats) for card in self.discard)
+        has_no_stock = self.deck.pile(self.number, self.reshuffles + 1) == ()
+        return super()._is_blocked() and (has_no_stock or not may_go_on)
+
+    def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
+        if not self.needed(seat):
+            super()._settle(seat, revealed)
+
+    def _missing_slots(self, seat: int, revealed: Sequence[int]) -> list[int]:
+        """Only those that are missing for certain."""
+        unsure = self.unnamed(seat) if self.rules.lucky_flip else ()
+        return super()._missing_slots(seat, [slot for slot in revealed if slot not in unsure])
+
+
+RECORDED: dict[type[Round], type[Round]] = {GolfRound: RecordedGolf, TrashRound: RecordedTrash}

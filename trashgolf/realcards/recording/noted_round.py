@@ -1,0 +1,200 @@
+"""One round of a real game, as far as the notes have told it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice, takewhile
+from typing import NamedTuple, Self, cast
+
+from attrs import evolve, frozen
+
+from trashgolf._util.wording import listed
+from trashgolf.core.actions import DISCARD, DRAW, TAKE, Action
+from trashgolf.core.cards import JOKER, UNKNOWN, surplus
+from trashgolf.engine.deck import RecordedDeck, Stack
+from trashgolf.engine.origins import Origin, Origins
+from trashgolf.engine.recorded import RecordedRound
+from trashgolf.engine.round import Round
+from trashgolf.errors import InvalidInput
+from trashgolf.realcards.recording.notes import agree, as_typed, without_suit
+from trashgolf.rules.options import TrashRules
+
+
+@frozen(eq=False)
+class _Step:
+    """The table after a move, or after the deal. Its log has only that step's entries."""
+
+    table: RecordedRound
+    origins: Origins
+    move: "_Move | None" = None
+
+
+class _Move(NamedTuple):
+    before: _Step
+    action: Action
+
+
+@frozen
+class NotedRound:
+    """Methods that learn something return a new one, so that a refusal changes nothing.
+
+    `piles` has the cards that were named: those of the pack, then those of each reshuffle.
+    """
+
+    piles: Stack
+    dealt: _Step
+    last: _Step
+
+    @classmethod
+    def dealt_like(cls, table: Round) -> Self:
+        dealt = _dealt(table, RecordedDeck(""))
+        return cls(((),), dealt, dealt)
+
+    @property
+    def table(self) -> RecordedRound:
+        return self.last.table
+
+    @property
+    def origins(self) -> Origins:
+        return self.last.origins
+
+    @property
+    def has_moves(self) -> bool:
+        return self.last.move is not None
+
+    def actions(self) -> tuple[Action, ...]:
+        return tuple(move.action for move in self._moves_back())[::-1]
+
+    def card_at(self, origin: Origin) -> str:
+        pile, place = origin
+        is_listed = pile < len(self.piles) and place < len(self.piles[pile])
+        return self.piles[pile][place] if is_listed else UNKNOWN
+
+    def shown_by(self, action: Action) -> Origin | None:
+        """The card that a legal move would draw, take, discard, flip or uncover."""
+        origins = self.origins
+        if action.slot:
+            return origins.layouts[self.table.player][action.slot - 1]
+        if action == TAKE:
+            return origins.discard[-1]
+        return origins.stock_top if action == DRAW else origins.held
+
+    def after(self, action: Action) -> Self:
+        """Raises `IllegalAction`, or `InvalidInput` if the card drawn cannot be in the stock."""
+        if action not in self.table.legal:
+            raise self.table.refusal(action)
+        step = _stepped(self.last, action, _deck(self.table.number, self.piles))
+        if action == DRAW and step.table.held != (card := self.card_at(self.origins.stock_top)):
+            raise InvalidInput(
+                f"the reshuffled stock has no {as_typed(card)} left, by the notes so far"
+            )
+        return evolve(self, last=step)
+
+    def naming(self, cards: Mapping[Origin, str]) -> Self:
+        """Raises `InvalidInput` if that does not agree with the notes so far."""
+        news = {}
+        for origin, card in cards.items():
+            if not agree(known := self.card_at(origin), card):
+                raise InvalidInput(
+                    f"by the notes so far that card is {as_typed(known)}, not {as_typed(card)}"
+                )
+            if card.count("?") < known.count("?"):
+                news[origin] = card
+        if not news:
+            return self
+        piles, rules = _with_cards(self.piles, news), self.table.rules
+        if found := surplus(piles[0], rules.decks, rules.jokers):
+            name, _, held = found
+            option = "jokers" if name == JOKER else "decks"
+            raise InvalidInput(
+                f"that is one {as_typed(name)} too many: the packs hold {held}, and {option} "
+                "adds more"
+            )
+        # Only the moves since the first of these cards was dealt or drawn can depend on them.
+        first = min(news)
+        since = takewhile(lambda it: it.before.origins.stock_top > first, self._moves_back())
+        moves = sum(1 for _ in since) + 1 if self.origins.stock_top > first else 0
+        if named := self._played_again(piles, moves):
+            return named
+        raise InvalidInput(
+            f"{listed(map(as_typed, news.values()))} does not agree with the moves so far"
+        )
+
+    def if_skipped(self) -> list[Self]:
+        """The round for each rank by which the unknown card just discarded would skip a turn."""
+        move, table, rules = self.last.move, self.table, self.table.rules
+        if not isinstance(rules, TrashRules) or not move or move.action != DISCARD:
+            return []
+        rounds = []
+        for rank in rules.skip if table.discard[-1] == UNKNOWN else ():
+            with suppress(InvalidInput):
+                rounds.append(self.naming({self.origins.discard[-1]: without_suit(rank)}))
+        return [it for it in rounds if _mover(it.table) != _mover(table)]
+
+    def alternatives(self) -> Iterator[Self]:
+        """How else the last move may have turned out, given the unknown cards of Trash."""
+        if any(entry[0] == "reshuffle" for entry in self.table.log):
+            piles = (*self.piles, *[(UNKNOWN,)] * self.table.reshuffles)[: self.table.reshuffles]
+            blocked = self._played_again((*piles, ()), 1)
+            if blocked and not blocked.table.legal:
+                yield blocked
+        yield from self.if_skipped()
+
+    def _moves_back(self) -> Iterator[_Move]:
+        move = self.last.move
+        while move:
+            yield move
+            move = move.before.move
+
+    def _played_again(self, piles: Stack, count: int) -> Self | None:
+        """With other cards for the last `count` steps, or None if the moves are then impossible."""
+        again, deck = evolve(self, piles=piles), _deck(self.table.number, piles)
+        moves = [*islice(self._moves_back(), count)][::-1]
+        if len(moves) < count:
+            again = evolve(again, dealt=_dealt(self.dealt.table, deck))
+        step = again.dealt if len(moves) < count else moves[0].before if moves else self.last
+        for before, action in moves:
+            if step.table.player != before.table.player or action not in step.table.legal:
+                return None
+            step = _stepped(step, action, deck)
+            if action == DRAW and step.table.held != again.card_at(before.origins.stock_top):
+                return None
+        return evolve(again, last=step)
+
+
+def _mover(table: Round) -> int | None:
+    return table.player if table.legal else None
+
+
+def _deck(number: int, piles: Stack) -> RecordedDeck:
+    earlier = ((),) * (number - 1)
+    return RecordedDeck("", (*earlier, piles[0]), (*earlier, piles[1:]))
+
+
+def _with_cards(piles: Stack, cards: Mapping[Origin, str]) -> Stack:
+    changed = [*piles]
+    for (pile, place), card in cards.items():
+        changed += [(UNKNOWN,)] * (pile + 1 - len(changed))  # an empty list would mean no stock
+        padded = changed[pile] + (UNKNOWN,) * (place - len(changed[pile]))
+        changed[pile] = (*padded[:place], card, *padded[place + 1 :])
+    return tuple(changed)
+
+
+def _dealt(like: Round, deck: RecordedDeck) -> _Step:
+    table = type(like)(like.rules, deck, like.number, like.dealer, like.totals)
+    table.deal()
+    return _followed(cast("RecordedRound", table), Origins(), None)
+
+
+def _stepped(before: _Step, action: Action, deck: RecordedDeck) -> _Step:
+    table = before.table.copy()
+    table.deck, table.log = deck, []
+    table.step(action)
+    return _followed(table, before.origins.copy(), _Move(before, action))
+
+
+def _followed(table: RecordedRound, origins: Origins, move: _Move | None) -> _Step:
+    for entry in table.log:
+        origins.follow(entry)
+    if not table.held:
+        origins.put_down()
+    return _Step(table, origins, move)

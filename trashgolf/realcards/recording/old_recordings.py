@@ -1,0 +1,100 @@
+"""Recordings of format versions 1 and 2, which have an invented card wherever none was named.
+
+The tag `made_up` counts such cards. While the game is unfinished, `to_resume` tags say where they
+are, which notes wait for a reveal, and whose peeks have not been noted.
+"""
+
+from collections.abc import Mapping
+from itertools import chain
+
+import orjson
+from attrs import evolve
+
+from trashgolf._util.values import FrozenDict, read_integer
+from trashgolf.core.actions import KINDS
+from trashgolf.core.cards import UNKNOWN
+from trashgolf.engine.match import Match
+from trashgolf.engine.origins import Origin, Origins
+from trashgolf.engine.round import Round
+from trashgolf.errors import InvalidInput
+from trashgolf.realcards.recording.notes import Note, without_suit
+from trashgolf.realcards.recording.transcript import notes_by_round
+from trashgolf.replay.header import MADE_UP_TAG, TO_RESUME_TAGS, Header
+from trashgolf.rules.options import TrashRules
+
+Place = tuple[int, int, int]  # a round, and an origin in it
+
+
+def upgraded(header: Header, match: Match, records: int) -> tuple[Header, list[Note]]:
+    """The header with the tags that still hold, and the notes that give the same game.
+
+    The file does not say which suits were typed, so all are left out. A scored round keeps its
+    invented cards, and then the game keeps its tag.
+    """
+    invented, waiting, to_peek = _left_to_resume(header.meta)
+    entries = match.log().between(0, records)
+    scored = sum(entry[0] == "round_end" for entry in entries)
+    unknown = {place for place in invented if place[0] > scored} - _skipping(match.round)
+    waiting, unlisted = _awaited_reveals(match.round, waiting)
+
+    def rename(number: int, origin: Origin, card: str) -> str:
+        return UNKNOWN if (number, *origin) in unknown | unlisted else without_suit(card)
+
+    *earlier, last = notes_by_round(entries, rename) or [[]]
+    last = [note for note in last if note.kind != "peek" or note.seat not in to_peek]
+    tags = {key: text for key, text in header.meta.items() if not key.startswith(TO_RESUME_TAGS)}
+    if count := read_integer(tags.get(MADE_UP_TAG, "")):
+        tags[MADE_UP_TAG] = str(count - len(unknown))
+        if count == len(unknown):
+            del tags[MADE_UP_TAG]
+    return evolve(header, meta=FrozenDict(tags)), [*chain(*earlier, last, waiting)]
+
+
+def _skipping(table: Round) -> set[Place]:
+    """The cards that skipped a turn, where notes could not tell which rank did so."""
+    if not isinstance(table.rules, TrashRules) or len(table.rules.skip) < 2:
+        return set()
+    origins, places = Origins(), set()
+    for entry in table.log:
+        origins.follow(entry)
+        if entry[0] == "skip":
+            places.add((table.number, *origins.discard[-1]))
+    return places
+
+
+def _awaited_reveals(table: Round, waiting: list[Note]) -> tuple[list[Note], set[Place]]:
+    """The waiting notes, each with its seat, and the cards of the reveals that they lead to.
+
+    The tags list none of those cards, although any may be invented.
+    """
+    table, in_file, notes = table.copy(), len(table.log), []
+    told = {note.seat for note in waiting if note.kind == "reveal"}
+    for note in waiting:
+        seat = table.player
+        if note.kind == "reveal":
+            seats = (entry[1] for entry in table.log[in_file:] if entry[0] == "reveal")
+            seat = next((it for it in seats if it not in told), seat)
+            told.add(seat if note.seat is None else note.seat)
+        elif note.kind in KINDS and note.action in table.legal:
+            table.step(note.action)
+        notes.append(note._replace(seat=seat) if note.seat is None else note)
+    origins = Origins()
+    fields = [(entry[0], origins.follow(entry)) for entry in table.log][in_file:]
+    revealed = (origin for kind, pairs in fields if kind == "reveal" for origin, _ in pairs)
+    return notes, {(table.number, *origin) for origin in revealed}
+
+
+def _left_to_resume(tags: Mapping[str, str]) -> tuple[set[Place], list[Note], set[int]]:
+    """The invented cards' rounds and origins, the waiting notes, and the seats yet to peek."""
+    text = "".join(tags[key] for key in sorted(tags) if key.startswith(TO_RESUME_TAGS))
+    try:
+        invented, waiting, to_peek = orjson.loads(text or "[[], [], []]")
+        notes = [
+            Note(kind, seat, slot, [UNKNOWN if it == "?" else without_suit(it) for it in cards])
+            for kind, seat, slot, cards in waiting
+        ]
+        return {(int(n), int(pile), int(place)) for n, pile, place in invented}, notes, set(to_peek)
+    except (ValueError, TypeError, KeyError):
+        raise InvalidInput(
+            f"the replay's {TO_RESUME_TAGS} tags have been changed; remove them"
+        ) from None

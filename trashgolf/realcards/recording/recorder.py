@@ -1,0 +1,186 @@
+"""`Recorder`: from notes on a game with real cards to a replay."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping
+from itertools import chain, takewhile
+from typing import Self
+
+from attrs import evolve
+
+from trashgolf._util.files import PathLike, saving
+from trashgolf._util.streams import Source
+from trashgolf._util.wording import listed, printable
+from trashgolf.core.actions import KINDS
+from trashgolf.core.cards import UNKNOWN
+from trashgolf.core.events import Entry
+from trashgolf.engine.match import Match
+from trashgolf.errors import IllegalAction, InvalidInput
+from trashgolf.game.game import Game
+from trashgolf.game.loading import SavedGame, read_game
+from trashgolf.realcards.recording.notes import MissingCard, Note, as_typed, read_note
+from trashgolf.realcards.recording.old_recordings import upgraded
+from trashgolf.realcards.recording.recording import Recording
+from trashgolf.realcards.recording.transcript import notes_by_round
+from trashgolf.replay.canonical import header_line
+from trashgolf.replay.header import MAX_HEADER_BYTES, RECORDING_SEED, make_header
+from trashgolf.rules.resolve import RulesLike, layered_rules
+from trashgolf.table.script import Script, moves_in
+
+_MOST_UNDONE = 200  # notes that can be taken back
+_SPARE_BYTES = 100  # of a header, for the names of its stacks and for more rounds
+
+
+class Recorder:
+    """Turns notes on a game with real cards into a replay. The options are those of `new_game`.
+
+    A note is a move followed by the card that it brought to light, or `upcard`, `peek`, `reveal`
+    or `card` with cards. Suits are optional, and `?` is a card that nobody saw or remembers.
+
+    >>> recorder = tg.Recorder("golf", players=["Ann", "Bob"])
+    >>> recorder.add("upcard 4, Ann: flip 1 Kh, flip 2 5, Bob: flip 1 ?")
+    >>> [layout[:2] for layout in recorder.game.view(None).layouts]
+    [('Kh', '5?'), ('??', None)]
+    >>> recorder.save("real.jsonl")
+    >>> tg.Recorder.resume("real.jsonl").awaited
+    ('move', 1)
+    """
+
+    _recording: Recording
+    _earlier: deque[Recording]
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        players: int | Iterable[str] = 2,
+        rules: RulesLike = None,
+        meta: Mapping[str, str] | None = None,
+    ) -> None:
+        header = make_header(game, players=players, seed=RECORDING_SEED, rules=rules, meta=meta)
+        agents = ("human",) * len(header.players)
+        self._begin(Recording.begun(evolve(header, agents=agents, recorded=True)))
+
+    @classmethod
+    def resume(cls, source: SavedGame | Source) -> Self:
+        """Go on with the one game in a path, bytes or a binary file."""
+        saved, recorder = read_game(source), cls.__new__(cls)
+        if not saved.game.recorded:
+            raise InvalidInput("this game was not recorded from real cards; resume it with play")
+        header, match, records = saved.game._header, saved.game._match, len(saved.lines)
+        if header.recorded:
+            notes = [*chain(*notes_by_round(_noted_entries(match, records)))]
+        else:
+            header, notes = upgraded(header, match, records)
+        recorder._begin(Recording.begun(evolve(header, stack=(), restack=(), recorded=True)))
+        for note in notes:
+            recorder._go_to(_after(recorder._recording, note))
+        return recorder
+
+    def add(self, notes: str | Script) -> None:
+        """Take in one note or several, or all that a `Script` has. A refusal keeps those before it.
+
+        Raises `IllegalAction`, or `InvalidInput`, whose `code` is `card` if a card must be named.
+        """
+        script = notes if isinstance(notes, Script) else Script()
+        if not isinstance(notes, Script):
+            script.add_text(notes)
+        header = self._recording.header
+        for move in moves_in(script):
+            note = read_note(move, header.players, header.rules)
+            if note.kind == "resign" and note.seat is not None:
+                mover = self._recording.in_next_round().noted.table.player
+                move.check_turn(note.seat, mover, header.players)
+            later = _after(self._recording, note)
+            if later.stack_bytes() > self._room:
+                raise InvalidInput("the replay's header has no room for more cards; stop the game")
+            self._go_to(later)
+
+    def add_round(self) -> None:
+        """Let a game that has played all its `rounds` go on for one more.
+
+        >>> recorder = tg.Recorder("golf", rules={"max_turns": 1, "flips": 0, "upcard": False})
+        >>> recorder.add("flip 1 K, P1: reveal 2 3 4 5 6 7, P0: reveal 8 9 10 J Q")
+        >>> recorder.add_round()
+        >>> recorder.game.round
+        2
+        """
+        game, header = self.game, self._recording.header
+        if not game.outcome or game.outcome.reason != "rounds":
+            raise IllegalAction("a round can be added only when the game has played its last")
+        rules = layered_rules(
+            game.game, len(game.players), [game.rules, {"rounds": game.round + 1}]
+        )
+        self._go_to(evolve(self._recording, header=evolve(header, rules=rules)))
+
+    def undo(self) -> None:
+        """Take back the last note, or raise `IllegalAction` if there is none."""
+        if not self._earlier:
+            raise IllegalAction("cannot undo: there is no note to take back")
+        self._recording = self._earlier.pop()
+
+    @property
+    def awaited(self) -> tuple[str, int | None] | None:
+        """The next note's kind (`upcard`, `peek`, `reveal` or `move`) and seat; None at the end."""
+        return self._recording.awaited()
+
+    @property
+    def game(self) -> Game:
+        """The game so far. A card that nobody has named is `??`, and a king with no suit `K?`."""
+        return Game(*self._recording.played())
+
+    def dumps(self) -> bytes:
+        """Return the replay. It leaves out a deal that no note has spoken of."""
+        return self._recording.replay()
+
+    def save(self, path: PathLike) -> None:
+        """Write the replay as `Game.save` does."""
+        replay = self.dumps()
+        with saving(path) as file:
+            file.write(replay)
+
+    def _begin(self, recording: Recording) -> None:
+        self._recording, self._earlier = recording, deque(maxlen=_MOST_UNDONE)
+        self._room = MAX_HEADER_BYTES - _SPARE_BYTES - len(header_line(recording.header))
+
+    def _go_to(self, recording: Recording) -> None:
+        self._earlier.append(self._recording)
+        self._recording = recording
+
+
+def _noted_entries(match: Match, records: int) -> list[Entry]:
+    """Those in the file, and what follows from them short of a deal or a peek that is awaited."""
+    later = takewhile(lambda entry: entry[0] != "deal", match.log().since(records))
+    noted = (entry for entry in later if entry[0] != "peek" or {*entry[3]} != {UNKNOWN})
+    return [*match.log().between(0, records), *noted]
+
+
+def _after(recording: Recording, note: Note) -> Recording:
+    """In Trash, only the next note shows if an unknown card skipped a turn or ended the round."""
+    noted = recording.noted
+    if note.kind in KINDS and note.seat is None and noted.if_skipped():
+        name = printable(recording.header.players[noted.table.player])
+        raise MissingCard(
+            f"the unknown card that was discarded may have skipped {name}; put the player's name "
+            "before this move, or first name that card, as in: card Q"
+        )
+    try:
+        return recording.after(note)
+    except (IllegalAction, InvalidInput) as error:
+        if note.kind in {"stop", "resign", "card"}:
+            raise
+        refusal, readings = error, []
+    for other in noted.alternatives():
+        try:
+            readings.append(evolve(recording, noted=other).after(note))
+        except (IllegalAction, InvalidInput) as error:
+            is_out_of_turn = isinstance(refusal, IllegalAction) and refusal.reason == "turn"
+            refusal = error if is_out_of_turn else refusal
+    if not readings:
+        raise refusal
+    ranks = [as_typed(other.table.discard[-1]) for other in noted.if_skipped()]
+    if len(readings) > 1 and len(ranks) > 1:
+        raise MissingCard(
+            f"a turn was skipped, so the card that was discarded is {listed(ranks, 'or')}; "
+            f"first name it, as in: card {ranks[0]}"
+        )
+    return readings[0]

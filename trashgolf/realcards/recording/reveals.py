@@ -1,0 +1,82 @@
+"""Whose cards a `reveal` note names, and in which slots.
+
+It has the cards that the player turned up, those that are still unnamed, or the whole layout.
+"""
+
+from collections.abc import Sequence
+
+from trashgolf._util.wording import counted, listed
+from trashgolf.core.cards import UNKNOWN
+from trashgolf.engine.recorded import RecordedRound
+from trashgolf.errors import IllegalAction, InvalidInput
+from trashgolf.realcards.recording.notes import MissingCard, agree
+
+BySlot = dict[int, str]
+
+
+def seats_to_ask(table: RecordedRound) -> list[int]:
+    """Those whose cards the score of a round that is over still needs, in the order of reveals."""
+    seats = () if table.legal else dict.fromkeys([*table.revealed, *range(table.seats)])
+    return [seat for seat in seats if table.needed(seat)]
+
+
+def revealing_seat(table: RecordedRound, cards: Sequence[str]) -> int:
+    """For a note with no name: the first seat whose reveal has not been noted."""
+    seats = [
+        seat
+        for seat, slots in table.revealed.items()
+        if not _is_noted(table, seat)
+        and (set(slots) & set(table.unnamed(seat)) or _fitting(table, seat, [slots], cards))
+    ] or seats_to_ask(table)
+    if not seats:
+        raise IllegalAction("nobody has cards to reveal now")
+    if len(seats) > 1 and UNKNOWN in cards:  # it would not show afterwards whose turn is next
+        raise InvalidInput("put the player's name before a reveal that has a ?")
+    return seats[0]
+
+
+def revealed_cards(table: RecordedRound, seat: int, name: str, cards: Sequence[str]) -> BySlot:
+    turned_up, whole = table.revealed.get(seat, ()), range(1, len(table.layouts[seat]) + 1)
+    if table.legal and not turned_up:
+        raise IllegalAction(f"{name} has no cards to reveal now")
+    unnamed = [] if table.legal else [table.needed(seat), table.unnamed(seat)]
+    choices = [slots for slots in dict.fromkeys([turned_up, *unnamed, tuple(whole)]) if slots]
+    right_size = [slots for slots in choices if len(slots) == len(cards)]
+    if not right_size:
+        slots = next(filter(None, unnamed), choices[0])
+        raise MissingCard(
+            f"this reveal has {counted(len(slots), 'card')}, not {len(cards)}: {name}'s "
+            f"slot{'s' * (len(slots) > 1)} {listed(slots)}; ? is one unknown"
+        )
+    readings = _fitting(table, seat, right_size, cards)
+    if _is_noted(table, seat):  # nobody repeats it just to check it
+        readings = [each for each in readings if _news(table, seat, each)] or readings
+    if not readings:  # naming these says which card does not agree
+        return dict(zip(right_size[0], cards, strict=True))
+    first, *others = readings
+    for other in others:
+        if not _news(table, seat, first).items() <= other.items():
+            raise MissingCard(
+                f"these could be {name}'s slots {listed(first)}, or slots {listed(other)}; "
+                f"give all {len(whole)} cards of the layout"
+            )
+    return first
+
+
+def _is_noted(table: RecordedRound, seat: int) -> bool:
+    """Whether a card has a name that only the seat's reveal can have given it."""
+    unseen = (slot for slot in table.revealed.get(seat, ()) if (seat, slot) not in table.seen_by)
+    return any(table.layouts[seat][slot - 1] != UNKNOWN for slot in unseen)
+
+
+def _fitting(
+    table: RecordedRound, seat: int, choices: Sequence[Sequence[int]], cards: Sequence[str]
+) -> list[BySlot]:
+    layout = table.layouts[seat]
+    readings = (dict(zip(it, cards, strict=True)) for it in choices if len(it) == len(cards))
+    return [it for it in readings if all(agree(layout[s - 1], card) for s, card in it.items())]
+
+
+def _news(table: RecordedRound, seat: int, reading: BySlot) -> BySlot:
+    unnamed = table.unnamed(seat)
+    return {slot: card for slot, card in reading.items() if slot in unnamed and card != UNKNOWN}

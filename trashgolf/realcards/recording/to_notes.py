@@ -1,0 +1,86 @@
+"""`to_notes`: any game as the notes that would record it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from trashgolf._util.streams import Source
+from trashgolf._util.system import shell_word
+from trashgolf._util.wording import printable
+from trashgolf.core.events import RECORD_KEYS, Entry
+from trashgolf.errors import TrashgolfError
+from trashgolf.game.game import Game
+from trashgolf.game.loading import SavedGame, SeatLog, read_game
+from trashgolf.game.viewpoints import viewpoint
+from trashgolf.realcards.recording.notes import Note
+from trashgolf.realcards.recording.recorder import Recorder
+from trashgolf.realcards.recording.transcript import notes_by_round
+from trashgolf.render.narration import MADE_UP
+from trashgolf.table.script import Script, moves_in
+
+
+def to_notes(
+    game: Game | SavedGame | Source, *, seat: int | str | None = None, reveal: bool = False
+) -> str:
+    """Return a game as notes, which a `Recorder` turns into the same game.
+
+    `seat` and `reveal` are as for `viewpoint`, and a card that it hides is `?`. The first line is
+    a comment with the command that records them.
+
+    >>> game = tg.new_game("golf", players=["Ann", "Bob"], stack="Kh 5c", rules={"upcard": False})
+    >>> game.apply("flip 1")
+    >>> tg.to_notes(game).splitlines()[-1]
+    'Ann: flip 1 Kh'
+    """
+    saved = read_game(game)
+    if saved.game.recorded and not saved.game._header.recorded and not isinstance(saved, SeatLog):
+        saved = read_game(Recorder.resume(saved).dumps())  # without its invented suits
+    game = saved.game
+    names = [_name_in_notes(game.players, each) for each in range(len(game.players))]
+    lines = [f"# {_command(game)}", *[f"# Note: {MADE_UP}."] * game.made_up]
+    for number, notes in enumerate(notes_by_round(_entries(saved, seat, reveal)), 1):
+        lines += ["", f"# Round {number}", *_lines(notes, names)]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _entries(saved: SavedGame, seat: int | str | None, reveal: bool) -> list[Entry]:
+    game, shown = saved.game, viewpoint(saved, seat, reveal=reveal)
+    if isinstance(saved, SeatLog):
+        records = saved.records[1:]
+    elif shown.sees_every_move:
+        records = [event.to_dict() for event in game.events]
+    else:
+        records = game.seat_log(shown.seat, since=1)
+    return [tuple(map(it.get, RECORD_KEYS[it["type"]])) for it in records[: len(saved.lines)]]
+
+
+def _command(game: Game) -> str:
+    words = ["trashgolf record", game.game, *(f"-p {shell_word(it)}" for it in game.players)]
+    words += [f"-r {shell_word(rule)}" for rule in game._header.house_rules()]
+    tags = game.meta.items() if game.recorded else ()
+    words += [f"--tag {shell_word(f'{key}={text}')}" for key, text in tags]
+    return printable(" ".join([*words, "--moves NOTES -o REPLAY"]))
+
+
+def _name_in_notes(names: Sequence[str], seat: int) -> str:
+    """The seat's number, if its name has a comma or the like."""
+    for name in (names[seat], f"seat{seat}"):
+        script = Script()
+        with suppress(TrashgolfError):
+            script.add_file(f"{name}: draw".encode())
+            if printable(name) == name and [it.seat(names) for it in moves_in(script)] == [seat]:
+                return name
+    return str(seat)
+
+
+def _lines(notes: Sequence[Note], names: Sequence[str]) -> Iterator[str]:
+    """A line for each turn."""
+    line, seat = "", None
+    for note in notes:
+        goes_on = note.kind in {"place", "discard", "flip", "pass"} and note.seat == seat
+        if line and not goes_on:
+            yield line
+        who = "" if note.seat is None else f"{names[note.seat]}: "
+        line = f"{line}, {note}" if goes_on else f"{who}{note}"
+        seat = None if note.kind in {"peek", "reveal"} else note.seat
+    if line:
+        yield line
