@@ -140,7 +140,7 @@ def test_a_game_has_the_lowest_version_that_can_express_it(options, version):
         ({}, {"restack": []}, "schema"),
         ({"matches": "rows"}, {"version": 2}, "schema"),
         ({"matches": ["lines"]}, {"version": 2}, "rules"),
-        ({}, {"version": 3}, "version"),
+        ({}, {"version": 4}, "version"),
     ],
 )
 def test_what_a_header_may_not_hold(rules, more, code):

@@ -76,6 +76,7 @@ def test_a_hint_that_raises_the_score_says_why():
     assert "the next player can use the 9" in tg.hint(view).reason
 
 
-def test_advice_on_a_made_up_card_comes_with_a_warning(cli):
+def test_there_is_no_advice_on_an_unknown_card(cli):
     cli("record garbage -r upcard=no -o g.jsonl -m 'draw ?'")
-    assert "nobody named" in cli("hint g.jsonl").err
+    result = cli("hint g.jsonl")
+    assert result.status == 2 and "nobody has named" in result.err

@@ -57,8 +57,9 @@ def _hidden_cards(
     left = Counter(packs(view.rules.decks, view.rules.jokers))
     left.subtract(card for card in chain(*layouts, view.discard, [view.held]) if card)
     unknown = -left.pop(UNKNOWN, 0)
-    for card in (-left).elements():  # those without a suit stand for any of their rank
-        left[next(c for c in left.elements() if RANK_OF[c] == RANK_OF[card])] -= 1
+    for card in (-left).elements():
+        if card.endswith("?"):  # it stands for any card of its rank
+            left.subtract([it for it in left.elements() if RANK_OF[it] == RANK_OF[card]][:1])
     hidden = _shuffled(list(left.elements()), rng)
     if view.stock_ranks is None:
         face_down = unknown + sum(layout.count(None) for layout in layouts)
