@@ -53,6 +53,8 @@ def test_it_is_told_as_recorded_with_its_unknown_cards(recording, cli):
 def test_a_choice_with_an_unknown_card_in_play_is_not_judged(recording, cli):
     analysis = tg.analyze("g.jsonl")
     assert (analysis.decisions, analysis.unjudged) == ((), 8)
+    assert "8 choices could not be judged" in cli("analyze g.jsonl").out
+    assert "8 choices could not be judged" in tg.to_html("g.jsonl", analyze=True)
     assert "nobody has named" in cli("hint g.jsonl").err
     recording.add("Ann: draw 2, place 3 4, Bob: draw 8, place 4 J")  # this names Ann's card
     assert [each.at for each in tg.analyze(recording.game).decisions] == [5, 7, 8, 9, 10, 11]

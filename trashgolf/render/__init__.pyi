@@ -6,6 +6,7 @@ from .moves import why_not as why_not
 from .narration import MADE_UP as MADE_UP
 from .narration import cards_needed as cards_needed
 from .narration import caveat as caveat
+from .narration import not_judged as not_judged
 from .narration import tell_winners as tell_winners
 from .narration import unfinished as unfinished
 from .narration import with_labels as with_labels

@@ -98,6 +98,10 @@ def cards_needed(names: Sequence[str], needed: Mapping[int, Sequence[int]]) -> s
     )
 
 
+def not_judged(choices: int) -> str:
+    return f"{counted(choices, 'choice')} could not be judged, as an unknown card was in play"
+
+
 def unfinished(game: Any) -> str:
     """Where a `Game` that is not over stands."""
     if needed := cards_needed(game.players, game.needed):

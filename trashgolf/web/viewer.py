@@ -10,13 +10,13 @@ from trashgolf._util.streams import Source
 from trashgolf._util.values import as_json
 from trashgolf._util.wording import listed, printable
 from trashgolf.analysis import review
-from trashgolf.analysis.results import Decision
+from trashgolf.analysis.results import Analysis, Decision
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, read_game
 from trashgolf.game.viewpoints import viewpoint
 from trashgolf.render.film import Camera, Frame, Viewpoint
-from trashgolf.render.narration import caveat, narrate, unfinished
+from trashgolf.render.narration import caveat, narrate, not_judged, unfinished
 from trashgolf.web.page import page
 from trashgolf.web.pictures import Json, ending, rules_picture, table_picture
 from trashgolf.web.verdicts import skill_and_luck, verdict
@@ -38,8 +38,11 @@ def to_html(
     """
     saved = read_game(game)
     game, shown = saved.game, viewpoint(saved, seat, reveal=reveal)
-    decisions, players = _analysis(saved, shown, progress) if analyze else ((), None)
-    steps = list(_steps(game, shown, decisions))
+    analysis = _analysis(saved, shown, progress) if analyze else Analysis((), ())
+    steps = list(_steps(game, shown, analysis.decisions))
+    notes = [caveat(saved.report, with_stack=seat is None)]  # a seat's log shows no stack
+    notes += [not_judged(analysis.unjudged)] * bool(analysis.unjudged)
+    players = analysis.players if shown.seat is None else ()
     # Most seats do not change from one step to the next, so each picture is kept once.
     pictures: dict[bytes, int] = {}
     for step in steps:
@@ -51,7 +54,7 @@ def to_html(
         "has_all_cards": shown.sees_every_move,
         "reveal": shown.sees_face_down,
         "rules": rules_picture(game.rules),
-        "caveat": caveat(saved.report, with_stack=seat is None),  # a seat's log shows no stack
+        "caveat": "; ".join(filter(None, notes)),
         "steps": steps,
         "pictures": list(map(orjson.Fragment, pictures)),
         "scores": game.scores,
@@ -60,20 +63,15 @@ def to_html(
         "is_cut_short": not game.outcome or game.outcome.reason in {"stopped", "forfeit"},
         "result": ending(game) or unfinished(game),
         "is_analysed": bool(analyze),
-        "skill": players,
+        "skill": [skill_and_luck(player) for player in players] or None,
     }
     return page("viewer", f"{game.game.capitalize()}: {listed(names)}", data)
 
 
-def _analysis(
-    saved: SavedGame, shown: Viewpoint, progress: review.Progress | None
-) -> tuple[Iterable[Decision], list[list[str]] | None]:
+def _analysis(saved: SavedGame, shown: Viewpoint, progress: review.Progress | None) -> Analysis:
     if shown.seat is None and not shown.sees_every_move:
         raise InvalidArgument("a choice is judged by its player's hidden cards, so name a seat")
-    analysis = review.analyze(saved, seat=shown.seat, progress=progress)
-    if shown.seat is not None:
-        return analysis.decisions, None
-    return analysis.decisions, [skill_and_luck(player) for player in analysis.players]
+    return review.analyze(saved, seat=shown.seat, progress=progress)
 
 
 def _steps(game: Game, shown: Viewpoint, decisions: Iterable[Decision]) -> Iterator[Json]:

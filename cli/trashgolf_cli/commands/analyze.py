@@ -115,8 +115,7 @@ def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool
         judged = counted(len(analysis.decisions), "choice")
         screen.lines([f"{judged} judged, and nothing was clearly wrong.", ""])
     if analysis.unjudged:
-        left_out = counted(analysis.unjudged, "choice")
-        screen.wrapped(f"Not judged: {left_out} with a card in play that nobody named.")
+        screen.wrapped(f"{render.not_judged(analysis.unjudged)}.")
         screen.lines([""])
     if seat is None:
         _show_players(screen, analysis)
