@@ -163,6 +163,17 @@ def test_a_card_drawn_in_secret_is_asked_for_when_it_is_laid_face_up(typing):
     assert (view.layouts[0][2], view.discard[-1]) == ("8?", "J?")
 
 
+def test_a_hint_that_cannot_be_given_does_not_end_the_prompt(typing):
+    assert "nobody has named" in typing(f"{RECORD} -r flips=0", "?;hint;d 7")
+    assert actions() == ["draw"]
+
+
+def test_the_prompt_says_how_to_name_the_card_that_skipped(typing):
+    line = "record garbage -r size=2 -r upcard=false -r skip=Q,J -p Ann -p Bob -o g.jsonl"
+    assert "first name it, as in: card J" in typing(line, "?;x;Ann: draw 7;card Q;7")
+    assert tg.load("g.jsonl").view(None).discard == ("Q?", "7?")
+
+
 def test_the_prompt_offers_another_hole(typing):
     said = typing(f"{RECORD} -r rounds=1", f"{HOLE};a;7")
     assert "play another hole [a]" in said and "Round 2: which card starts" in said

@@ -134,13 +134,36 @@ def test_a_reveal_that_could_be_read_in_two_ways_is_refused():
         recorder.add("Ann: reveal A 2 3 5 7")
 
 
-def test_a_reveal_with_no_name_and_an_unknown_card_is_refused_if_others_follow():
+@pytest.mark.parametrize(
+    ("before", "reveal"),
+    [("", "A 5 2 3"), ("Ann: reveal ? ? 2 3", "K K 2 3"), ("", "A 5 2 4")],
+    ids=["fits both", "after one that named nothing", "a slip"],
+)
+def test_a_reveal_with_no_name_is_refused_if_it_could_be_another_players(before, reveal):
     recorder = tg.Recorder("golf", players=["Ann", "Bob"], rules="four-card")
-    recorder.add(UNSEEN)
-    with pytest.raises(tg.InvalidInput, match="player's name"):
-        recorder.add("reveal ? ? 2 3")
+    recorder.add(f"{UNSEEN}\n{before}")
+    with pytest.raises(tg.InvalidInput, match="put a name before"):
+        recorder.add(f"reveal {reveal}")
+
+
+def test_reveals_with_no_name_come_in_order():
+    recorder = tg.Recorder("golf", rules="four-card")
+    recorder.add("upcard 4, peek 2 3, peek 9 6, knock, draw 8, discard")
     recorder.add("reveal A 5 2 3, reveal 9 9 9 6")
     assert recorder.game.totals == (11, 33)
+
+
+def test_a_peek_needs_a_name_after_one_out_of_order_that_named_nothing():
+    recorder = tg.Recorder("golf", players=3, rules="four-card")
+    recorder.add("upcard 4, P1: peek ? ?")
+    with pytest.raises(tg.InvalidInput, match="name before this peek"):
+        tg.Recorder.resume(recorder.dumps()).add("peek 2 3")
+
+
+def test_the_last_discard_of_a_round_can_be_named():
+    recorder = tg.Recorder("golf", rules="four-card")
+    recorder.add("upcard 4, knock, draw ?, discard, card 7")
+    assert recorder.game.view(None).discard == ("4?", "7?")
 
 
 @pytest.mark.parametrize(

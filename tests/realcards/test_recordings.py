@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from random import Random
 
 import pytest
 
@@ -55,6 +56,7 @@ def test_a_choice_with_an_unknown_card_in_play_is_not_judged(recording, cli):
     assert (analysis.decisions, analysis.unjudged) == ((), 8)
     assert "8 choices could not be judged" in cli("analyze g.jsonl").out
     assert "8 choices could not be judged" in tg.to_html("g.jsonl", analyze=True)
+    assert "4 choices could not be judged" in cli("analyze g.jsonl --player Bob").out
     assert "nobody has named" in cli("hint g.jsonl").err
     recording.add("Ann: draw 2, place 3 4, Bob: draw 8, place 4 J")  # this names Ann's card
     assert [each.at for each in tg.analyze(recording.game).decisions] == [5, 7, 8, 9, 10, 11]
@@ -70,6 +72,23 @@ def test_only_a_recorder_goes_on_with_it(recording, cli, folder):
         with pytest.raises(tg.InvalidInput, match="record --resume"):
             tg.play(game, ["greedy", "greedy"])
     assert [path.read_bytes() for path in folder.glob("*.jsonl")] == [before]
+
+
+@pytest.mark.parametrize("bot", ["greedy", "expert"])
+@pytest.mark.parametrize(("name", "notes"), [("golf", NOTES), ("trash", "upcard 4, draw ?")])
+def test_a_bot_refuses_a_view_with_an_unknown_card_in_play(bot, name, notes):
+    recorder = tg.Recorder(name, players=["Ann", "Bob"])
+    recorder.add(notes)
+    with pytest.raises(tg.InvalidArgument, match="nobody has named"):
+        tg.builtin_bot(bot)(recorder.game.view(0), Random(0))
+
+
+def test_a_seat_log_with_a_fifth_king_is_refused():
+    recorder = tg.Recorder("golf")
+    recorder.add("upcard K, flip 1 K, flip 2 K, flip 1 K, flip 2 9")
+    *log, last = recorder.game.seat_log(0)
+    with pytest.raises(tg.ReplayError, match="no K is left"):
+        tg.read_seat_log([*log, last | {"card": "K?"}])
 
 
 def test_its_seat_log_can_be_read_and_checked(recording):
@@ -130,6 +149,7 @@ def test_the_first_line_of_the_notes_records_them_again(cli, folder):
         "replay g.jsonl",
         "replay g.jsonl --notes",
         "replay g.jsonl --html -",
+        "replay g.jsonl --seat Ann --json",
         "analyze g.jsonl --json",
         "analyze g.jsonl --player Ann",
         "export g.jsonl --table rounds",

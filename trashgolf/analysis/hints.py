@@ -6,7 +6,8 @@ from attrs import frozen
 
 from trashgolf._util.values import FrozenDict, Value
 from trashgolf.analysis.reasons import reason_for
-from trashgolf.analysis.values import best_action, judge, with_named_cards
+from trashgolf.analysis.values import best_action, judge
+from trashgolf.bots.unknown_cards import with_named_cards
 from trashgolf.core.actions import Action
 from trashgolf.game.game import View
 

@@ -14,7 +14,7 @@ from trashgolf._util.streams import Source, StreamFault, read_blocks
 from trashgolf._util.values import plain
 from trashgolf._util.wording import printable, quote, suggest, typed
 from trashgolf.analysis.results import CostlyChoice, Decision, KindOfLoss, Losses
-from trashgolf.analysis.review import Progress, judged_decisions
+from trashgolf.analysis.review import Progress, judged_decisions, unjudged_choices
 from trashgolf.core.actions import DISCARD, KNOCK, Action
 from trashgolf.engine.sample import sample_round
 from trashgolf.errors import InvalidArgument, ReplayError
@@ -50,6 +50,7 @@ class _Judged(NamedTuple):
     choices: int
     costs: list[tuple[str, float, bool]]
     marked: list[CostlyChoice]
+    unjudged: int
 
 
 def analyze_player(
@@ -106,7 +107,7 @@ def analyze_player(
 class _Sums:
     def __init__(self, top: int) -> None:
         self._top = top
-        self._games = self._rounds = self._choices = 0
+        self._games = self._rounds = self._choices = self._unjudged = 0
         self._loss = dict.fromkeys(KINDS, 0.0)
         self._costly: Counter[str] = Counter()
         self._marked: Counter[str] = Counter()
@@ -116,6 +117,7 @@ class _Sums:
         self._games += 1
         self._rounds += game.rounds
         self._choices += game.choices
+        self._unjudged += game.unjudged
         for kind, loss, is_marked in game.costs:
             self._loss[kind] += loss
             self._costly[kind] += 1
@@ -137,7 +139,9 @@ class _Sums:
             costly, marked = self._costly[kind], self._marked[kind]
             kinds.append(KindOfLoss(kind, costly, marked, loss, loss / rounds, share))
         counts = self._games, rounds, self._choices
-        return Losses(player, *counts, whole, whole / rounds, tuple(kinds), tuple(self._worst))
+        return Losses(
+            player, *counts, whole, whole / rounds, tuple(kinds), tuple(self._worst), self._unjudged
+        )
 
 
 def _games_in(sources: Iterable[Game | Source]) -> int:
@@ -217,7 +221,9 @@ def _judge(found: _Found) -> _Judged:
             if decision.mark:
                 where = found.source, found.number
                 marked.append(CostlyChoice(*where, kind, game.players, decision, view))
-    return _Judged(found.read, game.round, choices, costs, marked)
+    return _Judged(
+        found.read, game.round, choices, costs, marked, unjudged_choices(saved, found.seat)
+    )
 
 
 def _kind_of(view: View, decision: Decision) -> str:

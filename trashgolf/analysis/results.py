@@ -114,7 +114,8 @@ class Losses(Value):
     """The result of `analyze_player`, over the `games`, `rounds` and `choices` of that `player`.
 
     `loss` is what those choices cost, in points. `kinds` parts it by kind of choice, and `worst`
-    has the marked choices that cost most. Both have the costliest first.
+    has the marked choices that cost most. Both have the costliest first. `unjudged` is as in
+    `Analysis`.
 
     >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
     >>> losses = tg.analyze_player([game], "Ann")
@@ -130,3 +131,4 @@ class Losses(Value):
     loss_per_round: float
     kinds: tuple[KindOfLoss, ...]
     worst: tuple[CostlyChoice, ...]
+    unjudged: int = 0

@@ -6,13 +6,8 @@ from trashgolf._util.streams import Source
 from trashgolf._util.values import FrozenDict
 from trashgolf.analysis.reasons import reason_for
 from trashgolf.analysis.results import Analysis, Decision, Judgement, PlayerAnalysis
-from trashgolf.analysis.values import (
-    best_action,
-    depends_on_unknown,
-    judge,
-    point_scale,
-    with_named_cards,
-)
+from trashgolf.analysis.values import best_action, judge, point_scale
+from trashgolf.bots.unknown_cards import depends_on_unknown, with_named_cards
 from trashgolf.engine.scoring import margin
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game, View
@@ -40,7 +35,7 @@ def analyze(
         seat = viewpoint(saved, seat).seat
         if seat is None:
             raise InvalidArgument("an onlooker has no choices to judge, and sees no player's cards")
-    judged, unjudged = tuple(judged_decisions(saved, progress, seat)), _unjudged(saved, seat)
+    judged, unjudged = tuple(judged_decisions(saved, progress, seat)), unjudged_choices(saved, seat)
     scores, names = saved.game.scores, saved.game.players
     seats = range(len(names))
     points = [sum(row[seat] for row in scores) for seat in seats]
@@ -87,7 +82,7 @@ def judged_decisions(
             progress(before.action_count + 1, saved.game.action_count)
 
 
-def _unjudged(saved: SavedGame, seat: int | None) -> int:
+def unjudged_choices(saved: SavedGame, seat: int | None) -> int:
     moves = moves_of(saved.game) if saved.game.recorded else ()
     views = (before.view(it.player) for _, before, it, _ in moves if seat in {None, it.player})
     return sum(len(view.legal) > 1 and depends_on_unknown(view) for view in views)

@@ -2,15 +2,13 @@
 
 from random import Random
 
-from attrs import evolve
-
 from trashgolf.analysis.results import Judgement
 from trashgolf.analysis.rollouts import rollout_values
 from trashgolf.bots import builtin
 from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf.odds import card_spread
+from trashgolf.bots.unknown_cards import with_named_cards
 from trashgolf.core.actions import Action
-from trashgolf.core.cards import UNKNOWN
 from trashgolf.engine.sample import sample_round
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import View
@@ -44,22 +42,6 @@ def judge(view: View) -> Judgement:
         values, noise = rollout_values(view, view.rules)
     rounded = {action: round(value, _PLACES) + 0.0 for action, value in values.items()}
     return Judgement(rounded, round(noise, _PLACES))
-
-
-def depends_on_unknown(view: View) -> bool:
-    """Whether a card that a recording does not name is in play. Buried ones are not."""
-    rows = (*view.layouts, *view.known, (view.held,) if view.held else view.discard[-1:])
-    return any(UNKNOWN in row for row in rows)
-
-
-def with_named_cards(view: View) -> View:
-    """An unknown card that is buried in the discard pile counts as one that has not been seen."""
-    if depends_on_unknown(view):
-        raise InvalidArgument("the best move depends on a card in play that nobody has named")
-    if buried := view.discard.count(UNKNOWN):
-        discard = tuple(card for card in view.discard if card != UNKNOWN)
-        return evolve(view, discard=discard, stock=view.stock + buried, stock_ranks=None)
-    return view
 
 
 def best_action(view: View, values: dict[Action, float]) -> Action:

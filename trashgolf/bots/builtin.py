@@ -7,6 +7,7 @@ from trashgolf._util.wording import quote, suggest
 from trashgolf.bots import trash
 from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf import greedy as golf_greedy
+from trashgolf.bots.unknown_cards import with_named_cards
 from trashgolf.core.actions import Action
 from trashgolf.engine.golf.score import depends_on_the_others
 from trashgolf.errors import InvalidArgument
@@ -23,6 +24,7 @@ def random(view: View, rng: Random) -> Action:
 def greedy(view: View, rng: Random) -> Action:
     """Count cards, and look one step ahead."""
     choices(view)
+    view = with_named_cards(view)
     if isinstance(view.rules, GolfRules):
         return golf_greedy.choose(view, view.rules)
     return trash.greedy(view)
@@ -31,6 +33,7 @@ def greedy(view: View, rng: Random) -> Action:
 def expert(view: View, rng: Random) -> Action:
     """Play for the margin, minding when the round will end and what the next player gets."""
     choices(view)
+    view = with_named_cards(view)
     if isinstance(view.rules, GolfRules):
         # The model is exact in a last turn, unless one score depends on another.
         exact = exact_values(view) if depends_on_the_others(view.rules) else None

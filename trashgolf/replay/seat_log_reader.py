@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from trashgolf._util.values import as_json
-from trashgolf.core.cards import JOKER, UNKNOWN, packs
+from trashgolf.core.cards import JOKER, UNKNOWN, packs, surplus
 from trashgolf.core.events import RECORD_KEYS, Entry, record_seen
 from trashgolf.core.seats import checked_seat
 from trashgolf.engine.deck import Deck, RecordedDeck, Stack
@@ -117,16 +117,23 @@ def _stacks(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> I
             for entry, line in zip(entries[start:end], lines[start:end], strict=True):
                 for origin, card in origins.follow(entry):
                     if card and origin not in cards:
-                        if not header.recorded:
-                            with _on_line(line):
-                                _take_out(card, left[origin[0]])
                         cards[origin] = card
+                        with _on_line(line):
+                            if not header.recorded:
+                                _take_out(card, left[origin[0]])
+                            elif not origin[0]:
+                                _check_counts(header, (c for o, c in cards.items() if not o[0]))
                 if entry[0] == "reshuffle":
                     left.append(Counter(cards[o] for o in origins.reshuffled[-1] if o in cards))
         if header.recorded:
             yield (*_listed(cards, len(left)), ())  # there was no further reshuffle
         else:
             yield tuple(_pile(number, cards, rest) for number, rest in enumerate(left))
+
+
+def _check_counts(header: Header, cards: Iterable[str]) -> None:
+    if found := surplus(cards, header.rules.decks, header.rules.jokers):
+        raise ReplayError(f"no {found[0]} is left among the hidden cards", code="mismatch")
 
 
 def _listed(cards: Mapping[Origin, str], piles: int) -> Stack:

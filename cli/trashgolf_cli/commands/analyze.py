@@ -172,6 +172,8 @@ def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> Non
         f"{printable(losses.player)} made {counted(losses.choices, 'choice')} in "
         f"{counted(losses.games, 'game')}. They cost {losses.loss_per_round:.2f} points a round."
     )
+    if losses.unjudged:
+        screen.wrapped(f"Another {render.not_judged(losses.unjudged)}.")
     rows = [["kind of choice", "points a round", "share", "not the best", "marked"]]
     for kind in losses.kinds:
         figures = f"{kind.loss_per_round:.2f}", f"{kind.share:.0%}"

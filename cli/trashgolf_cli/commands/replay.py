@@ -95,6 +95,8 @@ def command(
         with writing(STANDARD_STREAM, force=False) as file:
             file.write(tg.to_notes(saved, seat=seat, reveal=reveal).encode())
     elif as_json:
+        if game.made_up:  # a seat log has no tag to say so
+            output.warn(render.MADE_UP)
         _print_records(saved, None if seat is None else shown, round_number, at)
     else:
         _tell(saved, shown, seat is None, step, round_number, at)

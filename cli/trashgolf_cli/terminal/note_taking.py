@@ -20,6 +20,7 @@ _HELP = (
     f"Or type {listed(_WORDS, 'or')}."
 )
 _KEY = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")
+_BARE_MOVE = re.compile(r"(?:.*: *)?(?:draw|take|(?:place|flip) *[0-9]+)")
 _NEWS = {"out", "skip", "reshuffle", "stop", "forfeit"}  # the table does not show these well
 
 
@@ -42,7 +43,7 @@ def take_notes(recorder: tg.Recorder, save: Callable[[], object]) -> None:
             return
         except _Withdrawn:
             pass
-        except (tg.IllegalAction, tg.InvalidInput) as error:
+        except (tg.IllegalAction, tg.InvalidInput, tg.InvalidArgument) as error:
             taker.refuse(error)
         save()
 
@@ -102,9 +103,9 @@ class _NoteTaker:
         )
         self._ask_cards("reveal", question, seat, complete=whole_layout)
 
-    def refuse(self, error: tg.IllegalAction | tg.InvalidInput) -> None:
+    def refuse(self, error: tg.TrashgolfError) -> None:
         self._ahead.clear()
-        cause = error.message.partition("; legal now")[0]
+        cause = re.sub(r'(?<=")seat[0-9]+: ', "", error.message.partition("; legal now")[0])
         self._screen.wrapped(f"{cause[0].upper()}{cause[1:]}.", style="yellow")
 
     def _ask_move(self, game: tg.Game, seat: int) -> None:
@@ -151,7 +152,7 @@ class _NoteTaker:
         try:
             self._recorder.add(note)
         except tg.InvalidInput as error:
-            if error.code != "card":
+            if error.code != "card" or not _BARE_MOVE.fullmatch(note):
                 raise
             return False
         return True
@@ -177,7 +178,7 @@ class _NoteTaker:
             note = " ".join([f"{who}{colon}{start}", *(cards if who else complete(cards))])
             try:
                 if cards:
-                    self._recorder.add(typed if cards[0] == "card" else _by(seat, note))
+                    self._recorder.add(typed if cards[0] in {"card", "resign"} else _by(seat, note))
                     return
             except tg.InvalidInput as error:
                 self.refuse(error)

@@ -5,7 +5,7 @@ from typing import Self
 from attrs import evolve, frozen
 
 from trashgolf._util.wording import counted, printable
-from trashgolf.core.actions import DRAW, KINDS, Action
+from trashgolf.core.actions import DRAW, Action
 from trashgolf.core.cards import UNKNOWN
 from trashgolf.core.events import Entry
 from trashgolf.engine.deck import Stack
@@ -59,6 +59,8 @@ class Recording:
             raise IllegalAction("the game has ended", reason="over")
         if note.kind == "reveal":
             return self._revealed(note)
+        if note.kind == "card":
+            return self._last_card_named(note)
         now = self.in_next_round()
         table = now.noted.table
         if table.scores:
@@ -73,9 +75,7 @@ class Recording:
             return now._turned_up(note)
         if table.rules.upcard and not now.opened:
             raise InvalidInput("the round starts with the card that was turned up, as in: upcard 4")
-        if note.kind in KINDS:
-            return now._moved(note)
-        return now._peeked(note) if note.kind == "peek" else now._last_card_named(note)
+        return now._peeked(note) if note.kind == "peek" else now._moved(note)
 
     def in_next_round(self) -> Self:
         """Itself, unless its round is scored and the game goes on."""
@@ -153,9 +153,10 @@ class Recording:
     def _peeked(self, note: Note) -> Self:
         dealt, origins = self.noted.dealt.table, self.noted.dealt.origins
         peeks, seat = dealt.log[1:], max(self.opened - 1, 0) if note.seat is None else note.seat
-        if seat >= len(peeks) or (note.seat is None and self.noted.has_moves):
-            who = "nobody has" if note.seat is None else f"{self._name(seat)} has no"
-            raise IllegalAction(f"{who} cards to peek at now")
+        if not peeks:
+            raise IllegalAction("nobody peeks under these rules")
+        if note.seat is None and (seat == len(peeks) or self.noted.has_moves):
+            raise InvalidInput("put the player's name before this peek")
         places = [origins.layouts[seat][slot - 1] for slot in peeks[seat][2]]
         _check_count(note, len(places))
         named = self.noted.naming(dict(zip(places, note.cards, strict=True)))
@@ -163,11 +164,13 @@ class Recording:
         opened, peeks = max(self.opened, 1), named.dealt.table.log[1:]
         while opened <= len(peeks) and (opened - 1 == seat or {*peeks[opened - 1][3]} != {UNKNOWN}):
             opened += 1
+        if seat >= opened and set(note.cards) == {UNKNOWN}:  # else the replay would not show it
+            opened = len(peeks) + 1
         return evolve(self, noted=named, opened=opened)
 
     def _last_card_named(self, note: Note) -> Self:
         origins = self.noted.origins
-        if not origins.held and not origins.discard:
+        if not self.opened or not (origins.held or origins.discard):
             raise IllegalAction("no card is held, and the discard pile is empty")
         _check_count(note, 1)
         named = self.noted.naming({origins.held or origins.discard[-1]: note.cards[0]})
@@ -193,4 +196,6 @@ class Recording:
 def _check_count(note: Note, count: int) -> None:
     if len(note.cards) != count:
         wanted = counted(count, "card")
-        raise MissingCard(f"this {note.kind} has {wanted}, not {len(note.cards)}; ? is one unknown")
+        raise MissingCard(
+            f"{note.kind} takes {wanted} here, not {len(note.cards)}; ? is one unknown"
+        )

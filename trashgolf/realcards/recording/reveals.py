@@ -21,17 +21,17 @@ def seats_to_ask(table: RecordedRound) -> list[int]:
 
 
 def revealing_seat(table: RecordedRound, cards: Sequence[str]) -> int:
-    """For a note with no name: the first seat whose reveal has not been noted."""
-    seats = [
-        seat
-        for seat, slots in table.revealed.items()
-        if not _is_noted(table, seat)
-        and (set(slots) & set(table.unnamed(seat)) or _fitting(table, seat, [slots], cards))
-    ] or seats_to_ask(table)
+    """For a note with no name: the next seat to reveal, if no other can be meant.
+
+    A reveal that named nothing new leaves no trace, so any later seat may be the next one too.
+    """
+    waiting = [seat for seat in table.revealed if not _is_noted(table, seat)]
+    seats = waiting or seats_to_ask(table)
     if not seats:
         raise IllegalAction("nobody has cards to reveal now")
-    if len(seats) > 1 and UNKNOWN in cards:  # it would not show afterwards whose turn is next
-        raise InvalidInput("put the player's name before a reveal that has a ?")
+    fitting = [seat for seat in waiting if _fitting(table, seat, [table.revealed[seat]], cards)]
+    if len(seats) > 1 and (not waiting or fitting not in ([], seats[:1])):
+        raise InvalidInput("these could be another player's cards; put a name before the reveal")
     return seats[0]
 
 

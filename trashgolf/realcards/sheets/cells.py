@@ -92,6 +92,10 @@ def has_date(text: str) -> bool:
     return _DATE.search(text) is not None
 
 
+def without_dates(text: str) -> str:
+    return _DATE.sub("", text)
+
+
 def plain_word(cell: str) -> str:
     return " ".join(cell.lower().replace("_", " ").split()).strip(":.* ")
 

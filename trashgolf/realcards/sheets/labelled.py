@@ -98,6 +98,6 @@ def check_once(names: Iterable[tuple[int, str]], where: str) -> None:
         if len(seen) > 3 * MAX_PLAYERS:  # with room for totals and guests
             raise LineError(f"a sheet has at most {MAX_PLAYERS} players", line)
         if name_key(name) in seen:
-            advice = "names must differ, and a sheet holds one game"
+            advice = "names must differ, a sheet holds one game, and --ignore leaves out the rest"
             raise LineError(f"two {where} are named {quote(name)}; {advice}", line)
         seen.add(name_key(name))

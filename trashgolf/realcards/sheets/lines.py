@@ -64,6 +64,8 @@ def _below_titles(lines: list[ParsedLine], reading: Reading) -> list[ParsedLine]
         is_player = name and (names[name_key(name)] > 1 or reading.names_player(name))
         if (label and not has_date(row.text)) or (is_player and not has_date(row.text)):
             return lines[index:]
+        if any(it.name and it.values and names[name_key(it.name)] > 1 for it in hands[1:]):
+            return lines[index:]  # whatever it starts with, it has the players' scores
         below = next(iter(lines[index + 1 : index + 2]), None)
         if hands and not _is_title(row, hands[0], below, has_rounds, reading):
             return lines[index:]

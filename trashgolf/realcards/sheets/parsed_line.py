@@ -17,6 +17,7 @@ from trashgolf.realcards.sheets.cells import (
     read_number,
     split_heading,
     total_label,
+    without_dates,
 )
 from trashgolf.realcards.sheets.labelled import Reading
 from trashgolf.realcards.sheets.rows import SPACE, Row
@@ -30,6 +31,7 @@ _PAIR = re.compile(
     r"(?:,? (?:and|&) |[\s,;|/]+|$)"
 )
 _STATED_TOTAL = re.compile(r"([^\s,;:]*[\s,;:].*[\w)]) *= *([-+−–(]?[0-9]+\)?)")
+_ENDS_IN_A_SCORE = re.compile(r"[^\W\d][ :=-]+[0-9]+$")
 _NUMBERED_NAMES = {"player", "team", "seat"}
 
 
@@ -67,8 +69,14 @@ def parse_line(row: Row, reading: Reading, bullet: str) -> ParsedLine:
     if numbered and len(hands) > 1:
         label = Label("round", int(numbered[1]))
     if len(hands) > 1:  # a word beside scores is a note
-        hands = [hand for hand in hands if any(hand.values)] or hands[:1]
+        scored = [hand for hand in hands if any(hand.values)]
+        hands = [hand for hand in hands if scored and _has_a_score(hand)] or hands[:1]
     return ParsedLine(row, label, hands)
+
+
+def _has_a_score(hand: Scores) -> bool:
+    """Also a mistyped one, as in `Ann-12`."""
+    return any(hand.values) or _ENDS_IN_A_SCORE.search(without_dates(hand.name or "")) is not None
 
 
 def is_layout(rules: AnyRules, text: str) -> bool:
@@ -100,7 +108,8 @@ def _heading(text: str, delimiter: str) -> tuple[Label | None, str]:
 
 def _hands(text: str, delimiter: str, reading: Reading) -> list[Scores]:
     if stated := _STATED_TOTAL.fullmatch(text):  # as in Ann 12 5 3 = 20
-        match _hands(stated[1], delimiter, reading) if "=" not in stated[1] else []:
+        terms = re.sub(r"(?<=[0-9]) ?\+ ?(?=-?[0-9])", SPACE, stated[1])
+        match _hands(terms, delimiter, reading) if "=" not in terms else []:
             case [hand] if hand.name and len(hand.values) > 1 + hand.is_dashed:
                 return [hand._replace(total=stated[2])]
     whole = text.replace(delimiter, " / " if delimiter == "|" else SPACE)
@@ -117,7 +126,7 @@ def _hands(text: str, delimiter: str, reading: Reading) -> list[Scores]:
         if not hands or not (
             not cell or is_value(cell) or (may_be_score(cell) and ":" not in cell)
         ):
-            if not (hands and has_date(cell)):
+            if not (hands and has_date(cell)) or _ENDS_IN_A_SCORE.search(without_dates(cell)):
                 hands += _in_cell(cell, len(cells) > 1, delimiter)
         elif hands[-1].is_one:
             joint = " / " if delimiter == "|" else delimiter

@@ -116,6 +116,9 @@ def _scorecard(
     game: str, layers: RulesLike, options: Reading, rows: list[Row], origin: str
 ) -> Scorecard:
     reading = evolve(options, warnings=[])
+    for label in sorted(reading.ignored):
+        if not any(label in name_key(row.text) for row in rows):
+            reading.warnings.append(f"--ignore names {quote(label)}, which is not in the sheet")
     shape, blocks = _blocks(rows, reading)
     rounds, totals = rounds_and_totals(shape, blocks, reading)
     players = seats_of((entry.line, entry.name) for entry in rounds[0].entries)

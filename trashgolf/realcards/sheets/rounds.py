@@ -15,6 +15,7 @@ from trashgolf.realcards.sheets.labelled import Block, Entry, NoScores, Reading
 from trashgolf.realcards.sheets.totals import Total, part_totals, proven_reading, wrong_totals
 from trashgolf.rules.options import GolfRules, counts_down
 
+_SLIP, _LARGE_SUM = 2, 15
 _SAT_OUT = "a - marks a round that was sat out"
 
 
@@ -28,6 +29,8 @@ def rounds_and_totals(
     if not rounds:
         raise NoScores("the sheet has no scores; a line is like Ann=K 5 7 / K 3 9, or Ann=12")
     _check_numbers(shape, rounds, reading)
+    if not reading.players:
+        _refuse_worked_out(rounds)
     proof = None if reading.running else proven_reading(rounds, totals)
     if proof == "running":
         reading.running = True
@@ -89,23 +92,54 @@ def _with_totals_labelled(shape: str, blocks: list[Block]) -> list[Block]:
     for block in blocks:
         numbers = {name_key(it.name): read_number(it.text) for it in block.entries}
         is_last, is_apart = block is blocks[-1], block.is_ruled and not is_boxed
-        if block.label is None and rounds > 1 and (is_last or is_apart):
+        if block.label is None and rounds > 1:
             is_sum = any(numbers.values()) and all(sums.get(k) == n for k, n in numbers.items())
             if is_sum and is_apart:
                 block = block._replace(label=Label("total"))
-            elif is_sum or (is_last and is_apart and is_only_line):
-                what = "column" if shape == "down" else "row"
-                why = "equals the sum of the others" if is_sum else "is under a line"
-                raise LineError(
-                    f"the last {what} {why}, so it could be a round or the totals; label it Total, "
-                    "or number the rounds",
-                    block.entries[0].line,
-                )
+            elif (is_sum and is_last) or _is_like_the_sums(block, sums):
+                raise _round_or_totals(shape, block, "looks like the sum of those before it")
+            elif is_last and is_apart and is_only_line:
+                raise _round_or_totals(shape, block, "is under a line")
         if block.label is None or block.label.kind == "round":
             rounds += 1
             sums |= {key: sums.get(key, 0) + (number or 0) for key, number in numbers.items()}
         labelled.append(block)
     return labelled
+
+
+def _is_like_the_sums(block: Block, sums: dict[str, int]) -> bool:
+    """Also in brackets, or with one slip in the adding. Small numbers agree too often by chance."""
+    pairs = [
+        (read_number(it.text.strip("()")), sums.get(name_key(it.name), 0)) for it in block.entries
+    ]
+    errors = sorted(_SLIP + 1 if n is None else abs(n - total) for n, total in pairs)
+    is_large = any(abs(total) >= _LARGE_SUM for _, total in pairs)
+    return is_large and len(errors) > 1 and not errors[-2] and errors[-1] <= _SLIP
+
+
+def _round_or_totals(shape: str, block: Block, why: str) -> LineError:
+    return LineError(
+        f"{'a column' if shape == 'down' else 'this row'} has no label and {why}, so it could be a "
+        "round or the totals; label it Total, or number the rounds",
+        block.entries[0].line,
+    )
+
+
+def _refuse_worked_out(rounds: list[Block]) -> None:
+    """A row such as `Best` or `Lead` follows from the players' scores in every round."""
+    table = [[read_number(entry.text) for entry in block.entries] for block in rounds]
+    rows = [
+        row for each in table if len(row := [n for n in each if n is not None]) == len(table[0])
+    ]
+    for index, entry in enumerate(rounds[0].entries if len(table[0]) > 2 else ()):
+        own, others = [row[index] for row in rows], [row[:index] + row[index + 1 :] for row in rows]
+        ways = (min, max, lambda row: max(row) - min(row))
+        if len(set(own)) > 2 and any(own == [*map(way, others)] for way in ways):
+            raise LineError(
+                f"{quote(entry.name)} looks worked out from the other scores; leave it out with "
+                "--ignore, or name everyone with --players",
+                entry.line,
+            )
 
 
 def _check_numbers(shape: str, rounds: list[Block], reading: Reading) -> None:
@@ -115,7 +149,10 @@ def _check_numbers(shape: str, rounds: list[Block], reading: Reading) -> None:
             raise LineError("this row has no label; number it, or label it Total", block.line)
         number = block.label.number if block.label and block.label.number is not None else due
         if block.label and number in seen:
-            raise LineError(f"round {number} is repeated; renumber it, or remove one", block.line)
+            raise LineError(
+                f"round {number} is repeated; renumber it, or give each game its own sheet",
+                block.line,
+            )
         if number != due:
             reading.warnings.append(f"line {block.line}: round {number} stands where {due} is due")
         seen.add(number)
@@ -199,7 +236,8 @@ def _score_or_cards(text: str, total: int, reading: Reading) -> int | list[str]:
     is_one_word = (
         not any(mark in text for mark in " \t/|") and text.count(",") + text.count(";") < 2
     )
-    if is_one_word and (isinstance(rules, GolfRules) or not is_cards(text)):
+    is_pair = len(text.split()) == 2 and "/" not in text and not is_cards(text)  # as in Ann 12
+    if is_pair or (is_one_word and (isinstance(rules, GolfRules) or not is_cards(text))):
         raise InvalidInput(
             f"{quote(text)} is neither a whole score nor a layout; write 12, K 5 7 / K 3 9, "
             "or - for a round that was sat out"

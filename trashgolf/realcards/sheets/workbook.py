@@ -122,6 +122,8 @@ def _rows(cells: list[_Cell], reading: Reading) -> list[Row]:
             limit = f"a worksheet may have at most {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns"
             raise LineError(f"{limit}, and {cell.address} lies beyond them", cell.row)
         if cell.text is None:
+            if cell.row in ignored_rows or cell.column in ignored_columns:
+                continue
             cure = "open the workbook in a spreadsheet program and save it"
             raise LineError(f"the formula in {cell.address} has no saved value; {cure}", cell.row)
         if (size := size + len(cell.text) + 1) > MIB:

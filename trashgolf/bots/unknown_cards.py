@@ -1,0 +1,23 @@
+"""What a bot or a hint can make of a recording's view, in which cards may be unknown."""
+
+from attrs import evolve
+
+from trashgolf.core.cards import UNKNOWN
+from trashgolf.errors import InvalidArgument
+from trashgolf.game.game import View
+
+
+def depends_on_unknown(view: View) -> bool:
+    """Whether a card that a recording does not name is in play. Buried ones are not."""
+    in_hand = (view.held,) if view.held else view.discard[-1:]
+    return UNKNOWN in sum(view.layouts + view.known, in_hand)
+
+
+def with_named_cards(view: View) -> View:
+    """An unknown card that is buried in the discard pile counts as one that has not been seen."""
+    if depends_on_unknown(view):
+        raise InvalidArgument("the best move depends on a card in play that nobody has named")
+    if buried := view.discard.count(UNKNOWN):
+        discard = tuple(card for card in view.discard if card != UNKNOWN)
+        return evolve(view, discard=discard, stock=view.stock + buried, stock_ranks=None)
+    return view
