@@ -211,7 +211,7 @@ def test_default_rounds_in_a_rules_object_were_not_set():
         (ACROSS + ",17,24", 5, "label it Total"),
         (ACROSS + ",1,2", 5, "this row has no label"),
         ("Ann,Bob\n12,-3\n5,18\n17,15", 4, "looks like the sum"),
-        ("Ann Bob\n12 -3\n5 18\n-----\n17 16", 5, "is under a line"),
+        ("Ann Bob\n12 -3\n5 18\n-----\n27 16", 5, "is under a line"),
         (LINES + "\nAnn 17\nBob 24", 10, "label it Total"),
         ("Ann,12,5,17\nBob,1,2,3", 1, "a column has no label"),
         (",1,2\nAnn,12,5,17\nBob,1,2,4", 1, '"17" has no label'),
