@@ -30,7 +30,7 @@ def replay(data):
 
 
 def seat_log(data):
-    str(tg.validate(GOLF, seat_log=data)[0].error).encode()
+    str(tg.validate(GOLF, seat_logs=[data])[0].error).encode()
 
 
 def script(data):

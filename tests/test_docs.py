@@ -79,12 +79,13 @@ def test_a_docstrings_example(text, folder):
 
 def test_the_rules_page_has_every_option():
     from trashgolf.rules.options import ALL_OPTIONS
+    from trashgolf.rules.versions import version_for_option
 
     assert re.findall(
         r"^\| `(\w+)` \| (?:\d|bool|each|any|ranks|-|a list|`must|`count)",
         (ROOT / "docs" / "rules.md").read_text(),
         re.M,
-    ) == sorted(ALL_OPTIONS, key=lambda name: ALL_OPTIONS[name].version)
+    ) == sorted(ALL_OPTIONS, key=version_for_option)
 
 
 def test_the_training_example_learns(folder):

@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from trashgolf import GolfRules, rl
-from trashgolf.batch.games import Games
-from trashgolf.batch.records import NONE, OPENING, OVER, START
 from trashgolf.bots.golf.expert import Turn, actions_for, estimates
 from trashgolf.bots.golf.features import Endings
 from trashgolf.bots.golf.greedy import content_with
 from trashgolf.bots.golf.network import Network
 from trashgolf.bots.golf.odds import HIDDEN
 from trashgolf.bots.golf.position import PILE_DEPTH, Array, Positions, as_shares, side_by_side
-from trashgolf.rules.options import layout_size
+from trashgolf.rl.compiled.games import Games
+from trashgolf.rl.compiled.records import NONE, OPENING, OVER, START
+from trashgolf.rules.families import traits
 
 DRAW, TAKE, DISCARD, PASS, KNOCK, PLACE = range(6)  # as in `actions_for`
 EXPLORING = 0.08  # the share of turns that are played with noise
@@ -40,7 +40,7 @@ class Room:
     """Tables that share their rules, each playing one round after another."""
 
     def __init__(self, rules: GolfRules, seats: int, tables: int, seed: str) -> None:
-        self.rules, self.seats, self.slots = rules, seats, layout_size(rules)
+        self.rules, self.seats, self.slots = rules, seats, traits(rules).layout_size
         self.games = Games(rules, seats, tables, seed)
         self.tables = np.arange(tables)
         self._numbers = np.array([*map(rl.actions(2).index, actions_for(self.slots))])

@@ -1,4 +1,5 @@
 from . import errors as errors
+from . import events as events
 from . import rl as rl
 from .analysis.hints import Hint as Hint
 from .analysis.hints import hint as hint
@@ -23,6 +24,7 @@ from .arena.results import Sprt as Sprt
 from .arena.results import Standing as Standing
 from .arena.run import SimulationInterrupted as SimulationInterrupted
 from .arena.tournament import simulate as simulate
+from .bots.agents import Bot as Bot
 from .bots.builtin import BOTS as BOTS
 from .bots.builtin import builtin_bot as builtin_bot
 from .bots.players import BotError as BotError
@@ -50,16 +52,20 @@ from .game.loading import SavedGame as SavedGame
 from .game.loading import SeatLog as SeatLog
 from .game.loading import load as load
 from .game.loading import load_all as load_all
+from .game.loading import read_game as read_game
 from .game.loading import read_games as read_games
 from .game.loading import read_seat_log as read_seat_log
 from .game.viewpoints import viewpoint as viewpoint
-from .realcards.evening import Scorecard as Scorecard
+from .realcards.position import position as position
+from .realcards.recording.recorder import Recorder as Recorder
+from .realcards.recording.to_notes import to_notes as to_notes
+from .realcards.scorecard import Scorecard as Scorecard
 from .realcards.scoring import score_layout as score_layout
 from .realcards.scoring import score_round as score_round
 from .realcards.sheets.reader import score_sheet as score_sheet
 from .realcards.standings import PlayerRecord as PlayerRecord
 from .realcards.standings import Standings as Standings
-from .render.film import Viewpoint as Viewpoint
+from .render.frames import Viewpoint as Viewpoint
 from .render.narration import narrate as narrate
 from .replay.report import Report as Report
 from .replay.report import Reports as Reports
@@ -81,7 +87,3 @@ from .web.server.running import Server as Server
 from .web.viewer import to_html as to_html
 
 __version__: str
-from .game.loading import read_game as read_game
-from .realcards.position import position as position
-from .realcards.recording.recorder import Recorder as Recorder
-from .realcards.recording.to_notes import to_notes as to_notes

@@ -1,6 +1,8 @@
 """The errors that the library raises. Each has a stable `code` for programs."""
 
-from typing import Any
+from typing import Any, Literal
+
+RefusalReason = Literal["stale", "turn", "over", "rule"]
 
 
 class TrashgolfError(Exception):
@@ -32,9 +34,9 @@ class IllegalAction(TrashgolfError, ValueError):
 
     code = "illegal"
 
-    def __init__(self, message: str, *, reason: str = "rule") -> None:
+    def __init__(self, message: str, *, reason: RefusalReason = "rule") -> None:
         super().__init__(message)
-        self.reason = reason
+        self.reason: RefusalReason = reason
 
     def to_dict(self) -> dict[str, Any]:
         """Return the refusal as JSON: `code`, `message` and `reason`."""
@@ -110,4 +112,17 @@ def missing_extra(feature: str, extra: str) -> MissingExtra:
     return MissingExtra(
         f'{feature} needs the "{extra}" extra; in your trashgolf checkout, run: '
         f'pip install ".[{extra}]"'
+    )
+
+
+class ClusterError(TrashgolfError):
+    """A worker or a scheduler on another machine cannot do the work."""
+
+    code = "cluster"
+
+
+def wrong_release(worker: str, theirs: str, ours: str) -> ClusterError:
+    return ClusterError(
+        f"the worker {worker} has trashgolf {theirs}, but this is {ours}; "
+        "install the same release there, and restart it"
     )

@@ -1,5 +1,6 @@
 """The Typer application, and the one place where a failure becomes an exit status."""
 
+import gc
 import os
 import sys
 import threading
@@ -10,14 +11,14 @@ from typing import Annotated
 import typer
 
 import trashgolf as tg
-from trashgolf._util import kill_descendants, watched
+from trashgolf._util import handling_signals, kill_descendants
 from trashgolf_cli import failures, output
 
 COMMANDS = (
     *("play", "serve", "replay", "validate", "score", "record", "hint", "analyze"),
     *("simulate", "league", "export", "rules", "schema"),
 )
-_LEAVING_SECONDS = 5
+_EXIT_SECONDS = 5
 
 
 def _show_version(asked: bool) -> None:
@@ -65,9 +66,12 @@ def run(arguments: Sequence[str] | None = None) -> int:
     # Loading only the command that was asked for halves the start-up time.
     app = build_app(words[:1] if words[0] in COMMANDS else COMMANDS)
     command = typer.main.get_command(app)
+    if not gc.isenabled():
+        gc.freeze()  # so that no later collection, nor the one at exit, searches all those objects
+        gc.enable()
     try:
         # Given the words, Typer expands no wildcards: on Windows it would, in seeds and names too.
-        with watched(kills_too=True):
+        with handling_signals(kills_too=True):
             status = command.main(words, prog_name="trashgolf", standalone_mode=False)
         output.flush()
     except (tg.TrashgolfError, typer.TyperException, OSError) as error:
@@ -77,7 +81,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
     return status if isinstance(status, int) else 0
 
 
-def run_and_leave() -> int:
+def run_and_exit() -> int:
     """As `run`, but a thread or a process that a bot has left cannot keep Python from ending."""
     status = failures.INTERRUPTED
 
@@ -91,7 +95,7 @@ def run_and_leave() -> int:
     try:
         status = run()
     finally:
-        deadline = threading.Timer(_LEAVING_SECONDS, leave)
+        deadline = threading.Timer(_EXIT_SECONDS, leave)
         deadline.daemon = True
         deadline.start()
     return status

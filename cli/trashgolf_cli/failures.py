@@ -72,7 +72,7 @@ def report(error: tg.TrashgolfError | typer.TyperException | OSError) -> int:
     output.abandon_stdout()
     if not is_closed_pipe(error):  # a reader that has left wants no message
         with suppress(OSError):
-            tell(failure)
+            print_error(failure)
     output.abandon_stdout()
     return failure.status
 
@@ -83,8 +83,8 @@ def is_closed_pipe(error: BaseException) -> bool:
     return isinstance(error, BrokenPipeError)
 
 
-def tell(failure: Failure) -> None:
-    tell_trace(getattr(failure.cause, "trace", ""))
+def print_error(failure: Failure) -> None:
+    print_trace(getattr(failure.cause, "trace", ""))
     if output.wants_json():
         output.say_json({"error": failure.to_dict()})
     else:
@@ -93,7 +93,7 @@ def tell(failure: Failure) -> None:
         output.note(failure.advice)
 
 
-def tell_trace(trace: str) -> None:
+def print_trace(trace: str) -> None:
     if trace:
         output.note("\n".join(map(printable, trace.rstrip("\n").split("\n"))))
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 import trashgolf as tg
-from trashgolf import _util, render
+from trashgolf import render
 from trashgolf._util import (
     Source,
     listed,
@@ -79,6 +79,27 @@ SeatShown = Annotated[
 Reveal = Annotated[
     bool, typer.Option("--reveal", help="Show hidden cards too, even in an unfinished game.")
 ]
+GameOption = Annotated[
+    str | None,
+    typer.Option(
+        "--game", metavar="GAME", help="golf, trash or garbage.", autocompletion=complete_game
+    ),
+]
+MoveFiles = Annotated[
+    list[str] | None, typer.Option("--moves", metavar="FILE", help="A file of moves or notes.")
+]
+Moves = Annotated[
+    list[str] | None,
+    typer.Option("--move", "-m", metavar="ACTION", help="A move or a note, after the file's."),
+]
+Outs = Annotated[
+    list[str] | None,
+    typer.Option("--out", "-o", metavar="FILE", help="The replay, written as the game goes."),
+]
+Resumes = Annotated[
+    list[str] | None,
+    typer.Option("--resume", metavar="FILE", help="Go on with an unfinished replay."),
+]
 Tags = Annotated[
     list[str] | None, typer.Option("--tag", metavar="KEY=VALUE", help="A tag for the replay.")
 ]
@@ -136,7 +157,9 @@ def workers(
         raise tg.InvalidArgument(
             "give --jobs for this machine or --scheduler for a cluster, not both"
         )
-    return _util.cluster_executor(scheduler, output.warn)
+    from trashgolf_cli.cluster import cluster_executor  # noqa: PLC0415 - seldom needed
+
+    return cluster_executor(scheduler, output.warn)
 
 
 def game_name(typed: str) -> str:

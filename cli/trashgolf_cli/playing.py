@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import trashgolf as tg
 from trashgolf import render
@@ -15,9 +15,9 @@ from trashgolf_cli import output, printed_commands, saved_games
 from trashgolf_cli.failures import Failure
 from trashgolf_cli.paths import STANDARD_STREAM, check_new
 from trashgolf_cli.seats import HUMAN, Seat
-from trashgolf_cli.terminal.prompt import Prompt, Ways
-from trashgolf_cli.terminal.scorecard import game_scorecard
-from trashgolf_cli.terminal.screen import Screen
+
+if TYPE_CHECKING:
+    from trashgolf_cli.terminal.prompt import Prompt
 
 
 class PlayOptions(NamedTuple):
@@ -83,9 +83,13 @@ class Scripted:
 
 
 def play(
-    game: tg.Game, seats: Sequence[Seat], given: PlayOptions, journal: tg.Journal | None, told: int
+    game: tg.Game,
+    seats: Sequence[Seat],
+    given: PlayOptions,
+    journal: tg.Journal | None,
+    earlier_events: int,
 ) -> None:
-    """`journal` is that of a file resumed in place. `told` events were there before this call."""
+    """`journal` is that of a file resumed in place. It had `earlier_events` before this call."""
     humans = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
     is_typed, path = given.script is None and bool(humans), given.out
     scripted = Scripted(game, humans, given.script or tg.Script(), given.seat)
@@ -109,13 +113,16 @@ def play(
         held.enter_context(table)
         try:
             if is_typed:
-                ways = Ways(
+                # The terminal is slow to load, and a script with --json never needs it.
+                from trashgolf_cli.terminal.prompt import Prompt, PromptOptions  # noqa: PLC0415
+
+                prompt_options = PromptOptions(
                     given.pace, given.show_known, not given.auto, can_undo=saved is not None
                 )
-                with closing(Prompt(game, table, seats, ways)) as prompt:
-                    _play_on(game, table, prompt, told)
+                with closing(Prompt(game, table, seats, prompt_options)) as prompt:
+                    _play_on(game, table, prompt, earlier_events)
             else:
-                _play_on(game, table, scripted, told)
+                _play_on(game, table, scripted, earlier_events)
         except tg.BotError as error:
             # The seed gives away every card, so it is kept from people who can still play on.
             is_secret = bool(humans) and path is not None
@@ -129,16 +136,18 @@ def play(
             raise
     if game.is_over:
         scripted.move()  # which refuses one that is left over
-    _report(game, scripted, is_typed, told)
+    _report(game, scripted, is_typed, earlier_events)
     if saved and not game.is_over and (is_typed or not output.wants_json()):
         output.note(printed_commands.to_go_on(saved, game, seats))
     elif saved and is_typed:
         output.note(printed_commands.to_review(saved))
 
 
-def _play_on(game: tg.Game, table: tg.Table, people: Prompt | Scripted, told: int) -> None:
+def _play_on(
+    game: tg.Game, table: tg.Table, people: "Prompt | Scripted", earlier_events: int
+) -> None:
     """People pause play by returning False."""
-    watches_stack = bool(game.stack) and not _is_past_the_stack(game, game.events[:told])
+    watches_stack = bool(game.stack) and not _is_past_the_stack(game, game.events[:earlier_events])
     while True:
         steps = table.steps()
         while True:
@@ -154,7 +163,7 @@ def _play_on(game: tg.Game, table: tg.Table, people: Prompt | Scripted, told: in
             return
 
 
-def _is_past_the_stack(game: tg.Game, events: Sequence[tg.Event]) -> bool:
+def _is_past_the_stack(game: tg.Game, events: Sequence["tg.events.AnyEvent"]) -> bool:
     left = 0
     for event in events:
         if event.type == "deal":
@@ -168,15 +177,18 @@ def _is_past_the_stack(game: tg.Game, events: Sequence[tg.Event]) -> bool:
     return False
 
 
-def _report(game: tg.Game, scripted: Scripted, is_typed: bool, told: int) -> None:
+def _report(game: tg.Game, scripted: Scripted, is_typed: bool, earlier_events: int) -> None:
     shown = scripted.viewpoint()
     if output.wants_json():
         if shown.sees_every_move:
-            events = [event.to_dict() for event in game.events[told:]]
+            events = [event.to_dict() for event in game.events[earlier_events:]]
         else:
-            events = game.seat_log(shown.seat, since=told + 1)
+            events = game.seat_log(shown.seat, since=earlier_events + 1)
         output.say_json({**game.summary(shown.seat), "events": events})
         return
+    from trashgolf_cli.terminal.scorecard import game_scorecard  # noqa: PLC0415
+    from trashgolf_cli.terminal.screen import Screen  # noqa: PLC0415
+
     screen = Screen(output.results())
     if not shown.sees_every_move and not is_typed:
         recent = game.seat_log(shown.seat, since=scripted.events_before_last_move + 1)

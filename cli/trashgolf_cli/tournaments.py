@@ -131,10 +131,10 @@ class Tournament(NamedTuple):
                 resume=self.outputs.resume,
                 overwrite=self.outputs.force,
                 progress=stack.enter_context(progress_bar("Playing", not self.may_stop_early)),
-                on_failure=partial(self._tell_failure, set(), count(1)),
+                on_failure=partial(self._print_failure, set(), count(1)),
             )
 
-    def _tell_failure(
+    def _print_failure(
         self, traces_told: set[str], numbers: Iterator[int], failure: tg.BotFailure
     ) -> None:
         if (number := next(numbers)) > _FAILURES_TOLD:
@@ -146,7 +146,7 @@ class Tournament(NamedTuple):
             output.note("")  # to get clear of the progress bar
         if failure.trace not in traces_told:
             traces_told.add(failure.trace)
-            failures.tell_trace(failure.trace)
+            failures.print_trace(failure.trace)
         pairs = zip(failure.players, failure.seating, strict=True)
         seated = [Seat(name, self.seats[entrant].agent) for name, entrant in pairs]
         output.note(f"error: {failure.message}")

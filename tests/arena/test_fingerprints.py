@@ -56,9 +56,9 @@ def test_an_edit_to_a_bot_or_its_module_is_refused(name, jobs, folder):
     assert resumed("py:bot.py:choose", 12)[1]["games"] == 12
     edit(name)
     before = Path("run.jsonl").read_bytes()
-    status, told = resumed("py:bot.py:choose", 12)
+    status, sentences = resumed("py:bot.py:choose", 12)
     assert (status, Path("run.jsonl").read_bytes()) == (2, before)
-    assert f"{name} has been changed" in told["error"]["message"]
+    assert f"{name} has been changed" in sentences["error"]["message"]
 
 
 def test_a_programs_command_and_its_files_count(folder):

@@ -115,6 +115,6 @@ def test_the_plot_shows_names_as_text(folder):
 
 def test_forfeits_are_shown_beside_the_rating(cli, folder):
     (folder / "bot.py").write_text("def choose(view, rng): return 1 / 0")
-    told = cli("league golf -p py:bot.py:choose -p greedy -p random --games 4 --seed 1").out
-    assert "forfeited 8\n" in told and "forfeited 8 of 8 games" in told
-    assert "and choose" not in told
+    sentences = cli("league golf -p py:bot.py:choose -p greedy -p random --games 4 --seed 1").out
+    assert "forfeited 8\n" in sentences and "forfeited 8 of 8 games" in sentences
+    assert "and choose" not in sentences

@@ -122,13 +122,13 @@ def test_with_no_file_yet_then_cut_with_other_workers_and_then_finished(line, cl
 
 
 def test_failures_are_those_of_a_run_that_never_stopped(folder):
-    bots, told = [fails_on_a_high_card, "random"], []
+    bots, sentences = [fails_on_a_high_card, "random"], []
     whole = simulate(bots, games=40)
     with pytest.raises(tg.SimulationInterrupted) as stop:
         simulate(bots, games=40, out="a", progress=interrupt_at(30))
     assert len(stop.value.partial.failures) == 10 and "ZeroDivision" in whole.failures[9].trace
-    assert simulate(bots, games=40, out="a", resume=True, on_failure=told.append) == whole
-    assert tuple(told) == whole.failures
+    assert simulate(bots, games=40, out="a", resume=True, on_failure=sentences.append) == whole
+    assert tuple(sentences) == whole.failures
 
 
 def test_a_bot_that_does_not_repeat_itself_can_go_on(folder):

@@ -141,16 +141,16 @@ def test_the_plot_shows_names_as_text(folder):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_failures_are_told_as_they_happen_and_lead_the_verdict(jobs):
-    told = []
+    sentences = []
     result = tg.simulate(
         "golf",
         ["greedy", dict],  # a class whose instances cannot be called
         games=10,
         jobs=jobs,
-        on_failure=told.append,
-        progress=lambda done, _: told.append(done),
+        on_failure=sentences.append,
+        progress=lambda done, _: sentences.append(done),
     )
-    assert told[:3] == [*result.failures[:2], 2]
+    assert sentences[:3] == [*result.failures[:2], 2]
     assert "no method __call__" in result.failures[0].message
     assert result.verdict.startswith("dict forfeited 10 of 10 games (crash: 10).")
     assert result.game_rounds.mean is None

@@ -12,7 +12,7 @@ from random import Random
 from statistics import NormalDist, fmean
 
 import trashgolf as tg
-from trashgolf.arena.count import lead_of
+from trashgolf.arena.accumulator import lead_of
 from trashgolf.arena.deals import GameResult
 from trashgolf.arena.sprt import SequentialTest
 

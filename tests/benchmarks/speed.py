@@ -17,7 +17,6 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-import first_release
 import orjson
 
 import trashgolf as tg
@@ -40,9 +39,9 @@ def rate(work):
     return done / (perf_counter() - start)
 
 
-def our_loop(name, library=tg):
+def our_loop(name):
     choice = random.choice
-    game = library.new_game(name, players=4, seed=random.getrandbits(40), rules=NINE_ROUNDS)
+    game = tg.new_game(name, players=4, seed=random.getrandbits(40), rules=NINE_ROUNDS)
     decisions = 0
     while not game.is_over:
         game.apply(choice(game.legal_actions()))
@@ -104,9 +103,9 @@ def replays(copies=1):
     return data * copies, sum(game.action_count for game in played) * copies
 
 
-def validate(library=tg):
+def validate():
     data, actions = replays()
-    assert library.validate(data)
+    assert tg.validate(data)
     return actions
 
 
@@ -214,16 +213,6 @@ def bot(name):
 
 
 @cache
-def first_views():
-    return [first_release.its_view(view) for _, view in choices()]
-
-
-def first_expert():
-    expert = first_release.release().builtin_bot("expert")
-    return len([expert(view, None) for view in first_views()])
-
-
-@cache
 def finished_game():
     return tg.play("golf", ["random"] * 4, seed=1, rules=NINE_ROUNDS)
 
@@ -272,11 +261,6 @@ def rows():
         yield f"{name} loop / OpenSpiel's loop", partial(our_loop, name), spiel_loop
     for name in GAMES:
         yield f"{name} loop / OpenSpiel's lean loop", partial(our_loop, name), lean_spiel_loop
-    for name in GAMES:
-        before = partial(our_loop, name, first_release.release())
-        yield f"{name} loop of the first release / ours", before, partial(our_loop, name)
-    before = partial(validate, first_release.release())
-    yield "validate of the first release / ours", before, validate
     yield "validate / python-chess read_game", validate, chess_read
     for name in GAMES:
         yield f"{name} simulate / our loop", partial(simulate, name), partial(our_loop, name)
@@ -290,7 +274,6 @@ def rows():
     )
     yield "environment steps / RLCard Uno", our_environment, uno_environment
     yield "greedy decisions / expert's", bot("greedy"), bot("expert")
-    yield "the first release's expert's decisions / expert's", first_expert, bot("expert")
     yield "golf loop / OpenSpiel wholly in C++", partial(our_loop, "golf"), spiel_in_cpp
     yield "validate / orjson.loads alone", validate, only_orjson
     golf_loop = partial(our_loop, "golf")

@@ -1,6 +1,6 @@
-"""How much better `expert` is than `greedy`, and than the expert of the first release.
+"""How much better `expert` is than `greedy`.
 
-python tests/benchmarks/strength.py [SEED [first] [presets] [greedy]]
+python tests/benchmarks/strength.py [SEED [greedy] [presets] [house]]
 """
 
 import os
@@ -9,18 +9,11 @@ from io import BytesIO
 from itertools import product
 from random import Random
 
-import first_release
-
 import trashgolf as tg
 
 SEED = sys.argv[1] if len(sys.argv) > 1 else "1.1.0"
 HOUSE_RULE_SETS = 40
 ONE_ROUND = {"rounds": 1}
-FIRST_RELEASE_TABLE = [
-    (None, 2, 12000),
-    (None, 4, 8000),
-    *((preset, players, 1000) for preset in ("classic", "2x4", "3x3") for players in (2, 4)),
-]
 TABLE = [
     ("golf", "default", 2, 4000),
     ("golf", "default", 4, 2000),
@@ -33,8 +26,8 @@ TABLE = [
 ]
 
 
-def margin(game, rules, players, rounds, opponent="greedy", seed=SEED):
-    bots = ["expert", *[opponent] * (players - 1)]
+def margin(game, rules, players, rounds, seed=SEED):
+    bots = ["expert", *["greedy"] * (players - 1)]
     result = tg.simulate(game, bots, games=rounds, seed=seed, rules=rules, jobs=os.cpu_count())
     return result.entrants[0].margin
 
@@ -79,14 +72,6 @@ def new_presets():
         print(f"| {preset} | {margins} | {limits} of 4,000 |", flush=True)
 
 
-def against_the_first_release():
-    print("| rules | players | rounds | margin |\n|---|---|---|---|")
-    for preset, players, rounds in FIRST_RELEASE_TABLE:
-        found = margin("golf", [preset, ONE_ROUND], players, rounds, first_release.BOT)
-        print(f"| {preset or 'default'} | {players} | {rounds:,} | {figure(found)} |", flush=True)
-    under_house_rules(first_release.BOT)
-
-
 def against_greedy():
     print("| game | rules | players | rounds | margin |\n|---|---|---|---|---|")
     for game, preset, players, rounds in TABLE:
@@ -99,21 +84,21 @@ def against_greedy():
         print(f"{name} against the starter bot: {figure(result.entrants[0].margin)}", flush=True)
 
 
-def under_house_rules(opponent):
+def under_house_rules():
     rng = Random(SEED)
     found = []
     for _ in range(HOUSE_RULE_SETS):
         players, rules = house_rules(rng)
-        found.append(margin("golf", rules, players, 240, opponent))
+        found.append(margin("golf", rules, players, 240))
         print(figure(found[-1]), players, rules, flush=True)
         if found[-1].high < 0:  # as one level set in forty would by chance
-            again = margin("golf", rules, players, 2400, opponent, f"{SEED}/again")
+            again = margin("golf", rules, players, 2400, f"{SEED}/again")
             print(f"  On ten times as many fresh deals: {figure(again)}", flush=True)
     better, worse = sum(m.low > 0 for m in found), sum(m.high < 0 for m in found)
     print(f"Of {len(found)} random house rules: measurably better in {better}, worse in {worse}")
 
 
 if __name__ == "__main__":
-    parts = {"first": against_the_first_release, "presets": new_presets, "greedy": against_greedy}
+    parts = {"greedy": against_greedy, "presets": new_presets, "house": under_house_rules}
     for name in sys.argv[2:] or parts:
         parts[name]()

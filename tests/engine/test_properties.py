@@ -14,7 +14,7 @@ from strategies import games
 from support import positions
 from trashgolf.core.actions import ALL_ACTIONS
 from trashgolf.core.cards import packs
-from trashgolf.engine.match import family_of
+from trashgolf.engine.match import round_class
 from trashgolf.engine.scoring import total_of
 
 seeds = st.integers(0, 10**6)
@@ -45,7 +45,7 @@ def test_every_game_ends_with_its_scores_added_up(game, seed):
         assert list(legal) == sorted(legal, key=ALL_ACTIONS.index)
     assert game.is_over and game.winners and game.player is None
     assert game.totals == tuple(map(sum, zip(start, *game.scores, strict=True)))
-    low, high = family_of(game.rules).score_bounds(game.rules)
+    low, high = round_class(game.rules).score_bounds(game.rules)
     assert all(low <= score <= high for row in game.scores for score in row)
     assert all(game.totals[seat] == min(game.totals) for seat in game.winners)
 

@@ -178,3 +178,36 @@ def test_no_account_of_the_rules_says_that_every_matched_column_is_free(cli):
     told = " ".join(cli("rules golf --preset 2x4").out.split())
     for words in (told, tg.to_html(tg.new_game("golf", rules="2x4"))):
         assert "A column of jokers keeps its points" in words and "one rank add -10" in words
+
+
+def test_is_over_cannot_be_set():
+    with pytest.raises(AttributeError):
+        tg.new_game("golf").is_over = True
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"held": "x"}, '"x" is no card'),
+        ({"totals": []}, "one value for each layout"),
+        ({"phase": "drawnn"}, "phase"),
+        ({"phase": "start"}, "does not agree with the phase"),
+        ({"phase": "over"}, "player is null"),
+        ({"held_seen_by": "me"}, "held_seen_by"),
+        ({"layouts": [[None], [None]]}, "6 slots"),
+        ({"known": [[], []]}, "shape of layouts"),
+        ({"discard": ["Kh", "Kh"]}, "Kh 2 times"),
+        ({"unseen": {}}, "unseen"),
+        ({"stock": 3}, "add up to the packs"),
+        ({"turns": -1}, "turns"),
+        ({"legal": ["draw"]}, "legal does not follow"),
+        ({"player": 1}, "only the seat to act"),
+    ],
+)
+def test_an_impossible_view_is_refused(change, cause):
+    game = tg.new_game(
+        "golf", rules={"flips": 0}, stack="Ac 2c 3c 4c 5c 6c 7c 8c 9c Tc Jc Qc Kc Ad"
+    )
+    game.apply("draw")
+    with pytest.raises(tg.InvalidArgument, match=cause):
+        tg.View.from_dict(game.view(0).to_dict() | change)

@@ -1,6 +1,5 @@
 """Going back: undo, at, and events that are read as the game goes."""
 
-import copy
 import pickle
 from itertools import islice
 from random import Random
@@ -60,14 +59,11 @@ def test_a_moment_that_there_was_not(actions):
         played(tg.new_game("golf"), "flip 1").at(actions)
 
 
-def test_events_are_still_a_tuple_to_programs():
+def test_events_are_a_sequence_that_later_moves_do_not_change():
     game = tg.play("golf", ["random"] * 2, seed=1, rules={"rounds": 3})
     events, whole = game.events, tuple(game.events)
     game.undo()
-    assert isinstance(events, tuple) and events == whole == events and events != game.events
-    assert (hash(events), repr(events)) == (hash(whole), repr(whole))
-    assert events + whole == whole + events == whole * 2
-    assert type(pickle.loads(pickle.dumps(events))) is type(copy.copy(events)) is tuple
+    assert events == whole and events != game.events
     for index in (0, 17, -1, -len(whole), slice(5, 60), slice(-3, None), slice(None, None, -7)):
         assert events[index] == whole[index]
     with pytest.raises(IndexError):

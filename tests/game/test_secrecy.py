@@ -182,7 +182,7 @@ def test_a_sample_keeps_another_seats_draw_from_everyone_else():
 def test_an_onlooker_sees_no_drawn_card_and_can_vouch_for_the_game():
     game = tg.play("trash", ["random"] * 2, seed=1, rules={"rounds": 2})
     log = game.seat_log(None)
-    assert log[0]["seat"] is None and tg.validate(game.dumps(), seat_log=log)
+    assert log[0]["seat"] is None and tg.validate(game.dumps(), seat_logs=[log])
     assert {record["card"] for record in log if record["type"] == "draw"} == {None}
     assert game.at(0).view(None).legal == ()
 
@@ -221,3 +221,16 @@ def test_a_view_comes_back_from_its_json(game, seed):
 def test_a_faulty_view_is_refused(change, cause):
     with pytest.raises(tg.InvalidArgument, match=cause):
         tg.View.from_dict(tg.new_game("golf").view(0).to_dict() | change)
+
+
+def test_after_a_reshuffle_a_card_that_was_placed_face_down_stays_hidden():
+    def drawing(card):
+        game = tg.new_game("golf", seed="twins", rules="four-card", restack=[[card]], stack=deal)
+        played(game, "draw, discard, " * 44)  # the stock has 43 cards
+        return played(game, "draw, place 1")
+
+    deal = "Ac 2c 3c 4c 5c 6c 7c 8c 9c Tc Jc Qc"
+    one, other = drawing("9c Tc"), drawing("9c Jc")
+    assert (one.view(0).known[0][0], other.view(0).known[0][0]) == ("Tc", "Jc")
+    assert all_that_is_shown(one, 1) == all_that_is_shown(other, 1)
+    assert one.view(None) == other.view(None)

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from note_taking import forgetting, notes_on, played, rank, recorder_for, take_notes
 
 import second_verifier
 import trashgolf as tg
+from note_taking import forgetting, notes_on, played, rank, recorder_for, take_notes
 from strategies import games
 
 OPENING = "upcard 4\nAnn: flip 1 K, flip 2 5\nBob: flip 1 9, flip 2 9\n"

@@ -66,7 +66,7 @@ def test_seat_logs(log):
     replay = CONFORMANCE / "valid" / f"{name}.jsonl"
     game, seat = tg.load(replay), None if who == "onlooker" else int(who.removeprefix("seat-"))
     assert jsonl(game.seat_log(seat)) == log.read_bytes()
-    assert tg.validate(replay, seat_log=log)
+    assert tg.validate(replay, seat_logs=[log])
     assert tg.read_seat_log(log).view() == game.view(seat)
 
 

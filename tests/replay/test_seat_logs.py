@@ -23,7 +23,7 @@ def test_a_digest_stands_for_one_game():
 def test_a_seat_log_may_stop_early_be_torn_or_be_saved_otherwise():
     brief = [{**LOG[0], "rules": {}}, *LOG[1:]]
     for log in (LOG[:1], LOG[:9], brief, jsonl(LOG)[:-9], jsonl(LOG).decode().encode("utf-16")):
-        assert tg.validate(GOLF, seat_log=log)
+        assert tg.validate(GOLF, seat_logs=[log])
 
 
 @pytest.mark.parametrize(
@@ -44,32 +44,32 @@ def test_a_seat_log_may_stop_early_be_torn_or_be_saved_otherwise():
 )
 def test_a_player_who_was_told_something_else(index, change):
     log = [*LOG[:index], {**LOG[index], **change}, *LOG[index + 1 :]]
-    assert verdicts(GOLF, seat_log=log) == [(index + 1, "mismatch")]
+    assert verdicts(GOLF, seat_logs=[log]) == [(index + 1, "mismatch")]
 
 
 def test_what_a_short_log_does_not_vouch_for_is_counted():
-    counts = [tg.validate(GOLF, seat_log=log)[0].unwitnessed for log in (LOG, LOG[:-3], None)]
+    counts = [tg.validate(GOLF, seat_logs=logs)[0].unwitnessed for logs in ([LOG], [LOG[:-3]], [])]
     assert counts == [0, 3, 0]
 
 
 def test_a_log_may_hold_what_follows_from_a_cut_replays_last_action():
-    assert verdicts(GOLF[:-9], seat_log=LOG) == ["unfinished"]
+    assert verdicts(GOLF[:-9], seat_logs=[LOG]) == ["unfinished"]
 
 
 def test_a_log_of_lines_that_were_not_parsed_is_a_wrong_argument():
     with pytest.raises(tg.InvalidArgument, match="dicts"):
-        tg.validate(GOLF, seat_log=jsonl(LOG).splitlines())
+        tg.validate(GOLF, seat_logs=[jsonl(LOG).splitlines()])
 
 
 def test_a_replay_that_took_another_path_or_was_cut_short():
     cut = b"".join(GOLF.splitlines(keepends=True)[:6])
-    assert verdicts(cut, seat_log=LOG) == [(6, "mismatch")]
-    assert verdicts(played(tg.load(cut), "draw").dumps(), seat_log=LOG) == [(7, "mismatch")]
+    assert verdicts(cut, seat_logs=[LOG]) == [(6, "mismatch")]
+    assert verdicts(played(tg.load(cut), "draw").dumps(), seat_logs=[LOG]) == [(7, "mismatch")]
 
 
 @pytest.mark.parametrize(
     "log", [b"", b"oops\n", jsonl(LOG[:2]) + b"oops\n", b"x" * 2**21], ids=range(4)
 )
 def test_a_seat_log_that_cannot_be_read_never_passes(log):
-    (report,) = tg.validate(GOLF, seat_log=log)
+    (report,) = tg.validate(GOLF, seat_logs=[log])
     assert "seat log" in report.error.message

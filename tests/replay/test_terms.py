@@ -57,7 +57,7 @@ def test_other_terms_are_named(cause, cli):
 def test_workers_and_seat_logs_check_the_terms_too():
     data = entry().dumps() + entry(seed="other").dumps()
     assert [r.status for r in tg.validate(data, seed="week", jobs=2)] == ["valid", "invalid"]
-    assert not tg.validate(entry().dumps(), seat_log=entry().seat_log(0), seed="other")
+    assert not tg.validate(entry().dumps(), seat_logs=[entry().seat_log(0)], seed="other")
 
 
 def test_each_term_stands_alone():

@@ -184,7 +184,7 @@ def test_it_works_with_nowhere_to_keep_compiled_code():
     program = (
         "from numba.core import caching\n"
         "caching.CacheImpl._locator_classes = []\n"
-        "from trashgolf.batch import kernels, records\n"
+        "from trashgolf.rl.compiled import kernels, records\n"
         "import numpy as np\n"
         "kernels.check(np.ones(1, records.GAME), np.zeros(1, int), allowed := np.zeros(1, bool))\n"
         "print(allowed)"
@@ -195,7 +195,7 @@ def test_it_works_with_nowhere_to_keep_compiled_code():
 def test_code_that_was_compiled_before_an_upgrade_is_not_used(folder):
     shutil.copytree(tg.__path__[0], "trashgolf", ignore=shutil.ignore_patterns("*.nb?"))
     program = (
-        "from trashgolf.batch import kernels, records\n"
+        "from trashgolf.rl.compiled import kernels, records\n"
         "import numpy as np\n"
         "kernels.pick(np.ones(1, records.GAME), np.zeros(1), actions := np.zeros(1, int))\n"
         "print(actions)"

@@ -182,7 +182,7 @@ def test_version_1_of_the_observation(name, actions, snapshot):
     game = tg.new_game(whole.game, players=whole.players, seed=whole.seed, rules=whole.rules)
     view = played(game, ",".join(whole.actions[:actions])).view(1)
     vector = rl.observe(view)["observation"]
-    lines = [str(view), f"version {rl.VERSION}"]
+    lines = [str(view), "version 1"]
     for field, part in rl.observation_fields(game.game, len(game.players), game.rules).items():
         values = (f"{index}:{value:.3g}" for index, value in enumerate(vector[part]) if value)
         lines.append(" ".join([f"{field} [{part.start}:{part.stop}]", *values]))

@@ -98,15 +98,15 @@ def test_a_body_that_is_too_large_or_too_slow(server, monkeypatch):
 
 def test_past_the_limit_on_tables_only_an_idle_one_makes_room(server, monkeypatch):
     monkeypatch.setattr(limits, "TABLES", 2)
-    watched, idle = host_of(server.url), Visitor(server.url)
+    handling_signals, idle = host_of(server.url), Visitor(server.url)
     idle.path = idle.request("POST", "/t", NEW).json["path"]
     assert "2 tables are in use" in Visitor(server.url).request("POST", "/t", NEW).refusal[1]
     monkeypatch.setattr(limits, "IDLE_SECONDS", 0)
     assert Visitor(server.url).request("POST", "/t", NEW).status == 200
     assert idle.listen().picture["you"] == 0
     assert Visitor(server.url).request("POST", "/t", NEW).status == 503
-    watched.does("add-bot", bot="random")
-    watched.sees(lambda picture: len(picture["seats"]) == 2)
+    handling_signals.does("add-bot", bot="random")
+    handling_signals.sees(lambda picture: len(picture["seats"]) == 2)
 
 
 def test_the_limits_on_open_pages(server, monkeypatch):

@@ -1,12 +1,13 @@
-from .cluster import cluster_executor as cluster_executor
 from .files import drafts_of as drafts_of
 from .files import is_device as is_device
 from .files import locked as locked
 from .files import replacing as replacing
 from .files import saving as saving
-from .interrupts import held as held
-from .interrupts import watched as watched
+from .interrupts import deferred as deferred
+from .interrupts import handling_signals as handling_signals
 from .streams import Source as Source
+from .strict import strict_converter as strict_converter
+from .strict import structured as structured
 from .system import data_folder as data_folder
 from .system import is_windows as is_windows
 from .system import kill_descendants as kill_descendants
@@ -21,5 +22,5 @@ from .wording import printable as printable
 from .wording import quote as quote
 from .wording import shorten as shorten
 from .wording import suggest as suggest
+from .workers import background_pool as background_pool
 from .workers import end_pool as end_pool
-from .workers import standing_pool as standing_pool

@@ -45,7 +45,7 @@ def locked(path: PathLike) -> Iterator[None]:
         raise FileNotFoundError(errno.ENOENT, "its folder does not exist", os.fspath(path))
     lock = FileLock(marker)
     try:
-        with blamed_on(path):
+        with errors_naming(path):
             lock.acquire(blocking=False)
     except Timeout:
         raise _in_use(path) from None
@@ -78,7 +78,7 @@ def replacing(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
     Without `overwrite`, a file that is there by then stays, and the error says where ours is.
     """
     if is_device(path):
-        with blamed_on(path), open(path, "ab") as device:
+        with errors_naming(path), open(path, "ab") as device:
             yield device
         return
     target = Path(os.path.realpath(path))
@@ -107,7 +107,7 @@ def _draft_for(path: PathLike) -> Iterator[IO[bytes]]:
     """A new file beside it, removed if there is an error. Its name shows, as a kill leaves it."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f"{_draft_stem(target)}.{os.urandom(4).hex()}.partial")
-    with blamed_on(path, draft, target):
+    with errors_naming(path, draft, target):
         file = draft.open("xb")
         try:
             with file:
@@ -165,7 +165,7 @@ def saving(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def blamed_on(path: PathLike, *helpers: Path) -> Iterator[None]:
+def errors_naming(path: PathLike, *helpers: Path) -> Iterator[None]:
     """Make an error that names no file, or one of our helper files, name the user's."""
     try:
         yield

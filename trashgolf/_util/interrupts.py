@@ -16,25 +16,25 @@ T = TypeVar("T")
 _SIGNALS = [
     getattr(signal, f"SIG{n}") for n in ("INT", "TERM", "HUP") if hasattr(signal, f"SIG{n}")
 ]
-_TIDYING_SECONDS = 3  # a second Ctrl-C any sooner would only spoil the tidying up
+_CLEANUP_SECONDS = 3  # a second Ctrl-C any sooner would only spoil the tidying up
 
 
-class _Watch(threading.local):
-    is_on = is_held = is_put_off = False
+class _SignalState(threading.local):
+    is_on = is_deferring = is_deferred = False
     interrupt: BaseException | None = None
     interrupted_at = 0.0
     on_ctrl_c: object = None
 
 
-_watch = _Watch()
+_state = _SignalState()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=lambda: vars(_watch).clear())
+    os.register_at_fork(after_in_child=lambda: vars(_state).clear())
 
 
 @contextmanager
-def watched(kills_too: bool = False) -> Iterator[None]:
+def handling_signals(kills_too: bool = False) -> Iterator[None]:
     """Take charge of signals. With `kills_too`, `kill` and a closed terminal act as Ctrl-C."""
-    if _watch.is_on or threading.current_thread() is not threading.main_thread():
+    if _state.is_on or threading.current_thread() is not threading.main_thread():
         yield
         return
     before = {}
@@ -44,25 +44,25 @@ def watched(kills_too: bool = False) -> Iterator[None]:
             handler = signal.default_int_handler
         if callable(handler):
             before[number] = signal.signal(number, partial(_on_signal, os.getpid(), handler))
-    _watch.is_on, _watch.on_ctrl_c = True, signal.getsignal(signal.SIGINT)
+    _state.is_on, _state.on_ctrl_c = True, signal.getsignal(signal.SIGINT)
     try:
         yield
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-        vars(_watch).clear()
+        vars(_state).clear()
 
 
 @contextmanager
-def held(is_held: bool = True) -> Iterator[None]:
-    """Put off an interrupt until the block ends. `held(False)` lets it through again within."""
-    before, _watch.is_held = _watch.is_held, is_held
+def deferred(is_deferring: bool = True) -> Iterator[None]:
+    """Put off an interrupt until the block ends. `deferred(False)` lets it through again within."""
+    before, _state.is_deferring = _state.is_deferring, is_deferring
     try:
-        _raise_what_was_put_off()
+        _raise_deferred()
         yield
     finally:
-        _watch.is_held = before
-    _raise_what_was_put_off()
+        _state.is_deferring = before
+    _raise_deferred()
 
 
 def call_users_code(function: Callable[..., T], *arguments: object) -> T:
@@ -71,26 +71,26 @@ def call_users_code(function: Callable[..., T], *arguments: object) -> T:
     try:
         return function(*arguments)
     finally:
-        if callable(_watch.on_ctrl_c) and signal.getsignal(signal.SIGINT) is not _watch.on_ctrl_c:
-            both = partial(_in_turn, signal.getsignal(signal.SIGINT), signal.default_int_handler)
-            _watch.on_ctrl_c = partial(_on_signal, os.getpid(), both)
-            signal.signal(signal.SIGINT, _watch.on_ctrl_c)
-        if _watch.interrupt:
+        if callable(_state.on_ctrl_c) and signal.getsignal(signal.SIGINT) is not _state.on_ctrl_c:
+            both = partial(_call_both, signal.getsignal(signal.SIGINT), signal.default_int_handler)
+            _state.on_ctrl_c = partial(_on_signal, os.getpid(), both)
+            signal.signal(signal.SIGINT, _state.on_ctrl_c)
+        if _state.interrupt:
             sys.settrace(tracer)
-            raise _watch.interrupt
+            raise _state.interrupt
 
 
 def is_interrupt(error: BaseException) -> bool:
-    return isinstance(error, KeyboardInterrupt) or error is _watch.interrupt
+    return isinstance(error, KeyboardInterrupt) or error is _state.interrupt
 
 
-def _raise_what_was_put_off() -> None:
-    if _watch.interrupt and _watch.is_put_off and not _watch.is_held:
-        _watch.is_put_off = False
-        raise _watch.interrupt
+def _raise_deferred() -> None:
+    if _state.interrupt and _state.is_deferred and not _state.is_deferring:
+        _state.is_deferred = False
+        raise _state.interrupt
 
 
-def _in_turn(theirs: object, ours: Callable[..., object], *arguments: object) -> None:
+def _call_both(theirs: object, ours: Callable[..., object], *arguments: object) -> None:
     """A user's code may add to what Ctrl-C does, but not turn it off."""
     if callable(theirs):
         theirs(*arguments)
@@ -106,21 +106,21 @@ def _on_signal(
     try:
         handler(number, frame)
     except BaseException as interrupt:
-        if _watch.interrupt is None:
-            _watch.interrupt, _watch.interrupted_at = interrupt, monotonic()
-            _watch.is_put_off = _watch.is_held
-            is_due = not _watch.is_held
+        if _state.interrupt is None:
+            _state.interrupt, _state.interrupted_at = interrupt, monotonic()
+            _state.is_deferred = _state.is_deferring
+            is_due = not _state.is_deferring
         else:
             is_due = _is_overdue()
-        if _chase_out(frame) or is_due:
+        if _interrupt_users_code(frame) or is_due:
             raise
 
 
 def _is_overdue() -> bool:
-    return monotonic() - _watch.interrupted_at > _TIDYING_SECONDS
+    return monotonic() - _state.interrupted_at > _CLEANUP_SECONDS
 
 
-def _chase_out(frame: FrameType | None) -> bool:
+def _interrupt_users_code(frame: FrameType | None) -> bool:
     """If a user's code is running, interrupt it again should it go on after a bare `except:`."""
     frames = []
     while frame and frame.f_code is not call_users_code.__code__:

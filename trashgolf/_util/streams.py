@@ -1,7 +1,5 @@
 """From a file as people save it to blocks of whole UTF-8 lines, in bounded memory."""
 
-from __future__ import annotations
-
 import codecs
 import os
 import zlib
@@ -101,29 +99,18 @@ def _unzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
                 if not _GZIP_MARK.startswith(packed[:2]):
                     raise StreamFault("syntax", "the gzip data is whole, but other data follows it")
                 member = zlib.decompressobj(_GZIP_WINDOW)
-            before = member.copy()
             try:
                 plain = member.decompress(packed, _CHUNK_BYTES)
             except zlib.error:
-                yield _salvage(before, packed)
-                raise StreamFault("syntax", "the gzip data is damaged here") from None
+                raise StreamFault(
+                    "syntax", "the gzip data is damaged here or a little later"
+                ) from None
             yield plain
             packed = member.unused_data if member.eof else member.unconsumed_tail
             if not packed and not plain:
                 break
     if not member.eof:
         raise CutOff("syntax", "the gzip file is cut off here")
-
-
-def _salvage(member: zlib._Decompress, packed: bytes) -> bytes:
-    """What can be had before the damage, which zlib drops when it meets it within one call."""
-    plain = bytearray()
-    try:
-        for index in range(len(packed)):
-            plain += member.decompress(packed[index : index + 1])
-    except zlib.error:
-        pass
-    return bytes(plain)
 
 
 def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -5,8 +5,6 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 
-import mslex
-
 _SYSTEM = os.name
 
 
@@ -26,12 +24,20 @@ def tables_folder() -> Path:
 
 def split_command(text: str) -> list[str]:
     """A command's words, by this system's quoting. Raises `ValueError` for an open quote."""
-    return mslex.split(text, like_cmd=False) if is_windows() else shlex.split(text)
+    if not is_windows():
+        return shlex.split(text)
+    import mslex  # noqa: PLC0415 - installed only on Windows
+
+    return mslex.split(text, like_cmd=False)
 
 
 def shell_word(text: str) -> str:
     """The text as one word of a command that a person will paste."""
-    return mslex.quote(text) if is_windows() else shlex.quote(text)
+    if not is_windows():
+        return shlex.quote(text)
+    import mslex  # noqa: PLC0415 - installed only on Windows
+
+    return mslex.quote(text)
 
 
 def kill_descendants(pid: int) -> None:

@@ -71,16 +71,16 @@ def record_line(record: Mapping[str, Any]) -> bytes:
     return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
 
 
-class OnDemand(dict[K, V]):
+class LazyDict(dict[K, V]):
     """A table whose entries are worked out when first looked up."""
 
-    __slots__ = ("_work_out",)
+    __slots__ = ("_compute",)
 
-    def __init__(self, work_out: Callable[[K], V]) -> None:
-        self._work_out = work_out
+    def __init__(self, compute: Callable[[K], V]) -> None:
+        self._compute = compute
 
     def __missing__(self, key: K) -> V:
-        self[key] = value = self._work_out(key)
+        self[key] = value = self._compute(key)
         return value
 
 

@@ -56,12 +56,12 @@ def in_processes(
 ) -> Generator[Result, None, None]:
     """Like `map`, on local processes. If one dies, fresh ones take up the unfinished tasks."""
     later = iter(tasks)
-    begun: deque[Task] = deque()
+    in_progress: deque[Task] = deque()
 
     def unfinished() -> Iterator[Task]:
-        yield from list(begun)
+        yield from list(in_progress)
         for task in later:
-            begun.append(task)
+            in_progress.append(task)
             yield task
 
     deaths = 0
@@ -73,7 +73,7 @@ def in_processes(
                 for path in _in_order(partial(pool.submit, _run), unfinished(), jobs, deque()):
                     result = pickle.loads(path.read_bytes())
                     path.unlink()
-                    begun.popleft()
+                    in_progress.popleft()
                     deaths = 0
                     yield result
                 return
@@ -110,18 +110,20 @@ def _pool(work: Callable[[Any], Any], jobs: int, spool: str) -> Any:
     return loky.ProcessPoolExecutor(
         min(jobs, _MOST_JOBS_ON_WINDOWS) if system.is_windows() else jobs,
         context=multiprocessing.get_context("fork") if forks else loky.backend.get_context("loky"),
-        initializer=_start,
-        initargs=(work if forks else _packed(work), spool, os.getpid()),
+        initializer=_init_worker,
+        initargs=(work if forks else _pickled(work), spool, os.getpid()),
     )
 
 
-def standing_pool(jobs: int, niceness: int) -> Any:
+def background_pool(jobs: int, niceness: int) -> Any:
     """Workers that give way to this process and end with it. It has threads, so must not fork.
 
     Call it, and submit the first task, off the main thread: the caller's goes deaf to Ctrl-C.
     """
     context, arguments = loky.backend.get_context("loky"), (niceness, os.getpid())
-    pool = loky.ProcessPoolExecutor(jobs, context=context, initializer=_stand, initargs=arguments)
+    pool = loky.ProcessPoolExecutor(
+        jobs, context=context, initializer=_init_background_worker, initargs=arguments
+    )
     if sys.platform != "win32":
         # Workers inherit the mask, so none is caught starting. A tracker's start would lift it.
         resource_tracker.ensure_running()
@@ -139,7 +141,7 @@ def end_pool(pool: Any) -> None:
         feeder.join(1)  # one that is stuck sending a large task never ends
 
 
-def _packed(work: object) -> bytes:
+def _pickled(work: object) -> bytes:
     try:
         return bytes(cloudpickle.dumps(work))
     except Exception as error:
@@ -149,44 +151,44 @@ def _packed(work: object) -> bytes:
         ) from None
 
 
-class _ThisWorker:
+class _WorkerState:
     work: Any
     spool: str | None = None
 
 
-def _start(work: object, spool: str, parent: int) -> None:
-    _ThisWorker.work, _ThisWorker.spool = work, spool
-    _follow(parent)
+def _init_worker(work: object, spool: str, parent: int) -> None:
+    _WorkerState.work, _WorkerState.spool = work, spool
+    _init_signals(parent)
 
 
-def _stand(niceness: int, parent: int) -> None:
+def _init_background_worker(niceness: int, parent: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
-    _follow(parent)
+    _init_signals(parent)
 
 
-def _follow(parent: int) -> None:
+def _init_signals(parent: int) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # the parent ends its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     sys.stdout = sys.stderr  # what bots print is not a result
-    threading.Thread(target=_leave_with, args=[parent], daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=[parent], daemon=True).start()
 
 
 def _run(task: object) -> Path:
-    if isinstance(_ThisWorker.work, bytes):
-        _ThisWorker.work = pickle.loads(_ThisWorker.work)
-    result = _ThisWorker.work(task)
-    with NamedTemporaryFile(dir=_ThisWorker.spool, delete=False) as file:
+    if isinstance(_WorkerState.work, bytes):
+        _WorkerState.work = pickle.loads(_WorkerState.work)
+    result = _WorkerState.work(task)
+    with NamedTemporaryFile(dir=_WorkerState.spool, delete=False) as file:
         pickle.dump(result, file)
     return Path(file.name)
 
 
-def _leave_with(parent: int) -> None:
+def _exit_with_parent(parent: int) -> None:
     with suppress(psutil.NoSuchProcess):
         process = psutil.Process(parent)
         while process.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.5)
     system.kill_descendants(os.getpid())
-    if _ThisWorker.spool:
-        shutil.rmtree(_ThisWorker.spool, ignore_errors=True)
+    if _WorkerState.spool:
+        shutil.rmtree(_WorkerState.spool, ignore_errors=True)
     os._exit(1)

@@ -1,1 +1,1 @@
-"""The coach: the `values` of a position, `hints`, the `review` of a game, a player's `losses`."""
+"""Judging moves: `values` and `hints` for a position, a game's `review`, a player's `losses`."""

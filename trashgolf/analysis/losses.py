@@ -22,7 +22,7 @@ from trashgolf.game.game import Game, View
 from trashgolf.game.loading import read_game, read_games
 from trashgolf.replay.reader import is_header
 from trashgolf.replay.validation import checked_jobs
-from trashgolf.rules.options import GolfRules
+from trashgolf.rules.families import traits
 
 OnInvalid = Callable[[int, ReplayError], object]
 
@@ -237,6 +237,6 @@ def _kind_of(view: View, decision: Decision) -> str:
 
 def _goes_out(view: View, move: Action) -> bool:
     """Only in Golf is that a choice, and there it depends on no hidden card."""
-    if not isinstance(view.rules, GolfRules) or view.out is not None:
+    if traits(view.rules).ranked_slots or view.out is not None:
         return False
     return move == KNOCK or sample_round(view, Random(0)).after(move).out is not None

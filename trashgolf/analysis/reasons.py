@@ -12,8 +12,8 @@ from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import depends_on_the_others, scorer_for
 from trashgolf.engine.golf.turn import flip_after_discard
 from trashgolf.engine.sample import sample_round
-from trashgolf.engine.sight import cards_known, sight_of
 from trashgolf.engine.slots import slots_in
+from trashgolf.engine.view_data import build_view, cards_known
 from trashgolf.game.game import View
 from trashgolf.render.moves import card_in_words, move_in_words
 from trashgolf.render.rulebook import rank_name
@@ -38,7 +38,7 @@ class _GolfChoice:
         self.count, self.cards = count_cards(view, rules), cards_known(view, view.seat)
         self.mine = Outlook(self.count.odds, self.cards)
         # What is asked of this depends on no hidden card, so any sample will do.
-        self.table = sample_round(view, Random(0))
+        self.sample = sample_round(view, Random(0))
         self.ways_out = [move for move in view.legal if self._goes_out(move)]
 
     def reasons(self, move: Action, played: Action | None) -> Iterator[str]:
@@ -70,7 +70,7 @@ class _GolfChoice:
                 yield "Whoever goes out pays a penalty if another player scores less."
 
     def _after_taking(self) -> Iterator[str]:
-        taken = sight_of(View, self.view.game, self.table.after(TAKE), self.view.seat, None)
+        taken = build_view(View, self.view.game, self.sample.after(TAKE), self.view.seat, None)
         place = best_action(taken, judge(taken).values)
         yield f"Then {move_in_words(taken, place).replace(card_in_words(taken.held), 'it', 1)}."
         yield from _GolfChoice(taken, self.rules).reasons(place, None)
@@ -113,7 +113,7 @@ class _GolfChoice:
         return self.mine.score + self.mine.changes(move.slot - 1, False)[INDEX_OF[self.view.held]]
 
     def _goes_out(self, move: Action) -> bool:
-        after = self.table.after(move)
+        after = self.sample.after(move)
         if move == DISCARD and after.phase == "flip" and len(after.legal) == 1:
             after = after.after(after.legal[0])
         return bool(after.out == self.view.seat)

@@ -1,13 +1,15 @@
 """What an analysis found."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from attrs import frozen
 
 from trashgolf._util.values import Value
 from trashgolf.core.actions import Action
 from trashgolf.game.game import View
+
+Mark = Literal["inaccuracy", "mistake", "blunder"]
 
 
 class Judgement(NamedTuple):
@@ -32,12 +34,12 @@ class Decision(Value):
     played: Action
     best: Action
     loss: float
-    mark: str | None
+    mark: Mark | None
     values: Mapping[Action, float]
     round: int
     at: int
     noise: float
-    reason: str | None = None
+    reason: str | None
 
 
 @frozen
@@ -64,7 +66,7 @@ class Analysis(Value):
 
     decisions: tuple[Decision, ...]
     players: tuple[PlayerAnalysis, ...]
-    unjudged: int = 0
+    unjudged: int
 
 
 @frozen
@@ -131,4 +133,4 @@ class Losses(Value):
     loss_per_round: float
     kinds: tuple[KindOfLoss, ...]
     worst: tuple[CostlyChoice, ...]
-    unjudged: int = 0
+    unjudged: int

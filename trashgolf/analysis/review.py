@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from trashgolf._util.streams import Source
 from trashgolf._util.values import FrozenDict
 from trashgolf.analysis.reasons import reason_for
-from trashgolf.analysis.results import Analysis, Decision, Judgement, PlayerAnalysis
+from trashgolf.analysis.results import Analysis, Decision, Judgement, Mark, PlayerAnalysis
 from trashgolf.analysis.values import best_action, judge, point_scale
 from trashgolf.bots.unknown_cards import depends_on_unknown, with_named_cards
 from trashgolf.engine.scoring import margin
@@ -17,7 +17,7 @@ from trashgolf.game.viewpoints import viewpoint
 Progress = Callable[[int, int], object]
 
 # The least loss for each mark, in units of `point_scale`.
-MARKS = {"blunder": 1.5, "mistake": 0.75, "inaccuracy": 0.25}
+MARKS: dict[Mark, float] = {"blunder": 1.5, "mistake": 0.75, "inaccuracy": 0.25}
 
 
 def analyze(
@@ -88,7 +88,7 @@ def unjudged_choices(saved: SavedGame, seat: int | None) -> int:
     return sum(len(view.legal) > 1 and depends_on_unknown(view) for view in views)
 
 
-def _mark(view: View, judgement: Judgement, loss: float) -> str | None:
+def _mark(view: View, judgement: Judgement, loss: float) -> Mark | None:
     if loss <= judgement.noise:
         return None
     scale = point_scale(view.rules)

@@ -1,6 +1,5 @@
 """Values in the Trash family, by playing the round out from many samples of the hidden cards."""
 
-from itertools import islice
 from math import sqrt
 from random import Random
 from statistics import fmean, variance
@@ -19,7 +18,6 @@ from trashgolf.game.game import View
 from trashgolf.rules.options import TrashRules
 
 _ROLLOUTS = 1000  # for a choice in all, shared among its actions
-_SEEDING_FIELDS = 19
 
 
 def rollout_values(view: View, rules: TrashRules) -> Judgement:
@@ -28,8 +26,7 @@ def rollout_values(view: View, rules: TrashRules) -> Judgement:
     A difference counts only as far as it stands out from its own error. Otherwise the luckiest
     of nine equal slots would look best, and every wild would seem misplaced.
     """
-    # The fields up to `legal`, so that one added to views later changes no value.
-    rng = Random(record_line(dict(islice(view.to_dict().items(), _SEEDING_FIELDS))))
+    rng = Random(record_line(view.to_dict()))  # so that a view always gets the same values
     usual = trash.expert(view, rules)
     scarcest_first = sorted(range(10), key=lambda index: trash.copies_to_come(view, RANKS[index]))
     order = {index + 1: place for place, index in enumerate(scarcest_first)}
@@ -38,16 +35,16 @@ def rollout_values(view: View, rules: TrashRules) -> Judgement:
     for _ in range(samples):
         dealt = cast("TrashRound", sample_round(view, rng))
         for action, results in margins.items():
-            table = dealt.copy()
-            _uncover_alike(table, usual, action)
-            table.step(action)
-            while legal := table.legal:
+            round = dealt.copy()
+            _uncover_alike(round, usual, action)
+            round.step(action)
+            while legal := round.legal:
                 # `take` is listed last, and a wild goes where the rank was scarcest at the start.
                 is_wild = len(legal) > 1 and legal[0].slot
                 choice = min(legal, key=lambda a: order[a.slot or 1]) if is_wild else legal[-1]
-                is_useless = choice is TAKE and not table.fits(table.player, table.discard[-1])
-                table.step(DRAW if is_useless else choice)
-            results.append(margin(table.scores, dealt.player))
+                is_useless = choice is TAKE and not round.fits(round.player, round.discard[-1])
+                round.step(DRAW if is_useless else choice)
+            results.append(margin(round.scores, dealt.player))
     base = fmean(margins[usual])
     values, noise = {}, 0.0
     for action, results in margins.items():
@@ -59,8 +56,8 @@ def rollout_values(view: View, rules: TrashRules) -> Judgement:
     return Judgement(values, max(noise, rules.penalty / samples))
 
 
-def _uncover_alike(table: Round, usual: Action, action: Action) -> None:
+def _uncover_alike(round: Round, usual: Action, action: Action) -> None:
     """Let every slot uncover the same card, as it might. That takes much luck out of the gaps."""
     if usual.slot and action.slot:
-        layout, first, second = table.layouts[table.player], usual.slot - 1, action.slot - 1
+        layout, first, second = round.layouts[round.player], usual.slot - 1, action.slot - 1
         layout[first], layout[second] = layout[second], layout[first]

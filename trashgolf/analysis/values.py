@@ -12,7 +12,8 @@ from trashgolf.core.actions import Action
 from trashgolf.engine.sample import sample_round
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import View
-from trashgolf.rules.options import AnyRules, GolfRules, counts_down
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules, GolfRules
 
 # In units of `point_scale`. tests/benchmarks/calibration.py measures the error behind it.
 _GOLF_NOISE = 0.15
@@ -57,10 +58,10 @@ def _model_values(view: View, rules: GolfRules) -> Judgement:
     """The expert's values, with small gaps shrunk: the top estimate is the likeliest to be high."""
     values = builtin.golf_values(view, rules)
     noise, best = _GOLF_NOISE * point_scale(rules), max(values.values())
-    table = sample_round(view, Random(0))
+    sample = sample_round(view, Random(0))
     for action, value in values.items():
         gap = best - value
-        if table.after(action).legal:  # a move that ends the round is counted, not estimated
+        if sample.after(action).legal:  # a move that ends the round is counted, not estimated
             values[action] = best - gap**3 / (gap**2 + noise**2)
     return Judgement(values, noise)
 
@@ -70,4 +71,4 @@ def point_scale(rules: AnyRules) -> float:
     if isinstance(rules, GolfRules):
         return max(card_spread(rules), 0.1)
     # A slot is a whole penalty, but only a part of the chance to finish a hand.
-    return 0.25 if counts_down(rules) else rules.penalty
+    return 0.25 if traits(rules).counts_down else rules.penalty

@@ -8,7 +8,7 @@ from contextlib import closing
 from functools import partial
 from statistics import fmean
 
-from trashgolf.arena.deals import Deal, Order, Plan, play_batch, play_deal
+from trashgolf.arena.deals import BatchRequest, Deal, Plan, play_batch, play_deal
 from trashgolf.arena.fingerprints import Fingerprints, modules_of, this_process
 from trashgolf.bots.agents import is_process, opened
 from trashgolf.bots.loading import LoadedBot, load_bot, place_of
@@ -44,7 +44,8 @@ def played(
     from trashgolf._util import workers  # noqa: PLC0415 - slow
 
     work = partial(
-        play_batch, Order(plan, None if executor is None else this_process(), os.urandom(8).hex())
+        play_batch,
+        BatchRequest(plan, None if executor is None else this_process(), os.urandom(8).hex()),
     )
     spread = workers.in_processes if executor is None else partial(workers.on_executor, executor)
     with closing(spread(work, batches(), jobs)) as results:
@@ -58,12 +59,15 @@ def played(
 
 def _played_here(plan: Plan, fingerprints: Fingerprints, numbers: Sequence[int]) -> Iterator[Deal]:
     bots = [load_bot(str(bot)) if place_of(bot) else bot for bot in plan.bots]
-    homes, known = [bot.home for bot in bots if isinstance(bot, LoadedBot)], None
+    environments, known = [bot.environment for bot in bots if isinstance(bot, LoadedBot)], None
     with opened(bots, plan.bot_timeout) as players:
         for number in numbers:
             deal = play_deal(plan, players, number)
             if plan.keeps_replays:
-                counts = [len(sys.modules), *(len(home.modules()) for home in homes)]
+                counts = [
+                    len(sys.modules),
+                    *(len(environment.modules()) for environment in environments),
+                ]
                 if counts != known:  # listing the modules takes longer than a deal
                     known = counts
                     fingerprints.add_modules(list(map(modules_of, bots)))

@@ -11,9 +11,10 @@ from trashgolf._util.values import plain
 from trashgolf._util.wording import typed
 from trashgolf.arena.fingerprints import Stamp, stamp_of, this_process
 from trashgolf.arena.results import BotFailure
-from trashgolf.bots.agents import Bot, agent_word, opened
+from trashgolf.bots.agents import BotLike, agent_word, opened
 from trashgolf.bots.loading import LoadedBot, load_bot, place_of
 from trashgolf.bots.players import BotError, Player
+from trashgolf.core.events import BotFailureReason
 from trashgolf.engine.deck import shuffled
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
@@ -27,28 +28,28 @@ Seating = tuple[int, ...]
 class Plan(NamedTuple):
     """All that decides a run's games.
 
-    Each deal is played at each of the `tables`, which list their entrants, and `sittings` times
+    Each deal is played at each of the `tables`, which list their entrants, and `rotations` times
     there, with everyone moving one seat along in between. `games` is for each table.
     """
 
     game: str
     rules: AnyRules
     seed: str
-    bots: tuple[Bot, ...]
+    bots: tuple[BotLike, ...]
     names: tuple[str, ...]
     tables: tuple[Seating, ...]
-    sittings: int
+    rotations: int
     games: int
     bot_timeout: float
     keeps_replays: bool
 
     @property
     def deals(self) -> int:
-        return -(-self.games // self.sittings)
+        return -(-self.games // self.rotations)
 
     @property
     def games_per_deal(self) -> int:
-        return len(self.tables) * self.sittings
+        return len(self.tables) * self.rotations
 
 
 class GameResult(NamedTuple):
@@ -67,12 +68,12 @@ class Deal(NamedTuple):
     replays: bytes
 
 
-class Order(NamedTuple):
-    """A plan as workers get it: with a name of its own, and who asks unless they are our own."""
+class BatchRequest(NamedTuple):
+    """`caller` identifies the submitting process; None for local workers."""
 
     plan: Plan
     caller: str | None
-    name: str
+    run_id: str
 
 
 class Batch(NamedTuple):
@@ -98,18 +99,19 @@ def headers_of(plan: Plan, deal: int) -> Iterator[tuple[Seating, Header]]:
     agents = [agent_word(bot) for bot in plan.bots]
     for table in plan.tables:
         order = [table[place] for place in places]
-        for turn in range(plan.sittings):
+        for turn in range(plan.rotations):
             seating = (*order[turn:], *order[:turn])
             names = tuple(plan.names[entrant] for entrant in seating)
             words = tuple(agents[entrant] for entrant in seating)
             yield seating, Header(plan.game, seed, names, plan.rules, agents=words)
 
 
-def play_batch(order: Order, numbers: Sequence[int]) -> Batch:
-    plan, deals, times = order.plan, [], [monotonic()]
-    is_elsewhere = order.caller not in {None, this_process()}
+def play_batch(request: BatchRequest, numbers: Sequence[int]) -> Batch:
+    plan, deals, times = request.plan, [], [monotonic()]
+    is_elsewhere = request.caller not in {None, this_process()}
     bots = [
-        _loaded(str(bot), is_elsewhere, order.name) if place_of(bot) else bot for bot in plan.bots
+        _loaded(str(bot), is_elsewhere, request.run_id) if place_of(bot) else bot
+        for bot in plan.bots
     ]
     with opened(bots, plan.bot_timeout) as players:
         for number in numbers:
@@ -151,7 +153,7 @@ def _play_to_an_end(game: Game, seated: Sequence[Player]) -> BotError | None:
     return None
 
 
-def _forfeit(game: Game, seated: Sequence[Player], seat: int, reason: str) -> None:
+def _forfeit(game: Game, seated: Sequence[Player], seat: int, reason: BotFailureReason) -> None:
     game.forfeit(seat, reason)
     for player in seated:
         if player.seat != seat:

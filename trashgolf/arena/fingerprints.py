@@ -16,12 +16,12 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from trashgolf._util.cluster import ClusterError, wrong_release
 from trashgolf._util.wording import printable
-from trashgolf.bots.agents import Bot, agent_word, command_of, is_process, label
+from trashgolf.bots.agents import BotLike, agent_word, command_of, is_process, label
 from trashgolf.bots.code_digest import code_digest
 from trashgolf.bots.loading import LoadedBot, module_source, place_of, source_of
 from trashgolf.bots.modules import file_digest, loaded_digest, root_of, top_of
+from trashgolf.errors import ClusterError, wrong_release
 
 Digests = dict[str, str | None]
 
@@ -50,7 +50,7 @@ class Stamp(NamedTuple):
     modules: tuple[Digests, ...]
 
 
-def stamp_of(bots: Sequence[Bot | LoadedBot]) -> Stamp:
+def stamp_of(bots: Sequence[BotLike | LoadedBot]) -> Stamp:
     return Stamp(_worker_name(), release(), tuple(map(modules_of, bots)))
 
 
@@ -66,7 +66,7 @@ def release() -> str:
 class Fingerprints:
     """The entrants of one run, as they are on this machine."""
 
-    def __init__(self, bots: Sequence[Bot]) -> None:
+    def __init__(self, bots: Sequence[BotLike]) -> None:
         self._bots = bots
         self._modules: list[Digests] = [{} for _ in bots]
         self._at_start: list[Fingerprint] = []
@@ -112,7 +112,7 @@ class Fingerprints:
                 yield "the built-in bots have been changed"
 
 
-def _fingerprint_at_start(bot: Bot) -> Fingerprint:
+def _fingerprint_at_start(bot: BotLike) -> Fingerprint:
     if is_process(bot):
         program, *words = command_of(str(bot))
         files = {str(path): file_digest(str(path)) for path in _files_named(words)}
@@ -139,7 +139,7 @@ def _files_named(words: Sequence[str]) -> list[Path]:
     return found
 
 
-def _here(bot: Bot, name: str) -> tuple[str, str | None]:
+def _here(bot: BotLike, name: str) -> tuple[str, str | None]:
     """What a module's name in a fingerprint stands for on this machine, and its digest if any."""
     if place_of(bot):
         source = source_of(bot)
@@ -151,7 +151,7 @@ def _here(bot: Bot, name: str) -> tuple[str, str | None]:
     return name, file_digest(str(source)) if source else None
 
 
-def modules_of(bot: Bot | LoadedBot) -> Digests:
+def modules_of(bot: BotLike | LoadedBot) -> Digests:
     """A `py:` bot's go by their paths from its file, and a function's by their names.
 
     A function may use any module that is not installed. An installed bot has its own package.
@@ -163,7 +163,7 @@ def modules_of(bot: Bot | LoadedBot) -> Digests:
     loaded = [(n, m) for n, m in sys.modules.copy().items() if isinstance(m, ModuleType)]
     if not isinstance(bot, LoadedBot):
         return {n: loaded_digest(m) for n, m in loaded if top_of(n) == package or root_of(n)}
-    modules = [*(m for n, m in loaded if top_of(n) == package), *bot.home.modules()]
+    modules = [*(m for n, m in loaded if top_of(n) == package), *bot.environment.modules()]
     files = {m: Path(file).resolve() for m in modules if (file := vars(m).get("__file__"))}
     folder = files.get(bot.module, Path()).parent
     return {Path(os.path.relpath(f, folder)).as_posix(): loaded_digest(m) for m, f in files.items()}

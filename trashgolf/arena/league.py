@@ -6,13 +6,13 @@ from itertools import combinations
 from typing import IO
 
 from trashgolf._util.files import PathLike
-from trashgolf.arena.crosstable import CrossTable
 from trashgolf.arena.deals import Plan, checked_games
+from trashgolf.arena.league_stats import LeagueStats
 from trashgolf.arena.names import entrant_names, given_names, with_opponent
 from trashgolf.arena.results import BotFailure, League
 from trashgolf.arena.resuming import resumable, seed_for, with_stored_names
-from trashgolf.arena.run import Venue, run
-from trashgolf.bots.agents import Bot, bot_list
+from trashgolf.arena.run import RunOptions, run
+from trashgolf.bots.agents import BotLike, bot_list
 from trashgolf.bots.process import BOT_TIMEOUT
 from trashgolf.errors import InvalidArgument
 from trashgolf.replay.header import MAX_NAME, check_names, check_text
@@ -21,9 +21,9 @@ from trashgolf.rules.resolve import RulesLike, make_rules
 
 def league(
     game: str,
-    bots: Iterable[Bot],
+    bots: Iterable[BotLike],
     *,
-    against: Bot | None = None,
+    against: BotLike | None = None,
     games: int = 1000,
     seed: str | int | None = None,
     rules: RulesLike = None,
@@ -70,12 +70,12 @@ def league(
         bots=entrants,
         names=called,
         tables=tables,
-        sittings=2,
+        rotations=2,
         games=checked_games(games),
         bot_timeout=bot_timeout,
         keeps_replays=out is not None,
     )
     if resume:
         plan = with_stored_names(plan, given, resumable(out))
-    venue = Venue(jobs, executor, out, overwrite, resume, progress, on_failure)
-    return run(plan, CrossTable(plan, ranked), venue)
+    options = RunOptions(jobs, executor, out, overwrite, resume, progress, on_failure)
+    return run(plan, LeagueStats(plan, ranked), options)

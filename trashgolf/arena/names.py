@@ -10,7 +10,7 @@ from pathlib import Path
 
 from trashgolf._util.system import split_command
 from trashgolf._util.wording import printable
-from trashgolf.bots.agents import Bot, is_process, label
+from trashgolf.bots.agents import BotLike, is_process, label
 from trashgolf.bots.loading import file_of, place_of
 from trashgolf.table.table import one_name_each
 
@@ -19,18 +19,18 @@ Names = Iterable[str | None] | None
 _LONGEST = 36  # which leaves room for a number
 
 
-def given_names(bots: Sequence[Bot], names: Names) -> Sequence[str | None]:
+def given_names(bots: Sequence[BotLike], names: Names) -> Sequence[str | None]:
     return [None] * len(bots) if names is None else one_name_each(names, len(bots))
 
 
-def entrant_names(bots: Sequence[Bot], given: Sequence[str | None]) -> tuple[str, ...]:
+def entrant_names(bots: Sequence[BotLike], given: Sequence[str | None]) -> tuple[str, ...]:
     """The given names, and for the rest the bot's own, numbered if it plays more than once.
 
     Bots that share a name and not a file are called after their files.
     """
     pairs = list(zip(bots, given, strict=True))
     labels = [name or label(bot)[:_LONGEST] or "bot" for bot, name in pairs]
-    labels = _told_apart(labels, [() if name else _path_of(bot) for bot, name in pairs])
+    labels = _distinct_names(labels, [() if name else _path_of(bot) for bot, name in pairs])
     return tuple(
         name
         if name is not None
@@ -40,7 +40,7 @@ def entrant_names(bots: Sequence[Bot], given: Sequence[str | None]) -> tuple[str
 
 
 def with_opponent(
-    bots: Sequence[Bot], given: Sequence[str | None], opponent: Bot, name: str | None
+    bots: Sequence[BotLike], given: Sequence[str | None], opponent: BotLike, name: str | None
 ) -> tuple[str, ...]:
     """The entrants' names and then the opponent's. If it is an entrant too, it gets the number."""
     if name is not None or opponent not in bots:
@@ -50,7 +50,7 @@ def with_opponent(
     return (*called, next(free for n in count(2) if (free := f"{own}-{n}") not in called))
 
 
-def _told_apart(labels: Sequence[str], paths: Sequence[tuple[str, ...]]) -> list[str]:
+def _distinct_names(labels: Sequence[str], paths: Sequence[tuple[str, ...]]) -> list[str]:
     names = []
     for own, path in zip(labels, paths, strict=True):
         rivals = {theirs for name, theirs in zip(labels, paths, strict=True) if name == own}
@@ -71,7 +71,7 @@ def _told_apart(labels: Sequence[str], paths: Sequence[tuple[str, ...]]) -> list
     return names
 
 
-def _path_of(bot: Bot) -> tuple[str, ...]:
+def _path_of(bot: BotLike) -> tuple[str, ...]:
     """The parts of its file's path, or its module's name. Empty if it has neither."""
     with suppress(TypeError, ValueError, OSError):
         if not isinstance(bot, str):

@@ -99,8 +99,8 @@ class Simulation(Value):
     game_actions: Estimate
     verdict: str
     failures: tuple[BotFailure, ...]
-    better: str | None = None
-    sprt: Sprt | None = None
+    better: str | None
+    sprt: Sprt | None
 
     def to_dict(self) -> dict[str, Any]:
         """Return the results as JSON. `sprt` is there only if there was a test."""

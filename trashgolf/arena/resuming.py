@@ -12,8 +12,8 @@ from typing import IO, Generic
 from trashgolf._util.files import PathLike, drafts_of, is_device, is_named_gzip
 from trashgolf._util.streams import CutOff, read_blocks
 from trashgolf._util.wording import counted, listed, printable, quote
+from trashgolf.arena.accumulator import Accumulator, Result
 from trashgolf.arena.archive import Start
-from trashgolf.arena.count import Count, Result
 from trashgolf.arena.deals import Deal, GameResult, Plan, Seating, headers_of
 from trashgolf.arena.fingerprints import Fingerprints
 from trashgolf.arena.results import BotFailure
@@ -70,7 +70,7 @@ def with_stored_names(plan: Plan, given: Sequence[str | None], out: PathLike) ->
 def earlier_run(
     out: PathLike,
     plan: Plan,
-    empty: Count[Result],
+    empty: Accumulator[Result],
     fingerprints: Fingerprints,
     play: Play,
     progress: Progress,
@@ -90,11 +90,11 @@ def earlier_run(
             if not earlier.is_draft:
                 raise
             refusals.append(refusal)
-    if refusals and not any(earlier.count.deals for earlier in found):
+    if refusals and not any(earlier.stats.deals for earlier in found):
         raise refusals[0]
     if not found:
         return None
-    best = max(found, key=lambda earlier: earlier.count.deals)
+    best = max(found, key=lambda earlier: earlier.stats.deals)
     best.replaces = [earlier.path for earlier in found]
     return best
 
@@ -102,8 +102,8 @@ def earlier_run(
 class EarlierRun(Generic[Result]):
     """What one file has of a run. `replaces` has the files that are not needed once it goes on."""
 
-    def __init__(self, path: Path, is_draft: bool, plan: Plan, empty: Count[Result]) -> None:
-        self.path, self.is_draft, self.count = path, is_draft, empty
+    def __init__(self, path: Path, is_draft: bool, plan: Plan, empty: Accumulator[Result]) -> None:
+        self.path, self.is_draft, self.stats = path, is_draft, empty
         self.replaces: list[Path] = []
         self._plan = plan
         self._lines = 0
@@ -111,27 +111,27 @@ class EarlierRun(Generic[Result]):
 
     def start(self, info: RunInfoWriter) -> Start:
         first = self._samples.get(0)
-        lines = info.new_lines(first.replays, self.count.failures) if first else b""
+        lines = info.new_lines(first.replays, self.stats.failures) if first else b""
         return Start(self._replays(), self.replaces, lines)
 
     def read(self, progress: Progress) -> None:
         plan = self._plan
         try:
             for deal in self._whole_deals():
-                number = self.count.deals
+                number = self.stats.deals
                 results = [_result_of(seating, saved.game) for seating, saved in deal]
                 if number.bit_count() <= 1:
                     replays = b"".join(saved.game.dumps() for _, saved in deal)
                     self._samples[number] = Deal(results, replays)
-                self.count.add_deal(results)
+                self.stats.add_deal(results)
                 self._lines = deal[-1][1].lines[-1]
                 if progress:
-                    progress(self.count.games, plan.deals * plan.games_per_deal)
+                    progress(self.stats.games, plan.deals * plan.games_per_deal)
         except (ReplayError, _OtherRun) as error:
             # A kill within a write can leave a gzip draft with any rubbish at its end. Another
             # run would have shown in the first two deals.
             is_gzip_draft = self.is_draft and is_named_gzip(self.path.with_suffix("").stem)
-            if not is_gzip_draft or (isinstance(error, _OtherRun) and self.count.deals < 2):
+            if not is_gzip_draft or (isinstance(error, _OtherRun) and self.stats.deals < 2):
                 raise
 
     def check_entrants(self, fingerprints: Fingerprints, play: Play) -> None:
@@ -159,7 +159,7 @@ class EarlierRun(Generic[Result]):
                 f"the deal {changed[0]} now goes another way, so an entrant has been changed"
             )
         fingerprints.add_modules([entrant.files for entrant in info.entrants])
-        self.count.failures = self._in_detail(info.failures)
+        self.stats.failures = self._in_detail(info.failures)
 
     def _changed_deals(self, again: Mapping[int, Deal]) -> list[str]:
         changed = (n for n, deal in again.items() if deal.replays != self._samples[n].replays)
@@ -167,8 +167,8 @@ class EarlierRun(Generic[Result]):
 
     def _in_detail(self, stored: Iterable[BotFailure]) -> list[BotFailure]:
         """Those that the replays show, and any that came after a game's end, in playing order."""
-        failures = {(one.seed, one.seating): one for one in [*self.count.failures, *stored]}
-        kept = (one for one in failures.values() if _deal_of(one) < self.count.deals)
+        failures = {(one.seed, one.seating): one for one in [*self.stats.failures, *stored]}
+        kept = (one for one in failures.values() if _deal_of(one) < self.stats.deals)
         return sorted(kept, key=_deal_of)
 
     def _replays(self) -> Iterator[bytes]:
@@ -200,11 +200,11 @@ class EarlierRun(Generic[Result]):
             yield deal
 
     def _check_wanted(self, deal: int) -> None:
-        if deal >= self._plan.deals or self.count.is_decided:
-            cure = "the same test as before" if self.count.is_decided else "more games"
+        if deal >= self._plan.deals or self.stats.is_decided:
+            cure = "the same test as before" if self.stats.is_decided else "more games"
             raise InvalidArgument(
                 f"cannot resume {printable(str(self.path))}: this run ends after "
-                f"{counted(self.count.games, 'game')}, and the file has more, which would be "
+                f"{counted(self.stats.games, 'game')}, and the file has more, which would be "
                 f"lost; ask for {cure}"
             )
 

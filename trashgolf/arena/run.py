@@ -9,12 +9,12 @@ from typing import IO, Any, NamedTuple
 
 from trashgolf._util import interrupts
 from trashgolf._util.files import PathLike, locked
+from trashgolf.arena.accumulator import Accumulator, Result
 from trashgolf.arena.archive import archive
 from trashgolf.arena.batches import played
-from trashgolf.arena.count import Count, Result
 from trashgolf.arena.deals import Deal, Plan
 from trashgolf.arena.fingerprints import Fingerprints
-from trashgolf.arena.ledger import Ledger
+from trashgolf.arena.replay_writer import ReplayWriter
 from trashgolf.arena.results import BotFailure
 from trashgolf.arena.resuming import earlier_run, resumable
 from trashgolf.arena.run_info import RunInfoWriter
@@ -34,7 +34,7 @@ class SimulationInterrupted(KeyboardInterrupt):
         return f"interrupted after {self.partial.games} games"
 
 
-class Venue(NamedTuple):
+class RunOptions(NamedTuple):
     """Where the games are played and kept, and who hears of them. None of it changes a game."""
 
     jobs: int
@@ -46,55 +46,59 @@ class Venue(NamedTuple):
     on_failure: Callable[[BotFailure], object] | None
 
 
-def run(plan: Plan, count: Count[Result], venue: Venue) -> Result:
+def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
     fingerprints = Fingerprints(plan.bots)
-    play = partial(played, plan, fingerprints, checked_jobs(venue.jobs), venue.executor)
+    play = partial(played, plan, fingerprints, checked_jobs(options.jobs), options.executor)
     check_text("the seed", plan.seed, 1, MAX_SEED - len(f"/{plan.deals - 1}"))
-    ledger, out = Ledger(count), venue.out
-    with interrupts.watched():
+    writer, out = ReplayWriter(stats), options.out
+    with interrupts.handling_signals():
         try:
-            with interrupts.held(), ExitStack() as resources:
+            with interrupts.deferred(), ExitStack() as resources:
                 info = start = None
                 if isinstance(out, str | os.PathLike):
                     resources.enter_context(locked(out))
                     info = RunInfoWriter(fingerprints)
                     for bot in filter(callable, plan.bots):
                         resources.enter_context(playing(bot))
-                if venue.resume and (path := resumable(out)):
-                    with interrupts.held(False):
-                        earlier = earlier_run(path, plan, count, fingerprints, play, venue.progress)
+                if options.resume and (path := resumable(out)):
+                    with interrupts.deferred(False):
+                        earlier = earlier_run(
+                            path, plan, stats, fingerprints, play, options.progress
+                        )
                     if earlier and info:
-                        count, start = earlier.count, earlier.start(info)
+                        stats, start = earlier.stats, earlier.start(info)
                 if out is not None:
-                    write = resources.enter_context(archive(out, venue.overwrite, start))
-                    ledger = Ledger(count, write, info)
-                    resources.callback(ledger.save)
-                left = range(count.deals, 0 if count.is_decided else plan.deals)
-                _take_in(ledger, resources.enter_context(closing(play(left))), plan, venue)
+                    write = resources.enter_context(archive(out, options.overwrite, start))
+                    writer = ReplayWriter(stats, write, info)
+                    resources.callback(writer.save)
+                left = range(stats.deals, 0 if stats.is_decided else plan.deals)
+                _add_deals(writer, resources.enter_context(closing(play(left))), plan, options)
         except KeyboardInterrupt:
-            raise SimulationInterrupted(ledger.count.result()) from None
+            raise SimulationInterrupted(writer.stats.result()) from None
         except BaseException as error:
-            vars(error)["partial"] = ledger.count.result()
+            vars(error)["partial"] = writer.stats.result()
             raise
-    return ledger.count.result()
+    return writer.stats.result()
 
 
-def _take_in(ledger: Ledger[Result], deals: Iterable[Deal], plan: Plan, venue: Venue) -> None:
-    count, games = ledger.count, plan.deals * plan.games_per_deal
+def _add_deals(
+    writer: ReplayWriter[Result], deals: Iterable[Deal], plan: Plan, options: RunOptions
+) -> None:
+    stats, games = writer.stats, plan.deals * plan.games_per_deal
 
-    def tell_failures(known: int) -> None:
-        for failure in count.failures[known:]:
-            if venue.on_failure:
-                venue.on_failure(failure)
+    def report_failures(known: int) -> None:
+        for failure in stats.failures[known:]:
+            if options.on_failure:
+                options.on_failure(failure)
 
-    tell_failures(0)
-    with interrupts.held(False):
+    report_failures(0)
+    with interrupts.deferred(False):
         for deal in deals:
-            with interrupts.held():
-                known = len(count.failures)
-                ledger.add(deal)
-                tell_failures(known)
-            if venue.progress:
-                venue.progress(count.games, games)
-            if count.is_decided:
+            with interrupts.deferred():
+                known = len(stats.failures)
+                writer.add(deal)
+                report_failures(known)
+            if options.progress:
+                options.progress(stats.games, games)
+            if stats.is_decided:
                 break

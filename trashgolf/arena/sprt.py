@@ -14,7 +14,7 @@ from math import inf, log, log1p
 
 from trashgolf._util.values import plain
 from trashgolf._util.wording import printable, typed
-from trashgolf.arena.count import lead_of
+from trashgolf.arena.accumulator import lead_of
 from trashgolf.arena.deals import GameResult
 from trashgolf.arena.estimators import Ratio
 from trashgolf.arena.results import Sprt

@@ -9,10 +9,10 @@ from trashgolf.arena.deals import Plan, checked_games
 from trashgolf.arena.names import entrant_names, given_names
 from trashgolf.arena.results import BotFailure, Simulation
 from trashgolf.arena.resuming import resumable, seed_for, with_stored_names
-from trashgolf.arena.run import Venue, run
+from trashgolf.arena.run import RunOptions, run
+from trashgolf.arena.simulation_stats import SimulationStats
 from trashgolf.arena.sprt import SequentialTest
-from trashgolf.arena.tally import Tally
-from trashgolf.bots.agents import Bot, bot_list, is_process
+from trashgolf.bots.agents import BotLike, bot_list, is_process
 from trashgolf.bots.process import BOT_TIMEOUT
 from trashgolf.errors import InvalidArgument
 from trashgolf.replay.header import check_names
@@ -21,7 +21,7 @@ from trashgolf.rules.resolve import RulesLike, make_rules
 
 def simulate(
     game: str,
-    bots: Iterable[Bot],
+    bots: Iterable[BotLike],
     *,
     games: int = 1000,
     seed: str | int | None = None,
@@ -75,7 +75,7 @@ def simulate(
         bots=entrants,
         names=entrant_names(entrants, given),
         tables=(tuple(range(len(entrants))),),
-        sittings=1 if fresh_deals else len(entrants),
+        rotations=1 if fresh_deals else len(entrants),
         games=checked_games(games),
         bot_timeout=bot_timeout,
         keeps_replays=out is not None,
@@ -83,5 +83,7 @@ def simulate(
     check_names(plan.names)
     if resume:
         plan = with_stored_names(plan, given, resumable(out))
-    tally = Tally(plan, None if sprt is None else SequentialTest(sprt))
-    return run(plan, tally, Venue(jobs, executor, out, overwrite, resume, progress, on_failure))
+    tally = SimulationStats(plan, None if sprt is None else SequentialTest(sprt))
+    return run(
+        plan, tally, RunOptions(jobs, executor, out, overwrite, resume, progress, on_failure)
+    )

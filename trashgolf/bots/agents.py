@@ -2,43 +2,53 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
-from typing import Any, TypeVar
+from random import Random
+from typing import Protocol, TypeVar, cast
 
 from trashgolf._util.system import split_command
 from trashgolf._util.values import plain
 from trashgolf._util.wording import quote, suggest
 from trashgolf.bots.builtin import BUILTIN
-from trashgolf.bots.home import Home, Program
+from trashgolf.bots.environment import BotEnvironment, CallerEnvironment
 from trashgolf.bots.loading import LoadedBot, load_bot, place_of
 from trashgolf.bots.players import Player, PythonPlayer, RandomPlayer
 from trashgolf.bots.process import BOT_TIMEOUT, ProcessPlayer
 from trashgolf.errors import InvalidArgument
+from trashgolf.game.game import View
 
-Bot = str | Callable[..., Any]
+
+class Bot(Protocol):
+    """A bot written in Python: a function, or an object of a class, that chooses a move."""
+
+    def __call__(self, view: View, rng: Random, /) -> str:
+        """Return one of `view.legal`, as an `Action` or as its text."""
+
+
+BotLike = str | Bot | type[Bot]
 
 T = TypeVar("T")
 
 _MAX_TIMEOUT = 86400
 
 
-def is_process(bot: Bot) -> bool:
+def is_process(bot: BotLike) -> bool:
     return isinstance(bot, str) and bot.strip().lower().startswith("exec:")
 
 
-def agent_word(bot: Bot) -> str:
+def agent_word(bot: BotLike) -> str:
     """What a header says of a bot: never a path or a command."""
     if isinstance(bot, str):
         return bot.strip().partition(":")[0].lower()[:40] or "?"
     return next((name for name, builtin in BUILTIN.items() if builtin is bot), "py")
 
 
-def label(bot: Bot) -> str:
+def label(bot: BotLike) -> str:
     """A short name for a bot. It holds no folder or command line, since replays keep it."""
     if not isinstance(bot, str):
         try:
-            return str(bot.__name__).strip("<>")
+            return str(cast("type", bot).__name__).strip("<>")
         except Exception:  # its own __getattr__ may raise anything
             return type(bot).__name__
     return "exec" if is_process(bot) else bot.strip().rpartition(":")[2]
@@ -51,7 +61,9 @@ def bot_list(bots: Iterable[T]) -> tuple[T, ...]:
 
 
 @contextmanager
-def opened(bots: Sequence[Bot | LoadedBot], timeout: float = BOT_TIMEOUT) -> Iterator[list[Player]]:
+def opened(
+    bots: Sequence[BotLike | LoadedBot], timeout: float = BOT_TIMEOUT
+) -> Iterator[list[Player]]:
     """Players for the bots. Their processes are ended on the way out, whatever happens."""
     timeout = plain(timeout)
     if not isinstance(timeout, int | float) or not 0 < timeout <= _MAX_TIMEOUT:
@@ -61,19 +73,19 @@ def opened(bots: Sequence[Bot | LoadedBot], timeout: float = BOT_TIMEOUT) -> Ite
     with ExitStack() as cleanup:
         program = None
         if any(isinstance(bot, LoadedBot) or place_of(bot) is not None for bot in bots):
-            program = Program()
-            cleanup.callback(program.move_in)
+            program = CallerEnvironment()
+            cleanup.callback(program.activate)
         players = [_player(bot, timeout, program) for bot in bots]
         for player in players:
             cleanup.callback(player.close)
         yield players
 
 
-def _player(bot: Bot | LoadedBot, timeout: float, program: Home | None) -> Player:
+def _player(bot: BotLike | LoadedBot, timeout: float, program: BotEnvironment | None) -> Player:
     if place_of(bot) is not None:
         bot = load_bot(str(bot))
     if isinstance(bot, LoadedBot):
-        return PythonPlayer(bot.function, bot.home.entered)
+        return PythonPlayer(bot.function, bot.environment.entered)
     bot = next((name for name, builtin in BUILTIN.items() if builtin is bot), bot)
     if callable(bot):
         return PythonPlayer(bot, program.entered if program else nullcontext)

@@ -13,12 +13,12 @@ from trashgolf.engine.golf.score import depends_on_the_others, scorer_for, with_
 from trashgolf.engine.round import Round
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.scoring import margin
-from trashgolf.engine.sight import hides_draws
 from trashgolf.engine.slots import slots_in
 from trashgolf.engine.trash import score as trash
 from trashgolf.engine.trash.turn import TrashRound
 from trashgolf.game.game import View
-from trashgolf.rules.options import GolfRules, TrashRules, counts_down
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import GolfRules, TrashRules
 
 # Counted in positions, not seconds, so that the same view always gets the same values.
 _BUDGET = 12000
@@ -37,16 +37,16 @@ def exact_values(view: View) -> dict[Action, float] | None:
     if not _hides_only_chance(view):
         return None
     # Which sample it is does not matter: each hidden card is tried as every rank it could be.
-    table = sample_round(view, Random(0))
+    round = sample_round(view, Random(0))
     is_long_chain = (
-        isinstance(table, TrashRound)
-        and table.down[table.player].bit_count() > _MOST_DOWN_IN_A_CHAIN
+        isinstance(round, TrashRound)
+        and round.down[round.player].bit_count() > _MOST_DOWN_IN_A_CHAIN
     )
-    if is_long_chain or not table.is_last_turn():
+    if is_long_chain or not round.is_last_turn():
         return None
-    search = _Search(table.player)
+    search = _Search(round.player)
     try:
-        return {action: search.value(table, action) for action in view.legal}
+        return {action: search.value(round, action) for action in view.legal}
     except _TooBig:
         return None
 
@@ -56,7 +56,9 @@ def _hides_only_chance(view: View) -> bool:
     if any(OWNER in row for seat, row in enumerate(view.seen_by) if seat != view.seat):
         return False
     first_stock = len(packs(view.rules.decks, view.rules.jokers)) - sum(map(len, view.layouts)) - 1
-    return not hides_draws(view.rules) or view.turns < first_stock  # so there was no reshuffle
+    return (
+        not traits(view.rules).hides_draws or view.turns < first_stock
+    )  # so there was no reshuffle
 
 
 class _Search:
@@ -64,36 +66,36 @@ class _Search:
         self._seat = seat
         self._left = _BUDGET
 
-    def value(self, table: Round, action: Action) -> float:
-        table = table.copy()
+    def value(self, round: Round, action: Action) -> float:
+        round = round.copy()
         hidden = [
             (seat, slot - 1)
-            for seat, down in enumerate(table.down)
+            for seat, down in enumerate(round.down)
             for slot in slots_in(down)
-            if not sees(self._seat, table.seen_by.get((seat, slot)), seat)
+            if not sees(self._seat, round.seen_by.get((seat, slot)), seat)
         ]
-        slots: list[Place] = [(table.layouts[seat], index) for seat, index in hidden]
-        stock: list[Place] = [(table.stock, index) for index in range(len(table.stock))]
+        slots: list[Place] = [(round.layouts[seat], index) for seat, index in hidden]
+        stock: list[Place] = [(round.stock, index) for index in range(len(round.stock))]
         # After a reshuffle, everyone knows which of the unseen cards are in the stock.
-        for_slots, for_stock = (slots, stock) if table.reshuffles else (slots + stock,) * 2
+        for_slots, for_stock = (slots, stock) if round.reshuffles else (slots + stock,) * 2
         if action == DRAW:
             shown, pool = stock[-1], for_stock
         elif action.slot and (self._seat, action.slot - 1) in hidden:
-            shown, pool = (table.layouts[self._seat], action.slot - 1), for_slots
+            shown, pool = (round.layouts[self._seat], action.slot - 1), for_slots
             hidden.remove((self._seat, action.slot - 1))
         else:
-            return self._after(table, action, hidden, for_slots)
+            return self._after(round, action, hidden, for_slots)
         rest = [place for place in for_slots if place[0] is not shown[0] or place[1] != shown[1]]
-        return sum(p * self._after(table, action, hidden, rest) for p in _each_rank(shown, pool))
+        return sum(p * self._after(round, action, hidden, rest) for p in _each_rank(shown, pool))
 
     def _after(self, before: Round, action: Action, hidden: Hidden, pool: list[Place]) -> float:
         self._spend(1)
-        table = before.after(action)
-        if not table.legal:
-            return self._expected_margin(table, hidden, Counter(RANK_OF[at[i]] for at, i in pool))
-        if table.turns > before.turns:
+        round = before.after(action)
+        if not round.legal:
+            return self._expected_margin(round, hidden, Counter(RANK_OF[at[i]] for at, i in pool))
+        if round.turns > before.turns:
             raise _TooBig  # going out at the limit gives the others their last turns
-        return max(self.value(table, following) for following in table.legal)
+        return max(self.value(round, following) for following in round.legal)
 
     def _spend(self, positions: int) -> None:
         self._left -= positions
@@ -160,7 +162,7 @@ def _each_rank(shown: Place, pool: Sequence[Place]) -> Iterator[float]:
 def _expected_trash_score(rules: TrashRules, turned: list[int], pool: Counter[str]) -> float:
     if not rules.lucky_flip:
         return trash.score(rules, len(turned))
-    if not counts_down(rules):
+    if not traits(rules).counts_down:
         return sum(trash.score(rules, 1) * (1 - _all_lucky(rules, [i], pool)) for i in turned)
     return trash.score(rules, 0) * _all_lucky(rules, turned, pool)
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from trashgolf._util.interrupts import call_users_code, is_interrupt
 from trashgolf._util.wording import quote
-from trashgolf.bots.home import Home, Program, note_as_imported
+from trashgolf.bots.environment import BotEnvironment, CallerEnvironment, note_as_imported
 from trashgolf.bots.modules import is_edited, is_installed
 from trashgolf.bots.players import BotError, own_trace, raised
 from trashgolf.errors import InvalidArgument
@@ -25,7 +25,7 @@ _inserted_roots: dict[tuple[str, ...], list[str]] = {}  # a module adds them onl
 class LoadedBot(NamedTuple):
     function: Callable[..., Any]
     module: ModuleType
-    home: Home
+    environment: BotEnvironment
 
 
 def place_of(bot: object) -> str | None:
@@ -49,16 +49,18 @@ def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
         raise InvalidArgument(f"there is no file {quote(place)} for the bot")
     if on_worker:
         note_as_imported(list(sys.modules))
-    roots = [str(file.parent)] if file else [*Program().roots, os.getcwd()]
-    home = Home([*_inserted_roots.get((place, *roots), ()), *roots])
-    if any(map(is_edited, home.modules())):
-        home.forget_modules()
+    roots = [str(file.parent)] if file else [*CallerEnvironment().roots, os.getcwd()]
+    environment = BotEnvironment([*_inserted_roots.get((place, *roots), ()), *roots])
+    if any(map(is_edited, environment.modules())):
+        environment.forget_modules()
     try:
-        module = _imported(home, file, place)
-        if home.move_in():  # it added a folder to sys.path, and may have got another's module
-            home.forget_modules()
-            module = _imported(home, file, place)
-        _inserted_roots[place, *roots] = home.roots
+        module = _imported(environment, file, place)
+        if (
+            environment.activate()
+        ):  # it added a folder to sys.path, and may have got another's module
+            environment.forget_modules()
+            module = _imported(environment, file, place)
+        _inserted_roots[place, *roots] = environment.roots
         function = call_users_code(getattr, module, name, None)
     except BaseException as error:
         if is_interrupt(error):
@@ -68,7 +70,7 @@ def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
         raise BotError(f"loading {quote(place)} {raised(error)}", trace=own_trace(error)) from error
     if not callable(function):
         raise InvalidArgument(f"{quote(place)} has no function or class {quote(name)}")
-    return LoadedBot(function, module, home)
+    return LoadedBot(function, module, environment)
 
 
 def source_of(bot: object) -> Path | None:
@@ -78,17 +80,17 @@ def source_of(bot: object) -> Path | None:
 
 def module_source(name: str) -> Path | None:
     importlib.invalidate_caches()
-    places, spec = [*Program().roots, *filter(is_installed, sys.path), os.getcwd()], None
+    places, spec = [*CallerEnvironment().roots, *filter(is_installed, sys.path), os.getcwd()], None
     for part in name.split("."):
         spec = PathFinder.find_spec(part, places)
         places = list(spec.submodule_search_locations or ()) if spec else []
     return Path(spec.origin).resolve() if spec and spec.origin else None
 
 
-def _imported(home: Home, file: Path | None, place: str) -> ModuleType:
+def _imported(environment: BotEnvironment, file: Path | None, place: str) -> ModuleType:
     skips_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:  # with bytecode, Python would miss an edit made within the same second
-        with home.entered():
+        with environment.entered():
             return call_users_code(_run_file if file else importlib.import_module, file or place)
     finally:
         sys.dont_write_bytecode = skips_bytecode

@@ -10,6 +10,7 @@ from trashgolf._util.interrupts import call_users_code, is_interrupt
 from trashgolf._util.wording import printable, shorten
 from trashgolf.bots.chance import LazyRandom, decision_key, seat_secret
 from trashgolf.core.actions import Action
+from trashgolf.core.events import BotFailureReason
 from trashgolf.errors import IllegalAction, TrashgolfError
 from trashgolf.game.game import Game, legal_action
 
@@ -27,13 +28,13 @@ class BotError(TrashgolfError):
         self,
         message: str,
         *,
-        reason: str = "crash",
+        reason: BotFailureReason = "crash",
         seat: int | None = None,
         game: Game | None = None,
         trace: str = "",
     ) -> None:
         super().__init__(message)
-        self.reason = reason
+        self.reason: BotFailureReason = reason
         self.seat = seat
         self.game = game
         self.trace = trace
@@ -73,7 +74,7 @@ class Player(ABC):
         self.game = game
         self.seat = seat
         self._secret = seat_secret(game.seed, seat)
-        self._records_told = 0
+        self._sent_count = 0
 
     @abstractmethod
     def choose(self) -> Action:
@@ -85,9 +86,9 @@ class Player(ABC):
     def close(self) -> None:  # noqa: B027 - most players have nothing to do
         """Free whatever is held, after the last game."""
 
-    def _news(self) -> list[dict[str, Any]]:
-        records = self.game.seat_log(self.seat, since=self._records_told)
-        self._records_told += len(records)
+    def _unsent_records(self) -> list[dict[str, Any]]:
+        records = self.game.seat_log(self.seat, since=self._sent_count)
+        self._sent_count += len(records)
         return records
 
     def _checked(self, answer: Any) -> Action:
@@ -96,7 +97,7 @@ class Player(ABC):
         except IllegalAction as error:
             raise self._failure("illegal", f"answered illegally: {error.message}") from None
 
-    def _failure(self, reason: str, what: str, trace: str = "") -> BotError:
+    def _failure(self, reason: BotFailureReason, what: str, trace: str = "") -> BotError:
         name = printable(self.game.players[self.seat])
         message = f"the bot {name} in seat {self.seat} failed ({reason}): it {what}"
         return BotError(message, reason=reason, seat=self.seat, game=self.game, trace=trace)
@@ -116,10 +117,10 @@ class PythonPlayer(Player):
     def __init__(
         self,
         bot: Callable[..., Any],
-        surroundings: Callable[[], AbstractContextManager[None]] = nullcontext,
+        environment: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
         self._source = bot
-        self._surroundings = surroundings
+        self._environment = environment
 
     def sit(self, game: Game, seat: int) -> None:
         super().sit(game, seat)
@@ -150,13 +151,13 @@ class PythonPlayer(Player):
         if self._bot is None:
             self._bot = self._source() if isinstance(self._source, type) else self._source
         if observe := getattr(self._bot, "observe", None):
-            for record in self._news():
+            for record in self._unsent_records():
                 observe(record)
 
     def _guarded(self, step: Callable[[], object]) -> object:
         """Whatever touches the bot goes through here: even reading an attribute runs its code."""
         try:
-            with self._surroundings():
+            with self._environment():
                 return call_users_code(step)
         except BaseException as error:
             if is_interrupt(error):

@@ -19,6 +19,7 @@ from trashgolf._util.values import record_line
 from trashgolf._util.wording import quote
 from trashgolf.bots.players import BotError, Player
 from trashgolf.core.actions import Action
+from trashgolf.core.events import BotFailureReason
 
 BOT_TIMEOUT = 5.0
 FIRST_ANSWER_SECONDS = 30.0
@@ -117,7 +118,7 @@ class ProcessPlayer(Player):
         else:
             child, deadline = self._start(), max(self._timeout, FIRST_ANSWER_SECONDS)
         view = self.game.view(self.seat).to_dict()
-        child.send([*self._news(), {"type": "decide", "view": view}])
+        child.send([*self._unsent_records(), {"type": "decide", "view": view}])
         try:
             return self._checked(self._answer(child, deadline))
         except BotError:
@@ -126,7 +127,7 @@ class ProcessPlayer(Player):
 
     def leave(self) -> None:
         if self._child:
-            self._child.send(self._news())
+            self._child.send(self._unsent_records())
 
     def close(self) -> None:
         self._end(_EXIT_SECONDS)
@@ -151,7 +152,7 @@ class ProcessPlayer(Player):
             self._fail("illegal", f"wrote a line of over {MAX_ANSWER_BYTES} bytes")
         return _text(line)
 
-    def _fail(self, reason: str, what: str) -> NoReturn:
+    def _fail(self, reason: BotFailureReason, what: str) -> NoReturn:
         self._end(grace=0)
         raise self._failure(reason, what)
 

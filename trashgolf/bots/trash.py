@@ -7,6 +7,7 @@ from trashgolf.core.cards import RANKS
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.trash.score import is_open
 from trashgolf.game.game import View
+from trashgolf.rules.families import traits
 from trashgolf.rules.options import TrashRules
 
 
@@ -41,7 +42,7 @@ DENIED = 0.8
 
 
 def discard_fits(view: View) -> bool:
-    if not (isinstance(view.rules, TrashRules) and view.rules.take_any):
+    if not traits(view.rules).takes_any:
         return TAKE in view.legal
     return sample_round(view, Random(0)).after(TAKE).phase != "taken"
 

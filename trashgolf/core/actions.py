@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn, get_args
 
 from trashgolf._util.wording import listed, quote
 from trashgolf.errors import UnreadableAction
 
 MAX_SLOTS = 15
-KINDS = ("draw", "take", "discard", "pass", "knock", "place", "flip")
+ActionKind = Literal["draw", "take", "discard", "pass", "knock", "place", "flip"]
+KINDS: tuple[ActionKind, ...] = get_args(ActionKind)
 SLOT_KINDS = ("place", "flip")
 
 _TYPED = re.compile(r"(draw|take|discard|pass|knock)|(place|flip)\s*([0-9]{1,9})")
@@ -24,7 +25,7 @@ class Action(str):
     """
 
     __slots__ = ("kind", "slot")
-    kind: str
+    kind: ActionKind
     slot: int | None
 
     def __new__(cls, text: str) -> Action:

@@ -59,6 +59,19 @@ def _counted_packs(decks: int, jokers: int) -> Counter[str]:
     return _by_card_and_rank(packs(decks, jokers))
 
 
+def rank_label(rank: str) -> str:
+    return "10" if rank == "T" else rank
+
+
+def card_label(card: str, symbols: bool = True) -> str:
+    """A card as people write it: `10♥`, or without symbols `Th`. An unknown one is `?`."""
+    if card.endswith("?"):
+        return rank_label(card[0])
+    if not symbols or RANK_OF[card] == card:
+        return card
+    return rank_label(RANK_OF[card]) + SUIT_SYMBOLS[card[1]]
+
+
 def read_rank(text: str) -> str | None:
     """The rank that someone typed, or None."""
     return _TYPED_RANKS.get(text.strip().lower())

@@ -5,7 +5,7 @@ an `Entry`, the same values in a bare tuple after the type, since that is far ch
 """
 
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NewType, TypeVar, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Final, Literal, NewType, TypeVar, get_args, get_origin
 
 from attrs import astuple, fields, frozen
 
@@ -14,11 +14,18 @@ from trashgolf._util.values import Value
 Card = NewType("Card", str)
 Entry = tuple[Any, ...]
 
-ROUND_REASONS = ("out", "limit", "blocked")
-GAME_REASONS = ("won", "target", "rounds", "stopped", "forfeit")
-BOT_FAILURES = ("timeout", "crash", "illegal")
-FORFEIT_REASONS = ("resign", *BOT_FAILURES)
-OWNER, ALL = "owner", "all"  # who has seen a card; None is nobody
+RoundReason = Literal["out", "limit", "blocked"]
+GameReason = Literal["won", "target", "rounds", "stopped", "forfeit"]
+BotFailureReason = Literal["timeout", "crash", "illegal"]
+ForfeitReason = Literal["resign", BotFailureReason]
+SeenBy = Literal["owner", "all"]  # who has seen a card; None is nobody
+
+ROUND_REASONS: tuple[RoundReason, ...] = get_args(RoundReason)
+GAME_REASONS: tuple[GameReason, ...] = get_args(GameReason)
+BOT_FAILURES: tuple[BotFailureReason, ...] = get_args(BotFailureReason)
+FORFEIT_REASONS: tuple[ForfeitReason, ...] = get_args(ForfeitReason)
+OWNER: Final = "owner"
+ALL: Final = "all"
 
 # Everyone sees a public field, and the record's `player` a private one. Nobody sees any other.
 T = TypeVar("T")
@@ -55,14 +62,12 @@ class Event(Value):
         """Return the event as its record in a replay."""
         return {"type": self.type, **super().to_dict()}
 
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
-
 
 @frozen
 class Deal(Event):
-    type = "deal"
+    """A round begins. `layouts` has each seat's cards, all face down."""
+
+    type: ClassVar[Literal["deal"]] = "deal"
     round: Public[int]
     dealer: Public[int]
     layouts: tuple[tuple[Card, ...], ...]
@@ -71,7 +76,9 @@ class Deal(Event):
 
 @frozen
 class Peek(Event):
-    type = "peek"
+    """A player looks at some of their own cards, straight after the deal."""
+
+    type: ClassVar[Literal["peek"]] = "peek"
     player: Public[int]
     slots: Public[tuple[int, ...]]
     cards: Private[tuple[Card, ...]]
@@ -79,40 +86,52 @@ class Peek(Event):
 
 @frozen
 class Draw(Event):
-    type = "draw"
+    """A player draws the top card of the stock."""
+
+    type: ClassVar[Literal["draw"]] = "draw"
     player: Public[int]
     card: Private[Card]
 
 
 @frozen
 class Take(Event):
-    type = "take"
+    """A player takes the top card of the discard pile."""
+
+    type: ClassVar[Literal["take"]] = "take"
     player: Public[int]
     card: Public[Card]
 
 
 @frozen
 class Discard(Event):
-    type = "discard"
+    """A player discards the card in their hand."""
+
+    type: ClassVar[Literal["discard"]] = "discard"
     player: Public[int]
     card: Public[Card]
 
 
 @frozen
 class Pass(Event):
-    type = "pass"
+    """A player declines to flip a card after a discard."""
+
+    type: ClassVar[Literal["pass"]] = "pass"
     player: Public[int]
 
 
 @frozen
 class Knock(Event):
-    type = "knock"
+    """A player goes out in place of a turn."""
+
+    type: ClassVar[Literal["knock"]] = "knock"
     player: Public[int]
 
 
 @frozen
 class Place(Event):
-    type = "place"
+    """A player puts the `card` in their hand into a slot, in place of the `replaced` one."""
+
+    type: ClassVar[Literal["place"]] = "place"
     player: Public[int]
     slot: Public[int]
     card: Laid[Card]
@@ -121,7 +140,9 @@ class Place(Event):
 
 @frozen
 class Flip(Event):
-    type = "flip"
+    """A player turns up one of their cards."""
+
+    type: ClassVar[Literal["flip"]] = "flip"
     player: Public[int]
     slot: Public[int]
     card: Public[Card]
@@ -129,19 +150,25 @@ class Flip(Event):
 
 @frozen
 class Out(Event):
-    type = "out"
+    """A player has gone out, so the round is ending."""
+
+    type: ClassVar[Literal["out"]] = "out"
     player: Public[int]
 
 
 @frozen
 class Skip(Event):
-    type = "skip"
+    """A player loses their turn."""
+
+    type: ClassVar[Literal["skip"]] = "skip"
     player: Public[int]
 
 
 @frozen
 class Reveal(Event):
-    type = "reveal"
+    """A player's last face-down cards are turned up."""
+
+    type: ClassVar[Literal["reveal"]] = "reveal"
     player: Public[int]
     slots: Public[tuple[int, ...]]
     cards: Public[tuple[Card, ...]]
@@ -149,15 +176,19 @@ class Reveal(Event):
 
 @frozen
 class Reshuffle(Event):
-    type = "reshuffle"
+    """The discard pile becomes a new stock of that many cards."""
+
+    type: ClassVar[Literal["reshuffle"]] = "reshuffle"
     stock: Public[int]
 
 
 @frozen
 class RoundEnd(Event):
-    type = "round_end"
+    """A round is scored."""
+
+    type: ClassVar[Literal["round_end"]] = "round_end"
     round: Public[int]
-    reason: Public[str]
+    reason: Public[RoundReason]
     layouts: Public[tuple[tuple[Card, ...], ...]]
     scores: Public[tuple[int, ...]]
     totals: Public[tuple[int, ...]]
@@ -165,20 +196,26 @@ class RoundEnd(Event):
 
 @frozen
 class Stop(Event):
-    type = "stop"
+    """The players agree to end the game."""
+
+    type: ClassVar[Literal["stop"]] = "stop"
 
 
 @frozen
 class Forfeit(Event):
-    type = "forfeit"
+    """A player gives up the game, or their bot fails."""
+
+    type: ClassVar[Literal["forfeit"]] = "forfeit"
     player: Public[int]
-    reason: Public[str]
+    reason: Public[ForfeitReason]
 
 
 @frozen
 class GameEnd(Event):
-    type = "game_end"
-    reason: Public[str]
+    """The last event of a game."""
+
+    type: ClassVar[Literal["game_end"]] = "game_end"
+    reason: Public[GameReason]
     totals: Public[tuple[int, ...]]
     winners: Public[tuple[int, ...]]
 
@@ -187,25 +224,33 @@ class GameEnd(Event):
 class Outcome(Value):
     """How a game ended: its `reason`, as in `game_end`, and the seats that are its `winners`."""
 
-    reason: str
+    reason: GameReason
     winners: tuple[int, ...]
 
 
-EVENT_CLASSES: dict[str, Any] = {
-    cls.type: cls
-    for cls in (
-        *(Deal, Peek, Draw, Take, Discard, Pass, Knock, Place, Flip),
-        *(Out, Skip, Reveal, Reshuffle, RoundEnd, Stop, Forfeit, GameEnd),
-    )
-}
+ActionEvent = Draw | Take | Discard | Pass | Knock | Place | Flip
+AnyEvent = (
+    Deal
+    | Peek
+    | ActionEvent
+    | Out
+    | Skip
+    | Reveal
+    | Reshuffle
+    | RoundEnd
+    | Stop
+    | Forfeit
+    | GameEnd
+)
+EVENT_CLASSES: dict[str, Any] = {cls.type: cls for cls in get_args(AnyEvent)}
 RECORD_KEYS = {
     kind: ("type", *(f.name for f in fields(cls))) for kind, cls in EVENT_CLASSES.items()
 }
 
 
-def event_of(entry: Entry) -> Event:
+def event_of(entry: Entry) -> AnyEvent:
     values = (str(value) if type(value) is FaceDown else value for value in entry[1:])
-    event: Event = EVENT_CLASSES[entry[0]](*values)
+    event: AnyEvent = EVENT_CLASSES[entry[0]](*values)
     return event
 
 

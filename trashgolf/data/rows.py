@@ -14,7 +14,7 @@ from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.game.game import Game
 from trashgolf.game.loading import moves_of, read_games
 from trashgolf.game.viewpoints import viewpoint
-from trashgolf.render.film import Viewpoint
+from trashgolf.render.frames import Viewpoint
 from trashgolf.replay.report import Report
 
 _GAME = ("digest", "game")

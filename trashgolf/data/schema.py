@@ -1,6 +1,6 @@
 """JSON Schemas of the format, made from the same tables that the reader uses."""
 
-from typing import Any, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from attrs import fields
 
@@ -10,17 +10,16 @@ from trashgolf.core.cards import CARDS, RANKS, RECORDED_CARDS
 from trashgolf.core.events import (
     ALL,
     EVENT_CLASSES,
-    FORFEIT_REASONS,
     GAME_REASONS,
     OWNER,
-    ROUND_REASONS,
     Card,
     marked,
 )
 from trashgolf.core.seats import MAX_PLAYERS, MIN_PLAYERS
-from trashgolf.engine.sight import PHASES
+from trashgolf.engine.view_data import PHASES
 from trashgolf.replay import header
-from trashgolf.rules.options import ALL_OPTIONS, GAMES, OPTIONS
+from trashgolf.rules.options import GAMES, OPTIONS
+from trashgolf.rules.versions import ADDED_IN, LATEST_VERSION
 
 Schema = dict[str, Any]
 
@@ -37,7 +36,6 @@ _INTEGERS_BY_FIELD = {
     **dict.fromkeys(("slot", "slots"), _SLOT),
     **dict.fromkeys(("round", "stock"), _POSITIVE),
 }
-_REASONS = {"round_end": ROUND_REASONS, "forfeit": FORFEIT_REASONS, "game_end": GAME_REASONS}
 
 
 def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
@@ -53,7 +51,7 @@ def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
     card = {"enum": CARDS if bot else RECORDED_CARDS}
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": f"trashgolf {title}, version {header.VERSION}",
+        "title": f"trashgolf {title}, version {LATEST_VERSION}",
         "type": "object",
         "required": ["type"],
         "properties": {"type": {"enum": list(records)}},
@@ -98,8 +96,8 @@ def _event(kind: str, as_seen: bool) -> Schema:
             return _or_null(of_type(name, expected)) if seen_by else {"type": "null"}
         if expected is int:
             return _INTEGERS_BY_FIELD.get(name, _INTEGER)
-        if expected is str:
-            return {"enum": _REASONS[kind]}
+        if get_origin(expected) is Literal:
+            return {"enum": get_args(expected)}
         return _CARD if expected is Card else _or_null(_CARD)
 
     typed = {f.name: of_type(f.name, *marked(f)) for f in fields(EVENT_CLASSES[kind])}
@@ -119,16 +117,18 @@ def _with_rules(required: Schema, optional: Schema | None = None) -> Schema:
     schema = _object({**required, "game": {"enum": list(GAMES)}, "rules": {}}, optional)
     by_game = {game: {"properties": {"rules": {"$ref": f"#/$defs/{game}_rules"}}} for game in GAMES}
     conditions = [_when("game", game, then) for game, then in by_game.items()]
-    conditions += [_when("version", version, _within(version)) for version in (1, 2)]
+    conditions += [
+        _when("version", version, _within(version)) for version in range(1, LATEST_VERSION)
+    ]
     return {**schema, "allOf": conditions}
 
 
 def _within(version: int) -> Schema:
-    options: Schema = {name: False for name, it in ALL_OPTIONS.items() if it.version > version}
-    if version == 1:
-        options["flip_after_discard"] = {"not": {"const": "unless_last"}}
-    later = {name: False for name, since in header.FIELDS_SINCE.items() if since > version}
-    return {"properties": {**later, "rules": {"properties": options}}}
+    later = [added for since, added in ADDED_IN.items() if since > version]
+    options: Schema = {name: False for added in later for name in added.options}
+    options |= {name: {"not": {"const": value}} for added in later for name, value in added.values}
+    header_fields = {name: False for added in later for name in added.fields}
+    return {"properties": {**header_fields, "rules": {"properties": options}}}
 
 
 def _opening(kind: str) -> Schema:
@@ -136,7 +136,7 @@ def _opening(kind: str) -> Schema:
     return {
         "type": {"const": kind},
         "format": {"const": header.FORMAT},
-        "version": {"enum": list(range(1, header.VERSION + 1))},
+        "version": {"enum": list(range(1, LATEST_VERSION + 1))},
         "players": _list(name, minItems=MIN_PLAYERS, maxItems=MAX_PLAYERS, uniqueItems=True),
     }
 

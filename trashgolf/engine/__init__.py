@@ -1,1 +1,1 @@
-"""The rules in motion, with no I/O: a `Match` of `Round`s from a `Deck`, and a seat's `Sight`."""
+"""The rules of play, with no I/O. A `Match` is a series of `Round`s dealt from a `Deck`."""

@@ -23,12 +23,12 @@ from trashgolf.rules.options import AnyRules, GolfRules
 MOVES = (*KINDS, "stop", "forfeit")  # the records that people choose; the rest follow from them
 
 
-def family_of(rules: AnyRules) -> type[Round]:
+def round_class(rules: AnyRules) -> type[Round]:
     return GolfRound if isinstance(rules, GolfRules) else TrashRound
 
 
 def first_round(rules: AnyRules, seats: int, deck: Deck) -> Round:
-    family = family_of(rules)
+    family = round_class(rules)
     if isinstance(deck, RecordedDeck):
         family = RECORDED[family]
     dealt = family(rules, deck, 1, seats - 1, (family.starting_total(rules),) * seats)
@@ -141,7 +141,7 @@ def _round_after(scored: Round) -> Round:
     leads = scored.out if scored.rules.out_leads else None
     dealer = (scored.dealer + 1 if leads is None else leads - 1) % scored.seats
     dealt = type(scored)(
-        scored.rules, scored.deck, scored.number + 1, dealer, scored.totals, scored.tables
+        scored.rules, scored.deck, scored.number + 1, dealer, scored.totals, scored.lookups
     )
     dealt.entries_before = scored.entries_before + len(scored.log)
     dealt.actions_before = scored.actions_before + scored.steps

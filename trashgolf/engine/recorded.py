@@ -121,7 +121,7 @@ class RecordedTrash(RecordedRound, TrashRound):
         if card == UNKNOWN:
             return self.open[seat] | doubtful
         is_wild = RANK_OF[card] in self.rules.wild
-        return self.fits(seat, card) | (0 if is_wild else doubtful & self.tables.homes[card])
+        return self.fits(seat, card) | (0 if is_wild else doubtful & self.lookups.homes[card])
 
     def _begin_turn(self) -> None:
         super()._begin_turn()

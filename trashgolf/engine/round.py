@@ -6,11 +6,11 @@ A round trusts its caller to pass `step` one of `legal`, which is empty once it 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from operator import add
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from trashgolf.core.actions import Action, legal_in_words
 from trashgolf.core.cards import packs
-from trashgolf.core.events import ALL, Entry, Outcome
+from trashgolf.core.events import ALL, Entry, Outcome, SeenBy
 from trashgolf.core.seats import LEFT_OF, clockwise_after
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.scoring import Item
@@ -18,12 +18,14 @@ from trashgolf.engine.slots import cuts, slots_in
 from trashgolf.errors import IllegalAction
 from trashgolf.rules.options import AnyRules
 
+Phase = Literal["opening", "start", "drawn", "taken", "flip", "chain", "over"]
+
 
 class Round(ABC):
     """A family of games is a subclass. Its static methods also score cards from a real table."""
 
     __slots__: tuple[str, ...] = (
-        *("rules", "tables", "deck", "seats", "left_of", "number", "dealer", "totals", "scores"),
+        *("rules", "lookups", "deck", "seats", "left_of", "number", "dealer", "totals", "scores"),
         *("layouts", "down", "seen_by", "stock", "discard", "held", "held_seen_by", "reshuffles"),
         *("player", "phase", "legal", "turns", "out", "finished", "missing"),
         *("log", "entries_before", "actions_before", "steps"),
@@ -32,8 +34,8 @@ class Round(ABC):
     down: list[int]  # each seat's face-down slots
     stock: list[str]  # the top is last, as in the discard pile
     discard: list[str]
-    phase: str
-    tables_for: Any  # gives what the family works out once for a set of rules
+    phase: Phase
+    lookups_for: Any  # gives what the family works out once for a set of rules
 
     def __init__(
         self,
@@ -42,11 +44,11 @@ class Round(ABC):
         number: int,
         dealer: int,
         totals: tuple[int, ...],
-        tables: Any = None,
+        lookups: Any = None,
     ) -> None:
         """An empty table. Then `deal`, or lay the cards by hand and `resume`."""
         self.rules = rules
-        self.tables: Any = tables or self.tables_for(rules)
+        self.lookups: Any = lookups or self.lookups_for(rules)
         self.deck = deck
         self.seats = seats = len(totals)
         self.left_of = LEFT_OF[seats]
@@ -54,9 +56,9 @@ class Round(ABC):
         self.dealer = dealer
         self.totals = totals  # they gain `scores` when the round is scored
         self.scores: tuple[int, ...] = ()
-        self.seen_by: dict[tuple[int, int], str] = {}  # of face-down cards, by seat and slot
+        self.seen_by: dict[tuple[int, int], SeenBy] = {}  # of face-down cards, by seat and slot
         self.held = ""
-        self.held_seen_by = ALL
+        self.held_seen_by: SeenBy = ALL
         self.player = self.left_of[dealer]
         self.legal: tuple[Action, ...] = ()
         self.reshuffles = self.turns = 0
@@ -114,7 +116,7 @@ class Round(ABC):
     def _scores(self) -> tuple[int, ...]: ...
 
     @abstractmethod
-    def _objection(self, action: Action) -> str:
+    def _refusal_reason(self, action: Action) -> str:
         """Why the action is not legal, from what the mover can see."""
 
     def needed(self, seat: int) -> tuple[int, ...]:
@@ -170,7 +172,7 @@ class Round(ABC):
         if action.slot is not None and not 1 <= action.slot <= slots:
             cause = f"the slots are 1 to {slots}"
         else:
-            cause = self._objection(action)
+            cause = self._refusal_reason(action)
         return IllegalAction(f"cannot {action}: {cause}; {legal_in_words(self.legal)}")
 
     def _end_turn(self, skips: bool = False, knocks: bool = False) -> None:
@@ -178,7 +180,7 @@ class Round(ABC):
         self.turns = turns = self.turns + 1
         mover, out = self.player, self.out
         if out is not None:
-            if not self.tables.late_reveal:
+            if not self.lookups.late_reveal:
                 self._reveal(mover)
         elif knocks or not self.down[mover]:
             self.out = out = mover
@@ -224,7 +226,7 @@ class Round(ABC):
     def _end_round(self, reason: str) -> None:
         for seat in clockwise_after(self.player, self.seats):
             # Any other has been revealed already.
-            if self.down[seat] or seat == self.out or self.tables.late_reveal:
+            if self.down[seat] or seat == self.out or self.lookups.late_reveal:
                 self._reveal(seat)
         self._score_round(reason)
 

@@ -8,13 +8,13 @@ from random import Random
 from trashgolf.core.cards import RANK_OF, UNKNOWN, packs
 from trashgolf.core.events import ALL
 from trashgolf.engine.deck import Deck
-from trashgolf.engine.match import Match, family_of
+from trashgolf.engine.match import Match, round_class
 from trashgolf.engine.round import Round
-from trashgolf.engine.sight import Sight, cards_known
 from trashgolf.engine.slots import mask_of
+from trashgolf.engine.view_data import ViewData, cards_known
 
 
-def sample_match(view: Sight, rng: Random, one_round: bool) -> Match:
+def sample_match(view: ViewData, rng: Random, one_round: bool) -> Match:
     match = Match(sample_round(view, rng))
     match.outcome = view.outcome
     if one_round:
@@ -23,27 +23,27 @@ def sample_match(view: Sight, rng: Random, one_round: bool) -> Match:
     return match
 
 
-def sample_round(view: Sight, rng: Random) -> Round:
+def sample_round(view: ViewData, rng: Random) -> Round:
     deck = Deck(rng.random().hex())
-    table = family_of(view.rules)(view.rules, deck, view.round, view.dealer, view.totals)
-    layouts = [cards_known(view, seat) for seat in range(table.seats)]
-    face_down, table.stock = _hidden_cards(view, layouts, rng)
-    table.layouts = [_filled(layout, face_down) for layout in layouts]
+    round = round_class(view.rules)(view.rules, deck, view.round, view.dealer, view.totals)
+    layouts = [cards_known(view, seat) for seat in range(round.seats)]
+    face_down, round.stock = _hidden_cards(view, layouts, rng)
+    round.layouts = [_filled(layout, face_down) for layout in layouts]
     for seat, row in enumerate(view.seen_by):
-        table.seen_by |= {(seat, slot): who for slot, who in enumerate(row, 1) if who}
-    table.down = [mask_of(s for s, card in enumerate(row, 1) if not card) for row in view.layouts]
-    table.discard = _filled(view.discard, face_down)
-    table.reshuffles = int(view.stock_ranks is not None)
+        round.seen_by |= {(seat, slot): who for slot, who in enumerate(row, 1) if who}
+    round.down = [mask_of(s for s, card in enumerate(row, 1) if not card) for row in view.layouts]
+    round.discard = _filled(view.discard, face_down)
+    round.reshuffles = int(view.stock_ranks is not None)
     (held,) = _filled([view.held or ""], face_down)
-    table.held = table.stock.pop() if len(table.stock) > view.stock else held
-    table.held_seen_by = view.held_seen_by or ALL
-    table.phase, table.turns, table.out = view.phase, view.turns, view.out
-    table.finished, table.missing = view.finished, list(view.missing)
+    round.held = round.stock.pop() if len(round.stock) > view.stock else held
+    round.held_seen_by = view.held_seen_by or ALL
+    round.phase, round.turns, round.out = view.phase, view.turns, view.out
+    round.finished, round.missing = view.finished, list(view.missing)
     # At the end, all that matters of the last mover is whether this seat sees a card in its hand.
-    last_mover = ((view.seat or 0) + (not view.held)) % table.seats
-    table.player = last_mover if view.player is None else view.player
-    table.resume()
-    return table
+    last_mover = ((view.seat or 0) + (not view.held)) % round.seats
+    round.player = last_mover if view.player is None else view.player
+    round.resume()
+    return round
 
 
 def _filled(cards: Sequence[str | None], hidden: list[str]) -> list[str]:
@@ -51,7 +51,7 @@ def _filled(cards: Sequence[str | None], hidden: list[str]) -> list[str]:
 
 
 def _hidden_cards(
-    view: Sight, layouts: Sequence[Sequence[str | None]], rng: Random
+    view: ViewData, layouts: Sequence[Sequence[str | None]], rng: Random
 ) -> tuple[list[str], list[str]]:
     """Shuffled cards for the face-down or unknown ones, and for the stock with a hidden draw."""
     left = Counter(packs(view.rules.decks, view.rules.jokers))

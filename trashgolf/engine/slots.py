@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise, starmap
 from operator import itemgetter
 from typing import Any
 
-from trashgolf._util.values import OnDemand
+from trashgolf._util.values import LazyDict
 from trashgolf.core.actions import MAX_SLOTS, Action
 
 # A mask for each slot. They are kept positive, as & is slower on negative numbers.
@@ -22,10 +22,10 @@ def mask_of(slots: Iterable[int]) -> int:
     return sum(1 << slot - 1 for slot in slots)
 
 
-def by_slots(slots: int, work_out: Callable[[int], Any]) -> Any:
+def by_slots(slots: int, compute: Callable[[int], Any]) -> Any:
     """A table with an entry for each set of a layout's slots."""
     # A list is quicker to look into, but a large layout has too many sets to list.
-    return list(map(work_out, range(1 << slots))) if slots <= 10 else OnDemand(work_out)
+    return list(map(compute, range(1 << slots))) if slots <= 10 else LazyDict(compute)
 
 
 def offers(on_slot: Sequence[Action], *first: Action) -> Any:

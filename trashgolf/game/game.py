@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from numbers import Number
+from operator import attrgetter
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 from attrs import frozen
 
@@ -15,11 +16,11 @@ from trashgolf._util.files import PathLike, saving
 from trashgolf._util.values import as_json, plain
 from trashgolf._util.wording import quote, typed
 from trashgolf.core.actions import Action, action_of, legal_in_words
-from trashgolf.core.events import Event, Outcome
+from trashgolf.core.events import AnyEvent, ForfeitReason, Outcome
 from trashgolf.core.seats import DEFAULT_NAMES, checked_seat
 from trashgolf.engine.match import Match
 from trashgolf.engine.sample import sample_match
-from trashgolf.engine.sight import Sight, sight_of
+from trashgolf.engine.view_data import ViewData, build_view
 from trashgolf.errors import IllegalAction, InvalidArgument, NoReplay, UnreadableAction
 from trashgolf.game.checkpoints import checkpoint_of, events_at, is_checkpoint
 from trashgolf.game.history import History
@@ -72,16 +73,11 @@ class Game:
     A game knows every card. Hand players and bots a `view` or a `seat_log` instead.
     """
 
-    __slots__ = {
-        "_header": None,
-        "_match": None,
-        "_round": None,  # the match's, kept at hand for every move
-        "is_over": "Whether the game has ended. Read it only; `stop` and `forfeit` end a game.",
-    }
+    __slots__ = ("_header", "_is_over", "_match", "_round")  # `_round` is the match's, for speed
 
     def __init__(self, header: Header, match: Match | None = None) -> None:
         self._header = header
-        self._follow(match or header.deal())
+        self._set_match(match or header.deal())
 
     def legal_actions(self) -> tuple[Action, ...]:
         """Return what the player to act may do, in the rules' order; nothing once it is over."""
@@ -94,25 +90,25 @@ class Game:
 
         With `player`, it must be that seat's turn. `at` is as for `check_at`.
         """
-        table = self._round
+        round = self._round
         if player is not None or at is not None:
             self._check_turn(plain(player), at)
-        if type(action) is not Action or action not in table.legal:
+        if type(action) is not Action or action not in round.legal:
             action = legal_action(self, action)
-        table.step(action)
-        if not table.legal:
+        round.step(action)
+        if not round.legal:
             self._match.go_on()
-            self._follow(self._match)
+            self._set_match(self._match)
 
     def stop(self) -> None:
         """End the game by agreement, once a round is scored. The round under way is void."""
         self._match.stop()
-        self.is_over = True
+        self._is_over = True
 
-    def forfeit(self, player: int, reason: str = "resign") -> None:
+    def forfeit(self, player: int, reason: ForfeitReason = "resign") -> None:
         """End the game with that seat's loss, for `resign`, `timeout`, `crash` or `illegal`."""
         self._match.forfeit(player, plain(reason))
-        self.is_over = True
+        self._is_over = True
 
     def undo(self) -> None:
         """Take back the last action, stop or forfeit, or raise `IllegalAction` if there is none.
@@ -126,7 +122,7 @@ class Game:
         was_ended = any(event.type in {"stop", "forfeit"} for event in self.events[-2:])
         if not was_ended and not self.action_count:
             raise IllegalAction("cannot undo: no move has been made")
-        self._follow(self._match.at(self.action_count - (not was_ended)))
+        self._set_match(self._match.at(self.action_count - (not was_ended)))
 
     def take_back(self, *seats: int, forced: bool = False) -> Action:
         """Go back to before the last choice of one of these seats, and return that action.
@@ -145,7 +141,7 @@ class Game:
         for count, action in reversed(list(enumerate(self.actions))):
             before = self._match.at(count)
             if before.round.player in choosers and (forced or len(before.round.legal) > 1):
-                self._follow(before)
+                self._set_match(before)
                 return action
         raise IllegalAction("cannot undo: no choice has been made")
 
@@ -186,6 +182,10 @@ class Game:
 
     __copy__ = copy
 
+    @overload
+    def view(self, seat: int) -> View: ...
+    @overload
+    def view(self, seat: None) -> OnlookerView: ...
     def view(self, seat: int | None) -> View:
         """Return what that seat may know now, or with None what an onlooker may.
 
@@ -197,7 +197,7 @@ class Game:
         match = self._match
         if seat is not None:
             seat = checked_seat(seat, match.round.seats)
-        return sight_of(View, self._header.game, match.round, seat, match.outcome)
+        return build_view(View, self._header.game, match.round, seat, match.outcome)
 
     def seat_log(self, seat: int | None, *, since: str | int = 0) -> list[dict[str, Any]]:
         """Return the records as that seat saw them, or with None an onlooker, as JSON.
@@ -274,6 +274,14 @@ class Game:
         log = self._match.log()
         return checkpoint_of(self.seed, log, log.length)
 
+    if TYPE_CHECKING:
+
+        @property
+        def is_over(self) -> bool: ...
+
+    else:  # every loop reads it, and this getter runs in C
+        is_over = property(attrgetter("_is_over"), doc="Whether the game has ended.")
+
     @property
     def game(self) -> str:
         """`golf`, `trash` or `garbage`."""
@@ -327,15 +335,15 @@ class Game:
     @property
     def needed(self) -> dict[int, tuple[int, ...]]:
         """By seat, the slots whose cards must be named before a recorded round can be scored."""
-        table = self._round
-        seats = () if table.legal or self.is_over else range(table.seats)
-        return {seat: slots for seat in seats if (slots := table.needed(seat))}
+        round = self._round
+        seats = () if round.legal or self.is_over else range(round.seats)
+        return {seat: slots for seat in seats if (slots := round.needed(seat))}
 
     @property
     def player(self) -> int | None:
         """The seat to act, or None once the game is over or while cards are `needed`."""
-        table = self._round
-        return table.player if table.legal else None
+        round = self._round
+        return round.player if round.legal else None
 
     @property
     def round(self) -> int:
@@ -369,10 +377,10 @@ class Game:
         return self._match.outcome
 
     @property
-    def events(self) -> Sequence[Event]:
+    def events(self) -> Sequence[AnyEvent]:
         """All that has happened, hidden cards included: the records after the header.
 
-        It acts as a tuple, and reading its end costs the same however long the game is.
+        It is a read-only sequence, and reading its end costs the same however long the game is.
 
         >>> tg.play("golf", ["random", "random"]).events[-1].type
         'game_end'
@@ -402,8 +410,8 @@ class Game:
 
     _repr_html_ = _repr_svg_
 
-    def _follow(self, match: Match) -> None:
-        self._match, self._round, self.is_over = match, match.round, match.outcome is not None
+    def _set_match(self, match: Match) -> None:
+        self._match, self._round, self._is_over = match, match.round, match.outcome is not None
 
     def _check_turn(self, player: object, at: str | int | None) -> None:
         """These messages never list the legal moves, which would tell of another's card."""
@@ -431,21 +439,20 @@ def _is_number(value: object) -> bool:
 
 def legal_action(game: Game, text: str) -> Action:
     """The legal action that the text names, or `IllegalAction`."""
-    table = game._round
+    round = game._round
     try:
         action = text if type(text) is Action else Action(text)
     except UnreadableAction:
-        hint, reason = (
-            (legal_in_words(table.legal), "rule") if table.legal else ("the game is over", "over")
-        )
-        raise UnreadableAction(f"{quote(text)} is not a move; {hint}", reason=reason) from None
-    if action not in table.legal:
-        raise table.refusal(action)
+        hint = legal_in_words(round.legal) if round.legal else "the game is over"
+        message = f"{quote(text)} is not a move; {hint}"
+        raise UnreadableAction(message, reason="rule" if round.legal else "over") from None
+    if action not in round.legal:
+        raise round.refusal(action)
     return action
 
 
 @frozen(slots=False)
-class View(Sight):
+class View(ViewData):
     """An immutable snapshot of what one seat may know. It has no path to the game or its seed.
 
     Attributes:
@@ -473,6 +480,11 @@ class View(Sight):
         missing: in the Trash family, each seat's missing slots once a reveal has fixed them.
         legal: this seat's actions; empty unless it is its turn.
     """
+
+    if TYPE_CHECKING:
+
+        @property
+        def seat(self) -> int: ...  # so that a bot can index with it
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> View:
@@ -505,3 +517,12 @@ class View(Sight):
         return render.svg_table(render.scene_of(self))
 
     _repr_html_ = _repr_svg_
+
+
+if TYPE_CHECKING:
+
+    class OnlookerView(View):
+        """Only for type checkers: what `game.view(None)` gives."""
+
+        @property
+        def seat(self) -> None: ...  # type: ignore[override]

@@ -1,13 +1,13 @@
-"""`Game.events`: a tuple to its users, which makes each event only when it is asked for."""
+"""`Game.events`: a read-only sequence, which makes each event only when it is asked for."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
-from trashgolf.core.events import Event, event_of
+from trashgolf.core.events import AnyEvent, event_of
 from trashgolf.engine.log import Log
 
 
-class History(Sequence[Event]):
+class History(Sequence[AnyEvent]):
     __slots__ = ("_log",)
 
     def __init__(self, log: Log) -> None:
@@ -17,10 +17,10 @@ class History(Sequence[Event]):
         return self._log.length
 
     @overload
-    def __getitem__(self, index: int) -> Event: ...
+    def __getitem__(self, index: int) -> AnyEvent: ...
     @overload
-    def __getitem__(self, index: slice) -> tuple[Event, ...]: ...
-    def __getitem__(self, index: int | slice) -> Event | tuple[Event, ...]:
+    def __getitem__(self, index: slice) -> tuple[AnyEvent, ...]: ...
+    def __getitem__(self, index: int | slice) -> AnyEvent | tuple[AnyEvent, ...]:
         places = range(self._log.length)[index]
         if isinstance(places, int):
             return event_of(self._log.between(places, places + 1)[0])
@@ -28,32 +28,14 @@ class History(Sequence[Event]):
             return tuple(self[place] for place in places)
         return tuple(map(event_of, self._log.between(places.start, places.stop)))
 
-    def __iter__(self) -> Iterator[Event]:
+    def __iter__(self) -> Iterator[AnyEvent]:
         return map(event_of, self._log.since())
 
-    # Programs have always had a tuple here, so it compares, adds, prints and pickles as one.
-
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        return tuple
-
     def __eq__(self, other: object) -> bool:
-        return self[:] == other
-
-    def __hash__(self) -> int:
-        return hash(self[:])
-
-    def __add__(self, other: Any) -> Any:
-        return self[:] + other
-
-    def __radd__(self, other: Any) -> Any:
-        return other + self[:]
+        return isinstance(other, History | tuple) and self[:] == other[:]
 
     def __repr__(self) -> str:
-        return repr(self[:])
-
-    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        return tuple, (self[:],)
+        return f"<{len(self)} events>"
 
 
 def follows(later: Any, earlier: Any) -> bool:

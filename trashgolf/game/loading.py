@@ -7,7 +7,7 @@ from typing import Any
 from trashgolf._util.streams import Source, StreamFault, read_blocks
 from trashgolf._util.values import as_json
 from trashgolf.core.actions import Action, action_of
-from trashgolf.core.events import Event, entry_of
+from trashgolf.core.events import ActionEvent, entry_of
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.game.game import Game, View
 from trashgolf.replay import reader, seat_log_reader
@@ -22,7 +22,7 @@ class SavedGame:
     def __init__(self, reading: reader.Reading) -> None:
         self.report: Report = report_on(reading)
         self.lines: Sequence[int] = ()
-        if not isinstance(reading, reader.Faulty):
+        if not isinstance(reading, reader.InvalidGame):
             self.lines, self._game = reading.lines, Game(reading.header, reading.match)
 
     @property
@@ -52,11 +52,15 @@ class SeatLog(SavedGame):
             digest=None,
             error=None,
             house_rules=header.house_rules(),
+            stacked=False,
+            unwitnessed=0,
             game=game.game,
+            seed=None,
             players=game.players,
             totals=game.totals,
             rules=rules_name(game.game, len(game.players), game.rules),
             recorded=game.recorded,
+            made_up=False,
         )
 
     def view(self) -> View:
@@ -132,10 +136,10 @@ def read_game(source: Game | SavedGame | Source, *, seat_log: bool = False) -> S
     return first
 
 
-def moves_of(game: Game) -> Iterator[tuple[int, Game, Event, Action]]:
+def moves_of(game: Game) -> Iterator[tuple[int, Game, ActionEvent, Action]]:
     """For each action: its event's index, the game before it (one object, which moves on)."""
     before = game.at(0)
     for index, event in enumerate(game.events):
-        if action := action_of(entry_of(event)):
+        if isinstance(event, ActionEvent) and (action := action_of(entry_of(event))):
             yield index, before, event, action
             before.apply(action)

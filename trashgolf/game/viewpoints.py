@@ -6,7 +6,7 @@ from trashgolf.core.seats import checked_seat, seat_named
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, SeatLog
-from trashgolf.render.film import Viewpoint
+from trashgolf.render.frames import Viewpoint
 
 
 def viewpoint(

@@ -10,7 +10,8 @@ from trashgolf._util.values import read_integer
 from trashgolf._util.wording import counted, listed, quote
 from trashgolf.core.cards import RANK_OF, read_rank, split_words, typed_card
 from trashgolf.errors import InvalidInput
-from trashgolf.rules.options import AnyRules, GolfRules, TrashRules, counts_down, layout_size
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 
 FACE_DOWN = "?"
 _LONGEST_LAYOUT = 1000
@@ -45,7 +46,7 @@ def split_hand(line: str) -> Hand:
 
 def read_layout(rules: AnyRules, text: str) -> list[str]:
     """The cards, slot 1 first. One without a suit is its rank, and one face down is `?`."""
-    points = rules.points if isinstance(rules, GolfRules) and "/" in text else {}
+    points = traits(rules).points if "/" in text else {}
     rows = [[_card(word, points) for word in split_words(row)] for row in re.split(r"[/|\n]", text)]
     rows = [row for row in rows if row]
     cards = [card for row in rows for card in row]
@@ -65,13 +66,13 @@ def rank_of(card: str) -> str:
 def counted_score(rules: AnyRules, text: str) -> int | None:
     """The number in `Ann=12`, or None if the text is a layout."""
     score = read_integer(re.sub(r"[.,]0{1,2}$", "", text))  # a spreadsheet's 12.00
-    if score is None or isinstance(rules, GolfRules):
+    if score is None or not traits(rules).ranked_slots:
         return score
-    if read_rank(text) and counts_down(rules):
+    if read_rank(text) and traits(rules).counts_down:
         return None
-    if counts_down(rules) and score not in {-1, 0}:
+    if traits(rules).counts_down and score not in {-1, 0}:
         raise InvalidInput(f"under countdown a round scores -1 or 0, not {score}")
-    if read_rank(text) and rules.size == 1:
+    if read_rank(text) and traits(rules).layout_size == 1:
         raise InvalidInput(f"{score} could be a score or a card; give the card's suit, or +{score}")
     return score
 
@@ -115,7 +116,7 @@ def _card(word: str, points: Mapping[str, int]) -> str:
 
 def _check_golf_shape(rules: GolfRules, rows: list[int]) -> None:
     cards = sum(rows)
-    if rows in ([rules.columns] * rules.rows, [layout_size(rules)]):
+    if rows in ([rules.columns] * rules.rows, [traits(rules).layout_size]):
         return
     if len(rows) > 1:
         found = f"rows of {listed(rows[:4])} cards"
@@ -133,7 +134,7 @@ def _check_golf_shape(rules: GolfRules, rows: list[int]) -> None:
 
 
 def _check_trash_size(rules: TrashRules, cards: int) -> None:
-    fewest = 1 if counts_down(rules) else rules.size
+    fewest = 1 if traits(rules).counts_down else rules.size
     if not fewest <= cards <= rules.size:
         wanted = counted(rules.size, "card") if fewest == rules.size else f"1 to {rules.size} cards"
         fix = (

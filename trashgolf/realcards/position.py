@@ -9,15 +9,16 @@ from trashgolf.core.cards import JOKER, RANK_OF, packs, split_words, typed_card
 from trashgolf.core.events import ALL, OWNER
 from trashgolf.core.seats import DEFAULT_NAMES, MAX_PLAYERS, MIN_PLAYERS
 from trashgolf.engine.deck import Deck
-from trashgolf.engine.match import family_of
+from trashgolf.engine.match import round_class
 from trashgolf.engine.round import Round
-from trashgolf.engine.sight import sight_of
 from trashgolf.engine.slots import mask_of
 from trashgolf.engine.trash.score import belongs
+from trashgolf.engine.view_data import build_view
 from trashgolf.errors import InvalidInput
 from trashgolf.game.game import View
 from trashgolf.realcards.layout import FACE_DOWN, read_layout, split_hand
-from trashgolf.rules.options import AnyRules, GolfRules, TrashRules, counts_down
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 from trashgolf.rules.resolve import RulesLike, make_rules
 
 _WORD = re.compile(r"[^\s,;/|]+")
@@ -59,26 +60,26 @@ def position(
     words = split_words(discard) if isinstance(discard, str) else discard
     pile = [_card(checked, word, "the discard pile") for word in words]
     in_hand = [] if held is None else [_card(checked, held, "the held card")]
-    totals = tuple(len(seat.cards) * counts_down(checked) for seat in seats)
-    table = family_of(checked)(checked, Deck("position"), 1, len(seats) - 1, totals)
-    *table.layouts, table.discard, in_hand, table.stock = _dealt(
+    totals = tuple(len(seat.cards) * traits(checked).counts_down for seat in seats)
+    round = round_class(checked)(checked, Deck("position"), 1, len(seats) - 1, totals)
+    *round.layouts, round.discard, in_hand, round.stock = _dealt(
         checked, [*(s.cards for s in seats), pile, in_hand]
     )
-    if not table.stock and not in_hand:
+    if not round.stock and not in_hand:
         raise InvalidInput(
             "no card is left for the stock; the discard pile would have been reshuffled"
         )
-    table.down = [seat.down for seat in seats]
-    table.held, table.held_seen_by = "".join(in_hand), OWNER
-    table.turns = min(max(len(pile) - checked.upcard, 0), checked.max_turns - 1)
-    _set_the_end(table, seats)
-    (_set_golf if isinstance(checked, GolfRules) else _set_trash)(table, seats)
-    table.resume()
-    return sight_of(View, game, table, 0, None)
+    round.down = [seat.down for seat in seats]
+    round.held, round.held_seen_by = "".join(in_hand), OWNER
+    round.turns = min(max(len(pile) - checked.upcard, 0), checked.max_turns - 1)
+    _set_the_end(round, seats)
+    (_set_golf if isinstance(checked, GolfRules) else _set_trash)(round, seats)
+    round.resume()
+    return build_view(View, game, round, 0, None)
 
 
 def _card(rules: AnyRules, word: object, where: str) -> str:
-    if card := typed_card(str(word).strip(), rules.points if isinstance(rules, GolfRules) else {}):
+    if card := typed_card(str(word).strip(), traits(rules).points):
         return card
     raise InvalidInput(f"{quote(word)} in {where} is not a card; write one as K, 10, 7h or joker")
 
@@ -120,32 +121,32 @@ def _dealt(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list[str]]:
     return [*dealt, left]
 
 
-def _set_the_end(table: Round, seats: Sequence[_Seat]) -> None:
+def _set_the_end(round: Round, seats: Sequence[_Seat]) -> None:
     """Who is out: the one with a star, or else the first with nothing face down."""
-    rules = table.rules
+    rules = round.rules
     starred = [index for index, seat in enumerate(seats) if seat.is_out]
     if len(starred) > 1:
         raise InvalidInput("only one player goes out in a round; keep one *")
     if seats[0].is_out or not seats[0].down:
         raise InvalidInput("the first layout is the mover's, so it cannot be out or all face up")
-    table.out = out = next(iter(starred or [i for i, s in enumerate(seats) if not s.down]), None)
+    round.out = out = next(iter(starred or [i for i, s in enumerate(seats) if not s.down]), None)
     if out is None:
         return
     if not rules.last_turn:
         raise InvalidInput(f"{seats[out].name} is out, so without last_turn the round is over")
-    if seats[out].down and not (isinstance(rules, GolfRules) and rules.knock):
+    if seats[out].down and not traits(rules).knocks:
         raise InvalidInput(f"{seats[out].name} cannot be out with a card face down")
     for index, seat in enumerate(seats):
         if index < out and not seat.down:
             raise InvalidInput(f"{seat.name} has yet to play, so must have a card face down")
-        if index > out and seat.down and not table.tables.late_reveal:
+        if index > out and seat.down and not round.lookups.late_reveal:
             raise InvalidInput(f"{seat.name} has had a last turn, so must have no card face down")
-    shown = range(out, out + 1 if table.tables.late_reveal else len(seats))
-    table.finished = tuple(index for index in shown if not seats[index].down)
+    shown = range(out, out + 1 if round.lookups.late_reveal else len(seats))
+    round.finished = tuple(index for index in shown if not seats[index].down)
 
 
-def _set_golf(table: Round, seats: Sequence[_Seat]) -> None:
-    rules = table.rules
+def _set_golf(round: Round, seats: Sequence[_Seat]) -> None:
+    rules = round.rules
     assert isinstance(rules, GolfRules)
     for index, seat in enumerate(seats):
         for slot, card in enumerate(seat.cards, 1):
@@ -154,39 +155,39 @@ def _set_golf(table: Round, seats: Sequence[_Seat]) -> None:
                     raise InvalidInput(
                         f"under these rules the mover cannot know {seat.name}'s slot {slot}"
                     )
-                table.seen_by[index, slot] = ALL if index else OWNER
+                round.seen_by[index, slot] = ALL if index else OWNER
             elif index and slot > len(seat.cards) - rules.peeks:
-                table.seen_by[index, slot] = OWNER
+                round.seen_by[index, slot] = OWNER
     turned = [len(seat.cards) - seat.down.bit_count() for seat in seats]
     if turned[0] >= rules.flips:
-        table.phase = "drawn" if table.held else "start"
+        round.phase = "drawn" if round.held else "start"
         return
     waiting = next((index for index, up in enumerate(turned) if index and up), len(seats))
-    has_begun = table.held or len(table.discard) > 1
+    has_begun = round.held or len(round.discard) > 1
     if has_begun or set(turned[waiting:]) - {rules.flips}:
         first = counted(rules.flips, "card")
         raise InvalidInput(f"the mover must turn up {first} before play; if you do not, set flips")
-    table.phase, table.dealer = "opening", waiting - 1
+    round.phase, round.dealer = "opening", waiting - 1
 
 
-def _set_trash(table: Round, seats: Sequence[_Seat]) -> None:
-    rules = table.rules
+def _set_trash(round: Round, seats: Sequence[_Seat]) -> None:
+    rules = round.rules
     assert isinstance(rules, TrashRules)
-    table.phase = "chain" if table.held else "start"
+    round.phase = "chain" if round.held else "start"
     for index, seat in enumerate(seats):
         if seat.down.bit_count() != seat.cards.count(FACE_DOWN):
             raise InvalidInput("nobody knows a face-down card in this game; write ? for it")
-        if counts_down(rules) and len(seat.cards) <= rules.win_at:
+        if traits(rules).counts_down and len(seat.cards) <= rules.win_at:
             raise InvalidInput(f"{seat.name} has won already, as win_at is {rules.win_at}")
         wrong = [
             s
             for s, card in enumerate(seat.cards, 1)
             if card != FACE_DOWN and not belongs(rules, s, card)
         ]
-        if table.out is not None and index > table.out:
-            table.missing[index] = len(wrong)
+        if round.out is not None and index > round.out:
+            round.missing[index] = len(wrong)
         elif wrong:
             raise InvalidInput(
                 f"{seat.cards[wrong[0] - 1]} cannot lie in {seat.name}'s slot {wrong[0]}"
             )
-    table.finished = tuple(seat for seat in table.finished if not table.missing[seat])
+    round.finished = tuple(seat for seat in round.finished if not round.missing[seat])

@@ -8,9 +8,9 @@ from trashgolf._util.values import plain
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.engine.scoring import total_of
 from trashgolf.errors import InvalidInput
-from trashgolf.realcards.evening import Evening, Scorecard, items_of
 from trashgolf.realcards.layout import FACE_DOWN, read_layout, split_hand
 from trashgolf.realcards.names import default_name, seats_of
+from trashgolf.realcards.scorecard import ScoreAccumulator, Scorecard, items_of
 from trashgolf.rules.resolve import RulesLike, layered_rules
 
 LayoutLike = str | Iterable[str | None] | Iterable[Sequence[str | None]]
@@ -41,13 +41,15 @@ def score_round(game: str, layouts: Iterable[str], *, rules: RulesLike = None) -
     names = ((line, hand.name or default_name(line - 1, line)) for line, hand in hands.items())
     if not (players := seats_of(names).values()):
         raise InvalidInput("a round needs a layout for each player, and none was given")
-    evening = Evening(layered_rules(game, max(len(players), MIN_PLAYERS), [rules]), players, [])
+    accumulator = ScoreAccumulator(
+        layered_rules(game, max(len(players), MIN_PLAYERS), [rules]), players, []
+    )
     read = []
     for line, hand in hands.items():
         with _on_line(line):
-            read.append(read_layout(evening.rules, hand.cards))
-    evening.add([(line, hand.went_out) for line, hand in hands.items()], read)
-    return evening.scorecard()
+            read.append(read_layout(accumulator.rules, hand.cards))
+    accumulator.add([(line, hand.went_out) for line, hand in hands.items()], read)
+    return accumulator.scorecard()
 
 
 @contextmanager

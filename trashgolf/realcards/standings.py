@@ -14,8 +14,8 @@ from trashgolf._util.values import Value
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame
-from trashgolf.realcards.evening import Scorecard
 from trashgolf.realcards.names import name_key
+from trashgolf.realcards.scorecard import Scorecard
 from trashgolf.rules.naming import rules_name
 from trashgolf.rules.options import AnyRules
 
@@ -74,8 +74,8 @@ class Standings:
             self.left_out["unfinished"] += 1
             return
         title = _title(game, max(len(card.players), MIN_PLAYERS), card.rules)
-        evening = (title, [*map(name_key, card.players)], card.scores, card.working)
-        self._count(title, card, sha256(repr(evening).encode()).digest())
+        accumulator = (title, [*map(name_key, card.players)], card.scores, card.working)
+        self._count(title, card, sha256(repr(accumulator).encode()).digest())
 
     def tables(self) -> dict[str, list[PlayerRecord]]:
         """Return the rows for each kind of game: most wins first, and then the lowest total."""

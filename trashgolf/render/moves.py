@@ -1,12 +1,12 @@
 """Moves in the words of the table: by their cards, and not by slot numbers alone."""
 
 from trashgolf.core.actions import Action
-from trashgolf.core.cards import RANK_OF, UNKNOWN
-from trashgolf.engine.sight import Sight, cards_known
+from trashgolf.core.cards import RANK_OF, UNKNOWN, card_label
 from trashgolf.engine.trash.score import belongs
+from trashgolf.engine.view_data import ViewData, cards_known
 from trashgolf.render.rulebook import rank_name
-from trashgolf.render.scene import card_label
-from trashgolf.rules.options import GolfRules, TrashRules
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import TrashRules
 
 
 def card_in_words(card: str | None) -> str:
@@ -16,7 +16,7 @@ def card_in_words(card: str | None) -> str:
     return f"the {rank_name(RANK_OF[card])}" if card else "the face-down card"
 
 
-def move_in_words(view: Sight, move: Action) -> str:
+def move_in_words(view: ViewData, move: Action) -> str:
     """Such as `put the 9 over the jack in slot 2`, for one of the view's legal moves."""
     if move.slot is None:
         return {
@@ -24,38 +24,38 @@ def move_in_words(view: Sight, move: Action) -> str:
             "take": f"take {card_in_words(view.discard[-1] if view.discard else None)}",
             "discard": f"discard {card_in_words(view.held)}",
         }.get(move.kind, move.kind)
-    lying = cards_known(view, view.seat)[move.slot - 1]
+    lying = _own_cards(view)[move.slot - 1]
     if move.kind == "flip":
         return f"turn up {card_in_words(lying)} in slot {move.slot}"
-    if isinstance(view.rules, GolfRules) or lying:
+    if lying or not traits(view.rules).ranked_slots:
         return f"put {card_in_words(view.held)} over {card_in_words(lying)} in slot {move.slot}"
     return f"put {card_in_words(view.held)} in slot {move.slot}"
 
 
-def move_in_cards(view: Sight, move: Action) -> str:
+def move_in_cards(view: ViewData, move: Action) -> str:
     """As briefly as people say it over the table, such as `9♣ over J♥`."""
     held = card_label(view.held) if view.held else ""
     if move.kind == "take":
         return f"take {card_label(view.discard[-1])}"
     if move.slot is None:
         return f"discard {held}" if move.kind == "discard" else move.kind
-    known = cards_known(view, view.seat)[move.slot - 1]
+    known = _own_cards(view)[move.slot - 1]
     if move.kind == "flip":
         return f"turn up {card_label(known) if known else f'card {move.slot}'}"
     if known:
         return f"{held} over {card_label(known)}"
-    is_golf = isinstance(view.rules, GolfRules)
-    return f"{held} {'over face-down card' if is_golf else 'in slot'} {move.slot}"
+    where = "in slot" if traits(view.rules).ranked_slots else "over face-down card"
+    return f"{held} {where} {move.slot}"
 
 
-def why_not(view: Sight, move: Action) -> str | None:
+def why_not(view: ViewData, move: Action) -> str | None:
     """Why a move in Trash or Garbage is wrong, for someone who is learning where cards go."""
     rules, card = view.rules, view.held or (view.discard[-1] if view.discard else None)
     if not isinstance(rules, TrashRules) or card is None:
         return None
     if move.kind not in ({"place", "discard"} if view.held else {"take"}):
         return None
-    name, layout = card_in_words(card).capitalize(), view.layouts[view.seat]
+    name, layout = card_in_words(card).capitalize(), _own_cards(view)
     if RANK_OF[card] in rules.wild:
         return f"{name} is wild, so it goes in any slot that is still face down."
     home = next((slot for slot in range(1, len(layout) + 1) if belongs(rules, slot, card)), None)
@@ -65,3 +65,8 @@ def why_not(view: Sight, move: Action) -> str | None:
     if f"place {home}" in view.legal:
         return f"{name} goes in slot {home}."
     return f"{name} goes in slot {home}, but that is filled already, so {then}."
+
+
+def _own_cards(view: ViewData) -> tuple[str | None, ...]:
+    assert view.seat is not None  # an onlooker has no moves
+    return cards_known(view, view.seat)

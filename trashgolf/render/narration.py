@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from trashgolf._util.wording import counted, listed, printable
-from trashgolf.core.cards import CARDS, UNKNOWN
+from trashgolf.core.cards import UNKNOWN
+from trashgolf.core.cards import card_label as card_label  # noqa: PLC0414 - for the CLI too
 from trashgolf.core.events import Event
-from trashgolf.render.scene import card_label
 from trashgolf.replay.report import Report
 
 MADE_UP = "cards that nobody named were made up, so the result may be wrong"
@@ -73,7 +73,7 @@ def narrate(
         elif key == "reason":
             words[key] = _REASONS.get(value)
         elif key == "winners":
-            words[key] = tell_winners(players, value)
+            words[key] = winners_sentence(players, value)
     if record["type"] == "place" and record["card"] is None:
         words["card"] = "a card face down"
     return _SENTENCES[record["type"]].format_map(words)
@@ -109,14 +109,9 @@ def unfinished(game: Any) -> str:
     return f"Unfinished, in round {game.round}."
 
 
-def tell_winners(names: Sequence[str], winners: Sequence[int]) -> str:
+def winners_sentence(names: Sequence[str], winners: Sequence[int]) -> str:
     who = listed(printable(names[seat]) for seat in winners)
     return f"{who} wins." if len(winners) == 1 else f"{who} share the win."
-
-
-def with_labels(sentence: str, symbols: bool) -> str:
-    """The sentence with each card in it written as people write it."""
-    return " ".join(card_label(w, symbols) if w in CARDS else w for w in sentence.split(" "))
 
 
 def caveat(report: Report, with_stack: bool = True) -> str:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from trashgolf.render.scene import rank_label
+from trashgolf.core.cards import rank_label
+from trashgolf.rules.families import traits as traits  # noqa: PLC0414 - for the CLI and the server
 from trashgolf.rules.kinds import option_text
 from trashgolf.rules.options import OPTIONS, AnyRules
 from trashgolf.rules.presets import PRESETS

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from trashgolf._util.wording import counted, listed
 from trashgolf.core.cards import packs
-from trashgolf.rules.options import AnyRules, GolfRules, TrashRules, counts_down
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 
 SUMMARIES = {
     "golf": "Six cards in two rows. Swap high cards for low ones, and match columns.",
@@ -38,9 +39,9 @@ def goal(rules: AnyRules) -> str:
 
 
 def how_to_win(rules: AnyRules) -> str:
-    if isinstance(rules, TrashRules) and counts_down(rules):
+    if isinstance(rules, TrashRules) and traits(rules).counts_down:
         return f"The first to complete a {_last_hand(rules)}-card hand wins."
-    target = isinstance(rules, GolfRules) and rules.target
+    target = traits(rules).target
     sooner = f", or once a total reaches {target}," if target else ""
     return f"Lowest total after {counted(rules.rounds, 'round')}{sooner} wins."
 
@@ -48,13 +49,13 @@ def how_to_win(rules: AnyRules) -> str:
 def how_rounds_count(rules: AnyRules) -> str:
     if isinstance(rules, GolfRules):
         return f"Each card scores its points. {next(_matching(rules))}"
-    if counts_down(rules):
+    if traits(rules).counts_down:
         return "Whoever completes their hand gets one card fewer in the next round."
     return f"Each missing slot costs {counted(rules.penalty, 'point')}."
 
 
 def total_name(rules: AnyRules) -> str:
-    return "hand size" if counts_down(rules) else "total"
+    return "hand size" if traits(rules).counts_down else "total"
 
 
 def rank_notes(rules: AnyRules) -> dict[str, str]:
@@ -69,8 +70,8 @@ def how_to_play(rules: AnyRules) -> list[str]:
     cards = len(packs(rules.decks, rules.jokers))
     upcard = ", and one card starts the discard pile" if rules.upcard else ""
     looking = "Nobody may look at a face-down card."
-    if isinstance(rules, GolfRules) and rules.peeks:
-        own = f"their last {rules.peeks} cards" if rules.peeks > 1 else "their last card"
+    if peeks := traits(rules).peeks:
+        own = f"their last {peeks} cards" if peeks > 1 else "their last card"
         looking = f"Each looks once, in private, at {own}. After that, {looking.lower()}"
     stock = f"{looking} The rest of the {cards} cards are the stock{upcard}."
     parts = _golf(rules, stock) if isinstance(rules, GolfRules) else _trash(rules, stock)
@@ -96,8 +97,8 @@ def _wilds(rules: TrashRules) -> str:
 
 def _going_out(rules: AnyRules) -> list[str]:
     then = "Everyone else gets one more turn, and then" if rules.last_turn else "At once"
-    knocks = ", or who knocks," if isinstance(rules, GolfRules) and rules.knock else ""
-    is_late = isinstance(rules, GolfRules) and rules.late_reveal and rules.last_turn
+    knocks = ", or who knocks," if traits(rules).knocks else ""
+    is_late = traits(rules).reveals_late and rules.last_turn
     return [
         f"The end of a round. A player with no face-down card left{knocks} is out.",
         f"{then} all cards are turned up and scored.",

@@ -6,13 +6,14 @@ from typing import Any
 from attrs import frozen
 
 from trashgolf.core.actions import SLOT_KINDS
-from trashgolf.core.cards import RANK_OF, SUIT_SYMBOLS, UNKNOWN
+from trashgolf.core.cards import UNKNOWN
 from trashgolf.core.seats import DEFAULT_NAMES
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.engine.scoring import total_of
-from trashgolf.engine.sight import Sight, cards_known
 from trashgolf.engine.slots import slots_in
-from trashgolf.rules.options import AnyRules, GolfRules, counts_down
+from trashgolf.engine.view_data import ViewData, cards_known
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules, GolfRules
 
 
 @frozen
@@ -52,30 +53,15 @@ class Scene:
     held: str | None
 
 
-def rank_label(rank: str) -> str:
-    return "10" if rank == "T" else rank
-
-
-def card_label(card: str, symbols: bool = True) -> str:
-    """A card as people write it: `10♥`, or without symbols `Th`. An unknown one is `?`."""
-    if card.endswith("?"):
-        return rank_label(card[0])
-    if not symbols or RANK_OF[card] == card:
-        return card
-    return rank_label(RANK_OF[card]) + SUIT_SYMBOLS[card[1]]
-
-
 def _in_rows(game: str, rules: AnyRules, slots: Sequence[Slot]) -> tuple[tuple[Slot, ...], ...]:
     """A layout as people lay it out."""
-    if isinstance(rules, GolfRules):
-        width = rules.columns
-    else:
-        width = 3 if game == "garbage" and rules.size <= 9 else 5
+    is_square = game == "garbage" and traits(rules).layout_size <= 9
+    width = traits(rules).columns or (3 if is_square else 5)
     return tuple(tuple(slots[start : start + width]) for start in range(0, len(slots), width))
 
 
 def scene_of(
-    view: Sight,
+    view: ViewData,
     names: Sequence[str] | None = None,
     recent: Sequence[Mapping[str, Any]] = (),
     under: Sequence[Sequence[str]] | None = None,
@@ -112,7 +98,7 @@ def scene_of(
     )
 
 
-def _status(view: Sight, seat: int) -> tuple[str, set[int]]:
+def _status(view: ViewData, seat: int) -> tuple[str, set[int]]:
     """The score so far in words, and the slots that no longer count."""
     layout, missing = view.layouts[seat], view.missing[seat]
     total = f", total {view.totals[seat]}"
@@ -123,7 +109,7 @@ def _status(view: Sight, seat: int) -> tuple[str, set[int]]:
         return f"shows {total_of(items)}{unknown}{total}", matched
     left, what = (layout.count(None), "to go") if missing is None else (missing, "missing")
     if not left and UNKNOWN in layout and seat not in view.finished:
-        return "cards unknown" + total * (not counts_down(view.rules)), set()
-    if counts_down(view.rules):  # its total is no sum of points, but the size of the hand
+        return "cards unknown" + total * (not traits(view.rules).counts_down), set()
+    if traits(view.rules).counts_down:  # its total is no sum of points, but the size of the hand
         return f"{left} of {len(layout)} {what}" if left else "complete", set()
     return (f"{left} {what}" if left else "complete") + total, set()

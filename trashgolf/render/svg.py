@@ -3,7 +3,8 @@
 from html import escape
 
 from trashgolf._util.wording import shorten
-from trashgolf.render.scene import Scene, Slot, card_label
+from trashgolf.core.cards import card_label
+from trashgolf.render.scene import Scene, Slot
 from trashgolf.render.text import plain_table, seat_status
 
 _CARD_WIDTH, _CARD_HEIGHT, _GAP, _MARGIN, _LABEL = 42, 58, 6, 16, 40

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from trashgolf._util.wording import counted, listed
-from trashgolf.core.cards import RANK_OF
+from trashgolf.core.cards import RANK_OF, rank_label
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.engine.scoring import Item, total_of
 from trashgolf.engine.slots import slots_in
-from trashgolf.render.scene import rank_label
-from trashgolf.rules.options import AnyRules, GolfRules, counts_down
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules, GolfRules
 
 
 def working(rules: AnyRules, cards: Sequence[str | None], items: Sequence[Item], total: int) -> str:
@@ -18,7 +18,7 @@ def working(rules: AnyRules, cards: Sequence[str | None], items: Sequence[Item],
         return f"{', '.join(_golf_parts(rules, cards, items))} = {total_of(items)}"
     missing = slots_in(items[0].slots)
     slots = f"slot{'s' * (len(missing) > 1)} {listed(missing)} missing" if missing else "complete"
-    if counts_down(rules):
+    if traits(rules).counts_down:
         hand = f"{'stays at' if missing else 'down to'} {counted(total, 'card')}"
         return f"{slots}: {hand} ({total_of(items)})"
     return f"{slots} = {total_of(items)}"

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -18,10 +17,9 @@ from trashgolf.engine.match import Match, first_round
 from trashgolf.errors import InvalidRules
 from trashgolf.rules.options import AnyRules, options_of, version_of
 from trashgolf.rules.resolve import RulesLike, changed_options, check_table, make_rules
+from trashgolf.rules.versions import VERSION_OF_FIELD
 
 FORMAT = "trashgolf"
-VERSION = 3  # the highest that this release reads
-FIELDS_SINCE = {"restack": 2, "recorded": 3}  # the version that added each
 RECORDING_SEED = "real cards"
 # Tags of recordings in versions 1 and 2, which could not leave a card unknown.
 MADE_UP_TAG, TO_RESUME_TAGS = "made_up", "to_resume"
@@ -35,7 +33,6 @@ MAX_HEADER_BYTES = 128 * 1024
 StackLike = str | Iterable[str | Iterable[str]] | None
 RestackLike = Iterable[StackLike] | None
 
-_version_of = lru_cache(maxsize=256)(version_of)
 _SEED_BOUND = 10**MAX_SEED
 _NO_TAGS: Mapping[str, str] = FrozenDict()
 _FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -76,7 +73,8 @@ class Header:
 
     @property
     def version(self) -> int:
-        return 3 if self.recorded else 2 if self.restack else _version_of(self.rules)
+        needed = [since for name, since in VERSION_OF_FIELD.items() if getattr(self, name)]
+        return max([version_of(self.rules), *needed])
 
     @property
     def is_from_real_cards(self) -> bool:
@@ -96,9 +94,8 @@ class Header:
         record = {"type": "header", "format": FORMAT, "version": version}
         record |= {"game": self.game, "seed": self.seed, "players": list(self.players)}
         record["rules"] = options_of(self.rules, version)
-        extras = {"recorded": self.recorded, "stack": self.stack, "restack": self.restack}
-        extras["agents"] = self.agents
-        record |= {key: as_json(value) for key, value in extras.items() if value}
+        optional = ("recorded", "stack", "restack", "agents")
+        record |= {name: as_json(value) for name in optional if (value := getattr(self, name))}
         if self.meta:
             record["meta"] = dict(sorted(self.meta.items()))
         return record

@@ -11,7 +11,7 @@ from trashgolf._util.streams import StreamFault
 from trashgolf._util.wording import quote
 from trashgolf.errors import ReplayError
 from trashgolf.replay.parsing import NotJson, parse_line
-from trashgolf.replay.structure import SEAT_LOG_GIVEN, read_header
+from trashgolf.replay.structure import SEAT_LOG_GIVEN, canonical_header, read_header
 from trashgolf.replay.verifier import Verifier
 
 _RECORD_WITH_A_SECRET = re.compile(r'"type":"(?:deal|peek|draw|place)"')
@@ -19,7 +19,7 @@ _CARD = re.compile(r'"(?:[2-9TJQKA][cdhs]|Jk)"')
 
 
 @frozen
-class Faulty:
+class InvalidGame:
     """An invalid game: the line where it starts, and its first fault.
 
     Until the game is known to have ended, the fault's message hides its cards, and the full one
@@ -31,7 +31,7 @@ class Faulty:
     with_cards: ReplayError | None = None
 
 
-Reading = Verifier | Faulty
+Reading = Verifier | InvalidGame
 
 
 def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[Reading]:
@@ -47,10 +47,12 @@ def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[Readi
                 number += 1
                 game = reader.game
                 if type(game) is not Verifier or not game.accept_canonical(line, number):
-                    yield from reader.read_carefully(line, number)
+                    yield from reader.parse_and_check(line, number)
     except StreamFault as fault:
         yield from reader.give_up(fault, number + 1)
-    yield reader.game or Faulty(1, ReplayError("the file is empty; a replay starts with a header"))
+    yield reader.game or InvalidGame(
+        1, ReplayError("the file is empty; a replay starts with a header")
+    )
 
 
 def is_header(line: bytes) -> bool:
@@ -68,10 +70,14 @@ class _Reader:
     def __init__(self) -> None:
         self.game: Reading | None = None
 
-    def read_carefully(self, line: bytes, number: int) -> Iterator[Reading]:
-        if isinstance(self.game, Faulty) and not is_header(line):
+    def parse_and_check(self, line: bytes, number: int) -> Iterator[Reading]:
+        if isinstance(self.game, InvalidGame) and not is_header(line):
             if self.game.with_cards and b'"game_end"' in line:
-                self.game = Faulty(self.game.line, self.game.with_cards)
+                self.game = InvalidGame(self.game.line, self.game.with_cards)
+            return
+        if header := canonical_header(line):
+            yield from filter(None, [self.game])
+            self.game = Verifier(header, number)
             return
         try:
             record = parse_line(line)
@@ -92,7 +98,7 @@ class _Reader:
             self._fail(error.code, error.message, number)
 
     def give_up(self, fault: StreamFault, number: int) -> Iterator[Reading]:
-        if isinstance(self.game, Faulty):
+        if isinstance(self.game, InvalidGame):
             first = self.game.error
             message = f"{first.message} (and at line {number}, {fault.message})"
             self._fail(first.code, message, first.line)
@@ -123,9 +129,9 @@ class _Reader:
             hidden = (
                 _CARD.sub('"hidden"', message) + " (cards are hidden, as the game has not ended)"
             )
-            self.game = Faulty(start, ReplayError(hidden, code=code, line=number), error)
+            self.game = InvalidGame(start, ReplayError(hidden, code=code, line=number), error)
         else:
-            self.game = Faulty(start, error)
+            self.game = InvalidGame(start, error)
 
 
 def _first_record(record: dict[str, Any]) -> dict[str, Any]:

@@ -1,10 +1,12 @@
 """What validation says about a game."""
 
+from typing import Literal
+
 from attrs import frozen
 
 from trashgolf._util.values import Value
 from trashgolf.errors import ReplayError
-from trashgolf.replay.reader import Faulty, Reading
+from trashgolf.replay.reader import InvalidGame, Reading
 from trashgolf.replay.terms import Terms
 from trashgolf.rules.naming import rules_name
 
@@ -25,19 +27,19 @@ class Report(Value):
     """
 
     line: int
-    status: str
+    status: Literal["valid", "unfinished", "invalid"]
     digest: str | None
     error: ReplayError | None
-    house_rules: tuple[str, ...] = ()
-    stacked: bool = False
-    unwitnessed: int = 0
-    game: str | None = None
-    seed: str | None = None
-    players: tuple[str, ...] | None = None
-    totals: tuple[int, ...] | None = None
-    rules: str = ""
-    recorded: bool = False
-    made_up: bool = False
+    house_rules: tuple[str, ...]
+    stacked: bool
+    unwitnessed: int
+    game: str | None
+    seed: str | None
+    players: tuple[str, ...] | None
+    totals: tuple[int, ...] | None
+    rules: str
+    recorded: bool
+    made_up: bool
 
     def __bool__(self) -> bool:
         return self.status == "valid"
@@ -52,9 +54,17 @@ class Reports(tuple[Report, ...]):
         return len(self) > 0 and all(self)
 
 
+def invalid_report(line: int, error: ReplayError) -> Report:
+    return Report(
+        line=line, status="invalid", digest=None, error=error, house_rules=(), stacked=False,
+        unwitnessed=0, game=None, seed=None, players=None, totals=None, rules="", recorded=False,
+        made_up=False,
+    )  # fmt: skip
+
+
 def report_on(reading: Reading, terms: Terms | None = None) -> Report:
-    if isinstance(reading, Faulty):
-        return Report(reading.line, "invalid", None, reading.error)
+    if isinstance(reading, InvalidGame):
+        return invalid_report(reading.line, reading.error)
     header, error = reading.header, terms.fault(reading) if terms else None
     return Report(
         line=reading.line,

@@ -1,20 +1,24 @@
 """From a parsed record to a header or a log entry, with every type checked strictly."""
 
-from collections.abc import Callable, Mapping
-from functools import cache, partial
-from typing import Any, get_args, get_origin
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any, Literal, get_origin
 
-import cattrs
-from attrs import fields_dict, frozen
+import orjson
+from attrs import frozen
 
+from trashgolf._util.strict import expect, strict_converter, structured
 from trashgolf._util.values import FrozenDict
 from trashgolf._util.wording import quote, suggest
 from trashgolf.core.cards import CARDS, RECORDED_CARDS
 from trashgolf.core.events import EVENT_CLASSES, Card, Entry, entry_of
 from trashgolf.errors import InvalidRules, ReplayError
-from trashgolf.replay.header import FIELDS_SINCE, FORMAT, VERSION, Header
-from trashgolf.rules.options import ALL_OPTIONS, AnyRules, needs_version
+from trashgolf.replay.canonical import header_line
+from trashgolf.replay.header import FORMAT, Header
+from trashgolf.rules.options import ALL_OPTIONS
 from trashgolf.rules.resolve import check_packs, check_table, rules_from
+from trashgolf.rules.versions import LATEST_VERSION, VERSION_OF_FIELD, version_for_option
 
 
 @frozen
@@ -38,11 +42,25 @@ SEAT_LOG_GIVEN = (
 )
 
 
+def canonical_header(line: bytes) -> Header | None:
+    """The fast way, for a header with no stack that is byte for byte what we would write."""
+    with suppress(ValueError, TypeError, LookupError, AttributeError):
+        found = orjson.loads(line) if line.startswith(b'{"type":"header"') else {}
+        game, players = found["game"], tuple(found["players"])
+        check_table(game, len(players))
+        rules = rules_from(game, len(players), found["rules"].items())
+        check_packs(rules, len(players))
+        agents, meta = tuple(found.get("agents", ())), FrozenDict(found.get("meta", {}))
+        header = Header(game, found["seed"], players, rules, (), agents, meta)
+        return header if header_line(header) == line else None
+    return None
+
+
 def read_header(record: Mapping[str, Any]) -> Header:
     """Raises a `version`, `schema` or `rules` error, in that order, that has no line yet."""
     _check_version(record)
     found = _from_record(_HeaderRecord, record, record.get("recorded") is True)
-    for name, since in FIELDS_SINCE.items():
+    for name, since in VERSION_OF_FIELD.items():
         if found.version < since and name in record:
             cure = f'it needs "version":{since}'
             raise _schema(f'a header of version {found.version} has no field "{name}"; {cure}')
@@ -52,8 +70,8 @@ def read_header(record: Mapping[str, Any]) -> Header:
     game, players = found.game, found.players
     try:
         check_table(game, len(players))
-        for name, value in found.rules.items() if found.version < VERSION else ():
-            if name in ALL_OPTIONS and (needed := needs_version(name, value)) > found.version:
+        for name, value in found.rules.items():
+            if (needed := version_for_option(name, value)) > found.version:
                 raise InvalidRules(
                     f'{name} is set as only later formats allow; it needs "version":{needed}'
                 )
@@ -81,10 +99,10 @@ def _check_version(record: Mapping[str, Any]) -> None:
     name, version = record.get("format"), record.get("version")
     if isinstance(name, str) and name != FORMAT:
         message = f'the format is {quote(name)}, not "{FORMAT}"; upgrading will not help'
-    elif type(version) is int and version > VERSION:
+    elif type(version) is int and version > LATEST_VERSION:
         message = (
             f"this replay has format version {quote(version)}, and this release reads up to "
-            f"{VERSION}; upgrade trashgolf"
+            f"{LATEST_VERSION}; upgrade trashgolf"
         )
     elif type(version) is int and version < 1:
         message = f"there is no format version {quote(version)}; upgrading will not help"
@@ -100,58 +118,23 @@ def _schema(message: str) -> ReplayError:
 def _from_record(cls: Any, record: Mapping[str, Any], recorded: bool) -> Any:
     fields = {key: value for key, value in record.items() if key != "type"}
     try:
-        return structured(cls, record["type"], fields, recorded)
+        return structured(_converter(recorded), cls, record["type"], fields)
     except TypeError as error:
         raise _schema(str(error)) from None
 
 
-def structured(cls: Any, what: str, record: Mapping[str, Any], recorded: bool = False) -> Any:
-    """An attrs object from its JSON, or a `TypeError` that tells of the first fault."""
-    names = fields_dict(cls)
-    if unknown := [key for key in record if key not in names]:
-        known = f"its fields are {', '.join(names)}" if names else "it has only a type"
-        raise TypeError(f"{what} has no field {quote(unknown[0])}; {known}")
-    try:
-        return _strict_converter(recorded).structure(record, cls)
-    except cattrs.ClassValidationError as faults:
-        (fault, note), *_ = faults.group_exceptions()[0]
-        if isinstance(fault, KeyError):
-            raise TypeError(f'{what} lacks its field "{note.name}"') from None
-        raise TypeError(f'in "{note.name}" of {what}: {fault}') from None
-
-
-def _expect(holds: bool, what: str, value: object) -> Any:
-    if not holds:
-        raise TypeError(f"expected {what}, found {quote(value)}")
-    return value
-
-
-def _is_a(origin: object, cls: object) -> bool:
-    return get_origin(cls) is origin
+def _is_literal(cls: object) -> bool:
+    return get_origin(cls) is Literal
 
 
 @cache
-def _strict_converter(recorded: bool) -> cattrs.Converter:
-    """By default cattrs would make an integer of "3", 3.7 and true, and a list of "AS"."""
-    converter = cattrs.Converter()
-    hook = converter.register_structure_hook
-    cards = frozenset(RECORDED_CARDS if recorded else CARDS)
-
-    def list_hook(cls: Any) -> Callable[[Any, Any], Any]:
-        read = converter.get_structure_hook(item := get_args(cls)[0])
-        return lambda v, _: tuple([read(x, item) for x in _expect(type(v) is list, "a list", v)])
-
-    def object_hook(cls: Any) -> Callable[[Any, Any], Any]:
-        read = converter.get_structure_hook(item := get_args(cls)[1])
-        return lambda v, _: FrozenDict(
-            {key: read(x, item) for key, x in _expect(type(v) is dict, "an object", v).items()}
-        )
-
-    hook(int, lambda v, _: _expect(type(v) is int, "an integer", v))
-    hook(bool, lambda v, _: _expect(type(v) is bool, "true or false", v))
-    hook(str, lambda v, cls: cls(_expect(type(v) is str, "text", v)))
-    hook(Card, lambda v, _: _expect(type(v) is str and v in cards, "a card such as As or Jk", v))
-    hook(AnyRules, lambda rules, _: rules)  # they are read first, as that takes the game's name
-    converter.register_structure_hook_factory(partial(_is_a, tuple), list_hook)
-    converter.register_structure_hook_factory(partial(_is_a, Mapping), object_hook)
+def _converter(recorded: bool) -> Any:
+    converter, cards = strict_converter(), frozenset(RECORDED_CARDS if recorded else CARDS)
+    converter.register_structure_hook(
+        Card, lambda v, _: expect(type(v) is str and v in cards, "a card such as As or Jk", v)
+    )
+    # A reason that does not exist is a wrong move or record, so the verifier judges it.
+    converter.register_structure_hook_func(
+        _is_literal, lambda v, _: expect(type(v) is str, "text", v)
+    )
     return converter

@@ -7,7 +7,7 @@ from trashgolf._util.streams import Source, read_blocks
 from trashgolf._util.values import plain
 from trashgolf._util.wording import printable, typed
 from trashgolf.errors import InvalidArgument, ReplayError
-from trashgolf.replay.reader import Faulty, Reading, read_games
+from trashgolf.replay.reader import InvalidGame, Reading, read_games
 from trashgolf.replay.report import Report, Reports, report_on
 from trashgolf.replay.seat_logs import SeatLogSource, check_digest, check_seat_log, read_digest
 from trashgolf.replay.terms import Terms, read_terms
@@ -18,7 +18,6 @@ def validate(
     source: Source,
     *,
     digest: str | Sequence[str] | None = None,
-    seat_log: SeatLogSource | None = None,
     jobs: int = 1,
     seat_logs: Iterable[SeatLogSource] = (),
     game: str | None = None,
@@ -30,9 +29,9 @@ def validate(
 ) -> Reports:
     """Verify every game in a path, bytes or a binary file, by playing it again.
 
-    With `digest` (or a list of them), `seat_log` (a source too, or the list from `Game.seat_log`)
-    or several `seat_logs`, the source must hold one game, which must match them all. `jobs` is
-    the number of processes.
+    With `digest` (or a list of them) or `seat_logs`, the source must hold one game, which must
+    match them all. A seat log is a source too, or the list from `Game.seat_log`. `jobs` is the
+    number of processes.
 
     The other options are the agreed terms. A legal game on other terms is invalid, with the code
     `terms`. `rules` means exactly those rules, so `{}` is the defaults. `seed` implies `no_stack`.
@@ -43,14 +42,13 @@ def validate(
     'the seed is "1", not "2"'
     """
     terms = read_terms(game, seed, commit, rules, no_stack, played_out)
-    return Reports(_reports(source, terms, jobs, digest, seat_log, seat_logs))
+    return Reports(_reports(source, terms, jobs, digest, seat_logs))
 
 
 def iter_validate(
     source: Source,
     *,
     digest: str | Sequence[str] | None = None,
-    seat_log: SeatLogSource | None = None,
     jobs: int = 1,
     seat_logs: Iterable[SeatLogSource] = (),
     game: str | None = None,
@@ -62,7 +60,7 @@ def iter_validate(
 ) -> Iterator[Report]:
     """Yield the reports of `validate` one by one, holding one game in memory at a time."""
     terms = read_terms(game, seed, commit, rules, no_stack, played_out)
-    return _reports(source, terms, jobs, digest, seat_log, seat_logs)
+    return _reports(source, terms, jobs, digest, seat_logs)
 
 
 def validate_each(
@@ -89,12 +87,12 @@ def _reports(
     terms: Terms,
     jobs: int,
     digest: str | Sequence[str] | None,
-    seat_log: SeatLogSource | None,
     seat_logs: Iterable[SeatLogSource],
 ) -> Iterator[Report]:
-    if isinstance(seat_logs, str | bytes):
-        raise InvalidArgument("seat_logs is a list of seat logs; give one alone as seat_log")
-    logs = [*seat_logs] if seat_log is None else [seat_log, *seat_logs]
+    is_one = isinstance(seat_logs, str | bytes | os.PathLike) or hasattr(seat_logs, "read")
+    logs = [] if is_one else [*seat_logs]
+    if is_one or any(isinstance(log, dict) for log in logs):
+        raise InvalidArgument("seat_logs is a list of seat logs; put a single one in brackets")
     digest = plain(digest)
     if digest is None and not logs:
         return (report for _, report in _each([source], terms, jobs))
@@ -129,7 +127,7 @@ def _witnessed(
 ) -> Iterator[Reading]:
     for index, reading in enumerate(readings):
         try:
-            if not isinstance(reading, Faulty):
+            if not isinstance(reading, InvalidGame):
                 if index:
                     message = "a digest or a seat log stands for one game, but another starts here"
                     raise ReplayError(message, code="mismatch", line=reading.line)
@@ -139,6 +137,6 @@ def _witnessed(
                 for digest in digests:
                     check_digest(reading, digest)
         except ReplayError as error:
-            yield Faulty(reading.line, error)
+            yield InvalidGame(reading.line, error)
         else:
             yield reading

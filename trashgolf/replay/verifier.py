@@ -72,19 +72,19 @@ class Verifier:
                 return False
             due.popleft()
         else:
-            table = self.match.round
+            round = self.match.round
             player, action = _MOVE_BY_START.get(line.partition(_CARD_KEY)[0], _NO_MOVE)
             # A line that lacks its line feed may be torn, and then its action never happened.
-            if player != table.player or action not in table.legal or line[-1] != _LINE_FEED:
+            if player != round.player or action not in round.legal or line[-1] != _LINE_FEED:
                 return False
-            log, logged = table.log, len(table.log)
-            table.step(action)
+            log, logged = round.log, len(round.log)
+            round.step(action)
             is_same = entry_line(log[logged]) == line
             if not is_same or len(log) > logged + 1:
-                if not table.legal:
+                if not round.legal:
                     self.match.go_on()
                 due.extend(log[logged + is_same :])
-                if self.match.round is not table:
+                if self.match.round is not round:
                     due.extend(self.match.round.log)
             if not is_same:
                 return False
@@ -112,24 +112,24 @@ class Verifier:
 
 def play_recorded(match: Match, entry: Entry) -> None:
     """Make the move that a record has, or raise an error that has no line yet."""
-    table, kind = match.round, entry[0]
+    round, kind = match.round, entry[0]
     if match.outcome:
         message = f"expected a header or the end of the file after game_end, found {kind}"
         raise ReplayError(message, code="mismatch")
-    awaited = f"it is seat {table.player}'s turn; {legal_in_words(table.legal)}"
-    if not table.legal:
+    awaited = f"it is seat {round.player}'s turn; {legal_in_words(round.legal)}"
+    if not round.legal:
         awaited = "the round cannot be scored, as its score depends on an unknown card"
     if kind not in MOVES:
         message = f"expected an action, found {show(record_of(entry))}; {awaited}"
         raise ReplayError(message, code="mismatch")
     if kind in KINDS:
         action = action_of(entry)
-        if entry[1] != table.player:
+        if entry[1] != round.player:
             raise ReplayError(f"seat {quote(entry[1])} cannot {kind}: {awaited}", code="illegal")
         if action is None:
             raise ReplayError(f"there is no slot {quote(entry[2])}; {awaited}", code="illegal")
-        if action not in table.legal:
-            raise ReplayError(table.refusal(action).message, code="illegal")
+        if action not in round.legal:
+            raise ReplayError(round.refusal(action).message, code="illegal")
     try:
         match.play(entry)
     except IllegalAction as error:

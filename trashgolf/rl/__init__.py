@@ -1,23 +1,30 @@
 """Learning: PettingZoo and Gymnasium environments, and batches. Needs the `rl` extra."""
 
 from trashgolf.errors import missing_extra
+from trashgolf.rules.options import GAMES
 
 try:
+    import gymnasium as _gymnasium
+
     from trashgolf.rl.aec import env
     from trashgolf.rl.batched import Batch, batch
-    from trashgolf.rl.encoding import ACTIONS, VERSION, actions, observation_fields, observe
-    from trashgolf.rl.ids import register as _register
+    from trashgolf.rl.encoding import ACTIONS, actions, observation_fields, observe
     from trashgolf.rl.solo import gym_env
 except ModuleNotFoundError as error:
     if error.name not in {"gymnasium", "numpy", "pettingzoo"}:
         raise
     raise missing_extra("trashgolf.rl", "rl") from None
 
-_register()
+for _game in GAMES:
+    _gymnasium.register(
+        f"trashgolf/{_game.title()}-v0",
+        entry_point="trashgolf.rl.solo:gym_env",
+        vector_entry_point="trashgolf.rl.vector:TableVectorEnv",
+        kwargs={"game": _game, "opponents": ("random",)},
+    )
 
 __all__ = [
     "ACTIONS",
-    "VERSION",
     "Batch",
     "actions",
     "batch",

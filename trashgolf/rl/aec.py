@@ -12,7 +12,7 @@ from trashgolf.game.game import Game
 from trashgolf.replay.header import seed_text
 from trashgolf.rl import encoding as encodings
 from trashgolf.rl import episode
-from trashgolf.rl.encoding import VERSION, Observation
+from trashgolf.rl.encoding import Observation
 from trashgolf.rules.resolve import RulesLike, make_rules
 from trashgolf.table import loop
 
@@ -40,7 +40,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
     """See `env`."""
 
     metadata = {  # noqa: RUF012 - as PettingZoo declares it
-        "name": f"trashgolf_v{VERSION}",
+        "name": "trashgolf",
         "render_modes": episode.RENDER_MODES,
         "is_parallelizable": False,
     }

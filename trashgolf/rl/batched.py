@@ -21,7 +21,7 @@ from trashgolf.rules.options import AnyRules
 from trashgolf.rules.resolve import RulesLike
 
 if TYPE_CHECKING:
-    from trashgolf.batch.games import Games
+    from trashgolf.rl.compiled.games import Games
 
 MOST_GAMES = 1 << 20
 
@@ -159,7 +159,7 @@ def checked_count(games: object) -> int:
 
 def dealt(rules: AnyRules, seats: int, games: int, seed: str) -> Games:
     try:
-        from trashgolf.batch.games import Games  # noqa: PLC0415 - Numba is slow to load
+        from trashgolf.rl.compiled.games import Games  # noqa: PLC0415 - Numba is slow to load
     except ModuleNotFoundError as error:
         if error.name != "numba":
             raise

@@ -15,18 +15,24 @@ from trashgolf._util.wording import typed
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.core.cards import CARDS, RANK_OF, RANKS
 from trashgolf.core.events import ALL, OWNER
-from trashgolf.engine.sight import PHASES
+from trashgolf.engine.view_data import PHASES
 from trashgolf.errors import InvalidArgument, UnreadableAction
 from trashgolf.game.game import View
-from trashgolf.rules.options import AnyRules, layout_size, version_of
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import ALL_OPTIONS, AnyRules
 from trashgolf.rules.resolve import RulesLike, make_rules
-
-VERSION = 1
-"""The encoding of games under format version 1's rules."""
 
 ACTIONS = (DRAW, TAKE, DISCARD, PASS, *PLACE, *FLIP)
 """The action that each number stands for in encoding 1. `actions` gives them for any encoding."""
 
+# Encoding 1 serves only games that leave these options as they are. This list never changes.
+_ENCODING_1_NEEDS = {
+    name: ALL_OPTIONS[name].default
+    for name in (
+        *("peeks", "place_face_down", "knock", "late_reveal", "matches", "match_points"),
+        *("sets", "block", "out_doubles", "out_points", "take_any", "win_at"),
+    )
+}
 _ACTIONS = {1: ACTIONS, 2: (*ACTIONS, KNOCK)}
 
 Observation = dict[str, NDArray[Any]]
@@ -61,7 +67,8 @@ def actions(encoding: int) -> tuple[Action, ...]:
 @lru_cache(maxsize=256, typed=True)
 def chosen_encoding(rules: AnyRules, asked: int | None) -> int:
     """The lowest that holds these rules, unless a later one is asked for."""
-    needed = version_of(rules)
+    changed = (getattr(rules, name, usual) != usual for name, usual in _ENCODING_1_NEEDS.items())
+    needed = 2 if any(changed) or getattr(rules, "flip_after_discard", "") == "unless_last" else 1
     if asked is not None and actions(asked) and asked < needed:
         raise InvalidArgument(f"encoding {asked} cannot hold these rules; they need {needed}")
     return needed if asked is None else int(asked)
@@ -72,7 +79,9 @@ def observation_fields(
 ) -> dict[str, slice]:
     """Return where each named field lies in the `observation` array, in order."""
     checked = make_rules(game, rules, players=players)
-    return dict(_fields(plain(players), layout_size(checked), chosen_encoding(checked, encoding)))
+    return dict(
+        _fields(plain(players), traits(checked).layout_size, chosen_encoding(checked, encoding))
+    )
 
 
 def observe(view: View, *, encoding: int | None = None) -> Observation:
@@ -87,7 +96,7 @@ def encoded(view: View, encoding: int) -> Observation:
     """As `observe`, for an encoding that has been checked already."""
     # Joining ready-made bytes is several times as fast as filling an array field by field.
     rules, seat = view.rules, view.seat or 0
-    slots, shares = layout_size(rules), _shares(4 * rules.decks)
+    slots, shares = traits(rules).layout_size, _shares(4 * rules.decks)
     cards: tuple[str | None, ...] = ()
     for layout in view.layouts[seat:] + view.layouts[:seat]:
         cards += layout if len(layout) == slots else layout + (_NO_SLOT,) * (slots - len(layout))
@@ -152,7 +161,7 @@ def action_numbers(given: ArrayLike, games: int) -> NDArray[np.int64]:
 
 
 def observation_size(players: int, rules: AnyRules, encoding: int) -> int:
-    return int([*_fields(players, layout_size(rules), encoding).values()][-1].stop)
+    return int([*_fields(players, traits(rules).layout_size, encoding).values()][-1].stop)
 
 
 def observation_space(players: int, rules: AnyRules, encoding: int) -> spaces.Space[Any]:

@@ -8,12 +8,13 @@ from warnings import warn
 from trashgolf._util.values import plain
 from trashgolf._util.wording import listed, quote
 from trashgolf.core.seats import DEFAULT_NAMES
-from trashgolf.engine.match import family_of
+from trashgolf.engine.match import round_class
 from trashgolf.engine.scoring import margin
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
 from trashgolf.replay.header import Header, StackLike, read_stack, seed_text
-from trashgolf.rules.options import AnyRules, counts_down, layout_size
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules
 
 RENDER_MODES = ["ansi", "human"]
 ILLEGAL_TRIES = 100  # in a row; a policy that ignores the mask must not loop for ever
@@ -57,9 +58,9 @@ def reward(game: Game, seat: int, rounds_paid: int) -> float:
 
 def stalling_penalty(rules: AnyRules, rounds_scored: int) -> float:
     """A margin for the rest of the game that is worse than any way of playing it could give."""
-    if counts_down(rules):
-        return -1.0 - layout_size(rules)
-    lowest, highest = family_of(rules).score_bounds(rules)
+    if traits(rules).counts_down:
+        return -1.0 - traits(rules).layout_size
+    lowest, highest = round_class(rules).score_bounds(rules)
     return -1.0 - (highest - lowest) * (rules.rounds - rounds_scored)
 
 

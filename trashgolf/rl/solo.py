@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trashgolf._util.values import plain
-from trashgolf.bots.agents import Bot, bot_list, opened
+from trashgolf.bots.agents import BotLike, bot_list, opened
 from trashgolf.core.actions import PASS
 from trashgolf.core.seats import checked_seat
 from trashgolf.errors import IllegalAction, UnreadableAction
@@ -26,7 +26,7 @@ from trashgolf.table import loop
 
 def gym_env(
     game: str,
-    opponents: Iterable[Bot] = ("greedy",),
+    opponents: Iterable[BotLike] = ("greedy",),
     rules: RulesLike = None,
     render_mode: str | None = None,
     *,
@@ -51,7 +51,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
     def __init__(
         self,
         game: str,
-        opponents: Iterable[Bot],
+        opponents: Iterable[BotLike],
         rules: RulesLike,
         render_mode: str | None,
         seat: int | None,

@@ -28,7 +28,7 @@ Policy = Callable[[Observation], ArrayLike]
 _NO_ACTION = -1
 
 
-class Tables(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
+class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
     """What `gymnasium.make_vec` gives. Each table acts as `gym_env` does.
 
     An opponent is "random", or a function from rows of observations to an action for each row.

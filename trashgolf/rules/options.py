@@ -5,14 +5,16 @@ format, because a reader gives a missing option its default: never change one.
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 from math import ceil
 from typing import Any, NamedTuple
 
-from attrs import field, fields, fields_dict, frozen
+from attrs import asdict, field, fields, fields_dict, frozen
 
 from trashgolf._util.values import FrozenDict, Value, as_json
 from trashgolf.core.cards import RANKS
 from trashgolf.rules.kinds import Choice, Flag, Kind, Numbers, Points, Ranks, Whole, Words
+from trashgolf.rules.versions import version_for_option
 
 Settings = Mapping[str, Any]
 
@@ -27,7 +29,6 @@ class Option(NamedTuple):
     meaning: str
     default: Any
     default_by_game: Settings
-    version: int  # the format version that brought it
 
     def default_for(self, game: str, players: int, chosen: Settings) -> Any:
         default = self.default_by_game.get(game, self.default)
@@ -35,12 +36,7 @@ class Option(NamedTuple):
 
 
 def _option(kind: Kind, meaning: str, default: Any, **by_game: Any) -> Any:
-    return field(metadata={"option": Option(kind, meaning, default, by_game, 1)})
-
-
-def _since_version(version: int, kind: Kind, meaning: str, default: Any) -> Any:
-    """A later option. Its default is what the versions before it do."""
-    return field(default=default, metadata={"option": Option(kind, meaning, default, {}, version)})
+    return field(metadata={"option": Option(kind, meaning, default, by_game)})
 
 
 @frozen(kw_only=True, cache_hash=True)
@@ -96,39 +92,33 @@ class GolfRules(Rules):
     target: int = _option(
         Whole(0, 100000), "the game ends once a total is at least this; 0 is off", 0
     )
-    peeks: int = _since_version(
-        2, Whole(0, 15), "cards that each player privately sees at the deal", 0
+    peeks: int = _option(Whole(0, 15), "cards that each player privately sees at the deal", 0)
+    place_face_down: bool = _option(
+        Flag(), "a card placed on a face-down slot stays face down", False
     )
-    place_face_down: bool = _since_version(
-        2, Flag(), "a card placed on a face-down slot stays face down", False
-    )
-    knock: bool = _since_version(2, Flag(), "a turn may be a knock, which goes out", False)
-    late_reveal: bool = _since_version(
-        2, Flag(), "no layout is revealed until the round ends", False
-    )
-    matches: tuple[str, ...] = _since_version(
-        2,
+    knock: bool = _option(Flag(), "a turn may be a knock, which goes out", False)
+    late_reveal: bool = _option(Flag(), "no layout is revealed until the round ends", False)
+    matches: tuple[str, ...] = _option(
         Words(("columns", "rows", "diagonals", "anywhere")),
         "which groups of one rank cancel",
         ("columns",),
     )
-    match_points: Mapping[str, int] = _since_version(
-        2,
+    match_points: Mapping[str, int] = _option(
         Points("match_points.Jk=-10"),
         "what a cancelled group of each rank scores",
         FrozenDict(dict.fromkeys(RANKS, 0)),
     )
-    sets: tuple[int, ...] = _since_version(
-        2, Numbers(4), "added for two, three, four and five matched columns of one rank", ()
+    sets: tuple[int, ...] = _option(
+        Numbers(4), "added for two, three, four and five matched columns of one rank", ()
     )
-    block: int = _since_version(
-        2, Whole(-1000, 1000), "added for each square of four cards of one rank; 0 is off", 0
+    block: int = _option(
+        Whole(-1000, 1000), "added for each square of four cards of one rank; 0 is off", 0
     )
-    out_doubles: bool = _since_version(
-        2, Flag(), "going out doubles a score above 0, if another scored strictly less", False
+    out_doubles: bool = _option(
+        Flag(), "going out doubles a score above 0, if another scored strictly less", False
     )
-    out_points: int = _since_version(
-        2, Whole(-1000, 1000), "added for the player who went out, whatever the others scored", 0
+    out_points: int = _option(
+        Whole(-1000, 1000), "added for the player who went out, whatever the others scored", 0
     )
 
 
@@ -164,10 +154,8 @@ class TrashRules(Rules):
         garbage="penalty",
     )
     penalty: int = _option(Whole(1, 1000), "points for each missing slot under penalty", 1)
-    take_any: bool = _since_version(
-        2, Flag(), "a discard that does not fit may be taken too", False
-    )
-    win_at: int = _since_version(2, Whole(0, 9), "under countdown, the total that wins", 0)
+    take_any: bool = _option(Flag(), "a discard that does not fit may be taken too", False)
+    win_at: int = _option(Whole(0, 9), "under countdown, the total that wins", 0)
 
 
 AnyRules = GolfRules | TrashRules
@@ -185,31 +173,19 @@ OPTIONS: dict[str, dict[str, Option]] = {
 ALL_OPTIONS = OPTIONS["golf"] | OPTIONS["trash"]
 
 
-def needs_version(name: str, value: object) -> int:
-    """The lowest format version whose header can hold this option with this value."""
-    return (
-        2 if (name, value) == ("flip_after_discard", "unless_last") else ALL_OPTIONS[name].version
-    )
-
-
+@lru_cache(maxsize=256)
 def version_of(rules: Rules) -> int:
     """The lowest format version that can express the rules."""
-    values = ((name, getattr(rules, name)) for name in fields_dict(type(rules)))
-    return max(
-        needs_version(n, value) if value != ALL_OPTIONS[n].default else 1 for n, value in values
-    )
+    values = asdict(rules, recurse=False).items()
+    changed = ((name, value) for name, value in values if value != ALL_OPTIONS[name].default)
+    return max((version_for_option(name, value) for name, value in changed), default=1)
 
 
 def options_of(rules: Rules, version: int) -> dict[str, Any]:
     """The options as a header of that format version has them."""
-    names = (name for name in fields_dict(type(rules)) if ALL_OPTIONS[name].version <= version)
-    return {name: as_json(getattr(rules, name)) for name in names}
+    return {name: as_json(getattr(rules, name)) for name in _option_names(rules, version)}
 
 
-def layout_size(rules: AnyRules) -> int:
-    """The slots of one layout in the first round."""
-    return rules.rows * rules.columns if isinstance(rules, GolfRules) else rules.size
-
-
-def counts_down(rules: AnyRules) -> bool:
-    return isinstance(rules, TrashRules) and rules.scoring == "countdown"
+@lru_cache(maxsize=256)
+def _option_names(rules: Rules, version: int) -> list[str]:
+    return [name for name in fields_dict(type(rules)) if version_for_option(name) <= version]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import ceil
-from typing import Any
+from typing import Any, Literal, overload
 
 from attrs import fields_dict
 
@@ -12,6 +12,7 @@ from trashgolf._util.wording import counted, listed, quote, suggest, typed
 from trashgolf.core.cards import packs
 from trashgolf.core.seats import MAX_PLAYERS, MIN_PLAYERS
 from trashgolf.errors import InvalidRules
+from trashgolf.rules.families import traits
 from trashgolf.rules.options import (
     ALL_OPTIONS,
     FAMILIES,
@@ -23,7 +24,6 @@ from trashgolf.rules.options import (
     Rules,
     Settings,
     TrashRules,
-    layout_size,
 )
 from trashgolf.rules.presets import PRESETS
 
@@ -34,6 +34,14 @@ MAX_GAME_TURNS = 1_000_000
 SPARE_CARDS = 2  # so that a reshuffle always leaves a card to draw
 
 
+@overload
+def make_rules(game: Literal["golf"], *layers: RulesLike, players: int = 2) -> GolfRules: ...
+@overload
+def make_rules(
+    game: Literal["trash", "garbage"], *layers: RulesLike, players: int = 2
+) -> TrashRules: ...
+@overload
+def make_rules(game: str, *layers: RulesLike, players: int = 2) -> AnyRules: ...
 def make_rules(game: str, *layers: RulesLike, players: int = 2) -> AnyRules:
     """Return the checked rules of `game` for that many players.
 
@@ -94,12 +102,12 @@ def check_table(game: str, players: int) -> None:
 
 
 def check_packs(rules: AnyRules, players: int) -> None:
-    needed = players * layout_size(rules) + SPARE_CARDS
+    needed = players * traits(rules).layout_size + SPARE_CARDS
     held = len(packs(rules.decks, rules.jokers))
     if held < needed:
         raise InvalidRules(
-            f"{players} layouts of {layout_size(rules)} need {needed} cards with {SPARE_CARDS} "
-            f"to spare, but there are {held} in {counted(rules.decks, 'pack')}; "
+            f"{players} layouts of {traits(rules).layout_size} need {needed} cards with "
+            f"{SPARE_CARDS} to spare, but there are {held} in {counted(rules.decks, 'pack')}; "
             f"set decks={ceil(needed * rules.decks / held)}"
         )
 
@@ -174,7 +182,7 @@ def _check_together(rules: AnyRules) -> None:
 
 
 def _golf_faults(rules: GolfRules) -> Iterator[str]:
-    slots = layout_size(rules)
+    slots = traits(rules).layout_size
     if rules.flips >= slots:
         yield (
             f"flips={rules.flips} leaves none of {slots} cards face down; "

@@ -71,7 +71,7 @@ class Journal:
     def write(self, *, sync: bool = True) -> None:
         """Bring the file up to date, after an undo too. With `sync`, wait for the disk."""
         events = self.game.events
-        with files.blamed_on(self._name):
+        with files.errors_naming(self._name):
             if self._known is not None and follows(events, self._known):
                 self._add(b"".join(record_line(e.to_dict()) for e in events[len(self._known) :]))
             else:
@@ -115,7 +115,10 @@ class Journal:
             return self._add(replay)
         self._appending.close()
         if not path.is_file() or path.stat().st_size != len(replay) or path.read_bytes() != replay:
-            with files.blamed_on(self._name, path), files.replacing(path, self._overwrite) as draft:
+            with (
+                files.errors_naming(self._name, path),
+                files.replacing(path, self._overwrite) as draft,
+            ):
                 draft.write(replay)
         self._file, self._overwrite = (
             self._appending.enter_context(path.open("ab", buffering=0)),

@@ -157,8 +157,8 @@ def _apply(game: Game, move: Move, people: Container[int], author: int | None) -
     seat = next(s for s in (move.seat(names), author, game.player) if s is not None)
     if author is not None and (seat != author or word == "stop"):
         refused = "stop the game" if seat == author else f"move for {printable(names[seat])}"
-        reason = "rule" if seat == author else "turn"
-        raise IllegalAction(f"{printable(names[author])} alone cannot {refused}", reason=reason)
+        message = f"{printable(names[author])} alone cannot {refused}"
+        raise IllegalAction(message, reason="rule" if seat == author else "turn")
     move.check_turn(seat, game.player, names)
     if seat not in people:
         raise IllegalAction(f"a script cannot move for {printable(names[seat])}", reason="turn")

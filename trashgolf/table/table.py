@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Self, TypeVar
 
-from trashgolf._util.interrupts import watched
+from trashgolf._util.interrupts import handling_signals
 from trashgolf._util.values import plain
 from trashgolf._util.wording import listed
-from trashgolf.bots.agents import Bot, agent_word, bot_list, opened
+from trashgolf.bots.agents import BotLike, agent_word, bot_list, opened
 from trashgolf.bots.players import Player
 from trashgolf.bots.process import BOT_TIMEOUT
 from trashgolf.core.seats import checked_seat
@@ -42,7 +42,7 @@ class Table:
     def __init__(
         self,
         game: Game,
-        bots: Iterable[Bot | None],
+        bots: Iterable[BotLike | None],
         *,
         journal: Journal | None = None,
         auto: bool = False,
@@ -66,7 +66,7 @@ class Table:
 
     def play_on(self) -> None:
         """Play until the game ends or a person must act. Raises `BotError` if a bot fails."""
-        with watched():
+        with handling_signals():
             deque(self.steps(), maxlen=0)
 
     def steps(self) -> Iterator[None]:
@@ -78,7 +78,7 @@ class Table:
             yield
         self._catch_up(sync=self._game.is_over)
 
-    def hand_over(self, seat: int, bot: Bot | None) -> None:
+    def hand_over(self, seat: int, bot: BotLike | None) -> None:
         """Let a bot play this seat from now on, or with None a person."""
         seat = checked_seat(seat, len(self._players))
         (player,) = self._open([bot])
@@ -98,7 +98,7 @@ class Table:
     def __exit__(self, *_error: object) -> None:
         self.close()
 
-    def _open(self, bots: Sequence[Bot | None]) -> list[Player | None]:
+    def _open(self, bots: Sequence[BotLike | None]) -> list[Player | None]:
         named = [bot for bot in bots if bot is not None]
         players = iter(self._resources.enter_context(opened(named, self._timeout)))
         return [None if bot is None else next(players) for bot in bots]
@@ -113,7 +113,7 @@ class Table:
 
 def play(
     game: str | Game,
-    bots: Iterable[Bot | None],
+    bots: Iterable[BotLike | None],
     *,
     seed: str | int | None = None,
     rules: RulesLike = None,
@@ -146,7 +146,7 @@ def play(
         raise InvalidArgument(
             f"a game that has been dealt cannot be changed; leave out {listed(given)}"
         )
-    with watched(), Table(game, named, auto=auto, bot_timeout=bot_timeout) as table:
+    with handling_signals(), Table(game, named, auto=auto, bot_timeout=bot_timeout) as table:
         loop.play_on(game, table._players, auto)
     return game
 

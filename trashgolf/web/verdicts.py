@@ -17,7 +17,7 @@ def verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
         for place, (move, value) in enumerate(ranked)
         if place < _OPTIONS_SHOWN or move == decision.played
     )
-    told: Json = {
+    payload: Json = {
         "player": decision.player,
         "options": ", ".join(options),
     }
@@ -25,8 +25,8 @@ def verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
     if not decision.mark:
         close = f"No clear error: {best} is rated {loss} points higher."
         equal = "The best move." if decision.played == decision.best else "As good as any move."
-        return told | {"text": close if float(loss) else equal}
-    return told | {
+        return payload | {"text": close if float(loss) else equal}
+    return payload | {
         "mark": decision.mark,
         "loss": decision.loss,
         "text": f"{printable(name)} loses {loss} points on average.",

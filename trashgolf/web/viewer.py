@@ -15,7 +15,7 @@ from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, read_game
 from trashgolf.game.viewpoints import viewpoint
-from trashgolf.render.film import Camera, Frame, Viewpoint
+from trashgolf.render.frames import Frame, FrameBuilder, Viewpoint
 from trashgolf.render.narration import caveat, narrate, not_judged, unfinished
 from trashgolf.web.page import page
 from trashgolf.web.pictures import Json, ending, rules_picture, table_picture
@@ -38,7 +38,7 @@ def to_html(
     """
     saved = read_game(game)
     game, shown = saved.game, viewpoint(saved, seat, reveal=reveal)
-    analysis = _analysis(saved, shown, progress) if analyze else Analysis((), ())
+    analysis = _analysis(saved, shown, progress) if analyze else Analysis((), (), 0)
     steps = list(_steps(game, shown, analysis.decisions))
     notes = [caveat(saved.report, with_stack=seat is None)]  # a seat's log shows no stack
     notes += [not_judged(analysis.unjudged)] * bool(analysis.unjudged)
@@ -84,7 +84,11 @@ def _steps(game: Game, shown: Viewpoint, decisions: Iterable[Decision]) -> Itera
             name, view = game.players[decision.player], game.at(decision.at).view(decision.player)
             judged = verdict(decision, view, name)
             if decision.mark:
-                choice = {"kind": "choice", "text": f"{printable(name)} has a choice.", "told": {}}
+                choice = {
+                    "kind": "choice",
+                    "text": f"{printable(name)} has a choice.",
+                    "text_by_seat": {},
+                }
                 yield step | choice | {"mover": decision.player, "flights": [], "verdict": judged}
                 judged = {key: judged[key] for key in ("player", "mark", "text")}
         step = table_picture(frame.scene, frame.records) | words
@@ -95,7 +99,7 @@ def _steps(game: Game, shown: Viewpoint, decisions: Iterable[Decision]) -> Itera
 
 
 def _narrated(game: Game, shown: Viewpoint) -> Iterator[tuple[Frame, Json]]:
-    """`told` has other words where eyes differ: for an onlooker, and each seat that saw more."""
+    """`text_by_seat` has the onlooker's sentence, and that of each seat that saw more."""
 
     def sentences(records: Iterable[Json]) -> str:
         return " ".join(narrate(record, game.players) for record in records)
@@ -103,11 +107,11 @@ def _narrated(game: Game, shown: Viewpoint) -> Iterator[tuple[Frame, Json]]:
     eyes = [None, *range(len(game.players))] if shown.sees_every_move else []
     logs = {each: iter(game.seat_log(each, since=1)) for each in eyes}
     widest = evolve(shown, sees_face_down=shown.sees_every_move)  # the page has a switch
-    for frame in Camera(game, widest).film(game.events):
+    for frame in FrameBuilder(game, widest).frames(game.events):
         seen = {each: list(islice(log, len(frame.records))) for each, log in logs.items()}
-        told = {}
+        text_by_seat = {}
         if seen and seen[None] != as_json(frame.records):
             for each, records in seen.items():
                 if each is None or records != seen[None]:
-                    told["" if each is None else str(each)] = sentences(records)
-        yield frame, {"text": sentences(frame.records), "told": told}
+                    text_by_seat["" if each is None else str(each)] = sentences(records)
+        yield frame, {"text": sentences(frame.records), "text_by_seat": text_by_seat}

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Final
 
 import typer
 
@@ -21,7 +21,7 @@ from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.screen import Screen
 
 _VALUES_SHOWN = 4
-_MARKS = ("inaccuracy", "mistake", "blunder")
+_MARKS: Final = ("inaccuracy", "mistake", "blunder")
 
 
 def command(
@@ -131,10 +131,10 @@ def _analyze_player(
         raise failures.no_replay_found()
     faults = 0
 
-    def tell(source: int, error: tg.ReplayError) -> None:
+    def print_error(source: int, error: tg.ReplayError) -> None:
         nonlocal faults
         faults += 1
-        failures.tell(failures.Failure(error, path=files[source]))
+        failures.print_error(failures.Failure(error, path=files[source]))
 
     with options.workers(jobs, scheduler) as (executor, jobs), progress_bar("Analysing") as bar:
         try:
@@ -145,7 +145,7 @@ def _analyze_player(
                 jobs=jobs,
                 executor=executor,
                 progress=bar,
-                on_invalid=tell,
+                on_invalid=print_error,
                 include=shown,
             )
         except tg.InvalidArgument as error:  # the name may be in a game that cannot be read

@@ -63,10 +63,10 @@ def command(
     options.check_one_viewpoint(seat, reveal)
     faults = written = 0
 
-    def tell(path: str, error: tg.TrashgolfError | OSError) -> None:
+    def print_error(path: str, error: tg.TrashgolfError | OSError) -> None:
         nonlocal faults
         faults += 1
-        failures.tell(failures.as_failure(error, path))
+        failures.print_error(failures.as_failure(error, path))
 
     def rows() -> Iterator[dict[str, Any]]:
         nonlocal written
@@ -76,7 +76,7 @@ def command(
                 table=table,
                 seat=seat,
                 reveal=reveal,
-                on_invalid=partial(tell, path),
+                on_invalid=partial(print_error, path),
                 on_game=partial(_warn, path),
             )
             try:
@@ -84,7 +84,7 @@ def command(
                     written += 1
                     yield row | {"path": printable(path)}
             except (OSError, tg.InvalidArgument) as error:  # the seat may not be in this game
-                tell(path, error)
+                print_error(path, error)
 
     with writing(out, force) as file:
         if as_json:

@@ -21,15 +21,7 @@ def command(
     *,
     seat: options.SeatShown = None,
     reveal: options.Reveal = False,
-    game: Annotated[
-        str | None,
-        typer.Option(
-            "--game",
-            metavar="GAME",
-            help="The game of --layout.",
-            autocompletion=options.complete_game,
-        ),
-    ] = None,
+    game: options.GameOption = None,
     layouts: Annotated[
         list[str] | None,
         typer.Option("--layout", metavar="CARDS", help="Once for each player, the mover first."),

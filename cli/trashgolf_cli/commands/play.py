@@ -58,14 +58,8 @@ def command(
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
-    move_files: Annotated[
-        list[str] | None,
-        typer.Option("--moves", metavar="FILE", help="A script for the human seats."),
-    ] = None,
-    moves: Annotated[
-        list[str] | None,
-        typer.Option("--move", "-m", metavar="ACTION", help="A scripted move, after the file's."),
-    ] = None,
+    move_files: options.MoveFiles = None,
+    moves: options.Moves = None,
     seat: Annotated[
         str | None,
         typer.Option(
@@ -87,15 +81,9 @@ def command(
     manual: Annotated[
         bool, typer.Option("--manual", help="At the prompt, make forced moves yourself too.")
     ] = False,
-    outs: Annotated[
-        list[str] | None,
-        typer.Option("--out", "-o", metavar="FILE", help="The replay, written as the game goes."),
-    ] = None,
+    outs: options.Outs = None,
     force: options.Force = False,
-    resumes: Annotated[
-        list[str] | None,
-        typer.Option("--resume", metavar="FILE", help="Go on with an unfinished replay."),
-    ] = None,
+    resumes: options.Resumes = None,
     latest: Annotated[
         bool, typer.Option("--continue", help="Go on with your latest unfinished game.")
     ] = False,
@@ -149,7 +137,7 @@ def command(
         script = tg.Script()  # the prompt serves every person at the keyboard, not one seat
     is_alone = script is None and count is None and [one.agent for one in given] in ([], [HUMAN])
     with ExitStack() as held:
-        journal, told = None, 0
+        journal, earlier_events = None, 0
         if latest or resume is not None:
             fixed = {"--seed": seed, "--stack": stack, "--tag": tags}
             _refuse_changes(fixed | {"rule options": rule_options.are_given or None})
@@ -157,10 +145,10 @@ def command(
             with reading(resume):
                 if out is None or (resume != STANDARD_STREAM and is_same_file(resume, out)):
                     journal, out = held.enter_context(_resumed_in_place(resume)), resume
-                    played, told = journal.game, journal.written
+                    played, earlier_events = journal.game, journal.written
                 else:
                     saved = tg.read_game(source_of(resume))
-                    played, told = saved.game, len(saved.lines)
+                    played, earlier_events = saved.game, len(saved.lines)
             is_other_game = game not in {None, played.game}
             is_other_count = count not in {None, len(played.players)}
             _refuse_changes({"GAME": is_other_game or None, "--seats": is_other_count or None})
@@ -191,7 +179,7 @@ def command(
             out,
             force,
         )
-        playing.play(played, seats, how, journal, told)
+        playing.play(played, seats, how, journal, earlier_events)
 
 
 def _check_one_start(resume: str | None, latest: bool, again: bool, at: str | None) -> None:

@@ -7,7 +7,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import held, is_device, locked, printable, replacing, shell_word
+from trashgolf._util import deferred, is_device, locked, printable, replacing, shell_word
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import Failure, reading
 from trashgolf_cli.paths import (
@@ -37,21 +37,11 @@ def command(
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
-    move_files: Annotated[
-        list[str] | None, typer.Option("--moves", metavar="FILE", help="Notes on the game.")
-    ] = None,
-    moves: Annotated[
-        list[str] | None,
-        typer.Option("--move", "-m", metavar="NOTE", help="A note, after the file's."),
-    ] = None,
-    outs: Annotated[
-        list[str] | None, typer.Option("--out", "-o", metavar="FILE", help="The replay.")
-    ] = None,
+    move_files: options.MoveFiles = None,
+    moves: options.Moves = None,
+    outs: options.Outs = None,
     force: options.Force = False,
-    resumes: Annotated[
-        list[str] | None,
-        typer.Option("--resume", metavar="FILE", help="Go on with an unfinished record."),
-    ] = None,
+    resumes: options.Resumes = None,
     as_json: options.Json = False,
 ) -> None:
     """Turn a game played with real cards into a replay.
@@ -121,7 +111,7 @@ def _record(
         if out == STANDARD_STREAM:
             output.claim_stdout().write(replay)
         elif replay != in_file:  # so that only a note rewrites a file of an older format
-            with held(), replacing(out, overwrite) as file:
+            with deferred(), replacing(out, overwrite) as file:
                 file.write(replay)
             overwrite, in_file = True, replay
 

@@ -99,7 +99,7 @@ def command(
             output.warn(render.MADE_UP)
         _print_records(saved, None if seat is None else shown, round_number, at)
     else:
-        _tell(saved, shown, seat is None, step, round_number, at)
+        _narrate(saved, shown, seat is None, step, round_number, at)
 
 
 def _check_range(option: str, value: int | None, low: int, high: int) -> None:
@@ -132,7 +132,7 @@ def _print_records(
         )
 
 
-def _tell(
+def _narrate(
     saved: tg.SavedGame,
     shown: tg.Viewpoint,
     with_stack: bool,
@@ -142,7 +142,7 @@ def _tell(
 ) -> None:
     screen, game, seat = Screen(output.results()), saved.game, shown.seat
     events = (game if step or at is None else game.at(at)).events
-    frames = render.Camera(game, shown).film(events)
+    frames = render.FrameBuilder(game, shown).frames(events)
     if round_number is not None:
         frames = takewhile(lambda frame: frame.scene.round <= round_number, frames)
         frames = (frame for frame in frames if frame.scene.round == round_number)

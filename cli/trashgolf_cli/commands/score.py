@@ -35,15 +35,7 @@ def command(
         typer.Argument(metavar="[PATH...]", help="Replays, folders of them, or -."),
     ] = None,
     *,
-    game: Annotated[
-        str | None,
-        typer.Option(
-            "--game",
-            metavar="GAME",
-            help="The game of --layout or --sheet.",
-            autocompletion=options.complete_game,
-        ),
-    ] = None,
+    game: options.GameOption = None,
     layouts: Annotated[
         list[str] | None,
         typer.Option("--layout", metavar="CARDS", help="One player's cards; Ann*= went out."),
@@ -158,7 +150,7 @@ def _score_replays(
         for saved in tg.read_games(source_of(path)):
             if saved.report.error:
                 faults += 1
-                failures.tell(Failure(saved.report.error, path=path))
+                failures.print_error(Failure(saved.report.error, path=path))
             elif only_standings:
                 standings.add(saved)
                 if saved.report.stacked:
@@ -247,7 +239,7 @@ def _show_sheet(card: tg.Scorecard, as_json: bool) -> None:
     if not card.leaders:
         screen.wrapped("Nobody played every round, so nobody wins.")
     elif card.over:
-        screen.wrapped(render.tell_winners(card.players, card.winners))
+        screen.wrapped(render.winners_sentence(card.players, card.winners))
     else:
         leaders = listed(names[seat] for seat in card.leaders)
         verb = "leads" if len(card.leaders) == 1 else "lead"
@@ -272,7 +264,7 @@ def _score_layouts(
     screen = Screen(output.results())
     screen.lines(working_lines(card.players, card.working[0], screen.width))
     if len(card.players) > 1:
-        screen.wrapped(render.tell_winners(card.players, card.winners))
+        screen.wrapped(render.winners_sentence(card.players, card.winners))
 
 
 def _warn(card: tg.Scorecard, place: str = "") -> None:

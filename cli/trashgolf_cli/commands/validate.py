@@ -34,12 +34,7 @@ def command(
         list[str] | None,
         typer.Option("--seat-log", metavar="FILE", help="A seat log that the one game must match."),
     ] = None,
-    game: Annotated[
-        str | None,
-        typer.Option(
-            "--game", metavar="GAME", help="The agreed game.", autocompletion=options.complete_game
-        ),
-    ] = None,
+    game: options.GameOption = None,
     seed: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The agreed seed; implies --no-stack.")
     ] = None,
@@ -78,7 +73,7 @@ def command(
     terms = {"game": game, "seed": seed, "commit": commit, "rules": rules}
     flags = {"no_stack": no_stack, "played_out": played_out}
     statuses: Counter[str] = Counter()
-    notes = _Notes(tells_of_rules=rules is None)
+    notes = _Notes(notes_rules=rules is None)
     for index, report in _reports(files, digests, seat_logs or [], jobs, terms | flags):
         statuses[report.status] += 1
         path = printable(files[index])
@@ -89,9 +84,9 @@ def command(
             output.say(str(Failure(report.error, path=path)))
         elif report.status == "unfinished":
             output.say(f"{path}:{report.line}: unfinished: right so far, but it has no game_end")
-        notes.tell(path, report)
+        notes.print_note(path, report)
     if not as_json:
-        notes.tell_of_the_rest()
+        notes.print_remaining_count()
         output.say(_count(statuses))
     elif not statuses:
         raise no_replay_found()
@@ -102,12 +97,12 @@ def command(
 class _Notes:
     """Every stack is told of. Only the first few notes on rules are, as a whole league has them."""
 
-    def __init__(self, tells_of_rules: bool) -> None:
-        self._tells_of_rules = tells_of_rules
+    def __init__(self, notes_rules: bool) -> None:
+        self._notes_rules = notes_rules
         self._on_rules = 0
 
-    def tell(self, path: str, report: tg.Report) -> None:
-        if not self._tells_of_rules or report.error:
+    def print_note(self, path: str, report: tg.Report) -> None:
+        if not self._notes_rules or report.error:
             report = evolve(report, rules="")
         if report.rules and not report.stacked and not report.unwitnessed:
             self._on_rules += 1
@@ -116,7 +111,7 @@ class _Notes:
         if words := render.caveat(report):
             output.say(f"{path}:{report.line}: note: {words}")
 
-    def tell_of_the_rest(self) -> None:
+    def print_remaining_count(self) -> None:
         if (more := self._on_rules - _NOTES_ON_RULES) > 0:
             output.say(f"note: {more:,} more with rules that are not the defaults")
 

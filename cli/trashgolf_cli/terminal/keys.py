@@ -64,6 +64,13 @@ def spelled_out(typed: str, view: tg.View | None) -> str:
     return _SHORT_KEYS.get(typed, typed)
 
 
+def with_card_labels(sentence: str, symbols: bool) -> str:
+    """The sentence with each card in it written as people write it."""
+    return re.sub(
+        r"\b[2-9TJQKA][cdhs]\b", lambda card: render.card_label(card[0], symbols), sentence
+    )
+
+
 def nearest(typed: str, words: Sequence[str]) -> str:
     """A question that names the word which a typo is close to, or nothing."""
     near = get_close_matches(typed, words, 1)
@@ -72,13 +79,14 @@ def nearest(typed: str, words: Sequence[str]) -> str:
 
 def offer(view: tg.View, symbols: bool, is_manual: bool = False) -> str:
     """The legal moves in a sentence, each with its key."""
-    if is_manual and isinstance(view.rules, tg.TrashRules):  # finding the move is the game
+    traits = render.traits(view.rules)
+    if is_manual and traits.ranked_slots:  # finding the move is the game
         view = attrs.evolve(view, legal=trash_moves(view))
     held = _label(view.held, symbols) if view.held else ""
     slots = _ranges([action.slot for action in view.legal if action.slot])
-    if view.phase == "opening" and isinstance(view.rules, tg.GolfRules):
+    if view.phase == "opening":
         turned = sum(card is not None for card in view.layouts[view.seat])
-        left = f"{view.rules.flips - turned}{' more' * bool(turned)}"
+        left = f"{traits.flips - turned}{' more' * bool(turned)}"
         return f"Turn up {left} of your cards to start: flip one [{slots}]."
     choices = []
     if "draw" in view.legal:
@@ -110,7 +118,7 @@ def trash_moves(view: tg.View) -> tuple[tg.Action, ...]:
 
 
 def _must_flip_after_discard(view: tg.View) -> bool:
-    if not isinstance(view.rules, tg.GolfRules):
+    if render.traits(view.rules).ranked_slots:
         return False
     trial = view.sample(Random(0))
     trial.apply("discard")
@@ -121,8 +129,9 @@ def _warning(view: tg.View) -> str:
     if view.out is not None:
         return "Last turn! "
     down = [slot for slot, card in enumerate(view.layouts[view.seat], 1) if card is None]
-    if isinstance(view.rules, tg.GolfRules) and len(down) == 1:
-        how = "flipping" if view.rules.place_face_down else "flipping or covering"
+    traits = render.traits(view.rules)
+    if len(down) == 1 and not traits.ranked_slots:
+        how = "flipping" if traits.hides_draws else "flipping or covering"
         return f"Slot {down[0]} is your last face down: {how} it puts you out. "
     return ""
 

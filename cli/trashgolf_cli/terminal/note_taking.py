@@ -28,7 +28,7 @@ class _Quit(Exception):
     pass
 
 
-class _Withdrawn(Exception):
+class _QuestionCancelled(Exception):
     """The question no longer stands."""
 
 
@@ -41,7 +41,7 @@ def take_notes(recorder: tg.Recorder, save: Callable[[], object]) -> None:
             taker.ask()
         except _Quit:
             return
-        except _Withdrawn:
+        except _QuestionCancelled:
             pass
         except (tg.IllegalAction, tg.InvalidInput, tg.InvalidArgument) as error:
             taker.refuse(error)
@@ -51,13 +51,13 @@ def take_notes(recorder: tg.Recorder, save: Callable[[], object]) -> None:
 class _NoteTaker:
     def __init__(self, recorder: tg.Recorder, screen: Screen) -> None:
         self._recorder, self._screen = recorder, screen
-        self._told = len(recorder.game.events)
+        self._shown_count = len(recorder.game.events)
         self._drawn: int | None = None  # the events that the last picture showed
         self._ahead: deque[str] = deque()  # the rest of a line with several moves
 
     def ask(self) -> None:
         game, awaited = self._recorder.game, self._recorder.awaited
-        self._tell_news(game)
+        self._show_new_events(game)
         if awaited is None:
             self._ask_at_the_end(game)
             return
@@ -84,7 +84,7 @@ class _NoteTaker:
             raise _Quit
         if can_go_on and answer in {"a", "another", f"another {noun}"}:
             self._recorder.add_round()
-            self._told -= 1  # the game's end is no longer among its events
+            self._shown_count -= 1  # the game's end is no longer among its events
 
     def _ask_reveal(self, game: tg.Game, seat: int) -> None:
         slots, size = game.needed[seat], len(game.view(None).layouts[seat])
@@ -195,9 +195,9 @@ class _NoteTaker:
             word = typed if who == "card" and view is None else spelled_out(typed, view)
             if word not in _WORDS:
                 return typed
-            self._obey(word, view, follows_a_key)
+            self._run_command(word, view, follows_a_key)
 
-    def _obey(self, word: str, view: tg.View | None, follows_a_key: bool) -> None:
+    def _run_command(self, word: str, view: tg.View | None, follows_a_key: bool) -> None:
         screen, game = self._screen, self._recorder.game
         if word == "quit":
             raise _Quit
@@ -205,10 +205,10 @@ class _NoteTaker:
             if not follows_a_key:  # a move whose card is still awaited has not been noted
                 self._undo()
             screen.wrapped("The last answer is taken back.")
-            raise _Withdrawn
+            raise _QuestionCancelled
         if word in {"stop", "resign"}:
             self._recorder.add(word)
-            raise _Withdrawn
+            raise _QuestionCancelled
         if word == "table":
             self._draw_table(if_changed=False)
         elif word == "score":
@@ -224,7 +224,7 @@ class _NoteTaker:
         self._recorder.undo()
         while self._is_unasked():
             self._recorder.undo()
-        self._told, self._drawn = len(self._recorder.game.events), None
+        self._shown_count, self._drawn = len(self._recorder.game.events), None
 
     def _is_unasked(self) -> bool:
         game, awaited = self._recorder.game, self._recorder.awaited
@@ -247,11 +247,11 @@ class _NoteTaker:
             render.scene_of(game.view(game.player), game.players, recent), game.player
         )
 
-    def _tell_news(self, game: tg.Game) -> None:
-        news, self._told = game.seat_log(None, since=self._told + 1), len(game.events)
+    def _show_new_events(self, game: tg.Game) -> None:
+        news, self._shown_count = game.seat_log(None, since=self._shown_count + 1), len(game.events)
         self._screen.story((record for record in news if record["type"] in _NEWS), game.players)
         if any(record["type"] == "round_end" for record in news):
-            frames = render.Camera(game, tg.Viewpoint()).film(game.events)
+            frames = render.FrameBuilder(game, tg.Viewpoint()).frames(game.events)
             last = [frame for frame in frames if frame.working][-1]
             self._screen.lines([""])
             self._screen.table(last.scene)
@@ -267,9 +267,9 @@ def _lays_face_up(view: tg.View, note: str) -> bool:
     """Whether the note shows everyone a card that was drawn in secret, without naming it."""
     words = note.split()
     move = " ".join(words[:2])
-    if move not in view.legal or not isinstance(view.rules, tg.GolfRules):
+    if move not in view.legal or render.traits(view.rules).ranked_slots:
         return False
-    if move == "discard" or not view.rules.place_face_down:
+    if move == "discard" or not render.traits(view.rules).hides_draws:
         return True
     return view.layouts[view.seat][int(words[1]) - 1] is not None
 

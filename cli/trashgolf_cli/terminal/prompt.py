@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import trashgolf as tg
@@ -14,12 +14,11 @@ from trashgolf._util import (
 )
 from trashgolf_cli.seats import HUMAN, Seat
 from trashgolf_cli.terminal.advice import hint_lines
-from trashgolf_cli.terminal.curtain import Curtain
 from trashgolf_cli.terminal.keyboard import forget_early_keys
-from trashgolf_cli.terminal.keys import nearest, offer, read_line, spelled_out
+from trashgolf_cli.terminal.keys import nearest, offer, read_line, spelled_out, with_card_labels
+from trashgolf_cli.terminal.private_screen import PrivateScreen
 from trashgolf_cli.terminal.scorecard import scorecard
 from trashgolf_cli.terminal.screen import Screen
-from trashgolf_cli.terminal.undo import take_back
 
 _WORDS = {
     "hint": "the best move, and why",
@@ -37,7 +36,7 @@ _PLAY_ON = {"", "y", "yes"}
 _PLAY_NO_MORE = {"n", "no"}
 
 
-class Ways(NamedTuple):
+class PromptOptions(NamedTuple):
     """How people like to play. With `is_manual` they make their forced moves too."""
 
     pace: float
@@ -46,7 +45,7 @@ class Ways(NamedTuple):
     can_undo: bool
 
 
-class _Leaving(Exception):
+class _QuestionCancelled(Exception):
     """An answer has ended the question that led to it, by an undo or by quitting."""
 
     def __init__(self, plays_on: bool) -> None:
@@ -56,42 +55,42 @@ class _Leaving(Exception):
 class Prompt:
     """`move` and `watch` return False to pause the game."""
 
-    def __init__(self, game: tg.Game, table: tg.Table, seats: Sequence[Seat], ways: Ways) -> None:
-        self._game, self._table, self._ways = game, table, ways
+    def __init__(
+        self, game: tg.Game, table: tg.Table, seats: Sequence[Seat], options: PromptOptions
+    ) -> None:
+        self._game, self._table, self._options = game, table, options
         self._humans = humans = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
-        self._is_paced = ways.pace > 0
+        self._is_paced = options.pace > 0
         self._screen = Screen(sys.stderr)
-        self._curtain = Curtain(self._screen)
+        self._private_screen = PrivateScreen(self._screen)
         # Without these rules, a private card is on the table by the end of its turn.
-        has_secrets = isinstance(rules := game.rules, tg.GolfRules) and (
-            rules.peeks or rules.place_face_down
-        )
+        has_secrets = render.traits(game.rules).peeks or render.traits(game.rules).hides_draws
         self._passes_keyboard = bool(has_secrets) and len(humans) > 1
         self._seat = humans[0]  # the person who acted last
-        self._camera = render.Camera(game, self._viewpoint(), ways.show_known)
-        self._told = len(game.events)
+        self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
+        self._shown_count = len(game.events)
         self._drawn = 0  # the events that there were when the table was last drawn
         self._seats: Sequence[Seat] | None = seats  # until they have been introduced
 
     def close(self) -> None:
-        self._curtain.close()
+        self._private_screen.close()
 
     def move(self) -> bool:
         try:
             return self._move()
-        except _Leaving as leaving:
+        except _QuestionCancelled as leaving:
             return leaving.plays_on
 
     def watch(self) -> bool:
         try:
             return self._watch()
-        except _Leaving as leaving:
+        except _QuestionCancelled as leaving:
             return leaving.plays_on
 
     def _move(self) -> bool:
         self._seat = self._game.player or 0
         view = self._game.view(self._seat)
-        if self._passes_keyboard and self._curtain.seat is None:
+        if self._passes_keyboard and self._private_screen.seat is None:
             if not self._pass_to(self._seat):
                 return False
             self._screen.story(self._game.seat_log(None, since=self._drawn + 1), self._game.players)
@@ -99,7 +98,7 @@ class Prompt:
         self._draw_table()
         while True:
             self._screen.wrapped(
-                offer(view, self._screen.symbols, self._ways.is_manual), style="bold"
+                offer(view, self._screen.symbols, self._options.is_manual), style="bold"
             )
             typed = self._ask(view, view.legal)
             if typed == "quit":
@@ -113,15 +112,15 @@ class Prompt:
     def _watch(self) -> bool:
         if self._seats:
             return self._introduce()
-        if self._curtain.seat is not None and self._is_mid_turn():
+        if self._private_screen.seat is not None and self._is_mid_turn():
             return True  # the others are told once the turn is over
-        self._curtain.close()
-        events = self._game.events[self._told :]
-        self._told += len(events)
-        if events and getattr(events[0], "player", None) in self._humans:
-            self._seat = events[0].player
-        self._camera.viewpoint = self._viewpoint()
-        for frame in self._camera.film(events):
+        self._private_screen.close()
+        events = self._game.events[self._shown_count :]
+        self._shown_count += len(events)
+        if events and (mover := getattr(events[0], "player", -1)) in self._humans:
+            self._seat = mover
+        self._frame_builder.viewpoint = self._viewpoint()
+        for frame in self._frame_builder.frames(events):
             if frame.kind == "deal" and self._humans:
                 if not self._plays_on():
                     return False
@@ -136,7 +135,7 @@ class Prompt:
 
     def _is_mid_turn(self) -> bool:
         game = self._game
-        is_same_round = all(event.type != "deal" for event in game.events[self._told :])
+        is_same_round = all(event.type != "deal" for event in game.events[self._shown_count :])
         return is_same_round and game.player == self._seat and game.view(None).phase != "start"
 
     def _introduce(self) -> bool:
@@ -148,20 +147,20 @@ class Prompt:
         screen.wrapped(printable(f"At the table: {', '.join(who)}."))
         screen.wrapped("Type a key in [brackets] and Enter; or rules, hint, help or quit.")
         screen.lines([""])
-        (frame,) = deque(self._camera.film(game.events), maxlen=1)
+        (frame,) = deque(self._frame_builder.frames(game.events), maxlen=1)
         if frame.kind == "deal":
             return self._show(frame)
         screen.wrapped(f"Going on in round {game.round}.")
         screen.story(frame.records, game.players)
-        self._drawn = self._told
+        self._drawn = self._shown_count
         return True
 
     def _show(self, frame: render.Frame) -> bool:
         if frame.kind == "deal":
-            self._drawn = self._told
-            told = self._game.seat_log(None, since=self._told + 1 - len(frame.records))
-            self._screen.story(told, self._game.players)
-            return all(map(self._peek, self._humans if len(told) > 1 else ()))
+            self._drawn = self._shown_count
+            records = self._game.seat_log(None, since=self._shown_count + 1 - len(frame.records))
+            self._screen.story(records, self._game.players)
+            return all(map(self._peek, self._humans if len(records) > 1 else ()))
         if frame.kind in {"stop", "forfeit"}:
             return True  # the scorecard tells it
         self._screen.story(frame.records, self._game.players)
@@ -171,29 +170,29 @@ class Prompt:
             self._screen.working(self._game.players, frame.working)
         elif self._is_paced and not self._awaits_a_person(frame.records[0]["player"]):
             is_minor = frame.phase == "opening" or frame.kind == "draw"
-            time.sleep(self._ways.pace / 4 if is_minor else self._ways.pace)
+            time.sleep(self._options.pace / 4 if is_minor else self._options.pace)
         return True
 
     def _peek(self, seat: int) -> bool:
         """Show a person's peek, once: remembering it is the game."""
-        if self._ways.show_known and not self._passes_keyboard:
+        if self._options.show_known and not self._passes_keyboard:
             return True
         self._seat = seat
         if not self._pass_to(seat):
             return False
         game = self._game
-        peeks = game.seat_log(seat, since=self._told + 1 - len(game.players))
+        peeks = game.seat_log(seat, since=self._shown_count + 1 - len(game.players))
         self._screen.story([peeks[seat]], game.players)
         self._screen.table(render.scene_of(game.view(seat), game.players), seat)
         goes_on = self._waited("Remember your cards, then press [Enter] to hide them.")
-        self._curtain.close()
+        self._private_screen.close()
         return goes_on
 
     def _pass_to(self, seat: int) -> bool:
         name = printable(self._game.players[seat])
         passing = f"Pass to {name}. Press [Enter] when nobody else can see."
         if goes_on := self._waited(passing if self._passes_keyboard else "Press [Enter] to peek."):
-            self._curtain.open(seat)
+            self._private_screen.open(seat)
         return goes_on
 
     def _waited(self, request: str) -> bool:
@@ -204,7 +203,7 @@ class Prompt:
             # Taken for Enter, these would show the next player's cards to whoever typed them.
             if typed == "undo":
                 if self._undo():
-                    raise _Leaving(plays_on=True)
+                    raise _QuestionCancelled(plays_on=True)
             elif typed in {"stop", "resign"}:
                 self._screen.wrapped(f"Type {typed} when you are asked for a move.")
             elif not self._answered(typed, None):
@@ -215,16 +214,17 @@ class Prompt:
         return (
             mover in self._humans
             and self._game.player in self._humans
-            and (len(self._game.legal_actions()) > 1 or self._ways.is_manual)
+            and (len(self._game.legal_actions()) > 1 or self._options.is_manual)
         )
 
     def _draw_table(self) -> None:
-        game, is_public = self._game, self._passes_keyboard and self._curtain.seat is None
+        game, is_public = self._game, self._passes_keyboard and self._private_screen.seat is None
         view = game.view(None if is_public else self._seat)
         recent = game.seat_log(None, since=self._drawn + 1)
         self._screen.lines([""])
         self._screen.table(
-            render.scene_of(view, game.players, recent, reminds=self._ways.show_known), self._seat
+            render.scene_of(view, game.players, recent, reminds=self._options.show_known),
+            self._seat,
         )
 
     def _plays_on(self) -> bool:
@@ -270,7 +270,7 @@ class Prompt:
                 self._screen.wrapped(lesson, style="yellow")
                 return False
             # The legal moves are offered again on the next line.
-            cause = render.with_labels(
+            cause = with_card_labels(
                 error.message.partition("; legal now")[0], self._screen.symbols
             )
             more = "; resign or quit instead" if typed == "stop" else ""
@@ -279,18 +279,18 @@ class Prompt:
         return True
 
     def _undo(self) -> bool:
-        game, ways = self._game, self._ways
-        said = take_back(game, self._humans, ways.is_manual) if ways.can_undo else None
+        game, options = self._game, self._options
+        said = _take_back(game, self._humans, options.is_manual) if options.can_undo else None
         if said is None:
-            why = "nobody has made a choice yet" if ways.can_undo else "the replay is streamed"
+            why = "nobody has made a choice yet" if options.can_undo else "the replay is streamed"
             self._screen.wrapped(f"Cannot undo: {why}.", style="yellow")
             return False
-        self._curtain.close()
+        self._private_screen.close()
         self._screen.wrapped(said)
-        self._camera = render.Camera(game, self._viewpoint(), ways.show_known)
-        self._told = len(game.events)
-        deque(self._camera.film(game.events), maxlen=0)
-        self._drawn = self._told
+        self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
+        self._shown_count = len(game.events)
+        deque(self._frame_builder.frames(game.events), maxlen=0)
+        self._drawn = self._shown_count
         return True
 
     def _resign(self) -> bool:
@@ -301,11 +301,11 @@ class Prompt:
         self._screen.wrapped(question, style="bold")
         answer = self._ask(None, ["yes", "no"])
         if answer == "quit":
-            raise _Leaving(plays_on=False)
+            raise _QuestionCancelled(plays_on=False)
         if answer in {"y", "yes"}:
             self._game.forfeit(self._seat)
         elif answer in {"b", "bot"} and is_crowd:
-            self._curtain.close()
+            self._private_screen.close()
             self._table.hand_over(self._seat, "expert")
             self._screen.wrapped(f"The expert plays for {name} until you leave this game.")
             self._humans.remove(self._seat)
@@ -331,7 +331,9 @@ class Prompt:
             self._draw_table()
         elif typed == "fast":
             self._is_paced = not self._is_paced
-            screen.wrapped(f"Pauses are {'on' if self._is_paced and self._ways.pace else 'off'}.")
+            screen.wrapped(
+                f"Pauses are {'on' if self._is_paced and self._options.pace else 'off'}."
+            )
         else:
             return False
         return True
@@ -345,8 +347,24 @@ class Prompt:
         screen.wrapped("Type a move by its key, as in d or 3, or in full, as in draw or place 3.")
         screen.lines(f"  {word:8}{meaning}" for word, meaning in _WORDS.items())
         legend = "A slot's number is under its card, and * marks what has just changed."
-        if isinstance(self._game.rules, tg.GolfRules):
+        if render.traits(self._game.rules).points:
             legend += ' A double border is a cancelled card, and "shows" adds up the face-up cards.'
         screen.wrapped(
-            legend + " A broken border is a card that is face down." * self._ways.show_known
+            legend + " A broken border is a card that is face down." * self._options.show_known
         )
+
+
+def _take_back(game: tg.Game, people: Iterable[int], any_move: bool) -> str | None:
+    """Returns what to say, or None if no person has chosen yet. `any_move` counts forced ones."""
+    later = game.copy()
+    try:
+        move = game.take_back(*people, forced=any_move)
+    except tg.IllegalAction:
+        return None
+    then = game.view(game.player)
+    was_seen = later.view(game.player).unseen != then.unseen or any(
+        event.type in {"draw", "deal"} for event in later.events[len(game.events) :]
+    )
+    warning = " A card has been seen since then, and the hidden cards stay where they were."
+    name = printable(game.players[then.seat])
+    return f"Back to before {name}'s move: {move}." + warning * was_seen

@@ -39,7 +39,7 @@ def game_scorecard(game: tg.Game, width: int) -> list[str]:
     if not game.is_over:
         return [*lines, *wrap(render.unfinished(game), width)]
     last_but_one = game.events[-2]
-    ending = render.tell_winners(game.players, game.winners)
+    ending = render.winners_sentence(game.players, game.winners)
     if last_but_one.type in {"stop", "forfeit"}:
         ending = f"{tg.narrate(last_but_one, game.players)} {ending}"
     return [*lines, *wrap(ending, width)]

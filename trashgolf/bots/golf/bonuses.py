@@ -13,7 +13,8 @@ from attrs import evolve
 
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import Scorer, scorer_for
-from trashgolf.rules.options import GolfRules, layout_size
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import GolfRules
 
 Bonus = tuple[int, Sequence[int]]  # a number, and points for each rank
 
@@ -50,7 +51,7 @@ class Bonuses:
             for slots, points in self._by_slots
         ]
         if self._pairs:
-            masks = [(1 << count) - 1 for count in range(layout_size(self._pairs.rules) + 1)]
+            masks = [(1 << count) - 1 for count in range(traits(self._pairs.rules).layout_size + 1)]
             groups.append((masks[-1], [_beyond_points(self._pairs, mask) for mask in masks]))
         return groups
 

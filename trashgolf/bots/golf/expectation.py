@@ -8,7 +8,8 @@ import numpy as np
 from trashgolf.bots.golf.bonuses import bonuses_for
 from trashgolf.bots.golf.odds import HIDDEN
 from trashgolf.bots.golf.position import Array, as_shares, stacked
-from trashgolf.rules.options import GolfRules, layout_size
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import GolfRules
 
 _ONE_HOT = np.eye(HIDDEN + 1, dtype=np.intp)
 
@@ -20,7 +21,7 @@ class _Groups:
     """
 
     def __init__(self, rules: GolfRules) -> None:
-        slots, groups = layout_size(rules), bonuses_for(rules).by_count()
+        slots, groups = traits(rules).layout_size, bonuses_for(rules).by_count()
         self.members = np.array([[g >> s & 1 for s in range(slots)] for g, _ in groups], np.intp)
         self.members = self.members.reshape(-1, slots)
         self.group_of, self.slot_of = self.members.nonzero()

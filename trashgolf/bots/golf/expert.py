@@ -15,7 +15,8 @@ from trashgolf.bots.golf.position import Array, Positions, above, side_by_side, 
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.engine.golf.turn import flip_after_discard
 from trashgolf.game.game import View
-from trashgolf.rules.options import GolfRules, layout_size
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import GolfRules
 
 # Two experts could each wait for the other to go out. So after this many turns for each slot,
 # turning a card is worth a little more with every turn.
@@ -28,7 +29,7 @@ def action_values(view: View, rules: GolfRules) -> dict[Action, float]:
     turn = _turn_from(turn_start(view, rules), rules)
     top, held = INDEX_OF[view.discard[-1] if view.discard else None], INDEX_OF[view.held]
     values = turn.values(np.array([top]), np.array([held]))[0].tolist()
-    by_action = dict(zip(actions_for(layout_size(rules)), values, strict=True))
+    by_action = dict(zip(actions_for(traits(rules).layout_size), values, strict=True))
     return {action: by_action[action] for action in view.legal}
 
 

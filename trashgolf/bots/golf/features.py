@@ -23,7 +23,8 @@ from trashgolf.bots.golf.potential import potentials_for
 from trashgolf.engine.golf.score import depends_on_the_others, going_out, scorer_for
 from trashgolf.engine.golf.turn import flip_after_discard
 from trashgolf.engine.scoring import total_of
-from trashgolf.rules.options import GolfRules, layout_size
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import GolfRules
 
 _STAGES = np.eye(7)[np.minimum(np.arange(16), 6)]  # by face-down cards
 _LARGEST = 8  # odd tables of points must not take the network far from what it has seen
@@ -224,7 +225,7 @@ def _rule_figures(rules: GolfRules, seats: int) -> tuple[float, ...]:
         rules.knock,
         rules.place_face_down,
         rules.rows - 2,
-        layout_size(rules) / 6 - 1,
+        traits(rules).layout_size / 6 - 1,
         not scorer_for(rules).lines,
         scorer_for(rules).pairs_anywhere,
         penalty / (penalty + 3),

@@ -4,7 +4,7 @@ from typing import Any
 
 from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Count, Outlook, card_spread, count_cards
 from trashgolf.core.actions import DISCARD, DRAW, KNOCK, PLACE, TAKE, Action
-from trashgolf.engine.sight import cards_known
+from trashgolf.engine.view_data import cards_known
 from trashgolf.game.game import View
 from trashgolf.rules.options import GolfRules
 
@@ -13,7 +13,7 @@ TOLERANCE = 1e-9
 
 # It heads for the end once a turn would gain less than this share of a card, which grows by
 # the second figure with each turn.
-_CONTENT, _WEARYING = 0.15, 0.02
+_GO_OUT_THRESHOLD, _THRESHOLD_PER_TURN = 0.15, 0.02
 
 
 def choose(view: View, rules: GolfRules) -> Action:
@@ -35,7 +35,7 @@ def choose(view: View, rules: GolfRules) -> Action:
 
 def content_with(rules: GolfRules, turns_each: Any) -> Any:
     """The gain that is too small to play on for."""
-    return (_CONTENT + _WEARYING * turns_each) * card_spread(rules)
+    return (_GO_OUT_THRESHOLD + _THRESHOLD_PER_TURN * turns_each) * card_spread(rules)
 
 
 def _start(view: View, mine: Outlook, count: Count, ways_out: list[Action]) -> Action:

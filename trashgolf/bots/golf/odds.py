@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from trashgolf.bots.golf.bonuses import bonuses_for
 from trashgolf.core.cards import RANK_OF, RANKS, packs
-from trashgolf.engine.sight import Sight
+from trashgolf.engine.view_data import ViewData
 from trashgolf.rules.options import GolfRules
 
 HIDDEN = len(RANKS)
@@ -89,7 +89,7 @@ class Count(NamedTuple):
     is_one_pool: bool
 
 
-def count_cards(view: Sight, rules: GolfRules) -> Count:
+def count_cards(view: ViewData, rules: GolfRules) -> Count:
     if view.stock_ranks is None:
         odds = Odds(rules, list(view.unseen.values()))
         return Count(odds, odds.chances, True)

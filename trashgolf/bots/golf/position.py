@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF
 from trashgolf.core.events import OWNER
-from trashgolf.engine.sight import cards_known
+from trashgolf.engine.view_data import cards_known
 from trashgolf.game.game import View
 from trashgolf.rules.options import GolfRules
 

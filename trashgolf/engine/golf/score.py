@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import combinations
 
-from trashgolf._util.values import OnDemand
+from trashgolf._util.values import LazyDict
 from trashgolf.core.cards import RANK_OF, RANKS
 from trashgolf.engine.scoring import Item, total_of
 from trashgolf.engine.slots import mask_of, slots_in
-from trashgolf.rules.options import GolfRules, layout_size
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import GolfRules
 
 Layout = Sequence[str | None]
 
@@ -26,7 +27,7 @@ class Scorer:
 
     def __init__(self, rules: GolfRules) -> None:
         self.rules = rules
-        slots, width = range(1, layout_size(rules) + 1), rules.columns
+        slots, width = range(1, traits(rules).layout_size + 1), rules.columns
         self.columns = [mask_of(slots[first::width]) for first in range(width)]
         lines = {
             "columns": self.columns,
@@ -40,7 +41,7 @@ class Scorer:
         self.squares = [mask_of((s, s + 1, s + width, s + width + 1)) for s in corners]
         self.shapes = self.lines + self.squares
         self.pairs_anywhere = "anywhere" in rules.matches
-        self.worth = {rank: OnDemand(partial(self._worth, rank)) for rank in RANKS}
+        self.worth = {rank: LazyDict(partial(self._worth, rank)) for rank in RANKS}
         self._points = {card: self.worth[rank][1] for card, rank in RANK_OF.items()}
         pairs = combinations(slots, 2) if self.pairs_anywhere else map(slots_in, self.shapes)
         self._neighbours = [(first - 1, second - 1) for first, second, *_ in pairs]
@@ -133,7 +134,7 @@ def depends_on_the_others(rules: GolfRules) -> bool:
 
 def bounds(rules: GolfRules) -> tuple[int, int]:
     """No score is below the first or above the second."""
-    slots = layout_size(rules)
+    slots = traits(rules).layout_size
     parts = [
         [slots * points for points in rules.points.values()],
         [(slots + 2) * points for points in rules.match_points.values()],

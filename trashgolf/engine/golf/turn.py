@@ -16,10 +16,11 @@ from trashgolf.engine.golf.score import (
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item, lowest
 from trashgolf.engine.slots import ALL_BUT, by_slots, offers
-from trashgolf.rules.options import GolfRules, layout_size
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import GolfRules
 
 
-class _Tables:
+class _Lookups:
     """What is worked out once for a set of rules. Lists of actions go by the face-down slots."""
 
     def __init__(self, rules: GolfRules) -> None:
@@ -27,7 +28,7 @@ class _Tables:
         self.scorer = scorer_for(rules)
         self.minds_going_out = depends_on_the_others(rules) or rules.out_points
         self.late_reveal, self.place_face_down = rules.late_reveal, rules.place_face_down
-        self.slots = layout_size(rules)
+        self.slots = traits(rules).layout_size
         self.taken, flips = PLACE[: self.slots], FLIP[: self.slots]
         self.drawn = (DISCARD, *self.taken)
         self.flips = offers(flips)
@@ -52,7 +53,7 @@ class _Tables:
         return [first] * (1 << self.slots)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return GolfRound.tables_for, (self.rules,)
+        return GolfRound.lookups_for, (self.rules,)
 
 
 def flip_after_discard(rules: GolfRules, face_down: int) -> str:
@@ -65,12 +66,12 @@ def flip_after_discard(rules: GolfRules, face_down: int) -> str:
 class GolfRound(Round):
     __slots__ = ()
     rules: GolfRules
-    tables: _Tables
+    lookups: _Lookups
 
     @staticmethod
     @lru_cache(maxsize=64)
-    def tables_for(rules: GolfRules) -> _Tables:
-        return _Tables(rules)
+    def lookups_for(rules: GolfRules) -> _Lookups:
+        return _Lookups(rules)
 
     @staticmethod
     def starting_total(rules: GolfRules) -> int:
@@ -99,13 +100,13 @@ class GolfRound(Round):
                 self.held_seen_by = OWNER
                 self.log.append(("draw", seat, card))
                 self.phase = "drawn"
-                self.legal = self.tables.drawn
+                self.legal = self.lookups.drawn
             elif kind == "take":
                 self.held = card = self.discard.pop()
                 self.held_seen_by = ALL
                 self.log.append(("take", seat, card))
                 self.phase = "taken"
-                self.legal = self.tables.taken
+                self.legal = self.lookups.taken
             elif kind == "discard":
                 self.log.append(("discard", seat, self.held))
                 self.discard.append(self.held)
@@ -118,7 +119,7 @@ class GolfRound(Round):
         old = layout[slot - 1]
         if card := self.held:
             layout[slot - 1] = card
-            if self.tables.place_face_down and self.down[seat] >> slot - 1 & 1:
+            if self.lookups.place_face_down and self.down[seat] >> slot - 1 & 1:
                 self.seen_by[seat, slot], card = self.held_seen_by, FaceDown(card)
             else:
                 self.down[seat] &= ALL_BUT[slot]
@@ -130,34 +131,34 @@ class GolfRound(Round):
         self.log.append(("flip", seat, slot, old))
         if self.phase != "opening":
             self._end_turn()
-        elif flips := self.tables.opening[down]:
+        elif flips := self.lookups.opening[down]:
             self.legal = flips
         else:
             self.player = following = self.left_of[seat]
             if seat == self.dealer:
                 self._begin_turn()
             else:
-                self.legal = self.tables.flips[self.down[following]]
+                self.legal = self.lookups.flips[self.down[following]]
 
     def resume(self) -> None:
         if self.phase == "opening":
-            self.legal = self.tables.flips[self.down[self.player]]
+            self.legal = self.lookups.flips[self.down[self.player]]
         elif self.phase == "start":
             self._begin_turn()
         elif self.phase == "flip":
             self._after_discard()
         elif self.phase != "over":
-            self.legal = self.tables.drawn if self.phase == "drawn" else self.tables.taken
+            self.legal = self.lookups.drawn if self.phase == "drawn" else self.lookups.taken
 
     def items(self, seat: int) -> list[Item]:
-        scorer = self.tables.scorer
+        scorer = self.lookups.scorer
         scores = scorer.scores(self.layouts)
         added = going_out(self.rules, scores[seat], min(scores)) if seat == self.out else []
         return scorer.items(self.layouts[seat]) + added
 
     def _begin_round(self) -> None:
         if self.rules.peeks:
-            slots = tuple(range(1, self.tables.slots + 1)[-self.rules.peeks :])
+            slots = tuple(range(1, self.lookups.slots + 1)[-self.rules.peeks :])
             for seat, layout in enumerate(self.layouts):
                 self.seen_by |= {(seat, slot): OWNER for slot in slots}
                 self.log.append(("peek", seat, slots, tuple(layout[-len(slots) :])))
@@ -167,13 +168,13 @@ class GolfRound(Round):
     def _begin_turn(self) -> None:
         self.phase = "start"
         if not self.discard:
-            starts = self.tables.first_starts[self.out is None]
+            starts = self.lookups.first_starts[self.out is None]
         else:
-            starts = self.tables.starts if self.out is None else self.tables.last_starts
+            starts = self.lookups.starts if self.out is None else self.lookups.last_starts
         self.legal = starts[self.down[self.player]]
 
     def _after_discard(self) -> None:
-        if flips := self.tables.after_discard[self.down[self.player]]:
+        if flips := self.lookups.after_discard[self.down[self.player]]:
             self.held = ""
             self.phase = "flip"
             self.legal = flips
@@ -181,19 +182,19 @@ class GolfRound(Round):
             self._end_turn()
 
     def _layout_sizes(self) -> tuple[int, ...]:
-        return (self.tables.slots,) * self.seats
+        return (self.lookups.slots,) * self.seats
 
     def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
         if seat not in self.finished:
             self.finished += (seat,)
 
     def _scores(self) -> tuple[int, ...]:
-        scores = self.tables.scorer.scores(self.layouts)
-        if self.tables.minds_going_out:
+        scores = self.lookups.scorer.scores(self.layouts)
+        if self.lookups.minds_going_out:
             return with_going_out(self.rules, scores, self.out)
         return tuple(scores)
 
-    def _objection(self, action: Action) -> str:
+    def _refusal_reason(self, action: Action) -> str:
         if action.kind == "flip" and any(legal.kind == "flip" for legal in self.legal):
             return f"slot {action.slot} is already face up"
         if self.phase == "start":

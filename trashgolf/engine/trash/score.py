@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from trashgolf.core.cards import RANK_OF, RANKS
 from trashgolf.engine.scoring import Item
 from trashgolf.engine.slots import mask_of
-from trashgolf.rules.options import TrashRules, counts_down
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import TrashRules
 
 
 def belongs(rules: TrashRules, slot: int, card: str) -> bool:
@@ -27,7 +28,7 @@ def missing_slots(rules: TrashRules, cards: Sequence[str], revealed: Iterable[in
 
 
 def score(rules: TrashRules, missing: int) -> int:
-    if counts_down(rules):
+    if traits(rules).counts_down:
         return 0 if missing else -1
     return rules.penalty * missing
 

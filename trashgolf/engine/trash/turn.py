@@ -1,7 +1,7 @@
 """A turn of Trash or Garbage."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Self
 
 from attrs import frozen
@@ -13,17 +13,16 @@ from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item
 from trashgolf.engine.slots import ALL_BUT, mask_of, offers
 from trashgolf.engine.trash.score import belongs, is_open, items, missing_slots, score
-from trashgolf.rules.options import TrashRules, counts_down
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import TrashRules
 
 _SLOTS = range(1, 11)
 _ANYWHERE = mask_of(_SLOTS)
 _DRAW_ONLY, _DRAW_OR_TAKE = (DRAW,), (DRAW, TAKE)
-_FOR_FITTING_SLOTS = offers(PLACE[: len(_SLOTS)])
-_FOR_FITTING_SLOTS[0] = (DISCARD,)
 
 
 @frozen
-class _Tables:
+class _Lookups:
     """For each card or rank: where it belongs, and whether a slot that shows it stays open.
 
     They hold what is certain, so an unknown card belongs nowhere and skips nobody.
@@ -33,29 +32,36 @@ class _Tables:
     leaves_open: dict[str, bool]
     skips: dict[str, bool]
     scores: list[int]  # by the number of missing slots
+    moves: list[tuple[Action, ...]]  # by the slots where the held card fits
     late_reveal: bool = False
+
+
+@cache
+def _moves_by_fitting_slots() -> list[tuple[Action, ...]]:
+    return [(DISCARD,), *offers(PLACE[: len(_SLOTS)])[1:]]
 
 
 class TrashRound(Round):
     __slots__ = ("open",)
     rules: TrashRules
-    tables: _Tables
+    lookups: _Lookups
     open: list[int]  # each seat's slots that still accept their own rank
 
     @staticmethod
     @lru_cache(maxsize=64)
-    def tables_for(rules: TrashRules) -> _Tables:
+    def lookups_for(rules: TrashRules) -> _Lookups:
         homes = {card: mask_of(s for s in _SLOTS if belongs(rules, s, card)) for card in RANK_OF}
-        return _Tables(
+        return _Lookups(
             homes | {UNKNOWN: 0},
             {card: is_open(rules, card) for card in RANK_OF} | {UNKNOWN: False},
             {card: rank in rules.skip for card, rank in RANK_OF.items()} | {UNKNOWN: False},
             [score(rules, n) for n in range(len(_SLOTS) + 1)],
+            _moves_by_fitting_slots(),
         )
 
     @staticmethod
     def starting_total(rules: TrashRules) -> int:
-        return rules.size if counts_down(rules) else 0
+        return rules.size if traits(rules).counts_down else 0
 
     @staticmethod
     def score_bounds(rules: TrashRules) -> tuple[int, int]:
@@ -65,7 +71,7 @@ class TrashRound(Round):
     def early_outcome(
         rules: TrashRules, totals: Sequence[int], finished: Sequence[int]
     ) -> Outcome | None:
-        for seat in finished if counts_down(rules) else ():
+        for seat in finished if traits(rules).counts_down else ():
             if totals[seat] == rules.win_at:
                 return Outcome("won", (seat,))
         return None
@@ -77,7 +83,7 @@ class TrashRound(Round):
 
     def fits(self, seat: int, card: str) -> int:
         """The mask of the seat's slots where the card fits."""
-        homes = self.tables.homes[card]
+        homes = self.lookups.homes[card]
         return self.down[seat] if homes == _ANYWHERE else self.open[seat] & homes
 
     def step(self, action: Action) -> None:
@@ -90,7 +96,7 @@ class TrashRound(Round):
             layout[slot - 1] = laid
             self.held_seen_by = ALL
             self.log.append(("place", seat, slot, laid, card))
-            if not self.tables.leaves_open[laid]:
+            if not self.lookups.leaves_open[laid]:
                 self.open[seat] &= ALL_BUT[slot]
             self.down[seat] = down = self.down[seat] & ALL_BUT[slot]
             if not down:
@@ -101,7 +107,7 @@ class TrashRound(Round):
             card = self.held
             self.discard.append(card)
             self.log.append(("discard", seat, card))
-            self._end_turn(self.tables.skips[card] and self.phase != "taken")
+            self._end_turn(self.lookups.skips[card] and self.phase != "taken")
             return
         elif action.kind == "draw":
             card, self.held_seen_by, self.phase = self.stock.pop(), OWNER, "chain"
@@ -112,18 +118,18 @@ class TrashRound(Round):
             self.phase = "taken" if is_idle else "chain"
             self.log.append(("take", seat, card))
         self.held = card
-        self.legal = _FOR_FITTING_SLOTS[self.fits(seat, card)]
+        self.legal = self.lookups.moves[self.fits(seat, card)]
 
     def resume(self) -> None:
         self.open = [
             down
-            | mask_of(slot for slot, card in enumerate(layout, 1) if self.tables.leaves_open[card])
+            | mask_of(slot for slot, card in enumerate(layout, 1) if self.lookups.leaves_open[card])
             for layout, down in zip(self.layouts, self.down, strict=True)
         ]
         if self.phase == "start":
             self._begin_turn()
         elif self.phase != "over":
-            self.legal = _FOR_FITTING_SLOTS[self.fits(self.player, self.held)]
+            self.legal = self.lookups.moves[self.fits(self.player, self.held)]
 
     def items(self, seat: int) -> list[Item]:
         revealed = next((entry[2] for entry in self.log if entry[:2] == ("reveal", seat)), ())
@@ -143,7 +149,7 @@ class TrashRound(Round):
         return not any(self.fits(seat, card) for seat in range(self.seats) for card in self.discard)
 
     def _layout_sizes(self) -> tuple[int, ...]:
-        return self.totals if counts_down(self.rules) else (self.rules.size,) * self.seats
+        return self.totals if traits(self.rules).counts_down else (self.rules.size,) * self.seats
 
     def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
         self.missing[seat] = missing = len(self._missing_slots(seat, revealed))
@@ -154,9 +160,9 @@ class TrashRound(Round):
         return missing_slots(self.rules, self.layouts[seat], revealed)
 
     def _scores(self) -> tuple[int, ...]:
-        return tuple([self.tables.scores[missing or 0] for missing in self.missing])
+        return tuple([self.lookups.scores[missing or 0] for missing in self.missing])
 
-    def _objection(self, action: Action) -> str:
+    def _refusal_reason(self, action: Action) -> str:
         if action.kind in {"flip", "pass", "knock"}:
             return f"only Golf has {action.kind}"
         if self.phase == "start":

@@ -16,14 +16,14 @@ from trashgolf.engine.recorded import RecordedRound
 from trashgolf.engine.round import Round
 from trashgolf.errors import InvalidInput
 from trashgolf.realcards.recording.notes import agree, as_typed, without_suit
-from trashgolf.rules.options import TrashRules
+from trashgolf.rules.families import traits
 
 
 @frozen(eq=False)
 class _Step:
     """The table after a move, or after the deal. Its log has only that step's entries."""
 
-    table: RecordedRound
+    round: RecordedRound
     origins: Origins
     move: "_Move | None" = None
 
@@ -45,13 +45,13 @@ class NotedRound:
     last: _Step
 
     @classmethod
-    def dealt_like(cls, table: Round) -> Self:
-        dealt = _dealt(table, RecordedDeck(""))
+    def dealt_like(cls, round: Round) -> Self:
+        dealt = _dealt(round, RecordedDeck(""))
         return cls(((),), dealt, dealt)
 
     @property
-    def table(self) -> RecordedRound:
-        return self.last.table
+    def round(self) -> RecordedRound:
+        return self.last.round
 
     @property
     def origins(self) -> Origins:
@@ -73,17 +73,17 @@ class NotedRound:
         """The card that a legal move would draw, take, discard, flip or uncover."""
         origins = self.origins
         if action.slot:
-            return origins.layouts[self.table.player][action.slot - 1]
+            return origins.layouts[self.round.player][action.slot - 1]
         if action == TAKE:
             return origins.discard[-1]
         return origins.stock_top if action == DRAW else origins.held
 
     def after(self, action: Action) -> Self:
         """Raises `IllegalAction`, or `InvalidInput` if the card drawn cannot be in the stock."""
-        if action not in self.table.legal:
-            raise self.table.refusal(action)
-        step = _stepped(self.last, action, _deck(self.table.number, self.piles))
-        if action == DRAW and step.table.held != (card := self.card_at(self.origins.stock_top)):
+        if action not in self.round.legal:
+            raise self.round.refusal(action)
+        step = _stepped(self.last, action, _deck(self.round.number, self.piles))
+        if action == DRAW and step.round.held != (card := self.card_at(self.origins.stock_top)):
             raise InvalidInput(
                 f"the reshuffled stock has no {as_typed(card)} left, by the notes so far"
             )
@@ -101,7 +101,7 @@ class NotedRound:
                 news[origin] = card
         if not news:
             return self
-        piles, rules = _with_cards(self.piles, news), self.table.rules
+        piles, rules = _with_cards(self.piles, news), self.round.rules
         if found := surplus(piles[0], rules.decks, rules.jokers):
             name, _, held = found
             option = "jokers" if name == JOKER else "decks"
@@ -121,21 +121,21 @@ class NotedRound:
 
     def if_skipped(self) -> list[Self]:
         """The round for each rank by which the unknown card just discarded would skip a turn."""
-        move, table, rules = self.last.move, self.table, self.table.rules
-        if not isinstance(rules, TrashRules) or not move or move.action != DISCARD:
+        move, round, rules = self.last.move, self.round, self.round.rules
+        if not move or move.action != DISCARD:
             return []
         rounds = []
-        for rank in rules.skip if table.discard[-1] == UNKNOWN else ():
+        for rank in traits(rules).skipping_ranks if round.discard[-1] == UNKNOWN else ():
             with suppress(InvalidInput):
                 rounds.append(self.naming({self.origins.discard[-1]: without_suit(rank)}))
-        return [it for it in rounds if _mover(it.table) != _mover(table)]
+        return [it for it in rounds if _mover(it.round) != _mover(round)]
 
     def alternatives(self) -> Iterator[Self]:
         """How else the last move may have turned out, given the unknown cards of Trash."""
-        if any(entry[0] == "reshuffle" for entry in self.table.log):
-            piles = (*self.piles, *[(UNKNOWN,)] * self.table.reshuffles)[: self.table.reshuffles]
+        if any(entry[0] == "reshuffle" for entry in self.round.log):
+            piles = (*self.piles, *[(UNKNOWN,)] * self.round.reshuffles)[: self.round.reshuffles]
             blocked = self._played_again((*piles, ()), 1)
-            if blocked and not blocked.table.legal:
+            if blocked and not blocked.round.legal:
                 yield blocked
         yield from self.if_skipped()
 
@@ -147,22 +147,22 @@ class NotedRound:
 
     def _played_again(self, piles: Stack, count: int) -> Self | None:
         """With other cards for the last `count` steps, or None if the moves are then impossible."""
-        again, deck = evolve(self, piles=piles), _deck(self.table.number, piles)
+        again, deck = evolve(self, piles=piles), _deck(self.round.number, piles)
         moves = [*islice(self._moves_back(), count)][::-1]
         if len(moves) < count:
-            again = evolve(again, dealt=_dealt(self.dealt.table, deck))
+            again = evolve(again, dealt=_dealt(self.dealt.round, deck))
         step = again.dealt if len(moves) < count else moves[0].before if moves else self.last
         for before, action in moves:
-            if step.table.player != before.table.player or action not in step.table.legal:
+            if step.round.player != before.round.player or action not in step.round.legal:
                 return None
             step = _stepped(step, action, deck)
-            if action == DRAW and step.table.held != again.card_at(before.origins.stock_top):
+            if action == DRAW and step.round.held != again.card_at(before.origins.stock_top):
                 return None
         return evolve(again, last=step)
 
 
-def _mover(table: Round) -> int | None:
-    return table.player if table.legal else None
+def _mover(round: Round) -> int | None:
+    return round.player if round.legal else None
 
 
 def _deck(number: int, piles: Stack) -> RecordedDeck:
@@ -180,21 +180,21 @@ def _with_cards(piles: Stack, cards: Mapping[Origin, str]) -> Stack:
 
 
 def _dealt(like: Round, deck: RecordedDeck) -> _Step:
-    table = type(like)(like.rules, deck, like.number, like.dealer, like.totals)
-    table.deal()
-    return _followed(cast("RecordedRound", table), Origins(), None)
+    round = type(like)(like.rules, deck, like.number, like.dealer, like.totals)
+    round.deal()
+    return _followed(cast("RecordedRound", round), Origins(), None)
 
 
 def _stepped(before: _Step, action: Action, deck: RecordedDeck) -> _Step:
-    table = before.table.copy()
-    table.deck, table.log = deck, []
-    table.step(action)
-    return _followed(table, before.origins.copy(), _Move(before, action))
+    round = before.round.copy()
+    round.deck, round.log = deck, []
+    round.step(action)
+    return _followed(round, before.origins.copy(), _Move(before, action))
 
 
-def _followed(table: RecordedRound, origins: Origins, move: _Move | None) -> _Step:
-    for entry in table.log:
+def _followed(round: RecordedRound, origins: Origins, move: _Move | None) -> _Step:
+    for entry in round.log:
         origins.follow(entry)
-    if not table.held:
+    if not round.held:
         origins.put_down()
-    return _Step(table, origins, move)
+    return _Step(round, origins, move)

@@ -8,7 +8,8 @@ from trashgolf._util.wording import listed, quote
 from trashgolf.core.actions import KINDS, SLOT_KINDS, Action
 from trashgolf.core.cards import JOKER, RANK_OF, UNKNOWN, typed_card
 from trashgolf.errors import InvalidInput, UnreadableAction
-from trashgolf.rules.options import AnyRules, GolfRules
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules
 from trashgolf.table.script import Move
 
 _OTHER_KINDS = ("upcard", "peek", "reveal", "card", "stop", "resign")
@@ -56,7 +57,7 @@ def read_note(move: Move, names: Sequence[str], rules: AnyRules) -> Note:
 def _card(word: str, rules: AnyRules) -> str:
     if word in {"?", UNKNOWN}:
         return UNKNOWN
-    points = rules.points if isinstance(rules, GolfRules) else {"A": 1}
+    points = traits(rules).points or {"A": 1}
     if card := typed_card(word.removesuffix("?"), points):
         return without_suit(card) if card == RANK_OF[card] else card
     raise InvalidInput(

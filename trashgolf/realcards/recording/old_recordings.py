@@ -20,7 +20,7 @@ from trashgolf.errors import InvalidInput
 from trashgolf.realcards.recording.notes import Note, without_suit
 from trashgolf.realcards.recording.transcript import notes_by_round
 from trashgolf.replay.header import MADE_UP_TAG, TO_RESUME_TAGS, Header
-from trashgolf.rules.options import TrashRules
+from trashgolf.rules.families import traits
 
 Place = tuple[int, int, int]  # a round, and an origin in it
 
@@ -50,38 +50,38 @@ def upgraded(header: Header, match: Match, records: int) -> tuple[Header, list[N
     return evolve(header, meta=FrozenDict(tags)), [*chain(*earlier, last, waiting)]
 
 
-def _skipping(table: Round) -> set[Place]:
+def _skipping(round: Round) -> set[Place]:
     """The cards that skipped a turn, where notes could not tell which rank did so."""
-    if not isinstance(table.rules, TrashRules) or len(table.rules.skip) < 2:
+    if len(traits(round.rules).skipping_ranks) < 2:
         return set()
     origins, places = Origins(), set()
-    for entry in table.log:
+    for entry in round.log:
         origins.follow(entry)
         if entry[0] == "skip":
-            places.add((table.number, *origins.discard[-1]))
+            places.add((round.number, *origins.discard[-1]))
     return places
 
 
-def _awaited_reveals(table: Round, waiting: list[Note]) -> tuple[list[Note], set[Place]]:
+def _awaited_reveals(round: Round, waiting: list[Note]) -> tuple[list[Note], set[Place]]:
     """The waiting notes, each with its seat, and the cards of the reveals that they lead to.
 
     The tags list none of those cards, although any may be invented.
     """
-    table, in_file, notes = table.copy(), len(table.log), []
-    told = {note.seat for note in waiting if note.kind == "reveal"}
+    round, in_file, notes = round.copy(), len(round.log), []
+    noted = {note.seat for note in waiting if note.kind == "reveal"}
     for note in waiting:
-        seat = table.player
+        seat = round.player
         if note.kind == "reveal":
-            seats = (entry[1] for entry in table.log[in_file:] if entry[0] == "reveal")
-            seat = next((it for it in seats if it not in told), seat)
-            told.add(seat if note.seat is None else note.seat)
-        elif note.kind in KINDS and note.action in table.legal:
-            table.step(note.action)
+            seats = (entry[1] for entry in round.log[in_file:] if entry[0] == "reveal")
+            seat = next((it for it in seats if it not in noted), seat)
+            noted.add(seat if note.seat is None else note.seat)
+        elif note.kind in KINDS and note.action in round.legal:
+            round.step(note.action)
         notes.append(note._replace(seat=seat) if note.seat is None else note)
     origins = Origins()
-    fields = [(entry[0], origins.follow(entry)) for entry in table.log][in_file:]
+    fields = [(entry[0], origins.follow(entry)) for entry in round.log][in_file:]
     revealed = (origin for kind, pairs in fields if kind == "reveal" for origin, _ in pairs)
-    return notes, {(table.number, *origin) for origin in revealed}
+    return notes, {(round.number, *origin) for origin in revealed}
 
 
 def _left_to_resume(tags: Mapping[str, str]) -> tuple[set[Place], list[Note], set[int]]:

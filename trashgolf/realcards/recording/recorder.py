@@ -88,7 +88,7 @@ class Recorder:
         for move in moves_in(script):
             note = read_note(move, header.players, header.rules)
             if note.kind == "resign" and note.seat is not None:
-                mover = self._recording.in_next_round().noted.table.player
+                mover = self._recording.in_next_round().noted.round.player
                 move.check_turn(note.seat, mover, header.players)
             later = _after(self._recording, note)
             if later.stack_bytes() > self._room:
@@ -158,7 +158,7 @@ def _after(recording: Recording, note: Note) -> Recording:
     """In Trash, only the next note shows if an unknown card skipped a turn or ended the round."""
     noted = recording.noted
     if note.kind in KINDS and note.seat is None and noted.if_skipped():
-        name = printable(recording.header.players[noted.table.player])
+        name = printable(recording.header.players[noted.round.player])
         raise MissingCard(
             f"the unknown card that was discarded may have skipped {name}; put the player's name "
             "before this move, or first name that card, as in: card Q"
@@ -177,7 +177,7 @@ def _after(recording: Recording, note: Note) -> Recording:
             refusal = error if is_out_of_turn else refusal
     if not readings:
         raise refusal
-    ranks = [as_typed(other.table.discard[-1]) for other in noted.if_skipped()]
+    ranks = [as_typed(other.round.discard[-1]) for other in noted.if_skipped()]
     if len(readings) > 1 and len(ranks) > 1:
         raise MissingCard(
             f"a turn was skipped, so the card that was discarded is {listed(ranks, 'or')}; "

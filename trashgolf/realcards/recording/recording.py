@@ -42,16 +42,16 @@ class Recording:
     def awaited(self) -> tuple[str, int | None] | None:
         if self.ending:
             return None
-        if seats := seats_to_ask(self.noted.table):
+        if seats := seats_to_ask(self.noted.round):
             return "reveal", seats[0]
         now = self.in_next_round()
-        table = now.noted.table
-        if not table.legal:
+        round = now.noted.round
+        if not round.legal:
             return None
-        for entry in () if now.noted.has_moves else table.log[now.opened :]:
-            if entry[0] == "peek" or table.rules.upcard:
+        for entry in () if now.noted.has_moves else round.log[now.opened :]:
+            if entry[0] == "peek" or round.rules.upcard:
                 return ("peek", entry[1]) if entry[0] == "peek" else ("upcard", None)
-        return "move", table.player
+        return "move", round.player
 
     def after(self, note: Note) -> Self:
         """Raises `IllegalAction` or `InvalidInput`."""
@@ -62,27 +62,27 @@ class Recording:
         if note.kind == "card":
             return self._last_card_named(note)
         now = self.in_next_round()
-        table = now.noted.table
-        if table.scores:
+        round = now.noted.round
+        if round.scores:
             raise IllegalAction("the game has ended", reason="over")
         if note.kind in {"stop", "resign"}:
             return now._ended(note)
-        if not table.legal:
-            needed = {seat: table.needed(seat) for seat in seats_to_ask(table)}
+        if not round.legal:
+            needed = {seat: round.needed(seat) for seat in seats_to_ask(round)}
             cards = cards_needed(self.header.players, needed)
             raise MissingCard(f"the round is over, and needs a reveal of {cards}")
         if note.kind == "upcard":
             return now._turned_up(note)
-        if table.rules.upcard and not now.opened:
+        if round.rules.upcard and not now.opened:
             raise InvalidInput("the round starts with the card that was turned up, as in: upcard 4")
         return now._peeked(note) if note.kind == "peek" else now._moved(note)
 
     def in_next_round(self) -> Self:
         """Itself, unless its round is scored and the game goes on."""
         noted = self.noted
-        if not noted.table.scores:
+        if not noted.round.scores:
             return self
-        match = Match(noted.table.copy())
+        match = Match(noted.round.copy())
         match.last_round = self.header.rules.rounds
         match.go_on()
         if match.outcome:
@@ -123,13 +123,13 @@ class Recording:
 
     def _moved(self, note: Note) -> Self:
         noted, action = self.noted, note.action
-        table = noted.table
-        if note.seat not in {None, table.player}:
-            raise IllegalAction(f"it is {self._name(table.player)}'s turn", reason="turn")
-        if action not in table.legal:
-            raise table.refusal(action)
+        round = noted.round
+        if note.seat not in {None, round.player}:
+            raise IllegalAction(f"it is {self._name(round.player)}'s turn", reason="turn")
+        if action not in round.legal:
+            raise round.refusal(action)
         if origin := noted.shown_by(action):
-            is_face_down = action.slot and table.down[table.player] >> action.slot - 1 & 1
+            is_face_down = action.slot and round.down[round.player] >> action.slot - 1 & 1
             if note.cards:
                 noted = noted.naming({origin: note.cards[0]})
             elif (action == DRAW or is_face_down) and noted.card_at(origin) == UNKNOWN:
@@ -139,10 +139,10 @@ class Recording:
 
     def _turned_up(self, note: Note) -> Self:
         noted = self.noted
-        if not noted.table.rules.upcard or noted.has_moves:
+        if not noted.round.rules.upcard or noted.has_moves:
             why = (
                 "this round is not over"
-                if noted.table.rules.upcard
+                if noted.round.rules.upcard
                 else "these rules have no upcard"
             )
             raise IllegalAction(f"upcard starts a round, but {why}")
@@ -151,7 +151,7 @@ class Recording:
         return evolve(self, noted=named, opened=max(self.opened, 1))
 
     def _peeked(self, note: Note) -> Self:
-        dealt, origins = self.noted.dealt.table, self.noted.dealt.origins
+        dealt, origins = self.noted.dealt.round, self.noted.dealt.origins
         peeks, seat = dealt.log[1:], max(self.opened - 1, 0) if note.seat is None else note.seat
         if not peeks:
             raise IllegalAction("nobody peeks under these rules")
@@ -161,7 +161,7 @@ class Recording:
         _check_count(note, len(places))
         named = self.noted.naming(dict(zip(places, note.cards, strict=True)))
         # The replay has the peeks in the order of seats, and ends before one that is not noted.
-        opened, peeks = max(self.opened, 1), named.dealt.table.log[1:]
+        opened, peeks = max(self.opened, 1), named.dealt.round.log[1:]
         while opened <= len(peeks) and (opened - 1 == seat or {*peeks[opened - 1][3]} != {UNKNOWN}):
             opened += 1
         if seat >= opened and set(note.cards) == {UNKNOWN}:  # else the replay would not show it
@@ -177,19 +177,19 @@ class Recording:
         return evolve(self, noted=named)
 
     def _revealed(self, note: Note) -> Self:
-        table = self.noted.table
-        seat = revealing_seat(table, note.cards) if note.seat is None else note.seat
+        round = self.noted.round
+        seat = revealing_seat(round, note.cards) if note.seat is None else note.seat
         layout = self.noted.origins.layouts[seat]
-        cards = revealed_cards(table, seat, self._name(seat), note.cards)
+        cards = revealed_cards(round, seat, self._name(seat), note.cards)
         return evolve(self, noted=self.noted.naming({layout[s - 1]: c for s, c in cards.items()}))
 
     def _ended(self, note: Note) -> Self:
-        table = self.noted.table
-        if note.kind == "resign" and note.seat is None and not table.legal:
+        round = self.noted.round
+        if note.kind == "resign" and note.seat is None and not round.legal:
             raise IllegalAction("it is nobody's turn, so put the player's name before resign")
-        seat = table.player if note.seat is None else note.seat
+        seat = round.player if note.seat is None else note.seat
         ending = ("stop",) if note.kind == "stop" else ("forfeit", seat, "resign")
-        Match(table.copy()).play(ending)  # the engine refuses a stop that is too early
+        Match(round.copy()).play(ending)  # the engine refuses a stop that is too early
         return evolve(self, ending=ending)
 
 

@@ -14,32 +14,32 @@ from trashgolf.realcards.recording.notes import MissingCard, agree
 BySlot = dict[int, str]
 
 
-def seats_to_ask(table: RecordedRound) -> list[int]:
+def seats_to_ask(round: RecordedRound) -> list[int]:
     """Those whose cards the score of a round that is over still needs, in the order of reveals."""
-    seats = () if table.legal else dict.fromkeys([*table.revealed, *range(table.seats)])
-    return [seat for seat in seats if table.needed(seat)]
+    seats = () if round.legal else dict.fromkeys([*round.revealed, *range(round.seats)])
+    return [seat for seat in seats if round.needed(seat)]
 
 
-def revealing_seat(table: RecordedRound, cards: Sequence[str]) -> int:
+def revealing_seat(round: RecordedRound, cards: Sequence[str]) -> int:
     """For a note with no name: the next seat to reveal, if no other can be meant.
 
     A reveal that named nothing new leaves no trace, so any later seat may be the next one too.
     """
-    waiting = [seat for seat in table.revealed if not _is_noted(table, seat)]
-    seats = waiting or seats_to_ask(table)
+    waiting = [seat for seat in round.revealed if not _is_noted(round, seat)]
+    seats = waiting or seats_to_ask(round)
     if not seats:
         raise IllegalAction("nobody has cards to reveal now")
-    fitting = [seat for seat in waiting if _fitting(table, seat, [table.revealed[seat]], cards)]
+    fitting = [seat for seat in waiting if _fitting(round, seat, [round.revealed[seat]], cards)]
     if len(seats) > 1 and (not waiting or fitting not in ([], seats[:1])):
         raise InvalidInput("these could be another player's cards; put a name before the reveal")
     return seats[0]
 
 
-def revealed_cards(table: RecordedRound, seat: int, name: str, cards: Sequence[str]) -> BySlot:
-    turned_up, whole = table.revealed.get(seat, ()), range(1, len(table.layouts[seat]) + 1)
-    if table.legal and not turned_up:
+def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[str]) -> BySlot:
+    turned_up, whole = round.revealed.get(seat, ()), range(1, len(round.layouts[seat]) + 1)
+    if round.legal and not turned_up:
         raise IllegalAction(f"{name} has no cards to reveal now")
-    unnamed = [] if table.legal else [table.needed(seat), table.unnamed(seat)]
+    unnamed = [] if round.legal else [round.needed(seat), round.unnamed(seat)]
     choices = [slots for slots in dict.fromkeys([turned_up, *unnamed, tuple(whole)]) if slots]
     right_size = [slots for slots in choices if len(slots) == len(cards)]
     if not right_size:
@@ -48,14 +48,14 @@ def revealed_cards(table: RecordedRound, seat: int, name: str, cards: Sequence[s
             f"this reveal has {counted(len(slots), 'card')}, not {len(cards)}: {name}'s "
             f"slot{'s' * (len(slots) > 1)} {listed(slots)}; ? is one unknown"
         )
-    readings = _fitting(table, seat, right_size, cards)
-    if _is_noted(table, seat):  # nobody repeats it just to check it
-        readings = [each for each in readings if _news(table, seat, each)] or readings
+    readings = _fitting(round, seat, right_size, cards)
+    if _is_noted(round, seat):  # nobody repeats it just to check it
+        readings = [each for each in readings if _unsent_records(round, seat, each)] or readings
     if not readings:  # naming these says which card does not agree
         return dict(zip(right_size[0], cards, strict=True))
     first, *others = readings
     for other in others:
-        if not _news(table, seat, first).items() <= other.items():
+        if not _unsent_records(round, seat, first).items() <= other.items():
             raise MissingCard(
                 f"these could be {name}'s slots {listed(first)}, or slots {listed(other)}; "
                 f"give all {len(whole)} cards of the layout"
@@ -63,20 +63,20 @@ def revealed_cards(table: RecordedRound, seat: int, name: str, cards: Sequence[s
     return first
 
 
-def _is_noted(table: RecordedRound, seat: int) -> bool:
+def _is_noted(round: RecordedRound, seat: int) -> bool:
     """Whether a card has a name that only the seat's reveal can have given it."""
-    unseen = (slot for slot in table.revealed.get(seat, ()) if (seat, slot) not in table.seen_by)
-    return any(table.layouts[seat][slot - 1] != UNKNOWN for slot in unseen)
+    unseen = (slot for slot in round.revealed.get(seat, ()) if (seat, slot) not in round.seen_by)
+    return any(round.layouts[seat][slot - 1] != UNKNOWN for slot in unseen)
 
 
 def _fitting(
-    table: RecordedRound, seat: int, choices: Sequence[Sequence[int]], cards: Sequence[str]
+    round: RecordedRound, seat: int, choices: Sequence[Sequence[int]], cards: Sequence[str]
 ) -> list[BySlot]:
-    layout = table.layouts[seat]
+    layout = round.layouts[seat]
     readings = (dict(zip(it, cards, strict=True)) for it in choices if len(it) == len(cards))
     return [it for it in readings if all(agree(layout[s - 1], card) for s, card in it.items())]
 
 
-def _news(table: RecordedRound, seat: int, reading: BySlot) -> BySlot:
-    unnamed = table.unnamed(seat)
+def _unsent_records(round: RecordedRound, seat: int, reading: BySlot) -> BySlot:
+    unnamed = round.unnamed(seat)
     return {slot: card for slot, card in reading.items() if slot in unnamed and card != UNKNOWN}

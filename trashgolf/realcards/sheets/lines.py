@@ -24,7 +24,7 @@ from trashgolf.realcards.sheets.cells import (
 from trashgolf.realcards.sheets.labelled import Block, Entry, Reading, check_once, entry, no_names
 from trashgolf.realcards.sheets.parsed_line import ParsedLine, Scores, is_layout, parse_line
 from trashgolf.realcards.sheets.rows import SPACE, Row
-from trashgolf.rules.options import counts_down
+from trashgolf.rules.families import traits
 
 _TITLE_WORD = re.compile(
     r"\b(?:golf|trash|garbage|games?|night|evening|week|table|sheet|scores?|results?|players|date"
@@ -135,7 +135,7 @@ def _are_scores(
     is_headed = any(it.label and it.label.kind == "round" for it in lines)
     if reading.cells or is_headed or any(hand.is_one for hand in hands):
         return reading.cells == "scores" and not is_headed
-    if not counts_down(rules) and any(SPACE in it and is_layout(rules, it) for it in values):
+    if not traits(rules).counts_down and any(SPACE in it and is_layout(rules, it) for it in values):
         return True  # each cell is a round, if one holds a whole layout
     if any(is_value(value) or "/" in value for value in values - numbers):
         return False
@@ -147,7 +147,7 @@ def _are_scores(
         return True
     for row, hand in series:
         if is_layout(rules, " ".join(hand.values)):
-            sizes = ", or --running for hand sizes" * counts_down(rules)
+            sizes = ", or --running for hand sizes" * traits(rules).counts_down
             raise LineError(
                 f"{quote(row.text)} could be scores or cards; give --cells scores or --cells "
                 f"cards{sizes}",

@@ -11,8 +11,8 @@ from trashgolf._util.values import plain
 from trashgolf._util.wording import counted, listed, printable, quote
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidArgument
-from trashgolf.realcards.evening import Evening, Scorecard
 from trashgolf.realcards.names import name_key, seats_of
+from trashgolf.realcards.scorecard import ScoreAccumulator, Scorecard
 from trashgolf.realcards.sheets.across import read_across
 from trashgolf.realcards.sheets.cells import has_date, read_number
 from trashgolf.realcards.sheets.down import one_round, read_down, read_long
@@ -125,9 +125,11 @@ def _scorecard(
     if unknown := sorted(reading.players - players.keys()):
         raise LineError(f"--players names {quote(unknown[0])}, who has no score in round 1")
     seats = max(len(players), MIN_PLAYERS)  # one player is scored as at a table of two
-    evening = Evening(layered_rules(game, seats, [layers]), players.values(), reading.warnings)
-    add_up(evening, rounds, totals, reading)
-    played, planned = len(evening.scores), _planned_rounds(game, seats, layers)
+    accumulator = ScoreAccumulator(
+        layered_rules(game, seats, [layers]), players.values(), reading.warnings
+    )
+    add_up(accumulator, rounds, totals, reading)
+    played, planned = len(accumulator.scores), _planned_rounds(game, seats, layers)
     if planned and played > planned:
         reading.warnings.append(
             f"line {rounds[planned].line}: the sheet has {counted(played, 'round')}, but "
@@ -136,11 +138,15 @@ def _scorecard(
     if len(players) == 1:
         reading.warnings.append(
             f"line {rounds[0].entries[0].line}: the sheet has only one player, "
-            f"{printable(evening.players[0])}; if there were more, give each their own name"
+            f"{printable(accumulator.players[0])}; if there were more, give each their own name"
         )
-    told = _SHAPES[shape].format(counted(len(players), "player"), counted(len(rounds), "round"))
-    is_over = played >= planned or evening.outcome() is not None
-    return evening.scorecard(told + ", in running totals" * reading.running + origin, is_over)
+    description = _SHAPES[shape].format(
+        counted(len(players), "player"), counted(len(rounds), "round")
+    )
+    is_over = played >= planned or accumulator.outcome() is not None
+    return accumulator.scorecard(
+        description + ", in running totals" * reading.running + origin, is_over
+    )
 
 
 def _blocks(rows: list[Row], reading: Reading) -> tuple[str, list[Block]]:

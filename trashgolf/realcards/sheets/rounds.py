@@ -4,16 +4,16 @@ from itertools import pairwise
 
 from trashgolf._util.lines import LineError
 from trashgolf._util.wording import counted, listed, printable, quote
-from trashgolf.engine.match import family_of
+from trashgolf.engine.match import round_class
 from trashgolf.engine.scoring import total_of
 from trashgolf.errors import InvalidInput
-from trashgolf.realcards.evening import Evening, ScoreOrLayout, items_of
 from trashgolf.realcards.layout import counted_score, is_cards, read_layout
 from trashgolf.realcards.names import name_key, seats_of
+from trashgolf.realcards.scorecard import ScoreAccumulator, ScoreOrLayout, items_of
 from trashgolf.realcards.sheets.cells import DASHES, Label, read_number
 from trashgolf.realcards.sheets.labelled import Block, Entry, NoScores, Reading
 from trashgolf.realcards.sheets.totals import Total, part_totals, proven_reading, wrong_totals
-from trashgolf.rules.options import GolfRules, counts_down
+from trashgolf.rules.families import traits
 
 _SLIP, _LARGE_SUM = 2, 15
 _SAT_OUT = "a - marks a round that was sat out"
@@ -43,23 +43,25 @@ def rounds_and_totals(
     return rounds, totals
 
 
-def add_up(evening: Evening, rounds: list[Block], totals: list[Total], reading: Reading) -> None:
+def add_up(
+    accumulator: ScoreAccumulator, rounds: list[Block], totals: list[Total], reading: Reading
+) -> None:
     """Add the rounds that count, and check the totals, which may hold the later ones too."""
-    rules, so_far = evening.rules, evening.totals
-    players, start = {name_key(name): name for name in evening.players}, so_far[0]
+    rules, so_far = accumulator.rules, accumulator.totals
+    players, start = {name_key(name): name for name in accumulator.players}, so_far[0]
     rows: list[list[int]] = []
     for number, block in enumerate(rounds, 1):
-        is_over = number > 1 and evening.outcome() is not None
-        if is_over and counts_down(rules):
+        is_over = number > 1 and accumulator.outcome() is not None
+        if is_over and traits(rules).counts_down:
             raise LineError("the game was won in the round before this one", block.entries[0].line)
         entries = _in_seat_order(block, number, players, may_lack=is_over)
         read = [_read(*pair, reading) for pair in zip(entries, so_far, strict=True)]
         if not is_over:
-            evening.add([(it.line, it.went_out) for it in entries], read)
+            accumulator.add([(it.line, it.went_out) for it in entries], read)
         scores = [0 if it is None else total_of(items_of(rules, it)) for it in read]
-        rows.append(scores if is_over else [score or 0 for score in evening.scores[-1]])
+        rows.append(scores if is_over else [score or 0 for score in accumulator.scores[-1]])
         so_far = [total + score for total, score in zip(so_far, rows[-1], strict=True)]
-    if (played := len(evening.scores)) < len(rounds):
+    if (played := len(accumulator.scores)) < len(rounds):
         reading.warnings.append(
             f"line {rounds[played].entries[0].line}: the target was reached in round {played}, so "
             f"the {counted(len(rounds) - played, 'round')} after it did not count"
@@ -161,7 +163,7 @@ def _check_numbers(shape: str, rounds: list[Block], reading: Reading) -> None:
 
 def _refuse_running(rounds: list[Block], reading: Reading) -> None:
     """Numbers that no layout makes are running totals, if each step between them is a score."""
-    family, rules = family_of(reading.rules), reading.rules
+    family, rules = round_class(reading.rules), reading.rules
     low, high = family.score_bounds(rules)
     series: dict[str, list[int]] = {}
     impossible = None
@@ -172,8 +174,8 @@ def _refuse_running(rounds: list[Block], reading: Reading) -> None:
         elif entry.text and entry.text not in DASHES:
             return
     steps = (after - before for row in series.values() for before, after in pairwise(row))
-    if impossible and (counts_down(rules) or all(low <= step <= high for step in steps)):
-        what = "hand sizes" if counts_down(rules) else "running totals"
+    if impossible and (traits(rules).counts_down or all(low <= step <= high for step in steps)):
+        what = "hand sizes" if traits(rules).counts_down else "running totals"
         raise LineError(
             f"no round scores {impossible.text}, so these look like {what}; give --running, or "
             "else --cells",
@@ -212,12 +214,12 @@ def _read(entry: Entry, total: int, reading: Reading) -> ScoreOrLayout:
         read = _score_or_cards(entry.text, total, reading)
     except InvalidInput as error:
         raise LineError(error.message, entry.line) from None
-    low, high = family_of(reading.rules).score_bounds(reading.rules)
+    low, high = round_class(reading.rules).score_bounds(reading.rules)
     if isinstance(read, int) and not low <= read <= high:
         reading.warnings.append(
             f"line {entry.line} counts as a score of {read}, which no layout makes"
         )
-    elif isinstance(read, list) and counts_down(reading.rules) and len(read) != total:
+    elif isinstance(read, list) and traits(reading.rules).counts_down and len(read) != total:
         size = counted(len(read), "card")
         reading.warnings.append(
             f"line {entry.line} counts as a layout of {size}, but that player's hand is {total}"
@@ -237,7 +239,7 @@ def _score_or_cards(text: str, total: int, reading: Reading) -> int | list[str]:
         not any(mark in text for mark in " \t/|") and text.count(",") + text.count(";") < 2
     )
     is_pair = len(text.split()) == 2 and "/" not in text and not is_cards(text)  # as in Ann 12
-    if is_pair or (is_one_word and (isinstance(rules, GolfRules) or not is_cards(text))):
+    if is_pair or (is_one_word and not (traits(rules).ranked_slots and is_cards(text))):
         raise InvalidInput(
             f"{quote(text)} is neither a whole score nor a layout; write 12, K 5 7 / K 3 9, "
             "or - for a round that was sat out"

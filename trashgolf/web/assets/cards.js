@@ -23,6 +23,8 @@ function faceOf(code) {
 /**
  * Without a `code` it is a card's back, or with the flag `none` an empty place.
  * `tags` are words pinned to it, and `offer` is what a press would do.
+ * @param {{ code: string | null, flags?: string, number?: number, place?: string, spot?: string,
+ *   notes?: Record<string, string>, tags?: string[], offer?: Offer }} card
  */
 export function drawCard({ code, flags = "up", number, place, spot, notes = {}, tags = [], offer }) {
   const face = code ? faceOf(code) : null;

@@ -1,6 +1,12 @@
 // Everything shown was worked out in Python. Text reaches the page only as text nodes.
 export const byId = (id) => document.getElementById(id);
-export const data = JSON.parse(byId("data").textContent);
+export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
+export const selectById = (id) => /** @type {HTMLSelectElement} */ (byId(id));
+export const dialogById = (id) => /** @type {HTMLDialogElement} */ (byId(id));
+export const targetOf = (event) => /** @type {HTMLElement} */ (event.target);
+
+/** @returns {unknown} What the server put into this page. */
+export const pageData = () => JSON.parse(byId("data").textContent);
 
 const isGiven = (value) => value !== null && value !== undefined && value !== false;
 

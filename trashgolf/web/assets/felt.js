@@ -4,7 +4,7 @@ import { fitCards } from "./fit.js";
 import { flyCards } from "./flights.js";
 
 const felt = byId("felt");
-let shapeFitted = "";
+let fittedShape = "";
 let seatsInView = [];
 
 function keepInView() {
@@ -15,7 +15,7 @@ function keepInView() {
 }
 
 /** Phones hide scroll bars, so say that there is more to see. */
-function tellOfOthers() {
+function showHiddenCount() {
   const { top, bottom } = byId("seats").getBoundingClientRect();
   const others = [...byId("seats").children].map((seat) => seat.getBoundingClientRect())
     .filter((seat) => seat.top + seat.height / 2 < top || seat.top + seat.height / 2 > bottom);
@@ -23,12 +23,13 @@ function tellOfOthers() {
 }
 
 function refit() {
-  if (!shapeFitted || !felt.offsetHeight) return;
+  if (!fittedShape || !felt.offsetHeight) return;
   fitCards(felt);
   keepInView();
-  tellOfOthers();
+  showHiddenCount();
 }
 
+/** @param {TablePicture} table */
 function drawPiles(table, card) {
   const pile = (spot, place, code, isThere, count = "") =>
     html("div", { class: "pile" },
@@ -41,6 +42,7 @@ function drawPiles(table, card) {
   ];
 }
 
+/** @param {SeatPicture} picture */
 function drawSeat(seat, name, picture, card) {
   const slot = ([number, code, flags]) =>
     card({ spot: `${seat}:${number}`, place: `slot ${number}`, number, code, flags });
@@ -62,6 +64,9 @@ function laySeats(names, own) {
 /**
  * Draws a picture of the table. `active` is the seat to light, `own` the one to put nearest, and
  * `winner` one to keep in view. `tags` and `offers` are by spot. With `isNextMove`, the cards are seen to move.
+ * @param {TablePicture} table
+ * @param {{ names: string[], notes: Record<string, string>, active: number | null, own?: number | null, winner?: number,
+ *   tags?: Record<string, string[]>, offers?: Record<string, Offer>, isNextMove: boolean }} how
  */
 export function drawFelt(table, { names, notes, active, own = null, winner, tags = {}, offers = {}, isNextMove }) {
   const card = (what) => drawCard({ ...what, notes, tags: tags[what.spot], offer: offers[what.spot] });
@@ -77,14 +82,14 @@ export function drawFelt(table, { names, notes, active, own = null, winner, tags
   });
   seatsInView = [table.mover, active, winner];
   const shape = JSON.stringify([own, table.seats.map(({ rows }) => rows.flat().length)]);
-  if (shape === shapeFitted) keepInView();
+  if (shape === fittedShape) keepInView();
   else {
-    shapeFitted = shape;
+    fittedShape = shape;
     refit();
   }
   if (isNextMove) flyCards(felt, table.flights);
 }
 
 felt.append(...["seats", "piles", "own"].map((id) => html("div", { id })), html("p", { id: "others" }));
-byId("seats").addEventListener("scroll", tellOfOthers);
+byId("seats").addEventListener("scroll", showHiddenCount);
 new ResizeObserver(refit).observe(felt);

@@ -1,6 +1,6 @@
 const [SMALLEST, SMALLEST_FOR_A_FINGER, LARGEST] = [28, 46, 92]; // a card's width in pixels
 const RAIL = 8;
-const HABIT = 1.2; // how much better another plan must be, since cards that jump about confuse
+const KEEP_PLAN_BONUS = 1.2; // how much better another plan must be, since cards that jump about confuse
 
 function largest(low, high, fits) {
   while (low < high) {
@@ -42,6 +42,6 @@ export function fitCards(felt) {
   const plans = own.firstChild ? ["down", "beside", "across"] : ["down", "across"];
   const [usual, isUpright] = [felt.dataset.plan, innerHeight > innerWidth];
   const isOdd = (plan) => own.firstChild && isUpright && plan === "across";
-  const merits = plans.map((plan) => (fit(plan) * (plan === usual ? HABIT : 1)) / (isOdd(plan) ? HABIT : 1));
+  const merits = plans.map((plan) => (fit(plan) * (plan === usual ? KEEP_PLAN_BONUS : 1)) / (isOdd(plan) ? KEEP_PLAN_BONUS : 1));
   fit(plans[merits.indexOf(Math.max(...merits))]);
 }

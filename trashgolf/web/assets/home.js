@@ -1,15 +1,17 @@
-import { byId, capitalised, data, html, option } from "./dom.js";
-import { post } from "./asking.js";
+import { byId, capitalised, html, inputById, option, pageData, selectById } from "./dom.js";
+import { post } from "./api.js";
 import { drawCard } from "./cards.js";
 import { changedRules, drawHouseRules, inLabels, showFault, showValues } from "./houserules.js";
-import { recalled, remember } from "./memory.js";
+import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
 
 const COVERS = { golf: ["Kh", "Ks", "2d"], trash: ["As", "2h", "3c"], garbage: ["9c", "Qd", null] };
-const form = byId("setup");
-const game = () => data.games[form.elements.game.value];
-const preset = () => game().presets[byId("preset").selectedIndex];
-let isAsking = false;
+const data = /** @type {Menu} */ (pageData());
+const form = /** @type {HTMLFormElement} */ (byId("setup"));
+const gameName = () => /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value;
+const game = () => data.games[gameName()];
+const preset = () => game().presets[selectById("preset").selectedIndex];
+let isSubmitting = false;
 let changes = 0;
 
 function drawTile(name, index) {
@@ -34,7 +36,7 @@ function showPreset() {
 }
 
 const chosenRules = () => ({
-  game: form.elements.game.value,
+  game: gameName(),
   rules: [...(preset().name ? [`preset=${preset().name}`] : []), ...changedRules()],
 });
 
@@ -51,30 +53,30 @@ async function tryHouseRules({ target }) {
 
 async function setUpTable(event) {
   event.preventDefault();
-  if (isAsking) return;
-  isAsking = true;
-  const name = byId("name").value.trim();
-  const ways = Object.fromEntries(["hints", "manual", "memory"].map((id) => [id, byId(id).checked]));
-  remember("name", name);
+  if (isSubmitting) return;
+  isSubmitting = true;
+  const name = inputById("name").value.trim();
+  const ways = Object.fromEntries(["hints", "manual", "memory"].map((id) => [id, inputById(id).checked]));
+  store("name", name);
   try {
     const { path } = await post("/t", {
       ...chosenRules(),
       name: name || (event.submitter === byId("invite") ? "Host" : "Player"),
-      bots: event.submitter === byId("invite") ? 0 : Number(byId("bots").value),
-      bot: byId("bot").value,
+      bots: event.submitter === byId("invite") ? 0 : Number(inputById("bots").value),
+      bot: selectById("bot").value,
       ...ways,
     });
     location.assign(path);
   } catch (error) {
     byId("trouble").textContent = inLabels(error.message);
     byId("trouble").scrollIntoView({ block: "nearest" });
-    isAsking = false;
+    isSubmitting = false;
   }
 }
 
 function listTables() {
   const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const links = recalled("tables", []).map(({ path, title, time }) =>
+  const links = loadStored("tables", []).map(({ path, title, time }) =>
     html("li", {}, html("a", { href: path }, title, " ", html("small", {}, when.format(time)))));
   byId("tables").replaceChildren(...links);
   byId("earlier").hidden = !links.length;
@@ -82,14 +84,14 @@ function listTables() {
 
 byId("games").append(...Object.keys(data.games).map(drawTile));
 byId("bot").append(...data.bots.map((bot) => option(bot, capitalised(bot))));
-byId("bot").value = "greedy";
-byId("name").value = recalled("name", "");
+selectById("bot").value = "greedy";
+inputById("name").value = loadStored("name", "");
 byId("games").addEventListener("change", showGame);
 byId("preset").addEventListener("change", showPreset);
 byId("options").addEventListener("change", tryHouseRules);
 form.addEventListener("submit", setUpTable);
 addEventListener("pageshow", () => {
-  isAsking = false; // Back may bring this page again just as it was left
+  isSubmitting = false; // Back may bring this page again just as it was left
   listTables();
 });
 showGame();

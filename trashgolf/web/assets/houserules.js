@@ -2,6 +2,7 @@ import { byId, capitalised, html, option } from "./dom.js";
 
 const YES_OR_NO = { true: "yes", false: "no" };
 
+/** @param {RuleField} field */
 function drawInput({ key, choices }, value) {
   const input = choices.length
     ? html("select", {}, choices.map((choice) => option(choice, YES_OR_NO[choice] ?? choice.replace("_", " "))))
@@ -29,7 +30,7 @@ export function drawHouseRules(fields, values) {
   byId("options").replaceChildren(...rows);
 }
 
-const inputs = () => [...byId("options").querySelectorAll("[data-rule]")];
+const inputs = () => /** @type {HTMLInputElement[]} */ ([...byId("options").querySelectorAll("[data-rule]")]);
 const isChanged = (input) => input.value.trim() !== input.dataset.usual;
 
 /** Only what was changed is sent, since some defaults depend on how many play. */

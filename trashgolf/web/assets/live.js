@@ -1,11 +1,14 @@
 import { byId, html } from "./dom.js";
-import { post } from "./asking.js";
+import { post } from "./api.js";
 
 const TOAST_MILLISECONDS = 5000;
 
-/** The latest `picture` from the server, the `setup` that it sent once, and a way to `reopen` the line. */
-export const live = { picture: null, setup: null, reopen: null };
-export const seatNames = () => live.picture.seats.map((seat) => seat.label);
+/**
+ * The latest state from the server, the setup that it sent once, and a way to connect again.
+ * @type {{ state: TableState, setup: Setup, reopen: () => void }}
+ */
+export const live = { state: null, setup: null, reopen: null };
+export const seatNames = () => live.state.seats.map((seat) => seat.label);
 
 const underWay = new Set();
 let toastTimer = null;
@@ -19,8 +22,8 @@ export function toast(words, stays = false) {
 }
 
 /** Gives the answer, or nothing if it was refused. A tap that came late needs no remark. */
-export async function ask(what, body = {}) {
-  const request = { moment: live.picture.moment, ...body };
+export async function send(what, body = {}) {
+  const request = { moment: live.state.moment, ...body };
   const key = JSON.stringify([what, request]);
   if (underWay.has(key)) return;
   underWay.add(key);
@@ -33,9 +36,9 @@ export async function ask(what, body = {}) {
   }
 }
 
-/** The line must be opened again, to show the new seat's secret. */
+/** The connection must be opened again, to show the new seat's secret. */
 export async function join(name) {
-  if (await ask("join", { name })) live.reopen();
+  if (await send("join", { name })) live.reopen();
 }
 
 export const button = (words, click, attributes = {}) => html("button", { click, ...attributes }, words);

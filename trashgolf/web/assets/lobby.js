@@ -1,18 +1,18 @@
-import { byId, capitalised, redraw } from "./dom.js";
-import { ask, join, live } from "./live.js";
-import { recalled, remember } from "./memory.js";
+import { byId, capitalised, inputById, redraw, selectById } from "./dom.js";
+import { join, live, send } from "./live.js";
+import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
 import { drawBotMenu, drawInvitation, drawSeatList } from "./seats.js";
 
 export function drawLobby() {
-  const { you, is_host, seats } = live.picture;
+  const { you, is_host, seats } = live.state;
   byId("lobby-title").textContent = capitalised(live.setup.game);
   byId("lobby-win").textContent = live.setup.rules.win;
   byId("join").hidden = you !== null;
   byId("hosting").hidden = !is_host;
   byId("waiting").hidden = is_host;
   byId("lobby-invitation").hidden = !is_host && you === null;
-  byId("deal").disabled = seats.length < 2;
+  inputById("deal").disabled = seats.length < 2;
   drawInvitation(byId("lobby-invitation"));
   drawSeatList(byId("lobby-seats"));
   drawBotMenu();
@@ -20,12 +20,12 @@ export function drawLobby() {
 }
 
 export function setUpLobby() {
-  byId("name").value = recalled("name", "");
+  inputById("name").value = loadStored("name", "");
   byId("join").addEventListener("submit", (event) => {
     event.preventDefault();
-    remember("name", byId("name").value);
-    join(byId("name").value);
+    store("name", inputById("name").value);
+    join(inputById("name").value);
   });
-  byId("add-bot").addEventListener("click", () => ask("add-bot", { bot: byId("bot").value }));
-  byId("deal").addEventListener("click", () => ask("deal"));
+  byId("add-bot").addEventListener("click", () => send("add-bot", { bot: selectById("bot").value }));
+  byId("deal").addEventListener("click", () => send("deal"));
 }

@@ -1,32 +1,32 @@
 // The game under way: drawing it, and turning taps and keys into moves.
-import { byId, capitalised } from "./dom.js";
+import { byId, capitalised, targetOf } from "./dom.js";
 import { drawFelt } from "./felt.js";
-import { ask, live, seatNames } from "./live.js";
-import { drawSheets } from "./sheets.js";
-import { drawTalk } from "./talk.js";
+import { live, seatNames, send } from "./live.js";
+import { drawDialogs } from "./dialogs.js";
+import { drawPanel } from "./panel.js";
 
 const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
 const KEYS = new Map(Object.entries({ d: "draw", t: "take", x: "discard", p: "pass", k: "knock" }));
 let remark = null; // a hint or a correction, for one moment
 let lastTap = null;
 
-const offers = () => live.picture.turn?.offers ?? {};
+const offers = () => live.state.turn?.offers ?? {};
 
 function badgeOf(picture, seat) {
-  const { seats, winners } = live.picture;
+  const { seats, winners } = live.state;
   if (winners?.includes(seat)) return "wins";
   const { is_person, bot, is_away } = seats[seat];
   return picture.badge ?? (is_person && bot ? "bot plays" : is_away ? "away" : null);
 }
 
 export function drawPlay(isNextMove = false) {
-  const { table, you, moment, phase, turn, winners } = live.picture;
+  const { table, you, moment, phase, turn, winners } = live.state;
   if (String(remark?.moment) !== String(moment)) remark = null;
   const focused = document.activeElement;
   byId("title").textContent = capitalised(live.setup.game);
   byId("round").textContent = `Round ${table.round}`;
   byId("stage").classList.toggle("my-turn", Boolean(turn));
-  drawTalk(remark?.words, askForHint);
+  drawPanel(remark?.words, askForHint);
   const seats = table.seats.map((picture, seat) => ({ ...picture, badge: badgeOf(picture, seat) }));
   drawFelt({ ...table, seats }, {
     names: seatNames(),
@@ -38,29 +38,29 @@ export function drawPlay(isNextMove = false) {
     tags: remark?.spot ? { [remark.spot]: ["hint"] } : {},
     isNextMove,
   });
-  drawSheets();
+  drawDialogs();
   // The pressed card was drawn afresh, and a keyboard must not lose its place on the table.
   if (!focused.isConnected) {
-    const same = byId("felt").querySelector(`button[data-spot="${focused.dataset.spot}"]`);
-    (same ?? byId("felt")).focus({ preventScroll: true });
+    const same = byId("felt").querySelector(`button[data-spot="${focused.getAttribute("data-spot")}"]`);
+    /** @type {HTMLElement} */ (same ?? byId("felt")).focus({ preventScroll: true });
   }
 }
 
-function say(words, spot, moment = live.picture.moment) {
+function say(words, spot, moment = live.state.moment) {
   remark = { words, spot, moment };
   drawPlay();
 }
 
 async function askForHint() {
-  const { moment } = live.picture;
+  const { moment } = live.state;
   say("Thinking…");
-  const hint = await ask("hint");
+  const hint = await send("hint");
   say(hint?.reason, hint?.spot, moment);
 }
 
 function press(spot) {
   const { move, why } = offers()[spot] ?? {};
-  if (move) ask("move", { move });
+  if (move) send("move", { move });
   else if (why) say(why);
   else byId("talk").animate({ translate: ["0", "-5px", "5px", "0"] }, 200);
 }
@@ -77,21 +77,21 @@ function dropDoubleTap(event) {
 }
 
 function onKey(event) {
-  const { turn, you } = live.picture ?? {};
+  const { turn, you } = live.state ?? {};
   const isForUs = !event.altKey && !event.ctrlKey && !event.metaKey && !document.querySelector("dialog[open]");
   if (!turn || !isForUs || event.repeat) return;
   const key = event.key.toLowerCase();
   const moves = [...turn.buttons, ...Object.values(turn.offers).map(({ move }) => move)];
   if (/^\d$/.test(key)) press(`${you}:${Number(key) || 10}`);
   else if (key === "h" && live.setup.hints) askForHint();
-  else if (KEYS.has(key) && moves.includes(KEYS.get(key))) ask("move", { move: KEYS.get(key) });
+  else if (KEYS.has(key) && moves.includes(KEYS.get(key))) send("move", { move: KEYS.get(key) });
 }
 
 export function setUpPlay() {
   for (const id of ["felt", "controls"]) byId(id).addEventListener("click", dropDoubleTap, true);
-  byId("felt").addEventListener("click", ({ target }) => {
-    const card = target.closest("[data-spot]");
-    if (card) press(card.dataset.spot);
+  byId("felt").addEventListener("click", (event) => {
+    const card = targetOf(event).closest("[data-spot]");
+    if (card) press(card.getAttribute("data-spot"));
   });
   document.addEventListener("keydown", onKey);
 }

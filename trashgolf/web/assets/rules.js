@@ -1,6 +1,6 @@
 import { html } from "./dom.js";
 
-/** Each paragraph starts with its subject, which is set in bold. */
+/** Each paragraph starts with its subject, which is set in bold. @param {RulesPicture} rules */
 export function drawRules(rules) {
   const paragraph = (text) => {
     const end = text.indexOf(".") + 1;

@@ -1,5 +1,5 @@
 import { byId, capitalised, html, option, redraw } from "./dom.js";
-import { ask, button, live } from "./live.js";
+import { button, live, send } from "./live.js";
 
 export const STAND_IN = "greedy";
 
@@ -13,10 +13,11 @@ export function drawInvitation(node) {
   ]);
 }
 
+/** @param {SeatState} seat */
 function seatButtons({ name, label, is_person, is_away, is_open, bot }, isOwn) {
-  const { phase, is_host } = live.picture;
+  const { phase, is_host } = live.state;
   const change = (words, what, body) =>
-    button(words, () => ask(what, { name, ...body }), { "aria-label": `${words}: ${label}` });
+    button(words, () => send(what, { name, ...body }), { "aria-label": `${words}: ${label}` });
   if (!is_host && !isOwn) return null;
   if (phase === "lobby") return change(isOwn ? "Just watch" : "Remove", "remove");
   if (!is_person) return null;
@@ -27,7 +28,7 @@ function seatButtons({ name, label, is_person, is_away, is_open, bot }, isOwn) {
 }
 
 export function drawSeatList(node) {
-  const { seats, you, phase, is_host } = live.picture;
+  const { seats, you, phase, is_host } = live.state;
   redraw(node, [seats, you, phase, is_host], () => seats.map((seat, index) => {
     const notes = [index === you && "you", seat.is_away && "away", seat.bot && (seat.is_person ? "a bot plays" : "bot")];
     if (seat.is_open) notes.push("open the link on the new phone");

@@ -1,37 +1,38 @@
 import { byId, capitalised } from "./dom.js";
-import { keepLine } from "./line.js";
+import { connect } from "./stream.js";
 import { live, seatNames, toast } from "./live.js";
 import { drawLobby, setUpLobby } from "./lobby.js";
-import { rememberTable } from "./memory.js";
+import { rememberTable } from "./storage.js";
 import { addNews } from "./news.js";
 import { drawPlay, setUpPlay } from "./play.js";
-import { setUpSheets } from "./sheets.js";
+import { setUpDialogs } from "./dialogs.js";
 
-let isCutOff = false;
+let isDisconnected = false;
 
 function showOnly(id) {
   for (const view of document.querySelectorAll("main")) view.hidden = view.id !== id;
 }
 
-function onPicture(picture) {
-  const before = live.picture;
-  live.picture = picture;
-  live.setup = picture.setup ?? live.setup;
+/** @param {TableState} state */
+function onState(state) {
+  const before = live.state;
+  live.state = state;
+  live.setup = state.setup ?? live.setup;
   const title = `${capitalised(live.setup.game)}: ${seatNames().join(", ")}`;
-  document.title = picture.turn ? `Your turn · ${title}` : title;
-  if (picture.setup) rememberTable(title);
-  if (isCutOff) toast("", true);
-  isCutOff = false;
-  showOnly(picture.phase === "lobby" ? "lobby" : "stage");
-  if (picture.phase === "lobby") return drawLobby();
+  document.title = state.turn ? `Your turn · ${title}` : title;
+  if (state.setup) rememberTable(title);
+  if (isDisconnected) toast("", true);
+  isDisconnected = false;
+  showOnly(state.phase === "lobby" ? "lobby" : "stage");
+  if (state.phase === "lobby") return drawLobby();
   const { win, counting } = live.setup.rules;
-  addNews(picture.setup ? [`${win} ${counting}`, ...picture.news] : picture.news, Boolean(picture.setup));
-  drawPlay(!picture.setup && picture.news.length > 0);
-  if (picture.turn && !before?.turn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
+  addNews(state.setup ? [`${win} ${counting}`, ...state.news] : state.news, Boolean(state.setup));
+  drawPlay(!state.setup && state.news.length > 0);
+  if (state.turn && !before?.turn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
 }
 
-function onTrouble(words) {
-  isCutOff = true;
+function onError(words) {
+  isDisconnected = true;
   toast(`${words} Trying again…`, true);
 }
 
@@ -43,6 +44,6 @@ function onGone(words) {
 }
 
 setUpPlay();
-setUpSheets();
+setUpDialogs();
 setUpLobby();
-live.reopen = keepLine(`${location.pathname}/stream`, { onPicture, onTrouble, onGone });
+live.reopen = connect(`${location.pathname}/stream`, { onState, onError, onGone });

@@ -1,13 +1,14 @@
-import { byId, capitalised, data, option, redraw } from "./dom.js";
+import { byId, capitalised, inputById, option, pageData, redraw, selectById } from "./dom.js";
 import { readBookmark, writeBookmark } from "./bookmark.js";
 import { drawChart } from "./chart.js";
-import { choicesOf, drawChoices, drawMark, drawVerdict, mostToLearn, setUpCoach, tagsOf } from "./coach.js";
+import { choicesOf, drawChoices, drawMark, drawVerdict, mostToLearn, setUpReview, tagsOf } from "./review.js";
 import { drawFelt } from "./felt.js";
 import { drawRules } from "./rules.js";
 import { drawScorecard, drawWorking, markRound } from "./scores.js";
 import { stepList } from "./steplist.js";
 
 const STEP_MILLISECONDS = 900;
+const data = /** @type {ViewerData} */ (pageData());
 const { steps, names, rules } = data;
 const deals = steps.flatMap((step, index) => (step.kind === "deal" ? [index] : []));
 const moveList = stepList(byId("moves"), jump);
@@ -15,30 +16,34 @@ const choiceList = stepList(byId("costliest"), jump);
 let place = 0;
 let timer = null;
 
-/** A choice is shown as its player saw it. */
+/** A choice is shown as its player saw it. @param {Step} step */
 function eyesFor(step) {
-  const chosen = byId("eyes").value;
+  const chosen = selectById("eyes").value;
   return step.kind === "choice" && chosen !== "all" ? String(step.mover) : chosen;
 }
 const seesAllOf = (step, seat) => ["all", "played", String(seat)].includes(eyesFor(step));
+/** @param {Step} step */
 const textOf = (step) =>
-  seesAllOf(step, null) ? step.text : (step.told?.[eyesFor(step)] ?? step.told?.[""] ?? step.text);
+  seesAllOf(step, null) ? step.text : (step.text_by_seat?.[eyesFor(step)] ?? step.text_by_seat?.[""] ?? step.text);
 
+/** @param {Step} step */
 function tableAt(step) {
   const seats = step.seats.map((id, seat) => {
     const shows = (flags, seenBy) =>
       flags.includes("up") || eyesFor(step) === "all" || seenBy === "all" ||
       (seenBy === "owner" && seesAllOf(step, seat));
+    /** @type {(slot: SlotPicture) => SlotPicture} */
     const slot = ([number, code, flags, seenBy]) => [number, shows(flags, seenBy) ? code : null, flags];
     return { ...data.pictures[id], rows: data.pictures[id].rows.map((row) => row.map(slot)) };
   });
-  const isHidden = step.told && !seesAllOf(step, step.holder);
+  const isHidden = step.text_by_seat && !seesAllOf(step, step.holder);
   return { ...step, seats, held: isHidden ? null : step.held };
 }
 
+/** @param {Step} step */
 function drawLists(step) {
   const first = deals[step.round - 1];
-  redraw(byId("moves"), [first, byId("eyes").value], () =>
+  redraw(byId("moves"), [first, selectById("eyes").value], () =>
     steps.slice(first, deals[step.round]).map((move, offset) =>
       moveList.item(first + offset, textOf(move), " ", move.kind === "choice" && drawMark(move.verdict.mark))));
   moveList.mark(place);
@@ -60,15 +65,15 @@ function show(index) {
   const [tags, isNextMove] = [tagsOf(verdict), place === before + 1];
   drawFelt(tableAt(step), { names, notes: rules.notes, active: step.mover, tags, isNextMove });
   drawLists(step);
-  byId("round").value = step.round;
-  byId("scrub").value = place;
+  selectById("round").selectedIndex = step.round - 1;
+  inputById("scrub").valueAsNumber = place;
   byId("scrub").setAttribute("aria-valuetext", `round ${step.round}, action ${step.actions}`);
   if (place === steps.length - 1) pause();
 }
 
 function remember(isJump = false) {
-  const whose = data.is_analysed ? { whose: byId("whose").value } : {};
-  writeBookmark({ step: place, eyes: byId("eyes").value, ...whose }, isJump);
+  const whose = data.is_analysed ? { whose: selectById("whose").value } : {};
+  writeBookmark({ step: place, eyes: selectById("eyes").value, ...whose }, isJump);
 }
 
 function recall() {
@@ -79,7 +84,7 @@ function recall() {
   choose(byId("eyes"), eyes, data.reveal ? "all" : "played", data.seat, "none");
   choose(byId("whose"), whose, mostToLearn(data));
   // A link to one player's choices opens at their costliest.
-  seek(Number.parseInt(step ?? choicesOf(data, Number(whose))[0]?.[0], 10) || 0);
+  seek(Math.trunc(Number(step ?? choicesOf(data, Number(whose))[0]?.[0])) || 0);
 }
 
 function pause() {
@@ -134,8 +139,8 @@ function onKey(event) {
 
 function listen() {
   for (const [id, command] of Object.entries(commands)) byId(id).addEventListener("click", command);
-  byId("scrub").addEventListener("input", (event) => seek(Number(event.target.value)));
-  byId("round").addEventListener("change", (event) => jump(deals[event.target.value - 1]));
+  byId("scrub").addEventListener("input", () => seek(inputById("scrub").valueAsNumber));
+  byId("round").addEventListener("change", () => jump(deals[selectById("round").selectedIndex]));
   for (const id of ["eyes", "whose"]) byId(id).addEventListener("change", () => show(place));
   for (const type of ["click", "change"]) document.addEventListener(type, () => remember());
   for (const type of ["keydown", "keyup"]) document.addEventListener(type, onKey);
@@ -143,13 +148,13 @@ function listen() {
   addEventListener("resize", () => drawLists(steps[place]));
 }
 
-function drawWhatStays() {
+function drawStaticParts() {
   const seats = names.map((name, seat) => option(seat, `${name}'s eyes`));
   const wider = [option("played", "Cards as played"), option("all", "All cards")];
   const own = seats[data.seat] ?? option("none", "An onlooker's eyes");
   byId("eyes").append(...(data.has_all_cards ? [...wider, ...seats] : [own]));
   byId("round").append(...deals.map((_, index) => option(index + 1)));
-  byId("scrub").max = steps.length - 1;
+  inputById("scrub").max = String(steps.length - 1);
   byId("about").textContent = rules.win;
   byId("notice").textContent = data.is_cut_short ? data.result : "";
   byId("result").textContent = data.result;
@@ -160,10 +165,10 @@ function drawWhatStays() {
   byId("chart-title").textContent = `${capitalised(rules.total)} by round (lower is better)`;
   drawChart(byId("chart"), byId("legend"), names, data.totals);
   document.body.classList.toggle("analysed", data.is_analysed);
-  if (data.is_analysed) setUpCoach(data);
+  if (data.is_analysed) setUpReview(data);
 }
 
 history.scrollRestoration = "manual";
-drawWhatStays();
+drawStaticParts();
 listen();
 recall();

@@ -1,1 +1,1 @@
-"""The live table: a `Server` keeps `tables`, and sends each visitor their `screen`."""
+"""The live table: a `Server` keeps a `registry` of tables, and sends each browser its state."""

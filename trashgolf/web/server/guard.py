@@ -28,11 +28,11 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        objection = self._objection(scope)
-        app = PlainTextResponse(objection, 403) if objection else self._app
+        reason = self._refusal_reason(scope)
+        app = PlainTextResponse(reason, 403) if reason else self._app
         await app(scope, receive, send_with_headers)
 
-    def _objection(self, scope: Scope) -> str | None:
+    def _refusal_reason(self, scope: Scope) -> str | None:
         """A site can point a name of its own at this machine, or post a form to it."""
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()

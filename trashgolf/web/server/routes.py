@@ -15,20 +15,20 @@ from starlette.types import ASGIApp
 import trashgolf as tg
 from trashgolf.web.page import page, policy
 from trashgolf.web.pictures import Json, spot_of
-from trashgolf.web.server import asking, limits
+from trashgolf.web.server import commands, limits
 from trashgolf.web.server.addresses import Site, is_loopback
+from trashgolf.web.server.config import Visitor, key_of, new_secret, rules_of
 from trashgolf.web.server.guard import Guard
 from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.live_table import LiveTable
 from trashgolf.web.server.menu import menu, rules_form
-from trashgolf.web.server.seating import Visitor, key_of, new_secret, rules_of
+from trashgolf.web.server.registry import TableRegistry
 from trashgolf.web.server.stream import Stream
-from trashgolf.web.server.tables import Tables
 
 _SEAT_KEPT_SECONDS = 365 * 24 * 3600
 
 
-def application(tables: Tables, site: Site) -> ASGIApp:
+def application(tables: TableRegistry, site: Site) -> ASGIApp:
     routes = [
         Route("/", _html("home", page("home", "trashgolf", menu())), methods=["GET"]),
         Route("/rules", _rules, methods=["POST"]),
@@ -49,47 +49,47 @@ def application(tables: Tables, site: Site) -> ASGIApp:
 
 
 async def _rules(request: Request) -> Response:
-    asked = await _asked(request)
-    game = asked.field("game", str)
-    return JSONResponse(rules_form(game, rules_of(game, asked.rules())))
+    body = await _body(request)
+    return JSONResponse(rules_form(body.game, rules_of(body.game, [*body.rules])))
 
 
 async def _new_table(request: Request) -> Response:
     """With bots, the game starts at once. Without, the table waits for people."""
     seat, host = new_secret(), new_secret()
-    asked = asking.Asked(Visitor(key_of(seat), key_of(host)), await _body(request))
-    seating = asking.new_seating(asked)
-    code = await request.app.state.tables.add(seating)
-    if len(seating.seats) > 1:
-        async with (await request.app.state.tables.get(code)).changing() as sitting:
-            sitting.go_on()
+    command = commands.CommandRequest(Visitor(key_of(seat), key_of(host)), await _body(request))
+    config = commands.new_config(command)
+    code = await request.app.state.tables.add(config)
+    if len(config.seats) > 1:
+        async with (await request.app.state.tables.get(code)).changing() as session:
+            session.go_on()
     return _with_secrets(JSONResponse({"path": f"/t/{code}"}), code, seat=seat, host=host)
 
 
 async def _join(request: Request) -> Response:
-    asked, seat = await _asked(request), new_secret()
-    async with (await _table(request)).changing() as sitting:
-        if sitting.seating.seat_of(asked.visitor) is not None:
+    command, seat = await _command_request(request), new_secret()
+    async with (await _table(request)).changing() as session:
+        if session.config.seat_of(command.visitor) is not None:
             return JSONResponse({})
-        asking.join(
-            sitting, asking.Asked(asked.visitor._replace(seat_key=key_of(seat)), asked.body)
+        commands.join(
+            session,
+            commands.CommandRequest(command.visitor._replace(seat_key=key_of(seat)), command.body),
         )
     return _with_secrets(JSONResponse({}), request.path_params["code"], seat=seat)
 
 
 async def _change(request: Request) -> Response:
-    if (change := asking.CHANGES.get(request.path_params["change"])) is None:
+    if (change := commands.COMMANDS.get(request.path_params["change"])) is None:
         raise Refusal(404, "a table cannot be asked that")
-    asked = await _asked(request)
-    async with (await _table(request)).changing() as sitting:
-        change(sitting, asked)
+    command = await _command_request(request)
+    async with (await _table(request)).changing() as session:
+        change(session, command)
     return JSONResponse({})
 
 
 async def _hint(request: Request) -> Response:
-    asked, table = await _asked(request), await _table(request)
-    async with table.reading() as sitting:
-        view, moment = asking.view_to_hint(sitting, asked), sitting.moment
+    command, table = await _command_request(request), await _table(request)
+    async with table.reading() as session:
+        view, moment = commands.view_to_hint(session, command), session.moment
     hint = await table.hint(moment, view)
     return JSONResponse({"reason": hint.reason, "spot": spot_of(view.seat, hint.action)})
 
@@ -121,18 +121,18 @@ async def _review(request: Request) -> Response:
 
 async def _finished_game(request: Request) -> tuple[str, bytes]:
     number = request.path_params["number"]
-    async with (await _table(request)).reading() as sitting:
-        if number not in map(str, range(1, sitting.seating.number + (sitting.phase == "over"))):
+    async with (await _table(request)).reading() as session:
+        if number not in map(str, range(1, session.config.number + (session.phase == "over"))):
             raise Refusal(403, "a replay shows every card, so it is kept until the game is over")
-        path = sitting.replay_path(int(number))
+        path = session.replay_path(int(number))
     try:
-        return f"{sitting.seating.game}-{path.name}", await asyncio.to_thread(path.read_bytes)
+        return f"{session.config.game}-{path.name}", await asyncio.to_thread(path.read_bytes)
     except OSError:
         raise Refusal(404, "that replay is no longer in the server's folder") from None
 
 
 async def _table(request: Request) -> LiveTable:
-    tables: Tables = request.app.state.tables
+    tables: TableRegistry = request.app.state.tables
     return await tables.get(request.path_params["code"])
 
 
@@ -141,11 +141,11 @@ def _visitor(request: Request) -> Visitor:
     return Visitor(*map(key_of, secrets))
 
 
-async def _asked(request: Request) -> asking.Asked:
-    return asking.Asked(_visitor(request), await _body(request))
+async def _command_request(request: Request) -> commands.CommandRequest:
+    return commands.CommandRequest(_visitor(request), await _body(request))
 
 
-async def _body(request: Request) -> Json:
+async def _body(request: Request) -> commands.Body:
     try:
         async with asyncio.timeout(limits.BODY_SECONDS):
             body = orjson.loads(await request.body())
@@ -155,7 +155,7 @@ async def _body(request: Request) -> Json:
         body = None
     if not isinstance(body, dict):
         raise Refusal(400, "a request is one JSON object")
-    return body
+    return commands.read_body(body)
 
 
 def _invitation(request: Request) -> Json:

@@ -9,7 +9,7 @@ import trashgolf as tg
 from trashgolf._util import plain, quote, tables_folder
 
 if TYPE_CHECKING:
-    from trashgolf.web.server.listening import ServerThread
+    from trashgolf.web.server.server_thread import ServerThread
 
 _MAX_PACE = 10
 
@@ -50,13 +50,14 @@ class Server:
             raise tg.InvalidArgument(f"pace is from 0 to {_MAX_PACE} seconds, not {quote(pace)}")
         if not all(map(find_spec, ("segno", "starlette", "uvicorn"))):
             raise tg.errors.missing_extra("playing in a browser", "web")
-        from trashgolf.web.server import addresses, listening  # noqa: PLC0415
+        from trashgolf.web.server.addresses import listen  # noqa: PLC0415
+        from trashgolf.web.server.server_thread import ServerThread  # noqa: PLC0415
 
         self.folder = (tables_folder() if folder is None else Path(folder)).absolute()
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # a replay tells every card
-        listener, site = addresses.listen(lan, host, port)
+        listener, site = listen(lan, host, port)
         self.url, self.urls = site.urls[0], site.urls
-        self._thread = listening.ServerThread(listener, site, self.folder, pace)
+        self._thread = ServerThread(listener, site, self.folder, pace)
         self._thread.start()
 
     def wait(self) -> None:

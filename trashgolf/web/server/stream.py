@@ -10,11 +10,11 @@ from starlette.types import Receive, Scope, Send
 
 from trashgolf.web.pictures import Json
 from trashgolf.web.server import limits
+from trashgolf.web.server.client_state import ClientState
+from trashgolf.web.server.config import Visitor
 from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.live_table import LiveTable
-from trashgolf.web.server.screen import Screen
-from trashgolf.web.server.seating import Visitor
-from trashgolf.web.server.tables import Tables
+from trashgolf.web.server.registry import TableRegistry
 
 _HEARTBEAT_SECONDS = 10  # a page takes a longer silence for a dead line
 
@@ -23,10 +23,10 @@ class Stream(StreamingResponse):
     """Nothing is queued: a browser that falls behind gets only the latest picture."""
 
     def __init__(
-        self, tables: Tables, table: LiveTable, visitor: Visitor, invitation: Json
+        self, tables: TableRegistry, table: LiveTable, visitor: Visitor, invitation: Json
     ) -> None:
         super().__init__(
-            self._pictures(Screen(visitor, invitation)), media_type="text/event-stream"
+            self._pictures(ClientState(visitor, invitation)), media_type="text/event-stream"
         )
         self._tables, self._table, self._visitor = tables, table, visitor
 
@@ -43,12 +43,12 @@ class Stream(StreamingResponse):
         finally:
             self._table.count_screen(self._visitor, -1)
 
-    async def _pictures(self, screen: Screen) -> AsyncIterator[bytes]:
+    async def _pictures(self, screen: ClientState) -> AsyncIterator[bytes]:
         table, sent = self._table, b""
         with suppress(Refusal):  # the table was closed
             while True:
-                async with table.reading() as sitting:
-                    picture, changed = screen.picture(sitting, table.screens), table.changed
+                async with table.reading() as session:
+                    picture, changed = screen.picture(session, table.screens), table.changed
                 if (line := b"data: %b\n\n" % orjson.dumps(picture)) != sent:
                     yield (sent := line)
                 while not await _is_set_soon(changed):

@@ -20,7 +20,7 @@ def turn_picture(view: tg.View, plays_itself: bool) -> Json:
         prompt = _sentence(render.move_in_words(view, view.legal[0]))
     else:
         moves = sorted(view.legal, key=lambda move: move.kind in {"discard", "pass"})
-        prompt = _sentence(", or ".join(dict.fromkeys(_way(view, move) for move in moves)))
+        prompt = _sentence(", or ".join(dict.fromkeys(_instruction(view, move) for move in moves)))
     buttons = [move for move, spot in spots.items() if not spot]
     is_choice = is_puzzle or len(view.legal) > 1
     return {"prompt": prompt, "offers": offers, "buttons": buttons, "is_choice": is_choice}
@@ -33,15 +33,14 @@ def _wrong_tries(view: tg.View) -> Json:
     return {str(spot_of(view.seat, move)): {"why": render.why_not(view, move)} for move in tries}
 
 
-def _way(view: tg.View, move: tg.Action) -> str:
+def _instruction(view: tg.View, move: tg.Action) -> str:
     held = _label(view.held)
-    is_golf = isinstance(view.rules, tg.GolfRules)
     return {
         "draw": "tap the stock to draw",
         "take": f"take the {_label(view.discard[-1] if view.discard else None)} from the discards",
         "flip": "tap a face-down card to turn it up",
         "place": f"tap one of your cards to swap in the {held}"
-        if is_golf
+        if not render.traits(view.rules).ranked_slots
         else f"the {held} is wild, so tap any lit slot",
         "discard": "tap the discard pile to throw it away",
         "knock": "knock to go out",

@@ -9,7 +9,7 @@ from threading import Lock
 from typing import Any, TypeVar
 
 import trashgolf as tg
-from trashgolf._util import end_pool, standing_pool
+from trashgolf._util import background_pool, end_pool
 from trashgolf.web.server import limits
 from trashgolf.web.server.limits import Refusal
 
@@ -46,7 +46,7 @@ class _Pool:
             if self._pool:
                 with suppress(BrokenExecutor):
                     return self._pool.submit(work, *arguments)
-            self._pool = standing_pool(*self._settings)
+            self._pool = background_pool(*self._settings)
             return self._pool.submit(work, *arguments)
 
 

@@ -1,0 +1,106 @@
+"""An existing Dask cluster as an executor for `--scheduler`."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, InvalidStateError
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from typing import Any
+
+import trashgolf as tg
+from trashgolf._util import quote, shorten
+from trashgolf.errors import ClusterError, missing_extra, wrong_release
+
+_CONNECT_SECONDS = 10
+_WORKER_SECONDS = 60
+_POLL_SECONDS = 1
+
+
+@contextmanager
+def cluster_executor(address: str, say: Callable[[str], object]) -> Iterator[tuple[Executor, int]]:
+    """Yield the cluster's executor, and how many tasks it can run at once. `say` tells of waits."""
+    try:
+        distributed = import_module("distributed")
+    except ImportError:
+        raise missing_extra("--scheduler", "cluster") from None
+    for name in ("distributed", "distributed.client", "tornado.application"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # they log tracebacks of their own
+    where = f"the Dask scheduler at {quote(address)}"
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise ClusterError(f"cannot reach {where}: {shorten(str(error), 200)}") from None
+    executor = _MonitoredExecutor(client)
+    with client, _monitoring(executor, where, say):
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError:
+            raise ClusterError(f"{where} has no workers; start one with dask worker") from None
+        _check_releases(client)
+        try:
+            yield executor, min(sum(client.nthreads().values()), 1024) or 1
+        except tg.TrashgolfError:
+            raise
+        except Exception as error:
+            if client.status != "running":
+                raise ClusterError(f"the connection to {where} was lost") from error
+            if isinstance(error, OSError):
+                raise
+            _check_releases(client)  # one that joined later may not even read its task
+            cause = shorten(f"{type(error).__name__}: {error}", 200)
+            raise ClusterError(f"{where} gave up on a batch: {cause}") from error
+
+
+def _check_releases(client: Any) -> None:
+    # An expression, since a worker with another release would lack any function of ours.
+    expression = "__import__('trashgolf').__version__"
+    for worker, version in client.run(eval, expression, on_error="return").items():
+        if isinstance(version, Exception):
+            cause = shorten(str(version), 200)
+            raise ClusterError(f"the worker {worker} cannot load trashgolf: {cause}")
+        if version != tg.__version__:
+            raise wrong_release(worker, shorten(str(version)), tg.__version__)
+
+
+class _MonitoredExecutor(Executor):
+    """Dask never ends a task that was given to it just as its scheduler was lost."""
+
+    def __init__(self, client: Any) -> None:
+        self.client = client
+        # Dask would otherwise merge equal calls, and a bot need not be repeatable.
+        self._executor: Executor = client.get_executor(pure=False)
+        self._futures: list[Future[Any]] = []
+
+    def submit(self, work: Callable[..., Any], /, *given: Any, **named: Any) -> Future[Any]:
+        future = self._executor.submit(work, *given, **named)
+        self._futures = [*(other for other in self._futures if not other.done()), future]
+        return future
+
+    def fail_tasks_if_disconnected(self) -> None:
+        for future in self._futures * (self.client.status != "running"):
+            with suppress(InvalidStateError):
+                future.set_exception(ConnectionError())
+
+
+@contextmanager
+def _monitoring(
+    executor: _MonitoredExecutor, where: str, say: Callable[[str], object]
+) -> Iterator[None]:
+    is_done = threading.Event()
+
+    def monitor() -> None:
+        had_workers = True
+        while not is_done.wait(_POLL_SECONDS):
+            executor.fail_tasks_if_disconnected()
+            with suppress(Exception):  # the run itself meets a lost scheduler
+                has_workers = bool(executor.client.nthreads())
+                if had_workers and not has_workers:
+                    say(f"{where} has no workers; waiting for one (Ctrl-C keeps what is finished)")
+                had_workers = has_workers
+
+    threading.Thread(target=monitor, daemon=True).start()
+    try:
+        yield
+    finally:
+        is_done.set()

@@ -1,0 +1,87 @@
+"""The running totals of a league."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise, permutations
+
+from trashgolf._util.wording import printable
+from trashgolf.arena.accumulator import Accumulator, lead_of
+from trashgolf.arena.deals import GameResult, Plan
+from trashgolf.arena.estimators import Gap, Ratio
+from trashgolf.arena.results import Comparison, League, Rating
+
+
+class LeagueStats(Accumulator[League]):
+    """The first `ranked` entrants are ranked. If there is one more, they all play against it."""
+
+    def __init__(self, plan: Plan, ranked: int) -> None:
+        super().__init__(plan)
+        self._tables, self._sittings = plan.tables, plan.rotations
+        self._pairs = {pair: Ratio() for a, b in plan.tables for pair in ((a, b), (b, a))}
+        self._ratings = [Ratio() for _ in range(ranked)]
+        self._gaps = {pair: Gap() for pair in permutations(range(ranked), 2)}
+
+    def add_deal(self, games: Sequence[GameResult]) -> None:
+        super().add_deal(games)
+        leads, rounds = [0] * len(self.names), [0] * len(self.names)
+        for index, (a, b) in enumerate(self._tables):
+            rotations = games[index * self._sittings : (index + 1) * self._sittings]
+            if not any(game.forfeit for game in rotations):
+                for entrant, other in ((a, b), (b, a)):
+                    lead, played = lead_of(entrant, rotations)
+                    self._pairs[entrant, other].add(lead, played)
+                    leads[entrant] += lead
+                    rounds[entrant] += played
+        for entrant, rating in enumerate(self._ratings):
+            if rounds[entrant]:
+                rating.add(leads[entrant], rounds[entrant])
+        for (a, b), gap in self._gaps.items():
+            gap.add(leads[a], rounds[a], leads[b], rounds[b])
+
+    def result(self) -> League:
+        names, ratings = self.names, [rating.estimate() for rating in self._ratings]
+        order = sorted(
+            range(len(ratings)), key=lambda i: (ratings[i].mean is None, -(ratings[i].mean or 0))
+        )
+        opponent = range(len(ratings), len(names))
+        differences = {
+            (a, b): self._gaps[a, b].estimate(self._ratings[a], self._ratings[b])
+            for a, b in combinations(order, 2)
+        }
+        too_close = tuple(
+            (names[a], names[b])
+            for a, b in pairwise(order)
+            if ratings[b].mean is not None and (differences[a, b].low or 0) <= 0
+        )
+        sentences = self._forfeit_sentences(
+            "A deal with a forfeit is left out, which may flatter a rating."
+        )
+        return League(
+            games=self.games,
+            deals=self.deals,
+            seed=self.seed,
+            against=names[-1] if opponent else None,
+            ranking=tuple(Rating(names[i], ratings[i], self._forfeits_of(i)) for i in order),
+            pairs=tuple(
+                Comparison(names[a], names[b], self._pairs[a, b].estimate())
+                for a, b in combinations([*order, *opponent], 2)
+                if (a, b) in self._pairs
+            ),
+            differences=tuple(
+                Comparison(names[a], names[b], gap) for (a, b), gap in differences.items()
+            ),
+            too_close=too_close,
+            verdict=" ".join(
+                [
+                    *sentences,
+                    *_too_close_sentences(too_close, sum(r.mean is not None for r in ratings)),
+                ]
+            ),
+            failures=tuple(self.failures),
+        )
+
+
+def _too_close_sentences(too_close: Sequence[tuple[str, str]], ranked: int) -> Iterator[str]:
+    for first, second in too_close:
+        yield f"It is too close to call between {printable(first)} and {printable(second)}."
+    if ranked > 1 and not too_close:
+        yield "Each is clearly ahead of the next."

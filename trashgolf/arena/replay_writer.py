@@ -1,0 +1,59 @@
+"""A run's count and its replays, kept to the same games however the run ends."""
+
+import pickle
+from collections.abc import Callable
+from copy import copy
+from time import monotonic
+from typing import Generic
+
+from trashgolf.arena.accumulator import Accumulator, Result
+from trashgolf.arena.deals import Deal
+from trashgolf.arena.run_info import RunInfoWriter
+
+_SAVE_SECONDS = 0.25
+_SAVE_BYTES = 256 * 1024
+
+
+class ReplayWriter(Generic[Result]):
+    """`write` takes replays and run info. Without `info`, none is kept."""
+
+    def __init__(
+        self,
+        stats: Accumulator[Result],
+        write: Callable[[bytes, bytes], object] | None = None,
+        info: RunInfoWriter | None = None,
+    ) -> None:
+        self.stats = stats
+        self._write, self._info = write, info
+        self._saved = self._snapshot()
+        self._first_deal = b""
+        self._unsaved = bytearray()
+        self._save_at = 0.0
+
+    def add(self, deal: Deal) -> None:
+        self._first_deal = self._first_deal or deal.replays
+        self.stats.add_deal(deal.games)
+        self._unsaved += deal.replays
+        if len(self._unsaved) >= _SAVE_BYTES or monotonic() >= self._save_at:
+            self.save()
+
+    def save(self) -> None:
+        """If the replays cannot be written, their games leave the count."""
+        replays, self._unsaved = bytes(self._unsaved), bytearray()
+        if replays and self._write:
+            failures = self.stats.failures
+            info = self._info.new_lines(self._first_deal, failures) if self._info else b""
+            try:
+                self._write(replays, info)
+            except OSError:
+                self.stats = pickle.loads(self._saved[0])
+                self.stats.failures = failures[: self._saved[1]]
+                raise
+            self._saved = self._snapshot()
+        self._save_at = monotonic() + _SAVE_SECONDS
+
+    def _snapshot(self) -> tuple[bytes, int]:
+        """The count without its failures, which only grow, and how many of those there are."""
+        light = copy(self.stats)
+        light.failures = []
+        return pickle.dumps(light), len(self.stats.failures)  # the quickest deep copy

@@ -1,0 +1,147 @@
+"""Adding up an evening, round by round, with the engine's own scoring."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from attrs import field, frozen
+
+from trashgolf._util.lines import LineError
+from trashgolf._util.values import Value
+from trashgolf._util.wording import counted, printable
+from trashgolf.core.cards import JOKER, packs
+from trashgolf.core.events import Outcome
+from trashgolf.core.seats import clockwise_after
+from trashgolf.engine.golf.score import going_out, scorer_for
+from trashgolf.engine.match import round_class
+from trashgolf.engine.scoring import Item, lowest, total_of
+from trashgolf.engine.trash import score as trash
+from trashgolf.realcards.layout import FACE_DOWN, rank_of
+from trashgolf.render.working import working
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules, GolfRules
+
+ScoreOrLayout = (
+    int | list[str] | None
+)  # a score that was counted at the table, a layout, or sat out
+
+
+@frozen
+class Scorecard(Value):
+    """An evening's `scores` (for each round, each player's), `totals` and `winners` (seats).
+
+    A score is None for a round that was sat out, and that player cannot win. An evening that is
+    short of the `rounds` that were set is not `over`, and has `leaders` but no winners yet.
+    `working` has the same shape as `scores`, and tells each layout's sum in words. `warnings` name
+    what looks wrong but has only one reading, such as a fifth king. `reading` says how a sheet was
+    read, as in `3 players across, 9 rounds down`, and `rules` are those that it was scored by.
+    Those two are no part of a comparison.
+    """
+
+    players: tuple[str, ...]
+    scores: tuple[tuple[int | None, ...], ...]
+    totals: tuple[int, ...]
+    winners: tuple[int, ...]
+    working: tuple[tuple[str, ...], ...]
+    warnings: tuple[str, ...]
+    reading: str = field(eq=False)
+    rules: AnyRules = field(eq=False, repr=False)
+    over: bool
+    leaders: tuple[int, ...]
+
+
+class ScoreAccumulator:
+    def __init__(self, rules: AnyRules, players: Iterable[str], warnings: list[str]) -> None:
+        self.rules = rules
+        self.players = tuple(players)
+        self.totals = [round_class(rules).starting_total(rules)] * len(self.players)
+        self.scores: list[tuple[int | None, ...]] = []
+        self.warnings = warnings
+        self._working: list[tuple[str, ...]] = []
+        self._sat_out: set[int] = set()
+        self._out: int | None = None
+
+    def add(self, marks: Sequence[tuple[int, bool]], read: Sequence[ScoreOrLayout]) -> None:
+        """Count a round, in seat order. `marks` has each hand's line, and whether it went out."""
+        outs = [seat for seat, (_, went_out) in enumerate(marks) if went_out]
+        if len(outs) > 1:
+            raise LineError("only one player goes out in a round; keep one *", marks[outs[1]][0])
+        self._out = outs[0] if outs else None
+        items = {seat: items_of(self.rules, it) for seat, it in enumerate(read) if it is not None}
+        # A score that was counted at the table has had its penalty.
+        if isinstance(self.rules, GolfRules) and outs and isinstance(read[outs[0]], list):
+            best = min(map(total_of, items.values()))
+            items[outs[0]] += going_out(self.rules, total_of(items[outs[0]]), best)
+        seats = range(len(read))
+        scores = tuple(total_of(items[seat]) if seat in items else None for seat in seats)
+        self.scores.append(scores)
+        self.totals = [total + (it or 0) for total, it in zip(self.totals, scores, strict=True)]
+        self._working.append(tuple(self._tell(read[seat], items.get(seat, [])) for seat in seats))
+        for seat in sorted(set(seats) - items.keys() - self._sat_out):
+            self._sat_out.add(seat)
+            self.warnings.append(
+                f"line {marks[seat][0]}: {printable(self.players[seat])} sat out round "
+                f"{len(self.scores)}, and so cannot win"
+            )
+        if layouts := [cards for cards in read if isinstance(cards, list)]:
+            self.warnings += self._surplus_cards(layouts)
+
+    def outcome(self, finished: Sequence[int] | None = None) -> Outcome | None:
+        """How the totals so far end the game early, if they do."""
+        finished = range(len(self.totals)) if finished is None else finished
+        able = [seat for seat in finished if seat not in self._sat_out]
+        return round_class(self.rules).early_outcome(self.rules, self.totals, able)
+
+    def scorecard(self, reading: str = "", is_over: bool = True) -> Scorecard:
+        seats = len(self.totals)
+        able = [seat for seat in range(seats) if seat not in self._sat_out]
+        # Layouts are completed or revealed clockwise from the player who went out.
+        finished = () if self._out is None else clockwise_after((self._out - 1) % seats, seats)
+        if traits(self.rules).counts_down and (early := self.outcome(finished)):
+            winners = early.winners
+        else:
+            winners = lowest(self.totals, able) if able else ()
+        return Scorecard(
+            self.players,
+            tuple(self.scores),
+            tuple(self.totals),
+            winners if is_over else (),
+            tuple(self._working),
+            tuple(self.warnings),
+            reading,
+            self.rules,
+            is_over,
+            winners,
+        )
+
+    def _tell(self, read: ScoreOrLayout, items: list[Item]) -> str:
+        if not isinstance(read, list):
+            return ""
+        return working(self.rules, read, items, len(read) + total_of(items))
+
+    def _surplus_cards(self, layouts: list[list[str]]) -> Iterator[str]:
+        held = packs(self.rules.decks, self.rules.jokers)
+        seen = [card for cards in layouts for card in cards if card != FACE_DOWN]
+        # A rank is counted under its own name, and a card with a suit under its name too.
+        have = Counter([*map(rank_of, held), *(card for card in held if card != rank_of(card))])
+        used = Counter([*map(rank_of, seen), *(card for card in seen if card != rank_of(card))])
+        for card, copies in used.items():
+            if copies > have[card]:
+                option = "jokers" if card == JOKER else "decks"
+                yield (
+                    f"round {len(self.scores)} has {card} {counted(copies, 'time')}, but the "
+                    f"packs hold {have[card]}; if you played with more, set {option}"
+                )
+
+
+def items_of(rules: AnyRules, read: int | Sequence[str]) -> list[Item]:
+    """The score of a layout, or one that was counted at the table."""
+    if isinstance(read, int):
+        return [Item("counted", 0, read)]
+    if isinstance(rules, GolfRules):
+        return scorer_for(rules).items(read)
+    wrong = [
+        s
+        for s, card in enumerate(read, 1)
+        if card == FACE_DOWN or not trash.belongs(rules, s, card)
+    ]
+    return trash.items(rules, wrong)

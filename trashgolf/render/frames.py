@@ -1,0 +1,97 @@
+"""A game as a film: the table after each deal and each move, computed by the engine."""
+
+from collections.abc import Iterable, Iterator
+from math import inf
+from typing import Any
+
+from attrs import frozen
+
+from trashgolf._util.values import Value
+from trashgolf.core.events import Entry, Event, entry_of, record_of, record_seen
+from trashgolf.engine.match import MOVES, Match
+from trashgolf.engine.round import Round
+from trashgolf.engine.view_data import ViewData, build_view
+from trashgolf.render.scene import Scene, scene_of
+from trashgolf.render.working import working
+
+
+@frozen
+class Viewpoint(Value):
+    """Who is watching a game: a `seat`, or with None an onlooker. Get one from `viewpoint`.
+
+    With `sees_every_move` they see each card that a player drew or peeked at, and with
+    `sees_face_down` also the cards that nobody saw.
+    """
+
+    seat: int | None = None
+    sees_every_move: bool = False
+    sees_face_down: bool = False
+
+    def sees(self, seat: int | None) -> bool:
+        """Return whether this viewpoint sees all that that seat does."""
+        return self.sees_every_move or seat in {None, self.seat}
+
+
+@frozen
+class Frame:
+    """The table after `records`, when `actions` actions had been made.
+
+    `working` is set in the frame that ends a round: each seat's sum in words.
+    """
+
+    scene: Scene
+    records: tuple[dict[str, Any], ...]
+    actions: int
+    phase: str
+    working: tuple[str, ...]
+
+    @property
+    def kind(self) -> str:
+        return str(self.records[0]["type"])
+
+
+class FrameBuilder:
+    """Follows a `Game` on a table of its own. Feed it the game's events in order.
+
+    With `reminds`, a seat is shown the face-down cards that it knows.
+    """
+
+    def __init__(self, game: Any, viewpoint: Viewpoint, reminds: bool = True) -> None:
+        self._game_name, self._players = game.game, game.players
+        self._match: Match = game.at(0)._match
+        self.viewpoint, self._reminds = viewpoint, reminds
+        # An old recording has invented cards under those that never came to light.
+        is_old = game.recorded and not game._header.recorded
+        self._invented_from = len(game.scores) + 1 if is_old else inf
+
+    def frames(self, events: Iterable[Event], *, only_scored: bool = False) -> Iterator[Frame]:
+        """With `only_scored`, just the frames that end a round, which is far quicker."""
+        for event in events:
+            round = self._match.round
+            if event.type == "deal" and not only_scored:
+                yield self._frame(round, round.log)
+            elif event.type in MOVES:
+                logged = len(round.log)
+                self._match.play(entry_of(event))
+                if round.scores or not only_scored:
+                    yield self._frame(round, round.log[logged:])
+
+    def _frame(self, round: Round, entries: list[Entry]) -> Frame:
+        seat, sees_every_move = self.viewpoint.seat, self.viewpoint.sees_every_move
+        records = [record_of(e) if sees_every_move else record_seen(e, seat) for e in entries]
+        view = build_view(
+            ViewData, self._game_name, round, round.player if sees_every_move else seat, None
+        )
+        sees_under = self.viewpoint.sees_face_down and round.number < self._invented_from
+        scene = scene_of(
+            view,
+            self._players,
+            records,
+            round.layouts if sees_under else None,
+            self._reminds and not sees_every_move,
+        )
+        sums = (
+            working(round.rules, cards, round.items(owner), round.totals[owner])
+            for owner, cards in enumerate(round.layouts if round.scores else ())
+        )
+        return Frame(scene, tuple(records), round.action_count, round.phase, tuple(sums))

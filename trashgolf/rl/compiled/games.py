@@ -1,0 +1,79 @@
+"""`Games`: the records of many games, with the compiled loops behind plain methods."""
+
+import numpy as np
+
+from trashgolf.rl.compiled import kernels
+from trashgolf.rl.compiled.records import GAME, NONE, Array, rules_record
+from trashgolf.rules.options import AnyRules
+
+
+class Games:
+    """Game i has the seed `seed/i`, and when it is dealt again for the kth time `seed/i/k`."""
+
+    def __init__(self, rules: AnyRules, seats: int, count: int, seed: str) -> None:
+        self.seats, self.seed = seats, seed
+        self._rules = rules_record(rules, seats)
+        self._seed = np.array(bytearray(f"/{seed}".encode()))
+        self.records = np.zeros(count, GAME)
+        self.records["number"], self.records["earlier_games"] = np.arange(count), -1
+        self.deal_again(np.ones(count, bool))
+
+    def seed_of(self, number: int, games_ago: int = 0) -> str:
+        earlier = self.records["earlier_games"][number] - games_ago
+        return f"{self.seed}/{number}/{earlier}" if earlier else f"{self.seed}/{number}"
+
+    def movers(self) -> Array:
+        return self.records["player"].astype(np.int64)
+
+    def choices(self) -> Array:
+        """How many actions are legal in each game: none if it has ended."""
+        counts: Array = np.bitwise_count(self.records["legal"])
+        return counts
+
+    def rounds_scored(self, number: int) -> int:
+        """In a game that is under way."""
+        return int(self.records["round"][number]) - 1
+
+    def allow(self, actions: Array) -> Array:
+        """For each game, whether its action is legal."""
+        allowed = np.empty(len(self.records), bool)
+        kernels.check(self.records, actions, allowed)
+        return allowed
+
+    def no_results(self) -> tuple[Array, Array]:
+        """Rewards and endings for `play` to add to."""
+        return np.zeros((len(self.records), self.seats)), np.zeros(len(self.records), bool)
+
+    def play(self, actions: Array, rewards: Array, done: Array) -> None:
+        """Each action must be legal, or NONE to leave that game alone."""
+        kernels.play(self.records, self._rules, self._seed, actions, rewards, done)
+
+    def step(self, actions: Array) -> tuple[Array, Array] | int:
+        """Return rewards and endings, or change nothing and return the first game that refuses."""
+        count = len(self.records)
+        results = np.empty((count, self.seats)), np.empty(count, bool)
+        refusing = kernels.step(self.records, self._rules, self._seed, actions, *results)
+        return results if refusing == NONE else refusing
+
+    def deal_again(self, which: Array) -> None:
+        kernels.deal_again(self.records, self._rules, self._seed, which)
+
+    def random_actions(self, rng: np.random.Generator) -> Array:
+        actions = np.empty(len(self.records), np.int64)
+        kernels.pick(self.records, rng.random(len(actions)), actions)
+        return actions
+
+    def masks(self, actions: int, which: Array | slice = slice(None)) -> Array:
+        records = self.records[which]
+        masks = np.empty((len(records), actions), np.int8)
+        kernels.write_masks(records, masks)
+        return masks
+
+    def observations(
+        self, observers: Array, size: int, which: Array | slice = slice(None)
+    ) -> Array:
+        """`size` is that of a row in the encoding that is wanted."""
+        records = self.records[which]
+        rows = np.empty((len(records), size), np.float32)
+        kernels.write_observations(records, self._rules, observers[which], rows)
+        return rows

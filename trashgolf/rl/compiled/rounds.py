@@ -1,0 +1,134 @@
+"""Deals, the end of a turn and the end of a game, as in `engine.round` and `engine.match`."""
+
+from trashgolf.rl.compiled import golf, trash
+from trashgolf.rl.compiled.compiling import part
+from trashgolf.rl.compiled.moves import clear_discard, next_seat, put_down
+from trashgolf.rl.compiled.records import (
+    ENDS_WITH_KNOCK,
+    ENDS_WITH_SKIP,
+    NONE,
+    OVER,
+    Array,
+    Game,
+    Rules,
+)
+from trashgolf.rl.compiled.shuffle import shuffle
+
+# What must follow the end of a turn.
+NEXT_TURN, RESHUFFLE, ROUND_END = range(3)
+
+
+@part
+def set_up(game: Game, rules: Rules) -> None:
+    """Make ready for the deal of a first round."""
+    game.round, game.dealer = 1, rules.seats - 1
+    for seat in range(rules.seats):
+        game.totals[seat] = rules.starting_total
+
+
+@part
+def deal(game: Game, rules: Rules, seed: Array) -> None:
+    game.turns = game.reshuffles = game.finishers = 0
+    clear_discard(game)
+    game.out = game.held = NONE
+    game.player = next_seat(rules, game.dealer)
+    for index in range(rules.cards):
+        game.stock[index] = rules.pack[index]
+    shuffle(game, rules.cards, seed)
+    left = rules.cards
+    for seat in range(rules.seats):
+        game.sizes[seat] = size = game.totals[seat] if rules.counts_down else rules.slots
+        for slot in range(size):
+            left -= 1
+            game.layouts[seat, slot] = game.stock[left]
+        game.down[seat] = game.open[seat] = (1 << size) - 1
+        game.seen_by_owner[seat] = game.seen_by_all[seat] = game.finished[seat] = 0
+        game.missing[seat] = NONE
+    game.stock_size = left - rules.upcard
+    if rules.upcard:
+        put_down(game, game.stock[left - 1])
+    if rules.is_golf:
+        golf.begin_round(game, rules)
+    else:
+        trash.begin_turn(game, rules)
+
+
+@part
+def end_turn(game: Game, rules: Rules, how: int) -> int:
+    game.turns += 1
+    mover = game.player
+    if game.out != NONE:
+        if not rules.late_reveal:
+            _reveal(game, rules, mover)
+    elif how == ENDS_WITH_KNOCK or not game.down[mover]:
+        game.out = mover
+        if how != ENDS_WITH_KNOCK:
+            game.finished[mover] = game.finishers = 1
+        if not rules.last_turn:
+            return ROUND_END
+    seat = next_seat(rules, mover)
+    if how == ENDS_WITH_SKIP and seat != game.out:
+        if game.out != NONE:
+            _reveal(game, rules, seat)
+        seat = next_seat(rules, seat)
+    is_open = game.out == NONE
+    if seat == game.out or (is_open and game.turns >= rules.max_turns):
+        return ROUND_END
+    if not game.stock_size and is_open and not rules.is_golf and trash.is_blocked(game, rules):
+        return ROUND_END
+    game.player = seat
+    return NEXT_TURN if game.stock_size else RESHUFFLE
+
+
+@part
+def reshuffle(game: Game, seed: Array) -> None:
+    game.reshuffles += 1
+    count = game.discard_size - 1
+    for index in range(count):
+        game.stock[index] = game.discard[index]
+    clear_discard(game)
+    put_down(game, game.discard[count])
+    shuffle(game, count, seed)
+
+
+@part
+def end_round(game: Game, rules: Rules) -> None:
+    seat = game.player
+    for _ in range(rules.seats):
+        seat = next_seat(rules, seat)
+        if game.down[seat] or seat == game.out or rules.late_reveal:
+            _reveal(game, rules, seat)
+    if rules.is_golf:
+        golf.score_round(game, rules)
+    else:
+        trash.score_round(game, rules)
+    for seat in range(rules.seats):
+        game.totals[seat] += game.scores[seat]
+    game.phase, game.legal = OVER, 0
+
+
+@part
+def go_on(game: Game, rules: Rules) -> bool:
+    """After a round is scored, make ready for the next deal, unless the game has ended."""
+    for seat in range(rules.seats):
+        has_won = rules.counts_down and game.finished[seat] and game.totals[seat] == rules.win_at
+        if has_won or 0 < rules.target <= game.totals[seat]:
+            return False
+    if game.round >= rules.rounds:
+        return False
+    game.round += 1
+    if rules.out_leads and game.out != NONE:
+        game.dealer = (game.out or rules.seats) - 1
+    else:
+        game.dealer = next_seat(rules, game.dealer)
+    return True
+
+
+@part
+def _reveal(game: Game, rules: Rules, seat: int) -> None:
+    if not rules.is_golf:
+        game.missing[seat] = trash.missing_slots(game, rules, seat)
+    game.down[seat] = 0
+    if game.missing[seat] <= 0 and not game.finished[seat]:
+        game.finishers += 1
+        game.finished[seat] = game.finishers

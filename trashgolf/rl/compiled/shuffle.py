@@ -1,0 +1,136 @@
+"""The shuffle of `engine.deck`. SHAKE-128 is written out, since `hashlib` would need the GIL."""
+
+from typing import Any
+
+import numpy as np
+
+from trashgolf.rl.compiled.compiling import part
+from trashgolf.rl.compiled.moves import index
+from trashgolf.rl.compiled.records import Array, Game
+
+_RATE = 168  # bytes that the sponge takes in or gives out at a time
+_PREFIX = np.frombuffer(b"trashgolf/1", np.uint8).copy()
+_SLASH, _ZERO = b"/0"
+
+
+def _keccak_tables() -> tuple[Array, tuple[int, ...]]:
+    """The round constants and each lane's rotation, as FIPS 202 derives them."""
+    constants, register = [0] * 24, 1
+    for bit in range(24 * 7):
+        constants[bit // 7] |= (register & 1) << (1 << bit % 7) - 1
+        register = register << 1 ^ 0x171 * (register >> 7)
+    rotations, x, y = [0] * 25, 1, 0
+    for step in range(1, 25):
+        rotations[x + 5 * y] = step * (step + 1) // 2 % 64
+        x, y = y, (2 * x + 3 * y) % 5
+    return np.array(constants, np.uint64), tuple(rotations)
+
+
+_CONSTANTS, _ROTATIONS = _keccak_tables()
+Lane = np.uint64
+Row = tuple[Lane, Lane, Lane, Lane, Lane]
+
+
+@part
+def shuffle(game: Game, count: int, seed: Array) -> None:
+    """Shuffle the first `count` cards of the stock, which then has its top last."""
+    lanes = np.zeros(25, np.uint64)
+    at = _absorb(lanes, 0, _PREFIX)
+    at = _absorb_number(lanes, at, np.int64(game.round))
+    at = _absorb_number(lanes, at, np.int64(game.reshuffles))
+    at = _absorb_number(lanes, _absorb(lanes, at, seed), game.number)
+    if game.earlier_games:
+        at = _absorb_number(lanes, at, game.earlier_games)
+    lanes[at >> 3] ^= np.uint64(0x1F << 8 * (at & 7))
+    lanes[_RATE // 8 - 1] ^= np.uint64(1) << np.uint64(63)
+    cards, word = game.stock, _RATE // 4
+    for left in range(count, 1, -1):
+        if word == _RATE // 4:
+            _permute(lanes)
+            word = 0
+        drawn = np.uint32(lanes[index(word >> 1)] >> np.uint64(32 * (word & 1)))
+        other, last = np.uint32(drawn % np.uint32(left)), index(left - 1)
+        cards[other], cards[last] = cards[last], cards[other]
+        word += 1
+    for low in range(count // 2):
+        high = index(count - 1 - low)
+        cards[low], cards[high] = cards[high], cards[low]
+    game.stock_size = count
+
+
+@part
+def _absorb(lanes: Array, at: int, data: Array) -> int:
+    for byte in data:
+        at = _absorb_byte(lanes, at, np.int64(byte))
+    return at
+
+
+@part
+def _absorb_number(lanes: Array, at: int, number: Any) -> int:
+    """A slash, and the number in decimal."""
+    at, unit = _absorb_byte(lanes, at, _SLASH), 1
+    while unit * 10 <= number:
+        unit *= 10
+    while unit > 1:
+        at = _absorb_byte(lanes, at, _ZERO + number // unit)
+        number, unit = number % unit, unit // 10
+    return _absorb_byte(lanes, at, _ZERO + number)
+
+
+@part
+def _absorb_byte(lanes: Array, at: int, byte: Any) -> int:
+    lanes[at >> 3] ^= np.uint64(byte) << np.uint64(8 * (at & 7))
+    if at + 1 < _RATE:
+        return at + 1
+    _permute(lanes)
+    return 0
+
+
+@part
+def _permute(lanes: Array) -> None:
+    """Keccak-f[1600], on rows held as tuples so that they can stay in registers."""
+    a, b, c = _row(lanes, 0), _row(lanes, 5), _row(lanes, 10)
+    d, e = _row(lanes, 15), _row(lanes, 20)
+    r = _ROTATIONS
+    for constant in _CONSTANTS:
+        p = _xor(_xor(_xor(a, b), _xor(c, d)), e)
+        p = _xor((p[4], p[0], p[1], p[2], p[3]), _turned(p[1:] + p[:1], (1, 1, 1, 1, 1)))
+        a, b, c, d, e = _xor(a, p), _xor(b, p), _xor(c, p), _xor(d, p), _xor(e, p)
+        a, b, c, d, e = (
+            _chi(_turned((a[0], b[1], c[2], d[3], e[4]), (r[0], r[6], r[12], r[18], r[24]))),
+            _chi(_turned((a[3], b[4], c[0], d[1], e[2]), (r[3], r[9], r[10], r[16], r[22]))),
+            _chi(_turned((a[1], b[2], c[3], d[4], e[0]), (r[1], r[7], r[13], r[19], r[20]))),
+            _chi(_turned((a[4], b[0], c[1], d[2], e[3]), (r[4], r[5], r[11], r[17], r[23]))),
+            _chi(_turned((a[2], b[3], c[4], d[0], e[1]), (r[2], r[8], r[14], r[15], r[21]))),
+        )
+        a = (a[0] ^ constant, a[1], a[2], a[3], a[4])
+    for x in range(5):
+        lanes[x], lanes[5 + x], lanes[10 + x] = a[x], b[x], c[x]
+        lanes[15 + x], lanes[20 + x] = d[x], e[x]
+
+
+@part
+def _row(lanes: Array, at: int) -> Row:
+    return lanes[at], lanes[at + 1], lanes[at + 2], lanes[at + 3], lanes[at + 4]
+
+
+@part
+def _xor(p: Row, q: Row) -> Row:
+    return p[0] ^ q[0], p[1] ^ q[1], p[2] ^ q[2], p[3] ^ q[3], p[4] ^ q[4]
+
+
+@part
+def _chi(row: Row) -> Row:
+    a, b, c, d, e = row
+    return a ^ (~b & c), b ^ (~c & d), c ^ (~d & e), d ^ (~e & a), e ^ (~a & b)
+
+
+@part
+def _turned(row: Row, by: tuple[int, ...]) -> Row:
+    a, b, c, d, e = row
+    return _left(a, by[0]), _left(b, by[1]), _left(c, by[2]), _left(d, by[3]), _left(e, by[4])
+
+
+@part
+def _left(lane: Lane, by: int) -> Lane:
+    return lane << np.uint64(by) | lane >> np.uint64(-by & 63)

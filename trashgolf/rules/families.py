@@ -1,0 +1,49 @@
+"""What Golf and the Trash family each answer, so that other code need not ask which it has."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from trashgolf._util.values import FrozenDict
+from trashgolf.rules.options import AnyRules, GolfRules
+
+
+class Traits(NamedTuple):
+    """The defaults are for a family that has no such rule."""
+
+    layout_size: int  # in the first round
+    ranked_slots: bool = False  # each slot is for one rank, so the card decides the move
+    counts_down: bool = False
+    skipping_ranks: tuple[str, ...] = ()
+    takes_any: bool = False
+    points: Mapping[str, int] = FrozenDict()
+    columns: int = 0
+    flips: int = 0
+    peeks: int = 0
+    hides_draws: bool = False
+    knocks: bool = False
+    reveals_late: bool = False
+    target: int = 0
+
+
+@lru_cache(maxsize=256)
+def traits(rules: AnyRules) -> Traits:
+    if isinstance(rules, GolfRules):
+        return Traits(
+            layout_size=rules.rows * rules.columns,
+            points=rules.points,
+            columns=rules.columns,
+            flips=rules.flips,
+            peeks=rules.peeks,
+            hides_draws=rules.place_face_down,
+            knocks=rules.knock,
+            reveals_late=rules.late_reveal,
+            target=rules.target,
+        )
+    return Traits(
+        layout_size=rules.size,
+        ranked_slots=True,
+        counts_down=rules.scoring == "countdown",
+        skipping_ranks=rules.skip,
+        takes_any=rules.take_any,
+    )

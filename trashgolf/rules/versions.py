@@ -1,0 +1,38 @@
+"""What each version of the replay format adds. A game is written in the lowest that can hold it."""
+
+from typing import NamedTuple
+
+
+class Additions(NamedTuple):
+    """Fields of the header, options, and new values of older options.
+
+    A new option's default must be what the earlier versions do.
+    """
+
+    fields: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    values: tuple[tuple[str, str], ...] = ()
+
+
+ADDED_IN = {
+    2: Additions(
+        fields=("restack",),
+        options=(
+            *("peeks", "place_face_down", "knock", "late_reveal", "matches", "match_points"),
+            *("sets", "block", "out_doubles", "out_points", "take_any", "win_at"),
+        ),
+        values=(("flip_after_discard", "unless_last"),),
+    ),
+    3: Additions(fields=("recorded",)),
+}
+LATEST_VERSION = max(ADDED_IN)
+
+VERSION_OF_FIELD = {name: version for version, it in ADDED_IN.items() for name in it.fields}
+_VERSION_OF_OPTION = {name: version for version, it in ADDED_IN.items() for name in it.options}
+_VERSION_OF_VALUE = {pair: version for version, it in ADDED_IN.items() for pair in it.values}
+
+
+def version_for_option(name: str, value: object = None) -> int:
+    """The lowest version whose header can hold this option, with this value."""
+    since = _VERSION_OF_OPTION.get(name, 1)
+    return _VERSION_OF_VALUE.get((name, value), since) if isinstance(value, str) else since

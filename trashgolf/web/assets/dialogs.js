@@ -1,0 +1,52 @@
+// The dialogs that slide over the table: its rules, its scores, and who is at it.
+import { byId, dialogById, html, redraw, targetOf } from "./dom.js";
+import { button, live, seatNames, send } from "./live.js";
+import { drawRules } from "./rules.js";
+import { drawScorecard, markRound } from "./scores.js";
+import { drawInvitation, drawSeatList } from "./seats.js";
+
+function drawEndings() {
+  const { you, is_host, phase, scores } = live.state;
+  const ending = (words, question, what) => button(words, async () => {
+    if (confirm(question) && (await send(what))) dialogById("table-sheet").close();
+  });
+  const deal = async () => (await send("deal")) && dialogById("table-sheet").close();
+  redraw(byId("endings"), [you, is_host, phase, scores.length], () => [
+    phase !== "play" && is_host && button("Deal without waiting", deal),
+    phase !== "over" && is_host && scores.length > 0 &&
+      ending("Stop here", "End the game for everyone, with the scores so far?", "stop"),
+    phase !== "over" && you !== null && live.setup.may_resign &&
+      ending("Resign", "Give up this game?", "resign"),
+    html("a", { class: "button", href: "/" }, "Other games"),
+  ]);
+}
+
+export function drawDialogs() {
+  const { scores, totals } = live.state;
+  const { rules } = live.setup;
+  if (dialogById("rules-sheet").open) redraw(byId("rules"), rules, () => drawRules(rules));
+  if (dialogById("scores-sheet").open) {
+    byId("counting").textContent = `${rules.counting} ${rules.win}`;
+    redraw(byId("scorecard"), scores, () => drawScorecard(seatNames(), scores, totals, rules.total));
+  }
+  if (dialogById("table-sheet").open) {
+    drawSeatList(byId("table-seats"));
+    drawInvitation(byId("table-invitation"));
+    drawEndings();
+  }
+}
+
+export function setUpDialogs() {
+  for (const opener of document.querySelectorAll("[data-opens]")) {
+    const sheet = dialogById(opener.getAttribute("data-opens"));
+    opener.addEventListener("click", () => {
+      sheet.showModal();
+      drawDialogs();
+      if (sheet === byId("scores-sheet")) markRound(byId("scorecard"), live.state.table.round);
+    });
+    sheet.addEventListener("click", (event) => {
+      if (event.target === sheet || targetOf(event).matches(".close")) sheet.close();
+    });
+    sheet.addEventListener("close", () => document.body.append(byId("toast")));
+  }
+}

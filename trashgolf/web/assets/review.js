@@ -1,0 +1,55 @@
+import { byId, capitalised, html, option, redraw, selectById } from "./dom.js";
+import { drawGrid } from "./scores.js";
+
+export const drawMark = (mark) => html("strong", { class: `mark ${mark}` }, capitalised(mark));
+
+/** @param {Verdict} verdict */
+export function drawVerdict({ mark, text, played, better, reason, options }) {
+  const move = (tag, { words }) => html("p", {}, html("span", { class: `tag ${tag}` }, tag), " ", words);
+  return [
+    html("p", {}, mark && drawMark(mark), " ", text),
+    played && html("div", { class: "compared" }, move("played", played), move("better", better)),
+    reason && html("p", {}, reason),
+    options && html("details", { class: "faint" }, html("summary", {}, "Each move's expected lead, in points"), options),
+  ];
+}
+
+/** The words to pin on the cards, by spot. @param {Partial<Verdict>} [verdict] */
+export function tagsOf({ played, better } = {}) {
+  return played ? { [played.spot]: ["played"], [better.spot]: ["better"] } : {};
+}
+
+/** @param {ViewerData} game */
+export const choicesOf = (game, seat) =>
+  [...game.steps.entries()]
+    .filter(([, step]) => step.kind === "choice" && step.mover === seat)
+    .sort(([, one], [, other]) => other.verdict.loss - one.verdict.loss);
+
+/** @param {ViewerData} game */
+export function setUpReview(game) {
+  const seats = game.seat === null ? [...game.names.keys()] : [game.seat];
+  const label = (seat) => `${game.names[seat]} (${choicesOf(game, seat).length})`;
+  byId("coach").hidden = false;
+  byId("whose").append(...seats.map((seat) => option(seat, label(seat))));
+  if (!game.skill) return;
+  const rows = game.skill.map((figures, seat) => [game.names[seat], ...figures]);
+  byId("skill-and-luck").hidden = false;
+  byId("skill").append(drawGrid(["Points", "Loss", "Skill", "Luck", "Lead"], rows));
+}
+
+/** Whose choices to list first: the player who lost most by theirs. @param {ViewerData} game */
+export function mostToLearn(game) {
+  const lost = game.names.map((_, seat) =>
+    choicesOf(game, seat).reduce((sum, [, step]) => sum + step.verdict.loss, 0));
+  return game.seat ?? lost.indexOf(Math.max(...lost));
+}
+
+/** @param {ViewerData} game */
+export function drawChoices(game, list) {
+  const seat = Number(selectById("whose").value);
+  redraw(byId("costliest"), seat, () =>
+    choicesOf(game, seat).map(([index, { verdict }]) =>
+      list.item(index, drawMark(verdict.mark), " ", verdict.line)));
+  byId("faultless").hidden = byId("costliest").children.length > 0;
+  byId("costliest").hidden = !byId("faultless").hidden;
+}

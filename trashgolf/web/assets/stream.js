@@ -1,0 +1,63 @@
+import { UNREACHABLE, refusalOf } from "./api.js";
+
+const SILENCE_MILLISECONDS = 25000; // over two of the server's heartbeats
+const RETRY_MILLISECONDS = 1000;
+
+async function* linesOf(response) {
+  const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
+  let rest = "";
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    const lines = (rest + decoder.decode(part.value, { stream: true })).split("\n");
+    rest = lines.pop();
+    yield* lines;
+  }
+}
+
+/**
+ * Keeps a connection open to the table, and returns a function that opens it afresh.
+ * EventSource would not do: it can tell neither why it was refused nor that its connection is dead.
+ */
+export function connect(path, { onState, onError, onGone }) {
+  let connection = null;
+  let timer = null;
+
+  function reopenIn(milliseconds) {
+    clearTimeout(timer);
+    timer = setTimeout(reopen, milliseconds);
+  }
+
+  async function follow({ signal }) {
+    const response = await fetch(path, { signal });
+    if (response.status === 404) {
+      clearTimeout(timer);
+      return onGone((await refusalOf(response)).message);
+    }
+    if (!response.ok) {
+      reopenIn(5 * RETRY_MILLISECONDS);
+      return onError((await refusalOf(response)).message);
+    }
+    for await (const text of linesOf(response)) {
+      reopenIn(SILENCE_MILLISECONDS);
+      if (text.startsWith("data: ")) onState(JSON.parse(text.slice(6)));
+    }
+    reopenIn(RETRY_MILLISECONDS);
+  }
+
+  function reopen() {
+    connection?.abort();
+    clearTimeout(timer);
+    if (document.hidden) return; // a browser has only six connections to one server, for all its tabs
+    const mine = (connection = new AbortController());
+    reopenIn(SILENCE_MILLISECONDS);
+    follow(mine).catch(() => {
+      if (mine.signal.aborted) return;
+      onError(UNREACHABLE);
+      reopenIn(RETRY_MILLISECONDS);
+    });
+  }
+
+  document.addEventListener("visibilitychange", reopen);
+  addEventListener("online", reopen);
+  reopen();
+  return reopen;
+}

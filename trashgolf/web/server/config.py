@@ -1,0 +1,136 @@
+"""What is kept of a table beside its replays: its rules, and who sits where."""
+
+import secrets
+from collections.abc import Sequence
+from hashlib import sha256
+from itertools import count, islice
+from typing import NamedTuple, Self
+
+import cattrs
+import orjson
+from attrs import Factory, asdict, define
+
+import trashgolf as tg
+
+_VERSION = 1
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def key_of(secret: str) -> str:
+    """Only this is stored, so the folder cannot give a seat away."""
+    return sha256(secret.encode()).hexdigest()
+
+
+def rules_of(game: str, typed: list[str], players: int = 2) -> tg.GolfRules | tg.TrashRules:
+    """The rules for that many, or for two while there are fewer."""
+    layers = [tg.read_rule(game, text) for text in typed]
+    return tg.make_rules(game, layers, players=max(players, 2))
+
+
+class Visitor(NamedTuple):
+    """The keys of the secrets that a browser has shown."""
+
+    seat_key: str
+    host_key: str
+
+
+@define
+class Seat:
+    """A person has a `key`. With a `bot` too, that bot stands in for them.
+
+    While it `is_open`, an onlooker may take it over, as when a phone's battery has run out.
+    """
+
+    name: str
+    key: str | None = None
+    bot: str | None = None
+    is_open: bool = False
+
+
+@define
+class TableConfig:
+    """`rules` are as `--rule` takes them. `number` counts the games dealt.
+
+    `rounds_read` of this game's are behind the players, and the `ready` seats have read the next.
+    """
+
+    game: str
+    rules: list[str]
+    host_key: str
+    hints: bool
+    manual: bool
+    memory: bool
+    seats: list[Seat] = Factory(list)
+    number: int = 0
+    rounds_read: int = 0
+    ready: list[int] = Factory(list)
+
+    @classmethod
+    def loads(cls, data: bytes) -> Self:
+        try:
+            stored = orjson.loads(data)
+            if stored["version"] == _VERSION:
+                return cattrs.structure(stored, cls)
+        except (ValueError, KeyError, TypeError, cattrs.BaseValidationError):
+            raise tg.InvalidInput("the table's file is damaged") from None
+        raise tg.InvalidInput("the table's file is from a later release")
+
+    def dumps(self) -> bytes:
+        return orjson.dumps({"version": _VERSION, **asdict(self)}) + b"\n"
+
+    def seat_of(self, visitor: Visitor) -> int | None:
+        return next((i for i, seat in enumerate(self.seats) if seat.key == visitor.seat_key), None)
+
+    def is_host(self, visitor: Visitor) -> bool:
+        return visitor.host_key == self.host_key
+
+    def awaited(self) -> list[int]:
+        """The people who play their own seats, and are still reading."""
+        return [i for i, seat in enumerate(self.seats) if not seat.bot and i not in self.ready]
+
+    def rules_for(self, players: int) -> tg.GolfRules | tg.TrashRules:
+        return rules_of(self.game, self.rules, players)
+
+    def add_person(self, name: str, key: str) -> None:
+        name = " ".join(name.split())
+        if not name:
+            raise tg.InvalidArgument("type a name, so that the others know who you are")
+        if self._is_taken(name):
+            raise tg.InvalidArgument("someone at this table has that name; choose another")
+        self._add([Seat(name, key=key)])
+
+    def add_bots(self, bot: str, how_many: int) -> None:
+        tg.builtin_bot(bot)  # refuses any other, as that would be code to run
+        names = (bot.capitalize() + f" {number}" * (number > 1) for number in count(1))
+        free = (name for name in names if not self._is_taken(name))
+        self._add([Seat(name, bot=bot) for name in islice(free, how_many)])
+
+    def check(self, game: tg.Game | None) -> None:
+        """Refuse a file that reads well, but cannot be played or is not this game's."""
+        self.rules_for(len(self.seats))
+        for bot in filter(None, (seat.bot for seat in self.seats)):
+            tg.builtin_bot(bot)
+        if game and list(game.players) != [seat.name for seat in self.seats]:
+            raise tg.InvalidInput("the table's file and its replay have different players")
+
+    def deal(self) -> tg.Game:
+        return self._game_for(self.seats)
+
+    def _is_taken(self, name: str) -> bool:
+        return any(seat.name.casefold() == name.casefold() for seat in self.seats)
+
+    def _add(self, seats: list[Seat]) -> None:
+        """A trial deal refuses a name, or one seat too many, before it can spoil the real one."""
+        self._game_for((self.seats or [Seat("B" if seats[0].name == "A" else "A")]) + seats)
+        self.seats += seats
+
+    def _game_for(self, seats: Sequence[Seat]) -> tg.Game:
+        return tg.new_game(
+            self.game,
+            players=[seat.name for seat in seats],
+            rules=self.rules_for(len(seats)),
+            agents=["human" if seat.key else str(seat.bot) for seat in seats],
+        )

@@ -1,0 +1,54 @@
+"""uvicorn, in a thread that can be ended at once."""
+
+import socket
+import threading
+from pathlib import Path
+
+import uvicorn
+
+from trashgolf.web.server import limits
+from trashgolf.web.server.addresses import Site
+from trashgolf.web.server.registry import TableRegistry
+from trashgolf.web.server.routes import application
+
+
+class _Uvicorn(uvicorn.Server):
+    tables: TableRegistry
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await self.tables.close()
+        # uvicorn would wait for each to finish, and a phone that sleeps never does.
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
+
+
+class ServerThread(threading.Thread):
+    def __init__(self, listener: socket.socket, site: Site, folder: Path, pace: float) -> None:
+        super().__init__(name="trashgolf server", daemon=True)
+        tables = TableRegistry(folder, pace)
+        config = uvicorn.Config(
+            application(tables, site),
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            log_config=None,
+            log_level="error",
+            limit_concurrency=limits.CONNECTIONS + 1,  # it counts the one that it refuses
+            timeout_graceful_shutdown=1,
+        )
+        self._listener, self._server = listener, _Uvicorn(config)
+        self._server.tables = tables
+        self.has_ended = threading.Event()  # `join` goes wrong once Ctrl-C has interrupted it
+
+    def run(self) -> None:
+        try:
+            with self._listener:
+                self._server.run([self._listener])
+        finally:
+            self.has_ended.set()
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+        self.has_ended.wait()

@@ -1,0 +1,114 @@
+"""A table's seating and its game, with the files that keep them."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import trashgolf as tg
+from trashgolf import render
+from trashgolf._util import locked, replacing
+from trashgolf.web.server.config import TableConfig
+
+
+class TableSession:
+    """Change it, and then `save`. It holds its files until it is closed.
+
+    `scored` is the table as the last scored round left it, and `last_move` the number of events
+    before those of the move to show.
+    """
+
+    def __init__(self, path: Path, new: TableConfig | None = None) -> None:
+        self._path = path
+        self._journal: tg.Journal | None = None
+        self._game: tg.Game | None = None
+        with ExitStack() as held:
+            held.enter_context(locked(path))
+            held.callback(self._close_journal)
+            self._saved = b"" if new else path.read_bytes()
+            self.config = new or TableConfig.loads(self._saved)
+            if self.config.number:
+                self._journal = tg.Journal.resume(self.replay_path(self.config.number))
+                self._set_game(self._journal.game)
+            self.config.check(self._game)
+            self.save()
+            self.close = held.pop_all().close
+
+    @property
+    def game(self) -> tg.Game:
+        if self._game is None:
+            raise tg.IllegalAction("the cards have not been dealt")
+        return self._game
+
+    @property
+    def phase(self) -> str:
+        """`lobby`, `play`, `scored` while a round's working waits to be read, or `over`."""
+        if self._game is None:
+            return "lobby"
+        if self._game.is_over:
+            return "over"
+        return "scored" if self.shows_working else "play"
+
+    @property
+    def shows_working(self) -> bool:
+        """If so the next deal is not seen, even where the game is then stopped."""
+        return len(self.game.scores) > self.config.rounds_read
+
+    @property
+    def moment(self) -> list[int]:
+        """A request names the moment that it was meant for, so a late one can be refused."""
+        return [self.config.number, len(self._game.events if self._game else self.config.seats)]
+
+    def replay_path(self, number: int) -> Path:
+        return self._path.with_name(f"{self._path.stem}-{number}.jsonl")
+
+    def plays_itself(self, view: tg.View) -> bool:
+        """A person begins their own turn, even if there is only one way to."""
+        return len(view.legal) == 1 and view.phase != "start" and not self.config.manual
+
+    def play(self, move: str, seat: int) -> None:
+        before = len(self.game.events)
+        self.game.apply(move, player=seat)
+        self.last_move = before
+        self._update_scored()
+
+    def go_on(self) -> None:
+        """To the next round, or else to a new game."""
+        if self.phase != "scored":
+            self._set_game(self.config.deal())
+            self.config.number += 1
+        self.config.rounds_read, self.config.ready = len(self.game.scores), []
+        self.last_move = len(self.game.events)
+
+    def save(self) -> None:
+        """The replay goes first, so the seating never names a game that is not there."""
+        if self._game:
+            if not self._journal or self._journal.game is not self._game:
+                self._close_journal()
+                # One that is there was dealt just before a crash, and nobody has seen it.
+                path = self.replay_path(self.config.number)
+                self._journal = tg.Journal(self._game, path, overwrite=not _has_moves(path))
+            if self._journal.written != len(self._game.events):
+                self._journal.write()
+        if (config := self.config.dumps()) != self._saved:
+            with replacing(self._path) as file:
+                file.write(config)
+            self._saved = config
+
+    def _set_game(self, game: tg.Game) -> None:
+        self._game, self.last_move = game, len(game.events)
+        self._frame_builder, self._framed_count = render.FrameBuilder(game, tg.Viewpoint()), 0
+        self.scored: render.Frame | None = None
+        self._update_scored()
+
+    def _update_scored(self) -> None:
+        events = self.game.events
+        for frame in self._frame_builder.frames(events[self._framed_count :], only_scored=True):
+            self.scored = frame
+        self._framed_count = len(events)
+
+    def _close_journal(self) -> None:
+        if self._journal:
+            self._journal.close()
+
+
+def _has_moves(path: Path) -> bool:
+    return path.exists() and tg.load(path).action_count > 0
