@@ -28,31 +28,12 @@ settings.load_profile("seeded")
 
 PASSED = os.environ.get("TRASHGOLF_PASSED")
 
-# These start many processes or play thousands of games. Plain `pytest` leaves them out.
-SLOW = (
-    "test_docs.py::test_examples",
-    "cli/test_long_runs.py",
-    "cli/test_terminal.py",
-    "cli/test_faults.py",
-    "arena/",
-    "bots/test_process.py",
-    "bots/test_builtin.py",
-    "replay/test_limits.py",
-    "web/test_browser",
-    "web/test_serve_command.py",
-)
-
 
 def pytest_configure():
     """Under `nohup` or `&` these are ignored, and the commands under test would inherit that."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if hasattr(signal, "SIGHUP"):
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
-
-
-def pytest_itemcollected(item):
-    if item.nodeid.removeprefix("tests/").startswith(SLOW):
-        item.add_marker("slow")
 
 
 def pytest_collection_modifyitems(config, items):

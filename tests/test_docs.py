@@ -28,6 +28,7 @@ def with_examples(page):
     return blocks(page, "console") or blocks(page, "pycon")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(with_examples, PAGES)), ids=lambda page: page.name)
 def test_examples(page, examples, needs):
     for module in NEEDS.get(page.name, ()):
@@ -88,6 +89,7 @@ def test_the_rules_page_has_every_option():
     ) == sorted(ALL_OPTIONS, key=version_for_option)
 
 
+@pytest.mark.slow
 def test_the_training_example_learns(folder):
     pytest.importorskip("numba", reason="it needs the batch extra")
     script = ROOT / "docs" / "examples" / "train_policy.py"

@@ -77,6 +77,7 @@ def cluster(folder):
         yield cluster
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_results_and_bytes_though_a_worker_dies(cluster, folder):
     cluster.add_worker()
     cluster.add_worker(DOOMED="1")
@@ -87,6 +88,7 @@ def test_a_cluster_gives_the_same_results_and_bytes_though_a_worker_dies(cluster
     assert (folder / "there.gz").read_bytes() == (folder / "here.gz").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_worker_plays_the_callers_code_or_is_named(cluster, folder):
     line = [*SIMULATE, "--games", "8"]
     write_bot(folder / "theirs", -1)
@@ -99,6 +101,7 @@ def test_a_worker_plays_the_callers_code_or_is_named(cluster, folder):
     assert run(*line, "--scheduler", cluster.address).stdout == run(*line).stdout != before
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_release_is_named(cluster):
     worker = cluster.add_worker("--preload", "import trashgolf; trashgolf.__version__ = '0.9'")
     refusal = json.loads(run(*SIMULATE, "--scheduler", cluster.address).stdout)["error"]["message"]
@@ -110,6 +113,7 @@ def test_a_worker_with_another_release_is_named(cluster):
         tg.simulate("golf", ["random"] * 2, games=2, executor=client.get_executor(pure=False))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lost", ["scheduler", "worker"])
 def test_the_games_are_kept_when_the_cluster_is_lost(lost, cluster, folder):
     cluster.add_worker()

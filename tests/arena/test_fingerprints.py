@@ -44,6 +44,7 @@ def edit(name):
     Path(name).write_text(Path(name).read_text() + "# edited\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "jobs"), [("bot.py", "1"), ("helper.py", "1"), ("helper.py", "2")]
 )
@@ -74,6 +75,7 @@ def test_a_programs_command_and_its_files_count(folder):
         simulate(bot, games=12, resume=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["{} -m bot", "{} bot.py", "sh -c '{} bot.py'"])
 @pytest.mark.parametrize("name", ["bot.py", "helper.py"])
 def test_a_programs_scripts_count_however_they_are_named(command, name, folder, needs):

@@ -105,6 +105,7 @@ def test_more_entrants_than_a_table_seats():
     assert (len(result.ranking), len(result.too_close), result.games) == (13, 12, 26)
 
 
+@pytest.mark.slow
 def test_the_plot_shows_names_as_text(folder):
     matplotlib = pytest.importorskip("matplotlib", reason="it needs the plot extra")
     names = ["$x^2$", "fails", "_[b]"]

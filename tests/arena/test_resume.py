@@ -104,6 +104,7 @@ def test_few_of_the_finished_deals_are_played_again(folder):
     assert 0 < len(calls) < first / 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [

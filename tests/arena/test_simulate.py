@@ -60,6 +60,7 @@ def test_a_shared_win_is_split_and_one_deal_has_no_bounds():
     assert result.seats[0].win_rate.to_dict() == {"mean": 1 / 3, "low": None, "high": None}
 
 
+@pytest.mark.slow
 def test_workers_change_no_result_and_no_byte():
     arguments = ("golf", ["greedy", "random", fails_on_a_queen])
     alone = simulated(*arguments, games=150, seed=1)
@@ -93,6 +94,7 @@ def test_ctrl_c_keeps_the_results_and_replays_so_far(jobs, folder):
     assert gzip.decompress((folder / "a.gz").read_bytes()).endswith(b"\n")
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_games():
     def held_after(games):
         sizes = []

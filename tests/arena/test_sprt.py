@@ -98,6 +98,7 @@ def test_a_bot_that_always_fails_is_not_better():
     assert (result.sprt.decision, result.games < 20) == ("not-better", True)
 
 
+@pytest.mark.slow
 def test_the_stop_does_not_depend_on_the_workers():
     def tested(**options):
         out, rules = io.BytesIO(), {"columns": 2, "max_turns": 4}

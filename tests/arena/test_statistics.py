@@ -55,6 +55,7 @@ def test_win_rate_intervals_cover_95_percent(truth):
     assert 0.93 < hits / 1500 < 0.975
 
 
+@pytest.mark.slow
 def test_intervals_cover_95_percent_in_real_games():
     """Two random bots that draw different numbers are equal, so the truth is known."""
 
@@ -71,6 +72,7 @@ def test_intervals_cover_95_percent_in_real_games():
     assert sum("too close to call" in run.verdict for run in runs) / 250 > 0.92
 
 
+@pytest.mark.slow
 def test_equal_bots_come_out_equal_beside_one_that_helps_whoever_follows_it():
     def giver(view, rng):
         points = {

@@ -148,6 +148,7 @@ def test_a_penalty_that_nobody_risks_does_not_sway_the_first_turn(seed):
     assert values(1000) == pytest.approx(values(50), abs=0.5)
 
 
+@pytest.mark.slow
 def test_the_experts_last_move_is_the_exactly_best_under_out_penalty():
     def checked(view, rng):
         move = tg.builtin_bot("expert")(view, rng)
@@ -161,6 +162,7 @@ def test_the_experts_last_move_is_the_exactly_best_under_out_penalty():
     assert len(losses) > 20 and max(losses) < 1e-6
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(games(most_players=2), st.randoms())
 def test_expected_scores_and_changes_are_exact_under_any_rules(game, rng):
@@ -210,6 +212,7 @@ def test_a_bot_takes_no_card_that_fits_nowhere(bot):
     assert choice(bot, stacked("trash", ["9 9", "7 7"], "J", size=2, take_any=True)) == "draw"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", ["greedy", "expert"])
 @pytest.mark.parametrize("way_out", [{}, {"knock": False, "flip_without_draw": True}])
 def test_bots_end_a_round_in_which_placing_turns_nothing_up(bot, way_out):

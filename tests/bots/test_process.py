@@ -90,6 +90,7 @@ def test_it_hears_its_seat_log_and_then_the_end_of_input(bot, folder):
     assert not still_running(folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", MISBEHAVING)
 def test_a_bad_bot_is_ended_and_named(kind, bot, folder):
     code, reason = MISBEHAVING[kind]
@@ -103,12 +104,15 @@ def test_a_bad_bot_is_ended_and_named(kind, bot, folder):
 def test_a_bot_that_stops_reading_cannot_block_us(bot, folder, monkeypatch):
     """Its first message is far more than a pipe holds."""
     monkeypatch.setattr(process, "FIRST_ANSWER_SECONDS", 1.5)
-    monkeypatch.setattr(process.ProcessPlayer, "_news", lambda self: [{"type": "x" * 10**6}])
+    monkeypatch.setattr(
+        process.ProcessPlayer, "_unsent_records", lambda self: [{"type": "x" * 10**6}]
+    )
     with pytest.raises(tg.BotError) as failure:
         tg.play("golf", [bot("time.sleep(60)"), "random"], bot_timeout=0.5)
     assert failure.value.reason == "timeout" and not still_running(folder)
 
 
+@pytest.mark.slow
 def test_the_first_answer_may_take_longer(bot):
     slow_start = bot("time.sleep(2.5)\n" + WELL_BEHAVED)
     assert tg.play("golf", [slow_start, "random"], bot_timeout=2).is_over

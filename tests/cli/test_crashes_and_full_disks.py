@@ -31,6 +31,7 @@ def waiting(folder):
         process.kill()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "status"), [("KILL", -9), ("INT", 130), ("TERM", 130)])
 def test_a_game_survives_a_signal(name, status, waiting, cli):
     waiting.send_signal(signal.Signals[f"SIG{name}"])
@@ -63,6 +64,7 @@ def test_a_game_ends_though_its_input_stays_open(last, status, waiting):
     assert waiting.wait(60) == status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["play", "simulate --games 2", "simulate --games 2 -j 2"])
 def test_what_a_bots_child_prints_is_no_result(command, folder):
     (folder / "loud.py").write_text(
@@ -91,6 +93,7 @@ def test_each_action_is_written_before_a_bot_is_asked_and_a_persons_is_synced(
     assert set(ends) <= set(synced)
 
 
+@pytest.mark.slow
 def test_a_replay_cut_at_any_byte_resumes_to_the_same_bytes(cli, folder, monkeypatch):
     from trashgolf_cli.commands.play import command
 
@@ -104,6 +107,7 @@ def test_a_replay_cut_at_any_byte_resumes_to_the_same_bytes(cli, folder, monkeyp
         assert (folder / "g.jsonl").read_bytes() == whole, size
 
 
+@pytest.mark.slow
 def test_a_game_survives_a_full_disk(folder):
     whole = run(*BOTS, "-o", "-").stdout
     failed = run(*BOTS, "-o", "g.jsonl", **disk_of(3000))
@@ -116,6 +120,7 @@ def test_a_game_survives_a_full_disk(folder):
     assert (folder / "g.jsonl").read_bytes() == whole
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [
@@ -134,6 +139,7 @@ def test_a_failed_write_leaves_the_old_file(line, folder):
     assert sorted(os.listdir()) == ["g.jsonl", "old"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [

@@ -35,6 +35,7 @@ def write_bot(folder, body, top=""):
     (folder / "bot.py").write_text("\n".join([head, "    global calls; calls += 1", *lines, ""]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", ["1", "2"])
 @pytest.mark.parametrize(("name", "times"), [("INT", 1), ("HUP", 1), ("TERM", 5)])
 def test_a_signal(name, times, jobs, folder):
@@ -50,6 +51,7 @@ def test_a_signal(name, times, jobs, folder):
     assert sorted(os.listdir()) == ["k.jsonl.gz", "k.jsonl.gz.run-info"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["INT", "HUP", "TERM"])
 def test_a_signal_that_reaches_the_workers_first(name, folder):
     with start(*ENDLESS, "-p", "random", "-j", "2") as process:
@@ -74,6 +76,7 @@ def test_a_signal_in_the_middle_of_a_write(folder, monkeypatch):
     assert assert_kept(json.dumps(stop.value.partial.to_dict())) == 2
 
 
+@pytest.mark.slow
 def test_a_kill_leaves_a_whole_file_in_sight_and_no_worker(folder):
     write_bot(folder, "if calls > 2000: open(f'stuck-{os.getpid()}', 'w'); time.sleep(60)")
     with start(*ENDLESS, "-p", MINE, "-j", "2") as process:
@@ -85,6 +88,7 @@ def test_a_kill_leaves_a_whole_file_in_sight_and_no_worker(folder):
     assert tg.validate(gzip.decompress(draft.read_bytes()))
 
 
+@pytest.mark.slow
 def test_slow_games_on_workers_are_not_lost_by_the_batch(folder):
     write_bot(folder, "time.sleep(0.02); print(file=open('calls', 'a'))")
     with start(*ENDLESS, "-p", MINE, "-j", "2") as process:
@@ -93,6 +97,7 @@ def test_slow_games_on_workers_are_not_lost_by_the_batch(folder):
         assert assert_kept(process.communicate(timeout=60)[0]) >= 8
 
 
+@pytest.mark.slow
 def test_a_full_disk(folder):
     result = run(*ENDLESS, "-p", "random", **disk_of(100_000))
     assert (result.returncode, assert_kept(result.stdout) > 50) == (1, True)
@@ -105,6 +110,7 @@ def test_an_error_in_a_callback_keeps_the_games(folder):
     assert assert_kept(json.dumps(failure.value.partial.to_dict())) == 6
 
 
+@pytest.mark.slow
 def test_a_dead_worker_is_replaced(folder):
     line = ["simulate", "golf", "-p", MINE, "-p", "greedy", "--games", "200", "--seed", "1", "-o"]
     write_bot(folder, "pass")
@@ -117,6 +123,7 @@ def test_a_dead_worker_is_replaced(folder):
     assert (folder / "spread.gz").read_bytes() == (folder / "alone.gz").read_bytes()
 
 
+@pytest.mark.slow
 def test_workers_that_keep_dying_end_the_run_with_what_it_has(folder):
     write_bot(folder, "if os.path.exists('die'): os._exit(3)")
     with start(*ENDLESS, "-p", MINE, "-j", "2") as process:
@@ -127,6 +134,7 @@ def test_workers_that_keep_dying_end_the_run_with_what_it_has(folder):
     assert (process.returncode, b"died 3 times" in out) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_dead_worker_of_validate_is_replaced(folder):
     (folder / "many.jsonl").write_bytes(GOLF * 5000)
     with start("validate", "many.jsonl", "-j", "2") as process:
@@ -144,6 +152,7 @@ SWALLOWERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", SWALLOWERS)
 @pytest.mark.parametrize("line", ["play", "simulate"])
 def test_a_bare_except_does_not_swallow_ctrl_c(line, kind, folder):
@@ -156,6 +165,7 @@ def test_a_bare_except_does_not_swallow_ctrl_c(line, kind, folder):
     assert (process.returncode, b"Traceback" in err) == (130, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["play", "simulate --games 4 -j 2"])
 @pytest.mark.parametrize("left", ["threading.Thread", "__import__('multiprocessing').Process"])
 def test_what_a_bot_leaves_running_does_not_hang_the_command(line, left, folder):
@@ -178,6 +188,7 @@ def test_no_thread_of_the_workers_outlives_the_call():
     assert set(threading.enumerate()) <= before
 
 
+@pytest.mark.slow
 def test_workers_without_fork_need_no_guard_on_the_script(folder):
     (folder / "script.py").write_text(
         "import multiprocessing, threading, trashgolf as tg\n"

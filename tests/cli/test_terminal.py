@@ -74,6 +74,7 @@ def run(folder):
         )
 
 
+@pytest.mark.slow
 def test_a_first_game(snapshot, run):
     terminal = run("play golf -p Ann=human --vs greedy --seed 7 -o g.jsonl")
     told = terminal.read()
@@ -83,6 +84,7 @@ def test_a_first_game(snapshot, run):
     assert terminal.status == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["golf", "trash -r size=2", "garbage -r size=3"])
 def test_a_game_can_be_played_to_its_end_by_the_keys_on_offer(game, tmp_path, run):
     terminal = run(f"play {game} --vs expert --seed 1 -r rounds=2")
@@ -97,6 +99,7 @@ def test_a_game_can_be_played_to_its_end_by_the_keys_on_offer(game, tmp_path, ru
     assert re.search("wins|share the win", told)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("keys", "status"), [("quit\r", 0), ("\x04", 0), ("\x03", 130)])
 def test_leaving_and_going_on(keys, status, run):
     terminal = run("play golf --vs greedy")
@@ -155,6 +158,7 @@ def test_people_at_one_keyboard_see_only_their_own_cards(run):
     assert secrets_after("") == []
 
 
+@pytest.mark.slow
 def test_a_key_typed_during_a_pause_is_nobodys_move(run):
     line = "play trash -p Mum=human -p Kid=human --seed 11 -o g.jsonl"
     terminal = run(line, TRASHGOLF_PACE="0.3")
@@ -173,6 +177,7 @@ def test_lines_can_be_edited_completed_and_recalled(run):
     assert "The deal." in terminal.press("ru\t\r")
 
 
+@pytest.mark.slow
 def test_hidden_cards_change_nothing_on_the_screen(run):
     def screens(seed, hidden):
         mine, theirs, drawn = hidden.split(" / ")
@@ -188,6 +193,7 @@ def test_hidden_cards_change_nothing_on_the_screen(run):
     assert screens("two", "Jk Js 4d 5h / 6s Kh 2d Td / 3s") == first
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["golf -r columns=5 -r rows=3 -r decks=4", "trash", "garbage"])
 def test_twelve_players_fit_in_80_columns(game, run):
     from rich.cells import cell_len
@@ -227,6 +233,7 @@ def test_bots_are_paced_until_fast_is_typed(cli, monkeypatch):
     assert pauses_after(b"fast\n") == pauses_after(b"", "--pace 0") == []
 
 
+@pytest.mark.slow
 def test_stepping_through_a_replay(examples, run):
     terminal = run("replay replays/golf-nine-holes.jsonl --step")
     terminal.read("q: quit")
@@ -252,6 +259,7 @@ def test_stepping_loses_no_key_that_is_pressed_while_it_draws(examples, run):
     assert terminal.status == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "label"),
     [("simulate golf -p random -p random", "Playing"), ("analyze replays/golf.jsonl", "Analysing")],
@@ -262,6 +270,7 @@ def test_long_work_has_a_progress_bar_that_clears(line, label, examples, run):
     assert label not in terminal.shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
@@ -283,6 +292,7 @@ def test_shell_completion(typed, offered, needs, folder):
     assert printed.split() == offered.split()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "seated"),
     [

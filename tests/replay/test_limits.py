@@ -64,6 +64,7 @@ def test_a_monstrous_line_gets_a_short_message(line, cause):
     assert cause in report.error.message and len(report.error.message) < 2000
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_number_of_games():
     def peak(copies):
         data = GOLF * copies

@@ -91,7 +91,7 @@ HALF = b"".join(LINES[:10])
         (b"oops\n" + SAME_GAME["escapes"], [(1, "syntax"), "valid"]),
         (b"\n\n" + HALF + LINES[1], [(13, "mismatch")]),
         (gzip.compress(GOLF)[:-3], ["valid", (23, "syntax")]),
-        (gzip.compress(GOLF)[:-8] + bytes(8), [(1, "syntax")]),
+        (gzip.compress(GOLF)[:-8] + bytes(8), ["valid", (23, "syntax")]),
         (UTF16.encode("utf-16-le")[:1601], ["unfinished"]),
         (UTF16.replace("7h", "\ud800", 1).encode("utf-16-le", "surrogatepass"), [(10, "syntax")]),
     ],

@@ -201,7 +201,7 @@ def test_code_that_was_compiled_before_an_upgrade_is_not_used(folder):
         "print(actions)"
     )
     assert subprocess.check_output([sys.executable, "-c", program]) == b"[0]\n"
-    part = folder / "trashgolf" / "batch" / "table.py"
+    part = folder / "trashgolf" / "rl" / "compiled" / "moves.py"
     part.write_text(part.read_text().replace("return bits", "return 0"))
     assert subprocess.check_output([sys.executable, "-c", program]) != b"[0]\n"
 

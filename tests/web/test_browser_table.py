@@ -149,6 +149,7 @@ def play_out(players, replay):
     return game
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "preset", "rules", "guests"),
     [
@@ -178,6 +179,7 @@ def test_a_whole_game_with_every_byte_checked(name, preset, rules, guests, serve
         player.check_all_that_was_sent(pages, game, seat)
 
 
+@pytest.mark.slow
 def test_against_a_bot_from_the_first_page_to_the_review_and_a_rematch(serve, deal, visit):
     player = visit(server := serve(), way="touch")
     page = player.page
@@ -204,6 +206,7 @@ def test_against_a_bot_from_the_first_page_to_the_review_and_a_rematch(serve, de
     expect(page.locator("#own button.back")).to_have_count(6)
 
 
+@pytest.mark.slow
 def test_a_phone_comes_back_to_its_seat_and_a_double_tap_is_one(serve, deal, visit):
     def sleep(is_hidden):
         bob.page.evaluate(
@@ -239,6 +242,7 @@ def test_a_phone_comes_back_to_its_seat_and_a_double_tap_is_one(serve, deal, vis
     assert tg.load(replay_of(server, path)).actions == ("take", "discard", "draw")
 
 
+@pytest.mark.slow
 def test_ones_own_cards_and_the_prompt_are_in_sight_at_a_full_table(serve, visit):
     player = visit(serve())
     player.press(player.page.locator(".tile", has_text="Trash"))
@@ -252,6 +256,7 @@ def test_ones_own_cards_and_the_prompt_are_in_sight_at_a_full_table(serve, visit
     expect(player.page.locator("#others")).to_have_text(re.compile(r"\d+ more"))
 
 
+@pytest.mark.slow
 def test_tapping_next_round_again_neither_deals_nor_knocks(serve, deal, visit):
     ann = visit(server := serve(), way="touch")
     set_up(ann, "Golf", "Four-card", max_turns=1)

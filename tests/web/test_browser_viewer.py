@@ -52,6 +52,7 @@ def place(page):
     return page.get_by_role("slider").get_attribute("aria-valuetext")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_each_step_shows_the_engines_table(name, show):
     game = example(name)
@@ -88,6 +89,7 @@ def test_moving_by_mouse_and_by_key(show):
     assert place(page) == f"round 9, action {game.action_count}"
 
 
+@pytest.mark.slow
 def test_play_and_pause(browser):
     page = browser.new_page()  # of its own, as a clock cannot be put back
     page.set_content(tg.to_html(example("golf")))
@@ -101,6 +103,7 @@ def test_play_and_pause(browser):
     page.close()
 
 
+@pytest.mark.slow
 def test_switching_eyes(show):
     game = example("golf")
     page = show(game)
@@ -115,6 +118,7 @@ def test_switching_eyes(show):
     assert show(game, seat=1).locator("#eyes option").all_inner_texts() == ["Bob's eyes"]
 
 
+@pytest.mark.slow
 def test_a_face_down_card_shows_only_to_the_eyes_that_know_it(show):
     page = show(
         tg.new_game("golf", rules="four-card", stack="Ac 2c 3d 4d 5c 6c 7h 8h"), reveal=True
@@ -127,6 +131,7 @@ def test_a_face_down_card_shows_only_to_the_eyes_that_know_it(show):
         ]
 
 
+@pytest.mark.slow
 def test_each_players_costly_choices_open_on_the_table_as_it_stood(show):
     game = stacked("golf", ["Jk Q 5 / 6 7 8", "2 3 4 / 5 6 7", "9 9 8 / 8 4 3"], "J K", rounds=2)
     played(game, "flip 1, flip 2, " * 3 + "draw, place 1")  # a king over the joker
@@ -148,6 +153,7 @@ def test_each_players_costly_choices_open_on_the_table_as_it_stood(show):
     assert choice.reason in page.locator("#verdict").inner_text()
 
 
+@pytest.mark.slow
 def test_the_keys_keep_their_meaning_and_a_list_is_one_stop(show):
     page = show(tg.play("golf", ["random"] * 2, seed=1, rules={"rounds": 2}), analyze=True)
     menus = page.locator("select").evaluate_all("all => all.map(menu => menu.value)")
@@ -164,6 +170,7 @@ def test_the_keys_keep_their_meaning_and_a_list_is_one_stop(show):
         expect(page.locator(stop)).to_be_focused()
 
 
+@pytest.mark.slow
 def test_reload_back_and_a_link_keep_the_position(show):
     page = show(example("trash"))
     page.get_by_label("Show").select_option("1")
@@ -180,6 +187,7 @@ def test_reload_back_and_a_link_keep_the_position(show):
     expect(page.get_by_label("Show")).to_have_value("played")
 
 
+@pytest.mark.slow
 def test_it_says_how_to_win_who_was_skipped_and_how_the_game_ended(show):
     game = played(stacked("garbage", ["A 2", "3 4", "5 6"], "9 Q", size=2), "draw, discard")
     page = show(game)
@@ -193,6 +201,7 @@ def test_it_says_how_to_win_who_was_skipped_and_how_the_game_ended(show):
     assert "one card fewer" in page.get_by_role("status").inner_text()
 
 
+@pytest.mark.slow
 def test_a_long_scorecard_keeps_the_totals_and_the_round_in_sight(show):
     rules = {"rounds": 40, "flips": 0, "max_turns": 1}
     page = show(tg.play("golf", ["random"] * 12, seed=1, rules=rules))
@@ -204,6 +213,7 @@ def test_a_long_scorecard_keeps_the_totals_and_the_round_in_sight(show):
     assert page.locator("#scorecard thead .current").inner_text() == "27"
 
 
+@pytest.mark.slow
 def test_hostile_names_stay_text(show):
     names = [*HOSTILE, "{{script}}", "<!--<script>", "__proto__"]
     game = tg.new_game("golf", players=names, seed="</script>", rules={"flips": 5})
@@ -217,6 +227,7 @@ def test_hostile_names_stay_text(show):
     assert page.locator("img, script").count() == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "preset", "seats"), [("golf", "2x4", 2), ("golf", "3x3", 12), ("trash", None, 12)]
 )

@@ -26,6 +26,7 @@ def is_gone(process):
         return True
 
 
+@pytest.mark.slow
 def test_tables_outlive_a_kill_and_ctrl_c_ends_it_with_everything_open(cli):
     with served() as (process, url):
         ((address, port),) = (c.laddr for c in psutil.Process(process.pid).net_connections())

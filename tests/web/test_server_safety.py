@@ -76,10 +76,10 @@ def test_bad_requests_name_their_fault(server):
     visitor = Visitor(server.url)
     for body, cause in [
         (b"[]", "one JSON object"), (b"\xff", "one JSON object"), (b"[" * 5000, "one JSON object"),
-        ({}, "game must be text"), (NEW | {"game": "glof"}, "did you mean golf?"),
-        (NEW | {"rules": ["rounds=0"]}, "from 1 to 1000"), (NEW | {"rules": [1]}, "KEY=VALUE"),
+        ({}, "there is no game"), (NEW | {"game": "glof"}, "did you mean golf?"),
+        (NEW | {"rules": ["rounds=0"]}, "from 1 to 1000"), (NEW | {"rules": [1]}, "expected text"),
         (NEW | {"rules": ["seed=1"]}, "no option"), (NEW | {"hints": 1}, "true or false"),
-        (NEW | {"bots": 10**12}, "2 to 12"), (NEW | {"bots": True}, "a whole number"),
+        (NEW | {"bots": 10**12}, "2 to 12"), (NEW | {"bots": True}, "an integer"),
     ]:  # fmt: skip
         status, message = visitor.request("POST", "/t", body).refusal
         assert status == 400 and cause in message

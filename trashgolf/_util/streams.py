@@ -4,6 +4,7 @@ import codecs
 import os
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO
 from itertools import chain
 from typing import IO
@@ -99,18 +100,27 @@ def _unzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
                 if not _GZIP_MARK.startswith(packed[:2]):
                     raise StreamFault("syntax", "the gzip data is whole, but other data follows it")
                 member = zlib.decompressobj(_GZIP_WINDOW)
+            before = member.copy()
             try:
                 plain = member.decompress(packed, _CHUNK_BYTES)
             except zlib.error:
-                raise StreamFault(
-                    "syntax", "the gzip data is damaged here or a little later"
-                ) from None
+                yield _before_damage(before, packed)
+                raise StreamFault("syntax", "the gzip data is damaged here") from None
             yield plain
             packed = member.unused_data if member.eof else member.unconsumed_tail
             if not packed and not plain:
                 break
     if not member.eof:
         raise CutOff("syntax", "the gzip file is cut off here")
+
+
+def _before_damage(member: "zlib._Decompress", packed: bytes) -> bytes:
+    """zlib drops these bytes, but a run killed within a write resumes from them."""
+    plain = bytearray()
+    with suppress(zlib.error):
+        for index in range(len(packed)):
+            plain += member.decompress(packed[index : index + 1])
+    return bytes(plain)
 
 
 def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
