@@ -73,7 +73,10 @@ def position(
     round.held, round.held_seen_by = "".join(in_hand), OWNER
     round.turns = min(max(len(pile) - checked.upcard, 0), checked.max_turns - 1)
     _set_the_end(round, seats)
-    (_set_golf if isinstance(checked, GolfRules) else _set_trash)(round, seats)
+    if isinstance(checked, GolfRules):
+        _set_golf(round, checked, seats)
+    else:
+        _set_trash(round, checked, seats)
     round.resume()
     return build_view(View, game, round, 0, None)
 
@@ -145,9 +148,7 @@ def _set_the_end(round: Round, seats: Sequence[_Seat]) -> None:
     round.finished = tuple(index for index in shown if not seats[index].down)
 
 
-def _set_golf(round: Round, seats: Sequence[_Seat]) -> None:
-    rules = round.rules
-    assert isinstance(rules, GolfRules)
+def _set_golf(round: Round, rules: GolfRules, seats: Sequence[_Seat]) -> None:
     for index, seat in enumerate(seats):
         for slot, card in enumerate(seat.cards, 1):
             if seat.down >> slot - 1 & 1 and card != FACE_DOWN:
@@ -170,9 +171,7 @@ def _set_golf(round: Round, seats: Sequence[_Seat]) -> None:
     round.phase, round.dealer = "opening", waiting - 1
 
 
-def _set_trash(round: Round, seats: Sequence[_Seat]) -> None:
-    rules = round.rules
-    assert isinstance(rules, TrashRules)
+def _set_trash(round: Round, rules: TrashRules, seats: Sequence[_Seat]) -> None:
     round.phase = "chain" if round.held else "start"
     for index, seat in enumerate(seats):
         if seat.down.bit_count() != seat.cards.count(FACE_DOWN):

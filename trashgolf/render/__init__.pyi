@@ -18,13 +18,8 @@ from .options import preset_names as preset_names
 from .options import preset_settings as preset_settings
 from .options import traits as traits
 from .rulebook import SUMMARIES as SUMMARIES
-from .rulebook import goal as goal
-from .rulebook import how_rounds_count as how_rounds_count
-from .rulebook import how_to_play as how_to_play
-from .rulebook import how_to_win as how_to_win
 from .rulebook import opening_line as opening_line
-from .rulebook import rank_notes as rank_notes
-from .rulebook import total_name as total_name
+from .rulebook import rulebook_for as rulebook_for
 from .scene import Scene as Scene
 from .scene import Seat as Seat
 from .scene import Slot as Slot

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 from trashgolf._util.wording import counted, listed
 from trashgolf.core.cards import packs
@@ -29,53 +30,75 @@ def opening_line(game: str, rules: AnyRules) -> str:
     return f"{game.capitalize()}, {counted(rules.decks, 'pack')}, {jokers} ({_NAMESAKES[game]})."
 
 
-def goal(rules: AnyRules) -> str:
-    if isinstance(rules, GolfRules):
-        knock = ["Knock when you think that you are lowest."] * rules.knock
-        aim = ["Swap high cards for low ones.", *_matching(rules), *knock, "Lowest total wins."]
-        return f"{' '.join(aim)} Points are {_points(rules)}."
+class Rulebook(NamedTuple):
+    """A set of rules in words.
+
+    Each of the `paragraphs` starts with its subject. `total` is what a total is called, and `notes`
+    has what a newcomer would write on the cards of each rank.
+    """
+
+    goal: str
+    win: str
+    counting: str
+    paragraphs: list[str]
+    total: str
+    notes: dict[str, str]
+
+
+def rulebook_for(rules: AnyRules) -> Rulebook:
+    return _golf_rulebook(rules) if isinstance(rules, GolfRules) else _trash_rulebook(rules)
+
+
+def _golf_rulebook(rules: GolfRules) -> Rulebook:
+    knock = ["Knock when you think that you are lowest."] * rules.knock
+    aim = ["Swap high cards for low ones.", *_matching(rules), *knock, "Lowest total wins."]
+    return Rulebook(
+        goal=f"{' '.join(aim)} Points are {_points(rules)}.",
+        win=_lowest_wins(rules),
+        counting=f"Each card scores its points. {next(_matching(rules))}",
+        paragraphs=_joined(_golf_paragraphs(rules)),
+        total="total",
+        notes={rank: f"{n} pt{'s' * (abs(n) != 1)}" for rank, n in rules.points.items()},
+    )
+
+
+def _trash_rulebook(rules: TrashRules) -> Rulebook:
     chain = "Each card you place uncovers the next one to play."
-    return f"Fill each slot with its own rank, ace in slot 1. {chain} {_wilds(rules)}".strip()
+    win, counting = (
+        _lowest_wins(rules),
+        f"Each missing slot costs {counted(rules.penalty, 'point')}.",
+    )
+    if counts_down := traits(rules).counts_down:
+        win = f"The first to complete a {_last_hand(rules)}-card hand wins."
+        counting = "Whoever completes their hand gets one card fewer in the next round."
+    return Rulebook(
+        goal=f"Fill each slot with its own rank, ace in slot 1. {chain} {_wilds(rules)}".strip(),
+        win=win,
+        counting=counting,
+        paragraphs=_joined(_trash_paragraphs(rules, win, counting)),
+        total="hand size" if counts_down else "total",
+        notes=dict.fromkeys(rules.skip, "skip") | dict.fromkeys(rules.wild, "wild"),
+    )
 
 
-def how_to_win(rules: AnyRules) -> str:
-    if isinstance(rules, TrashRules) and traits(rules).counts_down:
-        return f"The first to complete a {_last_hand(rules)}-card hand wins."
+def _joined(paragraphs: Iterator[list[str]]) -> list[str]:
+    return [" ".join(filter(None, sentences)) for sentences in paragraphs]
+
+
+def _lowest_wins(rules: AnyRules) -> str:
     target = traits(rules).target
     sooner = f", or once a total reaches {target}," if target else ""
     return f"Lowest total after {counted(rules.rounds, 'round')}{sooner} wins."
 
 
-def how_rounds_count(rules: AnyRules) -> str:
-    if isinstance(rules, GolfRules):
-        return f"Each card scores its points. {next(_matching(rules))}"
-    if traits(rules).counts_down:
-        return "Whoever completes their hand gets one card fewer in the next round."
-    return f"Each missing slot costs {counted(rules.penalty, 'point')}."
-
-
-def total_name(rules: AnyRules) -> str:
-    return "hand size" if traits(rules).counts_down else "total"
-
-
-def rank_notes(rules: AnyRules) -> dict[str, str]:
-    """What a newcomer would pencil on the cards of each rank."""
-    if isinstance(rules, GolfRules):
-        return {r: f"{n} pt{'s' * (abs(n) != 1)}" for r, n in rules.points.items()}
-    return dict.fromkeys(rules.skip, "skip") | dict.fromkeys(rules.wild, "wild")
-
-
-def how_to_play(rules: AnyRules) -> list[str]:
-    """Paragraphs, each starting with its subject."""
+def _after_the_deal(rules: AnyRules) -> str:
     cards = len(packs(rules.decks, rules.jokers))
     upcard = ", and one card starts the discard pile" if rules.upcard else ""
     looking = "Nobody may look at a face-down card."
     if peeks := traits(rules).peeks:
         own = f"their last {peeks} cards" if peeks > 1 else "their last card"
         looking = f"Each looks once, in private, at {own}. After that, {looking.lower()}"
-    stock = f"{looking} The rest of the {cards} cards are the stock{upcard}."
-    parts = _golf(rules, stock) if isinstance(rules, GolfRules) else _trash(rules, stock)
-    return [" ".join(sentence for sentence in sentences if sentence) for sentences in parts]
+    return f"{looking} The rest of the {cards} cards are the stock{upcard}."
 
 
 def rank_name(rank: str) -> str:
@@ -143,10 +166,10 @@ def _matching(rules: GolfRules) -> Iterator[str]:
         yield f"A square of four of one rank scores {rules.block} in place of its points{but}."
 
 
-def _golf(rules: GolfRules, stock: str) -> Iterator[list[str]]:
+def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
     yield [
         f"The deal. Each player gets {rules.rows} rows of {rules.columns} cards, face down.",
-        stock,
+        _after_the_deal(rules),
         f"Before play, each player turns up {counted(rules.flips, 'card')}." if rules.flips else "",
     ]
     lies = "" if rules.place_face_down else "face up "
@@ -183,10 +206,10 @@ def _golf(rules: GolfRules, stock: str) -> Iterator[list[str]]:
     ]
 
 
-def _trash(rules: TrashRules, stock: str) -> Iterator[list[str]]:
+def _trash_paragraphs(rules: TrashRules, win: str, counting: str) -> Iterator[list[str]]:
     yield [
         f"The deal. Each player gets {counted(rules.size, 'card')}, face down in numbered slots.",
-        stock,
+        _after_the_deal(rules),
     ]
     wilds, if_it_fits = _wilds(rules), "" if rules.take_any else " if it fits"
     yield [
@@ -205,11 +228,11 @@ def _trash(rules: TrashRules, stock: str) -> Iterator[list[str]]:
     lucky = ", unless it turns out to be wild or that slot's rank" if rules.lucky_flip else ""
     missing = f"Scoring. A slot that was still face down is missing{lucky}."
     if rules.scoring == "penalty":
-        yield [missing, how_rounds_count(rules)]
-        yield [f"Winning. {how_to_win(rules)}"]
+        yield [missing, counting]
+        yield [f"Winning. {win}"]
     else:
         yield [missing, "With none missing you score -1, and your next hand is one card shorter."]
         yield [
-            f"Winning. {how_to_win(rules)}",
+            f"Winning. {win}",
             f"If nobody has after {counted(rules.rounds, 'round')}, the shortest hand does.",
         ]

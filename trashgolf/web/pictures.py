@@ -15,14 +15,7 @@ _PILE_OF = {"draw": "stock", "take": "discard", "discard": "discard"}
 
 
 def rules_picture(rules: tg.GolfRules | tg.TrashRules) -> Json:
-    return {
-        "goal": render.goal(rules),
-        "win": render.how_to_win(rules),
-        "counting": render.how_rounds_count(rules),
-        "paragraphs": render.how_to_play(rules),
-        "total": render.total_name(rules),
-        "notes": render.rank_notes(rules),
-    }
+    return render.rulebook_for(rules)._asdict()
 
 
 def table_picture(scene: render.Scene, records: Sequence[Mapping[str, Any]]) -> Json:

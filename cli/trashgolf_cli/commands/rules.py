@@ -43,7 +43,7 @@ def command(
     if as_json:
         output.say_json(rules.to_dict())
         return
-    for paragraph in (render.opening_line(game, rules), *render.how_to_play(rules)):
+    for paragraph in (render.opening_line(game, rules), *render.rulebook_for(rules).paragraphs):
         screen.wrapped(paragraph)
         screen.lines([""])
     screen.lines(["Options, each set with -r KEY=VALUE:"])

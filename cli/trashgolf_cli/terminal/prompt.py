@@ -141,7 +141,7 @@ class Prompt:
     def _introduce(self) -> bool:
         screen, game, seats, self._seats = self._screen, self._game, self._seats or (), None
         screen.wrapped(render.opening_line(game.game, game.rules), style="bold")
-        screen.wrapped(render.goal(game.rules))
+        screen.wrapped(render.rulebook_for(game.rules).goal)
         you = "you" if len(self._humans) == 1 else HUMAN
         who = (f"{seat.name} ({you if seat.agent == HUMAN else seat.word})" for seat in seats)
         screen.wrapped(printable(f"At the table: {', '.join(who)}."))
@@ -320,7 +320,7 @@ class Prompt:
         if typed == "help":
             self._show_help()
         elif typed == "rules":
-            for paragraph in render.how_to_play(self._game.rules):
+            for paragraph in render.rulebook_for(self._game.rules).paragraphs:
                 screen.wrapped(paragraph, hanging=2)
         elif typed == "score":
             self._show_scores()

@@ -80,7 +80,9 @@ def _standings(game: tg.Game) -> str:
     """After one round, its working says as much."""
     ranked = sorted(zip(game.totals, game.players, strict=True))
     totals = ", ".join(f"{total} for {printable(name)}" for total, name in ranked)
-    return f"Final {render.total_name(game.rules)}s: {totals}." if len(game.scores) > 1 else ""
+    return (
+        f"Final {render.rulebook_for(game.rules).total}s: {totals}." if len(game.scores) > 1 else ""
+    )
 
 
 def _game(session: TableSession, seat: int | None) -> Json:
