@@ -12,7 +12,7 @@ import numpy as np
 from trashgolf import GolfRules, rl
 from trashgolf.bots.golf.expert import Turn, actions_for, estimates
 from trashgolf.bots.golf.features import Endings
-from trashgolf.bots.golf.greedy import content_with
+from trashgolf.bots.golf.greedy import go_out_threshold
 from trashgolf.bots.golf.network import Network
 from trashgolf.bots.golf.odds import HIDDEN
 from trashgolf.bots.golf.position import PILE_DEPTH, Array, Positions, as_shares, side_by_side
@@ -185,7 +185,7 @@ class Room:
 def as_greedy(endings: Endings) -> Array:
     """Worths that make a seat play much as `greedy` does where a knock ends the round."""
     worths = np.repeat(endings.margins[..., None], HIDDEN + 1, axis=2)
-    worths[:, -1] += content_with(endings.rules, endings.at.turns / endings.seats)[:, None]
+    worths[:, -1] += go_out_threshold(endings.rules, endings.at.turns / endings.seats)[:, None]
     return worths
 
 

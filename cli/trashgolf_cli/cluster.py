@@ -19,7 +19,7 @@ _POLL_SECONDS = 1
 
 @contextmanager
 def cluster_executor(address: str, say: Callable[[str], object]) -> Iterator[tuple[Executor, int]]:
-    """Yield the cluster's executor, and how many tasks it can run at once. `say` tells of waits."""
+    """Yield the cluster's executor, and how many tasks it can run at once. `say` gets warnings."""
     try:
         distributed = import_module("distributed")
     except ImportError:
@@ -47,7 +47,7 @@ def cluster_executor(address: str, say: Callable[[str], object]) -> Iterator[tup
                 raise ClusterError(f"the connection to {where} was lost") from error
             if isinstance(error, OSError):
                 raise
-            _check_releases(client)  # one that joined later may not even read its task
+            _check_releases(client)  # a worker that joined later may have another version
             cause = shorten(f"{type(error).__name__}: {error}", 200)
             raise ClusterError(f"{where} gave up on a batch: {cause}") from error
 
@@ -93,7 +93,7 @@ def _monitoring(
         had_workers = True
         while not is_done.wait(_POLL_SECONDS):
             executor.fail_tasks_if_disconnected()
-            with suppress(Exception):  # the run itself meets a lost scheduler
+            with suppress(Exception):  # the main thread reports a lost scheduler
                 has_workers = bool(executor.client.nthreads())
                 if had_workers and not has_workers:
                     say(f"{where} has no workers; waiting for one (Ctrl-C keeps what is finished)")

@@ -101,6 +101,6 @@ def keep_bots_off_results(out: str | None) -> None:
         claim_stdout()
 
 
-def bots_muted() -> AbstractContextManager[TextIO]:
+def bot_prints_to_stderr() -> AbstractContextManager[TextIO]:
     """What a Python bot prints is not a result, so it goes to standard error."""
     return redirect_stdout(sys.stderr)

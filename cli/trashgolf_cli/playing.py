@@ -102,7 +102,7 @@ def play(
             journal = held.enter_context(tg.Journal(game, out, overwrite=given.force))
         saved = None if path is None or path == STANDARD_STREAM or is_device(path) else path
         bots = [None if seat.agent == HUMAN else seat.agent for seat in seats]
-        with output.bots_muted():
+        with output.bot_prints_to_stderr():
             table = tg.Table(
                 game,
                 bots,
@@ -151,7 +151,7 @@ def _play_on(
     while True:
         steps = table.steps()
         while True:
-            with output.bots_muted():
+            with output.bot_prints_to_stderr():
                 if next(steps, True):
                     break
             if not people.watch():

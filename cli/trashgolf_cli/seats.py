@@ -20,14 +20,14 @@ from trashgolf._util import (
 from trashgolf_cli.options import starting_with
 
 HUMAN = "human"
-_NEED_NOTHING = (HUMAN, *tg.BOTS)
+_BUILTIN_AGENTS = (HUMAN, *tg.BOTS)
 _NO_NAME = re.compile(r"[=:,/\\]|\.[a-z]{2,5}$|^(py|exec)$")  # as in bot.js or ./bot
 _NEAR_MISS = 0.7  # of 1, as for "exrpt"
 _NEAR_MISS_WITH_A_CAPITAL = 0.8  # "Gredy" reaches it; Randy, Herman and Brandon do not
 
 
 def complete_agent(incomplete: str) -> list[str]:
-    return starting_with(incomplete, (*_NEED_NOTHING, "py:", "exec:"))
+    return starting_with(incomplete, (*_BUILTIN_AGENTS, "py:", "exec:"))
 
 
 def complete_bot(incomplete: str) -> list[str]:
@@ -75,12 +75,12 @@ class Seat(NamedTuple):
         return "-p " + shell_word(f"{self.name}={self.agent}" if self.name else self.agent)
 
 
-def read_seat(text: str, agents: Sequence[str] = _NEED_NOTHING) -> Seat:
+def read_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> Seat:
     """`[NAME=]AGENT`. An error offers the `agents`."""
     before, equals, after = text.partition("=")
     name, agent = (before.strip(), after) if equals and ":" not in before else (None, text)
     agent = agent.strip()
-    if agent.lower() in _NEED_NOTHING or agent.lower().startswith(("py:", "exec:")):
+    if agent.lower() in _BUILTIN_AGENTS or agent.lower().startswith(("py:", "exec:")):
         if name == "":
             raise tg.InvalidArgument(f"{quote(text)} has no name before its =")
         return Seat(name, agent if ":" in agent else agent.lower())
@@ -95,11 +95,11 @@ def read_seat(text: str, agents: Sequence[str] = _NEED_NOTHING) -> Seat:
 def _read_player(text: str) -> Seat:
     """A bare name is a person, unless it looks like a slip for an agent or a bot's file."""
     name = text.strip()
-    if name and name.lower() not in _NEED_NOTHING and not _NO_NAME.search(name):
+    if name and name.lower() not in _BUILTIN_AGENTS and not _NO_NAME.search(name):
         from difflib import get_close_matches  # noqa: PLC0415 - slow, and most calls need none
 
         cutoff = _NEAR_MISS if name.islower() else _NEAR_MISS_WITH_A_CAPITAL
-        if not get_close_matches(name.lower(), _NEED_NOTHING, cutoff=cutoff):
+        if not get_close_matches(name.lower(), _BUILTIN_AGENTS, cutoff=cutoff):
             return Seat(name, HUMAN)
     return read_seat(text)
 
@@ -137,7 +137,7 @@ def new_seats(game: str, given: list[Seat], count: int | None) -> list[Seat]:
 def resumed_seats(game: tg.Game, given: list[Seat]) -> list[Seat]:
     """The header's seats. `given` is for the first seats, or for just those that need a bot."""
     words = game.agents or (HUMAN,) * len(game.players)
-    unknown = [index for index, word in enumerate(words) if word not in _NEED_NOTHING]
+    unknown = [index for index, word in enumerate(words) if word not in _BUILTIN_AGENTS]
     if len(given) > len(words):
         raise tg.InvalidArgument(f"the game has {counted(len(words), 'seat')}, not {len(given)}")
     is_just_those = len(given) == len(unknown) and all(":" in seat.agent for seat in given)
@@ -149,7 +149,7 @@ def resumed_seats(game: tg.Game, given: list[Seat]) -> list[Seat]:
     seats = []
     for index, (name, word) in enumerate(zip(game.players, words, strict=True)):
         seat = chosen.get(index, Seat(name, word))
-        is_fixed = bool(game.agents) and word in {*_NEED_NOTHING, "py", "exec"}
+        is_fixed = bool(game.agents) and word in {*_BUILTIN_AGENTS, "py", "exec"}
         if seat.name not in {None, name} or (is_fixed and seat.word != word):
             raise tg.InvalidArgument(
                 f"seat {index} is {printable(f'{name}={word}')} in the replay, "

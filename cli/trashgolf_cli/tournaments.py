@@ -21,7 +21,7 @@ from trashgolf_cli.terminal.screen import Screen
 
 Result = TypeVar("Result", tg.Simulation, tg.League)
 
-_FAILURES_TOLD = 5
+_MAX_FAILURES_SHOWN = 5
 
 Seed = Annotated[
     str | None, typer.Option(metavar="TEXT", help="Deal d has the seed TEXT/d; random by default.")
@@ -122,7 +122,7 @@ class Tournament(NamedTuple):
                 stack.enter_context(failures.reading(out))
                 if os.path.exists(out) or drafts_of(out):
                     output.note(f"Resuming {printable(out)}.")
-            stack.enter_context(output.bots_muted())
+            stack.enter_context(output.bot_prints_to_stderr())
             return play(
                 rules=self.rules,
                 jobs=jobs,
@@ -135,17 +135,17 @@ class Tournament(NamedTuple):
             )
 
     def _print_failure(
-        self, traces_told: set[str], numbers: Iterator[int], failure: tg.BotFailure
+        self, printed_traces: set[str], numbers: Iterator[int], failure: tg.BotFailure
     ) -> None:
-        if (number := next(numbers)) > _FAILURES_TOLD:
-            if number == _FAILURES_TOLD + 1:
+        if (number := next(numbers)) > _MAX_FAILURES_SHOWN:
+            if number == _MAX_FAILURES_SHOWN + 1:
                 where = " and in the .run-info file beside the replays" * self.outputs.can_resume
                 output.note(f"note: more failures follow; all of them are in --json{where}")
             return
         if sys.stderr.isatty():
             output.note("")  # to get clear of the progress bar
-        if failure.trace not in traces_told:
-            traces_told.add(failure.trace)
+        if failure.trace not in printed_traces:
+            printed_traces.add(failure.trace)
             failures.print_trace(failure.trace)
         pairs = zip(failure.players, failure.seating, strict=True)
         seated = [Seat(name, self.seats[entrant].agent) for name, entrant in pairs]

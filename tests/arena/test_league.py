@@ -6,7 +6,7 @@ from statistics import fmean, stdev
 import pytest
 
 import trashgolf as tg
-from trashgolf.arena.estimators import Gap, Ratio, t_quantile
+from trashgolf.arena.estimators import Ratio, RatioDifference, t_quantile
 
 OPTIONS = {"games": 12, "seed": 1, "rules": {"columns": 2, "flips": 0, "max_turns": 6}}
 SHORT = "golf -r flips=0 -r max_turns=2 --games 4 --seed 1"
@@ -57,7 +57,7 @@ def test_each_pair_plays_as_in_a_simulation():
 
 
 def test_a_difference_where_games_differ_in_length():
-    rng, one, other, gap = Random(1), Ratio(), Ratio(), Gap()
+    rng, one, other, gap = Random(1), Ratio(), Ratio(), RatioDifference()
     deals = [[rng.randint(1, 9) for _ in range(4)] for _ in range(30)]
     for deal in deals:
         one.add(*deal[:2])

@@ -61,7 +61,7 @@ def locked(path: PathLike) -> Iterator[None]:
 
 
 def claim(file: IO[bytes], path: PathLike) -> None:
-    """Hold the open file itself until it is closed, since it may be renamed or have two names."""
+    """Lock the open file itself until it is closed, since it may be renamed or have two names."""
     if sys.platform != "win32":  # where an open file cannot be renamed
         import fcntl  # noqa: PLC0415
 
@@ -104,7 +104,7 @@ def check_writable(path: PathLike) -> None:
 
 @contextmanager
 def _draft_for(path: PathLike) -> Iterator[IO[bytes]]:
-    """A new file beside it, removed if there is an error. Its name shows, as a kill leaves it."""
+    """A new file beside it, removed if there is an error. Not hidden, as a kill leaves it."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f"{_draft_stem(target)}.{os.urandom(4).hex()}.partial")
     with errors_naming(path, draft, target):

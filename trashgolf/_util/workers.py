@@ -116,16 +116,16 @@ def _pool(work: Callable[[Any], Any], jobs: int, spool: str) -> Any:
 
 
 def background_pool(jobs: int, niceness: int) -> Any:
-    """Workers that give way to this process and end with it. It has threads, so must not fork.
+    """Low-priority workers that exit with this process, which has threads and must not fork.
 
-    Call it, and submit the first task, off the main thread: the caller's goes deaf to Ctrl-C.
+    Call it, and submit the first task, off the main thread: this blocks SIGINT in its thread.
     """
     context, arguments = loky.backend.get_context("loky"), (niceness, os.getpid())
     pool = loky.ProcessPoolExecutor(
         jobs, context=context, initializer=_init_background_worker, initargs=arguments
     )
     if sys.platform != "win32":
-        # Workers inherit the mask, so none is caught starting. A tracker's start would lift it.
+        # Workers inherit the blocked SIGINT. Start the tracker first, as that unblocks it.
         resource_tracker.ensure_running()
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     return pool

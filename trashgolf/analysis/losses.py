@@ -31,7 +31,7 @@ _BATCH_ACTIONS = 200
 _NAMES_OFFERED = 20
 
 
-class _Found(NamedTuple):
+class _GameTask(NamedTuple):
     """One of the player's games, as a worker gets it. `read` counts the games up to it."""
 
     source: int
@@ -91,7 +91,7 @@ def analyze_player(
     if progress:
         sources = list(sources)
         total = _games_in(sources)
-    sums = _Sums(top)
+    sums = _LossAccumulator(top)
     found = _batches(sources, player, on_invalid, include)
     with closing(_judged(found, jobs, executor)) as batches:
         for batch in batches:
@@ -104,7 +104,7 @@ def analyze_player(
     return sums.result(player)
 
 
-class _Sums:
+class _LossAccumulator:
     def __init__(self, top: int) -> None:
         self._top = top
         self._games = self._rounds = self._choices = self._unjudged = 0
@@ -166,8 +166,8 @@ def _batches(
     player: str,
     on_invalid: OnInvalid | None,
     include: Callable[[Game], bool] | None,
-) -> Iterator[list[_Found]]:
-    batch: list[_Found] = []
+) -> Iterator[list[_GameTask]]:
+    batch: list[_GameTask] = []
     others: dict[str, None] = {}
     read, actions, is_found = 0, 0, False
     for place, source in enumerate(sources):
@@ -178,7 +178,7 @@ def _batches(
                 on_invalid(place, saved.report.error)
             elif player in (game := saved.game).players and (not include or include(game)):
                 seat, is_found = game.players.index(player), True
-                batch.append(_Found(place, number, read, seat, game.dumps(), saved.lines))
+                batch.append(_GameTask(place, number, read, seat, game.dumps(), saved.lines))
                 actions += game.action_count + 1
                 if actions >= _BATCH_ACTIONS:
                     yield batch
@@ -193,7 +193,7 @@ def _batches(
 
 
 def _judged(
-    batches: Iterable[list[_Found]], jobs: int, executor: Executor | None
+    batches: Iterable[list[_GameTask]], jobs: int, executor: Executor | None
 ) -> Generator[list[_Judged], None, None]:
     if executor is None and jobs == 1:
         return (_judge_all(batch) for batch in batches)
@@ -204,11 +204,11 @@ def _judged(
     return workers.on_executor(executor, _judge_all, batches, jobs)
 
 
-def _judge_all(batch: list[_Found]) -> list[_Judged]:
+def _judge_all(batch: list[_GameTask]) -> list[_Judged]:
     return [_judge(found) for found in batch]
 
 
-def _judge(found: _Found) -> _Judged:
+def _judge(found: _GameTask) -> _Judged:
     saved = read_game(found.replay)
     saved.lines, game = found.lines, saved.game
     choices, costs, marked = 0, [], []

@@ -21,7 +21,7 @@ from trashgolf.rules.options import GolfRules
 
 
 def reason_for(view: View, move: Action, played: Action | None = None) -> str:
-    """The move in cards, and then why. It is compared with `played`, or with the obvious move."""
+    """The move in words, and then why. It is compared with `played`, or with the obvious move."""
     if len(view.legal) == 1:
         reasons = ["It is the only move."]
     elif isinstance(view.rules, GolfRules):
@@ -101,7 +101,7 @@ class _GolfChoice:
         if self.view.out is None and self._turns_up(move) and not self._turns_up(rival):
             yield "you get no nearer to going out"
         thrown = self._thrown(rival)
-        if self._gift(thrown) >= self._gift(self._thrown(move)) + 1:
+        if self._next_player_gain(thrown) >= self._next_player_gain(self._thrown(move)) + 1:
             yield f"the next player can use {card_in_words(thrown)}"
         elif thrown and rival.slot and self._plays_on(move):
             yield f"{card_in_words(thrown)} could still be swapped or matched later"
@@ -130,7 +130,7 @@ class _GolfChoice:
     def _thrown(self, move: Action) -> str | None:
         return self.cards[move.slot - 1] if move.slot else self.view.held
 
-    def _gift(self, card: str | None) -> float:
+    def _next_player_gain(self, card: str | None) -> float:
         """The points that the next player saves by taking this card, and not drawing."""
         seat = (self.view.seat + 1) % len(self.view.layouts)
         if card is None or seat == self.view.out:

@@ -52,7 +52,7 @@ def rollout_values(view: View, rules: TrashRules) -> Judgement:
         gap, error = fmean(gaps), 2 * sqrt(variance(gaps) / samples)
         values[action] = base + (gap * (1 - (error / gap) ** 2) if abs(gap) > error else 0)
         noise = max(noise, error)
-    # Samples that all agree are still only samples.
+    # Noise stays above 0 even if all samples agree, since 0 means exact.
     return Judgement(values, max(noise, rules.penalty / samples))
 
 

@@ -35,7 +35,7 @@ def judge(view: View) -> Judgement:
     builtin.choices(view)
     view = with_named_cards(view)
     if exact := exact_values(view):
-        # Rounding only removes float dust, so that equal actions stay equal.
+        # Rounding only removes floating-point error, so that equal actions stay equal.
         return Judgement({action: round(v, 12) + 0.0 for action, v in exact.items()}, 0.0)
     if isinstance(view.rules, GolfRules):
         values, noise = _model_values(view, view.rules)

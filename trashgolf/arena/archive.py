@@ -1,4 +1,4 @@
-"""A long output that is a whole file after each addition, however its writer ends.
+"""An output file that is valid after each append, even if its writer is killed.
 
 Each such file, and each draft of it, has its run info in a file beside it.
 """
@@ -16,7 +16,7 @@ from trashgolf._util.files import PathLike, beside, is_device, is_named_gzip, re
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
 
 
-class Start(NamedTuple):
+class ResumeState(NamedTuple):
     """The bytes that an archive goes on from, and the files that it then takes the place of."""
 
     blocks: Iterable[bytes]
@@ -30,7 +30,7 @@ def info_path(replays: PathLike) -> Path:
 
 @contextmanager
 def archive(
-    out: PathLike | IO[bytes], overwrite: bool, start: Start | None = None
+    out: PathLike | IO[bytes], overwrite: bool, start: ResumeState | None = None
 ) -> Iterator[Callable[[bytes, bytes], object]]:
     """Yield a function that adds replays and run info. A stream gets only the replays.
 
@@ -65,7 +65,7 @@ def archive(
 
 
 class _Draft:
-    """A gzip is given its ending after each addition, and the next one writes over that."""
+    """Each append ends with a gzip trailer, which the next append overwrites."""
 
     def __init__(self, file: IO[bytes], is_gzip: bool) -> None:
         self.is_empty = True

@@ -10,7 +10,7 @@ from statistics import fmean
 
 from trashgolf.arena.deals import BatchRequest, Deal, Plan, play_batch, play_deal
 from trashgolf.arena.fingerprints import Fingerprints, modules_of, this_process
-from trashgolf.bots.agents import is_process, opened
+from trashgolf.bots.agents import is_process, open_players
 from trashgolf.bots.loading import LoadedBot, load_bot, place_of
 
 _BATCH_GAMES = 128
@@ -60,7 +60,7 @@ def played(
 def _played_here(plan: Plan, fingerprints: Fingerprints, numbers: Sequence[int]) -> Iterator[Deal]:
     bots = [load_bot(str(bot)) if place_of(bot) else bot for bot in plan.bots]
     environments, known = [bot.environment for bot in bots if isinstance(bot, LoadedBot)], None
-    with opened(bots, plan.bot_timeout) as players:
+    with open_players(bots, plan.bot_timeout) as players:
         for number in numbers:
             deal = play_deal(plan, players, number)
             if plan.keeps_replays:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from trashgolf._util.values import plain
 from trashgolf._util.wording import typed
-from trashgolf.arena.fingerprints import Stamp, stamp_of, this_process
+from trashgolf.arena.fingerprints import WorkerInfo, this_process, worker_info
 from trashgolf.arena.results import BotFailure
-from trashgolf.bots.agents import BotLike, agent_word, opened
+from trashgolf.bots.agents import BotLike, agent_word, open_players
 from trashgolf.bots.loading import LoadedBot, load_bot, place_of
 from trashgolf.bots.players import BotError, Player
 from trashgolf.core.events import BotFailureReason
@@ -80,7 +80,7 @@ class Batch(NamedTuple):
     """`seconds` has how long each deal took. The first includes starting the bots."""
 
     deals: list[Deal]
-    stamp: Stamp
+    stamp: WorkerInfo
     seconds: list[float]
 
 
@@ -113,11 +113,11 @@ def play_batch(request: BatchRequest, numbers: Sequence[int]) -> Batch:
         _loaded(str(bot), is_elsewhere, request.run_id) if place_of(bot) else bot
         for bot in plan.bots
     ]
-    with opened(bots, plan.bot_timeout) as players:
+    with open_players(bots, plan.bot_timeout) as players:
         for number in numbers:
             deals.append(play_deal(plan, players, number))
             times.append(monotonic())
-    return Batch(deals, stamp_of(bots), [b - a for a, b in pairwise(times)])
+    return Batch(deals, worker_info(bots), [b - a for a, b in pairwise(times)])
 
 
 @lru_cache(maxsize=128)

@@ -79,8 +79,8 @@ class Ratio:
 
 
 @define
-class Gap:
-    """What two `Ratio`s of the same deals have in common, which their difference is free of."""
+class RatioDifference:
+    """Cross-product sums of two `Ratio`s on the same deals, for their paired difference."""
 
     samples: int = 0
     xx: int = 0

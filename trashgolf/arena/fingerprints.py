@@ -42,7 +42,7 @@ class Fingerprint:
     files: Digests
 
 
-class Stamp(NamedTuple):
+class WorkerInfo(NamedTuple):
     """Who played a batch. `modules` has, for each bot, the digest of each module that it used."""
 
     worker: str
@@ -50,8 +50,8 @@ class Stamp(NamedTuple):
     modules: tuple[Digests, ...]
 
 
-def stamp_of(bots: Sequence[BotLike | LoadedBot]) -> Stamp:
-    return Stamp(_worker_name(), release(), tuple(map(modules_of, bots)))
+def worker_info(bots: Sequence[BotLike | LoadedBot]) -> WorkerInfo:
+    return WorkerInfo(_worker_name(), release(), tuple(map(modules_of, bots)))
 
 
 def this_process() -> str:
@@ -83,16 +83,16 @@ class Fingerprints:
         for known, modules in zip(self._modules, used, strict=True):
             known |= modules | known
 
-    def check_worker(self, stamp: Stamp) -> None:
+    def check_worker(self, stamp: WorkerInfo) -> None:
         """Compare with the files here. Where there is no such file, the workers must agree."""
         if stamp.release != release():
             raise wrong_release(stamp.worker, stamp.release, release())
         for bot, expected, used in zip(self._bots, self._modules, stamp.modules, strict=True):
             for name, digest in used.items():
                 if name not in expected:
-                    expected[name] = _here(bot, name)[1] or digest
+                    expected[name] = _local_file_and_digest(bot, name)[1] or digest
                 if digest != expected[name]:
-                    file = printable(_here(bot, name)[0])
+                    file = printable(_local_file_and_digest(bot, name)[0])
                     raise ClusterError(
                         f"the worker {stamp.worker} has another version of {file}; "
                         "give it the same file, and restart it if that does not help"
@@ -104,7 +104,11 @@ class Fingerprints:
             if now.bot != then.bot:
                 yield f"{printable(name)} is another bot, or has been changed"
             for part, digest in then.files.items():
-                file, found = (part, now.files.get(part)) if is_process(bot) else _here(bot, part)
+                file, found = (
+                    (part, now.files.get(part))
+                    if is_process(bot)
+                    else _local_file_and_digest(bot, part)
+                )
                 # A function's list has all of the program's modules, some of which may be gone.
                 if found != digest and (found or isinstance(bot, str)):
                     yield f"{printable(name)} is another bot, or {printable(file)} has been changed"
@@ -139,7 +143,7 @@ def _files_named(words: Sequence[str]) -> list[Path]:
     return found
 
 
-def _here(bot: BotLike, name: str) -> tuple[str, str | None]:
+def _local_file_and_digest(bot: BotLike, name: str) -> tuple[str, str | None]:
     """What a module's name in a fingerprint stands for on this machine, and its digest if any."""
     if place_of(bot):
         source = source_of(bot)
@@ -152,7 +156,7 @@ def _here(bot: BotLike, name: str) -> tuple[str, str | None]:
 
 
 def modules_of(bot: BotLike | LoadedBot) -> Digests:
-    """A `py:` bot's go by their paths from its file, and a function's by their names.
+    """Module digests, keyed by relative path for a `py:` bot and by name for a function.
 
     A function may use any module that is not installed. An installed bot has its own package.
     """

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, permutations
 from trashgolf._util.wording import printable
 from trashgolf.arena.accumulator import Accumulator, lead_of
 from trashgolf.arena.deals import GameResult, Plan
-from trashgolf.arena.estimators import Gap, Ratio
+from trashgolf.arena.estimators import Ratio, RatioDifference
 from trashgolf.arena.results import Comparison, League, Rating
 
 
@@ -15,16 +15,16 @@ class LeagueStats(Accumulator[League]):
 
     def __init__(self, plan: Plan, ranked: int) -> None:
         super().__init__(plan)
-        self._tables, self._sittings = plan.tables, plan.rotations
+        self._tables, self._rotations = plan.tables, plan.rotations
         self._pairs = {pair: Ratio() for a, b in plan.tables for pair in ((a, b), (b, a))}
         self._ratings = [Ratio() for _ in range(ranked)]
-        self._gaps = {pair: Gap() for pair in permutations(range(ranked), 2)}
+        self._gaps = {pair: RatioDifference() for pair in permutations(range(ranked), 2)}
 
     def add_deal(self, games: Sequence[GameResult]) -> None:
         super().add_deal(games)
         leads, rounds = [0] * len(self.names), [0] * len(self.names)
         for index, (a, b) in enumerate(self._tables):
-            rotations = games[index * self._sittings : (index + 1) * self._sittings]
+            rotations = games[index * self._rotations : (index + 1) * self._rotations]
             if not any(game.forfeit for game in rotations):
                 for entrant, other in ((a, b), (b, a)):
                     lead, played = lead_of(entrant, rotations)

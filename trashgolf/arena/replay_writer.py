@@ -1,4 +1,4 @@
-"""A run's count and its replays, kept to the same games however the run ends."""
+"""A run's statistics and its replays, which cover the same games however the run ends."""
 
 import pickle
 from collections.abc import Callable
@@ -38,7 +38,7 @@ class ReplayWriter(Generic[Result]):
             self.save()
 
     def save(self) -> None:
-        """If the replays cannot be written, their games leave the count."""
+        """If the replays cannot be written, `stats` is rolled back to the last save."""
         replays, self._unsaved = bytes(self._unsaved), bytearray()
         if replays and self._write:
             failures = self.stats.failures
@@ -53,7 +53,7 @@ class ReplayWriter(Generic[Result]):
         self._save_at = monotonic() + _SAVE_SECONDS
 
     def _snapshot(self) -> tuple[bytes, int]:
-        """The count without its failures, which only grow, and how many of those there are."""
+        """`stats` pickled without its failures, which only grow, and the number of failures."""
         light = copy(self.stats)
         light.failures = []
         return pickle.dumps(light), len(self.stats.failures)  # the quickest deep copy

@@ -13,7 +13,7 @@ from trashgolf._util.files import PathLike, drafts_of, is_device, is_named_gzip
 from trashgolf._util.streams import CutOff, read_blocks
 from trashgolf._util.wording import counted, listed, printable, quote
 from trashgolf.arena.accumulator import Accumulator, Result
-from trashgolf.arena.archive import Start
+from trashgolf.arena.archive import ResumeState
 from trashgolf.arena.deals import Deal, GameResult, Plan, Seating, headers_of
 from trashgolf.arena.fingerprints import Fingerprints
 from trashgolf.arena.results import BotFailure
@@ -109,10 +109,10 @@ class EarlierRun(Generic[Result]):
         self._lines = 0
         self._samples: dict[int, Deal] = {}  # deals 0, 1, 2, 4, 8 and so on
 
-    def start(self, info: RunInfoWriter) -> Start:
+    def start(self, info: RunInfoWriter) -> ResumeState:
         first = self._samples.get(0)
         lines = info.new_lines(first.replays, self.stats.failures) if first else b""
-        return Start(self._replays(), self.replaces, lines)
+        return ResumeState(self._replays(), self.replaces, lines)
 
     def read(self, progress: Progress) -> None:
         plan = self._plan
@@ -140,7 +140,7 @@ class EarlierRun(Generic[Result]):
             return
         info = read_run_info(self.path, self._samples[0].replays)
         if info is None or len(info.entrants) != len(self._plan.bots):
-            if changed := self._changed_deals(_all_of(play, self._samples)):
+            if changed := self._changed_deals(_play_deals(play, self._samples)):
                 raise self._refusal(
                     f"the deal {changed[0]} now goes another way, so an entrant is another bot, or "
                     "has been changed, or plays by chance, and no .run-info file says which"
@@ -151,10 +151,10 @@ class EarlierRun(Generic[Result]):
         # A bot's data is in no fingerprint. A change to it shows if the bots repeat themselves, or
         # if they now always fail. A deal that had a forfeit may have been a mishap.
         unbroken = [n for n, deal in self._samples.items() if not _has_forfeit(deal.games)]
-        again = _all_of(play, unbroken)
+        again = _play_deals(play, unbroken)
         changed = self._changed_deals(again)
         now_fails = len(again) > 1 and all(_has_forfeit(deal.games) for deal in again.values())
-        if changed and (now_fails or _replays(again) == _replays(_all_of(play, unbroken))):
+        if changed and (now_fails or _replays(again) == _replays(_play_deals(play, unbroken))):
             raise self._refusal(
                 f"the deal {changed[0]} now goes another way, so an entrant has been changed"
             )
@@ -285,7 +285,7 @@ def _deal_of(failure: BotFailure) -> int:
     return int(failure.seed.rpartition("/")[2])
 
 
-def _all_of(play: Play, numbers: Iterable[int]) -> dict[int, Deal]:
+def _play_deals(play: Play, numbers: Iterable[int]) -> dict[int, Deal]:
     wanted = list(numbers)
     with closing(play(wanted)) as deals:
         return dict(zip(wanted, deals, strict=True))

@@ -1,4 +1,4 @@
-"""The one arena: it plays a plan's deals, and counts and keeps them in order."""
+"""Playing a plan's deals, adding their results in deal order, and saving the replays."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -18,7 +18,7 @@ from trashgolf.arena.replay_writer import ReplayWriter
 from trashgolf.arena.results import BotFailure
 from trashgolf.arena.resuming import earlier_run, resumable
 from trashgolf.arena.run_info import RunInfoWriter
-from trashgolf.bots.code_digest import playing
+from trashgolf.bots.code_digest import frozen_digest
 from trashgolf.replay.header import MAX_SEED, check_text
 from trashgolf.replay.validation import checked_jobs
 
@@ -35,7 +35,7 @@ class SimulationInterrupted(KeyboardInterrupt):
 
 
 class RunOptions(NamedTuple):
-    """Where the games are played and kept, and who hears of them. None of it changes a game."""
+    """The workers, output file and callbacks of a run. None of them changes a game."""
 
     jobs: int
     executor: Executor | None
@@ -59,7 +59,7 @@ def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
                     resources.enter_context(locked(out))
                     info = RunInfoWriter(fingerprints)
                     for bot in filter(callable, plan.bots):
-                        resources.enter_context(playing(bot))
+                        resources.enter_context(frozen_digest(bot))
                 if options.resume and (path := resumable(out)):
                     with interrupts.deferred(False):
                         earlier = earlier_run(

@@ -59,7 +59,7 @@ class SequentialTest:
         return is_hopeless or self.decision != "undecided"
 
     def add_deal(self, games: Sequence[GameResult]) -> None:
-        """No forfeit helps the first entrant: its own is the worst deal, and the other's none."""
+        """No forfeit helps the first entrant: its own is the worst deal; the other's is skipped."""
         forfeiters = [game.seating[game.forfeit[0]] for game in games if game.forfeit]
         if 0 in forfeiters:
             self._bet(-self._widest_lead, self._most_rounds)

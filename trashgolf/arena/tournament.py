@@ -83,7 +83,7 @@ def simulate(
     check_names(plan.names)
     if resume:
         plan = with_stored_names(plan, given, resumable(out))
-    tally = SimulationStats(plan, None if sprt is None else SequentialTest(sprt))
+    stats = SimulationStats(plan, None if sprt is None else SequentialTest(sprt))
     return run(
-        plan, tally, RunOptions(jobs, executor, out, overwrite, resume, progress, on_failure)
+        plan, stats, RunOptions(jobs, executor, out, overwrite, resume, progress, on_failure)
     )

@@ -61,7 +61,7 @@ def bot_list(bots: Iterable[T]) -> tuple[T, ...]:
 
 
 @contextmanager
-def opened(
+def open_players(
     bots: Sequence[BotLike | LoadedBot], timeout: float = BOT_TIMEOUT
 ) -> Iterator[list[Player]]:
     """Players for the bots. Their processes are ended on the way out, whatever happens."""

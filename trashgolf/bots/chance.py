@@ -1,4 +1,4 @@
-"""A bot's randomness, which depends one way on the seed, the seat and the action count alone."""
+"""A bot's randomness, from a one-way hash of the seed, the seat and the action count."""
 
 from hashlib import blake2b
 from random import Random
@@ -25,21 +25,21 @@ class LazyRandom(Random):
         super().seed(a, version)
 
     def random(self) -> float:
-        self._wake()
+        self._ensure_seeded()
         return super().random()
 
     def getrandbits(self, k: int, /) -> int:
-        self._wake()
+        self._ensure_seeded()
         return super().getrandbits(k)
 
     def getstate(self) -> tuple[Any, ...]:
-        self._wake()
+        self._ensure_seeded()
         return super().getstate()
 
     def setstate(self, state: tuple[Any, ...]) -> None:
         self._key = None
         super().setstate(state)
 
-    def _wake(self) -> None:
+    def _ensure_seeded(self) -> None:
         if self._key is not None:
             self.seed(self._key)

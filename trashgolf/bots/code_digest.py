@@ -20,7 +20,7 @@ def code_digest(bot: object) -> str:
 
 
 @contextmanager
-def playing(bot: object) -> Iterator[None]:
+def frozen_digest(bot: object) -> Iterator[None]:
     """What the bot changes meanwhile does not change its digest."""
     before = code_digest(bot)
     try:

@@ -1,4 +1,4 @@
-"""A `py:` bot's own surroundings: the folders that it imports from, and its working folder.
+"""A `py:` bot's own environment: the folders that it imports from, and its working folder.
 
 Python keeps one module of each name. So that two bots can each have their own `strategy.py`,
 the other's is set aside while one runs. Modules whose names do not clash are left alone.
@@ -57,7 +57,7 @@ class BotEnvironment:
                 os.chdir(outside)
 
     def activate(self) -> bool:
-        """Make `import` give this home's modules. Returns whether another's had to make way."""
+        """Make `import` give this environment's modules. Returns whether any were set aside."""
         if _Shared.current is self:
             return False
         with _Shared.lock:
@@ -102,7 +102,7 @@ class BotEnvironment:
 
 
 class CallerEnvironment(BotEnvironment):
-    """The home of the calling program, and of the bots that it passes as functions."""
+    """The environment of the calling program, and of the bots that it passes as functions."""
 
     def __init__(self) -> None:
         self._path = [path for path in sys.path if path not in _Shared.bots_roots]

@@ -34,7 +34,7 @@ class _TooBig(Exception):
 
 def exact_values(view: View) -> dict[Action, float] | None:
     """The values, if the round must end with this turn and that is small enough to enumerate."""
-    if not _hides_only_chance(view):
+    if not _unseen_cards_are_uniform(view):
         return None
     # Which sample it is does not matter: each hidden card is tried as every rank it could be.
     round = sample_round(view, Random(0))
@@ -51,7 +51,7 @@ def exact_values(view: View) -> dict[Action, float] | None:
         return None
 
 
-def _hides_only_chance(view: View) -> bool:
+def _unseen_cards_are_uniform(view: View) -> bool:
     """Whether the unseen cards are all alike: none was kept by choice, or may be counted."""
     if any(OWNER in row for seat, row in enumerate(view.seen_by) if seat != view.seat):
         return False

@@ -15,7 +15,7 @@ from trashgolf._util.interrupts import call_users_code, is_interrupt
 from trashgolf._util.wording import quote
 from trashgolf.bots.environment import BotEnvironment, CallerEnvironment, note_as_imported
 from trashgolf.bots.modules import is_edited, is_installed
-from trashgolf.bots.players import BotError, own_trace, raised
+from trashgolf.bots.players import BotError, bot_trace, raised
 from trashgolf.errors import InvalidArgument
 
 _FILE_MODULE = "trashgolf_bot_"  # a bot's file may be named like a real module, or another bot
@@ -41,7 +41,7 @@ def file_of(bot: object) -> Path | None:
 
 
 def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
-    """A bot whose modules have been edited is loaded afresh. On a worker, all modules count so."""
+    """A bot whose modules have been edited is loaded afresh. On a worker, check all its imports."""
     place, file, name = place_of(bot), file_of(bot), bot.strip().rpartition(":")[2]
     if not place or not name:
         raise InvalidArgument(f"write py:FILE.py:NAME or py:MODULE:NAME, not {quote(bot)}")
@@ -67,7 +67,7 @@ def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
             raise
         if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):
             raise InvalidArgument(f"there is no module {quote(place)} for the bot") from None
-        raise BotError(f"loading {quote(place)} {raised(error)}", trace=own_trace(error)) from error
+        raise BotError(f"loading {quote(place)} {raised(error)}", trace=bot_trace(error)) from error
     if not callable(function):
         raise InvalidArgument(f"{quote(place)} has no function or class {quote(name)}")
     return LoadedBot(function, module, environment)

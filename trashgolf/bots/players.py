@@ -44,7 +44,7 @@ class BotError(TrashgolfError):
         return {**super().to_dict(), "reason": self.reason, "seat": self.seat}
 
 
-def own_trace(error: BaseException) -> str:
+def bot_trace(error: BaseException) -> str:
     """The traceback of a user's code, without the frames of ours that called it."""
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals.get("__name__", "").startswith(_OUR_CALLERS):
@@ -81,7 +81,7 @@ class Player(ABC):
         """A legal action, or `BotError`."""
 
     def leave(self) -> None:  # noqa: B027 - most players have nothing to do
-        """Hear the end of the game."""
+        """Called when the game ends, to send the bot the remaining records."""
 
     def close(self) -> None:  # noqa: B027 - most players have nothing to do
         """Free whatever is held, after the last game."""
@@ -143,9 +143,9 @@ class PythonPlayer(Player):
             return None
         rng = LazyRandom(decision_key(self._secret, self.game.action_count))
         answer = self._bot(self.game.view(self.seat), rng)
-        # Text of the bot's own class could run more of its code later, outside the guard.
-        is_odd_text = isinstance(answer, str) and type(answer) is not Action
-        return str.__str__(answer) if is_odd_text else answer
+        # A str subclass could run more of the bot's code later, outside `_guarded`.
+        is_foreign_str = isinstance(answer, str) and type(answer) is not Action
+        return str.__str__(answer) if is_foreign_str else answer
 
     def _catch_up(self) -> None:
         if self._bot is None:
@@ -162,4 +162,4 @@ class PythonPlayer(Player):
         except BaseException as error:
             if is_interrupt(error):
                 raise
-            raise self._failure("crash", raised(error), own_trace(error)) from error
+            raise self._failure("crash", raised(error), bot_trace(error)) from error

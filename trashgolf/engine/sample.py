@@ -39,7 +39,7 @@ def sample_round(view: ViewData, rng: Random) -> Round:
     round.held_seen_by = view.held_seen_by or ALL
     round.phase, round.turns, round.out = view.phase, view.turns, view.out
     round.finished, round.missing = view.finished, list(view.missing)
-    # At the end, all that matters of the last mover is whether this seat sees a card in its hand.
+    # With nobody to move, use this seat if it sees a held card, and otherwise the next seat.
     last_mover = ((view.seat or 0) + (not view.held)) % round.seats
     round.player = last_mover if view.player is None else view.player
     round.resume()

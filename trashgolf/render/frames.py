@@ -1,4 +1,4 @@
-"""A game as a film: the table after each deal and each move, computed by the engine."""
+"""A game as frames: the table after each deal and each move, computed by the engine."""
 
 from collections.abc import Iterable, Iterator
 from math import inf
@@ -53,13 +53,13 @@ class Frame:
 class FrameBuilder:
     """Follows a `Game` on a table of its own. Feed it the game's events in order.
 
-    With `reminds`, a seat is shown the face-down cards that it knows.
+    With `show_known`, a seat is shown the face-down cards that it knows.
     """
 
-    def __init__(self, game: Any, viewpoint: Viewpoint, reminds: bool = True) -> None:
+    def __init__(self, game: Any, viewpoint: Viewpoint, show_known: bool = True) -> None:
         self._game_name, self._players = game.game, game.players
         self._match: Match = game.at(0)._match
-        self.viewpoint, self._reminds = viewpoint, reminds
+        self.viewpoint, self._show_known = viewpoint, show_known
         # An old recording has invented cards under those that never came to light.
         is_old = game.recorded and not game._header.recorded
         self._invented_from = len(game.scores) + 1 if is_old else inf
@@ -88,7 +88,7 @@ class FrameBuilder:
             self._players,
             records,
             round.layouts if sees_under else None,
-            self._reminds and not sees_every_move,
+            self._show_known and not sees_every_move,
         )
         sums = (
             working(round.rules, cards, round.items(owner), round.totals[owner])

@@ -65,11 +65,11 @@ def scene_of(
     names: Sequence[str] | None = None,
     recent: Sequence[Mapping[str, Any]] = (),
     under: Sequence[Sequence[str]] | None = None,
-    reminds: bool = True,
+    show_known: bool = True,
 ) -> Scene:
     """The slots that the `recent` records changed are marked.
 
-    `under` shows all face-down cards, and `reminds` those that the view knows.
+    `under` shows all face-down cards, and `show_known` those that the view knows.
     """
     changed = {
         (record["player"], slot)
@@ -81,7 +81,7 @@ def scene_of(
     seats = []
     for seat, layout in enumerate(view.layouts):
         status, matched = _status(view, seat)
-        shown = under[seat] if under else cards_known(view, seat) if reminds else layout
+        shown = under[seat] if under else cards_known(view, seat) if show_known else layout
         slots = [
             Slot(
                 slot, shown[slot - 1], bool(card), slot in matched, (seat, slot) in changed, seen_by

@@ -96,14 +96,22 @@ def _read_seat_header(record: Record) -> tuple[Header, int | None]:
 def _read_seen_entry(record: Record, recorded: bool) -> Entry:
     if record.get("type") in ("header", "seat_header"):
         raise ReplayError("a second game starts here, where one game is wanted", code="several")
-    cards = {key: _filled(record[key]) for key in ("card", "cards", "layouts") if key in record}
+    cards = {
+        key: _with_placeholders(record[key])
+        for key in ("card", "cards", "layouts")
+        if key in record
+    }
     kind = read_entry({**record, **cards}, recorded)[0]  # which checks the types
     return tuple(record[key] for key in RECORD_KEYS[kind])
 
 
-def _filled(cards: object) -> object:
+def _with_placeholders(cards: object) -> object:
     return (
-        list(map(_filled, cards)) if isinstance(cards, list) else JOKER if cards is None else cards
+        list(map(_with_placeholders, cards))
+        if isinstance(cards, list)
+        else JOKER
+        if cards is None
+        else cards
     )
 
 
@@ -126,7 +134,7 @@ def _stacks(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> I
                 if entry[0] == "reshuffle":
                     left.append(Counter(cards[o] for o in origins.reshuffled[-1] if o in cards))
         if header.recorded:
-            yield (*_listed(cards, len(left)), ())  # there was no further reshuffle
+            yield (*_stack_with_unknowns(cards, len(left)), ())  # there was no further reshuffle
         else:
             yield tuple(_pile(number, cards, rest) for number, rest in enumerate(left))
 
@@ -136,8 +144,8 @@ def _check_counts(header: Header, cards: Iterable[str]) -> None:
         raise ReplayError(f"no {found[0]} is left among the hidden cards", code="mismatch")
 
 
-def _listed(cards: Mapping[Origin, str], piles: int) -> Stack:
-    """A recording needs no card to fill a gap."""
+def _stack_with_unknowns(cards: Mapping[Origin, str], piles: int) -> Stack:
+    """For a recording: places whose card was never seen stay UNKNOWN."""
     places = range(1 + max((place for _, place in cards), default=0))
     return tuple(tuple(cards.get((n, place), UNKNOWN) for place in places) for n in range(piles))
 

@@ -125,7 +125,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         loop.play_on(game, self._nobody, self._play_forced)
         self._cumulative_rewards[self.agent_selection] = 0.0
         if self._has_just_paid or len(game.scores) > self._rounds_paid:
-            self._pay(game)
+            self._update_rewards(game)
         if game.is_over:
             self.terminations = dict.fromkeys(self.agents, True)
         self.agent_selection = self.agents[game.player or 0]
@@ -138,7 +138,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
     def close(self) -> None:
         """Nothing is held."""
 
-    def _pay(self, game: Game) -> None:
+    def _update_rewards(self, game: Game) -> None:
         """Set the rewards of the rounds just scored, or to zero on the step after those."""
         for agent in self.agents:
             self.rewards[agent] = reward = episode.reward(

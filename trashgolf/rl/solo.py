@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trashgolf._util.values import plain
-from trashgolf.bots.agents import BotLike, bot_list, opened
+from trashgolf.bots.agents import BotLike, bot_list, open_players
 from trashgolf.core.actions import PASS
 from trashgolf.core.seats import checked_seat
 from trashgolf.errors import IllegalAction, UnreadableAction
@@ -140,7 +140,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
 
     def _open_opponents(self) -> None:
         self._resources = ExitStack()
-        self._opponents = self._resources.enter_context(opened(self._named))
+        self._opponents = self._resources.enter_context(open_players(self._named))
 
     def _seat_opponents(self) -> None:
         self._bots = [*self._opponents[: self.seat], None, *self._opponents[self.seat :]]

@@ -77,8 +77,8 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         deal = self.np_random.bytes(16).hex() if seed is None else seed_text(plain(seed))
         self._games = batched.dealt(self._rules, self._seats, self.num_envs, deal)
         self.seats = self._drawn_seats()
-        self._unpaid, self._ended = self._games.no_results()
-        self._told_over, self._tries = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, int)
+        self._pending_rewards, self._ended = self._games.no_results()
+        self._done_sent, self._tries = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, int)
         self._is_reset = True
         self._play_on()
         return self._observation(), self._info(np.zeros(self.num_envs, bool))
@@ -87,9 +87,9 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         """A table whose game ended with the last step ignores its action, and is dealt again."""
         self._check_reset()
         numbers, games = encodings.action_numbers(actions, self.num_envs), self._games
-        is_new, allowed = self._told_over, games.allow(numbers) & ~self._ended
+        is_new, allowed = self._done_sent, games.allow(numbers) & ~self._ended
         is_illegal = ~allowed & ~self._ended
-        games.play(np.where(allowed, numbers, _NO_ACTION), self._unpaid, self._ended)
+        games.play(np.where(allowed, numbers, _NO_ACTION), self._pending_rewards, self._ended)
         games.deal_again(is_new)
         self.seats = np.where(is_new, self._drawn_seats(), self.seats)
         self._ended &= ~is_new
@@ -98,15 +98,15 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         self._ended |= is_stuck
         self._play_on()
         # As after a reset, what a new game pays before the first choice waits for a step.
-        rewards = self._unpaid[np.arange(self.num_envs), self.seats] * ~is_new
-        self._unpaid[~is_new] = 0
+        rewards = self._pending_rewards[np.arange(self.num_envs), self.seats] * ~is_new
+        self._pending_rewards[~is_new] = 0
         for table in np.flatnonzero(is_stuck).tolist():
             rewards[table] += episode.stalling_penalty(self._rules, games.rounds_scored(table))
-        self._told_over = self._ended & ~is_new
+        self._done_sent = self._ended & ~is_new
         return (
             self._observation(),
             rewards,
-            self._told_over.copy(),
+            self._done_sent.copy(),
             is_stuck,
             self._info(is_illegal),
         )
@@ -130,7 +130,7 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
                 theirs = waiting & has_choice & (movers == index + (index >= self.seats))
                 if policy and theirs.any():
                     self._ask(policy, np.flatnonzero(theirs), actions)
-            games.play(np.where(waiting, actions, _NO_ACTION), self._unpaid, self._ended)
+            games.play(np.where(waiting, actions, _NO_ACTION), self._pending_rewards, self._ended)
 
     def _ask(self, policy: Policy, tables: Array, actions: Array) -> None:
         games = self._games

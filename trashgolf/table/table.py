@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 from trashgolf._util.interrupts import handling_signals
 from trashgolf._util.values import plain
 from trashgolf._util.wording import listed
-from trashgolf.bots.agents import BotLike, agent_word, bot_list, opened
+from trashgolf.bots.agents import BotLike, agent_word, bot_list, open_players
 from trashgolf.bots.players import Player
 from trashgolf.bots.process import BOT_TIMEOUT
 from trashgolf.core.seats import checked_seat
@@ -100,7 +100,7 @@ class Table:
 
     def _open(self, bots: Sequence[BotLike | None]) -> list[Player | None]:
         named = [bot for bot in bots if bot is not None]
-        players = iter(self._resources.enter_context(opened(named, self._timeout)))
+        players = iter(self._resources.enter_context(open_players(named, self._timeout)))
         return [None if bot is None else next(players) for bot in bots]
 
     def _catch_up(self, sync: bool) -> None:

@@ -30,12 +30,12 @@ def table_picture(scene: render.Scene, records: Sequence[Mapping[str, Any]]) -> 
         "held": scene.held,
         "player": scene.player,
         "mover": records[0].get("player") if is_move else scene.player,
-        "flights": _flights(records[0], scene) if is_move else [],
+        "flights": _card_movements(records[0], scene) if is_move else [],
     }
 
 
 def spot_of(seat: int, move: tg.Action) -> str | None:
-    """Where one points to make the move."""
+    """The spot that a player clicks to make the move."""
     return f"{seat}:{move.slot}" if move.slot else _PILE_OF.get(move.kind)
 
 
@@ -57,7 +57,7 @@ def _seat(seat: render.Seat) -> Json:
     }
 
 
-def _flights(move: Mapping[str, Any], scene: render.Scene) -> list[tuple[str, str]]:
+def _card_movements(move: Mapping[str, Any], scene: render.Scene) -> list[tuple[str, str]]:
     """From which spot to which the move sent cards."""
     if move["type"] == "place":
         slot = f"{move['player']}:{move['slot']}"

@@ -95,7 +95,7 @@ def command(
 
 
 class _Notes:
-    """Every stack is told of. Only the first few notes on rules are, as a whole league has them."""
+    """Prints every note on a stack, but only the first few on rules, which a league repeats."""
 
     def __init__(self, notes_rules: bool) -> None:
         self._notes_rules = notes_rules

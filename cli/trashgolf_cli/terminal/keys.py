@@ -77,10 +77,10 @@ def nearest(typed: str, words: Sequence[str]) -> str:
     return f" Did you mean {near[0]}?" if near else ""
 
 
-def offer(view: tg.View, symbols: bool, is_manual: bool = False) -> str:
+def describe_moves(view: tg.View, symbols: bool, is_manual: bool = False) -> str:
     """The legal moves in a sentence, each with its key."""
     traits = render.traits(view.rules)
-    if is_manual and traits.ranked_slots:  # finding the move is the game
+    if is_manual and traits.ranked_slots:  # listing only the legal moves would give the answer
         view = attrs.evolve(view, legal=trash_moves(view))
     held = _label(view.held, symbols) if view.held else ""
     slots = _ranges([action.slot for action in view.legal if action.slot])

@@ -9,7 +9,7 @@ import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import listed, printable
 from trashgolf_cli.terminal.advice import hint_lines
-from trashgolf_cli.terminal.keys import UNKNOWN, offer, read_line, spelled_out
+from trashgolf_cli.terminal.keys import UNKNOWN, describe_moves, read_line, spelled_out
 from trashgolf_cli.terminal.scorecard import scorecard
 from trashgolf_cli.terminal.screen import Screen
 
@@ -113,7 +113,7 @@ class _NoteTaker:
         if len(view.legal) == 1 and not self._ahead:
             move = view.legal[0]
             must = f"{name} must {render.move_in_words(view, move)}."
-            if self._added(_by(seat, move)):
+            if self._added(_with_seat(seat, move)):
                 self._screen.wrapped(must)
                 return
             if not view.held:
@@ -122,20 +122,26 @@ class _NoteTaker:
             return
         if not self._ahead:
             self._show_turn(game, view)
-            self._ahead += _parts(self._answer(offer(view, self._screen.symbols), name, view))
+            self._ahead += _parts(
+                self._answer(describe_moves(view, self._screen.symbols), name, view)
+            )
         if self._ahead:
             note = _as_note(self._ahead.popleft(), view)
             if view.held == UNKNOWN and _lays_face_up(view, note):
                 question = f"Which card did {name} lay down?"
                 self._ask_cards("card", question, follows_a_key=True)
-            if not self._added(_by(seat, note)):
+            if not self._added(_with_seat(seat, note)):
                 self._ask_cards(note, _which_card(note), seat, follows_a_key=True)
 
     def _show_turn(self, game: tg.Game, view: tg.View) -> None:
         """After an unknown discard, only the person knows whether a turn was skipped."""
         self._draw_table(if_changed=True)
         after = (view.seat + 1) % len(game.players)
-        if not view.held and view.discard[-1:] == (UNKNOWN,) and self._allows(_by(after, "draw")):
+        if (
+            not view.held
+            and view.discard[-1:] == (UNKNOWN,)
+            and self._allows(_with_seat(after, "draw"))
+        ):
             example = printable(f"{game.players[after]}: draw 7")
             self._screen.wrapped(f"If this turn was skipped, say who played, as in {example}")
 
@@ -178,7 +184,9 @@ class _NoteTaker:
             note = " ".join([f"{who}{colon}{start}", *(cards if who else complete(cards))])
             try:
                 if cards:
-                    self._recorder.add(typed if cards[0] in {"card", "resign"} else _by(seat, note))
+                    self._recorder.add(
+                        typed if cards[0] in {"card", "resign"} else _with_seat(seat, note)
+                    )
                     return
             except tg.InvalidInput as error:
                 self.refuse(error)
@@ -222,16 +230,16 @@ class _NoteTaker:
     def _undo(self) -> None:
         """Go back past the moves that made themselves, or they would at once be made again."""
         self._recorder.undo()
-        while self._is_unasked():
+        while self._is_automatic_move():
             self._recorder.undo()
         self._shown_count, self._drawn = len(self._recorder.game.events), None
 
-    def _is_unasked(self) -> bool:
+    def _is_automatic_move(self) -> bool:
         game, awaited = self._recorder.game, self._recorder.awaited
         if awaited is None or awaited[0] != "move":
             return False
         moves = game.legal_actions()
-        if len(moves) > 1 or not self._added(_by(game.player, moves[0])):
+        if len(moves) > 1 or not self._added(_with_seat(game.player, moves[0])):
             return False
         self._recorder.undo()
         return True
@@ -258,7 +266,7 @@ class _NoteTaker:
             self._screen.working(game.players, last.working)
 
 
-def _by(seat: int | None, note: str) -> str:
+def _with_seat(seat: int | None, note: str) -> str:
     """The prompt has said whose turn it is, so a note with no name is that seat's."""
     return note if seat is None or ":" in note else f"seat{seat}: {note}"
 

@@ -15,7 +15,13 @@ from trashgolf._util import (
 from trashgolf_cli.seats import HUMAN, Seat
 from trashgolf_cli.terminal.advice import hint_lines
 from trashgolf_cli.terminal.keyboard import forget_early_keys
-from trashgolf_cli.terminal.keys import nearest, offer, read_line, spelled_out, with_card_labels
+from trashgolf_cli.terminal.keys import (
+    describe_moves,
+    nearest,
+    read_line,
+    spelled_out,
+    with_card_labels,
+)
 from trashgolf_cli.terminal.private_screen import PrivateScreen
 from trashgolf_cli.terminal.scorecard import scorecard
 from trashgolf_cli.terminal.screen import Screen
@@ -37,7 +43,7 @@ _PLAY_NO_MORE = {"n", "no"}
 
 
 class PromptOptions(NamedTuple):
-    """How people like to play. With `is_manual` they make their forced moves too."""
+    """The prompt's settings. With `is_manual`, people make their forced moves too."""
 
     pace: float
     show_known: bool
@@ -98,12 +104,12 @@ class Prompt:
         self._draw_table()
         while True:
             self._screen.wrapped(
-                offer(view, self._screen.symbols, self._options.is_manual), style="bold"
+                describe_moves(view, self._screen.symbols, self._options.is_manual), style="bold"
             )
             typed = self._ask(view, view.legal)
             if typed == "quit":
                 return False
-            if typed and not self._answered(typed, view):
+            if typed and not self._run_info_command(typed, view):
                 events = len(self._game.events)
                 if self._attempt(typed):
                     self._drawn = min(events, len(self._game.events))
@@ -184,18 +190,18 @@ class Prompt:
         peeks = game.seat_log(seat, since=self._shown_count + 1 - len(game.players))
         self._screen.story([peeks[seat]], game.players)
         self._screen.table(render.scene_of(game.view(seat), game.players), seat)
-        goes_on = self._waited("Remember your cards, then press [Enter] to hide them.")
+        goes_on = self._confirm("Remember your cards, then press [Enter] to hide them.")
         self._private_screen.close()
         return goes_on
 
     def _pass_to(self, seat: int) -> bool:
         name = printable(self._game.players[seat])
         passing = f"Pass to {name}. Press [Enter] when nobody else can see."
-        if goes_on := self._waited(passing if self._passes_keyboard else "Press [Enter] to peek."):
+        if goes_on := self._confirm(passing if self._passes_keyboard else "Press [Enter] to peek."):
             self._private_screen.open(seat)
         return goes_on
 
-    def _waited(self, request: str) -> bool:
+    def _confirm(self, request: str) -> bool:
         forget_early_keys()
         while True:
             self._screen.wrapped(request, style="bold")
@@ -206,7 +212,7 @@ class Prompt:
                     raise _QuestionCancelled(plays_on=True)
             elif typed in {"stop", "resign"}:
                 self._screen.wrapped(f"Type {typed} when you are asked for a move.")
-            elif not self._answered(typed, None):
+            elif not self._run_info_command(typed, None):
                 return typed != "quit"
 
     def _awaits_a_person(self, mover: int) -> bool:
@@ -223,7 +229,7 @@ class Prompt:
         recent = game.seat_log(None, since=self._drawn + 1)
         self._screen.lines([""])
         self._screen.table(
-            render.scene_of(view, game.players, recent, reminds=self._options.show_known),
+            render.scene_of(view, game.players, recent, show_known=self._options.show_known),
             self._seat,
         )
 
@@ -242,7 +248,7 @@ class Prompt:
             if typed in {"stop", "resign", "undo", *_PLAY_NO_MORE}:
                 if self._attempt("stop" if typed in _PLAY_NO_MORE else typed):
                     return True
-            elif not self._answered(typed, None):
+            elif not self._run_info_command(typed, None):
                 self._screen.wrapped("That is not one of the answers.")
 
     def _ask(self, view: tg.View | None, choices: Sequence[str]) -> str:
@@ -314,7 +320,7 @@ class Prompt:
             return False
         return True
 
-    def _answered(self, typed: str, view: tg.View | None) -> bool:
+    def _run_info_command(self, typed: str, view: tg.View | None) -> bool:
         """Do what a word asks that leaves the game as it is. False if it is no such word."""
         screen = self._screen
         if typed == "help":

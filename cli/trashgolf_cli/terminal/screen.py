@@ -17,7 +17,7 @@ from trashgolf_cli.terminal.table import draw_table
 
 _PIPE_WIDTH, _NARROWEST, _WIDEST = 80, 30, 120
 _RED_CARD = re.compile(r"(?:10|[2-9AJQK])[♥♦]")
-_LOUD = {"deal", "out", "skip", "round_end", "stop", "forfeit"}
+_BOLD_EVENTS = {"deal", "out", "skip", "round_end", "stop", "forfeit"}
 
 
 class _Console(Console):
@@ -64,7 +64,7 @@ class Screen:
         """A line for each record. The result of the game is left to the scorecard."""
         for record in records:
             if record["type"] != "game_end":
-                style = "bold" if record["type"] in _LOUD else ""
+                style = "bold" if record["type"] in _BOLD_EVENTS else ""
                 self.wrapped(
                     tg.narrate(record, names, symbols=self.symbols), hanging=2, style=style
                 )

@@ -58,11 +58,11 @@ class Expectation:
         gone = np.arange(groups.needed.max(initial=1))[:, None]
         left = np.maximum(counts.sum(-1)[:, None, None] - gone, 1)
         self._all_of = (np.maximum(counts[:, None] - gone, 0) / left).cumprod(1)
-        self._lying = self.points[np.arange(len(cards))[:, None, None], cards]
+        self._slot_points = self.points[np.arange(len(cards))[:, None, None], cards]
         self._held = groups.members @ _ONE_HOT[cards]  # by table, seat, group and rank
         self._worth = self._bonuses(np.arange(len(groups.members)), self._held, 0).sum(-2)
         self.scores = self._worth.sum(-2)
-        self.scores[..., 0] += self._lying.sum(-1)
+        self.scores[..., 0] += self._slot_points.sum(-1)
 
     def changes(self, seats: int) -> Array:
         """By table, each of the first seats, slot and rank: what laying it adds to `scores`."""
@@ -72,7 +72,7 @@ class Expectation:
         lost = without.sum(-2) - self._worth[:, :seats, groups.group_of]
         by_group = (laid - without + lost[..., None, :]).reshape(*rest.shape[:-1], HIDDEN * 3)
         changes: Array = (groups.by_slot @ by_group).reshape(*cards.shape, HIDDEN, 3)
-        changes[..., 0] += self.points[0, :HIDDEN] - self._lying[:, :seats, :, None]
+        changes[..., 0] += self.points[0, :HIDDEN] - self._slot_points[:, :seats, :, None]
         return changes
 
     def _bonuses(self, which: Array, held: Array, more: int) -> Array:

@@ -1,6 +1,6 @@
 """Golf's `expert`: the action whose end of turn has the best expected margin.
 
-The margin as the cards lie is counted. A network estimates what the rest of the round will add.
+The current margin is computed. A network estimates what the rest of the round will add.
 """
 
 from functools import lru_cache
@@ -20,8 +20,8 @@ from trashgolf.rules.options import GolfRules
 
 # Two experts could each wait for the other to go out. So after this many turns for each slot,
 # turning a card is worth a little more with every turn.
-_PATIENCE = 3
-_IMPATIENCE = 0.05
+_STALL_TURNS_PER_SLOT = 3
+_STALL_PENALTY = 0.05
 
 
 def action_values(view: View, rules: GolfRules) -> dict[Action, float]:
@@ -60,9 +60,9 @@ class Turn:
     def __init__(self, endings: Endings, worths: Array) -> None:
         at, slots = endings.at, endings.slots
         self._draw_chances, self._tables = endings.draw_chances, np.arange(len(worths))
-        overdue = above(at.turns / endings.seats, _PATIENCE * slots) * (at.out == 0)
+        overdue = above(at.turns / endings.seats, _STALL_TURNS_PER_SLOT * slots) * (at.out == 0)
         if overdue.any():
-            delay = _IMPATIENCE * endings.unit * overdue[:, None] * ~endings.turns_up
+            delay = _STALL_PENALTY * endings.unit * overdue[:, None] * ~endings.turns_up
             worths = worths - delay[..., None]
         # Laying a card discards the one that it covers, which may be any.
         covered = np.eye(HIDDEN + 1)[at.cards[:, 0]]

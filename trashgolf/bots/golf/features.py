@@ -112,7 +112,7 @@ class Endings:
         others_play = np.where(goes_out, rules.last_turn, self._movers[:, :1] & ~nobody_out)
         self.turns_up = turned | goes_out
         self.is_open = plays_on | others_play | at.kept[:, 1:].any(1, keepdims=True)
-        lead = self._settle(goes_out, unknown)
+        lead = self._compute_margins(goes_out, unknown)
         stage = stacked(left / 6, turned, is_flip, unknown / 6, 1)
         ending = stacked(goes_out, others_play, lead / 4, _chance(lead), _chance(lead) * goes_out)
         self.own = own = side_by_side(
@@ -121,7 +121,7 @@ class Endings:
         own[~plays_on, : -ending.shape[-1]] = 0
         own.clip(-_LARGEST, _LARGEST, out=own)
 
-    def _settle(self, goes_out: Array, unknown: Array) -> Array:
+    def _compute_margins(self, goes_out: Array, unknown: Array) -> Array:
         """Work out `margins` and `stakes`, and return the lead that going out depends on."""
         rules, at, scores = self.rules, self.at, self.expected.scores[..., 0]
         own = self._by_way(scores[:, :1], self._changes[:, 0, ..., :1])[..., 0]

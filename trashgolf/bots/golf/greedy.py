@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, Count, Outlook, card_spread, count_cards
+from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, CardCounts, Outlook, card_spread, count_cards
 from trashgolf.core.actions import DISCARD, DRAW, KNOCK, PLACE, TAKE, Action
 from trashgolf.engine.view_data import cards_known
 from trashgolf.game.game import View
@@ -33,17 +33,17 @@ def choose(view: View, rules: GolfRules) -> Action:
     return _start(view, mine, count, ways_out)
 
 
-def content_with(rules: GolfRules, turns_each: Any) -> Any:
+def go_out_threshold(rules: GolfRules, turns_each: Any) -> Any:
     """The gain that is too small to play on for."""
     return (_GO_OUT_THRESHOLD + _THRESHOLD_PER_TURN * turns_each) * card_spread(rules)
 
 
-def _start(view: View, mine: Outlook, count: Count, ways_out: list[Action]) -> Action:
+def _start(view: View, mine: Outlook, count: CardCounts, ways_out: list[Action]) -> Action:
     by_draw = by_take = mine.change_by_draw(count)
     if TAKE in view.legal:
         by_take = mine.best_changes(False)[INDEX_OF[view.discard[-1]]]
     if ways_out:
-        enough = content_with(mine.odds.rules, view.turns / len(view.layouts))
+        enough = go_out_threshold(mine.odds.rules, view.turns / len(view.layouts))
         if -min(by_draw, by_take) <= enough + TOLERANCE:
             return ways_out[0]
     return TAKE if by_take < by_draw - TOLERANCE else DRAW

@@ -74,11 +74,11 @@ def card_spread(rules: GolfRules) -> float:
 
 @lru_cache(maxsize=64)
 def card_unit(rules: GolfRules) -> float:
-    """What one card matters: its spread, unless the cards are so alike that matching is all."""
+    """The unit for points: a card's spread, with a floor for packs of similar values."""
     return max(card_spread(rules), abs(pack_odds(rules).mean) / 3, 0.1)
 
 
-class Count(NamedTuple):
+class CardCounts(NamedTuple):
     """What a seat can count: the odds of a face-down card, and the chances of a draw.
 
     Until a reshuffle both come from one pool, so that a draw changes the odds of the slots.
@@ -89,12 +89,12 @@ class Count(NamedTuple):
     is_one_pool: bool
 
 
-def count_cards(view: ViewData, rules: GolfRules) -> Count:
+def count_cards(view: ViewData, rules: GolfRules) -> CardCounts:
     if view.stock_ranks is None:
         odds = Odds(rules, list(view.unseen.values()))
-        return Count(odds, odds.chances, True)
+        return CardCounts(odds, odds.chances, True)
     face_down = [view.unseen[rank] - view.stock_ranks[rank] for rank in RANKS]
-    return Count(Odds(rules, face_down), shares(list(view.stock_ranks.values())), False)
+    return CardCounts(Odds(rules, face_down), shares(list(view.stock_ranks.values())), False)
 
 
 class Outlook:
@@ -124,7 +124,7 @@ class Outlook:
         """For each rank, the lowest change that laying it anywhere makes."""
         return list(map(min, *(self.changes(i, still_unseen) for i in range(len(self.cards)))))
 
-    def change_by_draw(self, count: Count) -> float:
+    def change_by_draw(self, count: CardCounts) -> float:
         """The expected change from a card of the stock, which is laid only if that helps."""
         return dot(count.draw_chances, (min(c, 0) for c in self.best_changes(count.is_one_pool)))
 

@@ -1,4 +1,4 @@
-"""Tables as the seat to act sees them, as arrays. Training judges many at once, and play one."""
+"""Tables as the seat to act sees them, as arrays. Training uses many rows; play uses one."""
 
 from operator import sub
 from typing import Any, NamedTuple

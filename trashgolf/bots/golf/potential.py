@@ -19,11 +19,11 @@ class Potentials:
 
     def __init__(self, rules: GolfRules) -> None:
         self._rules, odds = rules, pack_odds(rules)
-        cards, self._numbers, self._laying = _columns(rules.rows)
+        cards, self._numbers, self._after_placing = _columns(rules.rows)
         is_hidden = cards == HIDDEN
         hidden, chances = is_hidden.sum(1), np.array(odds.chances)
         scores = _expected_scores(odds, cards) / card_unit(rules)
-        gains = scores[:, None, None] - scores[self._laying]
+        gains = scores[:, None, None] - scores[self._after_placing]
         covering = np.where(is_hidden[..., None], gains, _NO_SUCH_MOVE).max(1)
         replacing = np.where(is_hidden[..., None], _NO_SUCH_MOVE, gains).max(1)
         self.best_gains = best = np.maximum(covering, replacing)  # by column and rank
@@ -35,8 +35,10 @@ class Potentials:
             gain: Array = scores - later
             return gain
 
-        staying = np.where(is_hidden[..., None], np.arange(len(cards))[:, None, None], self._laying)
-        by_draws = [after(draws, self._laying) for draws in (1, 2, 4)]
+        staying = np.where(
+            is_hidden[..., None], np.arange(len(cards))[:, None, None], self._after_placing
+        )
+        by_draws = [after(draws, self._after_placing) for draws in (1, 2, 4)]
         self._fixed = stacked(
             *(gain * kind for gain in by_draws for kind in (hidden == 0, hidden == 1, hidden > 1)),
             *(after(draws, staying) * (hidden > 0) for draws in (1, 3)),
@@ -62,7 +64,7 @@ class Potentials:
         rows = cards.reshape(len(cards), self._rules.rows, -1)
         columns = np.tile(self.numbers(cards), self._rules.rows)
         places = (rows[:, :, None] > rows[:, None]).sum(2).reshape(cards.shape)
-        numbers: Array = self._laying[columns, places]
+        numbers: Array = self._after_placing[columns, places]
         return numbers
 
     def describe(
@@ -82,7 +84,7 @@ potentials_for = lru_cache(maxsize=32)(Potentials)
 
 @lru_cache
 def _columns(rows: int) -> tuple[Array, Array, Array]:
-    """Each column's cards in order; the number of any cards; and that after a card is laid."""
+    """Every sorted column; its number by its cards; and its number after a card is placed."""
     cards = np.array([*combinations_with_replacement(range(HIDDEN + 1), rows)])
     numbers = np.zeros((HIDDEN + 1,) * rows, np.intp)
     numbers[tuple(cards.T)] = np.arange(len(cards))
@@ -93,7 +95,7 @@ def _columns(rows: int) -> tuple[Array, Array, Array]:
 
 
 def _expected_scores(odds: Odds, cards: Array) -> Array:
-    """Of columns on their own."""
+    """The expected score of each column, apart from the rest of the layout."""
     bonus = np.array(odds.bonuses.beyond_points(scorer_for(odds.rules).columns[0]))
     all_of = np.array([odds.all_of(hidden) for hidden in range(cards.shape[1] + 1)])
     is_hidden = cards == HIDDEN

@@ -11,13 +11,13 @@ from numba.extending import register_jitable
 F = TypeVar("F", bound=Callable[..., Any])
 
 _SOURCES = sorted(f.read_bytes() for f in files(__package__).iterdir() if f.name.endswith(".py"))
-_EDITION = blake2b(b"".join(_SOURCES), digest_size=6).hexdigest()
+_SOURCE_HASH = blake2b(b"".join(_SOURCES), digest_size=6).hexdigest()
 
 
 def kernel(function: F) -> F:
     """For a function that Python calls. It runs without the GIL."""
     # Numba's cache goes by this name, and would not notice a change to a part in another file.
-    function.__qualname__ += f"_{_EDITION}"
+    function.__qualname__ += f"_{_SOURCE_HASH}"
     options: Any = {"nogil": True, "error_model": "numpy"}
     try:
         return cast("F", njit(cache=True, **options)(function))

@@ -82,7 +82,7 @@ def pick(games: Array, chances: Array, actions: Array) -> None:
     for number in range(len(games)):
         legal = games[number].legal
         passed_over, action = int(chances[number] * count(legal)), 0
-        for power in range(5, -1, -1):  # by halves, as a branch would be a guess
+        for power in range(5, -1, -1):  # a binary search with no branch to mispredict
             below = count(legal >> action & (1 << (1 << power)) - 1)
             is_above = passed_over >= below
             action, passed_over = action + (is_above << power), passed_over - below * is_above

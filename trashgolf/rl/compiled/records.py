@@ -87,7 +87,7 @@ def rules_record(rules: AnyRules, seats: int) -> Array:
         "counts_down": traits(rules).counts_down,
         "hides_draws": traits(rules).hides_draws,
     }
-    values |= _golf_tables(rules) if isinstance(rules, GolfRules) else _trash_tables(rules)
+    values |= _golf_lookups(rules) if isinstance(rules, GolfRules) else _trash_lookups(rules)
     record = np.zeros(1, RULES)
     for name, value in values.items():
         if isinstance(value, list):
@@ -97,7 +97,7 @@ def rules_record(rules: AnyRules, seats: int) -> Array:
     return record
 
 
-def _golf_tables(rules: GolfRules) -> dict[str, Any]:
+def _golf_lookups(rules: GolfRules) -> dict[str, Any]:
     scorer = scorer_for(rules)
     columns = [column for column in scorer.columns if column in scorer.lines]
     flips = {"never": NEVER, "may": MAY, "must": MUST}
@@ -118,7 +118,7 @@ def _golf_tables(rules: GolfRules) -> dict[str, Any]:
     }
 
 
-def _trash_tables(rules: TrashRules) -> dict[str, Any]:
+def _trash_lookups(rules: TrashRules) -> dict[str, Any]:
     lookups = TrashRound.lookups_for(rules)
     return {
         "homes": [lookups.homes[rank] for rank in RANKS],

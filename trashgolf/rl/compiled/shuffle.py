@@ -94,14 +94,14 @@ def _permute(lanes: Array) -> None:
     r = _ROTATIONS
     for constant in _CONSTANTS:
         p = _xor(_xor(_xor(a, b), _xor(c, d)), e)
-        p = _xor((p[4], p[0], p[1], p[2], p[3]), _turned(p[1:] + p[:1], (1, 1, 1, 1, 1)))
+        p = _xor((p[4], p[0], p[1], p[2], p[3]), _rotate_row(p[1:] + p[:1], (1, 1, 1, 1, 1)))
         a, b, c, d, e = _xor(a, p), _xor(b, p), _xor(c, p), _xor(d, p), _xor(e, p)
         a, b, c, d, e = (
-            _chi(_turned((a[0], b[1], c[2], d[3], e[4]), (r[0], r[6], r[12], r[18], r[24]))),
-            _chi(_turned((a[3], b[4], c[0], d[1], e[2]), (r[3], r[9], r[10], r[16], r[22]))),
-            _chi(_turned((a[1], b[2], c[3], d[4], e[0]), (r[1], r[7], r[13], r[19], r[20]))),
-            _chi(_turned((a[4], b[0], c[1], d[2], e[3]), (r[4], r[5], r[11], r[17], r[23]))),
-            _chi(_turned((a[2], b[3], c[4], d[0], e[1]), (r[2], r[8], r[14], r[15], r[21]))),
+            _chi(_rotate_row((a[0], b[1], c[2], d[3], e[4]), (r[0], r[6], r[12], r[18], r[24]))),
+            _chi(_rotate_row((a[3], b[4], c[0], d[1], e[2]), (r[3], r[9], r[10], r[16], r[22]))),
+            _chi(_rotate_row((a[1], b[2], c[3], d[4], e[0]), (r[1], r[7], r[13], r[19], r[20]))),
+            _chi(_rotate_row((a[4], b[0], c[1], d[2], e[3]), (r[4], r[5], r[11], r[17], r[23]))),
+            _chi(_rotate_row((a[2], b[3], c[4], d[0], e[1]), (r[2], r[8], r[14], r[15], r[21]))),
         )
         a = (a[0] ^ constant, a[1], a[2], a[3], a[4])
     for x in range(5):
@@ -126,7 +126,7 @@ def _chi(row: Row) -> Row:
 
 
 @part
-def _turned(row: Row, by: tuple[int, ...]) -> Row:
+def _rotate_row(row: Row, by: tuple[int, ...]) -> Row:
     a, b, c, d, e = row
     return _left(a, by[0]), _left(b, by[1]), _left(c, by[2]), _left(d, by[3]), _left(e, by[4])
 

@@ -96,11 +96,11 @@ def _game(session: TableSession, seat: int | None) -> Json:
         return payload | {"table": table, "working": frame.working, "round_end": sentence}
     view, recent = game.view(seat), game.seat_log(None, since=session.last_move + 1)
     # From memory, the cards peeked at are on show until everyone has had a turn.
-    reminds = not session.config.memory or view.turns < len(game.players)
-    scene = render.scene_of(view, game.players, recent, reminds=reminds)
+    show_known = not session.config.memory or view.turns < len(game.players)
+    scene = render.scene_of(view, game.players, recent, show_known=show_known)
     payload |= {"table": table_picture(scene, recent), "is_last_turn": view.out is not None}
     if seat is not None and view.legal and not session.config.seats[seat].bot:
         payload["turn"] = turn_picture(view, session.plays_itself(view))
-        if session.config.memory and reminds and any(view.known[seat]):
+        if session.config.memory and show_known and any(view.known[seat]):
             payload["turn"]["prompt"] = f"{_REMEMBER} {payload['turn']['prompt']}"
     return payload
