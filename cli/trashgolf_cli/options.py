@@ -86,11 +86,12 @@ GameOption = Annotated[
     ),
 ]
 MoveFiles = Annotated[
-    list[str] | None, typer.Option("--moves", metavar="FILE", help="A file of moves or notes.")
+    list[str] | None,
+    typer.Option("--moves", metavar="FILE", help="A script of moves, or for record of notes."),
 ]
 Moves = Annotated[
     list[str] | None,
-    typer.Option("--move", "-m", metavar="ACTION", help="A move or a note, after the file's."),
+    typer.Option("--move", "-m", metavar="ACTION", help="More of that script, after the file's."),
 ]
 Outs = Annotated[
     list[str] | None,

@@ -8,7 +8,7 @@ import pytest
 
 import trashgolf as tg
 from support import GAMES, ROOT
-from trashgolf.bots.chance import LazyRandom
+from trashgolf.bots.players import LazyRandom
 
 
 @pytest.mark.parametrize("game", GAMES)

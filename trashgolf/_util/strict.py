@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
 
 from attrs import fields_dict
 
 from trashgolf._util.values import FrozenDict
-from trashgolf._util.wording import quote
+from trashgolf._util.wording import listed, quote
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -27,6 +27,8 @@ def structured(converter: "Converter", cls: type[T], what: str, record: Mapping[
         return converter.structure(record, cls)
     except ClassValidationError as faults:
         (fault, note), *_ = faults.group_exceptions()[0]
+        if isinstance(fault, ClassValidationError):
+            raise TypeError(f'"{note.name}" of {what} has a missing or wrong field') from None
         if isinstance(fault, KeyError):
             raise TypeError(f'{what} lacks its field "{note.name}"') from None
         raise TypeError(f'in "{note.name}" of {what}: {fault}') from None
@@ -62,6 +64,10 @@ def strict_converter() -> "Converter":
     hook(int, lambda v, _: expect(type(v) is int, "an integer", v))
     hook(bool, lambda v, _: expect(type(v) is bool, "true or false", v))
     hook(str, lambda v, cls: cls(expect(type(v) is str, "text", v)))
+    converter.register_structure_hook_func(
+        partial(_is_a, Literal),
+        lambda v, cls: expect(v in get_args(cls), listed(get_args(cls), "or"), v),
+    )
     converter.register_structure_hook_factory(partial(_is_a, tuple), list_hook)
     converter.register_structure_hook_factory(partial(_is_a, Mapping), object_hook)
     return converter

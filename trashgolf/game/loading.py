@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from trashgolf._util.streams import Source, StreamFault, read_blocks
 from trashgolf._util.values import as_json
@@ -14,6 +14,9 @@ from trashgolf.replay import reader, seat_log_reader
 from trashgolf.replay.report import Report, report_on
 from trashgolf.replay.seat_logs import SeatLogSource, numbered_records, records_in
 from trashgolf.rules.naming import rules_name
+
+if TYPE_CHECKING:
+    from trashgolf.game.game import OnlookerView
 
 
 class SavedGame:
@@ -63,7 +66,7 @@ class SeatLog(SavedGame):
             made_up=False,
         )
 
-    def view(self) -> View:
+    def view(self) -> "View | OnlookerView":
         """Return what the seat knows at the log's end, or `InvalidArgument` if it `is_cut`."""
         if self.is_cut:
             raise InvalidArgument("the seat log ends within a move's records; ask for all of it")

@@ -16,7 +16,7 @@ from trashgolf.core.cards import RANK_OF, RANKS, RECORDED_CARDS, UNKNOWN, packs,
 from trashgolf.core.seats import checked_seat
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.view_data import S, ViewData
-from trashgolf.errors import InvalidArgument
+from trashgolf.errors import InvalidArgument, InvalidRules
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules
 from trashgolf.rules.resolve import make_rules
@@ -31,11 +31,15 @@ def view_from(cls: type[S], data: Mapping[str, Any]) -> S:
         view = structured(_converter(), cls, "the view", known)
     except TypeError as error:
         raise InvalidArgument(str(error)) from None
-    for seat in (view.seat, view.dealer, view.player, view.out, *view.finished):
+    winners = view.outcome.winners if view.outcome else ()
+    for seat in (view.seat, view.dealer, view.player, view.out, *view.finished, *winners):
         if seat is not None:
             checked_seat(seat, len(view.layouts))
-    view = evolve(view, rules=make_rules(view.game, known["rules"], players=len(view.layouts)))
-    if fault := next(_faults(view), None):
+    try:
+        view = evolve(view, rules=make_rules(view.game, known["rules"], players=len(view.layouts)))
+    except InvalidRules as error:
+        raise InvalidArgument(error.message) from None
+    if fault := next(chain(_shape_faults(view), _card_faults(view), _turn_faults(view)), None):
         raise InvalidArgument(f"this view is impossible: {fault}")
     return evolve(
         view,
@@ -51,47 +55,65 @@ def _converter() -> Any:
     return converter
 
 
-def _faults(view: ViewData) -> Iterator[str]:
-    """Each check may rely on those before it."""
-    rules, sizes = view.rules, [*map(len, view.layouts)]
+def _shape_faults(view: ViewData) -> Iterator[str]:
+    """Here and below, each check may rely on those before it."""
+    family, sizes = traits(view.rules), [*map(len, view.layouts)]
     if {len(view.totals), len(view.missing)} != {len(sizes)}:
         yield "totals and missing must have one value for each layout"
-    full = traits(rules).layout_size
-    if not all(size == full or (traits(rules).counts_down and 0 < size < full) for size in sizes):
+    full = family.layout_size
+    if not all(size == full or (family.counts_down and 0 < size < full) for size in sizes):
         yield f"a layout does not have the {full} slots of these rules"
     if [*map(len, view.known)] != sizes or [*map(len, view.seen_by)] != sizes:
         yield "known and seen_by must have the shape of layouts"
-    if min(view.round - 1, view.turns, view.stock) < 0:
-        yield "round starts at 1, and turns and stock at 0"
-    every = chain(*view.layouts, *view.known, view.discard, [view.held])
-    cards = [card for card in every if card is not None]
+    if not 1 <= view.round <= view.rules.rounds or min(view.turns, view.stock) < 0:
+        yield "round, turns or stock is out of range"
+    if not all(0 <= (count or 0) <= size for count, size in zip(view.missing, sizes, strict=True)):
+        yield "missing is out of range"
+    if len(set(view.finished)) < len(view.finished):
+        yield "finished has a seat twice"
+
+
+def _card_faults(view: ViewData) -> Iterator[str]:
+    cards, pack = _cards_shown(view), packs(view.rules.decks, view.rules.jokers)
     yield from (f"{quote(card)} is no card" for card in cards if card not in RECORDED_CARDS)
-    if found := surplus(cards, rules.decks, rules.jokers):
+    if found := surplus(cards, view.rules.decks, view.rules.jokers):
         yield f"it has {found[0]} {counted(found[1], 'time')}, but the packs hold {found[2]}"
-    left = Counter(map(RANK_OF.get, packs(rules.decks, rules.jokers)))
+    left = Counter(map(RANK_OF.get, pack))
     left.subtract(map(RANK_OF.get, cards))
     if _in_rank_order(view.unseen) != {rank: left[rank] for rank in RANKS}:
         yield "unseen does not count the cards that it does not show"
-    yield from _turn_faults(view, has_unknown=UNKNOWN in cards)
-
-
-def _turn_faults(view: ViewData, has_unknown: bool) -> Iterator[str]:
-    rules, sizes = view.rules, map(len, view.layouts)
     in_hand = view.held_seen_by is not None
-    if sum(sizes) + len(view.discard) + view.stock + in_hand != len(
-        packs(rules.decks, rules.jokers)
-    ):
+    if sum(map(len, view.layouts)) + len(view.discard) + view.stock + in_hand != len(pack):
         yield "its layouts, piles and held card do not add up to the packs"
-    if (view.phase == "over") != (view.player is None):
-        yield 'player is null just when phase is "over"'
-    if view.player is not None and in_hand != (view.phase in {"drawn", "taken", "chain"}):
+    if view.stock_ranks is not None:
+        counts = _in_rank_order(view.stock_ranks)
+        is_unseen = all(0 <= counts[rank] <= left[rank] for rank in RANKS)
+        if not is_unseen or sum(counts.values()) != view.stock + (in_hand and not view.held):
+            yield "stock_ranks does not agree with stock and unseen"
+
+
+def _turn_faults(view: ViewData) -> Iterator[str]:
+    in_hand, is_mover = view.held_seen_by is not None, view.player is not None
+    others = ("opening", "drawn", "flip") if traits(view.rules).ranked_slots else ("chain",)
+    if view.phase in others or (view.phase == "opening" and view.out is not None):
+        yield f"the phase cannot be {view.phase} here"
+    if (view.phase == "over") == is_mover or (view.outcome and is_mover):
+        yield 'player is null just when phase is "over", which it is if there is an outcome'
+    if is_mover and in_hand != (view.phase in {"drawn", "taken", "chain"}):
         yield f"held_seen_by does not agree with the phase {view.phase}"
     if view.held and not in_hand:
         yield "a card is held, but held_seen_by is null"
-    if view.legal and (view.seat != view.player or (in_hand and not view.held)):
+    is_to_act = is_mover and view.seat == view.player
+    if bool(view.legal) != is_to_act or (is_to_act and in_hand and not view.held):
         yield "only the seat to act has legal actions, and it sees the card in its hand"
-    if view.legal and not has_unknown and view.legal != sample_round(view, Random(0)).legal:
+    is_certain = is_to_act and UNKNOWN not in _cards_shown(view)
+    if is_certain and view.legal != sample_round(view, Random(0)).legal:
         yield "legal does not follow from the rest of it"
+
+
+def _cards_shown(view: ViewData) -> list[str]:
+    every = chain(*view.layouts, *view.known, view.discard, [view.held])
+    return [card for card in every if card is not None]
 
 
 def _in_rank_order(counts: Mapping[str, int]) -> FrozenDict[str, int]:

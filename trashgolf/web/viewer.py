@@ -6,6 +6,8 @@ from itertools import islice
 import orjson
 from attrs import evolve
 
+import trashgolf as tg
+from trashgolf import render
 from trashgolf._util.streams import Source
 from trashgolf._util.values import as_json
 from trashgolf._util.wording import listed, printable
@@ -18,8 +20,9 @@ from trashgolf.game.viewpoints import viewpoint
 from trashgolf.render.frames import Frame, FrameBuilder, Viewpoint
 from trashgolf.render.narration import caveat, narrate, not_judged, unfinished
 from trashgolf.web.page import page
-from trashgolf.web.pictures import Json, ending, rules_picture, table_picture
-from trashgolf.web.verdicts import skill_and_luck, verdict
+from trashgolf.web.pictures import Json, ending, rules_picture, spot_of, table_picture
+
+_OPTIONS_SHOWN = 4
 
 
 def to_html(
@@ -115,3 +118,42 @@ def _narrated(game: Game, shown: Viewpoint) -> Iterator[tuple[Frame, Json]]:
                 if each is None or records != seen[None]:
                     text_by_seat["" if each is None else str(each)] = sentences(records)
         yield frame, {"text": sentences(frame.records), "text_by_seat": text_by_seat}
+
+
+def verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
+    """`view` is the one that the choice was made in."""
+    played, best = (render.move_in_cards(view, move) for move in (decision.played, decision.best))
+    ranked = sorted(decision.values.items(), key=lambda pair: -pair[1])
+    options = (
+        f"{render.move_in_cards(view, move)} ({value:+z.2f})"
+        for place, (move, value) in enumerate(ranked)
+        if place < _OPTIONS_SHOWN or move == decision.played
+    )
+    payload: Json = {
+        "player": decision.player,
+        "options": ", ".join(options),
+    }
+    loss = f"{decision.loss:.2f}"
+    if not decision.mark:
+        close = f"No clear error: {best} is rated {loss} points higher."
+        equal = "The best move." if decision.played == decision.best else "As good as any move."
+        return payload | {"text": close if float(loss) else equal}
+    return payload | {
+        "mark": decision.mark,
+        "loss": decision.loss,
+        "text": f"{printable(name)} loses {loss} points on average.",
+        "line": f"Round {decision.round}: {played} (lost {loss})",
+        "played": {"words": played, "spot": _card_of(decision.player, decision.played)},
+        "better": {"words": best, "spot": _card_of(decision.player, decision.best)},
+        "reason": decision.reason,
+    }
+
+
+def _card_of(seat: int, move: tg.Action) -> str | None:
+    """A mark on the discard pile would seem to be about the card that lies there."""
+    return "held" if move == "discard" else spot_of(seat, move)
+
+
+def skill_and_luck(player: tg.PlayerAnalysis) -> list[str]:
+    parts = (player.skill, player.luck, player.margin)
+    return [f"{player.loss:.1f}", *(f"{points:+z.1f}" for points in parts)]

@@ -22,9 +22,8 @@ from trashgolf_cli.terminal.keys import (
     spelled_out,
     with_card_labels,
 )
-from trashgolf_cli.terminal.private_screen import PrivateScreen
 from trashgolf_cli.terminal.scorecard import scorecard
-from trashgolf_cli.terminal.screen import Screen
+from trashgolf_cli.terminal.screen import PrivateScreen, Screen
 
 _WORDS = {
     "hint": "the best move, and why",

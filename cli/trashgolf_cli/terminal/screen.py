@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TextIO, cast
 
@@ -79,3 +80,24 @@ class Screen:
             self.console.print(line, soft_wrap=True)
         else:
             self._stream.write(line.plain + "\n")
+
+
+class PrivateScreen:
+    """`seat` is whose private screen is open, or None."""
+
+    def __init__(self, screen: Screen) -> None:
+        self.seat: int | None = None
+        self._console = screen.console
+
+    def open(self, seat: int) -> None:
+        self.seat = seat
+        self._console.set_alt_screen(True)
+        self._console.clear()
+
+    def close(self) -> None:
+        if self.seat is None:
+            return
+        self.seat = None
+        self._console.clear()
+        if not self._console.set_alt_screen(False) or self._console.is_dumb_terminal:
+            print("\n" * self._console.height, file=sys.stderr)  # all that such a terminal can do

@@ -25,7 +25,7 @@
  * @property {Record<string, string>} notes By rank.
  */
 
-// From viewer.py and verdicts.py.
+// From viewer.py.
 /**
  * @typedef {object} Verdict
  * @property {number} player
@@ -66,7 +66,7 @@
  * @property {string[][] | null} skill
  */
 
-// From server/menu.py.
+// From server/routes.py.
 /**
  * @typedef {{ key: string, meaning: string, choices: string[] }} RuleField
  * @typedef {{ rules: RulesPicture, values: Record<string, string> }} RulesForm

@@ -13,15 +13,15 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 import trashgolf as tg
+from trashgolf import render
 from trashgolf.web.page import page, policy
-from trashgolf.web.pictures import Json, spot_of
+from trashgolf.web.pictures import Json, rules_picture, spot_of
 from trashgolf.web.server import commands, limits
 from trashgolf.web.server.addresses import Site, is_loopback
 from trashgolf.web.server.config import Visitor, key_of, new_secret, rules_of
 from trashgolf.web.server.guard import Guard
 from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.live_table import LiveTable
-from trashgolf.web.server.menu import menu, rules_form
 from trashgolf.web.server.registry import TableRegistry
 from trashgolf.web.server.stream import Stream
 
@@ -191,3 +191,28 @@ async def _refusal(request: Request, error: Exception) -> Response:
     if "text/html" in request.headers.get("accept", ""):  # a person has followed a link
         return PlainTextResponse(f"Sorry: {error.message}.", status)
     return JSONResponse({"error": error.to_dict()}, status)
+
+
+def menu() -> Json:
+    return {"games": {game: _game(game) for game in tg.GAMES}, "bots": tg.BOTS}
+
+
+def _game(game: str) -> Json:
+    fields = render.option_fields(game, tg.make_rules(game))
+    return {
+        "summary": render.SUMMARIES[game],
+        "fields": [{"key": key, "meaning": words, "choices": of} for key, _, words, of in fields],
+        "presets": [_preset(game, name) for name in (None, *render.preset_names(game))],
+    }
+
+
+def _preset(game: str, name: str | None) -> Json:
+    return {"name": name, **rules_form(game, tg.make_rules(game, name))}
+
+
+def rules_form(game: str, rules: tg.GolfRules | tg.TrashRules) -> Json:
+    """The rules in words, and the value of each field."""
+    return {
+        "rules": rules_picture(rules),
+        "values": {key: value for key, value, *_ in render.option_fields(game, rules)},
+    }
