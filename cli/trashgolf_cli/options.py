@@ -141,10 +141,10 @@ def check_one_viewpoint(seat: str | None, reveal: bool) -> None:
 
 def ask_for_a_seat(path: str, saved: "tg.SavedGame") -> tg.InvalidArgument:
     is_log = isinstance(saved, tg.SeatLog)
-    cure = "give that player's seat log" if is_log else "give --seat NAME, or --reveal"
+    advice = "give that player's seat log" if is_log else "give --seat NAME, or --reveal"
     return tg.InvalidArgument(
         f"this needs a player's hidden cards, which an onlooker at {printable(path)} does not "
-        f"see; {cure}"
+        f"see; {advice}"
     )
 
 

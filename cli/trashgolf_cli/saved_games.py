@@ -22,7 +22,7 @@ def latest(game: str | None, unfinished: bool) -> str:
     """The file last played in, of that game if one is named."""
     paths = replays_below(str(data_folder())) if data_folder().is_dir() else []
     typed = [path for path in paths if Path(path).parent != tables_folder()]
-    files = filter(os.path.isfile, typed)  # a link may lead nowhere
+    files = filter(os.path.isfile, typed)  # skips broken symlinks
     for path in sorted(files, key=lambda path: (os.stat(path).st_mtime_ns, path), reverse=True):
         with suppress(tg.ReplayError, OSError):
             saved = tg.read_game(path)

@@ -154,7 +154,7 @@ def test_a_text_file_is_refused_with_the_remedy():
 def test_processes_give_the_same_reports(tail, monkeypatch):
     from trashgolf.replay import parallel
 
-    monkeypatch.setattr(parallel, "_LONGEST_HELD", 1_500_000)
+    monkeypatch.setattr(parallel, "_MAX_BUFFERED_BYTES", 1_500_000)
     odd = jsonl(dict(sorted(record.items())) for record in records(GOLF))
     mixed = (GOLF + HALF + odd + GOLF.replace(b"7h", b"7s") + b'{"type":"header",\n') * 120
     data = b"\n" * 600_000 + mixed + GOLF + b"oops\n" * 400_000 + GOLF + tail

@@ -30,7 +30,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _TASKS_PER_JOB = 3  # under way at once, so that no worker waits for its next
-_FEWEST_TASKS = 8
+_MIN_PENDING_TASKS = 8
 _MOST_JOBS_ON_WINDOWS = 60  # it cannot wait for more processes at once
 _TRIES = 3
 
@@ -92,7 +92,7 @@ def _in_order(
 ) -> Iterator[Result]:
     for task in tasks:
         running.append(submit(task))
-        if len(running) >= max(_TASKS_PER_JOB * jobs, _FEWEST_TASKS):
+        if len(running) >= max(_TASKS_PER_JOB * jobs, _MIN_PENDING_TASKS):
             yield running[0].result()
             running.popleft()
     while running:
@@ -101,7 +101,7 @@ def _in_order(
 
 
 def _pool(work: Callable[[Any], Any], jobs: int, spool: str) -> Any:
-    """It forks if that is Python's way here, so that workers see all that the caller has set up.
+    """Fork if that is the start method, so that workers inherit the caller's state.
 
     Otherwise loky starts them, which unlike `spawn` needs no `if __name__ == "__main__"`.
     """
@@ -132,7 +132,7 @@ def background_pool(jobs: int, niceness: int) -> Any:
 
 
 def end_pool(pool: Any) -> None:
-    """It kills the workers, as a thread that a task left would keep one alive."""
+    """Kill the workers, since a thread left running by a task would keep one alive."""
     # loky leaves this thread to free the pool's locks, and warns of a leak if we exit meanwhile.
     # It offers no public way to wait, and a later loky may have no such thread.
     feeder = getattr(getattr(pool, "_call_queue", None), "_thread", None)

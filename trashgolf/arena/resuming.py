@@ -1,4 +1,4 @@
-"""Going on with a run. Its replays are counted again, so the figures cannot drift from them."""
+"""Resuming a run. Statistics are recomputed from its replays, so the two always agree."""
 
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
@@ -29,7 +29,7 @@ from trashgolf.replay.reader import read_games
 Play = Callable[[Sequence[int]], Generator[Deal, None, None]]
 Progress = Callable[[int, int], object] | None
 
-_FILE_STARTS = (b'{"type":"header"', b"\x1f")  # as text, and a gzip too short to be known as one
+_FILE_STARTS = (b'{"type":"header"', b"\x1f")  # plain text, or a truncated gzip
 
 
 class _OtherRun(InvalidArgument):
@@ -100,7 +100,7 @@ def earlier_run(
 
 
 class EarlierRun(Generic[Result]):
-    """What one file has of a run. `replaces` has the files that are not needed once it goes on."""
+    """The part of a run saved in one file. `replaces` lists the files that resuming supersedes."""
 
     def __init__(self, path: Path, is_draft: bool, plan: Plan, empty: Accumulator[Result]) -> None:
         self.path, self.is_draft, self.stats = path, is_draft, empty
@@ -148,25 +148,25 @@ class EarlierRun(Generic[Result]):
             return
         if change := next(fingerprints.changes(self._plan.names, info.entrants), None):
             raise self._refusal(change)
-        # A bot's data is in no fingerprint. A change to it shows if the bots repeat themselves, or
-        # if they now always fail. A deal that had a forfeit may have been a mishap.
-        unbroken = [n for n, deal in self._samples.items() if not _has_forfeit(deal.games)]
-        again = _play_deals(play, unbroken)
+        # Fingerprints omit a bot's data. A change to it shows if the bots are deterministic, or
+        # if they now always fail. A deal that had a forfeit may have failed by chance.
+        played_out = [n for n, deal in self._samples.items() if not _has_forfeit(deal.games)]
+        again = _play_deals(play, played_out)
         changed = self._changed_deals(again)
         now_fails = len(again) > 1 and all(_has_forfeit(deal.games) for deal in again.values())
-        if changed and (now_fails or _replays(again) == _replays(_play_deals(play, unbroken))):
+        if changed and (now_fails or _replays(again) == _replays(_play_deals(play, played_out))):
             raise self._refusal(
                 f"the deal {changed[0]} now goes another way, so an entrant has been changed"
             )
         fingerprints.add_modules([entrant.files for entrant in info.entrants])
-        self.stats.failures = self._in_detail(info.failures)
+        self.stats.failures = self._merged_failures(info.failures)
 
     def _changed_deals(self, again: Mapping[int, Deal]) -> list[str]:
         changed = (n for n, deal in again.items() if deal.replays != self._samples[n].replays)
         return [quote(f"{self._plan.seed}/{number}") for number in changed]
 
-    def _in_detail(self, stored: Iterable[BotFailure]) -> list[BotFailure]:
-        """Those that the replays show, and any that came after a game's end, in playing order."""
+    def _merged_failures(self, stored: Iterable[BotFailure]) -> list[BotFailure]:
+        """Failures in the replays, and any that came after a game's end, in playing order."""
         failures = {(one.seed, one.seating): one for one in [*self.stats.failures, *stored]}
         kept = (one for one in failures.values() if _deal_of(one) < self.stats.deals)
         return sorted(kept, key=_deal_of)
@@ -201,11 +201,11 @@ class EarlierRun(Generic[Result]):
 
     def _check_wanted(self, deal: int) -> None:
         if deal >= self._plan.deals or self.stats.is_decided:
-            cure = "the same test as before" if self.stats.is_decided else "more games"
+            advice = "the same test as before" if self.stats.is_decided else "more games"
             raise InvalidArgument(
                 f"cannot resume {printable(str(self.path))}: this run ends after "
                 f"{counted(self.stats.games, 'game')}, and the file has more, which would be "
-                f"lost; ask for {cure}"
+                f"lost; ask for {advice}"
             )
 
     def _refusal(self, cause: str) -> _OtherRun:
@@ -220,7 +220,7 @@ def _files_of(out: PathLike) -> list[Path]:
 
 
 def _first_games(out: PathLike, most: int) -> Iterator[list[Game]]:
-    """Those of each file of the run that has any."""
+    """The first `most` games of each of the run's files, skipping files with none."""
     for path in _files_of(out):
         with suppress(ReplayError):  # it is reported when the whole file is read
             if games := [saved.game for saved in islice(_games_in(path), most)]:
@@ -234,7 +234,7 @@ def _games_in(path: Path) -> Iterator[SavedGame]:
 
 
 def _whole_lines(path: Path) -> Iterator[bytes]:
-    """Without a torn last line, unless that is all there is and no replay starts so."""
+    """Drop a partial last line, unless it is the whole file and cannot be a replay's start."""
     with suppress(CutOff):
         for index, block in enumerate(read_blocks(path)):
             is_ours = any(start.startswith(block[: len(start)]) for start in _FILE_STARTS)

@@ -47,7 +47,7 @@ class Match:
         self.scores: tuple[tuple[int, ...], ...] = ()
         self.outcome: Outcome | None = None
         self.last_round = first.rules.rounds
-        self.origin: Match | None = None  # how it began, if that was with no deal to do again
+        self.origin: Match | None = None  # the starting state, if it cannot be dealt again
 
     def step(self, action: Action) -> None:
         self.round.step(action)
@@ -101,7 +101,7 @@ class Match:
         return Log(self.earlier, self.round)
 
     def copy(self) -> Match:
-        twin = self._like(self.round.copy(), len(self.earlier))
+        twin = self._with_round(self.round.copy(), len(self.earlier))
         twin.scores, twin.outcome = self.scores, self.outcome
         return twin
 
@@ -110,18 +110,18 @@ class Match:
         done = bisect_right(self.earlier, actions, key=attrgetter("action_count"))
         then = (*self.earlier, self.round)[done]
         if done:
-            twin = self._like(_round_after(self.earlier[done - 1]), done)
+            twin = self._with_round(_round_after(self.earlier[done - 1]), done)
         elif self.origin:
-            twin = self._like(self.origin.round.copy(), 0)
+            twin = self._with_round(self.origin.round.copy(), 0)
             twin.outcome = self.origin.outcome
         else:
-            twin = self._like(first_round(then.rules, then.seats, then.deck), 0)
+            twin = self._with_round(first_round(then.rules, then.seats, then.deck), 0)
         played = filter(None, map(action_of, then.log))
         for action in islice(played, actions - twin.round.action_count):
             twin.step(action)
         return twin
 
-    def _like(self, under_way: Round, done: int) -> Match:
+    def _with_round(self, under_way: Round, done: int) -> Match:
         twin = Match(under_way)
         twin.earlier, twin.scores = self.earlier[:done], self.scores[:done]
         twin.last_round, twin.origin = self.last_round, self.origin

@@ -20,7 +20,7 @@ from trashgolf.errors import IllegalAction
 
 
 class RecordedRound(Round):
-    """Goes before a family's class. Its own attributes never change in place, so copies share them.
+    """A mixin, listed before a family's class. Copies share its attributes, so never mutate them.
 
     `revealed` has the slots of each seat's reveal, in the order that they were made.
     """
@@ -129,7 +129,7 @@ class RecordedTrash(RecordedRound, TrashRound):
             self.legal = (DRAW, TAKE)
 
     def _is_blocked(self) -> bool:
-        """Where unknown cards decide it, an empty list says that no new stock was made."""
+        """If it depends on unknown cards, an empty `restack` list marks the round as blocked."""
         may_go_on = any(self._may_fit(s, card) for s in range(self.seats) for card in self.discard)
         has_no_stock = self.deck.pile(self.number, self.reshuffles + 1) == ()
         return super()._is_blocked() and (has_no_stock or not may_go_on)

@@ -14,7 +14,7 @@ from trashgolf.core.events import ALL, Entry, Outcome, SeenBy
 from trashgolf.core.seats import LEFT_OF, clockwise_after
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.scoring import Item
-from trashgolf.engine.slots import cuts, slots_in
+from trashgolf.engine.slots import deal_slices, slots_in
 from trashgolf.errors import IllegalAction
 from trashgolf.rules.options import AnyRules
 
@@ -67,7 +67,7 @@ class Round(ABC):
         self.missing: list[int | None] = [None] * seats
         self.log: list[Entry] = []  # only ever added to
         self.entries_before = self.actions_before = 0  # in the game's earlier rounds
-        self.steps = 0  # kept apart, as Python counts faster in small numbers
+        self.steps = 0  # counted per round, as CPython caches small ints
 
     @property
     def action_count(self) -> int:
@@ -110,7 +110,7 @@ class Round(ABC):
 
     @abstractmethod
     def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
-        """Note what a reveal of these slots means for the seat."""
+        """Update the seat's `finished` and `missing` after these slots are revealed."""
 
     @abstractmethod
     def _scores(self) -> tuple[int, ...]: ...
@@ -133,7 +133,7 @@ class Round(ABC):
     def deal(self) -> None:
         rules = self.rules
         cards = self.deck.for_deal(packs(rules.decks, rules.jokers), self.number)
-        take_layouts, take_stock, all_down = cuts(self._layout_sizes())
+        take_layouts, take_stock, all_down = deal_slices(self._layout_sizes())
         self.layouts, self.down = [*take_layouts(cards)], [*all_down]
         self.stock = cards[take_stock]
         upcard = self.stock.pop() if rules.upcard else None

@@ -28,13 +28,13 @@ def by_slots(slots: int, compute: Callable[[int], Any]) -> Any:
     return list(map(compute, range(1 << slots))) if slots <= 10 else LazyDict(compute)
 
 
-def offers(on_slot: Sequence[Action], *first: Action) -> Any:
+def action_lookup(on_slot: Sequence[Action], *first: Action) -> Any:
     """For each set of slots, a ready-made tuple of `first` and then the actions on them."""
     return by_slots(len(on_slot), lambda mask: (*first, *(on_slot[s - 1] for s in slots_in(mask))))
 
 
 @lru_cache(maxsize=1024)
-def cuts(sizes: tuple[int, ...]) -> tuple[Callable[[Any], Any], slice, tuple[int, ...]]:
+def deal_slices(sizes: tuple[int, ...]) -> tuple[Callable[[Any], Any], slice, tuple[int, ...]]:
     """How to cut a pack: into layouts of these sizes, and a stock. Then the face-down masks."""
     ends = [0, *accumulate(sizes)]
     layouts = itemgetter(*starmap(slice, pairwise(ends)))

@@ -71,7 +71,7 @@ def build_view(
         if card in RANK_OF:
             unseen[RANK_OF[card]] -= 1
     stock_ranks = None
-    if round.reshuffles and not traits(rules).hides_draws:  # the true count would betray them
+    if round.reshuffles and not traits(rules).hides_draws:  # counts would leak hidden draws
         hidden_in_hand = [round.held] if round.held and not held else []
         cards = round.stock_contents() + hidden_in_hand
         stock_ranks = None if UNKNOWN in cards else FrozenDict(_rank_counts(cards))

@@ -1,4 +1,4 @@
-"""Whose eyes a game is shown through. Every command and export asks here."""
+"""Chooses whose view of a game is shown, for every command and export."""
 
 from trashgolf._util.values import plain
 from trashgolf._util.wording import printable, quote

@@ -26,7 +26,7 @@ class Hand(NamedTuple):
 
 
 def split_hand(line: str) -> Hand:
-    """Part a line into its name, its `*` and the rest. A spreadsheet's first cell may be a name."""
+    """Split a line into name, `*` and cards. A spreadsheet's first cell may be a name."""
     if len(line) > _LONGEST_LAYOUT:
         raise InvalidInput(f"a layout may have at most {_LONGEST_LAYOUT} characters")
     cells = line_cells(line)

@@ -72,7 +72,7 @@ def position(
     round.down = [seat.down for seat in seats]
     round.held, round.held_seen_by = "".join(in_hand), OWNER
     round.turns = min(max(len(pile) - checked.upcard, 0), checked.max_turns - 1)
-    _set_the_end(round, seats)
+    _set_out_player(round, seats)
     if isinstance(checked, GolfRules):
         _set_golf(round, checked, seats)
     else:
@@ -124,7 +124,7 @@ def _dealt(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list[str]]:
     return [*dealt, left]
 
 
-def _set_the_end(round: Round, seats: Sequence[_Seat]) -> None:
+def _set_out_player(round: Round, seats: Sequence[_Seat]) -> None:
     """Who is out: the one with a star, or else the first with nothing face down."""
     rules = round.rules
     starred = [index for index, seat in enumerate(seats) if seat.is_out]

@@ -75,7 +75,9 @@ class ScoreAccumulator:
         scores = tuple(total_of(items[seat]) if seat in items else None for seat in seats)
         self.scores.append(scores)
         self.totals = [total + (it or 0) for total, it in zip(self.totals, scores, strict=True)]
-        self._working.append(tuple(self._tell(read[seat], items.get(seat, [])) for seat in seats))
+        self._working.append(
+            tuple(self._working_text(read[seat], items.get(seat, [])) for seat in seats)
+        )
         for seat in sorted(set(seats) - items.keys() - self._sat_out):
             self._sat_out.add(seat)
             self.warnings.append(
@@ -88,18 +90,18 @@ class ScoreAccumulator:
     def outcome(self, finished: Sequence[int] | None = None) -> Outcome | None:
         """How the totals so far end the game early, if they do."""
         finished = range(len(self.totals)) if finished is None else finished
-        able = [seat for seat in finished if seat not in self._sat_out]
-        return round_class(self.rules).early_outcome(self.rules, self.totals, able)
+        eligible = [seat for seat in finished if seat not in self._sat_out]
+        return round_class(self.rules).early_outcome(self.rules, self.totals, eligible)
 
     def scorecard(self, reading: str = "", is_over: bool = True) -> Scorecard:
         seats = len(self.totals)
-        able = [seat for seat in range(seats) if seat not in self._sat_out]
+        eligible = [seat for seat in range(seats) if seat not in self._sat_out]
         # Layouts are completed or revealed clockwise from the player who went out.
         finished = () if self._out is None else clockwise_after((self._out - 1) % seats, seats)
         if traits(self.rules).counts_down and (early := self.outcome(finished)):
             winners = early.winners
         else:
-            winners = lowest(self.totals, able) if able else ()
+            winners = lowest(self.totals, eligible) if eligible else ()
         return Scorecard(
             self.players,
             tuple(self.scores),
@@ -113,7 +115,7 @@ class ScoreAccumulator:
             winners,
         )
 
-    def _tell(self, read: ScoreOrLayout, items: list[Item]) -> str:
+    def _working_text(self, read: ScoreOrLayout, items: list[Item]) -> str:
         if not isinstance(read, list):
             return ""
         return working(self.rules, read, items, len(read) + total_of(items))

@@ -74,8 +74,8 @@ class Standings:
             self.left_out["unfinished"] += 1
             return
         title = _title(game, max(len(card.players), MIN_PLAYERS), card.rules)
-        accumulator = (title, [*map(name_key, card.players)], card.scores, card.working)
-        self._count(title, card, sha256(repr(accumulator).encode()).digest())
+        identity = (title, [*map(name_key, card.players)], card.scores, card.working)
+        self._count(title, card, sha256(repr(identity).encode()).digest())
 
     def tables(self) -> dict[str, list[PlayerRecord]]:
         """Return the rows for each kind of game: most wins first, and then the lowest total."""

@@ -51,7 +51,7 @@ class Frame:
 
 
 class FrameBuilder:
-    """Follows a `Game` on a table of its own. Feed it the game's events in order.
+    """Replays a `Game` on its own copy of the match. Feed it the game's events in order.
 
     With `show_known`, a seat is shown the face-down cards that it knows.
     """

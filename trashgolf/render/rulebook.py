@@ -16,7 +16,7 @@ SUMMARIES = {
     "garbage": "Trash's nine-card relative, nicknamed Nine-Card Golf. A queen skips, and each "
     "unfinished slot is a penalty point.",
 }
-_NAMESAKES = {
+_OTHER_GAME_HINTS = {
     "golf": "for Nine-Card Golf, play garbage",
     "trash": "for nine cards, play garbage",
     "garbage": "for Ace to 10, play trash",
@@ -27,7 +27,8 @@ _RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king", "J
 
 def opening_line(game: str, rules: AnyRules) -> str:
     jokers = counted(rules.jokers * rules.decks, "joker") if rules.jokers else "no jokers"
-    return f"{game.capitalize()}, {counted(rules.decks, 'pack')}, {jokers} ({_NAMESAKES[game]})."
+    hint = _OTHER_GAME_HINTS[game]
+    return f"{game.capitalize()}, {counted(rules.decks, 'pack')}, {jokers} ({hint})."
 
 
 class Rulebook(NamedTuple):

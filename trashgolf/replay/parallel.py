@@ -13,7 +13,7 @@ from trashgolf.replay.report import Report, report_on
 from trashgolf.replay.terms import Terms
 
 _BATCH_BYTES = 512 * 1024
-_LONGEST_HELD = 16 * 1024 * 1024
+_MAX_BUFFERED_BYTES = 16 * 1024 * 1024
 
 
 class _Piece(NamedTuple):
@@ -29,8 +29,8 @@ def validate_in_parallel(
     sources: Iterable[Source], jobs: int, terms: Terms
 ) -> Iterator[tuple[int, Report]]:
     pieces = (piece for index, source in enumerate(sources) for piece in _cut(index, source))
-    for is_held, run in groupby(pieces, key=lambda piece: isinstance(piece.blocks, list)):
-        if is_held:
+    for is_buffered, run in groupby(pieces, key=lambda piece: isinstance(piece.blocks, list)):
+        if is_buffered:
             with closing(in_processes(partial(_check, terms), _batches(run), jobs)) as results:
                 yield from chain.from_iterable(results)
         else:
@@ -67,27 +67,27 @@ def _batches(pieces: Iterable[_Piece]) -> Iterator[list[_Piece]]:
 
 def _cut(index: int, source: Source) -> Iterator[_Piece]:
     blocks = read_blocks(source)
-    held: list[bytes] = []
+    buffered: list[bytes] = []
     size = lines_before = 0
     try:
         for block in blocks:
             start = _header_start(block) if size >= _BATCH_BYTES else None
             # Blank lines alone would be taken for an empty file.
-            if start is not None and any(part.strip(b"\xef\xbb\xbf \t\r\n") for part in held):
-                held.append(block[:start])
-                yield _Piece(index, lines_before, held)
-                lines_before += sum(part.count(b"\n") for part in held)
-                held, size = [block[start:]], len(block) - start
+            if start is not None and any(part.strip(b"\xef\xbb\xbf \t\r\n") for part in buffered):
+                buffered.append(block[:start])
+                yield _Piece(index, lines_before, buffered)
+                lines_before += sum(part.count(b"\n") for part in buffered)
+                buffered, size = [block[start:]], len(block) - start
             else:
-                held.append(block)
+                buffered.append(block)
                 size += len(block)
-            if size > _LONGEST_HELD:
-                yield _Piece(index, lines_before, chain(held, blocks))
+            if size > _MAX_BUFFERED_BYTES:
+                yield _Piece(index, lines_before, chain(buffered, blocks))
                 return
     except StreamFault as fault:
-        yield _Piece(index, lines_before, held, fault)
+        yield _Piece(index, lines_before, buffered, fault)
     else:
-        yield _Piece(index, lines_before, held)
+        yield _Piece(index, lines_before, buffered)
 
 
 def _header_start(block: bytes) -> int | None:

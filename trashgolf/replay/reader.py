@@ -65,7 +65,7 @@ def is_header(line: bytes) -> bool:
 
 
 class _Reader:
-    """Holds the game under way. Its methods yield the game that a line puts an end to."""
+    """Holds the game under way. Its methods yield the previous game when a line ends it."""
 
     def __init__(self) -> None:
         self.game: Reading | None = None

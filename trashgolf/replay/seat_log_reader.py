@@ -55,7 +55,7 @@ def read_seat_log(numbered: Iterable[tuple[int, Record]]) -> SeatLogReading:
     deck = source(_SEED, tuple(piles[0] for piles in stacks), tuple(piles[1:] for piles in stacks))
     match = Match(first_round(header.rules, len(header.players), deck))
     match.origin = match.copy()
-    actions = None  # as of the last move that the log has in full
+    actions = None  # the action count at the log's last complete move
     for index, entry in enumerate(entries):
         with _on_line(lines[index + 1]):
             if index == match.log().length:

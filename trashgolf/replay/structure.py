@@ -62,8 +62,8 @@ def read_header(record: Mapping[str, Any]) -> Header:
     found = _from_record(_HeaderRecord, record, record.get("recorded") is True)
     for name, since in VERSION_OF_FIELD.items():
         if found.version < since and name in record:
-            cure = f'it needs "version":{since}'
-            raise _schema(f'a header of version {found.version} has no field "{name}"; {cure}')
+            advice = f'it needs "version":{since}'
+            raise _schema(f'a header of version {found.version} has no field "{name}"; {advice}')
     for name, value in found.rules.items():
         if name in ALL_OPTIONS and not (kind := ALL_OPTIONS[name].kind).has_type(value):
             raise _schema(f"the option {name} must be {kind.expects}, not {quote(value)}")

@@ -60,7 +60,7 @@ def read_terms(
     no_stack: bool,
     played_out: bool,
 ) -> Terms:
-    """Terms that no game could keep are refused, so that a typo fails no entry."""
+    """Refuse terms that no game could meet, so that a typo does not fail valid replays."""
     if game is not None:
         check_game(game)
     if seed is not None:

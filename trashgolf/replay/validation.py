@@ -98,7 +98,7 @@ def _reports(
         return (report for _, report in _each([source], terms, jobs))
     is_list = isinstance(digest, list | tuple) and len(digest) > 0
     digests = [] if digest is None else list(map(read_digest, digest if is_list else [digest]))
-    readings = _witnessed(read_games(read_blocks(source)), digests, logs)
+    readings = _cross_checked(read_games(read_blocks(source)), digests, logs)
     return (report_on(reading, terms) for reading in readings)
 
 
@@ -122,7 +122,7 @@ def checked_jobs(jobs: int) -> int:
     return jobs
 
 
-def _witnessed(
+def _cross_checked(
     readings: Iterable[Reading], digests: Sequence[str], logs: Sequence[SeatLogSource]
 ) -> Iterator[Reading]:
     for index, reading in enumerate(readings):

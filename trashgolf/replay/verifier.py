@@ -16,7 +16,7 @@ from trashgolf.replay.canonical import entry_line, header_line
 from trashgolf.replay.header import Header
 from trashgolf.replay.structure import read_entry
 
-_SHOWN_RECORD = 1500  # enough for twelve layouts
+_MAX_SHOWN_CHARS = 1500  # enough for twelve layouts
 _CARD_KEY = b',"card"'
 _LINE_FEED = ord("\n")
 
@@ -64,7 +64,7 @@ class Verifier:
     def accept_canonical(self, line: bytes, number: int) -> bool:
         """The fast way, with no parsing: accept a line that is the right record to the byte.
 
-        A legal action is played even when the bytes then differ. `accept` sees that it was.
+        A legal action is played even when the bytes then differ. `accept` will not replay it.
         """
         due = self._due
         if due:
@@ -138,7 +138,7 @@ def play_recorded(match: Match, entry: Entry) -> None:
 
 def show(record: Mapping[str, Any]) -> str:
     # Not orjson, which cannot write a huge integer or broken Unicode.
-    return shorten(json.dumps(record, separators=(",", ":"), ensure_ascii=False), _SHOWN_RECORD)
+    return shorten(json.dumps(record, separators=(",", ":"), ensure_ascii=False), _MAX_SHOWN_CHARS)
 
 
 def mismatch(expected: Mapping[str, Any], found: Mapping[str, Any]) -> ReplayError:

@@ -1,4 +1,4 @@
-"""What Golf and the Trash family each answer, so that other code need not ask which it has."""
+"""Properties of the rules in either family, so that callers need not check the rules' class."""
 
 from collections.abc import Mapping
 from functools import lru_cache

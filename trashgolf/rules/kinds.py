@@ -38,7 +38,7 @@ class Kind(ABC):
         return text.strip().lower()
 
     def tidy(self, value: object) -> object:
-        """Mend the spellings that people use and a replay may not."""
+        """Normalise spellings that are allowed in user input but not in a replay."""
         return value
 
     def check(self, name: str, value: Any) -> Any:

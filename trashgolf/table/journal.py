@@ -75,7 +75,7 @@ class Journal:
             if self._known is not None and follows(events, self._known):
                 self._add(b"".join(record_line(e.to_dict()) for e in events[len(self._known) :]))
             else:
-                self._start_afresh()
+                self._rewrite()
             self._known, self.written = events, len(events)
             if sync and self._path:
                 os.fsync(self._file.fileno())
@@ -107,7 +107,7 @@ class Journal:
             self.close()
             raise FileExistsError(errno.EEXIST, "the file exists", self._name)
 
-    def _start_afresh(self) -> None:
+    def _rewrite(self) -> None:
         replay, path = self.game.dumps(), self._path
         if path is None:
             if self._known is not None:

@@ -23,7 +23,7 @@ from trashgolf.game.game import Game
 
 MAX_SCRIPT_BYTES = 16 * MIB
 
-# A tab parts moves too, unless it stands within one, as between a spreadsheet's columns.
+# A tab also separates moves, unless it is inside one, as between a spreadsheet's columns.
 _SEPARATOR = re.compile(r"[,;]|(?<=[^:\s]) *\t\s*+(?![0-9]++(?!\s*:))")
 
 

@@ -74,7 +74,7 @@ class Table:
         self._catch_up(sync=True)
         yield
         for _ in loop.steps(self._game, self._players, self._auto):
-            self._catch_up(sync=False)  # a bot would make its move again, a person might not
+            self._catch_up(sync=False)  # no fsync: after a crash, a bot can redo its move
             yield
         self._catch_up(sync=self._game.is_over)
 

@@ -107,8 +107,8 @@ def _narrated(game: Game, shown: Viewpoint) -> Iterator[tuple[Frame, Json]]:
     def sentences(records: Iterable[Json]) -> str:
         return " ".join(narrate(record, game.players) for record in records)
 
-    eyes = [None, *range(len(game.players))] if shown.sees_every_move else []
-    logs = {each: iter(game.seat_log(each, since=1)) for each in eyes}
+    viewers = [None, *range(len(game.players))] if shown.sees_every_move else []
+    logs = {each: iter(game.seat_log(each, since=1)) for each in viewers}
     widest = evolve(shown, sees_face_down=shown.sees_every_move)  # the page has a switch
     for frame in FrameBuilder(game, widest).frames(game.events):
         seen = {each: list(islice(log, len(frame.records))) for each, log in logs.items()}

@@ -17,7 +17,7 @@ from trashgolf_cli import options, output
 from trashgolf_cli.failures import WRONG_CONTENT, Failure, no_replay_found
 from trashgolf_cli.paths import check_one_reader, replay_paths, source_of
 
-_NOTES_ON_RULES = 5
+_MAX_RULE_NOTES = 5
 
 
 def command(
@@ -99,20 +99,20 @@ class _Notes:
 
     def __init__(self, notes_rules: bool) -> None:
         self._notes_rules = notes_rules
-        self._on_rules = 0
+        self._rule_note_count = 0
 
     def print_note(self, path: str, report: tg.Report) -> None:
         if not self._notes_rules or report.error:
             report = evolve(report, rules="")
         if report.rules and not report.stacked and not report.unwitnessed:
-            self._on_rules += 1
-            if self._on_rules > _NOTES_ON_RULES:
+            self._rule_note_count += 1
+            if self._rule_note_count > _MAX_RULE_NOTES:
                 return
         if words := render.caveat(report):
             output.say(f"{path}:{report.line}: note: {words}")
 
     def print_remaining_count(self) -> None:
-        if (more := self._on_rules - _NOTES_ON_RULES) > 0:
+        if (more := self._rule_note_count - _MAX_RULE_NOTES) > 0:
             output.say(f"note: {more:,} more with rules that are not the defaults")
 
 

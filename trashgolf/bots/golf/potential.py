@@ -15,7 +15,7 @@ _NO_SUCH_MOVE = -99.0
 
 
 class Potentials:
-    """A column is known by a number, whatever the order of its cards. Gains are in `card_unit`s."""
+    """Each column has an index, whatever the order of its cards. Gains are in `card_unit`s."""
 
     def __init__(self, rules: GolfRules) -> None:
         self._rules, odds = rules, pack_odds(rules)
@@ -28,20 +28,20 @@ class Potentials:
         replacing = np.where(is_hidden[..., None], _NO_SUCH_MOVE, gains).max(1)
         self.best_gains = best = np.maximum(covering, replacing)  # by column and rank
 
-        def after(draws: int, laying: Array) -> Array:
+        def gain_after(draws: int, transitions: Array) -> Array:
             later = scores
             for _ in range(draws):
-                later = np.minimum(later[laying].min(1), later[:, None]) @ chances
+                later = np.minimum(later[transitions].min(1), later[:, None]) @ chances
             gain: Array = scores - later
             return gain
 
-        staying = np.where(
+        face_up_transitions = np.where(
             is_hidden[..., None], np.arange(len(cards))[:, None, None], self._after_placing
         )
-        by_draws = [after(draws, self._after_placing) for draws in (1, 2, 4)]
+        by_draws = [gain_after(draws, self._after_placing) for draws in (1, 2, 4)]
         self._fixed = stacked(
             *(gain * kind for gain in by_draws for kind in (hidden == 0, hidden == 1, hidden > 1)),
-            *(after(draws, staying) * (hidden > 0) for draws in (1, 3)),
+            *(gain_after(draws, face_up_transitions) * (hidden > 0) for draws in (1, 3)),
             hidden == 0,
             hidden == 1,
             (hidden == 0) & (cards[:, 0] == cards[:, -1]),
@@ -54,13 +54,13 @@ class Potentials:
         self._by_discard = above(best.T, 0.5)
 
     def numbers(self, cards: Array) -> Array:
-        """The columns of layouts, whose slots are the last axis."""
+        """The index of each column of each layout. The last axis of `cards` is the slot."""
         rows = cards.reshape(*cards.shape[:-1], self._rules.rows, -1)
         numbers: Array = self._numbers[tuple(rows[..., row, :] for row in range(self._rules.rows))]
         return numbers
 
     def numbers_after(self, cards: Array) -> Array:
-        """By table, slot and rank: the slot's column once that rank is laid there."""
+        """By position, slot and rank: the column's index after that rank is placed there."""
         rows = cards.reshape(len(cards), self._rules.rows, -1)
         columns = np.tile(self.numbers(cards), self._rules.rows)
         places = (rows[:, :, None] > rows[:, None]).sum(2).reshape(cards.shape)
@@ -70,7 +70,7 @@ class Potentials:
     def describe(
         self, columns: Array, draw_chances: Array, discard_chances: Array, dtype: Any
     ) -> Array:
-        """The features of columns given by table. The last two go by what may be discarded."""
+        """The features of each position's columns. The last two use `discard_chances`."""
         tables = np.arange(len(columns))[:, None]
         by_draw = (draw_chances @ self._by_draw).reshape(len(columns), len(self._fixed), -1)
         by_discard = (discard_chances @ self._by_discard)[tables, :, columns]

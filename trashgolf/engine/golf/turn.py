@@ -15,23 +15,23 @@ from trashgolf.engine.golf.score import (
 )
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item, lowest
-from trashgolf.engine.slots import ALL_BUT, by_slots, offers
+from trashgolf.engine.slots import ALL_BUT, action_lookup, by_slots
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
 
 class _Lookups:
-    """What is worked out once for a set of rules. Lists of actions go by the face-down slots."""
+    """What is worked out once for a set of rules. Actions are indexed by the face-down mask."""
 
     def __init__(self, rules: GolfRules) -> None:
         self.rules = rules
         self.scorer = scorer_for(rules)
-        self.minds_going_out = depends_on_the_others(rules) or rules.out_points
+        self.scores_going_out = depends_on_the_others(rules) or rules.out_points
         self.late_reveal, self.place_face_down = rules.late_reveal, rules.place_face_down
         self.slots = traits(rules).layout_size
         self.taken, flips = PLACE[: self.slots], FLIP[: self.slots]
         self.drawn = (DISCARD, *self.taken)
-        self.flips = offers(flips)
+        self.flips = action_lookup(flips)
         # These two are empty where no flip is due.
         self.opening = by_slots(self.slots, self._opening_flips)
         self.after_discard = by_slots(self.slots, self._flips_after_discard)
@@ -49,7 +49,7 @@ class _Lookups:
 
     def _start(self, *first: Action) -> Any:
         if self.rules.flip_without_draw:
-            return offers(FLIP[: self.slots], *first)
+            return action_lookup(FLIP[: self.slots], *first)
         return [first] * (1 << self.slots)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -190,7 +190,7 @@ class GolfRound(Round):
 
     def _scores(self) -> tuple[int, ...]:
         scores = self.lookups.scorer.scores(self.layouts)
-        if self.lookups.minds_going_out:
+        if self.lookups.scores_going_out:
             return with_going_out(self.rules, scores, self.out)
         return tuple(scores)
 

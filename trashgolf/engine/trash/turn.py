@@ -11,7 +11,7 @@ from trashgolf.core.cards import RANK_OF, UNKNOWN
 from trashgolf.core.events import ALL, OWNER, Outcome
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item
-from trashgolf.engine.slots import ALL_BUT, mask_of, offers
+from trashgolf.engine.slots import ALL_BUT, action_lookup, mask_of
 from trashgolf.engine.trash.score import belongs, is_open, items, missing_slots, score
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import TrashRules
@@ -38,7 +38,7 @@ class _Lookups:
 
 @cache
 def _moves_by_fitting_slots() -> list[tuple[Action, ...]]:
-    return [(DISCARD,), *offers(PLACE[: len(_SLOTS)])[1:]]
+    return [(DISCARD,), *action_lookup(PLACE[: len(_SLOTS)])[1:]]
 
 
 class TrashRound(Round):
@@ -114,8 +114,8 @@ class TrashRound(Round):
             self.log.append(("draw", seat, card))
         else:
             card, self.held_seen_by = self.discard.pop(), ALL
-            is_idle = self.rules.take_any and not self.fits(seat, card)
-            self.phase = "taken" if is_idle else "chain"
+            is_unplayable = self.rules.take_any and not self.fits(seat, card)
+            self.phase = "taken" if is_unplayable else "chain"
             self.log.append(("take", seat, card))
         self.held = card
         self.legal = self.lookups.moves[self.fits(seat, card)]

@@ -91,17 +91,17 @@ class NotedRound:
 
     def naming(self, cards: Mapping[Origin, str]) -> Self:
         """Raises `InvalidInput` if that does not agree with the notes so far."""
-        news = {}
+        newly_named = {}
         for origin, card in cards.items():
             if not agree(known := self.card_at(origin), card):
                 raise InvalidInput(
                     f"by the notes so far that card is {as_typed(known)}, not {as_typed(card)}"
                 )
             if card.count("?") < known.count("?"):
-                news[origin] = card
-        if not news:
+                newly_named[origin] = card
+        if not newly_named:
             return self
-        piles, rules = _with_cards(self.piles, news), self.round.rules
+        piles, rules = _with_cards(self.piles, newly_named), self.round.rules
         if found := surplus(piles[0], rules.decks, rules.jokers):
             name, _, held = found
             option = "jokers" if name == JOKER else "decks"
@@ -110,13 +110,13 @@ class NotedRound:
                 "adds more"
             )
         # Only the moves since the first of these cards was dealt or drawn can depend on them.
-        first = min(news)
+        first = min(newly_named)
         since = takewhile(lambda it: it.before.origins.stock_top > first, self._moves_back())
         moves = sum(1 for _ in since) + 1 if self.origins.stock_top > first else 0
         if named := self._played_again(piles, moves):
             return named
         raise InvalidInput(
-            f"{listed(map(as_typed, news.values()))} does not agree with the moves so far"
+            f"{listed(map(as_typed, newly_named.values()))} does not agree with the moves so far"
         )
 
     def if_skipped(self) -> list[Self]:
@@ -182,17 +182,17 @@ def _with_cards(piles: Stack, cards: Mapping[Origin, str]) -> Stack:
 def _dealt(like: Round, deck: RecordedDeck) -> _Step:
     round = type(like)(like.rules, deck, like.number, like.dealer, like.totals)
     round.deal()
-    return _followed(cast("RecordedRound", round), Origins(), None)
+    return _step_with_origins(cast("RecordedRound", round), Origins(), None)
 
 
 def _stepped(before: _Step, action: Action, deck: RecordedDeck) -> _Step:
     round = before.round.copy()
     round.deck, round.log = deck, []
     round.step(action)
-    return _followed(round, before.origins.copy(), _Move(before, action))
+    return _step_with_origins(round, before.origins.copy(), _Move(before, action))
 
 
-def _followed(round: RecordedRound, origins: Origins, move: _Move | None) -> _Step:
+def _step_with_origins(round: RecordedRound, origins: Origins, move: _Move | None) -> _Step:
     for entry in round.log:
         origins.follow(entry)
     if not round.held:

@@ -26,7 +26,7 @@ from trashgolf.replay.header import MAX_HEADER_BYTES, RECORDING_SEED, make_heade
 from trashgolf.rules.resolve import RulesLike, layered_rules
 from trashgolf.table.script import Script, moves_in
 
-_MOST_UNDONE = 200  # notes that can be taken back
+_MAX_UNDO = 200  # notes that can be taken back
 _SPARE_BYTES = 100  # of a header, for the names of its stacks and for more rounds
 
 
@@ -139,7 +139,7 @@ class Recorder:
             file.write(replay)
 
     def _begin(self, recording: Recording) -> None:
-        self._recording, self._earlier = recording, deque(maxlen=_MOST_UNDONE)
+        self._recording, self._earlier = recording, deque(maxlen=_MAX_UNDO)
         self._room = MAX_HEADER_BYTES - _SPARE_BYTES - len(header_line(recording.header))
 
     def _go_to(self, recording: Recording) -> None:
@@ -148,7 +148,7 @@ class Recorder:
 
 
 def _noted_entries(match: Match, records: int) -> list[Entry]:
-    """Those in the file, and what follows from them short of a deal or a peek that is awaited."""
+    """The file's entries and those that follow from them, except a deal or peek not yet noted."""
     later = takewhile(lambda entry: entry[0] != "deal", match.log().since(records))
     noted = (entry for entry in later if entry[0] != "peek" or {*entry[3]} != {UNKNOWN})
     return [*match.log().between(0, records), *noted]

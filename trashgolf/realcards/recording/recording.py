@@ -23,7 +23,7 @@ from trashgolf.replay.header import Header
 class Recording:
     """`header` has no cards. `earlier` has the piles and actions of the rounds before `noted`.
 
-    A scored round stays `noted` until a note speaks of the next. Before its first move, `opened`
+    A scored round stays in `noted` until the next has a note. Before its first move, `opened`
     counts those of its deal and peeks that have been noted. `size` is about the bytes that the
     earlier piles add to a header.
     """
@@ -111,7 +111,7 @@ class Recording:
         return header, match
 
     def replay(self) -> bytes:
-        """It stops short of a deal or a peek that no note has spoken of."""
+        """The replay, which ends before any deal or peek that has no note yet."""
         (header, match), now = self.played(), self.in_next_round()
         log = match.log()
         is_opening = not match.outcome and not now.noted.has_moves
@@ -133,8 +133,8 @@ class Recording:
             if note.cards:
                 noted = noted.naming({origin: note.cards[0]})
             elif (action == DRAW or is_face_down) and noted.card_at(origin) == UNKNOWN:
-                cure = f"or ? if unknown, as in: {action} Q"
-                raise MissingCard(f"name the card after the move, {cure}")
+                advice = f"or ? if unknown, as in: {action} Q"
+                raise MissingCard(f"name the card after the move, {advice}")
         return evolve(self, noted=noted.after(action), opened=1)
 
     def _turned_up(self, note: Note) -> Self:

@@ -29,7 +29,7 @@ def revealing_seat(round: RecordedRound, cards: Sequence[str]) -> int:
     seats = waiting or seats_to_ask(round)
     if not seats:
         raise IllegalAction("nobody has cards to reveal now")
-    fitting = [seat for seat in waiting if _fitting(round, seat, [round.revealed[seat]], cards)]
+    fitting = [seat for seat in waiting if _consistent(round, seat, [round.revealed[seat]], cards)]
     if len(seats) > 1 and (not waiting or fitting not in ([], seats[:1])):
         raise InvalidInput("these could be another player's cards; put a name before the reveal")
     return seats[0]
@@ -48,14 +48,14 @@ def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[s
             f"this reveal has {counted(len(slots), 'card')}, not {len(cards)}: {name}'s "
             f"slot{'s' * (len(slots) > 1)} {listed(slots)}; ? is one unknown"
         )
-    readings = _fitting(round, seat, right_size, cards)
-    if _is_noted(round, seat):  # nobody repeats it just to check it
-        readings = [each for each in readings if _unsent_records(round, seat, each)] or readings
-    if not readings:  # naming these says which card does not agree
+    readings = _consistent(round, seat, right_size, cards)
+    if _is_noted(round, seat):  # a second reveal presumably names a new card
+        readings = [each for each in readings if _newly_named(round, seat, each)] or readings
+    if not readings:  # the caller's `naming` will report the conflicting card
         return dict(zip(right_size[0], cards, strict=True))
     first, *others = readings
     for other in others:
-        if not _unsent_records(round, seat, first).items() <= other.items():
+        if not _newly_named(round, seat, first).items() <= other.items():
             raise MissingCard(
                 f"these could be {name}'s slots {listed(first)}, or slots {listed(other)}; "
                 f"give all {len(whole)} cards of the layout"
@@ -69,7 +69,7 @@ def _is_noted(round: RecordedRound, seat: int) -> bool:
     return any(round.layouts[seat][slot - 1] != UNKNOWN for slot in unseen)
 
 
-def _fitting(
+def _consistent(
     round: RecordedRound, seat: int, choices: Sequence[Sequence[int]], cards: Sequence[str]
 ) -> list[BySlot]:
     layout = round.layouts[seat]
@@ -77,6 +77,6 @@ def _fitting(
     return [it for it in readings if all(agree(layout[s - 1], card) for s, card in it.items())]
 
 
-def _unsent_records(round: RecordedRound, seat: int, reading: BySlot) -> BySlot:
+def _newly_named(round: RecordedRound, seat: int, reading: BySlot) -> BySlot:
     unnamed = round.unnamed(seat)
     return {slot: card for slot, card in reading.items() if slot in unnamed and card != UNKNOWN}

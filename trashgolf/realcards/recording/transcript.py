@@ -48,7 +48,7 @@ def _notes(entries: Sequence[Entry], rename: Rename | None) -> Iterator[Note]:
                 seat,
                 slot,
                 *_,
-            ):  # so that a slip is mended in one place
+            ):  # name each card once, so that a typo needs only one fix
                 yield Note(kind, seat, slot, words([it for it in shown[-1:] if it not in named]))
             case (kind, seat, *_) if kind in KINDS:
                 yield Note(kind, seat, None, [])

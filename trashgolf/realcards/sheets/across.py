@@ -10,8 +10,8 @@ from trashgolf.realcards.sheets.cells import (
     SCORE_WORDS,
     counts_up,
     has_date,
-    is_aside,
     is_corner,
+    is_extra,
     is_text,
     is_value,
     may_be_score,
@@ -29,7 +29,7 @@ def read_across(rows: list[Row], reading: Reading) -> list[Block]:
     def is_header(row: Row) -> bool:
         first = row.filled[0]
         is_round = read_label(first) and not total_label(first)  # `Back nine` may be a corner
-        is_labelled = is_round or reading.ignores(first) or is_aside(first)
+        is_labelled = is_round or reading.ignores(first) or is_extra(first)
         return row.cells == rows[0].cells or (is_words(row) and not is_labelled)
 
     blocks: list[Block] = []

@@ -37,7 +37,7 @@ _OWN_TOTAL = re.compile(rf"(?:{_TOTAL})(?: for)? (.+)|(.+?)(?:['’]s)? \(?(?:{_
 _CORNER = re.compile(
     rf"(?:(?:{_ROUND}|player|name|number|no|nr|date|score)s?\b[ /\\#.:]*|[#№][ .]*)*"
 )
-_ASIDE = re.compile(
+_EXTRA = re.compile(
     r"notes?|comments?|remarks?|date|time|dealer|winner|leader|went out|par|rank|place|position"
     r"|average|avg|mean|diff|difference"
 )
@@ -149,9 +149,9 @@ def is_corner(cell: str) -> bool:
     return _CORNER.fullmatch(plain_word(cell)) is not None
 
 
-def is_aside(cell: str) -> bool:
+def is_extra(cell: str) -> bool:
     """Whether it heads what people keep beside the scores, such as `Notes` or `Par`."""
-    return _ASIDE.fullmatch(plain_word(cell)) is not None
+    return _EXTRA.fullmatch(plain_word(cell)) is not None
 
 
 def is_text(cells: list[str]) -> bool:

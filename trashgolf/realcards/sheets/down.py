@@ -33,7 +33,7 @@ def read_down(rows: list[Row], reading: Reading) -> list[Block]:
             heads = ["", *header.filled]  # it has no corner cell
         width = max(len(heads), *(len(row.cells) for row in body), 0)
         at = _name_column(header._replace(cells=heads), body, width)
-        players = [row for row in body if _is_players(row, at, reading)]
+        players = [row for row in body if _is_player_row(row, at, reading)]
         check_once([(row.line, row.at(at)) for row in players], "rows")
         for column, head in enumerate([*heads, *[""] * (width - len(heads))]):
             label = None if reading.ignores(head) else read_label(head)
@@ -61,7 +61,7 @@ def _name_column(header: Row, body: list[Row], width: int) -> int:
     return next(iter(columns_headed(header, PLAYER_WORDS) or filter(holds_names, range(width))), 0)
 
 
-def _is_players(row: Row, at: int, reading: Reading) -> bool:
+def _is_player_row(row: Row, at: int, reading: Reading) -> bool:
     name, cells = row.at(at), row.cells[at + 1 :]
     if not name:
         if not total_label(row.filled[0]):
@@ -97,7 +97,7 @@ def read_long(rows: list[Row], reading: Reading) -> list[Block]:
     seen = set()
     for row in body:
         word, name, text = map(row.at, columns)
-        name = re.sub(r"^'(?=\s*[-=+@＝＋－＠])", "", name)  # `export` guards formulas so
+        name = re.sub(r"^'(?=\s*[-=+@＝＋－＠])", "", name)  # undo `export`'s formula escape
         is_left_out = reading.ignores(word) or reading.leaves_out(row.line, name, [text])
         if row.cells == header.cells or is_left_out or not (text or (name and word)):
             continue
@@ -126,7 +126,7 @@ def read_long(rows: list[Row], reading: Reading) -> list[Block]:
 def _only_column(header: Row, words: tuple[str, ...], reading: Reading) -> int:
     found = columns_headed(header, words)
     found = [c for c in found if not reading.ignores(header.cells[c])] or found
-    # Beside a round, a game's name or number is no round. Several games show as second scores.
+    # Prefer a round column to a game column. Several games are then caught as duplicate scores.
     found = [c for c in found if c not in columns_headed(header, ["game"])] or found
     if len(found) > 1:
         both = listed(quote(header.cells[column]) for column in found)

@@ -9,8 +9,8 @@ from trashgolf.realcards.sheets.cells import (
     SCORE_WORDS,
     counts_up,
     has_date,
-    is_aside,
     is_corner,
+    is_extra,
     is_value,
     may_be_score,
     plain_word,
@@ -38,7 +38,7 @@ def _shape(row: Row, below: Row) -> str | None:
     names = columns_headed(row, PLAYER_WORDS)
     if names and columns_headed(row, SCORE_WORDS) and columns_headed(row, ROUND_WORDS):
         return "long"
-    is_player = _is_a_players(below, names[0] if names else None)
+    is_player = _is_player_row(below, names[0] if names else None)
     if is_player and is_round_numbers(row):
         return "down"
     if not is_words(row) or row.delimiter != below.delimiter or row.cells[0].endswith(":"):
@@ -90,7 +90,7 @@ def is_round_numbers(row: Row) -> bool:
     return has_corner and (counts_up(cells[:2]) or (bool(row.cells[0]) and row.delimiter != SPACE))
 
 
-def _is_a_players(row: Row, column: int | None) -> bool:
+def _is_player_row(row: Row, column: int | None) -> bool:
     """Whether it has a name, in that column if one is given, and values after it."""
     name, *rest = row.filled if column is None else [row.at(column), *row.cells]
     is_name = bool(name) and not may_be_score(name) and (column is not None or not read_label(name))
@@ -105,6 +105,6 @@ def _is_a_round(row: Row, header: Row) -> bool:
     scores = rest if rest and (read_label(first) or has_date(first)) else row.filled
     if is_value(scores[0]) and not scores[0].isalpha():
         return bool(rest) or row.delimiter != SPACE
-    has_text_column = is_aside(header.cells[0]) or first in header.cells
+    has_text_column = is_extra(header.cells[0]) or first in header.cells
     is_known = has_text_column or bool(columns_headed(header, ROUND_WORDS))
     return is_known and header.delimiter != SPACE and any(map(is_value, row.cells))

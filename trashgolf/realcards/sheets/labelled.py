@@ -1,4 +1,4 @@
-"""What every shape of sheet comes down to, and the user's say in reading it."""
+"""The common form that every sheet is parsed into, and the user's options for reading it."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -9,7 +9,7 @@ from trashgolf._util.lines import LineError
 from trashgolf._util.wording import quote
 from trashgolf.core.seats import MAX_PLAYERS
 from trashgolf.realcards.names import check_name, name_key
-from trashgolf.realcards.sheets.cells import Label, is_aside, may_be_score, total_label, total_owner
+from trashgolf.realcards.sheets.cells import Label, is_extra, may_be_score, total_label, total_owner
 from trashgolf.replay.header import MAX_NAME
 from trashgolf.rules.options import AnyRules
 
@@ -56,22 +56,22 @@ class Reading:
         return name_key(name.strip(":*")) in self.players
 
     def leaves_out(self, line: int, name: str, cells: Iterable[str]) -> bool:
-        """Whether a row or column that stands among the players' is none of theirs."""
+        """Whether to skip this row or column because it is not a player's."""
         if self.ignores(name) or self.names_player(name):
             return self.ignores(name)
         if self.players:
             return not total_label(name) and not self.names_player(total_owner(name) or "")
-        if is_aside(name):
+        if is_extra(name):
             self.pass_over(line, name, cells)
-        return is_aside(name)
+        return is_extra(name)
 
     def pass_over(self, line: int, label: str, cells: Iterable[str]) -> None:
-        """For a row or column that stands among the rounds. It is refused if it may be one."""
+        """Skip a row or column among the rounds, or raise `LineError` if it could be a round."""
         if self.ignores(label) or not (score := next(filter(may_be_score, cells), None)):
             return
         if not label:
             raise LineError(f"{quote(score)} has no label; give it a name, round or Total", line)
-        if not is_aside(label):
+        if not is_extra(label):
             raise LineError(
                 f"{quote(label)} is neither a round nor a total; rename it, or leave it out with "
                 "--ignore",

@@ -46,7 +46,7 @@ def read_lines(rows: list[Row], reading: Reading) -> tuple[str, list[Block]]:
             lines.append(parse_line(row, reading, "* " * has_bullets))
         except InvalidInput as error:
             raise LineError(error.message, row.line) from None
-    lines = [*_without_others(_below_titles(lines, reading), reading)]
+    lines = [*_without_non_players(_below_titles(lines, reading), reading)]
     series = [(it.row, hand) for it in lines for hand in it.hands if len(hand.values) > 1]
     # A dash after every name is punctuation. After some, it is a round that was sat out.
     is_dashed = all(hand.is_dashed for _, hand in series)
@@ -92,8 +92,8 @@ def _is_title(
     if _DAY.fullmatch(text):
         is_apart = stands_apart or has_rounds or (below and len(below.hands[0].values) > 1)
         if not is_apart and not reading.players:
-            cure = f"leave it out with --ignore, or write {name}: {text.split()[-1]}"
-            raise LineError(f"{quote(text)} could be a date or a score; {cure}", row.line)
+            advice = f"leave it out with --ignore, or write {name}: {text.split()[-1]}"
+            raise LineError(f"{quote(text)} could be a date or a score; {advice}", row.line)
         return True
     if any(map(may_be_score if name.count(SPACE) > 1 else _is_scored, hand.values)):
         return False
@@ -106,7 +106,7 @@ def _is_scored(value: str) -> bool:
     return is_value(value) or may_be_score(value)
 
 
-def _without_others(lines: list[ParsedLine], reading: Reading) -> Iterator[ParsedLine]:
+def _without_non_players(lines: list[ParsedLine], reading: Reading) -> Iterator[ParsedLine]:
     for parsed in lines:
         line = parsed.row.line
         kept = [

@@ -176,7 +176,7 @@ def _spaced(text: str) -> Scores:
     while start and (is_value(words[start - 1]) or words[start - 1] == "|"):
         start -= 1
     if start == 0 and len(words) > 1 and words[0].strip("*").isalpha():
-        start = 1  # Jack or K, as these words are no layout
+        start = 1  # the words are not a layout, so a leading Jack or K is a name
     if 0 < start < len(words):
         later = words[start + 1 :]
         is_initial = words[start].isalpha() and (

@@ -92,7 +92,7 @@ def _keys(names: str | Iterable[str] | None) -> frozenset[str]:
 def _from_workbook(
     worksheets: dict[str, Callable[[], list[Row]]], score: Callable[[list[Row], str], Scorecard]
 ) -> Scorecard:
-    """The one worksheet that is a score sheet. A faulty one must not give way to another."""
+    """The one worksheet that is a score sheet. If it has an error, do not fall back to another."""
     results: dict[str, Scorecard | LineError] = {}
     for title, rows in worksheets.items():
         try:
@@ -156,7 +156,7 @@ def _blocks(rows: list[Row], reading: Reading) -> tuple[str, list[Block]]:
     elif shape == "one round":
         headings = [row for row in rows[:index] if is_heading(row)]
         shape, blocks = read_lines(headings + one_round(rows[index:]), reading)
-    else:  # over cards, a header's numbers are those of slots
+    else:  # if the cells are cards, the header numbers slots, not rounds
         shape, blocks = read_lines(rows[index + (shape == "down") :], reading)
     _check_titles(rows[:index], blocks, reading)
     return shape, blocks

@@ -12,10 +12,10 @@ from trashgolf.realcards.names import name_key, seats_of
 from trashgolf.realcards.scorecard import ScoreAccumulator, ScoreOrLayout, items_of
 from trashgolf.realcards.sheets.cells import DASHES, Label, read_number
 from trashgolf.realcards.sheets.labelled import Block, Entry, NoScores, Reading
-from trashgolf.realcards.sheets.totals import Total, part_totals, proven_reading, wrong_totals
+from trashgolf.realcards.sheets.totals import Total, proven_reading, split_totals, wrong_totals
 from trashgolf.rules.families import traits
 
-_SLIP, _LARGE_SUM = 2, 15
+_MAX_SUM_ERROR, _LARGE_SUM = 2, 15
 _SAT_OUT = "a - marks a round that was sat out"
 
 
@@ -25,12 +25,12 @@ def rounds_and_totals(
     """It settles whether the numbers are running totals, where the sheet proves it."""
     if shape != "lines":
         blocks = _without_absent(blocks, reading)
-    rounds, totals = part_totals(_with_totals_labelled(shape, blocks))
+    rounds, totals = split_totals(_with_totals_labelled(shape, blocks))
     if not rounds:
         raise NoScores("the sheet has no scores; a line is like Ann=K 5 7 / K 3 9, or Ann=12")
     _check_numbers(shape, rounds, reading)
     if not reading.players:
-        _refuse_worked_out(rounds)
+        _refuse_derived_scores(rounds)
     proof = None if reading.running else proven_reading(rounds, totals)
     if proof == "running":
         reading.running = True
@@ -87,7 +87,7 @@ def _without_absent(blocks: list[Block], reading: Reading) -> list[Block]:
 def _with_totals_labelled(shape: str, blocks: list[Block]) -> list[Block]:
     """A block with no label that equals the sums is a total, if a ruled line sets it apart."""
     blocks = [block for block in blocks if any(entry.text for entry in block.entries)]
-    is_boxed = all(block.is_ruled for block in blocks[1:])  # so a line sets nothing apart
+    is_boxed = all(block.is_ruled for block in blocks[1:])  # every row has a border
     is_only_line = sum(block.is_ruled for block in blocks[1:]) == 1
     sums: dict[str, int] = {}
     labelled, rounds = [], 0
@@ -110,13 +110,13 @@ def _with_totals_labelled(shape: str, blocks: list[Block]) -> list[Block]:
 
 
 def _is_like_the_sums(block: Block, sums: dict[str, int]) -> bool:
-    """Also in brackets, or with one slip in the adding. Small numbers agree too often by chance."""
+    """Allows brackets and one small adding error. Small sums match by chance, so never count."""
     pairs = [
         (read_number(it.text.strip("()")), sums.get(name_key(it.name), 0)) for it in block.entries
     ]
-    errors = sorted(_SLIP + 1 if n is None else abs(n - total) for n, total in pairs)
+    errors = sorted(_MAX_SUM_ERROR + 1 if n is None else abs(n - total) for n, total in pairs)
     is_large = any(abs(total) >= _LARGE_SUM for _, total in pairs)
-    return is_large and len(errors) > 1 and not errors[-2] and errors[-1] <= _SLIP
+    return is_large and len(errors) > 1 and not errors[-2] and errors[-1] <= _MAX_SUM_ERROR
 
 
 def _round_or_totals(shape: str, block: Block, why: str) -> LineError:
@@ -127,7 +127,7 @@ def _round_or_totals(shape: str, block: Block, why: str) -> LineError:
     )
 
 
-def _refuse_worked_out(rounds: list[Block]) -> None:
+def _refuse_derived_scores(rounds: list[Block]) -> None:
     """A row such as `Best` or `Lead` follows from the players' scores in every round."""
     table = [[read_number(entry.text) for entry in block.entries] for block in rounds]
     rows = [
@@ -135,8 +135,8 @@ def _refuse_worked_out(rounds: list[Block]) -> None:
     ]
     for index, entry in enumerate(rounds[0].entries if len(table[0]) > 2 else ()):
         own, others = [row[index] for row in rows], [row[:index] + row[index + 1 :] for row in rows]
-        ways = (min, max, lambda row: max(row) - min(row))
-        if len(set(own)) > 2 and any(own == [*map(way, others)] for way in ways):
+        formulas = (min, max, lambda row: max(row) - min(row))
+        if len(set(own)) > 2 and any(own == [*map(formula, others)] for formula in formulas):
             raise LineError(
                 f"{quote(entry.name)} looks worked out from the other scores; leave it out with "
                 "--ignore, or name everyone with --players",
@@ -162,7 +162,7 @@ def _check_numbers(shape: str, rounds: list[Block], reading: Reading) -> None:
 
 
 def _refuse_running(rounds: list[Block], reading: Reading) -> None:
-    """Numbers that no layout makes are running totals, if each step between them is a score."""
+    """Refuse impossible scores whose differences are valid: they look like running totals."""
     family, rules = round_class(reading.rules), reading.rules
     low, high = family.score_bounds(rules)
     series: dict[str, list[int]] = {}

@@ -36,7 +36,7 @@ _NAME_AND_REST = re.compile(r"((?=[^:=]*[^\W\d])[^:=]*:)(?!\d\d\b.*[ap]m|\*) *(\
 class Row(NamedTuple):
     """A blank or ruled row has no cells, and no row ends in an empty one.
 
-    Spaces show no empty cell, so a row that they part also has the `middles` of its cells.
+    A space-separated row cannot show empty cells, so `middles` has its cells' positions.
     """
 
     line: int
@@ -59,7 +59,7 @@ def text_rows(lines: Sequence[str]) -> Iterator[Row]:
     if stated := _STATED_DELIMITER.fullmatch(lines[0]):
         delimiters = [stated[1]]
         next(numbered)
-    else:  # a title is no guide, so the lower half decides
+    else:  # guess the delimiter from the lower half, since titles would mislead
         lower = [line for line in lines if line.strip()]
         lower = lower[len(lower) // 2 :]
         delimiters = sorted(_DELIMITERS, key=lambda mark: -sum(mark in line for line in lower))
@@ -137,7 +137,7 @@ def _without_comment(text: str) -> str:
 
 
 def lined_up(rows: Sequence[Row]) -> list[Row]:
-    """The cells of a short row that spaces part go under the nearest ones of a full row."""
+    """Align each short space-separated row's cells with the nearest columns of a full row."""
     full = max(rows, key=lambda row: len(row.cells), default=Row(0, [])).middles[:40]
 
     def placed(row: Row) -> Row:

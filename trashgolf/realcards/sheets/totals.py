@@ -22,7 +22,7 @@ class Total(NamedTuple):
     in_round: bool
 
 
-def part_totals(blocks: list[Block]) -> tuple[list[Block], list[Total]]:
+def split_totals(blocks: list[Block]) -> tuple[list[Block], list[Total]]:
     """The rounds that somebody played, and the totals."""
     keys = {name_key(entry.name) for block in blocks for entry in block.entries}
     rounds: list[Block] = []
@@ -44,7 +44,7 @@ def part_totals(blocks: list[Block]) -> tuple[list[Block], list[Total]]:
         if any(map(_is_filled, scores)):
             rounds.append(block._replace(entries=scores))
         elif scores:
-            continue  # the formulas of a round that is yet to be played say nothing
+            continue  # ignore the formula totals of an unplayed round
         totals += [Total(*it, len(rounds), bool(scores)) for it in sums if _is_filled(it[0])]
     return rounds, totals
 

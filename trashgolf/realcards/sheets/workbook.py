@@ -73,14 +73,14 @@ def _worksheets(data: bytes, title: str | None) -> dict[str, list[_Cell]]:
             if not sheets:
                 advice = suggest(title, map(shorten, typed.sheetnames))
                 raise LineError(f"there is no worksheet {quote(title)}; {advice}")
-        spans = iter(range(MAX_SPAN * 2))
-        return {it.title: [*_cells(it, saved[it.title], spans)] for it in sheets}
+        cell_budget = iter(range(MAX_SPAN * 2))
+        return {it.title: [*_cells(it, saved[it.title], cell_budget)] for it in sheets}
 
 
-def _cells(typed: Any, saved: Any, spans: Iterator[int]) -> Iterator[_Cell]:
-    values = {(cell.row, cell.column): cell.value for cell in _filled(saved, spans)}
+def _cells(typed: Any, saved: Any, cell_budget: Iterator[int]) -> Iterator[_Cell]:
+    values = {(cell.row, cell.column): cell.value for cell in _filled(saved, cell_budget)}
     rows, columns = _hidden(typed)
-    for cell in _filled(typed, spans):
+    for cell in _filled(typed, cell_budget):
         value = values.get((cell.row, cell.column), ...)
         whole = int(value) if isinstance(value, float) and value.is_integer() else value
         text = None if value is ... else "" if value is None else str(whole).translate(ODD_SPACES)
@@ -88,10 +88,10 @@ def _cells(typed: Any, saved: Any, spans: Iterator[int]) -> Iterator[_Cell]:
         yield _Cell(cell.row, cell.column, cell.coordinate, text, hidden)
 
 
-def _filled(sheet: Any, spans: Iterator[int]) -> Iterator[Any]:
+def _filled(sheet: Any, cell_budget: Iterator[int]) -> Iterator[Any]:
     sheet.reset_dimensions()  # the size that a file states may be wrong, or vast
     for number, row in enumerate(sheet.iter_rows(), 1):
-        if next(islice(spans, len(row), None), None) is None:
+        if next(islice(cell_budget, len(row), None), None) is None:
             limit = f"a workbook may span at most {MAX_SPAN:,} cells, empty ones included"
             raise LineError(f"{limit}; copy the scores to a new one", number)
         # A formula that gave empty text has no value either, but it has this type.
@@ -124,8 +124,8 @@ def _rows(cells: list[_Cell], reading: Reading) -> list[Row]:
         if cell.text is None:
             if cell.row in ignored_rows or cell.column in ignored_columns:
                 continue
-            cure = "open the workbook in a spreadsheet program and save it"
-            raise LineError(f"the formula in {cell.address} has no saved value; {cure}", cell.row)
+            advice = "open the workbook in a spreadsheet program and save it"
+            raise LineError(f"the formula in {cell.address} has no saved value; {advice}", cell.row)
         if (size := size + len(cell.text) + 1) > MIB:
             raise LineError("a worksheet may have at most 1 MiB of text", cell.row)
         is_ignored = (
@@ -133,8 +133,10 @@ def _rows(cells: list[_Cell], reading: Reading) -> list[Row]:
         )
         if cell.hidden and may_be_score(cell.text) and not is_ignored:
             which = cell.row if cell.hidden == "row" else cell.address.rstrip("0123456789")
-            cure = "show it, delete it, or leave it out with --ignore"
-            raise LineError(f"{cell.hidden} {which} is hidden, but holds numbers; {cure}", cell.row)
+            advice = "show it, delete it, or leave it out with --ignore"
+            raise LineError(
+                f"{cell.hidden} {which} is hidden, but holds numbers; {advice}", cell.row
+            )
         row = rows.setdefault(cell.row, [])
         row += [""] * (cell.column - len(row))
         row[cell.column - 1] = cell.text

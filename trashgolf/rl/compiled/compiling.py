@@ -16,7 +16,7 @@ _SOURCE_HASH = blake2b(b"".join(_SOURCES), digest_size=6).hexdigest()
 
 def kernel(function: F) -> F:
     """For a function that Python calls. It runs without the GIL."""
-    # Numba's cache goes by this name, and would not notice a change to a part in another file.
+    # Numba keys its cache on this name, and would miss a change to an `inlined` function elsewhere.
     function.__qualname__ += f"_{_SOURCE_HASH}"
     options: Any = {"nogil": True, "error_model": "numpy"}
     try:
@@ -25,6 +25,6 @@ def kernel(function: F) -> F:
         return cast("F", njit(**options)(function))
 
 
-def part(function: F) -> F:
+def inlined(function: F) -> F:
     """For a function that kernels call."""
     return register_jitable(error_model="numpy", forceinline=True)(function)

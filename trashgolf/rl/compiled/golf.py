@@ -1,6 +1,6 @@
 """A turn of Golf and its score, as in `engine.golf`."""
 
-from trashgolf.rl.compiled.compiling import part
+from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.moves import count, next_seat, pick_up, put_down
 from trashgolf.rl.compiled.records import (
     DISCARD,
@@ -26,7 +26,7 @@ from trashgolf.rl.compiled.records import (
 )
 
 
-@part
+@inlined
 def begin_round(game: Game, rules: Rules) -> None:
     for seat in range(rules.seats):
         game.seen_by_owner[seat] = (1 << rules.slots) - (1 << rules.slots - rules.peeks)
@@ -36,7 +36,7 @@ def begin_round(game: Game, rules: Rules) -> None:
         begin_turn(game, rules)
 
 
-@part
+@inlined
 def begin_turn(game: Game, rules: Rules) -> None:
     game.phase = START
     game.legal = (
@@ -47,7 +47,7 @@ def begin_turn(game: Game, rules: Rules) -> None:
     )
 
 
-@part
+@inlined
 def step(game: Game, rules: Rules, action: int) -> int:
     seat = game.player
     if action <= TAKE:
@@ -79,7 +79,7 @@ def step(game: Game, rules: Rules, action: int) -> int:
     return GOES_ON
 
 
-@part
+@inlined
 def _place(game: Game, rules: Rules, slot: int) -> None:
     seat, bit = game.player, 1 << slot
     old = game.layouts[seat, slot]
@@ -95,7 +95,7 @@ def _place(game: Game, rules: Rules, slot: int) -> None:
         game.seen_by_all[seat] &= ~bit
 
 
-@part
+@inlined
 def score_round(game: Game, rules: Rules) -> None:
     best = 1 << 62
     for seat in range(rules.seats):
@@ -108,7 +108,7 @@ def score_round(game: Game, rules: Rules) -> None:
         game.scores[game.out] += rules.out_points
 
 
-@part
+@inlined
 def _score(game: Game, rules: Rules, seat: int) -> int:
     total = met = repeated = 0
     for slot in range(rules.slots):
@@ -125,7 +125,7 @@ def _score(game: Game, rules: Rules, seat: int) -> int:
     return total
 
 
-@part
+@inlined
 def _beyond_points(rules: Rules, rank: int, slots: int) -> int:
     """What a rank scores in these slots, less its cards' points."""
     groups = free = blocks = in_blocks = columns = 0

@@ -1,12 +1,12 @@
 """The loops over all games, which Python calls. `rules_array` is the rules' array of one record."""
 
 from trashgolf.rl.compiled import golf, observation, rounds, trash
-from trashgolf.rl.compiled.compiling import kernel, part
+from trashgolf.rl.compiled.compiling import inlined, kernel
 from trashgolf.rl.compiled.moves import count
 from trashgolf.rl.compiled.records import GOES_ON, KNOCK, NONE, Array
 
 
-@part
+@inlined
 def _is_legal(legal: int, action: int) -> bool:
     return 0 <= action <= KNOCK and legal >> action & 1 == 1
 
@@ -21,16 +21,18 @@ def check(games: Array, actions: Array, allowed: Array) -> None:
 def play(
     games: Array, rules_array: Array, seed: Array, actions: Array, rewards: Array, done: Array
 ) -> None:
-    """Make legal actions, passing over each NONE. A game that ends is left as it ended."""
+    """Apply legal actions, skipping each NONE. A game that ends is not dealt again."""
     rules = rules_array[0]
     for number in range(len(games)):
         game, action = games[number], actions[number]
         if action == NONE:
             continue
-        how = golf.step(game, rules, action) if rules.is_golf else trash.step(game, rules, action)
-        if how == GOES_ON:
+        turn_result = (
+            golf.step(game, rules, action) if rules.is_golf else trash.step(game, rules, action)
+        )
+        if turn_result == GOES_ON:
             continue
-        following = rounds.end_turn(game, rules, how)
+        following = rounds.end_turn(game, rules, turn_result)
         if following == rounds.ROUND_END:
             rounds.end_round(game, rules)
             total = 0
@@ -77,15 +79,15 @@ def step(
 
 
 @kernel
-def pick(games: Array, chances: Array, actions: Array) -> None:
-    """Choose uniformly among the legal actions, by numbers from 0 up to 1."""
+def pick(games: Array, uniforms: Array, actions: Array) -> None:
+    """Choose uniformly among the legal actions, given random numbers in [0, 1)."""
     for number in range(len(games)):
         legal = games[number].legal
-        passed_over, action = int(chances[number] * count(legal)), 0
+        to_skip, action = int(uniforms[number] * count(legal)), 0
         for power in range(5, -1, -1):  # a binary search with no branch to mispredict
             below = count(legal >> action & (1 << (1 << power)) - 1)
-            is_above = passed_over >= below
-            action, passed_over = action + (is_above << power), passed_over - below * is_above
+            is_above = to_skip >= below
+            action, to_skip = action + (is_above << power), to_skip - below * is_above
         actions[number] = action if legal else NONE
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from trashgolf.rl.compiled.compiling import part
+from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.records import DRAW, NONE, RANK_COUNT, Game, Rules
 
 
-@part
+@inlined
 def pick_up(game: Game, action: int) -> None:
     if action == DRAW:
         game.stock_size -= 1
@@ -19,7 +19,7 @@ def pick_up(game: Game, action: int) -> None:
         game.in_discard[index(game.held)] -= 1
 
 
-@part
+@inlined
 def put_down(game: Game, rank: int) -> None:
     game.discard[game.discard_size] = rank
     game.discard_size += 1
@@ -27,25 +27,25 @@ def put_down(game: Game, rank: int) -> None:
     game.held = NONE
 
 
-@part
+@inlined
 def clear_discard(game: Game) -> None:
     game.discard_size = 0
     for rank in range(RANK_COUNT):
         game.in_discard[rank] = 0
 
 
-@part
+@inlined
 def index(number: int) -> Any:
     """Unsigned, so that the compiler need not allow for counting from the end."""
     return np.uint64(number)
 
 
-@part
+@inlined
 def next_seat(rules: Rules, seat: int) -> int:
     return seat + 1 if seat + 1 < rules.seats else 0
 
 
-@part
+@inlined
 def count(mask: int) -> int:
     """The bits of a mask. The compiler knows this loop, and makes it one instruction."""
     bits, left = 0, np.int64(mask)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from trashgolf.rl.compiled.compiling import part
+from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.moves import index, next_seat
 from trashgolf.rl.compiled.records import NONE, OVER, RANK_COUNT, Array, Game, Rules
 
 HALF_TOTAL = 50  # the total that is written as 0.5
 
 
-@part
+@inlined
 def write(row: Array, game: Game, rules: Rules, observer: int) -> int:
     """Fill a row of zeros with encoding 1, and return where it ends."""
     held: int = rules.seats * rules.slots * (RANK_COUNT + 1)
@@ -40,7 +40,7 @@ def write(row: Array, game: Game, rules: Rules, observer: int) -> int:
     return at + 4
 
 
-@part
+@inlined
 def write_known(row: Array, at: int, game: Game, rules: Rules, observer: int) -> None:
     """Add the fields of encoding 2."""
     seen_by, seat = at + rules.seats * rules.slots * RANK_COUNT, observer
@@ -57,21 +57,21 @@ def write_known(row: Array, at: int, game: Game, rules: Rules, observer: int) ->
         row[seen_by + game.held_is_public] = 1
 
 
-@part
+@inlined
 def _known(game: Game, seat: int, observer: int) -> int:
     seen = game.seen_by_all[seat] | game.seen_by_owner[seat] * (seat == observer)
     known: int = seen & game.down[seat]
     return known
 
 
-@part
+@inlined
 def _as_shares(row: Array, at: int, rules: Rules) -> None:
     whole = np.float32(4 * rules.decks)
     for rank in range(RANK_COUNT):
         row[index(at + rank)] /= whole
 
 
-@part
+@inlined
 def _layouts(row: Array, game: Game, rules: Rules, observer: int, unseen: int) -> None:
     """Also take the cards that the observer knows from the counts that start at `unseen`."""
     start, seat = 0, observer
@@ -86,7 +86,7 @@ def _layouts(row: Array, game: Game, rules: Rules, observer: int, unseen: int) -
         start, seat = start + rules.slots * (RANK_COUNT + 1), next_seat(rules, seat)
 
 
-@part
+@inlined
 def _seats(row: Array, at: int, game: Game, rules: Rules, observer: int) -> int:
     seats: int = rules.seats
     seat = observer

@@ -1,7 +1,7 @@
 """Deals, the end of a turn and the end of a game, as in `engine.round` and `engine.match`."""
 
 from trashgolf.rl.compiled import golf, trash
-from trashgolf.rl.compiled.compiling import part
+from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.moves import clear_discard, next_seat, put_down
 from trashgolf.rl.compiled.records import (
     ENDS_WITH_KNOCK,
@@ -18,7 +18,7 @@ from trashgolf.rl.compiled.shuffle import shuffle
 NEXT_TURN, RESHUFFLE, ROUND_END = range(3)
 
 
-@part
+@inlined
 def set_up(game: Game, rules: Rules) -> None:
     """Make ready for the deal of a first round."""
     game.round, game.dealer = 1, rules.seats - 1
@@ -26,7 +26,7 @@ def set_up(game: Game, rules: Rules) -> None:
         game.totals[seat] = rules.starting_total
 
 
-@part
+@inlined
 def deal(game: Game, rules: Rules, seed: Array) -> None:
     game.turns = game.reshuffles = game.finishers = 0
     clear_discard(game)
@@ -53,7 +53,7 @@ def deal(game: Game, rules: Rules, seed: Array) -> None:
         trash.begin_turn(game, rules)
 
 
-@part
+@inlined
 def end_turn(game: Game, rules: Rules, how: int) -> int:
     game.turns += 1
     mover = game.player
@@ -80,7 +80,7 @@ def end_turn(game: Game, rules: Rules, how: int) -> int:
     return NEXT_TURN if game.stock_size else RESHUFFLE
 
 
-@part
+@inlined
 def reshuffle(game: Game, seed: Array) -> None:
     game.reshuffles += 1
     count = game.discard_size - 1
@@ -91,7 +91,7 @@ def reshuffle(game: Game, seed: Array) -> None:
     shuffle(game, count, seed)
 
 
-@part
+@inlined
 def end_round(game: Game, rules: Rules) -> None:
     seat = game.player
     for _ in range(rules.seats):
@@ -107,7 +107,7 @@ def end_round(game: Game, rules: Rules) -> None:
     game.phase, game.legal = OVER, 0
 
 
-@part
+@inlined
 def go_on(game: Game, rules: Rules) -> bool:
     """After a round is scored, make ready for the next deal, unless the game has ended."""
     for seat in range(rules.seats):
@@ -124,7 +124,7 @@ def go_on(game: Game, rules: Rules) -> bool:
     return True
 
 
-@part
+@inlined
 def _reveal(game: Game, rules: Rules, seat: int) -> None:
     if not rules.is_golf:
         game.missing[seat] = trash.missing_slots(game, rules, seat)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from trashgolf.rl.compiled.compiling import part
+from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.moves import index
 from trashgolf.rl.compiled.records import Array, Game
 
@@ -31,7 +31,7 @@ Lane = np.uint64
 Row = tuple[Lane, Lane, Lane, Lane, Lane]
 
 
-@part
+@inlined
 def shuffle(game: Game, count: int, seed: Array) -> None:
     """Shuffle the first `count` cards of the stock, which then has its top last."""
     lanes = np.zeros(25, np.uint64)
@@ -58,14 +58,14 @@ def shuffle(game: Game, count: int, seed: Array) -> None:
     game.stock_size = count
 
 
-@part
+@inlined
 def _absorb(lanes: Array, at: int, data: Array) -> int:
     for byte in data:
         at = _absorb_byte(lanes, at, np.int64(byte))
     return at
 
 
-@part
+@inlined
 def _absorb_number(lanes: Array, at: int, number: Any) -> int:
     """A slash, and the number in decimal."""
     at, unit = _absorb_byte(lanes, at, _SLASH), 1
@@ -77,7 +77,7 @@ def _absorb_number(lanes: Array, at: int, number: Any) -> int:
     return _absorb_byte(lanes, at, _ZERO + number)
 
 
-@part
+@inlined
 def _absorb_byte(lanes: Array, at: int, byte: Any) -> int:
     lanes[at >> 3] ^= np.uint64(byte) << np.uint64(8 * (at & 7))
     if at + 1 < _RATE:
@@ -86,7 +86,7 @@ def _absorb_byte(lanes: Array, at: int, byte: Any) -> int:
     return 0
 
 
-@part
+@inlined
 def _permute(lanes: Array) -> None:
     """Keccak-f[1600], on rows held as tuples so that they can stay in registers."""
     a, b, c = _row(lanes, 0), _row(lanes, 5), _row(lanes, 10)
@@ -109,28 +109,28 @@ def _permute(lanes: Array) -> None:
         lanes[15 + x], lanes[20 + x] = d[x], e[x]
 
 
-@part
+@inlined
 def _row(lanes: Array, at: int) -> Row:
     return lanes[at], lanes[at + 1], lanes[at + 2], lanes[at + 3], lanes[at + 4]
 
 
-@part
+@inlined
 def _xor(p: Row, q: Row) -> Row:
     return p[0] ^ q[0], p[1] ^ q[1], p[2] ^ q[2], p[3] ^ q[3], p[4] ^ q[4]
 
 
-@part
+@inlined
 def _chi(row: Row) -> Row:
     a, b, c, d, e = row
     return a ^ (~b & c), b ^ (~c & d), c ^ (~d & e), d ^ (~e & a), e ^ (~a & b)
 
 
-@part
+@inlined
 def _rotate_row(row: Row, by: tuple[int, ...]) -> Row:
     a, b, c, d, e = row
     return _left(a, by[0]), _left(b, by[1]), _left(c, by[2]), _left(d, by[3]), _left(e, by[4])
 
 
-@part
+@inlined
 def _left(lane: Lane, by: int) -> Lane:
     return lane << np.uint64(by) | lane >> np.uint64(-by & 63)

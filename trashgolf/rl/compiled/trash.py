@@ -1,6 +1,6 @@
 """A turn of Trash or Garbage and its score, as in `engine.trash`."""
 
-from trashgolf.rl.compiled.compiling import part
+from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.moves import pick_up, put_down
 from trashgolf.rl.compiled.records import (
     CHAIN,
@@ -18,7 +18,7 @@ from trashgolf.rl.compiled.records import (
 )
 
 
-@part
+@inlined
 def begin_turn(game: Game, rules: Rules) -> None:
     game.phase, game.legal = START, 1 << DRAW
     if game.discard_size:
@@ -26,7 +26,7 @@ def begin_turn(game: Game, rules: Rules) -> None:
         game.legal |= (fits | rules.take_any != 0) << TAKE
 
 
-@part
+@inlined
 def step(game: Game, rules: Rules, action: int) -> int:
     seat, laid = game.player, game.held
     if action == DISCARD:
@@ -49,7 +49,7 @@ def step(game: Game, rules: Rules, action: int) -> int:
     return GOES_ON
 
 
-@part
+@inlined
 def _fits(game: Game, rules: Rules, seat: int, rank: int) -> int:
     homes = rules.homes[rank]
     is_wild = homes & homes - 1
@@ -57,7 +57,7 @@ def _fits(game: Game, rules: Rules, seat: int, rank: int) -> int:
     return fits
 
 
-@part
+@inlined
 def is_blocked(game: Game, rules: Rules) -> bool:
     for seat in range(rules.seats):
         for index in range(game.discard_size):
@@ -66,7 +66,7 @@ def is_blocked(game: Game, rules: Rules) -> bool:
     return True
 
 
-@part
+@inlined
 def missing_slots(game: Game, rules: Rules, seat: int) -> int:
     """How many of the seat's face-down slots would not count as placed."""
     missing = 0
@@ -76,7 +76,7 @@ def missing_slots(game: Game, rules: Rules, seat: int) -> int:
     return missing
 
 
-@part
+@inlined
 def score_round(game: Game, rules: Rules) -> None:
     for seat in range(rules.seats):
         game.scores[seat] = rules.missing_scores[game.missing[seat]]

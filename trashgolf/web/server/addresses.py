@@ -32,7 +32,7 @@ def listen(lan: bool, host: str | None, port: int) -> tuple[socket.socket, Site]
         listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError, ValueError) as error:
         raise tg.InvalidArgument(f"cannot listen on {quote(host)}, {_why(error, port)}") from None
-    # Connections inherit this. Without it, a move can wait 40 ms for an earlier packet's receipt.
+    # Connections inherit this. Without it, a move can wait 40 ms for a delayed ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address, port = listener.getsockname()[:2]
     names = {"localhost", host.lower()}
@@ -64,6 +64,6 @@ def _on_the_network(family: socket.AddressFamily) -> list[str]:
         for entry in entries if name in states and states[name].isup else ():
             if entry.family == family and "%" not in entry.address:
                 ip = ip_address(entry.address)
-                doubts = (name.lower().startswith(_VIRTUAL), ip.is_link_local, not ip.is_private)
-                found += [] if ip.is_loopback else [(doubts, entry.address)]
+                sort_key = (name.lower().startswith(_VIRTUAL), ip.is_link_local, not ip.is_private)
+                found += [] if ip.is_loopback else [(sort_key, entry.address)]
     return [address for _, address in sorted(found, key=lambda pair: pair[0])]

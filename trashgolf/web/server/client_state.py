@@ -11,7 +11,7 @@ from trashgolf.web.server.config import Visitor
 from trashgolf.web.server.session import TableSession
 from trashgolf.web.server.turn import turn_picture
 
-_NEWS_AT_FIRST = 60
+_INITIAL_RECORDS = 60
 _REMEMBER = "Remember your cards, as they will soon be hidden."
 _ENDINGS = {"stop", "forfeit", "game_end"}
 
@@ -66,7 +66,7 @@ class ClientState:
 
     def _unsent_records(self, session: TableSession) -> list[str]:
         game = session.game
-        since = self._sent_count or max(1, len(game.events) - _NEWS_AT_FIRST)
+        since = self._sent_count or max(1, len(game.events) - _INITIAL_RECORDS)
         records = game.seat_log(None, since=since)
         self._sent_count = since + len(records)
         if session.shows_working:
@@ -95,7 +95,7 @@ def _game(session: TableSession, seat: int | None) -> Json:
         table = table_picture(frame.scene, frame.records)
         return payload | {"table": table, "working": frame.working, "round_end": sentence}
     view, recent = game.view(seat), game.seat_log(None, since=session.last_move + 1)
-    # From memory, the cards peeked at are on show until everyone has had a turn.
+    # With the `memory` option, peeked cards are shown only until everyone has had a turn.
     show_known = not session.config.memory or view.turns < len(game.players)
     scene = render.scene_of(view, game.players, recent, show_known=show_known)
     payload |= {"table": table_picture(scene, recent), "is_last_turn": view.out is not None}

@@ -174,7 +174,7 @@ def _mover(session: TableSession, request: CommandRequest) -> int:
 
 
 def _seat_named(session: TableSession, request: CommandRequest) -> int:
-    """One's own, or for the host any. Names stay true when others leave, as numbers would not."""
+    """The visitor's own seat, or any for the host. By name, as numbers shift when others leave."""
     name, names = request.body.name, [seat.name for seat in session.config.seats]
     if name not in names:
         raise tg.IllegalAction("nobody here has that name", reason="stale")

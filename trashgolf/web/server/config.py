@@ -20,7 +20,7 @@ def new_secret() -> str:
 
 
 def key_of(secret: str) -> str:
-    """Only this is stored, so the folder cannot give a seat away."""
+    """Only this hash is stored, so reading the files does not reveal a seat's secret."""
     return sha256(secret.encode()).hexdigest()
 
 
@@ -31,7 +31,7 @@ def rules_of(game: str, typed: list[str], players: int = 2) -> tg.GolfRules | tg
 
 
 class Visitor(NamedTuple):
-    """The keys of the secrets that a browser has shown."""
+    """The hashes of the seat and host secrets in a browser's cookies."""
 
     seat_key: str
     host_key: str
@@ -54,7 +54,7 @@ class Seat:
 class TableConfig:
     """`rules` are as `--rule` takes them. `number` counts the games dealt.
 
-    `rounds_read` of this game's are behind the players, and the `ready` seats have read the next.
+    `rounds_read` counts the round scores dismissed. The `ready` seats have dismissed the next.
     """
 
     game: str
@@ -109,7 +109,7 @@ class TableConfig:
         self._add([Seat(name, bot=bot) for name in islice(free, how_many)])
 
     def check(self, game: tg.Game | None) -> None:
-        """Refuse a file that reads well, but cannot be played or is not this game's."""
+        """Refuse a file that parses, but cannot be played or is not this game's."""
         self.rules_for(len(self.seats))
         for bot in filter(None, (seat.bot for seat in self.seats)):
             tg.builtin_bot(bot)

@@ -1,4 +1,4 @@
-"""What the server will not go beyond, and how it says no."""
+"""The server's resource limits, and the error that refuses a request."""
 
 import trashgolf as tg
 

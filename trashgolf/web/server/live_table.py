@@ -1,4 +1,4 @@
-"""A table in use: one change at a time, on the disk before anyone hears of it."""
+"""A table in use: changes are made one at a time, and saved before they are sent."""
 
 import asyncio
 import logging
@@ -98,7 +98,7 @@ class LiveTable:
         return answer
 
     async def _play_on(self) -> None:
-        """`Table` cannot serve here: its bots think in this process, and it deals straight on."""
+        """Not `Table`, which runs bots in this process and does not pause between rounds."""
         while not self.is_closed:
             try:
                 await self._play_one()

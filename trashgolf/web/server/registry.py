@@ -14,7 +14,7 @@ from trashgolf.web.server.live_table import LiveTable, log
 from trashgolf.web.server.session import TableSession
 from trashgolf.web.server.workers import Workers
 
-_LETTERS, _LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 10  # none that is taken for another
+_LETTERS, _LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 10  # no look-alike characters
 _CODE = re.compile(f"[{_LETTERS}]{{{_LENGTH}}}")
 
 

@@ -1,4 +1,4 @@
-"""The server's addresses. They serve its own pages, and may change in any release."""
+"""The server's HTTP routes. They serve its own pages, and may change in any release."""
 
 import asyncio
 from io import BytesIO

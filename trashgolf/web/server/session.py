@@ -1,4 +1,4 @@
-"""A table's seating and its game, with the files that keep them."""
+"""A table's config and its game, with the files that keep them."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -49,7 +49,7 @@ class TableSession:
 
     @property
     def shows_working(self) -> bool:
-        """If so the next deal is not seen, even where the game is then stopped."""
+        """Whether a round's scores are on show. They hide the next deal, even after a stop."""
         return len(self.game.scores) > self.config.rounds_read
 
     @property
@@ -79,11 +79,11 @@ class TableSession:
         self.last_move = len(self.game.events)
 
     def save(self) -> None:
-        """The replay goes first, so the seating never names a game that is not there."""
+        """The replay goes first, so the config never names a game that is not there."""
         if self._game:
             if not self._journal or self._journal.game is not self._game:
                 self._close_journal()
-                # One that is there was dealt just before a crash, and nobody has seen it.
+                # An existing file with no moves is from a crash just after the deal.
                 path = self.replay_path(self.config.number)
                 self._journal = tg.Journal(self._game, path, overwrite=not _has_moves(path))
             if self._journal.written != len(self._game.events):

@@ -1,4 +1,4 @@
-"""A browser's open line to its table, as server-sent events."""
+"""A browser's connection to its table, as server-sent events."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -16,7 +16,7 @@ from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.live_table import LiveTable
 from trashgolf.web.server.registry import TableRegistry
 
-_HEARTBEAT_SECONDS = 10  # a page takes a longer silence for a dead line
+_HEARTBEAT_SECONDS = 10  # a page treats a longer silence as a lost connection
 
 
 class Stream(StreamingResponse):

@@ -8,13 +8,13 @@ from trashgolf.web.pictures import Json, spot_of
 def turn_picture(view: tg.View, plays_itself: bool) -> Json:
     """`offers` are by spot, and `buttons` are the moves that have none."""
     spots = {move: spot_of(view.seat, move) for move in view.legal}
-    is_puzzle = not plays_itself and len(view.legal) == 1 and view.held is not None
-    offers = _wrong_tries(view) if is_puzzle else {}
+    must_find_slot = not plays_itself and len(view.legal) == 1 and view.held is not None
+    offers = _wrong_tries(view) if must_find_slot else {}
     for move, spot in spots.items():
         if spot:
-            words = None if is_puzzle else move.kind
-            offers[spot] = {"move": move, "words": words, "is_lit": not is_puzzle}
-    if is_puzzle:
+            words = None if must_find_slot else move.kind
+            offers[spot] = {"move": move, "words": words, "is_lit": not must_find_slot}
+    if must_find_slot:
         prompt = f"Where does the {_label(view.held)} go? Tap its slot, or else the discard pile."
     elif plays_itself:
         prompt = _sentence(render.move_in_words(view, view.legal[0]))
@@ -22,12 +22,12 @@ def turn_picture(view: tg.View, plays_itself: bool) -> Json:
         moves = sorted(view.legal, key=lambda move: move.kind in {"discard", "pass"})
         prompt = _sentence(", or ".join(dict.fromkeys(_instruction(view, move) for move in moves)))
     buttons = [move for move, spot in spots.items() if not spot]
-    is_choice = is_puzzle or len(view.legal) > 1
+    is_choice = must_find_slot or len(view.legal) > 1
     return {"prompt": prompt, "offers": offers, "buttons": buttons, "is_choice": is_choice}
 
 
 def _wrong_tries(view: tg.View) -> Json:
-    """For a child who is finding where a card goes, every place answers."""
+    """An explanation for each wrong slot or pile, for a child who is learning where cards go."""
     slots = range(1, len(view.layouts[view.seat]) + 1)
     tries = map(tg.Action, ["discard", *(f"place {slot}" for slot in slots)])
     return {str(spot_of(view.seat, move)): {"why": render.why_not(view, move)} for move in tries}

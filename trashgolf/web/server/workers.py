@@ -1,4 +1,4 @@
-"""Thinking is done in other processes, so that it holds up no table."""
+"""Bot moves, hints and reviews run in worker processes, so that they block no table."""
 
 import asyncio
 from collections.abc import Callable
