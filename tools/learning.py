@@ -77,6 +77,6 @@ def fresh_network(room: Room, rng: Rng) -> Network:
         np.zeros(FIRST),
         rng.normal(size=(FIRST, SECOND)) * 0.12,
         np.full(SECOND, 0.1),
-        np.zeros((SECOND, 2 + endings.handouts.shape[-1])),
+        np.zeros((SECOND, 2 + endings.discard_features.shape[-1])),
     )
     return Network(*(part.astype(np.float32) for part in parts))

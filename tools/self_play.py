@@ -15,7 +15,7 @@ from trashgolf.bots.golf.features import Endings
 from trashgolf.bots.golf.greedy import go_out_threshold
 from trashgolf.bots.golf.network import Network
 from trashgolf.bots.golf.odds import HIDDEN
-from trashgolf.bots.golf.position import PILE_DEPTH, Array, Positions, as_shares, side_by_side
+from trashgolf.bots.golf.position import PILE_DEPTH, Array, Positions, as_shares, concat
 from trashgolf.rl.compiled.games import Games
 from trashgolf.rl.compiled.records import NONE, OPENING, OVER, START
 from trashgolf.rules.families import traits
@@ -61,7 +61,7 @@ class Room:
         worths = estimates(endings, network)
         turn, unit = Turn(endings, worths), endings.unit
         noise = rng.normal(size=worths.shape[:2]) / 2 + rng.normal(size=(len(tables), 1)) * (
-            endings.turns_up
+            endings.nears_end
         )
         noise *= unit * (rng.random((len(tables), 1)) < self.exploring)
         noise *= self.learners[tables, movers, None]
@@ -74,10 +74,10 @@ class Room:
         finished = [self._close(is_mover, expected[:, None], unit)]
         self._luck[is_mover] = 0
         way, left = self._act(Turn(endings, played + noise[..., None]), turn, mean_draw, worths)
-        handout = (left[:, None] @ endings.handouts)[:, 0]
-        stake = endings.stakes[tables, way, None] / unit
-        weighed = side_by_side(np.ones_like(stake), stake, handout)
-        weighed *= endings.is_open[tables, way, None]
+        discard_row = (left[:, None] @ endings.discard_features)[:, 0]
+        stake = endings.out_costs[tables, way, None] / unit
+        weighed = concat(np.ones_like(stake), stake, discard_row)
+        weighed *= endings.needs_estimate[tables, way, None]
         lesson = (endings.own[tables, way], endings.shared, weighed, endings.margins[tables, way])
         self._open = self._open or Lessons(
             *(np.zeros((len(tables), self.seats, *part.shape[1:]), np.float32) for part in lesson)
@@ -103,7 +103,7 @@ class Room:
     ) -> tuple[Array, Array]:
         """Return the way that each turn ended, and the chances of the card left on the pile."""
         records, tables, movers = self.games.records, self.tables, self.games.movers()
-        self.margins, self.done = self.games.no_results()
+        self.margins, self.done = self.games.zero_results()
         way, left = np.full(len(tables), -2), np.zeros((len(tables), HIDDEN + 1))
         active = np.ones(len(tables), bool)
         share = np.where(np.arange(self.seats) == movers[:, None], 1, -1 / (self.seats - 1))
@@ -116,7 +116,7 @@ class Room:
             way[active & (action == KNOCK)] = -1
             unseen, cards = self._never_seen(), records["layouts"][:, : self.seats, : self.slots]
             counts = _counts(cards, unseen) + self._stock() * (records["reshuffles"] == 0)[:, None]
-            chances = side_by_side(as_shares(counts), np.zeros((len(tables), 1)))
+            chances = concat(as_shares(counts), np.zeros((len(tables), 1)))
             surprises = self._points[cards] - (chances[:, :HIDDEN] @ self._points)[:, None, None]
             is_blind = places & unseen[tables, movers, slot]
             unseen[tables, movers, slot] &= ~places

@@ -192,7 +192,7 @@ def _report(game: tg.Game, scripted: Scripted, is_typed: bool, earlier_events: i
     screen = Screen(output.results())
     if not shown.sees_every_move and not is_typed:
         recent = game.seat_log(shown.seat, since=scripted.events_before_last_move + 1)
-        screen.story((r for r in recent if r["type"] not in {"stop", "forfeit"}), game.players)
+        screen.narrate((r for r in recent if r["type"] not in {"stop", "forfeit"}), game.players)
         if game.player is not None:
             view = game.view(shown.seat)
             screen.table(render.scene_of(view, game.players, recent), own_seat=shown.seat)

@@ -21,7 +21,7 @@ from trashgolf_cli.options import starting_with
 
 HUMAN = "human"
 _BUILTIN_AGENTS = (HUMAN, *tg.BOTS)
-_NO_NAME = re.compile(r"[=:,/\\]|\.[a-z]{2,5}$|^(py|exec)$")  # as in bot.js or ./bot
+_NOT_A_NAME = re.compile(r"[=:,/\\]|\.[a-z]{2,5}$|^(py|exec)$")  # as in bot.js or ./bot
 _NEAR_MISS = 0.7  # of 1, as for "exrpt"
 _NEAR_MISS_WITH_A_CAPITAL = 0.8  # "Gredy" reaches it; Randy, Herman and Brandon do not
 
@@ -95,7 +95,7 @@ def read_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> Seat:
 def _read_player(text: str) -> Seat:
     """A bare name is a person, unless it looks like a slip for an agent or a bot's file."""
     name = text.strip()
-    if name and name.lower() not in _BUILTIN_AGENTS and not _NO_NAME.search(name):
+    if name and name.lower() not in _BUILTIN_AGENTS and not _NOT_A_NAME.search(name):
         from difflib import get_close_matches  # noqa: PLC0415 - slow, and most calls need none
 
         cutoff = _NEAR_MISS if name.islower() else _NEAR_MISS_WITH_A_CAPITAL

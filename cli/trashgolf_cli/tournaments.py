@@ -84,7 +84,7 @@ class Tournament(NamedTuple):
     outputs: Outputs
     may_stop_early: bool = False
 
-    def hold(self, play: Callable[..., Result], show: Callable[[Screen, Result], None]) -> Result:
+    def run(self, play: Callable[..., Result], show: Callable[[Screen, Result], None]) -> Result:
         """Play and show the results. A run that ends early or has a failure then exits."""
         outputs = self.outputs
         outputs.check([*(self.rule_files or ()), *seating.bot_files(self.seats)])

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import trashgolf as tg
 from strategies import games
 from support import played, reshuffled_view, stacked
-from trashgolf.bots.golf.odds import Odds, Outlook
+from trashgolf.bots.golf.odds import LayoutEstimate, Odds
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.engine.scoring import total_of
@@ -48,7 +48,7 @@ def test_an_expected_score_is_the_mean_over_every_deal(rules):
         tg.score_layout("golf", ["5", a, "9", b, c, "9"], rules=checked)
         for a, b, c in permutations(pool, 3)
     )
-    outlook = Outlook(
+    outlook = LayoutEstimate(
         Odds(checked, [pool.count(r) for r in RANKS]), ["5c", None, "9c", None, None, "9d"]
     )
     assert outlook.score == pytest.approx(fmean(scores))
@@ -178,7 +178,7 @@ def test_expected_scores_and_changes_are_exact_under_any_rules(game, rng):
         return fmean(total_of(scorer_for(rules).items(each)) for each in filled)
 
     outlook, slot = (
-        Outlook(Odds(rules, [pool.count(r) for r in RANKS]), layout),
+        LayoutEstimate(Odds(rules, [pool.count(r) for r in RANKS]), layout),
         rng.randrange(len(layout)),
     )
     assert outlook.score == pytest.approx(mean_score(layout), abs=1e-6)

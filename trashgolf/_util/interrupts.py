@@ -33,7 +33,7 @@ if hasattr(os, "register_at_fork"):
 
 @contextmanager
 def handling_signals(kills_too: bool = False) -> Iterator[None]:
-    """Take charge of signals. With `kills_too`, `kill` and a closed terminal act as Ctrl-C."""
+    """Install our signal handlers. With `kills_too`, `kill` and a closed terminal act as Ctrl-C."""
     if _state.is_on or threading.current_thread() is not threading.main_thread():
         yield
         return

@@ -39,7 +39,7 @@ class LineError(InvalidInput):
         return {**super().to_dict(), "line": self.line}
 
 
-def read_arrivals(source: Source, what: str, limit: int) -> Iterator[list[Line]]:
+def read_line_batches(source: Source, what: str, limit: int) -> Iterator[list[Line]]:
     """Numbered lines, in the groups in which they arrive, so that a pipe is never read ahead."""
     number = size = 0
     try:

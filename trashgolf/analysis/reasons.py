@@ -5,7 +5,7 @@ from random import Random
 
 from trashgolf._util.wording import listed
 from trashgolf.analysis.values import best_action, judge
-from trashgolf.bots.golf.odds import INDEX_OF, Outlook, count_cards
+from trashgolf.bots.golf.odds import INDEX_OF, LayoutEstimate, count_cards
 from trashgolf.bots.trash import discard_fits
 from trashgolf.core.actions import DISCARD, DRAW, KNOCK, TAKE, Action
 from trashgolf.core.cards import RANKS
@@ -36,7 +36,7 @@ class _GolfChoice:
     def __init__(self, view: View, rules: GolfRules) -> None:
         self.view, self.rules = view, rules
         self.count, self.cards = count_cards(view, rules), cards_known(view, view.seat)
-        self.mine = Outlook(self.count.odds, self.cards)
+        self.mine = LayoutEstimate(self.count.odds, self.cards)
         # What is asked of this depends on no hidden card, so any sample will do.
         self.sample = sample_round(view, Random(0))
         self.ways_out = [move for move in view.legal if self._goes_out(move)]
@@ -135,7 +135,7 @@ class _GolfChoice:
         seat = (self.view.seat + 1) % len(self.view.layouts)
         if card is None or seat == self.view.out:
             return 0
-        theirs = Outlook(self.count.odds, cards_known(self.view, seat))
+        theirs = LayoutEstimate(self.count.odds, cards_known(self.view, seat))
         by_taking = theirs.best_changes(False)[INDEX_OF[card]]
         return max(theirs.change_by_draw(self.count) - by_taking, 0)
 

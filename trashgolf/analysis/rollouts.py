@@ -36,7 +36,7 @@ def rollout_values(view: View, rules: TrashRules) -> Judgement:
         dealt = cast("TrashRound", sample_round(view, rng))
         for action, results in margins.items():
             round = dealt.copy()
-            _uncover_alike(round, usual, action)
+            _swap_in_same_card(round, usual, action)
             round.step(action)
             while legal := round.legal:
                 # `take` is listed last, and a wild goes where the rank was scarcest at the start.
@@ -56,7 +56,7 @@ def rollout_values(view: View, rules: TrashRules) -> Judgement:
     return Judgement(values, max(noise, rules.penalty / samples))
 
 
-def _uncover_alike(round: Round, usual: Action, action: Action) -> None:
+def _swap_in_same_card(round: Round, usual: Action, action: Action) -> None:
     """Let every slot uncover the same card, as it might. That takes much luck out of the gaps."""
     if usual.slot and action.slot:
         layout, first, second = round.layouts[round.player], usual.slot - 1, action.slot - 1

@@ -49,8 +49,8 @@ def played(
     )
     spread = workers.in_processes if executor is None else partial(workers.on_executor, executor)
     with closing(spread(work, batches(), jobs)) as results:
-        for deals, stamp, (first, *later) in results:
-            fingerprints.check_worker(stamp)
+        for deals, worker_info, (first, *later) in results:
+            fingerprints.check_worker(worker_info)
             each = max(fmean(later or [first]), 1e-6)
             seconds = max(_BATCH_SECONDS, _WORK_PER_START * (first - each))
             size = min(max(int(seconds / each), 2), most)

@@ -80,7 +80,7 @@ class Batch(NamedTuple):
     """`seconds` has how long each deal took. The first includes starting the bots."""
 
     deals: list[Deal]
-    stamp: WorkerInfo
+    info: WorkerInfo
     seconds: list[float]
 
 
@@ -157,5 +157,5 @@ def _forfeit(game: Game, seated: Sequence[Player], seat: int, reason: BotFailure
     game.forfeit(seat, reason)
     for player in seated:
         if player.seat != seat:
-            with suppress(BotError):  # a game has one forfeit, and this one has had it
+            with suppress(BotError):  # a game records only its first forfeit
                 player.leave()

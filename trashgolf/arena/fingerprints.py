@@ -1,4 +1,4 @@
-"""What code each entrant is. A worker, or a resumed run, with other code is refused."""
+"""Digests of each entrant's code. A worker, or a resumed run, with other code is refused."""
 
 import glob
 import os
@@ -83,18 +83,18 @@ class Fingerprints:
         for known, modules in zip(self._modules, used, strict=True):
             known |= modules | known
 
-    def check_worker(self, stamp: WorkerInfo) -> None:
+    def check_worker(self, info: WorkerInfo) -> None:
         """Compare with the files here. Where there is no such file, the workers must agree."""
-        if stamp.release != release():
-            raise wrong_release(stamp.worker, stamp.release, release())
-        for bot, expected, used in zip(self._bots, self._modules, stamp.modules, strict=True):
+        if info.release != release():
+            raise wrong_release(info.worker, info.release, release())
+        for bot, expected, used in zip(self._bots, self._modules, info.modules, strict=True):
             for name, digest in used.items():
                 if name not in expected:
                     expected[name] = _local_file_and_digest(bot, name)[1] or digest
                 if digest != expected[name]:
                     file = printable(_local_file_and_digest(bot, name)[0])
                     raise ClusterError(
-                        f"the worker {stamp.worker} has another version of {file}; "
+                        f"the worker {info.worker} has another version of {file}; "
                         "give it the same file, and restart it if that does not help"
                     )
 

@@ -1,11 +1,11 @@
 """The sequential test of "the first gains nothing" against "it gains a margin".
 
-Two gamblers bet on each deal: one that the first entrant will lead, and one that it will lead by
-less than the margin. A gambler who is wrong is playing a fair game at best, and so multiplies his
-money by 19 at most once in 19 tests, however the leads are distributed (Ville's inequality).
+Each deal updates two test martingales: one grows if the first entrant leads, and one if it leads by
+less than the margin. Under its null hypothesis each does not grow on average, so it reaches 19
+with a chance of at most 1 in 19, however the leads are distributed (Ville's inequality).
 
-With leads that are roughly normal, the logarithm of his money is Wald's log-likelihood ratio. The
-difference is that he keeps enough back to survive the worst deal that could come. So a run of
+With leads that are roughly normal, a martingale's logarithm is Wald's log-likelihood ratio. The
+difference is that each step is capped, so that it stays positive on the worst deal. So a run of
 level deals, which has no variance, proves only as much as it can against a rare large swing.
 """
 
@@ -21,8 +21,8 @@ from trashgolf.arena.results import Sprt
 from trashgolf.errors import InvalidArgument
 
 _BOUND = log(0.95 / 0.05)
-_AT_RISK = 0.8  # of a gambler's money, on the worst deal that the scores so far allow
-_MOST_LOST = 0.95  # on a deal that is worse still
+_MAX_LOSS = 0.8  # the most that a martingale may lose on the worst deal that the scores allow
+_HARD_MAX_LOSS = 0.95  # on a deal that is worse still
 _MOST_LEFT_OUT = 100
 
 
@@ -40,11 +40,11 @@ class SequentialTest:
         self._widest_lead = 0.0  # as if those two met in every round of the longest deal
         self._most_rounds = 1
         self._left_out = 0
-        self._for = self._against = 0.0  # the logarithm of each gambler's money
+        self._for = self._against = 0.0  # the logarithm of each martingale
 
     @property
     def llr(self) -> float:
-        """It passes a bound only if that side's gambler has, whatever the other has lost."""
+        """It passes a bound only if that side's martingale has, however low the other is."""
         return max(self._for, 0.0) - max(self._against, 0.0)
 
     @property
@@ -62,13 +62,13 @@ class SequentialTest:
         """No forfeit helps the first entrant: its own is the worst deal; the other's is skipped."""
         forfeiters = [game.seating[game.forfeit[0]] for game in games if game.forfeit]
         if 0 in forfeiters:
-            self._bet(-self._widest_lead, self._most_rounds)
+            self._update(-self._widest_lead, self._most_rounds)
         elif forfeiters:
             self._left_out += 1
         else:
             lead, rounds = lead_of(0, games)
             if self._leads.samples:
-                self._bet(lead, rounds)
+                self._update(lead, rounds)
             self._leads.add(lead, rounds)
             self._widen(games, rounds)
 
@@ -90,13 +90,13 @@ class SequentialTest:
         self._most_rounds = max(self._most_rounds, rounds)
         self._widest_lead = (self._highest - self._lowest) * self._most_rounds
 
-    def _bet(self, lead: float, rounds: int) -> None:
-        """The stake comes from earlier deals, as a bet is fair only if it is made beforehand."""
+    def _update(self, lead: float, rounds: int) -> None:
+        """Update both martingales. The step size comes from earlier deals, to keep them valid."""
         shortfall = self._margin * rounds - lead
-        stake = _AT_RISK / (self._widest_lead + self._margin * self._most_rounds)
+        stake = _MAX_LOSS / (self._widest_lead + self._margin * self._most_rounds)
         if variance := self._leads.variance():
             usual_rounds = self._leads.y / self._leads.samples
             stake = min(stake, self._margin * usual_rounds / variance)  # Kelly's stake
-        stake = min(stake, _MOST_LOST / max(abs(lead), abs(shortfall)))
+        stake = min(stake, _HARD_MAX_LOSS / max(abs(lead), abs(shortfall)))
         self._for += log1p(stake * lead)
         self._against += log1p(stake * shortfall)

@@ -1,6 +1,6 @@
 """A digest of a bot that was passed as a function, a class or an object.
 
-Its file would not do: a script also holds the call that plays it, and a notebook has no file. So
+Hashing its file fails: a script also holds the call that plays it, and a notebook has no file. So
 this follows the bot's code, and whatever of its own module that code names, values included.
 """
 
@@ -11,12 +11,12 @@ from hashlib import sha256
 from types import CodeType, FunctionType, MethodType
 
 # A bot may count or cache as it plays. It is still the same bot when this process plays it again.
-_BEFORE_PLAYING: dict[str, str] = {}
+_ORIGINAL_DIGESTS: dict[str, str] = {}
 
 
 def code_digest(bot: object) -> str:
     digest = _digest_now(bot)
-    return _BEFORE_PLAYING.get(digest, digest)
+    return _ORIGINAL_DIGESTS.get(digest, digest)
 
 
 @contextmanager
@@ -26,7 +26,7 @@ def frozen_digest(bot: object) -> Iterator[None]:
     try:
         yield
     finally:
-        _BEFORE_PLAYING[_digest_now(bot)] = before
+        _ORIGINAL_DIGESTS[_digest_now(bot)] = before
 
 
 def _digest_now(bot: object) -> str:

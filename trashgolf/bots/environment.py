@@ -65,7 +65,7 @@ class BotEnvironment:
             clashes = [n for n in loaded if root_of(n) not in {None, self._root_for[n]}]
             for name in clashes:
                 root = str(root_of(name))
-                _Shared.set_aside[root, name] = _taken_out(name)
+                _Shared.set_aside[root, name] = _pop_modules(name)
             for root, name in list(_Shared.set_aside):
                 if self._root_for.get(name) == root and name not in sys.modules:
                     sys.modules.update(_Shared.set_aside.pop((root, name)))
@@ -120,7 +120,7 @@ def note_as_imported(names: Iterable[str]) -> None:
             _Shared.imported[module] = root
 
 
-def _taken_out(top: str) -> dict[str, ModuleType]:
+def _pop_modules(top: str) -> dict[str, ModuleType]:
     is_package = "__path__" in vars(sys.modules[top])
     names = [name for name in sys.modules if top_of(name) == top] if is_package else [top]
     return {name: sys.modules.pop(name) for name in names}

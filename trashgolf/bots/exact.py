@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from trashgolf.bots.golf.bonuses import bonuses_for
-from trashgolf.bots.golf.odds import Odds, Outlook
+from trashgolf.bots.golf.odds import LayoutEstimate, Odds
 from trashgolf.core.actions import DRAW, Action
 from trashgolf.core.cards import RANK_OF, RANKS, packs
 from trashgolf.core.events import OWNER, sees
@@ -28,7 +28,7 @@ Place = tuple[list[str], int]
 Hidden = list[tuple[int, int]]  # seats and slot indexes
 
 
-class _TooBig(Exception):
+class _SearchAborted(Exception):
     pass
 
 
@@ -47,12 +47,12 @@ def exact_values(view: View) -> dict[Action, float] | None:
     search = _Search(round.player)
     try:
         return {action: search.value(round, action) for action in view.legal}
-    except _TooBig:
+    except _SearchAborted:
         return None
 
 
 def _unseen_cards_are_uniform(view: View) -> bool:
-    """Whether the unseen cards are all alike: none was kept by choice, or may be counted."""
+    """False if an opponent alone knows a slot, or hidden draws may have been reshuffled."""
     if any(OWNER in row for seat, row in enumerate(view.seen_by) if seat != view.seat):
         return False
     first_stock = len(packs(view.rules.decks, view.rules.jokers)) - sum(map(len, view.layouts)) - 1
@@ -94,13 +94,13 @@ class _Search:
         if not round.legal:
             return self._expected_margin(round, hidden, Counter(RANK_OF[at[i]] for at, i in pool))
         if round.turns > before.turns:
-            raise _TooBig  # going out at the limit gives the others their last turns
+            raise _SearchAborted  # going out at the limit gives the others their last turns
         return max(self.value(round, following) for following in round.legal)
 
     def _spend(self, positions: int) -> None:
         self._left -= positions
         if self._left < 0:
-            raise _TooBig
+            raise _SearchAborted
 
     def _expected_margin(self, end: Round, hidden: Hidden, pool: Counter[str]) -> float:
         """The margin of an ended round, over all that its reveals could have shown."""
@@ -119,7 +119,9 @@ class _Search:
         else:
             odds = Odds(rules, [pool[rank] for rank in RANKS])
             scores = [
-                Outlook(odds, [None if i in turned else c for i, c in enumerate(layout)]).score
+                LayoutEstimate(
+                    odds, [None if i in turned else c for i, c in enumerate(layout)]
+                ).score
                 + rules.out_points * (seat == end.out)
                 if turned
                 else end.scores[seat]
@@ -135,7 +137,7 @@ class _Search:
         hidden: Hidden,
         pool: Counter[str],
     ) -> float:
-        """For the rules under which the odds of each layout alone do not give it."""
+        """The expected margin by enumerating the hidden ranks, where `Odds` would be inexact."""
         if not hidden:
             self._spend(1)
             scores = scorer_for(rules).scores(ranks)

@@ -26,7 +26,7 @@ FIRST_ANSWER_SECONDS = 30.0
 MAX_ANSWER_BYTES = 1024
 _EXIT_SECONDS = 1.0
 _POLL_SECONDS = 0.1
-_UNREAD_ANSWERS = 2  # enough to see that it speaks unasked, and a bound on a flood
+_UNREAD_ANSWERS = 2  # enough to detect unrequested output, while bounding memory
 
 
 class _Child:

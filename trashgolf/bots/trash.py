@@ -30,15 +30,15 @@ def expert(view: View, rules: TrashRules) -> Action:
         coming = copies_to_come(view, RANKS[index])
         passed_on = not _wants(rules, before, index)
         kept_from_next = _wants(rules, after, index) / (seats - 1)
-        return coming * (1 + PASSED_ON * passed_on + DENIED * kept_from_next)
+        return coming * (1 + PASSED_ON_WEIGHT * passed_on + NEXT_PLAYER_WEIGHT * kept_from_next)
 
     return min(view.legal, key=worth_leaving_open)
 
 
 # The seat before passes on the ranks it cannot use, which nearly doubles their chance to come.
-PASSED_ON = 0.8
+PASSED_ON_WEIGHT = 0.8
 # A rank that a wild has covered is discarded, to the gain of a next player who wants it.
-DENIED = 0.8
+NEXT_PLAYER_WEIGHT = 0.8
 
 
 def discard_fits(view: View) -> bool:

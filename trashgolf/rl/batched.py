@@ -79,9 +79,9 @@ class Batch(OwnsItsArrays):
         self.encoding = encodings.chosen_encoding(self.rules, encoding)
         self._actions = encodings.actions(self.encoding)
         self._size = encodings.observation_size(seats, self.rules, self.encoding)
-        self._games = dealt(self.rules, seats, checked_count(games), self.seed)
+        self._games = new_games(self.rules, seats, checked_count(games), self.seed)
         self._moves = _Moves(len(self)) if record else None
-        self.rewards, self.done = self._games.no_results()
+        self.rewards, self.done = self._games.zero_results()
 
     def __len__(self) -> int:
         return len(self._games.records)
@@ -111,7 +111,9 @@ class Batch(OwnsItsArrays):
         """Act in each game, even where that is forced, or raise `IllegalAction` and change none."""
         numbers = encodings.action_numbers(actions, len(self))
         if isinstance(result := self._games.step(numbers), int):
-            raise refusal(f"game {result}", numbers[result], self.mask[result], self.encoding)
+            raise illegal_action_error(
+                f"game {result}", numbers[result], self.mask[result], self.encoding
+            )
         self.rewards, self.done = result
         if self._moves:
             self._moves.add(numbers, self.done)
@@ -157,7 +159,7 @@ def checked_count(games: object) -> int:
     return games
 
 
-def dealt(rules: AnyRules, seats: int, games: int, seed: str) -> Games:
+def new_games(rules: AnyRules, seats: int, games: int, seed: str) -> Games:
     try:
         from trashgolf.rl.compiled.games import Games  # noqa: PLC0415 - Numba is slow to load
     except ModuleNotFoundError as error:
@@ -167,7 +169,9 @@ def dealt(rules: AnyRules, seats: int, games: int, seed: str) -> Games:
     return Games(rules, seats, games, seed)
 
 
-def refusal(where: str, number: int, mask: NDArray[Any], encoding: int) -> IllegalAction:
+def illegal_action_error(
+    where: str, number: int, mask: NDArray[Any], encoding: int
+) -> IllegalAction:
     try:
         action = encodings.action_numbered(number, encoding)
     except IllegalAction as error:

@@ -63,7 +63,7 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         self.single_action_space = spaces.Discrete(len(self._actions))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._games = batched.dealt(rules, seats, 1, "")  # so that a missing extra is told now
+        self._games = batched.new_games(rules, seats, 1, "")  # fails early if Numba is missing
         self._is_reset = False
 
     def reset(
@@ -75,9 +75,9 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         episode.known_options(options)
         super().reset(seed=plain(seed))
         deal = self.np_random.bytes(16).hex() if seed is None else seed_text(plain(seed))
-        self._games = batched.dealt(self._rules, self._seats, self.num_envs, deal)
+        self._games = batched.new_games(self._rules, self._seats, self.num_envs, deal)
         self.seats = self._drawn_seats()
-        self._pending_rewards, self._ended = self._games.no_results()
+        self._pending_rewards, self._ended = self._games.zero_results()
         self._done_sent, self._tries = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, int)
         self._is_reset = True
         self._play_on()
@@ -87,7 +87,7 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         """A table whose game ended with the last step ignores its action, and is dealt again."""
         self._check_reset()
         numbers, games = encodings.action_numbers(actions, self.num_envs), self._games
-        is_new, allowed = self._done_sent, games.allow(numbers) & ~self._ended
+        is_new, allowed = self._done_sent, games.are_legal(numbers) & ~self._ended
         is_illegal = ~allowed & ~self._ended
         games.play(np.where(allowed, numbers, _NO_ACTION), self._pending_rewards, self._ended)
         games.deal_again(is_new)
@@ -97,7 +97,7 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         is_stuck = self._tries == episode.ILLEGAL_TRIES
         self._ended |= is_stuck
         self._play_on()
-        # As after a reset, what a new game pays before the first choice waits for a step.
+        # As after a reset, rewards from before a new game's first choice come with the next step.
         rewards = self._pending_rewards[np.arange(self.num_envs), self.seats] * ~is_new
         self._pending_rewards[~is_new] = 0
         for table in np.flatnonzero(is_stuck).tolist():
@@ -140,9 +140,9 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
             {"observation": rows, "action_mask": games.masks(len(self._actions), tables)}
         )
         actions[tables] = encodings.action_numbers(answer, len(tables))
-        for table in tables[~games.allow(actions)[tables]]:
+        for table in tables[~games.are_legal(actions)[tables]]:
             mask = games.masks(len(self._actions))[table]
-            raise batched.refusal(
+            raise batched.illegal_action_error(
                 f"the opponent in game {table}", actions[table], mask, self.encoding
             )
         self._is_reset = True

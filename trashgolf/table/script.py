@@ -10,7 +10,7 @@ from trashgolf._util.lines import (
     MIB,
     Line,
     LineError,
-    read_arrivals,
+    read_line_batches,
     read_lines,
     unquoted,
     without_comment,
@@ -91,7 +91,7 @@ class Script:
     def add_stream(self, stream: IO[bytes], name: str = "") -> None:
         """Add the last source, such as standard input."""
         self._stream_name, self._file = name, stream
-        self._stream = read_arrivals(stream, "a move script", MAX_SCRIPT_BYTES)
+        self._stream = read_line_batches(stream, "a move script", MAX_SCRIPT_BYTES)
 
     def play_next(
         self, game: Game, seats: Container[int] = range(MAX_PLAYERS), *, seat: int | None = None

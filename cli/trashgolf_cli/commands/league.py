@@ -73,7 +73,7 @@ def command(
         bot_timeout=bot_timeout,
     )
     outputs = Outputs(out, plot, force, resume, as_json)
-    Tournament(game, rules, seats, rules_file, jobs, scheduler, outputs).hold(play, _show)
+    Tournament(game, rules, seats, rules_file, jobs, scheduler, outputs).run(play, _show)
 
 
 def _show(screen: Screen, result: tg.League) -> None:

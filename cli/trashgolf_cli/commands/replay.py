@@ -153,7 +153,7 @@ def _narrate(
     if words := render.caveat(saved.report, with_stack):
         screen.wrapped(f"note: {words}")
     for frame in frames if at is None else deque(frames, maxlen=1):
-        screen.story(frame.records, game.players)
+        screen.narrate(frame.records, game.players)
         if at is not None or frame.phase in {"start", "over"} or frame.kind == "deal":
             screen.table(frame.scene, seat)
         screen.working(game.players, frame.working)

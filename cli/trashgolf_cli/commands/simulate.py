@@ -87,7 +87,7 @@ def command(
     tournament = Tournament(
         game, rules, seats, rules_file, jobs, scheduler, outputs, sprt is not None
     )
-    result = tournament.hold(play, _show)
+    result = tournament.run(play, _show)
     if result.sprt and result.sprt.decision == "undecided":
         output.warn("the games ran out before the test knew; raise --games")
     if result.sprt and result.sprt.decision != "better":

@@ -30,7 +30,7 @@ def read_keys(on_key: Callable[[str], bool], when_idle: Callable[[], None]) -> N
         reader.run()
 
 
-def forget_early_keys() -> None:
+def flush_input() -> None:
     """Throw away what was typed before the question, which may have been meant for another."""
     if not sys.stdin.isatty():
         return

@@ -21,7 +21,13 @@ _HELP = (
 )
 _KEY = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")
 _BARE_MOVE = re.compile(r"(?:.*: *)?(?:draw|take|(?:place|flip) *[0-9]+)")
-_NEWS = {"out", "skip", "reshuffle", "stop", "forfeit"}  # the table does not show these well
+_NARRATED_EVENTS = {
+    "out",
+    "skip",
+    "reshuffle",
+    "stop",
+    "forfeit",
+}  # the table does not show these well
 
 
 class _Quit(Exception):
@@ -257,7 +263,9 @@ class _NoteTaker:
 
     def _show_new_events(self, game: tg.Game) -> None:
         news, self._shown_count = game.seat_log(None, since=self._shown_count + 1), len(game.events)
-        self._screen.story((record for record in news if record["type"] in _NEWS), game.players)
+        self._screen.narrate(
+            (record for record in news if record["type"] in _NARRATED_EVENTS), game.players
+        )
         if any(record["type"] == "round_end" for record in news):
             frames = render.FrameBuilder(game, tg.Viewpoint()).frames(game.events)
             last = [frame for frame in frames if frame.working][-1]

@@ -14,7 +14,7 @@ from trashgolf._util import (
 )
 from trashgolf_cli.seats import HUMAN, Seat
 from trashgolf_cli.terminal.advice import hint_lines
-from trashgolf_cli.terminal.keyboard import forget_early_keys
+from trashgolf_cli.terminal.keyboard import flush_input
 from trashgolf_cli.terminal.keys import (
     describe_moves,
     nearest,
@@ -98,8 +98,10 @@ class Prompt:
         if self._passes_keyboard and self._private_screen.seat is None:
             if not self._pass_to(self._seat):
                 return False
-            self._screen.story(self._game.seat_log(None, since=self._drawn + 1), self._game.players)
-        forget_early_keys()
+            self._screen.narrate(
+                self._game.seat_log(None, since=self._drawn + 1), self._game.players
+            )
+        flush_input()
         self._draw_table()
         while True:
             self._screen.wrapped(
@@ -156,7 +158,7 @@ class Prompt:
         if frame.kind == "deal":
             return self._show(frame)
         screen.wrapped(f"Going on in round {game.round}.")
-        screen.story(frame.records, game.players)
+        screen.narrate(frame.records, game.players)
         self._drawn = self._shown_count
         return True
 
@@ -164,11 +166,11 @@ class Prompt:
         if frame.kind == "deal":
             self._drawn = self._shown_count
             records = self._game.seat_log(None, since=self._shown_count + 1 - len(frame.records))
-            self._screen.story(records, self._game.players)
+            self._screen.narrate(records, self._game.players)
             return all(map(self._peek, self._humans if len(records) > 1 else ()))
         if frame.kind in {"stop", "forfeit"}:
             return True  # the scorecard tells it
-        self._screen.story(frame.records, self._game.players)
+        self._screen.narrate(frame.records, self._game.players)
         if frame.working:
             self._screen.lines([""])
             self._screen.table(frame.scene, self._seat)
@@ -187,7 +189,7 @@ class Prompt:
             return False
         game = self._game
         peeks = game.seat_log(seat, since=self._shown_count + 1 - len(game.players))
-        self._screen.story([peeks[seat]], game.players)
+        self._screen.narrate([peeks[seat]], game.players)
         self._screen.table(render.scene_of(game.view(seat), game.players), seat)
         goes_on = self._confirm("Remember your cards, then press [Enter] to hide them.")
         self._private_screen.close()
@@ -201,7 +203,7 @@ class Prompt:
         return goes_on
 
     def _confirm(self, request: str) -> bool:
-        forget_early_keys()
+        flush_input()
         while True:
             self._screen.wrapped(request, style="bold")
             typed = self._ask(None, [])
@@ -234,7 +236,7 @@ class Prompt:
 
     def _plays_on(self) -> bool:
         """Ask between rounds. False means quit; a stop or a resignation ends the game itself."""
-        forget_early_keys()
+        flush_input()
         self._show_scores()
         while True:
             question = "Play on? Yes [Enter], stop the game here [n], or quit for now [q]."
@@ -300,8 +302,8 @@ class Prompt:
 
     def _resign(self) -> bool:
         """With more than two, the others may rather play on."""
-        name, is_crowd = printable(self._game.players[self._seat]), len(self._game.players) > 2
-        bot = "let a bot finish the seat [b], " * is_crowd
+        name, has_over_two = printable(self._game.players[self._seat]), len(self._game.players) > 2
+        bot = "let a bot finish the seat [b], " * has_over_two
         question = f"Resign as {name} and end the game [y], {bot}or play on [Enter]?"
         self._screen.wrapped(question, style="bold")
         answer = self._ask(None, ["yes", "no"])
@@ -309,7 +311,7 @@ class Prompt:
             raise _QuestionCancelled(plays_on=False)
         if answer in {"y", "yes"}:
             self._game.forfeit(self._seat)
-        elif answer in {"b", "bot"} and is_crowd:
+        elif answer in {"b", "bot"} and has_over_two:
             self._private_screen.close()
             self._table.hand_over(self._seat, "expert")
             self._screen.wrapped(f"The expert plays for {name} until you leave this game.")

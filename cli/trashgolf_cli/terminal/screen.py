@@ -61,7 +61,7 @@ class Screen:
             self._print(line)
         self.lines([""])
 
-    def story(self, records: Iterable[Mapping[str, Any]], names: Sequence[str]) -> None:
+    def narrate(self, records: Iterable[Mapping[str, Any]], names: Sequence[str]) -> None:
         """A line for each record. The result of the game is left to the scorecard."""
         for record in records:
             if record["type"] != "game_end":

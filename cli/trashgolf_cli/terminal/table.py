@@ -76,12 +76,12 @@ def _edge_style(slot: render.Slot) -> str:
     return "green" if slot.matched else "yellow" if slot.changed else ""
 
 
-def _is_under(slot: render.Slot) -> bool:
+def _is_shown_face_down(slot: render.Slot) -> bool:
     return slot.card is not None and not slot.face_up
 
 
 def _card(slot: render.Slot, symbols: bool) -> Block:
-    kind = "matched" if slot.matched else "under" if _is_under(slot) else "plain"
+    kind = "matched" if slot.matched else "under" if _is_shown_face_down(slot) else "plain"
     top_left, top_right, bottom_right, bottom_left, top, side = list(_BORDERS[symbols][kind])
     style = _edge_style(slot)
     number = str(slot.number or "").center(3, top)
@@ -93,7 +93,7 @@ def _card(slot: render.Slot, symbols: bool) -> Block:
 
 
 def _small_card(slot: render.Slot, symbols: bool) -> Text:
-    left, right = list("==" if slot.matched else "()" if _is_under(slot) else "[]")
+    left, right = list("==" if slot.matched else "()" if _is_shown_face_down(slot) else "[]")
     style = _edge_style(slot)
     return Text.assemble(
         (left, style), _face(slot, symbols), ("*" if slot.changed else right, style)

@@ -1,9 +1,9 @@
 """The built-in Golf players. Here a rank is its index in `RANKS`, for speed.
 
-`expert` works on arrays, whose comments use these terms:
+`expert` works on arrays, where "by a and b" in a comment gives the axes. It uses these terms:
 
-- A table is one position. Training passes many at once, and play passes one.
-- A way is one way to end the turn, such as placing a card in a given slot.
-- The handout is the discard that a way leaves for the next player.
-- A column's potential is what it stands to gain from more draws.
+- A position is one game as the mover sees it. Training passes many at once, and play passes one.
+- An ending is one way to end the turn, such as placing a given rank in a given slot.
+- The discard features say how much the card left on the discard pile would help the others.
+- A column's potential is how far more draws are expected to lower its score.
 """

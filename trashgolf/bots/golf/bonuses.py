@@ -1,4 +1,4 @@
-"""The engine's score in the form that odds need, so that no bot states a rule of scoring.
+"""The bonuses for matched cards, derived from the engine's scorer so that no bot restates it.
 
 A score is its cards' points, plus a bonus for each of certain sets of slots that hold one rank.
 """
@@ -16,33 +16,35 @@ from trashgolf.engine.golf.score import Scorer, scorer_for
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
-Bonus = tuple[int, Sequence[int]]  # a number, and points for each rank
+Bonus = tuple[int, Sequence[int]]  # a slot mask or a card count, and points for each rank
 
 
 class Bonuses:
+    """For each set of slots, the extra points that it scores when its cards have one rank."""
+
     def __init__(self, rules: GolfRules) -> None:
         self._whole = self._scorer = scorer_for(rules)
         self._pairs = None
         if self._whole.pairs_anywhere:  # too many sets to list, so pairs are counted apart
             self._scorer = scorer_for(evolve(rules, matches=()))
             self._pairs = scorer_for(evolve(rules, block=0))
-        # A card in both a pair and a block is then let off its points twice.
+        # A card that is in both a pair and a block then has its points subtracted twice.
         self.is_exact = not (self._pairs and rules.block)
         unions = {0}
         for shape in self._scorer.shapes:
             unions |= {union | shape for union in unions}
         self._by_slots: list[Bonus] = []
         for slots in sorted(unions, key=int.bit_count):
-            points = _beyond_points(self._scorer, slots)
+            points = _bonus_points(self._scorer, slots)
             for part, counted in self._by_slots:
                 if part & slots == part:
                     points = list(map(sub, points, counted))
             if any(points):
                 self._by_slots.append((slots, points))
-        self.needing = lru_cache(maxsize=1 << 16)(self._needing)
+        self.reachable = lru_cache(maxsize=1 << 16)(self._reachable)
 
-    def beyond_points(self, slots: int) -> list[int]:
-        return _beyond_points(self._whole, slots)
+    def bonus_points(self, slots: int) -> list[int]:
+        return _bonus_points(self._whole, slots)
 
     def by_count(self) -> list[tuple[int, list[Sequence[int]]]]:
         """Each set of slots, with its bonus by how many of its cards are of one rank."""
@@ -52,10 +54,10 @@ class Bonuses:
         ]
         if self._pairs:
             masks = [(1 << count) - 1 for count in range(traits(self._pairs.rules).layout_size + 1)]
-            groups.append((masks[-1], [_beyond_points(self._pairs, mask) for mask in masks]))
+            groups.append((masks[-1], [_bonus_points(self._pairs, mask) for mask in masks]))
         return groups
 
-    def _needing(self, known: int, hidden: int, laid: int) -> list[Bonus]:
+    def _reachable(self, known: int, hidden: int, laid: int) -> list[Bonus]:
         """The bonuses within reach that use `laid`, by how many hidden cards each still needs."""
         found = [
             ((slots & hidden).bit_count(), points)
@@ -67,7 +69,7 @@ class Bonuses:
         return _summed(found)
 
 
-def _beyond_points(scorer: Scorer, slots: int) -> list[int]:
+def _bonus_points(scorer: Scorer, slots: int) -> list[int]:
     """For each rank, what it scores in these slots less its cards' points."""
     points = scorer.rules.points
     return [scorer.worth[rank][slots] - slots.bit_count() * points[rank] for rank in RANKS]
@@ -75,9 +77,7 @@ def _beyond_points(scorer: Scorer, slots: int) -> list[int]:
 
 def _by_count(scorer: Scorer, known: int, hidden: int, is_laid: bool) -> Iterator[Bonus]:
     """Where only the number of cards counts, the bonuses are its finite differences."""
-    steps = [
-        _beyond_points(scorer, (1 << known + more) - 1) for more in range(hidden + 1 + is_laid)
-    ]
+    steps = [_bonus_points(scorer, (1 << known + more) - 1) for more in range(hidden + 1 + is_laid)]
     for more in range(-is_laid, hidden + 1):
         if more >= 0:
             yield more, [comb(hidden, more) * points for points in steps[0]]

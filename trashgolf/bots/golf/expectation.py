@@ -1,4 +1,4 @@
-"""Expected scores for many tables at once, from the same `Bonuses` as `Outlook` counts with."""
+"""Expected scores of layouts, for many positions at once: the array form of `LayoutEstimate`."""
 
 from functools import lru_cache
 from math import comb
@@ -7,7 +7,7 @@ import numpy as np
 
 from trashgolf.bots.golf.bonuses import bonuses_for
 from trashgolf.bots.golf.odds import HIDDEN
-from trashgolf.bots.golf.position import Array, as_shares, stacked
+from trashgolf.bots.golf.position import Array, as_shares, stack_last
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
@@ -35,14 +35,16 @@ class _Groups:
                 if following := next(later, None):
                     self.needed[index, count] = following - count
                     self.step[index, count] = np.subtract(by_count[following], earned)
-        self.ways = np.array([[comb(n, k) for k in range(slots + 1)] for n in range(slots + 1)])
+        self.binomials = np.array(
+            [[comb(n, k) for k in range(slots + 1)] for n in range(slots + 1)]
+        )
 
 
 _groups_for = lru_cache(maxsize=32)(_Groups)
 
 
 class Expectation:
-    """`scores` has three figures for each table and seat.
+    """Every layout's expected score. `scores` has three values for each position and seat.
 
     They are the expected score, and the bonuses that are one card and two cards away, each times
     the chance of drawing those cards.
@@ -57,17 +59,17 @@ class Expectation:
         self.points[:, HIDDEN] = self.chances @ self.points[0, :HIDDEN]
         gone = np.arange(groups.needed.max(initial=1))[:, None]
         left = np.maximum(counts.sum(-1)[:, None, None] - gone, 1)
-        self._all_of = (np.maximum(counts[:, None] - gone, 0) / left).cumprod(1)
+        self._match_chances = (np.maximum(counts[:, None] - gone, 0) / left).cumprod(1)
         self._slot_points = self.points[np.arange(len(cards))[:, None, None], cards]
-        self._held = groups.members @ _ONE_HOT[cards]  # by table, seat, group and rank
-        self._worth = self._bonuses(np.arange(len(groups.members)), self._held, 0).sum(-2)
+        self._rank_counts = groups.members @ _ONE_HOT[cards]  # by position, seat, group, rank
+        self._worth = self._bonuses(np.arange(len(groups.members)), self._rank_counts, 0).sum(-2)
         self.scores = self._worth.sum(-2)
         self.scores[..., 0] += self._slot_points.sum(-1)
 
     def changes(self, seats: int) -> Array:
-        """By table, each of the first seats, slot and rank: what laying it adds to `scores`."""
+        """What laying a card adds to `scores`, by position, seat (up to `seats`), slot, rank."""
         groups, cards = self._groups, self._cards[:, :seats]
-        rest = self._held[:, :seats, groups.group_of] - _ONE_HOT[cards[..., groups.slot_of]]
+        rest = self._rank_counts[:, :seats, groups.group_of] - _ONE_HOT[cards[..., groups.slot_of]]
         without, laid = (self._bonuses(groups.group_of, rest, more) for more in (0, 1))
         lost = without.sum(-2) - self._worth[:, :seats, groups.group_of]
         by_group = (laid - without + lost[..., None, :]).reshape(*rest.shape[:-1], HIDDEN * 3)
@@ -75,12 +77,18 @@ class Expectation:
         changes[..., 0] += self.points[0, :HIDDEN] - self._slot_points[:, :seats, :, None]
         return changes
 
-    def _bonuses(self, which: Array, held: Array, more: int) -> Array:
+    def _bonuses(self, which: Array, rank_counts: Array, more: int) -> Array:
         groups, ranks = self._groups, np.arange(HIDDEN)
-        at = (which[:, None] * groups.earned.shape[1] + held[..., :HIDDEN] + more) * HIDDEN + ranks
+        at = (
+            which[:, None] * groups.earned.shape[1] + rank_counts[..., :HIDDEN] + more
+        ) * HIDDEN + ranks
         needed = groups.needed.take(at)
-        first = np.arange(len(held))[:, None, None, None] * self._all_of.shape[1] - 1
-        hoped = groups.step.take(at) * self._all_of.take((first + needed) * HIDDEN + ranks)
-        ways = groups.ways.take(held[..., HIDDEN:] * len(groups.ways) + needed)
-        expected = groups.earned.take(at) + hoped * ways
-        return stacked(expected, hoped * (needed == 1), hoped * (needed == 2))
+        first = np.arange(len(rank_counts))[:, None, None, None] * self._match_chances.shape[1] - 1
+        weighted_step = groups.step.take(at) * self._match_chances.take(
+            (first + needed) * HIDDEN + ranks
+        )
+        binomials = groups.binomials.take(
+            rank_counts[..., HIDDEN:] * len(groups.binomials) + needed
+        )
+        expected = groups.earned.take(at) + weighted_step * binomials
+        return stack_last(expected, weighted_step * (needed == 1), weighted_step * (needed == 2))

@@ -11,7 +11,14 @@ import numpy as np
 from trashgolf.bots.golf.features import Endings
 from trashgolf.bots.golf.network import Network, learned_network
 from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF
-from trashgolf.bots.golf.position import Array, Positions, above, side_by_side, stacked, turn_start
+from trashgolf.bots.golf.position import (
+    Array,
+    Positions,
+    concat,
+    excess_over,
+    stack_last,
+    turn_start,
+)
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.engine.golf.turn import flip_after_discard
 from trashgolf.game.game import View
@@ -46,49 +53,55 @@ def actions_for(slots: int) -> tuple[Action, ...]:
 
 
 def estimates(endings: Endings, network: Network) -> Array:
-    """By table, way, and the rank left on the pile or none: the expected margin."""
-    outputs = network.layers(endings.own, endings.shared[:, None])[-1] * endings.is_open[..., None]
-    flat = endings.margins + outputs[..., 0] * endings.unit + outputs[..., 1] * endings.stakes
-    worths: Array = outputs[..., 2:] @ (endings.handouts * endings.unit).swapaxes(1, 2)
-    worths += flat[..., None]
-    return worths
+    """The expected margin, by position, ending and the rank left on the pile (HIDDEN for none)."""
+    outputs = (
+        network.layers(endings.own, endings.shared[:, None])[-1] * endings.needs_estimate[..., None]
+    )
+    flat = endings.margins + outputs[..., 0] * endings.unit + outputs[..., 1] * endings.out_costs
+    estimated: Array = outputs[..., 2:] @ (endings.discard_features * endings.unit).swapaxes(1, 2)
+    estimated += flat[..., None]
+    return estimated
 
 
 class Turn:
-    """The worth of each action in a turn, from the `estimates` of its endings."""
+    """The expected margin of each action in a turn, from the `estimates` of its endings."""
 
-    def __init__(self, endings: Endings, worths: Array) -> None:
+    def __init__(self, endings: Endings, estimated: Array) -> None:
         at, slots = endings.at, endings.slots
-        self._draw_chances, self._tables = endings.draw_chances, np.arange(len(worths))
-        overdue = above(at.turns / endings.seats, _STALL_TURNS_PER_SLOT * slots) * (at.out == 0)
+        self._draw_chances, self._rows = endings.draw_chances, np.arange(len(estimated))
+        overdue = excess_over(at.turns / endings.seats, _STALL_TURNS_PER_SLOT * slots) * (
+            at.out == 0
+        )
         if overdue.any():
-            delay = _STALL_PENALTY * endings.unit * overdue[:, None] * ~endings.turns_up
-            worths = worths - delay[..., None]
-        # Laying a card discards the one that it covers, which may be any.
+            delay = _STALL_PENALTY * endings.unit * overdue[:, None] * ~endings.nears_end
+            estimated = estimated - delay[..., None]
+        # Laying a card discards the one that it replaces. If that is unknown, average over ranks.
         covered = np.eye(HIDDEN + 1)[at.cards[:, 0]]
         covered[..., :HIDDEN] += covered[..., HIDDEN:] * endings.expected.chances[:, None]
         covered[..., HIDDEN] = 0
-        layings = worths[:, : slots * HIDDEN].reshape(len(worths), slots, HIDDEN, -1)
-        self._laying = (layings @ covered[..., None])[..., 0]  # by table, slot and rank
-        self._flipping = np.where(at.down[:, 0, :, None], worths[:, slots * HIDDEN : -2], -np.inf)
-        self._staying, self._knocking = worths[:, -2], worths[:, -1]
+        layings = estimated[:, : slots * HIDDEN].reshape(len(estimated), slots, HIDDEN, -1)
+        self._laying = (layings @ covered[..., None])[..., 0]  # by position, slot and rank
+        self._flipping = np.where(
+            at.down[:, 0, :, None], estimated[:, slots * HIDDEN : -2], -np.inf
+        )
+        self._passing, self._knocking = estimated[:, -2], estimated[:, -1]
         by_count = np.array([flip_after_discard(endings.rules, n) for n in range(slots + 1)])
         rule = by_count[at.down[:, 0].sum(1)]
         self._discarding = np.maximum(
             np.where((rule == "never")[:, None], -np.inf, self._flipping.max(1)),
-            np.where((rule == "must")[:, None], -np.inf, self._staying),
+            np.where((rule == "must")[:, None], -np.inf, self._passing),
         )
         self.by_draw = np.maximum(self._laying.max(1), self._discarding[:, :HIDDEN])
 
     def values(self, top: Array, held: Array) -> Array:
-        """By table and action, legal or not. `top` and `held` are HIDDEN where there is none."""
-        tables = self._tables
-        simple = stacked(
+        """By position and action, legal or not. `top` and `held` are HIDDEN if there is none."""
+        rows = self._rows
+        simple = stack_last(
             (self.by_draw * self._draw_chances).sum(1),
-            self._laying[tables, :, top % HIDDEN].max(1),
-            self._discarding[tables, held],
-            self._staying[tables, top],
-            self._knocking[tables, top],
+            self._laying[rows, :, top % HIDDEN].max(1),
+            self._discarding[rows, held],
+            self._passing[rows, top],
+            self._knocking[rows, top],
         )
-        placing, flipping = self._laying[tables, :, held % HIDDEN], self._flipping[tables, :, top]
-        return side_by_side(simple, placing, flipping)
+        placing, flipping = self._laying[rows, :, held % HIDDEN], self._flipping[rows, :, top]
+        return concat(simple, placing, flipping)

@@ -2,7 +2,14 @@
 
 from typing import Any
 
-from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, CardCounts, Outlook, card_spread, count_cards
+from trashgolf.bots.golf.odds import (
+    HIDDEN,
+    INDEX_OF,
+    CardCounts,
+    LayoutEstimate,
+    card_spread,
+    count_cards,
+)
 from trashgolf.core.actions import DISCARD, DRAW, KNOCK, PLACE, TAKE, Action
 from trashgolf.engine.view_data import cards_known
 from trashgolf.game.game import View
@@ -11,8 +18,8 @@ from trashgolf.rules.options import GolfRules
 # Sums of floats differ in the last place between Python releases; choices must not.
 TOLERANCE = 1e-9
 
-# It heads for the end once a turn would gain less than this share of a card, which grows by
-# the second figure with each turn.
+# It knocks or flips to go out once a turn would gain at most this fraction of `card_spread`.
+# The fraction grows by the second constant with each turn that a player has had.
 _GO_OUT_THRESHOLD, _THRESHOLD_PER_TURN = 0.15, 0.02
 
 
@@ -23,10 +30,10 @@ def choose(view: View, rules: GolfRules) -> Action:
     if view.phase in {"opening", "flip"}:
         return flips[0]
     count = count_cards(view, rules)
-    mine = Outlook(count.odds, cards)
+    mine = LayoutEstimate(count.odds, cards)
     if view.phase != "start":
         return _play_held(view, mine)
-    # Where placing turns nothing up, a turn must be given to going out.
+    # If cards are placed face down, going out takes a knock or turns spent on flips.
     ways_out = (
         [KNOCK] if KNOCK in view.legal else flips * (rules.place_face_down and view.out is None)
     )
@@ -34,22 +41,22 @@ def choose(view: View, rules: GolfRules) -> Action:
 
 
 def go_out_threshold(rules: GolfRules, turns_each: Any) -> Any:
-    """The gain that is too small to play on for."""
+    """The expected gain of a turn, in points, at or below which `greedy` tries to go out."""
     return (_GO_OUT_THRESHOLD + _THRESHOLD_PER_TURN * turns_each) * card_spread(rules)
 
 
-def _start(view: View, mine: Outlook, count: CardCounts, ways_out: list[Action]) -> Action:
+def _start(view: View, mine: LayoutEstimate, count: CardCounts, ways_out: list[Action]) -> Action:
     by_draw = by_take = mine.change_by_draw(count)
     if TAKE in view.legal:
         by_take = mine.best_changes(False)[INDEX_OF[view.discard[-1]]]
     if ways_out:
-        enough = go_out_threshold(mine.odds.rules, view.turns / len(view.layouts))
-        if -min(by_draw, by_take) <= enough + TOLERANCE:
+        threshold = go_out_threshold(mine.odds.rules, view.turns / len(view.layouts))
+        if -min(by_draw, by_take) <= threshold + TOLERANCE:
             return ways_out[0]
     return TAKE if by_take < by_draw - TOLERANCE else DRAW
 
 
-def _play_held(view: View, mine: Outlook) -> Action:
+def _play_held(view: View, mine: LayoutEstimate) -> Action:
     held, layout = INDEX_OF[view.held], view.layouts[view.seat]
     # Of equal choices, covering a face-down card comes first, as it moves the round on.
     slots = sorted(range(len(layout)), key=lambda s: (mine.cards[s] != HIDDEN, bool(layout[s])))

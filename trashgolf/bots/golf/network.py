@@ -10,7 +10,7 @@ from trashgolf.bots.golf.position import Array
 
 
 class Network(NamedTuple):
-    """Two hidden layers. Its outputs weigh a constant, the stake, and the handout's features."""
+    """Two ReLU layers. The outputs are coefficients of 1, `out_costs` and `discard_features`."""
 
     own: Array
     shared: Array

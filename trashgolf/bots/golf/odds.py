@@ -15,7 +15,7 @@ INDEX_OF: dict[str | None, int] = {card: RANKS.index(rank) for card, rank in RAN
 INDEX_OF[None] = HIDDEN
 
 ByRank = list[float]
-_NEVER: ByRank = [0.0] * len(RANKS)
+_ZEROS: ByRank = [0.0] * len(RANKS)
 
 
 def dot(first: Iterable[float], second: Iterable[float]) -> float:
@@ -29,7 +29,7 @@ def shares(counts: Sequence[float]) -> ByRank:
 
 
 class Odds:
-    """What follows from a count of the cards that the face-down slots are drawn from."""
+    """A face-down card's rank chances and mean points, from counts of the cards it could be."""
 
     def __init__(self, rules: GolfRules, counts: Sequence[float]) -> None:
         self.rules = rules
@@ -38,24 +38,26 @@ class Odds:
         self.mean = dot(self.chances, self.points)
         self.bonuses = bonuses_for(rules)
         self._counts = counts
-        self._all_of = [[1.0] * len(RANKS), self.chances]
+        self._match_chances = [[1.0] * len(RANKS), self.chances]
 
     def plain_sum(self, cards: Sequence[int]) -> float:
         return sum([self.mean if card == HIDDEN else self.points[card] for card in cards])
 
-    def all_of(self, hidden: int, still_unseen: bool = False) -> ByRank:
-        """For each rank, the chance that this many face-down cards are all of it.
+    def match_chances(self, hidden: int, still_unseen: bool = False) -> ByRank:
+        """For each rank, the chance that this many face-down cards all have that rank.
 
-        With `still_unseen`, that is given that one more of the counted cards is of it too.
+        With `still_unseen`, it is conditional on one more of the counted cards having that rank.
         """
         if still_unseen and hidden:
-            pairs = zip(self.all_of(hidden + 1), self.chances, strict=True)
+            pairs = zip(self.match_chances(hidden + 1), self.chances, strict=True)
             return [joint / alone if alone else 0.0 for joint, alone in pairs]
-        while (gone := len(self._all_of) - 1) < hidden:
+        while (gone := len(self._match_chances) - 1) < hidden:
             left = max(sum(self._counts) - gone, 1)
-            by_rank = zip(self._all_of[-1], self._counts, strict=True)
-            self._all_of.append([p * (n - gone) / left if n > gone else 0.0 for p, n in by_rank])
-        return self._all_of[hidden]
+            by_rank = zip(self._match_chances[-1], self._counts, strict=True)
+            self._match_chances.append(
+                [p * (n - gone) / left if n > gone else 0.0 for p, n in by_rank]
+            )
+        return self._match_chances[hidden]
 
 
 @lru_cache(maxsize=64)
@@ -67,7 +69,7 @@ def pack_odds(rules: GolfRules) -> Odds:
 
 @lru_cache(maxsize=64)
 def card_spread(rules: GolfRules) -> float:
-    """A card's usual distance from the mean, in points."""
+    """The mean absolute deviation of a card's points, over the whole pack."""
     odds = pack_odds(rules)
     return dot(odds.chances, (abs(points - odds.mean) for points in odds.points))
 
@@ -79,7 +81,7 @@ def card_unit(rules: GolfRules) -> float:
 
 
 class CardCounts(NamedTuple):
-    """What a seat can count: the odds of a face-down card, and the chances of a draw.
+    """The chance of each rank, as one seat sees it, for a face-down card and for a draw.
 
     Until a reshuffle both come from one pool, so that a draw changes the odds of the slots.
     """
@@ -97,8 +99,8 @@ def count_cards(view: ViewData, rules: GolfRules) -> CardCounts:
     return CardCounts(Odds(rules, face_down), shares(list(view.stock_ranks.values())), False)
 
 
-class Outlook:
-    """One layout under some odds. `score` is its expected score if nothing more is played."""
+class LayoutEstimate:
+    """A layout's expected `score` if nothing more is played, and how a new card would change it."""
 
     def __init__(self, odds: Odds, layout: Sequence[str | None]) -> None:
         self.odds = odds
@@ -136,14 +138,14 @@ class Outlook:
         return self._worths[slot, still_unseen]
 
     def _bonuses(self, laid: int, still_unseen: bool) -> ByRank:
-        """For each rank, its expected bonuses: all, or those that a card in `laid` would bring."""
-        needing, all_of = self.odds.bonuses.needing, self.odds.all_of
-        hidden, absent = self._hidden & ~laid, _NEVER
-        for more, bonus in needing(0, hidden, laid):
-            absent = list(map(add, absent, map(mul, bonus, all_of(more, still_unseen))))
+        """For each rank, the expected bonuses that use the slot in the mask `laid`; all if 0."""
+        reachable, match_chances = self.odds.bonuses.reachable, self.odds.match_chances
+        hidden, absent = self._hidden & ~laid, _ZEROS
+        for more, bonus in reachable(0, hidden, laid):
+            absent = list(map(add, absent, map(mul, bonus, match_chances(more, still_unseen))))
         expected = absent[:]
         for rank, known in self._known.items():
             expected[rank] = 0.0
-            for more, bonus in needing(known & ~laid, hidden, laid):
-                expected[rank] += bonus[rank] * all_of(more, still_unseen)[rank]
+            for more, bonus in reachable(known & ~laid, hidden, laid):
+                expected[rank] += bonus[rank] * match_chances(more, still_unseen)[rank]
         return expected

@@ -1,4 +1,4 @@
-"""Tables as the seat to act sees them, as arrays. Training uses many rows; play uses one."""
+"""Positions as the mover sees them, stored in arrays, and small helpers for arrays."""
 
 from operator import sub
 from typing import Any, NamedTuple
@@ -18,11 +18,11 @@ PILE_DEPTH = 5
 
 
 class Positions(NamedTuple):
-    """Each array has a row for each table. Seats count clockwise from the mover, who is 0."""
+    """Each array has a row for each position. Seats count clockwise from the mover, who is 0."""
 
     cards: Array  # by seat and slot: a rank's index, or HIDDEN if the mover does not know it
     down: Array  # by seat and slot
-    kept: Array  # by seat: how many face-down cards only their owner has seen
+    owner_seen: Array  # by seat: how many face-down cards only their owner has seen
     in_slots: Array  # by rank: the count of the cards that may lie in an unknown slot
     in_stock: Array  # the same for a draw
     pile: Array  # the top discards as the turn found them, top first, and then HIDDEN
@@ -33,7 +33,7 @@ class Positions(NamedTuple):
 
 
 def turn_start(view: View, rules: GolfRules) -> tuple[Any, ...]:
-    """One table's `Positions` as tuples, with any card that the turn has picked up put back."""
+    """One row of `Positions`, as tuples: the start of this turn, before a card was picked up."""
     seats = len(view.layouts)
     order = [*range(view.seat, seats), *range(view.seat)]
     pile = [*view.discard, view.held] if view.held else [*view.discard]
@@ -41,7 +41,7 @@ def turn_start(view: View, rules: GolfRules) -> tuple[Any, ...]:
     in_stock = unseen if view.stock_ranks is None else [*view.stock_ranks.values()]
     in_slots = unseen if view.stock_ranks is None else [*map(sub, unseen, in_stock)]
     if view.phase in {"drawn", "flip"}:
-        # A last turn is counted and not estimated, so there the drawn card must stay seen.
+        # A last turn's value is computed, not estimated, so its drawn card must stay seen.
         is_last = view.out is not None or view.turns + 1 >= rules.max_turns
         in_stock[INDEX_OF[pile.pop()]] += not is_last
     found = tuple(INDEX_OF[card] for card in pile[::-1][:PILE_DEPTH])
@@ -60,19 +60,19 @@ def turn_start(view: View, rules: GolfRules) -> tuple[Any, ...]:
     )
 
 
-def side_by_side(*parts: Array, dtype: Any = None) -> Array:
+def concat(*parts: Array, dtype: Any = None) -> Array:
     return np.concatenate(parts, axis=-1, dtype=dtype)
 
 
-def stacked(*parts: Any) -> Array:
-    """Arrays as the places of a new last axis. Each is spread to the shape of the first."""
+def stack_last(*parts: Any) -> Array:
+    """Stack arrays along a new last axis, broadcasting each to the shape of the first."""
     whole = np.empty((*parts[0].shape, len(parts)))
     for place, part in enumerate(parts):
         whole[..., place] = part
     return whole
 
 
-def above(values: Array, level: Any = 0) -> Array:
+def excess_over(values: Array, level: Any = 0) -> Array:
     excess: Array = np.maximum(values - level, 0)
     return excess
 

@@ -1,4 +1,4 @@
-"""What a column stands to gain from more draws, worked out once for a set of rules."""
+"""How far more draws are expected to lower a column's score, computed once for a set of rules."""
 
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from trashgolf.bots.golf.odds import HIDDEN, Odds, card_unit, pack_odds
-from trashgolf.bots.golf.position import Array, above, side_by_side, stacked
+from trashgolf.bots.golf.position import Array, concat, excess_over, stack_last
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.rules.options import GolfRules
 
@@ -15,11 +15,11 @@ _NO_SUCH_MOVE = -99.0
 
 
 class Potentials:
-    """Each column has an index, whatever the order of its cards. Gains are in `card_unit`s."""
+    """Expected gains, in `card_unit`s, for every possible column, indexed by its sorted cards."""
 
     def __init__(self, rules: GolfRules) -> None:
         self._rules, odds = rules, pack_odds(rules)
-        cards, self._numbers, self._after_placing = _columns(rules.rows)
+        cards, self._indexes, self._after_placing = _columns(rules.rows)
         is_hidden = cards == HIDDEN
         hidden, chances = is_hidden.sum(1), np.array(odds.chances)
         scores = _expected_scores(odds, cards) / card_unit(rules)
@@ -39,43 +39,43 @@ class Potentials:
             is_hidden[..., None], np.arange(len(cards))[:, None, None], self._after_placing
         )
         by_draws = [gain_after(draws, self._after_placing) for draws in (1, 2, 4)]
-        self._fixed = stacked(
+        self._fixed = stack_last(
             *(gain * kind for gain in by_draws for kind in (hidden == 0, hidden == 1, hidden > 1)),
             *(gain_after(draws, face_up_transitions) * (hidden > 0) for draws in (1, 3)),
             hidden == 0,
             hidden == 1,
             (hidden == 0) & (cards[:, 0] == cards[:, -1]),
         )
-        self._by_draw = stacked(
-            *(above(best.T, level) for level in (0, 1, 2)),
-            *(above(gain.T, level) for gain in (covering, replacing) for level in (0, 1)),
+        self._by_draw = stack_last(
+            *(excess_over(best.T, level) for level in (0, 1, 2)),
+            *(excess_over(gain.T, level) for gain in (covering, replacing) for level in (0, 1)),
             replacing.T > 0.01,
         ).reshape(HIDDEN, -1)
-        self._by_discard = above(best.T, 0.5)
+        self._by_discard = excess_over(best.T, 0.5)
 
-    def numbers(self, cards: Array) -> Array:
+    def indexes(self, cards: Array) -> Array:
         """The index of each column of each layout. The last axis of `cards` is the slot."""
         rows = cards.reshape(*cards.shape[:-1], self._rules.rows, -1)
-        numbers: Array = self._numbers[tuple(rows[..., row, :] for row in range(self._rules.rows))]
-        return numbers
+        indexes: Array = self._indexes[tuple(rows[..., row, :] for row in range(self._rules.rows))]
+        return indexes
 
-    def numbers_after(self, cards: Array) -> Array:
+    def indexes_after(self, cards: Array) -> Array:
         """By position, slot and rank: the column's index after that rank is placed there."""
         rows = cards.reshape(len(cards), self._rules.rows, -1)
-        columns = np.tile(self.numbers(cards), self._rules.rows)
+        columns = np.tile(self.indexes(cards), self._rules.rows)
         places = (rows[:, :, None] > rows[:, None]).sum(2).reshape(cards.shape)
-        numbers: Array = self._after_placing[columns, places]
-        return numbers
+        indexes: Array = self._after_placing[columns, places]
+        return indexes
 
     def describe(
         self, columns: Array, draw_chances: Array, discard_chances: Array, dtype: Any
     ) -> Array:
         """The features of each position's columns. The last two use `discard_chances`."""
-        tables = np.arange(len(columns))[:, None]
+        positions = np.arange(len(columns))[:, None]
         by_draw = (draw_chances @ self._by_draw).reshape(len(columns), len(self._fixed), -1)
-        by_discard = (discard_chances @ self._by_discard)[tables, :, columns]
-        return side_by_side(
-            self._fixed.take(columns, 0), by_draw[tables, columns], by_discard, dtype=dtype
+        by_discard = (discard_chances @ self._by_discard)[positions, :, columns]
+        return concat(
+            self._fixed.take(columns, 0), by_draw[positions, columns], by_discard, dtype=dtype
         )
 
 
@@ -84,22 +84,22 @@ potentials_for = lru_cache(maxsize=32)(Potentials)
 
 @lru_cache
 def _columns(rows: int) -> tuple[Array, Array, Array]:
-    """Every sorted column; its number by its cards; and its number after a card is placed."""
+    """Every sorted column; its index by its cards; and its index after a card is placed."""
     cards = np.array([*combinations_with_replacement(range(HIDDEN + 1), rows)])
-    numbers = np.zeros((HIDDEN + 1,) * rows, np.intp)
-    numbers[tuple(cards.T)] = np.arange(len(cards))
-    numbers = numbers[tuple(np.sort(np.indices(numbers.shape), axis=0))]
+    indexes = np.zeros((HIDDEN + 1,) * rows, np.intp)
+    indexes[tuple(cards.T)] = np.arange(len(cards))
+    indexes = indexes[tuple(np.sort(np.indices(indexes.shape), axis=0))]
     is_laid = np.eye(rows, dtype=bool)[:, None]
     laid = np.where(is_laid, np.arange(HIDDEN)[:, None], cards[:, None, None])
-    return cards, numbers, numbers[tuple(np.moveaxis(laid, -1, 0))]
+    return cards, indexes, indexes[tuple(np.moveaxis(laid, -1, 0))]
 
 
 def _expected_scores(odds: Odds, cards: Array) -> Array:
     """The expected score of each column, apart from the rest of the layout."""
-    bonus = np.array(odds.bonuses.beyond_points(scorer_for(odds.rules).columns[0]))
-    all_of = np.array([odds.all_of(hidden) for hidden in range(cards.shape[1] + 1)])
+    bonus = np.array(odds.bonuses.bonus_points(scorer_for(odds.rules).columns[0]))
+    match_chances = np.array([odds.match_chances(hidden) for hidden in range(cards.shape[1] + 1)])
     is_hidden = cards == HIDDEN
     can_match = ((cards[..., None] == np.arange(HIDDEN)) | is_hidden[..., None]).all(1)
     plain = np.array([*odds.points, odds.mean])[cards].sum(1)
-    scores: Array = plain + (can_match * all_of[is_hidden.sum(1)]) @ bonus
+    scores: Array = plain + (can_match * match_chances[is_hidden.sum(1)]) @ bonus
     return scores

@@ -34,14 +34,14 @@ class Games:
         """In a game that is under way."""
         return int(self.records["round"][number]) - 1
 
-    def allow(self, actions: Array) -> Array:
+    def are_legal(self, actions: Array) -> Array:
         """For each game, whether its action is legal."""
         allowed = np.empty(len(self.records), bool)
         kernels.check(self.records, actions, allowed)
         return allowed
 
-    def no_results(self) -> tuple[Array, Array]:
-        """Rewards and endings for `play` to add to."""
+    def zero_results(self) -> tuple[Array, Array]:
+        """Zeroed rewards and done flags, for `play` to update."""
         return np.zeros((len(self.records), self.seats)), np.zeros(len(self.records), bool)
 
     def play(self, actions: Array, rewards: Array, done: Array) -> None:
@@ -49,11 +49,11 @@ class Games:
         kernels.play(self.records, self._rules, self._seed, actions, rewards, done)
 
     def step(self, actions: Array) -> tuple[Array, Array] | int:
-        """Return rewards and endings, or change nothing and return the first game that refuses."""
+        """Return rewards and done flags, or change nothing and return the first illegal index."""
         count = len(self.records)
         results = np.empty((count, self.seats)), np.empty(count, bool)
-        refusing = kernels.step(self.records, self._rules, self._seed, actions, *results)
-        return results if refusing == NONE else refusing
+        first_illegal = kernels.step(self.records, self._rules, self._seed, actions, *results)
+        return results if first_illegal == NONE else first_illegal
 
     def deal_again(self, which: Array) -> None:
         kernels.deal_again(self.records, self._rules, self._seed, which)

@@ -121,12 +121,12 @@ def _score(game: Game, rules: Rules, seat: int) -> int:
         repeated &= repeated - 1
         for slot in range(rules.slots):
             slots |= (game.layouts[seat, slot] == rank) << slot
-        total += _beyond_points(rules, rank, slots)
+        total += _bonus_points(rules, rank, slots)
     return total
 
 
 @inlined
-def _beyond_points(rules: Rules, rank: int, slots: int) -> int:
+def _bonus_points(rules: Rules, rank: int, slots: int) -> int:
     """What a rank scores in these slots, less its cards' points."""
     groups = free = blocks = in_blocks = columns = 0
     for index in range(rules.line_count):

@@ -41,7 +41,7 @@ def play(
             for seat in range(rules.seats):
                 own = game.scores[seat]
                 rewards[number, seat] += (total - own) / (rules.seats - 1) - own
-            if rounds.go_on(game, rules):
+            if rounds.advance_round(game, rules):
                 rounds.deal(game, rules, seed)
             else:
                 done[number] = True

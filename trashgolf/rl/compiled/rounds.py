@@ -108,7 +108,7 @@ def end_round(game: Game, rules: Rules) -> None:
 
 
 @inlined
-def go_on(game: Game, rules: Rules) -> bool:
+def advance_round(game: Game, rules: Rules) -> bool:
     """After a round is scored, make ready for the next deal, unless the game has ended."""
     for seat in range(rules.seats):
         has_won = rules.counts_down and game.finished[seat] and game.totals[seat] == rules.win_at
