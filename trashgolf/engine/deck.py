@@ -38,7 +38,7 @@ class Deck:
 
 
 class RecordedDeck(Deck):
-    """Real cards, which no seed shuffled. Any that the stacks do not list is unknown."""
+    """Real cards, which no seed shuffled. A card that no stack lists is unknown."""
 
     __slots__ = ()
 

@@ -13,11 +13,11 @@ from trashgolf_cli.terminal.keys import UNKNOWN, describe_moves, read_line, spel
 from trashgolf_cli.terminal.scorecard import scorecard
 from trashgolf_cli.terminal.screen import Screen
 
-_WORDS = ("undo", "table", "score", "hint", "stop", "resign", "quit", "help")
+_COMMANDS = ("undo", "table", "score", "hint", "stop", "resign", "quit", "help")
 _HELP = (
     "Type a move by its key, as in d or 3, and then the card when asked; or both, as in d 7. "
     "A card is K, 10, 7h or joker, and ? is one that you did not see or do not remember. "
-    f"Or type {listed(_WORDS, 'or')}."
+    f"Or type {listed(_COMMANDS, 'or')}."
 )
 _KEY = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")
 _BARE_MOVE = re.compile(r"(?:.*: *)?(?:draw|take|(?:place|flip) *[0-9]+)")
@@ -35,7 +35,7 @@ class _Quit(Exception):
 
 
 class _QuestionCancelled(Exception):
-    """The question no longer stands."""
+    """Raised when undo, stop or resign cancels the current question."""
 
 
 def take_notes(recorder: tg.Recorder, save: Callable[[], object]) -> None:
@@ -50,16 +50,16 @@ def take_notes(recorder: tg.Recorder, save: Callable[[], object]) -> None:
         except _QuestionCancelled:
             pass
         except (tg.IllegalAction, tg.InvalidInput, tg.InvalidArgument) as error:
-            taker.refuse(error)
+            taker.report_error(error)
         save()
 
 
 class _NoteTaker:
     def __init__(self, recorder: tg.Recorder, screen: Screen) -> None:
         self._recorder, self._screen = recorder, screen
-        self._shown_count = len(recorder.game.events)
-        self._drawn: int | None = None  # the events that the last picture showed
-        self._ahead: deque[str] = deque()  # the rest of a line with several moves
+        self._narrated_count = len(recorder.game.events)
+        self._events_at_last_table: int | None = None  # the events that the last picture showed
+        self._queued_moves: deque[str] = deque()  # the rest of a line with several moves
 
     def ask(self) -> None:
         game, awaited = self._recorder.game, self._recorder.awaited
@@ -81,67 +81,67 @@ class _NoteTaker:
 
     def _ask_at_the_end(self, game: tg.Game) -> None:
         """Without this question, a slip in the last answer could not be taken back."""
-        self._ahead.clear()
+        self._queued_moves.clear()
         noun = "hole" if game.game == "golf" else "round"
         can_go_on = game.outcome is not None and game.outcome.reason == "rounds"
         another = f", play another {noun} [a]" * can_go_on
-        answer = self._answer(f"The game is over. Finish [Enter]{another}, or undo.", "record")
+        answer = self._read_answer(f"The game is over. Finish [Enter]{another}, or undo.", "record")
         if answer in {"", "y", "yes"}:
             raise _Quit
         if can_go_on and answer in {"a", "another", f"another {noun}"}:
             self._recorder.add_round()
-            self._shown_count -= 1  # the game's end is no longer among its events
+            self._narrated_count -= 1  # the game's end is no longer among its events
 
     def _ask_reveal(self, game: tg.Game, seat: int) -> None:
         slots, size = game.needed[seat], len(game.view(None).layouts[seat])
 
         def whole_layout(cards: list[str]) -> list[str]:
-            """Only that form of the note cannot be taken for another."""
+            """Pad with ? to a full layout, because a shorter list may be ambiguous."""
             by_slot = dict(zip(slots, cards, strict=False))
             is_as_asked = len(cards) == len(slots)
             return [by_slot.get(s, "?") for s in range(1, size + 1)] if is_as_asked else cards
 
-        self._draw_table(if_changed=True)
-        way_out = "stop" if game.round > 1 else "quit"
+        self._show_table(if_changed=True)
+        exit_command = "stop" if game.round > 1 else "quit"
         question = (
             f"The score needs {render.cards_needed(game.players, {seat: slots})}. "
-            f"Name {'them in that order' if len(slots) > 1 else 'it'}, or else {way_out}."
+            f"Name {'them in that order' if len(slots) > 1 else 'it'}, or else {exit_command}."
         )
         self._ask_cards("reveal", question, seat, complete=whole_layout)
 
-    def refuse(self, error: tg.TrashgolfError) -> None:
-        self._ahead.clear()
+    def report_error(self, error: tg.TrashgolfError) -> None:
+        self._queued_moves.clear()
         cause = re.sub(r'(?<=")seat[0-9]+: ', "", error.message.partition("; legal now")[0])
         self._screen.wrapped(f"{cause[0].upper()}{cause[1:]}.", style="yellow")
 
     def _ask_move(self, game: tg.Game, seat: int) -> None:
         view, name = game.view(seat), printable(game.players[seat])
-        if len(view.legal) == 1 and not self._ahead:
+        if len(view.legal) == 1 and not self._queued_moves:
             move = view.legal[0]
             must = f"{name} must {render.move_in_words(view, move)}."
-            if self._added(_with_seat(seat, move)):
+            if self._try_add(_with_seat(seat, move)):
                 self._screen.wrapped(must)
                 return
             if not view.held:
                 self._show_turn(game, view)
             self._ask_cards(move, f"{must} {_which_card(move)}", seat)
             return
-        if not self._ahead:
+        if not self._queued_moves:
             self._show_turn(game, view)
-            self._ahead += _parts(
-                self._answer(describe_moves(view, self._screen.symbols), name, view)
+            self._queued_moves += _split_moves(
+                self._read_answer(describe_moves(view, self._screen.symbols), name, view)
             )
-        if self._ahead:
-            note = _as_note(self._ahead.popleft(), view)
+        if self._queued_moves:
+            note = _as_note(self._queued_moves.popleft(), view)
             if view.held == UNKNOWN and _lays_face_up(view, note):
                 question = f"Which card did {name} lay down?"
-                self._ask_cards("card", question, follows_a_key=True)
-            if not self._added(_with_seat(seat, note)):
-                self._ask_cards(note, _which_card(note), seat, follows_a_key=True)
+                self._ask_cards("card", question, has_pending_move=True)
+            if not self._try_add(_with_seat(seat, note)):
+                self._ask_cards(note, _which_card(note), seat, has_pending_move=True)
 
     def _show_turn(self, game: tg.Game, view: tg.View) -> None:
         """After an unknown discard, only the person knows whether a turn was skipped."""
-        self._draw_table(if_changed=True)
+        self._show_table(if_changed=True)
         after = (view.seat + 1) % len(game.players)
         if (
             not view.held
@@ -153,14 +153,14 @@ class _NoteTaker:
 
     def _allows(self, move: str) -> bool:
         try:
-            if self._added(move):
+            if self._try_add(move):
                 self._recorder.undo()
         except (tg.IllegalAction, tg.InvalidInput):
             return False
         return True
 
-    def _added(self, note: str) -> bool:
-        """False if the move is right, but brings to light a card that must be named."""
+    def _try_add(self, note: str) -> bool:
+        """Add the note. Return False if it is a legal move whose card must be named first."""
         try:
             self._recorder.add(note)
         except tg.InvalidInput as error:
@@ -175,15 +175,15 @@ class _NoteTaker:
         question: str,
         seat: int | None = None,
         *,
-        follows_a_key: bool = False,
+        has_pending_move: bool = False,
         complete: Callable[[list[str]], list[str]] = list,
     ) -> None:
         """Ask until the cards complete the note that `start` begins."""
-        if self._ahead:
-            self._ahead.clear()
+        if self._queued_moves:
+            self._queued_moves.clear()
             self._screen.wrapped("A card comes first, so the rest of that line is left out.")
         while True:
-            typed = self._answer(question, "card", follows_a_key=follows_a_key)
+            typed = self._read_answer(question, "card", has_pending_move=has_pending_move)
             # Someone who knows the notation may type the whole note.
             who, colon, said = typed.rpartition(":")
             cards = re.sub(rf"^ ?({re.escape(start)}|d) ", "", said).replace(",", " ").split()
@@ -195,28 +195,28 @@ class _NoteTaker:
                     )
                     return
             except tg.InvalidInput as error:
-                self.refuse(error)
+                self.report_error(error)
 
-    def _answer(
-        self, question: str, who: str, view: tg.View | None = None, follows_a_key: bool = False
+    def _read_answer(
+        self, question: str, who: str, view: tg.View | None = None, has_pending_move: bool = False
     ) -> str:
         while True:
             self._screen.wrapped(question, style="bold")
-            typed = read_line(f"{who}> ", [*_WORDS, *(view.legal if view else ())])
+            typed = read_line(f"{who}> ", [*_COMMANDS, *(view.legal if view else ())])
             if typed is None or typed == "exit":
                 raise _Quit
             # Where a card is asked for, q is a queen and ? is one that nobody remembers.
             word = typed if who == "card" and view is None else spelled_out(typed, view)
-            if word not in _WORDS:
+            if word not in _COMMANDS:
                 return typed
-            self._run_command(word, view, follows_a_key)
+            self._run_command(word, view, has_pending_move)
 
-    def _run_command(self, word: str, view: tg.View | None, follows_a_key: bool) -> None:
+    def _run_command(self, word: str, view: tg.View | None, has_pending_move: bool) -> None:
         screen, game = self._screen, self._recorder.game
         if word == "quit":
             raise _Quit
         if word == "undo":
-            if not follows_a_key:  # a move whose card is still awaited has not been noted
+            if not has_pending_move:  # a move whose card is still awaited has not been noted
                 self._undo()
             screen.wrapped("The last answer is taken back.")
             raise _QuestionCancelled
@@ -224,7 +224,7 @@ class _NoteTaker:
             self._recorder.add(word)
             raise _QuestionCancelled
         if word == "table":
-            self._draw_table(if_changed=False)
+            self._show_table(if_changed=False)
         elif word == "score":
             screen.lines(scorecard(game.players, game.scores, game.totals, screen.width))
         elif word == "hint":
@@ -234,39 +234,46 @@ class _NoteTaker:
             screen.wrapped(_HELP)
 
     def _undo(self) -> None:
-        """Go back past the moves that made themselves, or they would at once be made again."""
+        """Go back past forced moves, or they would at once be made again."""
         self._recorder.undo()
         while self._is_automatic_move():
             self._recorder.undo()
-        self._shown_count, self._drawn = len(self._recorder.game.events), None
+        self._narrated_count, self._events_at_last_table = len(self._recorder.game.events), None
 
     def _is_automatic_move(self) -> bool:
         game, awaited = self._recorder.game, self._recorder.awaited
         if awaited is None or awaited[0] != "move":
             return False
         moves = game.legal_actions()
-        if len(moves) > 1 or not self._added(_with_seat(game.player, moves[0])):
+        if len(moves) > 1 or not self._try_add(_with_seat(game.player, moves[0])):
             return False
         self._recorder.undo()
         return True
 
-    def _draw_table(self, if_changed: bool) -> None:
+    def _show_table(self, if_changed: bool) -> None:
         game = self._recorder.game
-        if if_changed and self._drawn == len(game.events):
+        if if_changed and self._events_at_last_table == len(game.events):
             return
-        recent = [] if self._drawn is None else game.seat_log(None, since=self._drawn + 1)
-        self._drawn = len(game.events)
+        recent = (
+            []
+            if self._events_at_last_table is None
+            else game.seat_log(None, since=self._events_at_last_table + 1)
+        )
+        self._events_at_last_table = len(game.events)
         self._screen.lines([""])
         self._screen.table(
             render.scene_of(game.view(game.player), game.players, recent), game.player
         )
 
     def _show_new_events(self, game: tg.Game) -> None:
-        news, self._shown_count = game.seat_log(None, since=self._shown_count + 1), len(game.events)
-        self._screen.narrate(
-            (record for record in news if record["type"] in _NARRATED_EVENTS), game.players
+        new_records, self._narrated_count = (
+            game.seat_log(None, since=self._narrated_count + 1),
+            len(game.events),
         )
-        if any(record["type"] == "round_end" for record in news):
+        self._screen.narrate(
+            (record for record in new_records if record["type"] in _NARRATED_EVENTS), game.players
+        )
+        if any(record["type"] == "round_end" for record in new_records):
             frames = render.FrameBuilder(game, tg.Viewpoint()).frames(game.events)
             last = [frame for frame in frames if frame.working][-1]
             self._screen.lines([""])
@@ -290,7 +297,7 @@ def _lays_face_up(view: tg.View, note: str) -> bool:
     return view.layouts[view.seat][int(words[1]) - 1] is not None
 
 
-def _parts(line: str) -> list[str]:
+def _split_moves(line: str) -> list[str]:
     return [part.strip() for part in line.split(",") if part.strip()]
 
 

@@ -25,7 +25,7 @@ from trashgolf_cli.terminal.keys import (
 from trashgolf_cli.terminal.scorecard import scorecard
 from trashgolf_cli.terminal.screen import PrivateScreen, Screen
 
-_WORDS = {
+_COMMANDS = {
     "hint": "the best move, and why",
     "undo": "go back to the last choice",
     "rules": "how to play this game",
@@ -73,8 +73,8 @@ class Prompt:
         self._passes_keyboard = bool(has_secrets) and len(humans) > 1
         self._seat = humans[0]  # the person who acted last
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
-        self._shown_count = len(game.events)
-        self._drawn = 0  # the events that there were when the table was last drawn
+        self._narrated_count = len(game.events)
+        self._events_at_last_table = 0  # the events that there were when the table was last drawn
         self._seats: Sequence[Seat] | None = seats  # until they have been introduced
 
     def close(self) -> None:
@@ -99,10 +99,10 @@ class Prompt:
             if not self._pass_to(self._seat):
                 return False
             self._screen.narrate(
-                self._game.seat_log(None, since=self._drawn + 1), self._game.players
+                self._game.seat_log(None, since=self._events_at_last_table + 1), self._game.players
             )
         flush_input()
-        self._draw_table()
+        self._show_table()
         while True:
             self._screen.wrapped(
                 describe_moves(view, self._screen.symbols, self._options.is_manual), style="bold"
@@ -113,7 +113,7 @@ class Prompt:
             if typed and not self._run_info_command(typed, view):
                 events = len(self._game.events)
                 if self._attempt(typed):
-                    self._drawn = min(events, len(self._game.events))
+                    self._events_at_last_table = min(events, len(self._game.events))
                     return True
 
     def _watch(self) -> bool:
@@ -122,8 +122,8 @@ class Prompt:
         if self._private_screen.seat is not None and self._is_mid_turn():
             return True  # the others are told once the turn is over
         self._private_screen.close()
-        events = self._game.events[self._shown_count :]
-        self._shown_count += len(events)
+        events = self._game.events[self._narrated_count :]
+        self._narrated_count += len(events)
         if events and (mover := getattr(events[0], "player", -1)) in self._humans:
             self._seat = mover
         self._frame_builder.viewpoint = self._viewpoint()
@@ -142,7 +142,7 @@ class Prompt:
 
     def _is_mid_turn(self) -> bool:
         game = self._game
-        is_same_round = all(event.type != "deal" for event in game.events[self._shown_count :])
+        is_same_round = all(event.type != "deal" for event in game.events[self._narrated_count :])
         return is_same_round and game.player == self._seat and game.view(None).phase != "start"
 
     def _introduce(self) -> bool:
@@ -159,13 +159,13 @@ class Prompt:
             return self._show(frame)
         screen.wrapped(f"Going on in round {game.round}.")
         screen.narrate(frame.records, game.players)
-        self._drawn = self._shown_count
+        self._events_at_last_table = self._narrated_count
         return True
 
     def _show(self, frame: render.Frame) -> bool:
         if frame.kind == "deal":
-            self._drawn = self._shown_count
-            records = self._game.seat_log(None, since=self._shown_count + 1 - len(frame.records))
+            self._events_at_last_table = self._narrated_count
+            records = self._game.seat_log(None, since=self._narrated_count + 1 - len(frame.records))
             self._screen.narrate(records, self._game.players)
             return all(map(self._peek, self._humans if len(records) > 1 else ()))
         if frame.kind in {"stop", "forfeit"}:
@@ -188,7 +188,7 @@ class Prompt:
         if not self._pass_to(seat):
             return False
         game = self._game
-        peeks = game.seat_log(seat, since=self._shown_count + 1 - len(game.players))
+        peeks = game.seat_log(seat, since=self._narrated_count + 1 - len(game.players))
         self._screen.narrate([peeks[seat]], game.players)
         self._screen.table(render.scene_of(game.view(seat), game.players), seat)
         goes_on = self._confirm("Remember your cards, then press [Enter] to hide them.")
@@ -224,10 +224,10 @@ class Prompt:
             and (len(self._game.legal_actions()) > 1 or self._options.is_manual)
         )
 
-    def _draw_table(self) -> None:
+    def _show_table(self) -> None:
         game, is_public = self._game, self._passes_keyboard and self._private_screen.seat is None
         view = game.view(None if is_public else self._seat)
-        recent = game.seat_log(None, since=self._drawn + 1)
+        recent = game.seat_log(None, since=self._events_at_last_table + 1)
         self._screen.lines([""])
         self._screen.table(
             render.scene_of(view, game.players, recent, show_known=self._options.show_known),
@@ -254,7 +254,7 @@ class Prompt:
 
     def _ask(self, view: tg.View | None, choices: Sequence[str]) -> str:
         name = printable(self._game.players[self._seat])
-        line = read_line(f"{name}> ", [*choices, *_WORDS])
+        line = read_line(f"{name}> ", [*choices, *_COMMANDS])
         return "quit" if line is None else spelled_out(line, view)
 
     def _attempt(self, typed: str) -> bool:
@@ -266,7 +266,7 @@ class Prompt:
             else:
                 self._game.apply(typed)
         except tg.UnreadableAction:
-            advice = nearest(typed, [*self._game.legal_actions(), *_WORDS])
+            advice = nearest(typed, [*self._game.legal_actions(), *_COMMANDS])
             advice = advice or " Type one move at a time, or help."
             self._screen.wrapped(f"{quote(typed)} is not a move.{advice}", style="yellow")
             return False
@@ -295,9 +295,9 @@ class Prompt:
         self._private_screen.close()
         self._screen.wrapped(said)
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
-        self._shown_count = len(game.events)
+        self._narrated_count = len(game.events)
         deque(self._frame_builder.frames(game.events), maxlen=0)
-        self._drawn = self._shown_count
+        self._events_at_last_table = self._narrated_count
         return True
 
     def _resign(self) -> bool:
@@ -335,7 +335,7 @@ class Prompt:
             for line in hint_lines(view) if view else ["There is no move to make yet."]:
                 screen.wrapped(line)
         elif typed == "table":
-            self._draw_table()
+            self._show_table()
         elif typed == "fast":
             self._is_paced = not self._is_paced
             screen.wrapped(
@@ -352,7 +352,7 @@ class Prompt:
     def _show_help(self) -> None:
         screen = self._screen
         screen.wrapped("Type a move by its key, as in d or 3, or in full, as in draw or place 3.")
-        screen.lines(f"  {word:8}{meaning}" for word, meaning in _WORDS.items())
+        screen.lines(f"  {word:8}{meaning}" for word, meaning in _COMMANDS.items())
         legend = "A slot's number is under its card, and * marks what has just changed."
         if render.traits(self._game.rules).points:
             legend += ' A double border is a cancelled card, and "shows" adds up the face-up cards.'

@@ -43,7 +43,7 @@ class Endings:
         is_open: whether the network's estimate is added to `margins`.
     By position:
         shared: the features that are the same for all endings.
-        handouts: for each rank left on the pile, or none, how it helps the others.
+        discard_features: for each rank left on the pile, or none, how it helps the others.
     """
 
     def __init__(self, rules: GolfRules, at: Positions, dtype: Any = float) -> None:

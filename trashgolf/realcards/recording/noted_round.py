@@ -119,7 +119,7 @@ class NotedRound:
             f"{listed(map(as_typed, newly_named.values()))} does not agree with the moves so far"
         )
 
-    def if_skipped(self) -> list[Self]:
+    def variants_with_skip(self) -> list[Self]:
         """The round for each rank by which the unknown card just discarded would skip a turn."""
         move, round, rules = self.last.move, self.round, self.round.rules
         if not move or move.action != DISCARD:
@@ -137,7 +137,7 @@ class NotedRound:
             blocked = self._played_again((*piles, ()), 1)
             if blocked and not blocked.round.legal:
                 yield blocked
-        yield from self.if_skipped()
+        yield from self.variants_with_skip()
 
     def _moves_back(self) -> Iterator[_Move]:
         move = self.last.move

@@ -46,7 +46,7 @@ class Recorder:
     """
 
     _recording: Recording
-    _earlier: deque[Recording]
+    _undo_stack: deque[Recording]
 
     def __init__(
         self,
@@ -58,7 +58,7 @@ class Recorder:
     ) -> None:
         header = make_header(game, players=players, seed=RECORDING_SEED, rules=rules, meta=meta)
         agents = ("human",) * len(header.players)
-        self._begin(Recording.begun(evolve(header, agents=agents, recorded=True)))
+        self._begin(Recording.from_header(evolve(header, agents=agents, recorded=True)))
 
     @classmethod
     def resume(cls, source: SavedGame | Source) -> Self:
@@ -66,18 +66,18 @@ class Recorder:
         saved, recorder = read_game(source), cls.__new__(cls)
         if not saved.game.recorded:
             raise InvalidInput("this game was not recorded from real cards; resume it with play")
-        header, match, records = saved.game._header, saved.game._match, len(saved.lines)
+        header, match, record_count = saved.game._header, saved.game._match, len(saved.lines)
         if header.recorded:
-            notes = [*chain(*notes_by_round(_noted_entries(match, records)))]
+            notes = [*chain(*notes_by_round(_noted_entries(match, record_count)))]
         else:
-            header, notes = upgraded(header, match, records)
-        recorder._begin(Recording.begun(evolve(header, stack=(), restack=(), recorded=True)))
+            header, notes = upgraded(header, match, record_count)
+        recorder._begin(Recording.from_header(evolve(header, stack=(), restack=(), recorded=True)))
         for note in notes:
-            recorder._go_to(_after(recorder._recording, note))
+            recorder._push_state(_apply_note(recorder._recording, note))
         return recorder
 
     def add(self, notes: str | Script) -> None:
-        """Take in one note or several, or all that a `Script` has. A refusal keeps those before it.
+        """Add notes from text or a `Script`. If one is refused, the earlier ones stay.
 
         Raises `IllegalAction`, or `InvalidInput`, whose `code` is `card` if a card must be named.
         """
@@ -90,10 +90,10 @@ class Recorder:
             if note.kind == "resign" and note.seat is not None:
                 mover = self._recording.in_next_round().noted.round.player
                 move.check_turn(note.seat, mover, header.players)
-            later = _after(self._recording, note)
-            if later.stack_bytes() > self._room:
+            later = _apply_note(self._recording, note)
+            if later.stack_bytes() > self._max_stack_bytes:
                 raise InvalidInput("the replay's header has no room for more cards; stop the game")
-            self._go_to(later)
+            self._push_state(later)
 
     def add_round(self) -> None:
         """Let a game that has played all its `rounds` go on for one more.
@@ -110,13 +110,13 @@ class Recorder:
         rules = layered_rules(
             game.game, len(game.players), [game.rules, {"rounds": game.round + 1}]
         )
-        self._go_to(evolve(self._recording, header=evolve(header, rules=rules)))
+        self._push_state(evolve(self._recording, header=evolve(header, rules=rules)))
 
     def undo(self) -> None:
         """Take back the last note, or raise `IllegalAction` if there is none."""
-        if not self._earlier:
+        if not self._undo_stack:
             raise IllegalAction("cannot undo: there is no note to take back")
-        self._recording = self._earlier.pop()
+        self._recording = self._undo_stack.pop()
 
     @property
     def awaited(self) -> tuple[str, int | None] | None:
@@ -126,10 +126,10 @@ class Recorder:
     @property
     def game(self) -> Game:
         """The game so far. A card that nobody has named is `??`, and a king with no suit `K?`."""
-        return Game(*self._recording.played())
+        return Game(*self._recording.header_and_match())
 
     def dumps(self) -> bytes:
-        """Return the replay. It leaves out a deal that no note has spoken of."""
+        """Return the replay. It leaves out a deal that has no notes yet."""
         return self._recording.replay()
 
     def save(self, path: PathLike) -> None:
@@ -139,25 +139,28 @@ class Recorder:
             file.write(replay)
 
     def _begin(self, recording: Recording) -> None:
-        self._recording, self._earlier = recording, deque(maxlen=_MAX_UNDO)
-        self._room = MAX_HEADER_BYTES - _SPARE_BYTES - len(header_line(recording.header))
+        self._recording, self._undo_stack = recording, deque(maxlen=_MAX_UNDO)
+        self._max_stack_bytes = MAX_HEADER_BYTES - _SPARE_BYTES - len(header_line(recording.header))
 
-    def _go_to(self, recording: Recording) -> None:
-        self._earlier.append(self._recording)
+    def _push_state(self, recording: Recording) -> None:
+        self._undo_stack.append(self._recording)
         self._recording = recording
 
 
-def _noted_entries(match: Match, records: int) -> list[Entry]:
+def _noted_entries(match: Match, record_count: int) -> list[Entry]:
     """The file's entries and those that follow from them, except a deal or peek not yet noted."""
-    later = takewhile(lambda entry: entry[0] != "deal", match.log().since(records))
+    later = takewhile(lambda entry: entry[0] != "deal", match.log().since(record_count))
     noted = (entry for entry in later if entry[0] != "peek" or {*entry[3]} != {UNKNOWN})
-    return [*match.log().between(0, records), *noted]
+    return [*match.log().between(0, record_count), *noted]
 
 
-def _after(recording: Recording, note: Note) -> Recording:
-    """In Trash, only the next note shows if an unknown card skipped a turn or ended the round."""
+def _apply_note(recording: Recording, note: Note) -> Recording:
+    """Apply a note. If it is refused, try the other outcomes of an unknown discard in Trash.
+
+    Only the next note shows whether that card skipped a turn or ended the round.
+    """
     noted = recording.noted
-    if note.kind in KINDS and note.seat is None and noted.if_skipped():
+    if note.kind in KINDS and note.seat is None and noted.variants_with_skip():
         name = printable(recording.header.players[noted.round.player])
         raise MissingCard(
             f"the unknown card that was discarded may have skipped {name}; put the player's name "
@@ -168,19 +171,19 @@ def _after(recording: Recording, note: Note) -> Recording:
     except (IllegalAction, InvalidInput) as error:
         if note.kind in {"stop", "resign", "card"}:
             raise
-        refusal, readings = error, []
+        refusal, candidates = error, []
     for other in noted.alternatives():
         try:
-            readings.append(evolve(recording, noted=other).after(note))
+            candidates.append(evolve(recording, noted=other).after(note))
         except (IllegalAction, InvalidInput) as error:
             is_out_of_turn = isinstance(refusal, IllegalAction) and refusal.reason == "turn"
             refusal = error if is_out_of_turn else refusal
-    if not readings:
+    if not candidates:
         raise refusal
-    ranks = [as_typed(other.round.discard[-1]) for other in noted.if_skipped()]
-    if len(readings) > 1 and len(ranks) > 1:
+    ranks = [as_typed(other.round.discard[-1]) for other in noted.variants_with_skip()]
+    if len(candidates) > 1 and len(ranks) > 1:
         raise MissingCard(
             f"a turn was skipped, so the card that was discarded is {listed(ranks, 'or')}; "
             f"first name it, as in: card {ranks[0]}"
         )
-    return readings[0]
+    return candidates[0]

@@ -36,7 +36,7 @@ class Recording:
     ending: Entry | None = None
 
     @classmethod
-    def begun(cls, header: Header) -> Self:
+    def from_header(cls, header: Header) -> Self:
         return cls(header, NotedRound.dealt_like(header.deal().round))
 
     def awaited(self) -> tuple[str, int | None] | None:
@@ -95,7 +95,7 @@ class Recording:
         piles = self.noted.piles
         return self.size + len("[[]],") * len(piles) + len('"As",') * sum(map(len, piles))
 
-    def played(self) -> tuple[Header, Match]:
+    def header_and_match(self) -> tuple[Header, Match]:
         rounds = (*self.earlier, (self.noted.piles, self.noted.actions()))
         stack, restack = [it[0] for it, _ in rounds], [it[1:] for it, _ in rounds]
         for lists in (stack, restack):
@@ -112,7 +112,7 @@ class Recording:
 
     def replay(self) -> bytes:
         """The replay, which ends before any deal or peek that has no note yet."""
-        (header, match), now = self.played(), self.in_next_round()
+        (header, match), now = self.header_and_match(), self.in_next_round()
         log = match.log()
         is_opening = not match.outcome and not now.noted.has_moves
         end = match.round.entries_before + now.opened if is_opening else log.length

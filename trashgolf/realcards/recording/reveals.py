@@ -48,12 +48,12 @@ def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[s
             f"this reveal has {counted(len(slots), 'card')}, not {len(cards)}: {name}'s "
             f"slot{'s' * (len(slots) > 1)} {listed(slots)}; ? is one unknown"
         )
-    readings = _consistent(round, seat, right_size, cards)
+    candidates = _consistent(round, seat, right_size, cards)
     if _is_noted(round, seat):  # a second reveal presumably names a new card
-        readings = [each for each in readings if _newly_named(round, seat, each)] or readings
-    if not readings:  # the caller's `naming` will report the conflicting card
+        candidates = [each for each in candidates if _newly_named(round, seat, each)] or candidates
+    if not candidates:  # the caller's `naming` will report the conflicting card
         return dict(zip(right_size[0], cards, strict=True))
-    first, *others = readings
+    first, *others = candidates
     for other in others:
         if not _newly_named(round, seat, first).items() <= other.items():
             raise MissingCard(
@@ -73,8 +73,8 @@ def _consistent(
     round: RecordedRound, seat: int, choices: Sequence[Sequence[int]], cards: Sequence[str]
 ) -> list[BySlot]:
     layout = round.layouts[seat]
-    readings = (dict(zip(it, cards, strict=True)) for it in choices if len(it) == len(cards))
-    return [it for it in readings if all(agree(layout[s - 1], card) for s, card in it.items())]
+    candidates = (dict(zip(it, cards, strict=True)) for it in choices if len(it) == len(cards))
+    return [it for it in candidates if all(agree(layout[s - 1], card) for s, card in it.items())]
 
 
 def _newly_named(round: RecordedRound, seat: int, reading: BySlot) -> BySlot:

@@ -1,7 +1,7 @@
 """A turn of Golf and its score, as in `engine.golf`."""
 
 from trashgolf.rl.compiled.compiling import inlined
-from trashgolf.rl.compiled.moves import count, next_seat, pick_up, put_down
+from trashgolf.rl.compiled.moves import count, next_seat, pick_up, push_discard
 from trashgolf.rl.compiled.records import (
     DISCARD,
     DRAW,
@@ -56,7 +56,7 @@ def step(game: Game, rules: Rules, action: int) -> int:
         game.legal = ((1 << rules.slots) - 1) << PLACE | (action == DRAW) << DISCARD
         return GOES_ON
     if action == DISCARD:
-        put_down(game, game.held)
+        push_discard(game, game.held)
         flips = rules.after_discard[count(game.down[seat])]
         game.phase, game.legal = FLIPPING, game.down[seat] << FLIP | (flips == MAY) << PASS
         return ENDS if flips == NEVER else GOES_ON
@@ -84,7 +84,7 @@ def _place(game: Game, rules: Rules, slot: int) -> None:
     seat, bit = game.player, 1 << slot
     old = game.layouts[seat, slot]
     game.layouts[seat, slot] = game.held
-    put_down(game, old)
+    push_discard(game, old)
     if not rules.place_face_down:
         game.down[seat] &= ~bit
     elif game.held_is_public:

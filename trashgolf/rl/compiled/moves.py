@@ -20,7 +20,7 @@ def pick_up(game: Game, action: int) -> None:
 
 
 @inlined
-def put_down(game: Game, rank: int) -> None:
+def push_discard(game: Game, rank: int) -> None:
     game.discard[game.discard_size] = rank
     game.discard_size += 1
     game.in_discard[index(rank)] += 1

@@ -2,7 +2,7 @@
 
 from trashgolf.rl.compiled import golf, trash
 from trashgolf.rl.compiled.compiling import inlined
-from trashgolf.rl.compiled.moves import clear_discard, next_seat, put_down
+from trashgolf.rl.compiled.moves import clear_discard, next_seat, push_discard
 from trashgolf.rl.compiled.records import (
     ENDS_WITH_KNOCK,
     ENDS_WITH_SKIP,
@@ -46,7 +46,7 @@ def deal(game: Game, rules: Rules, seed: Array) -> None:
         game.missing[seat] = NONE
     game.stock_size = left - rules.upcard
     if rules.upcard:
-        put_down(game, game.stock[left - 1])
+        push_discard(game, game.stock[left - 1])
     if rules.is_golf:
         golf.begin_round(game, rules)
     else:
@@ -54,27 +54,32 @@ def deal(game: Game, rules: Rules, seed: Array) -> None:
 
 
 @inlined
-def end_turn(game: Game, rules: Rules, how: int) -> int:
+def end_turn(game: Game, rules: Rules, turn_ending: int) -> int:
     game.turns += 1
     mover = game.player
     if game.out != NONE:
         if not rules.late_reveal:
             _reveal(game, rules, mover)
-    elif how == ENDS_WITH_KNOCK or not game.down[mover]:
+    elif turn_ending == ENDS_WITH_KNOCK or not game.down[mover]:
         game.out = mover
-        if how != ENDS_WITH_KNOCK:
+        if turn_ending != ENDS_WITH_KNOCK:
             game.finished[mover] = game.finishers = 1
         if not rules.last_turn:
             return ROUND_END
     seat = next_seat(rules, mover)
-    if how == ENDS_WITH_SKIP and seat != game.out:
+    if turn_ending == ENDS_WITH_SKIP and seat != game.out:
         if game.out != NONE:
             _reveal(game, rules, seat)
         seat = next_seat(rules, seat)
-    is_open = game.out == NONE
-    if seat == game.out or (is_open and game.turns >= rules.max_turns):
+    nobody_is_out = game.out == NONE
+    if seat == game.out or (nobody_is_out and game.turns >= rules.max_turns):
         return ROUND_END
-    if not game.stock_size and is_open and not rules.is_golf and trash.is_blocked(game, rules):
+    if (
+        not game.stock_size
+        and nobody_is_out
+        and not rules.is_golf
+        and trash.is_blocked(game, rules)
+    ):
         return ROUND_END
     game.player = seat
     return NEXT_TURN if game.stock_size else RESHUFFLE
@@ -87,7 +92,7 @@ def reshuffle(game: Game, seed: Array) -> None:
     for index in range(count):
         game.stock[index] = game.discard[index]
     clear_discard(game)
-    put_down(game, game.discard[count])
+    push_discard(game, game.discard[count])
     shuffle(game, count, seed)
 
 

@@ -1,7 +1,7 @@
 """A turn of Trash or Garbage and its score, as in `engine.trash`."""
 
 from trashgolf.rl.compiled.compiling import inlined
-from trashgolf.rl.compiled.moves import pick_up, put_down
+from trashgolf.rl.compiled.moves import pick_up, push_discard
 from trashgolf.rl.compiled.records import (
     CHAIN,
     DISCARD,
@@ -30,7 +30,7 @@ def begin_turn(game: Game, rules: Rules) -> None:
 def step(game: Game, rules: Rules, action: int) -> int:
     seat, laid = game.player, game.held
     if action == DISCARD:
-        put_down(game, laid)
+        push_discard(game, laid)
         return ENDS_WITH_SKIP if rules.skips[laid] and game.phase != TAKEN else ENDS
     if action <= TAKE:
         pick_up(game, action)
@@ -41,7 +41,7 @@ def step(game: Game, rules: Rules, action: int) -> int:
         game.open[seat] &= ~(1 - rules.leaves_open[laid] << slot)
         game.down[seat] &= ~(1 << slot)
         if not game.down[seat]:
-            put_down(game, game.held)
+            push_discard(game, game.held)
             return ENDS
     fits = _fits(game, rules, seat, game.held)
     game.phase = TAKEN if action == TAKE and not fits else CHAIN
