@@ -54,7 +54,7 @@ def _added(recorder, note, game):
         elif "give all" in error.message:
             seat, made = int(note[1 : note.index(":")]), recorder.game.round
             ends = [event for event in game.events if event.type == "round_end"]
-            recorder.add(f"P{seat}: reveal {' '.join(ends[made - 1].layouts[seat])}")
+            recorder.add(f"P{seat}: reveal {' '.join(map(rank, ends[made - 1].layouts[seat]))}")
         else:
             raise
     return recorder

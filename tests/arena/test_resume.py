@@ -198,7 +198,8 @@ def test_an_interrupt_or_a_full_disk_before_it_has_caught_up_loses_nothing(folde
     with pytest.raises(tg.SimulationInterrupted):
         simulate(out="a", games=20, resume=True, progress=interrupt_at(4))
     with monkeypatch.context() as patch, pytest.raises(OSError):
-        patch.setattr(os, "ftruncate", lambda *_: os.close(-1))
+        # Some releases of filelock truncate their own empty file.
+        patch.setattr(os, "ftruncate", lambda _, size: size and os.close(-1))
         simulate(out="a", games=20, resume=True)
     assert files() == before
 
