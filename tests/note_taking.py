@@ -40,6 +40,8 @@ def take_notes(game, write, after_each=lambda recorder: recorder):
         for seat, slots in recorder.game.needed.items():
             cards = " ".join(rank(note.layouts[seat][slot - 1]) for slot in slots)
             recorder = after_each(_added(recorder, f"P{seat}: reveal {cards}", game))
+            if seat in recorder.game.needed:  # they only repeated the cards that were turned up
+                recorder.add(f"P{seat}: reveal {' '.join(map(rank, note.layouts[seat]))}")
     return recorder
 
 

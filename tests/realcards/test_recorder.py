@@ -319,3 +319,13 @@ def test_a_refusal_at_the_start_changes_no_file(cli, folder):
     assert "real cards" in cli("record --resume g.jsonl -m 'flip 1 K'").err
     assert "not a note" in cli("record golf -o g.jsonl --force -m oops").err
     assert (folder / "g.jsonl").read_bytes() == before
+
+
+def test_a_face_up_card_like_the_one_turned_up_is_asked_for_with_the_whole_layout(cli):
+    line = "record golf -r columns=2 -r flips=3 -r peeks=1 -r max_turns=1 -o g.jsonl"
+    notes = (
+        "upcard 4, peek K, peek K, flip 1 ?, flip 2 2, flip 3 3, flip 1 5, flip 2 6, flip 3 7, "
+        "take, place 2, P0: reveal K"
+    )
+    assert "as in: P0: reveal CARD ? ? ?" in cli(f"{line} -m '{notes}'").err
+    assert "P0 wins." in cli("record --resume g.jsonl -m 'P0: reveal K ? ? ?'").out

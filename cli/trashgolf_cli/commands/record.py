@@ -146,9 +146,7 @@ def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
     screen = Screen(output.results())
     screen.lines(game_scorecard(game, screen.width))
     if game.needed:
-        seat, slots = next(iter(game.needed.items()))
-        example = f"{printable(game.players[seat])}: reveal {' '.join(['CARD'] * len(slots))}"
-        output.note(f"Name them in the order of their slots, as in: {example}")
+        output.note(f"Name them in the order of their slots, as in: {_example_reveal(game)}")
     if out != STANDARD_STREAM and not is_device(out):
         then = (
             "To go on: trashgolf record --resume"
@@ -156,3 +154,14 @@ def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
             else "To review it: trashgolf analyze"
         )
         output.note(printable(f"{then} {shell_word(out)}"))
+
+
+def _example_reveal(game: tg.Game) -> str:
+    """The whole layout if other slots were turned up, as a shorter list could mean those."""
+    seat, slots = next(iter(game.needed.items()))
+    reveals = (e for e in reversed(game.events) if e.type == "reveal" and e.player == seat)
+    turned_up = next(reveals, None)
+    is_clear = not turned_up or set(slots) <= set(turned_up.slots)
+    layout = range(1, len(game.view(None).layouts[seat]) + 1)
+    cards = ("CARD" if slot in slots else "?" for slot in (slots if is_clear else layout))
+    return f"{printable(game.players[seat])}: reveal {' '.join(cards)}"
