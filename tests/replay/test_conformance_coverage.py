@@ -4,13 +4,14 @@ import gzip
 import json
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import second_verifier
 from second_verifier import RANKS, verdict
 from support import CONFORMANCE, records
-from trashgolf.core.events import FORFEIT_REASONS, GAME_REASONS, ROUND_REASONS
+from trashgolf.core.events import FORFEIT_REASONS, GAME_REASONS, RoundReason
 from trashgolf.rules.options import ALL_OPTIONS
 
 EXPECTED = json.loads((CONFORMANCE / "expected.json").read_text())
@@ -18,7 +19,7 @@ SOURCE = Path(second_verifier.__file__).read_text()
 RULINGS = sorted(
     {*re.findall(r'(?:self\.breaks\(|LAST_ROUND_RULE = )"([^"]+)"', SOURCE)} - {"name"}
 )
-ENDINGS = [*ROUND_REASONS, *GAME_REASONS, *FORFEIT_REASONS]
+ENDINGS = [*get_args(RoundReason), *GAME_REASONS, *FORFEIT_REASONS]
 
 
 def misreadings(option):

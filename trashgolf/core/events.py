@@ -20,7 +20,6 @@ BotFailureReason = Literal["timeout", "crash", "illegal"]
 ForfeitReason = Literal["resign", BotFailureReason]
 SeenBy = Literal["owner", "all"]  # who has seen a card; None is nobody
 
-ROUND_REASONS: tuple[RoundReason, ...] = get_args(RoundReason)
 GAME_REASONS: tuple[GameReason, ...] = get_args(GameReason)
 BOT_FAILURES: tuple[BotFailureReason, ...] = get_args(BotFailureReason)
 FORFEIT_REASONS: tuple[ForfeitReason, ...] = get_args(ForfeitReason)

@@ -16,7 +16,7 @@ from trashgolf.core.events import EVENT_CLASSES, Card, Entry, entry_of
 from trashgolf.errors import InvalidRules, ReplayError
 from trashgolf.replay.canonical import header_line
 from trashgolf.replay.header import FORMAT, Header
-from trashgolf.rules.options import ALL_OPTIONS
+from trashgolf.rules.options import ALL_OPTIONS, AnyRules
 from trashgolf.rules.resolve import check_packs, check_table, rules_from
 from trashgolf.rules.versions import LATEST_VERSION, VERSION_OF_FIELD, version_for_option
 
@@ -44,12 +44,14 @@ SEAT_LOG_GIVEN = (
 
 def canonical_header(line: bytes) -> Header | None:
     """The fast way, for a header with no stack that is byte for byte what we would write."""
+    if not line.startswith(b'{"type":"header"'):
+        return None
     with suppress(ValueError, TypeError, LookupError, AttributeError):
-        found = orjson.loads(line) if line.startswith(b'{"type":"header"') else {}
+        found = orjson.loads(line)
+        if found.keys() & {"recorded", "stack", "restack"}:  # their cards need the strict check
+            return None
         game, players = found["game"], tuple(found["players"])
-        check_table(game, len(players))
-        rules = rules_from(game, len(players), found["rules"].items())
-        check_packs(rules, len(players))
+        rules = _checked_rules(game, len(players), found["rules"], LATEST_VERSION)
         agents, meta = tuple(found.get("agents", ())), FrozenDict(found.get("meta", {}))
         header = Header(game, found["seed"], players, rules, (), agents, meta)
         return header if header_line(header) == line else None
@@ -69,18 +71,23 @@ def read_header(record: Mapping[str, Any]) -> Header:
             raise _schema(f"the option {name} must be {kind.expects}, not {quote(value)}")
     game, players = found.game, found.players
     try:
-        check_table(game, len(players))
-        for name, value in found.rules.items():
-            if (needed := version_for_option(name, value)) > found.version:
-                raise InvalidRules(
-                    f'{name} is set as only later formats allow; it needs "version":{needed}'
-                )
-        rules = rules_from(game, len(players), found.rules.items())
-        check_packs(rules, len(players))
+        rules = _checked_rules(game, len(players), found.rules, found.version)
         optional = found.stack, found.agents, found.meta, found.restack, found.recorded
         return Header(game, found.seed, players, rules, *optional)
     except InvalidRules as error:
         raise ReplayError(error.message, code="rules") from None
+
+
+def _checked_rules(game: str, seats: int, options: Mapping[str, Any], version: int) -> AnyRules:
+    check_table(game, seats)
+    for name, value in options.items():
+        if (needed := version_for_option(name, value)) > version:
+            raise InvalidRules(
+                f'{name} is set as only later formats allow; it needs "version":{needed}'
+            )
+    rules = rules_from(game, seats, options.items())
+    check_packs(rules, seats)
+    return rules
 
 
 def read_entry(record: Mapping[str, Any], recorded: bool) -> Entry:
