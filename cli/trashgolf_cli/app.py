@@ -71,7 +71,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
         gc.enable()
     try:
         # Given the words, Typer expands no wildcards: on Windows it would, in seeds and names too.
-        with handling_signals(kills_too=True):
+        with handling_signals(trap_termination=True):
             status = command.main(words, prog_name="trashgolf", standalone_mode=False)
         output.flush()
     except (tg.TrashgolfError, typer.TyperException, OSError) as error:

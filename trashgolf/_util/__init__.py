@@ -1,4 +1,4 @@
-"""Plumbing that knows no game: files, streams, workers, signals and wording.
+"""Utilities that know no game: files, streams, workers, signals and wording.
 
 `__init__.pyi` lists its names, which load on first use.
 """

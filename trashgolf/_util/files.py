@@ -1,4 +1,7 @@
-"""Writing files so that a failure harms nothing: one writer at a time, and all or nothing."""
+"""Safe file writing: locks, and atomic replacement.
+
+A draft is the temporary `.partial` file that is written first and then renamed to its target.
+"""
 
 import errno
 import glob
@@ -31,7 +34,7 @@ def is_named_gzip(path: PathLike) -> bool:
 
 @contextmanager
 def locked(path: PathLike) -> Iterator[None]:
-    """Be the file's only writer, or raise `FileLocked`.
+    """Hold the file's write lock, or raise `FileLocked`.
 
     The lock is on a hidden file beside it, because a rewrite replaces the file itself.
     """
@@ -40,23 +43,23 @@ def locked(path: PathLike) -> Iterator[None]:
     if is_device(path):
         yield
         return
-    marker = _lock_path(path)
-    if not marker.parent.is_dir():
+    lock_path = _lock_path(path)
+    if not lock_path.parent.is_dir():
         raise FileNotFoundError(errno.ENOENT, "its folder does not exist", os.fspath(path))
-    lock = FileLock(marker)
+    lock = FileLock(lock_path)
     try:
         with errors_naming(path):
             lock.acquire(blocking=False)
     except Timeout:
-        raise _in_use(path) from None
+        raise _locked_error(path) from None
     try:
-        with suppress(OSError), open(path, "rb") as present:
-            claim(present, path)
+        with suppress(OSError), open(path, "rb") as existing:
+            claim(existing, path)
         yield
     finally:
         # Safe while it is held: filelock checks that what it locked is still linked.
         with suppress(OSError):
-            marker.unlink()
+            lock_path.unlink()
         lock.release()
 
 
@@ -68,14 +71,14 @@ def claim(file: IO[bytes], path: PathLike) -> None:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise _in_use(path) from None
+            raise _locked_error(path) from None
 
 
 @contextmanager
 def replacing(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
-    """Yield a file that takes the place of `path` only once it is whole and on the disk.
+    """Yield a file that takes the place of `path` only once it is complete and on the disk.
 
-    Without `overwrite`, a file that is there by then stays, and the error says where ours is.
+    Without `overwrite`, an existing file is kept, and the error gives the path of the draft.
     """
     if is_device(path):
         with errors_naming(path), open(path, "ab") as device:
@@ -87,7 +90,7 @@ def replacing(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
         file.flush()
         os.fsync(file.fileno())
         file.close()
-        is_placed = _put_in_place(Path(file.name), target, overwrite)
+        is_placed = _move_into_place(Path(file.name), target, overwrite)
     _sync_folder(target.parent)
     if not is_placed:
         cause = f"the file appeared meanwhile and was left alone; the output is in {file.name}"
@@ -104,7 +107,10 @@ def check_writable(path: PathLike) -> None:
 
 @contextmanager
 def _draft_for(path: PathLike) -> Iterator[IO[bytes]]:
-    """A new file beside it, removed if there is an error. Not hidden, as a kill leaves it."""
+    """Open a new draft beside `path`, and remove it on an error.
+
+    It is not hidden, so that the user can find one that a killed process left.
+    """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f"{_draft_stem(target)}.{os.urandom(4).hex()}.partial")
     with errors_naming(path, draft, target):
@@ -127,20 +133,21 @@ def drafts_of(path: PathLike) -> list[Path]:
     return sorted(drafts, key=lambda draft: -draft.stat().st_mtime_ns)
 
 
-def beside(path: PathLike, ending: str) -> Path:
-    """A file next to this one, named after it."""
+def beside(path: PathLike, suffix: str) -> Path:
+    """The path in the same folder whose name is this file's name plus `suffix`."""
     target = Path(os.path.realpath(path))
     is_long = len(os.fsencode(target.name)) > 230
-    return target.with_name((_draft_stem(target) if is_long else target.name) + ending)
+    return target.with_name((_draft_stem(target) if is_long else target.name) + suffix)
 
 
 def _draft_stem(target: Path) -> str:
-    """Short enough for any file system, and still that of one file alone."""
+    """The file's name, shortened with a hash if it is long, so that it stays unique."""
     name = target.name
     return name if len(name) <= 50 else f"{name[:42]}{sha256(os.fsencode(name)).hexdigest()[:8]}"
 
 
-def _put_in_place(draft: Path, target: Path, overwrite: bool) -> bool:
+def _move_into_place(draft: Path, target: Path, overwrite: bool) -> bool:
+    """Rename the draft to the target. Return False if that exists and may not be overwritten."""
     if not overwrite:
         try:
             target.touch(exist_ok=False)  # takes the name only if it is free, in one step
@@ -160,25 +167,25 @@ def saving(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
         from gzip import GzipFile  # noqa: PLC0415 - readers never need it
 
         # Without a name and a time, equal games are equal files.
-        with GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
-            yield cast("IO[bytes]", packed)
+        with GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as compressed:
+            yield cast("IO[bytes]", compressed)
 
 
 @contextmanager
-def errors_naming(path: PathLike, *helpers: Path) -> Iterator[None]:
-    """Make an error that names no file, or one of our helper files, name the user's."""
+def errors_naming(path: PathLike, *temporary_files: Path) -> Iterator[None]:
+    """Report an `OSError` against `path` if it names no file, a lock file or a temporary file."""
     try:
         yield
     except OSError as error:
-        named = str(error.filename)
-        if error.errno and (error.filename is None or named.endswith(".lock")):
+        filename = str(error.filename)
+        if error.errno and (error.filename is None or filename.endswith(".lock")):
             error.filename = os.fspath(path)
-        elif named in map(str, helpers):
+        elif filename in map(str, temporary_files):
             error.filename, error.filename2 = os.fspath(path), None
         raise
 
 
-def _in_use(path: PathLike) -> FileLocked:
+def _locked_error(path: PathLike) -> FileLocked:
     name = printable(os.fspath(path))
     return FileLocked(f"{name} is being written by another program; let that one finish first")
 

@@ -1,4 +1,4 @@
-"""The one handling of Ctrl-C: put off while a file is written, and never lost in a user's code."""
+"""Ctrl-C handling: defer it while a file is written, and stop a user's code from ignoring it."""
 
 import os
 import signal
@@ -16,14 +16,14 @@ T = TypeVar("T")
 _SIGNALS = [
     getattr(signal, f"SIG{n}") for n in ("INT", "TERM", "HUP") if hasattr(signal, f"SIG{n}")
 ]
-_CLEANUP_SECONDS = 3  # a second Ctrl-C any sooner would only spoil the tidying up
+_CLEANUP_SECONDS = 3  # a second Ctrl-C within this time is ignored, so that cleanup can finish
 
 
 class _SignalState(threading.local):
-    is_on = is_deferring = is_deferred = False
+    is_installed = is_deferring = is_pending = False
     interrupt: BaseException | None = None
     interrupted_at = 0.0
-    on_ctrl_c: object = None
+    sigint_handler: object = None
 
 
 _state = _SignalState()
@@ -32,49 +32,56 @@ if hasattr(os, "register_at_fork"):
 
 
 @contextmanager
-def handling_signals(kills_too: bool = False) -> Iterator[None]:
-    """Install our signal handlers. With `kills_too`, `kill` and a closed terminal act as Ctrl-C."""
-    if _state.is_on or threading.current_thread() is not threading.main_thread():
+def handling_signals(trap_termination: bool = False) -> Iterator[None]:
+    """Install our signal handlers. With `trap_termination`, SIGTERM and SIGHUP act as Ctrl-C."""
+    if _state.is_installed or threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = {}
+    previous_handlers = {}
     for number in _SIGNALS:
         handler = signal.getsignal(number)
-        if kills_too and handler == signal.SIG_DFL:
+        if trap_termination and handler == signal.SIG_DFL:
             handler = signal.default_int_handler
         if callable(handler):
-            before[number] = signal.signal(number, partial(_on_signal, os.getpid(), handler))
-    _state.is_on, _state.on_ctrl_c = True, signal.getsignal(signal.SIGINT)
+            previous_handlers[number] = signal.signal(
+                number, partial(_on_signal, os.getpid(), handler)
+            )
+    _state.is_installed, _state.sigint_handler = True, signal.getsignal(signal.SIGINT)
     try:
         yield
     finally:
-        for number, handler in before.items():
+        for number, handler in previous_handlers.items():
             signal.signal(number, handler)
         vars(_state).clear()
 
 
 @contextmanager
 def deferred(is_deferring: bool = True) -> Iterator[None]:
-    """Put off an interrupt until the block ends. `deferred(False)` lets it through again within."""
-    before, _state.is_deferring = _state.is_deferring, is_deferring
+    """Delay an interrupt until the block ends. A nested `deferred(False)` allows it again."""
+    was_deferring, _state.is_deferring = _state.is_deferring, is_deferring
     try:
-        _raise_deferred()
+        _raise_pending()
         yield
     finally:
-        _state.is_deferring = before
-    _raise_deferred()
+        _state.is_deferring = was_deferring
+    _raise_pending()
 
 
 def call_users_code(function: Callable[..., T], *arguments: object) -> T:
-    """Call it, and raise any interrupt that it swallowed."""
+    """Call the function, and re-raise any interrupt that it caught."""
     tracer = sys.gettrace()
     try:
         return function(*arguments)
     finally:
-        if callable(_state.on_ctrl_c) and signal.getsignal(signal.SIGINT) is not _state.on_ctrl_c:
-            both = partial(_call_both, signal.getsignal(signal.SIGINT), signal.default_int_handler)
-            _state.on_ctrl_c = partial(_on_signal, os.getpid(), both)
-            signal.signal(signal.SIGINT, _state.on_ctrl_c)
+        if (
+            callable(_state.sigint_handler)
+            and signal.getsignal(signal.SIGINT) is not _state.sigint_handler
+        ):
+            combined_handler = partial(
+                _call_both, signal.getsignal(signal.SIGINT), signal.default_int_handler
+            )
+            _state.sigint_handler = partial(_on_signal, os.getpid(), combined_handler)
+            signal.signal(signal.SIGINT, _state.sigint_handler)
         if _state.interrupt:
             sys.settrace(tracer)
             raise _state.interrupt
@@ -84,23 +91,25 @@ def is_interrupt(error: BaseException) -> bool:
     return isinstance(error, KeyboardInterrupt) or error is _state.interrupt
 
 
-def _raise_deferred() -> None:
-    if _state.interrupt and _state.is_deferred and not _state.is_deferring:
-        _state.is_deferred = False
+def _raise_pending() -> None:
+    if _state.interrupt and _state.is_pending and not _state.is_deferring:
+        _state.is_pending = False
         raise _state.interrupt
 
 
-def _call_both(theirs: object, ours: Callable[..., object], *arguments: object) -> None:
+def _call_both(
+    user_handler: object, default_handler: Callable[..., object], *arguments: object
+) -> None:
     """A user's code may add to what Ctrl-C does, but not turn it off."""
-    if callable(theirs):
-        theirs(*arguments)
-    ours(*arguments)
+    if callable(user_handler):
+        user_handler(*arguments)
+    default_handler(*arguments)
 
 
 def _on_signal(
-    owner: int, handler: Callable[..., object], number: int, frame: FrameType | None
+    owner_pid: int, handler: Callable[..., object], number: int, frame: FrameType | None
 ) -> None:
-    if os.getpid() != owner:  # a forked child ends quietly, and leaves the tidying to its parent
+    if os.getpid() != owner_pid:  # a forked child ends quietly, and leaves cleanup to its parent
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
     try:
@@ -108,20 +117,23 @@ def _on_signal(
     except BaseException as interrupt:
         if _state.interrupt is None:
             _state.interrupt, _state.interrupted_at = interrupt, monotonic()
-            _state.is_deferred = _state.is_deferring
-            is_due = not _state.is_deferring
+            _state.is_pending = _state.is_deferring
+            should_raise = not _state.is_deferring
         else:
-            is_due = _is_overdue()
-        if _interrupt_users_code(frame) or is_due:
+            should_raise = _cleanup_timed_out()
+        if _interrupt_users_code(frame) or should_raise:
             raise
 
 
-def _is_overdue() -> bool:
+def _cleanup_timed_out() -> bool:
     return monotonic() - _state.interrupted_at > _CLEANUP_SECONDS
 
 
 def _interrupt_users_code(frame: FrameType | None) -> bool:
-    """If a user's code is running, interrupt it again should it go on after a bare `except:`."""
+    """Return whether a user's code is running.
+
+    If it is, trace it, so that it is interrupted again if it continues after a bare `except:`.
+    """
     frames = []
     while frame and frame.f_code is not call_users_code.__code__:
         frames.append(frame)
@@ -130,7 +142,7 @@ def _interrupt_users_code(frame: FrameType | None) -> bool:
         return False
 
     def on_step(_frame: FrameType, event: str, _argument: object) -> Any:
-        if event == "line" and (sys.exception() is None or _is_overdue()):  # it has tidied up
+        if event == "line" and (sys.exception() is None or _cleanup_timed_out()):  # cleanup is over
             raise KeyboardInterrupt
         return on_step
 

@@ -1,15 +1,15 @@
-"""The lines of a typed file, however an editor, a shell or a spreadsheet saved it."""
+"""Reading the lines of a user's text file, in any common encoding and with any line ending."""
 
 import re
 from collections.abc import Iterator
 
 from trashgolf._util.streams import (
     Source,
-    StreamFault,
-    _chunks,
-    _unzipped,
+    StreamError,
     decode_line,
+    decompress_chunks,
     read_blocks,
+    read_chunks,
 )
 from trashgolf.errors import InvalidInput
 
@@ -24,7 +24,7 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 
 
 class LineError(InvalidInput):
-    """A fault on one line of a typed file."""
+    """An error on one line of a user's text file."""
 
     line: int
 
@@ -39,14 +39,14 @@ class LineError(InvalidInput):
         return {**super().to_dict(), "line": self.line}
 
 
-def read_line_batches(source: Source, what: str, limit: int) -> Iterator[list[Line]]:
+def read_line_batches(source: Source, description: str, limit: int) -> Iterator[list[Line]]:
     """Numbered lines, in the groups in which they arrive, so that a pipe is never read ahead."""
     number = size = 0
     try:
         for block in read_blocks(source):
             size += len(block)
             if size > limit:
-                raise _too_large(what, limit, number + 1)
+                raise _too_large(description, limit, number + 1)
             lines = []
             # PowerShell can double the CR of a CRLF.
             for line in block.replace(b"\r\r\n", b"\n").splitlines():
@@ -57,27 +57,27 @@ def read_line_batches(source: Source, what: str, limit: int) -> Iterator[list[Li
                     yield lines
                     raise LineError(str(error), number) from None
             yield lines
-    except StreamFault as fault:
-        raise LineError(fault.message, number + 1) from None
+    except StreamError as error:
+        raise LineError(error.message, number + 1) from None
 
 
-def read_whole(source: Source, what: str, limit: int) -> bytes:
-    """All the bytes, out of gzip but not decoded."""
+def read_all_bytes(source: Source, description: str, limit: int) -> bytes:
+    """All the bytes, decompressed if they are gzip, but not decoded."""
     data = bytearray()
     try:
-        for chunk in _unzipped(_chunks(source)):
+        for chunk in decompress_chunks(read_chunks(source)):
             data += chunk
             if len(data) > limit:
-                raise _too_large(what, limit, data.count(b"\n", 0, limit) + 1)
-    except StreamFault as fault:
-        raise LineError(fault.message, data.count(b"\n") + 1) from None
+                raise _too_large(description, limit, data.count(b"\n", 0, limit) + 1)
+    except StreamError as error:
+        raise LineError(error.message, data.count(b"\n") + 1) from None
     return bytes(data)
 
 
 def encoding_of(data: bytes) -> str:
     import chardet  # noqa: PLC0415 - slow
 
-    # It names none for a short text with a control character, like the Ctrl-Z that `copy` adds.
+    # chardet finds none for short text with a control character, like the Ctrl-Z that `copy` adds.
     return chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MIB)["encoding"] or "utf-8"
 
 
@@ -92,14 +92,14 @@ def decode_lines(data: bytes, encoding: str) -> list[str]:
     return lines
 
 
-def read_lines(source: Source, what: str, limit: int) -> list[str]:
-    data = read_whole(source, what, limit)
+def read_lines(source: Source, description: str, limit: int) -> list[str]:
+    data = read_all_bytes(source, description, limit)
     return decode_lines(data, encoding_of(data))
 
 
-def _too_large(what: str, limit: int, line: int) -> LineError:
+def _too_large(description: str, limit: int, line: int) -> LineError:
     amount = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
-    return LineError(f"{what} may have at most {amount}", line)
+    return LineError(f"{description} may have at most {amount}", line)
 
 
 def without_comment(text: str) -> str:

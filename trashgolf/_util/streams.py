@@ -1,4 +1,4 @@
-"""From a file as people save it to blocks of whole UTF-8 lines, in bounded memory."""
+"""Reading a file as blocks of whole UTF-8 lines, in bounded memory. It may be gzip or UTF-16."""
 
 import codecs
 import os
@@ -16,12 +16,12 @@ Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 
 MAX_LINE_BYTES = 1024 * 1024
 _CHUNK_BYTES = 128 * 1024
-_GZIP_MARK = b"\x1f\x8b"
+_GZIP_MAGIC = b"\x1f\x8b"
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
 
 
-class StreamFault(Exception):
-    """The line after those already given cannot be read, and so nothing after it can."""
+class StreamError(Exception):
+    """The next line cannot be read, and neither can anything after it."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
@@ -29,41 +29,41 @@ class StreamFault(Exception):
         self.message = message
 
 
-class CutOff(StreamFault):
+class TruncatedStream(StreamError):
     """The file ends too soon, and nothing else is wrong with it."""
 
 
 def read_blocks(source: Source) -> Iterator[bytes]:
     """Yield whole lines as soon as they arrive. Only the last may lack its line feed."""
-    unended = b""
-    for chunk in _as_utf8(_unzipped(_chunks(source))):
+    partial_line = b""
+    for chunk in _as_utf8(decompress_chunks(read_chunks(source))):
         # A chunk is shorter than the limit, so only a line that spans chunks can pass it.
         first_end = chunk.find(b"\n")
-        if len(unended) + (len(chunk) if first_end < 0 else first_end) > MAX_LINE_BYTES:
-            raise StreamFault("limit", "the line is longer than 1 MiB; the rest was not read")
+        if len(partial_line) + (len(chunk) if first_end < 0 else first_end) > MAX_LINE_BYTES:
+            raise StreamError("limit", "the line is longer than 1 MiB; the rest was not read")
         if first_end < 0:
-            unended += chunk
+            partial_line += chunk
         else:
-            cut = chunk.rindex(b"\n") + 1
-            yield unended + chunk[:cut]
-            unended = chunk[cut:]
-    if unended:
-        yield unended
+            last_end = chunk.rindex(b"\n") + 1
+            yield partial_line + chunk[:last_end]
+            partial_line = chunk[last_end:]
+    if partial_line:
+        yield partial_line
 
 
 def is_gzip(path: str | os.PathLike[str]) -> bool:
     with open(path, "rb") as file:
-        return file.read(len(_GZIP_MARK)) == _GZIP_MARK
+        return file.read(len(_GZIP_MAGIC)) == _GZIP_MAGIC
 
 
-def _chunks(source: Source) -> Iterator[bytes]:
+def read_chunks(source: Source) -> Iterator[bytes]:
     if isinstance(source, bytes | bytearray | memoryview):
-        yield from _chunks(BytesIO(source))
+        yield from read_chunks(BytesIO(source))
     elif isinstance(source, str) and "\n" in source and not os.path.exists(source):
         raise InvalidArgument("text is taken for a path; to pass a file's content, .encode() it")
     elif isinstance(source, str | os.PathLike):
         with open(source, "rb") as file:
-            yield from _chunks(file)
+            yield from read_chunks(file)
     elif hasattr(source, "read"):
         read = getattr(source, "read1", source.read)  # read1 does not wait for a full chunk
         while chunk := read(_CHUNK_BYTES):
@@ -84,51 +84,55 @@ def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
     return head[:2], chain([head], chunks)
 
 
-def _unzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    mark, chunks = _peek(chunks)
-    if mark != _GZIP_MARK:
+def decompress_chunks(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Decompress the chunks if they are gzip, and otherwise pass them through."""
+    magic, chunks = _peek(chunks)
+    if magic != _GZIP_MAGIC:
         yield from chunks
         return
-    member = zlib.decompressobj(_GZIP_WINDOW)
+    decompressor = zlib.decompressobj(_GZIP_WINDOW)
     for chunk in chunks:
-        packed = chunk
+        compressed = chunk
         while True:
-            if member.eof:
-                packed = packed.lstrip(b"\0 \t\r\n")  # padding, or the newline that an editor adds
-                if not packed:
+            if decompressor.eof:
+                # Skip padding, or the newline that an editor adds.
+                compressed = compressed.lstrip(b"\0 \t\r\n")
+                if not compressed:
                     break
-                if not _GZIP_MARK.startswith(packed[:2]):
-                    raise StreamFault("syntax", "the gzip data is whole, but other data follows it")
-                member = zlib.decompressobj(_GZIP_WINDOW)
-            before = member.copy()
+                if not _GZIP_MAGIC.startswith(compressed[:2]):
+                    raise StreamError("syntax", "the gzip data is whole, but other data follows it")
+                decompressor = zlib.decompressobj(_GZIP_WINDOW)
+            checkpoint = decompressor.copy()
             try:
-                plain = member.decompress(packed, _CHUNK_BYTES)
+                decompressed = decompressor.decompress(compressed, _CHUNK_BYTES)
             except zlib.error:
-                yield _before_damage(before, packed)
-                raise StreamFault("syntax", "the gzip data is damaged here") from None
-            yield plain
-            packed = member.unused_data if member.eof else member.unconsumed_tail
-            if not packed and not plain:
+                yield _decompress_until_error(checkpoint, compressed)
+                raise StreamError("syntax", "the gzip data is damaged here") from None
+            yield decompressed
+            compressed = (
+                decompressor.unused_data if decompressor.eof else decompressor.unconsumed_tail
+            )
+            if not compressed and not decompressed:
                 break
-    if not member.eof:
-        raise CutOff("syntax", "the gzip file is cut off here")
+    if not decompressor.eof:
+        raise TruncatedStream("syntax", "the gzip file is cut off here")
 
 
-def _before_damage(member: "zlib._Decompress", packed: bytes) -> bytes:
-    """zlib drops these bytes, but a run killed within a write resumes from them."""
-    plain = bytearray()
+def _decompress_until_error(decompressor: "zlib._Decompress", compressed: bytes) -> bytes:
+    """The data before the damage. zlib drops it, but a killed run needs it to resume."""
+    decompressed = bytearray()
     with suppress(zlib.error):
-        for index in range(len(packed)):
-            plain += member.decompress(packed[index : index + 1])
-    return bytes(plain)
+        for index in range(len(compressed)):
+            decompressed += decompressor.decompress(compressed[index : index + 1])
+    return bytes(decompressed)
 
 
 def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    mark, chunks = _peek(chunks)
-    if mark not in {codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE}:
+    magic, chunks = _peek(chunks)
+    if magic not in {codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE}:
         yield from chunks
         return
-    # Bad UTF-16 becomes bad UTF-8, so that the fault is found on its own line.
+    # Bad UTF-16 becomes bad UTF-8, so that the error is reported on its own line.
     decoder = codecs.getincrementaldecoder("utf-16")("surrogatepass")
     for chunk in chunks:
         yield decoder.decode(chunk).encode("utf-8", "surrogatepass")

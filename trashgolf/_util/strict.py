@@ -15,59 +15,69 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def structured(converter: "Converter", cls: type[T], what: str, record: Mapping[str, Any]) -> T:
-    """An attrs object from its JSON, or a `TypeError` that tells of the first fault."""
+def structured(
+    converter: "Converter", cls: type[T], description: str, record: Mapping[str, Any]
+) -> T:
+    """Build an attrs object from its JSON, or raise a `TypeError` for the first bad field."""
     from cattrs import ClassValidationError  # noqa: PLC0415
 
     names = fields_dict(cls)  # type: ignore[arg-type]
     if unknown := [key for key in record if key not in names]:
-        known = f"its fields are {', '.join(names)}" if names else "it has only a type"
-        raise TypeError(f"{what} has no field {quote(unknown[0])}; {known}")
+        hint = f"its fields are {', '.join(names)}" if names else "it has only a type"
+        raise TypeError(f"{description} has no field {quote(unknown[0])}; {hint}")
     try:
         return converter.structure(record, cls)
-    except ClassValidationError as faults:
-        (fault, note), *_ = faults.group_exceptions()[0]
-        if isinstance(fault, ClassValidationError):
-            raise TypeError(f'"{note.name}" of {what} has a missing or wrong field') from None
-        if isinstance(fault, KeyError):
-            raise TypeError(f'{what} lacks its field "{note.name}"') from None
-        raise TypeError(f'in "{note.name}" of {what}: {fault}') from None
+    except ClassValidationError as errors:
+        (error, note), *_ = errors.group_exceptions()[0]
+        if isinstance(error, ClassValidationError):
+            raise TypeError(
+                f'"{note.name}" of {description} has a missing or wrong field'
+            ) from None
+        if isinstance(error, KeyError):
+            raise TypeError(f'{description} lacks its field "{note.name}"') from None
+        raise TypeError(f'in "{note.name}" of {description}: {error}') from None
 
 
-def expect(holds: bool, what: str, value: object) -> Any:
-    if not holds:
-        raise TypeError(f"expected {what}, found {quote(value)}")
+def expect(is_valid: bool, expected: str, value: object) -> Any:
+    """Return the value if `is_valid`, and otherwise raise `TypeError`."""
+    if not is_valid:
+        raise TypeError(f"expected {expected}, found {quote(value)}")
     return value
 
 
-def _is_a(origin: object, cls: object) -> bool:
+def _has_origin(origin: object, cls: object) -> bool:
     return get_origin(cls) is origin
 
 
 def strict_converter() -> "Converter":
-    """By default cattrs would make an integer of "3", 3.7 and true, and a list of "AS"."""
+    """A converter that coerces nothing. By default cattrs reads "3", 3.7 and true as integers."""
     from cattrs import Converter  # noqa: PLC0415 - slow, and a canonical replay never needs it
 
     converter = Converter()
-    hook = converter.register_structure_hook
+    register = converter.register_structure_hook
 
     def list_hook(cls: Any) -> Callable[[Any, Any], Any]:
-        read = converter.get_structure_hook(item := get_args(cls)[0])
-        return lambda v, _: tuple([read(x, item) for x in expect(type(v) is list, "a list", v)])
-
-    def object_hook(cls: Any) -> Callable[[Any, Any], Any]:
-        read = converter.get_structure_hook(item := get_args(cls)[1])
-        return lambda v, _: FrozenDict(
-            {key: read(x, item) for key, x in expect(type(v) is dict, "an object", v).items()}
+        read_item = converter.get_structure_hook(item_type := get_args(cls)[0])
+        return lambda v, _: tuple(
+            [read_item(x, item_type) for x in expect(type(v) is list, "a list", v)]
         )
 
-    hook(int, lambda v, _: expect(type(v) is int, "an integer", v))
-    hook(bool, lambda v, _: expect(type(v) is bool, "true or false", v))
-    hook(str, lambda v, cls: cls(expect(type(v) is str, "text", v)))
+    def object_hook(cls: Any) -> Callable[[Any, Any], Any]:
+        read_item = converter.get_structure_hook(item_type := get_args(cls)[1])
+        return lambda v, _: FrozenDict(
+            {
+                key: read_item(x, item_type)
+                for key, x in expect(type(v) is dict, "an object", v).items()
+            }
+        )
+
+    register(int, lambda v, _: expect(type(v) is int, "an integer", v))
+    register(bool, lambda v, _: expect(type(v) is bool, "true or false", v))
+    register(str, lambda v, cls: cls(expect(type(v) is str, "text", v)))
     converter.register_structure_hook_func(
-        partial(_is_a, Literal),
+        partial(_has_origin, Literal),
         lambda v, cls: expect(v in get_args(cls), listed(get_args(cls), "or"), v),
     )
-    converter.register_structure_hook_factory(partial(_is_a, tuple), list_hook)
-    converter.register_structure_hook_factory(partial(_is_a, Mapping), object_hook)
+    converter.register_structure_hook_factory(partial(_has_origin, tuple), list_hook)
+    converter.register_structure_hook_factory(partial(_has_origin, Mapping), object_hook)
     return converter

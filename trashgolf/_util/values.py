@@ -10,7 +10,7 @@ import orjson
 K = TypeVar("K")
 V = TypeVar("V")
 
-_PLAIN = frozenset({int, bool, str, type(None)})
+_BUILTIN_SCALARS = frozenset({int, bool, str, type(None)})
 
 
 class FrozenDict(dict[K, V]):
@@ -54,16 +54,16 @@ class Value:
         return {field.name: as_json(getattr(self, field.name)) for field in fields}
 
 
-def plain(value: Any, depth: int = 3) -> Any:
-    """The value with NumPy's numbers, text and arrays as Python's own, as deep as arguments go."""
-    if type(value) in _PLAIN or not depth:
+def to_builtin(value: Any, depth: int = 3) -> Any:
+    """Convert NumPy scalars and arrays to built-in types, down to `depth` levels of nesting."""
+    if type(value) in _BUILTIN_SCALARS or not depth:
         return value
     if hasattr(type(value), "tolist"):
         value = value.tolist()
     if type(value) in {list, tuple, set}:
-        return type(value)(plain(item, depth - 1) for item in value)
+        return type(value)(to_builtin(item, depth - 1) for item in value)
     if isinstance(value, Mapping):
-        return {plain(key, 1): plain(item, depth - 1) for key, item in value.items()}
+        return {to_builtin(key, 1): to_builtin(item, depth - 1) for key, item in value.items()}
     return value
 
 
@@ -72,7 +72,7 @@ def record_line(record: Mapping[str, Any]) -> bytes:
 
 
 class LazyDict(dict[K, V]):
-    """A table whose entries are worked out when first looked up."""
+    """A dict that computes a missing value on its first lookup, and keeps it."""
 
     __slots__ = ("_compute",)
 

@@ -1,9 +1,9 @@
-"""Helpers that put other people's text into messages safely."""
+"""Helpers for writing messages: quoting a user's input safely, lists and plurals."""
 
 import re
 from collections.abc import Iterable
 
-ECHO_LIMIT = 60
+MAX_QUOTED_LENGTH = 60
 
 # Controls, line separators, direction overrides and lone surrogates would act on a terminal.
 _UNPRINTABLE = re.compile(
@@ -12,16 +12,16 @@ _UNPRINTABLE = re.compile(
 
 
 def printable(text: str) -> str:
-    """Spell out the characters that a terminal would obey instead of showing."""
+    """Escape the control characters that a terminal would interpret."""
     return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
-def shorten(text: str, limit: int = ECHO_LIMIT) -> str:
+def shorten(text: str, limit: int = MAX_QUOTED_LENGTH) -> str:
     return printable(text if len(text) <= limit else text[:limit] + "...")
 
 
 def quote(value: object) -> str:
-    """Echo a value briefly. Containers are only named, since they may be nested without end."""
+    """A short form of a value for a message. For a container, it gives only the type."""
     if isinstance(value, str):
         return f'"{shorten(value)}"'
     if value is None:
@@ -35,18 +35,19 @@ def quote(value: object) -> str:
     return "an object" if isinstance(value, dict) else f"a {type(value).__name__}"
 
 
-def typed(value: object) -> str:
-    """As `quote`, but naming text as text, for where a number was wanted."""
+def quote_with_type(value: object) -> str:
+    """Like `quote`, but a string becomes `the text "3"`, so that it is not taken for a number."""
     return f"the text {quote(value)}" if isinstance(value, str) else quote(value)
 
 
-def listed(items: Iterable[object], last: str = "and") -> str:
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
     """Join items as in a sentence: `a, b and c`."""
     *words, final = [str(item) for item in items] or [""]
-    return f"{', '.join(words)} {last} {final}" if words else final
+    return f"{', '.join(words)} {conjunction} {final}" if words else final
 
 
 def counted(number: int, noun: str) -> str:
+    """The number with its noun, as in `1 card` or `2 cards`."""
     return f"{number:,} {noun}{'' if abs(number) == 1 else 's'}"
 
 
@@ -55,5 +56,9 @@ def suggest(word: object, choices: Iterable[str]) -> str:
     from difflib import get_close_matches  # noqa: PLC0415 - only errors need it
 
     known = list(choices)
-    near = get_close_matches(word[:ECHO_LIMIT].lower(), known, 1) if isinstance(word, str) else []
-    return f"did you mean {near[0]}?" if near else f"choose from {listed(known, 'or')}"
+    matches = (
+        get_close_matches(word[:MAX_QUOTED_LENGTH].lower(), known, 1)
+        if isinstance(word, str)
+        else []
+    )
+    return f"did you mean {matches[0]}?" if matches else f"choose from {listed(known, 'or')}"

@@ -31,8 +31,8 @@ Result = TypeVar("Result")
 
 _TASKS_PER_JOB = 3  # under way at once, so that no worker waits for its next
 _MIN_PENDING_TASKS = 8
-_MOST_JOBS_ON_WINDOWS = 60  # it cannot wait for more processes at once
-_TRIES = 3
+_MAX_JOBS_ON_WINDOWS = 60  # it cannot wait for more processes at once
+_MAX_ATTEMPTS = 3
 
 
 class WorkerDied(TrashgolfError, BrokenProcessPool):
@@ -45,7 +45,7 @@ def on_executor(
     """Like `executor.map`, but with only a few tasks under way for each job."""
     running: deque[Future[Result]] = deque()
     try:
-        yield from _in_order(lambda task: executor.submit(work, task), tasks, jobs, running)
+        yield from _results_in_order(lambda task: executor.submit(work, task), tasks, jobs, running)
     finally:
         for future in running:
             future.cancel()
@@ -55,36 +55,40 @@ def in_processes(
     work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
     """Like `map`, on local processes. If one dies, fresh ones take up the unfinished tasks."""
-    later = iter(tasks)
+    remaining = iter(tasks)
     in_progress: deque[Task] = deque()
 
     def unfinished() -> Iterator[Task]:
         yield from list(in_progress)
-        for task in later:
+        for task in remaining:
             in_progress.append(task)
             yield task
 
-    deaths = 0
+    crashes = 0
     # Results come by file, as a worker that died while sending one would hang the pool's pipe.
-    with TemporaryDirectory(prefix="trashgolf-") as spool:
-        while deaths < _TRIES:
-            pool = _pool(work, jobs, spool)
+    with TemporaryDirectory(prefix="trashgolf-") as results_folder:
+        while crashes < _MAX_ATTEMPTS:
+            pool = _start_pool(work, jobs, results_folder)
             try:
-                for path in _in_order(partial(pool.submit, _run), unfinished(), jobs, deque()):
+                for path in _results_in_order(
+                    partial(pool.submit, _run_task), unfinished(), jobs, deque()
+                ):
                     result = pickle.loads(path.read_bytes())
                     path.unlink()
                     in_progress.popleft()
-                    deaths = 0
+                    crashes = 0
                     yield result
                 return
             except BrokenProcessPool:
-                deaths += 1
+                crashes += 1
             finally:
                 end_pool(pool)
-    raise WorkerDied(f"a worker process died {_TRIES} times on the same work; one job shows where")
+    raise WorkerDied(
+        f"a worker process died {_MAX_ATTEMPTS} times on the same work; one job shows where"
+    )
 
 
-def _in_order(
+def _results_in_order(
     submit: Callable[[Task], Future[Result]],
     tasks: Iterable[Task],
     jobs: int,
@@ -100,18 +104,20 @@ def _in_order(
         running.popleft()
 
 
-def _pool(work: Callable[[Any], Any], jobs: int, spool: str) -> Any:
+def _start_pool(work: Callable[[Any], Any], jobs: int, results_folder: str) -> Any:
     """Fork if that is the start method, so that workers inherit the caller's state.
 
     Otherwise loky starts them, which unlike `spawn` needs no `if __name__ == "__main__"`.
     """
     method = multiprocessing.get_start_method(True) or multiprocessing.get_all_start_methods()[0]
-    forks = method == "fork"
+    uses_fork = method == "fork"
     return loky.ProcessPoolExecutor(
-        min(jobs, _MOST_JOBS_ON_WINDOWS) if system.is_windows() else jobs,
-        context=multiprocessing.get_context("fork") if forks else loky.backend.get_context("loky"),
+        min(jobs, _MAX_JOBS_ON_WINDOWS) if system.is_windows() else jobs,
+        context=multiprocessing.get_context("fork")
+        if uses_fork
+        else loky.backend.get_context("loky"),
         initializer=_init_worker,
-        initargs=(work if forks else _pickled(work), spool, os.getpid()),
+        initargs=(work if uses_fork else _pickle_work(work), results_folder, os.getpid()),
     )
 
 
@@ -141,7 +147,7 @@ def end_pool(pool: Any) -> None:
         feeder.join(1)  # one that is stuck sending a large task never ends
 
 
-def _pickled(work: object) -> bytes:
+def _pickle_work(work: object) -> bytes:
     try:
         return bytes(cloudpickle.dumps(work))
     except Exception as error:
@@ -153,42 +159,42 @@ def _pickled(work: object) -> bytes:
 
 class _WorkerState:
     work: Any
-    spool: str | None = None
+    results_folder: str | None = None
 
 
-def _init_worker(work: object, spool: str, parent: int) -> None:
-    _WorkerState.work, _WorkerState.spool = work, spool
-    _init_signals(parent)
+def _init_worker(work: object, results_folder: str, parent_pid: int) -> None:
+    _WorkerState.work, _WorkerState.results_folder = work, results_folder
+    _init_signals(parent_pid)
 
 
-def _init_background_worker(niceness: int, parent: int) -> None:
+def _init_background_worker(niceness: int, parent_pid: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
-    _init_signals(parent)
+    _init_signals(parent_pid)
 
 
-def _init_signals(parent: int) -> None:
+def _init_signals(parent_pid: int) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # the parent ends its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     sys.stdout = sys.stderr  # what bots print is not a result
-    threading.Thread(target=_exit_with_parent, args=[parent], daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=[parent_pid], daemon=True).start()
 
 
-def _run(task: object) -> Path:
+def _run_task(task: object) -> Path:
     if isinstance(_WorkerState.work, bytes):
         _WorkerState.work = pickle.loads(_WorkerState.work)
     result = _WorkerState.work(task)
-    with NamedTemporaryFile(dir=_WorkerState.spool, delete=False) as file:
+    with NamedTemporaryFile(dir=_WorkerState.results_folder, delete=False) as file:
         pickle.dump(result, file)
     return Path(file.name)
 
 
-def _exit_with_parent(parent: int) -> None:
+def _exit_with_parent(parent_pid: int) -> None:
     with suppress(psutil.NoSuchProcess):
-        process = psutil.Process(parent)
+        process = psutil.Process(parent_pid)
         while process.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.5)
     system.kill_descendants(os.getpid())
-    if _WorkerState.spool:
-        shutil.rmtree(_WorkerState.spool, ignore_errors=True)
+    if _WorkerState.results_folder:
+        shutil.rmtree(_WorkerState.results_folder, ignore_errors=True)
     os._exit(1)

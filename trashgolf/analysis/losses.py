@@ -10,9 +10,9 @@ from random import Random
 from typing import NamedTuple
 
 from trashgolf._util.files import is_device
-from trashgolf._util.streams import Source, StreamFault, read_blocks
-from trashgolf._util.values import plain
-from trashgolf._util.wording import printable, quote, suggest, typed
+from trashgolf._util.streams import Source, StreamError, read_blocks
+from trashgolf._util.values import to_builtin
+from trashgolf._util.wording import printable, quote, quote_with_type, suggest
 from trashgolf.analysis.results import CostlyChoice, Decision, KindOfLoss, Losses
 from trashgolf.analysis.review import Progress, judged_decisions, unjudged_choices
 from trashgolf.core.actions import DISCARD, KNOCK, Action
@@ -82,9 +82,9 @@ def analyze_player(
     >>> sorted(kind.kind for kind in tg.analyze_player([game], "Ann").kinds)
     ['draw-or-take', 'keep-or-discard', 'when-to-go-out', 'which-slot']
     """
-    top, jobs = plain(top), checked_jobs(jobs)
+    top, jobs = to_builtin(top), checked_jobs(jobs)
     if type(top) is not int or top < 0:
-        raise InvalidArgument(f"top is a count, so it cannot be {typed(top)}")
+        raise InvalidArgument(f"top is a count, so it cannot be {quote_with_type(top)}")
     if isinstance(sources, Game | str | bytes | os.PathLike) or hasattr(sources, "read"):
         raise InvalidArgument("sources is a list; put a single one in brackets")
     total = 0
@@ -155,7 +155,7 @@ def _games_in(sources: Iterable[Game | Source]) -> int:
         ):
             return 0
         else:
-            with suppress(StreamFault):
+            with suppress(StreamError):
                 for block in read_blocks(source):
                     games += sum(map(is_header, BytesIO(block)))
     return games

@@ -7,8 +7,8 @@ from itertools import pairwise
 from time import monotonic
 from typing import NamedTuple
 
-from trashgolf._util.values import plain
-from trashgolf._util.wording import typed
+from trashgolf._util.values import to_builtin
+from trashgolf._util.wording import quote_with_type
 from trashgolf.arena.fingerprints import WorkerInfo, this_process, worker_info
 from trashgolf.arena.results import BotFailure
 from trashgolf.bots.agents import BotLike, agent_word, open_players
@@ -85,9 +85,11 @@ class Batch(NamedTuple):
 
 
 def checked_games(games: int) -> int:
-    games = plain(games)
+    games = to_builtin(games)
     if type(games) is not int or not 1 <= games <= 10**12:
-        raise InvalidArgument(f"games must be a whole number of 1 or more, not {typed(games)}")
+        raise InvalidArgument(
+            f"games must be a whole number of 1 or more, not {quote_with_type(games)}"
+        )
     return games
 
 

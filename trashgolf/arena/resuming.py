@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Generic
 
 from trashgolf._util.files import PathLike, drafts_of, is_device, is_named_gzip
-from trashgolf._util.streams import CutOff, read_blocks
+from trashgolf._util.streams import TruncatedStream, read_blocks
 from trashgolf._util.wording import counted, listed, printable, quote
 from trashgolf.arena.accumulator import Accumulator, Result
 from trashgolf.arena.archive import ResumeState
@@ -235,7 +235,7 @@ def _games_in(path: Path) -> Iterator[SavedGame]:
 
 def _whole_lines(path: Path) -> Iterator[bytes]:
     """Drop a partial last line, unless it is the whole file and cannot be a replay's start."""
-    with suppress(CutOff):
+    with suppress(TruncatedStream):
         for index, block in enumerate(read_blocks(path)):
             is_ours = any(start.startswith(block[: len(start)]) for start in _FILE_STARTS)
             if block.endswith(b"\n") or not (index or is_ours):

@@ -12,8 +12,8 @@ level deals, which has no variance, proves only as much as it can against a rare
 from collections.abc import Sequence
 from math import inf, log, log1p
 
-from trashgolf._util.values import plain
-from trashgolf._util.wording import printable, typed
+from trashgolf._util.values import to_builtin
+from trashgolf._util.wording import printable, quote_with_type
 from trashgolf.arena.accumulator import lead_of
 from trashgolf.arena.deals import GameResult
 from trashgolf.arena.estimators import Ratio
@@ -28,11 +28,11 @@ _MOST_LEFT_OUT = 100
 
 class SequentialTest:
     def __init__(self, margin: float) -> None:
-        margin = plain(margin)
+        margin = to_builtin(margin)
         if type(margin) not in {int, float} or not 1e-6 <= margin <= 1e6:
             raise InvalidArgument(
                 "a sequential test's margin is a positive number of points a round, from 0.000001 "
-                f"to 1000000, not {typed(margin)}"
+                f"to 1000000, not {quote_with_type(margin)}"
             )
         self._margin = float(margin)
         self._leads = Ratio()

@@ -8,7 +8,7 @@ from random import Random
 from typing import Protocol, TypeVar, cast
 
 from trashgolf._util.system import split_command
-from trashgolf._util.values import plain
+from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import quote, suggest
 from trashgolf.bots.builtin import BUILTIN
 from trashgolf.bots.environment import BotEnvironment, CallerEnvironment
@@ -57,7 +57,7 @@ def label(bot: BotLike) -> str:
 def bot_list(bots: Iterable[T]) -> tuple[T, ...]:
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         raise InvalidArgument(f"bots must be a list with one bot for each seat, not {quote(bots)}")
-    return tuple(plain(bots))
+    return tuple(to_builtin(bots))
 
 
 @contextmanager
@@ -65,7 +65,7 @@ def open_players(
     bots: Sequence[BotLike | LoadedBot], timeout: float = BOT_TIMEOUT
 ) -> Iterator[list[Player]]:
     """Players for the bots. Their processes are ended on the way out, whatever happens."""
-    timeout = plain(timeout)
+    timeout = to_builtin(timeout)
     if not isinstance(timeout, int | float) or not 0 < timeout <= _MAX_TIMEOUT:
         raise InvalidArgument(
             f"a bot's timeout must be above 0 and at most {_MAX_TIMEOUT} s, not {quote(timeout)}"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
-from trashgolf._util.values import plain
-from trashgolf._util.wording import listed, printable, quote, typed
+from trashgolf._util.values import to_builtin
+from trashgolf._util.wording import listed, printable, quote, quote_with_type
 from trashgolf.errors import InvalidArgument
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 12
@@ -15,9 +15,9 @@ LEFT_OF = [(*range(1, seats), 0) for seats in range(MAX_PLAYERS + 1)]  # by tabl
 def checked_seat(seat: object, seats: int) -> int:
     if type(seat) is int and 0 <= seat < seats:  # as it is for nearly every view
         return seat
-    seat = plain(seat)
+    seat = to_builtin(seat)
     if isinstance(seat, bool) or not isinstance(seat, int):
-        cause = f"a seat is a whole number, not {typed(seat)}"
+        cause = f"a seat is a whole number, not {quote_with_type(seat)}"
     elif not 0 <= seat < seats:
         cause = f"there is no seat {quote(seat)}"
     else:

@@ -13,8 +13,8 @@ from attrs import frozen
 
 from trashgolf import render
 from trashgolf._util.files import PathLike, saving
-from trashgolf._util.values import as_json, plain
-from trashgolf._util.wording import quote, typed
+from trashgolf._util.values import as_json, to_builtin
+from trashgolf._util.wording import quote, quote_with_type
 from trashgolf.core.actions import Action, action_of, legal_in_words
 from trashgolf.core.events import AnyEvent, ForfeitReason, Outcome
 from trashgolf.core.seats import DEFAULT_NAMES, checked_seat
@@ -92,7 +92,7 @@ class Game:
         """
         round = self._round
         if player is not None or at is not None:
-            self._check_turn(plain(player), at)
+            self._check_turn(to_builtin(player), at)
         if type(action) is not Action or action not in round.legal:
             action = legal_action(self, action)
         round.step(action)
@@ -107,7 +107,7 @@ class Game:
 
     def forfeit(self, player: int, reason: ForfeitReason = "resign") -> None:
         """End the game with that seat's loss, for `resign`, `timeout`, `crash` or `illegal`."""
-        self._match.forfeit(player, plain(reason))
+        self._match.forfeit(player, to_builtin(reason))
         self._is_over = True
 
     def undo(self) -> None:
@@ -154,12 +154,12 @@ class Game:
         >>> game = tg.new_game("golf")
         >>> game.check_at(game.checkpoint)
         """
-        at, log = plain(at), self._match.log()
+        at, log = to_builtin(at), self._match.log()
         if is_checkpoint(at):
             if events_at(at, self.seed, log) < log.length:
                 raise IllegalAction(f"the game has moved on since {at}", reason="stale")
         elif not _is_number(at):
-            raise IllegalAction(f"at is a checkpoint or a whole number, not {typed(at)}")
+            raise IllegalAction(f"at is a checkpoint or a whole number, not {quote_with_type(at)}")
         elif at != self.action_count:
             meant = f"the move was meant for after {quote(at)} actions"
             raise IllegalAction(f"{meant}, but {self.action_count} have been made", reason="stale")
@@ -170,10 +170,10 @@ class Game:
         >>> tg.play("golf", ["greedy", "greedy"]).at(4).view(0).phase
         'start'
         """
-        actions = plain(actions)
+        actions = to_builtin(actions)
         if type(actions) is not int or not 0 <= actions <= self.action_count:
             known = f"a whole number from 0 to {self.action_count} in this game"
-            raise InvalidArgument(f"at takes {known}, not {typed(actions)}")
+            raise InvalidArgument(f"at takes {known}, not {quote_with_type(actions)}")
         return Game(self._header, self._match.at(actions))
 
     def copy(self) -> Game:
@@ -211,14 +211,14 @@ class Game:
         >>> game.seat_log(None, since=2)
         [{'type': 'draw', 'player': 0, 'card': None}]
         """
-        header, since = self._recorded_header(), plain(since)
+        header, since = self._recorded_header(), to_builtin(since)
         if seat is not None:
             seat = checked_seat(seat, len(header.players))
         if is_checkpoint(since):
             since = 1 + events_at(since, self.seed, self._match.log())
         elif type(since) is not int or since < 0:
             raise InvalidArgument(
-                f"since is a checkpoint or a count of records, not {typed(since)}"
+                f"since is a checkpoint or a count of records, not {quote_with_type(since)}"
             )
         return seat_records(header, self._match, seat, since)
 
@@ -420,7 +420,7 @@ class Game:
         if self.is_over:
             raise IllegalAction("the game is over", reason="over")
         if player is not None and not _is_number(player):
-            raise IllegalAction(f"player is a seat's number, not {typed(player)}")
+            raise IllegalAction(f"player is a seat's number, not {quote_with_type(player)}")
         if player is not None and player != self.player:
             whose = f"it is seat {self.player}'s turn, not seat {quote(player)}'s"
             raise IllegalAction(whose, reason="turn")

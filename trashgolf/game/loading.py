@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
 from typing import TYPE_CHECKING, Any
 
-from trashgolf._util.streams import Source, StreamFault, read_blocks
+from trashgolf._util.streams import Source, StreamError, read_blocks
 from trashgolf._util.values import as_json
 from trashgolf.core.actions import Action, action_of
 from trashgolf.core.events import ActionEvent, entry_of
@@ -105,7 +105,7 @@ def _first_type(blocks: Iterable[bytes]) -> tuple[object, Iterable[bytes]]:
     try:
         return next(records_in(ahead), (1, {}))[1].get("type"), blocks
     except ReplayError as error:
-        if isinstance(error.__context__, StreamFault):
+        if isinstance(error.__context__, StreamError):
             raise  # the stream has ended, so the reader would not meet the fault again
         return None, blocks
 

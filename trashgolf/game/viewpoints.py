@@ -1,6 +1,6 @@
 """Chooses whose view of a game is shown, for every command and export."""
 
-from trashgolf._util.values import plain
+from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import printable, quote
 from trashgolf.core.seats import checked_seat, seat_named
 from trashgolf.errors import InvalidArgument
@@ -37,7 +37,7 @@ def viewpoint(
 
 
 def _seat(game: Game, seat: int | str) -> int | None:
-    seat = plain(seat)
+    seat = to_builtin(seat)
     if not isinstance(seat, str):
         return checked_seat(seat, len(game.players))
     word = seat.strip()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from trashgolf._util.lines import LineError
-from trashgolf._util.values import plain
+from trashgolf._util.values import to_builtin
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.engine.scoring import total_of
 from trashgolf.errors import InvalidInput
@@ -24,7 +24,7 @@ def score_layout(game: str, layout: LayoutLike, *, rules: RulesLike = None) -> i
     """
     checked = layered_rules(game, MIN_PLAYERS, [rules])
     if not isinstance(layout, str):
-        layout = " ".join(map(_as_typed, plain(layout)))
+        layout = " ".join(map(_as_typed, to_builtin(layout)))
     return total_of(items_of(checked, read_layout(checked, split_hand(layout).cards)))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from attrs import field, frozen
 
-from trashgolf._util.values import FrozenDict, as_json, plain
+from trashgolf._util.values import FrozenDict, as_json, to_builtin
 from trashgolf._util.wording import counted, quote
 from trashgolf.core.cards import read_card, split_words, surplus
 from trashgolf.core.seats import DEFAULT_NAMES
@@ -148,7 +148,7 @@ def seed_text(seed: str | int | None) -> str:
     """The seed as a replay keeps it. With none given, one that cannot be guessed."""
     if seed is None:
         return os.urandom(16).hex()
-    seed = plain(seed)
+    seed = to_builtin(seed)
     if type(seed) is int and abs(seed) < _SEED_BOUND:
         return str(seed)
     if not isinstance(seed, str):
@@ -168,12 +168,12 @@ def make_header(
     restack: RestackLike = None,
 ) -> Header:
     """A header from arguments as callers give them."""
-    players = plain(players)
+    players = to_builtin(players)
     if isinstance(players, (int, str)) or not isinstance(players, Iterable):
         check_table(game, players)  # type: ignore[arg-type]
         names = DEFAULT_NAMES[: int(players)]
     else:
-        names = tuple(map(plain, players))
+        names = tuple(map(to_builtin, players))
     if meta is not None and not isinstance(meta, Mapping):
         raise InvalidRules(f"meta must be a mapping of text to text, not {quote(meta)}")
     return Header(
@@ -181,10 +181,10 @@ def make_header(
         seed_text(seed),
         names,
         make_rules(game, rules, players=len(names)),
-        () if stack is None else read_stack(plain(stack)),
-        () if agents is None else tuple(_items("agents", plain(agents) or ())),
-        FrozenDict(plain(meta)) if meta else _NO_TAGS,
-        () if restack is None else _read_restack(plain(restack, 4)),
+        () if stack is None else read_stack(to_builtin(stack)),
+        () if agents is None else tuple(_items("agents", to_builtin(agents) or ())),
+        FrozenDict(to_builtin(meta)) if meta else _NO_TAGS,
+        () if restack is None else _read_restack(to_builtin(restack, 4)),
     )
 
 

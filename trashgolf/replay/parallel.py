@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from trashgolf._util.streams import Source, StreamFault, read_blocks
+from trashgolf._util.streams import Source, StreamError, read_blocks
 from trashgolf._util.workers import in_processes
 from trashgolf.replay.reader import is_header, read_games
 from trashgolf.replay.report import Report, report_on
@@ -22,7 +22,7 @@ class _Piece(NamedTuple):
     source: int
     lines_before: int
     blocks: Iterable[bytes]
-    fault: StreamFault | None = None
+    fault: StreamError | None = None
 
 
 def validate_in_parallel(
@@ -84,7 +84,7 @@ def _cut(index: int, source: Source) -> Iterator[_Piece]:
             if size > _MAX_BUFFERED_BYTES:
                 yield _Piece(index, lines_before, chain(buffered, blocks))
                 return
-    except StreamFault as fault:
+    except StreamError as fault:
         yield _Piece(index, lines_before, buffered, fault)
     else:
         yield _Piece(index, lines_before, buffered)

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import frozen
 
-from trashgolf._util.streams import StreamFault
+from trashgolf._util.streams import StreamError
 from trashgolf._util.wording import quote
 from trashgolf.errors import ReplayError
 from trashgolf.replay.parsing import NotJson, parse_line
@@ -48,7 +48,7 @@ def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[Readi
                 game = reader.game
                 if type(game) is not Verifier or not game.accept_canonical(line, number):
                     yield from reader.parse_and_check(line, number)
-    except StreamFault as fault:
+    except StreamError as fault:
         yield from reader.give_up(fault, number + 1)
     yield reader.game or InvalidGame(
         1, ReplayError("the file is empty; a replay starts with a header")
@@ -97,7 +97,7 @@ class _Reader:
         except ReplayError as error:
             self._fail(error.code, error.message, number)
 
-    def give_up(self, fault: StreamFault, number: int) -> Iterator[Reading]:
+    def give_up(self, fault: StreamError, number: int) -> Iterator[Reading]:
         if isinstance(self.game, InvalidGame):
             first = self.game.error
             message = f"{first.message} (and at line {number}, {fault.message})"

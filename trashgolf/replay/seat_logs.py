@@ -7,8 +7,8 @@ from io import BytesIO
 from itertools import chain, repeat
 from typing import Any, TypeVar
 
-from trashgolf._util.streams import Source, StreamFault, read_blocks
-from trashgolf._util.values import plain
+from trashgolf._util.streams import Source, StreamError, read_blocks
+from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import quote
 from trashgolf.core.seats import checked_seat
 from trashgolf.errors import InvalidArgument, ReplayError
@@ -99,7 +99,7 @@ def numbered_records(log: SeatLogSource) -> Iterator[tuple[int, Mapping[str, Any
     if isinstance(log, list | tuple):
         if not all(isinstance(record, dict) for record in log):
             raise InvalidArgument("a seat log given as a list must hold its records as dicts")
-        return enumerate(plain(log, 5), 1)
+        return enumerate(to_builtin(log, 5), 1)
     return records_in(read_blocks(log))
 
 
@@ -110,7 +110,7 @@ def records_in(blocks: Iterable[bytes]) -> Iterator[tuple[int, Mapping[str, Any]
         for number, line in enumerate(chain.from_iterable(map(BytesIO, blocks)), 1):
             if (record := parse_line(line)) is not None:
                 yield number, record
-    except StreamFault as fault:
+    except StreamError as fault:
         raise ReplayError(fault.message, code=fault.code, line=number + 1) from None
     except ReplayError as error:
         is_torn = number > 1 and isinstance(error, NotJson) and not line.endswith(b"\n")

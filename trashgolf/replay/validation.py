@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from trashgolf._util.streams import Source, read_blocks
-from trashgolf._util.values import plain
-from trashgolf._util.wording import printable, typed
+from trashgolf._util.values import to_builtin
+from trashgolf._util.wording import printable, quote_with_type
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.replay.reader import InvalidGame, Reading, read_games
 from trashgolf.replay.report import Report, Reports, report_on
@@ -93,7 +93,7 @@ def _reports(
     logs = [] if is_one else [*seat_logs]
     if is_one or any(isinstance(log, dict) for log in logs):
         raise InvalidArgument("seat_logs is a list of seat logs; put a single one in brackets")
-    digest = plain(digest)
+    digest = to_builtin(digest)
     if digest is None and not logs:
         return (report for _, report in _each([source], terms, jobs))
     is_list = isinstance(digest, list | tuple) and len(digest) > 0
@@ -116,9 +116,11 @@ def _each(sources: Iterable[Source], terms: Terms, jobs: int) -> Iterator[tuple[
 
 
 def checked_jobs(jobs: int) -> int:
-    jobs = plain(jobs)
+    jobs = to_builtin(jobs)
     if type(jobs) is not int or not 1 <= jobs <= 1024:
-        raise InvalidArgument(f"jobs must be a whole number from 1 to 1024, not {typed(jobs)}")
+        raise InvalidArgument(
+            f"jobs must be a whole number from 1 to 1024, not {quote_with_type(jobs)}"
+        )
     return jobs
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from trashgolf._util.values import plain
+from trashgolf._util.values import to_builtin
 from trashgolf.game.game import Game
 from trashgolf.replay.header import seed_text
 from trashgolf.rl import encoding as encodings
@@ -33,7 +33,9 @@ def env(
     attribute `game` is the episode's `Game`, which can be saved as a replay. `encoding` is 1
     for rules of format version 1 and otherwise 2, which may be asked for in any game.
     """
-    return TableEnv(plain(game), plain(players), rules, render_mode, play_forced, encoding)
+    return TableEnv(
+        to_builtin(game), to_builtin(players), rules, render_mode, play_forced, encoding
+    )
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types

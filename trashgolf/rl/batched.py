@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from trashgolf._util.values import plain
-from trashgolf._util.wording import typed
+from trashgolf._util.values import to_builtin
+from trashgolf._util.wording import quote_with_type
 from trashgolf.core.actions import legal_in_words
 from trashgolf.errors import IllegalAction, InvalidArgument, NoReplay, missing_extra
 from trashgolf.game.game import Game
@@ -104,7 +104,9 @@ class Batch(OwnsItsArrays):
     def random_actions(self, rng: np.random.Generator) -> NDArray[np.int64]:
         """Return a legal action for each game, picked uniformly."""
         if not isinstance(rng, np.random.Generator):
-            raise InvalidArgument(f"rng is made by numpy.random.default_rng(), not {typed(rng)}")
+            raise InvalidArgument(
+                f"rng is made by numpy.random.default_rng(), not {quote_with_type(rng)}"
+            )
         return self._games.random_actions(rng)
 
     def step(self, actions: ArrayLike) -> None:
@@ -122,8 +124,10 @@ class Batch(OwnsItsArrays):
         """Return the game under way at that place, or with `finished` the last to end there."""
         if not self._moves:
             raise NoReplay("this batch keeps no moves; make it with record=True")
-        if type(number := plain(number)) is not int or not 0 <= number < len(self):
-            raise InvalidArgument(f"the games are 0 to {len(self) - 1}, not {typed(number)}")
+        if type(number := to_builtin(number)) is not int or not 0 <= number < len(self):
+            raise InvalidArgument(
+                f"the games are 0 to {len(self) - 1}, not {quote_with_type(number)}"
+            )
         moves = self._moves.finished.get(number) if finished else self._moves.under_way(number)
         if moves is None:
             raise InvalidArgument(f"game {number} has not ended yet")
@@ -154,8 +158,10 @@ class _Moves:
 
 
 def checked_count(games: object) -> int:
-    if type(games := plain(games)) is not int or not 1 <= games <= MOST_GAMES:
-        raise InvalidArgument(f"a batch has 1 to {MOST_GAMES:,} games, not {typed(games)}")
+    if type(games := to_builtin(games)) is not int or not 1 <= games <= MOST_GAMES:
+        raise InvalidArgument(
+            f"a batch has 1 to {MOST_GAMES:,} games, not {quote_with_type(games)}"
+        )
     return games
 
 

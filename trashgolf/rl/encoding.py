@@ -10,8 +10,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from trashgolf._util.values import plain
-from trashgolf._util.wording import typed
+from trashgolf._util.values import to_builtin
+from trashgolf._util.wording import quote_with_type
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.core.cards import CARDS, RANK_OF, RANKS
 from trashgolf.core.events import ALL, OWNER
@@ -59,8 +59,8 @@ _LAST_FIELDS = Struct("4f")
 
 def actions(encoding: int) -> tuple[Action, ...]:
     """Return the action that each number stands for in that encoding."""
-    if type(encoding := plain(encoding)) is not int or encoding not in _ACTIONS:
-        raise InvalidArgument(f"an encoding is 1 or 2, not {typed(encoding)}")
+    if type(encoding := to_builtin(encoding)) is not int or encoding not in _ACTIONS:
+        raise InvalidArgument(f"an encoding is 1 or 2, not {quote_with_type(encoding)}")
     return _ACTIONS[encoding]
 
 
@@ -80,7 +80,9 @@ def observation_fields(
     """Return where each named field lies in the `observation` array, in order."""
     checked = make_rules(game, rules, players=players)
     return dict(
-        _fields(plain(players), traits(checked).layout_size, chosen_encoding(checked, encoding))
+        _fields(
+            to_builtin(players), traits(checked).layout_size, chosen_encoding(checked, encoding)
+        )
     )
 
 
@@ -142,7 +144,9 @@ def action_numbered(number: Any, encoding: int) -> Action:
     known = _ACTIONS[encoding]
     if whole is None or not 0 <= whole < len(known):
         is_array = isinstance(number, np.ndarray)
-        shown = f"an array of shape {number.shape}" if is_array else typed(plain(number))
+        shown = (
+            f"an array of shape {number.shape}" if is_array else quote_with_type(to_builtin(number))
+        )
         raise UnreadableAction(f"an action is a number from 0 to {len(known) - 1}, not {shown}")
     return known[whole]
 

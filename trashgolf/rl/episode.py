@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 from warnings import warn
 
-from trashgolf._util.values import plain
+from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import listed, quote
 from trashgolf.core.seats import DEFAULT_NAMES
 from trashgolf.engine.match import round_class
@@ -33,7 +33,7 @@ def checked_render_mode(mode: str | None) -> str | None:
 def deal(game: str, seats: int, rules: AnyRules, seed: int | str | None, stack: StackLike) -> Game:
     """As `new_game` does, without checking the rules all over again."""
     return Game(
-        Header(game, seed_text(seed), DEFAULT_NAMES[:seats], rules, read_stack(plain(stack)))
+        Header(game, seed_text(seed), DEFAULT_NAMES[:seats], rules, read_stack(to_builtin(stack)))
     )
 
 

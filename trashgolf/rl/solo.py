@@ -11,7 +11,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from trashgolf._util.values import plain
+from trashgolf._util.values import to_builtin
 from trashgolf.bots.agents import BotLike, bot_list, open_players
 from trashgolf.core.actions import PASS
 from trashgolf.core.seats import checked_seat
@@ -40,7 +40,7 @@ def gym_env(
     that play could give. The attributes `game` and `seat` are the episode's `Game` and the
     learner's seat. `encoding` is as for `env`.
     """
-    return SoloEnv(plain(game), opponents, rules, render_mode, seat, encoding)
+    return SoloEnv(to_builtin(game), opponents, rules, render_mode, seat, encoding)
 
 
 class SoloEnv(gymnasium.Env[Observation, Any]):
@@ -95,7 +95,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         `options` may have a `stack`, as for `new_game`, and this episode's `seat`.
         """
         chosen = episode.known_options(options, "stack", "seat")
-        super().reset(seed=plain(seed))
+        super().reset(seed=to_builtin(seed))
         drawn_seat = int(self.np_random.integers(self._seats))
         seat = chosen.get("seat", self._fixed_seat)
         self.seat = drawn_seat if seat is None else checked_seat(seat, self._seats)

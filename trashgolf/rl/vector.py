@@ -11,8 +11,8 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from trashgolf._util.values import plain
-from trashgolf._util.wording import typed
+from trashgolf._util.values import to_builtin
+from trashgolf._util.wording import quote_with_type
 from trashgolf.core.actions import PASS
 from trashgolf.core.seats import checked_seat
 from trashgolf.errors import InvalidArgument
@@ -54,7 +54,7 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         self.num_envs = batched.checked_count(num_envs)
         self._opponents = _checked_opponents(opponents)
         self._seats = seats = len(self._opponents) + 1
-        self._rules = rules = make_rules(plain(game), rules, players=seats)
+        self._rules = rules = make_rules(to_builtin(game), rules, players=seats)
         self._fixed_seat = None if seat is None else checked_seat(seat, seats)
         self.encoding = encodings.chosen_encoding(rules, encoding)
         self._actions = encodings.actions(self.encoding)
@@ -73,8 +73,8 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         if options and "reset_mask" in options:
             raise InvalidArgument("tables are reset all together; each deals again by itself")
         episode.known_options(options)
-        super().reset(seed=plain(seed))
-        deal = self.np_random.bytes(16).hex() if seed is None else seed_text(plain(seed))
+        super().reset(seed=to_builtin(seed))
+        deal = self.np_random.bytes(16).hex() if seed is None else seed_text(to_builtin(seed))
         self._games = batched.new_games(self._rules, self._seats, self.num_envs, deal)
         self.seats = self._drawn_seats()
         self._pending_rewards, self._ended = self._games.zero_results()
@@ -167,12 +167,15 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
 def _checked_opponents(opponents: Iterable[str | Policy]) -> list[Policy | None]:
     """None stands for "random"."""
     if isinstance(opponents, str) or not isinstance(opponents, Iterable):
-        raise InvalidArgument(f'opponents are a list, such as ["random"], not {typed(opponents)}')
+        raise InvalidArgument(
+            f'opponents are a list, such as ["random"], not {quote_with_type(opponents)}'
+        )
     given = list(opponents)
     for opponent in given:
         if not callable(opponent) and opponent != "random":
             raise InvalidArgument(
-                f'here an opponent is "random" or a function of arrays, not {typed(opponent)}; '
+                'here an opponent is "random" or a function of arrays, '
+                f"not {quote_with_type(opponent)}; "
                 'for a bot, give make_vec vectorization_mode="sync"'
             )
     return [opponent if callable(opponent) else None for opponent in given]

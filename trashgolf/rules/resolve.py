@@ -7,8 +7,8 @@ from typing import Any, Literal, overload
 
 from attrs import fields_dict
 
-from trashgolf._util.values import plain
-from trashgolf._util.wording import counted, listed, quote, suggest, typed
+from trashgolf._util.values import to_builtin
+from trashgolf._util.wording import counted, listed, quote, quote_with_type, suggest
 from trashgolf.core.cards import packs
 from trashgolf.core.seats import MAX_PLAYERS, MIN_PLAYERS
 from trashgolf.errors import InvalidRules
@@ -48,7 +48,7 @@ def make_rules(game: str, *layers: RulesLike, players: int = 2) -> AnyRules:
     Each layer is a preset's name, a mapping of options, a rules object or a list of these, and
     overrides the layers before it. A mapping may name a `preset`, and one rank as `"points.Jk"`.
     """
-    players = plain(players)
+    players = to_builtin(players)
     rules = layered_rules(game, players, layers)
     check_packs(rules, players)
     return rules
@@ -97,7 +97,7 @@ def check_table(game: str, players: int) -> None:
     check_game(game)
     if type(players) is not int or not MIN_PLAYERS <= players <= MAX_PLAYERS:
         raise InvalidRules(
-            f"a game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {typed(players)}"
+            f"a game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {quote_with_type(players)}"
         )
 
 
@@ -138,7 +138,7 @@ def _settings(game: str, players: int, layer: RulesLike) -> Iterator[tuple[str, 
     if layer is None:
         return
     if isinstance(layer, Rules):
-        yield from ((name, plain(getattr(layer, name))) for name in fields_dict(type(layer)))
+        yield from ((name, to_builtin(getattr(layer, name))) for name in fields_dict(type(layer)))
     elif isinstance(layer, str):
         yield from _preset(game, players, layer).items()
     elif isinstance(layer, (dict, Mapping)):
@@ -146,13 +146,15 @@ def _settings(game: str, players: int, layer: RulesLike) -> Iterator[tuple[str, 
             yield from _preset(game, players, layer["preset"]).items()
         for key, value in layer.items():
             if key in OPTIONS[game]:
-                yield key, OPTIONS[game][key].kind.tidy(plain(value))
+                yield key, OPTIONS[game][key].kind.tidy(to_builtin(value))
             elif key != "preset":
                 name, dot, part = str(key).partition(".")
                 is_part = dot and find_option(game, name).kind.each
                 yield (
                     name,
-                    find_option(game, name if is_part else key).kind.tidy({part: plain(value)}),
+                    find_option(game, name if is_part else key).kind.tidy(
+                        {part: to_builtin(value)}
+                    ),
                 )
     elif isinstance(layer, list | tuple):
         yield from layered_settings(game, players, layer)

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Self, TypeVar
 
 from trashgolf._util.interrupts import handling_signals
-from trashgolf._util.values import plain
+from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import listed
 from trashgolf.bots.agents import BotLike, agent_word, bot_list, open_players
 from trashgolf.bots.players import Player
@@ -152,6 +152,6 @@ def play(
 
 
 def one_name_each(names: Iterable[T], bots: int) -> tuple[T, ...]:
-    if isinstance(names, str) or len(given := tuple(plain(names))) != bots:
+    if isinstance(names, str) or len(given := tuple(to_builtin(names))) != bots:
         raise InvalidArgument(f"names must be a list with one name for each of the {bots} bots")
     return given

@@ -5,9 +5,9 @@ from functools import partial
 
 from attrs import evolve
 
-from trashgolf._util.lines import MIB, LineError, decode_lines, encoding_of, read_whole
+from trashgolf._util.lines import MIB, LineError, decode_lines, encoding_of, read_all_bytes
 from trashgolf._util.streams import Source
-from trashgolf._util.values import plain
+from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import counted, listed, printable, quote
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidArgument
@@ -70,7 +70,7 @@ def score_sheet(
     cells = cells or ("scores" if running else None)
     options = Reading(checked, bool(running), cells, _keys(players), _keys(ignore))
     score = partial(_scorecard, game, rules, options)
-    data = read_whole(source, "a score sheet", MIB)
+    data = read_all_bytes(source, "a score sheet", MIB)
     if data.startswith(ZIP_MARK):
         return _from_workbook(read_workbook(data, worksheet, options), score)
     if worksheet is not None:
@@ -85,7 +85,7 @@ def score_sheet(
 
 
 def _keys(names: str | Iterable[str] | None) -> frozenset[str]:
-    given = names.split(",") if isinstance(names, str) else plain([*(names or ())])
+    given = names.split(",") if isinstance(names, str) else to_builtin([*(names or ())])
     return frozenset(key for name in given if (key := name_key(str(name))))
 
 

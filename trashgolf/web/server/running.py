@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import trashgolf as tg
-from trashgolf._util import plain, quote, tables_folder
+from trashgolf._util import quote, tables_folder, to_builtin
 
 if TYPE_CHECKING:
     from trashgolf.web.server.server_thread import ServerThread
@@ -43,7 +43,7 @@ class Server:
     ) -> None:
         if lan and host is not None:
             raise tg.InvalidArgument("give lan for every address or host for one, not both")
-        port, pace = plain(port), plain(pace)
+        port, pace = to_builtin(port), to_builtin(pace)
         if type(port) is not int or not 0 <= port <= 65535:
             raise tg.InvalidArgument(f"a port is from 0 to 65535, not {quote(port)}")
         if not isinstance(pace, int | float) or not 0 <= pace <= _MAX_PACE:
