@@ -18,13 +18,13 @@ Result = TypeVar("Result")
 
 
 class Accumulator(ABC, Generic[Result]):
-    """Apart from its `failures`, its size does not grow with the number of games."""
+    """Adds up deals. Apart from `failures`, its size does not grow with the number of games."""
 
     def __init__(self, plan: Plan) -> None:
         self.names, self.seed = plan.names, plan.seed
         self.games = self.deals = 0
         self.failures: list[BotFailure] = []
-        self._played: Counter[int] = Counter()
+        self._games_played: Counter[int] = Counter()
         self._forfeits: Counter[tuple[int, str]] = Counter()
 
     @property
@@ -36,7 +36,7 @@ class Accumulator(ABC, Generic[Result]):
         self.games += len(games)
         self.deals += 1
         for game in games:
-            self._played.update(game.seating)
+            self._games_played.update(game.seating)
             if game.forfeit:
                 seat, reason = game.forfeit
                 self._forfeits[game.seating[seat], reason] += 1
@@ -52,16 +52,16 @@ class Accumulator(ABC, Generic[Result]):
     def _forfeit_sentences(self, consequence: str) -> Iterator[str]:
         for entrant, name in enumerate(self.names):
             forfeits = self._forfeits_of(entrant)
-            if lost := sum(forfeits.values()):
-                why = ", ".join(f"{reason}: {n:,}" for reason, n in forfeits.items() if n)
-                games = counted(self._played[entrant], "game")
-                yield f"{printable(name)} forfeited {lost:,} of {games} ({why})."
+            if forfeit_count := sum(forfeits.values()):
+                reasons = ", ".join(f"{reason}: {n:,}" for reason, n in forfeits.items() if n)
+                games = counted(self._games_played[entrant], "game")
+                yield f"{printable(name)} forfeited {forfeit_count:,} of {games} ({reasons})."
         if self._forfeits.total():
             yield consequence
 
 
 def lead_of(entrant: int, games: Sequence[GameResult]) -> tuple[int, int]:
-    """In games for two: the other's points less the entrant's, and the number of rounds."""
+    """For two-player games: the opponent's points less the entrant's, and the number of rounds."""
     lead = rounds = 0
     for game in games:
         seat = game.seating.index(entrant)

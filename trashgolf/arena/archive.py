@@ -1,6 +1,7 @@
-"""An output file that is valid after each append, even if its writer is killed.
+"""The replay file of a run, which is valid after each append even if its writer is killed.
 
-Each such file, and each draft of it, has its run info in a file beside it.
+It is written as a draft, which is renamed at the end. The file and each draft have a run info file
+beside them (see `run_info`).
 """
 
 import os
@@ -12,12 +13,12 @@ from typing import IO, NamedTuple
 
 from trashgolf._util.files import PathLike, beside, is_device, is_named_gzip, replacing, saving
 
-# As `saving` writes it: zlib's own would name the system, and equal games are equal files.
+# The header that `saving` writes. zlib's own names the OS, so files would differ between systems.
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
 
 
 class ResumeState(NamedTuple):
-    """The bytes that an archive goes on from, and the files that it then takes the place of."""
+    """The replays and run info that a resumed archive starts with, and the files it replaces."""
 
     blocks: Iterable[bytes]
     files: Sequence[Path]
@@ -30,11 +31,11 @@ def info_path(replays: PathLike) -> Path:
 
 @contextmanager
 def archive(
-    out: PathLike | IO[bytes], overwrite: bool, start: ResumeState | None = None
+    out: PathLike | IO[bytes], overwrite: bool, resume_state: ResumeState | None = None
 ) -> Iterator[Callable[[bytes, bytes], object]]:
     """Yield a function that adds replays and run info. A stream gets only the replays.
 
-    After an error, what was added is put in place too. The caller holds the file's lock.
+    What was added is kept even after an error. The caller holds the file's lock.
     """
     if not isinstance(out, str | os.PathLike):
         yield lambda replays, _info: out.write(replays)
@@ -42,11 +43,11 @@ def archive(
         with saving(out) as device:
             yield lambda replays, _info: device.write(replays)
     else:
-        failure, (blocks, files, info) = None, start or ((), (), b"")
+        pending_error, (blocks, files, info) = None, resume_state or ((), (), b"")
         with ExitStack() as cleanup:
             with replacing(out, overwrite or Path(out) in files) as file:
                 draft = _Draft(file, is_named_gzip(out))
-                cleanup.callback(draft.drop_stray_info)
+                cleanup.callback(draft.remove_orphaned_info)
                 for block in blocks:  # an error here leaves the older files as they are
                     draft.add(block, info)
                     info = b""
@@ -54,14 +55,14 @@ def archive(
                     yield draft.add
                 except BaseException as error:
                     if draft.is_empty:
-                        raise  # so that a file with nothing in it replaces none
-                    failure = error
+                        raise  # an empty draft must not replace an existing file
+                    pending_error = error
             info_path(file.name).replace(info_path(out))
-        for older in set(files) - {Path(out)}:
-            older.unlink(missing_ok=True)
-            info_path(older).unlink(missing_ok=True)
-        if failure:
-            raise failure
+        for old_file in set(files) - {Path(out)}:
+            old_file.unlink(missing_ok=True)
+            info_path(old_file).unlink(missing_ok=True)
+        if pending_error:
+            raise pending_error
 
 
 class _Draft:
@@ -71,31 +72,31 @@ class _Draft:
         self.is_empty = True
         self._path, self._descriptor = Path(file.name), file.fileno()
         self._size = 0
-        self._ending = b""
-        self._packer = zlib.compressobj(6, wbits=16 + zlib.MAX_WBITS) if is_gzip else None
+        self._trailer = b""
+        self._compressor = zlib.compressobj(6, wbits=16 + zlib.MAX_WBITS) if is_gzip else None
 
     def add(self, data: bytes, info: bytes) -> None:
         """After an error the file is as it was before, and nothing more may be added."""
         if info:  # it goes first, so that no replay is ever without it
-            with info_path(self._path).open("ab") as beside_it:
-                beside_it.write(info)
-        ending = b""
-        if self._packer:
-            data, ending = self._packer.compress(data), self._packer.copy().flush()
+            with info_path(self._path).open("ab") as info_file:
+                info_file.write(info)
+        trailer = b""
+        if self._compressor:
+            data, trailer = self._compressor.compress(data), self._compressor.copy().flush()
             if self.is_empty:
                 data = _GZIP_HEADER + data[len(_GZIP_HEADER) :]
         try:
-            self._end_with(data + ending)
+            self._write_tail(data + trailer)
         except OSError:
-            self._end_with(self._ending)
+            self._write_tail(self._trailer)
             raise
-        self.is_empty, self._size, self._ending = False, self._size + len(data), ending
+        self.is_empty, self._size, self._trailer = False, self._size + len(data), trailer
 
-    def drop_stray_info(self) -> None:
+    def remove_orphaned_info(self) -> None:
         if not self._path.exists():
             info_path(self._path).unlink(missing_ok=True)
 
-    def _end_with(self, data: bytes) -> None:
+    def _write_tail(self, data: bytes) -> None:
         end = os.lseek(self._descriptor, self._size, os.SEEK_SET) + len(data)
         while data:
             data = data[os.write(self._descriptor, data) :]

@@ -1,4 +1,4 @@
-"""Deals played here or in batches on workers. Either way they come back one by one, in order."""
+"""Playing deals in this process, or in batches on workers. They are yielded in deal order."""
 
 import os
 import sys
@@ -13,32 +13,37 @@ from trashgolf.arena.fingerprints import Fingerprints, modules_of, this_process
 from trashgolf.bots.agents import is_process, open_players
 from trashgolf.bots.loading import LoadedBot, load_bot, place_of
 
-_BATCH_GAMES = 128
+_MAX_BATCH_GAMES = 128
 _BATCH_SECONDS = 0.25  # the batches under way are what an interrupt loses
 _WORK_PER_START = 10  # a batch lasts this many times as long as starting its bots
 _BATCHES_PER_JOB = 32  # at least, so that no worker idles long at the end
 _BATCHES_PER_JOB_WITH_EXEC = 2  # as each batch starts the program again
 
 
-def played(
+def play_deals(
     plan: Plan,
     fingerprints: Fingerprints,
     jobs: int,
     executor: Executor | None,
-    numbers: Sequence[int],
+    deal_numbers: Sequence[int],
 ) -> Generator[Deal, None, None]:
-    """The modules that a deal's bots used are in `fingerprints` before it is yielded."""
+    """Yield the numbered deals. The modules that a deal used are added to `fingerprints` first."""
     if executor is None and jobs == 1:
-        yield from _played_here(plan, fingerprints, numbers)
+        yield from _play_in_process(plan, fingerprints, deal_numbers)
         return
-    shares = _BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _BATCHES_PER_JOB
-    most = max(1, min(_BATCH_GAMES // plan.games_per_deal, len(numbers) // (jobs * shares)))
-    size = min(2, most)
+    batches_per_job = (
+        _BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _BATCHES_PER_JOB
+    )
+    max_size = max(
+        1,
+        min(_MAX_BATCH_GAMES // plan.games_per_deal, len(deal_numbers) // (jobs * batches_per_job)),
+    )
+    size = min(2, max_size)
 
     def batches() -> Iterator[Sequence[int]]:
-        given = 0
-        while batch := numbers[given : given + size]:
-            given += len(batch)
+        start = 0
+        while batch := deal_numbers[start : start + size]:
+            start += len(batch)
             yield batch
 
     from trashgolf._util import workers  # noqa: PLC0415 - slow
@@ -47,28 +52,35 @@ def played(
         play_batch,
         BatchRequest(plan, None if executor is None else this_process(), os.urandom(8).hex()),
     )
-    spread = workers.in_processes if executor is None else partial(workers.on_executor, executor)
-    with closing(spread(work, batches(), jobs)) as results:
-        for deals, worker_info, (first, *later) in results:
+    map_on_workers = (
+        workers.in_processes if executor is None else partial(workers.on_executor, executor)
+    )
+    with closing(map_on_workers(work, batches(), jobs)) as results:
+        for deals, worker_info, (first_seconds, *later_seconds) in results:
             fingerprints.check_worker(worker_info)
-            each = max(fmean(later or [first]), 1e-6)
-            seconds = max(_BATCH_SECONDS, _WORK_PER_START * (first - each))
-            size = min(max(int(seconds / each), 2), most)
+            seconds_per_deal = max(fmean(later_seconds or [first_seconds]), 1e-6)
+            target_seconds = max(
+                _BATCH_SECONDS, _WORK_PER_START * (first_seconds - seconds_per_deal)
+            )
+            size = min(max(int(target_seconds / seconds_per_deal), 2), max_size)
             yield from deals
 
 
-def _played_here(plan: Plan, fingerprints: Fingerprints, numbers: Sequence[int]) -> Iterator[Deal]:
+def _play_in_process(
+    plan: Plan, fingerprints: Fingerprints, deal_numbers: Sequence[int]
+) -> Iterator[Deal]:
     bots = [load_bot(str(bot)) if place_of(bot) else bot for bot in plan.bots]
-    environments, known = [bot.environment for bot in bots if isinstance(bot, LoadedBot)], None
+    environments = [bot.environment for bot in bots if isinstance(bot, LoadedBot)]
+    previous_counts = None
     with open_players(bots, plan.bot_timeout) as players:
-        for number in numbers:
+        for number in deal_numbers:
             deal = play_deal(plan, players, number)
             if plan.keeps_replays:
-                counts = [
+                module_counts = [
                     len(sys.modules),
                     *(len(environment.modules()) for environment in environments),
                 ]
-                if counts != known:  # listing the modules takes longer than a deal
-                    known = counts
+                if module_counts != previous_counts:  # listing the modules takes longer than a deal
+                    previous_counts = module_counts
                     fingerprints.add_modules(list(map(modules_of, bots)))
             yield deal

@@ -101,43 +101,43 @@ def headers_of(plan: Plan, deal: int) -> Iterator[tuple[Seating, Header]]:
     agents = [agent_word(bot) for bot in plan.bots]
     for table in plan.tables:
         order = [table[place] for place in places]
-        for turn in range(plan.rotations):
-            seating = (*order[turn:], *order[:turn])
+        for rotation in range(plan.rotations):
+            seating = (*order[rotation:], *order[:rotation])
             names = tuple(plan.names[entrant] for entrant in seating)
-            words = tuple(agents[entrant] for entrant in seating)
-            yield seating, Header(plan.game, seed, names, plan.rules, agents=words)
+            seat_agents = tuple(agents[entrant] for entrant in seating)
+            yield seating, Header(plan.game, seed, names, plan.rules, agents=seat_agents)
 
 
-def play_batch(request: BatchRequest, numbers: Sequence[int]) -> Batch:
+def play_batch(request: BatchRequest, deal_numbers: Sequence[int]) -> Batch:
     plan, deals, times = request.plan, [], [monotonic()]
-    is_elsewhere = request.caller not in {None, this_process()}
+    is_remote = request.caller not in {None, this_process()}
     bots = [
-        _loaded(str(bot), is_elsewhere, request.run_id) if place_of(bot) else bot
+        _load_bot_once(str(bot), is_remote, request.run_id) if place_of(bot) else bot
         for bot in plan.bots
     ]
     with open_players(bots, plan.bot_timeout) as players:
-        for number in numbers:
+        for number in deal_numbers:
             deals.append(play_deal(plan, players, number))
             times.append(monotonic())
     return Batch(deals, worker_info(bots), [b - a for a, b in pairwise(times)])
 
 
 @lru_cache(maxsize=128)
-def _loaded(bot: str, on_worker: bool, _run: str) -> LoadedBot:
-    """Once for each run, so that an edit made meanwhile changes none of its games."""
+def _load_bot_once(bot: str, on_worker: bool, _run_id: str) -> LoadedBot:
+    """Load a bot once for each run, so that editing its file meanwhile changes no game."""
     return load_bot(bot, on_worker)
 
 
 def play_deal(plan: Plan, players: Sequence[Player], deal: int) -> Deal:
     results, replays = [], []
     for seating, header in headers_of(plan, deal):
-        game, seated = Game(header), [players[entrant] for entrant in seating]
+        game, seated_players = Game(header), [players[entrant] for entrant in seating]
         forfeit, failure = None, None
-        if error := _play_to_an_end(game, seated):
+        if error := _play_game(game, seated_players):
             failure = BotFailure(error.message, header.seed, seating, error.trace, header.players)
             if not game.is_over and error.seat is not None:
                 forfeit = error.seat, error.reason
-                _forfeit(game, seated, *forfeit)
+                _forfeit(game, seated_players, *forfeit)
         results.append(
             GameResult(seating, game.scores, game.winners, game.action_count, forfeit, failure)
         )
@@ -146,18 +146,20 @@ def play_deal(plan: Plan, players: Sequence[Player], deal: int) -> Deal:
     return Deal(results, b"".join(replays))
 
 
-def _play_to_an_end(game: Game, seated: Sequence[Player]) -> BotError | None:
+def _play_game(game: Game, seated_players: Sequence[Player]) -> BotError | None:
     try:
-        loop.sit(game, seated)
-        loop.play_on(game, seated)
+        loop.sit(game, seated_players)
+        loop.play_on(game, seated_players)
     except BotError as error:
         return error
     return None
 
 
-def _forfeit(game: Game, seated: Sequence[Player], seat: int, reason: BotFailureReason) -> None:
+def _forfeit(
+    game: Game, seated_players: Sequence[Player], seat: int, reason: BotFailureReason
+) -> None:
     game.forfeit(seat, reason)
-    for player in seated:
+    for player in seated_players:
         if player.seat != seat:
             with suppress(BotError):  # a game records only its first forfeit
                 player.leave()

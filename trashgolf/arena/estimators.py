@@ -11,13 +11,13 @@ from attrs import define
 from trashgolf.arena.results import Estimate
 
 _Z = 1.959963984540054
-_SMALL_T = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060)
+_T_TABLE = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060)
 
 
 def t_quantile(degrees: int) -> float:
     """Student's t at 97.5%: tabled up to eight degrees of freedom, then by Cornish-Fisher."""
-    if degrees <= len(_SMALL_T):
-        return _SMALL_T[degrees - 1]
+    if degrees <= len(_T_TABLE):
+        return _T_TABLE[degrees - 1]
     terms = (
         (_Z**3 + _Z) / 4,
         (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
@@ -49,31 +49,32 @@ class Ratio:
         """The ratio, with the delta method's interval."""
         if self.samples < 2 or not self.y:
             return Estimate(self.x / self.y if self.y else None, None, None)
-        return _interval(self.x / self.y, self._spread(), self.samples)
+        return _interval(self.x / self.y, self._ratio_variance(), self.samples)
 
     def variance(self) -> float:
         """Of one sample's `x` about the ratio times its `y`, or 0 if that is not known yet."""
-        return self._spread() * self.y**2 / (self.samples - 1) if self.samples > 1 else 0.0
+        return self._ratio_variance() * self.y**2 / (self.samples - 1) if self.samples > 1 else 0.0
 
     def proportion(self) -> Estimate:
-        """For `x` between 0 and `y`: Wilson's interval, at the sample size that the spread implies.
+        """For `x` between 0 and `y`: Wilson's interval, at the effective sample size.
 
-        One imagined deal of the greatest spread is added, so that a run in which every deal
-        happened to come out alike does not claim to be certain.
+        One extra deal of maximum variance is assumed, so that the interval has some width even if
+        every deal had the same result.
         """
         if self.samples < 2:
             return self.estimate()
         mean, deals = self.x / self.y, self.samples
-        widest = mean * (1 - mean)
-        size = max(deals, widest / (self._spread() + 0.25 / deals**2))
+        max_variance = mean * (1 - mean)
+        effective_size = max(deals, max_variance / (self._ratio_variance() + 0.25 / deals**2))
         t_squared = t_quantile(deals - 1) ** 2
-        centre = (mean * size + t_squared / 2) / (size + t_squared)
-        half = sqrt(t_squared * (widest * size + t_squared / 4)) / (size + t_squared)
-        low, high = max(centre - half, 0.0), min(centre + half, 1.0)
+        divisor = effective_size + t_squared
+        centre = (mean * effective_size + t_squared / 2) / divisor
+        half_width = sqrt(t_squared * (max_variance * effective_size + t_squared / 4)) / divisor
+        low, high = max(centre - half_width, 0.0), min(centre + half_width, 1.0)
         return Estimate(mean, min(low, mean), max(high, mean))
 
-    def _spread(self) -> float:
-        """The sum of (x - ratio * y) squared, over the total of y squared."""
+    def _ratio_variance(self) -> float:
+        """The estimate's variance: the sum of (x - ratio * y) squared, over the total y squared."""
         x, y = self.x, self.y
         return (self.xx * y * y - 2 * self.xy * x * y + self.yy * x * x) / y**4
 
@@ -102,11 +103,11 @@ class RatioDifference:
         a, b = Fraction(first.x, first.y), Fraction(second.x, second.y)
         if min(first.samples, second.samples) < 2:
             return Estimate(float(a - b), None, None)
-        shared = (self.xx - b * self.xy - a * self.yx + a * b * self.yy) / (first.y * second.y)
-        spread = first._spread() + second._spread() - 2 * float(shared)
-        return _interval(float(a - b), max(spread, 0.0), self.samples)
+        covariance = (self.xx - b * self.xy - a * self.yx + a * b * self.yy) / (first.y * second.y)
+        variance = first._ratio_variance() + second._ratio_variance() - 2 * float(covariance)
+        return _interval(float(a - b), max(variance, 0.0), self.samples)
 
 
-def _interval(mean: float, spread: float, samples: int) -> Estimate:
-    half = t_quantile(samples - 1) * sqrt(spread * samples / (samples - 1))
-    return Estimate(mean, mean - half, mean + half)
+def _interval(mean: float, variance: float, samples: int) -> Estimate:
+    half_width = t_quantile(samples - 1) * sqrt(variance * samples / (samples - 1))
+    return Estimate(mean, mean - half_width, mean + half_width)

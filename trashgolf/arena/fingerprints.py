@@ -26,8 +26,9 @@ from trashgolf.errors import ClusterError, wrong_release
 Digests = dict[str, str | None]
 
 _PACKAGE = Path(__file__).parents[1]
-_ENDINGS = ("", ".py", ".js", "/__main__.py", "/index.js")  # which Python and Node.js let one omit
-_LARGEST_SCRIPT = 1024 * 1024
+# Python and Node.js let a command omit these.
+_OPTIONAL_SUFFIXES = ("", ".py", ".js", "/__main__.py", "/index.js")
+_MAX_SCRIPT_BYTES = 1024 * 1024
 
 
 @frozen
@@ -59,24 +60,24 @@ def this_process() -> str:
 
 
 def release() -> str:
-    """The version, and a digest of the source, since work between versions keeps the number."""
+    """The version and a digest of the source, since unreleased changes keep the same version."""
     return f"{import_module('trashgolf').__version__} ({_source_digest(_PACKAGE)[:8]})"
 
 
 class Fingerprints:
-    """The entrants of one run, as they are on this machine."""
+    """The fingerprints of one run's entrants on this machine."""
 
     def __init__(self, bots: Sequence[BotLike]) -> None:
         self._bots = bots
         self._modules: list[Digests] = [{} for _ in bots]
-        self._at_start: list[Fingerprint] = []
+        self._initial: list[Fingerprint] = []
 
     def current(self) -> list[Fingerprint]:
-        """The first call reads the files that the commands name, so make it before any game."""
-        self._at_start = self._at_start or list(map(_fingerprint_at_start, self._bots))
+        """Each entrant's fingerprint. The first call reads files, so make it before any game."""
+        self._initial = self._initial or list(map(_fingerprint_at_start, self._bots))
         return [
-            Fingerprint(first.bot, first.built_in, first.files | modules)
-            for first, modules in zip(self._at_start, self._modules, strict=True)
+            Fingerprint(initial.bot, initial.built_in, initial.files | modules)
+            for initial, modules in zip(self._initial, self._modules, strict=True)
         ]
 
     def add_modules(self, used: Sequence[Digests]) -> None:
@@ -100,26 +101,28 @@ class Fingerprints:
 
     def changes(self, names: Sequence[str], stored: Sequence[Fingerprint]) -> Iterator[str]:
         """How the entrants differ from those of an earlier run."""
-        for bot, name, now, then in zip(self._bots, names, self.current(), stored, strict=True):
-            if now.bot != then.bot:
+        for bot, name, current, earlier in zip(
+            self._bots, names, self.current(), stored, strict=True
+        ):
+            if current.bot != earlier.bot:
                 yield f"{printable(name)} is another bot, or has been changed"
-            for part, digest in then.files.items():
-                file, found = (
-                    (part, now.files.get(part))
+            for key, digest in earlier.files.items():
+                file, current_digest = (
+                    (key, current.files.get(key))
                     if is_process(bot)
-                    else _local_file_and_digest(bot, part)
+                    else _local_file_and_digest(bot, key)
                 )
                 # A function's list has all of the program's modules, some of which may be gone.
-                if found != digest and (found or isinstance(bot, str)):
+                if current_digest != digest and (current_digest or isinstance(bot, str)):
                     yield f"{printable(name)} is another bot, or {printable(file)} has been changed"
-            if now.built_in != then.built_in:
+            if current.built_in != earlier.built_in:
                 yield "the built-in bots have been changed"
 
 
 def _fingerprint_at_start(bot: BotLike) -> Fingerprint:
     if is_process(bot):
         program, *words = command_of(str(bot))
-        files = {str(path): file_digest(str(path)) for path in _files_named(words)}
+        files = {str(path): file_digest(str(path)) for path in _files_in_command(words)}
         files[os.path.basename(program)] = file_digest(program)
         return Fingerprint(_digest([os.path.basename(program), *words]), None, files)
     built_in = _source_digest(_PACKAGE / "bots")  # any Python bot may call them
@@ -130,17 +133,17 @@ def _fingerprint_at_start(bot: BotLike) -> Fingerprint:
     return Fingerprint(agent_word(bot) if is_built_in else code_digest(bot), built_in, {})
 
 
-def _files_named(words: Sequence[str]) -> list[Path]:
+def _files_in_command(words: Sequence[str]) -> list[Path]:
     """The files in a command, even as in `-m bot` or `--data=x`, and the scripts that they name."""
     names = {name for word in words for name in (word, *re.split(r"[\s=]+", word)) if name}
-    paths = (name + ending for name in sorted(names) for ending in _ENDINGS)
-    found = [Path(path) for path in paths if os.path.isfile(path)]
-    for file in found:  # which grows, as a helper may have helpers
-        if file.suffix and file.stat().st_size < _LARGEST_SCRIPT:
+    paths = (name + ending for name in sorted(names) for ending in _OPTIONAL_SUFFIXES)
+    files = [Path(path) for path in paths if os.path.isfile(path)]
+    for file in files:  # the list grows, as one script may name others
+        if file.suffix and file.stat().st_size < _MAX_SCRIPT_BYTES:
             mentioned = set(re.findall(r"[\w-]+", file.read_text("utf-8", "replace")))
-            beside = sorted(file.parent.glob("*" + glob.escape(file.suffix)))
-            found += [path for path in beside if path.stem in mentioned and path not in found]
-    return found
+            siblings = sorted(file.parent.glob("*" + glob.escape(file.suffix)))
+            files += [path for path in siblings if path.stem in mentioned and path not in files]
+    return files
 
 
 def _local_file_and_digest(bot: BotLike, name: str) -> tuple[str, str | None]:
@@ -162,8 +165,10 @@ def modules_of(bot: BotLike | LoadedBot) -> Digests:
     """
     if isinstance(bot, str) or (callable(bot) and agent_word(bot) != "py"):
         return {}
-    own = bot.module.__name__ if isinstance(bot, LoadedBot) else str(getattr(bot, "__module__", ""))
-    package = None if top_of(own) in {"__main__", "trashgolf"} else top_of(own)
+    module_name = (
+        bot.module.__name__ if isinstance(bot, LoadedBot) else str(getattr(bot, "__module__", ""))
+    )
+    package = None if top_of(module_name) in {"__main__", "trashgolf"} else top_of(module_name)
     loaded = [(n, m) for n, m in sys.modules.copy().items() if isinstance(m, ModuleType)]
     if not isinstance(bot, LoadedBot):
         return {n: loaded_digest(m) for n, m in loaded if top_of(n) == package or root_of(n)}

@@ -8,9 +8,9 @@ from typing import IO
 from trashgolf._util.files import PathLike
 from trashgolf.arena.deals import Plan, checked_games
 from trashgolf.arena.league_stats import LeagueStats
-from trashgolf.arena.names import entrant_names, given_names, with_opponent
+from trashgolf.arena.names import entrant_names, names_or_none, names_with_opponent
 from trashgolf.arena.results import BotFailure, League
-from trashgolf.arena.resuming import resumable, seed_for, with_stored_names
+from trashgolf.arena.resuming import resume_path, seed_for, with_stored_names
 from trashgolf.arena.run import RunOptions, run
 from trashgolf.bots.agents import BotLike, bot_list
 from trashgolf.bots.process import BOT_TIMEOUT
@@ -48,27 +48,28 @@ def league(
     (['greedy', 'random'], 'greedy-2')
     """
     entrants = bot_list(bots)
-    ranked = len(entrants)
-    if ranked + (against is not None) < 2:
+    ranked_count = len(entrants)
+    if ranked_count + (against is not None) < 2:
         raise InvalidArgument("a league needs at least two bots")
-    given = given_names(entrants, names)
+    requested_names = names_or_none(entrants, names)
     if against is None:
-        called = entrant_names(entrants, given)
-        tables = tuple(combinations(range(ranked), 2))
+        all_names = entrant_names(entrants, requested_names)
+        tables = tuple(combinations(range(ranked_count), 2))
     else:
-        called = with_opponent(entrants, given, against, against_name)
-        given = [*given, against_name]
-        entrants, tables = (*entrants, against), tuple((i, ranked) for i in range(ranked))
-    for name in called:
+        all_names = names_with_opponent(entrants, requested_names, against, against_name)
+        requested_names = [*requested_names, against_name]
+        entrants = (*entrants, against)
+        tables = tuple((i, ranked_count) for i in range(ranked_count))
+    for name in all_names:
         check_text("an entrant's name", name, 1, MAX_NAME)
-    for pair in combinations(called, 2):
+    for pair in combinations(all_names, 2):
         check_names(pair)
     plan = Plan(
         game=game,
         rules=make_rules(game, rules, players=2),
         seed=seed_for(seed, out, resume),
         bots=entrants,
-        names=called,
+        names=all_names,
         tables=tables,
         rotations=2,
         games=checked_games(games),
@@ -76,6 +77,6 @@ def league(
         keeps_replays=out is not None,
     )
     if resume:
-        plan = with_stored_names(plan, given, resumable(out))
+        plan = with_stored_names(plan, requested_names, resume_path(out))
     options = RunOptions(jobs, executor, out, overwrite, resume, progress, on_failure)
-    return run(plan, LeagueStats(plan, ranked), options)
+    return run(plan, LeagueStats(plan, ranked_count), options)

@@ -11,31 +11,33 @@ from trashgolf.arena.results import Comparison, League, Rating
 
 
 class LeagueStats(Accumulator[League]):
-    """The first `ranked` entrants are ranked. If there is one more, they all play against it."""
+    """Ranks the first `ranked_count` entrants. If there is one more, they all play against it."""
 
-    def __init__(self, plan: Plan, ranked: int) -> None:
+    def __init__(self, plan: Plan, ranked_count: int) -> None:
         super().__init__(plan)
         self._tables, self._rotations = plan.tables, plan.rotations
         self._pairs = {pair: Ratio() for a, b in plan.tables for pair in ((a, b), (b, a))}
-        self._ratings = [Ratio() for _ in range(ranked)]
-        self._gaps = {pair: RatioDifference() for pair in permutations(range(ranked), 2)}
+        self._ratings = [Ratio() for _ in range(ranked_count)]
+        self._differences = {
+            pair: RatioDifference() for pair in permutations(range(ranked_count), 2)
+        }
 
     def add_deal(self, games: Sequence[GameResult]) -> None:
         super().add_deal(games)
         leads, rounds = [0] * len(self.names), [0] * len(self.names)
         for index, (a, b) in enumerate(self._tables):
-            rotations = games[index * self._rotations : (index + 1) * self._rotations]
-            if not any(game.forfeit for game in rotations):
+            pair_games = games[index * self._rotations : (index + 1) * self._rotations]
+            if not any(game.forfeit for game in pair_games):
                 for entrant, other in ((a, b), (b, a)):
-                    lead, played = lead_of(entrant, rotations)
-                    self._pairs[entrant, other].add(lead, played)
+                    lead, pair_rounds = lead_of(entrant, pair_games)
+                    self._pairs[entrant, other].add(lead, pair_rounds)
                     leads[entrant] += lead
-                    rounds[entrant] += played
+                    rounds[entrant] += pair_rounds
         for entrant, rating in enumerate(self._ratings):
             if rounds[entrant]:
                 rating.add(leads[entrant], rounds[entrant])
-        for (a, b), gap in self._gaps.items():
-            gap.add(leads[a], rounds[a], leads[b], rounds[b])
+        for (a, b), difference in self._differences.items():
+            difference.add(leads[a], rounds[a], leads[b], rounds[b])
 
     def result(self) -> League:
         names, ratings = self.names, [rating.estimate() for rating in self._ratings]
@@ -44,7 +46,7 @@ class LeagueStats(Accumulator[League]):
         )
         opponent = range(len(ratings), len(names))
         differences = {
-            (a, b): self._gaps[a, b].estimate(self._ratings[a], self._ratings[b])
+            (a, b): self._differences[a, b].estimate(self._ratings[a], self._ratings[b])
             for a, b in combinations(order, 2)
         }
         too_close = tuple(
@@ -67,7 +69,8 @@ class LeagueStats(Accumulator[League]):
                 if (a, b) in self._pairs
             ),
             differences=tuple(
-                Comparison(names[a], names[b], gap) for (a, b), gap in differences.items()
+                Comparison(names[a], names[b], difference)
+                for (a, b), difference in differences.items()
             ),
             too_close=too_close,
             verdict=" ".join(
@@ -80,8 +83,8 @@ class LeagueStats(Accumulator[League]):
         )
 
 
-def _too_close_sentences(too_close: Sequence[tuple[str, str]], ranked: int) -> Iterator[str]:
+def _too_close_sentences(too_close: Sequence[tuple[str, str]], ranked_count: int) -> Iterator[str]:
     for first, second in too_close:
         yield f"It is too close to call between {printable(first)} and {printable(second)}."
-    if ranked > 1 and not too_close:
+    if ranked_count > 1 and not too_close:
         yield "Each is clearly ahead of the next."

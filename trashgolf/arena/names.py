@@ -1,4 +1,4 @@
-"""What entrants are called, where the caller has not said."""
+"""Default names for entrants."""
 
 import inspect
 import os
@@ -16,58 +16,74 @@ from trashgolf.table.table import one_name_each
 
 Names = Iterable[str | None] | None
 
-_LONGEST = 36  # which leaves room for a number
+_MAX_LABEL_LENGTH = 36  # which leaves room for a number
 
 
-def given_names(bots: Sequence[BotLike], names: Names) -> Sequence[str | None]:
+def names_or_none(bots: Sequence[BotLike], names: Names) -> Sequence[str | None]:
+    """One item for each bot: the name that the caller gave it, or None."""
     return [None] * len(bots) if names is None else one_name_each(names, len(bots))
 
 
-def entrant_names(bots: Sequence[BotLike], given: Sequence[str | None]) -> tuple[str, ...]:
-    """The given names, and for the rest the bot's own, numbered if it plays more than once.
+def entrant_names(
+    bots: Sequence[BotLike], requested_names: Sequence[str | None]
+) -> tuple[str, ...]:
+    """Each requested name, or else the bot's label, with a number if the label is repeated.
 
     Bots that share a name and not a file are called after their files.
     """
-    pairs = list(zip(bots, given, strict=True))
-    labels = [name or label(bot)[:_LONGEST] or "bot" for bot, name in pairs]
+    pairs = list(zip(bots, requested_names, strict=True))
+    labels = [name or label(bot)[:_MAX_LABEL_LENGTH] or "bot" for bot, name in pairs]
     labels = _distinct_names(labels, [() if name else _path_of(bot) for bot, name in pairs])
     return tuple(
         name
         if name is not None
-        else (own if labels.count(own) == 1 else f"{own}-{labels[: index + 1].count(own)}")
-        for index, (own, name) in enumerate(zip(labels, given, strict=True))
+        else (
+            bot_label
+            if labels.count(bot_label) == 1
+            else f"{bot_label}-{labels[: index + 1].count(bot_label)}"
+        )
+        for index, (bot_label, name) in enumerate(zip(labels, requested_names, strict=True))
     )
 
 
-def with_opponent(
-    bots: Sequence[BotLike], given: Sequence[str | None], opponent: BotLike, name: str | None
+def names_with_opponent(
+    bots: Sequence[BotLike],
+    requested_names: Sequence[str | None],
+    opponent: BotLike,
+    name: str | None,
 ) -> tuple[str, ...]:
-    """The entrants' names and then the opponent's. If it is an entrant too, it gets the number."""
+    """The entrants' names, then the opponent's, which gets a number if it is also an entrant."""
     if name is not None or opponent not in bots:
-        return entrant_names([*bots, opponent], [*given, name])
-    called = entrant_names(bots, given)
-    own = called[bots.index(opponent)][:_LONGEST]
-    return (*called, next(free for n in count(2) if (free := f"{own}-{n}") not in called))
+        return entrant_names([*bots, opponent], [*requested_names, name])
+    names = entrant_names(bots, requested_names)
+    base_name = names[bots.index(opponent)][:_MAX_LABEL_LENGTH]
+    candidates = (f"{base_name}-{n}" for n in count(2))
+    return (*names, next(candidate for candidate in candidates if candidate not in names))
 
 
 def _distinct_names(labels: Sequence[str], paths: Sequence[tuple[str, ...]]) -> list[str]:
+    """The labels. Where bots in different files share one, each gets part of its path instead."""
     names = []
-    for own, path in zip(labels, paths, strict=True):
-        rivals = {theirs for name, theirs in zip(labels, paths, strict=True) if name == own}
-        rivals.discard(path)
-        if not path or not rivals:
-            names.append(own)
+    for bot_label, path in zip(labels, paths, strict=True):
+        clashing_paths = {
+            other_path for name, other_path in zip(labels, paths, strict=True) if name == bot_label
+        }
+        clashing_paths.discard(path)
+        if not path or not clashing_paths:
+            names.append(bot_label)
             continue
         # Replays keep the name, so it has no more of the path than is needed.
-        parts = 1
-        while any(rival[-parts:] == path[-parts:] for rival in rivals):
-            parts += 1
-        name = "/".join(path[-parts:])
+        depth = 1
+        while any(clashing[-depth:] == path[-depth:] for clashing in clashing_paths):
+            depth += 1
+        name = "/".join(path[-depth:])
         if any(
-            theirs == path and other != own for other, theirs in zip(labels, paths, strict=True)
+            other_path == path and other_label != bot_label
+            for other_label, other_path in zip(labels, paths, strict=True)
         ):
-            name = f"{name}/{own}"
-        names.append(re.sub("[=:]", "_", printable(name))[:_LONGEST])  # as -p NAME=AGENT takes it
+            name = f"{name}/{bot_label}"
+        # The name must be usable in -p NAME=AGENT.
+        names.append(re.sub("[=:]", "_", printable(name))[:_MAX_LABEL_LENGTH])
     return names
 
 

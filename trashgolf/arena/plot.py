@@ -17,27 +17,27 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
-_MOST_BINS = 40
+_MAX_BINS = 40
 
 
 def plot_format(path: PathLike) -> str:
-    """The format that the name asks for."""
-    ending = Path(path).suffix.lower().lstrip(".")
-    if ending not in _FORMATS:
+    """The image format for the path's suffix. Raises an error if Matplotlib is missing."""
+    suffix = Path(path).suffix.lower().lstrip(".")
+    if suffix not in _FORMATS:
         raise InvalidArgument(
-            f"a plot's name ends in .png, .svg, .pdf or .jpg, not {quote(ending)}"
+            f"a plot's name ends in .png, .svg, .pdf or .jpg, not {quote(suffix)}"
         )
     try:
         import matplotlib  # noqa: F401, PLC0415 - an extra
     except ImportError:
         raise missing_extra("a plot", "plot") from None
-    return ending
+    return suffix
 
 
 def plot(result: Any, path: PathLike, overwrite: bool) -> None:
     with _figure(path, overwrite, 10, 4.2) as figure:
         wins, scores = figure.subplots(1, 2)
-        names = [_as_text(entrant.name) for entrant in result.entrants]
+        names = [_escape_label(entrant.name) for entrant in result.entrants]
         _draw_wins(wins, result, names)
         _draw_scores(scores, result, names)
 
@@ -53,27 +53,27 @@ def plot_league(result: Any, path: PathLike, overwrite: bool) -> None:
                 axes.plot(rating.mean, row, "o", color=f"C{row}", markersize=8)
                 axes.text(rating.mean, row - 0.2, f"{rating.mean:+.2f}", ha="center")
         axes.axvline(0, color="grey", linestyle=":")
-        axes.set_yticks(range(len(rows)), [_as_text(entrant.name) for entrant in rows])
+        axes.set_yticks(range(len(rows)), [_escape_label(entrant.name) for entrant in rows])
         axes.set_ylim(len(rows) - 0.5, -0.7)
-        others = "the others" if result.against is None else _as_text(result.against)
+        others = "the others" if result.against is None else _escape_label(result.against)
         axes.set_title(f"Ranking after {result.games:,} games")
         axes.set_xlabel(f"points a round gained on {others}, with 95% interval")
 
 
 @contextmanager
 def _figure(path: PathLike, overwrite: bool, width: float, height: float) -> Iterator[Figure]:
-    ending = plot_format(path)
+    suffix = plot_format(path)
     from matplotlib.figure import Figure  # noqa: PLC0415 - an extra
 
     figure = Figure(figsize=(width, height), layout="constrained")
     yield figure
     with replacing(path, overwrite) as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure.savefig(file, format=ending, dpi=120)
+        figure.savefig(file, format=suffix, dpi=120)
 
 
-def _as_text(name: str) -> str:
-    """Matplotlib would read what stands between dollar signs as mathematics."""
+def _escape_label(name: str) -> str:
+    """Escape dollar signs, between which Matplotlib would read text as mathematics."""
     return printable(name).replace("$", r"\$")
 
 
@@ -91,12 +91,12 @@ def _draw_wins(axes: Axes, result: Any, names: list[str]) -> None:
 
 
 def _draw_scores(axes: Axes, result: Any, names: list[str]) -> None:
-    seen = [score for entrant in result.entrants for score, _ in entrant.round_scores]
+    scores = [score for entrant in result.entrants for score, _ in entrant.round_scores]
     axes.set(title="Scores", xlabel="points in a round (lower is better)", ylabel="% of rounds")
-    if not seen:
+    if not scores:
         return
-    low, high = min(seen), max(seen)
-    width = (high - low) // _MOST_BINS + 1
+    low, high = min(scores), max(scores)
+    width = (high - low) // _MAX_BINS + 1
     edges = [edge - 0.5 for edge in range(low, high + width + 1, width)]
     curves = []
     for index, entrant in enumerate(result.entrants):

@@ -1,4 +1,4 @@
-"""A run's statistics and its replays, which cover the same games however the run ends."""
+"""Saving a run's replays, and keeping its statistics in step with what was saved."""
 
 import pickle
 from collections.abc import Callable
@@ -15,7 +15,7 @@ _SAVE_BYTES = 256 * 1024
 
 
 class ReplayWriter(Generic[Result]):
-    """`write` takes replays and run info. Without `info`, none is kept."""
+    """Adds deals to `stats`, and periodically passes their replays and run info to `write`."""
 
     def __init__(
         self,
@@ -25,16 +25,16 @@ class ReplayWriter(Generic[Result]):
     ) -> None:
         self.stats = stats
         self._write, self._info = write, info
-        self._saved = self._snapshot()
+        self._last_snapshot = self._snapshot()
         self._first_deal = b""
         self._unsaved = bytearray()
-        self._save_at = 0.0
+        self._next_save_time = 0.0
 
     def add(self, deal: Deal) -> None:
         self._first_deal = self._first_deal or deal.replays
         self.stats.add_deal(deal.games)
         self._unsaved += deal.replays
-        if len(self._unsaved) >= _SAVE_BYTES or monotonic() >= self._save_at:
+        if len(self._unsaved) >= _SAVE_BYTES or monotonic() >= self._next_save_time:
             self.save()
 
     def save(self) -> None:
@@ -46,14 +46,14 @@ class ReplayWriter(Generic[Result]):
             try:
                 self._write(replays, info)
             except OSError:
-                self.stats = pickle.loads(self._saved[0])
-                self.stats.failures = failures[: self._saved[1]]
+                self.stats = pickle.loads(self._last_snapshot[0])
+                self.stats.failures = failures[: self._last_snapshot[1]]
                 raise
-            self._saved = self._snapshot()
-        self._save_at = monotonic() + _SAVE_SECONDS
+            self._last_snapshot = self._snapshot()
+        self._next_save_time = monotonic() + _SAVE_SECONDS
 
     def _snapshot(self) -> tuple[bytes, int]:
         """`stats` pickled without its failures, which only grow, and the number of failures."""
-        light = copy(self.stats)
-        light.failures = []
-        return pickle.dumps(light), len(self.stats.failures)  # the quickest deep copy
+        without_failures = copy(self.stats)
+        without_failures.failures = []
+        return pickle.dumps(without_failures), len(self.stats.failures)  # the quickest deep copy

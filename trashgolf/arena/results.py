@@ -1,4 +1,4 @@
-"""What a simulation or a league found."""
+"""The result classes of `simulate` and `league`."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -32,11 +32,11 @@ Progress = Callable[[int, int], object] | None
 _FILE_STARTS = (b'{"type":"header"', b"\x1f")  # plain text, or a truncated gzip
 
 
-class _OtherRun(InvalidArgument):
-    pass
+class _RunMismatch(InvalidArgument):
+    """The file is from a run with another seed, other rules or other entrants."""
 
 
-def resumable(out: PathLike | IO[bytes] | None) -> PathLike:
+def resume_path(out: PathLike | IO[bytes] | None) -> PathLike:
     if not isinstance(out, str | os.PathLike) or is_device(out):
         raise InvalidArgument("a run is resumed from its replays, so give its output file by name")
     return out
@@ -45,141 +45,155 @@ def resumable(out: PathLike | IO[bytes] | None) -> PathLike:
 def seed_for(seed: str | int | None, out: PathLike | IO[bytes] | None, resume: bool) -> str:
     """A run that is resumed with no seed keeps the one that it had."""
     if seed is None and resume:
-        for games in _first_games(resumable(out), 1):
+        for games in _first_games(resume_path(out), 1):
             return games[0].seed.removesuffix("/0")
     return seed_text(seed)
 
 
-def with_stored_names(plan: Plan, given: Sequence[str | None], out: PathLike) -> Plan:
+def with_stored_names(plan: Plan, requested_names: Sequence[str | None], out: PathLike) -> Plan:
     """Entrants that are given no name keep those that the run's first deal has for them."""
-    wanted = list(headers_of(plan, 0))
-    for games in _first_games(out, len(wanted)):
-        pairs = list(zip(wanted, games, strict=False))
+    expected = list(headers_of(plan, 0))
+    for games in _first_games(out, len(expected)):
+        pairs = list(zip(expected, games, strict=False))
         if all((game.seed, game.agents) == (h.seed, h.agents) for (_, h), game in pairs):
             stored = {
                 entrant: name
                 for (seating, _), game in pairs
                 for entrant, name in zip(seating, game.players, strict=True)
             }
-            names = [name or stored.get(i, plan.names[i]) for i, name in enumerate(given)]
+            names = [name or stored.get(i, plan.names[i]) for i, name in enumerate(requested_names)]
             if len(set(names)) == len(names):
                 return plan._replace(names=tuple(names))
     return plan
 
 
-def earlier_run(
+def find_earlier_run(
     out: PathLike,
     plan: Plan,
-    empty: Accumulator[Result],
+    empty_stats: Accumulator[Result],
     fingerprints: Fingerprints,
     play: Play,
     progress: Progress,
 ) -> "EarlierRun[Result] | None":
-    """The whole deals in `out`, or in a draft of it that got further.
+    """Read the complete deals in `out`, or in a draft of it that has more.
 
-    Another run's draft is left alone, and is a reason to refuse only if there is nothing else.
+    A draft from a different run is left alone. It is an error only if no other file has any deals.
     """
-    found, refusals = [], []
+    candidates, mismatches = [], []
     for path in _files_of(out):
-        earlier = EarlierRun(path, path != Path(out), plan, deepcopy(empty))
+        earlier = EarlierRun(path, path != Path(out), plan, deepcopy(empty_stats))
         try:
             earlier.read(progress)
             earlier.check_entrants(fingerprints, play)
-            found.append(earlier)
-        except _OtherRun as refusal:
+            candidates.append(earlier)
+        except _RunMismatch as mismatch:
             if not earlier.is_draft:
                 raise
-            refusals.append(refusal)
-    if refusals and not any(earlier.stats.deals for earlier in found):
-        raise refusals[0]
-    if not found:
+            mismatches.append(mismatch)
+    if mismatches and not any(earlier.stats.deals for earlier in candidates):
+        raise mismatches[0]
+    if not candidates:
         return None
-    best = max(found, key=lambda earlier: earlier.stats.deals)
-    best.replaces = [earlier.path for earlier in found]
+    best = max(candidates, key=lambda earlier: earlier.stats.deals)
+    best.replaces = [earlier.path for earlier in candidates]
     return best
 
 
 class EarlierRun(Generic[Result]):
     """The part of a run saved in one file. `replaces` lists the files that resuming supersedes."""
 
-    def __init__(self, path: Path, is_draft: bool, plan: Plan, empty: Accumulator[Result]) -> None:
-        self.path, self.is_draft, self.stats = path, is_draft, empty
+    def __init__(
+        self, path: Path, is_draft: bool, plan: Plan, empty_stats: Accumulator[Result]
+    ) -> None:
+        self.path, self.is_draft, self.stats = path, is_draft, empty_stats
         self.replaces: list[Path] = []
         self._plan = plan
-        self._lines = 0
-        self._samples: dict[int, Deal] = {}  # deals 0, 1, 2, 4, 8 and so on
+        self._line_count = 0
+        self._sample_deals: dict[int, Deal] = {}  # deals 0, 1, 2, 4, 8 and so on
 
-    def start(self, info: RunInfoWriter) -> ResumeState:
-        first = self._samples.get(0)
+    def resume_state(self, info: RunInfoWriter) -> ResumeState:
+        first = self._sample_deals.get(0)
         lines = info.new_lines(first.replays, self.stats.failures) if first else b""
         return ResumeState(self._replays(), self.replaces, lines)
 
     def read(self, progress: Progress) -> None:
         plan = self._plan
         try:
-            for deal in self._whole_deals():
+            for deal in self._complete_deals():
                 number = self.stats.deals
                 results = [_result_of(seating, saved.game) for seating, saved in deal]
                 if number.bit_count() <= 1:
                     replays = b"".join(saved.game.dumps() for _, saved in deal)
-                    self._samples[number] = Deal(results, replays)
+                    self._sample_deals[number] = Deal(results, replays)
                 self.stats.add_deal(results)
-                self._lines = deal[-1][1].lines[-1]
+                self._line_count = deal[-1][1].lines[-1]
                 if progress:
                     progress(self.stats.games, plan.deals * plan.games_per_deal)
-        except (ReplayError, _OtherRun) as error:
-            # A kill within a write can leave a gzip draft with any rubbish at its end. Another
-            # run would have shown in the first two deals.
+        except (ReplayError, _RunMismatch) as error:
+            # A process killed during a write can leave corrupt data at the end of a gzip draft.
+            # A different run would have been detected in the first two deals.
             is_gzip_draft = self.is_draft and is_named_gzip(self.path.with_suffix("").stem)
-            if not is_gzip_draft or (isinstance(error, _OtherRun) and self.stats.deals < 2):
+            if not is_gzip_draft or (isinstance(error, _RunMismatch) and self.stats.deals < 2):
                 raise
 
     def check_entrants(self, fingerprints: Fingerprints, play: Play) -> None:
-        """Refuse bots that are not those that played, and restore the details of their failures."""
-        if not self._samples:
+        """Refuse bots that differ from the earlier run's, and restore its failures' details."""
+        if not self._sample_deals:
             return
-        info = read_run_info(self.path, self._samples[0].replays)
+        info = read_run_info(self.path, self._sample_deals[0].replays)
         if info is None or len(info.entrants) != len(self._plan.bots):
-            if changed := self._changed_deals(_play_deals(play, self._samples)):
-                raise self._refusal(
+            if changed := self._changed_deals(_play_deals(play, self._sample_deals)):
+                raise self._mismatch_error(
                     f"the deal {changed[0]} now goes another way, so an entrant is another bot, or "
                     "has been changed, or plays by chance, and no .run-info file says which"
                 )
             return
         if change := next(fingerprints.changes(self._plan.names, info.entrants), None):
-            raise self._refusal(change)
+            raise self._mismatch_error(change)
         # Fingerprints omit a bot's data. A change to it shows if the bots are deterministic, or
         # if they now always fail. A deal that had a forfeit may have failed by chance.
-        played_out = [n for n, deal in self._samples.items() if not _has_forfeit(deal.games)]
-        again = _play_deals(play, played_out)
-        changed = self._changed_deals(again)
-        now_fails = len(again) > 1 and all(_has_forfeit(deal.games) for deal in again.values())
-        if changed and (now_fails or _replays(again) == _replays(_play_deals(play, played_out))):
-            raise self._refusal(
+        without_forfeit = [
+            n for n, deal in self._sample_deals.items() if not _has_forfeit(deal.games)
+        ]
+        replayed = _play_deals(play, without_forfeit)
+        changed = self._changed_deals(replayed)
+        now_fails = len(replayed) > 1 and all(
+            _has_forfeit(deal.games) for deal in replayed.values()
+        )
+        if changed and (
+            now_fails or _replays(replayed) == _replays(_play_deals(play, without_forfeit))
+        ):
+            raise self._mismatch_error(
                 f"the deal {changed[0]} now goes another way, so an entrant has been changed"
             )
         fingerprints.add_modules([entrant.files for entrant in info.entrants])
         self.stats.failures = self._merged_failures(info.failures)
 
-    def _changed_deals(self, again: Mapping[int, Deal]) -> list[str]:
-        changed = (n for n, deal in again.items() if deal.replays != self._samples[n].replays)
+    def _changed_deals(self, replayed: Mapping[int, Deal]) -> list[str]:
+        changed = (
+            n for n, deal in replayed.items() if deal.replays != self._sample_deals[n].replays
+        )
         return [quote(f"{self._plan.seed}/{number}") for number in changed]
 
     def _merged_failures(self, stored: Iterable[BotFailure]) -> list[BotFailure]:
         """Failures in the replays, and any that came after a game's end, in playing order."""
-        failures = {(one.seed, one.seating): one for one in [*self.stats.failures, *stored]}
-        kept = (one for one in failures.values() if _deal_of(one) < self.stats.deals)
-        return sorted(kept, key=_deal_of)
+        failures = {
+            (failure.seed, failure.seating): failure for failure in [*self.stats.failures, *stored]
+        }
+        in_saved_deals = (
+            failure for failure in failures.values() if _deal_number(failure) < self.stats.deals
+        )
+        return sorted(in_saved_deals, key=_deal_number)
 
     def _replays(self) -> Iterator[bytes]:
-        """The bytes of the whole deals. Nothing after them is read, as it may be damaged."""
-        left, blocks = self._lines, read_blocks(self.path)
-        while left:
-            lines = list(islice(BytesIO(next(blocks)), left))
-            left -= len(lines)
+        """The bytes of the complete deals. Nothing after them is read, as it may be damaged."""
+        lines_left, blocks = self._line_count, read_blocks(self.path)
+        while lines_left:
+            lines = list(islice(BytesIO(next(blocks)), lines_left))
+            lines_left -= len(lines)
             yield b"".join(lines)
 
-    def _whole_deals(self) -> Iterator[list[tuple[Seating, SavedGame]]]:
+    def _complete_deals(self) -> Iterator[list[tuple[Seating, SavedGame]]]:
         games = _games_in(self.path)
         for number in count():
             deal = []
@@ -187,10 +201,10 @@ class EarlierRun(Generic[Result]):
                 headers_of(self._plan, number), games, strict=False
             ):
                 if saved.game.commit != commit_of(header):
-                    cause = _difference(saved.game, header)
-                    raise self._refusal(f"its game at line {saved.report.line} {cause}")
+                    cause = _describe_difference(saved.game, header)
+                    raise self._mismatch_error(f"its game at line {saved.report.line} {cause}")
                 if saved.report:
-                    self._check_wanted(number)
+                    self._check_within_plan(number)
                     deal.append((seating, saved))
                 elif later := next(games, None):
                     message = "a game starts here, though the one before it is unfinished"
@@ -199,7 +213,8 @@ class EarlierRun(Generic[Result]):
                 return
             yield deal
 
-    def _check_wanted(self, deal: int) -> None:
+    def _check_within_plan(self, deal: int) -> None:
+        """Refuse a file that has more deals than this run would play."""
         if deal >= self._plan.deals or self.stats.is_decided:
             advice = "the same test as before" if self.stats.is_decided else "more games"
             raise InvalidArgument(
@@ -208,8 +223,8 @@ class EarlierRun(Generic[Result]):
                 f"lost; ask for {advice}"
             )
 
-    def _refusal(self, cause: str) -> _OtherRun:
-        return _OtherRun(
+    def _mismatch_error(self, cause: str) -> _RunMismatch:
+        return _RunMismatch(
             f"cannot resume {printable(str(self.path))}: {cause}; "
             "give the seed, rules and entrants of that run, or name another file"
         )
@@ -219,45 +234,53 @@ def _files_of(out: PathLike) -> list[Path]:
     return [Path(out)] * os.path.exists(out) + drafts_of(out)
 
 
-def _first_games(out: PathLike, most: int) -> Iterator[list[Game]]:
-    """The first `most` games of each of the run's files, skipping files with none."""
+def _first_games(out: PathLike, limit: int) -> Iterator[list[Game]]:
+    """The first `limit` games of each of the run's files, skipping files with none."""
     for path in _files_of(out):
         with suppress(ReplayError):  # it is reported when the whole file is read
-            if games := [saved.game for saved in islice(_games_in(path), most)]:
+            if games := [saved.game for saved in islice(_games_in(path), limit)]:
                 yield games
 
 
 def _games_in(path: Path) -> Iterator[SavedGame]:
-    blocks = _whole_lines(path)
+    blocks = _complete_lines(path)
     if first := next(blocks, None):
         yield from map(SavedGame, read_games(chain([first], blocks)))
 
 
-def _whole_lines(path: Path) -> Iterator[bytes]:
+def _complete_lines(path: Path) -> Iterator[bytes]:
     """Drop a partial last line, unless it is the whole file and cannot be a replay's start."""
     with suppress(TruncatedStream):
         for index, block in enumerate(read_blocks(path)):
-            is_ours = any(start.startswith(block[: len(start)]) for start in _FILE_STARTS)
-            if block.endswith(b"\n") or not (index or is_ours):
+            starts_like_replay = any(
+                start.startswith(block[: len(start)]) for start in _FILE_STARTS
+            )
+            if block.endswith(b"\n") or not (index or starts_like_replay):
                 yield block
 
 
-def _difference(game: Game, wanted: Header) -> str:
-    if game.game != wanted.game:
-        return f"is {game.game}, not {wanted.game}"
-    if game.seed.rpartition("/")[0] != wanted.seed.rpartition("/")[0]:
-        return f"has the seed {quote(game.seed)}, not {quote(wanted.seed)}"
-    if game.seed != wanted.seed:
+def _describe_difference(game: Game, expected: Header) -> str:
+    """How a saved game's header differs from the expected one, for an error message."""
+    if game.game != expected.game:
+        return f"is {game.game}, not {expected.game}"
+    if game.seed.rpartition("/")[0] != expected.seed.rpartition("/")[0]:
+        return f"has the seed {quote(game.seed)}, not {quote(expected.seed)}"
+    if game.seed != expected.seed:
         return "shows that it had other entrants, or the other choice of fresh or duplicate deals"
-    if (game.players, game.agents) != (wanted.players, wanted.agents):
-        theirs, ours = _seats(game.players, game.agents), _seats(wanted.players, wanted.agents)
-        return f"has the entrants {theirs}, not {ours}"
-    before, now = game.rules.to_dict(), wanted.rules.to_dict()
-    options = [name for name in before | now if before.get(name) != now.get(name)]
+    if (game.players, game.agents) != (expected.players, expected.agents):
+        saved_seats = _describe_seats(game.players, game.agents)
+        expected_seats = _describe_seats(expected.players, expected.agents)
+        return f"has the entrants {saved_seats}, not {expected_seats}"
+    saved_rules, expected_rules = game.rules.to_dict(), expected.rules.to_dict()
+    options = [
+        name
+        for name in saved_rules | expected_rules
+        if saved_rules.get(name) != expected_rules.get(name)
+    ]
     return f"has other rules ({listed(options)})" if options else "has tags or a stack"
 
 
-def _seats(names: Sequence[str], agents: Sequence[str]) -> str:
+def _describe_seats(names: Sequence[str], agents: Sequence[str]) -> str:
     pairs = zip(names, agents or names, strict=True)
     return printable(
         listed(
@@ -281,14 +304,14 @@ def _has_forfeit(games: Iterable[GameResult]) -> bool:
     return any(game.forfeit for game in games)
 
 
-def _deal_of(failure: BotFailure) -> int:
+def _deal_number(failure: BotFailure) -> int:
     return int(failure.seed.rpartition("/")[2])
 
 
 def _play_deals(play: Play, numbers: Iterable[int]) -> dict[int, Deal]:
-    wanted = list(numbers)
-    with closing(play(wanted)) as deals:
-        return dict(zip(wanted, deals, strict=True))
+    deal_numbers = list(numbers)
+    with closing(play(deal_numbers)) as deals:
+        return dict(zip(deal_numbers, deals, strict=True))
 
 
 def _replays(deals: Mapping[int, Deal]) -> list[bytes]:

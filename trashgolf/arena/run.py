@@ -11,12 +11,12 @@ from trashgolf._util import interrupts
 from trashgolf._util.files import PathLike, locked
 from trashgolf.arena.accumulator import Accumulator, Result
 from trashgolf.arena.archive import archive
-from trashgolf.arena.batches import played
+from trashgolf.arena.batches import play_deals
 from trashgolf.arena.deals import Deal, Plan
 from trashgolf.arena.fingerprints import Fingerprints
 from trashgolf.arena.replay_writer import ReplayWriter
 from trashgolf.arena.results import BotFailure
-from trashgolf.arena.resuming import earlier_run, resumable
+from trashgolf.arena.resuming import find_earlier_run, resume_path
 from trashgolf.arena.run_info import RunInfoWriter
 from trashgolf.bots.code_digest import frozen_digest
 from trashgolf.replay.header import MAX_SEED, check_text
@@ -48,31 +48,31 @@ class RunOptions(NamedTuple):
 
 def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
     fingerprints = Fingerprints(plan.bots)
-    play = partial(played, plan, fingerprints, checked_jobs(options.jobs), options.executor)
+    play = partial(play_deals, plan, fingerprints, checked_jobs(options.jobs), options.executor)
     check_text("the seed", plan.seed, 1, MAX_SEED - len(f"/{plan.deals - 1}"))
     writer, out = ReplayWriter(stats), options.out
     with interrupts.handling_signals():
         try:
             with interrupts.deferred(), ExitStack() as resources:
-                info = start = None
+                info = resume_state = None
                 if isinstance(out, str | os.PathLike):
                     resources.enter_context(locked(out))
                     info = RunInfoWriter(fingerprints)
                     for bot in filter(callable, plan.bots):
                         resources.enter_context(frozen_digest(bot))
-                if options.resume and (path := resumable(out)):
+                if options.resume and (path := resume_path(out)):
                     with interrupts.deferred(False):
-                        earlier = earlier_run(
+                        earlier = find_earlier_run(
                             path, plan, stats, fingerprints, play, options.progress
                         )
                     if earlier and info:
-                        stats, start = earlier.stats, earlier.start(info)
+                        stats, resume_state = earlier.stats, earlier.resume_state(info)
                 if out is not None:
-                    write = resources.enter_context(archive(out, options.overwrite, start))
+                    write = resources.enter_context(archive(out, options.overwrite, resume_state))
                     writer = ReplayWriter(stats, write, info)
                     resources.callback(writer.save)
-                left = range(stats.deals, 0 if stats.is_decided else plan.deals)
-                _add_deals(writer, resources.enter_context(closing(play(left))), plan, options)
+                remaining = range(stats.deals, 0 if stats.is_decided else plan.deals)
+                _add_deals(writer, resources.enter_context(closing(play(remaining))), plan, options)
         except KeyboardInterrupt:
             raise SimulationInterrupted(writer.stats.result()) from None
         except BaseException as error:
@@ -84,10 +84,10 @@ def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
 def _add_deals(
     writer: ReplayWriter[Result], deals: Iterable[Deal], plan: Plan, options: RunOptions
 ) -> None:
-    stats, games = writer.stats, plan.deals * plan.games_per_deal
+    stats, total_games = writer.stats, plan.deals * plan.games_per_deal
 
-    def report_failures(known: int) -> None:
-        for failure in stats.failures[known:]:
+    def report_failures(reported_count: int) -> None:
+        for failure in stats.failures[reported_count:]:
             if options.on_failure:
                 options.on_failure(failure)
 
@@ -95,10 +95,10 @@ def _add_deals(
     with interrupts.deferred(False):
         for deal in deals:
             with interrupts.deferred():
-                known = len(stats.failures)
+                reported_count = len(stats.failures)
                 writer.add(deal)
-                report_failures(known)
+                report_failures(reported_count)
             if options.progress:
-                options.progress(stats.games, games)
+                options.progress(stats.games, total_games)
             if stats.is_decided:
                 break

@@ -1,7 +1,7 @@
-"""The file beside a run's replays, with what they cannot say: whose code played, and how it failed.
+"""The `.run-info` file beside a run's replays: the entrants' fingerprints and their failures.
 
-It is JSON Lines, and only ever added to. The first line ties it to the run's first deal. Each
-other line has one `failure`, or the `entrants` again because one has used a new module.
+It is append-only JSON Lines. The first line has a digest of the run's first deal. Each other line
+has one `failure`, or the `entrants` again because one has used a new module.
 """
 
 from collections.abc import Sequence
@@ -25,21 +25,23 @@ class RunInfo(NamedTuple):
 
 
 class RunInfoWriter:
-    """Gives the lines that the file still lacks."""
+    """Produces the lines that have not been written to the file yet."""
 
     def __init__(self, fingerprints: Fingerprints) -> None:
         self._fingerprints = fingerprints
-        fingerprints.current()  # as the files are before the first game
-        self._entrants: list[Fingerprint] | None = None
-        self._failures = 0
+        fingerprints.current()  # read the bots' files before the first game
+        self._entrants_written: list[Fingerprint] | None = None
+        self._failures_written = 0
 
     def new_lines(self, first_deal: bytes, failures: Sequence[BotFailure]) -> bytes:
         """`first_deal` has that deal's replays, and is needed only in the first call."""
-        records = [_first_record(first_deal)] if self._entrants is None else []
-        if (entrants := self._fingerprints.current()) != self._entrants:
+        records = [_first_record(first_deal)] if self._entrants_written is None else []
+        if (entrants := self._fingerprints.current()) != self._entrants_written:
             records.append({"entrants": list(map(asdict, entrants))})
-        records += ({"failure": failure.to_dict()} for failure in failures[self._failures :])
-        self._entrants, self._failures = entrants, len(failures)
+        records += (
+            {"failure": failure.to_dict()} for failure in failures[self._failures_written :]
+        )
+        self._entrants_written, self._failures_written = entrants, len(failures)
         # Not orjson, which refuses the broken Unicode that a path or a traceback may hold.
         return "".join(dumps(record, sort_keys=True) + "\n" for record in records).encode()
 

@@ -13,7 +13,7 @@ from trashgolf.arena.results import Entrant, Estimate, Simulation, Standing
 from trashgolf.arena.sprt import SequentialTest
 from trashgolf.core.seats import MAX_PLAYERS
 
-_WIN = lcm(*range(1, MAX_PLAYERS + 1))  # so that any share of a win is a whole number
+_UNITS_PER_WIN = lcm(*range(1, MAX_PLAYERS + 1))  # so that any share of a win is a whole number
 
 
 class SimulationStats(Accumulator[Simulation]):
@@ -32,7 +32,7 @@ class SimulationStats(Accumulator[Simulation]):
         super().add_deal(games)
         if self._test:
             self._test.add_deal(games)
-        count = len(self.names)
+        seats = len(self.names)
         rounds = sum(len(game.scores) for game in games)
         actions = sum(game.actions for game in games)
         self._rounds += rounds
@@ -41,24 +41,24 @@ class SimulationStats(Accumulator[Simulation]):
         if is_scored:
             self._ratios["game rounds",].add(rounds, len(games))
             self._ratios["game actions",].add(actions, len(games))
-        # Entrants come first in these, then seats.
-        wins, points = [0] * (2 * count), [0] * (2 * count)
+        # Both lists have an item for each entrant, and then one for each seat.
+        wins, points = [0] * (2 * seats), [0] * (2 * seats)
         for game in games:
             for seat in game.winners:
-                wins[game.seating[seat]] += _WIN // len(game.winners)
-                wins[count + seat] += _WIN // len(game.winners)
+                wins[game.seating[seat]] += _UNITS_PER_WIN // len(game.winners)
+                wins[seats + seat] += _UNITS_PER_WIN // len(game.winners)
             for seat, scores in enumerate(zip(*game.scores, strict=True) if is_scored else ()):
                 points[game.seating[seat]] += sum(scores)
-                points[count + seat] += sum(scores)
+                points[seats + seat] += sum(scores)
                 self._round_scores[game.seating[seat]].update(scores)
-        all_wins, all_points = _WIN * len(games), sum(points[:count])
-        for index in range(2 * count):
+        all_wins, all_points = _UNITS_PER_WIN * len(games), sum(points[:seats])
+        for index in range(2 * seats):
             self._ratios["wins", index].add(wins[index], all_wins)
             if is_scored:
                 self._ratios["score", index].add(points[index], rounds)
-                lead = all_points - count * points[index]
-                self._ratios["margin", index].add(lead, rounds * (count - 1))
-        for first, second in combinations(range(count), 2):
+                lead = all_points - seats * points[index]
+                self._ratios["margin", index].add(lead, rounds * (seats - 1))
+        for first, second in combinations(range(seats), 2):
             lead = wins[first] - wins[second]
             self._ratios["duel", first, second].add(all_wins + lead, 2 * all_wins)
 
@@ -75,7 +75,7 @@ class SimulationStats(Accumulator[Simulation]):
         )
         better, verdict = self._verdict(entrants)
         if self._test:
-            better, verdict = self._tested_verdict(self._test, better, verdict)
+            better, verdict = self._sprt_verdict(self._test, better, verdict)
         sentences = self._forfeit_sentences(
             "A forfeit is a loss, and its deal is left out of the points."
         )
@@ -110,21 +110,21 @@ class SimulationStats(Accumulator[Simulation]):
         return duel.low > 0.5 if first < second else duel.high < 0.5
 
     def _verdict(self, entrants: Sequence[Entrant]) -> tuple[int | None, str]:
-        """The better entrant, if there is one, and that in words."""
+        """The better entrant, if there is one, and the verdict as a sentence."""
         ranked = sorted(range(len(entrants)), key=lambda i: -(entrants[i].win_rate.mean or 0))
         name = printable(entrants[ranked[0]].name)
-        rivals = [other for other in ranked[1:] if not self._beats(ranked[0], other)]
-        if rivals:
-            rival = printable(entrants[rivals[0]].name)
+        not_beaten = [other for other in ranked[1:] if not self._beats(ranked[0], other)]
+        if not_beaten:
+            rival = printable(entrants[not_beaten[0]].name)
             return None, f"It is too close to call between {name} and {rival}."
         beaten = printable(entrants[ranked[1]].name) if len(entrants) == 2 else "each of the others"
         return ranked[0], f"{name} is better: it wins more often than {beaten}."
 
-    def _tested_verdict(
-        self, test: SequentialTest, better: int | None, by_wins: str
+    def _sprt_verdict(
+        self, test: SequentialTest, better: int | None, verdict_by_wins: str
     ) -> tuple[int | None, str]:
         """The test alone judges the first entrant. It does not ask if the second is better."""
         verdict = test.verdict(self.names)
         if test.decision == "better":
             return 0, verdict
-        return (1, f"{verdict} {by_wins}") if better == 1 else (None, verdict)
+        return (1, f"{verdict} {verdict_by_wins}") if better == 1 else (None, verdict)

@@ -5,8 +5,8 @@ less than the margin. Under its null hypothesis each does not grow on average, s
 with a chance of at most 1 in 19, however the leads are distributed (Ville's inequality).
 
 With leads that are roughly normal, a martingale's logarithm is Wald's log-likelihood ratio. The
-difference is that each step is capped, so that it stays positive on the worst deal. So a run of
-level deals, which has no variance, proves only as much as it can against a rare large swing.
+difference is that each step is capped, so that it stays positive on the worst deal. The cap also
+stops a series of tied deals, which has no variance, from ruling out a rare large lead too soon.
 """
 
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ from trashgolf.errors import InvalidArgument
 _BOUND = log(0.95 / 0.05)
 _MAX_LOSS = 0.8  # the most that a martingale may lose on the worst deal that the scores allow
 _HARD_MAX_LOSS = 0.95  # on a deal that is worse still
-_MOST_LEFT_OUT = 100
+_MAX_SKIPPED_DEALS = 100
 
 
 class SequentialTest:
@@ -36,16 +36,16 @@ class SequentialTest:
             )
         self._margin = float(margin)
         self._leads = Ratio()
-        self._lowest, self._highest = inf, -inf  # of the scores in a round
-        self._widest_lead = 0.0  # as if those two met in every round of the longest deal
-        self._most_rounds = 1
-        self._left_out = 0
-        self._for = self._against = 0.0  # the logarithm of each martingale
+        self._min_score, self._max_score = inf, -inf  # in any one round
+        self._max_lead = 0.0  # the range of scores times the rounds of the longest deal
+        self._max_rounds = 1
+        self._skipped_deals = 0
+        self._log_for = self._log_against = 0.0  # the logarithm of each martingale
 
     @property
     def llr(self) -> float:
         """It passes a bound only if that side's martingale has, however low the other is."""
-        return max(self._for, 0.0) - max(self._against, 0.0)
+        return max(self._log_for, 0.0) - max(self._log_against, 0.0)
 
     @property
     def decision(self) -> str:
@@ -54,23 +54,27 @@ class SequentialTest:
 
     @property
     def has_ended(self) -> bool:
-        """It gives up, undecided, on a second entrant that forfeits most deals."""
-        is_hopeless = self._left_out >= max(_MOST_LEFT_OUT, self._leads.samples)
-        return is_hopeless or self.decision != "undecided"
+        """Whether it is decided, or has given up because the second entrant mostly forfeits."""
+        too_many_skipped = self._skipped_deals >= max(_MAX_SKIPPED_DEALS, self._leads.samples)
+        return too_many_skipped or self.decision != "undecided"
 
     def add_deal(self, games: Sequence[GameResult]) -> None:
-        """No forfeit helps the first entrant: its own is the worst deal; the other's is skipped."""
+        """Update the test so that no forfeit helps the first entrant.
+
+        Its own forfeit counts as the worst possible deal. A deal that the other forfeits is
+        skipped.
+        """
         forfeiters = [game.seating[game.forfeit[0]] for game in games if game.forfeit]
         if 0 in forfeiters:
-            self._update(-self._widest_lead, self._most_rounds)
+            self._update(-self._max_lead, self._max_rounds)
         elif forfeiters:
-            self._left_out += 1
+            self._skipped_deals += 1
         else:
             lead, rounds = lead_of(0, games)
             if self._leads.samples:
                 self._update(lead, rounds)
             self._leads.add(lead, rounds)
-            self._widen(games, rounds)
+            self._update_extremes(games, rounds)
 
     def result(self) -> Sprt:
         return Sprt(self.decision, self.llr, -_BOUND, _BOUND, self._margin)
@@ -84,19 +88,20 @@ class SequentialTest:
             "undecided": f"It is undecided whether {first} gains {margin} on {second}.",
         }[self.decision]
 
-    def _widen(self, games: Sequence[GameResult], rounds: int) -> None:
+    def _update_extremes(self, games: Sequence[GameResult], rounds: int) -> None:
         scores = [score for game in games for row in game.scores for score in row]
-        self._lowest, self._highest = min(self._lowest, *scores), max(self._highest, *scores)
-        self._most_rounds = max(self._most_rounds, rounds)
-        self._widest_lead = (self._highest - self._lowest) * self._most_rounds
+        self._min_score = min(self._min_score, *scores)
+        self._max_score = max(self._max_score, *scores)
+        self._max_rounds = max(self._max_rounds, rounds)
+        self._max_lead = (self._max_score - self._min_score) * self._max_rounds
 
     def _update(self, lead: float, rounds: int) -> None:
         """Update both martingales. The step size comes from earlier deals, to keep them valid."""
         shortfall = self._margin * rounds - lead
-        stake = _MAX_LOSS / (self._widest_lead + self._margin * self._most_rounds)
+        step_size = _MAX_LOSS / (self._max_lead + self._margin * self._max_rounds)
         if variance := self._leads.variance():
-            usual_rounds = self._leads.y / self._leads.samples
-            stake = min(stake, self._margin * usual_rounds / variance)  # Kelly's stake
-        stake = min(stake, _HARD_MAX_LOSS / max(abs(lead), abs(shortfall)))
-        self._for += log1p(stake * lead)
-        self._against += log1p(stake * shortfall)
+            mean_rounds = self._leads.y / self._leads.samples
+            step_size = min(step_size, self._margin * mean_rounds / variance)  # the Kelly criterion
+        step_size = min(step_size, _HARD_MAX_LOSS / max(abs(lead), abs(shortfall)))
+        self._log_for += log1p(step_size * lead)
+        self._log_against += log1p(step_size * shortfall)

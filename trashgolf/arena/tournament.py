@@ -6,9 +6,9 @@ from typing import IO
 
 from trashgolf._util.files import PathLike
 from trashgolf.arena.deals import Plan, checked_games
-from trashgolf.arena.names import entrant_names, given_names
+from trashgolf.arena.names import entrant_names, names_or_none
 from trashgolf.arena.results import BotFailure, Simulation
-from trashgolf.arena.resuming import resumable, seed_for, with_stored_names
+from trashgolf.arena.resuming import resume_path, seed_for, with_stored_names
 from trashgolf.arena.run import RunOptions, run
 from trashgolf.arena.simulation_stats import SimulationStats
 from trashgolf.arena.sprt import SequentialTest
@@ -67,13 +67,13 @@ def simulate(
         )
     if fresh_deals is None:
         fresh_deals = any(map(is_process, entrants))
-    given = given_names(entrants, names)
+    requested_names = names_or_none(entrants, names)
     plan = Plan(
         game=game,
         rules=make_rules(game, rules, players=len(entrants)),
         seed=seed_for(seed, out, resume),
         bots=entrants,
-        names=entrant_names(entrants, given),
+        names=entrant_names(entrants, requested_names),
         tables=(tuple(range(len(entrants))),),
         rotations=1 if fresh_deals else len(entrants),
         games=checked_games(games),
@@ -82,7 +82,7 @@ def simulate(
     )
     check_names(plan.names)
     if resume:
-        plan = with_stored_names(plan, given, resumable(out))
+        plan = with_stored_names(plan, requested_names, resume_path(out))
     stats = SimulationStats(plan, None if sprt is None else SequentialTest(sprt))
     return run(
         plan, stats, RunOptions(jobs, executor, out, overwrite, resume, progress, on_failure)
