@@ -1,4 +1,4 @@
-"""One typed layout from a real table, such as `Ann*=K 5 7 / K 3 9`."""
+"""Parsing a layout that was typed from a real table, such as `Ann*=K 5 7 / K 3 9`."""
 
 import csv
 import re
@@ -14,40 +14,42 @@ from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 
 FACE_DOWN = "?"
-_LONGEST_LAYOUT = 1000
+_MAX_LAYOUT_LENGTH = 1000
 
 
-class Hand(NamedTuple):
-    """A line before its cards are read. `name` is None if it has none."""
+class PlayerLine(NamedTuple):
+    """One player's line, with the cards still as text. `name` is None if the line has none."""
 
     name: str | None
     went_out: bool
     cards: str
 
 
-def split_hand(line: str) -> Hand:
+def split_player_line(line: str) -> PlayerLine:
     """Split a line into name, `*` and cards. A spreadsheet's first cell may be a name."""
-    if len(line) > _LONGEST_LAYOUT:
-        raise InvalidInput(f"a layout may have at most {_LONGEST_LAYOUT} characters")
+    if len(line) > _MAX_LAYOUT_LENGTH:
+        raise InvalidInput(f"a layout may have at most {_MAX_LAYOUT_LENGTH} characters")
     cells = line_cells(line)
-    name, equals, cards = " ".join(cells).rpartition("=" if "=" in line else ":")
-    if _holds_a_hand(name):
+    name, separator, cards = " ".join(cells).rpartition("=" if "=" in line else ":")
+    if _includes_another_player(name):
         raise InvalidInput("a line holds one player; put each name on a line of its own")
-    if not equals and len(cells) > 1 and cells[0].lower() in {"ace", "jack", "queen", "king"}:
+    if not separator and len(cells) > 1 and cells[0].lower() in {"ace", "jack", "queen", "king"}:
         raise InvalidInput(f"{quote(cells[0])} could be a name or a card; put = after a name")
-    if not equals and len(cells) > 1 and not is_cards(cells[0].strip("*")):
+    if not separator and len(cells) > 1 and not is_cards(cells[0].strip("*")):
         name, cards = cells[0], " ".join(cells[1:])
-    elif not equals and cards.startswith("*"):
+    elif not separator and cards.startswith("*"):
         name, cards = "*", cards[1:]
     name = unquoted(name)
-    bare = name.removesuffix("*") if name.endswith("*") else name.removeprefix("*")
-    return Hand(bare.strip() or None, bare != name, unquoted(cards))
+    unstarred_name = name.removesuffix("*") if name.endswith("*") else name.removeprefix("*")
+    return PlayerLine(unstarred_name.strip() or None, unstarred_name != name, unquoted(cards))
 
 
 def read_layout(rules: AnyRules, text: str) -> list[str]:
     """The cards, slot 1 first. One without a suit is its rank, and one face down is `?`."""
     points = traits(rules).points if "/" in text else {}
-    rows = [[_card(word, points) for word in split_words(row)] for row in re.split(r"[/|\n]", text)]
+    rows = [
+        [_read_card(word, points) for word in split_words(row)] for row in re.split(r"[/|\n]", text)
+    ]
     rows = [row for row in rows if row]
     cards = [card for row in rows for card in row]
     if isinstance(rules, GolfRules):
@@ -63,7 +65,7 @@ def rank_of(card: str) -> str:
     return FACE_DOWN if card == FACE_DOWN else RANK_OF[card]
 
 
-def counted_score(rules: AnyRules, text: str) -> int | None:
+def read_score(rules: AnyRules, text: str) -> int | None:
     """The number in `Ann=12`, or None if the text is a layout."""
     score = read_integer(re.sub(r"[.,]0{1,2}$", "", text))  # a spreadsheet's 12.00
     if score is None or not traits(rules).ranked_slots:
@@ -78,66 +80,76 @@ def counted_score(rules: AnyRules, text: str) -> int | None:
 
 
 def line_cells(line: str) -> list[str]:
-    """A row's cells: parted by tabs or, with no `=` or `:`, by commas or semicolons."""
-    parts = "\t" if "=" in line or ":" in line else "\t;,"
-    delimiter = next((mark for mark in parts if mark in line), None)
+    """Split a line at tabs or, if it has no `=` or `:`, at commas or semicolons."""
+    delimiters = "\t" if "=" in line or ":" in line else "\t;,"
+    delimiter = next((mark for mark in delimiters if mark in line), None)
     if delimiter is None or "\n" in line or "\r" in line:
         return [unquoted(line)]
     row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     return [cell.strip() for cell in row if cell.strip()]
 
 
-def _holds_a_hand(name: str) -> bool:
-    """Whether it is like `Ann=5, Bob`, and no name that merely has an `=` in it."""
-    found = re.search(r"\S\s*[=:]\s*([^\s,;]+)[\s,;]+\S", name)
-    return found is not None and (is_cards(found[1]) or read_integer(found[1]) is not None)
+def _includes_another_player(name: str) -> bool:
+    """Whether the name is like `Ann=5, Bob`, and so includes another player's score or cards."""
+    match = re.search(r"\S\s*[=:]\s*([^\s,;]+)[\s,;]+\S", name)
+    return match is not None and (is_cards(match[1]) or read_integer(match[1]) is not None)
 
 
-def _known_card(word: str, points: Mapping[str, int] = {}) -> str | None:
+def _card_or_none(word: str, points: Mapping[str, int] = {}) -> str | None:
     return FACE_DOWN if word in {"?", "??"} else typed_card(word, points)
 
 
 def is_cards(text: str) -> bool:
     words = split_words(text.replace("/", " "))
-    return bool(words) and all(map(_known_card, words))
+    return bool(words) and all(map(_card_or_none, words))
 
 
-def _card(word: str, points: Mapping[str, int]) -> str:
-    if card := _known_card(word, points):
+def _read_card(word: str, points: Mapping[str, int]) -> str:
+    if card := _card_or_none(word, points):
         return card
     if points and (number := read_integer(word)) is not None:
-        worth = [rank for rank, value in points.items() if value == number]
-        which = f"{listed(worth)} are all" if worth else "no rank is"
-        fix = "write the rank" if worth else "check the rules, as with --preset eight-card"
-        raise InvalidInput(f"{quote(word)} is not a card, and {which} worth {number}; {fix}")
+        ranks = [rank for rank, value in points.items() if value == number]
+        subject = f"{listed(ranks)} are all" if ranks else "no rank is"
+        advice = "write the rank" if ranks else "check the rules, as with --preset eight-card"
+        raise InvalidInput(f"{quote(word)} is not a card, and {subject} worth {number}; {advice}")
     hint = "an ace is A" if word == "1" else "write cards as in Ann=K 5 10 / Kh 3 joker"
     raise InvalidInput(f"{quote(word)} is not a card; {hint}")
 
 
-def _check_golf_shape(rules: GolfRules, rows: list[int]) -> None:
-    cards = sum(rows)
-    if rows in ([rules.columns] * rules.rows, [traits(rules).layout_size]):
+def _check_golf_shape(rules: GolfRules, row_lengths: list[int]) -> None:
+    card_count = sum(row_lengths)
+    if row_lengths in ([rules.columns] * rules.rows, [traits(rules).layout_size]):
         return
-    if len(rows) > 1:
-        found = f"rows of {listed(rows[:4])} cards"
-        shapes = [(len(rows), rows[0])] if len(set(rows)) == 1 else []
+    if len(row_lengths) > 1:
+        actual = f"rows of {listed(row_lengths[:4])} cards"
+        shapes = [(len(row_lengths), row_lengths[0])] if len(set(row_lengths)) == 1 else []
     else:
-        found = counted(cards, "card")
-        shapes = [(high, cards // high) for high in (rules.rows, 2, 3) if cards % high == 0]
-    fix = "the options rows (2 or 3) and columns (2 to 5) set the shape"
-    for high, wide in reversed(shapes):
-        if high in {2, 3} and 2 <= wide <= 5:
-            changes = [f"rows={high}"] * (high != rules.rows)
-            changes += [f"columns={wide}"] * (wide != rules.columns)
-            fix = f"if that is how you play, set {' and '.join(changes)}"
-    raise InvalidInput(f"a layout is {rules.rows} rows of {rules.columns}, not {found}; {fix}")
+        actual = counted(card_count, "card")
+        shapes = [
+            (height, card_count // height)
+            for height in (rules.rows, 2, 3)
+            if card_count % height == 0
+        ]
+    advice = "the options rows (2 or 3) and columns (2 to 5) set the shape"
+    for height, width in reversed(shapes):
+        if height in {2, 3} and 2 <= width <= 5:
+            changes = [f"rows={height}"] * (height != rules.rows)
+            changes += [f"columns={width}"] * (width != rules.columns)
+            advice = f"if that is how you play, set {' and '.join(changes)}"
+    raise InvalidInput(f"a layout is {rules.rows} rows of {rules.columns}, not {actual}; {advice}")
 
 
-def _check_trash_size(rules: TrashRules, cards: int) -> None:
+def _check_trash_size(rules: TrashRules, card_count: int) -> None:
     fewest = 1 if traits(rules).counts_down else rules.size
-    if not fewest <= cards <= rules.size:
-        wanted = counted(rules.size, "card") if fewest == rules.size else f"1 to {rules.size} cards"
-        fix = (
-            f"if that is how you play, set size={cards}" if 1 <= cards <= 10 else "size is 1 to 10"
+    if not fewest <= card_count <= rules.size:
+        expected = (
+            counted(rules.size, "card") if fewest == rules.size else f"1 to {rules.size} cards"
         )
-        raise InvalidInput(f"a layout has {wanted}, with ? for one face down, not {cards}; {fix}")
+        advice = (
+            f"if that is how you play, set size={card_count}"
+            if 1 <= card_count <= 10
+            else "size is 1 to 10"
+        )
+        raise InvalidInput(
+            f"a layout has {expected}, with ? for one face down, not {card_count}; {advice}"
+        )

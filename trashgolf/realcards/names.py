@@ -1,4 +1,4 @@
-"""Players' names as people write them."""
+"""Checking players' names, and matching different spellings of one name."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -13,7 +13,7 @@ from trashgolf.replay.header import MAX_NAME, check_text
 
 @lru_cache(maxsize=256)
 def name_key(name: str) -> str:
-    """What all the spellings of one person's name have in common."""
+    """The name with its case, spaces and Unicode form normalised, for comparing names."""
     return normalize("NFC", normalize("NFD", " ".join(name.split())).casefold())
 
 
@@ -24,8 +24,8 @@ def check_name(name: str, line: int) -> None:
         raise LineError(error.message, line) from None
 
 
-def seats_of(names: Iterable[tuple[int, str]]) -> dict[str, str]:
-    """A round's names by their keys, in seat order. Each is given with its line."""
+def players_by_key(names: Iterable[tuple[int, str]]) -> dict[str, str]:
+    """Check a round's (line number, name) pairs. Return the names by key, in seat order."""
     players: dict[str, str] = {}
     for line, name in names:
         check_name(name, line)

@@ -16,7 +16,7 @@ from trashgolf.engine.trash.score import belongs
 from trashgolf.engine.view_data import build_view
 from trashgolf.errors import InvalidInput
 from trashgolf.game.game import View
-from trashgolf.realcards.layout import FACE_DOWN, read_layout, split_hand
+from trashgolf.realcards.layout import FACE_DOWN, read_layout, split_player_line
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 from trashgolf.rules.resolve import RulesLike, make_rules
@@ -51,19 +51,23 @@ def position(
     >>> tg.hint(view).action
     Action('take')
     """
-    typed = [layouts] if isinstance(layouts, str) else list(layouts)
-    if not MIN_PLAYERS <= len(typed) <= MAX_PLAYERS:
+    layout_texts = [layouts] if isinstance(layouts, str) else list(layouts)
+    if not MIN_PLAYERS <= len(layout_texts) <= MAX_PLAYERS:
         players = f"{MIN_PLAYERS} to {MAX_PLAYERS} players"
-        raise InvalidInput(f"a position has a layout for each of {players}, not {len(typed)}")
-    checked = make_rules(game, rules, players=len(typed))
-    seats = [_seat(checked, text, DEFAULT_NAMES[seat]) for seat, text in enumerate(typed)]
+        raise InvalidInput(
+            f"a position has a layout for each of {players}, not {len(layout_texts)}"
+        )
+    game_rules = make_rules(game, rules, players=len(layout_texts))
+    seats = [
+        _read_seat(game_rules, text, DEFAULT_NAMES[seat]) for seat, text in enumerate(layout_texts)
+    ]
     words = split_words(discard) if isinstance(discard, str) else discard
-    pile = [_card(checked, word, "the discard pile") for word in words]
-    in_hand = [] if held is None else [_card(checked, held, "the held card")]
-    totals = tuple(len(seat.cards) * traits(checked).counts_down for seat in seats)
-    round = round_class(checked)(checked, Deck("position"), 1, len(seats) - 1, totals)
-    *round.layouts, round.discard, in_hand, round.stock = _dealt(
-        checked, [*(s.cards for s in seats), pile, in_hand]
+    pile = [_read_card(game_rules, word, "the discard pile") for word in words]
+    in_hand = [] if held is None else [_read_card(game_rules, held, "the held card")]
+    totals = tuple(len(seat.cards) * traits(game_rules).counts_down for seat in seats)
+    round = round_class(game_rules)(game_rules, Deck("position"), 1, len(seats) - 1, totals)
+    *round.layouts, round.discard, in_hand, round.stock = _assign_cards(
+        game_rules, [*(s.cards for s in seats), pile, in_hand]
     )
     if not round.stock and not in_hand:
         raise InvalidInput(
@@ -71,25 +75,25 @@ def position(
         )
     round.down = [seat.down for seat in seats]
     round.held, round.held_seen_by = "".join(in_hand), OWNER
-    round.turns = min(max(len(pile) - checked.upcard, 0), checked.max_turns - 1)
+    round.turns = min(max(len(pile) - game_rules.upcard, 0), game_rules.max_turns - 1)
     _set_out_player(round, seats)
-    if isinstance(checked, GolfRules):
-        _set_golf(round, checked, seats)
+    if isinstance(game_rules, GolfRules):
+        _set_up_golf(round, game_rules, seats)
     else:
-        _set_trash(round, checked, seats)
+        _set_up_trash(round, game_rules, seats)
     round.resume()
     return build_view(View, game, round, 0, None)
 
 
-def _card(rules: AnyRules, word: object, where: str) -> str:
+def _read_card(rules: AnyRules, word: object, where: str) -> str:
     if card := typed_card(str(word).strip(), traits(rules).points):
         return card
     raise InvalidInput(f"{quote(word)} in {where} is not a card; write one as K, 10, 7h or joker")
 
 
-def _seat(rules: AnyRules, text: str, default_name: str) -> _Seat:
+def _read_seat(rules: AnyRules, text: str, default_name: str) -> _Seat:
     try:
-        hand = split_hand(str(text))
+        hand = split_player_line(str(text))
         words = _WORD.findall(hand.cards)
         # Any card will do in a face-down slot, for checking the shape.
         cards = read_layout(rules, re.sub(r"\?\??", "K", re.sub(r"[()]", "", hand.cards)))
@@ -102,30 +106,28 @@ def _seat(rules: AnyRules, text: str, default_name: str) -> _Seat:
     return _Seat(printable(hand.name or default_name), hand.went_out, cards, down)
 
 
-def _dealt(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list[str]]:
-    """The groups with a real card for each word, and then the cards that are left."""
+def _assign_cards(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Give each typed card a matching card from the packs. The unused cards are a last group."""
     pack = packs(rules.decks, rules.jokers)
-    left, dealt = list(pack), [list(group) for group in groups]
-    places = [(group, i) for group in dealt for i in range(len(group))]
-    # Cards with a suit choose first, and face-down ones last.
+    unused, assigned = list(pack), [list(group) for group in groups]
+    places = [(group, i) for group in assigned for i in range(len(group))]
+    # Assign cards with a suit first, and face-down ones last.
     for group, i in sorted(places, key=lambda p: (p[0][p[1]] == FACE_DOWN, -len(p[0][p[1]]))):
         word = group[i]
-        card = next((card for card in left if word in {card, RANK_OF[card], FACE_DOWN}), None)
+        card = next((card for card in unused if word in {card, RANK_OF[card], FACE_DOWN}), None)
         if card is None:
-            held = sum(word in {card, RANK_OF[card], FACE_DOWN} for card in pack)
-            what, option = (
-                "cards" if word == FACE_DOWN else f"of {word}",
-                "jokers" if word == JOKER else "decks",
-            )
-            fix = f"if you play with more, set {option}"
-            raise InvalidInput(f"there are more {what} than the {held} in the packs; {fix}")
-        left.remove(card)
+            available = sum(word in {card, RANK_OF[card], FACE_DOWN} for card in pack)
+            what = "cards" if word == FACE_DOWN else f"of {word}"
+            option = "jokers" if word == JOKER else "decks"
+            advice = f"if you play with more, set {option}"
+            raise InvalidInput(f"there are more {what} than the {available} in the packs; {advice}")
+        unused.remove(card)
         group[i] = card
-    return [*dealt, left]
+    return [*assigned, unused]
 
 
 def _set_out_player(round: Round, seats: Sequence[_Seat]) -> None:
-    """Who is out: the one with a star, or else the first with nothing face down."""
+    """Set who went out: the player with a `*`, or else the first with no card face down."""
     rules = round.rules
     starred = [index for index, seat in enumerate(seats) if seat.is_out]
     if len(starred) > 1:
@@ -144,11 +146,11 @@ def _set_out_player(round: Round, seats: Sequence[_Seat]) -> None:
             raise InvalidInput(f"{seat.name} has yet to play, so must have a card face down")
         if index > out and seat.down and not round.lookups.late_reveal:
             raise InvalidInput(f"{seat.name} has had a last turn, so must have no card face down")
-    shown = range(out, out + 1 if round.lookups.late_reveal else len(seats))
-    round.finished = tuple(index for index in shown if not seats[index].down)
+    revealed_seats = range(out, out + 1 if round.lookups.late_reveal else len(seats))
+    round.finished = tuple(index for index in revealed_seats if not seats[index].down)
 
 
-def _set_golf(round: Round, rules: GolfRules, seats: Sequence[_Seat]) -> None:
+def _set_up_golf(round: Round, rules: GolfRules, seats: Sequence[_Seat]) -> None:
     for index, seat in enumerate(seats):
         for slot, card in enumerate(seat.cards, 1):
             if seat.down >> slot - 1 & 1 and card != FACE_DOWN:
@@ -159,34 +161,37 @@ def _set_golf(round: Round, rules: GolfRules, seats: Sequence[_Seat]) -> None:
                 round.seen_by[index, slot] = ALL if index else OWNER
             elif index and slot > len(seat.cards) - rules.peeks:
                 round.seen_by[index, slot] = OWNER
-    turned = [len(seat.cards) - seat.down.bit_count() for seat in seats]
-    if turned[0] >= rules.flips:
+    face_up_counts = [len(seat.cards) - seat.down.bit_count() for seat in seats]
+    if face_up_counts[0] >= rules.flips:
         round.phase = "drawn" if round.held else "start"
         return
-    waiting = next((index for index, up in enumerate(turned) if index and up), len(seats))
+    first_flipped = next(
+        (index for index, up in enumerate(face_up_counts) if index and up), len(seats)
+    )
     has_begun = round.held or len(round.discard) > 1
-    if has_begun or set(turned[waiting:]) - {rules.flips}:
-        first = counted(rules.flips, "card")
-        raise InvalidInput(f"the mover must turn up {first} before play; if you do not, set flips")
-    round.phase, round.dealer = "opening", waiting - 1
+    if has_begun or set(face_up_counts[first_flipped:]) - {rules.flips}:
+        opening_cards = counted(rules.flips, "card")
+        raise InvalidInput(
+            f"the mover must turn up {opening_cards} before play; if you do not, set flips"
+        )
+    round.phase, round.dealer = "opening", first_flipped - 1
 
 
-def _set_trash(round: Round, rules: TrashRules, seats: Sequence[_Seat]) -> None:
+def _set_up_trash(round: Round, rules: TrashRules, seats: Sequence[_Seat]) -> None:
     round.phase = "chain" if round.held else "start"
     for index, seat in enumerate(seats):
         if seat.down.bit_count() != seat.cards.count(FACE_DOWN):
             raise InvalidInput("nobody knows a face-down card in this game; write ? for it")
         if traits(rules).counts_down and len(seat.cards) <= rules.win_at:
             raise InvalidInput(f"{seat.name} has won already, as win_at is {rules.win_at}")
-        wrong = [
-            s
-            for s, card in enumerate(seat.cards, 1)
-            if card != FACE_DOWN and not belongs(rules, s, card)
+        wrong_slots = [
+            slot
+            for slot, card in enumerate(seat.cards, 1)
+            if card != FACE_DOWN and not belongs(rules, slot, card)
         ]
         if round.out is not None and index > round.out:
-            round.missing[index] = len(wrong)
-        elif wrong:
-            raise InvalidInput(
-                f"{seat.cards[wrong[0] - 1]} cannot lie in {seat.name}'s slot {wrong[0]}"
-            )
+            round.missing[index] = len(wrong_slots)
+        elif wrong_slots:
+            slot = wrong_slots[0]
+            raise InvalidInput(f"{seat.cards[slot - 1]} cannot lie in {seat.name}'s slot {slot}")
     round.finished = tuple(seat for seat in round.finished if not round.missing[seat])

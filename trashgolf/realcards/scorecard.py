@@ -20,9 +20,8 @@ from trashgolf.render.working import working
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules
 
-ScoreOrLayout = (
-    int | list[str] | None
-)  # a score that was counted at the table, a layout, or sat out
+# A score that was counted at the table, a layout, or None for a round that was sat out.
+ScoreOrLayout = int | list[str] | None
 
 
 @frozen
@@ -50,6 +49,8 @@ class Scorecard(Value):
 
 
 class ScoreAccumulator:
+    """Adds up rounds into a `Scorecard`."""
+
     def __init__(self, rules: AnyRules, players: Iterable[str], warnings: list[str]) -> None:
         self.rules = rules
         self.players = tuple(players)
@@ -60,23 +61,35 @@ class ScoreAccumulator:
         self._sat_out: set[int] = set()
         self._out: int | None = None
 
-    def add(self, marks: Sequence[tuple[int, bool]], read: Sequence[ScoreOrLayout]) -> None:
-        """Count a round, in seat order. `marks` has each hand's line, and whether it went out."""
-        outs = [seat for seat, (_, went_out) in enumerate(marks) if went_out]
-        if len(outs) > 1:
-            raise LineError("only one player goes out in a round; keep one *", marks[outs[1]][0])
-        self._out = outs[0] if outs else None
-        items = {seat: items_of(self.rules, it) for seat, it in enumerate(read) if it is not None}
-        # A score that was counted at the table has had its penalty.
-        if isinstance(self.rules, GolfRules) and outs and isinstance(read[outs[0]], list):
+    def add(self, marks: Sequence[tuple[int, bool]], results: Sequence[ScoreOrLayout]) -> None:
+        """Add a round. For each seat, `marks` has its line number and whether it went out."""
+        out_seats = [seat for seat, (_, went_out) in enumerate(marks) if went_out]
+        if len(out_seats) > 1:
+            raise LineError(
+                "only one player goes out in a round; keep one *", marks[out_seats[1]][0]
+            )
+        self._out = out_seats[0] if out_seats else None
+        items = {
+            seat: score_items(self.rules, result)
+            for seat, result in enumerate(results)
+            if result is not None
+        }
+        # A score that was counted at the table already includes any penalty.
+        if (
+            isinstance(self.rules, GolfRules)
+            and out_seats
+            and isinstance(results[out_seats[0]], list)
+        ):
             best = min(map(total_of, items.values()))
-            items[outs[0]] += going_out(self.rules, total_of(items[outs[0]]), best)
-        seats = range(len(read))
+            items[out_seats[0]] += going_out(self.rules, total_of(items[out_seats[0]]), best)
+        seats = range(len(results))
         scores = tuple(total_of(items[seat]) if seat in items else None for seat in seats)
         self.scores.append(scores)
-        self.totals = [total + (it or 0) for total, it in zip(self.totals, scores, strict=True)]
+        self.totals = [
+            total + (score or 0) for total, score in zip(self.totals, scores, strict=True)
+        ]
         self._working.append(
-            tuple(self._working_text(read[seat], items.get(seat, [])) for seat in seats)
+            tuple(self._working_text(results[seat], items.get(seat, [])) for seat in seats)
         )
         for seat in sorted(set(seats) - items.keys() - self._sat_out):
             self._sat_out.add(seat)
@@ -84,8 +97,8 @@ class ScoreAccumulator:
                 f"line {marks[seat][0]}: {printable(self.players[seat])} sat out round "
                 f"{len(self.scores)}, and so cannot win"
             )
-        if layouts := [cards for cards in read if isinstance(cards, list)]:
-            self.warnings += self._surplus_cards(layouts)
+        if layouts := [cards for cards in results if isinstance(cards, list)]:
+            self.warnings += self._surplus_card_warnings(layouts)
 
     def outcome(self, finished: Sequence[int] | None = None) -> Outcome | None:
         """How the totals so far end the game early, if they do."""
@@ -115,35 +128,37 @@ class ScoreAccumulator:
             winners,
         )
 
-    def _working_text(self, read: ScoreOrLayout, items: list[Item]) -> str:
-        if not isinstance(read, list):
+    def _working_text(self, result: ScoreOrLayout, items: list[Item]) -> str:
+        if not isinstance(result, list):
             return ""
-        return working(self.rules, read, items, len(read) + total_of(items))
+        return working(self.rules, result, items, len(result) + total_of(items))
 
-    def _surplus_cards(self, layouts: list[list[str]]) -> Iterator[str]:
-        held = packs(self.rules.decks, self.rules.jokers)
+    def _surplus_card_warnings(self, layouts: list[list[str]]) -> Iterator[str]:
+        pack = packs(self.rules.decks, self.rules.jokers)
         seen = [card for cards in layouts for card in cards if card != FACE_DOWN]
         # A rank is counted under its own name, and a card with a suit under its name too.
-        have = Counter([*map(rank_of, held), *(card for card in held if card != rank_of(card))])
+        available = Counter(
+            [*map(rank_of, pack), *(card for card in pack if card != rank_of(card))]
+        )
         used = Counter([*map(rank_of, seen), *(card for card in seen if card != rank_of(card))])
         for card, copies in used.items():
-            if copies > have[card]:
+            if copies > available[card]:
                 option = "jokers" if card == JOKER else "decks"
                 yield (
                     f"round {len(self.scores)} has {card} {counted(copies, 'time')}, but the "
-                    f"packs hold {have[card]}; if you played with more, set {option}"
+                    f"packs hold {available[card]}; if you played with more, set {option}"
                 )
 
 
-def items_of(rules: AnyRules, read: int | Sequence[str]) -> list[Item]:
+def score_items(rules: AnyRules, result: int | Sequence[str]) -> list[Item]:
     """The score of a layout, or one that was counted at the table."""
-    if isinstance(read, int):
-        return [Item("counted", 0, read)]
+    if isinstance(result, int):
+        return [Item("counted", 0, result)]
     if isinstance(rules, GolfRules):
-        return scorer_for(rules).items(read)
-    wrong = [
-        s
-        for s, card in enumerate(read, 1)
-        if card == FACE_DOWN or not trash.belongs(rules, s, card)
+        return scorer_for(rules).items(result)
+    wrong_slots = [
+        slot
+        for slot, card in enumerate(result, 1)
+        if card == FACE_DOWN or not trash.belongs(rules, slot, card)
     ]
-    return trash.items(rules, wrong)
+    return trash.items(rules, wrong_slots)

@@ -8,9 +8,9 @@ from trashgolf._util.values import to_builtin
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.engine.scoring import total_of
 from trashgolf.errors import InvalidInput
-from trashgolf.realcards.layout import FACE_DOWN, read_layout, split_hand
-from trashgolf.realcards.names import default_name, seats_of
-from trashgolf.realcards.scorecard import ScoreAccumulator, Scorecard, items_of
+from trashgolf.realcards.layout import FACE_DOWN, read_layout, split_player_line
+from trashgolf.realcards.names import default_name, players_by_key
+from trashgolf.realcards.scorecard import ScoreAccumulator, Scorecard, score_items
 from trashgolf.rules.resolve import RulesLike, layered_rules
 
 LayoutLike = str | Iterable[str | None] | Iterable[Sequence[str | None]]
@@ -22,10 +22,12 @@ def score_layout(game: str, layout: LayoutLike, *, rules: RulesLike = None) -> i
     Suits and `/` are optional. In the Trash family `?` or None is a card that stayed face down.
     Raises `InvalidInput` for an unknown card or a wrong shape.
     """
-    checked = layered_rules(game, MIN_PLAYERS, [rules])
+    game_rules = layered_rules(game, MIN_PLAYERS, [rules])
     if not isinstance(layout, str):
-        layout = " ".join(map(_as_typed, to_builtin(layout)))
-    return total_of(items_of(checked, read_layout(checked, split_hand(layout).cards)))
+        layout = " ".join(map(_layout_text, to_builtin(layout)))
+    return total_of(
+        score_items(game_rules, read_layout(game_rules, split_player_line(layout).cards))
+    )
 
 
 def score_round(game: str, layouts: Iterable[str], *, rules: RulesLike = None) -> Scorecard:
@@ -36,31 +38,31 @@ def score_round(game: str, layouts: Iterable[str], *, rules: RulesLike = None) -
     """
     hands = {}
     for line, text in enumerate([layouts] if isinstance(layouts, str) else layouts, 1):
-        with _on_line(line):
-            hands[line] = split_hand(text)
+        with _errors_on_line(line):
+            hands[line] = split_player_line(text)
     names = ((line, hand.name or default_name(line - 1, line)) for line, hand in hands.items())
-    if not (players := seats_of(names).values()):
+    if not (players := players_by_key(names).values()):
         raise InvalidInput("a round needs a layout for each player, and none was given")
     accumulator = ScoreAccumulator(
         layered_rules(game, max(len(players), MIN_PLAYERS), [rules]), players, []
     )
-    read = []
+    parsed_layouts = []
     for line, hand in hands.items():
-        with _on_line(line):
-            read.append(read_layout(accumulator.rules, hand.cards))
-    accumulator.add([(line, hand.went_out) for line, hand in hands.items()], read)
+        with _errors_on_line(line):
+            parsed_layouts.append(read_layout(accumulator.rules, hand.cards))
+    accumulator.add([(line, hand.went_out) for line, hand in hands.items()], parsed_layouts)
     return accumulator.scorecard()
 
 
 @contextmanager
-def _on_line(line: int) -> Iterator[None]:
+def _errors_on_line(line: int) -> Iterator[None]:
     try:
         yield
     except InvalidInput as error:
         raise LineError(error.message, line) from None
 
 
-def _as_typed(item: object) -> str:
+def _layout_text(item: object) -> str:
     if isinstance(item, list | tuple):
-        return " ".join(map(_as_typed, item)) + " /"
+        return " ".join(map(_layout_text, item)) + " /"
     return FACE_DOWN if item is None else str(item)

@@ -48,25 +48,25 @@ class Standings:
         self.games: Counter[str] = Counter()
         self.left_out: Counter[str] = Counter()
         # A database with no name is a temporary file, so memory does not grow with the games.
-        self._counted = sqlite3.connect("", check_same_thread=False)
-        self._counted.execute("CREATE TABLE games (digest BLOB PRIMARY KEY) WITHOUT ROWID")
-        weakref.finalize(self, self._counted.close)
+        self._seen_games = sqlite3.connect("", check_same_thread=False)
+        self._seen_games.execute("CREATE TABLE games (digest BLOB PRIMARY KEY) WITHOUT ROWID")
+        weakref.finalize(self, self._seen_games.close)
         self._sums: defaultdict[str, dict[str, tuple[int, Fraction, int]]] = defaultdict(dict)
-        self._namesakes: set[str] = set()  # the keys of names that two players of one game had
+        self._ambiguous_keys: set[str] = set()  # the keys of names that two players of one game had
 
     def add(self, game: Game | SavedGame) -> None:
         """Count a game, unless it is to be left out."""
-        played = game if isinstance(game, Game) else game.game
+        loaded_game = game if isinstance(game, Game) else game.game
         if not (game.is_over if isinstance(game, Game) else game.report):
             self.left_out["unfinished"] += 1
-        elif played.made_up:
+        elif loaded_game.made_up:
             self.left_out["made_up"] += 1
-        elif not played.scores and len(played.players) > 2:
+        elif not loaded_game.scores and len(loaded_game.players) > 2:
             self.left_out["unplayed"] += 1  # the others would share a win that nothing decided
         else:
             digest = game.digest if isinstance(game, Game) else str(game.report.digest)
-            title = _title(played.game, len(played.players), played.rules)
-            self._count(title, played, bytes.fromhex(digest))
+            title = _title(loaded_game.game, len(loaded_game.players), loaded_game.rules)
+            self._count(title, loaded_game, bytes.fromhex(digest))
 
     def add_scorecard(self, game: str, card: Scorecard) -> None:
         """Count an evening of that game as one game, if it is over."""
@@ -98,23 +98,27 @@ class Standings:
         }
 
     def _records(self, rows: dict[str, tuple[int, Fraction, int]]) -> Iterator[PlayerRecord]:
-        # Spellings are joined only now, as any later game may show that two are two people.
+        # Merge spellings only now, as a later game may show that they are different people.
         people = defaultdict(list)
         for name in rows:
             key = name_key(name)
-            people[key, name if key in self._namesakes else None].append(name)
+            people[key, name if key in self._ambiguous_keys else None].append(name)
         for names in people.values():
             games, wins, totals = zip(*(rows[name] for name in names), strict=True)
             yield PlayerRecord(names[0], sum(games), float(sum(wins)), sum(totals))
 
     def _count(self, title: str, result: Game | Scorecard, digest: bytes) -> None:
-        added = self._counted.execute("INSERT OR IGNORE INTO games VALUES (?)", [digest[:12]])
-        if not added.rowcount:
+        insertion = self._seen_games.execute(
+            "INSERT OR IGNORE INTO games VALUES (?)", [digest[:12]]
+        )
+        if not insertion.rowcount:
             self.left_out["copy"] += 1
             return
         names, totals, winners = result.players, result.totals, result.winners
         self.games[title] += 1
-        self._namesakes.update(key for key, n in Counter(map(name_key, names)).items() if n > 1)
+        self._ambiguous_keys.update(
+            key for key, n in Counter(map(name_key, names)).items() if n > 1
+        )
         rows = self._sums[title]
         for seat, name in enumerate(names):
             games, wins, total = rows.get(name, (0, Fraction(), 0))

@@ -1,4 +1,4 @@
-"""One round of a real game, as far as the notes have told it."""
+"""The state of one round of a real game, according to the notes so far."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -15,7 +15,7 @@ from trashgolf.engine.origins import Origin, Origins
 from trashgolf.engine.recorded import RecordedRound
 from trashgolf.engine.round import Round
 from trashgolf.errors import InvalidInput
-from trashgolf.realcards.recording.notes import agree, as_typed, without_suit
+from trashgolf.realcards.recording.notes import card_text, cards_agree, without_suit
 from trashgolf.rules.families import traits
 
 
@@ -35,41 +35,42 @@ class _Move(NamedTuple):
 
 @frozen
 class NotedRound:
-    """Methods that learn something return a new one, so that a refusal changes nothing.
+    """An immutable round. Each change returns a new one, so a refused note changes nothing.
 
     `piles` has the cards that were named: those of the pack, then those of each reshuffle.
     """
 
     piles: Stack
-    dealt: _Step
-    last: _Step
+    deal_step: _Step
+    last_step: _Step
 
     @classmethod
     def dealt_like(cls, round: Round) -> Self:
-        dealt = _dealt(round, RecordedDeck(""))
-        return cls(((),), dealt, dealt)
+        """A new round with this one's rules, number, dealer and totals, and every card unknown."""
+        step = _deal_step(round, RecordedDeck(""))
+        return cls(((),), step, step)
 
     @property
     def round(self) -> RecordedRound:
-        return self.last.round
+        return self.last_step.round
 
     @property
     def origins(self) -> Origins:
-        return self.last.origins
+        return self.last_step.origins
 
     @property
     def has_moves(self) -> bool:
-        return self.last.move is not None
+        return self.last_step.move is not None
 
     def actions(self) -> tuple[Action, ...]:
-        return tuple(move.action for move in self._moves_back())[::-1]
+        return tuple(move.action for move in self._moves_in_reverse())[::-1]
 
     def card_at(self, origin: Origin) -> str:
         pile, place = origin
         is_listed = pile < len(self.piles) and place < len(self.piles[pile])
         return self.piles[pile][place] if is_listed else UNKNOWN
 
-    def shown_by(self, action: Action) -> Origin | None:
+    def origin_shown_by(self, action: Action) -> Origin | None:
         """The card that a legal move would draw, take, discard, flip or uncover."""
         origins = self.origins
         if action.slot:
@@ -79,86 +80,92 @@ class NotedRound:
         return origins.stock_top if action == DRAW else origins.held
 
     def after(self, action: Action) -> Self:
-        """Raises `IllegalAction`, or `InvalidInput` if the card drawn cannot be in the stock."""
+        """Play a move. Raises `IllegalAction`, or `InvalidInput` for an impossible draw."""
         if action not in self.round.legal:
             raise self.round.refusal(action)
-        step = _stepped(self.last, action, _deck(self.round.number, self.piles))
+        step = _move_step(self.last_step, action, _deck(self.round.number, self.piles))
         if action == DRAW and step.round.held != (card := self.card_at(self.origins.stock_top)):
             raise InvalidInput(
-                f"the reshuffled stock has no {as_typed(card)} left, by the notes so far"
+                f"the reshuffled stock has no {card_text(card)} left, by the notes so far"
             )
-        return evolve(self, last=step)
+        return evolve(self, last_step=step)
 
-    def naming(self, cards: Mapping[Origin, str]) -> Self:
-        """Raises `InvalidInput` if that does not agree with the notes so far."""
+    def with_named_cards(self, cards: Mapping[Origin, str]) -> Self:
+        """Name some cards. Raises `InvalidInput` if they conflict with the notes so far."""
         newly_named = {}
         for origin, card in cards.items():
-            if not agree(known := self.card_at(origin), card):
+            if not cards_agree(known := self.card_at(origin), card):
                 raise InvalidInput(
-                    f"by the notes so far that card is {as_typed(known)}, not {as_typed(card)}"
+                    f"by the notes so far that card is {card_text(known)}, not {card_text(card)}"
                 )
             if card.count("?") < known.count("?"):
                 newly_named[origin] = card
         if not newly_named:
             return self
         piles, rules = _with_cards(self.piles, newly_named), self.round.rules
-        if found := surplus(piles[0], rules.decks, rules.jokers):
-            name, _, held = found
+        if excess := surplus(piles[0], rules.decks, rules.jokers):
+            name, _, available = excess
             option = "jokers" if name == JOKER else "decks"
             raise InvalidInput(
-                f"that is one {as_typed(name)} too many: the packs hold {held}, and {option} "
+                f"that is one {card_text(name)} too many: the packs hold {available}, and {option} "
                 "adds more"
             )
         # Only the moves since the first of these cards was dealt or drawn can depend on them.
         first = min(newly_named)
-        since = takewhile(lambda it: it.before.origins.stock_top > first, self._moves_back())
-        moves = sum(1 for _ in since) + 1 if self.origins.stock_top > first else 0
-        if named := self._played_again(piles, moves):
-            return named
+        later_moves = takewhile(
+            lambda move: move.before.origins.stock_top > first, self._moves_in_reverse()
+        )
+        step_count = sum(1 for _ in later_moves) + 1 if self.origins.stock_top > first else 0
+        if replayed := self._replay_steps(piles, step_count):
+            return replayed
         raise InvalidInput(
-            f"{listed(map(as_typed, newly_named.values()))} does not agree with the moves so far"
+            f"{listed(map(card_text, newly_named.values()))} does not agree with the moves so far"
         )
 
     def variants_with_skip(self) -> list[Self]:
         """The round for each rank by which the unknown card just discarded would skip a turn."""
-        move, round, rules = self.last.move, self.round, self.round.rules
+        move, round, rules = self.last_step.move, self.round, self.round.rules
         if not move or move.action != DISCARD:
             return []
-        rounds = []
+        variants = []
         for rank in traits(rules).skipping_ranks if round.discard[-1] == UNKNOWN else ():
             with suppress(InvalidInput):
-                rounds.append(self.naming({self.origins.discard[-1]: without_suit(rank)}))
-        return [it for it in rounds if _mover(it.round) != _mover(round)]
+                variants.append(
+                    self.with_named_cards({self.origins.discard[-1]: without_suit(rank)})
+                )
+        return [variant for variant in variants if _mover(variant.round) != _mover(round)]
 
     def alternatives(self) -> Iterator[Self]:
         """How else the last move may have turned out, given the unknown cards of Trash."""
         if any(entry[0] == "reshuffle" for entry in self.round.log):
             piles = (*self.piles, *[(UNKNOWN,)] * self.round.reshuffles)[: self.round.reshuffles]
-            blocked = self._played_again((*piles, ()), 1)
+            blocked = self._replay_steps((*piles, ()), 1)
             if blocked and not blocked.round.legal:
                 yield blocked
         yield from self.variants_with_skip()
 
-    def _moves_back(self) -> Iterator[_Move]:
-        move = self.last.move
+    def _moves_in_reverse(self) -> Iterator[_Move]:
+        move = self.last_step.move
         while move:
             yield move
             move = move.before.move
 
-    def _played_again(self, piles: Stack, count: int) -> Self | None:
-        """With other cards for the last `count` steps, or None if the moves are then impossible."""
-        again, deck = evolve(self, piles=piles), _deck(self.round.number, piles)
-        moves = [*islice(self._moves_back(), count)][::-1]
-        if len(moves) < count:
-            again = evolve(again, dealt=_dealt(self.dealt.round, deck))
-        step = again.dealt if len(moves) < count else moves[0].before if moves else self.last
+    def _replay_steps(self, piles: Stack, count: int) -> Self | None:
+        """Replay the last `count` steps with new piles. None if a move is then impossible."""
+        replayed, deck = evolve(self, piles=piles), _deck(self.round.number, piles)
+        moves = [*islice(self._moves_in_reverse(), count)][::-1]
+        if len(moves) < count:  # the deal is one of the steps
+            replayed = evolve(replayed, deal_step=_deal_step(self.deal_step.round, deck))
+            step = replayed.deal_step
+        else:
+            step = moves[0].before if moves else self.last_step
         for before, action in moves:
             if step.round.player != before.round.player or action not in step.round.legal:
                 return None
-            step = _stepped(step, action, deck)
-            if action == DRAW and step.round.held != again.card_at(before.origins.stock_top):
+            step = _move_step(step, action, deck)
+            if action == DRAW and step.round.held != replayed.card_at(before.origins.stock_top):
                 return None
-        return evolve(again, last=step)
+        return evolve(replayed, last_step=step)
 
 
 def _mover(round: Round) -> int | None:
@@ -179,13 +186,13 @@ def _with_cards(piles: Stack, cards: Mapping[Origin, str]) -> Stack:
     return tuple(changed)
 
 
-def _dealt(like: Round, deck: RecordedDeck) -> _Step:
-    round = type(like)(like.rules, deck, like.number, like.dealer, like.totals)
+def _deal_step(template: Round, deck: RecordedDeck) -> _Step:
+    round = type(template)(template.rules, deck, template.number, template.dealer, template.totals)
     round.deal()
     return _step_with_origins(cast("RecordedRound", round), Origins(), None)
 
 
-def _stepped(before: _Step, action: Action, deck: RecordedDeck) -> _Step:
+def _move_step(before: _Step, action: Action, deck: RecordedDeck) -> _Step:
     round = before.round.copy()
     round.deck, round.log = deck, []
     round.step(action)

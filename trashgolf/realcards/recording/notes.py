@@ -1,4 +1,4 @@
-"""One note of a game with real cards: a move, and the cards that it brought to light."""
+"""Parsing one note of a game with real cards: a move, and the cards that it showed."""
 
 import re
 from collections.abc import Sequence
@@ -13,11 +13,13 @@ from trashgolf.rules.options import AnyRules
 from trashgolf.table.script import Move
 
 _OTHER_KINDS = ("upcard", "peek", "reveal", "card", "stop", "resign")
-_MOST_CARDS = {"peek": 15, "reveal": 15, "pass": 0, "knock": 0, "stop": 0, "resign": 0}
+_MAX_CARDS = {"peek": 15, "reveal": 15, "pass": 0, "knock": 0, "stop": 0, "resign": 0}
 _NOTE = re.compile(r"\s*([a-z]+)\s*(.*)", re.DOTALL)
 
 
 class MissingCard(InvalidInput):
+    """The note cannot be applied until more cards are named."""
+
     code = "card"
 
 
@@ -35,26 +37,26 @@ class Note(NamedTuple):
 
     def __str__(self) -> str:
         return " ".join(
-            [self.kind, *[str(self.slot)] * bool(self.slot), *map(as_typed, self.cards)]
+            [self.kind, *[str(self.slot)] * bool(self.slot), *map(card_text, self.cards)]
         )
 
 
 def read_note(move: Move, names: Sequence[str], rules: AnyRules) -> Note:
-    text, found = move.text, _NOTE.fullmatch(move.words.lower())
-    if not found or found[1] not in {*KINDS, *_OTHER_KINDS}:
+    text, match = move.text, _NOTE.fullmatch(move.words.lower())
+    if not match or match[1] not in {*KINDS, *_OTHER_KINDS}:
         kinds = listed([*KINDS, *_OTHER_KINDS], "or")
         raise UnreadableAction(f"{quote(text)} is not a note; a note starts with {kinds}")
-    kind, words, slot = found[1], found[2].replace("/", " ").split(), None
+    kind, words, slot = match[1], match[2].replace("/", " ").split(), None
     if kind in SLOT_KINDS:
         if not words or not re.fullmatch(r"[0-9]{1,9}", words[0]):
             raise UnreadableAction(f"{quote(text)} needs a slot and then a card, as in {kind} 3 Q")
         slot = int(words.pop(0))
-    if len(words) > _MOST_CARDS.get(kind, 1):
+    if len(words) > _MAX_CARDS.get(kind, 1):
         raise InvalidInput(f"{quote(text)} names too many cards; part notes with commas")
-    return Note(kind, move.seat(names), slot, [_card(word, rules) for word in words])
+    return Note(kind, move.seat(names), slot, [_read_card(word, rules) for word in words])
 
 
-def _card(word: str, rules: AnyRules) -> str:
+def _read_card(word: str, rules: AnyRules) -> str:
     if word in {"?", UNKNOWN}:
         return UNKNOWN
     points = traits(rules).points or {"A": 1}
@@ -69,10 +71,11 @@ def without_suit(card: str) -> str:
     return card if card in {JOKER, UNKNOWN} else RANK_OF[card] + "?"
 
 
-def as_typed(card: str) -> str:
+def card_text(card: str) -> str:
+    """The card as a person would write it: `10` for `T?`, and `?` for an unknown card."""
     return card.removesuffix("?").replace("T", "10")
 
 
-def agree(card: str, other: str) -> bool:
+def cards_agree(card: str, other: str) -> bool:
     """Whether they could be the same card."""
     return card in {UNKNOWN, other, without_suit(other)} or other in {UNKNOWN, without_suit(card)}

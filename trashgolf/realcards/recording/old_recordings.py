@@ -25,23 +25,24 @@ from trashgolf.rules.families import traits
 Place = tuple[int, int, int]  # a round, and an origin in it
 
 
-def upgraded(header: Header, match: Match, records: int) -> tuple[Header, list[Note]]:
+def upgrade_recording(header: Header, match: Match, record_count: int) -> tuple[Header, list[Note]]:
     """The header with the tags that still hold, and the notes that give the same game.
 
     The file does not say which suits were typed, so all are left out. A scored round keeps its
     invented cards, and then the game keeps its tag.
     """
-    invented, waiting, to_peek = _left_to_resume(header.meta)
-    entries = match.log().between(0, records)
-    scored = sum(entry[0] == "round_end" for entry in entries)
-    unknown = {place for place in invented if place[0] > scored} - _skipping(match.round)
+    invented, waiting, seats_to_peek = _read_resume_tags(header.meta)
+    entries = match.log().between(0, record_count)
+    scored_rounds = sum(entry[0] == "round_end" for entry in entries)
+    unscored = {place for place in invented if place[0] > scored_rounds}
+    unknown = unscored - _skipping_cards(match.round)
     waiting, unlisted = _awaited_reveals(match.round, waiting)
 
     def rename(number: int, origin: Origin, card: str) -> str:
         return UNKNOWN if (number, *origin) in unknown | unlisted else without_suit(card)
 
     *earlier, last = notes_by_round(entries, rename) or [[]]
-    last = [note for note in last if note.kind != "peek" or note.seat not in to_peek]
+    last = [note for note in last if note.kind != "peek" or note.seat not in seats_to_peek]
     tags = {key: text for key, text in header.meta.items() if not key.startswith(TO_RESUME_TAGS)}
     if count := read_integer(tags.get(MADE_UP_TAG, "")):
         tags[MADE_UP_TAG] = str(count - len(unknown))
@@ -50,8 +51,8 @@ def upgraded(header: Header, match: Match, records: int) -> tuple[Header, list[N
     return evolve(header, meta=FrozenDict(tags)), [*chain(*earlier, last, waiting)]
 
 
-def _skipping(round: Round) -> set[Place]:
-    """The cards that skipped a turn, where notes could not tell which rank did so."""
+def _skipping_cards(round: Round) -> set[Place]:
+    """The cards that skipped a turn, if several ranks skip and so the rank must be kept."""
     if len(traits(round.rules).skipping_ranks) < 2:
         return set()
     origins, places = Origins(), set()
@@ -67,33 +68,39 @@ def _awaited_reveals(round: Round, waiting: list[Note]) -> tuple[list[Note], set
 
     The tags list none of those cards, although any may be invented.
     """
-    round, in_file, notes = round.copy(), len(round.log), []
-    noted = {note.seat for note in waiting if note.kind == "reveal"}
+    round, saved_count, notes = round.copy(), len(round.log), []
+    revealed_seats = {note.seat for note in waiting if note.kind == "reveal"}
     for note in waiting:
         seat = round.player
         if note.kind == "reveal":
-            seats = (entry[1] for entry in round.log[in_file:] if entry[0] == "reveal")
-            seat = next((it for it in seats if it not in noted), seat)
-            noted.add(seat if note.seat is None else note.seat)
+            seats = (entry[1] for entry in round.log[saved_count:] if entry[0] == "reveal")
+            seat = next((candidate for candidate in seats if candidate not in revealed_seats), seat)
+            revealed_seats.add(seat if note.seat is None else note.seat)
         elif note.kind in KINDS and note.action in round.legal:
             round.step(note.action)
         notes.append(note._replace(seat=seat) if note.seat is None else note)
     origins = Origins()
-    fields = [(entry[0], origins.follow(entry)) for entry in round.log][in_file:]
-    revealed = (origin for kind, pairs in fields if kind == "reveal" for origin, _ in pairs)
+    cards_by_entry = [(entry[0], origins.follow(entry)) for entry in round.log][saved_count:]
+    revealed = (origin for kind, pairs in cards_by_entry if kind == "reveal" for origin, _ in pairs)
     return notes, {(round.number, *origin) for origin in revealed}
 
 
-def _left_to_resume(tags: Mapping[str, str]) -> tuple[set[Place], list[Note], set[int]]:
+def _read_resume_tags(tags: Mapping[str, str]) -> tuple[set[Place], list[Note], set[int]]:
     """The invented cards' rounds and origins, the waiting notes, and the seats yet to peek."""
     text = "".join(tags[key] for key in sorted(tags) if key.startswith(TO_RESUME_TAGS))
     try:
-        invented, waiting, to_peek = orjson.loads(text or "[[], [], []]")
+        invented, waiting, seats_to_peek = orjson.loads(text or "[[], [], []]")
         notes = [
-            Note(kind, seat, slot, [UNKNOWN if it == "?" else without_suit(it) for it in cards])
+            Note(
+                kind, seat, slot, [UNKNOWN if card == "?" else without_suit(card) for card in cards]
+            )
             for kind, seat, slot, cards in waiting
         ]
-        return {(int(n), int(pile), int(place)) for n, pile, place in invented}, notes, set(to_peek)
+        return (
+            {(int(n), int(pile), int(place)) for n, pile, place in invented},
+            notes,
+            set(seats_to_peek),
+        )
     except (ValueError, TypeError, KeyError):
         raise InvalidInput(
             f"the replay's {TO_RESUME_TAGS} tags have been changed; remove them"

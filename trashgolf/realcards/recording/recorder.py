@@ -17,8 +17,8 @@ from trashgolf.engine.match import Match
 from trashgolf.errors import IllegalAction, InvalidInput
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, read_game
-from trashgolf.realcards.recording.notes import MissingCard, Note, as_typed, read_note
-from trashgolf.realcards.recording.old_recordings import upgraded
+from trashgolf.realcards.recording.notes import MissingCard, Note, card_text, read_note
+from trashgolf.realcards.recording.old_recordings import upgrade_recording
 from trashgolf.realcards.recording.recording import Recording
 from trashgolf.realcards.recording.transcript import notes_by_round
 from trashgolf.replay.canonical import header_line
@@ -27,7 +27,7 @@ from trashgolf.rules.resolve import RulesLike, layered_rules
 from trashgolf.table.script import Script, moves_in
 
 _MAX_UNDO = 200  # notes that can be taken back
-_SPARE_BYTES = 100  # of a header, for the names of its stacks and for more rounds
+_SPARE_BYTES = 100  # reserved in the header for the stacks' keys and a larger `rounds`
 
 
 class Recorder:
@@ -58,7 +58,7 @@ class Recorder:
     ) -> None:
         header = make_header(game, players=players, seed=RECORDING_SEED, rules=rules, meta=meta)
         agents = ("human",) * len(header.players)
-        self._begin(Recording.from_header(evolve(header, agents=agents, recorded=True)))
+        self._initialize(Recording.from_header(evolve(header, agents=agents, recorded=True)))
 
     @classmethod
     def resume(cls, source: SavedGame | Source) -> Self:
@@ -70,8 +70,10 @@ class Recorder:
         if header.recorded:
             notes = [*chain(*notes_by_round(_noted_entries(match, record_count)))]
         else:
-            header, notes = upgraded(header, match, record_count)
-        recorder._begin(Recording.from_header(evolve(header, stack=(), restack=(), recorded=True)))
+            header, notes = upgrade_recording(header, match, record_count)
+        recorder._initialize(
+            Recording.from_header(evolve(header, stack=(), restack=(), recorded=True))
+        )
         for note in notes:
             recorder._push_state(_apply_note(recorder._recording, note))
         return recorder
@@ -88,12 +90,12 @@ class Recorder:
         for move in moves_in(script):
             note = read_note(move, header.players, header.rules)
             if note.kind == "resign" and note.seat is not None:
-                mover = self._recording.in_next_round().noted.round.player
+                mover = self._recording.in_next_round().current.round.player
                 move.check_turn(note.seat, mover, header.players)
-            later = _apply_note(self._recording, note)
-            if later.stack_bytes() > self._max_stack_bytes:
+            updated = _apply_note(self._recording, note)
+            if updated.stack_bytes() > self._max_stack_bytes:
                 raise InvalidInput("the replay's header has no room for more cards; stop the game")
-            self._push_state(later)
+            self._push_state(updated)
 
     def add_round(self) -> None:
         """Let a game that has played all its `rounds` go on for one more.
@@ -138,7 +140,7 @@ class Recorder:
         with saving(path) as file:
             file.write(replay)
 
-    def _begin(self, recording: Recording) -> None:
+    def _initialize(self, recording: Recording) -> None:
         self._recording, self._undo_stack = recording, deque(maxlen=_MAX_UNDO)
         self._max_stack_bytes = MAX_HEADER_BYTES - _SPARE_BYTES - len(header_line(recording.header))
 
@@ -149,9 +151,11 @@ class Recorder:
 
 def _noted_entries(match: Match, record_count: int) -> list[Entry]:
     """The file's entries and those that follow from them, except a deal or peek not yet noted."""
-    later = takewhile(lambda entry: entry[0] != "deal", match.log().since(record_count))
-    noted = (entry for entry in later if entry[0] != "peek" or {*entry[3]} != {UNKNOWN})
-    return [*match.log().between(0, record_count), *noted]
+    later_entries = takewhile(lambda entry: entry[0] != "deal", match.log().since(record_count))
+    noted_entries = (
+        entry for entry in later_entries if entry[0] != "peek" or {*entry[3]} != {UNKNOWN}
+    )
+    return [*match.log().between(0, record_count), *noted_entries]
 
 
 def _apply_note(recording: Recording, note: Note) -> Recording:
@@ -159,9 +163,9 @@ def _apply_note(recording: Recording, note: Note) -> Recording:
 
     Only the next note shows whether that card skipped a turn or ended the round.
     """
-    noted = recording.noted
-    if note.kind in KINDS and note.seat is None and noted.variants_with_skip():
-        name = printable(recording.header.players[noted.round.player])
+    current = recording.current
+    if note.kind in KINDS and note.seat is None and current.variants_with_skip():
+        name = printable(recording.header.players[current.round.player])
         raise MissingCard(
             f"the unknown card that was discarded may have skipped {name}; put the player's name "
             "before this move, or first name that card, as in: card Q"
@@ -171,16 +175,16 @@ def _apply_note(recording: Recording, note: Note) -> Recording:
     except (IllegalAction, InvalidInput) as error:
         if note.kind in {"stop", "resign", "card"}:
             raise
-        refusal, candidates = error, []
-    for other in noted.alternatives():
+        note_error, candidates = error, []
+    for variant in current.alternatives():
         try:
-            candidates.append(evolve(recording, noted=other).after(note))
+            candidates.append(evolve(recording, current=variant).after(note))
         except (IllegalAction, InvalidInput) as error:
-            is_out_of_turn = isinstance(refusal, IllegalAction) and refusal.reason == "turn"
-            refusal = error if is_out_of_turn else refusal
+            is_out_of_turn = isinstance(note_error, IllegalAction) and note_error.reason == "turn"
+            note_error = error if is_out_of_turn else note_error
     if not candidates:
-        raise refusal
-    ranks = [as_typed(other.round.discard[-1]) for other in noted.variants_with_skip()]
+        raise note_error
+    ranks = [card_text(variant.round.discard[-1]) for variant in current.variants_with_skip()]
     if len(candidates) > 1 and len(ranks) > 1:
         raise MissingCard(
             f"a turn was skipped, so the card that was discarded is {listed(ranks, 'or')}; "

@@ -1,6 +1,6 @@
-"""Whose cards a `reveal` note names, and in which slots.
+"""Working out whose cards a `reveal` note names, and in which slots.
 
-It has the cards that the player turned up, those that are still unnamed, or the whole layout.
+The note may list the cards that the player turned up, those still unnamed, or the whole layout.
 """
 
 from collections.abc import Sequence
@@ -9,38 +9,43 @@ from trashgolf._util.wording import counted, listed
 from trashgolf.core.cards import UNKNOWN
 from trashgolf.engine.recorded import RecordedRound
 from trashgolf.errors import IllegalAction, InvalidInput
-from trashgolf.realcards.recording.notes import MissingCard, agree
+from trashgolf.realcards.recording.notes import MissingCard, cards_agree
 
-BySlot = dict[int, str]
+CardsBySlot = dict[int, str]
 
 
-def seats_to_ask(round: RecordedRound) -> list[int]:
-    """Those whose cards the score of a round that is over still needs, in the order of reveals."""
+def seats_awaiting_reveal(round: RecordedRound) -> list[int]:
+    """The seats whose cards must be named before an ended round can be scored, in reveal order."""
     seats = () if round.legal else dict.fromkeys([*round.revealed, *range(round.seats)])
     return [seat for seat in seats if round.needed(seat)]
 
 
 def revealing_seat(round: RecordedRound, cards: Sequence[str]) -> int:
-    """For a note with no name: the next seat to reveal, if no other can be meant.
+    """The seat for a reveal with no name: the next to reveal, unless that is ambiguous.
 
-    A reveal that named nothing new leaves no trace, so any later seat may be the next one too.
+    A reveal that named no new card is not recorded, so a later seat may be the next one too.
     """
-    waiting = [seat for seat in round.revealed if not _is_noted(round, seat)]
-    seats = waiting or seats_to_ask(round)
+    waiting = [seat for seat in round.revealed if not _has_noted_reveal(round, seat)]
+    seats = waiting or seats_awaiting_reveal(round)
     if not seats:
         raise IllegalAction("nobody has cards to reveal now")
-    fitting = [seat for seat in waiting if _consistent(round, seat, [round.revealed[seat]], cards)]
-    if len(seats) > 1 and (not waiting or fitting not in ([], seats[:1])):
+    matching_seats = [
+        seat
+        for seat in waiting
+        if _consistent_assignments(round, seat, [round.revealed[seat]], cards)
+    ]
+    if len(seats) > 1 and (not waiting or matching_seats not in ([], seats[:1])):
         raise InvalidInput("these could be another player's cards; put a name before the reveal")
     return seats[0]
 
 
-def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[str]) -> BySlot:
-    turned_up, whole = round.revealed.get(seat, ()), range(1, len(round.layouts[seat]) + 1)
+def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[str]) -> CardsBySlot:
+    """Match the note's cards to slots, or raise `MissingCard` if that is ambiguous."""
+    turned_up, all_slots = round.revealed.get(seat, ()), range(1, len(round.layouts[seat]) + 1)
     if round.legal and not turned_up:
         raise IllegalAction(f"{name} has no cards to reveal now")
     unnamed = [] if round.legal else [round.needed(seat), round.unnamed(seat)]
-    choices = [slots for slots in dict.fromkeys([turned_up, *unnamed, tuple(whole)]) if slots]
+    choices = [slots for slots in dict.fromkeys([turned_up, *unnamed, tuple(all_slots)]) if slots]
     right_size = [slots for slots in choices if len(slots) == len(cards)]
     if not right_size:
         slots = next(filter(None, unnamed), choices[0])
@@ -48,35 +53,44 @@ def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[s
             f"this reveal has {counted(len(slots), 'card')}, not {len(cards)}: {name}'s "
             f"slot{'s' * (len(slots) > 1)} {listed(slots)}; ? is one unknown"
         )
-    candidates = _consistent(round, seat, right_size, cards)
-    if _is_noted(round, seat):  # a second reveal presumably names a new card
-        candidates = [each for each in candidates if _newly_named(round, seat, each)] or candidates
-    if not candidates:  # the caller's `naming` will report the conflicting card
+    candidates = _consistent_assignments(round, seat, right_size, cards)
+    if _has_noted_reveal(round, seat):  # a second reveal presumably names a new card
+        candidates = [
+            candidate for candidate in candidates if _newly_named(round, seat, candidate)
+        ] or candidates
+    if not candidates:  # the caller's `with_named_cards` will report the conflicting card
         return dict(zip(right_size[0], cards, strict=True))
     first, *others = candidates
     for other in others:
         if not _newly_named(round, seat, first).items() <= other.items():
             raise MissingCard(
                 f"these could be {name}'s slots {listed(first)}, or slots {listed(other)}; "
-                f"give all {len(whole)} cards of the layout"
+                f"give all {len(all_slots)} cards of the layout"
             )
     return first
 
 
-def _is_noted(round: RecordedRound, seat: int) -> bool:
-    """Whether a card has a name that only the seat's reveal can have given it."""
+def _has_noted_reveal(round: RecordedRound, seat: int) -> bool:
+    """Whether the seat's reveal was noted: a card that only it could show has been named."""
     unseen = (slot for slot in round.revealed.get(seat, ()) if (seat, slot) not in round.seen_by)
     return any(round.layouts[seat][slot - 1] != UNKNOWN for slot in unseen)
 
 
-def _consistent(
+def _consistent_assignments(
     round: RecordedRound, seat: int, choices: Sequence[Sequence[int]], cards: Sequence[str]
-) -> list[BySlot]:
+) -> list[CardsBySlot]:
+    """For each choice of slots, the cards by slot, if they agree with what is known."""
     layout = round.layouts[seat]
-    candidates = (dict(zip(it, cards, strict=True)) for it in choices if len(it) == len(cards))
-    return [it for it in candidates if all(agree(layout[s - 1], card) for s, card in it.items())]
+    candidates = (
+        dict(zip(slots, cards, strict=True)) for slots in choices if len(slots) == len(cards)
+    )
+    return [
+        candidate
+        for candidate in candidates
+        if all(cards_agree(layout[slot - 1], card) for slot, card in candidate.items())
+    ]
 
 
-def _newly_named(round: RecordedRound, seat: int, reading: BySlot) -> BySlot:
+def _newly_named(round: RecordedRound, seat: int, cards: CardsBySlot) -> CardsBySlot:
     unnamed = round.unnamed(seat)
-    return {slot: card for slot, card in reading.items() if slot in unnamed and card != UNKNOWN}
+    return {slot: card for slot, card in cards.items() if slot in unnamed and card != UNKNOWN}

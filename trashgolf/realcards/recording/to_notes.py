@@ -35,26 +35,29 @@ def to_notes(
     if saved.game.recorded and not saved.game._header.recorded and not isinstance(saved, SeatLog):
         saved = read_game(Recorder.resume(saved).dumps())  # without its invented suits
     game = saved.game
-    names = [_name_in_notes(game.players, each) for each in range(len(game.players))]
-    lines = [f"# {_command(game)}", *[f"# Note: {MADE_UP}."] * game.made_up]
-    for number, notes in enumerate(notes_by_round(_entries(saved, seat, reveal)), 1):
-        lines += ["", f"# Round {number}", *_lines(notes, names)]
+    names = [_name_in_notes(game.players, index) for index in range(len(game.players))]
+    lines = [f"# {_record_command(game)}", *[f"# Note: {MADE_UP}."] * game.made_up]
+    for number, notes in enumerate(notes_by_round(_visible_entries(saved, seat, reveal)), 1):
+        lines += ["", f"# Round {number}", *_turn_lines(notes, names)]
     return "".join(f"{line}\n" for line in lines)
 
 
-def _entries(saved: SavedGame, seat: int | str | None, reveal: bool) -> list[Entry]:
-    game, shown = saved.game, viewpoint(saved, seat, reveal=reveal)
+def _visible_entries(saved: SavedGame, seat: int | str | None, reveal: bool) -> list[Entry]:
+    game, viewer = saved.game, viewpoint(saved, seat, reveal=reveal)
     if isinstance(saved, SeatLog):
         records = saved.records[1:]
-    elif shown.sees_every_move:
+    elif viewer.sees_every_move:
         records = [event.to_dict() for event in game.events]
     else:
-        records = game.seat_log(shown.seat, since=1)
-    return [tuple(map(it.get, RECORD_KEYS[it["type"]])) for it in records[: len(saved.lines)]]
+        records = game.seat_log(viewer.seat, since=1)
+    return [
+        tuple(map(record.get, RECORD_KEYS[record["type"]]))
+        for record in records[: len(saved.lines)]
+    ]
 
 
-def _command(game: Game) -> str:
-    words = ["trashgolf record", game.game, *(f"-p {shell_word(it)}" for it in game.players)]
+def _record_command(game: Game) -> str:
+    words = ["trashgolf record", game.game, *(f"-p {shell_word(name)}" for name in game.players)]
     words += [f"-r {shell_word(rule)}" for rule in game._header.house_rules()]
     tags = game.meta.items() if game.recorded else ()
     words += [f"--tag {shell_word(f'{key}={text}')}" for key, text in tags]
@@ -62,25 +65,27 @@ def _command(game: Game) -> str:
 
 
 def _name_in_notes(names: Sequence[str], seat: int) -> str:
-    """The seat's number, if its name has a comma or the like."""
+    """The player's name, or the seat's number if notes with that name could not be read back."""
     for name in (names[seat], f"seat{seat}"):
         script = Script()
         with suppress(TrashgolfError):
             script.add_file(f"{name}: draw".encode())
-            if printable(name) == name and [it.seat(names) for it in moves_in(script)] == [seat]:
+            if printable(name) == name and [move.seat(names) for move in moves_in(script)] == [
+                seat
+            ]:
                 return name
     return str(seat)
 
 
-def _lines(notes: Sequence[Note], names: Sequence[str]) -> Iterator[str]:
+def _turn_lines(notes: Sequence[Note], names: Sequence[str]) -> Iterator[str]:
     """A line for each turn."""
     line, seat = "", None
     for note in notes:
-        goes_on = note.kind in {"place", "discard", "flip", "pass"} and note.seat == seat
-        if line and not goes_on:
+        continues_turn = note.kind in {"place", "discard", "flip", "pass"} and note.seat == seat
+        if line and not continues_turn:
             yield line
-        who = "" if note.seat is None else f"{names[note.seat]}: "
-        line = f"{line}, {note}" if goes_on else f"{who}{note}"
+        prefix = "" if note.seat is None else f"{names[note.seat]}: "
+        line = f"{line}, {note}" if continues_turn else f"{prefix}{note}"
         seat = None if note.kind in {"peek", "reveal"} else note.seat
     if line:
         yield line

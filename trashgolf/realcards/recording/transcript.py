@@ -1,4 +1,4 @@
-"""From a game's records back to notes."""
+"""Converting a game's log entries back to notes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -13,43 +13,44 @@ Rename = Callable[[int, Origin, str], str]  # from a round's number, and a card 
 
 
 def notes_by_round(entries: Sequence[Entry], rename: Rename | None = None) -> list[list[Note]]:
-    """A card that the entries hide throughout is unknown."""
+    """The notes of each round. A card that the entries never show is written as unknown."""
     starts = [index for index, entry in enumerate(entries) if entry[0] == "deal"]
     return [[*_notes(entries[a:b], rename)] for a, b in pairwise([*starts, len(entries)])]
 
 
 def _notes(entries: Sequence[Entry], rename: Rename | None) -> Iterator[Note]:
     origins = Origins()
-    fields = [origins.follow(entry) for entry in entries]
-    cards = {origin: card for pairs in fields for origin, card in pairs if card}
+    cards_by_entry = [origins.follow(entry) for entry in entries]
+    cards = {origin: card for pairs in cards_by_entry for origin, card in pairs if card}
     if rename:
         cards = {origin: rename(entries[0][1], origin, card) for origin, card in cards.items()}
     named: set[Origin] = set()
 
-    def words(shown: Sequence[Origin]) -> list[str]:
-        named.update(it for it in shown if cards.get(it, UNKNOWN) != UNKNOWN)
-        return [cards.get(it, UNKNOWN) for it in shown]
+    def name_cards(shown: Sequence[Origin]) -> list[str]:
+        named.update(origin for origin in shown if cards.get(origin, UNKNOWN) != UNKNOWN)
+        return [cards.get(origin, UNKNOWN) for origin in shown]
 
-    for entry, pairs in zip(entries, fields, strict=True):
+    for entry, pairs in zip(entries, cards_by_entry, strict=True):
         shown = [origin for origin, _ in pairs]
         match entry:
             case ("deal", *_, upcard) if upcard:
-                yield Note("upcard", None, None, words(shown[-1:]))
+                yield Note("upcard", None, None, name_cards(shown[-1:]))
             case ("peek", seat, *_):
-                yield Note("peek", seat, None, words(shown))
+                yield Note("peek", seat, None, name_cards(shown))
             case ("reveal", seat, *_):  # beside a face-up unknown card, it could be misread
                 layout = origins.layouts[seat]
-                is_clear = named.issuperset(set(layout) - set(shown))
-                yield Note("reveal", seat, None, words(shown if is_clear else layout))
+                others_are_named = named.issuperset(set(layout) - set(shown))
+                yield Note("reveal", seat, None, name_cards(shown if others_are_named else layout))
             case ("draw", seat, _):
-                yield Note("draw", seat, None, words(shown))
-            case (
-                "place" | "flip" as kind,
-                seat,
-                slot,
-                *_,
-            ):  # name each card once, so that a typo needs only one fix
-                yield Note(kind, seat, slot, words([it for it in shown[-1:] if it not in named]))
+                yield Note("draw", seat, None, name_cards(shown))
+            case ("place" | "flip" as kind, seat, slot, *_):
+                # Name each card once, so that a typo needs only one fix.
+                yield Note(
+                    kind,
+                    seat,
+                    slot,
+                    name_cards([origin for origin in shown[-1:] if origin not in named]),
+                )
             case (kind, seat, *_) if kind in KINDS:
                 yield Note(kind, seat, None, [])
             case ("stop",):

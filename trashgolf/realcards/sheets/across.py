@@ -1,4 +1,4 @@
-"""Players across: a row of names, and then a row for each round."""
+"""Sheets with the players across: a row of names, and then a row for each round."""
 
 import re
 
@@ -15,75 +15,84 @@ from trashgolf.realcards.sheets.cells import (
     is_text,
     is_value,
     may_be_score,
-    plain_word,
+    normalize_cell,
     read_label,
     total_label,
     worded_label,
 )
-from trashgolf.realcards.sheets.headers import columns_headed, is_heading, is_words
-from trashgolf.realcards.sheets.labelled import Block, Reading, check_once, entry
-from trashgolf.realcards.sheets.rows import Row, lined_up, sections
+from trashgolf.realcards.sheets.headers import columns_headed, is_heading, may_be_names
+from trashgolf.realcards.sheets.labelled import Block, SheetOptions, check_unique_names, make_entry
+from trashgolf.realcards.sheets.rows import Row, align_columns, sections
 
 
-def read_across(rows: list[Row], reading: Reading) -> list[Block]:
+def read_across(rows: list[Row], options: SheetOptions) -> list[Block]:
     def is_header(row: Row) -> bool:
         first = row.filled[0]
         is_round = read_label(first) and not total_label(first)  # `Back nine` may be a corner
-        is_labelled = is_round or reading.ignores(first) or is_extra(first)
-        return row.cells == rows[0].cells or (is_words(row) and not is_labelled)
+        is_labelled = is_round or options.ignores(first) or is_extra(first)
+        return row.cells == rows[0].cells or (may_be_names(row) and not is_labelled)
 
     blocks: list[Block] = []
-    heading, is_ruled = None, False  # of the rows above the next one
+    heading, is_ruled = None, False  # the heading and the ruled line above the next score row
     grid = None
     for header, *body in sections(rows, is_header):
         names = {name_key(name) for name in grid.players.values()} if grid else set()
-        if grid and grid.rounds == 0 and not {name_key(header.cells[0])} & names:
-            header = header._replace(cells=["", *header.cells[1:]])  # whatever its corner says
-        scored = lined_up([row for row in body if row.cells and not is_heading(row)])
-        grid, by_line = _Grid(header, scored, reading), {row.line: row for row in scored}
+        if grid and grid.round_column == 0 and not {name_key(header.cells[0])} & names:
+            header = header._replace(cells=["", *header.cells[1:]])  # ignore its corner cell
+        score_rows = align_columns([row for row in body if row.cells and not is_heading(row)])
+        grid, by_line = _Grid(header, score_rows, options), {row.line: row for row in score_rows}
         for row in body:
             if row.line in by_line:
                 if block := grid.block(by_line[row.line]):
                     blocks.append(block._replace(label=block.label or heading, is_ruled=is_ruled))
                 heading, is_ruled = None, False
             elif row.cells:
-                heading = worded_label(row.filled[0]) if grid.rounds is None else None
+                heading = worded_label(row.filled[0]) if grid.round_column is None else None
             is_ruled = is_ruled or row.is_ruled
     return blocks
 
 
 class _Grid:
-    """`rounds` is the column that labels the rounds, if any, and `players` names the others."""
+    """The columns under one header.
 
-    def __init__(self, header: Row, body: list[Row], reading: Reading) -> None:
-        self._line, self._reading = header.line, reading
-        played = [row for row in body if not total_label(row.filled[0])]
-        self._heads = heads = _heads(header, played)
-        width = max(len(heads), *(len(row.cells) for row in played), 0)
-        heads += [""] * (width - len(heads))
-        self._columns = [[row.at(column) for row in played] for column in range(width)]
+    `round_column` labels the rounds, if any column does. `players` maps columns to names.
+    """
+
+    def __init__(self, header: Row, body: list[Row], options: SheetOptions) -> None:
+        self._line, self._options = header.line, options
+        round_rows = [row for row in body if not total_label(row.filled[0])]
+        self._header_cells = header_cells = _header_cells_with_corner(header, round_rows)
+        width = max(len(header_cells), *(len(row.cells) for row in round_rows), 0)
+        header_cells += [""] * (width - len(header_cells))
+        self._columns = [[row.at(column) for row in round_rows] for column in range(width)]
         has_total = any(len(row.cells) == width and total_label(row.cells[0]) for row in body)
-        named = columns_headed(header._replace(cells=heads), ROUND_WORDS)
-        named = [column for column in named if not reading.names_player(heads[column])]
-        self.rounds = self._named_rounds(named) if named else self._first_rounds(has_total)
+        round_columns = columns_headed(header._replace(cells=header_cells), ROUND_WORDS)
+        round_columns = [
+            column for column in round_columns if not options.is_listed_player(header_cells[column])
+        ]
+        self.round_column = (
+            self._choose_round_column(round_columns)
+            if round_columns
+            else self._guess_round_column(has_total)
+        )
         self.players = {
             column: name
             for column in range(width)
-            if column != self.rounds
-            and column not in named
-            and (name := self._player(column, body))
+            if column != self.round_column
+            and column not in round_columns
+            and (name := self._player_name(column, body))
         }
-        is_tight = header.middles and "  " not in header.text  # so a name may hold a space
-        if is_tight and played and not all(any(self._columns[c]) for c in self.players):
+        is_single_spaced = header.middles and "  " not in header.text  # so a name may hold a space
+        if is_single_spaced and round_rows and not all(any(self._columns[c]) for c in self.players):
             advice = "put commas between the names if one has a space"
             raise LineError(f"there are more names than scores; {advice}", header.line)
-        check_once([(header.line, name) for name in self.players.values()], "columns")
-        scores = re.compile(rf"(?:.+ )?(?:{'|'.join(SCORE_WORDS)})(?: ?\w)?")
-        if (
-            sum(map(is_text, self._columns))
-            > 1
-            < sum(bool(scores.fullmatch(plain_word(name))) for name in self.players.values())
-        ):
+        check_unique_names([(header.line, name) for name in self.players.values()], "columns")
+        score_header = re.compile(rf"(?:.+ )?(?:{'|'.join(SCORE_WORDS)})(?: ?\w)?")
+        text_columns = sum(map(is_text, self._columns))
+        score_columns = sum(
+            bool(score_header.fullmatch(normalize_cell(name))) for name in self.players.values()
+        )
+        if text_columns > 1 and score_columns > 1:
             raise LineError(
                 "this has one game to a row, with the names in the rows; a sheet holds one game, "
                 "with a row or a column for each player",
@@ -91,74 +100,94 @@ class _Grid:
             )
 
     def block(self, row: Row) -> Block | None:
-        """None for a row of notes."""
-        word, cells = "" if self.rounds is None else row.at(self.rounds), row.cells
-        if not word and total_label(row.filled[0]):
-            word = row.filled[0]
-            has_own_cell = self.rounds is None and len(cells) > max(self.players, default=0) + 1
+        """The row's scores, or None for a row of notes."""
+        label_text = "" if self.round_column is None else row.at(self.round_column)
+        cells = row.cells
+        if not label_text and total_label(row.filled[0]):
+            label_text = row.filled[0]
+            has_own_cell = (
+                self.round_column is None and len(cells) > max(self.players, default=0) + 1
+            )
             row = row._replace(cells=cells[1:]) if has_own_cell else row
-        label = read_label(word)
-        if self._reading.ignores(word) or (word and not label and not has_date(word)):
-            self._reading.pass_over(row.line, word, [*cells, *re.findall(r"[\s=:](-?\d+)$", word)])
+        label = read_label(label_text)
+        if self._options.ignores(label_text) or (
+            label_text and not label and not has_date(label_text)
+        ):
+            self._options.skip_or_refuse(
+                row.line, label_text, [*cells, *re.findall(r"[\s=:](-?\d+)$", label_text)]
+            )
             return None
-        entries = [entry(row.line, name, row.at(column)) for column, name in self.players.items()]
-        if not label and not any(is_value(it.text) or may_be_score(it.text) for it in entries):
-            self._reading.pass_over(row.line, "", cells)
+        entries = [
+            make_entry(row.line, name, row.at(column)) for column, name in self.players.items()
+        ]
+        if not label and not any(
+            is_value(entry.text) or may_be_score(entry.text) for entry in entries
+        ):
+            self._options.skip_or_refuse(row.line, "", cells)
             return None
         return Block(row.line, label, entries)
 
-    def _named_rounds(self, named: list[int]) -> int:
-        changing = [column for column in named if len(set(self._columns[column])) > 1]
-        changing = [c for c in changing if not self._reading.ignores(self._heads[c])]
-        if len(changing) > 1:
-            both = listed(quote(self._heads[column]) for column in changing)
-            raise LineError(f"{both} both change, but a sheet holds one game", self._line)
-        return (changing or named)[-1]
+    def _choose_round_column(self, candidates: list[int]) -> int:
+        """Choose the round column from those with a header such as `Round` or `Game`."""
+        varying = [column for column in candidates if len(set(self._columns[column])) > 1]
+        varying = [c for c in varying if not self._options.ignores(self._header_cells[c])]
+        if len(varying) > 1:
+            headers = listed(quote(self._header_cells[column]) for column in varying)
+            raise LineError(f"{headers} both change, but a sheet holds one game", self._line)
+        return (varying or candidates)[-1]
 
-    def _first_rounds(self, has_total: bool) -> int | None:
-        """The first column with numbers, if they are those of rounds."""
+    def _guess_round_column(self, has_total: bool) -> int | None:
+        """The round column when no header names one: the first with numbers, if they are rounds."""
         numbered = (c for c, cells in enumerate(self._columns) if any(map(read_label, cells)))
         column = next(numbered, None)
-        if column is not None and not self._reading.names_player(head := self._heads[column]):
+        if column is not None and not self._options.is_listed_player(
+            header_cell := self._header_cells[column]
+        ):
             cells = [cell for cell in self._columns[column] if cell]
-            if is_corner(head) or any(map(worded_label, cells)):
+            if is_corner(header_cell) or any(map(worded_label, cells)):
                 return column
             if counts_up(cells):
-                is_round_word = not set(re.split(r"\W+", plain_word(head))).isdisjoint(ROUND_WORDS)
-                is_settled = self._reading.ignores(head) or self._reading.players
-                if is_round_word or has_date(head) or has_total or is_settled:
+                is_round_word = not set(re.split(r"\W+", normalize_cell(header_cell))).isdisjoint(
+                    ROUND_WORDS
+                )
+                is_set_by_option = self._options.ignores(header_cell) or self._options.players
+                if is_round_word or has_date(header_cell) or has_total or is_set_by_option:
                     return column
                 if len(cells) > 1:
                     raise LineError(
-                        f"the 1, 2 and so on under {quote(head)} could be rounds or scores; leave "
-                        "that column out with --ignore, or name everyone with --players",
+                        f"the 1, 2 and so on under {quote(header_cell)} could be rounds or scores; "
+                        "leave that column out with --ignore, or name everyone with --players",
                         self._line,
                     )
-        return 0 if is_corner(self._heads[0]) and any(self._columns[0]) else None
+        return 0 if is_corner(self._header_cells[0]) and any(self._columns[0]) else None
 
-    def _player(self, column: int, body: list[Row]) -> str | None:
-        head, cells = self._heads[column], self._columns[column]
-        if not head:
+    def _player_name(self, column: int, body: list[Row]) -> str | None:
+        """The player's name for a column, or None if it is not a player's."""
+        header_cell, cells = self._header_cells[column], self._columns[column]
+        if not header_cell:
             if stray := next((row for row in body if may_be_score(row.at(column))), None):
                 raise LineError(f"{quote(stray.at(column))} has no name above it", stray.line)
             return None
-        if is_text(cells) and not self._reading.names_player(head):
+        if is_text(cells) and not self._options.is_listed_player(header_cell):
             return None
-        if total_label(head) and sum(map(bool, map(total_label, self._heads))) > 1:
-            head = f"{self._heads[column - 1]} total"  # each player has a Total beside them
-        return None if self._reading.leaves_out(self._line, head, cells) else head
+        if total_label(header_cell) and sum(map(bool, map(total_label, self._header_cells))) > 1:
+            header_cell = (
+                f"{self._header_cells[column - 1]} total"  # each player has a Total beside them
+            )
+        return None if self._options.leaves_out(self._line, header_cell, cells) else header_cell
 
 
-def _heads(header: Row, played: list[Row]) -> list[str]:
-    """With a corner cell, if the rounds have labels and the names have nothing before them."""
-    firsts = [row.cells[0] for row in played]
-    numbers = [label.number or 0 for label in map(read_label, firsts) if label]
-    rises = len(numbers) == len(firsts) and numbers[:1] == [1] and numbers == sorted(numbers)
-    is_labelled = rises or counts_up(firsts) or any(map(worded_label, firsts))
+def _header_cells_with_corner(header: Row, round_rows: list[Row]) -> list[str]:
+    """The header's cells, with an empty corner cell added if the round column has no header."""
+    first_cells = [row.cells[0] for row in round_rows]
+    numbers = [label.number or 0 for label in map(read_label, first_cells) if label]
+    is_ascending = (
+        len(numbers) == len(first_cells) and numbers[:1] == [1] and numbers == sorted(numbers)
+    )
+    is_labelled = is_ascending or counts_up(first_cells) or any(map(worded_label, first_cells))
     corner = [""] * (is_labelled and not is_corner(header.cells[0]))
-    heads, width = header.cells, max((len(row.cells) for row in played), default=0)
-    if (
-        header.middles and len(corner) + len(heads) < width
-    ):  # some names have only one space between
-        heads = header.text.split()
-    return [*corner, *heads] if len(heads) < width else [*heads]
+    header_cells, width = header.cells, max((len(row.cells) for row in round_rows), default=0)
+    if header.middles and len(corner) + len(header_cells) < width:
+        # Some names have only one space between them.
+        header_cells = header.text.split()
+    return [*corner, *header_cells] if len(header_cells) < width else [*header_cells]

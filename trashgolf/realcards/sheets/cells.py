@@ -17,12 +17,14 @@ _NUMBER = re.compile(
     r"(?: ?(?:points?|pts?)\.?)?"
 )
 _ROUND = "|".join(ROUND_WORDS)
-_SPELLED = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
-_NUMBERS = f"{_SPELLED} fifteen sixteen seventeen eighteen".split()
+_ONE_TO_FOURTEEN = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+)
+_NUMBER_WORDS = f"{_ONE_TO_FOURTEEN} fifteen sixteen seventeen eighteen".split()
 _HEADING = re.compile(
     rf"(?:(?:round|hole)[\s:=,;|#.\"_-]{{0,9}}(?:no\.? ?)?"
     rf"|(?:{_ROUND})[ #._]{{0,3}}|(?P<short>[hr]))"
-    rf"(?P<number>[0-9]{{1,6}}|(?<= )(?:{'|'.join(_NUMBERS)}))(?:\.0+)?\b"
+    rf"(?P<number>[0-9]{{1,6}}|(?<= )(?:{'|'.join(_NUMBER_WORDS)}))(?:\.0+)?\b"
     rf"|(?P<ordinal>[0-9]{{1,6}})(?:st|nd|rd|th) (?:{_ROUND})\b",
     re.IGNORECASE | re.ASCII,
 )
@@ -30,10 +32,10 @@ _BARE_NUMBER = re.compile(r"[#+]?(\d{1,6})(?:[.,]0+|[.):]|st|nd|rd|th)?")
 _TOTAL = (
     r"(?:grand |sub[ -]?|running |final )?(?:totals?|sum)(?: scores?| points)?|tot|final scores?"
 )
-_TOTALS = re.compile(
+_TOTAL_LABEL = re.compile(
     rf"(?P<total>{_TOTAL})|(?P<out>out|front (?:9|nine))|(?P<in>in|back (?:9|nine))"
 )
-_OWN_TOTAL = re.compile(rf"(?:{_TOTAL})(?: for)? (.+)|(.+?)(?:['’]s)? \(?(?:{_TOTAL})\)?")
+_PLAYER_TOTAL = re.compile(rf"(?:{_TOTAL})(?: for)? (.+)|(.+?)(?:['’]s)? \(?(?:{_TOTAL})\)?")
 _CORNER = re.compile(
     rf"(?:(?:{_ROUND}|player|name|number|no|nr|date|score)s?\b[ /\\#.:]*|[#№][ .]*)*"
 )
@@ -64,9 +66,9 @@ class Label(NamedTuple):
 
 def read_number(text: str) -> int | None:
     """The whole number in `12`, `12.0`, `12,0`, `+5`, `-3` or, as accountants write it, `(3)`."""
-    if not (found := _NUMBER.fullmatch(text)):
+    if not (match := _NUMBER.fullmatch(text)):
         return None
-    return int(found["digits"]) * (-1 if found["open"] or found["sign"] in DASHES else 1)
+    return int(match["digits"]) * (-1 if match["open"] or match["sign"] in DASHES else 1)
 
 
 @lru_cache(maxsize=1024)
@@ -82,7 +84,10 @@ def is_value(cell: str) -> bool:
 
 
 def may_be_score(cell: str) -> bool:
-    """Also a mistyped one, or a spreadsheet's `#REF!`. A lone card such as `Jack` may be a name."""
+    """Whether it could be a score, even a mistyped one or a spreadsheet's `#REF!`.
+
+    A lone card such as `Jack` does not count, as it may be a name.
+    """
     if is_value(cell):
         return not cell.isalpha() and cell not in DASHES
     return not has_date(cell) and re.match(r"[-+−(]?\d|#[A-Z]|.*\w */ *\w+ \w", cell) is not None
@@ -96,26 +101,27 @@ def without_dates(text: str) -> str:
     return _DATE.sub("", text)
 
 
-def plain_word(cell: str) -> str:
+def normalize_cell(cell: str) -> str:
+    """The cell in lower case, with single spaces and no punctuation around it."""
     return " ".join(cell.lower().replace("_", " ").split()).strip(":.* ")
 
 
 def split_heading(text: str) -> tuple[Label, str] | None:
     """The `Round 2` that the text starts with, and what follows it."""
-    found = _HEADING.match(text)
-    if not found or (
-        found["short"] and not re.fullmatch(r"[\s.]*|:\s*(?:[^\W\d]{2}.*)?", text[found.end() :])
+    match = _HEADING.match(text)
+    if not match or (
+        match["short"] and not re.fullmatch(r"[\s.]*|:\s*(?:[^\W\d]{2}.*)?", text[match.end() :])
     ):
         return None  # R2 with a score after it is a player
-    word = (found["number"] or found["ordinal"]).lower()
-    number = int(word) if word.isdigit() else _NUMBERS.index(word) + 1
-    return Label("round", number), text[found.end() :]
+    word = (match["number"] or match["ordinal"]).lower()
+    number = int(word) if word.isdigit() else _NUMBER_WORDS.index(word) + 1
+    return Label("round", number), text[match.end() :]
 
 
 @lru_cache(maxsize=256)
 def total_label(cell: str) -> Label | None:
-    found = _TOTALS.fullmatch(plain_word(cell))
-    return Label(str(found.lastgroup)) if found else None
+    match = _TOTAL_LABEL.fullmatch(normalize_cell(cell))
+    return Label(str(match.lastgroup)) if match else None
 
 
 def worded_label(cell: str) -> Label | None:
@@ -126,8 +132,8 @@ def worded_label(cell: str) -> Label | None:
 
 def read_label(cell: str) -> Label | None:
     """The label in a cell that is known to hold one, where `2` is a round too."""
-    found = _BARE_NUMBER.fullmatch(cell)
-    return Label("round", int(found[1])) if found else worded_label(cell)
+    match = _BARE_NUMBER.fullmatch(cell)
+    return Label("round", int(match[1])) if match else worded_label(cell)
 
 
 def counts_up(cells: list[str]) -> bool:
@@ -140,20 +146,20 @@ def counts_up(cells: list[str]) -> bool:
 @lru_cache(maxsize=256)
 def total_owner(name: str) -> str | None:
     """The `ann` of `Ann total` or `Total Ann`."""
-    found = _OWN_TOTAL.fullmatch(name.lower())
-    return found[1] or found[2] if found else None
+    match = _PLAYER_TOTAL.fullmatch(name.lower())
+    return match[1] or match[2] if match else None
 
 
 def is_corner(cell: str) -> bool:
     """Whether it is blank or like `Hole` or `Player`, as where a grid's two headers meet."""
-    return _CORNER.fullmatch(plain_word(cell)) is not None
+    return _CORNER.fullmatch(normalize_cell(cell)) is not None
 
 
 def is_extra(cell: str) -> bool:
     """Whether it heads what people keep beside the scores, such as `Notes` or `Par`."""
-    return _EXTRA.fullmatch(plain_word(cell)) is not None
+    return _EXTRA.fullmatch(normalize_cell(cell)) is not None
 
 
 def is_text(cells: list[str]) -> bool:
-    """Whether a row or column has words or dates, and nothing that a player's would."""
+    """Whether a row or column has words or dates, and no scores or dashes."""
     return any(cells) and not any(cell in DASHES or may_be_score(cell) for cell in cells)

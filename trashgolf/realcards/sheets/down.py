@@ -14,43 +14,54 @@ from trashgolf.realcards.sheets.cells import (
     has_date,
     is_text,
     is_value,
-    plain_word,
+    normalize_cell,
     read_label,
     total_label,
 )
 from trashgolf.realcards.sheets.headers import columns_headed, is_heading, is_round_numbers
-from trashgolf.realcards.sheets.labelled import Block, Entry, Reading, check_once, entry
-from trashgolf.realcards.sheets.rows import SPACE, Row, lined_up, sections
+from trashgolf.realcards.sheets.labelled import (
+    Block,
+    SheetEntry,
+    SheetOptions,
+    check_unique_names,
+    make_entry,
+)
+from trashgolf.realcards.sheets.rows import SPACE, Row, align_columns, sections
 
 
-def read_down(rows: list[Row], reading: Reading) -> list[Block]:
-    """A row of rounds, and then a row for each player."""
+def read_down(rows: list[Row], options: SheetOptions) -> list[Block]:
+    """Read a sheet with a header of round numbers, and then a row for each player."""
     blocks = []
     for header, *body in sections(rows, lambda row: is_round_numbers(row) or is_heading(row)):
-        body = lined_up([_with_whole_name(row) for row in body if row.cells])
-        heads = header.cells
-        if is_heading(header) or (read_label(heads[0]) and not total_label(heads[0])):
-            heads = ["", *header.filled]  # it has no corner cell
-        width = max(len(heads), *(len(row.cells) for row in body), 0)
-        at = _name_column(header._replace(cells=heads), body, width)
-        players = [row for row in body if _is_player_row(row, at, reading)]
-        check_once([(row.line, row.at(at)) for row in players], "rows")
-        for column, head in enumerate([*heads, *[""] * (width - len(heads))]):
-            label = None if reading.ignores(head) else read_label(head)
+        body = align_columns([_with_whole_name(row) for row in body if row.cells])
+        header_cells = header.cells
+        if is_heading(header) or (read_label(header_cells[0]) and not total_label(header_cells[0])):
+            header_cells = ["", *header.filled]  # it has no corner cell
+        width = max(len(header_cells), *(len(row.cells) for row in body), 0)
+        name_column = _name_column(header._replace(cells=header_cells), body, width)
+        players = [row for row in body if _is_player_row(row, name_column, options)]
+        check_unique_names([(row.line, row.at(name_column)) for row in players], "rows")
+        for column, header_cell in enumerate([*header_cells, *[""] * (width - len(header_cells))]):
+            label = None if options.ignores(header_cell) else read_label(header_cell)
             if label:
-                entries = [entry(row.line, row.at(at), row.at(column)) for row in players]
+                entries = [
+                    make_entry(row.line, row.at(name_column), row.at(column)) for row in players
+                ]
                 blocks.append(Block(header.line, label, entries))
-            elif column != at:
-                reading.pass_over(header.line, head, (row.at(column) for row in players))
+            elif column != name_column:
+                options.skip_or_refuse(
+                    header.line, header_cell, (row.at(column) for row in players)
+                )
     return blocks
 
 
 def _with_whole_name(row: Row) -> Row:
+    """Join the words of a name that was split at its spaces."""
     if row.delimiter != SPACE:
         return row
-    words = 1 + len([*takewhile(lambda cell: not is_value(cell), row.cells[1:])])
-    cells = [" ".join(row.cells[:words]), *row.cells[words:]]
-    return row._replace(cells=cells, middles=[*row.middles[:1], *row.middles[words:]])
+    word_count = 1 + len([*takewhile(lambda cell: not is_value(cell), row.cells[1:])])
+    cells = [" ".join(row.cells[:word_count]), *row.cells[word_count:]]
+    return row._replace(cells=cells, middles=[*row.middles[:1], *row.middles[word_count:]])
 
 
 def _name_column(header: Row, body: list[Row], width: int) -> int:
@@ -61,20 +72,20 @@ def _name_column(header: Row, body: list[Row], width: int) -> int:
     return next(iter(columns_headed(header, PLAYER_WORDS) or filter(holds_names, range(width))), 0)
 
 
-def _is_player_row(row: Row, at: int, reading: Reading) -> bool:
-    name, cells = row.at(at), row.cells[at + 1 :]
+def _is_player_row(row: Row, name_column: int, options: SheetOptions) -> bool:
+    name, cells = row.at(name_column), row.cells[name_column + 1 :]
     if not name:
         if not total_label(row.filled[0]):
-            reading.pass_over(row.line, "", row.cells)
+            options.skip_or_refuse(row.line, "", row.cells)
         return False
     if not any(cells):  # a guest who did not play, unless the scores are out of place
-        reading.pass_over(row.line, "", row.cells[1:])
-    if is_text(cells) and not reading.names_player(name):
+        options.skip_or_refuse(row.line, "", row.cells[1:])
+    if is_text(cells) and not options.is_listed_player(name):
         return False
-    return not reading.leaves_out(row.line, name, cells)
+    return not options.leaves_out(row.line, name, cells)
 
 
-def one_round(rows: list[Row]) -> list[Row]:
+def one_round_rows(rows: list[Row]) -> list[Row]:
     """Each row under a header like `Name,Score`, as a name and a score alone."""
     header, *body = rows
     name = columns_headed(header, PLAYER_WORDS)[0]
@@ -88,47 +99,52 @@ def one_round(rows: list[Row]) -> list[Row]:
     ]
 
 
-def read_long(rows: list[Row], reading: Reading) -> list[Block]:
-    """A row for each score, which names its round and its player."""
+def read_long(rows: list[Row], options: SheetOptions) -> list[Block]:
+    """Read a long table: each row has one score, with its round and its player."""
     header, *body = rows
-    heads = [plain_word(cell) for cell in header.cells]
-    columns = [_only_column(header, w, reading) for w in (ROUND_WORDS, PLAYER_WORDS, SCORE_WORDS)]
+    header_cells = [normalize_cell(cell) for cell in header.cells]
+    columns = [
+        _only_column(header, words, options) for words in (ROUND_WORDS, PLAYER_WORDS, SCORE_WORDS)
+    ]
     blocks: dict[Label, Block] = {}
     seen = set()
     for row in body:
-        word, name, text = map(row.at, columns)
+        round_text, name, text = map(row.at, columns)
         name = re.sub(r"^'(?=\s*[-=+@＝＋－＠])", "", name)  # undo `export`'s formula escape
-        is_left_out = reading.ignores(word) or reading.leaves_out(row.line, name, [text])
-        if row.cells == header.cells or is_left_out or not (text or (name and word)):
+        is_left_out = options.ignores(round_text) or options.leaves_out(row.line, name, [text])
+        if row.cells == header.cells or is_left_out or not (text or (name and round_text)):
             continue
-        reading.pass_over(row.line, "", row.cells[len(heads) :])
-        if not (label := read_label(word) or total_label(name)):
-            raise LineError(f"{quote(word)} is not the number of a round", row.line)
+        options.skip_or_refuse(row.line, "", row.cells[len(header_cells) :])
+        if not (label := read_label(round_text) or total_label(name)):
+            raise LineError(f"{quote(round_text)} is not the number of a round", row.line)
         if not name and label.kind == "round":
             raise LineError("this score has no player", row.line)
         if (label, name_key(name)) in seen:
             raise LineError(
-                f"{quote(name)} has a second score for round {word}; a sheet holds one game",
+                f"{quote(name)} has a second score for round {round_text}; a sheet holds one game",
                 row.line,
             )
         seen.add((label, name_key(name)))
-        others = dict(zip(heads, row.cells, strict=False))
+        by_header = dict(zip(header_cells, row.cells, strict=False))
         entries = blocks.setdefault(label, Block(row.line, label, [])).entries
-        went_out = others.get("went out", "").lower() == "true"
-        entries.append(Entry(row.line, name or "Total", text, went_out))
-        if others.get("total") and not reading.ignores("total"):
-            entries.append(Entry(row.line, f"{name} total", others["total"]))
+        went_out = by_header.get("went out", "").lower() == "true"
+        entries.append(SheetEntry(row.line, name or "Total", text, went_out))
+        if by_header.get("total") and not options.ignores("total"):
+            entries.append(SheetEntry(row.line, f"{name} total", by_header["total"]))
     return [
-        blocks[key] for key in sorted(blocks, key=lambda it: (it.kind != "round", it.number or 0))
+        blocks[key]
+        for key in sorted(blocks, key=lambda label: (label.kind != "round", label.number or 0))
     ]
 
 
-def _only_column(header: Row, words: tuple[str, ...], reading: Reading) -> int:
-    found = columns_headed(header, words)
-    found = [c for c in found if not reading.ignores(header.cells[c])] or found
+def _only_column(header: Row, words: tuple[str, ...], options: SheetOptions) -> int:
+    columns = columns_headed(header, words)
+    columns = [c for c in columns if not options.ignores(header.cells[c])] or columns
     # Prefer a round column to a game column. Several games are then caught as duplicate scores.
-    found = [c for c in found if c not in columns_headed(header, ["game"])] or found
-    if len(found) > 1:
-        both = listed(quote(header.cells[column]) for column in found)
-        raise LineError(f"{both} could each be the {words[0]}; --ignore all but one", header.line)
-    return found[0]
+    columns = [c for c in columns if c not in columns_headed(header, ["game"])] or columns
+    if len(columns) > 1:
+        headers = listed(quote(header.cells[column]) for column in columns)
+        raise LineError(
+            f"{headers} could each be the {words[0]}; --ignore all but one", header.line
+        )
+    return columns[0]

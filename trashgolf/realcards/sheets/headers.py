@@ -1,4 +1,4 @@
-"""Finding a sheet's header, which says its shape. Whatever stands above it is a title."""
+"""Finding a sheet's header row, which decides its shape. The rows above it are titles."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from trashgolf.realcards.sheets.cells import (
     is_extra,
     is_value,
     may_be_score,
-    plain_word,
+    normalize_cell,
     read_label,
     total_label,
     worded_label,
@@ -24,10 +24,10 @@ MAX_TITLE_LINES = 50
 
 
 def find_header(rows: Sequence[Row]) -> tuple[int, str] | None:
-    """Its index, and the shape: `long`, `one round`, `down` or `across`."""
-    top = [index for index, row in enumerate(rows[: 20 * MAX_TITLE_LINES]) if row.cells]
-    for place, index in enumerate(top[:MAX_TITLE_LINES]):
-        later = (rows[i] for i in top[place + 1 : place + MAX_TITLE_LINES])
+    """The header's index, and the shape: `long`, `one round`, `down` or `across`."""
+    filled_indexes = [index for index, row in enumerate(rows[: 20 * MAX_TITLE_LINES]) if row.cells]
+    for position, index in enumerate(filled_indexes[:MAX_TITLE_LINES]):
+        later = (rows[i] for i in filled_indexes[position + 1 : position + MAX_TITLE_LINES])
         below = next((row for row in later if not is_heading(row)), None)
         if below and "=" not in rows[index].text and (shape := _shape(rows[index], below)):
             return index, shape
@@ -35,28 +35,34 @@ def find_header(rows: Sequence[Row]) -> tuple[int, str] | None:
 
 
 def _shape(row: Row, below: Row) -> str | None:
-    names = columns_headed(row, PLAYER_WORDS)
-    if names and columns_headed(row, SCORE_WORDS) and columns_headed(row, ROUND_WORDS):
+    name_columns = columns_headed(row, PLAYER_WORDS)
+    if name_columns and columns_headed(row, SCORE_WORDS) and columns_headed(row, ROUND_WORDS):
         return "long"
-    is_player = _is_player_row(below, names[0] if names else None)
+    is_player = _is_player_row(below, name_columns[0] if name_columns else None)
     if is_player and is_round_numbers(row):
         return "down"
-    if not is_words(row) or row.delimiter != below.delimiter or row.cells[0].endswith(":"):
+    if not may_be_names(row) or row.delimiter != below.delimiter or row.cells[0].endswith(":"):
         return None
-    if names and is_player:
-        sums = columns_headed(row, (*SCORE_WORDS, "total", "totals"))
-        return "one round" if len(sums) == 1 == sum(map(may_be_score, below.cells)) else "down"
-    if _is_a_round(below, row):
+    if name_columns and is_player:
+        score_columns = columns_headed(row, (*SCORE_WORDS, "total", "totals"))
+        return (
+            "one round"
+            if len(score_columns) == 1 == sum(map(may_be_score, below.cells))
+            else "down"
+        )
+    if _is_round_row(below, row):
         return "across"
-    # Words over every score are labels that we do not know, and may hide a subtotal.
+    # A word above every score is an unknown label, and one of them may be a subtotal.
     is_over_scores = row.delimiter != SPACE and len(row.cells) >= len(below.cells) > 2
     return "down" if is_player and is_over_scores else None
 
 
 def columns_headed(header: Row, words: Sequence[str]) -> list[int]:
-    """Those headed by one of the words, as it is or as in `Hole #` or `hand_id`."""
-    heads = (re.sub(r" (?:no|number|id)$| ?[#№]$", "", plain_word(cell)) for cell in header.cells)
-    return [column for column, head in enumerate(heads) if head in words]
+    """The columns whose header is one of the words, alone or as in `Hole #` or `hand_id`."""
+    header_cells = (
+        re.sub(r" (?:no|number|id)$| ?[#№]$", "", normalize_cell(cell)) for cell in header.cells
+    )
+    return [column for column, header_cell in enumerate(header_cells) if header_cell in words]
 
 
 def is_heading(row: Row) -> bool:
@@ -64,7 +70,7 @@ def is_heading(row: Row) -> bool:
     return len(row.filled) == 1 and worded_label(row.filled[0]) is not None
 
 
-def is_words(row: Row) -> bool:
+def may_be_names(row: Row) -> bool:
     """Whether it could be names, perhaps after a corner cell. Initials may look like cards."""
     if len(row.cells) < 2 or has_date(row.cells[-1]):
         return False
@@ -78,10 +84,8 @@ def is_round_numbers(row: Row) -> bool:
     if sum(worded_label(cell) is not None for cell in cells) > 1:
         return True
     is_named = bool(columns_headed(row, PLAYER_WORDS)) and row.delimiter != SPACE
-    has_corner, has_total = (
-        is_named or is_corner(row.cells[0]),
-        any(map(total_label, row.cells[1:])),
-    )
+    has_corner = is_named or is_corner(row.cells[0])
+    has_total = any(map(total_label, row.cells[1:]))
     if len(cells) < 2:
         return bool(cells) and (is_named or (has_corner and has_total))
     if counts_up(cells):
@@ -97,7 +101,7 @@ def _is_player_row(row: Row, column: int | None) -> bool:
     return is_name and any(map(is_value, rest))
 
 
-def _is_a_round(row: Row, header: Row) -> bool:
+def _is_round_row(row: Row, header: Row) -> bool:
     """Whether it has scores for the names above, and no names of its own as in `1,Ann,12`."""
     first, *rest = row.filled
     if header.delimiter == SPACE and worded_label(header.cells[0]):

@@ -13,15 +13,15 @@ from trashgolf.realcards.sheets.cells import Label, is_extra, may_be_score, tota
 from trashgolf.replay.header import MAX_NAME
 from trashgolf.rules.options import AnyRules
 
-Cells = Literal["scores", "cards"] | None
+CellKind = Literal["scores", "cards"] | None
 
 
 class NoScores(LineError):
     """This is no score sheet at all, so a workbook's other worksheets may be tried."""
 
 
-class Entry(NamedTuple):
-    """One cell, and the name that it stands under."""
+class SheetEntry(NamedTuple):
+    """One score cell, with the name of its row or column."""
 
     line: int
     name: str
@@ -30,21 +30,21 @@ class Entry(NamedTuple):
 
 
 class Block(NamedTuple):
-    """A round, or the totals that the table wrote down. It may have a ruled line above it."""
+    """One round's entries, or one set of written totals. `is_ruled` means a line is above it."""
 
     line: int
     label: Label | None
-    entries: list[Entry]
+    entries: list[SheetEntry]
     is_ruled: bool = False
 
 
 @define
-class Reading:
+class SheetOptions:
     """The options for one sheet, with names as `name_key` gives them, and its `warnings`."""
 
     rules: AnyRules
     running: bool
-    cells: Cells
+    cells: CellKind
     players: frozenset[str]
     ignored: frozenset[str]
     warnings: list[str] = Factory(list)
@@ -52,20 +52,20 @@ class Reading:
     def ignores(self, label: str) -> bool:
         return name_key(label.strip(":*")) in self.ignored
 
-    def names_player(self, name: str) -> bool:
+    def is_listed_player(self, name: str) -> bool:
         return name_key(name.strip(":*")) in self.players
 
     def leaves_out(self, line: int, name: str, cells: Iterable[str]) -> bool:
         """Whether to skip this row or column because it is not a player's."""
-        if self.ignores(name) or self.names_player(name):
+        if self.ignores(name) or self.is_listed_player(name):
             return self.ignores(name)
         if self.players:
-            return not total_label(name) and not self.names_player(total_owner(name) or "")
+            return not total_label(name) and not self.is_listed_player(total_owner(name) or "")
         if is_extra(name):
-            self.pass_over(line, name, cells)
+            self.skip_or_refuse(line, name, cells)
         return is_extra(name)
 
-    def pass_over(self, line: int, label: str, cells: Iterable[str]) -> None:
+    def skip_or_refuse(self, line: int, label: str, cells: Iterable[str]) -> None:
         """Skip a row or column among the rounds, or raise `LineError` if it could be a round."""
         if self.ignores(label) or not (score := next(filter(may_be_score, cells), None)):
             return
@@ -81,17 +81,18 @@ class Reading:
         self.warnings += [warning] * (warning not in self.warnings[-1:])
 
 
-def entry(line: int, name: str, cell: str) -> Entry:
-    """A `*` in the cell marks who went out."""
+def make_entry(line: int, name: str, cell: str) -> SheetEntry:
+    """Make an entry from a cell, in which a `*` marks who went out."""
     text = cell.strip("* ")
-    return Entry(line, name.removesuffix(":"), text, went_out=bool(text) and text != cell)
+    return SheetEntry(line, name.removesuffix(":"), text, went_out=bool(text) and text != cell)
 
 
-def no_names(line: int) -> NoScores:
+def no_names_error(line: int) -> NoScores:
     return NoScores("these scores have no names; put the players' names above or before them", line)
 
 
-def check_once(names: Iterable[tuple[int, str]], where: str) -> None:
+def check_unique_names(names: Iterable[tuple[int, str]], where: str) -> None:
+    """Check (line number, name) pairs for invalid, repeated or too many names."""
     seen: set[str] = set()
     for line, name in names:
         check_name(name[:MAX_NAME] or "?", line)  # a longer one may be a note, with no score

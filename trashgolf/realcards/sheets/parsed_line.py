@@ -1,4 +1,4 @@
-"""One row of a sheet without a header, as its heading and each player's scores."""
+"""Parsing one row of a sheet that has no header into its label and each player's scores."""
 
 import re
 from collections.abc import Iterator
@@ -13,13 +13,13 @@ from trashgolf.realcards.sheets.cells import (
     has_date,
     is_value,
     may_be_score,
-    plain_word,
+    normalize_cell,
     read_number,
     split_heading,
     total_label,
     without_dates,
 )
-from trashgolf.realcards.sheets.labelled import Reading
+from trashgolf.realcards.sheets.labelled import SheetOptions
 from trashgolf.realcards.sheets.rows import SPACE, Row
 from trashgolf.rules.options import AnyRules
 
@@ -35,48 +35,53 @@ _ENDS_IN_A_SCORE = re.compile(r"[^\W\d][ :=-]+[0-9]+$")
 _NUMBERED_NAMES = {"player", "team", "seat"}
 
 
-class Scores(NamedTuple):
-    """A name and what follows it. After an `=` the `values` are one score or one layout.
+class PlayerScores(NamedTuple):
+    """A player's name and the values after it.
 
-    `is_dashed` says that the first value is a dash that may only be punctuation.
+    `is_single` means that `values` is a single score or layout, as after an `=`. `has_dash` means
+    that the first value is a dash that may only be punctuation. `total` is the last number in a
+    line like `Ann 12 8 = 20`.
     """
 
     name: str | None
     values: list[str]
-    is_one: bool = False
-    is_dashed: bool = False
+    is_single: bool = False
+    has_dash: bool = False
     total: str | None = None
 
 
 class ParsedLine(NamedTuple):
     row: Row
     label: Label | None
-    hands: list[Scores]
+    players: list[PlayerScores]
 
 
-def parse_line(row: Row, reading: Reading, bullet: str) -> ParsedLine:
+def parse_line(row: Row, options: SheetOptions, bullet: str) -> ParsedLine:
     """`bullet` is what starts most lines of this sheet, if anything does."""
     delimiter = row.delimiter
     text = row.text if delimiter == SPACE else delimiter.join(row.cells).lstrip(delimiter)
     text = _BULLET.sub("", text.removeprefix(bullet).replace("**", ""), count=1).replace(
         f":{delimiter}", ": "
     )
-    label, rest = _heading(text, delimiter)
+    label, rest = _split_label(text, delimiter)
     numbered = None if label else _NUMBERED.match(rest)
     if numbered and not is_value(rest[numbered.end() :]):
         rest = rest[numbered.end() :]
-    hands = _hands(rest, delimiter, reading) if rest else []
-    if numbered and len(hands) > 1:
+    players = _parse_players(rest, delimiter, options) if rest else []
+    if numbered and len(players) > 1:
         label = Label("round", int(numbered[1]))
-    if len(hands) > 1:  # a word beside scores is a note
-        scored = [hand for hand in hands if any(hand.values)]
-        hands = [hand for hand in hands if scored and _has_a_score(hand)] or hands[:1]
-    return ParsedLine(row, label, hands)
+    if len(players) > 1:  # a word beside scores is a note
+        has_values = any(any(player.values) for player in players)
+        with_scores = [player for player in players if has_values and _has_a_score(player)]
+        players = with_scores or players[:1]
+    return ParsedLine(row, label, players)
 
 
-def _has_a_score(hand: Scores) -> bool:
-    """Also a mistyped one, as in `Ann-12`."""
-    return any(hand.values) or _ENDS_IN_A_SCORE.search(without_dates(hand.name or "")) is not None
+def _has_a_score(player: PlayerScores) -> bool:
+    """Whether the player has a score, even a mistyped one as in `Ann-12`."""
+    return (
+        any(player.values) or _ENDS_IN_A_SCORE.search(without_dates(player.name or "")) is not None
+    )
 
 
 def is_layout(rules: AnyRules, text: str) -> bool:
@@ -87,90 +92,95 @@ def is_layout(rules: AnyRules, text: str) -> bool:
     return True
 
 
-def _heading(text: str, delimiter: str) -> tuple[Label | None, str]:
+def _split_label(text: str, delimiter: str) -> tuple[Label | None, str]:
     """The `Round 2` or `Total` that the text starts with, if it does, and the rest."""
-    bare = text.strip(' \t,;"*_=[]-')
-    if re.fullmatch(r"(?:front|back) (?:9|nine)", plain_word(bare)):
+    stripped = text.strip(' \t,;"*_=[]-')
+    if re.fullmatch(r"(?:front|back) (?:9|nine)", normalize_cell(stripped)):
         return None, ""
-    if label := total_label(bare):
+    if label := total_label(stripped):
         return label, ""
-    if heading := split_heading(bare):
-        rest = text[text.index(bare) + len(bare) - len(heading[1]) :]
+    if heading := split_heading(stripped):
+        rest = text[text.index(stripped) + len(stripped) - len(heading[1]) :]
         rest = re.sub(r"^(?:[\s:,;|.)*_=\]]|[-–—](?![0-9]))*", "", rest)
         is_remark = not re.search(r"[0-9=]", rest) or re.fullmatch(
             r"(?:of|/) ?[0-9]+:?|\(.*\)", rest
         )
         return heading[0], "" if is_remark else rest
-    lead = re.match(rf"(.{{1,20}}?)(?:[:{re.escape(delimiter.strip())}]| -) *(?=[^\W\d])", text)
-    label = total_label(lead[1]) if lead else None
-    return label, text[lead.end() :] if lead and label else text
+    prefix = re.match(rf"(.{{1,20}}?)(?:[:{re.escape(delimiter.strip())}]| -) *(?=[^\W\d])", text)
+    label = total_label(prefix[1]) if prefix else None
+    return label, text[prefix.end() :] if prefix and label else text
 
 
-def _hands(text: str, delimiter: str, reading: Reading) -> list[Scores]:
-    if stated := _STATED_TOTAL.fullmatch(text):  # as in Ann 12 5 3 = 20
-        terms = re.sub(r"(?<=[0-9]) ?\+ ?(?=-?[0-9])", SPACE, stated[1])
-        match _hands(terms, delimiter, reading) if "=" not in terms else []:
-            case [hand] if hand.name and len(hand.values) > 1 + hand.is_dashed:
-                return [hand._replace(total=stated[2])]
-    whole = text.replace(delimiter, " / " if delimiter == "|" else SPACE)
-    if reading.cells != "scores" and is_layout(reading.rules, whole.strip("* ")):
-        first = re.split(r"[\s/]", whole)[0]
-        if len(first) > 2 and first.isalpha() and "/" not in whole:
+def _parse_players(text: str, delimiter: str, options: SheetOptions) -> list[PlayerScores]:
+    """Split the text into players, each with their values."""
+    if total_match := _STATED_TOTAL.fullmatch(text):  # as in Ann 12 5 3 = 20
+        terms = re.sub(r"(?<=[0-9]) ?\+ ?(?=-?[0-9])", SPACE, total_match[1])
+        match _parse_players(terms, delimiter, options) if "=" not in terms else []:
+            case [player] if player.name and len(player.values) > 1 + player.has_dash:
+                return [player._replace(total=total_match[2])]
+    layout_text = text.replace(delimiter, " / " if delimiter == "|" else SPACE)
+    if options.cells != "scores" and is_layout(options.rules, layout_text.strip("* ")):
+        first = re.split(r"[\s/]", layout_text)[0]
+        if len(first) > 2 and first.isalpha() and "/" not in layout_text:
             raise InvalidInput(f'"{first}" could be a name or a card; put = or : after a name')
-        return [Scores("*" * text.startswith("*") or None, [whole.strip("* ")], is_one=True)]
-    if pairs := [*_pairs(text)]:
-        return [Scores(pair[1].strip(), [pair[2]]) for pair in pairs]
+        return [
+            PlayerScores(
+                "*" * text.startswith("*") or None, [layout_text.strip("* ")], is_single=True
+            )
+        ]
+    if pairs := [*_name_score_pairs(text)]:
+        return [PlayerScores(pair[1].strip(), [pair[2]]) for pair in pairs]
     cells = [text] if delimiter == SPACE else [cell.strip() for cell in text.split(delimiter)]
-    hands: list[Scores] = []
+    players: list[PlayerScores] = []
     for cell in cells:
-        if not hands or not (
+        if not players or not (
             not cell or is_value(cell) or (may_be_score(cell) and ":" not in cell)
         ):
-            if not (hands and has_date(cell)) or _ENDS_IN_A_SCORE.search(without_dates(cell)):
-                hands += _in_cell(cell, len(cells) > 1, delimiter)
-        elif hands[-1].is_one:
-            joint = " / " if delimiter == "|" else delimiter
-            hands[-1].values[0] = f"{hands[-1].values[0]}{joint}{cell}".lstrip(joint)
+            if not (players and has_date(cell)) or _ENDS_IN_A_SCORE.search(without_dates(cell)):
+                players += _parse_cell(cell, len(cells) > 1, delimiter)
+        elif players[-1].is_single:
+            separator = " / " if delimiter == "|" else delimiter
+            players[-1].values[0] = f"{players[-1].values[0]}{separator}{cell}".lstrip(separator)
         else:
-            hands[-1].values.append(cell)
-    return hands
+            players[-1].values.append(cell)
+    return players
 
 
-def _in_cell(cell: str, has_neighbours: bool, delimiter: str) -> list[Scores]:
+def _parse_cell(cell: str, has_neighbours: bool, delimiter: str) -> list[PlayerScores]:
     if "=" in cell:
         name, _, rest = cell.rpartition("=")
-        return [Scores(unquoted(name), [unquoted(rest)], is_one=True)]
+        return [PlayerScores(unquoted(name), [unquoted(rest)], is_single=True)]
     if ":" in cell:
         name, _, rest = cell.rpartition(":")
-        is_whole = (has_neighbours and rest.strip()) or not all(map(is_value, rest.split()))
-        return [Scores(unquoted(name), [unquoted(rest)] if is_whole else rest.split())]
+        keep_together = (has_neighbours and rest.strip()) or not all(map(is_value, rest.split()))
+        return [PlayerScores(unquoted(name), [unquoted(rest)] if keep_together else rest.split())]
     if has_neighbours and (
         cell.strip("*").isalpha() or (delimiter not in ",;" and not may_be_score(cell))
     ):
-        return [Scores(cell, [])]
+        return [PlayerScores(cell, [])]
     if has_neighbours and is_value(cell):
-        return [Scores(None, [cell])]
-    return [_spaced(cell)]
+        return [PlayerScores(None, [cell])]
+    return [_parse_spaced(cell)]
 
 
-def _pairs(text: str) -> Iterator[re.Match[str]]:
-    """Those of `Ann 12 Bob 5`, or none if the text is not like that."""
-    pairs, at = [], 0
-    while pair := _PAIR.match(text, at):
+def _name_score_pairs(text: str) -> Iterator[re.Match[str]]:
+    """The name and score pairs of `Ann 12 Bob 5`, or none if the text is not like that."""
+    pairs, position = [], 0
+    while pair := _PAIR.match(text, position):
         pairs.append(pair)
-        at = pair.end()
-    is_alike = len({"=" in pair[0] or ":" in pair[0] for pair in pairs}) == 1
+        position = pair.end()
+    has_one_style = len({"=" in pair[0] or ":" in pair[0] for pair in pairs}) == 1
     if (
-        at == len(text)
+        position == len(text)
         and len(pairs) > 1
-        and is_alike
+        and has_one_style
         and not any(is_value(p[1]) and len(p[1]) < 3 for p in pairs[1:])
     ):
         yield from pairs
 
 
-def _spaced(text: str) -> Scores:
-    """`Ann 12`, `Ann - 12` or `Mary Ann K 5 7 / K 3 9`: the name comes before the values."""
+def _parse_spaced(text: str) -> PlayerScores:
+    """Split `Ann 12`, `Ann - 12` or `Mary Ann K 5 7 / K 3 9` into a name and values."""
     words = re.sub(r" (?:points?|pts?)\.?$", "", re.sub(r"(?<=\w)- ", " - ", text)).split()
     start = len(words)
     while start and (is_value(words[start - 1]) or words[start - 1] == "|"):
@@ -187,4 +197,4 @@ def _spaced(text: str) -> Scores:
         )
         start += is_initial or is_numbered
     name, values = unquoted(" ".join(words[:start])), words[start:]
-    return Scores(name or None, values, is_dashed=len(values) > 1 and values[0] in DASHES)
+    return PlayerScores(name or None, values, has_dash=len(values) > 1 and values[0] in DASHES)

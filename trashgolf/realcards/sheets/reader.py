@@ -11,22 +11,22 @@ from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import counted, listed, printable, quote
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidArgument
-from trashgolf.realcards.names import name_key, seats_of
+from trashgolf.realcards.names import name_key, players_by_key
 from trashgolf.realcards.scorecard import ScoreAccumulator, Scorecard
 from trashgolf.realcards.sheets.across import read_across
 from trashgolf.realcards.sheets.cells import has_date, read_number
-from trashgolf.realcards.sheets.down import one_round, read_down, read_long
+from trashgolf.realcards.sheets.down import one_round_rows, read_down, read_long
 from trashgolf.realcards.sheets.headers import find_header, is_heading
-from trashgolf.realcards.sheets.labelled import Block, Cells, NoScores, Reading
+from trashgolf.realcards.sheets.labelled import Block, CellKind, NoScores, SheetOptions
 from trashgolf.realcards.sheets.lines import read_lines
 from trashgolf.realcards.sheets.rounds import add_up, rounds_and_totals
 from trashgolf.realcards.sheets.rows import Row, text_rows
-from trashgolf.realcards.sheets.workbook import ZIP_MARK, read_workbook
+from trashgolf.realcards.sheets.workbook import ZIP_MAGIC, read_workbook
 from trashgolf.rules.options import OPTIONS
 from trashgolf.rules.resolve import RulesLike, changed_options, layered_rules, layered_settings
 
-_GRIDS = {"across": read_across, "down": read_down, "long": read_long}
-_SHAPES = {
+_GRID_READERS = {"across": read_across, "down": read_down, "long": read_long}
+_SHAPE_DESCRIPTIONS = {
     "lines": "{} on lines, {}",
     "across": "{} across, {} down",
     "down": "{} down, {} across",
@@ -40,7 +40,7 @@ def score_sheet(
     *,
     rules: RulesLike = None,
     running: bool = False,
-    cells: Cells = None,
+    cells: CellKind = None,
     players: str | Iterable[str] | None = None,
     ignore: str | Iterable[str] | None = None,
     worksheet: str | None = None,
@@ -66,108 +66,119 @@ def score_sheet(
     if cells not in (None, "scores", "cards"):
         raise InvalidArgument(f'cells is "scores", "cards" or None, not {quote(cells)}')
     # What a layout looks like does not depend on the number of players.
-    checked = layered_rules(game, MIN_PLAYERS, [rules])
+    game_rules = layered_rules(game, MIN_PLAYERS, [rules])
     cells = cells or ("scores" if running else None)
-    options = Reading(checked, bool(running), cells, _keys(players), _keys(ignore))
-    score = partial(_scorecard, game, rules, options)
+    options = SheetOptions(
+        game_rules, bool(running), cells, _name_keys(players), _name_keys(ignore)
+    )
+    score = partial(_score_rows, game, rules, options)
     data = read_all_bytes(source, "a score sheet", MIB)
-    if data.startswith(ZIP_MARK):
-        return _from_workbook(read_workbook(data, worksheet, options), score)
+    if data.startswith(ZIP_MAGIC):
+        return _score_workbook(read_workbook(data, worksheet, options), score)
     if worksheet is not None:
         raise InvalidArgument("only an .xlsx workbook has worksheets, and this sheet is text")
-    found = encoding or encoding_of(data)
+    text_encoding = encoding or encoding_of(data)
     try:
-        lines = decode_lines(data, found)
+        lines = decode_lines(data, text_encoding)
     except (LookupError, UnicodeError):
-        raise InvalidArgument(f"{quote(found)} is no text encoding; cp1250 is one") from None
-    is_western = found == "Windows-1252" and not data.isascii()
-    return score([*text_rows(lines)], ", in Windows-1252" * is_western)
+        raise InvalidArgument(
+            f"{quote(text_encoding)} is no text encoding; cp1250 is one"
+        ) from None
+    is_windows_1252 = text_encoding == "Windows-1252" and not data.isascii()
+    return score([*text_rows(lines)], ", in Windows-1252" * is_windows_1252)
 
 
-def _keys(names: str | Iterable[str] | None) -> frozenset[str]:
-    given = names.split(",") if isinstance(names, str) else to_builtin([*(names or ())])
-    return frozenset(key for name in given if (key := name_key(str(name))))
+def _name_keys(names: str | Iterable[str] | None) -> frozenset[str]:
+    name_list = names.split(",") if isinstance(names, str) else to_builtin([*(names or ())])
+    return frozenset(key for name in name_list if (key := name_key(str(name))))
 
 
-def _from_workbook(
+def _score_workbook(
     worksheets: dict[str, Callable[[], list[Row]]], score: Callable[[list[Row], str], Scorecard]
 ) -> Scorecard:
-    """The one worksheet that is a score sheet. If it has an error, do not fall back to another."""
+    """Score the one worksheet that is a score sheet. If it has an error, try no other."""
     results: dict[str, Scorecard | LineError] = {}
     for title, rows in worksheets.items():
         try:
             results[title] = score(rows(), f", from the worksheet {quote(title)}")
         except LineError as error:
             results[title] = error
-    found = {title: it for title, it in results.items() if not isinstance(it, NoScores)}
-    found = {
-        t: it for t, it in found.items() if not isinstance(it, Scorecard) or len(it.players) > 1
-    } or found
-    first, *others = found.values() or results.values() or [NoScores("the workbook has no scores")]
-    if any(other != first for other in others) and found:
-        titles = listed(map(quote, found))
+    candidates = {
+        title: result for title, result in results.items() if not isinstance(result, NoScores)
+    }
+    candidates = {
+        title: result
+        for title, result in candidates.items()
+        if not isinstance(result, Scorecard) or len(result.players) > 1
+    } or candidates
+    first, *others = (
+        candidates.values() or results.values() or [NoScores("the workbook has no scores")]
+    )
+    if any(other != first for other in others) and candidates:
+        titles = listed(map(quote, candidates))
         raise LineError(f"the worksheets {titles} could each be the score sheet; give --worksheet")
     if isinstance(first, LineError):
         raise first
     return first
 
 
-def _scorecard(
-    game: str, layers: RulesLike, options: Reading, rows: list[Row], origin: str
+def _score_rows(
+    game: str, layers: RulesLike, base_options: SheetOptions, rows: list[Row], source_note: str
 ) -> Scorecard:
-    reading = evolve(options, warnings=[])
-    for label in sorted(reading.ignored):
+    options = evolve(base_options, warnings=[])
+    for label in sorted(options.ignored):
         if not any(label in name_key(row.text) for row in rows):
-            reading.warnings.append(f"--ignore names {quote(label)}, which is not in the sheet")
-    shape, blocks = _blocks(rows, reading)
-    rounds, totals = rounds_and_totals(shape, blocks, reading)
-    players = seats_of((entry.line, entry.name) for entry in rounds[0].entries)
-    if unknown := sorted(reading.players - players.keys()):
+            options.warnings.append(f"--ignore names {quote(label)}, which is not in the sheet")
+    shape, blocks = _read_blocks(rows, options)
+    rounds, totals = rounds_and_totals(shape, blocks, options)
+    players = players_by_key((entry.line, entry.name) for entry in rounds[0].entries)
+    if unknown := sorted(options.players - players.keys()):
         raise LineError(f"--players names {quote(unknown[0])}, who has no score in round 1")
     seats = max(len(players), MIN_PLAYERS)  # one player is scored as at a table of two
     accumulator = ScoreAccumulator(
-        layered_rules(game, seats, [layers]), players.values(), reading.warnings
+        layered_rules(game, seats, [layers]), players.values(), options.warnings
     )
-    add_up(accumulator, rounds, totals, reading)
+    add_up(accumulator, rounds, totals, options)
     played, planned = len(accumulator.scores), _planned_rounds(game, seats, layers)
     if planned and played > planned:
-        reading.warnings.append(
+        options.warnings.append(
             f"line {rounds[planned].line}: the sheet has {counted(played, 'round')}, but "
             f"rounds={planned}; all were counted"
         )
     if len(players) == 1:
-        reading.warnings.append(
+        options.warnings.append(
             f"line {rounds[0].entries[0].line}: the sheet has only one player, "
             f"{printable(accumulator.players[0])}; if there were more, give each their own name"
         )
-    description = _SHAPES[shape].format(
+    description = _SHAPE_DESCRIPTIONS[shape].format(
         counted(len(players), "player"), counted(len(rounds), "round")
     )
     is_over = played >= planned or accumulator.outcome() is not None
     return accumulator.scorecard(
-        description + ", in running totals" * reading.running + origin, is_over
+        description + ", in running totals" * options.running + source_note, is_over
     )
 
 
-def _blocks(rows: list[Row], reading: Reading) -> tuple[str, list[Block]]:
+def _read_blocks(rows: list[Row], options: SheetOptions) -> tuple[str, list[Block]]:
     index, shape = find_header(rows) or (0, "lines")
-    if shape in _GRIDS and not (shape == "down" and reading.cells == "cards"):
-        blocks = _GRIDS[shape](rows[index:], reading)
+    if shape in _GRID_READERS and not (shape == "down" and options.cells == "cards"):
+        blocks = _GRID_READERS[shape](rows[index:], options)
     elif shape == "one round":
         headings = [row for row in rows[:index] if is_heading(row)]
-        shape, blocks = read_lines(headings + one_round(rows[index:]), reading)
+        shape, blocks = read_lines(headings + one_round_rows(rows[index:]), options)
     else:  # if the cells are cards, the header numbers slots, not rounds
-        shape, blocks = read_lines(rows[index + (shape == "down") :], reading)
-    _check_titles(rows[:index], blocks, reading)
+        shape, blocks = read_lines(rows[index + (shape == "down") :], options)
+    _check_titles(rows[:index], blocks, options)
     return shape, blocks
 
 
-def _check_titles(titles: Sequence[Row], blocks: Sequence[Block], reading: Reading) -> None:
+def _check_titles(titles: Sequence[Row], blocks: Sequence[Block], options: SheetOptions) -> None:
+    """Refuse a row above the header that seems to hold scores."""
     names = {name_key(entry.name) for block in blocks[:2] for entry in block.entries}
     for row in filter(lambda row: row.cells, titles):
         first, numbers = row.filled[0], sum(read_number(cell) is not None for cell in row.cells)
         has_scores = numbers > 1 or (numbers and name_key(first.strip(":")) in names)
-        if has_scores and not has_date(row.text) and not reading.ignores(first):
+        if has_scores and not has_date(row.text) and not options.ignores(first):
             advice = "move it below, or start it with #"
             raise LineError(
                 f"{quote(row.text)} has scores, but is above the header; {advice}", row.line
@@ -176,10 +187,8 @@ def _check_titles(titles: Sequence[Row], blocks: Sequence[Block], reading: Readi
 
 def _planned_rounds(game: str, seats: int, layers: RulesLike) -> int:
     """The `rounds` that the user or a preset set, or 0."""
-    rules, settings = (
-        layered_rules(game, seats, [layers]),
-        dict(layered_settings(game, seats, [layers])),
-    )
+    rules = layered_rules(game, seats, [layers])
+    settings = dict(layered_settings(game, seats, [layers]))
     if settings.keys() >= OPTIONS[game].keys():  # a rules object has its defaults in it too
         settings = dict(text.split("=", 1) for text in changed_options(game, seats, rules))
     return rules.rounds if "rounds" in settings else 0

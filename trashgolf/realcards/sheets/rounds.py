@@ -1,4 +1,4 @@
-"""From a sheet's labelled scores to an evening: who played, and which rounds count."""
+"""Checking a sheet's rounds and adding them up: who played, and which rounds count."""
 
 from itertools import pairwise
 
@@ -7,79 +7,88 @@ from trashgolf._util.wording import counted, listed, printable, quote
 from trashgolf.engine.match import round_class
 from trashgolf.engine.scoring import total_of
 from trashgolf.errors import InvalidInput
-from trashgolf.realcards.layout import counted_score, is_cards, read_layout
-from trashgolf.realcards.names import name_key, seats_of
-from trashgolf.realcards.scorecard import ScoreAccumulator, ScoreOrLayout, items_of
+from trashgolf.realcards.layout import is_cards, read_layout, read_score
+from trashgolf.realcards.names import name_key, players_by_key
+from trashgolf.realcards.scorecard import ScoreAccumulator, ScoreOrLayout, score_items
 from trashgolf.realcards.sheets.cells import DASHES, Label, read_number
-from trashgolf.realcards.sheets.labelled import Block, Entry, NoScores, Reading
-from trashgolf.realcards.sheets.totals import Total, proven_reading, split_totals, wrong_totals
+from trashgolf.realcards.sheets.labelled import Block, NoScores, SheetEntry, SheetOptions
+from trashgolf.realcards.sheets.totals import Total, infer_number_kind, split_totals, total_warnings
 from trashgolf.rules.families import traits
 
 _MAX_SUM_ERROR, _LARGE_SUM = 2, 15
-_SAT_OUT = "a - marks a round that was sat out"
+_SAT_OUT_ADVICE = "a - marks a round that was sat out"
 
 
 def rounds_and_totals(
-    shape: str, blocks: list[Block], reading: Reading
+    shape: str, blocks: list[Block], options: SheetOptions
 ) -> tuple[list[Block], list[Total]]:
-    """It settles whether the numbers are running totals, where the sheet proves it."""
+    """Split and check the blocks. Sets `options.running` if the totals show that it applies."""
     if shape != "lines":
-        blocks = _without_absent(blocks, reading)
+        blocks = _without_absent(blocks, options)
     rounds, totals = split_totals(_with_totals_labelled(shape, blocks))
     if not rounds:
         raise NoScores("the sheet has no scores; a line is like Ann=K 5 7 / K 3 9, or Ann=12")
-    _check_numbers(shape, rounds, reading)
-    if not reading.players:
+    _check_round_numbers(shape, rounds, options)
+    if not options.players:
         _refuse_derived_scores(rounds)
-    proof = None if reading.running else proven_reading(rounds, totals)
-    if proof == "running":
-        reading.running = True
-        reading.warnings.append(
+    number_kind = None if options.running else infer_number_kind(rounds, totals)
+    if number_kind == "running":
+        options.running = True
+        options.warnings.append(
             f"line {totals[-1].entry.line}: the totals equal the last round and not the sums, so "
             "the numbers were read as running totals, as with --running"
         )
-    elif not proof and not reading.running and not reading.cells:
-        _refuse_running(rounds, reading)
+    elif not number_kind and not options.running and not options.cells:
+        _refuse_running_totals(rounds, options)
     return rounds, totals
 
 
 def add_up(
-    accumulator: ScoreAccumulator, rounds: list[Block], totals: list[Total], reading: Reading
+    accumulator: ScoreAccumulator, rounds: list[Block], totals: list[Total], options: SheetOptions
 ) -> None:
-    """Add the rounds that count, and check the totals, which may hold the later ones too."""
-    rules, so_far = accumulator.rules, accumulator.totals
-    players, start = {name_key(name): name for name in accumulator.players}, so_far[0]
+    """Add the rounds that count, and check the written totals, which may include later rounds."""
+    rules, running_totals = accumulator.rules, accumulator.totals
+    players = {name_key(name): name for name in accumulator.players}
+    starting_total = running_totals[0]
     rows: list[list[int]] = []
     for number, block in enumerate(rounds, 1):
         is_over = number > 1 and accumulator.outcome() is not None
         if is_over and traits(rules).counts_down:
             raise LineError("the game was won in the round before this one", block.entries[0].line)
-        entries = _in_seat_order(block, number, players, may_lack=is_over)
-        read = [_read(*pair, reading) for pair in zip(entries, so_far, strict=True)]
+        entries = _in_seat_order(block, number, players, allow_missing=is_over)
+        results = [
+            _read_entry(*pair, options) for pair in zip(entries, running_totals, strict=True)
+        ]
         if not is_over:
-            accumulator.add([(it.line, it.went_out) for it in entries], read)
-        scores = [0 if it is None else total_of(items_of(rules, it)) for it in read]
+            accumulator.add([(entry.line, entry.went_out) for entry in entries], results)
+        scores = [
+            0 if result is None else total_of(score_items(rules, result)) for result in results
+        ]
         rows.append(scores if is_over else [score or 0 for score in accumulator.scores[-1]])
-        so_far = [total + score for total, score in zip(so_far, rows[-1], strict=True)]
+        running_totals = [
+            total + score for total, score in zip(running_totals, rows[-1], strict=True)
+        ]
     if (played := len(accumulator.scores)) < len(rounds):
-        reading.warnings.append(
+        options.warnings.append(
             f"line {rounds[played].entries[0].line}: the target was reached in round {played}, so "
             f"the {counted(len(rounds) - played, 'round')} after it did not count"
         )
     by_player = dict(zip(players, map(list, zip(*rows, strict=True)), strict=True))
-    reading.warnings += wrong_totals(totals, by_player, start, played)
+    options.warnings += total_warnings(totals, by_player, starting_total, played)
 
 
-def _without_absent(blocks: list[Block], reading: Reading) -> list[Block]:
-    """Without the names that have no score in any round."""
-    rounds = [it for it in blocks if not it.label or it.label.kind == "round"]
+def _without_absent(blocks: list[Block], options: SheetOptions) -> list[Block]:
+    """Remove the players who have no score in any round, with a warning for each."""
+    rounds = [block for block in blocks if not block.label or block.label.kind == "round"]
     entries = [entry for block in rounds for entry in block.entries]
     present = {name_key(entry.name) for entry in entries if entry.text}
     absent = {name_key(e.name): e for e in reversed(entries) if name_key(e.name) not in present}
     for entry in reversed(absent.values()):
-        reading.warnings.append(f"{quote(entry.name)} has no score, so it was left out")
+        options.warnings.append(f"{quote(entry.name)} has no score, so it was left out")
     return [
-        block._replace(entries=[it for it in block.entries if name_key(it.name) not in absent])
+        block._replace(
+            entries=[entry for entry in block.entries if name_key(entry.name) not in absent]
+        )
         for block in blocks
     ]
 
@@ -87,21 +96,21 @@ def _without_absent(blocks: list[Block], reading: Reading) -> list[Block]:
 def _with_totals_labelled(shape: str, blocks: list[Block]) -> list[Block]:
     """A block with no label that equals the sums is a total, if a ruled line sets it apart."""
     blocks = [block for block in blocks if any(entry.text for entry in block.entries)]
-    is_boxed = all(block.is_ruled for block in blocks[1:])  # every row has a border
-    is_only_line = sum(block.is_ruled for block in blocks[1:]) == 1
+    all_ruled = all(block.is_ruled for block in blocks[1:])  # every row has a border
+    has_one_ruled_line = sum(block.is_ruled for block in blocks[1:]) == 1
     sums: dict[str, int] = {}
     labelled, rounds = [], 0
     for block in blocks:
-        numbers = {name_key(it.name): read_number(it.text) for it in block.entries}
-        is_last, is_apart = block is blocks[-1], block.is_ruled and not is_boxed
+        numbers = {name_key(entry.name): read_number(entry.text) for entry in block.entries}
+        is_last, is_set_apart = block is blocks[-1], block.is_ruled and not all_ruled
         if block.label is None and rounds > 1:
             is_sum = any(numbers.values()) and all(sums.get(k) == n for k, n in numbers.items())
-            if is_sum and is_apart:
+            if is_sum and is_set_apart:
                 block = block._replace(label=Label("total"))
-            elif (is_sum and is_last) or _is_like_the_sums(block, sums):
-                raise _round_or_totals(shape, block, "looks like the sum of those before it")
-            elif is_last and is_apart and is_only_line:
-                raise _round_or_totals(shape, block, "is under a line")
+            elif (is_sum and is_last) or _is_close_to_sums(block, sums):
+                raise _ambiguous_block_error(shape, block, "looks like the sum of those before it")
+            elif is_last and is_set_apart and has_one_ruled_line:
+                raise _ambiguous_block_error(shape, block, "is under a line")
         if block.label is None or block.label.kind == "round":
             rounds += 1
             sums |= {key: sums.get(key, 0) + (number or 0) for key, number in numbers.items()}
@@ -109,29 +118,35 @@ def _with_totals_labelled(shape: str, blocks: list[Block]) -> list[Block]:
     return labelled
 
 
-def _is_like_the_sums(block: Block, sums: dict[str, int]) -> bool:
-    """Allows brackets and one small adding error. Small sums match by chance, so never count."""
+def _is_close_to_sums(block: Block, sums: dict[str, int]) -> bool:
+    """Whether the block equals the sums, apart from brackets and one small adding error.
+
+    Small sums can match by chance, so they never count.
+    """
     pairs = [
-        (read_number(it.text.strip("()")), sums.get(name_key(it.name), 0)) for it in block.entries
+        (read_number(entry.text.strip("()")), sums.get(name_key(entry.name), 0))
+        for entry in block.entries
     ]
     errors = sorted(_MAX_SUM_ERROR + 1 if n is None else abs(n - total) for n, total in pairs)
     is_large = any(abs(total) >= _LARGE_SUM for _, total in pairs)
     return is_large and len(errors) > 1 and not errors[-2] and errors[-1] <= _MAX_SUM_ERROR
 
 
-def _round_or_totals(shape: str, block: Block, why: str) -> LineError:
+def _ambiguous_block_error(shape: str, block: Block, reason: str) -> LineError:
     return LineError(
-        f"{'a column' if shape == 'down' else 'this row'} has no label and {why}, so it could be a "
-        "round or the totals; label it Total, or number the rounds",
+        f"{'a column' if shape == 'down' else 'this row'} has no label and {reason}, so it could "
+        "be a round or the totals; label it Total, or number the rounds",
         block.entries[0].line,
     )
 
 
 def _refuse_derived_scores(rounds: list[Block]) -> None:
-    """A row such as `Best` or `Lead` follows from the players' scores in every round."""
+    """Refuse a "player" such as `Best` or `Lead`, whose scores are computed from the others'."""
     table = [[read_number(entry.text) for entry in block.entries] for block in rounds]
     rows = [
-        row for each in table if len(row := [n for n in each if n is not None]) == len(table[0])
+        row
+        for numbers in table
+        if len(row := [n for n in numbers if n is not None]) == len(table[0])
     ]
     for index, entry in enumerate(rounds[0].entries if len(table[0]) > 2 else ()):
         own, others = [row[index] for row in rows], [row[:index] + row[index + 1 :] for row in rows]
@@ -144,26 +159,28 @@ def _refuse_derived_scores(rounds: list[Block]) -> None:
             )
 
 
-def _check_numbers(shape: str, rounds: list[Block], reading: Reading) -> None:
-    due, seen = 1, set()
+def _check_round_numbers(shape: str, rounds: list[Block], options: SheetOptions) -> None:
+    expected, seen = 1, set()
     for block in rounds:
         if shape == "across" and rounds[0].label and not block.label:
             raise LineError("this row has no label; number it, or label it Total", block.line)
-        number = block.label.number if block.label and block.label.number is not None else due
+        number = block.label.number if block.label and block.label.number is not None else expected
         if block.label and number in seen:
             raise LineError(
                 f"round {number} is repeated; renumber it, or give each game its own sheet",
                 block.line,
             )
-        if number != due:
-            reading.warnings.append(f"line {block.line}: round {number} stands where {due} is due")
+        if number != expected:
+            options.warnings.append(
+                f"line {block.line}: round {number} stands where {expected} is due"
+            )
         seen.add(number)
-        due = number + 1
+        expected = number + 1
 
 
-def _refuse_running(rounds: list[Block], reading: Reading) -> None:
+def _refuse_running_totals(rounds: list[Block], options: SheetOptions) -> None:
     """Refuse impossible scores whose differences are valid: they look like running totals."""
-    family, rules = round_class(reading.rules), reading.rules
+    family, rules = round_class(options.rules), options.rules
     low, high = family.score_bounds(rules)
     series: dict[str, list[int]] = {}
     impossible = None
@@ -173,67 +190,70 @@ def _refuse_running(rounds: list[Block], reading: Reading) -> None:
             impossible = impossible or (None if low <= number <= high else entry)
         elif entry.text and entry.text not in DASHES:
             return
-    steps = (after - before for row in series.values() for before, after in pairwise(row))
-    if impossible and (traits(rules).counts_down or all(low <= step <= high for step in steps)):
-        what = "hand sizes" if traits(rules).counts_down else "running totals"
+    differences = (after - before for row in series.values() for before, after in pairwise(row))
+    if impossible and (
+        traits(rules).counts_down or all(low <= step <= high for step in differences)
+    ):
+        description = "hand sizes" if traits(rules).counts_down else "running totals"
         raise LineError(
-            f"no round scores {impossible.text}, so these look like {what}; give --running, or "
-            "else --cells",
+            f"no round scores {impossible.text}, so these look like {description}; "
+            "give --running, or else --cells",
             impossible.line,
         )
 
 
 def _in_seat_order(
-    block: Block, number: int, players: dict[str, str], may_lack: bool
-) -> list[Entry]:
-    names = seats_of((entry.line, entry.name) for entry in block.entries)
-    found = dict(zip(names, block.entries, strict=True))
-    for key, entry in found.items():
+    block: Block, number: int, players: dict[str, str], allow_missing: bool
+) -> list[SheetEntry]:
+    names = players_by_key((entry.line, entry.name) for entry in block.entries)
+    by_key = dict(zip(names, block.entries, strict=True))
+    for key, entry in by_key.items():
         if key not in players:
             raise LineError(
                 f"{quote(entry.name)} has no score in round 1, which has "
-                f"{listed(map(printable, players.values()))}; {_SAT_OUT}, and --ignore leaves out "
-                "what is no player",
+                f"{listed(map(printable, players.values()))}; {_SAT_OUT_ADVICE}, "
+                "and --ignore leaves out what is no player",
                 entry.line,
             )
-    last = block.entries[-1].line
-    entries = [found.get(key) or Entry(last, name, "") for key, name in players.items()]
-    if not may_lack and (absent := next((it for it in entries if not it.text), None)):
-        written = block.label.number if block.label else number
+    last_line = block.entries[-1].line
+    entries = [by_key.get(key) or SheetEntry(last_line, name, "") for key, name in players.items()]
+    if not allow_missing and (absent := next((entry for entry in entries if not entry.text), None)):
+        round_number = block.label.number if block.label else number
         raise LineError(
-            f"{printable(absent.name)} has no score in round {written}; {_SAT_OUT}", absent.line
+            f"{printable(absent.name)} has no score in round {round_number}; {_SAT_OUT_ADVICE}",
+            absent.line,
         )
     return entries
 
 
-def _read(entry: Entry, total: int, reading: Reading) -> ScoreOrLayout:
-    """`total` is the player's before this round."""
+def _read_entry(entry: SheetEntry, total: int, options: SheetOptions) -> ScoreOrLayout:
+    """Read an entry, and warn if it is impossible. `total` is the player's before this round."""
     if not entry.text or entry.text in DASHES:
         return None
     try:
-        read = _score_or_cards(entry.text, total, reading)
+        result = _score_or_cards(entry.text, total, options)
     except InvalidInput as error:
         raise LineError(error.message, entry.line) from None
-    low, high = round_class(reading.rules).score_bounds(reading.rules)
-    if isinstance(read, int) and not low <= read <= high:
-        reading.warnings.append(
-            f"line {entry.line} counts as a score of {read}, which no layout makes"
+    low, high = round_class(options.rules).score_bounds(options.rules)
+    if isinstance(result, int) and not low <= result <= high:
+        options.warnings.append(
+            f"line {entry.line} counts as a score of {result}, which no layout makes"
         )
-    elif isinstance(read, list) and traits(reading.rules).counts_down and len(read) != total:
-        size = counted(len(read), "card")
-        reading.warnings.append(
+    elif isinstance(result, list) and traits(options.rules).counts_down and len(result) != total:
+        size = counted(len(result), "card")
+        options.warnings.append(
             f"line {entry.line} counts as a layout of {size}, but that player's hand is {total}"
         )
-    return read
+    return result
 
 
-def _score_or_cards(text: str, total: int, reading: Reading) -> int | list[str]:
-    rules = reading.rules
+def _score_or_cards(text: str, total: int, options: SheetOptions) -> int | list[str]:
+    rules = options.rules
     if (number := read_number(text)) is not None:
         # In the Trash family a lone 3 can be a card, and a signed one cannot.
-        may_be_card = is_cards(text) and reading.cells != "scores" and not reading.running
-        signed = f"{number - total * reading.running:+}"
-        score = counted_score(rules, text if may_be_card else signed)
+        may_be_card = is_cards(text) and options.cells != "scores" and not options.running
+        signed = f"{number - total * options.running:+}"
+        score = read_score(rules, text if may_be_card else signed)
         return read_layout(rules, text) if score is None else score
     is_one_word = (
         not any(mark in text for mark in " \t/|") and text.count(",") + text.count(";") < 2

@@ -56,49 +56,50 @@ class Row(NamedTuple):
 
 def text_rows(lines: Sequence[str]) -> Iterator[Row]:
     numbered = enumerate(lines, 1)
-    if stated := _STATED_DELIMITER.fullmatch(lines[0]):
-        delimiters = [stated[1]]
+    if sep_match := _STATED_DELIMITER.fullmatch(lines[0]):
+        delimiters = [sep_match[1]]
         next(numbered)
     else:  # guess the delimiter from the lower half, since titles would mislead
-        lower = [line for line in lines if line.strip()]
-        lower = lower[len(lower) // 2 :]
-        delimiters = sorted(_DELIMITERS, key=lambda mark: -sum(mark in line for line in lower))
-    for number, whole in numbered:
-        if len(whole) > MAX_LINE:
+        sample = [line for line in lines if line.strip()]
+        sample = sample[len(sample) // 2 :]
+        delimiters = sorted(_DELIMITERS, key=lambda mark: -sum(mark in line for line in sample))
+    for number, line_text in numbered:
+        if len(line_text) > MAX_LINE:
             raise LineError(f"a line may have at most {MAX_LINE:,} characters", number)
-        text = _without_comment(whole) if "#" in whole else whole
+        text = _without_comment(line_text) if "#" in line_text else line_text
         if re.fullmatch(r'"[^"]*"', text.strip()):  # a spreadsheet with one column
             text = unquoted(text)
         delimiter = next((mark for mark in delimiters if mark in text), SPACE)
-        if _BLANK.fullmatch(text) and text != whole:
-            continue  # a comment ends no round
+        if _BLANK.fullmatch(text) and text != line_text:
+            continue  # unlike a blank line, a comment does not end a round
         if _RULED.fullmatch(text) or _BLANK.fullmatch(text):
             yield cell_row(number, text.split(delimiter), text, delimiter)
         elif delimiter == SPACE and text.count('"') % 2 == 0:
             yield _spaced_row(number, text)
         else:
             delimiter = delimiters[0] if delimiter == SPACE else delimiter
-            first = text.strip().removeprefix("|") if delimiter == "|" else text
+            first_line = text.strip().removeprefix("|") if delimiter == "|" else text
             rest = (line for _, line in numbered)  # a quoted cell may go on below
-            yield cell_row(number, _cells(number, chain([first], rest), delimiter), text, delimiter)
+            cells = _parse_csv_row(number, chain([first_line], rest), delimiter)
+            yield cell_row(number, cells, text, delimiter)
 
 
 def cell_row(line: int, cells: Sequence[str], text: str, delimiter: str = "\t") -> Row:
-    cells = [_tidied(cell) for cell in cells]
+    cells = [_clean_cell(cell) for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
-    whole = "".join(cells)
-    if _BLANK.fullmatch(whole):
+    joined = "".join(cells)
+    if _BLANK.fullmatch(joined):
         return Row(line, [])
     # Outside Markdown, a lone - is a round that was sat out.
-    if _RULED.fullmatch(whole) and (delimiter == "|" or any(len(cell) > 1 for cell in cells)):
+    if _RULED.fullmatch(joined) and (delimiter == "|" or any(len(cell) > 1 for cell in cells)):
         return Row(line, [], is_ruled=True)
-    if ":" in cells[0] and (parted := _NAME_AND_REST.fullmatch(cells[0])):
-        cells[:1] = parted.groups()
+    if ":" in cells[0] and (match := _NAME_AND_REST.fullmatch(cells[0])):
+        cells[:1] = match.groups()
     return Row(line, cells, text.strip(), delimiter)
 
 
-def _cells(line: int, lines: Iterator[str], delimiter: str) -> list[str]:
+def _parse_csv_row(line: int, lines: Iterator[str], delimiter: str) -> list[str]:
     try:
         rows = csv.reader(_as_csv(lines), delimiter=delimiter, skipinitialspace=True, strict=True)
         return next(rows)
@@ -107,7 +108,7 @@ def _cells(line: int, lines: Iterator[str], delimiter: str) -> list[str]:
 
 
 def _as_csv(lines: Iterator[str]) -> Iterator[str]:
-    """With each line's end after it, and no space between a closing quote and a delimiter."""
+    """The lines with line feeds, and with no space between a closing quote and a delimiter."""
     return (re.sub(r'" +(?=[\t;|,]|$)', '"', line) + "\n" for line in lines)
 
 
@@ -123,8 +124,8 @@ def _spaced_row(line: int, text: str) -> Row:
     return row._replace(middles=[sum(word.span()) for word in words])
 
 
-def _tidied(cell: str) -> str:
-    """On one line, and without Markdown's bold."""
+def _clean_cell(cell: str) -> str:
+    """The cell on one line, and without Markdown's bold."""
     parts = [part.strip() for part in cell.splitlines() if part.strip()]
     cell = (" / " if len(parts) > 1 and all(map(is_cards, parts)) else " ").join(parts)
     return re.sub(r"(\*\*|__)(.+?)\1", r"\2", cell) if cell[:2] in {"**", "__"} else cell
@@ -132,23 +133,26 @@ def _tidied(cell: str) -> str:
 
 def _without_comment(text: str) -> str:
     text = _NUMBER_SIGN.sub(r"\1 ", text)
-    found = next((each for each in _COMMENT.finditer(text) if each["comment"]), None)
-    return text[: found.start()] if found else text
+    comment = next((match for match in _COMMENT.finditer(text) if match["comment"]), None)
+    return text[: comment.start()] if comment else text
 
 
-def lined_up(rows: Sequence[Row]) -> list[Row]:
+def align_columns(rows: Sequence[Row]) -> list[Row]:
     """Align each short space-separated row's cells with the nearest columns of a full row."""
-    full = max(rows, key=lambda row: len(row.cells), default=Row(0, [])).middles[:40]
+    column_middles = max(rows, key=lambda row: len(row.cells), default=Row(0, [])).middles[:40]
 
-    def placed(row: Row) -> Row:
-        if len(row.middles) != len(row.cells) or not 1 < len(row.cells) < len(full):
+    def align(row: Row) -> Row:
+        if len(row.middles) != len(row.cells) or not 1 < len(row.cells) < len(column_middles):
             return row
-        columns = [min(range(len(full)), key=lambda i: abs(full[i] - at)) for at in row.middles]
+        columns = [
+            min(range(len(column_middles)), key=lambda i: abs(column_middles[i] - middle))
+            for middle in row.middles
+        ]
         by_column = dict(zip(columns, row.cells, strict=True))
         cells = [by_column.get(column, "") for column in range(columns[-1] + 1)]
         return row._replace(cells=cells) if len(by_column) == len(columns) else row
 
-    return list(map(placed, rows))
+    return list(map(align, rows))
 
 
 def sections(rows: Sequence[Row], is_header: Callable[[Row], bool]) -> Iterator[list[Row]]:

@@ -1,4 +1,4 @@
-"""The sums that the table wrote down, which are checked and never counted."""
+"""The totals written on a sheet. They are checked against the scores, and never added to them."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -7,18 +7,21 @@ from typing import NamedTuple
 from trashgolf._util.wording import printable, quote
 from trashgolf.realcards.names import name_key
 from trashgolf.realcards.sheets.cells import DASHES, read_number, total_label, total_owner
-from trashgolf.realcards.sheets.labelled import Block, Entry
+from trashgolf.realcards.sheets.labelled import Block, SheetEntry
 
-NINE = 9
+_FRONT_NINE_ROUNDS = 9
 
 
 class Total(NamedTuple):
-    """The sum of one `player`, by key, or of them all. It stands `after` so many rounds."""
+    """A written total. `player` is a name key, or None for the sum of all the players.
 
-    entry: Entry
+    `rounds_before` counts the rounds up to it. `in_round` says that it shares a block with scores.
+    """
+
+    entry: SheetEntry
     kind: str
     player: str | None
-    after: int
+    rounds_before: int
     in_round: bool
 
 
@@ -29,8 +32,8 @@ def split_totals(blocks: list[Block]) -> tuple[list[Block], list[Total]]:
     totals: list[Total] = []
     for block in blocks:
         section = block.label.kind if block.label and block.label.kind != "round" else None
-        scores: list[Entry] = []
-        sums: list[tuple[Entry, str, str | None]] = []
+        scores: list[SheetEntry] = []
+        sums: list[tuple[SheetEntry, str, str | None]] = []
         for entry in block.entries:
             owner = name_key(total_owner(entry.name) or "")
             if label := total_label(entry.name):
@@ -45,16 +48,20 @@ def split_totals(blocks: list[Block]) -> tuple[list[Block], list[Total]]:
             rounds.append(block._replace(entries=scores))
         elif scores:
             continue  # ignore the formula totals of an unplayed round
-        totals += [Total(*it, len(rounds), bool(scores)) for it in sums if _is_filled(it[0])]
+        totals += [
+            Total(entry, kind, player, len(rounds), bool(scores))
+            for entry, kind, player in sums
+            if _is_filled(entry)
+        ]
     return rounds, totals
 
 
-def proven_reading(rounds: list[Block], totals: list[Total]) -> str | None:
-    """`sums` or `running`, if every player's written total is the sum or else the last number."""
+def infer_number_kind(rounds: list[Block], totals: list[Total]) -> str | None:
+    """`sums` if each player's written total is their sum, `running` if it is their last number."""
     written = {
         total.player: read_number(total.entry.text)
         for total in totals
-        if total.player and total.kind == "total" and total.after in {0, len(rounds)}
+        if total.player and total.kind == "total" and total.rounds_before in {0, len(rounds)}
     }
     numbers: dict[str, list[int]] = {}
     for entry in (entry for block in rounds for entry in block.entries if _is_filled(entry)):
@@ -66,51 +73,51 @@ def proven_reading(rounds: list[Block], totals: list[Total]) -> str | None:
     return "running" if all(written.get(key) == row[-1] for key, row in numbers.items()) else None
 
 
-def wrong_totals(
-    totals: list[Total], scores: dict[str, list[int]], start: int, counted: int
+def total_warnings(
+    totals: list[Total], scores: dict[str, list[int]], starting_total: int, counted_rounds: int
 ) -> Iterator[str]:
-    """Warnings, given each player's scores, of which the first `counted` count."""
+    """Yield a warning for each wrong total. Only the first `counted_rounds` count in the game."""
     series: dict[str | None, Sequence[int]] = {
         None: [*map(sum, zip(*scores.values(), strict=True))]
     }
     series.update(scores.items())
     sums = {player: [0, *accumulate(row)] for player, row in series.items()}
-    ends: dict[tuple[str | None, str], int] = {}
+    previous_ends: dict[tuple[str | None, str], int] = {}
     for total in totals:
         entry = total.entry
         written = read_number(entry.text)
         if written is None or total.player not in sums:
-            why = f"{quote(entry.text)} is no number" if written is None else "it is no player's"
-            yield f"line {entry.line}: the total of {quote(entry.name)} was not checked: {why}"
+            reason = f"{quote(entry.text)} is no number" if written is None else "it is no player's"
+            yield f"line {entry.line}: the total of {quote(entry.name)} was not checked: {reason}"
             continue
-        so_far = sums[total.player]
-        spans = _spans(total, len(so_far) - 1, counted, ends)
-        right = [so_far[end] - so_far[begin] for begin, end in spans]
+        prefix_sums = sums[total.player]
+        spans = _spans(total, len(prefix_sums) - 1, counted_rounds, previous_ends)
+        valid_sums = [prefix_sums[end] - prefix_sums[begin] for begin, end in spans]
         if total.player and total.kind == "total":  # under countdown it starts from the hand size
-            right = [start + it for it in right] + right
-        if written not in right:
-            whose = f" for {printable(entry.name)}" if total.player else ""
+            valid_sums = [starting_total + value for value in valid_sums] + valid_sums
+        if written not in valid_sums:
+            for_player = f" for {printable(entry.name)}" if total.player else ""
             yield (
-                f"line {entry.line}: {total.kind.title()}{whose} is written as {written}, but the "
-                f"scores add up to {right[0]}"
+                f"line {entry.line}: {total.kind.title()}{for_player} is written as {written}, "
+                f"but the scores add up to {valid_sums[0]}"
             )
 
 
 def _spans(
-    total: Total, rounds: int, counted: int, ends: dict[tuple[str | None, str], int]
+    total: Total, rounds: int, counted_rounds: int, previous_ends: dict[tuple[str | None, str], int]
 ) -> list[tuple[int, int]]:
-    """The runs of rounds that it may be the sum of, the likeliest first."""
-    end = total.after or rounds
+    """The ranges of rounds that the total may be the sum of, the likeliest first."""
+    end = total.rounds_before or rounds
     if total.kind == "out":
-        ends[total.player, "out"] = end = min(end, NINE)
+        previous_ends[total.player, "out"] = end = min(end, _FRONT_NINE_ROUNDS)
         return [(0, end)]
     if total.kind == "in":
-        return [(min(ends.get((total.player, "out"), NINE), end), end)]
-    spans = [(0, end), (0, min(end, counted))]
-    before = ends.get((total.player, "total"), end)
-    ends[total.player, "total"] = end
-    if before < end:
-        spans.append((before, end))  # a subtotal
+        return [(min(previous_ends.get((total.player, "out"), _FRONT_NINE_ROUNDS), end), end)]
+    spans = [(0, end), (0, min(end, counted_rounds))]
+    previous_end = previous_ends.get((total.player, "total"), end)
+    previous_ends[total.player, "total"] = end
+    if previous_end < end:
+        spans.append((previous_end, end))  # a subtotal
     if total.player is None:
         spans.insert(0 if total.in_round else len(spans), (end - 1, end))
     elif total.in_round:
@@ -118,5 +125,5 @@ def _spans(
     return spans
 
 
-def _is_filled(entry: Entry) -> bool:
+def _is_filled(entry: SheetEntry) -> bool:
     return bool(entry.text) and entry.text not in DASHES

@@ -15,14 +15,14 @@ from trashgolf._util.lines import MIB, ODD_SPACES, LineError
 from trashgolf._util.wording import quote, shorten, suggest
 from trashgolf.realcards.names import name_key
 from trashgolf.realcards.sheets.cells import is_value, may_be_score
-from trashgolf.realcards.sheets.labelled import Reading
+from trashgolf.realcards.sheets.labelled import SheetOptions
 from trashgolf.realcards.sheets.rows import Row, cell_row, text_rows
 
-ZIP_MARK = b"PK\x03\x04"
+ZIP_MAGIC = b"PK\x03\x04"
 MAX_UNPACKED_BYTES = 8 * MIB
 MAX_ROWS = 10_000
 MAX_COLUMNS = 1_000
-MAX_SPAN = 2_000_000  # cells passed over, as empty ones take no room in the file
+MAX_SPAN = 2_000_000  # cells scanned, including empty ones, which take no room in the file
 
 
 class _Cell(NamedTuple):
@@ -36,13 +36,13 @@ class _Cell(NamedTuple):
 
 
 def read_workbook(
-    data: bytes, title: str | None, reading: Reading
+    data: bytes, title: str | None, options: SheetOptions
 ) -> dict[str, Callable[[], list[Row]]]:
-    """By title, a way to get the rows of each visible worksheet that may have scores."""
+    """For each visible worksheet that may have scores, its title and a function for its rows."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # openpyxl warns of styles that it would not keep
-            sheets = _worksheets(data, title)
+            sheets = _read_worksheets(data, title)
     except LineError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
@@ -50,45 +50,64 @@ def read_workbook(
             f"this is no .xlsx workbook, or a damaged one ({shorten(str(error))}); "
             "save it as .xlsx or as CSV"
         ) from None
-    scored = [
-        t for t, cells in sheets.items() if any(c.text is None or is_value(c.text) for c in cells)
+    with_scores = [
+        name
+        for name, cells in sheets.items()
+        if any(cell.text is None or is_value(cell.text) for cell in cells)
     ]
-    return {each: partial(_rows, sheets[each], reading) for each in scored or sheets}
+    return {
+        name: partial(_rows_from_cells, sheets[name], options) for name in with_scores or sheets
+    }
 
 
-def _worksheets(data: bytes, title: str | None) -> dict[str, list[_Cell]]:
+def _read_worksheets(data: bytes, title: str | None) -> dict[str, list[_Cell]]:
     from openpyxl import load_workbook  # noqa: PLC0415 - slow to import
 
     with ZipFile(BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise LineError(f"a workbook may unpack to at most {MAX_UNPACKED_BYTES // MIB} MiB")
-    # One reading shows which cells are formulas, and the other their saved values.
+    # Load it twice: once to see which cells are formulas, and once for their saved values.
     with (
-        closing(load_workbook(BytesIO(data), read_only=True)) as typed,
-        closing(load_workbook(BytesIO(data), read_only=True, data_only=True)) as saved,
+        closing(load_workbook(BytesIO(data), read_only=True)) as with_formulas,
+        closing(load_workbook(BytesIO(data), read_only=True, data_only=True)) as with_values,
     ):
-        sheets = [sheet for sheet in typed.worksheets if sheet.sheet_state == "visible"]
+        sheets = [sheet for sheet in with_formulas.worksheets if sheet.sheet_state == "visible"]
         if title is not None:
-            sheets = [it for it in typed.worksheets if name_key(it.title) == name_key(title)]
+            sheets = [
+                sheet
+                for sheet in with_formulas.worksheets
+                if name_key(sheet.title) == name_key(title)
+            ]
             if not sheets:
-                advice = suggest(title, map(shorten, typed.sheetnames))
+                advice = suggest(title, map(shorten, with_formulas.sheetnames))
                 raise LineError(f"there is no worksheet {quote(title)}; {advice}")
         cell_budget = iter(range(MAX_SPAN * 2))
-        return {it.title: [*_cells(it, saved[it.title], cell_budget)] for it in sheets}
+        return {
+            sheet.title: [*_read_cells(sheet, with_values[sheet.title], cell_budget)]
+            for sheet in sheets
+        }
 
 
-def _cells(typed: Any, saved: Any, cell_budget: Iterator[int]) -> Iterator[_Cell]:
-    values = {(cell.row, cell.column): cell.value for cell in _filled(saved, cell_budget)}
-    rows, columns = _hidden(typed)
-    for cell in _filled(typed, cell_budget):
+def _read_cells(
+    with_formulas: Any, with_values: Any, cell_budget: Iterator[int]
+) -> Iterator[_Cell]:
+    values = {
+        (cell.row, cell.column): cell.value for cell in _filled_cells(with_values, cell_budget)
+    }
+    hidden_rows, hidden_columns = _hidden_rows_and_columns(with_formulas)
+    for cell in _filled_cells(with_formulas, cell_budget):
         value = values.get((cell.row, cell.column), ...)
-        whole = int(value) if isinstance(value, float) and value.is_integer() else value
-        text = None if value is ... else "" if value is None else str(whole).translate(ODD_SPACES)
-        hidden = "row" if cell.row in rows else "column" if cell.column in columns else ""
+        normalized = int(value) if isinstance(value, float) and value.is_integer() else value
+        text = (
+            None if value is ... else "" if value is None else str(normalized).translate(ODD_SPACES)
+        )
+        hidden = (
+            "row" if cell.row in hidden_rows else "column" if cell.column in hidden_columns else ""
+        )
         yield _Cell(cell.row, cell.column, cell.coordinate, text, hidden)
 
 
-def _filled(sheet: Any, cell_budget: Iterator[int]) -> Iterator[Any]:
+def _filled_cells(sheet: Any, cell_budget: Iterator[int]) -> Iterator[Any]:
     sheet.reset_dimensions()  # the size that a file states may be wrong, or vast
     for number, row in enumerate(sheet.iter_rows(), 1):
         if next(islice(cell_budget, len(row), None), None) is None:
@@ -98,7 +117,7 @@ def _filled(sheet: Any, cell_budget: Iterator[int]) -> Iterator[Any]:
         yield from (cell for cell in row if cell.value is not None or cell.data_type == "str")
 
 
-def _hidden(sheet: Any) -> tuple[set[int], set[int]]:
+def _hidden_rows_and_columns(sheet: Any) -> tuple[set[int], set[int]]:
     """Its hidden rows and columns, which openpyxl does not give for a streamed worksheet."""
     rows, columns = set(), set[int]()
     with sheet._get_source() as xml:
@@ -112,9 +131,10 @@ def _hidden(sheet: Any) -> tuple[set[int], set[int]]:
     return rows, columns
 
 
-def _rows(cells: list[_Cell], reading: Reading) -> list[Row]:
-    ignored = [cell for cell in cells if reading.ignores(cell.text or "")]
-    ignored_rows, ignored_columns = {it.row for it in ignored}, {it.column for it in ignored}
+def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
+    ignored = [cell for cell in cells if options.ignores(cell.text or "")]
+    ignored_rows = {cell.row for cell in ignored}
+    ignored_columns = {cell.column for cell in ignored}
     rows: dict[int, list[str]] = {}
     size = 0
     for cell in cells:
@@ -132,10 +152,10 @@ def _rows(cells: list[_Cell], reading: Reading) -> list[Row]:
             cell.row in ignored_rows if cell.hidden == "row" else cell.column in ignored_columns
         )
         if cell.hidden and may_be_score(cell.text) and not is_ignored:
-            which = cell.row if cell.hidden == "row" else cell.address.rstrip("0123456789")
+            position = cell.row if cell.hidden == "row" else cell.address.rstrip("0123456789")
             advice = "show it, delete it, or leave it out with --ignore"
             raise LineError(
-                f"{cell.hidden} {which} is hidden, but holds numbers; {advice}", cell.row
+                f"{cell.hidden} {position} is hidden, but holds numbers; {advice}", cell.row
             )
         row = rows.setdefault(cell.row, [])
         row += [""] * (cell.column - len(row))
