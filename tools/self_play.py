@@ -121,7 +121,7 @@ class Room:
             is_blind = places & unseen[tables, movers, slot]
             unseen[tables, movers, slot] &= ~places
             self.games.play(np.where(active, self._numbers[action], NONE), self.margins, self.done)
-            scores = (surprises * (unseen & ~self._slots_of("down"))).sum(2)
+            scores = (surprises * (unseen & ~self._slots_of("face_down_mask"))).sum(2)
             self._luck += (scores.sum(1)[:, None] - scores) / (self.seats - 1) - scores
             on_top = np.eye(HIDDEN + 1)[self._pile()[:, 0]]
             left[active] = np.where(is_blind[:, None], chances, on_top)[active]
@@ -136,11 +136,13 @@ class Room:
 
     def _legal_values(self, turn: Turn) -> Array:
         values = turn.values(self._pile()[:, 0], self.games.records["held"] % (HIDDEN + 1))
-        return np.where(self.games.records["legal"][:, None] >> self._numbers & 1, values, -np.inf)
+        is_legal = self.games.records["legal_mask"][:, None] >> self._numbers & 1
+        return np.where(is_legal, values, -np.inf)
 
     def positions(self) -> Positions:
         records, movers = self.games.records, self.games.movers()
-        cards, down = records["layouts"][:, : self.seats, : self.slots], self._slots_of("down")
+        cards = records["layouts"][:, : self.seats, : self.slots]
+        down = self._slots_of("face_down_mask")
         kept = down & self._slots_of("seen_by_owner")
         is_mover = (np.arange(self.seats) == movers[:, None])[..., None]
         unknown = self._never_seen() | (kept & ~is_mover)
@@ -168,7 +170,7 @@ class Room:
 
     def _never_seen(self) -> Array:
         seen = self._slots_of("seen_by_owner") | self._slots_of("seen_by_all")
-        never: Array = self._slots_of("down") & ~seen
+        never: Array = self._slots_of("face_down_mask") & ~seen
         return never
 
     def _stock(self) -> Array:

@@ -105,7 +105,7 @@ def test_it_scores_layouts_full_of_matches(rules):
         batch._games.records,
         np.random.default_rng(0).choice(3, (400, 2, slots), p=[0.1, 0.3, 0.6]),
     )
-    records["layouts"][:, :2, :slots], records["down"][:, 0] = ranks, 1
+    records["layouts"][:, :2, :slots], records["face_down_mask"][:, 0] = ranks, 1
     batch.step([rl.ACTIONS.index("flip 1")] * 400)
     scores = [
         [tg.score_layout("golf", ["A23"[r] for r in row], rules=checked) for row in both]
@@ -186,7 +186,8 @@ def test_it_works_with_nowhere_to_keep_compiled_code():
         "caching.CacheImpl._locator_classes = []\n"
         "from trashgolf.rl.compiled import kernels, records\n"
         "import numpy as np\n"
-        "kernels.check(np.ones(1, records.GAME), np.zeros(1, int), allowed := np.zeros(1, bool))\n"
+        "allowed = np.zeros(1, bool)\n"
+        "kernels.check_legal(np.ones(1, records.GAME), np.zeros(1, int), allowed)\n"
         "print(allowed)"
     )
     assert subprocess.check_output([sys.executable, "-c", program]) == b"[ True]\n"
@@ -197,7 +198,7 @@ def test_code_that_was_compiled_before_an_upgrade_is_not_used(folder):
     program = (
         "from trashgolf.rl.compiled import kernels, records\n"
         "import numpy as np\n"
-        "kernels.pick(np.ones(1, records.GAME), np.zeros(1), actions := np.zeros(1, int))\n"
+        "kernels.pick_random(np.ones(1, records.GAME), np.zeros(1), actions := np.zeros(1, int))\n"
         "print(actions)"
     )
     assert subprocess.check_output([sys.executable, "-c", program]) == b"[0]\n"

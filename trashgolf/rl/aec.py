@@ -57,29 +57,30 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         encoding: int | None,
     ) -> None:
         super().__init__()
-        self._name = game
+        self._game_name = game
         self._rules = make_rules(game, rules, players=players)
-        self.encoding = encodings.chosen_encoding(self._rules, encoding)
+        self.encoding = encodings.choose_encoding(self._rules, encoding)
         self.metadata = {**self.metadata, "name": f"trashgolf_v{self.encoding}"}
-        self._play_forced, self._nobody = play_forced, [None] * players
+        self._play_forced, self._no_bots = play_forced, [None] * players
         self._game: Game | None = None
         self._seed: int | str | None = None
         self._episodes = 0
         self.render_mode = episode.checked_render_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
-        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._seat_by_agent = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.observation_spaces = {
             agent: encodings.observation_space(players, self._rules, self.encoding)
-            for agent in self._seats
+            for agent in self._seat_by_agent
         }
         self.action_spaces = {
-            agent: spaces.Discrete(len(encodings.actions(self.encoding))) for agent in self._seats
+            agent: spaces.Discrete(len(encodings.actions(self.encoding)))
+            for agent in self._seat_by_agent
         }
 
     @property
     def game(self) -> Game:
         """The episode's game. It knows every card, so keep it from the policy."""
-        return episode.under_way(self._game)
+        return episode.require_game(self._game)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -92,28 +93,32 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
 
         `options` may have a `stack`, as for `new_game`.
         """
-        stack = episode.known_options(options, "stack").get("stack")
+        stack = episode.check_reset_options(options, "stack").get("stack")
         if seed is not None:
             self._seed, self._episodes = seed_text(seed), 0
         is_derived = self._seed is not None and self._episodes > 0
-        deal = f"{self._seed}/{self._episodes}" if is_derived else self._seed
+        deal_seed = f"{self._seed}/{self._episodes}" if is_derived else self._seed
         self._episodes += 1
-        self._game = game = episode.deal(self._name, len(self._seats), self._rules, deal, stack)
-        self._rounds_paid, self._has_just_paid = 0, False
+        self._game = game = episode.deal(
+            self._game_name, len(self._seat_by_agent), self._rules, deal_seed, stack
+        )
+        self._rounds_rewarded, self._last_step_had_rewards = 0, False
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        for _ in loop.steps(game, self._nobody, self._play_forced):
+        for _ in loop.steps(game, self._no_bots, self._play_forced):
             if game.scores:
                 game.undo()  # a reset can give no reward, so that action is left to a step
                 break
         self.agent_selection = self.agents[game.player or 0]
 
     def observe(self, agent: str) -> Observation:
-        return encodings.encoded((self._game or self.game).view(self._seats[agent]), self.encoding)
+        return encodings.encode_view(
+            (self._game or self.game).view(self._seat_by_agent[agent]), self.encoding
+        )
 
     def step(self, action: Any) -> None:
         game = self._game or self.game
@@ -123,10 +128,10 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
                 self.truncations = dict.fromkeys(self.agents, True)
             self._was_dead_step(action)
             return
-        game.apply(encodings.action_numbered(action, self.encoding))
-        loop.play_on(game, self._nobody, self._play_forced)
+        game.apply(encodings.action_from_number(action, self.encoding))
+        loop.play_on(game, self._no_bots, self._play_forced)
         self._cumulative_rewards[self.agent_selection] = 0.0
-        if self._has_just_paid or len(game.scores) > self._rounds_paid:
+        if self._last_step_had_rewards or len(game.scores) > self._rounds_rewarded:
             self._update_rewards(game)
         if game.is_over:
             self.terminations = dict.fromkeys(self.agents, True)
@@ -135,17 +140,17 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
             self.render()
 
     def render(self) -> str | None:
-        return episode.rendered(self._game, self.render_mode)
+        return episode.render_game(self._game, self.render_mode)
 
     def close(self) -> None:
-        """Nothing is held."""
+        """There is nothing to release."""
 
     def _update_rewards(self, game: Game) -> None:
         """Set the rewards of the rounds just scored, or to zero on the step after those."""
         for agent in self.agents:
             self.rewards[agent] = reward = episode.reward(
-                game, self._seats[agent], self._rounds_paid
+                game, self._seat_by_agent[agent], self._rounds_rewarded
             )
             self._cumulative_rewards[agent] += reward
-        self._has_just_paid = len(game.scores) > self._rounds_paid
-        self._rounds_paid = len(game.scores)
+        self._last_step_had_rewards = len(game.scores) > self._rounds_rewarded
+        self._rounds_rewarded = len(game.scores)

@@ -23,7 +23,7 @@ from trashgolf.rules.resolve import RulesLike
 if TYPE_CHECKING:
     from trashgolf.rl.compiled.games import Games
 
-MOST_GAMES = 1 << 20
+MAX_GAMES = 1 << 20
 
 
 def batch(
@@ -45,7 +45,10 @@ def batch(
 
 
 class OwnsItsArrays:
-    """Compiled code writes to them unchecked, so no copy may share them or get them read-only."""
+    """Gives each copy or unpickled object its own writable arrays.
+
+    Compiled code writes to the arrays without checks, so they must not be shared or read-only.
+    """
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(deepcopy(state))
@@ -73,14 +76,14 @@ class Batch(OwnsItsArrays):
         encoding: int | None,
     ) -> None:
         header = make_header(game, players=players, seed=seed, rules=rules)
-        self._name, self.rules, self.seed = header.game, header.rules, header.seed
+        self._game_name, self.rules, self.seed = header.game, header.rules, header.seed
         check_text("the seed", self.seed, 1, MAX_SEED - 20)  # with room for "/i/k"
         seats = len(header.players)
-        self.encoding = encodings.chosen_encoding(self.rules, encoding)
+        self.encoding = encodings.choose_encoding(self.rules, encoding)
         self._actions = encodings.actions(self.encoding)
-        self._size = encodings.observation_size(seats, self.rules, self.encoding)
-        self._games = new_games(self.rules, seats, checked_count(games), self.seed)
-        self._moves = _Moves(len(self)) if record else None
+        self._observation_size = encodings.observation_size(seats, self.rules, self.encoding)
+        self._games = new_games(self.rules, seats, checked_game_count(games), self.seed)
+        self._history = _MoveHistory(len(self)) if record else None
         self.rewards, self.done = self._games.zero_results()
 
     def __len__(self) -> int:
@@ -98,7 +101,7 @@ class Batch(OwnsItsArrays):
 
     def observe(self) -> Observation:
         """Return what `rl.observe` gives for each mover's view, with a row for each game."""
-        rows = self._games.observations(self.player, self._size)
+        rows = self._games.observations(self.player, self._observation_size)
         return {"observation": rows, "action_mask": self.mask}
 
     def random_actions(self, rng: np.random.Generator) -> NDArray[np.int64]:
@@ -117,35 +120,35 @@ class Batch(OwnsItsArrays):
                 f"game {result}", numbers[result], self.mask[result], self.encoding
             )
         self.rewards, self.done = result
-        if self._moves:
-            self._moves.add(numbers, self.done)
+        if self._history:
+            self._history.add(numbers, self.done)
 
     def game(self, number: int, *, finished: bool = False) -> Game:
         """Return the game under way at that place, or with `finished` the last to end there."""
-        if not self._moves:
+        if not self._history:
             raise NoReplay("this batch keeps no moves; make it with record=True")
         if type(number := to_builtin(number)) is not int or not 0 <= number < len(self):
             raise InvalidArgument(
                 f"the games are 0 to {len(self) - 1}, not {quote_with_type(number)}"
             )
-        moves = self._moves.finished.get(number) if finished else self._moves.under_way(number)
+        moves = self._history.finished.get(number) if finished else self._history.current(number)
         if moves is None:
             raise InvalidArgument(f"game {number} has not ended yet")
         seed = self._games.seed_of(number, games_ago=bool(finished))
-        game = episode.deal(self._name, self._games.seats, self.rules, seed, None)
+        game = episode.deal(self._game_name, self._games.seats, self.rules, seed, None)
         for move in moves:
             game.apply(self._actions[move])
         return game
 
 
-class _Moves:
-    """The actions of each game under way, and of the one before it."""
+class _MoveHistory:
+    """The action numbers of each current game, and of the last game that finished at its index."""
 
     def __init__(self, games: int) -> None:
         self.finished: dict[int, bytes] = {}
         self._rows, self._lengths = np.zeros((games, 64), np.uint8), np.zeros(games, np.int64)
 
-    def under_way(self, number: int) -> bytes:
+    def current(self, number: int) -> bytes:
         return self._rows[number, : self._lengths[number]].tobytes()
 
     def add(self, actions: NDArray[Any], done: NDArray[Any]) -> None:
@@ -153,15 +156,13 @@ class _Moves:
             self._rows = np.hstack([self._rows, self._rows])
         self._rows[np.arange(len(actions)), self._lengths] = actions
         self._lengths += 1
-        self.finished |= {n: self.under_way(n) for n in np.flatnonzero(done).tolist()}
+        self.finished |= {n: self.current(n) for n in np.flatnonzero(done).tolist()}
         self._lengths[done] = 0
 
 
-def checked_count(games: object) -> int:
-    if type(games := to_builtin(games)) is not int or not 1 <= games <= MOST_GAMES:
-        raise InvalidArgument(
-            f"a batch has 1 to {MOST_GAMES:,} games, not {quote_with_type(games)}"
-        )
+def checked_game_count(games: object) -> int:
+    if type(games := to_builtin(games)) is not int or not 1 <= games <= MAX_GAMES:
+        raise InvalidArgument(f"a batch has 1 to {MAX_GAMES:,} games, not {quote_with_type(games)}")
     return games
 
 
@@ -179,7 +180,7 @@ def illegal_action_error(
     where: str, number: int, mask: NDArray[Any], encoding: int
 ) -> IllegalAction:
     try:
-        action = encodings.action_numbered(number, encoding)
+        action = encodings.action_from_number(number, encoding)
     except IllegalAction as error:
         return type(error)(f"{where}: {error.message}")
     legal = legal_in_words(encodings.actions(encoding)[n] for n in np.flatnonzero(mask))

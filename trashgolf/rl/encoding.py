@@ -1,4 +1,4 @@
-"""Views as arrays, and actions as numbers. A trained policy depends on these: keep them as is."""
+"""Encodes views as arrays and actions as numbers. Trained policies depend on the exact layout."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -26,7 +26,7 @@ ACTIONS = (DRAW, TAKE, DISCARD, PASS, *PLACE, *FLIP)
 """The action that each number stands for in encoding 1. `actions` gives them for any encoding."""
 
 # Encoding 1 serves only games that leave these options as they are. This list never changes.
-_ENCODING_1_NEEDS = {
+_ENCODING_1_DEFAULTS = {
     name: ALL_OPTIONS[name].default
     for name in (
         *("peeks", "place_face_down", "knock", "late_reveal", "matches", "match_points"),
@@ -42,18 +42,19 @@ _FLOAT32 = np.dtype(np.float32)
 _HALF_TOTAL = 50  # the total that is written as 0.5
 
 
-def _floats(values: Sequence[float]) -> bytes:
+def _pack_floats(values: Sequence[float]) -> bytes:
     return pack(f"{len(values)}f", *values)
 
 
-_RANK = {
-    card: _floats([RANK_OF.get(card or "") == rank for rank in RANKS]) for card in (*CARDS, None)
+_RANK_BYTES = {
+    card: _pack_floats([RANK_OF.get(card or "") == rank for rank in RANKS])
+    for card in (*CARDS, None)
 }
-_SLOT = {card: ranks + _floats([card is None]) for card, ranks in _RANK.items()}
+_SLOT_BYTES = {card: ranks + _pack_floats([card is None]) for card, ranks in _RANK_BYTES.items()}
 _NO_SLOT = ""
-_SLOT[_NO_SLOT] = bytes(len(_SLOT[None]))
-_PHASE = {phase: _floats([phase == other for other in PHASES]) for phase in PHASES}
-_SEEN_BY = {who: _floats([who == OWNER, who == ALL]) for who in (OWNER, ALL, None)}
+_SLOT_BYTES[_NO_SLOT] = bytes(len(_SLOT_BYTES[None]))
+_PHASE_BYTES = {phase: _pack_floats([phase == other for other in PHASES]) for phase in PHASES}
+_SEEN_BY_BYTES = {who: _pack_floats([who == OWNER, who == ALL]) for who in (OWNER, ALL, None)}
 _LAST_FIELDS = Struct("4f")
 
 
@@ -65,23 +66,27 @@ def actions(encoding: int) -> tuple[Action, ...]:
 
 
 @lru_cache(maxsize=256, typed=True)
-def chosen_encoding(rules: AnyRules, asked: int | None) -> int:
-    """The lowest that holds these rules, unless a later one is asked for."""
-    changed = (getattr(rules, name, usual) != usual for name, usual in _ENCODING_1_NEEDS.items())
+def choose_encoding(rules: AnyRules, requested: int | None) -> int:
+    """Return the requested encoding, or else the lowest one that can represent these rules."""
+    changed = (
+        getattr(rules, name, default) != default for name, default in _ENCODING_1_DEFAULTS.items()
+    )
     needed = 2 if any(changed) or getattr(rules, "flip_after_discard", "") == "unless_last" else 1
-    if asked is not None and actions(asked) and asked < needed:
-        raise InvalidArgument(f"encoding {asked} cannot hold these rules; they need {needed}")
-    return needed if asked is None else int(asked)
+    if requested is not None and actions(requested) and requested < needed:
+        raise InvalidArgument(f"encoding {requested} cannot hold these rules; they need {needed}")
+    return needed if requested is None else int(requested)
 
 
 def observation_fields(
     game: str, players: int = 2, rules: RulesLike = None, *, encoding: int | None = None
 ) -> dict[str, slice]:
     """Return where each named field lies in the `observation` array, in order."""
-    checked = make_rules(game, rules, players=players)
+    checked_rules = make_rules(game, rules, players=players)
     return dict(
         _fields(
-            to_builtin(players), traits(checked).layout_size, chosen_encoding(checked, encoding)
+            to_builtin(players),
+            traits(checked_rules).layout_size,
+            choose_encoding(checked_rules, encoding),
         )
     )
 
@@ -91,28 +96,28 @@ def observe(view: View, *, encoding: int | None = None) -> Observation:
 
     With it, a trained policy can play as a bot: `actions(2)[policy(observe(view))]`.
     """
-    return encoded(view, chosen_encoding(view.rules, encoding))
+    return encode_view(view, choose_encoding(view.rules, encoding))
 
 
-def encoded(view: View, encoding: int) -> Observation:
+def encode_view(view: View, encoding: int) -> Observation:
     """As `observe`, for an encoding that has been checked already."""
     # Joining ready-made bytes is several times as fast as filling an array field by field.
     rules, seat = view.rules, view.seat or 0
-    slots, shares = traits(rules).layout_size, _shares(4 * rules.decks)
+    slots, fractions = traits(rules).layout_size, _fraction_bytes(4 * rules.decks)
     cards: tuple[str | None, ...] = ()
     for layout in view.layouts[seat:] + view.layouts[:seat]:
         cards += layout if len(layout) == slots else layout + (_NO_SLOT,) * (slots - len(layout))
     parts: tuple[bytes, ...] = (
-        *itemgetter(*cards)(_SLOT),
-        _RANK[view.held],
-        _RANK[view.discard[-1] if view.discard else None],
-        _PHASE[view.phase],
+        *itemgetter(*cards)(_SLOT_BYTES),
+        _RANK_BYTES[view.held],
+        _RANK_BYTES[view.discard[-1] if view.discard else None],
+        _PHASE_BYTES[view.phase],
         _seat_fields(seat, view.player, view.dealer, view.out, view.finished, view.missing, slots),
-        *map(_total, view.totals[seat:] + view.totals[:seat]),
-        *itemgetter(*view.unseen.values())(shares),
-        b"".join(itemgetter(*view.stock_ranks.values())(shares))
+        *map(_total_bytes, view.totals[seat:] + view.totals[:seat]),
+        *itemgetter(*view.unseen.values())(fractions),
+        b"".join(itemgetter(*view.stock_ranks.values())(fractions))
         if view.stock_ranks
-        else _RANK[None],
+        else _RANK_BYTES[None],
         _LAST_FIELDS.pack(
             view.stock_ranks is not None,
             view.stock / ((52 + rules.jokers) * rules.decks),
@@ -121,42 +126,44 @@ def encoded(view: View, encoding: int) -> Observation:
         ),
     )
     if encoding > 1:
-        for layouts, table in ((view.known, _RANK), (view.seen_by, _SEEN_BY)):
+        for layouts, table in ((view.known, _RANK_BYTES), (view.seen_by, _SEEN_BY_BYTES)):
             rows = (row + (None,) * (slots - len(row)) for row in layouts[seat:] + layouts[:seat])
             parts += tuple(table[item] for row in rows for item in row)
-        parts += (_SEEN_BY[view.held_seen_by],)
+        parts += (_SEEN_BY_BYTES[view.held_seen_by],)
     vector = np.frombuffer(bytearray().join(parts), _FLOAT32)
-    return {"observation": vector, "action_mask": mask_of(view.legal, encoding)}
+    return {"observation": vector, "action_mask": action_mask(view.legal, encoding)}
 
 
-def mask_of(legal: tuple[Action, ...], encoding: int) -> NDArray[np.int8]:
+def action_mask(legal: tuple[Action, ...], encoding: int) -> NDArray[np.int8]:
     return _shared_mask(legal, encoding).copy()
 
 
-def action_numbered(number: Any, encoding: int) -> Action:
-    """Raises `UnreadableAction` for what is no action's number."""
+def action_from_number(number: Any, encoding: int) -> Action:
+    """Return the action with this number, or raise `UnreadableAction`."""
     if isinstance(number, np.ndarray) and number.size == 1:  # as a policy gives for one state
         number = number.item()
     try:
-        whole = None if type(number) is bool else index(number)
+        integer = None if type(number) is bool else index(number)
     except TypeError:
-        whole = None
-    known = _ACTIONS[encoding]
-    if whole is None or not 0 <= whole < len(known):
+        integer = None
+    all_actions = _ACTIONS[encoding]
+    if integer is None or not 0 <= integer < len(all_actions):
         is_array = isinstance(number, np.ndarray)
-        shown = (
+        description = (
             f"an array of shape {number.shape}" if is_array else quote_with_type(to_builtin(number))
         )
-        raise UnreadableAction(f"an action is a number from 0 to {len(known) - 1}, not {shown}")
-    return known[whole]
+        raise UnreadableAction(
+            f"an action is a number from 0 to {len(all_actions) - 1}, not {description}"
+        )
+    return all_actions[integer]
 
 
-def action_numbers(given: ArrayLike, games: int) -> NDArray[np.int64]:
-    """Raises `UnreadableAction` unless it is one whole number for each game."""
+def action_numbers(values: ArrayLike, games: int) -> NDArray[np.int64]:
+    """Return an array with one integer for each game, or raise `UnreadableAction`."""
     try:
-        numbers = np.asarray(given)
+        numbers = np.asarray(values)
     except ValueError:  # rows of different lengths
-        numbers = np.asarray(given, object)
+        numbers = np.asarray(values, object)
     if numbers.shape != (games,) or numbers.dtype.kind not in "iu":
         wanted = f"a whole number for each game, in the shape ({games},)"
         raise UnreadableAction(f"actions are {wanted}, not {numbers.dtype} in {numbers.shape}")
@@ -207,8 +214,8 @@ def _fields(seats: int, slots: int, encoding: int) -> dict[str, slice]:
 
 
 @cache
-def _shares(whole: int) -> list[bytes]:
-    return [_floats([count / whole]) for count in range(whole + 1)]
+def _fraction_bytes(denominator: int) -> list[bytes]:
+    return [_pack_floats([count / denominator]) for count in range(denominator + 1)]
 
 
 @lru_cache(maxsize=4096)
@@ -223,7 +230,7 @@ def _seat_fields(
 ) -> bytes:
     """The fields from `player` to `missing`, which seldom change."""
     order = [*range(observer, len(missing)), *range(observer)]
-    return _floats(
+    return _pack_floats(
         [
             *(seat == marked for marked in (player, dealer, out) for seat in order),
             *(1 / (finished.index(seat) + 1) if seat in finished else 0 for seat in order),
@@ -233,5 +240,5 @@ def _seat_fields(
 
 
 @lru_cache(maxsize=4096)
-def _total(total: int) -> bytes:
-    return _floats([total / (abs(total) + _HALF_TOTAL)])
+def _total_bytes(total: int) -> bytes:
+    return _pack_floats([total / (abs(total) + _HALF_TOTAL)])

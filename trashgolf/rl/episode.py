@@ -1,4 +1,4 @@
-"""What the environments share: the game under way, its rewards and its picture."""
+"""Helpers that the environments share: dealing, checking arguments, rewards and rendering."""
 
 import sys
 from collections.abc import Mapping
@@ -17,16 +17,16 @@ from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules
 
 RENDER_MODES = ["ansi", "human"]
-ILLEGAL_TRIES = 100  # in a row; a policy that ignores the mask must not loop for ever
+MAX_ILLEGAL_ACTIONS = 100  # in a row; a policy that ignores the mask must not loop for ever
 
 
-class _NoSuchMode(InvalidArgument, TypeError):
+class _UnknownRenderMode(InvalidArgument, TypeError):
     """Stable-Baselines3 asks for "rgb_array", and goes on without it after a `TypeError`."""
 
 
 def checked_render_mode(mode: str | None) -> str | None:
     if mode is not None and mode not in RENDER_MODES:
-        raise _NoSuchMode(f'render_mode is None, "ansi" or "human", not {quote(mode)}')
+        raise _UnknownRenderMode(f'render_mode is None, "ansi" or "human", not {quote(mode)}')
     return mode
 
 
@@ -37,23 +37,23 @@ def deal(game: str, seats: int, rules: AnyRules, seed: int | str | None, stack: 
     )
 
 
-def known_options(options: Mapping[str, Any] | None, *known: str) -> Mapping[str, Any]:
-    """Others only get a warning, since the libraries' own tests pass some."""
+def check_reset_options(options: Mapping[str, Any] | None, *known: str) -> Mapping[str, Any]:
+    """Warn about unknown options. They are not errors, since the libraries' own tests pass some."""
     if unknown := [quote(name) for name in options or () if name not in known]:
-        takes = listed(known) or "none"
-        warn(f"reset ignores the option {listed(unknown)}; it takes {takes}", stacklevel=3)
+        accepted = listed(known) or "none"
+        warn(f"reset ignores the option {listed(unknown)}; it takes {accepted}", stacklevel=3)
     return options or {}
 
 
-def under_way(game: Game | None) -> Game:
+def require_game(game: Game | None) -> Game:
     if game is None:
         raise InvalidArgument("there is no game until reset() has been called")
     return game
 
 
-def reward(game: Game, seat: int, rounds_paid: int) -> float:
-    """The seat's margin in the rounds scored since the first `rounds_paid`."""
-    return float(sum(margin(scores, seat) for scores in game.scores[rounds_paid:]))
+def reward(game: Game, seat: int, rounds_rewarded: int) -> float:
+    """The seat's margin in the rounds scored since the first `rounds_rewarded`."""
+    return float(sum(margin(scores, seat) for scores in game.scores[rounds_rewarded:]))
 
 
 def stalling_penalty(rules: AnyRules, rounds_scored: int) -> float:
@@ -64,7 +64,7 @@ def stalling_penalty(rules: AnyRules, rounds_scored: int) -> float:
     return -1.0 - (highest - lowest) * (rules.rounds - rounds_scored)
 
 
-def rendered(game: Game | None, mode: str | None) -> str | None:
+def render_game(game: Game | None, mode: str | None) -> str | None:
     if mode == "human":
-        sys.stdout.write(f"{under_way(game)}\n\n")
-    return str(under_way(game)) if mode == "ansi" else None
+        sys.stdout.write(f"{require_game(game)}\n\n")
+    return str(require_game(game)) if mode == "ansi" else None

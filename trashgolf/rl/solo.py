@@ -57,24 +57,24 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         seat: int | None,
         encoding: int | None,
     ) -> None:
-        self._named = bots = bot_list(opponents)
-        self._seats = len(bots) + 1
-        self._name = game
-        self._rules = make_rules(game, rules, players=self._seats)
-        self.encoding = encodings.chosen_encoding(self._rules, encoding)
-        self._fixed_seat = None if seat is None else checked_seat(seat, self._seats)
+        self._opponent_specs = bots = bot_list(opponents)
+        self._seat_count = len(bots) + 1
+        self._game_name = game
+        self._rules = make_rules(game, rules, players=self._seat_count)
+        self.encoding = encodings.choose_encoding(self._rules, encoding)
+        self._fixed_seat = None if seat is None else checked_seat(seat, self._seat_count)
         self._game: Game | None = None
         self.render_mode = episode.checked_render_mode(render_mode)
         self.observation_space = encodings.observation_space(
-            self._seats, self._rules, self.encoding
+            self._seat_count, self._rules, self.encoding
         )
         self.action_space = gymnasium.spaces.Discrete(len(encodings.actions(self.encoding)))
         self._open_opponents()
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy starts opponents of its own, and tells them the game so far."""
-        live = {"_resources", "_opponents", "_bots"}
-        return {name: value for name, value in vars(self).items() if name not in live}
+        unpicklable = {"_resources", "_opponents", "_bots"}
+        return {name: value for name, value in vars(self).items() if name not in unpicklable}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -85,7 +85,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
     @property
     def game(self) -> Game:
         """The episode's game. It knows every card, so keep it from the policy."""
-        return episode.under_way(self._game)
+        return episode.require_game(self._game)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -94,53 +94,55 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
 
         `options` may have a `stack`, as for `new_game`, and this episode's `seat`.
         """
-        chosen = episode.known_options(options, "stack", "seat")
+        reset_options = episode.check_reset_options(options, "stack", "seat")
         super().reset(seed=to_builtin(seed))
-        drawn_seat = int(self.np_random.integers(self._seats))
-        seat = chosen.get("seat", self._fixed_seat)
-        self.seat = drawn_seat if seat is None else checked_seat(seat, self._seats)
-        deal = self.np_random.bytes(16).hex() if seed is None else seed
-        self._game = episode.deal(self._name, self._seats, self._rules, deal, chosen.get("stack"))
+        drawn_seat = int(self.np_random.integers(self._seat_count))
+        seat = reset_options.get("seat", self._fixed_seat)
+        self.seat = drawn_seat if seat is None else checked_seat(seat, self._seat_count)
+        deal_seed = self.np_random.bytes(16).hex() if seed is None else seed
+        self._game = episode.deal(
+            self._game_name, self._seat_count, self._rules, deal_seed, reset_options.get("stack")
+        )
         self._seat_opponents()
-        self._rounds_paid = self._illegal_tries = 0
+        self._rounds_rewarded = self._illegal_streak = 0
         loop.play_on(self.game, self._bots)
         return self._observation(), {"illegal": False}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        game, is_stuck = self.game, False
+        game, is_stalled = self.game, False
         if not game.is_over:
             try:
-                game.apply(encodings.action_numbered(action, self.encoding))
-                self._illegal_tries = 0
+                game.apply(encodings.action_from_number(action, self.encoding))
+                self._illegal_streak = 0
             except IllegalAction as error:
                 if isinstance(error, UnreadableAction):
                     warn(f"{error.message}, so it counts as illegal", stacklevel=2)
-                self._illegal_tries += 1
-                if self._illegal_tries < episode.ILLEGAL_TRIES:
+                self._illegal_streak += 1
+                if self._illegal_streak < episode.MAX_ILLEGAL_ACTIONS:
                     return self._observation(), 0.0, False, False, {"illegal": True}
-                is_stuck = True
+                is_stalled = True
                 game.forfeit(self.seat, "illegal")
             loop.play_on(self.game, self._bots)
-        reward = episode.reward(game, self.seat, self._rounds_paid)
-        reward += episode.stalling_penalty(self._rules, len(game.scores)) if is_stuck else 0
-        self._rounds_paid = len(game.scores)
+        reward = episode.reward(game, self.seat, self._rounds_rewarded)
+        reward += episode.stalling_penalty(self._rules, len(game.scores)) if is_stalled else 0
+        self._rounds_rewarded = len(game.scores)
         if self.render_mode == "human":
             self.render()
-        return self._observation(), reward, game.is_over, is_stuck, {"illegal": is_stuck}
+        return self._observation(), reward, game.is_over, is_stalled, {"illegal": is_stalled}
 
     def action_masks(self) -> NDArray[np.int8]:
         """The legal actions. Once the game is over it offers `pass`, so it is never empty."""
-        return encodings.mask_of(self.game.legal_actions() or (PASS,), self.encoding)
+        return encodings.action_mask(self.game.legal_actions() or (PASS,), self.encoding)
 
     def render(self) -> Any:
-        return episode.rendered(self._game, self.render_mode)
+        return episode.render_game(self._game, self.render_mode)
 
     def close(self) -> None:
         self._resources.close()
 
     def _open_opponents(self) -> None:
         self._resources = ExitStack()
-        self._opponents = self._resources.enter_context(open_players(self._named))
+        self._opponents = self._resources.enter_context(open_players(self._opponent_specs))
 
     def _seat_opponents(self) -> None:
         self._bots = [*self._opponents[: self.seat], None, *self._opponents[self.seat :]]
@@ -148,6 +150,6 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
 
     def _observation(self) -> Observation:
         return {
-            **encodings.encoded(self.game.view(self.seat), self.encoding),
+            **encodings.encode_view(self.game.view(self.seat), self.encoding),
             "action_mask": self.action_masks(),
         }

@@ -48,17 +48,17 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         encoding: int | None = None,
         max_episode_steps: None = None,
     ) -> None:
-        for name, given in (("render_mode", render_mode), ("max_episode_steps", max_episode_steps)):
-            if given is not None:
+        for name, value in (("render_mode", render_mode), ("max_episode_steps", max_episode_steps)):
+            if value is not None:
                 raise InvalidArgument(f'for {name}, give make_vec vectorization_mode="sync"')
-        self.num_envs = batched.checked_count(num_envs)
+        self.num_envs = batched.checked_game_count(num_envs)
         self._opponents = _checked_opponents(opponents)
-        self._seats = seats = len(self._opponents) + 1
+        self._seat_count = seats = len(self._opponents) + 1
         self._rules = rules = make_rules(to_builtin(game), rules, players=seats)
         self._fixed_seat = None if seat is None else checked_seat(seat, seats)
-        self.encoding = encodings.chosen_encoding(rules, encoding)
+        self.encoding = encodings.choose_encoding(rules, encoding)
         self._actions = encodings.actions(self.encoding)
-        self._size = encodings.observation_size(seats, rules, self.encoding)
+        self._observation_size = encodings.observation_size(seats, rules, self.encoding)
         self.single_observation_space = encodings.observation_space(seats, rules, self.encoding)
         self.single_action_space = spaces.Discrete(len(self._actions))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -72,13 +72,16 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         """Deal as `batch` does for this seed, and play up to each learner's first choice."""
         if options and "reset_mask" in options:
             raise InvalidArgument("tables are reset all together; each deals again by itself")
-        episode.known_options(options)
+        episode.check_reset_options(options)
         super().reset(seed=to_builtin(seed))
-        deal = self.np_random.bytes(16).hex() if seed is None else seed_text(to_builtin(seed))
-        self._games = batched.new_games(self._rules, self._seats, self.num_envs, deal)
-        self.seats = self._drawn_seats()
+        deal_seed = self.np_random.bytes(16).hex() if seed is None else seed_text(to_builtin(seed))
+        self._games = batched.new_games(self._rules, self._seat_count, self.num_envs, deal_seed)
+        self.seats = self._choose_seats()
         self._pending_rewards, self._ended = self._games.zero_results()
-        self._done_sent, self._tries = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, int)
+        self._done_reported, self._illegal_streaks = (
+            np.zeros(self.num_envs, bool),
+            np.zeros(self.num_envs, int),
+        )
         self._is_reset = True
         self._play_on()
         return self._observation(), self._info(np.zeros(self.num_envs, bool))
@@ -87,27 +90,27 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         """A table whose game ended with the last step ignores its action, and is dealt again."""
         self._check_reset()
         numbers, games = encodings.action_numbers(actions, self.num_envs), self._games
-        is_new, allowed = self._done_sent, games.are_legal(numbers) & ~self._ended
-        is_illegal = ~allowed & ~self._ended
-        games.play(np.where(allowed, numbers, _NO_ACTION), self._pending_rewards, self._ended)
+        is_new, is_legal = self._done_reported, games.are_legal(numbers) & ~self._ended
+        is_illegal = ~is_legal & ~self._ended
+        games.play(np.where(is_legal, numbers, _NO_ACTION), self._pending_rewards, self._ended)
         games.deal_again(is_new)
-        self.seats = np.where(is_new, self._drawn_seats(), self.seats)
+        self.seats = np.where(is_new, self._choose_seats(), self.seats)
         self._ended &= ~is_new
-        self._tries = (self._tries + 1) * is_illegal
-        is_stuck = self._tries == episode.ILLEGAL_TRIES
-        self._ended |= is_stuck
+        self._illegal_streaks = (self._illegal_streaks + 1) * is_illegal
+        is_stalled = self._illegal_streaks == episode.MAX_ILLEGAL_ACTIONS
+        self._ended |= is_stalled
         self._play_on()
         # As after a reset, rewards from before a new game's first choice come with the next step.
         rewards = self._pending_rewards[np.arange(self.num_envs), self.seats] * ~is_new
         self._pending_rewards[~is_new] = 0
-        for table in np.flatnonzero(is_stuck).tolist():
+        for table in np.flatnonzero(is_stalled).tolist():
             rewards[table] += episode.stalling_penalty(self._rules, games.rounds_scored(table))
-        self._done_sent = self._ended & ~is_new
+        self._done_reported = self._ended & ~is_new
         return (
             self._observation(),
             rewards,
-            self._done_sent.copy(),
-            is_stuck,
+            self._done_reported.copy(),
+            is_stalled,
             self._info(is_illegal),
         )
 
@@ -115,31 +118,34 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         """The legal actions at each table. Where the game is over it offers `pass`."""
         self._check_reset()
         masks = self._games.masks(len(self._actions))
-        masks[self._ended] = encodings.mask_of((PASS,), self.encoding)
+        masks[self._ended] = encodings.action_mask((PASS,), self.encoding)
         return masks
 
     def _play_on(self) -> None:
+        """Play opponents' and forced moves, until each learner has a choice or has finished."""
         games = self._games
         while True:
-            movers, has_choice = games.movers(), games.choices() > 1
-            waiting = ~self._ended & ~(has_choice & (movers == self.seats))
-            if not waiting.any():
+            movers, has_choice = games.movers(), games.legal_counts() > 1
+            needs_move = ~self._ended & ~(has_choice & (movers == self.seats))
+            if not needs_move.any():
                 return
             actions = games.random_actions(self.np_random)
             for index, policy in enumerate(self._opponents):
-                theirs = waiting & has_choice & (movers == index + (index >= self.seats))
-                if policy and theirs.any():
-                    self._ask(policy, np.flatnonzero(theirs), actions)
-            games.play(np.where(waiting, actions, _NO_ACTION), self._pending_rewards, self._ended)
+                is_their_turn = needs_move & has_choice & (movers == index + (index >= self.seats))
+                if policy and is_their_turn.any():
+                    self._apply_policy(policy, np.flatnonzero(is_their_turn), actions)
+            games.play(
+                np.where(needs_move, actions, _NO_ACTION), self._pending_rewards, self._ended
+            )
 
-    def _ask(self, policy: Policy, tables: Array, actions: Array) -> None:
+    def _apply_policy(self, policy: Policy, tables: Array, actions: Array) -> None:
         games = self._games
-        rows = games.observations(games.movers(), self._size, tables)
+        rows = games.observations(games.movers(), self._observation_size, tables)
         self._is_reset = False  # a failure here leaves tables where no learner is to act
-        answer = policy(
+        policy_actions = policy(
             {"observation": rows, "action_mask": games.masks(len(self._actions), tables)}
         )
-        actions[tables] = encodings.action_numbers(answer, len(tables))
+        actions[tables] = encodings.action_numbers(policy_actions, len(tables))
         for table in tables[~games.are_legal(actions)[tables]]:
             mask = games.masks(len(self._actions))[table]
             raise batched.illegal_action_error(
@@ -147,13 +153,13 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
             )
         self._is_reset = True
 
-    def _drawn_seats(self) -> Array:
+    def _choose_seats(self) -> Array:
         if self._fixed_seat is None:
-            return self.np_random.integers(self._seats, size=self.num_envs)
+            return self.np_random.integers(self._seat_count, size=self.num_envs)
         return np.full(self.num_envs, self._fixed_seat)
 
     def _observation(self) -> Observation:
-        rows = self._games.observations(self.seats, self._size)
+        rows = self._games.observations(self.seats, self._observation_size)
         return {"observation": rows, "action_mask": self.action_masks()}
 
     def _info(self, is_illegal: Array) -> dict[str, Any]:
@@ -165,17 +171,17 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
 
 
 def _checked_opponents(opponents: Iterable[str | Policy]) -> list[Policy | None]:
-    """None stands for "random"."""
+    """Return each opponent's policy, with None for "random"."""
     if isinstance(opponents, str) or not isinstance(opponents, Iterable):
         raise InvalidArgument(
             f'opponents are a list, such as ["random"], not {quote_with_type(opponents)}'
         )
-    given = list(opponents)
-    for opponent in given:
+    opponent_list = list(opponents)
+    for opponent in opponent_list:
         if not callable(opponent) and opponent != "random":
             raise InvalidArgument(
                 'here an opponent is "random" or a function of arrays, '
                 f"not {quote_with_type(opponent)}; "
                 'for a bot, give make_vec vectorization_mode="sync"'
             )
-    return [opponent if callable(opponent) else None for opponent in given]
+    return [opponent if callable(opponent) else None for opponent in opponent_list]

@@ -1,5 +1,6 @@
 """Many games at once, compiled with Numba. `games.Games` is the interface.
 
-This is the one place where the rules are stated a second time. Its lookups come from the engine,
-and tests hold the two equal move by move. Suits never matter here, so a card is its rank's index.
+This is the one place where the rules are stated a second time. Its lookup tables come from the main
+engine, and tests check that the two agree, move by move. Suits never matter here, so a card is
+stored as the index of its rank.
 """

@@ -1,4 +1,4 @@
-"""How functions are compiled."""
+"""The decorators that compile functions with Numba."""
 
 from collections.abc import Callable
 from hashlib import blake2b
@@ -15,7 +15,7 @@ _SOURCE_HASH = blake2b(b"".join(_SOURCES), digest_size=6).hexdigest()
 
 
 def kernel(function: F) -> F:
-    """For a function that Python calls. It runs without the GIL."""
+    """Compile a function that Python calls. It runs without the GIL."""
     # Numba keys its cache on this name, and would miss a change to an `inlined` function elsewhere.
     function.__qualname__ += f"_{_SOURCE_HASH}"
     options: Any = {"nogil": True, "error_model": "numpy"}
@@ -26,5 +26,5 @@ def kernel(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """For a function that kernels call."""
+    """Mark a function that kernels call, so that it is compiled into them."""
     return register_jitable(error_model="numpy", forceinline=True)(function)

@@ -25,20 +25,20 @@ class Games:
     def movers(self) -> Array:
         return self.records["player"].astype(np.int64)
 
-    def choices(self) -> Array:
+    def legal_counts(self) -> Array:
         """How many actions are legal in each game: none if it has ended."""
-        counts: Array = np.bitwise_count(self.records["legal"])
+        counts: Array = np.bitwise_count(self.records["legal_mask"])
         return counts
 
     def rounds_scored(self, number: int) -> int:
-        """In a game that is under way."""
+        """The number of rounds scored so far in an unfinished game."""
         return int(self.records["round"][number]) - 1
 
     def are_legal(self, actions: Array) -> Array:
         """For each game, whether its action is legal."""
-        allowed = np.empty(len(self.records), bool)
-        kernels.check(self.records, actions, allowed)
-        return allowed
+        is_legal = np.empty(len(self.records), bool)
+        kernels.check_legal(self.records, actions, is_legal)
+        return is_legal
 
     def zero_results(self) -> tuple[Array, Array]:
         """Zeroed rewards and done flags, for `play` to update."""
@@ -55,25 +55,25 @@ class Games:
         first_illegal = kernels.step(self.records, self._rules, self._seed, actions, *results)
         return results if first_illegal == NONE else first_illegal
 
-    def deal_again(self, which: Array) -> None:
-        kernels.deal_again(self.records, self._rules, self._seed, which)
+    def deal_again(self, selected: Array) -> None:
+        kernels.deal_again(self.records, self._rules, self._seed, selected)
 
     def random_actions(self, rng: np.random.Generator) -> Array:
         actions = np.empty(len(self.records), np.int64)
-        kernels.pick(self.records, rng.random(len(actions)), actions)
+        kernels.pick_random(self.records, rng.random(len(actions)), actions)
         return actions
 
-    def masks(self, actions: int, which: Array | slice = slice(None)) -> Array:
-        records = self.records[which]
-        masks = np.empty((len(records), actions), np.int8)
+    def masks(self, action_count: int, selected: Array | slice = slice(None)) -> Array:
+        records = self.records[selected]
+        masks = np.empty((len(records), action_count), np.int8)
         kernels.write_masks(records, masks)
         return masks
 
     def observations(
-        self, observers: Array, size: int, which: Array | slice = slice(None)
+        self, observers: Array, size: int, selected: Array | slice = slice(None)
     ) -> Array:
-        """`size` is that of a row in the encoding that is wanted."""
-        records = self.records[which]
+        """Return a row of `size` numbers for each selected game. `size` decides the encoding."""
+        records = self.records[selected]
         rows = np.empty((len(records), size), np.float32)
-        kernels.write_observations(records, self._rules, observers[which], rows)
+        kernels.write_observations(records, self._rules, observers[selected], rows)
         return rows

@@ -1,16 +1,13 @@
 """A turn of Golf and its score, as in `engine.golf`."""
 
 from trashgolf.rl.compiled.compiling import inlined
-from trashgolf.rl.compiled.moves import count, next_seat, pick_up, push_discard
+from trashgolf.rl.compiled.moves import bit_count, next_seat, pick_up, push_discard
 from trashgolf.rl.compiled.records import (
     DISCARD,
     DRAW,
     DRAWN,
-    ENDS,
-    ENDS_WITH_KNOCK,
     FLIP,
     FLIPPING,
-    GOES_ON,
     KNOCK,
     MAY,
     NEVER,
@@ -21,6 +18,9 @@ from trashgolf.rl.compiled.records import (
     START,
     TAKE,
     TAKEN,
+    TURN_CONTINUES,
+    TURN_ENDS,
+    TURN_ENDS_WITH_KNOCK,
     Game,
     Rules,
 )
@@ -28,10 +28,10 @@ from trashgolf.rl.compiled.records import (
 
 @inlined
 def begin_round(game: Game, rules: Rules) -> None:
-    for seat in range(rules.seats):
-        game.seen_by_owner[seat] = (1 << rules.slots) - (1 << rules.slots - rules.peeks)
+    for seat in range(rules.seat_count):
+        game.seen_by_owner[seat] = (1 << rules.slot_count) - (1 << rules.slot_count - rules.peeks)
     if rules.flips:
-        game.phase, game.legal = OPENING, game.down[game.player] << FLIP
+        game.phase, game.legal_mask = OPENING, game.face_down_mask[game.player] << FLIP
     else:
         begin_turn(game, rules)
 
@@ -39,10 +39,10 @@ def begin_round(game: Game, rules: Rules) -> None:
 @inlined
 def begin_turn(game: Game, rules: Rules) -> None:
     game.phase = START
-    game.legal = (
+    game.legal_mask = (
         1 << DRAW
         | (game.discard_size > 0) << TAKE
-        | game.down[game.player] * rules.flip_without_draw << FLIP
+        | game.face_down_mask[game.player] * rules.flip_without_draw << FLIP
         | (game.out == NONE) * rules.knock << KNOCK
     )
 
@@ -53,40 +53,43 @@ def step(game: Game, rules: Rules, action: int) -> int:
     if action <= TAKE:
         pick_up(game, action)
         game.phase = DRAWN if action == DRAW else TAKEN
-        game.legal = ((1 << rules.slots) - 1) << PLACE | (action == DRAW) << DISCARD
-        return GOES_ON
+        game.legal_mask = ((1 << rules.slot_count) - 1) << PLACE | (action == DRAW) << DISCARD
+        return TURN_CONTINUES
     if action == DISCARD:
         push_discard(game, game.held)
-        flips = rules.after_discard[count(game.down[seat])]
-        game.phase, game.legal = FLIPPING, game.down[seat] << FLIP | (flips == MAY) << PASS
-        return ENDS if flips == NEVER else GOES_ON
+        flip_rule = rules.flip_after_discard[bit_count(game.face_down_mask[seat])]
+        game.phase, game.legal_mask = (
+            FLIPPING,
+            game.face_down_mask[seat] << FLIP | (flip_rule == MAY) << PASS,
+        )
+        return TURN_ENDS if flip_rule == NEVER else TURN_CONTINUES
     if action == PASS:
-        return ENDS
+        return TURN_ENDS
     if action == KNOCK:
-        return ENDS_WITH_KNOCK
+        return TURN_ENDS_WITH_KNOCK
     if action < FLIP:
         _place(game, rules, action - PLACE)
-        return ENDS
-    game.down[seat] &= ~(1 << action - FLIP)
+        return TURN_ENDS
+    game.face_down_mask[seat] &= ~(1 << action - FLIP)
     if game.phase != OPENING:
-        return ENDS
-    if count(game.down[seat]) <= rules.slots - rules.flips:
+        return TURN_ENDS
+    if bit_count(game.face_down_mask[seat]) <= rules.slot_count - rules.flips:
         game.player = next_seat(rules, seat)
         if seat == game.dealer:
             begin_turn(game, rules)
-            return GOES_ON
-    game.legal = game.down[game.player] << FLIP
-    return GOES_ON
+            return TURN_CONTINUES
+    game.legal_mask = game.face_down_mask[game.player] << FLIP
+    return TURN_CONTINUES
 
 
 @inlined
 def _place(game: Game, rules: Rules, slot: int) -> None:
     seat, bit = game.player, 1 << slot
-    old = game.layouts[seat, slot]
+    replaced = game.layouts[seat, slot]
     game.layouts[seat, slot] = game.held
-    push_discard(game, old)
+    push_discard(game, replaced)
     if not rules.place_face_down:
-        game.down[seat] &= ~bit
+        game.face_down_mask[seat] &= ~bit
     elif game.held_is_public:
         game.seen_by_all[seat] |= bit
         game.seen_by_owner[seat] &= ~bit
@@ -97,29 +100,29 @@ def _place(game: Game, rules: Rules, slot: int) -> None:
 
 @inlined
 def score_round(game: Game, rules: Rules) -> None:
-    best = 1 << 62
-    for seat in range(rules.seats):
+    lowest = 1 << 62
+    for seat in range(rules.seat_count):
         game.scores[seat] = _score(game, rules, seat)
-        best = min(best, game.scores[seat])
+        lowest = min(lowest, game.scores[seat])
     if game.out != NONE:
-        own = game.scores[game.out]
-        if best < own:
-            game.scores[game.out] += max(own, 0) * rules.out_doubles + rules.out_penalty
+        out_score = game.scores[game.out]
+        if lowest < out_score:
+            game.scores[game.out] += max(out_score, 0) * rules.out_doubles + rules.out_penalty
         game.scores[game.out] += rules.out_points
 
 
 @inlined
 def _score(game: Game, rules: Rules, seat: int) -> int:
-    total = met = repeated = 0
-    for slot in range(rules.slots):
+    total = seen_ranks = repeated_ranks = 0
+    for slot in range(rules.slot_count):
         rank = game.layouts[seat, slot]
         total += rules.points[rank]
-        repeated |= met & 1 << rank
-        met |= 1 << rank
-    while repeated:
-        rank, slots = count((repeated & -repeated) - 1), 0
-        repeated &= repeated - 1
-        for slot in range(rules.slots):
+        repeated_ranks |= seen_ranks & 1 << rank
+        seen_ranks |= 1 << rank
+    while repeated_ranks:
+        rank, slots = bit_count((repeated_ranks & -repeated_ranks) - 1), 0
+        repeated_ranks &= repeated_ranks - 1
+        for slot in range(rules.slot_count):
             slots |= (game.layouts[seat, slot] == rank) << slot
         total += _bonus_points(rules, rank, slots)
     return total
@@ -127,25 +130,25 @@ def _score(game: Game, rules: Rules, seat: int) -> int:
 
 @inlined
 def _bonus_points(rules: Rules, rank: int, slots: int) -> int:
-    """What a rank scores in these slots, less its cards' points."""
-    groups = free = blocks = in_blocks = columns = 0
+    """The points that matches add for a rank in these slots, beyond the cards' own points."""
+    groups = cancelled = blocks = in_blocks = columns = 0
     for index in range(rules.line_count):
         if not rules.lines[index] & ~slots:
-            groups, free = groups + 1, free | rules.lines[index]
+            groups, cancelled = groups + 1, cancelled | rules.lines[index]
     if rules.pairs_anywhere:
-        groups, free = count(slots) // 2, slots
-        if count(slots) & 1:  # the last card is the odd one
+        groups, cancelled = bit_count(slots) // 2, slots
+        if bit_count(slots) & 1:  # the last card is the odd one
             last = slots
             while last & last - 1:
                 last &= last - 1
-            free ^= last
+            cancelled ^= last
     for index in range(rules.square_count):
         if not rules.squares[index] & (~slots | in_blocks):
             blocks, in_blocks = blocks + 1, in_blocks | rules.squares[index]
     for index in range(rules.column_count):
         columns += not rules.columns[index] & ~slots
-    total: int = blocks * rules.block + rules.sets[columns]
+    total: int = blocks * rules.block + rules.set_points[columns]
     if rules.can_cancel[rank]:
         total += groups * rules.match_points[rank] + columns // 2 * rules.twin_columns
-        total -= count(free | in_blocks) * rules.points[rank]
+        total -= bit_count(cancelled | in_blocks) * rules.points[rank]
     return total

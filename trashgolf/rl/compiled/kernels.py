@@ -1,20 +1,20 @@
-"""The loops over all games, which Python calls. `rules_array` is the rules' array of one record."""
+"""The compiled loops over all games, which Python calls. `rules_array` holds one RULES record."""
 
 from trashgolf.rl.compiled import golf, observation, rounds, trash
 from trashgolf.rl.compiled.compiling import inlined, kernel
-from trashgolf.rl.compiled.moves import count
-from trashgolf.rl.compiled.records import GOES_ON, KNOCK, NONE, Array
+from trashgolf.rl.compiled.moves import bit_count
+from trashgolf.rl.compiled.records import KNOCK, NONE, TURN_CONTINUES, Array
 
 
 @inlined
-def _is_legal(legal: int, action: int) -> bool:
-    return 0 <= action <= KNOCK and legal >> action & 1 == 1
+def _is_legal(legal_mask: int, action: int) -> bool:
+    return 0 <= action <= KNOCK and legal_mask >> action & 1 == 1
 
 
 @kernel
-def check(games: Array, actions: Array, allowed: Array) -> None:
+def check_legal(games: Array, actions: Array, is_legal: Array) -> None:
     for number in range(len(games)):
-        allowed[number] = _is_legal(games[number].legal, actions[number])
+        is_legal[number] = _is_legal(games[number].legal_mask, actions[number])
 
 
 @kernel
@@ -30,23 +30,23 @@ def play(
         turn_result = (
             golf.step(game, rules, action) if rules.is_golf else trash.step(game, rules, action)
         )
-        if turn_result == GOES_ON:
+        if turn_result == TURN_CONTINUES:
             continue
-        following = rounds.end_turn(game, rules, turn_result)
-        if following == rounds.ROUND_END:
+        next_stage = rounds.end_turn(game, rules, turn_result)
+        if next_stage == rounds.ROUND_END:
             rounds.end_round(game, rules)
             total = 0
-            for seat in range(rules.seats):
+            for seat in range(rules.seat_count):
                 total += game.scores[seat]
-            for seat in range(rules.seats):
-                own = game.scores[seat]
-                rewards[number, seat] += (total - own) / (rules.seats - 1) - own
+            for seat in range(rules.seat_count):
+                own_score = game.scores[seat]
+                rewards[number, seat] += (total - own_score) / (rules.seat_count - 1) - own_score
             if rounds.advance_round(game, rules):
                 rounds.deal(game, rules, seed)
             else:
                 done[number] = True
             continue
-        if following == rounds.RESHUFFLE:
+        if next_stage == rounds.RESHUFFLE:
             rounds.reshuffle(game, seed)
         if rules.is_golf:
             golf.begin_turn(game, rules)
@@ -55,11 +55,11 @@ def play(
 
 
 @kernel
-def deal_again(games: Array, rules_array: Array, seed: Array, which: Array) -> None:
+def deal_again(games: Array, rules_array: Array, seed: Array, selected: Array) -> None:
     for number in range(len(games)):
-        if which[number]:
+        if selected[number]:
             games[number].earlier_games += 1
-            rounds.set_up(games[number], rules_array[0])
+            rounds.start_game(games[number], rules_array[0])
             rounds.deal(games[number], rules_array[0], seed)
 
 
@@ -67,9 +67,12 @@ def deal_again(games: Array, rules_array: Array, seed: Array, which: Array) -> N
 def step(
     games: Array, rules_array: Array, seed: Array, actions: Array, rewards: Array, done: Array
 ) -> int:
-    """Check, play and deal again in one call, as a thread waits whenever it takes the GIL back."""
+    """Check, play and deal again. Return the index of the first illegal action, or NONE.
+
+    It is one call because a thread has to wait each time that it takes the GIL back.
+    """
     for number in range(len(games)):
-        if not _is_legal(games[number].legal, actions[number]):
+        if not _is_legal(games[number].legal_mask, actions[number]):
             return number
     rewards.fill(0)
     done.fill(False)
@@ -79,24 +82,24 @@ def step(
 
 
 @kernel
-def pick(games: Array, uniforms: Array, actions: Array) -> None:
+def pick_random(games: Array, uniforms: Array, actions: Array) -> None:
     """Choose uniformly among the legal actions, given random numbers in [0, 1)."""
     for number in range(len(games)):
-        legal = games[number].legal
-        to_skip, action = int(uniforms[number] * count(legal)), 0
+        legal_mask = games[number].legal_mask
+        to_skip, action = int(uniforms[number] * bit_count(legal_mask)), 0
         for power in range(5, -1, -1):  # a binary search with no branch to mispredict
-            below = count(legal >> action & (1 << (1 << power)) - 1)
+            below = bit_count(legal_mask >> action & (1 << (1 << power)) - 1)
             is_above = to_skip >= below
             action, to_skip = action + (is_above << power), to_skip - below * is_above
-        actions[number] = action if legal else NONE
+        actions[number] = action if legal_mask else NONE
 
 
 @kernel
 def write_masks(games: Array, masks: Array) -> None:
     for number in range(len(games)):
-        legal = games[number].legal
+        legal_mask = games[number].legal_mask
         for action in range(masks.shape[1]):
-            masks[number, action] = legal >> action & 1
+            masks[number, action] = legal_mask >> action & 1
 
 
 @kernel

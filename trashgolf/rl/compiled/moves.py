@@ -1,4 +1,4 @@
-"""The small moves that all games share."""
+"""Helpers that Golf and Trash share: moving cards to and from the piles, and bit arithmetic."""
 
 from typing import Any
 
@@ -16,14 +16,14 @@ def pick_up(game: Game, action: int) -> None:
     else:
         game.discard_size -= 1
         game.held, game.held_is_public = game.discard[game.discard_size], True
-        game.in_discard[index(game.held)] -= 1
+        game.discard_counts[unsigned(game.held)] -= 1
 
 
 @inlined
 def push_discard(game: Game, rank: int) -> None:
     game.discard[game.discard_size] = rank
     game.discard_size += 1
-    game.in_discard[index(rank)] += 1
+    game.discard_counts[unsigned(rank)] += 1
     game.held = NONE
 
 
@@ -31,24 +31,24 @@ def push_discard(game: Game, rank: int) -> None:
 def clear_discard(game: Game) -> None:
     game.discard_size = 0
     for rank in range(RANK_COUNT):
-        game.in_discard[rank] = 0
+        game.discard_counts[rank] = 0
 
 
 @inlined
-def index(number: int) -> Any:
-    """Unsigned, so that the compiler need not allow for counting from the end."""
+def unsigned(number: int) -> Any:
+    """Make an index unsigned, so that Numba leaves out its check for negative indexes."""
     return np.uint64(number)
 
 
 @inlined
 def next_seat(rules: Rules, seat: int) -> int:
-    return seat + 1 if seat + 1 < rules.seats else 0
+    return seat + 1 if seat + 1 < rules.seat_count else 0
 
 
 @inlined
-def count(mask: int) -> int:
-    """The bits of a mask. The compiler knows this loop, and makes it one instruction."""
-    bits, left = 0, np.int64(mask)
-    while left:
-        bits, left = bits + 1, left & left - 1
+def bit_count(mask: int) -> int:
+    """Count the set bits. The compiler turns this loop into one instruction."""
+    bits, remaining = 0, np.int64(mask)
+    while remaining:
+        bits, remaining = bits + 1, remaining & remaining - 1
     return bits

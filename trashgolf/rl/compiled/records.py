@@ -1,4 +1,7 @@
-"""A game and its rules as NumPy records of one shape, so that one compilation serves all rules."""
+"""The NumPy record types of a game and its rules.
+
+They have the same shape under all rules, so the engine is compiled only once.
+"""
 
 from typing import Any, TypeAlias
 
@@ -23,7 +26,7 @@ Rules: TypeAlias = Any  # one record of RULES
 NONE = -1  # no card, no seat or no action
 RANK_COUNT = len(RANKS)
 OPENING, START, DRAWN, TAKEN, FLIPPING, CHAIN, OVER = range(len(PHASES))
-NEVER, MAY, MUST = range(3)
+NEVER, MAY, MUST = range(3)  # whether a player flips a card after a discard
 
 # Actions are numbered as in the learning environments. Slots count from 0.
 DRAW, TAKE, DISCARD, PASS, PLACE = range(5)
@@ -31,29 +34,34 @@ FLIP = PLACE + MAX_SLOTS
 KNOCK = FLIP + MAX_SLOTS
 
 # What an action does to the turn.
-GOES_ON, ENDS, ENDS_WITH_SKIP, ENDS_WITH_KNOCK = range(4)
+TURN_CONTINUES, TURN_ENDS, TURN_ENDS_WITH_SKIP, TURN_ENDS_WITH_KNOCK = range(4)
 
-_MOST_CARDS = len(packs(8, 4))
-_MOST_GROUPS = 10
-
-
-def _fields(kind: str, names: str, *shape: int) -> list[tuple[str, str, tuple[int, ...]]]:
-    return [(name, kind, shape) for name in names.split()]
+_MAX_CARDS = len(packs(8, 4))
+_MAX_GROUPS = 10
 
 
-# What every move touches comes first, to share cache lines. A set of slots or actions is a mask.
+def _fields(dtype: str, names: str, *shape: int) -> list[tuple[str, str, tuple[int, ...]]]:
+    """Return a field of this type and shape for each of the space-separated names."""
+    return [(name, dtype, shape) for name in names.split()]
+
+
+# The fields that every move uses come first, so that they share cache lines.
 GAME = np.dtype(
-    _fields("i8", "legal")
+    _fields("i8", "legal_mask")  # one bit for each action number
     + _fields("i2", "turns stock_size discard_size reshuffles round")
-    + _fields("i1", "player phase held held_is_public out dealer finishers")
-    + _fields("i1", "in_discard", RANK_COUNT)  # by rank, so that observing need not count the pile
-    + _fields("i2", "down open", MAX_PLAYERS)
+    + _fields("i1", "player phase held held_is_public out dealer finished_count")
+    + _fields("i1", "discard_counts", RANK_COUNT)  # saves counting the pile for each observation
+    + _fields("i2", "face_down_mask", MAX_PLAYERS)
+    + _fields("i2", "open_mask", MAX_PLAYERS)  # in Trash, the slots that accept their own rank
     + _fields("i1", "layouts", MAX_PLAYERS, MAX_SLOTS)
-    + _fields("i1", "discard stock", _MOST_CARDS)
-    + _fields("i2", "seen_by_owner seen_by_all", MAX_PLAYERS)
-    + _fields("i1", "sizes finished missing", MAX_PLAYERS)  # `finished` is k for the kth, or 0
+    + _fields("i1", "discard stock", _MAX_CARDS)
+    + _fields("i2", "seen_by_owner seen_by_all", MAX_PLAYERS)  # masks of slots
+    + _fields("i1", "layout_sizes", MAX_PLAYERS)
+    + _fields("i1", "finish_position", MAX_PLAYERS)  # 1 for the first to finish; 0 if unfinished
+    + _fields("i1", "missing_counts", MAX_PLAYERS)  # in Trash, NONE until the layout is revealed
     + _fields("i8", "scores totals", MAX_PLAYERS)
-    + _fields("i8", "number earlier_games"),
+    + _fields("i8", "number")  # the game's index in the batch
+    + _fields("i8", "earlier_games"),  # how many games came before it at that index
     align=True,
 )
 
@@ -64,25 +72,29 @@ _OPTIONS = (
 )
 RULES = np.dtype(
     _fields("i8", _OPTIONS)
-    + _fields("i8", "is_golf seats slots cards starting_total counts_down hides_draws")
+    + _fields("i8", "is_golf seat_count slot_count card_count")
+    + _fields("i8", "starting_total counts_down hides_draws")
     + _fields("i8", "pairs_anywhere line_count square_count column_count")
-    + _fields("i8", "in_packs points match_points can_cancel homes leaves_open skips", RANK_COUNT)
-    + _fields("i8", "lines squares columns sets", _MOST_GROUPS)  # `sets` by matched columns
-    + _fields("i8", "after_discard missing_scores", MAX_SLOTS + 1)  # by a number of slots
-    + _fields("i1", "pack", _MOST_CARDS),
+    + _fields("i8", "pack_counts points match_points can_cancel", RANK_COUNT)
+    + _fields("i8", "home_masks", RANK_COUNT)  # in Trash, the slots where each rank belongs
+    + _fields("i8", "leaves_open skips", RANK_COUNT)
+    + _fields("i8", "lines squares columns", _MAX_GROUPS)  # masks of slots
+    + _fields("i8", "set_points", _MAX_GROUPS)  # by the number of matched columns
+    + _fields("i8", "flip_after_discard missing_scores", MAX_SLOTS + 1)  # by a number of slots
+    + _fields("i1", "pack", _MAX_CARDS),
     align=True,
 )
 
 
 def rules_record(rules: AnyRules, seats: int) -> Array:
-    """An array of one record."""
+    """Return the rules as an array that holds one RULES record."""
     pack = [RANKS.index(RANK_OF[card]) for card in packs(rules.decks, rules.jokers)]
     values = {name: getattr(rules, name, 0) for name in _OPTIONS.split()} | {
-        "seats": seats,
-        "slots": traits(rules).layout_size,
-        "cards": len(pack),
+        "seat_count": seats,
+        "slot_count": traits(rules).layout_size,
+        "card_count": len(pack),
         "pack": pack,
-        "in_packs": [pack.count(rank) for rank in range(RANK_COUNT)],
+        "pack_counts": [pack.count(rank) for rank in range(RANK_COUNT)],
         "starting_total": round_class(rules).starting_total(rules),
         "counts_down": traits(rules).counts_down,
         "hides_draws": traits(rules).hides_draws,
@@ -113,15 +125,15 @@ def _golf_lookups(rules: GolfRules) -> dict[str, Any]:
         "square_count": len(scorer.squares),
         "columns": columns,
         "column_count": len(columns),
-        "sets": [scorer.set_points(count) for count in range(rules.columns + 1)],
-        "after_discard": [flips[flip_after_discard(rules, n)] for n in range(MAX_SLOTS + 1)],
+        "set_points": [scorer.set_points(count) for count in range(rules.columns + 1)],
+        "flip_after_discard": [flips[flip_after_discard(rules, n)] for n in range(MAX_SLOTS + 1)],
     }
 
 
 def _trash_lookups(rules: TrashRules) -> dict[str, Any]:
     lookups = TrashRound.lookups_for(rules)
     return {
-        "homes": [lookups.homes[rank] for rank in RANKS],
+        "home_masks": [lookups.homes[rank] for rank in RANKS],
         "leaves_open": [lookups.leaves_open[rank] for rank in RANKS],
         "skips": [lookups.skips[rank] for rank in RANKS],
         "missing_scores": lookups.scores,

@@ -4,10 +4,10 @@ from trashgolf.rl.compiled import golf, trash
 from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.moves import clear_discard, next_seat, push_discard
 from trashgolf.rl.compiled.records import (
-    ENDS_WITH_KNOCK,
-    ENDS_WITH_SKIP,
     NONE,
     OVER,
+    TURN_ENDS_WITH_KNOCK,
+    TURN_ENDS_WITH_SKIP,
     Array,
     Game,
     Rules,
@@ -19,34 +19,36 @@ NEXT_TURN, RESHUFFLE, ROUND_END = range(3)
 
 
 @inlined
-def set_up(game: Game, rules: Rules) -> None:
-    """Make ready for the deal of a first round."""
-    game.round, game.dealer = 1, rules.seats - 1
-    for seat in range(rules.seats):
+def start_game(game: Game, rules: Rules) -> None:
+    """Reset the round number, the dealer and the totals before the first deal."""
+    game.round, game.dealer = 1, rules.seat_count - 1
+    for seat in range(rules.seat_count):
         game.totals[seat] = rules.starting_total
 
 
 @inlined
 def deal(game: Game, rules: Rules, seed: Array) -> None:
-    game.turns = game.reshuffles = game.finishers = 0
+    game.turns = game.reshuffles = game.finished_count = 0
     clear_discard(game)
     game.out = game.held = NONE
     game.player = next_seat(rules, game.dealer)
-    for index in range(rules.cards):
+    for index in range(rules.card_count):
         game.stock[index] = rules.pack[index]
-    shuffle(game, rules.cards, seed)
-    left = rules.cards
-    for seat in range(rules.seats):
-        game.sizes[seat] = size = game.totals[seat] if rules.counts_down else rules.slots
+    shuffle(game, rules.card_count, seed)
+    undealt = rules.card_count
+    for seat in range(rules.seat_count):
+        game.layout_sizes[seat] = size = (
+            game.totals[seat] if rules.counts_down else rules.slot_count
+        )
         for slot in range(size):
-            left -= 1
-            game.layouts[seat, slot] = game.stock[left]
-        game.down[seat] = game.open[seat] = (1 << size) - 1
-        game.seen_by_owner[seat] = game.seen_by_all[seat] = game.finished[seat] = 0
-        game.missing[seat] = NONE
-    game.stock_size = left - rules.upcard
+            undealt -= 1
+            game.layouts[seat, slot] = game.stock[undealt]
+        game.face_down_mask[seat] = game.open_mask[seat] = (1 << size) - 1
+        game.seen_by_owner[seat] = game.seen_by_all[seat] = game.finish_position[seat] = 0
+        game.missing_counts[seat] = NONE
+    game.stock_size = undealt - rules.upcard
     if rules.upcard:
-        push_discard(game, game.stock[left - 1])
+        push_discard(game, game.stock[undealt - 1])
     if rules.is_golf:
         golf.begin_round(game, rules)
     else:
@@ -54,20 +56,20 @@ def deal(game: Game, rules: Rules, seed: Array) -> None:
 
 
 @inlined
-def end_turn(game: Game, rules: Rules, turn_ending: int) -> int:
+def end_turn(game: Game, rules: Rules, turn_result: int) -> int:
     game.turns += 1
     mover = game.player
     if game.out != NONE:
         if not rules.late_reveal:
             _reveal(game, rules, mover)
-    elif turn_ending == ENDS_WITH_KNOCK or not game.down[mover]:
+    elif turn_result == TURN_ENDS_WITH_KNOCK or not game.face_down_mask[mover]:
         game.out = mover
-        if turn_ending != ENDS_WITH_KNOCK:
-            game.finished[mover] = game.finishers = 1
+        if turn_result != TURN_ENDS_WITH_KNOCK:
+            game.finish_position[mover] = game.finished_count = 1
         if not rules.last_turn:
             return ROUND_END
     seat = next_seat(rules, mover)
-    if turn_ending == ENDS_WITH_SKIP and seat != game.out:
+    if turn_result == TURN_ENDS_WITH_SKIP and seat != game.out:
         if game.out != NONE:
             _reveal(game, rules, seat)
         seat = next_seat(rules, seat)
@@ -99,31 +101,33 @@ def reshuffle(game: Game, seed: Array) -> None:
 @inlined
 def end_round(game: Game, rules: Rules) -> None:
     seat = game.player
-    for _ in range(rules.seats):
+    for _ in range(rules.seat_count):
         seat = next_seat(rules, seat)
-        if game.down[seat] or seat == game.out or rules.late_reveal:
+        if game.face_down_mask[seat] or seat == game.out or rules.late_reveal:
             _reveal(game, rules, seat)
     if rules.is_golf:
         golf.score_round(game, rules)
     else:
         trash.score_round(game, rules)
-    for seat in range(rules.seats):
+    for seat in range(rules.seat_count):
         game.totals[seat] += game.scores[seat]
-    game.phase, game.legal = OVER, 0
+    game.phase, game.legal_mask = OVER, 0
 
 
 @inlined
 def advance_round(game: Game, rules: Rules) -> bool:
-    """After a round is scored, make ready for the next deal, unless the game has ended."""
-    for seat in range(rules.seats):
-        has_won = rules.counts_down and game.finished[seat] and game.totals[seat] == rules.win_at
+    """Move on to the next round and its dealer. Return False if the game has ended."""
+    for seat in range(rules.seat_count):
+        has_won = (
+            rules.counts_down and game.finish_position[seat] and game.totals[seat] == rules.win_at
+        )
         if has_won or 0 < rules.target <= game.totals[seat]:
             return False
     if game.round >= rules.rounds:
         return False
     game.round += 1
     if rules.out_leads and game.out != NONE:
-        game.dealer = (game.out or rules.seats) - 1
+        game.dealer = (game.out or rules.seat_count) - 1
     else:
         game.dealer = next_seat(rules, game.dealer)
     return True
@@ -132,8 +136,8 @@ def advance_round(game: Game, rules: Rules) -> bool:
 @inlined
 def _reveal(game: Game, rules: Rules, seat: int) -> None:
     if not rules.is_golf:
-        game.missing[seat] = trash.missing_slots(game, rules, seat)
-    game.down[seat] = 0
-    if game.missing[seat] <= 0 and not game.finished[seat]:
-        game.finishers += 1
-        game.finished[seat] = game.finishers
+        game.missing_counts[seat] = trash.missing_slots(game, rules, seat)
+    game.face_down_mask[seat] = 0
+    if game.missing_counts[seat] <= 0 and not game.finish_position[seat]:
+        game.finished_count += 1
+        game.finish_position[seat] = game.finished_count

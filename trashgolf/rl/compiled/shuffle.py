@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from trashgolf.rl.compiled.compiling import inlined
-from trashgolf.rl.compiled.moves import index
+from trashgolf.rl.compiled.moves import unsigned
 from trashgolf.rl.compiled.records import Array, Game
 
 _RATE = 168  # bytes that the sponge takes in or gives out at a time
@@ -35,53 +35,55 @@ Row = tuple[Lane, Lane, Lane, Lane, Lane]
 def shuffle(game: Game, count: int, seed: Array) -> None:
     """Shuffle the first `count` cards of the stock, which then has its top last."""
     lanes = np.zeros(25, np.uint64)
-    at = _absorb(lanes, 0, _PREFIX)
-    at = _absorb_number(lanes, at, np.int64(game.round))
-    at = _absorb_number(lanes, at, np.int64(game.reshuffles))
-    at = _absorb_number(lanes, _absorb(lanes, at, seed), game.number)
+    offset = _absorb(lanes, 0, _PREFIX)
+    offset = _absorb_number(lanes, offset, np.int64(game.round))
+    offset = _absorb_number(lanes, offset, np.int64(game.reshuffles))
+    offset = _absorb_number(lanes, _absorb(lanes, offset, seed), game.number)
     if game.earlier_games:
-        at = _absorb_number(lanes, at, game.earlier_games)
-    lanes[at >> 3] ^= np.uint64(0x1F << 8 * (at & 7))
+        offset = _absorb_number(lanes, offset, game.earlier_games)
+    lanes[offset >> 3] ^= np.uint64(0x1F << 8 * (offset & 7))
     lanes[_RATE // 8 - 1] ^= np.uint64(1) << np.uint64(63)
-    cards, word = game.stock, _RATE // 4
-    for left in range(count, 1, -1):
-        if word == _RATE // 4:
+    cards, word_index = game.stock, _RATE // 4
+    for remaining in range(count, 1, -1):
+        if word_index == _RATE // 4:
             _permute(lanes)
-            word = 0
-        drawn = np.uint32(lanes[index(word >> 1)] >> np.uint64(32 * (word & 1)))
-        other, last = np.uint32(drawn % np.uint32(left)), index(left - 1)
+            word_index = 0
+        random_word = np.uint32(
+            lanes[unsigned(word_index >> 1)] >> np.uint64(32 * (word_index & 1))
+        )
+        other, last = np.uint32(random_word % np.uint32(remaining)), unsigned(remaining - 1)
         cards[other], cards[last] = cards[last], cards[other]
-        word += 1
+        word_index += 1
     for low in range(count // 2):
-        high = index(count - 1 - low)
+        high = unsigned(count - 1 - low)
         cards[low], cards[high] = cards[high], cards[low]
     game.stock_size = count
 
 
 @inlined
-def _absorb(lanes: Array, at: int, data: Array) -> int:
+def _absorb(lanes: Array, offset: int, data: Array) -> int:
     for byte in data:
-        at = _absorb_byte(lanes, at, np.int64(byte))
-    return at
+        offset = _absorb_byte(lanes, offset, np.int64(byte))
+    return offset
 
 
 @inlined
-def _absorb_number(lanes: Array, at: int, number: Any) -> int:
-    """A slash, and the number in decimal."""
-    at, unit = _absorb_byte(lanes, at, _SLASH), 1
+def _absorb_number(lanes: Array, offset: int, number: Any) -> int:
+    """Absorb a slash, and then the number in decimal."""
+    offset, unit = _absorb_byte(lanes, offset, _SLASH), 1
     while unit * 10 <= number:
         unit *= 10
     while unit > 1:
-        at = _absorb_byte(lanes, at, _ZERO + number // unit)
+        offset = _absorb_byte(lanes, offset, _ZERO + number // unit)
         number, unit = number % unit, unit // 10
-    return _absorb_byte(lanes, at, _ZERO + number)
+    return _absorb_byte(lanes, offset, _ZERO + number)
 
 
 @inlined
-def _absorb_byte(lanes: Array, at: int, byte: Any) -> int:
-    lanes[at >> 3] ^= np.uint64(byte) << np.uint64(8 * (at & 7))
-    if at + 1 < _RATE:
-        return at + 1
+def _absorb_byte(lanes: Array, offset: int, byte: Any) -> int:
+    lanes[offset >> 3] ^= np.uint64(byte) << np.uint64(8 * (offset & 7))
+    if offset + 1 < _RATE:
+        return offset + 1
     _permute(lanes)
     return 0
 
@@ -110,8 +112,8 @@ def _permute(lanes: Array) -> None:
 
 
 @inlined
-def _row(lanes: Array, at: int) -> Row:
-    return lanes[at], lanes[at + 1], lanes[at + 2], lanes[at + 3], lanes[at + 4]
+def _row(lanes: Array, offset: int) -> Row:
+    return lanes[offset], lanes[offset + 1], lanes[offset + 2], lanes[offset + 3], lanes[offset + 4]
 
 
 @inlined
@@ -126,11 +128,17 @@ def _chi(row: Row) -> Row:
 
 
 @inlined
-def _rotate_row(row: Row, by: tuple[int, ...]) -> Row:
+def _rotate_row(row: Row, shift: tuple[int, ...]) -> Row:
     a, b, c, d, e = row
-    return _left(a, by[0]), _left(b, by[1]), _left(c, by[2]), _left(d, by[3]), _left(e, by[4])
+    return (
+        _rotate_left(a, shift[0]),
+        _rotate_left(b, shift[1]),
+        _rotate_left(c, shift[2]),
+        _rotate_left(d, shift[3]),
+        _rotate_left(e, shift[4]),
+    )
 
 
 @inlined
-def _left(lane: Lane, by: int) -> Lane:
-    return lane << np.uint64(by) | lane >> np.uint64(-by & 63)
+def _rotate_left(lane: Lane, shift: int) -> Lane:
+    return lane << np.uint64(shift) | lane >> np.uint64(-shift & 63)

@@ -6,13 +6,13 @@ from trashgolf.rl.compiled.records import (
     CHAIN,
     DISCARD,
     DRAW,
-    ENDS,
-    ENDS_WITH_SKIP,
-    GOES_ON,
     PLACE,
     START,
     TAKE,
     TAKEN,
+    TURN_CONTINUES,
+    TURN_ENDS,
+    TURN_ENDS_WITH_SKIP,
     Game,
     Rules,
 )
@@ -20,48 +20,53 @@ from trashgolf.rl.compiled.records import (
 
 @inlined
 def begin_turn(game: Game, rules: Rules) -> None:
-    game.phase, game.legal = START, 1 << DRAW
+    game.phase, game.legal_mask = START, 1 << DRAW
     if game.discard_size:
-        fits = _fits(game, rules, game.player, game.discard[game.discard_size - 1])
-        game.legal |= (fits | rules.take_any != 0) << TAKE
+        fitting_slots = _fitting_slots(
+            game, rules, game.player, game.discard[game.discard_size - 1]
+        )
+        game.legal_mask |= (fitting_slots | rules.take_any != 0) << TAKE
 
 
 @inlined
 def step(game: Game, rules: Rules, action: int) -> int:
-    seat, laid = game.player, game.held
+    seat, card = game.player, game.held
     if action == DISCARD:
-        push_discard(game, laid)
-        return ENDS_WITH_SKIP if rules.skips[laid] and game.phase != TAKEN else ENDS
+        push_discard(game, card)
+        return TURN_ENDS_WITH_SKIP if rules.skips[card] and game.phase != TAKEN else TURN_ENDS
     if action <= TAKE:
         pick_up(game, action)
     else:
         slot = action - PLACE
         game.held, game.held_is_public = game.layouts[seat, slot], True
-        game.layouts[seat, slot] = laid
-        game.open[seat] &= ~(1 - rules.leaves_open[laid] << slot)
-        game.down[seat] &= ~(1 << slot)
-        if not game.down[seat]:
+        game.layouts[seat, slot] = card
+        game.open_mask[seat] &= ~(1 - rules.leaves_open[card] << slot)
+        game.face_down_mask[seat] &= ~(1 << slot)
+        if not game.face_down_mask[seat]:
             push_discard(game, game.held)
-            return ENDS
-    fits = _fits(game, rules, seat, game.held)
-    game.phase = TAKEN if action == TAKE and not fits else CHAIN
-    game.legal = fits << PLACE | (fits == 0) << DISCARD
-    return GOES_ON
+            return TURN_ENDS
+    fitting_slots = _fitting_slots(game, rules, seat, game.held)
+    game.phase = TAKEN if action == TAKE and not fitting_slots else CHAIN
+    game.legal_mask = fitting_slots << PLACE | (fitting_slots == 0) << DISCARD
+    return TURN_CONTINUES
 
 
 @inlined
-def _fits(game: Game, rules: Rules, seat: int, rank: int) -> int:
-    homes = rules.homes[rank]
-    is_wild = homes & homes - 1
-    fits: int = homes & (game.down[seat] if is_wild else game.open[seat])
-    return fits
+def _fitting_slots(game: Game, rules: Rules, seat: int, rank: int) -> int:
+    home_masks = rules.home_masks[rank]
+    is_wild = home_masks & home_masks - 1
+    fitting_slots: int = home_masks & (
+        game.face_down_mask[seat] if is_wild else game.open_mask[seat]
+    )
+    return fitting_slots
 
 
 @inlined
 def is_blocked(game: Game, rules: Rules) -> bool:
-    for seat in range(rules.seats):
+    """Whether no card in the discard pile fits any player's layout."""
+    for seat in range(rules.seat_count):
         for index in range(game.discard_size):
-            if _fits(game, rules, seat, game.discard[index]):
+            if _fitting_slots(game, rules, seat, game.discard[index]):
                 return False
     return True
 
@@ -69,14 +74,14 @@ def is_blocked(game: Game, rules: Rules) -> bool:
 @inlined
 def missing_slots(game: Game, rules: Rules, seat: int) -> int:
     """How many of the seat's face-down slots would not count as placed."""
-    missing = 0
-    for slot in range(game.sizes[seat]):
-        is_lucky = rules.lucky_flip & rules.homes[game.layouts[seat, slot]] >> slot
-        missing += game.down[seat] >> slot & ~is_lucky & 1
-    return missing
+    missing_counts = 0
+    for slot in range(game.layout_sizes[seat]):
+        is_lucky = rules.lucky_flip & rules.home_masks[game.layouts[seat, slot]] >> slot
+        missing_counts += game.face_down_mask[seat] >> slot & ~is_lucky & 1
+    return missing_counts
 
 
 @inlined
 def score_round(game: Game, rules: Rules) -> None:
-    for seat in range(rules.seats):
-        game.scores[seat] = rules.missing_scores[game.missing[seat]]
+    for seat in range(rules.seat_count):
+        game.scores[seat] = rules.missing_scores[game.missing_counts[seat]]
