@@ -17,20 +17,20 @@ from trashgolf.game.viewpoints import viewpoint
 from trashgolf.render.frames import Viewpoint
 from trashgolf.replay.report import Report
 
-_GAME = ("digest", "game")
-_SEAT = ("seat", "name", "agent")
+_GAME_COLUMNS = ("digest", "game")
+_SEAT_COLUMNS = ("seat", "name", "agent")
 EXPORT_COLUMNS = FrozenDict(
     {
         "games": (
-            *(*_GAME, "seed", "status", "reason", "seats", "rounds", "actions"),
+            *(*_GAME_COLUMNS, "seed", "status", "reason", "seats", "rounds", "actions"),
             *("players", "totals", "winners", "house_rules", "stacked", "meta", "path"),
         ),
         "rounds": (
-            *(*_GAME, "round", *_SEAT, "reason", "dealer", "turns"),
+            *(*_GAME_COLUMNS, "round", *_SEAT_COLUMNS, "reason", "dealer", "turns"),
             *("went_out", "layout", "score", "total", "won_game", "path"),
         ),
         "actions": (
-            *(*_GAME, "number", "round", "turn", *_SEAT),
+            *(*_GAME_COLUMNS, "number", "round", "turn", *_SEAT_COLUMNS),
             *("action", "slot", "card", "replaced", "forced", "path"),
         ),
     }
@@ -72,49 +72,66 @@ def export(
     return rows()
 
 
-def _as_text(value: object) -> str:
+def _json_cell(value: object) -> str:
     """Lists and tags go in one cell as JSON, so that a column has one type in every row."""
     return orjson.dumps(value, option=orjson.OPT_SORT_KEYS).decode()
 
 
-def _seat(game: Game, seat: int) -> tuple[object, ...]:
+def _seat_cells(game: Game, seat: int) -> tuple[object, ...]:
     return seat, game.players[seat], game.agents[seat] if game.agents else None
 
 
-def _game_rows(game: Game, report: Report, shown: Viewpoint) -> Iterator[tuple[object, ...]]:
-    seed = game.seed if shown.sees_face_down or game.recorded else report.seed
+def _game_rows(game: Game, report: Report, visibility: Viewpoint) -> Iterator[tuple[object, ...]]:
+    seed = game.seed if visibility.sees_face_down or game.recorded else report.seed
     yield (
         *(seed, report.status, game.outcome and game.outcome.reason),
         *(len(game.players), len(game.scores), game.action_count),
-        *map(_as_text, (game.players, game.totals, game.winners)),
-        *(" ".join(report.house_rules), report.stacked, _as_text(game.meta)),
+        *map(_json_cell, (game.players, game.totals, game.winners)),
+        *(" ".join(report.house_rules), report.stacked, _json_cell(game.meta)),
     )
 
 
-def _round_rows(game: Game, _report: Report, _shown: Viewpoint) -> Iterator[tuple[object, ...]]:
-    actions = 0
+def _round_rows(
+    game: Game, _report: Report, _visibility: Viewpoint
+) -> Iterator[tuple[object, ...]]:
+    action_count = 0
     for event in game.events:
-        actions += event.type in KINDS
+        action_count += event.type in KINDS
         if event.type == "deal":
-            dealer, out = event.dealer, None
+            dealer, out_seat = event.dealer, None
         elif event.type == "out":
-            out = event.player
+            out_seat = event.player
         elif event.type == "round_end":
-            turns = game.at(actions - 1).view(None).turns + 1
+            turns = game.at(action_count - 1).view(None).turns + 1
             for seat, layout in enumerate(event.layouts):
                 yield (
-                    *(event.round, *_seat(game, seat), event.reason, dealer, turns, seat == out),
+                    *(
+                        event.round,
+                        *_seat_cells(game, seat),
+                        event.reason,
+                        dealer,
+                        turns,
+                        seat == out_seat,
+                    ),
                     *(" ".join(layout), event.scores[seat], event.totals[seat]),
                     seat in game.winners,
                 )
 
 
-def _action_rows(game: Game, _report: Report, shown: Viewpoint) -> Iterator[tuple[object, ...]]:
-    seen = None if shown.sees_every_move else game.seat_log(shown.seat, since=1)
+def _action_rows(
+    game: Game, _report: Report, visibility: Viewpoint
+) -> Iterator[tuple[object, ...]]:
+    seat_log = None if visibility.sees_every_move else game.seat_log(visibility.seat, since=1)
     for index, before, event, action in moves_of(game):
-        view, record = before.view(event.player), seen[index] if seen else event.to_dict()
+        view, record = before.view(event.player), seat_log[index] if seat_log else event.to_dict()
         turn = 0 if view.phase == "opening" else view.turns + 1
         yield (
-            *(before.action_count + 1, view.round, turn, *_seat(game, event.player), action.kind),
+            *(
+                before.action_count + 1,
+                view.round,
+                turn,
+                *_seat_cells(game, event.player),
+                action.kind,
+            ),
             *(action.slot, record.get("card"), record.get("replaced"), len(view.legal) == 1),
         )

@@ -40,14 +40,14 @@ _INTEGERS_BY_FIELD = {
 
 def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
     """Return the JSON Schema of one record of a replay or a `seat_log`, or a line for a `bot`."""
-    records = {kind: _event(kind, as_seen=bot or seat_log) for kind in EVENT_CLASSES}
+    records = {kind: _event(kind, may_hide_cards=bot or seat_log) for kind in EVENT_CLASSES}
     if bot:
-        title, first = "bot input", {"seat_header": _seat_header(), "decide": _decide()}
+        title, extra_records = "bot input", {"seat_header": _seat_header(), "decide": _decide()}
     elif seat_log:
-        title, first = "seat log record", {"seat_header": _seat_header()}
+        title, extra_records = "seat log record", {"seat_header": _seat_header()}
     else:
-        title, first = "replay record", {"header": _header()}
-    records = first | records
+        title, extra_records = "replay record", {"header": _header()}
+    records = extra_records | records
     card = {"enum": CARDS if bot else RECORDED_CARDS}
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -55,28 +55,28 @@ def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
         "type": "object",
         "required": ["type"],
         "properties": {"type": {"enum": list(records)}},
-        "allOf": [_when("type", kind, {"$ref": f"#/$defs/{kind}"}) for kind in records],
+        "allOf": [_if_equal("type", kind, {"$ref": f"#/$defs/{kind}"}) for kind in records],
         "$defs": {**records, "card": card, **{f"{g}_rules": _rules(g) for g in GAMES}},
     }
-    fresh: Schema = as_json(schema)
-    return fresh
+    schema_copy: Schema = as_json(schema)
+    return schema_copy
 
 
-def _when(key: str, value: object, then: Schema) -> Schema:
+def _if_equal(key: str, value: object, then: Schema) -> Schema:
     return {"if": {"properties": {key: {"const": value}}, "required": [key]}, "then": then}
 
 
-def _list(item: Schema, **more: object) -> Schema:
-    return {"type": "array", "items": item, **more}
+def _list(item: Schema, **keywords: object) -> Schema:
+    return {"type": "array", "items": item, **keywords}
 
 
 def _or_null(schema: Schema) -> Schema:
     return {"anyOf": [schema, {"type": "null"}]}
 
 
-def _text(shortest: int, longest: int) -> Schema:
+def _string(min_length: int, max_length: int) -> Schema:
     no_controls = {"pattern": r"[\u0000-\u001f\u007f-\u009f]"}
-    return {"type": "string", "minLength": shortest, "maxLength": longest, "not": no_controls}
+    return {"type": "string", "minLength": min_length, "maxLength": max_length, "not": no_controls}
 
 
 def _object(required: Schema, optional: Schema | None = None) -> Schema:
@@ -88,11 +88,11 @@ def _object(required: Schema, optional: Schema | None = None) -> Schema:
     }
 
 
-def _event(kind: str, as_seen: bool) -> Schema:
+def _event(kind: str, may_hide_cards: bool) -> Schema:
     def of_type(name: str, expected: Any, seen_by: str | None = ALL) -> Schema:
         if get_origin(expected) is tuple:
             return _list(of_type(name, get_args(expected)[0], seen_by))
-        if as_seen and seen_by != ALL:
+        if may_hide_cards and seen_by != ALL:
             return _or_null(of_type(name, expected)) if seen_by else {"type": "null"}
         if expected is int:
             return _INTEGERS_BY_FIELD.get(name, _INTEGER)
@@ -100,8 +100,8 @@ def _event(kind: str, as_seen: bool) -> Schema:
             return {"enum": get_args(expected)}
         return _CARD if expected is Card else _or_null(_CARD)
 
-    typed = {f.name: of_type(f.name, *marked(f)) for f in fields(EVENT_CLASSES[kind])}
-    return _object({"type": {"const": kind}, **typed})
+    properties = {f.name: of_type(f.name, *marked(f)) for f in fields(EVENT_CLASSES[kind])}
+    return _object({"type": {"const": kind}, **properties})
 
 
 def _rules(game: str) -> Schema:
@@ -116,14 +116,16 @@ def _with_rules(required: Schema, optional: Schema | None = None) -> Schema:
     """An object whose `rules` are those of its `game`."""
     schema = _object({**required, "game": {"enum": list(GAMES)}, "rules": {}}, optional)
     by_game = {game: {"properties": {"rules": {"$ref": f"#/$defs/{game}_rules"}}} for game in GAMES}
-    conditions = [_when("game", game, then) for game, then in by_game.items()]
+    conditions = [_if_equal("game", game, then) for game, then in by_game.items()]
     conditions += [
-        _when("version", version, _within(version)) for version in range(1, LATEST_VERSION)
+        _if_equal("version", version, _version_limits(version))
+        for version in range(1, LATEST_VERSION)
     ]
     return {**schema, "allOf": conditions}
 
 
-def _within(version: int) -> Schema:
+def _version_limits(version: int) -> Schema:
+    """A schema that forbids the fields, options and values that later versions added."""
     later = [added for since, added in ADDED_IN.items() if since > version]
     options: Schema = {name: False for added in later for name in added.options}
     options |= {name: {"not": {"const": value}} for added in later for name, value in added.values}
@@ -131,8 +133,8 @@ def _within(version: int) -> Schema:
     return {"properties": {**header_fields, "rules": {"properties": options}}}
 
 
-def _opening(kind: str) -> Schema:
-    name = _text(1, header.MAX_NAME)
+def _common_header_fields(kind: str) -> Schema:
+    name = _string(1, header.MAX_NAME)
     return {
         "type": {"const": kind},
         "format": {"const": header.FORMAT},
@@ -142,22 +144,25 @@ def _opening(kind: str) -> Schema:
 
 
 def _header() -> Schema:
-    tag = _text(0, header.MAX_TAG_TEXT)
+    tag = _string(0, header.MAX_TAG_TEXT)
     tags = {"maxProperties": header.MAX_TAGS, "propertyNames": tag, "additionalProperties": tag}
     optional = {
         **_RECORDED,
         "stack": _list(_list(_CARD)),
         "restack": _list(_list(_list(_CARD))),
-        "agents": _list(_text(1, header.MAX_NAME), maxItems=MAX_PLAYERS),
+        "agents": _list(_string(1, header.MAX_NAME), maxItems=MAX_PLAYERS),
         "meta": {"type": "object", **tags},
     }
-    return _with_rules({**_opening("header"), "seed": _text(1, header.MAX_SEED)}, optional)
+    return _with_rules(
+        {**_common_header_fields("header"), "seed": _string(1, header.MAX_SEED)}, optional
+    )
 
 
 def _seat_header() -> Schema:
     commit = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
     return _with_rules(
-        {**_opening("seat_header"), "seat": _or_null(_SEAT), "commit": commit}, _RECORDED
+        {**_common_header_fields("seat_header"), "seat": _or_null(_SEAT), "commit": commit},
+        _RECORDED,
     )
 
 
