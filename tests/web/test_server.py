@@ -117,7 +117,7 @@ def test_a_move_that_cannot_be_saved_is_refused_and_can_be_made_again(server, mo
     ann, bob = table_of(server.url)
     before = ann.move("flip 1")
     with monkeypatch.context() as disk:
-        disk.setattr(tg.Journal, "_add", tear)
+        disk.setattr(tg.Journal, "_append", tear)
         status, message = ann.ask("move", move="flip 2").refusal
     assert (status, message[-23:]) == (507, "No space left on device") and "No space" in caplog.text
     assert ann.listen().picture["moment"] == before["moment"]

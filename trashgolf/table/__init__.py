@@ -1,1 +1,1 @@
-"""Playing a game on: the one `loop`, the `Table` around it, a `Journal` and a `Script`."""
+"""Running a game: the `loop` that plays bots, the `Table` around it, `Journal` and `Script`."""

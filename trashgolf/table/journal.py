@@ -18,7 +18,7 @@ from trashgolf.game.history import follows
 from trashgolf.game.loading import read_game
 from trashgolf.table.loop import check_playable
 
-Out = files.PathLike | IO[bytes]
+Destination = files.PathLike | IO[bytes]
 
 
 class Journal:
@@ -39,9 +39,9 @@ class Journal:
     game: Game
     _name: str
     _file: IO[bytes]
-    _known: Sequence[Event] | None = None
+    _saved_events: Sequence[Event] | None = None
 
-    def __init__(self, game: Game, out: Out, *, overwrite: bool = False) -> None:
+    def __init__(self, game: Game, out: Destination, *, overwrite: bool = False) -> None:
         if isinstance(out, str | os.PathLike) and files.is_named_gzip(out):
             raise InvalidArgument(
                 "a game is written as it goes, which a gzip cannot be; end the name in .jsonl"
@@ -51,7 +51,7 @@ class Journal:
 
     @classmethod
     def resume(cls, path: files.PathLike) -> Self:
-        """Lock a replay and load its one game. A torn file is mended when first written."""
+        """Lock a replay and load its one game. The first write repairs a truncated file."""
         if files.is_device(path) or is_gzip(path):
             raise InvalidArgument(
                 f"{printable(os.fspath(path))} cannot be added to, as it is a gzip or a stream; "
@@ -72,18 +72,20 @@ class Journal:
         """Bring the file up to date, after an undo too. With `sync`, wait for the disk."""
         events = self.game.events
         with files.errors_naming(self._name):
-            if self._known is not None and follows(events, self._known):
-                self._add(b"".join(record_line(e.to_dict()) for e in events[len(self._known) :]))
+            if self._saved_events is not None and follows(events, self._saved_events):
+                self._append(
+                    b"".join(record_line(e.to_dict()) for e in events[len(self._saved_events) :])
+                )
             else:
                 self._rewrite()
-            self._known, self.written = events, len(events)
+            self._saved_events, self.written = events, len(events)
             if sync and self._path:
                 os.fsync(self._file.fileno())
 
     def close(self) -> None:
-        """Let go of the file."""
-        self._appending.close()
-        self._held.close()
+        """Close the file and release its lock."""
+        self._append_handle.close()
+        self._resources.close()
 
     def __enter__(self) -> Self:
         return self
@@ -91,17 +93,17 @@ class Journal:
     def __exit__(self, *_error: object) -> None:
         self.close()
 
-    def _open(self, out: Out, overwrite: bool) -> None:
-        self._held, self._appending = ExitStack(), ExitStack()
+    def _open(self, out: Destination, overwrite: bool) -> None:
+        self._resources, self._append_handle = ExitStack(), ExitStack()
         self._path: Path | None = None
         if not isinstance(out, str | os.PathLike):
             self._file, self._name = out, "the replay's stream"
             return
         self._name = os.fspath(out)
         if files.is_device(out):
-            self._file = self._held.enter_context(open(out, "ab", buffering=0))  # noqa: SIM115
+            self._file = self._resources.enter_context(open(out, "ab", buffering=0))  # noqa: SIM115
             return
-        self._held.enter_context(files.locked(out))
+        self._resources.enter_context(files.locked(out))
         self._path, self._overwrite = Path(os.path.realpath(out)), overwrite
         if not overwrite and os.path.lexists(out):
             self.close()
@@ -110,29 +112,27 @@ class Journal:
     def _rewrite(self) -> None:
         replay, path = self.game.dumps(), self._path
         if path is None:
-            if self._known is not None:
+            if self._saved_events is not None:
                 raise InvalidArgument("a move cannot be taken back from a replay that was streamed")
-            return self._add(replay)
-        self._appending.close()
+            return self._append(replay)
+        self._append_handle.close()
         if not path.is_file() or path.stat().st_size != len(replay) or path.read_bytes() != replay:
             with (
                 files.errors_naming(self._name, path),
                 files.replacing(path, self._overwrite) as draft,
             ):
                 draft.write(replay)
-        self._file, self._overwrite = (
-            self._appending.enter_context(path.open("ab", buffering=0)),
-            True,
-        )
+        self._file = self._append_handle.enter_context(path.open("ab", buffering=0))
+        self._overwrite = True
         return files.claim(self._file, self._name)
 
-    def _add(self, data: bytes) -> None:
-        left = data
+    def _append(self, data: bytes) -> None:
+        remaining = data
         try:
-            while left:
-                left = left[self._file.write(left) :]
+            while remaining:
+                remaining = remaining[self._file.write(remaining) :]
         except OSError:
             if self._path:  # a move that is reported as not saved must not come back
-                self._file.truncate(self._path.stat().st_size - len(data) + len(left))
+                self._file.truncate(self._path.stat().st_size - len(data) + len(remaining))
             raise
         self._file.flush()

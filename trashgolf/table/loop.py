@@ -16,6 +16,7 @@ def check_playable(game: Game) -> None:
 
 
 def sit(game: Game, players: Sequence[Player | None]) -> None:
+    """Tell each bot its seat and the game so far."""
     for seat, player in enumerate(players):
         if player:
             player.sit(game, seat)

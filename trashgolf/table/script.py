@@ -28,7 +28,11 @@ _SEPARATOR = re.compile(r"[,;]|(?<=[^:\s]) *\t\s*+(?![0-9]++(?!\s*:))")
 
 
 class Move(NamedTuple):
-    """`text` is as typed. `name` is the last one on its line so far, and `words` the move alone."""
+    """One move of a script.
+
+    `text` is the move as typed, and `words` is the move without a player's name. `name` is the last
+    player named on the line so far.
+    """
 
     text: str
     name: str | None
@@ -44,13 +48,13 @@ class Move(NamedTuple):
             raise IllegalAction(error.message) from None
 
     def check_turn(self, seat: int, mover: int, names: Sequence[str]) -> None:
-        """Only a resignation may be out of turn, and not by a name that is only carried over."""
+        """Raise if the move is out of turn. Only `NAME: resign`, with the name written, may be."""
         resigns = self.words.lower() == "resign"
         is_carried_over = self.name is not None and ":" not in self.text
         if seat != mover and (is_carried_over or not resigns):
-            whose, named = printable(names[mover]), printable(names[seat])
-            advice = f'; to resign out of turn, write "{named}: resign"' * resigns
-            message = f"it is {whose}'s turn (seat {mover}), not {named}'s{advice}"
+            mover_name, seat_name = printable(names[mover]), printable(names[seat])
+            advice = f'; to resign out of turn, write "{seat_name}: resign"' * resigns
+            message = f"it is {mover_name}'s turn (seat {mover}), not {seat_name}'s{advice}"
             raise IllegalAction(message, reason="turn")
 
 
@@ -58,7 +62,7 @@ class Script:
     """Typed moves from several sources in turn. A stream is read only as far as it is needed.
 
     A player's name holds until the next name or the end of the line. `place` is the source's name
-    and the line of the last move read, for telling where a fault lies. `last_seat` is the seat
+    and the line of the last move read, for use in error messages. `last_seat` is the seat
     that made the last move, or None.
 
     >>> game, script = tg.new_game("golf", players=["Ann", "Bob"]), tg.Script()
@@ -72,9 +76,9 @@ class Script:
     def __init__(self) -> None:
         self.place: tuple[str, int | None] = ("", None)
         self.last_seat: int | None = None
-        self._stream: Iterator[list[Line]] | None = None
-        self._stream_is_begun = False
-        self._arrived: deque[Iterator[Move]] = deque()
+        self._line_batches: Iterator[list[Line]] | None = None
+        self._stream_has_started = False
+        self._pending: deque[Iterator[Move]] = deque()
 
     def add_file(self, source: Source, name: str = "") -> None:
         """Add a file, read whole now, so that a bad one is refused before anything is played."""
@@ -82,16 +86,16 @@ class Script:
         for number, line in enumerate(lines, 1):
             if len(line) > MAX_LINE_BYTES:
                 raise LineError("the line is longer than 1 MiB", number)
-        self._arrived.append(_moves(enumerate(lines, 1), name))
+        self._pending.append(_parse_moves(enumerate(lines, 1), name))
 
     def add_text(self, text: str, name: str = "") -> None:
-        """Add moves parted by line ends, commas or semicolons."""
-        self._arrived.append(_moves(((None, line) for line in text.splitlines()), name))
+        """Add moves separated by line ends, commas or semicolons."""
+        self._pending.append(_parse_moves(((None, line) for line in text.splitlines()), name))
 
     def add_stream(self, stream: IO[bytes], name: str = "") -> None:
         """Add the last source, such as standard input."""
         self._stream_name, self._file = name, stream
-        self._stream = read_line_batches(stream, "a move script", MAX_SCRIPT_BYTES)
+        self._line_batches = read_line_batches(stream, "a move script", MAX_SCRIPT_BYTES)
 
     def play_next(
         self, game: Game, seats: Container[int] = range(MAX_PLAYERS), *, seat: int | None = None
@@ -101,9 +105,9 @@ class Script:
         With `seat`, the script is that player's own: it cannot move for another, or `stop`.
         Raises `IllegalAction`, also for a move that is left over when the game has ended.
         """
-        author = None if seat is None else checked_seat(seat, len(game.players))
+        script_seat = None if seat is None else checked_seat(seat, len(game.players))
         if move := self._next(wait=not game.is_over):
-            self.last_seat = _apply(game, move, seats, author)
+            self.last_seat = _apply(game, move, seats, script_seat)
         return move is not None
 
     def next_move(self, *, wait: bool = True) -> str | None:
@@ -113,20 +117,22 @@ class Script:
 
     def _next(self, wait: bool) -> Move | None:
         while True:
-            while self._arrived:
-                if move := next(self._arrived[0], None):
+            while self._pending:
+                if move := next(self._pending[0], None):
                     self.place = move.source, move.line
                     return move
-                self._arrived.popleft()
-            if not self._stream or not (wait or (self._stream_is_begun and _is_ready(self._file))):
+                self._pending.popleft()
+            if not self._line_batches or not (
+                wait or (self._stream_has_started and _is_readable(self._file))
+            ):
                 return None
-            self._stream_is_begun, self.place = True, (self._stream_name, None)
-            if (lines := next(self._stream, None)) is None:
+            self._stream_has_started, self.place = True, (self._stream_name, None)
+            if (lines := next(self._line_batches, None)) is None:
                 return None
-            self._arrived.append(_moves(lines, self._stream_name))
+            self._pending.append(_parse_moves(lines, self._stream_name))
 
 
-def _is_ready(file: IO[bytes]) -> bool:
+def _is_readable(file: IO[bytes]) -> bool:
     """Whether a read would return at once. A pipe's writer may be waiting for us to end."""
     try:
         return file.seekable() or bool(select([file], [], [], 0)[0])
@@ -139,28 +145,30 @@ def moves_in(script: Script) -> Iterator[Move]:
         yield move
 
 
-def _moves(lines: Iterable[tuple[int | None, str]], source: str) -> Iterator[Move]:
+def _parse_moves(lines: Iterable[tuple[int | None, str]], source: str) -> Iterator[Move]:
     for number, line in lines:
         name = None
         for part in _SEPARATOR.split(without_comment(line)) if line else ():
             if text := unquoted(part).strip('"').strip():
-                who, colon, words = text.rpartition(":")
-                name = who.strip() if colon else name
+                prefix, colon, words = text.rpartition(":")
+                name = prefix.strip() if colon else name
                 yield Move(text, name, words.strip(), source, number)
 
 
-def _apply(game: Game, move: Move, people: Container[int], author: int | None) -> int:
+def _apply(game: Game, move: Move, allowed_seats: Container[int], script_seat: int | None) -> int:
     """Returns the seat that made the move."""
     if game.player is None:
         raise IllegalAction(f"{quote(move.text)} is left over: the game has ended", reason="over")
     names, word = game.players, move.words.lower()
-    seat = next(s for s in (move.seat(names), author, game.player) if s is not None)
-    if author is not None and (seat != author or word == "stop"):
-        refused = "stop the game" if seat == author else f"move for {printable(names[seat])}"
-        message = f"{printable(names[author])} alone cannot {refused}"
-        raise IllegalAction(message, reason="rule" if seat == author else "turn")
+    seat = next(s for s in (move.seat(names), script_seat, game.player) if s is not None)
+    if script_seat is not None and (seat != script_seat or word == "stop"):
+        refused_action = (
+            "stop the game" if seat == script_seat else f"move for {printable(names[seat])}"
+        )
+        message = f"{printable(names[script_seat])} alone cannot {refused_action}"
+        raise IllegalAction(message, reason="rule" if seat == script_seat else "turn")
     move.check_turn(seat, game.player, names)
-    if seat not in people:
+    if seat not in allowed_seats:
         raise IllegalAction(f"a script cannot move for {printable(names[seat])}", reason="turn")
     if word == "resign":
         game.forfeit(seat)

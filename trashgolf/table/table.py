@@ -49,8 +49,8 @@ class Table:
         bot_timeout: float = BOT_TIMEOUT,
     ) -> None:
         loop.check_playable(game)
-        named = bot_list(bots)
-        if len(named) != len(game.players):
+        bot_specs = bot_list(bots)
+        if len(bot_specs) != len(game.players):
             seats = len(game.players)
             raise InvalidArgument(f"the game has {seats} seats; give a bot or None for each")
         if journal is not None and journal.game is not game:
@@ -60,8 +60,8 @@ class Table:
             )
         self._game, self._journal, self._auto, self._timeout = game, journal, auto, bot_timeout
         self._resources = ExitStack()
-        self._players = self._open(named)
-        self._known = game.events
+        self._players = self._open_players(bot_specs)
+        self._seen_events = game.events
         loop.sit(game, self._players)
 
     def play_on(self) -> None:
@@ -71,25 +71,27 @@ class Table:
 
     def steps(self) -> Iterator[None]:
         """Play on one action at a time. Yield at once and after each, with the journal written."""
-        self._catch_up(sync=True)
+        self._update_bots_and_journal(sync=True)
         yield
         for _ in loop.steps(self._game, self._players, self._auto):
-            self._catch_up(sync=False)  # no fsync: after a crash, a bot can redo its move
+            self._update_bots_and_journal(
+                sync=False
+            )  # no fsync: after a crash, a bot can redo its move
             yield
-        self._catch_up(sync=self._game.is_over)
+        self._update_bots_and_journal(sync=self._game.is_over)
 
     def hand_over(self, seat: int, bot: BotLike | None) -> None:
         """Let a bot play this seat from now on, or with None a person."""
         seat = checked_seat(seat, len(self._players))
-        (player,) = self._open([bot])
-        if earlier := self._players[seat]:
-            earlier.close()
+        (player,) = self._open_players([bot])
+        if previous_player := self._players[seat]:
+            previous_player.close()
         self._players[seat] = player
         if player:
             player.sit(self._game, seat)
 
     def close(self) -> None:
-        """End the bots' processes. The journal is its owner's to close."""
+        """End the bots' processes. This does not close the journal."""
         self._resources.close()
 
     def __enter__(self) -> Self:
@@ -98,14 +100,14 @@ class Table:
     def __exit__(self, *_error: object) -> None:
         self.close()
 
-    def _open(self, bots: Sequence[BotLike | None]) -> list[Player | None]:
-        named = [bot for bot in bots if bot is not None]
-        players = iter(self._resources.enter_context(open_players(named, self._timeout)))
+    def _open_players(self, bots: Sequence[BotLike | None]) -> list[Player | None]:
+        bot_specs = [bot for bot in bots if bot is not None]
+        players = iter(self._resources.enter_context(open_players(bot_specs, self._timeout)))
         return [None if bot is None else next(players) for bot in bots]
 
-    def _catch_up(self, sync: bool) -> None:
-        earlier, self._known = self._known, self._game.events
-        if not follows(self._known, earlier):
+    def _update_bots_and_journal(self, sync: bool) -> None:
+        previous_events, self._seen_events = self._seen_events, self._game.events
+        if not follows(self._seen_events, previous_events):
             loop.sit(self._game, self._players)  # after an undo, bots are told the game afresh
         if self._journal:
             self._journal.write(sync=sync)
@@ -134,24 +136,26 @@ def play(
     >>> tg.play(game, ["expert", None]).player
     1
     """
-    named = bot_list(bots)
-    fixed = {"seed": seed, "rules": rules, "names": names, "stack": stack, "meta": meta}
+    bot_specs = bot_list(bots)
+    new_game_options = {"seed": seed, "rules": rules, "names": names, "stack": stack, "meta": meta}
     if not isinstance(game, Game):
-        players = len(named) if names is None else one_name_each(names, len(named))
-        agents = ["human" if bot is None else agent_word(bot) for bot in named]
+        players = len(bot_specs) if names is None else one_name_each(names, len(bot_specs))
+        agents = ["human" if bot is None else agent_word(bot) for bot in bot_specs]
         game = new_game(
             game, players=players, seed=seed, rules=rules, stack=stack, agents=agents, meta=meta
         )
-    elif given := [name for name, value in fixed.items() if value is not None]:
+    elif conflicting := [name for name, value in new_game_options.items() if value is not None]:
         raise InvalidArgument(
-            f"a game that has been dealt cannot be changed; leave out {listed(given)}"
+            f"a game that has been dealt cannot be changed; leave out {listed(conflicting)}"
         )
-    with handling_signals(), Table(game, named, auto=auto, bot_timeout=bot_timeout) as table:
+    with handling_signals(), Table(game, bot_specs, auto=auto, bot_timeout=bot_timeout) as table:
         loop.play_on(game, table._players, auto)
     return game
 
 
-def one_name_each(names: Iterable[T], bots: int) -> tuple[T, ...]:
-    if isinstance(names, str) or len(given := tuple(to_builtin(names))) != bots:
-        raise InvalidArgument(f"names must be a list with one name for each of the {bots} bots")
-    return given
+def one_name_each(names: Iterable[T], bot_count: int) -> tuple[T, ...]:
+    if isinstance(names, str) or len(name_tuple := tuple(to_builtin(names))) != bot_count:
+        raise InvalidArgument(
+            f"names must be a list with one name for each of the {bot_count} bots"
+        )
+    return name_tuple
