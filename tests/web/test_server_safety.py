@@ -110,8 +110,8 @@ def test_past_the_limit_on_tables_only_an_idle_one_makes_room(server, monkeypatc
 
 
 def test_the_limits_on_open_pages(server, monkeypatch):
-    monkeypatch.setattr(limits, "SCREENS_AT_A_TABLE", 2)
-    monkeypatch.setattr(limits, "SCREENS", 3)
+    monkeypatch.setattr(limits, "STREAMS_PER_TABLE", 2)
+    monkeypatch.setattr(limits, "STREAMS", 3)
     (ann, bob), other = table_of(server.url), host_of(server.url)
     assert ann.get("stream").refusal == (503, "2 pages are open at this table, which is the limit")
     assert other.get("stream").refusal == (

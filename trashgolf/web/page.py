@@ -1,4 +1,4 @@
-"""A web page in one piece: its markup, styles, script and data."""
+"""Builds a web page as one HTML file, with its markup, styles, script and data."""
 
 import re
 from base64 import b64encode
@@ -16,20 +16,20 @@ def page(name: str, title: str, data: object) -> str:
     parts = {
         "title": escape(title),
         "policy": policy(name),
-        "style": _joined(f"{name}.css"),
-        "script": _joined(f"{name}.js"),
+        "style": _bundle(f"{name}.css"),
+        "script": _bundle(f"{name}.js"),
         # No text within the data can end its element, or start a comment.
         "data": orjson.dumps(data).decode().replace("<", "\\u003c"),
     }
     markup = _asset("page.html").replace("{{body}}\n", _asset(f"{name}.html"))
-    return re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], markup)
+    return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], markup)
 
 
 @cache
 def policy(name: str) -> str:
-    """The page may use its own script and styles, and nothing from another origin."""
+    """The Content-Security-Policy: only the page's own script and styles, and no other origin."""
     script, style = (
-        b64encode(sha256(_joined(f"{name}.{kind}").encode()).digest()).decode()
+        b64encode(sha256(_bundle(f"{name}.{kind}").encode()).digest()).decode()
         for kind in ("js", "css")
     )
     return (
@@ -39,14 +39,23 @@ def policy(name: str) -> str:
 
 
 @cache
-def _joined(name: str) -> str:
-    """A file after all that it imports, since a page that is mailed can load no others."""
-    text = "".join(_IMPORT.sub("", _asset(part)) for part in dict.fromkeys(_parts(name)))
+def _bundle(name: str) -> str:
+    """Join a file and everything it imports, so that the page needs no other file."""
+    text = "".join(
+        _IMPORT.sub("", _asset(part)) for part in dict.fromkeys(_files_in_import_order(name))
+    )
     return re.sub(r"^export ", "", text, flags=re.MULTILINE)
 
 
-def _parts(name: str) -> list[str]:
-    return [*(part for used in _IMPORT.findall(_asset(name)) for part in _parts(used)), name]
+def _files_in_import_order(name: str) -> list[str]:
+    return [
+        *(
+            part
+            for imported in _IMPORT.findall(_asset(name))
+            for part in _files_in_import_order(imported)
+        ),
+        name,
+    ]
 
 
 @cache

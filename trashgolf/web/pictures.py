@@ -19,11 +19,11 @@ def rules_picture(rules: tg.GolfRules | tg.TrashRules) -> Json:
 
 
 def table_picture(scene: render.Scene, records: Sequence[Mapping[str, Any]]) -> Json:
-    """`records` are those of the last move, whose `mover` made it."""
+    """Return the scene as JSON. `records` are those of the last move."""
     is_move = bool(records) and records[0]["type"] != "deal"
     return {
         "round": scene.round,
-        "seats": [_seat(seat) for seat in scene.seats],
+        "seats": [_seat_picture(seat) for seat in scene.seats],
         "stock": scene.stock,
         "discard": scene.top_discard,
         "holder": scene.holder,
@@ -39,13 +39,13 @@ def spot_of(seat: int, move: tg.Action) -> str | None:
     return f"{seat}:{move.slot}" if move.slot else _PILE_OF.get(move.kind)
 
 
-def ending(game: tg.Game) -> str:
+def result_text(game: tg.Game) -> str:
     """Who won, and why the game ended early if it did."""
     last = [event for event in game.events[-2:] if event.type in {"stop", "forfeit", "game_end"}]
     return " ".join(tg.narrate(event, game.players) for event in last)
 
 
-def _seat(seat: render.Seat) -> Json:
+def _seat_picture(seat: render.Seat) -> Json:
     def flags(slot: render.Slot) -> str:
         marks = {"up": slot.face_up, "matched": slot.matched, "new": slot.changed}
         return " ".join([name for name, is_on in marks.items() if is_on])
@@ -58,7 +58,7 @@ def _seat(seat: render.Seat) -> Json:
 
 
 def _card_movements(move: Mapping[str, Any], scene: render.Scene) -> list[tuple[str, str]]:
-    """From which spot to which the move sent cards."""
+    """The (from, to) spots of each card that the move moved."""
     if move["type"] == "place":
         slot = f"{move['player']}:{move['slot']}"
         return [("held", slot), (slot, "discard" if scene.holder is None else "held")]

@@ -20,7 +20,7 @@ from trashgolf.game.viewpoints import viewpoint
 from trashgolf.render.frames import Frame, FrameBuilder, Viewpoint
 from trashgolf.render.narration import caveat, narrate, not_judged, unfinished
 from trashgolf.web.page import page
-from trashgolf.web.pictures import Json, ending, rules_picture, spot_of, table_picture
+from trashgolf.web.pictures import Json, result_text, rules_picture, spot_of, table_picture
 
 _OPTIONS_SHOWN = 4
 
@@ -40,12 +40,12 @@ def to_html(
     as for `analyze`.
     """
     saved = read_game(game)
-    game, shown = saved.game, viewpoint(saved, seat, reveal=reveal)
-    analysis = _analysis(saved, shown, progress) if analyze else Analysis((), (), 0)
-    steps = list(_steps(game, shown, analysis.decisions))
+    game, visibility = saved.game, viewpoint(saved, seat, reveal=reveal)
+    analysis = _analysis(saved, visibility, progress) if analyze else Analysis((), (), 0)
+    steps = list(_steps(game, visibility, analysis.decisions))
     notes = [caveat(saved.report, with_stack=seat is None)]  # a seat's log shows no stack
     notes += [not_judged(analysis.unjudged)] * bool(analysis.unjudged)
-    players = analysis.players if shown.seat is None else ()
+    players = analysis.players if visibility.seat is None else ()
     # Most seats do not change from one step to the next, so each picture is kept once.
     pictures: dict[bytes, int] = {}
     for step in steps:
@@ -53,9 +53,9 @@ def to_html(
     names = [printable(name) for name in game.players]
     data = {
         "names": names,
-        "seat": shown.seat,
-        "has_all_cards": shown.sees_every_move,
-        "reveal": shown.sees_face_down,
+        "seat": visibility.seat,
+        "has_all_cards": visibility.sees_every_move,
+        "reveal": visibility.sees_face_down,
         "rules": rules_picture(game.rules),
         "caveat": "; ".join(filter(None, notes)),
         "steps": steps,
@@ -64,70 +64,80 @@ def to_html(
         "totals": [game.at(0).totals, *(e.totals for e in game.events if e.type == "round_end")],
         "is_over": game.is_over,
         "is_cut_short": not game.outcome or game.outcome.reason in {"stopped", "forfeit"},
-        "result": ending(game) or unfinished(game),
+        "result": result_text(game) or unfinished(game),
         "is_analysed": bool(analyze),
         "skill": [skill_and_luck(player) for player in players] or None,
     }
     return page("viewer", f"{game.game.capitalize()}: {listed(names)}", data)
 
 
-def _analysis(saved: SavedGame, shown: Viewpoint, progress: review.Progress | None) -> Analysis:
-    if shown.seat is None and not shown.sees_every_move:
+def _analysis(
+    saved: SavedGame, visibility: Viewpoint, progress: review.Progress | None
+) -> Analysis:
+    if visibility.seat is None and not visibility.sees_every_move:
         raise InvalidArgument("a choice is judged by its player's hidden cards, so name a seat")
-    return review.analyze(saved, seat=shown.seat, progress=progress)
+    return review.analyze(saved, seat=visibility.seat, progress=progress)
 
 
-def _steps(game: Game, shown: Viewpoint, decisions: Iterable[Decision]) -> Iterator[Json]:
-    """One for each deal and move, and before a marked move one for the choice as it stood."""
-    by_actions = {decision.at + 1: decision for decision in decisions}
+def _steps(game: Game, visibility: Viewpoint, decisions: Iterable[Decision]) -> Iterator[Json]:
+    """Yield a step for each deal and move, and one for the choice before each marked move."""
+    decision_by_action_count = {decision.at + 1: decision for decision in decisions}
     step: Json = {}
-    for frame, words in _narrated(game, shown):
-        judged = None
-        if decision := by_actions.pop(frame.actions, None):
+    for frame, narration in _narrated_frames(game, visibility):
+        step_verdict = None
+        if decision := decision_by_action_count.pop(frame.actions, None):
             name, view = game.players[decision.player], game.at(decision.at).view(decision.player)
-            judged = verdict(decision, view, name)
+            step_verdict = verdict(decision, view, name)
             if decision.mark:
                 choice = {
                     "kind": "choice",
                     "text": f"{printable(name)} has a choice.",
                     "text_by_seat": {},
                 }
-                yield step | choice | {"mover": decision.player, "flights": [], "verdict": judged}
-                judged = {key: judged[key] for key in ("player", "mark", "text")}
-        step = table_picture(frame.scene, frame.records) | words
+                yield (
+                    step
+                    | choice
+                    | {"mover": decision.player, "flights": [], "verdict": step_verdict}
+                )
+                step_verdict = {key: step_verdict[key] for key in ("player", "mark", "text")}
+        step = table_picture(frame.scene, frame.records) | narration
         step |= {"kind": frame.kind, "actions": frame.actions}
-        step |= {"working": frame.working, "verdict": judged}
+        step |= {"working": frame.working, "verdict": step_verdict}
         step = {key: value for key, value in step.items() if value not in (None, (), {})}
         yield step
 
 
-def _narrated(game: Game, shown: Viewpoint) -> Iterator[tuple[Frame, Json]]:
+def _narrated_frames(game: Game, visibility: Viewpoint) -> Iterator[tuple[Frame, Json]]:
     """`text_by_seat` has the onlooker's sentence, and that of each seat that saw more."""
 
     def sentences(records: Iterable[Json]) -> str:
         return " ".join(narrate(record, game.players) for record in records)
 
-    viewers = [None, *range(len(game.players))] if shown.sees_every_move else []
-    logs = {each: iter(game.seat_log(each, since=1)) for each in viewers}
-    widest = evolve(shown, sees_face_down=shown.sees_every_move)  # the page has a switch
-    for frame in FrameBuilder(game, widest).frames(game.events):
-        seen = {each: list(islice(log, len(frame.records))) for each, log in logs.items()}
+    viewers = [None, *range(len(game.players))] if visibility.sees_every_move else []
+    logs = {viewer: iter(game.seat_log(viewer, since=1)) for viewer in viewers}
+    full_visibility = evolve(
+        visibility, sees_face_down=visibility.sees_every_move
+    )  # the page has a switch
+    for frame in FrameBuilder(game, full_visibility).frames(game.events):
+        records_by_viewer = {
+            viewer: list(islice(log, len(frame.records))) for viewer, log in logs.items()
+        }
         text_by_seat = {}
-        if seen and seen[None] != as_json(frame.records):
-            for each, records in seen.items():
-                if each is None or records != seen[None]:
-                    text_by_seat["" if each is None else str(each)] = sentences(records)
+        if records_by_viewer and records_by_viewer[None] != as_json(frame.records):
+            for viewer, records in records_by_viewer.items():
+                if viewer is None or records != records_by_viewer[None]:
+                    text_by_seat["" if viewer is None else str(viewer)] = sentences(records)
         yield frame, {"text": sentences(frame.records), "text_by_seat": text_by_seat}
 
 
 def verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
-    """`view` is the one that the choice was made in."""
+    """The analysis of one decision as JSON. `view` is what the player saw when deciding."""
     played, best = (render.move_in_cards(view, move) for move in (decision.played, decision.best))
     ranked = sorted(decision.values.items(), key=lambda pair: -pair[1])
     options = (
         f"{render.move_in_cards(view, move)} ({value:+z.2f})"
-        for place, (move, value) in enumerate(ranked)
-        if place < _OPTIONS_SHOWN or move == decision.played
+        for position, (move, value) in enumerate(ranked)
+        if position < _OPTIONS_SHOWN or move == decision.played
     )
     payload: Json = {
         "player": decision.player,
@@ -135,22 +145,24 @@ def verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
     }
     loss = f"{decision.loss:.2f}"
     if not decision.mark:
-        close = f"No clear error: {best} is rated {loss} points higher."
-        equal = "The best move." if decision.played == decision.best else "As good as any move."
-        return payload | {"text": close if float(loss) else equal}
+        close_text = f"No clear error: {best} is rated {loss} points higher."
+        equal_text = (
+            "The best move." if decision.played == decision.best else "As good as any move."
+        )
+        return payload | {"text": close_text if float(loss) else equal_text}
     return payload | {
         "mark": decision.mark,
         "loss": decision.loss,
         "text": f"{printable(name)} loses {loss} points on average.",
         "line": f"Round {decision.round}: {played} (lost {loss})",
-        "played": {"words": played, "spot": _card_of(decision.player, decision.played)},
-        "better": {"words": best, "spot": _card_of(decision.player, decision.best)},
+        "played": {"words": played, "spot": _spot_to_mark(decision.player, decision.played)},
+        "better": {"words": best, "spot": _spot_to_mark(decision.player, decision.best)},
         "reason": decision.reason,
     }
 
 
-def _card_of(seat: int, move: tg.Action) -> str | None:
-    """A mark on the discard pile would seem to be about the card that lies there."""
+def _spot_to_mark(seat: int, move: tg.Action) -> str | None:
+    """A discard marks the held card, since a mark on the pile would seem to mean its top card."""
     return "held" if move == "discard" else spot_of(seat, move)
 
 

@@ -1,9 +1,9 @@
 export const UNREACHABLE = "The server cannot be reached. Is it running, and on this network?";
 
-export async function refusalOf(response) {
+export async function errorFromResponse(response) {
   const { error } = await response.json().catch(() => ({}));
-  const words = error?.message ?? `the server refused: ${response.statusText || response.status}`;
-  return Object.assign(new Error(`${words[0].toUpperCase()}${words.slice(1)}.`), { reason: error?.reason });
+  const message = error?.message ?? `the server refused: ${response.statusText || response.status}`;
+  return Object.assign(new Error(`${message[0].toUpperCase()}${message.slice(1)}.`), { reason: error?.reason });
 }
 
 /** Gives the server's answer, or throws an error whose message is for people. */
@@ -12,6 +12,6 @@ export async function post(path, body) {
   const response = await fetch(path, request).catch(() => {
     throw new Error(UNREACHABLE);
   });
-  if (!response.ok) throw await refusalOf(response);
+  if (!response.ok) throw await errorFromResponse(response);
   return response.json();
 }

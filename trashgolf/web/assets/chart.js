@@ -21,15 +21,15 @@ export function drawChart(chart, legend, names, history) {
     chart.append(svg("text", { x: x(round), y: 174, "text-anchor": "middle" }, round || "start"));
   }
   names.forEach((name, seat) => {
-    const pen = {
+    const lineStyle = {
       fill: "none", stroke: COLOURS[seat % COLOURS.length], "stroke-width": 2,
       "stroke-dasharray": ["none", "6 3", "2 3", "8 3 2 3"][seat % 4],
     };
     const points = history.map((totals, round) => `${x(round)},${y(totals[seat])}`).join(" ");
-    chart.append(svg("polyline", { ...pen, points }));
-    const key = svg("svg", { "aria-hidden": "true" }, svg("line", { ...pen, x2: 26, y1: 5, y2: 5 }));
+    chart.append(svg("polyline", { ...lineStyle, points }));
+    const key = svg("svg", { "aria-hidden": "true" }, svg("line", { ...lineStyle, x2: 26, y1: 5, y2: 5 }));
     legend.append(html("li", {}, key, html("bdi", {}, name)));
   });
-  const ends = names.map((name, seat) => `${name} ${history.at(-1)[seat]}`).join(", ");
-  chart.setAttribute("aria-label", `After each round, ending at ${ends}`);
+  const finalTotals = names.map((name, seat) => `${name} ${history.at(-1)[seat]}`).join(", ");
+  chart.setAttribute("aria-label", `After each round, ending at ${finalTotals}`);
 }

@@ -5,7 +5,7 @@ import { drawRules } from "./rules.js";
 import { drawScorecard, markRound } from "./scores.js";
 import { drawInvitation, drawSeatList } from "./seats.js";
 
-function drawEndings() {
+function drawTableActions() {
   const { you, is_host, phase, scores } = live.state;
   const ending = (words, question, what) => button(words, async () => {
     if (confirm(question) && (await send(what))) dialogById("table-sheet").close();
@@ -32,7 +32,7 @@ export function drawDialogs() {
   if (dialogById("table-sheet").open) {
     drawSeatList(byId("table-seats"));
     drawInvitation(byId("table-invitation"));
-    drawEndings();
+    drawTableActions();
   }
 }
 

@@ -8,14 +8,14 @@ export const targetOf = (event) => /** @type {HTMLElement} */ (event.target);
 /** @returns {unknown} What the server put into this page. */
 export const pageData = () => JSON.parse(byId("data").textContent);
 
-const isGiven = (value) => value !== null && value !== undefined && value !== false;
+const isPresent = (value) => value !== null && value !== undefined && value !== false;
 
 export function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
-    else if (isGiven(value)) node.setAttribute(name, value);
+    else if (isPresent(value)) node.setAttribute(name, value);
   }
-  for (const child of children.flat().filter(isGiven)) node.append(child);
+  for (const child of children.flat().filter(isPresent)) node.append(child);
   return node;
 }
 
@@ -24,13 +24,13 @@ export const html = (tag, attributes = {}, ...children) =>
 export const option = (value, text = value) => html("option", { value }, text);
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
-const drawnFrom = new WeakMap();
+const lastDrawnKey = new WeakMap();
 
-/** Draws only if `facts` changed, since a tap is lost if its button is replaced under the finger. */
-export function redraw(node, facts, draw) {
-  const key = JSON.stringify(facts);
-  if (drawnFrom.get(node) === key) return;
-  drawnFrom.set(node, key);
+/** Draws only if `dependencies` changed, since a tap is lost if its button is replaced under the finger. */
+export function redraw(node, dependencies, draw) {
+  const key = JSON.stringify(dependencies);
+  if (lastDrawnKey.get(node) === key) return;
+  lastDrawnKey.set(node, key);
   const children = [draw()];
   node.replaceChildren();
   fill(node, {}, children);

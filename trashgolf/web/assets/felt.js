@@ -1,7 +1,8 @@
+// Draws the card table (the element `felt`), for both the viewer and the live table.
 import { bringIntoView, byId, html, redraw } from "./dom.js";
 import { drawCard } from "./cards.js";
 import { fitCards } from "./fit.js";
-import { flyCards } from "./flights.js";
+import { animateCards } from "./flights.js";
 
 const felt = byId("felt");
 let fittedShape = "";
@@ -31,9 +32,9 @@ function refit() {
 
 /** @param {TablePicture} table */
 function drawPiles(table, card) {
-  const pile = (spot, place, code, isThere, count = "") =>
+  const pile = (spot, place, code, hasCard, count = "") =>
     html("div", { class: "pile" },
-      card({ spot, place, code, flags: isThere ? "up" : "none" }),
+      card({ spot, place, code, flags: hasCard ? "up" : "none" }),
       html("span", { "aria-hidden": "true" }, place, count));
   return [
     pile("stock", "Stock", null, table.stock, ` ${table.stock}`),
@@ -53,7 +54,7 @@ function drawSeat(seat, name, picture, card) {
   ];
 }
 
-function laySeats(names, own) {
+function layOutSeats(names, own) {
   const box = (seat) => html("div", { class: "seat", role: "group", "data-seat": seat });
   // One's own seat is nearest, and the others follow from it in playing order.
   const order = names.map((_, step) => ((own ?? 0) + step) % names.length);
@@ -71,12 +72,12 @@ function laySeats(names, own) {
 export function drawFelt(table, { names, notes, active, own = null, winner, tags = {}, offers = {}, isNextMove }) {
   const card = (what) => drawCard({ ...what, notes, tags: tags[what.spot], offer: offers[what.spot] });
   const { stock, discard, held, holder } = table;
-  laySeats(names, own);
+  layOutSeats(names, own);
   redraw(byId("piles"), [stock, discard, held, holder, tags, offers], () => drawPiles(table, card));
   table.seats.forEach((picture, seat) => {
     const box = felt.querySelector(`[data-seat="${seat}"]`);
-    const facts = [names[seat], picture, tags, seat === own && offers];
-    redraw(box, facts, () => drawSeat(seat, names[seat], picture, card));
+    const dependencies = [names[seat], picture, tags, seat === own && offers];
+    redraw(box, dependencies, () => drawSeat(seat, names[seat], picture, card));
     box.classList.toggle("active", seat === active);
     box.setAttribute("aria-label", names[seat]);
   });
@@ -87,7 +88,7 @@ export function drawFelt(table, { names, notes, active, own = null, winner, tags
     fittedShape = shape;
     refit();
   }
-  if (isNextMove) flyCards(felt, table.flights);
+  if (isNextMove) animateCards(felt, table.flights);
 }
 
 felt.append(...["seats", "piles", "own"].map((id) => html("div", { id })), html("p", { id: "others" }));

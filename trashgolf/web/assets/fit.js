@@ -1,8 +1,8 @@
 const [SMALLEST, SMALLEST_FOR_A_FINGER, LARGEST] = [28, 46, 92]; // a card's width in pixels
-const RAIL = 8;
+const EDGE_MARGIN = 8;
 const KEEP_PLAN_BONUS = 1.2; // how much better another plan must be, since cards that jump about confuse
 
-function largest(low, high, fits) {
+function largestThatFits(low, high, fits) {
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
     if (fits(middle)) low = middle;
@@ -11,14 +11,14 @@ function largest(low, high, fits) {
   return low;
 }
 
-/** Picks the plan, and the largest cards, that let all be seen. Failing that, the seats scroll. */
+/** Picks the arrangement (`plan`) and the largest card size that show every seat. If none does, the seats scroll. */
 export function fitCards(felt) {
   const [seats, own] = ["#seats", "#own"].map((id) => felt.querySelector(id));
 
   function isOnFelt(part) {
     const [outer, inner] = [felt, part].map((box) => box.getBoundingClientRect());
     const margins = [inner.top - outer.top, outer.bottom - inner.bottom, inner.left - outer.left, outer.right - inner.right];
-    return Math.min(...margins) >= RAIL;
+    return Math.min(...margins) >= EDGE_MARGIN;
   }
 
   function resize(far, near = Math.max(far * 1.2, SMALLEST_FOR_A_FINGER)) {
@@ -27,21 +27,21 @@ export function fitCards(felt) {
     return [seats, own, ...felt.querySelectorAll(".pile")].every(isOnFelt) && seats.scrollWidth <= seats.clientWidth;
   }
 
-  /** Gives the plan's merit: the size if all are seen, and far less if not. */
+  /** Applies the plan and returns its score: the card size if every seat is visible, and far less if not. */
   function fit(plan) {
     felt.dataset.plan = plan;
     const fitsAll = (size) => resize(size) && seats.scrollHeight <= seats.clientHeight;
-    const size = largest(SMALLEST, LARGEST, fitsAll);
+    const size = largestThatFits(SMALLEST, LARGEST, fitsAll);
     if (fitsAll(size)) return size;
     const tallest = () => Math.max(...[...seats.children].map((seat) => seat.offsetHeight));
     const fitsOne = (near) => resize(SMALLEST, near) && tallest() <= seats.clientHeight;
-    const near = largest(SMALLEST, SMALLEST_FOR_A_FINGER, fitsOne);
+    const near = largestThatFits(SMALLEST, SMALLEST_FOR_A_FINGER, fitsOne);
     return (fitsOne(near) ? near / 10 : 0) + seats.clientHeight / seats.scrollHeight;
   }
 
   const plans = own.firstChild ? ["down", "beside", "across"] : ["down", "across"];
-  const [usual, isUpright] = [felt.dataset.plan, innerHeight > innerWidth];
-  const isOdd = (plan) => own.firstChild && isUpright && plan === "across";
-  const merits = plans.map((plan) => (fit(plan) * (plan === usual ? KEEP_PLAN_BONUS : 1)) / (isOdd(plan) ? KEEP_PLAN_BONUS : 1));
-  fit(plans[merits.indexOf(Math.max(...merits))]);
+  const [currentPlan, isUpright] = [felt.dataset.plan, innerHeight > innerWidth];
+  const isSidewaysPlan = (plan) => own.firstChild && isUpright && plan === "across";
+  const planScores = plans.map((plan) => (fit(plan) * (plan === currentPlan ? KEEP_PLAN_BONUS : 1)) / (isSidewaysPlan(plan) ? KEEP_PLAN_BONUS : 1));
+  fit(plans[planScores.indexOf(Math.max(...planScores))]);
 }

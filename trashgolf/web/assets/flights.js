@@ -1,9 +1,9 @@
 const FLIGHT = { duration: 380, easing: "cubic-bezier(.2, .7, .3, 1)" };
-const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** Shows how the cards got where they now lie: `flights` go from spot to spot, and the rest turn. */
-export function flyCards(felt, flights) {
-  if (prefersStill.matches) return;
+/** Animates the last move. Each of `flights` is a card's [from, to] spots; other changed cards flip in place. */
+export function animateCards(felt, flights) {
+  if (reducedMotion.matches) return;
   const at = (spot) => felt.querySelector(`[data-spot="${spot}"]`);
   const routes = flights.map((spots) => spots.map((spot) => at(spot).getBoundingClientRect()));
   routes.forEach(([from, to], index) => {

@@ -1,7 +1,7 @@
 import { byId, capitalised, html, inputById, option, pageData, selectById } from "./dom.js";
 import { post } from "./api.js";
 import { drawCard } from "./cards.js";
-import { changedRules, drawHouseRules, inLabels, showFault, showValues } from "./houserules.js";
+import { changedRules, drawHouseRules, withFieldLabels, showRuleError, showValues } from "./houserules.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
 
@@ -12,7 +12,7 @@ const gameName = () => /** @type {RadioNodeList} */ (form.elements.namedItem("ga
 const game = () => data.games[gameName()];
 const preset = () => game().presets[selectById("preset").selectedIndex];
 let isSubmitting = false;
-let changes = 0;
+let latestRequest = 0;
 
 function drawTile(name, index) {
   const cards = (COVERS[name] ?? []).map((code) => drawCard({ code }));
@@ -40,13 +40,13 @@ const chosenRules = () => ({
   rules: [...(preset().name ? [`preset=${preset().name}`] : []), ...changedRules()],
 });
 
-/** One option may move another's default, and only the server knows how. */
-async function tryHouseRules({ target }) {
-  const change = ++changes;
-  const answer = await post("/rules", chosenRules()).catch((error) => ({ fault: error.message }));
-  if (change !== changes || !target.isConnected) return; // a later choice has outdated the answer
-  showFault(target, answer.fault);
-  if (answer.fault) return;
+/** Asks the server to check the rules, since one option can change another's default. */
+async function checkHouseRules({ target }) {
+  const request = ++latestRequest;
+  const answer = await post("/rules", chosenRules()).catch((error) => ({ errorMessage: error.message }));
+  if (request !== latestRequest || !target.isConnected) return; // a later choice has outdated the answer
+  showRuleError(target, answer.errorMessage);
+  if (answer.errorMessage) return;
   byId("rules").replaceChildren(...drawRules(answer.rules));
   showValues(answer.values);
 }
@@ -56,7 +56,7 @@ async function setUpTable(event) {
   if (isSubmitting) return;
   isSubmitting = true;
   const name = inputById("name").value.trim();
-  const ways = Object.fromEntries(["hints", "manual", "memory"].map((id) => [id, inputById(id).checked]));
+  const playOptions = Object.fromEntries(["hints", "manual", "memory"].map((id) => [id, inputById(id).checked]));
   store("name", name);
   try {
     const { path } = await post("/t", {
@@ -64,11 +64,11 @@ async function setUpTable(event) {
       name: name || (event.submitter === byId("invite") ? "Host" : "Player"),
       bots: event.submitter === byId("invite") ? 0 : Number(inputById("bots").value),
       bot: selectById("bot").value,
-      ...ways,
+      ...playOptions,
     });
     location.assign(path);
   } catch (error) {
-    byId("trouble").textContent = inLabels(error.message);
+    byId("trouble").textContent = withFieldLabels(error.message);
     byId("trouble").scrollIntoView({ block: "nearest" });
     isSubmitting = false;
   }
@@ -88,7 +88,7 @@ selectById("bot").value = "greedy";
 inputById("name").value = loadStored("name", "");
 byId("games").addEventListener("change", showGame);
 byId("preset").addEventListener("change", showPreset);
-byId("options").addEventListener("change", tryHouseRules);
+byId("options").addEventListener("change", checkHouseRules);
 form.addEventListener("submit", setUpTable);
 addEventListener("pageshow", () => {
   isSubmitting = false; // Back may bring this page again just as it was left

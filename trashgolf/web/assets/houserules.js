@@ -9,7 +9,7 @@ function drawInput({ key, choices }, value) {
     : html("input", { autocapitalize: "off", autocomplete: "off" });
   input.value = value;
   // Not `name`, or options such as `matches` and `target` would hide the form's own members.
-  Object.assign(input.dataset, { rule: key, usual: value });
+  Object.assign(input.dataset, { rule: key, defaultValue: value });
   return input;
 }
 
@@ -31,7 +31,7 @@ export function drawHouseRules(fields, values) {
 }
 
 const inputs = () => /** @type {HTMLInputElement[]} */ ([...byId("options").querySelectorAll("[data-rule]")]);
-const isChanged = (input) => input.value.trim() !== input.dataset.usual;
+const isChanged = (input) => input.value.trim() !== input.dataset.defaultValue;
 
 /** Only what was changed is sent, since some defaults depend on how many play. */
 export const changedRules = () => inputs().filter(isChanged).map((input) => `${input.dataset.rule}=${input.value}`);
@@ -40,16 +40,16 @@ export const changedRules = () => inputs().filter(isChanged).map((input) => `${i
 export function showValues(values) {
   for (const input of inputs().filter((each) => !isChanged(each))) {
     const value = String(values[input.dataset.rule]);
-    if (value !== input.dataset.usual) input.value = input.dataset.usual = value;
+    if (value !== input.dataset.defaultValue) input.value = input.dataset.defaultValue = value;
   }
 }
 
 /** A message with the options named as their fields are. */
-export const inLabels = (message) => message.replaceAll("_", " ");
+export const withFieldLabels = (message) => message.replaceAll("_", " ");
 
-export function showFault(changed, message) {
+export function showRuleError(changed, message) {
   byId("fault")?.remove();
   if (!message) return;
   const input = inputs().find(({ dataset }) => message.toLowerCase().startsWith(`${dataset.rule} `)) ?? changed;
-  input.closest("#options > *").after(html("p", { id: "fault", class: "trouble", role: "alert" }, inLabels(message)));
+  input.closest("#options > *").after(html("p", { id: "fault", class: "trouble", role: "alert" }, withFieldLabels(message)));
 }

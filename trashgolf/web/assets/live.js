@@ -10,29 +10,29 @@ const TOAST_MILLISECONDS = 5000;
 export const live = { state: null, setup: null, reopen: null };
 export const seatNames = () => live.state.seats.map((seat) => seat.label);
 
-const underWay = new Set();
+const pendingRequests = new Set();
 let toastTimer = null;
 
-/** Trouble that `stays` is shown until it is replaced. */
-export function toast(words, stays = false) {
+/** Shows a message for a few seconds, or with `isPersistent` until it is replaced. */
+export function toast(words, isPersistent = false) {
   clearTimeout(toastTimer);
   (document.querySelector("dialog[open]") ?? document.body).append(byId("toast"));
   byId("toast").textContent = words;
-  if (!stays) toastTimer = setTimeout(() => toast("", true), TOAST_MILLISECONDS);
+  if (!isPersistent) toastTimer = setTimeout(() => toast("", true), TOAST_MILLISECONDS);
 }
 
-/** Gives the answer, or nothing if it was refused. A tap that came late needs no remark. */
-export async function send(what, body = {}) {
+/** Sends a command and returns the response. On an error it returns nothing, and shows the error unless it is "stale". */
+export async function send(command, body = {}) {
   const request = { moment: live.state.moment, ...body };
-  const key = JSON.stringify([what, request]);
-  if (underWay.has(key)) return;
-  underWay.add(key);
+  const key = JSON.stringify([command, request]);
+  if (pendingRequests.has(key)) return;
+  pendingRequests.add(key);
   try {
-    return await post(`${location.pathname}/${what}`, request);
+    return await post(`${location.pathname}/${command}`, request);
   } catch (error) {
     if (error.reason !== "stale") toast(error.message);
   } finally {
-    underWay.delete(key);
+    pendingRequests.delete(key);
   }
 }
 

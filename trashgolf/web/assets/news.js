@@ -3,10 +3,10 @@ import { byId, html } from "./dom.js";
 const [LINES_KEPT, LINES_SHOWN] = [200, 12];
 
 /** The latest lines go beside the table, and more of them on the score sheet. */
-export function addNews(lines, isAfresh) {
+export function addNews(lines, shouldClear) {
   for (const [id, most] of Object.entries({ news: LINES_SHOWN, moves: LINES_KEPT })) {
     const list = byId(id);
-    if (isAfresh) list.replaceChildren();
+    if (shouldClear) list.replaceChildren();
     for (const line of lines) list.prepend(html("li", {}, line));
     while (list.children.length > most) list.lastChild.remove();
   }

@@ -46,26 +46,26 @@ export function drawPlay(isNextMove = false) {
   }
 }
 
-function say(words, spot, moment = live.state.moment) {
+function showRemark(words, spot, moment = live.state.moment) {
   remark = { words, spot, moment };
   drawPlay();
 }
 
 async function askForHint() {
   const { moment } = live.state;
-  say("Thinking…");
+  showRemark("Thinking…");
   const hint = await send("hint");
-  say(hint?.reason, hint?.spot, moment);
+  showRemark(hint?.reason, hint?.spot, moment);
 }
 
 function press(spot) {
   const { move, why } = offers()[spot] ?? {};
   if (move) send("move", { move });
-  else if (why) say(why);
+  else if (why) showRemark(why);
   else byId("talk").animate({ translate: ["0", "-5px", "5px", "0"] }, 200);
 }
 
-/** The first tap's move may have put another under the finger by the time the second lands. */
+/** Ignores the second tap of a double tap, which could hit a different move after the redraw. */
 function dropDoubleTap(event) {
   if (!event.detail) return; // it came from a key
   const { x, y, timeStamp } = event;
@@ -78,8 +78,8 @@ function dropDoubleTap(event) {
 
 function onKey(event) {
   const { turn, you } = live.state ?? {};
-  const isForUs = !event.altKey && !event.ctrlKey && !event.metaKey && !document.querySelector("dialog[open]");
-  if (!turn || !isForUs || event.repeat) return;
+  const isPlainKey = !event.altKey && !event.ctrlKey && !event.metaKey && !document.querySelector("dialog[open]");
+  if (!turn || !isPlainKey || event.repeat) return;
   const key = event.key.toLowerCase();
   const moves = [...turn.buttons, ...Object.values(turn.offers).map(({ move }) => move)];
   if (/^\d$/.test(key)) press(`${you}:${Number(key) || 10}`);

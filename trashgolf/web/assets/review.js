@@ -38,7 +38,7 @@ export function setUpReview(game) {
 }
 
 /** Whose choices to list first: the player who lost most by theirs. @param {ViewerData} game */
-export function mostToLearn(game) {
+export function seatWithLargestLoss(game) {
   const lost = game.names.map((_, seat) =>
     choicesOf(game, seat).reduce((sum, [, step]) => sum + step.verdict.loss, 0));
   return game.seat ?? lost.indexOf(Math.max(...lost));

@@ -1,7 +1,7 @@
 import { byId, capitalised, html, option, redraw } from "./dom.js";
 import { button, live, send } from "./live.js";
 
-export const STAND_IN = "greedy";
+export const DEFAULT_BOT = "greedy";
 
 export function drawInvitation(node) {
   const { url, is_local } = live.setup.invitation;
@@ -23,7 +23,7 @@ function seatButtons({ name, label, is_person, is_away, is_open, bot }, isOwn) {
   if (!is_person) return null;
   return [
     is_host && (is_away || is_open) && change(is_open ? "Keep seat" : "New phone", "open-seat", { is_open: !is_open }),
-    bot ? change("Give back", "hand-over") : change("Let a bot play", "hand-over", { bot: STAND_IN }),
+    bot ? change("Give back", "hand-over") : change("Let a bot play", "hand-over", { bot: DEFAULT_BOT }),
   ];
 }
 
@@ -40,5 +40,5 @@ export function drawSeatList(node) {
 
 export function drawBotMenu() {
   redraw(byId("bot"), live.setup.bots, () =>
-    live.setup.bots.map((bot) => Object.assign(option(bot, capitalised(bot)), { selected: bot === STAND_IN })));
+    live.setup.bots.map((bot) => Object.assign(option(bot, capitalised(bot)), { selected: bot === DEFAULT_BOT })));
 }

@@ -1,9 +1,9 @@
 // What this browser remembers between visits. A private window may refuse, which does no harm.
-export function loadStored(key, otherwise) {
+export function loadStored(key, fallback) {
   try {
-    return JSON.parse(localStorage.getItem(key)) ?? otherwise;
+    return JSON.parse(localStorage.getItem(key)) ?? fallback;
   } catch {
-    return otherwise;
+    return fallback;
   }
 }
 
@@ -17,7 +17,7 @@ export function store(key, value) {
 
 const TABLES_LISTED = 5;
 
-/** Lists this table on the first page, or without a title no longer. */
+/** Adds this table to the home page's list, or removes it if there is no title. */
 export function rememberTable(title) {
   const others = loadStored("tables", []).filter(({ path }) => path !== location.pathname);
   const tables = title ? [{ path: location.pathname, title, time: Date.now() }, ...others] : others;

@@ -1,4 +1,4 @@
-import { UNREACHABLE, refusalOf } from "./api.js";
+import { UNREACHABLE, errorFromResponse } from "./api.js";
 
 const SILENCE_MILLISECONDS = 25000; // over two of the server's heartbeats
 const RETRY_MILLISECONDS = 1000;
@@ -26,15 +26,15 @@ export function connect(path, { onState, onError, onGone }) {
     timer = setTimeout(reopen, milliseconds);
   }
 
-  async function follow({ signal }) {
+  async function readStream({ signal }) {
     const response = await fetch(path, { signal });
     if (response.status === 404) {
       clearTimeout(timer);
-      return onGone((await refusalOf(response)).message);
+      return onGone((await errorFromResponse(response)).message);
     }
     if (!response.ok) {
       reopenIn(5 * RETRY_MILLISECONDS);
-      return onError((await refusalOf(response)).message);
+      return onError((await errorFromResponse(response)).message);
     }
     for await (const text of linesOf(response)) {
       reopenIn(SILENCE_MILLISECONDS);
@@ -47,10 +47,10 @@ export function connect(path, { onState, onError, onGone }) {
     connection?.abort();
     clearTimeout(timer);
     if (document.hidden) return; // a browser has only six connections to one server, for all its tabs
-    const mine = (connection = new AbortController());
+    const controller = (connection = new AbortController());
     reopenIn(SILENCE_MILLISECONDS);
-    follow(mine).catch(() => {
-      if (mine.signal.aborted) return;
+    readStream(controller).catch(() => {
+      if (controller.signal.aborted) return;
       onError(UNREACHABLE);
       reopenIn(RETRY_MILLISECONDS);
     });

@@ -1,7 +1,7 @@
 import { byId, capitalised, inputById, option, pageData, redraw, selectById } from "./dom.js";
 import { readBookmark, writeBookmark } from "./bookmark.js";
 import { drawChart } from "./chart.js";
-import { choicesOf, drawChoices, drawMark, drawVerdict, mostToLearn, setUpReview, tagsOf } from "./review.js";
+import { choicesOf, drawChoices, drawMark, drawVerdict, seatWithLargestLoss, setUpReview, tagsOf } from "./review.js";
 import { drawFelt } from "./felt.js";
 import { drawRules } from "./rules.js";
 import { drawScorecard, drawWorking, markRound } from "./scores.js";
@@ -13,24 +13,24 @@ const { steps, names, rules } = data;
 const deals = steps.flatMap((step, index) => (step.kind === "deal" ? [index] : []));
 const moveList = stepList(byId("moves"), jump);
 const choiceList = stepList(byId("costliest"), jump);
-let place = 0;
+let stepIndex = 0;
 let timer = null;
 
 /** A choice is shown as its player saw it. @param {Step} step */
-function eyesFor(step) {
+function viewpointFor(step) {
   const chosen = selectById("eyes").value;
   return step.kind === "choice" && chosen !== "all" ? String(step.mover) : chosen;
 }
-const seesAllOf = (step, seat) => ["all", "played", String(seat)].includes(eyesFor(step));
+const seesAllOf = (step, seat) => ["all", "played", String(seat)].includes(viewpointFor(step));
 /** @param {Step} step */
 const textOf = (step) =>
-  seesAllOf(step, null) ? step.text : (step.text_by_seat?.[eyesFor(step)] ?? step.text_by_seat?.[""] ?? step.text);
+  seesAllOf(step, null) ? step.text : (step.text_by_seat?.[viewpointFor(step)] ?? step.text_by_seat?.[""] ?? step.text);
 
 /** @param {Step} step */
 function tableAt(step) {
   const seats = step.seats.map((id, seat) => {
     const shows = (flags, seenBy) =>
-      flags.includes("up") || eyesFor(step) === "all" || seenBy === "all" ||
+      flags.includes("up") || viewpointFor(step) === "all" || seenBy === "all" ||
       (seenBy === "owner" && seesAllOf(step, seat));
     /** @type {(slot: SlotPicture) => SlotPicture} */
     const slot = ([number, code, flags, seenBy]) => [number, shows(flags, seenBy) ? code : null, flags];
@@ -46,43 +46,43 @@ function drawLists(step) {
   redraw(byId("moves"), [first, selectById("eyes").value], () =>
     steps.slice(first, deals[step.round]).map((move, offset) =>
       moveList.item(first + offset, textOf(move), " ", move.kind === "choice" && drawMark(move.verdict.mark))));
-  moveList.mark(place);
+  moveList.mark(stepIndex);
   if (data.is_analysed) drawChoices(data, choiceList);
-  choiceList.mark(place);
+  choiceList.mark(stepIndex);
   markRound(byId("scorecard"), step.round);
 }
 
 function show(index) {
-  const before = place;
-  place = Math.max(0, Math.min(steps.length - 1, index));
-  const step = steps[place];
+  const before = stepIndex;
+  stepIndex = Math.max(0, Math.min(steps.length - 1, index));
+  const step = steps[stepIndex];
   const verdict = step.verdict && seesAllOf(step, step.verdict.player) ? step.verdict : undefined;
-  byId("caption").textContent = textOf(step) + (step.kind === "deal" && place ? ` ${rules.counting}` : "");
-  byId("goal").textContent = place ? "" : rules.goal;
+  byId("caption").textContent = textOf(step) + (step.kind === "deal" && stepIndex ? ` ${rules.counting}` : "");
+  byId("goal").textContent = stepIndex ? "" : rules.goal;
   byId("caption").classList.toggle("unseen", step.kind === "choice");
   redraw(byId("verdict"), [verdict], () => verdict && drawVerdict(verdict));
   redraw(byId("working"), [step.working], () => step.working && drawWorking(names, step.working, rules.counting));
-  const [tags, isNextMove] = [tagsOf(verdict), place === before + 1];
+  const [tags, isNextMove] = [tagsOf(verdict), stepIndex === before + 1];
   drawFelt(tableAt(step), { names, notes: rules.notes, active: step.mover, tags, isNextMove });
   drawLists(step);
   selectById("round").selectedIndex = step.round - 1;
-  inputById("scrub").valueAsNumber = place;
+  inputById("scrub").valueAsNumber = stepIndex;
   byId("scrub").setAttribute("aria-valuetext", `round ${step.round}, action ${step.actions}`);
-  if (place === steps.length - 1) pause();
+  if (stepIndex === steps.length - 1) pause();
 }
 
-function remember(isJump = false) {
+function saveBookmark(isJump = false) {
   const whose = data.is_analysed ? { whose: selectById("whose").value } : {};
-  writeBookmark({ step: place, eyes: selectById("eyes").value, ...whose }, isJump);
+  writeBookmark({ step: stepIndex, eyes: selectById("eyes").value, ...whose }, isJump);
 }
 
-function recall() {
+function restoreBookmark() {
   const { step, eyes, whose } = readBookmark();
   const choose = (menu, ...values) => {
     menu.value = values.find((value) => [...menu.options].some((o) => o.value === String(value)));
   };
   choose(byId("eyes"), eyes, data.reveal ? "all" : "played", data.seat, "none");
-  choose(byId("whose"), whose, mostToLearn(data));
+  choose(byId("whose"), whose, seatWithLargestLoss(data));
   // A link to one player's choices opens at their costliest.
   seek(Math.trunc(Number(step ?? choicesOf(data, Number(whose))[0]?.[0])) || 0);
 }
@@ -95,10 +95,10 @@ function pause() {
 
 function playOrPause() {
   if (timer) return pause();
-  if (place === steps.length - 1) show(0);
+  if (stepIndex === steps.length - 1) show(0);
   timer = setInterval(() => {
-    show(place + 1);
-    remember();
+    show(stepIndex + 1);
+    saveBookmark();
   }, STEP_MILLISECONDS);
   byId("play").textContent = "Pause";
 }
@@ -110,22 +110,22 @@ function seek(index) {
 
 function jump(index) {
   seek(index);
-  remember(true);
+  saveBookmark(true);
   scrollTo(0, 0); // on a phone the lists are below the table
 }
 
 const commands = {
   first: () => jump(0),
-  back: () => seek(place - 1),
+  back: () => seek(stepIndex - 1),
   play: playOrPause,
-  next: () => seek(place + 1),
+  next: () => seek(stepIndex + 1),
   last: () => jump(steps.length - 1),
 };
 const keys = new Map(Object.entries({
   Home: commands.first, End: commands.last, " ": commands.play,
   ArrowLeft: commands.back, ArrowRight: commands.next,
-  "[": () => seek(deals.filter((deal) => deal < place).at(-1) ?? 0),
-  "]": () => seek(deals.find((deal) => deal > place) ?? steps.length - 1),
+  "[": () => seek(deals.filter((deal) => deal < stepIndex).at(-1) ?? 0),
+  "]": () => seek(deals.find((deal) => deal > stepIndex) ?? steps.length - 1),
 }));
 
 /** These keys mean the same whichever control has the focus. */
@@ -134,25 +134,25 @@ function onKey(event) {
   if (isShortcut || !keys.has(event.key)) return;
   event.preventDefault();
   if (event.type === "keydown") keys.get(event.key)();
-  if (!event.repeat) remember(); // browsers limit how often the address may change
+  if (!event.repeat) saveBookmark(); // browsers limit how often the address may change
 }
 
 function listen() {
   for (const [id, command] of Object.entries(commands)) byId(id).addEventListener("click", command);
   byId("scrub").addEventListener("input", () => seek(inputById("scrub").valueAsNumber));
   byId("round").addEventListener("change", () => jump(deals[selectById("round").selectedIndex]));
-  for (const id of ["eyes", "whose"]) byId(id).addEventListener("change", () => show(place));
-  for (const type of ["click", "change"]) document.addEventListener(type, () => remember());
+  for (const id of ["eyes", "whose"]) byId(id).addEventListener("change", () => show(stepIndex));
+  for (const type of ["click", "change"]) document.addEventListener(type, () => saveBookmark());
   for (const type of ["keydown", "keyup"]) document.addEventListener(type, onKey);
-  addEventListener("hashchange", recall);
-  addEventListener("resize", () => drawLists(steps[place]));
+  addEventListener("hashchange", restoreBookmark);
+  addEventListener("resize", () => drawLists(steps[stepIndex]));
 }
 
 function drawStaticParts() {
   const seats = names.map((name, seat) => option(seat, `${name}'s eyes`));
-  const wider = [option("played", "Cards as played"), option("all", "All cards")];
+  const allSeatOptions = [option("played", "Cards as played"), option("all", "All cards")];
   const own = seats[data.seat] ?? option("none", "An onlooker's eyes");
-  byId("eyes").append(...(data.has_all_cards ? [...wider, ...seats] : [own]));
+  byId("eyes").append(...(data.has_all_cards ? [...allSeatOptions, ...seats] : [own]));
   byId("round").append(...deals.map((_, index) => option(index + 1)));
   inputById("scrub").max = String(steps.length - 1);
   byId("about").textContent = rules.win;
@@ -171,4 +171,4 @@ function drawStaticParts() {
 history.scrollRestoration = "manual";
 drawStaticParts();
 listen();
-recall();
+restoreBookmark();

@@ -1,4 +1,4 @@
-"""Where the server listens, and what it is called there. Nothing is contacted to find out."""
+"""Opens the server's socket, and finds its URLs and host names without any network traffic."""
 
 import errno
 import os
@@ -12,11 +12,22 @@ import trashgolf as tg
 from trashgolf._util import quote
 
 LOOPBACK = "127.0.0.1"
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg")
+_VIRTUAL_INTERFACE_PREFIXES = (
+    "docker",
+    "br-",
+    "veth",
+    "virbr",
+    "vmnet",
+    "vbox",
+    "tun",
+    "utun",
+    "tailscale",
+    "wg",
+)
 
 
 class Site(NamedTuple):
-    """`urls` has the likeliest first. `names` are what a request may call this machine."""
+    """The server's URLs, most useful first, and the host names that a request may use."""
 
     urls: tuple[str, ...]
     names: frozenset[str]
@@ -31,17 +42,19 @@ def listen(lan: bool, host: str | None, port: int) -> tuple[socket.socket, Site]
     try:
         listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError, ValueError) as error:
-        raise tg.InvalidArgument(f"cannot listen on {quote(host)}, {_why(error, port)}") from None
+        raise tg.InvalidArgument(
+            f"cannot listen on {quote(host)}, {_listen_error_text(error, port)}"
+        ) from None
     # Connections inherit this. Without it, a move can wait 40 ms for a delayed ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address, port = listener.getsockname()[:2]
     names = {"localhost", host.lower()}
     if not is_loopback(address):
-        machine = socket.gethostname().lower()
-        names |= {machine, f"{machine.partition('.')[0]}.local"}
+        hostname = socket.gethostname().lower()
+        names |= {hostname, f"{hostname.partition('.')[0]}.local"}
     addresses = [address]
     if ip_address(address).is_unspecified:
-        addresses = [*_on_the_network(family), LOOPBACK if family == socket.AF_INET else "::1"]
+        addresses = [*_network_addresses(family), LOOPBACK if family == socket.AF_INET else "::1"]
     urls = (f"http://{f'[{each}]' if ':' in each else each}:{port}/" for each in addresses)
     return listener, Site(tuple(urls), frozenset(names))
 
@@ -50,20 +63,26 @@ def is_loopback(host: str) -> bool:
     return host in {"localhost", "::1"} or host.startswith("127.")
 
 
-def _why(error: Exception, port: int) -> str:
-    number = getattr(error, "errno", None)
-    if number in {errno.EADDRINUSE, errno.EACCES}:
-        return f"port {port}: {os.strerror(number).lower()}; choose another port, or 0 for any"
+def _listen_error_text(error: Exception, port: int) -> str:
+    error_number = getattr(error, "errno", None)
+    if error_number in {errno.EADDRINUSE, errno.EACCES}:
+        return (
+            f"port {port}: {os.strerror(error_number).lower()}; choose another port, or 0 for any"
+        )
     return "which is no address of this machine"
 
 
-def _on_the_network(family: socket.AddressFamily) -> list[str]:
+def _network_addresses(family: socket.AddressFamily) -> list[str]:
     """A home network's address comes before that of a container or a tunnel."""
-    states, found = psutil.net_if_stats(), []
+    interface_stats, candidates = psutil.net_if_stats(), []
     for name, entries in psutil.net_if_addrs().items():
-        for entry in entries if name in states and states[name].isup else ():
+        for entry in entries if name in interface_stats and interface_stats[name].isup else ():
             if entry.family == family and "%" not in entry.address:
                 ip = ip_address(entry.address)
-                sort_key = (name.lower().startswith(_VIRTUAL), ip.is_link_local, not ip.is_private)
-                found += [] if ip.is_loopback else [(sort_key, entry.address)]
-    return [address for _, address in sorted(found, key=lambda pair: pair[0])]
+                sort_key = (
+                    name.lower().startswith(_VIRTUAL_INTERFACE_PREFIXES),
+                    ip.is_link_local,
+                    not ip.is_private,
+                )
+                candidates += [] if ip.is_loopback else [(sort_key, entry.address)]
+    return [address for _, address in sorted(candidates, key=lambda pair: pair[0])]

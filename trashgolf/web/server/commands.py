@@ -1,4 +1,4 @@
-"""What a visitor may ask of a table. Each either does it all, or refuses and changes nothing."""
+"""The commands that a visitor can send to a table. A refused command changes nothing."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -70,11 +70,11 @@ def join(session: TableSession, request: CommandRequest) -> None:
 def view_to_hint(session: TableSession, request: CommandRequest) -> tg.View:
     if not session.config.hints:
         raise Refusal(403, "hints are off at this table")
-    return session.game.view(_mover(session, request))
+    return session.game.view(_check_turn_and_get_seat(session, request))
 
 
 def may_resign(config: TableConfig) -> bool:
-    """It ends the game for everyone, so not where others could play on."""
+    """Resigning ends the game for everyone, so it needs a two-seat table or only one person."""
     return len(config.seats) == 2 or sum(bool(seat.key) for seat in config.seats) == 1
 
 
@@ -90,12 +90,12 @@ def _remove(session: TableSession, request: CommandRequest) -> None:
 
 
 def _hand_over(session: TableSession, request: CommandRequest) -> None:
-    """To a bot, or without one back to the person."""
+    """Give the seat to a bot, or back to its person if no bot is named."""
     seat = _persons_seat(session, request)
     if bot := request.body.bot:
         tg.builtin_bot(bot)
     seat.bot = bot or None
-    _go_on_if_ready(session)
+    _advance_if_ready(session)
 
 
 def _open_seat(session: TableSession, request: CommandRequest) -> None:
@@ -104,7 +104,7 @@ def _open_seat(session: TableSession, request: CommandRequest) -> None:
 
 
 def _move(session: TableSession, request: CommandRequest) -> None:
-    seat = _mover(session, request)
+    seat = _check_turn_and_get_seat(session, request)
     session.play(request.body.move, seat)
     session.config.seats[seat].is_open = False  # its player is back
 
@@ -114,13 +114,13 @@ def _ready(session: TableSession, request: CommandRequest) -> None:
     _check_moment(session, request, "scored", "over")
     session.config.seats[seat].is_open = False
     session.config.ready = sorted({*session.config.ready, seat})
-    _go_on_if_ready(session)
+    _advance_if_ready(session)
 
 
 def _deal(session: TableSession, request: CommandRequest) -> None:
     _check_host(session, request)
     _check_moment(session, request, "lobby", "scored", "over")
-    session.go_on()
+    session.advance()
 
 
 def _stop(session: TableSession, request: CommandRequest) -> None:
@@ -152,9 +152,9 @@ COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
 }
 
 
-def _go_on_if_ready(session: TableSession) -> None:
-    if session.phase != "play" and session.config.ready and not session.config.awaited():
-        session.go_on()
+def _advance_if_ready(session: TableSession) -> None:
+    if session.phase != "play" and session.config.ready and not session.config.unready_seats():
+        session.advance()
 
 
 def _seat_of(session: TableSession, request: CommandRequest) -> int:
@@ -163,7 +163,7 @@ def _seat_of(session: TableSession, request: CommandRequest) -> int:
     return seat
 
 
-def _mover(session: TableSession, request: CommandRequest) -> int:
+def _check_turn_and_get_seat(session: TableSession, request: CommandRequest) -> int:
     seat = _seat_of(session, request)
     _check_moment(session, request, "play")
     if session.config.seats[seat].bot:
@@ -174,7 +174,10 @@ def _mover(session: TableSession, request: CommandRequest) -> int:
 
 
 def _seat_named(session: TableSession, request: CommandRequest) -> int:
-    """The visitor's own seat, or any for the host. By name, as numbers shift when others leave."""
+    """The named seat, which must be the visitor's own unless they are the host.
+
+    Seats are identified by name because their numbers change when others leave.
+    """
     name, names = request.body.name, [seat.name for seat in session.config.seats]
     if name not in names:
         raise tg.IllegalAction("nobody here has that name", reason="stale")
@@ -196,9 +199,9 @@ def _check_host(session: TableSession, request: CommandRequest) -> None:
         raise Refusal(403, "only the host can do that")
 
 
-def _check_phase(session: TableSession, otherwise: str, *phases: str) -> None:
+def _check_phase(session: TableSession, error_message: str, *phases: str) -> None:
     if session.phase not in phases:
-        raise Refusal(409, otherwise)
+        raise Refusal(409, error_message)
 
 
 def _check_moment(session: TableSession, request: CommandRequest, *phases: str) -> None:

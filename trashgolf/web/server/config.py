@@ -1,4 +1,4 @@
-"""What is kept of a table beside its replays: its rules, and who sits where."""
+"""A table's saved settings: its rules and its seats."""
 
 import secrets
 from collections.abc import Sequence
@@ -19,14 +19,14 @@ def new_secret() -> str:
     return secrets.token_urlsafe(24)
 
 
-def key_of(secret: str) -> str:
+def hash_secret(secret: str) -> str:
     """Only this hash is stored, so reading the files does not reveal a seat's secret."""
     return sha256(secret.encode()).hexdigest()
 
 
-def rules_of(game: str, typed: list[str], players: int = 2) -> tg.GolfRules | tg.TrashRules:
-    """The rules for that many, or for two while there are fewer."""
-    layers = [tg.read_rule(game, text) for text in typed]
+def parse_rules(game: str, rule_texts: list[str], players: int = 2) -> tg.GolfRules | tg.TrashRules:
+    """Make the rules from `--rule` texts, for that many players but at least two."""
+    layers = [tg.read_rule(game, text) for text in rule_texts]
     return tg.make_rules(game, layers, players=max(players, 2))
 
 
@@ -52,9 +52,11 @@ class Seat:
 
 @define
 class TableConfig:
-    """`rules` are as `--rule` takes them. `number` counts the games dealt.
+    """A table's settings, as saved in its JSON file.
 
-    `rounds_read` counts the round scores dismissed. The `ready` seats have dismissed the next.
+    `rules` are texts as for `--rule`. `number` counts the games dealt. `rounds_read` counts the
+    rounds whose scores everyone has dismissed. `ready` lists the seats that have dismissed the
+    scores now shown.
     """
 
     game: str
@@ -87,12 +89,12 @@ class TableConfig:
     def is_host(self, visitor: Visitor) -> bool:
         return visitor.host_key == self.host_key
 
-    def awaited(self) -> list[int]:
-        """The people who play their own seats, and are still reading."""
+    def unready_seats(self) -> list[int]:
+        """The seats played by people who have not yet dismissed the scores."""
         return [i for i, seat in enumerate(self.seats) if not seat.bot and i not in self.ready]
 
     def rules_for(self, players: int) -> tg.GolfRules | tg.TrashRules:
-        return rules_of(self.game, self.rules, players)
+        return parse_rules(self.game, self.rules, players)
 
     def add_person(self, name: str, key: str) -> None:
         name = " ".join(name.split())
@@ -102,11 +104,11 @@ class TableConfig:
             raise tg.InvalidArgument("someone at this table has that name; choose another")
         self._add([Seat(name, key=key)])
 
-    def add_bots(self, bot: str, how_many: int) -> None:
+    def add_bots(self, bot: str, bot_count: int) -> None:
         tg.builtin_bot(bot)  # refuses any other, as that would be code to run
         names = (bot.capitalize() + f" {number}" * (number > 1) for number in count(1))
-        free = (name for name in names if not self._is_taken(name))
-        self._add([Seat(name, bot=bot) for name in islice(free, how_many)])
+        free_names = (name for name in names if not self._is_taken(name))
+        self._add([Seat(name, bot=bot) for name in islice(free_names, bot_count)])
 
     def check(self, game: tg.Game | None) -> None:
         """Refuse a file that parses, but cannot be played or is not this game's."""
@@ -123,7 +125,7 @@ class TableConfig:
         return any(seat.name.casefold() == name.casefold() for seat in self.seats)
 
     def _add(self, seats: list[Seat]) -> None:
-        """A trial deal refuses a name, or one seat too many, before it can spoil the real one."""
+        """Add the seats, after a trial deal has checked their names and their number."""
         self._game_for((self.seats or [Seat("B" if seats[0].name == "A" else "A")]) + seats)
         self.seats += seats
 

@@ -1,4 +1,4 @@
-"""Keeps other web sites away from the server, and from its pages."""
+"""Middleware that refuses requests from other web sites, and adds security headers."""
 
 import re
 
@@ -33,13 +33,19 @@ class Guard:
         await app(scope, receive, send_with_headers)
 
     def _refusal_reason(self, scope: Scope) -> str | None:
-        """A site can point a name of its own at this machine, or post a form to it."""
+        """Check Host against DNS rebinding, and Origin against cross-site requests."""
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
-        named = _HOST.fullmatch(host)
-        if not named or (named[1] or named[2]) not in {*self._names, scope["server"][0]}:
+        host_match = _HOST.fullmatch(host)
+        if not host_match or (host_match[1] or host_match[2]) not in {
+            *self._names,
+            scope["server"][0],
+        }:
             return "This server does not answer to that name. Use the address that it printed."
-        own = f"http://{host}"
-        if headers.get("origin", own if scope["method"] in {"GET", "HEAD"} else "") != own:
+        own_origin = f"http://{host}"
+        if (
+            headers.get("origin", own_origin if scope["method"] in {"GET", "HEAD"} else "")
+            != own_origin
+        ):
             return "Only this server's own pages may ask that."
         return None

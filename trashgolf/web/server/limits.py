@@ -6,14 +6,14 @@ BODY_BYTES = 8 * 1024
 BODY_SECONDS = 10
 TABLES = 100
 IDLE_SECONDS = 600  # after this, a table that nobody has open no longer counts
-SCREENS = 400
-SCREENS_AT_A_TABLE = 40
+STREAMS = 400  # each open table page has one event stream
+STREAMS_PER_TABLE = 40
 REVIEWS = 8  # under way or waiting
 CONNECTIONS = 650  # with each table's files, this stays under the usual 1,024 descriptors
 
 
 class Refusal(tg.TrashgolfError):
-    """An answer with this HTTP status. The visitor reads its message."""
+    """A refused request, with its HTTP status and a message for the visitor."""
 
     code = "refused"
 

@@ -22,7 +22,7 @@ log = logging.getLogger("trashgolf.server")
 
 
 class _AutomaticMove(NamedTuple):
-    """A move that no person need make: a bot's, or with None a forced one."""
+    """A move that the server makes: a bot's, or a forced one if `bot` is None."""
 
     moment: list[int]
     view: tg.View
@@ -30,17 +30,21 @@ class _AutomaticMove(NamedTuple):
 
 
 class LiveTable:
-    """`changed` is set at the next change, and then replaced. `screens` are by seat key."""
+    """An open table, with a task that plays its bots' moves and forced moves.
+
+    The event `changed` is set at the next change, and then replaced. `streams` counts the open
+    event streams by seat key.
+    """
 
     def __init__(self, session: TableSession, workers: Workers, pace: float) -> None:
         self._session, self._workers, self._pace = session, workers, pace
         self._lock = asyncio.Lock()
         self._shared_tasks: dict[str, tuple[object, asyncio.Task[Any]]] = {}
         self.changed = asyncio.Event()
-        self.screens: Counter[str] = Counter()
-        self.used_at = monotonic()
+        self.streams: Counter[str] = Counter()
+        self.last_used_at = monotonic()
         self.is_closed = False
-        self._playing = asyncio.create_task(self._play_on())
+        self._play_task = asyncio.create_task(self._play_on())
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[TableSession]:
@@ -62,16 +66,16 @@ class LiveTable:
                 raise Refusal(507, f"that could not be saved: {cause}") from None
             self._notify()
 
-    def count_screen(self, visitor: Visitor, step: int) -> None:
-        self.screens[visitor.seat_key] += step
-        self.screens = +self.screens
+    def count_stream(self, visitor: Visitor, delta: int) -> None:
+        self.streams[visitor.seat_key] += delta
+        self.streams = +self.streams
         self._notify()
 
     async def hint(self, moment: list[int], view: tg.View) -> tg.Hint:
-        return await self._shared("hint", moment, lambda: self._workers.hint(view))
+        return await self._run_shared("hint", moment, lambda: self._workers.hint(view))
 
     async def review(self, name: str, replay: bytes) -> str:
-        return await self._shared("review", name, lambda: self._workers.review(replay))
+        return await self._run_shared("review", name, lambda: self._workers.review(replay))
 
     async def close(self) -> None:
         async with self._lock:
@@ -84,21 +88,21 @@ class LiveTable:
 
     def _notify(self) -> None:
         self.changed.set()
-        self.changed, self.used_at = asyncio.Event(), monotonic()
+        self.changed, self.last_used_at = asyncio.Event(), monotonic()
 
-    async def _shared(
+    async def _run_shared(
         self, kind: str, key: object, work: Callable[[], Coroutine[Any, Any, T]]
     ) -> T:
-        """All who ask for the same thing share one answer."""
-        earlier, task = self._shared_tasks.get(kind, (None, None))
-        if task is None or earlier != key or (task.done() and task.exception()):
+        """Run `work` once for each key, and give all callers the same result."""
+        previous_key, task = self._shared_tasks.get(kind, (None, None))
+        if task is None or previous_key != key or (task.done() and task.exception()):
             task = asyncio.create_task(work())
             self._shared_tasks[kind] = key, task
-        answer: T = await asyncio.shield(task)
-        return answer
+        result: T = await asyncio.shield(task)
+        return result
 
     async def _play_on(self) -> None:
-        """Not `Table`, which runs bots in this process and does not pause between rounds."""
+        """Play automatic moves. `Table` would run bots in this process, and never pause."""
         while not self.is_closed:
             try:
                 await self._play_one()
@@ -110,17 +114,21 @@ class LiveTable:
 
     async def _play_one(self) -> None:
         async with self.reading():
-            due, changed = self._automatic_move(), self.changed
-        if due is None:
+            pending, changed = self._automatic_move(), self.changed
+        if pending is None:
             await changed.wait()
             return
-        shown_at = monotonic() + self._pace
-        is_choice = due.bot and len(due.view.legal) > 1
-        move = await self._workers.move(str(due.bot), due.view) if is_choice else due.view.legal[0]
-        await asyncio.sleep(shown_at - monotonic())
+        play_at = monotonic() + self._pace
+        is_choice = pending.bot and len(pending.view.legal) > 1
+        move = (
+            await self._workers.move(str(pending.bot), pending.view)
+            if is_choice
+            else pending.view.legal[0]
+        )
+        await asyncio.sleep(play_at - monotonic())
         async with self.changing() as session:
-            if self._automatic_move() == due:  # else its player has moved, or has come back
-                session.play(move, due.view.seat)
+            if self._automatic_move() == pending:  # else its player has moved, or has come back
+                session.play(move, pending.view.seat)
 
     def _automatic_move(self) -> _AutomaticMove | None:
         session = self._session
@@ -128,5 +136,7 @@ class LiveTable:
             return None
         view, bot = session.game.view(seat), session.config.seats[seat].bot
         return (
-            _AutomaticMove(session.moment, view, bot) if bot or session.plays_itself(view) else None
+            _AutomaticMove(session.moment, view, bot)
+            if bot or session.is_auto_played(view)
+            else None
         )

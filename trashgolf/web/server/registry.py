@@ -23,47 +23,47 @@ class TableRegistry:
 
     def __init__(self, folder: Path, pace: float) -> None:
         self._folder, self._pace = folder, pace
-        self._open: dict[str, LiveTable] = {}
-        self._opening = asyncio.Lock()
+        self._open_tables: dict[str, LiveTable] = {}
+        self._open_lock = asyncio.Lock()
         self._workers = Workers()
         self._is_closed = False
 
     @property
-    def screens(self) -> int:
-        return sum(table.screens.total() for table in self._open.values())
+    def streams(self) -> int:
+        return sum(table.streams.total() for table in self._open_tables.values())
 
     async def add(self, config: TableConfig) -> str:
         code = "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
-        async with self._opening:
+        async with self._open_lock:
             await self._open_table(code, config)
         return code
 
     async def get(self, code: str) -> LiveTable:
-        if table := self._in_use(code):
+        if table := self._find_open(code):
             return table
         if not _CODE.fullmatch(code) or not self._path(code).is_file():
             raise Refusal(404, "there is no such table; check the link")
-        async with self._opening:
-            return self._in_use(code) or await self._open_table(code, None)
+        async with self._open_lock:
+            return self._find_open(code) or await self._open_table(code, None)
 
     async def close(self) -> None:
         self._is_closed = True
-        async with self._opening:
-            for table in self._open.values():
+        async with self._open_lock:
+            for table in self._open_tables.values():
                 await table.close()
         await asyncio.to_thread(self._workers.close)
 
-    def _in_use(self, code: str) -> LiveTable | None:
-        table = self._open.get(code)
+    def _find_open(self, code: str) -> LiveTable | None:
+        table = self._open_tables.get(code)
         return table if table and not table.is_closed else None
 
     def _path(self, code: str) -> Path:
         return self._folder / f"{code}.json"
 
-    async def _open_table(self, code: str, new: TableConfig | None) -> LiveTable:
+    async def _open_table(self, code: str, new_config: TableConfig | None) -> LiveTable:
         await self._close_idle_tables()
         try:
-            session = await asyncio.to_thread(TableSession, self._path(code), new)
+            session = await asyncio.to_thread(TableSession, self._path(code), new_config)
         except tg.FileLocked:
             raise Refusal(423, "another program has this table open") from None
         except (OSError, tg.TrashgolfError) as error:
@@ -72,16 +72,16 @@ class TableRegistry:
             raise Refusal(
                 500, "the table cannot be opened; the server's terminal says why"
             ) from None
-        self._open[code] = table = LiveTable(session, self._workers, self._pace)
+        self._open_tables[code] = table = LiveTable(session, self._workers, self._pace)
         return table
 
     async def _close_idle_tables(self) -> None:
         if self._is_closed:
             raise Refusal(503, "the server is stopping")
-        for code, table in list(self._open.items()):
-            is_idle = not table.screens and monotonic() - table.used_at > limits.IDLE_SECONDS
+        for code, table in list(self._open_tables.items()):
+            is_idle = not table.streams and monotonic() - table.last_used_at > limits.IDLE_SECONDS
             if is_idle or table.is_closed:
-                del self._open[code]
+                del self._open_tables[code]
                 await table.close()
-        if len(self._open) >= limits.TABLES:
+        if len(self._open_tables) >= limits.TABLES:
             raise Refusal(503, f"{limits.TABLES} tables are in use, which is the limit; try later")

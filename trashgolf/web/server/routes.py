@@ -18,31 +18,33 @@ from trashgolf.web.page import page, policy
 from trashgolf.web.pictures import Json, rules_picture, spot_of
 from trashgolf.web.server import commands, limits
 from trashgolf.web.server.addresses import Site, is_loopback
-from trashgolf.web.server.config import Visitor, key_of, new_secret, rules_of
+from trashgolf.web.server.config import Visitor, hash_secret, new_secret, parse_rules
 from trashgolf.web.server.guard import Guard
 from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.live_table import LiveTable
 from trashgolf.web.server.registry import TableRegistry
 from trashgolf.web.server.stream import Stream
 
-_SEAT_KEPT_SECONDS = 365 * 24 * 3600
+_COOKIE_SECONDS = 365 * 24 * 3600
 
 
 def application(tables: TableRegistry, site: Site) -> ASGIApp:
     routes = [
-        Route("/", _html("home", page("home", "trashgolf", menu())), methods=["GET"]),
+        Route("/", _html_response("home", page("home", "trashgolf", menu())), methods=["GET"]),
         Route("/rules", _rules, methods=["POST"]),
         Route("/t", _new_table, methods=["POST"]),
-        Route("/t/{code}", _html("table", page("table", "trashgolf", None)), methods=["GET"]),
+        Route(
+            "/t/{code}", _html_response("table", page("table", "trashgolf", None)), methods=["GET"]
+        ),
         Route("/t/{code}/stream", _stream),
         Route("/t/{code}/invitation.svg", _qr_code),
         Route("/t/{code}/{number}/replay", _replay),
         Route("/t/{code}/{number}/review", _review),
         Route("/t/{code}/join", _join, methods=["POST"]),
         Route("/t/{code}/hint", _hint, methods=["POST"]),
-        Route("/t/{code}/{change}", _change, methods=["POST"]),
+        Route("/t/{code}/{change}", _run_command, methods=["POST"]),
     ]
-    handlers = {tg.TrashgolfError: _refusal}
+    handlers = {tg.TrashgolfError: _error_response}
     app = Starlette(routes=routes, exception_handlers=handlers, max_body_size=limits.BODY_BYTES)
     app.state.tables, app.state.site = tables, site
     return Guard(app, site.names)
@@ -50,39 +52,45 @@ def application(tables: TableRegistry, site: Site) -> ASGIApp:
 
 async def _rules(request: Request) -> Response:
     body = await _body(request)
-    return JSONResponse(rules_form(body.game, rules_of(body.game, [*body.rules])))
+    return JSONResponse(rules_form(body.game, parse_rules(body.game, [*body.rules])))
 
 
 async def _new_table(request: Request) -> Response:
     """With bots, the game starts at once. Without, the table waits for people."""
-    seat, host = new_secret(), new_secret()
-    command = commands.CommandRequest(Visitor(key_of(seat), key_of(host)), await _body(request))
+    seat_secret, host_secret = new_secret(), new_secret()
+    command = commands.CommandRequest(
+        Visitor(hash_secret(seat_secret), hash_secret(host_secret)), await _body(request)
+    )
     config = commands.new_config(command)
     code = await request.app.state.tables.add(config)
     if len(config.seats) > 1:
         async with (await request.app.state.tables.get(code)).changing() as session:
-            session.go_on()
-    return _with_secrets(JSONResponse({"path": f"/t/{code}"}), code, seat=seat, host=host)
+            session.advance()
+    return _with_cookies(
+        JSONResponse({"path": f"/t/{code}"}), code, seat=seat_secret, host=host_secret
+    )
 
 
 async def _join(request: Request) -> Response:
-    command, seat = await _command_request(request), new_secret()
+    command, seat_secret = await _command_request(request), new_secret()
     async with (await _table(request)).changing() as session:
         if session.config.seat_of(command.visitor) is not None:
             return JSONResponse({})
         commands.join(
             session,
-            commands.CommandRequest(command.visitor._replace(seat_key=key_of(seat)), command.body),
+            commands.CommandRequest(
+                command.visitor._replace(seat_key=hash_secret(seat_secret)), command.body
+            ),
         )
-    return _with_secrets(JSONResponse({}), request.path_params["code"], seat=seat)
+    return _with_cookies(JSONResponse({}), request.path_params["code"], seat=seat_secret)
 
 
-async def _change(request: Request) -> Response:
-    if (change := commands.COMMANDS.get(request.path_params["change"])) is None:
+async def _run_command(request: Request) -> Response:
+    if (handler := commands.COMMANDS.get(request.path_params["change"])) is None:
         raise Refusal(404, "a table cannot be asked that")
     command = await _command_request(request)
     async with (await _table(request)).changing() as session:
-        change(session, command)
+        handler(session, command)
     return JSONResponse({})
 
 
@@ -101,10 +109,10 @@ async def _stream(request: Request) -> Response:
 
 async def _qr_code(request: Request) -> Response:
     await _table(request)
-    picture = BytesIO()
-    code = await asyncio.to_thread(segno.make_qr, _invitation(request)["url"])
-    code.save(picture, kind="svg", light="#fff", omitsize=True)
-    return Response(picture.getvalue(), media_type="image/svg+xml")
+    svg = BytesIO()
+    qr_code = await asyncio.to_thread(segno.make_qr, _invitation(request)["url"])
+    qr_code.save(svg, kind="svg", light="#fff", omitsize=True)
+    return Response(svg.getvalue(), media_type="image/svg+xml")
 
 
 async def _replay(request: Request) -> Response:
@@ -116,7 +124,7 @@ async def _replay(request: Request) -> Response:
 async def _review(request: Request) -> Response:
     name, replay = await _finished_game(request)
     table = await _table(request)
-    return _html("viewer", await table.review(name, replay))
+    return _html_response("viewer", await table.review(name, replay))
 
 
 async def _finished_game(request: Request) -> tuple[str, bytes]:
@@ -138,7 +146,7 @@ async def _table(request: Request) -> LiveTable:
 
 def _visitor(request: Request) -> Visitor:
     secrets = (request.cookies.get(f"trashgolf-{name}", "") for name in ("seat", "host"))
-    return Visitor(*map(key_of, secrets))
+    return Visitor(*map(hash_secret, secrets))
 
 
 async def _command_request(request: Request) -> commands.CommandRequest:
@@ -167,17 +175,17 @@ def _invitation(request: Request) -> Json:
     return {"url": f"{base}t/{request.path_params['code']}", "is_local": is_local}
 
 
-def _html(name: str, text: str) -> Response:
+def _html_response(name: str, text: str) -> Response:
     headers = {"Content-Security-Policy": f"{policy(name)}; frame-ancestors 'none'"}
     return HTMLResponse(text, headers=headers)
 
 
-def _with_secrets(response: Response, code: str, **secrets: str) -> Response:
+def _with_cookies(response: Response, code: str, **secrets: str) -> Response:
     for name, secret in secrets.items():
         response.set_cookie(
             f"trashgolf-{name}",
             secret,
-            _SEAT_KEPT_SECONDS,
+            _COOKIE_SECONDS,
             path=f"/t/{code}",
             httponly=True,
             samesite="strict",
@@ -185,7 +193,7 @@ def _with_secrets(response: Response, code: str, **secrets: str) -> Response:
     return response
 
 
-async def _refusal(request: Request, error: Exception) -> Response:
+async def _error_response(request: Request, error: Exception) -> Response:
     assert isinstance(error, tg.TrashgolfError)
     status = getattr(error, "status", 409 if isinstance(error, tg.IllegalAction) else 400)
     if "text/html" in request.headers.get("accept", ""):  # a person has followed a link
@@ -194,19 +202,22 @@ async def _refusal(request: Request, error: Exception) -> Response:
 
 
 def menu() -> Json:
-    return {"games": {game: _game(game) for game in tg.GAMES}, "bots": tg.BOTS}
+    return {"games": {game: _game_menu(game) for game in tg.GAMES}, "bots": tg.BOTS}
 
 
-def _game(game: str) -> Json:
+def _game_menu(game: str) -> Json:
     fields = render.option_fields(game, tg.make_rules(game))
     return {
         "summary": render.SUMMARIES[game],
-        "fields": [{"key": key, "meaning": words, "choices": of} for key, _, words, of in fields],
-        "presets": [_preset(game, name) for name in (None, *render.preset_names(game))],
+        "fields": [
+            {"key": key, "meaning": meaning, "choices": choices}
+            for key, _, meaning, choices in fields
+        ],
+        "presets": [_preset_menu(game, name) for name in (None, *render.preset_names(game))],
     }
 
 
-def _preset(game: str, name: str | None) -> Json:
+def _preset_menu(game: str, name: str | None) -> Json:
     return {"name": name, **rules_form(game, tg.make_rules(game, name))}
 
 

@@ -1,4 +1,4 @@
-"""`Server`: starting and stopping. The `web` extra is needed only once one is made."""
+"""`Server`, which starts and stops the web server. Only creating one needs the `web` extra."""
 
 import os
 from importlib.util import find_spec

@@ -1,4 +1,4 @@
-"""uvicorn, in a thread that can be ended at once."""
+"""Runs uvicorn in a thread that can be stopped without waiting for clients."""
 
 import socket
 import threading

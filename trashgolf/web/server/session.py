@@ -10,27 +10,27 @@ from trashgolf.web.server.config import TableConfig
 
 
 class TableSession:
-    """Change it, and then `save`. It holds its files until it is closed.
+    """A table's config and game. Call `save` after a change. Its files are locked until `close`.
 
-    `scored` is the table as the last scored round left it, and `last_move` the number of events
-    before those of the move to show.
+    `last_scored_frame` is the table at the end of the last scored round. `last_move_start` is the
+    index of the first event of the move to show.
     """
 
-    def __init__(self, path: Path, new: TableConfig | None = None) -> None:
+    def __init__(self, path: Path, new_config: TableConfig | None = None) -> None:
         self._path = path
         self._journal: tg.Journal | None = None
         self._game: tg.Game | None = None
-        with ExitStack() as held:
-            held.enter_context(locked(path))
-            held.callback(self._close_journal)
-            self._saved = b"" if new else path.read_bytes()
-            self.config = new or TableConfig.loads(self._saved)
+        with ExitStack() as resources:
+            resources.enter_context(locked(path))
+            resources.callback(self._close_journal)
+            self._saved_config = b"" if new_config else path.read_bytes()
+            self.config = new_config or TableConfig.loads(self._saved_config)
             if self.config.number:
                 self._journal = tg.Journal.resume(self.replay_path(self.config.number))
                 self._set_game(self._journal.game)
             self.config.check(self._game)
             self.save()
-            self.close = held.pop_all().close
+            self.close = resources.pop_all().close
 
     @property
     def game(self) -> tg.Game:
@@ -54,29 +54,29 @@ class TableSession:
 
     @property
     def moment(self) -> list[int]:
-        """A request names the moment that it was meant for, so a late one can be refused."""
+        """The game's number and its progress. Requests carry it, so that stale ones are refused."""
         return [self.config.number, len(self._game.events if self._game else self.config.seats)]
 
     def replay_path(self, number: int) -> Path:
         return self._path.with_name(f"{self._path.stem}-{number}.jsonl")
 
-    def plays_itself(self, view: tg.View) -> bool:
-        """A person begins their own turn, even if there is only one way to."""
+    def is_auto_played(self, view: tg.View) -> bool:
+        """Whether the server plays this forced move. A person always starts their own turn."""
         return len(view.legal) == 1 and view.phase != "start" and not self.config.manual
 
     def play(self, move: str, seat: int) -> None:
         before = len(self.game.events)
         self.game.apply(move, player=seat)
-        self.last_move = before
+        self.last_move_start = before
         self._update_scored()
 
-    def go_on(self) -> None:
-        """To the next round, or else to a new game."""
+    def advance(self) -> None:
+        """Move on to the next round, or deal a new game."""
         if self.phase != "scored":
             self._set_game(self.config.deal())
             self.config.number += 1
         self.config.rounds_read, self.config.ready = len(self.game.scores), []
-        self.last_move = len(self.game.events)
+        self.last_move_start = len(self.game.events)
 
     def save(self) -> None:
         """The replay goes first, so the config never names a game that is not there."""
@@ -88,21 +88,21 @@ class TableSession:
                 self._journal = tg.Journal(self._game, path, overwrite=not _has_moves(path))
             if self._journal.written != len(self._game.events):
                 self._journal.write()
-        if (config := self.config.dumps()) != self._saved:
+        if (config := self.config.dumps()) != self._saved_config:
             with replacing(self._path) as file:
                 file.write(config)
-            self._saved = config
+            self._saved_config = config
 
     def _set_game(self, game: tg.Game) -> None:
-        self._game, self.last_move = game, len(game.events)
+        self._game, self.last_move_start = game, len(game.events)
         self._frame_builder, self._framed_count = render.FrameBuilder(game, tg.Viewpoint()), 0
-        self.scored: render.Frame | None = None
+        self.last_scored_frame: render.Frame | None = None
         self._update_scored()
 
     def _update_scored(self) -> None:
         events = self.game.events
         for frame in self._frame_builder.frames(events[self._framed_count :], only_scored=True):
-            self.scored = frame
+            self.last_scored_frame = frame
         self._framed_count = len(events)
 
     def _close_journal(self) -> None:

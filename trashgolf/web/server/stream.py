@@ -31,31 +31,31 @@ class Stream(StreamingResponse):
         self._tables, self._table, self._visitor = tables, table, visitor
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        for open_now, limit, where in (
-            (self._table.screens.total(), limits.SCREENS_AT_A_TABLE, "at this table"),
-            (self._tables.screens, limits.SCREENS, "on this server"),
+        for open_count, limit, where in (
+            (self._table.streams.total(), limits.STREAMS_PER_TABLE, "at this table"),
+            (self._tables.streams, limits.STREAMS, "on this server"),
         ):
-            if open_now >= limit:
+            if open_count >= limit:
                 raise Refusal(503, f"{limit} pages are open {where}, which is the limit")
-        self._table.count_screen(self._visitor, +1)
+        self._table.count_stream(self._visitor, +1)
         try:
             await super().__call__(scope, receive, send)
         finally:
-            self._table.count_screen(self._visitor, -1)
+            self._table.count_stream(self._visitor, -1)
 
-    async def _pictures(self, screen: ClientState) -> AsyncIterator[bytes]:
-        table, sent = self._table, b""
+    async def _pictures(self, client_state: ClientState) -> AsyncIterator[bytes]:
+        table, last_line = self._table, b""
         with suppress(Refusal):  # the table was closed
             while True:
                 async with table.reading() as session:
-                    picture, changed = screen.picture(session, table.screens), table.changed
-                if (line := b"data: %b\n\n" % orjson.dumps(picture)) != sent:
-                    yield (sent := line)
-                while not await _is_set_soon(changed):
+                    picture, changed = client_state.picture(session, table.streams), table.changed
+                if (line := b"data: %b\n\n" % orjson.dumps(picture)) != last_line:
+                    yield (last_line := line)
+                while not await _is_set_before_heartbeat(changed):
                     yield b":\n\n"
 
 
-async def _is_set_soon(event: asyncio.Event) -> bool:
+async def _is_set_before_heartbeat(event: asyncio.Event) -> bool:
     with suppress(TimeoutError):
         async with asyncio.timeout(_HEARTBEAT_SECONDS):
             await event.wait()

@@ -1,22 +1,22 @@
-"""A player's turn as their page offers it: what can be tapped, and a sentence that says so."""
+"""The JSON for a player's turn: what can be tapped, and the prompt that explains it."""
 
 import trashgolf as tg
 from trashgolf import render
 from trashgolf.web.pictures import Json, spot_of
 
 
-def turn_picture(view: tg.View, plays_itself: bool) -> Json:
+def turn_picture(view: tg.View, is_auto_played: bool) -> Json:
     """`offers` are by spot, and `buttons` are the moves that have none."""
     spots = {move: spot_of(view.seat, move) for move in view.legal}
-    must_find_slot = not plays_itself and len(view.legal) == 1 and view.held is not None
-    offers = _wrong_tries(view) if must_find_slot else {}
+    must_find_slot = not is_auto_played and len(view.legal) == 1 and view.held is not None
+    offers = _wrong_move_explanations(view) if must_find_slot else {}
     for move, spot in spots.items():
         if spot:
             words = None if must_find_slot else move.kind
             offers[spot] = {"move": move, "words": words, "is_lit": not must_find_slot}
     if must_find_slot:
         prompt = f"Where does the {_label(view.held)} go? Tap its slot, or else the discard pile."
-    elif plays_itself:
+    elif is_auto_played:
         prompt = _sentence(render.move_in_words(view, view.legal[0]))
     else:
         moves = sorted(view.legal, key=lambda move: move.kind in {"discard", "pass"})
@@ -26,11 +26,11 @@ def turn_picture(view: tg.View, plays_itself: bool) -> Json:
     return {"prompt": prompt, "offers": offers, "buttons": buttons, "is_choice": is_choice}
 
 
-def _wrong_tries(view: tg.View) -> Json:
+def _wrong_move_explanations(view: tg.View) -> Json:
     """An explanation for each wrong slot or pile, for a child who is learning where cards go."""
     slots = range(1, len(view.layouts[view.seat]) + 1)
-    tries = map(tg.Action, ["discard", *(f"place {slot}" for slot in slots)])
-    return {str(spot_of(view.seat, move)): {"why": render.why_not(view, move)} for move in tries}
+    moves = map(tg.Action, ["discard", *(f"place {slot}" for slot in slots)])
+    return {str(spot_of(view.seat, move)): {"why": render.why_not(view, move)} for move in moves}
 
 
 def _instruction(view: tg.View, move: tg.Action) -> str:

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class _Pool:
-    """Its processes start with the first task, and again if one dies."""
+    """A process pool that starts with its first task, and restarts if a process dies."""
 
     def __init__(self, jobs: int, niceness: int) -> None:
         self._settings = jobs, niceness
@@ -54,27 +54,27 @@ class Workers:
     """An analysis may take minutes, so no move or hint waits in line behind one."""
 
     def __init__(self) -> None:
-        self._quick, self._slow = _Pool(jobs=3, niceness=5), _Pool(jobs=2, niceness=15)
-        self._reviews = 0
+        self._move_pool, self._review_pool = _Pool(jobs=3, niceness=5), _Pool(jobs=2, niceness=15)
+        self._review_count = 0
 
     async def move(self, bot: str, view: tg.View) -> tg.Action:
-        return await self._quick.run(tg.builtin_bot(bot), view, Random())
+        return await self._move_pool.run(tg.builtin_bot(bot), view, Random())
 
     async def hint(self, view: tg.View) -> tg.Hint:
-        return await self._quick.run(tg.hint, view)
+        return await self._move_pool.run(tg.hint, view)
 
     async def review(self, replay: bytes) -> str:
-        if self._reviews >= (most := limits.REVIEWS):
-            raise Refusal(503, f"{most} games are being analysed, which is the limit; try later")
-        self._reviews += 1
+        if self._review_count >= (limit := limits.REVIEWS):
+            raise Refusal(503, f"{limit} games are being analysed, which is the limit; try later")
+        self._review_count += 1
         try:
-            return await self._slow.run(_review, replay)
+            return await self._review_pool.run(_review, replay)
         finally:
-            self._reviews -= 1
+            self._review_count -= 1
 
     def close(self) -> None:
-        self._quick.close()
-        self._slow.close()
+        self._move_pool.close()
+        self._review_pool.close()
 
 
 def _review(replay: bytes) -> str:
