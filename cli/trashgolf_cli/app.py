@@ -21,9 +21,9 @@ COMMANDS = (
 _EXIT_SECONDS = 5
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        output.say(f"trashgolf {tg.__version__}")
+def _show_version(is_requested: bool) -> None:
+    if is_requested:
+        output.print_result(f"trashgolf {tg.__version__}")
         raise typer.Exit
 
 
@@ -61,31 +61,31 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
 
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
-    words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
-    output.start(as_json="--json" in words)
+    args = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    output.start(as_json="--json" in args)
     # Loading only the command that was asked for halves the start-up time.
-    app = build_app(words[:1] if words[0] in COMMANDS else COMMANDS)
+    app = build_app(args[:1] if args[0] in COMMANDS else COMMANDS)
     command = typer.main.get_command(app)
     if not gc.isenabled():
         gc.freeze()  # so that no later collection, nor the one at exit, searches all those objects
         gc.enable()
     try:
-        # Given the words, Typer expands no wildcards: on Windows it would, in seeds and names too.
+        # Passing the arguments stops Typer from expanding wildcards in seeds and names on Windows.
         with handling_signals(trap_termination=True):
-            status = command.main(words, prog_name="trashgolf", standalone_mode=False)
+            status = command.main(args, prog_name="trashgolf", standalone_mode=False)
         output.flush()
     except (tg.TrashgolfError, typer.TyperException, OSError) as error:
         return failures.report(error)
     except typer.Abort:
-        return failures.INTERRUPTED
+        return failures.EXIT_INTERRUPTED
     return status if isinstance(status, int) else 0
 
 
 def run_and_exit() -> int:
-    """As `run`, but a thread or a process that a bot has left cannot keep Python from ending."""
-    status = failures.INTERRUPTED
+    """As `run`, but threads and processes that a bot left running cannot block the exit."""
+    status = failures.EXIT_INTERRUPTED
 
-    def leave() -> None:
+    def force_exit() -> None:
         kill_descendants(os.getpid())
         if any(not t.daemon and t is not threading.main_thread() for t in threading.enumerate()):
             output.abandon_stdout()
@@ -95,7 +95,7 @@ def run_and_exit() -> int:
     try:
         status = run()
     finally:
-        deadline = threading.Timer(_EXIT_SECONDS, leave)
+        deadline = threading.Timer(_EXIT_SECONDS, force_exit)
         deadline.daemon = True
         deadline.start()
     return status

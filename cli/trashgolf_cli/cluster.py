@@ -18,25 +18,25 @@ _POLL_SECONDS = 1
 
 
 @contextmanager
-def cluster_executor(address: str, say: Callable[[str], object]) -> Iterator[tuple[Executor, int]]:
-    """Yield the cluster's executor, and how many tasks it can run at once. `say` gets warnings."""
+def cluster_executor(address: str, warn: Callable[[str], object]) -> Iterator[tuple[Executor, int]]:
+    """Yield the cluster's executor, and how many tasks it can run at once. `warn` gets warnings."""
     try:
         distributed = import_module("distributed")
     except ImportError:
         raise missing_extra("--scheduler", "cluster") from None
     for name in ("distributed", "distributed.client", "tornado.application"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # they log tracebacks of their own
-    where = f"the Dask scheduler at {quote(address)}"
+    label = f"the Dask scheduler at {quote(address)}"
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
-        raise ClusterError(f"cannot reach {where}: {shorten(str(error), 200)}") from None
+        raise ClusterError(f"cannot reach {label}: {shorten(str(error), 200)}") from None
     executor = _MonitoredExecutor(client)
-    with client, _monitoring(executor, where, say):
+    with client, _monitoring(executor, label, warn):
         try:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
-            raise ClusterError(f"{where} has no workers; start one with dask worker") from None
+            raise ClusterError(f"{label} has no workers; start one with dask worker") from None
         _check_releases(client)
         try:
             yield executor, min(sum(client.nthreads().values()), 1024) or 1
@@ -44,12 +44,12 @@ def cluster_executor(address: str, say: Callable[[str], object]) -> Iterator[tup
             raise
         except Exception as error:
             if client.status != "running":
-                raise ClusterError(f"the connection to {where} was lost") from error
+                raise ClusterError(f"the connection to {label} was lost") from error
             if isinstance(error, OSError):
                 raise
             _check_releases(client)  # a worker that joined later may have another version
             cause = shorten(f"{type(error).__name__}: {error}", 200)
-            raise ClusterError(f"{where} gave up on a batch: {cause}") from error
+            raise ClusterError(f"{label} gave up on a batch: {cause}") from error
 
 
 def _check_releases(client: Any) -> None:
@@ -64,7 +64,7 @@ def _check_releases(client: Any) -> None:
 
 
 class _MonitoredExecutor(Executor):
-    """Dask never ends a task that was given to it just as its scheduler was lost."""
+    """Tracks its futures, since Dask never finishes one submitted just as the scheduler is lost."""
 
     def __init__(self, client: Any) -> None:
         self.client = client
@@ -72,8 +72,8 @@ class _MonitoredExecutor(Executor):
         self._executor: Executor = client.get_executor(pure=False)
         self._futures: list[Future[Any]] = []
 
-    def submit(self, work: Callable[..., Any], /, *given: Any, **named: Any) -> Future[Any]:
-        future = self._executor.submit(work, *given, **named)
+    def submit(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future = self._executor.submit(work, *args, **kwargs)
         self._futures = [*(other for other in self._futures if not other.done()), future]
         return future
 
@@ -85,7 +85,7 @@ class _MonitoredExecutor(Executor):
 
 @contextmanager
 def _monitoring(
-    executor: _MonitoredExecutor, where: str, say: Callable[[str], object]
+    executor: _MonitoredExecutor, label: str, warn: Callable[[str], object]
 ) -> Iterator[None]:
     is_done = threading.Event()
 
@@ -96,7 +96,7 @@ def _monitoring(
             with suppress(Exception):  # the main thread reports a lost scheduler
                 has_workers = bool(executor.client.nthreads())
                 if had_workers and not has_workers:
-                    say(f"{where} has no workers; waiting for one (Ctrl-C keeps what is finished)")
+                    warn(f"{label} has no workers; waiting for one (Ctrl-C keeps what is finished)")
                 had_workers = has_workers
 
     threading.Thread(target=monitor, daemon=True).start()

@@ -1,4 +1,4 @@
-"""Errors as people and programs see them: the place, the cause, and the exit status."""
+"""Turns errors into messages and exit statuses."""
 
 import errno
 import os
@@ -17,10 +17,10 @@ from trashgolf._util import (
 )
 from trashgolf_cli import output
 
-WRONG_CONTENT, WRONG_CALL, INTERRUPTED = 1, 2, 130
+EXIT_BAD_CONTENT, EXIT_BAD_USAGE, EXIT_INTERRUPTED = 1, 2, 130
 
-_WRONG_CALLS = (tg.InvalidRules, tg.InvalidArgument, tg.MissingExtra)
-_WRONG_PATHS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
+_USAGE_ERRORS = (tg.InvalidRules, tg.InvalidArgument, tg.MissingExtra)
+_PATH_ERRORS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
 
 
 class Failure(tg.TrashgolfError):
@@ -39,7 +39,9 @@ class Failure(tg.TrashgolfError):
         self.cause = cause
         self.path = path and printable(path)
         self.line = line or getattr(cause, "line", None)
-        self.status = status or (WRONG_CALL if isinstance(cause, _WRONG_CALLS) else WRONG_CONTENT)
+        self.status = status or (
+            EXIT_BAD_USAGE if isinstance(cause, _USAGE_ERRORS) else EXIT_BAD_CONTENT
+        )
         self.advice = advice
 
     def __str__(self) -> str:
@@ -48,26 +50,28 @@ class Failure(tg.TrashgolfError):
         return ": ".join(part for part in (place, code, self.message) if part)
 
     def to_dict(self) -> dict[str, Any]:
-        known = {"path": self.path, "line": self.line, "advice": self.advice}
-        return self.cause.to_dict() | {key: value for key, value in known.items() if value}
+        details = {"path": self.path, "line": self.line, "advice": self.advice}
+        return self.cause.to_dict() | {key: value for key, value in details.items() if value}
 
 
 def no_replay_found() -> Failure:
-    return Failure(tg.InvalidArgument("no replay was found"), status=WRONG_CONTENT)
+    return Failure(tg.InvalidArgument("no replay was found"), status=EXIT_BAD_CONTENT)
 
 
 @contextmanager
 def reading(path: str, status: int | None = None) -> Iterator[None]:
-    """Name this file in any fault of its content."""
+    """Add this path to any error about the file's content."""
     try:
         yield
     except (tg.ReplayError, tg.InvalidInput) as error:
         is_wrong_file = error.code == "several"
-        raise Failure(error, path=path, status=WRONG_CALL if is_wrong_file else status) from None
+        raise Failure(
+            error, path=path, status=EXIT_BAD_USAGE if is_wrong_file else status
+        ) from None
 
 
 def report(error: tg.TrashgolfError | typer.TyperException | OSError) -> int:
-    """Tell of the error, and return the exit status."""
+    """Print the error, and return the exit status."""
     failure = as_failure(error)
     output.abandon_stdout()
     if not is_closed_pipe(error):  # a reader that has left wants no message
@@ -86,7 +90,7 @@ def is_closed_pipe(error: BaseException) -> bool:
 def print_error(failure: Failure) -> None:
     print_trace(getattr(failure.cause, "trace", ""))
     if output.wants_json():
-        output.say_json({"error": failure.to_dict()})
+        output.print_json({"error": failure.to_dict()})
     else:
         output.note(f"error: {failure}")
     if failure.advice and (not output.wants_json() or failure.cause.code == "bot"):
@@ -109,7 +113,7 @@ def as_failure(
         cause = tg.TrashgolfError(printable(error.strerror or str(error)))
         cause.code = "file"
         path = os.fsdecode(error.filename) if error.filename else path
-        status = WRONG_CALL if isinstance(error, _WRONG_PATHS) else WRONG_CONTENT
+        status = EXIT_BAD_USAGE if isinstance(error, _PATH_ERRORS) else EXIT_BAD_CONTENT
         return Failure(cause, path=path, status=status)
     context = getattr(error, "ctx", None)
     advice = f"See: {context.command_path if context else 'trashgolf'} --help"

@@ -16,37 +16,42 @@ from trashgolf._util import (
     quote,
 )
 from trashgolf_cli import output
-from trashgolf_cli.failures import WRONG_CALL, reading
-from trashgolf_cli.paths import check_one_reader, source_of, user_path
+from trashgolf_cli.failures import EXIT_BAD_USAGE, reading
+from trashgolf_cli.paths import check_stdin_used_once, source_of, user_path
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_MOST_READ = 1024 * 1024  # far past a rule file's limit, so that one too large is still refused
+_MAX_STDIN_BYTES = (
+    1024 * 1024
+)  # far past a rule file's limit, so that one too large is still refused
 
 
-def starting_with(incomplete: str, words: Iterable[str]) -> list[str]:
+def completions(incomplete: str, words: Iterable[str]) -> list[str]:
     return [word for word in dict.fromkeys(words) if word.startswith(incomplete)]
 
 
 def complete_game(incomplete: str) -> list[str]:
-    return starting_with(incomplete, tg.GAMES)
+    return completions(incomplete, tg.GAMES)
 
 
-def _games_meant(ctx: typer.Context) -> Iterable[str]:
+def _games_on_command_line(ctx: typer.Context) -> Iterable[str]:
     """While an option lacks its value, the arguments before it are left unparsed."""
     return [game for game in tg.GAMES if game in (ctx.params.get("game"), *ctx.args)] or tg.GAMES
 
 
 def _complete_preset(ctx: typer.Context, incomplete: str) -> list[str]:
-    return starting_with(
-        incomplete, (name for game in _games_meant(ctx) for name in render.preset_names(game))
+    return completions(
+        incomplete,
+        (name for game in _games_on_command_line(ctx) for name in render.preset_names(game)),
     )
 
 
 def _complete_rule(ctx: typer.Context, incomplete: str) -> list[str]:
-    names = (f"{name}=" for game in _games_meant(ctx) for name in render.option_names(game))
-    return starting_with(incomplete, names)
+    names = (
+        f"{name}=" for game in _games_on_command_line(ctx) for name in render.option_names(game)
+    )
+    return completions(incomplete, names)
 
 
 def game_argument() -> Any:
@@ -126,8 +131,8 @@ Rule = Annotated[
 ]
 
 
-def one_file(option: str, paths: list[str] | None) -> str | None:
-    """The path of an option that takes one. Typer would keep the last of several, in silence."""
+def single_path(option: str, paths: list[str] | None) -> str | None:
+    """The path of an option that takes only one. Typer would silently keep the last of several."""
     if paths and len(set(paths)) > 1:
         names = listed(map(quote, paths))
         raise tg.InvalidArgument(f"{option} takes one file, but was given {names}; keep one")
@@ -139,7 +144,7 @@ def check_one_viewpoint(seat: str | None, reveal: bool) -> None:
         raise tg.InvalidArgument("--seat and --reveal cannot be used together")
 
 
-def ask_for_a_seat(path: str, saved: "tg.SavedGame") -> tg.InvalidArgument:
+def seat_required_error(path: str, saved: "tg.SavedGame") -> tg.InvalidArgument:
     is_log = isinstance(saved, tg.SeatLog)
     advice = "give that player's seat log" if is_log else "give --seat NAME, or --reveal"
     return tg.InvalidArgument(
@@ -163,9 +168,9 @@ def workers(
     return cluster_executor(scheduler, output.warn)
 
 
-def game_name(typed: str) -> str:
-    name = typed.strip().lower()
-    tg.make_rules(name)  # refuses a game that there is not
+def game_name(text: str) -> str:
+    name = text.strip().lower()
+    tg.make_rules(name)  # raises if the game is unknown
     return name
 
 
@@ -193,14 +198,16 @@ class RuleOptions(NamedTuple):
 
     def _sources(self) -> list[Source]:
         """Standard input is read now, as it can be read only once."""
-        check_one_reader(self.files or ())
+        check_stdin_used_once(self.files or ())
         sources = map(source_of, self.files or ())
-        return [s if isinstance(s, str) else sys.stdin.buffer.read(_MOST_READ) for s in sources]
+        return [
+            s if isinstance(s, str) else sys.stdin.buffer.read(_MAX_STDIN_BYTES) for s in sources
+        ]
 
     def _layers(self, game: str, sources: list[Source]) -> list[str | dict[str, Any] | None]:
         layers: list[str | dict[str, Any] | None] = [self.preset]
         for path, source in zip(self.files or (), sources, strict=True):
-            with reading(path, WRONG_CALL):
+            with reading(path, EXIT_BAD_USAGE):
                 layers.append(tg.read_rule_file(game, source))
         return layers + [tg.read_rule(game, text) for text in self.rules or ()]
 

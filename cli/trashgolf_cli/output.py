@@ -1,4 +1,4 @@
-"""Where words go: results to standard output, and all else to standard error."""
+"""Printing: results go to standard output, and everything else to standard error."""
 
 import io
 import json
@@ -37,7 +37,7 @@ def claim_stdout() -> IO[bytes]:
     return sys.stdout.buffer
 
 
-def keep_stdout_for_results() -> None:
+def _redirect_descriptor_1() -> None:
     """Send descriptor 1 to standard error, since a bot's library or child may write to it."""
     results = sys.stdout
     if not results.isatty() and sys.__stdout__ is sys.stdout:
@@ -50,11 +50,11 @@ def results() -> TextIO:
     return sys.stderr if _Mode.stdout_is_replay else sys.stdout
 
 
-def say(text: str = "") -> None:
+def print_result(text: str = "") -> None:
     results().write(text + "\n")
 
 
-def say_json(value: Mapping[str, Any]) -> None:
+def print_json(value: Mapping[str, Any]) -> None:
     results().write(json_line(value))
 
 
@@ -76,7 +76,7 @@ def warn(text: str) -> None:
 
 
 def has_unicode(stream: TextIO) -> bool:
-    """Python writes UTF-8 even in the C locale, so the locale has a say too."""
+    """Whether the stream and the locale both use UTF. Python writes UTF-8 even in the C locale."""
     encodings = [stream.encoding] if os.name == "nt" else [stream.encoding, locale.getencoding()]
     return all(encoding.lower().startswith("utf") for encoding in encodings)
 
@@ -86,7 +86,7 @@ def flush() -> None:
 
 
 def abandon_stdout() -> None:
-    """Drop what cannot be written, or Python would complain of it on the way out."""
+    """Flush standard output, or discard it on failure, so that Python reports no error at exit."""
     try:
         sys.stdout.flush()
     except OSError:
@@ -94,9 +94,9 @@ def abandon_stdout() -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def keep_bots_off_results(out: str | None) -> None:
-    """Errors keep off standard output too, if the replay is to go there."""
-    keep_stdout_for_results()
+def reserve_stdout(out: str | None) -> None:
+    """Keep bots' output off standard output, and errors too if the replay is written there."""
+    _redirect_descriptor_1()
     if out == "-":
         claim_stdout()
 

@@ -32,29 +32,33 @@ def source_of(path: str) -> Source:
 
 
 def user_path(path: str) -> str:
-    """A typed path as it is meant. Windows's shells leave `~` to the program."""
+    """Map names of standard output to `-`, and expand `~` on Windows, whose shells do not."""
     if path in {"/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}:
         return STANDARD_STREAM
     return os.path.expanduser(path) if is_windows() else path
 
 
-def check_one_reader(paths: Iterable[str | None]) -> None:
+def check_stdin_used_once(paths: Iterable[str | None]) -> None:
     if list(paths).count(STANDARD_STREAM) > 1:
         raise tg.InvalidArgument("standard input can be read only once, so only one file may be -")
 
 
-def is_same_file(read: str, other: str) -> bool:
-    """By any name or link. Standard input may be a file too."""
+def is_same_file(input_path: str, other_path: str) -> bool:
+    """Whether both paths lead to one regular file. Standard input may be redirected from one."""
     try:
-        found = (
-            os.fstat(sys.stdin.fileno()) if read == STANDARD_STREAM else os.stat(user_path(read))
+        input_stat = (
+            os.fstat(sys.stdin.fileno())
+            if input_path == STANDARD_STREAM
+            else os.stat(user_path(input_path))
         )
-        return stat.S_ISREG(found.st_mode) and os.path.samestat(found, os.stat(other))
+        return stat.S_ISREG(input_stat.st_mode) and os.path.samestat(
+            input_stat, os.stat(other_path)
+        )
     except (OSError, ValueError):
         return False
 
 
-def check_not_read(out: str | None, inputs: Iterable[str]) -> None:
+def check_not_an_input(out: str | None, inputs: Iterable[str]) -> None:
     """Refuse an output that would destroy an input, even with `--force`."""
     if out is not None and out != STANDARD_STREAM and any(is_same_file(p, out) for p in inputs):
         raise tg.InvalidArgument(
@@ -63,7 +67,7 @@ def check_not_read(out: str | None, inputs: Iterable[str]) -> None:
         )
 
 
-def _matches(path: str) -> list[str]:
+def _expand_wildcards(path: str) -> list[str]:
     """Windows's shells leave wildcards to the program."""
     path = user_path(path)
     return (sorted(glob(path)) if is_windows() and not os.path.exists(path) else []) or [path]
@@ -71,28 +75,28 @@ def _matches(path: str) -> list[str]:
 
 def replay_paths(paths: Iterable[str]) -> list[str]:
     """The files named, and the replays below each folder. A missing one fails before any work."""
-    found: list[str] = []
-    for path in chain.from_iterable(map(_matches, paths)):
+    files: list[str] = []
+    for path in chain.from_iterable(map(_expand_wildcards, paths)):
         if os.path.isdir(path) and path != STANDARD_STREAM:
-            found += replays_below(path)
+            files += replays_in_folder(path)
         elif path == STANDARD_STREAM or os.path.exists(path):
-            found.append(path)
+            files.append(path)
         else:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
-    return found
+    return files
 
 
-def replays_below(folder: str) -> list[str]:
-    def refuse(error: OSError) -> None:
-        raise error  # a folder that cannot be listed must not pass for one with no faults
+def replays_in_folder(folder: str) -> list[str]:
+    def raise_error(error: OSError) -> None:
+        raise error  # a folder that cannot be listed must not count as valid
 
-    below = (
+    paths = (
         Path(parent, name)
-        for parent, _, names in os.walk(folder, onerror=refuse)
+        for parent, _, names in os.walk(folder, onerror=raise_error)
         for name in names
         if name.lower().endswith(REPLAY_ENDINGS)
     )
-    return [str(path) for path in sorted(below) if path.exists()]  # editors leave dangling links
+    return [str(path) for path in sorted(paths) if path.exists()]  # editors leave dangling links
 
 
 def pick_game(path: str, index: int | None) -> "tg.SavedGame":
@@ -103,27 +107,27 @@ def pick_game(path: str, index: int | None) -> "tg.SavedGame":
     if index is not None and index < 1:
         raise tg.InvalidArgument(f"--index counts games from 1, so {index} is none")
     with failures.reading(path):
-        readings = tg.read_games(source_of(path), seat_log=True)
+        games = tg.read_games(source_of(path), seat_log=True)
     count = 0
-    for count, reading in enumerate(islice(readings, min(index or 1, sys.maxsize)), 1):  # noqa: B007
+    for count, saved in enumerate(islice(games, min(index or 1, sys.maxsize)), 1):  # noqa: B007
         pass
     if count < (index or 1):
         raise tg.InvalidArgument(f"{printable(path)} has {counted(count, 'game')}, not {index}")
-    if reading.report.error:
-        raise Failure(reading.report.error, path=path)
-    if index is None and (more := next(readings, None)):
+    if saved.report.error:
+        raise Failure(saved.report.error, path=path)
+    if index is None and (next_game := next(games, None)):
         output.warn(
-            f"{printable(path)} goes on at line {more.report.line}; this is its first game, "
+            f"{printable(path)} goes on at line {next_game.report.line}; this is its first game, "
             "and --index picks another"
         )
-    if isinstance(reading, tg.SeatLog) and reading.is_cut:
+    if isinstance(saved, tg.SeatLog) and saved.is_cut:
         output.warn(f"{printable(path)} ends within a move's records, so that move is left out")
-    elif not reading.report:
+    elif not saved.report:
         output.warn(f"{printable(path)}: the game is unfinished")
-    return reading
+    return saved
 
 
-def check_new(path: str, force: bool) -> None:
+def check_output_path(path: str, force: bool) -> None:
     """Refuse an output that exists, unless it is forced, or is a pipe or a device."""
     if path == STANDARD_STREAM or is_device(path):
         return
@@ -144,6 +148,6 @@ def writing(path: str, force: bool) -> Iterator[IO[bytes]]:
         output.flush()
         yield sys.stdout.buffer
     else:
-        check_new(path, force)
+        check_output_path(path, force)
         with saving(path, overwrite=force) as file:
             yield file

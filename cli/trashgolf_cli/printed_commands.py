@@ -23,7 +23,7 @@ def to_play_again(game: tg.Game, seats: Sequence[Seat]) -> str:
     return printable("To play that game again: " + " ".join(words))
 
 
-def to_go_on(path: str, game: tg.Game, seats: Sequence[Seat]) -> str:
+def to_resume(path: str, game: tg.Game, seats: Sequence[Seat]) -> str:
     needs_seats = not game.agents or any(":" in seat.agent for seat in seats)
     options = [Seat(None, seat.agent).as_option() for seat in seats] if needs_seats else []
     return printable(" ".join(["To go on: trashgolf play --resume", shell_word(path), *options]))

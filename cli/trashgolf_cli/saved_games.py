@@ -7,7 +7,7 @@ from pathlib import Path
 
 import trashgolf as tg
 from trashgolf._util import data_folder, printable, tables_folder
-from trashgolf_cli.paths import replays_below
+from trashgolf_cli.paths import replays_in_folder
 
 
 def new_path(game: str) -> str:
@@ -19,19 +19,21 @@ def new_path(game: str) -> str:
 
 
 def latest(game: str | None, unfinished: bool) -> str:
-    """The file last played in, of that game if one is named."""
-    paths = replays_below(str(data_folder())) if data_folder().is_dir() else []
-    typed = [path for path in paths if Path(path).parent != tables_folder()]
-    files = filter(os.path.isfile, typed)  # skips broken symlinks
+    """The most recently changed saved game, of the named game if there is one."""
+    paths = replays_in_folder(str(data_folder())) if data_folder().is_dir() else []
+    prompt_games = [path for path in paths if Path(path).parent != tables_folder()]
+    files = filter(os.path.isfile, prompt_games)  # skips broken symlinks
     for path in sorted(files, key=lambda path: (os.stat(path).st_mtime_ns, path), reverse=True):
         with suppress(tg.ReplayError, OSError):
             saved = tg.read_game(path)
             if game in {None, saved.game.game} and not (unfinished and saved.report):
                 return path
-    what = f"{'unfinished' if unfinished else 'earlier'} game{f' of {game}' if game else ''}"
-    then = (
+    description = f"{'unfinished' if unfinished else 'earlier'} game{f' of {game}' if game else ''}"
+    advice = (
         "--resume FILE takes one from elsewhere"
         if unfinished
         else "one played with -o is not kept there"
     )
-    raise tg.InvalidArgument(f"there is no {what} in {printable(str(data_folder()))}; {then}")
+    raise tg.InvalidArgument(
+        f"there is no {description} in {printable(str(data_folder()))}; {advice}"
+    )

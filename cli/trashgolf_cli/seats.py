@@ -17,17 +17,17 @@ from trashgolf._util import (
     split_command,
     suggest,
 )
-from trashgolf_cli.options import starting_with
+from trashgolf_cli.options import completions
 
 HUMAN = "human"
 _BUILTIN_AGENTS = (HUMAN, *tg.BOTS)
 _NOT_A_NAME = re.compile(r"[=:,/\\]|\.[a-z]{2,5}$|^(py|exec)$")  # as in bot.js or ./bot
-_NEAR_MISS = 0.7  # of 1, as for "exrpt"
-_NEAR_MISS_WITH_A_CAPITAL = 0.8  # "Gredy" reaches it; Randy, Herman and Brandon do not
+_TYPO_SIMILARITY = 0.7  # of 1, as for "exrpt"
+_CAPITALIZED_TYPO_SIMILARITY = 0.8  # "Gredy" reaches it; Randy, Herman and Brandon do not
 
 
 def complete_agent(incomplete: str) -> list[str]:
-    return starting_with(incomplete, (*_BUILTIN_AGENTS, "py:", "exec:"))
+    return completions(incomplete, (*_BUILTIN_AGENTS, "py:", "exec:"))
 
 
 def complete_bot(incomplete: str) -> list[str]:
@@ -67,7 +67,7 @@ class Seat(NamedTuple):
     agent: str
 
     @property
-    def word(self) -> str:
+    def agent_kind(self) -> str:
         """What a header says of the agent: never a path or a command."""
         return self.agent.partition(":")[0].lower()
 
@@ -76,7 +76,7 @@ class Seat(NamedTuple):
 
 
 def read_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> Seat:
-    """`[NAME=]AGENT`. An error offers the `agents`."""
+    """Parse `[NAME=]AGENT`. The error for an unknown agent suggests one of `agents`."""
     before, equals, after = text.partition("=")
     name, agent = (before.strip(), after) if equals and ":" not in before else (None, text)
     agent = agent.strip()
@@ -93,12 +93,12 @@ def read_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> Seat:
 
 
 def _read_player(text: str) -> Seat:
-    """A bare name is a person, unless it looks like a slip for an agent or a bot's file."""
+    """A bare name is a person, unless it looks like a typo for an agent or a bot's file."""
     name = text.strip()
     if name and name.lower() not in _BUILTIN_AGENTS and not _NOT_A_NAME.search(name):
         from difflib import get_close_matches  # noqa: PLC0415 - slow, and most calls need none
 
-        cutoff = _NEAR_MISS if name.islower() else _NEAR_MISS_WITH_A_CAPITAL
+        cutoff = _TYPO_SIMILARITY if name.islower() else _CAPITALIZED_TYPO_SIMILARITY
         if not get_close_matches(name.lower(), _BUILTIN_AGENTS, cutoff=cutoff):
             return Seat(name, HUMAN)
     return read_seat(text)
@@ -113,7 +113,7 @@ def bot_files(seats: Sequence[Seat]) -> list[str]:
         with suppress(ValueError):  # loading the bot says what is wrong with its command
             words += (
                 split_command(rest)
-                if seat.word == "exec"
+                if seat.agent_kind == "exec"
                 else [place, place.replace(".", "/") + ".py"]
             )
     return words
@@ -124,35 +124,52 @@ def given_seats(players: Sequence[str] | None, opponents: Sequence[str] | None) 
     return first + [read_seat(text) for text in opponents or ()]
 
 
-def new_seats(game: str, given: list[Seat], count: int | None) -> list[Seat]:
+def new_seats(game: str, requested: list[Seat], count: int | None) -> list[Seat]:
     if count is None:
-        count = max(len(given), 2)
+        count = max(len(requested), 2)
     names = tg.new_game(game, players=count).players  # the default ones; it checks the count too
-    if count < len(given):
-        raise tg.InvalidArgument(f"{len(given)} players were given, but --seats is {count}")
-    seats = given + [Seat(None, HUMAN)] * (count - len(given))
+    if count < len(requested):
+        raise tg.InvalidArgument(f"{len(requested)} players were given, but --seats is {count}")
+    seats = requested + [Seat(None, HUMAN)] * (count - len(requested))
     return [Seat(seat.name or names[i], seat.agent) for i, seat in enumerate(seats)]
 
 
-def resumed_seats(game: tg.Game, given: list[Seat]) -> list[Seat]:
-    """The header's seats. `given` is for the first seats, or for just those that need a bot."""
-    words = game.agents or (HUMAN,) * len(game.players)
-    unknown = [index for index, word in enumerate(words) if word not in _BUILTIN_AGENTS]
-    if len(given) > len(words):
-        raise tg.InvalidArgument(f"the game has {counted(len(words), 'seat')}, not {len(given)}")
-    is_just_those = len(given) == len(unknown) and all(":" in seat.agent for seat in given)
-    chosen = dict(zip(unknown if is_just_those else range(len(given)), given, strict=True))
-    if lacking := [f"seat {i} ({printable(words[i])})" for i in unknown if i not in chosen]:
+def resumed_seats(game: tg.Game, requested: list[Seat]) -> list[Seat]:
+    """The header's seats. `requested` is for the first seats, or for just those that need a bot."""
+    agent_kinds = game.agents or (HUMAN,) * len(game.players)
+    custom_bot_seats = [
+        index for index, agent_kind in enumerate(agent_kinds) if agent_kind not in _BUILTIN_AGENTS
+    ]
+    if len(requested) > len(agent_kinds):
         raise tg.InvalidArgument(
-            f"a replay never holds a bot's path or command, so give -p again for {listed(lacking)}"
+            f"the game has {counted(len(agent_kinds), 'seat')}, not {len(requested)}"
+        )
+    is_only_custom_bots = len(requested) == len(custom_bot_seats) and all(
+        ":" in seat.agent for seat in requested
+    )
+    given_by_index = dict(
+        zip(
+            custom_bot_seats if is_only_custom_bots else range(len(requested)),
+            requested,
+            strict=True,
+        )
+    )
+    if missing_bots := [
+        f"seat {i} ({printable(agent_kinds[i])})"
+        for i in custom_bot_seats
+        if i not in given_by_index
+    ]:
+        raise tg.InvalidArgument(
+            "a replay never holds a bot's path or command, "
+            f"so give -p again for {listed(missing_bots)}"
         )
     seats = []
-    for index, (name, word) in enumerate(zip(game.players, words, strict=True)):
-        seat = chosen.get(index, Seat(name, word))
-        is_fixed = bool(game.agents) and word in {*_BUILTIN_AGENTS, "py", "exec"}
-        if seat.name not in {None, name} or (is_fixed and seat.word != word):
+    for index, (name, agent_kind) in enumerate(zip(game.players, agent_kinds, strict=True)):
+        seat = given_by_index.get(index, Seat(name, agent_kind))
+        is_fixed = bool(game.agents) and agent_kind in {*_BUILTIN_AGENTS, "py", "exec"}
+        if seat.name not in {None, name} or (is_fixed and seat.agent_kind != agent_kind):
             raise tg.InvalidArgument(
-                f"seat {index} is {printable(f'{name}={word}')} in the replay, "
+                f"seat {index} is {printable(f'{name}={agent_kind}')} in the replay, "
                 "and its header cannot be changed; in a copy without agents, any seat can be given"
             )
         seats.append(Seat(name, seat.agent))

@@ -14,7 +14,7 @@ import trashgolf as tg
 from trashgolf._util import counted, drafts_of, is_device, printable
 from trashgolf_cli import failures, options, output, printed_commands
 from trashgolf_cli import seats as seating
-from trashgolf_cli.paths import STANDARD_STREAM, check_new, check_not_read
+from trashgolf_cli.paths import STANDARD_STREAM, check_not_an_input, check_output_path
 from trashgolf_cli.seats import HUMAN, Seat
 from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.screen import Screen
@@ -64,8 +64,8 @@ class Outputs(NamedTuple):
             raise tg.InvalidArgument("--out and --plot name the same file")
         for path in (out, plot):
             if path is not None:
-                check_not_read(path, inputs)
-                check_new(path, self.force or self.resume)
+                check_not_an_input(path, inputs)
+                check_output_path(path, self.force or self.resume)
         if plot is not None:
             tg.Simulation.check_plot(plot)
 
@@ -88,32 +88,34 @@ class Tournament(NamedTuple):
         """Play and show the results. A run that ends early or has a failure then exits."""
         outputs = self.outputs
         outputs.check([*(self.rule_files or ()), *seating.bot_files(self.seats)])
-        ending: BaseException | None = None
+        exit_error: BaseException | None = None
         try:
-            result = self._played(play)
+            result = self._play(play)
         except tg.SimulationInterrupted as interruption:
-            result, ending = interruption.partial, typer.Exit(failures.INTERRUPTED)
+            result, exit_error = interruption.partial, typer.Exit(failures.EXIT_INTERRUPTED)
             advice = "; --resume goes on from there" * outputs.can_resume
             output.warn(
                 f"interrupted; these results are for {counted(result.games, 'game')}{advice}"
             )
         except (tg.TrashgolfError, OSError) as error:
-            so_far = getattr(error, "partial", None) or getattr(error.__cause__, "partial", None)
-            if not so_far or not so_far.games or failures.is_closed_pipe(error):
+            partial_result = getattr(error, "partial", None) or getattr(
+                error.__cause__, "partial", None
+            )
+            if not partial_result or not partial_result.games or failures.is_closed_pipe(error):
                 raise
-            result, ending = so_far, error
+            result, exit_error = partial_result, error
             output.warn(f"the run failed; these results are for {counted(result.games, 'game')}")
         if outputs.as_json:
-            output.say_json(result.to_dict())
+            output.print_json(result.to_dict())
         else:
             show(Screen(output.results()), result)
         if outputs.plot is not None and result.games:
             result.plot(outputs.plot, overwrite=outputs.force or outputs.resume)
-        if ending or result.failures:
-            raise ending or typer.Exit(failures.WRONG_CONTENT)
+        if exit_error or result.failures:
+            raise exit_error or typer.Exit(failures.EXIT_BAD_CONTENT)
         return result
 
-    def _played(self, play: Callable[..., Result]) -> Result:
+    def _play(self, play: Callable[..., Result]) -> Result:
         out = self.outputs.out
         with ExitStack() as stack:
             executor, jobs = stack.enter_context(options.workers(self.jobs, self.scheduler))
@@ -161,12 +163,15 @@ def heading(result: tg.Simulation | tg.League) -> str:
     )
 
 
-def figure(estimate: tg.Estimate, form: str, scale: int = 1, as_range: bool = False) -> str:
+def format_estimate(
+    estimate: tg.Estimate, format_spec: str, scale: int = 1, as_range: bool = False
+) -> str:
     if estimate.mean is None:
         return "-"
-    mean = format(scale * estimate.mean, form)
+    mean = format(scale * estimate.mean, format_spec)
     if estimate.low is None or estimate.high is None or estimate.low == estimate.high:
         return mean
     if as_range:
-        return f"{mean} ({scale * estimate.low:{form}} to {scale * estimate.high:{form}})"
-    return f"{mean} +/- {estimate.high - estimate.mean:{form.lstrip('+')}}"
+        low, high = scale * estimate.low, scale * estimate.high
+        return f"{mean} ({low:{format_spec}} to {high:{format_spec}})"
+    return f"{mean} +/- {estimate.high - estimate.mean:{format_spec.lstrip('+')}}"

@@ -63,35 +63,35 @@ def command(
         if index is not None:
             raise tg.InvalidArgument("--index picks one game and --player takes all; give one")
         files = {os.path.realpath(path): path for path in replay_paths(paths)}
-        shown = _GamesShown(player, seat, reveal)
-        _analyze_player([*files.values()], shown, top, jobs, scheduler, as_json)
+        game_filter = _GameFilter(player, seat, reveal)
+        _analyze_player([*files.values()], game_filter, top, jobs, scheduler, as_json)
     elif len(paths) > 1 or os.path.isdir(paths[0]) or scheduler is not None:
         raise tg.InvalidArgument("many games are analysed for one player; add --player NAME")
     else:
         saved = pick_game(paths[0], index)
-        if (one := tg.viewpoint(saved, seat, reveal=reveal)) == tg.Viewpoint():
-            raise options.ask_for_a_seat(paths[0], saved)
-        _analyze_game(saved, one.seat, top, as_json)
+        if (viewpoint := tg.viewpoint(saved, seat, reveal=reveal)) == tg.Viewpoint():
+            raise options.seat_required_error(paths[0], saved)
+        _analyze_game(saved, viewpoint.seat, top, as_json)
 
 
-class _GamesShown:
+class _GameFilter:
     """Accepts the games in which the player's cards may be shown, and counts the others."""
 
     def __init__(self, player: str, seat: str | None, reveal: bool) -> None:
         self.player, self._seat, self._reveal = player, seat, reveal
-        self.left_out = self.made_up = 0
+        self.left_out_count = self.made_up_count = 0
 
     def __call__(self, game: tg.Game) -> bool:
-        shown = tg.viewpoint(game, self._seat, reveal=self._reveal)
-        is_shown = shown.sees(game.players.index(self.player))
-        self.left_out += not is_shown
-        self.made_up += is_shown and game.made_up
+        viewpoint = tg.viewpoint(game, self._seat, reveal=self._reveal)
+        is_shown = viewpoint.sees(game.players.index(self.player))
+        self.left_out_count += not is_shown
+        self.made_up_count += is_shown and game.made_up
         return is_shown
 
     def why_left_out(self) -> str:
         name = printable(self.player)
         return (
-            f"{counted(self.left_out, 'game')} would show {name}'s hidden cards; "
+            f"{counted(self.left_out_count, 'game')} would show {name}'s hidden cards; "
             f"--seat {shell_word(name)} or --reveal allows that"
         )
 
@@ -102,69 +102,80 @@ def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool
     if saved.game.made_up:
         output.warn(render.MADE_UP)
     if as_json:
-        output.say_json(analysis.to_dict())
+        output.print_json(analysis.to_dict())
         return
     screen = Screen(output.results())
     marked = [decision for decision in analysis.decisions if decision.mark]
-    for place, decision in enumerate(sorted(marked, key=lambda item: -item.loss)[:top], 1):
+    for position, decision in enumerate(sorted(marked, key=lambda item: -item.loss)[:top], 1):
         view = saved.game.at(decision.at).view(decision.player)
-        where = f"line {decision.line}, replay --at {decision.at}"
-        _show_choice(screen, place, decision, view, saved.game.players, where)
+        location = f"line {decision.line}, replay --at {decision.at}"
+        _show_choice(screen, position, decision, view, saved.game.players, location)
         screen.lines([""])
     if not marked:
-        judged = counted(len(analysis.decisions), "choice")
-        screen.lines([f"{judged} judged, and nothing was clearly wrong.", ""])
+        choice_count = counted(len(analysis.decisions), "choice")
+        screen.lines([f"{choice_count} judged, and nothing was clearly wrong.", ""])
     if analysis.unjudged:
         screen.wrapped(f"{render.not_judged(analysis.unjudged)}.")
         screen.lines([""])
     if seat is None:
         _show_players(screen, analysis)
     else:
-        (only,) = analysis.players
-        screen.wrapped(f"{printable(only.name)}'s choices cost {only.loss:.1f} points.")
+        (player,) = analysis.players
+        screen.wrapped(f"{printable(player.name)}'s choices cost {player.loss:.1f} points.")
 
 
 def _analyze_player(
-    files: list[str], shown: _GamesShown, top: int, jobs: int, scheduler: str | None, as_json: bool
+    files: list[str],
+    game_filter: _GameFilter,
+    top: int,
+    jobs: int,
+    scheduler: str | None,
+    as_json: bool,
 ) -> None:
     if not files:
         raise failures.no_replay_found()
-    faults = 0
+    error_count = 0
 
     def print_error(source: int, error: tg.ReplayError) -> None:
-        nonlocal faults
-        faults += 1
+        nonlocal error_count
+        error_count += 1
         failures.print_error(failures.Failure(error, path=files[source]))
 
     with options.workers(jobs, scheduler) as (executor, jobs), progress_bar("Analysing") as bar:
         try:
             losses = tg.analyze_player(
                 map(source_of, files),
-                shown.player,
+                game_filter.player,
                 top=top,
                 jobs=jobs,
                 executor=executor,
                 progress=bar,
                 on_invalid=print_error,
-                include=shown,
+                include=game_filter,
             )
         except tg.InvalidArgument as error:  # the name may be in a game that cannot be read
-            cause = tg.InvalidArgument(shown.why_left_out()) if shown.left_out else error
-            raise failures.Failure(cause, status=faults and failures.WRONG_CONTENT) from None
-    if shown.left_out:
-        output.warn(f"left out: {shown.why_left_out()}")
-    if shown.made_up:
-        output.warn(f"in {counted(shown.made_up, 'recording')}, {render.MADE_UP}")
+            cause = (
+                tg.InvalidArgument(game_filter.why_left_out())
+                if game_filter.left_out_count
+                else error
+            )
+            raise failures.Failure(
+                cause, status=error_count and failures.EXIT_BAD_CONTENT
+            ) from None
+    if game_filter.left_out_count:
+        output.warn(f"left out: {game_filter.why_left_out()}")
+    if game_filter.made_up_count:
+        output.warn(f"in {counted(game_filter.made_up_count, 'recording')}, {render.MADE_UP}")
     if as_json:
         fields = losses.to_dict()
         for choice, record in zip(losses.worst, fields["worst"], strict=True):
             path = files[choice.source]
             record |= {"path": path, "command": printed_commands.to_open(path, choice)}
-        output.say_json(fields)
+        output.print_json(fields)
     else:
         _show_losses(Screen(output.results()), losses, files)
-    if faults:
-        raise typer.Exit(failures.WRONG_CONTENT)
+    if error_count:
+        raise typer.Exit(failures.EXIT_BAD_CONTENT)
 
 
 def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> None:
@@ -183,24 +194,24 @@ def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> Non
     screen.lines(["", *aligned(rows, screen.width)])
     if not any(kind.marked for kind in losses.kinds):
         screen.lines(["", "Nothing was clearly wrong."])
-    for place, choice in enumerate(losses.worst, 1):
+    for position, choice in enumerate(losses.worst, 1):
         screen.lines([""])
-        where = f"game {choice.index}, line {choice.decision.line}"
-        _show_choice(screen, place, choice.decision, choice.view, choice.players, where)
+        location = f"game {choice.index}, line {choice.decision.line}"
+        _show_choice(screen, position, choice.decision, choice.view, choice.players, location)
         if command := printed_commands.to_open(files[choice.source], choice):
             screen.lines([f"To open it: {printable(command)}"])
 
 
 def _show_choice(
     screen: Screen,
-    place: int,
+    position: int,
     decision: tg.Decision,
     view: tg.View,
     names: Sequence[str],
-    where: str,
+    location: str,
 ) -> None:
     screen.wrapped(
-        f"{place}. {str(decision.mark).capitalize()} in round {decision.round} ({where}): "
+        f"{position}. {str(decision.mark).capitalize()} in round {decision.round} ({location}): "
         f"{printable(names[decision.player])} chose to "
         f"{render.move_in_words(view, decision.played)}. This was {decision.loss:.2f} points "
         f"better: {decision.reason}",
@@ -208,8 +219,8 @@ def _show_choice(
     )
     screen.table(render.scene_of(view, names), decision.player)
     ranked = sorted(decision.values, key=lambda action: -decision.values[action])
-    shown = dict.fromkeys([*ranked[: _VALUES_SHOWN - 1], decision.played])
-    values = ", ".join(f"{action} {decision.values[action]:+z.2f}" for action in shown)
+    listed_actions = dict.fromkeys([*ranked[: _VALUES_SHOWN - 1], decision.played])
+    values = ", ".join(f"{action} {decision.values[action]:+z.2f}" for action in listed_actions)
     screen.wrapped(f"Expected lead{'' if decision.noise else ' (exact)'}: {values}")
 
 

@@ -12,13 +12,19 @@ import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import printable
 from trashgolf_cli import failures, options, output
-from trashgolf_cli.paths import STANDARD_STREAM, check_not_read, replay_paths, source_of, writing
+from trashgolf_cli.paths import (
+    STANDARD_STREAM,
+    check_not_an_input,
+    replay_paths,
+    source_of,
+    writing,
+)
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def _complete_table(incomplete: str) -> list[str]:
-    return options.starting_with(incomplete, tg.EXPORT_COLUMNS)
+    return options.completions(incomplete, tg.EXPORT_COLUMNS)
 
 
 def command(
@@ -52,36 +58,36 @@ def command(
       trashgolf export game.jsonl --table actions --json
     """
     table = table.strip().lower()
-    tg.export(b"", table=table)  # refuses a table that there is not
+    tg.export(b"", table=table)  # raises if the table is unknown
     files = replay_paths(paths)
     if not files:
         raise failures.no_replay_found()
     if bom and as_json:
         raise tg.InvalidArgument("--bom is for CSV; JSON has no byte order mark")
-    out = str(options.one_file("--out", outs or [STANDARD_STREAM]))
-    check_not_read(out, files)
+    out = str(options.single_path("--out", outs or [STANDARD_STREAM]))
+    check_not_an_input(out, files)
     options.check_one_viewpoint(seat, reveal)
-    faults = written = 0
+    error_count = row_count = 0
 
     def print_error(path: str, error: tg.TrashgolfError | OSError) -> None:
-        nonlocal faults
-        faults += 1
+        nonlocal error_count
+        error_count += 1
         failures.print_error(failures.as_failure(error, path))
 
     def rows() -> Iterator[dict[str, Any]]:
-        nonlocal written
+        nonlocal row_count
         for path in files:
-            found = tg.export(
+            file_rows = tg.export(
                 source_of(path),
                 table=table,
                 seat=seat,
                 reveal=reveal,
                 on_invalid=partial(print_error, path),
-                on_game=partial(_warn, path),
+                on_game=partial(_warn_if_made_up, path),
             )
             try:
-                for row in found:
-                    written += 1
+                for row in file_rows:
+                    row_count += 1
                     yield row | {"path": printable(path)}
             except (OSError, tg.InvalidArgument) as error:  # the seat may not be in this game
                 print_error(path, error)
@@ -96,13 +102,13 @@ def command(
             )
             writer.writerow(tg.EXPORT_COLUMNS[table])
             writer.writerows(map(_cell, row.values()) for row in rows())
-        if faults and not written:
-            raise typer.Exit(failures.WRONG_CONTENT)  # so that an empty table replaces no file
-    if faults:
-        raise typer.Exit(failures.WRONG_CONTENT)
+        if error_count and not row_count:
+            raise typer.Exit(failures.EXIT_BAD_CONTENT)  # so that an empty table replaces no file
+    if error_count:
+        raise typer.Exit(failures.EXIT_BAD_CONTENT)
 
 
-def _warn(path: str, report: tg.Report) -> None:
+def _warn_if_made_up(path: str, report: tg.Report) -> None:
     if report.made_up:
         output.warn(f"{printable(path)}:{report.line}: {render.MADE_UP}")
 

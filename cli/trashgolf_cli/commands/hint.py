@@ -71,7 +71,7 @@ def command(
         )
     hint = tg.hint(view)
     if as_json:
-        output.say_json(hint.to_dict())
+        output.print_json(hint.to_dict())
         return
     screen = Screen(output.results())
     if names:
@@ -94,11 +94,11 @@ def _from_file(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tupl
         raise tg.InvalidArgument(
             f"the game in {printable(path)} is over; 'trashgolf analyze' reviews its moves"
         )
-    shown = tg.viewpoint(saved, seat, reveal=reveal)
-    if shown == tg.Viewpoint():
-        raise options.ask_for_a_seat(path, saved)
+    viewpoint = tg.viewpoint(saved, seat, reveal=reveal)
+    if viewpoint == tg.Viewpoint():
+        raise options.seat_required_error(path, saved)
     view = saved.view() if isinstance(saved, tg.SeatLog) else game.view(game.player)
-    if not shown.sees(game.player):
+    if not viewpoint.sees(game.player):
         mover = printable(game.players[game.player])
         raise tg.InvalidArgument(f"it is {mover}'s turn, so this seat has nothing to choose")
     if any(event.type == "deal" for event in game.events[len(saved.lines) :]):

@@ -11,7 +11,7 @@ from trashgolf_cli import options, output, tournaments
 from trashgolf_cli import seats as seating
 from trashgolf_cli.terminal.columns import aligned
 from trashgolf_cli.terminal.screen import Screen
-from trashgolf_cli.tournaments import Outputs, Tournament, figure
+from trashgolf_cli.tournaments import Outputs, Tournament, format_estimate
 
 
 def command(
@@ -51,8 +51,8 @@ def command(
       trashgolf league golf -p py:a.py:choose -p py:b.py:choose \\
         --against expert --plot ranking.png
     """
-    out, plot = options.one_file("--out", outs), options.one_file("--plot", plots)
-    output.keep_bots_off_results(out)
+    out, plot = options.single_path("--out", outs), options.single_path("--plot", plots)
+    output.reserve_stdout(out)
     game, players, opponents = options.game_name(game), players or [], opponents or []
     if len(opponents) > 1:
         raise tg.InvalidArgument("--against takes one bot; to play several, give each with -p")
@@ -80,9 +80,9 @@ def _show(screen: Screen, result: tg.League) -> None:
     labels = {row.name: f"{place}. {row.name}" for place, row in enumerate(result.ranking, 1)}
     others = "the others" if result.against is None else printable(result.against)
     screen.wrapped(tournaments.heading(result))
-    rows = [[labels[row.name], figure(row.rating, "+.2f")] for row in result.ranking]
-    if any(lost := [sum(row.forfeits.values()) for row in result.ranking]):
-        for cells, games in zip(rows, lost, strict=True):
+    rows = [[labels[row.name], format_estimate(row.rating, "+.2f")] for row in result.ranking]
+    if any(forfeit_counts := [sum(row.forfeits.values()) for row in result.ranking]):
+        for cells, games in zip(rows, forfeit_counts, strict=True):
             cells.append(f"forfeited {games:,}" if games else "")
     _show_table(screen, f"Points a round gained on {others}:", rows)
     if result.against is None:
@@ -90,7 +90,7 @@ def _show(screen: Screen, result: tg.League) -> None:
         _show_table(screen, title, _cross_table(result, labels))
     elif result.differences:
         rows = [
-            [f"{pair.first} over {pair.second}", figure(pair.margin, "+.2f")]
+            [f"{pair.first} over {pair.second}", format_estimate(pair.margin, "+.2f")]
             for pair in result.differences
         ]
         _show_table(screen, "Paired differences, deal by deal:", rows)
@@ -109,9 +109,9 @@ def _cross_table(result: tg.League, labels: dict[str, str]) -> list[list[str]]:
     cells = {}
     for pair in result.pairs:
         mean, low, high = pair.margin.mean, pair.margin.low or 0, pair.margin.high or 0
-        doubt = "?" if low <= 0 <= high else " "
-        cells[pair.first, pair.second] = "- " if mean is None else f"{mean:+.2f}{doubt}"
-        cells[pair.second, pair.first] = "- " if mean is None else f"{0 - mean:+.2f}{doubt}"
+        chance_mark = "?" if low <= 0 <= high else " "
+        cells[pair.first, pair.second] = "- " if mean is None else f"{mean:+.2f}{chance_mark}"
+        cells[pair.second, pair.first] = "- " if mean is None else f"{0 - mean:+.2f}{chance_mark}"
     return [
         ["", *(f"{place} " for place in range(1, len(labels) + 1))],
         *([labels[row], *(cells.get((row, column), "") for column in labels)] for row in labels),

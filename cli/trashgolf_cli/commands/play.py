@@ -1,4 +1,4 @@
-"""`trashgolf play`: from its options to a game and the people who play it."""
+"""`trashgolf play`: turns the options into a game and its seats."""
 
 from contextlib import ExitStack
 from typing import Annotated
@@ -15,8 +15,8 @@ from trashgolf_cli import seats as seating
 from trashgolf_cli.failures import reading
 from trashgolf_cli.paths import (
     STANDARD_STREAM,
-    check_not_read,
-    check_one_reader,
+    check_not_an_input,
+    check_stdin_used_once,
     is_same_file,
     source_of,
 )
@@ -24,7 +24,7 @@ from trashgolf_cli.scripts import script_of
 from trashgolf_cli.seats import HUMAN
 
 _MAX_PACE = 10
-_OPPONENT_CHOSEN = (
+_DEFAULT_OPPONENT_NOTE = (
     "You play against the bot greedy. Add --vs expert for a stronger one,\n"
     "or -p Ann -p Bob for two people."
 )
@@ -116,10 +116,10 @@ def command(
       trashgolf play --resume g.jsonl -m draw --json
       trashgolf play --resume g.jsonl --seat Ann -m "draw, place 1"
     """
-    out, resume = options.one_file("--out", outs), options.one_file("--resume", resumes)
-    output.keep_bots_off_results(out)
+    out, resume = options.single_path("--out", outs), options.single_path("--resume", resumes)
+    output.reserve_stdout(out)
     rule_options = options.RuleOptions(preset, rules_file, rule)
-    given = seating.given_seats(players, opponents)
+    requested_seats = seating.given_seats(players, opponents)
     if not 0 <= pace <= _MAX_PACE:
         raise tg.InvalidArgument(f"--pace is from 0 to {_MAX_PACE} seconds, not {pace:g}")
     _check_one_start(resume, latest, again, at)
@@ -127,49 +127,57 @@ def command(
         raise tg.InvalidArgument("give --auto or --manual, not both")
     game = None if game is None else options.game_name(game)
     inputs = [*(rules_file or ()), *(move_files or ())]
-    check_one_reader([*inputs, resume])
+    check_stdin_used_once([*inputs, resume])
     stdin_is_taken = STANDARD_STREAM in {*inputs, resume}
-    check_not_read(
-        out, [*inputs, *seating.bot_files(given), *[STANDARD_STREAM] * (not stdin_is_taken)]
+    check_not_an_input(
+        out,
+        [*inputs, *seating.bot_files(requested_seats), *[STANDARD_STREAM] * (not stdin_is_taken)],
     )
     script = script_of(move_files or (), moves, stdin_is_taken)
     if script is None and seat is not None:
         script = tg.Script()  # the prompt serves every person at the keyboard, not one seat
-    is_alone = script is None and count is None and [one.agent for one in given] in ([], [HUMAN])
-    with ExitStack() as held:
+    is_alone = (
+        script is None
+        and count is None
+        and [each_seat.agent for each_seat in requested_seats] in ([], [HUMAN])
+    )
+    with ExitStack() as resources:
         journal, earlier_events = None, 0
         if latest or resume is not None:
-            fixed = {"--seed": seed, "--stack": stack, "--tag": tags}
-            _refuse_changes(fixed | {"rule options": rule_options.are_given or None})
+            header_options = {"--seed": seed, "--stack": stack, "--tag": tags}
+            _refuse_changes(header_options | {"rule options": rule_options.are_given or None})
             resume = saved_games.latest(game, unfinished=True) if resume is None else resume
             with reading(resume):
                 if out is None or (resume != STANDARD_STREAM and is_same_file(resume, out)):
-                    journal, out = held.enter_context(_resumed_in_place(resume)), resume
-                    played, earlier_events = journal.game, journal.written
+                    journal, out = resources.enter_context(_resume_in_place(resume)), resume
+                    current_game, earlier_events = journal.game, journal.written
                 else:
                     saved = tg.read_game(source_of(resume))
-                    played, earlier_events = saved.game, len(saved.lines)
-            is_other_game = game not in {None, played.game}
-            is_other_count = count not in {None, len(played.players)}
+                    current_game, earlier_events = saved.game, len(saved.lines)
+            is_other_game = game not in {None, current_game.game}
+            is_other_count = count not in {None, len(current_game.players)}
             _refuse_changes({"GAME": is_other_game or None, "--seats": is_other_count or None})
-            seats = seating.resumed_seats(played, given)
+            seats = seating.resumed_seats(current_game, requested_seats)
             if at is not None:
-                _check_at(played, at.strip())
+                _check_at(current_game, at.strip())
         else:
             if is_alone and game is not None and not again:
-                given = [*(given or [seating.Seat(None, HUMAN)]), seating.Seat(None, "greedy")]
-                output.note(_OPPONENT_CHOSEN)
-            game, seats, earlier_rules = _new_table(game, given, count, again)
-            played = tg.new_game(
+                requested_seats = [
+                    *(requested_seats or [seating.Seat(None, HUMAN)]),
+                    seating.Seat(None, "greedy"),
+                ]
+                output.note(_DEFAULT_OPPONENT_NOTE)
+            game, seats, earlier_rules = _new_game_setup(game, requested_seats, count, again)
+            current_game = tg.new_game(
                 game,
-                players=[one.name or "" for one in seats],
+                players=[each_seat.name or "" for each_seat in seats],
                 seed=seed,
                 rules=[earlier_rules, *rule_options.layers(game)],
                 stack=stack,
-                agents=[one.word for one in seats],
+                agents=[each_seat.agent_kind for each_seat in seats],
                 meta=options.read_tags(tags),
             )
-        how = playing.PlayOptions(
+        play_options = playing.PlayOptions(
             script,
             seat,
             auto or (script is None and not manual),
@@ -179,7 +187,7 @@ def command(
             out,
             force,
         )
-        playing.play(played, seats, how, journal, earlier_events)
+        playing.play(current_game, seats, play_options, journal, earlier_events)
 
 
 def _check_one_start(resume: str | None, latest: bool, again: bool, at: str | None) -> None:
@@ -189,19 +197,19 @@ def _check_one_start(resume: str | None, latest: bool, again: bool, at: str | No
         raise tg.InvalidArgument("--at is for a game under way; give --resume FILE")
 
 
-def _new_table(
-    game: str | None, given: list[seating.Seat], count: int | None, again: bool
+def _new_game_setup(
+    game: str | None, requested_seats: list[seating.Seat], count: int | None, again: bool
 ) -> tuple[str, list[seating.Seat], tg.Rules | None]:
     if again:
         last = tg.load(saved_games.latest(game, unfinished=False))
         if count not in {None, len(last.players)}:
             raise tg.InvalidArgument("a rematch has the same players; leave out --seats")
-        if given and {"py", "exec"}.isdisjoint(last.agents or ()):
+        if requested_seats and {"py", "exec"}.isdisjoint(last.agents or ()):
             raise tg.InvalidArgument("a rematch has the same players; leave out -p and --vs")
-        return last.game, seating.resumed_seats(last, given), last.rules
+        return last.game, seating.resumed_seats(last, requested_seats), last.rules
     if game is None:
         raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume one")
-    return game, seating.new_seats(game, given, count), None
+    return game, seating.new_seats(game, requested_seats, count), None
 
 
 def _check_at(game: tg.Game, checkpoint: str) -> None:
@@ -214,14 +222,14 @@ def _check_at(game: tg.Game, checkpoint: str) -> None:
         raise tg.InvalidArgument(f"--at takes {wanted}, not {quote(checkpoint)}") from None
 
 
-def _resumed_in_place(path: str) -> tg.Journal:
+def _resume_in_place(path: str) -> tg.Journal:
     if path == STANDARD_STREAM:
         raise tg.InvalidArgument("standard input cannot be added to; give --out FILE for a copy")
     return tg.Journal.resume(path)
 
 
-def _refuse_changes(given: dict[str, object]) -> None:
-    if changes := [name for name, value in given.items() if value is not None]:
+def _refuse_changes(option_values: dict[str, object]) -> None:
+    if changes := [name for name, value in option_values.items() if value is not None]:
         raise tg.InvalidArgument(
             f"a resumed game's header cannot be changed; leave out {listed(changes)}"
         )

@@ -12,9 +12,9 @@ from trashgolf_cli import options, output
 from trashgolf_cli.failures import Failure, reading
 from trashgolf_cli.paths import (
     STANDARD_STREAM,
-    check_new,
-    check_not_read,
-    check_one_reader,
+    check_not_an_input,
+    check_output_path,
+    check_stdin_used_once,
     is_same_file,
     source_of,
 )
@@ -55,12 +55,10 @@ def command(
       trashgolf record golf -p Ann -p Bob -o g.jsonl -m "upcard 4, flip 1 K"
       trashgolf record --resume g.jsonl --moves notes.txt
     """
-    out, resume = options.one_file("--out", outs), options.one_file("--resume", resumes)
-    rule_options, inputs = (
-        options.RuleOptions(preset, rules_file, rule),
-        [*(rules_file or ()), *(move_files or ())],
-    )
-    check_one_reader([*inputs, resume])
+    out, resume = options.single_path("--out", outs), options.single_path("--resume", resumes)
+    rule_options = options.RuleOptions(preset, rules_file, rule)
+    inputs = [*(rules_file or ()), *(move_files or ())]
+    check_stdin_used_once([*inputs, resume])
     is_in_place = resume is not None and (out is None or is_same_file(resume, out))
     out = resume if is_in_place else out
     if out is None or (is_in_place and resume == STANDARD_STREAM):
@@ -69,11 +67,11 @@ def command(
         raise tg.InvalidArgument(
             "a record is written as it goes; give -o a name that ends in .jsonl"
         )
-    output.keep_bots_off_results(out)
-    check_not_read(out, [*inputs, STANDARD_STREAM])
+    output.reserve_stdout(out)
+    check_not_an_input(out, [*inputs, STANDARD_STREAM])
     script = script_of(move_files or (), moves, STANDARD_STREAM in {*inputs, resume})
     with ExitStack() as resources:
-        check_new(out, force or is_in_place)
+        check_output_path(out, force or is_in_place)
         if out != STANDARD_STREAM:
             resources.enter_context(locked(out))
         if resume is not None:
@@ -102,18 +100,18 @@ def _record(
 ) -> None:
     """A file is kept up to date at the prompt, and written however a script ends."""
     is_stream = out == STANDARD_STREAM or is_device(out)
-    at_first = recorder.dumps()
-    in_file = at_first if is_in_place else None
+    initial_replay = recorder.dumps()
+    saved_replay = initial_replay if is_in_place else None
 
     def save() -> None:
-        nonlocal overwrite, in_file
+        nonlocal overwrite, saved_replay
         replay = recorder.dumps()
         if out == STANDARD_STREAM:
             output.claim_stdout().write(replay)
-        elif replay != in_file:  # so that only a note rewrites a file of an older format
+        elif replay != saved_replay:  # so that only a note rewrites a file of an older format
             with deferred(), replacing(out, overwrite) as file:
                 file.write(replay)
-            overwrite, in_file = True, replay
+            overwrite, saved_replay = True, replay
 
     try:
         if script is None:
@@ -121,7 +119,7 @@ def _record(
         else:
             _read_notes(recorder, script)
     except BaseException:
-        if recorder.dumps() != at_first:  # a refused first note must not cost an older file
+        if recorder.dumps() != initial_replay:  # a refused first note must not cost an older file
             save()
         raise
     save()
@@ -141,19 +139,19 @@ def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
     if game.made_up:
         output.warn(render.MADE_UP)
     if as_json:
-        output.say_json(game.summary(game.player))
+        output.print_json(game.summary(game.player))
         return
     screen = Screen(output.results())
     screen.lines(game_scorecard(game, screen.width))
     if game.needed:
         output.note(f"Name them in the order of their slots, as in: {_example_reveal(game)}")
     if out != STANDARD_STREAM and not is_device(out):
-        then = (
+        next_step = (
             "To go on: trashgolf record --resume"
             if recorder.awaited
             else "To review it: trashgolf analyze"
         )
-        output.note(printable(f"{then} {shell_word(out)}"))
+        output.note(printable(f"{next_step} {shell_word(out)}"))
 
 
 def _example_reveal(game: tg.Game) -> str:
@@ -161,7 +159,7 @@ def _example_reveal(game: tg.Game) -> str:
     seat, slots = next(iter(game.needed.items()))
     reveals = (e for e in reversed(game.events) if e.type == "reveal" and e.player == seat)
     turned_up = next(reveals, None)
-    is_clear = not turned_up or set(slots) <= set(turned_up.slots)
+    is_unambiguous = not turned_up or set(slots) <= set(turned_up.slots)
     layout = range(1, len(game.view(None).layouts[seat]) + 1)
-    cards = ("CARD" if slot in slots else "?" for slot in (slots if is_clear else layout))
+    cards = ("CARD" if slot in slots else "?" for slot in (slots if is_unambiguous else layout))
     return f"{printable(game.players[seat])}: reveal {' '.join(cards)}"

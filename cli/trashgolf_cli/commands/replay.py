@@ -13,13 +13,19 @@ from trashgolf._util import (
     record_line,
 )
 from trashgolf_cli import options, output
-from trashgolf_cli.paths import STANDARD_STREAM, check_new, check_not_read, pick_game, writing
+from trashgolf_cli.paths import (
+    STANDARD_STREAM,
+    check_not_an_input,
+    check_output_path,
+    pick_game,
+    writing,
+)
 from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.scorecard import game_scorecard
 from trashgolf_cli.terminal.screen import Screen
 from trashgolf_cli.terminal.stepper import step_through
 
-_CLASHES = (
+_CONFLICTING_OPTIONS = (
     ("--seat", "--reveal"),
     ("--round", "--at"),
     ("--json", "--step"),
@@ -66,27 +72,27 @@ def command(
       trashgolf replay game.jsonl --seat 1 --json > seat-1.log
       trashgolf replay game.jsonl --at 12 --json > branch.jsonl
     """
-    html = options.one_file("--html", pages)
+    html = options.single_path("--html", pages)
     values = {"--seat": seat, "--round": round_number, "--at": at, "--html": html}
     flags = {"--reveal": reveal, "--json": as_json, "--step": step, "--notes": notes}
-    given = {name for name, value in values.items() if value is not None}
-    for pair in _CLASHES:
-        if given.union(name for name, is_on in flags.items() if is_on).issuperset(pair):
+    options_used = {name for name, value in values.items() if value is not None}
+    for pair in _CONFLICTING_OPTIONS:
+        if options_used.union(name for name, is_on in flags.items() if is_on).issuperset(pair):
             raise tg.InvalidArgument(f"{listed(pair)} cannot be used together")
     if analyze and html is None:
         raise tg.InvalidArgument("--analyze goes with --html; for text, use 'trashgolf analyze'")
     if html is not None:
-        check_not_read(html, [path])
-        check_new(html, force)
+        check_not_an_input(html, [path])
+        check_output_path(html, force)
     saved = pick_game(path, index)
     game = saved.game
     _check_range("--round", round_number, 1, game.round)
     _check_range("--at", at, 0, game.action_count)
-    is_next_then = at is not None and seat is not None and not isinstance(saved, tg.SeatLog)
-    shown = tg.viewpoint(game.at(at or 0) if is_next_then else saved, seat, reveal=reveal)
+    use_position_at = at is not None and seat is not None and not isinstance(saved, tg.SeatLog)
+    viewpoint = tg.viewpoint(game.at(at or 0) if use_position_at else saved, seat, reveal=reveal)
     if html is not None:
-        if analyze and shown == tg.Viewpoint():
-            raise options.ask_for_a_seat(path, saved)
+        if analyze and viewpoint == tg.Viewpoint():
+            raise options.seat_required_error(path, saved)
         with progress_bar("Analysing") as progress:
             page = tg.to_html(saved, seat=seat, analyze=analyze, reveal=reveal, progress=progress)
         with writing(html, force) as file:
@@ -97,9 +103,9 @@ def command(
     elif as_json:
         if game.made_up:  # a seat log has no tag to say so
             output.warn(render.MADE_UP)
-        _print_records(saved, None if seat is None else shown, round_number, at)
+        _print_records(saved, None if seat is None else viewpoint, round_number, at)
     else:
-        _narrate(saved, shown, seat is None, step, round_number, at)
+        _narrate(saved, viewpoint, seat is None, step, round_number, at)
 
 
 def _check_range(option: str, value: int | None, low: int, high: int) -> None:
@@ -108,14 +114,14 @@ def _check_range(option: str, value: int | None, low: int, high: int) -> None:
 
 
 def _print_records(
-    saved: tg.SavedGame, shown: tg.Viewpoint | None, round_number: int | None, at: int | None
+    saved: tg.SavedGame, viewpoint: tg.Viewpoint | None, round_number: int | None, at: int | None
 ) -> None:
-    """The seat log of `shown`, or with None a copy of what was read."""
+    """The seat log of `viewpoint`, or with None a copy of what was read."""
     game = saved.game if at is None else saved.game.at(at)
     if isinstance(saved, tg.SeatLog):
         log = b"".join(map(record_line, saved.records[: len(game.events) + 1]))
-    elif shown:
-        log = b"".join(map(record_line, game.seat_log(shown.seat)))
+    elif viewpoint:
+        log = b"".join(map(record_line, game.seat_log(viewpoint.seat)))
     else:
         log = game.dumps()
     header, *lines = (line + b"\n" for line in log.split(b"\n")[:-1])
@@ -134,15 +140,15 @@ def _print_records(
 
 def _narrate(
     saved: tg.SavedGame,
-    shown: tg.Viewpoint,
+    viewpoint: tg.Viewpoint,
     with_stack: bool,
     step: bool,
     round_number: int | None,
     at: int | None,
 ) -> None:
-    screen, game, seat = Screen(output.results()), saved.game, shown.seat
+    screen, game, seat = Screen(output.results()), saved.game, viewpoint.seat
     events = (game if step or at is None else game.at(at)).events
-    frames = render.FrameBuilder(game, shown).frames(events)
+    frames = render.FrameBuilder(game, viewpoint).frames(events)
     if round_number is not None:
         frames = takewhile(lambda frame: frame.scene.round <= round_number, frames)
         frames = (frame for frame in frames if frame.scene.round == round_number)
@@ -150,8 +156,8 @@ def _narrate(
         step_through(screen, list(frames), seat, start=at or 0)
         return
     screen.wrapped(render.opening_line(game.game, game.rules))
-    if words := render.caveat(saved.report, with_stack):
-        screen.wrapped(f"note: {words}")
+    if caveat := render.caveat(saved.report, with_stack):
+        screen.wrapped(f"note: {caveat}")
     for frame in frames if at is None else deque(frames, maxlen=1):
         screen.narrate(frame.records, game.players)
         if at is not None or frame.phase in {"start", "over"} or frame.kind == "deal":

@@ -41,7 +41,7 @@ def command(
     game = options.game_name(game)
     rules = tg.make_rules(game, rule_options.layers(game), players=seats)
     if as_json:
-        output.say_json(rules.to_dict())
+        output.print_json(rules.to_dict())
         return
     for paragraph in (render.opening_line(game, rules), *render.rulebook_for(rules).paragraphs):
         screen.wrapped(paragraph)

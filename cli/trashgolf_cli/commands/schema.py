@@ -27,4 +27,6 @@ def command(
     if bot and seat_log:
         raise tg.InvalidArgument("give --bot or --seat-log, not both")
     indent = 0 if as_json else orjson.OPT_INDENT_2
-    output.say(orjson.dumps(tg.json_schema(bot=bot, seat_log=seat_log), option=indent).decode())
+    output.print_result(
+        orjson.dumps(tg.json_schema(bot=bot, seat_log=seat_log), option=indent).decode()
+    )

@@ -16,8 +16,8 @@ from trashgolf._util import (
     shell_word,
 )
 from trashgolf_cli import failures, options, output
-from trashgolf_cli.failures import WRONG_CONTENT, Failure
-from trashgolf_cli.paths import check_one_reader, replay_paths, source_of
+from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure
+from trashgolf_cli.paths import check_stdin_used_once, replay_paths, source_of
 from trashgolf_cli.terminal.scorecard import (
     game_scorecard,
     scorecard,
@@ -92,14 +92,16 @@ def command(
         raise tg.InvalidArgument(f"the game of these cards is an option: write --game {paths[0]}")
     if [bool(paths), bool(layouts), bool(sheets)].count(True) != 1:
         raise tg.InvalidArgument("give one of these to score: replays, --layout or --sheet")
-    how: dict[str, Any] = {"running": running, "cells": cells, "worksheet": worksheet}
-    how |= {
+    sheet_options: dict[str, Any] = {"running": running, "cells": cells, "worksheet": worksheet}
+    sheet_options |= {
         "encoding": encoding,
         "players": ",".join(players or ()),
         "ignore": ",".join(ignored or ()),
     }
-    if not sheets and (given := [f"--{name}" for name, value in how.items() if value]):
-        raise tg.InvalidArgument(f"{listed(given)} can be given only with --sheet")
+    if not sheets and (
+        options_used := [f"--{name}" for name, value in sheet_options.items() if value]
+    ):
+        raise tg.InvalidArgument(f"{listed(options_used)} can be given only with --sheet")
     if paths and (sheet := next((p for p in paths if _is_a_sheet(p)), None)):
         command = f"trashgolf score --game {shell_word(game or 'GAME')} --sheet {shell_word(sheet)}"
         raise Failure(
@@ -120,19 +122,21 @@ def command(
     elif game is None:
         raise tg.InvalidArgument("cards need their game: add --game golf, trash or garbage")
     elif sheets:
-        check_one_reader([*sheets, *(rules_file or ())])
+        check_stdin_used_once([*sheets, *(rules_file or ())])
         game = options.game_name(game)
-        cards, layers = [], rule_options.layers(game)
+        scorecards, layers = [], rule_options.layers(game)
         for path in sheets:
             with failures.reading(path):
-                cards.append(tg.score_sheet(game, source_of(path), rules=layers, **how))
-        _show_sheets(game, sheets, cards, only_standings, as_json)
+                scorecards.append(
+                    tg.score_sheet(game, source_of(path), rules=layers, **sheet_options)
+                )
+        _show_sheets(game, sheets, scorecards, only_standings, as_json)
     else:
         _score_layouts(options.game_name(game), layouts or [], rule_options, as_json)
 
 
 def _is_a_sheet(path: str) -> bool:
-    """By its name, unless it does start as a replay."""
+    """Whether the file has a score sheet's extension and does not start like a replay."""
     if not path.lower().endswith(_SHEET_ENDINGS) or not os.path.isfile(path):
         return False
     error = next(tg.read_games(path)).report.error
@@ -145,78 +149,78 @@ def _score_replays(
     if not files:
         raise failures.no_replay_found()
     screen, standings = Screen(output.results()), tg.Standings()
-    shown = faults = 0
+    shown_count = error_count = 0
     for path in files:
         for saved in tg.read_games(source_of(path)):
             if saved.report.error:
-                faults += 1
+                error_count += 1
                 failures.print_error(Failure(saved.report.error, path=path))
             elif only_standings:
                 standings.add(saved)
                 if saved.report.stacked:
-                    words = render.caveat(evolve(saved.report, rules=""))
-                    output.note(f"{printable(path)}:{saved.report.line}: note: {words}")
+                    note = render.caveat(evolve(saved.report, rules=""))
+                    output.note(f"{printable(path)}:{saved.report.line}: note: {note}")
             else:
                 try:
-                    seen = tg.viewpoint(saved, seat, reveal=reveal)
+                    viewpoint = tg.viewpoint(saved, seat, reveal=reveal)
                 except tg.InvalidArgument as error:
                     raise Failure(error, path=path, line=saved.report.line) from None
-                _show_game(screen, path, saved, seen, as_json, is_first=not shown)
-                shown += 1
+                _show_game(screen, path, saved, viewpoint, as_json, is_first=not shown_count)
+                shown_count += 1
                 if saved.report and not as_json:
                     standings.add(saved)
     if only_standings:
         _show_standings(screen, standings, as_json)
-    elif shown > 1 and not as_json:
+    elif shown_count > 1 and not as_json:
         screen.lines(standings_lines(standings, screen.width))
-    if faults:
-        raise typer.Exit(WRONG_CONTENT)
+    if error_count:
+        raise typer.Exit(EXIT_BAD_CONTENT)
 
 
 def _show_game(
     screen: Screen,
     path: str,
     saved: tg.SavedGame,
-    seen: tg.Viewpoint,
+    viewpoint: tg.Viewpoint,
     as_json: bool,
     is_first: bool,
 ) -> None:
-    game, place = saved.game, f"{printable(path)}:{saved.report.line}"
+    game, location = saved.game, f"{printable(path)}:{saved.report.line}"
     notes = [render.caveat(saved.report)]
     if not saved.report:
         notes.append("the game is unfinished" + ": its last records are missing" * game.is_over)
     if as_json:
-        summary = game.summary(game.player if seen.sees_every_move else seen.seat)
-        output.say_json(summary | {"seed": game.seed} if seen.sees_face_down else summary)
-        for words in filter(None, notes):
-            output.note(f"{place}: note: {words}")
+        summary = game.summary(game.player if viewpoint.sees_every_move else viewpoint.seat)
+        output.print_json(summary | {"seed": game.seed} if viewpoint.sees_face_down else summary)
+        for note in filter(None, notes):
+            output.note(f"{location}: note: {note}")
     else:
-        screen.lines([""] * (not is_first) + [f"{place}: {game.game}"])
-        for words in filter(None, notes):
-            screen.wrapped(f"note: {words}")
+        screen.lines([""] * (not is_first) + [f"{location}: {game.game}"])
+        for note in filter(None, notes):
+            screen.wrapped(f"note: {note}")
         screen.lines(game_scorecard(game, screen.width))
 
 
 def _show_sheets(
-    game: str, paths: list[str], cards: list[tg.Scorecard], only_standings: bool, as_json: bool
+    game: str, paths: list[str], scorecards: list[tg.Scorecard], only_standings: bool, as_json: bool
 ) -> None:
     screen, standings = Screen(output.results()), tg.Standings()
-    for index, (path, card) in enumerate(zip(paths, cards, strict=True)):
-        if len(cards) > 1 and not as_json and not only_standings:
+    for index, (path, card) in enumerate(zip(paths, scorecards, strict=True)):
+        if len(scorecards) > 1 and not as_json and not only_standings:
             screen.lines([""] * bool(index) + [f"{printable(path)}: {game}"])
-        _warn(card, f"{printable(path)}: " if len(cards) > 1 else "")
+        _warn(card, f"{printable(path)}: " if len(scorecards) > 1 else "")
         if not only_standings:
             _show_sheet(card, as_json)
         standings.add_scorecard(game, card)
     if only_standings:
         _show_standings(screen, standings, as_json)
-    elif len(cards) > 1 and not as_json:
+    elif len(scorecards) > 1 and not as_json:
         screen.lines(standings_lines(standings, screen.width))
 
 
 def _show_standings(screen: Screen, standings: tg.Standings, as_json: bool) -> None:
     if as_json:
-        output.say_json(standings.to_dict())
+        output.print_json(standings.to_dict())
     else:
         lines = standings_lines(standings, screen.width)
         screen.lines(
@@ -228,7 +232,7 @@ def _show_sheet(card: tg.Scorecard, as_json: bool) -> None:
     if as_json:
         fields = card.to_dict()
         keys = ("players", "scores", "totals", "winners", "over")
-        output.say_json({key: fields[key] for key in keys})
+        output.print_json({key: fields[key] for key in keys})
         return
     screen, names = Screen(output.results()), [printable(name) for name in card.players]
     screen.lines([f"Read as {card.reading}. The players are {listed(names)}."])
@@ -253,11 +257,11 @@ def _score_layouts(
     try:
         card = tg.score_round(game, layouts, rules=layers)
     except tg.InvalidInput as error:
-        place = f"--layout {quote(layouts[(error.line or 1) - 1])}"
-        raise Failure(tg.InvalidInput(error.message), path=place) from None
+        location = f"--layout {quote(layouts[(error.line or 1) - 1])}"
+        raise Failure(tg.InvalidInput(error.message), path=location) from None
     _warn(card)
     if as_json:
-        output.say_json(
+        output.print_json(
             {"players": card.players, "scores": card.scores[0], "winners": card.winners}
         )
         return
@@ -267,6 +271,6 @@ def _score_layouts(
         screen.wrapped(render.winners_sentence(card.players, card.winners))
 
 
-def _warn(card: tg.Scorecard, place: str = "") -> None:
+def _warn(card: tg.Scorecard, location: str = "") -> None:
     for warning in card.warnings:
-        output.warn(place + warning)
+        output.warn(location + warning)

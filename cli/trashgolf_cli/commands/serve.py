@@ -43,10 +43,10 @@ def command(
       trashgolf serve --lan
       trashgolf serve --port 0 --json
     """
-    folder = options.one_file("--folder", folders)
+    folder = options.single_path("--folder", folders)
     with tg.Server(lan=lan, host=host, port=port, folder=folder, pace=pace) as server:
         if as_json:
-            output.say_json({"url": server.url, "urls": server.urls})
+            output.print_json({"url": server.url, "urls": server.urls})
         else:
             _announce(server, lan)
         output.flush()
@@ -54,7 +54,7 @@ def command(
 
 
 def _announce(server: tg.Server, lan: bool) -> None:
-    output.say(f"Open {server.url} in a browser.")
+    output.print_result(f"Open {server.url} in a browser.")
     if len(server.urls) > 2:
         output.note(f"If a phone cannot reach that, try {' or '.join(server.urls[1:-1])}")
     if lan and len(server.urls) == 1:

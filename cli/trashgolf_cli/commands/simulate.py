@@ -10,7 +10,7 @@ from trashgolf_cli import failures, options, output, tournaments
 from trashgolf_cli import seats as seating
 from trashgolf_cli.terminal.columns import aligned
 from trashgolf_cli.terminal.screen import Screen
-from trashgolf_cli.tournaments import Outputs, Tournament, figure
+from trashgolf_cli.tournaments import Outputs, Tournament, format_estimate
 
 _SPRT_CAP = 100_000  # most tests need more games than the usual default
 
@@ -63,8 +63,8 @@ def command(
       trashgolf simulate golf -p py:new.py:choose -p py:old.py:choose \\
         --sprt 0.5
     """
-    out, plot = options.one_file("--out", outs), options.one_file("--plot", plots)
-    output.keep_bots_off_results(out)
+    out, plot = options.single_path("--out", outs), options.single_path("--plot", plots)
+    output.reserve_stdout(out)
     game = options.game_name(game)
     seats = tournaments.entrants(players or [])
     layers = options.RuleOptions(preset, rules_file, rule).layers(game)
@@ -91,7 +91,7 @@ def command(
     if result.sprt and result.sprt.decision == "undecided":
         output.warn("the games ran out before the test knew; raise --games")
     if result.sprt and result.sprt.decision != "better":
-        raise typer.Exit(failures.WRONG_CONTENT)
+        raise typer.Exit(failures.EXIT_BAD_CONTENT)
 
 
 def _show(screen: Screen, result: tg.Simulation) -> None:
@@ -101,7 +101,10 @@ def _show(screen: Screen, result: tg.Simulation) -> None:
     screen.wrapped(tournaments.heading(result))
     screen.lines(["", *aligned(rows, screen.width), ""])
     if result.game_rounds.mean is not None:
-        rounds, actions = figure(result.game_rounds, ".2f"), figure(result.game_actions, ".1f")
+        rounds, actions = (
+            format_estimate(result.game_rounds, ".2f"),
+            format_estimate(result.game_actions, ".1f"),
+        )
         screen.wrapped(f"A game lasts {rounds} rounds, or {actions} actions.")
     if test := result.sprt:
         screen.wrapped(
@@ -114,7 +117,7 @@ def _show(screen: Screen, result: tg.Simulation) -> None:
 def _row(name: str, standing: tg.Standing) -> list[str]:
     return [
         name,
-        figure(standing.win_rate, ".1f", scale=100, as_range=True),
-        figure(standing.mean_score, ".2f"),
-        figure(standing.margin, "+.2f"),
+        format_estimate(standing.win_rate, ".1f", scale=100, as_range=True),
+        format_estimate(standing.mean_score, ".2f"),
+        format_estimate(standing.margin, "+.2f"),
     ]

@@ -14,8 +14,8 @@ from trashgolf._util import (
     printable,
 )
 from trashgolf_cli import options, output
-from trashgolf_cli.failures import WRONG_CONTENT, Failure, no_replay_found
-from trashgolf_cli.paths import check_one_reader, replay_paths, source_of
+from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure, no_replay_found
+from trashgolf_cli.paths import check_stdin_used_once, replay_paths, source_of
 
 _MAX_RULE_NOTES = 5
 
@@ -65,71 +65,77 @@ def command(
       trashgolf validate entries/ --game golf --preset classic --seed week-3
     """
     files = replay_paths(paths)
-    check_one_reader([*files, *(seat_logs or ()), *(rules_file or ())])
+    check_stdin_used_once([*files, *(seat_logs or ()), *(rules_file or ())])
     game = None if game is None else options.game_name(game)
     rule_options, rules = options.RuleOptions(preset, rules_file, rule), None
     if rule_options.are_given:
         rules = rule_options.layers(game) if game else rule_options.layers_for_any_game()
-    terms = {"game": game, "seed": seed, "commit": commit, "rules": rules}
+    requirements = {"game": game, "seed": seed, "commit": commit, "rules": rules}
     flags = {"no_stack": no_stack, "played_out": played_out}
     statuses: Counter[str] = Counter()
-    notes = _Notes(notes_rules=rules is None)
-    for index, report in _reports(files, digests, seat_logs or [], jobs, terms | flags):
+    notes = _Notes(show_rule_notes=rules is None)
+    for index, report in _reports(files, digests, seat_logs or [], jobs, requirements | flags):
         statuses[report.status] += 1
         path = printable(files[index])
         if as_json:
-            output.say_json({"path": path, **report.to_dict()})
+            output.print_json({"path": path, **report.to_dict()})
             continue
         if report.error:
-            output.say(str(Failure(report.error, path=path)))
+            output.print_result(str(Failure(report.error, path=path)))
         elif report.status == "unfinished":
-            output.say(f"{path}:{report.line}: unfinished: right so far, but it has no game_end")
+            output.print_result(
+                f"{path}:{report.line}: unfinished: right so far, but it has no game_end"
+            )
         notes.print_note(path, report)
     if not as_json:
         notes.print_remaining_count()
-        output.say(_count(statuses))
+        output.print_result(_summary_line(statuses))
     elif not statuses:
         raise no_replay_found()
     if not statuses or statuses["invalid"] or (statuses["unfinished"] and not allow_unfinished):
-        raise typer.Exit(WRONG_CONTENT)
+        raise typer.Exit(EXIT_BAD_CONTENT)
 
 
 class _Notes:
     """Prints every note on a stack, but only the first few on rules, which a league repeats."""
 
-    def __init__(self, notes_rules: bool) -> None:
-        self._notes_rules = notes_rules
+    def __init__(self, show_rule_notes: bool) -> None:
+        self._show_rule_notes = show_rule_notes
         self._rule_note_count = 0
 
     def print_note(self, path: str, report: tg.Report) -> None:
-        if not self._notes_rules or report.error:
+        if not self._show_rule_notes or report.error:
             report = evolve(report, rules="")
         if report.rules and not report.stacked and not report.unwitnessed:
             self._rule_note_count += 1
             if self._rule_note_count > _MAX_RULE_NOTES:
                 return
-        if words := render.caveat(report):
-            output.say(f"{path}:{report.line}: note: {words}")
+        if caveat := render.caveat(report):
+            output.print_result(f"{path}:{report.line}: note: {caveat}")
 
     def print_remaining_count(self) -> None:
-        if (more := self._rule_note_count - _MAX_RULE_NOTES) > 0:
-            output.say(f"note: {more:,} more with rules that are not the defaults")
+        if (hidden_count := self._rule_note_count - _MAX_RULE_NOTES) > 0:
+            output.print_result(f"note: {hidden_count:,} more with rules that are not the defaults")
 
 
 def _reports(
-    files: list[str], digests: list[str] | None, logs: list[str], jobs: int, terms: dict[str, Any]
+    files: list[str],
+    digests: list[str] | None,
+    logs: list[str],
+    jobs: int,
+    requirements: dict[str, Any],
 ) -> Iterator[tuple[int, tg.Report]]:
     if not digests and not logs:
-        return tg.validate_each(map(source_of, files), jobs=jobs, **terms)
+        return tg.validate_each(map(source_of, files), jobs=jobs, **requirements)
     if len(files) != 1:
         raise tg.InvalidArgument(f"--digest and --seat-log check one file, not {len(files)}")
     replay_paths(logs)
     source, sources = source_of(files[0]), map(source_of, logs)
-    reports = tg.iter_validate(source, digest=digests, seat_logs=sources, **terms)
+    reports = tg.iter_validate(source, digest=digests, seat_logs=sources, **requirements)
     return ((0, report) for report in reports)
 
 
-def _count(statuses: Counter[str]) -> str:
+def _summary_line(statuses: Counter[str]) -> str:
     kinds = [f"{statuses[s]:,} {s}" for s in ("valid", "unfinished", "invalid") if statuses[s]]
-    found = ", ".join(kinds) or "no file ends in .jsonl or .jsonl.gz"
-    return f"{counted(statuses.total(), 'game')}: {found}"
+    breakdown = ", ".join(kinds) or "no file ends in .jsonl or .jsonl.gz"
+    return f"{counted(statuses.total(), 'game')}: {breakdown}"

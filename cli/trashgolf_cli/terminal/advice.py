@@ -2,20 +2,23 @@
 
 import trashgolf as tg
 
-_RIVALS_SHOWN = 3
+_ALTERNATIVES_SHOWN = 3
 
 
 def hint_lines(view: tg.View) -> list[str]:
     hint = tg.hint(view)
     best = hint.values[hint.action]
-    rivals = sorted(
+    alternatives = sorted(
         set(hint.values) - {hint.action}, key=lambda a: (-hint.values[a], view.legal.index(a))
     )
-    gaps = (f"{action} ({_gap(best - hint.values[action])})" for action in rivals[:_RIVALS_SHOWN])
+    gaps = (
+        f"{action} ({_gap(best - hint.values[action])})"
+        for action in alternatives[:_ALTERNATIVES_SHOWN]
+    )
     return [
         hint.reason,
         f"Expected lead this round: {best:+z.2f} points."
-        + f" Next best: {', '.join(gaps)}." * bool(rivals),
+        + f" Next best: {', '.join(gaps)}." * bool(alternatives),
     ]
 
 

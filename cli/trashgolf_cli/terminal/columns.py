@@ -38,12 +38,12 @@ def aligned(rows: Sequence[Sequence[str]], width: int) -> list[str]:
     columns = [[printable(cell) for cell in column] for column in zip(*rows, strict=True)]
     widths = [max(map(cell_len, column)) for column in columns]
     room = width - sum(widths[1:]) - GAP * (len(columns) - 1)
-    first = min(widths[0], max(room, _NARROWEST_NAME))
-    labels = [padded(clipped(cell, first), first) for cell in columns[0]]
+    first_width = min(widths[0], max(room, _NARROWEST_NAME))
+    labels = [padded(clipped(cell, first_width), first_width) for cell in columns[0]]
     blocks = [labels[:]]
-    for column, cells in zip(columns[1:], widths[1:], strict=True):
-        if cell_len(blocks[-1][0]) + GAP + cells > width and blocks[-1] != labels:
+    for column, column_width in zip(columns[1:], widths[1:], strict=True):
+        if cell_len(blocks[-1][0]) + GAP + column_width > width and blocks[-1] != labels:
             blocks.append(labels[:])
         for row, cell in enumerate(column):
-            blocks[-1][row] += padded(cell, GAP + cells, right=True)
+            blocks[-1][row] += padded(cell, GAP + column_width, right=True)
     return [line.rstrip() for block in blocks for line in ["", *block]][1:]

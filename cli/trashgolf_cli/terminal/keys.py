@@ -1,4 +1,4 @@
-"""What is typed at the prompt: line editing, short keys, and the offer of the legal moves."""
+"""Reading input at the prompt: line editing, shortcut keys, and the list of legal moves."""
 
 import re
 import sys
@@ -55,7 +55,7 @@ def _complete_with(words: Sequence[str]) -> None:
         readline.set_completer(complete)
 
 
-def spelled_out(typed: str, view: tg.View | None) -> str:
+def expand_shortcut(typed: str, view: tg.View | None) -> str:
     """The word or move that a short key stands for. A bare number is the slot move on offer."""
     if slot := _SHORT_SLOT.fullmatch(typed):
         offered = [action.kind for action in view.legal if action.slot] if view else []
@@ -71,23 +71,23 @@ def with_card_labels(sentence: str, symbols: bool) -> str:
     )
 
 
-def nearest(typed: str, words: Sequence[str]) -> str:
+def typo_suggestion(typed: str, words: Sequence[str]) -> str:
     """A question that names the word which a typo is close to, or nothing."""
-    near = get_close_matches(typed, words, 1)
-    return f" Did you mean {near[0]}?" if near else ""
+    matches = get_close_matches(typed, words, 1)
+    return f" Did you mean {matches[0]}?" if matches else ""
 
 
 def describe_moves(view: tg.View, symbols: bool, is_manual: bool = False) -> str:
     """The legal moves in a sentence, each with its key."""
     traits = render.traits(view.rules)
     if is_manual and traits.ranked_slots:  # listing only the legal moves would give the answer
-        view = attrs.evolve(view, legal=trash_moves(view))
+        view = attrs.evolve(view, legal=_possible_trash_moves(view))
     held = _label(view.held, symbols) if view.held else ""
     slots = _ranges([action.slot for action in view.legal if action.slot])
     if view.phase == "opening":
-        turned = sum(card is not None for card in view.layouts[view.seat])
-        left = f"{traits.flips - turned}{' more' * bool(turned)}"
-        return f"Turn up {left} of your cards to start: flip one [{slots}]."
+        face_up_count = sum(card is not None for card in view.layouts[view.seat])
+        flips_left = f"{traits.flips - face_up_count}{' more' * bool(face_up_count)}"
+        return f"Turn up {flips_left} of your cards to start: flip one [{slots}]."
     choices = []
     if "draw" in view.legal:
         choices.append("draw from the stock [d]")
@@ -103,14 +103,14 @@ def describe_moves(view: tg.View, symbols: bool, is_manual: bool = False) -> str
     if "knock" in view.legal:
         choices.append("knock to go out [k]")
     sentence = listed(choices, "or")
-    return f"{_warning(view)}{sentence[0].upper()}{sentence[1:]}."
+    return f"{_going_out_warning(view)}{sentence[0].upper()}{sentence[1:]}."
 
 
 def _label(card: str, symbols: bool) -> str:
     return "the card" if card == UNKNOWN else render.card_label(card, symbols)
 
 
-def trash_moves(view: tg.View) -> tuple[tg.Action, ...]:
+def _possible_trash_moves(view: tg.View) -> tuple[tg.Action, ...]:
     """The moves that might be legal, to someone who does not look at the ranks."""
     places = [f"place {slot}" for slot in range(1, len(view.layouts[view.seat]) + 1)]
     moves = [*places, "discard"] if view.held else ["draw", *["take"] * bool(view.discard)]
@@ -125,14 +125,14 @@ def _must_flip_after_discard(view: tg.View) -> bool:
     return trial.view(None).phase == "flip" and "pass" not in trial.legal_actions()
 
 
-def _warning(view: tg.View) -> str:
+def _going_out_warning(view: tg.View) -> str:
     if view.out is not None:
         return "Last turn! "
-    down = [slot for slot, card in enumerate(view.layouts[view.seat], 1) if card is None]
+    face_down_slots = [slot for slot, card in enumerate(view.layouts[view.seat], 1) if card is None]
     traits = render.traits(view.rules)
-    if len(down) == 1 and not traits.ranked_slots:
-        how = "flipping" if traits.hides_draws else "flipping or covering"
-        return f"Slot {down[0]} is your last face down: {how} it puts you out. "
+    if len(face_down_slots) == 1 and not traits.ranked_slots:
+        ways_out = "flipping" if traits.hides_draws else "flipping or covering"
+        return f"Slot {face_down_slots[0]} is your last face down: {ways_out} it puts you out. "
     return ""
 
 

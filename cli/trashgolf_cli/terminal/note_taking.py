@@ -9,7 +9,7 @@ import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import listed, printable
 from trashgolf_cli.terminal.advice import hint_lines
-from trashgolf_cli.terminal.keys import UNKNOWN, describe_moves, read_line, spelled_out
+from trashgolf_cli.terminal.keys import UNKNOWN, describe_moves, expand_shortcut, read_line
 from trashgolf_cli.terminal.scorecard import scorecard
 from trashgolf_cli.terminal.screen import Screen
 
@@ -21,13 +21,8 @@ _HELP = (
 )
 _KEY = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")
 _BARE_MOVE = re.compile(r"(?:.*: *)?(?:draw|take|(?:place|flip) *[0-9]+)")
-_NARRATED_EVENTS = {
-    "out",
-    "skip",
-    "reshuffle",
-    "stop",
-    "forfeit",
-}  # the table does not show these well
+# These are told in words, since the table does not show them well.
+_NARRATED_EVENTS = {"out", "skip", "reshuffle", "stop", "forfeit"}
 
 
 class _Quit(Exception):
@@ -80,7 +75,7 @@ class _NoteTaker:
             self._ask_move(game, seat)
 
     def _ask_at_the_end(self, game: tg.Game) -> None:
-        """Without this question, a slip in the last answer could not be taken back."""
+        """Without this question, a mistake in the last answer could not be taken back."""
         self._queued_moves.clear()
         noun = "hole" if game.game == "golf" else "round"
         can_go_on = game.outcome is not None and game.outcome.reason == "rounds"
@@ -98,8 +93,10 @@ class _NoteTaker:
         def whole_layout(cards: list[str]) -> list[str]:
             """Pad with ? to a full layout, because a shorter list may be ambiguous."""
             by_slot = dict(zip(slots, cards, strict=False))
-            is_as_asked = len(cards) == len(slots)
-            return [by_slot.get(s, "?") for s in range(1, size + 1)] if is_as_asked else cards
+            has_expected_count = len(cards) == len(slots)
+            return (
+                [by_slot.get(s, "?") for s in range(1, size + 1)] if has_expected_count else cards
+            )
 
         self._show_table(if_changed=True)
         exit_command = "stop" if game.round > 1 else "quit"
@@ -118,13 +115,13 @@ class _NoteTaker:
         view, name = game.view(seat), printable(game.players[seat])
         if len(view.legal) == 1 and not self._queued_moves:
             move = view.legal[0]
-            must = f"{name} must {render.move_in_words(view, move)}."
+            forced_text = f"{name} must {render.move_in_words(view, move)}."
             if self._try_add(_with_seat(seat, move)):
-                self._screen.wrapped(must)
+                self._screen.wrapped(forced_text)
                 return
             if not view.held:
                 self._show_turn(game, view)
-            self._ask_cards(move, f"{must} {_which_card(move)}", seat)
+            self._ask_cards(move, f"{forced_text} {_which_card(move)}", seat)
             return
         if not self._queued_moves:
             self._show_turn(game, view)
@@ -142,16 +139,16 @@ class _NoteTaker:
     def _show_turn(self, game: tg.Game, view: tg.View) -> None:
         """After an unknown discard, only the person knows whether a turn was skipped."""
         self._show_table(if_changed=True)
-        after = (view.seat + 1) % len(game.players)
+        next_seat = (view.seat + 1) % len(game.players)
         if (
             not view.held
             and view.discard[-1:] == (UNKNOWN,)
-            and self._allows(_with_seat(after, "draw"))
+            and self._is_allowed(_with_seat(next_seat, "draw"))
         ):
-            example = printable(f"{game.players[after]}: draw 7")
+            example = printable(f"{game.players[next_seat]}: draw 7")
             self._screen.wrapped(f"If this turn was skipped, say who played, as in {example}")
 
-    def _allows(self, move: str) -> bool:
+    def _is_allowed(self, move: str) -> bool:
         try:
             if self._try_add(move):
                 self._recorder.undo()
@@ -171,23 +168,27 @@ class _NoteTaker:
 
     def _ask_cards(
         self,
-        start: str,
+        note_start: str,
         question: str,
         seat: int | None = None,
         *,
         has_pending_move: bool = False,
         complete: Callable[[list[str]], list[str]] = list,
     ) -> None:
-        """Ask until the cards complete the note that `start` begins."""
+        """Ask until the cards complete the note that `note_start` begins."""
         if self._queued_moves:
             self._queued_moves.clear()
             self._screen.wrapped("A card comes first, so the rest of that line is left out.")
         while True:
             typed = self._read_answer(question, "card", has_pending_move=has_pending_move)
             # Someone who knows the notation may type the whole note.
-            who, colon, said = typed.rpartition(":")
-            cards = re.sub(rf"^ ?({re.escape(start)}|d) ", "", said).replace(",", " ").split()
-            note = " ".join([f"{who}{colon}{start}", *(cards if who else complete(cards))])
+            speaker, colon, answer = typed.rpartition(":")
+            cards = (
+                re.sub(rf"^ ?({re.escape(note_start)}|d) ", "", answer).replace(",", " ").split()
+            )
+            note = " ".join(
+                [f"{speaker}{colon}{note_start}", *(cards if speaker else complete(cards))]
+            )
             try:
                 if cards:
                     self._recorder.add(
@@ -198,15 +199,21 @@ class _NoteTaker:
                 self.report_error(error)
 
     def _read_answer(
-        self, question: str, who: str, view: tg.View | None = None, has_pending_move: bool = False
+        self,
+        question: str,
+        prompt_label: str,
+        view: tg.View | None = None,
+        has_pending_move: bool = False,
     ) -> str:
         while True:
             self._screen.wrapped(question, style="bold")
-            typed = read_line(f"{who}> ", [*_COMMANDS, *(view.legal if view else ())])
+            typed = read_line(f"{prompt_label}> ", [*_COMMANDS, *(view.legal if view else ())])
             if typed is None or typed == "exit":
                 raise _Quit
             # Where a card is asked for, q is a queen and ? is one that nobody remembers.
-            word = typed if who == "card" and view is None else spelled_out(typed, view)
+            word = (
+                typed if prompt_label == "card" and view is None else expand_shortcut(typed, view)
+            )
             if word not in _COMMANDS:
                 return typed
             self._run_command(word, view, has_pending_move)
@@ -266,10 +273,8 @@ class _NoteTaker:
         )
 
     def _show_new_events(self, game: tg.Game) -> None:
-        new_records, self._narrated_count = (
-            game.seat_log(None, since=self._narrated_count + 1),
-            len(game.events),
-        )
+        new_records = game.seat_log(None, since=self._narrated_count + 1)
+        self._narrated_count = len(game.events)
         self._screen.narrate(
             (record for record in new_records if record["type"] in _NARRATED_EVENTS), game.players
         )
@@ -304,7 +309,7 @@ def _split_moves(line: str) -> list[str]:
 def _as_note(typed: str, view: tg.View) -> str:
     """With its key spelled out, as `draw 7` for `d 7`."""
     short = _KEY.fullmatch(typed)
-    return f"{spelled_out(short[1], view)} {short[2] or ''}".strip() if short else typed
+    return f"{expand_shortcut(short[1], view)} {short[2] or ''}".strip() if short else typed
 
 
 def _which_card(move: str) -> str:

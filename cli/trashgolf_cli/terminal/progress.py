@@ -27,19 +27,19 @@ def progress_bar(label: str, has_end: bool = True) -> Iterator[Callable[[int, in
         redirect_stderr=False,
     )
     task = bar.add_task(label, total=None)
-    drawn = 0.0
-    with ExitStack() as shown:
+    last_drawn_at = 0.0
+    with ExitStack() as resources:
 
         def advance(done: int, total: int) -> None:
-            nonlocal drawn
-            if monotonic() - drawn >= _REDRAW_SECONDS:
+            nonlocal last_drawn_at
+            if monotonic() - last_drawn_at >= _REDRAW_SECONDS:
                 if has_end and total:
                     bar.update(task, completed=done, total=total)
                 else:
                     bar.update(task, description=f"{label}: {done:,}")
-                if not drawn:
-                    shown.enter_context(bar)
+                if not last_drawn_at:
+                    resources.enter_context(bar)
                 bar.refresh()
-                drawn = monotonic()
+                last_drawn_at = monotonic()
 
         yield advance

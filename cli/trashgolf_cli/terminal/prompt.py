@@ -1,4 +1,4 @@
-"""People playing at the prompt. It is all on standard error, and only what they may see."""
+"""The interactive prompt of `play`. It writes to standard error, and shows no hidden card."""
 
 import sys
 import time
@@ -17,9 +17,9 @@ from trashgolf_cli.terminal.advice import hint_lines
 from trashgolf_cli.terminal.keyboard import flush_input
 from trashgolf_cli.terminal.keys import (
     describe_moves,
-    nearest,
+    expand_shortcut,
     read_line,
-    spelled_out,
+    typo_suggestion,
     with_card_labels,
 )
 from trashgolf_cli.terminal.scorecard import scorecard
@@ -53,12 +53,12 @@ class PromptOptions(NamedTuple):
 class _QuestionCancelled(Exception):
     """An answer has ended the question that led to it, by an undo or by quitting."""
 
-    def __init__(self, plays_on: bool) -> None:
-        self.plays_on = plays_on
+    def __init__(self, should_continue: bool) -> None:
+        self.should_continue = should_continue
 
 
 class Prompt:
-    """`move` and `watch` return False to pause the game."""
+    """`move` and `show_events` return False to pause the game."""
 
     def __init__(
         self, game: tg.Game, table: tg.Table, seats: Sequence[Seat], options: PromptOptions
@@ -75,7 +75,7 @@ class Prompt:
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
         self._narrated_count = len(game.events)
         self._events_at_last_table = 0  # the events that there were when the table was last drawn
-        self._seats: Sequence[Seat] | None = seats  # until they have been introduced
+        self._seats_to_introduce: Sequence[Seat] | None = seats  # until they have been introduced
 
     def close(self) -> None:
         self._private_screen.close()
@@ -83,14 +83,14 @@ class Prompt:
     def move(self) -> bool:
         try:
             return self._move()
-        except _QuestionCancelled as leaving:
-            return leaving.plays_on
+        except _QuestionCancelled as cancelled:
+            return cancelled.should_continue
 
-    def watch(self) -> bool:
+    def show_events(self) -> bool:
         try:
-            return self._watch()
-        except _QuestionCancelled as leaving:
-            return leaving.plays_on
+            return self._show_events()
+        except _QuestionCancelled as cancelled:
+            return cancelled.should_continue
 
     def _move(self) -> bool:
         self._seat = self._game.player or 0
@@ -112,12 +112,12 @@ class Prompt:
                 return False
             if typed and not self._run_info_command(typed, view):
                 events = len(self._game.events)
-                if self._attempt(typed):
+                if self._try_command(typed):
                     self._events_at_last_table = min(events, len(self._game.events))
                     return True
 
-    def _watch(self) -> bool:
-        if self._seats:
+    def _show_events(self) -> bool:
+        if self._seats_to_introduce:
             return self._introduce()
         if self._private_screen.seat is not None and self._is_mid_turn():
             return True  # the others are told once the turn is over
@@ -129,7 +129,7 @@ class Prompt:
         self._frame_builder.viewpoint = self._viewpoint()
         for frame in self._frame_builder.frames(events):
             if frame.kind == "deal" and self._humans:
-                if not self._plays_on():
+                if not self._ask_to_play_on():
                     return False
                 if self._game.is_over or self._game.round < frame.scene.round:  # ended, or undone
                     return True
@@ -146,12 +146,19 @@ class Prompt:
         return is_same_round and game.player == self._seat and game.view(None).phase != "start"
 
     def _introduce(self) -> bool:
-        screen, game, seats, self._seats = self._screen, self._game, self._seats or (), None
+        screen, game, seats, self._seats_to_introduce = (
+            self._screen,
+            self._game,
+            self._seats_to_introduce or (),
+            None,
+        )
         screen.wrapped(render.opening_line(game.game, game.rules), style="bold")
         screen.wrapped(render.rulebook_for(game.rules).goal)
         you = "you" if len(self._humans) == 1 else HUMAN
-        who = (f"{seat.name} ({you if seat.agent == HUMAN else seat.word})" for seat in seats)
-        screen.wrapped(printable(f"At the table: {', '.join(who)}."))
+        seat_labels = (
+            f"{seat.name} ({you if seat.agent == HUMAN else seat.agent_kind})" for seat in seats
+        )
+        screen.wrapped(printable(f"At the table: {', '.join(seat_labels)}."))
         screen.wrapped("Type a key in [brackets] and Enter; or rules, hint, help or quit.")
         screen.lines([""])
         (frame,) = deque(self._frame_builder.frames(game.events), maxlen=1)
@@ -181,7 +188,7 @@ class Prompt:
         return True
 
     def _peek(self, seat: int) -> bool:
-        """Show a person's peek, once: remembering it is the game."""
+        """Show a person their peeked cards once. They must remember them afterwards."""
         if self._options.show_known and not self._passes_keyboard:
             return True
         self._seat = seat
@@ -191,16 +198,18 @@ class Prompt:
         peeks = game.seat_log(seat, since=self._narrated_count + 1 - len(game.players))
         self._screen.narrate([peeks[seat]], game.players)
         self._screen.table(render.scene_of(game.view(seat), game.players), seat)
-        goes_on = self._confirm("Remember your cards, then press [Enter] to hide them.")
+        should_continue = self._confirm("Remember your cards, then press [Enter] to hide them.")
         self._private_screen.close()
-        return goes_on
+        return should_continue
 
     def _pass_to(self, seat: int) -> bool:
         name = printable(self._game.players[seat])
-        passing = f"Pass to {name}. Press [Enter] when nobody else can see."
-        if goes_on := self._confirm(passing if self._passes_keyboard else "Press [Enter] to peek."):
+        pass_request = f"Pass to {name}. Press [Enter] when nobody else can see."
+        if should_continue := self._confirm(
+            pass_request if self._passes_keyboard else "Press [Enter] to peek."
+        ):
             self._private_screen.open(seat)
-        return goes_on
+        return should_continue
 
     def _confirm(self, request: str) -> bool:
         flush_input()
@@ -210,7 +219,7 @@ class Prompt:
             # Taken for Enter, these would show the next player's cards to whoever typed them.
             if typed == "undo":
                 if self._undo():
-                    raise _QuestionCancelled(plays_on=True)
+                    raise _QuestionCancelled(should_continue=True)
             elif typed in {"stop", "resign"}:
                 self._screen.wrapped(f"Type {typed} when you are asked for a move.")
             elif not self._run_info_command(typed, None):
@@ -234,7 +243,7 @@ class Prompt:
             self._seat,
         )
 
-    def _plays_on(self) -> bool:
+    def _ask_to_play_on(self) -> bool:
         """Ask between rounds. False means quit; a stop or a resignation ends the game itself."""
         flush_input()
         self._show_scores()
@@ -247,7 +256,7 @@ class Prompt:
             if typed in _PLAY_ON:
                 return True
             if typed in {"stop", "resign", "undo", *_PLAY_NO_MORE}:
-                if self._attempt("stop" if typed in _PLAY_NO_MORE else typed):
+                if self._try_command("stop" if typed in _PLAY_NO_MORE else typed):
                     return True
             elif not self._run_info_command(typed, None):
                 self._screen.wrapped("That is not one of the answers.")
@@ -255,9 +264,9 @@ class Prompt:
     def _ask(self, view: tg.View | None, choices: Sequence[str]) -> str:
         name = printable(self._game.players[self._seat])
         line = read_line(f"{name}> ", [*choices, *_COMMANDS])
-        return "quit" if line is None else spelled_out(line, view)
+        return "quit" if line is None else expand_shortcut(line, view)
 
-    def _attempt(self, typed: str) -> bool:
+    def _try_command(self, typed: str) -> bool:
         if typed in {"undo", "resign"}:
             return self._undo() if typed == "undo" else self._resign()
         try:
@@ -266,34 +275,36 @@ class Prompt:
             else:
                 self._game.apply(typed)
         except tg.UnreadableAction:
-            advice = nearest(typed, [*self._game.legal_actions(), *_COMMANDS])
+            advice = typo_suggestion(typed, [*self._game.legal_actions(), *_COMMANDS])
             advice = advice or " Type one move at a time, or help."
             self._screen.wrapped(f"{quote(typed)} is not a move.{advice}", style="yellow")
             return False
         except tg.IllegalAction as error:
             if typed != "stop" and (
-                lesson := render.why_not(self._game.view(self._seat), tg.Action(typed))
+                explanation := render.why_not(self._game.view(self._seat), tg.Action(typed))
             ):
-                self._screen.wrapped(lesson, style="yellow")
+                self._screen.wrapped(explanation, style="yellow")
                 return False
             # The legal moves are offered again on the next line.
             cause = with_card_labels(
                 error.message.partition("; legal now")[0], self._screen.symbols
             )
-            more = "; resign or quit instead" if typed == "stop" else ""
-            self._screen.wrapped(f"{cause[0].upper()}{cause[1:]}{more}.", style="yellow")
+            suffix = "; resign or quit instead" if typed == "stop" else ""
+            self._screen.wrapped(f"{cause[0].upper()}{cause[1:]}{suffix}.", style="yellow")
             return False
         return True
 
     def _undo(self) -> bool:
         game, options = self._game, self._options
-        said = _take_back(game, self._humans, options.is_manual) if options.can_undo else None
-        if said is None:
-            why = "nobody has made a choice yet" if options.can_undo else "the replay is streamed"
-            self._screen.wrapped(f"Cannot undo: {why}.", style="yellow")
+        message = _take_back(game, self._humans, options.is_manual) if options.can_undo else None
+        if message is None:
+            reason = (
+                "nobody has made a choice yet" if options.can_undo else "the replay is streamed"
+            )
+            self._screen.wrapped(f"Cannot undo: {reason}.", style="yellow")
             return False
         self._private_screen.close()
-        self._screen.wrapped(said)
+        self._screen.wrapped(message)
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
         self._narrated_count = len(game.events)
         deque(self._frame_builder.frames(game.events), maxlen=0)
@@ -308,7 +319,7 @@ class Prompt:
         self._screen.wrapped(question, style="bold")
         answer = self._ask(None, ["yes", "no"])
         if answer == "quit":
-            raise _QuestionCancelled(plays_on=False)
+            raise _QuestionCancelled(should_continue=False)
         if answer in {"y", "yes"}:
             self._game.forfeit(self._seat)
         elif answer in {"b", "bot"} and has_over_two:
@@ -322,7 +333,7 @@ class Prompt:
         return True
 
     def _run_info_command(self, typed: str, view: tg.View | None) -> bool:
-        """Do what a word asks that leaves the game as it is. False if it is no such word."""
+        """Run a command that does not change the game. Return False if `typed` is not one."""
         screen = self._screen
         if typed == "help":
             self._show_help()
@@ -361,17 +372,17 @@ class Prompt:
         )
 
 
-def _take_back(game: tg.Game, people: Iterable[int], any_move: bool) -> str | None:
-    """Returns what to say, or None if no person has chosen yet. `any_move` counts forced ones."""
-    later = game.copy()
+def _take_back(game: tg.Game, people: Iterable[int], include_forced: bool) -> str | None:
+    """Undo a person's last choice. Return the message to show, or None if there was no choice."""
+    before_undo = game.copy()
     try:
-        move = game.take_back(*people, forced=any_move)
+        move = game.take_back(*people, forced=include_forced)
     except tg.IllegalAction:
         return None
-    then = game.view(game.player)
-    was_seen = later.view(game.player).unseen != then.unseen or any(
-        event.type in {"draw", "deal"} for event in later.events[len(game.events) :]
+    earlier_view = game.view(game.player)
+    was_seen = before_undo.view(game.player).unseen != earlier_view.unseen or any(
+        event.type in {"draw", "deal"} for event in before_undo.events[len(game.events) :]
     )
     warning = " A card has been seen since then, and the hidden cards stay where they were."
-    name = printable(game.players[then.seat])
+    name = printable(game.players[earlier_view.seat])
     return f"Back to before {name}'s move: {move}." + warning * was_seen

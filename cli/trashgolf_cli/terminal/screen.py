@@ -1,4 +1,4 @@
-"""One stream to write on, with what it can show: its width, colour and Unicode."""
+"""`Screen`, which writes text and tables to a stream within its width, colour and encoding."""
 
 import os
 import re
@@ -22,7 +22,7 @@ _BOLD_EVENTS = {"deal", "out", "skip", "round_end", "stop", "forfeit"}
 
 
 class _Console(Console):
-    """Rich would exit on a closed pipe by itself, and it takes the C locale for UTF-8."""
+    """A console that raises on a closed pipe instead of exiting, and uses ASCII in the C locale."""
 
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError
@@ -83,7 +83,7 @@ class Screen:
 
 
 class PrivateScreen:
-    """`seat` is whose private screen is open, or None."""
+    """The terminal's alternate screen, for one player's hidden cards. `seat` is that player."""
 
     def __init__(self, screen: Screen) -> None:
         self.seat: int | None = None

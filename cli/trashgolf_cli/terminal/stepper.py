@@ -28,20 +28,22 @@ def step_through(
         raise tg.InvalidArgument(
             "--step needs a terminal to read keys from; --at N shows one table"
         )
-    place = next((i for i, frame in enumerate(frames) if frame.actions >= start), 0)
+    frame_index = next((i for i, frame in enumerate(frames) if frame.actions >= start), 0)
 
     def on_key(key: str) -> bool:
-        nonlocal place
-        place = _moved(frames, place, key)
+        nonlocal frame_index
+        frame_index = _index_after_key(frames, frame_index, key)
         return key not in _KEYS["quit"]
 
     with screen.console.screen(hide_cursor=False):
-        read_keys(on_key, when_idle=lambda: _draw(screen, frames, place, seat))
+        read_keys(on_key, when_idle=lambda: _draw(screen, frames, frame_index, seat))
 
 
-def _draw(screen: Screen, frames: Sequence[render.Frame], place: int, seat: int | None) -> None:
-    frame = frames[place]
-    names = [seated.name for seated in frame.scene.seats]
+def _draw(
+    screen: Screen, frames: Sequence[render.Frame], frame_index: int, seat: int | None
+) -> None:
+    frame = frames[frame_index]
+    names = [each_seat.name for each_seat in frame.scene.seats]
     screen.console.clear()
     screen.lines([f"Round {frame.scene.round}, action {frame.actions} of {frames[-1].actions}", ""])
     screen.table(frame.scene, seat)
@@ -51,15 +53,15 @@ def _draw(screen: Screen, frames: Sequence[render.Frame], place: int, seat: int 
     sys.stdout.flush()
 
 
-def _moved(frames: Sequence[render.Frame], place: int, key: str) -> int:
+def _index_after_key(frames: Sequence[render.Frame], frame_index: int, key: str) -> int:
     deals = [index for index, frame in enumerate(frames) if frame.kind == "deal"]
     last = len(frames) - 1
-    places = {
-        "next": min(place + 1, last),
-        "back": max(place - 1, 0),
-        "next round": next((deal for deal in deals if deal > place), last),
-        "previous round": next((deal for deal in reversed(deals) if deal < place), 0),
+    targets = {
+        "next": min(frame_index + 1, last),
+        "back": max(frame_index - 1, 0),
+        "next round": next((deal for deal in deals if deal > frame_index), last),
+        "previous round": next((deal for deal in reversed(deals) if deal < frame_index), 0),
         "start": 0,
         "end": last,
     }
-    return next((there for move, there in places.items() if key in _KEYS[move]), place)
+    return next((target for move, target in targets.items() if key in _KEYS[move]), frame_index)

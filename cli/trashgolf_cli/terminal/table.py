@@ -17,7 +17,7 @@ Block = list[Text]
 _CARD_WIDTH = 5
 _NARROWEST_SEAT = 18
 _GAP = 2
-_TALLEST_IN_FULL = 16  # lines of seats; above this, only one's own cards are drawn in full
+_MAX_FULL_SIZE_LINES = 16  # lines of seats; above this, only one's own cards are drawn in full
 
 # Corners clockwise from the top left, then the top and the side.
 _BORDERS = {
@@ -33,17 +33,17 @@ def draw_table(scene: render.Scene, own_seat: int | None, width: int, symbols: b
             for index, seat in enumerate(scene.seats)
             if index != leave_out
         ]
-        return _in_bands(blocks, width)
+        return _side_by_side(blocks, width)
 
-    in_full = seats(compact=False)
-    if len(in_full) <= _TALLEST_IN_FULL:
-        return [*in_full, *_piles(scene, width, symbols)]
+    full_size = seats(compact=False)
+    if len(full_size) <= _MAX_FULL_SIZE_LINES:
+        return [*full_size, *_piles(scene, width, symbols)]
     if own_seat is None:
         return [*seats(compact=True), *_piles(scene, width, symbols)]
     own = _seat(scene.seats[own_seat], own_seat == scene.player, False, symbols)
     room = width - _width(own) - _GAP
     piles = [Text(), Text(), *_piles(scene, room, symbols)]
-    return [*seats(compact=True, leave_out=own_seat), *_in_bands([own, piles], width)]
+    return [*seats(compact=True, leave_out=own_seat), *_side_by_side([own, piles], width)]
 
 
 def _seat(seat: render.Seat, is_to_play: bool, compact: bool, symbols: bool) -> Block:
@@ -68,8 +68,8 @@ def _face(slot: render.Slot, symbols: bool) -> Text:
     label = render.card_label(slot.card, symbols).rjust(3)
     if not slot.face_up:
         return Text(label, "bright_white on blue")
-    ink = "magenta" if slot.card == "Jk" else "red" if slot.card[1] in "dh" else "black"
-    return Text(label, f"{ink} on bright_white")
+    colour = "magenta" if slot.card == "Jk" else "red" if slot.card[1] in "dh" else "black"
+    return Text(label, f"{colour} on bright_white")
 
 
 def _edge_style(slot: render.Slot) -> str:
@@ -116,24 +116,27 @@ def _piles(scene: render.Scene, width: int, symbols: bool) -> Block:
     if scene.holder is not None:
         held = _card(render.Slot(0, scene.held, scene.held is not None), symbols)
         piles.append(pile(held, f"{clipped(scene.seats[scene.holder].name, 9)} holds"))
-    return _in_bands(piles, width)
+    return _side_by_side(piles, width)
 
 
 def _width(block: Block) -> int:
     return max(line.cell_len for line in block)
 
 
-def _in_bands(blocks: Sequence[Block], width: int) -> Block:
+def _side_by_side(blocks: Sequence[Block], width: int) -> Block:
     """Blocks side by side, as many as fit, and then more below."""
-    bands: list[list[Block]] = [[]]
+    block_rows: list[list[Block]] = [[]]
     for block in blocks:
-        if bands[-1] and sum(_width(placed) + _GAP for placed in bands[-1]) + _width(block) > width:
-            bands.append([])
-        bands[-1].append(block)
+        if (
+            block_rows[-1]
+            and sum(_width(placed) + _GAP for placed in block_rows[-1]) + _width(block) > width
+        ):
+            block_rows.append([])
+        block_rows[-1].append(block)
     lines = []
-    for band in bands:
-        widths = [_width(block) + _GAP for block in band]
-        for parts in zip_longest(*band, fillvalue=Text()):
+    for block_row in block_rows:
+        widths = [_width(block) + _GAP for block in block_row]
+        for parts in zip_longest(*block_row, fillvalue=Text()):
             spaced = [
                 (part, " " * (room - part.cell_len))
                 for part, room in zip(parts, widths, strict=True)
