@@ -12,6 +12,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 from support import ROOT
+from trashgolf.rules.house import registry
 from trashgolf_cli import output
 from trashgolf_cli.app import run
 
@@ -124,6 +125,8 @@ def cli(folder, capsysbinary, monkeypatch):
     """Run a command line in this process."""
     monkeypatch.setattr(output.locale, "getencoding", lambda: "UTF-8")
     monkeypatch.setenv("COLUMNS", "80")
+    shipped = {name: cls for name, cls in registry.known_classes().items() if "." not in name}
+    monkeypatch.setattr(registry, "_classes", shipped)  # as a new process has no other test's rules
 
     def call(line, stdin=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))

@@ -37,10 +37,17 @@ def take_notes(game, write, after_each=lambda recorder: recorder):
         if isinstance(note, str):
             recorder = after_each(_added(recorder, note, game))
             continue
-        for seat, slots in recorder.game.needed.items():
+        for _ in range(
+            2 * len(game.players)
+        ):  # a house rule may ask for more after the first cards
+            if not recorder.game.needed:
+                break
+            seat, slots = next(iter(recorder.game.needed.items()))
             cards = " ".join(rank(note.layouts[seat][slot - 1]) for slot in slots)
             recorder = after_each(_added(recorder, f"P{seat}: reveal {cards}", game))
-            if seat in recorder.game.needed:  # they only repeated the cards that were turned up
+            if (
+                recorder.game.needed.get(seat) == slots
+            ):  # they only repeated the cards that were turned up
                 recorder.add(f"P{seat}: reveal {' '.join(map(rank, note.layouts[seat]))}")
     return recorder
 

@@ -8,6 +8,8 @@ from hashlib import shake_128
 from itertools import combinations
 from math import ceil
 
+import second_house_rules as house
+
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "T", "J", "Q", "K", "Jk"]
 ACTIONS = ("draw", "take", "discard", "pass", "knock", "place", "flip")
 
@@ -18,7 +20,7 @@ def rank(card):
 
 def defaults(game, seats):
     common = {"decks": ceil(seats / 4), "jokers": 2, "upcard": True, "last_turn": True}
-    common |= {"out_leads": False, "rounds": 1, "max_turns": 1000}
+    common |= {"out_leads": False, "rounds": 1, "max_turns": 1000, "house": []}
     if game == "golf":
         return common | {
             "rows": 2, "columns": 3, "flips": 2, "flip_after_discard": "must",
@@ -139,7 +141,7 @@ class Game:
             self.write(kind, player=seat, reason=self.reason(reason))
             keeps = self.breaks("forfeiter-cannot-win")
             self.end_game("forfeit", [s for s in range(self.seats) if s != seat or keeps])
-        elif seat == self.player and (kind, record.get("slot")) in self.legal():
+        elif seat == self.player and (kind, record.get("slot")) in house.allowed(self):
             self.act(kind, record.get("slot"))
         else:
             return False
@@ -233,7 +235,7 @@ class Game:
     def end_round(self, reason):
         for seat in self.clockwise(0 if self.breaks("reveals-go-clockwise") else self.player + 1):
             self.reveal(seat)
-        scores = self.scores()
+        scores = house.settled(self, self.scores())
         self.totals = [total + score for total, score in zip(self.totals, scores, strict=True)]
         layouts, reason = [[*cards] for cards in self.layouts], self.reason(reason)
         fields = {"layouts": layouts, "scores": scores, "totals": self.totals}
@@ -247,6 +249,8 @@ class Game:
             dealer = self.out - (not self.breaks("out-player-leads-not-deals"))
         elif self.rules["out_leads"] and self.breaks("deal-moves-on-with-nobody-out"):
             dealer = self.dealer
+        if (starter := house.starter(self, scores)) is not None:
+            dealer = starter - 1
         return self.deal(dealer % self.seats)
 
     def end_game(self, reason, candidates):
@@ -350,7 +354,7 @@ class Golf(Game):
             self.down[self.player].add(slot)
 
     def scores(self):
-        scores = [self.score([rank(card) for card in layout]) for layout in self.layouts]
+        scores = [self.score(layout) for layout in self.layouts]
         if self.out is not None:
             rules, own = self.rules, scores[self.out]
             early = rules["out_points"] * self.breaks("out-points-come-last")
@@ -392,8 +396,8 @@ class Golf(Game):
         pairs = [held[i : i + 2] for i in range(0, len(held) - 1, 2)]
         return pairs[:1] if self.breaks("four-cards-are-two-pairs") else pairs
 
-    def score(self, ranks):
-        rules, free, total = self.rules, set(), 0
+    def score(self, layout):
+        rules, free, total, ranks = self.rules, set(), 0, [rank(card) for card in layout]
         never = rules["never_cancel"] + ["Jk"] * self.breaks("jokers-cancel-too")
         groups, columns = self.matched_groups(ranks)
         for group in groups:
@@ -408,7 +412,8 @@ class Golf(Game):
             total += rules["block"]
             counts = ranks[min(square)] in never and not self.breaks("block-keeps-never-cancel")
             free |= set() if counts or self.breaks("block-cards-score-nothing") else square
-        total += sum(rules["points"][one] for i, one in enumerate(ranks) if i not in free)
+        counting = {i: rules["points"][one] for i, one in enumerate(ranks) if i not in free}
+        total += house.card_total(rules, layout, ranks, counting)
         return total + self.column_bonuses([ranks[column[0]] for column in columns], never)
 
     def blocks(self, ranks):

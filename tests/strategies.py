@@ -1,5 +1,6 @@
 """Hypothesis strategies for games under any options."""
 
+import club_rules
 from hypothesis import strategies as st
 
 import trashgolf as tg
@@ -57,9 +58,46 @@ def trash_options(draw):
     }
 
 
+def house_rules(name, rules, cards):
+    """Those that ship, with random settings, and some of a club's that read cards."""
+
+    def rule(name, **settings):
+        return st.fixed_dictionaries({"name": st.just(name)}, optional=settings)
+
+    points, flag, cards = st.integers(-20, 20), st.booleans(), st.sampled_from(cards)
+    when = st.sampled_from(["beaten", "beaten_or_tied", "always"])
+    where = st.sampled_from(["one_column", "different_columns", "different_rows"])
+    kinds = [rule("winner_starts"), st.just(club_rules.Superstition())]
+    if rules.get("scoring") != "countdown":
+        kinds += [
+            rule("out_multiplied", times=st.integers(0, 3), plus=points, when=when),
+            rule("out_takes_worst", when=when),
+            rule("lowest_scores", points=points, only_if_out=flag, tie_voids=flag),
+            rule("lowest_bonus", bonus=points, tie_voids=flag),
+            rule("tie_penalty", penalty=points),
+            rule("exact_score", exactly=st.integers(0, 9), becomes=points),
+            rule("exact_total", exactly=st.integers(0, 9), becomes=points),
+            st.just(club_rules.AceInFirstSlot()),
+        ]
+    if name == "golf":
+        kinds += [
+            st.dictionaries(cards, points, max_size=9).map(
+                lambda it: {"name": "card_points", "points": it}
+            ),
+            rule("wild_cards", cards=st.lists(cards, max_size=5)),
+            rule("four_of_a_kind", rank=st.sampled_from(RANKS), bonus=points),
+            rule("opening_flips", where=where),
+            rule("keep_face_up"),
+        ]
+    return st.lists(st.one_of(kinds), min_size=1, max_size=4)
+
+
 @st.composite
-def games(draw, most_players=12):
-    """A fresh game, with as few packs as will do, so that reshuffles are common."""
+def games(draw, most_players=12, house=None, reads_suits=True):
+    """A fresh game, with as few packs as will do, so that reshuffles are common.
+
+    With `house` left as None, about a third of them have house rules.
+    """
     name = draw(st.sampled_from(["golf", "trash", "garbage"]))
     names = draw(st.lists(texts, min_size=2, max_size=most_players, unique=True))
     slots, rules = draw(golf_options() if name == "golf" else trash_options())
@@ -80,6 +118,8 @@ def games(draw, most_players=12):
         "rounds": draw(st.integers(1, 3)),
         "max_turns": draw(st.sampled_from([1, 7, 90, 90])),
     }
+    if draw(st.sampled_from([False, False, True])) if house is None else house:
+        rules["house"] = draw(house_rules(name, rules, RANKS + CARDS * reads_suits))
     meta = draw(st.dictionaries(texts, texts, max_size=2))
     return tg.new_game(
         name, players=names, seed=draw(texts), rules=rules, meta=meta, restack=restack

@@ -11,12 +11,14 @@ import attrs
 
 import trashgolf as tg
 from trashgolf.core.cards import packs
+from trashgolf.render import house_rule_offers
 
 ROOT = Path(__file__).parent.parent
 CONFORMANCE = ROOT / "replays" / "conformance"
 GOLF = (CONFORMANCE / "valid" / "golf.jsonl").read_bytes()
 COMMAND = [sys.executable, "-m", "trashgolf_cli"]
 GAMES = ("golf", "trash", "garbage")
+SHIPPED = [offer.name for offer in house_rule_offers("golf") if "." not in offer.name]
 HOSTILE = ("[bold]", "=1+1", "../x", "李", "a\u2028b", "</script><img src=x onerror=alert(1)>")
 
 

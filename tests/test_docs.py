@@ -1,7 +1,7 @@
 """The examples in the README and docs/ are run, each page's in order, in one folder.
 
 In a `console` block, `$ ` starts a command and the rest is its output. In a `pycon` block it is a
-doctest. `...` stands for any text.
+doctest. `...` stands for any text. A block whose first line is like `# club.py` is saved as that.
 """
 
 import doctest
@@ -13,7 +13,8 @@ import sys
 import pytest
 
 import trashgolf as tg
-from support import ROOT
+from support import ROOT, SHIPPED
+from trashgolf.render import house_rule_offers
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS = {"data.md": ("pandas", "duckdb"), "rl.md": ("pettingzoo",), "browser.md": ("uvicorn",)}
@@ -33,6 +34,9 @@ def with_examples(page):
 def test_examples(page, examples, needs):
     for module in NEEDS.get(page.name, ()):
         pytest.importorskip(module, reason=f"its examples need {module}")
+    for text in blocks(page, "(?:python|toml)"):
+        if name := re.match(r"# (\w+\.\w+)\n", text):
+            (examples / name[1]).write_text(text)
     steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M)
     script = "".join(f"{command}\necho '{END}'\n" for command, _ in steps)
     for program in ("jq", "node"):
@@ -87,6 +91,14 @@ def test_the_rules_page_has_every_option():
         (ROOT / "docs" / "rules.md").read_text(),
         re.M,
     ) == sorted(ALL_OPTIONS, key=version_for_option)
+
+
+def test_the_rules_page_has_every_house_rule_with_its_settings():
+    text = (ROOT / "docs" / "rules.md").read_text().partition("## House rules")[2]
+    rows = dict(re.findall(r"^\| `(\w+)` \|(.*?)\|", text, re.M))
+    assert list(rows) == SHIPPED
+    for name, _, settings in house_rule_offers("golf")[: len(SHIPPED)]:
+        assert re.findall(r"`(.*?)`", rows[name]) == [f"{it.key}={it.value}" for it in settings]
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import inspect
 import subprocess
 import sys
+from typing import get_origin
 
 import attrs
 import pytest
@@ -40,7 +41,8 @@ def described(name, value):
 
 
 def undocumented(name, value):
-    if (callable(value) or isinstance(value, property)) and not value.__doc__:
+    is_alias = get_origin(value) is not None
+    if (callable(value) or isinstance(value, property)) and not (value.__doc__ or is_alias):
         yield name
     for member, item in members(value).items() if inspect.isclass(value) else ():
         yield from undocumented(f"{name}.{member}", item)

@@ -55,6 +55,26 @@ class InvalidRules(TrashgolfError, ValueError):
     code = "rules"
 
 
+class UnknownHouseRule(InvalidRules):
+    """No house rule of that name has been loaded."""
+
+
+class HouseRuleError(TrashgolfError):
+    """A house rule's own code raised, or gave the wrong kind of value. The game is unchanged.
+
+    `rule` is its name, or None if the file that defines it could not be loaded.
+    """
+
+    code = "house_rule"
+    rule: str | None = None
+
+
+class UnknownCard(TrashgolfError, ValueError):
+    """`rank` or `suit` was asked about a real card whose rank or suit nobody named."""
+
+    code = "card"
+
+
 class InvalidArgument(TrashgolfError, ValueError):
     """An argument makes no sense, such as a seat or a bot that does not exist."""
 

@@ -12,7 +12,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf._util import handling_signals, kill_descendants
-from trashgolf_cli import failures, output
+from trashgolf_cli import failures, output, plugins
 
 COMMANDS = (
     *("play", "serve", "replay", "validate", "score", "record", "hint", "analyze"),
@@ -32,6 +32,10 @@ def _overview(
         bool,
         typer.Option("--version", help="Print the version.", callback=_show_version, is_eager=True),
     ] = False,
+    plugin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Load your own house rules from a Python file."),
+    ] = None,
 ) -> None:
     """Play, replay, validate and score the card games Golf, Trash and Garbage.
 
@@ -44,6 +48,7 @@ def _overview(
 
     Exit status: 0 done, 1 the content is wrong, 2 the call is wrong, 130 interrupted.
     """
+    plugins.load(plugin or ())
 
 
 def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:

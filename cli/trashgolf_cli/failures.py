@@ -122,4 +122,6 @@ def as_failure(
     rule = option.lstrip("-").replace("-", "_")
     if any(rule in render.option_names(game) for game in tg.GAMES):
         message = f"No such option: {option}; a rule is set as in -r {rule}=VALUE"
+    if option == "--plugin":
+        message = "--plugin goes before the command, as in: trashgolf --plugin FILE.py play golf"
     return Failure(tg.InvalidArgument(message), advice=advice)

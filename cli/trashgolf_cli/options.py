@@ -54,6 +54,13 @@ def _complete_rule(ctx: typer.Context, incomplete: str) -> list[str]:
     return completions(incomplete, names)
 
 
+def _complete_house(ctx: typer.Context, incomplete: str) -> list[str]:
+    offers = (
+        offer for game in _games_on_command_line(ctx) for offer in render.house_rule_offers(game)
+    )
+    return completions(incomplete, (offer.name for offer in offers))
+
+
 def game_argument() -> Any:
     return typer.Argument(
         metavar="GAME", help="golf, trash or garbage.", autocompletion=complete_game
@@ -129,6 +136,15 @@ Rule = Annotated[
         autocompletion=_complete_rule,
     ),
 ]
+House = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--house",
+        metavar="RULE",
+        help='One house rule, as in "lowest_bonus bonus=-5".',
+        autocompletion=_complete_house,
+    ),
+]
 
 
 def single_path(option: str, paths: list[str] | None) -> str | None:
@@ -178,6 +194,7 @@ class RuleOptions(NamedTuple):
     preset: str | None
     files: list[str] | None
     rules: list[str] | None
+    house: list[str] | None
 
     @property
     def are_given(self) -> bool:
@@ -209,7 +226,11 @@ class RuleOptions(NamedTuple):
         for path, source in zip(self.files or (), sources, strict=True):
             with reading(path, EXIT_BAD_USAGE):
                 layers.append(tg.read_rule_file(game, source))
-        return layers + [tg.read_rule(game, text) for text in self.rules or ()]
+        layers += [tg.read_rule(game, text) for text in self.rules or ()]
+        if self.house:  # these add to a rule file's, where a later layer would replace them
+            lists = [it["house"] for it in layers if isinstance(it, dict) and "house" in it]
+            layers.append({"house": [*(lists[-1] if lists else ()), *self.house]})
+        return layers
 
 
 def read_tags(texts: Iterable[str] | None) -> dict[str, str]:

@@ -11,13 +11,14 @@ from trashgolf._util import (
     shell_word,
 )
 from trashgolf_cli.paths import STANDARD_STREAM
+from trashgolf_cli.plugins import program
 from trashgolf_cli.seats import Seat
 
 
 def to_play_again(game: tg.Game, seats: Sequence[Seat]) -> str:
-    words = ["trashgolf play", game.game, "--seed", shell_word(game.seed)]
+    words = [program(), "play", game.game, "--seed", shell_word(game.seed)]
     words += [seat.as_option() for seat in seats]
-    rules = render.house_rules(game.game, len(seats), game.rules)
+    rules = render.changed_options(game.game, len(seats), game.rules)
     words += [f"-r {shell_word(rule)}" for rule in rules]
     words += [f"--stack {shell_word(' '.join(cards))}" for cards in game.stack]
     return printable("To play that game again: " + " ".join(words))
@@ -26,7 +27,7 @@ def to_play_again(game: tg.Game, seats: Sequence[Seat]) -> str:
 def to_resume(path: str, game: tg.Game, seats: Sequence[Seat]) -> str:
     needs_seats = not game.agents or any(":" in seat.agent for seat in seats)
     options = [Seat(None, seat.agent).as_option() for seat in seats] if needs_seats else []
-    return printable(" ".join(["To go on: trashgolf play --resume", shell_word(path), *options]))
+    return printable(" ".join([f"To go on: {program()} play --resume", shell_word(path), *options]))
 
 
 def to_open(path: str, choice: tg.CostlyChoice) -> str | None:
@@ -35,8 +36,8 @@ def to_open(path: str, choice: tg.CostlyChoice) -> str | None:
         return None
     file = shell_word(os.path.join(os.curdir, path) if path.startswith("-") else path)
     at, seat = choice.decision.at, choice.decision.player
-    return f"trashgolf replay {file} --index {choice.index} --at {at} --seat {seat}"
+    return f"{program()} replay {file} --index {choice.index} --at {at} --seat {seat}"
 
 
 def to_review(path: str) -> str:
-    return printable(f"To review it: trashgolf analyze {shell_word(path)}")
+    return printable(f"To review it: {program()} analyze {shell_word(path)}")

@@ -72,7 +72,7 @@ def value(deals, action, seat):
 
 
 @settings(max_examples=40)
-@given(games(most_players=2), st.integers(0, 1000))
+@given(games(most_players=2, house=False), st.integers(0, 1000))
 def test_an_exact_value_is_the_mean_over_every_deal(game, seed):
     views = (each.view(each.player) for each in positions(game, seed) if not each.is_over)
     small = (v for v in views if len(v.legal) > 1 and len(hidden_slots(v)) <= 3 and v.discard)

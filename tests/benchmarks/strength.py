@@ -1,6 +1,6 @@
 """How much better `expert` is than `greedy`.
 
-python tests/benchmarks/strength.py [SEED [greedy] [presets] [house]]
+python tests/benchmarks/strength.py [SEED [greedy] [presets] [options] [house]]
 """
 
 import os
@@ -12,8 +12,15 @@ from random import Random
 import trashgolf as tg
 
 SEED = sys.argv[1] if len(sys.argv) > 1 else "1.1.0"
-HOUSE_RULE_SETS = 40
+OPTION_SETS = 40
 ONE_ROUND = {"rounds": 1}
+HOUSE_RULES = [
+    *("card_points", "wild_cards", "wild_cards cards=2", "four_of_a_kind", "keep_face_up"),
+    *("opening_flips", "opening_flips where=different_rows", "winner_starts", "tie_penalty"),
+    *("out_multiplied", "out_multiplied times=3 when=always", "out_takes_worst", "lowest_bonus"),
+    *("lowest_scores", "lowest_scores points=-10 only_if_out=true tie_voids=true"),
+    *("exact_score", "exact_total exactly=20 becomes=0"),
+]
 TABLE = [
     ("golf", "default", 2, 4000),
     ("golf", "default", 4, 2000),
@@ -36,7 +43,7 @@ def figure(estimate):
     return f"{estimate.mean:+.3f} ± {estimate.high - estimate.mean:.3f}"
 
 
-def house_rules(rng):
+def random_options(rng):
     players, rows, columns = rng.choice([2, 2, 3, 4, 6]), rng.choice([2, 2, 3]), rng.randint(2, 5)
     wild_points = {rank: rng.randint(-20, 30) for rank in rng.sample("A23456789TJQK", 6)}
     return players, {
@@ -84,21 +91,32 @@ def against_greedy():
         print(f"{name} against the starter bot: {figure(result.entrants[0].margin)}", flush=True)
 
 
-def under_house_rules():
+def under_random_options():
     rng = Random(SEED)
     found = []
-    for _ in range(HOUSE_RULE_SETS):
-        players, rules = house_rules(rng)
+    for _ in range(OPTION_SETS):
+        players, rules = random_options(rng)
         found.append(margin("golf", rules, players, 240))
         print(figure(found[-1]), players, rules, flush=True)
         if found[-1].high < 0:  # as one level set in forty would by chance
             again = margin("golf", rules, players, 2400, f"{SEED}/again")
             print(f"  On ten times as many fresh deals: {figure(again)}", flush=True)
     better, worse = sum(m.low > 0 for m in found), sum(m.high < 0 for m in found)
-    print(f"Of {len(found)} random house rules: measurably better in {better}, worse in {worse}")
+    print(
+        f"Of {len(found)} random sets of options: measurably better in {better}, worse in {worse}"
+    )
+
+
+def under_house_rules():
+    print("| house rule | margin |\n|---|---|")
+    for rule in HOUSE_RULES:
+        rounds = 9 if rule in {"winner_starts", "exact_total exactly=20 becomes=0"} else 1
+        found = margin("golf", {"house": [rule], "rounds": rounds}, 2, 1000 // rounds)
+        print(f"| {rule} | {figure(found)} |", flush=True)
 
 
 if __name__ == "__main__":
-    parts = {"greedy": against_greedy, "presets": new_presets, "house": under_house_rules}
+    parts = {"greedy": against_greedy, "presets": new_presets}
+    parts |= {"options": under_random_options, "house": under_house_rules}
     for name in sys.argv[2:] or parts:
         parts[name]()

@@ -46,7 +46,7 @@ def test_every_game_ends_with_its_scores_added_up(game, seed):
     assert game.is_over and game.winners and game.player is None
     assert game.totals == tuple(map(sum, zip(start, *game.scores, strict=True)))
     low, high = round_class(game.rules).score_bounds(game.rules)
-    assert all(low <= score <= high for row in game.scores for score in row)
+    assert game.rules.house or all(low <= score <= high for row in game.scores for score in row)
     assert all(game.totals[seat] == min(game.totals) for seat in game.winners)
 
 

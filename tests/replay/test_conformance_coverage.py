@@ -7,10 +7,14 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import second_verifier
+import trashgolf as tg
 from second_verifier import RANKS, verdict
-from support import CONFORMANCE, records
+from strategies import games
+from support import CONFORMANCE, SHIPPED, positions, records
 from trashgolf.core.events import FORFEIT_REASONS, GAME_REASONS, RoundReason
 from trashgolf.rules.options import ALL_OPTIONS
 
@@ -71,7 +75,7 @@ def is_right(name, **fault):
     return found == EXPECTED[name].get("line", EXPECTED[name]["status"])
 
 
-@pytest.mark.parametrize("option", ALL_OPTIONS)
+@pytest.mark.parametrize("option", [name for name in ALL_OPTIONS if name != "house"])
 def test_an_option_that_is_ignored_or_off_by_one_is_caught(option):
     names = files_named(f"option-{option}")
     assert all(map(is_right, names))
@@ -81,6 +85,30 @@ def test_an_option_that_is_ignored_or_off_by_one_is_caught(option):
     }
     assert [label for label, by in caught.items() if not by] == []
     assert {name for by in caught.values() for name in by} == set(names)
+
+
+def house_misreadings(name):
+    """The rule left out, and each setting at its default."""
+    yield "ignored", lambda _rules, _: []
+    defaults = tg.make_rules("golf", {"house": [name]}).to_dict()["house"][0]
+    for key in defaults.keys() - {"name"}:
+        yield key, lambda rules, _, key=key: [rule | {key: defaults[key]} for rule in rules]
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_house_rule_or_setting_that_is_ignored_is_caught(name):
+    names = files_named(f"house-{name}")
+    assert all(map(is_right, names))
+    for label, how in house_misreadings(name):
+        assert not all(is_right(it, misread=misread("house", how)) for it in names), label
+
+
+@given(games(most_players=4, house=True), st.integers(0, 1000))
+def test_the_second_verifier_agrees_under_house_rules(game, seed):
+    rules = [rule for rule in game.rules.to_dict()["house"] if rule["name"] in SHIPPED]
+    options = {"players": game.players, "seed": game.seed, "rules": [game.rules, {"house": rules}]}
+    *_, game = positions(tg.new_game(game.game, **options), seed)
+    assert verdict(records(game.dumps())) == "valid"
 
 
 @pytest.mark.parametrize("fault", [*RULINGS, *(f"ending-{reason}" for reason in ENDINGS)])

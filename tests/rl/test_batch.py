@@ -62,7 +62,7 @@ def follow(name, players, rules, seed, steps, size=2, encoding=None, choose=None
 
 
 @settings(max_examples=int(os.environ.get("TRASHGOLF_EXAMPLES", 100)))
-@given(games(most_players=5) | games())
+@given(games(most_players=5, house=False) | games(house=False))
 def test_it_equals_the_engine_under_random_rules(game):
     follow(game.game, len(game.players), game.rules, game.seed, 150)
 

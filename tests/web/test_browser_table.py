@@ -107,7 +107,7 @@ def set_up(host, game, preset="Standard", **rules):
     host.page.locator(".tile", has_text=game).click()
     host.page.get_by_label("Your name").fill("Ann")
     host.page.locator("#preset").select_option(preset)
-    host.page.get_by_text("Rounds and house rules").click()
+    host.page.get_by_text("Rounds and options").click()
     for name, value in rules.items():
         host.page.locator(f'[data-rule="{name}"]').fill(str(value))
 
@@ -281,3 +281,24 @@ def test_house_rules_are_tried_as_they_are_typed(serve, visit):
     expect(page.locator('[data-rule="rounds"]')).to_have_value("100")
     expect(page.locator("#fault")).to_have_count(0)
     expect(page.locator("#rules")).to_contain_text("once a total reaches 100")
+
+
+def test_the_form_offers_house_rules_and_the_table_obeys_them(serve, visit, tmp_path):
+    host = visit(serve(), "/", "mouse")
+    page = host.page
+    page.get_by_text("House rules", exact=True).click()
+    page.get_by_label("Keep face up").check()
+    page.get_by_label("Card points").check()
+    points = page.locator('[data-house="card_points"] [data-setting]')
+    points.fill("Kh: -2, Zd: 1")
+    points.blur()
+    expect(page.locator("#fault")).to_contain_text('found "Zd"')
+    points.fill("Kh: -2, 10d: 1")
+    host.press("Play")
+    expect(page.locator("#felt")).to_be_visible()
+    expect(page.locator("#felt")).not_to_contain_text("shows")
+    (replay,) = (tmp_path / "tables").glob("*.jsonl")
+    assert tg.load(replay).rules.to_dict()["house"] == [
+        {"name": "card_points", "points": {"Kh": -2, "Td": 1}},
+        {"name": "keep_face_up"},
+    ]

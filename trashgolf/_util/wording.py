@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 MAX_QUOTED_LENGTH = 60
 
@@ -38,6 +39,13 @@ def quote(value: object) -> str:
 def quote_with_type(value: object) -> str:
     """Like `quote`, but a string becomes `the text "3"`, so that it is not taken for a number."""
     return f"the text {quote(value)}" if isinstance(value, str) else quote(value)
+
+
+def raised(error: BaseException) -> str:
+    """What a user's code raised, in a few words, even if the error cannot print itself."""
+    with suppress(Exception):
+        return f"raised {type(error).__name__}: {shorten(str(error), 200)}"
+    return f"raised {type(error).__name__}"
 
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:

@@ -14,11 +14,15 @@ from trashgolf.game.game import View
 
 @frozen
 class Hint(Value):
-    """The best `action`, each legal action's expected margin in `values`, and the `reason`."""
+    """The best `action`, each legal action's expected margin in `values`, and the `reason`.
+
+    `noise` is how wrong a difference between two values may be, and 0 where they are exact.
+    """
 
     action: Action
     values: Mapping[Action, float]
     reason: str
+    noise: float
 
 
 def hint(view: View) -> Hint:
@@ -29,7 +33,8 @@ def hint(view: View) -> Hint:
     >>> tg.hint(game.view(0)).action
     Action('take')
     """
-    values = judge(view).values
+    judgement = judge(view)
     view = with_named_cards(view)
-    move = best_action(view, values)
-    return Hint(move, FrozenDict(values), reason_for(view, move))
+    move = best_action(view, judgement.values)
+    reason = reason_for(view, judgement, move)
+    return Hint(move, FrozenDict(judgement.values), reason, judgement.noise)

@@ -23,6 +23,7 @@ from trashgolf.game.loading import read_game, read_games
 from trashgolf.replay.reader import is_header
 from trashgolf.replay.validation import checked_jobs
 from trashgolf.rules.families import traits
+from trashgolf.rules.house.registry import WithUsersRules
 
 OnInvalid = Callable[[int, ReplayError], object]
 
@@ -199,9 +200,10 @@ def _judged(
         return (_judge_all(batch) for batch in batches)
     from trashgolf._util import workers  # noqa: PLC0415 - slow
 
+    work = WithUsersRules(_judge_all)
     if executor is None:
-        return workers.in_processes(_judge_all, batches, jobs)
-    return workers.on_executor(executor, _judge_all, batches, jobs)
+        return workers.in_processes(work, batches, jobs)
+    return workers.on_executor(executor, work, batches, jobs)
 
 
 def _judge_all(batch: list[_GameTask]) -> list[_Judged]:

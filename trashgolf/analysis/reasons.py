@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from trashgolf._util.wording import listed
+from trashgolf.analysis.results import Judgement
 from trashgolf.analysis.values import best_action, judge
 from trashgolf.bots.golf.odds import INDEX_OF, LayoutEstimate, count_cards
 from trashgolf.bots.trash import discard_fits
@@ -17,19 +18,34 @@ from trashgolf.engine.view_data import build_view, cards_known
 from trashgolf.game.game import View
 from trashgolf.render.moves import card_in_words, move_in_words
 from trashgolf.render.rulebook import rank_name
+from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
 
-def reason_for(view: View, move: Action, played: Action | None = None) -> str:
+def reason_for(view: View, judgement: Judgement, move: Action, played: Action | None = None) -> str:
     """The move in words, and then why. It is compared with `played`, or with the obvious move."""
     if len(view.legal) == 1:
         reasons = ["It is the only move."]
+    elif traits(view.rules).changes_round:
+        reasons = [_by_playouts(view, judgement, move, played)]
     elif isinstance(view.rules, GolfRules):
         reasons = list(_GolfChoice(view, view.rules).reasons(move, played))
     else:
         reasons = [_trash_reason(view, move)]
     words = move_in_words(view, move)
     return " ".join([f"{words[0].upper()}{words[1:]}.", *reasons])
+
+
+def _by_playouts(view: View, judgement: Judgement, move: Action, played: Action | None) -> str:
+    """Under a house rule, no reason in cards is sure to hold."""
+    values, noise = judgement
+    rival = played or max((it for it in values if it != move), key=values.__getitem__)
+    lead, other = values[move] - values[rival], move_in_words(view, rival)
+    verdict = f"{lead:.1f} points better than" if lead >= 0.05 else "about as well as"
+    return (
+        f"In playouts under the house rules, that does {verdict} if you {other}, "
+        f"give or take {max(noise, 0.1):.1f}."
+    )
 
 
 class _GolfChoice:
@@ -70,7 +86,7 @@ class _GolfChoice:
                 yield "Whoever goes out pays a penalty if another player scores less."
 
     def _after_taking(self) -> Iterator[str]:
-        taken = build_view(View, self.view.game, self.sample.after(TAKE), self.view.seat, None)
+        taken = build_view(View, self.sample.after(TAKE), self.view.seat)
         place = best_action(taken, judge(taken).values)
         yield f"Then {move_in_words(taken, place).replace(card_in_words(taken.held), 'it', 1)}."
         yield from _GolfChoice(taken, self.rules).reasons(place, None)

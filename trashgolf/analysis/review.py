@@ -76,7 +76,7 @@ def judged_decisions(
                 round=before.round,
                 at=before.action_count,
                 noise=judgement.noise,
-                reason=reason_for(view, best, played) if mark else None,
+                reason=reason_for(view, judgement, best, played) if mark else None,
             )
         if progress:
             progress(before.action_count + 1, saved.game.action_count)

@@ -1,71 +1,121 @@
-"""Values in the Trash family, by playing the round out from many samples of the hidden cards."""
+"""Values found by playing the round out, on the engine, from many samples of the hidden cards."""
 
+from collections.abc import Callable, Sequence
 from math import sqrt
 from random import Random
 from statistics import fmean, variance
 from typing import cast
 
 from trashgolf._util.values import record_line
+from trashgolf.analysis.golf_policy import golf_policy
 from trashgolf.analysis.results import Judgement
-from trashgolf.bots import trash
-from trashgolf.core.actions import DRAW, TAKE, Action
+from trashgolf.bots import builtin, trash
+from trashgolf.core.actions import TAKE, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.round import Round
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.scoring import margin
+from trashgolf.engine.slots import slots_in
 from trashgolf.engine.trash.turn import TrashRound
+from trashgolf.engine.view_data import build_view
 from trashgolf.game.game import View
-from trashgolf.rules.options import TrashRules
+from trashgolf.rules.options import GolfRules
 
-_ROLLOUTS = 1000  # for each decision, split among the legal actions
+Policy = Callable[[Round], Action]
+
+_PLAYOUTS = 1000  # for each decision, split among the legal actions
+_FEWEST_SAMPLES = 30
+_MOST_TURNS_EACH = 40  # a house rule could make a round last until `max_turns`
+_SAMPLES_FOR_OWN_TURN = 16
 
 
-def rollout_values(view: View, rules: TrashRules) -> Judgement:
+def playout_values(view: View) -> Judgement:
     """Each action is tried on the same samples, and measured against the expert's choice.
 
     A mean difference is shrunk toward 0, and is 0 within two standard errors. If not, the luckiest
     of nine equal slots would look best, and every wild would seem misplaced.
     """
     rng = Random(record_line(view.to_dict()))  # so that a view always gets the same values
-    expert_action = trash.expert(view, rules)
-    scarcest_first = sorted(range(10), key=lambda index: trash.copies_to_come(view, RANKS[index]))
-    slot_priority = {index + 1: place for place, index in enumerate(scarcest_first)}
+    usual = builtin.expert(view, rng)
+    policy = _golf(view, view.rules, rng) if isinstance(view.rules, GolfRules) else _trash(view)
     margins: dict[Action, list[float]] = {action: [] for action in view.legal}
-    sample_count = _ROLLOUTS // len(view.legal)
-    for _ in range(sample_count):
-        sample = cast("TrashRound", sample_round(view, rng))
+    samples = max(_PLAYOUTS // len(view.legal), _FEWEST_SAMPLES)
+    for _ in range(samples):
+        sample = sample_round(view, rng)
         for action, results in margins.items():
             round = sample.copy()
-            _swap_in_same_card(round, expert_action, action)
-            round.step(action)
-            while legal := round.legal:
-                # `take` is listed last, and a wild goes where the rank was scarcest at the start.
-                is_wild = len(legal) > 1 and legal[0].slot
-                choice = (
-                    min(legal, key=lambda a: slot_priority[a.slot or 1]) if is_wild else legal[-1]
-                )
-                is_useless = choice is TAKE and not round.fits(round.player, round.discard[-1])
-                round.step(DRAW if is_useless else choice)
-            results.append(margin(round.scores, sample.player))
-    expert_mean = fmean(margins[expert_action])
-    values, noise = {}, 0.0
+            _swap_in_same_card(round, action)
+            results.append(margin(_played_out(round, action, policy), view.seat))
+    values, errors = {}, []
     for action, results in margins.items():
-        differences = [
-            own - baseline for own, baseline in zip(results, margins[expert_action], strict=True)
-        ]
-        difference, error_bound = fmean(differences), 2 * sqrt(variance(differences) / sample_count)
-        values[action] = expert_mean + (
-            difference * (1 - (error_bound / difference) ** 2)
-            if abs(difference) > error_bound
-            else 0
-        )
-        noise = max(noise, error_bound)
+        gain, error = _difference(results, margins[usual])
+        values[action] = fmean(margins[usual]) + gain
+        errors.append(error)
     # Noise stays above 0 even if all samples agree, since 0 means exact.
-    return Judgement(values, max(noise, rules.penalty / sample_count))
+    return Judgement(values, max(*errors, getattr(view.rules, "penalty", 1) / samples))
 
 
-def _swap_in_same_card(round: Round, expert_action: Action, action: Action) -> None:
-    """Swap two hidden cards so that both actions uncover the same one. This reduces variance."""
-    if expert_action.slot and action.slot:
-        layout, first, second = round.layouts[round.player], expert_action.slot - 1, action.slot - 1
+def _difference(results: Sequence[float], baseline: Sequence[float]) -> tuple[float, float]:
+    """The shrunk mean difference, and two standard errors."""
+    differences = [own - other for own, other in zip(results, baseline, strict=True)]
+    mean, error = fmean(differences), 2 * sqrt(variance(differences) / len(differences))
+    return mean * (1 - (error / mean) ** 2) if abs(mean) > error else 0, error
+
+
+def _played_out(round: Round, action: Action, policy: Policy) -> tuple[int, ...]:
+    step, last_turn = round.step_in_playout, round.turns + _MOST_TURNS_EACH * round.seats
+    step(action)
+    while round.legal and round.turns < last_turn:
+        step(policy(round))
+    return round.scores_if_ended()
+
+
+def _trash(view: View) -> Policy:
+    """Take a discard that fits, and put a wild where the rank was scarcest at the start."""
+    scarcest_first = sorted(range(10), key=lambda index: trash.copies_to_come(view, RANKS[index]))
+    priority = {index + 1: place for place, index in enumerate(scarcest_first)}
+
+    def choose(round: Round) -> Action:
+        legal = round.legal
+        if len(legal) == 1:
+            return legal[0]
+        if legal[0].slot:
+            return min(legal, key=lambda place: priority[place.slot or 1])
+        return TAKE if cast("TrashRound", round).fits(round.player, round.discard[-1]) else legal[0]
+
+    return choose
+
+
+def _golf(view: View, rules: GolfRules, rng: Random) -> Policy:
+    """The card that this turn picks up is played with more care than all later ones."""
+    quick = golf_policy(rules)
+    chosen: dict[tuple[str, tuple[Action, ...]], Action] = {}
+
+    def choose(round: Round) -> Action:
+        if not round.held or round.turns > view.turns or view.phase == "opening":
+            return quick.choose(round)
+        if (key := (quick.alike[round.held], round.legal)) not in chosen:
+            holding = build_view(View, round, view.seat)
+            chosen[key] = _best_if_ended(holding, quick.choose(round), rng)
+        return chosen[key]
+
+    return choose
+
+
+def _best_if_ended(view: View, usual: Action, rng: Random) -> Action:
+    """The usual action, unless another would be clearly better were the round scored after it."""
+    samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_OWN_TURN)]
+    margins = {
+        action: [margin(it.after(action).scores_if_ended(), view.seat) for it in samples]
+        for action in (usual, *view.legal)
+    }
+    return max(margins, key=lambda action: _difference(margins[action], margins[usual])[0])
+
+
+def _swap_in_same_card(round: Round, action: Action) -> None:
+    """Swap two unseen cards so that every action uncovers the same one. This lowers the noise."""
+    seat, layout = round.player, round.layouts[round.player]
+    unseen = [slot for slot in slots_in(round.down[seat]) if (seat, slot) not in round.seen_by]
+    if action.slot in unseen:
+        first, second = unseen[0] - 1, action.slot - 1
         layout[first], layout[second] = layout[second], layout[first]

@@ -3,7 +3,7 @@
 from random import Random
 
 from trashgolf.analysis.results import Judgement
-from trashgolf.analysis.rollouts import rollout_values
+from trashgolf.analysis.rollouts import playout_values
 from trashgolf.bots import builtin
 from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf.odds import card_spread
@@ -37,10 +37,10 @@ def judge(view: View) -> Judgement:
     if exact := exact_values(view):
         # Rounding only removes floating-point error, so that equal actions stay equal.
         return Judgement({action: round(v, 12) + 0.0 for action, v in exact.items()}, 0.0)
-    if isinstance(view.rules, GolfRules):
+    if isinstance(view.rules, GolfRules) and not traits(view.rules).changes_round:
         values, noise = _model_values(view, view.rules)
     else:
-        values, noise = rollout_values(view, view.rules)
+        values, noise = playout_values(view)
     rounded = {action: round(value, _PLACES) + 0.0 for action, value in values.items()}
     return Judgement(rounded, round(noise, _PLACES))
 

@@ -10,8 +10,10 @@ from trashgolf.bots.golf import greedy as golf_greedy
 from trashgolf.bots.unknown_cards import with_named_cards
 from trashgolf.core.actions import Action
 from trashgolf.engine.golf.score import depends_on_the_others
+from trashgolf.engine.sample import sample_round
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import View
+from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
 
@@ -35,12 +37,28 @@ def expert(view: View, rng: Random) -> Action:
     choices(view)
     view = with_named_cards(view)
     if isinstance(view.rules, GolfRules):
+        if _has_locked_slots(view):
+            return golf_greedy.choose(view, view.rules)
         # The model is exact in a last turn, unless one score depends on another.
         exact = exact_values(view) if depends_on_the_others(view.rules) else None
         values = exact or golf_values(view, view.rules)
         enough = max(values.values()) - golf_greedy.TOLERANCE
         return next(action for action, value in values.items() if value >= enough)
     return trash.expert(view, view.rules)
+
+
+def _has_locked_slots(view: View) -> bool:
+    """Whether a house rule forbids a `place`. The expert's model counts on mending any slot."""
+    if not traits(view.rules).refuses:
+        return False
+    holding = sample_round(view, Random(0))
+    holding.held = holding.held or (holding.stock or holding.discard).pop()
+    for phase in ("drawn", "taken"):
+        holding.phase = phase
+        holding.resume()
+        if not {*holding.lookups.taken} <= {*holding.legal}:
+            return True
+    return False
 
 
 def golf_values(view: View, rules: GolfRules) -> dict[Action, float]:

@@ -34,7 +34,7 @@ class _SearchAborted(Exception):
 
 def exact_values(view: View) -> dict[Action, float] | None:
     """The values, if the round must end with this turn and that is small enough to enumerate."""
-    if not _unseen_cards_are_uniform(view):
+    if traits(view.rules).changes_round or not _unseen_cards_are_uniform(view):
         return None
     # Which sample it is does not matter: each hidden card is tried as every rank it could be.
     round = sample_round(view, Random(0))

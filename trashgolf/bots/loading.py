@@ -12,10 +12,10 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from trashgolf._util.interrupts import call_users_code, is_interrupt
-from trashgolf._util.wording import quote
+from trashgolf._util.wording import quote, raised
 from trashgolf.bots.environment import BotEnvironment, CallerEnvironment, note_as_imported
 from trashgolf.bots.modules import is_edited, is_installed
-from trashgolf.bots.players import BotError, bot_trace, raised
+from trashgolf.bots.players import BotError, bot_trace
 from trashgolf.errors import InvalidArgument
 
 _FILE_MODULE = "trashgolf_bot_"  # a bot's file may be named like a real module, or another bot

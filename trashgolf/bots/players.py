@@ -9,10 +9,10 @@ from traceback import format_exception, format_tb
 from typing import Any
 
 from trashgolf._util.interrupts import call_users_code, is_interrupt
-from trashgolf._util.wording import printable, shorten
+from trashgolf._util.wording import printable, raised
 from trashgolf.core.actions import Action
 from trashgolf.core.events import BotFailureReason
-from trashgolf.errors import IllegalAction, TrashgolfError
+from trashgolf.errors import HouseRuleError, IllegalAction, TrashgolfError
 from trashgolf.game.game import Game, legal_action
 
 
@@ -53,13 +53,6 @@ def bot_trace(error: BaseException) -> str:
     with suppress(Exception):  # the error's own code runs here too
         return "".join(format_exception(type(error), error, frames))
     return "".join(format_tb(frames))
-
-
-def raised(error: BaseException) -> str:
-    """What a user's code raised, in a few words, even if the error cannot print itself."""
-    with suppress(Exception):
-        return f"raised {type(error).__name__}: {shorten(str(error), 200)}"
-    return f"raised {type(error).__name__}"
 
 
 _OUR_CALLERS = ("trashgolf.bots.", call_users_code.__module__, "importlib", "_frozen_importlib")
@@ -161,7 +154,7 @@ class PythonPlayer(Player):
             with self._environment():
                 return call_users_code(step)
         except BaseException as error:
-            if is_interrupt(error):
+            if is_interrupt(error) or isinstance(error, HouseRuleError):  # no fault of the bot's
                 raise
             raise self._failure("crash", raised(error), bot_trace(error)) from error
 

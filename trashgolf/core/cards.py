@@ -4,12 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import Annotated, Literal, cast, get_args
 
 from trashgolf._util.values import read_integer
+from trashgolf._util.wording import quote
+from trashgolf.errors import InvalidArgument, UnknownCard
+
+Rank = Literal["A", "2", "3", "4", "5", "6", "7", "8", "9", "T", "J", "Q", "K", "Jk"]
+Suit = Literal["c", "d", "h", "s"]
+CardOrRank = Annotated[str, "a card such as Jh, or a rank"]  # a type for a house rule's setting
 
 JOKER = "Jk"
-RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "T", "J", "Q", "K", JOKER)
-SUITS = ("c", "d", "h", "s")
+RANKS: tuple[str, ...] = get_args(Rank)
+SUITS: tuple[str, ...] = get_args(Suit)
 SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
 _SUITED = tuple(rank + suit for suit in SUITS for rank in RANKS[:-1])
@@ -33,6 +40,40 @@ _TYPED_RANKS = {rank.lower(): rank for rank in RANKS} | {
 }
 # Phones add a variation selector after a suit symbol.
 _TYPED_SUITS = str.maketrans("♣♦♥♠♧♢♡♤", "cdhscdhs", "\ufe0e\ufe0f")
+
+
+def rank(card: str) -> Rank:
+    """Return a card's rank, which is `T` for a 10 and `Jk` for a joker.
+
+    >>> tg.rank("Th"), tg.rank("Jk")
+    ('T', 'Jk')
+    """
+    if card == UNKNOWN:
+        raise UnknownCard("nobody has named that card")
+    if card not in RANK_OF:
+        raise InvalidArgument(f"{quote(card)} is not a card, such as As, Th or Jk")
+    return cast("Rank", RANK_OF[card])
+
+
+def suit(card: str) -> Suit | None:
+    """Return a card's suit: `c`, `d`, `h` or `s`, or None for a joker.
+
+    >>> tg.suit("Th"), tg.suit("Jk")
+    ('h', None)
+    """
+    if rank(card) == JOKER:
+        return None
+    if card[1:] not in SUITS:
+        raise UnknownCard(
+            f"nobody has named the suit of that {rank_label(card[0])}; a house rule that reads "
+            "suits must say so with reads_suit"
+        )
+    return cast("Suit", card[1])
+
+
+def without_suit(card: str) -> str:
+    """A card or a rank as a recording writes it when nobody named its suit."""
+    return card if card in {JOKER, UNKNOWN} else RANK_OF[card] + "?"
 
 
 @cache

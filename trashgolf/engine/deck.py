@@ -21,6 +21,10 @@ class Deck:
     def __init__(self, seed: str, stack: Stack = (), restack: Restack = ()) -> None:
         self.seed, self.stack, self.restack = seed, stack, restack
 
+    def is_true_for(self, seat: int) -> bool:
+        """Whether the cards that this seat sees are those that were really dealt."""
+        return True
+
     def for_deal(self, cards: Iterable[str], round_number: int) -> list[str]:
         """The cards in the order that they are dealt."""
         order = shuffled(cards, self.seed, round_number, 0)
@@ -35,6 +39,16 @@ class Deck:
         order = shuffled(cards, self.seed, round_number, reshuffle)
         chosen = self.restack[round_number - 1] if round_number <= len(self.restack) else ()
         return _on_top(chosen[reshuffle - 1], order) if reshuffle <= len(chosen) else order
+
+
+class SeatLogDeck(Deck):
+    """The cards of one seat's log. Those that only other seats saw are made up."""
+
+    __slots__ = ("seat",)
+    seat: int | None
+
+    def is_true_for(self, seat: int) -> bool:
+        return seat == self.seat
 
 
 class RecordedDeck(Deck):

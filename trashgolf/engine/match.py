@@ -23,15 +23,20 @@ from trashgolf.rules.options import AnyRules, GolfRules
 MOVES = (*KINDS, "stop", "forfeit")  # the records that people choose; the rest follow from them
 
 
-def round_class(rules: AnyRules) -> type[Round]:
-    return GolfRound if isinstance(rules, GolfRules) else TrashRound
-
-
-def first_round(rules: AnyRules, seats: int, deck: Deck) -> Round:
-    family = round_class(rules)
-    if isinstance(deck, RecordedDeck):
+def round_class(rules: AnyRules, recorded: bool = False) -> type[Round]:
+    family: type[Round] = GolfRound if isinstance(rules, GolfRules) else TrashRound
+    if recorded:
         family = RECORDED[family]
-    dealt = family(rules, deck, 1, seats - 1, (family.starting_total(rules),) * seats)
+    if rules.house:
+        from trashgolf.engine.house.rounds import WITH_HOUSE_RULES  # noqa: PLC0415 - for start-up
+
+        return WITH_HOUSE_RULES[family]
+    return family
+
+
+def first_round(game: str, rules: AnyRules, seats: int, deck: Deck) -> Round:
+    family = round_class(rules, isinstance(deck, RecordedDeck))
+    dealt = family(game, rules, deck, 1, seats - 1, (family.starting_total(rules),) * seats)
     dealt.deal()
     return dealt
 
@@ -68,14 +73,14 @@ class Match:
         scored = self.round
         if not scored.scores:  # a recording waits for cards to be named
             return
-        self.scores += (scored.scores,)
         if outcome := scored.early_outcome(scored.rules, scored.totals, scored.finished):
             self._end(outcome)
         elif scored.number >= self.last_round:
             self._end(Outcome("rounds", lowest(scored.totals, range(scored.seats))))
         else:
+            self.round = scored.next_round()  # first, as a house rule may raise
             self.earlier += (scored,)
-            self.round = _round_after(scored)
+        self.scores += (scored.scores,)
 
     def stop(self) -> None:
         self._check_under_way("stop")
@@ -110,12 +115,12 @@ class Match:
         done = bisect_right(self.earlier, actions, key=attrgetter("action_count"))
         then = (*self.earlier, self.round)[done]
         if done:
-            twin = self._with_round(_round_after(self.earlier[done - 1]), done)
+            twin = self._with_round(self.earlier[done - 1].next_round(), done)
         elif self.origin:
             twin = self._with_round(self.origin.round.copy(), 0)
             twin.outcome = self.origin.outcome
         else:
-            twin = self._with_round(first_round(then.rules, then.seats, then.deck), 0)
+            twin = self._with_round(first_round(then.game, then.rules, then.seats, then.deck), 0)
         played = filter(None, map(action_of, then.log))
         for action in islice(played, actions - twin.round.action_count):
             twin.step(action)
@@ -135,15 +140,3 @@ class Match:
         self.outcome = outcome
         self.round.close()
         self.round.log.append(("game_end", outcome.reason, self.round.totals, outcome.winners))
-
-
-def _round_after(scored: Round) -> Round:
-    leads = scored.out if scored.rules.out_leads else None
-    dealer = (scored.dealer + 1 if leads is None else leads - 1) % scored.seats
-    dealt = type(scored)(
-        scored.rules, scored.deck, scored.number + 1, dealer, scored.totals, scored.lookups
-    )
-    dealt.entries_before = scored.entries_before + len(scored.log)
-    dealt.actions_before = scored.actions_before + scored.steps
-    dealt.deal()
-    return dealt

@@ -4,7 +4,7 @@ A round trusts its caller to pass `step` one of `legal`, which is empty once it 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import add
 from typing import Any, Literal, Self
 
@@ -25,7 +25,8 @@ class Round(ABC):
     """A family of games is a subclass. Its static methods also score cards from a real table."""
 
     __slots__: tuple[str, ...] = (
-        *("rules", "lookups", "deck", "seats", "left_of", "number", "dealer", "totals", "scores"),
+        *("game", "rules", "lookups", "deck", "seats", "left_of", "number", "dealer"),
+        *("totals", "scores"),
         *("layouts", "down", "seen_by", "stock", "discard", "held", "held_seen_by", "reshuffles"),
         *("player", "phase", "legal", "turns", "out", "finished", "missing"),
         *("log", "entries_before", "actions_before", "steps"),
@@ -39,6 +40,7 @@ class Round(ABC):
 
     def __init__(
         self,
+        game: str,
         rules: AnyRules,
         deck: Deck,
         number: int,
@@ -47,7 +49,7 @@ class Round(ABC):
         lookups: Any = None,
     ) -> None:
         """An empty table. Then `deal`, or lay the cards by hand and `resume`."""
-        self.rules = rules
+        self.game, self.rules = game, rules
         self.lookups: Any = lookups or self.lookups_for(rules)
         self.deck = deck
         self.seats = seats = len(totals)
@@ -80,7 +82,7 @@ class Round(ABC):
     @staticmethod
     @abstractmethod
     def score_bounds(rules: Any) -> tuple[int, int]:
-        """No round's score is below the first or above the second."""
+        """No round's score is below the first or above the second, apart from house rules."""
 
     @staticmethod
     @abstractmethod
@@ -141,6 +143,27 @@ class Round(ABC):
         self.log.append(("deal", self.number, self.dealer, take_layouts(tuple(cards)), upcard))
         self._begin_round()
 
+    @property
+    def step_in_playout(self) -> Callable[[Action], None]:
+        """`step`, or a quicker one for a round that is thrown away if a house rule raises."""
+        return self.step
+
+    def next_round(self) -> Self:
+        """Deal the round after this one, which has been scored."""
+        starter = self._next_starter()
+        dealer = (self.dealer + 1 if starter is None else starter - 1) % self.seats
+        dealt = type(self)(
+            self.game, self.rules, self.deck, self.number + 1, dealer, self.totals, self.lookups
+        )
+        dealt.entries_before = self.entries_before + len(self.log)
+        dealt.actions_before = self.actions_before + self.steps
+        dealt.deal()
+        return dealt
+
+    def _next_starter(self) -> int | None:
+        """None if the deal simply moves on."""
+        return self.out if self.rules.out_leads else None
+
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         for name in Round.__slots__ + self.__slots__:
@@ -160,6 +183,14 @@ class Round(ABC):
         twin = self.copy()
         twin._end_turn()
         return self.phase != "opening" and not twin.legal
+
+    def scores_if_ended(self) -> tuple[int, ...]:
+        """The scores, were the round to end now."""
+        if self.scores:
+            return self.scores
+        twin = self.copy()
+        twin._end_round("limit")
+        return twin.scores
 
     def close(self) -> None:
         self.phase, self.legal = "over", ()

@@ -25,7 +25,8 @@ def sample_match(view: ViewData, rng: Random, one_round: bool) -> Match:
 
 def sample_round(view: ViewData, rng: Random) -> Round:
     deck = Deck(rng.random().hex())
-    round = round_class(view.rules)(view.rules, deck, view.round, view.dealer, view.totals)
+    family = round_class(view.rules)
+    round = family(view.game, view.rules, deck, view.round, view.dealer, view.totals)
     layouts = [cards_known(view, seat) for seat in range(round.seats)]
     face_down, round.stock = _hidden_cards(view, layouts, rng)
     round.layouts = [_filled(layout, face_down) for layout in layouts]

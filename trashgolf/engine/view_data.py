@@ -52,9 +52,7 @@ class ViewData(Value):
 S = TypeVar("S", bound=ViewData)
 
 
-def build_view(
-    cls: type[S], game: str, round: Round, seat: int | None, outcome: Outcome | None
-) -> S:
+def build_view(cls: type[S], round: Round, seat: int | None, outcome: Outcome | None = None) -> S:
     rules, mover, discard = round.rules, round.player, tuple(round.discard)
     held_seen_by = round.held_seen_by if round.held else None
     held = round.held if sees(seat, held_seen_by, mover) else None
@@ -76,7 +74,7 @@ def build_view(
         cards = round.stock_contents() + hidden_in_hand
         stock_ranks = None if UNKNOWN in cards else FrozenDict(_rank_counts(cards))
     return cls(
-        seat, game, rules, round.number, round.dealer, mover if round.legal else None,
+        seat, round.game, rules, round.number, round.dealer, mover if round.legal else None,
         round.turns, round.totals, round.phase, layouts, held, discard, len(round.stock),
         FrozenDict(unseen), stock_ranks, round.out, round.finished, tuple(round.missing),
         round.legal if seat == mover else (), held_seen_by, outcome, known, seen_by,

@@ -197,7 +197,7 @@ class Game:
         match = self._match
         if seat is not None:
             seat = checked_seat(seat, match.round.seats)
-        return build_view(View, self._header.game, match.round, seat, match.outcome)
+        return build_view(View, match.round, seat, match.outcome)
 
     def seat_log(self, seat: int | None, *, since: str | int = 0) -> list[dict[str, Any]]:
         """Return the records as that seat saw them, or with None an onlooker, as JSON.

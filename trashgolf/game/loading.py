@@ -54,7 +54,7 @@ class SeatLog(SavedGame):
             status="valid" if game.is_over else "unfinished",
             digest=None,
             error=None,
-            house_rules=header.house_rules(),
+            house_rules=header.changed_options(),
             stacked=False,
             unwitnessed=0,
             game=game.game,

@@ -2,13 +2,14 @@
 
 import csv
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from trashgolf._util.lines import unquoted
 from trashgolf._util.values import read_integer
 from trashgolf._util.wording import counted, listed, quote
-from trashgolf.core.cards import RANK_OF, read_rank, split_words, typed_card
+from trashgolf.core.cards import RANK_OF, rank_label, read_rank, split_words, typed_card
+from trashgolf.engine.house.hooks import rule_that_needs_suit
 from trashgolf.errors import InvalidInput
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
@@ -58,7 +59,19 @@ def read_layout(rules: AnyRules, text: str) -> list[str]:
         _check_golf_shape(rules, [len(row) for row in rows])
     else:
         _check_trash_size(rules, len(cards))
+    if traits(rules).changes_scores:
+        check_suits(rules, cards)
     return cards
+
+
+def check_suits(rules: AnyRules, cards: Iterable[str]) -> None:
+    """Refuse a card without a suit, if a house rule reads that card's suit."""
+    for card in cards if rules.house else ():
+        if name := rule_that_needs_suit(rules, card):
+            rank = rank_label(RANK_OF[card])
+            raise InvalidInput(
+                f"the house rule {name} depends on the suit of a {rank}; give it, as in {rank}h"
+            )
 
 
 def rank_of(card: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from trashgolf._util.wording import counted, printable, quote
@@ -16,7 +17,7 @@ from trashgolf.engine.trash.score import belongs
 from trashgolf.engine.view_data import build_view
 from trashgolf.errors import InvalidInput
 from trashgolf.game.game import View
-from trashgolf.realcards.layout import FACE_DOWN, read_layout, split_player_line
+from trashgolf.realcards.layout import FACE_DOWN, check_suits, read_layout, split_player_line
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 from trashgolf.rules.resolve import RulesLike, make_rules
@@ -45,7 +46,7 @@ def position(
 
     The mover's layout comes first, then the others clockwise. `?` is a face-down card, `(K)` one
     that the mover knows, and `Bob*=` is out. The `discard` pile's top comes last, and `held` is
-    a card drawn from the stock. Suits are optional.
+    a card drawn from the stock. Suits are optional, unless a house rule reads them.
 
     >>> view = tg.position("golf", ["K ? 7 / ? 3 ?", "9 9 ? / ? ? ?"], discard="4 J 7")
     >>> tg.hint(view).action
@@ -64,8 +65,9 @@ def position(
     words = split_words(discard) if isinstance(discard, str) else discard
     pile = [_read_card(game_rules, word, "the discard pile") for word in words]
     in_hand = [] if held is None else [_read_card(game_rules, held, "the held card")]
+    check_suits(game_rules, chain(*(seat.cards for seat in seats), pile, in_hand))
     totals = tuple(len(seat.cards) * traits(game_rules).counts_down for seat in seats)
-    round = round_class(game_rules)(game_rules, Deck("position"), 1, len(seats) - 1, totals)
+    round = round_class(game_rules)(game, game_rules, Deck("position"), 1, len(seats) - 1, totals)
     *round.layouts, round.discard, in_hand, round.stock = _assign_cards(
         game_rules, [*(s.cards for s in seats), pile, in_hand]
     )
@@ -82,7 +84,7 @@ def position(
     else:
         _set_up_trash(round, game_rules, seats)
     round.resume()
-    return build_view(View, game, round, 0, None)
+    return build_view(View, round, 0)
 
 
 def _read_card(rules: AnyRules, word: object, where: str) -> str:
@@ -96,7 +98,7 @@ def _read_seat(rules: AnyRules, text: str, default_name: str) -> _Seat:
         hand = split_player_line(str(text))
         words = _WORD.findall(hand.cards)
         # Any card will do in a face-down slot, for checking the shape.
-        cards = read_layout(rules, re.sub(r"\?\??", "K", re.sub(r"[()]", "", hand.cards)))
+        cards = read_layout(rules, re.sub(r"\?\??", JOKER, re.sub(r"[()]", "", hand.cards)))
     except InvalidInput as error:
         raise InvalidInput(f"{quote(text)}: {error.message}") from None
     if len(words) != len(cards):

@@ -7,17 +7,19 @@ from attrs import field, frozen
 
 from trashgolf._util.lines import LineError
 from trashgolf._util.values import Value
-from trashgolf._util.wording import counted, printable
-from trashgolf.core.cards import JOKER, packs
+from trashgolf._util.wording import counted, listed, printable
+from trashgolf.core.cards import JOKER, UNKNOWN, packs
 from trashgolf.core.events import Outcome
-from trashgolf.core.seats import clockwise_after
-from trashgolf.engine.golf.score import going_out, scorer_for
+from trashgolf.core.seats import MIN_PLAYERS, clockwise_after
+from trashgolf.engine.golf.score import going_out
+from trashgolf.engine.house import hooks
 from trashgolf.engine.match import round_class
 from trashgolf.engine.scoring import Item, lowest, total_of
 from trashgolf.engine.trash import score as trash
 from trashgolf.realcards.layout import FACE_DOWN, rank_of
 from trashgolf.render.working import working
 from trashgolf.rules.families import traits
+from trashgolf.rules.house.registry import name_of
 from trashgolf.rules.options import AnyRules, GolfRules
 
 # A score that was counted at the table, a layout, or None for a round that was sat out.
@@ -82,6 +84,8 @@ class ScoreAccumulator:
         ):
             best = min(map(total_of, items.values()))
             items[out_seats[0]] += going_out(self.rules, total_of(items[out_seats[0]]), best)
+        for seat, item in self._settlements(marks[0][0], results, items):
+            items[seat].append(item)
         seats = range(len(results))
         scores = tuple(total_of(items[seat]) if seat in items else None for seat in seats)
         self.scores.append(scores)
@@ -128,6 +132,34 @@ class ScoreAccumulator:
             winners,
         )
 
+    def _settlements(
+        self, line: int, results: Sequence[ScoreOrLayout], items: dict[int, list[Item]]
+    ) -> list[tuple[int, Item]]:
+        """What the `settle` hooks add. A typed number is final, so they need every layout."""
+        if not traits(self.rules).settles:
+            return []
+        number = len(self.scores) + 1
+        layouts = [
+            hooks.for_hooks(UNKNOWN if card == FACE_DOWN else card for card in cards)
+            for cards in results
+            if isinstance(cards, list)
+        ]
+        if len(layouts) < max(len(results), MIN_PLAYERS):
+            names = listed(name_of(rule) for rule in self.rules.house if hasattr(rule, "settle"))
+            self.warnings.append(
+                f"line {line}: round {number} does not have a layout for every player, so {names} "
+                "was skipped, and its scores count as they are"
+            )
+            return []
+        scores = tuple(map(total_of, items.values()))
+        result = hooks.RoundResult(
+            tuple(layouts), scores, tuple(self.totals), self._out, number, self.rules
+        )
+        try:
+            return list(hooks.settlements(result))
+        except hooks.NeedsCard as error:
+            raise LineError(error.message, line) from None
+
     def _working_text(self, result: ScoreOrLayout, items: list[Item]) -> str:
         if not isinstance(result, list):
             return ""
@@ -155,7 +187,7 @@ def score_items(rules: AnyRules, result: int | Sequence[str]) -> list[Item]:
     if isinstance(result, int):
         return [Item("counted", 0, result)]
     if isinstance(rules, GolfRules):
-        return scorer_for(rules).items(result)
+        return hooks.layout_items(rules, result)
     wrong_slots = [
         slot
         for slot, card in enumerate(result, 1)

@@ -1,5 +1,6 @@
 from .frames import Frame as Frame
 from .frames import FrameBuilder as FrameBuilder
+from .house import house_rule_offers as house_rule_offers
 from .moves import move_in_cards as move_in_cards
 from .moves import move_in_words as move_in_words
 from .moves import why_not as why_not
@@ -10,7 +11,7 @@ from .narration import caveat as caveat
 from .narration import not_judged as not_judged
 from .narration import unfinished as unfinished
 from .narration import winners_sentence as winners_sentence
-from .options import house_rules as house_rules
+from .options import changed_options as changed_options
 from .options import option_fields as option_fields
 from .options import option_names as option_names
 from .options import option_settings as option_settings

@@ -57,7 +57,7 @@ class FrameBuilder:
     """
 
     def __init__(self, game: Any, viewpoint: Viewpoint, show_known: bool = True) -> None:
-        self._game_name, self._players = game.game, game.players
+        self._players = game.players
         self._match: Match = game.at(0)._match
         self.viewpoint, self._show_known = viewpoint, show_known
         # An old recording has invented cards under those that never came to light.
@@ -79,9 +79,7 @@ class FrameBuilder:
     def _frame(self, round: Round, entries: list[Entry]) -> Frame:
         seat, sees_every_move = self.viewpoint.seat, self.viewpoint.sees_every_move
         records = [record_of(e) if sees_every_move else record_seen(e, seat) for e in entries]
-        view = build_view(
-            ViewData, self._game_name, round, round.player if sees_every_move else seat, None
-        )
+        view = build_view(ViewData, round, round.player if sees_every_move else seat)
         sees_under = self.viewpoint.sees_face_down and round.number < self._invented_from
         scene = scene_of(
             view,

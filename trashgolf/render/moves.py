@@ -10,7 +10,7 @@ from trashgolf.rules.options import TrashRules
 
 
 def card_in_words(card: str | None) -> str:
-    """Without its suit, which never matters."""
+    """Without its suit, as people say it."""
     if card == UNKNOWN:
         return "the unknown card"
     return f"the {rank_name(RANK_OF[card])}" if card else "the face-down card"
@@ -49,9 +49,12 @@ def move_in_cards(view: ViewData, move: Action) -> str:
 
 
 def why_not(view: ViewData, move: Action) -> str | None:
-    """Why a move in Trash or Garbage is wrong, for someone who is learning where cards go."""
+    """Why a move in Trash or Garbage is wrong, for someone who is learning where cards go.
+
+    None if only the engine can say, as when a house rule may have refused it.
+    """
     rules, card = view.rules, view.held or (view.discard[-1] if view.discard else None)
-    if not isinstance(rules, TrashRules) or card is None:
+    if not isinstance(rules, TrashRules) or card is None or traits(rules).refuses:
         return None
     if move.kind not in ({"place", "discard"} if view.held else {"take"}):
         return None

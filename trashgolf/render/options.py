@@ -5,13 +5,19 @@ from collections.abc import Iterator
 from trashgolf.core.cards import rank_label
 from trashgolf.rules.families import traits as traits  # noqa: PLC0414 - for the CLI and the server
 from trashgolf.rules.kinds import option_text
-from trashgolf.rules.options import OPTIONS, AnyRules
+from trashgolf.rules.options import OPTIONS, AnyRules, Option
 from trashgolf.rules.presets import PRESETS
-from trashgolf.rules.resolve import changed_options, layered_rules
+from trashgolf.rules.resolve import changed_options as changed_options  # noqa: PLC0414 - for the CLI
+from trashgolf.rules.resolve import layered_rules
 
 
 def option_names(game: str) -> list[str]:
     return list(OPTIONS[game])
+
+
+def _simple_options(game: str) -> dict[str, Option]:
+    """All but `house`, which has a list of its own."""
+    return {name: option for name, option in OPTIONS[game].items() if name != "house"}
 
 
 def preset_names(game: str) -> list[str]:
@@ -20,14 +26,14 @@ def preset_names(game: str) -> list[str]:
 
 def option_settings(game: str, rules: AnyRules) -> Iterator[tuple[str, str]]:
     """Each option as `--rule` would set it, and what it means."""
-    for name, (kind, meaning, *_) in OPTIONS[game].items():
+    for name, (kind, meaning, *_) in _simple_options(game).items():
         setting = f"{name}.RANK=..." if kind.each else f"{name}={option_text(getattr(rules, name))}"
         yield setting, f"{meaning} ({kind.expects})"
 
 
 def option_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, list[str]]]:
     """For a form: each key that `--rule` takes, its value, its meaning, and any fixed choices."""
-    for name, (kind, meaning, *_) in OPTIONS[game].items():
+    for name, (kind, meaning, *_) in _simple_options(game).items():
         value, schema = getattr(rules, name), kind.schema()
         if kind.each:
             for rank, points in value.items():
@@ -39,9 +45,5 @@ def option_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, l
             yield name, text or option_text(value), meaning + expects, choices
 
 
-def house_rules(game: str, players: int, rules: AnyRules) -> tuple[str, ...]:
-    return changed_options(game, players, rules)
-
-
 def preset_settings(game: str, players: int, name: str) -> str:
-    return " ".join(house_rules(game, players, layered_rules(game, players, [name])))
+    return " ".join(changed_options(game, players, layered_rules(game, players, [name])))

@@ -47,7 +47,18 @@ class Rulebook(NamedTuple):
 
 
 def rulebook_for(rules: AnyRules) -> Rulebook:
-    return _golf_rulebook(rules) if isinstance(rules, GolfRules) else _trash_rulebook(rules)
+    book = _golf_rulebook(rules) if isinstance(rules, GolfRules) else _trash_rulebook(rules)
+    if not rules.house:
+        return book
+    from trashgolf.render.house import sentence_for  # noqa: PLC0415 - for start-up
+
+    sentences = [sentence_for(rule) for rule in rules.house]
+    return book._replace(
+        goal=" ".join([book.goal, "House rules:", *sentences]),
+        counting=book.counting + " House rules apply too." * traits(rules).changes_scores,
+        paragraphs=[*book.paragraphs, *(f"House rule. {sentence}" for sentence in sentences)],
+        notes={} if traits(rules).rescores else book.notes,
+    )
 
 
 def _golf_rulebook(rules: GolfRules) -> Rulebook:

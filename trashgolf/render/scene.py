@@ -102,6 +102,8 @@ def _status(view: ViewData, seat: int) -> tuple[str, set[int]]:
     """The score so far in words, and the slots that no longer count."""
     layout, missing = view.layouts[seat], view.missing[seat]
     total = f", total {view.totals[seat]}"
+    if traits(view.rules).rescores:  # a house rule scores only a full layout
+        return total.removeprefix(", "), set()
     if isinstance(view.rules, GolfRules):
         items = scorer_for(view.rules).items([None if it == UNKNOWN else it for it in layout])
         unknown = " + ?" * (UNKNOWN in layout)

@@ -21,6 +21,8 @@ def working(rules: AnyRules, cards: Sequence[str | None], items: Sequence[Item],
     if traits(rules).counts_down:
         hand = f"{'stays at' if missing else 'down to'} {counted(total, 'card')}"
         return f"{slots}: {hand} ({total_of(items)})"
+    if settled := list(_extras(items[1:])):
+        slots = ", ".join([f"{slots} {items[0].points:+}", *settled])
     return f"{slots} = {total_of(items)}"
 
 
@@ -33,9 +35,13 @@ def _golf_parts(
         for kind, slots, points in starting:
             if kind != "card":
                 ranks = " ".join(rank_label(RANK_OF[cards[s - 1] or ""]) for s in slots_in(slots))
-                yield f"{ranks} {kind}" + f" {points:+}" * bool(points)
+                yield f"{ranks} {kind}" + f" {points:+}" * bool(points or "cancel" not in kind)
         if counting := sorted(item for item in starting if item.kind == "card"):
             yield "".join(f"{item.points:+}" for item in counting).lstrip("+")
+    yield from _extras(items)
+
+
+def _extras(items: Sequence[Item]) -> Iterator[str]:
     extras: Counter[str] = Counter()
     for kind, slots, points in items:
         if not slots:

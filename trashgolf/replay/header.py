@@ -65,7 +65,7 @@ class Header:
             )
         for agent in self.agents:
             check_text("an agent", agent, 1, MAX_NAME)
-        if self.stack or self.meta or self.restack:
+        if self.stack or self.meta or self.restack or self.rules.house:
             self._check_stack()
             self._check_tags()
             if len(orjson.dumps(self.to_dict())) > MAX_HEADER_BYTES:
@@ -102,9 +102,9 @@ class Header:
 
     def deal(self) -> Match:
         deck = (RecordedDeck if self.recorded else Deck)(self.seed, self.stack, self.restack)
-        return Match(first_round(self.rules, len(self.players), deck))
+        return Match(first_round(self.game, self.rules, len(self.players), deck))
 
-    def house_rules(self) -> tuple[str, ...]:
+    def changed_options(self) -> tuple[str, ...]:
         return changed_options(self.game, len(self.players), self.rules)
 
     def _check_stack(self) -> None:

@@ -11,6 +11,7 @@ from trashgolf._util.workers import in_processes
 from trashgolf.replay.reader import is_header, read_games
 from trashgolf.replay.report import Report, report_on
 from trashgolf.replay.terms import Terms
+from trashgolf.rules.house.registry import WithUsersRules
 
 _BATCH_BYTES = 512 * 1024
 _MAX_BUFFERED_BYTES = 16 * 1024 * 1024
@@ -31,7 +32,8 @@ def validate_in_parallel(
     pieces = (piece for index, source in enumerate(sources) for piece in _cut(index, source))
     for is_buffered, run in groupby(pieces, key=lambda piece: isinstance(piece.blocks, list)):
         if is_buffered:
-            with closing(in_processes(partial(_check, terms), _batches(run), jobs)) as results:
+            work = WithUsersRules(partial(_check, terms))
+            with closing(in_processes(work, _batches(run), jobs)) as results:
                 yield from chain.from_iterable(results)
         else:
             for piece in run:

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from trashgolf._util.streams import StreamError
 from trashgolf._util.wording import quote
-from trashgolf.errors import ReplayError
+from trashgolf.errors import HouseRuleError, ReplayError
 from trashgolf.replay.parsing import NotJson, parse_line
 from trashgolf.replay.structure import SEAT_LOG_GIVEN, canonical_header, read_header
 from trashgolf.replay.verifier import Verifier
@@ -46,8 +46,11 @@ def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[Readi
             for line in BytesIO(block):
                 number += 1
                 game = reader.game
-                if type(game) is not Verifier or not game.accept_canonical(line, number):
-                    yield from reader.parse_and_check(line, number)
+                try:
+                    if type(game) is not Verifier or not game.accept_canonical(line, number):
+                        yield from reader.parse_and_check(line, number)
+                except HouseRuleError as error:
+                    reader.fail(error.code, error.message, number)
     except StreamError as fault:
         yield from reader.give_up(fault, number + 1)
     yield reader.game or InvalidGame(
@@ -77,6 +80,7 @@ class _Reader:
             return
         if header := canonical_header(line):
             yield from filter(None, [self.game])
+            self.game = None  # the deal may fail, under a house rule
             self.game = Verifier(header, number)
             return
         try:
@@ -95,13 +99,13 @@ class _Reader:
             else:
                 self.game = Verifier(read_header(_first_record(record)), number)
         except ReplayError as error:
-            self._fail(error.code, error.message, number)
+            self.fail(error.code, error.message, number)
 
     def give_up(self, fault: StreamError, number: int) -> Iterator[Reading]:
         if isinstance(self.game, InvalidGame):
             first = self.game.error
             message = f"{first.message} (and at line {number}, {fault.message})"
-            self._fail(first.code, message, first.line)
+            self.fail(first.code, message, first.line)
         else:
             yield from self._fail_between_games(fault.code, fault.message, number)
 
@@ -118,9 +122,9 @@ class _Reader:
         if isinstance(self.game, Verifier) and self.game.is_complete:
             yield self.game
             self.game = None
-        self._fail(code, message, number)
+        self.fail(code, message, number)
 
-    def _fail(self, code: str, message: str, number: int) -> None:
+    def fail(self, code: str, message: str, number: int) -> None:
         start = number if self.game is None else self.game.line
         error = ReplayError(message, code=code, line=number)
         game = self.game if isinstance(self.game, Verifier) else None

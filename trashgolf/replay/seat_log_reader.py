@@ -15,7 +15,7 @@ from trashgolf._util.values import as_json
 from trashgolf.core.cards import JOKER, UNKNOWN, packs, surplus
 from trashgolf.core.events import RECORD_KEYS, Entry, record_seen
 from trashgolf.core.seats import checked_seat
-from trashgolf.engine.deck import Deck, RecordedDeck, Stack
+from trashgolf.engine.deck import RecordedDeck, SeatLogDeck, Stack
 from trashgolf.engine.match import Match, first_round
 from trashgolf.engine.origins import Origin, Origins
 from trashgolf.errors import InvalidArgument, ReplayError
@@ -51,9 +51,11 @@ def read_seat_log(numbered: Iterable[tuple[int, Record]]) -> SeatLogReading:
         records.append(record)
         lines.append(line)
     stacks = list(_stacks(header, entries, lines[1:]))
-    source = RecordedDeck if header.recorded else Deck
+    source = RecordedDeck if header.recorded else SeatLogDeck
     deck = source(_SEED, tuple(piles[0] for piles in stacks), tuple(piles[1:] for piles in stacks))
-    match = Match(first_round(header.rules, len(header.players), deck))
+    if isinstance(deck, SeatLogDeck):
+        deck.seat = seat
+    match = Match(first_round(header.game, header.rules, len(header.players), deck))
     match.origin = match.copy()
     actions = None  # the action count at the log's last complete move
     for index, entry in enumerate(entries):

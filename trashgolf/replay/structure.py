@@ -13,7 +13,7 @@ from trashgolf._util.values import FrozenDict
 from trashgolf._util.wording import quote, suggest
 from trashgolf.core.cards import CARDS, RECORDED_CARDS
 from trashgolf.core.events import EVENT_CLASSES, Card, Entry, entry_of
-from trashgolf.errors import InvalidRules, ReplayError
+from trashgolf.errors import InvalidRules, ReplayError, UnknownHouseRule
 from trashgolf.replay.canonical import header_line
 from trashgolf.replay.header import FORMAT, Header
 from trashgolf.rules.options import ALL_OPTIONS, AnyRules
@@ -75,7 +75,8 @@ def read_header(record: Mapping[str, Any]) -> Header:
         optional = found.stack, found.agents, found.meta, found.restack, found.recorded
         return Header(game, found.seed, players, rules, *optional)
     except InvalidRules as error:
-        raise ReplayError(error.message, code="rules") from None
+        code = "house_rule" if isinstance(error, UnknownHouseRule) else "rules"
+        raise ReplayError(error.message, code=code) from None
 
 
 def _checked_rules(game: str, seats: int, options: Mapping[str, Any], version: int) -> AnyRules:

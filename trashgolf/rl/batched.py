@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from trashgolf._util.values import to_builtin
-from trashgolf._util.wording import quote_with_type
+from trashgolf._util.wording import listed, quote_with_type
 from trashgolf.core.actions import legal_in_words
-from trashgolf.errors import IllegalAction, InvalidArgument, NoReplay, missing_extra
+from trashgolf.errors import IllegalAction, InvalidArgument, InvalidRules, NoReplay, missing_extra
 from trashgolf.game.game import Game
 from trashgolf.replay.header import MAX_SEED, check_text, make_header
 from trashgolf.rl import encoding as encodings
 from trashgolf.rl import episode
 from trashgolf.rl.encoding import Observation
+from trashgolf.rules.house.registry import name_of
 from trashgolf.rules.options import AnyRules
 from trashgolf.rules.resolve import RulesLike
 
@@ -167,6 +168,11 @@ def checked_game_count(games: object) -> int:
 
 
 def new_games(rules: AnyRules, seats: int, games: int, seed: str) -> Games:
+    if rules.house:
+        raise InvalidRules(
+            f"the compiled engine cannot run the house rule {listed(map(name_of, rules.house))}; "
+            'use env or gym_env, or give make_vec vectorization_mode="sync"'
+        )
     try:
         from trashgolf.rl.compiled.games import Games  # noqa: PLC0415 - Numba is slow to load
     except ModuleNotFoundError as error:

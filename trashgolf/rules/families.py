@@ -24,10 +24,30 @@ class Traits(NamedTuple):
     knocks: bool = False
     reveals_late: bool = False
     target: int = 0
+    # Which hooks the house rules have.
+    refuses: bool = False
+    rescores: bool = False
+    settles: bool = False
+
+    @property
+    def changes_scores(self) -> bool:
+        return self.rescores or self.settles
+
+    @property
+    def changes_round(self) -> bool:
+        """Whether a house rule acts within a round, so that the bots' models do not know it."""
+        return self.refuses or self.changes_scores
 
 
 @lru_cache(maxsize=256)
 def traits(rules: AnyRules) -> Traits:
+    refuses, rescores, settles = (
+        any(hasattr(rule, hook) for rule in rules.house) for hook in ("refuse", "score", "settle")
+    )
+    return _of_family(rules)._replace(refuses=refuses, rescores=rescores, settles=settles)
+
+
+def _of_family(rules: AnyRules) -> Traits:
     if isinstance(rules, GolfRules):
         return Traits(
             layout_size=rules.rows * rules.columns,

@@ -48,6 +48,8 @@ def read_rule_file(game: str, source: Source) -> dict[str, Any]:
             )
     layer: dict[str, Any] = {}
     for key, value in _flattened(_parse_toml(lines)):
+        if key.lower() == "house" and not isinstance(value, str):
+            value = _house_rules(game, value, lines)
         try:
             name, setting = _setting(game, key, value)
             if name in layer:
@@ -55,7 +57,7 @@ def read_rule_file(game: str, source: Source) -> dict[str, Any]:
             for option, checked in layered_settings(game, MIN_PLAYERS, [{name: setting}]):
                 find_option(game, option).kind.check(option, checked)
         except InvalidRules as error:
-            raise LineError(error.message, _line_of(key, lines)) from None
+            raise LineError(error.message, _lines_of(key, lines)[0]) from None
         layer[name] = setting
     return layer
 
@@ -71,6 +73,18 @@ def _setting(game: str, key: str, value: Any) -> tuple[str, Any]:
     elif dot:
         raise InvalidRules(f"{name} is one value, so it has no part {quote(rank)}")
     return name, kind.parse(value) if isinstance(value, str) else value
+
+
+def _house_rules(game: str, tables: Any, lines: list[str]) -> list[Any]:
+    """Each `[[house]]` is read by itself, so that an error has the line of the right one."""
+    rules: list[Any] = []
+    starts = _lines_of("house", lines)
+    for index, table in enumerate(tables if isinstance(tables, list) else [tables]):
+        try:
+            rules += find_option(game, "house").kind.tidy([table])
+        except InvalidRules as error:
+            raise LineError(error.message, starts[min(index, len(starts) - 1)]) from None
+    return rules
 
 
 def _flattened(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -99,9 +113,9 @@ def _parse_toml(lines: list[str]) -> dict[str, Any]:
         raise LineError(f"not TOML ({shorten(cause)}): {quote(text)}; {hint}", number) from None
 
 
-def _line_of(key: str, lines: list[str]) -> int:
+def _lines_of(key: str, lines: list[str]) -> list[int]:
     """Where the key is set. tomllib keeps no places, so look for it."""
     last_part = re.escape(key.rpartition(".")[2])
     pattern = re.compile(rf"""(?<![\w-]){last_part}["']?\s*[=.\]]""")
     places = (n for n, text in enumerate(lines, 1) if pattern.search(text.partition("#")[0]))
-    return next(places, 1)
+    return [*places] or [1]

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from trashgolf._util.values import FrozenDict, read_integer
+from trashgolf._util.values import FrozenDict, as_json, read_integer
 from trashgolf._util.wording import listed, quote
 from trashgolf.core.cards import RANKS, read_rank, split_words
 from trashgolf.errors import InvalidRules
@@ -37,7 +37,7 @@ class Kind(ABC):
         """Read typed text. What cannot be read is returned as it is, for `check` to refuse."""
         return text.strip().lower()
 
-    def tidy(self, value: object) -> object:
+    def tidy(self, value: object) -> Any:
         """Normalise spellings that are allowed in user input but not in a replay."""
         return value
 
@@ -49,6 +49,9 @@ class Kind(ABC):
 
     def merged(self, earlier: Any, later: Any) -> Any:
         return later
+
+    def to_json(self, value: Any) -> Any:
+        return as_json(value)
 
     def changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
         """What differs from the default, written as for `--rule`."""
@@ -62,7 +65,7 @@ class Kind(ABC):
         return InvalidRules(f"{name} must be {self.expects}, not {quote(value)}")
 
 
-class Whole(Kind):
+class Integer(Kind):
     def __init__(self, low: int, high: int) -> None:
         self.low, self.high = low, high
         self.expects = f"a whole number from {low} to {high}"
@@ -165,7 +168,7 @@ class Words(Ranks):
 class Numbers(Kind):
     """A short list of numbers, kept as it is given."""
 
-    _one = Whole(-1000, 1000)
+    _one = Integer(-1000, 1000)
 
     def __init__(self, most: int) -> None:
         self.most = most
@@ -196,7 +199,7 @@ class Numbers(Kind):
 class Points(Kind):
     """A number for each rank."""
 
-    each: Whole = Whole(-1000, 1000)
+    each: Integer = Integer(-1000, 1000)
 
     def __init__(self, example: str) -> None:
         self.expects = f"a number from -1000 to 1000 for each rank, as in {example}"

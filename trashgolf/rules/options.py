@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 from attrs import asdict, field, fields, fields_dict, frozen
 
-from trashgolf._util.values import FrozenDict, Value, as_json
+from trashgolf._util.values import FrozenDict, Value
 from trashgolf.core.cards import RANKS
-from trashgolf.rules.kinds import Choice, Flag, Kind, Numbers, Points, Ranks, Whole, Words
+from trashgolf.rules.house_option import HouseRules
+from trashgolf.rules.kinds import Choice, Flag, Integer, Kind, Numbers, Points, Ranks, Words
 from trashgolf.rules.versions import version_for_option
 
 Settings = Mapping[str, Any]
@@ -39,25 +40,30 @@ def _option(kind: Kind, meaning: str, default: Any, **by_game: Any) -> Any:
     return field(metadata={"option": Option(kind, meaning, default, by_game)})
 
 
+def _house_option() -> Any:
+    """It is the last option of each family."""
+    return _option(HouseRules(), "house rules, which apply in this order", ())
+
+
 @frozen(kw_only=True, cache_hash=True)
 class Rules(Value):
     """The options that all games have. Get a checked set from `make_rules` or `Game.rules`."""
 
-    decks: int = _option(Whole(1, 8), "packs shuffled together", lambda n, _: ceil(n / 4))
-    jokers: int = _option(Whole(0, 4), "jokers in each pack", 2, garbage=0)
+    decks: int = _option(Integer(1, 8), "packs shuffled together", lambda n, _: ceil(n / 4))
+    jokers: int = _option(Integer(0, 4), "jokers in each pack", 2, garbage=0)
     upcard: bool = _option(Flag(), "the deal starts the discard pile with one card", True)
     last_turn: bool = _option(
         Flag(), "once a player is out, every other player gets one more turn", True, garbage=False
     )
     out_leads: bool = _option(Flag(), "the player who went out starts the next round", False)
     rounds: int = _option(
-        Whole(1, 1000),
+        Integer(1, 1000),
         "the game ends after this many rounds at the latest",
         lambda _, chosen: 100 if chosen.get("target") else 1,
         trash=200,
         garbage=9,
     )
-    max_turns: int = _option(Whole(1, 10000), "turns in one round, all players together", 1000)
+    max_turns: int = _option(Integer(1, 10000), "turns in one round, all players together", 1000)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the options as JSON: those of the lowest format version that can express them."""
@@ -68,9 +74,9 @@ class Rules(Value):
 class GolfRules(Rules):
     """The rules of a game of `golf`. The attributes are its options."""
 
-    rows: int = _option(Whole(2, 3), "rows in a layout", 2)
-    columns: int = _option(Whole(2, 5), "columns in a layout", 3)
-    flips: int = _option(Whole(0, 14), "cards each player turns up before the first turn", 2)
+    rows: int = _option(Integer(2, 3), "rows in a layout", 2)
+    columns: int = _option(Integer(2, 5), "columns in a layout", 3)
+    flips: int = _option(Integer(0, 14), "cards each player turns up before the first turn", 2)
     flip_after_discard: str = _option(
         Choice("must", "may", "never", "unless_last"),
         "whether a flip follows the discard of a drawn card",
@@ -84,15 +90,15 @@ class GolfRules(Rules):
         Ranks(), "a matched column of these keeps its points", ()
     )
     twin_columns: int = _option(
-        Whole(-1000, 1000), "added for every two cancelled columns of one rank", 0
+        Integer(-1000, 1000), "added for every two cancelled columns of one rank", 0
     )
     out_penalty: int = _option(
-        Whole(0, 1000), "added for the player who went out, if another scored strictly less", 0
+        Integer(0, 1000), "added for the player who went out, if another scored strictly less", 0
     )
     target: int = _option(
-        Whole(0, 100000), "the game ends once a total is at least this; 0 is off", 0
+        Integer(0, 100000), "the game ends once a total is at least this; 0 is off", 0
     )
-    peeks: int = _option(Whole(0, 15), "cards that each player privately sees at the deal", 0)
+    peeks: int = _option(Integer(0, 15), "cards that each player privately sees at the deal", 0)
     place_face_down: bool = _option(
         Flag(), "a card placed on a face-down slot stays face down", False
     )
@@ -112,14 +118,15 @@ class GolfRules(Rules):
         Numbers(4), "added for two, three, four and five matched columns of one rank", ()
     )
     block: int = _option(
-        Whole(-1000, 1000), "added for each square of four cards of one rank; 0 is off", 0
+        Integer(-1000, 1000), "added for each square of four cards of one rank; 0 is off", 0
     )
     out_doubles: bool = _option(
         Flag(), "going out doubles a score above 0, if another scored strictly less", False
     )
     out_points: int = _option(
-        Whole(-1000, 1000), "added for the player who went out, whatever the others scored", 0
+        Integer(-1000, 1000), "added for the player who went out, whatever the others scored", 0
     )
+    house: tuple[Any, ...] = _house_option()
 
 
 @frozen(kw_only=True, cache_hash=True)
@@ -127,7 +134,7 @@ class TrashRules(Rules):
     """The rules of a game of `trash` or `garbage`. The attributes are its options."""
 
     size: int = _option(
-        Whole(1, 10),
+        Integer(1, 10),
         "slots in a layout (in the first round, under countdown)",
         10,
         garbage=lambda n, _: 9 if n < 5 else 10,
@@ -153,9 +160,10 @@ class TrashRules(Rules):
         "countdown",
         garbage="penalty",
     )
-    penalty: int = _option(Whole(1, 1000), "points for each missing slot under penalty", 1)
+    penalty: int = _option(Integer(1, 1000), "points for each missing slot under penalty", 1)
     take_any: bool = _option(Flag(), "a discard that does not fit may be taken too", False)
-    win_at: int = _option(Whole(0, 9), "under countdown, the total that wins", 0)
+    win_at: int = _option(Integer(0, 9), "under countdown, the total that wins", 0)
+    house: tuple[Any, ...] = _house_option()
 
 
 AnyRules = GolfRules | TrashRules
@@ -183,9 +191,12 @@ def version_of(rules: Rules) -> int:
 
 def options_of(rules: Rules, version: int) -> dict[str, Any]:
     """The options as a header of that format version has them."""
-    return {name: as_json(getattr(rules, name)) for name in _option_names(rules, version)}
+    names = _option_names(rules, version)
+    return {name: ALL_OPTIONS[name].kind.to_json(getattr(rules, name)) for name in names}
 
 
 @lru_cache(maxsize=256)
 def _option_names(rules: Rules, version: int) -> list[str]:
-    return [name for name in fields_dict(type(rules)) if version_for_option(name) <= version]
+    """`house` is left out when it is empty."""
+    names = (name for name in fields_dict(type(rules)) if name != "house" or getattr(rules, name))
+    return [name for name in names if version_for_option(name) <= version]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from math import ceil
 from typing import Any, Literal, overload
 
@@ -82,7 +83,7 @@ def _with_defaults(game: str, players: int, checked: tuple[tuple[str, Any], ...]
         if name not in chosen:
             chosen[name] = option.default_for(game, players, chosen)
     rules = FAMILIES[game](**chosen)
-    _check_together(rules)
+    _check_together(game, rules)
     return rules
 
 
@@ -172,15 +173,27 @@ def _preset(game: str, players: int, name: object) -> Settings:
     raise InvalidRules(f"{game} has no preset {quote(name)}; {hint}")
 
 
-def _check_together(rules: AnyRules) -> None:
+def _check_together(game: str, rules: AnyRules) -> None:
     if rules.rounds * rules.max_turns > MAX_GAME_TURNS:
         raise InvalidRules(
             f"rounds times max_turns may be at most {MAX_GAME_TURNS:,}; "
             f"set max_turns={MAX_GAME_TURNS // rules.rounds} or fewer rounds"
         )
     faults = _golf_faults(rules) if isinstance(rules, GolfRules) else _trash_faults(rules)
-    if fault := next(faults, None):
+    if fault := next(chain(faults, _house_faults(game, rules)), None):
         raise InvalidRules(fault)
+
+
+def _house_faults(game: str, rules: AnyRules) -> Iterator[str]:
+    for rule in rules.house:
+        name, games, _ = rule._declaration
+        if game not in games:
+            yield f"the house rule {name} is for {listed(games)}, not for {game}"
+        if hasattr(rule, "settle") and traits(rules).counts_down:
+            yield (
+                f"the house rule {name} changes scores, which under countdown are hand sizes; "
+                "set scoring=penalty"
+            )
 
 
 def _golf_faults(rules: GolfRules) -> Iterator[str]:

@@ -23,7 +23,7 @@ ADDED_IN = {
         ),
         values=(("flip_after_discard", "unless_last"),),
     ),
-    3: Additions(fields=("recorded",)),
+    3: Additions(fields=("recorded",), options=("house",)),
 }
 LATEST_VERSION = max(ADDED_IN)
 

@@ -36,6 +36,7 @@ def command(
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
+    house: options.House = None,
     as_json: options.Json = False,
 ) -> None:
     """Say what to do in a position, and why.
@@ -48,7 +49,7 @@ def command(
       trashgolf hint --game golf --layout "K ? 7 / ? 3 ?" \\
         --layout "9 9 ? / ? ? ?" --discard "4 J 7"
     """
-    rule_options = options.RuleOptions(preset, rules_file, rule)
+    rule_options = options.RuleOptions(preset, rules_file, rule, house)
     names = None
     if path is not None:
         if game or layouts or discards or held or rule_options.are_given:

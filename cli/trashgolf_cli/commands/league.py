@@ -34,6 +34,7 @@ def command(
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
+    house: options.House = None,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     outs: tournaments.Out = None,
@@ -57,7 +58,7 @@ def command(
     if len(opponents) > 1:
         raise tg.InvalidArgument("--against takes one bot; to play several, give each with -p")
     seats = tournaments.entrants([*players, *opponents])
-    layers = options.RuleOptions(preset, rules_file, rule).layers(game)
+    layers = options.RuleOptions(preset, rules_file, rule, house).layers(game)
     rules = tg.make_rules(game, *layers, players=2)
     ranked = seats[: len(players)]
     against_name, against = seats[-1] if opponents else (None, None)

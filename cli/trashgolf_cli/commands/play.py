@@ -58,6 +58,7 @@ def command(
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
+    house: options.House = None,
     move_files: options.MoveFiles = None,
     moves: options.Moves = None,
     seat: Annotated[
@@ -118,7 +119,7 @@ def command(
     """
     out, resume = options.single_path("--out", outs), options.single_path("--resume", resumes)
     output.reserve_stdout(out)
-    rule_options = options.RuleOptions(preset, rules_file, rule)
+    rule_options = options.RuleOptions(preset, rules_file, rule, house)
     requested_seats = seating.given_seats(players, opponents)
     if not 0 <= pace <= _MAX_PACE:
         raise tg.InvalidArgument(f"--pace is from 0 to {_MAX_PACE} seconds, not {pace:g}")

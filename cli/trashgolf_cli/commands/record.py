@@ -18,6 +18,7 @@ from trashgolf_cli.paths import (
     is_same_file,
     source_of,
 )
+from trashgolf_cli.plugins import program
 from trashgolf_cli.scripts import script_of
 from trashgolf_cli.terminal.note_taking import take_notes
 from trashgolf_cli.terminal.scorecard import game_scorecard
@@ -37,6 +38,7 @@ def command(
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
+    house: options.House = None,
     move_files: options.MoveFiles = None,
     moves: options.Moves = None,
     outs: options.Outs = None,
@@ -56,7 +58,7 @@ def command(
       trashgolf record --resume g.jsonl --moves notes.txt
     """
     out, resume = options.single_path("--out", outs), options.single_path("--resume", resumes)
-    rule_options = options.RuleOptions(preset, rules_file, rule)
+    rule_options = options.RuleOptions(preset, rules_file, rule, house)
     inputs = [*(rules_file or ()), *(move_files or ())]
     check_stdin_used_once([*inputs, resume])
     is_in_place = resume is not None and (out is None or is_same_file(resume, out))
@@ -147,9 +149,9 @@ def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
         output.note(f"Name them in the order of their slots, as in: {_example_reveal(game)}")
     if out != STANDARD_STREAM and not is_device(out):
         next_step = (
-            "To go on: trashgolf record --resume"
+            f"To go on: {program()} record --resume"
             if recorder.awaited
-            else "To review it: trashgolf analyze"
+            else f"To review it: {program()} analyze"
         )
         output.note(printable(f"{next_step} {shell_word(out)}"))
 

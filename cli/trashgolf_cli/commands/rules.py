@@ -19,9 +19,10 @@ def command(
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
+    house: options.House = None,
     as_json: options.Json = False,
 ) -> None:
-    """Explain how to play, and list a game's options and presets.
+    """Explain how to play, and list a game's options, house rules and presets.
 
     \b
     Examples:
@@ -29,7 +30,7 @@ def command(
       trashgolf rules golf --preset classic -r points.K=-1
       trashgolf rules garbage -n 5 --json
     """
-    rule_options = options.RuleOptions(preset, rules_file, rule)
+    rule_options = options.RuleOptions(preset, rules_file, rule, house)
     screen = Screen(output.results())
     if game is None:
         if as_json or rule_options.are_given:
@@ -49,6 +50,16 @@ def command(
     screen.lines(["Options, each set with -r KEY=VALUE:"])
     for setting, meaning in render.option_settings(game, rules):
         screen.wrapped(f"  {setting:25} {meaning}", hanging=28)
+    screen.lines(["", 'House rules, each added with --house "NAME KEY=VALUE ...":'])
+    for name, sentence, settings in render.house_rule_offers(game):
+        words = (
+            f"{key}={'...' if value is None else value}"
+            + f" (or {', '.join(it for it in choices if it != value)})" * bool(choices)
+            for key, value, choices in settings
+        )
+        text = f"{sentence} Settings: {', '.join(words)}." if settings else sentence
+        text = text.lstrip()
+        screen.wrapped(f"  {name:16} {text}", hanging=19)
     if presets := render.preset_names(game):
         screen.lines(["", "Presets, each chosen with --preset NAME:"])
     for name in presets:

@@ -18,6 +18,7 @@ from trashgolf._util import (
 from trashgolf_cli import failures, options, output
 from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure
 from trashgolf_cli.paths import check_stdin_used_once, replay_paths, source_of
+from trashgolf_cli.plugins import program
 from trashgolf_cli.terminal.scorecard import (
     game_scorecard,
     scorecard,
@@ -75,6 +76,7 @@ def command(
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
+    house: options.House = None,
     as_json: options.Json = False,
 ) -> None:
     """Print the scorecard of replays, or score cards from a real table.
@@ -87,7 +89,7 @@ def command(
       trashgolf score --game garbage --layout "A 2 ? 4 K 6 ? 8 9"
       trashgolf score --game golf --preset classic --sheet evening.txt
     """
-    rule_options = options.RuleOptions(preset, rules_file, rule)
+    rule_options = options.RuleOptions(preset, rules_file, rule, house)
     if paths and (layouts or sheets) and paths[0].lower() in tg.GAMES:
         raise tg.InvalidArgument(f"the game of these cards is an option: write --game {paths[0]}")
     if [bool(paths), bool(layouts), bool(sheets)].count(True) != 1:
@@ -103,7 +105,9 @@ def command(
     ):
         raise tg.InvalidArgument(f"{listed(options_used)} can be given only with --sheet")
     if paths and (sheet := next((p for p in paths if _is_a_sheet(p)), None)):
-        command = f"trashgolf score --game {shell_word(game or 'GAME')} --sheet {shell_word(sheet)}"
+        command = (
+            f"{program()} score --game {shell_word(game or 'GAME')} --sheet {shell_word(sheet)}"
+        )
         raise Failure(
             tg.InvalidInput(printable(f"this is no replay; for a score sheet, run: {command}")),
             path=sheet,

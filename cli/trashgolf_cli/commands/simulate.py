@@ -44,6 +44,7 @@ def command(
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
+    house: options.House = None,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     outs: tournaments.Out = None,
@@ -67,7 +68,7 @@ def command(
     output.reserve_stdout(out)
     game = options.game_name(game)
     seats = tournaments.entrants(players or [])
-    layers = options.RuleOptions(preset, rules_file, rule).layers(game)
+    layers = options.RuleOptions(preset, rules_file, rule, house).layers(game)
     rules = tg.make_rules(game, *layers, players=len(seats))
     source = context.get_parameter_source("games")
     if sprt is not None and source and source.name == "DEFAULT":

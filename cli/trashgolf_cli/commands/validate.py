@@ -18,6 +18,7 @@ from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure, no_replay_found
 from trashgolf_cli.paths import check_stdin_used_once, replay_paths, source_of
 
 _MAX_RULE_NOTES = 5
+_NOT_CHECKED = "not checked"
 
 
 def command(
@@ -48,6 +49,7 @@ def command(
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
+    house: options.House = None,
     jobs: options.Jobs = 1,
     as_json: options.Json = False,
 ) -> None:
@@ -67,7 +69,7 @@ def command(
     files = replay_paths(paths)
     check_stdin_used_once([*files, *(seat_logs or ()), *(rules_file or ())])
     game = None if game is None else options.game_name(game)
-    rule_options, rules = options.RuleOptions(preset, rules_file, rule), None
+    rule_options, rules = options.RuleOptions(preset, rules_file, rule, house), None
     if rule_options.are_given:
         rules = rule_options.layers(game) if game else rule_options.layers_for_any_game()
     requirements = {"game": game, "seed": seed, "commit": commit, "rules": rules}
@@ -75,7 +77,8 @@ def command(
     statuses: Counter[str] = Counter()
     notes = _Notes(show_rule_notes=rules is None)
     for index, report in _reports(files, digests, seat_logs or [], jobs, requirements | flags):
-        statuses[report.status] += 1
+        lacks_house_rule = report.error and report.error.code == "house_rule"
+        statuses[_NOT_CHECKED if lacks_house_rule else report.status] += 1
         path = printable(files[index])
         if as_json:
             output.print_json({"path": path, **report.to_dict()})
@@ -92,7 +95,7 @@ def command(
         output.print_result(_summary_line(statuses))
     elif not statuses:
         raise no_replay_found()
-    if not statuses or statuses["invalid"] or (statuses["unfinished"] and not allow_unfinished):
+    if not statuses or statuses.keys() - {"valid", *["unfinished"] * allow_unfinished}:
         raise typer.Exit(EXIT_BAD_CONTENT)
 
 
@@ -136,6 +139,7 @@ def _reports(
 
 
 def _summary_line(statuses: Counter[str]) -> str:
-    kinds = [f"{statuses[s]:,} {s}" for s in ("valid", "unfinished", "invalid") if statuses[s]]
+    order = ("valid", "unfinished", "invalid", _NOT_CHECKED)
+    kinds = [f"{statuses[status]:,} {status}" for status in order if statuses[status]]
     breakdown = ", ".join(kinds) or "no file ends in .jsonl or .jsonl.gz"
     return f"{counted(statuses.total(), 'game')}: {breakdown}"

@@ -1,5 +1,7 @@
 """Golf's `greedy`: the lowest expected score of its own layout, one step ahead."""
 
+from collections.abc import Sequence
+from random import Random
 from typing import Any
 
 from trashgolf.bots.golf.odds import (
@@ -10,9 +12,11 @@ from trashgolf.bots.golf.odds import (
     card_spread,
     count_cards,
 )
-from trashgolf.core.actions import DISCARD, DRAW, KNOCK, PLACE, TAKE, Action
+from trashgolf.core.actions import DISCARD, KNOCK, PLACE, TAKE, Action
+from trashgolf.engine.sample import sample_round
 from trashgolf.engine.view_data import cards_known
 from trashgolf.game.game import View
+from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
 # Sums of floats differ in the last place between Python releases; choices must not.
@@ -27,6 +31,8 @@ def choose(view: View, rules: GolfRules) -> Action:
     cards = cards_known(view, view.seat)
     flips = [action for action in view.legal if action.kind == "flip"]
     flips.sort(key=lambda flip: cards[(flip.slot or 1) - 1] is not None)  # unknown cards first
+    if len(view.legal) == 1:
+        return view.legal[0]
     if view.phase in {"opening", "flip"}:
         return flips[0]
     count = count_cards(view, rules)
@@ -48,19 +54,30 @@ def go_out_threshold(rules: GolfRules, turns_each: Any) -> Any:
 def _start(view: View, mine: LayoutEstimate, count: CardCounts, ways_out: list[Action]) -> Action:
     by_draw = by_take = mine.change_by_draw(count)
     if TAKE in view.legal:
-        by_take = mine.best_changes(False)[INDEX_OF[view.discard[-1]]]
+        top = INDEX_OF[view.discard[-1]]
+        by_take = min(mine.changes(slot, False)[top] for slot in _slots_for_discard(view))
     if ways_out:
         threshold = go_out_threshold(mine.odds.rules, view.turns / len(view.layouts))
         if -min(by_draw, by_take) <= threshold + TOLERANCE:
             return ways_out[0]
-    return TAKE if by_take < by_draw - TOLERANCE else DRAW
+    # Where a house rule refuses the draw, the first legal action is the take, if there is one.
+    return TAKE if by_take < by_draw - TOLERANCE else view.legal[0]
+
+
+def _slots_for_discard(view: View) -> Sequence[int]:
+    """The indexes of the slots where the top discard may be placed once it is taken."""
+    if not traits(view.rules).refuses:
+        return range(traits(view.rules).layout_size)
+    return [PLACE.index(place) for place in sample_round(view, Random(0)).after(TAKE).legal]
 
 
 def _play_held(view: View, mine: LayoutEstimate) -> Action:
     held, layout = INDEX_OF[view.held], view.layouts[view.seat]
     # Of equal choices, covering a face-down card comes first, as it moves the round on.
     slots = sorted(range(len(layout)), key=lambda s: (mine.cards[s] != HIDDEN, bool(layout[s])))
-    changes = {PLACE[slot]: mine.changes(slot, False)[held] for slot in slots}
+    changes = {
+        PLACE[slot]: mine.changes(slot, False)[held] for slot in slots if PLACE[slot] in view.legal
+    }
     lowest = min(changes.values())
     best = next(action for action, change in changes.items() if change <= lowest + TOLERANCE)
     slot = PLACE.index(best)

@@ -42,6 +42,7 @@ class Scorer:
         self.shapes = self.lines + self.squares
         self.pairs_anywhere = "anywhere" in rules.matches
         self.worth = {rank: LazyDict(partial(self._worth, rank)) for rank in RANKS}
+        self._items_of = {rank: LazyDict(partial(self._listed_items, rank)) for rank in RANKS}
         self._points = {card: self.worth[rank][1] for card, rank in RANK_OF.items()}
         pairs = combinations(slots, 2) if self.pairs_anywhere else map(slots_in, self.shapes)
         self._neighbours = [(first - 1, second - 1) for first, second, *_ in pairs]
@@ -66,7 +67,9 @@ class Scorer:
     def items(self, cards: Layout) -> list[Item]:
         """A card that is None counts for nothing."""
         ranks = dict.fromkeys(RANK_OF[card] for card in cards if card)
-        return [item for rank in ranks for item in self._items(rank, _slots_holding(rank, cards))]
+        return [
+            item for rank in ranks for item in self._items_of[rank][_slots_holding(rank, cards)]
+        ]
 
     def set_points(self, columns: int) -> int:
         """What is added for that many matched columns of one rank."""
@@ -74,6 +77,9 @@ class Scorer:
 
     def _worth(self, rank: str, slots: int) -> int:
         return total_of(self._items(rank, slots))
+
+    def _listed_items(self, rank: str, slots: int) -> list[Item]:
+        return [*self._items(rank, slots)]
 
     def _items(self, rank: str, slots: int) -> Iterator[Item]:
         rules = self.rules

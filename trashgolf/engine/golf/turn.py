@@ -163,7 +163,7 @@ class GolfRound(Round):
                 self.seen_by |= {(seat, slot): OWNER for slot in slots}
                 self.log.append(("peek", seat, slots, tuple(layout[-len(slots) :])))
         self.phase = "opening" if self.rules.flips else "start"
-        self.resume()
+        GolfRound.resume(self)  # not a subclass's, which may ask house rules about the moves
 
     def _begin_turn(self) -> None:
         self.phase = "start"

@@ -9,13 +9,14 @@ from attrs import evolve, frozen
 
 from trashgolf._util.wording import listed
 from trashgolf.core.actions import DISCARD, DRAW, TAKE, Action
-from trashgolf.core.cards import JOKER, UNKNOWN, surplus
+from trashgolf.core.cards import JOKER, UNKNOWN, surplus, without_suit
 from trashgolf.engine.deck import RecordedDeck, Stack
 from trashgolf.engine.origins import Origin, Origins
 from trashgolf.engine.recorded import RecordedRound
 from trashgolf.engine.round import Round
 from trashgolf.errors import InvalidInput
-from trashgolf.realcards.recording.notes import card_text, cards_agree, without_suit
+from trashgolf.realcards.layout import check_suits
+from trashgolf.realcards.recording.notes import card_text, cards_agree
 from trashgolf.rules.families import traits
 
 
@@ -102,6 +103,7 @@ class NotedRound:
                 newly_named[origin] = card
         if not newly_named:
             return self
+        check_suits(self.round.rules, newly_named.values())
         piles, rules = _with_cards(self.piles, newly_named), self.round.rules
         if excess := surplus(piles[0], rules.decks, rules.jokers):
             name, _, available = excess
@@ -187,7 +189,9 @@ def _with_cards(piles: Stack, cards: Mapping[Origin, str]) -> Stack:
 
 
 def _deal_step(template: Round, deck: RecordedDeck) -> _Step:
-    round = type(template)(template.rules, deck, template.number, template.dealer, template.totals)
+    round = type(template)(
+        template.game, template.rules, deck, template.number, template.dealer, template.totals
+    )
     round.deal()
     return _step_with_origins(cast("RecordedRound", round), Origins(), None)
 

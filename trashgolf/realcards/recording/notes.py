@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from trashgolf._util.wording import listed, quote
 from trashgolf.core.actions import KINDS, SLOT_KINDS, Action
-from trashgolf.core.cards import JOKER, RANK_OF, UNKNOWN, typed_card
+from trashgolf.core.cards import RANK_OF, UNKNOWN, typed_card, without_suit
 from trashgolf.errors import InvalidInput, UnreadableAction
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules
@@ -65,10 +65,6 @@ def _read_card(word: str, rules: AnyRules) -> str:
     raise InvalidInput(
         f"{quote(word)} is not a card; write one as K, 10, 7h or joker, or ? if unknown"
     )
-
-
-def without_suit(card: str) -> str:
-    return card if card in {JOKER, UNKNOWN} else RANK_OF[card] + "?"
 
 
 def card_text(card: str) -> str:

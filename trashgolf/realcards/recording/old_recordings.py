@@ -12,12 +12,12 @@ from attrs import evolve
 
 from trashgolf._util.values import FrozenDict, read_integer
 from trashgolf.core.actions import KINDS
-from trashgolf.core.cards import UNKNOWN
+from trashgolf.core.cards import UNKNOWN, without_suit
 from trashgolf.engine.match import Match
 from trashgolf.engine.origins import Origin, Origins
 from trashgolf.engine.round import Round
 from trashgolf.errors import InvalidInput
-from trashgolf.realcards.recording.notes import Note, without_suit
+from trashgolf.realcards.recording.notes import Note
 from trashgolf.realcards.recording.transcript import notes_by_round
 from trashgolf.replay.header import MADE_UP_TAG, TO_RESUME_TAGS, Header
 from trashgolf.rules.families import traits

@@ -15,6 +15,7 @@ from trashgolf.realcards.recording.notes import Note
 from trashgolf.realcards.recording.recorder import Recorder
 from trashgolf.realcards.recording.transcript import notes_by_round
 from trashgolf.render.narration import MADE_UP
+from trashgolf.rules.house.registry import name_of
 from trashgolf.table.script import Script, moves_in
 
 
@@ -57,8 +58,13 @@ def _visible_entries(saved: SavedGame, seat: int | str | None, reveal: bool) -> 
 
 
 def _record_command(game: Game) -> str:
-    words = ["trashgolf record", game.game, *(f"-p {shell_word(name)}" for name in game.players)]
-    words += [f"-r {shell_word(rule)}" for rule in game._header.house_rules()]
+    plugin = " --plugin RULES.py" * any("." in name_of(rule) for rule in game.rules.house)
+    words = [
+        f"trashgolf{plugin} record",
+        game.game,
+        *(f"-p {shell_word(name)}" for name in game.players),
+    ]
+    words += [f"-r {shell_word(rule)}" for rule in game._header.changed_options()]
     tags = game.meta.items() if game.recorded else ()
     words += [f"--tag {shell_word(f'{key}={text}')}" for key, text in tags]
     return printable(" ".join([*words, "--moves NOTES -o REPLAY"]))

@@ -1,6 +1,7 @@
 """Checking a sheet's rounds and adding them up: who played, and which rounds count."""
 
 from itertools import pairwise
+from math import inf
 
 from trashgolf._util.lines import LineError
 from trashgolf._util.wording import counted, listed, printable, quote
@@ -14,6 +15,7 @@ from trashgolf.realcards.sheets.cells import DASHES, Label, read_number
 from trashgolf.realcards.sheets.labelled import Block, NoScores, SheetEntry, SheetOptions
 from trashgolf.realcards.sheets.totals import Total, infer_number_kind, split_totals, total_warnings
 from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules
 
 _MAX_SUM_ERROR, _LARGE_SUM = 2, 15
 _SAT_OUT_ADVICE = "a - marks a round that was sat out"
@@ -181,7 +183,7 @@ def _check_round_numbers(shape: str, rounds: list[Block], options: SheetOptions)
 def _refuse_running_totals(rounds: list[Block], options: SheetOptions) -> None:
     """Refuse impossible scores whose differences are valid: they look like running totals."""
     family, rules = round_class(options.rules), options.rules
-    low, high = family.score_bounds(rules)
+    low, high = _possible_scores(rules)
     series: dict[str, list[int]] = {}
     impossible = None
     for entry in (entry for block in rounds for entry in block.entries):
@@ -200,6 +202,12 @@ def _refuse_running_totals(rounds: list[Block], options: SheetOptions) -> None:
             "give --running, or else --cells",
             impossible.line,
         )
+
+
+def _possible_scores(rules: AnyRules) -> tuple[float, float]:
+    if traits(rules).changes_scores:
+        return -inf, inf
+    return round_class(rules).score_bounds(rules)
 
 
 def _in_seat_order(
@@ -234,7 +242,7 @@ def _read_entry(entry: SheetEntry, total: int, options: SheetOptions) -> ScoreOr
         result = _score_or_cards(entry.text, total, options)
     except InvalidInput as error:
         raise LineError(error.message, entry.line) from None
-    low, high = round_class(options.rules).score_bounds(options.rules)
+    low, high = _possible_scores(options.rules)
     if isinstance(result, int) and not low <= result <= high:
         options.warnings.append(
             f"line {entry.line} counts as a score of {result}, which no layout makes"

@@ -1,7 +1,8 @@
 import { byId, capitalised, html, inputById, option, pageData, selectById } from "./dom.js";
 import { post } from "./api.js";
 import { drawCard } from "./cards.js";
-import { changedRules, drawHouseRules, withFieldLabels, showRuleError, showValues } from "./houserules.js";
+import { drawHouseRules, tickedHouseRules } from "./houserules.js";
+import { changedRules, drawOptions, withFieldLabels, showRuleError, showValues } from "./options.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
 
@@ -25,6 +26,7 @@ function drawTile(name, index) {
 function showGame() {
   byId("summary").textContent = game().summary;
   byId("preset").replaceChildren(...game().presets.map(({ name }) => option(capitalised(name ?? "standard"))));
+  drawHouseRules(game().house);
   showPreset();
 }
 
@@ -32,16 +34,16 @@ function showPreset() {
   const { name, rules, values } = preset();
   byId("summary").textContent = name ? `${rules.paragraphs[0].split(". ")[1]}. ${rules.win}` : game().summary;
   byId("rules").replaceChildren(...drawRules(rules));
-  drawHouseRules(game().fields, values);
+  drawOptions(game().fields, values);
 }
 
 const chosenRules = () => ({
   game: gameName(),
-  rules: [...(preset().name ? [`preset=${preset().name}`] : []), ...changedRules()],
+  rules: [...(preset().name ? [`preset=${preset().name}`] : []), ...changedRules(), ...tickedHouseRules()],
 });
 
 /** Asks the server to check the rules, since one option can change another's default. */
-async function checkHouseRules({ target }) {
+async function checkRules({ target }) {
   const request = ++latestRequest;
   const answer = await post("/rules", chosenRules()).catch((error) => ({ errorMessage: error.message }));
   if (request !== latestRequest || !target.isConnected) return; // a later choice has outdated the answer
@@ -88,7 +90,8 @@ selectById("bot").value = "greedy";
 inputById("name").value = loadStored("name", "");
 byId("games").addEventListener("change", showGame);
 byId("preset").addEventListener("change", showPreset);
-byId("options").addEventListener("change", checkHouseRules);
+byId("options").addEventListener("change", checkRules);
+byId("house").addEventListener("change", checkRules);
 form.addEventListener("submit", setUpTable);
 addEventListener("pageshow", () => {
   isSubmitting = false; // Back may bring this page again just as it was left

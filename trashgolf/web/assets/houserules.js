@@ -1,55 +1,37 @@
-import { byId, capitalised, html, option } from "./dom.js";
+import { byId, capitalised, html } from "./dom.js";
+import { drawField } from "./options.js";
 
-const YES_OR_NO = { true: "yes", false: "no" };
+const asLabel = (name) => capitalised(name.replaceAll("_", " "));
 
-/** @param {RuleField} field */
-function drawInput({ key, choices }, value) {
-  const input = choices.length
-    ? html("select", {}, choices.map((choice) => option(choice, YES_OR_NO[choice] ?? choice.replace("_", " "))))
-    : html("input", { autocapitalize: "off", autocomplete: "off" });
-  input.value = value;
-  // Not `name`, or options such as `matches` and `target` would hide the form's own members.
-  Object.assign(input.dataset, { rule: key, defaultValue: value });
-  return input;
+/** @param {SettingField} setting */
+function drawSetting({ key, value, choices }) {
+  const input = drawField(choices);
+  input.value = value ?? choices[0] ?? "";
+  input.dataset.setting = key;
+  return html("label", { class: "option setting" }, asLabel(key), input);
 }
 
-/** A field for each option, set as the preset has it. An option with a value for each rank is a row. */
-export function drawHouseRules(fields, values) {
-  const groups = new Map([["rounds", []]]); // the one that most people look for comes first
-  for (const field of fields) {
-    const [name] = field.key.split(".");
-    groups.set(name, [...(groups.get(name) ?? []), field]);
-  }
-  const rows = [...groups].map(([name, group]) => {
-    const words = html("span", {}, html("strong", {}, capitalised(name.replaceAll("_", " "))),
-      html("small", { class: "faint" }, group[0].meaning));
-    if (group.length === 1) return html("label", { class: "option" }, words, drawInput(group[0], values[name]));
-    const ranks = group.map((field) => html("label", {}, field.key.split(".")[1].replace("T", "10"), drawInput(field, values[field.key])));
-    return html("fieldset", {}, html("legend", { class: "option" }, words), ranks);
-  });
-  byId("options").replaceChildren(...rows);
+/** A box to tick for each rule. Its settings show while it is ticked. @param {HouseRuleOffer[]} offers */
+export function drawHouseRules(offers) {
+  byId("house").replaceChildren(...offers.map(({ name, sentence, settings }) =>
+    html("div", { "data-house": name },
+      html("label", { class: "tick" },
+        html("input", { type: "checkbox" }),
+        html("span", {}, html("strong", {}, asLabel(name)), html("small", { class: "faint" }, sentence))),
+      settings.map(drawSetting))));
 }
 
-const inputs = () => /** @type {HTMLInputElement[]} */ ([...byId("options").querySelectorAll("[data-rule]")]);
-const isChanged = (input) => input.value.trim() !== input.dataset.defaultValue;
-
-/** Only what was changed is sent, since some defaults depend on how many play. */
-export const changedRules = () => inputs().filter(isChanged).map((input) => `${input.dataset.rule}=${input.value}`);
-
-/** Brings the fields that were left alone up to date. */
-export function showValues(values) {
-  for (const input of inputs().filter((each) => !isChanged(each))) {
-    const value = String(values[input.dataset.rule]);
-    if (value !== input.dataset.defaultValue) input.value = input.dataset.defaultValue = value;
-  }
+/** Spaces and semicolons would end the value, unless it is a list or is in quotes. */
+function settingText(input) {
+  const value = input.value.trim().replaceAll(/\s*([,:])\s*/g, "$1");
+  const needsQuotes = /[\s;"]/.test(value) && !/^["[{]/.test(value);
+  return `${input.dataset.setting}=${needsQuotes ? JSON.stringify(input.value.trim()) : value}`;
 }
 
-/** A message with the options named as their fields are. */
-export const withFieldLabels = (message) => message.replaceAll("_", " ");
-
-export function showRuleError(changed, message) {
-  byId("fault")?.remove();
-  if (!message) return;
-  const input = inputs().find(({ dataset }) => message.toLowerCase().startsWith(`${dataset.rule} `)) ?? changed;
-  input.closest("#options > *").after(html("p", { id: "fault", class: "trouble", role: "alert" }, withFieldLabels(message)));
+/** The ticked rules as `--rule` takes them, in a list that is empty if there are none. */
+export function tickedHouseRules() {
+  const ticked = [...byId("house").children].filter((rule) => rule.querySelector("input:checked"));
+  const texts = ticked.map((rule) =>
+    [rule.getAttribute("data-house"), ...[...rule.querySelectorAll("[data-setting]")].map(settingText)].join(" "));
+  return texts.length ? [`house=${texts.join("; ")}`] : [];
 }

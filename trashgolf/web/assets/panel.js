@@ -25,6 +25,7 @@ function prompt() {
     const hostTip = isWaiting && is_host && you !== null && "Under Table, you can deal without waiting.";
     return [standings, isWaiting ? `Waiting for ${names}.` : rematchNote, hostTip].filter(Boolean).join(" ");
   }
+  if (live.state.trouble) return `${capitalised(live.state.trouble)}.`;
   if (turn) return turn.prompt;
   if (seats[you]?.bot) return "A bot is playing for you.";
   const mover = seats[table.player];

@@ -70,7 +70,9 @@
 /**
  * @typedef {{ key: string, meaning: string, choices: string[] }} RuleField
  * @typedef {{ rules: RulesPicture, values: Record<string, string> }} RulesForm
- * @typedef {{ summary: string, fields: RuleField[], presets: (RulesForm & { name: string | null })[] }} MenuGame
+ * @typedef {{ key: string, value: string | null, choices: string[] }} SettingField
+ * @typedef {{ name: string, sentence: string, settings: SettingField[] }} HouseRuleOffer
+ * @typedef {{ summary: string, fields: RuleField[], house: HouseRuleOffer[], presets: (RulesForm & { name: string | null })[] }} MenuGame
  * @typedef {{ games: Record<string, MenuGame>, bots: string[] }} Menu
  */
 
@@ -113,5 +115,6 @@
  * @property {string[]} [working]
  * @property {string} [round_end]
  * @property {boolean} [is_last_turn]
+ * @property {string} [trouble]
  * @property {Turn} [turn]
  */

@@ -103,6 +103,7 @@ def _game_state(session: TableSession, seat: int | None) -> Json:
     show_known = not session.config.memory or view.turns < len(game.players)
     scene = render.scene_of(view, game.players, recent, show_known=show_known)
     payload |= {"table": table_picture(scene, recent), "is_last_turn": view.out is not None}
+    payload["trouble"] = session.trouble
     if seat is not None and view.legal and not session.config.seats[seat].bot:
         payload["turn"] = turn_picture(view, session.is_auto_played(view))
         if session.config.memory and show_known and any(view.known[seat]):

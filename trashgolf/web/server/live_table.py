@@ -21,6 +21,12 @@ _RETRY_SECONDS = 1
 log = logging.getLogger("trashgolf.server")
 
 
+def house_rule_refusal(error: tg.HouseRuleError) -> Refusal:
+    """The error's own message may name a hidden card, so it is only logged."""
+    log.error("%s", error)
+    return Refusal(500, f"the house rule {error.rule} failed; the server's terminal says why")
+
+
 class _AutomaticMove(NamedTuple):
     """A move that the server makes: a bot's, or a forced one if `bot` is None."""
 
@@ -75,7 +81,8 @@ class LiveTable:
         return await self._run_shared("hint", moment, lambda: self._workers.hint(view))
 
     async def review(self, name: str, replay: bytes) -> str:
-        return await self._run_shared("review", name, lambda: self._workers.review(replay))
+        rules = self._session.game.rules
+        return await self._run_shared("review", name, lambda: self._workers.review(replay, rules))
 
     async def close(self) -> None:
         async with self._lock:
@@ -108,6 +115,10 @@ class LiveTable:
                 await self._play_one()
             except Refusal:  # a worker died, or the table was closed
                 await asyncio.sleep(_RETRY_SECONDS)
+            except tg.HouseRuleError as error:  # it would fail again, so wait for a change
+                self._session.trouble = house_rule_refusal(error).message
+                self._notify()
+                await self.changed.wait()
             except Exception:
                 log.exception("a table stopped, and will be opened afresh")
                 await self.close()

@@ -21,7 +21,7 @@ from trashgolf.web.server.addresses import Site, is_loopback
 from trashgolf.web.server.config import Visitor, hash_secret, new_secret, parse_rules
 from trashgolf.web.server.guard import Guard
 from trashgolf.web.server.limits import Refusal
-from trashgolf.web.server.live_table import LiveTable
+from trashgolf.web.server.live_table import LiveTable, house_rule_refusal
 from trashgolf.web.server.registry import TableRegistry
 from trashgolf.web.server.stream import Stream
 
@@ -195,6 +195,8 @@ def _with_cookies(response: Response, code: str, **secrets: str) -> Response:
 
 async def _error_response(request: Request, error: Exception) -> Response:
     assert isinstance(error, tg.TrashgolfError)
+    if isinstance(error, tg.HouseRuleError):
+        error = house_rule_refusal(error)
     status = getattr(error, "status", 409 if isinstance(error, tg.IllegalAction) else 400)
     if "text/html" in request.headers.get("accept", ""):  # a person has followed a link
         return PlainTextResponse(f"Sorry: {error.message}.", status)
@@ -212,6 +214,10 @@ def _game_menu(game: str) -> Json:
         "fields": [
             {"key": key, "meaning": meaning, "choices": choices}
             for key, _, meaning, choices in fields
+        ],
+        "house": [
+            {**offer._asdict(), "settings": [setting._asdict() for setting in offer.settings]}
+            for offer in render.house_rule_offers(game)
         ],
         "presets": [_preset_menu(game, name) for name in (None, *render.preset_names(game))],
     }

@@ -13,11 +13,11 @@ class TableSession:
     """A table's config and game. Call `save` after a change. Its files are locked until `close`.
 
     `last_scored_frame` is the table at the end of the last scored round. `last_move_start` is the
-    index of the first event of the move to show.
+    index of the first event of the move to show. `trouble` says why play cannot go on, if so.
     """
 
     def __init__(self, path: Path, new_config: TableConfig | None = None) -> None:
-        self._path = path
+        self._path, self.trouble = path, ""
         self._journal: tg.Journal | None = None
         self._game: tg.Game | None = None
         with ExitStack() as resources:
@@ -67,7 +67,7 @@ class TableSession:
     def play(self, move: str, seat: int) -> None:
         before = len(self.game.events)
         self.game.apply(move, player=seat)
-        self.last_move_start = before
+        self.last_move_start, self.trouble = before, ""
         self._update_scored()
 
     def advance(self) -> None:

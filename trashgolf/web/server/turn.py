@@ -8,7 +8,8 @@ from trashgolf.web.pictures import Json, spot_of
 def turn_picture(view: tg.View, is_auto_played: bool) -> Json:
     """`offers` are by spot, and `buttons` are the moves that have none."""
     spots = {move: spot_of(view.seat, move) for move in view.legal}
-    must_find_slot = not is_auto_played and len(view.legal) == 1 and view.held is not None
+    is_forced = len(view.legal) == 1 and render.traits(view.rules).ranked_slots
+    must_find_slot = not is_auto_played and is_forced and view.held is not None
     offers = _wrong_move_explanations(view) if must_find_slot else {}
     for move, spot in spots.items():
         if spot:

@@ -63,12 +63,12 @@ class Workers:
     async def hint(self, view: tg.View) -> tg.Hint:
         return await self._move_pool.run(tg.hint, view)
 
-    async def review(self, replay: bytes) -> str:
+    async def review(self, replay: bytes, rules: tg.Rules) -> str:
         if self._review_count >= (limit := limits.REVIEWS):
             raise Refusal(503, f"{limit} games are being analysed, which is the limit; try later")
         self._review_count += 1
         try:
-            return await self._review_pool.run(_review, replay)
+            return await self._review_pool.run(_review, replay, rules)
         finally:
             self._review_count -= 1
 
@@ -77,5 +77,6 @@ class Workers:
         self._review_pool.close()
 
 
-def _review(replay: bytes) -> str:
+def _review(replay: bytes, _rules: tg.Rules) -> str:
+    """The rules bring a plugin's house rules into the worker, where the replay names them."""
     return tg.to_html(replay, analyze=True)

@@ -1,0 +1,1 @@
+"""Playing under house rules: calling their `hooks`, and the `rounds` that do so."""

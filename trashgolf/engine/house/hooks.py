@@ -1,0 +1,222 @@
+"""Calling house rules' hooks, and checking what they return."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from traceback import extract_tb
+from typing import Any, NoReturn
+
+from attrs import evolve, field, frozen
+
+from trashgolf._util.values import Value, to_builtin
+from trashgolf._util.wording import printable, quote, raised, shorten
+from trashgolf.core.actions import Action
+from trashgolf.core.cards import JOKER, RANK_OF, RANKS, UNKNOWN, without_suit
+from trashgolf.engine.golf.score import scorer_for
+from trashgolf.engine.scoring import Item
+from trashgolf.engine.slots import mask_of, slots_in
+from trashgolf.engine.view_data import ViewData
+from trashgolf.errors import HouseRuleError, UnknownCard
+from trashgolf.rules.house.registry import name_of
+from trashgolf.rules.house.settings import MAX_NUMBER, MAX_TEXT
+from trashgolf.rules.options import AnyRules, GolfRules
+
+_ITEM = f"a ScoreItem with a text label, whole points of at most {MAX_NUMBER:,} and real slots"
+
+
+def _as_tuple(slots: Iterable[int]) -> tuple[int, ...]:
+    return tuple(slots)
+
+
+@frozen
+class ScoreItem(Value):
+    """One line of a score: its `label`, its `points` and the `slots` that it concerns.
+
+    The labels of the ordinary rules are `card`, `cancel`, `block`, `twin columns` and, for
+    example, `set of 2 columns`.
+
+    >>> tg.ScoreItem("four corners", -10, (1, 3, 4, 6)).points
+    -10
+    """
+
+    label: str
+    points: int
+    slots: tuple[int, ...] = field(default=(), converter=_as_tuple)
+
+
+@frozen
+class RoundResult(Value):
+    """A finished round, as the hooks `settle` and `starter` get it.
+
+    `layouts`, `scores` (so far) and `totals` (before this round) have an entry for each seat.
+    `out` is the seat that went out, or None, and `round` counts from 1.
+    """
+
+    layouts: tuple[tuple[str, ...], ...]
+    scores: tuple[int, ...]
+    totals: tuple[int, ...]
+    out: int | None
+    round: int
+    rules: AnyRules
+
+
+class NeedsCard(HouseRuleError):
+    """A hook looked at a real card that nobody named."""
+
+
+class _UnnamedCard(str):
+    """Stands for such a card. Reading it raises, so that no hook can go on with a guess."""
+
+    __slots__ = ()
+
+    def _raise(self, *_: object) -> NoReturn:
+        raise UnknownCard("nobody has named that card")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, str) and self._raise()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = __getitem__ = __iter__ = __contains__ = startswith = endswith = _raise
+
+
+_FOR_HOOKS: dict[Any, str] = {rank: without_suit(rank) for rank in RANKS}
+_FOR_HOOKS[UNKNOWN] = _UnnamedCard(UNKNOWN)
+
+
+def for_hooks(cards: Iterable[Any]) -> tuple[Any, ...]:
+    """Real cards as a hook gets them. A bare rank becomes `K?`, as in a recording."""
+    return tuple([_FOR_HOOKS.get(card, card) for card in cards])
+
+
+def view_for_hooks(view: ViewData) -> ViewData:
+    return evolve(
+        view,
+        layouts=tuple(map(for_hooks, view.layouts)),
+        known=tuple(map(for_hooks, view.known)),
+        held=for_hooks([view.held])[0],
+        discard=for_hooks(view.discard),
+    )
+
+
+def refusals(view: ViewData) -> dict[Action, str]:
+    """The reason for each refused action. There are none unless some action is surely allowed."""
+    reasons: dict[Action, str] = {}
+    allowed = set(view.legal)
+    for rule in _having(view.rules, "refuse"):
+        for action in view.legal:
+            try:
+                reason = _call(rule, "refuse", view, action)
+            except NeedsCard:  # an unknown card may do whatever some card could
+                allowed.discard(action)
+                continue
+            if reason is not None and action not in reasons:
+                if not isinstance(reason, str) or not reason:
+                    raise _wrong_value(rule, "refuse", reason, "None, or a reason as text")
+                reasons[action] = f"{shorten(reason, MAX_TEXT)} (house rule {name_of(rule)})"
+    return reasons if allowed - reasons.keys() else {}
+
+
+def layout_items(rules: GolfRules, cards: Sequence[str]) -> list[Item]:
+    """A full layout's score. What a hook added or dropped has the rule's name in its `kind`."""
+    layout = for_hooks(cards)
+    lines = [(item, _public(item)) for item in scorer_for(rules).items(cards)]
+    notes: list[Item] = []
+    for rule in _having(rules, "score"):
+        given = [public for _, public in lines]
+        returned = _call(rule, "score", layout, given[:], rules)
+        if not isinstance(returned, list | tuple):
+            raise _wrong_value(rule, "score", returned, "a list of ScoreItems")
+        earlier = {id(public): item for item, public in lines}
+        lines = [
+            (earlier.get(id(it)) or _checked(rule, "score", it, len(cards)), it) for it in returned
+        ]
+        if earlier.keys() > set(map(id, returned)):
+            dropped = {slot for it in given if it not in returned for slot in it.slots}
+            notes.append(Item(f"not counted ({name_of(rule)})", mask_of(dropped), 0))
+    return [item for item, _ in lines] + notes
+
+
+def settlements(result: RoundResult) -> Iterator[tuple[int, Item]]:
+    """Each item that the `settle` hooks add, with its seat."""
+    for rule in _having(result.rules, "settle"):
+        returned, scores = _call(rule, "settle", result), list(result.scores)
+        if not isinstance(returned, Mapping):
+            raise _wrong_value(rule, "settle", returned, "a dict from seats to ScoreItems, or {}")
+        for key, public in returned.items():
+            seat = _checked_seat(rule, "settle", key, result)
+            item = _checked(rule, "settle", public, len(result.layouts[seat]))
+            scores[seat] += item.points
+            if item.points:
+                yield seat, item._replace(slots=0)  # a working shows it last
+        result = evolve(result, scores=tuple(scores))
+
+
+def starter(result: RoundResult) -> int | None:
+    chosen = None
+    for rule in _having(result.rules, "starter"):
+        if (seat := _call(rule, "starter", result)) is not None:
+            chosen = _checked_seat(rule, "starter", seat, result)
+    return chosen
+
+
+def rule_that_needs_suit(rules: AnyRules, card: str) -> str | None:
+    """The name of a rule that reads this card's suit, if it is a bare rank or like `K?`."""
+    if card not in RANK_OF or card == JOKER or card[1:] not in {"", "?"}:
+        return None
+    readers = (it for it in _having(rules, "reads_suit") if _call(it, "reads_suit", RANK_OF[card]))
+    return next(map(name_of, readers), None)
+
+
+@lru_cache(maxsize=256)
+def _having(rules: AnyRules, hook: str) -> tuple[Any, ...]:
+    return tuple(rule for rule in rules.house if hasattr(rule, hook))
+
+
+@lru_cache(maxsize=4096)
+def _public(item: Item) -> ScoreItem:
+    return ScoreItem(item.kind, item.points, slots_in(item.slots))
+
+
+def _call(rule: Any, hook: str, *arguments: object) -> Any:
+    try:
+        returned = getattr(rule, hook)(*arguments)
+        return list(returned) if returned and isinstance(returned, Iterator) else returned
+    except UnknownCard as error:
+        raise _error(rule, f"looks at a card, but {error}", NeedsCard) from error
+    except Exception as error:
+        frames = extract_tb(error.__traceback__)[1:2]
+        place = "".join(f" ({os.path.basename(it.filename)}, line {it.lineno})" for it in frames)
+        raise _error(rule, f"failed: its {hook}{printable(place)} {raised(error)}") from error
+
+
+def _checked(rule: Any, hook: str, item: object, size: int) -> Item:
+    if isinstance(item, ScoreItem):
+        points, slots = to_builtin(item.points), to_builtin(item.slots)
+        has_points = type(points) is int and abs(points) <= MAX_NUMBER
+        has_slots = all(type(slot) is int and 1 <= slot <= size for slot in slots)
+        if isinstance(item.label, str) and has_points and has_slots:
+            return Item(f"{shorten(item.label)} ({name_of(rule)})", mask_of(set(slots)), points)
+    raise _wrong_value(rule, hook, item, _ITEM)
+
+
+def _checked_seat(rule: Any, hook: str, value: object, result: RoundResult) -> int:
+    seat, seats = to_builtin(value), len(result.scores)
+    if type(seat) is not int or not 0 <= seat < seats:
+        raise _wrong_value(rule, hook, value, f"a seat from 0 to {seats - 1}")
+    return seat
+
+
+def _wrong_value(rule: Any, hook: str, value: object, wanted: str) -> HouseRuleError:
+    is_shown = value is None or isinstance(value, bool | ScoreItem)
+    found = shorten(repr(value), MAX_TEXT) if is_shown else quote(value)
+    return _error(rule, f"failed: its {hook} gave {found}, but must give {wanted}")
+
+
+def _error(
+    rule: Any, what: str, cls: Callable[[str], HouseRuleError] = HouseRuleError
+) -> HouseRuleError:
+    error = cls(f"the house rule {name_of(rule)} {what}")
+    error.rule = name_of(rule)
+    return error

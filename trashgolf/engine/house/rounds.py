@@ -1,0 +1,189 @@
+"""Rounds under house rules. Other games use none of these classes, and so run no hook."""
+
+from collections.abc import Callable, Sequence
+from operator import add
+from typing import Self
+
+from attrs import evolve
+
+import trashgolf as tg  # hooks get the public View, which is defined above the engine
+from trashgolf.core.actions import Action
+from trashgolf.core.cards import UNKNOWN
+from trashgolf.engine.golf.score import going_out
+from trashgolf.engine.golf.turn import GolfRound
+from trashgolf.engine.house import hooks
+from trashgolf.engine.recorded import RecordedGolf, RecordedRound, RecordedTrash
+from trashgolf.engine.round import Round
+from trashgolf.engine.scoring import Item, total_of
+from trashgolf.engine.slots import mask_of
+from trashgolf.engine.trash.turn import TrashRound
+from trashgolf.engine.view_data import ViewData, build_view
+from trashgolf.rules.families import traits
+
+
+class HouseRound(Round):
+    """A mixin, listed before a family's class. Copies share its attributes, so never mutate them.
+
+    If a hook raises, the round goes back to how it stood before the action.
+    """
+
+    _refusals: dict[Action, str] = {}  # noqa: RUF012
+    _settlements: Sequence[tuple[int, Item]] = ()
+    _starter: int | None = None
+    _before_last_action: "HouseRound | None" = None
+
+    def deal(self) -> None:
+        super().deal()
+        self._apply_refusals()
+
+    def resume(self) -> None:
+        super().resume()  # type: ignore[safe-super]
+        self._apply_refusals()
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        vars(twin).update(vars(self))
+        return twin
+
+    def step(self, action: Action) -> None:
+        before = self.copy()
+        try:
+            self._step(action)
+        except BaseException:
+            self._restore(before)
+            raise
+        if self.scores:
+            self._before_last_action = before
+
+    @property
+    def step_in_playout(self) -> Callable[[Action], None]:
+        return self._step
+
+    def _step(self, action: Action) -> None:
+        super().step(action)  # type: ignore[safe-super]
+        self._apply_refusals()
+
+    def next_round(self) -> Self:
+        try:
+            return super().next_round()
+        except BaseException:
+            if self._before_last_action:
+                self._restore(self._before_last_action.copy())
+            raise
+
+    def items(self, seat: int) -> list[Item]:
+        added = [item for owner, item in self._settlements if owner == seat]
+        return super().items(seat) + added  # type: ignore[safe-super]
+
+    def _restore(self, before: "HouseRound") -> None:
+        for name in Round.__slots__ + self.__slots__:
+            setattr(self, name, getattr(before, name))
+        self.__dict__ = vars(before)
+
+    def _movers_view(self) -> ViewData:
+        return build_view(tg.View, self, self.player)
+
+    def _apply_refusals(self) -> None:
+        self._refusals = {}
+        if len(self.legal) > 1 and traits(self.rules).refuses and self._knows_movers_cards():
+            self._refusals = reasons = hooks.refusals(self._movers_view())
+            self.legal = tuple([action for action in self.legal if action not in reasons])
+
+    def _knows_movers_cards(self) -> bool:
+        return self.deck.is_true_for(self.player)
+
+    def _refusal_reason(self, action: Action) -> str:
+        return self._refusals.get(action) or super()._refusal_reason(action)  # type: ignore[safe-super]
+
+    def _scores(self) -> tuple[int, ...]:
+        scores = [*super()._scores()]  # type: ignore[safe-super]
+        layouts = tuple(map(hooks.for_hooks, self.layouts))
+        result = hooks.RoundResult(
+            layouts, tuple(scores), self.totals, self.out, self.number, self.rules
+        )
+        self._settlements = tuple(hooks.settlements(result))
+        for seat, item in self._settlements:
+            scores[seat] += item.points
+        totals = [*map(add, self.totals, scores)]
+        is_last = self.number >= self.rules.rounds
+        if not is_last and not self.early_outcome(self.rules, totals, self.finished):
+            self._starter = hooks.starter(evolve(result, scores=tuple(scores)))
+        return tuple(scores)
+
+    def _next_starter(self) -> int | None:
+        return super()._next_starter() if self._starter is None else self._starter
+
+
+class _RescoredGolf(GolfRound):
+    """Golf in which the `score` hooks come before what is added for going out."""
+
+    def items(self, seat: int) -> list[Item]:
+        return self._items_by_seat()[seat]
+
+    def _scores(self) -> tuple[int, ...]:
+        if not traits(self.rules).rescores:
+            return super()._scores()
+        return tuple(map(total_of, self._items_by_seat()))
+
+    def _items_by_seat(self) -> list[list[Item]]:
+        items = [hooks.layout_items(self.rules, layout) for layout in self.layouts]
+        if self.out is not None:
+            scores = [*map(total_of, items)]
+            items[self.out] += going_out(self.rules, scores[self.out], min(scores))
+        return items
+
+
+class _RecordedHouseRound(HouseRound, RecordedRound):
+    """A round whose hooks look at an unknown card waits for all of its cards to be named."""
+
+    _needs_every_card = False
+
+    def needed(self, seat: int) -> tuple[int, ...]:
+        slots = self.unnamed(seat) if self._needs_every_card else super().needed(seat)
+        return tuple(
+            slot
+            for slot, card in enumerate(self.layouts[seat], 1)
+            if slot in slots or hooks.rule_that_needs_suit(self.rules, card)
+        )
+
+    def _movers_view(self) -> ViewData:
+        return hooks.view_for_hooks(super()._movers_view())
+
+    def _score_round(self, reason: str) -> None:
+        try:
+            super()._score_round(reason)
+        except hooks.NeedsCard:
+            if not any(map(self.unnamed, range(self.seats))):
+                raise
+            self._needs_every_card = True
+            self.close()
+
+
+class HouseGolf(HouseRound, _RescoredGolf):
+    pass
+
+
+class HouseTrash(HouseRound, TrashRound):
+    pass
+
+
+class RecordedHouseGolf(_RecordedHouseRound, _RescoredGolf):
+    pass
+
+
+class RecordedHouseTrash(_RecordedHouseRound, RecordedTrash):
+    def _knows_movers_cards(self) -> bool:
+        """If not, `legal` has moves that are only possible, and a refused one may be forced."""
+        in_hand = [self.held] if self.held else self.discard[-1:]
+        return (
+            UNKNOWN not in in_hand
+            and not mask_of(self.unnamed(self.player)) & ~self.down[self.player]
+        )
+
+
+WITH_HOUSE_RULES: dict[type[Round], type[Round]] = {
+    GolfRound: HouseGolf,
+    TrashRound: HouseTrash,
+    RecordedGolf: RecordedHouseGolf,
+    RecordedTrash: RecordedHouseTrash,
+}

@@ -1,0 +1,114 @@
+"""House rules that compare the players' scores at the end of a round."""
+
+from typing import Literal
+
+import trashgolf as tg
+
+Added = dict[int, tg.ScoreItem]
+When = Literal["beaten", "beaten_or_tied", "always"]
+
+
+def _penalised(result: tg.RoundResult, when: When) -> list[tuple[int, int]]:
+    """The seat that went out and its score, if it has to pay."""
+    if result.out is None:
+        return []
+    own = result.scores[result.out]
+    best = min(score for seat, score in enumerate(result.scores) if seat != result.out)
+    pays = {"beaten": best < own, "beaten_or_tied": best <= own, "always": True}[when]
+    return [(result.out, own)] if pays else []
+
+
+def _lowest(result: tg.RoundResult, tie_voids: bool) -> list[int]:
+    seats = [seat for seat, score in enumerate(result.scores) if score == min(result.scores)]
+    return [] if tie_voids and len(seats) > 1 else seats
+
+
+@tg.house_rule("out_multiplied")
+class OutMultiplied:
+    """If the player who went out is beaten, a score above 0 is multiplied, and points are added."""
+
+    times: int = 2
+    plus: int = 0
+    when: When = "beaten"
+
+    def settle(self, result: tg.RoundResult) -> Added:
+        return {
+            seat: tg.ScoreItem("going out", max(score, 0) * (self.times - 1) + self.plus)
+            for seat, score in _penalised(result, self.when)
+        }
+
+
+@tg.house_rule("out_takes_worst")
+class OutTakesWorst:
+    """If the player who went out is beaten, their score becomes the worst at the table."""
+
+    when: When = "beaten"
+
+    def settle(self, result: tg.RoundResult) -> Added:
+        return {
+            seat: tg.ScoreItem("takes the worst score", max(result.scores) - score)
+            for seat, score in _penalised(result, self.when)
+        }
+
+
+@tg.house_rule("lowest_scores")
+class LowestScores:
+    """The lowest score of a round falls to these points."""
+
+    points: int = 0
+    only_if_out: bool = False
+    tie_voids: bool = False
+
+    def settle(self, result: tg.RoundResult) -> Added:
+        return {
+            seat: tg.ScoreItem("lowest", min(self.points - result.scores[seat], 0))
+            for seat in _lowest(result, self.tie_voids)
+            if seat == result.out or not self.only_if_out
+        }
+
+
+@tg.house_rule("lowest_bonus")
+class LowestBonus:
+    """The lowest score of a round gets a bonus."""
+
+    bonus: int = -3
+    tie_voids: bool = False
+
+    def settle(self, result: tg.RoundResult) -> Added:
+        return dict.fromkeys(_lowest(result, self.tie_voids), tg.ScoreItem("lowest", self.bonus))
+
+
+@tg.house_rule("tie_penalty")
+class TiePenalty:
+    """Players who have the same score in a round each add a penalty."""
+
+    penalty: int = 5
+
+    def settle(self, result: tg.RoundResult) -> Added:
+        tied = [seat for seat, score in enumerate(result.scores) if result.scores.count(score) > 1]
+        return dict.fromkeys(tied, tg.ScoreItem("tied", self.penalty))
+
+
+@tg.house_rule("exact_score")
+class ExactScore:
+    """A round's score of exactly one number becomes another."""
+
+    exactly: int = 21
+    becomes: int = 0
+
+    def settle(self, result: tg.RoundResult) -> Added:
+        item = tg.ScoreItem(f"exactly {self.exactly}", self.becomes - self.exactly)
+        return {seat: item for seat, score in enumerate(result.scores) if score == self.exactly}
+
+
+@tg.house_rule("exact_total")
+class ExactTotal:
+    """A total of exactly one number becomes another."""
+
+    exactly: int = 100
+    becomes: int = 50
+
+    def settle(self, result: tg.RoundResult) -> Added:
+        item = tg.ScoreItem(f"total of {self.exactly}", self.becomes - self.exactly)
+        totals = map(sum, zip(result.totals, result.scores, strict=True))
+        return {seat: item for seat, total in enumerate(totals) if total == self.exactly}

@@ -1,0 +1,44 @@
+"""House rules in words: those of a game, and those that a game could have."""
+
+from typing import Any, NamedTuple
+
+import attrs
+
+from trashgolf.rules.house.entries import rule_text
+from trashgolf.rules.house.registry import known_classes
+from trashgolf.rules.house.settings import checked_value, choices_of, value_text
+
+
+class SettingField(NamedTuple):
+    """`value` is the default as it is typed, or None if the setting has none."""
+
+    key: str
+    value: str | None
+    choices: list[str]
+
+
+class HouseRuleOffer(NamedTuple):
+    name: str
+    sentence: str
+    settings: list[SettingField]
+
+
+def house_rule_offers(game: str) -> list[HouseRuleOffer]:
+    """The rules that ship or have been loaded, and are for this game."""
+    return [
+        HouseRuleOffer(name, cls._declaration.sentence, [*map(_field, attrs.fields(cls))])
+        for name, cls in known_classes().items()
+        if game in cls._declaration.games
+    ]
+
+
+def sentence_for(rule: Any) -> str:
+    return f"{rule._declaration.sentence.removesuffix('.')} ({rule_text(rule)}).".lstrip()
+
+
+def _field(field: Any) -> SettingField:
+    default = field.default
+    if hasattr(default, "factory"):
+        default = attrs.NOTHING if default.takes_self else default.factory()
+    text = None if default is attrs.NOTHING else value_text(checked_value(field.type, default))
+    return SettingField(field.name, text, choices_of(field.type))

@@ -1,0 +1,90 @@
+"""One entry of the `house` option, as an instance, as JSON and as `NAME KEY=VALUE ...`."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from trashgolf._util.values import as_json
+from trashgolf._util.wording import listed, quote, raised, suggest
+from trashgolf.errors import InvalidRules, TrashgolfError
+from trashgolf.rules.house.registry import class_named, declaration_of, name_of, settings_of
+from trashgolf.rules.house.settings import read_value, value_text
+from trashgolf.rules.options import ALL_OPTIONS
+
+# Quotes keep spaces and semicolons together, and a space may follow a comma or a colon.
+_WORD = re.compile(r""";|(?:"(?:\\.|[^"\\])*"|(?<==)'[^']*'|[,:]\s+(?![\w.-]+=)|[^\s;])+""")
+
+
+def rule_from(entry: object) -> Any:
+    """From an instance, text, or a mapping with `name` and settings."""
+    if declaration_of(entry):
+        return _made(entry, {}) if isinstance(entry, type) else entry
+    if isinstance(entry, str) and len(rules := read_rules(entry)) == 1:
+        return rules[0]
+    if isinstance(entry, Mapping) and isinstance(entry.get("name"), str):
+        settings = {key: value for key, value in entry.items() if key != "name"}
+        return _made(class_named(entry["name"]), settings)
+    raise InvalidRules(
+        'a house rule is a name, a mapping with a "name", or an instance of a class that has '
+        f"@tg.house_rule, not {quote(entry)}"
+    )
+
+
+def read_rules(text: str) -> list[Any]:
+    """Typed rules, with semicolons between them."""
+    rules: list[list[str]] = [[]]
+    for word in _WORD.findall(text):
+        if word == ";":
+            rules.append([])
+        else:
+            rules[-1].append(word)
+    return [_typed_rule(*words) for words in rules if words]
+
+
+def rule_json(rule: Any) -> dict[str, Any]:
+    return {"name": name_of(rule), **as_json(settings_of(rule))}
+
+
+def rule_text(rule: Any) -> str:
+    settings = (f"{key}={value_text(value)}" for key, value in settings_of(rule).items())
+    return " ".join([name_of(rule), *settings])
+
+
+def _typed_rule(name: str, *words: str) -> Any:
+    cls, settings = class_named(name), dict[str, Any]()
+    for word in words:
+        key, equals, text = word.partition("=")
+        if not equals:
+            raise InvalidRules(
+                f"a setting of {name} is KEY=VALUE, with no space at the =, not {quote(word)}"
+            )
+        if key in settings:
+            raise InvalidRules(f"the setting {key} of {name} is given twice")
+        settings[key] = read_value(_field(cls, key).type, text)
+    return _made(cls, settings)
+
+
+def _field(cls: Any, key: object) -> Any:
+    fields = attrs.fields_dict(cls)
+    if key not in fields:
+        hint = suggest(key, fields) if fields else "it has none"
+        if key in ALL_OPTIONS or key == "preset":
+            hint = "set it with -r, or in a rule file above the first [[house]]"
+        raise InvalidRules(f"the house rule {name_of(cls)} has no setting {quote(key)}; {hint}")
+    return fields[str(key)]
+
+
+def _made(cls: Any, settings: Mapping[Any, Any]) -> Any:
+    given = [_field(cls, key) for key in settings]
+    required = (field for field in attrs.fields(cls) if field.default is attrs.NOTHING)
+    if missing := [field.name for field in required if field not in given]:
+        raise InvalidRules(f"the house rule {name_of(cls)} needs a value for {listed(missing)}")
+    try:
+        return cls(**settings)
+    except TrashgolfError:
+        raise
+    except Exception as error:  # from the class's own checks
+        cause = raised(error)
+        raise InvalidRules(f"with these settings, the house rule {name_of(cls)} {cause}") from error

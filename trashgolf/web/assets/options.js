@@ -1,0 +1,58 @@
+import { byId, capitalised, html, option } from "./dom.js";
+
+const YES_OR_NO = { true: "yes", false: "no" };
+
+/** A list to choose from, or a text field if there are no `choices`. */
+export const drawField = (choices) => choices.length
+  ? html("select", {}, choices.map((choice) => option(choice, YES_OR_NO[choice] ?? choice.replaceAll("_", " "))))
+  : html("input", { autocapitalize: "off", autocomplete: "off" });
+
+/** @param {RuleField} field */
+function drawInput({ key, choices }, value) {
+  const input = drawField(choices);
+  input.value = value;
+  // Not `name`, or options such as `matches` and `target` would hide the form's own members.
+  Object.assign(input.dataset, { rule: key, defaultValue: value });
+  return input;
+}
+
+/** A field for each option, set as the preset has it. An option with a value for each rank is a row. */
+export function drawOptions(fields, values) {
+  const groups = new Map([["rounds", []]]); // the one that most people look for comes first
+  for (const field of fields) {
+    const [name] = field.key.split(".");
+    groups.set(name, [...(groups.get(name) ?? []), field]);
+  }
+  const rows = [...groups].map(([name, group]) => {
+    const words = html("span", {}, html("strong", {}, capitalised(name.replaceAll("_", " "))),
+      html("small", { class: "faint" }, group[0].meaning));
+    if (group.length === 1) return html("label", { class: "option" }, words, drawInput(group[0], values[name]));
+    const ranks = group.map((field) => html("label", {}, field.key.split(".")[1].replace("T", "10"), drawInput(field, values[field.key])));
+    return html("fieldset", {}, html("legend", { class: "option" }, words), ranks);
+  });
+  byId("options").replaceChildren(...rows);
+}
+
+const inputs = () => /** @type {HTMLInputElement[]} */ ([...byId("options").querySelectorAll("[data-rule]")]);
+const isChanged = (input) => input.value.trim() !== input.dataset.defaultValue;
+
+/** Only what was changed is sent, since some defaults depend on how many play. */
+export const changedRules = () => inputs().filter(isChanged).map((input) => `${input.dataset.rule}=${input.value}`);
+
+/** Brings the fields that were left alone up to date. */
+export function showValues(values) {
+  for (const input of inputs().filter((each) => !isChanged(each))) {
+    const value = String(values[input.dataset.rule]);
+    if (value !== input.dataset.defaultValue) input.value = input.dataset.defaultValue = value;
+  }
+}
+
+/** A message with the options named as their fields are. */
+export const withFieldLabels = (message) => message.replaceAll("_", " ");
+
+export function showRuleError(changed, message) {
+  byId("fault")?.remove();
+  if (!message) return;
+  const input = inputs().find(({ dataset }) => message.toLowerCase().startsWith(`${dataset.rule} `)) ?? changed;
+  input.closest(".options > *").after(html("p", { id: "fault", class: "trouble", role: "alert" }, withFieldLabels(message)));
+}
