@@ -14,14 +14,14 @@ ActionKind = Literal["draw", "take", "discard", "pass", "knock", "place", "flip"
 KINDS: tuple[ActionKind, ...] = get_args(ActionKind)
 SLOT_KINDS = ("place", "flip")
 
-_TYPED = re.compile(r"(draw|take|discard|pass|knock)|(place|flip)\s*([0-9]{1,9})")
+_ACTION_PATTERN = re.compile(r"(draw|take|discard|pass|knock)|(place|flip)\s*([0-9]{1,9})")
 
 
 class Action(str):
     """One move, such as `Action("place 3")`. It is its own text, so it equals `"place 3"`.
 
     `kind` is the verb, and `slot` the number after it or None. Letter case and extra
-    spaces are forgiven; other text raises `UnreadableAction`.
+    spaces are ignored; other text raises `UnreadableAction`.
     """
 
     __slots__ = ("kind", "slot")
@@ -29,7 +29,7 @@ class Action(str):
     slot: int | None
 
     def __new__(cls, text: str) -> Action:
-        match = _TYPED.fullmatch(text.strip().lower()) if isinstance(text, str) else None
+        match = _ACTION_PATTERN.fullmatch(text.strip().lower()) if isinstance(text, str) else None
         if match is None:
             raise UnreadableAction(
                 f"{quote(text)} is not a move: a move is draw, take, discard, pass, knock, "
@@ -59,12 +59,12 @@ DRAW, TAKE, DISCARD, PASS, KNOCK = (Action(kind) for kind in KINDS[:5])
 PLACE = tuple(Action(f"place {slot + 1}") for slot in range(MAX_SLOTS))
 FLIP = tuple(Action(f"flip {slot + 1}") for slot in range(MAX_SLOTS))
 ALL_ACTIONS = (DRAW, TAKE, DISCARD, PASS, KNOCK, *PLACE, *FLIP)
-_BY_PARTS = {(action.kind, action.slot): action for action in ALL_ACTIONS}
+_BY_KIND_AND_SLOT = {(action.kind, action.slot): action for action in ALL_ACTIONS}
 
 
 def action_of(entry: tuple[Any, ...]) -> Action | None:
     """The action that a log entry records, if it records one."""
-    return _BY_PARTS.get((entry[0], entry[2] if entry[0] in SLOT_KINDS else None))
+    return _BY_KIND_AND_SLOT.get((entry[0], entry[2] if entry[0] in SLOT_KINDS else None))
 
 
 def legal_in_words(legal: Iterable[Action]) -> str:

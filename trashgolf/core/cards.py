@@ -1,4 +1,4 @@
-"""Cards and ranks, which are plain strings, and the forgiving reading of typed ones."""
+"""Cards and ranks, which are plain strings, and the parsing of those that people type."""
 
 import re
 from collections import Counter
@@ -19,16 +19,18 @@ RANKS: tuple[str, ...] = get_args(Rank)
 SUITS: tuple[str, ...] = get_args(Suit)
 SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
-_SUITED = tuple(rank + suit for suit in SUITS for rank in RANKS[:-1])
-CARDS = (*_SUITED, JOKER)
+_SUITED_CARDS = tuple(rank + suit for suit in SUITS for rank in RANKS[:-1])
+CARDS = (*_SUITED_CARDS, JOKER)
 
 # In a recording of real cards, ? stands for a suit or a rank that nobody named.
 UNKNOWN = "??"
-_WITHOUT_SUIT = tuple(rank + "?" for rank in RANKS[:-1])
-RECORDED_CARDS = (*CARDS, *_WITHOUT_SUIT, UNKNOWN)
+_SUITLESS_CARDS = tuple(rank + "?" for rank in RANKS[:-1])
+RECORDED_CARDS = (*CARDS, *_SUITLESS_CARDS, UNKNOWN)
 
 # A bare rank is a key too. UNKNOWN is not, so that no rule can be applied to it by mistake.
-RANK_OF = {card: card[0] for card in _SUITED + _WITHOUT_SUIT} | {rank: rank for rank in RANKS}
+RANK_OF = {card: card[0] for card in _SUITED_CARDS + _SUITLESS_CARDS} | {
+    rank: rank for rank in RANKS
+}
 
 _TYPED_RANKS = {rank.lower(): rank for rank in RANKS} | {
     "10": "T",
@@ -79,25 +81,25 @@ def without_suit(card: str) -> str:
 @cache
 def packs(decks: int, jokers: int) -> tuple[str, ...]:
     """All the cards of a game, in the order that the shuffle starts from."""
-    return (_SUITED + (JOKER,) * jokers) * decks
+    return (_SUITED_CARDS + (JOKER,) * jokers) * decks
 
 
 def surplus(cards: Iterable[str], decks: int, jokers: int) -> tuple[str, int, int] | None:
-    """A card or rank that is there more often than in the packs, with those two counts."""
-    held = _counted_packs(decks, jokers)
-    counts = _by_card_and_rank(cards).items()
-    return next(((name, n, held[name]) for name, n in counts if n > held[name]), None)
+    """A card or rank that occurs more often than the packs allow, its count, and theirs."""
+    in_packs = _pack_counts(decks, jokers)
+    counts = _count_cards_and_ranks(cards).items()
+    return next(((name, n, in_packs[name]) for name, n in counts if n > in_packs[name]), None)
 
 
-def _by_card_and_rank(cards: Iterable[str]) -> Counter[str]:
+def _count_cards_and_ranks(cards: Iterable[str]) -> Counter[str]:
     named = [card for card in cards if card != UNKNOWN]
     with_suits = [card for card in named if card[1] in SUITS]
     return Counter(with_suits + [RANK_OF[card] for card in named])
 
 
 @cache
-def _counted_packs(decks: int, jokers: int) -> Counter[str]:
-    return _by_card_and_rank(packs(decks, jokers))
+def _pack_counts(decks: int, jokers: int) -> Counter[str]:
+    return _count_cards_and_ranks(packs(decks, jokers))
 
 
 def rank_label(rank: str) -> str:
@@ -128,15 +130,19 @@ def read_card(text: str) -> str | None:
 
 
 def split_words(text: str) -> list[str]:
-    """Part a typed list of cards or ranks at spaces, commas and semicolons."""
+    """Split a typed list of cards or ranks at spaces, commas and semicolons."""
     return re.findall(r"[^\s,;]+", text)
 
 
 def typed_card(word: str, points: Mapping[str, int]) -> str | None:
     """A typed card or bare rank, or None.
 
-    A number that is no rank is the one rank with those `points`, as on Play Nine's cards.
+    A number that is not a rank means the only rank with those `points`, as on Play Nine's cards.
     """
     # The rank comes first, so that "jack" and "ace" are not taken for a rank and a suit.
-    worth = [rank for rank, value in points.items() if value == read_integer(word)]
-    return read_rank(word) or read_card(word) or (worth[0] if len(worth) == 1 else None)
+    ranks_with_points = [rank for rank, value in points.items() if value == read_integer(word)]
+    return (
+        read_rank(word)
+        or read_card(word)
+        or (ranks_with_points[0] if len(ranks_with_points) == 1 else None)
+    )

@@ -1,7 +1,7 @@
 """The records that follow a replay's header, and who sees what of them.
 
-These classes are the one statement of each record's fields and their order. The engine logs
-an `Entry`, the same values in a bare tuple after the type, since that is far cheaper to make.
+These classes define each record's fields and their order. The engine logs an `Entry`, which is
+a bare tuple of the type and the same values, since that is far cheaper to make.
 """
 
 from functools import cache
@@ -25,12 +25,13 @@ BOT_FAILURES: tuple[BotFailureReason, ...] = get_args(BotFailureReason)
 FORFEIT_REASONS: tuple[ForfeitReason, ...] = get_args(ForfeitReason)
 OWNER: Final = "owner"
 ALL: Final = "all"
+_UNLESS_FACE_DOWN: Final = "unless face down"
 
 # Everyone sees a public field, and the record's `player` a private one. Nobody sees any other.
 T = TypeVar("T")
 Public = Annotated[T, ALL]
 Private = Annotated[T, OWNER]
-Laid = Annotated[T, "laid"]  # public, unless the card is `FaceDown`
+PublicUnlessFaceDown = Annotated[T, _UNLESS_FACE_DOWN]  # private if the card is `FaceDown`
 
 
 class FaceDown(str):
@@ -40,15 +41,13 @@ class FaceDown(str):
 
 
 def sees(seat: int | None, seen_by: str | None, owner: int | None) -> bool:
-    """The one rule of secrecy. The seat None is an onlooker."""
+    """Whether `seat` sees a card of `owner`'s that is marked `seen_by`. None is an onlooker."""
     return seen_by == ALL or (seen_by == OWNER and seat is not None and seat == owner)
 
 
-def marked(declared: Any) -> tuple[Any, str | None]:
+def type_and_visibility(field: Any) -> tuple[Any, str | None]:
     """An attrs field's own type, and who sees it."""
-    return (
-        get_args(declared.type) if get_origin(declared.type) is Annotated else (declared.type, None)
-    )
+    return get_args(field.type) if get_origin(field.type) is Annotated else (field.type, None)
 
 
 class Event(Value):
@@ -133,7 +132,7 @@ class Place(Event):
     type: ClassVar[Literal["place"]] = "place"
     player: Public[int]
     slot: Public[int]
-    card: Laid[Card]
+    card: PublicUnlessFaceDown[Card]
     replaced: Public[Card]
 
 
@@ -258,7 +257,7 @@ def entry_of(event: Any) -> Entry:
 
 
 def record_of(entry: Entry) -> dict[str, Any]:
-    """The entry with its keys. Its lists are still the entry's own tuples."""
+    """The entry as a dict. Values that are lists in JSON are still tuples."""
     return dict(zip(RECORD_KEYS[entry[0]], entry, strict=True))
 
 
@@ -266,18 +265,21 @@ def record_seen(entry: Entry, seat: int | None) -> dict[str, Any]:
     """The record as that seat saw it."""
     record = record_of(entry)
     for name, seen_by in _secret_fields(entry[0]):
-        if seen_by == "laid":
+        if seen_by == _UNLESS_FACE_DOWN:
             seen_by = OWNER if type(record[name]) is FaceDown else ALL
         if not sees(seat, seen_by, record.get("player")):
-            record[name] = _blank(record[name])
+            record[name] = _hidden_value(record[name])
     return record
 
 
 @cache
 def _secret_fields(kind: str) -> list[tuple[str, str | None]]:
-    marks = ((declared.name, marked(declared)[1]) for declared in fields(EVENT_CLASSES[kind]))
-    return [(name, seen_by) for name, seen_by in marks if seen_by != ALL]
+    visibilities = (
+        (field.name, type_and_visibility(field)[1]) for field in fields(EVENT_CLASSES[kind])
+    )
+    return [(name, seen_by) for name, seen_by in visibilities if seen_by != ALL]
 
 
-def _blank(value: object) -> object:
-    return tuple(map(_blank, value)) if isinstance(value, tuple) else None
+def _hidden_value(value: object) -> object:
+    """None in place of each card, keeping the shape."""
+    return tuple(map(_hidden_value, value)) if isinstance(value, tuple) else None

@@ -26,18 +26,21 @@ def checked_seat(seat: object, seats: int) -> int:
 
 
 def seat_named(names: Sequence[str], word: str) -> int:
-    """By a name or a number. `seat1` is for tables where a player's name is a number."""
+    """The seat with this name or number. `seat1` is for tables where a name is a number."""
     seats = [seat for seat, name in enumerate(names) if word in {name, str(seat), f"seat{seat}"}]
     seats = seats or [seat for seat, name in enumerate(names) if word.casefold() == name.casefold()]
     if len(seats) > 1:
-        exact = listed((f"seat{seat}" for seat in seats), "or")
-        raise InvalidArgument(f"{quote(word)} could mean seat {listed(seats, 'or')}; write {exact}")
+        unambiguous = listed((f"seat{seat}" for seat in seats), "or")
+        raise InvalidArgument(
+            f"{quote(word)} could mean seat {listed(seats, 'or')}; write {unambiguous}"
+        )
     if not seats:
-        known = f"{listed(map(printable, names))}, in seats 0 to {len(names) - 1}"
-        raise InvalidArgument(f"nobody is called {quote(word)}; the players are {known}")
+        players = f"{listed(map(printable, names))}, in seats 0 to {len(names) - 1}"
+        raise InvalidArgument(f"nobody is called {quote(word)}; the players are {players}")
     return seats[0]
 
 
 @cache
 def clockwise_after(seat: int, seats: int) -> tuple[int, ...]:
+    """All seats in turn order, starting with the next one and ending with this one."""
     return (*range(seat + 1, seats), *range(seat + 1))

@@ -13,7 +13,7 @@ from trashgolf.core.events import (
     GAME_REASONS,
     OWNER,
     Card,
-    marked,
+    type_and_visibility,
 )
 from trashgolf.core.seats import MAX_PLAYERS, MIN_PLAYERS
 from trashgolf.engine.view_data import PHASES
@@ -100,7 +100,9 @@ def _event(kind: str, may_hide_cards: bool) -> Schema:
             return {"enum": get_args(expected)}
         return _CARD if expected is Card else _or_null(_CARD)
 
-    properties = {f.name: of_type(f.name, *marked(f)) for f in fields(EVENT_CLASSES[kind])}
+    properties = {
+        f.name: of_type(f.name, *type_and_visibility(f)) for f in fields(EVENT_CLASSES[kind])
+    }
     return _object({"type": {"const": kind}, **properties})
 
 
