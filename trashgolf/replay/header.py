@@ -16,7 +16,7 @@ from trashgolf.engine.deck import Deck, RecordedDeck, Restack, Stack
 from trashgolf.engine.match import Match, first_round
 from trashgolf.errors import InvalidRules
 from trashgolf.rules.options import AnyRules, options_of, version_of
-from trashgolf.rules.resolve import RulesLike, changed_options, check_table, make_rules
+from trashgolf.rules.resolve import RulesLike, changed_options, check_game_and_players, make_rules
 from trashgolf.rules.versions import VERSION_OF_FIELD
 
 FORMAT = "trashgolf"
@@ -170,7 +170,7 @@ def make_header(
     """A header from arguments as callers give them."""
     players = to_builtin(players)
     if isinstance(players, (int, str)) or not isinstance(players, Iterable):
-        check_table(game, players)  # type: ignore[arg-type]
+        check_game_and_players(game, players)  # type: ignore[arg-type]
         names = DEFAULT_NAMES[: int(players)]
     else:
         names = tuple(map(to_builtin, players))

@@ -17,7 +17,7 @@ from trashgolf.errors import InvalidRules, ReplayError, UnknownHouseRule
 from trashgolf.replay.canonical import header_line
 from trashgolf.replay.header import FORMAT, Header
 from trashgolf.rules.options import ALL_OPTIONS, AnyRules
-from trashgolf.rules.resolve import check_packs, check_table, rules_from
+from trashgolf.rules.resolve import check_game_and_players, check_packs, rules_from
 from trashgolf.rules.versions import LATEST_VERSION, VERSION_OF_FIELD, version_for_option
 
 
@@ -80,7 +80,7 @@ def read_header(record: Mapping[str, Any]) -> Header:
 
 
 def _checked_rules(game: str, seats: int, options: Mapping[str, Any], version: int) -> AnyRules:
-    check_table(game, seats)
+    check_game_and_players(game, seats)
     for name, value in options.items():
         if (needed := version_for_option(name, value)) > version:
             raise InvalidRules(

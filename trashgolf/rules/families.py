@@ -9,7 +9,7 @@ from trashgolf.rules.options import AnyRules, GolfRules
 
 
 class Traits(NamedTuple):
-    """The defaults are for a family that has no such rule."""
+    """What the rules imply, in the same terms for both families. A default means no such rule."""
 
     layout_size: int  # in the first round
     ranked_slots: bool = False  # each slot is for one rank, so the card decides the move
@@ -35,7 +35,7 @@ class Traits(NamedTuple):
 
     @property
     def changes_round(self) -> bool:
-        """Whether a house rule acts within a round, so that the bots' models do not know it."""
+        """Whether a house rule affects moves or scores, which the bots' models do not cover."""
         return self.refuses or self.changes_scores
 
 
@@ -44,10 +44,10 @@ def traits(rules: AnyRules) -> Traits:
     refuses, rescores, settles = (
         any(hasattr(rule, hook) for rule in rules.house) for hook in ("refuse", "score", "settle")
     )
-    return _of_family(rules)._replace(refuses=refuses, rescores=rescores, settles=settles)
+    return _family_traits(rules)._replace(refuses=refuses, rescores=rescores, settles=settles)
 
 
-def _of_family(rules: AnyRules) -> Traits:
+def _family_traits(rules: AnyRules) -> Traits:
     if isinstance(rules, GolfRules):
         return Traits(
             layout_size=rules.rows * rules.columns,

@@ -30,7 +30,7 @@ def read_rule(game: str, text: str) -> dict[str, Any]:
     key, equals, value = text.partition("=")
     if not equals:
         raise InvalidRules(f"a rule is KEY=VALUE, as in rounds=9, not {quote(text)}")
-    return dict([_setting(game, key, unquoted(value))])
+    return dict([_read_setting(game, key, unquoted(value))])
 
 
 def read_rule_file(game: str, source: Source) -> dict[str, Any]:
@@ -49,50 +49,51 @@ def read_rule_file(game: str, source: Source) -> dict[str, Any]:
     layer: dict[str, Any] = {}
     for key, value in _flattened(_parse_toml(lines)):
         if key.lower() == "house" and not isinstance(value, str):
-            value = _house_rules(game, value, lines)
+            value = _read_house_rules(game, value, lines)
         try:
-            name, setting = _setting(game, key, value)
+            name, setting = _read_setting(game, key, value)
             if name in layer:
                 raise InvalidRules(f"{name} is set twice")
-            for option, checked in layered_settings(game, MIN_PLAYERS, [{name: setting}]):
-                find_option(game, option).kind.check(option, checked)
+            for option, normalized in layered_settings(game, MIN_PLAYERS, [{name: setting}]):
+                find_option(game, option).kind.check(option, normalized)
         except InvalidRules as error:
-            raise LineError(error.message, _lines_of(key, lines)[0]) from None
+            raise LineError(error.message, _lines_with_key(key, lines)[0]) from None
         layer[name] = setting
     return layer
 
 
-def _setting(game: str, key: str, value: Any) -> tuple[str, Any]:
+def _read_setting(game: str, key: str, value: Any) -> tuple[str, Any]:
     name, dot, rank = key.strip().partition(".")
     name = name.lower().replace("-", "_")
     if name == "preset" and not dot:
         return name, value
     kind = find_option(game, name).kind
-    if dot and kind.each:
-        name, kind = f"{name}.{read_rank(rank) or rank}", kind.each
+    if dot and kind.part_kind:
+        name, kind = f"{name}.{read_rank(rank) or rank}", kind.part_kind
     elif dot:
         raise InvalidRules(f"{name} is one value, so it has no part {quote(rank)}")
     return name, kind.parse(value) if isinstance(value, str) else value
 
 
-def _house_rules(game: str, tables: Any, lines: list[str]) -> list[Any]:
+def _read_house_rules(game: str, tables: Any, lines: list[str]) -> list[Any]:
     """Each `[[house]]` is read by itself, so that an error has the line of the right one."""
     rules: list[Any] = []
-    starts = _lines_of("house", lines)
+    starts = _lines_with_key("house", lines)
     for index, table in enumerate(tables if isinstance(tables, list) else [tables]):
         try:
-            rules += find_option(game, "house").kind.tidy([table])
+            rules += find_option(game, "house").kind.normalize([table])
         except InvalidRules as error:
             raise LineError(error.message, starts[min(index, len(starts) - 1)]) from None
     return rules
 
 
 def _flattened(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The table's items, with a table of points split into keys such as `points.K`."""
     for key, value in table.items():
         if (
             isinstance(value, dict)
             and (option := ALL_OPTIONS.get(key.lower()))
-            and option.kind.each
+            and option.kind.part_kind
         ):
             yield from ((f"{key}.{rank}", points) for rank, points in value.items())
         else:
@@ -105,17 +106,17 @@ def _parse_toml(lines: list[str]) -> dict[str, Any]:
     except RecursionError:
         raise LineError("lists or tables are nested too deeply") from None
     except tomllib.TOMLDecodeError as error:
-        cause, _, place = str(error).partition(" (at ")
-        found = re.match(r"line (\d+)", place)
-        number = int(found[1]) if found else len(lines)
+        cause, _, position = str(error).partition(" (at ")
+        line_match = re.match(r"line (\d+)", position)
+        number = int(line_match[1]) if line_match else len(lines)
         text = lines[number - 1] if 0 < number <= len(lines) else ""
         hint = "use straight quotes" if re.search("[“”‘’]", text) else _TOML_HINT
         raise LineError(f"not TOML ({shorten(cause)}): {quote(text)}; {hint}", number) from None
 
 
-def _lines_of(key: str, lines: list[str]) -> list[int]:
-    """Where the key is set. tomllib keeps no places, so look for it."""
+def _lines_with_key(key: str, lines: list[str]) -> list[int]:
+    """The numbers of the lines that set the key. tomllib keeps no positions, so search for it."""
     last_part = re.escape(key.rpartition(".")[2])
     pattern = re.compile(rf"""(?<![\w-]){last_part}["']?\s*[=.\]]""")
-    places = (n for n, text in enumerate(lines, 1) if pattern.search(text.partition("#")[0]))
-    return [*places] or [1]
+    numbers = (n for n, text in enumerate(lines, 1) if pattern.search(text.partition("#")[0]))
+    return [*numbers] or [1]

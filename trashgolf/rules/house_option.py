@@ -1,4 +1,4 @@
-"""The kind of the `house` option. It imports the rest only for a game that has such a rule."""
+"""The `Kind` of the `house` option. It imports `rules.house` only when a game has a house rule."""
 
 from collections.abc import Iterator, Mapping
 from importlib import import_module
@@ -24,37 +24,39 @@ class HouseRules(Kind):
         return {"type": "array", "items": rule, "maxItems": MAX_HOUSE_RULES}
 
     def parse(self, text: str) -> object:
-        return [] if text.strip().lower() == "none" else _entries().read_rules(text)
+        return [] if text.strip().lower() == "none" else _entries_module().read_rules(text)
 
-    def tidy(self, value: object) -> object:
+    def normalize(self, value: object) -> object:
         if isinstance(value, str):
             return self.parse(value)
         entries = value if isinstance(value, list | tuple) else [value]
-        return [_entries().rule_from(entry) for entry in entries]
+        return [_entries_module().rule_from(entry) for entry in entries]
 
     def check(self, name: str, value: Any) -> tuple[Any, ...]:
         if not isinstance(value, list | tuple):
-            raise self._refusal(name, value)
+            raise self._error(name, value)
         if len(value) > MAX_HOUSE_RULES:
             raise InvalidRules(f"a game may have {MAX_HOUSE_RULES} house rules, not {len(value)}")
-        return tuple(map(_exactly_spelled, value))
+        return tuple(map(_checked_rule, value))
 
     def to_json(self, value: Any) -> Any:
-        return [_entries().rule_json(rule) for rule in value]
+        return [_entries_module().rule_json(rule) for rule in value]
 
     def changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
         if value != default:
-            yield f"{name}=" + ("; ".join(_entries().rule_text(rule) for rule in value) or "none")
+            yield f"{name}=" + (
+                "; ".join(_entries_module().rule_text(rule) for rule in value) or "none"
+            )
 
 
-def _entries() -> Any:
+def _entries_module() -> Any:
     return import_module("trashgolf.rules.house.entries")
 
 
-def _exactly_spelled(entry: object) -> Any:
-    """Only a replay's entries are still mappings here, and they may not say `10` for `T`."""
-    rule = _entries().rule_from(entry)
+def _checked_rule(entry: object) -> Any:
+    """The rule for an entry. A mapping comes from a replay, so it must write `T` and not `10`."""
+    rule = _entries_module().rule_from(entry)
     for key, value in entry.items() if isinstance(entry, Mapping) else ():
-        if _entries().rule_json(rule)[key] != value:
+        if _entries_module().rule_json(rule)[key] != value:
             raise InvalidRules(f"{quote(key)} must have cards as a replay writes them, such as Th")
     return rule

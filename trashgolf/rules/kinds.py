@@ -20,10 +20,10 @@ def option_text(value: object) -> str:
 
 
 class Kind(ABC):
-    """`expects` says in words what is allowed."""
+    """The type of an option's value. `expects` says in words what is allowed."""
 
     expects: str
-    each: Kind | None = None  # the kind of its parts, if they can be set one by one
+    part_kind: Kind | None = None  # the kind of its parts, if they can be set one by one
 
     @abstractmethod
     def has_type(self, value: object) -> bool:
@@ -37,17 +37,18 @@ class Kind(ABC):
         """Read typed text. What cannot be read is returned as it is, for `check` to refuse."""
         return text.strip().lower()
 
-    def tidy(self, value: object) -> Any:
-        """Normalise spellings that are allowed in user input but not in a replay."""
+    def normalize(self, value: object) -> Any:
+        """Normalize spellings that are allowed in user input but not in a replay."""
         return value
 
     def check(self, name: str, value: Any) -> Any:
         """Return the value as the rules keep it, or raise `InvalidRules`."""
         if not self.has_type(value) or not self._allows(value):
-            raise self._refusal(name, value)
+            raise self._error(name, value)
         return value
 
     def merged(self, earlier: Any, later: Any) -> Any:
+        """The value after a later layer sets the option again."""
         return later
 
     def to_json(self, value: Any) -> Any:
@@ -61,7 +62,7 @@ class Kind(ABC):
     def _allows(self, value: Any) -> bool:
         return True
 
-    def _refusal(self, name: str, value: object) -> InvalidRules:
+    def _error(self, name: str, value: object) -> InvalidRules:
         return InvalidRules(f"{name} must be {self.expects}, not {quote(value)}")
 
 
@@ -111,16 +112,16 @@ class Choice(Kind):
     def schema(self) -> dict[str, Any]:
         return {"enum": list(self.words)}
 
-    def tidy(self, value: object) -> object:
+    def normalize(self, value: object) -> object:
         return self.parse(value) if isinstance(value, str) else value
 
     def _allows(self, value: str) -> bool:
         return value in self.words
 
 
-def _tidy_rank(rank: object) -> object:
-    typed = isinstance(rank, str) or (type(rank) is int and 2 <= rank <= 10)
-    return (typed and read_rank(str(rank))) or rank
+def _normalize_rank(rank: object) -> object:
+    is_readable = isinstance(rank, str) or (type(rank) is int and 2 <= rank <= 10)
+    return (is_readable and read_rank(str(rank))) or rank
 
 
 class Ranks(Kind):
@@ -137,15 +138,15 @@ class Ranks(Kind):
     def parse(self, text: str) -> object:
         return [] if text.strip().lower() == "none" else split_words(text)
 
-    def tidy(self, value: object) -> object:
+    def normalize(self, value: object) -> object:
         ranks = self.parse(value) if isinstance(value, str) else value
         if isinstance(ranks, list | tuple | set | frozenset):
-            return [_tidy_rank(rank) for rank in ranks]
+            return [_normalize_rank(rank) for rank in ranks]
         return ranks
 
     def check(self, name: str, value: Any) -> tuple[str, ...]:
         if not isinstance(value, list | tuple):
-            raise self._refusal(name, value)
+            raise self._error(name, value)
         for rank in value:
             if rank not in self.allowed:
                 raise InvalidRules(f"{name} may hold {' '.join(self.allowed)}, not {quote(rank)}")
@@ -153,12 +154,12 @@ class Ranks(Kind):
 
 
 class Words(Ranks):
-    """Any of some words, kept in their order."""
+    """A subset of some fixed words, stored in the order in which they are declared."""
 
     def parse(self, text: str) -> object:
         return super().parse(text.lower())
 
-    def tidy(self, value: object) -> object:
+    def normalize(self, value: object) -> object:
         words = self.parse(value) if isinstance(value, str) else value
         if isinstance(words, list | tuple | set | frozenset):
             return [word.strip().lower() if isinstance(word, str) else word for word in words]
@@ -168,64 +169,66 @@ class Words(Ranks):
 class Numbers(Kind):
     """A short list of numbers, kept as it is given."""
 
-    _one = Integer(-1000, 1000)
+    _item_kind = Integer(-1000, 1000)
 
-    def __init__(self, most: int) -> None:
-        self.most = most
-        self.expects = f"a list of up to {most} numbers from -1000 to 1000"
+    def __init__(self, max_length: int) -> None:
+        self.max_length = max_length
+        self.expects = f"a list of up to {max_length} numbers from -1000 to 1000"
 
     def has_type(self, value: object) -> bool:
-        return isinstance(value, list | tuple) and all(map(self._one.has_type, value))
+        return isinstance(value, list | tuple) and all(map(self._item_kind.has_type, value))
 
     def schema(self) -> dict[str, Any]:
-        return {"type": "array", "items": self._one.schema(), "maxItems": self.most}
+        return {"type": "array", "items": self._item_kind.schema(), "maxItems": self.max_length}
 
     def parse(self, text: str) -> object:
         return (
-            [] if text.strip().lower() == "none" else list(map(self._one.parse, split_words(text)))
+            []
+            if text.strip().lower() == "none"
+            else list(map(self._item_kind.parse, split_words(text)))
         )
 
-    def tidy(self, value: object) -> object:
+    def normalize(self, value: object) -> object:
         return self.parse(value) if isinstance(value, str) else value
 
     def check(self, name: str, value: Any) -> tuple[int, ...]:
         if not isinstance(value, list | tuple):
-            raise self._refusal(name, value)
-        if len(value) > self.most:
-            raise InvalidRules(f"{name} has {len(value)} numbers; give {self.most} or fewer")
-        return tuple(self._one.check(f"each of {name}", number) for number in value)
+            raise self._error(name, value)
+        if len(value) > self.max_length:
+            raise InvalidRules(f"{name} has {len(value)} numbers; give {self.max_length} or fewer")
+        return tuple(self._item_kind.check(f"each of {name}", number) for number in value)
 
 
 class Points(Kind):
     """A number for each rank."""
 
-    each: Integer = Integer(-1000, 1000)
+    part_kind: Integer = Integer(-1000, 1000)
 
     def __init__(self, example: str) -> None:
         self.expects = f"a number from -1000 to 1000 for each rank, as in {example}"
 
     def has_type(self, value: object) -> bool:
-        return isinstance(value, Mapping) and all(map(self.each.has_type, value.values()))
+        return isinstance(value, Mapping) and all(map(self.part_kind.has_type, value.values()))
 
     def schema(self) -> dict[str, Any]:
-        properties = {rank: self.each.schema() for rank in RANKS}
+        properties = {rank: self.part_kind.schema() for rank in RANKS}
         return {"type": "object", "properties": properties, "additionalProperties": False}
 
-    def tidy(self, value: object) -> object:
+    def normalize(self, value: object) -> object:
         if not isinstance(value, Mapping):
             return value
-        tidied = {_tidy_rank(rank): points for rank, points in value.items()}
-        if len(tidied) < len(value):
+        normalized = {_normalize_rank(rank): points for rank, points in value.items()}
+        if len(normalized) < len(value):
             raise InvalidRules("a table of points names one rank twice, in two spellings; keep one")
-        return tidied
+        return normalized
 
     def check(self, name: str, value: Any) -> FrozenDict[str, int]:
         if not isinstance(value, Mapping):
-            raise self._refusal(name, value)
+            raise self._error(name, value)
         for rank, points in value.items():
             if rank not in RANKS:
                 raise InvalidRules(f"{name} has no rank {quote(rank)}; ranks are {' '.join(RANKS)}")
-            self.each.check(f"{name}.{rank}", points)
+            self.part_kind.check(f"{name}.{rank}", points)
         return FrozenDict(value)
 
     def merged(self, earlier: Any, later: Any) -> FrozenDict[str, int]:

@@ -1,4 +1,4 @@
-"""A set of rules in a few words."""
+"""Short descriptions of a set of rules, by its nearest preset and the options that differ."""
 
 from functools import lru_cache
 

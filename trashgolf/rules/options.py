@@ -1,4 +1,4 @@
-"""The one table of options. Checks, `--rule`, `trashgolf rules` and the schema all read it.
+"""The table of options. Checks, `--rule`, `trashgolf rules` and the schema all read it.
 
 The order of the fields is the order of keys in a header. The defaults are part of the replay
 format, because a reader gives a missing option its default: never change one.
@@ -24,16 +24,16 @@ DEFAULT_POINTS = FrozenDict(zip(RANKS, (*range(1, 11), 10, 10, 0, -13), strict=T
 
 
 class Option(NamedTuple):
-    """A default is a value, or a function of the number of players and the options chosen."""
+    """A default is a value, or a function of the number of players and the options set so far."""
 
     kind: Kind
     meaning: str
     default: Any
     default_by_game: Settings
 
-    def default_for(self, game: str, players: int, chosen: Settings) -> Any:
+    def default_for(self, game: str, players: int, settings: Settings) -> Any:
         default = self.default_by_game.get(game, self.default)
-        return default(players, chosen) if callable(default) else default
+        return default(players, settings) if callable(default) else default
 
 
 def _option(kind: Kind, meaning: str, default: Any, **by_game: Any) -> Any:
@@ -41,7 +41,7 @@ def _option(kind: Kind, meaning: str, default: Any, **by_game: Any) -> Any:
 
 
 def _house_option() -> Any:
-    """It is the last option of each family."""
+    """The `house` option, which comes last in each family."""
     return _option(HouseRules(), "house rules, which apply in this order", ())
 
 
@@ -59,7 +59,7 @@ class Rules(Value):
     rounds: int = _option(
         Integer(1, 1000),
         "the game ends after this many rounds at the latest",
-        lambda _, chosen: 100 if chosen.get("target") else 1,
+        lambda _, settings: 100 if settings.get("target") else 1,
         trash=200,
         garbage=9,
     )

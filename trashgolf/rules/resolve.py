@@ -1,4 +1,4 @@
-"""From defaults, presets and overrides to one checked rules object."""
+"""Combines defaults, presets and overrides into one checked rules object."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -56,34 +56,34 @@ def make_rules(game: str, *layers: RulesLike, players: int = 2) -> AnyRules:
 
 
 def layered_rules(game: str, players: int, layers: Iterable[RulesLike]) -> AnyRules:
-    """The rules that the layers give, whether or not the packs could deal them."""
+    """The rules that the layers give, without checking that the packs have enough cards."""
     return rules_from(game, players, layered_settings(game, players, layers))
 
 
 def layered_settings(game: str, players: int, layers: Iterable[RulesLike]) -> list[tuple[str, Any]]:
-    """The options that the layers set, in order, spelled exactly but not yet checked."""
-    check_table(game, players)
-    return [pair for layer in layers for pair in _settings(game, players, layer)]
+    """The options that the layers set, in order, normalized but not yet checked."""
+    check_game_and_players(game, players)
+    return [pair for layer in layers for pair in _layer_settings(game, players, layer)]
 
 
 def rules_from(game: str, players: int, settings: Iterable[tuple[str, Any]]) -> AnyRules:
-    """The defaults, overridden in order by options that are spelled exactly."""
-    chosen: dict[str, Any] = {}
+    """The defaults, overridden in order by options that are already normalized."""
+    values: dict[str, Any] = {}
     for name, value in settings:
         option = find_option(game, name)
-        earlier = chosen.get(name, option.default)
-        chosen[name] = option.kind.merged(earlier, option.kind.check(name, value))
-    return _with_defaults(game, players, tuple(chosen.items()))
+        earlier = values.get(name, option.default)
+        values[name] = option.kind.merged(earlier, option.kind.check(name, value))
+    return _with_defaults(game, players, tuple(values.items()))
 
 
 @lru_cache(maxsize=256)
 def _with_defaults(game: str, players: int, checked: tuple[tuple[str, Any], ...]) -> AnyRules:
-    chosen = dict(checked)
+    values = dict(checked)
     for name, option in OPTIONS[game].items():
-        if name not in chosen:
-            chosen[name] = option.default_for(game, players, chosen)
-    rules = FAMILIES[game](**chosen)
-    _check_together(game, rules)
+        if name not in values:
+            values[name] = option.default_for(game, players, values)
+    rules = FAMILIES[game](**values)
+    _check_consistency(game, rules)
     return rules
 
 
@@ -94,7 +94,7 @@ def check_game(game: str) -> None:
         raise InvalidRules(f"there is no game {quote(game)}; {suggest(game, GAMES)}")
 
 
-def check_table(game: str, players: int) -> None:
+def check_game_and_players(game: str, players: int) -> None:
     check_game(game)
     if type(players) is not int or not MIN_PLAYERS <= players <= MAX_PLAYERS:
         raise InvalidRules(
@@ -104,12 +104,12 @@ def check_table(game: str, players: int) -> None:
 
 def check_packs(rules: AnyRules, players: int) -> None:
     needed = players * traits(rules).layout_size + SPARE_CARDS
-    held = len(packs(rules.decks, rules.jokers))
-    if held < needed:
+    available = len(packs(rules.decks, rules.jokers))
+    if available < needed:
         raise InvalidRules(
             f"{players} layouts of {traits(rules).layout_size} need {needed} cards with "
-            f"{SPARE_CARDS} to spare, but there are {held} in {counted(rules.decks, 'pack')}; "
-            f"set decks={ceil(needed * rules.decks / held)}"
+            f"{SPARE_CARDS} to spare, but there are {available} in {counted(rules.decks, 'pack')}; "
+            f"set decks={ceil(needed * rules.decks / available)}"
         )
 
 
@@ -117,46 +117,42 @@ def find_option(game: str, name: str) -> Option:
     if name in OPTIONS[game]:
         return OPTIONS[game][name]
     if name in ALL_OPTIONS:
-        owners = [other for other in GAMES if name in OPTIONS[other]]
-        raise InvalidRules(f"{name} is an option of {listed(owners)}, not of {game}")
+        games = [other for other in GAMES if name in OPTIONS[other]]
+        raise InvalidRules(f"{name} is an option of {listed(games)}, not of {game}")
     raise InvalidRules(f"{game} has no option {quote(name)}; {suggest(name, OPTIONS[game])}")
 
 
 @lru_cache(maxsize=256)
 def changed_options(game: str, players: int, rules: AnyRules) -> tuple[str, ...]:
     """The options that are not the game's defaults, written as for `--rule`."""
-    chosen = {name: getattr(rules, name) for name in OPTIONS[game]}
+    values = {name: getattr(rules, name) for name in OPTIONS[game]}
     return tuple(
         change
         for name, option in OPTIONS[game].items()
         for change in option.kind.changes(
-            name, chosen[name], option.default_for(game, players, chosen)
+            name, values[name], option.default_for(game, players, values)
         )
     )
 
 
-def _settings(game: str, players: int, layer: RulesLike) -> Iterator[tuple[str, Any]]:
+def _layer_settings(game: str, players: int, layer: RulesLike) -> Iterator[tuple[str, Any]]:
     if layer is None:
         return
     if isinstance(layer, Rules):
         yield from ((name, to_builtin(getattr(layer, name))) for name in fields_dict(type(layer)))
     elif isinstance(layer, str):
-        yield from _preset(game, players, layer).items()
+        yield from _preset_settings(game, players, layer).items()
     elif isinstance(layer, (dict, Mapping)):
         if "preset" in layer:
-            yield from _preset(game, players, layer["preset"]).items()
+            yield from _preset_settings(game, players, layer["preset"]).items()
         for key, value in layer.items():
             if key in OPTIONS[game]:
-                yield key, OPTIONS[game][key].kind.tidy(to_builtin(value))
+                yield key, OPTIONS[game][key].kind.normalize(to_builtin(value))
             elif key != "preset":
                 name, dot, part = str(key).partition(".")
-                is_part = dot and find_option(game, name).kind.each
-                yield (
-                    name,
-                    find_option(game, name if is_part else key).kind.tidy(
-                        {part: to_builtin(value)}
-                    ),
-                )
+                is_part = dot and find_option(game, name).kind.part_kind
+                option = find_option(game, name if is_part else key)  # raises unless it is a part
+                yield name, option.kind.normalize({part: to_builtin(value)})
     elif isinstance(layer, list | tuple):
         yield from layered_settings(game, players, layer)
     else:
@@ -165,7 +161,7 @@ def _settings(game: str, players: int, layer: RulesLike) -> Iterator[tuple[str, 
         )
 
 
-def _preset(game: str, players: int, name: object) -> Settings:
+def _preset_settings(game: str, players: int, name: object) -> Settings:
     presets = PRESETS[game]
     if isinstance(name, str) and name.strip().lower() in presets:
         return presets[name.strip().lower()](players)
@@ -173,18 +169,18 @@ def _preset(game: str, players: int, name: object) -> Settings:
     raise InvalidRules(f"{game} has no preset {quote(name)}; {hint}")
 
 
-def _check_together(game: str, rules: AnyRules) -> None:
+def _check_consistency(game: str, rules: AnyRules) -> None:
     if rules.rounds * rules.max_turns > MAX_GAME_TURNS:
         raise InvalidRules(
             f"rounds times max_turns may be at most {MAX_GAME_TURNS:,}; "
             f"set max_turns={MAX_GAME_TURNS // rules.rounds} or fewer rounds"
         )
-    faults = _golf_faults(rules) if isinstance(rules, GolfRules) else _trash_faults(rules)
-    if fault := next(chain(faults, _house_faults(game, rules)), None):
-        raise InvalidRules(fault)
+    problems = _golf_problems(rules) if isinstance(rules, GolfRules) else _trash_problems(rules)
+    if problem := next(chain(problems, _house_problems(game, rules)), None):
+        raise InvalidRules(problem)
 
 
-def _house_faults(game: str, rules: AnyRules) -> Iterator[str]:
+def _house_problems(game: str, rules: AnyRules) -> Iterator[str]:
     for rule in rules.house:
         name, games, _ = rule._declaration
         if game not in games:
@@ -196,7 +192,7 @@ def _house_faults(game: str, rules: AnyRules) -> Iterator[str]:
             )
 
 
-def _golf_faults(rules: GolfRules) -> Iterator[str]:
+def _golf_problems(rules: GolfRules) -> Iterator[str]:
     slots = traits(rules).layout_size
     if rules.flips >= slots:
         yield (
@@ -220,7 +216,7 @@ def _golf_faults(rules: GolfRules) -> Iterator[str]:
         )
 
 
-def _trash_faults(rules: TrashRules) -> Iterator[str]:
+def _trash_problems(rules: TrashRules) -> Iterator[str]:
     if both := [rank for rank in rules.skip if rank in rules.wild]:
         rest = ",".join(rank for rank in rules.skip if rank not in both)
         yield f"{listed(both)} cannot be both wild and skip; set skip={rest}"

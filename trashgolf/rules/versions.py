@@ -27,9 +27,11 @@ ADDED_IN = {
 }
 LATEST_VERSION = max(ADDED_IN)
 
-VERSION_OF_FIELD = {name: version for version, it in ADDED_IN.items() for name in it.fields}
-_VERSION_OF_OPTION = {name: version for version, it in ADDED_IN.items() for name in it.options}
-_VERSION_OF_VALUE = {pair: version for version, it in ADDED_IN.items() for pair in it.values}
+VERSION_OF_FIELD = {name: version for version, added in ADDED_IN.items() for name in added.fields}
+_VERSION_OF_OPTION = {
+    name: version for version, added in ADDED_IN.items() for name in added.options
+}
+_VERSION_OF_VALUE = {pair: version for version, added in ADDED_IN.items() for pair in added.values}
 
 
 def version_for_option(name: str, value: object = None) -> int:
