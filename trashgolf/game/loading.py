@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 class SavedGame:
     """A game as a file has it: its `report`, and the `lines` of its records after the header."""
 
-    def __init__(self, reading: reader.Reading) -> None:
-        self.report: Report = report_on(reading)
+    def __init__(self, result: reader.ReadResult) -> None:
+        self.report: Report = report_on(result)
         self.lines: Sequence[int] = ()
-        if not isinstance(reading, reader.InvalidGame):
-            self.lines, self._game = reading.lines, Game(reading.header, reading.match)
+        if not isinstance(result, reader.InvalidGame):
+            self.lines, self._game = result.lines, Game(result.header, result.match)
 
     @property
     def game(self) -> Game:
@@ -44,13 +44,13 @@ class SeatLog(SavedGame):
     log `is_cut` within a move's records, that game stands before the move.
     """
 
-    def __init__(self, reading: seat_log_reader.SeatLogReading) -> None:
-        header, self.seat, self.lines = reading.header, reading.seat, reading.lines[1:]
-        self.records: list[dict[str, Any]] = as_json(reading.records)
-        self._game = game = Game(header, reading.match)
+    def __init__(self, result: seat_log_reader.SeatLogResult) -> None:
+        header, self.seat, self.lines = result.header, result.seat, result.lines[1:]
+        self.records: list[dict[str, Any]] = as_json(result.records)
+        self._game = game = Game(header, result.match)
         self.is_cut = len(game.events) < len(self.lines)
         self.report = Report(
-            line=reading.lines[0],
+            line=result.lines[0],
             status="valid" if game.is_over else "unfinished",
             digest=None,
             error=None,

@@ -40,7 +40,7 @@ _FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 @frozen
 class Header:
-    """Making one checks it; `rules` must have been checked for these players.
+    """The constructor checks the fields, except `rules`, which must be checked already.
 
     With `recorded`, the stacks list all that is known of the cards, and the seed is not used.
     """
@@ -73,8 +73,8 @@ class Header:
 
     @property
     def version(self) -> int:
-        needed = [since for name, since in VERSION_OF_FIELD.items() if getattr(self, name)]
-        return max([version_of(self.rules), *needed])
+        field_versions = [since for name, since in VERSION_OF_FIELD.items() if getattr(self, name)]
+        return max([version_of(self.rules), *field_versions])
 
     @property
     def is_from_real_cards(self) -> bool:
@@ -109,11 +109,11 @@ class Header:
 
     def _check_stack(self) -> None:
         for number, cards in enumerate(self.stack, 1):
-            if found := surplus(cards, self.rules.decks, self.rules.jokers):
-                card, copies, held = found
+            if excess := surplus(cards, self.rules.decks, self.rules.jokers):
+                card, copies, in_packs = excess
                 raise InvalidRules(
                     f"the stack for round {number} has {card} {counted(copies, 'time')}, but "
-                    f"the packs hold {held}; change the stack, or raise decks or jokers"
+                    f"the packs hold {in_packs}; change the stack, or raise decks or jokers"
                 )
 
     def _check_tags(self) -> None:
@@ -124,14 +124,16 @@ class Header:
             check_text(f"the tag {quote(key)}", value, 0, MAX_TAG_TEXT)
 
 
-def check_text(what: str, text: object, shortest: int, longest: int) -> None:
+def check_text(what: str, text: object, min_length: int, max_length: int) -> None:
     if not isinstance(text, str):
         raise InvalidRules(f"{what} must be text, not {quote(text)}")
-    if not shortest <= len(text) <= longest:
-        raise InvalidRules(f"{what} must have {shortest} to {longest} characters, not {len(text)}")
-    if found := _FORBIDDEN.search(text):
+    if not min_length <= len(text) <= max_length:
         raise InvalidRules(
-            f"{what} holds U+{ord(found[0]):04X}; control characters and broken Unicode "
+            f"{what} must have {min_length} to {max_length} characters, not {len(text)}"
+        )
+    if forbidden := _FORBIDDEN.search(text):
+        raise InvalidRules(
+            f"{what} holds U+{ord(forbidden[0]):04X}; control characters and broken Unicode "
             "are not allowed"
         )
 
@@ -167,7 +169,7 @@ def make_header(
     meta: Mapping[str, str] | None = None,
     restack: RestackLike = None,
 ) -> Header:
-    """A header from arguments as callers give them."""
+    """A header from the arguments of `new_game`."""
     players = to_builtin(players)
     if isinstance(players, (int, str)) or not isinstance(players, Iterable):
         check_game_and_players(game, players)  # type: ignore[arg-type]
@@ -182,20 +184,20 @@ def make_header(
         names,
         make_rules(game, rules, players=len(names)),
         () if stack is None else read_stack(to_builtin(stack)),
-        () if agents is None else tuple(_items("agents", to_builtin(agents) or ())),
+        () if agents is None else tuple(_require_list("agents", to_builtin(agents) or ())),
         FrozenDict(to_builtin(meta)) if meta else _NO_TAGS,
         () if restack is None else _read_restack(to_builtin(restack, 4)),
     )
 
 
-def _items(what: str, value: object) -> Iterable[Any]:
+def _require_list(what: str, value: object) -> Iterable[Any]:
     if isinstance(value, str) or not isinstance(value, Iterable):
         raise InvalidRules(f"{what} must be a list, not {quote(value)}")
     return value
 
 
 def _read_restack(restack: object) -> Restack:
-    rounds = enumerate(_items("restack", restack), 1)
+    rounds = enumerate(_require_list("restack", restack), 1)
     return tuple(read_stack(cards, f"round {n}'s restack for reshuffle") for n, cards in rounds)
 
 
@@ -204,11 +206,11 @@ def read_stack(stack: StackLike, title: str = "the stack for round") -> Stack:
         return ()
     rounds = []
     for number, cards in enumerate(
-        [stack] if isinstance(stack, str) else _items("stack", stack), 1
+        [stack] if isinstance(stack, str) else _require_list("stack", stack), 1
     ):
         what = f"{title} {number}"
         words = split_words(cards.replace("/", " ")) if isinstance(cards, str) else cards
-        rounds.append(tuple(_stacked_card(what, word) for word in _items(what, words)))
+        rounds.append(tuple(_stacked_card(what, word) for word in _require_list(what, words)))
     return tuple(rounds)
 
 

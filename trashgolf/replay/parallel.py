@@ -1,4 +1,4 @@
-"""Validation on several processes. Files are cut at headers, where reading starts afresh."""
+"""Validation on several processes. Files are split at headers, so each chunk has whole games."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -17,49 +17,49 @@ _BATCH_BYTES = 512 * 1024
 _MAX_BUFFERED_BYTES = 16 * 1024 * 1024
 
 
-class _Piece(NamedTuple):
-    """Whole games of one source. With no header to cut at, `blocks` is its unread rest."""
+class _Chunk(NamedTuple):
+    """Whole games of one source. If no header is found in time, `blocks` streams all the rest."""
 
     source: int
     lines_before: int
     blocks: Iterable[bytes]
-    fault: StreamError | None = None
+    error: StreamError | None = None
 
 
 def validate_in_parallel(
     sources: Iterable[Source], jobs: int, terms: Terms
 ) -> Iterator[tuple[int, Report]]:
-    pieces = (piece for index, source in enumerate(sources) for piece in _cut(index, source))
-    for is_buffered, run in groupby(pieces, key=lambda piece: isinstance(piece.blocks, list)):
+    chunks = (chunk for index, source in enumerate(sources) for chunk in _split(index, source))
+    for is_buffered, group in groupby(chunks, key=lambda chunk: isinstance(chunk.blocks, list)):
         if is_buffered:
-            work = WithUsersRules(partial(_check, terms))
-            with closing(in_processes(work, _batches(run), jobs)) as results:
+            work = WithUsersRules(partial(_validate_batch, terms))
+            with closing(in_processes(work, _batches(group), jobs)) as results:
                 yield from chain.from_iterable(results)
         else:
-            for piece in run:
-                yield from _reports(piece, terms)
+            for chunk in group:
+                yield from _reports(chunk, terms)
 
 
-def _check(terms: Terms, batch: list[_Piece]) -> list[tuple[int, Report]]:
-    return [report for piece in batch for report in _reports(piece, terms)]
+def _validate_batch(terms: Terms, batch: list[_Chunk]) -> list[tuple[int, Report]]:
+    return [report for chunk in batch for report in _reports(chunk, terms)]
 
 
-def _reports(piece: _Piece, terms: Terms) -> Iterator[tuple[int, Report]]:
+def _reports(chunk: _Chunk, terms: Terms) -> Iterator[tuple[int, Report]]:
     def blocks() -> Iterator[bytes]:
-        yield from piece.blocks
-        if piece.fault:
-            raise piece.fault
+        yield from chunk.blocks
+        if chunk.error:
+            raise chunk.error
 
-    for reading in read_games(blocks(), piece.lines_before):
-        yield piece.source, report_on(reading, terms)
+    for result in read_games(blocks(), chunk.lines_before):
+        yield chunk.source, report_on(result, terms)
 
 
-def _batches(pieces: Iterable[_Piece]) -> Iterator[list[_Piece]]:
-    batch: list[_Piece] = []
+def _batches(chunks: Iterable[_Chunk]) -> Iterator[list[_Chunk]]:
+    batch: list[_Chunk] = []
     size = 0
-    for piece in pieces:
-        batch.append(piece)
-        size += sum(map(len, piece.blocks))
+    for chunk in chunks:
+        batch.append(chunk)
+        size += sum(map(len, chunk.blocks))
         if size >= _BATCH_BYTES:
             yield batch
             batch, size = [], 0
@@ -67,7 +67,7 @@ def _batches(pieces: Iterable[_Piece]) -> Iterator[list[_Piece]]:
         yield batch
 
 
-def _cut(index: int, source: Source) -> Iterator[_Piece]:
+def _split(index: int, source: Source) -> Iterator[_Chunk]:
     blocks = read_blocks(source)
     buffered: list[bytes] = []
     size = lines_before = 0
@@ -77,26 +77,26 @@ def _cut(index: int, source: Source) -> Iterator[_Piece]:
             # Blank lines alone would be taken for an empty file.
             if start is not None and any(part.strip(b"\xef\xbb\xbf \t\r\n") for part in buffered):
                 buffered.append(block[:start])
-                yield _Piece(index, lines_before, buffered)
+                yield _Chunk(index, lines_before, buffered)
                 lines_before += sum(part.count(b"\n") for part in buffered)
                 buffered, size = [block[start:]], len(block) - start
             else:
                 buffered.append(block)
                 size += len(block)
             if size > _MAX_BUFFERED_BYTES:
-                yield _Piece(index, lines_before, chain(buffered, blocks))
+                yield _Chunk(index, lines_before, chain(buffered, blocks))
                 return
-    except StreamError as fault:
-        yield _Piece(index, lines_before, buffered, fault)
+    except StreamError as error:
+        yield _Chunk(index, lines_before, buffered, error)
     else:
-        yield _Piece(index, lines_before, buffered)
+        yield _Chunk(index, lines_before, buffered)
 
 
 def _header_start(block: bytes) -> int | None:
     end = 0
-    while (found := block.find(b'"header"', end)) >= 0:
-        start = block.rfind(b"\n", 0, found) + 1
-        end = block.find(b"\n", found) + 1 or len(block)
+    while (position := block.find(b'"header"', end)) >= 0:
+        start = block.rfind(b"\n", 0, position) + 1
+        end = block.find(b"\n", position) + 1 or len(block)
         if is_header(block[start:end]):
             return start
     return None

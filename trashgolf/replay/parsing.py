@@ -1,4 +1,4 @@
-"""The careful reading of one line as JSON, for lines that are not the canonical bytes.
+"""Strict JSON parsing of one line, for lines that are not canonical.
 
 It uses the standard library because orjson keeps the last of two equal keys, and reads huge
 integers as floats.
@@ -18,15 +18,17 @@ MAX_DIGITS = 4000
 
 _JSON_SPACE = " \t\r\n"
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.?)*+"?|[\[\]{}]')
-_ARRAY = "this is a JSON array, but a replay has one object a line; mend it with: jq -c '.[]'"
+_ARRAY_MESSAGE = (
+    "this is a JSON array, but a replay has one object a line; mend it with: jq -c '.[]'"
+)
 
 
 class NotJson(ReplayError):
-    """The line is not JSON at all. At the very end of a file, that is a torn write."""
+    """The line is not JSON at all. At the very end of a file, that means a truncated write."""
 
 
 def parse_line(line: bytes) -> dict[str, Any] | None:
-    """The line's object, or None if it is blank. Raises a `syntax` error that has no line yet."""
+    """The line's object, or None if it is blank. Raises a `syntax` error with no line number."""
     try:
         text = decode_line(line).strip(_JSON_SPACE)
     except ValueError as error:
@@ -37,13 +39,15 @@ def parse_line(line: bytes) -> dict[str, Any] | None:
     try:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        raise NotJson(_diagnose(text, error, ended=line.endswith(b"\n"))) from None
+        raise NotJson(_diagnose(text, error, has_line_feed=line.endswith(b"\n"))) from None
     except ReplayError as error:
         raise (error if _is_json(text) else NotJson(error.message)) from None
     if isinstance(value, dict):
         return value
     raise ReplayError(
-        _ARRAY if isinstance(value, list) else f"a record is a JSON object, not {quote(value)}"
+        _ARRAY_MESSAGE
+        if isinstance(value, list)
+        else f"a record is a JSON object, not {quote(value)}"
     )
 
 
@@ -55,8 +59,8 @@ def _check_depth(text: str) -> None:
         depth += (token[0] in "[{") - (token[0] in "]}")
         deepest = max(deepest, depth)
     if deepest > MAX_DEPTH:
-        fault = NotJson if depth else ReplayError
-        raise fault(f"lists and objects are nested more than {MAX_DEPTH} deep")
+        error_class = NotJson if depth else ReplayError
+        raise error_class(f"lists and objects are nested more than {MAX_DEPTH} deep")
 
 
 def _is_json(text: str) -> bool:
@@ -67,15 +71,15 @@ def _is_json(text: str) -> bool:
     return True
 
 
-def _diagnose(text: str, error: json.JSONDecodeError, ended: bool) -> str:
+def _diagnose(text: str, error: json.JSONDecodeError, has_line_feed: bool) -> str:
     before, after = text[: error.pos], text[error.pos :]
     if text.startswith("["):
-        return _ARRAY
+        return _ARRAY_MESSAGE
     if error.msg == "Extra data" and after.lstrip("\ufeff, ").startswith("{"):
         if "\r" in before[len(before.rstrip()) :]:
             return "lines end with CR alone, not a line feed; mend it with: tr '\\r' '\\n'"
         return "two records are on one line; give each its own, as with: jq -c ."
-    if ended and text.startswith("{") and not after and text.endswith(("{", "[", ",")):
+    if has_line_feed and text.startswith("{") and not after and text.endswith(("{", "[", ",")):
         return (
             "the record goes on past its line, as in a pretty-printed file; mend it with: jq -c ."
         )
@@ -83,7 +87,7 @@ def _diagnose(text: str, error: json.JSONDecodeError, ended: bool) -> str:
     return f"not JSON ({cause.lower()} at column {error.pos + 1}): {quote(text)}"
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object_with_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     record: dict[str, Any] = {}
     for key, value in pairs:
         if key in record:
@@ -92,14 +96,18 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
-def _integer(digits: str) -> int:
+def _bounded_integer(digits: str) -> int:
     if len(digits) > MAX_DIGITS:
         raise ReplayError(f"a number has more than {MAX_DIGITS} digits")
     return int(digits)
 
 
-def _constant(word: str) -> NoReturn:
+def _reject_constant(word: str) -> NoReturn:
     raise NotJson(f"not JSON: {word} is no JSON value")
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_int=_integer, parse_constant=_constant)
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object_with_unique_keys,
+    parse_int=_bounded_integer,
+    parse_constant=_reject_constant,
+)

@@ -1,4 +1,4 @@
-"""Reading a whole file: where each game starts and ends, and which line a fault is on."""
+"""Reading a whole file: where each game starts and ends, and which line an error is on."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from trashgolf._util.streams import StreamError
 from trashgolf._util.wording import quote
 from trashgolf.errors import HouseRuleError, ReplayError
 from trashgolf.replay.parsing import NotJson, parse_line
-from trashgolf.replay.structure import SEAT_LOG_GIVEN, canonical_header, read_header
+from trashgolf.replay.structure import SEAT_LOG_NOT_REPLAY, canonical_header, read_header
 from trashgolf.replay.verifier import Verifier
 
 _RECORD_WITH_A_SECRET = re.compile(r'"type":"(?:deal|peek|draw|place)"')
@@ -20,22 +20,22 @@ _CARD = re.compile(r'"(?:[2-9TJQKA][cdhs]|Jk)"')
 
 @frozen
 class InvalidGame:
-    """An invalid game: the line where it starts, and its first fault.
+    """An invalid game: the line where it starts, and its first error.
 
-    Until the game is known to have ended, the fault's message hides its cards, and the full one
-    waits in `with_cards`.
+    Until the game is known to have ended, the message of `error` hides its cards, and
+    `full_error` has the message that shows them.
     """
 
     line: int
     error: ReplayError
-    with_cards: ReplayError | None = None
+    full_error: ReplayError | None = None
 
 
-Reading = Verifier | InvalidGame
+ReadResult = Verifier | InvalidGame
 
 
-def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[Reading]:
-    """Yield each game once the line after it shows that it is whole."""
+def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[ReadResult]:
+    """Yield each game when the next one starts or the file ends."""
     reader = _Reader()
     number = lines_before
     try:
@@ -51,8 +51,8 @@ def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[Readi
                         yield from reader.parse_and_check(line, number)
                 except HouseRuleError as error:
                     reader.fail(error.code, error.message, number)
-    except StreamError as fault:
-        yield from reader.give_up(fault, number + 1)
+    except StreamError as stream_error:
+        yield from reader.fail_on_stream_error(stream_error, number + 1)
     yield reader.game or InvalidGame(
         1, ReplayError("the file is empty; a replay starts with a header")
     )
@@ -71,12 +71,12 @@ class _Reader:
     """Holds the game under way. Its methods yield the previous game when a line ends it."""
 
     def __init__(self) -> None:
-        self.game: Reading | None = None
+        self.game: ReadResult | None = None
 
-    def parse_and_check(self, line: bytes, number: int) -> Iterator[Reading]:
+    def parse_and_check(self, line: bytes, number: int) -> Iterator[ReadResult]:
         if isinstance(self.game, InvalidGame) and not is_header(line):
-            if self.game.with_cards and b'"game_end"' in line:
-                self.game = InvalidGame(self.game.line, self.game.with_cards)
+            if self.game.full_error and b'"game_end"' in line:
+                self.game = InvalidGame(self.game.line, self.game.full_error)
             return
         if header := canonical_header(line):
             yield from filter(None, [self.game])
@@ -86,7 +86,7 @@ class _Reader:
         try:
             record = parse_line(line)
         except ReplayError as error:
-            yield from self._unreadable(error, number, ended=line.endswith(b"\n"))
+            yield from self._fail_on_syntax_error(error, number, has_line_feed=line.endswith(b"\n"))
             return
         if record is None:
             return
@@ -97,28 +97,30 @@ class _Reader:
             if isinstance(self.game, Verifier):
                 self.game.accept(record, number)
             else:
-                self.game = Verifier(read_header(_first_record(record)), number)
+                self.game = Verifier(read_header(_require_header(record)), number)
         except ReplayError as error:
             self.fail(error.code, error.message, number)
 
-    def give_up(self, fault: StreamError, number: int) -> Iterator[Reading]:
+    def fail_on_stream_error(self, stream_error: StreamError, number: int) -> Iterator[ReadResult]:
         if isinstance(self.game, InvalidGame):
             first = self.game.error
-            message = f"{first.message} (and at line {number}, {fault.message})"
+            message = f"{first.message} (and at line {number}, {stream_error.message})"
             self.fail(first.code, message, first.line)
         else:
-            yield from self._fail_between_games(fault.code, fault.message, number)
+            yield from self._fail_between_games(stream_error.code, stream_error.message, number)
 
-    def _unreadable(self, error: ReplayError, number: int, ended: bool) -> Iterator[Reading]:
-        if not ended and isinstance(error, NotJson):
+    def _fail_on_syntax_error(
+        self, error: ReplayError, number: int, has_line_feed: bool
+    ) -> Iterator[ReadResult]:
+        if not has_line_feed and isinstance(error, NotJson):
             if isinstance(self.game, Verifier) and not self.game.is_complete:
-                return  # a torn write counts as absent
+                return  # a truncated last line is ignored
             if self.game is None:
                 number = 1
         yield from self._fail_between_games("syntax", error.message, number)
 
-    def _fail_between_games(self, code: str, message: str, number: int) -> Iterator[Reading]:
-        """A line that is no record at all leaves an ended game as it is."""
+    def _fail_between_games(self, code: str, message: str, number: int) -> Iterator[ReadResult]:
+        """Report a line that is not a record. A complete game before it stays valid."""
         if isinstance(self.game, Verifier) and self.game.is_complete:
             yield self.game
             self.game = None
@@ -130,19 +132,19 @@ class _Reader:
         game = self.game if isinstance(self.game, Verifier) else None
         has_secrets = game and not game.match.outcome and not game.header.is_from_real_cards
         if has_secrets and _RECORD_WITH_A_SECRET.search(message):
-            hidden = (
+            redacted = (
                 _CARD.sub('"hidden"', message) + " (cards are hidden, as the game has not ended)"
             )
-            self.game = InvalidGame(start, ReplayError(hidden, code=code, line=number), error)
+            self.game = InvalidGame(start, ReplayError(redacted, code=code, line=number), error)
         else:
             self.game = InvalidGame(start, error)
 
 
-def _first_record(record: dict[str, Any]) -> dict[str, Any]:
+def _require_header(record: dict[str, Any]) -> dict[str, Any]:
     kind = record.get("type")
     if kind == "header":
         return record
     message = f"a replay starts with a header, but this record's type is {quote(kind)}"
     if "checkpoint" in record:
         message = "this is a game's summary; give its replay, or a seat log from replay --seat"
-    raise ReplayError(SEAT_LOG_GIVEN if kind == "seat_header" else message, code="schema")
+    raise ReplayError(SEAT_LOG_NOT_REPLAY if kind == "seat_header" else message, code="schema")

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from trashgolf._util.values import Value
 from trashgolf.errors import ReplayError
-from trashgolf.replay.reader import InvalidGame, Reading
+from trashgolf.replay.reader import InvalidGame, ReadResult
 from trashgolf.replay.terms import Terms
 from trashgolf.rules.naming import rules_name
 
@@ -62,22 +62,22 @@ def invalid_report(line: int, error: ReplayError) -> Report:
     )  # fmt: skip
 
 
-def report_on(reading: Reading, terms: Terms | None = None) -> Report:
-    if isinstance(reading, InvalidGame):
-        return invalid_report(reading.line, reading.error)
-    header, error = reading.header, terms.fault(reading) if terms else None
+def report_on(result: ReadResult, terms: Terms | None = None) -> Report:
+    if isinstance(result, InvalidGame):
+        return invalid_report(result.line, result.error)
+    header, error = result.header, terms.violation(result) if terms else None
     return Report(
-        line=reading.line,
-        status="invalid" if error else "valid" if reading.is_complete else "unfinished",
-        digest=None if error else reading.digest,
+        line=result.line,
+        status="invalid" if error else "valid" if result.is_complete else "unfinished",
+        digest=None if error else result.digest,
         error=error,
         house_rules=header.changed_options(),
         stacked=header.is_stacked,
-        unwitnessed=reading.unwitnessed,
+        unwitnessed=result.unwitnessed,
         game=header.game,
-        seed=header.seed if reading.is_complete else None,
+        seed=header.seed if result.is_complete else None,
         players=header.players,
-        totals=reading.match.round.totals,
+        totals=result.match.round.totals,
         rules=rules_name(header.game, len(header.players), header.rules),
         recorded=header.is_from_real_cards,
         made_up=header.has_made_up_cards,

@@ -21,14 +21,14 @@ from trashgolf.engine.origins import Origin, Origins
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.replay.header import Header
 from trashgolf.replay.structure import read_entry, read_header
-from trashgolf.replay.verifier import mismatch, play_recorded
+from trashgolf.replay.verifier import mismatch_error, play_entry
 
 Record = Mapping[str, Any]
 
-_SEED = "seat log"
+_PLACEHOLDER_SEED = "seat log"
 
 
-class SeatLogReading(NamedTuple):
+class SeatLogResult(NamedTuple):
     """`match` has made-up hidden cards, and stops at the last move whose records are all there."""
 
     header: Header
@@ -38,43 +38,45 @@ class SeatLogReading(NamedTuple):
     lines: list[int]
 
 
-def read_seat_log(numbered: Iterable[tuple[int, Record]]) -> SeatLogReading:
-    """Raises `ReplayError` for the first faulty line."""
+def read_seat_log(numbered: Iterable[tuple[int, Record]]) -> SeatLogResult:
+    """Raises `ReplayError` for the first invalid line."""
     numbered = iter(numbered)
     line, first = next(numbered, (1, {}))
-    with _on_line(line):
+    with _errors_on_line(line):
         header, seat = _read_seat_header(first)
     records, lines, entries = [first], [line], []
     for line, record in numbered:
-        with _on_line(line):
-            entries.append(_read_seen_entry(record, header.recorded))
+        with _errors_on_line(line):
+            entries.append(_read_seat_entry(record, header.recorded))
         records.append(record)
         lines.append(line)
     stacks = list(_stacks(header, entries, lines[1:]))
-    source = RecordedDeck if header.recorded else SeatLogDeck
-    deck = source(_SEED, tuple(piles[0] for piles in stacks), tuple(piles[1:] for piles in stacks))
+    deck_class = RecordedDeck if header.recorded else SeatLogDeck
+    deck = deck_class(
+        _PLACEHOLDER_SEED, tuple(piles[0] for piles in stacks), tuple(piles[1:] for piles in stacks)
+    )
     if isinstance(deck, SeatLogDeck):
         deck.seat = seat
     match = Match(first_round(header.game, header.rules, len(header.players), deck))
     match.origin = match.copy()
     actions = None  # the action count at the log's last complete move
     for index, entry in enumerate(entries):
-        with _on_line(lines[index + 1]):
+        with _errors_on_line(lines[index + 1]):
             if index == match.log().length:
-                play_recorded(match, entry)
+                play_entry(match, entry)
             expected = as_json(record_seen(match.log().between(index, index + 1)[0], seat))
             if expected != records[index + 1]:
-                raise mismatch(expected, records[index + 1])
+                raise mismatch_error(expected, records[index + 1])
         if index + 1 == match.log().length:
             actions = match.round.action_count
     if actions is None:
         raise ReplayError("the seat log ends before its deal is complete", line=lines[-1])
-    is_whole = match.log().length == len(entries)
-    return SeatLogReading(header, match if is_whole else match.at(actions), seat, records, lines)
+    is_complete = match.log().length == len(entries)
+    return SeatLogResult(header, match if is_complete else match.at(actions), seat, records, lines)
 
 
 @contextmanager
-def _on_line(line: int) -> Iterator[None]:
+def _errors_on_line(line: int) -> Iterator[None]:
     try:
         yield
     except ReplayError as error:
@@ -84,8 +86,8 @@ def _on_line(line: int) -> Iterator[None]:
 def _read_seat_header(record: Record) -> tuple[Header, int | None]:
     if record.get("type") != "seat_header":
         raise ReplayError("a seat log starts with a seat_header", code="schema")
-    shared = {key: value for key, value in record.items() if key not in {"seat", "commit"}}
-    header = read_header({**shared, "seed": _SEED})
+    header_fields = {key: value for key, value in record.items() if key not in {"seat", "commit"}}
+    header = read_header({**header_fields, "seed": _PLACEHOLDER_SEED})
     if "seat" not in record or not re.fullmatch("[0-9a-f]{64}", str(record.get("commit"))):
         raise ReplayError('a seat_header needs a "seat" and a "commit"', code="schema")
     try:
@@ -95,7 +97,7 @@ def _read_seat_header(record: Record) -> tuple[Header, int | None]:
         raise ReplayError(error.message, code="schema") from None
 
 
-def _read_seen_entry(record: Record, recorded: bool) -> Entry:
+def _read_seat_entry(record: Record, recorded: bool) -> Entry:
     if record.get("type") in ("header", "seat_header"):
         raise ReplayError("a second game starts here, where one game is wanted", code="several")
     cards = {
@@ -108,13 +110,10 @@ def _read_seen_entry(record: Record, recorded: bool) -> Entry:
 
 
 def _with_placeholders(cards: object) -> object:
-    return (
-        list(map(_with_placeholders, cards))
-        if isinstance(cards, list)
-        else JOKER
-        if cards is None
-        else cards
-    )
+    """A joker in place of each hidden card, so that the record passes the type checks."""
+    if isinstance(cards, list):
+        return list(map(_with_placeholders, cards))
+    return JOKER if cards is None else cards
 
 
 def _stacks(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> Iterator[Stack]:
@@ -122,28 +121,35 @@ def _stacks(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> I
     starts = [index for index, entry in enumerate(entries) if entry[0] == "deal"]
     for start, end in zip(starts, [*starts[1:], len(entries)], strict=False):
         origins, cards = Origins(), dict[Origin, str]()
-        left = [Counter(packs(header.rules.decks, header.rules.jokers))]  # in each pile
+        remaining = [Counter(packs(header.rules.decks, header.rules.jokers))]  # in each pile
         with suppress(IndexError):  # the engine will say what is wrong with that record
             for entry, line in zip(entries[start:end], lines[start:end], strict=True):
                 for origin, card in origins.follow(entry):
                     if card and origin not in cards:
                         cards[origin] = card
-                        with _on_line(line):
+                        with _errors_on_line(line):
                             if not header.recorded:
-                                _take_out(card, left[origin[0]])
+                                _remove_card(card, remaining[origin[0]])
                             elif not origin[0]:
                                 _check_counts(header, (c for o, c in cards.items() if not o[0]))
                 if entry[0] == "reshuffle":
-                    left.append(Counter(cards[o] for o in origins.reshuffled[-1] if o in cards))
+                    remaining.append(
+                        Counter(cards[o] for o in origins.reshuffled[-1] if o in cards)
+                    )
         if header.recorded:
-            yield (*_stack_with_unknowns(cards, len(left)), ())  # there was no further reshuffle
+            yield (
+                *_stack_with_unknowns(cards, len(remaining)),
+                (),
+            )  # there was no further reshuffle
         else:
-            yield tuple(_pile(number, cards, rest) for number, rest in enumerate(left))
+            yield tuple(
+                _filled_pile(number, cards, unused) for number, unused in enumerate(remaining)
+            )
 
 
 def _check_counts(header: Header, cards: Iterable[str]) -> None:
-    if found := surplus(cards, header.rules.decks, header.rules.jokers):
-        raise ReplayError(f"no {found[0]} is left among the hidden cards", code="mismatch")
+    if excess := surplus(cards, header.rules.decks, header.rules.jokers):
+        raise ReplayError(f"no {excess[0]} is left among the hidden cards", code="mismatch")
 
 
 def _stack_with_unknowns(cards: Mapping[Origin, str], piles: int) -> Stack:
@@ -152,13 +158,16 @@ def _stack_with_unknowns(cards: Mapping[Origin, str], piles: int) -> Stack:
     return tuple(tuple(cards.get((n, place), UNKNOWN) for place in places) for n in range(piles))
 
 
-def _take_out(card: str, pile: Counter[str]) -> None:
+def _remove_card(card: str, pile: Counter[str]) -> None:
     if not pile[card]:
         raise ReplayError(f"no {card} is left among the hidden cards", code="mismatch")
     pile[card] -= 1
 
 
-def _pile(number: int, cards: Mapping[Origin, str], left: Counter[str]) -> tuple[str, ...]:
-    size = left.total() + sum(pile == number for pile, _ in cards)
-    spare = left.elements()
+def _filled_pile(
+    number: int, cards: Mapping[Origin, str], remaining: Counter[str]
+) -> tuple[str, ...]:
+    """The pile with each seen card in its place, and the remaining cards in the gaps."""
+    size = remaining.total() + sum(pile == number for pile, _ in cards)
+    spare = remaining.elements()
     return tuple(cards.get((number, place)) or next(spare, JOKER) for place in range(size))

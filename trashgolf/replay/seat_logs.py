@@ -14,7 +14,7 @@ from trashgolf.core.seats import checked_seat
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.replay.canonical import seat_records
 from trashgolf.replay.parsing import NotJson, parse_line
-from trashgolf.replay.verifier import Verifier, show
+from trashgolf.replay.verifier import Verifier, record_text
 from trashgolf.rules.options import options_of, version_of
 from trashgolf.rules.resolve import rules_from
 
@@ -22,77 +22,85 @@ T = TypeVar("T")
 SeatLogSource = Source | list[dict[str, Any]] | tuple[dict[str, Any], ...]
 
 
-def read_digest(typed: object, what: str = "digest") -> str:
-    digest = typed.strip().lower() if isinstance(typed, str) else ""
+def read_digest(text: object, what: str = "digest") -> str:
+    digest = text.strip().lower() if isinstance(text, str) else ""
     if not re.fullmatch(r"[0-9a-f]{64}", digest):
-        raise InvalidArgument(f"a {what} is 64 hexadecimal digits, not {quote(typed)}")
+        raise InvalidArgument(f"a {what} is 64 hexadecimal digits, not {quote(text)}")
     return digest
 
 
-def check_digest(game: Verifier, digest: str) -> None:
-    if game.digest != digest:
-        message = f"the game's digest is {game.digest}, not {digest}"
-        raise ReplayError(message, code="mismatch", line=game.line)
+def check_digest(verifier: Verifier, digest: str) -> None:
+    if verifier.digest != digest:
+        message = f"the game's digest is {verifier.digest}, not {digest}"
+        raise ReplayError(message, code="mismatch", line=verifier.line)
 
 
-def check_seat_log(game: Verifier, log: SeatLogSource, label: str) -> None:
-    """Raise a `mismatch` on the replay's line unless the log is one seat's, or its start."""
-    line = game.line
+def check_seat_log(verifier: Verifier, log: SeatLogSource, label: str) -> None:
+    """Raise a `mismatch` on the replay's line unless the log is a prefix of a seat's log."""
+    line = verifier.line
     try:
-        records = _with_log_lines(numbered_records(log))
-        number, first = next(records, (1, {}))
-        truth = seat_records(game.header, game.match, _seat_of(first, game), 0)
-        # The last action's consequences are as certain as if the replay had them too.
-        lines = [game.line, *game.lines]
-        places = zip(chain(lines, repeat(lines[-1])), truth, strict=False)
-        seen = 0
-        for number, record in chain([(number, _with_full_rules(first, game))], records):  # noqa: B020
-            line, expected = next(places, (line, None))
+        records = _with_line_in_errors(numbered_records(log))
+        header_line, seat_header = next(records, (1, {}))
+        expected_records = seat_records(
+            verifier.header, verifier.match, _seat_of(seat_header, verifier), 0
+        )
+        # The log may have records that follow from the last action, even if the replay does not.
+        lines = [verifier.line, *verifier.lines]
+        expected_by_line = zip(chain(lines, repeat(lines[-1])), expected_records, strict=False)
+        matched = 0
+        first = (header_line, _with_normalized_rules(seat_header, verifier))
+        for number, record in chain([first], records):
+            line, expected = next(expected_by_line, (line, None))
             if expected is None:
                 raise ReplayError(f"the seat log goes on past the replay, at its line {number}")
-            if _strict_form(record) != _strict_form(expected):
+            if _comparable_json(record) != _comparable_json(expected):
                 key = _first_difference(expected, record)
                 # A forged log must not get another seat's cards out of a game under way.
-                true_record = f"the replay gives {show(expected)}, " * game.is_complete
+                expected_text = f"the replay gives {record_text(expected)}, " * verifier.is_complete
                 raise ReplayError(
-                    f"line {number} of the seat log differs in {key}: {true_record}"
-                    f"the log has {show(record)}"
+                    f"line {number} of the seat log differs in {key}: {expected_text}"
+                    f"the log has {record_text(record)}"
                 )
-            seen += 1
-        game.unwitnessed = max(len(lines) - seen, game.unwitnessed)
+            matched += 1
+        verifier.unwitnessed = max(len(lines) - matched, verifier.unwitnessed)
     except ReplayError as error:
         raise ReplayError(label + error.message, code="mismatch", line=line) from None
 
 
-def _first_difference(expected: Mapping[str, Any], found: Mapping[str, Any]) -> str:
+def _first_difference(expected: Mapping[str, Any], actual: Mapping[str, Any]) -> str:
     for key, value in expected.items():
-        if key not in found or _strict_form(value) != _strict_form(found[key]):
+        if key not in actual or _comparable_json(value) != _comparable_json(actual[key]):
             return quote(key)
     return "its fields"
 
 
-def _strict_form(value: object) -> str:
+def _comparable_json(value: object) -> str:
     """A form in which 1, 1.0 and true differ, and the order of keys does not matter."""
     return json.dumps(value, sort_keys=True)
 
 
-def _seat_of(first: Mapping[str, Any], game: Verifier) -> int | None:
-    if first.get("type") != "seat_header":
+def _seat_of(seat_header: Mapping[str, Any], verifier: Verifier) -> int | None:
+    if seat_header.get("type") != "seat_header":
         raise ReplayError("the seat log does not start with a seat_header")
-    seat = first.get("seat")
+    seat = seat_header.get("seat")
     try:
-        return None if seat is None else checked_seat(seat, len(game.header.players))
+        return None if seat is None else checked_seat(seat, len(verifier.header.players))
     except InvalidArgument as error:
         raise ReplayError(f"in the seat log's header: {error.message}") from None
 
 
-def _with_full_rules(first: Mapping[str, Any], game: Verifier) -> Mapping[str, Any]:
+def _with_normalized_rules(seat_header: Mapping[str, Any], verifier: Verifier) -> Mapping[str, Any]:
     """As in a replay, options may be left out and ranks be in any order."""
     try:
-        rules = rules_from(game.header.game, len(game.header.players), first["rules"].items())
+        rules = rules_from(
+            verifier.header.game, len(verifier.header.players), seat_header["rules"].items()
+        )
     except (KeyError, AttributeError, ValueError):
-        return first
-    return {**first, "rules": options_of(rules, max(game.header.version, version_of(rules)))}
+        return seat_header
+    return {
+        **seat_header,
+        "rules": options_of(rules, max(verifier.header.version, version_of(rules))),
+    }
 
 
 def numbered_records(log: SeatLogSource) -> Iterator[tuple[int, Mapping[str, Any]]]:
@@ -104,22 +112,22 @@ def numbered_records(log: SeatLogSource) -> Iterator[tuple[int, Mapping[str, Any
 
 
 def records_in(blocks: Iterable[bytes]) -> Iterator[tuple[int, Mapping[str, Any]]]:
-    """Each record with its line. A torn last line counts as absent."""
+    """Each record with its line. A truncated last line is ignored."""
     number, line = 0, b""
     try:
         for number, line in enumerate(chain.from_iterable(map(BytesIO, blocks)), 1):
             if (record := parse_line(line)) is not None:
                 yield number, record
-    except StreamError as fault:
-        raise ReplayError(fault.message, code=fault.code, line=number + 1) from None
+    except StreamError as error:
+        raise ReplayError(error.message, code=error.code, line=number + 1) from None
     except ReplayError as error:
-        is_torn = number > 1 and isinstance(error, NotJson) and not line.endswith(b"\n")
-        if not is_torn:
+        is_truncated = number > 1 and isinstance(error, NotJson) and not line.endswith(b"\n")
+        if not is_truncated:
             raise ReplayError(error.message, line=number) from None
 
 
-def _with_log_lines(records: Iterable[T]) -> Iterator[T]:
-    """A fault is reported on the replay's line, so its message must give the log's."""
+def _with_line_in_errors(records: Iterable[T]) -> Iterator[T]:
+    """Put the seat log's line number in an error's message, as its `line` is the replay's."""
     try:
         yield from records
     except ReplayError as error:

@@ -1,4 +1,4 @@
-"""From a parsed record to a header or a log entry, with every type checked strictly."""
+"""Converts a parsed record to a header or a log entry, checking every type strictly."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -36,44 +36,46 @@ class _HeaderRecord:
     meta: Mapping[str, str] = FrozenDict()
 
 
-SEAT_LOG_GIVEN = (
+SEAT_LOG_NOT_REPLAY = (
     "this is a seat log, which holds only what one player saw; give the full replay, "
     "and check this file against it with --seat-log"
 )
 
 
 def canonical_header(line: bytes) -> Header | None:
-    """The fast way, for a header with no stack that is byte for byte what we would write."""
+    """The fast path: the header, if the line is canonical and has no stack; otherwise None."""
     if not line.startswith(b'{"type":"header"'):
         return None
     with suppress(ValueError, TypeError, LookupError, AttributeError):
-        found = orjson.loads(line)
-        if found.keys() & {"recorded", "stack", "restack"}:  # their cards need the strict check
+        parsed = orjson.loads(line)
+        if parsed.keys() & {"recorded", "stack", "restack"}:  # their cards need the strict check
             return None
-        game, players = found["game"], tuple(found["players"])
-        rules = _checked_rules(game, len(players), found["rules"], LATEST_VERSION)
-        agents, meta = tuple(found.get("agents", ())), FrozenDict(found.get("meta", {}))
-        header = Header(game, found["seed"], players, rules, (), agents, meta)
+        game, players = parsed["game"], tuple(parsed["players"])
+        rules = _checked_rules(game, len(players), parsed["rules"], LATEST_VERSION)
+        agents, meta = tuple(parsed.get("agents", ())), FrozenDict(parsed.get("meta", {}))
+        header = Header(game, parsed["seed"], players, rules, (), agents, meta)
         return header if header_line(header) == line else None
     return None
 
 
 def read_header(record: Mapping[str, Any]) -> Header:
-    """Raises a `version`, `schema` or `rules` error, in that order, that has no line yet."""
+    """Raises a `version`, `schema` or `rules` error, in that order, without a line number."""
     _check_version(record)
-    found = _from_record(_HeaderRecord, record, record.get("recorded") is True)
+    parsed = _from_record(_HeaderRecord, record, record.get("recorded") is True)
     for name, since in VERSION_OF_FIELD.items():
-        if found.version < since and name in record:
+        if parsed.version < since and name in record:
             advice = f'it needs "version":{since}'
-            raise _schema(f'a header of version {found.version} has no field "{name}"; {advice}')
-    for name, value in found.rules.items():
+            raise _schema_error(
+                f'a header of version {parsed.version} has no field "{name}"; {advice}'
+            )
+    for name, value in parsed.rules.items():
         if name in ALL_OPTIONS and not (kind := ALL_OPTIONS[name].kind).has_type(value):
-            raise _schema(f"the option {name} must be {kind.expects}, not {quote(value)}")
-    game, players = found.game, found.players
+            raise _schema_error(f"the option {name} must be {kind.expects}, not {quote(value)}")
+    game, players = parsed.game, parsed.players
     try:
-        rules = _checked_rules(game, len(players), found.rules, found.version)
-        optional = found.stack, found.agents, found.meta, found.restack, found.recorded
-        return Header(game, found.seed, players, rules, *optional)
+        rules = _checked_rules(game, len(players), parsed.rules, parsed.version)
+        optional = parsed.stack, parsed.agents, parsed.meta, parsed.restack, parsed.recorded
+        return Header(game, parsed.seed, players, rules, *optional)
     except InvalidRules as error:
         code = "house_rule" if isinstance(error, UnknownHouseRule) else "rules"
         raise ReplayError(error.message, code=code) from None
@@ -92,14 +94,14 @@ def _checked_rules(game: str, seats: int, options: Mapping[str, Any], version: i
 
 
 def read_entry(record: Mapping[str, Any], recorded: bool) -> Entry:
-    """Raises a `schema` error that has no line yet. Only a `recorded` game has unknown cards."""
+    """Raises a `schema` error without a line number. Only `recorded` allows unknown cards."""
     if "type" not in record:
-        raise _schema('the record has no "type"')
+        raise _schema_error('the record has no "type"')
     kind = record["type"]
     if kind == "seat_header":
-        raise _schema(SEAT_LOG_GIVEN)
+        raise _schema_error(SEAT_LOG_NOT_REPLAY)
     if not isinstance(kind, str) or kind not in EVENT_CLASSES:
-        raise _schema(f"no record has the type {quote(kind)}; {suggest(kind, EVENT_CLASSES)}")
+        raise _schema_error(f"no record has the type {quote(kind)}; {suggest(kind, EVENT_CLASSES)}")
     return entry_of(_from_record(EVENT_CLASSES[kind], record, recorded))
 
 
@@ -119,7 +121,7 @@ def _check_version(record: Mapping[str, Any]) -> None:
     raise ReplayError(message, code="version")
 
 
-def _schema(message: str) -> ReplayError:
+def _schema_error(message: str) -> ReplayError:
     return ReplayError(message, code="schema")
 
 
@@ -128,7 +130,7 @@ def _from_record(cls: Any, record: Mapping[str, Any], recorded: bool) -> Any:
     try:
         return structured(_converter(recorded), cls, record["type"], fields)
     except TypeError as error:
-        raise _schema(str(error)) from None
+        raise _schema_error(str(error)) from None
 
 
 def _is_literal(cls: object) -> bool:
@@ -141,7 +143,7 @@ def _converter(recorded: bool) -> Any:
     converter.register_structure_hook(
         Card, lambda v, _: expect(type(v) is str and v in cards, "a card such as As or Jk", v)
     )
-    # A reason that does not exist is a wrong move or record, so the verifier judges it.
+    # Any text passes as a `reason` here. The verifier reports one that does not exist.
     converter.register_structure_hook_func(
         _is_literal, lambda v, _: expect(type(v) is str, "text", v)
     )

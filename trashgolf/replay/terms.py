@@ -1,4 +1,4 @@
-"""The terms that players agreed on, and whether a legal game keeps them."""
+"""The terms that players agreed on, and whether a legal game meets them."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from trashgolf.rules.resolve import RulesLike, check_game, layered_rules
 
 
 class Terms(NamedTuple):
-    """What is None or false was not agreed on."""
+    """The agreed terms. A field that is None or false is not checked."""
 
     game: str | None = None
     seed: str | None = None
@@ -25,25 +25,27 @@ class Terms(NamedTuple):
     no_stack: bool = False
     played_out: bool = False
 
-    def fault(self, game: Verifier) -> ReplayError | None:
-        """All that differs, on the line of the first difference."""
-        faults = [(game.line, fault) for fault in self._header_faults(game)]
-        if self.played_out and (ending := _early_ending(game)):
-            faults.append(ending)
-        if not faults:
+    def violation(self, verifier: Verifier) -> ReplayError | None:
+        """One error that lists every broken term, on the line of the first; or None."""
+        violations = [(verifier.line, violation) for violation in self._header_violations(verifier)]
+        if self.played_out and (ending := _early_ending(verifier)):
+            violations.append(ending)
+        if not violations:
             return None
-        return ReplayError("; ".join(text for _, text in faults), code="terms", line=faults[0][0])
+        return ReplayError(
+            "; ".join(text for _, text in violations), code="terms", line=violations[0][0]
+        )
 
-    def _header_faults(self, game: Verifier) -> Iterator[str]:
-        header = game.header
+    def _header_violations(self, verifier: Verifier) -> Iterator[str]:
+        header = verifier.header
         if self.game not in {None, header.game}:
             yield f"the game is {header.game}, not {self.game}"
-        elif self.rules is not None and (fault := _rules_fault(header, self.rules)):
-            yield fault
+        elif self.rules is not None and (violation := _rules_violation(header, self.rules)):
+            yield violation
         if self.seed not in {None, header.seed}:
             # The seed of a game under way would give away its cards.
-            found = f"{quote(header.seed)}, " * game.is_complete
-            yield f"the seed is {found}not {quote(self.seed)}"
+            actual = f"{quote(header.seed)}, " * verifier.is_complete
+            yield f"the seed is {actual}not {quote(self.seed)}"
         if (self.no_stack or self.seed is not None) and header.is_stacked:
             field = "stack" if any(header.stack) else "restack"
             stacked = f"the deck was stacked, by the header's {field}"
@@ -72,18 +74,18 @@ def read_terms(
 
 
 def _check_rules(rules: RulesLike, games: tuple[str, ...]) -> None:
-    faults: dict[str, None] = {}
+    messages: dict[str, None] = {}
     for game in games:
         try:
             layered_rules(game, MIN_PLAYERS, [rules])
         except InvalidRules as error:
-            faults[error.message] = None
+            messages[error.message] = None
         else:
             return
-    raise InvalidRules(". And ".join(faults))
+    raise InvalidRules(". And ".join(messages))
 
 
-def _rules_fault(header: Header, rules: RulesLike) -> str | None:
+def _rules_violation(header: Header, rules: RulesLike) -> str | None:
     players = len(header.players)
     try:
         agreed = layered_rules(header.game, players, [rules])
@@ -91,20 +93,23 @@ def _rules_fault(header: Header, rules: RulesLike) -> str | None:
         return f"the agreed rules are not for this game: {error.message}"
     if agreed == header.rules:
         return None
-    found, wanted = (
-        rules_name(header.game, players, each) or "the defaults" for each in (header.rules, agreed)
+    actual, expected = (
+        rules_name(header.game, players, value) or "the defaults"
+        for value in (header.rules, agreed)
     )
     options = (text.partition("=")[0] for text in differences(header.game, header.rules, agreed))
-    return f"the rules are {found}, not {wanted}; they differ in {listed(options)}"
+    return f"the rules are {actual}, not {expected}; they differ in {listed(options)}"
 
 
-def _early_ending(game: Verifier) -> tuple[int, str] | None:
-    log = game.match.log()
+def _early_ending(verifier: Verifier) -> tuple[int, str] | None:
+    log = verifier.match.log()
     index = log.length - 2  # a stop or a forfeit is followed only by game_end
     match log.between(max(index, 0), index + 1):
         case [("stop",)]:
-            return game.lines[index], "the game was stopped, not played out"
+            return verifier.lines[index], "the game was stopped, not played out"
         case [("forfeit", seat, reason)]:
-            name = printable(game.header.players[seat])
-            return game.lines[index], f"{name} forfeited ({reason}), so the game was not played out"
+            name = printable(verifier.header.players[seat])
+            return verifier.lines[
+                index
+            ], f"{name} forfeited ({reason}), so the game was not played out"
     return None

@@ -7,7 +7,7 @@ from trashgolf._util.streams import Source, read_blocks
 from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import printable, quote_with_type
 from trashgolf.errors import InvalidArgument, ReplayError
-from trashgolf.replay.reader import InvalidGame, Reading, read_games
+from trashgolf.replay.reader import InvalidGame, ReadResult, read_games
 from trashgolf.replay.report import Report, Reports, report_on
 from trashgolf.replay.seat_logs import SeatLogSource, check_digest, check_seat_log, read_digest
 from trashgolf.replay.terms import Terms, read_terms
@@ -79,7 +79,9 @@ def validate_each(
     >>> [(i, r.status) for i, r in tg.validate_each([b"", tg.new_game("golf").dumps()])]
     [(0, 'invalid'), (1, 'unfinished')]
     """
-    return _each(sources, read_terms(game, seed, commit, rules, no_stack, played_out), jobs)
+    return _indexed_reports(
+        sources, read_terms(game, seed, commit, rules, no_stack, played_out), jobs
+    )
 
 
 def _reports(
@@ -89,29 +91,31 @@ def _reports(
     digest: str | Sequence[str] | None,
     seat_logs: Iterable[SeatLogSource],
 ) -> Iterator[Report]:
-    is_one = isinstance(seat_logs, str | bytes | os.PathLike) or hasattr(seat_logs, "read")
-    logs = [] if is_one else [*seat_logs]
-    if is_one or any(isinstance(log, dict) for log in logs):
+    is_single_log = isinstance(seat_logs, str | bytes | os.PathLike) or hasattr(seat_logs, "read")
+    logs = [] if is_single_log else [*seat_logs]
+    if is_single_log or any(isinstance(log, dict) for log in logs):
         raise InvalidArgument("seat_logs is a list of seat logs; put a single one in brackets")
     digest = to_builtin(digest)
     if digest is None and not logs:
-        return (report for _, report in _each([source], terms, jobs))
+        return (report for _, report in _indexed_reports([source], terms, jobs))
     is_list = isinstance(digest, list | tuple) and len(digest) > 0
     digests = [] if digest is None else list(map(read_digest, digest if is_list else [digest]))
-    readings = _cross_checked(read_games(read_blocks(source)), digests, logs)
-    return (report_on(reading, terms) for reading in readings)
+    results = _cross_checked(read_games(read_blocks(source)), digests, logs)
+    return (report_on(result, terms) for result in results)
 
 
-def _each(sources: Iterable[Source], terms: Terms, jobs: int) -> Iterator[tuple[int, Report]]:
+def _indexed_reports(
+    sources: Iterable[Source], terms: Terms, jobs: int
+) -> Iterator[tuple[int, Report]]:
     jobs = checked_jobs(jobs)
     if jobs > 1:
         from trashgolf.replay.parallel import validate_in_parallel  # noqa: PLC0415 - slow
 
         return validate_in_parallel(sources, jobs, terms)
     return (
-        (index, report_on(reading, terms))
+        (index, report_on(result, terms))
         for index, source in enumerate(sources)
-        for reading in read_games(read_blocks(source))
+        for result in read_games(read_blocks(source))
     )
 
 
@@ -125,20 +129,21 @@ def checked_jobs(jobs: int) -> int:
 
 
 def _cross_checked(
-    readings: Iterable[Reading], digests: Sequence[str], logs: Sequence[SeatLogSource]
-) -> Iterator[Reading]:
-    for index, reading in enumerate(readings):
+    results: Iterable[ReadResult], digests: Sequence[str], logs: Sequence[SeatLogSource]
+) -> Iterator[ReadResult]:
+    """The results, with a game made invalid if it does not match the digests and seat logs."""
+    for index, result in enumerate(results):
         try:
-            if not isinstance(reading, InvalidGame):
+            if not isinstance(result, InvalidGame):
                 if index:
                     message = "a digest or a seat log stands for one game, but another starts here"
-                    raise ReplayError(message, code="mismatch", line=reading.line)
+                    raise ReplayError(message, code="mismatch", line=result.line)
                 for number, log in enumerate(logs, 1):
                     name = os.fspath(log) if isinstance(log, str | os.PathLike) else f"log {number}"
-                    check_seat_log(reading, log, f"{printable(name)}: " if len(logs) > 1 else "")
+                    check_seat_log(result, log, f"{printable(name)}: " if len(logs) > 1 else "")
                 for digest in digests:
-                    check_digest(reading, digest)
+                    check_digest(result, digest)
         except ReplayError as error:
-            yield InvalidGame(reading.line, error)
+            yield InvalidGame(result.line, error)
         else:
-            yield reading
+            yield result

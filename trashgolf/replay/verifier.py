@@ -21,15 +21,15 @@ _CARD_KEY = b',"card"'
 _LINE_FEED = ord("\n")
 
 
-def _line_start(player: int, action: Action) -> bytes:
+def _line_prefix(player: int, action: Action) -> bytes:
     """An action's canonical line up to its first card, which is all that the mover chooses."""
     record = {"type": action.kind, "player": player, "slot": action.slot}
     entry = tuple(record.get(key, "") for key in RECORD_KEYS[action.kind])
     return entry_line(entry).partition(_CARD_KEY)[0]
 
 
-_MOVE_BY_START = {
-    _line_start(player, action): (player, action)
+_MOVE_BY_PREFIX = {
+    _line_prefix(player, action): (player, action)
     for player in range(MAX_PLAYERS)
     for action in ALL_ACTIONS
 }
@@ -37,7 +37,7 @@ _NO_MOVE = (-1, DRAW)
 
 
 class Verifier:
-    """A game as far as it has been read and found right.
+    """Checks one game's records in order, and holds the game as far as it has been verified.
 
     `match` is ahead of the file when the file ends before the records that follow from its
     last action. `lines` has the line of each record after the header. `unwitnessed` counts the
@@ -50,99 +50,100 @@ class Verifier:
         self.match = header.deal()
         self.lines: list[int] = []
         self.unwitnessed = 0
-        self._due = deque(self.match.round.log)
+        self._pending = deque(self.match.round.log)  # entries that the file must have next
         self._canonical = bytearray(header_line(header))
 
     @property
     def is_complete(self) -> bool:
-        return not self._due and self.match.outcome is not None
+        return not self._pending and self.match.outcome is not None
 
     @property
     def digest(self) -> str:
         return sha256(self._canonical).hexdigest()
 
-    def accept_canonical(self, line: bytes, number: int) -> bool:
-        """The fast way, with no parsing: accept a line that is the right record to the byte.
+    def accept_canonical(self, line: bytes, line_number: int) -> bool:
+        """The fast path: accept a line, without parsing it, if it is exactly the expected bytes.
 
         A legal action is played even when the bytes then differ. `accept` will not replay it.
         """
-        due = self._due
-        if due:
-            if entry_line(due[0]) != line:
+        pending = self._pending
+        if pending:
+            if entry_line(pending[0]) != line:
                 return False
-            due.popleft()
+            pending.popleft()
         else:
             round = self.match.round
-            player, action = _MOVE_BY_START.get(line.partition(_CARD_KEY)[0], _NO_MOVE)
-            # A line that lacks its line feed may be torn, and then its action never happened.
+            player, action = _MOVE_BY_PREFIX.get(line.partition(_CARD_KEY)[0], _NO_MOVE)
+            # A line that lacks its line feed may be truncated, so its action is not played.
             if player != round.player or action not in round.legal or line[-1] != _LINE_FEED:
                 return False
-            log, logged = round.log, len(round.log)
+            log, log_length = round.log, len(round.log)
             round.step(action)
-            is_same = entry_line(log[logged]) == line
-            if not is_same or len(log) > logged + 1:
+            is_same = entry_line(log[log_length]) == line
+            if not is_same or len(log) > log_length + 1:
                 if not round.legal:
                     self.match.go_on()
-                due.extend(log[logged + is_same :])
+                pending.extend(log[log_length + is_same :])
                 if self.match.round is not round:
-                    due.extend(self.match.round.log)
+                    pending.extend(self.match.round.log)
             if not is_same:
                 return False
         self._canonical += line
-        self.lines.append(number)
+        self.lines.append(line_number)
         return True
 
-    def accept(self, record: Mapping[str, Any], number: int) -> None:
-        """Accept a record in any spelling, or raise an error that has no line yet."""
+    def accept(self, record: Mapping[str, Any], line_number: int) -> None:
+        """Accept a parsed record, or raise a `ReplayError` without a line number."""
         entry = read_entry(record, self.header.recorded)
-        if not self._due:
-            play_recorded(self.match, entry)
-            self._due.extend(self.match.log().since(len(self.lines)))
+        if not self._pending:
+            play_entry(self.match, entry)
+            self._pending.extend(self.match.log().since(len(self.lines)))
         if not self.lines and entry[0] == "deal" and entry[1] > 1:
             raise ReplayError(
                 f"the records start at round {quote(entry[1])}, so this is an excerpt such as "
                 "replay --round prints; only a replay that starts at round 1 can be verified",
                 code="mismatch",
             )
-        if entry != self._due[0]:
-            raise mismatch(record_of(self._due[0]), record_of(entry))
-        self._canonical += entry_line(self._due.popleft())
-        self.lines.append(number)
+        if entry != self._pending[0]:
+            raise mismatch_error(record_of(self._pending[0]), record_of(entry))
+        self._canonical += entry_line(self._pending.popleft())
+        self.lines.append(line_number)
 
 
-def play_recorded(match: Match, entry: Entry) -> None:
-    """Make the move that a record has, or raise an error that has no line yet."""
+def play_entry(match: Match, entry: Entry) -> None:
+    """Make the entry's move, or raise a `ReplayError` without a line number."""
     round, kind = match.round, entry[0]
     if match.outcome:
         message = f"expected a header or the end of the file after game_end, found {kind}"
         raise ReplayError(message, code="mismatch")
-    awaited = f"it is seat {round.player}'s turn; {legal_in_words(round.legal)}"
+    hint = f"it is seat {round.player}'s turn; {legal_in_words(round.legal)}"
     if not round.legal:
-        awaited = "the round cannot be scored, as its score depends on an unknown card"
+        hint = "the round cannot be scored, as its score depends on an unknown card"
     if kind not in MOVES:
-        message = f"expected an action, found {show(record_of(entry))}; {awaited}"
+        message = f"expected an action, found {record_text(record_of(entry))}; {hint}"
         raise ReplayError(message, code="mismatch")
     if kind in KINDS:
         action = action_of(entry)
         if entry[1] != round.player:
-            raise ReplayError(f"seat {quote(entry[1])} cannot {kind}: {awaited}", code="illegal")
+            raise ReplayError(f"seat {quote(entry[1])} cannot {kind}: {hint}", code="illegal")
         if action is None:
-            raise ReplayError(f"there is no slot {quote(entry[2])}; {awaited}", code="illegal")
+            raise ReplayError(f"there is no slot {quote(entry[2])}; {hint}", code="illegal")
         if action not in round.legal:
             raise ReplayError(round.refusal(action).message, code="illegal")
     try:
         match.play(entry)
     except IllegalAction as error:
-        raise ReplayError(f"{error.message}; {awaited}", code="illegal") from None
+        raise ReplayError(f"{error.message}; {hint}", code="illegal") from None
 
 
-def show(record: Mapping[str, Any]) -> str:
+def record_text(record: Mapping[str, Any]) -> str:
     # Not orjson, which cannot write a huge integer or broken Unicode.
     return shorten(json.dumps(record, separators=(",", ":"), ensure_ascii=False), _MAX_SHOWN_CHARS)
 
 
-def mismatch(expected: Mapping[str, Any], found: Mapping[str, Any]) -> ReplayError:
-    key = next(key for key in expected if expected[key] != found.get(key))
+def mismatch_error(expected: Mapping[str, Any], actual: Mapping[str, Any]) -> ReplayError:
+    key = next(key for key in expected if expected[key] != actual.get(key))
     return ReplayError(
-        f'"{key}" is wrong: expected {show(expected)}, found {show(found)}', code="mismatch"
+        f'"{key}" is wrong: expected {record_text(expected)}, found {record_text(actual)}',
+        code="mismatch",
     )
