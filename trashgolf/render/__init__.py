@@ -1,4 +1,4 @@
-"""Games made fit to show, with no terminal library: pictures of the table, and sentences.
+"""Pictures of the table and sentences about a game, made without a terminal library.
 
 `__init__.pyi` lists its names, which load on first use.
 """

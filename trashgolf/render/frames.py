@@ -60,9 +60,9 @@ class FrameBuilder:
         self._players = game.players
         self._match: Match = game.at(0)._match
         self.viewpoint, self._show_known = viewpoint, show_known
-        # An old recording has invented cards under those that never came to light.
-        is_old = game.recorded and not game._header.recorded
-        self._invented_from = len(game.scores) + 1 if is_old else inf
+        # In an old recording, the face-down cards of an unscored round were made up.
+        is_old_recording = game.recorded and not game._header.recorded
+        self._first_made_up_round = len(game.scores) + 1 if is_old_recording else inf
 
     def frames(self, events: Iterable[Event], *, only_scored: bool = False) -> Iterator[Frame]:
         """With `only_scored`, just the frames that end a round, which is far quicker."""
@@ -71,25 +71,25 @@ class FrameBuilder:
             if event.type == "deal" and not only_scored:
                 yield self._frame(round, round.log)
             elif event.type in MOVES:
-                logged = len(round.log)
+                log_length = len(round.log)
                 self._match.play(entry_of(event))
                 if round.scores or not only_scored:
-                    yield self._frame(round, round.log[logged:])
+                    yield self._frame(round, round.log[log_length:])
 
     def _frame(self, round: Round, entries: list[Entry]) -> Frame:
         seat, sees_every_move = self.viewpoint.seat, self.viewpoint.sees_every_move
         records = [record_of(e) if sees_every_move else record_seen(e, seat) for e in entries]
         view = build_view(ViewData, round, round.player if sees_every_move else seat)
-        sees_under = self.viewpoint.sees_face_down and round.number < self._invented_from
+        shows_face_down = self.viewpoint.sees_face_down and round.number < self._first_made_up_round
         scene = scene_of(
             view,
             self._players,
             records,
-            round.layouts if sees_under else None,
+            round.layouts if shows_face_down else None,
             self._show_known and not sees_every_move,
         )
-        sums = (
+        workings = (
             working(round.rules, cards, round.items(owner), round.totals[owner])
             for owner, cards in enumerate(round.layouts if round.scores else ())
         )
-        return Frame(scene, tuple(records), round.action_count, round.phase, tuple(sums))
+        return Frame(scene, tuple(records), round.action_count, round.phase, tuple(workings))

@@ -18,6 +18,8 @@ class SettingField(NamedTuple):
 
 
 class HouseRuleOffer(NamedTuple):
+    """A house rule that can be chosen, as a menu lists it."""
+
     name: str
     sentence: str
     settings: list[SettingField]
@@ -26,7 +28,7 @@ class HouseRuleOffer(NamedTuple):
 def house_rule_offers(game: str) -> list[HouseRuleOffer]:
     """The rules that ship or have been loaded, and are for this game."""
     return [
-        HouseRuleOffer(name, cls._declaration.sentence, [*map(_field, attrs.fields(cls))])
+        HouseRuleOffer(name, cls._declaration.sentence, [*map(_setting_field, attrs.fields(cls))])
         for name, cls in known_classes().items()
         if game in cls._declaration.games
     ]
@@ -36,7 +38,7 @@ def sentence_for(rule: Any) -> str:
     return f"{rule._declaration.sentence.removesuffix('.')} ({rule_text(rule)}).".lstrip()
 
 
-def _field(field: Any) -> SettingField:
+def _setting_field(field: Any) -> SettingField:
     default = field.default
     if hasattr(default, "factory"):
         default = attrs.NOTHING if default.takes_self else default.factory()

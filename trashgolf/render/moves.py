@@ -1,4 +1,4 @@
-"""Moves in the words of the table: by their cards, and not by slot numbers alone."""
+"""Moves in words, naming their cards as well as their slots."""
 
 from trashgolf.core.actions import Action
 from trashgolf.core.cards import RANK_OF, UNKNOWN, card_label
@@ -10,7 +10,7 @@ from trashgolf.rules.options import TrashRules
 
 
 def card_in_words(card: str | None) -> str:
-    """Without its suit, as people say it."""
+    """Such as `the jack`, without the suit."""
     if card == UNKNOWN:
         return "the unknown card"
     return f"the {rank_name(RANK_OF[card])}" if card else "the face-down card"
@@ -24,16 +24,16 @@ def move_in_words(view: ViewData, move: Action) -> str:
             "take": f"take {card_in_words(view.discard[-1] if view.discard else None)}",
             "discard": f"discard {card_in_words(view.held)}",
         }.get(move.kind, move.kind)
-    lying = _own_cards(view)[move.slot - 1]
+    slot_card = _own_cards(view)[move.slot - 1]
     if move.kind == "flip":
-        return f"turn up {card_in_words(lying)} in slot {move.slot}"
-    if lying or not traits(view.rules).ranked_slots:
-        return f"put {card_in_words(view.held)} over {card_in_words(lying)} in slot {move.slot}"
+        return f"turn up {card_in_words(slot_card)} in slot {move.slot}"
+    if slot_card or not traits(view.rules).ranked_slots:
+        return f"put {card_in_words(view.held)} over {card_in_words(slot_card)} in slot {move.slot}"
     return f"put {card_in_words(view.held)} in slot {move.slot}"
 
 
 def move_in_cards(view: ViewData, move: Action) -> str:
-    """As briefly as people say it over the table, such as `9♣ over J♥`."""
+    """A short form of `move_in_words`, such as `9♣ over J♥`."""
     held = card_label(view.held) if view.held else ""
     if move.kind == "take":
         return f"take {card_label(view.discard[-1])}"
@@ -61,13 +61,15 @@ def why_not(view: ViewData, move: Action) -> str | None:
     name, layout = card_in_words(card).capitalize(), _own_cards(view)
     if RANK_OF[card] in rules.wild:
         return f"{name} is wild, so it goes in any slot that is still face down."
-    home = next((slot for slot in range(1, len(layout) + 1) if belongs(rules, slot, card)), None)
-    then = "discard it" if view.held else "draw instead"
-    if home is None:
-        return f"{name} has no slot in your layout, so {then}."
-    if f"place {home}" in view.legal:
-        return f"{name} goes in slot {home}."
-    return f"{name} goes in slot {home}, but that is filled already, so {then}."
+    own_slot = next(
+        (slot for slot in range(1, len(layout) + 1) if belongs(rules, slot, card)), None
+    )
+    advice = "discard it" if view.held else "draw instead"
+    if own_slot is None:
+        return f"{name} has no slot in your layout, so {advice}."
+    if f"place {own_slot}" in view.legal:
+        return f"{name} goes in slot {own_slot}."
+    return f"{name} goes in slot {own_slot}, but that is filled already, so {advice}."
 
 
 def _own_cards(view: ViewData) -> tuple[str | None, ...]:

@@ -1,4 +1,4 @@
-"""Records, results and cautions told in sentences."""
+"""Sentences for records, results and warnings."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -56,37 +56,37 @@ def narrate(
     record = event.to_dict() if isinstance(event, Event) else event
     if record["type"] == "seat_header":
         return f"A game of {record['game']} for {listed(map(printable, players))}."
-    words = dict(record)
+    fields = dict(record)
     for key, value in record.items():
         if key in {"player", "dealer"}:
-            words[key] = printable(players[value])
+            fields[key] = printable(players[value])
         elif key in {"card", "replaced"}:
-            words[key] = _card(value, symbols) if value else "a card"
+            fields[key] = _card_text(value, symbols) if value else "a card"
         elif key == "cards":
-            words[key] = _cards([card for card in value if card], symbols)
-            words["seen"] = words[key] and f": {words[key]}"
-            words["slots"] = f"slot{'s' * (len(value) > 1)} {listed(record['slots'])}"
+            fields[key] = _cards_text([card for card in value if card], symbols)
+            fields["seen"] = fields[key] and f": {fields[key]}"
+            fields["slots"] = f"slot{'s' * (len(value) > 1)} {listed(record['slots'])}"
         elif key == "upcard":
-            words["turned_up"] = f" and turns up {_card(value, symbols)}" if value else ""
+            fields["turned_up"] = f" and turns up {_card_text(value, symbols)}" if value else ""
         elif key == "stock":
-            words[key] = counted(value, "card")
+            fields[key] = counted(value, "card")
         elif key == "reason":
-            words[key] = _REASONS.get(value)
+            fields[key] = _REASONS.get(value)
         elif key == "winners":
-            words[key] = winners_sentence(players, value)
+            fields[key] = winners_sentence(players, value)
     if record["type"] == "place" and record["card"] is None:
-        words["card"] = "a card face down"
-    return _SENTENCES[record["type"]].format_map(words)
+        fields["card"] = "a card face down"
+    return _SENTENCES[record["type"]].format_map(fields)
 
 
-def _card(card: str, symbols: bool) -> str:
+def _card_text(card: str, symbols: bool) -> str:
     return "an unknown card" if card == UNKNOWN else card_label(card, symbols)
 
 
-def _cards(cards: Sequence[str], symbols: bool) -> str:
+def _cards_text(cards: Sequence[str], symbols: bool) -> str:
     if len(cards) > 1 and set(cards) == {UNKNOWN}:
         return counted(len(cards), "unknown card")
-    return listed(_card(card, symbols) for card in cards)
+    return listed(_card_text(card, symbols) for card in cards)
 
 
 def cards_needed(names: Sequence[str], needed: Mapping[int, Sequence[int]]) -> str:
@@ -103,15 +103,15 @@ def not_judged(choices: int) -> str:
 
 
 def unfinished(game: Any) -> str:
-    """Where a `Game` that is not over stands."""
+    """A sentence on the state of a `Game` that is not over."""
     if needed := cards_needed(game.players, game.needed):
         return f"Unfinished: round {game.round} cannot be scored without {needed}."
     return f"Unfinished, in round {game.round}."
 
 
 def winners_sentence(names: Sequence[str], winners: Sequence[int]) -> str:
-    who = listed(printable(names[seat]) for seat in winners)
-    return f"{who} wins." if len(winners) == 1 else f"{who} share the win."
+    winner_names = listed(printable(names[seat]) for seat in winners)
+    return f"{winner_names} wins." if len(winners) == 1 else f"{winner_names} share the win."
 
 
 def caveat(report: Report, with_stack: bool = True) -> str:
@@ -122,6 +122,6 @@ def caveat(report: Report, with_stack: bool = True) -> str:
     if report.rules:
         parts.append(f"rules that are not the defaults: {report.rules}")
     if report.unwitnessed:
-        rest = counted(report.unwitnessed, "record")
-        parts.append(f"the seat log stops early, so it does not vouch for the last {rest}")
+        unchecked = counted(report.unwitnessed, "record")
+        parts.append(f"the seat log stops early, so it does not vouch for the last {unchecked}")
     return "; ".join(parts)

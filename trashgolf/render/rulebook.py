@@ -63,149 +63,158 @@ def rulebook_for(rules: AnyRules) -> Rulebook:
 
 def _golf_rulebook(rules: GolfRules) -> Rulebook:
     knock = ["Knock when you think that you are lowest."] * rules.knock
-    aim = ["Swap high cards for low ones.", *_matching(rules), *knock, "Lowest total wins."]
+    aim = [
+        "Swap high cards for low ones.",
+        *_matching_sentences(rules),
+        *knock,
+        "Lowest total wins.",
+    ]
     return Rulebook(
-        goal=f"{' '.join(aim)} Points are {_points(rules)}.",
-        win=_lowest_wins(rules),
-        counting=f"Each card scores its points. {next(_matching(rules))}",
-        paragraphs=_joined(_golf_paragraphs(rules)),
+        goal=f"{' '.join(aim)} Points are {_points_text(rules)}.",
+        win=_lowest_wins_sentence(rules),
+        counting=f"Each card scores its points. {next(_matching_sentences(rules))}",
+        paragraphs=_join_sentences(_golf_paragraphs(rules)),
         total="total",
         notes={rank: f"{n} pt{'s' * (abs(n) != 1)}" for rank, n in rules.points.items()},
     )
 
 
 def _trash_rulebook(rules: TrashRules) -> Rulebook:
+    aim = "Fill each slot with its own rank, ace in slot 1."
     chain = "Each card you place uncovers the next one to play."
-    win, counting = (
-        _lowest_wins(rules),
-        f"Each missing slot costs {counted(rules.penalty, 'point')}.",
-    )
+    win = _lowest_wins_sentence(rules)
+    counting = f"Each missing slot costs {counted(rules.penalty, 'point')}."
     if counts_down := traits(rules).counts_down:
-        win = f"The first to complete a {_last_hand(rules)}-card hand wins."
+        win = f"The first to complete a {_last_hand_size(rules)}-card hand wins."
         counting = "Whoever completes their hand gets one card fewer in the next round."
     return Rulebook(
-        goal=f"Fill each slot with its own rank, ace in slot 1. {chain} {_wilds(rules)}".strip(),
+        goal=f"{aim} {chain} {_wilds_text(rules)}".strip(),
         win=win,
         counting=counting,
-        paragraphs=_joined(_trash_paragraphs(rules, win, counting)),
+        paragraphs=_join_sentences(_trash_paragraphs(rules, win, counting)),
         total="hand size" if counts_down else "total",
         notes=dict.fromkeys(rules.skip, "skip") | dict.fromkeys(rules.wild, "wild"),
     )
 
 
-def _joined(paragraphs: Iterator[list[str]]) -> list[str]:
+def _join_sentences(paragraphs: Iterator[list[str]]) -> list[str]:
     return [" ".join(filter(None, sentences)) for sentences in paragraphs]
 
 
-def _lowest_wins(rules: AnyRules) -> str:
+def _lowest_wins_sentence(rules: AnyRules) -> str:
     target = traits(rules).target
-    sooner = f", or once a total reaches {target}," if target else ""
-    return f"Lowest total after {counted(rules.rounds, 'round')}{sooner} wins."
+    target_clause = f", or once a total reaches {target}," if target else ""
+    return f"Lowest total after {counted(rules.rounds, 'round')}{target_clause} wins."
 
 
-def _after_the_deal(rules: AnyRules) -> str:
+def _peeks_and_stock_text(rules: AnyRules) -> str:
     cards = len(packs(rules.decks, rules.jokers))
     upcard = ", and one card starts the discard pile" if rules.upcard else ""
-    looking = "Nobody may look at a face-down card."
+    peeking = "Nobody may look at a face-down card."
     if peeks := traits(rules).peeks:
-        own = f"their last {peeks} cards" if peeks > 1 else "their last card"
-        looking = f"Each looks once, in private, at {own}. After that, {looking.lower()}"
-    return f"{looking} The rest of the {cards} cards are the stock{upcard}."
+        peeked_cards = f"their last {peeks} cards" if peeks > 1 else "their last card"
+        peeking = f"Each looks once, in private, at {peeked_cards}. After that, {peeking.lower()}"
+    return f"{peeking} The rest of the {cards} cards are the stock{upcard}."
 
 
 def rank_name(rank: str) -> str:
     return _RANK_NAMES.get(rank, rank)
 
 
-def _names(ranks: tuple[str, ...], last: str = "or") -> str:
-    return listed(map(rank_name, ranks), last)
+def _rank_names(ranks: tuple[str, ...], conjunction: str = "or") -> str:
+    return listed(map(rank_name, ranks), conjunction)
 
 
-def _last_hand(rules: TrashRules) -> str:
+def _last_hand_size(rules: TrashRules) -> str:
     return str(rules.win_at + 1) if rules.win_at else "one"
 
 
-def _wilds(rules: TrashRules) -> str:
+def _wilds_text(rules: TrashRules) -> str:
     wild = tuple(rank for rank in rules.wild if rank != "Jk" or rules.jokers)
-    return f"A {_names(wild)} is wild. " if wild else ""
+    return f"A {_rank_names(wild)} is wild. " if wild else ""
 
 
-def _going_out(rules: AnyRules) -> list[str]:
-    then = "Everyone else gets one more turn, and then" if rules.last_turn else "At once"
+def _going_out_sentences(rules: AnyRules) -> list[str]:
+    when = "Everyone else gets one more turn, and then" if rules.last_turn else "At once"
     knocks = ", or who knocks," if traits(rules).knocks else ""
     is_late = traits(rules).reveals_late and rules.last_turn
     return [
         f"The end of a round. A player with no face-down card left{knocks} is out.",
-        f"{then} all cards are turned up and scored.",
+        f"{when} all cards are turned up and scored.",
         "Nobody shows their cards before that." if is_late else "",
         "The player who went out starts the next round." if rules.out_leads else "",
         f"A round that reaches {counted(rules.max_turns, 'turn')} is scored as it stands.",
     ]
 
 
-def _points(rules: GolfRules) -> str:
-    def worth(rank: str) -> object:
+def _points_text(rules: GolfRules) -> str:
+    def points_of(rank: str) -> object:
         return "face value" if rank_name(rank) == str(rules.points[rank]) else rules.points[rank]
 
     ranks = [rank for rank in rules.points if rank != "Jk" or rules.jokers]
     parts = []
-    for points, group in groupby(ranks, key=worth):
+    for points, group in groupby(ranks, key=points_of):
         run = tuple(group)
         is_range = points == "face value" and len(run) > 2
-        names = _names((run[0], run[-1]), "to") if is_range else _names(run, "and")
+        names = _rank_names((run[0], run[-1]), "to") if is_range else _rank_names(run, "and")
         parts.append(f"{names}: {points}")
     return "; ".join(parts)
 
 
-def _matching(rules: GolfRules) -> Iterator[str]:
+def _matching_sentences(rules: GolfRules) -> Iterator[str]:
     group = listed((_GROUPS[word] for word in rules.matches), "or")
-    kept = listed((f"{_names((rank,))}s" for rank in rules.never_cancel), "or")
+    never_cancelled = listed((f"{_rank_names((rank,))}s" for rank in rules.never_cancel), "or")
     if not group:
         yield "Cards of one rank do not cancel."
-    elif kept:
-        yield f"A {group} of {kept} keeps its points; any other of one rank cancels, and scores 0."
+    elif never_cancelled:
+        yield (
+            f"A {group} of {never_cancelled} keeps its points; "
+            "any other of one rank cancels, and scores 0."
+        )
     else:
         yield f"A {group} of one rank cancels, and scores 0."
-    if paid := [f"{_names((r,))}s {n}" for r, n in rules.match_points.items() if n and group]:
-        yield f"But cancelled {listed(paid).replace('s ', 's score ', 1)}."
+    if match_scores := [
+        f"{_rank_names((r,))}s {n}" for r, n in rules.match_points.items() if n and group
+    ]:
+        yield f"But cancelled {listed(match_scores).replace('s ', 's score ', 1)}."
     if rules.twin_columns and "columns" in rules.matches:
         yield f"Every two cancelled columns of one rank add {rules.twin_columns}."
     if rules.sets and "columns" in rules.matches:
         sets = [f"{rules.sets[: n - 1][-1]} for {n} columns" for n in range(2, rules.columns + 1)]
         yield f"Matched columns of the same rank add {listed(sets)}."
     if rules.block:
-        but = f", but {kept} keep theirs" if kept else ""
-        yield f"A square of four of one rank scores {rules.block} in place of its points{but}."
+        proviso = f", but {never_cancelled} keep theirs" if never_cancelled else ""
+        yield f"A square of four of one rank scores {rules.block} in place of its points{proviso}."
 
 
 def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
     yield [
         f"The deal. Each player gets {rules.rows} rows of {rules.columns} cards, face down.",
-        _after_the_deal(rules),
+        _peeks_and_stock_text(rules),
         f"Before play, each player turns up {counted(rules.flips, 'card')}." if rules.flips else "",
     ]
-    lies = "" if rules.place_face_down else "face up "
-    after = {
+    face_up = "" if rules.place_face_down else "face up "
+    flip_clause = {
         "must": " and flip a face-down card",
         "may": " and, if you wish, flip a face-down card",
         "unless_last": " and flip a face-down card, which you need not do if it is your last",
-    }
+    }.get(rules.flip_after_discard, "")
     yield [
         "A turn. Draw from the stock, or take the top discard.",
-        f"Place the card {lies}in any of your slots, which discards the card that was there.",
+        f"Place the card {face_up}in any of your slots, which discards the card that was there.",
         "In a face-down slot it stays face down, so remember it." if rules.place_face_down else "",
         "A taken card must be placed.",
-        f"If you drew, you may instead discard it{after.get(rules.flip_after_discard, '')}.",
+        f"If you drew, you may instead discard it{flip_clause}.",
         "Or make your whole turn one flip, without drawing." if rules.flip_without_draw else "",
         "Or, while nobody is out, make your whole turn a knock." if rules.knock else "",
     ]
-    yield _going_out(rules)
-    beaten = " if another scored less"
-    penalty = f"The player who went out adds {rules.out_penalty}{beaten}."
+    yield _going_out_sentences(rules)
+    if_beaten = " if another scored less"
+    penalty = f"The player who went out adds {rules.out_penalty}{if_beaten}."
     yield [
-        f"Scoring. Points are {_points(rules)}.",
-        *_matching(rules),
-        f"The player who went out has a score above 0 doubled{beaten}."
+        f"Scoring. Points are {_points_text(rules)}.",
+        *_matching_sentences(rules),
+        f"The player who went out has a score above 0 doubled{if_beaten}."
         if rules.out_doubles
         else "",
         penalty if rules.out_penalty else "",
@@ -221,9 +230,9 @@ def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
 def _trash_paragraphs(rules: TrashRules, win: str, counting: str) -> Iterator[list[str]]:
     yield [
         f"The deal. Each player gets {counted(rules.size, 'card')}, face down in numbered slots.",
-        _after_the_deal(rules),
+        _peeks_and_stock_text(rules),
     ]
-    wilds, if_it_fits = _wilds(rules), "" if rules.take_any else " if it fits"
+    wilds, if_it_fits = _wilds_text(rules), "" if rules.take_any else " if it fits"
     yield [
         "What fits. A card fits the face-down slot of its own number; an ace is 1.",
         f"{wilds}It fits any face-down slot." if wilds else "",
@@ -233,10 +242,12 @@ def _trash_paragraphs(rules: TrashRules, win: str, counting: str) -> Iterator[li
         f"A turn. Draw from the stock, or take the top discard{if_it_fits}.",
         "While the card in your hand fits, place it and pick up the card that was there.",
         "Discard the first one that fits nowhere.",
-        f"Discarding a {_names(rules.skip)} costs the next player a turn." if rules.skip else "",
+        f"Discarding a {_rank_names(rules.skip)} costs the next player a turn."
+        if rules.skip
+        else "",
         "One that was taken skips nobody." if rules.skip and rules.take_any else "",
     ]
-    yield [*_going_out(rules), "So is one in which no card left in play fits."]
+    yield [*_going_out_sentences(rules), "So is one in which no card left in play fits."]
     lucky = ", unless it turns out to be wild or that slot's rank" if rules.lucky_flip else ""
     missing = f"Scoring. A slot that was still face down is missing{lucky}."
     if rules.scoring == "penalty":

@@ -1,4 +1,4 @@
-"""A picture of the table, holding only what its viewer is to be shown."""
+"""A scene: what is drawn of the table, holding only what its viewer may see."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -18,7 +18,7 @@ from trashgolf.rules.options import AnyRules, GolfRules
 
 @frozen
 class Slot:
-    """`card` is None unless it is face up, or the viewer knows it or may look under it."""
+    """`card` is None unless it is face up, or the viewer knows it or may see every card."""
 
     number: int
     card: str | None
@@ -54,7 +54,7 @@ class Scene:
 
 
 def _in_rows(game: str, rules: AnyRules, slots: Sequence[Slot]) -> tuple[tuple[Slot, ...], ...]:
-    """A layout as people lay it out."""
+    """A layout's slots, split into the rows in which they are drawn."""
     is_square = game == "garbage" and traits(rules).layout_size <= 9
     width = traits(rules).columns or (3 if is_square else 5)
     return tuple(tuple(slots[start : start + width]) for start in range(0, len(slots), width))
@@ -64,12 +64,12 @@ def scene_of(
     view: ViewData,
     names: Sequence[str] | None = None,
     recent: Sequence[Mapping[str, Any]] = (),
-    under: Sequence[Sequence[str]] | None = None,
+    true_layouts: Sequence[Sequence[str]] | None = None,
     show_known: bool = True,
 ) -> Scene:
-    """The slots that the `recent` records changed are marked.
+    """The scene for a view, marking the slots that the `recent` records changed.
 
-    `under` shows all face-down cards, and `show_known` those that the view knows.
+    With `true_layouts` it shows all face-down cards, and with `show_known` those the view knows.
     """
     changed = {
         (record["player"], slot)
@@ -81,7 +81,13 @@ def scene_of(
     seats = []
     for seat, layout in enumerate(view.layouts):
         status, matched = _status(view, seat)
-        shown = under[seat] if under else cards_known(view, seat) if show_known else layout
+        shown = (
+            true_layouts[seat]
+            if true_layouts
+            else cards_known(view, seat)
+            if show_known
+            else layout
+        )
         slots = [
             Slot(
                 slot, shown[slot - 1], bool(card), slot in matched, (seat, slot) in changed, seen_by
@@ -105,13 +111,13 @@ def _status(view: ViewData, seat: int) -> tuple[str, set[int]]:
     if traits(view.rules).rescores:  # a house rule scores only a full layout
         return total.removeprefix(", "), set()
     if isinstance(view.rules, GolfRules):
-        items = scorer_for(view.rules).items([None if it == UNKNOWN else it for it in layout])
+        items = scorer_for(view.rules).items([None if card == UNKNOWN else card for card in layout])
         unknown = " + ?" * (UNKNOWN in layout)
         matched = {slot for item in items if item.kind != "card" for slot in slots_in(item.slots)}
         return f"shows {total_of(items)}{unknown}{total}", matched
-    left, what = (layout.count(None), "to go") if missing is None else (missing, "missing")
-    if not left and UNKNOWN in layout and seat not in view.finished:
+    remaining, suffix = (layout.count(None), "to go") if missing is None else (missing, "missing")
+    if not remaining and UNKNOWN in layout and seat not in view.finished:
         return "cards unknown" + total * (not traits(view.rules).counts_down), set()
-    if traits(view.rules).counts_down:  # its total is no sum of points, but the size of the hand
-        return f"{left} of {len(layout)} {what}" if left else "complete", set()
-    return (f"{left} {what}" if left else "complete") + total, set()
+    if traits(view.rules).counts_down:  # the total is the size of the hand, so it is not shown
+        return f"{remaining} of {len(layout)} {suffix}" if remaining else "complete", set()
+    return (f"{remaining} {suffix}" if remaining else "complete") + total, set()

@@ -7,61 +7,67 @@ from trashgolf.core.cards import card_label
 from trashgolf.render.scene import Scene, Slot
 from trashgolf.render.text import plain_table, seat_status
 
-_CARD_WIDTH, _CARD_HEIGHT, _GAP, _MARGIN, _LABEL = 42, 58, 6, 16, 40
+_CARD_WIDTH, _CARD_HEIGHT, _GAP, _MARGIN, _LABEL_HEIGHT = 42, 58, 6, 16, 40
 _STEP_X, _STEP_Y = _CARD_WIDTH + _GAP, _CARD_HEIGHT + _GAP
 _SEATS_ACROSS = 3
 
 
 def svg_table(scene: Scene) -> str:
     seat_width = max(4, *(len(seat.rows[0]) for seat in scene.seats)) * _STEP_X + _MARGIN
-    seat_height = max(len(seat.rows) for seat in scene.seats) * _STEP_Y + _LABEL + _MARGIN
-    top = _MARGIN + _LABEL + _STEP_Y + _MARGIN
-    parts = [_text(_MARGIN, _MARGIN + 12, f"{scene.game}, round {scene.round}", bold=True)]
+    seat_height = max(len(seat.rows) for seat in scene.seats) * _STEP_Y + _LABEL_HEIGHT + _MARGIN
+    top = _MARGIN + _LABEL_HEIGHT + _STEP_Y + _MARGIN
+    parts = [_text_element(_MARGIN, _MARGIN + 12, f"{scene.game}, round {scene.round}", bold=True)]
     piles = [(f"stock {scene.stock}", None), ("discard", scene.top_discard or "")]
     if scene.holder is not None:
         piles.append(("in hand", scene.held))
     for index, (label, card) in enumerate(piles):
         x = _MARGIN + index * (_STEP_X + 24)
-        parts.append(_text(x, _MARGIN + _LABEL - 6, label))
+        parts.append(_text_element(x, _MARGIN + _LABEL_HEIGHT - 6, label))
         if card != "":
-            parts.append(_card(x, _MARGIN + _LABEL, Slot(0, card, card is not None)))
+            parts.append(_card_element(x, _MARGIN + _LABEL_HEIGHT, Slot(0, card, card is not None)))
     for index, seat in enumerate(scene.seats):
         row, column = divmod(index, _SEATS_ACROSS)
         x, y = _MARGIN + column * seat_width, top + row * seat_height
-        parts.append(_text(x, y + 14, shorten(seat.name, 20), bold=True))
-        parts.append(_text(x, y + _LABEL - 8, seat_status(seat, index == scene.player)))
-        for down, slots in enumerate(seat.rows):
-            for across, slot in enumerate(slots):
-                parts.append(_card(x + across * _STEP_X, y + _LABEL + down * _STEP_Y, slot))
+        parts.append(_text_element(x, y + 14, shorten(seat.name, 20), bold=True))
+        parts.append(
+            _text_element(x, y + _LABEL_HEIGHT - 8, seat_status(seat, index == scene.player))
+        )
+        for slot_row, slots in enumerate(seat.rows):
+            for slot_column, slot in enumerate(slots):
+                parts.append(
+                    _card_element(
+                        x + slot_column * _STEP_X, y + _LABEL_HEIGHT + slot_row * _STEP_Y, slot
+                    )
+                )
     width = _MARGIN + min(len(scene.seats), _SEATS_ACROSS) * seat_width
     height = top + -(-len(scene.seats) // _SEATS_ACROSS) * seat_height
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img" '
-        f'font-family="sans-serif" font-size="12"><title>{_xml(plain_table(scene))}</title>'
+        f'font-family="sans-serif" font-size="12"><title>{_escape_xml(plain_table(scene))}</title>'
         f'<rect width="{width}" height="{height}" rx="12" fill="#14603d"/>{"".join(parts)}</svg>'
     )
 
 
-def _xml(text: str) -> str:
+def _escape_xml(text: str) -> str:
     # A name may hold the two noncharacters that XML has no way to write.
     return escape(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
 
 
-def _text(x: int, y: int, text: str, bold: bool = False) -> str:
+def _text_element(x: int, y: int, text: str, bold: bool = False) -> str:
     weight = ' font-weight="bold" font-size="14"' if bold else ""
-    return f'<text x="{x}" y="{y}" fill="#fff"{weight}>{_xml(text)}</text>'
+    return f'<text x="{x}" y="{y}" fill="#fff"{weight}>{_escape_xml(text)}</text>'
 
 
-def _card(x: int, y: int, slot: Slot) -> str:
+def _card_element(x: int, y: int, slot: Slot) -> str:
     if slot.card is None:
-        fill, ink, label = "#27477f", "#c5d3ee", str(slot.number or "")
+        fill, text_color, label = "#27477f", "#c5d3ee", str(slot.number or "")
     elif not slot.face_up:
-        fill, ink, label = "#27477f", "#fff", card_label(slot.card)
+        fill, text_color, label = "#27477f", "#fff", card_label(slot.card)
     else:
         fill = "#c8f0d2" if slot.matched else "#fff"
-        ink, label = "#c01622" if slot.card[1] in "dh" else "#111", card_label(slot.card)
+        text_color, label = "#c01622" if slot.card[1] in "dh" else "#111", card_label(slot.card)
     return (
         f'<rect x="{x}" y="{y}" width="{_CARD_WIDTH}" height="{_CARD_HEIGHT}" rx="5" '
         f'fill="{fill}" stroke="#fff"/><text x="{x + _CARD_WIDTH // 2}" y="{y + 35}" '
-        f'fill="{ink}" font-size="16" text-anchor="middle">{label}</text>'
+        f'fill="{text_color}" font-size="16" text-anchor="middle">{label}</text>'
     )

@@ -6,14 +6,14 @@ from trashgolf.render.scene import Scene, Seat, Slot
 
 
 def plain_table(scene: Scene) -> str:
-    lines = [f"{scene.game}, round {scene.round}: {piles_in_words(scene)}"]
+    lines = [f"{scene.game}, round {scene.round}: {_piles_text(scene)}"]
     for index, seat in enumerate(scene.seats):
         lines.append(f"{printable(seat.name)}: {seat_status(seat, index == scene.player)}")
-        lines += ("  " + " ".join(map(_slot, row)) for row in seat.rows)
+        lines += ("  " + " ".join(map(_slot_text, row)) for row in seat.rows)
     return "\n".join(lines)
 
 
-def _slot(slot: Slot) -> str:
+def _slot_text(slot: Slot) -> str:
     """A face-down card that is known is in brackets."""
     if slot.card is None:
         return "??"
@@ -21,7 +21,7 @@ def _slot(slot: Slot) -> str:
     return card if slot.face_up else f"({card.strip()})"
 
 
-def piles_in_words(scene: Scene) -> str:
+def _piles_text(scene: Scene) -> str:
     words = f"stock {scene.stock}, discard {scene.top_discard or 'empty'}"
     if scene.holder is None:
         return words

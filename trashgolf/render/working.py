@@ -1,4 +1,4 @@
-"""A score's items in words."""
+"""The working of a score: its items in words, and their sum."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,8 +21,8 @@ def working(rules: AnyRules, cards: Sequence[str | None], items: Sequence[Item],
     if traits(rules).counts_down:
         hand = f"{'stays at' if missing else 'down to'} {counted(total, 'card')}"
         return f"{slots}: {hand} ({total_of(items)})"
-    if settled := list(_extras(items[1:])):
-        slots = ", ".join([f"{slots} {items[0].points:+}", *settled])
+    if extras := list(_slotless_parts(items[1:])):
+        slots = ", ".join([f"{slots} {items[0].points:+}", *extras])
     return f"{slots} = {total_of(items)}"
 
 
@@ -31,19 +31,20 @@ def _golf_parts(
 ) -> Iterator[str]:
     """Column by column, as people count, and then what belongs to no slot."""
     for column in scorer_for(rules).columns:
-        starting = [item for item in items if item.slots & -item.slots & column]
-        for kind, slots, points in starting:
+        # The items whose lowest slot is in this column.
+        column_items = [item for item in items if item.slots & -item.slots & column]
+        for kind, slots, points in column_items:
             if kind != "card":
                 ranks = " ".join(rank_label(RANK_OF[cards[s - 1] or ""]) for s in slots_in(slots))
                 yield f"{ranks} {kind}" + f" {points:+}" * bool(points or "cancel" not in kind)
-        if counting := sorted(item for item in starting if item.kind == "card"):
-            yield "".join(f"{item.points:+}" for item in counting).lstrip("+")
-    yield from _extras(items)
+        if card_items := sorted(item for item in column_items if item.kind == "card"):
+            yield "".join(f"{item.points:+}" for item in card_items).lstrip("+")
+    yield from _slotless_parts(items)
 
 
-def _extras(items: Sequence[Item]) -> Iterator[str]:
-    extras: Counter[str] = Counter()
+def _slotless_parts(items: Sequence[Item]) -> Iterator[str]:
+    points_by_kind: Counter[str] = Counter()
     for kind, slots, points in items:
         if not slots:
-            extras[kind] += points
-    yield from (f"{kind} {points:+}" for kind, points in extras.items())
+            points_by_kind[kind] += points
+    yield from (f"{kind} {points:+}" for kind, points in points_by_kind.items())
