@@ -1,7 +1,7 @@
 """Checkpoints: short text that names a game's history so far.
 
-One is the number of events and a hash of them as an onlooker saw them, so it depends on no hidden
-card. The seed is hashed too, so that two games that began alike still differ.
+A checkpoint is the number of events and a hash of them as an onlooker saw them, so it depends on no
+hidden card. The seed is hashed too, so that two games that began alike still differ.
 """
 
 import re
@@ -27,7 +27,7 @@ def is_checkpoint(value: object) -> bool:
 
 
 def events_at(checkpoint: str, seed: str, log: Log) -> int:
-    """How many events there were then. Raises `stale` unless the game still starts with them."""
+    """The number of events at the checkpoint. Raises `stale` if the history has since changed."""
     events = int(checkpoint.partition("-")[0])
     if events > log.length or checkpoint != checkpoint_of(seed, log, events):
         raise IllegalAction(

@@ -1,4 +1,4 @@
-"""`Game`, the checked and recorded way to play, and `View`. Each can give the other."""
+"""`Game`, which checks moves and keeps the replay, and `View`, which is what one seat knows."""
 
 from __future__ import annotations
 
@@ -119,10 +119,10 @@ class Game:
         >>> game.actions
         ()
         """
-        was_ended = any(event.type in {"stop", "forfeit"} for event in self.events[-2:])
-        if not was_ended and not self.action_count:
+        was_ended_early = any(event.type in {"stop", "forfeit"} for event in self.events[-2:])
+        if not was_ended_early and not self.action_count:
             raise IllegalAction("cannot undo: no move has been made")
-        self._set_match(self._match.at(self.action_count - (not was_ended)))
+        self._set_match(self._match.at(self.action_count - (not was_ended_early)))
 
     def take_back(self, *seats: int, forced: bool = False) -> Action:
         """Go back to before the last choice of one of these seats, and return that action.
@@ -137,10 +137,10 @@ class Game:
         """
         if not seats:
             raise InvalidArgument("name the seat whose choice is taken back, as in take_back(0)")
-        choosers = {checked_seat(seat, len(self.players)) for seat in seats}
+        valid_seats = {checked_seat(seat, len(self.players)) for seat in seats}
         for count, action in reversed(list(enumerate(self.actions))):
             before = self._match.at(count)
-            if before.round.player in choosers and (forced or len(before.round.legal) > 1):
+            if before.round.player in valid_seats and (forced or len(before.round.legal) > 1):
                 self._set_match(before)
                 return action
         raise IllegalAction("cannot undo: no choice has been made")
@@ -161,8 +161,10 @@ class Game:
         elif not _is_number(at):
             raise IllegalAction(f"at is a checkpoint or a whole number, not {quote_with_type(at)}")
         elif at != self.action_count:
-            meant = f"the move was meant for after {quote(at)} actions"
-            raise IllegalAction(f"{meant}, but {self.action_count} have been made", reason="stale")
+            message = f"the move was meant for after {quote(at)} actions"
+            raise IllegalAction(
+                f"{message}, but {self.action_count} have been made", reason="stale"
+            )
 
     def at(self, actions: int) -> Game:
         """Return a new game, as this one stood after that many actions.
@@ -172,8 +174,8 @@ class Game:
         """
         actions = to_builtin(actions)
         if type(actions) is not int or not 0 <= actions <= self.action_count:
-            known = f"a whole number from 0 to {self.action_count} in this game"
-            raise InvalidArgument(f"at takes {known}, not {quote_with_type(actions)}")
+            expected = f"a whole number from 0 to {self.action_count} in this game"
+            raise InvalidArgument(f"at takes {expected}, not {quote_with_type(actions)}")
         return Game(self._header, self._match.at(actions))
 
     def copy(self) -> Game:
@@ -211,7 +213,7 @@ class Game:
         >>> game.seat_log(None, since=2)
         [{'type': 'draw', 'player': 0, 'card': None}]
         """
-        header, since = self._recorded_header(), to_builtin(since)
+        header, since = self._replay_header(), to_builtin(since)
         if seat is not None:
             seat = checked_seat(seat, len(header.players))
         if is_checkpoint(since):
@@ -250,7 +252,7 @@ class Game:
 
     def dumps(self) -> bytes:
         """Return the replay in its canonical form."""
-        return header_line(self._recorded_header()) + entry_lines(self._match.log().since())
+        return header_line(self._replay_header()) + entry_lines(self._match.log().since())
 
     def save(self, path: PathLike) -> None:
         """Write the replay atomically, in place of any file there; as gzip for a `.gz` name."""
@@ -266,7 +268,7 @@ class Game:
     @property
     def commit(self) -> str:
         """The SHA-256 of the header, in hex. It fixes the deck without showing a random seed."""
-        return commit_of(self._recorded_header())
+        return commit_of(self._replay_header())
 
     @property
     def checkpoint(self) -> str:
@@ -414,7 +416,7 @@ class Game:
         self._match, self._round, self._is_over = match, match.round, match.outcome is not None
 
     def _check_turn(self, player: object, at: str | int | None) -> None:
-        """These messages never list the legal moves, which would tell of another's card."""
+        """These errors never list the legal moves, which could reveal another player's card."""
         if at is not None and (is_checkpoint(at) or not self.is_over):
             self.check_at(at)
         if self.is_over:
@@ -422,10 +424,11 @@ class Game:
         if player is not None and not _is_number(player):
             raise IllegalAction(f"player is a seat's number, not {quote_with_type(player)}")
         if player is not None and player != self.player:
-            whose = f"it is seat {self.player}'s turn, not seat {quote(player)}'s"
-            raise IllegalAction(whose, reason="turn")
+            message = f"it is seat {self.player}'s turn, not seat {quote(player)}'s"
+            raise IllegalAction(message, reason="turn")
 
-    def _recorded_header(self) -> Header:
+    def _replay_header(self) -> Header:
+        """The header, or `NoReplay` for a game that was made from a view or a seat log."""
         if self._match.origin:
             raise NoReplay(
                 "this game has no replay, as its hidden cards were made up to fit a view"

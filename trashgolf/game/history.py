@@ -21,12 +21,12 @@ class History(Sequence[AnyEvent]):
     @overload
     def __getitem__(self, index: slice) -> tuple[AnyEvent, ...]: ...
     def __getitem__(self, index: int | slice) -> AnyEvent | tuple[AnyEvent, ...]:
-        places = range(self._log.length)[index]
-        if isinstance(places, int):
-            return event_of(self._log.between(places, places + 1)[0])
-        if places.step != 1:
-            return tuple(self[place] for place in places)
-        return tuple(map(event_of, self._log.between(places.start, places.stop)))
+        positions = range(self._log.length)[index]
+        if isinstance(positions, int):
+            return event_of(self._log.between(positions, positions + 1)[0])
+        if positions.step != 1:
+            return tuple(self[position] for position in positions)
+        return tuple(map(event_of, self._log.between(positions.start, positions.stop)))
 
     def __iter__(self) -> Iterator[AnyEvent]:
         return map(event_of, self._log.since())
@@ -39,5 +39,5 @@ class History(Sequence[AnyEvent]):
 
 
 def follows(later: Any, earlier: Any) -> bool:
-    """Whether a game's later events only add to its earlier ones, with nothing taken back."""
+    """Whether the `later` history extends the `earlier` one, with no move taken back."""
     return bool(later._log.follows(earlier._log))

@@ -1,4 +1,4 @@
-"""Games from replays."""
+"""Loading games from replays and seat logs."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
@@ -93,20 +93,20 @@ def read_games(source: Source, *, seat_log: bool = False) -> Iterator[SavedGame]
     """
     blocks: Iterable[bytes] = read_blocks(source)
     if seat_log:
-        kind, blocks = _first_type(blocks)
+        kind, blocks = _peek_first_type(blocks)
         if kind == "seat_header":
             return iter([SeatLog(seat_log_reader.read_seat_log(records_in(blocks)))])
     return map(SavedGame, reader.read_games(blocks))
 
 
-def _first_type(blocks: Iterable[bytes]) -> tuple[object, Iterable[bytes]]:
+def _peek_first_type(blocks: Iterable[bytes]) -> tuple[object, Iterable[bytes]]:
     """The type of the first record if it can be read, and all the blocks again."""
-    ahead, blocks = tee(blocks)
+    lookahead, blocks = tee(blocks)
     try:
-        return next(records_in(ahead), (1, {}))[1].get("type"), blocks
+        return next(records_in(lookahead), (1, {}))[1].get("type"), blocks
     except ReplayError as error:
         if isinstance(error.__context__, StreamError):
-            raise  # the stream has ended, so the reader would not meet the fault again
+            raise  # the stream has ended, so the reader would not get this error again
         return None, blocks
 
 
@@ -131,16 +131,19 @@ def read_game(source: Game | SavedGame | Source, *, seat_log: bool = False) -> S
     """
     if isinstance(source, SavedGame):
         return source
-    found = read_games(source.dumps() if isinstance(source, Game) else source, seat_log=seat_log)
-    first = next(found)
-    if first.game and (second := next(found, None)) and second.game:
+    games = read_games(source.dumps() if isinstance(source, Game) else source, seat_log=seat_log)
+    first = next(games)
+    if first.game and (second := next(games, None)) and second.game:
         message = "a second game starts here, where one game is wanted"
         raise ReplayError(message, code="several", line=second.report.line)
     return first
 
 
 def moves_of(game: Game) -> Iterator[tuple[int, Game, ActionEvent, Action]]:
-    """For each action: its event's index, the game before it (one object, which moves on)."""
+    """For each action: its event's index, the game before it, the event and the action.
+
+    The same `Game` object is yielded each time, and is advanced between yields.
+    """
     before = game.at(0)
     for index, event in enumerate(game.events):
         if isinstance(event, ActionEvent) and (action := action_of(entry_of(event))):

@@ -23,12 +23,12 @@ from trashgolf.rules.resolve import make_rules
 
 
 def view_from(cls: type[S], data: Mapping[str, Any]) -> S:
-    """Fields that a later release has added are passed over."""
+    """The checked view. Unknown fields are ignored, as a later release may add some."""
     if not isinstance(data, Mapping):
         raise InvalidArgument(f"a view is read from a mapping, not {quote(data)}")
-    known = {name: data[name] for name in fields_dict(cls) if name in data}
+    values = {name: data[name] for name in fields_dict(cls) if name in data}
     try:
-        view = structured(_converter(), cls, "the view", known)
+        view = structured(_converter(), cls, "the view", values)
     except TypeError as error:
         raise InvalidArgument(str(error)) from None
     winners = view.outcome.winners if view.outcome else ()
@@ -36,11 +36,13 @@ def view_from(cls: type[S], data: Mapping[str, Any]) -> S:
         if seat is not None:
             checked_seat(seat, len(view.layouts))
     try:
-        view = evolve(view, rules=make_rules(view.game, known["rules"], players=len(view.layouts)))
+        view = evolve(view, rules=make_rules(view.game, values["rules"], players=len(view.layouts)))
     except InvalidRules as error:
         raise InvalidArgument(error.message) from None
-    if fault := next(chain(_shape_faults(view), _card_faults(view), _turn_faults(view)), None):
-        raise InvalidArgument(f"this view is impossible: {fault}")
+    if problem := next(
+        chain(_shape_problems(view), _card_problems(view), _turn_problems(view)), None
+    ):
+        raise InvalidArgument(f"this view is impossible: {problem}")
     return evolve(
         view,
         unseen=_in_rank_order(view.unseen),
@@ -55,14 +57,16 @@ def _converter() -> Any:
     return converter
 
 
-def _shape_faults(view: ViewData) -> Iterator[str]:
-    """Here and below, each check may rely on those before it."""
-    family, sizes = traits(view.rules), [*map(len, view.layouts)]
+def _shape_problems(view: ViewData) -> Iterator[str]:
+    """Only the first problem is used, so each check may assume that the earlier ones passed."""
+    rule_traits, sizes = traits(view.rules), [*map(len, view.layouts)]
     if {len(view.totals), len(view.missing)} != {len(sizes)}:
         yield "totals and missing must have one value for each layout"
-    full = family.layout_size
-    if not all(size == full or (family.counts_down and 0 < size < full) for size in sizes):
-        yield f"a layout does not have the {full} slots of these rules"
+    full_size = rule_traits.layout_size
+    if not all(
+        size == full_size or (rule_traits.counts_down and 0 < size < full_size) for size in sizes
+    ):
+        yield f"a layout does not have the {full_size} slots of these rules"
     if [*map(len, view.known)] != sizes or [*map(len, view.seen_by)] != sizes:
         yield "known and seen_by must have the shape of layouts"
     if not 1 <= view.round <= view.rules.rounds or min(view.turns, view.stock) < 0:
@@ -73,49 +77,52 @@ def _shape_faults(view: ViewData) -> Iterator[str]:
         yield "finished has a seat twice"
 
 
-def _card_faults(view: ViewData) -> Iterator[str]:
+def _card_problems(view: ViewData) -> Iterator[str]:
     cards, pack = _cards_shown(view), packs(view.rules.decks, view.rules.jokers)
     yield from (f"{quote(card)} is no card" for card in cards if card not in RECORDED_CARDS)
-    if found := surplus(cards, view.rules.decks, view.rules.jokers):
-        yield f"it has {found[0]} {counted(found[1], 'time')}, but the packs hold {found[2]}"
-    left = Counter(map(RANK_OF.get, pack))
-    left.subtract(map(RANK_OF.get, cards))
-    if _in_rank_order(view.unseen) != {rank: left[rank] for rank in RANKS}:
+    if excess := surplus(cards, view.rules.decks, view.rules.jokers):
+        name, count, in_packs = excess
+        yield f"it has {name} {counted(count, 'time')}, but the packs hold {in_packs}"
+    unseen = Counter(map(RANK_OF.get, pack))
+    unseen.subtract(map(RANK_OF.get, cards))
+    if _in_rank_order(view.unseen) != {rank: unseen[rank] for rank in RANKS}:
         yield "unseen does not count the cards that it does not show"
     in_hand = view.held_seen_by is not None
     if sum(map(len, view.layouts)) + len(view.discard) + view.stock + in_hand != len(pack):
         yield "its layouts, piles and held card do not add up to the packs"
     if view.stock_ranks is not None:
         counts = _in_rank_order(view.stock_ranks)
-        is_unseen = all(0 <= counts[rank] <= left[rank] for rank in RANKS)
+        is_unseen = all(0 <= counts[rank] <= unseen[rank] for rank in RANKS)
         if not is_unseen or sum(counts.values()) != view.stock + (in_hand and not view.held):
             yield "stock_ranks does not agree with stock and unseen"
 
 
-def _turn_faults(view: ViewData) -> Iterator[str]:
-    in_hand, is_mover = view.held_seen_by is not None, view.player is not None
-    others = ("opening", "drawn", "flip") if traits(view.rules).ranked_slots else ("chain",)
-    if view.phase in others or (view.phase == "opening" and view.out is not None):
+def _turn_problems(view: ViewData) -> Iterator[str]:
+    in_hand, has_mover = view.held_seen_by is not None, view.player is not None
+    impossible_phases = (
+        ("opening", "drawn", "flip") if traits(view.rules).ranked_slots else ("chain",)
+    )
+    if view.phase in impossible_phases or (view.phase == "opening" and view.out is not None):
         yield f"the phase cannot be {view.phase} here"
-    if (view.phase == "over") == is_mover or (view.outcome and is_mover):
+    if (view.phase == "over") == has_mover or (view.outcome and has_mover):
         yield 'player is null just when phase is "over", which it is if there is an outcome'
-    if is_mover and in_hand != (view.phase in {"drawn", "taken", "chain"}):
+    if has_mover and in_hand != (view.phase in {"drawn", "taken", "chain"}):
         yield f"held_seen_by does not agree with the phase {view.phase}"
     if view.held and not in_hand:
         yield "a card is held, but held_seen_by is null"
-    is_to_act = is_mover and view.seat == view.player
+    is_to_act = has_mover and view.seat == view.player
     if bool(view.legal) != is_to_act or (is_to_act and in_hand and not view.held):
         yield "only the seat to act has legal actions, and it sees the card in its hand"
-    is_certain = is_to_act and UNKNOWN not in _cards_shown(view)
-    if is_certain and view.legal != sample_round(view, Random(0)).legal:
+    can_check_legal = is_to_act and UNKNOWN not in _cards_shown(view)
+    if can_check_legal and view.legal != sample_round(view, Random(0)).legal:
         yield "legal does not follow from the rest of it"
 
 
 def _cards_shown(view: ViewData) -> list[str]:
-    every = chain(*view.layouts, *view.known, view.discard, [view.held])
-    return [card for card in every if card is not None]
+    cards = chain(*view.layouts, *view.known, view.discard, [view.held])
+    return [card for card in cards if card is not None]
 
 
 def _in_rank_order(counts: Mapping[str, int]) -> FrozenDict[str, int]:
-    """JSON may have had its keys sorted on the way."""
+    """The counts in rank order, since a JSON tool may have sorted the keys."""
     return FrozenDict({rank: counts.get(rank, 0) for rank in RANKS})

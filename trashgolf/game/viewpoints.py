@@ -22,21 +22,23 @@ def viewpoint(
     >>> tg.viewpoint(game).seat, tg.viewpoint(game, "Bob").seat
     (None, 1)
     """
-    played = game if isinstance(game, Game) else game.game
+    actual_game = game if isinstance(game, Game) else game.game
     if isinstance(game, SeatLog):
-        if (reveal and seat is None) or (seat is not None and _seat(played, seat) != game.seat):
-            who = "an onlooker" if game.seat is None else printable(played.players[game.seat])
+        if (reveal and seat is None) or (
+            seat is not None and _resolve_seat(actual_game, seat) != game.seat
+        ):
+            who = "an onlooker" if game.seat is None else printable(actual_game.players[game.seat])
             raise InvalidArgument(f"this seat log holds only what {who} saw, and cannot show more")
         return Viewpoint(game.seat)
     if seat is not None:
-        return Viewpoint(_seat(played, seat))
-    if reveal or played.is_over or played.recorded:
+        return Viewpoint(_resolve_seat(actual_game, seat))
+    if reveal or actual_game.is_over or actual_game.recorded:
         return Viewpoint(sees_every_move=True, sees_face_down=bool(reveal))
-    people = [index for index, agent in enumerate(played.agents) if agent == "human"]
-    return Viewpoint(people[0] if len(people) == 1 else None)
+    human_seats = [index for index, agent in enumerate(actual_game.agents) if agent == "human"]
+    return Viewpoint(human_seats[0] if len(human_seats) == 1 else None)
 
 
-def _seat(game: Game, seat: int | str) -> int | None:
+def _resolve_seat(game: Game, seat: int | str) -> int | None:
     seat = to_builtin(seat)
     if not isinstance(seat, str):
         return checked_seat(seat, len(game.players))
@@ -44,13 +46,15 @@ def _seat(game: Game, seat: int | str) -> int | None:
     if word.lower() not in {"next", "none"}:
         return seat_named(game.players, seat if seat in game.players else word)
     # A player called "next" must not be shown the cards of whoever is to act.
-    if namesakes := [index for index, name in enumerate(game.players) if _is_word(name, word)]:
+    if same_name_seats := [
+        index for index, name in enumerate(game.players) if _name_matches(name, word)
+    ]:
         raise InvalidArgument(
-            f"{quote(word)} could also mean the player in seat {namesakes[0]}; "
+            f"{quote(word)} could also mean the player in seat {same_name_seats[0]}; "
             "give a seat's number instead"
         )
     return game.player if word.lower() == "next" else None
 
 
-def _is_word(name: str, word: str) -> bool:
+def _name_matches(name: str, word: str) -> bool:
     return name.strip().lower() == word.lower()
