@@ -11,7 +11,7 @@ from statistics import fmean
 from trashgolf.arena.deals import BatchRequest, Deal, Plan, play_batch, play_deal
 from trashgolf.arena.fingerprints import Fingerprints, modules_of, this_process
 from trashgolf.bots.agents import is_process, open_players
-from trashgolf.bots.loading import LoadedBot, load_bot, place_of
+from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
 
 _MAX_BATCH_GAMES = 128
 _BATCH_SECONDS = 0.25  # the batches under way are what an interrupt loses
@@ -69,7 +69,7 @@ def play_deals(
 def _play_in_process(
     plan: Plan, fingerprints: Fingerprints, deal_numbers: Sequence[int]
 ) -> Iterator[Deal]:
-    bots = [load_bot(str(bot)) if place_of(bot) else bot for bot in plan.bots]
+    bots = [load_bot(str(bot)) if file_or_module_of(bot) else bot for bot in plan.bots]
     environments = [bot.environment for bot in bots if isinstance(bot, LoadedBot)]
     previous_counts = None
     with open_players(bots, plan.bot_timeout) as players:

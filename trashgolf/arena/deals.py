@@ -12,7 +12,7 @@ from trashgolf._util.wording import quote_with_type
 from trashgolf.arena.fingerprints import WorkerInfo, this_process, worker_info
 from trashgolf.arena.results import BotFailure
 from trashgolf.bots.agents import BotLike, agent_word, open_players
-from trashgolf.bots.loading import LoadedBot, load_bot, place_of
+from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
 from trashgolf.bots.players import BotError, Player
 from trashgolf.core.events import BotFailureReason
 from trashgolf.engine.deck import shuffled
@@ -112,7 +112,7 @@ def play_batch(request: BatchRequest, deal_numbers: Sequence[int]) -> Batch:
     plan, deals, times = request.plan, [], [monotonic()]
     is_remote = request.caller not in {None, this_process()}
     bots = [
-        _load_bot_once(str(bot), is_remote, request.run_id) if place_of(bot) else bot
+        _load_bot_once(str(bot), is_remote, request.run_id) if file_or_module_of(bot) else bot
         for bot in plan.bots
     ]
     with open_players(bots, plan.bot_timeout) as players:

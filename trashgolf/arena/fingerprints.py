@@ -19,8 +19,8 @@ from attrs import frozen
 from trashgolf._util.wording import printable
 from trashgolf.bots.agents import BotLike, agent_word, command_of, is_process, label
 from trashgolf.bots.code_digest import code_digest
-from trashgolf.bots.loading import LoadedBot, module_source, place_of, source_of
-from trashgolf.bots.modules import file_digest, loaded_digest, root_of, top_of
+from trashgolf.bots.loading import LoadedBot, file_or_module_of, module_source, source_of
+from trashgolf.bots.modules import file_digest, loaded_digest, root_of, top_level_name
 from trashgolf.errors import ClusterError, wrong_release
 
 Digests = dict[str, str | None]
@@ -126,7 +126,7 @@ def _fingerprint_at_start(bot: BotLike) -> Fingerprint:
         files[os.path.basename(program)] = file_digest(program)
         return Fingerprint(_digest([os.path.basename(program), *words]), None, files)
     built_in = _source_digest(_PACKAGE / "bots")  # any Python bot may call them
-    if place_of(bot):
+    if file_or_module_of(bot):
         source = source_of(bot)
         return Fingerprint(_digest([label(bot), source.name if source else None]), built_in, {})
     is_built_in = isinstance(bot, str) or agent_word(bot) != "py"
@@ -148,7 +148,7 @@ def _files_in_command(words: Sequence[str]) -> list[Path]:
 
 def _local_file_and_digest(bot: BotLike, name: str) -> tuple[str, str | None]:
     """What a module's name in a fingerprint stands for on this machine, and its digest if any."""
-    if place_of(bot):
+    if file_or_module_of(bot):
         source = source_of(bot)
         file = os.path.normpath(source.parent / name) if source else name
         return file, file_digest(file) if source else None
@@ -168,11 +168,17 @@ def modules_of(bot: BotLike | LoadedBot) -> Digests:
     module_name = (
         bot.module.__name__ if isinstance(bot, LoadedBot) else str(getattr(bot, "__module__", ""))
     )
-    package = None if top_of(module_name) in {"__main__", "trashgolf"} else top_of(module_name)
+    package = (
+        None
+        if top_level_name(module_name) in {"__main__", "trashgolf"}
+        else top_level_name(module_name)
+    )
     loaded = [(n, m) for n, m in sys.modules.copy().items() if isinstance(m, ModuleType)]
     if not isinstance(bot, LoadedBot):
-        return {n: loaded_digest(m) for n, m in loaded if top_of(n) == package or root_of(n)}
-    modules = [*(m for n, m in loaded if top_of(n) == package), *bot.environment.modules()]
+        return {
+            n: loaded_digest(m) for n, m in loaded if top_level_name(n) == package or root_of(n)
+        }
+    modules = [*(m for n, m in loaded if top_level_name(n) == package), *bot.environment.modules()]
     files = {m: Path(file).resolve() for m in modules if (file := vars(m).get("__file__"))}
     folder = files.get(bot.module, Path()).parent
     return {Path(os.path.relpath(f, folder)).as_posix(): loaded_digest(m) for m, f in files.items()}

@@ -11,7 +11,7 @@ from pathlib import Path
 from trashgolf._util.system import split_command
 from trashgolf._util.wording import printable
 from trashgolf.bots.agents import BotLike, is_process, label
-from trashgolf.bots.loading import file_of, place_of
+from trashgolf.bots.loading import file_of, file_or_module_of
 from trashgolf.table.table import one_name_each
 
 Names = Iterable[str | None] | None
@@ -97,6 +97,6 @@ def _path_of(bot: BotLike) -> tuple[str, ...]:
             return next(
                 (Path(word).resolve().parts for word in words[::-1] if os.path.isfile(word)), ()
             )
-        if place := place_of(bot):
+        if place := file_or_module_of(bot):
             return (file_of(bot) or Path(place)).parts
     return ()

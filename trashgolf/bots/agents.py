@@ -1,4 +1,4 @@
-"""From what a caller names (`greedy`, `py:...`, `exec:...` or a callable) to a player."""
+"""Makes a `Player` from a bot given as `greedy`, `py:...`, `exec:...` or a callable."""
 
 import os
 import shutil
@@ -12,7 +12,7 @@ from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import quote, suggest
 from trashgolf.bots.builtin import BUILTIN
 from trashgolf.bots.environment import BotEnvironment, CallerEnvironment
-from trashgolf.bots.loading import LoadedBot, load_bot, place_of
+from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
 from trashgolf.bots.players import Player, PythonPlayer, RandomPlayer
 from trashgolf.bots.process import BOT_TIMEOUT, ProcessPlayer
 from trashgolf.errors import InvalidArgument
@@ -38,7 +38,7 @@ def is_process(bot: BotLike) -> bool:
 
 
 def agent_word(bot: BotLike) -> str:
-    """What a header says of a bot: never a path or a command."""
+    """The bot's entry in a header's `agents`. It is never a path or a command."""
     if isinstance(bot, str):
         return bot.strip().partition(":")[0].lower()[:40] or "?"
     return next((name for name, builtin in BUILTIN.items() if builtin is bot), "py")
@@ -64,41 +64,43 @@ def bot_list(bots: Iterable[T]) -> tuple[T, ...]:
 def open_players(
     bots: Sequence[BotLike | LoadedBot], timeout: float = BOT_TIMEOUT
 ) -> Iterator[list[Player]]:
-    """Players for the bots. Their processes are ended on the way out, whatever happens."""
+    """Players for the bots. Their processes are always ended when the context exits."""
     timeout = to_builtin(timeout)
     if not isinstance(timeout, int | float) or not 0 < timeout <= _MAX_TIMEOUT:
         raise InvalidArgument(
             f"a bot's timeout must be above 0 and at most {_MAX_TIMEOUT} s, not {quote(timeout)}"
         )
     with ExitStack() as cleanup:
-        program = None
-        if any(isinstance(bot, LoadedBot) or place_of(bot) is not None for bot in bots):
-            program = CallerEnvironment()
-            cleanup.callback(program.activate)
-        players = [_player(bot, timeout, program) for bot in bots]
+        caller_environment = None
+        if any(isinstance(bot, LoadedBot) or file_or_module_of(bot) is not None for bot in bots):
+            caller_environment = CallerEnvironment()
+            cleanup.callback(caller_environment.activate)
+        players = [_make_player(bot, timeout, caller_environment) for bot in bots]
         for player in players:
             cleanup.callback(player.close)
         yield players
 
 
-def _player(bot: BotLike | LoadedBot, timeout: float, program: BotEnvironment | None) -> Player:
-    if place_of(bot) is not None:
+def _make_player(
+    bot: BotLike | LoadedBot, timeout: float, caller_environment: BotEnvironment | None
+) -> Player:
+    if file_or_module_of(bot) is not None:
         bot = load_bot(str(bot))
     if isinstance(bot, LoadedBot):
         return PythonPlayer(bot.function, bot.environment.entered)
     bot = next((name for name, builtin in BUILTIN.items() if builtin is bot), bot)
     if callable(bot):
-        return PythonPlayer(bot, program.entered if program else nullcontext)
+        return PythonPlayer(bot, caller_environment.entered if caller_environment else nullcontext)
     if not isinstance(bot, str):
         raise InvalidArgument(f"a bot is a name or a callable, not {quote(bot)}")
-    word, colon, _ = bot.strip().partition(":")
-    word = word.lower()
-    if colon and word == "exec":
+    prefix, colon, _ = bot.strip().partition(":")
+    prefix = prefix.lower()
+    if colon and prefix == "exec":
         return ProcessPlayer(command_of(bot), timeout)
-    if colon or word not in BUILTIN:
+    if colon or prefix not in BUILTIN:
         kinds = [*BUILTIN, "py:FILE.py:NAME", "py:MODULE:NAME", "exec:COMMAND"]
         raise InvalidArgument(f"there is no bot {quote(bot)}; {suggest(bot, kinds)}")
-    return RandomPlayer() if word == "random" else PythonPlayer(BUILTIN[word])
+    return RandomPlayer() if prefix == "random" else PythonPlayer(BUILTIN[prefix])
 
 
 def command_of(bot: str) -> list[str]:

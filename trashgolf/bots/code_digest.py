@@ -1,7 +1,7 @@
 """A digest of a bot that was passed as a function, a class or an object.
 
-Hashing its file fails: a script also holds the call that plays it, and a notebook has no file. So
-this follows the bot's code, and whatever of its own module that code names, values included.
+Hashing its file would not work: a script also holds the call that plays it, and a notebook has no
+file. So this hashes the bot's code, and the functions and values of its module that the code uses.
 """
 
 from collections.abc import Iterator
@@ -10,53 +10,55 @@ from functools import partial
 from hashlib import sha256
 from types import CodeType, FunctionType, MethodType
 
-# A bot may count or cache as it plays. It is still the same bot when this process plays it again.
+# A bot may change its own state as it plays. This maps its digest afterwards to the one before.
 _ORIGINAL_DIGESTS: dict[str, str] = {}
 
 
 def code_digest(bot: object) -> str:
-    digest = _digest_now(bot)
+    digest = _current_digest(bot)
     return _ORIGINAL_DIGESTS.get(digest, digest)
 
 
 @contextmanager
 def frozen_digest(bot: object) -> Iterator[None]:
-    """What the bot changes meanwhile does not change its digest."""
+    """Changes that the bot makes to its own state in this context do not change its digest."""
     before = code_digest(bot)
     try:
         yield
     finally:
-        _ORIGINAL_DIGESTS[_digest_now(bot)] = before
+        _ORIGINAL_DIGESTS[_current_digest(bot)] = before
 
 
-def _digest_now(bot: object) -> str:
+def _current_digest(bot: object) -> str:
     digest = sha256()
     with suppress(Exception):  # reading an attribute runs the bot's own code
-        for part in _Parts().of(bot, is_bot=True):
+        for part in _Walker().walk(bot, is_bot=True):
             digest.update(ascii(part).encode())
     return digest.hexdigest()
 
 
-class _Parts:
+class _Walker:
+    """Yields the primitive values that make up a bot, in a fixed order."""
+
     def __init__(self) -> None:
         self._own_modules = {"__main__"}
         self._seen: dict[int, object] = {}  # the values are kept, so that no id is used twice
 
-    def of(self, value: object, is_bot: bool = False) -> Iterator[object]:
+    def walk(self, value: object, is_bot: bool = False) -> Iterator[object]:
         if value is None or isinstance(value, str | bytes | int | float):
             yield value
         elif isinstance(value, tuple):
             yield len(value)
             for item in value:
-                yield from self.of(item)
+                yield from self.walk(item)
         elif isinstance(value, set | frozenset):
-            yield sorted(ascii([*self.of(item)]) for item in value)
+            yield sorted(ascii([*self.walk(item)]) for item in value)
         elif id(value) not in self._seen:
             self._seen[id(value)] = value
-            for inner in self._inside(value, is_bot):
-                yield from self.of(inner, is_bot and not isinstance(inner, tuple))
+            for child in self._children(value, is_bot):
+                yield from self.walk(child, is_bot and not isinstance(child, tuple))
 
-    def _inside(self, value: object, is_bot: bool) -> list[object]:
+    def _children(self, value: object, is_bot: bool) -> list[object]:
         """What a value consists of. Anything outside a tuple is part of the bot itself."""
         match value:
             case list() | dict():
@@ -85,13 +87,19 @@ class _Parts:
         if isinstance(value, type):
             members = [item for item in vars(value).items() if item[0] != "__firstlineno__"]
             return [value.__bases__, *members]
-        named = [value.__globals__.get(name) for name in _names_in(value.__code__)]
-        enclosed = [cell.cell_contents for cell in value.__closure__ or ()]
-        return [value.__code__, value.__defaults__, value.__kwdefaults__, *named, *enclosed]
+        global_values = [value.__globals__.get(name) for name in _names_in(value.__code__)]
+        closure_values = [cell.cell_contents for cell in value.__closure__ or ()]
+        return [
+            value.__code__,
+            value.__defaults__,
+            value.__kwdefaults__,
+            *global_values,
+            *closure_values,
+        ]
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
     yield from code.co_names
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _names_in(inner)
+    for child in code.co_consts:
+        if isinstance(child, CodeType):
+            yield from _names_in(child)

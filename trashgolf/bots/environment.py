@@ -1,7 +1,8 @@
 """A `py:` bot's own environment: the folders that it imports from, and its working folder.
 
 Python keeps one module of each name. So that two bots can each have their own `strategy.py`,
-the other's is set aside while one runs. Modules whose names do not clash are left alone.
+one bot's module is taken out of `sys.modules` while the other runs. Modules whose names do not
+clash are left alone. A root is a folder that modules are imported from.
 """
 
 from __future__ import annotations
@@ -14,20 +15,20 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from types import ModuleType
 
-from trashgolf.bots.modules import is_installed, loaded_digest, names_in, root_of, top_of
+from trashgolf.bots.modules import is_installed, loaded_digest, names_in, root_of, top_level_name
 
 
-class _Shared:
+class _ProcessState:
     current: BotEnvironment | None = None
     lock = threading.RLock()
     has_clashes = False  # if so, bots on threads must take turns
-    set_aside: dict[tuple[str, str], dict[str, ModuleType]] = {}  # noqa: RUF012 - by root and name
-    imported: dict[ModuleType, str] = {}  # noqa: RUF012 - by bots, each with its root
-    bots_roots: set[str] = set()  # noqa: RUF012 - on sys.path only for bots' sake
+    stashed_modules: dict[tuple[str, str], dict[str, ModuleType]] = {}  # noqa: RUF012 - by root and name
+    imported: dict[ModuleType, str] = {}  # noqa: RUF012 - bots' modules and their roots
+    bot_roots: set[str] = set()  # noqa: RUF012 - on sys.path only for bots
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=lambda: setattr(_Shared, "lock", threading.RLock()))
+    os.register_at_fork(after_in_child=lambda: setattr(_ProcessState, "lock", threading.RLock()))
 
 
 class BotEnvironment:
@@ -39,88 +40,100 @@ class BotEnvironment:
 
     @contextmanager
     def entered(self) -> Iterator[None]:
-        with _Shared.lock if _Shared.has_clashes or self._working_folder else nullcontext():
+        with (
+            _ProcessState.lock
+            if _ProcessState.has_clashes or self._working_folder
+            else nullcontext()
+        ):
             self.activate()
-            path, modules, outside = sys.path[:], len(sys.modules), os.getcwd()
+            previous_path, module_count, previous_folder = (
+                sys.path[:],
+                len(sys.modules),
+                os.getcwd(),
+            )
             try:
                 if self._working_folder:
                     os.chdir(self._working_folder)
                 yield
             finally:
                 with suppress(FileNotFoundError):  # it may have removed the folder that it was in
-                    self._working_folder = None if os.getcwd() == outside else os.getcwd()
-                if sys.path != path:
-                    _Shared.bots_roots.update(set(sys.path) - set(path))
-                    self._add_roots(p for p in sys.path if sys.path.count(p) > path.count(p))
-                if len(sys.modules) > modules:
-                    note_as_imported(list(sys.modules)[modules:])
-                os.chdir(outside)
+                    self._working_folder = None if os.getcwd() == previous_folder else os.getcwd()
+                if sys.path != previous_path:
+                    _ProcessState.bot_roots.update(set(sys.path) - set(previous_path))
+                    self._add_roots(
+                        p for p in sys.path if sys.path.count(p) > previous_path.count(p)
+                    )
+                if len(sys.modules) > module_count:
+                    record_imports(list(sys.modules)[module_count:])
+                os.chdir(previous_folder)
 
     def activate(self) -> bool:
-        """Make `import` give this environment's modules. Returns whether any were set aside."""
-        if _Shared.current is self:
+        """Make `import` give this environment's modules. Returns whether any names clashed."""
+        if _ProcessState.current is self:
             return False
-        with _Shared.lock:
+        with _ProcessState.lock:
             loaded = self._root_for.keys() & sys.modules.keys()
             clashes = [n for n in loaded if root_of(n) not in {None, self._root_for[n]}]
             for name in clashes:
                 root = str(root_of(name))
-                _Shared.set_aside[root, name] = _pop_modules(name)
-            for root, name in list(_Shared.set_aside):
+                _ProcessState.stashed_modules[root, name] = _pop_modules(name)
+            for root, name in list(_ProcessState.stashed_modules):
                 if self._root_for.get(name) == root and name not in sys.modules:
-                    sys.modules.update(_Shared.set_aside.pop((root, name)))
+                    sys.modules.update(_ProcessState.stashed_modules.pop((root, name)))
             self._put_roots_first()
-            _Shared.current = self
-            _Shared.has_clashes |= bool(clashes)
+            _ProcessState.current = self
+            _ProcessState.has_clashes |= bool(clashes)
         return bool(clashes)
 
     def modules(self) -> list[ModuleType]:
-        """Those that bots have imported from here."""
-        return [module for module, root in list(_Shared.imported.items()) if root in self.roots]
+        """The modules that bots have imported from this environment's roots."""
+        return [
+            module for module, root in list(_ProcessState.imported.items()) if root in self.roots
+        ]
 
     def forget_modules(self) -> None:
         self.activate()
         for module in self.modules():
-            del _Shared.imported[module]
+            del _ProcessState.imported[module]
             if sys.modules.get(module.__name__) is module:
                 del sys.modules[module.__name__]
         importlib.invalidate_caches()
 
     def _put_roots_first(self) -> None:
-        # What is installed comes before a bot's neighbours, so that a bot may be called torch.py.
+        # Installed packages come before a bot's folder, so that a bot may be called torch.py.
         installed = [path for path in sys.path if is_installed(path)]
-        _Shared.bots_roots.update(root for root in self.roots if root not in sys.path)
+        _ProcessState.bot_roots.update(root for root in self.roots if root not in sys.path)
         sys.path[:] = dict.fromkeys([*installed, *self.roots, *sys.path])
 
     def _add_roots(self, roots: Iterable[str]) -> None:
-        fresh = [os.path.realpath(root) for root in roots if not is_installed(str(root))]
-        if fresh := [root for root in dict.fromkeys(fresh) if root not in self.roots]:
-            self.roots[:0] = fresh
-            for root in reversed(fresh):
+        new_roots = [os.path.realpath(root) for root in roots if not is_installed(str(root))]
+        if new_roots := [root for root in dict.fromkeys(new_roots) if root not in self.roots]:
+            self.roots[:0] = new_roots
+            for root in reversed(new_roots):
                 self._root_for |= dict.fromkeys(names_in(root), root)
-            _Shared.current = None
+            _ProcessState.current = None
 
 
 class CallerEnvironment(BotEnvironment):
     """The environment of the calling program, and of the bots that it passes as functions."""
 
     def __init__(self) -> None:
-        self._path = [path for path in sys.path if path not in _Shared.bots_roots]
+        self._path = [path for path in sys.path if path not in _ProcessState.bot_roots]
         super().__init__(self._path)
 
     def _put_roots_first(self) -> None:
-        """Bots' folders stay, last, for what their threads and exit handlers import."""
+        """Bots' folders stay at the end of `sys.path`, for their threads and exit handlers."""
         sys.path[:] = dict.fromkeys([*self._path, *sys.path])
 
 
-def note_as_imported(names: Iterable[str]) -> None:
+def record_imports(names: Iterable[str]) -> None:
     for name in names:
         if (root := root_of(name)) and isinstance(module := sys.modules.get(name), ModuleType):
             loaded_digest(module)
-            _Shared.imported[module] = root
+            _ProcessState.imported[module] = root
 
 
 def _pop_modules(top: str) -> dict[str, ModuleType]:
     is_package = "__path__" in vars(sys.modules[top])
-    names = [name for name in sys.modules if top_of(name) == top] if is_package else [top]
+    names = [name for name in sys.modules if top_level_name(name) == top] if is_package else [top]
     return {name: sys.modules.pop(name) for name in names}

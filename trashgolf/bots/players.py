@@ -1,4 +1,4 @@
-"""Players: a bot seated at a game, asked for moves and told what its seat sees."""
+"""A `Player` runs a bot in one seat: it gets moves, and sends the records that the seat sees."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -48,14 +48,19 @@ class BotError(TrashgolfError):
 def bot_trace(error: BaseException) -> str:
     """The traceback of a user's code, without the frames of ours that called it."""
     frames = error.__traceback__
-    while frames and frames.tb_frame.f_globals.get("__name__", "").startswith(_OUR_CALLERS):
+    while frames and frames.tb_frame.f_globals.get("__name__", "").startswith(_INTERNAL_MODULES):
         frames = frames.tb_next
     with suppress(Exception):  # the error's own code runs here too
         return "".join(format_exception(type(error), error, frames))
     return "".join(format_tb(frames))
 
 
-_OUR_CALLERS = ("trashgolf.bots.", call_users_code.__module__, "importlib", "_frozen_importlib")
+_INTERNAL_MODULES = (
+    "trashgolf.bots.",
+    call_users_code.__module__,
+    "importlib",
+    "_frozen_importlib",
+)
 
 
 class Player(ABC):
@@ -65,6 +70,7 @@ class Player(ABC):
     seat: int
 
     def sit(self, game: Game, seat: int) -> None:
+        """Start playing this seat of this game."""
         self.game = game
         self.seat = seat
         self._secret = seat_secret(game.seed, seat)
@@ -78,14 +84,14 @@ class Player(ABC):
         """Called when the game ends, to send the bot the remaining records."""
 
     def close(self) -> None:  # noqa: B027 - most players have nothing to do
-        """Free whatever is held, after the last game."""
+        """Release any resources, after the last game."""
 
     def _unsent_records(self) -> list[dict[str, Any]]:
         records = self.game.seat_log(self.seat, since=self._sent_count)
         self._sent_count += len(records)
         return records
 
-    def _checked(self, answer: Any) -> Action:
+    def _checked_action(self, answer: Any) -> Action:
         try:
             return legal_action(self.game, answer)
         except IllegalAction as error:
@@ -106,14 +112,14 @@ class RandomPlayer(Player):
 
 
 class PythonPlayer(Player):
-    """A function `bot(view, rng)`, or a class of such, which is instantiated for each game."""
+    """A function `bot(view, rng)`, or a callable class, which is instantiated for each game."""
 
     def __init__(
         self,
         bot: Callable[..., Any],
         environment: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
-        self._source = bot
+        self._function_or_class = bot
         self._environment = environment
 
     def sit(self, game: Game, seat: int) -> None:
@@ -121,40 +127,44 @@ class PythonPlayer(Player):
         self._bot: Any = None
 
     def choose(self) -> Action:
-        answer = self._guarded(self._ask)
+        answer = self._run_bot_code(self._call_bot)
         if not callable(self._bot):
             raise self._failure("crash", "is a class with no method __call__(self, view, rng)")
         if answer is None:
             raise self._failure("illegal", "returned None instead of an action")
-        return self._checked(answer)
+        return self._checked_action(answer)
 
     def leave(self) -> None:
-        self._guarded(self._catch_up)
+        self._run_bot_code(self._send_records)
 
-    def _ask(self) -> object:
-        self._catch_up()
+    def _call_bot(self) -> object:
+        self._send_records()
         if not callable(self._bot):
             return None
         rng = LazyRandom(decision_key(self._secret, self.game.action_count))
         answer = self._bot(self.game.view(self.seat), rng)
-        # A str subclass could run more of the bot's code later, outside `_guarded`.
-        is_foreign_str = isinstance(answer, str) and type(answer) is not Action
-        return str.__str__(answer) if is_foreign_str else answer
+        # A str subclass could run more of the bot's code later, outside `_run_bot_code`.
+        needs_plain_str = isinstance(answer, str) and type(answer) is not Action
+        return str.__str__(answer) if needs_plain_str else answer
 
-    def _catch_up(self) -> None:
+    def _send_records(self) -> None:
         if self._bot is None:
-            self._bot = self._source() if isinstance(self._source, type) else self._source
+            self._bot = (
+                self._function_or_class()
+                if isinstance(self._function_or_class, type)
+                else self._function_or_class
+            )
         if observe := getattr(self._bot, "observe", None):
             for record in self._unsent_records():
                 observe(record)
 
-    def _guarded(self, step: Callable[[], object]) -> object:
-        """Whatever touches the bot goes through here: even reading an attribute runs its code."""
+    def _run_bot_code(self, step: Callable[[], object]) -> object:
+        """All access to the bot goes through here, as even reading an attribute runs its code."""
         try:
             with self._environment():
                 return call_users_code(step)
         except BaseException as error:
-            if is_interrupt(error) or isinstance(error, HouseRuleError):  # no fault of the bot's
+            if is_interrupt(error) or isinstance(error, HouseRuleError):  # not the bot's fault
                 raise
             raise self._failure("crash", raised(error), bot_trace(error)) from error
 

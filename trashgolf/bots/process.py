@@ -1,7 +1,7 @@
-"""A bot that is another program, spoken to in JSON lines with a deadline on every answer.
+"""A bot that is another program, using JSON lines, with a timeout on every answer.
 
 Threads do the reading and writing, because Windows cannot wait on a pipe with a timeout. So a
-bot that stops reading blocks only its writer, and is caught by the deadline like any other.
+bot that stops reading blocks only its writer, and is stopped by the timeout as usual.
 """
 
 import os
@@ -26,14 +26,14 @@ FIRST_ANSWER_SECONDS = 30.0
 MAX_ANSWER_BYTES = 1024
 _EXIT_SECONDS = 1.0
 _POLL_SECONDS = 0.1
-_UNREAD_ANSWERS = 2  # enough to detect unrequested output, while bounding memory
+_MAX_QUEUED_LINES = 2  # enough to detect unrequested output, while bounding memory
 
 
-class _Child:
+class _Subprocess:
     """A running program. An empty line from `lines` means that its output has ended."""
 
     def __init__(self, command: list[str], folder: str) -> None:
-        # Its own session keeps Ctrl-C for us, and lets us end whatever it starts.
+        # In a new session it does not get Ctrl-C, and its descendants can be killed together.
         self._process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -50,26 +50,26 @@ class _Child:
     def send(self, records: list[dict[str, Any]]) -> None:
         self._unsent.put(b"".join(map(record_line, records)))
 
-    def unasked_line(self) -> bytes:
+    def unrequested_line(self) -> bytes:
         line = b"" if self.lines.empty() else self.lines.get()
         if not line and self._output_ended:
             self.lines.put(b"")
         return line
 
     def next_line(self, seconds: float) -> bytes:
-        """Raises `Empty` if none comes in time. A child of its own may keep its output open."""
+        """Raises `Empty` if none comes in time. A descendant may keep the output open."""
         deadline = monotonic() + seconds
         while self._process.poll() is None:
-            if (left := deadline - monotonic()) <= 0:
+            if (remaining := deadline - monotonic()) <= 0:
                 return self.lines.get_nowait()
             with suppress(Empty):
-                return self.lines.get(timeout=min(left, _POLL_SECONDS))
+                return self.lines.get(timeout=min(remaining, _POLL_SECONDS))
         with suppress(Empty):
             return self.lines.get(timeout=_EXIT_SECONDS)
         return b""
 
     def end(self, grace: float) -> int | None:
-        """Close its input, then kill what is left. Return its exit status if it left by itself."""
+        """Close its input, then kill what is left. Return its exit status if it exited itself."""
         self._unsent.put(None)
         try:
             return self._process.wait(grace)
@@ -95,7 +95,7 @@ class _Child:
         with pipe:
             while line := pipe.readline(MAX_ANSWER_BYTES + 1):
                 self.lines.put(line)
-                if self.lines.qsize() > _UNREAD_ANSWERS:
+                if self.lines.qsize() > _MAX_QUEUED_LINES:
                     break
         self._output_ended = True
         self.lines.put(b"")
@@ -108,58 +108,58 @@ class ProcessPlayer(Player):
         self._command = command
         self._folder = os.getcwd()
         self._timeout = timeout
-        self._child: _Child | None = None
+        self._subprocess: _Subprocess | None = None
 
     def choose(self) -> Action:
-        if child := self._child:
-            deadline = self._timeout
-            if unasked := child.unasked_line():
-                self._fail("illegal", f"wrote {quote(_text(unasked))} without being asked")
+        if process := self._subprocess:
+            timeout = self._timeout
+            if unrequested := process.unrequested_line():
+                self._fail("illegal", f"wrote {quote(_decode(unrequested))} without being asked")
         else:
-            child, deadline = self._start(), max(self._timeout, FIRST_ANSWER_SECONDS)
+            process, timeout = self._start(), max(self._timeout, FIRST_ANSWER_SECONDS)
         view = self.game.view(self.seat).to_dict()
-        child.send([*self._unsent_records(), {"type": "decide", "view": view}])
+        process.send([*self._unsent_records(), {"type": "decide", "view": view}])
         try:
-            return self._checked(self._answer(child, deadline))
+            return self._checked_action(self._answer(process, timeout))
         except BotError:
             self._end(grace=0)
             raise
 
     def leave(self) -> None:
-        if self._child:
-            self._child.send(self._unsent_records())
+        if self._subprocess:
+            self._subprocess.send(self._unsent_records())
 
     def close(self) -> None:
         self._end(_EXIT_SECONDS)
 
-    def _start(self) -> _Child:
+    def _start(self) -> _Subprocess:
         try:
-            self._child = _Child(self._command, self._folder)
+            self._subprocess = _Subprocess(self._command, self._folder)
         except OSError as error:
             self._fail("crash", f"could not be started: {error.strerror}")
-        return self._child
+        return self._subprocess
 
-    def _answer(self, child: _Child, deadline: float) -> str:
+    def _answer(self, process: _Subprocess, timeout: float) -> str:
         try:
-            line = child.next_line(deadline)
+            line = process.next_line(timeout)
         except Empty:
-            self._fail("timeout", f"gave no answer in {deadline:g} s; does it flush each line?")
+            self._fail("timeout", f"gave no answer in {timeout:g} s; does it flush each line?")
         if not line:
             status = self._end(_EXIT_SECONDS)
             what = "closed its output" if status is None else f"exited with status {status}"
             self._fail("crash", f"{what} instead of answering")
         if len(line) > MAX_ANSWER_BYTES:
             self._fail("illegal", f"wrote a line of over {MAX_ANSWER_BYTES} bytes")
-        return _text(line)
+        return _decode(line)
 
     def _fail(self, reason: BotFailureReason, what: str) -> NoReturn:
         self._end(grace=0)
         raise self._failure(reason, what)
 
     def _end(self, grace: float) -> int | None:
-        child, self._child = self._child, None
-        return child.end(grace) if child else None
+        process, self._subprocess = self._subprocess, None
+        return process.end(grace) if process else None
 
 
-def _text(line: bytes) -> str:
+def _decode(line: bytes) -> str:
     return line.decode("utf-8-sig", "replace").strip()
