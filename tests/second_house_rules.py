@@ -35,7 +35,7 @@ def card_total(rules, layout, ranks, counting):
                         changed.add(index)
         elif rule["name"] == "four_of_a_kind":
             bonuses += rule["bonus"] * (ranks.count(rule["rank"]) >= 4)
-        elif rule["name"] == "wild_cards":
+        elif rule["name"] == "wild_cards" and "columns" in rules["matches"]:
             for first in range(rules["columns"]):
                 column = range(first, len(layout), rules["columns"])
                 tame = {ranks[i] for i in column if not {layout[i], ranks[i]} & {*rule["cards"]}}

@@ -79,6 +79,7 @@ def test_no_setting_is_coerced(value):
 def test_a_class_checks_its_own_settings_and_one_may_be_required():
     @tg.house_rule("test.checked")
     class Checked:
+        label: str = ""
         count: int
 
         def __attrs_post_init__(self):
@@ -91,7 +92,7 @@ def test_a_class_checks_its_own_settings_and_one_may_be_required():
     for entry, told in [
         ("test.checked", "needs a value for count"),
         ("test.checked count=-1", "count cannot be negative"),
-        (Undecorated(1), "an instance of a class that has @tg.house_rule"),
+        (Undecorated(count=1), "an instance of a class that has @tg.house_rule"),
     ]:
         with pytest.raises(tg.InvalidRules, match=told):
             tg.make_rules("golf", {"house": [entry]})

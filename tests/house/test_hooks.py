@@ -1,6 +1,7 @@
 """What the engine does with a user's hooks, and with those that go wrong."""
 
 import pickle
+import sys
 from random import Random
 
 import club_rules
@@ -74,9 +75,14 @@ def test_the_last_starter_wins():
         ({"score": lambda *_: None}, "score gave None, but must give a list"),
         ({"score": lambda *_: [("x", 1)]}, "score gave a list, but must give a ScoreItem"),
         ({"score": lambda *_: [tg.ScoreItem("x", 1.5)]}, "points=1.5"),
-        ({"score": lambda *_: [tg.ScoreItem("x", 10**30)]}, "at most 1,000,000"),
+        ({"score": lambda *_: [tg.ScoreItem("x", 10**30)]}, "at most 1,000,000,000"),
         ({"score": lambda *_: [tg.ScoreItem("x", 1, [0])]}, r"slots=\(0,\)"),
         ({"score": lambda layout: []}, "score raised TypeError"),
+        (
+            {"score": lambda layout, *_: {}[layout]},
+            r"KeyError: \('\?\?', '\?\?', '\?\?', '\?\?'\)$",
+        ),
+        ({"score": lambda *_: sys.exit(0)}, "raised SystemExit"),
         ({"settle": lambda _: None}, "settle gave None, but must give a dict"),
         (
             {"settle": lambda _: {2: tg.ScoreItem("x", 1)}},
@@ -205,3 +211,43 @@ def test_a_game_with_house_rules_is_version_3_and_any_other_keeps_its_bytes():
         == tg.new_game("golf", seed=1).dumps()
     )
     assert b"house" not in tg.Recorder("golf").dumps()
+
+
+def test_a_reason_does_not_name_a_card_that_only_the_mover_has_seen():
+    rule = rule_with(
+        refuse=lambda v, action: f"{v.held} on {v.discard}" if action == "discard" else None
+    )
+    game = played(stacked("golf", LAYOUTS, "5 7", **SHORT, house=[rule]), OPENING + "draw")
+    with pytest.raises(tg.IllegalAction, match=r"discard: \?\? on \('5c',\)"):
+        game.apply("discard")
+
+
+def test_the_expert_asks_only_about_positions_that_can_arise():
+    def refuse(view, _):
+        assert view.phase == "opening" or all(sum(map(bool, it)) >= 2 for it in view.layouts)
+
+    assert tg.play("golf", ["expert"] * 2, rules={"house": [rule_with(refuse=refuse)]}).is_over
+
+
+def test_a_seat_log_with_another_seats_refused_move_is_not_accepted():
+    log = played(tg.new_game("golf"), "flip 1, flip 2").seat_log(1)
+    log[0] = tg.new_game("golf", rules={"house": "opening_flips"}).seat_log(1)[0]
+    with pytest.raises(tg.ReplayError, match="line 4: illegal"):
+        tg.read_seat_log(log)
+
+
+def test_a_recording_without_suits_gets_hints():
+    recorder = tg.Recorder("golf", rules={"house": "keep_face_up", "max_turns": 2})
+    recorder.add("upcard 7, flip 1 K, flip 2 5, flip 1 8, flip 2 9")
+    assert tg.hint(recorder.game.view(0)).action in recorder.game.legal_actions()
+
+
+def test_an_instance_of_a_replaced_class_plays_as_its_replay_is_verified():
+    old = rule_with(settle=lambda _: {0: tg.ScoreItem("old", 1)})
+    rule_with(settle=lambda _: {})
+    assert tg.validate(tg.play("golf", ["greedy"] * 2, rules={"house": [old]}).dumps())
+
+
+def test_a_misspelt_hook_is_refused():
+    with pytest.raises(tg.InvalidRules, match="did you mean settle"):
+        rule_with(setle=lambda _: {})

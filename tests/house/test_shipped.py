@@ -91,7 +91,7 @@ def test_a_total_of_100_falls_to_50_before_the_target_is_looked_at():
     sheet = b"Ann=88\nBob=30\n\nAnn=A 2 3 / K 4 2\nBob=K K 2 / A A 2\n\nAnn=1\nBob=1\n"
     card = tg.score_sheet("golf", sheet, rules={"target": 100, "house": "exact_total"})
     assert (card.scores, card.totals) == (((88, 30), (-38, 2), (1, 1)), (51, 33))
-    assert [warning.split(" does")[0] for warning in card.warnings] == [
+    assert [warning.split(" was")[0] for warning in card.warnings] == [
         "line 1: round 1",
         "line 7: round 3",
     ]
@@ -100,6 +100,9 @@ def test_a_total_of_100_falls_to_50_before_the_target_is_looked_at():
 def test_a_wild_column_follows_never_cancel_and_match_points():
     rules = {"house": "wild_cards cards=2", "never_cancel": ["Q"], "match_points.9": -4}
     assert tg.score_layout("golf", "2 2 2 / Q 9 2", rules=rules) == 12 - 4 + 0
+    assert (
+        tg.score_layout("golf", "5 7 / 2 9", rules=["four-card", {"house": rules["house"]}]) == 23
+    )
 
 
 def test_garbage_is_settled_too():

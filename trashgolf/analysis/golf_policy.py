@@ -37,7 +37,7 @@ class GolfPolicy:
         first = {RANK_OF[card]: card for card in CARDS}
         self.alike = {
             card: card if rule_that_needs_suit(rules, RANK_OF[card]) else first[RANK_OF[card]]
-            for card in CARDS
+            for card in RANK_OF
         }
         pack = sorted(set(packs(rules.decks, rules.jokers)))[:: len(SUITS) + 1]
         by_slot = (shuffled(pack, "playouts", slot, 0) for slot in range(self._size))

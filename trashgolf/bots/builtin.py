@@ -8,7 +8,7 @@ from trashgolf.bots import trash
 from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf import greedy as golf_greedy
 from trashgolf.bots.unknown_cards import with_named_cards
-from trashgolf.core.actions import Action
+from trashgolf.core.actions import DRAW, TAKE, Action
 from trashgolf.engine.golf.score import depends_on_the_others
 from trashgolf.engine.sample import sample_round
 from trashgolf.errors import InvalidArgument
@@ -51,14 +51,12 @@ def _has_locked_slots(view: View) -> bool:
     """Whether a house rule forbids a `place`. The expert's model counts on mending any slot."""
     if not traits(view.rules).refuses:
         return False
-    holding = sample_round(view, Random(0))
-    holding.held = holding.held or (holding.stock or holding.discard).pop()
-    for phase in ("drawn", "taken"):
-        holding.phase = phase
-        holding.resume()
-        if not {*holding.lookups.taken} <= {*holding.legal}:
-            return True
-    return False
+    round = sample_round(view, Random(0))
+    if view.phase in {"opening", "flip"}:  # look at this seat's next turn
+        while round.legal and (round.player, round.phase) != (view.seat, "start"):
+            round.step(round.legal[0])
+    hands = [round.after(pile) for pile in (DRAW, TAKE) if pile in round.legal] or [round]
+    return any(hand.held and not {*hand.lookups.taken} <= {*hand.legal} for hand in hands)
 
 
 def golf_values(view: View, rules: GolfRules) -> dict[Action, float]:

@@ -39,7 +39,7 @@ class WildCards:
         return rank not in self.cards and any(tg.rank(card) == rank for card in self.cards)
 
     def score(self, layout: Layout, items: Items, rules: tg.GolfRules) -> Items:
-        for first in range(1, rules.columns + 1):
+        for first in range(1, rules.columns + 1) if "columns" in rules.matches else ():
             slots = range(first, len(layout) + 1, rules.columns)
             column = [layout[slot - 1] for slot in slots]
             others = {tg.rank(card) for card in column if not {card, tg.rank(card)} & {*self.cards}}

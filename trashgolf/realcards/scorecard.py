@@ -147,8 +147,8 @@ class ScoreAccumulator:
         if len(layouts) < max(len(results), MIN_PLAYERS):
             names = listed(name_of(rule) for rule in self.rules.house if hasattr(rule, "settle"))
             self.warnings.append(
-                f"line {line}: round {number} does not have a layout for every player, so {names} "
-                "was skipped, and its scores count as they are"
+                f"line {line}: round {number} was scored without {names}, which needs a layout for "
+                "each of two or more players"
             )
             return []
         scores = tuple(map(total_of, items.values()))

@@ -18,7 +18,7 @@ from trashgolf.core.seats import checked_seat
 from trashgolf.engine.deck import RecordedDeck, SeatLogDeck, Stack
 from trashgolf.engine.match import Match, first_round
 from trashgolf.engine.origins import Origin, Origins
-from trashgolf.errors import InvalidArgument, ReplayError
+from trashgolf.errors import HouseRuleError, InvalidArgument, ReplayError
 from trashgolf.replay.header import Header
 from trashgolf.replay.structure import read_entry, read_header
 from trashgolf.replay.verifier import mismatch_error, play_entry
@@ -79,7 +79,7 @@ def read_seat_log(numbered: Iterable[tuple[int, Record]]) -> SeatLogResult:
 def _errors_on_line(line: int) -> Iterator[None]:
     try:
         yield
-    except ReplayError as error:
+    except (ReplayError, HouseRuleError) as error:
         raise ReplayError(error.message, code=error.code, line=line) from None
 
 

@@ -12,7 +12,7 @@ MAX_HOUSE_RULES = 32
 
 
 class HouseRules(Kind):
-    expects = 'a list of house rules, each an object with a "name"'
+    expects = 'a list like [{"name": "keep_face_up"}]'
 
     def has_type(self, value: object) -> bool:
         return isinstance(value, list | tuple) and all(

@@ -1,8 +1,10 @@
 """Calling house rules' hooks, and checking what they return."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from traceback import extract_tb
 from typing import Any, NoReturn
 
@@ -12,16 +14,19 @@ from trashgolf._util.values import Value, to_builtin
 from trashgolf._util.wording import printable, quote, raised, shorten
 from trashgolf.core.actions import Action
 from trashgolf.core.cards import JOKER, RANK_OF, RANKS, UNKNOWN, without_suit
+from trashgolf.core.events import OWNER
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.engine.scoring import Item
 from trashgolf.engine.slots import mask_of, slots_in
 from trashgolf.engine.view_data import ViewData
 from trashgolf.errors import HouseRuleError, UnknownCard
 from trashgolf.rules.house.registry import name_of
-from trashgolf.rules.house.settings import MAX_NUMBER, MAX_TEXT
+from trashgolf.rules.house.settings import MAX_TEXT
 from trashgolf.rules.options import AnyRules, GolfRules
 
-_ITEM = f"a ScoreItem with a text label, whole points of at most {MAX_NUMBER:,} and real slots"
+_MAX_POINTS = 10**9
+_ITEM = f"a ScoreItem with a text label, whole points of at most {_MAX_POINTS:,} and real slots"
+_CARD = re.compile(r"\b(?:[2-9TJQKA][cdhs]|Jk)\b")
 
 
 def _as_tuple(slots: Iterable[int]) -> tuple[int, ...]:
@@ -114,8 +119,18 @@ def refusals(view: ViewData) -> dict[Action, str]:
             if reason is not None and action not in reasons:
                 if not isinstance(reason, str) or not reason:
                     raise _wrong_value(rule, "refuse", reason, "None, or a reason as text")
-                reasons[action] = f"{shorten(reason, MAX_TEXT)} (house rule {name_of(rule)})"
+                text = _without_private_cards(shorten(reason, MAX_TEXT), view)
+                reasons[action] = f"{text} (house rule {name_of(rule)})"
     return reasons if allowed - reasons.keys() else {}
+
+
+def _without_private_cards(reason: str, view: ViewData) -> str:
+    """Others may read a refusal, as when one script plays every seat."""
+    if not _CARD.search(reason):
+        return reason
+    private = [*chain(*view.known), view.held if view.held_seen_by == OWNER else None]
+    names = {str(card) for card in private}
+    return _CARD.sub(lambda card: "??" if card[0] in names else card[0], reason)
 
 
 def layout_items(rules: GolfRules, cards: Sequence[str]) -> list[Item]:
@@ -185,16 +200,17 @@ def _call(rule: Any, hook: str, *arguments: object) -> Any:
         return list(returned) if returned and isinstance(returned, Iterator) else returned
     except UnknownCard as error:
         raise _error(rule, f"looks at a card, but {error}", NeedsCard) from error
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = extract_tb(error.__traceback__)[1:2]
         place = "".join(f" ({os.path.basename(it.filename)}, line {it.lineno})" for it in frames)
-        raise _error(rule, f"failed: its {hook}{printable(place)} {raised(error)}") from error
+        cause = _CARD.sub("??", raised(error))  # the game goes on, so its cards may be hidden
+        raise _error(rule, f"failed: its {hook}{printable(place)} {cause}") from error
 
 
 def _checked(rule: Any, hook: str, item: object, size: int) -> Item:
     if isinstance(item, ScoreItem):
         points, slots = to_builtin(item.points), to_builtin(item.slots)
-        has_points = type(points) is int and abs(points) <= MAX_NUMBER
+        has_points = type(points) is int and abs(points) <= _MAX_POINTS
         has_slots = all(type(slot) is int and 1 <= slot <= size for slot in slots)
         if isinstance(item.label, str) and has_points and has_slots:
             return Item(f"{shorten(item.label)} ({name_of(rule)})", mask_of(set(slots)), points)
@@ -204,7 +220,9 @@ def _checked(rule: Any, hook: str, item: object, size: int) -> Item:
 def _checked_seat(rule: Any, hook: str, value: object, result: RoundResult) -> int:
     seat, seats = to_builtin(value), len(result.scores)
     if type(seat) is not int or not 0 <= seat < seats:
-        raise _wrong_value(rule, hook, value, f"a seat from 0 to {seats - 1}")
+        raise _wrong_value(
+            rule, hook, value, f"a seat from 0 to {seats - 1}" + " as each key" * (hook == "settle")
+        )
     return seat
 
 

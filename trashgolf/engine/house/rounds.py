@@ -90,7 +90,8 @@ class HouseRound(Round):
             self.legal = tuple([action for action in self.legal if action not in reasons])
 
     def _knows_movers_cards(self) -> bool:
-        return self.deck.is_true_for(self.player)
+        has_private_cards = traits(self.rules).peeks or traits(self.rules).hides_draws
+        return not has_private_cards or self.deck.is_true_for(self.player)
 
     def _refusal_reason(self, action: Action) -> str:
         return self._refusals.get(action) or super()._refusal_reason(action)  # type: ignore[safe-super]

@@ -20,7 +20,11 @@ _WORD = re.compile(r""";|(?:"(?:\\.|[^"\\])*"|(?<==)'[^']*'|[,:]\s+(?![\w.-]+=)|
 def rule_from(entry: object) -> Any:
     """From an instance, text, or a mapping with `name` and settings."""
     if declaration_of(entry):
-        return _made(entry, {}) if isinstance(entry, type) else entry
+        # The name may have been given to a newer class, by which a replay would be verified.
+        cls = class_named(name_of(entry))
+        if type(entry) is cls:
+            return entry
+        return _made(cls, {} if isinstance(entry, type) else settings_of(entry))
     if isinstance(entry, str) and len(rules := read_rules(entry)) == 1:
         return rules[0]
     if isinstance(entry, Mapping) and isinstance(entry.get("name"), str):
@@ -69,7 +73,7 @@ def _typed_rule(name: str, *words: str) -> Any:
 def _field(cls: Any, key: object) -> Any:
     fields = attrs.fields_dict(cls)
     if key not in fields:
-        hint = suggest(key, fields) if fields else "it has none"
+        hint = suggest(key, fields) if fields else "it has no annotated attribute"
         if key in ALL_OPTIONS or key == "preset":
             hint = "set it with -r, or in a rule file above the first [[house]]"
         raise InvalidRules(f"the house rule {name_of(cls)} has no setting {quote(key)}; {hint}")

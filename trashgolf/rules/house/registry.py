@@ -6,6 +6,7 @@ import re
 import runpy
 import sys
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from functools import cache, partial
 from importlib import import_module
 from inspect import cleandoc
@@ -70,6 +71,7 @@ def house_rule(name: str, *, games: Iterable[str] = GAMES) -> Callable[[type[T]]
         own_games = tuple(game for game in games if game == "golf" or not hasattr(cls, "score"))
         if not own_games:
             raise InvalidRules(f"{name} has a score hook, which only golf runs")
+        _check_spelling(name, cls)
         made: Any = attrs.frozen(cls, slots=False, field_transformer=partial(_settings, name))
         made._declaration, made.__reduce__ = Declaration(name, own_games, sentence), _reduce
         _classes[name] = made
@@ -123,11 +125,23 @@ def class_named(name: str) -> Any:
     if cls := _classes.get(name) or known_classes().get(name):
         return cls
     hint = suggest(name, known_classes())
+    hint = f" ({hint})" if hint.endswith("?") or "." not in name else ""
     raise UnknownHouseRule(
-        f"the house rule {quote(name)} is not loaded; a user's own is loaded with "
+        f"the house rule {quote(name)} is not loaded{hint}; load a user's own with "
         "trashgolf --plugin FILE.py, or tg.load_plugin"
-        + (f"; or {hint}" if hint.endswith("?") or "." not in name else "")
     )
+
+
+def _check_spelling(name: str, cls: type) -> None:
+    """A misspelt hook would do nothing, without a word."""
+    methods = [key for key, value in vars(cls).items() if callable(value) and key[0] != "_"]
+    missing = [hook for hook in _METHODS if not hasattr(cls, hook)]
+    for method in set(methods) - set(_METHODS):
+        for hook in get_close_matches(method, missing, 1, 0.85):
+            raise InvalidRules(
+                f"{name} has a method {method}, which is no hook; did you mean {hook}? "
+                "If it is a helper, start its name with _"
+            )
 
 
 def _settings(name: str, cls: type, fields: list[Any]) -> list[Any]:
@@ -141,10 +155,14 @@ def _settings(name: str, cls: type, fields: list[Any]) -> list[Any]:
                 f"the setting {field.name} of {name} must be annotated as bool, int, str, a "
                 "Literal, or as in tuple[int, ...] or dict[str, int]"
             )
-    return [
-        it.evolve(type=types[it.name], converter=partial(_setting, name, it.name, types[it.name]))
-        for it in fields
-    ]
+    checked, has_default = [], False
+    for field in fields:
+        annotation, is_required = types[field.name], field.default is attrs.NOTHING
+        converter = partial(_setting, name, field.name, annotation)
+        kw_only = field.kw_only or (is_required and has_default)  # so that any order is allowed
+        checked.append(field.evolve(type=annotation, converter=converter, kw_only=kw_only))
+        has_default |= not is_required
+    return checked
 
 
 def _setting(name: str, key: str, cls: Any, value: object) -> Any:
