@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from learning import Learner, Rng, fresh_network
-from self_play import Lessons, Room, as_greedy
+from self_play import Examples, TableGroup, as_greedy
 
 import trashgolf as tg
 from trashgolf.bots.golf import network as shipped
@@ -26,21 +26,21 @@ T = TypeVar("T")
 
 AGAINST_GREEDY = 0.6  # the share of seats that play as `greedy`, in rounds that end by a knock
 
-# Preset, seats and tables. These rooms stay open, and those of random rules come and go.
-REGULARS = (
+# Preset, seats and tables. These groups play throughout, unlike those with random options.
+FIXED_GROUPS = (
     *[(None, 2, 192)] * 4,
     (None, 4, 192),
     ("classic", 2, 128),
     ("four-card", 2, 256),
 )
-VISITORS = 12
+RANDOM_GROUPS = 12
 
 
 def pick(rng: Rng, *choices: T) -> T:
     return choices[rng.integers(len(choices))]
 
 
-def house_rules(rng: Rng, seats: int) -> dict[str, Any]:
+def random_options(rng: Rng, seats: int) -> dict[str, Any]:
     rows, columns = pick(rng, 2, 2, 2, 3), pick(rng, 2, 3, 3, 4, 5)
     odd_points = {str(rank): int(rng.integers(-20, 31)) for rank in rng.choice(RANKS, 6)}
     return {
@@ -60,7 +60,7 @@ def house_rules(rng: Rng, seats: int) -> dict[str, Any]:
     }
 
 
-def later_rules(rng: Rng) -> dict[str, Any]:
+def later_options(rng: Rng) -> dict[str, Any]:
     """A few of the options of format version 2."""
     changes: list[dict[str, Any]] = [
         {"peeks": pick(rng, 1, 2, 2, 4)},
@@ -80,71 +80,71 @@ def later_rules(rng: Rng) -> dict[str, Any]:
     return {k: v for change in changes if rng.random() < 0.17 for k, v in change.items()}
 
 
-def open_room(layers: Any, seats: int, tables: int, rng: Rng) -> Room:
+def new_group(layers: Any, seats: int, tables: int, rng: Rng) -> TableGroup:
     rules = tg.make_rules("golf", layers, {"rounds": 1}, players=seats)
     assert isinstance(rules, tg.GolfRules)
-    return Room(rules, seats, tables, f"train/{rng.integers(1 << 62)}")
+    return TableGroup(rules, seats, tables, f"train/{rng.integers(1 << 62)}")
 
 
-def random_room(rng: Rng) -> Room:
+def random_group(rng: Rng) -> TableGroup:
     seats = pick(rng, 2, 2, 2, 2, 3, 3, 4, 4, 5, 6, pick(rng, 2, 8))
-    house = house_rules(rng, seats)
+    options = random_options(rng, seats)
     preset = pick(rng, None, "classic", "2x4", "3x3", "four-card", "eight-card", "nine-card")
-    small = house | {"columns": min(house["columns"], 6 - house["rows"])}
-    later = later_rules(rng)
+    small = options | {"columns": min(options["columns"], 6 - options["rows"])}
+    later = later_options(rng)
     layers = pick(
         rng,
-        *[[house]] * 4,
+        *[[options]] * 4,
         [preset],
         [preset],
         [preset, later],
         [small, later],
         ["four-card", later],
     )
-    room = open_room(layers, seats, 1, rng)
+    group = new_group(layers, seats, 1, rng)
     # Rules with many ways to score are slow to judge, so they get fewer tables.
-    ways = sum(group.bit_count() for group, _ in bonuses_for(room.rules).by_count())
-    return open_room(layers, seats, max(4000 // (50 + ways), 8), rng)
+    ways = sum(group.bit_count() for group, _ in bonuses_for(group.rules).by_count())
+    return new_group(layers, seats, max(4000 // (50 + ways), 8), rng)
 
 
-def stay(room: Room) -> int:
-    """A visitor's turns: enough to see rounds end, which takes longer with more slots."""
-    return (3 * room.slots + 4) * room.seats
+def lifetime(group: TableGroup) -> int:
+    """The turns that a random group plays: enough for a few rounds to end."""
+    return (3 * group.slots + 4) * group.seats
 
 
-def some_as_greedy(endings: Endings, worths: Array, room: Room) -> Array:
+def some_as_greedy(endings: Endings, ending_values: Array, group: TableGroup) -> Array:
     """Hidden hands are read from how they are played, so the expert must meet other styles."""
-    if not room.rules.knock:
-        return worths
-    is_greedy = room.lots[room.tables, room.games.movers()] < AGAINST_GREEDY
-    return np.where(is_greedy[:, None, None], as_greedy(endings), worths)
+    if not group.rules.knock:
+        return ending_values
+    is_greedy = group.style_draws[group.tables, group.games.movers()] < AGAINST_GREEDY
+    return np.where(is_greedy[:, None, None], as_greedy(endings), ending_values)
 
 
 def train(passes: int, out: Path) -> None:
     rng = np.random.default_rng(0)
-    regulars = [open_room(*regular, rng) for regular in REGULARS]
-    visitors = [random_room(rng) for _ in range(VISITORS)]
-    leaving = [int(rng.integers(stay(room))) for room in visitors]
-    learner, errors = Learner(fresh_network(regulars[0], rng), rng), []
+    fixed_groups = [new_group(*settings, rng) for settings in FIXED_GROUPS]
+    random_groups = [random_group(rng) for _ in range(RANDOM_GROUPS)]
+    last_passes = [int(rng.integers(lifetime(group))) for group in random_groups]
+    learner, errors = Learner(fresh_network(*fixed_groups[0].input_sizes(), rng), rng), []
 
-    def play(room: Room, own_rng: Rng) -> Lessons:
-        """Each room has its own generator, so that the number of cores changes nothing."""
-        return room.play_turn(learner.network, own_rng, some_as_greedy)
+    def play(group: TableGroup, own_rng: Rng) -> Examples:
+        """Each group has its own generator, so that the number of cores changes nothing."""
+        return group.play_turn(learner.network, own_rng, some_as_greedy)
 
     for number in range(1, passes + 1):
-        for place in range(VISITORS):
-            if leaving[place] < number:
-                visitors[place] = room = random_room(rng)
-                leaving[place] = number + stay(room)
-        rooms = regulars + visitors
+        for place in range(RANDOM_GROUPS):
+            if last_passes[place] < number:
+                random_groups[place] = group = random_group(rng)
+                last_passes[place] = number + lifetime(group)
+        groups = fixed_groups + random_groups
         with ThreadPoolExecutor(os.cpu_count()) as threads:
-            played = [*threads.map(play, rooms, rng.spawn(len(rooms)))]
-        for lessons in played:
-            learner.remember(lessons)
-        errors += learner.study(number / passes)
+            played = [*threads.map(play, groups, rng.spawn(len(groups)))]
+        for examples in played:
+            learner.add_examples(examples)
+        errors += learner.fit(number / passes)
         if number % 100 == 0 or number == passes:
             print(
-                f"pass {number}: {learner.lessons:,} lessons, error {np.mean(errors):.3f}",
+                f"pass {number}: {learner.examples:,} examples, error {np.mean(errors):.3f}",
                 flush=True,
             )
             np.savez(out, **learner.network._asdict())

@@ -122,11 +122,12 @@ def test_a_reason_promises_no_turn_that_will_not_come(rules):
 
 
 def test_a_reason_says_what_is_wrong_with_a_move_that_scores_less_for_now():
-    game = stacked("golf", ["2 K T / 2 K 8", "T 3 5 / 6 3 4"], "Q 9", flips=3)
+    game = stacked("golf", ["2 K T / 2 K 8", "T 3 5 / 6 3 4"], "Q 9", flips=3, rounds=2)
     played(game, "flip 1, flip 2, flip 3, " * 2 + "draw, place 3")
     assert tg.analyze(game).decisions[-1].reason == (
         "Discard the 9. Your expected score stays 25.5. If you put the 9 over the 10 in slot 3, "
-        "it is 24.2 for now, but you get no nearer to going out and the next player can use the 10."
+        "it is 24.2 for now, but you would turn no card up and the next player could save 14.0 "
+        "points with the 10."
     )
 
 

@@ -14,6 +14,7 @@ from .system import kill_descendants as kill_descendants
 from .system import shell_word as shell_word
 from .system import split_command as split_command
 from .system import tables_folder as tables_folder
+from .values import read_integer as read_integer
 from .values import record_line as record_line
 from .values import to_builtin as to_builtin
 from .wording import counted as counted

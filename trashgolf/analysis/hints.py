@@ -1,4 +1,4 @@
-"""The best move and why, in words and points."""
+"""The best move and why, in words, points and chances."""
 
 from collections.abc import Mapping
 
@@ -6,8 +6,7 @@ from attrs import frozen
 
 from trashgolf._util.values import FrozenDict, Value
 from trashgolf.analysis.reasons import reason_for
-from trashgolf.analysis.values import best_action, judge
-from trashgolf.bots.unknown_cards import with_named_cards
+from trashgolf.analysis.values import evaluate
 from trashgolf.core.actions import Action
 from trashgolf.game.game import View
 
@@ -16,25 +15,29 @@ from trashgolf.game.game import View
 class Hint(Value):
     """The best `action`, each legal action's expected margin in `values`, and the `reason`.
 
-    `noise` is how wrong a difference between two values may be, and 0 where they are exact.
+    `win_chances` has each action's chance of winning the game. `noise` and `win_noise` say how
+    wrong a difference between two values, or two chances, may be. They are 0 for exact figures.
     """
 
     action: Action
     values: Mapping[Action, float]
     reason: str
     noise: float
+    win_chances: Mapping[Action, float]
+    win_noise: float
 
 
 def hint(view: View) -> Hint:
     """Return the best move of the seat to act, judged from its view alone.
+
+    In a round that can end the game, it is the move that is likeliest to win.
 
     >>> deal = "9c 9d 8c 7c 6c 5c  Ac 2c 3c 4c 5d 6d  Jk"
     >>> game = tg.new_game("golf", rules={"flips": 0}, stack=deal)
     >>> tg.hint(game.view(0)).action
     Action('take')
     """
-    judgement = judge(view)
-    view = with_named_cards(view)
-    move = best_action(view, judgement.values)
-    reason = reason_for(view, judgement, move)
-    return Hint(move, FrozenDict(judgement.values), reason, judgement.noise)
+    evaluation = evaluate(view)
+    _, (values, noise), (chances, win_noise, _), best = evaluation
+    reason = reason_for(evaluation)
+    return Hint(best, FrozenDict(values), reason, noise, FrozenDict(chances), win_noise)

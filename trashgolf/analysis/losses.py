@@ -13,7 +13,7 @@ from trashgolf._util.files import is_device
 from trashgolf._util.streams import Source, StreamError, read_blocks
 from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import printable, quote, quote_with_type, suggest
-from trashgolf.analysis.results import CostlyChoice, Decision, KindOfLoss, Losses
+from trashgolf.analysis.results import CostlyChoice, KindOfLoss, Losses
 from trashgolf.analysis.review import Progress, judged_decisions, unjudged_choices
 from trashgolf.core.actions import DISCARD, KNOCK, Action
 from trashgolf.engine.sample import sample_round
@@ -124,7 +124,9 @@ class _LossAccumulator:
             self._costly[kind] += 1
             self._marked[kind] += is_marked
         if game.marked:
-            ranked = sorted(self._worst + game.marked, key=lambda choice: -choice.decision.loss)
+            ranked = sorted(
+                self._worst + game.marked, key=lambda choice: choice.decision.severity, reverse=True
+            )
             different: dict[object, CostlyChoice] = {}
             for choice in ranked:  # in a league, much the same position comes up in each pair
                 view = choice.view
@@ -216,9 +218,15 @@ def _judge(found: _GameTask) -> _Judged:
     choices, costs, marked = 0, [], []
     for decision in judged_decisions(saved, seat=found.seat):
         choices += 1
-        if decision.loss > 0:
+        if decision.loss > 0 or decision.mark:
             view = game.at(decision.at).view(found.seat)
-            kind = _kind_of(view, decision)
+            # An unmarked move may be the best for the win, and lose points to another.
+            values = decision.values
+            kind = _kind_of(
+                view,
+                decision.played,
+                decision.best if decision.mark else max(values, key=values.__getitem__),
+            )
             costs.append((kind, decision.loss, decision.mark is not None))
             if decision.mark:
                 where = found.source, found.number
@@ -228,13 +236,13 @@ def _judge(found: _GameTask) -> _Judged:
     )
 
 
-def _kind_of(view: View, decision: Decision) -> str:
-    """By what sets the move that was played apart from the best."""
-    if _goes_out(view, decision.played) != _goes_out(view, decision.best):
+def _kind_of(view: View, played: Action, better: Action) -> str:
+    """By what sets the two moves apart."""
+    if _goes_out(view, played) != _goes_out(view, better):
         return "when-to-go-out"
-    if view.phase == "start" and not (decision.played.slot and decision.best.slot):
+    if view.phase == "start" and not (played.slot and better.slot):
         return "draw-or-take"
-    return "keep-or-discard" if DISCARD in {decision.played, decision.best} else "which-slot"
+    return "keep-or-discard" if DISCARD in {played, better} else "which-slot"
 
 
 def _goes_out(view: View, move: Action) -> bool:

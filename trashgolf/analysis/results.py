@@ -1,7 +1,7 @@
 """What an analysis found."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from attrs import frozen
 
@@ -12,7 +12,7 @@ from trashgolf.game.game import View
 Mark = Literal["inaccuracy", "mistake", "blunder"]
 
 
-class Judgement(NamedTuple):
+class Margins(NamedTuple):
     """Each legal action's value; `noise` bounds the error of a difference between two of them."""
 
     values: dict[Action, float]
@@ -26,7 +26,10 @@ class Decision(Value):
     `line` is its record's, and `at` the number of actions before it. `values` has each legal
     action's expected margin for the round, and `loss` is the best less the played one. `noise`
     is how wrong a loss may be, and 0 where the values are exact. `mark` is None, `inaccuracy`,
-    `mistake` or `blunder`. With a mark, `reason` tells the best move and why, as a hint does.
+    `mistake` or `blunder`. With a mark, `reason` tells the `best` move and why, as a hint does.
+
+    `win_chances` has each action's chance of winning the game, and `win_noise` is their noise.
+    Where they judge the move, `win_loss` is the chance that it gave away. Elsewhere that is 0.
     """
 
     line: int
@@ -40,6 +43,14 @@ class Decision(Value):
     at: int
     noise: float
     reason: str | None
+    win_chances: Mapping[Action, float]
+    win_noise: float
+    win_loss: float
+
+    @property
+    def severity(self) -> tuple[int, float, float]:
+        """A key that sorts choices by their mark, and then by what they cost."""
+        return (None, *get_args(Mark)).index(self.mark), self.win_loss, self.loss
 
 
 @frozen

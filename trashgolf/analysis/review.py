@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from trashgolf._util.streams import Source
 from trashgolf._util.values import FrozenDict
 from trashgolf.analysis.reasons import reason_for
-from trashgolf.analysis.results import Analysis, Decision, Judgement, Mark, PlayerAnalysis
-from trashgolf.analysis.values import best_action, judge, point_scale
-from trashgolf.bots.unknown_cards import depends_on_unknown, with_named_cards
+from trashgolf.analysis.results import Analysis, Decision, Mark, PlayerAnalysis
+from trashgolf.analysis.values import Evaluation, evaluate, point_scale
+from trashgolf.bots.unknown_cards import depends_on_unknown
+from trashgolf.core.actions import Action
 from trashgolf.engine.scoring import margin
 from trashgolf.errors import InvalidArgument
-from trashgolf.game.game import Game, View
+from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, SeatLog, moves_of, read_game
 from trashgolf.game.viewpoints import viewpoint
 
@@ -18,6 +19,8 @@ Progress = Callable[[int, int], object]
 
 # The least loss for each mark, in units of `point_scale`.
 MARKS: dict[Mark, float] = {"blunder": 1.5, "mistake": 0.75, "inaccuracy": 0.25}
+# The same as a chance of winning. In a close game of default Golf, the two scales about agree.
+WIN_MARKS: dict[Mark, float] = {"blunder": 0.12, "mistake": 0.06, "inaccuracy": 0.02}
 
 
 def analyze(
@@ -60,23 +63,24 @@ def judged_decisions(
     for index, before, event, played in moves_of(saved.game):
         is_asked = len(before.legal_actions()) > 1 and seat in {None, event.player}
         if is_asked and not depends_on_unknown(view := before.view(event.player)):
-            view = with_named_cards(view)
-            judgement = judge(view)
-            values = judgement.values
-            loss = round(max(values.values()) - values[played], 12)
-            best, mark = best_action(view, values), _mark(view, judgement, loss)
+            evaluation = evaluate(view)
+            _, (values, noise), (chances, win_noise, _), best = evaluation
+            mark, win_loss = _verdict(evaluation, played)
             yield Decision(
                 line=saved.lines[index],
                 player=event.player,
                 played=played,
                 best=best,
-                loss=loss,
+                loss=round(max(values.values()) - values[played], 12),
                 mark=mark,
                 values=FrozenDict(values),
                 round=before.round,
                 at=before.action_count,
-                noise=judgement.noise,
-                reason=reason_for(view, judgement, best, played) if mark else None,
+                noise=noise,
+                reason=reason_for(evaluation, played) if mark else None,
+                win_chances=FrozenDict(chances),
+                win_noise=win_noise,
+                win_loss=win_loss,
             )
         if progress:
             progress(before.action_count + 1, saved.game.action_count)
@@ -88,11 +92,20 @@ def unjudged_choices(saved: SavedGame, seat: int | None) -> int:
     return sum(len(view.legal) > 1 and depends_on_unknown(view) for view in views)
 
 
-def _mark(view: View, judgement: Judgement, loss: float) -> Mark | None:
-    if loss <= judgement.noise:
-        return None
-    scale = point_scale(view.rules)
-    return next((mark for mark, least in MARKS.items() if loss >= least * scale), None)
+def _verdict(evaluation: Evaluation, played: Action) -> tuple[Mark | None, float]:
+    """The mark, and the chance of winning that was given away if that is what it goes by."""
+    view, (values, noise), (chances, win_noise, decisive), best = evaluation
+    highest = max(chances.values())
+    if decisive and (win_loss := round(highest - chances[played], 10)) > win_noise:
+        return _mark(win_loss, WIN_MARKS), win_loss
+    if decisive and chances[played] == highest > min(chances.values()):
+        return None, 0.0
+    loss = values[best] - values[played]
+    return _mark(loss / point_scale(view.rules), MARKS) if loss > noise else None, 0.0
+
+
+def _mark(loss: float, thresholds: dict[Mark, float]) -> Mark | None:
+    return next((mark for mark, least in thresholds.items() if loss >= least - 1e-9), None)
 
 
 def _total_loss(judged: Sequence[Decision], seat: int) -> float:

@@ -8,8 +8,9 @@ from typing import cast
 
 from trashgolf._util.values import record_line
 from trashgolf.analysis.golf_policy import golf_policy
-from trashgolf.analysis.results import Judgement
+from trashgolf.analysis.results import Margins
 from trashgolf.bots import builtin, trash
+from trashgolf.bots.chances import Chances, chances_after_round
 from trashgolf.core.actions import TAKE, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.round import Round
@@ -29,30 +30,43 @@ _MOST_TURNS_EACH = 40  # a house rule could make a round last until `max_turns`
 _SAMPLES_FOR_OWN_TURN = 16
 
 
-def playout_values(view: View) -> Judgement:
-    """Each action is tried on the same samples, and measured against the expert's choice.
-
-    A mean difference is shrunk toward 0, and is 0 within two standard errors. If not, the luckiest
-    of nine equal slots would look best, and every wild would seem misplaced.
-    """
+def playout_values(view: View) -> tuple[Margins, Chances]:
+    """Each action is tried on the same samples, and measured against the expert's choice."""
     rng = Random(record_line(view.to_dict()))  # so that a view always gets the same values
     usual = builtin.expert(view, rng)
     policy = _golf(view, view.rules, rng) if isinstance(view.rules, GolfRules) else _trash(view)
     margins: dict[Action, list[float]] = {action: [] for action in view.legal}
-    samples = max(_PLAYOUTS // len(view.legal), _FEWEST_SAMPLES)
+    chances: dict[Action, list[float]] = {action: [] for action in view.legal}
+    samples, may_end_game = max(_PLAYOUTS // len(view.legal), _FEWEST_SAMPLES), False
     for _ in range(samples):
         sample = sample_round(view, rng)
-        for action, results in margins.items():
+        for action in view.legal:
             round = sample.copy()
             _swap_in_same_card(round, action)
-            results.append(margin(_played_out(round, action, policy), view.seat))
-    values, errors = {}, []
-    for action, results in margins.items():
-        gain, error = _difference(results, margins[usual])
-        values[action] = fmean(margins[usual]) + gain
-        errors.append(error)
+            scores = _played_out(round, action, policy)
+            by_seat, is_over = chances_after_round(round, view.totals, scores)
+            margins[action].append(margin(scores, view.seat))
+            chances[action].append(by_seat[view.seat])
+            may_end_game |= is_over
     # Noise stays above 0 even if all samples agree, since 0 means exact.
-    return Judgement(values, max(*errors, getattr(view.rules, "penalty", 1) / samples))
+    values, noise = _means(margins, usual)
+    by_action, win_noise = _means(chances, usual)
+    return (
+        Margins(values, max(noise, getattr(view.rules, "penalty", 1) / samples)),
+        Chances(by_action, max(win_noise, 1 / samples), may_end_game),
+    )
+
+
+def _means(results: dict[Action, list[float]], usual: Action) -> tuple[dict[Action, float], float]:
+    """Each action's mean, and the largest error of its difference from the usual action's.
+
+    A difference is shrunk toward 0, and is 0 within two standard errors. If not, the luckiest of
+    nine equal slots would look best, and every wild would seem misplaced.
+    """
+    baseline = fmean(results[usual])
+    differences = {action: _difference(own, results[usual]) for action, own in results.items()}
+    means = {action: baseline + gain for action, (gain, _) in differences.items()}
+    return means, max(error for _, error in differences.values())
 
 
 def _difference(results: Sequence[float], baseline: Sequence[float]) -> tuple[float, float]:

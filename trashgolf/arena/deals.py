@@ -53,7 +53,10 @@ class Plan(NamedTuple):
 
 
 class GameResult(NamedTuple):
-    """One game. `seating` has each seat's entrant; `forfeit` is a seat and its reason."""
+    """One game. `seating` has each seat's entrant; `forfeit` is a seat and its reason.
+
+    `thinking` has each seat's seconds and choices, unless the game was read from a file.
+    """
 
     seating: Seating
     scores: tuple[tuple[int, ...], ...]
@@ -61,6 +64,7 @@ class GameResult(NamedTuple):
     actions: int
     forfeit: tuple[int, str] | None
     failure: BotFailure | None
+    thinking: tuple[tuple[float, int], ...] = ()
 
 
 class Deal(NamedTuple):
@@ -138,8 +142,11 @@ def play_deal(plan: Plan, players: Sequence[Player], deal: int) -> Deal:
             if not game.is_over and error.seat is not None:
                 forfeit = error.seat, error.reason
                 _forfeit(game, seated_players, *forfeit)
+        thinking = tuple([(player.seconds, player.choices) for player in seated_players])
         results.append(
-            GameResult(seating, game.scores, game.winners, game.action_count, forfeit, failure)
+            GameResult(
+                seating, game.scores, game.winners, game.action_count, forfeit, failure, thinking
+            )
         )
         if plan.keeps_replays:
             replays.append(game.dumps())

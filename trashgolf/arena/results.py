@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from trashgolf._util.files import PathLike, check_writable
 from trashgolf._util.values import Value
@@ -37,11 +37,18 @@ class Entrant(Standing):
     """A bot's standing, with its `name`, its `forfeits` by reason and its `round_scores`.
 
     `round_scores` has pairs of a score and the number of rounds that had it, ascending.
+    `seconds_per_choice` is its mean thinking time, or None if it made no choice in this call. That
+    differs from run to run, so it is no part of a comparison or of the JSON.
     """
 
     name: str
     forfeits: Mapping[str, int]
     round_scores: tuple[tuple[int, int], ...]
+    seconds_per_choice: float | None = field(eq=False, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the standing as JSON, which is the same in every run."""
+        return {key: it for key, it in super().to_dict().items() if key != "seconds_per_choice"}
 
 
 @frozen

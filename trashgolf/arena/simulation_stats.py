@@ -23,6 +23,7 @@ class SimulationStats(Accumulator[Simulation]):
         self._ratios: defaultdict[tuple[object, ...], Ratio] = defaultdict(Ratio)
         self._round_scores: list[Counter[int]] = [Counter() for _ in self.names]
         self._rounds = self._actions = 0
+        self._seconds, self._choices = [0.0] * len(self.names), [0] * len(self.names)
 
     @property
     def is_decided(self) -> bool:
@@ -44,6 +45,9 @@ class SimulationStats(Accumulator[Simulation]):
         # Both lists have an item for each entrant, and then one for each seat.
         wins, points = [0] * (2 * seats), [0] * (2 * seats)
         for game in games:
+            for entrant, (seconds, choices) in zip(game.seating, game.thinking, strict=False):
+                self._seconds[entrant] += seconds
+                self._choices[entrant] += choices
             for seat in game.winners:
                 wins[game.seating[seat]] += _UNITS_PER_WIN // len(game.winners)
                 wins[seats + seat] += _UNITS_PER_WIN // len(game.winners)
@@ -70,6 +74,7 @@ class SimulationStats(Accumulator[Simulation]):
                 name,
                 self._forfeits_of(index),
                 tuple(sorted(self._round_scores[index].items())),
+                self._seconds[index] / self._choices[index] if self._choices[index] else None,
             )
             for index, name in enumerate(names)
         )

@@ -5,11 +5,9 @@ from random import Random
 
 from trashgolf._util.wording import quote, suggest
 from trashgolf.bots import trash
-from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf import greedy as golf_greedy
 from trashgolf.bots.unknown_cards import with_named_cards
 from trashgolf.core.actions import DRAW, TAKE, Action
-from trashgolf.engine.golf.score import depends_on_the_others
 from trashgolf.engine.sample import sample_round
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import View
@@ -33,15 +31,15 @@ def greedy(view: View, rng: Random) -> Action:
 
 
 def expert(view: View, rng: Random) -> Action:
-    """Play for the margin, minding when the round will end and what the next player gets."""
+    """Play to win, minding when the round will end and what the next player gets."""
     choices(view)
     view = with_named_cards(view)
     if isinstance(view.rules, GolfRules):
         if _has_locked_slots(view):
             return golf_greedy.choose(view, view.rules)
-        # The model is exact in a last turn, unless one score depends on another.
-        exact = exact_values(view) if depends_on_the_others(view.rules) else None
-        values = exact or golf_values(view, view.rules)
+        from trashgolf.bots.playing_to_win import values_to_play_by  # noqa: PLC0415 - loads NumPy
+
+        values = values_to_play_by(view, view.rules)
         enough = max(values.values()) - golf_greedy.TOLERANCE
         return next(action for action, value in values.items() if value >= enough)
     return trash.expert(view, view.rules)
@@ -57,12 +55,6 @@ def _has_locked_slots(view: View) -> bool:
             round.step(round.legal[0])
     hands = [round.after(pile) for pile in (DRAW, TAKE) if pile in round.legal] or [round]
     return any(hand.held and not {*hand.lookups.taken} <= {*hand.legal} for hand in hands)
-
-
-def golf_values(view: View, rules: GolfRules) -> dict[Action, float]:
-    from trashgolf.bots.golf.expert import action_values  # noqa: PLC0415 - NumPy is slow to load
-
-    return action_values(view, rules)
 
 
 BUILTIN = {"random": random, "greedy": greedy, "expert": expert}

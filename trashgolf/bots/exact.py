@@ -1,7 +1,7 @@
 """Exact values for the last turn of a round, by playing out every card that could come."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from trashgolf.bots.golf.bonuses import bonuses_for
@@ -26,15 +26,20 @@ _MOST_DOWN_IN_A_CHAIN = 4
 
 Place = tuple[list[str], int]
 Hidden = list[tuple[int, int]]  # seats and slot indexes
+# From an ended round, the cards that the mover did not know, and the ranks that they could have.
+Payoff = Callable[[Round, Hidden, Counter[str]], float]
 
 
 class _SearchAborted(Exception):
     pass
 
 
-def exact_values(view: View) -> dict[Action, float] | None:
-    """The values, if the round must end with this turn and that is small enough to enumerate."""
-    if traits(view.rules).changes_round or not _unseen_cards_are_uniform(view):
+def exact_values(view: View, payoff: Payoff | None = None) -> dict[Action, float] | None:
+    """The margins, if the round must end with this turn and that is small enough to enumerate.
+
+    With a `payoff`, they are the expectations of that instead.
+    """
+    if traits(view.rules).changes_round or not unseen_cards_are_uniform(view):
         return None
     # Which sample it is does not matter: each hidden card is tried as every rank it could be.
     round = sample_round(view, Random(0))
@@ -44,26 +49,25 @@ def exact_values(view: View) -> dict[Action, float] | None:
     )
     if is_long_chain or not round.is_last_turn():
         return None
-    search = _Search(round.player)
+    search = _Search(round.player, payoff)
     try:
         return {action: search.value(round, action) for action in view.legal}
     except _SearchAborted:
         return None
 
 
-def _unseen_cards_are_uniform(view: View) -> bool:
+def unseen_cards_are_uniform(view: View) -> bool:
     """False if an opponent alone knows a slot, or hidden draws may have been reshuffled."""
     if any(OWNER in row for seat, row in enumerate(view.seen_by) if seat != view.seat):
         return False
     first_stock = len(packs(view.rules.decks, view.rules.jokers)) - sum(map(len, view.layouts)) - 1
-    return (
-        not traits(view.rules).hides_draws or view.turns < first_stock
-    )  # so there was no reshuffle
+    cannot_have_reshuffled = view.turns < first_stock
+    return cannot_have_reshuffled or not traits(view.rules).hides_draws
 
 
 class _Search:
-    def __init__(self, seat: int) -> None:
-        self._seat = seat
+    def __init__(self, seat: int, payoff: Payoff | None) -> None:
+        self._seat, self._payoff = seat, payoff or self._expected_margin
         self._left = _BUDGET
 
     def value(self, round: Round, action: Action) -> float:
@@ -92,7 +96,7 @@ class _Search:
         self._spend(1)
         round = before.after(action)
         if not round.legal:
-            return self._expected_margin(round, hidden, Counter(RANK_OF[at[i]] for at, i in pool))
+            return self._payoff(round, hidden, Counter(RANK_OF[at[i]] for at, i in pool))
         if round.turns > before.turns:
             raise _SearchAborted  # going out at the limit gives the others their last turns
         return max(self.value(round, following) for following in round.legal)

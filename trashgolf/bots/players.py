@@ -68,6 +68,7 @@ class Player(ABC):
 
     game: Game
     seat: int
+    choices, seconds = 0, 0.0  # how often and how long it has thought in this game
 
     def sit(self, game: Game, seat: int) -> None:
         """Start playing this seat of this game."""
@@ -75,6 +76,7 @@ class Player(ABC):
         self.seat = seat
         self._secret = seat_secret(game.seed, seat)
         self._sent_count = 0
+        self.choices, self.seconds = 0, 0.0
 
     @abstractmethod
     def choose(self) -> Action:

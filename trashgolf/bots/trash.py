@@ -14,7 +14,7 @@ from trashgolf.rules.options import TrashRules
 def greedy(view: View) -> Action:
     """Take a discard that fits, and put a wild where the rank is least likely to come."""
     if view.phase == "start":
-        return TAKE if TAKE in view.legal and discard_fits(view) else view.legal[0]
+        return TAKE if TAKE in view.legal and _discard_fits(view) else view.legal[0]
     return min(view.legal, key=lambda action: copies_to_come(view, _rank_for(action)))
 
 
@@ -41,7 +41,7 @@ PASSED_ON_WEIGHT = 0.8
 NEXT_PLAYER_WEIGHT = 0.8
 
 
-def discard_fits(view: View) -> bool:
+def _discard_fits(view: View) -> bool:
     if not traits(view.rules).takes_any:
         return TAKE in view.legal
     return sample_round(view, Random(0)).after(TAKE).phase != "taken"

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from trashgolf._util.wording import counted, printable, quote
+from trashgolf._util.values import to_builtin
+from trashgolf._util.wording import counted, listed, printable, quote, quote_with_type
 from trashgolf.core.cards import JOKER, RANK_OF, packs, split_words, typed_card
 from trashgolf.core.events import ALL, OWNER
 from trashgolf.core.seats import DEFAULT_NAMES, MAX_PLAYERS, MIN_PLAYERS
@@ -22,6 +23,7 @@ from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 from trashgolf.rules.resolve import RulesLike, make_rules
 
+_MAX_TOTAL = 10**9
 _WORD = re.compile(r"[^\s,;/|]+")
 
 
@@ -41,6 +43,8 @@ def position(
     discard: str | Iterable[str] = (),
     held: str | None = None,
     rules: RulesLike = None,
+    round: int = 1,
+    totals: Iterable[int] | None = None,
 ) -> View:
     """Return the view of the player to move, or raise `InvalidInput` if the position cannot be.
 
@@ -48,26 +52,39 @@ def position(
     that the mover knows, and `Bob*=` is out. The `discard` pile's top comes last, and `held` is
     a card drawn from the stock. Suits are optional, unless a house rule reads them.
 
+    `totals` are those before this `round`, in the order of the layouts. By default they are level,
+    or under countdown the hands' sizes. The mover's layout may be given alone. There is then one
+    other player, or one for each further total, whose cards are all face down.
+
     >>> view = tg.position("golf", ["K ? 7 / ? 3 ?", "9 9 ? / ? ? ?"], discard="4 J 7")
     >>> tg.hint(view).action
     Action('take')
     """
     layout_texts = [layouts] if isinstance(layouts, str) else list(layouts)
-    if not MIN_PLAYERS <= len(layout_texts) <= MAX_PLAYERS:
-        players = f"{MIN_PLAYERS} to {MAX_PLAYERS} players"
-        raise InvalidInput(
-            f"a position has a layout for each of {players}, not {len(layout_texts)}"
-        )
-    game_rules = make_rules(game, rules, players=len(layout_texts))
+    totals = None if totals is None else _checked_totals(totals)
+    is_alone = len(layout_texts) == 1
+    players = len(totals or range(MIN_PLAYERS)) if is_alone else len(layout_texts)
+    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        raise InvalidInput(f"a position has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
+    game_rules = make_rules(game, rules, players=players)
     seats = [
         _read_seat(game_rules, text, DEFAULT_NAMES[seat]) for seat, text in enumerate(layout_texts)
     ]
+    for seat in range(len(seats), players):
+        size = totals[seat] if totals and traits(game_rules).counts_down else len(seats[0].cards)
+        size = min(max(size, 1), traits(game_rules).layout_size)
+        seats.append(_Seat(DEFAULT_NAMES[seat], False, [FACE_DOWN] * size, (1 << size) - 1))
     words = split_words(discard) if isinstance(discard, str) else discard
     pile = [_read_card(game_rules, word, "the discard pile") for word in words]
     in_hand = [] if held is None else [_read_card(game_rules, held, "the held card")]
     check_suits(game_rules, chain(*(seat.cards for seat in seats), pile, in_hand))
-    totals = tuple(len(seat.cards) * traits(game_rules).counts_down for seat in seats)
-    round = round_class(game_rules)(game, game_rules, Deck("position"), 1, len(seats) - 1, totals)
+    number, totals = _checked_round(game_rules, round), _totals_for(game_rules, seats, totals)
+    empty = round_class(game_rules)(game, game_rules, Deck("position"), number, players - 1, totals)
+    return build_view(View, _laid_out(empty, seats, pile, in_hand), 0)
+
+
+def _laid_out(round: Round, seats: Sequence[_Seat], pile: list[str], in_hand: list[str]) -> Round:
+    game_rules = round.rules
     *round.layouts, round.discard, in_hand, round.stock = _assign_cards(
         game_rules, [*(s.cards for s in seats), pile, in_hand]
     )
@@ -84,7 +101,41 @@ def position(
     else:
         _set_up_trash(round, game_rules, seats)
     round.resume()
-    return build_view(View, round, 0)
+    return round
+
+
+def _checked_round(rules: AnyRules, number: object) -> int:
+    number = to_builtin(number)
+    if type(number) is not int or number < 1:
+        raise InvalidInput(f"the round is a whole number from 1, not {quote_with_type(number)}")
+    if number > rules.rounds:
+        rounds = counted(rules.rounds, "round")
+        raise InvalidInput(f"there is no round {quote(number)} in a game of {rounds}; set rounds")
+    return number
+
+
+def _checked_totals(totals: object) -> tuple[int, ...]:
+    numbers = tuple(map(to_builtin, totals)) if isinstance(totals, Iterable) else (None,)
+    if not all(type(total) is int and abs(total) <= _MAX_TOTAL for total in numbers):
+        raise InvalidInput(f"totals are a list of whole numbers, of at most {_MAX_TOTAL:,}")
+    return numbers
+
+
+def _totals_for(
+    rules: AnyRules, seats: Sequence[_Seat], totals: tuple[int, ...] | None
+) -> tuple[int, ...]:
+    usual = tuple(len(seat.cards) * traits(rules).counts_down for seat in seats)
+    if totals is None:
+        return usual
+    if len(totals) != len(seats):
+        raise InvalidInput(
+            f"give one total for each of the {len(seats)} players, not {len(totals)}"
+        )
+    if traits(rules).counts_down and totals != usual:
+        raise InvalidInput(f"under countdown the totals are the hands' sizes, here {listed(usual)}")
+    if not traits(rules).counts_down and round_class(rules).early_outcome(rules, totals, ()):
+        raise InvalidInput("a total has reached the target, so that game is over")
+    return totals
 
 
 def _read_card(rules: AnyRules, word: object, where: str) -> str:

@@ -3,6 +3,7 @@ from .frames import FrameBuilder as FrameBuilder
 from .house import house_rule_offers as house_rule_offers
 from .moves import move_in_cards as move_in_cards
 from .moves import move_in_words as move_in_words
+from .moves import percent as percent
 from .moves import why_not as why_not
 from .narration import MADE_UP as MADE_UP
 from .narration import card_label as card_label

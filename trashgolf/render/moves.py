@@ -75,3 +75,10 @@ def why_not(view: ViewData, move: Action) -> str | None:
 def _own_cards(view: ViewData) -> tuple[str | None, ...]:
     assert view.seat is not None  # an onlooker has no moves
     return cards_known(view, view.seat)
+
+
+def percent(chance: float) -> str:
+    """Only a certainty is called 0% or 100%."""
+    if 0 < chance < 0.005 or 0.995 <= chance < 1:
+        return "under 1%" if chance < 0.5 else "over 99%"
+    return f"{chance:.0%}"

@@ -1,6 +1,7 @@
 """The one loop that plays bots and forced moves."""
 
 from collections.abc import Iterator, Sequence
+from time import perf_counter
 
 from trashgolf.bots.players import Player
 from trashgolf.errors import InvalidInput
@@ -32,7 +33,11 @@ def steps(game: Game, players: Sequence[Player | None], auto: bool) -> Iterator[
         if len(legal) == 1 and (player or auto):
             game.apply(legal[0])
         elif player:
-            game.apply(player.choose())
+            start = perf_counter()
+            action = player.choose()
+            player.seconds += perf_counter() - start
+            player.choices += 1
+            game.apply(action)
         else:
             return
         yield

@@ -13,6 +13,7 @@ from trashgolf._util.values import as_json
 from trashgolf._util.wording import listed, printable
 from trashgolf.analysis import review
 from trashgolf.analysis.results import Analysis, Decision
+from trashgolf.analysis.timeline import chances_over_time
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, read_game
@@ -62,6 +63,7 @@ def to_html(
         "pictures": list(map(orjson.Fragment, pictures)),
         "scores": game.scores,
         "totals": [game.at(0).totals, *(e.totals for e in game.events if e.type == "round_end")],
+        "chances": chances_over_time(game, analysis.decisions),
         "is_over": game.is_over,
         "is_cut_short": not game.outcome or game.outcome.reason in {"stopped", "forfeit"},
         "result": result_text(game) or unfinished(game),
@@ -133,28 +135,34 @@ def _narrated_frames(game: Game, visibility: Viewpoint) -> Iterator[tuple[Frame,
 def verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
     """The analysis of one decision as JSON. `view` is what the player saw when deciding."""
     played, best = (render.move_in_cards(view, move) for move in (decision.played, decision.best))
+    chances = decision.win_chances
     ranked = sorted(decision.values.items(), key=lambda pair: -pair[1])
     options = (
-        f"{render.move_in_cards(view, move)} ({value:+z.2f})"
+        f"{render.move_in_cards(view, move)} ({value:+z.2f}, {render.percent(chances[move])})"
         for position, (move, value) in enumerate(ranked)
-        if position < _OPTIONS_SHOWN or move == decision.played
+        if position < _OPTIONS_SHOWN or move in {decision.played, decision.best}
     )
     payload: Json = {
         "player": decision.player,
         "options": ", ".join(options),
     }
-    loss = f"{decision.loss:.2f}"
+    loss = f"{max(decision.values[decision.best] - decision.values[decision.played], 0):.2f}"
     if not decision.mark:
         close_text = f"No clear error: {best} is rated {loss} points higher."
         equal_text = (
             "The best move." if decision.played == decision.best else "As good as any move."
         )
         return payload | {"text": close_text if float(loss) else equal_text}
+    cost, text = loss, f"{printable(name)} loses {loss} points on average."
+    if decision.win_loss:
+        cost = f"{render.percent(decision.win_loss)} of a win"
+        text = f"{printable(name)} gives away {cost}."
     return payload | {
         "mark": decision.mark,
         "loss": decision.loss,
-        "text": f"{printable(name)} loses {loss} points on average.",
-        "line": f"Round {decision.round}: {played} (lost {loss})",
+        "severity": decision.severity,
+        "text": text,
+        "line": f"Round {decision.round}: {played} (lost {cost})",
         "played": {"words": played, "spot": _spot_to_mark(decision.player, decision.played)},
         "better": {"words": best, "spot": _spot_to_mark(decision.player, decision.best)},
         "reason": decision.reason,

@@ -106,7 +106,8 @@ def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool
         return
     screen = Screen(output.results())
     marked = [decision for decision in analysis.decisions if decision.mark]
-    for position, decision in enumerate(sorted(marked, key=lambda item: -item.loss)[:top], 1):
+    marked.sort(key=lambda decision: decision.severity, reverse=True)
+    for position, decision in enumerate(marked[:top], 1):
         view = saved.game.at(decision.at).view(decision.player)
         location = f"line {decision.line}, replay --at {decision.at}"
         _show_choice(screen, position, decision, view, saved.game.players, location)
@@ -213,15 +214,22 @@ def _show_choice(
     screen.wrapped(
         f"{position}. {str(decision.mark).capitalize()} in round {decision.round} ({location}): "
         f"{printable(names[decision.player])} chose to "
-        f"{render.move_in_words(view, decision.played)}. This was {decision.loss:.2f} points "
-        f"better: {decision.reason}",
+        f"{render.move_in_words(view, decision.played)}. {_better(decision)}: "
+        f"{decision.reason}",
         hanging=3,
     )
     screen.table(render.scene_of(view, names), decision.player)
     ranked = sorted(decision.values, key=lambda action: -decision.values[action])
-    listed_actions = dict.fromkeys([*ranked[: _VALUES_SHOWN - 1], decision.played])
+    listed_actions = dict.fromkeys([decision.best, *ranked[: _VALUES_SHOWN - 1], decision.played])
     values = ", ".join(f"{action} {decision.values[action]:+z.2f}" for action in listed_actions)
     screen.wrapped(f"Expected lead{'' if decision.noise else ' (exact)'}: {values}")
+
+
+def _better(decision: tg.Decision) -> str:
+    if decision.win_loss:
+        return "This was likelier to win"
+    gain = decision.values[decision.best] - decision.values[decision.played]
+    return f"This was {gain:.2f} points better"
 
 
 def _show_players(screen: Screen, analysis: tg.Analysis) -> None:

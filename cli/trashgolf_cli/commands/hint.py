@@ -1,15 +1,17 @@
 """`trashgolf hint`."""
 
+import re
 from typing import Annotated
 
 import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import printable
+from trashgolf._util import counted, printable, quote, read_integer
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import reading
 from trashgolf_cli.paths import source_of
+from trashgolf_cli.terminal.advice import ranked_moves
 from trashgolf_cli.terminal.columns import aligned
 from trashgolf_cli.terminal.screen import Screen
 
@@ -24,7 +26,7 @@ def command(
     game: options.GameOption = None,
     layouts: Annotated[
         list[str] | None,
-        typer.Option("--layout", metavar="CARDS", help="Once for each player, the mover first."),
+        typer.Option("--layout", metavar="CARDS", help="The mover's, then each other player's."),
     ] = None,
     discards: Annotated[
         list[str] | None,
@@ -32,6 +34,13 @@ def command(
     ] = None,
     held: Annotated[
         str | None, typer.Option(metavar="CARD", help="A card drawn from the stock.")
+    ] = None,
+    round: Annotated[
+        int | None, typer.Option(metavar="N", help="The round under way; 1 by default.")
+    ] = None,
+    totals: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="Each total before this round; level by default."),
     ] = None,
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
@@ -50,17 +59,23 @@ def command(
         --layout "9 9 ? / ? ? ?" --discard "4 J 7"
     """
     rule_options = options.RuleOptions(preset, rules_file, rule, house)
-    names = None
+    names, assumed = None, ""
     if path is not None:
-        if game or layouts or discards or held or rule_options.are_given:
+        if (
+            game
+            or layouts
+            or discards
+            or held
+            or totals
+            or round is not None
+            or rule_options.are_given
+        ):
             raise tg.InvalidArgument("give a replay, or --game with a position, but not both")
         view, names = _from_file(path, seat, reveal)
     elif seat is not None or reveal:
         raise tg.InvalidArgument("--seat and --reveal are for a replay; a position is the mover's")
     elif game is None or not layouts:
-        raise tg.InvalidArgument(
-            "give an unfinished replay, or --game and a --layout for each player"
-        )
+        raise tg.InvalidArgument("give an unfinished replay, or --game and the mover's --layout")
     else:
         game = options.game_name(game)
         view = tg.position(
@@ -69,19 +84,42 @@ def command(
             discard=" ".join(discards or ()),
             held=held,
             rules=rule_options.layers(game),
+            round=1 if round is None else round,
+            totals=None if totals is None else _read_totals(totals),
         )
+        if len(layouts) == 1:
+            others = counted(len(view.layouts) - 1, "other player")
+            assumed = f"This assumes {others}, with every card face down."
     hint = tg.hint(view)
     if as_json:
-        output.print_json(hint.to_dict())
+        output.print_json(hint.to_dict() | ({"assumed": assumed} if assumed else {}))
         return
     screen = Screen(output.results())
     if names:
         screen.table(render.scene_of(view, names), view.seat)
     screen.wrapped(hint.reason, style="bold")
-    ranked = sorted(view.legal, key=lambda move: (move != hint.action, -hint.values[move]))
-    rows = [[render.move_in_words(view, move), f"{hint.values[move]:+z.2f}"] for move in ranked]
-    screen.lines(["", *aligned([["move", "expected lead"], *rows], screen.width), ""])
-    screen.wrapped("The lead is the others' mean score less the mover's, at the end of the round.")
+    rows = [
+        [
+            render.move_in_words(view, move),
+            f"{hint.values[move]:+z.2f}",
+            render.percent(hint.win_chances[move]),
+        ]
+        for move in ranked_moves(hint)
+    ]
+    screen.lines(["", *aligned([["move", "expected lead", "chance"], *rows], screen.width), ""])
+    accuracy = f"an estimate: a gap of {max(hint.win_noise, 0.01):.0%} may be noise"
+    screen.wrapped(
+        "The lead is the others' mean score less the mover's, at the end of the round. "
+        "The chance is that of winning the game, and is "
+        f"{accuracy if hint.win_noise else 'exact'}. {assumed}".strip()
+    )
+
+
+def _read_totals(text: str) -> list[int]:
+    totals = [read_integer(word) for word in re.findall(r"[^\s,;]+", text)]
+    if None in totals:
+        raise tg.InvalidArgument(f"--totals takes whole numbers, as in 12,-3, not {quote(text)}")
+    return [total or 0 for total in totals]
 
 
 def _from_file(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tuple[str, ...]]:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import trashgolf as tg
+from trashgolf._util import printable
 from trashgolf_cli import failures, options, output, tournaments
 from trashgolf_cli import seats as seating
 from trashgolf_cli.terminal.columns import aligned
@@ -107,6 +108,13 @@ def _show(screen: Screen, result: tg.Simulation) -> None:
             format_estimate(result.game_actions, ".1f"),
         )
         screen.wrapped(f"A game lasts {rounds} rounds, or {actions} actions.")
+    times = [
+        f"{printable(entrant.name)} {1000 * entrant.seconds_per_choice:,.2f} ms"
+        for entrant in result.entrants
+        if entrant.seconds_per_choice is not None
+    ]
+    if times:
+        screen.wrapped(f"Mean thinking time for a choice: {', '.join(times)}.")
     if test := result.sprt:
         screen.wrapped(
             f"Sequential test: {test.decision}, with llr {test.llr:+.2f} and bounds "

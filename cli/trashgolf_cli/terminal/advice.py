@@ -1,26 +1,38 @@
 """A hint as lines of text."""
 
 import trashgolf as tg
+from trashgolf import render
 
 _ALTERNATIVES_SHOWN = 3
 
 
+def ranked_moves(hint: tg.Hint) -> list[tg.Action]:
+    """The advised move, and then the others: by chance where that clearly differs, else by lead."""
+    enough = max(hint.win_chances.values()) - hint.win_noise
+
+    def rank(move: tg.Action) -> tuple[bool, float, float]:
+        return move == hint.action, min(hint.win_chances[move], enough), hint.values[move]
+
+    return sorted(hint.values, key=rank, reverse=True)
+
+
 def hint_lines(view: tg.View) -> list[str]:
     hint = tg.hint(view)
-    best = hint.values[hint.action]
-    alternatives = sorted(
-        set(hint.values) - {hint.action}, key=lambda a: (-hint.values[a], view.legal.index(a))
-    )
-    gaps = (
-        f"{action} ({_gap(best - hint.values[action])})"
-        for action in alternatives[:_ALTERNATIVES_SHOWN]
-    )
+    alternatives = [
+        f"{render.move_in_words(view, move)} ({_difference(hint, move)})"
+        for move in ranked_moves(hint)[1 : 1 + _ALTERNATIVES_SHOWN]
+    ]
     return [
         hint.reason,
-        f"Expected lead this round: {best:+z.2f} points."
-        + f" Next best: {', '.join(gaps)}." * bool(alternatives),
+        f"Expected lead this round: {hint.values[hint.action]:+z.2f} points. "
+        f"Chance to win the game: {render.percent(hint.win_chances[hint.action])}."
+        + f" Next best: {'; '.join(alternatives)}."
+        * bool(alternatives),
     ]
 
 
-def _gap(points: float) -> str:
+def _difference(hint: tg.Hint, move: tg.Action) -> str:
+    points = hint.values[hint.action] - hint.values[move]
+    if points < 0.005 and hint.win_chances[move] < hint.win_chances[hint.action]:
+        return f"chance {render.percent(hint.win_chances[move])}"
     return "no clear difference" if points < 0.005 else f"{points:.2f} worse"

@@ -1,13 +1,15 @@
-"""Golf's `expert`: the action whose end of turn has the best expected margin.
+"""Golf's `expert`: the action whose end of turn has the best margin, or the best chance to win.
 
-The current margin is computed. A network estimates what the rest of the round will add.
+The current margin is computed. A network estimates what the rest of the round will add, and from
+that the chance of winning a game that ends with this round.
 """
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
+from trashgolf.bots.golf import wins
 from trashgolf.bots.golf.features import Endings
 from trashgolf.bots.golf.network import Network, learned_network
 from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF
@@ -30,21 +32,65 @@ from trashgolf.rules.options import GolfRules
 _STALL_TURNS_PER_SLOT = 3
 _STALL_PENALTY = 0.05
 
+# In a close game of six-card Golf, this many `card_unit`s of margin add up to a whole win.
+_CARDS_PER_WIN = 9
+# The margin decides where the chances hardly differ, so that a decided game is played sensibly.
+MARGIN_WEIGHT = 0.1
+
 
 def action_values(view: View, rules: GolfRules) -> dict[Action, float]:
     """For each legal action, the seat's expected margin for the round."""
-    turn = _turn_from(turn_start(view, rules), rules)
+    return _by_action(view, _model(view, rules).by_margin)
+
+
+def win_chances(view: View, rules: GolfRules) -> dict[Action, float]:
+    """For each legal action, the seat's chance of winning a game that ends with this round."""
+    return _by_action(view, _model(view, rules).by_chance)
+
+
+def last_round_values(view: View, rules: GolfRules) -> dict[Action, float]:
+    """For each legal action, its `playing_values`."""
+    return _by_action(view, _model(view, rules).by_playing_value)
+
+
+class _Model:
+    """The network's judgement of one turn, which all of that turn's choices share."""
+
+    def __init__(self, start: tuple[Any, ...], rules: GolfRules, totals: tuple[int, ...]) -> None:
+        self._endings = Endings(rules, Positions(*(np.array([field]) for field in start)))
+        self._margins, self._totals = estimates(self._endings, learned_network()), totals
+
+    @cached_property
+    def by_margin(self) -> "Turn":
+        return Turn(self._endings, self._margins)
+
+    @cached_property
+    def by_chance(self) -> "Turn":
+        return Turn(self._endings, self._chances, point=0)
+
+    @cached_property
+    def by_playing_value(self) -> "Turn":
+        return Turn(self._endings, playing_values(self._endings, self._margins, self._chances))
+
+    @cached_property
+    def _chances(self) -> Array:
+        inputs = wins.WinInputs(self._endings, self._margins, np.array([self._totals]))
+        return inputs.chances(learned_network(wins.WEIGHTS))
+
+
+_cached_model = lru_cache(maxsize=64)(_Model)
+
+
+def _model(view: View, rules: GolfRules) -> _Model:
+    totals = view.totals[view.seat :] + view.totals[: view.seat]
+    return _cached_model(turn_start(view, rules), rules, totals)
+
+
+def _by_action(view: View, turn: "Turn") -> dict[Action, float]:
     top, held = INDEX_OF[view.discard[-1] if view.discard else None], INDEX_OF[view.held]
     values = turn.values(np.array([top]), np.array([held]))[0].tolist()
-    by_action = dict(zip(actions_for(traits(rules).layout_size), values, strict=True))
+    by_action = dict(zip(actions_for(traits(view.rules).layout_size), values, strict=True))
     return {action: by_action[action] for action in view.legal}
-
-
-@lru_cache(maxsize=64)
-def _turn_from(start: tuple[Any, ...], rules: GolfRules) -> "Turn":
-    """All the choices of a turn share this work."""
-    endings = Endings(rules, Positions(*(np.array([field]) for field in start)))
-    return Turn(endings, estimates(endings, learned_network()))
 
 
 def actions_for(slots: int) -> tuple[Action, ...]:
@@ -63,17 +109,26 @@ def estimates(endings: Endings, network: Network) -> Array:
     return estimated
 
 
-class Turn:
-    """The expected margin of each action in a turn, from the `estimates` of its endings."""
+def playing_values(endings: Endings, margins: Array, chances: Array) -> Array:
+    """What the expert plays for in a last round, in points: the win, and a little the margin."""
+    values: Array = chances * endings.unit * _CARDS_PER_WIN + margins * MARGIN_WEIGHT
+    return values
 
-    def __init__(self, endings: Endings, estimated: Array) -> None:
+
+class Turn:
+    """The value of each action in a turn, from the `estimated` values of its endings.
+
+    `point` is about what one point is worth in those values.
+    """
+
+    def __init__(self, endings: Endings, estimated: Array, point: float = 1) -> None:
         at, slots = endings.at, endings.slots
         self._draw_chances, self._rows = endings.draw_chances, np.arange(len(estimated))
         overdue = excess_over(at.turns / endings.seats, _STALL_TURNS_PER_SLOT * slots) * (
             at.out == 0
         )
         if overdue.any():
-            delay = _STALL_PENALTY * endings.unit * overdue[:, None] * ~endings.nears_end
+            delay = _STALL_PENALTY * endings.unit * point * overdue[:, None] * ~endings.nears_end
             estimated = estimated - delay[..., None]
         # Laying a card discards the one that it replaces. If that is unknown, average over ranks.
         covered = np.eye(HIDDEN + 1)[at.cards[:, 0]]

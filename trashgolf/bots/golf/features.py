@@ -26,6 +26,8 @@ from trashgolf.engine.scoring import total_of
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
+DISCARD_FEATURES = 12
+
 _DOWN_ONE_HOT = np.eye(7)[np.minimum(np.arange(16), 6)]  # by the number of face-down cards, up to 6
 _FEATURE_LIMIT = 8  # so that unusual card points keep the inputs near the range of training
 _NO_GAIN = -9.0
@@ -38,9 +40,11 @@ class Endings:
     By position and ending:
         margins: the expected margin if the round were scored then.
         own: the features of the mover's side.
-        stakes: the penalty for going out and being beaten, damped while nobody is out.
-        turns_up: whether it brings the end of the round nearer.
-        is_open: whether the network's estimate is added to `margins`.
+        out_costs: the penalty for going out and being beaten, damped while nobody is out.
+        nears_end: whether it brings the end of the round nearer.
+        needs_estimate: whether the network's estimate is added to `margins`.
+        unknown: how many of the mover's cards are still unknown, counting one that it flips.
+        plays_on, others_play: whether nobody is out after it; whether last turns follow it.
     By position:
         shared: the features that are the same for all endings.
         discard_features: for each rank left on the pile, or none, how it helps the others.
@@ -54,7 +58,7 @@ class Endings:
         self.draw_chances = as_shares(at.in_stock)
         self._changes = self.expected.changes(2)
         # Which of the others have a turn to come.
-        self._yet_to_move = np.arange(1, self.seats) < np.where(at.out, at.out, self.seats)[:, None]
+        self.yet_to_move = np.arange(1, self.seats) < np.where(at.out, at.out, self.seats)[:, None]
         self._describe_columns()
         self._describe_endings()
         self._describe_discards()
@@ -111,7 +115,8 @@ class Endings:
         goes_out = (left == 0) & nobody_out
         is_last = (at.turns + 1 >= rules.max_turns) & (at.flips_due == 0)
         plays_on = (left > 0) & nobody_out & ~is_last[:, None]
-        others_play = np.where(goes_out, rules.last_turn, self._yet_to_move[:, :1] & ~nobody_out)
+        others_play = np.where(goes_out, rules.last_turn, self.yet_to_move[:, :1] & ~nobody_out)
+        self.unknown, self.plays_on, self.others_play = unknown, plays_on, others_play
         self.nears_end = turned | goes_out
         self.needs_estimate = plays_on | others_play | at.owner_seen[:, 1:].any(1, keepdims=True)
         lead = self._compute_margins(goes_out, unknown)
@@ -161,7 +166,7 @@ class Endings:
         useful = stack_last(excess_over(best), excess_over(covering), excess_over(replacing))
         self._draw_gains = (self.draw_chances[:, None] @ useful)[:, 0]
         by_draw, low = self._draw_gains[:, :1], points[:, HIDDEN:] - points[:, :HIDDEN]
-        self.discard_features = np.zeros((len(best), HIDDEN + 1, 12))
+        self.discard_features = np.zeros((len(best), HIDDEN + 1, DISCARD_FEATURES))
         self.discard_features[:, :HIDDEN] = stack_last(
             *(excess_over(best, by_draw + level) for level in (-0.5, 0, 0.5, 1.5)),
             excess_over(covering, by_draw),
@@ -170,12 +175,12 @@ class Endings:
             covering > np.maximum(replacing, by_draw) + 0.001,
             *(excess_over(low, level) for level in (-0.5, 0.3, 1)),
             excess_over(self._column_gains[:, 2 % self.seats], 1)
-            * self._yet_to_move[:, 1:2].any(1, keepdims=True),
+            * self.yet_to_move[:, 1:2].any(1, keepdims=True),
         )
-        self.discard_features *= self._yet_to_move[:, :1, None] / (self.seats - 1)
+        self.discard_features *= self.yet_to_move[:, :1, None] / (self.seats - 1)
 
     def _opponent_features(self) -> Array:
-        at, yet_to_move = self.at, self._yet_to_move
+        at, yet_to_move = self.at, self.yet_to_move
         down = at.down[:, 1:].sum(2)
         unknown = (at.cards[:, 1:] == HIDDEN).sum(2) - at.owner_seen[:, 1:]
         each = concat(self._layouts[:, 1:], _DOWN_ONE_HOT[down]) * yet_to_move[..., None]

@@ -1,4 +1,7 @@
-"""The expert's network, whose weights come from tools/train_expert.py."""
+"""The two stages of the expert's model: one for the margin, and on top of it one for the win.
+
+Their weights come from tools/train_expert.py and tools/train_wins.py.
+"""
 
 from functools import cache
 from importlib.resources import files
@@ -10,7 +13,7 @@ from trashgolf.bots.golf.position import Array
 
 
 class Network(NamedTuple):
-    """Two ReLU layers. The outputs are coefficients of 1, `out_costs` and `discard_features`."""
+    """Two ReLU layers. The outputs are coefficients: two, and those of `discard_features`."""
 
     own: Array
     shared: Array
@@ -27,7 +30,7 @@ class Network(NamedTuple):
 
 
 @cache
-def learned_network() -> Network:
+def learned_network(name: str = "weights.npz") -> Network:
     """In double precision, so that machines differ by far less than the bots' `TOLERANCE`."""
-    with files(__package__).joinpath("weights.npz").open("rb") as file, np.load(file) as stored:
+    with files(__package__).joinpath(name).open("rb") as file, np.load(file) as stored:
         return Network(**{name: stored[name].astype(float) for name in Network._fields})

@@ -10,7 +10,7 @@ export function drawVerdict({ mark, text, played, better, reason, options }) {
     html("p", {}, mark && drawMark(mark), " ", text),
     played && html("div", { class: "compared" }, move("played", played), move("better", better)),
     reason && html("p", {}, reason),
-    options && html("details", { class: "faint" }, html("summary", {}, "Each move's expected lead, in points"), options),
+    options && html("details", { class: "faint" }, html("summary", {}, "Each move's expected lead in points, and chance to win"), options),
   ];
 }
 
@@ -23,7 +23,7 @@ export function tagsOf({ played, better } = {}) {
 export const choicesOf = (game, seat) =>
   [...game.steps.entries()]
     .filter(([, step]) => step.kind === "choice" && step.mover === seat)
-    .sort(([, one], [, other]) => other.verdict.loss - one.verdict.loss);
+    .sort(([, one], [, other]) => other.verdict.severity.map((part, index) => part - one.verdict.severity[index]).find(Boolean) ?? 0);
 
 /** @param {ViewerData} game */
 export function setUpReview(game) {

@@ -33,6 +33,7 @@
  * @property {string} [options]
  * @property {string} [mark]
  * @property {number} [loss]
+ * @property {number[]} [severity]
  * @property {string} [line]
  * @property {{ words: string, spot: string | null }} [played]
  * @property {{ words: string, spot: string | null }} [better]
@@ -59,6 +60,7 @@
  * @property {SeatPicture[]} pictures
  * @property {number[][]} scores
  * @property {number[][]} totals
+ * @property {[time: number, chance: number][][]} chances By seat.
  * @property {boolean} is_over
  * @property {boolean} is_cut_short
  * @property {string} result

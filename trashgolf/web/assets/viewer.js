@@ -163,7 +163,9 @@ function drawStaticParts() {
   const total = `${data.is_over ? "final" : "last"} ${rules.total}`;
   byId("scorecard").append(drawScorecard(names, data.scores, data.totals.at(-1), total));
   byId("chart-title").textContent = `${capitalised(rules.total)} by round (lower is better)`;
-  drawChart(byId("chart"), byId("legend"), names, data.totals);
+  drawChart(byId("chart"), byId("legend"), names, names.map((_, seat) => data.totals.map((row, round) => [round, row[seat]])));
+  drawChart(byId("chances"), byId("chances-legend"), names,
+    data.chances.map((line) => line.map(([time, chance]) => [time, 100 * chance])), { low: 0, high: 100, unit: "%" });
   document.body.classList.toggle("analysed", data.is_analysed);
   if (data.is_analysed) setUpReview(data);
 }

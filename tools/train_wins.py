@@ -1,0 +1,136 @@
+"""Train the second stage of the expert's model, which gives the chance of winning the game.
+
+    python tools/train_wins.py [--passes N] [--out FILE]
+
+It stands on the first stage, so run it again after train_expert.py. It needs the `batch` extra.
+"""
+
+import argparse
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from learning import Learner, Rng, fresh_network
+from self_play import DRAW, Examples, TableGroup
+from train_expert import lifetime, new_group, random_group
+
+from trashgolf.bots.golf import wins
+from trashgolf.bots.golf.expert import Turn, estimates, playing_values
+from trashgolf.bots.golf.features import Endings
+from trashgolf.bots.golf.network import Network, learned_network
+from trashgolf.bots.golf.position import Array, as_shares, concat
+
+FIRST_STAGE = Network(*(part.astype(np.float32) for part in learned_network()))
+
+# Preset, seats and tables, as in train_expert.py.
+FIXED_GROUPS = (
+    *[(None, 2, 224)] * 4,
+    (None, 4, 160),
+    ("classic", 2, 128),
+    ("four-card", 2, 192),
+)
+RANDOM_GROUPS = 6
+LEVEL_SHARE = 0.6  # of rounds in which the totals start level, as in a game of one round
+
+
+class WinGroup(TableGroup):
+    """Each round is the last of a game, with random totals before it."""
+
+    def __init__(self, like: TableGroup) -> None:
+        super().__init__(like.rules, like.seats, len(like.tables), like.games.seed)
+        self._totals = np.zeros((len(self.tables), self.seats))
+
+    def inputs(self) -> tuple[Array, wins.WinInputs]:
+        endings = Endings(self.rules, self.positions(), np.float32)
+        order = (self.games.movers()[:, None] + np.arange(self.seats)) % self.seats
+        margins = estimates(endings, FIRST_STAGE)
+        return margins, wins.WinInputs(endings, margins, self._totals[self.tables[:, None], order])
+
+    def play_for_wins(self, network: Network, rng: Rng) -> Examples:
+        """As `play_turn`, with chances in place of margins."""
+        tables, is_mover = self.tables, np.arange(self.seats) == self.games.movers()[:, None]
+        margins, inputs = self.inputs()
+        endings, chances = inputs.endings, inputs.chances(network)
+        turn = Turn(endings, chances, point=0)
+        mean_draw = (turn.by_draw * as_shares(self._stock())).sum(1)
+        values = self._legal_values(turn)
+        expected = np.where(values.argmax(1) == DRAW, mean_draw, values.max(1))
+        finished = [self._examples(is_mover, expected[:, None])]
+        noise = self._exploring_noise(endings, rng)[..., None]
+        acting = Turn(endings, playing_values(endings, margins, chances) + noise)
+        ending, _ = self._act(acting, turn, mean_draw, chances)
+        top = self._pile()[:, 0]
+        guess, slope = inputs.guess[tables, ending, top, None], inputs.slope[tables, ending, None]
+        coefficients = concat(
+            np.ones_like(guess), guess, endings.discard_features[tables, top] * slope
+        )
+        self._store(is_mover, (inputs.own[tables, ending], inputs.shared, coefficients, expected))
+        finished.append(self._examples(self.done[:, None], self._win_shares()))
+        self.games.deal_again(self.done)
+        spread = 5 * endings.unit * (rng.random((self.done.sum(), 1)) > LEVEL_SHARE)
+        self._totals[self.done] = (rng.normal(size=(self.done.sum(), self.seats)) * spread).round()
+        return Examples(*map(np.concatenate, zip(*filter(None, finished), strict=True)))
+
+    def _examples(self, which: Array, outcomes: Array) -> Examples | None:
+        if self._pending is None:
+            return None
+        completed = self._is_pending & which
+        self._is_pending &= ~completed
+        own, shared, coefficients, _ = (part[completed] for part in self._pending)
+        return Examples(own, shared, coefficients, (outcomes * completed)[completed])
+
+    def _win_shares(self) -> Array:
+        finals = self._totals - self.margins * (self.seats - 1) / self.seats
+        is_lowest = finals < finals.min(1, keepdims=True) + 1e-3
+        return as_shares(is_lowest)
+
+
+class WinLearner(Learner):
+    """The loss is the cross-entropy."""
+
+    def _errors(
+        self, predictions: Array, coefficients: Array, target: Array
+    ) -> tuple[Array, Array]:
+        errors = wins.logistic(predictions + coefficients[:, 1]) - target
+        return errors, errors
+
+
+def train(passes: int, out: Path) -> None:
+    rng = np.random.default_rng(1)
+    fixed_groups = [WinGroup(new_group(*settings, rng)) for settings in FIXED_GROUPS]
+    random_groups = [WinGroup(random_group(rng)) for _ in range(RANDOM_GROUPS)]
+    last_passes = [int(rng.integers(lifetime(group))) for group in random_groups]
+    inputs = fixed_groups[0].inputs()[1]
+    network = fresh_network(inputs.own.shape[-1], inputs.shared.shape[-1], rng)
+    learner, errors = WinLearner(network, rng), []
+    for number in range(1, passes + 1):
+        for place in range(RANDOM_GROUPS):
+            if last_passes[place] < number:
+                random_groups[place] = group = WinGroup(random_group(rng))
+                last_passes[place] = number + lifetime(group)
+        groups = fixed_groups + random_groups
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            networks, rngs = [network] * len(groups), rng.spawn(len(groups))
+            for examples in [*threads.map(WinGroup.play_for_wins, groups, networks, rngs)]:
+                learner.add_examples(examples)
+        errors += learner.fit(number / passes)
+        if number % 100 == 0 or number == passes:
+            print(
+                f"pass {number}: {learner.examples:,} examples, error {np.mean(errors):.4f}",
+                flush=True,
+            )
+            np.savez(out, **network._asdict())
+            errors.clear()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Train the expert's chances of winning.")
+    parser.add_argument("--passes", type=int, default=3000)
+    parser.add_argument("--out", type=Path, default=Path(wins.__file__).with_name(wins.WEIGHTS))
+    options = parser.parse_args()
+    train(options.passes, options.out)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,120 @@
+"""Each seat's chance of winning the game, from the totals and the rounds that are left."""
+
+from functools import lru_cache
+from math import sqrt
+from operator import add
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from trashgolf.bots.golf.odds import dot, pack_odds
+from trashgolf.bots.golf.position import Array, as_shares
+from trashgolf.core.actions import Action
+from trashgolf.engine.match import round_class
+from trashgolf.engine.round import Round
+from trashgolf.engine.view_data import ViewData
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules, GolfRules
+
+ROUGH_NOISE = 0.05  # about how wrong a chance from `rough_chances` may be
+
+_ROUNDS_PER_HAND = 1.3  # under countdown, how long the leader takes to get one card further
+
+
+class Chances(NamedTuple):
+    """The chance of winning after each action, and how wrong a gap between two of them may be.
+
+    They are `decisive` if they should choose the move, as the round may end the game.
+    """
+
+    by_action: dict[Action, float]
+    noise: float
+    decisive: bool
+
+
+def chances_after(rules: AnyRules, round: int, totals: Array, first: int) -> tuple[Array, Array]:
+    """For totals whose last axis is the seat: the chances, and whether the game is then over.
+
+    They are exact where it is. `first` is the seat that went out, or was revealed first.
+    """
+    winners = totals == totals.min(-1, keepdims=True)
+    is_over = np.full(totals.shape[:-1], round >= rules.rounds)
+    if isinstance(rules, GolfRules):
+        is_over |= bool(rules.target) & (totals.max(-1) >= rules.target)
+    elif traits(rules).counts_down:
+        has_won = totals == rules.win_at
+        order = (np.arange(totals.shape[-1]) - first) % totals.shape[-1]
+        is_first = order == np.where(has_won, order, len(order)).min(-1, keepdims=True)
+        winners = np.where(has_won.any(-1, keepdims=True), is_first, winners)
+        is_over |= has_won.any(-1)
+    if is_over.all():
+        return as_shares(winners), is_over
+    rough = rough_chances(rules, totals, np.maximum(rounds_left(rules, round, totals), 0.5))
+    return np.where(is_over[..., None], as_shares(winners), rough), is_over
+
+
+def chances_after_round(
+    end: Round, totals: tuple[int, ...], scores: tuple[int, ...]
+) -> tuple[list[float], bool]:
+    """As `chances_after`, for one round that adds these scores to these totals."""
+    first = end.left_of[end.player] if end.out is None else end.out
+    return _cached_chances(end.rules, end.number, tuple(map(add, totals, scores)), first)
+
+
+@lru_cache(maxsize=4096)
+def _cached_chances(
+    rules: AnyRules, round: int, totals: tuple[int, ...], first: int
+) -> tuple[list[float], bool]:
+    chances, is_over = chances_after(rules, round, np.array(totals), first)
+    return chances.tolist(), bool(is_over)
+
+
+def rough_chances(rules: AnyRules, totals: Array, rounds: Any) -> Array:
+    """As if each of that many rounds added the same random spread to every total."""
+    scale = 0.59 * _round_spread(rules) * np.sqrt(rounds)  # which fits a logistic to a normal curve
+    weights = np.exp((totals.min(-1, keepdims=True) - totals) / np.asarray(scale)[..., None])
+    chances: Array = weights / weights.sum(-1, keepdims=True)
+    return chances
+
+
+def rounds_left(rules: AnyRules, played: int, totals: Array) -> Any:
+    """About how many rounds the game has still to go."""
+    left = np.full(totals.shape[:-1], max(rules.rounds - played, 0))
+    if isinstance(rules, GolfRules):
+        to_target = (rules.target - totals.max(-1)) / _usual_score(rules)
+        return left.clip(max=to_target.clip(0)) if rules.target else left
+    to_win = (totals.min(-1) - rules.win_at) * _ROUNDS_PER_HAND
+    return left.clip(max=to_win.clip(0)) if traits(rules).counts_down else left
+
+
+def can_end_game(view: ViewData) -> bool:
+    """Whether this round could be the last."""
+    family, rules = round_class(view.rules), view.rules
+    if view.round >= rules.rounds or (traits(rules).target and traits(rules).changes_scores):
+        return True
+    seats = range(len(view.totals))
+    extremes = ([total + score for total in view.totals] for score in family.score_bounds(rules))
+    return any(family.early_outcome(rules, totals, seats) for totals in extremes)
+
+
+def is_likely_last(view: ViewData, rules: GolfRules) -> bool:
+    """Whether the game ends with this round, or is within half a usual score of its target."""
+    is_near_target = rules.target and max(view.totals) + _usual_score(rules) / 2 >= rules.target
+    return view.round >= rules.rounds or bool(is_near_target)
+
+
+@lru_cache(maxsize=64)
+def _usual_score(rules: GolfRules) -> float:
+    """With good play, a layout ends at about a third of what it was dealt."""
+    return max(pack_odds(rules).mean * traits(rules).layout_size / 3, 1)
+
+
+@lru_cache(maxsize=64)
+def _round_spread(rules: AnyRules) -> float:
+    """About the standard deviation of the difference between two scores in one round."""
+    slots = traits(rules).layout_size
+    if isinstance(rules, GolfRules):
+        odds = pack_odds(rules)
+        variance = dot(odds.chances, ((points - odds.mean) ** 2 for points in odds.points))
+        return max(1.25 * sqrt(variance * slots), 0.5)
+    return 0.75 if traits(rules).counts_down else 0.75 * sqrt(slots) * rules.penalty

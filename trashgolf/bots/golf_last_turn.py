@@ -1,0 +1,159 @@
+"""The chance of winning the game in Golf's last turn, over all that the hidden cards could be."""
+
+from functools import lru_cache
+from hashlib import shake_128
+from math import sqrt
+from random import Random
+
+import numpy as np
+
+from trashgolf.bots.chances import ROUGH_NOISE, Chances, chances_after
+from trashgolf.bots.exact import unseen_cards_are_uniform
+from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF
+from trashgolf.bots.golf.position import Array, as_shares
+from trashgolf.core.actions import DRAW, Action
+from trashgolf.core.cards import RANKS
+from trashgolf.engine.golf.score import depends_on_the_others, going_out, scorer_for
+from trashgolf.engine.round import Round
+from trashgolf.engine.sample import sample_round
+from trashgolf.engine.scoring import total_of
+from trashgolf.engine.view_data import cards_known
+from trashgolf.game.game import View
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import GolfRules
+
+_RANKS = np.arange(HIDDEN)
+
+
+class _RoundGoesOn(Exception):
+    """Going out at `max_turns` gives the others their last turns."""
+
+
+def last_turn_chances(
+    view: View, rules: GolfRules, most_deals: int, samples: int
+) -> Chances | None:
+    """None unless the round ends with this turn, and the game may end with it.
+
+    A deal is one way to give the hidden cards their ranks. If there are more than `most_deals`,
+    only that many `samples` are tried.
+    """
+    may_be_last = view.out is not None or view.turns + 1 >= rules.max_turns
+    if not may_be_last or not unseen_cards_are_uniform(view):
+        return None
+    round = sample_round(view, Random(0))  # only for the moves, which depend on no card
+    if not round.is_last_turn():
+        return None
+    turn = _LastTurn(view, rules, most_deals, samples)
+    try:
+        chances = {action: turn.chance(round, action) for action in view.legal}
+    except _RoundGoesOn:
+        return None
+    noise = turn.sampling_noise + ROUGH_NOISE * turn.may_go_on
+    return Chances(chances, noise, True) if turn.may_end else None
+
+
+class _LastTurn:
+    """Arrays are by deal, and then by the rank of the card in hand, or by seat."""
+
+    def __init__(self, view: View, rules: GolfRules, most_deals: int, samples: int) -> None:
+        self._view, self._rules = view, rules
+        self.may_end = self.may_go_on = False
+        unseen, in_stock = np.array([*view.unseen.values()]), view.stock_ranks
+        stock = unseen if in_stock is None else np.array([*in_stock.values()])
+        pool = unseen if in_stock is None else unseen - stock
+        cards = np.array(
+            [[INDEX_OF[c] for c in cards_known(view, s)] for s in range(len(view.totals))]
+        )
+        hidden = np.argwhere(cards == HIDDEN)
+        is_exact = int(np.count_nonzero(pool)) ** len(hidden) <= most_deals
+        deals, self._weights = (
+            _every_deal(pool, len(hidden)) if is_exact else _some_deals(pool, len(hidden), samples)
+        )
+        self.sampling_noise = 0.0 if is_exact else 1 / sqrt(samples)
+        dealt = (deals[..., None] == _RANKS).sum(1) * (in_stock is None)
+        self._draw_weights = self._weights[:, None] * as_shares(stock - dealt)
+        # For each seat and rank, the slots that hold it, as a mask.
+        known = ((cards[..., None] == _RANKS) << np.arange(cards.shape[1])[:, None]).sum(1)
+        self._slots = np.tile(known, (len(deals), 1, 1))
+        for ranks, (seat, index) in zip(deals.T, hidden, strict=True):
+            self._slots[np.arange(len(deals)), seat, ranks] += 1 << index
+        self._scores = _worth(rules, _RANKS, self._slots).sum(-1)
+        self._results: dict[tuple[object, ...], Array] = {}
+
+    def chance(self, round: Round, action: Action) -> float:
+        if action == DRAW:  # the rest of the turn is chosen for each rank by itself
+            return float(self._best(round, action, tuple(_RANKS), self._draw_weights).sum())
+        card = self._view.held or (self._view.discard[-1] if self._view.discard else RANKS[0])
+        return float(self._best(round, action, (INDEX_OF[card],), self._weights[:, None]).sum())
+
+    def _best(self, round: Round, action: Action, ranks: tuple[int, ...], weights: Array) -> Array:
+        after = round.after(action)
+        if after.legal and after.turns > round.turns:
+            raise _RoundGoesOn
+        if after.legal:
+            best: Array = np.max([self._best(after, it, ranks, weights) for it in after.legal], 0)
+            return best
+        key = (action.slot, ranks, after.out) if action.kind == "place" else (None, (), after.out)
+        if key not in self._results:
+            self._results[key] = self._chances(*key)
+        by_rank: Array = (self._results[key] * weights).sum(0)
+        return by_rank
+
+    def _chances(self, slot: int | None, ranks: tuple[int, ...], out: int | None) -> Array:
+        """The mover's, once each of these ranks is placed in the slot, if there is one."""
+        view, rules = self._view, self._rules
+        scores = np.repeat(self._scores[:, None], max(len(ranks), 1), axis=1)
+        if slot:
+            laid, others = [*ranks], self._slots[:, view.seat] & ~(1 << slot - 1)
+            parts = _worth(rules, _RANKS, others)
+            with_card = _worth(rules, _RANKS[laid], others[:, laid] | 1 << slot - 1)
+            scores[..., view.seat] = parts.sum(1, keepdims=True) - parts[:, laid] + with_card
+        if out is not None and (depends_on_the_others(rules) or rules.out_points):
+            scores[..., out] += _added_for_going_out(rules, scores[..., out], scores.min(-1))
+        chances, is_over = chances_after(rules, view.round, scores + view.totals, 0)
+        self.may_end |= bool(is_over.any())
+        self.may_go_on |= not is_over.all()
+        return chances[..., view.seat]
+
+
+def _every_deal(pool: Array, cards: int) -> tuple[Array, Array]:
+    """Each way to draw that many ranks from the pool, and its chance."""
+    deals, weights = np.zeros((1, 0), int), np.ones(1)
+    for _ in range(cards):
+        chances = as_shares(pool - (deals[..., None] == _RANKS).sum(1))
+        rows, ranks = chances.nonzero()
+        deals, weights = np.column_stack([deals[rows], ranks]), weights[rows] * chances[rows, ranks]
+    return deals, weights
+
+
+def _some_deals(pool: Array, cards: int, samples: int) -> tuple[Array, Array]:
+    """Always the same ones, as NumPy's own generators may change between its releases."""
+    keys = np.frombuffer(shake_128().digest(4 * samples * int(pool.sum())), "<u4")
+    order = keys.reshape(samples, -1).argsort(kind="stable")[:, :cards]
+    return np.repeat(_RANKS, pool)[order], np.full(samples, 1 / samples)
+
+
+def _worth(rules: GolfRules, ranks: Array, slots: Array) -> Array:
+    """The scorer's `worth` for arrays. Its table is filled in as far as it is used."""
+    table = _worth_table(rules)
+    worth: Array = table[ranks, slots]
+    if (is_new := np.isnan(worth)).any():
+        for place in np.unique((ranks * table.shape[1] + slots)[is_new]).tolist():
+            rank, mask = divmod(place, table.shape[1])
+            table[rank, mask] = scorer_for(rules).worth[RANKS[rank]][mask]
+        worth = table[ranks, slots]
+    return worth
+
+
+@lru_cache(maxsize=8)
+def _worth_table(rules: GolfRules) -> Array:
+    return np.full((HIDDEN, 1 << traits(rules).layout_size), np.nan)
+
+
+def _added_for_going_out(rules: GolfRules, own: Array, best: Array) -> Array:
+    scores, places = np.unique(own, return_inverse=True)
+    added = [
+        [total_of(going_out(rules, int(it), int(it) - gap)) for gap in (0, 1)] for it in scores
+    ]
+    by_deal: Array = np.array(added)[places.reshape(own.shape), (best < own).astype(int)]
+    return by_deal
