@@ -123,9 +123,17 @@ class TableGroup:
         )
 
     def _act(
-        self, acting_turn: Turn, turn: Turn, mean_draw: Array, ending_values: Array
+        self,
+        acting_turn: Turn,
+        turn: Turn,
+        mean_draw: Array,
+        ending_values: Array,
+        point: Array | float = 1,
     ) -> tuple[Array, Array]:
-        """Return each turn's ending, and the chances of the card left on the pile."""
+        """Return each turn's ending, and the chances of the card left on the pile.
+
+        `point` is what a point of margin is worth in `ending_values`, at each table.
+        """
         records, tables, movers = self.games.records, self.tables, self.games.movers()
         self.margins, self.done = self.games.zero_results()
         ending, top_chances = np.full(len(tables), -2), np.zeros((len(tables), HIDDEN + 1))
@@ -145,7 +153,7 @@ class TableGroup:
             is_blind = places & unseen[tables, movers, slot]
             unseen[tables, movers, slot] &= ~places
             self.games.play(np.where(active, self._numbers[action], NONE), self.margins, self.done)
-            scores = (surprises * (unseen & ~self._slots_of("face_down_mask"))).sum(2)
+            scores = (surprises * (unseen & ~self._slots_of("face_down_mask"))).sum(2) * point
             self._noise_so_far += (scores.sum(1)[:, None] - scores) / (self.seats - 1) - scores
             on_top = np.eye(HIDDEN + 1)[self._pile()[:, 0]]
             top_chances[active] = np.where(is_blind[:, None], chances, on_top)[active]

@@ -56,29 +56,23 @@ class WinGroup(TableGroup):
         mean_draw = (turn.by_draw * as_shares(self._stock())).sum(1)
         values = self._legal_values(turn)
         expected = np.where(values.argmax(1) == DRAW, mean_draw, values.max(1))
-        finished = [self._examples(is_mover, expected[:, None])]
+        finished = [self._complete(is_mover, expected[:, None], unit=1)]
+        self._noise_so_far[is_mover] = 0
         noise = self._exploring_noise(endings, rng)[..., None]
         acting = Turn(endings, playing_values(endings, margins, chances) + noise)
-        ending, _ = self._act(acting, turn, mean_draw, chances)
-        top = self._pile()[:, 0]
-        guess, slope = inputs.guess[tables, ending, top, None], inputs.slope[tables, ending, None]
-        coefficients = concat(
-            np.ones_like(guess), guess, endings.discard_features[tables, top] * slope
-        )
-        self._store(is_mover, (inputs.own[tables, ending], inputs.shared, coefficients, expected))
-        finished.append(self._examples(self.done[:, None], self._win_shares()))
+        point = expected * (1 - expected) * np.median(inputs.slope, axis=1) / endings.unit
+        ending, top_chances = self._act(acting, turn, mean_draw, chances, point[:, None])
+        guess = (inputs.guess[tables, ending] * top_chances).sum(1, keepdims=True)
+        by_discard = (top_chances[:, None] @ endings.discard_features)[:, 0]
+        slope = inputs.slope[tables, ending, None]
+        coefficients = concat(np.ones_like(guess), guess, by_discard * slope)
+        own = inputs.own[tables, ending]
+        self._store(is_mover, (own, inputs.shared, coefficients, np.zeros(len(tables))))
+        finished.append(self._complete(self.done[:, None], self._win_shares(), unit=1))
         self.games.deal_again(self.done)
         spread = 5 * endings.unit * (rng.random((self.done.sum(), 1)) > LEVEL_SHARE)
         self._totals[self.done] = (rng.normal(size=(self.done.sum(), self.seats)) * spread).round()
         return Examples(*map(np.concatenate, zip(*filter(None, finished), strict=True)))
-
-    def _examples(self, which: Array, outcomes: Array) -> Examples | None:
-        if self._pending is None:
-            return None
-        completed = self._is_pending & which
-        self._is_pending &= ~completed
-        own, shared, coefficients, _ = (part[completed] for part in self._pending)
-        return Examples(own, shared, coefficients, (outcomes * completed)[completed])
 
     def _win_shares(self) -> Array:
         finals = self._totals - self.margins * (self.seats - 1) / self.seats
@@ -126,7 +120,7 @@ def train(passes: int, out: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the expert's chances of winning.")
-    parser.add_argument("--passes", type=int, default=3000)
+    parser.add_argument("--passes", type=int, default=2400)
     parser.add_argument("--out", type=Path, default=Path(wins.__file__).with_name(wins.WEIGHTS))
     options = parser.parse_args()
     train(options.passes, options.out)

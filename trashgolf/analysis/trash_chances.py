@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import lru_cache
 
-from trashgolf.bots.chances import ROUGH_NOISE, Chances, chances_after_round
+from trashgolf.bots.chances import LATER_ROUNDS_NOISE, Chances, chances_after_round
 from trashgolf.bots.exact import Hidden, exact_values
 from trashgolf.engine.round import Round
 from trashgolf.engine.slots import mask_of
@@ -40,7 +40,7 @@ def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
 
     chances = exact_values(view, chance)
     return (
-        Chances(chances, ROUGH_NOISE * (False in endings), True)
+        Chances(chances, LATER_ROUNDS_NOISE * (False in endings), True)
         if chances and True in endings
         else None
     )

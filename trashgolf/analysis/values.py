@@ -10,7 +10,7 @@ from trashgolf.analysis.results import Margins
 from trashgolf.analysis.rollouts import playout_values
 from trashgolf.bots import builtin, golf_last_turn
 from trashgolf.bots.chances import (
-    ROUGH_NOISE,
+    LATER_ROUNDS_NOISE,
     Chances,
     can_end_game,
     is_likely_last,
@@ -19,9 +19,10 @@ from trashgolf.bots.chances import (
 )
 from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf import expert
-from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, LayoutEstimate, card_spread, count_cards
+from trashgolf.bots.golf.odds import INDEX_OF, LayoutEstimate, card_spread, count_cards
 from trashgolf.bots.unknown_cards import with_named_cards
 from trashgolf.core.actions import Action
+from trashgolf.core.cards import RANKS
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.view_data import cards_known
 from trashgolf.errors import InvalidArgument
@@ -33,7 +34,7 @@ from trashgolf.rules.options import AnyRules, GolfRules
 _GOLF_NOISE = 0.15  # in units of `point_scale`
 _GOLF_WIN_NOISE = 0.015
 _PLAINLY_BETTER = 0.25  # in units of `point_scale`
-_MOST_DEALS, _SAMPLES = HIDDEN**4, 10_000  # of a last turn's hidden cards
+_MOST_ASSIGNMENTS, _SAMPLES = len(RANKS) ** 4, 10_000  # of a last turn's hidden cards
 
 
 class Evaluation(NamedTuple):
@@ -91,7 +92,7 @@ def _estimates(view: View) -> tuple[Margins, Chances]:
     if isinstance(rules, GolfRules) and not traits(rules).changes_round:
         margins = Margins(exact, 0) if exact else _model_margins(view, rules)
         if may_end:
-            chances = golf_last_turn.last_turn_chances(view, rules, _MOST_DEALS, _SAMPLES)
+            chances = golf_last_turn.last_turn_chances(view, rules, _MOST_ASSIGNMENTS, _SAMPLES)
         if not chances and is_likely_last(view, rules):
             chances = Chances(expert.win_chances(view, rules), _GOLF_WIN_NOISE, True)
     elif exact and not isinstance(rules, GolfRules):
@@ -121,7 +122,7 @@ def _rough_chances(view: View, margins: Margins) -> Chances:
     totals[:, view.seat] -= [*margins.values.values()]
     rounds = rounds_left(view.rules, view.round, np.array(view.totals)) + 0.5
     chances = rough_chances(view.rules, totals, rounds)[:, view.seat].tolist()
-    return Chances(dict(zip(margins.values, chances, strict=True)), ROUGH_NOISE, False)
+    return Chances(dict(zip(margins.values, chances, strict=True)), LATER_ROUNDS_NOISE, False)
 
 
 def _rounded(values: dict[Action, float], noise: float) -> dict[Action, float]:

@@ -16,7 +16,7 @@ from trashgolf.engine.view_data import ViewData
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules
 
-ROUGH_NOISE = 0.05  # about how wrong a chance from `rough_chances` may be
+LATER_ROUNDS_NOISE = 0.05  # about how wrong a chance from `rough_chances` may be
 
 _ROUNDS_PER_HAND = 1.3  # under countdown, how long the leader takes to get one card further
 

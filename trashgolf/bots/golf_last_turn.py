@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from trashgolf.bots.chances import ROUGH_NOISE, Chances, chances_after
+from trashgolf.bots.chances import LATER_ROUNDS_NOISE, Chances, chances_after
 from trashgolf.bots.exact import unseen_cards_are_uniform
 from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF
 from trashgolf.bots.golf.position import Array, as_shares
@@ -22,7 +22,7 @@ from trashgolf.game.game import View
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
-_RANKS = np.arange(HIDDEN)
+_RANKS = np.arange(len(RANKS))
 
 
 class _RoundGoesOn(Exception):
@@ -30,11 +30,11 @@ class _RoundGoesOn(Exception):
 
 
 def last_turn_chances(
-    view: View, rules: GolfRules, most_deals: int, samples: int
+    view: View, rules: GolfRules, most_assignments: int, samples: int
 ) -> Chances | None:
     """None unless the round ends with this turn, and the game may end with it.
 
-    A deal is one way to give the hidden cards their ranks. If there are more than `most_deals`,
+    An assignment gives each hidden card a rank. If there are more than `most_assignments`,
     only that many `samples` are tried.
     """
     may_be_last = view.out is not None or view.turns + 1 >= rules.max_turns
@@ -43,111 +43,126 @@ def last_turn_chances(
     round = sample_round(view, Random(0))  # only for the moves, which depend on no card
     if not round.is_last_turn():
         return None
-    turn = _LastTurn(view, rules, most_deals, samples)
+    turn = _LastTurn(view, rules, most_assignments, samples)
     try:
         chances = {action: turn.chance(round, action) for action in view.legal}
     except _RoundGoesOn:
         return None
-    noise = turn.sampling_noise + ROUGH_NOISE * turn.may_go_on
-    return Chances(chances, noise, True) if turn.may_end else None
+    noise = turn.sampling_noise + LATER_ROUNDS_NOISE * turn.game_may_go_on
+    return Chances(chances, noise, True) if turn.game_may_end else None
 
 
 class _LastTurn:
-    """Arrays are by deal, and then by the rank of the card in hand, or by seat."""
+    """Arrays are by assignment, and then by the rank of the card in hand, or by seat."""
 
-    def __init__(self, view: View, rules: GolfRules, most_deals: int, samples: int) -> None:
+    def __init__(self, view: View, rules: GolfRules, most_assignments: int, samples: int) -> None:
         self._view, self._rules = view, rules
-        self.may_end = self.may_go_on = False
-        unseen, in_stock = np.array([*view.unseen.values()]), view.stock_ranks
-        stock = unseen if in_stock is None else np.array([*in_stock.values()])
-        pool = unseen if in_stock is None else unseen - stock
+        self.game_may_end = self.game_may_go_on = False
+        unseen_counts, known_stock = np.array([*view.unseen.values()]), view.stock_ranks
+        stock_counts = unseen_counts if known_stock is None else np.array([*known_stock.values()])
+        slot_counts = unseen_counts if known_stock is None else unseen_counts - stock_counts
         cards = np.array(
             [[INDEX_OF[c] for c in cards_known(view, s)] for s in range(len(view.totals))]
         )
         hidden = np.argwhere(cards == HIDDEN)
-        is_exact = int(np.count_nonzero(pool)) ** len(hidden) <= most_deals
-        deals, self._weights = (
-            _every_deal(pool, len(hidden)) if is_exact else _some_deals(pool, len(hidden), samples)
+        is_exact = int(np.count_nonzero(slot_counts)) ** len(hidden) <= most_assignments
+        assignments, self._weights = (
+            _all_assignments(slot_counts, len(hidden))
+            if is_exact
+            else _sampled_assignments(slot_counts, len(hidden), samples)
         )
         self.sampling_noise = 0.0 if is_exact else 1 / sqrt(samples)
-        dealt = (deals[..., None] == _RANKS).sum(1) * (in_stock is None)
-        self._draw_weights = self._weights[:, None] * as_shares(stock - dealt)
+        assigned_counts = (assignments[..., None] == _RANKS).sum(1) * (known_stock is None)
+        self._draw_weights = self._weights[:, None] * as_shares(stock_counts - assigned_counts)
         # For each seat and rank, the slots that hold it, as a mask.
         known = ((cards[..., None] == _RANKS) << np.arange(cards.shape[1])[:, None]).sum(1)
-        self._slots = np.tile(known, (len(deals), 1, 1))
-        for ranks, (seat, index) in zip(deals.T, hidden, strict=True):
-            self._slots[np.arange(len(deals)), seat, ranks] += 1 << index
-        self._scores = _worth(rules, _RANKS, self._slots).sum(-1)
+        self._slots = np.tile(known, (len(assignments), 1, 1))
+        for ranks, (seat, index) in zip(assignments.T, hidden, strict=True):
+            self._slots[np.arange(len(assignments)), seat, ranks] += 1 << index
+        self._scores = _rank_points(rules, _RANKS, self._slots).sum(-1)
         self._results: dict[tuple[object, ...], Array] = {}
 
     def chance(self, round: Round, action: Action) -> float:
         if action == DRAW:  # the rest of the turn is chosen for each rank by itself
-            return float(self._best(round, action, tuple(_RANKS), self._draw_weights).sum())
+            return float(self._best_by_rank(round, action, tuple(_RANKS), self._draw_weights).sum())
         card = self._view.held or (self._view.discard[-1] if self._view.discard else RANKS[0])
-        return float(self._best(round, action, (INDEX_OF[card],), self._weights[:, None]).sum())
+        return float(
+            self._best_by_rank(round, action, (INDEX_OF[card],), self._weights[:, None]).sum()
+        )
 
-    def _best(self, round: Round, action: Action, ranks: tuple[int, ...], weights: Array) -> Array:
+    def _best_by_rank(
+        self, round: Round, action: Action, ranks: tuple[int, ...], weights: Array
+    ) -> Array:
         after = round.after(action)
         if after.legal and after.turns > round.turns:
             raise _RoundGoesOn
         if after.legal:
-            best: Array = np.max([self._best(after, it, ranks, weights) for it in after.legal], 0)
+            best: Array = np.max(
+                [self._best_by_rank(after, it, ranks, weights) for it in after.legal], 0
+            )
             return best
         key = (action.slot, ranks, after.out) if action.kind == "place" else (None, (), after.out)
         if key not in self._results:
-            self._results[key] = self._chances(*key)
+            self._results[key] = self._chances_after_placing(*key)
         by_rank: Array = (self._results[key] * weights).sum(0)
         return by_rank
 
-    def _chances(self, slot: int | None, ranks: tuple[int, ...], out: int | None) -> Array:
-        """The mover's, once each of these ranks is placed in the slot, if there is one."""
+    def _chances_after_placing(
+        self, slot: int | None, ranks: tuple[int, ...], out: int | None
+    ) -> Array:
+        """The mover's chance of winning with each of these ranks in the slot, if one is given."""
         view, rules = self._view, self._rules
         scores = np.repeat(self._scores[:, None], max(len(ranks), 1), axis=1)
         if slot:
-            laid, others = [*ranks], self._slots[:, view.seat] & ~(1 << slot - 1)
-            parts = _worth(rules, _RANKS, others)
-            with_card = _worth(rules, _RANKS[laid], others[:, laid] | 1 << slot - 1)
-            scores[..., view.seat] = parts.sum(1, keepdims=True) - parts[:, laid] + with_card
+            placed, other_slots = [*ranks], self._slots[:, view.seat] & ~(1 << slot - 1)
+            points_by_rank = _rank_points(rules, _RANKS, other_slots)
+            with_card = _rank_points(rules, _RANKS[placed], other_slots[:, placed] | 1 << slot - 1)
+            scores[..., view.seat] = (
+                points_by_rank.sum(1, keepdims=True) - points_by_rank[:, placed] + with_card
+            )
         if out is not None and (depends_on_the_others(rules) or rules.out_points):
             scores[..., out] += _added_for_going_out(rules, scores[..., out], scores.min(-1))
         chances, is_over = chances_after(rules, view.round, scores + view.totals, 0)
-        self.may_end |= bool(is_over.any())
-        self.may_go_on |= not is_over.all()
+        self.game_may_end |= bool(is_over.any())
+        self.game_may_go_on |= not is_over.all()
         return chances[..., view.seat]
 
 
-def _every_deal(pool: Array, cards: int) -> tuple[Array, Array]:
-    """Each way to draw that many ranks from the pool, and its chance."""
-    deals, weights = np.zeros((1, 0), int), np.ones(1)
+def _all_assignments(slot_counts: Array, cards: int) -> tuple[Array, Array]:
+    """Each way to draw that many ranks from cards with these counts, and its chance."""
+    assignments, weights = np.zeros((1, 0), int), np.ones(1)
     for _ in range(cards):
-        chances = as_shares(pool - (deals[..., None] == _RANKS).sum(1))
+        chances = as_shares(slot_counts - (assignments[..., None] == _RANKS).sum(1))
         rows, ranks = chances.nonzero()
-        deals, weights = np.column_stack([deals[rows], ranks]), weights[rows] * chances[rows, ranks]
-    return deals, weights
+        assignments, weights = (
+            np.column_stack([assignments[rows], ranks]),
+            weights[rows] * chances[rows, ranks],
+        )
+    return assignments, weights
 
 
-def _some_deals(pool: Array, cards: int, samples: int) -> tuple[Array, Array]:
+def _sampled_assignments(slot_counts: Array, cards: int, samples: int) -> tuple[Array, Array]:
     """Always the same ones, as NumPy's own generators may change between its releases."""
-    keys = np.frombuffer(shake_128().digest(4 * samples * int(pool.sum())), "<u4")
+    keys = np.frombuffer(shake_128().digest(4 * samples * int(slot_counts.sum())), "<u4")
     order = keys.reshape(samples, -1).argsort(kind="stable")[:, :cards]
-    return np.repeat(_RANKS, pool)[order], np.full(samples, 1 / samples)
+    return np.repeat(_RANKS, slot_counts)[order], np.full(samples, 1 / samples)
 
 
-def _worth(rules: GolfRules, ranks: Array, slots: Array) -> Array:
-    """The scorer's `worth` for arrays. Its table is filled in as far as it is used."""
-    table = _worth_table(rules)
-    worth: Array = table[ranks, slots]
-    if (is_new := np.isnan(worth)).any():
+def _rank_points(rules: GolfRules, ranks: Array, slots: Array) -> Array:
+    """What each rank scores when it lies in these slots. The table is filled in as it is used."""
+    table = _points_table(rules)
+    points: Array = table[ranks, slots]
+    if (is_new := np.isnan(points)).any():
         for place in np.unique((ranks * table.shape[1] + slots)[is_new]).tolist():
             rank, mask = divmod(place, table.shape[1])
             table[rank, mask] = scorer_for(rules).worth[RANKS[rank]][mask]
-        worth = table[ranks, slots]
-    return worth
+        points = table[ranks, slots]
+    return points
 
 
 @lru_cache(maxsize=8)
-def _worth_table(rules: GolfRules) -> Array:
-    return np.full((HIDDEN, 1 << traits(rules).layout_size), np.nan)
+def _points_table(rules: GolfRules) -> Array:
+    return np.full((len(RANKS), 1 << traits(rules).layout_size), np.nan)
 
 
 def _added_for_going_out(rules: GolfRules, own: Array, best: Array) -> Array:
@@ -155,5 +170,5 @@ def _added_for_going_out(rules: GolfRules, own: Array, best: Array) -> Array:
     added = [
         [total_of(going_out(rules, int(it), int(it) - gap)) for gap in (0, 1)] for it in scores
     ]
-    by_deal: Array = np.array(added)[places.reshape(own.shape), (best < own).astype(int)]
-    return by_deal
+    by_assignment: Array = np.array(added)[places.reshape(own.shape), (best < own).astype(int)]
+    return by_assignment

@@ -3,9 +3,10 @@
 from trashgolf.bots.chances import can_end_game, is_likely_last
 from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf.expert import MARGIN_WEIGHT, action_values, last_round_values
-from trashgolf.bots.golf.odds import HIDDEN, card_unit
+from trashgolf.bots.golf.odds import card_unit
 from trashgolf.bots.golf_last_turn import last_turn_chances
 from trashgolf.core.actions import Action
+from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import depends_on_the_others
 from trashgolf.game.game import View
 from trashgolf.rules.families import traits
@@ -13,14 +14,14 @@ from trashgolf.rules.options import GolfRules
 
 _TIE_BREAK = 1e-6
 
-# In a last turn it counts every deal of up to three hidden cards, and samples beyond that.
-_MOST_DEALS, _SAMPLES = HIDDEN**3, 400
+# In a last turn it tries every rank for up to three hidden cards, and samples beyond that.
+_MOST_ASSIGNMENTS, _SAMPLES = len(RANKS) ** 3, 400
 
 
 def values_to_play_by(view: View, rules: GolfRules) -> dict[Action, float]:
     """The expert plays the action with the highest of these."""
     if not traits(rules).changes_round and can_end_game(view):
-        if last := last_turn_chances(view, rules, _MOST_DEALS, _SAMPLES):
+        if last := last_turn_chances(view, rules, _MOST_ASSIGNMENTS, _SAMPLES):
             # The margin only breaks ties between exact chances, and counts for more as they blur.
             weight = (_TIE_BREAK + last.noise * MARGIN_WEIGHT) / card_unit(rules)
             margins = action_values(view, rules).items()

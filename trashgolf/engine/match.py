@@ -44,7 +44,7 @@ def first_round(game: str, rules: AnyRules, seats: int, deck: Deck) -> Round:
 class Match:
     """`round` is the one under way, or the last. `earlier` never change, so copies share them."""
 
-    __slots__ = ("earlier", "last_round", "origin", "outcome", "round", "scores")
+    __slots__ = ("earlier", "initial_state", "last_round", "outcome", "round", "scores")
 
     def __init__(self, first: Round) -> None:
         self.round = first
@@ -52,7 +52,7 @@ class Match:
         self.scores: tuple[tuple[int, ...], ...] = ()
         self.outcome: Outcome | None = None
         self.last_round = first.rules.rounds
-        self.origin: Match | None = None  # the starting state, if it cannot be dealt again
+        self.initial_state: Match | None = None  # the starting state, if it cannot be dealt again
 
     def step(self, action: Action) -> None:
         self.round.step(action)
@@ -106,31 +106,31 @@ class Match:
         return Log(self.earlier, self.round)
 
     def copy(self) -> Match:
-        twin = self._with_round(self.round.copy(), len(self.earlier))
-        twin.scores, twin.outcome = self.scores, self.outcome
-        return twin
+        clone = self._with_round(self.round.copy(), len(self.earlier))
+        clone.scores, clone.outcome = self.scores, self.outcome
+        return clone
 
     def at(self, actions: int) -> Match:
         """As it stood after that many actions. Only the round of that moment is played again."""
         done = bisect_right(self.earlier, actions, key=attrgetter("action_count"))
         then = (*self.earlier, self.round)[done]
         if done:
-            twin = self._with_round(self.earlier[done - 1].next_round(), done)
-        elif self.origin:
-            twin = self._with_round(self.origin.round.copy(), 0)
-            twin.outcome = self.origin.outcome
+            clone = self._with_round(self.earlier[done - 1].next_round(), done)
+        elif self.initial_state:
+            clone = self._with_round(self.initial_state.round.copy(), 0)
+            clone.outcome = self.initial_state.outcome
         else:
-            twin = self._with_round(first_round(then.game, then.rules, then.seats, then.deck), 0)
+            clone = self._with_round(first_round(then.game, then.rules, then.seats, then.deck), 0)
         played = filter(None, map(action_of, then.log))
-        for action in islice(played, actions - twin.round.action_count):
-            twin.step(action)
-        return twin
+        for action in islice(played, actions - clone.round.action_count):
+            clone.step(action)
+        return clone
 
     def _with_round(self, under_way: Round, done: int) -> Match:
-        twin = Match(under_way)
-        twin.earlier, twin.scores = self.earlier[:done], self.scores[:done]
-        twin.last_round, twin.origin = self.last_round, self.origin
-        return twin
+        clone = Match(under_way)
+        clone.earlier, clone.scores = self.earlier[:done], self.scores[:done]
+        clone.last_round, clone.initial_state = self.last_round, self.initial_state
+        return clone
 
     def _check_under_way(self, verb: str) -> None:
         if self.outcome:

@@ -24,9 +24,9 @@ class Origins:
         self.reshuffled: tuple[list[Origin], ...] = ()
 
     def copy(self) -> Self:
-        twin = copy(self)
-        twin.layouts, twin.discard = [layout[:] for layout in self.layouts], self.discard[:]
-        return twin
+        clone = copy(self)
+        clone.layouts, clone.discard = [layout[:] for layout in self.layouts], self.discard[:]
+        return clone
 
     def follow(self, entry: Entry) -> list[tuple[Origin, Any]]:
         """Return each card field of the entry with its origin. A bad slot is an `IndexError`."""

@@ -36,9 +36,9 @@ class RecordedRound(Round):
         self._next_place = len(packs(self.rules.decks, self.rules.jokers)) - len(self.stock)
 
     def copy(self) -> Self:
-        twin = super().copy()
-        vars(twin).update(vars(self))
-        return twin
+        clone = super().copy()
+        vars(clone).update(vars(self))
+        return clone
 
     def step(self, action: Action) -> None:
         if action == DRAW:  # a recorder names the card only now

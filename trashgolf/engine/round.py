@@ -5,7 +5,9 @@ A round trusts its caller to pass `step` one of `legal`, which is empty once it 
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from operator import add
+from functools import lru_cache
+from itertools import accumulate, pairwise, starmap
+from operator import add, itemgetter
 from typing import Any, Literal, Self
 
 from trashgolf.core.actions import Action, legal_in_words
@@ -14,7 +16,7 @@ from trashgolf.core.events import ALL, Entry, Outcome, SeenBy
 from trashgolf.core.seats import LEFT_OF, clockwise_after
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.scoring import Item
-from trashgolf.engine.slots import deal_slices, slots_in
+from trashgolf.engine.slots import slots_in
 from trashgolf.errors import IllegalAction
 from trashgolf.rules.options import AnyRules
 
@@ -135,9 +137,9 @@ class Round(ABC):
     def deal(self) -> None:
         rules = self.rules
         cards = self.deck.for_deal(packs(rules.decks, rules.jokers), self.number)
-        take_layouts, take_stock, all_down = deal_slices(self._layout_sizes())
+        take_layouts, stock_slice, all_down = _how_to_deal(self._layout_sizes())
         self.layouts, self.down = [*take_layouts(cards)], [*all_down]
-        self.stock = cards[take_stock]
+        self.stock = cards[stock_slice]
         upcard = self.stock.pop() if rules.upcard else None
         self.discard = [upcard] if upcard else []
         self.log.append(("deal", self.number, self.dealer, take_layouts(tuple(cards)), upcard))
@@ -165,32 +167,36 @@ class Round(ABC):
         return self.out if self.rules.out_leads else None
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
+        clone = object.__new__(type(self))
         for name in Round.__slots__ + self.__slots__:
-            setattr(twin, name, getattr(self, name))
-        twin.layouts = [layout[:] for layout in self.layouts]
-        twin.down, twin.missing, twin.seen_by = self.down[:], self.missing[:], self.seen_by.copy()
-        twin.stock, twin.discard, twin.log = self.stock[:], self.discard[:], self.log[:]
-        return twin
+            setattr(clone, name, getattr(self, name))
+        clone.layouts = [layout[:] for layout in self.layouts]
+        clone.down, clone.missing, clone.seen_by = (
+            self.down[:],
+            self.missing[:],
+            self.seen_by.copy(),
+        )
+        clone.stock, clone.discard, clone.log = self.stock[:], self.discard[:], self.log[:]
+        return clone
 
     def after(self, action: Action) -> Self:
-        twin = self.copy()
-        twin.step(action)
-        return twin
+        clone = self.copy()
+        clone.step(action)
+        return clone
 
     def is_last_turn(self) -> bool:
         """Whether the round would end with this turn, were it to change nothing."""
-        twin = self.copy()
-        twin._end_turn()
-        return self.phase != "opening" and not twin.legal
+        clone = self.copy()
+        clone._end_turn()
+        return self.phase != "opening" and not clone.legal
 
     def scores_if_ended(self) -> tuple[int, ...]:
         """The scores, were the round to end now."""
         if self.scores:
             return self.scores
-        twin = self.copy()
-        twin._end_round("limit")
-        return twin.scores
+        clone = self.copy()
+        clone._end_round("limit")
+        return clone.scores
 
     def close(self) -> None:
         self.phase, self.legal = "over", ()
@@ -267,3 +273,12 @@ class Round(ABC):
         layouts = (*map(tuple, self.layouts),)
         self.log.append(("round_end", self.number, reason, layouts, scores, totals))
         self.close()
+
+
+@lru_cache(maxsize=1024)
+def _how_to_deal(sizes: tuple[int, ...]) -> tuple[Callable[[Any], Any], slice, tuple[int, ...]]:
+    """A function that takes layouts of these sizes from a pack, the stock's slice, and the masks
+    of the face-down slots."""
+    ends = [0, *accumulate(sizes)]
+    take_layouts = itemgetter(*starmap(slice, pairwise(ends)))
+    return take_layouts, slice(None, ends[-1] - 1, -1), tuple((1 << size) - 1 for size in sizes)

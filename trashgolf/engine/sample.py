@@ -19,7 +19,7 @@ def sample_match(view: ViewData, rng: Random, one_round: bool) -> Match:
     match.outcome = view.outcome
     if one_round:
         match.last_round = view.round
-    match.origin = match.copy()
+    match.initial_state = match.copy()
     return match
 
 

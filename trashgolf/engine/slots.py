@@ -1,16 +1,14 @@
 """Sets of slots. For speed each is a bit mask, in which slot 1 is bit 0."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
-from itertools import accumulate, pairwise, starmap
-from operator import itemgetter
+from functools import cache
 from typing import Any
 
 from trashgolf._util.values import LazyDict
 from trashgolf.core.actions import MAX_SLOTS, Action
 
-# A mask for each slot. They are kept positive, as & is slower on negative numbers.
-ALL_BUT = [(1 << MAX_SLOTS) - 1 - (1 << slot >> 1) for slot in range(MAX_SLOTS + 1)]
+# Item n has every slot except n. It is not ~bit, as & is slower on negative numbers.
+MASK_WITHOUT_SLOT = [(1 << MAX_SLOTS) - 1 - (1 << slot >> 1) for slot in range(MAX_SLOTS + 1)]
 
 
 @cache
@@ -22,20 +20,16 @@ def mask_of(slots: Iterable[int]) -> int:
     return sum(1 << slot - 1 for slot in slots)
 
 
-def by_slots(slots: int, compute: Callable[[int], Any]) -> Any:
+def table_by_mask(slot_count: int, compute: Callable[[int], Any]) -> Any:
     """A table with an entry for each set of a layout's slots."""
     # A list is quicker to look into, but a large layout has too many sets to list.
-    return list(map(compute, range(1 << slots))) if slots <= 10 else LazyDict(compute)
+    return list(map(compute, range(1 << slot_count))) if slot_count <= 10 else LazyDict(compute)
 
 
-def action_lookup(on_slot: Sequence[Action], *first: Action) -> Any:
-    """For each set of slots, a ready-made tuple of `first` and then the actions on them."""
-    return by_slots(len(on_slot), lambda mask: (*first, *(on_slot[s - 1] for s in slots_in(mask))))
+def action_lookup(slot_actions: Sequence[Action], *leading_actions: Action) -> Any:
+    """For each set of slots, a ready-made tuple: the leading actions, then those on the slots."""
 
+    def actions(mask: int) -> tuple[Action, ...]:
+        return (*leading_actions, *(slot_actions[slot - 1] for slot in slots_in(mask)))
 
-@lru_cache(maxsize=1024)
-def deal_slices(sizes: tuple[int, ...]) -> tuple[Callable[[Any], Any], slice, tuple[int, ...]]:
-    """How to cut a pack: into layouts of these sizes, and a stock. Then the face-down masks."""
-    ends = [0, *accumulate(sizes)]
-    layouts = itemgetter(*starmap(slice, pairwise(ends)))
-    return layouts, slice(None, ends[-1] - 1, -1), tuple((1 << size) - 1 for size in sizes)
+    return table_by_mask(len(slot_actions), actions)

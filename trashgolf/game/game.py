@@ -429,7 +429,7 @@ class Game:
 
     def _replay_header(self) -> Header:
         """The header, or `NoReplay` for a game that was made from a view or a seat log."""
-        if self._match.origin:
+        if self._match.initial_state:
             raise NoReplay(
                 "this game has no replay, as its hidden cards were made up to fit a view"
             )

@@ -58,7 +58,7 @@ def read_seat_log(numbered: Iterable[tuple[int, Record]]) -> SeatLogResult:
     if isinstance(deck, SeatLogDeck):
         deck.seat = seat
     match = Match(first_round(header.game, header.rules, len(header.players), deck))
-    match.origin = match.copy()
+    match.initial_state = match.copy()
     actions = None  # the action count at the log's last complete move
     for index, entry in enumerate(entries):
         with _errors_on_line(lines[index + 1]):

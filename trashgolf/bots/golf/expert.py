@@ -35,7 +35,7 @@ _STALL_PENALTY = 0.05
 # In a close game of six-card Golf, this many `card_unit`s of margin add up to a whole win.
 _CARDS_PER_WIN = 9
 # The margin decides where the chances hardly differ, so that a decided game is played sensibly.
-MARGIN_WEIGHT = 0.1
+MARGIN_WEIGHT = 0.3
 
 
 def action_values(view: View, rules: GolfRules) -> dict[Action, float]:

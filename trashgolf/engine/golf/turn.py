@@ -15,7 +15,7 @@ from trashgolf.engine.golf.score import (
 )
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item, lowest
-from trashgolf.engine.slots import ALL_BUT, action_lookup, by_slots
+from trashgolf.engine.slots import MASK_WITHOUT_SLOT, action_lookup, table_by_mask
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
@@ -33,8 +33,8 @@ class _Lookups:
         self.drawn = (DISCARD, *self.taken)
         self.flips = action_lookup(flips)
         # These two are empty where no flip is due.
-        self.opening = by_slots(self.slots, self._opening_flips)
-        self.after_discard = by_slots(self.slots, self._flips_after_discard)
+        self.opening = table_by_mask(self.slots, self._opening_flips)
+        self.after_discard = table_by_mask(self.slots, self._flips_after_discard)
         knock = [KNOCK] * rules.knock
         self.starts, self.last_starts = self._start(DRAW, TAKE, *knock), self._start(DRAW, TAKE)
         # With no discard pile, by whether nobody is out.
@@ -122,12 +122,12 @@ class GolfRound(Round):
             if self.lookups.place_face_down and self.down[seat] >> slot - 1 & 1:
                 self.seen_by[seat, slot], card = self.held_seen_by, FaceDown(card)
             else:
-                self.down[seat] &= ALL_BUT[slot]
+                self.down[seat] &= MASK_WITHOUT_SLOT[slot]
             self.discard.append(old)
             self.log.append(("place", seat, slot, card, old))
             self._end_turn()
             return
-        self.down[seat] = down = self.down[seat] & ALL_BUT[slot]
+        self.down[seat] = down = self.down[seat] & MASK_WITHOUT_SLOT[slot]
         self.log.append(("flip", seat, slot, old))
         if self.phase != "opening":
             self._end_turn()

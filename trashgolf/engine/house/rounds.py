@@ -41,9 +41,9 @@ class HouseRound(Round):
         self._apply_refusals()
 
     def copy(self) -> Self:
-        twin = super().copy()
-        vars(twin).update(vars(self))
-        return twin
+        clone = super().copy()
+        vars(clone).update(vars(self))
+        return clone
 
     def step(self, action: Action) -> None:
         before = self.copy()

@@ -11,7 +11,7 @@ from trashgolf.core.cards import RANK_OF, UNKNOWN
 from trashgolf.core.events import ALL, OWNER, Outcome
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item
-from trashgolf.engine.slots import ALL_BUT, action_lookup, mask_of
+from trashgolf.engine.slots import MASK_WITHOUT_SLOT, action_lookup, mask_of
 from trashgolf.engine.trash.score import belongs, is_open, items, missing_slots, score
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import TrashRules
@@ -77,9 +77,9 @@ class TrashRound(Round):
         return None
 
     def copy(self) -> Self:
-        twin = super().copy()
-        twin.open = self.open[:]
-        return twin
+        clone = super().copy()
+        clone.open = self.open[:]
+        return clone
 
     def fits(self, seat: int, card: str) -> int:
         """The mask of the seat's slots where the card fits."""
@@ -97,8 +97,8 @@ class TrashRound(Round):
             self.held_seen_by = ALL
             self.log.append(("place", seat, slot, laid, card))
             if not self.lookups.leaves_open[laid]:
-                self.open[seat] &= ALL_BUT[slot]
-            self.down[seat] = down = self.down[seat] & ALL_BUT[slot]
+                self.open[seat] &= MASK_WITHOUT_SLOT[slot]
+            self.down[seat] = down = self.down[seat] & MASK_WITHOUT_SLOT[slot]
             if not down:
                 self.discard.append(card)
                 self._end_turn()
