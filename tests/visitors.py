@@ -12,6 +12,15 @@ import trashgolf as tg
 from trashgolf.render import card_label
 
 CARD = re.compile(r'(?<=")[A2-9TJQK][cdhs](?=")|(?:10|[A2-9JQK])[♣♦♥♠]|\bJk\b')
+# In a page: each score or status that its box, or the screen's edge, cuts off.
+CUT_TEXT = """() => [...document.querySelectorAll(".seat p span, .grid td, .working dd")]
+  .filter(node => {
+    const range = document.createRange();
+    range.selectNodeContents(node);
+    const text = range.getBoundingClientRect();
+    const { left, right } = node.closest(".seat, td, dd").getBoundingClientRect();
+    return text.width && (text.left < left - 1 || text.right > Math.min(right + 1, innerWidth));
+  }).map(node => node.textContent)"""
 
 
 class Answer(NamedTuple):
@@ -64,7 +73,7 @@ class Visitor:
 
     def listen(self):
         self.leave()
-        connection = self.send("GET", f"{self.path}/stream")
+        connection = self.send("GET", f"{self.path}/stream?page={id(self)}")
         self.line = connection, connection.getresponse()
         assert self.line[1].status == 200, self.line[1].read()
         self._hear()
@@ -159,6 +168,9 @@ def check_picture(picture, game, seat):
         log = game.seat_log(seat)[1 : picture["moment"][1] + 1]
         public = game.seat_log(None)[1 : len(log) + 1]
         assert set(rest.pop("news")) <= {tg.narrate(record, game.players) for record in public}
+        if "lost a turn" in rest.get("reminder", ""):
+            discarded = {card_label(it["card"]) for it in public if it["type"] == "discard"}
+            assert set(CARD.findall(rest.pop("reminder"))) <= discarded
         while picture["phase"] == "scored" and log[-1]["type"] != "round_end":
             log.pop()
         table, (known, passed) = dict(rest.pop("table")), known_from(log)

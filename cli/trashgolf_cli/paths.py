@@ -24,7 +24,7 @@ from trashgolf_cli import failures, output
 from trashgolf_cli.failures import Failure
 
 STANDARD_STREAM = "-"
-REPLAY_ENDINGS = (".jsonl", ".jsonl.gz")
+REPLAY_ENDINGS = (".jsonl", ".jsonl.gz", ".jsonl.txt")
 
 
 def source_of(path: str) -> Source:

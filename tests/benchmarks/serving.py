@@ -57,14 +57,22 @@ class Seat:
         writer.close()
 
     async def listen(self):
-        reader, writer = await self.send("GET", "stream")
+        reader, writer = await self.send("GET", f"stream?page={id(self)}")
+        heartbeats = asyncio.create_task(self.send_heartbeats())
         try:
             async for line in reader:
                 if line.startswith(b"data: "):
                     self.picture, self.heard_at = json.loads(line[6:]), perf_counter()
                     self.heard.set()
         finally:
+            heartbeats.cancel()
             writer.close()
+
+    async def send_heartbeats(self):
+        await asyncio.sleep(random.uniform(0, 8))
+        while True:
+            await self.ask("heartbeat", page=str(id(self)))
+            await asyncio.sleep(8)
 
     async def sees(self, holds):
         while not (self.picture["moment"] and holds(self.picture)):

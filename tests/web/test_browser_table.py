@@ -13,6 +13,7 @@ import pytest
 
 import trashgolf as tg
 from support import HOSTILE
+from trashgolf.web.server import limits
 from visitors import CARD, Visitor, check_picture, replay_of
 
 expect = pytest.importorskip("playwright.sync_api", reason="browser tests need playwright").expect
@@ -30,6 +31,7 @@ class Wire(socketserver.ThreadingTCPServer):
     def __init__(self, url):
         super().__init__(("127.0.0.1", 0), None)
         self.behind, self.sent = ("127.0.0.1", urlsplit(url).port), []
+        self.is_dead = False  # then nothing passes, and nothing is closed
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
@@ -38,10 +40,15 @@ class Wire(socketserver.ThreadingTCPServer):
             with suppress(OSError):
                 while data := source.recv(65536):
                     kept += data
-                    target.sendall(data)
+                    if not self.is_dead:
+                        target.sendall(data)
+            if self.is_dead:
+                return
             with suppress(OSError):
                 target.shutdown(socket.SHUT_RDWR)
 
+        if self.is_dead:
+            return
         with suppress(OSError), socket.create_connection(self.behind) as server:
             threading.Thread(target=carry, args=[browser, server, bytearray()], daemon=True).start()
             self.sent.append(kept := bytearray())
@@ -141,7 +148,9 @@ def play_out(players, replay):
         assert answer.value.ok
         game.apply(move)
         for player in players if len(game.scores) > rounds else ():
-            sums = [re.compile(rf"(= |\(){score}\b") for score in game.scores[-1]]
+            sums = [re.compile(f"= {score}$") for score in game.scores[-1]]
+            if game.game == "trash":
+                sums = [re.compile(f" {total} cards?$") for total in game.totals]
             expect(player.page.locator(".working dd")).to_have_text(sums)
             if not game.is_over:
                 player.press("Next round")
@@ -195,13 +204,13 @@ def test_against_a_bot_from_the_first_page_to_the_review_and_a_rematch(serve, de
     player.press("Close")
     with page.expect_download() as download:
         player.press(page.get_by_role("link", name="Save replay"))
+    assert download.value.suggested_filename.endswith("-1.jsonl.txt")
     assert download.value.path().read_bytes() == replay.read_bytes() and tg.validate(replay)
     player.press(page.get_by_role("link", name="Review"))
     expect(page.get_by_label("Whose choices")).to_have_value("0")
-    page.go_back()
-    player.press("Table")
-    player.press("Give back: Player")
-    player.press("Close")
+    expect(page.locator("#caveat")).to_contain_text("choices made for a player")
+    player.press(page.get_by_role("link", name="Back to the table"))
+    player.press("Take my seat back")
     player.press("Rematch")
     expect(page.locator("#own button.back")).to_have_count(6)
 
@@ -302,3 +311,64 @@ def test_the_form_offers_house_rules_and_the_table_obeys_them(serve, visit, tmp_
         {"name": "card_points", "points": {"Kh": -2, "Td": 1}},
         {"name": "keep_face_up"},
     ]
+
+
+@pytest.mark.slow
+def test_an_evening_in_which_the_hosts_phone_dies_and_another_person_joins(
+    serve, deal, visit, monkeypatch
+):
+    monkeypatch.setattr(limits, "SILENCE_SECONDS", 10)  # a page sends a heartbeat every 8
+    ann = visit(server := serve(), way="touch")
+    set_up(ann, "Golf", max_turns=2, flips=0)
+    path, (_, bob) = invite(server, visit, ann, [("Bob", "touch")])
+    ann.wire.is_dead = True
+    expect(bob.page.locator("#matters")).to_contain_text("The host, Ann, is away", timeout=15_000)
+    bob.press("Be the host")
+    cy = visit(server, path, "touch")
+    cy.press("Ask for Ann's seat")
+    code = re.search(r"\d+", cy.page.locator("#matters p").inner_text())[0]
+    expect(bob.page.locator("#matters")).to_contain_text(f"code {code} asks for Ann's seat")
+    bob.press("Decline")
+    bob.press("Let a bot play")
+    bob.press(bob.spot("stock"))
+    bob.press(bob.spot("1:1"))
+    expect(cy.page.locator("#prompt")).to_contain_text("ask the host to press Change players")
+    bob.press("Change players or rules")
+    cy.page.get_by_label("Your name").fill("Cy")
+    cy.press("Join")
+    expect(bob.page.locator("#lobby-seats li")).to_have_count(3)
+    time.sleep(0.6)
+    bob.page.get_by_role("button", name="Remove: Ann").dblclick(delay=80)
+    expect(bob.page.locator("#lobby-seats bdi")).to_have_text(["Bob", "Cy"])
+    bob.press(bob.page.get_by_role("link", name="Change rules"))
+    expect(bob.page.locator('[data-rule="max_turns"]')).to_have_value("2")
+    bob.page.locator(".tile", has_text="Garbage").click()
+    bob.press("Use these rules")
+    expect(cy.page.locator("#lobby-title")).to_have_text("Garbage")
+    bob.press("Deal")
+    cy.press("Scores")
+    cy.page.locator("#history summary").click()
+    first = tg.load(replay_of(server, path))
+    expect(cy.page.locator("#history td:last-child")).to_have_text([*map(str, first.totals)])
+    second = tg.load(replay_of(server, path, 2))
+    assert (second.game, second.players) == ("garbage", ("Bob", "Cy"))
+
+
+def test_the_first_page_keeps_what_was_typed(serve, visit):
+    page = (host := visit(server := serve())).page
+    set_up(host, "Golf", rounds=3)
+    page.keyboard.press("Enter")
+    page.locator("#preset").select_option("Classic")
+    expect(page.locator("#summary")).to_have_text(re.compile("A 2 is -2.*after 3 rounds"))
+    assert not list(server.folder.glob("*.json"))
+    page.locator(".tile", has_text="Garbage").click()
+    page.locator("#bots").fill("4")
+    for name, value in (("size", "9"), ("decks", "1")):
+        page.locator(f'[data-rule="{name}"]').fill(value)
+    host.press("Play")
+    expect(page.locator("#felt")).to_be_visible()
+    rules = tg.load(replay_of(server, urlsplit(page.url).path)).rules
+    assert (rules.size, rules.decks) == (9, 1)
+    page.goto(host.wire.url)
+    for field, value in (("#bots", "4"), ('[data-rule="size"]', "9"), ('[data-rule="skip"]', "Q")):
+        expect(page.locator(field)).to_have_value(value)

@@ -8,13 +8,10 @@ import pytest
 import trashgolf as tg
 from support import GAMES, HOSTILE, ROOT, played, stacked
 from trashgolf.render import move_in_cards
+from visitors import CUT_TEXT
 
 expect = pytest.importorskip("playwright.sync_api", reason="browser tests need playwright").expect
 
-IS_ON_TOP = """cell => {
-    const { x, y, width, height } = cell.getBoundingClientRect();
-    return cell.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-}"""
 RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 SUIT_NAMES = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
 
@@ -63,7 +60,7 @@ def test_each_step_shows_the_engines_table(name, show):
         assert cards_on(page) == [spoken(card) for row in again.view(0).layouts for card in row]
     page.keyboard.press("End")
     assert cards_on(page) == [spoken(card) for row in game.events[-2].layouts for card in row]
-    totals = page.locator("#scorecard td:last-child").all_inner_texts()
+    totals = page.locator("#scorecard table:last-child td:last-child").all_inner_texts()
     assert totals == list(map(str, game.totals))
     lines = page.locator("#chart polyline").evaluate_all("all => all.map(l => l.points.length)")
     assert lines == [len(game.scores) + 1] * len(game.players)
@@ -77,11 +74,11 @@ def test_moving_by_mouse_and_by_key(show):
     assert place(page) == "round 1, action 1"
     page.locator("#moves li").nth(7).click()
     assert place(page) == "round 1, action 7"
-    assert page.get_by_role("status").inner_text() == page.locator("[aria-selected]").inner_text()
+    assert page.locator("#caption").inner_text() == page.locator("[aria-selected]").inner_text()
     page.get_by_role("slider").click()
     assert place(page).startswith(("round 4", "round 5", "round 6"))
     page.locator("#round").select_option("3")
-    assert page.get_by_role("status").inner_text().startswith("Round 3:")
+    assert page.locator("#caption").inner_text().startswith("Round 3:")
     for key, expected in [("]", "round 4"), ("[", "round 3"), ("Home", "round 1, action 0")]:
         page.keyboard.press(key)
         assert place(page).startswith(expected)
@@ -114,7 +111,7 @@ def test_switching_eyes(show):
     for eyes, held, told in [("Ann", "6 of hearts", "6♥"), ("Bob", "face down", "a card")]:
         page.get_by_label("Show").select_option(label=f"{eyes}'s eyes")
         assert cards_on(page, "#piles")[1] == held
-        assert page.get_by_role("status").inner_text() == f"Ann draws {told}."
+        assert page.locator("#caption").inner_text() == f"Ann draws {told}."
     assert show(game, seat=1).locator("#eyes option").all_inner_texts() == ["Bob's eyes"]
 
 
@@ -136,13 +133,13 @@ def test_each_players_costly_choices_open_on_the_table_as_it_stood(show):
     game = stacked("golf", ["Jk Q 5 / 6 7 8", "2 3 4 / 5 6 7", "9 9 8 / 8 4 3"], "J K", rounds=2)
     played(game, "flip 1, flip 2, " * 3 + "draw, place 1")  # a king over the joker
     tg.play(game, ["random", "greedy", "random"])
-    decisions = sorted(tg.analyze(game).decisions, key=lambda decision: -decision.loss)
+    decisions = sorted(tg.analyze(game).decisions, key=lambda it: it.severity, reverse=True)
     page = show(game, analyze=True)
     for seat in (2, 1, 0):
         page.get_by_label("Whose choices").select_option(str(seat))
         marked = [d for d in decisions if d.mark and d.player == seat]
         losses = re.findall(r"lost ([\d.]+)", page.locator("#costliest").inner_text())
-        assert losses == [f"{decision.loss:.2f}" for decision in marked]
+        assert losses == [f"{it.values[it.best] - it.values[it.played]:.2f}" for it in marked]
     rank, choice = next((i, d) for i, d in enumerate(marked) if d.at == 7)
     page.locator("#costliest li").nth(rank).click()
     view = game.at(choice.at).view(0)
@@ -198,19 +195,52 @@ def test_it_says_how_to_win_who_was_skipped_and_how_the_game_ended(show):
     assert "P2 resigns." in show(game).locator("header").inner_text()
     page = show(example("trash"))
     page.keyboard.press("]")
-    assert "one card fewer" in page.get_by_role("status").inner_text()
+    assert "one card fewer" in page.locator("#caption").inner_text()
 
 
 @pytest.mark.slow
-def test_a_long_scorecard_keeps_the_totals_and_the_round_in_sight(show):
-    rules = {"rounds": 40, "flips": 0, "max_turns": 1}
+def test_no_number_of_a_long_scorecard_is_cut(show):
+    rules = {"rounds": 40, "flips": 0, "max_turns": 1, "points.K": -200}
     page = show(tg.play("golf", ["random"] * 12, seed=1, rules=rules))
+    page.set_viewport_size({"width": 320, "height": 640})
     page.locator("#round").select_option("27")
-    page.locator("#scorecard").scroll_into_view_if_needed()
-    for cell in ("th", ".current", "td:last-child"):
-        last = page.locator(f"#scorecard tbody {cell}").last
-        assert last.evaluate(IS_ON_TOP), cell
+    assert page.locator("#scorecard td").count() == 12 * 41 and page.evaluate(CUT_TEXT) == []
     assert page.locator("#scorecard thead .current").inner_text() == "27"
+
+
+@pytest.mark.slow
+def test_it_opens_on_the_losers_choices_and_keeps_their_cards_from_other_eyes(show):
+    game = tg.play("golf", ["greedy", "random"], seed=3, rules=["four-card", {"rounds": 3}])
+    page = show(game, analyze=True)
+    assert game.winners == (0,) and page.get_by_label("Whose choices").input_value() == "1"
+    items = page.locator("#costliest li")
+    items.first.click()
+    assert (
+        page.locator('[data-seat="1"] .card.under').count()
+        and page.locator("#verdict").inner_text()
+    )
+    page.keyboard.press("ArrowRight")
+    page.locator("#costliest").press("ArrowDown")
+    assert items.nth(1).get_attribute("aria-selected") == "true"
+    page.locator("#eyes").select_option("0")
+    at = int(place(page).rpartition(" ")[2])
+    assert cards_on(page, '[data-seat="1"]') == [*map(spoken, game.at(at).view(0).known[1])]
+    assert not re.search("[♣♦♥♠]", page.locator("#verdict").inner_text() + items.first.inner_text())
+
+
+@pytest.mark.slow
+def test_play_pauses_on_a_score_in_which_missing_slots_are_marked(show):
+    game = tg.play("garbage", ["greedy"] * 2, seed=1, rules={"size": 3, "rounds": 2})
+    page = show(game)
+    page.keyboard.press("]")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    page.get_by_role("button", name="Play", exact=True).click()
+    page.locator(".working").wait_for()
+    assert page.locator("#play").inner_text() == "Play"
+    assert page.locator(".card.missing").count() == sum(game.scores[0]) > 0
+    assert "still face down" in page.locator("#working").inner_text()
+    assert re.search(r"P\d finished", page.locator("#caption").inner_text())
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
@@ -175,24 +176,6 @@ def test_a_bot_stands_in_and_gives_the_seat_back_even_after_its_process_dies(ser
     assert tg.load(replay_of(server, ann.path)).agents == ("human", "human")
 
 
-def test_the_host_can_open_a_seat_to_another_phone(server):
-    ann, bob = table_of(server.url)
-    first, second = (Visitor(server.url, ann.path) for _ in "12")
-    assert first.ask("join", name="Bob").status == 409
-    assert bob.ask("open-seat", name="Ann", is_open=True).status == 403
-    ann.does("open-seat", name="Bob", is_open=True)
-    assert [phone.ask("join", name="Bob").status for phone in (first, second)] == [200, 409]
-    assert first.listen().picture["you"] == 1
-    bob.sees(lambda picture: picture["you"] is None)
-
-
-def test_an_open_seat_closes_when_its_player_comes_back(server):
-    ann, _ = table_of(server.url)
-    ann.does("open-seat", name="Ann", is_open=True)
-    ann.move("flip 1")
-    assert Visitor(server.url, ann.path).ask("join", name="Ann").status == 409
-
-
 @pytest.mark.parametrize("manual", [False, True])
 def test_a_player_begins_each_turn_and_forced_cards_follow_unless_manual(manual, server, deal):
     deal(stack="Jc 9c 8c 7c Qc 2d")
@@ -216,13 +199,17 @@ def test_cards_peeked_at_stay_on_show_unless_they_are_to_be_remembered(memory, l
         return [card for row in rows for _, card, *_ in row if card]
 
     deal(stack=STACK)
-    ann, bob = table_of(server.url, rules=["preset=four-card"], memory=memory)
+    ann, bob = table_of(server.url, rules=["preset=four-card"], memory=memory, hints=True)
     assert shown() == ["3c", "4c"]
-    assert ann.picture["turn"]["prompt"].startswith("Remember") == memory
+    assert ann.picture["reminder"].startswith("Only you see your cards 3 and 4.")
+    assert ("Remember" in ann.picture["reminder"]) == memory
     for person in (ann, bob):
         person.move("draw")
         person.move("discard")
     assert shown() == later
+    ann.move("draw")
+    assert ("expected score" in ann.does("hint")["reason"]) != memory
+    assert not memory or not re.search("over the [34]", ann.does("hint")["reason"])
 
 
 def test_the_lobby(server):
@@ -284,10 +271,13 @@ def test_a_stored_table_of_the_first_kind_goes_on(serve, tmp_path):
     (tmp_path / "tables").mkdir()
     for path in (ROOT / "tests" / "fixtures" / "tables").iterdir():
         (tmp_path / "tables" / path.name).write_bytes(path.read_bytes())
-    bob = Visitor(serve().url, "/t/abcdefghjk")
+    bob = Visitor((server := serve()).url, "/t/abcdefghjk")
     bob.cookies = {"trashgolf-seat": "bob"}
     assert (bob.listen().picture["you"], bob.picture["is_host"]) == (1, False)
     assert bob.move("flip 1")["news"] == ["Bob flips slot 1: 7♣."]
+    host = Visitor(server.url, bob.path)
+    host.cookies = {"trashgolf-seat": "ann", "trashgolf-host": "host"}
+    assert host.listen().picture["is_host"] and host.picture["seats"][0]["is_host"]
 
 
 @pytest.mark.parametrize(
@@ -295,7 +285,7 @@ def test_a_stored_table_of_the_first_kind_goes_on(serve, tmp_path):
     [
         (".json", b"{", "damaged"),
         (".json", b'{"version":1}', "damaged"),
-        (".json", b'{"version":2}', "later release"),
+        (".json", b'{"version":3}', "later release"),
         (".json", (b'"bot":null', b'"bot":"py:x"'), "py:x"),
         (".json", (b'"rules":[]', b'"rules":["holes=3"]'), "holes"),
         (".json", (b'"Bob"', b'"Cy"'), "different players"),
@@ -316,3 +306,18 @@ def test_two_servers_cannot_play_one_table(server):
     ann, _ = table_of(server.url)
     with tg.Server(port=0, folder=server.folder) as other:
         assert Visitor(other.url, ann.path).get("stream").status == 423
+
+
+def test_a_skipped_player_is_told_why_until_their_next_move(server, deal):
+    deal(stack="Jc 9c 8c 7c 5c Qd Jd")
+    ann, bob = table_of(server.url, "garbage", rules=["size=2"])
+    assert "has no slot" in ann.picture["turn"]["offers"]["discard"]["why"]
+    ann.move("draw")
+    assert (
+        bob.sees(lambda picture: picture["reminder"])["reminder"]
+        == "Ann discarded the Q♦, so you lost a turn."
+    )
+    ann.sees(lambda picture: "draw" in moves_offered(picture))
+    ann.move("draw")
+    assert bob.sees(lambda picture: "turn" in picture)["reminder"]
+    assert not bob.move("draw")["reminder"]

@@ -1,5 +1,6 @@
 """Who can reach the server, what they may ask of it, and how much."""
 
+import json
 import socket
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
@@ -45,15 +46,15 @@ def test_a_seat_and_the_host_are_secrets_of_one_table(server):
     ann, bob = table_of(server.url)
     (other, _), thief = table_of(server.url), Visitor(server.url, ann.path).listen()
     secrets = [*ann.cookies.values(), *bob.cookies.values(), *other.cookies.values()]
-    assert len(set(secrets)) == 5 and min(map(len, secrets)) >= 32
+    assert len(set(secrets)) == 3 and min(map(len, secrets)) >= 32
     stored = "".join(path.read_text() for path in server.folder.iterdir())
     assert not [secret for secret in secrets if secret in stored + str(thief.heard + bob.heard)]
-    for thief.cookies in (
-        {},
-        other.cookies,
-        dict(zip(ann.cookies, reversed(ann.cookies.values()), strict=True)),
-    ):
-        for what in ("move", "ready", "deal", "stop", "resign", "hand-over", "open-seat", "hint"):
+    stored_key = json.loads((server.folder / f"{ann.path[3:]}.json").read_text())["host_key"]
+    for thief.cookies in ({}, other.cookies, {"trashgolf-seat": stored_key}):
+        for what in (
+            *("move", "ready", "deal", "stop", "resign", "hand-over", "hint", "approve", "decline"),
+            *("take-back", "make-host", "lobby", "set-rules"),
+        ):
             assert thief.ask(what, move="flip 1", name="Bob", bot="random").status == 403, what
     assert bob.ask("move", move="flip 1").refusal == (409, "it is not your turn")
     assert ann.ask("hint").refusal == (403, "hints are off at this table")
@@ -109,18 +110,15 @@ def test_past_the_limit_on_tables_only_an_idle_one_makes_room(server, monkeypatc
     handling_signals.sees(lambda picture: len(picture["seats"]) == 2)
 
 
-def test_the_limits_on_open_pages(server, monkeypatch):
-    monkeypatch.setattr(limits, "STREAMS_PER_TABLE", 2)
-    monkeypatch.setattr(limits, "STREAMS", 3)
-    (ann, bob), other = table_of(server.url), host_of(server.url)
-    assert ann.get("stream").refusal == (503, "2 pages are open at this table, which is the limit")
-    assert other.get("stream").refusal == (
-        503,
-        "3 pages are open on this server, which is the limit",
-    )
+def test_onlookers_cannot_lock_anyone_out(server, monkeypatch):
+    monkeypatch.setattr(limits, "ONLOOKERS_PER_TABLE", 2)
+    ann, bob = table_of(server.url)
     bob.leave()
-    ann.sees(lambda picture: picture["seats"][1]["is_away"])
+    *_open, last = (Visitor(server.url, ann.path).listen() for _ in range(3))
+    assert last.picture["phase"] == "play" and last.line[1].read().strip() == b""
     assert bob.listen().picture["you"] == 1
+    monkeypatch.setattr(limits, "STREAMS", 2)
+    assert bob.get("stream").refusal == (503, "2 pages are open on this server, which is the limit")
 
 
 def test_the_limit_on_analyses(server, monkeypatch):
@@ -164,6 +162,22 @@ def network(monkeypatch):
         ways = [(False, None), (True, None), (False, "10.0.0.7")]
         sites = [addresses.listen(lan, host, 80)[1] for lan, host in ways]
     return asked, sites
+
+
+@pytest.mark.parametrize(
+    "name", ["bridge100", "VMware Network Adapter VMnet8", "VirtualBox", "Ethernet 2"]
+)
+def test_a_virtual_machines_adapter_comes_after_the_home_network(name, monkeypatch):
+    def entry(address, family=socket.AF_INET):
+        return SimpleNamespace(family=family, address=address)
+
+    mac = [entry("0A-00-27-00-00-0B", psutil.AF_LINK)] * (name == "Ethernet 2")
+    entries = {name: [entry("192.168.56.1"), *mac], "Wi-Fi": [entry("192.168.1.20")]}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(
+        psutil, "net_if_stats", lambda: dict.fromkeys(entries, SimpleNamespace(isup=True))
+    )
+    assert addresses._network_addresses(socket.AF_INET) == ["192.168.1.20", "192.168.56.1"]
 
 
 def test_it_finds_its_addresses_from_the_interfaces(network):

@@ -1,6 +1,6 @@
 """`analyze`: every real choice of a game judged, and each player's skill parted from luck."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from trashgolf._util.streams import Source
 from trashgolf._util.values import FrozenDict
@@ -24,21 +24,27 @@ WIN_MARKS: dict[Mark, float] = {"blunder": 0.12, "mistake": 0.06, "inaccuracy": 
 
 
 def analyze(
-    game: Game | SavedGame | Source, *, seat: int | None = None, progress: Progress | None = None
+    game: Game | SavedGame | Source,
+    *,
+    seat: int | None = None,
+    progress: Progress | None = None,
+    leave_out: Collection[int] = (),
 ) -> Analysis:
     """Judge each real choice of a game, or of the one game in a path, bytes or a binary file.
 
     A choice is judged from its player's view alone, so hidden cards never change a verdict. With
     `seat`, or for a `SeatLog`, the result has that seat alone and tells of no other's cards.
     In a recording, a choice is left out if a card in play was never named.
-    `progress` is called with the actions looked at and the actions in all.
+    `progress` is called with the actions looked at and the actions in all. `leave_out` has
+    the `at` of each choice that is not to be judged, as when a bot stood in for a player.
     """
     saved = read_game(game)
     if seat is not None or isinstance(saved, SeatLog):
         seat = viewpoint(saved, seat).seat
         if seat is None:
             raise InvalidArgument("an onlooker has no choices to judge, and sees no player's cards")
-    judged, unjudged = tuple(judged_decisions(saved, progress, seat)), unjudged_choices(saved, seat)
+    judged = tuple(judged_decisions(saved, progress, seat, frozenset(leave_out)))
+    unjudged = unjudged_choices(saved, seat)
     scores, names = saved.game.scores, saved.game.players
     seats = range(len(names))
     points = [sum(row[seat] for row in scores) for seat in seats]
@@ -57,11 +63,15 @@ def analyze(
 
 
 def judged_decisions(
-    saved: SavedGame, progress: Progress | None = None, seat: int | None = None
+    saved: SavedGame,
+    progress: Progress | None = None,
+    seat: int | None = None,
+    leave_out: Collection[int] = (),
 ) -> Iterator[Decision]:
     """The real choices of every seat, or of one."""
     for index, before, event, played in moves_of(saved.game):
         is_asked = len(before.legal_actions()) > 1 and seat in {None, event.player}
+        is_asked &= before.action_count not in leave_out
         if is_asked and not depends_on_unknown(view := before.view(event.player)):
             evaluation = evaluate(view)
             _, (values, noise), (chances, win_noise, _), best = evaluation

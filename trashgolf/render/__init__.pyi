@@ -22,6 +22,7 @@ from .options import traits as traits
 from .rulebook import SUMMARIES as SUMMARIES
 from .rulebook import opening_line as opening_line
 from .rulebook import rulebook_for as rulebook_for
+from .rulebook import summary_of as summary_of
 from .scene import Scene as Scene
 from .scene import Seat as Seat
 from .scene import Slot as Slot

@@ -10,6 +10,7 @@ from trashgolf._util.values import Value
 from trashgolf.core.events import Entry, Event, entry_of, record_of, record_seen
 from trashgolf.engine.match import MOVES, Match
 from trashgolf.engine.round import Round
+from trashgolf.engine.slots import slots_in
 from trashgolf.engine.view_data import ViewData, build_view
 from trashgolf.render.scene import Scene, scene_of
 from trashgolf.render.working import working
@@ -87,9 +88,15 @@ class FrameBuilder:
             records,
             round.layouts if shows_face_down else None,
             self._show_known and not sees_every_move,
+            _missing_slots(round),
         )
         workings = (
             working(round.rules, cards, round.items(owner), round.totals[owner])
             for owner, cards in enumerate(round.layouts if round.scores else ())
         )
         return Frame(scene, tuple(records), round.action_count, round.phase, tuple(workings))
+
+
+def _missing_slots(round: Round) -> set[tuple[int, int]]:
+    seats = (seat for seat, count in enumerate(round.missing) if count)
+    return {(seat, slot) for seat in seats for slot in slots_in(round.items(seat)[0].slots)}

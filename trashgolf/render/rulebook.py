@@ -16,6 +16,19 @@ SUMMARIES = {
     "garbage": "Trash's nine-card relative, nicknamed Nine-Card Golf. A queen skips, and each "
     "unfinished slot is a penalty point.",
 }
+_PRESET_SUMMARIES = {
+    ("trash", None): "Turn ten cards into ace to 10, in chains, with one fewer after each finish.",
+    (
+        "golf",
+        "classic",
+    ): "Six cards and no jokers. A 2 is -2, and a round ends once someone is out.",
+    ("golf", "2x4"): "Eight cards from ordinary packs, with a bonus for two matching columns.",
+    ("golf", "3x3"): "Nine cards, in which only a column of three cancels.",
+    ("golf", "four-card"): "Four cards. Peek at two, remember them, and knock when you are low.",
+    ("golf", "eight-card"): "Eight cards, scored as in the boxed game Play Nine.",
+    ("golf", "nine-card"): "Nine cards, in which any row, column or diagonal of three cancels.",
+    ("trash", "classic"): "Ten cards to turn into ace to 10, with jacks wild and no last turns.",
+}
 _OTHER_GAME_HINTS = {
     "golf": "for Nine-Card Golf, play garbage",
     "trash": "for nine cards, play garbage",
@@ -23,6 +36,11 @@ _OTHER_GAME_HINTS = {
 }
 _GROUPS = {"columns": "column", "rows": "row", "diagonals": "long diagonal", "anywhere": "pair"}
 _RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king", "Jk": "joker"}
+
+
+def summary_of(game: str, preset: str | None) -> str:
+    """It does not say how the game is won, which the options may change."""
+    return _PRESET_SUMMARIES.get((game, preset), SUMMARIES[game])
 
 
 def opening_line(game: str, rules: AnyRules) -> str:
@@ -90,7 +108,7 @@ def _trash_rulebook(rules: TrashRules) -> Rulebook:
     return Rulebook(
         goal=f"{aim} {chain} {_wilds_text(rules)}".strip(),
         win=win,
-        counting=counting,
+        counting=f"{_what_is_missing(rules)} {counting}",
         paragraphs=_join_sentences(_trash_paragraphs(rules, win, counting)),
         total="hand size" if counts_down else "total",
         notes=dict.fromkeys(rules.skip, "skip") | dict.fromkeys(rules.wild, "wild"),
@@ -227,6 +245,14 @@ def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
     ]
 
 
+def _what_is_missing(rules: TrashRules) -> str:
+    if rules.lucky_flip:
+        exception = "unless it turns out to be wild or that slot's rank"
+    else:
+        exception = "whatever card lay there"
+    return f"A slot that was still face down is missing, {exception}."
+
+
 def _trash_paragraphs(rules: TrashRules, win: str, counting: str) -> Iterator[list[str]]:
     yield [
         f"The deal. Each player gets {counted(rules.size, 'card')}, face down in numbered slots.",
@@ -248,8 +274,7 @@ def _trash_paragraphs(rules: TrashRules, win: str, counting: str) -> Iterator[li
         "One that was taken skips nobody." if rules.skip and rules.take_any else "",
     ]
     yield [*_going_out_sentences(rules), "So is one in which no card left in play fits."]
-    lucky = ", unless it turns out to be wild or that slot's rank" if rules.lucky_flip else ""
-    missing = f"Scoring. A slot that was still face down is missing{lucky}."
+    missing = f"Scoring. {_what_is_missing(rules)}"
     if rules.scoring == "penalty":
         yield [missing, counting]
         yield [f"Winning. {win}"]

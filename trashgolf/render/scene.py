@@ -1,6 +1,6 @@
 """A scene: what is drawn of the table, holding only what its viewer may see."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from attrs import frozen
@@ -26,6 +26,7 @@ class Slot:
     matched: bool = False
     changed: bool = False
     seen_by: str | None = None
+    missing: bool = False
 
 
 @frozen
@@ -66,10 +67,12 @@ def scene_of(
     recent: Sequence[Mapping[str, Any]] = (),
     true_layouts: Sequence[Sequence[str]] | None = None,
     show_known: bool = True,
+    missing: Container[tuple[int, int]] = (),
 ) -> Scene:
     """The scene for a view, marking the slots that the `recent` records changed.
 
     With `true_layouts` it shows all face-down cards, and with `show_known` those the view knows.
+    `missing` has the seat and slot of each card that a reveal left missing.
     """
     changed = {
         (record["player"], slot)
@@ -90,7 +93,13 @@ def scene_of(
         )
         slots = [
             Slot(
-                slot, shown[slot - 1], bool(card), slot in matched, (seat, slot) in changed, seen_by
+                slot,
+                shown[slot - 1],
+                bool(card),
+                slot in matched,
+                (seat, slot) in changed,
+                seen_by,
+                (seat, slot) in missing,
             )
             for slot, (card, seen_by) in enumerate(zip(layout, view.seen_by[seat], strict=True), 1)
         ]
@@ -108,7 +117,8 @@ def _status(view: ViewData, seat: int) -> tuple[str, set[int]]:
     """The score so far in words, and the slots that no longer count."""
     layout, missing = view.layouts[seat], view.missing[seat]
     total = f", total {view.totals[seat]}"
-    if traits(view.rules).rescores:  # a house rule scores only a full layout
+    # A house rule scores only a full layout, and "shows 0" beside known cards would mislead.
+    if traits(view.rules).rescores or (any(view.seen_by[seat]) and not any(layout)):
         return total.removeprefix(", "), set()
     if isinstance(view.rules, GolfRules):
         items = scorer_for(view.rules).items([None if card == UNKNOWN else card for card in layout])

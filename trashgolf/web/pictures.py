@@ -8,6 +8,7 @@ from typing import Any
 
 import trashgolf as tg
 from trashgolf import render
+from trashgolf._util import listed, printable
 
 Json = dict[str, Any]
 
@@ -45,9 +46,25 @@ def result_text(game: tg.Game) -> str:
     return " ".join(tg.narrate(event, game.players) for event in last)
 
 
+def working_lines(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules) -> list[str]:
+    """Under countdown the words tell the result, so the score in brackets is left off."""
+    is_countdown = render.traits(rules).counts_down
+    return [line.rpartition(" (")[0] if is_countdown else line for line in frame.working]
+
+
+def who_finished(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules) -> str:
+    """For the frame that ends a round of Trash or Garbage, and otherwise empty."""
+    if not frame.working or not render.traits(rules).ranked_slots:
+        return ""
+    seats = frame.scene.seats
+    names = [it.name for it in seats if not any(slot.missing for row in it.rows for slot in row)]
+    return f"{listed(map(printable, names)) or 'Nobody'} finished."
+
+
 def _seat_picture(seat: render.Seat) -> Json:
     def flags(slot: render.Slot) -> str:
         marks = {"up": slot.face_up, "matched": slot.matched, "new": slot.changed}
+        marks["missing"] = slot.missing
         return " ".join([name for name, is_on in marks.items() if is_on])
 
     return {

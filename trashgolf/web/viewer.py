@@ -1,6 +1,6 @@
 """A game as one web page. The page holds no rules, only pictures and sentences."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
 import orjson
@@ -10,7 +10,7 @@ import trashgolf as tg
 from trashgolf import render
 from trashgolf._util.streams import Source
 from trashgolf._util.values import as_json
-from trashgolf._util.wording import listed, printable
+from trashgolf._util.wording import counted, listed, printable
 from trashgolf.analysis import review
 from trashgolf.analysis.results import Analysis, Decision
 from trashgolf.analysis.timeline import chances_over_time
@@ -21,7 +21,15 @@ from trashgolf.game.viewpoints import viewpoint
 from trashgolf.render.frames import Frame, FrameBuilder, Viewpoint
 from trashgolf.render.narration import caveat, narrate, not_judged, unfinished
 from trashgolf.web.page import page
-from trashgolf.web.pictures import Json, result_text, rules_picture, spot_of, table_picture
+from trashgolf.web.pictures import (
+    Json,
+    result_text,
+    rules_picture,
+    spot_of,
+    table_picture,
+    who_finished,
+    working_lines,
+)
 
 _OPTIONS_SHOWN = 4
 
@@ -33,19 +41,22 @@ def to_html(
     analyze: bool = False,
     reveal: bool = False,
     progress: review.Progress | None = None,
+    leave_out: Collection[int] = (),
 ) -> str:
     """Return a web page that steps through a game, and needs no network.
 
     `seat` and `reveal` are as for `viewpoint`, and the page contains nothing that this viewpoint
-    does not see. With `analyze`, it marks costly choices and shows better ones, and `progress` is
-    as for `analyze`.
+    does not see. With `analyze`, it marks costly choices and shows better ones, and `progress` and
+    `leave_out` are as for `analyze`.
     """
     saved = read_game(game)
     game, visibility = saved.game, viewpoint(saved, seat, reveal=reveal)
-    analysis = _analysis(saved, visibility, progress) if analyze else Analysis((), (), 0)
+    analysis = _analysis(saved, visibility, progress, leave_out) if analyze else Analysis((), (), 0)
     steps = list(_steps(game, visibility, analysis.decisions))
     notes = [caveat(saved.report, with_stack=seat is None)]  # a seat's log shows no stack
     notes += [not_judged(analysis.unjudged)] * bool(analysis.unjudged)
+    if analyze and leave_out:
+        notes.append(f"the review leaves out {counted(len(leave_out), 'choice')} made for a player")
     players = analysis.players if visibility.seat is None else ()
     # Most seats do not change from one step to the next, so each picture is kept once.
     pictures: dict[bytes, int] = {}
@@ -74,11 +85,14 @@ def to_html(
 
 
 def _analysis(
-    saved: SavedGame, visibility: Viewpoint, progress: review.Progress | None
+    saved: SavedGame,
+    visibility: Viewpoint,
+    progress: review.Progress | None,
+    leave_out: Collection[int],
 ) -> Analysis:
     if visibility.seat is None and not visibility.sees_every_move:
         raise InvalidArgument("a choice is judged by its player's hidden cards, so name a seat")
-    return review.analyze(saved, seat=visibility.seat, progress=progress)
+    return review.analyze(saved, seat=visibility.seat, progress=progress, leave_out=leave_out)
 
 
 def _steps(game: Game, visibility: Viewpoint, decisions: Iterable[Decision]) -> Iterator[Json]:
@@ -104,7 +118,7 @@ def _steps(game: Game, visibility: Viewpoint, decisions: Iterable[Decision]) -> 
                 step_verdict = {key: step_verdict[key] for key in ("player", "mark", "text")}
         step = table_picture(frame.scene, frame.records) | narration
         step |= {"kind": frame.kind, "actions": frame.actions}
-        step |= {"working": frame.working, "verdict": step_verdict}
+        step |= {"working": tuple(working_lines(frame, game.rules)), "verdict": step_verdict}
         step = {key: value for key, value in step.items() if value not in (None, (), {})}
         yield step
 
@@ -129,7 +143,8 @@ def _narrated_frames(game: Game, visibility: Viewpoint) -> Iterator[tuple[Frame,
             for viewer, records in records_by_viewer.items():
                 if viewer is None or records != records_by_viewer[None]:
                     text_by_seat["" if viewer is None else str(viewer)] = sentences(records)
-        yield frame, {"text": sentences(frame.records), "text_by_seat": text_by_seat}
+        text = f"{sentences(frame.records)} {who_finished(frame, game.rules)}".strip()
+        yield frame, {"text": text, "text_by_seat": text_by_seat}
 
 
 def verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:

@@ -1,6 +1,7 @@
 """`trashgolf serve`: the card table in a browser."""
 
 import sys
+from io import StringIO
 from typing import Annotated
 
 import typer
@@ -8,6 +9,8 @@ import typer
 import trashgolf as tg
 from trashgolf._util import printable
 from trashgolf_cli import options, output
+
+_WHITE_ON_BLACK, _RESET = "\x1b[38;5;231;48;5;16m", "\x1b[0m"
 
 
 def command(
@@ -62,7 +65,14 @@ def _announce(server: tg.Server, lan: bool) -> None:
     elif server.url.startswith(("http://127.", "http://[::1]")):
         output.note("Only this computer can reach it. To play from phones, add --lan.")
     elif sys.stdout.isatty() and output.has_unicode(sys.stdout):
-        import segno  # noqa: PLC0415 - an extra, which the server has found
-
-        segno.make_qr(server.url).terminal(compact=True, border=2)
+        _print_qr_code(server.url)
     output.note(f"Games are kept in {printable(str(server.folder))}. Ctrl-C stops the server.")
+
+
+def _print_qr_code(url: str) -> None:
+    """Its colours are set, as on a light background the code would come out inverted."""
+    import segno  # noqa: PLC0415 - an extra, which the server has found
+
+    segno.make_qr(url).terminal(code := StringIO(), compact=True, border=2)
+    for line in code.getvalue().splitlines():
+        output.print_result(f"{_WHITE_ON_BLACK}{line}{_RESET}")

@@ -141,5 +141,5 @@ def _reports(
 def _summary_line(statuses: Counter[str]) -> str:
     order = ("valid", "unfinished", "invalid", _NOT_CHECKED)
     kinds = [f"{statuses[status]:,} {status}" for status in order if statuses[status]]
-    breakdown = ", ".join(kinds) or "no file ends in .jsonl or .jsonl.gz"
+    breakdown = ", ".join(kinds) or "no file ends in .jsonl, .jsonl.gz or .jsonl.txt"
     return f"{counted(statuses.total(), 'game')}: {breakdown}"

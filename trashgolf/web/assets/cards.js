@@ -3,7 +3,7 @@ import { html } from "./dom.js";
 const SUITS = { c: ["♣", "clubs"], d: ["♦", "diamonds"], h: ["♥", "hearts"], s: ["♠", "spades"] };
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const AS_TEXT = "\ufe0e"; // or phones draw a suit as an emoji
-const STATES = { under: "face down", matched: "cancelled", new: "just changed" };
+const STATES = { under: "face down", matched: "cancelled", new: "just changed", missing: "missing, as it was still face down" };
 
 function faceOf(code) {
   if (code === "Jk") return { rank: code, index: "Jk", pip: "★", ink: "joker", spoken: "joker" };
@@ -22,17 +22,17 @@ function faceOf(code) {
 
 /**
  * Without a `code` it is a card's back, or with the flag `none` an empty place.
- * `tags` are words pinned to it, and `offer` is what a press would do.
- * @param {{ code: string | null, flags?: string, number?: number, place?: string, spot?: string,
+ * `tags` are words pinned to it, and `offer` is what a press would do. `count` is a pile's, in words.
+ * @param {{ code: string | null, flags?: string, number?: number, place?: string, count?: string, spot?: string,
  *   notes?: Record<string, string>, tags?: string[], offer?: Offer }} card
  */
-export function drawCard({ code, flags = "up", number, place, spot, notes = {}, tags = [], offer }) {
+export function drawCard({ code, flags = "up", number, place, count, spot, notes = {}, tags = [], offer }) {
   const face = code ? faceOf(code) : null;
   const classes = flags.split(" ");
   if (face) classes.push(face.ink, classes.includes("up") ? "" : "under");
   else if (flags !== "none") classes.push("back");
   const spoken = [
-    face?.spoken ?? (flags === "none" ? "empty" : "face down"),
+    face?.spoken ?? (flags === "none" ? "empty" : (count ?? "face down")),
     ...classes.map((name) => STATES[name]).filter(Boolean),
     ...tags,
     ...(offer?.words ? [offer.words] : []),
@@ -50,6 +50,7 @@ export function drawCard({ code, flags = "up", number, place, spot, notes = {}, 
     part("pip", face?.pip),
     part("note", notes[face?.rank]),
     part("number", number),
+    classes.includes("missing") && part("tag missing", "missing"),
     tags.map((tag) => part(`tag ${tag}`, tag)),
   );
 }

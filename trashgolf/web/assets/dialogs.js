@@ -1,6 +1,7 @@
 // The dialogs that slide over the table: its rules, its scores, and who is at it.
 import { byId, dialogById, html, redraw, targetOf } from "./dom.js";
 import { button, live, seatNames, send } from "./live.js";
+import { drawHistory } from "./history.js";
 import { drawRules } from "./rules.js";
 import { drawScorecard, markRound } from "./scores.js";
 import { drawInvitation, drawSeatList } from "./seats.js";
@@ -28,12 +29,17 @@ export function drawDialogs() {
   if (dialogById("scores-sheet").open) {
     byId("counting").textContent = `${rules.counting} ${rules.win}`;
     redraw(byId("scorecard"), scores, () => drawScorecard(seatNames(), scores, totals, rules.total));
+    drawHistory(byId("history"));
   }
   if (dialogById("table-sheet").open) {
     drawSeatList(byId("table-seats"));
     drawInvitation(byId("table-invitation"));
     drawTableActions();
   }
+}
+
+export function closeDialogs() {
+  for (const sheet of document.querySelectorAll("dialog")) sheet.close();
 }
 
 export function setUpDialogs() {

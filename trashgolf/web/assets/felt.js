@@ -34,7 +34,7 @@ function refit() {
 function drawPiles(table, card) {
   const pile = (spot, place, code, hasCard, count = "") =>
     html("div", { class: "pile" },
-      card({ spot, place, code, flags: hasCard ? "up" : "none" }),
+      card({ spot, place, code, count: count ? `${count.trim()} cards` : undefined, flags: hasCard ? "up" : "none" }),
       html("span", { "aria-hidden": "true" }, place, count));
   return [
     pile("stock", "Stock", null, table.stock, ` ${table.stock}`),
@@ -50,7 +50,7 @@ function drawSeat(seat, name, picture, card) {
   return [
     html("h2", {}, html("bdi", {}, name), picture.badge && html("small", {}, picture.badge)),
     ...picture.rows.map((row) => html("div", { class: "cards" }, row.map(slot))),
-    html("p", {}, picture.status),
+    html("p", {}, picture.status.split(/(?= total)/).map((part) => html("span", {}, part))),
   ];
 }
 

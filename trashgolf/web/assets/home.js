@@ -1,8 +1,8 @@
 import { byId, capitalised, html, inputById, option, pageData, selectById } from "./dom.js";
 import { post } from "./api.js";
 import { drawCard } from "./cards.js";
-import { drawHouseRules, tickedHouseRules } from "./houserules.js";
-import { changedRules, drawOptions, withFieldLabels, showRuleError, showValues } from "./options.js";
+import { drawHouseRules, tickHouseRules, tickedHouseRules } from "./houserules.js";
+import { drawOptions, typeRules, typedRules, withFieldLabels, showRuleError, showValues } from "./options.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
 
@@ -12,6 +12,9 @@ const form = /** @type {HTMLFormElement} */ (byId("setup"));
 const gameName = () => /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value;
 const game = () => data.games[gameName()];
 const preset = () => game().presets[selectById("preset").selectedIndex];
+const PLAY_OPTIONS = ["hints", "manual", "memory"];
+// A host comes here from a table's lobby to change its rules.
+const tableCode = new URLSearchParams(location.hash.slice(1)).get("table")?.match(/^\w+$/)?.[0];
 let isSubmitting = false;
 let latestRequest = 0;
 
@@ -24,56 +27,91 @@ function drawTile(name, index) {
 }
 
 function showGame() {
-  byId("summary").textContent = game().summary;
   byId("preset").replaceChildren(...game().presets.map(({ name }) => option(capitalised(name ?? "standard"))));
+  drawOptions(game().fields, preset().values);
   drawHouseRules(game().house);
-  showPreset();
+  showRuleError(null, "");
+  showRules(preset());
 }
 
-function showPreset() {
-  const { name, rules, values } = preset();
-  byId("summary").textContent = name ? `${rules.paragraphs[0].split(". ")[1]}. ${rules.win}` : game().summary;
+/** @param {RulesForm} rulesForm */
+function showRules({ rules, values }) {
+  byId("summary").textContent = `${preset().summary} ${rules.win}`;
   byId("rules").replaceChildren(...drawRules(rules));
-  drawOptions(game().fields, values);
+  showValues(values);
 }
 
-const chosenRules = () => ({
+const chosenSetup = () => ({
   game: gameName(),
-  rules: [...(preset().name ? [`preset=${preset().name}`] : []), ...changedRules(), ...tickedHouseRules()],
+  rules: [...(preset().name ? [`preset=${preset().name}`] : []), ...typedRules(), ...tickedHouseRules()],
+  bots: Math.max(Math.trunc(Number(inputById("bots").value)), 0),
+  bot: selectById("bot").value,
+  ...Object.fromEntries(PLAY_OPTIONS.map((id) => [id, inputById(id).checked])),
 });
+
+/** Fills the form from what `chosenSetup` once gave. */
+function showSetup(setup) {
+  if (!Object.hasOwn(data.games, setup.game)) return;
+  /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value = setup.game;
+  showGame();
+  selectById("preset").selectedIndex = Math.max(game().presets.findIndex(({ name }) => setup.rules.includes(`preset=${name}`)), 0);
+  typeRules(setup.rules);
+  tickHouseRules(setup.rules);
+  inputById("bots").value = String(Math.max(setup.bots, 1));
+  selectById("bot").value = setup.bot ?? selectById("bot").value;
+  for (const id of PLAY_OPTIONS) inputById(id).checked = setup[id];
+  for (const panel of form.querySelectorAll("details")) panel.open = Boolean(panel.querySelector("[data-typed], input:checked"));
+  checkRules({ target: null });
+}
 
 /** Asks the server to check the rules, since one option can change another's default. */
 async function checkRules({ target }) {
   const request = ++latestRequest;
-  const answer = await post("/rules", chosenRules()).catch((error) => ({ errorMessage: error.message }));
-  if (request !== latestRequest || !target.isConnected) return; // a later choice has outdated the answer
+  const answer = await post("/rules", chosenSetup()).catch((error) => ({ errorMessage: error.message }));
+  if (request !== latestRequest) return; // a later choice has outdated the answer
   showRuleError(target, answer.errorMessage);
-  if (answer.errorMessage) return;
-  byId("rules").replaceChildren(...drawRules(answer.rules));
-  showValues(answer.values);
+  if (!answer.errorMessage) showRules(answer);
 }
 
-async function setUpTable(event) {
+/** Returns the path of the table. */
+async function sendSetup(isInvitation) {
+  const [setup, name] = [chosenSetup(), inputById("name").value.trim()];
+  if (tableCode) {
+    await post(`/t/${tableCode}/set-rules`, setup);
+    return `/t/${tableCode}`;
+  }
+  const { path } = await post("/t", { ...setup, name: name || (isInvitation ? "Host" : "Player"), bots: isInvitation ? 0 : setup.bots });
+  store("name", name);
+  store("setup", setup);
+  return path;
+}
+
+async function submitSetup(event) {
   event.preventDefault();
   if (isSubmitting) return;
   isSubmitting = true;
-  const name = inputById("name").value.trim();
-  const playOptions = Object.fromEntries(["hints", "manual", "memory"].map((id) => [id, inputById(id).checked]));
-  store("name", name);
   try {
-    const { path } = await post("/t", {
-      ...chosenRules(),
-      name: name || (event.submitter === byId("invite") ? "Host" : "Player"),
-      bots: event.submitter === byId("invite") ? 0 : Number(inputById("bots").value),
-      bot: selectById("bot").value,
-      ...playOptions,
-    });
-    location.assign(path);
+    location.assign(await sendSetup(event.submitter === byId("invite")));
   } catch (error) {
     byId("trouble").textContent = withFieldLabels(error.message);
     byId("trouble").scrollIntoView({ block: "nearest" });
     isSubmitting = false;
   }
+}
+
+/** In a field, Enter only finishes typing. It would otherwise start a game. */
+function finishTyping(event) {
+  if (event.key !== "Enter" || !event.target.matches("input, select")) return;
+  event.preventDefault();
+  checkRules(event);
+}
+
+async function showTablesSetup() {
+  for (const part of form.querySelectorAll(".new-table")) part.toggleAttribute("hidden", true);
+  Object.assign(byId("keep"), { hidden: false, href: `/t/${tableCode}` });
+  byId("save").hidden = false;
+  const response = await fetch(`/t/${tableCode}/settings`);
+  if (response.ok) showSetup(await response.json());
 }
 
 function listTables() {
@@ -89,12 +127,14 @@ byId("bot").append(...data.bots.map((bot) => option(bot, capitalised(bot))));
 selectById("bot").value = "greedy";
 inputById("name").value = loadStored("name", "");
 byId("games").addEventListener("change", showGame);
-byId("preset").addEventListener("change", showPreset);
-byId("options").addEventListener("change", checkRules);
-byId("house").addEventListener("change", checkRules);
-form.addEventListener("submit", setUpTable);
+form.addEventListener("change", checkRules);
+form.addEventListener("keydown", finishTyping);
+form.addEventListener("submit", submitSetup);
+byId("reset").addEventListener("click", showGame);
 addEventListener("pageshow", () => {
   isSubmitting = false; // Back may bring this page again just as it was left
   listTables();
 });
 showGame();
+if (tableCode) showTablesSetup();
+else showSetup(loadStored("setup", {}));

@@ -23,9 +23,10 @@ export function drawHouseRules(offers) {
 
 /** Spaces and semicolons would end the value, unless it is a list or is in quotes. */
 function settingText(input) {
-  const value = input.value.trim().replaceAll(/\s*([,:])\s*/g, "$1");
-  const needsQuotes = /[\s;"]/.test(value) && !/^["[{]/.test(value);
-  return `${input.dataset.setting}=${needsQuotes ? JSON.stringify(input.value.trim()) : value}`;
+  const typed = input.value.trim();
+  const asList = typed.replaceAll(/\s*([,:])\s*/g, "$1");
+  const value = /^["[{]/.test(typed) ? typed : /[\s;"]/.test(asList) ? JSON.stringify(typed) : asList;
+  return `${input.dataset.setting}=${value}`;
 }
 
 /** The ticked rules as `--rule` takes them, in a list that is empty if there are none. */
@@ -34,4 +35,17 @@ export function tickedHouseRules() {
   const texts = ticked.map((rule) =>
     [rule.getAttribute("data-house"), ...[...rule.querySelectorAll("[data-setting]")].map(settingText)].join(" "));
   return texts.length ? [`house=${texts.join("; ")}`] : [];
+}
+
+/** The reverse of `tickedHouseRules`. */
+export function tickHouseRules(texts) {
+  const list = texts.find((text) => text.startsWith("house="))?.slice("house=".length) ?? "";
+  for (const text of list.match(/(?:"(?:\\.|[^"\\])*"|[^;])+/g) ?? []) {
+    const [name, ...settings] = text.match(/(?:"(?:\\.|[^"\\])*"|\S)+/g);
+    const rule = [...byId("house").children].find((each) => each.getAttribute("data-house") === name);
+    for (const input of rule?.querySelectorAll("input, select") ?? []) {
+      const setting = settings.find((each) => each.startsWith(`${input.getAttribute("data-setting")}=`));
+      Object.assign(input, setting ? { value: setting.slice(setting.indexOf("=") + 1) } : { checked: true });
+    }
+  }
 }

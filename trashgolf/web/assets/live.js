@@ -13,11 +13,11 @@ export const seatNames = () => live.state.seats.map((seat) => seat.label);
 const pendingRequests = new Set();
 let toastTimer = null;
 
-/** Shows a message for a few seconds, or with `isPersistent` until it is replaced. */
-export function toast(words, isPersistent = false) {
+/** Shows a message for a few seconds, or with `isPersistent` until it is replaced. A `notice` is no error. */
+export function toast(words, isPersistent = false, kind = "error") {
   clearTimeout(toastTimer);
   (document.querySelector("dialog[open]") ?? document.body).append(byId("toast"));
-  byId("toast").textContent = words;
+  Object.assign(byId("toast"), { textContent: words, className: kind });
   if (!isPersistent) toastTimer = setTimeout(() => toast("", true), TOAST_MILLISECONDS);
 }
 
@@ -36,9 +36,9 @@ export async function send(command, body = {}) {
   }
 }
 
-/** The connection must be opened again, to show the new seat's secret. */
-export async function join(name) {
-  if (await send("join", { name })) live.reopen();
+/** For a command that gives this browser a new secret, which the connection must be opened again to show. */
+export async function sendAndReopen(command, name) {
+  if (await send(command, { name })) live.reopen();
 }
 
 export const button = (words, click, attributes = {}) => html("button", { click, ...attributes }, words);

@@ -1,20 +1,26 @@
 import { byId, capitalised, inputById, redraw, selectById } from "./dom.js";
-import { join, live, send } from "./live.js";
+import { drawHistory } from "./history.js";
+import { live, send, sendAndReopen } from "./live.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
-import { drawBotMenu, drawInvitation, drawSeatList } from "./seats.js";
+import { drawBotMenu, drawInvitation, drawSeatList, drawSeatMatters } from "./seats.js";
 
 export function drawLobby() {
-  const { you, is_host, seats } = live.state;
+  const { you, is_host, is_full, seats } = live.state;
   byId("lobby-title").textContent = capitalised(live.setup.game);
   byId("lobby-win").textContent = live.setup.rules.win;
-  byId("join").hidden = you !== null;
+  byId("join").hidden = you !== null || is_full;
+  byId("full").hidden = you !== null || !is_full;
+  byId("change-rules").setAttribute("href", `/#table=${location.pathname.split("/").at(-1)}`);
+  inputById("add-bot").disabled = is_full;
   byId("hosting").hidden = !is_host;
   byId("waiting").hidden = is_host;
   byId("lobby-invitation").hidden = !is_host && you === null;
   inputById("deal").disabled = seats.length < 2;
   drawInvitation(byId("lobby-invitation"));
   drawSeatList(byId("lobby-seats"));
+  drawSeatMatters(byId("lobby-matters"));
+  drawHistory(byId("lobby-history"));
   drawBotMenu();
   redraw(byId("lobby-rules"), live.setup.rules, () => drawRules(live.setup.rules));
 }
@@ -24,7 +30,7 @@ export function setUpLobby() {
   byId("join").addEventListener("submit", (event) => {
     event.preventDefault();
     store("name", inputById("name").value);
-    join(inputById("name").value);
+    sendAndReopen("join", inputById("name").value);
   });
   byId("add-bot").addEventListener("click", () => send("add-bot", { bot: selectById("bot").value }));
   byId("deal").addEventListener("click", () => send("deal"));

@@ -12,7 +12,8 @@ function drawInput({ key, choices }, value) {
   const input = drawField(choices);
   input.value = value;
   // Not `name`, or options such as `matches` and `target` would hide the form's own members.
-  Object.assign(input.dataset, { rule: key, defaultValue: value });
+  input.dataset.rule = key;
+  input.addEventListener("input", () => input.toggleAttribute("data-typed", true));
   return input;
 }
 
@@ -34,17 +35,23 @@ export function drawOptions(fields, values) {
 }
 
 const inputs = () => /** @type {HTMLInputElement[]} */ ([...byId("options").querySelectorAll("[data-rule]")]);
-const isChanged = (input) => input.value.trim() !== input.dataset.defaultValue;
+const isTyped = (input) => input.hasAttribute("data-typed");
 
-/** Only what was changed is sent, since some defaults depend on how many play. */
-export const changedRules = () => inputs().filter(isChanged).map((input) => `${input.dataset.rule}=${input.value}`);
+/** Only what was typed is sent, since the other options depend on the preset and on how many play. */
+export const typedRules = () => inputs().filter(isTyped).map((input) => `${input.dataset.rule}=${input.value}`);
+
+/** Fills the fields from texts such as `rounds=9`, as if they had been typed. */
+export function typeRules(texts) {
+  for (const input of inputs()) {
+    const text = texts.find((each) => each.startsWith(`${input.dataset.rule}=`));
+    if (text) input.value = text.slice(text.indexOf("=") + 1);
+    input.toggleAttribute("data-typed", Boolean(text));
+  }
+}
 
 /** Brings the fields that were left alone up to date. */
 export function showValues(values) {
-  for (const input of inputs().filter((each) => !isChanged(each))) {
-    const value = String(values[input.dataset.rule]);
-    if (value !== input.dataset.defaultValue) input.value = input.dataset.defaultValue = value;
-  }
+  for (const input of inputs().filter((each) => !isTyped(each))) input.value = values[input.dataset.rule];
 }
 
 /** A message with the options named as their fields are. */
@@ -54,5 +61,5 @@ export function showRuleError(changed, message) {
   byId("fault")?.remove();
   if (!message) return;
   const input = inputs().find(({ dataset }) => message.toLowerCase().startsWith(`${dataset.rule} `)) ?? changed;
-  input.closest(".options > *").after(html("p", { id: "fault", class: "trouble", role: "alert" }, withFieldLabels(message)));
+  (input?.closest(".options > *") ?? byId("trouble")).after(html("p", { id: "fault", class: "trouble", role: "alert" }, withFieldLabels(message)));
 }

@@ -1,8 +1,10 @@
 // The words and buttons beside the table.
 import { byId, capitalised, html, redraw } from "./dom.js";
-import { button, join, live, seatNames, send } from "./live.js";
+import { button, live, seatNames, send } from "./live.js";
 import { drawWorking } from "./scores.js";
-import { DEFAULT_BOT } from "./seats.js";
+import { gameLinks } from "./history.js";
+import { DEFAULT_BOT, askButton, drawSeatMatters, mayAsk } from "./seats.js";
+import { settling } from "./taps.js";
 
 const KNOCK_WAITS_MILLISECONDS = 1200;
 const listFormat = new Intl.ListFormat("en-GB");
@@ -23,54 +25,46 @@ function prompt() {
     const isWaiting = seats[you]?.is_ready || (you === null && names && phase === "scored");
     const rematchNote = phase === "over" && readyNames.length > 0 && `${listFormat.format(readyNames)} would like a rematch.`;
     const hostTip = isWaiting && is_host && you !== null && "Under Table, you can deal without waiting.";
-    return [standings, isWaiting ? `Waiting for ${names}.` : rematchNote, hostTip].filter(Boolean).join(" ");
+    const joinTip = phase === "over" && you === null && !is_host && "To play in the next game, ask the host to press Change players.";
+    return [standings, isWaiting ? `Waiting for ${names}.` : rematchNote, hostTip, joinTip].filter(Boolean).join(" ");
   }
   if (live.state.trouble) return `${capitalised(live.state.trouble)}.`;
   if (turn) return turn.prompt;
-  if (seats[you]?.bot) return "A bot is playing for you.";
   const mover = seats[table.player];
   if (mover.is_away && !mover.bot) return `${mover.label} is away.`;
   return you === null ? "You are watching." : "";
 }
 
-function openSeats() {
-  const { seats, you } = live.state;
-  const offered = you === null ? seats.filter((seat) => seat.is_open) : [];
-  return offered.map(({ name, label }) => button(`Sit as ${label}`, () => join(name), { class: "primary" }));
-}
-
-/** Knock appears where Next round just was, so it is disabled briefly to ignore a late tap. */
+/** Knock appears where Next round just was, so it waits before it takes a tap. */
 function moveButton(move) {
-  const element = button(capitalised(move), () => send("move", { move }), { disabled: move === "knock" && "" });
-  setTimeout(() => (element.disabled = false), KNOCK_WAITS_MILLISECONDS);
+  const element = button(capitalised(move), () => send("move", { move }), { "data-move": move });
+  if (move === "knock") settling([element], KNOCK_WAITS_MILLISECONDS);
   return element;
 }
 
 function playButtons(onHint) {
-  const { turn, table, seats, you, is_host } = live.state;
+  const { turn, table, seats, is_host } = live.state;
   const mover = seats[table.player];
-  const handOver = (words, name, bot) => button(words, () => send("hand-over", { name, bot }));
+  const isMoverAway = mover.is_away && !mover.bot;
   return [
     ...(turn?.buttons ?? []).map(moveButton),
     turn?.is_choice && live.setup.hints && button("Hint", onHint),
-    seats[you]?.bot && handOver("Take my seat back", seats[you].name),
-    is_host && mover.is_away && !mover.bot && handOver("Let a bot play", mover.name, DEFAULT_BOT),
+    is_host && isMoverAway && button("Let a bot play", () => send("hand-over", { name: mover.name, bot: DEFAULT_BOT })),
+    isMoverAway && mayAsk() && askButton(mover),
   ];
 }
 
 function endButtons() {
   const { phase, seats, you, is_host, moment } = live.state;
   const nextLabel = phase === "over" ? "Rematch" : "Next round";
-  const link = (words, what, attributes) =>
-    html("a", { class: "button", href: `${location.pathname}/${moment[0]}/${what}`, ...attributes }, words);
   const isReading = you !== null && !seats[you].is_ready;
   return [
     isReading && button(nextLabel, () => send("ready"), { class: "primary" }),
     // A disabled button takes the same position, so that a second tap does nothing.
     seats[you]?.is_ready && html("button", { disabled: "" }, "Waiting…"),
     you === null && is_host && button(unreadySeats().length ? "Deal without waiting" : nextLabel, () => send("deal")),
-    phase === "over" && link("Review", you === null ? "review" : `review#whose=${you}`, { click: ({ target }) => (target.textContent = "Analysing…") }),
-    phase === "over" && link("Save replay", "replay", { download: "" }),
+    ...(phase === "over" ? gameLinks(moment[0], you) : []),
+    phase === "over" && is_host && button("Change players", () => send("lobby"), { "aria-label": "Change players or rules" }),
   ];
 }
 
@@ -80,10 +74,13 @@ export function drawPanel(remark, onHint) {
   const { rules } = live.setup;
   const setText = (id, words) => redraw(byId(id), words, () => words);
   setText("headline", headline());
-  setText("prompt", remark ?? prompt());
+  setText("prompt", remark?.words ?? prompt());
+  setText("reminder", live.state.reminder ?? "");
+  drawSeatMatters(byId("matters"));
   byId("talk").classList.toggle("remark", Boolean(remark));
   byId("talk").dataset.phase = turn ? "turn" : phase;
   redraw(byId("working"), [working, totals], () => working && drawWorking(seatNames(), working, rules.counting));
-  const dependencies = [phase, turn?.buttons, turn?.is_choice, table.player, seats, you, is_host, moment[0]];
-  redraw(byId("controls"), dependencies, () => [...openSeats(), ...(phase === "play" ? playButtons(onHint) : endButtons())]);
+  const dependencies = [phase, turn?.buttons, turn?.is_choice, table.player, seats, you, is_host, moment[0], mayAsk()];
+  redraw(byId("controls"), dependencies, () => (phase === "play" ? playButtons(onHint) : endButtons()));
+  for (const element of byId("controls").children) element.classList.toggle("hint", element.getAttribute("data-move") === remark?.move);
 }

@@ -5,10 +5,8 @@ import { live, seatNames, send } from "./live.js";
 import { drawDialogs } from "./dialogs.js";
 import { drawPanel } from "./panel.js";
 
-const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
 const KEYS = new Map(Object.entries({ d: "draw", t: "take", x: "discard", p: "pass", k: "knock" }));
 let remark = null; // a hint or a correction, for one moment
-let lastTap = null;
 
 const offers = () => live.state.turn?.offers ?? {};
 
@@ -19,14 +17,20 @@ function badgeOf(picture, seat) {
   return picture.badge ?? (is_person && bot ? "bot plays" : is_away ? "away" : null);
 }
 
+/** A mark on the pile would seem to say "take", so a hint to discard marks the card in hand. */
+function hintTags() {
+  if (remark?.move === "discard") return { held: ["discard"] };
+  return remark?.spot ? { [remark.spot]: ["hint"] } : {};
+}
+
 export function drawPlay(isNextMove = false) {
   const { table, you, moment, phase, turn, winners } = live.state;
   if (String(remark?.moment) !== String(moment)) remark = null;
   const focused = document.activeElement;
   byId("title").textContent = capitalised(live.setup.game);
-  byId("round").textContent = `Round ${table.round}`;
+  byId("round").textContent = `Round ${table.round}${live.setup.rounds > 1 ? ` of ${live.setup.rounds}` : ""}`;
   byId("stage").classList.toggle("my-turn", Boolean(turn));
-  drawPanel(remark?.words, askForHint);
+  drawPanel(remark, askForHint);
   const seats = table.seats.map((picture, seat) => ({ ...picture, badge: badgeOf(picture, seat) }));
   drawFelt({ ...table, seats }, {
     names: seatNames(),
@@ -35,7 +39,7 @@ export function drawPlay(isNextMove = false) {
     own: you,
     winner: winners?.[0],
     offers: offers(),
-    tags: remark?.spot ? { [remark.spot]: ["hint"] } : {},
+    tags: hintTags(),
     isNextMove,
   });
   drawDialogs();
@@ -46,8 +50,8 @@ export function drawPlay(isNextMove = false) {
   }
 }
 
-function showRemark(words, spot, moment = live.state.moment) {
-  remark = { words, spot, moment };
+function showRemark(words, hint = {}, moment = live.state.moment) {
+  remark = words ? { words, spot: hint.spot, move: hint.move, moment } : null;
   drawPlay();
 }
 
@@ -55,7 +59,7 @@ async function askForHint() {
   const { moment } = live.state;
   showRemark("Thinking…");
   const hint = await send("hint");
-  showRemark(hint?.reason, hint?.spot, moment);
+  showRemark(hint?.reason, hint, moment);
 }
 
 function press(spot) {
@@ -65,17 +69,6 @@ function press(spot) {
   else byId("talk").animate({ translate: ["0", "-5px", "5px", "0"] }, 200);
 }
 
-/** Ignores the second tap of a double tap, which could hit a different move after the redraw. */
-function dropDoubleTap(event) {
-  if (!event.detail) return; // it came from a key
-  const { x, y, timeStamp } = event;
-  const isDouble = lastTap && timeStamp - lastTap.timeStamp < DOUBLE_TAP.milliseconds &&
-    Math.hypot(x - lastTap.x, y - lastTap.y) < DOUBLE_TAP.pixels;
-  if (!isDouble) return (lastTap = { x, y, timeStamp });
-  event.stopPropagation();
-  event.preventDefault();
-}
-
 function onKey(event) {
   const { turn, you } = live.state ?? {};
   const isPlainKey = !event.altKey && !event.ctrlKey && !event.metaKey && !document.querySelector("dialog[open]");
@@ -83,12 +76,12 @@ function onKey(event) {
   const key = event.key.toLowerCase();
   const moves = [...turn.buttons, ...Object.values(turn.offers).map(({ move }) => move)];
   if (/^\d$/.test(key)) press(`${you}:${Number(key) || 10}`);
+  else if (/^Digit[1-5]$/.test(event.code)) press(`${you}:1${event.code.at(-1)}`); // with Shift
   else if (key === "h" && live.setup.hints) askForHint();
   else if (KEYS.has(key) && moves.includes(KEYS.get(key))) send("move", { move: KEYS.get(key) });
 }
 
 export function setUpPlay() {
-  for (const id of ["felt", "controls"]) byId(id).addEventListener("click", dropDoubleTap, true);
   byId("felt").addEventListener("click", (event) => {
     const card = targetOf(event).closest("[data-spot]");
     if (card) press(card.getAttribute("data-spot"));

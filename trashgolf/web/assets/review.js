@@ -37,19 +37,18 @@ export function setUpReview(game) {
   byId("skill").append(drawGrid(["Points", "Loss", "Skill", "Luck", "Lead"], rows));
 }
 
-/** Whose choices to list first: the player who lost most by theirs. @param {ViewerData} game */
-export function seatWithLargestLoss(game) {
-  const lost = game.names.map((_, seat) =>
-    choicesOf(game, seat).reduce((sum, [, step]) => sum + step.verdict.loss, 0));
-  return game.seat ?? lost.indexOf(Math.max(...lost));
+/** Whose choices to list first: the player with the worst total. @param {ViewerData} game */
+export function losingSeat(game) {
+  const totals = game.totals.at(-1);
+  return game.seat ?? totals.indexOf(Math.max(...totals));
 }
 
-/** @param {ViewerData} game */
-export function drawChoices(game, list) {
+/** A choice's words name its player's hidden cards, so they need `seesCardsOf`. @param {ViewerData} game */
+export function drawChoices(game, list, seesCardsOf) {
   const seat = Number(selectById("whose").value);
-  redraw(byId("costliest"), seat, () =>
-    choicesOf(game, seat).map(([index, { verdict }]) =>
-      list.item(index, drawMark(verdict.mark), " ", verdict.line)));
+  redraw(byId("costliest"), [seat, seesCardsOf(seat)], () =>
+    choicesOf(game, seat).map(([index, { verdict, round }]) =>
+      list.item(index, drawMark(verdict.mark), " ", seesCardsOf(seat) ? verdict.line : `Round ${round}`)));
   byId("faultless").hidden = byId("costliest").children.length > 0;
   byId("costliest").hidden = !byId("faultless").hidden;
 }

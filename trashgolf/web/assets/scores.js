@@ -1,5 +1,7 @@
 import { capitalised, html } from "./dom.js";
 
+const COLUMNS_PER_TABLE = 5; // as many as fit on the narrowest phone
+
 export function drawGrid(heads, rows) {
   const head = html("tr", {}, heads.map((text) => html("th", { scope: "col" }, text)));
   const body = rows.map(([name, ...cells]) =>
@@ -8,25 +10,22 @@ export function drawGrid(heads, rows) {
   return html("table", {}, html("thead", {}, head), html("tbody", {}, body));
 }
 
-/** Rounds run across and scroll, so that every name and total stays in sight. */
+/** Several tables, one under another, since scrolling sideways would cut numbers in two. */
 export function drawScorecard(names, scores, totals, totalName) {
-  return drawGrid(
-    ["Round", ...scores.map((_, index) => index + 1), capitalised(totalName)],
-    names.map((name, seat) => [name, ...scores.map((row) => row[seat]), totals[seat]]),
-  );
+  const columns = [...scores.map((row, index) => [index + 1, ...row]), [capitalised(totalName), ...totals]];
+  const starts = [...columns.keys()].filter((index) => index % COLUMNS_PER_TABLE === 0);
+  return starts.map((start) => {
+    const part = columns.slice(start, start + COLUMNS_PER_TABLE);
+    const rows = names.map((name, seat) => [name, ...part.map((column) => column[seat + 1])]);
+    return drawGrid([start < scores.length ? "Round" : "", ...part.map(([head]) => head)], rows);
+  });
 }
 
-/** Lights that round's column and scrolls to it, or to the last if it has no score yet. */
+/** Lights that round's column, if it has a score. */
 export function markRound(scorecard, round) {
-  const heads = scorecard.querySelector("tr").children;
-  const rounds = heads.length - 2;
   for (const cell of scorecard.querySelectorAll(".current")) cell.classList.remove("current");
-  for (const row of round <= rounds ? scorecard.querySelectorAll("tr") : []) {
-    row.children[round].classList.add("current");
-  }
-  const middle = (heads[0].offsetWidth + scorecard.clientWidth - heads[rounds + 1].offsetWidth) / 2;
-  const column = heads[Math.min(round, rounds)];
-  scorecard.scrollLeft = column.offsetLeft + column.offsetWidth / 2 - middle;
+  const head = [...scorecard.querySelectorAll("thead th")].find((cell) => cell.textContent === String(round));
+  for (const row of head?.closest("table").rows ?? []) row.cells[head.cellIndex].classList.add("current");
 }
 
 export function drawWorking(names, working, counting) {

@@ -1,7 +1,10 @@
+// Who sits where, who hosts, and who asks for a seat.
 import { byId, capitalised, html, option, redraw } from "./dom.js";
-import { button, live, send } from "./live.js";
+import { button, live, send, sendAndReopen } from "./live.js";
+import { settling } from "./taps.js";
 
 export const DEFAULT_BOT = "greedy";
+const listedNames = new WeakMap();
 
 export function drawInvitation(node) {
   const { url, is_local } = live.setup.invitation;
@@ -14,28 +17,75 @@ export function drawInvitation(node) {
 }
 
 /** @param {SeatState} seat */
-function seatButtons({ name, label, is_person, is_away, is_open, bot }, isOwn) {
+export const askButton = ({ name, label }, words = `Ask for ${label}'s seat`) =>
+  button(words, () => sendAndReopen("ask-for-seat", name), { "aria-label": `Ask for ${label}'s seat` });
+
+/** Whether this browser only watches, and has no seat that is on its way or that it can take back. */
+export function mayAsk() {
+  const { you, seats, requests } = live.state;
+  return you === null && !requests.some((request) => request.is_yours) && !seats.some((seat) => seat.will_be_yours || seat.was_yours);
+}
+
+/** @param {SeatState} seat */
+function seatButtons(seat, isOwn) {
+  const { name, label, is_person, is_away, bot } = seat;
   const { phase, is_host } = live.state;
   const change = (words, what, body) =>
     button(words, () => send(what, { name, ...body }), { "aria-label": `${words}: ${label}` });
-  if (!is_host && !isOwn) return null;
-  if (phase === "lobby") return change(isOwn ? "Just watch" : "Remove", "remove");
-  if (!is_person) return null;
+  const mayChange = is_host || isOwn;
   return [
-    is_host && (is_away || is_open) && change(is_open ? "Keep seat" : "New phone", "open-seat", { is_open: !is_open }),
-    bot ? change("Give back", "hand-over") : change("Let a bot play", "hand-over", { bot: DEFAULT_BOT }),
-  ];
+    is_person && !isOwn && mayAsk() && phase !== "lobby" && askButton(seat, "Ask for it"),
+    is_person && is_host && !seat.is_host && !is_away && change("Make host", "make-host"),
+    mayChange && phase === "lobby" && change(isOwn ? "Just watch" : "Remove", "remove"),
+    mayChange && phase !== "lobby" && is_person &&
+      (bot ? change("Give back", "hand-over") : change("Let a bot play", "hand-over", { bot: DEFAULT_BOT })),
+  ].filter(Boolean);
 }
 
 export function drawSeatList(node) {
   const { seats, you, phase, is_host } = live.state;
-  redraw(node, [seats, you, phase, is_host], () => seats.map((seat, index) => {
-    const notes = [index === you && "you", seat.is_away && "away", seat.bot && (seat.is_person ? "a bot plays" : "bot")];
-    if (seat.is_open) notes.push("open the link on the new phone");
+  redraw(node, [seats, you, phase, is_host, mayAsk()], () => seats.map((seat, index) => {
+    const notes = [index === you && "you", seat.is_host && "host", seat.is_away && "away",
+      seat.bot && (seat.is_person ? "a bot plays" : "bot"), seat.is_passing && "passing to another browser"];
     return html("li", { class: "row" },
       html("span", {}, html("bdi", {}, seat.label), " ", html("small", { class: "faint" }, notes.filter(Boolean).join(", "))),
       seatButtons(seat, index === you));
   }));
+  const names = seats.map((seat) => seat.name);
+  const haveRowsMoved = listedNames.get(node)?.some((name, index) => name !== names[index]);
+  if (haveRowsMoved) settling(node.querySelectorAll("button"));
+  listedNames.set(node, names);
+}
+
+/** A sentence and its buttons for each thing about a seat, or about the host, that this browser should know. */
+function seatMatters() {
+  const { seats, requests, you, is_host, is_host_away } = live.state;
+  const [own, host] = [seats[you], seats.find((seat) => seat.is_host)];
+  const command = (words, what, body) => button(words, () => send(what, body));
+  const labelOf = (name) => seats.find((seat) => seat.name === name).label;
+  const [coming, lost] = [seats.find((seat) => seat.will_be_yours), seats.find((seat) => seat.was_yours)];
+  const asked = requests.find((request) => request.is_yours);
+  const toAnswer = requests.filter(({ name }) => is_host || name === own?.name).slice(-2);
+  return [
+    own?.bot && [own.is_passing ? "The host is giving your seat to another browser." : "A bot has your seat.",
+      command("Take my seat back", "hand-over", { name: own.name })],
+    lost && ["Your seat has passed to another browser.", command("Take my seat back", "take-back", { name: lost.name })],
+    coming && [`${coming.label}'s seat will be yours once it has no hidden card. A bot plays it until then.`],
+    asked && [`You have asked for ${labelOf(asked.name)}'s seat. Tell them or the host your code: ${asked.code}.`],
+    ...toAnswer.map(({ name, code }) => [
+      `A browser that shows the code ${code} asks for ${name === own?.name ? "your" : `${labelOf(name)}'s`} seat.`,
+      command("Approve", "approve", { name, code }), command("Decline", "decline", { name, code })]),
+    is_host_away && own && [`The host${host ? `, ${host.label},` : ""} is away.`, command("Be the host", "make-host", { name: own.name })],
+  ].filter(Boolean);
+}
+
+export function drawSeatMatters(node) {
+  const matters = seatMatters();
+  redraw(node, matters.map(([words]) => words), () => {
+    const rows = matters.map(([words, ...buttons]) => html("div", { class: "row" }, html("p", {}, words), buttons));
+    settling(matters.flatMap(([, ...buttons]) => buttons));
+    return rows;
+  });
 }
 
 export function drawBotMenu() {

@@ -4,15 +4,17 @@ import { bringIntoView, html } from "./dom.js";
 export function stepList(list, go) {
   const stepOf = (item) => Number(item.dataset.step);
   let current = null;
+  let lastOpened = null; // stepping on from an item leaves none current, and the keys go on from this one
   list.addEventListener("click", ({ target }) => {
     const item = target.closest("[data-step]");
     if (item) go(stepOf(item));
   });
   list.addEventListener("keydown", (event) => {
+    const from = lastOpened?.isConnected ? lastOpened : null;
     const next = {
-      ArrowDown: current ? current.nextElementSibling : list.firstElementChild,
-      ArrowUp: current ? current.previousElementSibling : list.lastElementChild,
-      Enter: current ?? list.firstElementChild,
+      ArrowDown: from ? from.nextElementSibling : list.firstElementChild,
+      ArrowUp: from ? from.previousElementSibling : list.lastElementChild,
+      Enter: from ?? list.firstElementChild,
     }[event.key];
     if (next === undefined) return;
     event.preventDefault();
@@ -24,6 +26,7 @@ export function stepList(list, go) {
     mark(step) {
       current?.removeAttribute("aria-selected");
       current = list.querySelector(`[data-step="${step}"]`);
+      lastOpened = current ?? lastOpened;
       list.setAttribute("aria-activedescendant", current?.id ?? "");
       current?.setAttribute("aria-selected", "true");
       if (current) bringIntoView(list, current, 32);

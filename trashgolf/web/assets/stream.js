@@ -1,7 +1,8 @@
-import { UNREACHABLE, errorFromResponse } from "./api.js";
+import { UNREACHABLE, errorFromResponse, post } from "./api.js";
 
 const SILENCE_MILLISECONDS = 25000; // over two of the server's heartbeats
 const RETRY_MILLISECONDS = 1000;
+const HEARTBEAT_MILLISECONDS = 8000; // the server drops a page that misses three
 
 async function* linesOf(response) {
   const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
@@ -17,9 +18,10 @@ async function* linesOf(response) {
  * Keeps a connection open to the table, and returns a function that opens it afresh.
  * EventSource would not do: it can tell neither why it was refused nor that its connection is dead.
  */
-export function connect(path, { onState, onError, onGone }) {
+export function connect(table, { onState, onError, onGone }) {
   let connection = null;
   let timer = null;
+  let page = ""; // names this connection in heartbeats
 
   function reopenIn(milliseconds) {
     clearTimeout(timer);
@@ -27,7 +29,8 @@ export function connect(path, { onState, onError, onGone }) {
   }
 
   async function readStream({ signal }) {
-    const response = await fetch(path, { signal });
+    page = Math.random().toString(36).slice(2);
+    const response = await fetch(`${table}/stream?page=${page}`, { signal });
     if (response.status === 404) {
       clearTimeout(timer);
       return onGone((await errorFromResponse(response)).message);
@@ -56,6 +59,8 @@ export function connect(path, { onState, onError, onGone }) {
     });
   }
 
+  const sendHeartbeat = () => post(`${table}/heartbeat`, { page }).catch(() => {}); // the stream reports trouble
+  setInterval(() => document.hidden || sendHeartbeat(), HEARTBEAT_MILLISECONDS);
   document.addEventListener("visibilitychange", reopen);
   addEventListener("online", reopen);
   reopen();

@@ -5,7 +5,8 @@ import { drawLobby, setUpLobby } from "./lobby.js";
 import { rememberTable } from "./storage.js";
 import { addNews } from "./news.js";
 import { drawPlay, setUpPlay } from "./play.js";
-import { setUpDialogs } from "./dialogs.js";
+import { dropDoubleTap } from "./taps.js";
+import { closeDialogs, setUpDialogs } from "./dialogs.js";
 
 let isDisconnected = false;
 
@@ -23,10 +24,13 @@ function onState(state) {
   if (state.setup) rememberTable(title);
   if (isDisconnected) toast("", true);
   isDisconnected = false;
+  if (state.phase === "lobby") closeDialogs();
+  if (state.notices.length) toast(state.notices.join(" "), false, "notice");
   showOnly(state.phase === "lobby" ? "lobby" : "stage");
   if (state.phase === "lobby") return drawLobby();
+  if (state.news.length) byId("last-move").textContent = state.news.slice(-3).join(" ");
   const { win, counting } = live.setup.rules;
-  addNews(state.setup ? [`${win} ${counting}`, ...state.news] : state.news, Boolean(state.setup));
+  addNews(state.setup ? [`${win} ${counting}`, ...state.news] : [...state.notices, ...state.news], Boolean(state.setup));
   drawPlay(!state.setup && state.news.length > 0);
   if (state.turn && !before?.turn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
 }
@@ -43,7 +47,8 @@ function onGone(words) {
   showOnly("gone");
 }
 
+document.addEventListener("click", dropDoubleTap, true);
 setUpPlay();
 setUpDialogs();
 setUpLobby();
-live.reopen = connect(`${location.pathname}/stream`, { onState, onError, onGone });
+live.reopen = connect(location.pathname, { onState, onError, onGone });

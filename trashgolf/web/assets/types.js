@@ -68,13 +68,13 @@
  * @property {string[][] | null} skill
  */
 
-// From server/routes.py.
+// From server/menu.py.
 /**
  * @typedef {{ key: string, meaning: string, choices: string[] }} RuleField
  * @typedef {{ rules: RulesPicture, values: Record<string, string> }} RulesForm
  * @typedef {{ key: string, value: string | null, choices: string[] }} SettingField
  * @typedef {{ name: string, sentence: string, settings: SettingField[] }} HouseRuleOffer
- * @typedef {{ summary: string, fields: RuleField[], house: HouseRuleOffer[], presets: (RulesForm & { name: string | null })[] }} MenuGame
+ * @typedef {{ fields: RuleField[], house: HouseRuleOffer[], presets: (RulesForm & { name: string | null, summary: string })[] }} MenuGame
  * @typedef {{ games: Record<string, MenuGame>, bots: string[] }} Menu
  */
 
@@ -89,12 +89,16 @@
  * @property {boolean} is_person
  * @property {string | null} bot
  * @property {boolean} is_away
- * @property {boolean} is_open
+ * @property {boolean} is_host
+ * @property {boolean} is_passing
+ * @property {boolean} will_be_yours
+ * @property {boolean} was_yours
  * @property {boolean} is_ready
  *
  * @typedef {object} Setup
  * @property {string} game
  * @property {RulesPicture} rules
+ * @property {number | null} rounds
  * @property {boolean} hints
  * @property {boolean} may_resign
  * @property {string[]} bots
@@ -105,7 +109,13 @@
  * @property {number[]} moment
  * @property {number | null} you
  * @property {boolean} is_host
+ * @property {boolean} is_host_away
+ * @property {boolean} is_full
  * @property {SeatState[]} seats
+ * @property {{ name: string, code: number, is_yours: boolean }[]} requests
+ * @property {number} finished_games
+ * @property {string[]} notices
+ * @property {string} [reminder]
  * @property {Setup} [setup]
  * @property {string[]} [news]
  * @property {number[][]} [scores]

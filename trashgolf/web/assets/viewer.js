@@ -1,7 +1,7 @@
 import { byId, capitalised, inputById, option, pageData, redraw, selectById } from "./dom.js";
 import { readBookmark, writeBookmark } from "./bookmark.js";
 import { drawChart } from "./chart.js";
-import { choicesOf, drawChoices, drawMark, drawVerdict, seatWithLargestLoss, setUpReview, tagsOf } from "./review.js";
+import { choicesOf, drawChoices, drawMark, drawVerdict, losingSeat, setUpReview, tagsOf } from "./review.js";
 import { drawFelt } from "./felt.js";
 import { drawRules } from "./rules.js";
 import { drawScorecard, drawWorking, markRound } from "./scores.js";
@@ -16,10 +16,10 @@ const choiceList = stepList(byId("costliest"), jump);
 let stepIndex = 0;
 let timer = null;
 
-/** A choice is shown as its player saw it. @param {Step} step */
+/** Among the cards as played, a choice is shown as its player saw it. @param {Step} step */
 function viewpointFor(step) {
   const chosen = selectById("eyes").value;
-  return step.kind === "choice" && chosen !== "all" ? String(step.mover) : chosen;
+  return step.kind === "choice" && chosen === "played" ? String(step.mover) : chosen;
 }
 const seesAllOf = (step, seat) => ["all", "played", String(seat)].includes(viewpointFor(step));
 /** @param {Step} step */
@@ -47,7 +47,7 @@ function drawLists(step) {
     steps.slice(first, deals[step.round]).map((move, offset) =>
       moveList.item(first + offset, textOf(move), " ", move.kind === "choice" && drawMark(move.verdict.mark))));
   moveList.mark(stepIndex);
-  if (data.is_analysed) drawChoices(data, choiceList);
+  if (data.is_analysed) drawChoices(data, choiceList, (seat) => ["all", "played", String(seat)].includes(selectById("eyes").value));
   choiceList.mark(stepIndex);
   markRound(byId("scorecard"), step.round);
 }
@@ -59,7 +59,7 @@ function show(index) {
   const verdict = step.verdict && seesAllOf(step, step.verdict.player) ? step.verdict : undefined;
   byId("caption").textContent = textOf(step) + (step.kind === "deal" && stepIndex ? ` ${rules.counting}` : "");
   byId("goal").textContent = stepIndex ? "" : rules.goal;
-  byId("caption").classList.toggle("unseen", step.kind === "choice");
+  byId("caption").classList.toggle("unseen", step.kind === "choice" && Boolean(verdict));
   redraw(byId("verdict"), [verdict], () => verdict && drawVerdict(verdict));
   redraw(byId("working"), [step.working], () => step.working && drawWorking(names, step.working, rules.counting));
   const [tags, isNextMove] = [tagsOf(verdict), stepIndex === before + 1];
@@ -82,7 +82,7 @@ function restoreBookmark() {
     menu.value = values.find((value) => [...menu.options].some((o) => o.value === String(value)));
   };
   choose(byId("eyes"), eyes, data.reveal ? "all" : "played", data.seat, "none");
-  choose(byId("whose"), whose, seatWithLargestLoss(data));
+  choose(byId("whose"), whose, losingSeat(data));
   // A link to one player's choices opens at their costliest.
   seek(Math.trunc(Number(step ?? choicesOf(data, Number(whose))[0]?.[0])) || 0);
 }
@@ -98,6 +98,7 @@ function playOrPause() {
   if (stepIndex === steps.length - 1) show(0);
   timer = setInterval(() => {
     show(stepIndex + 1);
+    if (steps[stepIndex].working) pause(); // so that the round's score can be read
     saveBookmark();
   }, STEP_MILLISECONDS);
   byId("play").textContent = "Pause";
@@ -155,13 +156,15 @@ function drawStaticParts() {
   byId("eyes").append(...(data.has_all_cards ? [...allSeatOptions, ...seats] : [own]));
   byId("round").append(...deals.map((_, index) => option(index + 1)));
   inputById("scrub").max = String(steps.length - 1);
+  const table = location.pathname.match(/^\/t\/\w+(?=\/\d+\/review$)/)?.[0]; // if a live table served this page
+  Object.assign(byId("to-table"), table ? { href: table, hidden: false } : {});
   byId("about").textContent = rules.win;
   byId("notice").textContent = data.is_cut_short ? data.result : "";
   byId("result").textContent = data.result;
   byId("caveat").textContent = data.caveat && `Note: ${data.caveat}.`;
   byId("rules").append(...drawRules(rules));
   const total = `${data.is_over ? "final" : "last"} ${rules.total}`;
-  byId("scorecard").append(drawScorecard(names, data.scores, data.totals.at(-1), total));
+  byId("scorecard").append(...drawScorecard(names, data.scores, data.totals.at(-1), total));
   byId("chart-title").textContent = `${capitalised(rules.total)} by round (lower is better)`;
   drawChart(byId("chart"), byId("legend"), names, names.map((_, seat) => data.totals.map((row, round) => [round, row[seat]])));
   drawChart(byId("chances"), byId("chances-legend"), names,

@@ -13,17 +13,11 @@ from trashgolf._util import quote
 
 LOOPBACK = "127.0.0.1"
 _VIRTUAL_INTERFACE_PREFIXES = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vmnet",
-    "vbox",
-    "tun",
-    "utun",
-    "tailscale",
-    "wg",
+    *("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox"),
+    *("tun", "utun", "tailscale", "wg"),
 )
+# Windows may call VirtualBox's or VMware's adapter just "Ethernet 2", but its MAC address tells.
+_VIRTUAL_MAC_PREFIXES = ("0a:00:27", "00:50:56:c0")
 
 
 class Site(NamedTuple):
@@ -76,13 +70,13 @@ def _network_addresses(family: socket.AddressFamily) -> list[str]:
     """A home network's address comes before that of a container or a tunnel."""
     interface_stats, candidates = psutil.net_if_stats(), []
     for name, entries in psutil.net_if_addrs().items():
+        is_virtual = name.lower().startswith(_VIRTUAL_INTERFACE_PREFIXES) or any(
+            entry.address.lower().replace("-", ":").startswith(_VIRTUAL_MAC_PREFIXES)
+            for entry in entries
+        )
         for entry in entries if name in interface_stats and interface_stats[name].isup else ():
             if entry.family == family and "%" not in entry.address:
                 ip = ip_address(entry.address)
-                sort_key = (
-                    name.lower().startswith(_VIRTUAL_INTERFACE_PREFIXES),
-                    ip.is_link_local,
-                    not ip.is_private,
-                )
+                sort_key = (is_virtual, ip.is_link_local, not ip.is_private)
                 candidates += [] if ip.is_loopback else [(sort_key, entry.address)]
     return [address for _, address in sorted(candidates, key=lambda pair: pair[0])]

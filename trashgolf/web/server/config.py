@@ -12,7 +12,9 @@ from attrs import Factory, asdict, define
 
 import trashgolf as tg
 
-_VERSION = 1
+MAX_SEATS = 12
+
+_VERSION = 2  # version 1 is read too: it lacks only fields that have a default
 
 
 def new_secret() -> str:
@@ -31,7 +33,7 @@ def parse_rules(game: str, rule_texts: list[str], players: int = 2) -> tg.GolfRu
 
 
 class Visitor(NamedTuple):
-    """The hashes of the seat and host secrets in a browser's cookies."""
+    """The hashes of the secrets in a browser's cookies. Only old tables use the host's."""
 
     seat_key: str
     host_key: str
@@ -41,13 +43,24 @@ class Visitor(NamedTuple):
 class Seat:
     """A person has a `key`. With a `bot` too, that bot stands in for them.
 
-    While it `is_open`, an onlooker may take it over, as when a phone's battery has run out.
+    When the host gives the seat to another browser, that one waits as `next_key` until the seat
+    knows no hidden card. The owner's key then joins `former_keys`, and can take the seat back.
     """
 
     name: str
     key: str | None = None
     bot: str | None = None
-    is_open: bool = False
+    next_key: str | None = None
+    former_keys: list[str] = Factory(list)
+
+
+@define
+class SeatRequest:
+    """A browser asks for the seat of that name. Its screen shows `code`, to tell it from others."""
+
+    name: str
+    key: str
+    code: int
 
 
 @define
@@ -56,7 +69,8 @@ class TableConfig:
 
     `rules` are texts as for `--rule`. `number` counts the games dealt. `rounds_read` counts the
     rounds whose scores everyone has dismissed. `ready` lists the seats that have dismissed the
-    scores now shown.
+    scores now shown. `is_between_games` is set while the table is back in its lobby.
+    `bot_moves` has, by game number, the action counts at which a bot chose for a person.
     """
 
     game: str
@@ -69,12 +83,15 @@ class TableConfig:
     number: int = 0
     rounds_read: int = 0
     ready: list[int] = Factory(list)
+    is_between_games: bool = False
+    requests: list[SeatRequest] = Factory(list)
+    bot_moves: dict[str, list[int]] = Factory(dict)
 
     @classmethod
     def loads(cls, data: bytes) -> Self:
         try:
             stored = orjson.loads(data)
-            if stored["version"] == _VERSION:
+            if stored["version"] in range(1, _VERSION + 1):
                 return cattrs.structure(stored, cls)
         except (ValueError, KeyError, TypeError, cattrs.BaseValidationError):
             raise tg.InvalidInput("the table's file is damaged") from None
@@ -87,7 +104,17 @@ class TableConfig:
         return next((i for i, seat in enumerate(self.seats) if seat.key == visitor.seat_key), None)
 
     def is_host(self, visitor: Visitor) -> bool:
-        return visitor.host_key == self.host_key
+        return self.host_key in visitor
+
+    def has_a_place(self, visitor: Visitor) -> bool:
+        """Whether the visitor is more than an onlooker: the host, or one with a claim to a seat."""
+        keys = [key for seat in self.seats for key in (seat.key, seat.next_key, *seat.former_keys)]
+        keys += [request.key for request in self.requests]
+        return self.is_host(visitor) or visitor.seat_key in keys
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.seats) >= MAX_SEATS
 
     def unready_seats(self) -> list[int]:
         """The seats played by people who have not yet dismissed the scores."""
@@ -126,6 +153,8 @@ class TableConfig:
 
     def _add(self, seats: list[Seat]) -> None:
         """Add the seats, after a trial deal has checked their names and their number."""
+        if self.is_full:
+            raise tg.InvalidArgument(f"this table is full, with {MAX_SEATS} players")
         self._game_for((self.seats or [Seat("B" if seats[0].name == "A" else "A")]) + seats)
         self.seats += seats
 

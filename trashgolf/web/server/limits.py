@@ -7,7 +7,11 @@ BODY_SECONDS = 10
 TABLES = 100
 IDLE_SECONDS = 600  # after this, a table that nobody has open no longer counts
 STREAMS = 400  # each open table page has one event stream
-STREAMS_PER_TABLE = 40
+STREAMS_FOR_PLAYERS = 100  # of those, which onlookers cannot use up
+ONLOOKERS_PER_TABLE = 40
+STREAMS_PER_PLAYER = 4
+SILENCE_SECONDS = 25  # a page sends a heartbeat every 8
+SEAT_REQUESTS = 8
 REVIEWS = 8  # under way or waiting
 CONNECTIONS = 650  # with each table's files, this stays under the usual 1,024 descriptors
 

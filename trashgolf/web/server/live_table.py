@@ -2,14 +2,13 @@
 
 import asyncio
 import logging
-from collections import Counter
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 import trashgolf as tg
-from trashgolf.web.server.config import Visitor
+from trashgolf.web.server.connections import Connections
 from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.session import TableSession
 from trashgolf.web.server.workers import Workers
@@ -38,8 +37,7 @@ class _AutomaticMove(NamedTuple):
 class LiveTable:
     """An open table, with a task that plays its bots' moves and forced moves.
 
-    The event `changed` is set at the next change, and then replaced. `streams` counts the open
-    event streams by seat key.
+    The event `changed` is set at the next change, and then replaced.
     """
 
     def __init__(self, session: TableSession, workers: Workers, pace: float) -> None:
@@ -47,7 +45,7 @@ class LiveTable:
         self._lock = asyncio.Lock()
         self._shared_tasks: dict[str, tuple[object, asyncio.Task[Any]]] = {}
         self.changed = asyncio.Event()
-        self.streams: Counter[str] = Counter()
+        self.connections = Connections()
         self.last_used_at = monotonic()
         self.is_closed = False
         self._play_task = asyncio.create_task(self._play_on())
@@ -63,6 +61,7 @@ class LiveTable:
     async def changing(self) -> AsyncIterator[TableSession]:
         async with self.reading() as session:
             yield session
+            session.pass_waiting_seats()
             try:
                 await asyncio.to_thread(session.save)
             except (OSError, tg.TrashgolfError) as error:
@@ -70,19 +69,16 @@ class LiveTable:
                 self._close()  # the next visit opens it as its files have it
                 cause = getattr(error, "strerror", None) or "the server's terminal says why"
                 raise Refusal(507, f"that could not be saved: {cause}") from None
-            self._notify()
-
-    def count_stream(self, visitor: Visitor, delta: int) -> None:
-        self.streams[visitor.seat_key] += delta
-        self.streams = +self.streams
-        self._notify()
+            self.notify()
 
     async def hint(self, moment: list[int], view: tg.View) -> tg.Hint:
         return await self._run_shared("hint", moment, lambda: self._workers.hint(view))
 
-    async def review(self, name: str, replay: bytes) -> str:
-        rules = self._session.game.rules
-        return await self._run_shared("review", name, lambda: self._workers.review(replay, rules))
+    async def review(self, number: int, game: tg.Game) -> str:
+        bot_moves = self._session.config.bot_moves.get(str(number), [])
+        return await self._run_shared(
+            "review", number, lambda: self._workers.review(game, bot_moves)
+        )
 
     async def close(self) -> None:
         async with self._lock:
@@ -91,9 +87,9 @@ class LiveTable:
     def _close(self) -> None:
         self.is_closed = True
         self._session.close()
-        self._notify()
+        self.notify()
 
-    def _notify(self) -> None:
+    def notify(self) -> None:
         self.changed.set()
         self.changed, self.last_used_at = asyncio.Event(), monotonic()
 
@@ -117,7 +113,7 @@ class LiveTable:
                 await asyncio.sleep(_RETRY_SECONDS)
             except tg.HouseRuleError as error:  # it would fail again, so wait for a change
                 self._session.trouble = house_rule_refusal(error).message
-                self._notify()
+                self.notify()
                 await self.changed.wait()
             except Exception:
                 log.exception("a table stopped, and will be opened afresh")

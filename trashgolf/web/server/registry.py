@@ -30,7 +30,7 @@ class TableRegistry:
 
     @property
     def streams(self) -> int:
-        return sum(table.streams.total() for table in self._open_tables.values())
+        return sum(len(table.connections) for table in self._open_tables.values())
 
     async def add(self, config: TableConfig) -> str:
         code = "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
@@ -79,7 +79,9 @@ class TableRegistry:
         if self._is_closed:
             raise Refusal(503, "the server is stopping")
         for code, table in list(self._open_tables.items()):
-            is_idle = not table.streams and monotonic() - table.last_used_at > limits.IDLE_SECONDS
+            is_idle = (
+                not table.connections and monotonic() - table.last_used_at > limits.IDLE_SECONDS
+            )
             if is_idle or table.is_closed:
                 del self._open_tables[code]
                 await table.close()

@@ -14,16 +14,20 @@ from starlette.types import ASGIApp
 
 import trashgolf as tg
 from trashgolf import render
+from trashgolf._util import printable
 from trashgolf.web.page import page, policy
-from trashgolf.web.pictures import Json, rules_picture, spot_of
+from trashgolf.web.pictures import Json, result_text
 from trashgolf.web.server import commands, limits
 from trashgolf.web.server.addresses import Site, is_loopback
-from trashgolf.web.server.config import Visitor, hash_secret, new_secret, parse_rules
+from trashgolf.web.server.config import MAX_SEATS, Visitor, hash_secret, new_secret, parse_rules
 from trashgolf.web.server.guard import Guard
 from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.live_table import LiveTable, house_rule_refusal
+from trashgolf.web.server.menu import menu, rules_form
 from trashgolf.web.server.registry import TableRegistry
+from trashgolf.web.server.requests import Body, CommandRequest, read_body
 from trashgolf.web.server.stream import Stream
+from trashgolf.web.server.turn import hint_picture
 
 _COOKIE_SECONDS = 365 * 24 * 3600
 
@@ -40,7 +44,9 @@ def application(tables: TableRegistry, site: Site) -> ASGIApp:
         Route("/t/{code}/invitation.svg", _qr_code),
         Route("/t/{code}/{number}/replay", _replay),
         Route("/t/{code}/{number}/review", _review),
-        Route("/t/{code}/join", _join, methods=["POST"]),
+        Route("/t/{code}/{number}/scorecard", _scorecard),
+        Route("/t/{code}/settings", _settings),
+        Route("/t/{code}/heartbeat", _heartbeat, methods=["POST"]),
         Route("/t/{code}/hint", _hint, methods=["POST"]),
         Route("/t/{code}/{change}", _run_command, methods=["POST"]),
     ]
@@ -52,59 +58,60 @@ def application(tables: TableRegistry, site: Site) -> ASGIApp:
 
 async def _rules(request: Request) -> Response:
     body = await _body(request)
-    return JSONResponse(rules_form(body.game, parse_rules(body.game, [*body.rules])))
+    return JSONResponse(
+        rules_form(body.game, parse_rules(body.game, [*body.rules], min(body.bots + 1, MAX_SEATS)))
+    )
 
 
 async def _new_table(request: Request) -> Response:
     """With bots, the game starts at once. Without, the table waits for people."""
-    seat_secret, host_secret = new_secret(), new_secret()
-    command = commands.CommandRequest(
-        Visitor(hash_secret(seat_secret), hash_secret(host_secret)), await _body(request)
-    )
+    secret = new_secret()
+    command = CommandRequest(_visitor(request), await _body(request), new_key=hash_secret(secret))
     config = commands.new_config(command)
     code = await request.app.state.tables.add(config)
     if len(config.seats) > 1:
         async with (await request.app.state.tables.get(code)).changing() as session:
             session.advance()
-    return _with_cookies(
-        JSONResponse({"path": f"/t/{code}"}), code, seat=seat_secret, host=host_secret
-    )
-
-
-async def _join(request: Request) -> Response:
-    command, seat_secret = await _command_request(request), new_secret()
-    async with (await _table(request)).changing() as session:
-        if session.config.seat_of(command.visitor) is not None:
-            return JSONResponse({})
-        commands.join(
-            session,
-            commands.CommandRequest(
-                command.visitor._replace(seat_key=hash_secret(seat_secret)), command.body
-            ),
-        )
-    return _with_cookies(JSONResponse({}), request.path_params["code"], seat=seat_secret)
+    return _with_cookie(JSONResponse({"path": f"/t/{code}"}), code, secret)
 
 
 async def _run_command(request: Request) -> Response:
+    """A visitor who joins or asks for a seat is given a new secret."""
     if (handler := commands.COMMANDS.get(request.path_params["change"])) is None:
         raise Refusal(404, "a table cannot be asked that")
-    command = await _command_request(request)
-    async with (await _table(request)).changing() as session:
-        handler(session, command)
+    body, secret, table = await _body(request), new_secret(), await _table(request)
+    async with table.changing() as session:
+        key = hash_secret(secret)
+        handler(session, CommandRequest(_visitor(request), body, table.connections.visitors, key))
+        is_key_used = session.config.has_a_place(Visitor(key, key))
+    response = JSONResponse({})
+    return _with_cookie(response, request.path_params["code"], secret) if is_key_used else response
+
+
+async def _heartbeat(request: Request) -> Response:
+    (await _table(request)).connections.heartbeat((await _body(request)).page)
     return JSONResponse({})
 
 
+async def _settings(request: Request) -> Response:
+    """What the first page's form needs, to change this table's rules."""
+    async with (await _table(request)).reading() as session:
+        names = ("game", "rules", "hints", "manual", "memory")
+        settings = {name: getattr(session.config, name) for name in names}
+        return JSONResponse(settings | {"bots": max(len(session.config.seats) - 1, 0)})
+
+
 async def _hint(request: Request) -> Response:
-    command, table = await _command_request(request), await _table(request)
+    command, table = CommandRequest(_visitor(request), await _body(request)), await _table(request)
     async with table.reading() as session:
         view, moment = commands.view_to_hint(session, command), session.moment
-    hint = await table.hint(moment, view)
-    return JSONResponse({"reason": hint.reason, "spot": spot_of(view.seat, hint.action)})
+        shows_known = session.shows_known_cards
+    return JSONResponse(hint_picture(view, await table.hint(moment, view), shows_known))
 
 
 async def _stream(request: Request) -> Response:
-    table = await _table(request)
-    return Stream(request.app.state.tables, table, _visitor(request), _invitation(request))
+    table, page_id = await _table(request), request.query_params.get("page", "")
+    return Stream(request.app.state.tables, table, _visitor(request), page_id, _invitation(request))
 
 
 async def _qr_code(request: Request) -> Response:
@@ -116,25 +123,39 @@ async def _qr_code(request: Request) -> Response:
 
 
 async def _replay(request: Request) -> Response:
-    name, replay = await _finished_game(request)
+    """Over plain HTTP, Chromium blocks a download whose name ends in .jsonl, but not in .txt."""
+    number, game = await _finished_game(request)
+    name = f"{game.game}-{request.path_params['code']}-{number}.jsonl.txt"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(replay, headers=headers, media_type="application/jsonl")
+    return PlainTextResponse(game.dumps(), headers=headers)
 
 
 async def _review(request: Request) -> Response:
-    name, replay = await _finished_game(request)
-    table = await _table(request)
-    return _html_response("viewer", await table.review(name, replay))
+    number, game = await _finished_game(request)
+    return _html_response("viewer", await (await _table(request)).review(number, game))
 
 
-async def _finished_game(request: Request) -> tuple[str, bytes]:
+async def _scorecard(request: Request) -> Response:
+    _, game = await _finished_game(request)
+    return JSONResponse(
+        {
+            "names": [printable(name) for name in game.players],
+            "scores": game.scores,
+            "totals": game.totals,
+            "total": render.rulebook_for(game.rules).total,
+            "result": f"{game.game.capitalize()}. {result_text(game)}",
+        }
+    )
+
+
+async def _finished_game(request: Request) -> tuple[int, tg.Game]:
     number = request.path_params["number"]
     async with (await _table(request)).reading() as session:
-        if number not in map(str, range(1, session.config.number + (session.phase == "over"))):
+        if number not in map(str, range(1, session.finished_games + 1)):
             raise Refusal(403, "a replay shows every card, so it is kept until the game is over")
         path = session.replay_path(int(number))
     try:
-        return f"{session.config.game}-{path.name}", await asyncio.to_thread(path.read_bytes)
+        return int(number), await asyncio.to_thread(tg.load, path)
     except OSError:
         raise Refusal(404, "that replay is no longer in the server's folder") from None
 
@@ -149,11 +170,7 @@ def _visitor(request: Request) -> Visitor:
     return Visitor(*map(hash_secret, secrets))
 
 
-async def _command_request(request: Request) -> commands.CommandRequest:
-    return commands.CommandRequest(_visitor(request), await _body(request))
-
-
-async def _body(request: Request) -> commands.Body:
+async def _body(request: Request) -> Body:
     try:
         async with asyncio.timeout(limits.BODY_SECONDS):
             body = orjson.loads(await request.body())
@@ -163,7 +180,7 @@ async def _body(request: Request) -> commands.Body:
         body = None
     if not isinstance(body, dict):
         raise Refusal(400, "a request is one JSON object")
-    return commands.read_body(body)
+    return read_body(body)
 
 
 def _invitation(request: Request) -> Json:
@@ -180,16 +197,15 @@ def _html_response(name: str, text: str) -> Response:
     return HTMLResponse(text, headers=headers)
 
 
-def _with_cookies(response: Response, code: str, **secrets: str) -> Response:
-    for name, secret in secrets.items():
-        response.set_cookie(
-            f"trashgolf-{name}",
-            secret,
-            _COOKIE_SECONDS,
-            path=f"/t/{code}",
-            httponly=True,
-            samesite="strict",
-        )
+def _with_cookie(response: Response, code: str, secret: str) -> Response:
+    response.set_cookie(
+        "trashgolf-seat",
+        secret,
+        _COOKIE_SECONDS,
+        path=f"/t/{code}",
+        httponly=True,
+        samesite="strict",
+    )
     return response
 
 
@@ -201,35 +217,3 @@ async def _error_response(request: Request, error: Exception) -> Response:
     if "text/html" in request.headers.get("accept", ""):  # a person has followed a link
         return PlainTextResponse(f"Sorry: {error.message}.", status)
     return JSONResponse({"error": error.to_dict()}, status)
-
-
-def menu() -> Json:
-    return {"games": {game: _game_menu(game) for game in tg.GAMES}, "bots": tg.BOTS}
-
-
-def _game_menu(game: str) -> Json:
-    fields = render.option_fields(game, tg.make_rules(game))
-    return {
-        "summary": render.SUMMARIES[game],
-        "fields": [
-            {"key": key, "meaning": meaning, "choices": choices}
-            for key, _, meaning, choices in fields
-        ],
-        "house": [
-            {**offer._asdict(), "settings": [setting._asdict() for setting in offer.settings]}
-            for offer in render.house_rule_offers(game)
-        ],
-        "presets": [_preset_menu(game, name) for name in (None, *render.preset_names(game))],
-    }
-
-
-def _preset_menu(game: str, name: str | None) -> Json:
-    return {"name": name, **rules_form(game, tg.make_rules(game, name))}
-
-
-def rules_form(game: str, rules: tg.GolfRules | tg.TrashRules) -> Json:
-    """The rules in words, and the value of each field."""
-    return {
-        "rules": rules_picture(rules),
-        "values": {key: value for key, value, *_ in render.option_fields(game, rules)},
-    }

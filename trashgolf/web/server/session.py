@@ -5,7 +5,7 @@ from pathlib import Path
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import locked, replacing
+from trashgolf._util import locked, printable, replacing
 from trashgolf.web.server.config import TableConfig
 
 
@@ -14,10 +14,12 @@ class TableSession:
 
     `last_scored_frame` is the table at the end of the last scored round. `last_move_start` is the
     index of the first event of the move to show. `trouble` says why play cannot go on, if so.
+    `notices` tell the table of changes to its seats. They are not saved.
     """
 
     def __init__(self, path: Path, new_config: TableConfig | None = None) -> None:
         self._path, self.trouble = path, ""
+        self.notices: list[str] = []
         self._journal: tg.Journal | None = None
         self._game: tg.Game | None = None
         with ExitStack() as resources:
@@ -25,7 +27,7 @@ class TableSession:
             resources.callback(self._close_journal)
             self._saved_config = b"" if new_config else path.read_bytes()
             self.config = new_config or TableConfig.loads(self._saved_config)
-            if self.config.number:
+            if self.config.number and not self.config.is_between_games:
                 self._journal = tg.Journal.resume(self.replay_path(self.config.number))
                 self._set_game(self._journal.game)
             self.config.check(self._game)
@@ -57,6 +59,15 @@ class TableSession:
         """The game's number and its progress. Requests carry it, so that stale ones are refused."""
         return [self.config.number, len(self._game.events if self._game else self.config.seats)]
 
+    @property
+    def shows_known_cards(self) -> bool:
+        """With the `memory` option, peeked cards are shown only until everyone has had a turn."""
+        return not self.config.memory or self.game.view(None).turns < len(self.game.players)
+
+    @property
+    def finished_games(self) -> int:
+        return self.config.number - (self.phase in {"play", "scored"})
+
     def replay_path(self, number: int) -> Path:
         return self._path.with_name(f"{self._path.stem}-{number}.jsonl")
 
@@ -65,8 +76,13 @@ class TableSession:
         return len(view.legal) == 1 and view.phase != "start" and not self.config.manual
 
     def play(self, move: str, seat: int) -> None:
-        before = len(self.game.events)
-        self.game.apply(move, player=seat)
+        game, before, place = self.game, len(self.game.events), self.config.seats[seat]
+        is_stand_ins_choice = place.key and place.bot and len(game.legal_actions()) > 1
+        game.apply(move, player=seat)
+        if is_stand_ins_choice:
+            self.config.bot_moves.setdefault(str(self.config.number), []).append(
+                game.action_count - 1
+            )
         self.last_move_start, self.trouble = before, ""
         self._update_scored()
 
@@ -75,8 +91,35 @@ class TableSession:
         if self.phase != "scored":
             self._set_game(self.config.deal())
             self.config.number += 1
+            self.config.is_between_games = False
         self.config.rounds_read, self.config.ready = len(self.game.scores), []
         self.last_move_start = len(self.game.events)
+
+    def advance_if_ready(self) -> None:
+        if self.phase != "play" and self.config.ready and not self.config.unready_seats():
+            self.advance()
+
+    def return_to_lobby(self) -> None:
+        self._close_journal()
+        self._journal = self._game = None
+        self.config.is_between_games, self.config.ready = True, []
+        for seat in self.config.seats:
+            seat.bot = None if seat.key else seat.bot
+
+    def pass_waiting_seats(self) -> None:
+        """Give each seat to the browser that waits for it, unless that would show a hidden card."""
+        for index, seat in enumerate(self.config.seats):
+            if seat.key and seat.next_key and not self._knows_hidden_cards(index):
+                seat.former_keys.append(seat.key)
+                seat.key, seat.next_key, seat.bot = seat.next_key, None, None
+                self.notices.append(f"{printable(seat.name)}'s seat has passed to another browser.")
+
+    def _knows_hidden_cards(self, seat: int) -> bool:
+        """While a round's scores are on show, nobody has been sent the next deal's peeks."""
+        if self.phase != "play":
+            return False
+        own, public = self.game.view(seat), self.game.view(None)
+        return (own.held, own.known) != (public.held, public.known)
 
     def save(self) -> None:
         """The replay goes first, so the config never names a game that is not there."""

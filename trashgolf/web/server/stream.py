@@ -11,7 +11,8 @@ from starlette.types import Receive, Scope, Send
 from trashgolf.web.pictures import Json
 from trashgolf.web.server import limits
 from trashgolf.web.server.client_state import ClientState
-from trashgolf.web.server.config import Visitor
+from trashgolf.web.server.config import TableConfig, Visitor
+from trashgolf.web.server.connections import Connection
 from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.live_table import LiveTable
 from trashgolf.web.server.registry import TableRegistry
@@ -20,37 +21,67 @@ _HEARTBEAT_SECONDS = 10  # a page treats a longer silence as a lost connection
 
 
 class Stream(StreamingResponse):
-    """Nothing is queued: a browser that falls behind gets only the latest picture."""
+    """Nothing is queued: a browser that falls behind gets only the latest picture.
+
+    An onlooker past the limit gets one picture, and asks again a little later.
+    """
 
     def __init__(
-        self, tables: TableRegistry, table: LiveTable, visitor: Visitor, invitation: Json
+        self,
+        tables: TableRegistry,
+        table: LiveTable,
+        visitor: Visitor,
+        page_id: str,
+        invitation: Json,
     ) -> None:
         super().__init__(
             self._pictures(ClientState(visitor, invitation)), media_type="text/event-stream"
         )
-        self._tables, self._table, self._visitor = tables, table, visitor
+        self._tables, self._table, self._visitor, self._page_id = tables, table, visitor, page_id
+        self._is_kept_open = True
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        for open_count, limit, where in (
-            (self._table.streams.total(), limits.STREAMS_PER_TABLE, "at this table"),
-            (self._tables.streams, limits.STREAMS, "on this server"),
-        ):
-            if open_count >= limit:
-                raise Refusal(503, f"{limit} pages are open {where}, which is the limit")
-        self._table.count_stream(self._visitor, +1)
+        table = self._table
+        async with table.reading() as session:
+            self._is_kept_open = self._has_room(session.config)
+        if not self._is_kept_open:
+            return await super().__call__(scope, receive, send)
         try:
-            await super().__call__(scope, receive, send)
+            async with asyncio.timeout(limits.SILENCE_SECONDS) as deadline:
+                with table.connections.holding(Connection(self._visitor, self._page_id, deadline)):
+                    table.notify()
+                    return await super().__call__(scope, receive, send)
+        except TimeoutError:
+            with suppress(TimeoutError):  # a dead connection may take nothing more
+                async with asyncio.timeout(1):
+                    await send({"type": "http.response.body"})
         finally:
-            self._table.count_stream(self._visitor, -1)
+            table.notify()
+
+    def _has_room(self, config: TableConfig) -> bool:
+        connections, on_server = self._table.connections, self._tables.streams
+        if not config.has_a_place(self._visitor):
+            onlookers = sum(not config.has_a_place(visitor) for visitor in connections.visitors)
+            is_server_full = on_server >= limits.STREAMS - limits.STREAMS_FOR_PLAYERS
+            return onlookers < limits.ONLOOKERS_PER_TABLE and not is_server_full
+        if on_server >= limits.STREAMS:
+            raise Refusal(
+                503, f"{limits.STREAMS} pages are open on this server, which is the limit"
+            )
+        connections.make_room_for(self._visitor)
+        return True
 
     async def _pictures(self, client_state: ClientState) -> AsyncIterator[bytes]:
         table, last_line = self._table, b""
         with suppress(Refusal):  # the table was closed
             while True:
                 async with table.reading() as session:
-                    picture, changed = client_state.picture(session, table.streams), table.changed
+                    picture = client_state.picture(session, table.connections.visitors)
+                    changed = table.changed
                 if (line := b"data: %b\n\n" % orjson.dumps(picture)) != last_line:
                     yield (last_line := line)
+                if not self._is_kept_open:
+                    return
                 while not await _is_set_before_heartbeat(changed):
                     yield b":\n\n"
 

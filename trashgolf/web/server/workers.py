@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
+from functools import partial
 from random import Random
 from threading import Lock
 from typing import Any, TypeVar
@@ -63,20 +64,17 @@ class Workers:
     async def hint(self, view: tg.View) -> tg.Hint:
         return await self._move_pool.run(tg.hint, view)
 
-    async def review(self, replay: bytes, rules: tg.Rules) -> str:
+    async def review(self, game: tg.Game, bot_moves: list[int]) -> str:
         if self._review_count >= (limit := limits.REVIEWS):
             raise Refusal(503, f"{limit} games are being analysed, which is the limit; try later")
         self._review_count += 1
         try:
-            return await self._review_pool.run(_review, replay, rules)
+            return await self._review_pool.run(
+                partial(tg.to_html, game, analyze=True, leave_out=bot_moves)
+            )
         finally:
             self._review_count -= 1
 
     def close(self) -> None:
         self._move_pool.close()
         self._review_pool.close()
-
-
-def _review(replay: bytes, _rules: tg.Rules) -> str:
-    """The rules bring a plugin's house rules into the worker, where the replay names them."""
-    return tg.to_html(replay, analyze=True)

@@ -1,0 +1,55 @@
+"""The pages that are open at one table, and so who is there."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from trashgolf.web.server import limits
+from trashgolf.web.server.config import Visitor
+
+
+class Connection(NamedTuple):
+    """`page_id` is chosen by the page. The connection is closed when `deadline` passes."""
+
+    visitor: Visitor
+    page_id: str
+    deadline: asyncio.Timeout
+
+
+class Connections:
+    """A phone can vanish without closing its connection, so each page must send heartbeats."""
+
+    def __init__(self) -> None:
+        self._open: list[Connection] = []
+
+    def __len__(self) -> int:
+        return len(self._open)
+
+    @property
+    def visitors(self) -> list[Visitor]:
+        return [connection.visitor for connection in self._open]
+
+    @contextmanager
+    def holding(self, connection: Connection) -> Iterator[None]:
+        self._open.append(connection)
+        try:
+            yield
+        finally:
+            self._open.remove(connection)
+
+    def heartbeat(self, page_id: str) -> None:
+        for connection in self._open:
+            if connection.page_id == page_id:
+                _close_in(connection, limits.SILENCE_SECONDS)
+
+    def make_room_for(self, visitor: Visitor) -> None:
+        """Close this visitor's oldest connections, which are the likeliest to be dead."""
+        own = [connection for connection in self._open if connection.visitor == visitor]
+        for connection in own[: max(len(own) + 1 - limits.STREAMS_PER_PLAYER, 0)]:
+            _close_in(connection, 0)
+
+
+def _close_in(connection: Connection, seconds: float) -> None:
+    if not connection.deadline.expired():
+        connection.deadline.reschedule(asyncio.get_running_loop().time() + seconds)

@@ -1,0 +1,40 @@
+"""What the first page's form offers: the games, their presets, options and house rules."""
+
+import trashgolf as tg
+from trashgolf import render
+from trashgolf.web.pictures import Json, rules_picture
+
+
+def menu() -> Json:
+    return {"games": {game: _game_menu(game) for game in tg.GAMES}, "bots": tg.BOTS}
+
+
+def _game_menu(game: str) -> Json:
+    fields = render.option_fields(game, tg.make_rules(game))
+    return {
+        "fields": [
+            {"key": key, "meaning": meaning, "choices": choices}
+            for key, _, meaning, choices in fields
+        ],
+        "house": [
+            {**offer._asdict(), "settings": [setting._asdict() for setting in offer.settings]}
+            for offer in render.house_rule_offers(game)
+        ],
+        "presets": [_preset_menu(game, name) for name in (None, *render.preset_names(game))],
+    }
+
+
+def _preset_menu(game: str, name: str | None) -> Json:
+    return {
+        "name": name,
+        "summary": render.summary_of(game, name),
+        **rules_form(game, tg.make_rules(game, name)),
+    }
+
+
+def rules_form(game: str, rules: tg.GolfRules | tg.TrashRules) -> Json:
+    """The rules in words, and the value of each field."""
+    return {
+        "rules": rules_picture(rules),
+        "values": {key: value for key, value, *_ in render.option_fields(game, rules)},
+    }

@@ -1,0 +1,77 @@
+"""A command as a page sends it, and the checks on who may send it and when."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from attrs import frozen
+
+import trashgolf as tg
+from trashgolf._util import strict_converter, structured
+from trashgolf.web.server.config import Visitor
+from trashgolf.web.server.limits import Refusal
+from trashgolf.web.server.session import TableSession
+
+_CONVERTER = strict_converter()
+
+
+@frozen
+class Body:
+    """Every field that a page may send. Each command reads those that it needs."""
+
+    game: str = ""
+    rules: tuple[str, ...] = ()
+    name: str = ""
+    bot: str = ""
+    bots: int = 0
+    move: str = ""
+    moment: tuple[int, ...] = ()
+    hints: bool = False
+    manual: bool = False
+    memory: bool = False
+    code: int = 0
+    page: str = ""
+
+
+class CommandRequest(NamedTuple):
+    """`present` has everyone whose page is open. `new_key` is for a visitor who gains a seat."""
+
+    visitor: Visitor
+    body: Body
+    present: Sequence[Visitor] = ()
+    new_key: str = ""
+
+
+def read_body(data: Mapping[str, Any]) -> Body:
+    try:
+        return structured(_CONVERTER, Body, "the request", data)
+    except TypeError as error:
+        raise tg.InvalidArgument(str(error)) from None
+
+
+def own_seat(session: TableSession, request: CommandRequest) -> int:
+    if (seat := session.config.seat_of(request.visitor)) is None:
+        raise Refusal(403, "you have no seat at this table")
+    return seat
+
+
+def seat_named(session: TableSession, request: CommandRequest) -> int:
+    """Seats are identified by name, because their numbers change when others leave."""
+    names = [seat.name for seat in session.config.seats]
+    if request.body.name not in names:
+        raise tg.IllegalAction("nobody here has that name", reason="stale")
+    return names.index(request.body.name)
+
+
+def check_host(session: TableSession, request: CommandRequest) -> None:
+    if not session.config.is_host(request.visitor):
+        raise Refusal(403, "only the host can do that")
+
+
+def check_phase(session: TableSession, error_message: str, *phases: str) -> None:
+    if session.phase not in phases:
+        raise Refusal(409, error_message)
+
+
+def check_moment(session: TableSession, request: CommandRequest, *phases: str) -> None:
+    if [*request.body.moment] != session.moment or session.phase not in phases:
+        raise tg.IllegalAction("that was meant for another moment", reason="stale")

@@ -1,0 +1,153 @@
+"""The commands that say who sits where and who hosts. A refused command changes nothing."""
+
+import secrets
+from collections.abc import Callable
+
+import trashgolf as tg
+from trashgolf._util import printable
+from trashgolf.web.server import limits
+from trashgolf.web.server.config import Seat, SeatRequest
+from trashgolf.web.server.limits import Refusal
+from trashgolf.web.server.requests import (
+    CommandRequest,
+    check_host,
+    check_moment,
+    check_phase,
+    own_seat,
+    seat_named,
+)
+from trashgolf.web.server.session import TableSession
+
+_STAND_IN = "greedy"
+
+
+def _join(session: TableSession, request: CommandRequest) -> None:
+    config = session.config
+    if config.seat_of(request.visitor) is None:
+        check_phase(session, "the game has begun, so you can only watch", "lobby")
+        config.add_person(request.body.name, request.new_key)
+        _keep_host(session, request)
+
+
+def _add_bot(session: TableSession, request: CommandRequest) -> None:
+    check_host(session, request)
+    check_moment(session, request, "lobby")
+    session.config.add_bots(request.body.bot, 1)
+
+
+def _remove(session: TableSession, request: CommandRequest) -> None:
+    check_phase(session, "the game has begun; a bot can stand in instead", "lobby")
+    seat = session.config.seats.pop(_own_or_hosted_seat(session, request))
+    session.config.requests = [it for it in session.config.requests if it.name != seat.name]
+
+
+def _hand_over(session: TableSession, request: CommandRequest) -> None:
+    """Give the seat to a bot, or back to its person if no bot is named."""
+    check_phase(session, "the cards have not been dealt", "play", "scored", "over")
+    seat = _persons(session.config.seats[_own_or_hosted_seat(session, request)])
+    if bot := request.body.bot:
+        tg.builtin_bot(bot)
+    elif seat.next_key:
+        seat.next_key = None
+        session.notices.append(f"{printable(seat.name)} keeps their seat.")
+    seat.bot = bot or None
+    session.advance_if_ready()
+
+
+def _ask_for_seat(session: TableSession, request: CommandRequest) -> None:
+    config = session.config
+    seat = _persons(config.seats[seat_named(session, request)])
+    if config.seat_of(request.visitor) is not None:
+        raise Refusal(409, "you have a seat already")
+    if any(request.visitor.seat_key in {it.next_key, *it.former_keys} for it in config.seats):
+        raise Refusal(409, "a seat is already being kept for you")
+    others = [it for it in config.requests if it.key != request.visitor.seat_key]
+    code = secrets.choice([n for n in range(100, 1000) if all(n != it.code for it in others)])
+    config.requests = [*others, SeatRequest(seat.name, request.new_key, code)][
+        -limits.SEAT_REQUESTS :
+    ]
+    _keep_host(session, request)
+    session.notices.append(f"Someone asks for {printable(seat.name)}'s seat.")
+
+
+def _approve(session: TableSession, request: CommandRequest) -> None:
+    """The host could be asking from a second browser, so only an owner gives a seat at once."""
+    config, (seat, asked) = session.config, _answered_request(session, request)
+    config.requests = [it for it in config.requests if it.name != seat.name]
+    if seat.key == request.visitor.seat_key:
+        if config.is_host(request.visitor):
+            config.host_key = asked.key
+        seat.key, seat.next_key, seat.bot = asked.key, None, None
+        session.notices.append(f"{printable(seat.name)} has moved to another browser.")
+    else:
+        seat.next_key, seat.bot = asked.key, seat.bot or _STAND_IN
+        session.notices.append(f"The host gives {printable(seat.name)}'s seat to another browser.")
+
+
+def _decline(session: TableSession, request: CommandRequest) -> None:
+    seat, asked = _answered_request(session, request)
+    session.config.requests.remove(asked)
+    session.notices.append(f"A request for {printable(seat.name)}'s seat was declined.")
+
+
+def _take_back(session: TableSession, request: CommandRequest) -> None:
+    """Those who have had the seat since then lose their claim to it."""
+    key, seat = request.visitor.seat_key, session.config.seats[seat_named(session, request)]
+    if key not in seat.former_keys:
+        raise Refusal(403, "that seat was never yours")
+    if session.config.host_key == seat.key:
+        session.config.host_key = key
+    del seat.former_keys[seat.former_keys.index(key) :]
+    seat.key, seat.next_key, seat.bot = key, None, None
+    session.notices.append(f"{printable(seat.name)} takes their seat back.")
+
+
+def _make_host(session: TableSession, request: CommandRequest) -> None:
+    """The host may name anyone. While the host is away, a player may name themselves."""
+    config, index = session.config, seat_named(session, request)
+    seat, is_host_here = _persons(config.seats[index]), any(map(config.is_host, request.present))
+    if not config.is_host(request.visitor) and (
+        index != own_seat(session, request) or is_host_here
+    ):
+        raise Refusal(403, "the host is here, so only they can pass the role on")
+    config.host_key = str(seat.key)
+    session.notices.append(f"{printable(seat.name)} is now the host.")
+
+
+COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
+    "join": _join,
+    "add-bot": _add_bot,
+    "remove": _remove,
+    "hand-over": _hand_over,
+    "ask-for-seat": _ask_for_seat,
+    "approve": _approve,
+    "decline": _decline,
+    "take-back": _take_back,
+    "make-host": _make_host,
+}
+
+
+def _keep_host(session: TableSession, request: CommandRequest) -> None:
+    """The visitor's cookie is about to be replaced by the new key's secret."""
+    if session.config.is_host(request.visitor):
+        session.config.host_key = request.new_key
+
+
+def _persons(seat: Seat) -> Seat:
+    if not seat.key:
+        raise tg.InvalidArgument("that seat is a bot's own")
+    return seat
+
+
+def _own_or_hosted_seat(session: TableSession, request: CommandRequest) -> int:
+    if (seat := seat_named(session, request)) != session.config.seat_of(request.visitor):
+        check_host(session, request)
+    return seat
+
+
+def _answered_request(session: TableSession, request: CommandRequest) -> tuple[Seat, SeatRequest]:
+    seat = session.config.seats[_own_or_hosted_seat(session, request)]
+    for asked in session.config.requests:
+        if (asked.name, asked.code) == (seat.name, request.body.code):
+            return seat, asked
+    raise tg.IllegalAction("nobody is asking with that code", reason="stale")
