@@ -322,7 +322,7 @@ def test_an_evening_in_which_the_hosts_phone_dies_and_another_person_joins(
     set_up(ann, "Golf", max_turns=2, flips=0)
     path, (_, bob) = invite(server, visit, ann, [("Bob", "touch")])
     ann.wire.is_dead = True
-    expect(bob.page.locator("#matters")).to_contain_text("The host, Ann, is away", timeout=15_000)
+    expect(bob.page.locator("#prompt")).to_have_text("Ann, the host, is away.", timeout=15_000)
     bob.press("Be the host")
     cy = visit(server, path, "touch")
     cy.press("Ask for Ann's seat")

@@ -201,7 +201,7 @@ def test_cards_peeked_at_stay_on_show_unless_they_are_to_be_remembered(memory, l
     deal(stack=STACK)
     ann, bob = table_of(server.url, rules=["preset=four-card"], memory=memory, hints=True)
     assert shown() == ["3c", "4c"]
-    assert ann.picture["reminder"].startswith("Only you see your cards 3 and 4.")
+    assert ann.picture["reminder"].startswith("Only you see slots 3 and 4.")
     assert ("Remember" in ann.picture["reminder"]) == memory
     for person in (ann, bob):
         person.move("draw")

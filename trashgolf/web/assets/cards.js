@@ -50,7 +50,7 @@ export function drawCard({ code, flags = "up", number, place, count, spot, notes
     part("pip", face?.pip),
     part("note", notes[face?.rank]),
     part("number", number),
-    classes.includes("missing") && part("tag missing", "missing"),
+    classes.includes("missing") && part("cross", "✕"),
     tags.map((tag) => part(`tag ${tag}`, tag)),
   );
 }

@@ -3,7 +3,7 @@ import { byId, capitalised, html, redraw } from "./dom.js";
 import { button, live, seatNames, send } from "./live.js";
 import { drawWorking } from "./scores.js";
 import { gameLinks } from "./history.js";
-import { DEFAULT_BOT, askButton, drawSeatMatters, mayAsk } from "./seats.js";
+import { DEFAULT_BOT, askButton, drawSeatMatters, hostButton, mayAsk } from "./seats.js";
 import { settling } from "./taps.js";
 
 const KNOCK_WAITS_MILLISECONDS = 1200;
@@ -31,7 +31,7 @@ function prompt() {
   if (live.state.trouble) return `${capitalised(live.state.trouble)}.`;
   if (turn) return turn.prompt;
   const mover = seats[table.player];
-  if (mover.is_away && !mover.bot) return `${mover.label} is away.`;
+  if (mover.is_away && !mover.bot) return `${mover.label}${mover.is_host ? ", the host," : ""} is away.`;
   return you === null ? "You are watching." : "";
 }
 
@@ -49,6 +49,7 @@ function playButtons(onHint) {
   return [
     ...(turn?.buttons ?? []).map(moveButton),
     turn?.is_choice && live.setup.hints && button("Hint", onHint),
+    isMoverAway && hostButton(),
     is_host && isMoverAway && button("Let a bot play", () => send("hand-over", { name: mover.name, bot: DEFAULT_BOT })),
     isMoverAway && mayAsk() && askButton(mover),
   ];
@@ -62,6 +63,7 @@ function endButtons() {
     isReading && button(nextLabel, () => send("ready"), { class: "primary" }),
     // A disabled button takes the same position, so that a second tap does nothing.
     seats[you]?.is_ready && html("button", { disabled: "" }, "Waiting…"),
+    (phase === "over" || seats[you]?.is_ready) && hostButton(),
     you === null && is_host && button(unreadySeats().length ? "Deal without waiting" : nextLabel, () => send("deal")),
     ...(phase === "over" ? gameLinks(moment[0], you) : []),
     phase === "over" && is_host && button("Change players", () => send("lobby"), { "aria-label": "Change players or rules" }),
@@ -75,12 +77,15 @@ export function drawPanel(remark, onHint) {
   const setText = (id, words) => redraw(byId(id), words, () => words);
   setText("headline", headline());
   setText("prompt", remark?.words ?? prompt());
-  setText("reminder", live.state.reminder ?? "");
+  setText("reminder", seats[you]?.bot ? "A bot has your seat." : (live.state.reminder ?? ""));
   drawSeatMatters(byId("matters"));
   byId("talk").classList.toggle("remark", Boolean(remark));
   byId("talk").dataset.phase = turn ? "turn" : phase;
   redraw(byId("working"), [working, totals], () => working && drawWorking(seatNames(), working, rules.counting));
-  const dependencies = [phase, turn?.buttons, turn?.is_choice, table.player, seats, you, is_host, moment[0], mayAsk()];
-  redraw(byId("controls"), dependencies, () => (phase === "play" ? playButtons(onHint) : endButtons()));
+  const dependencies = [phase, turn?.buttons, turn?.is_choice, table.player, seats, you, is_host, live.state.is_host_away, moment[0], mayAsk()];
+  redraw(byId("controls"), dependencies, () => [
+    ...(phase === "play" ? playButtons(onHint) : endButtons()),
+    seats[you]?.bot && button("Take my seat back", () => send("hand-over", { name: seats[you].name })),
+  ]);
   for (const element of byId("controls").children) element.classList.toggle("hint", element.getAttribute("data-move") === remark?.move);
 }

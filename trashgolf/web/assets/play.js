@@ -14,7 +14,7 @@ function badgeOf(picture, seat) {
   const { seats, winners } = live.state;
   if (winners?.includes(seat)) return "wins";
   const { is_person, bot, is_away } = seats[seat];
-  return picture.badge ?? (is_person && bot ? "bot plays" : is_away ? "away" : null);
+  return picture.badge ?? (is_person && bot ? "bot" : is_away ? "away" : null);
 }
 
 /** A mark on the pile would seem to say "take", so a hint to discard marks the card in hand. */

@@ -20,6 +20,12 @@ export function drawInvitation(node) {
 export const askButton = ({ name, label }, words = `Ask for ${label}'s seat`) =>
   button(words, () => sendAndReopen("ask-for-seat", name), { "aria-label": `Ask for ${label}'s seat` });
 
+/** For a player whose host is away. */
+export function hostButton() {
+  const { seats, you, is_host_away } = live.state;
+  return is_host_away && you !== null && button("Be the host", () => send("make-host", { name: seats[you].name }));
+}
+
 /** Whether this browser only watches, and has no seat that is on its way or that it can take back. */
 export function mayAsk() {
   const { you, seats, requests } = live.state;
@@ -36,6 +42,7 @@ function seatButtons(seat, isOwn) {
   return [
     is_person && !isOwn && mayAsk() && phase !== "lobby" && askButton(seat, "Ask for it"),
     is_person && is_host && !seat.is_host && !is_away && change("Make host", "make-host"),
+    isOwn && hostButton(),
     mayChange && phase === "lobby" && change(isOwn ? "Just watch" : "Remove", "remove"),
     mayChange && phase !== "lobby" && is_person &&
       (bot ? change("Give back", "hand-over") : change("Let a bot play", "hand-over", { bot: DEFAULT_BOT })),
@@ -43,8 +50,8 @@ function seatButtons(seat, isOwn) {
 }
 
 export function drawSeatList(node) {
-  const { seats, you, phase, is_host } = live.state;
-  redraw(node, [seats, you, phase, is_host, mayAsk()], () => seats.map((seat, index) => {
+  const { seats, you, phase, is_host, is_host_away } = live.state;
+  redraw(node, [seats, you, phase, is_host, is_host_away, mayAsk()], () => seats.map((seat, index) => {
     const notes = [index === you && "you", seat.is_host && "host", seat.is_away && "away",
       seat.bot && (seat.is_person ? "a bot plays" : "bot"), seat.is_passing && "passing to another browser"];
     return html("li", { class: "row" },
@@ -57,25 +64,23 @@ export function drawSeatList(node) {
   listedNames.set(node, names);
 }
 
-/** A sentence and its buttons for each thing about a seat, or about the host, that this browser should know. */
+/** A sentence and its buttons for each thing about a change of seats that this browser should know. */
 function seatMatters() {
-  const { seats, requests, you, is_host, is_host_away } = live.state;
-  const [own, host] = [seats[you], seats.find((seat) => seat.is_host)];
+  const { seats, requests, you, is_host } = live.state;
+  const own = seats[you];
   const command = (words, what, body) => button(words, () => send(what, body));
   const labelOf = (name) => seats.find((seat) => seat.name === name).label;
   const [coming, lost] = [seats.find((seat) => seat.will_be_yours), seats.find((seat) => seat.was_yours)];
   const asked = requests.find((request) => request.is_yours);
   const toAnswer = requests.filter(({ name }) => is_host || name === own?.name).slice(-2);
   return [
-    own?.bot && [own.is_passing ? "The host is giving your seat to another browser." : "A bot has your seat.",
-      command("Take my seat back", "hand-over", { name: own.name })],
+    own?.is_passing && ["The host is giving your seat to another browser."],
     lost && ["Your seat has passed to another browser.", command("Take my seat back", "take-back", { name: lost.name })],
     coming && [`${coming.label}'s seat will be yours once it has no hidden card. A bot plays it until then.`],
     asked && [`You have asked for ${labelOf(asked.name)}'s seat. Tell them or the host your code: ${asked.code}.`],
     ...toAnswer.map(({ name, code }) => [
       `A browser that shows the code ${code} asks for ${name === own?.name ? "your" : `${labelOf(name)}'s`} seat.`,
       command("Approve", "approve", { name, code }), command("Decline", "decline", { name, code })]),
-    is_host_away && own && [`The host${host ? `, ${host.label},` : ""} is away.`, command("Be the host", "make-host", { name: own.name })],
   ].filter(Boolean);
 }
 

@@ -155,7 +155,7 @@ def _game_state(session: TableSession, seat: int | None) -> Json:
 
 def _private_cards(view: tg.View, must_remember: bool) -> str:
     slots = [slot for slot, who in enumerate(view.seen_by[view.seat], 1) if who == "owner"]
-    sentence = f"Only you see your card{'s' * (len(slots) > 1)} {listed(slots)}."
+    sentence = f"Only you see slot{'s' * (len(slots) > 1)} {listed(slots)}."
     return (sentence + " Remember them: they will soon be hidden." * must_remember) * bool(slots)
 
 
