@@ -127,3 +127,52 @@ def test_a_last_turn_with_dozens_of_hidden_cards_is_sampled():
     assert 0 < hint.win_noise < 0.02 and hint.win_chances["flip 1"] == pytest.approx(
         1 / 3, abs=0.02
     )
+
+
+@pytest.mark.parametrize(
+    ("layouts", "discard", "held", "advice"),
+    [
+        (["? ? / (9) (6)", "? ? / (3) ?"], "9 Q 7 Q J", "K", "place 3"),
+        (
+            ["? ? / (Q) (3)", "? ? / ? ?"],
+            "7 Q 9 T J Q T 9 J J 6 6 T 5 8 4 8 8 7 7 5 7",
+            "5",
+            "place 3",
+        ),
+        (["? ? / (6) (J)", "? ? / ? ?"], "Q", "A", "place 4"),
+    ],
+)
+def test_in_a_last_round_too_the_higher_card_goes(layouts, discard, held, advice):
+    hint = tg.hint(
+        tg.position("golf", layouts, discard=discard, held=held, rules="four-card", round=9)
+    )
+    assert hint.action == advice
+    assert hint.win_chances[advice] >= max(hint.win_chances.values()) - hint.win_noise
+
+
+def test_a_house_rule_that_cannot_change_the_winner_leaves_the_chances():
+    plain, hint = (
+        tg.hint(behind_by_one()),
+        tg.hint(behind_by_one(rules={"house": ["lowest_bonus"]})),
+    )
+    assert hint.win_chances["draw"] == pytest.approx(plain.win_chances["draw"], abs=0.05)
+    assert hint.action == "draw" and "0% if you take the 3" in hint.reason
+
+
+def test_a_move_that_ends_the_game_at_once_has_its_exact_chance():
+    layouts = ["K 5 3 / K 4 ?", "K A 2 / K A ?"]
+    view = tg.position("golf", layouts, discard="Q", held="9", rules={"last_turn": False})
+    assert tg.hint(view).win_chances["place 6"] == 0  # 21 against at most 12
+
+
+def test_giving_up_the_last_slim_chance_is_marked():
+    rules = {"flips": 5}
+    game = stacked("golf", ["K 5 Jk / K 5 A", "J T Jk / J 2 9"], "3 9", **rules)
+    played(game, "flip 1, flip 2, flip 3, flip 4, flip 5, " * 2 + "flip 6, flip 6")
+    last = tg.analyze(game).decisions[-1]
+    assert last.win_chances["flip 6"] == 0 < last.win_loss < 0.02
+    assert last.mark == "inaccuracy"
+
+
+def test_two_experts_do_not_swap_aces_for_long():
+    assert tg.play("golf", ["expert"] * 2, seed=9).view(None).turns < 60

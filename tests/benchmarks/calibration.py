@@ -15,9 +15,9 @@ from statistics import fmean, stdev, variance
 from time import perf_counter
 
 import trashgolf as tg
-from trashgolf.analysis.values import point_scale
+from trashgolf.analysis.results import point_scale
 
-ROUNDS = {"golf": 2000, "trash": 100, "garbage": 100}
+ROUNDS = {"golf": 1000, "trash": 100, "garbage": 100}
 POSITIONS, PLAYOUTS = 100, 200
 expert = tg.builtin_bot("expert")
 
@@ -43,15 +43,16 @@ def played_out(game, action, seat):
 def squared_error(seed):
     """For the two best actions in a random position, less the playouts' own variance."""
     rng = Random(seed)
-    game, views = tg.new_game("golf", seed=f"error/{seed}"), []
-    while not game.is_over:
+    # In the first of two rounds, the expert plays for the margin, as the values assume.
+    game, views = tg.new_game("golf", seed=f"error/{seed}", rules={"rounds": 2}), []
+    while not game.scores:
         views.append(game.view(game.player))
         game.apply(expert(views[-1], None))
     view = rng.choice([view for view in views if len(view.legal) > 1 and view.out is None])
     values = tg.action_values(view)
     best = max(values, key=values.get)
     other = max((action for action in values if action != best), key=values.get)
-    samples = (view.sample(rng) for _ in range(PLAYOUTS))
+    samples = (view.sample(rng, one_round=True) for _ in range(PLAYOUTS))
     gaps = [
         played_out(s.copy(), best, view.seat) - played_out(s, other, view.seat) for s in samples
     ]

@@ -26,7 +26,7 @@ def for_margin(view, _rng):
     return next(action for action, value in values.items() if value >= max(values.values()) - 1e-9)
 
 
-def duel(label="one round", games=30_000, rules=None, players=2):
+def duel(label="one round", games=20_000, rules=None, players=2):
     bots = ["expert", *[for_margin] * (players - 1)]
     result = tg.simulate("golf", bots, games=games, seed=SEED, rules=rules, jobs=os.cpu_count())
     ours, *theirs = result.entrants
@@ -58,9 +58,9 @@ def calls(case):
 
 def calibration():
     cases = {
-        "one round, two players": ("golf", None, 2, 2500),
-        "one round, four players": ("golf", None, 4, 600),
-        "nine rounds, two players": ("golf", {"rounds": 9}, 2, 300),
+        "one round, two players": ("golf", None, 2, 2000),
+        "one round, four players": ("golf", None, 4, 500),
+        "nine rounds, two players": ("golf", {"rounds": 9}, 2, 250),
     }
     print("| Golf | " + " | ".join(f"called {it:.0%}" for it in CALLED) + " |")
     with ProcessPoolExecutor() as pool:

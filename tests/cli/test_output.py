@@ -1,5 +1,7 @@
 """What each command prints, and how each refuses a wrong call."""
 
+import re
+
 import pytest
 
 import trashgolf as tg
@@ -58,7 +60,7 @@ OUTPUTS = {
         "export replays/golf.jsonl --table rounds --json",
         "export cut.jsonl --table actions",
     ],
-    "version_2": [
+    "more_golf_options": [
         'play golf --preset four-card --vs greedy --seed 7 -m "draw, place 1"',
         "replay replays/v2/four-card.jsonl --at 6 --seat 1",
         "rules golf --preset eight-card -r block=-20 -r match_points.K=-5 -r out_doubles=on",
@@ -188,7 +190,8 @@ def files(examples):
 
 @pytest.mark.parametrize("case", OUTPUTS)
 def test_output(case, cli, files, snapshot):
-    assert "\n\n".join(str(cli(line)) for line in OUTPUTS[case]) == snapshot
+    output = "\n\n".join(str(cli(line)) for line in OUTPUTS[case])
+    assert re.sub(r"\s[\d.,]+\sms\b", " _ ms", output) == snapshot  # thinking times vary
 
 
 @pytest.mark.parametrize("case", REFUSALS)

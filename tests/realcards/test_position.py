@@ -51,7 +51,8 @@ def test_a_replay_gets_the_librarys_hint(cli):
 @pytest.mark.parametrize(
     ("game", "layouts", "more", "cause"),
     [
-        ("golf", [MINE], {}, "2 to 12 players"),
+        ("golf", [], {}, "2 to 12 players"),
+        ("golf", [MINE], {"totals": [5]}, "2 to 12 totals"),
         ("golf", ["K K K / K K ?", THEIRS], {}, "more of K than the 4"),
         ("golf", ["K ? 7 / ? 3", THEIRS], {}, "5"),
         ("golf", [MINE, "Bob*=" + THEIRS], {}, "Bob cannot be out"),
@@ -73,7 +74,7 @@ def test_a_pile_shows_that_the_opening_is_over():
 
 def test_a_hint_that_raises_the_score_says_why():
     view = tg.position("golf", [MINE, THEIRS], discard="4 7", held="9")
-    assert "the next player can use the 9" in tg.hint(view).reason
+    assert "the next player could save 13.5 points with the 9" in tg.hint(view).reason
 
 
 def test_there_is_no_advice_on_an_unknown_card(cli):

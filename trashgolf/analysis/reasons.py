@@ -34,10 +34,10 @@ def reason_for(evaluation: Evaluation, played: Action | None = None) -> str:
 def _about_the_win(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
     """Only where the chances overrule the move that was played, or the best move for points."""
     view, (values, _), (chances, noise, decisive), best = evaluation
-    rival = played or max(values, key=values.__getitem__)
+    others = [it for it in view.legal if it != best and values[it] >= values[best]]
+    rival = played or max(others, key=values.__getitem__, default=best)
     ours, theirs = percent(chances[best]), percent(chances[rival])
-    is_clear = decisive and max(chances.values()) - chances[rival] > noise
-    if is_clear and ours != theirs:
+    if decisive and chances[best] - chances[rival] > noise and ours != theirs:
         yield (
             f"Your chance to win the game is {ours} if you {move_in_words(view, best)}, "
             f"and {theirs} if you {move_in_words(view, rival)}."
@@ -103,7 +103,7 @@ class _GolfChoice:
         view, move = self.view, self.move
         if move in self.ways_out:
             yield "You go out."
-        elif view.phase != "start" and self.ways_out:
+        elif view.phase != "start" and self.ways_out and view.turns + 1 < self.rules.max_turns:
             yield "You stay in."
             if depends_on_the_others(self.rules):
                 yield "Whoever goes out pays a penalty if another player scores less."
@@ -119,7 +119,8 @@ class _GolfChoice:
         scores = scores_after_placing(self.view, self.rules) if self.view.held else {}
         if move == DRAW:
             saved = abs(self.mine.change_by_draw(self.count))
-            yield f"A card from the stock can save you {saved:.1f} points on average."
+            if round(saved, 1):
+                yield f"A card from the stock can save you {saved:.1f} points on average."
         elif move.kind == "place":
             yield f"It takes your expected score from {score:z.1f} to {scores[move]:z.1f}."
         elif move.slot and not self.cards[move.slot - 1] and self._plays_on():
@@ -154,7 +155,7 @@ class _GolfChoice:
             yield f"{figure} for now, but {drawbacks}." if drawbacks else f"{figure}."
 
     def _drawbacks(self, rival: Action) -> Iterator[str]:
-        move, values = self.move, self.evaluation.margins.values
+        move, (values, noise) = self.move, self.evaluation.margins
         if rival in self.ways_out and move not in self.ways_out:
             yield "you would go out"
             return
@@ -164,7 +165,7 @@ class _GolfChoice:
         discarded, gain = self._discarded(rival), self._next_player_gain(rival)
         if gain >= max(self._next_player_gain(move), 0) + 1:
             yield f"the next player could save {gain:.1f} points with {card_in_words(discarded)}"
-        elif not is_slower and (gap := round(values[move] - values[rival], 1)) > 0:
+        elif not is_slower and (gap := round(values[move] - values[rival], 1)) > noise:
             yield f"your lead at the end is expected to be {gap:.1f} less"
 
     def _goes_out(self, move: Action) -> bool:

@@ -6,8 +6,11 @@ from typing import Literal, NamedTuple, get_args
 from attrs import frozen
 
 from trashgolf._util.values import Value
+from trashgolf.bots.golf.odds import card_spread
 from trashgolf.core.actions import Action
 from trashgolf.game.game import View
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules, GolfRules
 
 Mark = Literal["inaccuracy", "mistake", "blunder"]
 
@@ -145,3 +148,11 @@ class Losses(Value):
     kinds: tuple[KindOfLoss, ...]
     worst: tuple[CostlyChoice, ...]
     unjudged: int
+
+
+def point_scale(rules: AnyRules) -> float:
+    """What one ordinary card is worth under these rules, in points."""
+    if isinstance(rules, GolfRules):
+        return max(card_spread(rules), 0.1)
+    # A slot is a whole penalty, but only a part of the chance to finish a hand.
+    return 0.25 if traits(rules).counts_down else rules.penalty

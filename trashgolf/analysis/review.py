@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from trashgolf._util.streams import Source
 from trashgolf._util.values import FrozenDict
 from trashgolf.analysis.reasons import reason_for
-from trashgolf.analysis.results import Analysis, Decision, Mark, PlayerAnalysis
-from trashgolf.analysis.values import Evaluation, evaluate, point_scale
+from trashgolf.analysis.results import Analysis, Decision, Mark, PlayerAnalysis, point_scale
+from trashgolf.analysis.values import Evaluation, evaluate
 from trashgolf.bots.unknown_cards import depends_on_unknown
 from trashgolf.core.actions import Action
 from trashgolf.engine.scoring import margin
@@ -105,13 +105,15 @@ def unjudged_choices(saved: SavedGame, seat: int | None) -> int:
 def _verdict(evaluation: Evaluation, played: Action) -> tuple[Mark | None, float]:
     """The mark, and the chance of winning that was given away if that is what it goes by."""
     view, (values, noise), (chances, win_noise, decisive), best = evaluation
-    highest = max(chances.values())
+    highest, loss = max(chances.values()), values[best] - values[played]
+    by_points = _mark(loss / point_scale(view.rules), MARKS) if loss > noise else None
     if decisive and (win_loss := round(highest - chances[played], 10)) > win_noise:
-        return _mark(win_loss, WIN_MARKS), win_loss
+        # Even a slim chance is worth a mark if it was the last one, or went with points.
+        least: Mark | None = "inaccuracy" if by_points or not chances[played] else None
+        return _mark(win_loss, WIN_MARKS) or least, win_loss
     if decisive and chances[played] == highest > min(chances.values()):
         return None, 0.0
-    loss = values[best] - values[played]
-    return _mark(loss / point_scale(view.rules), MARKS) if loss > noise else None, 0.0
+    return by_points, 0.0
 
 
 def _mark(loss: float, thresholds: dict[Mark, float]) -> Mark | None:

@@ -10,7 +10,7 @@ from trashgolf._util.values import record_line
 from trashgolf.analysis.golf_policy import golf_policy
 from trashgolf.analysis.results import Margins
 from trashgolf.bots import builtin, trash
-from trashgolf.bots.chances import Chances, chances_after_round
+from trashgolf.bots.chances import Chances, can_end_game, chances_after_round
 from trashgolf.core.actions import TAKE, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.round import Round
@@ -27,14 +27,14 @@ Policy = Callable[[Round], Action]
 _PLAYOUTS = 1000  # for each decision, split among the legal actions
 _FEWEST_SAMPLES = 30
 _MOST_TURNS_EACH = 40  # a house rule could make a round last until `max_turns`
-_SAMPLES_FOR_OWN_TURN = 16
+_SAMPLES_FOR_OWN_TURN, _SAMPLES_FOR_LAST_TURN = 16, 100
 
 
 def playout_values(view: View) -> tuple[Margins, Chances]:
     """Each action is tried on the same samples, and measured against the expert's choice."""
     rng = Random(record_line(view.to_dict()))  # so that a view always gets the same values
     usual = builtin.expert(view, rng)
-    policy = _golf(view, view.rules, rng) if isinstance(view.rules, GolfRules) else _trash(view)
+    policy, for_the_win = _policies(view, rng)
     margins: dict[Action, list[float]] = {action: [] for action in view.legal}
     chances: dict[Action, list[float]] = {action: [] for action in view.legal}
     samples, may_end_game = max(_PLAYOUTS // len(view.legal), _FEWEST_SAMPLES), False
@@ -44,8 +44,10 @@ def playout_values(view: View) -> tuple[Margins, Chances]:
             round = sample.copy()
             _swap_in_same_card(round, action)
             scores = _played_out(round, action, policy)
-            by_seat, is_over = chances_after_round(round, view.totals, scores)
             margins[action].append(margin(scores, view.seat))
+            if for_the_win:
+                scores = _played_out(round := sample.copy(), action, for_the_win)
+            by_seat, is_over = chances_after_round(round, view.totals, scores)
             chances[action].append(by_seat[view.seat])
             may_end_game |= is_over
     # Noise stays above 0 even if all samples agree, since 0 means exact.
@@ -84,6 +86,16 @@ def _played_out(round: Round, action: Action, policy: Policy) -> tuple[int, ...]
     return round.scores_if_ended()
 
 
+def _policies(view: View, rng: Random) -> tuple[Policy, Policy | None]:
+    """The second is for a game's last turn, which may be finished in another way to win."""
+    if not isinstance(view.rules, GolfRules):
+        return _trash(view), None
+    policy = _golf(view, view.rules, rng, _best_if_ended)
+    if view.phase == "start" and can_end_game(view) and sample_round(view, rng).is_last_turn():
+        return policy, _golf(view, view.rules, rng, _likeliest_to_win)
+    return policy, None
+
+
 def _trash(view: View) -> Policy:
     """Take a discard that fits, and put a wild where the rank was scarcest at the start."""
     scarcest_first = sorted(range(10), key=lambda index: trash.copies_to_come(view, RANKS[index]))
@@ -100,7 +112,9 @@ def _trash(view: View) -> Policy:
     return choose
 
 
-def _golf(view: View, rules: GolfRules, rng: Random) -> Policy:
+def _golf(
+    view: View, rules: GolfRules, rng: Random, with_care: Callable[[View, Action, Random], Action]
+) -> Policy:
     """The card that this turn picks up is played with more care than all later ones."""
     quick = golf_policy(rules)
     chosen: dict[tuple[str, tuple[Action, ...]], Action] = {}
@@ -110,7 +124,7 @@ def _golf(view: View, rules: GolfRules, rng: Random) -> Policy:
             return quick.choose(round)
         if (key := (quick.alike[round.held], round.legal)) not in chosen:
             holding = build_view(View, round, view.seat)
-            chosen[key] = _best_if_ended(holding, quick.choose(round), rng)
+            chosen[key] = with_care(holding, quick.choose(round), rng)
         return chosen[key]
 
     return choose
@@ -124,6 +138,17 @@ def _best_if_ended(view: View, usual: Action, rng: Random) -> Action:
         for action in (usual, *view.legal)
     }
     return max(margins, key=lambda action: _difference(margins[action], margins[usual])[0])
+
+
+def _likeliest_to_win(view: View, usual: Action, rng: Random) -> Action:
+    samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_LAST_TURN)]
+
+    def wins(action: Action) -> float:
+        ends = (sample.after(action) for sample in samples)
+        results = (chances_after_round(it, view.totals, it.scores_if_ended()) for it in ends)
+        return sum(by_seat[view.seat] for by_seat, _ in results)
+
+    return max((usual, *view.legal), key=wins)
 
 
 def _swap_in_same_card(round: Round, action: Action) -> None:

@@ -27,7 +27,7 @@ def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
         kinds: Counter[int] = Counter()
         slots = mask_of({index + 1 for _, index in hidden}) * rules.lucky_flip
         for rank, count in pool.items():
-            kinds[end.lookups.homes[rank] & slots] += count
+            kinds[end.lookups.slots_for_card[rank] & slots] += count
         total = 0.0
         for missing, weight in _missing(tuple(hidden), tuple(sorted(kinds.items()))).items():
             scores = [*end.scores]
@@ -53,9 +53,9 @@ def _missing(hidden: tuple[tuple[int, int], ...], kinds: Kinds) -> dict[Missing,
         return {(): 1.0}
     (seat, index), cards = hidden[0], sum(count for _, count in kinds)
     chances: dict[Missing, float] = {}
-    for homes, count in kinds:
-        rest = tuple((other, n - (other == homes)) for other, n in kinds)
+    for fitting_slots, count in kinds:
+        rest = tuple((other, n - (other == fitting_slots)) for other, n in kinds)
         for missing, chance in _missing(hidden[1:], rest).items() if count else ():
-            outcome = missing if homes >> index & 1 else (seat, *missing)
+            outcome = missing if fitting_slots >> index & 1 else (seat, *missing)
             chances[outcome] = chances.get(outcome, 0) + chance * count / cards
     return chances

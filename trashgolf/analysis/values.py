@@ -1,40 +1,24 @@
-"""The margin and the chance of winning after each action, by the best method for the position."""
+"""A position's figures, rounded, and the best action that they point to."""
 
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
-from trashgolf.analysis import trash_chances
-from trashgolf.analysis.results import Margins
-from trashgolf.analysis.rollouts import playout_values
-from trashgolf.bots import builtin, golf_last_turn
-from trashgolf.bots.chances import (
-    LATER_ROUNDS_NOISE,
-    Chances,
-    can_end_game,
-    is_likely_last,
-    rough_chances,
-    rounds_left,
-)
-from trashgolf.bots.exact import exact_values
-from trashgolf.bots.golf import expert
-from trashgolf.bots.golf.odds import INDEX_OF, LayoutEstimate, card_spread, count_cards
+from trashgolf.analysis.results import Margins, point_scale
+from trashgolf.bots import builtin
+from trashgolf.bots.golf.odds import INDEX_OF, LayoutEstimate, count_cards
 from trashgolf.bots.unknown_cards import with_named_cards
 from trashgolf.core.actions import Action
-from trashgolf.core.cards import RANKS
-from trashgolf.engine.sample import sample_round
 from trashgolf.engine.view_data import cards_known
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import View
 from trashgolf.rules.families import traits
-from trashgolf.rules.options import AnyRules, GolfRules
+from trashgolf.rules.options import GolfRules
 
-# tests/benchmarks/calibration.py measures the errors behind these two.
-_GOLF_NOISE = 0.15  # in units of `point_scale`
-_GOLF_WIN_NOISE = 0.015
+if TYPE_CHECKING:
+    from trashgolf.bots.chances import Chances
+
 _PLAINLY_BETTER = 0.25  # in units of `point_scale`
-_MOST_ASSIGNMENTS, _SAMPLES = len(RANKS) ** 4, 10_000  # of a last turn's hidden cards
+_SURE_GAP = 4  # in units of the chances' noise
 
 
 class Evaluation(NamedTuple):
@@ -42,7 +26,7 @@ class Evaluation(NamedTuple):
 
     view: View
     margins: Margins
-    chances: Chances
+    chances: "Chances"
     best: Action
 
 
@@ -55,25 +39,23 @@ def action_values(view: View) -> dict[Action, float]:
 
 
 def evaluate(view: View) -> Evaluation:
+    from trashgolf.analysis.estimates import estimates  # noqa: PLC0415 - loads NumPy
+
     if not isinstance(view, View):
         given = type(view).__name__
         raise InvalidArgument(f"give a seat's view, such as game.view(game.player), not a {given}")
     builtin.choices(view)
     view = with_named_cards(view)
-    (values, noise), (chances, win_noise, decisive) = _estimates(view)
+    (values, noise), wins = estimates(view)
     margins = Margins(_rounded(values, noise), round(noise, 4))
-    chances = {action: min(max(chance, 0.0), 1.0) for action, chance in chances.items()}
-    wins = Chances(_rounded(chances, win_noise), round(win_noise, 4), decisive)
-    plain = _plainly_better(view, margins, _good_for_the_win(wins))
-    return Evaluation(view, margins, wins, plain or _best(view, margins, _good_for_the_win(wins)))
-
-
-def point_scale(rules: AnyRules) -> float:
-    """What one ordinary card is worth under these rules, in points."""
-    if isinstance(rules, GolfRules):
-        return max(card_spread(rules), 0.1)
-    # A slot is a whole penalty, but only a part of the chance to finish a hand.
-    return 0.25 if traits(rules).counts_down else rules.penalty
+    chances = {action: min(max(chance, 0.0), 1.0) for action, chance in wins.by_action.items()}
+    wins = wins._replace(by_action=_rounded(chances, wins.noise), noise=round(wins.noise, 4))
+    best = _best(view, margins, _good_for_the_win(wins, wins.noise))
+    if plain := _plainly_better(view, margins, wins, best):
+        # The estimates erred, so the plain move is given figures that are at least as good.
+        for figures in (margins.values, wins.by_action):
+            figures[plain] = max(figures[plain], figures[best])
+    return Evaluation(view, margins, wins, plain or best)
 
 
 def scores_after_placing(view: View, rules: GolfRules) -> dict[Action, float]:
@@ -86,53 +68,14 @@ def scores_after_placing(view: View, rules: GolfRules) -> dict[Action, float]:
     }
 
 
-def _estimates(view: View) -> tuple[Margins, Chances]:
-    rules, exact, may_end = view.rules, exact_values(view), can_end_game(view)
-    chances = None
-    if isinstance(rules, GolfRules) and not traits(rules).changes_round:
-        margins = Margins(exact, 0) if exact else _model_margins(view, rules)
-        if may_end:
-            chances = golf_last_turn.last_turn_chances(view, rules, _MOST_ASSIGNMENTS, _SAMPLES)
-        if not chances and is_likely_last(view, rules):
-            chances = Chances(expert.win_chances(view, rules), _GOLF_WIN_NOISE, True)
-    elif exact and not isinstance(rules, GolfRules):
-        margins = Margins(exact, 0)
-        if may_end:
-            chances = trash_chances.last_turn_chances(view, rules) or playout_values(view)[1]
-    else:
-        margins, chances = playout_values(view)
-    return margins, chances if chances and chances.decisive else _rough_chances(view, margins)
-
-
-def _model_margins(view: View, rules: GolfRules) -> Margins:
-    """The expert's values, with small gaps shrunk: the top estimate is the likeliest to be high."""
-    values = expert.action_values(view, rules)
-    noise, best = _GOLF_NOISE * point_scale(rules), max(values.values())
-    sample = sample_round(view, Random(0))
-    for action, value in values.items():
-        gap = best - value
-        if sample.after(action).legal:  # a move that ends the round is counted, not estimated
-            values[action] = best - gap**3 / (gap**2 + noise**2)
-    return Margins(values, noise)
-
-
-def _rough_chances(view: View, margins: Margins) -> Chances:
-    """As if the round's margin were won now, and half a round more were then to play."""
-    totals = np.tile(np.array(view.totals, float), (len(view.legal), 1))
-    totals[:, view.seat] -= [*margins.values.values()]
-    rounds = rounds_left(view.rules, view.round, np.array(view.totals)) + 0.5
-    chances = rough_chances(view.rules, totals, rounds)[:, view.seat].tolist()
-    return Chances(dict(zip(margins.values, chances, strict=True)), LATER_ROUNDS_NOISE, False)
-
-
 def _rounded(values: dict[Action, float], noise: float) -> dict[Action, float]:
     """Exact values lose only their floating-point error, so that equal actions stay equal."""
     return {action: round(value, 4 if noise else 12) + 0.0 for action, value in values.items()}
 
 
-def _good_for_the_win(chances: Chances) -> list[Action]:
-    """The actions among which the points decide."""
-    enough = max(chances.by_action.values()) - chances.noise - 1e-11
+def _good_for_the_win(chances: "Chances", gap: float) -> list[Action]:
+    """The actions whose chances are within this gap of the highest, so that the points decide."""
+    enough = max(chances.by_action.values()) - gap - 1e-11
     return [
         it for it, chance in chances.by_action.items() if chance >= enough or not chances.decisive
     ]
@@ -147,15 +90,19 @@ def _best(view: View, margins: Margins, candidates: list[Action]) -> Action:
     return best[0]
 
 
-def _plainly_better(view: View, margins: Margins, candidates: list[Action]) -> Action | None:
-    """Within the noise of the best, a move that lowers the score much more. It gets that value."""
+def _plainly_better(view: View, margins: Margins, wins: "Chances", best: Action) -> Action | None:
+    """A move that lowers the score much more than `best`, and is within the noise of it."""
     rules, (values, noise) = view.rules, margins
     if not (noise and view.held and isinstance(rules, GolfRules)) or traits(rules).rescores:
         return None
-    scores, best = scores_after_placing(view, rules), _best(view, margins, candidates)
+    candidates, known = _good_for_the_win(wins, wins.noise), cards_known(view, view.seat)
+    # Moves that replace no unknown card take the same risks, so only a sure gap parts them.
+    certain = {move for move in view.legal if not move.slot or known[move.slot - 1]}
+    if best in certain:
+        candidates += (
+            it for it in _good_for_the_win(wins, _SURE_GAP * wins.noise) if it in certain
+        )
+    scores = scores_after_placing(view, rules)
     close = [action for action in candidates if values[action] >= values[best] - noise]
     plain = min(close, key=scores.__getitem__)
-    if scores[plain] > scores[best] - _PLAINLY_BETTER * point_scale(rules):
-        return None
-    values[plain] = values[best]
-    return plain
+    return plain if scores[plain] <= scores[best] - _PLAINLY_BETTER * point_scale(rules) else None

@@ -52,6 +52,18 @@ def last_turn_chances(
     return Chances(chances, noise, True) if turn.game_may_end else None
 
 
+def chances_of_ending_moves(
+    view: View, rules: GolfRules, most_assignments: int, samples: int
+) -> dict[Action, float]:
+    """For the moves that end the round at once, as going out does if there are no last turns."""
+    round = sample_round(view, Random(0))
+    ending = [action for action in view.legal if not round.after(action).legal]
+    if not ending or not unseen_cards_are_uniform(view):
+        return {}
+    turn = _LastTurn(view, rules, most_assignments, samples)
+    return {action: turn.chance(round, action) for action in ending}
+
+
 class _LastTurn:
     """Arrays are by assignment, and then by the rank of the card in hand, or by seat."""
 

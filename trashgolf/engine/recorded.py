@@ -27,13 +27,13 @@ class RecordedRound(Round):
 
     deck: RecordedDeck
     revealed: dict[int, tuple[int, ...]]
-    _next_place: int  # that of the stock's top card in the deck's list
-    _reshuffled: list[str]  # the ranks that the stock may still hold
+    _next_stock_index: int  # where the stock's top card is in the deck's list
+    _ranks_left_in_stock: list[str]  # after a reshuffle
 
     def deal(self) -> None:
         super().deal()
-        self.revealed, self._reshuffled = {}, []
-        self._next_place = len(packs(self.rules.decks, self.rules.jokers)) - len(self.stock)
+        self.revealed, self._ranks_left_in_stock = {}, []
+        self._next_stock_index = len(packs(self.rules.decks, self.rules.jokers)) - len(self.stock)
 
     def copy(self) -> Self:
         clone = super().copy()
@@ -42,41 +42,48 @@ class RecordedRound(Round):
 
     def step(self, action: Action) -> None:
         if action == DRAW:  # a recorder names the card only now
-            self.stock[-1] = self._draw_listed_card()
+            self.stock[-1] = self._draw_recorded_card()
         super().step(action)  # type: ignore[safe-super]
 
     def unnamed(self, seat: int) -> tuple[int, ...]:
         return tuple(slot for slot, card in enumerate(self.layouts[seat], 1) if card == UNKNOWN)
 
-    def needed(self, seat: int) -> tuple[int, ...]:
+    def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
         return self.unnamed(seat)
 
     def stock_contents(self) -> list[str]:
-        return self._reshuffled if len(self._reshuffled) == len(self.stock) else [UNKNOWN]
+        return (
+            self._ranks_left_in_stock
+            if len(self._ranks_left_in_stock) == len(self.stock)
+            else [UNKNOWN]
+        )
 
     def refusal(self, action: Action) -> IllegalAction:
         if not self.legal and not self.scores:
             return IllegalAction(f"cannot {action}: the round is over", reason="over")
         return super().refusal(action)
 
-    def _draw_listed_card(self) -> str:
-        """After a reshuffle, a listed card that cannot be in the stock counts as unknown."""
-        listed, place = self.deck.pile(self.number, self.reshuffles) or (), self._next_place
-        self._next_place += 1
-        card = listed[place] if place < len(listed) else UNKNOWN
+    def _draw_recorded_card(self) -> str:
+        """After a reshuffle, a recorded card that cannot be in the stock counts as unknown."""
+        recorded_stock = self.deck.pile(self.number, self.reshuffles) or ()
+        index = self._next_stock_index
+        self._next_stock_index += 1
+        card = recorded_stock[index] if index < len(recorded_stock) else UNKNOWN
         if not self.reshuffles or card == UNKNOWN:
             return card
-        source = RANK_OF[card] if RANK_OF[card] in self._reshuffled else UNKNOWN
+        rank = RANK_OF[card] if RANK_OF[card] in self._ranks_left_in_stock else UNKNOWN
         on_table = chain(*self.layouts, self.discard, [card])
-        if source not in self._reshuffled or surplus(on_table, self.rules.decks, self.rules.jokers):
+        if rank not in self._ranks_left_in_stock or surplus(
+            on_table, self.rules.decks, self.rules.jokers
+        ):
             return UNKNOWN
-        self._reshuffled = self._reshuffled[:]
-        self._reshuffled.remove(source)
+        self._ranks_left_in_stock = self._ranks_left_in_stock[:]
+        self._ranks_left_in_stock.remove(rank)
         return card
 
     def _reshuffle(self) -> None:
-        self._reshuffled = [RANK_OF.get(card, UNKNOWN) for card in self.discard[:-1]]
-        self._next_place = 0
+        self._ranks_left_in_stock = [RANK_OF.get(card, UNKNOWN) for card in self.discard[:-1]]
+        self._next_stock_index = 0
         super()._reshuffle()
 
     def _reveal(self, seat: int) -> None:
@@ -85,7 +92,7 @@ class RecordedRound(Round):
         super()._reveal(seat)
 
     def _score_round(self, reason: str) -> None:
-        if any(map(self.needed, range(self.seats))):
+        if any(map(self.slots_needed_to_score, range(self.seats))):
             self.close()
         else:
             super()._score_round(reason)
@@ -107,7 +114,7 @@ class RecordedTrash(RecordedRound, TrashRound):
             may_discard = DISCARD in self.legal and (action != TAKE or self.rules.take_any)
             self.legal = (DISCARD, *places) if may_discard else tuple(places)
 
-    def needed(self, seat: int) -> tuple[int, ...]:
+    def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
         revealed = self.revealed.get(seat, ())
         unnamed = tuple(slot for slot in self.unnamed(seat) if slot in revealed)
         least = len(self._missing_slots(seat, revealed))
@@ -117,11 +124,13 @@ class RecordedTrash(RecordedRound, TrashRound):
     def _may_fit(self, seat: int, card: str) -> int:
         """An unknown card that lies face up may be a wild one, whose slot is still open."""
         may_be_wild = self.rules.move_wilds and self.rules.wild
-        doubtful = mask_of(self.unnamed(seat)) & ~self.down[seat] if may_be_wild else 0
+        maybe_wild_slots = mask_of(self.unnamed(seat)) & ~self.down[seat] if may_be_wild else 0
         if card == UNKNOWN:
-            return self.open[seat] | doubtful
+            return self.open[seat] | maybe_wild_slots
         is_wild = RANK_OF[card] in self.rules.wild
-        return self.fits(seat, card) | (0 if is_wild else doubtful & self.lookups.homes[card])
+        return self.fits(seat, card) | (
+            0 if is_wild else maybe_wild_slots & self.lookups.slots_for_card[card]
+        )
 
     def _begin_turn(self) -> None:
         super()._begin_turn()
@@ -135,7 +144,7 @@ class RecordedTrash(RecordedRound, TrashRound):
         return super()._is_blocked() and (has_no_stock or not may_go_on)
 
     def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
-        if not self.needed(seat):
+        if not self.slots_needed_to_score(seat):
             super()._settle(seat, revealed)
 
     def _missing_slots(self, seat: int, revealed: Sequence[int]) -> list[int]:

@@ -123,7 +123,7 @@ class Round(ABC):
     def _refusal_reason(self, action: Action) -> str:
         """Why the action is not legal, from what the mover can see."""
 
-    def needed(self, seat: int) -> tuple[int, ...]:
+    def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
         """In a recording, the seat's slots whose cards must be named before its score is known."""
         return ()
 

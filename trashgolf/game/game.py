@@ -339,7 +339,7 @@ class Game:
         """By seat, the slots whose cards must be named before a recorded round can be scored."""
         round = self._round
         seats = () if round.legal or self.is_over else range(round.seats)
-        return {seat: slots for seat in seats if (slots := round.needed(seat))}
+        return {seat: slots for seat in seats if (slots := round.slots_needed_to_score(seat))}
 
     @property
     def player(self) -> int | None:

@@ -65,7 +65,8 @@ def position(
     is_alone = len(layout_texts) == 1
     players = len(totals or range(MIN_PLAYERS)) if is_alone else len(layout_texts)
     if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-        raise InvalidInput(f"a position has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
+        what = "totals, one for each player" if is_alone else "players"
+        raise InvalidInput(f"a position has {MIN_PLAYERS} to {MAX_PLAYERS} {what}, not {players}")
     game_rules = make_rules(game, rules, players=players)
     seats = [
         _read_seat(game_rules, text, DEFAULT_NAMES[seat]) for seat, text in enumerate(layout_texts)

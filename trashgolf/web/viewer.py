@@ -13,7 +13,6 @@ from trashgolf._util.values import as_json
 from trashgolf._util.wording import counted, listed, printable
 from trashgolf.analysis import review
 from trashgolf.analysis.results import Analysis, Decision
-from trashgolf.analysis.timeline import chances_over_time
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, read_game
@@ -49,6 +48,8 @@ def to_html(
     does not see. With `analyze`, it marks costly choices and shows better ones, and `progress` and
     `leave_out` are as for `analyze`.
     """
+    from trashgolf.analysis.timeline import chances_over_time  # noqa: PLC0415 - loads NumPy
+
     saved = read_game(game)
     game, visibility = saved.game, viewpoint(saved, seat, reveal=reveal)
     analysis = _analysis(saved, visibility, progress, leave_out) if analyze else Analysis((), (), 0)

@@ -5,5 +5,4 @@
 - A position is one game as the mover sees it. Training passes many at once, and play passes one.
 - An ending is one way to end the turn, such as placing a given rank in a given slot.
 - The discard features say how much the card left on the discard pile would help the others.
-- A column's potential is how far more draws are expected to lower its score.
 """

@@ -30,7 +30,7 @@ from trashgolf.rules.options import GolfRules
 # Two experts could each wait for the other to go out. So after this many turns for each slot,
 # turning a card is worth a little more with every turn.
 _STALL_TURNS_PER_SLOT = 3
-_STALL_PENALTY = 0.05
+_STALL_PENALTY = 0.25
 
 # In a close game of six-card Golf, this many `card_unit`s of margin add up to a whole win.
 _CARDS_PER_WIN = 9

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from trashgolf.bots.golf.column_gains import column_gains_for
 from trashgolf.bots.golf.expectation import Expectation
 from trashgolf.bots.golf.odds import HIDDEN, card_unit, pack_odds
 from trashgolf.bots.golf.position import (
@@ -19,7 +20,6 @@ from trashgolf.bots.golf.position import (
     excess_over,
     stack_last,
 )
-from trashgolf.bots.golf.potential import potentials_for
 from trashgolf.engine.golf.score import depends_on_the_others, going_out, scorer_for
 from trashgolf.engine.golf.turn import flip_after_discard
 from trashgolf.engine.scoring import total_of
@@ -78,9 +78,13 @@ class Endings:
         return values
 
     def _describe_columns(self) -> None:
-        potentials, cards, points = potentials_for(self.rules), self.at.cards, self.expected.points
-        now, after = potentials.indexes(cards), potentials.indexes_after(cards[:, 0])
-        self._column_gains = potentials.best_gains[now].max(2)  # by position, seat and rank
+        gain_tables, cards, points = (
+            column_gains_for(self.rules),
+            self.at.cards,
+            self.expected.points,
+        )
+        now, after = gain_tables.indexes(cards), gain_tables.indexes_after(cards[:, 0])
+        self._column_gains = gain_tables.best_gains[now].max(2)  # by position, seat and rank
         # The seat before is likely to discard what it has no use for, and its own high cards.
         shown = (cards[:, -1, :, None] == np.arange(HIDDEN)).sum(1) == 1
         is_useless = self._column_gains[:, -1] < 0.5 - 1e-9  # some rules give exactly a half
@@ -92,7 +96,7 @@ class Endings:
             / 8,
         ).swapaxes(1, 2)
         columns = concat(now.reshape(len(now), -1), after.reshape(len(now), -1))
-        described = potentials.describe(columns, self.draw_chances, discard_chances, self._dtype)
+        described = gain_tables.features(columns, self.draw_chances, discard_chances, self._dtype)
         current = described[:, : now[0].size].reshape(*now.shape, -1)
         laid = described[:, now[0].size :].reshape(*after.shape, -1)
         laid -= current[:, 0, np.arange(self.slots) % self.rules.columns, None]

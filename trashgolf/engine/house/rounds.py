@@ -139,8 +139,10 @@ class _RecordedHouseRound(HouseRound, RecordedRound):
 
     _needs_every_card = False
 
-    def needed(self, seat: int) -> tuple[int, ...]:
-        slots = self.unnamed(seat) if self._needs_every_card else super().needed(seat)
+    def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
+        slots = (
+            self.unnamed(seat) if self._needs_every_card else super().slots_needed_to_score(seat)
+        )
         return tuple(
             slot
             for slot, card in enumerate(self.layouts[seat], 1)

@@ -28,7 +28,7 @@ class _Lookups:
     They hold what is certain, so an unknown card belongs nowhere and skips nobody.
     """
 
-    homes: dict[str, int]
+    slots_for_card: dict[str, int]
     leaves_open: dict[str, bool]
     skips: dict[str, bool]
     scores: list[int]  # by the number of missing slots
@@ -50,9 +50,9 @@ class TrashRound(Round):
     @staticmethod
     @lru_cache(maxsize=64)
     def lookups_for(rules: TrashRules) -> _Lookups:
-        homes = {card: mask_of(s for s in _SLOTS if belongs(rules, s, card)) for card in RANK_OF}
+        slots = {card: mask_of(s for s in _SLOTS if belongs(rules, s, card)) for card in RANK_OF}
         return _Lookups(
-            homes | {UNKNOWN: 0},
+            slots | {UNKNOWN: 0},
             {card: is_open(rules, card) for card in RANK_OF} | {UNKNOWN: False},
             {card: rank in rules.skip for card, rank in RANK_OF.items()} | {UNKNOWN: False},
             [score(rules, n) for n in range(len(_SLOTS) + 1)],
@@ -83,8 +83,8 @@ class TrashRound(Round):
 
     def fits(self, seat: int, card: str) -> int:
         """The mask of the seat's slots where the card fits."""
-        homes = self.lookups.homes[card]
-        return self.down[seat] if homes == _ANYWHERE else self.open[seat] & homes
+        slots = self.lookups.slots_for_card[card]
+        return self.down[seat] if slots == _ANYWHERE else self.open[seat] & slots
 
     def step(self, action: Action) -> None:
         self.steps += 1

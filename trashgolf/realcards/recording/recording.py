@@ -76,7 +76,9 @@ class Recording:
         if note.kind in {"stop", "resign"}:
             return recording._apply_ending(note)
         if not round.legal:
-            needed = {seat: round.needed(seat) for seat in seats_awaiting_reveal(round)}
+            needed = {
+                seat: round.slots_needed_to_score(seat) for seat in seats_awaiting_reveal(round)
+            }
             cards = cards_needed(self.header.players, needed)
             raise MissingCard(f"the round is over, and needs a reveal of {cards}")
         if note.kind == "upcard":

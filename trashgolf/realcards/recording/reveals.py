@@ -17,7 +17,7 @@ CardsBySlot = dict[int, str]
 def seats_awaiting_reveal(round: RecordedRound) -> list[int]:
     """The seats whose cards must be named before an ended round can be scored, in reveal order."""
     seats = () if round.legal else dict.fromkeys([*round.revealed, *range(round.seats)])
-    return [seat for seat in seats if round.needed(seat)]
+    return [seat for seat in seats if round.slots_needed_to_score(seat)]
 
 
 def revealing_seat(round: RecordedRound, cards: Sequence[str]) -> int:
@@ -44,7 +44,7 @@ def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[s
     turned_up, all_slots = round.revealed.get(seat, ()), range(1, len(round.layouts[seat]) + 1)
     if round.legal and not turned_up:
         raise IllegalAction(f"{name} has no cards to reveal now")
-    unnamed = [] if round.legal else [round.needed(seat), round.unnamed(seat)]
+    unnamed = [] if round.legal else [round.slots_needed_to_score(seat), round.unnamed(seat)]
     choices = [slots for slots in dict.fromkeys([turned_up, *unnamed, tuple(all_slots)]) if slots]
     right_size = [slots for slots in choices if len(slots) == len(cards)]
     if not right_size:

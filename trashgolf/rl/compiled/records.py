@@ -133,7 +133,7 @@ def _golf_lookups(rules: GolfRules) -> dict[str, Any]:
 def _trash_lookups(rules: TrashRules) -> dict[str, Any]:
     lookups = TrashRound.lookups_for(rules)
     return {
-        "home_masks": [lookups.homes[rank] for rank in RANKS],
+        "home_masks": [lookups.slots_for_card[rank] for rank in RANKS],
         "leaves_open": [lookups.leaves_open[rank] for rank in RANKS],
         "skips": [lookups.skips[rank] for rank in RANKS],
         "missing_scores": lookups.scores,

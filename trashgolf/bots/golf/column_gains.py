@@ -1,4 +1,7 @@
-"""How far more draws are expected to lower a column's score, computed once for a set of rules."""
+"""Inputs for the network: how many points each possible column can expect to save by later draws.
+
+The tables are computed once for a set of rules.
+"""
 
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -14,7 +17,7 @@ from trashgolf.rules.options import GolfRules
 _NO_SUCH_MOVE = -99.0
 
 
-class Potentials:
+class ColumnGains:
     """Expected gains, in `card_unit`s, for every possible column, indexed by its sorted cards."""
 
     def __init__(self, rules: GolfRules) -> None:
@@ -24,34 +27,42 @@ class Potentials:
         hidden, chances = is_hidden.sum(1), np.array(odds.chances)
         scores = _expected_scores(odds, cards) / card_unit(rules)
         gains = scores[:, None, None] - scores[self._after_placing]
-        covering = np.where(is_hidden[..., None], gains, _NO_SUCH_MOVE).max(1)
-        replacing = np.where(is_hidden[..., None], _NO_SUCH_MOVE, gains).max(1)
-        self.best_gains = best = np.maximum(covering, replacing)  # by column and rank
+        gain_on_face_down = np.where(is_hidden[..., None], gains, _NO_SUCH_MOVE).max(1)
+        gain_on_face_up = np.where(is_hidden[..., None], _NO_SUCH_MOVE, gains).max(1)
+        self.best_gains = best = np.maximum(
+            gain_on_face_down, gain_on_face_up
+        )  # by column and rank
 
         def gain_after(draws: int, transitions: Array) -> Array:
-            later = scores
+            score_after = scores
             for _ in range(draws):
-                later = np.minimum(later[transitions].min(1), later[:, None]) @ chances
-            gain: Array = scores - later
+                score_after = (
+                    np.minimum(score_after[transitions].min(1), score_after[:, None]) @ chances
+                )
+            gain: Array = scores - score_after
             return gain
 
         face_up_transitions = np.where(
             is_hidden[..., None], np.arange(len(cards))[:, None, None], self._after_placing
         )
         by_draws = [gain_after(draws, self._after_placing) for draws in (1, 2, 4)]
-        self._fixed = stack_last(
-            *(gain * kind for gain in by_draws for kind in (hidden == 0, hidden == 1, hidden > 1)),
+        self._fixed_features = stack_last(
+            *(gain * mask for gain in by_draws for mask in (hidden == 0, hidden == 1, hidden > 1)),
             *(gain_after(draws, face_up_transitions) * (hidden > 0) for draws in (1, 3)),
             hidden == 0,
             hidden == 1,
             (hidden == 0) & (cards[:, 0] == cards[:, -1]),
         )
-        self._by_draw = stack_last(
-            *(excess_over(best.T, level) for level in (0, 1, 2)),
-            *(excess_over(gain.T, level) for gain in (covering, replacing) for level in (0, 1)),
-            replacing.T > 0.01,
+        self._features_by_drawn_rank = stack_last(
+            *(excess_over(best.T, threshold) for threshold in (0, 1, 2)),
+            *(
+                excess_over(gain.T, threshold)
+                for gain in (gain_on_face_down, gain_on_face_up)
+                for threshold in (0, 1)
+            ),
+            gain_on_face_up.T > 0.01,
         ).reshape(HIDDEN, -1)
-        self._by_discard = excess_over(best.T, 0.5)
+        self._features_by_discard_rank = excess_over(best.T, 0.5)
 
     def indexes(self, cards: Array) -> Array:
         """The index of each column of each layout. The last axis of `cards` is the slot."""
@@ -63,23 +74,28 @@ class Potentials:
         """By position, slot and rank: the column's index after that rank is placed there."""
         rows = cards.reshape(len(cards), self._rules.rows, -1)
         columns = np.tile(self.indexes(cards), self._rules.rows)
-        places = (rows[:, :, None] > rows[:, None]).sum(2).reshape(cards.shape)
-        indexes: Array = self._after_placing[columns, places]
+        sorted_positions = (rows[:, :, None] > rows[:, None]).sum(2).reshape(cards.shape)
+        indexes: Array = self._after_placing[columns, sorted_positions]
         return indexes
 
-    def describe(
+    def features(
         self, columns: Array, draw_chances: Array, discard_chances: Array, dtype: Any
     ) -> Array:
         """The features of each position's columns. The last two use `discard_chances`."""
         positions = np.arange(len(columns))[:, None]
-        by_draw = (draw_chances @ self._by_draw).reshape(len(columns), len(self._fixed), -1)
-        by_discard = (discard_chances @ self._by_discard)[positions, :, columns]
+        by_draw = (draw_chances @ self._features_by_drawn_rank).reshape(
+            len(columns), len(self._fixed_features), -1
+        )
+        by_discard = (discard_chances @ self._features_by_discard_rank)[positions, :, columns]
         return concat(
-            self._fixed.take(columns, 0), by_draw[positions, columns], by_discard, dtype=dtype
+            self._fixed_features.take(columns, 0),
+            by_draw[positions, columns],
+            by_discard,
+            dtype=dtype,
         )
 
 
-potentials_for = lru_cache(maxsize=32)(Potentials)
+column_gains_for = lru_cache(maxsize=32)(ColumnGains)
 
 
 @lru_cache
@@ -89,9 +105,9 @@ def _columns(rows: int) -> tuple[Array, Array, Array]:
     indexes = np.zeros((HIDDEN + 1,) * rows, np.intp)
     indexes[tuple(cards.T)] = np.arange(len(cards))
     indexes = indexes[tuple(np.sort(np.indices(indexes.shape), axis=0))]
-    is_laid = np.eye(rows, dtype=bool)[:, None]
-    laid = np.where(is_laid, np.arange(HIDDEN)[:, None], cards[:, None, None])
-    return cards, indexes, indexes[tuple(np.moveaxis(laid, -1, 0))]
+    is_placed = np.eye(rows, dtype=bool)[:, None]
+    placed = np.where(is_placed, np.arange(HIDDEN)[:, None], cards[:, None, None])
+    return cards, indexes, indexes[tuple(np.moveaxis(placed, -1, 0))]
 
 
 def _expected_scores(odds: Odds, cards: Array) -> Array:
@@ -100,6 +116,6 @@ def _expected_scores(odds: Odds, cards: Array) -> Array:
     match_chances = np.array([odds.match_chances(hidden) for hidden in range(cards.shape[1] + 1)])
     is_hidden = cards == HIDDEN
     can_match = ((cards[..., None] == np.arange(HIDDEN)) | is_hidden[..., None]).all(1)
-    plain = np.array([*odds.points, odds.mean])[cards].sum(1)
-    scores: Array = plain + (can_match * match_chances[is_hidden.sum(1)]) @ bonus
+    without_matches = np.array([*odds.points, odds.mean])[cards].sum(1)
+    scores: Array = without_matches + (can_match * match_chances[is_hidden.sum(1)]) @ bonus
     return scores
