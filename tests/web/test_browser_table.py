@@ -266,6 +266,15 @@ def test_ones_own_cards_and_the_prompt_are_in_sight_at_a_full_table(serve, visit
 
 
 @pytest.mark.slow
+def test_the_largest_layout_fits_the_smallest_phone(serve, visit):
+    player = visit(serve())
+    player.page.set_viewport_size({"width": 320, "height": 568})
+    set_up(player, "Golf", rows=3, columns=5)
+    player.press("Play")
+    expect(player.page.locator("#own")).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.slow
 def test_tapping_next_round_again_neither_deals_nor_knocks(serve, deal, visit):
     ann = visit(server := serve(), way="touch")
     set_up(ann, "Golf", "Four-card", max_turns=1)
@@ -343,6 +352,7 @@ def test_an_evening_in_which_the_hosts_phone_dies_and_another_person_joins(
     bob.press(bob.page.get_by_role("link", name="Change rules"))
     expect(bob.page.locator('[data-rule="max_turns"]')).to_have_value("2")
     bob.page.locator(".tile", has_text="Garbage").click()
+    expect(cy.page.locator("#lobby-seats li").first).to_have_text("Bob host")
     bob.press("Use these rules")
     expect(cy.page.locator("#lobby-title")).to_have_text("Garbage")
     bob.press("Deal")

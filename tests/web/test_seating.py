@@ -124,3 +124,25 @@ def test_a_saved_replay_is_found_in_a_folder(server, cli, folder):
     answer = ann.get("1/replay")
     (folder / answer.headers["Content-Disposition"].split('"')[1]).write_bytes(answer.body)
     assert cli("validate .").out == "1 game: 1 valid\n"
+
+
+def test_a_claim_to_a_seat_ends_when_the_next_game_is_dealt(server):
+    ann, bob = table_of(server.url, rules=["preset=four-card"])
+    phone, code = asking(server, ann, "Bob")
+    ann.does("approve", name="Bob", code=code)
+    ann.does("make-host", name="Bob")
+    ann.does("resign")
+    assert phone.listen().reaches("over")["is_host"]  # the role went with the seat
+    assert bob.listen().picture["seats"][1]["was_yours"]
+    phone.does("deal")
+    assert bob.ask("take-back", name="Bob").status == 403
+
+
+def test_whoever_joins_withdraws_their_request_for_a_seat(server):
+    ann, bob = table_of(server.url)
+    phone, code = asking(server, ann, "Bob")
+    bob.does("resign")
+    ann.reaches("over")
+    ann.does("lobby")
+    phone.does("join", name="Cy")
+    assert bob.ask("approve", name="Bob", code=code).status == 409

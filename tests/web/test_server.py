@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
@@ -267,10 +268,20 @@ def test_bots_are_seated_together_since_five_players_get_a_second_pack(server):
     assert ann.request("POST", "/t", {"game": "golf", "name": "Ann", "bots": -1}).status == 400
 
 
-def test_a_stored_table_of_the_first_kind_goes_on(serve, tmp_path):
-    (tmp_path / "tables").mkdir()
-    for path in (ROOT / "tests" / "fixtures" / "tables").iterdir():
-        (tmp_path / "tables" / path.name).write_bytes(path.read_bytes())
+@pytest.fixture
+def stored_tables(tmp_path):
+    shutil.copytree(ROOT / "tests" / "fixtures" / "tables", tmp_path / "tables")
+
+
+def test_a_stored_table_of_version_2_goes_on(stored_tables, serve):
+    bob = Visitor(serve().url, "/t/bcdefghjkm")
+    bob.cookies = {"trashgolf-seat": "old phone"}
+    bob.listen().does("take-back", name="Bob")
+    assert bob.sees(lambda picture: picture["you"] == 1)["requests"][0]["code"] == 123
+    assert bob.move("flip 1")["news"] == ["Bob flips slot 1: 7♣."]
+
+
+def test_a_stored_table_of_version_1_goes_on(stored_tables, serve):
     bob = Visitor((server := serve()).url, "/t/abcdefghjk")
     bob.cookies = {"trashgolf-seat": "bob"}
     assert (bob.listen().picture["you"], bob.picture["is_host"]) == (1, False)

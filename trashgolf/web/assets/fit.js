@@ -36,7 +36,8 @@ export function fitCards(felt) {
     const tallest = () => Math.max(...[...seats.children].map((seat) => seat.offsetHeight));
     const fitsOne = (near) => resize(SMALLEST, near) && tallest() <= seats.clientHeight;
     const near = largestThatFits(SMALLEST, SMALLEST_FOR_A_FINGER, fitsOne);
-    return (fitsOne(near) ? near / 10 : 0) + seats.clientHeight / seats.scrollHeight;
+    const score = fitsOne(near) ? near / 10 : resize(SMALLEST, near) ? SMALLEST / 20 : 0; // what is off the felt cannot be scrolled to
+    return score + seats.clientHeight / seats.scrollHeight;
   }
 
   const plans = own.firstChild ? ["down", "beside", "across"] : ["down", "across"];

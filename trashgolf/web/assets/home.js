@@ -5,6 +5,7 @@ import { drawHouseRules, tickHouseRules, tickedHouseRules } from "./houserules.j
 import { drawOptions, typeRules, typedRules, withFieldLabels, showRuleError, showValues } from "./options.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
+import { connect } from "./stream.js";
 
 const COVERS = { golf: ["Kh", "Ks", "2d"], trash: ["As", "2h", "3c"], garbage: ["9c", "Qd", null] };
 const data = /** @type {Menu} */ (pageData());
@@ -110,6 +111,7 @@ async function showTablesSetup() {
   for (const part of form.querySelectorAll(".new-table")) part.toggleAttribute("hidden", true);
   Object.assign(byId("keep"), { hidden: false, href: `/t/${tableCode}` });
   byId("save").hidden = false;
+  connect(`/t/${tableCode}`, { onState() {}, onError() {}, onGone() {} }); // so that the host is not taken to be away
   const response = await fetch(`/t/${tableCode}/settings`);
   if (response.ok) showSetup(await response.json());
 }

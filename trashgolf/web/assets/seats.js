@@ -75,7 +75,7 @@ function seatMatters() {
   const toAnswer = requests.filter(({ name }) => is_host || name === own?.name).slice(-2);
   return [
     own?.is_passing && ["The host is giving your seat to another browser."],
-    lost && ["Your seat has passed to another browser.", command("Take my seat back", "take-back", { name: lost.name })],
+    lost && ["Your seat has passed to another browser, which sees its cards.", command("Take my seat back", "take-back", { name: lost.name })],
     coming && [`${coming.label}'s seat will be yours once it has no hidden card. A bot plays it until then.`],
     asked && [`You have asked for ${labelOf(asked.name)}'s seat. Tell them or the host your code: ${asked.code}.`],
     ...toAnswer.map(({ name, code }) => [

@@ -44,7 +44,8 @@ class Seat:
     """A person has a `key`. With a `bot` too, that bot stands in for them.
 
     When the host gives the seat to another browser, that one waits as `next_key` until the seat
-    knows no hidden card. The owner's key then joins `former_keys`, and can take the seat back.
+    knows no hidden card. The owner's key then joins `former_keys`, and can take the seat back
+    until the next game is dealt.
     """
 
     name: str
@@ -130,6 +131,12 @@ class TableConfig:
         if self._is_taken(name):
             raise tg.InvalidArgument("someone at this table has that name; choose another")
         self._add([Seat(name, key=key)])
+
+    def give(self, seat: Seat, key: str) -> None:
+        """Move the seat to another browser. If it is the host's seat, the role goes with it."""
+        if self.host_key == seat.key:
+            self.host_key = key
+        seat.key, seat.next_key, seat.bot = key, None, None
 
     def add_bots(self, bot: str, bot_count: int) -> None:
         tg.builtin_bot(bot)  # refuses any other, as that would be code to run

@@ -26,6 +26,7 @@ def _join(session: TableSession, request: CommandRequest) -> None:
     if config.seat_of(request.visitor) is None:
         check_phase(session, "the game has begun, so you can only watch", "lobby")
         config.add_person(request.body.name, request.new_key)
+        config.requests = [it for it in config.requests if it.key != request.visitor.seat_key]
         _keep_host(session, request)
 
 
@@ -77,7 +78,7 @@ def _approve(session: TableSession, request: CommandRequest) -> None:
     if seat.key == request.visitor.seat_key:
         if config.is_host(request.visitor):
             config.host_key = asked.key
-        seat.key, seat.next_key, seat.bot = asked.key, None, None
+        config.give(seat, asked.key)
         session.notices.append(f"{printable(seat.name)} has moved to another browser.")
     else:
         seat.next_key, seat.bot = asked.key, seat.bot or _STAND_IN
@@ -94,11 +95,9 @@ def _take_back(session: TableSession, request: CommandRequest) -> None:
     """Those who have had the seat since then lose their claim to it."""
     key, seat = request.visitor.seat_key, session.config.seats[seat_named(session, request)]
     if key not in seat.former_keys:
-        raise Refusal(403, "that seat was never yours")
-    if session.config.host_key == seat.key:
-        session.config.host_key = key
+        raise Refusal(403, "that seat is not yours to take back")
     del seat.former_keys[seat.former_keys.index(key) :]
-    seat.key, seat.next_key, seat.bot = key, None, None
+    session.config.give(seat, key)
     session.notices.append(f"{printable(seat.name)} takes their seat back.")
 
 

@@ -92,6 +92,8 @@ class TableSession:
             self._set_game(self.config.deal())
             self.config.number += 1
             self.config.is_between_games = False
+            for seat in self.config.seats:  # or a lost phone could look into every later game
+                seat.former_keys.clear()
         self.config.rounds_read, self.config.ready = len(self.game.scores), []
         self.last_move_start = len(self.game.events)
 
@@ -111,7 +113,7 @@ class TableSession:
         for index, seat in enumerate(self.config.seats):
             if seat.key and seat.next_key and not self._knows_hidden_cards(index):
                 seat.former_keys.append(seat.key)
-                seat.key, seat.next_key, seat.bot = seat.next_key, None, None
+                self.config.give(seat, seat.next_key)
                 self.notices.append(f"{printable(seat.name)}'s seat has passed to another browser.")
 
     def _knows_hidden_cards(self, seat: int) -> bool:
