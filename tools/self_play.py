@@ -51,9 +51,8 @@ class TableGroup:
         self._pending: Examples | None = None  # by table and seat; its target is the current margin
         self._is_pending = np.zeros((tables, seats), bool)
         self._noise_so_far = np.zeros((tables, seats))  # since that seat's last turn began
-        self.style_draws = np.ones(
-            (tables, seats)
-        )  # drawn at each deal, for a policy to pick styles by
+        # Drawn at each deal, for a policy to pick styles by.
+        self.style_draws = np.ones((tables, seats))
 
     def play_turn(
         self, network: Network, rng: np.random.Generator, policy: Policy | None = None
@@ -223,9 +222,9 @@ class TableGroup:
 def as_greedy(endings: Endings) -> Array:
     """Values that make a seat play much as `greedy` does where a knock ends the round."""
     ending_values = np.repeat(endings.margins[..., None], HIDDEN + 1, axis=2)
-    ending_values[:, -1] += go_out_threshold(endings.rules, endings.at.turns / endings.seats)[
-        :, None
-    ]
+    ending_values[:, -1] += go_out_threshold(
+        endings.rules, endings.positions.turns / endings.seats
+    )[:, None]
     return ending_values
 
 

@@ -1,4 +1,7 @@
-"""The margin and the chance of winning after each action, by the best method for the position."""
+"""The margin and the chance of winning after each action, by the best method for the position.
+
+`values.evaluate` calls it.
+"""
 
 from random import Random
 
@@ -31,17 +34,21 @@ _MOST_ASSIGNMENTS, _SAMPLES = len(RANKS) ** 4, 10_000  # of a last turn's hidden
 
 
 def estimates(view: View) -> tuple[Margins, Chances]:
-    rules, exact, may_end = view.rules, exact_values(view), can_end_game(view)
+    rules, exact_margins, may_end = view.rules, exact_values(view), can_end_game(view)
     chances = None
     if isinstance(rules, GolfRules) and not traits(rules).changes_round:
-        margins = Margins(exact, 0) if exact else _model_margins(view, rules)
+        margins = Margins(exact_margins, 0) if exact_margins else _model_margins(view, rules)
         if may_end:
             chances = golf_last_turn.last_turn_chances(view, rules, _MOST_ASSIGNMENTS, _SAMPLES)
         if not chances and is_likely_last(view, rules):
-            ends = golf_last_turn.chances_of_ending_moves(view, rules, _MOST_ASSIGNMENTS, _SAMPLES)
-            chances = Chances(expert.win_chances(view, rules) | ends, _GOLF_WIN_NOISE, True)
-    elif exact and not isinstance(rules, GolfRules):
-        margins = Margins(exact, 0)
+            ending_chances = golf_last_turn.chances_of_ending_moves(
+                view, rules, _MOST_ASSIGNMENTS, _SAMPLES
+            )
+            chances = Chances(
+                expert.win_chances(view, rules) | ending_chances, _GOLF_WIN_NOISE, True
+            )
+    elif exact_margins and not isinstance(rules, GolfRules):
+        margins = Margins(exact_margins, 0)
         if may_end:
             chances = trash_chances.last_turn_chances(view, rules) or playout_values(view)[1]
     else:
@@ -52,12 +59,12 @@ def estimates(view: View) -> tuple[Margins, Chances]:
 def _model_margins(view: View, rules: GolfRules) -> Margins:
     """The expert's values, with small gaps shrunk: the top estimate is the likeliest to be high."""
     values = expert.action_values(view, rules)
-    noise, best = _GOLF_NOISE * point_scale(rules), max(values.values())
+    noise, best_value = _GOLF_NOISE * point_scale(rules), max(values.values())
     sample = sample_round(view, Random(0))
     for action, value in values.items():
-        gap = best - value
-        if sample.after(action).legal:  # a move that ends the round is counted, not estimated
-            values[action] = best - gap**3 / (gap**2 + noise**2)
+        gap = best_value - value
+        if sample.after(action).legal:  # a move that ends the round is computed, not estimated
+            values[action] = best_value - gap**3 / (gap**2 + noise**2)
     return Margins(values, noise)
 
 

@@ -1,4 +1,4 @@
-"""The best move and why, in words, points and chances."""
+"""The public `hint`: the best move and why, in words, points and chances."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""`analyze_player`: where one player's losses come from, over any number of games."""
+"""The public `analyze_player`: where one player's losses come from, over any number of games."""
 
 import os
 from collections import Counter
@@ -29,29 +29,29 @@ OnInvalid = Callable[[int, ReplayError], object]
 
 KINDS = ("draw-or-take", "keep-or-discard", "which-slot", "when-to-go-out")
 _BATCH_ACTIONS = 200
-_NAMES_OFFERED = 20
+_MAX_SUGGESTED_NAMES = 20
 
 
 class _GameTask(NamedTuple):
-    """One of the player's games, as a worker gets it. `read` counts the games up to it."""
+    """One of the player's games, as a worker gets it. `games_read` includes this one."""
 
     source: int
     number: int
-    read: int
+    games_read: int
     seat: int
     replay: bytes
     lines: Sequence[int]
 
 
-class _Judged(NamedTuple):
+class _GameResult(NamedTuple):
     """`costs` has the kind, the loss and whether it is marked, for each choice that cost points."""
 
-    read: int
+    games_read: int
     rounds: int
     choices: int
     costs: list[tuple[str, float, bool]]
-    marked: list[CostlyChoice]
-    unjudged: int
+    marked_choices: list[CostlyChoice]
+    unjudged_count: int
 
 
 def analyze_player(
@@ -91,63 +91,71 @@ def analyze_player(
     total = 0
     if progress:
         sources = list(sources)
-        total = _games_in(sources)
-    sums = _LossAccumulator(top)
-    found = _batches(sources, player, on_invalid, include)
-    with closing(_judged(found, jobs, executor)) as batches:
+        total = _count_games(sources)
+    accumulator = _LossAccumulator(top)
+    task_batches = _batches(sources, player, on_invalid, include)
+    with closing(_judge_batches(task_batches, jobs, executor)) as batches:
         for batch in batches:
             for game in batch:
-                sums.add(game)
+                accumulator.add(game)
             if progress:
-                progress(batch[-1].read, total and max(total, batch[-1].read))
+                progress(batch[-1].games_read, total and max(total, batch[-1].games_read))
     if progress and total:
         progress(total, total)  # the last games may be other players'
-    return sums.result(player)
+    return accumulator.result(player)
 
 
 class _LossAccumulator:
     def __init__(self, top: int) -> None:
         self._top = top
-        self._games = self._rounds = self._choices = self._unjudged = 0
-        self._loss = dict.fromkeys(KINDS, 0.0)
-        self._costly: Counter[str] = Counter()
-        self._marked: Counter[str] = Counter()
-        self._worst: list[CostlyChoice] = []
+        self._games = self._rounds = self._choices = self._unjudged_count = 0
+        self._loss_by_kind = dict.fromkeys(KINDS, 0.0)
+        self._costly_counts: Counter[str] = Counter()
+        self._marked_counts: Counter[str] = Counter()
+        self._worst_choices: list[CostlyChoice] = []
 
-    def add(self, game: _Judged) -> None:
+    def add(self, game: _GameResult) -> None:
         self._games += 1
         self._rounds += game.rounds
         self._choices += game.choices
-        self._unjudged += game.unjudged
+        self._unjudged_count += game.unjudged_count
         for kind, loss, is_marked in game.costs:
-            self._loss[kind] += loss
-            self._costly[kind] += 1
-            self._marked[kind] += is_marked
-        if game.marked:
-            ranked = sorted(
-                self._worst + game.marked, key=lambda choice: choice.decision.severity, reverse=True
+            self._loss_by_kind[kind] += loss
+            self._costly_counts[kind] += 1
+            self._marked_counts[kind] += is_marked
+        if game.marked_choices:
+            worst_first = sorted(
+                self._worst_choices + game.marked_choices,
+                key=lambda choice: choice.decision.severity,
+                reverse=True,
             )
-            different: dict[object, CostlyChoice] = {}
-            for choice in ranked:  # in a league, much the same position comes up in each pair
+            distinct_choices: dict[object, CostlyChoice] = {}
+            for choice in worst_first:  # in a league, much the same position comes up in each pair
                 view = choice.view
                 position = view.layouts[choice.decision.player], view.held, view.discard[-1:]
-                different.setdefault((position, choice.decision.played), choice)
-            self._worst = list(different.values())[: self._top]
+                distinct_choices.setdefault((position, choice.decision.played), choice)
+            self._worst_choices = list(distinct_choices.values())[: self._top]
 
     def result(self, player: str) -> Losses:
-        whole, rounds = sum(self._loss.values()), self._rounds
+        total_loss, rounds = sum(self._loss_by_kind.values()), self._rounds
         kinds = []
-        for kind, loss in sorted(self._loss.items(), key=lambda item: -item[1]):
-            share = loss / whole if whole else 0.0
-            costly, marked = self._costly[kind], self._marked[kind]
-            kinds.append(KindOfLoss(kind, costly, marked, loss, loss / rounds, share))
+        for kind, loss in sorted(self._loss_by_kind.items(), key=lambda item: -item[1]):
+            share = loss / total_loss if total_loss else 0.0
+            costly_count, marked_count = self._costly_counts[kind], self._marked_counts[kind]
+            kinds.append(KindOfLoss(kind, costly_count, marked_count, loss, loss / rounds, share))
         counts = self._games, rounds, self._choices
         return Losses(
-            player, *counts, whole, whole / rounds, tuple(kinds), tuple(self._worst), self._unjudged
+            player,
+            *counts,
+            total_loss,
+            total_loss / rounds,
+            tuple(kinds),
+            tuple(self._worst_choices),
+            self._unjudged_count,
         )
 
 
-def _games_in(sources: Iterable[Game | Source]) -> int:
+def _count_games(sources: Iterable[Game | Source]) -> int:
     """A quick count, or 0 if a source can be read only once."""
     games = 0
     for source in sources:
@@ -171,55 +179,57 @@ def _batches(
     include: Callable[[Game], bool] | None,
 ) -> Iterator[list[_GameTask]]:
     batch: list[_GameTask] = []
-    others: dict[str, None] = {}
-    read, actions, is_found = 0, 0, False
-    for place, source in enumerate(sources):
+    other_names: dict[str, None] = {}
+    games_read, action_count, is_found = 0, 0, False
+    for source_index, source in enumerate(sources):
         games = read_games(source.dumps() if isinstance(source, Game) else source)
         for number, saved in enumerate(games, 1):
-            read += 1
+            games_read += 1
             if saved.report.error and on_invalid:
-                on_invalid(place, saved.report.error)
+                on_invalid(source_index, saved.report.error)
             elif player in (game := saved.game).players and (not include or include(game)):
                 seat, is_found = game.players.index(player), True
-                batch.append(_GameTask(place, number, read, seat, game.dumps(), saved.lines))
-                actions += game.action_count + 1
-                if actions >= _BATCH_ACTIONS:
+                batch.append(
+                    _GameTask(source_index, number, games_read, seat, game.dumps(), saved.lines)
+                )
+                action_count += game.action_count + 1
+                if action_count >= _BATCH_ACTIONS:
                     yield batch
-                    batch, actions = [], 0
-            elif len(others) < _NAMES_OFFERED:
-                others |= dict.fromkeys(map(printable, game.players))
+                    batch, action_count = [], 0
+            elif len(other_names) < _MAX_SUGGESTED_NAMES:
+                other_names |= dict.fromkeys(map(printable, game.players))
     if batch:
         yield batch
     if not is_found:
-        advice = suggest(player, others) if others else "there is no valid game"
+        advice = suggest(player, other_names) if other_names else "there is no valid game"
         raise InvalidArgument(f"no game has a player named {quote(player)}; {advice}")
 
 
-def _judged(
+def _judge_batches(
     batches: Iterable[list[_GameTask]], jobs: int, executor: Executor | None
-) -> Generator[list[_Judged], None, None]:
+) -> Generator[list[_GameResult], None, None]:
     if executor is None and jobs == 1:
-        return (_judge_all(batch) for batch in batches)
+        return (_judge_batch(batch) for batch in batches)
     from trashgolf._util import workers  # noqa: PLC0415 - slow
 
-    work = WithUsersRules(_judge_all)
+    work = WithUsersRules(_judge_batch)
     if executor is None:
         return workers.in_processes(work, batches, jobs)
     return workers.on_executor(executor, work, batches, jobs)
 
 
-def _judge_all(batch: list[_GameTask]) -> list[_Judged]:
-    return [_judge(found) for found in batch]
+def _judge_batch(batch: list[_GameTask]) -> list[_GameResult]:
+    return [_judge_game(task) for task in batch]
 
 
-def _judge(found: _GameTask) -> _Judged:
-    saved = read_game(found.replay)
-    saved.lines, game = found.lines, saved.game
-    choices, costs, marked = 0, [], []
-    for decision in judged_decisions(saved, seat=found.seat):
+def _judge_game(task: _GameTask) -> _GameResult:
+    saved = read_game(task.replay)
+    saved.lines, game = task.lines, saved.game
+    choices, costs, marked_choices = 0, [], []
+    for decision in judged_decisions(saved, seat=task.seat):
         choices += 1
         if decision.loss > 0 or decision.mark:
-            view = game.at(decision.at).view(found.seat)
+            view = game.at(decision.at).view(task.seat)
             # An unmarked move may be the best for the win, and lose points to another.
             values = decision.values
             kind = _kind_of(
@@ -229,15 +239,20 @@ def _judge(found: _GameTask) -> _Judged:
             )
             costs.append((kind, decision.loss, decision.mark is not None))
             if decision.mark:
-                where = found.source, found.number
-                marked.append(CostlyChoice(*where, kind, game.players, decision, view))
-    return _Judged(
-        found.read, game.round, choices, costs, marked, unjudged_choices(saved, found.seat)
+                location = task.source, task.number
+                marked_choices.append(CostlyChoice(*location, kind, game.players, decision, view))
+    return _GameResult(
+        task.games_read,
+        game.round,
+        choices,
+        costs,
+        marked_choices,
+        unjudged_choices(saved, task.seat),
     )
 
 
 def _kind_of(view: View, played: Action, better: Action) -> str:
-    """By what sets the two moves apart."""
+    """The one of `KINDS` that describes how the two moves differ."""
     if _goes_out(view, played) != _goes_out(view, better):
         return "when-to-go-out"
     if view.phase == "start" and not (played.slot and better.slot):

@@ -1,4 +1,7 @@
-"""Why a move is best. Each sentence is computed from the position, and the tests check it."""
+"""The sentences that say why a move is best, for `hints` and `review`.
+
+Each sentence is computed from the position, and the tests check it.
+"""
 
 from collections.abc import Iterator
 from random import Random
@@ -34,33 +37,38 @@ def reason_for(evaluation: Evaluation, played: Action | None = None) -> str:
 def _about_the_win(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
     """Only where the chances overrule the move that was played, or the best move for points."""
     view, (values, _), (chances, noise, decisive), best = evaluation
-    others = [it for it in view.legal if it != best and values[it] >= values[best]]
-    rival = played or max(others, key=values.__getitem__, default=best)
-    ours, theirs = percent(chances[best]), percent(chances[rival])
-    if decisive and chances[best] - chances[rival] > noise and ours != theirs:
+    others = [action for action in view.legal if action != best and values[action] >= values[best]]
+    alternative = played or max(others, key=values.__getitem__, default=best)
+    best_percent, other_percent = percent(chances[best]), percent(chances[alternative])
+    if decisive and chances[best] - chances[alternative] > noise and best_percent != other_percent:
         yield (
-            f"Your chance to win the game is {ours} if you {move_in_words(view, best)}, "
-            f"and {theirs} if you {move_in_words(view, rival)}."
+            f"Your chance to win the game is {best_percent} if you {move_in_words(view, best)}, "
+            f"and {other_percent} if you {move_in_words(view, alternative)}."
         )
 
 
 def _about_the_margin(evaluation: Evaluation, played: Action | None) -> str:
     view, (values, noise), _, best = evaluation
-    rival = played or max((it for it in values if it != best), key=values.__getitem__)
-    lead, how = round(values[best] - values[rival], 2), "In playouts" if noise else "On average"
+    alternative = played or max(
+        (action for action in values if action != best), key=values.__getitem__
+    )
+    lead, method = (
+        round(values[best] - values[alternative], 2),
+        "In playouts" if noise else "On average",
+    )
     verdict = (
         f"{abs(lead):.2f} points {'better' if lead > 0 else 'worse'} than" if lead else "as well as"
     )
     error = f", give or take {max(noise, 0.01):.2f}" if noise else ""
-    return f"{how} that does {verdict} if you {move_in_words(view, rival)}{error}."
+    return f"{method} that does {verdict} if you {move_in_words(view, alternative)}{error}."
 
 
 def _about_the_cards(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
     view, rules = evaluation.view, evaluation.view.rules
-    if traits(rules).changes_round:  # no reason in cards is sure to hold
+    if traits(rules).changes_round:  # a house rule could make such a reason false
         return
     if isinstance(rules, GolfRules):
-        yield from _GolfChoice(evaluation, rules).reasons(played)
+        yield from _GolfReasons(evaluation, rules).reasons(played)
     elif evaluation.best.slot:
         yield from _about_a_wild(view, evaluation.best)
     else:
@@ -72,30 +80,32 @@ def _about_a_wild(view: View, move: Action) -> Iterator[str]:
         view.stock_ranks or view.unseen,
         "in the stock" if view.stock_ranks else "unseen",
     )
-    by_move = {it: counts[RANKS[it.slot - 1]] for it in view.legal if it.slot}
-    if by_move[move] == min(by_move.values()) < max(by_move.values()):
+    copies_by_move = {
+        action: counts[RANKS[action.slot - 1]] for action in view.legal if action.slot
+    }
+    if copies_by_move[move] == min(copies_by_move.values()) < max(copies_by_move.values()):
         rank = rank_name(RANKS[(move.slot or 1) - 1])
-        yield f"No rank that you need is scarcer: {by_move[move]} of the {rank}s {where}."
+        yield f"No rank that you need is scarcer: {copies_by_move[move]} of the {rank}s {where}."
 
 
 def _about_the_piles(view: View) -> str:
     round, counts = sample_round(view, Random(0)), view.stock_ranks or view.unseen
     assert isinstance(round, TrashRound)
-    fitting = sum(count for rank, count in counts.items() if round.fits(view.seat, rank))
-    discard = "fits" if round.fits(view.seat, view.discard[-1]) else "fits nowhere"
-    chance = percent(fitting / sum(counts.values()))
-    return f"The discard {discard}, and a drawn card fits {chance} of the time."
+    fitting_count = sum(count for rank, count in counts.items() if round.fits(view.seat, rank))
+    fit_text = "fits" if round.fits(view.seat, view.discard[-1]) else "fits nowhere"
+    chance = percent(fitting_count / sum(counts.values()))
+    return f"The discard {fit_text}, and a drawn card fits {chance} of the time."
 
 
-class _GolfChoice:
+class _GolfReasons:
     """An expected score is that of the layout alone, if every unseen card is equally likely."""
 
     def __init__(self, evaluation: Evaluation, rules: GolfRules) -> None:
         self.view = view = evaluation.view
         self.evaluation, self.move, self.rules = evaluation, evaluation.best, rules
-        self.count, self.cards = count_cards(view, rules), cards_known(view, view.seat)
-        self.mine = LayoutEstimate(self.count.odds, self.cards)
-        # What is asked of this depends on no hidden card, so any sample will do.
+        self.card_counts, self.cards = count_cards(view, rules), cards_known(view, view.seat)
+        self.estimate = LayoutEstimate(self.card_counts.odds, self.cards)
+        # It is used only to try moves, which depend on no hidden card, so any sample will do.
         self.sample = sample_round(view, Random(0))
         self.ways_out = [move for move in view.legal if self._goes_out(move)]
 
@@ -111,61 +121,69 @@ class _GolfChoice:
             yield from self._after_taking()
         elif move.kind == "place" and move.slot:
             yield from self._matches_made(move.slot)
-        if move != TAKE and self.count.odds.bonuses.is_exact:
-            yield from self._scores(played)
+        if move != TAKE and self.card_counts.odds.bonuses.is_exact:
+            yield from self._about_the_score(played)
 
-    def _scores(self, played: Action | None) -> Iterator[str]:
-        move, score = self.move, self.mine.score
+    def _about_the_score(self, played: Action | None) -> Iterator[str]:
+        move, score = self.move, self.estimate.score
         scores = scores_after_placing(self.view, self.rules) if self.view.held else {}
         if move == DRAW:
-            saved = abs(self.mine.change_by_draw(self.count))
-            if round(saved, 1):
-                yield f"A card from the stock can save you {saved:.1f} points on average."
+            points_saved = abs(self.estimate.change_by_draw(self.card_counts))
+            if round(points_saved, 1):
+                yield f"A card from the stock can save you {points_saved:.1f} points on average."
         elif move.kind == "place":
             yield f"It takes your expected score from {score:z.1f} to {scores[move]:z.1f}."
         elif move.slot and not self.cards[move.slot - 1] and self._plays_on():
-            yield f"A face-down card averages {self.count.odds.mean:z.1f} points."
+            yield f"A face-down card averages {self.card_counts.odds.mean:z.1f} points."
         else:
             yield f"Your expected score stays {score:z.1f}."
         if scores:
-            rival = played or min(scores, key=scores.__getitem__)
-            yield from self._compared(rival, round(scores[move], 1), round(scores[rival], 1))
+            alternative = played or min(scores, key=scores.__getitem__)
+            yield from self._comparison(
+                alternative, round(scores[move], 1), round(scores[alternative], 1)
+            )
 
     def _after_taking(self) -> Iterator[str]:
-        taken = evaluate(build_view(View, self.sample.after(TAKE), self.view.seat))
-        words = move_in_words(taken.view, taken.best)
-        yield f"Then {words.replace(card_in_words(taken.view.held), 'it', 1)}."
-        yield from _GolfChoice(taken, self.rules).reasons(None)
+        evaluation = evaluate(build_view(View, self.sample.after(TAKE), self.view.seat))
+        words = move_in_words(evaluation.view, evaluation.best)
+        yield f"Then {words.replace(card_in_words(evaluation.view.held), 'it', 1)}."
+        yield from _GolfReasons(evaluation, self.rules).reasons(None)
 
     def _matches_made(self, slot: int) -> Iterator[str]:
         scorer = scorer_for(self.rules)
-        laid = [*self.cards[: slot - 1], self.view.held, *self.cards[slot:]]
-        before = scorer.items(self.cards)
-        for item in scorer.items(laid):
-            if item.kind != "card" and slot in slots_in(item.slots) and item not in before:
+        new_layout = [*self.cards[: slot - 1], self.view.held, *self.cards[slot:]]
+        old_items = scorer.items(self.cards)
+        for item in scorer.items(new_layout):
+            if item.kind != "card" and slot in slots_in(item.slots) and item not in old_items:
                 is_column = item.slots in scorer.columns
-                what = "the column" if is_column else f"slots {listed(slots_in(item.slots))}"
-                yield "That makes a block." if item.kind == "block" else f"That cancels {what}."
+                slots_text = "the column" if is_column else f"slots {listed(slots_in(item.slots))}"
+                yield (
+                    "That makes a block." if item.kind == "block" else f"That cancels {slots_text}."
+                )
 
-    def _compared(self, rival: Action, ours: float, theirs: float) -> Iterator[str]:
+    def _comparison(
+        self, alternative: Action, best_move_score: float, other_score: float
+    ) -> Iterator[str]:
         """The best move often scores more for now, which looks wrong unless it is explained."""
-        figure = f"If you {move_in_words(self.view, rival)}, it is {theirs:z.1f}"
-        drawbacks = listed(self._drawbacks(rival)) if theirs < ours else ""
-        if theirs != ours:
-            yield f"{figure} for now, but {drawbacks}." if drawbacks else f"{figure}."
+        clause = f"If you {move_in_words(self.view, alternative)}, it is {other_score:z.1f}"
+        drawbacks = listed(self._drawbacks(alternative)) if other_score < best_move_score else ""
+        if other_score != best_move_score:
+            yield f"{clause} for now, but {drawbacks}." if drawbacks else f"{clause}."
 
-    def _drawbacks(self, rival: Action) -> Iterator[str]:
+    def _drawbacks(self, alternative: Action) -> Iterator[str]:
         move, (values, noise) = self.move, self.evaluation.margins
-        if rival in self.ways_out and move not in self.ways_out:
+        if alternative in self.ways_out and move not in self.ways_out:
             yield "you would go out"
             return
-        is_slower = self.view.out is None and self._turns_up(move) and not self._turns_up(rival)
+        is_slower = (
+            self.view.out is None and self._turns_up(move) and not self._turns_up(alternative)
+        )
         if is_slower:
             yield "you would turn no card up"
-        discarded, gain = self._discarded(rival), self._next_player_gain(rival)
+        card, gain = self._discarded_card(alternative), self._next_player_gain(alternative)
         if gain >= max(self._next_player_gain(move), 0) + 1:
-            yield f"the next player could save {gain:.1f} points with {card_in_words(discarded)}"
-        elif not is_slower and (gap := round(values[move] - values[rival], 1)) > noise:
+            yield f"the next player could save {gain:.1f} points with {card_in_words(card)}"
+        elif not is_slower and (gap := round(values[move] - values[alternative], 1)) > noise:
             yield f"your lead at the end is expected to be {gap:.1f} less"
 
     def _goes_out(self, move: Action) -> bool:
@@ -182,16 +200,16 @@ class _GolfChoice:
         after, seat = self.sample.after(move), self.view.seat
         return after.phase == "flip" or after.down[seat] != self.sample.down[seat]
 
-    def _discarded(self, move: Action) -> str | None:
+    def _discarded_card(self, move: Action) -> str | None:
         return self.cards[move.slot - 1] if move.slot else self.view.held
 
     def _next_player_gain(self, move: Action) -> float:
         """How far the card that this move discards could lower the next player's expected score."""
-        card, seat = self._discarded(move), (self.view.seat + 1) % len(self.view.layouts)
+        card, seat = self._discarded_card(move), (self.view.seat + 1) % len(self.view.layouts)
         after = self.sample.after(move)
         while after.phase == "flip":
             after = after.after(after.legal[0])
         if card is None or not after.legal:
             return 0
-        theirs = LayoutEstimate(self.count.odds, cards_known(self.view, seat))
-        return -theirs.best_changes(False)[INDEX_OF[card]]
+        next_estimate = LayoutEstimate(self.card_counts.odds, cards_known(self.view, seat))
+        return -next_estimate.best_changes(False)[INDEX_OF[card]]

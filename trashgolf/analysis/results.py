@@ -1,4 +1,4 @@
-"""What an analysis found."""
+"""The classes that `analyze` and `analyze_player` return, and the unit that marks are set in."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, get_args

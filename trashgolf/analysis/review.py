@@ -1,4 +1,4 @@
-"""`analyze`: every real choice of a game judged, and each player's skill parted from luck."""
+"""The public `analyze`: it judges each real choice of a game, and separates skill from luck."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
@@ -38,28 +38,30 @@ def analyze(
     `progress` is called with the actions looked at and the actions in all. `leave_out` has
     the `at` of each choice that is not to be judged, as when a bot stood in for a player.
     """
-    saved = read_game(game)
-    if seat is not None or isinstance(saved, SeatLog):
-        seat = viewpoint(saved, seat).seat
+    saved_game = read_game(game)
+    if seat is not None or isinstance(saved_game, SeatLog):
+        seat = viewpoint(saved_game, seat).seat
         if seat is None:
             raise InvalidArgument("an onlooker has no choices to judge, and sees no player's cards")
-    judged = tuple(judged_decisions(saved, progress, seat, frozenset(leave_out)))
-    unjudged = unjudged_choices(saved, seat)
-    scores, names = saved.game.scores, saved.game.players
+    decisions = tuple(judged_decisions(saved_game, progress, seat, frozenset(leave_out)))
+    unjudged_count = unjudged_choices(saved_game, seat)
+    scores, names = saved_game.game.scores, saved_game.game.players
     seats = range(len(names))
     points = [sum(row[seat] for row in scores) for seat in seats]
     if seat is not None:
-        loss, result = _rounded(_total_loss(judged, seat)), _rounded(margin(points, seat))
-        return Analysis(judged, (PlayerAnalysis(names[seat], loss, None, None, result),), unjudged)
+        loss, result = _rounded(_total_loss(decisions, seat)), _rounded(margin(points, seat))
+        return Analysis(
+            decisions, (PlayerAnalysis(names[seat], loss, None, None, result),), unjudged_count
+        )
     # A round that was never scored has no margin for its losses to explain.
-    scored = [decision for decision in judged if decision.round <= len(scores)]
-    losses = [_total_loss(scored, seat) for seat in seats]
+    scored_decisions = [decision for decision in decisions if decision.round <= len(scores)]
+    losses = [_total_loss(scored_decisions, seat) for seat in seats]
     players = []
     for seat, name in enumerate(names):
         result, skill = margin(points, seat), margin(losses, seat)
-        figures = (_total_loss(judged, seat), result - skill, skill, result)
+        figures = (_total_loss(decisions, seat), result - skill, skill, result)
         players.append(PlayerAnalysis(name, *map(_rounded, figures)))
-    return Analysis(judged, tuple(players), unjudged)
+    return Analysis(decisions, tuple(players), unjudged_count)
 
 
 def judged_decisions(
@@ -70,9 +72,9 @@ def judged_decisions(
 ) -> Iterator[Decision]:
     """The real choices of every seat, or of one."""
     for index, before, event, played in moves_of(saved.game):
-        is_asked = len(before.legal_actions()) > 1 and seat in {None, event.player}
-        is_asked &= before.action_count not in leave_out
-        if is_asked and not depends_on_unknown(view := before.view(event.player)):
+        should_judge = len(before.legal_actions()) > 1 and seat in {None, event.player}
+        should_judge &= before.action_count not in leave_out
+        if should_judge and not depends_on_unknown(view := before.view(event.player)):
             evaluation = evaluate(view)
             _, (values, noise), (chances, win_noise, _), best = evaluation
             mark, win_loss = _verdict(evaluation, played)
@@ -98,31 +100,33 @@ def judged_decisions(
 
 def unjudged_choices(saved: SavedGame, seat: int | None) -> int:
     moves = moves_of(saved.game) if saved.game.recorded else ()
-    views = (before.view(it.player) for _, before, it, _ in moves if seat in {None, it.player})
+    views = (
+        before.view(event.player) for _, before, event, _ in moves if seat in {None, event.player}
+    )
     return sum(len(view.legal) > 1 and depends_on_unknown(view) for view in views)
 
 
 def _verdict(evaluation: Evaluation, played: Action) -> tuple[Mark | None, float]:
-    """The mark, and the chance of winning that was given away if that is what it goes by."""
+    """The mark, and the chance of winning that was lost, or 0 if points decided the mark."""
     view, (values, noise), (chances, win_noise, decisive), best = evaluation
-    highest, loss = max(chances.values()), values[best] - values[played]
-    by_points = _mark(loss / point_scale(view.rules), MARKS) if loss > noise else None
-    if decisive and (win_loss := round(highest - chances[played], 10)) > win_noise:
-        # Even a slim chance is worth a mark if it was the last one, or went with points.
-        least: Mark | None = "inaccuracy" if by_points or not chances[played] else None
-        return _mark(win_loss, WIN_MARKS) or least, win_loss
-    if decisive and chances[played] == highest > min(chances.values()):
+    highest_chance, loss = max(chances.values()), values[best] - values[played]
+    mark_by_points = _mark(loss / point_scale(view.rules), MARKS) if loss > noise else None
+    if decisive and (win_loss := round(highest_chance - chances[played], 10)) > win_noise:
+        # A small loss is still marked if it left no chance of winning, or also cost points.
+        minimum_mark: Mark | None = "inaccuracy" if mark_by_points or not chances[played] else None
+        return _mark(win_loss, WIN_MARKS) or minimum_mark, win_loss
+    if decisive and chances[played] == highest_chance > min(chances.values()):
         return None, 0.0
-    return by_points, 0.0
+    return mark_by_points, 0.0
 
 
 def _mark(loss: float, thresholds: dict[Mark, float]) -> Mark | None:
-    return next((mark for mark, least in thresholds.items() if loss >= least - 1e-9), None)
+    return next((mark for mark, threshold in thresholds.items() if loss >= threshold - 1e-9), None)
 
 
-def _total_loss(judged: Sequence[Decision], seat: int) -> float:
-    return sum(decision.loss for decision in judged if decision.player == seat)
+def _total_loss(decisions: Sequence[Decision], seat: int) -> float:
+    return sum(decision.loss for decision in decisions if decision.player == seat)
 
 
 def _rounded(points: float) -> float:
-    return round(points, 9) + 0.0  # which is never -0.0
+    return round(points, 9) + 0.0  # adding 0.0 turns -0.0 into 0.0

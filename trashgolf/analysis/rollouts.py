@@ -1,4 +1,7 @@
-"""Values found by playing the round out, on the engine, from many samples of the hidden cards."""
+"""Values found by playing the round out, on the engine, from many samples of the hidden cards.
+
+`estimates` uses them where there are no exact values and the expert's network does not apply.
+"""
 
 from collections.abc import Callable, Sequence
 from math import sqrt
@@ -33,52 +36,59 @@ _SAMPLES_FOR_OWN_TURN, _SAMPLES_FOR_LAST_TURN = 16, 100
 def playout_values(view: View) -> tuple[Margins, Chances]:
     """Each action is tried on the same samples, and measured against the expert's choice."""
     rng = Random(record_line(view.to_dict()))  # so that a view always gets the same values
-    usual = builtin.expert(view, rng)
-    policy, for_the_win = _policies(view, rng)
+    expert_action = builtin.expert(view, rng)
+    policy, win_policy = _policies(view, rng)
     margins: dict[Action, list[float]] = {action: [] for action in view.legal}
     chances: dict[Action, list[float]] = {action: [] for action in view.legal}
-    samples, may_end_game = max(_PLAYOUTS // len(view.legal), _FEWEST_SAMPLES), False
-    for _ in range(samples):
+    sample_count, may_end_game = max(_PLAYOUTS // len(view.legal), _FEWEST_SAMPLES), False
+    for _ in range(sample_count):
         sample = sample_round(view, rng)
         for action in view.legal:
             round = sample.copy()
             _swap_in_same_card(round, action)
-            scores = _played_out(round, action, policy)
+            scores = _play_out(round, action, policy)
             margins[action].append(margin(scores, view.seat))
-            if for_the_win:
-                scores = _played_out(round := sample.copy(), action, for_the_win)
+            if win_policy:
+                scores = _play_out(round := sample.copy(), action, win_policy)
             by_seat, is_over = chances_after_round(round, view.totals, scores)
             chances[action].append(by_seat[view.seat])
             may_end_game |= is_over
     # Noise stays above 0 even if all samples agree, since 0 means exact.
-    values, noise = _means(margins, usual)
-    by_action, win_noise = _means(chances, usual)
+    values, noise = _shrunk_means(margins, expert_action)
+    by_action, win_noise = _shrunk_means(chances, expert_action)
     return (
-        Margins(values, max(noise, getattr(view.rules, "penalty", 1) / samples)),
-        Chances(by_action, max(win_noise, 1 / samples), may_end_game),
+        Margins(values, max(noise, getattr(view.rules, "penalty", 1) / sample_count)),
+        Chances(by_action, max(win_noise, 1 / sample_count), may_end_game),
     )
 
 
-def _means(results: dict[Action, list[float]], usual: Action) -> tuple[dict[Action, float], float]:
-    """Each action's mean, and the largest error of its difference from the usual action's.
+def _shrunk_means(
+    results: dict[Action, list[float]], baseline_action: Action
+) -> tuple[dict[Action, float], float]:
+    """Each action's mean, and the largest error of its difference from the baseline's.
 
     A difference is shrunk toward 0, and is 0 within two standard errors. If not, the luckiest of
     nine equal slots would look best, and every wild would seem misplaced.
     """
-    baseline = fmean(results[usual])
-    differences = {action: _difference(own, results[usual]) for action, own in results.items()}
+    baseline = fmean(results[baseline_action])
+    differences = {
+        action: _shrunk_difference(action_results, results[baseline_action])
+        for action, action_results in results.items()
+    }
     means = {action: baseline + gain for action, (gain, _) in differences.items()}
     return means, max(error for _, error in differences.values())
 
 
-def _difference(results: Sequence[float], baseline: Sequence[float]) -> tuple[float, float]:
+def _shrunk_difference(results: Sequence[float], baseline: Sequence[float]) -> tuple[float, float]:
     """The shrunk mean difference, and two standard errors."""
-    differences = [own - other for own, other in zip(results, baseline, strict=True)]
+    differences = [
+        result - baseline_result for result, baseline_result in zip(results, baseline, strict=True)
+    ]
     mean, error = fmean(differences), 2 * sqrt(variance(differences) / len(differences))
     return mean * (1 - (error / mean) ** 2) if abs(mean) > error else 0, error
 
 
-def _played_out(round: Round, action: Action, policy: Policy) -> tuple[int, ...]:
+def _play_out(round: Round, action: Action, policy: Policy) -> tuple[int, ...]:
     step, last_turn = round.step_in_playout, round.turns + _MOST_TURNS_EACH * round.seats
     step(action)
     while round.legal and round.turns < last_turn:
@@ -87,68 +97,76 @@ def _played_out(round: Round, action: Action, policy: Policy) -> tuple[int, ...]
 
 
 def _policies(view: View, rng: Random) -> tuple[Policy, Policy | None]:
-    """The second is for a game's last turn, which may be finished in another way to win."""
+    """A policy that plays for the margin and, in a game's last turn, one that plays to win."""
     if not isinstance(view.rules, GolfRules):
-        return _trash(view), None
-    policy = _golf(view, view.rules, rng, _best_if_ended)
+        return _trash_policy(view), None
+    policy = _golf_policy(view, view.rules, rng, _best_if_ended)
     if view.phase == "start" and can_end_game(view) and sample_round(view, rng).is_last_turn():
-        return policy, _golf(view, view.rules, rng, _likeliest_to_win)
+        return policy, _golf_policy(view, view.rules, rng, _likeliest_to_win)
     return policy, None
 
 
-def _trash(view: View) -> Policy:
+def _trash_policy(view: View) -> Policy:
     """Take a discard that fits, and put a wild where the rank was scarcest at the start."""
     scarcest_first = sorted(range(10), key=lambda index: trash.copies_to_come(view, RANKS[index]))
-    priority = {index + 1: place for place, index in enumerate(scarcest_first)}
+    priority = {index + 1: order for order, index in enumerate(scarcest_first)}
 
     def choose(round: Round) -> Action:
         legal = round.legal
         if len(legal) == 1:
             return legal[0]
         if legal[0].slot:
-            return min(legal, key=lambda place: priority[place.slot or 1])
+            return min(legal, key=lambda action: priority[action.slot or 1])
         return TAKE if cast("TrashRound", round).fits(round.player, round.discard[-1]) else legal[0]
 
     return choose
 
 
-def _golf(
-    view: View, rules: GolfRules, rng: Random, with_care: Callable[[View, Action, Random], Action]
+def _golf_policy(
+    view: View,
+    rules: GolfRules,
+    rng: Random,
+    choose_by_search: Callable[[View, Action, Random], Action],
 ) -> Policy:
-    """The card that this turn picks up is played with more care than all later ones."""
-    quick = golf_policy(rules)
-    chosen: dict[tuple[str, tuple[Action, ...]], Action] = {}
+    """`choose_by_search` plays the card picked up in this turn, and the fast policy the rest."""
+    fast_policy = golf_policy(rules)
+    cached_actions: dict[tuple[str, tuple[Action, ...]], Action] = {}
 
     def choose(round: Round) -> Action:
         if not round.held or round.turns > view.turns or view.phase == "opening":
-            return quick.choose(round)
-        if (key := (quick.alike[round.held], round.legal)) not in chosen:
-            holding = build_view(View, round, view.seat)
-            chosen[key] = with_care(holding, quick.choose(round), rng)
-        return chosen[key]
+            return fast_policy.choose(round)
+        if (key := (fast_policy.representative[round.held], round.legal)) not in cached_actions:
+            view_with_card = build_view(View, round, view.seat)
+            cached_actions[key] = choose_by_search(view_with_card, fast_policy.choose(round), rng)
+        return cached_actions[key]
 
     return choose
 
 
-def _best_if_ended(view: View, usual: Action, rng: Random) -> Action:
-    """The usual action, unless another would be clearly better were the round scored after it."""
+def _best_if_ended(view: View, default_action: Action, rng: Random) -> Action:
+    """The default action, unless another is clearly better if the round is scored after it."""
     samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_OWN_TURN)]
     margins = {
-        action: [margin(it.after(action).scores_if_ended(), view.seat) for it in samples]
-        for action in (usual, *view.legal)
+        action: [margin(sample.after(action).scores_if_ended(), view.seat) for sample in samples]
+        for action in (default_action, *view.legal)
     }
-    return max(margins, key=lambda action: _difference(margins[action], margins[usual])[0])
+    return max(
+        margins, key=lambda action: _shrunk_difference(margins[action], margins[default_action])[0]
+    )
 
 
-def _likeliest_to_win(view: View, usual: Action, rng: Random) -> Action:
+def _likeliest_to_win(view: View, default_action: Action, rng: Random) -> Action:
     samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_LAST_TURN)]
 
     def wins(action: Action) -> float:
-        ends = (sample.after(action) for sample in samples)
-        results = (chances_after_round(it, view.totals, it.scores_if_ended()) for it in ends)
+        ended_rounds = (sample.after(action) for sample in samples)
+        results = (
+            chances_after_round(ended_round, view.totals, ended_round.scores_if_ended())
+            for ended_round in ended_rounds
+        )
         return sum(by_seat[view.seat] for by_seat, _ in results)
 
-    return max((usual, *view.legal), key=wins)
+    return max((default_action, *view.legal), key=wins)
 
 
 def _swap_in_same_card(round: Round, action: Action) -> None:

@@ -1,4 +1,4 @@
-"""A position's figures, rounded, and the best action that they point to."""
+"""Evaluates a position for `hints` and `review`: its margins, its chances and the best action."""
 
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,8 +17,8 @@ from trashgolf.rules.options import GolfRules
 if TYPE_CHECKING:
     from trashgolf.bots.chances import Chances
 
-_PLAINLY_BETTER = 0.25  # in units of `point_scale`
-_SURE_GAP = 4  # in units of the chances' noise
+_MIN_SCORE_GAIN = 0.25  # in units of `point_scale`
+_SIGNIFICANT_GAP = 4  # in units of the chances' noise
 
 
 class Evaluation(NamedTuple):
@@ -42,28 +42,30 @@ def evaluate(view: View) -> Evaluation:
     from trashgolf.analysis.estimates import estimates  # noqa: PLC0415 - loads NumPy
 
     if not isinstance(view, View):
-        given = type(view).__name__
-        raise InvalidArgument(f"give a seat's view, such as game.view(game.player), not a {given}")
+        type_name = type(view).__name__
+        raise InvalidArgument(
+            f"give a seat's view, such as game.view(game.player), not a {type_name}"
+        )
     builtin.choices(view)
     view = with_named_cards(view)
     (values, noise), wins = estimates(view)
     margins = Margins(_rounded(values, noise), round(noise, 4))
     chances = {action: min(max(chance, 0.0), 1.0) for action, chance in wins.by_action.items()}
     wins = wins._replace(by_action=_rounded(chances, wins.noise), noise=round(wins.noise, 4))
-    best = _best(view, margins, _good_for_the_win(wins, wins.noise))
-    if plain := _plainly_better(view, margins, wins, best):
-        # The estimates erred, so the plain move is given figures that are at least as good.
+    best = _best_action(view, margins, _near_best_chance(wins, wins.noise))
+    if replacement := _lower_scoring_move(view, margins, wins, best):
+        # The estimates erred, so the replacement is given figures that are at least as good.
         for figures in (margins.values, wins.by_action):
-            figures[plain] = max(figures[plain], figures[best])
-    return Evaluation(view, margins, wins, plain or best)
+            figures[replacement] = max(figures[replacement], figures[best])
+    return Evaluation(view, margins, wins, replacement or best)
 
 
 def scores_after_placing(view: View, rules: GolfRules) -> dict[Action, float]:
     """The expected score of the mover's layout after each way to play the card in hand."""
-    mine = LayoutEstimate(count_cards(view, rules).odds, cards_known(view, view.seat))
+    estimate = LayoutEstimate(count_cards(view, rules).odds, cards_known(view, view.seat))
     return {
-        move: mine.score
-        + (mine.changes(move.slot - 1, False)[INDEX_OF[view.held]] if move.slot else 0)
+        move: estimate.score
+        + (estimate.changes(move.slot - 1, False)[INDEX_OF[view.held]] if move.slot else 0)
         for move in view.legal
     }
 
@@ -73,36 +75,46 @@ def _rounded(values: dict[Action, float], noise: float) -> dict[Action, float]:
     return {action: round(value, 4 if noise else 12) + 0.0 for action, value in values.items()}
 
 
-def _good_for_the_win(chances: "Chances", gap: float) -> list[Action]:
+def _near_best_chance(chances: "Chances", gap: float) -> list[Action]:
     """The actions whose chances are within this gap of the highest, so that the points decide."""
-    enough = max(chances.by_action.values()) - gap - 1e-11
+    threshold = max(chances.by_action.values()) - gap - 1e-11
     return [
-        it for it, chance in chances.by_action.items() if chance >= enough or not chances.decisive
+        action
+        for action, chance in chances.by_action.items()
+        if chance >= threshold or not chances.decisive
     ]
 
 
-def _best(view: View, margins: Margins, candidates: list[Action]) -> Action:
+def _best_action(view: View, margins: Margins, candidates: list[Action]) -> Action:
     """The candidate of highest value; among equals, the expert's."""
-    highest = max(margins.values[action] for action in candidates)
-    best = [action for action in candidates if margins.values[action] == highest]
-    if len(best) > 1 and (usual := builtin.expert(view, Random(0))) in best:
-        return usual
-    return best[0]
+    highest_value = max(margins.values[action] for action in candidates)
+    best_actions = [action for action in candidates if margins.values[action] == highest_value]
+    if len(best_actions) > 1 and (expert_action := builtin.expert(view, Random(0))) in best_actions:
+        return expert_action
+    return best_actions[0]
 
 
-def _plainly_better(view: View, margins: Margins, wins: "Chances", best: Action) -> Action | None:
+def _lower_scoring_move(
+    view: View, margins: Margins, wins: "Chances", best: Action
+) -> Action | None:
     """A move that lowers the score much more than `best`, and is within the noise of it."""
     rules, (values, noise) = view.rules, margins
     if not (noise and view.held and isinstance(rules, GolfRules)) or traits(rules).rescores:
         return None
-    candidates, known = _good_for_the_win(wins, wins.noise), cards_known(view, view.seat)
-    # Moves that replace no unknown card take the same risks, so only a sure gap parts them.
-    certain = {move for move in view.legal if not move.slot or known[move.slot - 1]}
-    if best in certain:
+    candidates, known = _near_best_chance(wins, wins.noise), cards_known(view, view.seat)
+    # Moves that replace no unknown card have equal risk, so only a large gap rules one out.
+    known_card_moves = {move for move in view.legal if not move.slot or known[move.slot - 1]}
+    if best in known_card_moves:
         candidates += (
-            it for it in _good_for_the_win(wins, _SURE_GAP * wins.noise) if it in certain
+            candidate
+            for candidate in _near_best_chance(wins, _SIGNIFICANT_GAP * wins.noise)
+            if candidate in known_card_moves
         )
     scores = scores_after_placing(view, rules)
-    close = [action for action in candidates if values[action] >= values[best] - noise]
-    plain = min(close, key=scores.__getitem__)
-    return plain if scores[plain] <= scores[best] - _PLAINLY_BETTER * point_scale(rules) else None
+    close_moves = [action for action in candidates if values[action] >= values[best] - noise]
+    lowest_move = min(close_moves, key=scores.__getitem__)
+    return (
+        lowest_move
+        if scores[lowest_move] <= scores[best] - _MIN_SCORE_GAIN * point_scale(rules)
+        else None
+    )

@@ -1,1 +1,4 @@
-"""The `builtin` bots, and users' own, opened by name (`agents`) as `players`."""
+"""The built-in bots, and the loading and running of users' bots.
+
+`builtin` has the built-in ones. `agents` turns any bot into one of the `players` that a game calls.
+"""

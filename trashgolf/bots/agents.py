@@ -1,4 +1,7 @@
-"""Makes a `Player` from a bot given as `greedy`, `py:...`, `exec:...` or a callable."""
+"""Makes a `Player` from a bot given as `greedy`, `py:...`, `exec:...` or a callable.
+
+Code that plays games gets its players from `open_players`.
+"""
 
 import os
 import shutil

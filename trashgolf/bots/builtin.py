@@ -40,21 +40,23 @@ def expert(view: View, rng: Random) -> Action:
         from trashgolf.bots.playing_to_win import values_to_play_by  # noqa: PLC0415 - loads NumPy
 
         values = values_to_play_by(view, view.rules)
-        enough = max(values.values()) - golf_greedy.TOLERANCE
-        return next(action for action, value in values.items() if value >= enough)
+        threshold = max(values.values()) - golf_greedy.TOLERANCE
+        return next(action for action, value in values.items() if value >= threshold)
     return trash.expert(view, view.rules)
 
 
 def _has_locked_slots(view: View) -> bool:
-    """Whether a house rule forbids a `place`. The expert's model counts on mending any slot."""
+    """Whether a house rule forbids a `place`. The expert's model assumes that none does."""
     if not traits(view.rules).refuses:
         return False
     round = sample_round(view, Random(0))
     if view.phase in {"opening", "flip"}:  # look at this seat's next turn
         while round.legal and (round.player, round.phase) != (view.seat, "start"):
             round.step(round.legal[0])
-    hands = [round.after(pile) for pile in (DRAW, TAKE) if pile in round.legal] or [round]
-    return any(hand.held and not {*hand.lookups.taken} <= {*hand.legal} for hand in hands)
+    after_pickup = [round.after(pile) for pile in (DRAW, TAKE) if pile in round.legal] or [round]
+    return any(
+        state.held and not {*state.lookups.after_take} <= {*state.legal} for state in after_pickup
+    )
 
 
 BUILTIN = {"random": random, "greedy": greedy, "expert": expert}

@@ -1,4 +1,7 @@
-"""Each seat's chance of winning the game, from the totals and the rounds that are left."""
+"""Each seat's chance of winning the game, from the totals and the rounds that are left.
+
+Golf's `expert` and the `analysis` package use it to judge moves near the end of a game.
+"""
 
 from functools import lru_cache
 from math import sqrt
@@ -32,10 +35,12 @@ class Chances(NamedTuple):
     decisive: bool
 
 
-def chances_after(rules: AnyRules, round: int, totals: Array, first: int) -> tuple[Array, Array]:
+def chances_after(
+    rules: AnyRules, round: int, totals: Array, first_seat: int
+) -> tuple[Array, Array]:
     """For totals whose last axis is the seat: the chances, and whether the game is then over.
 
-    They are exact where it is. `first` is the seat that went out, or was revealed first.
+    They are exact where it is. `first_seat` is the seat that went out, or was revealed first.
     """
     winners = totals == totals.min(-1, keepdims=True)
     is_over = np.full(totals.shape[:-1], round >= rules.rounds)
@@ -43,48 +48,54 @@ def chances_after(rules: AnyRules, round: int, totals: Array, first: int) -> tup
         is_over |= bool(rules.target) & (totals.max(-1) >= rules.target)
     elif traits(rules).counts_down:
         has_won = totals == rules.win_at
-        order = (np.arange(totals.shape[-1]) - first) % totals.shape[-1]
+        order = (np.arange(totals.shape[-1]) - first_seat) % totals.shape[-1]
         is_first = order == np.where(has_won, order, len(order)).min(-1, keepdims=True)
         winners = np.where(has_won.any(-1, keepdims=True), is_first, winners)
         is_over |= has_won.any(-1)
     if is_over.all():
         return as_shares(winners), is_over
-    rough = rough_chances(rules, totals, np.maximum(rounds_left(rules, round, totals), 0.5))
-    return np.where(is_over[..., None], as_shares(winners), rough), is_over
+    estimated_chances = rough_chances(
+        rules, totals, np.maximum(rounds_left(rules, round, totals), 0.5)
+    )
+    return np.where(is_over[..., None], as_shares(winners), estimated_chances), is_over
 
 
 def chances_after_round(
-    end: Round, totals: tuple[int, ...], scores: tuple[int, ...]
+    ended_round: Round, totals: tuple[int, ...], scores: tuple[int, ...]
 ) -> tuple[list[float], bool]:
     """As `chances_after`, for one round that adds these scores to these totals."""
-    first = end.left_of[end.player] if end.out is None else end.out
-    return _cached_chances(end.rules, end.number, tuple(map(add, totals, scores)), first)
+    first_seat = (
+        ended_round.left_of[ended_round.player] if ended_round.out is None else ended_round.out
+    )
+    return _cached_chances(
+        ended_round.rules, ended_round.number, tuple(map(add, totals, scores)), first_seat
+    )
 
 
 @lru_cache(maxsize=4096)
 def _cached_chances(
-    rules: AnyRules, round: int, totals: tuple[int, ...], first: int
+    rules: AnyRules, round: int, totals: tuple[int, ...], first_seat: int
 ) -> tuple[list[float], bool]:
-    chances, is_over = chances_after(rules, round, np.array(totals), first)
+    chances, is_over = chances_after(rules, round, np.array(totals), first_seat)
     return chances.tolist(), bool(is_over)
 
 
 def rough_chances(rules: AnyRules, totals: Array, rounds: Any) -> Array:
-    """As if each of that many rounds added the same random spread to every total."""
-    scale = 0.59 * _round_spread(rules) * np.sqrt(rounds)  # which fits a logistic to a normal curve
+    """Estimate the chances, as if each of that many rounds added equal noise to every total."""
+    scale = 0.59 * _round_spread(rules) * np.sqrt(rounds)  # 0.59 fits a logistic to a normal
     weights = np.exp((totals.min(-1, keepdims=True) - totals) / np.asarray(scale)[..., None])
     chances: Array = weights / weights.sum(-1, keepdims=True)
     return chances
 
 
-def rounds_left(rules: AnyRules, played: int, totals: Array) -> Any:
+def rounds_left(rules: AnyRules, rounds_played: int, totals: Array) -> Any:
     """About how many rounds the game has still to go."""
-    left = np.full(totals.shape[:-1], max(rules.rounds - played, 0))
+    to_round_limit = np.full(totals.shape[:-1], max(rules.rounds - rounds_played, 0))
     if isinstance(rules, GolfRules):
         to_target = (rules.target - totals.max(-1)) / _usual_score(rules)
-        return left.clip(max=to_target.clip(0)) if rules.target else left
+        return to_round_limit.clip(max=to_target.clip(0)) if rules.target else to_round_limit
     to_win = (totals.min(-1) - rules.win_at) * _ROUNDS_PER_HAND
-    return left.clip(max=to_win.clip(0)) if traits(rules).counts_down else left
+    return to_round_limit.clip(max=to_win.clip(0)) if traits(rules).counts_down else to_round_limit
 
 
 def can_end_game(view: ViewData) -> bool:
@@ -93,8 +104,10 @@ def can_end_game(view: ViewData) -> bool:
     if view.round >= rules.rounds or (traits(rules).target and traits(rules).changes_scores):
         return True
     seats = range(len(view.totals))
-    extremes = ([total + score for total in view.totals] for score in family.score_bounds(rules))
-    return any(family.early_outcome(rules, totals, seats) for totals in extremes)
+    extreme_totals = (
+        [total + score for total in view.totals] for score in family.score_bounds(rules)
+    )
+    return any(family.early_outcome(rules, totals, seats) for totals in extreme_totals)
 
 
 def is_likely_last(view: ViewData, rules: GolfRules) -> bool:

@@ -1,4 +1,4 @@
-"""A digest of a bot that was passed as a function, a class or an object.
+"""A digest of a bot passed as a function, class or object, by which `arena` detects changed code.
 
 Hashing its file would not work: a script also holds the call that plays it, and a notebook has no
 file. So this hashes the bot's code, and the functions and values of its module that the code uses.
@@ -22,11 +22,11 @@ def code_digest(bot: object) -> str:
 @contextmanager
 def frozen_digest(bot: object) -> Iterator[None]:
     """Changes that the bot makes to its own state in this context do not change its digest."""
-    before = code_digest(bot)
+    original_digest = code_digest(bot)
     try:
         yield
     finally:
-        _ORIGINAL_DIGESTS[_current_digest(bot)] = before
+        _ORIGINAL_DIGESTS[_current_digest(bot)] = original_digest
 
 
 def _current_digest(bot: object) -> str:
@@ -42,7 +42,7 @@ class _Walker:
 
     def __init__(self) -> None:
         self._own_modules = {"__main__"}
-        self._seen: dict[int, object] = {}  # the values are kept, so that no id is used twice
+        self._visited: dict[int, object] = {}  # the values are kept, so that no id is used twice
 
     def walk(self, value: object, is_bot: bool = False) -> Iterator[object]:
         if value is None or isinstance(value, str | bytes | int | float):
@@ -53,13 +53,13 @@ class _Walker:
                 yield from self.walk(item)
         elif isinstance(value, set | frozenset):
             yield sorted(ascii([*self.walk(item)]) for item in value)
-        elif id(value) not in self._seen:
-            self._seen[id(value)] = value
+        elif id(value) not in self._visited:
+            self._visited[id(value)] = value
             for child in self._children(value, is_bot):
                 yield from self.walk(child, is_bot and not isinstance(child, tuple))
 
     def _children(self, value: object, is_bot: bool) -> list[object]:
-        """What a value consists of. Anything outside a tuple is part of the bot itself."""
+        """What a value consists of. Children inherit `is_bot` unless they are put in a tuple."""
         match value:
             case list() | dict():
                 return [tuple(value.items() if isinstance(value, dict) else value)]
@@ -72,14 +72,14 @@ class _Walker:
             case classmethod() | staticmethod():
                 return [value.__func__]
             case FunctionType() | type():
-                return [(value.__name__, *self._definition(value, is_bot))]
+                return [(value.__name__, *self._definition_parts(value, is_bot))]
         if hasattr(type(value), "tolist"):  # NumPy's and PyTorch's arrays
             return [(value.tolist(),)]  # type: ignore[attr-defined]
         attributes = getattr(value, "__dict__", {})
         is_own = is_bot or type(value).__module__ in self._own_modules
         return [type(value), attributes.get("__wrapped__"), (attributes if is_own else None,)]
 
-    def _definition(self, value: FunctionType | type, is_bot: bool) -> list[object]:
+    def _definition_parts(self, value: FunctionType | type, is_bot: bool) -> list[object]:
         if is_bot:
             self._own_modules.add(value.__module__)
         if value.__module__ not in self._own_modules:

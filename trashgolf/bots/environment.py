@@ -3,6 +3,8 @@
 Python keeps one module of each name. So that two bots can each have their own `strategy.py`,
 one bot's module is taken out of `sys.modules` while the other runs. Modules whose names do not
 clash are left alone. A root is a folder that modules are imported from.
+
+`loading` makes an environment for each bot, and a `PythonPlayer` enters it for each call.
 """
 
 from __future__ import annotations
@@ -23,7 +25,7 @@ class _ProcessState:
     lock = threading.RLock()
     has_clashes = False  # if so, bots on threads must take turns
     stashed_modules: dict[tuple[str, str], dict[str, ModuleType]] = {}  # noqa: RUF012 - by root and name
-    imported: dict[ModuleType, str] = {}  # noqa: RUF012 - bots' modules and their roots
+    root_by_module: dict[ModuleType, str] = {}  # noqa: RUF012 - only the bots' modules
     bot_roots: set[str] = set()  # noqa: RUF012 - on sys.path only for bots
 
 
@@ -34,7 +36,7 @@ if hasattr(os, "register_at_fork"):
 class BotEnvironment:
     def __init__(self, roots: Iterable[str]) -> None:
         self.roots: list[str] = []
-        self._root_for: dict[str, str] = {}
+        self._root_by_name: dict[str, str] = {}
         self._working_folder: str | None = None
         self._add_roots(roots)
 
@@ -72,13 +74,17 @@ class BotEnvironment:
         if _ProcessState.current is self:
             return False
         with _ProcessState.lock:
-            loaded = self._root_for.keys() & sys.modules.keys()
-            clashes = [n for n in loaded if root_of(n) not in {None, self._root_for[n]}]
+            loaded_names = self._root_by_name.keys() & sys.modules.keys()
+            clashes = [
+                loaded_name
+                for loaded_name in loaded_names
+                if root_of(loaded_name) not in {None, self._root_by_name[loaded_name]}
+            ]
             for name in clashes:
                 root = str(root_of(name))
                 _ProcessState.stashed_modules[root, name] = _pop_modules(name)
             for root, name in list(_ProcessState.stashed_modules):
-                if self._root_for.get(name) == root and name not in sys.modules:
+                if self._root_by_name.get(name) == root and name not in sys.modules:
                     sys.modules.update(_ProcessState.stashed_modules.pop((root, name)))
             self._put_roots_first()
             _ProcessState.current = self
@@ -88,29 +94,31 @@ class BotEnvironment:
     def modules(self) -> list[ModuleType]:
         """The modules that bots have imported from this environment's roots."""
         return [
-            module for module, root in list(_ProcessState.imported.items()) if root in self.roots
+            module
+            for module, root in list(_ProcessState.root_by_module.items())
+            if root in self.roots
         ]
 
     def forget_modules(self) -> None:
         self.activate()
         for module in self.modules():
-            del _ProcessState.imported[module]
+            del _ProcessState.root_by_module[module]
             if sys.modules.get(module.__name__) is module:
                 del sys.modules[module.__name__]
         importlib.invalidate_caches()
 
     def _put_roots_first(self) -> None:
         # Installed packages come before a bot's folder, so that a bot may be called torch.py.
-        installed = [path for path in sys.path if is_installed(path)]
+        installed_paths = [path for path in sys.path if is_installed(path)]
         _ProcessState.bot_roots.update(root for root in self.roots if root not in sys.path)
-        sys.path[:] = dict.fromkeys([*installed, *self.roots, *sys.path])
+        sys.path[:] = dict.fromkeys([*installed_paths, *self.roots, *sys.path])
 
     def _add_roots(self, roots: Iterable[str]) -> None:
         new_roots = [os.path.realpath(root) for root in roots if not is_installed(str(root))]
         if new_roots := [root for root in dict.fromkeys(new_roots) if root not in self.roots]:
             self.roots[:0] = new_roots
             for root in reversed(new_roots):
-                self._root_for |= dict.fromkeys(names_in(root), root)
+                self._root_by_name |= dict.fromkeys(names_in(root), root)
             _ProcessState.current = None
 
 
@@ -130,10 +138,14 @@ def record_imports(names: Iterable[str]) -> None:
     for name in names:
         if (root := root_of(name)) and isinstance(module := sys.modules.get(name), ModuleType):
             loaded_digest(module)
-            _ProcessState.imported[module] = root
+            _ProcessState.root_by_module[module] = root
 
 
-def _pop_modules(top: str) -> dict[str, ModuleType]:
-    is_package = "__path__" in vars(sys.modules[top])
-    names = [name for name in sys.modules if top_level_name(name) == top] if is_package else [top]
+def _pop_modules(top_name: str) -> dict[str, ModuleType]:
+    is_package = "__path__" in vars(sys.modules[top_name])
+    names = (
+        [name for name in sys.modules if top_level_name(name) == top_name]
+        if is_package
+        else [top_name]
+    )
     return {name: sys.modules.pop(name) for name in names}

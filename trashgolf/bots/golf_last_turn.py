@@ -1,4 +1,7 @@
-"""The chance of winning the game in Golf's last turn, over all that the hidden cards could be."""
+"""The chance of winning the game in Golf's last turn, over all that the hidden cards could be.
+
+Golf's `expert` and the `analysis` package use it.
+"""
 
 from functools import lru_cache
 from hashlib import shake_128
@@ -22,7 +25,7 @@ from trashgolf.game.game import View
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
-_RANKS = np.arange(len(RANKS))
+_RANK_INDEXES = np.arange(len(RANKS))
 
 
 class _RoundGoesOn(Exception):
@@ -57,11 +60,11 @@ def chances_of_ending_moves(
 ) -> dict[Action, float]:
     """For the moves that end the round at once, as going out does if there are no last turns."""
     round = sample_round(view, Random(0))
-    ending = [action for action in view.legal if not round.after(action).legal]
-    if not ending or not unseen_cards_are_uniform(view):
+    ending_moves = [action for action in view.legal if not round.after(action).legal]
+    if not ending_moves or not unseen_cards_are_uniform(view):
         return {}
     turn = _LastTurn(view, rules, most_assignments, samples)
-    return {action: turn.chance(round, action) for action in ending}
+    return {action: turn.chance(round, action) for action in ending_moves}
 
 
 class _LastTurn:
@@ -76,27 +79,31 @@ class _LastTurn:
         cards = np.array(
             [[INDEX_OF[c] for c in cards_known(view, s)] for s in range(len(view.totals))]
         )
-        hidden = np.argwhere(cards == HIDDEN)
-        is_exact = int(np.count_nonzero(slot_counts)) ** len(hidden) <= most_assignments
+        hidden_slots = np.argwhere(cards == HIDDEN)
+        is_exact = int(np.count_nonzero(slot_counts)) ** len(hidden_slots) <= most_assignments
         assignments, self._weights = (
-            _all_assignments(slot_counts, len(hidden))
+            _all_assignments(slot_counts, len(hidden_slots))
             if is_exact
-            else _sampled_assignments(slot_counts, len(hidden), samples)
+            else _sampled_assignments(slot_counts, len(hidden_slots), samples)
         )
         self.sampling_noise = 0.0 if is_exact else 1 / sqrt(samples)
-        assigned_counts = (assignments[..., None] == _RANKS).sum(1) * (known_stock is None)
+        assigned_counts = (assignments[..., None] == _RANK_INDEXES).sum(1) * (known_stock is None)
         self._draw_weights = self._weights[:, None] * as_shares(stock_counts - assigned_counts)
         # For each seat and rank, the slots that hold it, as a mask.
-        known = ((cards[..., None] == _RANKS) << np.arange(cards.shape[1])[:, None]).sum(1)
-        self._slots = np.tile(known, (len(assignments), 1, 1))
-        for ranks, (seat, index) in zip(assignments.T, hidden, strict=True):
-            self._slots[np.arange(len(assignments)), seat, ranks] += 1 << index
-        self._scores = _rank_points(rules, _RANKS, self._slots).sum(-1)
-        self._results: dict[tuple[object, ...], Array] = {}
+        known_masks = (
+            (cards[..., None] == _RANK_INDEXES) << np.arange(cards.shape[1])[:, None]
+        ).sum(1)
+        self._slot_masks = np.tile(known_masks, (len(assignments), 1, 1))
+        for ranks, (seat, index) in zip(assignments.T, hidden_slots, strict=True):
+            self._slot_masks[np.arange(len(assignments)), seat, ranks] += 1 << index
+        self._scores = _rank_points(rules, _RANK_INDEXES, self._slot_masks).sum(-1)
+        self._chances_by_ending: dict[tuple[object, ...], Array] = {}
 
     def chance(self, round: Round, action: Action) -> float:
         if action == DRAW:  # the rest of the turn is chosen for each rank by itself
-            return float(self._best_by_rank(round, action, tuple(_RANKS), self._draw_weights).sum())
+            return float(
+                self._best_by_rank(round, action, tuple(_RANK_INDEXES), self._draw_weights).sum()
+            )
         card = self._view.held or (self._view.discard[-1] if self._view.discard else RANKS[0])
         return float(
             self._best_by_rank(round, action, (INDEX_OF[card],), self._weights[:, None]).sum()
@@ -105,18 +112,26 @@ class _LastTurn:
     def _best_by_rank(
         self, round: Round, action: Action, ranks: tuple[int, ...], weights: Array
     ) -> Array:
-        after = round.after(action)
-        if after.legal and after.turns > round.turns:
+        next_state = round.after(action)
+        if next_state.legal and next_state.turns > round.turns:
             raise _RoundGoesOn
-        if after.legal:
-            best: Array = np.max(
-                [self._best_by_rank(after, it, ranks, weights) for it in after.legal], 0
+        if next_state.legal:
+            best_chances: Array = np.max(
+                [
+                    self._best_by_rank(next_state, next_action, ranks, weights)
+                    for next_action in next_state.legal
+                ],
+                0,
             )
-            return best
-        key = (action.slot, ranks, after.out) if action.kind == "place" else (None, (), after.out)
-        if key not in self._results:
-            self._results[key] = self._chances_after_placing(*key)
-        by_rank: Array = (self._results[key] * weights).sum(0)
+            return best_chances
+        key = (
+            (action.slot, ranks, next_state.out)
+            if action.kind == "place"
+            else (None, (), next_state.out)
+        )
+        if key not in self._chances_by_ending:
+            self._chances_by_ending[key] = self._chances_after_placing(*key)
+        by_rank: Array = (self._chances_by_ending[key] * weights).sum(0)
         return by_rank
 
     def _chances_after_placing(
@@ -126,11 +141,15 @@ class _LastTurn:
         view, rules = self._view, self._rules
         scores = np.repeat(self._scores[:, None], max(len(ranks), 1), axis=1)
         if slot:
-            placed, other_slots = [*ranks], self._slots[:, view.seat] & ~(1 << slot - 1)
-            points_by_rank = _rank_points(rules, _RANKS, other_slots)
-            with_card = _rank_points(rules, _RANKS[placed], other_slots[:, placed] | 1 << slot - 1)
+            placed_ranks, other_slots = [*ranks], self._slot_masks[:, view.seat] & ~(1 << slot - 1)
+            points_by_rank = _rank_points(rules, _RANK_INDEXES, other_slots)
+            points_with_card = _rank_points(
+                rules, _RANK_INDEXES[placed_ranks], other_slots[:, placed_ranks] | 1 << slot - 1
+            )
             scores[..., view.seat] = (
-                points_by_rank.sum(1, keepdims=True) - points_by_rank[:, placed] + with_card
+                points_by_rank.sum(1, keepdims=True)
+                - points_by_rank[:, placed_ranks]
+                + points_with_card
             )
         if out is not None and (depends_on_the_others(rules) or rules.out_points):
             scores[..., out] += _added_for_going_out(rules, scores[..., out], scores.min(-1))
@@ -140,11 +159,11 @@ class _LastTurn:
         return chances[..., view.seat]
 
 
-def _all_assignments(slot_counts: Array, cards: int) -> tuple[Array, Array]:
+def _all_assignments(slot_counts: Array, card_count: int) -> tuple[Array, Array]:
     """Each way to draw that many ranks from cards with these counts, and its chance."""
     assignments, weights = np.zeros((1, 0), int), np.ones(1)
-    for _ in range(cards):
-        chances = as_shares(slot_counts - (assignments[..., None] == _RANKS).sum(1))
+    for _ in range(card_count):
+        chances = as_shares(slot_counts - (assignments[..., None] == _RANK_INDEXES).sum(1))
         rows, ranks = chances.nonzero()
         assignments, weights = (
             np.column_stack([assignments[rows], ranks]),
@@ -153,11 +172,11 @@ def _all_assignments(slot_counts: Array, cards: int) -> tuple[Array, Array]:
     return assignments, weights
 
 
-def _sampled_assignments(slot_counts: Array, cards: int, samples: int) -> tuple[Array, Array]:
-    """Always the same ones, as NumPy's own generators may change between its releases."""
+def _sampled_assignments(slot_counts: Array, card_count: int, samples: int) -> tuple[Array, Array]:
+    """Random assignments and their weights, from SHAKE-128, as NumPy's generators may change."""
     keys = np.frombuffer(shake_128().digest(4 * samples * int(slot_counts.sum())), "<u4")
-    order = keys.reshape(samples, -1).argsort(kind="stable")[:, :cards]
-    return np.repeat(_RANKS, slot_counts)[order], np.full(samples, 1 / samples)
+    order = keys.reshape(samples, -1).argsort(kind="stable")[:, :card_count]
+    return np.repeat(_RANK_INDEXES, slot_counts)[order], np.full(samples, 1 / samples)
 
 
 def _rank_points(rules: GolfRules, ranks: Array, slots: Array) -> Array:
@@ -165,8 +184,8 @@ def _rank_points(rules: GolfRules, ranks: Array, slots: Array) -> Array:
     table = _points_table(rules)
     points: Array = table[ranks, slots]
     if (is_new := np.isnan(points)).any():
-        for place in np.unique((ranks * table.shape[1] + slots)[is_new]).tolist():
-            rank, mask = divmod(place, table.shape[1])
+        for flat_index in np.unique((ranks * table.shape[1] + slots)[is_new]).tolist():
+            rank, mask = divmod(flat_index, table.shape[1])
             table[rank, mask] = scorer_for(rules).worth[RANKS[rank]][mask]
         points = table[ranks, slots]
     return points
@@ -177,10 +196,13 @@ def _points_table(rules: GolfRules) -> Array:
     return np.full((len(RANKS), 1 << traits(rules).layout_size), np.nan)
 
 
-def _added_for_going_out(rules: GolfRules, own: Array, best: Array) -> Array:
-    scores, places = np.unique(own, return_inverse=True)
-    added = [
-        [total_of(going_out(rules, int(it), int(it) - gap)) for gap in (0, 1)] for it in scores
+def _added_for_going_out(rules: GolfRules, own_scores: Array, lowest_scores: Array) -> Array:
+    distinct_scores, score_indexes = np.unique(own_scores, return_inverse=True)
+    added_points = [
+        [total_of(going_out(rules, int(score), int(score) - gap)) for gap in (0, 1)]
+        for score in distinct_scores
     ]
-    by_assignment: Array = np.array(added)[places.reshape(own.shape), (best < own).astype(int)]
+    by_assignment: Array = np.array(added_points)[
+        score_indexes.reshape(own_scores.shape), (lowest_scores < own_scores).astype(int)
+    ]
     return by_assignment

@@ -1,4 +1,4 @@
-"""Loading a `py:FILE.py:NAME` or `py:MODULE:NAME` bot."""
+"""Imports a `py:FILE.py:NAME` or `py:MODULE:NAME` bot, for `agents` and for `arena`."""
 
 import importlib
 import importlib.util
@@ -19,7 +19,8 @@ from trashgolf.bots.players import BotError, bot_trace
 from trashgolf.errors import InvalidArgument
 
 _MODULE_PREFIX = "trashgolf_bot_"  # a bot's file may be named like a real module, or another bot
-_inserted_roots: dict[tuple[str, ...], list[str]] = {}  # a module adds them only when first run
+# The folders that each bot put on `sys.path`. They are kept, as its module runs only once.
+_inserted_roots: dict[tuple[str, ...], list[str]] = {}
 
 
 class LoadedBot(NamedTuple):

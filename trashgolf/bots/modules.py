@@ -1,4 +1,7 @@
-"""Where loaded modules came from, and whether their files have changed since."""
+"""Where loaded modules came from, and whether their files have changed since.
+
+`environment` and `loading` use it to reload edited bots, and `arena` to fingerprint their code.
+"""
 
 import os
 import site
@@ -30,12 +33,12 @@ def top_level_name(name: str) -> str:
 
 def root_of(name: str) -> str | None:
     """The folder that a loaded module was imported from; None if it is installed, or ours."""
-    top = top_level_name(name)
-    module = getattr(sys.modules.get(top), "__dict__", {})
-    path = next(iter(module.get("__path__") or ()), None) or module.get("__file__")
+    package = top_level_name(name)
+    attributes = getattr(sys.modules.get(package), "__dict__", {})
+    path = next(iter(attributes.get("__path__") or ()), None) or attributes.get("__file__")
     root = (
         _cached_realpath(os.path.dirname(path))
-        if isinstance(path, str) and top not in _OWN_PACKAGES
+        if isinstance(path, str) and package not in _OWN_PACKAGES
         else None
     )
     return None if root is None or is_installed(root) else root

@@ -1,4 +1,7 @@
-"""A `Player` runs a bot in one seat: it gets moves, and sends the records that the seat sees."""
+"""A `Player` runs a bot in one seat: it gets moves, and sends the records that the seat sees.
+
+`agents` makes the players, and the game loop in `table` calls them.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -68,7 +71,7 @@ class Player(ABC):
 
     game: Game
     seat: int
-    choices, seconds = 0, 0.0  # how often and how long it has thought in this game
+    choices, seconds = 0, 0.0  # the moves that it has chosen in this game, and the time taken
 
     def sit(self, game: Game, seat: int) -> None:
         """Start playing this seat of this game."""
@@ -99,9 +102,9 @@ class Player(ABC):
         except IllegalAction as error:
             raise self._failure("illegal", f"answered illegally: {error.message}") from None
 
-    def _failure(self, reason: BotFailureReason, what: str, trace: str = "") -> BotError:
+    def _failure(self, reason: BotFailureReason, description: str, trace: str = "") -> BotError:
         name = printable(self.game.players[self.seat])
-        message = f"the bot {name} in seat {self.seat} failed ({reason}): it {what}"
+        message = f"the bot {name} in seat {self.seat} failed ({reason}): it {description}"
         return BotError(message, reason=reason, seat=self.seat, game=self.game, trace=trace)
 
 

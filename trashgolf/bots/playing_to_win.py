@@ -1,4 +1,7 @@
-"""What Golf's `expert` plays for: the win where the round can end the game, else the margin."""
+"""The values by which Golf's `expert`, in `builtin`, chooses its move.
+
+They are chances of winning where the round can end the game, and otherwise margins.
+"""
 
 from trashgolf.bots.chances import can_end_game, is_likely_last
 from trashgolf.bots.exact import exact_values
@@ -12,7 +15,7 @@ from trashgolf.game.game import View
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
-_TIE_BREAK = 1e-6
+_TIE_BREAK_WEIGHT = 1e-6
 
 # In a last turn it tries every rank for up to three hidden cards, and samples beyond that.
 _MOST_ASSIGNMENTS, _SAMPLES = len(RANKS) ** 3, 400
@@ -21,11 +24,13 @@ _MOST_ASSIGNMENTS, _SAMPLES = len(RANKS) ** 3, 400
 def values_to_play_by(view: View, rules: GolfRules) -> dict[Action, float]:
     """The expert plays the action with the highest of these."""
     if not traits(rules).changes_round and can_end_game(view):
-        if last := last_turn_chances(view, rules, _MOST_ASSIGNMENTS, _SAMPLES):
-            # The margin only breaks ties between exact chances, and counts for more as they blur.
-            weight = (_TIE_BREAK + last.noise * MARGIN_WEIGHT) / card_unit(rules)
+        if chances := last_turn_chances(view, rules, _MOST_ASSIGNMENTS, _SAMPLES):
+            # The margin only breaks ties between exact chances. It weighs more if they are noisy.
+            weight = (_TIE_BREAK_WEIGHT + chances.noise * MARGIN_WEIGHT) / card_unit(rules)
             margins = action_values(view, rules).items()
-            return {action: last.by_action[action] + weight * margin for action, margin in margins}
+            return {
+                action: chances.by_action[action] + weight * margin for action, margin in margins
+            }
         if is_likely_last(view, rules):
             return last_round_values(view, rules)
     # The model's margins are exact in a last turn, unless one score depends on another.

@@ -1,4 +1,4 @@
-"""A bot that is another program, using JSON lines, with a timeout on every answer.
+"""Runs an `exec:` bot for `agents`: a program that uses JSON lines, with a timeout on each answer.
 
 Threads do the reading and writing, because Windows cannot wait on a pipe with a timeout. So a
 bot that stops reading blocks only its writer, and is stopped by the timeout as usual.
@@ -42,13 +42,13 @@ class _Subprocess:
             start_new_session=True,
         )
         self.lines: SimpleQueue[bytes] = SimpleQueue()
-        self._unsent: SimpleQueue[bytes | None] = SimpleQueue()
+        self._write_queue: SimpleQueue[bytes | None] = SimpleQueue()
         self._output_ended = False
         threading.Thread(target=self._write, args=[self._process.stdin], daemon=True).start()
         threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
 
     def send(self, records: list[dict[str, Any]]) -> None:
-        self._unsent.put(b"".join(map(record_line, records)))
+        self._write_queue.put(b"".join(map(record_line, records)))
 
     def unrequested_line(self) -> bytes:
         line = b"" if self.lines.empty() else self.lines.get()
@@ -70,7 +70,7 @@ class _Subprocess:
 
     def end(self, grace: float) -> int | None:
         """Close its input, then kill what is left. Return its exit status if it exited itself."""
-        self._unsent.put(None)
+        self._write_queue.put(None)
         try:
             return self._process.wait(grace)
         except subprocess.TimeoutExpired:
@@ -87,7 +87,7 @@ class _Subprocess:
 
     def _write(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:
-            while (data := self._unsent.get()) is not None:
+            while (data := self._write_queue.get()) is not None:
                 pipe.write(data)
                 pipe.flush()
 
@@ -113,8 +113,10 @@ class ProcessPlayer(Player):
     def choose(self) -> Action:
         if process := self._subprocess:
             timeout = self._timeout
-            if unrequested := process.unrequested_line():
-                self._fail("illegal", f"wrote {quote(_decode(unrequested))} without being asked")
+            if unrequested_line := process.unrequested_line():
+                self._fail(
+                    "illegal", f"wrote {quote(_decode(unrequested_line))} without being asked"
+                )
         else:
             process, timeout = self._start(), max(self._timeout, FIRST_ANSWER_SECONDS)
         view = self.game.view(self.seat).to_dict()
@@ -146,15 +148,15 @@ class ProcessPlayer(Player):
             self._fail("timeout", f"gave no answer in {timeout:g} s; does it flush each line?")
         if not line:
             status = self._end(_EXIT_SECONDS)
-            what = "closed its output" if status is None else f"exited with status {status}"
-            self._fail("crash", f"{what} instead of answering")
+            description = "closed its output" if status is None else f"exited with status {status}"
+            self._fail("crash", f"{description} instead of answering")
         if len(line) > MAX_ANSWER_BYTES:
             self._fail("illegal", f"wrote a line of over {MAX_ANSWER_BYTES} bytes")
         return _decode(line)
 
-    def _fail(self, reason: BotFailureReason, what: str) -> NoReturn:
+    def _fail(self, reason: BotFailureReason, description: str) -> NoReturn:
         self._end(grace=0)
-        raise self._failure(reason, what)
+        raise self._failure(reason, description)
 
     def _end(self, grace: float) -> int | None:
         process, self._subprocess = self._subprocess, None

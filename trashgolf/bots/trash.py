@@ -1,4 +1,7 @@
-"""The built-in players of Trash and Garbage, whose only choices are the pile and a wild's slot."""
+"""The built-in players of Trash and Garbage, whose only choices are the pile and a wild's slot.
+
+`builtin` calls them for `greedy` and `expert`.
+"""
 
 from random import Random
 
@@ -23,14 +26,17 @@ def expert(view: View, rules: TrashRules) -> Action:
     if view.phase == "start" or len(view.legal) == 1:
         return greedy(view)
     seats = len(view.layouts)
-    before, after = view.layouts[view.seat - 1], view.layouts[(view.seat + 1) % seats]
+    previous_layout, next_layout = (
+        view.layouts[view.seat - 1],
+        view.layouts[(view.seat + 1) % seats],
+    )
 
     def worth_leaving_open(action: Action) -> float:
         index = (action.slot or 1) - 1
-        coming = copies_to_come(view, RANKS[index])
-        passed_on = not _wants(rules, before, index)
-        kept_from_next = _wants(rules, after, index) / (seats - 1)
-        return coming * (1 + PASSED_ON_WEIGHT * passed_on + NEXT_PLAYER_WEIGHT * kept_from_next)
+        copies = copies_to_come(view, RANKS[index])
+        is_passed_on = not _wants(rules, previous_layout, index)
+        kept_from_next = _wants(rules, next_layout, index) / (seats - 1)
+        return copies * (1 + PASSED_ON_WEIGHT * is_passed_on + NEXT_PLAYER_WEIGHT * kept_from_next)
 
     return min(view.legal, key=worth_leaving_open)
 

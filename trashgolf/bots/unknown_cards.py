@@ -1,4 +1,4 @@
-"""What a bot or a hint can make of a recording's view, in which cards may be unknown."""
+"""Prepares a recorded game's view, in which cards may be unknown, for the bots and `analysis`."""
 
 from attrs import evolve
 
@@ -9,15 +9,15 @@ from trashgolf.game.game import View
 
 def depends_on_unknown(view: View) -> bool:
     """Whether a card that a recording does not name is in play. Buried ones are not."""
-    in_hand = (view.held,) if view.held else view.discard[-1:]
-    return UNKNOWN in sum(view.layouts + view.known, in_hand)
+    held_or_top_discard = (view.held,) if view.held else view.discard[-1:]
+    return UNKNOWN in sum(view.layouts + view.known, held_or_top_discard)
 
 
 def with_named_cards(view: View) -> View:
     """An unknown card that is buried in the discard pile counts as one that has not been seen."""
     if depends_on_unknown(view):
         raise InvalidArgument("the best move depends on a card in play that nobody has named")
-    if buried := view.discard.count(UNKNOWN):
+    if buried_count := view.discard.count(UNKNOWN):
         discard = tuple(card for card in view.discard if card != UNKNOWN)
-        return evolve(view, discard=discard, stock=view.stock + buried, stock_ranks=None)
+        return evolve(view, discard=discard, stock=view.stock + buried_count, stock_ranks=None)
     return view

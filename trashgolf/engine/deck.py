@@ -1,4 +1,7 @@
-"""Where the cards come from: a shuffle that is the same in every language and Python release."""
+"""Where the cards come from: a shuffle that is the same in every language and Python release.
+
+A `Round` asks its `Deck` for the order of the cards at each deal and reshuffle.
+"""
 
 import sys
 from array import array
@@ -29,7 +32,7 @@ class Deck:
         """The cards in the order that they are dealt."""
         order = shuffled(cards, self.seed, round_number, 0)
         return (
-            _on_top(self.stack[round_number - 1], order)
+            _move_to_top(self.stack[round_number - 1], order)
             if round_number <= len(self.stack)
             else order
         )
@@ -37,8 +40,8 @@ class Deck:
     def for_reshuffle(self, cards: Iterable[str], round_number: int, reshuffle: int) -> list[str]:
         """The cards in the order that they are drawn."""
         order = shuffled(cards, self.seed, round_number, reshuffle)
-        chosen = self.restack[round_number - 1] if round_number <= len(self.restack) else ()
-        return _on_top(chosen[reshuffle - 1], order) if reshuffle <= len(chosen) else order
+        stacks = self.restack[round_number - 1] if round_number <= len(self.restack) else ()
+        return _move_to_top(stacks[reshuffle - 1], order) if reshuffle <= len(stacks) else order
 
 
 class SeatLogDeck(Deck):
@@ -60,8 +63,8 @@ class RecordedDeck(Deck):
         return self.for_reshuffle(cards, round_number, 0)
 
     def for_reshuffle(self, cards: Iterable[str], round_number: int, reshuffle: int) -> list[str]:
-        size, listed = len([*cards]), self.pile(round_number, reshuffle) or ()
-        return [*listed, *[UNKNOWN] * size][:size]
+        size, named_cards = len([*cards]), self.pile(round_number, reshuffle) or ()
+        return [*named_cards, *[UNKNOWN] * size][:size]
 
     def pile(self, round_number: int, reshuffle: int) -> tuple[str, ...] | None:
         """The cards listed for a deal, which is reshuffle 0, or None if there is no list."""
@@ -71,26 +74,26 @@ class RecordedDeck(Deck):
         return lists[index] if index < len(lists) else None
 
 
-def _on_top(chosen: Iterable[str], order: list[str]) -> list[str]:
-    """A chosen card that is not there is passed over."""
-    taken = []
-    for card in chosen:
+def _move_to_top(top_cards: Iterable[str], order: list[str]) -> list[str]:
+    """Any of `top_cards` that is not in `order` is skipped."""
+    moved_cards = []
+    for card in top_cards:
         if card in order:
             order.remove(card)
-            taken.append(card)
-    return taken + order
+            moved_cards.append(card)
+    return moved_cards + order
 
 
 def shuffled(items: Iterable[T], seed: str, round_number: int, reshuffle: int) -> list[T]:
     """Fisher-Yates driven by SHAKE-128. `reshuffle` is 0 for the deal. Index 0 is the top."""
     cards = list(items)
-    left = len(cards)
+    remaining_count = len(cards)
     stream = shake_128(f"trashgolf/1/{round_number}/{reshuffle}/{seed}".encode())
-    words = array("I", stream.digest(4 * left))  # the last swaps card 0 with itself
+    words = array("I", stream.digest(4 * remaining_count))  # the last swaps card 0 with itself
     if sys.byteorder == "big":
         words.byteswap()
     for word in words:
-        other = word % left
-        left -= 1
-        cards[other], cards[left] = cards[left], cards[other]
+        swap_index = word % remaining_count
+        remaining_count -= 1
+        cards[swap_index], cards[remaining_count] = cards[remaining_count], cards[swap_index]
     return cards

@@ -1,4 +1,7 @@
-"""A game's entries as they stood at one moment. It shares them with the rounds, so it is cheap."""
+"""A snapshot of a game's entries, which `Match.log` gives to the `game` package.
+
+It shares the entries with the rounds, so it is cheap to make.
+"""
 
 from __future__ import annotations
 
@@ -8,33 +11,35 @@ from operator import attrgetter
 from trashgolf.core.events import Entry
 from trashgolf.engine.round import Round
 
-_START = attrgetter("entries_before")
+_ENTRIES_BEFORE = attrgetter("entries_before")
 
 
 class Log:
-    __slots__ = ("_earlier", "_latest", "length")
+    __slots__ = ("_earlier_rounds", "_latest_round", "length")
 
-    def __init__(self, earlier: tuple[Round, ...], latest: Round) -> None:
-        self._earlier, self._latest = earlier, latest
-        self.length = latest.entries_before + len(latest.log)
+    def __init__(self, earlier_rounds: tuple[Round, ...], latest_round: Round) -> None:
+        self._earlier_rounds, self._latest_round = earlier_rounds, latest_round
+        self.length = latest_round.entries_before + len(latest_round.log)
 
     def between(self, start: int, stop: int) -> list[Entry]:
         entries: list[Entry] = []
         while start < min(stop, self.length):
-            found = self._round_with(start)
-            end = min(stop, self.length) - found.entries_before
-            entries += found.log[start - found.entries_before : end]
-            start = found.entries_before + len(found.log)
+            round = self._round_with(start)
+            end = min(stop, self.length) - round.entries_before
+            entries += round.log[start - round.entries_before : end]
+            start = round.entries_before + len(round.log)
         return entries
 
     def since(self, start: int = 0) -> list[Entry]:
         return self.between(start, self.length)
 
-    def follows(self, earlier: Log) -> bool:
-        """Whether nothing has been taken back since then. Taking back deals the round anew."""
-        return self._round_with(earlier._latest.entries_before) is earlier._latest
+    def follows(self, older_log: Log) -> bool:
+        """Whether no move was undone since that snapshot. An undo makes a new `Round` object."""
+        return self._round_with(older_log._latest_round.entries_before) is older_log._latest_round
 
     def _round_with(self, index: int) -> Round:
-        if index >= self._latest.entries_before:
-            return self._latest
-        return self._earlier[bisect_right(self._earlier, index, key=_START) - 1]
+        if index >= self._latest_round.entries_before:
+            return self._latest_round
+        return self._earlier_rounds[
+            bisect_right(self._earlier_rounds, index, key=_ENTRIES_BEFORE) - 1
+        ]

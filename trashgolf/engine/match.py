@@ -1,4 +1,7 @@
-"""A match: rounds dealt one after another, until the game ends."""
+"""A match: rounds dealt one after another, until the game ends.
+
+The public `Game` wraps one, and adds the checks and the replay.
+"""
 
 from __future__ import annotations
 
@@ -36,22 +39,22 @@ def round_class(rules: AnyRules, recorded: bool = False) -> type[Round]:
 
 def first_round(game: str, rules: AnyRules, seats: int, deck: Deck) -> Round:
     family = round_class(rules, isinstance(deck, RecordedDeck))
-    dealt = family(game, rules, deck, 1, seats - 1, (family.starting_total(rules),) * seats)
-    dealt.deal()
-    return dealt
+    round = family(game, rules, deck, 1, seats - 1, (family.starting_total(rules),) * seats)
+    round.deal()
+    return round
 
 
 class Match:
-    """`round` is the one under way, or the last. `earlier` never change, so copies share them."""
+    """`round` is the current or last one. `earlier` rounds never change, so copies share them."""
 
     __slots__ = ("earlier", "initial_state", "last_round", "outcome", "round", "scores")
 
-    def __init__(self, first: Round) -> None:
-        self.round = first
+    def __init__(self, round: Round) -> None:
+        self.round = round
         self.earlier: tuple[Round, ...] = ()
         self.scores: tuple[tuple[int, ...], ...] = ()
         self.outcome: Outcome | None = None
-        self.last_round = first.rules.rounds
+        self.last_round = round.rules.rounds
         self.initial_state: Match | None = None  # the starting state, if it cannot be dealt again
 
     def step(self, action: Action) -> None:
@@ -70,17 +73,19 @@ class Match:
 
     def go_on(self) -> None:
         """After a round is scored, end the game or deal the next."""
-        scored = self.round
-        if not scored.scores:  # a recording waits for cards to be named
+        scored_round = self.round
+        if not scored_round.scores:  # a recording waits for cards to be named
             return
-        if outcome := scored.early_outcome(scored.rules, scored.totals, scored.finished):
+        if outcome := scored_round.early_outcome(
+            scored_round.rules, scored_round.totals, scored_round.finished
+        ):
             self._end(outcome)
-        elif scored.number >= self.last_round:
-            self._end(Outcome("rounds", lowest(scored.totals, range(scored.seats))))
+        elif scored_round.number >= self.last_round:
+            self._end(Outcome("rounds", lowest(scored_round.totals, range(scored_round.seats))))
         else:
-            self.round = scored.next_round()  # first, as a house rule may raise
-            self.earlier += (scored,)
-        self.scores += (scored.scores,)
+            self.round = scored_round.next_round()  # before any change, as a house rule may raise
+            self.earlier += (scored_round,)
+        self.scores += (scored_round.scores,)
 
     def stop(self) -> None:
         self._check_under_way("stop")
@@ -96,8 +101,8 @@ class Match:
         except InvalidArgument as error:
             raise IllegalAction(f"cannot forfeit: {error.message}") from None
         if reason not in FORFEIT_REASONS:
-            known = listed(FORFEIT_REASONS, "or")
-            raise IllegalAction(f"cannot forfeit for {quote(reason)}: a reason is {known}")
+            reasons = listed(FORFEIT_REASONS, "or")
+            raise IllegalAction(f"cannot forfeit for {quote(reason)}: a reason is {reasons}")
         self.round.log.append(("forfeit", seat, reason))
         others = [other for other in range(self.round.seats) if other != seat]
         self._end(Outcome("forfeit", lowest(self.round.totals, others)))
@@ -110,25 +115,30 @@ class Match:
         clone.scores, clone.outcome = self.scores, self.outcome
         return clone
 
-    def at(self, actions: int) -> Match:
+    def at(self, action_count: int) -> Match:
         """As it stood after that many actions. Only the round of that moment is played again."""
-        done = bisect_right(self.earlier, actions, key=attrgetter("action_count"))
-        then = (*self.earlier, self.round)[done]
-        if done:
-            clone = self._with_round(self.earlier[done - 1].next_round(), done)
+        round_index = bisect_right(self.earlier, action_count, key=attrgetter("action_count"))
+        target_round = (*self.earlier, self.round)[round_index]
+        if round_index:
+            clone = self._with_round(self.earlier[round_index - 1].next_round(), round_index)
         elif self.initial_state:
             clone = self._with_round(self.initial_state.round.copy(), 0)
             clone.outcome = self.initial_state.outcome
         else:
-            clone = self._with_round(first_round(then.game, then.rules, then.seats, then.deck), 0)
-        played = filter(None, map(action_of, then.log))
-        for action in islice(played, actions - clone.round.action_count):
+            clone = self._with_round(
+                first_round(
+                    target_round.game, target_round.rules, target_round.seats, target_round.deck
+                ),
+                0,
+            )
+        played_actions = filter(None, map(action_of, target_round.log))
+        for action in islice(played_actions, action_count - clone.round.action_count):
             clone.step(action)
         return clone
 
-    def _with_round(self, under_way: Round, done: int) -> Match:
-        clone = Match(under_way)
-        clone.earlier, clone.scores = self.earlier[:done], self.scores[:done]
+    def _with_round(self, current_round: Round, rounds_done: int) -> Match:
+        clone = Match(current_round)
+        clone.earlier, clone.scores = self.earlier[:rounds_done], self.scores[:rounds_done]
         clone.last_round, clone.initial_state = self.last_round, self.initial_state
         return clone
 

@@ -1,6 +1,7 @@
 """Where each card on the table came from, followed through one round's records.
 
 It looks at no card, so it works on records whose cards are hidden or were never named.
+The reader of seat logs and the recording of real games use it.
 """
 
 from copy import copy
@@ -9,7 +10,7 @@ from typing import Any, Self
 
 from trashgolf.core.events import Entry
 
-# A pile and a place in it from the top. Pile 0 is the pack, and pile k the stock of reshuffle k.
+# A pile and a position from its top. Pile 0 is the pack, and pile k the stock of reshuffle k.
 Origin = tuple[int, int]
 
 
@@ -32,23 +33,23 @@ class Origins:
         """Return each card field of the entry with its origin. A bad slot is an `IndexError`."""
         match entry:
             case ("place", seat, slot, card, replaced) if self.held:
-                laid, self.held = self.held, self.layouts[seat][slot - 1]
-                self.layouts[seat][slot - 1] = laid
-                return [(laid, card), (self.held, replaced)]
+                placed_origin, self.held = self.held, self.layouts[seat][slot - 1]
+                self.layouts[seat][slot - 1] = placed_origin
+                return [(placed_origin, card), (self.held, replaced)]
             case ("discard", _, card) if self.held:
                 self.put_down()
                 return [(self.discard[-1], card)]
         self.put_down()  # a replaced card stays in the hand only if the next record plays it
         match entry:
             case ("deal", _, _, layouts, upcard):
-                places = count()
-                self.layouts = [[(0, next(places)) for _ in layout] for layout in layouts]
-                self.discard = [(0, next(places))] if upcard else []
-                self.stock_top = (0, next(places))
+                positions = count()
+                self.layouts = [[(0, next(positions)) for _ in layout] for layout in layouts]
+                self.discard = [(0, next(positions))] if upcard else []
+                self.stock_top = (0, next(positions))
                 return [*self._in_layouts(layouts), *((top, upcard) for top in self.discard)]
             case ("draw", _, card):
-                self.held = pile, place = self.stock_top
-                self.stock_top = (pile, place + 1)
+                self.held = pile, position = self.stock_top
+                self.stock_top = (pile, position + 1)
                 return [(self.held, card)]
             case ("take", _, card):
                 self.held = self.discard.pop()

@@ -1,7 +1,7 @@
 """Rounds played with real cards, some of which nobody named.
 
 An unknown card may do whatever some card could. A round whose score depends on one ends without
-a score.
+a score. A `Match` uses these classes when its deck is a `RecordedDeck`.
 """
 
 from collections.abc import Sequence
@@ -115,11 +115,15 @@ class RecordedTrash(RecordedRound, TrashRound):
             self.legal = (DISCARD, *places) if may_discard else tuple(places)
 
     def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
-        revealed = self.revealed.get(seat, ())
-        unnamed = tuple(slot for slot in self.unnamed(seat) if slot in revealed)
-        least = len(self._missing_slots(seat, revealed))
-        most = least + len(unnamed) * self.rules.lucky_flip
-        return unnamed if score(self.rules, least) != score(self.rules, most) else ()
+        revealed_slots = self.revealed.get(seat, ())
+        unnamed_slots = tuple(slot for slot in self.unnamed(seat) if slot in revealed_slots)
+        min_missing = len(self._missing_slots(seat, revealed_slots))
+        max_missing = min_missing + len(unnamed_slots) * self.rules.lucky_flip
+        return (
+            unnamed_slots
+            if score(self.rules, min_missing) != score(self.rules, max_missing)
+            else ()
+        )
 
     def _may_fit(self, seat: int, card: str) -> int:
         """An unknown card that lies face up may be a wild one, whose slot is still open."""
@@ -149,8 +153,10 @@ class RecordedTrash(RecordedRound, TrashRound):
 
     def _missing_slots(self, seat: int, revealed: Sequence[int]) -> list[int]:
         """Only those that are missing for certain."""
-        unsure = self.unnamed(seat) if self.rules.lucky_flip else ()
-        return super()._missing_slots(seat, [slot for slot in revealed if slot not in unsure])
+        uncertain_slots = self.unnamed(seat) if self.rules.lucky_flip else ()
+        return super()._missing_slots(
+            seat, [slot for slot in revealed if slot not in uncertain_slots]
+        )
 
 
 RECORDED: dict[type[Round], type[Round]] = {GolfRound: RecordedGolf, TrashRound: RecordedTrash}

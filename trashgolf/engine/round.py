@@ -1,5 +1,6 @@
 """One round, from its deal to its scores, and the end of a turn, which all games share.
 
+`GolfRound` and `TrashRound` extend `Round`, and a `Match` plays one after another.
 A round trusts its caller to pass `step` one of `legal`, which is empty once it has ended.
 """
 
@@ -137,7 +138,7 @@ class Round(ABC):
     def deal(self) -> None:
         rules = self.rules
         cards = self.deck.for_deal(packs(rules.decks, rules.jokers), self.number)
-        take_layouts, stock_slice, all_down = _how_to_deal(self._layout_sizes())
+        take_layouts, stock_slice, all_down = _deal_plan(self._layout_sizes())
         self.layouts, self.down = [*take_layouts(cards)], [*all_down]
         self.stock = cards[stock_slice]
         upcard = self.stock.pop() if rules.upcard else None
@@ -154,13 +155,13 @@ class Round(ABC):
         """Deal the round after this one, which has been scored."""
         starter = self._next_starter()
         dealer = (self.dealer + 1 if starter is None else starter - 1) % self.seats
-        dealt = type(self)(
+        new_round = type(self)(
             self.game, self.rules, self.deck, self.number + 1, dealer, self.totals, self.lookups
         )
-        dealt.entries_before = self.entries_before + len(self.log)
-        dealt.actions_before = self.actions_before + self.steps
-        dealt.deal()
-        return dealt
+        new_round.entries_before = self.entries_before + len(self.log)
+        new_round.actions_before = self.actions_before + self.steps
+        new_round.deal()
+        return new_round
 
     def _next_starter(self) -> int | None:
         """None if the deal simply moves on."""
@@ -262,7 +263,7 @@ class Round(ABC):
 
     def _end_round(self, reason: str) -> None:
         for seat in clockwise_after(self.player, self.seats):
-            # Any other has been revealed already.
+            # Every other seat was revealed after its last turn.
             if self.down[seat] or seat == self.out or self.lookups.late_reveal:
                 self._reveal(seat)
         self._score_round(reason)
@@ -276,7 +277,7 @@ class Round(ABC):
 
 
 @lru_cache(maxsize=1024)
-def _how_to_deal(sizes: tuple[int, ...]) -> tuple[Callable[[Any], Any], slice, tuple[int, ...]]:
+def _deal_plan(sizes: tuple[int, ...]) -> tuple[Callable[[Any], Any], slice, tuple[int, ...]]:
     """A function that takes layouts of these sizes from a pack, the stock's slice, and the masks
     of the face-down slots."""
     ends = [0, *accumulate(sizes)]

@@ -1,4 +1,7 @@
-"""Dealing the hidden cards of a view afresh, for bots that search."""
+"""Builds a playable round from a view by dealing its hidden cards at random.
+
+Bots and the `analysis` package use such samples to try moves out.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -29,13 +32,13 @@ def sample_round(view: ViewData, rng: Random) -> Round:
     round = family(view.game, view.rules, deck, view.round, view.dealer, view.totals)
     layouts = [cards_known(view, seat) for seat in range(round.seats)]
     face_down, round.stock = _hidden_cards(view, layouts, rng)
-    round.layouts = [_filled(layout, face_down) for layout in layouts]
+    round.layouts = [_fill_unknown(layout, face_down) for layout in layouts]
     for seat, row in enumerate(view.seen_by):
-        round.seen_by |= {(seat, slot): who for slot, who in enumerate(row, 1) if who}
+        round.seen_by |= {(seat, slot): viewers for slot, viewers in enumerate(row, 1) if viewers}
     round.down = [mask_of(s for s, card in enumerate(row, 1) if not card) for row in view.layouts]
-    round.discard = _filled(view.discard, face_down)
+    round.discard = _fill_unknown(view.discard, face_down)
     round.reshuffles = int(view.stock_ranks is not None)
-    (held,) = _filled([view.held or ""], face_down)
+    (held,) = _fill_unknown([view.held or ""], face_down)
     round.held = round.stock.pop() if len(round.stock) > view.stock else held
     round.held_seen_by = view.held_seen_by or ALL
     round.phase, round.turns, round.out = view.phase, view.turns, view.out
@@ -47,7 +50,7 @@ def sample_round(view: ViewData, rng: Random) -> Round:
     return round
 
 
-def _filled(cards: Sequence[str | None], hidden: list[str]) -> list[str]:
+def _fill_unknown(cards: Sequence[str | None], hidden: list[str]) -> list[str]:
     return [hidden.pop() if card is None or card == UNKNOWN else card for card in cards]
 
 
@@ -55,22 +58,24 @@ def _hidden_cards(
     view: ViewData, layouts: Sequence[Sequence[str | None]], rng: Random
 ) -> tuple[list[str], list[str]]:
     """Shuffled cards for the face-down or unknown ones, and for the stock with a hidden draw."""
-    left = Counter(packs(view.rules.decks, view.rules.jokers))
-    left.subtract(card for card in chain(*layouts, view.discard, [view.held]) if card)
-    unknown = -left.pop(UNKNOWN, 0)
-    for card in (-left).elements():
+    unseen_counts = Counter(packs(view.rules.decks, view.rules.jokers))
+    unseen_counts.subtract(card for card in chain(*layouts, view.discard, [view.held]) if card)
+    unknown_count = -unseen_counts.pop(UNKNOWN, 0)
+    for card in (-unseen_counts).elements():
         if card.endswith("?"):  # it stands for any card of its rank
-            left.subtract([it for it in left.elements() if RANK_OF[it] == RANK_OF[card]][:1])
-    hidden = _shuffled(list(left.elements()), rng)
+            unseen_counts.subtract(
+                [other for other in unseen_counts.elements() if RANK_OF[other] == RANK_OF[card]][:1]
+            )
+    hidden = _shuffled(list(unseen_counts.elements()), rng)
     if view.stock_ranks is None:
-        face_down = unknown + sum(layout.count(None) for layout in layouts)
-        return hidden[:face_down], hidden[face_down:]
-    wanted = dict(view.stock_ranks)
+        face_down_count = unknown_count + sum(layout.count(None) for layout in layouts)
+        return hidden[:face_down_count], hidden[face_down_count:]
+    needed_in_stock = dict(view.stock_ranks)
     for_layouts: list[str] = []
     for_stock: list[str] = []
     for card in hidden:
-        wanted[RANK_OF[card]] -= 1
-        (for_stock if wanted[RANK_OF[card]] >= 0 else for_layouts).append(card)
+        needed_in_stock[RANK_OF[card]] -= 1
+        (for_stock if needed_in_stock[RANK_OF[card]] >= 0 else for_layouts).append(card)
     # The split takes each rank's first copies, which would leave an order in both parts.
     return _shuffled(for_layouts, rng), _shuffled(for_stock, rng)
 

@@ -1,4 +1,4 @@
-"""What scores have in common in every game."""
+"""The scoring helpers that both families share: score items, the lowest totals and the margin."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -18,8 +18,8 @@ def total_of(items: Iterable[Item]) -> int:
 
 def lowest(totals: Sequence[int], seats: Sequence[int]) -> tuple[int, ...]:
     """Those of the seats that share the lowest total."""
-    best = min(map(totals.__getitem__, seats))
-    return tuple([seat for seat in seats if totals[seat] == best])
+    lowest_total = min(map(totals.__getitem__, seats))
+    return tuple([seat for seat in seats if totals[seat] == lowest_total])
 
 
 def margin(scores: Sequence[float], seat: int) -> float:

@@ -1,4 +1,4 @@
-"""Sets of slots. For speed each is a bit mask, in which slot 1 is bit 0."""
+"""Sets of slots, for the engine and the bots. For speed each is a mask, with slot 1 as bit 0."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache

@@ -1,4 +1,7 @@
-"""What one seat may know. It is built from what the seat has seen, never by deleting secrets."""
+"""What one seat may know. It is built from what the seat has seen, never by deleting secrets.
+
+The public `View` extends `ViewData`. Samples and the hooks of house rules start from one too.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
@@ -57,17 +60,17 @@ def build_view(cls: type[S], round: Round, seat: int | None, outcome: Outcome | 
     held_seen_by = round.held_seen_by if round.held else None
     held = round.held if sees(seat, held_seen_by, mover) else None
     layouts = tuple(map(_face_up, round.layouts, round.down))
-    unseen = _in_packs(rules.decks, rules.jokers).copy()
+    unseen_counts = _pack_rank_counts(rules.decks, rules.jokers).copy()
     known: Layouts
     seen_by: SeenByLayouts
-    known = seen_by = _blank(tuple(map(len, layouts)))
-    seen = sum(layouts, (held, *discard))
+    known = seen_by = _empty_layouts(tuple(map(len, layouts)))
+    seen_cards = sum(layouts, (held, *discard))
     if round.seen_by:
-        known, seen_by = _remembered(round, seat)
-        seen = sum(known, seen)
-    for card in seen:
+        known, seen_by = _face_down_knowledge(round, seat)
+        seen_cards = sum(known, seen_cards)
+    for card in seen_cards:
         if card in RANK_OF:
-            unseen[RANK_OF[card]] -= 1
+            unseen_counts[RANK_OF[card]] -= 1
     stock_ranks = None
     if round.reshuffles and not traits(rules).hides_draws:  # counts would leak hidden draws
         hidden_in_hand = [round.held] if round.held and not held else []
@@ -76,7 +79,7 @@ def build_view(cls: type[S], round: Round, seat: int | None, outcome: Outcome | 
     return cls(
         seat, round.game, rules, round.number, round.dealer, mover if round.legal else None,
         round.turns, round.totals, round.phase, layouts, held, discard, len(round.stock),
-        FrozenDict(unseen), stock_ranks, round.out, round.finished, tuple(round.missing),
+        FrozenDict(unseen_counts), stock_ranks, round.out, round.finished, tuple(round.missing),
         round.legal if seat == mover else (), held_seen_by, outcome, known, seen_by,
     )  # fmt: skip
 
@@ -84,35 +87,41 @@ def build_view(cls: type[S], round: Round, seat: int | None, outcome: Outcome | 
 def cards_known(view: ViewData, seat: int) -> tuple[str | None, ...]:
     """That seat's layout, with the face-down cards that the view knows."""
     return tuple(
-        [up or known for up, known in zip(view.layouts[seat], view.known[seat], strict=True)]
+        [
+            face_up_card or known_card
+            for face_up_card, known_card in zip(view.layouts[seat], view.known[seat], strict=True)
+        ]
     )
 
 
-def _remembered(round: Round, seat: int | None) -> tuple[Layouts, SeenByLayouts]:
+def _face_down_knowledge(round: Round, seat: int | None) -> tuple[Layouts, SeenByLayouts]:
     known, seen_by = [], []
     for owner, (layout, down) in enumerate(zip(round.layouts, round.down, strict=True)):
-        by = [
+        viewers_by_slot = [
             round.seen_by.get((owner, i + 1)) if down >> i & 1 else None for i in range(len(layout))
         ]
-        seen_by.append(tuple(by))
+        seen_by.append(tuple(viewers_by_slot))
         known.append(
             tuple(
-                [c if sees(seat, who, owner) else None for c, who in zip(layout, by, strict=True)]
+                [
+                    card if sees(seat, viewers, owner) else None
+                    for card, viewers in zip(layout, viewers_by_slot, strict=True)
+                ]
             )
         )
     return tuple(known), tuple(seen_by)
 
 
 @lru_cache(maxsize=1024)
-def _blank(sizes: tuple[int, ...]) -> tuple[tuple[None, ...], ...]:
+def _empty_layouts(sizes: tuple[int, ...]) -> tuple[tuple[None, ...], ...]:
     return tuple((None,) * size for size in sizes)
 
 
 def _face_up(layout: list[str], down: int) -> tuple[str | None, ...]:
-    shown: list[str | None] = [*layout]
+    cards: list[str | None] = [*layout]
     for slot in slots_in(down):
-        shown[slot - 1] = None
-    return tuple(shown)
+        cards[slot - 1] = None
+    return tuple(cards)
 
 
 def _rank_counts(cards: Iterable[str]) -> dict[str, int]:
@@ -123,5 +132,5 @@ def _rank_counts(cards: Iterable[str]) -> dict[str, int]:
 
 
 @cache
-def _in_packs(decks: int, jokers: int) -> dict[str, int]:
+def _pack_rank_counts(decks: int, jokers: int) -> dict[str, int]:
     return _rank_counts(packs(decks, jokers))

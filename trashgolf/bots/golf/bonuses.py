@@ -1,6 +1,7 @@
 """The bonuses for matched cards, derived from the engine's scorer so that no bot restates it.
 
 A score is its cards' points, plus a bonus for each of certain sets of slots that hold one rank.
+`odds` and `expectation` work out expected scores from these bonuses.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,50 +24,58 @@ class Bonuses:
     """For each set of slots, the extra points that it scores when its cards have one rank."""
 
     def __init__(self, rules: GolfRules) -> None:
-        self._whole = self._scorer = scorer_for(rules)
-        self._pairs = None
-        if self._whole.pairs_anywhere:  # too many sets to list, so pairs are counted apart
-            self._scorer = scorer_for(evolve(rules, matches=()))
-            self._pairs = scorer_for(evolve(rules, block=0))
+        self._full_scorer = self._shape_scorer = scorer_for(rules)
+        self._pair_scorer = None
+        if self._full_scorer.pairs_anywhere:  # too many sets to list, so pairs are counted apart
+            self._shape_scorer = scorer_for(evolve(rules, matches=()))
+            self._pair_scorer = scorer_for(evolve(rules, block=0))
         # A card that is in both a pair and a block then has its points subtracted twice.
-        self.is_exact = not (self._pairs and rules.block)
+        self.is_exact = not (self._pair_scorer and rules.block)
         unions = {0}
-        for shape in self._scorer.shapes:
+        for shape in self._shape_scorer.shapes:
             unions |= {union | shape for union in unions}
-        self._by_slots: list[Bonus] = []
+        self._slot_bonuses: list[Bonus] = []
         for slots in sorted(unions, key=int.bit_count):
-            points = _bonus_points(self._scorer, slots)
-            for part, counted in self._by_slots:
-                if part & slots == part:
-                    points = list(map(sub, points, counted))
+            points = _bonus_points(self._shape_scorer, slots)
+            for subset, subset_points in self._slot_bonuses:
+                if subset & slots == subset:
+                    points = list(map(sub, points, subset_points))
             if any(points):
-                self._by_slots.append((slots, points))
+                self._slot_bonuses.append((slots, points))
         self.reachable = lru_cache(maxsize=1 << 16)(self._reachable)
 
     def bonus_points(self, slots: int) -> list[int]:
-        return _bonus_points(self._whole, slots)
+        return _bonus_points(self._full_scorer, slots)
 
     def by_count(self) -> list[tuple[int, list[Sequence[int]]]]:
         """Each set of slots, with its bonus by how many of its cards are of one rank."""
         groups = [
             (slots, [*[[0] * len(RANKS)] * slots.bit_count(), points])
-            for slots, points in self._by_slots
+            for slots, points in self._slot_bonuses
         ]
-        if self._pairs:
-            masks = [(1 << count) - 1 for count in range(traits(self._pairs.rules).layout_size + 1)]
-            groups.append((masks[-1], [_bonus_points(self._pairs, mask) for mask in masks]))
+        if self._pair_scorer:
+            masks = [
+                (1 << count) - 1 for count in range(traits(self._pair_scorer.rules).layout_size + 1)
+            ]
+            groups.append((masks[-1], [_bonus_points(self._pair_scorer, mask) for mask in masks]))
         return groups
 
-    def _reachable(self, known: int, hidden: int, laid: int) -> list[Bonus]:
-        """The bonuses within reach that use `laid`, by how many hidden cards each still needs."""
-        found = [
-            ((slots & hidden).bit_count(), points)
-            for slots, points in self._by_slots
-            if slots & laid == laid and not slots & ~(known | hidden | laid)
+    def _reachable(self, known_slots: int, hidden_slots: int, laid_mask: int) -> list[Bonus]:
+        """The possible bonuses that use `laid_mask`, by how many hidden cards each needs."""
+        bonuses = [
+            ((slots & hidden_slots).bit_count(), points)
+            for slots, points in self._slot_bonuses
+            if slots & laid_mask == laid_mask
+            and not slots & ~(known_slots | hidden_slots | laid_mask)
         ]
-        if self._pairs:
-            found += _by_count(self._pairs, known.bit_count(), hidden.bit_count(), bool(laid))
-        return _summed(found)
+        if self._pair_scorer:
+            bonuses += _pair_bonuses(
+                self._pair_scorer,
+                known_slots.bit_count(),
+                hidden_slots.bit_count(),
+                bool(laid_mask),
+            )
+        return _sum_by_count(bonuses)
 
 
 def _bonus_points(scorer: Scorer, slots: int) -> list[int]:
@@ -75,19 +84,30 @@ def _bonus_points(scorer: Scorer, slots: int) -> list[int]:
     return [scorer.worth[rank][slots] - slots.bit_count() * points[rank] for rank in RANKS]
 
 
-def _by_count(scorer: Scorer, known: int, hidden: int, is_laid: bool) -> Iterator[Bonus]:
+def _pair_bonuses(
+    scorer: Scorer, known_count: int, hidden_count: int, is_laid: bool
+) -> Iterator[Bonus]:
     """Where only the number of cards counts, the bonuses are its finite differences."""
-    steps = [_bonus_points(scorer, (1 << known + more) - 1) for more in range(hidden + 1 + is_laid)]
-    for more in range(-is_laid, hidden + 1):
-        if more >= 0:
-            yield more, [comb(hidden, more) * points for points in steps[0]]
-        steps = [list(map(sub, later, earlier)) for earlier, later in pairwise(steps)]
+    differences = [
+        _bonus_points(scorer, (1 << known_count + extra_count) - 1)
+        for extra_count in range(hidden_count + 1 + is_laid)
+    ]
+    for extra_count in range(-is_laid, hidden_count + 1):
+        if extra_count >= 0:
+            yield (
+                extra_count,
+                [comb(hidden_count, extra_count) * points for points in differences[0]],
+            )
+        differences = [
+            list(map(sub, next_points, previous_points))
+            for previous_points, next_points in pairwise(differences)
+        ]
 
 
-def _summed(bonuses: Iterable[Bonus]) -> list[Bonus]:
+def _sum_by_count(bonuses: Iterable[Bonus]) -> list[Bonus]:
     sums: dict[int, Sequence[int]] = {}
-    for number, points in bonuses:
-        sums[number] = list(map(add, sums[number], points)) if number in sums else points
+    for count, points in bonuses:
+        sums[count] = list(map(add, sums[count], points)) if count in sums else points
     return list(sums.items())
 
 

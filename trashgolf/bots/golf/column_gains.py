@@ -1,6 +1,6 @@
 """Inputs for the network: how many points each possible column can expect to save by later draws.
 
-The tables are computed once for a set of rules.
+`features` uses these tables, which are computed once for a set of rules.
 """
 
 from functools import lru_cache
@@ -22,16 +22,15 @@ class ColumnGains:
 
     def __init__(self, rules: GolfRules) -> None:
         self._rules, odds = rules, pack_odds(rules)
-        cards, self._indexes, self._after_placing = _columns(rules.rows)
+        cards, self._indexes, self._index_after_placing = _column_tables(rules.rows)
         is_hidden = cards == HIDDEN
-        hidden, chances = is_hidden.sum(1), np.array(odds.chances)
+        hidden_count, chances = is_hidden.sum(1), np.array(odds.chances)
         scores = _expected_scores(odds, cards) / card_unit(rules)
-        gains = scores[:, None, None] - scores[self._after_placing]
+        gains = scores[:, None, None] - scores[self._index_after_placing]
         gain_on_face_down = np.where(is_hidden[..., None], gains, _NO_SUCH_MOVE).max(1)
         gain_on_face_up = np.where(is_hidden[..., None], _NO_SUCH_MOVE, gains).max(1)
-        self.best_gains = best = np.maximum(
-            gain_on_face_down, gain_on_face_up
-        )  # by column and rank
+        # By column and rank.
+        self.best_gains = best_gains = np.maximum(gain_on_face_down, gain_on_face_up)
 
         def gain_after(draws: int, transitions: Array) -> Array:
             score_after = scores
@@ -43,18 +42,22 @@ class ColumnGains:
             return gain
 
         face_up_transitions = np.where(
-            is_hidden[..., None], np.arange(len(cards))[:, None, None], self._after_placing
+            is_hidden[..., None], np.arange(len(cards))[:, None, None], self._index_after_placing
         )
-        by_draws = [gain_after(draws, self._after_placing) for draws in (1, 2, 4)]
+        gains_by_draw_count = [gain_after(draws, self._index_after_placing) for draws in (1, 2, 4)]
         self._fixed_features = stack_last(
-            *(gain * mask for gain in by_draws for mask in (hidden == 0, hidden == 1, hidden > 1)),
-            *(gain_after(draws, face_up_transitions) * (hidden > 0) for draws in (1, 3)),
-            hidden == 0,
-            hidden == 1,
-            (hidden == 0) & (cards[:, 0] == cards[:, -1]),
+            *(
+                gain * mask
+                for gain in gains_by_draw_count
+                for mask in (hidden_count == 0, hidden_count == 1, hidden_count > 1)
+            ),
+            *(gain_after(draws, face_up_transitions) * (hidden_count > 0) for draws in (1, 3)),
+            hidden_count == 0,
+            hidden_count == 1,
+            (hidden_count == 0) & (cards[:, 0] == cards[:, -1]),
         )
         self._features_by_drawn_rank = stack_last(
-            *(excess_over(best.T, threshold) for threshold in (0, 1, 2)),
+            *(excess_over(best_gains.T, threshold) for threshold in (0, 1, 2)),
             *(
                 excess_over(gain.T, threshold)
                 for gain in (gain_on_face_down, gain_on_face_up)
@@ -62,7 +65,7 @@ class ColumnGains:
             ),
             gain_on_face_up.T > 0.01,
         ).reshape(HIDDEN, -1)
-        self._features_by_discard_rank = excess_over(best.T, 0.5)
+        self._features_by_discard_rank = excess_over(best_gains.T, 0.5)
 
     def indexes(self, cards: Array) -> Array:
         """The index of each column of each layout. The last axis of `cards` is the slot."""
@@ -75,7 +78,7 @@ class ColumnGains:
         rows = cards.reshape(len(cards), self._rules.rows, -1)
         columns = np.tile(self.indexes(cards), self._rules.rows)
         sorted_positions = (rows[:, :, None] > rows[:, None]).sum(2).reshape(cards.shape)
-        indexes: Array = self._after_placing[columns, sorted_positions]
+        indexes: Array = self._index_after_placing[columns, sorted_positions]
         return indexes
 
     def features(
@@ -99,15 +102,15 @@ column_gains_for = lru_cache(maxsize=32)(ColumnGains)
 
 
 @lru_cache
-def _columns(rows: int) -> tuple[Array, Array, Array]:
+def _column_tables(rows: int) -> tuple[Array, Array, Array]:
     """Every sorted column; its index by its cards; and its index after a card is placed."""
     cards = np.array([*combinations_with_replacement(range(HIDDEN + 1), rows)])
     indexes = np.zeros((HIDDEN + 1,) * rows, np.intp)
     indexes[tuple(cards.T)] = np.arange(len(cards))
     indexes = indexes[tuple(np.sort(np.indices(indexes.shape), axis=0))]
     is_placed = np.eye(rows, dtype=bool)[:, None]
-    placed = np.where(is_placed, np.arange(HIDDEN)[:, None], cards[:, None, None])
-    return cards, indexes, indexes[tuple(np.moveaxis(placed, -1, 0))]
+    new_columns = np.where(is_placed, np.arange(HIDDEN)[:, None], cards[:, None, None])
+    return cards, indexes, indexes[tuple(np.moveaxis(new_columns, -1, 0))]
 
 
 def _expected_scores(odds: Odds, cards: Array) -> Array:

@@ -2,6 +2,8 @@
 
 The current margin is computed. A network estimates what the rest of the round will add, and from
 that the chance of winning a game that ends with this round.
+
+`playing_to_win` and `analysis` use its values, and the training scripts in tools/ use `Turn`.
 """
 
 from functools import cached_property, lru_cache
@@ -103,10 +105,14 @@ def estimates(endings: Endings, network: Network) -> Array:
     outputs = (
         network.layers(endings.own, endings.shared[:, None])[-1] * endings.needs_estimate[..., None]
     )
-    flat = endings.margins + outputs[..., 0] * endings.unit + outputs[..., 1] * endings.out_costs
-    estimated: Array = outputs[..., 2:] @ (endings.discard_features * endings.unit).swapaxes(1, 2)
-    estimated += flat[..., None]
-    return estimated
+    base_margins = (
+        endings.margins + outputs[..., 0] * endings.unit + outputs[..., 1] * endings.out_costs
+    )
+    ending_values: Array = outputs[..., 2:] @ (endings.discard_features * endings.unit).swapaxes(
+        1, 2
+    )
+    ending_values += base_margins[..., None]
+    return ending_values
 
 
 def playing_values(endings: Endings, margins: Array, chances: Array) -> Array:
@@ -116,47 +122,57 @@ def playing_values(endings: Endings, margins: Array, chances: Array) -> Array:
 
 
 class Turn:
-    """The value of each action in a turn, from the `estimated` values of its endings.
+    """The value of each action in a turn, from the values of its endings.
 
     `point` is about what one point is worth in those values.
     """
 
-    def __init__(self, endings: Endings, estimated: Array, point: float = 1) -> None:
-        at, slots = endings.at, endings.slots
-        self._draw_chances, self._rows = endings.draw_chances, np.arange(len(estimated))
-        overdue = excess_over(at.turns / endings.seats, _STALL_TURNS_PER_SLOT * slots) * (
-            at.out == 0
-        )
-        if overdue.any():
-            delay = _STALL_PENALTY * endings.unit * point * overdue[:, None] * ~endings.nears_end
-            estimated = estimated - delay[..., None]
+    def __init__(self, endings: Endings, ending_values: Array, point: float = 1) -> None:
+        positions, slots = endings.positions, endings.slots
+        self._draw_chances, self._rows = endings.draw_chances, np.arange(len(ending_values))
+        overdue_turns = excess_over(
+            positions.turns / endings.seats, _STALL_TURNS_PER_SLOT * slots
+        ) * (positions.out == 0)
+        if overdue_turns.any():
+            stall_penalty = (
+                _STALL_PENALTY * endings.unit * point * overdue_turns[:, None] * ~endings.nears_end
+            )
+            ending_values = ending_values - stall_penalty[..., None]
         # Laying a card discards the one that it replaces. If that is unknown, average over ranks.
-        covered = np.eye(HIDDEN + 1)[at.cards[:, 0]]
-        covered[..., :HIDDEN] += covered[..., HIDDEN:] * endings.expected.chances[:, None]
-        covered[..., HIDDEN] = 0
-        layings = estimated[:, : slots * HIDDEN].reshape(len(estimated), slots, HIDDEN, -1)
-        self._laying = (layings @ covered[..., None])[..., 0]  # by position, slot and rank
-        self._flipping = np.where(
-            at.down[:, 0, :, None], estimated[:, slots * HIDDEN : -2], -np.inf
+        replaced_chances = np.eye(HIDDEN + 1)[positions.cards[:, 0]]
+        replaced_chances[..., :HIDDEN] += (
+            replaced_chances[..., HIDDEN:] * endings.expected.chances[:, None]
         )
-        self._passing, self._knocking = estimated[:, -2], estimated[:, -1]
-        by_count = np.array([flip_after_discard(endings.rules, n) for n in range(slots + 1)])
-        rule = by_count[at.down[:, 0].sum(1)]
-        self._discarding = np.maximum(
-            np.where((rule == "never")[:, None], -np.inf, self._flipping.max(1)),
-            np.where((rule == "must")[:, None], -np.inf, self._passing),
+        replaced_chances[..., HIDDEN] = 0
+        place_endings = ending_values[:, : slots * HIDDEN].reshape(
+            len(ending_values), slots, HIDDEN, -1
         )
-        self.by_draw = np.maximum(self._laying.max(1), self._discarding[:, :HIDDEN])
+        # By position, slot and rank.
+        self._place_values = (place_endings @ replaced_chances[..., None])[..., 0]
+        self._flip_values = np.where(
+            positions.down[:, 0, :, None], ending_values[:, slots * HIDDEN : -2], -np.inf
+        )
+        self._pass_values, self._knock_values = ending_values[:, -2], ending_values[:, -1]
+        flip_rules = np.array([flip_after_discard(endings.rules, n) for n in range(slots + 1)])
+        flip_rule = flip_rules[positions.down[:, 0].sum(1)]
+        self._discard_values = np.maximum(
+            np.where((flip_rule == "never")[:, None], -np.inf, self._flip_values.max(1)),
+            np.where((flip_rule == "must")[:, None], -np.inf, self._pass_values),
+        )
+        self.by_draw = np.maximum(self._place_values.max(1), self._discard_values[:, :HIDDEN])
 
     def values(self, top: Array, held: Array) -> Array:
         """By position and action, legal or not. `top` and `held` are HIDDEN if there is none."""
         rows = self._rows
-        simple = stack_last(
+        slotless_values = stack_last(
             (self.by_draw * self._draw_chances).sum(1),
-            self._laying[rows, :, top % HIDDEN].max(1),
-            self._discarding[rows, held],
-            self._passing[rows, top],
-            self._knocking[rows, top],
+            self._place_values[rows, :, top % HIDDEN].max(1),
+            self._discard_values[rows, held],
+            self._pass_values[rows, top],
+            self._knock_values[rows, top],
         )
-        placing, flipping = self._laying[rows, :, held % HIDDEN], self._flipping[rows, :, top]
-        return concat(simple, placing, flipping)
+        place_values, flip_values = (
+            self._place_values[rows, :, held % HIDDEN],
+            self._flip_values[rows, :, top],
+        )
+        return concat(slotless_values, place_values, flip_values)

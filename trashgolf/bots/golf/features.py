@@ -1,6 +1,7 @@
 """The input features of the expert's network, for each way to end a turn.
 
 No feature names a rank or a slot, and points are in `card_unit`s, so one network serves all rules.
+`expert` and the training scripts in tools/ use them.
 """
 
 from functools import lru_cache
@@ -50,188 +51,254 @@ class Endings:
         discard_features: for each rank left on the pile, or none, how it helps the others.
     """
 
-    def __init__(self, rules: GolfRules, at: Positions, dtype: Any = float) -> None:
-        self._dtype = dtype  # of the large arrays; training does with single precision
-        self.rules, self.at, self.unit = rules, at, card_unit(rules)
-        _, self.seats, self.slots = at.cards.shape
-        self.expected = Expectation(rules, at.cards, at.in_slots)
-        self.draw_chances = as_shares(at.in_stock)
-        self._changes = self.expected.changes(2)
+    def __init__(self, rules: GolfRules, positions: Positions, dtype: Any = float) -> None:
+        self._dtype = dtype  # of the large arrays; single precision is enough for training
+        self.rules, self.positions, self.unit = rules, positions, card_unit(rules)
+        _, self.seats, self.slots = positions.cards.shape
+        self.expected = Expectation(rules, positions.cards, positions.in_slots)
+        self.draw_chances = as_shares(positions.in_stock)
+        self._score_changes = self.expected.changes(2)
         # Which of the others have a turn to come.
-        self.yet_to_move = np.arange(1, self.seats) < np.where(at.out, at.out, self.seats)[:, None]
-        self._describe_columns()
-        self._describe_endings()
-        self._describe_discards()
+        self.yet_to_move = (
+            np.arange(1, self.seats) < np.where(positions.out, positions.out, self.seats)[:, None]
+        )
+        self._build_column_features()
+        self._build_ending_features()
+        self._build_discard_features()
         self.shared = concat(self._opponent_features(), self._global_features()).clip(
             -_FEATURE_LIMIT, _FEATURE_LIMIT
         )
 
-    def _by_ending(self, now: Array, changes: Array) -> Array:
+    def _by_ending(self, current_values: Array, changes: Array) -> Array:
         """Values after each ending, from the current ones and the change by slot and rank."""
-        is_unknown = self.at.cards[:, 0, :, None] == HIDDEN
-        flips = (self.expected.chances[:, None, None].astype(changes.dtype) @ changes)[
+        is_unknown = self.positions.cards[:, 0, :, None] == HIDDEN
+        flip_changes = (self.expected.chances[:, None, None].astype(changes.dtype) @ changes)[
             :, :, 0
         ] * is_unknown
-        none = np.zeros((len(now), 2, now.shape[-1]), changes.dtype)
-        values = np.concatenate([changes.reshape(len(now), -1, now.shape[-1]), flips, none], axis=1)
-        values += now[:, None]
+        no_change = np.zeros((len(current_values), 2, current_values.shape[-1]), changes.dtype)
+        values = np.concatenate(
+            [
+                changes.reshape(len(current_values), -1, current_values.shape[-1]),
+                flip_changes,
+                no_change,
+            ],
+            axis=1,
+        )
+        values += current_values[:, None]
         return values
 
-    def _describe_columns(self) -> None:
+    def _build_column_features(self) -> None:
         gain_tables, cards, points = (
             column_gains_for(self.rules),
-            self.at.cards,
+            self.positions.cards,
             self.expected.points,
         )
-        now, after = gain_tables.indexes(cards), gain_tables.indexes_after(cards[:, 0])
-        self._column_gains = gain_tables.best_gains[now].max(2)  # by position, seat and rank
+        current_columns, new_columns = (
+            gain_tables.indexes(cards),
+            gain_tables.indexes_after(cards[:, 0]),
+        )
+        # By position, seat and rank.
+        self._column_gains = gain_tables.best_gains[current_columns].max(2)
         # The seat before is likely to discard what it has no use for, and its own high cards.
-        shown = (cards[:, -1, :, None] == np.arange(HIDDEN)).sum(1) == 1
+        has_one_copy = (cards[:, -1, :, None] == np.arange(HIDDEN)).sum(1) == 1
         is_useless = self._column_gains[:, -1] < 0.5 - 1e-9  # some rules give exactly a half
         discard_chances = stack_last(
             self.draw_chances * is_useless,
-            shown
+            has_one_copy
             * excess_over(points[:, :HIDDEN], points[:, HIDDEN:]).clip(0, self.unit)
             / self.unit
             / 8,
         ).swapaxes(1, 2)
-        columns = concat(now.reshape(len(now), -1), after.reshape(len(now), -1))
-        described = gain_tables.features(columns, self.draw_chances, discard_chances, self._dtype)
-        current = described[:, : now[0].size].reshape(*now.shape, -1)
-        laid = described[:, now[0].size :].reshape(*after.shape, -1)
-        laid -= current[:, 0, np.arange(self.slots) % self.rules.columns, None]
-        self._layouts = concat(current.sum(2), self.expected.scores[..., 1:] / self.unit)
-        laid = concat(laid, self._changes[:, 0, ..., 1:] / self.unit, dtype=self._dtype)
-        self._own_layouts = self._by_ending(self._layouts[:, 0], laid)
+        columns = concat(
+            current_columns.reshape(len(current_columns), -1),
+            new_columns.reshape(len(current_columns), -1),
+        )
+        features = gain_tables.features(columns, self.draw_chances, discard_chances, self._dtype)
+        current_features = features[:, : current_columns[0].size].reshape(
+            *current_columns.shape, -1
+        )
+        feature_changes = features[:, current_columns[0].size :].reshape(*new_columns.shape, -1)
+        feature_changes -= current_features[:, 0, np.arange(self.slots) % self.rules.columns, None]
+        self._layout_features = concat(
+            current_features.sum(2), self.expected.scores[..., 1:] / self.unit
+        )
+        feature_changes = concat(
+            feature_changes, self._score_changes[:, 0, ..., 1:] / self.unit, dtype=self._dtype
+        )
+        self._own_layout_features = self._by_ending(self._layout_features[:, 0], feature_changes)
 
-    def _describe_endings(self) -> None:
-        rules, at = self.rules, self.at
-        down, is_unknown = at.down[:, 0], at.cards[:, 0] == HIDDEN
-        none = np.zeros((len(down), 2), bool)
-        turned = concat(down.repeat(HIDDEN, 1) & (not rules.place_face_down), down, none)
-        learned = concat(is_unknown.repeat(HIDDEN, 1), is_unknown, none)
-        is_flip = np.arange(turned.shape[1]) >= self.slots * HIDDEN
+    def _build_ending_features(self) -> None:
+        rules, positions = self.rules, self.positions
+        down, is_unknown = positions.down[:, 0], positions.cards[:, 0] == HIDDEN
+        pass_and_knock = np.zeros((len(down), 2), bool)
+        turns_card_up = concat(
+            down.repeat(HIDDEN, 1) & (not rules.place_face_down), down, pass_and_knock
+        )
+        uses_unknown_slot = concat(is_unknown.repeat(HIDDEN, 1), is_unknown, pass_and_knock)
+        is_flip = np.arange(turns_card_up.shape[1]) >= self.slots * HIDDEN
         is_flip[-2:] = False
-        left = down.sum(1)[:, None] - turned
-        left[:, -1] = 0
-        unknown = is_unknown.sum(1)[:, None] - (learned & ~is_flip)
-        nobody_out = (at.out == 0)[:, None]
-        goes_out = (left == 0) & nobody_out
-        is_last = (at.turns + 1 >= rules.max_turns) & (at.flips_due == 0)
-        plays_on = (left > 0) & nobody_out & ~is_last[:, None]
+        face_down_count = down.sum(1)[:, None] - turns_card_up
+        face_down_count[:, -1] = 0
+        unknown_count = is_unknown.sum(1)[:, None] - (uses_unknown_slot & ~is_flip)
+        nobody_out = (positions.out == 0)[:, None]
+        goes_out = (face_down_count == 0) & nobody_out
+        is_last_turn = (positions.turns + 1 >= rules.max_turns) & (positions.flips_due == 0)
+        plays_on = (face_down_count > 0) & nobody_out & ~is_last_turn[:, None]
         others_play = np.where(goes_out, rules.last_turn, self.yet_to_move[:, :1] & ~nobody_out)
-        self.unknown, self.plays_on, self.others_play = unknown, plays_on, others_play
-        self.nears_end = turned | goes_out
-        self.needs_estimate = plays_on | others_play | at.owner_seen[:, 1:].any(1, keepdims=True)
-        lead = self._compute_margins(goes_out, unknown)
-        stage = stack_last(left / 6, turned, is_flip, unknown / 6, 1)
-        ending = stack_last(
+        self.unknown, self.plays_on, self.others_play = unknown_count, plays_on, others_play
+        self.nears_end = turns_card_up | goes_out
+        self.needs_estimate = (
+            plays_on | others_play | positions.owner_seen[:, 1:].any(1, keepdims=True)
+        )
+        lead = self._compute_margins(goes_out, unknown_count)
+        progress_features = stack_last(
+            face_down_count / 6, turns_card_up, is_flip, unknown_count / 6, 1
+        )
+        out_features = stack_last(
             goes_out, others_play, lead / 4, _centred_cdf(lead), _centred_cdf(lead) * goes_out
         )
-        self.own = own = concat(
-            self._own_layouts, _DOWN_ONE_HOT[left, 1:], stage, ending, dtype=self._dtype
+        self.own = own_features = concat(
+            self._own_layout_features,
+            _DOWN_ONE_HOT[face_down_count, 1:],
+            progress_features,
+            out_features,
+            dtype=self._dtype,
         )
-        own[~plays_on, : -ending.shape[-1]] = 0
-        own.clip(-_FEATURE_LIMIT, _FEATURE_LIMIT, out=own)
+        own_features[~plays_on, : -out_features.shape[-1]] = 0
+        own_features.clip(-_FEATURE_LIMIT, _FEATURE_LIMIT, out=own_features)
 
-    def _compute_margins(self, goes_out: Array, unknown: Array) -> Array:
+    def _compute_margins(self, goes_out: Array, unknown_count: Array) -> Array:
         """Work out `margins` and `out_costs`, and return the lead that going out depends on."""
-        rules, at, scores = self.rules, self.at, self.expected.scores[..., 0]
-        own = self._by_ending(scores[:, :1], self._changes[:, 0, ..., :1])[..., 0]
-        # The share of the margin that the points of whoever is out make up.
-        share = (at.out > 0)[:, None] / (self.seats - 1) - goes_out
-        self.margins = scores[:, 1:].mean(1)[:, None] - own + share * rules.out_points
-        self.out_costs = lead = np.zeros_like(own)
+        rules, positions, scores = self.rules, self.positions, self.expected.scores[..., 0]
+        own_score = self._by_ending(scores[:, :1], self._score_changes[:, 0, ..., :1])[..., 0]
+        # How much the margin changes for each point that is added to whoever is out.
+        out_weight = (positions.out > 0)[:, None] / (self.seats - 1) - goes_out
+        self.margins = scores[:, 1:].mean(1)[:, None] - own_score + out_weight * rules.out_points
+        self.out_costs = lead = np.zeros_like(own_score)
         if depends_on_the_others(rules):
-            is_rival = np.arange(1, self.seats) != at.out[:, None]
-            rival = np.where(is_rival, scores[:, 1:], np.inf).min(1)[:, None]
-            theirs = scores[np.arange(len(own)), at.out][:, None]
-            is_theirs = (at.out > 0)[:, None]
-            at_risk = np.where(is_theirs, theirs, own)
-            hidden = (at.cards[:, 1:] == HIDDEN).sum(2).mean(1)[:, None] + unknown
-            best = np.where(is_theirs, np.minimum(own, rival), rival)
-            gap = best - at_risk + 0.5  # a tie is safe
-            lead = gap / (self.unit * np.sqrt(1.5 * hidden + 0.5))
-            flat, at_one = (total_of(going_out(rules, score, -1)) for score in (0, 1))
-            cost = flat - rules.out_points + (at_one - flat) * excess_over(at_risk)
-            self.margins += share * cost * (0.5 - _centred_cdf(lead))
-            damped = cost / (1 + cost / (_MAX_OUT_COST * self.unit))
-            self.out_costs = np.where(share != 0, cost, damped)
-            self.needs_estimate |= share != 0
+            is_rival = np.arange(1, self.seats) != positions.out[:, None]
+            rival_score = np.where(is_rival, scores[:, 1:], np.inf).min(1)[:, None]
+            out_score = scores[np.arange(len(own_score)), positions.out][:, None]
+            is_other_out = (positions.out > 0)[:, None]
+            score_at_risk = np.where(is_other_out, out_score, own_score)
+            hidden_count = (positions.cards[:, 1:] == HIDDEN).sum(2).mean(1)[
+                :, None
+            ] + unknown_count
+            lowest_other_score = np.where(
+                is_other_out, np.minimum(own_score, rival_score), rival_score
+            )
+            gap = lowest_other_score - score_at_risk + 0.5  # a tie is safe
+            lead = gap / (self.unit * np.sqrt(1.5 * hidden_count + 0.5))
+            cost_at_zero, cost_at_one = (total_of(going_out(rules, score, -1)) for score in (0, 1))
+            cost = (
+                cost_at_zero
+                - rules.out_points
+                + (cost_at_one - cost_at_zero) * excess_over(score_at_risk)
+            )
+            self.margins += out_weight * cost * (0.5 - _centred_cdf(lead))
+            damped_cost = cost / (1 + cost / (_MAX_OUT_COST * self.unit))
+            self.out_costs = np.where(out_weight != 0, cost, damped_cost)
+            self.needs_estimate |= out_weight != 0
         return lead
 
-    def _describe_discards(self) -> None:
+    def _build_discard_features(self) -> None:
         points = self.expected.points / self.unit
-        gains = -self._changes[:, 1, ..., 0] / self.unit
-        is_down = self.at.down[:, 1, :, None]
-        covering = np.where(is_down, gains, _NO_GAIN).max(1)
-        replacing = np.where(is_down, _NO_GAIN, gains).max(1)
-        best = np.maximum(covering, replacing)
-        useful = stack_last(excess_over(best), excess_over(covering), excess_over(replacing))
-        self._draw_gains = (self.draw_chances[:, None] @ useful)[:, 0]
-        by_draw, low = self._draw_gains[:, :1], points[:, HIDDEN:] - points[:, :HIDDEN]
-        self.discard_features = np.zeros((len(best), HIDDEN + 1, DISCARD_FEATURES))
+        gains = -self._score_changes[:, 1, ..., 0] / self.unit
+        is_down = self.positions.down[:, 1, :, None]
+        face_down_gain = np.where(is_down, gains, _NO_GAIN).max(1)
+        face_up_gain = np.where(is_down, _NO_GAIN, gains).max(1)
+        best_gain = np.maximum(face_down_gain, face_up_gain)
+        positive_gains = stack_last(
+            excess_over(best_gain), excess_over(face_down_gain), excess_over(face_up_gain)
+        )
+        self._draw_gains = (self.draw_chances[:, None] @ positive_gains)[:, 0]
+        draw_gain, points_below_mean = (
+            self._draw_gains[:, :1],
+            points[:, HIDDEN:] - points[:, :HIDDEN],
+        )
+        self.discard_features = np.zeros((len(best_gain), HIDDEN + 1, DISCARD_FEATURES))
         self.discard_features[:, :HIDDEN] = stack_last(
-            *(excess_over(best, by_draw + level) for level in (-0.5, 0, 0.5, 1.5)),
-            excess_over(covering, by_draw),
-            excess_over(replacing, by_draw),
-            best > by_draw + 0.001,
-            covering > np.maximum(replacing, by_draw) + 0.001,
-            *(excess_over(low, level) for level in (-0.5, 0.3, 1)),
+            *(excess_over(best_gain, draw_gain + level) for level in (-0.5, 0, 0.5, 1.5)),
+            excess_over(face_down_gain, draw_gain),
+            excess_over(face_up_gain, draw_gain),
+            best_gain > draw_gain + 0.001,
+            face_down_gain > np.maximum(face_up_gain, draw_gain) + 0.001,
+            *(excess_over(points_below_mean, level) for level in (-0.5, 0.3, 1)),
             excess_over(self._column_gains[:, 2 % self.seats], 1)
             * self.yet_to_move[:, 1:2].any(1, keepdims=True),
         )
         self.discard_features *= self.yet_to_move[:, :1, None] / (self.seats - 1)
 
     def _opponent_features(self) -> Array:
-        at, yet_to_move = self.at, self.yet_to_move
-        down = at.down[:, 1:].sum(2)
-        unknown = (at.cards[:, 1:] == HIDDEN).sum(2) - at.owner_seen[:, 1:]
-        each = concat(self._layouts[:, 1:], _DOWN_ONE_HOT[down]) * yet_to_move[..., None]
-        each = concat(each, stack_last(at.owner_seen[:, 1:] / 2, unknown / 4, yet_to_move))
-        nearest = _DOWN_ONE_HOT[np.where(yet_to_move, down, 0).min(1)]
-        theirs = concat(each[:, 0], self._draw_gains * yet_to_move[:, :1]) / (self.seats - 1)
-        before = stack_last(
-            at.owner_seen[:, -1] / 2,
-            unknown[:, -1] / 4,
-            at.owner_seen[np.arange(len(down)), at.out] * (at.out > 0) / 2,
+        positions, yet_to_move = self.positions, self.yet_to_move
+        face_down_count = positions.down[:, 1:].sum(2)
+        unknown_count = (positions.cards[:, 1:] == HIDDEN).sum(2) - positions.owner_seen[:, 1:]
+        by_opponent = (
+            concat(self._layout_features[:, 1:], _DOWN_ONE_HOT[face_down_count])
+            * yet_to_move[..., None]
         )
-        return concat(theirs, each[:, 1:].sum(1) / (self.seats - 1), nearest, before)
+        by_opponent = concat(
+            by_opponent, stack_last(positions.owner_seen[:, 1:] / 2, unknown_count / 4, yet_to_move)
+        )
+        fewest_face_down = _DOWN_ONE_HOT[np.where(yet_to_move, face_down_count, 0).min(1)]
+        next_player = concat(by_opponent[:, 0], self._draw_gains * yet_to_move[:, :1]) / (
+            self.seats - 1
+        )
+        knowledge_features = stack_last(
+            positions.owner_seen[:, -1] / 2,
+            unknown_count[:, -1] / 4,
+            positions.owner_seen[np.arange(len(face_down_count)), positions.out]
+            * (positions.out > 0)
+            / 2,
+        )
+        return concat(
+            next_player,
+            by_opponent[:, 1:].sum(1) / (self.seats - 1),
+            fewest_face_down,
+            knowledge_features,
+        )
 
     def _global_features(self) -> Array:
-        rules, at, points = self.rules, self.at, self.expected.points / self.unit
-        lows = points[:, HIDDEN:] - points[:, :HIDDEN]
-        turns, is_opening = at.turns / self.seats, at.flips_due > 0
-        turns_left = (rules.max_turns - at.turns - 1) / self.seats
+        rules, positions, points = self.rules, self.positions, self.expected.points / self.unit
+        points_below_mean = points[:, HIDDEN:] - points[:, :HIDDEN]
+        turns, is_opening = positions.turns / self.seats, positions.flips_due > 0
+        turns_left = (rules.max_turns - positions.turns - 1) / self.seats
         # Where cards are kept face down, recent discards are evidence of their ranks.
-        is_evidence = (np.arange(PILE_DEPTH) < at.turns[:, None]) * at.owner_seen[:, 1:].any(
-            1, keepdims=True
+        is_evidence = (np.arange(PILE_DEPTH) < positions.turns[:, None]) * positions.owner_seen[
+            :, 1:
+        ].any(1, keepdims=True)
+        discard_points = (
+            points[np.arange(len(points))[:, None], positions.pile] - points[:, HIDDEN:]
         )
-        discarded = points[np.arange(len(points))[:, None], at.pile] - points[:, HIDDEN:]
-        figures = stack_last(
+        features = stack_last(
             points[:, HIDDEN] - pack_odds(rules).mean / self.unit,
-            (self.draw_chances * excess_over(lows, -9)).sum(1)
+            (self.draw_chances * excess_over(points_below_mean, -9)).sum(1)
             - 9,  # the mean, with outliers clipped
-            *((self.draw_chances * excess_over(lows, level)).sum(1) for level in (0, 1)),
+            *(
+                (self.draw_chances * excess_over(points_below_mean, level)).sum(1)
+                for level in (0, 1)
+            ),
             turns / (turns + 4),
             excess_over(1 - turns),
             *(excess_over(1 - turns_left / level) for level in (1, 2, 4, 12)),
-            at.out > 0,
+            positions.out > 0,
             is_opening,
-            at.flips_due / 3,
-            is_opening * (at.dealer == 0),
-            is_opening * at.dealer / self.seats,
+            positions.flips_due / 3,
+            is_opening * (positions.dealer == 0),
+            is_opening * positions.dealer / self.seats,
             is_opening * (self.slots - rules.flips) / 6,
-            excess_over(1 - at.in_stock.sum(1) / (3 * self.seats)),
-            *_rule_figures(rules, self.seats),
+            excess_over(1 - positions.in_stock.sum(1) / (3 * self.seats)),
+            *_rule_features(rules, self.seats),
         )
         return concat(
-            figures, discarded * is_evidence, excess_over(-discarded[:, :2]) * is_evidence[:, :2]
+            features,
+            discard_points * is_evidence,
+            excess_over(-discard_points[:, :2]) * is_evidence[:, :2],
         )
 
 
 @lru_cache(maxsize=64)
-def _rule_figures(rules: GolfRules, seats: int) -> tuple[float, ...]:
+def _rule_features(rules: GolfRules, seats: int) -> tuple[float, ...]:
     penalty, unit = rules.out_penalty / card_unit(rules), card_unit(rules)
     return (
         1 / (seats - 1),

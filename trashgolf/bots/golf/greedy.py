@@ -1,4 +1,4 @@
-"""Golf's `greedy`: the lowest expected score of its own layout, one step ahead."""
+"""Golf's `greedy`, which `builtin` calls: it minimises its expected score, one step ahead."""
 
 from collections.abc import Sequence
 from random import Random
@@ -35,15 +35,15 @@ def choose(view: View, rules: GolfRules) -> Action:
         return view.legal[0]
     if view.phase in {"opening", "flip"}:
         return flips[0]
-    count = count_cards(view, rules)
-    mine = LayoutEstimate(count.odds, cards)
+    card_counts = count_cards(view, rules)
+    estimate = LayoutEstimate(card_counts.odds, cards)
     if view.phase != "start":
-        return _play_held(view, mine)
+        return _play_held(view, estimate)
     # If cards are placed face down, going out takes a knock or turns spent on flips.
     ways_out = (
         [KNOCK] if KNOCK in view.legal else flips * (rules.place_face_down and view.out is None)
     )
-    return _start(view, mine, count, ways_out)
+    return _start_turn(view, estimate, card_counts, ways_out)
 
 
 def go_out_threshold(rules: GolfRules, turns_each: Any) -> Any:
@@ -51,17 +51,21 @@ def go_out_threshold(rules: GolfRules, turns_each: Any) -> Any:
     return (_GO_OUT_THRESHOLD + _THRESHOLD_PER_TURN * turns_each) * card_spread(rules)
 
 
-def _start(view: View, mine: LayoutEstimate, count: CardCounts, ways_out: list[Action]) -> Action:
-    by_draw = by_take = mine.change_by_draw(count)
+def _start_turn(
+    view: View, estimate: LayoutEstimate, card_counts: CardCounts, ways_out: list[Action]
+) -> Action:
+    draw_change = take_change = estimate.change_by_draw(card_counts)
     if TAKE in view.legal:
-        top = INDEX_OF[view.discard[-1]]
-        by_take = min(mine.changes(slot, False)[top] for slot in _slots_for_discard(view))
+        top_rank = INDEX_OF[view.discard[-1]]
+        take_change = min(
+            estimate.changes(slot, False)[top_rank] for slot in _slots_for_discard(view)
+        )
     if ways_out:
-        threshold = go_out_threshold(mine.odds.rules, view.turns / len(view.layouts))
-        if -min(by_draw, by_take) <= threshold + TOLERANCE:
+        threshold = go_out_threshold(estimate.odds.rules, view.turns / len(view.layouts))
+        if -min(draw_change, take_change) <= threshold + TOLERANCE:
             return ways_out[0]
     # Where a house rule refuses the draw, the first legal action is the take, if there is one.
-    return TAKE if by_take < by_draw - TOLERANCE else view.legal[0]
+    return TAKE if take_change < draw_change - TOLERANCE else view.legal[0]
 
 
 def _slots_for_discard(view: View) -> Sequence[int]:
@@ -71,17 +75,23 @@ def _slots_for_discard(view: View) -> Sequence[int]:
     return [PLACE.index(place) for place in sample_round(view, Random(0)).after(TAKE).legal]
 
 
-def _play_held(view: View, mine: LayoutEstimate) -> Action:
-    held, layout = INDEX_OF[view.held], view.layouts[view.seat]
+def _play_held(view: View, estimate: LayoutEstimate) -> Action:
+    held_rank, layout = INDEX_OF[view.held], view.layouts[view.seat]
     # Of equal choices, covering a face-down card comes first, as it moves the round on.
-    slots = sorted(range(len(layout)), key=lambda s: (mine.cards[s] != HIDDEN, bool(layout[s])))
+    slots = sorted(range(len(layout)), key=lambda s: (estimate.cards[s] != HIDDEN, bool(layout[s])))
     changes = {
-        PLACE[slot]: mine.changes(slot, False)[held] for slot in slots if PLACE[slot] in view.legal
+        PLACE[slot]: estimate.changes(slot, False)[held_rank]
+        for slot in slots
+        if PLACE[slot] in view.legal
     }
-    lowest = min(changes.values())
-    best = next(action for action, change in changes.items() if change <= lowest + TOLERANCE)
-    slot = PLACE.index(best)
-    moves_on = mine.cards[slot] == HIDDEN if mine.odds.rules.place_face_down else not layout[slot]
-    if DISCARD in view.legal and lowest > (TOLERANCE if moves_on else -TOLERANCE):
+    lowest_change = min(changes.values())
+    best_action = next(
+        action for action, change in changes.items() if change <= lowest_change + TOLERANCE
+    )
+    slot = PLACE.index(best_action)
+    advances_round = (
+        estimate.cards[slot] == HIDDEN if estimate.odds.rules.place_face_down else not layout[slot]
+    )
+    if DISCARD in view.legal and lowest_change > (TOLERANCE if advances_round else -TOLERANCE):
         return DISCARD
-    return best
+    return best_action

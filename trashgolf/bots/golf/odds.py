@@ -1,4 +1,7 @@
-"""Card counting: the expected score of a layout, and what laying a card would change."""
+"""Card counting: the expected score of a layout, and what laying a card would change.
+
+The Golf bots and the `analysis` package use it.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -40,24 +43,27 @@ class Odds:
         self._counts = counts
         self._match_chances = [[1.0] * len(RANKS), self.chances]
 
-    def plain_sum(self, cards: Sequence[int]) -> float:
+    def points_without_bonuses(self, cards: Sequence[int]) -> float:
         return sum([self.mean if card == HIDDEN else self.points[card] for card in cards])
 
-    def match_chances(self, hidden: int, still_unseen: bool = False) -> ByRank:
+    def match_chances(self, hidden_count: int, still_unseen: bool = False) -> ByRank:
         """For each rank, the chance that this many face-down cards all have that rank.
 
         With `still_unseen`, it is conditional on one more of the counted cards having that rank.
         """
-        if still_unseen and hidden:
-            pairs = zip(self.match_chances(hidden + 1), self.chances, strict=True)
-            return [joint / alone if alone else 0.0 for joint, alone in pairs]
-        while (gone := len(self._match_chances) - 1) < hidden:
-            left = max(sum(self._counts) - gone, 1)
+        if still_unseen and hidden_count:
+            pairs = zip(self.match_chances(hidden_count + 1), self.chances, strict=True)
+            return [
+                joint_chance / single_chance if single_chance else 0.0
+                for joint_chance, single_chance in pairs
+            ]
+        while (drawn_count := len(self._match_chances) - 1) < hidden_count:
+            cards_left = max(sum(self._counts) - drawn_count, 1)
             by_rank = zip(self._match_chances[-1], self._counts, strict=True)
             self._match_chances.append(
-                [p * (n - gone) / left if n > gone else 0.0 for p, n in by_rank]
+                [p * (n - drawn_count) / cards_left if n > drawn_count else 0.0 for p, n in by_rank]
             )
-        return self._match_chances[hidden]
+        return self._match_chances[hidden_count]
 
 
 @lru_cache(maxsize=64)
@@ -105,22 +111,24 @@ class LayoutEstimate:
     def __init__(self, odds: Odds, layout: Sequence[str | None]) -> None:
         self.odds = odds
         self.cards = [INDEX_OF[card] for card in layout]
-        self._known: dict[int, int] = {}  # for each rank, its slots as a mask
+        self._slots_by_rank: dict[int, int] = {}  # for each rank, its slots as a mask
         for index, card in enumerate(self.cards):
-            self._known[card] = self._known.get(card, 0) | 1 << index
-        self._hidden = self._known.pop(HIDDEN, 0)
-        self._worths: dict[tuple[int, bool], ByRank] = {}
-        self.score = odds.plain_sum(self.cards) + sum(self._bonuses(0, False))
+            self._slots_by_rank[card] = self._slots_by_rank.get(card, 0) | 1 << index
+        self._hidden_slots = self._slots_by_rank.pop(HIDDEN, 0)
+        self._added_points_cache: dict[tuple[int, bool], ByRank] = {}
+        self.score = odds.points_without_bonuses(self.cards) + sum(self._bonuses(0, False))
 
     def changes(self, slot: int, still_unseen: bool) -> ByRank:
         """For each rank, the change in `score` if a card of it is laid at this slot's index."""
-        old = self.cards[slot]
-        gone = (
-            dot(self.odds.chances, self._worth(slot, True))
-            if old == HIDDEN
-            else self._worth(slot, False)[old]
+        old_rank = self.cards[slot]
+        removed_points = (
+            dot(self.odds.chances, self._added_points(slot, True))
+            if old_rank == HIDDEN
+            else self._added_points(slot, False)[old_rank]
         )
-        return [worth - gone for worth in self._worth(slot, still_unseen)]
+        return [
+            added_points - removed_points for added_points in self._added_points(slot, still_unseen)
+        ]
 
     def best_changes(self, still_unseen: bool) -> ByRank:
         """For each rank, the lowest change that laying it anywhere makes."""
@@ -130,22 +138,30 @@ class LayoutEstimate:
         """The expected change from a card of the stock, which is laid only if that helps."""
         return dot(count.draw_chances, (min(c, 0) for c in self.best_changes(count.is_one_pool)))
 
-    def _worth(self, slot: int, still_unseen: bool) -> ByRank:
+    def _added_points(self, slot: int, still_unseen: bool) -> ByRank:
         """For each rank, what a card of it at this slot's index adds to the other cards' score."""
-        if (slot, still_unseen) not in self._worths:
+        if (slot, still_unseen) not in self._added_points_cache:
             bonuses = self._bonuses(1 << slot, still_unseen)
-            self._worths[slot, still_unseen] = list(map(add, self.odds.points, bonuses))
-        return self._worths[slot, still_unseen]
+            self._added_points_cache[slot, still_unseen] = list(map(add, self.odds.points, bonuses))
+        return self._added_points_cache[slot, still_unseen]
 
-    def _bonuses(self, laid: int, still_unseen: bool) -> ByRank:
-        """For each rank, the expected bonuses that use the slot in the mask `laid`; all if 0."""
+    def _bonuses(self, laid_mask: int, still_unseen: bool) -> ByRank:
+        """For each rank, the expected bonuses that use the slot in `laid_mask`; all if it is 0."""
         reachable, match_chances = self.odds.bonuses.reachable, self.odds.match_chances
-        hidden, absent = self._hidden & ~laid, _ZEROS
-        for more, bonus in reachable(0, hidden, laid):
-            absent = list(map(add, absent, map(mul, bonus, match_chances(more, still_unseen))))
-        expected = absent[:]
-        for rank, known in self._known.items():
-            expected[rank] = 0.0
-            for more, bonus in reachable(known & ~laid, hidden, laid):
-                expected[rank] += bonus[rank] * match_chances(more, still_unseen)[rank]
-        return expected
+        hidden_slots, for_absent_ranks = self._hidden_slots & ~laid_mask, _ZEROS
+        for needed_count, bonus in reachable(0, hidden_slots, laid_mask):
+            for_absent_ranks = list(
+                map(
+                    add,
+                    for_absent_ranks,
+                    map(mul, bonus, match_chances(needed_count, still_unseen)),
+                )
+            )
+        expected_bonuses = for_absent_ranks[:]
+        for rank, known_slots in self._slots_by_rank.items():
+            expected_bonuses[rank] = 0.0
+            for needed_count, bonus in reachable(known_slots & ~laid_mask, hidden_slots, laid_mask):
+                expected_bonuses[rank] += (
+                    bonus[rank] * match_chances(needed_count, still_unseen)[rank]
+                )
+        return expected_bonuses

@@ -1,4 +1,7 @@
-"""Positions as the mover sees them, stored in arrays, and small helpers for arrays."""
+"""Positions as the mover sees them, stored in arrays, and small helpers for arrays.
+
+`features` builds the inputs of the expert's network from them.
+"""
 
 from operator import sub
 from typing import Any, NamedTuple
@@ -25,7 +28,7 @@ class Positions(NamedTuple):
     owner_seen: Array  # by seat: how many face-down cards only their owner has seen
     in_slots: Array  # by rank: the count of the cards that may lie in an unknown slot
     in_stock: Array  # the same for a draw
-    pile: Array  # the top discards as the turn found them, top first, and then HIDDEN
+    pile: Array  # the top discards at the start of the turn, top first, padded with HIDDEN
     turns: Array
     out: Array  # a seat, or 0 if nobody is
     dealer: Array
@@ -35,28 +38,28 @@ class Positions(NamedTuple):
 def turn_start(view: View, rules: GolfRules) -> tuple[Any, ...]:
     """One row of `Positions`, as tuples: the start of this turn, before a card was picked up."""
     seats = len(view.layouts)
-    order = [*range(view.seat, seats), *range(view.seat)]
+    seat_order = [*range(view.seat, seats), *range(view.seat)]
     pile = [*view.discard, view.held] if view.held else [*view.discard]
     unseen = [*view.unseen.values()]
     in_stock = unseen if view.stock_ranks is None else [*view.stock_ranks.values()]
     in_slots = unseen if view.stock_ranks is None else [*map(sub, unseen, in_stock)]
     if view.phase in {"drawn", "flip"}:
         # A last turn's value is computed, not estimated, so its drawn card must stay seen.
-        is_last = view.out is not None or view.turns + 1 >= rules.max_turns
-        in_stock[INDEX_OF[pile.pop()]] += not is_last
-    found = tuple(INDEX_OF[card] for card in pile[::-1][:PILE_DEPTH])
-    face_up = sum(map(bool, view.layouts[view.seat]))
+        is_last_turn = view.out is not None or view.turns + 1 >= rules.max_turns
+        in_stock[INDEX_OF[pile.pop()]] += not is_last_turn
+    top_discards = tuple(INDEX_OF[card] for card in pile[::-1][:PILE_DEPTH])
+    face_up_count = sum(map(bool, view.layouts[view.seat]))
     return (
-        tuple(tuple(INDEX_OF[card] for card in cards_known(view, seat)) for seat in order),
-        tuple(tuple(card is None for card in view.layouts[seat]) for seat in order),
-        tuple(view.seen_by[seat].count(OWNER) for seat in order),
+        tuple(tuple(INDEX_OF[card] for card in cards_known(view, seat)) for seat in seat_order),
+        tuple(tuple(card is None for card in view.layouts[seat]) for seat in seat_order),
+        tuple(view.seen_by[seat].count(OWNER) for seat in seat_order),
         tuple(in_slots),
         tuple(in_stock),
-        found + (HIDDEN,) * (PILE_DEPTH - len(found)),
+        top_discards + (HIDDEN,) * (PILE_DEPTH - len(top_discards)),
         view.turns,
-        0 if view.out is None else order.index(view.out),
-        order.index(view.dealer),
-        rules.flips - face_up if view.phase == "opening" else 0,
+        0 if view.out is None else seat_order.index(view.out),
+        seat_order.index(view.dealer),
+        rules.flips - face_up_count if view.phase == "opening" else 0,
     )
 
 
@@ -66,10 +69,10 @@ def concat(*parts: Array, dtype: Any = None) -> Array:
 
 def stack_last(*parts: Any) -> Array:
     """Stack arrays along a new last axis, broadcasting each to the shape of the first."""
-    whole = np.empty((*parts[0].shape, len(parts)))
-    for place, part in enumerate(parts):
-        whole[..., place] = part
-    return whole
+    result = np.empty((*parts[0].shape, len(parts)))
+    for index, part in enumerate(parts):
+        result[..., index] = part
+    return result
 
 
 def excess_over(values: Array, level: Any = 0) -> Array:

@@ -2,6 +2,7 @@
 
 A first guess treats the final lead as normally distributed around the expected margin. The
 network's second stage corrects that guess, as a lead is far from normal near the end.
+`expert` uses it, and tools/train_wins.py trains it.
 """
 
 import numpy as np
@@ -27,42 +28,44 @@ class WinInputs:
     """
 
     def __init__(self, endings: Endings, margins: Array, totals: Array) -> None:
-        self.endings, unit, expected = endings, endings.unit, endings.expected
-        scores = expected.scores[:, 1:, 0]
+        self.endings, unit, expectation = endings, endings.unit, endings.expected
+        scores = expectation.scores[:, 1:, 0]
         # The lead over one rival is the margin plus that rival's offset.
         offsets = (scores - scores.mean(1, keepdims=True) + totals[:, 1:] - totals[:, :1]) / unit
-        deviations = (expected.points[:, :HIDDEN] - expected.points[:, HIDDEN:]) / unit
-        variance = (expected.chances * deviations**2).sum(1)
+        deviations = (expectation.points[:, :HIDDEN] - expectation.points[:, HIDDEN:]) / unit
+        variance = (expectation.chances * deviations**2).sum(1)
         rows, rival = np.arange(len(offsets)), offsets.argmin(1)
-        rival_unknown = (endings.at.cards[rows, rival + 1] == HIDDEN).sum(1)
-        unknown = endings.unknown + rival_unknown[:, None]
-        to_come = 2 * endings.plays_on + endings.others_play + 0.01
-        self.slope = _LOG_ODDS_PER_DEVIATION / np.sqrt(0.8 * variance[:, None] * unknown + to_come)
-        field = -np.logaddexp.reduce(-self.slope[..., None] * offsets[:, None], axis=2)
-        guess = self.slope[..., None] * margins / unit + field[..., None]
+        rival_unknown = (endings.positions.cards[rows, rival + 1] == HIDDEN).sum(1)
+        unknown_count = endings.unknown + rival_unknown[:, None]
+        future_variance = 2 * endings.plays_on + endings.others_play + 0.01
+        self.slope = _LOG_ODDS_PER_DEVIATION / np.sqrt(
+            0.8 * variance[:, None] * unknown_count + future_variance
+        )
+        rivals_log_odds = -np.logaddexp.reduce(-self.slope[..., None] * offsets[:, None], axis=2)
+        guess = self.slope[..., None] * margins / unit + rivals_log_odds[..., None]
         self.guess = guess.clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS)
-        odds, nearest = self.guess[..., HIDDEN].clip(-6, 6), offsets[rows, rival, None]
-        own = stack_last(
-            odds.clip(-3, 3) / 2,
-            *(excess_over(side * odds, level) / 2 for side in (1, -1) for level in (0.5, 2)),
-            ((margins[..., HIDDEN] / unit + nearest) / 3).clip(-3, 3),
-            ((endings.margins / unit + nearest) / 2).clip(-3, 3),
+        log_odds, rival_offset = self.guess[..., HIDDEN].clip(-6, 6), offsets[rows, rival, None]
+        own_features = stack_last(
+            log_odds.clip(-3, 3) / 2,
+            *(excess_over(side * log_odds, level) / 2 for side in (1, -1) for level in (0.5, 2)),
+            ((margins[..., HIDDEN] / unit + rival_offset) / 3).clip(-3, 3),
+            ((endings.margins / unit + rival_offset) / 2).clip(-3, 3),
             self.slope.clip(0, 3),
             endings.plays_on,
         )
         self.own = concat(
-            endings.own, own, _UNKNOWN_ONE_HOT[endings.unknown], dtype=endings.own.dtype
+            endings.own, own_features, _UNKNOWN_ONE_HOT[endings.unknown], dtype=endings.own.dtype
         )
-        shared = stack_last(
+        shared_features = stack_last(
             variance.clip(0, 6) / 2,
-            (expected.chances * (deviations < -2.5)).sum(1) * 10,
+            (expectation.chances * (deviations < -2.5)).sum(1) * 10,
             (endings.draw_chances * excess_over(-deviations, 1.5)).sum(1).clip(0, 1) * 4,
             rival == 0,
             endings.yet_to_move[rows, rival],
             endings.yet_to_move.sum(1) / endings.seats,
-            np.exp(nearest - offsets).sum(1) / 2,  # roughly how many rivals are close
+            np.exp(rival_offset - offsets).sum(1) / 2,  # roughly how many rivals are close
         )
-        self.shared = concat(endings.shared, shared, _UNKNOWN_ONE_HOT[rival_unknown])
+        self.shared = concat(endings.shared, shared_features, _UNKNOWN_ONE_HOT[rival_unknown])
 
     def chances(self, network: Network) -> Array:
         """By position, ending and the rank left on the pile."""

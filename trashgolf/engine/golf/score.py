@@ -1,7 +1,9 @@
 """Golf's score, stated once. A card may be a bare rank.
 
-Only cards of one rank ever act together. So a layout's score is a sum over its ranks, and each
+Only cards of the same rank can match. So a layout's score is a sum over its ranks, and each
 rank's part depends only on the slots that hold it.
+
+`GolfRound`, the bots' odds and the compiled engine's tables all use its `Scorer`.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -42,23 +44,26 @@ class Scorer:
         self.shapes = self.lines + self.squares
         self.pairs_anywhere = "anywhere" in rules.matches
         self.worth = {rank: LazyDict(partial(self._worth, rank)) for rank in RANKS}
-        self._items_of = {rank: LazyDict(partial(self._listed_items, rank)) for rank in RANKS}
-        self._points = {card: self.worth[rank][1] for card, rank in RANK_OF.items()}
+        self._items_by_rank = {rank: LazyDict(partial(self._item_list, rank)) for rank in RANKS}
+        self._card_points = {card: self.worth[rank][1] for card, rank in RANK_OF.items()}
         pairs = combinations(slots, 2) if self.pairs_anywhere else map(slots_in, self.shapes)
-        self._neighbours = [(first - 1, second - 1) for first, second, *_ in pairs]
+        self._index_pairs = [(first - 1, second - 1) for first, second, *_ in pairs]
 
     def scores(self, layouts: Iterable[Sequence[str]]) -> list[int]:
         """For each layout, the total of its `items`."""
-        totals, points = [], self._points
+        totals, points = [], self._card_points
         for cards in layouts:
             total = 0
             for card in cards:
                 total += points[card]
-            # For speed, look further only at ranks with two cards that might act together.
-            acting: tuple[str, ...] = ()
-            for one, other in self._neighbours:
-                if RANK_OF[cards[one]] == (rank := RANK_OF[cards[other]]) and rank not in acting:
-                    acting += (rank,)
+            # For speed, look for bonuses only in ranks with two cards that could be in one match.
+            checked_ranks: tuple[str, ...] = ()
+            for first, second in self._index_pairs:
+                if (
+                    RANK_OF[cards[first]] == (rank := RANK_OF[cards[second]])
+                    and rank not in checked_ranks
+                ):
+                    checked_ranks += (rank,)
                     slots = _slots_holding(rank, cards)
                     total += self.worth[rank][slots] - slots.bit_count() * points[rank]
             totals.append(total)
@@ -68,7 +73,9 @@ class Scorer:
         """A card that is None counts for nothing."""
         ranks = dict.fromkeys(RANK_OF[card] for card in cards if card)
         return [
-            item for rank in ranks for item in self._items_of[rank][_slots_holding(rank, cards)]
+            item
+            for rank in ranks
+            for item in self._items_by_rank[rank][_slots_holding(rank, cards)]
         ]
 
     def set_points(self, columns: int) -> int:
@@ -78,31 +85,35 @@ class Scorer:
     def _worth(self, rank: str, slots: int) -> int:
         return total_of(self._items(rank, slots))
 
-    def _listed_items(self, rank: str, slots: int) -> list[Item]:
+    def _item_list(self, rank: str, slots: int) -> list[Item]:
         return [*self._items(rank, slots)]
 
     def _items(self, rank: str, slots: int) -> Iterator[Item]:
         rules = self.rules
         can_cancel = rank not in rules.never_cancel
-        matched = [line for line in self.lines if line & slots == line]
+        matched_groups = [line for line in self.lines if line & slots == line]
         if self.pairs_anywhere:
-            held = slots_in(slots)
-            matched = list(map(mask_of, zip(held[::2], held[1::2], strict=False)))
-        free = in_blocks = 0
-        for group in matched if can_cancel else ():
-            free |= group
+            slot_numbers = slots_in(slots)
+            matched_groups = list(
+                map(mask_of, zip(slot_numbers[::2], slot_numbers[1::2], strict=False))
+            )
+        cancelled_slots = block_slots = 0
+        for group in matched_groups if can_cancel else ():
+            cancelled_slots |= group
             yield Item("cancel", group, rules.match_points[rank])
         for square in self.squares:
-            if square & slots == square and not square & in_blocks:
-                in_blocks |= square
+            if square & slots == square and not square & block_slots:
+                block_slots |= square
                 yield Item("block", square, rules.block)
-        for slot in slots_in(slots & ~(free | in_blocks * can_cancel)):
+        for slot in slots_in(slots & ~(cancelled_slots | block_slots * can_cancel)):
             yield Item("card", mask_of([slot]), rules.points[rank])
-        columns = sum(column in matched for column in self.columns) * ("columns" in rules.matches)
-        if twins := columns // 2 * rules.twin_columns * can_cancel:
-            yield Item("twin columns", 0, twins)
-        if columns > 1 and rules.sets:
-            yield Item(f"set of {columns} columns", 0, self.set_points(columns))
+        matched_columns = sum(column in matched_groups for column in self.columns) * (
+            "columns" in rules.matches
+        )
+        if twin_points := matched_columns // 2 * rules.twin_columns * can_cancel:
+            yield Item("twin columns", 0, twin_points)
+        if matched_columns > 1 and rules.sets:
+            yield Item(f"set of {matched_columns} columns", 0, self.set_points(matched_columns))
 
 
 scorer_for = lru_cache(maxsize=64)(Scorer)
@@ -145,10 +156,10 @@ def bounds(rules: GolfRules) -> tuple[int, int]:
         [slots * points for points in rules.points.values()],
         [(slots + 2) * points for points in rules.match_points.values()],
         *(
-            [rules.columns // 2 * n for n in some]
-            for some in ([rules.twin_columns], rules.sets, [rules.block])
+            [rules.columns // 2 * bonus for bonus in bonuses]
+            for bonuses in ([rules.twin_columns], rules.sets, [rules.block])
         ),
     ]
-    low, high = (sum(pick([0, *part]) for part in parts) for pick in (min, max))
+    low, high = (sum(extreme([0, *part]) for part in parts) for extreme in (min, max))
     high += high * rules.out_doubles + rules.out_penalty
     return low + min(rules.out_points, 0), high + max(rules.out_points, 0)

@@ -1,4 +1,4 @@
-"""A turn of Golf."""
+"""`GolfRound`: the legal moves of Golf and what each does. A `Match` plays it."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -29,16 +29,19 @@ class _Lookups:
         self.scores_going_out = depends_on_the_others(rules) or rules.out_points
         self.late_reveal, self.place_face_down = rules.late_reveal, rules.place_face_down
         self.slots = traits(rules).layout_size
-        self.taken, flips = PLACE[: self.slots], FLIP[: self.slots]
-        self.drawn = (DISCARD, *self.taken)
+        self.after_take, flips = PLACE[: self.slots], FLIP[: self.slots]
+        self.after_draw = (DISCARD, *self.after_take)
         self.flips = action_lookup(flips)
         # These two are empty where no flip is due.
-        self.opening = table_by_mask(self.slots, self._opening_flips)
+        self.opening_flips = table_by_mask(self.slots, self._opening_flips)
         self.after_discard = table_by_mask(self.slots, self._flips_after_discard)
         knock = [KNOCK] * rules.knock
-        self.starts, self.last_starts = self._start(DRAW, TAKE, *knock), self._start(DRAW, TAKE)
-        # With no discard pile, by whether nobody is out.
-        self.first_starts = self._start(DRAW), self._start(DRAW, *knock)
+        self.start_actions, self.last_turn_start_actions = (
+            self._start_lookup(DRAW, TAKE, *knock),
+            self._start_lookup(DRAW, TAKE),
+        )
+        # For an empty discard pile. Index 1 is for when nobody is out, and so may allow a knock.
+        self.no_discard_start_actions = self._start_lookup(DRAW), self._start_lookup(DRAW, *knock)
 
     def _opening_flips(self, down: int) -> Any:
         return self.flips[down] if self.slots - down.bit_count() < self.rules.flips else ()
@@ -47,10 +50,10 @@ class _Lookups:
         rule = flip_after_discard(self.rules, down.bit_count())
         return {"must": self.flips[down], "may": (PASS, *self.flips[down]), "never": ()}[rule]
 
-    def _start(self, *first: Action) -> Any:
+    def _start_lookup(self, *leading_actions: Action) -> Any:
         if self.rules.flip_without_draw:
-            return action_lookup(FLIP[: self.slots], *first)
-        return [first] * (1 << self.slots)
+            return action_lookup(FLIP[: self.slots], *leading_actions)
+        return [leading_actions] * (1 << self.slots)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return GolfRound.lookups_for, (self.rules,)
@@ -100,13 +103,13 @@ class GolfRound(Round):
                 self.held_seen_by = OWNER
                 self.log.append(("draw", seat, card))
                 self.phase = "drawn"
-                self.legal = self.lookups.drawn
+                self.legal = self.lookups.after_draw
             elif kind == "take":
                 self.held = card = self.discard.pop()
                 self.held_seen_by = ALL
                 self.log.append(("take", seat, card))
                 self.phase = "taken"
-                self.legal = self.lookups.taken
+                self.legal = self.lookups.after_take
             elif kind == "discard":
                 self.log.append(("discard", seat, self.held))
                 self.discard.append(self.held)
@@ -116,29 +119,29 @@ class GolfRound(Round):
                 self._end_turn(knocks=kind == "knock")
             return
         layout = self.layouts[seat]
-        old = layout[slot - 1]
+        slot_card = layout[slot - 1]
         if card := self.held:
             layout[slot - 1] = card
             if self.lookups.place_face_down and self.down[seat] >> slot - 1 & 1:
                 self.seen_by[seat, slot], card = self.held_seen_by, FaceDown(card)
             else:
                 self.down[seat] &= MASK_WITHOUT_SLOT[slot]
-            self.discard.append(old)
-            self.log.append(("place", seat, slot, card, old))
+            self.discard.append(slot_card)
+            self.log.append(("place", seat, slot, card, slot_card))
             self._end_turn()
             return
         self.down[seat] = down = self.down[seat] & MASK_WITHOUT_SLOT[slot]
-        self.log.append(("flip", seat, slot, old))
+        self.log.append(("flip", seat, slot, slot_card))
         if self.phase != "opening":
             self._end_turn()
-        elif flips := self.lookups.opening[down]:
+        elif flips := self.lookups.opening_flips[down]:
             self.legal = flips
         else:
-            self.player = following = self.left_of[seat]
+            self.player = next_seat = self.left_of[seat]
             if seat == self.dealer:
                 self._begin_turn()
             else:
-                self.legal = self.lookups.flips[self.down[following]]
+                self.legal = self.lookups.flips[self.down[next_seat]]
 
     def resume(self) -> None:
         if self.phase == "opening":
@@ -148,13 +151,15 @@ class GolfRound(Round):
         elif self.phase == "flip":
             self._after_discard()
         elif self.phase != "over":
-            self.legal = self.lookups.drawn if self.phase == "drawn" else self.lookups.taken
+            self.legal = (
+                self.lookups.after_draw if self.phase == "drawn" else self.lookups.after_take
+            )
 
     def items(self, seat: int) -> list[Item]:
         scorer = self.lookups.scorer
         scores = scorer.scores(self.layouts)
-        added = going_out(self.rules, scores[seat], min(scores)) if seat == self.out else []
-        return scorer.items(self.layouts[seat]) + added
+        out_items = going_out(self.rules, scores[seat], min(scores)) if seat == self.out else []
+        return scorer.items(self.layouts[seat]) + out_items
 
     def _begin_round(self) -> None:
         if self.rules.peeks:
@@ -168,10 +173,14 @@ class GolfRound(Round):
     def _begin_turn(self) -> None:
         self.phase = "start"
         if not self.discard:
-            starts = self.lookups.first_starts[self.out is None]
+            actions_by_mask = self.lookups.no_discard_start_actions[self.out is None]
         else:
-            starts = self.lookups.starts if self.out is None else self.lookups.last_starts
-        self.legal = starts[self.down[self.player]]
+            actions_by_mask = (
+                self.lookups.start_actions
+                if self.out is None
+                else self.lookups.last_turn_start_actions
+            )
+        self.legal = actions_by_mask[self.down[self.player]]
 
     def _after_discard(self) -> None:
         if flips := self.lookups.after_discard[self.down[self.player]]:

@@ -1,4 +1,4 @@
-"""Calling house rules' hooks, and checking what they return."""
+"""Calls the hooks of house rules for the classes in `rounds`, and checks what they return."""
 
 import os
 import re
@@ -25,8 +25,10 @@ from trashgolf.rules.house.settings import MAX_TEXT
 from trashgolf.rules.options import AnyRules, GolfRules
 
 _MAX_POINTS = 10**9
-_ITEM = f"a ScoreItem with a text label, whole points of at most {_MAX_POINTS:,} and real slots"
-_CARD = re.compile(r"\b(?:[2-9TJQKA][cdhs]|Jk)\b")
+_VALID_ITEM_TEXT = (
+    f"a ScoreItem with a text label, whole points of at most {_MAX_POINTS:,} and real slots"
+)
+_CARD_PATTERN = re.compile(r"\b(?:[2-9TJQKA][cdhs]|Jk)\b")
 
 
 def _as_tuple(slots: Iterable[int]) -> tuple[int, ...]:
@@ -86,13 +88,13 @@ class _UnnamedCard(str):
     __hash__ = __getitem__ = __iter__ = __contains__ = startswith = endswith = _raise
 
 
-_FOR_HOOKS: dict[Any, str] = {rank: without_suit(rank) for rank in RANKS}
-_FOR_HOOKS[UNKNOWN] = _UnnamedCard(UNKNOWN)
+_HOOK_CARDS: dict[Any, str] = {rank: without_suit(rank) for rank in RANKS}
+_HOOK_CARDS[UNKNOWN] = _UnnamedCard(UNKNOWN)
 
 
 def for_hooks(cards: Iterable[Any]) -> tuple[Any, ...]:
     """Real cards as a hook gets them. A bare rank becomes `K?`, as in a recording."""
-    return tuple([_FOR_HOOKS.get(card, card) for card in cards])
+    return tuple([_HOOK_CARDS.get(card, card) for card in cards])
 
 
 def view_for_hooks(view: ViewData) -> ViewData:
@@ -108,113 +110,132 @@ def view_for_hooks(view: ViewData) -> ViewData:
 def refusals(view: ViewData) -> dict[Action, str]:
     """The reason for each refused action. There are none unless some action is surely allowed."""
     reasons: dict[Action, str] = {}
-    allowed = set(view.legal)
-    for rule in _having(view.rules, "refuse"):
+    surely_allowed = set(view.legal)
+    for rule in _rules_with_hook(view.rules, "refuse"):
         for action in view.legal:
             try:
-                reason = _call(rule, "refuse", view, action)
+                reason = _call_hook(rule, "refuse", view, action)
             except NeedsCard:  # an unknown card may do whatever some card could
-                allowed.discard(action)
+                surely_allowed.discard(action)
                 continue
             if reason is not None and action not in reasons:
                 if not isinstance(reason, str) or not reason:
                     raise _wrong_value(rule, "refuse", reason, "None, or a reason as text")
                 text = _without_private_cards(shorten(reason, MAX_TEXT), view)
                 reasons[action] = f"{text} (house rule {name_of(rule)})"
-    return reasons if allowed - reasons.keys() else {}
+    return reasons if surely_allowed - reasons.keys() else {}
 
 
 def _without_private_cards(reason: str, view: ViewData) -> str:
-    """Others may read a refusal, as when one script plays every seat."""
-    if not _CARD.search(reason):
+    """Mask the mover's private cards, since other players may read the reason."""
+    if not _CARD_PATTERN.search(reason):
         return reason
-    private = [*chain(*view.known), view.held if view.held_seen_by == OWNER else None]
-    names = {str(card) for card in private}
-    return _CARD.sub(lambda card: "??" if card[0] in names else card[0], reason)
+    private_cards = [*chain(*view.known), view.held if view.held_seen_by == OWNER else None]
+    names = {str(card) for card in private_cards}
+    return _CARD_PATTERN.sub(lambda card: "??" if card[0] in names else card[0], reason)
 
 
 def layout_items(rules: GolfRules, cards: Sequence[str]) -> list[Item]:
     """A full layout's score. What a hook added or dropped has the rule's name in its `kind`."""
     layout = for_hooks(cards)
-    lines = [(item, _public(item)) for item in scorer_for(rules).items(cards)]
+    lines = [(item, _to_score_item(item)) for item in scorer_for(rules).items(cards)]
     notes: list[Item] = []
-    for rule in _having(rules, "score"):
-        given = [public for _, public in lines]
-        returned = _call(rule, "score", layout, given[:], rules)
-        if not isinstance(returned, list | tuple):
-            raise _wrong_value(rule, "score", returned, "a list of ScoreItems")
-        earlier = {id(public): item for item, public in lines}
+    for rule in _rules_with_hook(rules, "score"):
+        given_items = [score_item for _, score_item in lines]
+        returned_items = _call_hook(rule, "score", layout, given_items[:], rules)
+        if not isinstance(returned_items, list | tuple):
+            raise _wrong_value(rule, "score", returned_items, "a list of ScoreItems")
+        items_by_id = {id(score_item): item for item, score_item in lines}
         lines = [
-            (earlier.get(id(it)) or _checked(rule, "score", it, len(cards)), it) for it in returned
+            (
+                items_by_id.get(id(hook_item))
+                or _checked_item(rule, "score", hook_item, len(cards)),
+                hook_item,
+            )
+            for hook_item in returned_items
         ]
-        if earlier.keys() > set(map(id, returned)):
-            dropped = {slot for it in given if it not in returned for slot in it.slots}
-            notes.append(Item(f"not counted ({name_of(rule)})", mask_of(dropped), 0))
+        if items_by_id.keys() > set(map(id, returned_items)):
+            dropped_slots = {
+                slot
+                for hook_item in given_items
+                if hook_item not in returned_items
+                for slot in hook_item.slots
+            }
+            notes.append(Item(f"not counted ({name_of(rule)})", mask_of(dropped_slots), 0))
     return [item for item, _ in lines] + notes
 
 
 def settlements(result: RoundResult) -> Iterator[tuple[int, Item]]:
     """Each item that the `settle` hooks add, with its seat."""
-    for rule in _having(result.rules, "settle"):
-        returned, scores = _call(rule, "settle", result), list(result.scores)
-        if not isinstance(returned, Mapping):
-            raise _wrong_value(rule, "settle", returned, "a dict from seats to ScoreItems, or {}")
-        for key, public in returned.items():
+    for rule in _rules_with_hook(result.rules, "settle"):
+        items_by_seat, scores = _call_hook(rule, "settle", result), list(result.scores)
+        if not isinstance(items_by_seat, Mapping):
+            raise _wrong_value(
+                rule, "settle", items_by_seat, "a dict from seats to ScoreItems, or {}"
+            )
+        for key, score_item in items_by_seat.items():
             seat = _checked_seat(rule, "settle", key, result)
-            item = _checked(rule, "settle", public, len(result.layouts[seat]))
+            item = _checked_item(rule, "settle", score_item, len(result.layouts[seat]))
             scores[seat] += item.points
             if item.points:
-                yield seat, item._replace(slots=0)  # a working shows it last
+                yield seat, item._replace(slots=0)  # with no slots, it is listed last in a score
         result = evolve(result, scores=tuple(scores))
 
 
 def starter(result: RoundResult) -> int | None:
-    chosen = None
-    for rule in _having(result.rules, "starter"):
-        if (seat := _call(rule, "starter", result)) is not None:
-            chosen = _checked_seat(rule, "starter", seat, result)
-    return chosen
+    chosen_seat = None
+    for rule in _rules_with_hook(result.rules, "starter"):
+        if (seat := _call_hook(rule, "starter", result)) is not None:
+            chosen_seat = _checked_seat(rule, "starter", seat, result)
+    return chosen_seat
 
 
 def rule_that_needs_suit(rules: AnyRules, card: str) -> str | None:
     """The name of a rule that reads this card's suit, if it is a bare rank or like `K?`."""
     if card not in RANK_OF or card == JOKER or card[1:] not in {"", "?"}:
         return None
-    readers = (it for it in _having(rules, "reads_suit") if _call(it, "reads_suit", RANK_OF[card]))
+    readers = (
+        rule
+        for rule in _rules_with_hook(rules, "reads_suit")
+        if _call_hook(rule, "reads_suit", RANK_OF[card])
+    )
     return next(map(name_of, readers), None)
 
 
 @lru_cache(maxsize=256)
-def _having(rules: AnyRules, hook: str) -> tuple[Any, ...]:
+def _rules_with_hook(rules: AnyRules, hook: str) -> tuple[Any, ...]:
     return tuple(rule for rule in rules.house if hasattr(rule, hook))
 
 
 @lru_cache(maxsize=4096)
-def _public(item: Item) -> ScoreItem:
+def _to_score_item(item: Item) -> ScoreItem:
     return ScoreItem(item.kind, item.points, slots_in(item.slots))
 
 
-def _call(rule: Any, hook: str, *arguments: object) -> Any:
+def _call_hook(rule: Any, hook: str, *arguments: object) -> Any:
     try:
-        returned = getattr(rule, hook)(*arguments)
-        return list(returned) if returned and isinstance(returned, Iterator) else returned
+        result = getattr(rule, hook)(*arguments)
+        return list(result) if result and isinstance(result, Iterator) else result
     except UnknownCard as error:
         raise _error(rule, f"looks at a card, but {error}", NeedsCard) from error
     except (Exception, SystemExit) as error:
         frames = extract_tb(error.__traceback__)[1:2]
-        place = "".join(f" ({os.path.basename(it.filename)}, line {it.lineno})" for it in frames)
-        cause = _CARD.sub("??", raised(error))  # the game goes on, so its cards may be hidden
-        raise _error(rule, f"failed: its {hook}{printable(place)} {cause}") from error
+        location = "".join(
+            f" ({os.path.basename(frame.filename)}, line {frame.lineno})" for frame in frames
+        )
+        # The game goes on, so its cards may be hidden.
+        cause = _CARD_PATTERN.sub("??", raised(error))
+        raise _error(rule, f"failed: its {hook}{printable(location)} {cause}") from error
 
 
-def _checked(rule: Any, hook: str, item: object, size: int) -> Item:
+def _checked_item(rule: Any, hook: str, item: object, size: int) -> Item:
     if isinstance(item, ScoreItem):
         points, slots = to_builtin(item.points), to_builtin(item.slots)
         has_points = type(points) is int and abs(points) <= _MAX_POINTS
         has_slots = all(type(slot) is int and 1 <= slot <= size for slot in slots)
         if isinstance(item.label, str) and has_points and has_slots:
             return Item(f"{shorten(item.label)} ({name_of(rule)})", mask_of(set(slots)), points)
-    raise _wrong_value(rule, hook, item, _ITEM)
+    raise _wrong_value(rule, hook, item, _VALID_ITEM_TEXT)
 
 
 def _checked_seat(rule: Any, hook: str, value: object, result: RoundResult) -> int:
@@ -226,15 +247,15 @@ def _checked_seat(rule: Any, hook: str, value: object, result: RoundResult) -> i
     return seat
 
 
-def _wrong_value(rule: Any, hook: str, value: object, wanted: str) -> HouseRuleError:
+def _wrong_value(rule: Any, hook: str, value: object, expected_text: str) -> HouseRuleError:
     is_shown = value is None or isinstance(value, bool | ScoreItem)
-    found = shorten(repr(value), MAX_TEXT) if is_shown else quote(value)
-    return _error(rule, f"failed: its {hook} gave {found}, but must give {wanted}")
+    value_text = shorten(repr(value), MAX_TEXT) if is_shown else quote(value)
+    return _error(rule, f"failed: its {hook} gave {value_text}, but must give {expected_text}")
 
 
 def _error(
-    rule: Any, what: str, cls: Callable[[str], HouseRuleError] = HouseRuleError
+    rule: Any, description: str, cls: Callable[[str], HouseRuleError] = HouseRuleError
 ) -> HouseRuleError:
-    error = cls(f"the house rule {name_of(rule)} {what}")
+    error = cls(f"the house rule {name_of(rule)} {description}")
     error.rule = name_of(rule)
     return error

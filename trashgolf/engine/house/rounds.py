@@ -1,4 +1,7 @@
-"""Rounds under house rules. Other games use none of these classes, and so run no hook."""
+"""The round classes that call house rules' hooks, which `match.round_class` picks.
+
+Games without house rules use none of these classes, and so run no hook.
+"""
 
 from collections.abc import Callable, Sequence
 from operator import add
@@ -46,14 +49,14 @@ class HouseRound(Round):
         return clone
 
     def step(self, action: Action) -> None:
-        before = self.copy()
+        snapshot = self.copy()
         try:
             self._step(action)
         except BaseException:
-            self._restore(before)
+            self._restore(snapshot)
             raise
         if self.scores:
-            self._before_last_action = before
+            self._before_last_action = snapshot
 
     @property
     def step_in_playout(self) -> Callable[[Action], None]:
@@ -72,13 +75,13 @@ class HouseRound(Round):
             raise
 
     def items(self, seat: int) -> list[Item]:
-        added = [item for owner, item in self._settlements if owner == seat]
-        return super().items(seat) + added  # type: ignore[safe-super]
+        settled_items = [item for owner, item in self._settlements if owner == seat]
+        return super().items(seat) + settled_items  # type: ignore[safe-super]
 
-    def _restore(self, before: "HouseRound") -> None:
+    def _restore(self, snapshot: "HouseRound") -> None:
         for name in Round.__slots__ + self.__slots__:
-            setattr(self, name, getattr(before, name))
-        self.__dict__ = vars(before)
+            setattr(self, name, getattr(snapshot, name))
+        self.__dict__ = vars(snapshot)
 
     def _movers_view(self) -> ViewData:
         return build_view(tg.View, self, self.player)
@@ -176,10 +179,10 @@ class RecordedHouseGolf(_RecordedHouseRound, _RescoredGolf):
 
 class RecordedHouseTrash(_RecordedHouseRound, RecordedTrash):
     def _knows_movers_cards(self) -> bool:
-        """If not, `legal` has moves that are only possible, and a refused one may be forced."""
-        in_hand = [self.held] if self.held else self.discard[-1:]
+        """With an unknown card, a move that a rule refuses may really be the only legal one."""
+        held_or_top_discard = [self.held] if self.held else self.discard[-1:]
         return (
-            UNKNOWN not in in_hand
+            UNKNOWN not in held_or_top_discard
             and not mask_of(self.unnamed(self.player)) & ~self.down[self.player]
         )
 

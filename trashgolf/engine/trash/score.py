@@ -1,4 +1,7 @@
-"""The score in Trash and Garbage, and which card belongs where. A card may be a bare rank."""
+"""The score in Trash and Garbage, and which card belongs where. A card may be a bare rank.
+
+`TrashRound` scores with it, and the bots use it to look ahead.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,9 +16,9 @@ def belongs(rules: TrashRules, slot: int, card: str) -> bool:
     return (rank := RANK_OF[card]) == RANKS[slot - 1] or rank in rules.wild
 
 
-def is_open(rules: TrashRules, lying: str | None) -> bool:
+def is_open(rules: TrashRules, card: str | None) -> bool:
     """Whether a slot that shows this card, or with None is face down, accepts its own rank."""
-    return lying is None or (rules.move_wilds and RANK_OF[lying] in rules.wild)
+    return card is None or (rules.move_wilds and RANK_OF[card] in rules.wild)
 
 
 def missing_slots(rules: TrashRules, cards: Sequence[str], revealed: Iterable[int]) -> list[int]:
@@ -27,10 +30,10 @@ def missing_slots(rules: TrashRules, cards: Sequence[str], revealed: Iterable[in
     )
 
 
-def score(rules: TrashRules, missing: int) -> int:
+def score(rules: TrashRules, missing_count: int) -> int:
     if traits(rules).counts_down:
-        return 0 if missing else -1
-    return rules.penalty * missing
+        return 0 if missing_count else -1
+    return rules.penalty * missing_count
 
 
 def items(rules: TrashRules, missing: Sequence[int]) -> list[Item]:

@@ -1,4 +1,4 @@
-"""A turn of Trash or Garbage."""
+"""`TrashRound`: the legal moves of Trash and Garbage and what each does. A `Match` plays it."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -17,7 +17,7 @@ from trashgolf.rules.families import traits
 from trashgolf.rules.options import TrashRules
 
 _SLOTS = range(1, 11)
-_ANYWHERE = mask_of(_SLOTS)
+_ALL_SLOTS_MASK = mask_of(_SLOTS)
 _DRAW_ONLY, _DRAW_OR_TAKE = (DRAW,), (DRAW, TAKE)
 
 
@@ -84,7 +84,7 @@ class TrashRound(Round):
     def fits(self, seat: int, card: str) -> int:
         """The mask of the seat's slots where the card fits."""
         slots = self.lookups.slots_for_card[card]
-        return self.down[seat] if slots == _ANYWHERE else self.open[seat] & slots
+        return self.down[seat] if slots == _ALL_SLOTS_MASK else self.open[seat] & slots
 
     def step(self, action: Action) -> None:
         self.steps += 1
@@ -92,11 +92,11 @@ class TrashRound(Round):
         slot = action.slot
         if slot is not None:
             layout = self.layouts[seat]
-            laid, card = self.held, layout[slot - 1]
-            layout[slot - 1] = laid
+            placed_card, card = self.held, layout[slot - 1]
+            layout[slot - 1] = placed_card
             self.held_seen_by = ALL
-            self.log.append(("place", seat, slot, laid, card))
-            if not self.lookups.leaves_open[laid]:
+            self.log.append(("place", seat, slot, placed_card, card))
+            if not self.lookups.leaves_open[placed_card]:
                 self.open[seat] &= MASK_WITHOUT_SLOT[slot]
             self.down[seat] = down = self.down[seat] & MASK_WITHOUT_SLOT[slot]
             if not down:
@@ -152,15 +152,15 @@ class TrashRound(Round):
         return self.totals if traits(self.rules).counts_down else (self.rules.size,) * self.seats
 
     def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
-        self.missing[seat] = missing = len(self._missing_slots(seat, revealed))
-        if not missing and seat not in self.finished:
+        self.missing[seat] = missing_count = len(self._missing_slots(seat, revealed))
+        if not missing_count and seat not in self.finished:
             self.finished += (seat,)
 
     def _missing_slots(self, seat: int, revealed: Sequence[int]) -> list[int]:
         return missing_slots(self.rules, self.layouts[seat], revealed)
 
     def _scores(self) -> tuple[int, ...]:
-        return tuple([self.lookups.scores[missing or 0] for missing in self.missing])
+        return tuple([self.lookups.scores[missing_count or 0] for missing_count in self.missing])
 
     def _refusal_reason(self, action: Action) -> str:
         if action.kind in {"flip", "pass", "knock"}:

@@ -1,4 +1,4 @@
-"""The decorators that compile functions with Numba."""
+"""The decorators with which this package's functions are compiled by Numba."""
 
 from collections.abc import Callable
 from hashlib import blake2b

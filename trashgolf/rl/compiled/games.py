@@ -1,4 +1,4 @@
-"""`Games`: the records of many games, with the compiled loops behind plain methods."""
+"""`Games`: the records of many games, with methods that run the `kernels`. `rl.batch` uses it."""
 
 import numpy as np
 
@@ -19,8 +19,8 @@ class Games:
         self.deal_again(np.ones(count, bool))
 
     def seed_of(self, number: int, games_ago: int = 0) -> str:
-        earlier = self.records["earlier_games"][number] - games_ago
-        return f"{self.seed}/{number}/{earlier}" if earlier else f"{self.seed}/{number}"
+        earlier_games = self.records["earlier_games"][number] - games_ago
+        return f"{self.seed}/{number}/{earlier_games}" if earlier_games else f"{self.seed}/{number}"
 
     def movers(self) -> Array:
         return self.records["player"].astype(np.int64)

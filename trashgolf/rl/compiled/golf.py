@@ -1,4 +1,4 @@
-"""A turn of Golf and its score, as in `engine.golf`."""
+"""A turn of Golf and its score, as in `engine.golf`. `kernels` and `rounds` call it."""
 
 from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.moves import bit_count, next_seat, pick_up, push_discard
@@ -85,9 +85,9 @@ def step(game: Game, rules: Rules, action: int) -> int:
 @inlined
 def _place(game: Game, rules: Rules, slot: int) -> None:
     seat, bit = game.player, 1 << slot
-    replaced = game.layouts[seat, slot]
+    replaced_rank = game.layouts[seat, slot]
     game.layouts[seat, slot] = game.held
-    push_discard(game, replaced)
+    push_discard(game, replaced_rank)
     if not rules.place_face_down:
         game.face_down_mask[seat] &= ~bit
     elif game.held_is_public:
@@ -100,13 +100,13 @@ def _place(game: Game, rules: Rules, slot: int) -> None:
 
 @inlined
 def score_round(game: Game, rules: Rules) -> None:
-    lowest = 1 << 62
+    lowest_score = 1 << 62
     for seat in range(rules.seat_count):
         game.scores[seat] = _score(game, rules, seat)
-        lowest = min(lowest, game.scores[seat])
+        lowest_score = min(lowest_score, game.scores[seat])
     if game.out != NONE:
         out_score = game.scores[game.out]
-        if lowest < out_score:
+        if lowest_score < out_score:
             game.scores[game.out] += max(out_score, 0) * rules.out_doubles + rules.out_penalty
         game.scores[game.out] += rules.out_points
 
@@ -131,24 +131,24 @@ def _score(game: Game, rules: Rules, seat: int) -> int:
 @inlined
 def _bonus_points(rules: Rules, rank: int, slots: int) -> int:
     """The points that matches add for a rank in these slots, beyond the cards' own points."""
-    groups = cancelled = blocks = in_blocks = columns = 0
+    match_count = cancelled_slots = block_count = block_slots = matched_columns = 0
     for index in range(rules.line_count):
         if not rules.lines[index] & ~slots:
-            groups, cancelled = groups + 1, cancelled | rules.lines[index]
+            match_count, cancelled_slots = match_count + 1, cancelled_slots | rules.lines[index]
     if rules.pairs_anywhere:
-        groups, cancelled = bit_count(slots) // 2, slots
-        if bit_count(slots) & 1:  # the last card is the odd one
-            last = slots
-            while last & last - 1:
-                last &= last - 1
-            cancelled ^= last
+        match_count, cancelled_slots = bit_count(slots) // 2, slots
+        if bit_count(slots) & 1:  # the card in the highest slot has no pair
+            last_bit = slots
+            while last_bit & last_bit - 1:
+                last_bit &= last_bit - 1
+            cancelled_slots ^= last_bit
     for index in range(rules.square_count):
-        if not rules.squares[index] & (~slots | in_blocks):
-            blocks, in_blocks = blocks + 1, in_blocks | rules.squares[index]
+        if not rules.squares[index] & (~slots | block_slots):
+            block_count, block_slots = block_count + 1, block_slots | rules.squares[index]
     for index in range(rules.column_count):
-        columns += not rules.columns[index] & ~slots
-    total: int = blocks * rules.block + rules.set_points[columns]
+        matched_columns += not rules.columns[index] & ~slots
+    total: int = block_count * rules.block + rules.set_points[matched_columns]
     if rules.can_cancel[rank]:
-        total += groups * rules.match_points[rank] + columns // 2 * rules.twin_columns
-        total -= bit_count(cancelled | in_blocks) * rules.points[rank]
+        total += match_count * rules.match_points[rank] + matched_columns // 2 * rules.twin_columns
+        total -= bit_count(cancelled_slots | block_slots) * rules.points[rank]
     return total

@@ -1,4 +1,4 @@
-"""The compiled loops over all games, which Python calls. `rules_array` holds one RULES record."""
+"""The compiled loops over all games, which `Games` calls. `rules_array` holds one RULES record."""
 
 from trashgolf.rl.compiled import golf, observation, rounds, trash
 from trashgolf.rl.compiled.compiling import inlined, kernel
@@ -88,9 +88,9 @@ def pick_random(games: Array, uniforms: Array, actions: Array) -> None:
         legal_mask = games[number].legal_mask
         to_skip, action = int(uniforms[number] * bit_count(legal_mask)), 0
         for power in range(5, -1, -1):  # a binary search with no branch to mispredict
-            below = bit_count(legal_mask >> action & (1 << (1 << power)) - 1)
-            is_above = to_skip >= below
-            action, to_skip = action + (is_above << power), to_skip - below * is_above
+            count_below = bit_count(legal_mask >> action & (1 << (1 << power)) - 1)
+            is_above = to_skip >= count_below
+            action, to_skip = action + (is_above << power), to_skip - count_below * is_above
         actions[number] = action if legal_mask else NONE
 
 

@@ -1,4 +1,4 @@
-"""Writes a seat's observation of a game, with the same values as `rl.observe`."""
+"""Writes a seat's observation of a game for `kernels`, with the same values as `rl.observe`."""
 
 import numpy as np
 
@@ -45,9 +45,9 @@ def write_known(row: Array, offset: int, game: Game, rules: Rules, observer: int
     """Add the fields of encoding 2."""
     seen_by_offset, seat = offset + rules.seat_count * rules.slot_count * RANK_COUNT, observer
     for _ in range(rules.seat_count):
-        known = _known_mask(game, seat, observer)
+        known_mask = _known_mask(game, seat, observer)
         for slot in range(rules.slot_count):
-            if known >> slot & 1:
+            if known_mask >> slot & 1:
                 row[offset + game.layouts[seat, slot]] = 1
             row[seen_by_offset] = (game.face_down_mask[seat] & game.seen_by_owner[seat]) >> slot & 1
             row[seen_by_offset + 1] = (
@@ -62,9 +62,9 @@ def write_known(row: Array, offset: int, game: Game, rules: Rules, observer: int
 @inlined
 def _known_mask(game: Game, seat: int, observer: int) -> int:
     """The seat's face-down slots whose cards the observer has seen."""
-    seen = game.seen_by_all[seat] | game.seen_by_owner[seat] * (seat == observer)
-    known: int = seen & game.face_down_mask[seat]
-    return known
+    seen_mask = game.seen_by_all[seat] | game.seen_by_owner[seat] * (seat == observer)
+    known_mask: int = seen_mask & game.face_down_mask[seat]
+    return known_mask
 
 
 @inlined
@@ -80,12 +80,16 @@ def _write_layouts(row: Array, game: Game, rules: Rules, observer: int, unseen_s
     start, seat = 0, observer
     for _ in range(rules.seat_count):
         face_down_mask, offset = np.int64(game.face_down_mask[seat]), start
-        seen = ~face_down_mask | _known_mask(game, seat, observer)
+        seen_mask = ~face_down_mask | _known_mask(game, seat, observer)
         for slot in range(game.layout_sizes[seat]):
             rank = game.layouts[unsigned(seat), unsigned(slot)]
             row[unsigned(offset + rank + (RANK_COUNT - rank) * (face_down_mask & 1))] = 1
-            row[unsigned(unseen_start + rank)] -= np.float32(seen & 1)
-            offset, face_down_mask, seen = offset + RANK_COUNT + 1, face_down_mask >> 1, seen >> 1
+            row[unsigned(unseen_start + rank)] -= np.float32(seen_mask & 1)
+            offset, face_down_mask, seen_mask = (
+                offset + RANK_COUNT + 1,
+                face_down_mask >> 1,
+                seen_mask >> 1,
+            )
         start, seat = start + rules.slot_count * (RANK_COUNT + 1), next_seat(rules, seat)
 
 
@@ -94,7 +98,7 @@ def _write_seat_fields(row: Array, offset: int, game: Game, rules: Rules, observ
     seat_count: int = rules.seat_count
     seat = observer
     for column in range(offset, offset + seat_count):
-        finish_position, missing_counts = (
+        finish_position, missing_count = (
             game.finish_position[unsigned(seat)],
             game.missing_counts[unsigned(seat)],
         )
@@ -104,7 +108,7 @@ def _write_seat_fields(row: Array, offset: int, game: Game, rules: Rules, observ
         row[unsigned(column + 2 * seat_count)] = seat == game.out
         row[unsigned(column + 3 * seat_count)] = 1 / finish_position if finish_position else 0
         row[unsigned(column + 4 * seat_count)] = (
-            -1 if missing_counts == NONE else missing_counts / rules.slot_count
+            -1 if missing_count == NONE else missing_count / rules.slot_count
         )
         row[unsigned(column + 5 * seat_count)] = total / (abs(total) + HALF_TOTAL)
         seat = next_seat(rules, seat)

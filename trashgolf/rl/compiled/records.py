@@ -1,4 +1,4 @@
-"""The NumPy record types of a game and its rules.
+"""The NumPy record types of a game and its rules, which every compiled function works on.
 
 They have the same shape under all rules, so the engine is compiled only once.
 """
@@ -76,7 +76,7 @@ RULES = np.dtype(
     + _fields("i8", "starting_total counts_down hides_draws")
     + _fields("i8", "pairs_anywhere line_count square_count column_count")
     + _fields("i8", "pack_counts points match_points can_cancel", RANK_COUNT)
-    + _fields("i8", "home_masks", RANK_COUNT)  # in Trash, the slots where each rank belongs
+    + _fields("i8", "slots_for_rank", RANK_COUNT)  # in Trash, a mask of where each rank belongs
     + _fields("i8", "leaves_open skips", RANK_COUNT)
     + _fields("i8", "lines squares columns", _MAX_GROUPS)  # masks of slots
     + _fields("i8", "set_points", _MAX_GROUPS)  # by the number of matched columns
@@ -112,7 +112,7 @@ def rules_record(rules: AnyRules, seats: int) -> Array:
 def _golf_lookups(rules: GolfRules) -> dict[str, Any]:
     scorer = scorer_for(rules)
     columns = [column for column in scorer.columns if column in scorer.lines]
-    flips = {"never": NEVER, "may": MAY, "must": MUST}
+    flip_codes = {"never": NEVER, "may": MAY, "must": MUST}
     return {
         "is_golf": True,
         "points": list(rules.points.values()),
@@ -126,14 +126,16 @@ def _golf_lookups(rules: GolfRules) -> dict[str, Any]:
         "columns": columns,
         "column_count": len(columns),
         "set_points": [scorer.set_points(count) for count in range(rules.columns + 1)],
-        "flip_after_discard": [flips[flip_after_discard(rules, n)] for n in range(MAX_SLOTS + 1)],
+        "flip_after_discard": [
+            flip_codes[flip_after_discard(rules, n)] for n in range(MAX_SLOTS + 1)
+        ],
     }
 
 
 def _trash_lookups(rules: TrashRules) -> dict[str, Any]:
     lookups = TrashRound.lookups_for(rules)
     return {
-        "home_masks": [lookups.slots_for_card[rank] for rank in RANKS],
+        "slots_for_rank": [lookups.slots_for_card[rank] for rank in RANKS],
         "leaves_open": [lookups.leaves_open[rank] for rank in RANKS],
         "skips": [lookups.skips[rank] for rank in RANKS],
         "missing_scores": lookups.scores,

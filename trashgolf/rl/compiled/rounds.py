@@ -1,4 +1,7 @@
-"""Deals, the end of a turn and the end of a game, as in `engine.round` and `engine.match`."""
+"""Deals, the end of a turn and the end of a game, as in `engine.round` and `engine.match`.
+
+The loops in `kernels` call these functions.
+"""
 
 from trashgolf.rl.compiled import golf, trash
 from trashgolf.rl.compiled.compiling import inlined
@@ -35,20 +38,20 @@ def deal(game: Game, rules: Rules, seed: Array) -> None:
     for index in range(rules.card_count):
         game.stock[index] = rules.pack[index]
     shuffle(game, rules.card_count, seed)
-    undealt = rules.card_count
+    undealt_count = rules.card_count
     for seat in range(rules.seat_count):
         game.layout_sizes[seat] = size = (
             game.totals[seat] if rules.counts_down else rules.slot_count
         )
         for slot in range(size):
-            undealt -= 1
-            game.layouts[seat, slot] = game.stock[undealt]
+            undealt_count -= 1
+            game.layouts[seat, slot] = game.stock[undealt_count]
         game.face_down_mask[seat] = game.open_mask[seat] = (1 << size) - 1
         game.seen_by_owner[seat] = game.seen_by_all[seat] = game.finish_position[seat] = 0
         game.missing_counts[seat] = NONE
-    game.stock_size = undealt - rules.upcard
+    game.stock_size = undealt_count - rules.upcard
     if rules.upcard:
-        push_discard(game, game.stock[undealt - 1])
+        push_discard(game, game.stock[undealt_count - 1])
     if rules.is_golf:
         golf.begin_round(game, rules)
     else:

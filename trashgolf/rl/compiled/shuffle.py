@@ -1,4 +1,7 @@
-"""The shuffle of `engine.deck`. SHAKE-128 is written out, since `hashlib` would need the GIL."""
+"""The shuffle of `engine.deck`, compiled, for the deals and reshuffles in `rounds`.
+
+SHAKE-128 is written out, since `hashlib` would need the GIL.
+"""
 
 from typing import Any
 
@@ -26,7 +29,7 @@ def _keccak_tables() -> tuple[Array, tuple[int, ...]]:
     return np.array(constants, np.uint64), tuple(rotations)
 
 
-_CONSTANTS, _ROTATIONS = _keccak_tables()
+_ROUND_CONSTANTS, _ROTATIONS = _keccak_tables()
 Lane = np.uint64
 Row = tuple[Lane, Lane, Lane, Lane, Lane]
 
@@ -51,8 +54,11 @@ def shuffle(game: Game, count: int, seed: Array) -> None:
         random_word = np.uint32(
             lanes[unsigned(word_index >> 1)] >> np.uint64(32 * (word_index & 1))
         )
-        other, last = np.uint32(random_word % np.uint32(remaining)), unsigned(remaining - 1)
-        cards[other], cards[last] = cards[last], cards[other]
+        swap_index, last_index = (
+            np.uint32(random_word % np.uint32(remaining)),
+            unsigned(remaining - 1),
+        )
+        cards[swap_index], cards[last_index] = cards[last_index], cards[swap_index]
         word_index += 1
     for low in range(count // 2):
         high = unsigned(count - 1 - low)
@@ -70,12 +76,12 @@ def _absorb(lanes: Array, offset: int, data: Array) -> int:
 @inlined
 def _absorb_number(lanes: Array, offset: int, number: Any) -> int:
     """Absorb a slash, and then the number in decimal."""
-    offset, unit = _absorb_byte(lanes, offset, _SLASH), 1
-    while unit * 10 <= number:
-        unit *= 10
-    while unit > 1:
-        offset = _absorb_byte(lanes, offset, _ZERO + number // unit)
-        number, unit = number % unit, unit // 10
+    offset, place_value = _absorb_byte(lanes, offset, _SLASH), 1
+    while place_value * 10 <= number:
+        place_value *= 10
+    while place_value > 1:
+        offset = _absorb_byte(lanes, offset, _ZERO + number // place_value)
+        number, place_value = number % place_value, place_value // 10
     return _absorb_byte(lanes, offset, _ZERO + number)
 
 
@@ -94,10 +100,19 @@ def _permute(lanes: Array) -> None:
     a, b, c = _row(lanes, 0), _row(lanes, 5), _row(lanes, 10)
     d, e = _row(lanes, 15), _row(lanes, 20)
     r = _ROTATIONS
-    for constant in _CONSTANTS:
-        p = _xor(_xor(_xor(a, b), _xor(c, d)), e)
-        p = _xor((p[4], p[0], p[1], p[2], p[3]), _rotate_row(p[1:] + p[:1], (1, 1, 1, 1, 1)))
-        a, b, c, d, e = _xor(a, p), _xor(b, p), _xor(c, p), _xor(d, p), _xor(e, p)
+    for constant in _ROUND_CONSTANTS:
+        parity = _xor(_xor(_xor(a, b), _xor(c, d)), e)
+        parity = _xor(
+            (parity[4], parity[0], parity[1], parity[2], parity[3]),
+            _rotate_row(parity[1:] + parity[:1], (1, 1, 1, 1, 1)),
+        )
+        a, b, c, d, e = (
+            _xor(a, parity),
+            _xor(b, parity),
+            _xor(c, parity),
+            _xor(d, parity),
+            _xor(e, parity),
+        )
         a, b, c, d, e = (
             _chi(_rotate_row((a[0], b[1], c[2], d[3], e[4]), (r[0], r[6], r[12], r[18], r[24]))),
             _chi(_rotate_row((a[3], b[4], c[0], d[1], e[2]), (r[3], r[9], r[10], r[16], r[22]))),

@@ -1,4 +1,4 @@
-"""A turn of Trash or Garbage and its score, as in `engine.trash`."""
+"""A turn of Trash or Garbage and its score, as in `engine.trash`, for `kernels` and `rounds`."""
 
 from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.moves import pick_up, push_discard
@@ -53,9 +53,9 @@ def step(game: Game, rules: Rules, action: int) -> int:
 
 @inlined
 def _fitting_slots(game: Game, rules: Rules, seat: int, rank: int) -> int:
-    home_masks = rules.home_masks[rank]
-    is_wild = home_masks & home_masks - 1
-    fitting_slots: int = home_masks & (
+    rank_slots = rules.slots_for_rank[rank]
+    is_wild = rank_slots & rank_slots - 1
+    fitting_slots: int = rank_slots & (
         game.face_down_mask[seat] if is_wild else game.open_mask[seat]
     )
     return fitting_slots
@@ -74,11 +74,11 @@ def is_blocked(game: Game, rules: Rules) -> bool:
 @inlined
 def missing_slots(game: Game, rules: Rules, seat: int) -> int:
     """How many of the seat's face-down slots would not count as placed."""
-    missing_counts = 0
+    missing_count = 0
     for slot in range(game.layout_sizes[seat]):
-        is_lucky = rules.lucky_flip & rules.home_masks[game.layouts[seat, slot]] >> slot
-        missing_counts += game.face_down_mask[seat] >> slot & ~is_lucky & 1
-    return missing_counts
+        is_lucky = rules.lucky_flip & rules.slots_for_rank[game.layouts[seat, slot]] >> slot
+        missing_count += game.face_down_mask[seat] >> slot & ~is_lucky & 1
+    return missing_count
 
 
 @inlined
