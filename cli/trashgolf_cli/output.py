@@ -11,6 +11,8 @@ from typing import IO, Any, TextIO
 
 import orjson
 
+from trashgolf._util import is_terminal
+
 
 class _Mode:
     as_json = False
@@ -40,7 +42,7 @@ def claim_stdout() -> IO[bytes]:
 def _redirect_descriptor_1() -> None:
     """Send descriptor 1 to standard error, since a bot's library or child may write to it."""
     results = sys.stdout
-    if not results.isatty() and sys.__stdout__ is sys.stdout:
+    if not is_terminal(results) and sys.__stdout__ is sys.stdout:
         results.flush()
         sys.stdout = open(os.dup(1), "w", encoding=results.encoding, errors=results.errors)  # noqa: SIM115
         os.dup2(2, 1)

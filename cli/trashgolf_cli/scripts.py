@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 
 import trashgolf as tg
+from trashgolf._util import is_terminal
 from trashgolf_cli.failures import reading
 from trashgolf_cli.paths import STANDARD_STREAM, source_of
 
@@ -19,7 +20,7 @@ def script_of(
     for number, text in enumerate(moves or (), 1):
         script.add_text(text, f"-m number {number}" if len(moves or ()) > 1 else "-m")
     if not files and moves is None and not stdin_is_taken:
-        if sys.stdin.isatty():
+        if is_terminal(sys.stdin):
             return None
         script.add_stream(sys.stdin.buffer, STANDARD_STREAM)
     return script

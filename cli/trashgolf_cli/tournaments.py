@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple, TypeVar
 import typer
 
 import trashgolf as tg
-from trashgolf._util import counted, drafts_of, is_device, printable
+from trashgolf._util import counted, drafts_of, is_device, is_terminal, printable
 from trashgolf_cli import failures, options, output, printed_commands
 from trashgolf_cli import seats as seating
 from trashgolf_cli.paths import STANDARD_STREAM, check_not_an_input, check_output_path
@@ -144,7 +144,7 @@ class Tournament(NamedTuple):
                 where = " and in the .run-info file beside the replays" * self.outputs.can_resume
                 output.note(f"note: more failures follow; all of them are in --json{where}")
             return
-        if sys.stderr.isatty():
+        if is_terminal(sys.stderr):
             output.note("")  # to get clear of the progress bar
         if failure.trace not in printed_traces:
             printed_traces.add(failure.trace)

@@ -8,7 +8,9 @@ from .interrupts import handling_signals as handling_signals
 from .streams import Source as Source
 from .strict import strict_converter as strict_converter
 from .strict import structured as structured
+from .system import allow_open_files as allow_open_files
 from .system import data_folder as data_folder
+from .system import is_terminal as is_terminal
 from .system import is_windows as is_windows
 from .system import kill_descendants as kill_descendants
 from .system import shell_word as shell_word

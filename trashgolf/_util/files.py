@@ -8,16 +8,20 @@ import glob
 import os
 import stat
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import IO, cast
 
+from trashgolf._util.system import is_windows, sync_to_disk
 from trashgolf._util.wording import printable
 from trashgolf.errors import FileLocked
 
 PathLike = str | os.PathLike[str]
+
+_RETRIES, _RETRY_SECONDS = 40, 0.05
 
 
 def is_device(path: PathLike) -> bool:
@@ -88,7 +92,7 @@ def replacing(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
     with _draft_for(path) as file:
         yield file
         file.flush()
-        os.fsync(file.fileno())
+        sync_to_disk(file.fileno())
         file.close()
         is_placed = _move_into_place(Path(file.name), target, overwrite)
     _sync_folder(target.parent)
@@ -153,6 +157,12 @@ def _move_into_place(draft: Path, target: Path, overwrite: bool) -> bool:
             target.touch(exist_ok=False)  # takes the name only if it is free, in one step
         except FileExistsError:
             return False
+    # On Windows any reader, such as a virus scanner, blocks a rename until it closes the file.
+    for _ in range(_RETRIES if is_windows() else 0):
+        with suppress(PermissionError):
+            draft.replace(target)
+            return True
+        time.sleep(_RETRY_SECONDS)
     draft.replace(target)
     return True
 
@@ -200,6 +210,6 @@ def _sync_folder(folder: Path) -> None:
     with suppress(OSError):  # Windows cannot open a folder
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync_to_disk(descriptor)
         finally:
             os.close(descriptor)

@@ -1,9 +1,11 @@
-"""What differs between Windows and other systems: command lines, folders and processes."""
+"""What differs between Windows and other systems: command lines, folders, terminals and limits."""
 
 import os
 import shlex
+import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import IO, Any
 
 _SYSTEM = os.name
 
@@ -47,3 +49,34 @@ def kill_descendants(pid: int) -> None:
         for process in psutil.Process(pid).children(recursive=True):
             with suppress(psutil.Error):
                 process.kill()
+
+
+def is_terminal(stream: IO[Any]) -> bool:
+    """As `isatty`, which on Windows is true of NUL too."""
+    if sys.platform == "win32" and stream.isatty():
+        import ctypes  # noqa: PLC0415
+        import msvcrt  # noqa: PLC0415
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return stream.isatty()
+
+
+def sync_to_disk(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # where `fsync` stops at the drive's cache
+        import fcntl  # noqa: PLC0415
+
+        with suppress(OSError):  # a network drive may not offer it
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
+def allow_open_files(count: int) -> None:
+    """Raise this process's limit to that many, as far as it may. macOS starts at 256."""
+    if sys.platform != "win32":
+        import resource  # noqa: PLC0415
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = count if hard == resource.RLIM_INFINITY else min(count, hard)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

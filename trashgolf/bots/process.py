@@ -40,6 +40,7 @@ class _Subprocess:
             stdout=subprocess.PIPE,
             cwd=folder,
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same on Windows
         )
         self.lines: SimpleQueue[bytes] = SimpleQueue()
         self._write_queue: SimpleQueue[bytes | None] = SimpleQueue()

@@ -9,6 +9,7 @@ from typing import IO, Self
 
 from trashgolf._util import files
 from trashgolf._util.streams import is_gzip
+from trashgolf._util.system import sync_to_disk
 from trashgolf._util.values import record_line
 from trashgolf._util.wording import printable
 from trashgolf.core.events import Event
@@ -80,7 +81,7 @@ class Journal:
                 self._rewrite()
             self._saved_events, self.written = events, len(events)
             if sync and self._path:
-                os.fsync(self._file.fileno())
+                sync_to_disk(self._file.fileno())
 
     def close(self) -> None:
         """Close the file and release its lock."""

@@ -1,6 +1,9 @@
 """Move scripts: actions, `stop` and `resign`, each with or without its player in front."""
 
+import io
+import os
 import re
+import stat
 from collections import deque
 from collections.abc import Container, Iterable, Iterator, Sequence
 from select import select
@@ -135,7 +138,9 @@ class Script:
 def _is_readable(file: IO[bytes]) -> bool:
     """Whether a read would return at once. A pipe's writer may be waiting for us to end."""
     try:
-        return file.seekable() or bool(select([file], [], [], 0)[0])
+        return stat.S_ISREG(os.fstat(file.fileno()).st_mode) or bool(select([file], [], [], 0)[0])
+    except io.UnsupportedOperation:  # it is no file of the system's
+        return file.seekable()
     except OSError:  # Windows cannot ask a pipe
         return False
 

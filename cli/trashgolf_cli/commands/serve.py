@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import trashgolf as tg
-from trashgolf._util import printable
+from trashgolf._util import is_terminal, printable
 from trashgolf_cli import options, output
 
 _WHITE_ON_BLACK, _RESET = "\x1b[38;5;231;48;5;16m", "\x1b[0m"
@@ -64,7 +64,7 @@ def _announce(server: tg.Server, lan: bool) -> None:
         output.warn("this computer is on no network; join one or start a hotspot, and start again")
     elif server.url.startswith(("http://127.", "http://[::1]")):
         output.note("Only this computer can reach it. To play from phones, add --lan.")
-    elif sys.stdout.isatty() and output.has_unicode(sys.stdout):
+    elif is_terminal(sys.stdout) and output.has_unicode(sys.stdout):
         _print_qr_code(server.url)
     output.note(f"Games are kept in {printable(str(server.folder))}. Ctrl-C stops the server.")
 

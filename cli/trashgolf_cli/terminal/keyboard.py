@@ -4,6 +4,8 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
+from trashgolf._util import is_terminal
+
 
 def read_keys(on_key: Callable[[str], bool], when_idle: Callable[[], None]) -> None:
     """Pass on each key by prompt_toolkit's name for it, until `on_key` returns False."""
@@ -32,7 +34,7 @@ def read_keys(on_key: Callable[[str], bool], when_idle: Callable[[], None]) -> N
 
 def flush_input() -> None:
     """Throw away what was typed before the question, which may have been meant for another."""
-    if not sys.stdin.isatty():
+    if not is_terminal(sys.stdin):
         return
     if sys.platform == "win32":
         import msvcrt  # noqa: PLC0415 - only on Windows

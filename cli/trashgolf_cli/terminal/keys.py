@@ -12,6 +12,7 @@ import attrs
 import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import (
+    is_terminal,
     listed,
 )
 
@@ -26,7 +27,7 @@ def read_line(prompt: str, completions: Sequence[str]) -> str | None:
     """A line in lower case with single spaces, or None at the end of input."""
     prompt = prompt.encode(sys.stderr.encoding, "backslashreplace").decode(sys.stderr.encoding)
     try:
-        if sys.stdout.isatty() and sys.stderr.isatty():
+        if is_terminal(sys.stdout) and is_terminal(sys.stderr):
             _complete_with(completions)
             line = input(prompt)
         else:

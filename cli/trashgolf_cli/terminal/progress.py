@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from time import monotonic
 
+from trashgolf._util import is_terminal
+
 _REDRAW_SECONDS = 0.1
 
 
 @contextmanager
 def progress_bar(label: str, has_end: bool = True) -> Iterator[Callable[[int, int], None] | None]:
     """With no end in sight, or a total of 0, it shows a count in place of the time left."""
-    if not sys.stderr.isatty():
+    if not is_terminal(sys.stderr):
         yield None
         return
     from rich.progress import Progress  # noqa: PLC0415 - slow, and pipes never need it

@@ -11,6 +11,7 @@ from rich.text import Text
 
 import trashgolf as tg
 from trashgolf import render
+from trashgolf._util import is_terminal
 from trashgolf_cli.output import has_unicode
 from trashgolf_cli.terminal.columns import wrap
 from trashgolf_cli.terminal.scorecard import working_lines
@@ -36,7 +37,7 @@ class Screen:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         self.symbols = has_unicode(stream)
-        self.is_terminal = stream.isatty()
+        self.is_terminal = is_terminal(stream)
         # Under NO_COLOR, Rich would still send bold and dim.
         is_plain = not self.is_terminal or os.environ.get("NO_COLOR")
         self.console = _Console(file=stream, color_system=None if is_plain else "auto")

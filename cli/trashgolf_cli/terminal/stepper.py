@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import trashgolf as tg
 from trashgolf import render
+from trashgolf._util import is_terminal
 from trashgolf_cli.terminal.keyboard import read_keys
 from trashgolf_cli.terminal.screen import Screen
 
@@ -24,7 +25,7 @@ def step_through(
     screen: Screen, frames: Sequence[render.Frame], seat: int | None, start: int
 ) -> None:
     """Begins at the table after `start` actions."""
-    if not screen.is_terminal or not sys.stdin.isatty():
+    if not screen.is_terminal or not is_terminal(sys.stdin):
         raise tg.InvalidArgument(
             "--step needs a terminal to read keys from; --at N shows one table"
         )

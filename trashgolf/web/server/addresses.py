@@ -1,7 +1,6 @@
 """Opens the server's socket, and finds its URLs and host names without any network traffic."""
 
 import errno
-import os
 import socket
 from ipaddress import ip_address
 from typing import NamedTuple
@@ -58,11 +57,9 @@ def is_loopback(host: str) -> bool:
 
 
 def _listen_error_text(error: Exception, port: int) -> str:
-    error_number = getattr(error, "errno", None)
-    if error_number in {errno.EADDRINUSE, errno.EACCES}:
-        return (
-            f"port {port}: {os.strerror(error_number).lower()}; choose another port, or 0 for any"
-        )
+    causes = {errno.EADDRINUSE: "it is in use", errno.EACCES: "permission denied"}
+    if cause := causes.get(getattr(error, "errno", 0)):
+        return f"port {port}: {cause}; choose another port, or 0 for any"
     return "which is no address of this machine"
 
 

@@ -1,6 +1,7 @@
 """The server's resource limits, and the error that refuses a request."""
 
 import trashgolf as tg
+from trashgolf._util import is_windows
 
 BODY_BYTES = 8 * 1024
 BODY_SECONDS = 10
@@ -13,7 +14,9 @@ STREAMS_PER_PLAYER = 4
 SILENCE_SECONDS = 25  # a page sends a heartbeat every 8
 SEAT_REQUESTS = 8
 REVIEWS = 8  # under way or waiting
-CONNECTIONS = 650  # with each table's files, this stays under the usual 1,024 descriptors
+CONNECTIONS = 450 if is_windows() else 650  # Windows can wait on only 512 sockets
+REFUSED_CONNECTIONS = 50  # more than those, which are told why; any others are just closed
+OPEN_FILES = 4096  # for the connections and each table's files
 
 
 class Refusal(tg.TrashgolfError):

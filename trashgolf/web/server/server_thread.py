@@ -1,15 +1,25 @@
 """Runs uvicorn in a thread that can be stopped without waiting for clients."""
 
+import asyncio
 import socket
 import threading
 from pathlib import Path
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from trashgolf._util import allow_open_files
 from trashgolf.web.server import limits
 from trashgolf.web.server.addresses import Site
 from trashgolf.web.server.registry import TableRegistry
 from trashgolf.web.server.routes import application
+
+
+class _LimitedProtocol(H11Protocol):
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        if len(self.connections) > limits.CONNECTIONS + limits.REFUSED_CONNECTIONS:
+            transport.abort()
 
 
 class _Uvicorn(uvicorn.Server):
@@ -26,9 +36,12 @@ class _Uvicorn(uvicorn.Server):
 class ServerThread(threading.Thread):
     def __init__(self, listener: socket.socket, site: Site, folder: Path, pace: float) -> None:
         super().__init__(name="trashgolf server", daemon=True)
+        allow_open_files(limits.OPEN_FILES)
         tables = TableRegistry(folder, pace)
         config = uvicorn.Config(
             application(tables, site),
+            loop="asyncio:SelectorEventLoop",  # Windows's own stops listening after one reset
+            http=_LimitedProtocol,
             lifespan="off",
             ws="none",
             proxy_headers=False,
