@@ -9,6 +9,7 @@ import random
 import re
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
@@ -16,7 +17,7 @@ import trashgolf as tg
 from support import ROOT, SHIPPED
 from trashgolf.render import house_rule_offers
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS = {"data.md": ("pandas", "duckdb"), "rl.md": ("pettingzoo",), "browser.md": ("uvicorn",)}
 END = "--- end of command ---"
 
@@ -80,6 +81,13 @@ def docstrings():
 def test_a_docstrings_example(text, folder):
     example = doctest.DocTestParser().get_doctest(text, {"tg": tg, "random": random}, "", None, 0)
     assert doctest.DocTestRunner().run(example).failed == 0
+
+
+@pytest.mark.parametrize("module", ["trashgolf", "trashgolf.events", "trashgolf.rl"])
+def test_the_reference_has_every_public_name_and_no_other(module):
+    page = (ROOT / "docs" / "reference.md").read_text()
+    section = page.partition(f"## `{module}`")[2].partition("\n## ")[0]
+    assert set(re.findall(r"`(\w+)`", section)) == set(import_module(module).__all__)
 
 
 def test_the_rules_page_has_every_option():

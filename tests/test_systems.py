@@ -53,8 +53,8 @@ def test_a_busy_port_is_named(server, tmp_path):
 
 def test_a_file_is_replaced_once_its_reader_has_closed_it(tmp_path):
     game, path = tg.play("golf", ["random"] * 2, seed=1), tmp_path / "g.jsonl"
-    path.write_bytes(b"old")
-    closing = threading.Timer(0.3, path.open("rb").close)
+    tg.new_game("golf").save(path)
+    closing = threading.Timer(0.7, path.open("rb").close)
     closing.start()
     game.save(path)
     closing.join()
