@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 import attrs
+import pytest
 
 import trashgolf as tg
 from trashgolf.core.cards import packs
@@ -20,6 +21,10 @@ COMMAND = [sys.executable, "-m", "trashgolf_cli"]
 GAMES = ("golf", "trash", "garbage")
 SHIPPED = [offer.name for offer in house_rule_offers("golf") if "." not in offer.name]
 HOSTILE = ("[bold]", "=1+1", "../x", "李", "a\u2028b", "</script><img src=x onerror=alert(1)>")
+
+
+def not_on_windows(reason):
+    return pytest.mark.skipif(sys.platform == "win32", reason=reason)
 
 
 def with_suits(ranks):

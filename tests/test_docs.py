@@ -85,6 +85,8 @@ def test_a_docstrings_example(text, folder):
 
 @pytest.mark.parametrize("module", ["trashgolf", "trashgolf.events", "trashgolf.rl"])
 def test_the_reference_has_every_public_name_and_no_other(module):
+    if module == "trashgolf.rl":
+        pytest.importorskip("pettingzoo", reason="it needs the rl extra")
     page = (ROOT / "docs" / "reference.md").read_text()
     section = page.partition(f"## `{module}`")[2].partition("\n## ")[0]
     assert set(re.findall(r"`(\w+)`", section)) == set(import_module(module).__all__)

@@ -183,9 +183,7 @@ def test_expected_scores_and_changes_are_exact_under_any_rules(game, rng):
     )
     assert outlook.score == pytest.approx(mean_score(layout), abs=1e-6)
     laid = mean_score([*layout[:slot], "5", *layout[slot + 1 :]])
-    assert outlook.score + outlook.changes(slot, False)[RANKS.index("5")] == pytest.approx(
-        laid, abs=1e-6
-    )
+    assert outlook.score + outlook.changes(slot)[RANKS.index("5")] == pytest.approx(laid, abs=1e-6)
 
 
 @pytest.mark.parametrize("bot", ["greedy", "expert"])

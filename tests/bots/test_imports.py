@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import trashgolf as tg
+from support import not_on_windows
 
 CHOOSE = "def choose(view, rng):\n    {}\n    return view.legal[strategy.PICK]\n"
 BOTS = {
@@ -97,6 +98,7 @@ def test_a_bots_modules_stay_for_its_exit_handlers_and_for_the_program(folder):
     assert results(["py:bot.py:choose"] * 2) == picking(-1, -1)
 
 
+@not_on_windows("a folder in use cannot be removed")
 def test_a_bot_may_remove_the_folder_that_it_changed_to(folder):
     visit = "with tempfile.TemporaryDirectory() as there: os.chdir(there)"
     write(folder, "import os, tempfile, strategy\n" + CHOOSE.format(visit), -1)

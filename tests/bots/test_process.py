@@ -1,15 +1,16 @@
 """Bots as real child processes, well and badly behaved."""
 
 import json
-import shlex
-import subprocess
 import sys
 import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
 import trashgolf as tg
 from support import GAMES, ROOT
+from trashgolf._util import shell_word
 from trashgolf.bots import process
 
 PRELUDE = """
@@ -43,7 +44,8 @@ MISBEHAVING = {
         "crash",
     ),
     "leaves a child in another session": (
-        "child = subprocess.Popen(['sleep', '60'], start_new_session=True)\n"
+        "command = [sys.executable, '-c', 'import time; time.sleep(60)']\n"
+        "child = subprocess.Popen(command, start_new_session=True)\n"
         "print(child.pid, file=open('pids', 'a'), flush=True); "
         "answer(next(views())); time.sleep(60)",
         "timeout",
@@ -61,16 +63,20 @@ MISBEHAVING = {
 def bot(folder):
     def write(code):
         (folder / "bot.py").write_text(PRELUDE + code)
-        return "exec:" + shlex.join([sys.executable, "bot.py"])
+        return f"exec:{shell_word(sys.executable)} bot.py"
 
     return write
 
 
+def is_running(pid):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def still_running(folder):
     for _ in range(100):
-        pids = ",".join((folder / "pids").read_text().split())
-        states = subprocess.run(["ps", "-o", "stat=", "-p", pids], capture_output=True, text=True)
-        if not (alive := [state for state in states.stdout.split() if not state.startswith("Z")]):
+        if not (alive := [*filter(is_running, map(int, (folder / "pids").read_text().split()))]):
             break
         time.sleep(0.05)
     return alive
@@ -78,7 +84,7 @@ def still_running(folder):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_javascript_starter_bot_plays_every_game(game, needs):
-    command = shlex.join([needs("node"), str(ROOT / "docs" / "examples" / "starter_bot.js")])
+    command = " ".join(map(shell_word, [needs("node"), str(ROOT / "docs/examples/starter_bot.js")]))
     assert tg.validate(tg.play(game, [f"exec:{command}", "random"], seed=1).dumps())
 
 

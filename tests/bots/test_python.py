@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import trashgolf as tg
-from support import GAMES, ROOT
+from support import GAMES, ROOT, not_on_windows
 from trashgolf.bots.players import LazyRandom
 
 
@@ -104,7 +104,7 @@ def test_bots_are_found_in_modules_and_beside_their_helpers(folder, monkeypatch)
         ("py:json", "write py:FILE.py:NAME"),
         ("exec:", "needs a command"),
         ("exec:no-such-program", "no program"),
-        ("exec:'open", "cannot read"),
+        pytest.param("exec:'open", "cannot read", marks=not_on_windows("' is no quote there")),
         ("human", "no bot"),
         (5, "a name or a callable"),
     ],

@@ -8,10 +8,12 @@ import pytest
 
 import trashgolf as tg
 from processes import run
-from support import GOLF, jsonl, played
+from support import GOLF, jsonl, not_on_windows, played
 
 GAME = tg.load(GOLF)
 LAST = "def choose(view, rng):\n    return view.legal[-1]\n"
+
+NEEDS_LINKS = not_on_windows("it uses a symbolic link")
 
 
 @pytest.fixture
@@ -69,8 +71,10 @@ def test_each_sheet_is_scored_alone(cli, files):
         ("play golf --moves - --moves -", "only once"),
         ("validate g.jsonl --seat-log - --seat-log -", "only once"),
         ("export g.jsonl --table games -o g.jsonl --force", "is an input"),
-        ("export . --table games -o link.jsonl --force", "is an input"),
-        ("replay link.jsonl --html g.jsonl --force", "is an input"),
+        pytest.param(
+            "export . --table games -o link.jsonl --force", "is an input", marks=NEEDS_LINKS
+        ),
+        pytest.param("replay link.jsonl --html g.jsonl --force", "is an input", marks=NEEDS_LINKS),
         ("play golf --moves a.txt -o a.txt --force", "is an input"),
         ("play golf --vs py:bot:choose -o bot.py --force", "is an input"),
         ("play golf --vs py:bot.py:choose -o bot.py --force", "is an input"),

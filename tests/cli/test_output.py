@@ -191,6 +191,7 @@ def files(examples):
 @pytest.mark.parametrize("case", OUTPUTS)
 def test_output(case, cli, files, snapshot):
     output = "\n\n".join(str(cli(line)) for line in OUTPUTS[case])
+    output = output.replace("replays\\v1\\", "replays/v1/")  # as Windows prints it
     assert re.sub(r"\s[\d.,]+\sms\b", " _ ms", output) == snapshot  # thinking times vary
 
 

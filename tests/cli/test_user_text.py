@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 import trashgolf as tg
-from support import COMMAND, HOSTILE
+from support import COMMAND, HOSTILE, not_on_windows
 
 TEXTS = [*HOSTILE, "\u202eabc", "{player}%s", "@x", " -1"]
 TOLD = ["replay g.jsonl", "score g.jsonl g.jsonl", "analyze g.jsonl", "play --resume g.jsonl"]
@@ -74,6 +74,7 @@ def test_in_a_simulation(text, cli):
     assert sorted(os.listdir()) == ["all", "all.run-info", "g.jsonl"]
 
 
+@not_on_windows("a file's name cannot hold one")
 def test_a_files_name_sends_no_escape_codes(cli, folder):
     (folder / "\x1b[2J.jsonl").write_text("?\n")
     for line in ("validate .", "score .", "export . --table games", "replay '\x1b[2J.jsonl'"):

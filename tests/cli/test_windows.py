@@ -1,4 +1,4 @@
-"""What Windows needs, as far as another system can show it."""
+"""What Windows needs, as far as another system can show it. See also test_systems.py."""
 
 import errno
 import shutil

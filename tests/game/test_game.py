@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 import trashgolf as tg
-from support import GAMES, GOLF, HOSTILE, played, records, stacked
+from support import GAMES, GOLF, HOSTILE, not_on_windows, played, records, stacked
 from trashgolf._util.files import locked
 
 
@@ -80,6 +80,7 @@ def test_views_of_a_last_turn(snapshot):
     assert [game.view(seat).to_dict() for seat in (0, 2)] == snapshot
 
 
+@not_on_windows("it uses modes and links")
 def test_save_keeps_the_mode_follows_links_and_zips_by_name(folder):
     game, real = tg.load(GOLF), folder / "real.jsonl"
     real.write_bytes(b"old")

@@ -1,6 +1,7 @@
 """Who can reach the server, what they may ask of it, and how much."""
 
 import json
+import os
 import socket
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
@@ -60,7 +61,7 @@ def test_a_seat_and_the_host_are_secrets_of_one_table(server):
     assert ann.ask("hint").refusal == (403, "hints are off at this table")
     cookie = Visitor(server.url).request("POST", "/t", NEW).headers["Set-Cookie"]
     assert all(part in cookie for part in ("HttpOnly", "SameSite=strict", "Path=/t/"))
-    assert server.folder.stat().st_mode & 0o077 == 0
+    assert os.name == "nt" or server.folder.stat().st_mode & 0o077 == 0
 
 
 @pytest.mark.parametrize("bot", ["py:bot.py:choose", "exec:true", "human"])

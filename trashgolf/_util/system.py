@@ -51,6 +51,17 @@ def kill_descendants(pid: int) -> None:
                 process.kill()
 
 
+def kill_orphans(pid: int, started_at: float) -> None:
+    """On Windows a process keeps its dead parent's id. An older one had another parent."""
+    import psutil  # noqa: PLC0415 - slow, and seldom needed
+
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.ppid() == pid and process.create_time() >= started_at:
+                kill_descendants(process.pid)
+                process.kill()
+
+
 def is_terminal(stream: IO[Any]) -> bool:
     """As `isatty`, which on Windows is true of NUL too."""
     if sys.platform == "win32" and stream.isatty():

@@ -36,7 +36,7 @@ _MOST_ASSIGNMENTS, _SAMPLES = len(RANKS) ** 4, 10_000  # of a last turn's hidden
 def estimates(view: View) -> tuple[Margins, Chances]:
     rules, exact_margins, may_end = view.rules, exact_values(view), can_end_game(view)
     chances = None
-    if isinstance(rules, GolfRules) and not traits(rules).changes_round:
+    if isinstance(rules, GolfRules) and not traits(rules).house_rules_affect_play:
         margins = Margins(exact_margins, 0) if exact_margins else _model_margins(view, rules)
         if may_end:
             chances = golf_last_turn.last_turn_chances(view, rules, _MOST_ASSIGNMENTS, _SAMPLES)

@@ -35,7 +35,7 @@ def reason_for(evaluation: Evaluation, played: Action | None = None) -> str:
 
 
 def _about_the_win(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
-    """Only where the chances overrule the move that was played, or the best move for points."""
+    """The chances, if they favour the best move over the one played, or the best for points."""
     view, (values, _), (chances, noise, decisive), best = evaluation
     others = [action for action in view.legal if action != best and values[action] >= values[best]]
     alternative = played or max(others, key=values.__getitem__, default=best)
@@ -65,7 +65,7 @@ def _about_the_margin(evaluation: Evaluation, played: Action | None) -> str:
 
 def _about_the_cards(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
     view, rules = evaluation.view, evaluation.view.rules
-    if traits(rules).changes_round:  # a house rule could make such a reason false
+    if traits(rules).house_rules_affect_play:  # a house rule could make such a reason false
         return
     if isinstance(rules, GolfRules):
         yield from _GolfReasons(evaluation, rules).reasons(played)
@@ -98,22 +98,29 @@ def _about_the_piles(view: View) -> str:
 
 
 class _GolfReasons:
-    """An expected score is that of the layout alone, if every unseen card is equally likely."""
+    """Builds the sentences that explain a Golf move.
+
+    An expected score is that of the layout alone, if every unseen card is equally likely.
+    """
 
     def __init__(self, evaluation: Evaluation, rules: GolfRules) -> None:
         self.view = view = evaluation.view
         self.evaluation, self.move, self.rules = evaluation, evaluation.best, rules
-        self.card_counts, self.cards = count_cards(view, rules), cards_known(view, view.seat)
-        self.estimate = LayoutEstimate(self.card_counts.odds, self.cards)
+        self.rank_chances, self.cards = count_cards(view, rules), cards_known(view, view.seat)
+        self.estimate = LayoutEstimate(self.rank_chances.odds, self.cards)
         # It is used only to try moves, which depend on no hidden card, so any sample will do.
         self.sample = sample_round(view, Random(0))
-        self.ways_out = [move for move in view.legal if self._goes_out(move)]
+        self.moves_that_go_out = [move for move in view.legal if self._goes_out(move)]
 
     def reasons(self, played: Action | None) -> Iterator[str]:
         view, move = self.view, self.move
-        if move in self.ways_out:
+        if move in self.moves_that_go_out:
             yield "You go out."
-        elif view.phase != "start" and self.ways_out and view.turns + 1 < self.rules.max_turns:
+        elif (
+            view.phase != "start"
+            and self.moves_that_go_out
+            and view.turns + 1 < self.rules.max_turns
+        ):
             yield "You stay in."
             if depends_on_the_others(self.rules):
                 yield "Whoever goes out pays a penalty if another player scores less."
@@ -121,20 +128,20 @@ class _GolfReasons:
             yield from self._after_taking()
         elif move.kind == "place" and move.slot:
             yield from self._matches_made(move.slot)
-        if move != TAKE and self.card_counts.odds.bonuses.is_exact:
+        if move != TAKE and self.rank_chances.odds.bonuses.is_exact:
             yield from self._about_the_score(played)
 
     def _about_the_score(self, played: Action | None) -> Iterator[str]:
         move, score = self.move, self.estimate.score
         scores = scores_after_placing(self.view, self.rules) if self.view.held else {}
         if move == DRAW:
-            points_saved = abs(self.estimate.change_by_draw(self.card_counts))
+            points_saved = abs(self.estimate.change_by_draw(self.rank_chances))
             if round(points_saved, 1):
                 yield f"A card from the stock can save you {points_saved:.1f} points on average."
         elif move.kind == "place":
             yield f"It takes your expected score from {score:z.1f} to {scores[move]:z.1f}."
-        elif move.slot and not self.cards[move.slot - 1] and self._plays_on():
-            yield f"A face-down card averages {self.card_counts.odds.mean:z.1f} points."
+        elif move.slot and not self.cards[move.slot - 1] and self._nobody_is_out_afterwards():
+            yield f"A face-down card averages {self.rank_chances.odds.mean:z.1f} points."
         else:
             yield f"Your expected score stays {score:z.1f}."
         if scores:
@@ -172,18 +179,18 @@ class _GolfReasons:
 
     def _drawbacks(self, alternative: Action) -> Iterator[str]:
         move, (values, noise) = self.move, self.evaluation.margins
-        if alternative in self.ways_out and move not in self.ways_out:
+        if alternative in self.moves_that_go_out and move not in self.moves_that_go_out:
             yield "you would go out"
             return
-        is_slower = (
+        turns_up_fewer = (
             self.view.out is None and self._turns_up(move) and not self._turns_up(alternative)
         )
-        if is_slower:
+        if turns_up_fewer:
             yield "you would turn no card up"
         card, gain = self._discarded_card(alternative), self._next_player_gain(alternative)
         if gain >= max(self._next_player_gain(move), 0) + 1:
             yield f"the next player could save {gain:.1f} points with {card_in_words(card)}"
-        elif not is_slower and (gap := round(values[move] - values[alternative], 1)) > noise:
+        elif not turns_up_fewer and (gap := round(values[move] - values[alternative], 1)) > noise:
             yield f"your lead at the end is expected to be {gap:.1f} less"
 
     def _goes_out(self, move: Action) -> bool:
@@ -192,8 +199,8 @@ class _GolfReasons:
             after = after.after(after.legal[0])
         return after.out == self.view.seat
 
-    def _plays_on(self) -> bool:
-        return self.view.out is None and self.move not in self.ways_out
+    def _nobody_is_out_afterwards(self) -> bool:
+        return self.view.out is None and self.move not in self.moves_that_go_out
 
     def _turns_up(self, move: Action) -> bool:
         """Whether it turns a card up, or leads to a flip."""
@@ -211,5 +218,5 @@ class _GolfReasons:
             after = after.after(after.legal[0])
         if card is None or not after.legal:
             return 0
-        next_estimate = LayoutEstimate(self.card_counts.odds, cards_known(self.view, seat))
-        return -next_estimate.best_changes(False)[INDEX_OF[card]]
+        next_estimate = LayoutEstimate(self.rank_chances.odds, cards_known(self.view, seat))
+        return -next_estimate.best_changes()[INDEX_OF[card]]

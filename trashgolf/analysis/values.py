@@ -65,7 +65,7 @@ def scores_after_placing(view: View, rules: GolfRules) -> dict[Action, float]:
     estimate = LayoutEstimate(count_cards(view, rules).odds, cards_known(view, view.seat))
     return {
         move: estimate.score
-        + (estimate.changes(move.slot - 1, False)[INDEX_OF[view.held]] if move.slot else 0)
+        + (estimate.changes(move.slot - 1)[INDEX_OF[view.held]] if move.slot else 0)
         for move in view.legal
     }
 

@@ -42,7 +42,7 @@ def exact_values(view: View, payoff: Payoff | None = None) -> dict[Action, float
 
     With a `payoff`, they are the expectations of that instead.
     """
-    if traits(view.rules).changes_round or not unseen_cards_are_uniform(view):
+    if traits(view.rules).house_rules_affect_play or not unseen_cards_are_uniform(view):
         return None
     # Which sample it is does not matter: each hidden card is tried as every rank it could be.
     round = sample_round(view, Random(0))

@@ -23,7 +23,7 @@ _MOST_ASSIGNMENTS, _SAMPLES = len(RANKS) ** 3, 400
 
 def values_to_play_by(view: View, rules: GolfRules) -> dict[Action, float]:
     """The expert plays the action with the highest of these."""
-    if not traits(rules).changes_round and can_end_game(view):
+    if not traits(rules).house_rules_affect_play and can_end_game(view):
         if chances := last_turn_chances(view, rules, _MOST_ASSIGNMENTS, _SAMPLES):
             # The margin only breaks ties between exact chances. It weighs more if they are noisy.
             weight = (_TIE_BREAK_WEIGHT + chances.noise * MARGIN_WEIGHT) / card_unit(rules)

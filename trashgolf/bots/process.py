@@ -11,10 +11,10 @@ import sys
 import threading
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from time import monotonic
+from time import monotonic, time
 from typing import IO, Any, NoReturn
 
-from trashgolf._util.system import kill_descendants
+from trashgolf._util.system import kill_descendants, kill_orphans
 from trashgolf._util.values import record_line
 from trashgolf._util.wording import quote
 from trashgolf.bots.players import BotError, Player
@@ -33,6 +33,7 @@ class _Subprocess:
     """A running program. An empty line from `lines` means that its output has ended."""
 
     def __init__(self, command: list[str], folder: str) -> None:
+        self._started_at = time()
         # In a new session it does not get Ctrl-C, and its descendants can be killed together.
         self._process = subprocess.Popen(
             command,
@@ -82,6 +83,7 @@ class _Subprocess:
             with suppress(OSError):
                 if sys.platform == "win32":
                     self._process.kill()
+                    kill_orphans(self._process.pid, self._started_at)
                 else:
                     os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()

@@ -28,7 +28,9 @@ def option_settings(game: str, rules: AnyRules) -> Iterator[tuple[str, str]]:
     """Each option as `--rule` would set it, and what it means."""
     for name, (kind, meaning, *_) in _simple_options(game).items():
         setting = (
-            f"{name}.RANK=..." if kind.part_kind else f"{name}={option_text(getattr(rules, name))}"
+            f"{name}.RANK=..."
+            if kind.per_rank_kind
+            else f"{name}={option_text(getattr(rules, name))}"
         )
         yield setting, f"{meaning} ({kind.expects})"
 
@@ -37,7 +39,7 @@ def option_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, l
     """For a form: each key that `--rule` takes, its value, its meaning, and any fixed choices."""
     for name, (kind, meaning, *_) in _simple_options(game).items():
         value, schema = getattr(rules, name), kind.schema()
-        if kind.part_kind:
+        if kind.per_rank_kind:
             for rank, points in value.items():
                 yield f"{name}.{rank_label(rank)}", str(points), meaning, []
         else:

@@ -34,7 +34,7 @@ class Traits(NamedTuple):
         return self.rescores or self.settles
 
     @property
-    def changes_round(self) -> bool:
+    def house_rules_affect_play(self) -> bool:
         """Whether a house rule affects moves or scores, which the bots' models do not cover."""
         return self.refuses or self.changes_scores
 

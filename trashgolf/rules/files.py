@@ -1,4 +1,7 @@
-"""Rule options as people write them: `KEY=VALUE`, and TOML files."""
+"""Rule options as people write them: `KEY=VALUE`, and TOML files.
+
+Each is read as a layer: a dict of settings that `make_rules` applies over the earlier ones.
+"""
 
 import re
 import tomllib
@@ -21,7 +24,7 @@ _TOML_HINT = 'a line is like rounds = 9, upcard = false, wild = ["K", "Jk"] or p
 
 
 def read_rule(game: str, text: str) -> dict[str, Any]:
-    """Return a typed `KEY=VALUE` as a layer for `make_rules`, or raise `InvalidRules`.
+    """Return the text `KEY=VALUE` as a layer for `make_rules`, or raise `InvalidRules`.
 
     >>> tg.read_rule("golf", "Points.joker = -2")
     {'points.Jk': -2}
@@ -68,8 +71,8 @@ def _read_setting(game: str, key: str, value: Any) -> tuple[str, Any]:
     if name == "preset" and not dot:
         return name, value
     kind = find_option(game, name).kind
-    if dot and kind.part_kind:
-        name, kind = f"{name}.{read_rank(rank) or rank}", kind.part_kind
+    if dot and kind.per_rank_kind:
+        name, kind = f"{name}.{read_rank(rank) or rank}", kind.per_rank_kind
     elif dot:
         raise InvalidRules(f"{name} is one value, so it has no part {quote(rank)}")
     return name, kind.parse(value) if isinstance(value, str) else value
@@ -93,7 +96,7 @@ def _flattened(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         if (
             isinstance(value, dict)
             and (option := ALL_OPTIONS.get(key.lower()))
-            and option.kind.part_kind
+            and option.kind.per_rank_kind
         ):
             yield from ((f"{key}.{rank}", points) for rank, points in value.items())
         else:

@@ -23,7 +23,7 @@ class Kind(ABC):
     """The type of an option's value. `expects` says in words what is allowed."""
 
     expects: str
-    part_kind: Kind | None = None  # the kind of its parts, if they can be set one by one
+    per_rank_kind: Kind | None = None  # the kind of its parts, if they can be set one by one
 
     @abstractmethod
     def has_type(self, value: object) -> bool:
@@ -202,16 +202,16 @@ class Numbers(Kind):
 class Points(Kind):
     """A number for each rank."""
 
-    part_kind: Integer = Integer(-1000, 1000)
+    per_rank_kind: Integer = Integer(-1000, 1000)
 
     def __init__(self, example: str) -> None:
         self.expects = f"a number from -1000 to 1000 for each rank, as in {example}"
 
     def has_type(self, value: object) -> bool:
-        return isinstance(value, Mapping) and all(map(self.part_kind.has_type, value.values()))
+        return isinstance(value, Mapping) and all(map(self.per_rank_kind.has_type, value.values()))
 
     def schema(self) -> dict[str, Any]:
-        properties = {rank: self.part_kind.schema() for rank in RANKS}
+        properties = {rank: self.per_rank_kind.schema() for rank in RANKS}
         return {"type": "object", "properties": properties, "additionalProperties": False}
 
     def normalize(self, value: object) -> object:
@@ -228,7 +228,7 @@ class Points(Kind):
         for rank, points in value.items():
             if rank not in RANKS:
                 raise InvalidRules(f"{name} has no rank {quote(rank)}; ranks are {' '.join(RANKS)}")
-            self.part_kind.check(f"{name}.{rank}", points)
+            self.per_rank_kind.check(f"{name}.{rank}", points)
         return FrozenDict(value)
 
     def merged(self, earlier: Any, later: Any) -> FrozenDict[str, int]:

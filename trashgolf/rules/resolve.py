@@ -150,7 +150,7 @@ def _layer_settings(game: str, players: int, layer: RulesLike) -> Iterator[tuple
                 yield key, OPTIONS[game][key].kind.normalize(to_builtin(value))
             elif key != "preset":
                 name, dot, part = str(key).partition(".")
-                is_part = dot and find_option(game, name).kind.part_kind
+                is_part = dot and find_option(game, name).kind.per_rank_kind
                 option = find_option(game, name if is_part else key)  # raises unless it is a part
                 yield name, option.kind.normalize({part: to_builtin(value)})
     elif isinstance(layer, list | tuple):

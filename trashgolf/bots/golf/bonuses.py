@@ -42,7 +42,7 @@ class Bonuses:
                     points = list(map(sub, points, subset_points))
             if any(points):
                 self._slot_bonuses.append((slots, points))
-        self.reachable = lru_cache(maxsize=1 << 16)(self._reachable)
+        self.completable_bonuses = lru_cache(maxsize=1 << 16)(self._completable_bonuses)
 
     def bonus_points(self, slots: int) -> list[int]:
         return _bonus_points(self._full_scorer, slots)
@@ -60,7 +60,9 @@ class Bonuses:
             groups.append((masks[-1], [_bonus_points(self._pair_scorer, mask) for mask in masks]))
         return groups
 
-    def _reachable(self, known_slots: int, hidden_slots: int, laid_mask: int) -> list[Bonus]:
+    def _completable_bonuses(
+        self, known_slots: int, hidden_slots: int, laid_mask: int
+    ) -> list[Bonus]:
         """The possible bonuses that use `laid_mask`, by how many hidden cards each needs."""
         bonuses = [
             ((slots & hidden_slots).bit_count(), points)

@@ -7,8 +7,8 @@ from typing import Any
 from trashgolf.bots.golf.odds import (
     HIDDEN,
     INDEX_OF,
-    CardCounts,
     LayoutEstimate,
+    RankChances,
     card_spread,
     count_cards,
 )
@@ -35,15 +35,15 @@ def choose(view: View, rules: GolfRules) -> Action:
         return view.legal[0]
     if view.phase in {"opening", "flip"}:
         return flips[0]
-    card_counts = count_cards(view, rules)
-    estimate = LayoutEstimate(card_counts.odds, cards)
+    rank_chances = count_cards(view, rules)
+    estimate = LayoutEstimate(rank_chances.odds, cards)
     if view.phase != "start":
         return _play_held(view, estimate)
     # If cards are placed face down, going out takes a knock or turns spent on flips.
-    ways_out = (
+    moves_that_go_out = (
         [KNOCK] if KNOCK in view.legal else flips * (rules.place_face_down and view.out is None)
     )
-    return _start_turn(view, estimate, card_counts, ways_out)
+    return _start_turn(view, estimate, rank_chances, moves_that_go_out)
 
 
 def go_out_threshold(rules: GolfRules, turns_each: Any) -> Any:
@@ -52,18 +52,16 @@ def go_out_threshold(rules: GolfRules, turns_each: Any) -> Any:
 
 
 def _start_turn(
-    view: View, estimate: LayoutEstimate, card_counts: CardCounts, ways_out: list[Action]
+    view: View, estimate: LayoutEstimate, rank_chances: RankChances, moves_that_go_out: list[Action]
 ) -> Action:
-    draw_change = take_change = estimate.change_by_draw(card_counts)
+    draw_change = take_change = estimate.change_by_draw(rank_chances)
     if TAKE in view.legal:
         top_rank = INDEX_OF[view.discard[-1]]
-        take_change = min(
-            estimate.changes(slot, False)[top_rank] for slot in _slots_for_discard(view)
-        )
-    if ways_out:
+        take_change = min(estimate.changes(slot)[top_rank] for slot in _slots_for_discard(view))
+    if moves_that_go_out:
         threshold = go_out_threshold(estimate.odds.rules, view.turns / len(view.layouts))
         if -min(draw_change, take_change) <= threshold + TOLERANCE:
-            return ways_out[0]
+            return moves_that_go_out[0]
     # Where a house rule refuses the draw, the first legal action is the take, if there is one.
     return TAKE if take_change < draw_change - TOLERANCE else view.legal[0]
 
@@ -80,7 +78,7 @@ def _play_held(view: View, estimate: LayoutEstimate) -> Action:
     # Of equal choices, covering a face-down card comes first, as it moves the round on.
     slots = sorted(range(len(layout)), key=lambda s: (estimate.cards[s] != HIDDEN, bool(layout[s])))
     changes = {
-        PLACE[slot]: estimate.changes(slot, False)[held_rank]
+        PLACE[slot]: estimate.changes(slot)[held_rank]
         for slot in slots
         if PLACE[slot] in view.legal
     }

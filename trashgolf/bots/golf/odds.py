@@ -1,4 +1,4 @@
-"""Card counting: the expected score of a layout, and what laying a card would change.
+"""Card counting: the expected score of a layout, and what placing a card would change.
 
 The Golf bots and the `analysis` package use it.
 """
@@ -46,12 +46,12 @@ class Odds:
     def points_without_bonuses(self, cards: Sequence[int]) -> float:
         return sum([self.mean if card == HIDDEN else self.points[card] for card in cards])
 
-    def match_chances(self, hidden_count: int, still_unseen: bool = False) -> ByRank:
+    def match_chances(self, hidden_count: int, from_same_pool: bool = False) -> ByRank:
         """For each rank, the chance that this many face-down cards all have that rank.
 
-        With `still_unseen`, it is conditional on one more of the counted cards having that rank.
+        With `from_same_pool`, a card of that rank was just drawn from the counted cards.
         """
-        if still_unseen and hidden_count:
+        if from_same_pool and hidden_count:
             pairs = zip(self.match_chances(hidden_count + 1), self.chances, strict=True)
             return [
                 joint_chance / single_chance if single_chance else 0.0
@@ -82,11 +82,11 @@ def card_spread(rules: GolfRules) -> float:
 
 @lru_cache(maxsize=64)
 def card_unit(rules: GolfRules) -> float:
-    """The unit for points: a card's spread, with a floor for packs of similar values."""
+    """What the network divides points by: `card_spread`, with a floor for packs of like values."""
     return max(card_spread(rules), abs(pack_odds(rules).mean) / 3, 0.1)
 
 
-class CardCounts(NamedTuple):
+class RankChances(NamedTuple):
     """The chance of each rank, as one seat sees it, for a face-down card and for a draw.
 
     Until a reshuffle both come from one pool, so that a draw changes the odds of the slots.
@@ -97,12 +97,12 @@ class CardCounts(NamedTuple):
     is_one_pool: bool
 
 
-def count_cards(view: ViewData, rules: GolfRules) -> CardCounts:
+def count_cards(view: ViewData, rules: GolfRules) -> RankChances:
     if view.stock_ranks is None:
         odds = Odds(rules, list(view.unseen.values()))
-        return CardCounts(odds, odds.chances, True)
+        return RankChances(odds, odds.chances, True)
     face_down = [view.unseen[rank] - view.stock_ranks[rank] for rank in RANKS]
-    return CardCounts(Odds(rules, face_down), shares(list(view.stock_ranks.values())), False)
+    return RankChances(Odds(rules, face_down), shares(list(view.stock_ranks.values())), False)
 
 
 class LayoutEstimate:
@@ -116,52 +116,68 @@ class LayoutEstimate:
             self._slots_by_rank[card] = self._slots_by_rank.get(card, 0) | 1 << index
         self._hidden_slots = self._slots_by_rank.pop(HIDDEN, 0)
         self._added_points_cache: dict[tuple[int, bool], ByRank] = {}
-        self.score = odds.points_without_bonuses(self.cards) + sum(self._bonuses(0, False))
+        self.score = odds.points_without_bonuses(self.cards) + sum(
+            self._bonuses(placed_mask=0, from_same_pool=False)
+        )
 
-    def changes(self, slot: int, still_unseen: bool) -> ByRank:
-        """For each rank, the change in `score` if a card of it is laid at this slot's index."""
-        old_rank = self.cards[slot]
+    def changes(self, slot_index: int, from_same_pool: bool = False) -> ByRank:
+        """For each rank, the change in `score` if a card of it is placed at that index.
+
+        `from_same_pool` says that it is drawn from the pool that the face-down cards come from.
+        """
+        old_rank = self.cards[slot_index]
         removed_points = (
-            dot(self.odds.chances, self._added_points(slot, True))
+            dot(self.odds.chances, self._added_points(slot_index, from_same_pool=True))
             if old_rank == HIDDEN
-            else self._added_points(slot, False)[old_rank]
+            else self._added_points(slot_index, from_same_pool=False)[old_rank]
         )
         return [
-            added_points - removed_points for added_points in self._added_points(slot, still_unseen)
+            added_points - removed_points
+            for added_points in self._added_points(slot_index, from_same_pool)
         ]
 
-    def best_changes(self, still_unseen: bool) -> ByRank:
-        """For each rank, the lowest change that laying it anywhere makes."""
-        return list(map(min, *(self.changes(i, still_unseen) for i in range(len(self.cards)))))
+    def best_changes(self, from_same_pool: bool = False) -> ByRank:
+        """For each rank, the lowest change that placing it anywhere makes."""
+        return list(map(min, *(self.changes(i, from_same_pool) for i in range(len(self.cards)))))
 
-    def change_by_draw(self, count: CardCounts) -> float:
-        """The expected change from a card of the stock, which is laid only if that helps."""
-        return dot(count.draw_chances, (min(c, 0) for c in self.best_changes(count.is_one_pool)))
+    def change_by_draw(self, rank_chances: RankChances) -> float:
+        """The expected change from a card of the stock, which is placed only if that helps."""
+        return dot(
+            rank_chances.draw_chances,
+            (min(c, 0) for c in self.best_changes(rank_chances.is_one_pool)),
+        )
 
-    def _added_points(self, slot: int, still_unseen: bool) -> ByRank:
-        """For each rank, what a card of it at this slot's index adds to the other cards' score."""
-        if (slot, still_unseen) not in self._added_points_cache:
-            bonuses = self._bonuses(1 << slot, still_unseen)
-            self._added_points_cache[slot, still_unseen] = list(map(add, self.odds.points, bonuses))
-        return self._added_points_cache[slot, still_unseen]
+    def _added_points(self, slot_index: int, from_same_pool: bool) -> ByRank:
+        """For each rank, what a card of it at that index adds to the other cards' score."""
+        if (slot_index, from_same_pool) not in self._added_points_cache:
+            bonuses = self._bonuses(1 << slot_index, from_same_pool)
+            self._added_points_cache[slot_index, from_same_pool] = list(
+                map(add, self.odds.points, bonuses)
+            )
+        return self._added_points_cache[slot_index, from_same_pool]
 
-    def _bonuses(self, laid_mask: int, still_unseen: bool) -> ByRank:
-        """For each rank, the expected bonuses that use the slot in `laid_mask`; all if it is 0."""
-        reachable, match_chances = self.odds.bonuses.reachable, self.odds.match_chances
-        hidden_slots, for_absent_ranks = self._hidden_slots & ~laid_mask, _ZEROS
-        for needed_count, bonus in reachable(0, hidden_slots, laid_mask):
-            for_absent_ranks = list(
+    def _bonuses(self, placed_mask: int, from_same_pool: bool) -> ByRank:
+        """For each rank, the expected bonuses that use the slot in `placed_mask`; all for 0."""
+        completable_bonuses, match_chances = (
+            self.odds.bonuses.completable_bonuses,
+            self.odds.match_chances,
+        )
+        hidden_slots, if_rank_not_showing = self._hidden_slots & ~placed_mask, _ZEROS
+        for needed_count, bonus in completable_bonuses(0, hidden_slots, placed_mask):
+            if_rank_not_showing = list(
                 map(
                     add,
-                    for_absent_ranks,
-                    map(mul, bonus, match_chances(needed_count, still_unseen)),
+                    if_rank_not_showing,
+                    map(mul, bonus, match_chances(needed_count, from_same_pool)),
                 )
             )
-        expected_bonuses = for_absent_ranks[:]
+        expected_bonuses = if_rank_not_showing[:]
         for rank, known_slots in self._slots_by_rank.items():
             expected_bonuses[rank] = 0.0
-            for needed_count, bonus in reachable(known_slots & ~laid_mask, hidden_slots, laid_mask):
+            for needed_count, bonus in completable_bonuses(
+                known_slots & ~placed_mask, hidden_slots, placed_mask
+            ):
                 expected_bonuses[rank] += (
-                    bonus[rank] * match_chances(needed_count, still_unseen)[rank]
+                    bonus[rank] * match_chances(needed_count, from_same_pool)[rank]
                 )
         return expected_bonuses

@@ -36,7 +36,11 @@ Row = tuple[Lane, Lane, Lane, Lane, Lane]
 
 @inlined
 def shuffle(game: Game, count: int, seed: Array) -> None:
-    """Shuffle the first `count` cards of the stock, which then has its top last."""
+    """Shuffle the first `count` cards of the stock. The top card ends at index `count - 1`.
+
+    The seed that is hashed is the batch's, then the game's index in the batch, and then how many
+    games came before it at that index, if any did.
+    """
     lanes = np.zeros(25, np.uint64)
     offset = _absorb(lanes, 0, _PREFIX)
     offset = _absorb_number(lanes, offset, np.int64(game.round))
@@ -44,6 +48,7 @@ def shuffle(game: Game, count: int, seed: Array) -> None:
     offset = _absorb_number(lanes, _absorb(lanes, offset, seed), game.number)
     if game.earlier_games:
         offset = _absorb_number(lanes, offset, game.earlier_games)
+    # SHAKE's padding: these bits after the text, and one at the end of the block.
     lanes[offset >> 3] ^= np.uint64(0x1F << 8 * (offset & 7))
     lanes[_RATE // 8 - 1] ^= np.uint64(1) << np.uint64(63)
     cards, word_index = game.stock, _RATE // 4
