@@ -15,7 +15,7 @@ class TrashgolfError(Exception):
         self.message = message
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the error as JSON: `code`, `message` and what else is known of it."""
+        """Return the error as JSON: `code`, `message` and any details that a subclass adds."""
         return {"code": self.code, "message": self.message}
 
 
@@ -50,7 +50,7 @@ class UnreadableAction(IllegalAction):
 
 
 class InvalidRules(TrashgolfError, ValueError):
-    """No game can be set up so: a bad game, option, seed, name, stack or tag."""
+    """A game cannot be set up, because of a bad game, option, seed, name, stack or tag."""
 
     code = "rules"
 
@@ -82,7 +82,7 @@ class InvalidArgument(TrashgolfError, ValueError):
 
 
 class InvalidInput(TrashgolfError, ValueError):
-    """A typed layout, score sheet or move script cannot be read. A file's fault has its `line`."""
+    """A typed layout, score sheet or move script cannot be read. For a file, `line` says where."""
 
     code = "input"
     line: int | None = None
@@ -141,8 +141,8 @@ class ClusterError(TrashgolfError):
     code = "cluster"
 
 
-def wrong_release(worker: str, theirs: str, ours: str) -> ClusterError:
+def wrong_release(worker: str, worker_version: str, local_version: str) -> ClusterError:
     return ClusterError(
-        f"the worker {worker} has trashgolf {theirs}, but this is {ours}; "
+        f"the worker {worker} has trashgolf {worker_version}, but this is {local_version}; "
         "install the same release there, and restart it"
     )

@@ -195,7 +195,7 @@ def test_a_new_kind_of_record_is_hidden_until_it_says_what_is_public(monkeypatch
 
     monkeypatch.setitem(events.EVENT_CLASSES, "swap", Swap)
     monkeypatch.setitem(events.RECORD_KEYS, "swap", ("type", "player", "cards"))
-    seen = events.record_seen(("swap", 0, ("As", "Kh")), 0)
+    seen = events.visible_record(("swap", 0, ("As", "Kh")), 0)
     assert seen == {"type": "swap", "player": 0, "cards": (None, None)}
 
 

@@ -1,4 +1,4 @@
-"""Utilities that know no game: files, streams, workers, signals and wording.
+"""Utilities that do not depend on the games: files, streams, workers, signals and wording.
 
 `__init__.pyi` lists its names, which load on first use.
 """

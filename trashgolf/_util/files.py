@@ -58,18 +58,18 @@ def locked(path: PathLike) -> Iterator[None]:
         raise _locked_error(path) from None
     try:
         with suppress(OSError), open(path, "rb") as existing:
-            claim(existing, path)
+            lock_open_file(existing, path)
         yield
     finally:
-        # Safe while it is held: filelock checks that what it locked is still linked.
+        # Deleting a held lock is safe: filelock checks that the file it locked still exists.
         with suppress(OSError):
             lock_path.unlink()
         lock.release()
 
 
-def claim(file: IO[bytes], path: PathLike) -> None:
+def lock_open_file(file: IO[bytes], path: PathLike) -> None:
     """Lock the open file itself until it is closed, since it may be renamed or have two names."""
-    if sys.platform != "win32":  # where an open file cannot be renamed
+    if sys.platform != "win32":  # Windows needs no lock: it cannot rename an open file
         import fcntl  # noqa: PLC0415
 
         try:
@@ -94,15 +94,15 @@ def replacing(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
         file.flush()
         sync_to_disk(file.fileno())
         file.close()
-        is_placed = _move_into_place(Path(file.name), target, overwrite)
+        was_moved = _move_into_place(Path(file.name), target, overwrite)
     _sync_folder(target.parent)
-    if not is_placed:
+    if not was_moved:
         cause = f"the file appeared meanwhile and was left alone; the output is in {file.name}"
         raise FileExistsError(errno.EEXIST, cause, os.fspath(path))
 
 
 def check_writable(path: PathLike) -> None:
-    """Raise what `replacing` would raise, so that it is known before long work."""
+    """Raise any error that `replacing` would raise, so that it is reported before a long run."""
     if not is_device(path):
         with _draft_for(path) as file:
             pass
@@ -131,21 +131,21 @@ def _draft_for(path: PathLike) -> Iterator[IO[bytes]]:
 
 
 def drafts_of(path: PathLike) -> list[Path]:
-    """The drafts that killed writers of this file have left, the latest first."""
+    """Return the drafts that killed writers of this file have left, the latest first."""
     target = Path(os.path.realpath(path))
     drafts = target.parent.glob(f"{glob.escape(_draft_stem(target))}.{'[0-9a-f]' * 8}.partial")
     return sorted(drafts, key=lambda draft: -draft.stat().st_mtime_ns)
 
 
 def beside(path: PathLike, suffix: str) -> Path:
-    """The path in the same folder whose name is this file's name plus `suffix`."""
+    """Return the path in the same folder whose name is this file's name plus `suffix`."""
     target = Path(os.path.realpath(path))
     is_long = len(os.fsencode(target.name)) > 230
     return target.with_name((_draft_stem(target) if is_long else target.name) + suffix)
 
 
 def _draft_stem(target: Path) -> str:
-    """The file's name, shortened with a hash if it is long, so that it stays unique."""
+    """Return the file's name, shortened with a hash if it is long, so that it stays unique."""
     name = target.name
     return name if len(name) <= 50 else f"{name[:42]}{sha256(os.fsencode(name)).hexdigest()[:8]}"
 

@@ -38,20 +38,20 @@ def handling_signals(trap_termination: bool = False) -> Iterator[None]:
         yield
         return
     previous_handlers = {}
-    for number in _SIGNALS:
-        handler = signal.getsignal(number)
+    for signal_number in _SIGNALS:
+        handler = signal.getsignal(signal_number)
         if trap_termination and handler == signal.SIG_DFL:
             handler = signal.default_int_handler
         if callable(handler):
-            previous_handlers[number] = signal.signal(
-                number, partial(_on_signal, os.getpid(), handler)
+            previous_handlers[signal_number] = signal.signal(
+                signal_number, partial(_on_signal, os.getpid(), handler)
             )
     _state.is_installed, _state.sigint_handler = True, signal.getsignal(signal.SIGINT)
     try:
         yield
     finally:
-        for number, handler in previous_handlers.items():
-            signal.signal(number, handler)
+        for signal_number, handler in previous_handlers.items():
+            signal.signal(signal_number, handler)
         vars(_state).clear()
 
 
@@ -78,7 +78,7 @@ def call_users_code(function: Callable[..., T], *arguments: object) -> T:
             and signal.getsignal(signal.SIGINT) is not _state.sigint_handler
         ):
             combined_handler = partial(
-                _call_both, signal.getsignal(signal.SIGINT), signal.default_int_handler
+                _chain_handlers, signal.getsignal(signal.SIGINT), signal.default_int_handler
             )
             _state.sigint_handler = partial(_on_signal, os.getpid(), combined_handler)
             signal.signal(signal.SIGINT, _state.sigint_handler)
@@ -97,23 +97,23 @@ def _raise_pending() -> None:
         raise _state.interrupt
 
 
-def _call_both(
+def _chain_handlers(
     user_handler: object, default_handler: Callable[..., object], *arguments: object
 ) -> None:
-    """A user's code may add to what Ctrl-C does, but not turn it off."""
+    """Call both SIGINT handlers, so that a user's code can add to Ctrl-C but not turn it off."""
     if callable(user_handler):
         user_handler(*arguments)
     default_handler(*arguments)
 
 
 def _on_signal(
-    owner_pid: int, handler: Callable[..., object], number: int, frame: FrameType | None
+    owner_pid: int, handler: Callable[..., object], signal_number: int, frame: FrameType | None
 ) -> None:
     if os.getpid() != owner_pid:  # a forked child ends quietly, and leaves cleanup to its parent
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
+        signal.signal(signal_number, signal.SIG_DFL)
+        signal.raise_signal(signal_number)
     try:
-        handler(number, frame)
+        handler(signal_number, frame)
     except BaseException as interrupt:
         if _state.interrupt is None:
             _state.interrupt, _state.interrupted_at = interrupt, monotonic()
@@ -146,7 +146,7 @@ def _interrupt_users_code(frame: FrameType | None) -> bool:
             raise KeyboardInterrupt
         return on_step
 
-    sys.settrace(lambda called, *_: None if called.f_globals is globals() else on_step)
-    for running in frames:
-        running.f_trace = on_step
+    sys.settrace(lambda new_frame, *_: None if new_frame.f_globals is globals() else on_step)
+    for user_frame in frames:
+        user_frame.f_trace = on_step
     return True

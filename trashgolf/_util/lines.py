@@ -40,13 +40,13 @@ class LineError(InvalidInput):
 
 
 def read_line_batches(source: Source, description: str, limit: int) -> Iterator[list[Line]]:
-    """Numbered lines, in the groups in which they arrive, so that a pipe is never read ahead."""
+    """Yield numbered lines in batches as they arrive, so that a pipe is never read ahead."""
     number = size = 0
     try:
         for block in read_blocks(source):
             size += len(block)
             if size > limit:
-                raise _too_large(description, limit, number + 1)
+                raise _too_large_error(description, limit, number + 1)
             lines = []
             # PowerShell can double the CR of a CRLF.
             for line in block.replace(b"\r\r\n", b"\n").splitlines():
@@ -62,13 +62,13 @@ def read_line_batches(source: Source, description: str, limit: int) -> Iterator[
 
 
 def read_all_bytes(source: Source, description: str, limit: int) -> bytes:
-    """All the bytes, decompressed if they are gzip, but not decoded."""
+    """Return all the bytes, decompressed if they are gzip, but not decoded."""
     data = bytearray()
     try:
         for chunk in decompress_chunks(read_chunks(source)):
             data += chunk
             if len(data) > limit:
-                raise _too_large(description, limit, data.count(b"\n", 0, limit) + 1)
+                raise _too_large_error(description, limit, data.count(b"\n", 0, limit) + 1)
     except StreamError as error:
         raise LineError(error.message, data.count(b"\n") + 1) from None
     return bytes(data)
@@ -77,7 +77,7 @@ def read_all_bytes(source: Source, description: str, limit: int) -> bytes:
 def encoding_of(data: bytes) -> str:
     import chardet  # noqa: PLC0415 - slow
 
-    # chardet finds none for short text with a control character, like the Ctrl-Z that `copy` adds.
+    # chardet gives None for short text with a control character, like the Ctrl-Z that `copy` adds.
     return chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MIB)["encoding"] or "utf-8"
 
 
@@ -97,18 +97,18 @@ def read_lines(source: Source, description: str, limit: int) -> list[str]:
     return decode_lines(data, encoding_of(data))
 
 
-def _too_large(description: str, limit: int, line: int) -> LineError:
+def _too_large_error(description: str, limit: int, line: int) -> LineError:
     amount = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
     return LineError(f"{description} may have at most {amount}", line)
 
 
 def without_comment(text: str) -> str:
-    """A comment starts at a `#` that begins a word, so that a name may hold one."""
+    """Remove a comment. It starts at a `#` that begins a word, so a name may contain a `#`."""
     return _COMMENT.split(text, maxsplit=1)[0]
 
 
 def unquoted(text: str) -> str:
-    """Without the quotes that spreadsheets and `echo` on Windows leave around a value."""
+    """Remove the quotes that spreadsheets and `echo` on Windows leave around a value."""
     text = text.strip()
     if len(text) >= 2 and text[0] + text[-1] in {'""', "''", "“”"}:
         return text[1:-1].replace('""', '"').strip()

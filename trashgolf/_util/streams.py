@@ -37,16 +37,17 @@ def read_blocks(source: Source) -> Iterator[bytes]:
     """Yield whole lines as soon as they arrive. Only the last may lack its line feed."""
     partial_line = b""
     for chunk in _as_utf8(decompress_chunks(read_chunks(source))):
-        # A chunk is shorter than the limit, so only a line that spans chunks can pass it.
-        first_end = chunk.find(b"\n")
-        if len(partial_line) + (len(chunk) if first_end < 0 else first_end) > MAX_LINE_BYTES:
+        # A chunk is shorter than the limit, so only a line that spans chunks can exceed it.
+        first_newline = chunk.find(b"\n")
+        line_length = len(partial_line) + (len(chunk) if first_newline < 0 else first_newline)
+        if line_length > MAX_LINE_BYTES:
             raise StreamError("limit", "the line is longer than 1 MiB; the rest was not read")
-        if first_end < 0:
+        if first_newline < 0:
             partial_line += chunk
         else:
-            last_end = chunk.rindex(b"\n") + 1
-            yield partial_line + chunk[:last_end]
-            partial_line = chunk[last_end:]
+            block_end = chunk.rindex(b"\n") + 1
+            yield partial_line + chunk[:block_end]
+            partial_line = chunk[block_end:]
     if partial_line:
         yield partial_line
 
@@ -75,7 +76,7 @@ def read_chunks(source: Source) -> Iterator[bytes]:
 
 
 def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    """The first two bytes, and all the chunks again."""
+    """Return the first two bytes, and an iterator that still yields all of the data."""
     head = b""
     for chunk in chunks:
         head += chunk
@@ -119,7 +120,7 @@ def decompress_chunks(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _decompress_until_error(decompressor: "zlib._Decompress", compressed: bytes) -> bytes:
-    """The data before the damage. zlib drops it, but a killed run needs it to resume."""
+    """Return the data before the damage. zlib drops it, but a killed run needs it to resume."""
     decompressed = bytearray()
     with suppress(zlib.error):
         for index in range(len(compressed)):
@@ -141,7 +142,7 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def decode_line(line: bytes) -> str:
-    """The line as text without a byte order mark. Raises `ValueError` with the cause."""
+    """Return the line as text without a byte order mark. Raises `ValueError` with the cause."""
     if b"\0" in line:
         raise ValueError(
             "the line holds NUL bytes, so this is binary data, UTF-32, or UTF-16 without its "

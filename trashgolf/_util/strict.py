@@ -50,7 +50,7 @@ def _has_origin(origin: object, cls: object) -> bool:
 
 
 def strict_converter() -> "Converter":
-    """A converter that coerces nothing. By default cattrs reads "3", 3.7 and true as integers."""
+    """Return a converter that coerces nothing. By default cattrs reads "3" and 3.7 as integers."""
     from cattrs import Converter  # noqa: PLC0415 - slow, and a canonical replay never needs it
 
     converter = Converter()

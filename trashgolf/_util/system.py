@@ -25,7 +25,7 @@ def tables_folder() -> Path:
 
 
 def split_command(text: str) -> list[str]:
-    """A command's words, by this system's quoting. Raises `ValueError` for an open quote."""
+    """Split a command by this system's quoting rules. Raises `ValueError` for an open quote."""
     if not is_windows():
         return shlex.split(text)
     import mslex  # noqa: PLC0415 - installed only on Windows
@@ -34,7 +34,7 @@ def split_command(text: str) -> list[str]:
 
 
 def shell_word(text: str) -> str:
-    """The text as one word of a command that a person will paste."""
+    """Quote the text as one argument of a command that a person will paste into a shell."""
     if not is_windows():
         return shlex.quote(text)
     import mslex  # noqa: PLC0415 - installed only on Windows
@@ -52,7 +52,10 @@ def kill_descendants(pid: int) -> None:
 
 
 def kill_orphans(pid: int, started_at: float) -> None:
-    """On Windows a process keeps its dead parent's id. An older one had another parent."""
+    """Kill the children of a dead process. On Windows they keep its id as their parent's.
+
+    Ids are reused, so a process that is older than `started_at` had a different parent.
+    """
     import psutil  # noqa: PLC0415 - slow, and seldom needed
 
     for process in psutil.process_iter():
@@ -63,7 +66,7 @@ def kill_orphans(pid: int, started_at: float) -> None:
 
 
 def is_terminal(stream: IO[Any]) -> bool:
-    """As `isatty`, which on Windows is true of NUL too."""
+    """Whether the stream is a terminal. `isatty` is not enough: on Windows it is true of NUL."""
     if sys.platform == "win32" and stream.isatty():
         import ctypes  # noqa: PLC0415
         import msvcrt  # noqa: PLC0415
@@ -83,11 +86,11 @@ def sync_to_disk(descriptor: int) -> None:
 
 
 def allow_open_files(count: int) -> None:
-    """Raise this process's limit to that many, as far as it may. macOS starts at 256."""
+    """Raise the limit on open files to `count`, or as near as is allowed. macOS starts at 256."""
     if sys.platform != "win32":
         import resource  # noqa: PLC0415
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = count if hard == resource.RLIM_INFINITY else min(count, hard)
-        if soft != resource.RLIM_INFINITY and soft < wanted:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        new_limit = count if hard == resource.RLIM_INFINITY else min(count, hard)
+        if soft != resource.RLIM_INFINITY and soft < new_limit:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (new_limit, hard))

@@ -1,4 +1,4 @@
-"""Immutable values, and their form as JSON."""
+"""Helpers for plain values: immutable containers, and conversion to JSON and built-in types."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -18,10 +18,12 @@ class FrozenDict(dict[K, V]):
 
     __slots__ = ()
 
-    def _refuse(self, *_args: object, **_kwargs: object) -> NoReturn:
+    def _raise_read_only(self, *_args: object, **_kwargs: object) -> NoReturn:
         raise TypeError("this mapping is read-only; change a copy made with dict()")
 
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = (
+        _raise_read_only
+    )
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
@@ -31,7 +33,7 @@ class FrozenDict(dict[K, V]):
 
 
 def as_json(value: Any) -> Any:
-    """Return fresh lists, dicts and plain scalars for a value."""
+    """Return a deep copy of the value that is made only of lists, dicts and plain scalars."""
     if isinstance(value, str):
         return str(value)
     if value is None or isinstance(value, int | float):
@@ -85,6 +87,6 @@ class LazyDict(dict[K, V]):
 
 
 def read_integer(text: str) -> int | None:
-    """The whole number that someone typed, or None. Word processors write a true minus sign."""
+    """Return the typed integer, or None. It accepts the minus sign that word processors write."""
     digits = text.strip().replace("\u2212", "-")
     return int(digits) if re.fullmatch(r"[+-]?[0-9]{1,18}", digits) else None

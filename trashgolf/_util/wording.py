@@ -6,7 +6,7 @@ from contextlib import suppress
 
 MAX_QUOTED_LENGTH = 60
 
-# Controls, line separators, direction overrides and lone surrogates would act on a terminal.
+# Controls, line separators, direction overrides and lone surrogates can disrupt a terminal.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
@@ -22,7 +22,7 @@ def shorten(text: str, limit: int = MAX_QUOTED_LENGTH) -> str:
 
 
 def quote(value: object) -> str:
-    """A short form of a value for a message. For a container, it gives only the type."""
+    """Return a short form of a value for a message. For a container, give only its type."""
     if isinstance(value, str):
         return f'"{shorten(value)}"'
     if value is None:
@@ -42,7 +42,7 @@ def quote_with_type(value: object) -> str:
 
 
 def raised(error: BaseException) -> str:
-    """What a user's code raised, in a few words, even if the error cannot print itself."""
+    """Return `raised TYPE: MESSAGE` for a user's exception, even if its `__str__` fails."""
     with suppress(Exception):
         return f"raised {type(error).__name__}: {shorten(str(error), 200)}"
     return f"raised {type(error).__name__}"
@@ -55,18 +55,18 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """The number with its noun, as in `1 card` or `2 cards`."""
+    """Return the number with its noun, as in `1 card` or `2 cards`."""
     return f"{number:,} {noun}{'' if abs(number) == 1 else 's'}"
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:
-    """Name the nearest choice, or else all of them."""
+    """Return `did you mean X?` for the nearest choice, or else a list of all the choices."""
     from difflib import get_close_matches  # noqa: PLC0415 - only errors need it
 
-    known = list(choices)
+    choice_list = list(choices)
     matches = (
-        get_close_matches(word[:MAX_QUOTED_LENGTH].lower(), known, 1)
+        get_close_matches(word[:MAX_QUOTED_LENGTH].lower(), choice_list, 1)
         if isinstance(word, str)
         else []
     )
-    return f"did you mean {matches[0]}?" if matches else f"choose from {listed(known, 'or')}"
+    return f"did you mean {matches[0]}?" if matches else f"choose from {listed(choice_list, 'or')}"

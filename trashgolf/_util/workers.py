@@ -29,9 +29,9 @@ from trashgolf.errors import InvalidArgument, TrashgolfError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_TASKS_PER_JOB = 3  # under way at once, so that no worker waits for its next
+_TASKS_PER_JOB = 3  # submitted ahead, so that no worker is idle between tasks
 _MIN_PENDING_TASKS = 8
-_MAX_JOBS_ON_WINDOWS = 60  # it cannot wait for more processes at once
+_MAX_JOBS_ON_WINDOWS = 60  # Windows cannot wait for more processes at once
 _MAX_ATTEMPTS = 3
 
 
@@ -42,7 +42,7 @@ class WorkerDied(TrashgolfError, BrokenProcessPool):
 def on_executor(
     executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
-    """Like `executor.map`, but with only a few tasks under way for each job."""
+    """Like `executor.map`, but submit only a few tasks for each job at a time, to bound memory."""
     running: deque[Future[Result]] = deque()
     try:
         yield from _results_in_order(lambda task: executor.submit(work, task), tasks, jobs, running)
@@ -54,7 +54,7 @@ def on_executor(
 def in_processes(
     work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
-    """Like `map`, on local processes. If one dies, fresh ones take up the unfinished tasks."""
+    """Like `map`, on local processes. If one dies, a new pool retries the unfinished tasks."""
     remaining = iter(tasks)
     in_progress: deque[Task] = deque()
 
@@ -122,7 +122,10 @@ def _start_pool(work: Callable[[Any], Any], jobs: int, results_folder: str) -> A
 
 
 def background_pool(jobs: int, niceness: int) -> Any:
-    """Low-priority workers that exit with this process, which has threads and must not fork.
+    """Start a pool of low-priority workers that exit when this process does.
+
+    They are not forked, since the caller has threads. Call this, and submit the first task, off the
+    main thread, because it blocks SIGINT in the calling thread.
 
     Call it, and submit the first task, off the main thread: this blocks SIGINT in its thread.
     """

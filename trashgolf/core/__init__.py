@@ -1,1 +1,1 @@
-"""The games' nouns: `cards`, `actions`, `seats`, and the `events` of a game."""
+"""The basic types of all three games: cards, actions, seats and events."""

@@ -63,7 +63,7 @@ _BY_KIND_AND_SLOT = {(action.kind, action.slot): action for action in ALL_ACTION
 
 
 def action_of(entry: tuple[Any, ...]) -> Action | None:
-    """The action that a log entry records, if it records one."""
+    """Return the action that a log entry records, if it records one."""
     return _BY_KIND_AND_SLOT.get((entry[0], entry[2] if entry[0] in SLOT_KINDS else None))
 
 

@@ -74,18 +74,21 @@ def suit(card: str) -> Suit | None:
 
 
 def without_suit(card: str) -> str:
-    """A card or a rank as a recording writes it when nobody named its suit."""
+    """Return a card or a rank as a recording writes it when nobody named its suit: `K?`."""
     return card if card in {JOKER, UNKNOWN} else RANK_OF[card] + "?"
 
 
 @cache
 def packs(decks: int, jokers: int) -> tuple[str, ...]:
-    """All the cards of a game, in the order that the shuffle starts from."""
+    """Return all the cards of a game, in the order that the shuffle starts from."""
     return (_SUITED_CARDS + (JOKER,) * jokers) * decks
 
 
 def surplus(cards: Iterable[str], decks: int, jokers: int) -> tuple[str, int, int] | None:
-    """A card or rank that occurs more often than the packs allow, its count, and theirs."""
+    """Find a card or rank that occurs more often than the packs allow.
+
+    Return its name, its count in `cards` and its count in the packs, or None if there is none.
+    """
     in_packs = _pack_counts(decks, jokers)
     counts = _count_cards_and_ranks(cards).items()
     return next(((name, n, in_packs[name]) for name, n in counts if n > in_packs[name]), None)
@@ -107,7 +110,7 @@ def rank_label(rank: str) -> str:
 
 
 def card_label(card: str, symbols: bool = True) -> str:
-    """A card as people write it: `10♥`, or without symbols `Th`. An unknown one is `?`."""
+    """Return a card as people write it: `10♥`, or `Th` without symbols. An unknown card is `?`."""
     if card.endswith("?"):
         return rank_label(card[0])
     if not symbols or RANK_OF[card] == card:
@@ -116,12 +119,12 @@ def card_label(card: str, symbols: bool = True) -> str:
 
 
 def read_rank(text: str) -> str | None:
-    """The rank that someone typed, or None."""
+    """Return the rank that someone typed, or None."""
     return _TYPED_RANKS.get(text.strip().lower())
 
 
 def read_card(text: str) -> str | None:
-    """The card that someone typed, or None. Only a joker has no suit."""
+    """Return the card that someone typed, or None. Every card but a joker needs its suit."""
     word = text.strip().lower().translate(_TYPED_SUITS)
     if read_rank(word) == JOKER:
         return JOKER
@@ -135,7 +138,7 @@ def split_words(text: str) -> list[str]:
 
 
 def typed_card(word: str, points: Mapping[str, int]) -> str | None:
-    """A typed card or bare rank, or None.
+    """Return a typed card or bare rank, or None.
 
     A number that is not a rank means the only rank with those `points`, as on Play Nine's cards.
     """

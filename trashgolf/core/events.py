@@ -41,12 +41,12 @@ class FaceDown(str):
 
 
 def sees(seat: int | None, seen_by: str | None, owner: int | None) -> bool:
-    """Whether `seat` sees a card of `owner`'s that is marked `seen_by`. None is an onlooker."""
+    """Whether `seat` (None for an onlooker) can see a card that `owner` has, given `seen_by`."""
     return seen_by == ALL or (seen_by == OWNER and seat is not None and seat == owner)
 
 
 def type_and_visibility(field: Any) -> tuple[Any, str | None]:
-    """An attrs field's own type, and who sees it."""
+    """Return an attrs field's type without its annotation, and who may see the field."""
     return get_args(field.type) if get_origin(field.type) is Annotated else (field.type, None)
 
 
@@ -257,12 +257,12 @@ def entry_of(event: Any) -> Entry:
 
 
 def record_of(entry: Entry) -> dict[str, Any]:
-    """The entry as a dict. Values that are lists in JSON are still tuples."""
+    """Return the entry as a dict. Values that are lists in JSON are still tuples."""
     return dict(zip(RECORD_KEYS[entry[0]], entry, strict=True))
 
 
-def record_seen(entry: Entry, seat: int | None) -> dict[str, Any]:
-    """The record as that seat saw it."""
+def visible_record(entry: Entry, seat: int | None) -> dict[str, Any]:
+    """Return the entry as a dict, with None in place of each card that `seat` did not see."""
     record = record_of(entry)
     for name, seen_by in _secret_fields(entry[0]):
         if seen_by == _UNLESS_FACE_DOWN:
@@ -281,5 +281,5 @@ def _secret_fields(kind: str) -> list[tuple[str, str | None]]:
 
 
 def _hidden_value(value: object) -> object:
-    """None in place of each card, keeping the shape."""
+    """Replace each card with None, keeping the shape of any nested tuples."""
     return tuple(map(_hidden_value, value)) if isinstance(value, tuple) else None

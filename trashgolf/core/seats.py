@@ -1,4 +1,4 @@
-"""Seats: how many there are, what they are called by default, and which exist."""
+"""Seat numbers: their limits, default names and turn order, and looking one up by name."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -13,7 +13,7 @@ LEFT_OF = [(*range(1, seats), 0) for seats in range(MAX_PLAYERS + 1)]  # by tabl
 
 
 def checked_seat(seat: object, seats: int) -> int:
-    if type(seat) is int and 0 <= seat < seats:  # as it is for nearly every view
+    if type(seat) is int and 0 <= seat < seats:  # the fast path, since every view calls this
         return seat
     seat = to_builtin(seat)
     if isinstance(seat, bool) or not isinstance(seat, int):
@@ -26,7 +26,7 @@ def checked_seat(seat: object, seats: int) -> int:
 
 
 def seat_named(names: Sequence[str], word: str) -> int:
-    """The seat with this name or number. `seat1` is for tables where a name is a number."""
+    """Return the seat with this name or number. `seat1` helps where a player's name is a number."""
     seats = [seat for seat, name in enumerate(names) if word in {name, str(seat), f"seat{seat}"}]
     seats = seats or [seat for seat, name in enumerate(names) if word.casefold() == name.casefold()]
     if len(seats) > 1:
@@ -42,5 +42,5 @@ def seat_named(names: Sequence[str], word: str) -> int:
 
 @cache
 def clockwise_after(seat: int, seats: int) -> tuple[int, ...]:
-    """All seats in turn order, starting with the next one and ending with this one."""
+    """Return all seats in turn order, starting with the next one and ending with this one."""
     return (*range(seat + 1, seats), *range(seat + 1))

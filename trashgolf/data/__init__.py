@@ -1,1 +1,1 @@
-"""Replays for other tools: flat `rows`, and the JSON `schema`."""
+"""Replays for other tools: flat tables of rows, and the JSON Schemas of the format."""

@@ -73,7 +73,7 @@ def export(
 
 
 def _json_cell(value: object) -> str:
-    """Lists and tags go in one cell as JSON, so that a column has one type in every row."""
+    """Write a list or the tags as JSON text, so that a column has one type in every row."""
     return orjson.dumps(value, option=orjson.OPT_SORT_KEYS).decode()
 
 
@@ -105,14 +105,8 @@ def _round_rows(
             turns = game.at(action_count - 1).view(None).turns + 1
             for seat, layout in enumerate(event.layouts):
                 yield (
-                    *(
-                        event.round,
-                        *_seat_cells(game, seat),
-                        event.reason,
-                        dealer,
-                        turns,
-                        seat == out_seat,
-                    ),
+                    *(event.round, *_seat_cells(game, seat)),
+                    *(event.reason, dealer, turns, seat == out_seat),
                     *(" ".join(layout), event.scores[seat], event.totals[seat]),
                     seat in game.winners,
                 )
@@ -126,12 +120,7 @@ def _action_rows(
         view, record = before.view(event.player), seat_log[index] if seat_log else event.to_dict()
         turn = 0 if view.phase == "opening" else view.turns + 1
         yield (
-            *(
-                before.action_count + 1,
-                view.round,
-                turn,
-                *_seat_cells(game, event.player),
-                action.kind,
-            ),
+            *(before.action_count + 1, view.round, turn),
+            *(*_seat_cells(game, event.player), action.kind),
             *(action.slot, record.get("card"), record.get("replaced"), len(view.legal) == 1),
         )

@@ -40,13 +40,14 @@ _INTEGERS_BY_FIELD = {
 
 def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
     """Return the JSON Schema of one record of a replay or a `seat_log`, or a line for a `bot`."""
-    records = {kind: _event(kind, may_hide_cards=bot or seat_log) for kind in EVENT_CLASSES}
+    records = {kind: _event_schema(kind, may_hide_cards=bot or seat_log) for kind in EVENT_CLASSES}
     if bot:
-        title, extra_records = "bot input", {"seat_header": _seat_header(), "decide": _decide()}
+        title = "bot input"
+        extra_records = {"seat_header": _seat_header_schema(), "decide": _decide_schema()}
     elif seat_log:
-        title, extra_records = "seat log record", {"seat_header": _seat_header()}
+        title, extra_records = "seat log record", {"seat_header": _seat_header_schema()}
     else:
-        title, extra_records = "replay record", {"header": _header()}
+        title, extra_records = "replay record", {"header": _header_schema()}
     records = extra_records | records
     card = {"enum": CARDS if bot else RECORDED_CARDS}
     schema = {
@@ -56,7 +57,7 @@ def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
         "required": ["type"],
         "properties": {"type": {"enum": list(records)}},
         "allOf": [_if_equal("type", kind, {"$ref": f"#/$defs/{kind}"}) for kind in records],
-        "$defs": {**records, "card": card, **{f"{g}_rules": _rules(g) for g in GAMES}},
+        "$defs": {**records, "card": card, **{f"{g}_rules": _rules_schema(g) for g in GAMES}},
     }
     schema_copy: Schema = as_json(schema)
     return schema_copy
@@ -88,25 +89,25 @@ def _object(required: Schema, optional: Schema | None = None) -> Schema:
     }
 
 
-def _event(kind: str, may_hide_cards: bool) -> Schema:
-    def of_type(name: str, expected: Any, seen_by: str | None = ALL) -> Schema:
-        if get_origin(expected) is tuple:
-            return _list(of_type(name, get_args(expected)[0], seen_by))
+def _event_schema(kind: str, may_hide_cards: bool) -> Schema:
+    def field_schema(name: str, annotation: Any, seen_by: str | None = ALL) -> Schema:
+        if get_origin(annotation) is tuple:
+            return _list(field_schema(name, get_args(annotation)[0], seen_by))
         if may_hide_cards and seen_by != ALL:
-            return _or_null(of_type(name, expected)) if seen_by else {"type": "null"}
-        if expected is int:
+            return _or_null(field_schema(name, annotation)) if seen_by else {"type": "null"}
+        if annotation is int:
             return _INTEGERS_BY_FIELD.get(name, _INTEGER)
-        if get_origin(expected) is Literal:
-            return {"enum": get_args(expected)}
-        return _CARD if expected is Card else _or_null(_CARD)
+        if get_origin(annotation) is Literal:
+            return {"enum": get_args(annotation)}
+        return _CARD if annotation is Card else _or_null(_CARD)
 
     properties = {
-        f.name: of_type(f.name, *type_and_visibility(f)) for f in fields(EVENT_CLASSES[kind])
+        f.name: field_schema(f.name, *type_and_visibility(f)) for f in fields(EVENT_CLASSES[kind])
     }
     return _object({"type": {"const": kind}, **properties})
 
 
-def _rules(game: str) -> Schema:
+def _rules_schema(game: str) -> Schema:
     options = {
         name: {"description": option.meaning, **option.kind.schema()}
         for name, option in OPTIONS[game].items()
@@ -115,7 +116,7 @@ def _rules(game: str) -> Schema:
 
 
 def _with_rules(required: Schema, optional: Schema | None = None) -> Schema:
-    """An object whose `rules` are those of its `game`."""
+    """Return the schema of an object whose `rules` must suit its `game` and `version`."""
     schema = _object({**required, "game": {"enum": list(GAMES)}, "rules": {}}, optional)
     by_game = {game: {"properties": {"rules": {"$ref": f"#/$defs/{game}_rules"}}} for game in GAMES}
     conditions = [_if_equal("game", game, then) for game, then in by_game.items()]
@@ -127,11 +128,11 @@ def _with_rules(required: Schema, optional: Schema | None = None) -> Schema:
 
 
 def _version_limits(version: int) -> Schema:
-    """A schema that forbids the fields, options and values that later versions added."""
-    later = [added for since, added in ADDED_IN.items() if since > version]
-    options: Schema = {name: False for added in later for name in added.options}
-    options |= {name: {"not": {"const": value}} for added in later for name, value in added.values}
-    header_fields = {name: False for added in later for name in added.fields}
+    """Return a schema that forbids the fields, options and values that later versions added."""
+    newer = [added for since, added in ADDED_IN.items() if since > version]
+    options: Schema = {name: False for added in newer for name in added.options}
+    options |= {name: {"not": {"const": value}} for added in newer for name, value in added.values}
+    header_fields = {name: False for added in newer for name in added.fields}
     return {"properties": {**header_fields, "rules": {"properties": options}}}
 
 
@@ -145,7 +146,7 @@ def _common_header_fields(kind: str) -> Schema:
     }
 
 
-def _header() -> Schema:
+def _header_schema() -> Schema:
     tag = _string(0, header.MAX_TAG_TEXT)
     tags = {"maxProperties": header.MAX_TAGS, "propertyNames": tag, "additionalProperties": tag}
     optional = {
@@ -160,7 +161,7 @@ def _header() -> Schema:
     )
 
 
-def _seat_header() -> Schema:
+def _seat_header_schema() -> Schema:
     commit = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
     return _with_rules(
         {**_common_header_fields("seat_header"), "seat": _or_null(_SEAT), "commit": commit},
@@ -168,7 +169,7 @@ def _seat_header() -> Schema:
     )
 
 
-def _decide() -> Schema:
+def _decide_schema() -> Schema:
     by_rank = _object(dict.fromkeys(RANKS, _COUNT))
     view = _with_rules(
         {

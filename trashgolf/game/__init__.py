@@ -1,1 +1,1 @@
-"""The public front of the engine: `Game`, `View`, and the `loading` of replays."""
+"""The public interface to the engine: `Game`, `View`, and the loading of replays."""

@@ -8,31 +8,31 @@ import re
 from hashlib import sha256
 
 from trashgolf._util.values import record_line
-from trashgolf.core.events import record_seen
+from trashgolf.core.events import visible_record
 from trashgolf.engine.log import Log
 from trashgolf.errors import IllegalAction
 
 _CHECKPOINT = re.compile(r"([0-9]{1,9})-[0-9a-f]{12}")
 
 
-def checkpoint_of(seed: str, log: Log, events: int) -> str:
+def checkpoint_of(seed: str, log: Log, event_count: int) -> str:
     digest = sha256(f"trashgolf/checkpoint/{seed}\n".encode())
-    for entry in log.between(0, events):
-        digest.update(record_line(record_seen(entry, None)))
-    return f"{events}-{digest.hexdigest()[:12]}"
+    for entry in log.between(0, event_count):
+        digest.update(record_line(visible_record(entry, None)))
+    return f"{event_count}-{digest.hexdigest()[:12]}"
 
 
 def is_checkpoint(value: object) -> bool:
     return isinstance(value, str) and _CHECKPOINT.fullmatch(value) is not None
 
 
-def events_at(checkpoint: str, seed: str, log: Log) -> int:
-    """The number of events at the checkpoint. Raises `stale` if the history has since changed."""
-    events = int(checkpoint.partition("-")[0])
-    if events > log.length or checkpoint != checkpoint_of(seed, log, events):
+def event_count_at(checkpoint: str, seed: str, log: Log) -> int:
+    """Return the number of events at the checkpoint. Raises `stale` if the history has changed."""
+    event_count = int(checkpoint.partition("-")[0])
+    if event_count > log.length or checkpoint != checkpoint_of(seed, log, event_count):
         raise IllegalAction(
             f"the checkpoint {checkpoint} is not in this game's history: a move was taken back, "
             "or it belongs to another game",
             reason="stale",
         )
-    return events
+    return event_count

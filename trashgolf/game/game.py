@@ -22,7 +22,7 @@ from trashgolf.engine.match import Match
 from trashgolf.engine.sample import sample_match
 from trashgolf.engine.view_data import ViewData, build_view
 from trashgolf.errors import IllegalAction, InvalidArgument, NoReplay, UnreadableAction
-from trashgolf.game.checkpoints import checkpoint_of, events_at, is_checkpoint
+from trashgolf.game.checkpoints import checkpoint_of, event_count_at, is_checkpoint
 from trashgolf.game.history import History
 from trashgolf.game.view_json import view_from
 from trashgolf.replay.canonical import commit_of, entry_lines, header_line, seat_records
@@ -137,10 +137,10 @@ class Game:
         """
         if not seats:
             raise InvalidArgument("name the seat whose choice is taken back, as in take_back(0)")
-        valid_seats = {checked_seat(seat, len(self.players)) for seat in seats}
+        seat_set = {checked_seat(seat, len(self.players)) for seat in seats}
         for count, action in reversed(list(enumerate(self.actions))):
             before = self._match.at(count)
-            if before.round.player in valid_seats and (forced or len(before.round.legal) > 1):
+            if before.round.player in seat_set and (forced or len(before.round.legal) > 1):
                 self._set_match(before)
                 return action
         raise IllegalAction("cannot undo: no choice has been made")
@@ -156,7 +156,7 @@ class Game:
         """
         at, log = to_builtin(at), self._match.log()
         if is_checkpoint(at):
-            if events_at(at, self.seed, log) < log.length:
+            if event_count_at(at, self.seed, log) < log.length:
                 raise IllegalAction(f"the game has moved on since {at}", reason="stale")
         elif not _is_number(at):
             raise IllegalAction(f"at is a checkpoint or a whole number, not {quote_with_type(at)}")
@@ -217,7 +217,7 @@ class Game:
         if seat is not None:
             seat = checked_seat(seat, len(header.players))
         if is_checkpoint(since):
-            since = 1 + events_at(since, self.seed, self._match.log())
+            since = 1 + event_count_at(since, self.seed, self._match.log())
         elif type(since) is not int or since < 0:
             raise InvalidArgument(
                 f"since is a checkpoint or a count of records, not {quote_with_type(since)}"
@@ -416,7 +416,7 @@ class Game:
         self._match, self._round, self._is_over = match, match.round, match.outcome is not None
 
     def _check_turn(self, player: object, at: str | int | None) -> None:
-        """These errors never list the legal moves, which could reveal another player's card."""
+        """Check `player` and `at`. No error lists the legal moves, which could reveal a card."""
         if at is not None and (is_checkpoint(at) or not self.is_over):
             self.check_at(at)
         if self.is_over:
@@ -428,7 +428,7 @@ class Game:
             raise IllegalAction(message, reason="turn")
 
     def _replay_header(self) -> Header:
-        """The header, or `NoReplay` for a game that was made from a view or a seat log."""
+        """Return the header. Raises `NoReplay` for a game made from a view or a seat log."""
         if self._match.initial_state:
             raise NoReplay(
                 "this game has no replay, as its hidden cards were made up to fit a view"
@@ -441,7 +441,7 @@ def _is_number(value: object) -> bool:
 
 
 def legal_action(game: Game, text: str) -> Action:
-    """The legal action that the text names, or `IllegalAction`."""
+    """Return the legal action that the text names, or raise `IllegalAction`."""
     round = game._round
     try:
         action = text if type(text) is Action else Action(text)

@@ -38,6 +38,6 @@ class History(Sequence[AnyEvent]):
         return f"<{len(self)} events>"
 
 
-def follows(later: Any, earlier: Any) -> bool:
+def is_continuation(later: Any, earlier: Any) -> bool:
     """Whether the `later` history extends the `earlier` one, with no move taken back."""
     return bool(later._log.follows(earlier._log))

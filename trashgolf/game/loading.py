@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class SavedGame:
-    """A game as a file has it: its `report`, and the `lines` of its records after the header."""
+    """A game read from a file: its `report`, and the `lines` of its records after the header."""
 
     def __init__(self, result: reader.ReadResult) -> None:
         self.report: Report = report_on(result)
@@ -30,7 +30,7 @@ class SavedGame:
 
     @property
     def game(self) -> Game:
-        """The verified game, ready to go on. Raises the report's error if it is invalid."""
+        """The verified game, ready to be played on. Raises the report's error if it is invalid."""
         if self.report.error:
             raise self.report.error
         return self._game
@@ -41,7 +41,7 @@ class SeatLog(SavedGame):
 
     `seat` is whose it is, or None for an onlooker's, and `records` are its lines as JSON. Its
     `game` agrees with it, but like a view's sample has made-up hidden cards and no replay. If the
-    log `is_cut` within a move's records, that game stands before the move.
+    log `is_cut` within a move's records, that game stops just before the move.
     """
 
     def __init__(self, result: seat_log_reader.SeatLogResult) -> None:
@@ -100,7 +100,7 @@ def read_games(source: Source, *, seat_log: bool = False) -> Iterator[SavedGame]
 
 
 def _peek_first_type(blocks: Iterable[bytes]) -> tuple[object, Iterable[bytes]]:
-    """The type of the first record if it can be read, and all the blocks again."""
+    """Return the first record's type, or None, and an iterator that still yields every block."""
     lookahead, blocks = tee(blocks)
     try:
         return next(records_in(lookahead), (1, {}))[1].get("type"), blocks
@@ -140,7 +140,7 @@ def read_game(source: Game | SavedGame | Source, *, seat_log: bool = False) -> S
 
 
 def moves_of(game: Game) -> Iterator[tuple[int, Game, ActionEvent, Action]]:
-    """For each action: its event's index, the game before it, the event and the action.
+    """Yield, for each action, its event's index, the game before it, the event and the action.
 
     The same `Game` object is yielded each time, and is advanced between yields.
     """

@@ -23,7 +23,7 @@ from trashgolf.rules.resolve import make_rules
 
 
 def view_from(cls: type[S], data: Mapping[str, Any]) -> S:
-    """The checked view. Unknown fields are ignored, as a later release may add some."""
+    """Read and check a view. Unknown fields are ignored, as a later release may add some."""
     if not isinstance(data, Mapping):
         raise InvalidArgument(f"a view is read from a mapping, not {quote(data)}")
     values = {name: data[name] for name in fields_dict(cls) if name in data}
@@ -53,12 +53,13 @@ def view_from(cls: type[S], data: Mapping[str, Any]) -> S:
 @cache
 def _converter() -> Any:
     converter = strict_converter()
-    converter.register_structure_hook(AnyRules, lambda rules, _: rules)  # they need the game's name
+    # The rules are left as they are, since reading them needs the game's name.
+    converter.register_structure_hook(AnyRules, lambda rules, _: rules)
     return converter
 
 
 def _shape_problems(view: ViewData) -> Iterator[str]:
-    """Only the first problem is used, so each check may assume that the earlier ones passed."""
+    """Yield size and range errors. Only the first is used, so a check may rely on earlier ones."""
     rule_traits, sizes = traits(view.rules), [*map(len, view.layouts)]
     if {len(view.totals), len(view.missing)} != {len(sizes)}:
         yield "totals and missing must have one value for each layout"
@@ -87,18 +88,19 @@ def _card_problems(view: ViewData) -> Iterator[str]:
     unseen.subtract(map(RANK_OF.get, cards))
     if _in_rank_order(view.unseen) != {rank: unseen[rank] for rank in RANKS}:
         yield "unseen does not count the cards that it does not show"
-    in_hand = view.held_seen_by is not None
-    if sum(map(len, view.layouts)) + len(view.discard) + view.stock + in_hand != len(pack):
+    has_held_card = view.held_seen_by is not None
+    if sum(map(len, view.layouts)) + len(view.discard) + view.stock + has_held_card != len(pack):
         yield "its layouts, piles and held card do not add up to the packs"
     if view.stock_ranks is not None:
         counts = _in_rank_order(view.stock_ranks)
-        is_unseen = all(0 <= counts[rank] <= unseen[rank] for rank in RANKS)
-        if not is_unseen or sum(counts.values()) != view.stock + (in_hand and not view.held):
+        is_within_unseen = all(0 <= counts[rank] <= unseen[rank] for rank in RANKS)
+        expected_total = view.stock + (has_held_card and not view.held)
+        if not is_within_unseen or sum(counts.values()) != expected_total:
             yield "stock_ranks does not agree with stock and unseen"
 
 
 def _turn_problems(view: ViewData) -> Iterator[str]:
-    in_hand, has_mover = view.held_seen_by is not None, view.player is not None
+    has_held_card, has_mover = view.held_seen_by is not None, view.player is not None
     impossible_phases = (
         ("opening", "drawn", "flip") if traits(view.rules).ranked_slots else ("chain",)
     )
@@ -106,12 +108,12 @@ def _turn_problems(view: ViewData) -> Iterator[str]:
         yield f"the phase cannot be {view.phase} here"
     if (view.phase == "over") == has_mover or (view.outcome and has_mover):
         yield 'player is null just when phase is "over", which it is if there is an outcome'
-    if has_mover and in_hand != (view.phase in {"drawn", "taken", "chain"}):
+    if has_mover and has_held_card != (view.phase in {"drawn", "taken", "chain"}):
         yield f"held_seen_by does not agree with the phase {view.phase}"
-    if view.held and not in_hand:
+    if view.held and not has_held_card:
         yield "a card is held, but held_seen_by is null"
     is_to_act = has_mover and view.seat == view.player
-    if bool(view.legal) != is_to_act or (is_to_act and in_hand and not view.held):
+    if bool(view.legal) != is_to_act or (is_to_act and has_held_card and not view.held):
         yield "only the seat to act has legal actions, and it sees the card in its hand"
     can_check_legal = is_to_act and UNKNOWN not in _cards_shown(view)
     if can_check_legal and view.legal != sample_round(view, Random(0)).legal:
@@ -124,5 +126,5 @@ def _cards_shown(view: ViewData) -> list[str]:
 
 
 def _in_rank_order(counts: Mapping[str, int]) -> FrozenDict[str, int]:
-    """The counts in rank order, since a JSON tool may have sorted the keys."""
+    """Return the counts in rank order, since a JSON tool may have sorted the keys."""
     return FrozenDict({rank: counts.get(rank, 0) for rank in RANKS})

@@ -39,16 +39,17 @@ class WildCards:
         return rank not in self.cards and any(tg.rank(card) == rank for card in self.cards)
 
     def score(self, layout: Layout, items: Items, rules: tg.GolfRules) -> Items:
-        for first in range(1, rules.columns + 1) if "columns" in rules.matches else ():
-            slots = range(first, len(layout) + 1, rules.columns)
+        for top_slot in range(1, rules.columns + 1) if "columns" in rules.matches else ():
+            slots = range(top_slot, len(layout) + 1, rules.columns)
             column = [layout[slot - 1] for slot in slots]
-            others = {tg.rank(card) for card in column if not {card, tg.rank(card)} & {*self.cards}}
+            non_wild = [card for card in column if not {card, tg.rank(card)} & {*self.cards}]
+            natural_ranks = {tg.rank(card) for card in non_wild}
             is_one_rank = len({tg.rank(card) for card in column}) == 1
-            if is_one_rank or len(others) > 1 or others & {*rules.never_cancel}:
+            if is_one_rank or len(natural_ranks) > 1 or natural_ranks & {*rules.never_cancel}:
                 continue
             kept = [item for item in items if len(item.slots) != 1 or item.slots[0] not in slots]
             if len(kept) < len(items):
-                points = sum(rules.match_points[rank] for rank in others)
+                points = sum(rules.match_points[rank] for rank in natural_ranks)
                 items = [*kept, tg.ScoreItem("cancel", points, tuple(slots))]
         return items
 

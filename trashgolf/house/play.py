@@ -16,11 +16,13 @@ class OpeningFlips:
             return None
         width = view.rules.columns
         row, column = divmod(action.slot - 1, width)
-        turned = [divmod(i, width) for i, card in enumerate(view.layouts[view.seat]) if card]
+        face_up_positions = [
+            divmod(i, width) for i, card in enumerate(view.layouts[view.seat]) if card
+        ]
         breaks_rule = {
-            "one_column": any(column != other for _, other in turned),
-            "different_columns": any(column == other for _, other in turned),
-            "different_rows": any(row == other for other, _ in turned),
+            "one_column": any(column != other for _, other in face_up_positions),
+            "different_columns": any(column == other for _, other in face_up_positions),
+            "different_rows": any(row == other for other, _ in face_up_positions),
         }[self.where]
         return f"the opening flips go in {self.where.replace('_', ' ')}" if breaks_rule else None
 
@@ -40,8 +42,8 @@ class WinnerStarts:
     """The player with the lowest score in a round starts the next."""
 
     def starter(self, result: tg.RoundResult) -> int | None:
-        best = min(result.scores)
-        winners = [seat for seat, score in enumerate(result.scores) if score == best]
+        lowest = min(result.scores)
+        winners = [seat for seat, score in enumerate(result.scores) if score == lowest]
         if result.out in winners:
             return result.out
         return winners[0] if len(winners) == 1 else None

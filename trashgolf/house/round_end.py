@@ -4,21 +4,21 @@ from typing import Literal
 
 import trashgolf as tg
 
-Added = dict[int, tg.ScoreItem]
+ItemsBySeat = dict[int, tg.ScoreItem]
 When = Literal["beaten", "beaten_or_tied", "always"]
 
 
-def _penalised(result: tg.RoundResult, when: When) -> list[tuple[int, int]]:
-    """The seat that went out and its score, if it has to pay."""
+def _seats_to_penalise(result: tg.RoundResult, when: When) -> list[tuple[int, int]]:
+    """Return `[(seat, score)]` for the player who went out if the penalty applies, or else `[]`."""
     if result.out is None:
         return []
     own = result.scores[result.out]
     best = min(score for seat, score in enumerate(result.scores) if seat != result.out)
-    pays = {"beaten": best < own, "beaten_or_tied": best <= own, "always": True}[when]
-    return [(result.out, own)] if pays else []
+    applies = {"beaten": best < own, "beaten_or_tied": best <= own, "always": True}[when]
+    return [(result.out, own)] if applies else []
 
 
-def _lowest(result: tg.RoundResult, tie_voids: bool) -> list[int]:
+def _lowest_seats(result: tg.RoundResult, tie_voids: bool) -> list[int]:
     seats = [seat for seat, score in enumerate(result.scores) if score == min(result.scores)]
     return [] if tie_voids and len(seats) > 1 else seats
 
@@ -31,10 +31,10 @@ class OutMultiplied:
     plus: int = 0
     when: When = "beaten"
 
-    def settle(self, result: tg.RoundResult) -> Added:
+    def settle(self, result: tg.RoundResult) -> ItemsBySeat:
         return {
             seat: tg.ScoreItem("going out", max(score, 0) * (self.times - 1) + self.plus)
-            for seat, score in _penalised(result, self.when)
+            for seat, score in _seats_to_penalise(result, self.when)
         }
 
 
@@ -44,10 +44,10 @@ class OutTakesWorst:
 
     when: When = "beaten"
 
-    def settle(self, result: tg.RoundResult) -> Added:
+    def settle(self, result: tg.RoundResult) -> ItemsBySeat:
         return {
             seat: tg.ScoreItem("takes the worst score", max(result.scores) - score)
-            for seat, score in _penalised(result, self.when)
+            for seat, score in _seats_to_penalise(result, self.when)
         }
 
 
@@ -59,10 +59,10 @@ class LowestScores:
     only_if_out: bool = False
     tie_voids: bool = False
 
-    def settle(self, result: tg.RoundResult) -> Added:
+    def settle(self, result: tg.RoundResult) -> ItemsBySeat:
         return {
             seat: tg.ScoreItem("lowest", min(self.points - result.scores[seat], 0))
-            for seat in _lowest(result, self.tie_voids)
+            for seat in _lowest_seats(result, self.tie_voids)
             if seat == result.out or not self.only_if_out
         }
 
@@ -74,8 +74,9 @@ class LowestBonus:
     bonus: int = -3
     tie_voids: bool = False
 
-    def settle(self, result: tg.RoundResult) -> Added:
-        return dict.fromkeys(_lowest(result, self.tie_voids), tg.ScoreItem("lowest", self.bonus))
+    def settle(self, result: tg.RoundResult) -> ItemsBySeat:
+        item = tg.ScoreItem("lowest", self.bonus)
+        return dict.fromkeys(_lowest_seats(result, self.tie_voids), item)
 
 
 @tg.house_rule("tie_penalty")
@@ -84,7 +85,7 @@ class TiePenalty:
 
     penalty: int = 5
 
-    def settle(self, result: tg.RoundResult) -> Added:
+    def settle(self, result: tg.RoundResult) -> ItemsBySeat:
         tied = [seat for seat, score in enumerate(result.scores) if result.scores.count(score) > 1]
         return dict.fromkeys(tied, tg.ScoreItem("tied", self.penalty))
 
@@ -96,7 +97,7 @@ class ExactScore:
     exactly: int = 21
     becomes: int = 0
 
-    def settle(self, result: tg.RoundResult) -> Added:
+    def settle(self, result: tg.RoundResult) -> ItemsBySeat:
         item = tg.ScoreItem(f"exactly {self.exactly}", self.becomes - self.exactly)
         return {seat: item for seat, score in enumerate(result.scores) if score == self.exactly}
 
@@ -108,7 +109,7 @@ class ExactTotal:
     exactly: int = 100
     becomes: int = 50
 
-    def settle(self, result: tg.RoundResult) -> Added:
+    def settle(self, result: tg.RoundResult) -> ItemsBySeat:
         item = tg.ScoreItem(f"total of {self.exactly}", self.becomes - self.exactly)
         totals = map(sum, zip(result.totals, result.scores, strict=True))
         return {seat: item for seat, total in enumerate(totals) if total == self.exactly}

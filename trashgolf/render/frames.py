@@ -7,7 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from trashgolf._util.values import Value
-from trashgolf.core.events import Entry, Event, entry_of, record_of, record_seen
+from trashgolf.core.events import Entry, Event, entry_of, record_of, visible_record
 from trashgolf.engine.match import MOVES, Match
 from trashgolf.engine.round import Round
 from trashgolf.engine.slots import slots_in
@@ -35,9 +35,9 @@ class Viewpoint(Value):
 
 @frozen
 class Frame:
-    """The table after `records`, when `actions` actions had been made.
+    """The table after one deal or move. `records` describe it, and `actions` counts those so far.
 
-    `working` is set in the frame that ends a round: each seat's sum in words.
+    In the frame that ends a round, `working` has each seat's score written out as a sum.
     """
 
     scene: Scene
@@ -66,7 +66,7 @@ class FrameBuilder:
         self._first_made_up_round = len(game.scores) + 1 if is_old_recording else inf
 
     def frames(self, events: Iterable[Event], *, only_scored: bool = False) -> Iterator[Frame]:
-        """With `only_scored`, just the frames that end a round, which is far quicker."""
+        """Yield a frame for each deal and move, or with `only_scored` for each round's end."""
         for event in events:
             round = self._match.round
             if event.type == "deal" and not only_scored:
@@ -79,7 +79,7 @@ class FrameBuilder:
 
     def _frame(self, round: Round, entries: list[Entry]) -> Frame:
         seat, sees_every_move = self.viewpoint.seat, self.viewpoint.sees_every_move
-        records = [record_of(e) if sees_every_move else record_seen(e, seat) for e in entries]
+        records = [record_of(e) if sees_every_move else visible_record(e, seat) for e in entries]
         view = build_view(ViewData, round, round.player if sees_every_move else seat)
         shows_face_down = self.viewpoint.sees_face_down and round.number < self._first_made_up_round
         scene = scene_of(

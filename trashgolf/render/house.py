@@ -10,7 +10,7 @@ from trashgolf.rules.house.settings import checked_value, choices_of, value_text
 
 
 class SettingField(NamedTuple):
-    """`value` is the default as it is typed, or None if the setting has none."""
+    """One setting in a form. `value` is its default as it is typed, or None if it has none."""
 
     key: str
     value: str | None
@@ -26,7 +26,7 @@ class HouseRuleOffer(NamedTuple):
 
 
 def house_rule_offers(game: str) -> list[HouseRuleOffer]:
-    """The rules that ship or have been loaded, and are for this game."""
+    """Return the rules that ship or have been loaded, and are for this game."""
     return [
         HouseRuleOffer(name, cls._declaration.sentence, [*map(_setting_field, attrs.fields(cls))])
         for name, cls in known_classes().items()

@@ -10,14 +10,14 @@ from trashgolf.rules.options import TrashRules
 
 
 def card_in_words(card: str | None) -> str:
-    """Such as `the jack`, without the suit."""
+    """Name a card without its suit, as in `the jack`."""
     if card == UNKNOWN:
         return "the unknown card"
     return f"the {rank_name(RANK_OF[card])}" if card else "the face-down card"
 
 
 def move_in_words(view: ViewData, move: Action) -> str:
-    """Such as `put the 9 over the jack in slot 2`, for one of the view's legal moves."""
+    """Describe one of the view's legal moves, as in `put the 9 over the jack in slot 2`."""
     if move.slot is None:
         return {
             "draw": "draw from the stock",
@@ -33,25 +33,25 @@ def move_in_words(view: ViewData, move: Action) -> str:
 
 
 def move_in_cards(view: ViewData, move: Action) -> str:
-    """A short form of `move_in_words`, such as `9♣ over J♥`."""
+    """Return a short form of `move_in_words`, such as `9♣ over J♥`."""
     held = card_label(view.held) if view.held else ""
     if move.kind == "take":
         return f"take {card_label(view.discard[-1])}"
     if move.slot is None:
         return f"discard {held}" if move.kind == "discard" else move.kind
-    known = _own_cards(view)[move.slot - 1]
+    slot_card = _own_cards(view)[move.slot - 1]
     if move.kind == "flip":
-        return f"turn up {card_label(known) if known else f'card {move.slot}'}"
-    if known:
-        return f"{held} over {card_label(known)}"
-    where = "in slot" if traits(view.rules).ranked_slots else "over face-down card"
-    return f"{held} {where} {move.slot}"
+        return f"turn up {card_label(slot_card) if slot_card else f'card {move.slot}'}"
+    if slot_card:
+        return f"{held} over {card_label(slot_card)}"
+    preposition = "in slot" if traits(view.rules).ranked_slots else "over face-down card"
+    return f"{held} {preposition} {move.slot}"
 
 
 def why_not(view: ViewData, move: Action) -> str | None:
-    """Why a move in Trash or Garbage is wrong, for someone who is learning where cards go.
+    """Explain why a move in Trash or Garbage is wrong, for someone learning where cards go.
 
-    None if only the engine can say, as when a house rule may have refused it.
+    Return None if only the engine can say why, as when a house rule may have refused it.
     """
     rules, card = view.rules, view.held or (view.discard[-1] if view.discard else None)
     if not isinstance(rules, TrashRules) or card is None or traits(rules).refuses:
@@ -78,7 +78,7 @@ def _own_cards(view: ViewData) -> tuple[str | None, ...]:
 
 
 def percent(chance: float) -> str:
-    """Only a certainty is called 0% or 100%."""
+    """Format a chance as a percentage. Only a certainty is written as 0% or 100%."""
     if 0 < chance < 0.005 or 0.995 <= chance < 1:
         return "under 1%" if chance < 0.5 else "over 99%"
     return f"{chance:.0%}"

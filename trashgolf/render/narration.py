@@ -90,7 +90,7 @@ def _cards_text(cards: Sequence[str], symbols: bool) -> str:
 
 
 def cards_needed(names: Sequence[str], needed: Mapping[int, Sequence[int]]) -> str:
-    """Such as `Ann's card in slot 3, and Bob's cards in slots 1 and 2`."""
+    """Return text such as `Ann's card in slot 3, and Bob's cards in slots 1 and 2`."""
     return ", and ".join(
         f"{printable(names[seat])}'s card{plural} in slot{plural} {listed(slots)}"
         for seat, slots in needed.items()
@@ -103,7 +103,7 @@ def not_judged(choices: int) -> str:
 
 
 def unfinished(game: Any) -> str:
-    """A sentence on the state of a `Game` that is not over."""
+    """Return a sentence on the state of a `Game` that is not over."""
     if needed := cards_needed(game.players, game.needed):
         return f"Unfinished: round {game.round} cannot be scored without {needed}."
     return f"Unfinished, in round {game.round}."
@@ -115,13 +115,13 @@ def winners_sentence(names: Sequence[str], winners: Sequence[int]) -> str:
 
 
 def caveat(report: Report, with_stack: bool = True) -> str:
-    """What a reader should know before trusting a valid game's result, or nothing."""
+    """Return what a reader should know before trusting a valid game's result. It may be empty."""
     parts = ["recorded from real cards"] * report.recorded + [MADE_UP] * report.made_up
     if report.stacked and with_stack and not report.recorded:
         parts.append("the deck was stacked")
     if report.rules:
         parts.append(f"rules that are not the defaults: {report.rules}")
     if report.unwitnessed:
-        unchecked = counted(report.unwitnessed, "record")
-        parts.append(f"the seat log stops early, so it does not vouch for the last {unchecked}")
+        records = counted(report.unwitnessed, "record")
+        parts.append(f"the seat log stops early, so it does not vouch for the last {records}")
     return "; ".join(parts)

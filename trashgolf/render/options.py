@@ -16,7 +16,7 @@ def option_names(game: str) -> list[str]:
 
 
 def _simple_options(game: str) -> dict[str, Option]:
-    """All but `house`, which has a list of its own."""
+    """Return every option except `house`, which is listed separately."""
     return {name: option for name, option in OPTIONS[game].items() if name != "house"}
 
 
@@ -25,18 +25,18 @@ def preset_names(game: str) -> list[str]:
 
 
 def option_settings(game: str, rules: AnyRules) -> Iterator[tuple[str, str]]:
-    """Each option as `--rule` would set it, and what it means."""
+    """Yield each option as `--rule` would set it, with its meaning."""
     for name, (kind, meaning, *_) in _simple_options(game).items():
         setting = (
             f"{name}.RANK=..."
             if kind.per_rank_kind
             else f"{name}={option_text(getattr(rules, name))}"
         )
-        yield setting, f"{meaning} ({kind.expects})"
+        yield setting, f"{meaning} ({kind.description})"
 
 
 def option_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, list[str]]]:
-    """For a form: each key that `--rule` takes, its value, its meaning, and any fixed choices."""
+    """Yield a form's fields: each `--rule` key, with its value, meaning and any fixed choices."""
     for name, (kind, meaning, *_) in _simple_options(game).items():
         value, schema = getattr(rules, name), kind.schema()
         if kind.per_rank_kind:
@@ -45,8 +45,8 @@ def option_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, l
         else:
             choices = ["true", "false"] if isinstance(value, bool) else schema.get("enum", [])
             text = ",".join(map(rank_label, map(str, value))) if isinstance(value, tuple) else None
-            expects = "" if choices else f" ({kind.expects})"
-            yield name, text or option_text(value), meaning + expects, choices
+            allowed_text = "" if choices else f" ({kind.description})"
+            yield name, text or option_text(value), meaning + allowed_text, choices
 
 
 def preset_settings(game: str, players: int, name: str) -> str:

@@ -18,10 +18,9 @@ SUMMARIES = {
 }
 _PRESET_SUMMARIES = {
     ("trash", None): "Turn ten cards into ace to 10, in chains, with one fewer after each finish.",
-    (
-        "golf",
-        "classic",
-    ): "Six cards and no jokers. A 2 is -2, and a round ends once someone is out.",
+    ("golf", "classic"): (
+        "Six cards and no jokers. A 2 is -2, and a round ends once someone is out."
+    ),
     ("golf", "2x4"): "Eight cards from ordinary packs, with a bonus for two matching columns.",
     ("golf", "3x3"): "Nine cards, in which only a column of three cancels.",
     ("golf", "four-card"): "Four cards. Peek at two, remember them, and knock when you are low.",
@@ -34,12 +33,17 @@ _OTHER_GAME_HINTS = {
     "trash": "for nine cards, play garbage",
     "garbage": "for Ace to 10, play trash",
 }
-_GROUPS = {"columns": "column", "rows": "row", "diagonals": "long diagonal", "anywhere": "pair"}
+_GROUP_NAMES = {
+    "columns": "column",
+    "rows": "row",
+    "diagonals": "long diagonal",
+    "anywhere": "pair",
+}
 _RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king", "Jk": "joker"}
 
 
 def summary_of(game: str, preset: str | None) -> str:
-    """It does not say how the game is won, which the options may change."""
+    """Describe a game or a preset briefly, leaving out how it is won, which options may change."""
     return _PRESET_SUMMARIES.get((game, preset), SUMMARIES[game])
 
 
@@ -52,8 +56,9 @@ def opening_line(game: str, rules: AnyRules) -> str:
 class Rulebook(NamedTuple):
     """A set of rules in words.
 
-    Each of the `paragraphs` starts with its subject. `total` is what a total is called, and `notes`
-    has what a newcomer would write on the cards of each rank.
+    `goal`, `win` and `counting` briefly say how to play, to win and to score. `paragraphs` are the
+    full rules, each starting with its subject. `total` is what a total is called. `notes` has a
+    short reminder for each rank, such as `wild` or `5 pts`.
     """
 
     goal: str
@@ -65,26 +70,26 @@ class Rulebook(NamedTuple):
 
 
 def rulebook_for(rules: AnyRules) -> Rulebook:
-    book = _golf_rulebook(rules) if isinstance(rules, GolfRules) else _trash_rulebook(rules)
+    rulebook = _golf_rulebook(rules) if isinstance(rules, GolfRules) else _trash_rulebook(rules)
     if not rules.house:
-        return book
+        return rulebook
     from trashgolf.render.house import sentence_for  # noqa: PLC0415 - for start-up
 
     sentences = [sentence_for(rule) for rule in rules.house]
-    return book._replace(
-        goal=" ".join([book.goal, "House rules:", *sentences]),
-        counting=book.counting + " House rules apply too." * traits(rules).changes_scores,
-        paragraphs=[*book.paragraphs, *(f"House rule. {sentence}" for sentence in sentences)],
-        notes={} if traits(rules).rescores else book.notes,
+    return rulebook._replace(
+        goal=" ".join([rulebook.goal, "House rules:", *sentences]),
+        counting=rulebook.counting + " House rules apply too." * traits(rules).changes_scores,
+        paragraphs=[*rulebook.paragraphs, *(f"House rule. {sentence}" for sentence in sentences)],
+        notes={} if traits(rules).rescores else rulebook.notes,
     )
 
 
 def _golf_rulebook(rules: GolfRules) -> Rulebook:
-    knock = ["Knock when you think that you are lowest."] * rules.knock
+    knock_advice = ["Knock when you think that you are lowest."] * rules.knock
     aim = [
         "Swap high cards for low ones.",
         *_matching_sentences(rules),
-        *knock,
+        *knock_advice,
         "Lowest total wins.",
     ]
     return Rulebook(
@@ -108,7 +113,7 @@ def _trash_rulebook(rules: TrashRules) -> Rulebook:
     return Rulebook(
         goal=f"{aim} {chain} {_wilds_text(rules)}".strip(),
         win=win,
-        counting=f"{_what_is_missing(rules)} {counting}",
+        counting=f"{_missing_slot_sentence(rules)} {counting}",
         paragraphs=_join_sentences(_trash_paragraphs(rules, win, counting)),
         total="hand size" if counts_down else "total",
         notes=dict.fromkeys(rules.skip, "skip") | dict.fromkeys(rules.wild, "wild"),
@@ -126,13 +131,13 @@ def _lowest_wins_sentence(rules: AnyRules) -> str:
 
 
 def _peeks_and_stock_text(rules: AnyRules) -> str:
-    cards = len(packs(rules.decks, rules.jokers))
-    upcard = ", and one card starts the discard pile" if rules.upcard else ""
+    card_count = len(packs(rules.decks, rules.jokers))
+    upcard_clause = ", and one card starts the discard pile" if rules.upcard else ""
     peeking = "Nobody may look at a face-down card."
     if peeks := traits(rules).peeks:
         peeked_cards = f"their last {peeks} cards" if peeks > 1 else "their last card"
         peeking = f"Each looks once, in private, at {peeked_cards}. After that, {peeking.lower()}"
-    return f"{peeking} The rest of the {cards} cards are the stock{upcard}."
+    return f"{peeking} The rest of the {card_count} cards are the stock{upcard_clause}."
 
 
 def rank_name(rank: str) -> str:
@@ -153,12 +158,12 @@ def _wilds_text(rules: TrashRules) -> str:
 
 
 def _going_out_sentences(rules: AnyRules) -> list[str]:
-    when = "Everyone else gets one more turn, and then" if rules.last_turn else "At once"
-    knocks = ", or who knocks," if traits(rules).knocks else ""
+    timing = "Everyone else gets one more turn, and then" if rules.last_turn else "At once"
+    knock_clause = ", or who knocks," if traits(rules).knocks else ""
     is_late = traits(rules).reveals_late and rules.last_turn
     return [
-        f"The end of a round. A player with no face-down card left{knocks} is out.",
-        f"{when} all cards are turned up and scored.",
+        f"The end of a round. A player with no face-down card left{knock_clause} is out.",
+        f"{timing} all cards are turned up and scored.",
         "Nobody shows their cards before that." if is_late else "",
         "The player who went out starts the next round." if rules.out_leads else "",
         f"A round that reaches {counted(rules.max_turns, 'turn')} is scored as it stands.",
@@ -180,7 +185,7 @@ def _points_text(rules: GolfRules) -> str:
 
 
 def _matching_sentences(rules: GolfRules) -> Iterator[str]:
-    group = listed((_GROUPS[word] for word in rules.matches), "or")
+    group = listed((_GROUP_NAMES[word] for word in rules.matches), "or")
     never_cancelled = listed((f"{_rank_names((rank,))}s" for rank in rules.never_cancel), "or")
     if not group:
         yield "Cards of one rank do not cancel."
@@ -245,7 +250,7 @@ def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
     ]
 
 
-def _what_is_missing(rules: TrashRules) -> str:
+def _missing_slot_sentence(rules: TrashRules) -> str:
     if rules.lucky_flip:
         exception = "unless it turns out to be wild or that slot's rank"
     else:
@@ -274,7 +279,7 @@ def _trash_paragraphs(rules: TrashRules, win: str, counting: str) -> Iterator[li
         "One that was taken skips nobody." if rules.skip and rules.take_any else "",
     ]
     yield [*_going_out_sentences(rules), "So is one in which no card left in play fits."]
-    missing = f"Scoring. {_what_is_missing(rules)}"
+    missing = f"Scoring. {_missing_slot_sentence(rules)}"
     if rules.scoring == "penalty":
         yield [missing, counting]
         yield [f"Winning. {win}"]

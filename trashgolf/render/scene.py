@@ -18,7 +18,10 @@ from trashgolf.rules.options import AnyRules, GolfRules
 
 @frozen
 class Slot:
-    """`card` is None unless it is face up, or the viewer knows it or may see every card."""
+    """One slot of a layout, as it is drawn. `card` is None unless the viewer may see it.
+
+    `matched` marks a card in a group that scores together, and `changed` a slot just played on.
+    """
 
     number: int
     card: str | None
@@ -31,7 +34,10 @@ class Slot:
 
 @frozen
 class Seat:
-    """`status` is the score so far: Golf's points face up or the slots to fill, and the total."""
+    """One player's part of a scene.
+
+    `status` is the score so far: Golf's face-up points or the slots to fill, and the total.
+    """
 
     name: str
     rows: tuple[tuple[Slot, ...], ...]
@@ -42,7 +48,10 @@ class Seat:
 
 @frozen
 class Scene:
-    """`holder` is the seat with a card in hand, and `held` that card if the viewer sees it."""
+    """The table as one viewer sees it.
+
+    `holder` is the seat with a card in hand, and `held` is that card if the viewer sees it.
+    """
 
     game: str
     round: int
@@ -55,7 +64,7 @@ class Scene:
 
 
 def _in_rows(game: str, rules: AnyRules, slots: Sequence[Slot]) -> tuple[tuple[Slot, ...], ...]:
-    """A layout's slots, split into the rows in which they are drawn."""
+    """Split a layout's slots into the rows in which they are drawn."""
     is_square = game == "garbage" and traits(rules).layout_size <= 9
     width = traits(rules).columns or (3 if is_square else 5)
     return tuple(tuple(slots[start : start + width]) for start in range(0, len(slots), width))
@@ -69,22 +78,22 @@ def scene_of(
     show_known: bool = True,
     missing: Container[tuple[int, int]] = (),
 ) -> Scene:
-    """The scene for a view, marking the slots that the `recent` records changed.
+    """Return the scene for a view, marking the slots that the `recent` records changed.
 
     With `true_layouts` it shows all face-down cards, and with `show_known` those the view knows.
     `missing` has the seat and slot of each card that a reveal left missing.
     """
-    changed = {
+    changed_slots = {
         (record["player"], slot)
         for record in recent
         if record["type"] in {*SLOT_KINDS, "reveal"}
         for slot in record.get("slots") or [record["slot"]]
     }
-    skipped = {record["player"] for record in recent if record["type"] == "skip"}
+    skipped_seats = {record["player"] for record in recent if record["type"] == "skip"}
     seats = []
     for seat, layout in enumerate(view.layouts):
-        status, matched = _status(view, seat)
-        shown = (
+        status, matched_slots = _status(view, seat)
+        visible_cards = (
             true_layouts[seat]
             if true_layouts
             else cards_known(view, seat)
@@ -94,10 +103,10 @@ def scene_of(
         slots = [
             Slot(
                 slot,
-                shown[slot - 1],
+                visible_cards[slot - 1],
                 bool(card),
-                slot in matched,
-                (seat, slot) in changed,
+                slot in matched_slots,
+                (seat, slot) in changed_slots,
                 seen_by,
                 (seat, slot) in missing,
             )
@@ -105,29 +114,29 @@ def scene_of(
         ]
         name = names[seat] if names else DEFAULT_NAMES[seat] + " (you)" * (seat == view.seat)
         rows = _in_rows(view.game, view.rules, slots)
-        seats.append(Seat(name, rows, status, seat == view.out, seat in skipped))
+        seats.append(Seat(name, rows, status, seat == view.out, seat in skipped_seats))
     holder = view.player if view.held_seen_by else None
-    top = view.discard[-1] if view.discard else None
+    top_discard = view.discard[-1] if view.discard else None
     return Scene(
-        view.game, view.round, tuple(seats), view.player, view.stock, top, holder, view.held
+        view.game, view.round, tuple(seats), view.player, view.stock, top_discard, holder, view.held
     )
 
 
 def _status(view: ViewData, seat: int) -> tuple[str, set[int]]:
-    """The score so far in words, and the slots that no longer count."""
+    """Return the score so far in words, and the slots that no longer count."""
     layout, missing = view.layouts[seat], view.missing[seat]
-    total = f", total {view.totals[seat]}"
+    total_text = f", total {view.totals[seat]}"
     # A house rule scores only a full layout, and "shows 0" beside known cards would mislead.
     if traits(view.rules).rescores or (any(view.seen_by[seat]) and not any(layout)):
-        return total.removeprefix(", "), set()
+        return total_text.removeprefix(", "), set()
     if isinstance(view.rules, GolfRules):
         items = scorer_for(view.rules).items([None if card == UNKNOWN else card for card in layout])
-        unknown = " + ?" * (UNKNOWN in layout)
+        unknown_text = " + ?" * (UNKNOWN in layout)
         matched = {slot for item in items if item.kind != "card" for slot in slots_in(item.slots)}
-        return f"shows {total_of(items)}{unknown}{total}", matched
+        return f"shows {total_of(items)}{unknown_text}{total_text}", matched
     remaining, suffix = (layout.count(None), "to go") if missing is None else (missing, "missing")
     if not remaining and UNKNOWN in layout and seat not in view.finished:
-        return "cards unknown" + total * (not traits(view.rules).counts_down), set()
+        return "cards unknown" + total_text * (not traits(view.rules).counts_down), set()
     if traits(view.rules).counts_down:  # the total is the size of the hand, so it is not shown
         return f"{remaining} of {len(layout)} {suffix}" if remaining else "complete", set()
-    return (f"{remaining} {suffix}" if remaining else "complete") + total, set()
+    return (f"{remaining} {suffix}" if remaining else "complete") + total_text, set()

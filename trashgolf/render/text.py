@@ -14,7 +14,7 @@ def plain_table(scene: Scene) -> str:
 
 
 def _slot_text(slot: Slot) -> str:
-    """A face-down card that is known is in brackets."""
+    """Return a slot's text. A face-down card that the viewer knows is put in brackets."""
     if slot.card is None:
         return "??"
     card = " ?" if slot.card == UNKNOWN else slot.card
@@ -22,10 +22,10 @@ def _slot_text(slot: Slot) -> str:
 
 
 def _piles_text(scene: Scene) -> str:
-    words = f"stock {scene.stock}, discard {scene.top_discard or 'empty'}"
+    text = f"stock {scene.stock}, discard {scene.top_discard or 'empty'}"
     if scene.holder is None:
-        return words
-    return f"{words}, {printable(scene.seats[scene.holder].name)} holds {scene.held or 'a card'}"
+        return text
+    return f"{text}, {printable(scene.seats[scene.holder].name)} holds {scene.held or 'a card'}"
 
 
 def seat_status(seat: Seat, is_to_play: bool) -> str:

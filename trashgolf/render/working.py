@@ -1,4 +1,4 @@
-"""The working of a score: its items in words, and their sum."""
+"""Writes out how a score adds up, item by item. That text is called the score's working."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,25 +13,28 @@ from trashgolf.rules.options import AnyRules, GolfRules
 
 
 def working(rules: AnyRules, cards: Sequence[str | None], items: Sequence[Item], total: int) -> str:
-    """Such as `K K cancel, 5+3, 7+9 = 24`. Under countdown, `total` is the next hand's size."""
+    """Return the score as a sum, such as `K K cancel, 5+3, 7+9 = 24`.
+
+    `total` is used only under countdown, where it is the size of the next hand.
+    """
     if isinstance(rules, GolfRules):
         return f"{', '.join(_golf_parts(rules, cards, items))} = {total_of(items)}"
     missing = slots_in(items[0].slots)
-    slots = f"slot{'s' * (len(missing) > 1)} {listed(missing)} missing" if missing else "complete"
+    summary = f"slot{'s' * (len(missing) > 1)} {listed(missing)} missing" if missing else "complete"
     if traits(rules).counts_down:
-        hand = f"{'stays at' if missing else 'down to'} {counted(total, 'card')}"
-        return f"{slots}: {hand} ({total_of(items)})"
+        hand_text = f"{'stays at' if missing else 'down to'} {counted(total, 'card')}"
+        return f"{summary}: {hand_text} ({total_of(items)})"
     if extras := list(_slotless_parts(items[1:])):
-        slots = ", ".join([f"{slots} {items[0].points:+}", *extras])
-    return f"{slots} = {total_of(items)}"
+        summary = ", ".join([f"{summary} {items[0].points:+}", *extras])
+    return f"{summary} = {total_of(items)}"
 
 
 def _golf_parts(
     rules: GolfRules, cards: Sequence[str | None], items: Sequence[Item]
 ) -> Iterator[str]:
-    """Column by column, as people count, and then what belongs to no slot."""
+    """Yield the sum's parts column by column, as people count, and then those with no slot."""
     for column in scorer_for(rules).columns:
-        # The items whose lowest slot is in this column.
+        # An item belongs to the column of its lowest slot, and `x & -x` is the lowest bit of x.
         column_items = [item for item in items if item.slots & -item.slots & column]
         for kind, slots, points in column_items:
             if kind != "card":

@@ -1,1 +1,1 @@
-"""The format: the `header`, `canonical` bytes, the `reader`, the `verifier` and `seat_logs`."""
+"""The replay file format: writing its canonical bytes, reading and verifying it, and seat logs."""

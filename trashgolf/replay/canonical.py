@@ -6,7 +6,7 @@ from typing import Any
 
 from trashgolf._util.values import as_json, record_line
 from trashgolf.core.actions import KINDS
-from trashgolf.core.events import RECORD_KEYS, Entry, record_of, record_seen
+from trashgolf.core.events import RECORD_KEYS, Entry, record_of, visible_record
 from trashgolf.engine.match import Match
 from trashgolf.replay.header import FORMAT, Header
 from trashgolf.rules.options import options_of
@@ -61,6 +61,8 @@ def _seat_header(header: Header, seat: int | None) -> dict[str, Any]:
 def seat_records(
     header: Header, match: Match, seat: int | None, since: int
 ) -> list[dict[str, Any]]:
-    """The seat log without its first `since` records. Record 0 is the `seat_header`."""
-    records = [as_json(record_seen(entry, seat)) for entry in match.log().since(max(since - 1, 0))]
+    """Return the seat log without its first `since` records. Record 0 is the `seat_header`."""
+    records = [
+        as_json(visible_record(entry, seat)) for entry in match.log().since(max(since - 1, 0))
+    ]
     return records if since else [_seat_header(header, seat), *records]

@@ -21,7 +21,7 @@ from trashgolf.rules.versions import VERSION_OF_FIELD
 
 FORMAT = "trashgolf"
 RECORDING_SEED = "real cards"
-# Tags of recordings in versions 1 and 2, which could not leave a card unknown.
+# Format versions 1 and 2 had no unknown cards. These tags mark recordings that made some up.
 MADE_UP_TAG, TO_RESUME_TAGS = "made_up", "to_resume"
 
 MAX_SEED = 200
@@ -35,12 +35,12 @@ RestackLike = Iterable[StackLike] | None
 
 _SEED_BOUND = 10**MAX_SEED
 _NO_TAGS: Mapping[str, str] = FrozenDict()
-_FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_FORBIDDEN_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @frozen
 class Header:
-    """The constructor checks the fields, except `rules`, which must be checked already.
+    """The settings of one game. The constructor checks every field except `rules`.
 
     With `recorded`, the stacks list all that is known of the cards, and the seed is not used.
     """
@@ -124,16 +124,16 @@ class Header:
             check_text(f"the tag {quote(key)}", value, 0, MAX_TAG_TEXT)
 
 
-def check_text(what: str, text: object, min_length: int, max_length: int) -> None:
+def check_text(description: str, text: object, min_length: int, max_length: int) -> None:
     if not isinstance(text, str):
-        raise InvalidRules(f"{what} must be text, not {quote(text)}")
+        raise InvalidRules(f"{description} must be text, not {quote(text)}")
     if not min_length <= len(text) <= max_length:
         raise InvalidRules(
-            f"{what} must have {min_length} to {max_length} characters, not {len(text)}"
+            f"{description} must have {min_length} to {max_length} characters, not {len(text)}"
         )
-    if forbidden := _FORBIDDEN.search(text):
+    if forbidden := _FORBIDDEN_CHARACTER.search(text):
         raise InvalidRules(
-            f"{what} holds U+{ord(forbidden[0]):04X}; control characters and broken Unicode "
+            f"{description} holds U+{ord(forbidden[0]):04X}; control characters and broken Unicode "
             "are not allowed"
         )
 
@@ -147,7 +147,7 @@ def check_names(names: Sequence[str]) -> None:
 
 
 def seed_text(seed: str | int | None) -> str:
-    """The seed as a replay keeps it. With none given, one that cannot be guessed."""
+    """Return the seed as the text that a replay stores. For None, make a random one."""
     if seed is None:
         return os.urandom(16).hex()
     seed = to_builtin(seed)
@@ -169,7 +169,7 @@ def make_header(
     meta: Mapping[str, str] | None = None,
     restack: RestackLike = None,
 ) -> Header:
-    """A header from the arguments of `new_game`."""
+    """Build a header from the arguments of `new_game`."""
     players = to_builtin(players)
     if isinstance(players, (int, str)) or not isinstance(players, Iterable):
         check_game_and_players(game, players)  # type: ignore[arg-type]
@@ -190,9 +190,9 @@ def make_header(
     )
 
 
-def _require_list(what: str, value: object) -> Iterable[Any]:
+def _require_list(description: str, value: object) -> Iterable[Any]:
     if isinstance(value, str) or not isinstance(value, Iterable):
-        raise InvalidRules(f"{what} must be a list, not {quote(value)}")
+        raise InvalidRules(f"{description} must be a list, not {quote(value)}")
     return value
 
 
@@ -201,21 +201,23 @@ def _read_restack(restack: object) -> Restack:
     return tuple(read_stack(cards, f"round {n}'s restack for reshuffle") for n, cards in rounds)
 
 
-def read_stack(stack: StackLike, title: str = "the stack for round") -> Stack:
+def read_stack(stack: StackLike, description_prefix: str = "the stack for round") -> Stack:
     if not stack:
         return ()
     rounds = []
     for number, cards in enumerate(
         [stack] if isinstance(stack, str) else _require_list("stack", stack), 1
     ):
-        what = f"{title} {number}"
+        description = f"{description_prefix} {number}"
         words = split_words(cards.replace("/", " ")) if isinstance(cards, str) else cards
-        rounds.append(tuple(_stacked_card(what, word) for word in _require_list(what, words)))
+        rounds.append(
+            tuple(_stacked_card(description, word) for word in _require_list(description, words))
+        )
     return tuple(rounds)
 
 
-def _stacked_card(what: str, word: object) -> str:
+def _stacked_card(description: str, word: object) -> str:
     card = read_card(word) if isinstance(word, str) else None
     if card is None:
-        raise InvalidRules(f"{what} has {quote(word)}, which is no card; write As, Th or Jk")
+        raise InvalidRules(f"{description} has {quote(word)}, which is no card; write As, Th or Jk")
     return card

@@ -18,9 +18,13 @@ _MAX_BUFFERED_BYTES = 16 * 1024 * 1024
 
 
 class _Chunk(NamedTuple):
-    """Whole games of one source. If no header is found in time, `blocks` streams all the rest."""
+    """Some whole games from one source.
 
-    source: int
+    `blocks` is a list, unless the buffer filled before the next header. Then it is an iterator over
+    the rest of the source, which is validated in this process.
+    """
+
+    source_index: int
     lines_before: int
     blocks: Iterable[bytes]
     error: StreamError | None = None
@@ -51,7 +55,7 @@ def _reports(chunk: _Chunk, terms: Terms) -> Iterator[tuple[int, Report]]:
             raise chunk.error
 
     for result in read_games(blocks(), chunk.lines_before):
-        yield chunk.source, report_on(result, terms)
+        yield chunk.source_index, report_on(result, terms)
 
 
 def _batches(chunks: Iterable[_Chunk]) -> Iterator[list[_Chunk]]:
@@ -67,7 +71,7 @@ def _batches(chunks: Iterable[_Chunk]) -> Iterator[list[_Chunk]]:
         yield batch
 
 
-def _split(index: int, source: Source) -> Iterator[_Chunk]:
+def _split(source_index: int, source: Source) -> Iterator[_Chunk]:
     blocks = read_blocks(source)
     buffered: list[bytes] = []
     size = lines_before = 0
@@ -77,19 +81,19 @@ def _split(index: int, source: Source) -> Iterator[_Chunk]:
             # Blank lines alone would be taken for an empty file.
             if start is not None and any(part.strip(b"\xef\xbb\xbf \t\r\n") for part in buffered):
                 buffered.append(block[:start])
-                yield _Chunk(index, lines_before, buffered)
+                yield _Chunk(source_index, lines_before, buffered)
                 lines_before += sum(part.count(b"\n") for part in buffered)
                 buffered, size = [block[start:]], len(block) - start
             else:
                 buffered.append(block)
                 size += len(block)
             if size > _MAX_BUFFERED_BYTES:
-                yield _Chunk(index, lines_before, chain(buffered, blocks))
+                yield _Chunk(source_index, lines_before, chain(buffered, blocks))
                 return
     except StreamError as error:
-        yield _Chunk(index, lines_before, buffered, error)
+        yield _Chunk(source_index, lines_before, buffered, error)
     else:
-        yield _Chunk(index, lines_before, buffered)
+        yield _Chunk(source_index, lines_before, buffered)
 
 
 def _header_start(block: bytes) -> int | None:

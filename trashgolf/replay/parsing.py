@@ -12,7 +12,7 @@ from trashgolf._util.streams import decode_line
 from trashgolf._util.wording import quote
 from trashgolf.errors import ReplayError
 
-# Both are well within what Python itself would refuse.
+# Both are below Python's own limits, so that our error is raised before Python's.
 MAX_DEPTH = 200
 MAX_DIGITS = 4000
 
@@ -28,7 +28,7 @@ class NotJson(ReplayError):
 
 
 def parse_line(line: bytes) -> dict[str, Any] | None:
-    """The line's object, or None if it is blank. Raises a `syntax` error with no line number."""
+    """Return the line's object, or None if it is blank. Raises `syntax` with no line number."""
     try:
         text = decode_line(line).strip(_JSON_SPACE)
     except ValueError as error:

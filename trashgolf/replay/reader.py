@@ -37,29 +37,29 @@ ReadResult = Verifier | InvalidGame
 def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[ReadResult]:
     """Yield each game when the next one starts or the file ends."""
     reader = _Reader()
-    number = lines_before
+    lineno = lines_before
     try:
         for block in blocks:
             if not block.lstrip(b" \t\r\n"):
-                number += block.count(b"\n")
+                lineno += block.count(b"\n")
                 continue
             for line in BytesIO(block):
-                number += 1
+                lineno += 1
                 game = reader.game
                 try:
-                    if type(game) is not Verifier or not game.accept_canonical(line, number):
-                        yield from reader.parse_and_check(line, number)
+                    if type(game) is not Verifier or not game.accept_canonical(line, lineno):
+                        yield from reader.parse_and_check(line, lineno)
                 except HouseRuleError as error:
-                    reader.fail(error.code, error.message, number)
+                    reader.fail(error.code, error.message, lineno)
     except StreamError as stream_error:
-        yield from reader.fail_on_stream_error(stream_error, number + 1)
+        yield from reader.fail_on_stream_error(stream_error, lineno + 1)
     yield reader.game or InvalidGame(
         1, ReplayError("the file is empty; a replay starts with a header")
     )
 
 
 def is_header(line: bytes) -> bool:
-    """Whether the line starts a game, whatever came before it."""
+    """Whether the line is a header, which always starts a new game."""
     try:
         record = parse_line(line) if b"header" in line or b"\\u" in line else None
     except ReplayError:
@@ -68,12 +68,12 @@ def is_header(line: bytes) -> bool:
 
 
 class _Reader:
-    """Holds the game under way. Its methods yield the previous game when a line ends it."""
+    """Holds the game that is being read. Its methods yield that game when a line ends it."""
 
     def __init__(self) -> None:
         self.game: ReadResult | None = None
 
-    def parse_and_check(self, line: bytes, number: int) -> Iterator[ReadResult]:
+    def parse_and_check(self, line: bytes, lineno: int) -> Iterator[ReadResult]:
         if isinstance(self.game, InvalidGame) and not is_header(line):
             if self.game.full_error and b'"game_end"' in line:
                 self.game = InvalidGame(self.game.line, self.game.full_error)
@@ -81,12 +81,12 @@ class _Reader:
         if header := canonical_header(line):
             yield from filter(None, [self.game])
             self.game = None  # the deal may fail, under a house rule
-            self.game = Verifier(header, number)
+            self.game = Verifier(header, lineno)
             return
         try:
             record = parse_line(line)
         except ReplayError as error:
-            yield from self._fail_on_syntax_error(error, number, has_line_feed=line.endswith(b"\n"))
+            yield from self._fail_on_syntax_error(error, lineno, has_line_feed=line.endswith(b"\n"))
             return
         if record is None:
             return
@@ -95,49 +95,51 @@ class _Reader:
             self.game = None
         try:
             if isinstance(self.game, Verifier):
-                self.game.accept(record, number)
+                self.game.accept(record, lineno)
             else:
-                self.game = Verifier(read_header(_require_header(record)), number)
+                self.game = Verifier(read_header(_require_header(record)), lineno)
         except ReplayError as error:
-            self.fail(error.code, error.message, number)
+            self.fail(error.code, error.message, lineno)
 
-    def fail_on_stream_error(self, stream_error: StreamError, number: int) -> Iterator[ReadResult]:
+    def fail_on_stream_error(self, stream_error: StreamError, lineno: int) -> Iterator[ReadResult]:
         if isinstance(self.game, InvalidGame):
-            first = self.game.error
-            message = f"{first.message} (and at line {number}, {stream_error.message})"
-            self.fail(first.code, message, first.line)
+            first_error = self.game.error
+            message = f"{first_error.message} (and at line {lineno}, {stream_error.message})"
+            self.fail(first_error.code, message, first_error.line)
         else:
-            yield from self._fail_between_games(stream_error.code, stream_error.message, number)
+            yield from self._fail_between_games(stream_error.code, stream_error.message, lineno)
 
     def _fail_on_syntax_error(
-        self, error: ReplayError, number: int, has_line_feed: bool
+        self, error: ReplayError, lineno: int, has_line_feed: bool
     ) -> Iterator[ReadResult]:
         if not has_line_feed and isinstance(error, NotJson):
             if isinstance(self.game, Verifier) and not self.game.is_complete:
                 return  # a truncated last line is ignored
             if self.game is None:
-                number = 1
-        yield from self._fail_between_games("syntax", error.message, number)
+                lineno = 1
+        yield from self._fail_between_games("syntax", error.message, lineno)
 
-    def _fail_between_games(self, code: str, message: str, number: int) -> Iterator[ReadResult]:
+    def _fail_between_games(self, code: str, message: str, lineno: int) -> Iterator[ReadResult]:
         """Report a line that is not a record. A complete game before it stays valid."""
         if isinstance(self.game, Verifier) and self.game.is_complete:
             yield self.game
             self.game = None
-        self.fail(code, message, number)
+        self.fail(code, message, lineno)
 
-    def fail(self, code: str, message: str, number: int) -> None:
-        start = number if self.game is None else self.game.line
-        error = ReplayError(message, code=code, line=number)
+    def fail(self, code: str, message: str, lineno: int) -> None:
+        start_line = lineno if self.game is None else self.game.line
+        error = ReplayError(message, code=code, line=lineno)
         game = self.game if isinstance(self.game, Verifier) else None
         has_secrets = game and not game.match.outcome and not game.header.is_from_real_cards
         if has_secrets and _RECORD_WITH_A_SECRET.search(message):
             redacted = (
                 _CARD.sub('"hidden"', message) + " (cards are hidden, as the game has not ended)"
             )
-            self.game = InvalidGame(start, ReplayError(redacted, code=code, line=number), error)
+            self.game = InvalidGame(
+                start_line, ReplayError(redacted, code=code, line=lineno), error
+            )
         else:
-            self.game = InvalidGame(start, error)
+            self.game = InvalidGame(start_line, error)
 
 
 def _require_header(record: dict[str, Any]) -> dict[str, Any]:

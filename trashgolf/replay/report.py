@@ -1,4 +1,4 @@
-"""What validation says about a game."""
+"""The reports that validation returns, one for each game in a file."""
 
 from typing import Literal
 

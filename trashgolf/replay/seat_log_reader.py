@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from trashgolf._util.values import as_json
 from trashgolf.core.cards import JOKER, UNKNOWN, packs, surplus
-from trashgolf.core.events import RECORD_KEYS, Entry, record_seen
+from trashgolf.core.events import RECORD_KEYS, Entry, visible_record
 from trashgolf.core.seats import checked_seat
 from trashgolf.engine.deck import RecordedDeck, SeatLogDeck, Stack
 from trashgolf.engine.match import Match, first_round
@@ -29,7 +29,10 @@ _PLACEHOLDER_SEED = "seat log"
 
 
 class SeatLogResult(NamedTuple):
-    """`match` has made-up hidden cards, and stops at the last move whose records are all there."""
+    """A checked seat log, with the line number of each record in `lines`.
+
+    `match` has made-up hidden cards, and stops at the last move whose records are all in the log.
+    """
 
     header: Header
     match: Match
@@ -38,14 +41,14 @@ class SeatLogResult(NamedTuple):
     lines: list[int]
 
 
-def read_seat_log(numbered: Iterable[tuple[int, Record]]) -> SeatLogResult:
-    """Raises `ReplayError` for the first invalid line."""
-    numbered = iter(numbered)
-    line, first = next(numbered, (1, {}))
+def read_seat_log(numbered_records: Iterable[tuple[int, Record]]) -> SeatLogResult:
+    """Check a seat log by playing it. Raises `ReplayError` for the first invalid line."""
+    numbered_records = iter(numbered_records)
+    line, first_record = next(numbered_records, (1, {}))
     with _errors_on_line(line):
-        header, seat = _read_seat_header(first)
-    records, lines, entries = [first], [line], []
-    for line, record in numbered:
+        header, seat = _read_seat_header(first_record)
+    records, lines, entries = [first_record], [line], []
+    for line, record in numbered_records:
         with _errors_on_line(line):
             entries.append(_read_seat_entry(record, header.recorded))
         records.append(record)
@@ -59,20 +62,21 @@ def read_seat_log(numbered: Iterable[tuple[int, Record]]) -> SeatLogResult:
         deck.seat = seat
     match = Match(first_round(header.game, header.rules, len(header.players), deck))
     match.initial_state = match.copy()
-    actions = None  # the action count at the log's last complete move
+    action_count = None  # as it was after the log's last complete move
     for index, entry in enumerate(entries):
         with _errors_on_line(lines[index + 1]):
             if index == match.log().length:
                 play_entry(match, entry)
-            expected = as_json(record_seen(match.log().between(index, index + 1)[0], seat))
+            expected = as_json(visible_record(match.log().between(index, index + 1)[0], seat))
             if expected != records[index + 1]:
                 raise mismatch_error(expected, records[index + 1])
         if index + 1 == match.log().length:
-            actions = match.round.action_count
-    if actions is None:
+            action_count = match.round.action_count
+    if action_count is None:
         raise ReplayError("the seat log ends before its deal is complete", line=lines[-1])
     is_complete = match.log().length == len(entries)
-    return SeatLogResult(header, match if is_complete else match.at(actions), seat, records, lines)
+    match = match if is_complete else match.at(action_count)
+    return SeatLogResult(header, match, seat, records, lines)
 
 
 @contextmanager
@@ -105,19 +109,19 @@ def _read_seat_entry(record: Record, recorded: bool) -> Entry:
         for key in ("card", "cards", "layouts")
         if key in record
     }
-    kind = read_entry({**record, **cards}, recorded)[0]  # which checks the types
+    kind = read_entry({**record, **cards}, recorded)[0]  # this checks the types
     return tuple(record[key] for key in RECORD_KEYS[kind])
 
 
 def _with_placeholders(cards: object) -> object:
-    """A joker in place of each hidden card, so that the record passes the type checks."""
+    """Put a joker in place of each hidden card, so that the record passes the type checks."""
     if isinstance(cards, list):
         return list(map(_with_placeholders, cards))
     return JOKER if cards is None else cards
 
 
 def _stacks(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> Iterator[Stack]:
-    """For each round, the cards on top of the pack and then of each reshuffle's stock."""
+    """Yield each round's piles in order from the top: the pack, then each reshuffle's stock."""
     starts = [index for index, entry in enumerate(entries) if entry[0] == "deal"]
     for start, end in zip(starts, [*starts[1:], len(entries)], strict=False):
         origins, cards = Origins(), dict[Origin, str]()
@@ -127,35 +131,38 @@ def _stacks(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> I
                 for origin, card in origins.follow(entry):
                     if card and origin not in cards:
                         cards[origin] = card
+                        pile, _ = origin
                         with _errors_on_line(line):
                             if not header.recorded:
-                                _remove_card(card, remaining[origin[0]])
-                            elif not origin[0]:
-                                _check_counts(header, (c for o, c in cards.items() if not o[0]))
+                                _remove_card(card, remaining[pile])
+                            elif pile == 0:
+                                _check_pack_counts(header, cards)
                 if entry[0] == "reshuffle":
-                    remaining.append(
-                        Counter(cards[o] for o in origins.reshuffled[-1] if o in cards)
-                    )
+                    new_stock = origins.reshuffled[-1]
+                    remaining.append(Counter(cards[key] for key in new_stock if key in cards))
         if header.recorded:
-            yield (
-                *_stack_with_unknowns(cards, len(remaining)),
-                (),
-            )  # there was no further reshuffle
+            # The empty last pile says that there was no further reshuffle.
+            yield (*_stack_with_unknowns(cards, len(remaining)), ())
         else:
             yield tuple(
-                _filled_pile(number, cards, unused) for number, unused in enumerate(remaining)
+                _filled_pile(pile_number, cards, unused)
+                for pile_number, unused in enumerate(remaining)
             )
 
 
-def _check_counts(header: Header, cards: Iterable[str]) -> None:
-    if excess := surplus(cards, header.rules.decks, header.rules.jokers):
+def _check_pack_counts(header: Header, cards: Mapping[Origin, str]) -> None:
+    from_pack = (card for (pile, _), card in cards.items() if pile == 0)
+    if excess := surplus(from_pack, header.rules.decks, header.rules.jokers):
         raise ReplayError(f"no {excess[0]} is left among the hidden cards", code="mismatch")
 
 
-def _stack_with_unknowns(cards: Mapping[Origin, str], piles: int) -> Stack:
-    """For a recording: places whose card was never seen stay UNKNOWN."""
-    places = range(1 + max((place for _, place in cards), default=0))
-    return tuple(tuple(cards.get((n, place), UNKNOWN) for place in places) for n in range(piles))
+def _stack_with_unknowns(cards: Mapping[Origin, str], pile_count: int) -> Stack:
+    """Return a recording's piles, with UNKNOWN at each position whose card was never seen."""
+    positions = range(1 + max((position for _, position in cards), default=0))
+    return tuple(
+        tuple(cards.get((pile, position), UNKNOWN) for position in positions)
+        for pile in range(pile_count)
+    )
 
 
 def _remove_card(card: str, pile: Counter[str]) -> None:
@@ -165,9 +172,9 @@ def _remove_card(card: str, pile: Counter[str]) -> None:
 
 
 def _filled_pile(
-    number: int, cards: Mapping[Origin, str], remaining: Counter[str]
+    pile_number: int, cards: Mapping[Origin, str], remaining: Counter[str]
 ) -> tuple[str, ...]:
-    """The pile with each seen card in its place, and the remaining cards in the gaps."""
-    size = remaining.total() + sum(pile == number for pile, _ in cards)
+    """Return the pile with each seen card in its place, and the remaining cards in the gaps."""
+    size = remaining.total() + sum(pile == pile_number for pile, _ in cards)
     spare = remaining.elements()
-    return tuple(cards.get((number, place)) or next(spare, JOKER) for place in range(size))
+    return tuple(cards.get((pile_number, index)) or next(spare, JOKER) for index in range(size))

@@ -22,10 +22,10 @@ T = TypeVar("T")
 SeatLogSource = Source | list[dict[str, Any]] | tuple[dict[str, Any], ...]
 
 
-def read_digest(text: object, what: str = "digest") -> str:
+def read_digest(text: object, description: str = "digest") -> str:
     digest = text.strip().lower() if isinstance(text, str) else ""
     if not re.fullmatch(r"[0-9a-f]{64}", digest):
-        raise InvalidArgument(f"a {what} is 64 hexadecimal digits, not {quote(text)}")
+        raise InvalidArgument(f"a {description} is 64 hexadecimal digits, not {quote(text)}")
     return digest
 
 
@@ -36,7 +36,10 @@ def check_digest(verifier: Verifier, digest: str) -> None:
 
 
 def check_seat_log(verifier: Verifier, log: SeatLogSource, label: str) -> None:
-    """Raise a `mismatch` on the replay's line unless the log is a prefix of a seat's log."""
+    """Raise a `mismatch` unless the log is a prefix of the seat log that the replay gives.
+
+    The error's `line` is in the replay, and its message starts with `label`.
+    """
     line = verifier.line
     try:
         records = _with_line_in_errors(numbered_records(log))
@@ -47,22 +50,22 @@ def check_seat_log(verifier: Verifier, log: SeatLogSource, label: str) -> None:
         # The log may have records that follow from the last action, even if the replay does not.
         lines = [verifier.line, *verifier.lines]
         expected_by_line = zip(chain(lines, repeat(lines[-1])), expected_records, strict=False)
-        matched = 0
-        first = (header_line, _with_normalized_rules(seat_header, verifier))
-        for number, record in chain([first], records):
+        matched_count = 0
+        first_record = (header_line, _with_normalized_rules(seat_header, verifier))
+        for number, record in chain([first_record], records):
             line, expected = next(expected_by_line, (line, None))
             if expected is None:
                 raise ReplayError(f"the seat log goes on past the replay, at its line {number}")
             if _comparable_json(record) != _comparable_json(expected):
                 key = _first_difference(expected, record)
-                # A forged log must not get another seat's cards out of a game under way.
+                # In an unfinished game, a forged log must not expose another seat's cards.
                 expected_text = f"the replay gives {record_text(expected)}, " * verifier.is_complete
                 raise ReplayError(
                     f"line {number} of the seat log differs in {key}: {expected_text}"
                     f"the log has {record_text(record)}"
                 )
-            matched += 1
-        verifier.unwitnessed = max(len(lines) - matched, verifier.unwitnessed)
+            matched_count += 1
+        verifier.unwitnessed = max(len(lines) - matched_count, verifier.unwitnessed)
     except ReplayError as error:
         raise ReplayError(label + error.message, code="mismatch", line=line) from None
 
@@ -75,7 +78,7 @@ def _first_difference(expected: Mapping[str, Any], actual: Mapping[str, Any]) ->
 
 
 def _comparable_json(value: object) -> str:
-    """A form in which 1, 1.0 and true differ, and the order of keys does not matter."""
+    """Return text in which 1, 1.0 and true differ, and the order of keys does not matter."""
     return json.dumps(value, sort_keys=True)
 
 
@@ -90,7 +93,7 @@ def _seat_of(seat_header: Mapping[str, Any], verifier: Verifier) -> int | None:
 
 
 def _with_normalized_rules(seat_header: Mapping[str, Any], verifier: Verifier) -> Mapping[str, Any]:
-    """As in a replay, options may be left out and ranks be in any order."""
+    """Normalize the header's rules, which may leave out options and list ranks in any order."""
     try:
         rules = rules_from(
             verifier.header.game, len(verifier.header.players), seat_header["rules"].items()
@@ -112,7 +115,7 @@ def numbered_records(log: SeatLogSource) -> Iterator[tuple[int, Mapping[str, Any
 
 
 def records_in(blocks: Iterable[bytes]) -> Iterator[tuple[int, Mapping[str, Any]]]:
-    """Each record with its line. A truncated last line is ignored."""
+    """Yield each record with its line number. A truncated last line is ignored."""
     number, line = 0, b""
     try:
         for number, line in enumerate(chain.from_iterable(map(BytesIO, blocks)), 1):

@@ -43,7 +43,7 @@ SEAT_LOG_NOT_REPLAY = (
 
 
 def canonical_header(line: bytes) -> Header | None:
-    """The fast path: the header, if the line is canonical and has no stack; otherwise None."""
+    """Read a canonical header quickly. Return None if the line needs the full checks instead."""
     if not line.startswith(b'{"type":"header"'):
         return None
     with suppress(ValueError, TypeError, LookupError, AttributeError):
@@ -59,23 +59,23 @@ def canonical_header(line: bytes) -> Header | None:
 
 
 def read_header(record: Mapping[str, Any]) -> Header:
-    """Raises a `version`, `schema` or `rules` error, in that order, without a line number."""
+    """Return the header, or raise the first `version`, `schema` or `rules` error, with no line."""
     _check_version(record)
     parsed = _from_record(_HeaderRecord, record, record.get("recorded") is True)
-    for name, since in VERSION_OF_FIELD.items():
-        if parsed.version < since and name in record:
-            advice = f'it needs "version":{since}'
+    for name, added_in in VERSION_OF_FIELD.items():
+        if parsed.version < added_in and name in record:
+            advice = f'it needs "version":{added_in}'
             raise _schema_error(
                 f'a header of version {parsed.version} has no field "{name}"; {advice}'
             )
     for name, value in parsed.rules.items():
         if name in ALL_OPTIONS and not (kind := ALL_OPTIONS[name].kind).has_type(value):
-            raise _schema_error(f"the option {name} must be {kind.expects}, not {quote(value)}")
+            raise _schema_error(f"the option {name} must be {kind.description}, not {quote(value)}")
     game, players = parsed.game, parsed.players
     try:
         rules = _checked_rules(game, len(players), parsed.rules, parsed.version)
-        optional = parsed.stack, parsed.agents, parsed.meta, parsed.restack, parsed.recorded
-        return Header(game, parsed.seed, players, rules, *optional)
+        optional_fields = parsed.stack, parsed.agents, parsed.meta, parsed.restack, parsed.recorded
+        return Header(game, parsed.seed, players, rules, *optional_fields)
     except InvalidRules as error:
         code = "house_rule" if isinstance(error, UnknownHouseRule) else "rules"
         raise ReplayError(error.message, code=code) from None
@@ -84,9 +84,9 @@ def read_header(record: Mapping[str, Any]) -> Header:
 def _checked_rules(game: str, seats: int, options: Mapping[str, Any], version: int) -> AnyRules:
     check_game_and_players(game, seats)
     for name, value in options.items():
-        if (needed := version_for_option(name, value)) > version:
+        if (min_version := version_for_option(name, value)) > version:
             raise InvalidRules(
-                f'{name} is set as only later formats allow; it needs "version":{needed}'
+                f'{name} is set as only later formats allow; it needs "version":{min_version}'
             )
     rules = rules_from(game, seats, options.items())
     check_packs(rules, seats)
@@ -94,7 +94,10 @@ def _checked_rules(game: str, seats: int, options: Mapping[str, Any], version: i
 
 
 def read_entry(record: Mapping[str, Any], recorded: bool) -> Entry:
-    """Raises a `schema` error without a line number. Only `recorded` allows unknown cards."""
+    """Return the entry, or raise a `schema` error with no line number.
+
+    Unknown cards are allowed only if the game is `recorded`.
+    """
     if "type" not in record:
         raise _schema_error('the record has no "type"')
     kind = record["type"]

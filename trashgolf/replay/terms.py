@@ -26,7 +26,7 @@ class Terms(NamedTuple):
     played_out: bool = False
 
     def violation(self, verifier: Verifier) -> ReplayError | None:
-        """One error that lists every broken term, on the line of the first; or None."""
+        """Return None, or one error that lists every broken term, on the line of the first."""
         violations = [(verifier.line, violation) for violation in self._header_violations(verifier)]
         if self.played_out and (ending := _early_ending(verifier)):
             violations.append(ending)
@@ -48,8 +48,10 @@ class Terms(NamedTuple):
             yield f"the seed is {actual}not {quote(self.seed)}"
         if (self.no_stack or self.seed is not None) and header.is_stacked:
             field = "stack" if any(header.stack) else "restack"
-            stacked = f"the deck was stacked, by the header's {field}"
-            yield "the game was recorded from real cards" if header.is_from_real_cards else stacked
+            message = f"the deck was stacked, by the header's {field}"
+            yield (
+                "the game was recorded from real cards" if header.is_from_real_cards else message
+            )
         if self.commit is not None and commit_of(header) != self.commit:
             yield f"the commit is {commit_of(header)}, not {self.commit}"
 
@@ -109,7 +111,6 @@ def _early_ending(verifier: Verifier) -> tuple[int, str] | None:
             return verifier.lines[index], "the game was stopped, not played out"
         case [("forfeit", seat, reason)]:
             name = printable(verifier.header.players[seat])
-            return verifier.lines[
-                index
-            ], f"{name} forfeited ({reason}), so the game was not played out"
+            message = f"{name} forfeited ({reason}), so the game was not played out"
+            return verifier.lines[index], message
     return None

@@ -131,7 +131,7 @@ def checked_jobs(jobs: int) -> int:
 def _cross_checked(
     results: Iterable[ReadResult], digests: Sequence[str], logs: Sequence[SeatLogSource]
 ) -> Iterator[ReadResult]:
-    """The results, with a game made invalid if it does not match the digests and seat logs."""
+    """Yield the results, making a game invalid if it does not match the digests and seat logs."""
     for index, result in enumerate(results):
         try:
             if not isinstance(result, InvalidGame):

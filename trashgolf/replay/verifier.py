@@ -22,7 +22,7 @@ _LINE_FEED = ord("\n")
 
 
 def _line_prefix(player: int, action: Action) -> bytes:
-    """An action's canonical line up to its first card, which is all that the mover chooses."""
+    """Return an action's canonical line up to its first card. That part identifies the move."""
     record = {"type": action.kind, "player": player, "slot": action.slot}
     entry = tuple(record.get(key, "") for key in RECORD_KEYS[action.kind])
     return entry_line(entry).partition(_CARD_KEY)[0]
@@ -39,9 +39,9 @@ _NO_MOVE = (-1, DRAW)
 class Verifier:
     """Checks one game's records in order, and holds the game as far as it has been verified.
 
-    `match` is ahead of the file when the file ends before the records that follow from its
-    last action. `lines` has the line of each record after the header. `unwitnessed` counts the
-    records past the end of a seat log that it was checked against.
+    `match` is ahead of the file if the file lacks some records of its last action. `line` is the
+    header's line number, and `lines` has that of each later record. `unwitnessed` counts the
+    records past the end of a seat log that the game was checked against.
     """
 
     def __init__(self, header: Header, line: int) -> None:
@@ -50,27 +50,27 @@ class Verifier:
         self.match = header.deal()
         self.lines: list[int] = []
         self.unwitnessed = 0
-        self._pending = deque(self.match.round.log)  # entries that the file must have next
-        self._canonical = bytearray(header_line(header))
+        self._expected_entries = deque(self.match.round.log)  # the file must have these next
+        self._canonical_bytes = bytearray(header_line(header))
 
     @property
     def is_complete(self) -> bool:
-        return not self._pending and self.match.outcome is not None
+        return not self._expected_entries and self.match.outcome is not None
 
     @property
     def digest(self) -> str:
-        return sha256(self._canonical).hexdigest()
+        return sha256(self._canonical_bytes).hexdigest()
 
     def accept_canonical(self, line: bytes, line_number: int) -> bool:
         """The fast path: accept a line, without parsing it, if it is exactly the expected bytes.
 
-        A legal action is played even when the bytes then differ. `accept` will not replay it.
+        A legal action is played even when the bytes then differ. `accept` will not repeat it.
         """
-        pending = self._pending
-        if pending:
-            if entry_line(pending[0]) != line:
+        expected_entries = self._expected_entries
+        if expected_entries:
+            if entry_line(expected_entries[0]) != line:
                 return False
-            pending.popleft()
+            expected_entries.popleft()
         else:
             round = self.match.round
             player, action = _MOVE_BY_PREFIX.get(line.partition(_CARD_KEY)[0], _NO_MOVE)
@@ -83,30 +83,30 @@ class Verifier:
             if not is_same or len(log) > log_length + 1:
                 if not round.legal:
                     self.match.go_on()
-                pending.extend(log[log_length + is_same :])
+                expected_entries.extend(log[log_length + is_same :])
                 if self.match.round is not round:
-                    pending.extend(self.match.round.log)
+                    expected_entries.extend(self.match.round.log)
             if not is_same:
                 return False
-        self._canonical += line
+        self._canonical_bytes += line
         self.lines.append(line_number)
         return True
 
     def accept(self, record: Mapping[str, Any], line_number: int) -> None:
         """Accept a parsed record, or raise a `ReplayError` without a line number."""
         entry = read_entry(record, self.header.recorded)
-        if not self._pending:
+        if not self._expected_entries:
             play_entry(self.match, entry)
-            self._pending.extend(self.match.log().since(len(self.lines)))
+            self._expected_entries.extend(self.match.log().since(len(self.lines)))
         if not self.lines and entry[0] == "deal" and entry[1] > 1:
             raise ReplayError(
                 f"the records start at round {quote(entry[1])}, so this is an excerpt such as "
                 "replay --round prints; only a replay that starts at round 1 can be verified",
                 code="mismatch",
             )
-        if entry != self._pending[0]:
-            raise mismatch_error(record_of(self._pending[0]), record_of(entry))
-        self._canonical += entry_line(self._pending.popleft())
+        if entry != self._expected_entries[0]:
+            raise mismatch_error(record_of(self._expected_entries[0]), record_of(entry))
+        self._canonical_bytes += entry_line(self._expected_entries.popleft())
         self.lines.append(line_number)
 
 

@@ -1,4 +1,4 @@
-"""Learning: PettingZoo and Gymnasium environments, and batches. Needs the `rl` extra."""
+"""Reinforcement learning with PettingZoo, Gymnasium or batches of games. Needs the `rl` extra."""
 
 from trashgolf.errors import missing_extra
 from trashgolf.rules.options import GAMES

@@ -96,8 +96,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         stack = episode.check_reset_options(options, "stack").get("stack")
         if seed is not None:
             self._seed, self._episodes = seed_text(seed), 0
-        is_derived = self._seed is not None and self._episodes > 0
-        deal_seed = f"{self._seed}/{self._episodes}" if is_derived else self._seed
+        is_later_episode = self._seed is not None and self._episodes > 0
+        deal_seed = f"{self._seed}/{self._episodes}" if is_later_episode else self._seed
         self._episodes += 1
         self._game = game = episode.deal(
             self._game_name, len(self._seat_by_agent), self._rules, deal_seed, stack
@@ -111,7 +111,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         for _ in loop.steps(game, self._no_bots, self._play_forced):
             if game.scores:
-                game.undo()  # a reset can give no reward, so that action is left to a step
+                game.undo()  # `reset` cannot return a reward, so leave this action to `step`
                 break
         self.agent_selection = self.agents[game.player or 0]
 
@@ -146,7 +146,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         """There is nothing to release."""
 
     def _update_rewards(self, game: Game) -> None:
-        """Set the rewards of the rounds just scored, or to zero on the step after those."""
+        """Set each agent's reward for the rounds just scored, which is zero if there were none."""
         for agent in self.agents:
             self.rewards[agent] = reward = episode.reward(
                 game, self._seat_by_agent[agent], self._rounds_rewarded

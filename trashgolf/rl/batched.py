@@ -92,12 +92,12 @@ class Batch(OwnsItsArrays):
 
     @property
     def player(self) -> NDArray[np.int64]:
-        """(games,), the seat to act."""
+        """The seat to act in each game, with the shape (games,)."""
         return self._games.movers()
 
     @property
     def mask(self) -> NDArray[np.int8]:
-        """(games, actions), 1 for each legal action."""
+        """1 for each legal action and 0 for the others, with the shape (games, actions)."""
         return self._games.masks(len(self._actions))
 
     def observe(self) -> Observation:
@@ -125,7 +125,7 @@ class Batch(OwnsItsArrays):
             self._history.add(numbers, self.done)
 
     def game(self, number: int, *, finished: bool = False) -> Game:
-        """Return the game under way at that place, or with `finished` the last to end there."""
+        """Return the current game at that index, or with `finished` the last one to end there."""
         if not self._history:
             raise NoReplay("this batch keeps no moves; make it with record=True")
         if type(number := to_builtin(number)) is not int or not 0 <= number < len(self):
@@ -183,11 +183,11 @@ def new_games(rules: AnyRules, seats: int, games: int, seed: str) -> Games:
 
 
 def illegal_action_error(
-    where: str, number: int, mask: NDArray[Any], encoding: int
+    location: str, number: int, mask: NDArray[Any], encoding: int
 ) -> IllegalAction:
     try:
         action = encodings.action_from_number(number, encoding)
     except IllegalAction as error:
-        return type(error)(f"{where}: {error.message}")
+        return type(error)(f"{location}: {error.message}")
     legal = legal_in_words(encodings.actions(encoding)[n] for n in np.flatnonzero(mask))
-    return IllegalAction(f"{where}: cannot {action} (action {number}); {legal}")
+    return IllegalAction(f"{location}: cannot {action} (action {number}); {legal}")

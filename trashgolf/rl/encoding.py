@@ -25,7 +25,7 @@ from trashgolf.rules.resolve import RulesLike, make_rules
 ACTIONS = (DRAW, TAKE, DISCARD, PASS, *PLACE, *FLIP)
 """The action that each number stands for in encoding 1. `actions` gives them for any encoding."""
 
-# Encoding 1 serves only games that leave these options as they are. This list never changes.
+# Encoding 1 is only for games that keep these options at their defaults. This list never changes.
 _ENCODING_1_DEFAULTS = {
     name: ALL_OPTIONS[name].default
     for name in (
@@ -37,9 +37,9 @@ _ACTIONS = {1: ACTIONS, 2: (*ACTIONS, KNOCK)}
 
 Observation = dict[str, NDArray[Any]]
 
-_NUMBER_OF = {action: number for number, action in enumerate(_ACTIONS[2])}
+_NUMBER_BY_ACTION = {action: number for number, action in enumerate(_ACTIONS[2])}
 _FLOAT32 = np.dtype(np.float32)
-_HALF_TOTAL = 50  # the total that is written as 0.5
+_TOTAL_SCALE = 50  # totals are scaled to between -1 and 1, and this one becomes 0.5
 
 
 def _pack_floats(values: Sequence[float]) -> bytes:
@@ -55,7 +55,7 @@ _NO_SLOT = ""
 _SLOT_BYTES[_NO_SLOT] = bytes(len(_SLOT_BYTES[None]))
 _PHASE_BYTES = {phase: _pack_floats([phase == other for other in PHASES]) for phase in PHASES}
 _SEEN_BY_BYTES = {who: _pack_floats([who == OWNER, who == ALL]) for who in (OWNER, ALL, None)}
-_LAST_FIELDS = Struct("4f")
+_SCALAR_FIELDS = Struct("4f")
 
 
 def actions(encoding: int) -> tuple[Action, ...]:
@@ -71,10 +71,10 @@ def choose_encoding(rules: AnyRules, requested: int | None) -> int:
     changed = (
         getattr(rules, name, default) != default for name, default in _ENCODING_1_DEFAULTS.items()
     )
-    needed = 2 if any(changed) or getattr(rules, "flip_after_discard", "") == "unless_last" else 1
-    if requested is not None and actions(requested) and requested < needed:
-        raise InvalidArgument(f"encoding {requested} cannot hold these rules; they need {needed}")
-    return needed if requested is None else int(requested)
+    minimum = 2 if any(changed) or getattr(rules, "flip_after_discard", "") == "unless_last" else 1
+    if requested is not None and actions(requested) and requested < minimum:
+        raise InvalidArgument(f"encoding {requested} cannot hold these rules; they need {minimum}")
+    return minimum if requested is None else int(requested)
 
 
 def observation_fields(
@@ -83,7 +83,7 @@ def observation_fields(
     """Return where each named field lies in the `observation` array, in order."""
     checked_rules = make_rules(game, rules, players=players)
     return dict(
-        _fields(
+        _field_slices(
             to_builtin(players),
             traits(checked_rules).layout_size,
             choose_encoding(checked_rules, encoding),
@@ -112,13 +112,15 @@ def encode_view(view: View, encoding: int) -> Observation:
         _RANK_BYTES[view.held],
         _RANK_BYTES[view.discard[-1] if view.discard else None],
         _PHASE_BYTES[view.phase],
-        _seat_fields(seat, view.player, view.dealer, view.out, view.finished, view.missing, slots),
+        _seat_field_bytes(
+            seat, view.player, view.dealer, view.out, view.finished, view.missing, slots
+        ),
         *map(_total_bytes, view.totals[seat:] + view.totals[:seat]),
         *itemgetter(*view.unseen.values())(fractions),
         b"".join(itemgetter(*view.stock_ranks.values())(fractions))
         if view.stock_ranks
         else _RANK_BYTES[None],
-        _LAST_FIELDS.pack(
+        _SCALAR_FIELDS.pack(
             view.stock_ranks is not None,
             view.stock / ((52 + rules.jokers) * rules.decks),
             view.turns / rules.max_turns if view.turns < rules.max_turns else 1,
@@ -126,9 +128,9 @@ def encode_view(view: View, encoding: int) -> Observation:
         ),
     )
     if encoding > 1:
-        for layouts, table in ((view.known, _RANK_BYTES), (view.seen_by, _SEEN_BY_BYTES)):
+        for layouts, bytes_by_value in ((view.known, _RANK_BYTES), (view.seen_by, _SEEN_BY_BYTES)):
             rows = (row + (None,) * (slots - len(row)) for row in layouts[seat:] + layouts[:seat])
-            parts += tuple(table[item] for row in rows for item in row)
+            parts += tuple(bytes_by_value[item] for row in rows for item in row)
         parts += (_SEEN_BY_BYTES[view.held_seen_by],)
     vector = np.frombuffer(bytearray().join(parts), _FLOAT32)
     return {"observation": vector, "action_mask": action_mask(view.legal, encoding)}
@@ -165,14 +167,14 @@ def action_numbers(values: ArrayLike, games: int) -> NDArray[np.int64]:
     except ValueError:  # rows of different lengths
         numbers = np.asarray(values, object)
     if numbers.shape != (games,) or numbers.dtype.kind not in "iu":
-        wanted = f"a whole number for each game, in the shape ({games},)"
-        raise UnreadableAction(f"actions are {wanted}, not {numbers.dtype} in {numbers.shape}")
+        expected = f"a whole number for each game, in the shape ({games},)"
+        raise UnreadableAction(f"actions are {expected}, not {numbers.dtype} in {numbers.shape}")
     # A copy, so that no other thread can change an action once it has been checked.
     return numbers.astype(np.int64)
 
 
 def observation_size(players: int, rules: AnyRules, encoding: int) -> int:
-    return int([*_fields(players, traits(rules).layout_size, encoding).values()][-1].stop)
+    return int([*_field_slices(players, traits(rules).layout_size, encoding).values()][-1].stop)
 
 
 def observation_space(players: int, rules: AnyRules, encoding: int) -> spaces.Space[Any]:
@@ -186,12 +188,12 @@ def observation_space(players: int, rules: AnyRules, encoding: int) -> spaces.Sp
 @cache
 def _shared_mask(legal: tuple[Action, ...], encoding: int) -> NDArray[np.int8]:
     mask = np.zeros(len(_ACTIONS[encoding]), np.int8)
-    mask[[_NUMBER_OF[action] for action in legal]] = 1
+    mask[[_NUMBER_BY_ACTION[action] for action in legal]] = 1
     return mask
 
 
 @cache
-def _fields(seats: int, slots: int, encoding: int) -> dict[str, slice]:
+def _field_slices(seats: int, slots: int, encoding: int) -> dict[str, slice]:
     sizes = {
         "layouts": seats * slots * (len(RANKS) + 1),
         **dict.fromkeys(("held", "top_discard"), len(RANKS)),
@@ -219,7 +221,7 @@ def _fraction_bytes(denominator: int) -> list[bytes]:
 
 
 @lru_cache(maxsize=4096)
-def _seat_fields(
+def _seat_field_bytes(
     observer: int,
     player: int | None,
     dealer: int,
@@ -228,7 +230,7 @@ def _seat_fields(
     missing: tuple[int | None, ...],
     slots: int,
 ) -> bytes:
-    """The fields from `player` to `missing`, which seldom change."""
+    """Encode the fields from `player` to `missing`. They seldom change, so they are cached."""
     order = [*range(observer, len(missing)), *range(observer)]
     return _pack_floats(
         [
@@ -241,4 +243,4 @@ def _seat_fields(
 
 @lru_cache(maxsize=4096)
 def _total_bytes(total: int) -> bytes:
-    return _pack_floats([total / (abs(total) + _HALF_TOTAL)])
+    return _pack_floats([total / (abs(total) + _TOTAL_SCALE)])

@@ -21,7 +21,7 @@ MAX_ILLEGAL_ACTIONS = 100  # in a row; a policy that ignores the mask must not l
 
 
 class _UnknownRenderMode(InvalidArgument, TypeError):
-    """Stable-Baselines3 asks for "rgb_array", and goes on without it after a `TypeError`."""
+    """Also a `TypeError`, which makes Stable-Baselines3 try again without "rgb_array"."""
 
 
 def checked_render_mode(mode: str | None) -> str | None:
@@ -31,16 +31,18 @@ def checked_render_mode(mode: str | None) -> str | None:
 
 
 def deal(game: str, seats: int, rules: AnyRules, seed: int | str | None, stack: StackLike) -> Game:
-    """As `new_game` does, without checking the rules all over again."""
+    """Deal a game as `new_game` does, but without checking the rules again."""
     return Game(
         Header(game, seed_text(seed), DEFAULT_NAMES[:seats], rules, read_stack(to_builtin(stack)))
     )
 
 
-def check_reset_options(options: Mapping[str, Any] | None, *known: str) -> Mapping[str, Any]:
+def check_reset_options(
+    options: Mapping[str, Any] | None, *known_options: str
+) -> Mapping[str, Any]:
     """Warn about unknown options. They are not errors, since the libraries' own tests pass some."""
-    if unknown := [quote(name) for name in options or () if name not in known]:
-        accepted = listed(known) or "none"
+    if unknown := [quote(name) for name in options or () if name not in known_options]:
+        accepted = listed(known_options) or "none"
         warn(f"reset ignores the option {listed(unknown)}; it takes {accepted}", stacklevel=3)
     return options or {}
 
@@ -52,12 +54,12 @@ def require_game(game: Game | None) -> Game:
 
 
 def reward(game: Game, seat: int, rounds_rewarded: int) -> float:
-    """The seat's margin in the rounds scored since the first `rounds_rewarded`."""
+    """Return the seat's margin in the rounds scored since the first `rounds_rewarded`."""
     return float(sum(margin(scores, seat) for scores in game.scores[rounds_rewarded:]))
 
 
 def stalling_penalty(rules: AnyRules, rounds_scored: int) -> float:
-    """A margin for the rest of the game that is worse than any way of playing it could give."""
+    """Return a margin for the rest of the game that is worse than any that play could give."""
     if traits(rules).counts_down:
         return -1.0 - traits(rules).layout_size
     lowest, highest = round_class(rules).score_bounds(rules)

@@ -72,7 +72,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         self._open_opponents()
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy starts opponents of its own, and tells them the game so far."""
+        """Leave out the opponents. A copy starts its own, and tells them the game so far."""
         unpicklable = {"_resources", "_opponents", "_bots"}
         return {name: value for name, value in vars(self).items() if name not in unpicklable}
 
@@ -131,7 +131,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         return self._observation(), reward, game.is_over, is_stalled, {"illegal": is_stalled}
 
     def action_masks(self) -> NDArray[np.int8]:
-        """The legal actions. Once the game is over it offers `pass`, so it is never empty."""
+        """Return the mask of legal actions. After the end it has `pass`, so it is never empty."""
         return encodings.action_mask(self.game.legal_actions() or (PASS,), self.encoding)
 
     def render(self) -> Any:

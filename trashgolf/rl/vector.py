@@ -29,7 +29,7 @@ _NO_ACTION = -1
 
 
 class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
-    """What `gymnasium.make_vec` gives. Each table acts as `gym_env` does.
+    """The environment that `gymnasium.make_vec` returns. Each table acts as `gym_env` does.
 
     An opponent is "random", or a function from rows of observations to an action for each row.
     """
@@ -78,34 +78,32 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         self._games = batched.new_games(self._rules, self._seat_count, self.num_envs, deal_seed)
         self.seats = self._choose_seats()
         self._pending_rewards, self._ended = self._games.zero_results()
-        self._done_reported, self._illegal_streaks = (
-            np.zeros(self.num_envs, bool),
-            np.zeros(self.num_envs, int),
-        )
+        self._done_reported = np.zeros(self.num_envs, bool)
+        self._illegal_streaks = np.zeros(self.num_envs, int)
         self._is_reset = True
         self._play_on()
         return self._observation(), self._info(np.zeros(self.num_envs, bool))
 
     def step(self, actions: ArrayLike) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
-        """A table whose game ended with the last step ignores its action, and is dealt again."""
+        """Act at each table. One that ended in the last step ignores its action and deals again."""
         self._check_reset()
         numbers, games = encodings.action_numbers(actions, self.num_envs), self._games
-        is_new, is_legal = self._done_reported, games.are_legal(numbers) & ~self._ended
+        is_new_game, is_legal = self._done_reported, games.are_legal(numbers) & ~self._ended
         is_illegal = ~is_legal & ~self._ended
         games.play(np.where(is_legal, numbers, _NO_ACTION), self._pending_rewards, self._ended)
-        games.deal_again(is_new)
-        self.seats = np.where(is_new, self._choose_seats(), self.seats)
-        self._ended &= ~is_new
+        games.deal_again(is_new_game)
+        self.seats = np.where(is_new_game, self._choose_seats(), self.seats)
+        self._ended &= ~is_new_game
         self._illegal_streaks = (self._illegal_streaks + 1) * is_illegal
         is_stalled = self._illegal_streaks == episode.MAX_ILLEGAL_ACTIONS
         self._ended |= is_stalled
         self._play_on()
         # As after a reset, rewards from before a new game's first choice come with the next step.
-        rewards = self._pending_rewards[np.arange(self.num_envs), self.seats] * ~is_new
-        self._pending_rewards[~is_new] = 0
+        rewards = self._pending_rewards[np.arange(self.num_envs), self.seats] * ~is_new_game
+        self._pending_rewards[~is_new_game] = 0
         for table in np.flatnonzero(is_stalled).tolist():
             rewards[table] += episode.stalling_penalty(self._rules, games.rounds_scored(table))
-        self._done_reported = self._ended & ~is_new
+        self._done_reported = self._ended & ~is_new_game
         return (
             self._observation(),
             rewards,
@@ -115,7 +113,7 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         )
 
     def action_masks(self) -> NDArray[np.int8]:
-        """The legal actions at each table. Where the game is over it offers `pass`."""
+        """Return each table's mask of legal actions. Where the game is over it has only `pass`."""
         self._check_reset()
         masks = self._games.masks(len(self._actions))
         masks[self._ended] = encodings.action_mask((PASS,), self.encoding)
@@ -131,9 +129,11 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
                 return
             actions = games.random_actions(self.np_random)
             for index, policy in enumerate(self._opponents):
-                is_their_turn = needs_move & has_choice & (movers == index + (index >= self.seats))
-                if policy and is_their_turn.any():
-                    self._apply_policy(policy, np.flatnonzero(is_their_turn), actions)
+                is_opponents_turn = (
+                    needs_move & has_choice & (movers == index + (index >= self.seats))
+                )
+                if policy and is_opponents_turn.any():
+                    self._apply_policy(policy, np.flatnonzero(is_opponents_turn), actions)
             games.play(
                 np.where(needs_move, actions, _NO_ACTION), self._pending_rewards, self._ended
             )
@@ -141,7 +141,7 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
     def _apply_policy(self, policy: Policy, tables: Array, actions: Array) -> None:
         games = self._games
         rows = games.observations(games.movers(), self._observation_size, tables)
-        self._is_reset = False  # a failure here leaves tables where no learner is to act
+        self._is_reset = False  # if the policy fails, tables are mid-turn and need a reset
         policy_actions = policy(
             {"observation": rows, "action_mask": games.masks(len(self._actions), tables)}
         )

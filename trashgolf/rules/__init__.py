@@ -1,1 +1,1 @@
-"""The table of `options`, their `kinds`, how layers `resolve` into rules, and rule `files`."""
+"""The rule options of each game: their definitions, presets and checks, and rule files."""

@@ -13,18 +13,18 @@ class Traits(NamedTuple):
 
     layout_size: int  # in the first round
     ranked_slots: bool = False  # each slot is for one rank, so the card decides the move
-    counts_down: bool = False
+    counts_down: bool = False  # a finished layout is one card smaller in the next round
     skipping_ranks: tuple[str, ...] = ()
-    takes_any: bool = False
+    takes_any: bool = False  # a discard may be taken even if it does not fit
     points: Mapping[str, int] = FrozenDict()
     columns: int = 0
     flips: int = 0
     peeks: int = 0
-    hides_draws: bool = False
-    knocks: bool = False
+    hides_draws: bool = False  # a drawn card may be placed face down, unseen by the others
+    knocks: bool = False  # a player may go out by knocking
     reveals_late: bool = False
     target: int = 0
-    # Which hooks the house rules have.
+    # Whether any house rule has the hook `refuse`, `score` or `settle`, in that order.
     refuses: bool = False
     rescores: bool = False
     settles: bool = False

@@ -18,7 +18,7 @@ from trashgolf.rules.options import ALL_OPTIONS
 from trashgolf.rules.resolve import check_game, find_option, layered_settings
 
 MAX_RULE_FILE_BYTES = 64 * KIB
-MAX_RULE_LINE = 400  # which also bounds how long a number or a dotted key can be
+MAX_RULE_LINE_LENGTH = 400  # which also bounds how long a number or a dotted key can be
 
 _TOML_HINT = 'a line is like rounds = 9, upcard = false, wild = ["K", "Jk"] or preset = "classic"'
 
@@ -45,12 +45,12 @@ def read_rule_file(game: str, source: Source) -> dict[str, Any]:
     check_game(game)
     lines = read_lines(source, "a rule file", MAX_RULE_FILE_BYTES)
     for number, text in enumerate(lines, 1):
-        if len(text) > MAX_RULE_LINE:
+        if len(text) > MAX_RULE_LINE_LENGTH:
             raise LineError(
-                f"a rule file's line may have at most {MAX_RULE_LINE} characters", number
+                f"a rule file's line may have at most {MAX_RULE_LINE_LENGTH} characters", number
             )
     layer: dict[str, Any] = {}
-    for key, value in _flattened(_parse_toml(lines)):
+    for key, value in _flatten(_parse_toml(lines)):
         if key.lower() == "house" and not isinstance(value, str):
             value = _read_house_rules(game, value, lines)
         try:
@@ -79,19 +79,19 @@ def _read_setting(game: str, key: str, value: Any) -> tuple[str, Any]:
 
 
 def _read_house_rules(game: str, tables: Any, lines: list[str]) -> list[Any]:
-    """Each `[[house]]` is read by itself, so that an error has the line of the right one."""
+    """Read each `[[house]]` table separately, so that an error is reported on the right line."""
     rules: list[Any] = []
-    starts = _lines_with_key("house", lines)
+    table_lines = _lines_with_key("house", lines)
     for index, table in enumerate(tables if isinstance(tables, list) else [tables]):
         try:
             rules += find_option(game, "house").kind.normalize([table])
         except InvalidRules as error:
-            raise LineError(error.message, starts[min(index, len(starts) - 1)]) from None
+            raise LineError(error.message, table_lines[min(index, len(table_lines) - 1)]) from None
     return rules
 
 
-def _flattened(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    """The table's items, with a table of points split into keys such as `points.K`."""
+def _flatten(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Yield the table's items, with a table of points split into keys such as `points.K`."""
     for key, value in table.items():
         if (
             isinstance(value, dict)
@@ -118,7 +118,7 @@ def _parse_toml(lines: list[str]) -> dict[str, Any]:
 
 
 def _lines_with_key(key: str, lines: list[str]) -> list[int]:
-    """The numbers of the lines that set the key. tomllib keeps no positions, so search for it."""
+    """Find the numbers of the lines that set the key, by search, as tomllib keeps no positions."""
     last_part = re.escape(key.rpartition(".")[2])
     pattern = re.compile(rf"""(?<![\w-]){last_part}["']?\s*[=.\]]""")
     numbers = (n for n, text in enumerate(lines, 1) if pattern.search(text.partition("#")[0]))

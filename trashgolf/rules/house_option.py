@@ -12,7 +12,7 @@ MAX_HOUSE_RULES = 32
 
 
 class HouseRules(Kind):
-    expects = 'a list like [{"name": "keep_face_up"}]'
+    description = 'a list like [{"name": "keep_face_up"}]'
 
     def has_type(self, value: object) -> bool:
         return isinstance(value, list | tuple) and all(
@@ -54,7 +54,7 @@ def _entries_module() -> Any:
 
 
 def _checked_rule(entry: object) -> Any:
-    """The rule for an entry. A mapping comes from a replay, so it must write `T` and not `10`."""
+    """Return an entry's rule. A mapping comes from a replay, so it must write `T` and not `10`."""
     rule = _entries_module().rule_from(entry)
     for key, value in entry.items() if isinstance(entry, Mapping) else ():
         if _entries_module().rule_json(rule)[key] != value:

@@ -1,4 +1,4 @@
-"""The kinds of value that an option can take. Each can check, parse and describe its own."""
+"""The kinds of value that an option can take. Each kind checks, parses and describes its values."""
 
 from __future__ import annotations
 
@@ -13,17 +13,17 @@ from trashgolf.errors import InvalidRules
 
 
 def option_text(value: object) -> str:
-    """An option's value as `--rule` takes it."""
+    """Return an option's value as `--rule` takes it."""
     if isinstance(value, tuple | list):
         return ",".join(map(str, value))
     return str(value).lower()
 
 
 class Kind(ABC):
-    """The type of an option's value. `expects` says in words what is allowed."""
+    """The type of an option's value. `description` says in words which values are allowed."""
 
-    expects: str
-    per_rank_kind: Kind | None = None  # the kind of its parts, if they can be set one by one
+    description: str
+    per_rank_kind: Kind | None = None  # for a value by rank, the kind of each rank's value
 
     @abstractmethod
     def has_type(self, value: object) -> bool:
@@ -31,10 +31,10 @@ class Kind(ABC):
 
     @abstractmethod
     def schema(self) -> dict[str, Any]:
-        """The JSON Schema of the allowed values."""
+        """Return the JSON Schema of the allowed values."""
 
     def parse(self, text: str) -> object:
-        """Read typed text. What cannot be read is returned as it is, for `check` to refuse."""
+        """Parse typed text. Unreadable text is returned as it is, for `check` to refuse."""
         return text.strip().lower()
 
     def normalize(self, value: object) -> Any:
@@ -43,33 +43,33 @@ class Kind(ABC):
 
     def check(self, name: str, value: Any) -> Any:
         """Return the value as the rules keep it, or raise `InvalidRules`."""
-        if not self.has_type(value) or not self._allows(value):
+        if not self.has_type(value) or not self._is_allowed(value):
             raise self._error(name, value)
         return value
 
     def merged(self, earlier: Any, later: Any) -> Any:
-        """The value after a later layer sets the option again."""
+        """Return the option's value when a later layer sets it again."""
         return later
 
     def to_json(self, value: Any) -> Any:
         return as_json(value)
 
     def changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
-        """What differs from the default, written as for `--rule`."""
+        """Yield what differs from the default, written as for `--rule`."""
         if value != default:
             yield f"{name}={option_text(value)}"
 
-    def _allows(self, value: Any) -> bool:
+    def _is_allowed(self, value: Any) -> bool:
         return True
 
     def _error(self, name: str, value: object) -> InvalidRules:
-        return InvalidRules(f"{name} must be {self.expects}, not {quote(value)}")
+        return InvalidRules(f"{name} must be {self.description}, not {quote(value)}")
 
 
 class Integer(Kind):
     def __init__(self, low: int, high: int) -> None:
         self.low, self.high = low, high
-        self.expects = f"a whole number from {low} to {high}"
+        self.description = f"a whole number from {low} to {high}"
 
     def has_type(self, value: object) -> bool:
         return type(value) is int
@@ -81,12 +81,12 @@ class Integer(Kind):
         number = read_integer(text)
         return text if number is None else number
 
-    def _allows(self, value: int) -> bool:
+    def _is_allowed(self, value: int) -> bool:
         return self.low <= value <= self.high
 
 
 class Flag(Kind):
-    expects = "true or false"
+    description = "true or false"
 
     def has_type(self, value: object) -> bool:
         return type(value) is bool
@@ -104,7 +104,7 @@ class Flag(Kind):
 class Choice(Kind):
     def __init__(self, *words: str) -> None:
         self.words = words
-        self.expects = listed(map(quote, words), "or")
+        self.description = listed(map(quote, words), "or")
 
     def has_type(self, value: object) -> bool:
         return isinstance(value, str)
@@ -115,7 +115,7 @@ class Choice(Kind):
     def normalize(self, value: object) -> object:
         return self.parse(value) if isinstance(value, str) else value
 
-    def _allows(self, value: str) -> bool:
+    def _is_allowed(self, value: str) -> bool:
         return value in self.words
 
 
@@ -127,7 +127,7 @@ def _normalize_rank(rank: object) -> object:
 class Ranks(Kind):
     def __init__(self, allowed: tuple[str, ...] = RANKS) -> None:
         self.allowed = allowed
-        self.expects = "a list of ranks" if allowed == RANKS else f"any of {' '.join(allowed)}"
+        self.description = "a list of ranks" if allowed == RANKS else f"any of {' '.join(allowed)}"
 
     def has_type(self, value: object) -> bool:
         return isinstance(value, list | tuple) and all(isinstance(rank, str) for rank in value)
@@ -167,13 +167,13 @@ class Words(Ranks):
 
 
 class Numbers(Kind):
-    """A short list of numbers, kept as it is given."""
+    """A short list of numbers, kept in the order in which they were given."""
 
     _item_kind = Integer(-1000, 1000)
 
     def __init__(self, max_length: int) -> None:
         self.max_length = max_length
-        self.expects = f"a list of up to {max_length} numbers from -1000 to 1000"
+        self.description = f"a list of up to {max_length} numbers from -1000 to 1000"
 
     def has_type(self, value: object) -> bool:
         return isinstance(value, list | tuple) and all(map(self._item_kind.has_type, value))
@@ -205,7 +205,7 @@ class Points(Kind):
     per_rank_kind: Integer = Integer(-1000, 1000)
 
     def __init__(self, example: str) -> None:
-        self.expects = f"a number from -1000 to 1000 for each rank, as in {example}"
+        self.description = f"a number from -1000 to 1000 for each rank, as in {example}"
 
     def has_type(self, value: object) -> bool:
         return isinstance(value, Mapping) and all(map(self.per_rank_kind.has_type, value.values()))

@@ -8,7 +8,7 @@ from trashgolf.rules.resolve import changed_options, layered_rules
 
 
 def differences(game: str, rules: AnyRules, other: AnyRules) -> list[str]:
-    """The options in which `rules` differs from `other`, written as for `--rule`."""
+    """Return the options in which `rules` differs from `other`, written as for `--rule`."""
     return [
         change
         for name, option in OPTIONS[game].items()
@@ -18,10 +18,12 @@ def differences(game: str, rules: AnyRules, other: AnyRules) -> list[str]:
 
 @lru_cache(maxsize=256)
 def rules_name(game: str, players: int, rules: AnyRules) -> str:
-    """As in `preset classic with rounds=3`, or only the options; empty for the defaults."""
-    candidates = {"": list(changed_options(game, players, rules))}
+    """Describe the rules, as in `preset classic with rounds=3`. The defaults give empty text."""
+    changes_by_preset = {"": list(changed_options(game, players, rules))}
     for preset in PRESETS[game]:
-        candidates[preset] = differences(game, rules, layered_rules(game, players, [preset]))
-    nearest = min(candidates, key=lambda preset: len(candidates[preset]) + bool(preset))
-    changes = " ".join(candidates[nearest])
+        changes_by_preset[preset] = differences(game, rules, layered_rules(game, players, [preset]))
+    nearest = min(
+        changes_by_preset, key=lambda preset: len(changes_by_preset[preset]) + bool(preset)
+    )
+    changes = " ".join(changes_by_preset[nearest])
     return f"preset {nearest} with {changes}".removesuffix(" with ") if nearest else changes

@@ -24,7 +24,10 @@ DEFAULT_POINTS = FrozenDict(zip(RANKS, (*range(1, 11), 10, 10, 0, -13), strict=T
 
 
 class Option(NamedTuple):
-    """A default is a value, or a function of the number of players and the options set so far."""
+    """The definition of one option.
+
+    A default is a value, or a function of the number of players and the options set so far.
+    """
 
     kind: Kind
     meaning: str
@@ -41,7 +44,7 @@ def _option(kind: Kind, meaning: str, default: Any, **by_game: Any) -> Any:
 
 
 def _house_option() -> Any:
-    """The `house` option, which comes last in each family."""
+    """Define the `house` option, which must be the last field of each family's rules."""
     return _option(HouseRules(), "house rules, which apply in this order", ())
 
 
@@ -183,20 +186,20 @@ ALL_OPTIONS = OPTIONS["golf"] | OPTIONS["trash"]
 
 @lru_cache(maxsize=256)
 def version_of(rules: Rules) -> int:
-    """The lowest format version that can express the rules."""
+    """Return the lowest format version that can express the rules."""
     values = asdict(rules, recurse=False).items()
     changed = ((name, value) for name, value in values if value != ALL_OPTIONS[name].default)
     return max((version_for_option(name, value) for name, value in changed), default=1)
 
 
 def options_of(rules: Rules, version: int) -> dict[str, Any]:
-    """The options as a header of that format version has them."""
+    """Return the options as JSON, as a header of that format version holds them."""
     names = _option_names(rules, version)
     return {name: ALL_OPTIONS[name].kind.to_json(getattr(rules, name)) for name in names}
 
 
 @lru_cache(maxsize=256)
 def _option_names(rules: Rules, version: int) -> list[str]:
-    """`house` is left out when it is empty."""
+    """Return the names of the options in that format version, without `house` if it is empty."""
     names = (name for name in fields_dict(type(rules)) if name != "house" or getattr(rules, name))
     return [name for name in names if version_for_option(name) <= version]

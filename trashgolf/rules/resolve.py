@@ -56,18 +56,18 @@ def make_rules(game: str, *layers: RulesLike, players: int = 2) -> AnyRules:
 
 
 def layered_rules(game: str, players: int, layers: Iterable[RulesLike]) -> AnyRules:
-    """The rules that the layers give, without checking that the packs have enough cards."""
+    """Return the rules that the layers give, without checking that the packs have enough cards."""
     return rules_from(game, players, layered_settings(game, players, layers))
 
 
 def layered_settings(game: str, players: int, layers: Iterable[RulesLike]) -> list[tuple[str, Any]]:
-    """The options that the layers set, in order, normalized but not yet checked."""
+    """Return the options that the layers set, in order, normalized but not yet checked."""
     check_game_and_players(game, players)
     return [pair for layer in layers for pair in _layer_settings(game, players, layer)]
 
 
 def rules_from(game: str, players: int, settings: Iterable[tuple[str, Any]]) -> AnyRules:
-    """The defaults, overridden in order by options that are already normalized."""
+    """Return the defaults, overridden in order by options that are already normalized."""
     values: dict[str, Any] = {}
     for name, value in settings:
         option = find_option(game, name)
@@ -77,8 +77,8 @@ def rules_from(game: str, players: int, settings: Iterable[tuple[str, Any]]) -> 
 
 
 @lru_cache(maxsize=256)
-def _with_defaults(game: str, players: int, checked: tuple[tuple[str, Any], ...]) -> AnyRules:
-    values = dict(checked)
+def _with_defaults(game: str, players: int, settings: tuple[tuple[str, Any], ...]) -> AnyRules:
+    values = dict(settings)
     for name, option in OPTIONS[game].items():
         if name not in values:
             values[name] = option.default_for(game, players, values)
@@ -124,7 +124,7 @@ def find_option(game: str, name: str) -> Option:
 
 @lru_cache(maxsize=256)
 def changed_options(game: str, players: int, rules: AnyRules) -> tuple[str, ...]:
-    """The options that are not the game's defaults, written as for `--rule`."""
+    """Return the options that are not the game's defaults, written as for `--rule`."""
     values = {name: getattr(rules, name) for name in OPTIONS[game]}
     return tuple(
         change
@@ -149,10 +149,11 @@ def _layer_settings(game: str, players: int, layer: RulesLike) -> Iterator[tuple
             if key in OPTIONS[game]:
                 yield key, OPTIONS[game][key].kind.normalize(to_builtin(value))
             elif key != "preset":
-                name, dot, part = str(key).partition(".")
-                is_part = dot and find_option(game, name).kind.per_rank_kind
-                option = find_option(game, name if is_part else key)  # raises unless it is a part
-                yield name, option.kind.normalize({part: to_builtin(value)})
+                name, dot, rank = str(key).partition(".")
+                is_per_rank = dot and find_option(game, name).kind.per_rank_kind
+                # Any other key is not an option, so this raises the error for it.
+                option = find_option(game, name if is_per_rank else key)
+                yield name, option.kind.normalize({rank: to_builtin(value)})
     elif isinstance(layer, list | tuple):
         yield from layered_settings(game, players, layer)
     else:
@@ -217,8 +218,8 @@ def _golf_problems(rules: GolfRules) -> Iterator[str]:
 
 
 def _trash_problems(rules: TrashRules) -> Iterator[str]:
-    if both := [rank for rank in rules.skip if rank in rules.wild]:
-        rest = ",".join(rank for rank in rules.skip if rank not in both)
-        yield f"{listed(both)} cannot be both wild and skip; set skip={rest}"
+    if overlap := [rank for rank in rules.skip if rank in rules.wild]:
+        skip_only = ",".join(rank for rank in rules.skip if rank not in overlap)
+        yield f"{listed(overlap)} cannot be both wild and skip; set skip={skip_only}"
     if rules.win_at >= rules.size:
         yield f"win_at must be below size={rules.size}; set win_at={rules.size - 1} or less"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Additions(NamedTuple):
-    """Fields of the header, options, and new values of older options.
+    """What one format version adds: header fields, options, and new values of older options.
 
     A new option's default must be what the earlier versions do.
     """
@@ -35,6 +35,6 @@ _VERSION_OF_VALUE = {pair: version for version, added in ADDED_IN.items() for pa
 
 
 def version_for_option(name: str, value: object = None) -> int:
-    """The lowest version whose header can hold this option, with this value."""
-    since = _VERSION_OF_OPTION.get(name, 1)
-    return _VERSION_OF_VALUE.get((name, value), since) if isinstance(value, str) else since
+    """Return the lowest version whose header can hold this option, with this value."""
+    version = _VERSION_OF_OPTION.get(name, 1)
+    return _VERSION_OF_VALUE.get((name, value), version) if isinstance(value, str) else version

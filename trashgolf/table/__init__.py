@@ -1,1 +1,1 @@
-"""Running a game: the `loop` that plays bots, the `Table` around it, `Journal` and `Script`."""
+"""Running a game: the loop that plays bots, `Table`, the `Journal` that saves it, and scripts."""

@@ -15,7 +15,7 @@ from trashgolf._util.wording import printable
 from trashgolf.core.events import Event
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
-from trashgolf.game.history import follows
+from trashgolf.game.history import is_continuation
 from trashgolf.game.loading import read_game
 from trashgolf.table.loop import check_playable
 
@@ -73,7 +73,7 @@ class Journal:
         """Bring the file up to date, after an undo too. With `sync`, wait for the disk."""
         events = self.game.events
         with files.errors_naming(self._name):
-            if self._saved_events is not None and follows(events, self._saved_events):
+            if self._saved_events is not None and is_continuation(events, self._saved_events):
                 self._append(
                     b"".join(record_line(e.to_dict()) for e in events[len(self._saved_events) :])
                 )
@@ -125,7 +125,7 @@ class Journal:
                 draft.write(replay)
         self._file = self._append_handle.enter_context(path.open("ab", buffering=0))
         self._overwrite = True
-        return files.claim(self._file, self._name)
+        return files.lock_open_file(self._file, self._name)
 
     def _append(self, data: bytes) -> None:
         remaining = data
@@ -133,7 +133,7 @@ class Journal:
             while remaining:
                 remaining = remaining[self._file.write(remaining) :]
         except OSError:
-            if self._path:  # a move that is reported as not saved must not come back
+            if self._path:  # undo the partial write, so that a resumed game lacks the failed move
                 self._file.truncate(self._path.stat().st_size - len(data) + len(remaining))
             raise
         self._file.flush()

@@ -26,7 +26,7 @@ def sit(game: Game, players: Sequence[Player | None]) -> None:
 def steps(game: Game, players: Sequence[Player | None], auto: bool) -> Iterator[None]:
     """Yield after each action, until the end or until a seat with no player must act.
 
-    With `auto`, such a seat's forced actions play themselves too.
+    A seat with no player is a person's. With `auto`, its forced actions are played too.
     """
     while (mover := game.player) is not None:
         legal, player = game.legal_actions(), players[mover]

@@ -44,19 +44,19 @@ class Move(NamedTuple):
     line: int | None
 
     def seat(self, names: Sequence[str]) -> int | None:
-        """The seat that the script names for this move, if it names one."""
+        """Return the seat that the script names for this move, if it names one."""
         try:
             return None if self.name is None else seat_named(names, self.name)
         except InvalidArgument as error:
             raise IllegalAction(error.message) from None
 
     def check_turn(self, seat: int, mover: int, names: Sequence[str]) -> None:
-        """Raise if the move is out of turn. Only `NAME: resign`, with the name written, may be."""
-        resigns = self.words.lower() == "resign"
-        is_carried_over = self.name is not None and ":" not in self.text
-        if seat != mover and (is_carried_over or not resigns):
+        """Raise if the move is out of turn. Only `NAME: resign` is allowed at any time."""
+        is_resignation = self.words.lower() == "resign"
+        is_name_implied = self.name is not None and ":" not in self.text
+        if seat != mover and (is_name_implied or not is_resignation):
             mover_name, seat_name = printable(names[mover]), printable(names[seat])
-            advice = f'; to resign out of turn, write "{seat_name}: resign"' * resigns
+            advice = f'; to resign out of turn, write "{seat_name}: resign"' * is_resignation
             message = f"it is {mover_name}'s turn (seat {mover}), not {seat_name}'s{advice}"
             raise IllegalAction(message, reason="turn")
 
@@ -97,7 +97,7 @@ class Script:
 
     def add_stream(self, stream: IO[bytes], name: str = "") -> None:
         """Add the last source, such as standard input."""
-        self._stream_name, self._file = name, stream
+        self._stream_name, self._stream = name, stream
         self._line_batches = read_line_batches(stream, "a move script", MAX_SCRIPT_BYTES)
 
     def play_next(
@@ -109,16 +109,16 @@ class Script:
         Raises `IllegalAction`, also for a move that is left over when the game has ended.
         """
         script_seat = None if seat is None else checked_seat(seat, len(game.players))
-        if move := self._next(wait=not game.is_over):
+        if move := self._read_move(wait=not game.is_over):
             self.last_seat = _apply(game, move, seats, script_seat)
         return move is not None
 
     def next_move(self, *, wait: bool = True) -> str | None:
-        """Return the next move as it was typed. Without `wait`, only one that has arrived."""
-        move = self._next(wait)
+        """Return the next move as it was typed, or None. Without `wait`, never block for input."""
+        move = self._read_move(wait)
         return move.text if move else None
 
-    def _next(self, wait: bool) -> Move | None:
+    def _read_move(self, wait: bool) -> Move | None:
         while True:
             while self._pending:
                 if move := next(self._pending[0], None):
@@ -126,7 +126,7 @@ class Script:
                     return move
                 self._pending.popleft()
             if not self._line_batches or not (
-                wait or (self._stream_has_started and _is_readable(self._file))
+                wait or (self._stream_has_started and _is_readable(self._stream))
             ):
                 return None
             self._stream_has_started, self.place = True, (self._stream_name, None)
@@ -139,14 +139,14 @@ def _is_readable(file: IO[bytes]) -> bool:
     """Whether a read would return at once. A pipe's writer may be waiting for us to end."""
     try:
         return stat.S_ISREG(os.fstat(file.fileno()).st_mode) or bool(select([file], [], [], 0)[0])
-    except io.UnsupportedOperation:  # it is no file of the system's
+    except io.UnsupportedOperation:  # it has no file descriptor, as with BytesIO
         return file.seekable()
-    except OSError:  # Windows cannot ask a pipe
+    except OSError:  # on Windows, `select` does not work on a pipe
         return False
 
 
 def moves_in(script: Script) -> Iterator[Move]:
-    while move := script._next(wait=True):
+    while move := script._read_move(wait=True):
         yield move
 
 
@@ -161,7 +161,7 @@ def _parse_moves(lines: Iterable[tuple[int | None, str]], source: str) -> Iterat
 
 
 def _apply(game: Game, move: Move, allowed_seats: Container[int], script_seat: int | None) -> int:
-    """Returns the seat that made the move."""
+    """Check and make the move, and return the seat that made it."""
     if game.player is None:
         raise IllegalAction(f"{quote(move.text)} is left over: the game has ended", reason="over")
     names, word = game.players, move.words.lower()

@@ -1,4 +1,4 @@
-"""A game with bots in some of its seats, played on for as long as no person must act."""
+"""`Table` and `play`, which run a game's bots until the game ends or a person must act."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ from trashgolf.bots.process import BOT_TIMEOUT
 from trashgolf.core.seats import checked_seat
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game, new_game
-from trashgolf.game.history import follows
+from trashgolf.game.history import is_continuation
 from trashgolf.replay.header import StackLike
 from trashgolf.rules.resolve import RulesLike
 from trashgolf.table import loop
@@ -70,13 +70,12 @@ class Table:
             deque(self.steps(), maxlen=0)
 
     def steps(self) -> Iterator[None]:
-        """Play on one action at a time. Yield at once and after each, with the journal written."""
+        """Play on, yielding at the start and after each action, with the journal up to date."""
         self._update_bots_and_journal(sync=True)
         yield
         for _ in loop.steps(self._game, self._players, self._auto):
-            self._update_bots_and_journal(
-                sync=False
-            )  # no fsync: after a crash, a bot can redo its move
+            # There is no need to wait for the disk: after a crash, a bot can redo its move.
+            self._update_bots_and_journal(sync=False)
             yield
         self._update_bots_and_journal(sync=self._game.is_over)
 
@@ -107,7 +106,7 @@ class Table:
 
     def _update_bots_and_journal(self, sync: bool) -> None:
         previous_events, self._seen_events = self._seen_events, self._game.events
-        if not follows(self._seen_events, previous_events):
+        if not is_continuation(self._seen_events, previous_events):
             loop.sit(self._game, self._players)  # after an undo, bots are told the game afresh
         if self._journal:
             self._journal.write(sync=sync)

@@ -1,4 +1,4 @@
-"""One entry of the `house` option, as an instance, as JSON and as `NAME KEY=VALUE ...`."""
+"""Converts one entry of the `house` option between an instance, JSON and `NAME KEY=VALUE ...`."""
 
 import re
 from collections.abc import Mapping
@@ -18,18 +18,18 @@ _WORD = re.compile(r""";|(?:"(?:\\.|[^"\\])*"|(?<==)'[^']*'|[,:]\s+(?![\w.-]+=)|
 
 
 def rule_from(entry: object) -> Any:
-    """From an instance, text, or a mapping with `name` and settings."""
+    """Return the house rule for an instance, for text, or for a mapping of `name` and settings."""
     if declaration_of(entry):
-        # The name may have been given to a newer class, by which a replay would be verified.
+        # A newer class may have taken this name. Use it, since it will verify the replay.
         cls = class_named(name_of(entry))
         if type(entry) is cls:
             return entry
-        return _made(cls, {} if isinstance(entry, type) else settings_of(entry))
+        return _instantiate(cls, {} if isinstance(entry, type) else settings_of(entry))
     if isinstance(entry, str) and len(rules := read_rules(entry)) == 1:
         return rules[0]
     if isinstance(entry, Mapping) and isinstance(entry.get("name"), str):
         settings = {key: value for key, value in entry.items() if key != "name"}
-        return _made(class_named(entry["name"]), settings)
+        return _instantiate(class_named(entry["name"]), settings)
     raise InvalidRules(
         'a house rule is a name, a mapping with a "name", or an instance of a class that has '
         f"@tg.house_rule, not {quote(entry)}"
@@ -37,14 +37,14 @@ def rule_from(entry: object) -> Any:
 
 
 def read_rules(text: str) -> list[Any]:
-    """Typed rules, with semicolons between them."""
-    rules: list[list[str]] = [[]]
+    """Parse typed house rules, which are separated by semicolons."""
+    words_by_rule: list[list[str]] = [[]]
     for word in _WORD.findall(text):
         if word == ";":
-            rules.append([])
+            words_by_rule.append([])
         else:
-            rules[-1].append(word)
-    return [_typed_rule(*words) for words in rules if words]
+            words_by_rule[-1].append(word)
+    return [_parse_rule(*words) for words in words_by_rule if words]
 
 
 def rule_json(rule: Any) -> dict[str, Any]:
@@ -56,7 +56,7 @@ def rule_text(rule: Any) -> str:
     return " ".join([name_of(rule), *settings])
 
 
-def _typed_rule(name: str, *words: str) -> Any:
+def _parse_rule(name: str, *words: str) -> Any:
     cls, settings = class_named(name), dict[str, Any]()
     for word in words:
         key, equals, text = word.partition("=")
@@ -66,11 +66,11 @@ def _typed_rule(name: str, *words: str) -> Any:
             )
         if key in settings:
             raise InvalidRules(f"the setting {key} of {name} is given twice")
-        settings[key] = read_value(_field(cls, key).type, text)
-    return _made(cls, settings)
+        settings[key] = read_value(_find_field(cls, key).type, text)
+    return _instantiate(cls, settings)
 
 
-def _field(cls: Any, key: object) -> Any:
+def _find_field(cls: Any, key: object) -> Any:
     fields = attrs.fields_dict(cls)
     if key not in fields:
         hint = suggest(key, fields) if fields else "it has no annotated attribute"
@@ -80,10 +80,10 @@ def _field(cls: Any, key: object) -> Any:
     return fields[str(key)]
 
 
-def _made(cls: Any, settings: Mapping[Any, Any]) -> Any:
-    given = [_field(cls, key) for key in settings]
-    required = (field for field in attrs.fields(cls) if field.default is attrs.NOTHING)
-    if missing := [field.name for field in required if field not in given]:
+def _instantiate(cls: Any, settings: Mapping[Any, Any]) -> Any:
+    supplied_fields = [_find_field(cls, key) for key in settings]
+    required_fields = (field for field in attrs.fields(cls) if field.default is attrs.NOTHING)
+    if missing := [field.name for field in required_fields if field not in supplied_fields]:
         raise InvalidRules(f"the house rule {name_of(cls)} needs a value for {listed(missing)}")
     try:
         return cls(**settings)

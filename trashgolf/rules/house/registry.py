@@ -1,4 +1,4 @@
-"""`house_rule`, which makes a class a house rule, and the rules that are known by name."""
+"""The `house_rule` decorator, and the registry in which house rules are looked up by name."""
 
 import os
 import pickle
@@ -25,16 +25,16 @@ T = TypeVar("T")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_METHODS = ("refuse", "score", "settle", "starter", "reads_suit")
-_NAME = re.compile(r"[\w-]+(\.[\w-]+)*")
+_HOOK_NAMES = ("refuse", "score", "settle", "starter", "reads_suit")
+_NAME_PATTERN = re.compile(r"[\w-]+(\.[\w-]+)*")
 _MAX_NAME = 60
-_SHIPPED = "trashgolf.house"
+_SHIPPED_PACKAGE = "trashgolf.house"
 _classes: dict[str, Any] = {}
-_unpickled: dict[bytes, Any] = {}
+_class_by_pickle: dict[bytes, Any] = {}
 
 
 class Declaration(NamedTuple):
-    """What `house_rule` keeps on a class."""
+    """What `house_rule` stores on a class. `sentence` is the first paragraph of its docstring."""
 
     name: str
     games: tuple[str, ...]
@@ -55,7 +55,7 @@ def house_rule(name: str, *, games: Iterable[str] = GAMES) -> Callable[[type[T]]
     >>> tg.new_game("golf", rules={"flips": 0, "house": [NoTaking()]}).legal_actions()[:2]
     (Action('draw'), Action('flip 1'))
     """
-    if not isinstance(name, str) or len(name) > _MAX_NAME or not _NAME.fullmatch(name):
+    if not isinstance(name, str) or len(name) > _MAX_NAME or not _NAME_PATTERN.fullmatch(name):
         raise InvalidRules(
             f'give a house rule a name like "club.corners", of at most {_MAX_NAME} letters, '
             f"digits, _ and -, not {quote(name)}"
@@ -65,16 +65,19 @@ def house_rule(name: str, *, games: Iterable[str] = GAMES) -> Callable[[type[T]]
         raise InvalidRules(f"the games of {name} must be some of {listed(GAMES)}")
 
     def decorate(cls: type[T]) -> type[T]:
-        if "." not in name and not cls.__module__.startswith(f"{_SHIPPED}."):
+        if "." not in name and not cls.__module__.startswith(f"{_SHIPPED_PACKAGE}."):
             raise InvalidRules(f'names without a dot are trashgolf\'s own; use "club.{name}"')
         sentence = printable(" ".join(cleandoc(cls.__doc__ or "").split("\n\n")[0].split()))
-        own_games = tuple(game for game in games if game == "golf" or not hasattr(cls, "score"))
-        if not own_games:
+        rule_games = tuple(game for game in games if game == "golf" or not hasattr(cls, "score"))
+        if not rule_games:
             raise InvalidRules(f"{name} has a score hook, which only golf runs")
         _check_spelling(name, cls)
-        made: Any = attrs.frozen(cls, slots=False, field_transformer=partial(_settings, name))
-        made._declaration, made.__reduce__ = Declaration(name, own_games, sentence), _reduce
-        _classes[name] = made
+        rule_class: Any = attrs.frozen(
+            cls, slots=False, field_transformer=partial(_add_converters, name)
+        )
+        rule_class._declaration = Declaration(name, rule_games, sentence)
+        rule_class.__reduce__ = _reduce
+        _classes[name] = rule_class
         return cls
 
     return decorate
@@ -102,7 +105,7 @@ def load_plugin(path: PathLike) -> None:
 
 
 def declaration_of(rule: object) -> Declaration | None:
-    """For a rule or its class. A subclass that was not itself decorated has none."""
+    """Return the declaration of a rule or its class. An undecorated subclass has none."""
     return vars(rule if isinstance(rule, type) else type(rule)).get("_declaration")
 
 
@@ -116,8 +119,8 @@ def settings_of(rule: Any) -> dict[str, Any]:
 
 
 def known_classes() -> dict[str, Any]:
-    """By name: those that ship, and then the users'."""
-    import_module(_SHIPPED)
+    """Return the registered classes by name: first those that ship, and then the users'."""
+    import_module(_SHIPPED_PACKAGE)
     return dict(sorted(_classes.items(), key=lambda pair: "." in pair[0]))
 
 
@@ -133,82 +136,83 @@ def class_named(name: str) -> Any:
 
 
 def _check_spelling(name: str, cls: type) -> None:
-    """A misspelt hook would do nothing, without a word."""
+    """Refuse a method whose name is nearly a hook's, since a misspelt hook is never called."""
     methods = [key for key, value in vars(cls).items() if callable(value) and key[0] != "_"]
-    missing = [hook for hook in _METHODS if not hasattr(cls, hook)]
-    for method in set(methods) - set(_METHODS):
-        for hook in get_close_matches(method, missing, 1, 0.85):
+    unused_hooks = [hook for hook in _HOOK_NAMES if not hasattr(cls, hook)]
+    for method in set(methods) - set(_HOOK_NAMES):
+        for hook in get_close_matches(method, unused_hooks, 1, 0.85):
             raise InvalidRules(
                 f"{name} has a method {method}, which is no hook; did you mean {hook}? "
                 "If it is a helper, start its name with _"
             )
 
 
-def _settings(name: str, cls: type, fields: list[Any]) -> list[Any]:
-    """Each field gets a converter that checks its value against its annotation."""
+def _add_converters(rule_name: str, cls: type, fields: list[Any]) -> list[Any]:
+    """Give each field a converter that checks its value against its annotation."""
     types = get_type_hints(cls, include_extras=True)
     for field in fields:
-        if field.name in {"name", *_METHODS} or field.name.startswith("_"):
-            raise InvalidRules(f"{name} cannot have a setting called {field.name}; rename it")
+        if field.name in {"name", *_HOOK_NAMES} or field.name.startswith("_"):
+            raise InvalidRules(f"{rule_name} cannot have a setting called {field.name}; rename it")
         if not is_setting_type(types.get(field.name)):
             raise InvalidRules(
-                f"the setting {field.name} of {name} must be annotated as bool, int, str, a "
+                f"the setting {field.name} of {rule_name} must be annotated as bool, int, str, a "
                 "Literal, or as in tuple[int, ...] or dict[str, int]"
             )
-    checked, has_default = [], False
+    checked_fields, has_default = [], False
     for field in fields:
         annotation, is_required = types[field.name], field.default is attrs.NOTHING
-        converter = partial(_setting, name, field.name, annotation)
+        converter = partial(_convert_setting, rule_name, field.name, annotation)
         kw_only = field.kw_only or (is_required and has_default)  # so that any order is allowed
-        checked.append(field.evolve(type=annotation, converter=converter, kw_only=kw_only))
+        checked_fields.append(field.evolve(type=annotation, converter=converter, kw_only=kw_only))
         has_default |= not is_required
-    return checked
+    return checked_fields
 
 
-def _setting(name: str, key: str, cls: Any, value: object) -> Any:
+def _convert_setting(rule_name: str, key: str, annotation: Any, value: object) -> Any:
     try:
-        return checked_value(cls, value)
+        return checked_value(annotation, value)
     except TypeError as error:
-        raise InvalidRules(f"the setting {key} of {name} is wrong: {error}") from None
+        raise InvalidRules(f"the setting {key} of {rule_name} is wrong: {error}") from None
 
 
 class WithUsersRules(Generic[Task, Result]):
-    """A function that takes the users' rules along to a worker, which may read their replays."""
+    """Wraps a function so that unpickling it in a worker registers the users' house rules there."""
 
-    def __init__(self, work: Callable[[Task], Result], pickled: Iterable[bytes] = ()) -> None:
+    def __init__(self, work: Callable[[Task], Result], class_pickles: Iterable[bytes] = ()) -> None:
         self._work = work
-        _classes.update((name_of(cls), cls) for cls in map(_class_from, pickled))
+        _classes.update((name_of(cls), cls) for cls in map(_unpickle_class, class_pickles))
 
     def __call__(self, task: Task) -> Result:
         return self._work(task)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return WithUsersRules, (self._work, [_pickled(c) for n, c in _classes.items() if "." in n])
+        class_pickles = [_pickle_class(cls) for name, cls in _classes.items() if "." in name]
+        return WithUsersRules, (self._work, class_pickles)
 
 
 def _reduce(rule: object) -> tuple[Any, ...]:
-    """The class goes along, since another process cannot import a plugin or a notebook's cell."""
+    """Pickle a rule with its class, since another process cannot import a plugin or a notebook."""
     cls: type = type(rule)
-    return _rebuilt, (_pickled(cls), settings_of(rule))
+    return _unpickle_rule, (_pickle_class(cls), settings_of(rule))
 
 
-def _rebuilt(data: bytes, settings: dict[str, Any]) -> Any:
-    cls = _class_from(data)
+def _unpickle_rule(data: bytes, settings: dict[str, Any]) -> Any:
+    cls = _unpickle_class(data)
     _classes.setdefault(name_of(cls), cls)
     return cls(**settings)
 
 
 @cache
-def _pickled(cls: type) -> bytes:
+def _pickle_class(cls: type) -> bytes:
     import cloudpickle  # noqa: PLC0415 - seldom needed
 
     data: bytes = cloudpickle.dumps(cls)
-    _unpickled[data] = cls
+    _class_by_pickle[data] = cls
     return data
 
 
-def _class_from(data: bytes) -> Any:
-    """Always the same class for the same bytes, so that equal rules stay equal."""
-    if data not in _unpickled:
-        _unpickled[data] = pickle.loads(data)
-    return _unpickled[data]
+def _unpickle_class(data: bytes) -> Any:
+    """Return the same class each time for the same bytes, so that equal rules stay equal."""
+    if data not in _class_by_pickle:
+        _class_by_pickle[data] = pickle.loads(data)
+    return _class_by_pickle[data]

@@ -18,29 +18,29 @@ if TYPE_CHECKING:
 MAX_NUMBER = 1_000_000
 MAX_TEXT = 200
 
-_NUMBER = Integer(-MAX_NUMBER, MAX_NUMBER)
-_TEXT = f"printable text of at most {MAX_TEXT} characters"
+_NUMBER_KIND = Integer(-MAX_NUMBER, MAX_NUMBER)
+_TEXT_DESCRIPTION = f"printable text of at most {MAX_TEXT} characters"
 _NEEDS_NO_QUOTES = re.compile(r"[\w.+-]+")
 
 
 def is_setting_type(cls: Any) -> bool:
-    parts = get_args(cls)
+    type_args = get_args(cls)
     if get_origin(cls) is Literal:
-        return all(type(choice) is str for choice in parts)
+        return all(type(choice) is str for choice in type_args)
     if _is_tuple(cls):
-        return all(part is ... or is_setting_type(part) for part in parts)
+        return all(type_arg is ... or is_setting_type(type_arg) for type_arg in type_args)
     if _is_mapping(cls):
-        return parts[0] in (str, Rank, CardOrRank) and is_setting_type(parts[1])
+        return type_args[0] in (str, Rank, CardOrRank) and is_setting_type(type_args[1])
     return cls in (bool, int, str, CardOrRank)
 
 
 def checked_value(cls: Any, value: object) -> Any:
-    """The value in its immutable form, or a `TypeError` that says what was expected."""
+    """Return the value in its immutable form, or raise a `TypeError` saying what was expected."""
     return _converter().structure(to_builtin(value), cls)
 
 
 def read_value(cls: Any, text: str) -> object:
-    """Typed text as a value. What cannot be read is returned as it is, to be refused later."""
+    """Parse typed text. Text that cannot be parsed is returned as it is, to be refused later."""
     if text.startswith(("[", "{", '"')):
         try:
             return json.loads(text)
@@ -54,28 +54,28 @@ def read_value(cls: Any, text: str) -> object:
     if _is_mapping(cls):
         pairs = (part.partition(":") for part in parts)
         return {key.strip(): read_value(get_args(cls)[1], item.strip()) for key, _, item in pairs}
-    return {bool: Flag(), int: _NUMBER}[cls].parse(text) if cls in (bool, int) else text
+    return {bool: Flag(), int: _NUMBER_KIND}[cls].parse(text) if cls in (bool, int) else text
 
 
 def value_text(value: object) -> str:
-    """As `read_value` takes it: `-5`, `Jh,Js` or `Jh:0,Js:0`, and otherwise as JSON."""
+    """Write a value as `read_value` reads it: `-5`, `Jh,Js` or `Jh:0,Js:0`, or else as JSON."""
     if isinstance(value, Mapping):
-        pairs = [(_word(key), _word(item)) for key, item in value.items()]
+        pairs = [(_bare_word(key), _bare_word(item)) for key, item in value.items()]
         words, is_simple = [":".join(pair) for pair in pairs], all(map(all, pairs))
     else:
-        words = list(map(_word, value if isinstance(value, tuple) else [value]))
+        words = list(map(_bare_word, value if isinstance(value, tuple) else [value]))
         is_simple = all(words)
-    as_text = json.dumps(as_json(value), separators=(",", ":"), ensure_ascii=False)
-    return ",".join(words) if is_simple else as_text
+    json_text = json.dumps(as_json(value), separators=(",", ":"), ensure_ascii=False)
+    return ",".join(words) if is_simple else json_text
 
 
 def choices_of(cls: Any) -> list[str]:
-    """The values of a setting that has only a few, as text."""
+    """Return the values of a setting that has only a few, as text."""
     return ["true", "false"] if cls is bool else [*get_args(cls)] * (get_origin(cls) is Literal)
 
 
-def _word(value: object) -> str:
-    """Empty for a value that cannot be typed without quotes or brackets."""
+def _bare_word(value: object) -> str:
+    """Return a value as one word, or empty text if typing it needs quotes or brackets."""
     if isinstance(value, int):
         return str(value).lower()
     return value if isinstance(value, str) and _NEEDS_NO_QUOTES.fullmatch(value) else ""
@@ -90,11 +90,11 @@ def _is_mapping(cls: Any) -> bool:
 
 
 def _item_types(cls: Any, length: int) -> tuple[Any, ...]:
-    parts = get_args(cls)
-    return parts[:1] * length if ... in parts else parts
+    type_args = get_args(cls)
+    return type_args[:1] * length if ... in type_args else type_args
 
 
-def _tuple(value: Any, cls: Any) -> tuple[Any, ...]:
+def _checked_tuple(value: Any, cls: Any) -> tuple[Any, ...]:
     expect(isinstance(value, list | tuple), "a list", value)
     types = _item_types(cls, len(value))
     if len(types) != len(value):
@@ -102,21 +102,25 @@ def _tuple(value: Any, cls: Any) -> tuple[Any, ...]:
     return tuple(map(checked_value, types, value))
 
 
-def _mapping(value: Any, cls: Any) -> FrozenDict[str, Any]:
+def _checked_mapping(value: Any, cls: Any) -> FrozenDict[str, Any]:
     key_type, item_type = get_args(cls)
     pairs = expect(isinstance(value, Mapping), "a mapping", value).items()
-    checked = {checked_value(key_type, key): checked_value(item_type, it) for key, it in pairs}
+    checked = {checked_value(key_type, key): checked_value(item_type, item) for key, item in pairs}
     if len(checked) < len(value):
         raise TypeError("it has one key twice, in two spellings")
     return FrozenDict(sorted(checked.items()))
 
 
-def _card_or_rank(value: object, cls: Any) -> str:
+def _checked_card_or_rank(value: object, cls: Any) -> str:
     text = str(value) if type(value) in (str, int) else ""
     if card := read_rank(text) or (cls == CardOrRank and read_card(text)):
         return card
-    wanted = get_args(CardOrRank)[1] if cls == CardOrRank else "a rank such as K"
-    raise TypeError(f"expected {wanted}, found {quote(value)}")
+    expected = get_args(CardOrRank)[1] if cls == CardOrRank else "a rank such as K"
+    raise TypeError(f"expected {expected}, found {quote(value)}")
+
+
+def _is_number(value: object) -> bool:
+    return type(value) is int and abs(value) <= MAX_NUMBER
 
 
 def _is_text(value: object) -> bool:
@@ -126,10 +130,11 @@ def _is_text(value: object) -> bool:
 @cache
 def _converter() -> "Converter":
     converter = strict_converter()
-    hook, hook_where = converter.register_structure_hook, converter.register_structure_hook_func
-    hook(int, lambda v, _: expect(type(v) is int and abs(v) <= MAX_NUMBER, _NUMBER.expects, v))
-    hook(str, lambda v, _: str(expect(_is_text(v), _TEXT, v)))
-    hook_where(_is_tuple, _tuple)
-    hook_where(_is_mapping, _mapping)
-    hook_where(lambda cls: cls in (Rank, CardOrRank), _card_or_rank)
+    register = converter.register_structure_hook
+    register_if = converter.register_structure_hook_func
+    register(int, lambda v, _: expect(_is_number(v), _NUMBER_KIND.description, v))
+    register(str, lambda v, _: str(expect(_is_text(v), _TEXT_DESCRIPTION, v)))
+    register_if(_is_tuple, _checked_tuple)
+    register_if(_is_mapping, _checked_mapping)
+    register_if(lambda cls: cls in (Rank, CardOrRank), _checked_card_or_rank)
     return converter
