@@ -46,7 +46,7 @@ def split_player_line(line: str) -> PlayerLine:
 
 
 def read_layout(rules: AnyRules, text: str) -> list[str]:
-    """The cards, slot 1 first. One without a suit is its rank, and one face down is `?`."""
+    """Parse the cards in slot order. A card with no suit is its rank, and a face-down one `?`."""
     points = traits(rules).points if "/" in text else {}
     rows = [
         [_read_card(word, points) for word in split_words(row)] for row in re.split(r"[/|\n]", text)
@@ -153,10 +153,10 @@ def _check_golf_shape(rules: GolfRules, row_lengths: list[int]) -> None:
 
 
 def _check_trash_size(rules: TrashRules, card_count: int) -> None:
-    fewest = 1 if traits(rules).counts_down else rules.size
-    if not fewest <= card_count <= rules.size:
+    min_size = 1 if traits(rules).counts_down else rules.size
+    if not min_size <= card_count <= rules.size:
         expected = (
-            counted(rules.size, "card") if fewest == rules.size else f"1 to {rules.size} cards"
+            counted(rules.size, "card") if min_size == rules.size else f"1 to {rules.size} cards"
         )
         advice = (
             f"if that is how you play, set size={card_count}"

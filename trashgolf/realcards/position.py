@@ -1,4 +1,4 @@
-"""A position typed from a real table, as the view of the player to move."""
+"""Building the view of the player to move from a position that was typed at a real table."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -28,7 +28,11 @@ _WORD = re.compile(r"[^\s,;/|]+")
 
 
 class _Seat(NamedTuple):
-    """`cards` has `FACE_DOWN` for one that the mover does not know, and `down` is a mask."""
+    """One player's typed layout.
+
+    `cards` has `FACE_DOWN` for each card that the player to move does not know. `down` is the mask
+    of the face-down slots.
+    """
 
     name: str
     is_out: bool
@@ -62,11 +66,11 @@ def position(
     """
     layout_texts = [layouts] if isinstance(layouts, str) else list(layouts)
     totals = None if totals is None else _checked_totals(totals)
-    is_alone = len(layout_texts) == 1
-    players = len(totals or range(MIN_PLAYERS)) if is_alone else len(layout_texts)
+    has_one_layout = len(layout_texts) == 1
+    players = len(totals or range(MIN_PLAYERS)) if has_one_layout else len(layout_texts)
     if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-        what = "totals, one for each player" if is_alone else "players"
-        raise InvalidInput(f"a position has {MIN_PLAYERS} to {MAX_PLAYERS} {what}, not {players}")
+        noun = "totals, one for each player" if has_one_layout else "players"
+        raise InvalidInput(f"a position has {MIN_PLAYERS} to {MAX_PLAYERS} {noun}, not {players}")
     game_rules = make_rules(game, rules, players=players)
     seats = [
         _read_seat(game_rules, text, DEFAULT_NAMES[seat]) for seat, text in enumerate(layout_texts)
@@ -79,12 +83,16 @@ def position(
     pile = [_read_card(game_rules, word, "the discard pile") for word in words]
     in_hand = [] if held is None else [_read_card(game_rules, held, "the held card")]
     check_suits(game_rules, chain(*(seat.cards for seat in seats), pile, in_hand))
-    number, totals = _checked_round(game_rules, round), _totals_for(game_rules, seats, totals)
-    empty = round_class(game_rules)(game, game_rules, Deck("position"), number, players - 1, totals)
-    return build_view(View, _laid_out(empty, seats, pile, in_hand), 0)
+    round_number, totals = _checked_round(game_rules, round), _totals_for(game_rules, seats, totals)
+    empty_round = round_class(game_rules)(
+        game, game_rules, Deck("position"), round_number, players - 1, totals
+    )
+    return build_view(View, _set_up_round(empty_round, seats, pile, in_hand), 0)
 
 
-def _laid_out(round: Round, seats: Sequence[_Seat], pile: list[str], in_hand: list[str]) -> Round:
+def _set_up_round(
+    round: Round, seats: Sequence[_Seat], pile: list[str], in_hand: list[str]
+) -> Round:
     game_rules = round.rules
     *round.layouts, round.discard, in_hand, round.stock = _assign_cards(
         game_rules, [*(s.cards for s in seats), pile, in_hand]
@@ -125,39 +133,41 @@ def _checked_totals(totals: object) -> tuple[int, ...]:
 def _totals_for(
     rules: AnyRules, seats: Sequence[_Seat], totals: tuple[int, ...] | None
 ) -> tuple[int, ...]:
-    usual = tuple(len(seat.cards) * traits(rules).counts_down for seat in seats)
+    defaults = tuple(len(seat.cards) * traits(rules).counts_down for seat in seats)
     if totals is None:
-        return usual
+        return defaults
     if len(totals) != len(seats):
         raise InvalidInput(
             f"give one total for each of the {len(seats)} players, not {len(totals)}"
         )
-    if traits(rules).counts_down and totals != usual:
-        raise InvalidInput(f"under countdown the totals are the hands' sizes, here {listed(usual)}")
+    if traits(rules).counts_down and totals != defaults:
+        raise InvalidInput(
+            f"under countdown the totals are the hands' sizes, here {listed(defaults)}"
+        )
     if not traits(rules).counts_down and round_class(rules).early_outcome(rules, totals, ()):
         raise InvalidInput("a total has reached the target, so that game is over")
     return totals
 
 
-def _read_card(rules: AnyRules, word: object, where: str) -> str:
+def _read_card(rules: AnyRules, word: object, source: str) -> str:
     if card := typed_card(str(word).strip(), traits(rules).points):
         return card
-    raise InvalidInput(f"{quote(word)} in {where} is not a card; write one as K, 10, 7h or joker")
+    raise InvalidInput(f"{quote(word)} in {source} is not a card; write one as K, 10, 7h or joker")
 
 
 def _read_seat(rules: AnyRules, text: str, default_name: str) -> _Seat:
     try:
-        hand = split_player_line(str(text))
-        words = _WORD.findall(hand.cards)
-        # Any card will do in a face-down slot, for checking the shape.
-        cards = read_layout(rules, re.sub(r"\?\??", JOKER, re.sub(r"[()]", "", hand.cards)))
+        player_line = split_player_line(str(text))
+        words = _WORD.findall(player_line.cards)
+        # A joker replaces each face-down card, so that `read_layout` can check the shape.
+        cards = read_layout(rules, re.sub(r"\?\??", JOKER, re.sub(r"[()]", "", player_line.cards)))
     except InvalidInput as error:
         raise InvalidInput(f"{quote(text)}: {error.message}") from None
     if len(words) != len(cards):
         raise InvalidInput(f"{quote(text)}: write a known face-down card with no spaces, as (K)")
     cards = [FACE_DOWN if "?" in word else card for word, card in zip(words, cards, strict=True)]
     down = mask_of(slot for slot, word in enumerate(words, 1) if "?" in word or "(" in word)
-    return _Seat(printable(hand.name or default_name), hand.went_out, cards, down)
+    return _Seat(printable(player_line.name or default_name), player_line.went_out, cards, down)
 
 
 def _assign_cards(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list[str]]:
@@ -171,10 +181,10 @@ def _assign_cards(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list
         card = next((card for card in unused if word in {card, RANK_OF[card], FACE_DOWN}), None)
         if card is None:
             available = sum(word in {card, RANK_OF[card], FACE_DOWN} for card in pack)
-            what = "cards" if word == FACE_DOWN else f"of {word}"
+            noun = "cards" if word == FACE_DOWN else f"of {word}"
             option = "jokers" if word == JOKER else "decks"
             advice = f"if you play with more, set {option}"
-            raise InvalidInput(f"there are more {what} than the {available} in the packs; {advice}")
+            raise InvalidInput(f"there are more {noun} than the {available} in the packs; {advice}")
         unused.remove(card)
         group[i] = card
     return [*assigned, unused]
@@ -183,12 +193,12 @@ def _assign_cards(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list
 def _set_out_player(round: Round, seats: Sequence[_Seat]) -> None:
     """Set who went out: the player with a `*`, or else the first with no card face down."""
     rules = round.rules
-    starred = [index for index, seat in enumerate(seats) if seat.is_out]
-    if len(starred) > 1:
+    out_seats = [index for index, seat in enumerate(seats) if seat.is_out]
+    if len(out_seats) > 1:
         raise InvalidInput("only one player goes out in a round; keep one *")
     if seats[0].is_out or not seats[0].down:
         raise InvalidInput("the first layout is the mover's, so it cannot be out or all face up")
-    round.out = out = next(iter(starred or [i for i, s in enumerate(seats) if not s.down]), None)
+    round.out = out = next(iter(out_seats or [i for i, s in enumerate(seats) if not s.down]), None)
     if out is None:
         return
     if not rules.last_turn:
@@ -219,16 +229,17 @@ def _set_up_golf(round: Round, rules: GolfRules, seats: Sequence[_Seat]) -> None
     if face_up_counts[0] >= rules.flips:
         round.phase = "drawn" if round.held else "start"
         return
-    first_flipped = next(
-        (index for index, up in enumerate(face_up_counts) if index and up), len(seats)
+    first_flipped_seat = next(
+        (index for index, face_up_count in enumerate(face_up_counts) if index and face_up_count),
+        len(seats),
     )
     has_begun = round.held or len(round.discard) > 1
-    if has_begun or set(face_up_counts[first_flipped:]) - {rules.flips}:
+    if has_begun or set(face_up_counts[first_flipped_seat:]) - {rules.flips}:
         opening_cards = counted(rules.flips, "card")
         raise InvalidInput(
             f"the mover must turn up {opening_cards} before play; if you do not, set flips"
         )
-    round.phase, round.dealer = "opening", first_flipped - 1
+    round.phase, round.dealer = "opening", first_flipped_seat - 1
 
 
 def _set_up_trash(round: Round, rules: TrashRules, seats: Sequence[_Seat]) -> None:

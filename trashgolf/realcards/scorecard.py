@@ -1,4 +1,4 @@
-"""Adding up an evening, round by round, with the engine's own scoring."""
+"""Adding up the rounds of a game with real cards, with the engine's own scoring."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -35,7 +35,7 @@ class Scorecard(Value):
     `working` has the same shape as `scores`, and tells each layout's sum in words. `warnings` name
     what looks wrong but has only one reading, such as a fifth king. `reading` says how a sheet was
     read, as in `3 players across, 9 rounds down`, and `rules` are those that it was scored by.
-    Those two are no part of a comparison.
+    Those two are ignored when scorecards are compared.
     """
 
     players: tuple[str, ...]
@@ -60,17 +60,19 @@ class ScoreAccumulator:
         self.scores: list[tuple[int | None, ...]] = []
         self.warnings = warnings
         self._working: list[tuple[str, ...]] = []
-        self._sat_out: set[int] = set()
-        self._out: int | None = None
+        self._sat_out_seats: set[int] = set()
+        self._out_seat: int | None = None
 
-    def add(self, marks: Sequence[tuple[int, bool]], results: Sequence[ScoreOrLayout]) -> None:
-        """Add a round. For each seat, `marks` has its line number and whether it went out."""
-        out_seats = [seat for seat, (_, went_out) in enumerate(marks) if went_out]
+    def add(
+        self, lines_and_stars: Sequence[tuple[int, bool]], results: Sequence[ScoreOrLayout]
+    ) -> None:
+        """Add a round. `lines_and_stars` has each seat's line number and whether it went out."""
+        out_seats = [seat for seat, (_, went_out) in enumerate(lines_and_stars) if went_out]
         if len(out_seats) > 1:
             raise LineError(
-                "only one player goes out in a round; keep one *", marks[out_seats[1]][0]
+                "only one player goes out in a round; keep one *", lines_and_stars[out_seats[1]][0]
             )
-        self._out = out_seats[0] if out_seats else None
+        self._out_seat = out_seats[0] if out_seats else None
         items = {
             seat: score_items(self.rules, result)
             for seat, result in enumerate(results)
@@ -82,9 +84,9 @@ class ScoreAccumulator:
             and out_seats
             and isinstance(results[out_seats[0]], list)
         ):
-            best = min(map(total_of, items.values()))
-            items[out_seats[0]] += going_out(self.rules, total_of(items[out_seats[0]]), best)
-        for seat, item in self._settlements(marks[0][0], results, items):
+            best_score = min(map(total_of, items.values()))
+            items[out_seats[0]] += going_out(self.rules, total_of(items[out_seats[0]]), best_score)
+        for seat, item in self._settlements(lines_and_stars[0][0], results, items):
             items[seat].append(item)
         seats = range(len(results))
         scores = tuple(total_of(items[seat]) if seat in items else None for seat in seats)
@@ -95,30 +97,31 @@ class ScoreAccumulator:
         self._working.append(
             tuple(self._working_text(results[seat], items.get(seat, [])) for seat in seats)
         )
-        for seat in sorted(set(seats) - items.keys() - self._sat_out):
-            self._sat_out.add(seat)
+        for seat in sorted(set(seats) - items.keys() - self._sat_out_seats):
+            self._sat_out_seats.add(seat)
             self.warnings.append(
-                f"line {marks[seat][0]}: {printable(self.players[seat])} sat out round "
+                f"line {lines_and_stars[seat][0]}: {printable(self.players[seat])} sat out round "
                 f"{len(self.scores)}, and so cannot win"
             )
         if layouts := [cards for cards in results if isinstance(cards, list)]:
             self.warnings += self._surplus_card_warnings(layouts)
 
-    def outcome(self, finished: Sequence[int] | None = None) -> Outcome | None:
-        """How the totals so far end the game early, if they do."""
-        finished = range(len(self.totals)) if finished is None else finished
-        eligible = [seat for seat in finished if seat not in self._sat_out]
-        return round_class(self.rules).early_outcome(self.rules, self.totals, eligible)
+    def outcome(self, finished_seats: Sequence[int] | None = None) -> Outcome | None:
+        """The outcome if the totals so far end the game early, and otherwise None."""
+        finished_seats = range(len(self.totals)) if finished_seats is None else finished_seats
+        eligible_seats = [seat for seat in finished_seats if seat not in self._sat_out_seats]
+        return round_class(self.rules).early_outcome(self.rules, self.totals, eligible_seats)
 
     def scorecard(self, reading: str = "", is_over: bool = True) -> Scorecard:
-        seats = len(self.totals)
-        eligible = [seat for seat in range(seats) if seat not in self._sat_out]
+        seat_count = len(self.totals)
+        eligible_seats = [seat for seat in range(seat_count) if seat not in self._sat_out_seats]
         # Layouts are completed or revealed clockwise from the player who went out.
-        finished = () if self._out is None else clockwise_after((self._out - 1) % seats, seats)
-        if traits(self.rules).counts_down and (early := self.outcome(finished)):
-            winners = early.winners
+        out = self._out_seat
+        finished_seats = () if out is None else clockwise_after((out - 1) % seat_count, seat_count)
+        if traits(self.rules).counts_down and (early_outcome := self.outcome(finished_seats)):
+            winners = early_outcome.winners
         else:
-            winners = lowest(self.totals, eligible) if eligible else ()
+            winners = lowest(self.totals, eligible_seats) if eligible_seats else ()
         return Scorecard(
             self.players,
             tuple(self.scores),
@@ -135,7 +138,7 @@ class ScoreAccumulator:
     def _settlements(
         self, line: int, results: Sequence[ScoreOrLayout], items: dict[int, list[Item]]
     ) -> list[tuple[int, Item]]:
-        """What the `settle` hooks add. A typed number is final, so they need every layout."""
+        """The items that `settle` hooks add. They run only if every player gave a layout."""
         if not traits(self.rules).settles:
             return []
         number = len(self.scores) + 1
@@ -153,7 +156,7 @@ class ScoreAccumulator:
             return []
         scores = tuple(map(total_of, items.values()))
         result = hooks.RoundResult(
-            tuple(layouts), scores, tuple(self.totals), self._out, number, self.rules
+            tuple(layouts), scores, tuple(self.totals), self._out_seat, number, self.rules
         )
         try:
             return list(hooks.settlements(result))
@@ -167,23 +170,24 @@ class ScoreAccumulator:
 
     def _surplus_card_warnings(self, layouts: list[list[str]]) -> Iterator[str]:
         pack = packs(self.rules.decks, self.rules.jokers)
-        seen = [card for cards in layouts for card in cards if card != FACE_DOWN]
-        # A rank is counted under its own name, and a card with a suit under its name too.
-        available = Counter(
+        face_up_cards = [card for cards in layouts for card in cards if card != FACE_DOWN]
+        # Every card counts towards its rank. A card with a suit is also counted by itself.
+        pack_counts = Counter(
             [*map(rank_of, pack), *(card for card in pack if card != rank_of(card))]
         )
-        used = Counter([*map(rank_of, seen), *(card for card in seen if card != rank_of(card))])
-        for card, copies in used.items():
-            if copies > available[card]:
+        used_counts = Counter(map(rank_of, face_up_cards))
+        used_counts.update(card for card in face_up_cards if card != rank_of(card))
+        for card, copies in used_counts.items():
+            if copies > pack_counts[card]:
                 option = "jokers" if card == JOKER else "decks"
                 yield (
                     f"round {len(self.scores)} has {card} {counted(copies, 'time')}, but the "
-                    f"packs hold {available[card]}; if you played with more, set {option}"
+                    f"packs hold {pack_counts[card]}; if you played with more, set {option}"
                 )
 
 
 def score_items(rules: AnyRules, result: int | Sequence[str]) -> list[Item]:
-    """The score of a layout, or one that was counted at the table."""
+    """The score items of a layout, or of a score that was counted at the table."""
     if isinstance(result, int):
         return [Item("counted", 0, result)]
     if isinstance(rules, GolfRules):

@@ -1,4 +1,4 @@
-"""Finished games added up by name."""
+"""`Standings`, which adds up the results of finished games for each player's name."""
 
 import sqlite3
 import weakref
@@ -33,8 +33,8 @@ class PlayerRecord(Value):
 class Standings:
     """Finished games and evenings added up by name, with a table for each game and its rules.
 
-    Names are one person whatever their letter case, outer spaces and Unicode form, unless two
-    such names sit in one game. `games` counts those in each table. `left_out` counts the others
+    Names that differ only in letter case, spaces or Unicode form are one person, unless two of
+    them play in one game. `games` counts the games in each table. `left_out` counts the others
     by reason: `copy`, `unfinished`, `made_up` for an old recording with invented cards, or
     `unplayed` for a game of three or more that ended before a round was scored.
 
@@ -66,7 +66,7 @@ class Standings:
         else:
             digest = game.digest if isinstance(game, Game) else str(game.report.digest)
             title = _title(loaded_game.game, len(loaded_game.players), loaded_game.rules)
-            self._count(title, loaded_game, bytes.fromhex(digest))
+            self._add_result(title, loaded_game, bytes.fromhex(digest))
 
     def add_scorecard(self, game: str, card: Scorecard) -> None:
         """Count an evening of that game as one game, if it is over."""
@@ -75,7 +75,7 @@ class Standings:
             return
         title = _title(game, max(len(card.players), MIN_PLAYERS), card.rules)
         identity = (title, [*map(name_key, card.players)], card.scores, card.working)
-        self._count(title, card, sha256(repr(identity).encode()).digest())
+        self._add_result(title, card, sha256(repr(identity).encode()).digest())
 
     def tables(self) -> dict[str, list[PlayerRecord]]:
         """Return the rows for each kind of game: most wins first, and then the lowest total."""
@@ -107,7 +107,7 @@ class Standings:
             games, wins, totals = zip(*(rows[name] for name in names), strict=True)
             yield PlayerRecord(names[0], sum(games), float(sum(wins)), sum(totals))
 
-    def _count(self, title: str, result: Game | Scorecard, digest: bytes) -> None:
+    def _add_result(self, title: str, result: Game | Scorecard, digest: bytes) -> None:
         insertion = self._seen_games.execute(
             "INSERT OR IGNORE INTO games VALUES (?)", [digest[:12]]
         )
@@ -130,6 +130,6 @@ class Standings:
 
 
 def _title(game: str, players: int, rules: AnyRules) -> str:
-    """As in `golf` or `golf (preset classic)`. Totals under other rules do not add up."""
+    """A table's title, such as `golf (preset classic)`. Each set of rules has its own table."""
     name = rules_name(game, players, rules)
     return f"{game} ({name})" if name else game

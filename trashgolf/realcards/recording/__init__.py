@@ -1,1 +1,1 @@
-"""From notes on a game with real cards to a replay, and back."""
+"""Converting notes on a game with real cards to a replay, and a replay back to notes."""

@@ -22,7 +22,7 @@ from trashgolf.rules.families import traits
 
 @frozen(eq=False)
 class _Step:
-    """The table after a move, or after the deal. Its log has only that step's entries."""
+    """The round's state after the deal or a move. Its log has only that step's entries."""
 
     round: RecordedRound
     origins: Origins
@@ -46,7 +46,7 @@ class NotedRound:
     last_step: _Step
 
     @classmethod
-    def dealt_like(cls, round: Round) -> Self:
+    def from_template(cls, round: Round) -> Self:
         """A new round with this one's rules, number, dealer and totals, and every card unknown."""
         step = _deal_step(round, RecordedDeck(""))
         return cls(((),), step, step)
@@ -67,12 +67,12 @@ class NotedRound:
         return tuple(move.action for move in self._moves_in_reverse())[::-1]
 
     def card_at(self, origin: Origin) -> str:
-        pile, place = origin
-        is_listed = pile < len(self.piles) and place < len(self.piles[pile])
-        return self.piles[pile][place] if is_listed else UNKNOWN
+        pile, index = origin
+        is_listed = pile < len(self.piles) and index < len(self.piles[pile])
+        return self.piles[pile][index] if is_listed else UNKNOWN
 
     def origin_shown_by(self, action: Action) -> Origin | None:
-        """The card that a legal move would draw, take, discard, flip or uncover."""
+        """The origin of the card that a legal move would draw, take, discard, flip or uncover."""
         origins = self.origins
         if action.slot:
             return origins.layouts[self.round.player][action.slot - 1]
@@ -95,11 +95,12 @@ class NotedRound:
         """Name some cards. Raises `InvalidInput` if they conflict with the notes so far."""
         newly_named = {}
         for origin, card in cards.items():
-            if not cards_agree(known := self.card_at(origin), card):
+            if not cards_agree(known_card := self.card_at(origin), card):
                 raise InvalidInput(
-                    f"by the notes so far that card is {card_text(known)}, not {card_text(card)}"
+                    f"by the notes so far that card is {card_text(known_card)}, "
+                    f"not {card_text(card)}"
                 )
-            if card.count("?") < known.count("?"):
+            if card.count("?") < known_card.count("?"):
                 newly_named[origin] = card
         if not newly_named:
             return self
@@ -113,19 +114,19 @@ class NotedRound:
                 "adds more"
             )
         # Only the moves since the first of these cards was dealt or drawn can depend on them.
-        first = min(newly_named)
+        first_origin = min(newly_named)
         later_moves = takewhile(
-            lambda move: move.before.origins.stock_top > first, self._moves_in_reverse()
+            lambda move: move.before.origins.stock_top > first_origin, self._moves_in_reverse()
         )
-        step_count = sum(1 for _ in later_moves) + 1 if self.origins.stock_top > first else 0
-        if replayed := self._replay_steps(piles, step_count):
-            return replayed
+        step_count = sum(1 for _ in later_moves) + 1 if self.origins.stock_top > first_origin else 0
+        if replayed_round := self._replay_steps(piles, step_count):
+            return replayed_round
         raise InvalidInput(
             f"{listed(map(card_text, newly_named.values()))} does not agree with the moves so far"
         )
 
     def variants_with_skip(self) -> list[Self]:
-        """The round for each rank by which the unknown card just discarded would skip a turn."""
+        """A copy of the round for each rank of the unknown discard that would skip a turn."""
         move, round, rules = self.last_step.move, self.round, self.round.rules
         if not move or move.action != DISCARD:
             return []
@@ -138,12 +139,12 @@ class NotedRound:
         return [variant for variant in variants if _mover(variant.round) != _mover(round)]
 
     def alternatives(self) -> Iterator[Self]:
-        """How else the last move may have turned out, given the unknown cards of Trash."""
+        """Yield the other possible results of the last move, given the unknown cards in Trash."""
         if any(entry[0] == "reshuffle" for entry in self.round.log):
             piles = (*self.piles, *[(UNKNOWN,)] * self.round.reshuffles)[: self.round.reshuffles]
-            blocked = self._replay_steps((*piles, ()), 1)
-            if blocked and not blocked.round.legal:
-                yield blocked
+            blocked_round = self._replay_steps((*piles, ()), 1)
+            if blocked_round and not blocked_round.round.legal:
+                yield blocked_round
         yield from self.variants_with_skip()
 
     def _moves_in_reverse(self) -> Iterator[_Move]:
@@ -154,38 +155,38 @@ class NotedRound:
 
     def _replay_steps(self, piles: Stack, count: int) -> Self | None:
         """Replay the last `count` steps with new piles. None if a move is then impossible."""
-        replayed, deck = evolve(self, piles=piles), _deck(self.round.number, piles)
+        result, deck = evolve(self, piles=piles), _deck(self.round.number, piles)
         moves = [*islice(self._moves_in_reverse(), count)][::-1]
         if len(moves) < count:  # the deal is one of the steps
-            replayed = evolve(replayed, deal_step=_deal_step(self.deal_step.round, deck))
-            step = replayed.deal_step
+            result = evolve(result, deal_step=_deal_step(self.deal_step.round, deck))
+            step = result.deal_step
         else:
             step = moves[0].before if moves else self.last_step
         for before, action in moves:
             if step.round.player != before.round.player or action not in step.round.legal:
                 return None
             step = _move_step(step, action, deck)
-            if action == DRAW and step.round.held != replayed.card_at(before.origins.stock_top):
+            if action == DRAW and step.round.held != result.card_at(before.origins.stock_top):
                 return None
-        return evolve(replayed, last_step=step)
+        return evolve(result, last_step=step)
 
 
 def _mover(round: Round) -> int | None:
     return round.player if round.legal else None
 
 
-def _deck(number: int, piles: Stack) -> RecordedDeck:
-    earlier = ((),) * (number - 1)
-    return RecordedDeck("", (*earlier, piles[0]), (*earlier, piles[1:]))
+def _deck(round_number: int, piles: Stack) -> RecordedDeck:
+    earlier_rounds = ((),) * (round_number - 1)
+    return RecordedDeck("", (*earlier_rounds, piles[0]), (*earlier_rounds, piles[1:]))
 
 
 def _with_cards(piles: Stack, cards: Mapping[Origin, str]) -> Stack:
-    changed = [*piles]
-    for (pile, place), card in cards.items():
-        changed += [(UNKNOWN,)] * (pile + 1 - len(changed))  # an empty list would mean no stock
-        padded = changed[pile] + (UNKNOWN,) * (place - len(changed[pile]))
-        changed[pile] = (*padded[:place], card, *padded[place + 1 :])
-    return tuple(changed)
+    new_piles = [*piles]
+    for (pile, index), card in cards.items():
+        new_piles += [(UNKNOWN,)] * (pile + 1 - len(new_piles))  # an empty list would mean no stock
+        padded_pile = new_piles[pile] + (UNKNOWN,) * (index - len(new_piles[pile]))
+        new_piles[pile] = (*padded_pile[:index], card, *padded_pile[index + 1 :])
+    return tuple(new_piles)
 
 
 def _deal_step(template: Round, deck: RecordedDeck) -> _Step:

@@ -24,7 +24,10 @@ class MissingCard(InvalidInput):
 
 
 class Note(NamedTuple):
-    """`seat` is None if the note has no name. Cards are as in a recording: `Kh`, `K?` or `??`."""
+    """One parsed note.
+
+    `seat` is None if the note names no player. Cards are written as `Kh`, `K?` or `??`.
+    """
 
     kind: str
     seat: int | None
@@ -73,5 +76,5 @@ def card_text(card: str) -> str:
 
 
 def cards_agree(card: str, other: str) -> bool:
-    """Whether they could be the same card."""
+    """Whether two cards, which may be partly unknown, could be the same card."""
     return card in {UNKNOWN, other, without_suit(other)} or other in {UNKNOWN, without_suit(card)}

@@ -1,4 +1,4 @@
-"""Recordings of format versions 1 and 2, which have an invented card wherever none was named.
+"""Upgrading recordings of format versions 1 and 2, which invented each card that was not named.
 
 The tag `made_up` counts such cards. While the game is unfinished, `to_resume` tags say where they
 are, which notes wait for a reveal, and whose peeks have not been noted.
@@ -22,7 +22,7 @@ from trashgolf.realcards.recording.transcript import notes_by_round
 from trashgolf.replay.header import MADE_UP_TAG, TO_RESUME_TAGS, Header
 from trashgolf.rules.families import traits
 
-Place = tuple[int, int, int]  # a round, and an origin in it
+CardPlace = tuple[int, int, int]  # a round's number, followed by a card's origin in that round
 
 
 def upgrade_recording(header: Header, match: Match, record_count: int) -> tuple[Header, list[Note]]:
@@ -31,27 +31,31 @@ def upgrade_recording(header: Header, match: Match, record_count: int) -> tuple[
     The file does not say which suits were typed, so all are left out. A scored round keeps its
     invented cards, and then the game keeps its tag.
     """
-    invented, waiting, seats_to_peek = _read_resume_tags(header.meta)
+    invented_places, waiting, seats_to_peek = _read_resume_tags(header.meta)
     entries = match.log().between(0, record_count)
     scored_rounds = sum(entry[0] == "round_end" for entry in entries)
-    unscored = {place for place in invented if place[0] > scored_rounds}
-    unknown = unscored - _skipping_cards(match.round)
-    waiting, unlisted = _awaited_reveals(match.round, waiting)
+    unscored_places = {place for place in invented_places if place[0] > scored_rounds}
+    unknown_places = unscored_places - _skipping_cards(match.round)
+    waiting, revealed_places = _awaited_reveals(match.round, waiting)
 
     def rename(number: int, origin: Origin, card: str) -> str:
-        return UNKNOWN if (number, *origin) in unknown | unlisted else without_suit(card)
+        return (
+            UNKNOWN if (number, *origin) in unknown_places | revealed_places else without_suit(card)
+        )
 
-    *earlier, last = notes_by_round(entries, rename) or [[]]
-    last = [note for note in last if note.kind != "peek" or note.seat not in seats_to_peek]
+    *rounds, last_round = notes_by_round(entries, rename) or [[]]
+    last_round = [
+        note for note in last_round if note.kind != "peek" or note.seat not in seats_to_peek
+    ]
     tags = {key: text for key, text in header.meta.items() if not key.startswith(TO_RESUME_TAGS)}
     if count := read_integer(tags.get(MADE_UP_TAG, "")):
-        tags[MADE_UP_TAG] = str(count - len(unknown))
-        if count == len(unknown):
+        tags[MADE_UP_TAG] = str(count - len(unknown_places))
+        if count == len(unknown_places):
             del tags[MADE_UP_TAG]
-    return evolve(header, meta=FrozenDict(tags)), [*chain(*earlier, last, waiting)]
+    return evolve(header, meta=FrozenDict(tags)), [*chain(*rounds, last_round, waiting)]
 
 
-def _skipping_cards(round: Round) -> set[Place]:
+def _skipping_cards(round: Round) -> set[CardPlace]:
     """The cards that skipped a turn, if several ranks skip and so the rank must be kept."""
     if len(traits(round.rules).skipping_ranks) < 2:
         return set()
@@ -63,14 +67,14 @@ def _skipping_cards(round: Round) -> set[Place]:
     return places
 
 
-def _awaited_reveals(round: Round, waiting: list[Note]) -> tuple[list[Note], set[Place]]:
+def _awaited_reveals(round: Round, waiting_notes: list[Note]) -> tuple[list[Note], set[CardPlace]]:
     """The waiting notes, each with its seat, and the cards of the reveals that they lead to.
 
     The tags list none of those cards, although any may be invented.
     """
     round, saved_count, notes = round.copy(), len(round.log), []
-    revealed_seats = {note.seat for note in waiting if note.kind == "reveal"}
-    for note in waiting:
+    revealed_seats = {note.seat for note in waiting_notes if note.kind == "reveal"}
+    for note in waiting_notes:
         seat = round.player
         if note.kind == "reveal":
             seats = (entry[1] for entry in round.log[saved_count:] if entry[0] == "reveal")
@@ -81,23 +85,23 @@ def _awaited_reveals(round: Round, waiting: list[Note]) -> tuple[list[Note], set
         notes.append(note._replace(seat=seat) if note.seat is None else note)
     origins = Origins()
     cards_by_entry = [(entry[0], origins.follow(entry)) for entry in round.log][saved_count:]
-    revealed = (origin for kind, pairs in cards_by_entry if kind == "reveal" for origin, _ in pairs)
-    return notes, {(round.number, *origin) for origin in revealed}
+    reveals = (origin for kind, pairs in cards_by_entry if kind == "reveal" for origin, _ in pairs)
+    return notes, {(round.number, *origin) for origin in reveals}
 
 
-def _read_resume_tags(tags: Mapping[str, str]) -> tuple[set[Place], list[Note], set[int]]:
+def _read_resume_tags(tags: Mapping[str, str]) -> tuple[set[CardPlace], list[Note], set[int]]:
     """The invented cards' rounds and origins, the waiting notes, and the seats yet to peek."""
     text = "".join(tags[key] for key in sorted(tags) if key.startswith(TO_RESUME_TAGS))
     try:
-        invented, waiting, seats_to_peek = orjson.loads(text or "[[], [], []]")
+        invented_places, waiting_notes, seats_to_peek = orjson.loads(text or "[[], [], []]")
         notes = [
             Note(
                 kind, seat, slot, [UNKNOWN if card == "?" else without_suit(card) for card in cards]
             )
-            for kind, seat, slot, cards in waiting
+            for kind, seat, slot, cards in waiting_notes
         ]
         return (
-            {(int(n), int(pile), int(place)) for n, pile, place in invented},
+            {(int(number), int(pile), int(place)) for number, pile, place in invented_places},
             notes,
             set(seats_to_peek),
         )

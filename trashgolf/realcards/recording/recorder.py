@@ -1,4 +1,4 @@
-"""`Recorder`: from notes on a game with real cards to a replay."""
+"""`Recorder`, which turns notes on a game with real cards into a replay."""
 
 from collections import deque
 from collections.abc import Iterable, Mapping
@@ -33,7 +33,7 @@ _SPARE_BYTES = 100  # reserved in the header for the stacks' keys and a larger `
 class Recorder:
     """Turns notes on a game with real cards into a replay. The options are those of `new_game`.
 
-    A note is a move followed by the card that it brought to light, or `upcard`, `peek`, `reveal`
+    A note is a move followed by the card that it showed, or `upcard`, `peek`, `reveal`
     or `card` with cards. Suits are optional, and `?` is a card that nobody saw or remembers.
 
     >>> recorder = tg.Recorder("golf", players=["Ann", "Bob"])
@@ -62,7 +62,7 @@ class Recorder:
 
     @classmethod
     def resume(cls, source: SavedGame | Source) -> Self:
-        """Go on with the one game in a path, bytes or a binary file."""
+        """Continue recording the one game in a path, bytes or a binary file."""
         saved, recorder = read_game(source), cls.__new__(cls)
         if not saved.game.recorded:
             raise InvalidInput("this game was not recorded from real cards; resume it with play")
@@ -92,10 +92,10 @@ class Recorder:
             if note.kind == "resign" and note.seat is not None:
                 mover = self._recording.in_next_round().current.round.player
                 move.check_turn(note.seat, mover, header.players)
-            updated = _apply_note(self._recording, note)
-            if updated.stack_bytes() > self._max_stack_bytes:
+            new_recording = _apply_note(self._recording, note)
+            if new_recording.stack_bytes() > self._max_stack_bytes:
                 raise InvalidInput("the replay's header has no room for more cards; stop the game")
-            self._push_state(updated)
+            self._push_state(new_recording)
 
     def add_round(self) -> None:
         """Let a game that has played all its `rounds` go on for one more.

@@ -44,7 +44,7 @@ class Recording:
 
     @classmethod
     def from_header(cls, header: Header) -> Self:
-        return cls(header, NotedRound.dealt_like(header.deal().round))
+        return cls(header, NotedRound.from_template(header.deal().round))
 
     def awaited(self) -> tuple[str, int | None] | None:
         """The kind and seat of the next note, or None if the game has ended."""
@@ -76,10 +76,10 @@ class Recording:
         if note.kind in {"stop", "resign"}:
             return recording._apply_ending(note)
         if not round.legal:
-            needed = {
+            slots_by_seat = {
                 seat: round.slots_needed_to_score(seat) for seat in seats_awaiting_reveal(round)
             }
-            cards = cards_needed(self.header.players, needed)
+            cards = cards_needed(self.header.players, slots_by_seat)
             raise MissingCard(f"the round is over, and needs a reveal of {cards}")
         if note.kind == "upcard":
             return recording._apply_upcard(note)
@@ -98,7 +98,7 @@ class Recording:
         if match.outcome:
             return self
         earlier_rounds = (*self.earlier_rounds, (current.piles, current.actions()))
-        next_round = NotedRound.dealt_like(match.round)
+        next_round = NotedRound.from_template(match.round)
         return evolve(
             self,
             current=next_round,
@@ -135,14 +135,14 @@ class Recording:
         end = match.round.entries_before + recording.opening_notes if is_opening else log.length
         return header_line(header) + entry_lines(log.between(0, end))
 
-    def _name(self, seat: int) -> str:
+    def _player_name(self, seat: int) -> str:
         return printable(self.header.players[seat])
 
     def _apply_move(self, note: Note) -> Self:
         current, action = self.current, note.action
         round = current.round
         if note.seat not in {None, round.player}:
-            raise IllegalAction(f"it is {self._name(round.player)}'s turn", reason="turn")
+            raise IllegalAction(f"it is {self._player_name(round.player)}'s turn", reason="turn")
         if action not in round.legal:
             raise round.refusal(action)
         if origin := current.origin_shown_by(action):
@@ -164,8 +164,8 @@ class Recording:
             )
             raise IllegalAction(f"upcard starts a round, but {reason}")
         _check_card_count(note, 1)
-        updated = current.with_named_cards({current.origins.discard[0]: note.cards[0]})
-        return evolve(self, current=updated, opening_notes=max(self.opening_notes, 1))
+        new_round = current.with_named_cards({current.origins.discard[0]: note.cards[0]})
+        return evolve(self, current=new_round, opening_notes=max(self.opening_notes, 1))
 
     def _apply_peek(self, note: Note) -> Self:
         round, origins = self.current.deal_step.round, self.current.deal_step.origins
@@ -177,9 +177,11 @@ class Recording:
             raise InvalidInput("put the player's name before this peek")
         peeked_origins = [origins.layouts[seat][slot - 1] for slot in peeks[seat][2]]
         _check_card_count(note, len(peeked_origins))
-        updated = self.current.with_named_cards(dict(zip(peeked_origins, note.cards, strict=True)))
+        new_round = self.current.with_named_cards(
+            dict(zip(peeked_origins, note.cards, strict=True))
+        )
         # The replay has the peeks in the order of seats, and ends before one that is not noted.
-        opening_notes, peeks = max(self.opening_notes, 1), updated.deal_step.round.log[1:]
+        opening_notes, peeks = max(self.opening_notes, 1), new_round.deal_step.round.log[1:]
         while opening_notes <= len(peeks) and (
             opening_notes - 1 == seat or {*peeks[opening_notes - 1][3]} != {UNKNOWN}
         ):
@@ -187,23 +189,23 @@ class Recording:
         if seat >= opening_notes and set(note.cards) == {UNKNOWN}:
             # Otherwise the replay would not show that this peek was noted.
             opening_notes = len(peeks) + 1
-        return evolve(self, current=updated, opening_notes=opening_notes)
+        return evolve(self, current=new_round, opening_notes=opening_notes)
 
     def _apply_card(self, note: Note) -> Self:
         origins = self.current.origins
         if not self.opening_notes or not (origins.held or origins.discard):
             raise IllegalAction("no card is held, and the discard pile is empty")
         _check_card_count(note, 1)
-        updated = self.current.with_named_cards(
+        new_round = self.current.with_named_cards(
             {origins.held or origins.discard[-1]: note.cards[0]}
         )
-        return evolve(self, current=updated)
+        return evolve(self, current=new_round)
 
     def _apply_reveal(self, note: Note) -> Self:
         round = self.current.round
         seat = revealing_seat(round, note.cards) if note.seat is None else note.seat
         layout = self.current.origins.layouts[seat]
-        cards = revealed_cards(round, seat, self._name(seat), note.cards)
+        cards = revealed_cards(round, seat, self._player_name(seat), note.cards)
         by_origin = {layout[slot - 1]: card for slot, card in cards.items()}
         return evolve(self, current=self.current.with_named_cards(by_origin))
 

@@ -23,18 +23,18 @@ def seats_awaiting_reveal(round: RecordedRound) -> list[int]:
 def revealing_seat(round: RecordedRound, cards: Sequence[str]) -> int:
     """The seat for a reveal with no name: the next to reveal, unless that is ambiguous.
 
-    A reveal that named no new card is not recorded, so a later seat may be the next one too.
+    A reveal that named no new card leaves no trace, so the note could belong to a later seat.
     """
-    waiting = [seat for seat in round.revealed if not _has_noted_reveal(round, seat)]
-    seats = waiting or seats_awaiting_reveal(round)
+    waiting_seats = [seat for seat in round.revealed if not _has_noted_reveal(round, seat)]
+    seats = waiting_seats or seats_awaiting_reveal(round)
     if not seats:
         raise IllegalAction("nobody has cards to reveal now")
     matching_seats = [
         seat
-        for seat in waiting
+        for seat in waiting_seats
         if _consistent_assignments(round, seat, [round.revealed[seat]], cards)
     ]
-    if len(seats) > 1 and (not waiting or matching_seats not in ([], seats[:1])):
+    if len(seats) > 1 and (not waiting_seats or matching_seats not in ([], seats[:1])):
         raise InvalidInput("these could be another player's cards; put a name before the reveal")
     return seats[0]
 
@@ -46,23 +46,23 @@ def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[s
         raise IllegalAction(f"{name} has no cards to reveal now")
     unnamed = [] if round.legal else [round.slots_needed_to_score(seat), round.unnamed(seat)]
     choices = [slots for slots in dict.fromkeys([turned_up, *unnamed, tuple(all_slots)]) if slots]
-    right_size = [slots for slots in choices if len(slots) == len(cards)]
-    if not right_size:
+    right_size_choices = [slots for slots in choices if len(slots) == len(cards)]
+    if not right_size_choices:
         slots = next(filter(None, unnamed), choices[0])
         raise MissingCard(
             f"this reveal has {counted(len(slots), 'card')}, not {len(cards)}: {name}'s "
             f"slot{'s' * (len(slots) > 1)} {listed(slots)}; ? is one unknown"
         )
-    candidates = _consistent_assignments(round, seat, right_size, cards)
+    candidates = _consistent_assignments(round, seat, right_size_choices, cards)
     if _has_noted_reveal(round, seat):  # a second reveal presumably names a new card
         candidates = [
-            candidate for candidate in candidates if _newly_named(round, seat, candidate)
+            candidate for candidate in candidates if _newly_named_cards(round, seat, candidate)
         ] or candidates
     if not candidates:  # the caller's `with_named_cards` will report the conflicting card
-        return dict(zip(right_size[0], cards, strict=True))
+        return dict(zip(right_size_choices[0], cards, strict=True))
     first, *others = candidates
     for other in others:
-        if not _newly_named(round, seat, first).items() <= other.items():
+        if not _newly_named_cards(round, seat, first).items() <= other.items():
             raise MissingCard(
                 f"these could be {name}'s slots {listed(first)}, or slots {listed(other)}; "
                 f"give all {len(all_slots)} cards of the layout"
@@ -72,8 +72,8 @@ def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[s
 
 def _has_noted_reveal(round: RecordedRound, seat: int) -> bool:
     """Whether the seat's reveal was noted: a card that only it could show has been named."""
-    unseen = (slot for slot in round.revealed.get(seat, ()) if (seat, slot) not in round.seen_by)
-    return any(round.layouts[seat][slot - 1] != UNKNOWN for slot in unseen)
+    slots = (slot for slot in round.revealed.get(seat, ()) if (seat, slot) not in round.seen_by)
+    return any(round.layouts[seat][slot - 1] != UNKNOWN for slot in slots)
 
 
 def _consistent_assignments(
@@ -91,6 +91,6 @@ def _consistent_assignments(
     ]
 
 
-def _newly_named(round: RecordedRound, seat: int, cards: CardsBySlot) -> CardsBySlot:
-    unnamed = round.unnamed(seat)
-    return {slot: card for slot, card in cards.items() if slot in unnamed and card != UNKNOWN}
+def _newly_named_cards(round: RecordedRound, seat: int, cards: CardsBySlot) -> CardsBySlot:
+    unnamed_slots = round.unnamed(seat)
+    return {slot: card for slot, card in cards.items() if slot in unnamed_slots and card != UNKNOWN}

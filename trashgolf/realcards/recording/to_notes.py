@@ -1,4 +1,4 @@
-"""`to_notes`: any game as the notes that would record it."""
+"""`to_notes`, which converts any game to the notes that would record it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -84,7 +84,7 @@ def _name_in_notes(names: Sequence[str], seat: int) -> str:
 
 
 def _turn_lines(notes: Sequence[Note], names: Sequence[str]) -> Iterator[str]:
-    """A line for each turn."""
+    """Join the notes into one line for each turn."""
     line, seat = "", None
     for note in notes:
         continues_turn = note.kind in {"place", "discard", "flip", "pass"} and note.seat == seat

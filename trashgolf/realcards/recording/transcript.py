@@ -9,13 +9,15 @@ from trashgolf.core.events import Entry
 from trashgolf.engine.origins import Origin, Origins
 from trashgolf.realcards.recording.notes import Note
 
-Rename = Callable[[int, Origin, str], str]  # from a round's number, and a card with its origin
+Rename = Callable[[int, Origin, str], str]  # (round number, origin, card) -> the card to write
 
 
 def notes_by_round(entries: Sequence[Entry], rename: Rename | None = None) -> list[list[Note]]:
     """The notes of each round. A card that the entries never show is written as unknown."""
     starts = [index for index, entry in enumerate(entries) if entry[0] == "deal"]
-    return [[*_notes(entries[a:b], rename)] for a, b in pairwise([*starts, len(entries)])]
+    return [
+        [*_notes(entries[start:end], rename)] for start, end in pairwise([*starts, len(entries)])
+    ]
 
 
 def _notes(entries: Sequence[Entry], rename: Rename | None) -> Iterator[Note]:
@@ -24,10 +26,10 @@ def _notes(entries: Sequence[Entry], rename: Rename | None) -> Iterator[Note]:
     cards = {origin: card for pairs in cards_by_entry for origin, card in pairs if card}
     if rename:
         cards = {origin: rename(entries[0][1], origin, card) for origin, card in cards.items()}
-    named: set[Origin] = set()
+    named_origins: set[Origin] = set()
 
     def name_cards(shown: Sequence[Origin]) -> list[str]:
-        named.update(origin for origin in shown if cards.get(origin, UNKNOWN) != UNKNOWN)
+        named_origins.update(origin for origin in shown if cards.get(origin, UNKNOWN) != UNKNOWN)
         return [cards.get(origin, UNKNOWN) for origin in shown]
 
     for entry, pairs in zip(entries, cards_by_entry, strict=True):
@@ -37,9 +39,10 @@ def _notes(entries: Sequence[Entry], rename: Rename | None) -> Iterator[Note]:
                 yield Note("upcard", None, None, name_cards(shown[-1:]))
             case ("peek", seat, *_):
                 yield Note("peek", seat, None, name_cards(shown))
-            case ("reveal", seat, *_):  # beside a face-up unknown card, it could be misread
+            case ("reveal", seat, *_):
+                # If another card is still unknown, list the whole layout to avoid ambiguity.
                 layout = origins.layouts[seat]
-                others_are_named = named.issuperset(set(layout) - set(shown))
+                others_are_named = named_origins.issuperset(set(layout) - set(shown))
                 yield Note("reveal", seat, None, name_cards(shown if others_are_named else layout))
             case ("draw", seat, _):
                 yield Note("draw", seat, None, name_cards(shown))
@@ -49,7 +52,7 @@ def _notes(entries: Sequence[Entry], rename: Rename | None) -> Iterator[Note]:
                     kind,
                     seat,
                     slot,
-                    name_cards([origin for origin in shown[-1:] if origin not in named]),
+                    name_cards([origin for origin in shown[-1:] if origin not in named_origins]),
                 )
             case (kind, seat, *_) if kind in KINDS:
                 yield Note(kind, seat, None, [])

@@ -1,4 +1,4 @@
-"""Sheets with the players across: a row of names, and then a row for each round."""
+"""Reading sheets with the players across: a row of names, then a row for each round."""
 
 import re
 
@@ -9,31 +9,31 @@ from trashgolf.realcards.sheets.cells import (
     ROUND_WORDS,
     SCORE_WORDS,
     counts_up,
+    explicit_label,
     has_date,
     is_corner,
-    is_extra,
+    is_extra_header,
     is_text,
     is_value,
     may_be_score,
     normalize_cell,
     read_label,
     total_label,
-    worded_label,
 )
-from trashgolf.realcards.sheets.headers import columns_headed, is_heading, may_be_names
+from trashgolf.realcards.sheets.headers import find_columns, is_heading, may_be_names
 from trashgolf.realcards.sheets.labelled import Block, SheetOptions, check_unique_names, make_entry
 from trashgolf.realcards.sheets.rows import Row, align_columns, sections
 
 
 def read_across(rows: list[Row], options: SheetOptions) -> list[Block]:
     def is_header(row: Row) -> bool:
-        first = row.filled[0]
+        first = row.filled_cells[0]
         is_round = read_label(first) and not total_label(first)  # `Back nine` may be a corner
-        is_labelled = is_round or options.ignores(first) or is_extra(first)
+        is_labelled = is_round or options.ignores(first) or is_extra_header(first)
         return row.cells == rows[0].cells or (may_be_names(row) and not is_labelled)
 
     blocks: list[Block] = []
-    heading, is_ruled = None, False  # the heading and the ruled line above the next score row
+    heading, has_divider = None, False  # what was seen above the next row of scores
     grid = None
     for header, *body in sections(rows, is_header):
         names = {name_key(name) for name in grid.players.values()} if grid else set()
@@ -44,11 +44,13 @@ def read_across(rows: list[Row], options: SheetOptions) -> list[Block]:
         for row in body:
             if row.line in by_line:
                 if block := grid.block(by_line[row.line]):
-                    blocks.append(block._replace(label=block.label or heading, is_ruled=is_ruled))
-                heading, is_ruled = None, False
+                    blocks.append(
+                        block._replace(label=block.label or heading, has_divider=has_divider)
+                    )
+                heading, has_divider = None, False
             elif row.cells:
-                heading = worded_label(row.filled[0]) if grid.round_column is None else None
-            is_ruled = is_ruled or row.is_ruled
+                heading = explicit_label(row.filled_cells[0]) if grid.round_column is None else None
+            has_divider = has_divider or row.has_divider
     return blocks
 
 
@@ -60,13 +62,13 @@ class _Grid:
 
     def __init__(self, header: Row, body: list[Row], options: SheetOptions) -> None:
         self._line, self._options = header.line, options
-        round_rows = [row for row in body if not total_label(row.filled[0])]
+        round_rows = [row for row in body if not total_label(row.filled_cells[0])]
         self._header_cells = header_cells = _header_cells_with_corner(header, round_rows)
         width = max(len(header_cells), *(len(row.cells) for row in round_rows), 0)
         header_cells += [""] * (width - len(header_cells))
         self._columns = [[row.at(column) for row in round_rows] for column in range(width)]
         has_total = any(len(row.cells) == width and total_label(row.cells[0]) for row in body)
-        round_columns = columns_headed(header._replace(cells=header_cells), ROUND_WORDS)
+        round_columns = find_columns(header._replace(cells=header_cells), ROUND_WORDS)
         round_columns = [
             column for column in round_columns if not options.is_listed_player(header_cells[column])
         ]
@@ -82,7 +84,8 @@ class _Grid:
             and column not in round_columns
             and (name := self._player_name(column, body))
         }
-        is_single_spaced = header.middles and "  " not in header.text  # so a name may hold a space
+        # With single spaces, a name that has a space in it looks like two names.
+        is_single_spaced = header.midpoints and "  " not in header.text
         if is_single_spaced and round_rows and not all(any(self._columns[c]) for c in self.players):
             advice = "put commas between the names if one has a space"
             raise LineError(f"there are more names than scores; {advice}", header.line)
@@ -103,8 +106,8 @@ class _Grid:
         """The row's scores, or None for a row of notes."""
         label_text = "" if self.round_column is None else row.at(self.round_column)
         cells = row.cells
-        if not label_text and total_label(row.filled[0]):
-            label_text = row.filled[0]
+        if not label_text and total_label(row.filled_cells[0]):
+            label_text = row.filled_cells[0]
             has_own_cell = (
                 self.round_column is None and len(cells) > max(self.players, default=0) + 1
             )
@@ -137,14 +140,16 @@ class _Grid:
         return (varying or candidates)[-1]
 
     def _guess_round_column(self, has_total: bool) -> int | None:
-        """The round column when no header names one: the first with numbers, if they are rounds."""
-        numbered = (c for c, cells in enumerate(self._columns) if any(map(read_label, cells)))
-        column = next(numbered, None)
+        """Guess the round column when no header names one: the first column that counts rounds."""
+        numbered_columns = (
+            c for c, cells in enumerate(self._columns) if any(map(read_label, cells))
+        )
+        column = next(numbered_columns, None)
         if column is not None and not self._options.is_listed_player(
             header_cell := self._header_cells[column]
         ):
             cells = [cell for cell in self._columns[column] if cell]
-            if is_corner(header_cell) or any(map(worded_label, cells)):
+            if is_corner(header_cell) or any(map(explicit_label, cells)):
                 return column
             if counts_up(cells):
                 is_round_word = not set(re.split(r"\W+", normalize_cell(header_cell))).isdisjoint(
@@ -165,15 +170,14 @@ class _Grid:
         """The player's name for a column, or None if it is not a player's."""
         header_cell, cells = self._header_cells[column], self._columns[column]
         if not header_cell:
-            if stray := next((row for row in body if may_be_score(row.at(column))), None):
-                raise LineError(f"{quote(stray.at(column))} has no name above it", stray.line)
+            if bad_row := next((row for row in body if may_be_score(row.at(column))), None):
+                raise LineError(f"{quote(bad_row.at(column))} has no name above it", bad_row.line)
             return None
         if is_text(cells) and not self._options.is_listed_player(header_cell):
             return None
         if total_label(header_cell) and sum(map(bool, map(total_label, self._header_cells))) > 1:
-            header_cell = (
-                f"{self._header_cells[column - 1]} total"  # each player has a Total beside them
-            )
+            # Each player has a Total column on their right.
+            header_cell = f"{self._header_cells[column - 1]} total"
         return None if self._options.leaves_out(self._line, header_cell, cells) else header_cell
 
 
@@ -184,10 +188,10 @@ def _header_cells_with_corner(header: Row, round_rows: list[Row]) -> list[str]:
     is_ascending = (
         len(numbers) == len(first_cells) and numbers[:1] == [1] and numbers == sorted(numbers)
     )
-    is_labelled = is_ascending or counts_up(first_cells) or any(map(worded_label, first_cells))
+    is_labelled = is_ascending or counts_up(first_cells) or any(map(explicit_label, first_cells))
     corner = [""] * (is_labelled and not is_corner(header.cells[0]))
     header_cells, width = header.cells, max((len(row.cells) for row in round_rows), default=0)
-    if header.middles and len(corner) + len(header_cells) < width:
+    if header.midpoints and len(corner) + len(header_cells) < width:
         # Some names have only one space between them.
         header_cells = header.text.split()
     return [*corner, *header_cells] if len(header_cells) < width else [*header_cells]

@@ -1,4 +1,4 @@
-"""What one cell holds: a value, a label such as `Hole 2` or `Total`, a date, or other text."""
+"""Classifying one cell: a value, a label such as `Hole 2` or `Total`, a date, or other text."""
 
 import re
 from functools import lru_cache
@@ -39,7 +39,7 @@ _PLAYER_TOTAL = re.compile(rf"(?:{_TOTAL})(?: for)? (.+)|(.+?)(?:['’]s)? \(?(?
 _CORNER = re.compile(
     rf"(?:(?:{_ROUND}|player|name|number|no|nr|date|score)s?\b[ /\\#.:]*|[#№][ .]*)*"
 )
-_EXTRA = re.compile(
+_EXTRA_HEADER = re.compile(
     r"notes?|comments?|remarks?|date|time|dealer|winner|leader|went out|par|rank|place|position"
     r"|average|avg|mean|diff|difference"
 )
@@ -58,7 +58,11 @@ _DATE = re.compile(
 
 
 class Label(NamedTuple):
-    """`kind` is `round`, or for a sum `total`, `out` or `in`. Only a round has a `number`."""
+    """The label of a round or of a sum.
+
+    `kind` is `round`, `total`, or `out` or `in` for the front or back nine. Only a round has a
+    `number`.
+    """
 
     kind: str
     number: int | None = None
@@ -73,7 +77,7 @@ def read_number(text: str) -> int | None:
 
 @lru_cache(maxsize=1024)
 def is_value(cell: str) -> bool:
-    """Whether it looks like a score, a dash or cards, whatever the rules."""
+    """Whether the cell looks like a score, a dash or cards, under any rules."""
     text = cell.strip("* ").replace("|", "/")
     if text in DASHES or read_number(text) is not None:
         return True
@@ -84,7 +88,7 @@ def is_value(cell: str) -> bool:
 
 
 def may_be_score(cell: str) -> bool:
-    """Whether it could be a score, even a mistyped one or a spreadsheet's `#REF!`.
+    """Whether the cell could be a score, even a mistyped one or a spreadsheet's `#REF!`.
 
     A lone card such as `Jack` does not count, as it may be a name.
     """
@@ -107,7 +111,7 @@ def normalize_cell(cell: str) -> str:
 
 
 def split_heading(text: str) -> tuple[Label, str] | None:
-    """The `Round 2` that the text starts with, and what follows it."""
+    """Split a leading heading such as `Round 2` from the rest. None if there is no heading."""
     match = _HEADING.match(text)
     if not match or (
         match["short"] and not re.fullmatch(r"[\s.]*|:\s*(?:[^\W\d]{2}.*)?", text[match.end() :])
@@ -124,20 +128,20 @@ def total_label(cell: str) -> Label | None:
     return Label(str(match.lastgroup)) if match else None
 
 
-def worded_label(cell: str) -> Label | None:
-    """A label that could not be a score, such as `H1`, `Hole 1 (Ann deals)` or `Total`."""
+def explicit_label(cell: str) -> Label | None:
+    """The cell's label if it could not be a score: `H1`, `Hole 1 (Ann deals)` or `Total`."""
     heading = split_heading(cell)
     return heading[0] if heading and not re.search(r"[0-9]", heading[1]) else total_label(cell)
 
 
 def read_label(cell: str) -> Label | None:
-    """The label in a cell that is known to hold one, where `2` is a round too."""
+    """The label of a cell that is expected to hold one, so that a bare `2` is a round too."""
     match = _BARE_NUMBER.fullmatch(cell)
-    return Label("round", int(match[1])) if match else worded_label(cell)
+    return Label("round", int(match[1])) if match else explicit_label(cell)
 
 
 def counts_up(cells: list[str]) -> bool:
-    """Whether they are 1, 2 and so on, or the back nine's 10, 11, 12."""
+    """Whether the cells number the rounds 1, 2, 3, or 10, 11, 12 for the back nine."""
     labels = list(map(read_label, cells))
     first = 10 if len(cells) > 2 and labels[0] == ("round", 10) else 1
     return labels == [("round", number) for number in range(first, first + len(cells))]
@@ -145,19 +149,19 @@ def counts_up(cells: list[str]) -> bool:
 
 @lru_cache(maxsize=256)
 def total_owner(name: str) -> str | None:
-    """The `ann` of `Ann total` or `Total Ann`."""
+    """The player's name, in lower case, in a header such as `Ann total` or `Total Ann`."""
     match = _PLAYER_TOTAL.fullmatch(name.lower())
     return match[1] or match[2] if match else None
 
 
 def is_corner(cell: str) -> bool:
-    """Whether it is blank or like `Hole` or `Player`, as where a grid's two headers meet."""
+    """Whether the cell could be a grid's top left corner: blank, or a word such as `Hole`."""
     return _CORNER.fullmatch(normalize_cell(cell)) is not None
 
 
-def is_extra(cell: str) -> bool:
-    """Whether it heads what people keep beside the scores, such as `Notes` or `Par`."""
-    return _EXTRA.fullmatch(normalize_cell(cell)) is not None
+def is_extra_header(cell: str) -> bool:
+    """Whether the cell heads something other than scores, such as `Notes` or `Par`."""
+    return _EXTRA_HEADER.fullmatch(normalize_cell(cell)) is not None
 
 
 def is_text(cells: list[str]) -> bool:

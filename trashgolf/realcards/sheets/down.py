@@ -1,4 +1,4 @@
-"""Sheets with the names in a column: players down, one round, or a long table."""
+"""Reading sheets with the names in a column: players down, one round, or a long table."""
 
 import re
 from itertools import takewhile
@@ -18,7 +18,7 @@ from trashgolf.realcards.sheets.cells import (
     read_label,
     total_label,
 )
-from trashgolf.realcards.sheets.headers import columns_headed, is_heading, is_round_numbers
+from trashgolf.realcards.sheets.headers import find_columns, is_heading, is_round_numbers
 from trashgolf.realcards.sheets.labelled import (
     Block,
     SheetEntry,
@@ -36,21 +36,21 @@ def read_down(rows: list[Row], options: SheetOptions) -> list[Block]:
         body = align_columns([_with_whole_name(row) for row in body if row.cells])
         header_cells = header.cells
         if is_heading(header) or (read_label(header_cells[0]) and not total_label(header_cells[0])):
-            header_cells = ["", *header.filled]  # it has no corner cell
+            header_cells = ["", *header.filled_cells]  # it has no corner cell
         width = max(len(header_cells), *(len(row.cells) for row in body), 0)
         name_column = _name_column(header._replace(cells=header_cells), body, width)
-        players = [row for row in body if _is_player_row(row, name_column, options)]
-        check_unique_names([(row.line, row.at(name_column)) for row in players], "rows")
+        player_rows = [row for row in body if _is_player_row(row, name_column, options)]
+        check_unique_names([(row.line, row.at(name_column)) for row in player_rows], "rows")
         for column, header_cell in enumerate([*header_cells, *[""] * (width - len(header_cells))]):
             label = None if options.ignores(header_cell) else read_label(header_cell)
             if label:
                 entries = [
-                    make_entry(row.line, row.at(name_column), row.at(column)) for row in players
+                    make_entry(row.line, row.at(name_column), row.at(column)) for row in player_rows
                 ]
                 blocks.append(Block(header.line, label, entries))
             elif column != name_column:
                 options.skip_or_refuse(
-                    header.line, header_cell, (row.at(column) for row in players)
+                    header.line, header_cell, (row.at(column) for row in player_rows)
                 )
     return blocks
 
@@ -61,7 +61,7 @@ def _with_whole_name(row: Row) -> Row:
         return row
     word_count = 1 + len([*takewhile(lambda cell: not is_value(cell), row.cells[1:])])
     cells = [" ".join(row.cells[:word_count]), *row.cells[word_count:]]
-    return row._replace(cells=cells, middles=[*row.middles[:1], *row.middles[word_count:]])
+    return row._replace(cells=cells, midpoints=[*row.midpoints[:1], *row.midpoints[word_count:]])
 
 
 def _name_column(header: Row, body: list[Row], width: int) -> int:
@@ -69,13 +69,13 @@ def _name_column(header: Row, body: list[Row], width: int) -> int:
         cells = [row.at(column) for row in body]
         return is_text(cells) and not any(map(has_date, cells))
 
-    return next(iter(columns_headed(header, PLAYER_WORDS) or filter(holds_names, range(width))), 0)
+    return next(iter(find_columns(header, PLAYER_WORDS) or filter(holds_names, range(width))), 0)
 
 
 def _is_player_row(row: Row, name_column: int, options: SheetOptions) -> bool:
     name, cells = row.at(name_column), row.cells[name_column + 1 :]
     if not name:
-        if not total_label(row.filled[0]):
+        if not total_label(row.filled_cells[0]):
             options.skip_or_refuse(row.line, "", row.cells)
         return False
     if not any(cells):  # a guest who did not play, unless the scores are out of place
@@ -86,13 +86,13 @@ def _is_player_row(row: Row, name_column: int, options: SheetOptions) -> bool:
 
 
 def one_round_rows(rows: list[Row]) -> list[Row]:
-    """Each row under a header like `Name,Score`, as a name and a score alone."""
+    """Reduce each row under a header like `Name,Score` to just its name and its score."""
     header, *body = rows
-    name = columns_headed(header, PLAYER_WORDS)[0]
-    (score,) = columns_headed(header, (*SCORE_WORDS, "total", "totals"))
+    name_column = find_columns(header, PLAYER_WORDS)[0]
+    (score_column,) = find_columns(header, (*SCORE_WORDS, "total", "totals"))
     return [
-        row._replace(cells=[row.at(name), row.at(score)])
-        if len(header.cells) > 2 and len(row.filled) > 1
+        row._replace(cells=[row.at(name_column), row.at(score_column)])
+        if len(header.cells) > 2 and len(row.filled_cells) > 1
         else row
         for row in body
         if row.cells != header.cells
@@ -125,12 +125,12 @@ def read_long(rows: list[Row], options: SheetOptions) -> list[Block]:
                 row.line,
             )
         seen.add((label, name_key(name)))
-        by_header = dict(zip(header_cells, row.cells, strict=False))
+        cells_by_header = dict(zip(header_cells, row.cells, strict=False))
         entries = blocks.setdefault(label, Block(row.line, label, [])).entries
-        went_out = by_header.get("went out", "").lower() == "true"
+        went_out = cells_by_header.get("went out", "").lower() == "true"
         entries.append(SheetEntry(row.line, name or "Total", text, went_out))
-        if by_header.get("total") and not options.ignores("total"):
-            entries.append(SheetEntry(row.line, f"{name} total", by_header["total"]))
+        if cells_by_header.get("total") and not options.ignores("total"):
+            entries.append(SheetEntry(row.line, f"{name} total", cells_by_header["total"]))
     return [
         blocks[key]
         for key in sorted(blocks, key=lambda label: (label.kind != "round", label.number or 0))
@@ -138,10 +138,10 @@ def read_long(rows: list[Row], options: SheetOptions) -> list[Block]:
 
 
 def _only_column(header: Row, words: tuple[str, ...], options: SheetOptions) -> int:
-    columns = columns_headed(header, words)
+    columns = find_columns(header, words)
     columns = [c for c in columns if not options.ignores(header.cells[c])] or columns
     # Prefer a round column to a game column. Several games are then caught as duplicate scores.
-    columns = [c for c in columns if c not in columns_headed(header, ["game"])] or columns
+    columns = [c for c in columns if c not in find_columns(header, ["game"])] or columns
     if len(columns) > 1:
         headers = listed(quote(header.cells[column]) for column in columns)
         raise LineError(

@@ -8,15 +8,15 @@ from trashgolf.realcards.sheets.cells import (
     ROUND_WORDS,
     SCORE_WORDS,
     counts_up,
+    explicit_label,
     has_date,
     is_corner,
-    is_extra,
+    is_extra_header,
     is_value,
     may_be_score,
     normalize_cell,
     read_label,
     total_label,
-    worded_label,
 )
 from trashgolf.realcards.sheets.rows import SPACE, Row
 
@@ -27,37 +27,37 @@ def find_header(rows: Sequence[Row]) -> tuple[int, str] | None:
     """The header's index, and the shape: `long`, `one round`, `down` or `across`."""
     filled_indexes = [index for index, row in enumerate(rows[: 20 * MAX_TITLE_LINES]) if row.cells]
     for position, index in enumerate(filled_indexes[:MAX_TITLE_LINES]):
-        later = (rows[i] for i in filled_indexes[position + 1 : position + MAX_TITLE_LINES])
-        below = next((row for row in later if not is_heading(row)), None)
-        if below and "=" not in rows[index].text and (shape := _shape(rows[index], below)):
+        later_rows = (rows[i] for i in filled_indexes[position + 1 : position + MAX_TITLE_LINES])
+        row_below = next((row for row in later_rows if not is_heading(row)), None)
+        if row_below and "=" not in rows[index].text and (shape := _shape(rows[index], row_below)):
             return index, shape
     return None
 
 
-def _shape(row: Row, below: Row) -> str | None:
-    name_columns = columns_headed(row, PLAYER_WORDS)
-    if name_columns and columns_headed(row, SCORE_WORDS) and columns_headed(row, ROUND_WORDS):
+def _shape(row: Row, row_below: Row) -> str | None:
+    name_columns = find_columns(row, PLAYER_WORDS)
+    if name_columns and find_columns(row, SCORE_WORDS) and find_columns(row, ROUND_WORDS):
         return "long"
-    is_player = _is_player_row(below, name_columns[0] if name_columns else None)
+    is_player = _is_player_row(row_below, name_columns[0] if name_columns else None)
     if is_player and is_round_numbers(row):
         return "down"
-    if not may_be_names(row) or row.delimiter != below.delimiter or row.cells[0].endswith(":"):
+    if not may_be_names(row) or row.delimiter != row_below.delimiter or row.cells[0].endswith(":"):
         return None
     if name_columns and is_player:
-        score_columns = columns_headed(row, (*SCORE_WORDS, "total", "totals"))
+        score_columns = find_columns(row, (*SCORE_WORDS, "total", "totals"))
         return (
             "one round"
-            if len(score_columns) == 1 == sum(map(may_be_score, below.cells))
+            if len(score_columns) == 1 == sum(map(may_be_score, row_below.cells))
             else "down"
         )
-    if _is_round_row(below, row):
+    if _is_round_row(row_below, row):
         return "across"
-    # A word above every score is an unknown label, and one of them may be a subtotal.
-    is_over_scores = row.delimiter != SPACE and len(row.cells) >= len(below.cells) > 2
+    # Unknown words above a player's scores are still a header, as one may mark a subtotal.
+    is_over_scores = row.delimiter != SPACE and len(row.cells) >= len(row_below.cells) > 2
     return "down" if is_player and is_over_scores else None
 
 
-def columns_headed(header: Row, words: Sequence[str]) -> list[int]:
+def find_columns(header: Row, words: Sequence[str]) -> list[int]:
     """The columns whose header is one of the words, alone or as in `Hole #` or `hand_id`."""
     header_cells = (
         re.sub(r" (?:no|number|id)$| ?[#№]$", "", normalize_cell(cell)) for cell in header.cells
@@ -66,12 +66,12 @@ def columns_headed(header: Row, words: Sequence[str]) -> list[int]:
 
 
 def is_heading(row: Row) -> bool:
-    """Whether it is only a `Round 2` or a `Total`."""
-    return len(row.filled) == 1 and worded_label(row.filled[0]) is not None
+    """Whether the row holds only a label such as `Round 2` or `Total`."""
+    return len(row.filled_cells) == 1 and explicit_label(row.filled_cells[0]) is not None
 
 
 def may_be_names(row: Row) -> bool:
-    """Whether it could be names, perhaps after a corner cell. Initials may look like cards."""
+    """Whether the row could be names, perhaps after a corner cell. Initials may look like cards."""
     if len(row.cells) < 2 or has_date(row.cells[-1]):
         return False
     is_layout = len(row.cells) > 3 and all(map(is_value, row.cells))
@@ -79,36 +79,36 @@ def may_be_names(row: Row) -> bool:
 
 
 def is_round_numbers(row: Row) -> bool:
-    """Whether it is like `Player,1,2,3`, `Spieler,1,2,Total` or `H1 H2 H3`."""
-    cells = [cell for cell in row.cells if (label := read_label(cell)) and label.kind == "round"]
-    if sum(worded_label(cell) is not None for cell in cells) > 1:
+    """Whether the row numbers the rounds, as in `Player,1,2,3`, `Spieler,1,2,Total` or `H1 H2`."""
+    labels = [cell for cell in row.cells if (label := read_label(cell)) and label.kind == "round"]
+    if sum(explicit_label(cell) is not None for cell in labels) > 1:
         return True
-    is_named = bool(columns_headed(row, PLAYER_WORDS)) and row.delimiter != SPACE
-    has_corner = is_named or is_corner(row.cells[0])
+    has_name_header = bool(find_columns(row, PLAYER_WORDS)) and row.delimiter != SPACE
+    has_corner = has_name_header or is_corner(row.cells[0])
     has_total = any(map(total_label, row.cells[1:]))
-    if len(cells) < 2:
-        return bool(cells) and (is_named or (has_corner and has_total))
-    if counts_up(cells):
-        return has_corner or row.cells[0] in cells or has_total
+    if len(labels) < 2:
+        return bool(labels) and (has_name_header or (has_corner and has_total))
+    if counts_up(labels):
+        return has_corner or row.cells[0] in labels or has_total
     # Numbers that skip or repeat are rounds only after a word that no player is called.
-    return has_corner and (counts_up(cells[:2]) or (bool(row.cells[0]) and row.delimiter != SPACE))
+    return has_corner and (counts_up(labels[:2]) or (bool(row.cells[0]) and row.delimiter != SPACE))
 
 
 def _is_player_row(row: Row, column: int | None) -> bool:
-    """Whether it has a name, in that column if one is given, and values after it."""
-    name, *rest = row.filled if column is None else [row.at(column), *row.cells]
+    """Whether the row has a name, in `column` if that is given, and values after it."""
+    name, *rest = row.filled_cells if column is None else [row.at(column), *row.cells]
     is_name = bool(name) and not may_be_score(name) and (column is not None or not read_label(name))
     return is_name and any(map(is_value, rest))
 
 
 def _is_round_row(row: Row, header: Row) -> bool:
-    """Whether it has scores for the names above, and no names of its own as in `1,Ann,12`."""
-    first, *rest = row.filled
-    if header.delimiter == SPACE and worded_label(header.cells[0]):
+    """Whether the row has scores for the header's names, and no name as `1,Ann,12` has."""
+    first, *rest = row.filled_cells
+    if header.delimiter == SPACE and explicit_label(header.cells[0]):
         return False
-    scores = rest if rest and (read_label(first) or has_date(first)) else row.filled
+    scores = rest if rest and (read_label(first) or has_date(first)) else row.filled_cells
     if is_value(scores[0]) and not scores[0].isalpha():
         return bool(rest) or row.delimiter != SPACE
-    has_text_column = is_extra(header.cells[0]) or first in header.cells
-    is_known = has_text_column or bool(columns_headed(header, ROUND_WORDS))
+    has_text_column = is_extra_header(header.cells[0]) or first in header.cells
+    is_known = has_text_column or bool(find_columns(header, ROUND_WORDS))
     return is_known and header.delimiter != SPACE and any(map(is_value, row.cells))

@@ -9,7 +9,13 @@ from trashgolf._util.lines import LineError
 from trashgolf._util.wording import quote
 from trashgolf.core.seats import MAX_PLAYERS
 from trashgolf.realcards.names import check_name, name_key
-from trashgolf.realcards.sheets.cells import Label, is_extra, may_be_score, total_label, total_owner
+from trashgolf.realcards.sheets.cells import (
+    Label,
+    is_extra_header,
+    may_be_score,
+    total_label,
+    total_owner,
+)
 from trashgolf.replay.header import MAX_NAME
 from trashgolf.rules.options import AnyRules
 
@@ -17,7 +23,7 @@ CellKind = Literal["scores", "cards"] | None
 
 
 class NoScores(LineError):
-    """This is no score sheet at all, so a workbook's other worksheets may be tried."""
+    """The input is not a score sheet at all, so a workbook's other worksheets may be tried."""
 
 
 class SheetEntry(NamedTuple):
@@ -30,17 +36,20 @@ class SheetEntry(NamedTuple):
 
 
 class Block(NamedTuple):
-    """One round's entries, or one set of written totals. `is_ruled` means a line is above it."""
+    """One round's entries, or one set of written totals.
+
+    `has_divider` says that a horizontal line, such as `-----`, is drawn above it.
+    """
 
     line: int
     label: Label | None
     entries: list[SheetEntry]
-    is_ruled: bool = False
+    has_divider: bool = False
 
 
 @define
 class SheetOptions:
-    """The options for one sheet, with names as `name_key` gives them, and its `warnings`."""
+    """The options for reading one sheet, and the warnings so far. Names are held as name keys."""
 
     rules: AnyRules
     running: bool
@@ -61,9 +70,9 @@ class SheetOptions:
             return self.ignores(name)
         if self.players:
             return not total_label(name) and not self.is_listed_player(total_owner(name) or "")
-        if is_extra(name):
+        if is_extra_header(name):
             self.skip_or_refuse(line, name, cells)
-        return is_extra(name)
+        return is_extra_header(name)
 
     def skip_or_refuse(self, line: int, label: str, cells: Iterable[str]) -> None:
         """Skip a row or column among the rounds, or raise `LineError` if it could be a round."""
@@ -71,7 +80,7 @@ class SheetOptions:
             return
         if not label:
             raise LineError(f"{quote(score)} has no label; give it a name, round or Total", line)
-        if not is_extra(label):
+        if not is_extra_header(label):
             raise LineError(
                 f"{quote(label)} is neither a round nor a total; rename it, or leave it out with "
                 "--ignore",
@@ -91,14 +100,14 @@ def no_names_error(line: int) -> NoScores:
     return NoScores("these scores have no names; put the players' names above or before them", line)
 
 
-def check_unique_names(names: Iterable[tuple[int, str]], where: str) -> None:
+def check_unique_names(names: Iterable[tuple[int, str]], rows_or_columns: str) -> None:
     """Check (line number, name) pairs for invalid, repeated or too many names."""
-    seen: set[str] = set()
+    seen_keys: set[str] = set()
     for line, name in names:
         check_name(name[:MAX_NAME] or "?", line)  # a longer one may be a note, with no score
-        if len(seen) > 3 * MAX_PLAYERS:  # with room for totals and guests
+        if len(seen_keys) > 3 * MAX_PLAYERS:  # with room for totals and guests
             raise LineError(f"a sheet has at most {MAX_PLAYERS} players", line)
-        if name_key(name) in seen:
+        if name_key(name) in seen_keys:
             advice = "names must differ, a sheet holds one game, and --ignore leaves out the rest"
-            raise LineError(f"two {where} are named {quote(name)}; {advice}", line)
-        seen.add(name_key(name))
+            raise LineError(f"two {rows_or_columns} are named {quote(name)}; {advice}", line)
+        seen_keys.add(name_key(name))

@@ -1,4 +1,4 @@
-"""Sheets without a header: a line for each score, or a row of scores for each player."""
+"""Reading sheets with no header: a line for each score, or a row of scores for each player."""
 
 import re
 from collections import Counter
@@ -39,14 +39,14 @@ _TITLE_WORD = re.compile(
     re.IGNORECASE,
 )
 _NAME_WITH_A_NUMBER = re.compile(r"[^\W\d]+[0-9]{4}|(?:player|team|seat) [0-9]+", re.IGNORECASE)
-_DAY = re.compile(rf"(?:.* )?(?:{MONTH}|[a-z]{{3,6}}day),? [0-3]?[0-9]", re.IGNORECASE)
+_DAY_OF_MONTH = re.compile(rf"(?:.* )?(?:{MONTH}|[a-z]{{3,6}}day),? [0-3]?[0-9]", re.IGNORECASE)
 
 
 def read_lines(rows: list[Row], options: SheetOptions) -> tuple[str, list[Block]]:
-    """The shape, `lines` or `down`, and the blocks."""
-    starred = [row.text.startswith("* ") for row in rows if row.text[-1:].isdigit()]
+    """Return the sheet's shape, which is `lines` or `down`, and its blocks."""
+    stars = [row.text.startswith("* ") for row in rows if row.text[-1:].isdigit()]
     # One star marks who went out. On most lines they are bullets.
-    has_bullets = 2 * sum(starred) > len(starred) + 1 or (len(starred) > 1 and all(starred))
+    has_bullets = 2 * sum(stars) > len(stars) + 1 or (len(stars) > 1 and all(stars))
     lines = []
     for row in rows:
         try:
@@ -54,37 +54,38 @@ def read_lines(rows: list[Row], options: SheetOptions) -> tuple[str, list[Block]
         except InvalidInput as error:
             raise LineError(error.message, row.line) from None
     lines = [*_without_non_players(_without_titles(lines, options), options)]
-    multi_value = [
+    multi_value_rows = [
         (parsed.row, player)
         for parsed in lines
         for player in parsed.players
         if len(player.values) > 1
     ]
     # A dash after every name is punctuation. After some, it is a round that was sat out.
-    has_dash = all(player.has_dash for _, player in multi_value)
-    multi_value = [
-        (row, player) for row, player in multi_value if len(player.values) > 1 + has_dash
+    has_dash = all(player.has_dash for _, player in multi_value_rows)
+    multi_value_rows = [
+        (row, player) for row, player in multi_value_rows if len(player.values) > 1 + has_dash
     ]
-    if multi_value and _are_scores(multi_value, lines, options):
+    if multi_value_rows and _are_scores(multi_value_rows, lines, options):
         return "down", _blocks_by_column(lines, has_dash, options)
     return "lines", _blocks_by_line(lines)
 
 
 def _without_titles(lines: list[ParsedLine], options: SheetOptions) -> list[ParsedLine]:
     """The lines without the titles at the top."""
-    names = Counter(name_key(player.name or "") for parsed in lines for player in parsed.players)
-    has_rounds = any(name and count > 1 for name, count in names.items())
+    counts = Counter(name_key(player.name or "") for parsed in lines for player in parsed.players)
+    has_rounds = any(name and count > 1 for name, count in counts.items())
     for index, (row, label, players) in enumerate(lines):
         name = players[0].name or "" if players else ""
-        is_player = name and (names[name_key(name)] > 1 or options.is_listed_player(name))
+        is_player = name and (counts[name_key(name)] > 1 or options.is_listed_player(name))
         if (label and not has_date(row.text)) or (is_player and not has_date(row.text)):
             return lines[index:]
         if any(
-            other.name and other.values and names[name_key(other.name)] > 1 for other in players[1:]
+            other.name and other.values and counts[name_key(other.name)] > 1
+            for other in players[1:]
         ):
             return lines[index:]  # whatever it starts with, it has the players' scores
-        below = next(iter(lines[index + 1 : index + 2]), None)
-        if players and not _is_title(row, players[0], below, has_rounds, options):
+        line_below = next(iter(lines[index + 1 : index + 2]), None)
+        if players and not _is_title(row, players[0], line_below, has_rounds, options):
             return lines[index:]
     return lines  # with no score below them, they are mistyped scores and not titles
 
@@ -92,27 +93,27 @@ def _without_titles(lines: list[ParsedLine], options: SheetOptions) -> list[Pars
 def _is_title(
     row: Row,
     player: PlayerScores,
-    below: ParsedLine | None,
+    line_below: ParsedLine | None,
     has_rounds: bool,
     options: SheetOptions,
 ) -> bool:
     text, name = row.text.strip(' \t,;"'), player.name or ""
-    has_gap_below = below is not None and not below.players
+    has_gap_below = line_below is not None and not line_below.players
     if options.ignores(text):
         return True
-    if player.is_single:
+    if player.is_single_value:
         return bool(name) and has_date(player.values[0]) and not is_value(player.values[0])
     if has_date(text) and not (
         _NAME_WITH_A_NUMBER.fullmatch(name) and not _TITLE_WORD.search(name)
     ):
         # Players may also be called 1 and 2, as in 1:12.
-        others = below.players if below and not has_date(below.row.text) else []
+        others = line_below.players if line_below and not has_date(line_below.row.text) else []
         return not (name.isdigit() and any((other.name or "").isdigit() for other in others))
     if _TITLE_WORD.search(name or text) and sum(map(is_value, player.values)) < 2:
         return True
-    if _DAY.fullmatch(text):
+    if _DAY_OF_MONTH.fullmatch(text):
         is_clearly_date = (
-            has_gap_below or has_rounds or (below and len(below.players[0].values) > 1)
+            has_gap_below or has_rounds or (line_below and len(line_below.players[0].values) > 1)
         )
         if not is_clearly_date and not options.players:
             advice = f"leave it out with --ignore, or write {name}: {text.split()[-1]}"
@@ -134,12 +135,12 @@ def _is_score_like(value: str) -> bool:
 def _without_non_players(lines: list[ParsedLine], options: SheetOptions) -> Iterator[ParsedLine]:
     for parsed in lines:
         line = parsed.row.line
-        included = [
+        included_players = [
             player
             for player in parsed.players
             if not (player.name and options.leaves_out(line, player.name, player.values))
         ]
-        for player in included:
+        for player in included_players:
             if (
                 not player.values
                 and re.search(r"\d", player.name or "")
@@ -147,24 +148,24 @@ def _without_non_players(lines: list[ParsedLine], options: SheetOptions) -> Iter
             ):
                 advice = "write Ann 12 or Ann -12, or start the line with #"
                 raise LineError(f"{quote(player.name)} is not a name and a score; {advice}", line)
-        if included or parsed.label or not parsed.players:
-            yield parsed._replace(players=included)
+        if included_players or parsed.label or not parsed.players:
+            yield parsed._replace(players=included_players)
 
 
 def _are_scores(
-    multi_value: list[tuple[Row, PlayerScores]], lines: list[ParsedLine], options: SheetOptions
+    multi_value_rows: list[tuple[Row, PlayerScores]], lines: list[ParsedLine], options: SheetOptions
 ) -> bool:
     """Whether rows like `Ann,8,5,9,8,5,4` hold a score for each round, and not a layout."""
     rules, players = options.rules, [player for parsed in lines for player in parsed.players]
-    values = {value for _, player in multi_value for value in player.values if value}
+    values = {value for _, player in multi_value_rows for value in player.values if value}
     numbers = {value for value in values if value in DASHES or read_number(value) is not None}
     nameless_row = next(
-        (row for row, player in multi_value if not (player.name or "").strip("*")), None
+        (row for row, player in multi_value_rows if not (player.name or "").strip("*")), None
     )
     if nameless_row and values == numbers and options.cells != "cards":
         raise no_names_error(nameless_row.line)
     has_round_headings = any(parsed.label and parsed.label.kind == "round" for parsed in lines)
-    if options.cells or has_round_headings or any(player.is_single for player in players):
+    if options.cells or has_round_headings or any(player.is_single_value for player in players):
         return options.cells == "scores" and not has_round_headings
     if not traits(rules).counts_down and any(
         SPACE in value and is_layout(rules, value) for value in values
@@ -180,7 +181,7 @@ def _are_scores(
         player.total == str(sum(read_number(v) or 0 for v in player.values)) for player in players
     ):
         return True
-    for row, player in multi_value:
+    for row, player in multi_value_rows:
         if is_layout(rules, " ".join(player.values)):
             running_advice = ", or --running for hand sizes" * traits(rules).counts_down
             raise LineError(
@@ -201,12 +202,12 @@ def _entries(line: int, player: PlayerScores, seat: int, text: str) -> list[Shee
 
 
 def _blocks_by_line(lines: list[ParsedLine]) -> list[Block]:
-    """A blank line, a heading or a repeated name starts the next round."""
+    """Group the lines into blocks. A blank line, a heading or a repeated name starts a new one."""
     blocks = [Block(1, None, [])]
     names: set[str] = set()
     for row, label, players in lines:
         if label or (not players and names):
-            blocks.append(Block(row.line, label, [], row.is_ruled))
+            blocks.append(Block(row.line, label, [], row.has_divider))
             names = set()
         for player in players:
             text = " ".join(filter(None, player.values[player.has_dash :]))

@@ -24,28 +24,28 @@ from trashgolf.realcards.sheets.rows import SPACE, Row
 from trashgolf.rules.options import AnyRules
 
 _BULLET = re.compile(r"(?:[-–—+] +|[•·◦] *)(?=\*?[^\W\d])")
-_NUMBERED = re.compile(r"([0-9]{1,6})(?:[.)] +|[:,;\t|] *(?=[^\W\d].*[\s,;=:|]\S))(?=[^\W\d])")
-_PAIR = re.compile(
+_NUMBER_PREFIX = re.compile(r"([0-9]{1,6})(?:[.)] +|[:,;\t|] *(?=[^\W\d].*[\s,;=:|]\S))(?=[^\W\d])")
+_NAME_SCORE_PAIR = re.compile(
     r"(\*?(?:(?i:player|team) )?(?:(?<= )[0-9]+|[^\W\d][^\d,;=:]{0,40}?[0-9]??))"
     r"(?: [-–—] |[\s,;=:]+)([-+−–(]?[0-9]+\)?)"
     r"(?:,? (?:and|&) |[\s,;|/]+|$)"
 )
-_STATED_TOTAL = re.compile(r"([^\s,;:]*[\s,;:].*[\w)]) *= *([-+−–(]?[0-9]+\)?)")
+_WRITTEN_TOTAL = re.compile(r"([^\s,;:]*[\s,;:].*[\w)]) *= *([-+−–(]?[0-9]+\)?)")
 _ENDS_IN_A_SCORE = re.compile(r"[^\W\d][ :=-]+[0-9]+$")
-_NUMBERED_NAMES = {"player", "team", "seat"}
+_WORDS_BEFORE_A_SEAT_NUMBER = {"player", "team", "seat"}
 
 
 class PlayerScores(NamedTuple):
     """A player's name and the values after it.
 
-    `is_single` means that `values` is a single score or layout, as after an `=`. `has_dash` means
+    `is_single_value` means that `values` is one score or layout, as after an `=`. `has_dash` means
     that the first value is a dash that may only be punctuation. `total` is the last number in a
     line like `Ann 12 8 = 20`.
     """
 
     name: str | None
     values: list[str]
-    is_single: bool = False
+    is_single_value: bool = False
     has_dash: bool = False
     total: str | None = None
 
@@ -57,23 +57,23 @@ class ParsedLine(NamedTuple):
 
 
 def parse_line(row: Row, options: SheetOptions, bullet: str) -> ParsedLine:
-    """`bullet` is what starts most lines of this sheet, if anything does."""
+    """Parse one row. `bullet` is the list marker that starts most of the sheet's lines, if any."""
     delimiter = row.delimiter
     text = row.text if delimiter == SPACE else delimiter.join(row.cells).lstrip(delimiter)
     text = _BULLET.sub("", text.removeprefix(bullet).replace("**", ""), count=1).replace(
         f":{delimiter}", ": "
     )
     label, rest = _split_label(text, delimiter)
-    numbered = None if label else _NUMBERED.match(rest)
-    if numbered and not is_value(rest[numbered.end() :]):
-        rest = rest[numbered.end() :]
+    number_prefix = None if label else _NUMBER_PREFIX.match(rest)
+    if number_prefix and not is_value(rest[number_prefix.end() :]):
+        rest = rest[number_prefix.end() :]
     players = _parse_players(rest, delimiter, options) if rest else []
-    if numbered and len(players) > 1:
-        label = Label("round", int(numbered[1]))
+    if number_prefix and len(players) > 1:
+        label = Label("round", int(number_prefix[1]))
     if len(players) > 1:  # a word beside scores is a note
         has_values = any(any(player.values) for player in players)
-        with_scores = [player for player in players if has_values and _has_a_score(player)]
-        players = with_scores or players[:1]
+        players_with_scores = [player for player in players if has_values and _has_a_score(player)]
+        players = players_with_scores or players[:1]
     return ParsedLine(row, label, players)
 
 
@@ -93,7 +93,7 @@ def is_layout(rules: AnyRules, text: str) -> bool:
 
 
 def _split_label(text: str, delimiter: str) -> tuple[Label | None, str]:
-    """The `Round 2` or `Total` that the text starts with, if it does, and the rest."""
+    """Split a leading label such as `Round 2` or `Total`, if there is one, from the rest."""
     stripped = text.strip(' \t,;"*_=[]-')
     if re.fullmatch(r"(?:front|back) (?:9|nine)", normalize_cell(stripped)):
         return None, ""
@@ -113,19 +113,19 @@ def _split_label(text: str, delimiter: str) -> tuple[Label | None, str]:
 
 def _parse_players(text: str, delimiter: str, options: SheetOptions) -> list[PlayerScores]:
     """Split the text into players, each with their values."""
-    if total_match := _STATED_TOTAL.fullmatch(text):  # as in Ann 12 5 3 = 20
+    if total_match := _WRITTEN_TOTAL.fullmatch(text):  # as in Ann 12 5 3 = 20
         terms = re.sub(r"(?<=[0-9]) ?\+ ?(?=-?[0-9])", SPACE, total_match[1])
         match _parse_players(terms, delimiter, options) if "=" not in terms else []:
             case [player] if player.name and len(player.values) > 1 + player.has_dash:
                 return [player._replace(total=total_match[2])]
     layout_text = text.replace(delimiter, " / " if delimiter == "|" else SPACE)
     if options.cells != "scores" and is_layout(options.rules, layout_text.strip("* ")):
-        first = re.split(r"[\s/]", layout_text)[0]
-        if len(first) > 2 and first.isalpha() and "/" not in layout_text:
-            raise InvalidInput(f'"{first}" could be a name or a card; put = or : after a name')
+        first_word = re.split(r"[\s/]", layout_text)[0]
+        if len(first_word) > 2 and first_word.isalpha() and "/" not in layout_text:
+            raise InvalidInput(f'"{first_word}" could be a name or a card; put = or : after a name')
         return [
             PlayerScores(
-                "*" * text.startswith("*") or None, [layout_text.strip("* ")], is_single=True
+                "*" * text.startswith("*") or None, [layout_text.strip("* ")], is_single_value=True
             )
         ]
     if pairs := [*_name_score_pairs(text)]:
@@ -138,7 +138,7 @@ def _parse_players(text: str, delimiter: str, options: SheetOptions) -> list[Pla
         ):
             if not (players and has_date(cell)) or _ENDS_IN_A_SCORE.search(without_dates(cell)):
                 players += _parse_cell(cell, len(cells) > 1, delimiter)
-        elif players[-1].is_single:
+        elif players[-1].is_single_value:
             separator = " / " if delimiter == "|" else delimiter
             players[-1].values[0] = f"{players[-1].values[0]}{separator}{cell}".lstrip(separator)
         else:
@@ -149,7 +149,7 @@ def _parse_players(text: str, delimiter: str, options: SheetOptions) -> list[Pla
 def _parse_cell(cell: str, has_neighbours: bool, delimiter: str) -> list[PlayerScores]:
     if "=" in cell:
         name, _, rest = cell.rpartition("=")
-        return [PlayerScores(unquoted(name), [unquoted(rest)], is_single=True)]
+        return [PlayerScores(unquoted(name), [unquoted(rest)], is_single_value=True)]
     if ":" in cell:
         name, _, rest = cell.rpartition(":")
         keep_together = (has_neighbours and rest.strip()) or not all(map(is_value, rest.split()))
@@ -166,7 +166,7 @@ def _parse_cell(cell: str, has_neighbours: bool, delimiter: str) -> list[PlayerS
 def _name_score_pairs(text: str) -> Iterator[re.Match[str]]:
     """The name and score pairs of `Ann 12 Bob 5`, or none if the text is not like that."""
     pairs, position = [], 0
-    while pair := _PAIR.match(text, position):
+    while pair := _NAME_SCORE_PAIR.match(text, position):
         pairs.append(pair)
         position = pair.end()
     has_one_style = len({"=" in pair[0] or ":" in pair[0] for pair in pairs}) == 1
@@ -188,12 +188,13 @@ def _parse_spaced(text: str) -> PlayerScores:
     if start == 0 and len(words) > 1 and words[0].strip("*").isalpha():
         start = 1  # the words are not a layout, so a leading Jack or K is a name
     if 0 < start < len(words):
-        later = words[start + 1 :]
+        later_words = words[start + 1 :]
         is_initial = words[start].isalpha() and (
-            len(later) == 1 or (bool(later) and later[0] in DASHES)
+            len(later_words) == 1 or (bool(later_words) and later_words[0] in DASHES)
         )
         is_numbered = (
-            words[start - 1].lower() in _NUMBERED_NAMES and read_number(words[start]) is not None
+            words[start - 1].lower() in _WORDS_BEFORE_A_SEAT_NUMBER
+            and read_number(words[start]) is not None
         )
         start += is_initial or is_numbered
     name, values = unquoted(" ".join(words[:start])), words[start:]

@@ -1,4 +1,4 @@
-"""`score_sheet`: from a file to its scorecard."""
+"""`score_sheet`, which reads a score sheet and returns its scorecard."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -55,10 +55,10 @@ def score_sheet(
     Args:
         running: the numbers are running totals.
         cells: `scores` or `cards`, for what a row like `Ann,8,5,9,8,5,4` holds.
-        players: only these are players; a list, or names parted by commas.
+        players: only these are players; a list, or names separated by commas.
         ignore: the labels of rows or columns to leave out, in the same form.
         worksheet: the worksheet to read.
-        encoding: that of the text, unless it is UTF-8, UTF-16 or Windows-1252.
+        encoding: the text's encoding, unless it is UTF-8, UTF-16 or Windows-1252.
 
     >>> tg.score_sheet("golf", b"Hole,Ann,Bob\\n1,12,-3\\n2,5,18").reading
     '2 players across, 2 rounds down'
@@ -71,10 +71,10 @@ def score_sheet(
     options = SheetOptions(
         game_rules, bool(running), cells, _name_keys(players), _name_keys(ignore)
     )
-    score = partial(_score_rows, game, rules, options)
+    score_rows = partial(_score_rows, game, rules, options)
     data = read_all_bytes(source, "a score sheet", MIB)
     if data.startswith(ZIP_MAGIC):
-        return _score_workbook(read_workbook(data, worksheet, options), score)
+        return _score_workbook(read_workbook(data, worksheet, options), score_rows)
     if worksheet is not None:
         raise InvalidArgument("only an .xlsx workbook has worksheets, and this sheet is text")
     text_encoding = encoding or encoding_of(data)
@@ -85,7 +85,7 @@ def score_sheet(
             f"{quote(text_encoding)} is no text encoding; cp1250 is one"
         ) from None
     is_windows_1252 = text_encoding == "Windows-1252" and not data.isascii()
-    return score([*text_rows(lines)], ", in Windows-1252" * is_windows_1252)
+    return score_rows([*text_rows(lines)], ", in Windows-1252" * is_windows_1252)
 
 
 def _name_keys(names: str | Iterable[str] | None) -> frozenset[str]:
@@ -94,13 +94,14 @@ def _name_keys(names: str | Iterable[str] | None) -> frozenset[str]:
 
 
 def _score_workbook(
-    worksheets: dict[str, Callable[[], list[Row]]], score: Callable[[list[Row], str], Scorecard]
+    worksheets: dict[str, Callable[[], list[Row]]],
+    score_rows: Callable[[list[Row], str], Scorecard],
 ) -> Scorecard:
     """Score the one worksheet that is a score sheet. If it has an error, try no other."""
     results: dict[str, Scorecard | LineError] = {}
-    for title, rows in worksheets.items():
+    for title, read_rows in worksheets.items():
         try:
-            results[title] = score(rows(), f", from the worksheet {quote(title)}")
+            results[title] = score_rows(read_rows(), f", from the worksheet {quote(title)}")
         except LineError as error:
             results[title] = error
     candidates = {
@@ -123,7 +124,7 @@ def _score_workbook(
 
 
 def _score_rows(
-    game: str, layers: RulesLike, base_options: SheetOptions, rows: list[Row], source_note: str
+    game: str, rules: RulesLike, base_options: SheetOptions, rows: list[Row], source_note: str
 ) -> Scorecard:
     options = evolve(base_options, warnings=[])
     for label in sorted(options.ignored):
@@ -132,18 +133,19 @@ def _score_rows(
     shape, blocks = _read_blocks(rows, options)
     rounds, totals = rounds_and_totals(shape, blocks, options)
     players = players_by_key((entry.line, entry.name) for entry in rounds[0].entries)
-    if unknown := sorted(options.players - players.keys()):
-        raise LineError(f"--players names {quote(unknown[0])}, who has no score in round 1")
-    seats = max(len(players), MIN_PLAYERS)  # one player is scored as at a table of two
+    if unknown_players := sorted(options.players - players.keys()):
+        raise LineError(f"--players names {quote(unknown_players[0])}, who has no score in round 1")
+    seat_count = max(len(players), MIN_PLAYERS)  # one player is scored as at a table of two
     accumulator = ScoreAccumulator(
-        layered_rules(game, seats, [layers]), players.values(), options.warnings
+        layered_rules(game, seat_count, [rules]), players.values(), options.warnings
     )
     add_up(accumulator, rounds, totals, options)
-    played, planned = len(accumulator.scores), _planned_rounds(game, seats, layers)
-    if planned and played > planned:
+    played_rounds = len(accumulator.scores)
+    planned_rounds = _planned_rounds(game, seat_count, rules)
+    if planned_rounds and played_rounds > planned_rounds:
         options.warnings.append(
-            f"line {rounds[planned].line}: the sheet has {counted(played, 'round')}, but "
-            f"rounds={planned}; all were counted"
+            f"line {rounds[planned_rounds].line}: the sheet has "
+            f"{counted(played_rounds, 'round')}, but rounds={planned_rounds}; all were counted"
         )
     if len(players) == 1:
         options.warnings.append(
@@ -153,7 +155,7 @@ def _score_rows(
     description = _SHAPE_DESCRIPTIONS[shape].format(
         counted(len(players), "player"), counted(len(rounds), "round")
     )
-    is_over = played >= planned or accumulator.outcome() is not None
+    is_over = played_rounds >= planned_rounds or accumulator.outcome() is not None
     return accumulator.scorecard(
         description + ", in running totals" * options.running + source_note, is_over
     )
@@ -176,19 +178,20 @@ def _check_titles(titles: Sequence[Row], blocks: Sequence[Block], options: Sheet
     """Refuse a row above the header that seems to hold scores."""
     names = {name_key(entry.name) for block in blocks[:2] for entry in block.entries}
     for row in filter(lambda row: row.cells, titles):
-        first, numbers = row.filled[0], sum(read_number(cell) is not None for cell in row.cells)
-        has_scores = numbers > 1 or (numbers and name_key(first.strip(":")) in names)
-        if has_scores and not has_date(row.text) and not options.ignores(first):
+        first_cell = row.filled_cells[0]
+        number_count = sum(read_number(cell) is not None for cell in row.cells)
+        has_scores = number_count > 1 or (number_count and name_key(first_cell.strip(":")) in names)
+        if has_scores and not has_date(row.text) and not options.ignores(first_cell):
             advice = "move it below, or start it with #"
             raise LineError(
                 f"{quote(row.text)} has scores, but is above the header; {advice}", row.line
             )
 
 
-def _planned_rounds(game: str, seats: int, layers: RulesLike) -> int:
+def _planned_rounds(game: str, seats: int, rules: RulesLike) -> int:
     """The `rounds` that the user or a preset set, or 0."""
-    rules = layered_rules(game, seats, [layers])
-    settings = dict(layered_settings(game, seats, [layers]))
+    game_rules = layered_rules(game, seats, [rules])
+    settings = dict(layered_settings(game, seats, [rules]))
     if settings.keys() >= OPTIONS[game].keys():  # a rules object has its defaults in it too
-        settings = dict(text.split("=", 1) for text in changed_options(game, seats, rules))
-    return rules.rounds if "rounds" in settings else 0
+        settings = dict(text.split("=", 1) for text in changed_options(game, seats, game_rules))
+    return game_rules.rounds if "rounds" in settings else 0

@@ -17,7 +17,8 @@ from trashgolf.realcards.sheets.totals import Total, infer_number_kind, split_to
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules
 
-_MAX_SUM_ERROR, _LARGE_SUM = 2, 15
+_MAX_SUM_ERROR = 2  # how far out a sum that was added by hand may be
+_LARGE_SUM = 15  # smaller sums can match a round's scores by chance
 _SAT_OUT_ADVICE = "a - marks a round that was sat out"
 
 
@@ -26,7 +27,7 @@ def rounds_and_totals(
 ) -> tuple[list[Block], list[Total]]:
     """Split and check the blocks. Sets `options.running` if the totals show that it applies."""
     if shape != "lines":
-        blocks = _without_absent(blocks, options)
+        blocks = _without_absent_players(blocks, options)
     rounds, totals = split_totals(_with_totals_labelled(shape, blocks))
     if not rounds:
         raise NoScores("the sheet has no scores; a line is like Ann=K 5 7 / K 3 9, or Ann=12")
@@ -70,61 +71,63 @@ def add_up(
         running_totals = [
             total + score for total, score in zip(running_totals, rows[-1], strict=True)
         ]
-    if (played := len(accumulator.scores)) < len(rounds):
+    if (played_rounds := len(accumulator.scores)) < len(rounds):
         options.warnings.append(
-            f"line {rounds[played].entries[0].line}: the target was reached in round {played}, so "
-            f"the {counted(len(rounds) - played, 'round')} after it did not count"
+            f"line {rounds[played_rounds].entries[0].line}: the target was reached in round "
+            f"{played_rounds}, so the {counted(len(rounds) - played_rounds, 'round')} after it did "
+            "not count"
         )
-    by_player = dict(zip(players, map(list, zip(*rows, strict=True)), strict=True))
-    options.warnings += total_warnings(totals, by_player, starting_total, played)
+    scores_by_player = dict(zip(players, map(list, zip(*rows, strict=True)), strict=True))
+    options.warnings += total_warnings(totals, scores_by_player, starting_total, played_rounds)
 
 
-def _without_absent(blocks: list[Block], options: SheetOptions) -> list[Block]:
+def _without_absent_players(blocks: list[Block], options: SheetOptions) -> list[Block]:
     """Remove the players who have no score in any round, with a warning for each."""
     rounds = [block for block in blocks if not block.label or block.label.kind == "round"]
     entries = [entry for block in rounds for entry in block.entries]
-    present = {name_key(entry.name) for entry in entries if entry.text}
-    absent = {name_key(e.name): e for e in reversed(entries) if name_key(e.name) not in present}
-    for entry in reversed(absent.values()):
+    present_keys = {name_key(entry.name) for entry in entries if entry.text}
+    absent_entries = {
+        name_key(entry.name): entry
+        for entry in reversed(entries)
+        if name_key(entry.name) not in present_keys
+    }
+    for entry in reversed(absent_entries.values()):
         options.warnings.append(f"{quote(entry.name)} has no score, so it was left out")
     return [
         block._replace(
-            entries=[entry for entry in block.entries if name_key(entry.name) not in absent]
+            entries=[entry for entry in block.entries if name_key(entry.name) not in absent_entries]
         )
         for block in blocks
     ]
 
 
 def _with_totals_labelled(shape: str, blocks: list[Block]) -> list[Block]:
-    """A block with no label that equals the sums is a total, if a ruled line sets it apart."""
+    """Label as a total each unlabelled block that equals the sums and is under a divider."""
     blocks = [block for block in blocks if any(entry.text for entry in block.entries)]
-    all_ruled = all(block.is_ruled for block in blocks[1:])  # every row has a border
-    has_one_ruled_line = sum(block.is_ruled for block in blocks[1:]) == 1
+    all_have_dividers = all(block.has_divider for block in blocks[1:])  # every row has a border
+    has_one_divider = sum(block.has_divider for block in blocks[1:]) == 1
     sums: dict[str, int] = {}
-    labelled, rounds = [], 0
+    labelled_blocks, round_count = [], 0
     for block in blocks:
         numbers = {name_key(entry.name): read_number(entry.text) for entry in block.entries}
-        is_last, is_set_apart = block is blocks[-1], block.is_ruled and not all_ruled
-        if block.label is None and rounds > 1:
+        is_last, is_set_apart = block is blocks[-1], block.has_divider and not all_have_dividers
+        if block.label is None and round_count > 1:
             is_sum = any(numbers.values()) and all(sums.get(k) == n for k, n in numbers.items())
             if is_sum and is_set_apart:
                 block = block._replace(label=Label("total"))
             elif (is_sum and is_last) or _is_close_to_sums(block, sums):
                 raise _ambiguous_block_error(shape, block, "looks like the sum of those before it")
-            elif is_last and is_set_apart and has_one_ruled_line:
+            elif is_last and is_set_apart and has_one_divider:
                 raise _ambiguous_block_error(shape, block, "is under a line")
         if block.label is None or block.label.kind == "round":
-            rounds += 1
+            round_count += 1
             sums |= {key: sums.get(key, 0) + (number or 0) for key, number in numbers.items()}
-        labelled.append(block)
-    return labelled
+        labelled_blocks.append(block)
+    return labelled_blocks
 
 
 def _is_close_to_sums(block: Block, sums: dict[str, int]) -> bool:
-    """Whether the block equals the sums, apart from brackets and one small adding error.
-
-    Small sums can match by chance, so they never count.
-    """
+    """Whether the block equals the sums, apart from brackets and one small adding error."""
     pairs = [
         (read_number(entry.text.strip("()")), sums.get(name_key(entry.name), 0))
         for entry in block.entries
@@ -145,15 +148,16 @@ def _ambiguous_block_error(shape: str, block: Block, reason: str) -> LineError:
 def _refuse_derived_scores(rounds: list[Block]) -> None:
     """Refuse a "player" such as `Best` or `Lead`, whose scores are computed from the others'."""
     table = [[read_number(entry.text) for entry in block.entries] for block in rounds]
-    rows = [
+    complete_rows = [
         row
         for numbers in table
         if len(row := [n for n in numbers if n is not None]) == len(table[0])
     ]
     for index, entry in enumerate(rounds[0].entries if len(table[0]) > 2 else ()):
-        own, others = [row[index] for row in rows], [row[:index] + row[index + 1 :] for row in rows]
+        scores = [row[index] for row in complete_rows]
+        others = [row[:index] + row[index + 1 :] for row in complete_rows]
         formulas = (min, max, lambda row: max(row) - min(row))
-        if len(set(own)) > 2 and any(own == [*map(formula, others)] for formula in formulas):
+        if len(set(scores)) > 2 and any(scores == [*map(formula, others)] for formula in formulas):
             raise LineError(
                 f"{quote(entry.name)} looks worked out from the other scores; leave it out with "
                 "--ignore, or name everyone with --players",
@@ -162,12 +166,12 @@ def _refuse_derived_scores(rounds: list[Block]) -> None:
 
 
 def _check_round_numbers(shape: str, rounds: list[Block], options: SheetOptions) -> None:
-    expected, seen = 1, set()
+    expected, seen_numbers = 1, set()
     for block in rounds:
         if shape == "across" and rounds[0].label and not block.label:
             raise LineError("this row has no label; number it, or label it Total", block.line)
         number = block.label.number if block.label and block.label.number is not None else expected
-        if block.label and number in seen:
+        if block.label and number in seen_numbers:
             raise LineError(
                 f"round {number} is repeated; renumber it, or give each game its own sheet",
                 block.line,
@@ -176,35 +180,37 @@ def _check_round_numbers(shape: str, rounds: list[Block], options: SheetOptions)
             options.warnings.append(
                 f"line {block.line}: round {number} stands where {expected} is due"
             )
-        seen.add(number)
+        seen_numbers.add(number)
         expected = number + 1
 
 
 def _refuse_running_totals(rounds: list[Block], options: SheetOptions) -> None:
     """Refuse impossible scores whose differences are valid: they look like running totals."""
-    family, rules = round_class(options.rules), options.rules
-    low, high = _possible_scores(rules)
+    round_type, rules = round_class(options.rules), options.rules
+    low, high = _score_bounds(rules)
     series: dict[str, list[int]] = {}
-    impossible = None
+    impossible_entry = None
     for entry in (entry for block in rounds for entry in block.entries):
         if (number := read_number(entry.text)) is not None:
-            series.setdefault(name_key(entry.name), [family.starting_total(rules)]).append(number)
-            impossible = impossible or (None if low <= number <= high else entry)
+            series.setdefault(name_key(entry.name), [round_type.starting_total(rules)]).append(
+                number
+            )
+            impossible_entry = impossible_entry or (None if low <= number <= high else entry)
         elif entry.text and entry.text not in DASHES:
             return
     differences = (after - before for row in series.values() for before, after in pairwise(row))
-    if impossible and (
+    if impossible_entry and (
         traits(rules).counts_down or all(low <= step <= high for step in differences)
     ):
         description = "hand sizes" if traits(rules).counts_down else "running totals"
         raise LineError(
-            f"no round scores {impossible.text}, so these look like {description}; "
+            f"no round scores {impossible_entry.text}, so these look like {description}; "
             "give --running, or else --cells",
-            impossible.line,
+            impossible_entry.line,
         )
 
 
-def _possible_scores(rules: AnyRules) -> tuple[float, float]:
+def _score_bounds(rules: AnyRules) -> tuple[float, float]:
     if traits(rules).changes_scores:
         return -inf, inf
     return round_class(rules).score_bounds(rules)
@@ -225,11 +231,11 @@ def _in_seat_order(
             )
     last_line = block.entries[-1].line
     entries = [by_key.get(key) or SheetEntry(last_line, name, "") for key, name in players.items()]
-    if not allow_missing and (absent := next((entry for entry in entries if not entry.text), None)):
+    if not allow_missing and (blank := next((entry for entry in entries if not entry.text), None)):
         round_number = block.label.number if block.label else number
         raise LineError(
-            f"{printable(absent.name)} has no score in round {round_number}; {_SAT_OUT_ADVICE}",
-            absent.line,
+            f"{printable(blank.name)} has no score in round {round_number}; {_SAT_OUT_ADVICE}",
+            blank.line,
         )
     return entries
 
@@ -242,7 +248,7 @@ def _read_entry(entry: SheetEntry, total: int, options: SheetOptions) -> ScoreOr
         result = _score_or_cards(entry.text, total, options)
     except InvalidInput as error:
         raise LineError(error.message, entry.line) from None
-    low, high = _possible_scores(options.rules)
+    low, high = _score_bounds(options.rules)
     if isinstance(result, int) and not low <= result <= high:
         options.warnings.append(
             f"line {entry.line} counts as a score of {result}, which no layout makes"

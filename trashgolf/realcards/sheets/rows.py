@@ -1,4 +1,4 @@
-"""From the lines of a text file to rows of cells."""
+"""Splitting the lines of a text file into rows of cells."""
 
 import csv
 import re
@@ -11,13 +11,13 @@ from trashgolf._util.wording import shorten
 from trashgolf.realcards.layout import is_cards
 from trashgolf.realcards.sheets.cells import ROUND_WORDS, read_number
 
-MAX_LINE = 20_000
+MAX_LINE_LENGTH = 20_000
 SPACE = " "
 
 _DELIMITERS = "\t;|,"
-_STATED_DELIMITER = re.compile(r'"?sep=(.)"?[\s,;]*', re.IGNORECASE)
+_DELIMITER_DIRECTIVE = re.compile(r'"?sep=(.)"?[\s,;]*', re.IGNORECASE)
 _BLANK = re.compile(r"[\s,;\"|]*|```\w*\s*")
-_RULED = re.compile(r"[\s,;\"|:+=_*~─—-]*")
+_DIVIDER = re.compile(r"[\s,;\"|:+=_*~─—-]*")
 _NUMBER_SIGN = re.compile(
     rf"\b({'|'.join(ROUND_WORDS)}|player|team) #(?: ?(?=[0-9])|(?= *[,;\t|\"]|  |$))", re.IGNORECASE
 )
@@ -34,20 +34,21 @@ _NAME_AND_REST = re.compile(r"((?=[^:=]*[^\W\d])[^:=]*:)(?!\d\d\b.*[ap]m|\*) *(\
 
 
 class Row(NamedTuple):
-    """A blank or ruled row has no cells, and no row ends in an empty one.
+    """One row of a sheet, without any empty cells at its end.
 
-    A space-separated row cannot show empty cells, so `middles` has its cells' positions.
+    A blank row has no cells, and nor has a divider such as `-----`, which sets `has_divider`. A
+    space-separated row cannot show empty cells, so `midpoints` has its cells' positions.
     """
 
     line: int
     cells: list[str]
     text: str = ""
     delimiter: str = "\t"
-    is_ruled: bool = False
-    middles: Sequence[int] = ()
+    has_divider: bool = False
+    midpoints: Sequence[int] = ()
 
     @property
-    def filled(self) -> list[str]:
+    def filled_cells(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
     def at(self, column: int) -> str:
@@ -55,32 +56,32 @@ class Row(NamedTuple):
 
 
 def text_rows(lines: Sequence[str]) -> Iterator[Row]:
-    numbered = enumerate(lines, 1)
-    if sep_match := _STATED_DELIMITER.fullmatch(lines[0]):
+    numbered_lines = enumerate(lines, 1)
+    if sep_match := _DELIMITER_DIRECTIVE.fullmatch(lines[0]):
         delimiters = [sep_match[1]]
-        next(numbered)
+        next(numbered_lines)
     else:  # guess the delimiter from the lower half, since titles would mislead
         sample = [line for line in lines if line.strip()]
         sample = sample[len(sample) // 2 :]
         delimiters = sorted(_DELIMITERS, key=lambda mark: -sum(mark in line for line in sample))
-    for number, line_text in numbered:
-        if len(line_text) > MAX_LINE:
-            raise LineError(f"a line may have at most {MAX_LINE:,} characters", number)
+    for number, line_text in numbered_lines:
+        if len(line_text) > MAX_LINE_LENGTH:
+            raise LineError(f"a line may have at most {MAX_LINE_LENGTH:,} characters", number)
         text = _without_comment(line_text) if "#" in line_text else line_text
         if re.fullmatch(r'"[^"]*"', text.strip()):  # a spreadsheet with one column
             text = unquoted(text)
         delimiter = next((mark for mark in delimiters if mark in text), SPACE)
         if _BLANK.fullmatch(text) and text != line_text:
             continue  # unlike a blank line, a comment does not end a round
-        if _RULED.fullmatch(text) or _BLANK.fullmatch(text):
+        if _DIVIDER.fullmatch(text) or _BLANK.fullmatch(text):
             yield cell_row(number, text.split(delimiter), text, delimiter)
         elif delimiter == SPACE and text.count('"') % 2 == 0:
             yield _spaced_row(number, text)
         else:
             delimiter = delimiters[0] if delimiter == SPACE else delimiter
             first_line = text.strip().removeprefix("|") if delimiter == "|" else text
-            rest = (line for _, line in numbered)  # a quoted cell may go on below
-            cells = _parse_csv_row(number, chain([first_line], rest), delimiter)
+            later_lines = (line for _, line in numbered_lines)  # a quoted cell may go on below
+            cells = _parse_csv_row(number, chain([first_line], later_lines), delimiter)
             yield cell_row(number, cells, text, delimiter)
 
 
@@ -92,8 +93,8 @@ def cell_row(line: int, cells: Sequence[str], text: str, delimiter: str = "\t") 
     if _BLANK.fullmatch(joined):
         return Row(line, [])
     # Outside Markdown, a lone - is a round that was sat out.
-    if _RULED.fullmatch(joined) and (delimiter == "|" or any(len(cell) > 1 for cell in cells)):
-        return Row(line, [], is_ruled=True)
+    if _DIVIDER.fullmatch(joined) and (delimiter == "|" or any(len(cell) > 1 for cell in cells)):
+        return Row(line, [], has_divider=True)
     if ":" in cells[0] and (match := _NAME_AND_REST.fullmatch(cells[0])):
         cells[:1] = match.groups()
     return Row(line, cells, text.strip(), delimiter)
@@ -113,15 +114,15 @@ def _as_csv(lines: Iterator[str]) -> Iterator[str]:
 
 
 def _spaced_row(line: int, text: str) -> Row:
-    """Where there are wide gaps, a single space is part of a name or a layout."""
+    """Split a row at its spaces. If it has wide gaps, single spaces stay within a cell."""
     words = []
-    for part in re.finditer(r"\S+(?: \S+)*", text) if "  " in text.strip() else ():
-        inner = list(_WORD.finditer(text, *part.span()))
-        is_several = 1 < len(inner) < 4 and all(read_number(w[0]) is not None for w in inner)
-        words += inner if is_several else [part]
+    for chunk in re.finditer(r"\S+(?: \S+)*", text) if "  " in text.strip() else ():
+        parts = list(_WORD.finditer(text, *chunk.span()))
+        are_numbers = 1 < len(parts) < 4 and all(read_number(w[0]) is not None for w in parts)
+        words += parts if are_numbers else [chunk]
     words = words or list(_WORD.finditer(text))
     row = cell_row(line, [word[0].strip('"') for word in words], text, SPACE)
-    return row._replace(middles=[sum(word.span()) for word in words])
+    return row._replace(midpoints=[sum(word.span()) for word in words])
 
 
 def _clean_cell(cell: str) -> str:
@@ -139,14 +140,14 @@ def _without_comment(text: str) -> str:
 
 def align_columns(rows: Sequence[Row]) -> list[Row]:
     """Align each short space-separated row's cells with the nearest columns of a full row."""
-    column_middles = max(rows, key=lambda row: len(row.cells), default=Row(0, [])).middles[:40]
+    column_midpoints = max(rows, key=lambda row: len(row.cells), default=Row(0, [])).midpoints[:40]
 
     def align(row: Row) -> Row:
-        if len(row.middles) != len(row.cells) or not 1 < len(row.cells) < len(column_middles):
+        if len(row.midpoints) != len(row.cells) or not 1 < len(row.cells) < len(column_midpoints):
             return row
         columns = [
-            min(range(len(column_middles)), key=lambda i: abs(column_middles[i] - middle))
-            for middle in row.middles
+            min(range(len(column_midpoints)), key=lambda i: abs(column_midpoints[i] - midpoint))
+            for midpoint in row.midpoints
         ]
         by_column = dict(zip(columns, row.cells, strict=True))
         cells = [by_column.get(column, "") for column in range(columns[-1] + 1)]
@@ -156,7 +157,7 @@ def align_columns(rows: Sequence[Row]) -> list[Row]:
 
 
 def sections(rows: Sequence[Row], is_header: Callable[[Row], bool]) -> Iterator[list[Row]]:
-    """Each header with the rows below it, as the back nine may have a header of its own."""
+    """Split the rows at each header, since the back nine may have a header of its own."""
     starts = [
         index for index, row in enumerate(rows) if not index or (row.cells and is_header(row))
     ]

@@ -15,18 +15,18 @@ _FRONT_NINE_ROUNDS = 9
 class Total(NamedTuple):
     """A written total. `player` is a name key, or None for the sum of all the players.
 
-    `rounds_before` counts the rounds up to it. `in_round` says that it shares a block with scores.
+    `rounds_before` counts the rounds up to it. `is_in_round` says that its block also has scores.
     """
 
     entry: SheetEntry
     kind: str
     player: str | None
     rounds_before: int
-    in_round: bool
+    is_in_round: bool
 
 
 def split_totals(blocks: list[Block]) -> tuple[list[Block], list[Total]]:
-    """The rounds that somebody played, and the totals."""
+    """Separate the rounds in which somebody has a score from the written totals."""
     keys = {name_key(entry.name) for block in blocks for entry in block.entries}
     rounds: list[Block] = []
     totals: list[Total] = []
@@ -85,9 +85,9 @@ def total_warnings(
     previous_ends: dict[tuple[str | None, str], int] = {}
     for total in totals:
         entry = total.entry
-        written = read_number(entry.text)
-        if written is None or total.player not in sums:
-            reason = f"{quote(entry.text)} is no number" if written is None else "it is no player's"
+        number = read_number(entry.text)
+        if number is None or total.player not in sums:
+            reason = f"{quote(entry.text)} is no number" if number is None else "it is no player's"
             yield f"line {entry.line}: the total of {quote(entry.name)} was not checked: {reason}"
             continue
         prefix_sums = sums[total.player]
@@ -95,11 +95,11 @@ def total_warnings(
         valid_sums = [prefix_sums[end] - prefix_sums[begin] for begin, end in spans]
         if total.player and total.kind == "total":  # under countdown it starts from the hand size
             valid_sums = [starting_total + value for value in valid_sums] + valid_sums
-        if written not in valid_sums:
+        if number not in valid_sums:
             for_player = f" for {printable(entry.name)}" if total.player else ""
             yield (
-                f"line {entry.line}: {total.kind.title()}{for_player} is written as {written}, "
-                f"but the scores add up to {valid_sums[0]}"
+                f"line {entry.line}: {total.kind.title()}{for_player} is written as "
+                f"{number}, but the scores add up to {valid_sums[0]}"
             )
 
 
@@ -119,8 +119,8 @@ def _spans(
     if previous_end < end:
         spans.append((previous_end, end))  # a subtotal
     if total.player is None:
-        spans.insert(0 if total.in_round else len(spans), (end - 1, end))
-    elif total.in_round:
+        spans.insert(0 if total.is_in_round else len(spans), (end - 1, end))
+    elif total.is_in_round:
         spans += [(0, rounds), (end - 1, end)]
     return spans
 

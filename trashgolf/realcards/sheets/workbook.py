@@ -1,4 +1,4 @@
-"""The worksheets of an .xlsx file as rows of cells, streamed within limits."""
+"""Reading the worksheets of an .xlsx file as rows of cells, with limits on their size."""
 
 import re
 import warnings
@@ -22,17 +22,20 @@ ZIP_MAGIC = b"PK\x03\x04"
 MAX_UNPACKED_BYTES = 8 * MIB
 MAX_ROWS = 10_000
 MAX_COLUMNS = 1_000
-MAX_SPAN = 2_000_000  # cells scanned, including empty ones, which take no room in the file
+MAX_SCANNED_CELLS = 2_000_000  # cells scanned, including empty ones, which take no room in the file
 
 
 class _Cell(NamedTuple):
-    """`text` is None for a formula without a saved value. `hidden` is `row`, `column` or empty."""
+    """One cell of a worksheet.
+
+    `text` is None for a formula with no saved value. `hidden_by` is `row`, `column` or empty.
+    """
 
     row: int
     column: int
     address: str
     text: str | None
-    hidden: str
+    hidden_by: str
 
 
 def read_workbook(
@@ -50,13 +53,14 @@ def read_workbook(
             f"this is no .xlsx workbook, or a damaged one ({shorten(str(error))}); "
             "save it as .xlsx or as CSV"
         ) from None
-    with_scores = [
+    titles_with_scores = [
         name
         for name, cells in sheets.items()
         if any(cell.text is None or is_value(cell.text) for cell in cells)
     ]
     return {
-        name: partial(_rows_from_cells, sheets[name], options) for name in with_scores or sheets
+        name: partial(_rows_from_cells, sheets[name], options)
+        for name in titles_with_scores or sheets
     }
 
 
@@ -81,7 +85,7 @@ def _read_worksheets(data: bytes, title: str | None) -> dict[str, list[_Cell]]:
             if not sheets:
                 advice = suggest(title, map(shorten, with_formulas.sheetnames))
                 raise LineError(f"there is no worksheet {quote(title)}; {advice}")
-        cell_budget = iter(range(MAX_SPAN * 2))
+        cell_budget = iter(range(MAX_SCANNED_CELLS * 2))
         return {
             sheet.title: [*_read_cells(sheet, with_values[sheet.title], cell_budget)]
             for sheet in sheets
@@ -101,24 +105,24 @@ def _read_cells(
         text = (
             None if value is ... else "" if value is None else str(normalized).translate(ODD_SPACES)
         )
-        hidden = (
+        hidden_by = (
             "row" if cell.row in hidden_rows else "column" if cell.column in hidden_columns else ""
         )
-        yield _Cell(cell.row, cell.column, cell.coordinate, text, hidden)
+        yield _Cell(cell.row, cell.column, cell.coordinate, text, hidden_by)
 
 
 def _filled_cells(sheet: Any, cell_budget: Iterator[int]) -> Iterator[Any]:
     sheet.reset_dimensions()  # the size that a file states may be wrong, or vast
     for number, row in enumerate(sheet.iter_rows(), 1):
         if next(islice(cell_budget, len(row), None), None) is None:
-            limit = f"a workbook may span at most {MAX_SPAN:,} cells, empty ones included"
+            limit = f"a workbook may span at most {MAX_SCANNED_CELLS:,} cells, empty ones included"
             raise LineError(f"{limit}; copy the scores to a new one", number)
         # A formula that gave empty text has no value either, but it has this type.
         yield from (cell for cell in row if cell.value is not None or cell.data_type == "str")
 
 
 def _hidden_rows_and_columns(sheet: Any) -> tuple[set[int], set[int]]:
-    """Its hidden rows and columns, which openpyxl does not give for a streamed worksheet."""
+    """Read the hidden rows and columns from the XML, as openpyxl's streaming omits them."""
     rows, columns = set(), set[int]()
     with sheet._get_source() as xml:
         for _, element in iterparse(xml):
@@ -132,11 +136,11 @@ def _hidden_rows_and_columns(sheet: Any) -> tuple[set[int], set[int]]:
 
 
 def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
-    ignored = [cell for cell in cells if options.ignores(cell.text or "")]
-    ignored_rows = {cell.row for cell in ignored}
-    ignored_columns = {cell.column for cell in ignored}
+    ignored_cells = [cell for cell in cells if options.ignores(cell.text or "")]
+    ignored_rows = {cell.row for cell in ignored_cells}
+    ignored_columns = {cell.column for cell in ignored_cells}
     rows: dict[int, list[str]] = {}
-    size = 0
+    text_size = 0
     for cell in cells:
         if cell.row > MAX_ROWS or cell.column > MAX_COLUMNS:
             limit = f"a worksheet may have at most {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns"
@@ -146,16 +150,16 @@ def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
                 continue
             advice = "open the workbook in a spreadsheet program and save it"
             raise LineError(f"the formula in {cell.address} has no saved value; {advice}", cell.row)
-        if (size := size + len(cell.text) + 1) > MIB:
+        if (text_size := text_size + len(cell.text) + 1) > MIB:
             raise LineError("a worksheet may have at most 1 MiB of text", cell.row)
         is_ignored = (
-            cell.row in ignored_rows if cell.hidden == "row" else cell.column in ignored_columns
+            cell.row in ignored_rows if cell.hidden_by == "row" else cell.column in ignored_columns
         )
-        if cell.hidden and may_be_score(cell.text) and not is_ignored:
-            position = cell.row if cell.hidden == "row" else cell.address.rstrip("0123456789")
+        if cell.hidden_by and may_be_score(cell.text) and not is_ignored:
+            position = cell.row if cell.hidden_by == "row" else cell.address.rstrip("0123456789")
             advice = "show it, delete it, or leave it out with --ignore"
             raise LineError(
-                f"{cell.hidden} {position} is hidden, but holds numbers; {advice}", cell.row
+                f"{cell.hidden_by} {position} is hidden, but holds numbers; {advice}", cell.row
             )
         row = rows.setdefault(cell.row, [])
         row += [""] * (cell.column - len(row))
