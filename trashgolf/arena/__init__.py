@@ -1,1 +1,1 @@
-"""Bots against each other: `simulate` in `tournament`, and `league`. Both go through `run`."""
+"""Many games between bots. `simulate` (in `tournament.py`) and `league` both call `run`."""

@@ -1,4 +1,4 @@
-"""What every run counts: games, forfeits and failures. A subclass adds its own figures."""
+"""`Accumulator`, the base class that counts a run's games, forfeits and failures."""
 
 import sys
 from abc import ABC, abstractmethod
@@ -18,7 +18,10 @@ Result = TypeVar("Result")
 
 
 class Accumulator(ABC, Generic[Result]):
-    """Adds up deals. Apart from `failures`, its size does not grow with the number of games."""
+    """Adds up the results of deals. A subclass adds its own statistics.
+
+    Apart from `failures`, its size does not grow with the number of games.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self.names, self.seed = plan.names, plan.seed
@@ -29,7 +32,7 @@ class Accumulator(ABC, Generic[Result]):
 
     @property
     def is_decided(self) -> bool:
-        """Whether the run is to end here, however many deals were planned."""
+        """Whether the run should end now, before all the planned deals are played."""
         return False
 
     def add_deal(self, games: Sequence[GameResult]) -> None:
@@ -40,7 +43,7 @@ class Accumulator(ABC, Generic[Result]):
             if game.forfeit:
                 seat, reason = game.forfeit
                 self._forfeits[game.seating[seat], reason] += 1
-            if game.failure:  # a broken bot gives the same long trace in every game
+            if game.failure:  # interned, as a broken bot gives the same long trace in every game
                 self.failures.append(evolve(game.failure, trace=sys.intern(game.failure.trace)))
 
     @abstractmethod
@@ -61,7 +64,7 @@ class Accumulator(ABC, Generic[Result]):
 
 
 def lead_of(entrant: int, games: Sequence[GameResult]) -> tuple[int, int]:
-    """For two-player games: the opponent's points less the entrant's, and the number of rounds."""
+    """The opponent's points less the entrant's, and the number of rounds, in two-player games."""
     lead = rounds = 0
     for game in games:
         seat = game.seating.index(entrant)

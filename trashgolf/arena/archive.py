@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 
 from trashgolf._util.files import PathLike, beside, is_device, is_named_gzip, replacing, saving
 
-# The header that `saving` writes. zlib's own names the OS, so files would differ between systems.
+# This is the header that `saving` writes. zlib's header names the OS, so it varies between systems.
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
 
 
@@ -21,7 +21,7 @@ class ResumeState(NamedTuple):
     """The replays and run info that a resumed archive starts with, and the files it replaces."""
 
     blocks: Iterable[bytes]
-    files: Sequence[Path]
+    replaced_files: Sequence[Path]
     info: bytes
 
 
@@ -30,7 +30,7 @@ def info_path(replays: PathLike) -> Path:
 
 
 @contextmanager
-def archive(
+def open_archive(
     out: PathLike | IO[bytes], overwrite: bool, resume_state: ResumeState | None = None
 ) -> Iterator[Callable[[bytes, bytes], object]]:
     """Yield a function that adds replays and run info. A stream gets only the replays.
@@ -43,9 +43,10 @@ def archive(
         with saving(out) as device:
             yield lambda replays, _info: device.write(replays)
     else:
-        pending_error, (blocks, files, info) = None, resume_state or ((), (), b"")
+        pending_error = None
+        blocks, replaced_files, info = resume_state or ((), (), b"")
         with ExitStack() as cleanup:
-            with replacing(out, overwrite or Path(out) in files) as file:
+            with replacing(out, overwrite or Path(out) in replaced_files) as file:
                 draft = _Draft(file, is_named_gzip(out))
                 cleanup.callback(draft.remove_orphaned_info)
                 for block in blocks:  # an error here leaves the older files as they are
@@ -58,7 +59,7 @@ def archive(
                         raise  # an empty draft must not replace an existing file
                     pending_error = error
             info_path(file.name).replace(info_path(out))
-        for old_file in set(files) - {Path(out)}:
+        for old_file in set(replaced_files) - {Path(out)}:
             old_file.unlink(missing_ok=True)
             info_path(old_file).unlink(missing_ok=True)
         if pending_error:
@@ -66,7 +67,7 @@ def archive(
 
 
 class _Draft:
-    """Each append ends with a gzip trailer, which the next append overwrites."""
+    """The file being written. In gzip, each append ends with a trailer that the next overwrites."""
 
     def __init__(self, file: IO[bytes], is_gzip: bool) -> None:
         self.is_empty = True
@@ -76,8 +77,8 @@ class _Draft:
         self._compressor = zlib.compressobj(6, wbits=16 + zlib.MAX_WBITS) if is_gzip else None
 
     def add(self, data: bytes, info: bytes) -> None:
-        """After an error the file is as it was before, and nothing more may be added."""
-        if info:  # it goes first, so that no replay is ever without it
+        """Append replays. After an error the file is as it was, and nothing more may be added."""
+        if info:  # the run info is written first, so that no saved replay lacks it
             with info_path(self._path).open("ab") as info_file:
                 info_file.write(info)
         trailer = b""

@@ -1,4 +1,4 @@
-"""Playing deals in this process, or in batches on workers. They are yielded in deal order."""
+"""Playing deals in this process, or in batches on workers, and yielding them in deal order."""
 
 import os
 import sys
@@ -9,15 +9,15 @@ from functools import partial
 from statistics import fmean
 
 from trashgolf.arena.deals import BatchRequest, Deal, Plan, play_batch, play_deal
-from trashgolf.arena.fingerprints import Fingerprints, modules_of, this_process
+from trashgolf.arena.fingerprints import Fingerprints, modules_of, process_name
 from trashgolf.bots.agents import is_process, open_players
 from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
 
 _MAX_BATCH_GAMES = 128
-_BATCH_SECONDS = 0.25  # the batches under way are what an interrupt loses
-_WORK_PER_START = 10  # a batch lasts this many times as long as starting its bots
-_BATCHES_PER_JOB = 32  # at least, so that no worker idles long at the end
-_BATCHES_PER_JOB_WITH_EXEC = 2  # as each batch starts the program again
+_BATCH_SECONDS = 0.25  # short, because an interrupt loses the batches in progress
+_BATCH_TO_STARTUP_RATIO = 10  # a batch lasts this many times as long as starting its bots
+_MIN_BATCHES_PER_JOB = 32  # so that no worker is idle for long at the end
+_MIN_BATCHES_PER_JOB_WITH_EXEC = 2  # fewer, because each batch starts an `exec:` bot again
 
 
 def play_deals(
@@ -32,25 +32,25 @@ def play_deals(
         yield from _play_in_process(plan, fingerprints, deal_numbers)
         return
     batches_per_job = (
-        _BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _BATCHES_PER_JOB
+        _MIN_BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _MIN_BATCHES_PER_JOB
     )
-    max_size = max(
+    max_batch_size = max(
         1,
         min(_MAX_BATCH_GAMES // plan.games_per_deal, len(deal_numbers) // (jobs * batches_per_job)),
     )
-    size = min(2, max_size)
+    batch_size = min(2, max_batch_size)
 
     def batches() -> Iterator[Sequence[int]]:
         start = 0
-        while batch := deal_numbers[start : start + size]:
+        while batch := deal_numbers[start : start + batch_size]:
             start += len(batch)
             yield batch
 
-    from trashgolf._util import workers  # noqa: PLC0415 - slow
+    from trashgolf._util import workers  # noqa: PLC0415 - slow to import
 
     work = partial(
         play_batch,
-        BatchRequest(plan, None if executor is None else this_process(), os.urandom(8).hex()),
+        BatchRequest(plan, None if executor is None else process_name(), os.urandom(8).hex()),
     )
     map_on_workers = (
         workers.in_processes if executor is None else partial(workers.on_executor, executor)
@@ -60,9 +60,9 @@ def play_deals(
             fingerprints.check_worker(worker_info)
             seconds_per_deal = max(fmean(later_seconds or [first_seconds]), 1e-6)
             target_seconds = max(
-                _BATCH_SECONDS, _WORK_PER_START * (first_seconds - seconds_per_deal)
+                _BATCH_SECONDS, _BATCH_TO_STARTUP_RATIO * (first_seconds - seconds_per_deal)
             )
-            size = min(max(int(target_seconds / seconds_per_deal), 2), max_size)
+            batch_size = min(max(int(target_seconds / seconds_per_deal), 2), max_batch_size)
             yield from deals
 
 

@@ -1,4 +1,4 @@
-"""Playing a run's deals. The same code runs in this process, a worker or a cluster."""
+"""A run's `Plan`, and the code that plays its deals in this process or on a worker."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import quote_with_type
-from trashgolf.arena.fingerprints import WorkerInfo, this_process, worker_info
+from trashgolf.arena.fingerprints import WorkerInfo, process_name, worker_info
 from trashgolf.arena.results import BotFailure
 from trashgolf.bots.agents import BotLike, agent_word, open_players
 from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
@@ -22,14 +22,14 @@ from trashgolf.replay.header import Header
 from trashgolf.rules.options import AnyRules
 from trashgolf.table import loop
 
-Seating = tuple[int, ...]
+Seating = tuple[int, ...]  # the index of the entrant in each seat
 
 
 class Plan(NamedTuple):
-    """All that decides a run's games.
+    """Everything that determines a run's games.
 
-    Each deal is played at each of the `tables`, which list their entrants, and `rotations` times
-    there, with everyone moving one seat along in between. `games` is for each table.
+    `tables` lists the groups of entrants that play together. Each group plays each deal `rotations`
+    times, moving one seat along in between. `games` is the number of games for each group.
     """
 
     game: str
@@ -53,9 +53,10 @@ class Plan(NamedTuple):
 
 
 class GameResult(NamedTuple):
-    """One game. `seating` has each seat's entrant; `forfeit` is a seat and its reason.
+    """The result of one game. `forfeit` is the seat that forfeited, and the reason.
 
-    `thinking` has each seat's seconds and choices, unless the game was read from a file.
+    `thinking` has each seat's thinking time and number of choices. It is empty for a game that was
+    read from a file.
     """
 
     seating: Seating
@@ -73,7 +74,7 @@ class Deal(NamedTuple):
 
 
 class BatchRequest(NamedTuple):
-    """`caller` identifies the submitting process; None for local workers."""
+    """What a worker is sent. `caller` is the submitting process, or None for local workers."""
 
     plan: Plan
     caller: str | None
@@ -81,7 +82,7 @@ class BatchRequest(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """`seconds` has how long each deal took. The first includes starting the bots."""
+    """A worker's results. `seconds` has each deal's time; the first includes starting the bots."""
 
     deals: list[Deal]
     info: WorkerInfo
@@ -98,13 +99,14 @@ def checked_games(games: int) -> int:
 
 
 def headers_of(plan: Plan, deal: int) -> Iterator[tuple[Seating, Header]]:
-    """The games of a deal, in the order in which they are played."""
+    """Yield the seating and header of each game of a deal, in playing order."""
     seed = f"{plan.seed}/{deal}"
-    # Rotation alone would keep who follows whom. Round 0 is a shuffle that no deal uses.
-    places = shuffled(range(len(plan.tables[0])), seed, 0, 0)
+    # The seats are shuffled too, because rotation alone never changes who follows whom. The shuffle
+    # is that of round 0, which no game uses.
+    seat_order = shuffled(range(len(plan.tables[0])), seed, 0, 0)
     agents = [agent_word(bot) for bot in plan.bots]
     for table in plan.tables:
-        order = [table[place] for place in places]
+        order = [table[index] for index in seat_order]
         for rotation in range(plan.rotations):
             seating = (*order[rotation:], *order[:rotation])
             names = tuple(plan.names[entrant] for entrant in seating)
@@ -114,7 +116,7 @@ def headers_of(plan: Plan, deal: int) -> Iterator[tuple[Seating, Header]]:
 
 def play_batch(request: BatchRequest, deal_numbers: Sequence[int]) -> Batch:
     plan, deals, times = request.plan, [], [monotonic()]
-    is_remote = request.caller not in {None, this_process()}
+    is_remote = request.caller not in {None, process_name()}
     bots = [
         _load_bot_once(str(bot), is_remote, request.run_id) if file_or_module_of(bot) else bot
         for bot in plan.bots
@@ -123,7 +125,7 @@ def play_batch(request: BatchRequest, deal_numbers: Sequence[int]) -> Batch:
         for number in deal_numbers:
             deals.append(play_deal(plan, players, number))
             times.append(monotonic())
-    return Batch(deals, worker_info(bots), [b - a for a, b in pairwise(times)])
+    return Batch(deals, worker_info(bots), [end - start for start, end in pairwise(times)])
 
 
 @lru_cache(maxsize=128)

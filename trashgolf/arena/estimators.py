@@ -10,25 +10,25 @@ from attrs import define
 
 from trashgolf.arena.results import Estimate
 
-_Z = 1.959963984540054
+_Z_95 = 1.959963984540054
 _T_TABLE = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060)
 
 
 def t_quantile(degrees: int) -> float:
-    """Student's t at 97.5%: tabled up to eight degrees of freedom, then by Cornish-Fisher."""
+    """The 97.5% quantile of Student's t, from a table or else the Cornish-Fisher expansion."""
     if degrees <= len(_T_TABLE):
         return _T_TABLE[degrees - 1]
     terms = (
-        (_Z**3 + _Z) / 4,
-        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
-        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+        (_Z_95**3 + _Z_95) / 4,
+        (5 * _Z_95**5 + 16 * _Z_95**3 + 3 * _Z_95) / 96,
+        (3 * _Z_95**7 + 19 * _Z_95**5 + 17 * _Z_95**3 - 15 * _Z_95) / 384,
     )
-    return float(_Z + sum(term / degrees**power for power, term in enumerate(terms, 1)))
+    return float(_Z_95 + sum(term / degrees**power for power, term in enumerate(terms, 1)))
 
 
 @define
 class Ratio:
-    """Estimates the total of `x` over the total of `y`."""
+    """Estimates the total of `x` over the total of `y`, from sums of them and their products."""
 
     samples: int = 0
     x: int = 0
@@ -52,11 +52,11 @@ class Ratio:
         return _interval(self.x / self.y, self._ratio_variance(), self.samples)
 
     def variance(self) -> float:
-        """Of one sample's `x` about the ratio times its `y`, or 0 if that is not known yet."""
+        """The variance of a sample's `x - ratio * y`, or 0 with fewer than two samples."""
         return self._ratio_variance() * self.y**2 / (self.samples - 1) if self.samples > 1 else 0.0
 
     def proportion(self) -> Estimate:
-        """For `x` between 0 and `y`: Wilson's interval, at the effective sample size.
+        """The ratio as a proportion, with Wilson's interval at the effective sample size.
 
         One extra deal of maximum variance is assumed, so that the interval has some width even if
         every deal had the same result.

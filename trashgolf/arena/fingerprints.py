@@ -1,4 +1,4 @@
-"""Digests of each entrant's code. A worker, or a resumed run, with other code is refused."""
+"""Digests of each entrant's code, used to refuse a worker or a resumed run whose code differs."""
 
 import glob
 import os
@@ -26,7 +26,7 @@ from trashgolf.errors import ClusterError, wrong_release
 Digests = dict[str, str | None]
 
 _PACKAGE = Path(__file__).parents[1]
-# Python and Node.js let a command omit these.
+# Python and Node.js let a command omit these endings from a script's path.
 _OPTIONAL_SUFFIXES = ("", ".py", ".js", "/__main__.py", "/index.js")
 _MAX_SCRIPT_BYTES = 1024 * 1024
 
@@ -35,7 +35,7 @@ _MAX_SCRIPT_BYTES = 1024 * 1024
 class Fingerprint:
     """Digests of one entrant: of the `bot` itself, of the built-in bots, and of its `files`.
 
-    The files grow as it plays, since a bot may import a module only when it needs it.
+    `files` grows as it plays, since a bot may import a module only when it needs it.
     """
 
     bot: str
@@ -44,7 +44,7 @@ class Fingerprint:
 
 
 class WorkerInfo(NamedTuple):
-    """Who played a batch. `modules` has, for each bot, the digest of each module that it used."""
+    """The worker that played a batch. `modules` has the digests of each bot's modules."""
 
     worker: str
     release: str
@@ -55,7 +55,7 @@ def worker_info(bots: Sequence[BotLike | LoadedBot]) -> WorkerInfo:
     return WorkerInfo(_worker_name(), release(), tuple(map(modules_of, bots)))
 
 
-def this_process() -> str:
+def process_name() -> str:
     return f"{socket.gethostname()}, process {os.getpid()}"
 
 
@@ -80,16 +80,19 @@ class Fingerprints:
             for initial, modules in zip(self._initial, self._modules, strict=True)
         ]
 
-    def add_modules(self, used: Sequence[Digests]) -> None:
-        for known, modules in zip(self._modules, used, strict=True):
-            known |= modules | known
+    def add_modules(self, used_modules: Sequence[Digests]) -> None:
+        for known_modules, modules in zip(self._modules, used_modules, strict=True):
+            known_modules |= modules | known_modules  # the first digest of a module is kept
 
     def check_worker(self, info: WorkerInfo) -> None:
-        """Compare with the files here. Where there is no such file, the workers must agree."""
+        """Raise an error if a worker's code differs from the code on this machine.
+
+        A file that is missing here must be the same on all the workers.
+        """
         if info.release != release():
             raise wrong_release(info.worker, info.release, release())
-        for bot, expected, used in zip(self._bots, self._modules, info.modules, strict=True):
-            for name, digest in used.items():
+        for bot, expected, digests in zip(self._bots, self._modules, info.modules, strict=True):
+            for name, digest in digests.items():
                 if name not in expected:
                     expected[name] = _local_file_and_digest(bot, name)[1] or digest
                 if digest != expected[name]:
@@ -99,10 +102,12 @@ class Fingerprints:
                         "give it the same file, and restart it if that does not help"
                     )
 
-    def changes(self, names: Sequence[str], stored: Sequence[Fingerprint]) -> Iterator[str]:
-        """How the entrants differ from those of an earlier run."""
+    def changes(
+        self, names: Sequence[str], earlier_fingerprints: Sequence[Fingerprint]
+    ) -> Iterator[str]:
+        """Yield a message for each way in which the entrants differ from an earlier run's."""
         for bot, name, current, earlier in zip(
-            self._bots, names, self.current(), stored, strict=True
+            self._bots, names, self.current(), earlier_fingerprints, strict=True
         ):
             if current.bot != earlier.bot:
                 yield f"{printable(name)} is another bot, or has been changed"
@@ -112,7 +117,7 @@ class Fingerprints:
                     if is_process(bot)
                     else _local_file_and_digest(bot, key)
                 )
-                # A function's list has all of the program's modules, some of which may be gone.
+                # A function's fingerprint lists all the program's modules, so one may be missing.
                 if current_digest != digest and (current_digest or isinstance(bot, str)):
                     yield f"{printable(name)} is another bot, or {printable(file)} has been changed"
             if current.built_in != earlier.built_in:
@@ -140,14 +145,14 @@ def _files_in_command(words: Sequence[str]) -> list[Path]:
     files = [Path(path) for path in paths if os.path.isfile(path)]
     for file in files:  # the list grows, as one script may name others
         if file.suffix and file.stat().st_size < _MAX_SCRIPT_BYTES:
-            mentioned = set(re.findall(r"[\w-]+", file.read_text("utf-8", "replace")))
+            words_in_file = set(re.findall(r"[\w-]+", file.read_text("utf-8", "replace")))
             siblings = sorted(file.parent.glob("*" + glob.escape(file.suffix)))
-            files += [path for path in siblings if path.stem in mentioned and path not in files]
+            files += [path for path in siblings if path.stem in words_in_file and path not in files]
     return files
 
 
 def _local_file_and_digest(bot: BotLike, name: str) -> tuple[str, str | None]:
-    """What a module's name in a fingerprint stands for on this machine, and its digest if any."""
+    """The local file or module that a name in a fingerprint refers to, and its digest if any."""
     if file_or_module_of(bot):
         source = source_of(bot)
         file = os.path.normpath(source.parent / name) if source else name
@@ -173,22 +178,30 @@ def modules_of(bot: BotLike | LoadedBot) -> Digests:
         if top_level_name(module_name) in {"__main__", "trashgolf"}
         else top_level_name(module_name)
     )
-    loaded = [(n, m) for n, m in sys.modules.copy().items() if isinstance(m, ModuleType)]
+    imports = [pair for pair in sys.modules.copy().items() if isinstance(pair[1], ModuleType)]
     if not isinstance(bot, LoadedBot):
         return {
-            n: loaded_digest(m) for n, m in loaded if top_level_name(n) == package or root_of(n)
+            name: loaded_digest(module)
+            for name, module in imports
+            if top_level_name(name) == package or root_of(name)
         }
-    modules = [*(m for n, m in loaded if top_level_name(n) == package), *bot.environment.modules()]
-    files = {m: Path(file).resolve() for m in modules if (file := vars(m).get("__file__"))}
+    modules = [module for name, module in imports if top_level_name(name) == package]
+    modules += bot.environment.modules()
+    files = {
+        module: Path(file).resolve() for module in modules if (file := vars(module).get("__file__"))
+    }
     folder = files.get(bot.module, Path()).parent
-    return {Path(os.path.relpath(f, folder)).as_posix(): loaded_digest(m) for m, f in files.items()}
+    return {
+        Path(os.path.relpath(path, folder)).as_posix(): loaded_digest(module)
+        for module, path in files.items()
+    }
 
 
 def _worker_name() -> str:
     if distributed := sys.modules.get("distributed"):
         with suppress(ValueError):  # this is no Dask worker
             return str(distributed.get_worker().address)
-    return f"on {this_process()}"
+    return f"on {process_name()}"
 
 
 @cache

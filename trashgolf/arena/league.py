@@ -1,4 +1,4 @@
-"""`league`: several bots ranked by their games in pairs, all on the same deals."""
+"""`league`, which ranks several bots by playing them in pairs on the same deals."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor

@@ -16,7 +16,7 @@ class LeagueStats(Accumulator[League]):
     def __init__(self, plan: Plan, ranked_count: int) -> None:
         super().__init__(plan)
         self._tables, self._rotations = plan.tables, plan.rotations
-        self._pairs = {pair: Ratio() for a, b in plan.tables for pair in ((a, b), (b, a))}
+        self._pair_margins = {pair: Ratio() for a, b in plan.tables for pair in ((a, b), (b, a))}
         self._ratings = [Ratio() for _ in range(ranked_count)]
         self._differences = {
             pair: RatioDifference() for pair in permutations(range(ranked_count), 2)
@@ -30,7 +30,7 @@ class LeagueStats(Accumulator[League]):
             if not any(game.forfeit for game in pair_games):
                 for entrant, other in ((a, b), (b, a)):
                     lead, pair_rounds = lead_of(entrant, pair_games)
-                    self._pairs[entrant, other].add(lead, pair_rounds)
+                    self._pair_margins[entrant, other].add(lead, pair_rounds)
                     leads[entrant] += lead
                     rounds[entrant] += pair_rounds
         for entrant, rating in enumerate(self._ratings):
@@ -44,7 +44,7 @@ class LeagueStats(Accumulator[League]):
         order = sorted(
             range(len(ratings)), key=lambda i: (ratings[i].mean is None, -(ratings[i].mean or 0))
         )
-        opponent = range(len(ratings), len(names))
+        common_opponent = range(len(ratings), len(names))
         differences = {
             (a, b): self._differences[a, b].estimate(self._ratings[a], self._ratings[b])
             for a, b in combinations(order, 2)
@@ -61,12 +61,12 @@ class LeagueStats(Accumulator[League]):
             games=self.games,
             deals=self.deals,
             seed=self.seed,
-            against=names[-1] if opponent else None,
+            against=names[-1] if common_opponent else None,
             ranking=tuple(Rating(names[i], ratings[i], self._forfeits_of(i)) for i in order),
             pairs=tuple(
-                Comparison(names[a], names[b], self._pairs[a, b].estimate())
-                for a, b in combinations([*order, *opponent], 2)
-                if (a, b) in self._pairs
+                Comparison(names[a], names[b], self._pair_margins[a, b].estimate())
+                for a, b in combinations([*order, *common_opponent], 2)
+                if (a, b) in self._pair_margins
             ),
             differences=tuple(
                 Comparison(names[a], names[b], difference)

@@ -16,7 +16,7 @@ from trashgolf.table.table import one_name_each
 
 Names = Iterable[str | None] | None
 
-_MAX_LABEL_LENGTH = 36  # which leaves room for a number
+_MAX_LABEL_LENGTH = 36  # leaves room for a suffix such as -2 within the limit on names
 
 
 def names_or_none(bots: Sequence[BotLike], names: Names) -> Sequence[str | None]:
@@ -29,7 +29,7 @@ def entrant_names(
 ) -> tuple[str, ...]:
     """Each requested name, or else the bot's label, with a number if the label is repeated.
 
-    Bots that share a name and not a file are called after their files.
+    Bots from different files that share a label are named after their files.
     """
     pairs = list(zip(bots, requested_names, strict=True))
     labels = [name or label(bot)[:_MAX_LABEL_LENGTH] or "bot" for bot, name in pairs]
@@ -88,7 +88,7 @@ def _distinct_names(labels: Sequence[str], paths: Sequence[tuple[str, ...]]) -> 
 
 
 def _path_of(bot: BotLike) -> tuple[str, ...]:
-    """The parts of its file's path, or its module's name. Empty if it has neither."""
+    """The parts of the path of the bot's file, or its module's name. Empty if it has neither."""
     with suppress(TypeError, ValueError, OSError):
         if not isinstance(bot, str):
             return Path(inspect.getfile(bot)).parts
@@ -97,6 +97,6 @@ def _path_of(bot: BotLike) -> tuple[str, ...]:
             return next(
                 (Path(word).resolve().parts for word in words[::-1] if os.path.isfile(word)), ()
             )
-        if place := file_or_module_of(bot):
-            return (file_of(bot) or Path(place)).parts
+        if file_or_module := file_or_module_of(bot):
+            return (file_of(bot) or Path(file_or_module)).parts
     return ()

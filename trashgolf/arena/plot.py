@@ -1,4 +1,4 @@
-"""Charts: a `Simulation`'s win rates and score distributions, and a `League`'s ranking."""
+"""Drawing charts of a `Simulation`'s win rates and scores, and of a `League`'s ranking."""
 
 from __future__ import annotations
 
@@ -36,10 +36,10 @@ def plot_format(path: PathLike) -> str:
 
 def plot(result: Any, path: PathLike, overwrite: bool) -> None:
     with _figure(path, overwrite, 10, 4.2) as figure:
-        wins, scores = figure.subplots(1, 2)
+        wins_axes, scores_axes = figure.subplots(1, 2)
         names = [_escape_label(entrant.name) for entrant in result.entrants]
-        _draw_wins(wins, result, names)
-        _draw_scores(scores, result, names)
+        _draw_wins(wins_axes, result, names)
+        _draw_scores(scores_axes, result, names)
 
 
 def plot_league(result: Any, path: PathLike, overwrite: bool) -> None:
@@ -55,9 +55,9 @@ def plot_league(result: Any, path: PathLike, overwrite: bool) -> None:
         axes.axvline(0, color="grey", linestyle=":")
         axes.set_yticks(range(len(rows)), [_escape_label(entrant.name) for entrant in rows])
         axes.set_ylim(len(rows) - 0.5, -0.7)
-        others = "the others" if result.against is None else _escape_label(result.against)
+        opponents = "the others" if result.against is None else _escape_label(result.against)
         axes.set_title(f"Ranking after {result.games:,} games")
-        axes.set_xlabel(f"points a round gained on {others}, with 95% interval")
+        axes.set_xlabel(f"points a round gained on {opponents}, with 95% interval")
 
 
 @contextmanager

@@ -21,10 +21,10 @@ class ReplayWriter(Generic[Result]):
         self,
         stats: Accumulator[Result],
         write: Callable[[bytes, bytes], object] | None = None,
-        info: RunInfoWriter | None = None,
+        run_info: RunInfoWriter | None = None,
     ) -> None:
         self.stats = stats
-        self._write, self._info = write, info
+        self._write, self._run_info = write, run_info
         self._last_snapshot = self._snapshot()
         self._first_deal = b""
         self._unsaved = bytearray()
@@ -42,7 +42,7 @@ class ReplayWriter(Generic[Result]):
         replays, self._unsaved = bytes(self._unsaved), bytearray()
         if replays and self._write:
             failures = self.stats.failures
-            info = self._info.new_lines(self._first_deal, failures) if self._info else b""
+            info = self._run_info.new_lines(self._first_deal, failures) if self._run_info else b""
             try:
                 self._write(replays, info)
             except OSError:

@@ -12,7 +12,10 @@ from trashgolf.arena.plot import plot, plot_format, plot_league
 
 @frozen
 class Estimate(Value):
-    """A mean and its 95% interval. The bounds are None below two deals, and all three with none."""
+    """A mean and its 95% interval.
+
+    The bounds are None with fewer than two deals, and the mean is also None with no deals.
+    """
 
     mean: float | None
     low: float | None
@@ -38,7 +41,7 @@ class Entrant(Standing):
 
     `round_scores` has pairs of a score and the number of rounds that had it, ascending.
     `seconds_per_choice` is its mean thinking time, or None if it made no choice in this call. That
-    differs from run to run, so it is no part of a comparison or of the JSON.
+    differs from run to run, so it is left out of comparisons and of the JSON.
     """
 
     name: str
@@ -48,7 +51,9 @@ class Entrant(Standing):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the standing as JSON, which is the same in every run."""
-        return {key: it for key, it in super().to_dict().items() if key != "seconds_per_choice"}
+        return {
+            key: value for key, value in super().to_dict().items() if key != "seconds_per_choice"
+        }
 
 
 @frozen
@@ -68,7 +73,7 @@ class BotFailure(Value):
 
 @frozen
 class Sprt(Value):
-    """How a sequential test stands: its `decision` is `better`, `not-better` or `undecided`.
+    """The state of a sequential test: its `decision` is `better`, `not-better` or `undecided`.
 
     `llr` is the evidence that the first entrant gains `margin` points a round, and not nothing.
     The test ends when that reaches `lower` or `upper`.
@@ -90,7 +95,7 @@ class Simulation(Value):
 
     `games`, `rounds` and `actions` count all that was played, and `deals` the independent
     samples. `game_rounds` and `game_actions` are the length of a game, in the deals with no
-    forfeit. `verdict` says in words who forfeited and who is better. `failures` has every one.
+    forfeit. `verdict` says in words who forfeited and who is better. `failures` lists the failures.
     `better` is the name of the entrant that the verdict calls better, or None. `sprt` is the
     sequential test, if there was one.
     """

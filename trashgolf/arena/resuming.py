@@ -26,7 +26,7 @@ from trashgolf.replay.canonical import commit_of
 from trashgolf.replay.header import Header, seed_text
 from trashgolf.replay.reader import read_games
 
-Play = Callable[[Sequence[int]], Generator[Deal, None, None]]
+PlayDeals = Callable[[Sequence[int]], Generator[Deal, None, None]]
 Progress = Callable[[int, int], object] | None
 
 _FILE_STARTS = (b'{"type":"header"', b"\x1f")  # plain text, or a truncated gzip
@@ -43,7 +43,7 @@ def resume_path(out: PathLike | IO[bytes] | None) -> PathLike:
 
 
 def seed_for(seed: str | int | None, out: PathLike | IO[bytes] | None, resume: bool) -> str:
-    """A run that is resumed with no seed keeps the one that it had."""
+    """The run's seed. A run that is resumed with no seed keeps the one that it had."""
     if seed is None and resume:
         for games in _first_games(resume_path(out), 1):
             return games[0].seed.removesuffix("/0")
@@ -51,17 +51,21 @@ def seed_for(seed: str | int | None, out: PathLike | IO[bytes] | None, resume: b
 
 
 def with_stored_names(plan: Plan, requested_names: Sequence[str | None], out: PathLike) -> Plan:
-    """Entrants that are given no name keep those that the run's first deal has for them."""
-    expected = list(headers_of(plan, 0))
-    for games in _first_games(out, len(expected)):
-        pairs = list(zip(expected, games, strict=False))
-        if all((game.seed, game.agents) == (h.seed, h.agents) for (_, h), game in pairs):
-            stored = {
+    """Give each entrant with no requested name the name that it has in the saved run."""
+    expected_headers = list(headers_of(plan, 0))
+    for games in _first_games(out, len(expected_headers)):
+        pairs = list(zip(expected_headers, games, strict=False))
+        if all(
+            (game.seed, game.agents) == (header.seed, header.agents) for (_, header), game in pairs
+        ):
+            old_names = {
                 entrant: name
                 for (seating, _), game in pairs
                 for entrant, name in zip(seating, game.players, strict=True)
             }
-            names = [name or stored.get(i, plan.names[i]) for i, name in enumerate(requested_names)]
+            names = [
+                name or old_names.get(i, plan.names[i]) for i, name in enumerate(requested_names)
+            ]
             if len(set(names)) == len(names):
                 return plan._replace(names=tuple(names))
     return plan
@@ -72,7 +76,7 @@ def find_earlier_run(
     plan: Plan,
     empty_stats: Accumulator[Result],
     fingerprints: Fingerprints,
-    play: Play,
+    play: PlayDeals,
     progress: Progress,
 ) -> "EarlierRun[Result] | None":
     """Read the complete deals in `out`, or in a draft of it that has more.
@@ -81,40 +85,40 @@ def find_earlier_run(
     """
     candidates, mismatches = [], []
     for path in _files_of(out):
-        earlier = EarlierRun(path, path != Path(out), plan, deepcopy(empty_stats))
+        earlier_run = EarlierRun(path, path != Path(out), plan, deepcopy(empty_stats))
         try:
-            earlier.read(progress)
-            earlier.check_entrants(fingerprints, play)
-            candidates.append(earlier)
+            earlier_run.read(progress)
+            earlier_run.check_entrants(fingerprints, play)
+            candidates.append(earlier_run)
         except _RunMismatch as mismatch:
-            if not earlier.is_draft:
+            if not earlier_run.is_draft:
                 raise
             mismatches.append(mismatch)
-    if mismatches and not any(earlier.stats.deals for earlier in candidates):
+    if mismatches and not any(earlier_run.stats.deals for earlier_run in candidates):
         raise mismatches[0]
     if not candidates:
         return None
-    best = max(candidates, key=lambda earlier: earlier.stats.deals)
-    best.replaces = [earlier.path for earlier in candidates]
+    best = max(candidates, key=lambda earlier_run: earlier_run.stats.deals)
+    best.replaced_files = [earlier_run.path for earlier_run in candidates]
     return best
 
 
 class EarlierRun(Generic[Result]):
-    """The part of a run saved in one file. `replaces` lists the files that resuming supersedes."""
+    """The part of a run that is saved in one file. Resuming deletes the `replaced_files`."""
 
     def __init__(
         self, path: Path, is_draft: bool, plan: Plan, empty_stats: Accumulator[Result]
     ) -> None:
         self.path, self.is_draft, self.stats = path, is_draft, empty_stats
-        self.replaces: list[Path] = []
+        self.replaced_files: list[Path] = []
         self._plan = plan
         self._line_count = 0
         self._sample_deals: dict[int, Deal] = {}  # deals 0, 1, 2, 4, 8 and so on
 
-    def resume_state(self, info: RunInfoWriter) -> ResumeState:
-        first = self._sample_deals.get(0)
-        lines = info.new_lines(first.replays, self.stats.failures) if first else b""
-        return ResumeState(self._replays(), self.replaces, lines)
+    def resume_state(self, run_info: RunInfoWriter) -> ResumeState:
+        first_deal = self._sample_deals.get(0)
+        lines = run_info.new_lines(first_deal.replays, self.stats.failures) if first_deal else b""
+        return ResumeState(self._replays(), self.replaced_files, lines)
 
     def read(self, progress: Progress) -> None:
         plan = self._plan
@@ -136,54 +140,56 @@ class EarlierRun(Generic[Result]):
             if not is_gzip_draft or (isinstance(error, _RunMismatch) and self.stats.deals < 2):
                 raise
 
-    def check_entrants(self, fingerprints: Fingerprints, play: Play) -> None:
+    def check_entrants(self, fingerprints: Fingerprints, play: PlayDeals) -> None:
         """Refuse bots that differ from the earlier run's, and restore its failures' details."""
         if not self._sample_deals:
             return
         info = read_run_info(self.path, self._sample_deals[0].replays)
         if info is None or len(info.entrants) != len(self._plan.bots):
-            if changed := self._changed_deals(_play_deals(play, self._sample_deals)):
+            if changed_seeds := self._changed_seeds(_play_deals(play, self._sample_deals)):
                 raise self._mismatch_error(
-                    f"the deal {changed[0]} now goes another way, so an entrant is another bot, or "
-                    "has been changed, or plays by chance, and no .run-info file says which"
+                    f"the deal {changed_seeds[0]} now goes another way, so an entrant is another "
+                    "bot, or has been changed, or plays by chance, and no .run-info file says which"
                 )
             return
         if change := next(fingerprints.changes(self._plan.names, info.entrants), None):
             raise self._mismatch_error(change)
-        # Fingerprints omit a bot's data. A change to it shows if the bots are deterministic, or
-        # if they now always fail. A deal that had a forfeit may have failed by chance.
-        without_forfeit = [
+        # Fingerprints omit a bot's data files, so some deals are played again. A difference counts
+        # only if it repeats or the bots now always fail. Deals with a forfeit may not repeat.
+        deals_without_forfeit = [
             n for n, deal in self._sample_deals.items() if not _has_forfeit(deal.games)
         ]
-        replayed = _play_deals(play, without_forfeit)
-        changed = self._changed_deals(replayed)
-        now_fails = len(replayed) > 1 and all(
-            _has_forfeit(deal.games) for deal in replayed.values()
+        replayed_deals = _play_deals(play, deals_without_forfeit)
+        changed_seeds = self._changed_seeds(replayed_deals)
+        now_fails = len(replayed_deals) > 1 and all(
+            _has_forfeit(deal.games) for deal in replayed_deals.values()
         )
-        if changed and (
-            now_fails or _replays(replayed) == _replays(_play_deals(play, without_forfeit))
+        if changed_seeds and (
+            now_fails
+            or _replays(replayed_deals) == _replays(_play_deals(play, deals_without_forfeit))
         ):
             raise self._mismatch_error(
-                f"the deal {changed[0]} now goes another way, so an entrant has been changed"
+                f"the deal {changed_seeds[0]} now goes another way, so an entrant has been changed"
             )
         fingerprints.add_modules([entrant.files for entrant in info.entrants])
         self.stats.failures = self._merged_failures(info.failures)
 
-    def _changed_deals(self, replayed: Mapping[int, Deal]) -> list[str]:
-        changed = (
-            n for n, deal in replayed.items() if deal.replays != self._sample_deals[n].replays
+    def _changed_seeds(self, replayed_deals: Mapping[int, Deal]) -> list[str]:
+        changed_numbers = (
+            n for n, deal in replayed_deals.items() if deal.replays != self._sample_deals[n].replays
         )
-        return [quote(f"{self._plan.seed}/{number}") for number in changed]
+        return [quote(f"{self._plan.seed}/{number}") for number in changed_numbers]
 
-    def _merged_failures(self, stored: Iterable[BotFailure]) -> list[BotFailure]:
+    def _merged_failures(self, stored_failures: Iterable[BotFailure]) -> list[BotFailure]:
         """Failures in the replays, and any that came after a game's end, in playing order."""
         failures = {
-            (failure.seed, failure.seating): failure for failure in [*self.stats.failures, *stored]
+            (failure.seed, failure.seating): failure
+            for failure in [*self.stats.failures, *stored_failures]
         }
-        in_saved_deals = (
+        failures_in_saved_deals = (
             failure for failure in failures.values() if _deal_number(failure) < self.stats.deals
         )
-        return sorted(in_saved_deals, key=_deal_number)
+        return sorted(failures_in_saved_deals, key=_deal_number)
 
     def _replays(self) -> Iterator[bytes]:
         """The bytes of the complete deals. Nothing after them is read, as it may be damaged."""
@@ -206,9 +212,9 @@ class EarlierRun(Generic[Result]):
                 if saved.report:
                     self._check_within_plan(number)
                     deal.append((seating, saved))
-                elif later := next(games, None):
+                elif next_game := next(games, None):
                     message = "a game starts here, though the one before it is unfinished"
-                    raise ReplayError(message, code="mismatch", line=later.report.line)
+                    raise ReplayError(message, code="mismatch", line=next_game.report.line)
             if len(deal) < self._plan.games_per_deal:
                 return
             yield deal
@@ -308,7 +314,7 @@ def _deal_number(failure: BotFailure) -> int:
     return int(failure.seed.rpartition("/")[2])
 
 
-def _play_deals(play: Play, numbers: Iterable[int]) -> dict[int, Deal]:
+def _play_deals(play: PlayDeals, numbers: Iterable[int]) -> dict[int, Deal]:
     deal_numbers = list(numbers)
     with closing(play(deal_numbers)) as deals:
         return dict(zip(deal_numbers, deals, strict=True))

@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple
 from trashgolf._util import interrupts
 from trashgolf._util.files import PathLike, locked
 from trashgolf.arena.accumulator import Accumulator, Result
-from trashgolf.arena.archive import archive
+from trashgolf.arena.archive import open_archive
 from trashgolf.arena.batches import play_deals
 from trashgolf.arena.deals import Deal, Plan
 from trashgolf.arena.fingerprints import Fingerprints
@@ -54,25 +54,29 @@ def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
     with interrupts.handling_signals():
         try:
             with interrupts.deferred(), ExitStack() as resources:
-                info = resume_state = None
+                run_info = resume_state = None
                 if isinstance(out, str | os.PathLike):
                     resources.enter_context(locked(out))
-                    info = RunInfoWriter(fingerprints)
+                    run_info = RunInfoWriter(fingerprints)
                     for bot in filter(callable, plan.bots):
                         resources.enter_context(frozen_digest(bot))
                 if options.resume and (path := resume_path(out)):
                     with interrupts.deferred(False):
-                        earlier = find_earlier_run(
+                        earlier_run = find_earlier_run(
                             path, plan, stats, fingerprints, play, options.progress
                         )
-                    if earlier and info:
-                        stats, resume_state = earlier.stats, earlier.resume_state(info)
+                    if earlier_run and run_info:
+                        stats, resume_state = earlier_run.stats, earlier_run.resume_state(run_info)
                 if out is not None:
-                    write = resources.enter_context(archive(out, options.overwrite, resume_state))
-                    writer = ReplayWriter(stats, write, info)
+                    write = resources.enter_context(
+                        open_archive(out, options.overwrite, resume_state)
+                    )
+                    writer = ReplayWriter(stats, write, run_info)
                     resources.callback(writer.save)
-                remaining = range(stats.deals, 0 if stats.is_decided else plan.deals)
-                _add_deals(writer, resources.enter_context(closing(play(remaining))), plan, options)
+                deals_left = range(stats.deals, 0 if stats.is_decided else plan.deals)
+                _add_deals(
+                    writer, resources.enter_context(closing(play(deals_left))), plan, options
+                )
         except KeyboardInterrupt:
             raise SimulationInterrupted(writer.stats.result()) from None
         except BaseException as error:

@@ -34,7 +34,7 @@ class RunInfoWriter:
         self._failures_written = 0
 
     def new_lines(self, first_deal: bytes, failures: Sequence[BotFailure]) -> bytes:
-        """`first_deal` has that deal's replays, and is needed only in the first call."""
+        """Return the unwritten lines. Only the first call uses the replays in `first_deal`."""
         records = [_first_record(first_deal)] if self._entrants_written is None else []
         if (entrants := self._fingerprints.current()) != self._entrants_written:
             records.append({"entrants": list(map(asdict, entrants))})
@@ -42,12 +42,12 @@ class RunInfoWriter:
             {"failure": failure.to_dict()} for failure in failures[self._failures_written :]
         )
         self._entrants_written, self._failures_written = entrants, len(failures)
-        # Not orjson, which refuses the broken Unicode that a path or a traceback may hold.
+        # orjson would refuse the broken Unicode that a path or a traceback may hold.
         return "".join(dumps(record, sort_keys=True) + "\n" for record in records).encode()
 
 
 def read_run_info(replays: Path, first_deal: bytes) -> RunInfo | None:
-    """None if there is no such file, or if it is damaged or another run's."""
+    """Read the run info. Return None if it is missing, is damaged or belongs to another run."""
     with suppress(
         FileNotFoundError, ValueError, LookupError, TypeError, cattrs.BaseValidationError
     ):

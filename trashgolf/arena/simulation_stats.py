@@ -33,7 +33,7 @@ class SimulationStats(Accumulator[Simulation]):
         super().add_deal(games)
         if self._test:
             self._test.add_deal(games)
-        seats = len(self.names)
+        seat_count = len(self.names)
         rounds = sum(len(game.scores) for game in games)
         actions = sum(game.actions for game in games)
         self._rounds += rounds
@@ -43,28 +43,28 @@ class SimulationStats(Accumulator[Simulation]):
             self._ratios["game rounds",].add(rounds, len(games))
             self._ratios["game actions",].add(actions, len(games))
         # Both lists have an item for each entrant, and then one for each seat.
-        wins, points = [0] * (2 * seats), [0] * (2 * seats)
+        wins, points = [0] * (2 * seat_count), [0] * (2 * seat_count)
         for game in games:
             for entrant, (seconds, choices) in zip(game.seating, game.thinking, strict=False):
                 self._seconds[entrant] += seconds
                 self._choices[entrant] += choices
             for seat in game.winners:
                 wins[game.seating[seat]] += _UNITS_PER_WIN // len(game.winners)
-                wins[seats + seat] += _UNITS_PER_WIN // len(game.winners)
+                wins[seat_count + seat] += _UNITS_PER_WIN // len(game.winners)
             for seat, scores in enumerate(zip(*game.scores, strict=True) if is_scored else ()):
                 points[game.seating[seat]] += sum(scores)
-                points[seats + seat] += sum(scores)
+                points[seat_count + seat] += sum(scores)
                 self._round_scores[game.seating[seat]].update(scores)
-        all_wins, all_points = _UNITS_PER_WIN * len(games), sum(points[:seats])
-        for index in range(2 * seats):
-            self._ratios["wins", index].add(wins[index], all_wins)
+        total_wins, total_points = _UNITS_PER_WIN * len(games), sum(points[:seat_count])
+        for index in range(2 * seat_count):
+            self._ratios["wins", index].add(wins[index], total_wins)
             if is_scored:
                 self._ratios["score", index].add(points[index], rounds)
-                lead = all_points - seats * points[index]
-                self._ratios["margin", index].add(lead, rounds * (seats - 1))
-        for first, second in combinations(range(seats), 2):
+                lead = total_points - seat_count * points[index]
+                self._ratios["margin", index].add(lead, rounds * (seat_count - 1))
+        for first, second in combinations(range(seat_count), 2):
             lead = wins[first] - wins[second]
-            self._ratios["duel", first, second].add(all_wins + lead, 2 * all_wins)
+            self._ratios["head to head", first, second].add(total_wins + lead, 2 * total_wins)
 
     def result(self) -> Simulation:
         names = self.names
@@ -108,27 +108,29 @@ class SimulationStats(Accumulator[Simulation]):
         )
 
     def _beats(self, first: int, second: int) -> bool:
-        """Whether the first wins more, beyond chance, judged deal by deal."""
-        duel = self._ratios["duel", min(first, second), max(first, second)].proportion()
-        if duel.low is None or duel.high is None:
+        """Whether the first entrant wins significantly more often, compared deal by deal."""
+        head_to_head = self._ratios[
+            "head to head", min(first, second), max(first, second)
+        ].proportion()
+        if head_to_head.low is None or head_to_head.high is None:
             return False
-        return duel.low > 0.5 if first < second else duel.high < 0.5
+        return head_to_head.low > 0.5 if first < second else head_to_head.high < 0.5
 
     def _verdict(self, entrants: Sequence[Entrant]) -> tuple[int | None, str]:
         """The better entrant, if there is one, and the verdict as a sentence."""
-        ranked = sorted(range(len(entrants)), key=lambda i: -(entrants[i].win_rate.mean or 0))
-        name = printable(entrants[ranked[0]].name)
-        not_beaten = [other for other in ranked[1:] if not self._beats(ranked[0], other)]
-        if not_beaten:
-            rival = printable(entrants[not_beaten[0]].name)
+        ranking = sorted(range(len(entrants)), key=lambda i: -(entrants[i].win_rate.mean or 0))
+        name = printable(entrants[ranking[0]].name)
+        close_rivals = [other for other in ranking[1:] if not self._beats(ranking[0], other)]
+        if close_rivals:
+            rival = printable(entrants[close_rivals[0]].name)
             return None, f"It is too close to call between {name} and {rival}."
-        beaten = printable(entrants[ranked[1]].name) if len(entrants) == 2 else "each of the others"
-        return ranked[0], f"{name} is better: it wins more often than {beaten}."
+        loser = printable(entrants[ranking[1]].name) if len(entrants) == 2 else "each of the others"
+        return ranking[0], f"{name} is better: it wins more often than {loser}."
 
     def _sprt_verdict(
         self, test: SequentialTest, better: int | None, verdict_by_wins: str
     ) -> tuple[int | None, str]:
-        """The test alone judges the first entrant. It does not ask if the second is better."""
+        """The test judges only the first entrant. The win rates say if the second is better."""
         verdict = test.verdict(self.names)
         if test.decision == "better":
             return 0, verdict

@@ -1,4 +1,4 @@
-"""The sequential test of "the first gains nothing" against "it gains a margin".
+"""A sequential test of whether the first entrant gains nothing, or a given margin, on the second.
 
 Each deal updates two test martingales: one grows if the first entrant leads, and one if it leads by
 less than the margin. Under its null hypothesis each does not grow on average, so it reaches 19
@@ -21,8 +21,8 @@ from trashgolf.arena.results import Sprt
 from trashgolf.errors import InvalidArgument
 
 _BOUND = log(0.95 / 0.05)
-_MAX_LOSS = 0.8  # the most that a martingale may lose on the worst deal that the scores allow
-_HARD_MAX_LOSS = 0.95  # on a deal that is worse still
+_MAX_LOSS = 0.8  # the share that a martingale may lose on the worst deal of the scores so far
+_HARD_MAX_LOSS = 0.95  # the most that it may lose on a deal that is worse than any before
 _MAX_SKIPPED_DEALS = 100
 
 
@@ -44,7 +44,7 @@ class SequentialTest:
 
     @property
     def llr(self) -> float:
-        """It passes a bound only if that side's martingale has, however low the other is."""
+        """The log-likelihood ratio. It passes a bound only if that side's martingale has."""
         return max(self._log_for, 0.0) - max(self._log_against, 0.0)
 
     @property
@@ -54,7 +54,7 @@ class SequentialTest:
 
     @property
     def has_ended(self) -> bool:
-        """Whether it is decided, or has given up because the second entrant mostly forfeits."""
+        """Whether the test is decided, or abandoned as the second entrant mostly forfeits."""
         too_many_skipped = self._skipped_deals >= max(_MAX_SKIPPED_DEALS, self._leads.samples)
         return too_many_skipped or self.decision != "undecided"
 

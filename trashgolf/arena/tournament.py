@@ -1,4 +1,4 @@
-"""`simulate`: many games between bots, here or on workers, with the same results either way."""
+"""`simulate`, which plays many games between bots, in this process or on workers."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
