@@ -192,7 +192,7 @@ def test_it_finds_its_addresses_from_the_interfaces(network):
         "172.17.0.1",
         "127.0.0.1",
     ]
-    assert "attic.local" in lan.names - alone.names
+    assert "attic.local" in lan.host_names - alone.host_names
 
 
 def test_a_host_on_loopback_hands_out_the_networks_address(network, serve, monkeypatch):

@@ -1,1 +1,1 @@
-"""A game in a browser: the `viewer` and the `server`, which draw the same `pictures`."""
+"""A game in a browser: the replay `viewer`, and the `server` for live tables."""

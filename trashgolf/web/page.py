@@ -12,13 +12,13 @@ import orjson
 _IMPORT = re.compile(r'^@?import (?:{[^}]*} from )?"\./([\w.]+)";\n', re.MULTILINE)
 
 
-def page(name: str, title: str, data: object) -> str:
+def build_page(name: str, title: str, data: object) -> str:
     parts = {
         "title": escape(title),
-        "policy": policy(name),
+        "policy": content_security_policy(name),
         "style": _bundle(f"{name}.css"),
         "script": _bundle(f"{name}.js"),
-        # No text within the data can end its element, or start a comment.
+        # Escaping < stops text in the data from ending its element or starting a comment.
         "data": orjson.dumps(data).decode().replace("<", "\\u003c"),
     }
     markup = _asset("page.html").replace("{{body}}\n", _asset(f"{name}.html"))
@@ -26,14 +26,14 @@ def page(name: str, title: str, data: object) -> str:
 
 
 @cache
-def policy(name: str) -> str:
-    """The Content-Security-Policy: only the page's own script and styles, and no other origin."""
-    script, style = (
+def content_security_policy(name: str) -> str:
+    """A policy that allows only the page's own script and styles, and no other origin."""
+    script_hash, style_hash = (
         b64encode(sha256(_bundle(f"{name}.{kind}").encode()).digest()).decode()
         for kind in ("js", "css")
     )
     return (
-        f"default-src 'none'; script-src 'sha256-{script}'; style-src 'sha256-{style}'; "
+        f"default-src 'none'; script-src 'sha256-{script_hash}'; style-src 'sha256-{style_hash}'; "
         "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'"
     )
 

@@ -1,4 +1,4 @@
-"""The table and the rules as JSON, for the viewer and the live table alike.
+"""Converting the table and the rules to JSON, for both the viewer and the live table.
 
 A spot is a place on the table: `stock`, `discard`, `held`, or `SEAT:SLOT`.
 """
@@ -12,7 +12,7 @@ from trashgolf._util import listed, printable
 
 Json = dict[str, Any]
 
-_PILE_OF = {"draw": "stock", "take": "discard", "discard": "discard"}
+_PILE_BY_MOVE_KIND = {"draw": "stock", "take": "discard", "discard": "discard"}
 
 
 def rules_picture(rules: tg.GolfRules | tg.TrashRules) -> Json:
@@ -37,27 +37,29 @@ def table_picture(scene: render.Scene, records: Sequence[Mapping[str, Any]]) -> 
 
 def spot_of(seat: int, move: tg.Action) -> str | None:
     """The spot that a player clicks to make the move."""
-    return f"{seat}:{move.slot}" if move.slot else _PILE_OF.get(move.kind)
+    return f"{seat}:{move.slot}" if move.slot else _PILE_BY_MOVE_KIND.get(move.kind)
 
 
 def result_text(game: tg.Game) -> str:
     """Who won, and why the game ended early if it did."""
-    last = [event for event in game.events[-2:] if event.type in {"stop", "forfeit", "game_end"}]
-    return " ".join(tg.narrate(event, game.players) for event in last)
+    events = [event for event in game.events[-2:] if event.type in {"stop", "forfeit", "game_end"}]
+    return " ".join(tg.narrate(event, game.players) for event in events)
 
 
 def working_lines(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules) -> list[str]:
-    """Under countdown the words tell the result, so the score in brackets is left off."""
+    """The working of each seat's score. Under countdown the score in brackets is left off."""
     is_countdown = render.traits(rules).counts_down
     return [line.rpartition(" (")[0] if is_countdown else line for line in frame.working]
 
 
-def who_finished(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules) -> str:
-    """For the frame that ends a round of Trash or Garbage, and otherwise empty."""
+def finishers_sentence(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules) -> str:
+    """Say who finished, if the frame ends a round of Trash or Garbage. Otherwise it is empty."""
     if not frame.working or not render.traits(rules).ranked_slots:
         return ""
     seats = frame.scene.seats
-    names = [it.name for it in seats if not any(slot.missing for row in it.rows for slot in row)]
+    names = [
+        seat.name for seat in seats if not any(slot.missing for row in seat.rows for slot in row)
+    ]
     return f"{listed(map(printable, names)) or 'Nobody'} finished."
 
 
@@ -79,6 +81,6 @@ def _card_movements(move: Mapping[str, Any], scene: render.Scene) -> list[tuple[
     if move["type"] == "place":
         slot = f"{move['player']}:{move['slot']}"
         return [("held", slot), (slot, "discard" if scene.holder is None else "held")]
-    if pile := _PILE_OF.get(move["type"]):
+    if pile := _PILE_BY_MOVE_KIND.get(move["type"]):
         return [("held", pile) if scene.holder is None else (pile, "held")]
     return []

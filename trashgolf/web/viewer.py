@@ -1,4 +1,4 @@
-"""A game as one web page. The page holds no rules, only pictures and sentences."""
+"""`to_html`, which builds the replay viewer: one web page with all of a game's steps."""
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
@@ -19,14 +19,14 @@ from trashgolf.game.loading import SavedGame, read_game
 from trashgolf.game.viewpoints import viewpoint
 from trashgolf.render.frames import Frame, FrameBuilder, Viewpoint
 from trashgolf.render.narration import caveat, narrate, not_judged, unfinished
-from trashgolf.web.page import page
+from trashgolf.web.page import build_page
 from trashgolf.web.pictures import (
     Json,
+    finishers_sentence,
     result_text,
     rules_picture,
     spot_of,
     table_picture,
-    who_finished,
     working_lines,
 )
 
@@ -80,9 +80,9 @@ def to_html(
         "is_cut_short": not game.outcome or game.outcome.reason in {"stopped", "forfeit"},
         "result": result_text(game) or unfinished(game),
         "is_analysed": bool(analyze),
-        "skill": [skill_and_luck(player) for player in players] or None,
+        "skill": [_skill_and_luck(player) for player in players] or None,
     }
-    return page("viewer", f"{game.game.capitalize()}: {listed(names)}", data)
+    return build_page("viewer", f"{game.game.capitalize()}: {listed(names)}", data)
 
 
 def _analysis(
@@ -104,7 +104,7 @@ def _steps(game: Game, visibility: Viewpoint, decisions: Iterable[Decision]) -> 
         step_verdict = None
         if decision := decision_by_action_count.pop(frame.actions, None):
             name, view = game.players[decision.player], game.at(decision.at).view(decision.player)
-            step_verdict = verdict(decision, view, name)
+            step_verdict = _verdict(decision, view, name)
             if decision.mark:
                 choice = {
                     "kind": "choice",
@@ -125,16 +125,15 @@ def _steps(game: Game, visibility: Viewpoint, decisions: Iterable[Decision]) -> 
 
 
 def _narrated_frames(game: Game, visibility: Viewpoint) -> Iterator[tuple[Frame, Json]]:
-    """`text_by_seat` has the onlooker's sentence, and that of each seat that saw more."""
+    """Yield each frame with its narration, and the narration by seat if some saw less."""
 
     def sentences(records: Iterable[Json]) -> str:
         return " ".join(narrate(record, game.players) for record in records)
 
     viewers = [None, *range(len(game.players))] if visibility.sees_every_move else []
     logs = {viewer: iter(game.seat_log(viewer, since=1)) for viewer in viewers}
-    full_visibility = evolve(
-        visibility, sees_face_down=visibility.sees_every_move
-    )  # the page has a switch
+    # The frames include the face-down cards, because the page can switch them on and off.
+    full_visibility = evolve(visibility, sees_face_down=visibility.sees_every_move)
     for frame in FrameBuilder(game, full_visibility).frames(game.events):
         records_by_viewer = {
             viewer: list(islice(log, len(frame.records))) for viewer, log in logs.items()
@@ -144,27 +143,26 @@ def _narrated_frames(game: Game, visibility: Viewpoint) -> Iterator[tuple[Frame,
             for viewer, records in records_by_viewer.items():
                 if viewer is None or records != records_by_viewer[None]:
                     text_by_seat["" if viewer is None else str(viewer)] = sentences(records)
-        text = f"{sentences(frame.records)} {who_finished(frame, game.rules)}".strip()
+        text = f"{sentences(frame.records)} {finishers_sentence(frame, game.rules)}".strip()
         yield frame, {"text": text, "text_by_seat": text_by_seat}
 
 
-def verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
+def _verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
     """The analysis of one decision as JSON. `view` is what the player saw when deciding."""
-    played, best = (render.move_in_cards(view, move) for move in (decision.played, decision.best))
+    played_text, best_text = (
+        render.move_in_cards(view, move) for move in (decision.played, decision.best)
+    )
     chances = decision.win_chances
-    ranked = sorted(decision.values.items(), key=lambda pair: -pair[1])
+    ranked_moves = sorted(decision.values.items(), key=lambda pair: -pair[1])
     options = (
         f"{render.move_in_cards(view, move)} ({value:+z.2f}, {render.percent(chances[move])})"
-        for position, (move, value) in enumerate(ranked)
+        for position, (move, value) in enumerate(ranked_moves)
         if position < _OPTIONS_SHOWN or move in {decision.played, decision.best}
     )
-    payload: Json = {
-        "player": decision.player,
-        "options": ", ".join(options),
-    }
+    payload: Json = {"player": decision.player, "options": ", ".join(options)}
     loss = f"{max(decision.values[decision.best] - decision.values[decision.played], 0):.2f}"
     if not decision.mark:
-        close_text = f"No clear error: {best} is rated {loss} points higher."
+        close_text = f"No clear error: {best_text} is rated {loss} points higher."
         equal_text = (
             "The best move." if decision.played == decision.best else "As good as any move."
         )
@@ -178,9 +176,9 @@ def verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
         "loss": decision.loss,
         "severity": decision.severity,
         "text": text,
-        "line": f"Round {decision.round}: {played} (lost {cost})",
-        "played": {"words": played, "spot": _spot_to_mark(decision.player, decision.played)},
-        "better": {"words": best, "spot": _spot_to_mark(decision.player, decision.best)},
+        "line": f"Round {decision.round}: {played_text} (lost {cost})",
+        "played": {"words": played_text, "spot": _spot_to_mark(decision.player, decision.played)},
+        "better": {"words": best_text, "spot": _spot_to_mark(decision.player, decision.best)},
         "reason": decision.reason,
     }
 
@@ -190,6 +188,6 @@ def _spot_to_mark(seat: int, move: tg.Action) -> str | None:
     return "held" if move == "discard" else spot_of(seat, move)
 
 
-def skill_and_luck(player: tg.PlayerAnalysis) -> list[str]:
+def _skill_and_luck(player: tg.PlayerAnalysis) -> list[str]:
     parts = (player.skill, player.luck, player.margin)
     return [f"{player.loss:.1f}", *(f"{points:+z.1f}" for points in parts)]

@@ -1,3 +1,4 @@
+// Sends requests to the server, and turns its refusals into errors.
 export const UNREACHABLE = "The server cannot be reached. Is it running, and on this network?";
 
 export async function errorFromResponse(response) {
@@ -6,7 +7,7 @@ export async function errorFromResponse(response) {
   return Object.assign(new Error(`${message[0].toUpperCase()}${message.slice(1)}.`), { reason: error?.reason });
 }
 
-/** Gives the server's answer, or throws an error whose message is for people. */
+/** Returns the server's answer, or throws an error whose message can be shown to the user. */
 export async function post(path, body) {
   const request = { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout?.(20000) };
   const response = await fetch(path, request).catch(() => {

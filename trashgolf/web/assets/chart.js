@@ -1,3 +1,4 @@
+// Draws a line chart with a line for each player.
 import { fill, html } from "./dom.js";
 
 const COLOURS = ["#2f7de1", "#e8710a", "#1fa463", "#d6409f", "#8e6bdf", "#b08d00"];
@@ -31,8 +32,8 @@ export function drawChart(chart, legend, names, lines, { low = Infinity, high = 
     };
     const points = lines[seat].map(([round, value]) => `${x(round)},${y(value)}`).join(" ");
     chart.append(svg("polyline", { ...lineStyle, points }));
-    const key = svg("svg", { "aria-hidden": "true" }, svg("line", { ...lineStyle, x2: 26, y1: 5, y2: 5 }));
-    legend.append(html("li", {}, key, html("bdi", {}, name)));
+    const swatch = svg("svg", { "aria-hidden": "true" }, svg("line", { ...lineStyle, x2: 26, y1: 5, y2: 5 }));
+    legend.append(html("li", {}, swatch, html("bdi", {}, name)));
   });
   const lastValues = names.map((name, seat) => `${name} ${Math.round(lines[seat].at(-1)[1])}${unit}`).join(", ");
   chart.setAttribute("aria-label", `Round by round, ending at ${lastValues}`);

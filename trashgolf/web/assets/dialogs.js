@@ -8,16 +8,16 @@ import { drawInvitation, drawSeatList } from "./seats.js";
 
 function drawTableActions() {
   const { you, is_host, phase, scores } = live.state;
-  const ending = (words, question, what) => button(words, async () => {
-    if (confirm(question) && (await send(what))) dialogById("table-sheet").close();
+  const endingButton = (label, question, command) => button(label, async () => {
+    if (confirm(question) && (await send(command))) dialogById("table-sheet").close();
   });
   const deal = async () => (await send("deal")) && dialogById("table-sheet").close();
   redraw(byId("endings"), [you, is_host, phase, scores.length], () => [
     phase !== "play" && is_host && button("Deal without waiting", deal),
     phase !== "over" && is_host && scores.length > 0 &&
-      ending("Stop here", "End the game for everyone, with the scores so far?", "stop"),
+      endingButton("Stop here", "End the game for everyone, with the scores so far?", "stop"),
     phase !== "over" && you !== null && live.setup.may_resign &&
-      ending("Resign", "Give up this game?", "resign"),
+      endingButton("Resign", "Give up this game?", "resign"),
     html("a", { class: "button", href: "/" }, "Other games"),
   ]);
 }
@@ -39,20 +39,20 @@ export function drawDialogs() {
 }
 
 export function closeDialogs() {
-  for (const sheet of document.querySelectorAll("dialog")) sheet.close();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
 export function setUpDialogs() {
   for (const opener of document.querySelectorAll("[data-opens]")) {
-    const sheet = dialogById(opener.getAttribute("data-opens"));
+    const dialog = dialogById(opener.getAttribute("data-opens"));
     opener.addEventListener("click", () => {
-      sheet.showModal();
+      dialog.showModal();
       drawDialogs();
-      if (sheet === byId("scores-sheet")) markRound(byId("scorecard"), live.state.table.round);
+      if (dialog === byId("scores-sheet")) markRound(byId("scorecard"), live.state.table.round);
     });
-    sheet.addEventListener("click", (event) => {
-      if (event.target === sheet || targetOf(event).matches(".close")) sheet.close();
+    dialog.addEventListener("click", (event) => {
+      if (event.target === dialog || targetOf(event).matches(".close")) dialog.close();
     });
-    sheet.addEventListener("close", () => document.body.append(byId("toast")));
+    dialog.addEventListener("close", () => document.body.append(byId("toast")));
   }
 }

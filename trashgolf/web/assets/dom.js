@@ -1,4 +1,4 @@
-// Everything shown was worked out in Python. Text reaches the page only as text nodes.
+// Helpers for finding and building elements. Text is only ever added as text nodes, never as HTML.
 export const byId = (id) => document.getElementById(id);
 export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
 export const selectById = (id) => /** @type {HTMLSelectElement} */ (byId(id));
@@ -36,7 +36,7 @@ export function redraw(node, dependencies, draw) {
   fill(node, {}, children);
 }
 
-/** Scrolls this box alone: scrollIntoView would move the whole page away from the table. */
+/** Scrolls only this box, since scrollIntoView would move the whole page away from the table. */
 export function bringIntoView(box, item, margin = 4) {
   const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
   const below = Math.max(0, inner.bottom + margin - outer.bottom);

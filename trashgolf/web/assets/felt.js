@@ -15,12 +15,12 @@ function keepInView() {
   }
 }
 
-/** Phones hide scroll bars, so say that there is more to see. */
+/** Shows how many seats are scrolled out of view, since phones hide scroll bars. */
 function showHiddenCount() {
   const { top, bottom } = byId("seats").getBoundingClientRect();
-  const others = [...byId("seats").children].map((seat) => seat.getBoundingClientRect())
+  const hiddenSeats = [...byId("seats").children].map((seat) => seat.getBoundingClientRect())
     .filter((seat) => seat.top + seat.height / 2 < top || seat.top + seat.height / 2 > bottom);
-  byId("others").textContent = others.length ? `↕ ${others.length} more` : "";
+  byId("others").textContent = hiddenSeats.length ? `↕ ${hiddenSeats.length} more` : "";
 }
 
 function refit() {
@@ -54,35 +54,35 @@ function drawSeat(seat, name, picture, card) {
   ];
 }
 
-function layOutSeats(names, own) {
+function layOutSeats(names, ownSeat) {
   const box = (seat) => html("div", { class: "seat", role: "group", "data-seat": seat });
   // One's own seat is nearest, and the others follow from it in playing order.
-  const order = names.map((_, step) => ((own ?? 0) + step) % names.length);
-  redraw(byId("own"), own, () => (own === null ? null : box(own)));
-  redraw(byId("seats"), [order, own], () => order.filter((seat) => seat !== own).map(box));
+  const order = names.map((_, step) => ((ownSeat ?? 0) + step) % names.length);
+  redraw(byId("own"), ownSeat, () => (ownSeat === null ? null : box(ownSeat)));
+  redraw(byId("seats"), [order, ownSeat], () => order.filter((seat) => seat !== ownSeat).map(box));
 }
 
 /**
- * Draws a picture of the table. `active` is the seat to light, `own` the one to put nearest, and
- * `winner` one to keep in view. `tags` and `offers` are by spot. With `isNextMove`, the cards are seen to move.
+ * Draws a picture of the table. `active` is the seat to highlight, `ownSeat` the one to put nearest, and
+ * `winner` one to keep in view. `tags` and `offers` are by spot. With `isNextMove`, the move is animated.
  * @param {TablePicture} table
- * @param {{ names: string[], notes: Record<string, string>, active: number | null, own?: number | null, winner?: number,
- *   tags?: Record<string, string[]>, offers?: Record<string, Offer>, isNextMove: boolean }} how
+ * @param {{ names: string[], notes: Record<string, string>, active: number | null, ownSeat?: number | null, winner?: number,
+ *   tags?: Record<string, string[]>, offers?: Record<string, Offer>, isNextMove: boolean }} options
  */
-export function drawFelt(table, { names, notes, active, own = null, winner, tags = {}, offers = {}, isNextMove }) {
-  const card = (what) => drawCard({ ...what, notes, tags: tags[what.spot], offer: offers[what.spot] });
+export function drawFelt(table, { names, notes, active, ownSeat = null, winner, tags = {}, offers = {}, isNextMove }) {
+  const card = (cardOptions) => drawCard({ ...cardOptions, notes, tags: tags[cardOptions.spot], offer: offers[cardOptions.spot] });
   const { stock, discard, held, holder } = table;
-  layOutSeats(names, own);
+  layOutSeats(names, ownSeat);
   redraw(byId("piles"), [stock, discard, held, holder, tags, offers], () => drawPiles(table, card));
   table.seats.forEach((picture, seat) => {
     const box = felt.querySelector(`[data-seat="${seat}"]`);
-    const dependencies = [names[seat], picture, tags, seat === own && offers];
+    const dependencies = [names[seat], picture, tags, seat === ownSeat && offers];
     redraw(box, dependencies, () => drawSeat(seat, names[seat], picture, card));
     box.classList.toggle("active", seat === active);
     box.setAttribute("aria-label", names[seat]);
   });
   seatsInView = [table.mover, active, winner];
-  const shape = JSON.stringify([own, table.seats.map(({ rows }) => rows.flat().length)]);
+  const shape = JSON.stringify([ownSeat, table.seats.map(({ rows }) => rows.flat().length)]);
   if (shape === fittedShape) keepInView();
   else {
     fittedShape = shape;

@@ -1,6 +1,7 @@
-const [SMALLEST, SMALLEST_FOR_A_FINGER, LARGEST] = [28, 46, 92]; // a card's width in pixels
+// Chooses the arrangement of the seats and the size of the cards, so that the table fits the screen.
+const [MIN_CARD_WIDTH, MIN_TAPPABLE_WIDTH, MAX_CARD_WIDTH] = [28, 46, 92]; // in pixels
 const EDGE_MARGIN = 8;
-const KEEP_PLAN_BONUS = 1.2; // how much better another plan must be, since cards that jump about confuse
+const CURRENT_PLAN_BONUS = 1.2; // another plan must be this much better, so that the cards seldom jump about
 
 function largestThatFits(low, high, fits) {
   while (low < high) {
@@ -13,7 +14,7 @@ function largestThatFits(low, high, fits) {
 
 /** Picks the arrangement (`plan`) and the largest card size that show every seat. If none does, the seats scroll. */
 export function fitCards(felt) {
-  const [seats, own] = ["#seats", "#own"].map((id) => felt.querySelector(id));
+  const [seats, ownSeat] = ["#seats", "#own"].map((id) => felt.querySelector(id));
 
   function isOnFelt(part) {
     const [outer, inner] = [felt, part].map((box) => box.getBoundingClientRect());
@@ -21,28 +22,29 @@ export function fitCards(felt) {
     return Math.min(...margins) >= EDGE_MARGIN;
   }
 
-  function resize(far, near = Math.max(far * 1.2, SMALLEST_FOR_A_FINGER)) {
-    felt.style.setProperty("--far", `${far}px`);
-    felt.style.setProperty("--near", `${Math.round(near)}px`);
-    return [seats, own, ...felt.querySelectorAll(".pile")].every(isOnFelt) && seats.scrollWidth <= seats.clientWidth;
+  function resize(otherWidth, ownWidth = Math.max(otherWidth * 1.2, MIN_TAPPABLE_WIDTH)) {
+    felt.style.setProperty("--far", `${otherWidth}px`);
+    felt.style.setProperty("--near", `${Math.round(ownWidth)}px`);
+    return [seats, ownSeat, ...felt.querySelectorAll(".pile")].every(isOnFelt) && seats.scrollWidth <= seats.clientWidth;
   }
 
   /** Applies the plan and returns its score: the card size if every seat is visible, and far less if not. */
   function fit(plan) {
     felt.dataset.plan = plan;
     const fitsAll = (size) => resize(size) && seats.scrollHeight <= seats.clientHeight;
-    const size = largestThatFits(SMALLEST, LARGEST, fitsAll);
+    const size = largestThatFits(MIN_CARD_WIDTH, MAX_CARD_WIDTH, fitsAll);
     if (fitsAll(size)) return size;
     const tallest = () => Math.max(...[...seats.children].map((seat) => seat.offsetHeight));
-    const fitsOne = (near) => resize(SMALLEST, near) && tallest() <= seats.clientHeight;
-    const near = largestThatFits(SMALLEST, SMALLEST_FOR_A_FINGER, fitsOne);
-    const score = fitsOne(near) ? near / 10 : resize(SMALLEST, near) ? SMALLEST / 20 : 0; // what is off the felt cannot be scrolled to
+    const fitsOne = (ownWidth) => resize(MIN_CARD_WIDTH, ownWidth) && tallest() <= seats.clientHeight;
+    const ownWidth = largestThatFits(MIN_CARD_WIDTH, MIN_TAPPABLE_WIDTH, fitsOne);
+    // A plan that overflows the felt scores least, since that part cannot be scrolled to.
+    const score = fitsOne(ownWidth) ? ownWidth / 10 : resize(MIN_CARD_WIDTH, ownWidth) ? MIN_CARD_WIDTH / 20 : 0;
     return score + seats.clientHeight / seats.scrollHeight;
   }
 
-  const plans = own.firstChild ? ["down", "beside", "across"] : ["down", "across"];
+  const plans = ownSeat.firstChild ? ["down", "beside", "across"] : ["down", "across"];
   const [currentPlan, isUpright] = [felt.dataset.plan, innerHeight > innerWidth];
-  const isSidewaysPlan = (plan) => own.firstChild && isUpright && plan === "across";
-  const planScores = plans.map((plan) => (fit(plan) * (plan === currentPlan ? KEEP_PLAN_BONUS : 1)) / (isSidewaysPlan(plan) ? KEEP_PLAN_BONUS : 1));
+  const isSidewaysPlan = (plan) => ownSeat.firstChild && isUpright && plan === "across";
+  const planScores = plans.map((plan) => (fit(plan) * (plan === currentPlan ? CURRENT_PLAN_BONUS : 1)) / (isSidewaysPlan(plan) ? CURRENT_PLAN_BONUS : 1));
   fit(plans[planScores.indexOf(Math.max(...planScores))]);
 }

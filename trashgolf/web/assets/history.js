@@ -3,10 +3,10 @@ import { html, redraw } from "./dom.js";
 import { live } from "./live.js";
 import { drawScorecard } from "./scores.js";
 
-/** The review opens at this seat's choices, if one is given. */
+/** Links to a game's review and replay. The review opens at the choices of `seat`, if that is given. */
 export function gameLinks(number, seat = null) {
-  const link = (words, what, attributes) =>
-    html("a", { class: "button", href: `${location.pathname}/${number}/${what}`, ...attributes }, words);
+  const link = (label, page, attributes) =>
+    html("a", { class: "button", href: `${location.pathname}/${number}/${page}`, ...attributes }, label);
   return [
     link("Review", seat === null ? "review" : `review#whose=${seat}`, { click: ({ target }) => (target.textContent = "Analysing…") }),
     link("Save replay", "replay", { download: "" }),
@@ -16,11 +16,11 @@ export function gameLinks(number, seat = null) {
 function drawGame(number) {
   const body = html("div", { class: "prose" });
   async function load() {
-    const card = await fetch(`${location.pathname}/${number}/scorecard`).then((response) => response.json()).catch(() => ({}));
-    if (!card.names) return body.replaceChildren(html("p", { class: "trouble" }, "That game cannot be opened."));
+    const scorecard = await fetch(`${location.pathname}/${number}/scorecard`).then((response) => response.json()).catch(() => ({}));
+    if (!scorecard.names) return body.replaceChildren(html("p", { class: "trouble" }, "That game cannot be opened."));
     body.replaceChildren(
-      html("p", {}, card.result),
-      html("div", { class: "grid" }, drawScorecard(card.names, card.scores, card.totals, card.total)),
+      html("p", {}, scorecard.result),
+      html("div", { class: "grid" }, drawScorecard(scorecard.names, scorecard.scores, scorecard.totals, scorecard.total)),
       html("div", { class: "row" }, gameLinks(number)));
   }
   return html("details", { toggle: ({ target }) => target.open && load() }, html("summary", {}, `Game ${number}`), body);
@@ -29,5 +29,5 @@ function drawGame(number) {
 export function drawHistory(node) {
   const count = live.state.finished_games;
   node.hidden = !count;
-  redraw(node, count, () => [html("h2", {}, "Finished games"), ...Array.from({ length: count }, (_, back) => drawGame(count - back))]);
+  redraw(node, count, () => [html("h2", {}, "Finished games"), ...Array.from({ length: count }, (_, offset) => drawGame(count - offset))]);
 }

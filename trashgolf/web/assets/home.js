@@ -1,13 +1,14 @@
+// The home page: a form that creates a table, or changes the rules of an existing one.
 import { byId, capitalised, html, inputById, option, pageData, selectById } from "./dom.js";
 import { post } from "./api.js";
 import { drawCard } from "./cards.js";
 import { drawHouseRules, tickHouseRules, tickedHouseRules } from "./houserules.js";
-import { drawOptions, typeRules, typedRules, withFieldLabels, showRuleError, showValues } from "./options.js";
+import { drawOptions, fillRuleFields, typedRules, withFieldLabels, showRuleError, showValues } from "./options.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
 import { connect } from "./stream.js";
 
-const COVERS = { golf: ["Kh", "Ks", "2d"], trash: ["As", "2h", "3c"], garbage: ["9c", "Qd", null] };
+const TILE_CARDS = { golf: ["Kh", "Ks", "2d"], trash: ["As", "2h", "3c"], garbage: ["9c", "Qd", null] };
 const data = /** @type {Menu} */ (pageData());
 const form = /** @type {HTMLFormElement} */ (byId("setup"));
 const gameName = () => /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value;
@@ -20,7 +21,7 @@ let isSubmitting = false;
 let latestRequest = 0;
 
 function drawTile(name, index) {
-  const cards = (COVERS[name] ?? []).map((code) => drawCard({ code }));
+  const cards = (TILE_CARDS[name] ?? []).map((code) => drawCard({ code }));
   return html("label", { class: "tile" },
     html("input", { type: "radio", name: "game", value: name, class: "unseen", checked: !index && "" }),
     html("span", { class: "fan", "aria-hidden": "true" }, cards),
@@ -50,13 +51,13 @@ const chosenSetup = () => ({
   ...Object.fromEntries(PLAY_OPTIONS.map((id) => [id, inputById(id).checked])),
 });
 
-/** Fills the form from what `chosenSetup` once gave. */
+/** Fills the form from an earlier result of `chosenSetup`. */
 function showSetup(setup) {
   if (!Object.hasOwn(data.games, setup.game)) return;
   /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value = setup.game;
   showGame();
   selectById("preset").selectedIndex = Math.max(game().presets.findIndex(({ name }) => setup.rules.includes(`preset=${name}`)), 0);
-  typeRules(setup.rules);
+  fillRuleFields(setup.rules);
   tickHouseRules(setup.rules);
   inputById("bots").value = String(Math.max(setup.bots, 1));
   selectById("bot").value = setup.bot ?? selectById("bot").value;
@@ -69,7 +70,7 @@ function showSetup(setup) {
 async function checkRules({ target }) {
   const request = ++latestRequest;
   const answer = await post("/rules", chosenSetup()).catch((error) => ({ errorMessage: error.message }));
-  if (request !== latestRequest) return; // a later choice has outdated the answer
+  if (request !== latestRequest) return; // a newer request has been sent since
   showRuleError(target, answer.errorMessage);
   if (!answer.errorMessage) showRules(answer);
 }
@@ -107,7 +108,7 @@ function finishTyping(event) {
   checkRules(event);
 }
 
-async function showTablesSetup() {
+async function showExistingTableSetup() {
   for (const part of form.querySelectorAll(".new-table")) part.toggleAttribute("hidden", true);
   Object.assign(byId("keep"), { hidden: false, href: `/t/${tableCode}` });
   byId("save").hidden = false;
@@ -117,9 +118,9 @@ async function showTablesSetup() {
 }
 
 function listTables() {
-  const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
   const links = loadStored("tables", []).map(({ path, title, time }) =>
-    html("li", {}, html("a", { href: path }, title, " ", html("small", {}, when.format(time)))));
+    html("li", {}, html("a", { href: path }, title, " ", html("small", {}, dateFormat.format(time)))));
   byId("tables").replaceChildren(...links);
   byId("earlier").hidden = !links.length;
 }
@@ -138,5 +139,5 @@ addEventListener("pageshow", () => {
   listTables();
 });
 showGame();
-if (tableCode) showTablesSetup();
+if (tableCode) showExistingTableSetup();
 else showSetup(loadStored("setup", {}));

@@ -1,3 +1,4 @@
+// The house rules in the home page's form.
 import { byId, capitalised, html } from "./dom.js";
 import { drawField } from "./options.js";
 
@@ -11,7 +12,7 @@ function drawSetting({ key, value, choices }) {
   return html("label", { class: "option setting" }, asLabel(key), input);
 }
 
-/** A box to tick for each rule. Its settings show while it is ticked. @param {HouseRuleOffer[]} offers */
+/** Draws a checkbox for each rule. Its settings show while it is ticked. @param {HouseRuleOffer[]} offers */
 export function drawHouseRules(offers) {
   byId("house").replaceChildren(...offers.map(({ name, sentence, settings }) =>
     html("div", { "data-house": name },
@@ -21,23 +22,23 @@ export function drawHouseRules(offers) {
       settings.map(drawSetting))));
 }
 
-/** Spaces and semicolons would end the value, unless it is a list or is in quotes. */
+/** Returns KEY=VALUE. A value with spaces or semicolons is quoted, since they would end it. */
 function settingText(input) {
-  const typed = input.value.trim();
-  const asList = typed.replaceAll(/\s*([,:])\s*/g, "$1");
-  const value = /^["[{]/.test(typed) ? typed : /[\s;"]/.test(asList) ? JSON.stringify(typed) : asList;
+  const text = input.value.trim();
+  const asList = text.replaceAll(/\s*([,:])\s*/g, "$1");
+  const value = /^["[{]/.test(text) ? text : /[\s;"]/.test(asList) ? JSON.stringify(text) : asList;
   return `${input.dataset.setting}=${value}`;
 }
 
 /** The ticked rules as `--rule` takes them, in a list that is empty if there are none. */
 export function tickedHouseRules() {
-  const ticked = [...byId("house").children].filter((rule) => rule.querySelector("input:checked"));
-  const texts = ticked.map((rule) =>
+  const tickedRules = [...byId("house").children].filter((rule) => rule.querySelector("input:checked"));
+  const texts = tickedRules.map((rule) =>
     [rule.getAttribute("data-house"), ...[...rule.querySelectorAll("[data-setting]")].map(settingText)].join(" "));
   return texts.length ? [`house=${texts.join("; ")}`] : [];
 }
 
-/** The reverse of `tickedHouseRules`. */
+/** Ticks and fills in the rules from a result of `tickedHouseRules`. */
 export function tickHouseRules(texts) {
   const list = texts.find((text) => text.startsWith("house="))?.slice("house=".length) ?? "";
   for (const text of list.match(/(?:"(?:\\.|[^"\\])*"|[^;])+/g) ?? []) {

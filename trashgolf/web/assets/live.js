@@ -1,3 +1,4 @@
+// The live table's shared state, and the sending of commands to the server.
 import { byId, html } from "./dom.js";
 import { post } from "./api.js";
 
@@ -14,10 +15,10 @@ const pendingRequests = new Set();
 let toastTimer = null;
 
 /** Shows a message for a few seconds, or with `isPersistent` until it is replaced. A `notice` is no error. */
-export function toast(words, isPersistent = false, kind = "error") {
+export function toast(text, isPersistent = false, kind = "error") {
   clearTimeout(toastTimer);
   (document.querySelector("dialog[open]") ?? document.body).append(byId("toast"));
-  Object.assign(byId("toast"), { textContent: words, className: kind });
+  Object.assign(byId("toast"), { textContent: text, className: kind });
   if (!isPersistent) toastTimer = setTimeout(() => toast("", true), TOAST_MILLISECONDS);
 }
 
@@ -36,9 +37,9 @@ export async function send(command, body = {}) {
   }
 }
 
-/** For a command that gives this browser a new secret, which the connection must be opened again to show. */
+/** Sends a command that gives this browser a new secret, and reconnects so that the stream uses it. */
 export async function sendAndReopen(command, name) {
   if (await send(command, { name })) live.reopen();
 }
 
-export const button = (words, click, attributes = {}) => html("button", { click, ...attributes }, words);
+export const button = (text, click, attributes = {}) => html("button", { click, ...attributes }, text);

@@ -1,9 +1,10 @@
+// The lobby, where people join a table before the deal.
 import { byId, capitalised, inputById, redraw, selectById } from "./dom.js";
 import { drawHistory } from "./history.js";
 import { live, send, sendAndReopen } from "./live.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
-import { drawBotMenu, drawInvitation, drawSeatList, drawSeatMatters } from "./seats.js";
+import { drawBotMenu, drawInvitation, drawSeatList, drawSeatNotices } from "./seats.js";
 
 export function drawLobby() {
   const { you, is_host, is_full, seats } = live.state;
@@ -19,7 +20,7 @@ export function drawLobby() {
   inputById("deal").disabled = seats.length < 2;
   drawInvitation(byId("lobby-invitation"));
   drawSeatList(byId("lobby-seats"));
-  drawSeatMatters(byId("lobby-matters"));
+  drawSeatNotices(byId("lobby-matters"));
   drawHistory(byId("lobby-history"));
   drawBotMenu();
   redraw(byId("lobby-rules"), live.setup.rules, () => drawRules(live.setup.rules));

@@ -1,3 +1,4 @@
+// The rule options in the home page's form.
 import { byId, capitalised, html, option } from "./dom.js";
 
 const YES_OR_NO = { true: "yes", false: "no" };
@@ -25,11 +26,11 @@ export function drawOptions(fields, values) {
     groups.set(name, [...(groups.get(name) ?? []), field]);
   }
   const rows = [...groups].map(([name, group]) => {
-    const words = html("span", {}, html("strong", {}, capitalised(name.replaceAll("_", " "))),
+    const caption = html("span", {}, html("strong", {}, capitalised(name.replaceAll("_", " "))),
       html("small", { class: "faint" }, group[0].meaning));
-    if (group.length === 1) return html("label", { class: "option" }, words, drawInput(group[0], values[name]));
+    if (group.length === 1) return html("label", { class: "option" }, caption, drawInput(group[0], values[name]));
     const ranks = group.map((field) => html("label", {}, field.key.split(".")[1].replace("T", "10"), drawInput(field, values[field.key])));
-    return html("fieldset", {}, html("legend", { class: "option" }, words), ranks);
+    return html("fieldset", {}, html("legend", { class: "option" }, caption), ranks);
   });
   byId("options").replaceChildren(...rows);
 }
@@ -41,7 +42,7 @@ const isTyped = (input) => input.hasAttribute("data-typed");
 export const typedRules = () => inputs().filter(isTyped).map((input) => `${input.dataset.rule}=${input.value}`);
 
 /** Fills the fields from texts such as `rounds=9`, as if they had been typed. */
-export function typeRules(texts) {
+export function fillRuleFields(texts) {
   for (const input of inputs()) {
     const text = texts.find((each) => each.startsWith(`${input.dataset.rule}=`));
     if (text) input.value = text.slice(text.indexOf("=") + 1);
@@ -49,17 +50,17 @@ export function typeRules(texts) {
   }
 }
 
-/** Brings the fields that were left alone up to date. */
+/** Updates the fields that the user has not typed in. */
 export function showValues(values) {
   for (const input of inputs().filter((each) => !isTyped(each))) input.value = values[input.dataset.rule];
 }
 
-/** A message with the options named as their fields are. */
+/** Rewrites the options' names in a message to match their fields' labels. */
 export const withFieldLabels = (message) => message.replaceAll("_", " ");
 
-export function showRuleError(changed, message) {
+export function showRuleError(changedInput, message) {
   byId("fault")?.remove();
   if (!message) return;
-  const input = inputs().find(({ dataset }) => message.toLowerCase().startsWith(`${dataset.rule} `)) ?? changed;
+  const input = inputs().find(({ dataset }) => message.toLowerCase().startsWith(`${dataset.rule} `)) ?? changedInput;
   (input?.closest(".options > *") ?? byId("trouble")).after(html("p", { id: "fault", class: "trouble", role: "alert" }, withFieldLabels(message)));
 }

@@ -1,20 +1,20 @@
-// The words and buttons beside the table.
+// The text and buttons beside the table.
 import { byId, capitalised, html, redraw } from "./dom.js";
 import { button, live, seatNames, send } from "./live.js";
 import { drawWorking } from "./scores.js";
 import { gameLinks } from "./history.js";
-import { DEFAULT_BOT, askButton, drawSeatMatters, hostButton, mayAsk } from "./seats.js";
-import { settling } from "./taps.js";
+import { DEFAULT_BOT, askForSeatButton, drawSeatNotices, becomeHostButton, mayAskForSeat } from "./seats.js";
+import { disableBriefly } from "./taps.js";
 
-const KNOCK_WAITS_MILLISECONDS = 1200;
+const KNOCK_DELAY_MILLISECONDS = 1200;
 const listFormat = new Intl.ListFormat("en-GB");
 const unreadySeats = () => live.state.seats.filter((seat) => !seat.bot && !seat.is_ready);
 
 export function headline() {
   const { phase, result, round_end, turn, table, seats, is_last_turn } = live.state;
   if (phase !== "play") return result ?? round_end;
-  const whose = turn ? "Your" : `${seats[table.player].label}'s`;
-  return `${whose} ${is_last_turn ? "last turn" : "turn"}`;
+  const possessive = turn ? "Your" : `${seats[table.player].label}'s`;
+  return `${possessive} ${is_last_turn ? "last turn" : "turn"}`;
 }
 
 function prompt() {
@@ -35,10 +35,10 @@ function prompt() {
   return you === null ? "You are watching." : "";
 }
 
-/** Knock appears where Next round just was, so it waits before it takes a tap. */
+/** Knock appears where Next round just was, so it is disabled for a moment. */
 function moveButton(move) {
   const element = button(capitalised(move), () => send("move", { move }), { "data-move": move });
-  if (move === "knock") settling([element], KNOCK_WAITS_MILLISECONDS);
+  if (move === "knock") disableBriefly([element], KNOCK_DELAY_MILLISECONDS);
   return element;
 }
 
@@ -49,43 +49,43 @@ function playButtons(onHint) {
   return [
     ...(turn?.buttons ?? []).map(moveButton),
     turn?.is_choice && live.setup.hints && button("Hint", onHint),
-    isMoverAway && hostButton(),
+    isMoverAway && becomeHostButton(),
     is_host && isMoverAway && button("Let a bot play", () => send("hand-over", { name: mover.name, bot: DEFAULT_BOT })),
-    isMoverAway && mayAsk() && askButton(mover),
+    isMoverAway && mayAskForSeat() && askForSeatButton(mover),
   ];
 }
 
 function endButtons() {
   const { phase, seats, you, is_host, moment } = live.state;
   const nextLabel = phase === "over" ? "Rematch" : "Next round";
-  const isReading = you !== null && !seats[you].is_ready;
+  const mustConfirm = you !== null && !seats[you].is_ready;
   return [
-    isReading && button(nextLabel, () => send("ready"), { class: "primary" }),
+    mustConfirm && button(nextLabel, () => send("ready"), { class: "primary" }),
     // A disabled button takes the same position, so that a second tap does nothing.
     seats[you]?.is_ready && html("button", { disabled: "" }, "Waiting…"),
-    (phase === "over" || seats[you]?.is_ready) && hostButton(),
+    (phase === "over" || seats[you]?.is_ready) && becomeHostButton(),
     you === null && is_host && button(unreadySeats().length ? "Deal without waiting" : nextLabel, () => send("deal")),
     ...(phase === "over" ? gameLinks(moment[0], you) : []),
     phase === "over" && is_host && button("Change players", () => send("lobby"), { "aria-label": "Change players or rules" }),
   ];
 }
 
-/** `remark` is a hint, or why a tap was wrong. */
-export function drawPanel(remark, onHint) {
+/** `advice` is a hint, or why a tap was wrong. */
+export function drawPanel(advice, onHint) {
   const { phase, turn, working, totals, table, seats, you, is_host, moment } = live.state;
   const { rules } = live.setup;
-  const setText = (id, words) => redraw(byId(id), words, () => words);
+  const setText = (id, text) => redraw(byId(id), text, () => text);
   setText("headline", headline());
-  setText("prompt", remark?.words ?? prompt());
+  setText("prompt", advice?.text ?? prompt());
   setText("reminder", seats[you]?.bot ? "A bot has your seat." : (live.state.reminder ?? ""));
-  drawSeatMatters(byId("matters"));
-  byId("talk").classList.toggle("remark", Boolean(remark));
+  drawSeatNotices(byId("matters"));
+  byId("talk").classList.toggle("remark", Boolean(advice));
   byId("talk").dataset.phase = turn ? "turn" : phase;
   redraw(byId("working"), [working, totals], () => working && drawWorking(seatNames(), working, rules.counting));
-  const dependencies = [phase, turn?.buttons, turn?.is_choice, table.player, seats, you, is_host, live.state.is_host_away, moment[0], mayAsk()];
+  const dependencies = [phase, turn?.buttons, turn?.is_choice, table.player, seats, you, is_host, live.state.is_host_away, moment[0], mayAskForSeat()];
   redraw(byId("controls"), dependencies, () => [
     ...(phase === "play" ? playButtons(onHint) : endButtons()),
     seats[you]?.bot && button("Take my seat back", () => send("hand-over", { name: seats[you].name })),
   ]);
-  for (const element of byId("controls").children) element.classList.toggle("hint", element.getAttribute("data-move") === remark?.move);
+  for (const element of byId("controls").children) element.classList.toggle("hint", element.getAttribute("data-move") === advice?.move);
 }

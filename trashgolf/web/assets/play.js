@@ -6,7 +6,7 @@ import { drawDialogs } from "./dialogs.js";
 import { drawPanel } from "./panel.js";
 
 const KEYS = new Map(Object.entries({ d: "draw", t: "take", x: "discard", p: "pass", k: "knock" }));
-let remark = null; // a hint or a correction, for one moment
+let advice = null; // a hint, or why a tap was wrong; it is cleared when the game moves on
 
 const offers = () => live.state.turn?.offers ?? {};
 
@@ -19,53 +19,53 @@ function badgeOf(picture, seat) {
 
 /** A mark on the pile would seem to say "take", so a hint to discard marks the card in hand. */
 function hintTags() {
-  if (remark?.move === "discard") return { held: ["discard"] };
-  return remark?.spot ? { [remark.spot]: ["hint"] } : {};
+  if (advice?.move === "discard") return { held: ["discard"] };
+  return advice?.spot ? { [advice.spot]: ["hint"] } : {};
 }
 
 export function drawPlay(isNextMove = false) {
   const { table, you, moment, phase, turn, winners } = live.state;
-  if (String(remark?.moment) !== String(moment)) remark = null;
+  if (String(advice?.moment) !== String(moment)) advice = null;
   const focused = document.activeElement;
   byId("title").textContent = capitalised(live.setup.game);
   byId("round").textContent = `Round ${table.round}${live.setup.rounds > 1 ? ` of ${live.setup.rounds}` : ""}`;
   byId("stage").classList.toggle("my-turn", Boolean(turn));
-  drawPanel(remark, askForHint);
+  drawPanel(advice, askForHint);
   const seats = table.seats.map((picture, seat) => ({ ...picture, badge: badgeOf(picture, seat) }));
   drawFelt({ ...table, seats }, {
     names: seatNames(),
     notes: live.setup.rules.notes,
     active: phase === "play" ? table.player : null,
-    own: you,
+    ownSeat: you,
     winner: winners?.[0],
     offers: offers(),
     tags: hintTags(),
     isNextMove,
   });
   drawDialogs();
-  // The pressed card was drawn afresh, and a keyboard must not lose its place on the table.
+  // Redrawing replaced the focused card, so give the focus back for keyboard users.
   if (!focused.isConnected) {
-    const same = byId("felt").querySelector(`button[data-spot="${focused.getAttribute("data-spot")}"]`);
-    /** @type {HTMLElement} */ (same ?? byId("felt")).focus({ preventScroll: true });
+    const sameCard = byId("felt").querySelector(`button[data-spot="${focused.getAttribute("data-spot")}"]`);
+    /** @type {HTMLElement} */ (sameCard ?? byId("felt")).focus({ preventScroll: true });
   }
 }
 
-function showRemark(words, hint = {}, moment = live.state.moment) {
-  remark = words ? { words, spot: hint.spot, move: hint.move, moment } : null;
+function showAdvice(text, hint = {}, moment = live.state.moment) {
+  advice = text ? { text, spot: hint.spot, move: hint.move, moment } : null;
   drawPlay();
 }
 
 async function askForHint() {
   const { moment } = live.state;
-  showRemark("Thinking…");
+  showAdvice("Thinking…");
   const hint = await send("hint");
-  showRemark(hint?.reason, hint, moment);
+  showAdvice(hint?.reason, hint, moment);
 }
 
 function press(spot) {
   const { move, why } = offers()[spot] ?? {};
   if (move) send("move", { move });
-  else if (why) showRemark(why);
+  else if (why) showAdvice(why);
   else byId("talk").animate({ translate: ["0", "-5px", "5px", "0"] }, 200);
 }
 

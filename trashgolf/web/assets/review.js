@@ -1,3 +1,4 @@
+// The viewer's analysis of the players' choices.
 import { byId, capitalised, html, option, redraw, selectById } from "./dom.js";
 import { drawGrid } from "./scores.js";
 
@@ -14,7 +15,7 @@ export function drawVerdict({ mark, text, played, better, reason, options }) {
   ];
 }
 
-/** The words to pin on the cards, by spot. @param {Partial<Verdict>} [verdict] */
+/** The labels to show on the cards, by spot. @param {Partial<Verdict>} [verdict] */
 export function tagsOf({ played, better } = {}) {
   return played ? { [played.spot]: ["played"], [better.spot]: ["better"] } : {};
 }
@@ -43,7 +44,7 @@ export function losingSeat(game) {
   return game.seat ?? totals.indexOf(Math.max(...totals));
 }
 
-/** A choice's words name its player's hidden cards, so they need `seesCardsOf`. @param {ViewerData} game */
+/** Lists a player's costly choices. Their text names hidden cards, so it is shown only if `seesCardsOf`. @param {ViewerData} game */
 export function drawChoices(game, list, seesCardsOf) {
   const seat = Number(selectById("whose").value);
   redraw(byId("costliest"), [seat, seesCardsOf(seat)], () =>

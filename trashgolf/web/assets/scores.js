@@ -1,16 +1,17 @@
+// Draws scorecards, and the working of a round's scores.
 import { capitalised, html } from "./dom.js";
 
 const COLUMNS_PER_TABLE = 5; // as many as fit on the narrowest phone
 
-export function drawGrid(heads, rows) {
-  const head = html("tr", {}, heads.map((text) => html("th", { scope: "col" }, text)));
+export function drawGrid(headers, rows) {
+  const head = html("tr", {}, headers.map((text) => html("th", { scope: "col" }, text)));
   const body = rows.map(([name, ...cells]) =>
     html("tr", {}, html("th", { scope: "row" }, html("bdi", {}, name)), cells.map((c) => html("td", {}, c))),
   );
   return html("table", {}, html("thead", {}, head), html("tbody", {}, body));
 }
 
-/** Several tables, one under another, since scrolling sideways would cut numbers in two. */
+/** Draws several tables, one under another, since scrolling sideways would cut numbers in two. */
 export function drawScorecard(names, scores, totals, totalName) {
   const columns = [...scores.map((row, index) => [index + 1, ...row]), [capitalised(totalName), ...totals]];
   const starts = [...columns.keys()].filter((index) => index % COLUMNS_PER_TABLE === 0);
@@ -21,7 +22,7 @@ export function drawScorecard(names, scores, totals, totalName) {
   });
 }
 
-/** Lights that round's column, if it has a score. */
+/** Highlights that round's column, if it has a score. */
 export function markRound(scorecard, round) {
   for (const cell of scorecard.querySelectorAll(".current")) cell.classList.remove("current");
   const head = [...scorecard.querySelectorAll("thead th")].find((cell) => cell.textContent === String(round));
@@ -29,7 +30,7 @@ export function markRound(scorecard, round) {
 }
 
 export function drawWorking(names, working, counting) {
-  const line = (words, seat) => [html("dt", {}, html("bdi", {}, names[seat])), html("dd", {}, words)];
+  const line = (text, seat) => [html("dt", {}, html("bdi", {}, names[seat])), html("dd", {}, text)];
   return [
     html("dl", { class: "working" }, working.flatMap(line)),
     html("p", { class: "faint" }, counting),

@@ -1,7 +1,7 @@
-// Who sits where, who hosts, and who asks for a seat.
+// The list of seats, the invitation, and the buttons that change the seats or the host.
 import { byId, capitalised, html, option, redraw } from "./dom.js";
 import { button, live, send, sendAndReopen } from "./live.js";
-import { settling } from "./taps.js";
+import { disableBriefly } from "./taps.js";
 
 export const DEFAULT_BOT = "greedy";
 const listedNames = new WeakMap();
@@ -17,17 +17,17 @@ export function drawInvitation(node) {
 }
 
 /** @param {SeatState} seat */
-export const askButton = ({ name, label }, words = `Ask for ${label}'s seat`) =>
-  button(words, () => sendAndReopen("ask-for-seat", name), { "aria-label": `Ask for ${label}'s seat` });
+export const askForSeatButton = ({ name, label }, text = `Ask for ${label}'s seat`) =>
+  button(text, () => sendAndReopen("ask-for-seat", name), { "aria-label": `Ask for ${label}'s seat` });
 
-/** For a player whose host is away. */
-export function hostButton() {
+/** Returns a button if the host is away and this browser has a seat, and otherwise false. */
+export function becomeHostButton() {
   const { seats, you, is_host_away } = live.state;
   return is_host_away && you !== null && button("Be the host", () => send("make-host", { name: seats[you].name }));
 }
 
-/** Whether this browser only watches, and has no seat that is on its way or that it can take back. */
-export function mayAsk() {
+/** Whether this browser is an onlooker with no request, no incoming seat and no seat to take back. */
+export function mayAskForSeat() {
   const { you, seats, requests } = live.state;
   return you === null && !requests.some((request) => request.is_yours) && !seats.some((seat) => seat.will_be_yours || seat.was_yours);
 }
@@ -36,22 +36,22 @@ export function mayAsk() {
 function seatButtons(seat, isOwn) {
   const { name, label, is_person, is_away, bot } = seat;
   const { phase, is_host } = live.state;
-  const change = (words, what, body) =>
-    button(words, () => send(what, { name, ...body }), { "aria-label": `${words}: ${label}` });
+  const changeButton = (text, commandName, body) =>
+    button(text, () => send(commandName, { name, ...body }), { "aria-label": `${text}: ${label}` });
   const mayChange = is_host || isOwn;
   return [
-    is_person && !isOwn && mayAsk() && phase !== "lobby" && askButton(seat, "Ask for it"),
-    is_person && is_host && !seat.is_host && !is_away && change("Make host", "make-host"),
-    isOwn && hostButton(),
-    mayChange && phase === "lobby" && change(isOwn ? "Just watch" : "Remove", "remove"),
+    is_person && !isOwn && mayAskForSeat() && phase !== "lobby" && askForSeatButton(seat, "Ask for it"),
+    is_person && is_host && !seat.is_host && !is_away && changeButton("Make host", "make-host"),
+    isOwn && becomeHostButton(),
+    mayChange && phase === "lobby" && changeButton(isOwn ? "Just watch" : "Remove", "remove"),
     mayChange && phase !== "lobby" && is_person &&
-      (bot ? change("Give back", "hand-over") : change("Let a bot play", "hand-over", { bot: DEFAULT_BOT })),
+      (bot ? changeButton("Give back", "hand-over") : changeButton("Let a bot play", "hand-over", { bot: DEFAULT_BOT })),
   ].filter(Boolean);
 }
 
 export function drawSeatList(node) {
   const { seats, you, phase, is_host, is_host_away } = live.state;
-  redraw(node, [seats, you, phase, is_host, is_host_away, mayAsk()], () => seats.map((seat, index) => {
+  redraw(node, [seats, you, phase, is_host, is_host_away, mayAskForSeat()], () => seats.map((seat, index) => {
     const notes = [index === you && "you", seat.is_host && "host", seat.is_away && "away",
       seat.bot && (seat.is_person ? "a bot plays" : "bot"), seat.is_passing && "passing to another browser"];
     return html("li", { class: "row" },
@@ -60,35 +60,35 @@ export function drawSeatList(node) {
   }));
   const names = seats.map((seat) => seat.name);
   const haveRowsMoved = listedNames.get(node)?.some((name, index) => name !== names[index]);
-  if (haveRowsMoved) settling(node.querySelectorAll("button"));
+  if (haveRowsMoved) disableBriefly(node.querySelectorAll("button"));
   listedNames.set(node, names);
 }
 
-/** A sentence and its buttons for each thing about a change of seats that this browser should know. */
-function seatMatters() {
+/** Returns a sentence and its buttons for each change of seats that concerns this browser. */
+function seatNotices() {
   const { seats, requests, you, is_host } = live.state;
-  const own = seats[you];
-  const command = (words, what, body) => button(words, () => send(what, body));
+  const ownSeat = seats[you];
+  const commandButton = (text, commandName, body) => button(text, () => send(commandName, body));
   const labelOf = (name) => seats.find((seat) => seat.name === name).label;
-  const [coming, lost] = [seats.find((seat) => seat.will_be_yours), seats.find((seat) => seat.was_yours)];
-  const asked = requests.find((request) => request.is_yours);
-  const toAnswer = requests.filter(({ name }) => is_host || name === own?.name).slice(-2);
+  const [incomingSeat, lostSeat] = [seats.find((seat) => seat.will_be_yours), seats.find((seat) => seat.was_yours)];
+  const ownRequest = requests.find((request) => request.is_yours);
+  const requestsToAnswer = requests.filter(({ name }) => is_host || name === ownSeat?.name).slice(-2);
   return [
-    own?.is_passing && ["The host is giving your seat to another browser."],
-    lost && ["Your seat has passed to another browser, which sees its cards.", command("Take my seat back", "take-back", { name: lost.name })],
-    coming && [`${coming.label}'s seat will be yours once it has no hidden card. A bot plays it until then.`],
-    asked && [`You have asked for ${labelOf(asked.name)}'s seat. Tell them or the host your code: ${asked.code}.`],
-    ...toAnswer.map(({ name, code }) => [
-      `A browser that shows the code ${code} asks for ${name === own?.name ? "your" : `${labelOf(name)}'s`} seat.`,
-      command("Approve", "approve", { name, code }), command("Decline", "decline", { name, code })]),
+    ownSeat?.is_passing && ["The host is giving your seat to another browser."],
+    lostSeat && ["Your seat has passed to another browser, which sees its cards.", commandButton("Take my seat back", "take-back", { name: lostSeat.name })],
+    incomingSeat && [`${incomingSeat.label}'s seat will be yours once it has no hidden card. A bot plays it until then.`],
+    ownRequest && [`You have asked for ${labelOf(ownRequest.name)}'s seat. Tell them or the host your code: ${ownRequest.code}.`],
+    ...requestsToAnswer.map(({ name, code }) => [
+      `A browser that shows the code ${code} asks for ${name === ownSeat?.name ? "your" : `${labelOf(name)}'s`} seat.`,
+      commandButton("Approve", "approve", { name, code }), commandButton("Decline", "decline", { name, code })]),
   ].filter(Boolean);
 }
 
-export function drawSeatMatters(node) {
-  const matters = seatMatters();
-  redraw(node, matters.map(([words]) => words), () => {
-    const rows = matters.map(([words, ...buttons]) => html("div", { class: "row" }, html("p", {}, words), buttons));
-    settling(matters.flatMap(([, ...buttons]) => buttons));
+export function drawSeatNotices(node) {
+  const notices = seatNotices();
+  redraw(node, notices.map(([text]) => text), () => {
+    const rows = notices.map(([text, ...buttons]) => html("div", { class: "row" }, html("p", {}, text), buttons));
+    disableBriefly(notices.flatMap(([, ...buttons]) => buttons));
     return rows;
   });
 }

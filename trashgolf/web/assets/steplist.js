@@ -1,13 +1,13 @@
 import { bringIntoView, html } from "./dom.js";
 
 /** A list whose items lead to steps. It is one Tab stop, and Up and Down move within it. */
-export function stepList(list, go) {
+export function stepList(list, goToStep) {
   const stepOf = (item) => Number(item.dataset.step);
   let current = null;
-  let lastOpened = null; // stepping on from an item leaves none current, and the keys go on from this one
+  let lastOpened = null; // the arrow keys go on from this item when no item is current
   list.addEventListener("click", ({ target }) => {
     const item = target.closest("[data-step]");
-    if (item) go(stepOf(item));
+    if (item) goToStep(stepOf(item));
   });
   list.addEventListener("keydown", (event) => {
     const from = lastOpened?.isConnected ? lastOpened : null;
@@ -18,7 +18,7 @@ export function stepList(list, go) {
     }[event.key];
     if (next === undefined) return;
     event.preventDefault();
-    if (next) go(stepOf(next));
+    if (next) goToStep(stepOf(next));
   });
   return {
     item: (step, ...content) =>

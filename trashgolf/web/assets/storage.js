@@ -11,7 +11,7 @@ export function store(key, value) {
   try {
     localStorage.setItem(key, JSON.stringify(value));
   } catch {
-    // It is only a convenience.
+    // The page works without storage.
   }
 }
 
@@ -19,7 +19,7 @@ const TABLES_LISTED = 5;
 
 /** Adds this table to the home page's list, or removes it if there is no title. */
 export function rememberTable(title) {
-  const others = loadStored("tables", []).filter(({ path }) => path !== location.pathname);
-  const tables = title ? [{ path: location.pathname, title, time: Date.now() }, ...others] : others;
+  const otherTables = loadStored("tables", []).filter(({ path }) => path !== location.pathname);
+  const tables = title ? [{ path: location.pathname, title, time: Date.now() }, ...otherTables] : otherTables;
   store("tables", tables.slice(0, TABLES_LISTED));
 }

@@ -1,3 +1,4 @@
+// The connection over which the server sends a table's state.
 import { UNREACHABLE, errorFromResponse, post } from "./api.js";
 
 const SILENCE_MILLISECONDS = 25000; // over two of the server's heartbeats
@@ -18,10 +19,10 @@ async function* linesOf(response) {
  * Keeps a connection open to the table, and returns a function that opens it afresh.
  * EventSource would not do: it can tell neither why it was refused nor that its connection is dead.
  */
-export function connect(table, { onState, onError, onGone }) {
+export function connect(tablePath, { onState, onError, onGone }) {
   let connection = null;
   let timer = null;
-  let page = ""; // names this connection in heartbeats
+  let pageId = ""; // names this connection in heartbeats
 
   function reopenIn(milliseconds) {
     clearTimeout(timer);
@@ -29,8 +30,8 @@ export function connect(table, { onState, onError, onGone }) {
   }
 
   async function readStream({ signal }) {
-    page = Math.random().toString(36).slice(2);
-    const response = await fetch(`${table}/stream?page=${page}`, { signal });
+    pageId = Math.random().toString(36).slice(2);
+    const response = await fetch(`${tablePath}/stream?page=${pageId}`, { signal });
     if (response.status === 404) {
       clearTimeout(timer);
       return onGone((await errorFromResponse(response)).message);
@@ -59,7 +60,7 @@ export function connect(table, { onState, onError, onGone }) {
     });
   }
 
-  const sendHeartbeat = () => post(`${table}/heartbeat`, { page }).catch(() => {}); // the stream reports trouble
+  const sendHeartbeat = () => post(`${tablePath}/heartbeat`, { page: pageId }).catch(() => {}); // the stream reports any error
   setInterval(() => document.hidden || sendHeartbeat(), HEARTBEAT_MILLISECONDS);
   document.addEventListener("visibilitychange", reopen);
   addEventListener("online", reopen);

@@ -1,3 +1,4 @@
+// The live table's page: it connects to the server, and draws each state that arrives.
 import { byId, capitalised } from "./dom.js";
 import { connect } from "./stream.js";
 import { live, seatNames, toast } from "./live.js";
@@ -16,7 +17,7 @@ function showOnly(id) {
 
 /** @param {TableState} state */
 function onState(state) {
-  const before = live.state;
+  const previousState = live.state;
   live.state = state;
   live.setup = state.setup ?? live.setup;
   const title = `${capitalised(live.setup.game)}: ${seatNames().join(", ")}`;
@@ -32,18 +33,18 @@ function onState(state) {
   const { win, counting } = live.setup.rules;
   addNews(state.setup ? [`${win} ${counting}`, ...state.news] : [...state.notices, ...state.news], Boolean(state.setup));
   drawPlay(!state.setup && state.news.length > 0);
-  if (state.turn && !before?.turn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
+  if (state.turn && !previousState?.turn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
 }
 
-function onError(words) {
+function onError(message) {
   isDisconnected = true;
-  toast(`${words} Trying again…`, true);
+  toast(`${message} Trying again…`, true);
 }
 
-function onGone(words) {
+function onGone(message) {
   rememberTable(null);
   toast("", true);
-  byId("why-gone").textContent = words;
+  byId("why-gone").textContent = message;
   showOnly("gone");
 }
 

@@ -1,3 +1,4 @@
+// The replay viewer's page, which steps through a game.
 import { byId, capitalised, inputById, option, pageData, redraw, selectById } from "./dom.js";
 import { readBookmark, writeBookmark } from "./bookmark.js";
 import { drawChart } from "./chart.js";
@@ -16,10 +17,10 @@ const choiceList = stepList(byId("costliest"), jump);
 let stepIndex = 0;
 let timer = null;
 
-/** Among the cards as played, a choice is shown as its player saw it. @param {Step} step */
+/** The viewpoint for a step. With "Cards as played", a choice is shown as its player saw it. @param {Step} step */
 function viewpointFor(step) {
-  const chosen = selectById("eyes").value;
-  return step.kind === "choice" && chosen === "played" ? String(step.mover) : chosen;
+  const viewpoint = selectById("eyes").value;
+  return step.kind === "choice" && viewpoint === "played" ? String(step.mover) : viewpoint;
 }
 const seesAllOf = (step, seat) => ["all", "played", String(seat)].includes(viewpointFor(step));
 /** @param {Step} step */
@@ -29,11 +30,11 @@ const textOf = (step) =>
 /** @param {Step} step */
 function tableAt(step) {
   const seats = step.seats.map((id, seat) => {
-    const shows = (flags, seenBy) =>
+    const isVisible = (flags, seenBy) =>
       flags.includes("up") || viewpointFor(step) === "all" || seenBy === "all" ||
       (seenBy === "owner" && seesAllOf(step, seat));
     /** @type {(slot: SlotPicture) => SlotPicture} */
-    const slot = ([number, code, flags, seenBy]) => [number, shows(flags, seenBy) ? code : null, flags];
+    const slot = ([number, code, flags, seenBy]) => [number, isVisible(flags, seenBy) ? code : null, flags];
     return { ...data.pictures[id], rows: data.pictures[id].rows.map((row) => row.map(slot)) };
   });
   const isHidden = step.text_by_seat && !seesAllOf(step, step.holder);
@@ -53,7 +54,7 @@ function drawLists(step) {
 }
 
 function show(index) {
-  const before = stepIndex;
+  const previousIndex = stepIndex;
   stepIndex = Math.max(0, Math.min(steps.length - 1, index));
   const step = steps[stepIndex];
   const verdict = step.verdict && seesAllOf(step, step.verdict.player) ? step.verdict : undefined;
@@ -62,7 +63,7 @@ function show(index) {
   byId("caption").classList.toggle("unseen", step.kind === "choice" && Boolean(verdict));
   redraw(byId("verdict"), [verdict], () => verdict && drawVerdict(verdict));
   redraw(byId("working"), [step.working], () => step.working && drawWorking(names, step.working, rules.counting));
-  const [tags, isNextMove] = [tagsOf(verdict), stepIndex === before + 1];
+  const [tags, isNextMove] = [tagsOf(verdict), stepIndex === previousIndex + 1];
   drawFelt(tableAt(step), { names, notes: rules.notes, active: step.mover, tags, isNextMove });
   drawLists(step);
   selectById("round").selectedIndex = step.round - 1;
@@ -138,7 +139,7 @@ function onKey(event) {
   if (!event.repeat) saveBookmark(); // browsers limit how often the address may change
 }
 
-function listen() {
+function addListeners() {
   for (const [id, command] of Object.entries(commands)) byId(id).addEventListener("click", command);
   byId("scrub").addEventListener("input", () => seek(inputById("scrub").valueAsNumber));
   byId("round").addEventListener("change", () => jump(deals[selectById("round").selectedIndex]));
@@ -152,8 +153,8 @@ function listen() {
 function drawStaticParts() {
   const seats = names.map((name, seat) => option(seat, `${name}'s eyes`));
   const allSeatOptions = [option("played", "Cards as played"), option("all", "All cards")];
-  const own = seats[data.seat] ?? option("none", "An onlooker's eyes");
-  byId("eyes").append(...(data.has_all_cards ? [...allSeatOptions, ...seats] : [own]));
+  const ownOption = seats[data.seat] ?? option("none", "An onlooker's eyes");
+  byId("eyes").append(...(data.has_all_cards ? [...allSeatOptions, ...seats] : [ownOption]));
   byId("round").append(...deals.map((_, index) => option(index + 1)));
   inputById("scrub").max = String(steps.length - 1);
   const table = location.pathname.match(/^\/t\/\w+(?=\/\d+\/review$)/)?.[0]; // if a live table served this page
@@ -175,5 +176,5 @@ function drawStaticParts() {
 
 history.scrollRestoration = "manual";
 drawStaticParts();
-listen();
+addListeners();
 restoreBookmark();

@@ -1,1 +1,1 @@
-"""The live table: a `Server` keeps a `registry` of tables, and sends each browser its state."""
+"""The server for live tables, which keeps each table's game and sends each browser its state."""

@@ -15,7 +15,7 @@ _VIRTUAL_INTERFACE_PREFIXES = (
     *("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox"),
     *("tun", "utun", "tailscale", "wg"),
 )
-# Windows may call VirtualBox's or VMware's adapter just "Ethernet 2", but its MAC address tells.
+# Windows may call a VirtualBox or VMware adapter just "Ethernet 2", so MAC addresses are checked.
 _VIRTUAL_MAC_PREFIXES = ("0a:00:27", "00:50:56:c0")
 
 
@@ -23,7 +23,7 @@ class Site(NamedTuple):
     """The server's URLs, most useful first, and the host names that a request may use."""
 
     urls: tuple[str, ...]
-    names: frozenset[str]
+    host_names: frozenset[str]
 
 
 def listen(lan: bool, host: str | None, port: int) -> tuple[socket.socket, Site]:
@@ -41,15 +41,15 @@ def listen(lan: bool, host: str | None, port: int) -> tuple[socket.socket, Site]
     # Connections inherit this. Without it, a move can wait 40 ms for a delayed ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address, port = listener.getsockname()[:2]
-    names = {"localhost", host.lower()}
+    host_names = {"localhost", host.lower()}
     if not is_loopback(address):
         hostname = socket.gethostname().lower()
-        names |= {hostname, f"{hostname.partition('.')[0]}.local"}
+        host_names |= {hostname, f"{hostname.partition('.')[0]}.local"}
     addresses = [address]
     if ip_address(address).is_unspecified:
         addresses = [*_network_addresses(family), LOOPBACK if family == socket.AF_INET else "::1"]
-    urls = (f"http://{f'[{each}]' if ':' in each else each}:{port}/" for each in addresses)
-    return listener, Site(tuple(urls), frozenset(names))
+    urls = (f"http://{f'[{ip}]' if ':' in ip else ip}:{port}/" for ip in addresses)
+    return listener, Site(tuple(urls), frozenset(host_names))
 
 
 def is_loopback(host: str) -> bool:
@@ -64,7 +64,7 @@ def _listen_error_text(error: Exception, port: int) -> str:
 
 
 def _network_addresses(family: socket.AddressFamily) -> list[str]:
-    """A home network's address comes before that of a container or a tunnel."""
+    """This machine's addresses, with a home network's before a container's or a tunnel's."""
     interface_stats, candidates = psutil.net_if_stats(), []
     for name, entries in psutil.net_if_addrs().items():
         is_virtual = name.lower().startswith(_VIRTUAL_INTERFACE_PREFIXES) or any(

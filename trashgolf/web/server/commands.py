@@ -17,20 +17,20 @@ from trashgolf.web.server.session import TableSession
 
 
 def new_config(request: CommandRequest) -> TableConfig:
-    body, bots = request.body, request.body.bots
-    if bots < 0:
+    body, bot_count = request.body, request.body.bots
+    if bot_count < 0:
         raise tg.InvalidArgument("bots must be 0 or more")
     config = TableConfig(
         body.game, [*body.rules], request.new_key, body.hints, body.manual, body.memory
     )
-    config.rules_for(bots + 1)
+    config.rules_for(bot_count + 1)
     config.add_person(request.body.name, request.new_key)
-    if bots:
-        config.add_bots(request.body.bot, bots)
+    if bot_count:
+        config.add_bots(request.body.bot, bot_count)
     return config
 
 
-def view_to_hint(session: TableSession, request: CommandRequest) -> tg.View:
+def view_for_hint(session: TableSession, request: CommandRequest) -> tg.View:
     if not session.config.hints:
         raise Refusal(403, "hints are off at this table")
     return session.game.view(_check_turn_and_get_seat(session, request))
@@ -75,14 +75,14 @@ def _deal(session: TableSession, request: CommandRequest) -> None:
 
 def _stop(session: TableSession, request: CommandRequest) -> None:
     check_host(session, request)
-    _check_game(session, request)
+    _check_same_game(session, request)
     session.game.stop()
     session.config.ready = []
 
 
 def _resign(session: TableSession, request: CommandRequest) -> None:
     seat = own_seat(session, request)
-    _check_game(session, request)
+    _check_same_game(session, request)
     if not may_resign(session.config):
         raise Refusal(403, "that would end the others' game too; let a bot play for you instead")
     session.game.forfeit(seat)
@@ -111,6 +111,6 @@ def _check_turn_and_get_seat(session: TableSession, request: CommandRequest) -> 
     return seat
 
 
-def _check_game(session: TableSession, request: CommandRequest) -> None:
+def _check_same_game(session: TableSession, request: CommandRequest) -> None:
     if [*request.body.moment][:1] != session.moment[:1]:
         raise tg.IllegalAction("that was meant for another game", reason="stale")

@@ -33,7 +33,7 @@ def parse_rules(game: str, rule_texts: list[str], players: int = 2) -> tg.GolfRu
 
 
 class Visitor(NamedTuple):
-    """The hashes of the secrets in a browser's cookies. Only old tables use the host's."""
+    """The hashes of the secrets in a browser's cookies. Only old tables use the host cookie."""
 
     seat_key: str
     host_key: str
@@ -41,11 +41,11 @@ class Visitor(NamedTuple):
 
 @define
 class Seat:
-    """A person has a `key`. With a `bot` too, that bot stands in for them.
+    """A person's seat has a `key`. If it has a `bot` too, that bot is playing for them.
 
-    When the host gives the seat to another browser, that one waits as `next_key` until the seat
-    knows no hidden card. The owner's key then joins `former_keys`, and can take the seat back
-    until the next game is dealt.
+    When the host gives the seat to another browser, that browser's key waits in `next_key` until
+    the seat knows no hidden card. The old key then joins `former_keys`, and its owner can take the
+    seat back until the next game is dealt.
     """
 
     name: str
@@ -57,7 +57,7 @@ class Seat:
 
 @define
 class SeatRequest:
-    """A browser asks for the seat of that name. Its screen shows `code`, to tell it from others."""
+    """A browser's request for the named seat. The browser shows `code`, which identifies it."""
 
     name: str
     key: str
@@ -91,9 +91,9 @@ class TableConfig:
     @classmethod
     def loads(cls, data: bytes) -> Self:
         try:
-            stored = orjson.loads(data)
-            if stored["version"] in range(1, _VERSION + 1):
-                return cattrs.structure(stored, cls)
+            fields = orjson.loads(data)
+            if fields["version"] in range(1, _VERSION + 1):
+                return cattrs.structure(fields, cls)
         except (ValueError, KeyError, TypeError, cattrs.BaseValidationError):
             raise tg.InvalidInput("the table's file is damaged") from None
         raise tg.InvalidInput("the table's file is from a later release")
@@ -107,7 +107,7 @@ class TableConfig:
     def is_host(self, visitor: Visitor) -> bool:
         return self.host_key in visitor
 
-    def has_a_place(self, visitor: Visitor) -> bool:
+    def is_participant(self, visitor: Visitor) -> bool:
         """Whether the visitor is more than an onlooker: the host, or one with a claim to a seat."""
         keys = [key for seat in self.seats for key in (seat.key, seat.next_key, *seat.former_keys)]
         keys += [request.key for request in self.requests]
@@ -130,19 +130,19 @@ class TableConfig:
             raise tg.InvalidArgument("type a name, so that the others know who you are")
         if self._is_taken(name):
             raise tg.InvalidArgument("someone at this table has that name; choose another")
-        self._add([Seat(name, key=key)])
+        self._add_seats([Seat(name, key=key)])
 
-    def give(self, seat: Seat, key: str) -> None:
+    def transfer_seat(self, seat: Seat, key: str) -> None:
         """Move the seat to another browser. If it is the host's seat, the role goes with it."""
         if self.host_key == seat.key:
             self.host_key = key
         seat.key, seat.next_key, seat.bot = key, None, None
 
     def add_bots(self, bot: str, bot_count: int) -> None:
-        tg.builtin_bot(bot)  # refuses any other, as that would be code to run
+        tg.builtin_bot(bot)  # refuses other bots, since they would run a visitor's code
         names = (bot.capitalize() + f" {number}" * (number > 1) for number in count(1))
         free_names = (name for name in names if not self._is_taken(name))
-        self._add([Seat(name, bot=bot) for name in islice(free_names, bot_count)])
+        self._add_seats([Seat(name, bot=bot) for name in islice(free_names, bot_count)])
 
     def check(self, game: tg.Game | None) -> None:
         """Refuse a file that parses, but cannot be played or is not this game's."""
@@ -158,10 +158,11 @@ class TableConfig:
     def _is_taken(self, name: str) -> bool:
         return any(seat.name.casefold() == name.casefold() for seat in self.seats)
 
-    def _add(self, seats: list[Seat]) -> None:
+    def _add_seats(self, seats: list[Seat]) -> None:
         """Add the seats, after a trial deal has checked their names and their number."""
         if self.is_full:
             raise tg.InvalidArgument(f"this table is full, with {MAX_SEATS} players")
+        # A game needs two players, so the first seat is checked with a dummy opponent.
         self._game_for((self.seats or [Seat("B" if seats[0].name == "A" else "A")]) + seats)
         self.seats += seats
 

@@ -1,4 +1,4 @@
-"""The pages that are open at one table, and so who is there."""
+"""Tracking the pages that are open at one table, and so who is present."""
 
 import asyncio
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ class Connection(NamedTuple):
 
 
 class Connections:
-    """A phone can vanish without closing its connection, so each page must send heartbeats."""
+    """One table's open connections. Pages send heartbeats, as a phone can vanish silently."""
 
     def __init__(self) -> None:
         self._open: list[Connection] = []
@@ -31,7 +31,7 @@ class Connections:
         return [connection.visitor for connection in self._open]
 
     @contextmanager
-    def holding(self, connection: Connection) -> Iterator[None]:
+    def registered(self, connection: Connection) -> Iterator[None]:
         self._open.append(connection)
         try:
             yield
@@ -45,8 +45,9 @@ class Connections:
 
     def make_room_for(self, visitor: Visitor) -> None:
         """Close this visitor's oldest connections, which are the likeliest to be dead."""
-        own = [connection for connection in self._open if connection.visitor == visitor]
-        for connection in own[: max(len(own) + 1 - limits.STREAMS_PER_PLAYER, 0)]:
+        own_connections = [connection for connection in self._open if connection.visitor == visitor]
+        excess = max(len(own_connections) + 1 - limits.STREAMS_PER_PLAYER, 0)
+        for connection in own_connections[:excess]:
             _close_in(connection, 0)
 
 

@@ -17,8 +17,8 @@ _HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, names: frozenset[str]) -> None:
-        self._app, self._names = app, names
+    def __init__(self, app: ASGIApp, host_names: frozenset[str]) -> None:
+        self._app, self._host_names = app, host_names
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -38,7 +38,7 @@ class Guard:
         host = headers.get("host", "").lower()
         host_match = _HOST.fullmatch(host)
         if not host_match or (host_match[1] or host_match[2]) not in {
-            *self._names,
+            *self._host_names,
             scope["server"][0],
         }:
             return "This server does not answer to that name. Use the address that it printed."

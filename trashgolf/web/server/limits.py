@@ -8,14 +8,14 @@ BODY_SECONDS = 10
 TABLES = 100
 IDLE_SECONDS = 600  # after this, a table that nobody has open no longer counts
 STREAMS = 400  # each open table page has one event stream
-STREAMS_FOR_PLAYERS = 100  # of those, which onlookers cannot use up
+STREAMS_RESERVED_FOR_PLAYERS = 100  # the part of STREAMS that onlookers cannot use
 ONLOOKERS_PER_TABLE = 40
 STREAMS_PER_PLAYER = 4
-SILENCE_SECONDS = 25  # a page sends a heartbeat every 8
+SILENCE_SECONDS = 25  # a page is dropped after this; it sends a heartbeat every 8 seconds
 SEAT_REQUESTS = 8
-REVIEWS = 8  # under way or waiting
+REVIEWS = 8  # analyses that are running or queued
 CONNECTIONS = 450 if is_windows() else 650  # Windows can wait on only 512 sockets
-REFUSED_CONNECTIONS = 50  # more than those, which are told why; any others are just closed
+REFUSED_CONNECTIONS = 50  # this many more get an error response; the rest are just closed
 OPEN_FILES = 4096  # for the connections and each table's files
 
 

@@ -1,4 +1,4 @@
-"""A table in use: changes are made one at a time, and saved before they are sent."""
+"""`LiveTable`, which makes a table's changes one at a time and saves each before it is sent."""
 
 import asyncio
 import logging
@@ -21,7 +21,7 @@ log = logging.getLogger("trashgolf.server")
 
 
 def house_rule_refusal(error: tg.HouseRuleError) -> Refusal:
-    """The error's own message may name a hidden card, so it is only logged."""
+    """Log the error and return a vague refusal, as the message may name a hidden card."""
     log.error("%s", error)
     return Refusal(500, f"the house rule {error.rule} failed; the server's terminal says why")
 
@@ -48,7 +48,7 @@ class LiveTable:
         self.connections = Connections()
         self.last_used_at = monotonic()
         self.is_closed = False
-        self._play_task = asyncio.create_task(self._play_on())
+        self._play_task = asyncio.create_task(self._play_automatic_moves())
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[TableSession]:
@@ -61,12 +61,12 @@ class LiveTable:
     async def changing(self) -> AsyncIterator[TableSession]:
         async with self.reading() as session:
             yield session
-            session.pass_waiting_seats()
+            session.transfer_waiting_seats()
             try:
                 await asyncio.to_thread(session.save)
             except (OSError, tg.TrashgolfError) as error:
                 log.error("a table could not be saved: %s", error)
-                self._close()  # the next visit opens it as its files have it
+                self._close()  # the next visit reopens the table from its files
                 cause = getattr(error, "strerror", None) or "the server's terminal says why"
                 raise Refusal(507, f"that could not be saved: {cause}") from None
             self.notify()
@@ -104,38 +104,39 @@ class LiveTable:
         result: T = await asyncio.shield(task)
         return result
 
-    async def _play_on(self) -> None:
-        """Play automatic moves. `Table` would run bots in this process, and never pause."""
+    async def _play_automatic_moves(self) -> None:
+        """Play until closed. `tg.Table` is not used, as it runs bots here and never pauses."""
         while not self.is_closed:
             try:
-                await self._play_one()
+                await self._play_next_move()
             except Refusal:  # a worker died, or the table was closed
                 await asyncio.sleep(_RETRY_SECONDS)
             except tg.HouseRuleError as error:  # it would fail again, so wait for a change
-                self._session.trouble = house_rule_refusal(error).message
+                self._session.error_message = house_rule_refusal(error).message
                 self.notify()
                 await self.changed.wait()
             except Exception:
                 log.exception("a table stopped, and will be opened afresh")
                 await self.close()
 
-    async def _play_one(self) -> None:
+    async def _play_next_move(self) -> None:
         async with self.reading():
-            pending, changed = self._automatic_move(), self.changed
-        if pending is None:
+            pending_move, changed = self._automatic_move(), self.changed
+        if pending_move is None:
             await changed.wait()
             return
         play_at = monotonic() + self._pace
-        is_choice = pending.bot and len(pending.view.legal) > 1
+        is_choice = pending_move.bot and len(pending_move.view.legal) > 1
         move = (
-            await self._workers.move(str(pending.bot), pending.view)
+            await self._workers.move(str(pending_move.bot), pending_move.view)
             if is_choice
-            else pending.view.legal[0]
+            else pending_move.view.legal[0]
         )
         await asyncio.sleep(play_at - monotonic())
         async with self.changing() as session:
-            if self._automatic_move() == pending:  # else its player has moved, or has come back
-                session.play(move, pending.view.seat)
+            # Meanwhile the player may have moved, or taken the seat back from the bot.
+            if self._automatic_move() == pending_move:
+                session.play(move, pending_move.view.seat)
 
     def _automatic_move(self) -> _AutomaticMove | None:
         session = self._session

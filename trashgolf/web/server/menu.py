@@ -1,4 +1,4 @@
-"""What the first page's form offers: the games, their presets, options and house rules."""
+"""The data for the home page's form: the games, their presets, options and house rules."""
 
 import trashgolf as tg
 from trashgolf import render

@@ -1,4 +1,4 @@
-"""The tables of a folder. Each is opened when it is first visited."""
+"""`TableRegistry`, which holds the tables of a folder and opens each when it is first visited."""
 
 import asyncio
 import re
@@ -14,12 +14,12 @@ from trashgolf.web.server.live_table import LiveTable, log
 from trashgolf.web.server.session import TableSession
 from trashgolf.web.server.workers import Workers
 
-_LETTERS, _LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 10  # no look-alike characters
-_CODE = re.compile(f"[{_LETTERS}]{{{_LENGTH}}}")
+_CODE_LETTERS, _CODE_LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 10  # no look-alike characters
+_CODE = re.compile(f"[{_CODE_LETTERS}]{{{_CODE_LENGTH}}}")
 
 
 class TableRegistry:
-    """A table's code is in its link, and names its files."""
+    """Finds tables by code. A table's code is part of its link and of its files' names."""
 
     def __init__(self, folder: Path, pace: float) -> None:
         self._folder, self._pace = folder, pace
@@ -29,11 +29,11 @@ class TableRegistry:
         self._is_closed = False
 
     @property
-    def streams(self) -> int:
+    def stream_count(self) -> int:
         return sum(len(table.connections) for table in self._open_tables.values())
 
     async def add(self, config: TableConfig) -> str:
-        code = "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
+        code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
         async with self._open_lock:
             await self._open_table(code, config)
         return code
@@ -67,7 +67,7 @@ class TableRegistry:
         except tg.FileLocked:
             raise Refusal(423, "another program has this table open") from None
         except (OSError, tg.TrashgolfError) as error:
-            # A replay's fault may name hidden cards, so it is not for the browser.
+            # An error in a replay may name hidden cards, so the browser is not sent it.
             log.error("the table %s cannot be opened: %s", self._path(code), error)
             raise Refusal(
                 500, "the table cannot be opened; the server's terminal says why"

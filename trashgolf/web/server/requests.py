@@ -1,4 +1,4 @@
-"""A command as a page sends it, and the checks on who may send it and when."""
+"""Parsing a command that a page sends, and checking who may send it and when."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -33,11 +33,14 @@ class Body:
 
 
 class CommandRequest(NamedTuple):
-    """`present` has everyone whose page is open. `new_key` is for a visitor who gains a seat."""
+    """A command, with its sender and everyone whose page is open.
+
+    `new_key` becomes the visitor's key if the command gives them a seat or a claim to one.
+    """
 
     visitor: Visitor
     body: Body
-    present: Sequence[Visitor] = ()
+    present_visitors: Sequence[Visitor] = ()
     new_key: str = ""
 
 

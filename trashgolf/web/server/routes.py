@@ -15,7 +15,7 @@ from starlette.types import ASGIApp
 import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import printable
-from trashgolf.web.page import page, policy
+from trashgolf.web.page import build_page, content_security_policy
 from trashgolf.web.pictures import Json, result_text
 from trashgolf.web.server import commands, limits
 from trashgolf.web.server.addresses import Site, is_loopback
@@ -33,13 +33,13 @@ _COOKIE_SECONDS = 365 * 24 * 3600
 
 
 def application(tables: TableRegistry, site: Site) -> ASGIApp:
+    home_page = _html_response("home", build_page("home", "trashgolf", menu()))
+    table_page = _html_response("table", build_page("table", "trashgolf", None))
     routes = [
-        Route("/", _html_response("home", page("home", "trashgolf", menu())), methods=["GET"]),
+        Route("/", home_page, methods=["GET"]),
         Route("/rules", _rules, methods=["POST"]),
         Route("/t", _new_table, methods=["POST"]),
-        Route(
-            "/t/{code}", _html_response("table", page("table", "trashgolf", None)), methods=["GET"]
-        ),
+        Route("/t/{code}", table_page, methods=["GET"]),
         Route("/t/{code}/stream", _stream),
         Route("/t/{code}/invitation.svg", _qr_code),
         Route("/t/{code}/{number}/replay", _replay),
@@ -48,25 +48,27 @@ def application(tables: TableRegistry, site: Site) -> ASGIApp:
         Route("/t/{code}/settings", _settings),
         Route("/t/{code}/heartbeat", _heartbeat, methods=["POST"]),
         Route("/t/{code}/hint", _hint, methods=["POST"]),
-        Route("/t/{code}/{change}", _run_command, methods=["POST"]),
+        Route("/t/{code}/{command}", _run_command, methods=["POST"]),
     ]
     handlers = {tg.TrashgolfError: _error_response}
     app = Starlette(routes=routes, exception_handlers=handlers, max_body_size=limits.BODY_BYTES)
     app.state.tables, app.state.site = tables, site
-    return Guard(app, site.names)
+    return Guard(app, site.host_names)
 
 
 async def _rules(request: Request) -> Response:
-    body = await _body(request)
+    body = await _json_body(request)
     return JSONResponse(
         rules_form(body.game, parse_rules(body.game, [*body.rules], min(body.bots + 1, MAX_SEATS)))
     )
 
 
 async def _new_table(request: Request) -> Response:
-    """With bots, the game starts at once. Without, the table waits for people."""
+    """Create a table. With bots the game starts at once, and otherwise it waits for people."""
     secret = new_secret()
-    command = CommandRequest(_visitor(request), await _body(request), new_key=hash_secret(secret))
+    command = CommandRequest(
+        _visitor(request), await _json_body(request), new_key=hash_secret(secret)
+    )
     config = commands.new_config(command)
     code = await request.app.state.tables.add(config)
     if len(config.seats) > 1:
@@ -76,46 +78,47 @@ async def _new_table(request: Request) -> Response:
 
 
 async def _run_command(request: Request) -> Response:
-    """A visitor who joins or asks for a seat is given a new secret."""
-    if (handler := commands.COMMANDS.get(request.path_params["change"])) is None:
+    """Run a command. A visitor who joins or asks for a seat is given a new secret."""
+    if (handler := commands.COMMANDS.get(request.path_params["command"])) is None:
         raise Refusal(404, "a table cannot be asked that")
-    body, secret, table = await _body(request), new_secret(), await _table(request)
+    body, secret, table = await _json_body(request), new_secret(), await _get_table(request)
     async with table.changing() as session:
         key = hash_secret(secret)
         handler(session, CommandRequest(_visitor(request), body, table.connections.visitors, key))
-        is_key_used = session.config.has_a_place(Visitor(key, key))
+        is_key_used = session.config.is_participant(Visitor(key, key))
     response = JSONResponse({})
     return _with_cookie(response, request.path_params["code"], secret) if is_key_used else response
 
 
 async def _heartbeat(request: Request) -> Response:
-    (await _table(request)).connections.heartbeat((await _body(request)).page)
+    (await _get_table(request)).connections.heartbeat((await _json_body(request)).page)
     return JSONResponse({})
 
 
 async def _settings(request: Request) -> Response:
-    """What the first page's form needs, to change this table's rules."""
-    async with (await _table(request)).reading() as session:
+    """The table's settings, which the home page's form needs in order to change them."""
+    async with (await _get_table(request)).reading() as session:
         names = ("game", "rules", "hints", "manual", "memory")
         settings = {name: getattr(session.config, name) for name in names}
         return JSONResponse(settings | {"bots": max(len(session.config.seats) - 1, 0)})
 
 
 async def _hint(request: Request) -> Response:
-    command, table = CommandRequest(_visitor(request), await _body(request)), await _table(request)
+    command = CommandRequest(_visitor(request), await _json_body(request))
+    table = await _get_table(request)
     async with table.reading() as session:
-        view, moment = commands.view_to_hint(session, command), session.moment
+        view, moment = commands.view_for_hint(session, command), session.moment
         shows_known = session.shows_known_cards
     return JSONResponse(hint_picture(view, await table.hint(moment, view), shows_known))
 
 
 async def _stream(request: Request) -> Response:
-    table, page_id = await _table(request), request.query_params.get("page", "")
+    table, page_id = await _get_table(request), request.query_params.get("page", "")
     return Stream(request.app.state.tables, table, _visitor(request), page_id, _invitation(request))
 
 
 async def _qr_code(request: Request) -> Response:
-    await _table(request)
+    await _get_table(request)
     svg = BytesIO()
     qr_code = await asyncio.to_thread(segno.make_qr, _invitation(request)["url"])
     qr_code.save(svg, kind="svg", light="#fff", omitsize=True)
@@ -123,7 +126,7 @@ async def _qr_code(request: Request) -> Response:
 
 
 async def _replay(request: Request) -> Response:
-    """Over plain HTTP, Chromium blocks a download whose name ends in .jsonl, but not in .txt."""
+    """Send a replay as .txt, since over plain HTTP Chromium blocks a .jsonl download."""
     number, game = await _finished_game(request)
     name = f"{game.game}-{request.path_params['code']}-{number}.jsonl.txt"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
@@ -132,7 +135,7 @@ async def _replay(request: Request) -> Response:
 
 async def _review(request: Request) -> Response:
     number, game = await _finished_game(request)
-    return _html_response("viewer", await (await _table(request)).review(number, game))
+    return _html_response("viewer", await (await _get_table(request)).review(number, game))
 
 
 async def _scorecard(request: Request) -> Response:
@@ -150,7 +153,7 @@ async def _scorecard(request: Request) -> Response:
 
 async def _finished_game(request: Request) -> tuple[int, tg.Game]:
     number = request.path_params["number"]
-    async with (await _table(request)).reading() as session:
+    async with (await _get_table(request)).reading() as session:
         if number not in map(str, range(1, session.finished_games + 1)):
             raise Refusal(403, "a replay shows every card, so it is kept until the game is over")
         path = session.replay_path(int(number))
@@ -160,7 +163,7 @@ async def _finished_game(request: Request) -> tuple[int, tg.Game]:
         raise Refusal(404, "that replay is no longer in the server's folder") from None
 
 
-async def _table(request: Request) -> LiveTable:
+async def _get_table(request: Request) -> LiveTable:
     tables: TableRegistry = request.app.state.tables
     return await tables.get(request.path_params["code"])
 
@@ -170,7 +173,7 @@ def _visitor(request: Request) -> Visitor:
     return Visitor(*map(hash_secret, secrets))
 
 
-async def _body(request: Request) -> Body:
+async def _json_body(request: Request) -> Body:
     try:
         async with asyncio.timeout(limits.BODY_SECONDS):
             body = orjson.loads(await request.body())
@@ -184,7 +187,7 @@ async def _body(request: Request) -> Body:
 
 
 def _invitation(request: Request) -> Json:
-    """A host who browses to 127.0.0.1 must still hand out an address that phones can reach."""
+    """The link to hand out. It uses the network address even if the host is on 127.0.0.1."""
     base = str(request.base_url)
     if is_loopback(request.url.hostname or ""):
         base = request.app.state.site.urls[0]
@@ -193,8 +196,8 @@ def _invitation(request: Request) -> Json:
 
 
 def _html_response(name: str, text: str) -> Response:
-    headers = {"Content-Security-Policy": f"{policy(name)}; frame-ancestors 'none'"}
-    return HTMLResponse(text, headers=headers)
+    policy = f"{content_security_policy(name)}; frame-ancestors 'none'"
+    return HTMLResponse(text, headers={"Content-Security-Policy": policy})
 
 
 def _with_cookie(response: Response, code: str, secret: str) -> Response:

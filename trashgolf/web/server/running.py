@@ -54,7 +54,7 @@ class Server:
         from trashgolf.web.server.server_thread import ServerThread  # noqa: PLC0415
 
         self.folder = (tables_folder() if folder is None else Path(folder)).absolute()
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # a replay tells every card
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # replays show every card
         listener, site = listen(lan, host, port)
         self.url, self.urls = site.urls[0], site.urls
         self._thread = ServerThread(listener, site, self.folder, pace)

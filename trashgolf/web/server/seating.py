@@ -1,4 +1,4 @@
-"""The commands that say who sits where and who hosts. A refused command changes nothing."""
+"""The commands that change the seats and the host. A refused command changes nothing."""
 
 import secrets
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from trashgolf.web.server.requests import (
 )
 from trashgolf.web.server.session import TableSession
 
-_STAND_IN = "greedy"
+_SUBSTITUTE_BOT = "greedy"
 
 
 def _join(session: TableSession, request: CommandRequest) -> None:
@@ -26,8 +26,10 @@ def _join(session: TableSession, request: CommandRequest) -> None:
     if config.seat_of(request.visitor) is None:
         check_phase(session, "the game has begun, so you can only watch", "lobby")
         config.add_person(request.body.name, request.new_key)
-        config.requests = [it for it in config.requests if it.key != request.visitor.seat_key]
-        _keep_host(session, request)
+        config.requests = [
+            other for other in config.requests if other.key != request.visitor.seat_key
+        ]
+        _move_host_to_new_key(session, request)
 
 
 def _add_bot(session: TableSession, request: CommandRequest) -> None:
@@ -38,14 +40,16 @@ def _add_bot(session: TableSession, request: CommandRequest) -> None:
 
 def _remove(session: TableSession, request: CommandRequest) -> None:
     check_phase(session, "the game has begun; a bot can stand in instead", "lobby")
-    seat = session.config.seats.pop(_own_or_hosted_seat(session, request))
-    session.config.requests = [it for it in session.config.requests if it.name != seat.name]
+    seat = session.config.seats.pop(_managed_seat(session, request))
+    session.config.requests = [
+        other for other in session.config.requests if other.name != seat.name
+    ]
 
 
 def _hand_over(session: TableSession, request: CommandRequest) -> None:
     """Give the seat to a bot, or back to its person if no bot is named."""
     check_phase(session, "the cards have not been dealt", "play", "scored", "over")
-    seat = _persons(session.config.seats[_own_or_hosted_seat(session, request)])
+    seat = _require_person(session.config.seats[_managed_seat(session, request)])
     if bot := request.body.bot:
         tg.builtin_bot(bot)
     elif seat.next_key:
@@ -57,54 +61,61 @@ def _hand_over(session: TableSession, request: CommandRequest) -> None:
 
 def _ask_for_seat(session: TableSession, request: CommandRequest) -> None:
     config = session.config
-    seat = _persons(config.seats[seat_named(session, request)])
+    seat = _require_person(config.seats[seat_named(session, request)])
     if config.seat_of(request.visitor) is not None:
         raise Refusal(409, "you have a seat already")
-    if any(request.visitor.seat_key in {it.next_key, *it.former_keys} for it in config.seats):
+    if any(
+        request.visitor.seat_key in {other.next_key, *other.former_keys} for other in config.seats
+    ):
         raise Refusal(409, "a seat is already being kept for you")
-    others = [it for it in config.requests if it.key != request.visitor.seat_key]
-    code = secrets.choice([n for n in range(100, 1000) if all(n != it.code for it in others)])
-    config.requests = [*others, SeatRequest(seat.name, request.new_key, code)][
-        -limits.SEAT_REQUESTS :
-    ]
-    _keep_host(session, request)
+    other_requests = [other for other in config.requests if other.key != request.visitor.seat_key]
+    code = secrets.choice(
+        [n for n in range(100, 1000) if all(n != other.code for other in other_requests)]
+    )
+    seat_requests = [*other_requests, SeatRequest(seat.name, request.new_key, code)]
+    config.requests = seat_requests[-limits.SEAT_REQUESTS :]
+    _move_host_to_new_key(session, request)
     session.notices.append(f"Someone asks for {printable(seat.name)}'s seat.")
 
 
 def _approve(session: TableSession, request: CommandRequest) -> None:
-    """The host could be asking from a second browser, so only an owner gives a seat at once."""
-    config, (seat, asked) = session.config, _answered_request(session, request)
-    config.requests = [it for it in config.requests if it.name != seat.name]
+    """Approve a request for a seat. The seat passes at once only if its owner approves.
+
+    Otherwise it waits, since the host could be asking from a second browser to see its cards.
+    """
+    config, (seat, seat_request) = session.config, _find_seat_request(session, request)
+    config.requests = [other for other in config.requests if other.name != seat.name]
     if seat.key == request.visitor.seat_key:
         if config.is_host(request.visitor):
-            config.host_key = asked.key
-        config.give(seat, asked.key)
+            config.host_key = seat_request.key
+        config.transfer_seat(seat, seat_request.key)
         session.notices.append(f"{printable(seat.name)} has moved to another browser.")
     else:
-        seat.next_key, seat.bot = asked.key, seat.bot or _STAND_IN
+        seat.next_key, seat.bot = seat_request.key, seat.bot or _SUBSTITUTE_BOT
         session.notices.append(f"The host gives {printable(seat.name)}'s seat to another browser.")
 
 
 def _decline(session: TableSession, request: CommandRequest) -> None:
-    seat, asked = _answered_request(session, request)
-    session.config.requests.remove(asked)
+    seat, seat_request = _find_seat_request(session, request)
+    session.config.requests.remove(seat_request)
     session.notices.append(f"A request for {printable(seat.name)}'s seat was declined.")
 
 
 def _take_back(session: TableSession, request: CommandRequest) -> None:
-    """Those who have had the seat since then lose their claim to it."""
+    """Return a seat to a former owner. Its later owners lose their claim to it."""
     key, seat = request.visitor.seat_key, session.config.seats[seat_named(session, request)]
     if key not in seat.former_keys:
         raise Refusal(403, "that seat is not yours to take back")
     del seat.former_keys[seat.former_keys.index(key) :]
-    session.config.give(seat, key)
+    session.config.transfer_seat(seat, key)
     session.notices.append(f"{printable(seat.name)} takes their seat back.")
 
 
 def _make_host(session: TableSession, request: CommandRequest) -> None:
     """The host may name anyone. While the host is away, a player may name themselves."""
     config, index = session.config, seat_named(session, request)
-    seat, is_host_here = _persons(config.seats[index]), any(map(config.is_host, request.present))
+    seat = _require_person(config.seats[index])
+    is_host_here = any(map(config.is_host, request.present_visitors))
     if not config.is_host(request.visitor) and (
         index != own_seat(session, request) or is_host_here
     ):
@@ -126,27 +137,28 @@ COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
 }
 
 
-def _keep_host(session: TableSession, request: CommandRequest) -> None:
-    """The visitor's cookie is about to be replaced by the new key's secret."""
+def _move_host_to_new_key(session: TableSession, request: CommandRequest) -> None:
+    """If the visitor is the host, keep them so, as their cookie is about to be replaced."""
     if session.config.is_host(request.visitor):
         session.config.host_key = request.new_key
 
 
-def _persons(seat: Seat) -> Seat:
+def _require_person(seat: Seat) -> Seat:
     if not seat.key:
         raise tg.InvalidArgument("that seat is a bot's own")
     return seat
 
 
-def _own_or_hosted_seat(session: TableSession, request: CommandRequest) -> int:
+def _managed_seat(session: TableSession, request: CommandRequest) -> int:
+    """The index of the named seat. The visitor must be its owner or the host."""
     if (seat := seat_named(session, request)) != session.config.seat_of(request.visitor):
         check_host(session, request)
     return seat
 
 
-def _answered_request(session: TableSession, request: CommandRequest) -> tuple[Seat, SeatRequest]:
-    seat = session.config.seats[_own_or_hosted_seat(session, request)]
-    for asked in session.config.requests:
-        if (asked.name, asked.code) == (seat.name, request.body.code):
-            return seat, asked
+def _find_seat_request(session: TableSession, request: CommandRequest) -> tuple[Seat, SeatRequest]:
+    seat = session.config.seats[_managed_seat(session, request)]
+    for seat_request in session.config.requests:
+        if (seat_request.name, seat_request.code) == (seat.name, request.body.code):
+            return seat, seat_request
     raise tg.IllegalAction("nobody is asking with that code", reason="stale")

@@ -27,7 +27,7 @@ class _Uvicorn(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         await self.tables.close()
-        # uvicorn would wait for each to finish, and a phone that sleeps never does.
+        # uvicorn would wait for each connection to close, and a sleeping phone's never does.
         for connection in list(self.server_state.connections):
             connection.transport.abort()
         await super().shutdown(sockets)
@@ -40,7 +40,7 @@ class ServerThread(threading.Thread):
         tables = TableRegistry(folder, pace)
         config = uvicorn.Config(
             application(tables, site),
-            loop="asyncio:SelectorEventLoop",  # Windows's own stops listening after one reset
+            loop="asyncio:SelectorEventLoop",  # Windows's default stops listening after a reset
             http=_LimitedProtocol,
             lifespan="off",
             ws="none",

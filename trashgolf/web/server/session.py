@@ -1,4 +1,4 @@
-"""A table's config and its game, with the files that keep them."""
+"""`TableSession`, which holds a table's config and game, and saves them to its files."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,12 +13,12 @@ class TableSession:
     """A table's config and game. Call `save` after a change. Its files are locked until `close`.
 
     `last_scored_frame` is the table at the end of the last scored round. `last_move_start` is the
-    index of the first event of the move to show. `trouble` says why play cannot go on, if so.
-    `notices` tell the table of changes to its seats. They are not saved.
+    index of the first event of the move to show. `error_message` says why play cannot go on, if it
+    cannot. `notices` announce changes to the seats, and are not saved.
     """
 
     def __init__(self, path: Path, new_config: TableConfig | None = None) -> None:
-        self._path, self.trouble = path, ""
+        self._path, self.error_message = path, ""
         self.notices: list[str] = []
         self._journal: tg.Journal | None = None
         self._game: tg.Game | None = None
@@ -76,15 +76,15 @@ class TableSession:
         return len(view.legal) == 1 and view.phase != "start" and not self.config.manual
 
     def play(self, move: str, seat: int) -> None:
-        game, before, place = self.game, len(self.game.events), self.config.seats[seat]
-        is_stand_ins_choice = place.key and place.bot and len(game.legal_actions()) > 1
+        game, event_count, seat_config = self.game, len(self.game.events), self.config.seats[seat]
+        is_substitute_choice = seat_config.key and seat_config.bot and len(game.legal_actions()) > 1
         game.apply(move, player=seat)
-        if is_stand_ins_choice:
+        if is_substitute_choice:
             self.config.bot_moves.setdefault(str(self.config.number), []).append(
                 game.action_count - 1
             )
-        self.last_move_start, self.trouble = before, ""
-        self._update_scored()
+        self.last_move_start, self.error_message = event_count, ""
+        self._update_last_scored_frame()
 
     def advance(self) -> None:
         """Move on to the next round, or deal a new game."""
@@ -92,7 +92,7 @@ class TableSession:
             self._set_game(self.config.deal())
             self.config.number += 1
             self.config.is_between_games = False
-            for seat in self.config.seats:  # or a lost phone could look into every later game
+            for seat in self.config.seats:  # or else a lost phone could see every later game
                 seat.former_keys.clear()
         self.config.rounds_read, self.config.ready = len(self.game.scores), []
         self.last_move_start = len(self.game.events)
@@ -108,23 +108,23 @@ class TableSession:
         for seat in self.config.seats:
             seat.bot = None if seat.key else seat.bot
 
-    def pass_waiting_seats(self) -> None:
+    def transfer_waiting_seats(self) -> None:
         """Give each seat to the browser that waits for it, unless that would show a hidden card."""
         for index, seat in enumerate(self.config.seats):
             if seat.key and seat.next_key and not self._knows_hidden_cards(index):
                 seat.former_keys.append(seat.key)
-                self.config.give(seat, seat.next_key)
+                self.config.transfer_seat(seat, seat.next_key)
                 self.notices.append(f"{printable(seat.name)}'s seat has passed to another browser.")
 
     def _knows_hidden_cards(self, seat: int) -> bool:
-        """While a round's scores are on show, nobody has been sent the next deal's peeks."""
-        if self.phase != "play":
+        """Whether the seat has been sent a card that is still hidden from the others."""
+        if self.phase != "play":  # while scores are shown, the next deal's peeks are not yet sent
             return False
-        own, public = self.game.view(seat), self.game.view(None)
-        return (own.held, own.known) != (public.held, public.known)
+        own_view, public_view = self.game.view(seat), self.game.view(None)
+        return (own_view.held, own_view.known) != (public_view.held, public_view.known)
 
     def save(self) -> None:
-        """The replay goes first, so the config never names a game that is not there."""
+        """Save the replay and then the config, so that the config never names a missing game."""
         if self._game:
             if not self._journal or self._journal.game is not self._game:
                 self._close_journal()
@@ -140,15 +140,15 @@ class TableSession:
 
     def _set_game(self, game: tg.Game) -> None:
         self._game, self.last_move_start = game, len(game.events)
-        self._frame_builder, self._framed_count = render.FrameBuilder(game, tg.Viewpoint()), 0
+        self._frame_builder, self._events_framed = render.FrameBuilder(game, tg.Viewpoint()), 0
         self.last_scored_frame: render.Frame | None = None
-        self._update_scored()
+        self._update_last_scored_frame()
 
-    def _update_scored(self) -> None:
+    def _update_last_scored_frame(self) -> None:
         events = self.game.events
-        for frame in self._frame_builder.frames(events[self._framed_count :], only_scored=True):
+        for frame in self._frame_builder.frames(events[self._events_framed :], only_scored=True):
             self.last_scored_frame = frame
-        self._framed_count = len(events)
+        self._events_framed = len(events)
 
     def _close_journal(self) -> None:
         if self._journal:

@@ -21,9 +21,9 @@ _HEARTBEAT_SECONDS = 10  # a page treats a longer silence as a lost connection
 
 
 class Stream(StreamingResponse):
-    """Nothing is queued: a browser that falls behind gets only the latest picture.
+    """Sends a table's state to one browser. One that falls behind gets only the latest state.
 
-    An onlooker past the limit gets one picture, and asks again a little later.
+    An onlooker past the limit gets the state once, and asks again a little later.
     """
 
     def __init__(
@@ -48,23 +48,25 @@ class Stream(StreamingResponse):
             return await super().__call__(scope, receive, send)
         try:
             async with asyncio.timeout(limits.SILENCE_SECONDS) as deadline:
-                with table.connections.holding(Connection(self._visitor, self._page_id, deadline)):
+                with table.connections.registered(
+                    Connection(self._visitor, self._page_id, deadline)
+                ):
                     table.notify()
                     return await super().__call__(scope, receive, send)
         except TimeoutError:
-            with suppress(TimeoutError):  # a dead connection may take nothing more
+            with suppress(TimeoutError):  # sending to a dead connection may block
                 async with asyncio.timeout(1):
                     await send({"type": "http.response.body"})
         finally:
             table.notify()
 
     def _has_room(self, config: TableConfig) -> bool:
-        connections, on_server = self._table.connections, self._tables.streams
-        if not config.has_a_place(self._visitor):
-            onlookers = sum(not config.has_a_place(visitor) for visitor in connections.visitors)
-            is_server_full = on_server >= limits.STREAMS - limits.STREAMS_FOR_PLAYERS
+        connections, stream_count = self._table.connections, self._tables.stream_count
+        if not config.is_participant(self._visitor):
+            onlookers = sum(not config.is_participant(visitor) for visitor in connections.visitors)
+            is_server_full = stream_count >= limits.STREAMS - limits.STREAMS_RESERVED_FOR_PLAYERS
             return onlookers < limits.ONLOOKERS_PER_TABLE and not is_server_full
-        if on_server >= limits.STREAMS:
+        if stream_count >= limits.STREAMS:
             raise Refusal(
                 503, f"{limits.STREAMS} pages are open on this server, which is the limit"
             )

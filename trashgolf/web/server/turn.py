@@ -11,7 +11,7 @@ from trashgolf.web.pictures import Json, spot_of
 
 
 def turn_picture(view: tg.View, is_auto_played: bool) -> Json:
-    """`offers` are by spot, and `buttons` are the moves that have none."""
+    """The turn as JSON. `offers` has the moves by spot, and `buttons` those with no spot."""
     spots = {move: spot_of(view.seat, move) for move in view.legal}
     is_forced = len(view.legal) == 1 and render.traits(view.rules).ranked_slots
     must_find_slot = not is_auto_played and is_forced and view.held is not None
@@ -23,8 +23,9 @@ def turn_picture(view: tg.View, is_auto_played: bool) -> Json:
     if must_find_slot:
         prompt = f"Where does the {_label(view.held)} go? Tap its slot, or else the discard pile."
     elif view.phase == "opening" and not is_auto_played:
-        turned = sum(map(bool, view.layouts[view.seat]))
-        cards = counted(render.traits(view.rules).flips - turned, "more card" if turned else "card")
+        face_up_count = sum(map(bool, view.layouts[view.seat]))
+        flips_left = render.traits(view.rules).flips - face_up_count
+        cards = counted(flips_left, "more card" if face_up_count else "card")
         prompt = f"Turn up {cards} to start. Tap a lit one."
     elif is_auto_played:
         prompt = _sentence(render.move_in_words(view, view.legal[0]))
@@ -37,23 +38,23 @@ def turn_picture(view: tg.View, is_auto_played: bool) -> Json:
 
 
 def hint_picture(view: tg.View, hint: tg.Hint, shows_known: bool) -> Json:
-    """If the player is to remember their cards, a reason would give them away."""
+    """The hint as JSON. If the player must remember their cards, its reason leaves them out."""
     reason = hint.reason
     if not shows_known and any(map(any, view.known)):
-        forgetful = evolve(view, known=tuple((None,) * len(row) for row in view.known))
-        reason = _sentence(render.move_in_words(forgetful, hint.action))
+        view_without_known = evolve(view, known=tuple((None,) * len(row) for row in view.known))
+        reason = _sentence(render.move_in_words(view_without_known, hint.action))
     return {"reason": reason, "move": hint.action, "spot": spot_of(view.seat, hint.action)}
 
 
 def _wrong_move_explanations(view: tg.View) -> Json:
-    """Why not, for each slot or pile where a rule of fit or a house rule forbids a move."""
+    """For each slot or pile where a move is forbidden, the reason to show if it is tapped."""
     traits, slots = render.traits(view.rules), range(1, len(view.layouts[view.seat]) + 1)
     if not traits.ranked_slots and not traits.refuses:
         return {}
     moves = ["discard", *(f"place {slot}" for slot in slots)] if view.held else ["draw", "take"]
     moves += [f"flip {slot}" for slot in slots if not view.held and not traits.ranked_slots]
-    wrong = (tg.Action(move) for move in moves if move not in view.legal)
-    return {str(spot_of(view.seat, move)): {"why": _why_not(view, move)} for move in wrong}
+    illegal_moves = (tg.Action(move) for move in moves if move not in view.legal)
+    return {str(spot_of(view.seat, move)): {"why": _why_not(view, move)} for move in illegal_moves}
 
 
 def _why_not(view: tg.View, move: tg.Action) -> str:
@@ -68,9 +69,10 @@ def _why_not(view: tg.View, move: tg.Action) -> str:
 
 def _instruction(view: tg.View, move: tg.Action) -> str:
     held = _label(view.held)
+    top_discard = _label(view.discard[-1] if view.discard else None)
     return {
         "draw": "tap the stock to draw",
-        "take": f"take the {_label(view.discard[-1] if view.discard else None)} from the discards",
+        "take": f"take the {top_discard} from the discards",
         "flip": "tap a face-down card to turn it up",
         "place": f"tap one of your cards to swap in the {held}"
         if not render.traits(view.rules).ranked_slots

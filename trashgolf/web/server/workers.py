@@ -1,4 +1,4 @@
-"""Bot moves, hints and reviews run in worker processes, so that they block no table."""
+"""Running bot moves, hints and reviews in worker processes, so that they block no table."""
 
 import asyncio
 from collections.abc import Callable
@@ -52,7 +52,7 @@ class _Pool:
 
 
 class Workers:
-    """An analysis may take minutes, so no move or hint waits in line behind one."""
+    """Two pools, so that no move or hint waits behind a review, which may take minutes."""
 
     def __init__(self) -> None:
         self._move_pool, self._review_pool = _Pool(jobs=3, niceness=5), _Pool(jobs=2, niceness=15)
