@@ -4,9 +4,10 @@ import gc
 
 
 def main() -> int:
-    gc.disable()  # until the command is loaded: importing makes many objects, and no garbage
+    # Importing makes many objects but no garbage, so `app.run` enables collection afterwards.
+    gc.disable()
     try:
-        from trashgolf_cli.app import run_and_exit  # noqa: PLC0415 - an early Ctrl-C is quiet too
+        from trashgolf_cli.app import run_and_exit  # noqa: PLC0415 - to catch an early Ctrl-C
 
         return run_and_exit()
     except KeyboardInterrupt:

@@ -18,7 +18,7 @@ COMMANDS = (
     *("play", "serve", "replay", "validate", "score", "record", "hint", "analyze"),
     *("simulate", "league", "export", "rules", "schema"),
 )
-_EXIT_SECONDS = 5
+_EXIT_TIMEOUT_SECONDS = 5
 
 
 def _show_version(is_requested: bool) -> None:
@@ -72,7 +72,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
     app = build_app(args[:1] if args[0] in COMMANDS else COMMANDS)
     command = typer.main.get_command(app)
     if not gc.isenabled():
-        gc.freeze()  # so that no later collection, nor the one at exit, searches all those objects
+        gc.freeze()  # so that later collections skip the objects that importing made
         gc.enable()
     try:
         # Passing the arguments stops Typer from expanding wildcards in seeds and names on Windows.
@@ -87,20 +87,20 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def run_and_exit() -> int:
-    """As `run`, but threads and processes that a bot left running cannot block the exit."""
+    """Call `run`, and then stop a bot's leftover threads and processes from blocking the exit."""
     status = failures.EXIT_INTERRUPTED
 
     def force_exit() -> None:
         kill_descendants(os.getpid())
         if any(not t.daemon and t is not threading.main_thread() for t in threading.enumerate()):
-            output.abandon_stdout()
+            output.flush_or_discard_stdout()
             output.warn("a thread that a bot left running was cut off")
             os._exit(status)
 
     try:
         status = run()
     finally:
-        deadline = threading.Timer(_EXIT_SECONDS, force_exit)
+        deadline = threading.Timer(_EXIT_TIMEOUT_SECONDS, force_exit)
         deadline.daemon = True
         deadline.start()
     return status

@@ -1,4 +1,4 @@
-"""An existing Dask cluster as an executor for `--scheduler`."""
+"""Using an existing Dask cluster as the executor for `--scheduler`."""
 
 import logging
 import threading
@@ -13,7 +13,7 @@ from trashgolf._util import quote, shorten
 from trashgolf.errors import ClusterError, missing_extra, wrong_release
 
 _CONNECT_SECONDS = 10
-_WORKER_SECONDS = 60
+_WORKER_WAIT_SECONDS = 60
 _POLL_SECONDS = 1
 
 
@@ -34,7 +34,7 @@ def cluster_executor(address: str, warn: Callable[[str], object]) -> Iterator[tu
     executor = _MonitoredExecutor(client)
     with client, _monitoring(executor, label, warn):
         try:
-            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+            client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
         except TimeoutError:
             raise ClusterError(f"{label} has no workers; start one with dask worker") from None
         _check_releases(client)
@@ -53,7 +53,7 @@ def cluster_executor(address: str, warn: Callable[[str], object]) -> Iterator[tu
 
 
 def _check_releases(client: Any) -> None:
-    # An expression, since a worker with another release would lack any function of ours.
+    # Send an expression, since a worker with another release may lack our functions.
     expression = "__import__('trashgolf').__version__"
     for worker, version in client.run(eval, expression, on_error="return").items():
         if isinstance(version, Exception):

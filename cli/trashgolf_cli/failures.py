@@ -10,11 +10,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import (
-    is_windows,
-    printable,
-    shorten,
-)
+from trashgolf._util import is_windows, printable, shorten
 from trashgolf_cli import output
 
 EXIT_BAD_CONTENT, EXIT_BAD_USAGE, EXIT_INTERRUPTED = 1, 2, 130
@@ -24,7 +20,7 @@ _PATH_ERRORS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirec
 
 
 class Failure(tg.TrashgolfError):
-    """An error with what only the command knows: the file, the exit status, what to try next."""
+    """An error with the context that only the command has: the file, exit status and advice."""
 
     def __init__(
         self,
@@ -45,9 +41,9 @@ class Failure(tg.TrashgolfError):
         self.advice = advice
 
     def __str__(self) -> str:
-        place = ":".join(str(part) for part in (self.path, self.line) if part)
+        location = ":".join(str(part) for part in (self.path, self.line) if part)
         code = self.cause.code if isinstance(self.cause, tg.ReplayError) else ""
-        return ": ".join(part for part in (place, code, self.message) if part)
+        return ": ".join(part for part in (location, code, self.message) if part)
 
     def to_dict(self) -> dict[str, Any]:
         details = {"path": self.path, "line": self.line, "advice": self.advice}
@@ -73,11 +69,11 @@ def reading(path: str, status: int | None = None) -> Iterator[None]:
 def report(error: tg.TrashgolfError | typer.TyperException | OSError) -> int:
     """Print the error, and return the exit status."""
     failure = as_failure(error)
-    output.abandon_stdout()
-    if not is_closed_pipe(error):  # a reader that has left wants no message
+    output.flush_or_discard_stdout()
+    if not is_closed_pipe(error):  # a closed pipe, as with `| head`, needs no message
         with suppress(OSError):
             print_error(failure)
-    output.abandon_stdout()
+    output.flush_or_discard_stdout()
     return failure.status
 
 

@@ -9,12 +9,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import (
-    Source,
-    listed,
-    printable,
-    quote,
-)
+from trashgolf._util import Source, listed, printable, quote
 from trashgolf_cli import output
 from trashgolf_cli.failures import EXIT_BAD_USAGE, reading
 from trashgolf_cli.paths import check_stdin_used_once, source_of, user_path
@@ -22,9 +17,8 @@ from trashgolf_cli.paths import check_stdin_used_once, source_of, user_path
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_MAX_STDIN_BYTES = (
-    1024 * 1024
-)  # far past a rule file's limit, so that one too large is still refused
+# This is far above a rule file's limit, so that a file that is too large is still refused.
+_MAX_STDIN_BYTES = 1024 * 1024
 
 
 def completions(incomplete: str, words: Iterable[str]) -> list[str]:
@@ -36,7 +30,7 @@ def complete_game(incomplete: str) -> list[str]:
 
 
 def _games_on_command_line(ctx: typer.Context) -> Iterable[str]:
-    """While an option lacks its value, the arguments before it are left unparsed."""
+    """The games named so far, or else all. During completion they may be unparsed, in `args`."""
     return [game for game in tg.GAMES if game in (ctx.params.get("game"), *ctx.args)] or tg.GAMES
 
 
@@ -80,7 +74,7 @@ ReplayFile = Annotated[
 ReplayPaths = Annotated[
     list[str], typer.Argument(metavar="PATH...", help="Replays, folders of them, or -.")
 ]
-SeatShown = Annotated[
+ViewpointSeat = Annotated[
     str | None,
     typer.Option(
         "--seat",
@@ -204,7 +198,7 @@ class RuleOptions(NamedTuple):
         return self._layers(game, self._sources())
 
     def layers_for_any_game(self) -> list[str | dict[str, Any] | None]:
-        """As read for the first game that has these options. If none does, Golf's error stands."""
+        """The layers for the first game that accepts these options, or else Golf's error."""
         sources, errors = self._sources(), []
         for game in tg.GAMES:
             try:
@@ -214,11 +208,12 @@ class RuleOptions(NamedTuple):
         raise errors[0]
 
     def _sources(self) -> list[Source]:
-        """Standard input is read now, as it can be read only once."""
+        """The rule files. Standard input is read now, as it can be read only once."""
         check_stdin_used_once(self.files or ())
         sources = map(source_of, self.files or ())
         return [
-            s if isinstance(s, str) else sys.stdin.buffer.read(_MAX_STDIN_BYTES) for s in sources
+            source if isinstance(source, str) else sys.stdin.buffer.read(_MAX_STDIN_BYTES)
+            for source in sources
         ]
 
     def _layers(self, game: str, sources: list[Source]) -> list[str | dict[str, Any] | None]:
@@ -227,9 +222,11 @@ class RuleOptions(NamedTuple):
             with reading(path, EXIT_BAD_USAGE):
                 layers.append(tg.read_rule_file(game, source))
         layers += [tg.read_rule(game, text) for text in self.rules or ()]
-        if self.house:  # these add to a rule file's, where a later layer would replace them
-            lists = [it["house"] for it in layers if isinstance(it, dict) and "house" in it]
-            layers.append({"house": [*(lists[-1] if lists else ()), *self.house]})
+        if self.house:  # a later layer replaces the house rules, but --house adds to them
+            house_lists = [
+                layer["house"] for layer in layers if isinstance(layer, dict) and "house" in layer
+            ]
+            layers.append({"house": [*(house_lists[-1] if house_lists else ()), *self.house]})
         return layers
 
 

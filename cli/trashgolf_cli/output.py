@@ -14,13 +14,13 @@ import orjson
 from trashgolf._util import is_terminal
 
 
-class _Mode:
+class _State:
     as_json = False
     stdout_is_replay = False
 
 
 def start(as_json: bool) -> None:
-    _Mode.as_json, _Mode.stdout_is_replay = as_json, False
+    _State.as_json, _State.stdout_is_replay = as_json, False
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the shell, as with >&-
             setattr(sys, name, open(os.devnull, "r" if name == "stdin" else "w"))  # noqa: SIM115
@@ -30,38 +30,38 @@ def start(as_json: bool) -> None:
 
 
 def wants_json() -> bool:
-    return _Mode.as_json
+    return _State.as_json
 
 
 def claim_stdout() -> IO[bytes]:
-    """Take standard output for a file's bytes, which sends any other result to standard error."""
-    _Mode.stdout_is_replay = True
+    """Use standard output for a file's bytes. Other results then go to standard error."""
+    _State.stdout_is_replay = True
     return sys.stdout.buffer
 
 
 def _redirect_descriptor_1() -> None:
     """Send descriptor 1 to standard error, since a bot's library or child may write to it."""
-    results = sys.stdout
-    if not is_terminal(results) and sys.__stdout__ is sys.stdout:
-        results.flush()
-        sys.stdout = open(os.dup(1), "w", encoding=results.encoding, errors=results.errors)  # noqa: SIM115
+    stdout = sys.stdout
+    if not is_terminal(stdout) and sys.__stdout__ is sys.stdout:
+        stdout.flush()
+        sys.stdout = open(os.dup(1), "w", encoding=stdout.encoding, errors=stdout.errors)  # noqa: SIM115
         os.dup2(2, 1)
 
 
-def results() -> TextIO:
-    return sys.stderr if _Mode.stdout_is_replay else sys.stdout
+def result_stream() -> TextIO:
+    return sys.stderr if _State.stdout_is_replay else sys.stdout
 
 
 def print_result(text: str = "") -> None:
-    results().write(text + "\n")
+    result_stream().write(text + "\n")
 
 
 def print_json(value: Mapping[str, Any]) -> None:
-    results().write(json_line(value))
+    result_stream().write(json_line(value))
 
 
 def json_line(value: Mapping[str, Any]) -> str:
-    """In ASCII, so that no encoding can spoil it and no reader takes U+2028 for a line's end."""
+    """The value as a line of ASCII JSON, which is safe in any encoding and has no U+2028."""
     with suppress(orjson.JSONEncodeError):  # it refuses huge integers and broken Unicode
         if (line := orjson.dumps(value)).isascii():
             return line.decode() + "\n"
@@ -87,7 +87,7 @@ def flush() -> None:
     sys.stdout.flush()
 
 
-def abandon_stdout() -> None:
+def flush_or_discard_stdout() -> None:
     """Flush standard output, or discard it on failure, so that Python reports no error at exit."""
     try:
         sys.stdout.flush()
@@ -103,6 +103,6 @@ def reserve_stdout(out: str | None) -> None:
         claim_stdout()
 
 
-def bot_prints_to_stderr() -> AbstractContextManager[TextIO]:
+def redirect_bot_output() -> AbstractContextManager[TextIO]:
     """What a Python bot prints is not a result, so it goes to standard error."""
     return redirect_stdout(sys.stderr)

@@ -1,4 +1,4 @@
-"""The files that commands read and write."""
+"""Finding and checking the files that commands read and write."""
 
 import errno
 import os
@@ -12,14 +12,7 @@ from pathlib import Path
 from typing import IO
 
 import trashgolf as tg
-from trashgolf._util import (
-    Source,
-    counted,
-    is_device,
-    is_windows,
-    printable,
-    saving,
-)
+from trashgolf._util import Source, counted, is_device, is_windows, printable, saving
 from trashgolf_cli import failures, output
 from trashgolf_cli.failures import Failure
 
@@ -68,7 +61,7 @@ def check_not_an_input(out: str | None, inputs: Iterable[str]) -> None:
 
 
 def _expand_wildcards(path: str) -> list[str]:
-    """Windows's shells leave wildcards to the program."""
+    """Expand wildcards on Windows, whose shells leave that to the program."""
     path = user_path(path)
     return (sorted(glob(path)) if is_windows() and not os.path.exists(path) else []) or [path]
 
@@ -100,9 +93,9 @@ def replays_in_folder(folder: str) -> list[str]:
 
 
 def pick_game(path: str, index: int | None) -> "tg.SavedGame":
-    """The game with that number, from 1, or the first; or a seat log.
+    """Read the file's first game, or game number `index` from 1. The file may be a seat log.
 
-    Warns if it is unfinished or not alone.
+    Warns if the game is unfinished, or if the file has more games and no `index` was given.
     """
     if index is not None and index < 1:
         raise tg.InvalidArgument(f"--index counts games from 1, so {index} is none")
@@ -143,7 +136,7 @@ def check_output_path(path: str, force: bool) -> None:
 
 @contextmanager
 def writing(path: str, force: bool) -> Iterator[IO[bytes]]:
-    """Standard output, or a file that appears only once it is whole."""
+    """Open standard output, or a file that appears only once it is complete."""
     if path == STANDARD_STREAM:
         output.flush()
         yield sys.stdout.buffer

@@ -6,11 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import (
-    is_device,
-    listed,
-    printable,
-)
+from trashgolf._util import is_device, listed, printable
 from trashgolf_cli import output, printed_commands, saved_games
 from trashgolf_cli.failures import Failure
 from trashgolf_cli.paths import STANDARD_STREAM, check_output_path
@@ -21,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class PlayOptions(NamedTuple):
-    """With no `script`, people type at the prompt."""
+    """The options of `play` that apply once the game is set up. No `script` means the prompt."""
 
     script: tg.Script | None
     seat: str | None
@@ -46,7 +42,7 @@ class ScriptedPlayers:
         self.events_before_last_move = len(game.events)
 
     def viewpoint(self) -> tg.Viewpoint:
-        """Who is shown the result of this call."""
+        """The viewpoint from which the command's output is shown."""
         game, humans, last_mover = self._game, self._humans, self._script.last_seat
         if self._seat_option not in {None, "next"}:
             return tg.Viewpoint(self._script_seat)
@@ -57,19 +53,19 @@ class ScriptedPlayers:
         return tg.Viewpoint(humans[0] if len(humans) == 1 else last_mover)
 
     def move(self) -> bool:
-        before = len(self._game.events)
+        event_count = len(self._game.events)
         try:
             if has_moved := self._script.play_next(
                 self._game, self._humans, seat=self._script_seat
             ):
-                self.events_before_last_move = before
+                self.events_before_last_move = event_count
         except (tg.IllegalAction, tg.InvalidInput) as error:
             path, line = self._script.place
             raise Failure(self._without_secrets(error), path=path, line=line) from None
         return has_moved
 
     def _without_secrets(self, error: tg.TrashgolfError) -> tg.TrashgolfError:
-        """In Trash, the legal moves tell the others which card is held."""
+        """Hide why a move is illegal if, in Trash, that would show others which card is held."""
         view = self._game.view(None)
         holds_secret = view.phase == "chain" and view.held is None
         is_about_a_rule = isinstance(error, tg.IllegalAction) and error.reason == "rule"
@@ -89,9 +85,13 @@ def play(
     seats: Sequence[Seat],
     play_options: PlayOptions,
     journal: tg.Journal | None,
-    earlier_events: int,
+    earlier_event_count: int,
 ) -> None:
-    """`journal` is that of a file resumed in place. It had `earlier_events` before this call."""
+    """Play the game until it ends or pauses, and report the result.
+
+    `journal` is given for a file that is resumed in place. `earlier_event_count` is the number of
+    events that a resumed file already had.
+    """
     humans = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
     is_interactive, path = play_options.script is None and bool(humans), play_options.out
     scripted = ScriptedPlayers(game, humans, play_options.script or tg.Script(), play_options.seat)
@@ -104,7 +104,7 @@ def play(
             journal = resources.enter_context(tg.Journal(game, out, overwrite=play_options.force))
         saved_path = None if path is None or path == STANDARD_STREAM or is_device(path) else path
         bots = [None if seat.agent == HUMAN else seat.agent for seat in seats]
-        with output.bot_prints_to_stderr():
+        with output.redirect_bot_output():
             table = tg.Table(
                 game,
                 bots,
@@ -125,40 +125,42 @@ def play(
                     can_undo=saved_path is not None,
                 )
                 with closing(Prompt(game, table, seats, prompt_options)) as prompt:
-                    _play_on(game, table, prompt, earlier_events)
+                    _play_on(game, table, prompt, earlier_event_count)
             else:
-                _play_on(game, table, scripted, earlier_events)
+                _play_on(game, table, scripted, earlier_event_count)
         except tg.BotError as error:
             # The seed gives away every card, so it is kept from people who can still play on.
             is_secret = bool(humans) and path is not None
-            advice = [printed_commands.to_play_again(game, seats)] * (not is_secret)
+            advice = [printed_commands.play_again_advice(game, seats)] * (not is_secret)
             if saved_path and not game.is_over:
-                advice.append(printed_commands.to_resume(saved_path, game, seats))
+                advice.append(printed_commands.resume_advice(saved_path, game, seats))
             raise Failure(error, advice="\n".join(advice)) from None
         except KeyboardInterrupt:
             if saved_path and not game.is_over:
-                output.note("\nInterrupted. " + printed_commands.to_resume(saved_path, game, seats))
+                output.note(
+                    "\nInterrupted. " + printed_commands.resume_advice(saved_path, game, seats)
+                )
             raise
     if game.is_over:
-        scripted.move()  # which refuses one that is left over
-    _report(game, scripted, is_interactive, earlier_events)
+        scripted.move()  # this raises an error if the script has a move left
+    _report(game, scripted, is_interactive, earlier_event_count)
     if saved_path and not game.is_over and (is_interactive or not output.wants_json()):
-        output.note(printed_commands.to_resume(saved_path, game, seats))
+        output.note(printed_commands.resume_advice(saved_path, game, seats))
     elif saved_path and is_interactive:
-        output.note(printed_commands.to_review(saved_path))
+        output.note(printed_commands.review_advice(saved_path))
 
 
 def _play_on(
-    game: tg.Game, table: tg.Table, people: "Prompt | ScriptedPlayers", earlier_events: int
+    game: tg.Game, table: tg.Table, people: "Prompt | ScriptedPlayers", earlier_event_count: int
 ) -> None:
     """Alternate between bots and people, until the game ends or `people` returns False to pause."""
     should_warn_of_stack_end = bool(game.stack) and not _is_past_the_stack(
-        game, game.events[:earlier_events]
+        game, game.events[:earlier_event_count]
     )
     while True:
         steps = table.steps()
         while True:
-            with output.bot_prints_to_stderr():
+            with output.redirect_bot_output():
                 if next(steps, True):
                     break
             if not people.show_events():
@@ -185,27 +187,32 @@ def _is_past_the_stack(game: tg.Game, events: Sequence["tg.events.AnyEvent"]) ->
 
 
 def _report(
-    game: tg.Game, scripted: ScriptedPlayers, is_interactive: bool, earlier_events: int
+    game: tg.Game, scripted: ScriptedPlayers, is_interactive: bool, earlier_event_count: int
 ) -> None:
     viewpoint = scripted.viewpoint()
     if output.wants_json():
         if viewpoint.sees_every_move:
-            events = [event.to_dict() for event in game.events[earlier_events:]]
+            events = [event.to_dict() for event in game.events[earlier_event_count:]]
         else:
-            events = game.seat_log(viewpoint.seat, since=earlier_events + 1)
+            events = game.seat_log(viewpoint.seat, since=earlier_event_count + 1)
         output.print_json({**game.summary(viewpoint.seat), "events": events})
         return
     from trashgolf_cli.terminal.scorecard import game_scorecard  # noqa: PLC0415
     from trashgolf_cli.terminal.screen import Screen  # noqa: PLC0415
 
-    screen = Screen(output.results())
+    screen = Screen(output.result_stream())
     if not viewpoint.sees_every_move and not is_interactive:
-        recent = game.seat_log(viewpoint.seat, since=scripted.events_before_last_move + 1)
-        screen.narrate((r for r in recent if r["type"] not in {"stop", "forfeit"}), game.players)
+        records = game.seat_log(viewpoint.seat, since=scripted.events_before_last_move + 1)
+        screen.narrate(
+            (record for record in records if record["type"] not in {"stop", "forfeit"}),
+            game.players,
+        )
         if game.player is not None:
             view = game.view(viewpoint.seat)
-            screen.table(render.scene_of(view, game.players, recent), own_seat=viewpoint.seat)
+            screen.print_table(
+                render.scene_of(view, game.players, records), own_seat=viewpoint.seat
+            )
             legal = f"; legal now: {listed(view.legal, 'or')}" if view.legal else "."
-            screen.wrapped(f"{printable(game.players[game.player])} to play{legal}")
+            screen.print_wrapped(f"{printable(game.players[game.player])} to play{legal}")
     if game.is_over:
-        screen.lines(game_scorecard(game, screen.width))
+        screen.print_lines(game_scorecard(game, screen.width))

@@ -1,4 +1,4 @@
-"""The files given to `--plugin`, which a printed command must load too."""
+"""Loading the `--plugin` files, and remembering them for the commands that are printed."""
 
 from collections.abc import Iterable
 
@@ -8,19 +8,19 @@ from trashgolf_cli import output
 from trashgolf_cli.failures import EXIT_BAD_USAGE, Failure
 from trashgolf_cli.paths import user_path
 
-_loaded: list[str] = []
+_plugin_paths: list[str] = []
 
 
 def load(paths: Iterable[str]) -> None:
-    _loaded[:] = map(user_path, paths)
-    for path in _loaded:
+    _plugin_paths[:] = map(user_path, paths)
+    for path in _plugin_paths:
         try:
-            with output.bot_prints_to_stderr():
+            with output.redirect_bot_output():
                 tg.load_plugin(path)
         except tg.HouseRuleError as error:
             raise Failure(error, status=EXIT_BAD_USAGE) from None
 
 
-def program() -> str:
-    """How a printed command starts."""
-    return " ".join(["trashgolf", *(f"--plugin {shell_word(path)}" for path in _loaded)])
+def command_prefix() -> str:
+    """The start of a printed command: `trashgolf` and its `--plugin` options."""
+    return " ".join(["trashgolf", *(f"--plugin {shell_word(path)}" for path in _plugin_paths)])

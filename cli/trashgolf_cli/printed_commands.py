@@ -5,18 +5,14 @@ from collections.abc import Sequence
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import (
-    is_device,
-    printable,
-    shell_word,
-)
+from trashgolf._util import is_device, printable, shell_word
 from trashgolf_cli.paths import STANDARD_STREAM
-from trashgolf_cli.plugins import program
+from trashgolf_cli.plugins import command_prefix
 from trashgolf_cli.seats import Seat
 
 
-def to_play_again(game: tg.Game, seats: Sequence[Seat]) -> str:
-    words = [program(), "play", game.game, "--seed", shell_word(game.seed)]
+def play_again_advice(game: tg.Game, seats: Sequence[Seat]) -> str:
+    words = [command_prefix(), "play", game.game, "--seed", shell_word(game.seed)]
     words += [seat.as_option() for seat in seats]
     rules = render.changed_options(game.game, len(seats), game.rules)
     words += [f"-r {shell_word(rule)}" for rule in rules]
@@ -24,20 +20,22 @@ def to_play_again(game: tg.Game, seats: Sequence[Seat]) -> str:
     return printable("To play that game again: " + " ".join(words))
 
 
-def to_resume(path: str, game: tg.Game, seats: Sequence[Seat]) -> str:
+def resume_advice(path: str, game: tg.Game, seats: Sequence[Seat]) -> str:
     needs_seats = not game.agents or any(":" in seat.agent for seat in seats)
     options = [Seat(None, seat.agent).as_option() for seat in seats] if needs_seats else []
-    return printable(" ".join([f"To go on: {program()} play --resume", shell_word(path), *options]))
+    return printable(
+        " ".join([f"To go on: {command_prefix()} play --resume", shell_word(path), *options])
+    )
 
 
-def to_open(path: str, choice: tg.CostlyChoice) -> str | None:
-    """None for a stream, which cannot be read again."""
+def replay_command(path: str, choice: tg.CostlyChoice) -> str | None:
+    """The command that shows the choice, or None for a stream, which cannot be read again."""
     if path == STANDARD_STREAM or is_device(path):
         return None
     file = shell_word(os.path.join(os.curdir, path) if path.startswith("-") else path)
     at, seat = choice.decision.at, choice.decision.player
-    return f"{program()} replay {file} --index {choice.index} --at {at} --seat {seat}"
+    return f"{command_prefix()} replay {file} --index {choice.index} --at {at} --seat {seat}"
 
 
-def to_review(path: str) -> str:
-    return printable(f"To review it: {program()} analyze {shell_word(path)}")
+def review_advice(path: str) -> str:
+    return printable(f"To review it: {command_prefix()} analyze {shell_word(path)}")

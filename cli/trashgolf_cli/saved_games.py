@@ -11,7 +11,7 @@ from trashgolf_cli.paths import replays_in_folder
 
 
 def new_path(game: str) -> str:
-    """A fresh name, with no part that a user chose."""
+    """A new path in the data folder. No part of its name comes from the user's input."""
     data_folder().mkdir(parents=True, exist_ok=True)
     return str(
         data_folder() / f"{game}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.jsonl"

@@ -1,4 +1,4 @@
-"""The moves or notes that `--moves`, `-m` or standard input give."""
+"""Reading a script of moves or notes from `--moves`, `-m` or standard input."""
 
 import sys
 from collections.abc import Sequence
@@ -9,10 +9,10 @@ from trashgolf_cli.failures import reading
 from trashgolf_cli.paths import STANDARD_STREAM, source_of
 
 
-def script_of(
+def read_script(
     files: Sequence[str], moves: Sequence[str] | None, stdin_is_taken: bool
 ) -> tg.Script | None:
-    """None if they are to be typed at a prompt."""
+    """Read the script, or return None if the moves are to be typed at a prompt."""
     script = tg.Script()
     for file in files:
         with reading(file):

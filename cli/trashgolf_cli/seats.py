@@ -1,4 +1,4 @@
-"""Who sits where: `-p`, `--vs` and `-n`, for a new game or a resumed one."""
+"""Turning `-p`, `--vs` and `-n` into the seats of a new game or a resumed one."""
 
 import re
 from collections.abc import Sequence
@@ -8,21 +8,13 @@ from typing import Annotated, NamedTuple
 import typer
 
 import trashgolf as tg
-from trashgolf._util import (
-    counted,
-    listed,
-    printable,
-    quote,
-    shell_word,
-    split_command,
-    suggest,
-)
+from trashgolf._util import counted, listed, printable, quote, shell_word, split_command, suggest
 from trashgolf_cli.options import completions
 
 HUMAN = "human"
 _BUILTIN_AGENTS = (HUMAN, *tg.BOTS)
 _NOT_A_NAME = re.compile(r"[=:,/\\]|\.[a-z]{2,5}$|^(py|exec)$")  # as in bot.js or ./bot
-_TYPO_SIMILARITY = 0.7  # of 1, as for "exrpt"
+_TYPO_SIMILARITY = 0.7  # on a scale of 0 to 1; "exrpt" reaches it
 _CAPITALIZED_TYPO_SIMILARITY = 0.8  # "Gredy" reaches it; Randy, Herman and Brandon do not
 
 
@@ -68,7 +60,7 @@ class Seat(NamedTuple):
 
     @property
     def agent_kind(self) -> str:
-        """What a header says of the agent: never a path or a command."""
+        """The agent as a replay's header records it, without any path or command."""
         return self.agent.partition(":")[0].lower()
 
     def as_option(self) -> str:
@@ -105,23 +97,23 @@ def _read_player(text: str) -> Seat:
 
 
 def bot_files(seats: Sequence[Seat]) -> list[str]:
-    """What may be the bots' files: the words of a command, or the place in `py:PLACE:NAME`."""
-    words = []
+    """The paths that may be bots' files: the words of a command, or FILE in `py:FILE:NAME`."""
+    paths = []
     for seat in seats:
         rest = seat.agent.partition(":")[2]
-        place = rest.rpartition(":")[0]
+        file_or_module = rest.rpartition(":")[0]
         with suppress(ValueError):  # loading the bot says what is wrong with its command
-            words += (
+            paths += (
                 split_command(rest)
                 if seat.agent_kind == "exec"
-                else [place, place.replace(".", "/") + ".py"]
+                else [file_or_module, file_or_module.replace(".", "/") + ".py"]
             )
-    return words
+    return paths
 
 
-def given_seats(players: Sequence[str] | None, opponents: Sequence[str] | None) -> list[Seat]:
-    first = [_read_player(text) for text in players or ([HUMAN] if opponents else [])]
-    return first + [read_seat(text) for text in opponents or ()]
+def parse_seats(players: Sequence[str] | None, opponents: Sequence[str] | None) -> list[Seat]:
+    player_seats = [_read_player(text) for text in players or ([HUMAN] if opponents else [])]
+    return player_seats + [read_seat(text) for text in opponents or ()]
 
 
 def new_seats(game: str, requested: list[Seat], count: int | None) -> list[Seat]:
@@ -134,30 +126,33 @@ def new_seats(game: str, requested: list[Seat], count: int | None) -> list[Seat]
     return [Seat(seat.name or names[i], seat.agent) for i, seat in enumerate(seats)]
 
 
-def resumed_seats(game: tg.Game, requested: list[Seat]) -> list[Seat]:
-    """The header's seats. `requested` is for the first seats, or for just those that need a bot."""
+def resumed_seats(game: tg.Game, requested_seats: list[Seat]) -> list[Seat]:
+    """The seats of a resumed game, from its header and the options.
+
+    `requested_seats` fills the first seats, or else only those that need a custom bot.
+    """
     agent_kinds = game.agents or (HUMAN,) * len(game.players)
     custom_bot_seats = [
         index for index, agent_kind in enumerate(agent_kinds) if agent_kind not in _BUILTIN_AGENTS
     ]
-    if len(requested) > len(agent_kinds):
+    if len(requested_seats) > len(agent_kinds):
         raise tg.InvalidArgument(
-            f"the game has {counted(len(agent_kinds), 'seat')}, not {len(requested)}"
+            f"the game has {counted(len(agent_kinds), 'seat')}, not {len(requested_seats)}"
         )
-    is_only_custom_bots = len(requested) == len(custom_bot_seats) and all(
-        ":" in seat.agent for seat in requested
+    is_only_custom_bots = len(requested_seats) == len(custom_bot_seats) and all(
+        ":" in seat.agent for seat in requested_seats
     )
-    given_by_index = dict(
+    requested_by_index = dict(
         zip(
-            custom_bot_seats if is_only_custom_bots else range(len(requested)),
-            requested,
+            custom_bot_seats if is_only_custom_bots else range(len(requested_seats)),
+            requested_seats,
             strict=True,
         )
     )
     if missing_bots := [
         f"seat {i} ({printable(agent_kinds[i])})"
         for i in custom_bot_seats
-        if i not in given_by_index
+        if i not in requested_by_index
     ]:
         raise tg.InvalidArgument(
             "a replay never holds a bot's path or command, "
@@ -165,7 +160,7 @@ def resumed_seats(game: tg.Game, requested: list[Seat]) -> list[Seat]:
         )
     seats = []
     for index, (name, agent_kind) in enumerate(zip(game.players, agent_kinds, strict=True)):
-        seat = given_by_index.get(index, Seat(name, agent_kind))
+        seat = requested_by_index.get(index, Seat(name, agent_kind))
         is_fixed = bool(game.agents) and agent_kind in {*_BUILTIN_AGENTS, "py", "exec"}
         if seat.name not in {None, name} or (is_fixed and seat.agent_kind != agent_kind):
             raise tg.InvalidArgument(

@@ -1,4 +1,4 @@
-"""What `simulate` and `league` share: their options, and how a run ends."""
+"""The code that `simulate` and `league` share: options, running, and reporting failures."""
 
 import os
 import sys
@@ -56,7 +56,7 @@ class Outputs(NamedTuple):
     as_json: bool
 
     def check(self, inputs: list[str]) -> None:
-        """Fail before a long run, not after it."""
+        """Check the output paths, so that a mistake is found before a long run."""
         out, plot = self.out, self.plot
         if self.resume and not self.can_resume:
             raise tg.InvalidArgument("--resume goes on with the replays in a file; add -o FILE")
@@ -85,7 +85,7 @@ class Tournament(NamedTuple):
     may_stop_early: bool = False
 
     def run(self, play: Callable[..., Result], show: Callable[[Screen, Result], None]) -> Result:
-        """Play and show the results. A run that ends early or has a failure then exits."""
+        """Play and show the results. Then raise an error if the run ended early or a bot failed."""
         outputs = self.outputs
         outputs.check([*(self.rule_files or ()), *seating.bot_files(self.seats)])
         exit_error: BaseException | None = None
@@ -108,7 +108,7 @@ class Tournament(NamedTuple):
         if outputs.as_json:
             output.print_json(result.to_dict())
         else:
-            show(Screen(output.results()), result)
+            show(Screen(output.result_stream()), result)
         if outputs.plot is not None and result.games:
             result.plot(outputs.plot, overwrite=outputs.force or outputs.resume)
         if exit_error or result.failures:
@@ -124,7 +124,7 @@ class Tournament(NamedTuple):
                 stack.enter_context(failures.reading(out))
                 if os.path.exists(out) or drafts_of(out):
                     output.note(f"Resuming {printable(out)}.")
-            stack.enter_context(output.bot_prints_to_stderr())
+            stack.enter_context(output.redirect_bot_output())
             return play(
                 rules=self.rules,
                 jobs=jobs,
@@ -137,23 +137,23 @@ class Tournament(NamedTuple):
             )
 
     def _print_failure(
-        self, printed_traces: set[str], numbers: Iterator[int], failure: tg.BotFailure
+        self, printed_traces: set[str], failure_numbers: Iterator[int], failure: tg.BotFailure
     ) -> None:
-        if (number := next(numbers)) > _MAX_FAILURES_SHOWN:
+        if (number := next(failure_numbers)) > _MAX_FAILURES_SHOWN:
             if number == _MAX_FAILURES_SHOWN + 1:
-                where = " and in the .run-info file beside the replays" * self.outputs.can_resume
-                output.note(f"note: more failures follow; all of them are in --json{where}")
+                also_in = " and in the .run-info file beside the replays" * self.outputs.can_resume
+                output.note(f"note: more failures follow; all of them are in --json{also_in}")
             return
         if is_terminal(sys.stderr):
-            output.note("")  # to get clear of the progress bar
+            output.note("")  # start a new line after the progress bar
         if failure.trace not in printed_traces:
             printed_traces.add(failure.trace)
             failures.print_trace(failure.trace)
         pairs = zip(failure.players, failure.seating, strict=True)
-        seated = [Seat(name, self.seats[entrant].agent) for name, entrant in pairs]
+        game_seats = [Seat(name, self.seats[entrant].agent) for name, entrant in pairs]
         output.note(f"error: {failure.message}")
         deal = tg.new_game(self.game, players=failure.players, seed=failure.seed, rules=self.rules)
-        output.note(printed_commands.to_play_again(deal, seated))
+        output.note(printed_commands.play_again_advice(deal, game_seats))
 
 
 def heading(result: tg.Simulation | tg.League) -> str:

@@ -20,7 +20,7 @@ def typing(cli, monkeypatch):
     """Run a command with answers parted by semicolons. Returns all it said, on one line."""
     monkeypatch.setenv("TRASHGOLF_PACE", "0")
     for command in (play, record):
-        monkeypatch.setattr(command, "script_of", lambda *_: None)
+        monkeypatch.setattr(command, "read_script", lambda *_: None)
 
     def run(line, answers=None, status=0):
         typed = "" if answers is None else answers.replace(";", "\n") + "\n"

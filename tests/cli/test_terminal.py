@@ -228,7 +228,7 @@ def test_bots_are_paced_until_fast_is_typed(cli, monkeypatch):
         cli(f"play golf --vs greedy --seed 7 {option}", stdin=typed + b"1\n2\n3\n")
         return pauses
 
-    monkeypatch.setattr(play, "script_of", lambda *_, **__: None)
+    monkeypatch.setattr(play, "read_script", lambda *_, **__: None)
     assert max(pauses_after(b"")) == 0.5
     assert pauses_after(b"fast\n") == pauses_after(b"", "--pace 0") == []
 

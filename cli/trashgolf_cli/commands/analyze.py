@@ -1,4 +1,4 @@
-"""`trashgolf analyze`."""
+"""The `analyze` command, which reviews the choices in one game, or one player's in many."""
 
 import os
 from collections import Counter
@@ -9,11 +9,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import (
-    counted,
-    printable,
-    shell_word,
-)
+from trashgolf._util import counted, printable, shell_word
 from trashgolf_cli import failures, options, output, printed_commands
 from trashgolf_cli.paths import pick_game, replay_paths, source_of
 from trashgolf_cli.terminal.columns import aligned
@@ -37,7 +33,7 @@ def command(
         ),
     ] = None,
     index: options.Index = None,
-    seat: options.SeatShown = None,
+    seat: options.ViewpointSeat = None,
     reveal: options.Reveal = False,
     top: Annotated[int, typer.Option(metavar="N", help="How many costly choices to show.")] = 3,
     jobs: options.Jobs = 1,
@@ -88,7 +84,7 @@ class _GameFilter:
         self.made_up_count += is_shown and game.made_up
         return is_shown
 
-    def why_left_out(self) -> str:
+    def left_out_message(self) -> str:
         name = printable(self.player)
         return (
             f"{counted(self.left_out_count, 'game')} would show {name}'s hidden cards; "
@@ -104,25 +100,25 @@ def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool
     if as_json:
         output.print_json(analysis.to_dict())
         return
-    screen = Screen(output.results())
-    marked = [decision for decision in analysis.decisions if decision.mark]
-    marked.sort(key=lambda decision: decision.severity, reverse=True)
-    for position, decision in enumerate(marked[:top], 1):
+    screen = Screen(output.result_stream())
+    marked_decisions = [decision for decision in analysis.decisions if decision.mark]
+    marked_decisions.sort(key=lambda decision: decision.severity, reverse=True)
+    for position, decision in enumerate(marked_decisions[:top], 1):
         view = saved.game.at(decision.at).view(decision.player)
         location = f"line {decision.line}, replay --at {decision.at}"
         _show_choice(screen, position, decision, view, saved.game.players, location)
-        screen.lines([""])
-    if not marked:
+        screen.print_lines([""])
+    if not marked_decisions:
         choice_count = counted(len(analysis.decisions), "choice")
-        screen.lines([f"{choice_count} judged, and nothing was clearly wrong.", ""])
+        screen.print_lines([f"{choice_count} judged, and nothing was clearly wrong.", ""])
     if analysis.unjudged:
-        screen.wrapped(f"{render.not_judged(analysis.unjudged)}.")
-        screen.lines([""])
+        screen.print_wrapped(f"{render.not_judged(analysis.unjudged)}.")
+        screen.print_lines([""])
     if seat is None:
         _show_players(screen, analysis)
     else:
         (player,) = analysis.players
-        screen.wrapped(f"{printable(player.name)}'s choices cost {player.loss:.1f} points.")
+        screen.print_wrapped(f"{printable(player.name)}'s choices cost {player.loss:.1f} points.")
 
 
 def _analyze_player(
@@ -156,7 +152,7 @@ def _analyze_player(
             )
         except tg.InvalidArgument as error:  # the name may be in a game that cannot be read
             cause = (
-                tg.InvalidArgument(game_filter.why_left_out())
+                tg.InvalidArgument(game_filter.left_out_message())
                 if game_filter.left_out_count
                 else error
             )
@@ -164,43 +160,43 @@ def _analyze_player(
                 cause, status=error_count and failures.EXIT_BAD_CONTENT
             ) from None
     if game_filter.left_out_count:
-        output.warn(f"left out: {game_filter.why_left_out()}")
+        output.warn(f"left out: {game_filter.left_out_message()}")
     if game_filter.made_up_count:
         output.warn(f"in {counted(game_filter.made_up_count, 'recording')}, {render.MADE_UP}")
     if as_json:
         fields = losses.to_dict()
         for choice, record in zip(losses.worst, fields["worst"], strict=True):
             path = files[choice.source]
-            record |= {"path": path, "command": printed_commands.to_open(path, choice)}
+            record |= {"path": path, "command": printed_commands.replay_command(path, choice)}
         output.print_json(fields)
     else:
-        _show_losses(Screen(output.results()), losses, files)
+        _show_losses(Screen(output.result_stream()), losses, files)
     if error_count:
         raise typer.Exit(failures.EXIT_BAD_CONTENT)
 
 
 def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> None:
-    screen.wrapped(
+    screen.print_wrapped(
         f"{printable(losses.player)} made {counted(losses.choices, 'choice')} in "
         f"{counted(losses.games, 'game')}. They cost {losses.loss_per_round:.2f} points a round."
     )
     if losses.unjudged:
-        screen.wrapped(f"Another {render.not_judged(losses.unjudged)}.")
+        screen.print_wrapped(f"Another {render.not_judged(losses.unjudged)}.")
     rows = [["kind of choice", "points a round", "share", "not the best", "marked"]]
     for kind in losses.kinds:
         figures = f"{kind.loss_per_round:.2f}", f"{kind.share:.0%}"
         rows.append(
             [kind.kind.replace("-", " "), *figures, f"{kind.choices:,}", f"{kind.marked:,}"]
         )
-    screen.lines(["", *aligned(rows, screen.width)])
+    screen.print_lines(["", *aligned(rows, screen.width)])
     if not any(kind.marked for kind in losses.kinds):
-        screen.lines(["", "Nothing was clearly wrong."])
+        screen.print_lines(["", "Nothing was clearly wrong."])
     for position, choice in enumerate(losses.worst, 1):
-        screen.lines([""])
+        screen.print_lines([""])
         location = f"game {choice.index}, line {choice.decision.line}"
         _show_choice(screen, position, choice.decision, choice.view, choice.players, location)
-        if command := printed_commands.to_open(files[choice.source], choice):
-            screen.lines([f"To open it: {printable(command)}"])
+        if command := printed_commands.replay_command(files[choice.source], choice):
+            screen.print_lines([f"To open it: {printable(command)}"])
 
 
 def _show_choice(
@@ -211,21 +207,21 @@ def _show_choice(
     names: Sequence[str],
     location: str,
 ) -> None:
-    screen.wrapped(
+    screen.print_wrapped(
         f"{position}. {str(decision.mark).capitalize()} in round {decision.round} ({location}): "
         f"{printable(names[decision.player])} chose to "
-        f"{render.move_in_words(view, decision.played)}. {_better(decision)}: "
+        f"{render.move_in_words(view, decision.played)}. {_describe_gain(decision)}: "
         f"{decision.reason}",
         hanging=3,
     )
-    screen.table(render.scene_of(view, names), decision.player)
-    ranked = sorted(decision.values, key=lambda action: -decision.values[action])
-    listed_actions = dict.fromkeys([decision.best, *ranked[: _VALUES_SHOWN - 1], decision.played])
+    screen.print_table(render.scene_of(view, names), decision.player)
+    ranking = sorted(decision.values, key=lambda action: -decision.values[action])
+    listed_actions = dict.fromkeys([decision.best, *ranking[: _VALUES_SHOWN - 1], decision.played])
     values = ", ".join(f"{action} {decision.values[action]:+z.2f}" for action in listed_actions)
-    screen.wrapped(f"Expected lead{'' if decision.noise else ' (exact)'}: {values}")
+    screen.print_wrapped(f"Expected lead{'' if decision.noise else ' (exact)'}: {values}")
 
 
-def _better(decision: tg.Decision) -> str:
+def _describe_gain(decision: tg.Decision) -> str:
     if decision.win_loss:
         return "This was likelier to win"
     gain = decision.values[decision.best] - decision.values[decision.played]
@@ -237,10 +233,10 @@ def _show_players(screen: Screen, analysis: tg.Analysis) -> None:
     rows = [["", *_MARKS, "loss", "skill", "luck", "margin"]]
     for seat, player in enumerate(analysis.players):
         counts = [str(marks[seat, mark]) for mark in _MARKS]
-        split = [f"{figure:+z.1f}" for figure in (player.skill, player.luck, player.margin)]
-        rows.append([player.name, *counts, f"{player.loss:.1f}", *split])
-    screen.lines(aligned(rows, screen.width))
-    screen.wrapped(
+        figures = [f"{figure:+z.1f}" for figure in (player.skill, player.luck, player.margin)]
+        rows.append([player.name, *counts, f"{player.loss:.1f}", *figures])
+    screen.print_lines(aligned(rows, screen.width))
+    screen.print_wrapped(
         "In points. Margin is the others' mean score less the player's own. Skill is the others' "
         "mean loss less the player's own, and luck is the rest."
     )

@@ -1,4 +1,4 @@
-"""`trashgolf export`."""
+"""The `export` command, which writes replays as one flat table."""
 
 import csv
 from codecs import getwriter
@@ -43,7 +43,7 @@ def command(
     bom: Annotated[
         bool, typer.Option("--bom", help="Mark the CSV as UTF-8, which Excel needs for accents.")
     ] = False,
-    seat: options.SeatShown = None,
+    seat: options.ViewpointSeat = None,
     reveal: options.Reveal = False,
     force: options.Force = False,
     as_json: options.Json = False,
@@ -101,7 +101,7 @@ def command(
                 getwriter("utf-8-sig" if bom else "utf-8")(file), lineterminator="\n"
             )
             writer.writerow(tg.EXPORT_COLUMNS[table])
-            writer.writerows(map(_cell, row.values()) for row in rows())
+            writer.writerows(map(_csv_cell, row.values()) for row in rows())
         if error_count and not row_count:
             raise typer.Exit(failures.EXIT_BAD_CONTENT)  # so that an empty table replaces no file
     if error_count:
@@ -113,9 +113,9 @@ def _warn_if_made_up(path: str, report: tg.Report) -> None:
         output.warn(f"{printable(path)}:{report.line}: {render.MADE_UP}")
 
 
-def _cell(value: object) -> object:
+def _csv_cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
-        return "'" + value  # a spreadsheet would run it
+        return "'" + value  # or else a spreadsheet would run it as a formula
     return value

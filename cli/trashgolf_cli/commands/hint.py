@@ -1,4 +1,4 @@
-"""`trashgolf hint`."""
+"""The `hint` command, which advises on the next move in a replay or a typed position."""
 
 import re
 from typing import Annotated
@@ -21,7 +21,7 @@ def command(
         str | None, typer.Argument(metavar="[FILE]", help="An unfinished replay, a seat log, or -.")
     ] = None,
     *,
-    seat: options.SeatShown = None,
+    seat: options.ViewpointSeat = None,
     reveal: options.Reveal = False,
     game: options.GameOption = None,
     layouts: Annotated[
@@ -59,7 +59,7 @@ def command(
         --layout "9 9 ? / ? ? ?" --discard "4 J 7"
     """
     rule_options = options.RuleOptions(preset, rules_file, rule, house)
-    names, assumed = None, ""
+    names, assumption = None, ""
     if path is not None:
         if (
             game
@@ -71,7 +71,7 @@ def command(
             or rule_options.are_given
         ):
             raise tg.InvalidArgument("give a replay, or --game with a position, but not both")
-        view, names = _from_file(path, seat, reveal)
+        view, names = _read_view(path, seat, reveal)
     elif seat is not None or reveal:
         raise tg.InvalidArgument("--seat and --reveal are for a replay; a position is the mover's")
     elif game is None or not layouts:
@@ -88,16 +88,16 @@ def command(
             totals=None if totals is None else _read_totals(totals),
         )
         if len(layouts) == 1:
-            others = counted(len(view.layouts) - 1, "other player")
-            assumed = f"This assumes {others}, with every card face down."
+            other_players = counted(len(view.layouts) - 1, "other player")
+            assumption = f"This assumes {other_players}, with every card face down."
     hint = tg.hint(view)
     if as_json:
-        output.print_json(hint.to_dict() | ({"assumed": assumed} if assumed else {}))
+        output.print_json(hint.to_dict() | ({"assumed": assumption} if assumption else {}))
         return
-    screen = Screen(output.results())
+    screen = Screen(output.result_stream())
     if names:
-        screen.table(render.scene_of(view, names), view.seat)
-    screen.wrapped(hint.reason, style="bold")
+        screen.print_table(render.scene_of(view, names), view.seat)
+    screen.print_wrapped(hint.reason, style="bold")
     rows = [
         [
             render.move_in_words(view, move),
@@ -106,12 +106,14 @@ def command(
         ]
         for move in ranked_moves(hint)
     ]
-    screen.lines(["", *aligned([["move", "expected lead", "chance"], *rows], screen.width), ""])
+    screen.print_lines(
+        ["", *aligned([["move", "expected lead", "chance"], *rows], screen.width), ""]
+    )
     accuracy = f"an estimate: a gap of {max(hint.win_noise, 0.01):.0%} may be noise"
-    screen.wrapped(
+    screen.print_wrapped(
         "The lead is the others' mean score less the mover's, at the end of the round. "
         "The chance is that of winning the game, and is "
-        f"{accuracy if hint.win_noise else 'exact'}. {assumed}".strip()
+        f"{accuracy if hint.win_noise else 'exact'}. {assumption}".strip()
     )
 
 
@@ -122,7 +124,7 @@ def _read_totals(text: str) -> list[int]:
     return [total or 0 for total in totals]
 
 
-def _from_file(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tuple[str, ...]]:
+def _read_view(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tuple[str, ...]]:
     options.check_one_viewpoint(seat, reveal)
     with reading(path):
         saved = tg.read_game(source_of(path), seat_log=True)

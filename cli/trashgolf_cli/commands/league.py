@@ -1,4 +1,4 @@
-"""`trashgolf league`."""
+"""The `league` command, which ranks bots by playing every pair."""
 
 from functools import partial
 from typing import Annotated
@@ -60,13 +60,13 @@ def command(
     seats = tournaments.entrants([*players, *opponents])
     layers = options.RuleOptions(preset, rules_file, rule, house).layers(game)
     rules = tg.make_rules(game, *layers, players=2)
-    ranked = seats[: len(players)]
+    ranked_seats = seats[: len(players)]
     against_name, against = seats[-1] if opponents else (None, None)
     play = partial(
         tg.league,
         game,
-        [seat.agent for seat in ranked],
-        names=[seat.name for seat in ranked],
+        [seat.agent for seat in ranked_seats],
+        names=[seat.name for seat in ranked_seats],
         against=against,
         against_name=against_name,
         games=games,
@@ -74,18 +74,18 @@ def command(
         bot_timeout=bot_timeout,
     )
     outputs = Outputs(out, plot, force, resume, as_json)
-    Tournament(game, rules, seats, rules_file, jobs, scheduler, outputs).run(play, _show)
+    Tournament(game, rules, seats, rules_file, jobs, scheduler, outputs).run(play, _show_league)
 
 
-def _show(screen: Screen, result: tg.League) -> None:
+def _show_league(screen: Screen, result: tg.League) -> None:
     labels = {row.name: f"{place}. {row.name}" for place, row in enumerate(result.ranking, 1)}
-    others = "the others" if result.against is None else printable(result.against)
-    screen.wrapped(tournaments.heading(result))
+    opponents = "the others" if result.against is None else printable(result.against)
+    screen.print_wrapped(tournaments.heading(result))
     rows = [[labels[row.name], format_estimate(row.rating, "+.2f")] for row in result.ranking]
     if any(forfeit_counts := [sum(row.forfeits.values()) for row in result.ranking]):
         for cells, games in zip(rows, forfeit_counts, strict=True):
             cells.append(f"forfeited {games:,}" if games else "")
-    _show_table(screen, f"Points a round gained on {others}:", rows)
+    _show_table(screen, f"Points a round gained on {opponents}:", rows)
     if result.against is None:
         title = "Cross table: what each row gains on each column; ? could be chance:"
         _show_table(screen, title, _cross_table(result, labels))
@@ -96,14 +96,14 @@ def _show(screen: Screen, result: tg.League) -> None:
         ]
         _show_table(screen, "Paired differences, deal by deal:", rows)
     if result.verdict:
-        screen.lines([""])
-        screen.wrapped(result.verdict)
+        screen.print_lines([""])
+        screen.print_wrapped(result.verdict)
 
 
 def _show_table(screen: Screen, title: str, rows: list[list[str]]) -> None:
-    screen.lines([""])
-    screen.wrapped(title)
-    screen.lines(aligned(rows, screen.width))
+    screen.print_lines([""])
+    screen.print_wrapped(title)
+    screen.print_lines(aligned(rows, screen.width))
 
 
 def _cross_table(result: tg.League, labels: dict[str, str]) -> list[list[str]]:

@@ -1,4 +1,4 @@
-"""`trashgolf play`: turns the options into a game and its seats."""
+"""The `play` command. It turns the options into a game and its seats, which `playing` runs."""
 
 from contextlib import ExitStack
 from typing import Annotated
@@ -6,10 +6,7 @@ from typing import Annotated
 import typer
 
 import trashgolf as tg
-from trashgolf._util import (
-    listed,
-    quote,
-)
+from trashgolf._util import listed, quote
 from trashgolf_cli import options, output, playing, saved_games
 from trashgolf_cli import seats as seating
 from trashgolf_cli.failures import reading
@@ -20,7 +17,7 @@ from trashgolf_cli.paths import (
     is_same_file,
     source_of,
 )
-from trashgolf_cli.scripts import script_of
+from trashgolf_cli.scripts import read_script
 from trashgolf_cli.seats import HUMAN
 
 _MAX_PACE = 10
@@ -43,7 +40,7 @@ def command(
             autocompletion=seating.complete_agent,
         ),
     ] = None,
-    count: Annotated[
+    seat_count: Annotated[
         int | None,
         typer.Option("--seats", "-n", metavar="N", help="2 to 12. Seats not given are human."),
     ] = None,
@@ -85,7 +82,7 @@ def command(
     outs: options.Outs = None,
     force: options.Force = False,
     resumes: options.Resumes = None,
-    latest: Annotated[
+    continue_latest: Annotated[
         bool, typer.Option("--continue", help="Go on with your latest unfinished game.")
     ] = False,
     again: Annotated[
@@ -120,10 +117,10 @@ def command(
     out, resume = options.single_path("--out", outs), options.single_path("--resume", resumes)
     output.reserve_stdout(out)
     rule_options = options.RuleOptions(preset, rules_file, rule, house)
-    requested_seats = seating.given_seats(players, opponents)
+    requested_seats = seating.parse_seats(players, opponents)
     if not 0 <= pace <= _MAX_PACE:
         raise tg.InvalidArgument(f"--pace is from 0 to {_MAX_PACE} seconds, not {pace:g}")
-    _check_one_start(resume, latest, again, at)
+    _check_start_options(resume, continue_latest, again, at)
     if auto and manual:
         raise tg.InvalidArgument("give --auto or --manual, not both")
     game = None if game is None else options.game_name(game)
@@ -134,41 +131,41 @@ def command(
         out,
         [*inputs, *seating.bot_files(requested_seats), *[STANDARD_STREAM] * (not stdin_is_taken)],
     )
-    script = script_of(move_files or (), moves, stdin_is_taken)
+    script = read_script(move_files or (), moves, stdin_is_taken)
     if script is None and seat is not None:
         script = tg.Script()  # the prompt serves every person at the keyboard, not one seat
-    is_alone = (
+    needs_default_opponent = (
         script is None
-        and count is None
+        and seat_count is None
         and [each_seat.agent for each_seat in requested_seats] in ([], [HUMAN])
     )
     with ExitStack() as resources:
-        journal, earlier_events = None, 0
-        if latest or resume is not None:
+        journal, earlier_event_count = None, 0
+        if continue_latest or resume is not None:
             header_options = {"--seed": seed, "--stack": stack, "--tag": tags}
             _refuse_changes(header_options | {"rule options": rule_options.are_given or None})
             resume = saved_games.latest(game, unfinished=True) if resume is None else resume
             with reading(resume):
                 if out is None or (resume != STANDARD_STREAM and is_same_file(resume, out)):
                     journal, out = resources.enter_context(_resume_in_place(resume)), resume
-                    current_game, earlier_events = journal.game, journal.written
+                    current_game, earlier_event_count = journal.game, journal.written
                 else:
                     saved = tg.read_game(source_of(resume))
-                    current_game, earlier_events = saved.game, len(saved.lines)
+                    current_game, earlier_event_count = saved.game, len(saved.lines)
             is_other_game = game not in {None, current_game.game}
-            is_other_count = count not in {None, len(current_game.players)}
+            is_other_count = seat_count not in {None, len(current_game.players)}
             _refuse_changes({"GAME": is_other_game or None, "--seats": is_other_count or None})
             seats = seating.resumed_seats(current_game, requested_seats)
             if at is not None:
-                _check_at(current_game, at.strip())
+                _check_checkpoint(current_game, at.strip())
         else:
-            if is_alone and game is not None and not again:
+            if needs_default_opponent and game is not None and not again:
                 requested_seats = [
                     *(requested_seats or [seating.Seat(None, HUMAN)]),
                     seating.Seat(None, "greedy"),
                 ]
                 output.note(_DEFAULT_OPPONENT_NOTE)
-            game, seats, earlier_rules = _new_game_setup(game, requested_seats, count, again)
+            game, seats, earlier_rules = _new_game_setup(game, requested_seats, seat_count, again)
             current_game = tg.new_game(
                 game,
                 players=[each_seat.name or "" for each_seat in seats],
@@ -188,39 +185,41 @@ def command(
             out,
             force,
         )
-        playing.play(current_game, seats, play_options, journal, earlier_events)
+        playing.play(current_game, seats, play_options, journal, earlier_event_count)
 
 
-def _check_one_start(resume: str | None, latest: bool, again: bool, at: str | None) -> None:
-    if latest + again + (resume is not None) > 1:
+def _check_start_options(
+    resume: str | None, continue_latest: bool, again: bool, at: str | None
+) -> None:
+    if continue_latest + again + (resume is not None) > 1:
         raise tg.InvalidArgument("give only one of --resume FILE, --continue and --again")
-    if at is not None and not latest and resume is None:
+    if at is not None and not continue_latest and resume is None:
         raise tg.InvalidArgument("--at is for a game under way; give --resume FILE")
 
 
 def _new_game_setup(
-    game: str | None, requested_seats: list[seating.Seat], count: int | None, again: bool
+    game: str | None, requested_seats: list[seating.Seat], seat_count: int | None, again: bool
 ) -> tuple[str, list[seating.Seat], tg.Rules | None]:
     if again:
-        last = tg.load(saved_games.latest(game, unfinished=False))
-        if count not in {None, len(last.players)}:
+        last_game = tg.load(saved_games.latest(game, unfinished=False))
+        if seat_count not in {None, len(last_game.players)}:
             raise tg.InvalidArgument("a rematch has the same players; leave out --seats")
-        if requested_seats and {"py", "exec"}.isdisjoint(last.agents or ()):
+        if requested_seats and {"py", "exec"}.isdisjoint(last_game.agents or ()):
             raise tg.InvalidArgument("a rematch has the same players; leave out -p and --vs")
-        return last.game, seating.resumed_seats(last, requested_seats), last.rules
+        return last_game.game, seating.resumed_seats(last_game, requested_seats), last_game.rules
     if game is None:
         raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume one")
-    return game, seating.new_seats(game, requested_seats, count), None
+    return game, seating.new_seats(game, requested_seats, seat_count), None
 
 
-def _check_at(game: tg.Game, checkpoint: str) -> None:
+def _check_checkpoint(game: tg.Game, checkpoint: str) -> None:
     try:
         game.check_at(checkpoint)
     except tg.IllegalAction as error:
         if error.reason == "stale":
             raise
-        wanted = "the checkpoint that --json prints"
-        raise tg.InvalidArgument(f"--at takes {wanted}, not {quote(checkpoint)}") from None
+        expected = "the checkpoint that --json prints"
+        raise tg.InvalidArgument(f"--at takes {expected}, not {quote(checkpoint)}") from None
 
 
 def _resume_in_place(path: str) -> tg.Journal:

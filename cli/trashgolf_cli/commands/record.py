@@ -1,4 +1,4 @@
-"""`trashgolf record`."""
+"""The `record` command, which turns notes on a game with real cards into a replay."""
 
 from contextlib import ExitStack
 from typing import Annotated
@@ -18,8 +18,8 @@ from trashgolf_cli.paths import (
     is_same_file,
     source_of,
 )
-from trashgolf_cli.plugins import program
-from trashgolf_cli.scripts import script_of
+from trashgolf_cli.plugins import command_prefix
+from trashgolf_cli.scripts import read_script
 from trashgolf_cli.terminal.note_taking import take_notes
 from trashgolf_cli.terminal.scorecard import game_scorecard
 from trashgolf_cli.terminal.screen import Screen
@@ -71,7 +71,7 @@ def command(
         )
     output.reserve_stdout(out)
     check_not_an_input(out, [*inputs, STANDARD_STREAM])
-    script = script_of(move_files or (), moves, STANDARD_STREAM in {*inputs, resume})
+    script = read_script(move_files or (), moves, STANDARD_STREAM in {*inputs, resume})
     with ExitStack() as resources:
         check_output_path(out, force or is_in_place)
         if out != STANDARD_STREAM:
@@ -100,7 +100,7 @@ def command(
 def _record(
     recorder: tg.Recorder, script: tg.Script | None, out: str, overwrite: bool, is_in_place: bool
 ) -> None:
-    """A file is kept up to date at the prompt, and written however a script ends."""
+    """Take the notes, and save them after each one at the prompt, or when a script stops."""
     is_stream = out == STANDARD_STREAM or is_device(out)
     initial_replay = recorder.dumps()
     saved_replay = initial_replay if is_in_place else None
@@ -110,7 +110,7 @@ def _record(
         replay = recorder.dumps()
         if out == STANDARD_STREAM:
             output.claim_stdout().write(replay)
-        elif replay != saved_replay:  # so that only a note rewrites a file of an older format
+        elif replay != saved_replay:  # a file in an older format stays until a note is added
             with deferred(), replacing(out, overwrite) as file:
                 file.write(replay)
             overwrite, saved_replay = True, replay
@@ -121,7 +121,7 @@ def _record(
         else:
             _read_notes(recorder, script)
     except BaseException:
-        if recorder.dumps() != initial_replay:  # a refused first note must not cost an older file
+        if recorder.dumps() != initial_replay:  # keep an older file if no note was added
             save()
         raise
     save()
@@ -143,25 +143,25 @@ def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
     if as_json:
         output.print_json(game.summary(game.player))
         return
-    screen = Screen(output.results())
-    screen.lines(game_scorecard(game, screen.width))
+    screen = Screen(output.result_stream())
+    screen.print_lines(game_scorecard(game, screen.width))
     if game.needed:
         output.note(f"Name them in the order of their slots, as in: {_example_reveal(game)}")
     if out != STANDARD_STREAM and not is_device(out):
         next_step = (
-            f"To go on: {program()} record --resume"
+            f"To go on: {command_prefix()} record --resume"
             if recorder.awaited
-            else f"To review it: {program()} analyze"
+            else f"To review it: {command_prefix()} analyze"
         )
         output.note(printable(f"{next_step} {shell_word(out)}"))
 
 
 def _example_reveal(game: tg.Game) -> str:
-    """The whole layout if other slots were turned up, as a shorter list could mean those."""
+    """An example of the next reveal. It lists the whole layout if fewer cards are ambiguous."""
     seat, slots = next(iter(game.needed.items()))
     reveals = (e for e in reversed(game.events) if e.type == "reveal" and e.player == seat)
-    turned_up = next(reveals, None)
-    is_unambiguous = not turned_up or set(slots) <= set(turned_up.slots)
+    last_reveal = next(reveals, None)
+    is_unambiguous = not last_reveal or set(slots) <= set(last_reveal.slots)
     layout = range(1, len(game.view(None).layouts[seat]) + 1)
     cards = ("CARD" if slot in slots else "?" for slot in (slots if is_unambiguous else layout))
     return f"{printable(game.players[seat])}: reveal {' '.join(cards)}"

@@ -1,4 +1,4 @@
-"""`trashgolf replay`."""
+"""The `replay` command, which shows a saved game as text, JSON, notes or a web page."""
 
 from collections import deque
 from itertools import accumulate, takewhile
@@ -8,10 +8,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import (
-    listed,
-    record_line,
-)
+from trashgolf._util import listed, record_line
 from trashgolf_cli import options, output
 from trashgolf_cli.paths import (
     STANDARD_STREAM,
@@ -44,10 +41,10 @@ def command(
     at: Annotated[
         int | None, typer.Option(metavar="N", help="Show the table after N actions.")
     ] = None,
-    seat: options.SeatShown = None,
+    seat: options.ViewpointSeat = None,
     index: options.Index = None,
     reveal: options.Reveal = False,
-    pages: Annotated[
+    html_paths: Annotated[
         list[str] | None,
         typer.Option("--html", metavar="OUT", help="Write a viewer that works offline."),
     ] = None,
@@ -72,7 +69,7 @@ def command(
       trashgolf replay game.jsonl --seat 1 --json > seat-1.log
       trashgolf replay game.jsonl --at 12 --json > branch.jsonl
     """
-    html = options.single_path("--html", pages)
+    html = options.single_path("--html", html_paths)
     values = {"--seat": seat, "--round": round_number, "--at": at, "--html": html}
     flags = {"--reveal": reveal, "--json": as_json, "--step": step, "--notes": notes}
     options_used = {name for name, value in values.items() if value is not None}
@@ -116,7 +113,7 @@ def _check_range(option: str, value: int | None, low: int, high: int) -> None:
 def _print_records(
     saved: tg.SavedGame, viewpoint: tg.Viewpoint | None, round_number: int | None, at: int | None
 ) -> None:
-    """The seat log of `viewpoint`, or with None a copy of what was read."""
+    """Print the seat log of `viewpoint`, or a copy of the file if `viewpoint` is None."""
     game = saved.game if at is None else saved.game.at(at)
     if isinstance(saved, tg.SeatLog):
         log = b"".join(map(record_line, saved.records[: len(game.events) + 1]))
@@ -146,7 +143,7 @@ def _narrate(
     round_number: int | None,
     at: int | None,
 ) -> None:
-    screen, game, seat = Screen(output.results()), saved.game, viewpoint.seat
+    screen, game, seat = Screen(output.result_stream()), saved.game, viewpoint.seat
     events = (game if step or at is None else game.at(at)).events
     frames = render.FrameBuilder(game, viewpoint).frames(events)
     if round_number is not None:
@@ -155,13 +152,13 @@ def _narrate(
     if step:
         step_through(screen, list(frames), seat, start=at or 0)
         return
-    screen.wrapped(render.opening_line(game.game, game.rules))
+    screen.print_wrapped(render.opening_line(game.game, game.rules))
     if caveat := render.caveat(saved.report, with_stack):
-        screen.wrapped(f"note: {caveat}")
+        screen.print_wrapped(f"note: {caveat}")
     for frame in frames if at is None else deque(frames, maxlen=1):
         screen.narrate(frame.records, game.players)
         if at is not None or frame.phase in {"start", "over"} or frame.kind == "deal":
-            screen.table(frame.scene, seat)
-        screen.working(game.players, frame.working)
+            screen.print_table(frame.scene, seat)
+        screen.print_working(game.players, frame.working)
     if at is None and round_number is None:
-        screen.lines(game_scorecard(game, screen.width))
+        screen.print_lines(game_scorecard(game, screen.width))

@@ -1,4 +1,4 @@
-"""`trashgolf rules`."""
+"""The `rules` command, which explains a game and lists its options."""
 
 from typing import Annotated
 
@@ -31,13 +31,13 @@ def command(
       trashgolf rules garbage -n 5 --json
     """
     rule_options = options.RuleOptions(preset, rules_file, rule, house)
-    screen = Screen(output.results())
+    screen = Screen(output.result_stream())
     if game is None:
         if as_json or rule_options.are_given:
             raise tg.InvalidArgument("name the game whose rules you want: golf, trash or garbage")
         for name in tg.GAMES:
-            screen.wrapped(f"{name:9}{render.SUMMARIES[name]}", hanging=9)
-        screen.lines(["", "'trashgolf rules GAME' tells how to play one."])
+            screen.print_wrapped(f"{name:9}{render.SUMMARIES[name]}", hanging=9)
+        screen.print_lines(["", "'trashgolf rules GAME' tells how to play one."])
         return
     game = options.game_name(game)
     rules = tg.make_rules(game, rule_options.layers(game), players=seats)
@@ -45,22 +45,22 @@ def command(
         output.print_json(rules.to_dict())
         return
     for paragraph in (render.opening_line(game, rules), *render.rulebook_for(rules).paragraphs):
-        screen.wrapped(paragraph)
-        screen.lines([""])
-    screen.lines(["Options, each set with -r KEY=VALUE:"])
+        screen.print_wrapped(paragraph)
+        screen.print_lines([""])
+    screen.print_lines(["Options, each set with -r KEY=VALUE:"])
     for setting, meaning in render.option_settings(game, rules):
-        screen.wrapped(f"  {setting:25} {meaning}", hanging=28)
-    screen.lines(["", 'House rules, each added with --house "NAME KEY=VALUE ...":'])
+        screen.print_wrapped(f"  {setting:25} {meaning}", hanging=28)
+    screen.print_lines(["", 'House rules, each added with --house "NAME KEY=VALUE ...":'])
     for name, sentence, settings in render.house_rule_offers(game):
         words = (
             f"{key}={'...' if value is None else value}"
-            + f" (or {', '.join(it for it in choices if it != value)})" * bool(choices)
+            + f" (or {', '.join(choice for choice in choices if choice != value)})" * bool(choices)
             for key, value, choices in settings
         )
         text = f"{sentence} Settings: {', '.join(words)}." if settings else sentence
         text = text.lstrip()
-        screen.wrapped(f"  {name:16} {text}", hanging=19)
+        screen.print_wrapped(f"  {name:16} {text}", hanging=19)
     if presets := render.preset_names(game):
-        screen.lines(["", "Presets, each chosen with --preset NAME:"])
+        screen.print_lines(["", "Presets, each chosen with --preset NAME:"])
     for name in presets:
-        screen.wrapped(f"  {name:11} {render.preset_settings(game, seats, name)}", hanging=14)
+        screen.print_wrapped(f"  {name:11} {render.preset_settings(game, seats, name)}", hanging=14)

@@ -1,4 +1,4 @@
-"""`trashgolf schema`."""
+"""The `schema` command, which prints a JSON Schema."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`trashgolf score`: replays, or cards from a real table."""
+"""The `score` command, which scores replays, score sheets, or cards from a real table."""
 
 import os
 from collections.abc import Sequence
@@ -9,16 +9,11 @@ from attrs import evolve
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import (
-    listed,
-    printable,
-    quote,
-    shell_word,
-)
+from trashgolf._util import listed, printable, quote, shell_word
 from trashgolf_cli import failures, options, output
 from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure
 from trashgolf_cli.paths import check_stdin_used_once, replay_paths, source_of
-from trashgolf_cli.plugins import program
+from trashgolf_cli.plugins import command_prefix
 from trashgolf_cli.terminal.scorecard import (
     game_scorecard,
     scorecard,
@@ -71,7 +66,7 @@ def command(
     only_standings: Annotated[
         bool, typer.Option("--standings", help="Print only the standings of the games or sheets.")
     ] = False,
-    seat: options.SeatShown = None,
+    seat: options.ViewpointSeat = None,
     reveal: options.Reveal = False,
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
@@ -104,10 +99,9 @@ def command(
         options_used := [f"--{name}" for name, value in sheet_options.items() if value]
     ):
         raise tg.InvalidArgument(f"{listed(options_used)} can be given only with --sheet")
-    if paths and (sheet := next((p for p in paths if _is_a_sheet(p)), None)):
-        command = (
-            f"{program()} score --game {shell_word(game or 'GAME')} --sheet {shell_word(sheet)}"
-        )
+    if paths and (sheet := next((p for p in paths if _is_sheet(p)), None)):
+        arguments = f"--game {shell_word(game or 'GAME')} --sheet {shell_word(sheet)}"
+        command = f"{command_prefix()} score {arguments}"
         raise Failure(
             tg.InvalidInput(printable(f"this is no replay; for a score sheet, run: {command}")),
             path=sheet,
@@ -139,7 +133,7 @@ def command(
         _score_layouts(options.game_name(game), layouts or [], rule_options, as_json)
 
 
-def _is_a_sheet(path: str) -> bool:
+def _is_sheet(path: str) -> bool:
     """Whether the file has a score sheet's extension and does not start like a replay."""
     if not path.lower().endswith(_SHEET_ENDINGS) or not os.path.isfile(path):
         return False
@@ -152,7 +146,7 @@ def _score_replays(
 ) -> None:
     if not files:
         raise failures.no_replay_found()
-    screen, standings = Screen(output.results()), tg.Standings()
+    screen, standings = Screen(output.result_stream()), tg.Standings()
     shown_count = error_count = 0
     for path in files:
         for saved in tg.read_games(source_of(path)):
@@ -176,7 +170,7 @@ def _score_replays(
     if only_standings:
         _show_standings(screen, standings, as_json)
     elif shown_count > 1 and not as_json:
-        screen.lines(standings_lines(standings, screen.width))
+        screen.print_lines(standings_lines(standings, screen.width))
     if error_count:
         raise typer.Exit(EXIT_BAD_CONTENT)
 
@@ -199,27 +193,27 @@ def _show_game(
         for note in filter(None, notes):
             output.note(f"{location}: note: {note}")
     else:
-        screen.lines([""] * (not is_first) + [f"{location}: {game.game}"])
+        screen.print_lines([""] * (not is_first) + [f"{location}: {game.game}"])
         for note in filter(None, notes):
-            screen.wrapped(f"note: {note}")
-        screen.lines(game_scorecard(game, screen.width))
+            screen.print_wrapped(f"note: {note}")
+        screen.print_lines(game_scorecard(game, screen.width))
 
 
 def _show_sheets(
     game: str, paths: list[str], scorecards: list[tg.Scorecard], only_standings: bool, as_json: bool
 ) -> None:
-    screen, standings = Screen(output.results()), tg.Standings()
+    screen, standings = Screen(output.result_stream()), tg.Standings()
     for index, (path, card) in enumerate(zip(paths, scorecards, strict=True)):
         if len(scorecards) > 1 and not as_json and not only_standings:
-            screen.lines([""] * bool(index) + [f"{printable(path)}: {game}"])
-        _warn(card, f"{printable(path)}: " if len(scorecards) > 1 else "")
+            screen.print_lines([""] * bool(index) + [f"{printable(path)}: {game}"])
+        _print_warnings(card, f"{printable(path)}: " if len(scorecards) > 1 else "")
         if not only_standings:
             _show_sheet(card, as_json)
         standings.add_scorecard(game, card)
     if only_standings:
         _show_standings(screen, standings, as_json)
     elif len(scorecards) > 1 and not as_json:
-        screen.lines(standings_lines(standings, screen.width))
+        screen.print_lines(standings_lines(standings, screen.width))
 
 
 def _show_standings(screen: Screen, standings: tg.Standings, as_json: bool) -> None:
@@ -227,7 +221,7 @@ def _show_standings(screen: Screen, standings: tg.Standings, as_json: bool) -> N
         output.print_json(standings.to_dict())
     else:
         lines = standings_lines(standings, screen.width)
-        screen.lines(
+        screen.print_lines(
             lines[1:] if standings.games else ["No game counts for the standings.", *lines]
         )
 
@@ -238,43 +232,47 @@ def _show_sheet(card: tg.Scorecard, as_json: bool) -> None:
         keys = ("players", "scores", "totals", "winners", "over")
         output.print_json({key: fields[key] for key in keys})
         return
-    screen, names = Screen(output.results()), [printable(name) for name in card.players]
-    screen.lines([f"Read as {card.reading}. The players are {listed(names)}."])
+    screen, names = Screen(output.result_stream()), [printable(name) for name in card.players]
+    screen.print_lines([f"Read as {card.reading}. The players are {listed(names)}."])
     for number, working in enumerate(card.working, 1):
         if any(working):
-            screen.lines([f"Round {number}", *working_lines(card.players, working, screen.width)])
-    screen.lines(["", *scorecard(card.players, card.scores, card.totals, screen.width)])
+            screen.print_lines(
+                [f"Round {number}", *working_lines(card.players, working, screen.width)]
+            )
+    screen.print_lines(["", *scorecard(card.players, card.scores, card.totals, screen.width)])
     if not card.leaders:
-        screen.wrapped("Nobody played every round, so nobody wins.")
+        screen.print_wrapped("Nobody played every round, so nobody wins.")
     elif card.over:
-        screen.wrapped(render.winners_sentence(card.players, card.winners))
+        screen.print_wrapped(render.winners_sentence(card.players, card.winners))
     else:
         leaders = listed(names[seat] for seat in card.leaders)
         verb = "leads" if len(card.leaders) == 1 else "lead"
-        screen.wrapped(f"{leaders} {verb} after {len(card.scores)} of {card.rules.rounds} rounds.")
+        screen.print_wrapped(
+            f"{leaders} {verb} after {len(card.scores)} of {card.rules.rounds} rounds."
+        )
 
 
 def _score_layouts(
-    game: str, layouts: list[str], rules: options.RuleOptions, as_json: bool
+    game: str, layouts: list[str], rule_options: options.RuleOptions, as_json: bool
 ) -> None:
-    layers = rules.layers(game)
+    layers = rule_options.layers(game)
     try:
         card = tg.score_round(game, layouts, rules=layers)
     except tg.InvalidInput as error:
         location = f"--layout {quote(layouts[(error.line or 1) - 1])}"
         raise Failure(tg.InvalidInput(error.message), path=location) from None
-    _warn(card)
+    _print_warnings(card)
     if as_json:
         output.print_json(
             {"players": card.players, "scores": card.scores[0], "winners": card.winners}
         )
         return
-    screen = Screen(output.results())
-    screen.lines(working_lines(card.players, card.working[0], screen.width))
+    screen = Screen(output.result_stream())
+    screen.print_lines(working_lines(card.players, card.working[0], screen.width))
     if len(card.players) > 1:
-        screen.wrapped(render.winners_sentence(card.players, card.winners))
+        screen.print_wrapped(render.winners_sentence(card.players, card.winners))
 
 
-def _warn(card: tg.Scorecard, location: str = "") -> None:
+def _print_warnings(card: tg.Scorecard, location: str = "") -> None:
     for warning in card.warnings:
         output.warn(location + warning)

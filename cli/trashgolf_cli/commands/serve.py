@@ -1,4 +1,4 @@
-"""`trashgolf serve`: the card table in a browser."""
+"""The `serve` command, which runs the server for playing in a browser."""
 
 import sys
 from io import StringIO
@@ -70,8 +70,8 @@ def _announce(server: tg.Server, lan: bool) -> None:
 
 
 def _print_qr_code(url: str) -> None:
-    """Its colours are set, as on a light background the code would come out inverted."""
-    import segno  # noqa: PLC0415 - an extra, which the server has found
+    """Print the code in fixed colours, since it would be inverted on a light background."""
+    import segno  # noqa: PLC0415 - optional; the server has checked that it is installed
 
     segno.make_qr(url).terminal(code := StringIO(), compact=True, border=2)
     for line in code.getvalue().splitlines():

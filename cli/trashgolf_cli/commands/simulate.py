@@ -1,4 +1,4 @@
-"""`trashgolf simulate`."""
+"""The `simulate` command, which plays many games between bots and compares them."""
 
 from functools import partial
 from typing import Annotated
@@ -13,7 +13,7 @@ from trashgolf_cli.terminal.columns import aligned
 from trashgolf_cli.terminal.screen import Screen
 from trashgolf_cli.tournaments import Outputs, Tournament, format_estimate
 
-_SPRT_CAP = 100_000  # most tests need more games than the usual default
+_SPRT_MAX_GAMES = 100_000  # most tests need more games than the usual default
 
 
 def command(
@@ -30,7 +30,7 @@ def command(
         typer.Option(
             metavar="MARGIN",
             help="Test whether the first of two bots gains MARGIN points a round, or nothing. "
-            f"Exits 0 only if it is better. --games is then a cap, by default {_SPRT_CAP}.",
+            f"Exits 0 only if it is better. --games is then a cap, by default {_SPRT_MAX_GAMES}.",
         ),
     ] = None,
     seed: tournaments.Seed = None,
@@ -73,7 +73,7 @@ def command(
     rules = tg.make_rules(game, *layers, players=len(seats))
     source = context.get_parameter_source("games")
     if sprt is not None and source and source.name == "DEFAULT":
-        games = _SPRT_CAP
+        games = _SPRT_MAX_GAMES
     play = partial(
         tg.simulate,
         game,
@@ -89,41 +89,44 @@ def command(
     tournament = Tournament(
         game, rules, seats, rules_file, jobs, scheduler, outputs, sprt is not None
     )
-    result = tournament.run(play, _show)
+    result = tournament.run(play, _show_simulation)
     if result.sprt and result.sprt.decision == "undecided":
         output.warn("the games ran out before the test knew; raise --games")
     if result.sprt and result.sprt.decision != "better":
         raise typer.Exit(failures.EXIT_BAD_CONTENT)
 
 
-def _show(screen: Screen, result: tg.Simulation) -> None:
+def _show_simulation(screen: Screen, result: tg.Simulation) -> None:
     rows = [["", "wins %", "points a round", "margin"]]
-    rows += [_row(entrant.name, entrant) for entrant in result.entrants]
-    rows += [[""] * 4, *(_row(f"seat {index}", seat) for index, seat in enumerate(result.seats))]
-    screen.wrapped(tournaments.heading(result))
-    screen.lines(["", *aligned(rows, screen.width), ""])
+    rows += [_table_row(entrant.name, entrant) for entrant in result.entrants]
+    rows += [
+        [""] * 4,
+        *(_table_row(f"seat {index}", seat) for index, seat in enumerate(result.seats)),
+    ]
+    screen.print_wrapped(tournaments.heading(result))
+    screen.print_lines(["", *aligned(rows, screen.width), ""])
     if result.game_rounds.mean is not None:
         rounds, actions = (
             format_estimate(result.game_rounds, ".2f"),
             format_estimate(result.game_actions, ".1f"),
         )
-        screen.wrapped(f"A game lasts {rounds} rounds, or {actions} actions.")
+        screen.print_wrapped(f"A game lasts {rounds} rounds, or {actions} actions.")
     times = [
         f"{printable(entrant.name)} {1000 * entrant.seconds_per_choice:,.2f} ms"
         for entrant in result.entrants
         if entrant.seconds_per_choice is not None
     ]
     if times:
-        screen.wrapped(f"Mean thinking time for a choice: {', '.join(times)}.")
+        screen.print_wrapped(f"Mean thinking time for a choice: {', '.join(times)}.")
     if test := result.sprt:
-        screen.wrapped(
+        screen.print_wrapped(
             f"Sequential test: {test.decision}, with llr {test.llr:+.2f} and bounds "
             f"{test.lower:+.2f} and {test.upper:+.2f}."
         )
-    screen.wrapped(result.verdict)
+    screen.print_wrapped(result.verdict)
 
 
-def _row(name: str, standing: tg.Standing) -> list[str]:
+def _table_row(name: str, standing: tg.Standing) -> list[str]:
     return [
         name,
         format_estimate(standing.win_rate, ".1f", scale=100, as_range=True),

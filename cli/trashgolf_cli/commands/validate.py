@@ -1,4 +1,4 @@
-"""`trashgolf validate`."""
+"""The `validate` command, which verifies replays."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,10 +9,7 @@ from attrs import evolve
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import (
-    counted,
-    printable,
-)
+from trashgolf._util import counted, printable
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure, no_replay_found
 from trashgolf_cli.paths import check_stdin_used_once, replay_paths, source_of
@@ -75,8 +72,10 @@ def command(
     requirements = {"game": game, "seed": seed, "commit": commit, "rules": rules}
     flags = {"no_stack": no_stack, "played_out": played_out}
     statuses: Counter[str] = Counter()
-    notes = _Notes(show_rule_notes=rules is None)
-    for index, report in _reports(files, digests, seat_logs or [], jobs, requirements | flags):
+    notes = _NotePrinter(show_rule_notes=rules is None)
+    for index, report in _validate_files(
+        files, digests, seat_logs or [], jobs, requirements | flags
+    ):
         lacks_house_rule = report.error and report.error.code == "house_rule"
         statuses[_NOT_CHECKED if lacks_house_rule else report.status] += 1
         path = printable(files[index])
@@ -99,8 +98,8 @@ def command(
         raise typer.Exit(EXIT_BAD_CONTENT)
 
 
-class _Notes:
-    """Prints every note on a stack, but only the first few on rules, which a league repeats."""
+class _NotePrinter:
+    """Prints the notes on games. Only the first few about rules are shown, as they often repeat."""
 
     def __init__(self, show_rule_notes: bool) -> None:
         self._show_rule_notes = show_rule_notes
@@ -121,19 +120,19 @@ class _Notes:
             output.print_result(f"note: {hidden_count:,} more with rules that are not the defaults")
 
 
-def _reports(
+def _validate_files(
     files: list[str],
     digests: list[str] | None,
-    logs: list[str],
+    seat_logs: list[str],
     jobs: int,
     requirements: dict[str, Any],
 ) -> Iterator[tuple[int, tg.Report]]:
-    if not digests and not logs:
+    if not digests and not seat_logs:
         return tg.validate_each(map(source_of, files), jobs=jobs, **requirements)
     if len(files) != 1:
         raise tg.InvalidArgument(f"--digest and --seat-log check one file, not {len(files)}")
-    replay_paths(logs)
-    source, sources = source_of(files[0]), map(source_of, logs)
+    replay_paths(seat_logs)
+    source, sources = source_of(files[0]), map(source_of, seat_logs)
     reports = tg.iter_validate(source, digest=digests, seat_logs=sources, **requirements)
     return ((0, report) for report in reports)
 

@@ -1,1 +1,1 @@
-"""What is drawn in a terminal, and what is typed at its prompt."""
+"""Drawing in a terminal, and reading what is typed at its prompt."""

@@ -1,4 +1,4 @@
-"""A hint as lines of text."""
+"""Formatting a hint as lines of text."""
 
 import trashgolf as tg
 from trashgolf import render
@@ -7,11 +7,11 @@ _ALTERNATIVES_SHOWN = 3
 
 
 def ranked_moves(hint: tg.Hint) -> list[tg.Action]:
-    """The advised move, and then the others: by chance where that clearly differs, else by lead."""
-    enough = max(hint.win_chances.values()) - hint.win_noise
+    """The advised move, then the others by chance of winning, and by lead if that is too close."""
+    chance_cap = max(hint.win_chances.values()) - hint.win_noise
 
     def rank(move: tg.Action) -> tuple[bool, float, float]:
-        return move == hint.action, min(hint.win_chances[move], enough), hint.values[move]
+        return move == hint.action, min(hint.win_chances[move], chance_cap), hint.values[move]
 
     return sorted(hint.values, key=rank, reverse=True)
 
@@ -19,7 +19,7 @@ def ranked_moves(hint: tg.Hint) -> list[tg.Action]:
 def hint_lines(view: tg.View) -> list[str]:
     hint = tg.hint(view)
     alternatives = [
-        f"{render.move_in_words(view, move)} ({_difference(hint, move)})"
+        f"{render.move_in_words(view, move)} ({_describe_difference(hint, move)})"
         for move in ranked_moves(hint)[1 : 1 + _ALTERNATIVES_SHOWN]
     ]
     return [
@@ -31,7 +31,7 @@ def hint_lines(view: tg.View) -> list[str]:
     ]
 
 
-def _difference(hint: tg.Hint, move: tg.Action) -> str:
+def _describe_difference(hint: tg.Hint, move: tg.Action) -> str:
     points = hint.values[hint.action] - hint.values[move]
     if points < 0.005 and hint.win_chances[move] < hint.win_chances[hint.action]:
         return f"chance {render.percent(hint.win_chances[move])}"

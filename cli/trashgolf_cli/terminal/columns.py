@@ -1,4 +1,4 @@
-"""Text in columns, measured in terminal cells so that wide characters line up."""
+"""Laying out text in columns, measured in terminal cells so that wide characters line up."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from trashgolf._util import printable
 
 GAP = 2
-_NARROWEST_NAME = 8
+_MIN_NAME_WIDTH = 8
 
 
 def clipped(text: str, width: int) -> str:
@@ -22,7 +22,7 @@ def padded(text: str, width: int, right: bool = False) -> str:
 
 
 def wrap(text: str, width: int, hanging: int = 0) -> list[str]:
-    """Lines broken at spaces; `hanging` indents all but the first. textwrap counts characters."""
+    """Wrap at spaces, counting cells (unlike `textwrap`). `hanging` indents the later lines."""
     lines = [""]
     for space, word in re.findall(r"( *)([^ ]+)", text):
         for index, piece in enumerate(chop_cells(word, max(width - hanging, 2))):
@@ -34,11 +34,11 @@ def wrap(text: str, width: int, hanging: int = 0) -> list[str]:
 
 
 def aligned(rows: Sequence[Sequence[str]], width: int) -> list[str]:
-    """The first column to the left and the rest to the right, in blocks if they do not fit."""
+    """Format a table, with only its first column aligned left. A wide one is split into blocks."""
     columns = [[printable(cell) for cell in column] for column in zip(*rows, strict=True)]
     widths = [max(map(cell_len, column)) for column in columns]
-    room = width - sum(widths[1:]) - GAP * (len(columns) - 1)
-    first_width = min(widths[0], max(room, _NARROWEST_NAME))
+    available_width = width - sum(widths[1:]) - GAP * (len(columns) - 1)
+    first_width = min(widths[0], max(available_width, _MIN_NAME_WIDTH))
     labels = [padded(clipped(cell, first_width), first_width) for cell in columns[0]]
     blocks = [labels[:]]
     for column, column_width in zip(columns[1:], widths[1:], strict=True):

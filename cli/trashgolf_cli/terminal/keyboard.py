@@ -1,4 +1,4 @@
-"""Single key presses from a terminal."""
+"""Reading single key presses from a terminal."""
 
 import sys
 from collections.abc import Callable
@@ -16,7 +16,7 @@ def read_keys(on_key: Callable[[str], bool], when_idle: Callable[[], None]) -> N
     bindings = KeyBindings()
 
     @bindings.add("<any>")
-    def pressed(event: KeyPressEvent) -> None:
+    def handle_key(event: KeyPressEvent) -> None:
         key = event.key_sequence[0].key
         if key == "c-z":
             event.app.suspend_to_background()
@@ -33,7 +33,7 @@ def read_keys(on_key: Callable[[str], bool], when_idle: Callable[[], None]) -> N
 
 
 def flush_input() -> None:
-    """Throw away what was typed before the question, which may have been meant for another."""
+    """Discard anything typed ahead, since it may have been the answer to an earlier question."""
     if not is_terminal(sys.stdin):
         return
     if sys.platform == "win32":

@@ -11,10 +11,7 @@ import attrs
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import (
-    is_terminal,
-    listed,
-)
+from trashgolf._util import is_terminal, listed
 
 UNKNOWN = "??"
 
@@ -24,7 +21,7 @@ _SHORT_SLOT = re.compile(r"([pf]?) ?([0-9]{1,9})")
 
 
 def read_line(prompt: str, completions: Sequence[str]) -> str | None:
-    """A line in lower case with single spaces, or None at the end of input."""
+    """Read a line, in lower case with single spaces. Return None at the end of input."""
     prompt = prompt.encode(sys.stderr.encoding, "backslashreplace").decode(sys.stderr.encoding)
     try:
         if is_terminal(sys.stdout) and is_terminal(sys.stderr):
@@ -56,13 +53,15 @@ def _complete_with(words: Sequence[str]) -> None:
         readline.set_completer(complete)
 
 
-def expand_shortcut(typed: str, view: tg.View | None) -> str:
-    """The word or move that a short key stands for. A bare number is the slot move on offer."""
-    if slot := _SHORT_SLOT.fullmatch(typed):
-        offered = [action.kind for action in view.legal if action.slot] if view else []
-        by_key = {"p": "place", "f": "flip"}
-        return f"{by_key.get(slot[1]) or next(iter(offered), 'place')} {slot[2]}"
-    return _SHORT_KEYS.get(typed, typed)
+def expand_shortcut(text: str, view: tg.View | None) -> str:
+    """Expand a short key to its command or move. A bare number is the legal move for that slot."""
+    if slot_match := _SHORT_SLOT.fullmatch(text):
+        legal_kinds = [action.kind for action in view.legal if action.slot] if view else []
+        kinds_by_key = {"p": "place", "f": "flip"}
+        return (
+            f"{kinds_by_key.get(slot_match[1]) or next(iter(legal_kinds), 'place')} {slot_match[2]}"
+        )
+    return _SHORT_KEYS.get(text, text)
 
 
 def with_card_labels(sentence: str, symbols: bool) -> str:
@@ -72,9 +71,9 @@ def with_card_labels(sentence: str, symbols: bool) -> str:
     )
 
 
-def typo_suggestion(typed: str, words: Sequence[str]) -> str:
+def typo_suggestion(text: str, words: Sequence[str]) -> str:
     """A question that names the word which a typo is close to, or nothing."""
-    matches = get_close_matches(typed, words, 1)
+    matches = get_close_matches(text, words, 1)
     return f" Did you mean {matches[0]}?" if matches else ""
 
 
@@ -83,8 +82,8 @@ def describe_moves(view: tg.View, symbols: bool, is_manual: bool = False) -> str
     traits = render.traits(view.rules)
     if is_manual and traits.ranked_slots:  # listing only the legal moves would give the answer
         view = attrs.evolve(view, legal=_possible_trash_moves(view))
-    held = _label(view.held, symbols) if view.held else ""
-    slots = _ranges([action.slot for action in view.legal if action.slot])
+    held = _card_text(view.held, symbols) if view.held else ""
+    slots = _format_numbers([action.slot for action in view.legal if action.slot])
     if view.phase == "opening":
         face_up_count = sum(card is not None for card in view.layouts[view.seat])
         flips_left = f"{traits.flips - face_up_count}{' more' * bool(face_up_count)}"
@@ -93,7 +92,7 @@ def describe_moves(view: tg.View, symbols: bool, is_manual: bool = False) -> str
     if "draw" in view.legal:
         choices.append("draw from the stock [d]")
     if "take" in view.legal:
-        choices.append(f"take {_label(view.discard[-1], symbols)} [t]")
+        choices.append(f"take {_card_text(view.discard[-1], symbols)} [t]")
     if slots:
         choices.append(f"place {held} in a slot [{slots}]" if held else f"flip a card [{slots}]")
     if "discard" in view.legal:
@@ -107,12 +106,12 @@ def describe_moves(view: tg.View, symbols: bool, is_manual: bool = False) -> str
     return f"{_going_out_warning(view)}{sentence[0].upper()}{sentence[1:]}."
 
 
-def _label(card: str, symbols: bool) -> str:
+def _card_text(card: str, symbols: bool) -> str:
     return "the card" if card == UNKNOWN else render.card_label(card, symbols)
 
 
 def _possible_trash_moves(view: tg.View) -> tuple[tg.Action, ...]:
-    """The moves that might be legal, to someone who does not look at the ranks."""
+    """The moves that could be legal if the cards' ranks are ignored."""
     places = [f"place {slot}" for slot in range(1, len(view.layouts[view.seat]) + 1)]
     moves = [*places, "discard"] if view.held else ["draw", *["take"] * bool(view.discard)]
     return tuple(map(tg.Action, moves))
@@ -137,7 +136,7 @@ def _going_out_warning(view: tg.View) -> str:
     return ""
 
 
-def _ranges(numbers: Sequence[int]) -> str:
+def _format_numbers(numbers: Sequence[int]) -> str:
     if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
         return f"{numbers[0]}-{numbers[-1]}"
     return " ".join(map(str, numbers))

@@ -1,4 +1,4 @@
-"""`record` at the prompt: it draws the table, and asks for each move and each card."""
+"""The interactive prompt of `record`, which draws the table and asks for each move and card."""
 
 import re
 import sys
@@ -19,9 +19,9 @@ _HELP = (
     "A card is K, 10, 7h or joker, and ? is one that you did not see or do not remember. "
     f"Or type {listed(_COMMANDS, 'or')}."
 )
-_KEY = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")
+_SHORTCUT = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")
 _BARE_MOVE = re.compile(r"(?:.*: *)?(?:draw|take|(?:place|flip) *[0-9]+)")
-# These are told in words, since the table does not show them well.
+# These are narrated, since the table does not show them well.
 _NARRATED_EVENTS = {"out", "skip", "reshuffle", "stop", "forfeit"}
 
 
@@ -35,7 +35,7 @@ class _QuestionCancelled(Exception):
 
 def take_notes(recorder: tg.Recorder, save: Callable[[], object]) -> None:
     screen = Screen(sys.stderr)
-    screen.wrapped(_HELP)
+    screen.print_wrapped(_HELP)
     taker = _NoteTaker(recorder, screen)
     while True:
         try:
@@ -53,7 +53,7 @@ class _NoteTaker:
     def __init__(self, recorder: tg.Recorder, screen: Screen) -> None:
         self._recorder, self._screen = recorder, screen
         self._narrated_count = len(recorder.game.events)
-        self._events_at_last_table: int | None = None  # the events that the last picture showed
+        self._events_at_last_table: int | None = None  # None until the table is drawn
         self._queued_moves: deque[str] = deque()  # the rest of a line with several moves
 
     def ask(self) -> None:
@@ -75,12 +75,12 @@ class _NoteTaker:
             self._ask_move(game, seat)
 
     def _ask_at_the_end(self, game: tg.Game) -> None:
-        """Without this question, a mistake in the last answer could not be taken back."""
+        """Ask before finishing, so that a mistake in the last answer can still be undone."""
         self._queued_moves.clear()
         noun = "hole" if game.game == "golf" else "round"
         can_go_on = game.outcome is not None and game.outcome.reason == "rounds"
-        another = f", play another {noun} [a]" * can_go_on
-        answer = self._read_answer(f"The game is over. Finish [Enter]{another}, or undo.", "record")
+        offer = f", play another {noun} [a]" * can_go_on
+        answer = self._read_answer(f"The game is over. Finish [Enter]{offer}, or undo.", "record")
         if answer in {"", "y", "yes"}:
             raise _Quit
         if can_go_on and answer in {"a", "another", f"another {noun}"}:
@@ -104,12 +104,12 @@ class _NoteTaker:
             f"The score needs {render.cards_needed(game.players, {seat: slots})}. "
             f"Name {'them in that order' if len(slots) > 1 else 'it'}, or else {exit_command}."
         )
-        self._ask_cards("reveal", question, seat, complete=whole_layout)
+        self._ask_cards("reveal", question, seat, pad_cards=whole_layout)
 
     def report_error(self, error: tg.TrashgolfError) -> None:
         self._queued_moves.clear()
         cause = re.sub(r'(?<=")seat[0-9]+: ', "", error.message.partition("; legal now")[0])
-        self._screen.wrapped(f"{cause[0].upper()}{cause[1:]}.", style="yellow")
+        self._screen.print_wrapped(f"{cause[0].upper()}{cause[1:]}.", style="yellow")
 
     def _ask_move(self, game: tg.Game, seat: int) -> None:
         view, name = game.view(seat), printable(game.players[seat])
@@ -117,16 +117,16 @@ class _NoteTaker:
             move = view.legal[0]
             forced_text = f"{name} must {render.move_in_words(view, move)}."
             if self._try_add(_with_seat(seat, move)):
-                self._screen.wrapped(forced_text)
+                self._screen.print_wrapped(forced_text)
                 return
             if not view.held:
                 self._show_turn(game, view)
-            self._ask_cards(move, f"{forced_text} {_which_card(move)}", seat)
+            self._ask_cards(move, f"{forced_text} {_card_question(move)}", seat)
             return
         if not self._queued_moves:
             self._show_turn(game, view)
             self._queued_moves += _split_moves(
-                self._read_answer(describe_moves(view, self._screen.symbols), name, view)
+                self._read_answer(describe_moves(view, self._screen.use_symbols), name, view)
             )
         if self._queued_moves:
             note = _as_note(self._queued_moves.popleft(), view)
@@ -134,10 +134,10 @@ class _NoteTaker:
                 question = f"Which card did {name} lay down?"
                 self._ask_cards("card", question, has_pending_move=True)
             if not self._try_add(_with_seat(seat, note)):
-                self._ask_cards(note, _which_card(note), seat, has_pending_move=True)
+                self._ask_cards(note, _card_question(note), seat, has_pending_move=True)
 
     def _show_turn(self, game: tg.Game, view: tg.View) -> None:
-        """After an unknown discard, only the person knows whether a turn was skipped."""
+        """Show the table. After an unknown discard, explain how to note a skipped turn."""
         self._show_table(if_changed=True)
         next_seat = (view.seat + 1) % len(game.players)
         if (
@@ -146,7 +146,7 @@ class _NoteTaker:
             and self._is_allowed(_with_seat(next_seat, "draw"))
         ):
             example = printable(f"{game.players[next_seat]}: draw 7")
-            self._screen.wrapped(f"If this turn was skipped, say who played, as in {example}")
+            self._screen.print_wrapped(f"If this turn was skipped, say who played, as in {example}")
 
     def _is_allowed(self, move: str) -> bool:
         try:
@@ -173,26 +173,26 @@ class _NoteTaker:
         seat: int | None = None,
         *,
         has_pending_move: bool = False,
-        complete: Callable[[list[str]], list[str]] = list,
+        pad_cards: Callable[[list[str]], list[str]] = list,
     ) -> None:
         """Ask until the cards complete the note that `note_start` begins."""
         if self._queued_moves:
             self._queued_moves.clear()
-            self._screen.wrapped("A card comes first, so the rest of that line is left out.")
+            self._screen.print_wrapped("A card comes first, so the rest of that line is left out.")
         while True:
-            typed = self._read_answer(question, "card", has_pending_move=has_pending_move)
+            text = self._read_answer(question, "card", has_pending_move=has_pending_move)
             # Someone who knows the notation may type the whole note.
-            speaker, colon, answer = typed.rpartition(":")
+            player_name, colon, answer = text.rpartition(":")
             cards = (
                 re.sub(rf"^ ?({re.escape(note_start)}|d) ", "", answer).replace(",", " ").split()
             )
             note = " ".join(
-                [f"{speaker}{colon}{note_start}", *(cards if speaker else complete(cards))]
+                [f"{player_name}{colon}{note_start}", *(cards if player_name else pad_cards(cards))]
             )
             try:
                 if cards:
                     self._recorder.add(
-                        typed if cards[0] in {"card", "resign"} else _with_seat(seat, note)
+                        text if cards[0] in {"card", "resign"} else _with_seat(seat, note)
                     )
                     return
             except tg.InvalidInput as error:
@@ -206,16 +206,14 @@ class _NoteTaker:
         has_pending_move: bool = False,
     ) -> str:
         while True:
-            self._screen.wrapped(question, style="bold")
-            typed = read_line(f"{prompt_label}> ", [*_COMMANDS, *(view.legal if view else ())])
-            if typed is None or typed == "exit":
+            self._screen.print_wrapped(question, style="bold")
+            text = read_line(f"{prompt_label}> ", [*_COMMANDS, *(view.legal if view else ())])
+            if text is None or text == "exit":
                 raise _Quit
             # Where a card is asked for, q is a queen and ? is one that nobody remembers.
-            word = (
-                typed if prompt_label == "card" and view is None else expand_shortcut(typed, view)
-            )
+            word = text if prompt_label == "card" and view is None else expand_shortcut(text, view)
             if word not in _COMMANDS:
-                return typed
+                return text
             self._run_command(word, view, has_pending_move)
 
     def _run_command(self, word: str, view: tg.View | None, has_pending_move: bool) -> None:
@@ -225,7 +223,7 @@ class _NoteTaker:
         if word == "undo":
             if not has_pending_move:  # a move whose card is still awaited has not been noted
                 self._undo()
-            screen.wrapped("The last answer is taken back.")
+            screen.print_wrapped("The last answer is taken back.")
             raise _QuestionCancelled
         if word in {"stop", "resign"}:
             self._recorder.add(word)
@@ -233,12 +231,12 @@ class _NoteTaker:
         if word == "table":
             self._show_table(if_changed=False)
         elif word == "score":
-            screen.lines(scorecard(game.players, game.scores, game.totals, screen.width))
+            screen.print_lines(scorecard(game.players, game.scores, game.totals, screen.width))
         elif word == "hint":
             for line in hint_lines(view) if view else ["There is no move to choose now."]:
-                screen.wrapped(line)
+                screen.print_wrapped(line)
         else:
-            screen.wrapped(_HELP)
+            screen.print_wrapped(_HELP)
 
     def _undo(self) -> None:
         """Go back past forced moves, or they would at once be made again."""
@@ -261,15 +259,15 @@ class _NoteTaker:
         game = self._recorder.game
         if if_changed and self._events_at_last_table == len(game.events):
             return
-        recent = (
+        recent_records = (
             []
             if self._events_at_last_table is None
             else game.seat_log(None, since=self._events_at_last_table + 1)
         )
         self._events_at_last_table = len(game.events)
-        self._screen.lines([""])
-        self._screen.table(
-            render.scene_of(game.view(game.player), game.players, recent), game.player
+        self._screen.print_lines([""])
+        self._screen.print_table(
+            render.scene_of(game.view(game.player), game.players, recent_records), game.player
         )
 
     def _show_new_events(self, game: tg.Game) -> None:
@@ -280,14 +278,14 @@ class _NoteTaker:
         )
         if any(record["type"] == "round_end" for record in new_records):
             frames = render.FrameBuilder(game, tg.Viewpoint()).frames(game.events)
-            last = [frame for frame in frames if frame.working][-1]
-            self._screen.lines([""])
-            self._screen.table(last.scene)
-            self._screen.working(game.players, last.working)
+            scored_frame = [frame for frame in frames if frame.working][-1]
+            self._screen.print_lines([""])
+            self._screen.print_table(scored_frame.scene)
+            self._screen.print_working(game.players, scored_frame.working)
 
 
 def _with_seat(seat: int | None, note: str) -> str:
-    """The prompt has said whose turn it is, so a note with no name is that seat's."""
+    """Prefix the note with the seat that the prompt asked about, unless it names a player."""
     return note if seat is None or ":" in note else f"seat{seat}: {note}"
 
 
@@ -306,11 +304,11 @@ def _split_moves(line: str) -> list[str]:
     return [part.strip() for part in line.split(",") if part.strip()]
 
 
-def _as_note(typed: str, view: tg.View) -> str:
-    """With its key spelled out, as `draw 7` for `d 7`."""
-    short = _KEY.fullmatch(typed)
-    return f"{expand_shortcut(short[1], view)} {short[2] or ''}".strip() if short else typed
+def _as_note(text: str, view: tg.View) -> str:
+    """Expand the shortcut at the start of the text, so that `d 7` becomes `draw 7`."""
+    shortcut = _SHORTCUT.fullmatch(text)
+    return f"{expand_shortcut(shortcut[1], view)} {shortcut[2] or ''}".strip() if shortcut else text
 
 
-def _which_card(move: str) -> str:
+def _card_question(move: str) -> str:
     return f"Which card was {'drawn' if move.endswith('draw') else 'there'}?"

@@ -12,7 +12,10 @@ _REDRAW_SECONDS = 0.1
 
 @contextmanager
 def progress_bar(label: str, has_end: bool = True) -> Iterator[Callable[[int, int], None] | None]:
-    """With no end in sight, or a total of 0, it shows a count in place of the time left."""
+    """Yield a function that updates the bar, or None if standard error is not a terminal.
+
+    If `has_end` is false or the total is 0, the bar shows a count and not the time left.
+    """
     if not is_terminal(sys.stderr):
         yield None
         return
@@ -20,7 +23,7 @@ def progress_bar(label: str, has_end: bool = True) -> Iterator[Callable[[int, in
 
     from trashgolf_cli.terminal.screen import Screen  # noqa: PLC0415
 
-    # It redraws when told, not from a thread, since worker processes may be forked meanwhile.
+    # The bar has no refresh thread, since worker processes may be forked while it is shown.
     bar = Progress(
         console=Screen(sys.stderr).console,
         auto_refresh=False,

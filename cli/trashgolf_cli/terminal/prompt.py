@@ -8,10 +8,7 @@ from typing import NamedTuple
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import (
-    printable,
-    quote,
-)
+from trashgolf._util import printable, quote
 from trashgolf_cli.seats import HUMAN, Seat
 from trashgolf_cli.terminal.advice import hint_lines
 from trashgolf_cli.terminal.keyboard import flush_input
@@ -37,8 +34,8 @@ _COMMANDS = {
     "quit": "leave; the game is saved, and you can go on later",
     "help": "this list",
 }
-_PLAY_ON = {"", "y", "yes"}
-_PLAY_NO_MORE = {"n", "no"}
+_YES_ANSWERS = {"", "y", "yes"}
+_NO_ANSWERS = {"n", "no"}
 
 
 class PromptOptions(NamedTuple):
@@ -51,14 +48,14 @@ class PromptOptions(NamedTuple):
 
 
 class _QuestionCancelled(Exception):
-    """An answer has ended the question that led to it, by an undo or by quitting."""
+    """Raised when an undo or a quit cancels the current question."""
 
     def __init__(self, should_continue: bool) -> None:
         self.should_continue = should_continue
 
 
 class Prompt:
-    """`move` and `show_events` return False to pause the game."""
+    """The human seats, played at the prompt. `move` and `show_events` return False to pause."""
 
     def __init__(
         self, game: tg.Game, table: tg.Table, seats: Sequence[Seat], options: PromptOptions
@@ -70,12 +67,12 @@ class Prompt:
         self._private_screen = PrivateScreen(self._screen)
         # Without these rules, a private card is on the table by the end of its turn.
         has_secrets = render.traits(game.rules).peeks or render.traits(game.rules).hides_draws
-        self._passes_keyboard = bool(has_secrets) and len(humans) > 1
+        self._must_pass_keyboard = bool(has_secrets) and len(humans) > 1
         self._seat = humans[0]  # the person who acted last
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
         self._narrated_count = len(game.events)
-        self._events_at_last_table = 0  # the events that there were when the table was last drawn
-        self._seats_to_introduce: Sequence[Seat] | None = seats  # until they have been introduced
+        self._events_at_last_table = 0  # the event count when the table was last drawn
+        self._seats_to_introduce: Sequence[Seat] | None = seats  # None after the introduction
 
     def close(self) -> None:
         self._private_screen.close()
@@ -95,8 +92,8 @@ class Prompt:
     def _move(self) -> bool:
         self._seat = self._game.player or 0
         view = self._game.view(self._seat)
-        if self._passes_keyboard and self._private_screen.seat is None:
-            if not self._pass_to(self._seat):
+        if self._must_pass_keyboard and self._private_screen.seat is None:
+            if not self._pass_keyboard_to(self._seat):
                 return False
             self._screen.narrate(
                 self._game.seat_log(None, since=self._events_at_last_table + 1), self._game.players
@@ -104,16 +101,17 @@ class Prompt:
         flush_input()
         self._show_table()
         while True:
-            self._screen.wrapped(
-                describe_moves(view, self._screen.symbols, self._options.is_manual), style="bold"
+            self._screen.print_wrapped(
+                describe_moves(view, self._screen.use_symbols, self._options.is_manual),
+                style="bold",
             )
-            typed = self._ask(view, view.legal)
-            if typed == "quit":
+            answer = self._ask(view, view.legal)
+            if answer == "quit":
                 return False
-            if typed and not self._run_info_command(typed, view):
-                events = len(self._game.events)
-                if self._try_command(typed):
-                    self._events_at_last_table = min(events, len(self._game.events))
+            if answer and not self._run_info_command(answer, view):
+                event_count = len(self._game.events)
+                if self._try_command(answer):
+                    self._events_at_last_table = min(event_count, len(self._game.events))
                     return True
 
     def _show_events(self) -> bool:
@@ -133,12 +131,12 @@ class Prompt:
                     return False
                 if self._game.is_over or self._game.round < frame.scene.round:  # ended, or undone
                     return True
-            if not self._show(frame):
+            if not self._show_frame(frame):
                 return False
         return True
 
     def _viewpoint(self) -> tg.Viewpoint:
-        return tg.Viewpoint(None if self._passes_keyboard else self._seat)
+        return tg.Viewpoint(None if self._must_pass_keyboard else self._seat)
 
     def _is_mid_turn(self) -> bool:
         game = self._game
@@ -146,42 +144,39 @@ class Prompt:
         return is_same_round and game.player == self._seat and game.view(None).phase != "start"
 
     def _introduce(self) -> bool:
-        screen, game, seats, self._seats_to_introduce = (
-            self._screen,
-            self._game,
-            self._seats_to_introduce or (),
-            None,
-        )
-        screen.wrapped(render.opening_line(game.game, game.rules), style="bold")
-        screen.wrapped(render.rulebook_for(game.rules).goal)
-        you = "you" if len(self._humans) == 1 else HUMAN
+        screen, game, seats = self._screen, self._game, self._seats_to_introduce or ()
+        self._seats_to_introduce = None
+        screen.print_wrapped(render.opening_line(game.game, game.rules), style="bold")
+        screen.print_wrapped(render.rulebook_for(game.rules).goal)
+        human_label = "you" if len(self._humans) == 1 else HUMAN
         seat_labels = (
-            f"{seat.name} ({you if seat.agent == HUMAN else seat.agent_kind})" for seat in seats
+            f"{seat.name} ({human_label if seat.agent == HUMAN else seat.agent_kind})"
+            for seat in seats
         )
-        screen.wrapped(printable(f"At the table: {', '.join(seat_labels)}."))
-        screen.wrapped("Type a key in [brackets] and Enter; or rules, hint, help or quit.")
-        screen.lines([""])
+        screen.print_wrapped(printable(f"At the table: {', '.join(seat_labels)}."))
+        screen.print_wrapped("Type a key in [brackets] and Enter; or rules, hint, help or quit.")
+        screen.print_lines([""])
         (frame,) = deque(self._frame_builder.frames(game.events), maxlen=1)
         if frame.kind == "deal":
-            return self._show(frame)
-        screen.wrapped(f"Going on in round {game.round}.")
+            return self._show_frame(frame)
+        screen.print_wrapped(f"Going on in round {game.round}.")
         screen.narrate(frame.records, game.players)
         self._events_at_last_table = self._narrated_count
         return True
 
-    def _show(self, frame: render.Frame) -> bool:
+    def _show_frame(self, frame: render.Frame) -> bool:
         if frame.kind == "deal":
             self._events_at_last_table = self._narrated_count
             records = self._game.seat_log(None, since=self._narrated_count + 1 - len(frame.records))
             self._screen.narrate(records, self._game.players)
             return all(map(self._peek, self._humans if len(records) > 1 else ()))
         if frame.kind in {"stop", "forfeit"}:
-            return True  # the scorecard tells it
+            return True  # the scorecard reports it
         self._screen.narrate(frame.records, self._game.players)
         if frame.working:
-            self._screen.lines([""])
-            self._screen.table(frame.scene, self._seat)
-            self._screen.working(self._game.players, frame.working)
+            self._screen.print_lines([""])
+            self._screen.print_table(frame.scene, self._seat)
+            self._screen.print_working(self._game.players, frame.working)
         elif self._is_paced and not self._awaits_a_person(frame.records[0]["player"]):
             is_minor = frame.phase == "opening" or frame.kind == "draw"
             time.sleep(self._options.pace / 4 if is_minor else self._options.pace)
@@ -189,24 +184,24 @@ class Prompt:
 
     def _peek(self, seat: int) -> bool:
         """Show a person their peeked cards once. They must remember them afterwards."""
-        if self._options.show_known and not self._passes_keyboard:
+        if self._options.show_known and not self._must_pass_keyboard:
             return True
         self._seat = seat
-        if not self._pass_to(seat):
+        if not self._pass_keyboard_to(seat):
             return False
         game = self._game
         peeks = game.seat_log(seat, since=self._narrated_count + 1 - len(game.players))
         self._screen.narrate([peeks[seat]], game.players)
-        self._screen.table(render.scene_of(game.view(seat), game.players), seat)
+        self._screen.print_table(render.scene_of(game.view(seat), game.players), seat)
         should_continue = self._confirm("Remember your cards, then press [Enter] to hide them.")
         self._private_screen.close()
         return should_continue
 
-    def _pass_to(self, seat: int) -> bool:
+    def _pass_keyboard_to(self, seat: int) -> bool:
         name = printable(self._game.players[seat])
         pass_request = f"Pass to {name}. Press [Enter] when nobody else can see."
         if should_continue := self._confirm(
-            pass_request if self._passes_keyboard else "Press [Enter] to peek."
+            pass_request if self._must_pass_keyboard else "Press [Enter] to peek."
         ):
             self._private_screen.open(seat)
         return should_continue
@@ -214,16 +209,16 @@ class Prompt:
     def _confirm(self, request: str) -> bool:
         flush_input()
         while True:
-            self._screen.wrapped(request, style="bold")
-            typed = self._ask(None, [])
-            # Taken for Enter, these would show the next player's cards to whoever typed them.
-            if typed == "undo":
+            self._screen.print_wrapped(request, style="bold")
+            answer = self._ask(None, [])
+            # If these commands counted as Enter, they would show the next player's cards.
+            if answer == "undo":
                 if self._undo():
                     raise _QuestionCancelled(should_continue=True)
-            elif typed in {"stop", "resign"}:
-                self._screen.wrapped(f"Type {typed} when you are asked for a move.")
-            elif not self._run_info_command(typed, None):
-                return typed != "quit"
+            elif answer in {"stop", "resign"}:
+                self._screen.print_wrapped(f"Type {answer} when you are asked for a move.")
+            elif not self._run_info_command(answer, None):
+                return answer != "quit"
 
     def _awaits_a_person(self, mover: int) -> bool:
         """Whether a person's own move leads straight to a choice, which needs no pause first."""
@@ -234,12 +229,12 @@ class Prompt:
         )
 
     def _show_table(self) -> None:
-        game, is_public = self._game, self._passes_keyboard and self._private_screen.seat is None
+        game, is_public = self._game, self._must_pass_keyboard and self._private_screen.seat is None
         view = game.view(None if is_public else self._seat)
-        recent = game.seat_log(None, since=self._events_at_last_table + 1)
-        self._screen.lines([""])
-        self._screen.table(
-            render.scene_of(view, game.players, recent, show_known=self._options.show_known),
+        records = game.seat_log(None, since=self._events_at_last_table + 1)
+        self._screen.print_lines([""])
+        self._screen.print_table(
+            render.scene_of(view, game.players, records, show_known=self._options.show_known),
             self._seat,
         )
 
@@ -249,48 +244,48 @@ class Prompt:
         self._show_scores()
         while True:
             question = "Play on? Yes [Enter], stop the game here [n], or quit for now [q]."
-            self._screen.wrapped(question, style="bold")
-            typed = self._ask(None, ["yes", "no"])
-            if typed == "quit":
+            self._screen.print_wrapped(question, style="bold")
+            answer = self._ask(None, ["yes", "no"])
+            if answer == "quit":
                 return False
-            if typed in _PLAY_ON:
+            if answer in _YES_ANSWERS:
                 return True
-            if typed in {"stop", "resign", "undo", *_PLAY_NO_MORE}:
-                if self._try_command("stop" if typed in _PLAY_NO_MORE else typed):
+            if answer in {"stop", "resign", "undo", *_NO_ANSWERS}:
+                if self._try_command("stop" if answer in _NO_ANSWERS else answer):
                     return True
-            elif not self._run_info_command(typed, None):
-                self._screen.wrapped("That is not one of the answers.")
+            elif not self._run_info_command(answer, None):
+                self._screen.print_wrapped("That is not one of the answers.")
 
     def _ask(self, view: tg.View | None, choices: Sequence[str]) -> str:
         name = printable(self._game.players[self._seat])
         line = read_line(f"{name}> ", [*choices, *_COMMANDS])
         return "quit" if line is None else expand_shortcut(line, view)
 
-    def _try_command(self, typed: str) -> bool:
-        if typed in {"undo", "resign"}:
-            return self._undo() if typed == "undo" else self._resign()
+    def _try_command(self, answer: str) -> bool:
+        if answer in {"undo", "resign"}:
+            return self._undo() if answer == "undo" else self._resign()
         try:
-            if typed == "stop":
+            if answer == "stop":
                 self._game.stop()
             else:
-                self._game.apply(typed)
+                self._game.apply(answer)
         except tg.UnreadableAction:
-            advice = typo_suggestion(typed, [*self._game.legal_actions(), *_COMMANDS])
+            advice = typo_suggestion(answer, [*self._game.legal_actions(), *_COMMANDS])
             advice = advice or " Type one move at a time, or help."
-            self._screen.wrapped(f"{quote(typed)} is not a move.{advice}", style="yellow")
+            self._screen.print_wrapped(f"{quote(answer)} is not a move.{advice}", style="yellow")
             return False
         except tg.IllegalAction as error:
-            if typed != "stop" and (
-                explanation := render.why_not(self._game.view(self._seat), tg.Action(typed))
+            if answer != "stop" and (
+                explanation := render.why_not(self._game.view(self._seat), tg.Action(answer))
             ):
-                self._screen.wrapped(explanation, style="yellow")
+                self._screen.print_wrapped(explanation, style="yellow")
                 return False
             # The legal moves are offered again on the next line.
             cause = with_card_labels(
-                error.message.partition("; legal now")[0], self._screen.symbols
+                error.message.partition("; legal now")[0], self._screen.use_symbols
             )
-            suffix = "; resign or quit instead" if typed == "stop" else ""
-            self._screen.wrapped(f"{cause[0].upper()}{cause[1:]}{suffix}.", style="yellow")
+            suffix = "; resign or quit instead" if answer == "stop" else ""
+            self._screen.print_wrapped(f"{cause[0].upper()}{cause[1:]}{suffix}.", style="yellow")
             return False
         return True
 
@@ -301,10 +296,10 @@ class Prompt:
             reason = (
                 "nobody has made a choice yet" if options.can_undo else "the replay is streamed"
             )
-            self._screen.wrapped(f"Cannot undo: {reason}.", style="yellow")
+            self._screen.print_wrapped(f"Cannot undo: {reason}.", style="yellow")
             return False
         self._private_screen.close()
-        self._screen.wrapped(message)
+        self._screen.print_wrapped(message)
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
         self._narrated_count = len(game.events)
         deque(self._frame_builder.frames(game.events), maxlen=0)
@@ -312,44 +307,47 @@ class Prompt:
         return True
 
     def _resign(self) -> bool:
-        """With more than two, the others may rather play on."""
-        name, has_over_two = printable(self._game.players[self._seat]), len(self._game.players) > 2
-        bot = "let a bot finish the seat [b], " * has_over_two
-        question = f"Resign as {name} and end the game [y], {bot}or play on [Enter]?"
-        self._screen.wrapped(question, style="bold")
+        """Confirm a resignation. With over two players, a bot can take the seat instead."""
+        name, has_over_two_players = (
+            printable(self._game.players[self._seat]),
+            len(self._game.players) > 2,
+        )
+        bot_choice = "let a bot finish the seat [b], " * has_over_two_players
+        question = f"Resign as {name} and end the game [y], {bot_choice}or play on [Enter]?"
+        self._screen.print_wrapped(question, style="bold")
         answer = self._ask(None, ["yes", "no"])
         if answer == "quit":
             raise _QuestionCancelled(should_continue=False)
         if answer in {"y", "yes"}:
             self._game.forfeit(self._seat)
-        elif answer in {"b", "bot"} and has_over_two:
+        elif answer in {"b", "bot"} and has_over_two_players:
             self._private_screen.close()
             self._table.hand_over(self._seat, "expert")
-            self._screen.wrapped(f"The expert plays for {name} until you leave this game.")
+            self._screen.print_wrapped(f"The expert plays for {name} until you leave this game.")
             self._humans.remove(self._seat)
             self._seat = next(iter(self._humans), self._seat)
         else:
             return False
         return True
 
-    def _run_info_command(self, typed: str, view: tg.View | None) -> bool:
-        """Run a command that does not change the game. Return False if `typed` is not one."""
+    def _run_info_command(self, answer: str, view: tg.View | None) -> bool:
+        """Run a command that does not change the game. Return False if `answer` is not one."""
         screen = self._screen
-        if typed == "help":
+        if answer == "help":
             self._show_help()
-        elif typed == "rules":
+        elif answer == "rules":
             for paragraph in render.rulebook_for(self._game.rules).paragraphs:
-                screen.wrapped(paragraph, hanging=2)
-        elif typed == "score":
+                screen.print_wrapped(paragraph, hanging=2)
+        elif answer == "score":
             self._show_scores()
-        elif typed == "hint":
+        elif answer == "hint":
             for line in hint_lines(view) if view else ["There is no move to make yet."]:
-                screen.wrapped(line)
-        elif typed == "table":
+                screen.print_wrapped(line)
+        elif answer == "table":
             self._show_table()
-        elif typed == "fast":
+        elif answer == "fast":
             self._is_paced = not self._is_paced
-            screen.wrapped(
+            screen.print_wrapped(
                 f"Pauses are {'on' if self._is_paced and self._options.pace else 'off'}."
             )
         else:
@@ -358,16 +356,20 @@ class Prompt:
 
     def _show_scores(self) -> None:
         game = self._game
-        self._screen.lines(scorecard(game.players, game.scores, game.totals, self._screen.width))
+        self._screen.print_lines(
+            scorecard(game.players, game.scores, game.totals, self._screen.width)
+        )
 
     def _show_help(self) -> None:
         screen = self._screen
-        screen.wrapped("Type a move by its key, as in d or 3, or in full, as in draw or place 3.")
-        screen.lines(f"  {word:8}{meaning}" for word, meaning in _COMMANDS.items())
+        screen.print_wrapped(
+            "Type a move by its key, as in d or 3, or in full, as in draw or place 3."
+        )
+        screen.print_lines(f"  {word:8}{meaning}" for word, meaning in _COMMANDS.items())
         legend = "A slot's number is under its card, and * marks what has just changed."
         if render.traits(self._game.rules).points:
             legend += ' A double border is a cancelled card, and "shows" adds up the face-up cards.'
-        screen.wrapped(
+        screen.print_wrapped(
             legend + " A broken border is a card that is face down." * self._options.show_known
         )
 

@@ -1,4 +1,4 @@
-"""Scorecards, a round's working, and standings, as lines of text."""
+"""Formatting scorecards, a round's working and standings as lines of text."""
 
 from collections.abc import Sequence
 
@@ -6,13 +6,11 @@ from rich.cells import cell_len
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import (
-    counted,
-)
+from trashgolf._util import counted
 from trashgolf_cli.terminal.columns import aligned, clipped, padded, wrap
 
-_LONGEST_NAME = 20
-LEFT_OUT = {
+_MAX_NAME_WIDTH = 20
+_LEFT_OUT_REASONS = {
     "copy": "already counted, as a copy counts once",
     "unfinished": "not played to the end",
     "made_up": "recorded with cards that were made up",
@@ -24,7 +22,7 @@ def scorecard(
     names: Sequence[str], scores: Sequence[Sequence[int | None]], totals: Sequence[int], width: int
 ) -> list[str]:
     rows = [["round", *names]]
-    # Under countdown the totals do not start from nothing.
+    # Under countdown the totals do not start from zero.
     if start := totals[0] - sum(row[0] or 0 for row in scores):
         rows.append(["start", *[str(start)] * len(names)])
     rows += [
@@ -38,15 +36,15 @@ def game_scorecard(game: tg.Game, width: int) -> list[str]:
     lines = scorecard(game.players, game.scores, game.totals, width)
     if not game.is_over:
         return [*lines, *wrap(render.unfinished(game), width)]
-    last_but_one = game.events[-2]
+    event_before_end = game.events[-2]
     ending = render.winners_sentence(game.players, game.winners)
-    if last_but_one.type in {"stop", "forfeit"}:
-        ending = f"{tg.narrate(last_but_one, game.players)} {ending}"
+    if event_before_end.type in {"stop", "forfeit"}:
+        ending = f"{tg.narrate(event_before_end, game.players)} {ending}"
     return [*lines, *wrap(ending, width)]
 
 
 def working_lines(names: Sequence[str], working: Sequence[str], width: int) -> list[str]:
-    labels = [clipped(name, _LONGEST_NAME) for name in names]
+    labels = [clipped(name, _MAX_NAME_WIDTH) for name in names]
     indent = max(map(cell_len, labels)) + 2
     return [
         f"  {padded('' if row else label, indent)}{part}"
@@ -67,6 +65,7 @@ def standings_lines(standings: tg.Standings, width: int) -> list[str]:
         lines += ["", f"Standings after {games} of {title}", *aligned(rows, width)]
     for reason, count in standings.left_out.items():
         lines += wrap(
-            f"Left out of the standings: {counted(count, 'game')} {LEFT_OUT[reason]}.", width
+            f"Left out of the standings: {counted(count, 'game')} {_LEFT_OUT_REASONS[reason]}.",
+            width,
         )
     return lines

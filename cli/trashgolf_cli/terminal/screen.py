@@ -17,7 +17,7 @@ from trashgolf_cli.terminal.columns import wrap
 from trashgolf_cli.terminal.scorecard import working_lines
 from trashgolf_cli.terminal.table import draw_table
 
-_PIPE_WIDTH, _NARROWEST, _WIDEST = 80, 30, 120
+_PIPE_WIDTH, _MIN_WIDTH, _MAX_WIDTH = 80, 30, 120
 _RED_CARD = re.compile(r"(?:10|[2-9AJQK])[♥♦]")
 _BOLD_EVENTS = {"deal", "out", "skip", "round_end", "stop", "forfeit"}
 
@@ -36,7 +36,7 @@ class _Console(Console):
 class Screen:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self.symbols = has_unicode(stream)
+        self.use_symbols = has_unicode(stream)
         self.is_terminal = is_terminal(stream)
         # Under NO_COLOR, Rich would still send bold and dim.
         is_plain = not self.is_terminal or os.environ.get("NO_COLOR")
@@ -46,34 +46,34 @@ class Screen:
     def width(self) -> int:
         if not self.is_terminal:
             return _PIPE_WIDTH
-        return max(_NARROWEST, min(self.console.width, _WIDEST))
+        return max(_MIN_WIDTH, min(self.console.width, _MAX_WIDTH))
 
-    def lines(self, lines: Iterable[str]) -> None:
+    def print_lines(self, lines: Iterable[str]) -> None:
         self._stream.write("".join(f"{line}\n" for line in lines))
 
-    def wrapped(self, text: str, hanging: int = 0, style: str = "") -> None:
+    def print_wrapped(self, text: str, hanging: int = 0, style: str = "") -> None:
         for line in wrap(text, self.width, hanging):
             styled = Text(line, style=style)
             styled.highlight_regex(_RED_CARD, "red")
             self._print(styled)
 
-    def table(self, scene: render.Scene, own_seat: int | None = None) -> None:
-        for line in draw_table(scene, own_seat, self.width, self.symbols):
+    def print_table(self, scene: render.Scene, own_seat: int | None = None) -> None:
+        for line in draw_table(scene, own_seat, self.width, self.use_symbols):
             self._print(line)
-        self.lines([""])
+        self.print_lines([""])
 
     def narrate(self, records: Iterable[Mapping[str, Any]], names: Sequence[str]) -> None:
-        """A line for each record. The result of the game is left to the scorecard."""
+        """Print a line for each record. The result of the game is left to the scorecard."""
         for record in records:
             if record["type"] != "game_end":
                 style = "bold" if record["type"] in _BOLD_EVENTS else ""
-                self.wrapped(
-                    tg.narrate(record, names, symbols=self.symbols), hanging=2, style=style
+                self.print_wrapped(
+                    tg.narrate(record, names, symbols=self.use_symbols), hanging=2, style=style
                 )
 
-    def working(self, names: Sequence[str], working: Sequence[str]) -> None:
+    def print_working(self, names: Sequence[str], working: Sequence[str]) -> None:
         if working:
-            self.lines([*working_lines(names, working, self.width), ""])
+            self.print_lines([*working_lines(names, working, self.width), ""])
 
     def _print(self, line: Text) -> None:
         line.rstrip()
@@ -101,4 +101,4 @@ class PrivateScreen:
         self.seat = None
         self._console.clear()
         if not self._console.set_alt_screen(False) or self._console.is_dumb_terminal:
-            print("\n" * self._console.height, file=sys.stderr)  # all that such a terminal can do
+            print("\n" * self._console.height, file=sys.stderr)  # scroll the cards out of sight

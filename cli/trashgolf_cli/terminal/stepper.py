@@ -1,4 +1,4 @@
-"""`replay --step`: one frame at a time, forward and back by key."""
+"""The viewer of `replay --step`, which goes forward and back one frame for each key press."""
 
 import sys
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ _HELP = "n/p or arrows: step   [ ]: round   g/G: start, end   q: quit"
 def step_through(
     screen: Screen, frames: Sequence[render.Frame], seat: int | None, start: int
 ) -> None:
-    """Begins at the table after `start` actions."""
+    """Show the frames until the user quits, beginning at the table after `start` actions."""
     if not screen.is_terminal or not is_terminal(sys.stdin):
         raise tg.InvalidArgument(
             "--step needs a terminal to read keys from; --at N shows one table"
@@ -46,11 +46,15 @@ def _draw(
     frame = frames[frame_index]
     names = [each_seat.name for each_seat in frame.scene.seats]
     screen.console.clear()
-    screen.lines([f"Round {frame.scene.round}, action {frame.actions} of {frames[-1].actions}", ""])
-    screen.table(frame.scene, seat)
-    screen.wrapped(" ".join(tg.narrate(r, names, symbols=screen.symbols) for r in frame.records))
-    screen.working(names, frame.working)
-    screen.wrapped(_HELP, style="dim")
+    screen.print_lines(
+        [f"Round {frame.scene.round}, action {frame.actions} of {frames[-1].actions}", ""]
+    )
+    screen.print_table(frame.scene, seat)
+    screen.print_wrapped(
+        " ".join(tg.narrate(record, names, symbols=screen.use_symbols) for record in frame.records)
+    )
+    screen.print_working(names, frame.working)
+    screen.print_wrapped(_HELP, style="dim")
     sys.stdout.flush()
 
 

@@ -1,4 +1,4 @@
-"""The card table, drawn in characters.
+"""Drawing the card table in characters.
 
 No mark depends on colour alone: a cancelled column has a double border, a card that has just
 changed has a star, and a card that is face down but shown has a broken border.
@@ -12,42 +12,46 @@ from rich.text import Text
 from trashgolf import render
 from trashgolf_cli.terminal.columns import clipped
 
-Block = list[Text]
+Block = list[Text]  # a rectangle of text, as its lines
 
 _CARD_WIDTH = 5
-_NARROWEST_SEAT = 18
+_MIN_SEAT_WIDTH = 18
 _GAP = 2
 _MAX_FULL_SIZE_LINES = 16  # lines of seats; above this, only one's own cards are drawn in full
 
-# Corners clockwise from the top left, then the top and the side.
+# The key says whether Unicode symbols can be used. Each string has the corners clockwise from the
+# top left, then the top and the side.
 _BORDERS = {
-    True: {"plain": "╭╮╯╰─│", "matched": "╔╗╝╚═║", "under": "╭╮╯╰┄┆"},
-    False: {"plain": "++++-|", "matched": "++++=|", "under": "++++.:"},
+    True: {"plain": "╭╮╯╰─│", "matched": "╔╗╝╚═║", "face down": "╭╮╯╰┄┆"},
+    False: {"plain": "++++-|", "matched": "++++=|", "face down": "++++.:"},
 }
 
 
 def draw_table(scene: render.Scene, own_seat: int | None, width: int, symbols: bool) -> Block:
-    def seats(compact: bool, leave_out: int | None = None) -> Block:
+    def draw_seats(compact: bool, leave_out: int | None = None) -> Block:
         blocks = [
-            _seat(seat, index == scene.player, compact, symbols)
+            _draw_seat(seat, index == scene.player, compact, symbols)
             for index, seat in enumerate(scene.seats)
             if index != leave_out
         ]
         return _side_by_side(blocks, width)
 
-    full_size = seats(compact=False)
+    full_size = draw_seats(compact=False)
     if len(full_size) <= _MAX_FULL_SIZE_LINES:
-        return [*full_size, *_piles(scene, width, symbols)]
+        return [*full_size, *_draw_piles(scene, width, symbols)]
     if own_seat is None:
-        return [*seats(compact=True), *_piles(scene, width, symbols)]
-    own = _seat(scene.seats[own_seat], own_seat == scene.player, False, symbols)
-    room = width - _width(own) - _GAP
-    piles = [Text(), Text(), *_piles(scene, room, symbols)]
-    return [*seats(compact=True, leave_out=own_seat), *_side_by_side([own, piles], width)]
+        return [*draw_seats(compact=True), *_draw_piles(scene, width, symbols)]
+    own_block = _draw_seat(scene.seats[own_seat], own_seat == scene.player, False, symbols)
+    available_width = width - _width(own_block) - _GAP
+    piles = [Text(), Text(), *_draw_piles(scene, available_width, symbols)]
+    return [
+        *draw_seats(compact=True, leave_out=own_seat),
+        *_side_by_side([own_block, piles], width),
+    ]
 
 
-def _seat(seat: render.Seat, is_to_play: bool, compact: bool, symbols: bool) -> Block:
-    width = max(len(seat.rows[0]) * _CARD_WIDTH, _NARROWEST_SEAT)
+def _draw_seat(seat: render.Seat, is_to_play: bool, compact: bool, symbols: bool) -> Block:
+    width = max(len(seat.rows[0]) * _CARD_WIDTH, _MIN_SEAT_WIDTH)
     pointer = ("▸ " if symbols else "> ") * is_to_play
     suffix = " (out)" * seat.is_out
     name = clipped(seat.name, width - len(pointer + suffix))
@@ -56,13 +60,16 @@ def _seat(seat: render.Seat, is_to_play: bool, compact: bool, symbols: bool) -> 
         Text(seat.status, "dim"),
     ]
     for row in seat.rows:
-        cards = [[_small_card(s, symbols)] if compact else _card(s, symbols) for s in row]
+        cards = [
+            [_draw_small_card(slot, symbols)] if compact else _draw_card(slot, symbols)
+            for slot in row
+        ]
         block += [Text().join(parts) for parts in zip(*cards, strict=True)]
     block[0].pad_right(width - block[0].cell_len)
     return block
 
 
-def _face(slot: render.Slot, symbols: bool) -> Text:
+def _draw_face(slot: render.Slot, symbols: bool) -> Text:
     if slot.card is None:
         return Text("░░░" if symbols else "###", "bright_blue on blue")
     label = render.card_label(slot.card, symbols).rjust(3)
@@ -80,27 +87,27 @@ def _is_shown_face_down(slot: render.Slot) -> bool:
     return slot.card is not None and not slot.face_up
 
 
-def _card(slot: render.Slot, symbols: bool) -> Block:
-    kind = "matched" if slot.matched else "under" if _is_shown_face_down(slot) else "plain"
+def _draw_card(slot: render.Slot, symbols: bool) -> Block:
+    kind = "matched" if slot.matched else "face down" if _is_shown_face_down(slot) else "plain"
     top_left, top_right, bottom_right, bottom_left, top, side = list(_BORDERS[symbols][kind])
     style = _edge_style(slot)
     number = str(slot.number or "").center(3, top)
     return [
         Text(top_left + ("*" * slot.changed).center(3, top) + top_right, style),
-        Text.assemble((side, style), _face(slot, symbols), (side, style)),
+        Text.assemble((side, style), _draw_face(slot, symbols), (side, style)),
         Text(bottom_left + number + bottom_right, style),
     ]
 
 
-def _small_card(slot: render.Slot, symbols: bool) -> Text:
+def _draw_small_card(slot: render.Slot, symbols: bool) -> Text:
     left, right = list("==" if slot.matched else "()" if _is_shown_face_down(slot) else "[]")
     style = _edge_style(slot)
     return Text.assemble(
-        (left, style), _face(slot, symbols), ("*" if slot.changed else right, style)
+        (left, style), _draw_face(slot, symbols), ("*" if slot.changed else right, style)
     )
 
 
-def _piles(scene: render.Scene, width: int, symbols: bool) -> Block:
+def _draw_piles(scene: render.Scene, width: int, symbols: bool) -> Block:
     def pile(card: Block, label: str) -> Block:
         return [card[0], Text.assemble(card[1], " ", label), card[2]]
 
@@ -108,13 +115,13 @@ def _piles(scene: render.Scene, width: int, symbols: bool) -> Block:
     discard = scene.top_discard
     piles = [
         pile(
-            _card(render.Slot(0, None, False), symbols) if scene.stock else empty,
+            _draw_card(render.Slot(0, None, False), symbols) if scene.stock else empty,
             f"stock {scene.stock}",
         ),
-        pile(_card(render.Slot(0, discard, True), symbols) if discard else empty, "discard"),
+        pile(_draw_card(render.Slot(0, discard, True), symbols) if discard else empty, "discard"),
     ]
     if scene.holder is not None:
-        held = _card(render.Slot(0, scene.held, scene.held is not None), symbols)
+        held = _draw_card(render.Slot(0, scene.held, scene.held is not None), symbols)
         piles.append(pile(held, f"{clipped(scene.seats[scene.holder].name, 9)} holds"))
     return _side_by_side(piles, width)
 
@@ -124,12 +131,12 @@ def _width(block: Block) -> int:
 
 
 def _side_by_side(blocks: Sequence[Block], width: int) -> Block:
-    """Blocks side by side, as many as fit, and then more below."""
+    """Join the blocks side by side, and start a new row of blocks when the width runs out."""
     block_rows: list[list[Block]] = [[]]
     for block in blocks:
         if (
             block_rows[-1]
-            and sum(_width(placed) + _GAP for placed in block_rows[-1]) + _width(block) > width
+            and sum(_width(other) + _GAP for other in block_rows[-1]) + _width(block) > width
         ):
             block_rows.append([])
         block_rows[-1].append(block)
@@ -137,9 +144,9 @@ def _side_by_side(blocks: Sequence[Block], width: int) -> Block:
     for block_row in block_rows:
         widths = [_width(block) + _GAP for block in block_row]
         for parts in zip_longest(*block_row, fillvalue=Text()):
-            spaced = [
-                (part, " " * (room - part.cell_len))
-                for part, room in zip(parts, widths, strict=True)
+            padded_parts = [
+                (part, " " * (column_width - part.cell_len))
+                for part, column_width in zip(parts, widths, strict=True)
             ]
-            lines.append(Text.assemble(*(piece for pair in spaced for piece in pair)))
+            lines.append(Text.assemble(*(piece for pair in padded_parts for piece in pair)))
     return lines
