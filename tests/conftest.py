@@ -28,6 +28,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 PASSED = os.environ.get("TRASHGOLF_PASSED")
+collect_ignore = [] if sys.platform == "win32" else ["cli/test_windows.py"]
 
 
 def pytest_configure():

@@ -94,7 +94,7 @@ def squared_error(seed):
         winners = tg.play(sample, ["expert"] * 2).winners
         return (view.seat in winners) / len(winners)
 
-    gaps = [won(it, best) - won(it, other) for it in (view.sample(rng) for _ in range(100))]
+    gaps = [won(it, best) - won(it, other) for it in (view.sample(rng) for _ in range(400))]
     return (fmean(gaps) - chances[best] + chances[other]) ** 2 - variance(gaps) / len(gaps)
 
 

@@ -112,13 +112,13 @@ def test_an_error_in_a_callback_keeps_the_games(folder):
 
 @pytest.mark.slow
 def test_a_dead_worker_is_replaced(folder):
-    line = ["simulate", "golf", "-p", MINE, "-p", "greedy", "--games", "200", "--seed", "1", "-o"]
+    line = ["simulate", "golf", "-p", MINE, "-p", "greedy", "--games", "200", "--seed", "1"]
     write_bot(folder, "pass")
-    alone = run(*line, "alone.gz")
+    alone = run(*line, "--json", "-o", "alone.gz")
     write_bot(
         folder, "if calls == 90 and not os.path.exists('died'): open('died', 'w'); os.abort()"
     )
-    spread = run(*line, "spread.gz", "-j", "2")
+    spread = run(*line, "--json", "-o", "spread.gz", "-j", "2")
     assert (spread.returncode, spread.stdout) == (0, alone.stdout) and (folder / "died").exists()
     assert (folder / "spread.gz").read_bytes() == (folder / "alone.gz").read_bytes()
 

@@ -1,7 +1,6 @@
-"""What Windows needs, as far as another system can show it. See also test_systems.py."""
+"""What only Windows does. Other systems leave this file out. See also test_systems.py."""
 
 import errno
-import shutil
 
 import pytest
 
@@ -11,30 +10,23 @@ from trashgolf._util import system
 from trashgolf_cli import failures
 
 
-@pytest.fixture
-def windows(monkeypatch):
-    monkeypatch.setattr(system, "_SYSTEM", "nt")
-
-
-def test_a_printed_command_has_its_quotes(windows, cli, folder):
+def test_a_printed_command_has_its_quotes(cli, folder):
     result = cli("play golf --vs greedy -m '' -o 'my game.jsonl'")
     assert result.err == 'To go on: trashgolf play --resume "my game.jsonl"\n'
 
 
-def test_a_bots_command_keeps_its_backslashes(windows):
+def test_a_bots_command_keeps_its_backslashes():
     command = r'"C:\Program Files\node.exe" bots\new.js'
     assert system.split_command(command) == [r"C:\Program Files\node.exe", r"bots\new.js"]
 
 
-def test_a_bots_program_is_run_by_the_name_that_was_found(folder, monkeypatch, needs):
-    (folder / "bot.cmd").write_text(f"#!{needs('sh')}\nexit 7\n")
-    (folder / "bot.cmd").chmod(0o755)
-    monkeypatch.setattr(shutil, "which", lambda name: f"{name}.cmd")
+def test_a_bots_program_is_found_without_its_extension(folder):
+    (folder / "bot.cmd").write_text("@exit 7\n")
     with pytest.raises(tg.BotError, match="exited with status 7"):
         tg.play("golf", ["exec:bot", "random"])
 
 
-def test_wildcards_are_expanded_in_paths_alone(windows, cli, folder, monkeypatch):
+def test_wildcards_are_expanded_in_paths_alone(cli, folder, monkeypatch):
     for name in ("a.jsonl", "b.jsonl", "../home.jsonl"):
         (folder / name).write_bytes(GOLF)
     monkeypatch.setenv("USERPROFILE", str(folder.parent))
@@ -43,12 +35,12 @@ def test_wildcards_are_expanded_in_paths_alone(windows, cli, folder, monkeypatch
     assert (summary["seed"], summary["players"][0]) == ("*", "~")
 
 
-def test_a_closed_pipe_is_quiet(windows, capsys):
+def test_a_closed_pipe_is_quiet(capsys):
     assert failures.report(OSError(errno.EINVAL, "Invalid argument")) == 1
     assert capsys.readouterr().err == ""
 
 
-def test_no_more_workers_are_started_than_it_can_wait_for(windows, monkeypatch):
+def test_no_more_workers_are_started_than_it_can_wait_for(monkeypatch):
     import loky
 
     counts, pool = [], loky.ProcessPoolExecutor
@@ -56,8 +48,3 @@ def test_no_more_workers_are_started_than_it_can_wait_for(windows, monkeypatch):
         loky, "ProcessPoolExecutor", lambda n, **o: counts.append(n) or pool(1, **o)
     )
     assert tg.validate(GOLF, jobs=100) and counts == [60]
-
-
-def test_excel_gets_a_byte_order_mark(cli):
-    plain, marked = (cli(f"export - --table rounds {flag}", stdin=GOLF) for flag in ("", "--bom"))
-    assert marked.out == "\ufeff" + plain.out

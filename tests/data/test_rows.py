@@ -36,3 +36,8 @@ def test_rows_come_lazily_and_stop_at_an_invalid_game():
     assert next(rows)["status"] == "valid"
     with pytest.raises(tg.ReplayError, match="mismatch"):
         next(rows)
+
+
+def test_excel_gets_a_byte_order_mark(cli):
+    plain, marked = (cli(f"export - --table rounds {flag}", stdin=GOLF) for flag in ("", "--bom"))
+    assert marked.out == "\ufeff" + plain.out

@@ -98,6 +98,9 @@ def test_a_round_is_not_scored_until_its_cards_are_named(cli):
     game = tg.load("g.jsonl")
     assert (game.is_over, game.scores, game.needed) == (False, (), {1: (1, 2, 3, 4)})
     assert game.summary()["needed"] == [{"player": 1, "slots": [1, 2, 3, 4]}]
+    for move in ("draw", "no move"):
+        with pytest.raises(tg.IllegalAction, match="the round is over"):
+            game.apply(move, player=0)
     assert "first round" in cli("record --resume g.jsonl -m stop").err
     assert "needs a reveal of Bob's" in cli("record --resume g.jsonl -m 'upcard 3'").err
     cli("record --resume g.jsonl -m 'Bob: reveal K ? A ?'")

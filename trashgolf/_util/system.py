@@ -7,11 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-_SYSTEM = os.name
-
 
 def is_windows() -> bool:
-    return _SYSTEM == "nt"
+    return sys.platform == "win32"
 
 
 def data_folder() -> Path:
@@ -26,20 +24,20 @@ def tables_folder() -> Path:
 
 def split_command(text: str) -> list[str]:
     """Split a command by this system's quoting rules. Raises `ValueError` for an open quote."""
-    if not is_windows():
-        return shlex.split(text)
-    import mslex  # noqa: PLC0415 - installed only on Windows
+    if sys.platform == "win32":
+        import mslex  # noqa: PLC0415 - installed only on Windows
 
-    return mslex.split(text, like_cmd=False)
+        return mslex.split(text, like_cmd=False)
+    return shlex.split(text)
 
 
 def shell_word(text: str) -> str:
     """Quote the text as one argument of a command that a person will paste into a shell."""
-    if not is_windows():
-        return shlex.quote(text)
-    import mslex  # noqa: PLC0415 - installed only on Windows
+    if sys.platform == "win32":
+        import mslex  # noqa: PLC0415 - installed only on Windows
 
-    return mslex.quote(text)
+        return mslex.quote(text)
+    return shlex.quote(text)
 
 
 def kill_descendants(pid: int) -> None:

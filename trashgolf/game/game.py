@@ -423,7 +423,8 @@ class Game:
             raise IllegalAction("the game is over", reason="over")
         if player is not None and not _is_number(player):
             raise IllegalAction(f"player is a seat's number, not {quote_with_type(player)}")
-        if player is not None and player != self.player:
+        # A recording that waits for cards to be named has no player, and refuses every action.
+        if player is not None and self.player not in {player, None}:
             message = f"it is seat {self.player}'s turn, not seat {quote(player)}'s"
             raise IllegalAction(message, reason="turn")
 
@@ -446,7 +447,8 @@ def legal_action(game: Game, text: str) -> Action:
     try:
         action = text if type(text) is Action else Action(text)
     except UnreadableAction:
-        hint = legal_in_words(round.legal) if round.legal else "the game is over"
+        ended = "game" if game.is_over else "round"
+        hint = legal_in_words(round.legal) if round.legal else f"the {ended} is over"
         message = f"{quote(text)} is not a move; {hint}"
         raise UnreadableAction(message, reason="rule" if round.legal else "over") from None
     if action not in round.legal:
