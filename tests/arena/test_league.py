@@ -83,6 +83,22 @@ def test_a_bot_that_always_fails_comes_last_and_spoils_no_other_pair(cli, folder
     assert "-p mute=py:bot.py:mute" in run.err
 
 
+def test_a_bot_cannot_climb_by_failing_in_its_bad_deals():
+    greedy = tg.builtin_bot("greedy")
+
+    def bad_loser(view, rng):
+        jokers = view.layouts[1 - view.seat].count("Jk")
+        return "no move" if jokers else greedy(view, rng)
+
+    def weaker(view, rng):
+        return "draw" if view.phase == "start" else greedy(view, rng)
+
+    result = tg.league("golf", [bad_loser, weaker], games=40, seed=1)
+    first, last = result.ranking
+    assert (first.name, last.name, result.too_close) == ("weaker", "bad_loser", ())
+    assert last.rating.mean > first.rating.mean and last.forfeits["illegal"] > 0
+
+
 @pytest.mark.parametrize(
     ("bots", "names"),
     [

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from attrs import evolve
 
 from trashgolf._util.values import FrozenDict
-from trashgolf._util.wording import counted, printable
+from trashgolf._util.wording import pluralize, printable
 from trashgolf.arena.deals import GameResult, Plan
 from trashgolf.arena.results import BotFailure
 from trashgolf.core.events import BOT_FAILURES
@@ -57,13 +57,13 @@ class Accumulator(ABC, Generic[Result]):
             forfeits = self._forfeits_of(entrant)
             if forfeit_count := sum(forfeits.values()):
                 reasons = ", ".join(f"{reason}: {n:,}" for reason, n in forfeits.items() if n)
-                games = counted(self._games_played[entrant], "game")
+                games = pluralize(self._games_played[entrant], "game")
                 yield f"{printable(name)} forfeited {forfeit_count:,} of {games} ({reasons})."
         if self._forfeits.total():
             yield consequence
 
 
-def lead_of(entrant: int, games: Sequence[GameResult]) -> tuple[int, int]:
+def lead_and_rounds(entrant: int, games: Sequence[GameResult]) -> tuple[int, int]:
     """The opponent's points less the entrant's, and the number of rounds, in two-player games."""
     lead = rounds = 0
     for game in games:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, permutations
 
 from trashgolf._util.wording import printable
-from trashgolf.arena.accumulator import Accumulator, lead_of
+from trashgolf.arena.accumulator import Accumulator, lead_and_rounds
 from trashgolf.arena.deals import GameResult, Plan
 from trashgolf.arena.estimators import Ratio, RatioDifference
 from trashgolf.arena.results import Comparison, League, Rating
@@ -29,7 +29,7 @@ class LeagueStats(Accumulator[League]):
             pair_games = games[index * self._rotations : (index + 1) * self._rotations]
             if not any(game.forfeit for game in pair_games):
                 for entrant, other in ((a, b), (b, a)):
-                    lead, pair_rounds = lead_of(entrant, pair_games)
+                    lead, pair_rounds = lead_and_rounds(entrant, pair_games)
                     self._pair_margins[entrant, other].add(lead, pair_rounds)
                     leads[entrant] += lead
                     rounds[entrant] += pair_rounds
@@ -41,9 +41,15 @@ class LeagueStats(Accumulator[League]):
 
     def result(self) -> League:
         names, ratings = self.names, [rating.estimate() for rating in self._ratings]
+        # A deal with a forfeit is left out, so failing in bad deals would raise a bot's rating.
+        has_forfeited = [any(self._forfeits_of(i).values()) for i in range(len(ratings))]
         order = sorted(
-            range(len(ratings)), key=lambda i: (ratings[i].mean is None, -(ratings[i].mean or 0))
+            range(len(ratings)),
+            key=lambda i: (has_forfeited[i], ratings[i].mean is None, -(ratings[i].mean or 0)),
         )
+        ranked_by_points = [
+            i for i in order if ratings[i].mean is not None and not has_forfeited[i]
+        ]
         common_opponent = range(len(ratings), len(names))
         differences = {
             (a, b): self._differences[a, b].estimate(self._ratings[a], self._ratings[b])
@@ -51,11 +57,11 @@ class LeagueStats(Accumulator[League]):
         }
         too_close = tuple(
             (names[a], names[b])
-            for a, b in pairwise(order)
-            if ratings[b].mean is not None and (differences[a, b].low or 0) <= 0
+            for a, b in pairwise(ranked_by_points)
+            if (differences[a, b].low or 0) <= 0
         )
         sentences = self._forfeit_sentences(
-            "A deal with a forfeit is left out, which may flatter a rating."
+            "A deal with a forfeit is left out, and an entrant that forfeits is ranked last."
         )
         return League(
             games=self.games,
@@ -73,12 +79,7 @@ class LeagueStats(Accumulator[League]):
                 for (a, b), difference in differences.items()
             ),
             too_close=too_close,
-            verdict=" ".join(
-                [
-                    *sentences,
-                    *_too_close_sentences(too_close, sum(r.mean is not None for r in ratings)),
-                ]
-            ),
+            verdict=" ".join([*sentences, *_too_close_sentences(too_close, len(ranked_by_points))]),
             failures=tuple(self.failures),
         )
 

@@ -14,7 +14,7 @@ from math import inf, log, log1p
 
 from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import printable, quote_with_type
-from trashgolf.arena.accumulator import lead_of
+from trashgolf.arena.accumulator import lead_and_rounds
 from trashgolf.arena.deals import GameResult
 from trashgolf.arena.estimators import Ratio
 from trashgolf.arena.results import Sprt
@@ -70,7 +70,7 @@ class SequentialTest:
         elif forfeiters:
             self._skipped_deals += 1
         else:
-            lead, rounds = lead_of(0, games)
+            lead, rounds = lead_and_rounds(0, games)
             if self._leads.samples:
                 self._update(lead, rounds)
             self._leads.add(lead, rounds)
