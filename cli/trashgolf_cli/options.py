@@ -9,7 +9,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import Source, listed, printable, quote
+from trashgolf._util import Source, join_words, printable, quote
 from trashgolf_cli import output
 from trashgolf_cli.failures import EXIT_BAD_USAGE, reading
 from trashgolf_cli.paths import check_stdin_used_once, source_of, user_path
@@ -144,7 +144,7 @@ House = Annotated[
 def single_path(option: str, paths: list[str] | None) -> str | None:
     """The path of an option that takes only one. Typer would silently keep the last of several."""
     if paths and len(set(paths)) > 1:
-        names = listed(map(quote, paths))
+        names = join_words(map(quote, paths))
         raise tg.InvalidArgument(f"{option} takes one file, but was given {names}; keep one")
     return user_path(paths[0]) if paths else None
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 import trashgolf as tg
-from trashgolf._util import Source, counted, is_device, is_windows, printable, saving
+from trashgolf._util import Source, is_device, is_windows, pluralize, printable, saving
 from trashgolf_cli import failures, output
 from trashgolf_cli.failures import Failure
 
@@ -105,7 +105,7 @@ def pick_game(path: str, index: int | None) -> "tg.SavedGame":
     for count, saved in enumerate(islice(games, min(index or 1, sys.maxsize)), 1):  # noqa: B007
         pass
     if count < (index or 1):
-        raise tg.InvalidArgument(f"{printable(path)} has {counted(count, 'game')}, not {index}")
+        raise tg.InvalidArgument(f"{printable(path)} has {pluralize(count, 'game')}, not {index}")
     if saved.report.error:
         raise Failure(saved.report.error, path=path)
     if index is None and (next_game := next(games, None)):

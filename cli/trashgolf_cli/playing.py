@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import is_device, listed, printable
+from trashgolf._util import is_device, join_words, printable
 from trashgolf_cli import output, printed_commands, saved_games
 from trashgolf_cli.failures import Failure
 from trashgolf_cli.paths import STANDARD_STREAM, check_output_path
@@ -212,7 +212,7 @@ def _report(
             screen.print_table(
                 render.scene_of(view, game.players, records), own_seat=viewpoint.seat
             )
-            legal = f"; legal now: {listed(view.legal, 'or')}" if view.legal else "."
+            legal = f"; legal now: {join_words(view.legal, 'or')}" if view.legal else "."
             screen.print_wrapped(f"{printable(game.players[game.player])} to play{legal}")
     if game.is_over:
         screen.print_lines(game_scorecard(game, screen.width))

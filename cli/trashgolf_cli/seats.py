@@ -8,7 +8,15 @@ from typing import Annotated, NamedTuple
 import typer
 
 import trashgolf as tg
-from trashgolf._util import counted, listed, printable, quote, shell_word, split_command, suggest
+from trashgolf._util import (
+    join_words,
+    pluralize,
+    printable,
+    quote,
+    shell_word,
+    split_command,
+    suggest,
+)
 from trashgolf_cli.options import completions
 
 HUMAN = "human"
@@ -137,7 +145,7 @@ def resumed_seats(game: tg.Game, requested_seats: list[Seat]) -> list[Seat]:
     ]
     if len(requested_seats) > len(agent_kinds):
         raise tg.InvalidArgument(
-            f"the game has {counted(len(agent_kinds), 'seat')}, not {len(requested_seats)}"
+            f"the game has {pluralize(len(agent_kinds), 'seat')}, not {len(requested_seats)}"
         )
     is_only_custom_bots = len(requested_seats) == len(custom_bot_seats) and all(
         ":" in seat.agent for seat in requested_seats
@@ -156,7 +164,7 @@ def resumed_seats(game: tg.Game, requested_seats: list[Seat]) -> list[Seat]:
     ]:
         raise tg.InvalidArgument(
             "a replay never holds a bot's path or command, "
-            f"so give -p again for {listed(missing_bots)}"
+            f"so give -p again for {join_words(missing_bots)}"
         )
     seats = []
     for index, (name, agent_kind) in enumerate(zip(game.players, agent_kinds, strict=True)):

@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple, TypeVar
 import typer
 
 import trashgolf as tg
-from trashgolf._util import counted, drafts_of, is_device, is_terminal, printable
+from trashgolf._util import drafts_of, is_device, is_terminal, pluralize, printable
 from trashgolf_cli import failures, options, output, printed_commands
 from trashgolf_cli import seats as seating
 from trashgolf_cli.paths import STANDARD_STREAM, check_not_an_input, check_output_path
@@ -95,7 +95,7 @@ class Tournament(NamedTuple):
             result, exit_error = interruption.partial, typer.Exit(failures.EXIT_INTERRUPTED)
             advice = "; --resume goes on from there" * outputs.can_resume
             output.warn(
-                f"interrupted; these results are for {counted(result.games, 'game')}{advice}"
+                f"interrupted; these results are for {pluralize(result.games, 'game')}{advice}"
             )
         except (tg.TrashgolfError, OSError) as error:
             partial_result = getattr(error, "partial", None) or getattr(
@@ -104,7 +104,7 @@ class Tournament(NamedTuple):
             if not partial_result or not partial_result.games or failures.is_closed_pipe(error):
                 raise
             result, exit_error = partial_result, error
-            output.warn(f"the run failed; these results are for {counted(result.games, 'game')}")
+            output.warn(f"the run failed; these results are for {pluralize(result.games, 'game')}")
         if outputs.as_json:
             output.print_json(result.to_dict())
         else:
@@ -158,7 +158,7 @@ class Tournament(NamedTuple):
 
 def heading(result: tg.Simulation | tg.League) -> str:
     return (
-        f"{counted(result.games, 'game')} from {counted(result.deals, 'deal')}, "
+        f"{pluralize(result.games, 'game')} from {pluralize(result.deals, 'deal')}, "
         f"seed {printable(result.seed)}. Ranges are 95% intervals."
     )
 

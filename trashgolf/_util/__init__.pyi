@@ -7,7 +7,7 @@ from .interrupts import deferred as deferred
 from .interrupts import handling_signals as handling_signals
 from .streams import Source as Source
 from .strict import strict_converter as strict_converter
-from .strict import structured as structured
+from .strict import structure_record as structure_record
 from .system import allow_open_files as allow_open_files
 from .system import data_folder as data_folder
 from .system import is_terminal as is_terminal
@@ -19,8 +19,8 @@ from .system import tables_folder as tables_folder
 from .values import read_integer as read_integer
 from .values import record_line as record_line
 from .values import to_builtin as to_builtin
-from .wording import counted as counted
-from .wording import listed as listed
+from .wording import join_words as join_words
+from .wording import pluralize as pluralize
 from .wording import printable as printable
 from .wording import quote as quote
 from .wording import shorten as shorten

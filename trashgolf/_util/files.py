@@ -137,7 +137,7 @@ def drafts_of(path: PathLike) -> list[Path]:
     return sorted(drafts, key=lambda draft: -draft.stat().st_mtime_ns)
 
 
-def beside(path: PathLike, suffix: str) -> Path:
+def sibling_path(path: PathLike, suffix: str) -> Path:
     """Return the path in the same folder whose name is this file's name plus `suffix`."""
     target = Path(os.path.realpath(path))
     is_long = len(os.fsencode(target.name)) > 230

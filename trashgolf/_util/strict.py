@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
 from attrs import fields_dict
 
 from trashgolf._util.values import FrozenDict
-from trashgolf._util.wording import listed, quote
+from trashgolf._util.wording import join_words, quote
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def structured(
+def structure_record(
     converter: "Converter", cls: type[T], description: str, record: Mapping[str, Any]
 ) -> T:
     """Build an attrs object from its JSON, or raise a `TypeError` for the first bad field."""
@@ -76,7 +76,7 @@ def strict_converter() -> "Converter":
     register(str, lambda v, cls: cls(expect(type(v) is str, "text", v)))
     converter.register_structure_hook_func(
         partial(_has_origin, Literal),
-        lambda v, cls: expect(v in get_args(cls), listed(get_args(cls), "or"), v),
+        lambda v, cls: expect(v in get_args(cls), join_words(get_args(cls), "or"), v),
     )
     converter.register_structure_hook_factory(partial(_has_origin, tuple), list_hook)
     converter.register_structure_hook_factory(partial(_has_origin, Mapping), object_hook)

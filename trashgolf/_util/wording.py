@@ -41,20 +41,20 @@ def quote_with_type(value: object) -> str:
     return f"the text {quote(value)}" if isinstance(value, str) else quote(value)
 
 
-def raised(error: BaseException) -> str:
+def describe_exception(error: BaseException) -> str:
     """Return `raised TYPE: MESSAGE` for a user's exception, even if its `__str__` fails."""
     with suppress(Exception):
         return f"raised {type(error).__name__}: {shorten(str(error), 200)}"
     return f"raised {type(error).__name__}"
 
 
-def listed(items: Iterable[object], conjunction: str = "and") -> str:
+def join_words(items: Iterable[object], conjunction: str = "and") -> str:
     """Join items as in a sentence: `a, b and c`."""
     *words, final = [str(item) for item in items] or [""]
     return f"{', '.join(words)} {conjunction} {final}" if words else final
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     """Return the number with its noun, as in `1 card` or `2 cards`."""
     return f"{number:,} {noun}{'' if abs(number) == 1 else 's'}"
 
@@ -69,4 +69,6 @@ def suggest(word: object, choices: Iterable[str]) -> str:
         if isinstance(word, str)
         else []
     )
-    return f"did you mean {matches[0]}?" if matches else f"choose from {listed(choice_list, 'or')}"
+    return (
+        f"did you mean {matches[0]}?" if matches else f"choose from {join_words(choice_list, 'or')}"
+    )

@@ -39,7 +39,7 @@ class WorkerDied(TrashgolfError, BrokenProcessPool):
     code = "worker"
 
 
-def on_executor(
+def map_on_executor(
     executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
     """Like `executor.map`, but submit only a few tasks for each job at a time, to bound memory."""
@@ -51,7 +51,7 @@ def on_executor(
             future.cancel()
 
 
-def in_processes(
+def map_in_processes(
     work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
     """Like `map`, on local processes. If one dies, a new pool retries the unfinished tasks."""

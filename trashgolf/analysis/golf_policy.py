@@ -78,7 +78,7 @@ class GolfPolicy:
         min_gain = _TAKE_GAIN * self._spread
         if self._best_place(known, round.discard[-1], round.lookups.after_take)[0] < min_gain:
             return False
-        if not traits(self._rules).refuses:
+        if not traits(self._rules).has_refuse_hook:
             return True
         return self._best_place(known, round.discard[-1], round.after(TAKE).legal)[0] >= min_gain
 
@@ -114,7 +114,7 @@ class GolfPolicy:
         known: KnownCards = [None] * self._layout_size
         known[column_index :: rules.columns] = column
         base_score = LayoutEstimate(pack_odds(rules), known).score
-        if not traits(rules).rescores:
+        if not traits(rules).has_score_hook:
             return base_score
         layouts = [_fill_unknown(known, filler) for filler in self._filler_layouts]
         score_with_hooks = fmean(_layout_score(rules, layout) for layout in layouts)
@@ -129,6 +129,6 @@ def _fill_unknown(known: KnownCards, filler: Sequence[str]) -> tuple[str, ...]:
 
 
 def _layout_score(rules: GolfRules, layout: tuple[str, ...]) -> int:
-    if traits(rules).rescores:
+    if traits(rules).has_score_hook:
         return total_of(layout_items(rules, layout))
     return scorer_for(rules).scores([layout])[0]

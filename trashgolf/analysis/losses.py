@@ -23,7 +23,7 @@ from trashgolf.game.loading import read_game, read_games
 from trashgolf.replay.reader import is_header
 from trashgolf.replay.validation import checked_jobs
 from trashgolf.rules.families import traits
-from trashgolf.rules.house.registry import WithUsersRules
+from trashgolf.rules.house.registry import TaskWithHouseRules
 
 OnInvalid = Callable[[int, ReplayError], object]
 
@@ -212,10 +212,10 @@ def _judge_batches(
         return (_judge_batch(batch) for batch in batches)
     from trashgolf._util import workers  # noqa: PLC0415 - slow
 
-    work = WithUsersRules(_judge_batch)
+    work = TaskWithHouseRules(_judge_batch)
     if executor is None:
-        return workers.in_processes(work, batches, jobs)
-    return workers.on_executor(executor, work, batches, jobs)
+        return workers.map_in_processes(work, batches, jobs)
+    return workers.map_on_executor(executor, work, batches, jobs)
 
 
 def _judge_batch(batch: list[_GameTask]) -> list[_GameResult]:

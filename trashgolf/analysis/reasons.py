@@ -6,7 +6,7 @@ Each sentence is computed from the position, and the tests check it.
 from collections.abc import Iterator
 from random import Random
 
-from trashgolf._util.wording import listed
+from trashgolf._util.wording import join_words
 from trashgolf.analysis.values import Evaluation, evaluate, scores_after_placing
 from trashgolf.bots.golf.odds import INDEX_OF, LayoutEstimate, count_cards
 from trashgolf.core.actions import DISCARD, DRAW, TAKE, Action
@@ -163,7 +163,9 @@ class _GolfReasons:
         for item in scorer.items(new_layout):
             if item.kind != "card" and slot in slots_in(item.slots) and item not in old_items:
                 is_column = item.slots in scorer.columns
-                slots_text = "the column" if is_column else f"slots {listed(slots_in(item.slots))}"
+                slots_text = (
+                    "the column" if is_column else f"slots {join_words(slots_in(item.slots))}"
+                )
                 yield (
                     "That makes a block." if item.kind == "block" else f"That cancels {slots_text}."
                 )
@@ -173,7 +175,9 @@ class _GolfReasons:
     ) -> Iterator[str]:
         """The best move often scores more for now, which looks wrong unless it is explained."""
         clause = f"If you {move_in_words(self.view, alternative)}, it is {other_score:z.1f}"
-        drawbacks = listed(self._drawbacks(alternative)) if other_score < best_move_score else ""
+        drawbacks = (
+            join_words(self._drawbacks(alternative)) if other_score < best_move_score else ""
+        )
         if other_score != best_move_score:
             yield f"{clause} for now, but {drawbacks}." if drawbacks else f"{clause}."
 

@@ -99,7 +99,7 @@ def _lower_scoring_move(
 ) -> Action | None:
     """A move that lowers the score much more than `best`, and is within the noise of it."""
     rules, (values, noise) = view.rules, margins
-    if not (noise and view.held and isinstance(rules, GolfRules)) or traits(rules).rescores:
+    if not (noise and view.held and isinstance(rules, GolfRules)) or traits(rules).has_score_hook:
         return None
     candidates, known = _near_best_chance(wins, wins.noise), cards_known(view, view.seat)
     # Moves that replace no unknown card have equal risk, so only a large gap rules one out.

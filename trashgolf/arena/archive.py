@@ -11,7 +11,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from trashgolf._util.files import PathLike, beside, is_device, is_named_gzip, replacing, saving
+from trashgolf._util.files import (
+    PathLike,
+    is_device,
+    is_named_gzip,
+    replacing,
+    saving,
+    sibling_path,
+)
 
 # This is the header that `saving` writes. zlib's header names the OS, so it varies between systems.
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
@@ -26,7 +33,7 @@ class ResumeState(NamedTuple):
 
 
 def info_path(replays: PathLike) -> Path:
-    return beside(replays, ".run-info")
+    return sibling_path(replays, ".run-info")
 
 
 @contextmanager

@@ -53,7 +53,7 @@ def play_deals(
         BatchRequest(plan, None if executor is None else process_name(), os.urandom(8).hex()),
     )
     map_on_workers = (
-        workers.in_processes if executor is None else partial(workers.on_executor, executor)
+        workers.map_in_processes if executor is None else partial(workers.map_on_executor, executor)
     )
     with closing(map_on_workers(work, batches(), jobs)) as results:
         for deals, worker_info, (first_seconds, *later_seconds) in results:

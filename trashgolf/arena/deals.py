@@ -11,7 +11,7 @@ from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import quote_with_type
 from trashgolf.arena.fingerprints import WorkerInfo, process_name, worker_info
 from trashgolf.arena.results import BotFailure
-from trashgolf.bots.agents import BotLike, agent_word, open_players
+from trashgolf.bots.agents import BotLike, agent_kind, open_players
 from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
 from trashgolf.bots.players import BotError, Player
 from trashgolf.core.events import BotFailureReason
@@ -104,7 +104,7 @@ def headers_of(plan: Plan, deal: int) -> Iterator[tuple[Seating, Header]]:
     # The seats are shuffled too, because rotation alone never changes who follows whom. The shuffle
     # is that of round 0, which no game uses.
     seat_order = shuffled(range(len(plan.tables[0])), seed, 0, 0)
-    agents = [agent_word(bot) for bot in plan.bots]
+    agents = [agent_kind(bot) for bot in plan.bots]
     for table in plan.tables:
         order = [table[index] for index in seat_order]
         for rotation in range(plan.rotations):
@@ -157,7 +157,7 @@ def play_deal(plan: Plan, players: Sequence[Player], deal: int) -> Deal:
 
 def _play_game(game: Game, seated_players: Sequence[Player]) -> BotError | None:
     try:
-        loop.sit(game, seated_players)
+        loop.seat_players(game, seated_players)
         loop.play_on(game, seated_players)
     except BotError as error:
         return error

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from trashgolf._util.wording import printable
-from trashgolf.bots.agents import BotLike, agent_word, command_of, is_process, label
+from trashgolf.bots.agents import BotLike, agent_kind, command_of, is_process, label
 from trashgolf.bots.code_digest import code_digest
 from trashgolf.bots.loading import LoadedBot, file_or_module_of, module_source, source_of
 from trashgolf.bots.modules import file_digest, loaded_digest, root_of, top_level_name
@@ -134,8 +134,8 @@ def _fingerprint_at_start(bot: BotLike) -> Fingerprint:
     if file_or_module_of(bot):
         source = source_of(bot)
         return Fingerprint(_digest([label(bot), source.name if source else None]), built_in, {})
-    is_built_in = isinstance(bot, str) or agent_word(bot) != "py"
-    return Fingerprint(agent_word(bot) if is_built_in else code_digest(bot), built_in, {})
+    is_built_in = isinstance(bot, str) or agent_kind(bot) != "py"
+    return Fingerprint(agent_kind(bot) if is_built_in else code_digest(bot), built_in, {})
 
 
 def _files_in_command(words: Sequence[str]) -> list[Path]:
@@ -168,7 +168,7 @@ def modules_of(bot: BotLike | LoadedBot) -> Digests:
 
     A function may use any module that is not installed. An installed bot has its own package.
     """
-    if isinstance(bot, str) or (callable(bot) and agent_word(bot) != "py"):
+    if isinstance(bot, str) or (callable(bot) and agent_kind(bot) != "py"):
         return {}
     module_name = (
         bot.module.__name__ if isinstance(bot, LoadedBot) else str(getattr(bot, "__module__", ""))

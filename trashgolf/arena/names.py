@@ -12,7 +12,7 @@ from trashgolf._util.system import split_command
 from trashgolf._util.wording import printable
 from trashgolf.bots.agents import BotLike, is_process, label
 from trashgolf.bots.loading import file_of, file_or_module_of
-from trashgolf.table.table import one_name_each
+from trashgolf.table.table import checked_names
 
 Names = Iterable[str | None] | None
 
@@ -21,7 +21,7 @@ _MAX_LABEL_LENGTH = 36  # leaves room for a suffix such as -2 within the limit o
 
 def names_or_none(bots: Sequence[BotLike], names: Names) -> Sequence[str | None]:
     """One item for each bot: the name that the caller gave it, or None."""
-    return [None] * len(bots) if names is None else one_name_each(names, len(bots))
+    return [None] * len(bots) if names is None else checked_names(names, len(bots))
 
 
 def entrant_names(

@@ -11,7 +11,7 @@ from typing import IO, Generic
 
 from trashgolf._util.files import PathLike, drafts_of, is_device, is_named_gzip
 from trashgolf._util.streams import TruncatedStream, read_blocks
-from trashgolf._util.wording import counted, listed, printable, quote
+from trashgolf._util.wording import join_words, pluralize, printable, quote
 from trashgolf.arena.accumulator import Accumulator, Result
 from trashgolf.arena.archive import ResumeState
 from trashgolf.arena.deals import Deal, GameResult, Plan, Seating, headers_of
@@ -225,7 +225,7 @@ class EarlierRun(Generic[Result]):
             advice = "the same test as before" if self.stats.is_decided else "more games"
             raise InvalidArgument(
                 f"cannot resume {printable(str(self.path))}: this run ends after "
-                f"{counted(self.stats.games, 'game')}, and the file has more, which would be "
+                f"{pluralize(self.stats.games, 'game')}, and the file has more, which would be "
                 f"lost; ask for {advice}"
             )
 
@@ -283,13 +283,13 @@ def _describe_difference(game: Game, expected: Header) -> str:
         for name in saved_rules | expected_rules
         if saved_rules.get(name) != expected_rules.get(name)
     ]
-    return f"has other rules ({listed(options)})" if options else "has tags or a stack"
+    return f"has other rules ({join_words(options)})" if options else "has tags or a stack"
 
 
 def _describe_seats(names: Sequence[str], agents: Sequence[str]) -> str:
     pairs = zip(names, agents or names, strict=True)
     return printable(
-        listed(
+        join_words(
             name if agent in {name, "py", "exec"} else f"{name}={agent}" for name, agent in pairs
         )
     )

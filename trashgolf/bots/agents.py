@@ -40,7 +40,7 @@ def is_process(bot: BotLike) -> bool:
     return isinstance(bot, str) and bot.strip().lower().startswith("exec:")
 
 
-def agent_word(bot: BotLike) -> str:
+def agent_kind(bot: BotLike) -> str:
     """The bot's entry in a header's `agents`. It is never a path or a command."""
     if isinstance(bot, str):
         return bot.strip().partition(":")[0].lower()[:40] or "?"

@@ -47,7 +47,7 @@ def expert(view: View, rng: Random) -> Action:
 
 def _has_locked_slots(view: View) -> bool:
     """Whether a house rule forbids a `place`. The expert's model assumes that none does."""
-    if not traits(view.rules).refuses:
+    if not traits(view.rules).has_refuse_hook:
         return False
     round = sample_round(view, Random(0))
     if view.phase in {"opening", "flip"}:  # look at this seat's next turn

@@ -210,7 +210,7 @@ def _chance_all_belong(rules: TrashRules, indexes: list[int], pool: Counter[str]
         return 1.0
     chance, pool_size = 0.0, pool.total()
     for rank in RANKS:
-        if (count := pool[rank]) and trash.belongs(rules, indexes[0] + 1, rank):
+        if (count := pool[rank]) and trash.belongs_in_slot(rules, indexes[0] + 1, rank):
             pool[rank] -= 1
             chance += count / pool_size * _chance_all_belong(rules, indexes[1:], pool)
             pool[rank] += 1

@@ -16,7 +16,7 @@ from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF
 from trashgolf.bots.golf.position import Array, as_shares
 from trashgolf.core.actions import DRAW, Action
 from trashgolf.core.cards import RANKS
-from trashgolf.engine.golf.score import depends_on_the_others, going_out, scorer_for
+from trashgolf.engine.golf.score import depends_on_the_others, going_out_items, scorer_for
 from trashgolf.engine.round import Round
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.scoring import total_of
@@ -199,7 +199,7 @@ def _points_table(rules: GolfRules) -> Array:
 def _added_for_going_out(rules: GolfRules, own_scores: Array, lowest_scores: Array) -> Array:
     distinct_scores, score_indexes = np.unique(own_scores, return_inverse=True)
     added_points = [
-        [total_of(going_out(rules, int(score), int(score) - gap)) for gap in (0, 1)]
+        [total_of(going_out_items(rules, int(score), int(score) - gap)) for gap in (0, 1)]
         for score in distinct_scores
     ]
     by_assignment: Array = np.array(added_points)[

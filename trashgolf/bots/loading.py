@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from trashgolf._util.interrupts import call_users_code, is_interrupt
-from trashgolf._util.wording import quote, raised
+from trashgolf._util.wording import describe_exception, quote
 from trashgolf.bots.environment import BotEnvironment, CallerEnvironment, record_imports
 from trashgolf.bots.modules import is_edited, is_installed
 from trashgolf.bots.players import BotError, bot_trace
@@ -68,7 +68,7 @@ def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
         if isinstance(error, ModuleNotFoundError) and f"{target}.".startswith(f"{error.name}."):
             raise InvalidArgument(f"there is no module {quote(target)} for the bot") from None
         raise BotError(
-            f"loading {quote(target)} {raised(error)}", trace=bot_trace(error)
+            f"loading {quote(target)} {describe_exception(error)}", trace=bot_trace(error)
         ) from error
     if not callable(function):
         raise InvalidArgument(f"{quote(target)} has no function or class {quote(name)}")

@@ -12,7 +12,7 @@ from traceback import format_exception, format_tb
 from typing import Any
 
 from trashgolf._util.interrupts import call_users_code, is_interrupt
-from trashgolf._util.wording import printable, raised
+from trashgolf._util.wording import describe_exception, printable
 from trashgolf.core.actions import Action
 from trashgolf.core.events import BotFailureReason
 from trashgolf.errors import HouseRuleError, IllegalAction, TrashgolfError
@@ -73,7 +73,7 @@ class Player(ABC):
     seat: int
     choices, seconds = 0, 0.0  # the moves that it has chosen in this game, and the time taken
 
-    def sit(self, game: Game, seat: int) -> None:
+    def take_seat(self, game: Game, seat: int) -> None:
         """Start playing this seat of this game."""
         self.game = game
         self.seat = seat
@@ -127,8 +127,8 @@ class PythonPlayer(Player):
         self._function_or_class = bot
         self._environment = environment
 
-    def sit(self, game: Game, seat: int) -> None:
-        super().sit(game, seat)
+    def take_seat(self, game: Game, seat: int) -> None:
+        super().take_seat(game, seat)
         self._bot: Any = None
 
     def choose(self) -> Action:
@@ -171,7 +171,7 @@ class PythonPlayer(Player):
         except BaseException as error:
             if is_interrupt(error) or isinstance(error, HouseRuleError):  # not the bot's fault
                 raise
-            raise self._failure("crash", raised(error), bot_trace(error)) from error
+            raise self._failure("crash", describe_exception(error), bot_trace(error)) from error
 
 
 def seat_secret(seed: str, seat: int) -> bytes:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, Literal, NoReturn, get_args
 
-from trashgolf._util.wording import listed, quote
+from trashgolf._util.wording import join_words, quote
 from trashgolf.errors import UnreadableAction
 
 MAX_SLOTS = 15
@@ -68,4 +68,4 @@ def action_of(entry: tuple[Any, ...]) -> Action | None:
 
 
 def legal_in_words(legal: Iterable[Action]) -> str:
-    return f"legal now: {listed(legal, 'or')}"
+    return f"legal now: {join_words(legal, 'or')}"

@@ -84,7 +84,7 @@ def packs(decks: int, jokers: int) -> tuple[str, ...]:
     return (_SUITED_CARDS + (JOKER,) * jokers) * decks
 
 
-def surplus(cards: Iterable[str], decks: int, jokers: int) -> tuple[str, int, int] | None:
+def find_excess_card(cards: Iterable[str], decks: int, jokers: int) -> tuple[str, int, int] | None:
     """Find a card or rank that occurs more often than the packs allow.
 
     Return its name, its count in `cards` and its count in the packs, or None if there is none.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from trashgolf._util.values import to_builtin
-from trashgolf._util.wording import listed, printable, quote, quote_with_type
+from trashgolf._util.wording import join_words, printable, quote, quote_with_type
 from trashgolf.errors import InvalidArgument
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 12
@@ -30,12 +30,12 @@ def seat_named(names: Sequence[str], word: str) -> int:
     seats = [seat for seat, name in enumerate(names) if word in {name, str(seat), f"seat{seat}"}]
     seats = seats or [seat for seat, name in enumerate(names) if word.casefold() == name.casefold()]
     if len(seats) > 1:
-        unambiguous = listed((f"seat{seat}" for seat in seats), "or")
+        unambiguous = join_words((f"seat{seat}" for seat in seats), "or")
         raise InvalidArgument(
-            f"{quote(word)} could mean seat {listed(seats, 'or')}; write {unambiguous}"
+            f"{quote(word)} could mean seat {join_words(seats, 'or')}; write {unambiguous}"
         )
     if not seats:
-        players = f"{listed(map(printable, names))}, in seats 0 to {len(names) - 1}"
+        players = f"{join_words(map(printable, names))}, in seats 0 to {len(names) - 1}"
         raise InvalidArgument(f"nobody is called {quote(word)}; the players are {players}")
     return seats[0]
 

@@ -9,7 +9,7 @@ from bisect import bisect_right
 from itertools import islice
 from operator import attrgetter
 
-from trashgolf._util.wording import listed, quote
+from trashgolf._util.wording import join_words, quote
 from trashgolf.core.actions import KINDS, Action, action_of
 from trashgolf.core.events import FORFEIT_REASONS, Entry, Outcome
 from trashgolf.core.seats import checked_seat
@@ -60,7 +60,7 @@ class Match:
     def step(self, action: Action) -> None:
         self.round.step(action)
         if not self.round.legal:
-            self.go_on()
+            self.advance()
 
     def play(self, entry: Entry) -> None:
         """Make the move that an entry of one of the `MOVES` records."""
@@ -71,7 +71,7 @@ class Match:
         else:
             self.forfeit(*entry[1:])
 
-    def go_on(self) -> None:
+    def advance(self) -> None:
         """After a round is scored, end the game or deal the next."""
         scored_round = self.round
         if not scored_round.scores:  # a recording waits for cards to be named
@@ -101,7 +101,7 @@ class Match:
         except InvalidArgument as error:
             raise IllegalAction(f"cannot forfeit: {error.message}") from None
         if reason not in FORFEIT_REASONS:
-            reasons = listed(FORFEIT_REASONS, "or")
+            reasons = join_words(FORFEIT_REASONS, "or")
             raise IllegalAction(f"cannot forfeit for {quote(reason)}: a reason is {reasons}")
         self.round.log.append(("forfeit", seat, reason))
         others = [other for other in range(self.round.seats) if other != seat]

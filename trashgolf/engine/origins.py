@@ -29,7 +29,7 @@ class Origins:
         clone.layouts, clone.discard = [layout[:] for layout in self.layouts], self.discard[:]
         return clone
 
-    def follow(self, entry: Entry) -> list[tuple[Origin, Any]]:
+    def apply_entry(self, entry: Entry) -> list[tuple[Origin, Any]]:
         """Return each card field of the entry with its origin. A bad slot is an `IndexError`."""
         match entry:
             case ("place", seat, slot, card, replaced) if self.held:
@@ -37,9 +37,9 @@ class Origins:
                 self.layouts[seat][slot - 1] = placed_origin
                 return [(placed_origin, card), (self.held, replaced)]
             case ("discard", _, card) if self.held:
-                self.put_down()
+                self.clear_held()
                 return [(self.discard[-1], card)]
-        self.put_down()  # a replaced card stays in the hand only if the next record plays it
+        self.clear_held()  # a replaced card stays in the hand only if the next record plays it
         match entry:
             case ("deal", _, _, layouts, upcard):
                 positions = count()
@@ -68,7 +68,7 @@ class Origins:
         rows = zip(self.layouts, layouts, strict=True)
         return [pair for origins, cards in rows for pair in zip(origins, cards, strict=True)]
 
-    def put_down(self) -> None:
+    def clear_held(self) -> None:
         if self.held:
             self.discard.append(self.held)
             self.held = None

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Self
 
 from trashgolf.core.actions import DISCARD, DRAW, PLACE, TAKE, Action
-from trashgolf.core.cards import RANK_OF, UNKNOWN, packs, surplus
+from trashgolf.core.cards import RANK_OF, UNKNOWN, find_excess_card, packs
 from trashgolf.engine.deck import RecordedDeck
 from trashgolf.engine.golf.turn import GolfRound
 from trashgolf.engine.round import Round
@@ -73,7 +73,7 @@ class RecordedRound(Round):
             return card
         rank = RANK_OF[card] if RANK_OF[card] in self._ranks_left_in_stock else UNKNOWN
         on_table = chain(*self.layouts, self.discard, [card])
-        if rank not in self._ranks_left_in_stock or surplus(
+        if rank not in self._ranks_left_in_stock or find_excess_card(
             on_table, self.rules.decks, self.rules.jokers
         ):
             return UNKNOWN

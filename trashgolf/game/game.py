@@ -97,7 +97,7 @@ class Game:
             action = legal_action(self, action)
         round.step(action)
         if not round.legal:
-            self._match.go_on()
+            self._match.advance()
             self._set_match(self._match)
 
     def stop(self) -> None:

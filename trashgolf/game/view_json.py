@@ -9,10 +9,10 @@ from typing import Any
 
 from attrs import evolve, fields_dict
 
-from trashgolf._util.strict import strict_converter, structured
+from trashgolf._util.strict import strict_converter, structure_record
 from trashgolf._util.values import FrozenDict
-from trashgolf._util.wording import counted, quote
-from trashgolf.core.cards import RANK_OF, RANKS, RECORDED_CARDS, UNKNOWN, packs, surplus
+from trashgolf._util.wording import pluralize, quote
+from trashgolf.core.cards import RANK_OF, RANKS, RECORDED_CARDS, UNKNOWN, find_excess_card, packs
 from trashgolf.core.seats import checked_seat
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.view_data import S, ViewData
@@ -28,7 +28,7 @@ def view_from(cls: type[S], data: Mapping[str, Any]) -> S:
         raise InvalidArgument(f"a view is read from a mapping, not {quote(data)}")
     values = {name: data[name] for name in fields_dict(cls) if name in data}
     try:
-        view = structured(_converter(), cls, "the view", values)
+        view = structure_record(_converter(), cls, "the view", values)
     except TypeError as error:
         raise InvalidArgument(str(error)) from None
     winners = view.outcome.winners if view.outcome else ()
@@ -81,9 +81,9 @@ def _shape_problems(view: ViewData) -> Iterator[str]:
 def _card_problems(view: ViewData) -> Iterator[str]:
     cards, pack = _cards_shown(view), packs(view.rules.decks, view.rules.jokers)
     yield from (f"{quote(card)} is no card" for card in cards if card not in RECORDED_CARDS)
-    if excess := surplus(cards, view.rules.decks, view.rules.jokers):
+    if excess := find_excess_card(cards, view.rules.decks, view.rules.jokers):
         name, count, in_packs = excess
-        yield f"it has {name} {counted(count, 'time')}, but the packs hold {in_packs}"
+        yield f"it has {name} {pluralize(count, 'time')}, but the packs hold {in_packs}"
     unseen = Counter(map(RANK_OF.get, pack))
     unseen.subtract(map(RANK_OF.get, cards))
     if _in_rank_order(view.unseen) != {rank: unseen[rank] for rank in RANKS}:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from trashgolf._util.lines import unquoted
 from trashgolf._util.values import read_integer
-from trashgolf._util.wording import counted, listed, quote
+from trashgolf._util.wording import join_words, pluralize, quote
 from trashgolf.core.cards import RANK_OF, rank_label, read_rank, split_words, typed_card
 from trashgolf.engine.house.hooks import rule_that_needs_suit
 from trashgolf.errors import InvalidInput
@@ -122,7 +122,7 @@ def _read_card(word: str, points: Mapping[str, int]) -> str:
         return card
     if points and (number := read_integer(word)) is not None:
         ranks = [rank for rank, value in points.items() if value == number]
-        subject = f"{listed(ranks)} are all" if ranks else "no rank is"
+        subject = f"{join_words(ranks)} are all" if ranks else "no rank is"
         advice = "write the rank" if ranks else "check the rules, as with --preset eight-card"
         raise InvalidInput(f"{quote(word)} is not a card, and {subject} worth {number}; {advice}")
     hint = "an ace is A" if word == "1" else "write cards as in Ann=K 5 10 / Kh 3 joker"
@@ -134,10 +134,10 @@ def _check_golf_shape(rules: GolfRules, row_lengths: list[int]) -> None:
     if row_lengths in ([rules.columns] * rules.rows, [traits(rules).layout_size]):
         return
     if len(row_lengths) > 1:
-        actual = f"rows of {listed(row_lengths[:4])} cards"
+        actual = f"rows of {join_words(row_lengths[:4])} cards"
         shapes = [(len(row_lengths), row_lengths[0])] if len(set(row_lengths)) == 1 else []
     else:
-        actual = counted(card_count, "card")
+        actual = pluralize(card_count, "card")
         shapes = [
             (height, card_count // height)
             for height in (rules.rows, 2, 3)
@@ -156,7 +156,7 @@ def _check_trash_size(rules: TrashRules, card_count: int) -> None:
     min_size = 1 if traits(rules).counts_down else rules.size
     if not min_size <= card_count <= rules.size:
         expected = (
-            counted(rules.size, "card") if min_size == rules.size else f"1 to {rules.size} cards"
+            pluralize(rules.size, "card") if min_size == rules.size else f"1 to {rules.size} cards"
         )
         advice = (
             f"if that is how you play, set size={card_count}"

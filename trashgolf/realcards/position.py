@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from trashgolf._util.values import to_builtin
-from trashgolf._util.wording import counted, listed, printable, quote, quote_with_type
+from trashgolf._util.wording import join_words, pluralize, printable, quote, quote_with_type
 from trashgolf.core.cards import JOKER, RANK_OF, packs, split_words, typed_card
 from trashgolf.core.events import ALL, OWNER
 from trashgolf.core.seats import DEFAULT_NAMES, MAX_PLAYERS, MIN_PLAYERS
@@ -14,7 +14,7 @@ from trashgolf.engine.deck import Deck
 from trashgolf.engine.match import round_class
 from trashgolf.engine.round import Round
 from trashgolf.engine.slots import mask_of
-from trashgolf.engine.trash.score import belongs
+from trashgolf.engine.trash.score import belongs_in_slot
 from trashgolf.engine.view_data import build_view
 from trashgolf.errors import InvalidInput
 from trashgolf.game.game import View
@@ -118,7 +118,7 @@ def _checked_round(rules: AnyRules, number: object) -> int:
     if type(number) is not int or number < 1:
         raise InvalidInput(f"the round is a whole number from 1, not {quote_with_type(number)}")
     if number > rules.rounds:
-        rounds = counted(rules.rounds, "round")
+        rounds = pluralize(rules.rounds, "round")
         raise InvalidInput(f"there is no round {quote(number)} in a game of {rounds}; set rounds")
     return number
 
@@ -142,7 +142,7 @@ def _totals_for(
         )
     if traits(rules).counts_down and totals != defaults:
         raise InvalidInput(
-            f"under countdown the totals are the hands' sizes, here {listed(defaults)}"
+            f"under countdown the totals are the hands' sizes, here {join_words(defaults)}"
         )
     if not traits(rules).counts_down and round_class(rules).early_outcome(rules, totals, ()):
         raise InvalidInput("a total has reached the target, so that game is over")
@@ -235,7 +235,7 @@ def _set_up_golf(round: Round, rules: GolfRules, seats: Sequence[_Seat]) -> None
     )
     has_begun = round.held or len(round.discard) > 1
     if has_begun or set(face_up_counts[first_flipped_seat:]) - {rules.flips}:
-        opening_cards = counted(rules.flips, "card")
+        opening_cards = pluralize(rules.flips, "card")
         raise InvalidInput(
             f"the mover must turn up {opening_cards} before play; if you do not, set flips"
         )
@@ -252,7 +252,7 @@ def _set_up_trash(round: Round, rules: TrashRules, seats: Sequence[_Seat]) -> No
         wrong_slots = [
             slot
             for slot, card in enumerate(seat.cards, 1)
-            if card != FACE_DOWN and not belongs(rules, slot, card)
+            if card != FACE_DOWN and not belongs_in_slot(rules, slot, card)
         ]
         if round.out is not None and index > round.out:
             round.missing[index] = len(wrong_slots)

@@ -7,11 +7,11 @@ from attrs import field, frozen
 
 from trashgolf._util.lines import LineError
 from trashgolf._util.values import Value
-from trashgolf._util.wording import counted, listed, printable
+from trashgolf._util.wording import join_words, pluralize, printable
 from trashgolf.core.cards import JOKER, UNKNOWN, packs
 from trashgolf.core.events import Outcome
 from trashgolf.core.seats import MIN_PLAYERS, clockwise_after
-from trashgolf.engine.golf.score import going_out
+from trashgolf.engine.golf.score import going_out_items
 from trashgolf.engine.house import hooks
 from trashgolf.engine.match import round_class
 from trashgolf.engine.scoring import Item, lowest, total_of
@@ -85,7 +85,9 @@ class ScoreAccumulator:
             and isinstance(results[out_seats[0]], list)
         ):
             best_score = min(map(total_of, items.values()))
-            items[out_seats[0]] += going_out(self.rules, total_of(items[out_seats[0]]), best_score)
+            items[out_seats[0]] += going_out_items(
+                self.rules, total_of(items[out_seats[0]]), best_score
+            )
         for seat, item in self._settlements(lines_and_stars[0][0], results, items):
             items[seat].append(item)
         seats = range(len(results))
@@ -139,16 +141,18 @@ class ScoreAccumulator:
         self, line: int, results: Sequence[ScoreOrLayout], items: dict[int, list[Item]]
     ) -> list[tuple[int, Item]]:
         """The items that `settle` hooks add. They run only if every player gave a layout."""
-        if not traits(self.rules).settles:
+        if not traits(self.rules).has_settle_hook:
             return []
         number = len(self.scores) + 1
         layouts = [
-            hooks.for_hooks(UNKNOWN if card == FACE_DOWN else card for card in cards)
+            hooks.cards_for_hooks(UNKNOWN if card == FACE_DOWN else card for card in cards)
             for cards in results
             if isinstance(cards, list)
         ]
         if len(layouts) < max(len(results), MIN_PLAYERS):
-            names = listed(name_of(rule) for rule in self.rules.house if hasattr(rule, "settle"))
+            names = join_words(
+                name_of(rule) for rule in self.rules.house if hasattr(rule, "settle")
+            )
             self.warnings.append(
                 f"line {line}: round {number} was scored without {names}, which needs a layout for "
                 "each of two or more players"
@@ -181,7 +185,7 @@ class ScoreAccumulator:
             if copies > pack_counts[card]:
                 option = "jokers" if card == JOKER else "decks"
                 yield (
-                    f"round {len(self.scores)} has {card} {counted(copies, 'time')}, but the "
+                    f"round {len(self.scores)} has {card} {pluralize(copies, 'time')}, but the "
                     f"packs hold {pack_counts[card]}; if you played with more, set {option}"
                 )
 
@@ -195,6 +199,6 @@ def score_items(rules: AnyRules, result: int | Sequence[str]) -> list[Item]:
     wrong_slots = [
         slot
         for slot, card in enumerate(result, 1)
-        if card == FACE_DOWN or not trash.belongs(rules, slot, card)
+        if card == FACE_DOWN or not trash.belongs_in_slot(rules, slot, card)
     ]
     return trash.items(rules, wrong_slots)

@@ -2,7 +2,7 @@
 
 from trashgolf.core.actions import Action
 from trashgolf.core.cards import RANK_OF, UNKNOWN, card_label
-from trashgolf.engine.trash.score import belongs
+from trashgolf.engine.trash.score import belongs_in_slot
 from trashgolf.engine.view_data import ViewData, cards_known
 from trashgolf.render.rulebook import rank_name
 from trashgolf.rules.families import traits
@@ -48,13 +48,13 @@ def move_in_cards(view: ViewData, move: Action) -> str:
     return f"{held} {preposition} {move.slot}"
 
 
-def why_not(view: ViewData, move: Action) -> str | None:
+def explain_illegal_move(view: ViewData, move: Action) -> str | None:
     """Explain why a move in Trash or Garbage is wrong, for someone learning where cards go.
 
     Return None if only the engine can say why, as when a house rule may have refused it.
     """
     rules, card = view.rules, view.held or (view.discard[-1] if view.discard else None)
-    if not isinstance(rules, TrashRules) or card is None or traits(rules).refuses:
+    if not isinstance(rules, TrashRules) or card is None or traits(rules).has_refuse_hook:
         return None
     if move.kind not in ({"place", "discard"} if view.held else {"take"}):
         return None
@@ -62,7 +62,7 @@ def why_not(view: ViewData, move: Action) -> str | None:
     if RANK_OF[card] in rules.wild:
         return f"{name} is wild, so it goes in any slot that is still face down."
     own_slot = next(
-        (slot for slot in range(1, len(layout) + 1) if belongs(rules, slot, card)), None
+        (slot for slot in range(1, len(layout) + 1) if belongs_in_slot(rules, slot, card)), None
     )
     advice = "discard it" if view.held else "draw instead"
     if own_slot is None:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from trashgolf._util.wording import counted, listed, printable
+from trashgolf._util.wording import join_words, pluralize, printable
 from trashgolf.core.cards import UNKNOWN
 from trashgolf.core.cards import card_label as card_label  # noqa: PLC0414 - for the CLI too
 from trashgolf.core.events import Event
 from trashgolf.replay.report import Report
 
-MADE_UP = "cards that nobody named were made up, so the result may be wrong"
+MADE_UP_WARNING = "cards that nobody named were made up, so the result may be wrong"
 
 _SENTENCES = {
     "deal": "Round {round}: {dealer} deals{turned_up}.",
@@ -55,7 +55,7 @@ def narrate(
     """
     record = event.to_dict() if isinstance(event, Event) else event
     if record["type"] == "seat_header":
-        return f"A game of {record['game']} for {listed(map(printable, players))}."
+        return f"A game of {record['game']} for {join_words(map(printable, players))}."
     fields = dict(record)
     for key, value in record.items():
         if key in {"player", "dealer"}:
@@ -65,11 +65,11 @@ def narrate(
         elif key == "cards":
             fields[key] = _cards_text([card for card in value if card], symbols)
             fields["seen"] = fields[key] and f": {fields[key]}"
-            fields["slots"] = f"slot{'s' * (len(value) > 1)} {listed(record['slots'])}"
+            fields["slots"] = f"slot{'s' * (len(value) > 1)} {join_words(record['slots'])}"
         elif key == "upcard":
             fields["turned_up"] = f" and turns up {_card_text(value, symbols)}" if value else ""
         elif key == "stock":
-            fields[key] = counted(value, "card")
+            fields[key] = pluralize(value, "card")
         elif key == "reason":
             fields[key] = _REASONS.get(value)
         elif key == "winners":
@@ -85,24 +85,24 @@ def _card_text(card: str, symbols: bool) -> str:
 
 def _cards_text(cards: Sequence[str], symbols: bool) -> str:
     if len(cards) > 1 and set(cards) == {UNKNOWN}:
-        return counted(len(cards), "unknown card")
-    return listed(_card_text(card, symbols) for card in cards)
+        return pluralize(len(cards), "unknown card")
+    return join_words(_card_text(card, symbols) for card in cards)
 
 
 def cards_needed(names: Sequence[str], needed: Mapping[int, Sequence[int]]) -> str:
     """Return text such as `Ann's card in slot 3, and Bob's cards in slots 1 and 2`."""
     return ", and ".join(
-        f"{printable(names[seat])}'s card{plural} in slot{plural} {listed(slots)}"
+        f"{printable(names[seat])}'s card{plural} in slot{plural} {join_words(slots)}"
         for seat, slots in needed.items()
         for plural in ["s" * (len(slots) > 1)]
     )
 
 
-def not_judged(choices: int) -> str:
-    return f"{counted(choices, 'choice')} could not be judged, as an unknown card was in play"
+def unjudged_sentence(choices: int) -> str:
+    return f"{pluralize(choices, 'choice')} could not be judged, as an unknown card was in play"
 
 
-def unfinished(game: Any) -> str:
+def unfinished_sentence(game: Any) -> str:
     """Return a sentence on the state of a `Game` that is not over."""
     if needed := cards_needed(game.players, game.needed):
         return f"Unfinished: round {game.round} cannot be scored without {needed}."
@@ -110,18 +110,18 @@ def unfinished(game: Any) -> str:
 
 
 def winners_sentence(names: Sequence[str], winners: Sequence[int]) -> str:
-    winner_names = listed(printable(names[seat]) for seat in winners)
+    winner_names = join_words(printable(names[seat]) for seat in winners)
     return f"{winner_names} wins." if len(winners) == 1 else f"{winner_names} share the win."
 
 
 def caveat(report: Report, with_stack: bool = True) -> str:
     """Return what a reader should know before trusting a valid game's result. It may be empty."""
-    parts = ["recorded from real cards"] * report.recorded + [MADE_UP] * report.made_up
+    parts = ["recorded from real cards"] * report.recorded + [MADE_UP_WARNING] * report.made_up
     if report.stacked and with_stack and not report.recorded:
         parts.append("the deck was stacked")
     if report.rules:
         parts.append(f"rules that are not the defaults: {report.rules}")
     if report.unwitnessed:
-        records = counted(report.unwitnessed, "record")
+        records = pluralize(report.unwitnessed, "record")
         parts.append(f"the seat log stops early, so it does not vouch for the last {records}")
     return "; ".join(parts)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from trashgolf._util.wording import counted, listed
+from trashgolf._util.wording import join_words, pluralize
 from trashgolf.core.cards import packs
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
@@ -48,9 +48,9 @@ def summary_of(game: str, preset: str | None) -> str:
 
 
 def opening_line(game: str, rules: AnyRules) -> str:
-    jokers = counted(rules.jokers * rules.decks, "joker") if rules.jokers else "no jokers"
+    jokers = pluralize(rules.jokers * rules.decks, "joker") if rules.jokers else "no jokers"
     hint = _OTHER_GAME_HINTS[game]
-    return f"{game.capitalize()}, {counted(rules.decks, 'pack')}, {jokers} ({hint})."
+    return f"{game.capitalize()}, {pluralize(rules.decks, 'pack')}, {jokers} ({hint})."
 
 
 class Rulebook(NamedTuple):
@@ -80,7 +80,7 @@ def rulebook_for(rules: AnyRules) -> Rulebook:
         goal=" ".join([rulebook.goal, "House rules:", *sentences]),
         counting=rulebook.counting + " House rules apply too." * traits(rules).changes_scores,
         paragraphs=[*rulebook.paragraphs, *(f"House rule. {sentence}" for sentence in sentences)],
-        notes={} if traits(rules).rescores else rulebook.notes,
+        notes={} if traits(rules).has_score_hook else rulebook.notes,
     )
 
 
@@ -106,7 +106,7 @@ def _trash_rulebook(rules: TrashRules) -> Rulebook:
     aim = "Fill each slot with its own rank, ace in slot 1."
     chain = "Each card you place uncovers the next one to play."
     win = _lowest_wins_sentence(rules)
-    counting = f"Each missing slot costs {counted(rules.penalty, 'point')}."
+    counting = f"Each missing slot costs {pluralize(rules.penalty, 'point')}."
     if counts_down := traits(rules).counts_down:
         win = f"The first to complete a {_last_hand_size(rules)}-card hand wins."
         counting = "Whoever completes their hand gets one card fewer in the next round."
@@ -127,7 +127,7 @@ def _join_sentences(paragraphs: Iterator[list[str]]) -> list[str]:
 def _lowest_wins_sentence(rules: AnyRules) -> str:
     target = traits(rules).target
     target_clause = f", or once a total reaches {target}," if target else ""
-    return f"Lowest total after {counted(rules.rounds, 'round')}{target_clause} wins."
+    return f"Lowest total after {pluralize(rules.rounds, 'round')}{target_clause} wins."
 
 
 def _peeks_and_stock_text(rules: AnyRules) -> str:
@@ -145,7 +145,7 @@ def rank_name(rank: str) -> str:
 
 
 def _rank_names(ranks: tuple[str, ...], conjunction: str = "or") -> str:
-    return listed(map(rank_name, ranks), conjunction)
+    return join_words(map(rank_name, ranks), conjunction)
 
 
 def _last_hand_size(rules: TrashRules) -> str:
@@ -166,7 +166,7 @@ def _going_out_sentences(rules: AnyRules) -> list[str]:
         f"{timing} all cards are turned up and scored.",
         "Nobody shows their cards before that." if is_late else "",
         "The player who went out starts the next round." if rules.out_leads else "",
-        f"A round that reaches {counted(rules.max_turns, 'turn')} is scored as it stands.",
+        f"A round that reaches {pluralize(rules.max_turns, 'turn')} is scored as it stands.",
     ]
 
 
@@ -185,8 +185,8 @@ def _points_text(rules: GolfRules) -> str:
 
 
 def _matching_sentences(rules: GolfRules) -> Iterator[str]:
-    group = listed((_GROUP_NAMES[word] for word in rules.matches), "or")
-    never_cancelled = listed((f"{_rank_names((rank,))}s" for rank in rules.never_cancel), "or")
+    group = join_words((_GROUP_NAMES[word] for word in rules.matches), "or")
+    never_cancelled = join_words((f"{_rank_names((rank,))}s" for rank in rules.never_cancel), "or")
     if not group:
         yield "Cards of one rank do not cancel."
     elif never_cancelled:
@@ -199,12 +199,12 @@ def _matching_sentences(rules: GolfRules) -> Iterator[str]:
     if match_scores := [
         f"{_rank_names((r,))}s {n}" for r, n in rules.match_points.items() if n and group
     ]:
-        yield f"But cancelled {listed(match_scores).replace('s ', 's score ', 1)}."
+        yield f"But cancelled {join_words(match_scores).replace('s ', 's score ', 1)}."
     if rules.twin_columns and "columns" in rules.matches:
         yield f"Every two cancelled columns of one rank add {rules.twin_columns}."
     if rules.sets and "columns" in rules.matches:
         sets = [f"{rules.sets[: n - 1][-1]} for {n} columns" for n in range(2, rules.columns + 1)]
-        yield f"Matched columns of the same rank add {listed(sets)}."
+        yield f"Matched columns of the same rank add {join_words(sets)}."
     if rules.block:
         proviso = f", but {never_cancelled} keep theirs" if never_cancelled else ""
         yield f"A square of four of one rank scores {rules.block} in place of its points{proviso}."
@@ -214,7 +214,9 @@ def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
     yield [
         f"The deal. Each player gets {rules.rows} rows of {rules.columns} cards, face down.",
         _peeks_and_stock_text(rules),
-        f"Before play, each player turns up {counted(rules.flips, 'card')}." if rules.flips else "",
+        f"Before play, each player turns up {pluralize(rules.flips, 'card')}."
+        if rules.flips
+        else "",
     ]
     face_up = "" if rules.place_face_down else "face up "
     flip_clause = {
@@ -245,7 +247,7 @@ def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
     ]
     target = f", or once a total reaches {rules.target}" if rules.target else ""
     yield [
-        f"Winning. The game ends after {counted(rules.rounds, 'round')}{target}.",
+        f"Winning. The game ends after {pluralize(rules.rounds, 'round')}{target}.",
         "Lowest total wins.",
     ]
 
@@ -260,7 +262,7 @@ def _missing_slot_sentence(rules: TrashRules) -> str:
 
 def _trash_paragraphs(rules: TrashRules, win: str, counting: str) -> Iterator[list[str]]:
     yield [
-        f"The deal. Each player gets {counted(rules.size, 'card')}, face down in numbered slots.",
+        f"The deal. Each player gets {pluralize(rules.size, 'card')}, face down in numbered slots.",
         _peeks_and_stock_text(rules),
     ]
     wilds, if_it_fits = _wilds_text(rules), "" if rules.take_any else " if it fits"
@@ -287,5 +289,5 @@ def _trash_paragraphs(rules: TrashRules, win: str, counting: str) -> Iterator[li
         yield [missing, "With none missing you score -1, and your next hand is one card shorter."]
         yield [
             f"Winning. {win}",
-            f"If nobody has after {counted(rules.rounds, 'round')}, the shortest hand does.",
+            f"If nobody has after {pluralize(rules.rounds, 'round')}, the shortest hand does.",
         ]

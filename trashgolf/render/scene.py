@@ -127,7 +127,7 @@ def _status(view: ViewData, seat: int) -> tuple[str, set[int]]:
     layout, missing = view.layouts[seat], view.missing[seat]
     total_text = f", total {view.totals[seat]}"
     # A house rule scores only a full layout, and "shows 0" beside known cards would mislead.
-    if traits(view.rules).rescores or (any(view.seen_by[seat]) and not any(layout)):
+    if traits(view.rules).has_score_hook or (any(view.seen_by[seat]) and not any(layout)):
         return total_text.removeprefix(", "), set()
     if isinstance(view.rules, GolfRules):
         items = scorer_for(view.rules).items([None if card == UNKNOWN else card for card in layout])

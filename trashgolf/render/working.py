@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from trashgolf._util.wording import counted, listed
+from trashgolf._util.wording import join_words, pluralize
 from trashgolf.core.cards import RANK_OF, rank_label
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.engine.scoring import Item, total_of
@@ -20,9 +20,11 @@ def working(rules: AnyRules, cards: Sequence[str | None], items: Sequence[Item],
     if isinstance(rules, GolfRules):
         return f"{', '.join(_golf_parts(rules, cards, items))} = {total_of(items)}"
     missing = slots_in(items[0].slots)
-    summary = f"slot{'s' * (len(missing) > 1)} {listed(missing)} missing" if missing else "complete"
+    summary = (
+        f"slot{'s' * (len(missing) > 1)} {join_words(missing)} missing" if missing else "complete"
+    )
     if traits(rules).counts_down:
-        hand_text = f"{'stays at' if missing else 'down to'} {counted(total, 'card')}"
+        hand_text = f"{'stays at' if missing else 'down to'} {pluralize(total, 'card')}"
         return f"{summary}: {hand_text} ({total_of(items)})"
     if extras := list(_slotless_parts(items[1:])):
         summary = ", ".join([f"{summary} {items[0].points:+}", *extras])

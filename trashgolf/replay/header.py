@@ -9,8 +9,8 @@ import orjson
 from attrs import field, frozen
 
 from trashgolf._util.values import FrozenDict, as_json, to_builtin
-from trashgolf._util.wording import counted, quote
-from trashgolf.core.cards import read_card, split_words, surplus
+from trashgolf._util.wording import pluralize, quote
+from trashgolf.core.cards import find_excess_card, read_card, split_words
 from trashgolf.core.seats import DEFAULT_NAMES
 from trashgolf.engine.deck import Deck, RecordedDeck, Restack, Stack
 from trashgolf.engine.match import Match, first_round
@@ -22,7 +22,7 @@ from trashgolf.rules.versions import VERSION_OF_FIELD
 FORMAT = "trashgolf"
 RECORDING_SEED = "real cards"
 # Format versions 1 and 2 had no unknown cards. These tags mark recordings that made some up.
-MADE_UP_TAG, TO_RESUME_TAGS = "made_up", "to_resume"
+MADE_UP_TAG, TO_RESUME_TAG_PREFIX = "made_up", "to_resume"
 
 MAX_SEED = 200
 MAX_NAME = 40
@@ -83,7 +83,7 @@ class Header:
     @property
     def has_made_up_cards(self) -> bool:
         tags = self.meta if self.is_from_real_cards else ()
-        return any(tag == MADE_UP_TAG or tag.startswith(TO_RESUME_TAGS) for tag in tags)
+        return any(tag == MADE_UP_TAG or tag.startswith(TO_RESUME_TAG_PREFIX) for tag in tags)
 
     @property
     def is_stacked(self) -> bool:
@@ -109,10 +109,10 @@ class Header:
 
     def _check_stack(self) -> None:
         for number, cards in enumerate(self.stack, 1):
-            if excess := surplus(cards, self.rules.decks, self.rules.jokers):
+            if excess := find_excess_card(cards, self.rules.decks, self.rules.jokers):
                 card, copies, in_packs = excess
                 raise InvalidRules(
-                    f"the stack for round {number} has {card} {counted(copies, 'time')}, but "
+                    f"the stack for round {number} has {card} {pluralize(copies, 'time')}, but "
                     f"the packs hold {in_packs}; change the stack, or raise decks or jokers"
                 )
 

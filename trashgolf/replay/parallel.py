@@ -7,11 +7,11 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from trashgolf._util.streams import Source, StreamError, read_blocks
-from trashgolf._util.workers import in_processes
+from trashgolf._util.workers import map_in_processes
 from trashgolf.replay.reader import is_header, read_games
 from trashgolf.replay.report import Report, report_on
 from trashgolf.replay.terms import Terms
-from trashgolf.rules.house.registry import WithUsersRules
+from trashgolf.rules.house.registry import TaskWithHouseRules
 
 _BATCH_BYTES = 512 * 1024
 _MAX_BUFFERED_BYTES = 16 * 1024 * 1024
@@ -36,8 +36,8 @@ def validate_in_parallel(
     chunks = (chunk for index, source in enumerate(sources) for chunk in _split(index, source))
     for is_buffered, group in groupby(chunks, key=lambda chunk: isinstance(chunk.blocks, list)):
         if is_buffered:
-            work = WithUsersRules(partial(_validate_batch, terms))
-            with closing(in_processes(work, _batches(group), jobs)) as results:
+            work = TaskWithHouseRules(partial(_validate_batch, terms))
+            with closing(map_in_processes(work, _batches(group), jobs)) as results:
                 yield from chain.from_iterable(results)
         else:
             for chunk in group:

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from trashgolf._util.values import as_json
-from trashgolf.core.cards import JOKER, UNKNOWN, packs, surplus
+from trashgolf.core.cards import JOKER, UNKNOWN, find_excess_card, packs
 from trashgolf.core.events import RECORD_KEYS, Entry, visible_record
 from trashgolf.core.seats import checked_seat
 from trashgolf.engine.deck import RecordedDeck, SeatLogDeck, Stack
@@ -128,7 +128,7 @@ def _stacks(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> I
         remaining = [Counter(packs(header.rules.decks, header.rules.jokers))]  # in each pile
         with suppress(IndexError):  # the engine will say what is wrong with that record
             for entry, line in zip(entries[start:end], lines[start:end], strict=True):
-                for origin, card in origins.follow(entry):
+                for origin, card in origins.apply_entry(entry):
                     if card and origin not in cards:
                         cards[origin] = card
                         pile, _ = origin
@@ -152,7 +152,7 @@ def _stacks(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> I
 
 def _check_pack_counts(header: Header, cards: Mapping[Origin, str]) -> None:
     from_pack = (card for (pile, _), card in cards.items() if pile == 0)
-    if excess := surplus(from_pack, header.rules.decks, header.rules.jokers):
+    if excess := find_excess_card(from_pack, header.rules.decks, header.rules.jokers):
         raise ReplayError(f"no {excess[0]} is left among the hidden cards", code="mismatch")
 
 

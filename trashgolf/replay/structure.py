@@ -8,7 +8,7 @@ from typing import Any, Literal, get_origin
 import orjson
 from attrs import frozen
 
-from trashgolf._util.strict import expect, strict_converter, structured
+from trashgolf._util.strict import expect, strict_converter, structure_record
 from trashgolf._util.values import FrozenDict
 from trashgolf._util.wording import quote, suggest
 from trashgolf.core.cards import CARDS, RECORDED_CARDS
@@ -131,7 +131,7 @@ def _schema_error(message: str) -> ReplayError:
 def _from_record(cls: Any, record: Mapping[str, Any], recorded: bool) -> Any:
     fields = {key: value for key, value in record.items() if key != "type"}
     try:
-        return structured(_converter(recorded), cls, record["type"], fields)
+        return structure_record(_converter(recorded), cls, record["type"], fields)
     except TypeError as error:
         raise _schema_error(str(error)) from None
 

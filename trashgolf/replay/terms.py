@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from trashgolf._util.wording import listed, printable, quote
+from trashgolf._util.wording import join_words, printable, quote
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidRules, ReplayError
 from trashgolf.replay.canonical import commit_of
@@ -100,7 +100,7 @@ def _rules_violation(header: Header, rules: RulesLike) -> str | None:
         for value in (header.rules, agreed)
     )
     options = (text.partition("=")[0] for text in differences(header.game, header.rules, agreed))
-    return f"the rules are {actual}, not {expected}; they differ in {listed(options)}"
+    return f"the rules are {actual}, not {expected}; they differ in {join_words(options)}"
 
 
 def _early_ending(verifier: Verifier) -> tuple[int, str] | None:

@@ -82,7 +82,7 @@ class Verifier:
             is_same = entry_line(log[log_length]) == line
             if not is_same or len(log) > log_length + 1:
                 if not round.legal:
-                    self.match.go_on()
+                    self.match.advance()
                 expected_entries.extend(log[log_length + is_same :])
                 if self.match.round is not round:
                     expected_entries.extend(self.match.round.log)

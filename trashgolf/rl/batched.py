@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from trashgolf._util.values import to_builtin
-from trashgolf._util.wording import listed, quote_with_type
+from trashgolf._util.wording import join_words, quote_with_type
 from trashgolf.core.actions import legal_in_words
 from trashgolf.errors import IllegalAction, InvalidArgument, InvalidRules, NoReplay, missing_extra
 from trashgolf.game.game import Game
@@ -169,8 +169,9 @@ def checked_game_count(games: object) -> int:
 
 def new_games(rules: AnyRules, seats: int, games: int, seed: str) -> Games:
     if rules.house:
+        names = join_words(map(name_of, rules.house))
         raise InvalidRules(
-            f"the compiled engine cannot run the house rule {listed(map(name_of, rules.house))}; "
+            f"the compiled engine cannot run the house rule {names}; "
             'use env or gym_env, or give make_vec vectorization_mode="sync"'
         )
     try:

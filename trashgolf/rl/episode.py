@@ -6,7 +6,7 @@ from typing import Any
 from warnings import warn
 
 from trashgolf._util.values import to_builtin
-from trashgolf._util.wording import listed, quote
+from trashgolf._util.wording import join_words, quote
 from trashgolf.core.seats import DEFAULT_NAMES
 from trashgolf.engine.match import round_class
 from trashgolf.engine.scoring import margin
@@ -42,8 +42,8 @@ def check_reset_options(
 ) -> Mapping[str, Any]:
     """Warn about unknown options. They are not errors, since the libraries' own tests pass some."""
     if unknown := [quote(name) for name in options or () if name not in known_options]:
-        accepted = listed(known_options) or "none"
-        warn(f"reset ignores the option {listed(unknown)}; it takes {accepted}", stacklevel=3)
+        accepted = join_words(known_options) or "none"
+        warn(f"reset ignores the option {join_words(unknown)}; it takes {accepted}", stacklevel=3)
     return options or {}
 
 

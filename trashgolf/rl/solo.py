@@ -146,7 +146,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
 
     def _seat_opponents(self) -> None:
         self._bots = [*self._opponents[: self.seat], None, *self._opponents[self.seat :]]
-        loop.sit(self.game, self._bots)
+        loop.seat_players(self.game, self._bots)
 
     def _observation(self) -> Observation:
         return {

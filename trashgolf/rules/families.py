@@ -25,26 +25,30 @@ class Traits(NamedTuple):
     reveals_late: bool = False
     target: int = 0
     # Whether any house rule has the hook `refuse`, `score` or `settle`, in that order.
-    refuses: bool = False
-    rescores: bool = False
-    settles: bool = False
+    has_refuse_hook: bool = False
+    has_score_hook: bool = False
+    has_settle_hook: bool = False
 
     @property
     def changes_scores(self) -> bool:
-        return self.rescores or self.settles
+        return self.has_score_hook or self.has_settle_hook
 
     @property
     def house_rules_affect_play(self) -> bool:
         """Whether a house rule affects moves or scores, which the bots' models do not cover."""
-        return self.refuses or self.changes_scores
+        return self.has_refuse_hook or self.changes_scores
 
 
 @lru_cache(maxsize=256)
 def traits(rules: AnyRules) -> Traits:
-    refuses, rescores, settles = (
+    has_refuse_hook, has_score_hook, has_settle_hook = (
         any(hasattr(rule, hook) for rule in rules.house) for hook in ("refuse", "score", "settle")
     )
-    return _family_traits(rules)._replace(refuses=refuses, rescores=rescores, settles=settles)
+    return _family_traits(rules)._replace(
+        has_refuse_hook=has_refuse_hook,
+        has_score_hook=has_score_hook,
+        has_settle_hook=has_settle_hook,
+    )
 
 
 def _family_traits(rules: AnyRules) -> Traits:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from trashgolf._util.values import FrozenDict, as_json, read_integer
-from trashgolf._util.wording import listed, quote
+from trashgolf._util.wording import join_words, quote
 from trashgolf.core.cards import RANKS, read_rank, split_words
 from trashgolf.errors import InvalidRules
 
@@ -104,7 +104,7 @@ class Flag(Kind):
 class Choice(Kind):
     def __init__(self, *words: str) -> None:
         self.words = words
-        self.description = listed(map(quote, words), "or")
+        self.description = join_words(map(quote, words), "or")
 
     def has_type(self, value: object) -> bool:
         return isinstance(value, str)

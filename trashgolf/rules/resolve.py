@@ -9,7 +9,7 @@ from typing import Any, Literal, overload
 from attrs import fields_dict
 
 from trashgolf._util.values import to_builtin
-from trashgolf._util.wording import counted, listed, quote, quote_with_type, suggest
+from trashgolf._util.wording import join_words, pluralize, quote, quote_with_type, suggest
 from trashgolf.core.cards import packs
 from trashgolf.core.seats import MAX_PLAYERS, MIN_PLAYERS
 from trashgolf.errors import InvalidRules
@@ -89,7 +89,7 @@ def _with_defaults(game: str, players: int, settings: tuple[tuple[str, Any], ...
 
 def check_game(game: str) -> None:
     if not isinstance(game, str):
-        raise InvalidRules(f"give the game's name, {listed(GAMES, 'or')}, not {quote(game)}")
+        raise InvalidRules(f"give the game's name, {join_words(GAMES, 'or')}, not {quote(game)}")
     if game not in GAMES:
         raise InvalidRules(f"there is no game {quote(game)}; {suggest(game, GAMES)}")
 
@@ -108,8 +108,8 @@ def check_packs(rules: AnyRules, players: int) -> None:
     if available < needed:
         raise InvalidRules(
             f"{players} layouts of {traits(rules).layout_size} need {needed} cards with "
-            f"{SPARE_CARDS} to spare, but there are {available} in {counted(rules.decks, 'pack')}; "
-            f"set decks={ceil(needed * rules.decks / available)}"
+            f"{SPARE_CARDS} to spare, but there are {available} in "
+            f"{pluralize(rules.decks, 'pack')}; set decks={ceil(needed * rules.decks / available)}"
         )
 
 
@@ -118,7 +118,7 @@ def find_option(game: str, name: str) -> Option:
         return OPTIONS[game][name]
     if name in ALL_OPTIONS:
         games = [other for other in GAMES if name in OPTIONS[other]]
-        raise InvalidRules(f"{name} is an option of {listed(games)}, not of {game}")
+        raise InvalidRules(f"{name} is an option of {join_words(games)}, not of {game}")
     raise InvalidRules(f"{game} has no option {quote(name)}; {suggest(name, OPTIONS[game])}")
 
 
@@ -185,7 +185,7 @@ def _house_problems(game: str, rules: AnyRules) -> Iterator[str]:
     for rule in rules.house:
         name, games, _ = rule._declaration
         if game not in games:
-            yield f"the house rule {name} is for {listed(games)}, not for {game}"
+            yield f"the house rule {name} is for {join_words(games)}, not for {game}"
         if hasattr(rule, "settle") and traits(rules).counts_down:
             yield (
                 f"the house rule {name} changes scores, which under countdown are hand sizes; "
@@ -220,6 +220,6 @@ def _golf_problems(rules: GolfRules) -> Iterator[str]:
 def _trash_problems(rules: TrashRules) -> Iterator[str]:
     if overlap := [rank for rank in rules.skip if rank in rules.wild]:
         skip_only = ",".join(rank for rank in rules.skip if rank not in overlap)
-        yield f"{listed(overlap)} cannot be both wild and skip; set skip={skip_only}"
+        yield f"{join_words(overlap)} cannot be both wild and skip; set skip={skip_only}"
     if rules.win_at >= rules.size:
         yield f"win_at must be below size={rules.size}; set win_at={rules.size - 1} or less"

@@ -16,11 +16,11 @@ def check_playable(game: Game) -> None:
         )
 
 
-def sit(game: Game, players: Sequence[Player | None]) -> None:
+def seat_players(game: Game, players: Sequence[Player | None]) -> None:
     """Tell each bot its seat and the game so far."""
     for seat, player in enumerate(players):
         if player:
-            player.sit(game, seat)
+            player.take_seat(game, seat)
 
 
 def steps(game: Game, players: Sequence[Player | None], auto: bool) -> Iterator[None]:

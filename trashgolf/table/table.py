@@ -7,8 +7,8 @@ from typing import Self, TypeVar
 
 from trashgolf._util.interrupts import handling_signals
 from trashgolf._util.values import to_builtin
-from trashgolf._util.wording import listed
-from trashgolf.bots.agents import BotLike, agent_word, bot_list, open_players
+from trashgolf._util.wording import join_words
+from trashgolf.bots.agents import BotLike, agent_kind, bot_list, open_players
 from trashgolf.bots.players import Player
 from trashgolf.bots.process import BOT_TIMEOUT
 from trashgolf.core.seats import checked_seat
@@ -62,7 +62,7 @@ class Table:
         self._resources = ExitStack()
         self._players = self._open_players(bot_specs)
         self._seen_events = game.events
-        loop.sit(game, self._players)
+        loop.seat_players(game, self._players)
 
     def play_on(self) -> None:
         """Play until the game ends or a person must act. Raises `BotError` if a bot fails."""
@@ -87,7 +87,7 @@ class Table:
             previous_player.close()
         self._players[seat] = player
         if player:
-            player.sit(self._game, seat)
+            player.take_seat(self._game, seat)
 
     def close(self) -> None:
         """End the bots' processes. This does not close the journal."""
@@ -107,7 +107,9 @@ class Table:
     def _update_bots_and_journal(self, sync: bool) -> None:
         previous_events, self._seen_events = self._seen_events, self._game.events
         if not is_continuation(self._seen_events, previous_events):
-            loop.sit(self._game, self._players)  # after an undo, bots are told the game afresh
+            loop.seat_players(
+                self._game, self._players
+            )  # after an undo, bots are told the game afresh
         if self._journal:
             self._journal.write(sync=sync)
 
@@ -138,21 +140,21 @@ def play(
     bot_specs = bot_list(bots)
     new_game_options = {"seed": seed, "rules": rules, "names": names, "stack": stack, "meta": meta}
     if not isinstance(game, Game):
-        players = len(bot_specs) if names is None else one_name_each(names, len(bot_specs))
-        agents = ["human" if bot is None else agent_word(bot) for bot in bot_specs]
+        players = len(bot_specs) if names is None else checked_names(names, len(bot_specs))
+        agents = ["human" if bot is None else agent_kind(bot) for bot in bot_specs]
         game = new_game(
             game, players=players, seed=seed, rules=rules, stack=stack, agents=agents, meta=meta
         )
     elif conflicting := [name for name, value in new_game_options.items() if value is not None]:
         raise InvalidArgument(
-            f"a game that has been dealt cannot be changed; leave out {listed(conflicting)}"
+            f"a game that has been dealt cannot be changed; leave out {join_words(conflicting)}"
         )
     with handling_signals(), Table(game, bot_specs, auto=auto, bot_timeout=bot_timeout) as table:
         loop.play_on(game, table._players, auto)
     return game
 
 
-def one_name_each(names: Iterable[T], bot_count: int) -> tuple[T, ...]:
+def checked_names(names: Iterable[T], bot_count: int) -> tuple[T, ...]:
     if isinstance(names, str) or len(name_tuple := tuple(to_builtin(names))) != bot_count:
         raise InvalidArgument(
             f"names must be a list with one name for each of the {bot_count} bots"

@@ -8,7 +8,7 @@ from typing import Any
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import listed, printable
+from trashgolf._util import join_words, printable
 
 Json = dict[str, Any]
 
@@ -60,7 +60,7 @@ def finishers_sentence(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules)
     names = [
         seat.name for seat in seats if not any(slot.missing for row in seat.rows for slot in row)
     ]
-    return f"{listed(map(printable, names)) or 'Nobody'} finished."
+    return f"{join_words(map(printable, names)) or 'Nobody'} finished."
 
 
 def _seat_picture(seat: render.Seat) -> Json:

@@ -10,7 +10,7 @@ import trashgolf as tg
 from trashgolf import render
 from trashgolf._util.streams import Source
 from trashgolf._util.values import as_json
-from trashgolf._util.wording import counted, listed, printable
+from trashgolf._util.wording import join_words, pluralize, printable
 from trashgolf.analysis import review
 from trashgolf.analysis.results import Analysis, Decision
 from trashgolf.errors import InvalidArgument
@@ -18,7 +18,7 @@ from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, read_game
 from trashgolf.game.viewpoints import viewpoint
 from trashgolf.render.frames import Frame, FrameBuilder, Viewpoint
-from trashgolf.render.narration import caveat, narrate, not_judged, unfinished
+from trashgolf.render.narration import caveat, narrate, unfinished_sentence, unjudged_sentence
 from trashgolf.web.page import build_page
 from trashgolf.web.pictures import (
     Json,
@@ -55,9 +55,11 @@ def to_html(
     analysis = _analysis(saved, visibility, progress, leave_out) if analyze else Analysis((), (), 0)
     steps = list(_steps(game, visibility, analysis.decisions))
     notes = [caveat(saved.report, with_stack=seat is None)]  # a seat's log shows no stack
-    notes += [not_judged(analysis.unjudged)] * bool(analysis.unjudged)
+    notes += [unjudged_sentence(analysis.unjudged)] * bool(analysis.unjudged)
     if analyze and leave_out:
-        notes.append(f"the review leaves out {counted(len(leave_out), 'choice')} made for a player")
+        notes.append(
+            f"the review leaves out {pluralize(len(leave_out), 'choice')} made for a player"
+        )
     players = analysis.players if visibility.seat is None else ()
     # Most seats do not change from one step to the next, so each picture is kept once.
     pictures: dict[bytes, int] = {}
@@ -78,11 +80,11 @@ def to_html(
         "chances": chances_over_time(game, analysis.decisions),
         "is_over": game.is_over,
         "is_cut_short": not game.outcome or game.outcome.reason in {"stopped", "forfeit"},
-        "result": result_text(game) or unfinished(game),
+        "result": result_text(game) or unfinished_sentence(game),
         "is_analysed": bool(analyze),
         "skill": [_skill_and_luck(player) for player in players] or None,
     }
-    return build_page("viewer", f"{game.game.capitalize()}: {listed(names)}", data)
+    return build_page("viewer", f"{game.game.capitalize()}: {join_words(names)}", data)
 
 
 def _analysis(

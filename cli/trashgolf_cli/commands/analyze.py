@@ -9,7 +9,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import counted, printable, shell_word
+from trashgolf._util import pluralize, printable, shell_word
 from trashgolf_cli import failures, options, output, printed_commands
 from trashgolf_cli.paths import pick_game, replay_paths, source_of
 from trashgolf_cli.terminal.columns import aligned
@@ -87,7 +87,7 @@ class _GameFilter:
     def left_out_message(self) -> str:
         name = printable(self.player)
         return (
-            f"{counted(self.left_out_count, 'game')} would show {name}'s hidden cards; "
+            f"{pluralize(self.left_out_count, 'game')} would show {name}'s hidden cards; "
             f"--seat {shell_word(name)} or --reveal allows that"
         )
 
@@ -96,7 +96,7 @@ def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool
     with progress_bar("Analysing") as progress:
         analysis = tg.analyze(saved, seat=seat, progress=progress)
     if saved.game.made_up:
-        output.warn(render.MADE_UP)
+        output.warn(render.MADE_UP_WARNING)
     if as_json:
         output.print_json(analysis.to_dict())
         return
@@ -109,10 +109,10 @@ def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool
         _show_choice(screen, position, decision, view, saved.game.players, location)
         screen.print_lines([""])
     if not marked_decisions:
-        choice_count = counted(len(analysis.decisions), "choice")
+        choice_count = pluralize(len(analysis.decisions), "choice")
         screen.print_lines([f"{choice_count} judged, and nothing was clearly wrong.", ""])
     if analysis.unjudged:
-        screen.print_wrapped(f"{render.not_judged(analysis.unjudged)}.")
+        screen.print_wrapped(f"{render.unjudged_sentence(analysis.unjudged)}.")
         screen.print_lines([""])
     if seat is None:
         _show_players(screen, analysis)
@@ -162,7 +162,9 @@ def _analyze_player(
     if game_filter.left_out_count:
         output.warn(f"left out: {game_filter.left_out_message()}")
     if game_filter.made_up_count:
-        output.warn(f"in {counted(game_filter.made_up_count, 'recording')}, {render.MADE_UP}")
+        output.warn(
+            f"in {pluralize(game_filter.made_up_count, 'recording')}, {render.MADE_UP_WARNING}"
+        )
     if as_json:
         fields = losses.to_dict()
         for choice, record in zip(losses.worst, fields["worst"], strict=True):
@@ -177,11 +179,11 @@ def _analyze_player(
 
 def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> None:
     screen.print_wrapped(
-        f"{printable(losses.player)} made {counted(losses.choices, 'choice')} in "
-        f"{counted(losses.games, 'game')}. They cost {losses.loss_per_round:.2f} points a round."
+        f"{printable(losses.player)} made {pluralize(losses.choices, 'choice')} in "
+        f"{pluralize(losses.games, 'game')}. They cost {losses.loss_per_round:.2f} points a round."
     )
     if losses.unjudged:
-        screen.print_wrapped(f"Another {render.not_judged(losses.unjudged)}.")
+        screen.print_wrapped(f"Another {render.unjudged_sentence(losses.unjudged)}.")
     rows = [["kind of choice", "points a round", "share", "not the best", "marked"]]
     for kind in losses.kinds:
         figures = f"{kind.loss_per_round:.2f}", f"{kind.share:.0%}"

@@ -110,7 +110,7 @@ def command(
 
 def _warn_if_made_up(path: str, report: tg.Report) -> None:
     if report.made_up:
-        output.warn(f"{printable(path)}:{report.line}: {render.MADE_UP}")
+        output.warn(f"{printable(path)}:{report.line}: {render.MADE_UP_WARNING}")
 
 
 def _csv_cell(value: object) -> object:

@@ -7,7 +7,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import counted, printable, quote, read_integer
+from trashgolf._util import pluralize, printable, quote, read_integer
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import reading
 from trashgolf_cli.paths import source_of
@@ -88,7 +88,7 @@ def command(
             totals=None if totals is None else _read_totals(totals),
         )
         if len(layouts) == 1:
-            other_players = counted(len(view.layouts) - 1, "other player")
+            other_players = pluralize(len(view.layouts) - 1, "other player")
             assumption = f"This assumes {other_players}, with every card face down."
     hint = tg.hint(view)
     if as_json:
@@ -145,5 +145,5 @@ def _read_view(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tupl
     if any(event.type == "deal" for event in game.events[len(saved.lines) :]):
         output.warn("the file ends before this deal; with real cards, record the upcard first")
     if game.made_up:
-        output.warn(render.MADE_UP)
+        output.warn(render.MADE_UP_WARNING)
     return view, game.players

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import trashgolf as tg
-from trashgolf._util import listed, quote
+from trashgolf._util import join_words, quote
 from trashgolf_cli import options, output, playing, saved_games
 from trashgolf_cli import seats as seating
 from trashgolf_cli.failures import reading
@@ -231,5 +231,5 @@ def _resume_in_place(path: str) -> tg.Journal:
 def _refuse_changes(option_values: dict[str, object]) -> None:
     if changes := [name for name, value in option_values.items() if value is not None]:
         raise tg.InvalidArgument(
-            f"a resumed game's header cannot be changed; leave out {listed(changes)}"
+            f"a resumed game's header cannot be changed; leave out {join_words(changes)}"
         )

@@ -139,7 +139,7 @@ def _read_notes(recorder: tg.Recorder, script: tg.Script) -> None:
 def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
     game = recorder.game
     if game.made_up:
-        output.warn(render.MADE_UP)
+        output.warn(render.MADE_UP_WARNING)
     if as_json:
         output.print_json(game.summary(game.player))
         return

@@ -8,7 +8,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import listed, record_line
+from trashgolf._util import join_words, record_line
 from trashgolf_cli import options, output
 from trashgolf_cli.paths import (
     STANDARD_STREAM,
@@ -75,7 +75,7 @@ def command(
     options_used = {name for name, value in values.items() if value is not None}
     for pair in _CONFLICTING_OPTIONS:
         if options_used.union(name for name, is_on in flags.items() if is_on).issuperset(pair):
-            raise tg.InvalidArgument(f"{listed(pair)} cannot be used together")
+            raise tg.InvalidArgument(f"{join_words(pair)} cannot be used together")
     if analyze and html is None:
         raise tg.InvalidArgument("--analyze goes with --html; for text, use 'trashgolf analyze'")
     if html is not None:
@@ -99,7 +99,7 @@ def command(
             file.write(tg.to_notes(saved, seat=seat, reveal=reveal).encode())
     elif as_json:
         if game.made_up:  # a seat log has no tag to say so
-            output.warn(render.MADE_UP)
+            output.warn(render.MADE_UP_WARNING)
         _print_records(saved, None if seat is None else viewpoint, round_number, at)
     else:
         _narrate(saved, viewpoint, seat is None, step, round_number, at)

@@ -9,7 +9,7 @@ from attrs import evolve
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import listed, printable, quote, shell_word
+from trashgolf._util import join_words, printable, quote, shell_word
 from trashgolf_cli import failures, options, output
 from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure
 from trashgolf_cli.paths import check_stdin_used_once, replay_paths, source_of
@@ -98,7 +98,7 @@ def command(
     if not sheets and (
         options_used := [f"--{name}" for name, value in sheet_options.items() if value]
     ):
-        raise tg.InvalidArgument(f"{listed(options_used)} can be given only with --sheet")
+        raise tg.InvalidArgument(f"{join_words(options_used)} can be given only with --sheet")
     if paths and (sheet := next((p for p in paths if _is_sheet(p)), None)):
         arguments = f"--game {shell_word(game or 'GAME')} --sheet {shell_word(sheet)}"
         command = f"{command_prefix()} score {arguments}"
@@ -233,7 +233,7 @@ def _show_sheet(card: tg.Scorecard, as_json: bool) -> None:
         output.print_json({key: fields[key] for key in keys})
         return
     screen, names = Screen(output.result_stream()), [printable(name) for name in card.players]
-    screen.print_lines([f"Read as {card.reading}. The players are {listed(names)}."])
+    screen.print_lines([f"Read as {card.reading}. The players are {join_words(names)}."])
     for number, working in enumerate(card.working, 1):
         if any(working):
             screen.print_lines(
@@ -245,7 +245,7 @@ def _show_sheet(card: tg.Scorecard, as_json: bool) -> None:
     elif card.over:
         screen.print_wrapped(render.winners_sentence(card.players, card.winners))
     else:
-        leaders = listed(names[seat] for seat in card.leaders)
+        leaders = join_words(names[seat] for seat in card.leaders)
         verb = "leads" if len(card.leaders) == 1 else "lead"
         screen.print_wrapped(
             f"{leaders} {verb} after {len(card.scores)} of {card.rules.rounds} rounds."

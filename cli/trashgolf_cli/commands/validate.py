@@ -9,7 +9,7 @@ from attrs import evolve
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import counted, printable
+from trashgolf._util import pluralize, printable
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure, no_replay_found
 from trashgolf_cli.paths import check_stdin_used_once, replay_paths, source_of
@@ -141,4 +141,4 @@ def _summary_line(statuses: Counter[str]) -> str:
     order = ("valid", "unfinished", "invalid", _NOT_CHECKED)
     kinds = [f"{statuses[status]:,} {status}" for status in order if statuses[status]]
     breakdown = ", ".join(kinds) or "no file ends in .jsonl, .jsonl.gz or .jsonl.txt"
-    return f"{counted(statuses.total(), 'game')}: {breakdown}"
+    return f"{pluralize(statuses.total(), 'game')}: {breakdown}"

@@ -11,7 +11,7 @@ import attrs
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import is_terminal, listed
+from trashgolf._util import is_terminal, join_words
 
 UNKNOWN = "??"
 
@@ -102,7 +102,7 @@ def describe_moves(view: tg.View, symbols: bool, is_manual: bool = False) -> str
         choices.append("pass [p]")
     if "knock" in view.legal:
         choices.append("knock to go out [k]")
-    sentence = listed(choices, "or")
+    sentence = join_words(choices, "or")
     return f"{_going_out_warning(view)}{sentence[0].upper()}{sentence[1:]}."
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import listed, printable
+from trashgolf._util import join_words, printable
 from trashgolf_cli.terminal.advice import hint_lines
 from trashgolf_cli.terminal.keys import UNKNOWN, describe_moves, expand_shortcut, read_line
 from trashgolf_cli.terminal.scorecard import scorecard
@@ -17,7 +17,7 @@ _COMMANDS = ("undo", "table", "score", "hint", "stop", "resign", "quit", "help")
 _HELP = (
     "Type a move by its key, as in d or 3, and then the card when asked; or both, as in d 7. "
     "A card is K, 10, 7h or joker, and ? is one that you did not see or do not remember. "
-    f"Or type {listed(_COMMANDS, 'or')}."
+    f"Or type {join_words(_COMMANDS, 'or')}."
 )
 _SHORTCUT = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")
 _BARE_MOVE = re.compile(r"(?:.*: *)?(?:draw|take|(?:place|flip) *[0-9]+)")

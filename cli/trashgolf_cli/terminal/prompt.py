@@ -276,7 +276,9 @@ class Prompt:
             return False
         except tg.IllegalAction as error:
             if answer != "stop" and (
-                explanation := render.why_not(self._game.view(self._seat), tg.Action(answer))
+                explanation := render.explain_illegal_move(
+                    self._game.view(self._seat), tg.Action(answer)
+                )
             ):
                 self._screen.print_wrapped(explanation, style="yellow")
                 return False

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import counted
+from trashgolf._util import pluralize
 from trashgolf_cli.terminal.columns import aligned, clipped, padded, wrap
 
 _MAX_NAME_WIDTH = 20
@@ -35,7 +35,7 @@ def scorecard(
 def game_scorecard(game: tg.Game, width: int) -> list[str]:
     lines = scorecard(game.players, game.scores, game.totals, width)
     if not game.is_over:
-        return [*lines, *wrap(render.unfinished(game), width)]
+        return [*lines, *wrap(render.unfinished_sentence(game), width)]
     event_before_end = game.events[-2]
     ending = render.winners_sentence(game.players, game.winners)
     if event_before_end.type in {"stop", "forfeit"}:
@@ -61,11 +61,11 @@ def standings_lines(standings: tg.Standings, width: int) -> list[str]:
         for record in records:
             wins = f"{record.wins:.2f}".rstrip("0").rstrip(".")
             rows.append([record.name, str(record.games), wins, str(record.total)])
-        games = counted(standings.games[title], "finished game")
+        games = pluralize(standings.games[title], "finished game")
         lines += ["", f"Standings after {games} of {title}", *aligned(rows, width)]
     for reason, count in standings.left_out.items():
         lines += wrap(
-            f"Left out of the standings: {counted(count, 'game')} {_LEFT_OUT_REASONS[reason]}.",
+            f"Left out of the standings: {pluralize(count, 'game')} {_LEFT_OUT_REASONS[reason]}.",
             width,
         )
     return lines

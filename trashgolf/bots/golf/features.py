@@ -21,7 +21,7 @@ from trashgolf.bots.golf.position import (
     excess_over,
     stack_last,
 )
-from trashgolf.engine.golf.score import depends_on_the_others, going_out, scorer_for
+from trashgolf.engine.golf.score import depends_on_the_others, going_out_items, scorer_for
 from trashgolf.engine.golf.turn import flip_after_discard
 from trashgolf.engine.scoring import total_of
 from trashgolf.rules.families import traits
@@ -189,7 +189,9 @@ class Endings:
             )
             gap = lowest_other_score - score_at_risk + 0.5  # a tie is safe
             lead = gap / (self.unit * np.sqrt(1.5 * hidden_count + 0.5))
-            cost_at_zero, cost_at_one = (total_of(going_out(rules, score, -1)) for score in (0, 1))
+            cost_at_zero, cost_at_one = (
+                total_of(going_out_items(rules, score, -1)) for score in (0, 1)
+            )
             cost = (
                 cost_at_zero
                 - rules.out_points

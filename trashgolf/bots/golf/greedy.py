@@ -68,7 +68,7 @@ def _start_turn(
 
 def _slots_for_discard(view: View) -> Sequence[int]:
     """The indexes of the slots where the top discard may be placed once it is taken."""
-    if not traits(view.rules).refuses:
+    if not traits(view.rules).has_refuse_hook:
         return range(traits(view.rules).layout_size)
     return [PLACE.index(place) for place in sample_round(view, Random(0)).after(TAKE).legal]
 

@@ -128,7 +128,7 @@ def _slots_holding(rank: str, cards: Layout) -> int:
     return slots
 
 
-def going_out(rules: GolfRules, own: int, best: int) -> list[Item]:
+def going_out_items(rules: GolfRules, own: int, best: int) -> list[Item]:
     """What is added for the player who went out with `own`, where `best` is the lowest score."""
     is_beaten = best < own
     items = [
@@ -140,7 +140,7 @@ def going_out(rules: GolfRules, own: int, best: int) -> list[Item]:
 
 
 def with_going_out(rules: GolfRules, scores: list[int], out: int | None) -> tuple[int, ...]:
-    if out is not None and (items := going_out(rules, scores[out], min(scores))):
+    if out is not None and (items := going_out_items(rules, scores[out], min(scores))):
         scores[out] += total_of(items)
     return tuple(scores)
 

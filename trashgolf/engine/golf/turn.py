@@ -9,7 +9,7 @@ from trashgolf.core.events import ALL, OWNER, FaceDown, Outcome
 from trashgolf.engine.golf.score import (
     bounds,
     depends_on_the_others,
-    going_out,
+    going_out_items,
     scorer_for,
     with_going_out,
 )
@@ -158,7 +158,9 @@ class GolfRound(Round):
     def items(self, seat: int) -> list[Item]:
         scorer = self.lookups.scorer
         scores = scorer.scores(self.layouts)
-        out_items = going_out(self.rules, scores[seat], min(scores)) if seat == self.out else []
+        out_items = (
+            going_out_items(self.rules, scores[seat], min(scores)) if seat == self.out else []
+        )
         return scorer.items(self.layouts[seat]) + out_items
 
     def _begin_round(self) -> None:

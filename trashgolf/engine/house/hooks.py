@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from attrs import evolve, field, frozen
 
 from trashgolf._util.values import Value, to_builtin
-from trashgolf._util.wording import printable, quote, raised, shorten
+from trashgolf._util.wording import describe_exception, printable, quote, shorten
 from trashgolf.core.actions import Action
 from trashgolf.core.cards import JOKER, RANK_OF, RANKS, UNKNOWN, without_suit
 from trashgolf.core.events import OWNER
@@ -92,7 +92,7 @@ _HOOK_CARDS: dict[Any, str] = {rank: without_suit(rank) for rank in RANKS}
 _HOOK_CARDS[UNKNOWN] = _UnnamedCard(UNKNOWN)
 
 
-def for_hooks(cards: Iterable[Any]) -> tuple[Any, ...]:
+def cards_for_hooks(cards: Iterable[Any]) -> tuple[Any, ...]:
     """Real cards as a hook gets them. A bare rank becomes `K?`, as in a recording."""
     return tuple([_HOOK_CARDS.get(card, card) for card in cards])
 
@@ -100,10 +100,10 @@ def for_hooks(cards: Iterable[Any]) -> tuple[Any, ...]:
 def view_for_hooks(view: ViewData) -> ViewData:
     return evolve(
         view,
-        layouts=tuple(map(for_hooks, view.layouts)),
-        known=tuple(map(for_hooks, view.known)),
-        held=for_hooks([view.held])[0],
-        discard=for_hooks(view.discard),
+        layouts=tuple(map(cards_for_hooks, view.layouts)),
+        known=tuple(map(cards_for_hooks, view.known)),
+        held=cards_for_hooks([view.held])[0],
+        discard=cards_for_hooks(view.discard),
     )
 
 
@@ -137,7 +137,7 @@ def _without_private_cards(reason: str, view: ViewData) -> str:
 
 def layout_items(rules: GolfRules, cards: Sequence[str]) -> list[Item]:
     """A full layout's score. What a hook added or dropped has the rule's name in its `kind`."""
-    layout = for_hooks(cards)
+    layout = cards_for_hooks(cards)
     lines = [(item, _to_score_item(item)) for item in scorer_for(rules).items(cards)]
     notes: list[Item] = []
     for rule in _rules_with_hook(rules, "score"):
@@ -224,7 +224,7 @@ def _call_hook(rule: Any, hook: str, *arguments: object) -> Any:
             f" ({os.path.basename(frame.filename)}, line {frame.lineno})" for frame in frames
         )
         # The game goes on, so its cards may be hidden.
-        cause = _CARD_PATTERN.sub("??", raised(error))
+        cause = _CARD_PATTERN.sub("??", describe_exception(error))
         raise _error(rule, f"failed: its {hook}{printable(location)} {cause}") from error
 
 

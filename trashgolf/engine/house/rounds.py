@@ -12,7 +12,7 @@ from attrs import evolve
 import trashgolf as tg  # hooks get the public View, which is defined above the engine
 from trashgolf.core.actions import Action
 from trashgolf.core.cards import UNKNOWN
-from trashgolf.engine.golf.score import going_out
+from trashgolf.engine.golf.score import going_out_items
 from trashgolf.engine.golf.turn import GolfRound
 from trashgolf.engine.house import hooks
 from trashgolf.engine.recorded import RecordedGolf, RecordedRound, RecordedTrash
@@ -88,7 +88,11 @@ class HouseRound(Round):
 
     def _apply_refusals(self) -> None:
         self._refusals = {}
-        if len(self.legal) > 1 and traits(self.rules).refuses and self._knows_movers_cards():
+        if (
+            len(self.legal) > 1
+            and traits(self.rules).has_refuse_hook
+            and self._knows_movers_cards()
+        ):
             self._refusals = reasons = hooks.refusals(self._movers_view())
             self.legal = tuple([action for action in self.legal if action not in reasons])
 
@@ -101,7 +105,7 @@ class HouseRound(Round):
 
     def _scores(self) -> tuple[int, ...]:
         scores = [*super()._scores()]  # type: ignore[safe-super]
-        layouts = tuple(map(hooks.for_hooks, self.layouts))
+        layouts = tuple(map(hooks.cards_for_hooks, self.layouts))
         result = hooks.RoundResult(
             layouts, tuple(scores), self.totals, self.out, self.number, self.rules
         )
@@ -125,7 +129,7 @@ class _RescoredGolf(GolfRound):
         return self._items_by_seat()[seat]
 
     def _scores(self) -> tuple[int, ...]:
-        if not traits(self.rules).rescores:
+        if not traits(self.rules).has_score_hook:
             return super()._scores()
         return tuple(map(total_of, self._items_by_seat()))
 
@@ -133,7 +137,7 @@ class _RescoredGolf(GolfRound):
         items = [hooks.layout_items(self.rules, layout) for layout in self.layouts]
         if self.out is not None:
             scores = [*map(total_of, items)]
-            items[self.out] += going_out(self.rules, scores[self.out], min(scores))
+            items[self.out] += going_out_items(self.rules, scores[self.out], min(scores))
         return items
 
 

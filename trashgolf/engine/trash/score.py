@@ -12,7 +12,7 @@ from trashgolf.rules.families import traits
 from trashgolf.rules.options import TrashRules
 
 
-def belongs(rules: TrashRules, slot: int, card: str) -> bool:
+def belongs_in_slot(rules: TrashRules, slot: int, card: str) -> bool:
     return (rank := RANK_OF[card]) == RANKS[slot - 1] or rank in rules.wild
 
 
@@ -24,7 +24,7 @@ def is_open(rules: TrashRules, card: str | None) -> bool:
 def missing_slots(rules: TrashRules, cards: Sequence[str], revealed: Iterable[int]) -> list[int]:
     """Those of the slots turned up by a reveal that do not count as placed."""
     return (
-        [s for s in revealed if not belongs(rules, s, cards[s - 1])]
+        [s for s in revealed if not belongs_in_slot(rules, s, cards[s - 1])]
         if rules.lucky_flip
         else [*revealed]
     )

@@ -12,7 +12,7 @@ from trashgolf.core.events import ALL, OWNER, Outcome
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item
 from trashgolf.engine.slots import MASK_WITHOUT_SLOT, action_lookup, mask_of
-from trashgolf.engine.trash.score import belongs, is_open, items, missing_slots, score
+from trashgolf.engine.trash.score import belongs_in_slot, is_open, items, missing_slots, score
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import TrashRules
 
@@ -50,7 +50,9 @@ class TrashRound(Round):
     @staticmethod
     @lru_cache(maxsize=64)
     def lookups_for(rules: TrashRules) -> _Lookups:
-        slots = {card: mask_of(s for s in _SLOTS if belongs(rules, s, card)) for card in RANK_OF}
+        slots = {
+            card: mask_of(s for s in _SLOTS if belongs_in_slot(rules, s, card)) for card in RANK_OF
+        }
         return _Lookups(
             slots | {UNKNOWN: 0},
             {card: is_open(rules, card) for card in RANK_OF} | {UNKNOWN: False},

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self, cast
 
 from attrs import evolve, frozen
 
-from trashgolf._util.wording import listed
+from trashgolf._util.wording import join_words
 from trashgolf.core.actions import DISCARD, DRAW, TAKE, Action
-from trashgolf.core.cards import JOKER, UNKNOWN, surplus, without_suit
+from trashgolf.core.cards import JOKER, UNKNOWN, find_excess_card, without_suit
 from trashgolf.engine.deck import RecordedDeck, Stack
 from trashgolf.engine.origins import Origin, Origins
 from trashgolf.engine.recorded import RecordedRound
@@ -106,7 +106,7 @@ class NotedRound:
             return self
         check_suits(self.round.rules, newly_named.values())
         piles, rules = _with_cards(self.piles, newly_named), self.round.rules
-        if excess := surplus(piles[0], rules.decks, rules.jokers):
+        if excess := find_excess_card(piles[0], rules.decks, rules.jokers):
             name, _, available = excess
             option = "jokers" if name == JOKER else "decks"
             raise InvalidInput(
@@ -121,9 +121,8 @@ class NotedRound:
         step_count = sum(1 for _ in later_moves) + 1 if self.origins.stock_top > first_origin else 0
         if replayed_round := self._replay_steps(piles, step_count):
             return replayed_round
-        raise InvalidInput(
-            f"{listed(map(card_text, newly_named.values()))} does not agree with the moves so far"
-        )
+        card_names = join_words(map(card_text, newly_named.values()))
+        raise InvalidInput(f"{card_names} does not agree with the moves so far")
 
     def variants_with_skip(self) -> list[Self]:
         """A copy of the round for each rank of the unknown discard that would skip a turn."""
@@ -206,7 +205,7 @@ def _move_step(before: _Step, action: Action, deck: RecordedDeck) -> _Step:
 
 def _step_with_origins(round: RecordedRound, origins: Origins, move: _Move | None) -> _Step:
     for entry in round.log:
-        origins.follow(entry)
+        origins.apply_entry(entry)
     if not round.held:
-        origins.put_down()
+        origins.clear_held()
     return _Step(round, origins, move)

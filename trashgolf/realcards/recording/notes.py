@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from trashgolf._util.wording import listed, quote
+from trashgolf._util.wording import join_words, quote
 from trashgolf.core.actions import KINDS, SLOT_KINDS, Action
 from trashgolf.core.cards import RANK_OF, UNKNOWN, typed_card, without_suit
 from trashgolf.errors import InvalidInput, UnreadableAction
@@ -47,7 +47,7 @@ class Note(NamedTuple):
 def read_note(move: Move, names: Sequence[str], rules: AnyRules) -> Note:
     text, match = move.text, _NOTE.fullmatch(move.words.lower())
     if not match or match[1] not in {*KINDS, *_OTHER_KINDS}:
-        kinds = listed([*KINDS, *_OTHER_KINDS], "or")
+        kinds = join_words([*KINDS, *_OTHER_KINDS], "or")
         raise UnreadableAction(f"{quote(text)} is not a note; a note starts with {kinds}")
     kind, words, slot = match[1], match[2].replace("/", " ").split(), None
     if kind in SLOT_KINDS:

@@ -19,7 +19,7 @@ from trashgolf.engine.round import Round
 from trashgolf.errors import InvalidInput
 from trashgolf.realcards.recording.notes import Note
 from trashgolf.realcards.recording.transcript import notes_by_round
-from trashgolf.replay.header import MADE_UP_TAG, TO_RESUME_TAGS, Header
+from trashgolf.replay.header import MADE_UP_TAG, TO_RESUME_TAG_PREFIX, Header
 from trashgolf.rules.families import traits
 
 CardPlace = tuple[int, int, int]  # a round's number, followed by a card's origin in that round
@@ -47,7 +47,9 @@ def upgrade_recording(header: Header, match: Match, record_count: int) -> tuple[
     last_round = [
         note for note in last_round if note.kind != "peek" or note.seat not in seats_to_peek
     ]
-    tags = {key: text for key, text in header.meta.items() if not key.startswith(TO_RESUME_TAGS)}
+    tags = {
+        key: text for key, text in header.meta.items() if not key.startswith(TO_RESUME_TAG_PREFIX)
+    }
     if count := read_integer(tags.get(MADE_UP_TAG, "")):
         tags[MADE_UP_TAG] = str(count - len(unknown_places))
         if count == len(unknown_places):
@@ -61,7 +63,7 @@ def _skipping_cards(round: Round) -> set[CardPlace]:
         return set()
     origins, places = Origins(), set()
     for entry in round.log:
-        origins.follow(entry)
+        origins.apply_entry(entry)
         if entry[0] == "skip":
             places.add((round.number, *origins.discard[-1]))
     return places
@@ -84,14 +86,14 @@ def _awaited_reveals(round: Round, waiting_notes: list[Note]) -> tuple[list[Note
             round.step(note.action)
         notes.append(note._replace(seat=seat) if note.seat is None else note)
     origins = Origins()
-    cards_by_entry = [(entry[0], origins.follow(entry)) for entry in round.log][saved_count:]
+    cards_by_entry = [(entry[0], origins.apply_entry(entry)) for entry in round.log][saved_count:]
     reveals = (origin for kind, pairs in cards_by_entry if kind == "reveal" for origin, _ in pairs)
     return notes, {(round.number, *origin) for origin in reveals}
 
 
 def _read_resume_tags(tags: Mapping[str, str]) -> tuple[set[CardPlace], list[Note], set[int]]:
     """The invented cards' rounds and origins, the waiting notes, and the seats yet to peek."""
-    text = "".join(tags[key] for key in sorted(tags) if key.startswith(TO_RESUME_TAGS))
+    text = "".join(tags[key] for key in sorted(tags) if key.startswith(TO_RESUME_TAG_PREFIX))
     try:
         invented_places, waiting_notes, seats_to_peek = orjson.loads(text or "[[], [], []]")
         notes = [
@@ -107,5 +109,5 @@ def _read_resume_tags(tags: Mapping[str, str]) -> tuple[set[CardPlace], list[Not
         )
     except (ValueError, TypeError, KeyError):
         raise InvalidInput(
-            f"the replay's {TO_RESUME_TAGS} tags have been changed; remove them"
+            f"the replay's {TO_RESUME_TAG_PREFIX} tags have been changed; remove them"
         ) from None

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from trashgolf._util.files import PathLike, saving
 from trashgolf._util.streams import Source
-from trashgolf._util.wording import listed, printable
+from trashgolf._util.wording import join_words, printable
 from trashgolf.core.actions import KINDS
 from trashgolf.core.cards import UNKNOWN
 from trashgolf.core.events import Entry
@@ -187,7 +187,7 @@ def _apply_note(recording: Recording, note: Note) -> Recording:
     ranks = [card_text(variant.round.discard[-1]) for variant in current.variants_with_skip()]
     if len(candidates) > 1 and len(ranks) > 1:
         raise MissingCard(
-            f"a turn was skipped, so the card that was discarded is {listed(ranks, 'or')}; "
+            f"a turn was skipped, so the card that was discarded is {join_words(ranks, 'or')}; "
             f"first name it, as in: card {ranks[0]}"
         )
     return candidates[0]

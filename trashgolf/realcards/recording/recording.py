@@ -4,7 +4,7 @@ from typing import Self
 
 from attrs import evolve, frozen
 
-from trashgolf._util.wording import counted, printable
+from trashgolf._util.wording import pluralize, printable
 from trashgolf.core.actions import DRAW, Action
 from trashgolf.core.cards import UNKNOWN
 from trashgolf.core.events import Entry
@@ -94,7 +94,7 @@ class Recording:
             return self
         match = Match(current.round.copy())
         match.last_round = self.header.rules.rounds
-        match.go_on()
+        match.advance()
         if match.outcome:
             return self
         earlier_rounds = (*self.earlier_rounds, (current.piles, current.actions()))
@@ -221,7 +221,7 @@ class Recording:
 
 def _check_card_count(note: Note, count: int) -> None:
     if len(note.cards) != count:
-        expected = counted(count, "card")
+        expected = pluralize(count, "card")
         raise MissingCard(
             f"{note.kind} takes {expected} here, not {len(note.cards)}; ? is one unknown"
         )

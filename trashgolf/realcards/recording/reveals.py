@@ -5,7 +5,7 @@ The note may list the cards that the player turned up, those still unnamed, or t
 
 from collections.abc import Sequence
 
-from trashgolf._util.wording import counted, listed
+from trashgolf._util.wording import join_words, pluralize
 from trashgolf.core.cards import UNKNOWN
 from trashgolf.engine.recorded import RecordedRound
 from trashgolf.errors import IllegalAction, InvalidInput
@@ -50,8 +50,8 @@ def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[s
     if not right_size_choices:
         slots = next(filter(None, unnamed), choices[0])
         raise MissingCard(
-            f"this reveal has {counted(len(slots), 'card')}, not {len(cards)}: {name}'s "
-            f"slot{'s' * (len(slots) > 1)} {listed(slots)}; ? is one unknown"
+            f"this reveal has {pluralize(len(slots), 'card')}, not {len(cards)}: {name}'s "
+            f"slot{'s' * (len(slots) > 1)} {join_words(slots)}; ? is one unknown"
         )
     candidates = _consistent_assignments(round, seat, right_size_choices, cards)
     if _has_noted_reveal(round, seat):  # a second reveal presumably names a new card
@@ -64,7 +64,7 @@ def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[s
     for other in others:
         if not _newly_named_cards(round, seat, first).items() <= other.items():
             raise MissingCard(
-                f"these could be {name}'s slots {listed(first)}, or slots {listed(other)}; "
+                f"these could be {name}'s slots {join_words(first)}, or slots {join_words(other)}; "
                 f"give all {len(all_slots)} cards of the layout"
             )
     return first

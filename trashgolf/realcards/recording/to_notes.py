@@ -14,7 +14,7 @@ from trashgolf.game.viewpoints import viewpoint
 from trashgolf.realcards.recording.notes import Note
 from trashgolf.realcards.recording.recorder import Recorder
 from trashgolf.realcards.recording.transcript import notes_by_round
-from trashgolf.render.narration import MADE_UP
+from trashgolf.render.narration import MADE_UP_WARNING
 from trashgolf.rules.house.registry import name_of
 from trashgolf.table.script import Script, moves_in
 
@@ -37,7 +37,7 @@ def to_notes(
         saved = read_game(Recorder.resume(saved).dumps())  # without its invented suits
     game = saved.game
     names = [_name_in_notes(game.players, index) for index in range(len(game.players))]
-    lines = [f"# {_record_command(game)}", *[f"# Note: {MADE_UP}."] * game.made_up]
+    lines = [f"# {_record_command(game)}", *[f"# Note: {MADE_UP_WARNING}."] * game.made_up]
     for number, notes in enumerate(notes_by_round(_visible_entries(saved, seat, reveal)), 1):
         lines += ["", f"# Round {number}", *_turn_lines(notes, names)]
     return "".join(f"{line}\n" for line in lines)

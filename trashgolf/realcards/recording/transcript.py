@@ -22,7 +22,7 @@ def notes_by_round(entries: Sequence[Entry], rename: Rename | None = None) -> li
 
 def _notes(entries: Sequence[Entry], rename: Rename | None) -> Iterator[Note]:
     origins = Origins()
-    cards_by_entry = [origins.follow(entry) for entry in entries]
+    cards_by_entry = [origins.apply_entry(entry) for entry in entries]
     cards = {origin: card for pairs in cards_by_entry for origin, card in pairs if card}
     if rename:
         cards = {origin: rename(entries[0][1], origin, card) for origin, card in cards.items()}

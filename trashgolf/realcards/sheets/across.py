@@ -3,7 +3,7 @@
 import re
 
 from trashgolf._util.lines import LineError
-from trashgolf._util.wording import listed, quote
+from trashgolf._util.wording import join_words, quote
 from trashgolf.realcards.names import name_key
 from trashgolf.realcards.sheets.cells import (
     ROUND_WORDS,
@@ -135,7 +135,7 @@ class _Grid:
         varying = [column for column in candidates if len(set(self._columns[column])) > 1]
         varying = [c for c in varying if not self._options.ignores(self._header_cells[c])]
         if len(varying) > 1:
-            headers = listed(quote(self._header_cells[column]) for column in varying)
+            headers = join_words(quote(self._header_cells[column]) for column in varying)
             raise LineError(f"{headers} both change, but a sheet holds one game", self._line)
         return (varying or candidates)[-1]
 

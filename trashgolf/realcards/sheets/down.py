@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from trashgolf._util.lines import LineError
-from trashgolf._util.wording import listed, quote
+from trashgolf._util.wording import join_words, quote
 from trashgolf.realcards.names import name_key
 from trashgolf.realcards.sheets.cells import (
     PLAYER_WORDS,
@@ -143,7 +143,7 @@ def _only_column(header: Row, words: tuple[str, ...], options: SheetOptions) -> 
     # Prefer a round column to a game column. Several games are then caught as duplicate scores.
     columns = [c for c in columns if c not in find_columns(header, ["game"])] or columns
     if len(columns) > 1:
-        headers = listed(quote(header.cells[column]) for column in columns)
+        headers = join_words(quote(header.cells[column]) for column in columns)
         raise LineError(
             f"{headers} could each be the {words[0]}; --ignore all but one", header.line
         )

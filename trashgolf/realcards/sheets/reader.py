@@ -8,7 +8,7 @@ from attrs import evolve
 from trashgolf._util.lines import MIB, LineError, decode_lines, encoding_of, read_all_bytes
 from trashgolf._util.streams import Source
 from trashgolf._util.values import to_builtin
-from trashgolf._util.wording import counted, listed, printable, quote
+from trashgolf._util.wording import join_words, pluralize, printable, quote
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidArgument
 from trashgolf.realcards.names import name_key, players_by_key
@@ -116,7 +116,7 @@ def _score_workbook(
         candidates.values() or results.values() or [NoScores("the workbook has no scores")]
     )
     if any(other != first for other in others) and candidates:
-        titles = listed(map(quote, candidates))
+        titles = join_words(map(quote, candidates))
         raise LineError(f"the worksheets {titles} could each be the score sheet; give --worksheet")
     if isinstance(first, LineError):
         raise first
@@ -145,7 +145,7 @@ def _score_rows(
     if planned_rounds and played_rounds > planned_rounds:
         options.warnings.append(
             f"line {rounds[planned_rounds].line}: the sheet has "
-            f"{counted(played_rounds, 'round')}, but rounds={planned_rounds}; all were counted"
+            f"{pluralize(played_rounds, 'round')}, but rounds={planned_rounds}; all were counted"
         )
     if len(players) == 1:
         options.warnings.append(
@@ -153,7 +153,7 @@ def _score_rows(
             f"{printable(accumulator.players[0])}; if there were more, give each their own name"
         )
     description = _SHAPE_DESCRIPTIONS[shape].format(
-        counted(len(players), "player"), counted(len(rounds), "round")
+        pluralize(len(players), "player"), pluralize(len(rounds), "round")
     )
     is_over = played_rounds >= planned_rounds or accumulator.outcome() is not None
     return accumulator.scorecard(

@@ -4,7 +4,7 @@ from itertools import pairwise
 from math import inf
 
 from trashgolf._util.lines import LineError
-from trashgolf._util.wording import counted, listed, printable, quote
+from trashgolf._util.wording import join_words, pluralize, printable, quote
 from trashgolf.engine.match import round_class
 from trashgolf.engine.scoring import total_of
 from trashgolf.errors import InvalidInput
@@ -74,8 +74,8 @@ def add_up(
     if (played_rounds := len(accumulator.scores)) < len(rounds):
         options.warnings.append(
             f"line {rounds[played_rounds].entries[0].line}: the target was reached in round "
-            f"{played_rounds}, so the {counted(len(rounds) - played_rounds, 'round')} after it did "
-            "not count"
+            f"{played_rounds}, so the {pluralize(len(rounds) - played_rounds, 'round')} after it "
+            "did not count"
         )
     scores_by_player = dict(zip(players, map(list, zip(*rows, strict=True)), strict=True))
     options.warnings += total_warnings(totals, scores_by_player, starting_total, played_rounds)
@@ -225,7 +225,7 @@ def _in_seat_order(
         if key not in players:
             raise LineError(
                 f"{quote(entry.name)} has no score in round 1, which has "
-                f"{listed(map(printable, players.values()))}; {_SAT_OUT_ADVICE}, "
+                f"{join_words(map(printable, players.values()))}; {_SAT_OUT_ADVICE}, "
                 "and --ignore leaves out what is no player",
                 entry.line,
             )
@@ -254,7 +254,7 @@ def _read_entry(entry: SheetEntry, total: int, options: SheetOptions) -> ScoreOr
             f"line {entry.line} counts as a score of {result}, which no layout makes"
         )
     elif isinstance(result, list) and traits(options.rules).counts_down and len(result) != total:
-        size = counted(len(result), "card")
+        size = pluralize(len(result), "card")
         options.warnings.append(
             f"line {entry.line} counts as a layout of {size}, but that player's hand is {total}"
         )

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from trashgolf._util.values import as_json
-from trashgolf._util.wording import listed, quote, raised, suggest
+from trashgolf._util.wording import describe_exception, join_words, quote, suggest
 from trashgolf.errors import InvalidRules, TrashgolfError
 from trashgolf.rules.house.registry import class_named, declaration_of, name_of, settings_of
 from trashgolf.rules.house.settings import read_value, value_text
@@ -84,11 +84,11 @@ def _instantiate(cls: Any, settings: Mapping[Any, Any]) -> Any:
     supplied_fields = [_find_field(cls, key) for key in settings]
     required_fields = (field for field in attrs.fields(cls) if field.default is attrs.NOTHING)
     if missing := [field.name for field in required_fields if field not in supplied_fields]:
-        raise InvalidRules(f"the house rule {name_of(cls)} needs a value for {listed(missing)}")
+        raise InvalidRules(f"the house rule {name_of(cls)} needs a value for {join_words(missing)}")
     try:
         return cls(**settings)
     except TrashgolfError:
         raise
     except Exception as error:  # from the class's own checks
-        cause = raised(error)
+        cause = describe_exception(error)
         raise InvalidRules(f"with these settings, the house rule {name_of(cls)} {cause}") from error

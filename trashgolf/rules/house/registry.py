@@ -16,7 +16,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, dataclass_transform, get_t
 import attrs
 
 from trashgolf._util.files import PathLike
-from trashgolf._util.wording import listed, printable, quote, raised, suggest
+from trashgolf._util.wording import describe_exception, join_words, printable, quote, suggest
 from trashgolf.errors import HouseRuleError, InvalidArgument, InvalidRules, UnknownHouseRule
 from trashgolf.rules.house.settings import checked_value, is_setting_type
 from trashgolf.rules.options import GAMES
@@ -62,7 +62,7 @@ def house_rule(name: str, *, games: Iterable[str] = GAMES) -> Callable[[type[T]]
         )
     games = (games,) if isinstance(games, str) else tuple(games)
     if not games or not set(games) <= set(GAMES):
-        raise InvalidRules(f"the games of {name} must be some of {listed(GAMES)}")
+        raise InvalidRules(f"the games of {name} must be some of {join_words(GAMES)}")
 
     def decorate(cls: type[T]) -> type[T]:
         if "." not in name and not cls.__module__.startswith(f"{_SHIPPED_PACKAGE}."):
@@ -100,7 +100,9 @@ def load_plugin(path: PathLike) -> None:
             frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == file
         ]
         place = f"{printable(os.fspath(path))}{f', line {lines[-1]}' if lines else ''}"
-        cause = f"is wrong: {error}" if isinstance(error, InvalidRules) else raised(error)
+        cause = (
+            f"is wrong: {error}" if isinstance(error, InvalidRules) else describe_exception(error)
+        )
         raise HouseRuleError(f"the plugin {place} {cause}") from error
 
 
@@ -175,7 +177,7 @@ def _convert_setting(rule_name: str, key: str, annotation: Any, value: object) -
         raise InvalidRules(f"the setting {key} of {rule_name} is wrong: {error}") from None
 
 
-class WithUsersRules(Generic[Task, Result]):
+class TaskWithHouseRules(Generic[Task, Result]):
     """Wraps a function so that unpickling it in a worker registers the users' house rules there."""
 
     def __init__(self, work: Callable[[Task], Result], class_pickles: Iterable[bytes] = ()) -> None:
@@ -187,7 +189,7 @@ class WithUsersRules(Generic[Task, Result]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         class_pickles = [_pickle_class(cls) for name, cls in _classes.items() if "." in name]
-        return WithUsersRules, (self._work, class_pickles)
+        return TaskWithHouseRules, (self._work, class_pickles)
 
 
 def _reduce(rule: object) -> tuple[Any, ...]:

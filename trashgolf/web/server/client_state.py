@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import listed, printable
+from trashgolf._util import join_words, printable
 from trashgolf.web.pictures import (
     Json,
     finishers_sentence,
@@ -162,7 +162,7 @@ def _game_state(session: TableSession, seat: int | None) -> Json:
 
 def _private_cards_reminder(view: tg.View, must_remember: bool) -> str:
     slots = [slot for slot, seen_by in enumerate(view.seen_by[view.seat], 1) if seen_by == "owner"]
-    sentence = f"Only you see slot{'s' * (len(slots) > 1)} {listed(slots)}."
+    sentence = f"Only you see slot{'s' * (len(slots) > 1)} {join_words(slots)}."
     return (sentence + " Remember them: they will soon be hidden." * must_remember) * bool(slots)
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 import trashgolf as tg
-from trashgolf._util import strict_converter, structured
+from trashgolf._util import strict_converter, structure_record
 from trashgolf.web.server.config import Visitor
 from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.session import TableSession
@@ -46,7 +46,7 @@ class CommandRequest(NamedTuple):
 
 def read_body(data: Mapping[str, Any]) -> Body:
     try:
-        return structured(_CONVERTER, Body, "the request", data)
+        return structure_record(_CONVERTER, Body, "the request", data)
     except TypeError as error:
         raise tg.InvalidArgument(str(error)) from None
 

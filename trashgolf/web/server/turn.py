@@ -6,7 +6,7 @@ from attrs import evolve
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import counted
+from trashgolf._util import pluralize
 from trashgolf.web.pictures import Json, spot_of
 
 
@@ -25,7 +25,7 @@ def turn_picture(view: tg.View, is_auto_played: bool) -> Json:
     elif view.phase == "opening" and not is_auto_played:
         face_up_count = sum(map(bool, view.layouts[view.seat]))
         flips_left = render.traits(view.rules).flips - face_up_count
-        cards = counted(flips_left, "more card" if face_up_count else "card")
+        cards = pluralize(flips_left, "more card" if face_up_count else "card")
         prompt = f"Turn up {cards} to start. Tap a lit one."
     elif is_auto_played:
         prompt = _sentence(render.move_in_words(view, view.legal[0]))
@@ -49,7 +49,7 @@ def hint_picture(view: tg.View, hint: tg.Hint, shows_known: bool) -> Json:
 def _wrong_move_explanations(view: tg.View) -> Json:
     """For each slot or pile where a move is forbidden, the reason to show if it is tapped."""
     traits, slots = render.traits(view.rules), range(1, len(view.layouts[view.seat]) + 1)
-    if not traits.ranked_slots and not traits.refuses:
+    if not traits.ranked_slots and not traits.has_refuse_hook:
         return {}
     moves = ["discard", *(f"place {slot}" for slot in slots)] if view.held else ["draw", "take"]
     moves += [f"flip {slot}" for slot in slots if not view.held and not traits.ranked_slots]
@@ -58,7 +58,7 @@ def _wrong_move_explanations(view: tg.View) -> Json:
 
 
 def _why_not(view: tg.View, move: tg.Action) -> str:
-    if explanation := render.why_not(view, move):
+    if explanation := render.explain_illegal_move(view, move):
         return explanation
     try:
         view.sample(Random(0)).apply(move)
