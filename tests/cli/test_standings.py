@@ -16,6 +16,13 @@ def resigned(*names):
     return game
 
 
+def test_resigning_at_once_does_not_beat_losing_honestly(cli):
+    lost = finished("golf")
+    assert lost.winners == (0,) and lost.totals[1] > 0
+    rows = standings(cli, resigned("Aaron", "Ann"), lost)[2:]
+    assert [row.split()[0] for row in rows] == ["Ann", "Bob", "Aaron"]
+
+
 def test_a_copy_counts_once(cli):
     game = finished("golf")
     assert standings(cli, game, game) == [
@@ -55,7 +62,7 @@ def test_spellings_of_a_name_are_one_person():
 
 def test_spellings_that_sit_in_one_game_are_two_people():
     rows = records("sam=1\nBob=2", games=[resigned("Sam", "sam")])
-    assert rows == [("sam", 2, 2), ("Sam", 1, 0), ("Bob", 1, 0)]
+    assert rows == [("sam", 2, 2), ("Bob", 1, 0), ("Sam", 1, 0)]
 
 
 def test_an_evening_that_nobody_won():

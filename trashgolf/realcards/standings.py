@@ -3,10 +3,9 @@
 import sqlite3
 import weakref
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from fractions import Fraction
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import frozen
 
@@ -30,6 +29,13 @@ class PlayerRecord(Value):
     total: int
 
 
+class _Sums(NamedTuple):
+    games: int = 0
+    wins: Fraction = Fraction()
+    forfeits: int = 0
+    total: int = 0
+
+
 class Standings:
     """Finished games and evenings added up by name, with a table for each game and its rules.
 
@@ -51,7 +57,7 @@ class Standings:
         self._seen_games = sqlite3.connect("", check_same_thread=False)
         self._seen_games.execute("CREATE TABLE games (digest BLOB PRIMARY KEY) WITHOUT ROWID")
         weakref.finalize(self, self._seen_games.close)
-        self._sums: defaultdict[str, dict[str, tuple[int, Fraction, int]]] = defaultdict(dict)
+        self._sums: defaultdict[str, dict[str, _Sums]] = defaultdict(dict)  # by title and name
         self._ambiguous_keys: set[str] = set()  # the keys of names that two players of one game had
 
     def add(self, game: Game | SavedGame) -> None:
@@ -66,7 +72,7 @@ class Standings:
         else:
             digest = game.digest if isinstance(game, Game) else str(game.report.digest)
             title = _title(loaded_game.game, len(loaded_game.players), loaded_game.rules)
-            self._add_result(title, loaded_game, bytes.fromhex(digest))
+            self._add_result(title, loaded_game, bytes.fromhex(digest), _forfeiter(loaded_game))
 
     def add_scorecard(self, game: str, card: Scorecard) -> None:
         """Count an evening of that game as one game, if it is over."""
@@ -78,11 +84,8 @@ class Standings:
         self._add_result(title, card, sha256(repr(identity).encode()).digest())
 
     def tables(self) -> dict[str, list[PlayerRecord]]:
-        """Return the rows for each kind of game: most wins first, and then the lowest total."""
-        return {
-            title: sorted(self._records(rows), key=lambda row: (-row.wins, row.total, row.name))
-            for title, rows in self._sums.items()
-        }
+        """Return each table's rows: by most wins, then fewest forfeits, then lowest total."""
+        return {title: self._ranked_rows(sums) for title, sums in self._sums.items()}
 
     def to_dict(self) -> dict[str, Any]:
         """Return the standings as JSON: each table's rows with their `game`, and the counts.
@@ -97,17 +100,25 @@ class Standings:
             "left_out": dict(self.left_out),
         }
 
-    def _records(self, rows: dict[str, tuple[int, Fraction, int]]) -> Iterator[PlayerRecord]:
+    def _ranked_rows(self, sums_by_name: dict[str, _Sums]) -> list[PlayerRecord]:
         # Merge spellings only now, as a later game may show that they are different people.
         people = defaultdict(list)
-        for name in rows:
+        for name in sums_by_name:
             key = name_key(name)
             people[key, name if key in self._ambiguous_keys else None].append(name)
+        rows, forfeit_counts = [], {}
         for names in people.values():
-            games, wins, totals = zip(*(rows[name] for name in names), strict=True)
-            yield PlayerRecord(names[0], sum(games), float(sum(wins)), sum(totals))
+            games, wins, forfeits, totals = zip(*(sums_by_name[n] for n in names), strict=True)
+            rows.append(PlayerRecord(names[0], sum(games), float(sum(wins)), sum(totals)))
+            forfeit_counts[names[0]] = sum(forfeits)
+        # Resigning early keeps a total low, so forfeits are compared first.
+        return sorted(
+            rows, key=lambda row: (-row.wins, forfeit_counts[row.name], row.total, row.name)
+        )
 
-    def _add_result(self, title: str, result: Game | Scorecard, digest: bytes) -> None:
+    def _add_result(
+        self, title: str, result: Game | Scorecard, digest: bytes, forfeiter: int | None = None
+    ) -> None:
         insertion = self._seen_games.execute(
             "INSERT OR IGNORE INTO games VALUES (?)", [digest[:12]]
         )
@@ -119,14 +130,21 @@ class Standings:
         self._ambiguous_keys.update(
             key for key, n in Counter(map(name_key, names)).items() if n > 1
         )
-        rows = self._sums[title]
         for seat, name in enumerate(names):
-            games, wins, total = rows.get(name, (0, Fraction(), 0))
-            rows[name] = (
-                games + 1,
-                wins + (Fraction(1, len(winners)) if seat in winners else 0),
-                total + totals[seat],
+            sums = self._sums[title].get(name, _Sums())
+            self._sums[title][name] = _Sums(
+                sums.games + 1,
+                sums.wins + (Fraction(1, len(winners)) if seat in winners else 0),
+                sums.forfeits + (seat == forfeiter),
+                sums.total + totals[seat],
             )
+
+
+def _forfeiter(game: Game) -> int | None:
+    """The seat that forfeited a finished game, if any."""
+    if game.outcome is None or game.outcome.reason != "forfeit":
+        return None
+    return next(event.player for event in reversed(game.events) if event.type == "forfeit")
 
 
 def _title(game: str, players: int, rules: AnyRules) -> str:
