@@ -23,7 +23,7 @@ class IllegalAction(TrashgolfError, ValueError):
     """The move is not allowed now. The game is unchanged.
 
     `reason` is `stale` (it was meant for another moment), `turn` (another seat is to act),
-    `over` (the game has ended) or `rule`.
+    `over` (the game has ended, or a recorded round has and waits for its cards) or `rule`.
 
     >>> try:
     ...     tg.new_game("golf").apply("flip 1", player=1)

@@ -93,7 +93,7 @@ GameOption = Annotated[
 ]
 MoveFiles = Annotated[
     list[str] | None,
-    typer.Option("--moves", metavar="FILE", help="A script of moves, or for record of notes."),
+    typer.Option("--moves", metavar="FILE", help="A file of moves or notes."),
 ]
 Moves = Annotated[
     list[str] | None,

@@ -110,11 +110,14 @@ def command(
         ["", *aligned([["move", "expected lead", "chance"], *rows], screen.width), ""]
     )
     accuracy = f"an estimate: a gap of {max(hint.win_noise, 0.01):.0%} may be noise"
-    screen.print_wrapped(
-        "The lead is the others' mean score less the mover's, at the end of the round. "
-        "The chance is that of winning the game, and is "
-        f"{accuracy if hint.win_noise else 'exact'}. {assumption}".strip()
-    )
+    sentences = [
+        "The lead is the others' mean score less the mover's, at the end of the round.",
+        "The chance is that of winning the game, and is",
+        f"{accuracy if hint.win_noise else 'exact'}.",
+    ]
+    if hint.noise and list(hint.values.values()).count(hint.values[hint.action]) > 1:
+        sentences.append("Moves that are too close to tell apart have the same figures.")
+    screen.print_wrapped(" ".join([*sentences, assumption]).strip())
 
 
 def _read_totals(text: str) -> list[int]:
