@@ -1,6 +1,7 @@
 """Where the cards come from: a shuffle that is the same in every language and Python release.
 
-A `Round` asks its `Deck` for the order of the cards at each deal and reshuffle.
+A `Round` asks its `Deck` for the order of the cards at each deal and reshuffle. Rounds and
+reshuffles are numbered from 1, and reshuffle 0 means the deal. Every list starts with the top card.
 """
 
 import sys
@@ -12,8 +13,8 @@ from typing import TypeVar
 from trashgolf.core.cards import UNKNOWN
 
 T = TypeVar("T")
-Stack = tuple[tuple[str, ...], ...]  # cards for each round
-Restack = tuple[Stack, ...]  # for each round, cards for each reshuffle
+Stack = tuple[tuple[str, ...], ...]  # for each round, the cards to put on top of the pack
+Restack = tuple[Stack, ...]  # for each round and reshuffle, the cards to put on top of the stock
 
 
 class Deck:
@@ -24,76 +25,78 @@ class Deck:
     def __init__(self, seed: str, stack: Stack = (), restack: Restack = ()) -> None:
         self.seed, self.stack, self.restack = seed, stack, restack
 
-    def is_true_for(self, seat: int) -> bool:
+    def shows_real_cards_to(self, seat: int) -> bool:
         """Whether the cards that this seat sees are those that were really dealt."""
         return True
 
     def for_deal(self, cards: Iterable[str], round_number: int) -> list[str]:
-        """The cards in the order that they are dealt."""
-        order = shuffled(cards, self.seed, round_number, 0)
-        return (
-            _move_to_top(self.stack[round_number - 1], order)
-            if round_number <= len(self.stack)
-            else order
-        )
+        """Return the cards in the order that they are dealt."""
+        shuffled_cards = shuffled(cards, self.seed, round_number, 0)
+        if round_number > len(self.stack):
+            return shuffled_cards
+        return _move_to_top(self.stack[round_number - 1], shuffled_cards)
 
-    def for_reshuffle(self, cards: Iterable[str], round_number: int, reshuffle: int) -> list[str]:
-        """The cards in the order that they are drawn."""
-        order = shuffled(cards, self.seed, round_number, reshuffle)
-        stacks = self.restack[round_number - 1] if round_number <= len(self.restack) else ()
-        return _move_to_top(stacks[reshuffle - 1], order) if reshuffle <= len(stacks) else order
+    def for_reshuffle(
+        self, cards: Iterable[str], round_number: int, reshuffle_number: int
+    ) -> list[str]:
+        """Return the cards in the order that they are drawn."""
+        top_cards = self.stacked_cards(round_number, reshuffle_number) or ()
+        return _move_to_top(top_cards, shuffled(cards, self.seed, round_number, reshuffle_number))
+
+    def stacked_cards(self, round_number: int, reshuffle_number: int) -> tuple[str, ...] | None:
+        """Return the cards that `stack` or `restack` lists for this shuffle, or None if no list."""
+        if reshuffle_number == 0:
+            return self.stack[round_number - 1] if round_number <= len(self.stack) else None
+        restacks = self.restack[round_number - 1] if round_number <= len(self.restack) else ()
+        return restacks[reshuffle_number - 1] if reshuffle_number <= len(restacks) else None
 
 
 class SeatLogDeck(Deck):
-    """The cards of one seat's log. Those that only other seats saw are made up."""
+    """A deck rebuilt from the seat log of `seat`. Cards that only other seats saw are made up."""
 
     __slots__ = ("seat",)
     seat: int | None
 
-    def is_true_for(self, seat: int) -> bool:
+    def shows_real_cards_to(self, seat: int) -> bool:
         return seat == self.seat
 
 
 class RecordedDeck(Deck):
-    """Real cards, which no seed shuffled. A card that no stack lists is unknown."""
+    """The deck of a recording. Nothing is shuffled: a card that is not stacked is unknown."""
 
     __slots__ = ()
 
     def for_deal(self, cards: Iterable[str], round_number: int) -> list[str]:
         return self.for_reshuffle(cards, round_number, 0)
 
-    def for_reshuffle(self, cards: Iterable[str], round_number: int, reshuffle: int) -> list[str]:
-        size, named_cards = len([*cards]), self.pile(round_number, reshuffle) or ()
-        return [*named_cards, *[UNKNOWN] * size][:size]
-
-    def pile(self, round_number: int, reshuffle: int) -> tuple[str, ...] | None:
-        """The cards listed for a deal, which is reshuffle 0, or None if there is no list."""
-        lists, index = self.stack, round_number - 1
-        if reshuffle:
-            lists, index = self.restack[index] if index < len(self.restack) else (), reshuffle - 1
-        return lists[index] if index < len(lists) else None
+    def for_reshuffle(
+        self, cards: Iterable[str], round_number: int, reshuffle_number: int
+    ) -> list[str]:
+        card_count = len(list(cards))
+        named_cards = self.stacked_cards(round_number, reshuffle_number) or ()
+        return [*named_cards, *[UNKNOWN] * card_count][:card_count]
 
 
-def _move_to_top(top_cards: Iterable[str], order: list[str]) -> list[str]:
-    """Any of `top_cards` that is not in `order` is skipped."""
+def _move_to_top(top_cards: Iterable[str], cards: list[str]) -> list[str]:
+    """Return `cards` with `top_cards` first, skipping any that `cards` does not have."""
     moved_cards = []
     for card in top_cards:
-        if card in order:
-            order.remove(card)
+        if card in cards:
+            cards.remove(card)
             moved_cards.append(card)
-    return moved_cards + order
+    return moved_cards + cards
 
 
-def shuffled(items: Iterable[T], seed: str, round_number: int, reshuffle: int) -> list[T]:
-    """Fisher-Yates driven by SHAKE-128. `reshuffle` is 0 for the deal. Index 0 is the top."""
+def shuffled(items: Iterable[T], seed: str, round_number: int, reshuffle_number: int) -> list[T]:
+    """Return the items after a Fisher-Yates shuffle, with random numbers from SHAKE-128."""
     cards = list(items)
     remaining_count = len(cards)
-    stream = shake_128(f"trashgolf/1/{round_number}/{reshuffle}/{seed}".encode())
-    words = array("I", stream.digest(4 * remaining_count))  # the last swaps card 0 with itself
+    hasher = shake_128(f"trashgolf/1/{round_number}/{reshuffle_number}/{seed}".encode())
+    random_numbers = array("I", hasher.digest(4 * remaining_count))  # 32 bits for each card
     if sys.byteorder == "big":
-        words.byteswap()
-    for word in words:
-        swap_index = word % remaining_count
+        random_numbers.byteswap()
+    for random_number in random_numbers:
+        swap_index = random_number % remaining_count
         remaining_count -= 1
         cards[swap_index], cards[remaining_count] = cards[remaining_count], cards[swap_index]
     return cards

@@ -11,10 +11,12 @@ from operator import attrgetter
 from trashgolf.core.events import Entry
 from trashgolf.engine.round import Round
 
-_ENTRIES_BEFORE = attrgetter("entries_before")
+_FIRST_ENTRY_INDEX = attrgetter("entries_before")
 
 
 class Log:
+    """The entries of all rounds as one sequence. Each round has its own in `Round.log`."""
+
     __slots__ = ("_earlier_rounds", "_latest_round", "length")
 
     def __init__(self, earlier_rounds: tuple[Round, ...], latest_round: Round) -> None:
@@ -24,7 +26,7 @@ class Log:
     def between(self, start: int, stop: int) -> list[Entry]:
         entries: list[Entry] = []
         while start < min(stop, self.length):
-            round = self._round_with(start)
+            round = self._round_containing(start)
             end = min(stop, self.length) - round.entries_before
             entries += round.log[start - round.entries_before : end]
             start = round.entries_before + len(round.log)
@@ -35,11 +37,11 @@ class Log:
 
     def follows(self, older_log: Log) -> bool:
         """Whether no move was undone since that snapshot. An undo makes a new `Round` object."""
-        return self._round_with(older_log._latest_round.entries_before) is older_log._latest_round
+        older_round = older_log._latest_round
+        return self._round_containing(older_round.entries_before) is older_round
 
-    def _round_with(self, index: int) -> Round:
-        if index >= self._latest_round.entries_before:
+    def _round_containing(self, entry_index: int) -> Round:
+        if entry_index >= self._latest_round.entries_before:
             return self._latest_round
-        return self._earlier_rounds[
-            bisect_right(self._earlier_rounds, index, key=_ENTRIES_BEFORE) - 1
-        ]
+        started_count = bisect_right(self._earlier_rounds, entry_index, key=_FIRST_ENTRY_INDEX)
+        return self._earlier_rounds[started_count - 1]

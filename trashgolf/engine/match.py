@@ -16,54 +16,56 @@ from trashgolf.core.seats import checked_seat
 from trashgolf.engine.deck import Deck, RecordedDeck
 from trashgolf.engine.golf.turn import GolfRound
 from trashgolf.engine.log import Log
-from trashgolf.engine.recorded import RECORDED
+from trashgolf.engine.recorded import RECORDED_CLASS_OF
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import lowest
 from trashgolf.engine.trash.turn import TrashRound
 from trashgolf.errors import IllegalAction, InvalidArgument
 from trashgolf.rules.options import AnyRules, GolfRules
 
-MOVES = (*KINDS, "stop", "forfeit")  # the records that people choose; the rest follow from them
+MOVES = (*KINDS, "stop", "forfeit")  # the types of entry that players choose to make
 
 
 def round_class(rules: AnyRules, recorded: bool = False) -> type[Round]:
-    family: type[Round] = GolfRound if isinstance(rules, GolfRules) else TrashRound
+    cls: type[Round] = GolfRound if isinstance(rules, GolfRules) else TrashRound
     if recorded:
-        family = RECORDED[family]
+        cls = RECORDED_CLASS_OF[cls]
     if rules.house:
-        from trashgolf.engine.house.rounds import WITH_HOUSE_RULES  # noqa: PLC0415 - for start-up
+        from trashgolf.engine.house.rounds import HOUSE_CLASS_OF  # noqa: PLC0415 - slow to import
 
-        return WITH_HOUSE_RULES[family]
-    return family
+        return HOUSE_CLASS_OF[cls]
+    return cls
 
 
-def first_round(game: str, rules: AnyRules, seats: int, deck: Deck) -> Round:
-    family = round_class(rules, isinstance(deck, RecordedDeck))
-    round = family(game, rules, deck, 1, seats - 1, (family.starting_total(rules),) * seats)
+def first_round(game: str, rules: AnyRules, seat_count: int, deck: Deck) -> Round:
+    cls = round_class(rules, recorded=isinstance(deck, RecordedDeck))
+    dealer, totals = seat_count - 1, (cls.starting_total(rules),) * seat_count
+    round = cls(game, rules, deck, 1, dealer, totals)
     round.deal()
     return round
 
 
 class Match:
-    """`round` is the current or last one. `earlier` rounds never change, so copies share them."""
+    """A game's rounds. `round` is the latest; the earlier never change, so copies share them."""
 
-    __slots__ = ("earlier", "initial_state", "last_round", "outcome", "round", "scores")
+    __slots__ = ("earlier_rounds", "initial_state", "last_round", "outcome", "round", "scores")
 
     def __init__(self, round: Round) -> None:
         self.round = round
-        self.earlier: tuple[Round, ...] = ()
-        self.scores: tuple[tuple[int, ...], ...] = ()
+        self.earlier_rounds: tuple[Round, ...] = ()
+        self.scores: tuple[tuple[int, ...], ...] = ()  # by round, then by seat
         self.outcome: Outcome | None = None
-        self.last_round = round.rules.rounds
-        self.initial_state: Match | None = None  # the starting state, if it cannot be dealt again
+        self.last_round = round.rules.rounds  # the number of the round that ends the game
+        self.initial_state: Match | None = None  # for `at`, if the deck cannot deal round 1 again
 
     def step(self, action: Action) -> None:
+        """Carry out a legal action, and move on if it ends the round."""
         self.round.step(action)
         if not self.round.legal:
             self.advance()
 
     def play(self, entry: Entry) -> None:
-        """Make the move that an entry of one of the `MOVES` records."""
+        """Repeat a logged entry whose type is in `MOVES`: an action, a stop or a forfeit."""
         if action := action_of(entry):
             self.step(action)
         elif entry[0] == "stop":
@@ -84,7 +86,7 @@ class Match:
             self._end(Outcome("rounds", lowest(scored_round.totals, range(scored_round.seats))))
         else:
             self.round = scored_round.next_round()  # before any change, as a house rule may raise
-            self.earlier += (scored_round,)
+            self.earlier_rounds += (scored_round,)
         self.scores += (scored_round.scores,)
 
     def stop(self) -> None:
@@ -108,37 +110,37 @@ class Match:
         self._end(Outcome("forfeit", lowest(self.round.totals, others)))
 
     def log(self) -> Log:
-        return Log(self.earlier, self.round)
+        return Log(self.earlier_rounds, self.round)
 
     def copy(self) -> Match:
-        clone = self._with_round(self.round.copy(), len(self.earlier))
+        clone = self._copy_with_round(self.round.copy(), len(self.earlier_rounds))
         clone.scores, clone.outcome = self.scores, self.outcome
         return clone
 
     def at(self, action_count: int) -> Match:
-        """As it stood after that many actions. Only the round of that moment is played again."""
-        round_index = bisect_right(self.earlier, action_count, key=attrgetter("action_count"))
-        target_round = (*self.earlier, self.round)[round_index]
+        """Return a copy as it stood after that many actions, by playing one round again."""
+        earlier_rounds = self.earlier_rounds
+        round_index = bisect_right(earlier_rounds, action_count, key=attrgetter("action_count"))
+        target_round = (*earlier_rounds, self.round)[round_index]
         if round_index:
-            clone = self._with_round(self.earlier[round_index - 1].next_round(), round_index)
+            clone = self._copy_with_round(earlier_rounds[round_index - 1].next_round(), round_index)
         elif self.initial_state:
-            clone = self._with_round(self.initial_state.round.copy(), 0)
+            clone = self._copy_with_round(self.initial_state.round.copy(), 0)
             clone.outcome = self.initial_state.outcome
         else:
-            clone = self._with_round(
-                first_round(
-                    target_round.game, target_round.rules, target_round.seats, target_round.deck
-                ),
-                0,
+            dealt_round = first_round(
+                target_round.game, target_round.rules, target_round.seats, target_round.deck
             )
+            clone = self._copy_with_round(dealt_round, 0)
         played_actions = filter(None, map(action_of, target_round.log))
         for action in islice(played_actions, action_count - clone.round.action_count):
             clone.step(action)
         return clone
 
-    def _with_round(self, current_round: Round, rounds_done: int) -> Match:
+    def _copy_with_round(self, current_round: Round, earlier_count: int) -> Match:
         clone = Match(current_round)
-        clone.earlier, clone.scores = self.earlier[:rounds_done], self.scores[:rounds_done]
+        clone.earlier_rounds = self.earlier_rounds[:earlier_count]
+        clone.scores = self.scores[:earlier_count]
         clone.last_round, clone.initial_state = self.last_round, self.initial_state
         return clone
 

@@ -15,14 +15,14 @@ Origin = tuple[int, int]
 
 
 class Origins:
-    """`reshuffled` has, for each reshuffle, the origins of the cards that went into it."""
+    """A model of the table that holds each card's `Origin` in place of the card."""
 
     def __init__(self) -> None:
         self.layouts: list[list[Origin]] = []
         self.discard: list[Origin] = []
         self.held: Origin | None = None
         self.stock_top: Origin = (0, 0)
-        self.reshuffled: tuple[list[Origin], ...] = ()
+        self.reshuffled: tuple[list[Origin], ...] = ()  # the cards that went into each reshuffle
 
     def copy(self) -> Self:
         clone = copy(self)
@@ -30,7 +30,7 @@ class Origins:
         return clone
 
     def apply_entry(self, entry: Entry) -> list[tuple[Origin, Any]]:
-        """Return each card field of the entry with its origin. A bad slot is an `IndexError`."""
+        """Make the move, and return (origin, card) for its cards. A bad slot is an `IndexError`."""
         match entry:
             case ("place", seat, slot, card, replaced) if self.held:
                 placed_origin, self.held = self.held, self.layouts[seat][slot - 1]
@@ -46,9 +46,11 @@ class Origins:
                 self.layouts = [[(0, next(positions)) for _ in layout] for layout in layouts]
                 self.discard = [(0, next(positions))] if upcard else []
                 self.stock_top = (0, next(positions))
-                return [*self._in_layouts(layouts), *((top, upcard) for top in self.discard)]
+                upcard_pairs = [(origin, upcard) for origin in self.discard]
+                return [*self._pair_with_origins(layouts), *upcard_pairs]
             case ("draw", _, card):
-                self.held = pile, position = self.stock_top
+                self.held = self.stock_top
+                pile, position = self.stock_top
                 self.stock_top = (pile, position + 1)
                 return [(self.held, card)]
             case ("take", _, card):
@@ -64,11 +66,14 @@ class Origins:
                 self.discard, self.stock_top = self.discard[-1:], (len(self.reshuffled), 0)
         return []
 
-    def _in_layouts(self, layouts: Any) -> list[tuple[Origin, Any]]:
-        rows = zip(self.layouts, layouts, strict=True)
-        return [pair for origins, cards in rows for pair in zip(origins, cards, strict=True)]
+    def _pair_with_origins(self, layouts: Any) -> list[tuple[Origin, Any]]:
+        layout_pairs = zip(self.layouts, layouts, strict=True)
+        return [
+            pair for origins, cards in layout_pairs for pair in zip(origins, cards, strict=True)
+        ]
 
     def clear_held(self) -> None:
+        """Move the held card, if any, to the discard pile."""
         if self.held:
             self.discard.append(self.held)
             self.held = None

@@ -20,9 +20,10 @@ from trashgolf.errors import IllegalAction
 
 
 class RecordedRound(Round):
-    """A mixin, listed before a family's class. Copies share its attributes, so never mutate them.
+    """A mixin that lets a family's round class, listed after it, play with unknown cards.
 
-    `revealed` has the slots of each seat's reveal, in the order that they were made.
+    Copies share its attributes, so never mutate them.
+    `revealed` maps each seat to the slots that its reveal turned up, earliest reveal first.
     """
 
     deck: RecordedDeck
@@ -46,17 +47,15 @@ class RecordedRound(Round):
         super().step(action)  # type: ignore[safe-super]
 
     def unnamed(self, seat: int) -> tuple[int, ...]:
+        """Return the seat's slots whose cards are unknown."""
         return tuple(slot for slot, card in enumerate(self.layouts[seat], 1) if card == UNKNOWN)
 
     def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
         return self.unnamed(seat)
 
     def stock_contents(self) -> list[str]:
-        return (
-            self._ranks_left_in_stock
-            if len(self._ranks_left_in_stock) == len(self.stock)
-            else [UNKNOWN]
-        )
+        is_stock_tracked = len(self._ranks_left_in_stock) == len(self.stock)
+        return self._ranks_left_in_stock if is_stock_tracked else [UNKNOWN]
 
     def refusal(self, action: Action) -> IllegalAction:
         if not self.legal and not self.scores:
@@ -65,7 +64,7 @@ class RecordedRound(Round):
 
     def _draw_recorded_card(self) -> str:
         """After a reshuffle, a recorded card that cannot be in the stock counts as unknown."""
-        recorded_stock = self.deck.pile(self.number, self.reshuffles) or ()
+        recorded_stock = self.deck.stacked_cards(self.number, self.reshuffles) or ()
         index = self._next_stock_index
         self._next_stock_index += 1
         card = recorded_stock[index] if index < len(recorded_stock) else UNKNOWN
@@ -99,18 +98,19 @@ class RecordedRound(Round):
 
 
 class RecordedGolf(RecordedRound, GolfRound):
-    """No move in Golf depends on a card."""
+    """Recorded Golf. It needs nothing more, as no card's rank decides which moves are legal."""
 
 
 class RecordedTrash(RecordedRound, TrashRound):
-    """`TrashRound` applies what is certain, and this adds the moves that are possible too."""
+    """Recorded Trash. It also allows the moves that an unknown card might make legal."""
 
     def step(self, action: Action) -> None:
         if action.slot:
-            self.phase = "chain"  # a taken card did fit, though that was not certain
+            self.phase = "chain"  # placing the held card shows that it fits, even if it is unknown
         super().step(action)
         if self.held:
-            places = [PLACE[slot - 1] for slot in slots_in(self._may_fit(self.player, self.held))]
+            possible_slots = slots_in(self._may_fit_mask(self.player, self.held))
+            places = [PLACE[slot - 1] for slot in possible_slots]
             may_discard = DISCARD in self.legal and (action != TAKE or self.rules.take_any)
             self.legal = (DISCARD, *places) if may_discard else tuple(places)
 
@@ -118,45 +118,45 @@ class RecordedTrash(RecordedRound, TrashRound):
         revealed_slots = self.revealed.get(seat, ())
         unnamed_slots = tuple(slot for slot in self.unnamed(seat) if slot in revealed_slots)
         min_missing = len(self._missing_slots(seat, revealed_slots))
-        max_missing = min_missing + len(unnamed_slots) * self.rules.lucky_flip
-        return (
-            unnamed_slots
-            if score(self.rules, min_missing) != score(self.rules, max_missing)
-            else ()
-        )
+        max_missing = min_missing + (len(unnamed_slots) if self.rules.lucky_flip else 0)
+        is_score_certain = score(self.rules, min_missing) == score(self.rules, max_missing)
+        return () if is_score_certain else unnamed_slots
 
-    def _may_fit(self, seat: int, card: str) -> int:
-        """An unknown card that lies face up may be a wild one, whose slot is still open."""
+    def _may_fit_mask(self, seat: int, card: str) -> int:
+        """The slots where the card might fit. An unknown face-up card might be a movable wild."""
         may_be_wild = self.rules.move_wilds and self.rules.wild
-        maybe_wild_slots = mask_of(self.unnamed(seat)) & ~self.down[seat] if may_be_wild else 0
+        maybe_wild_mask = mask_of(self.unnamed(seat)) & ~self.down[seat] if may_be_wild else 0
         if card == UNKNOWN:
-            return self.open[seat] | maybe_wild_slots
-        is_wild = RANK_OF[card] in self.rules.wild
-        return self.fits(seat, card) | (
-            0 if is_wild else maybe_wild_slots & self.lookups.slots_for_card[card]
-        )
+            return self.open_masks[seat] | maybe_wild_mask
+        if RANK_OF[card] in self.rules.wild:
+            return self.fits(seat, card)
+        return self.fits(seat, card) | (maybe_wild_mask & self.lookups.slots_for_card[card])
 
     def _begin_turn(self) -> None:
         super()._begin_turn()
-        if self.discard and self._may_fit(self.player, self.discard[-1]):
+        if self.discard and self._may_fit_mask(self.player, self.discard[-1]):
             self.legal = (DRAW, TAKE)
 
     def _is_blocked(self) -> bool:
         """If it depends on unknown cards, an empty `restack` list marks the round as blocked."""
-        may_go_on = any(self._may_fit(s, card) for s in range(self.seats) for card in self.discard)
-        has_no_stock = self.deck.pile(self.number, self.reshuffles + 1) == ()
+        seats = range(self.seats)
+        may_go_on = any(self._may_fit_mask(seat, card) for seat in seats for card in self.discard)
+        has_no_stock = self.deck.stacked_cards(self.number, self.reshuffles + 1) == ()
         return super()._is_blocked() and (has_no_stock or not may_go_on)
 
-    def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
+    def _update_finished(self, seat: int, revealed: tuple[int, ...]) -> None:
         if not self.slots_needed_to_score(seat):
-            super()._settle(seat, revealed)
+            super()._update_finished(seat, revealed)
 
     def _missing_slots(self, seat: int, revealed: Sequence[int]) -> list[int]:
-        """Only those that are missing for certain."""
+        """Return only the slots that are missing whatever the unknown cards are."""
         uncertain_slots = self.unnamed(seat) if self.rules.lucky_flip else ()
         return super()._missing_slots(
             seat, [slot for slot in revealed if slot not in uncertain_slots]
         )
 
 
-RECORDED: dict[type[Round], type[Round]] = {GolfRound: RecordedGolf, TrashRound: RecordedTrash}
+RECORDED_CLASS_OF: dict[type[Round], type[Round]] = {
+    GolfRound: RecordedGolf,
+    TrashRound: RecordedTrash,
+}

@@ -21,11 +21,13 @@ from trashgolf.engine.slots import slots_in
 from trashgolf.errors import IllegalAction
 from trashgolf.rules.options import AnyRules
 
+# How far a turn has got. Golf has "opening" for the first flips, and "flip" after a discard. Trash
+# has "chain" while cards are played one after another, and "taken" if a taken card fits nowhere.
 Phase = Literal["opening", "start", "drawn", "taken", "flip", "chain", "over"]
 
 
 class Round(ABC):
-    """A family of games is a subclass. Its static methods also score cards from a real table."""
+    """The state of one round. Each family's subclass adds its moves and its scoring."""
 
     __slots__: tuple[str, ...] = (
         *("game", "rules", "lookups", "deck", "seats", "left_of", "number", "dealer"),
@@ -35,11 +37,11 @@ class Round(ABC):
         *("log", "entries_before", "actions_before", "steps"),
     )
     layouts: list[list[str]]
-    down: list[int]  # each seat's face-down slots
+    down: list[int]  # each seat's mask of face-down slots
     stock: list[str]  # the top is last, as in the discard pile
     discard: list[str]
     phase: Phase
-    lookups_for: Any  # gives what the family works out once for a set of rules
+    lookups_for: Any  # a function from rules to `lookups`, the family's precomputed tables
 
     def __init__(
         self,
@@ -51,28 +53,28 @@ class Round(ABC):
         totals: tuple[int, ...],
         lookups: Any = None,
     ) -> None:
-        """An empty table. Then `deal`, or lay the cards by hand and `resume`."""
+        """Start with no cards. Then call `deal`, or set the cards directly and call `resume`."""
         self.game, self.rules = game, rules
         self.lookups: Any = lookups or self.lookups_for(rules)
         self.deck = deck
-        self.seats = seats = len(totals)
-        self.left_of = LEFT_OF[seats]
+        self.seats = seat_count = len(totals)
+        self.left_of = LEFT_OF[seat_count]  # for each seat, the next one clockwise
         self.number = number
         self.dealer = dealer
         self.totals = totals  # they gain `scores` when the round is scored
         self.scores: tuple[int, ...] = ()
         self.seen_by: dict[tuple[int, int], SeenBy] = {}  # of face-down cards, by seat and slot
-        self.held = ""
+        self.held = ""  # the card in the mover's hand, if any
         self.held_seen_by: SeenBy = ALL
-        self.player = self.left_of[dealer]
+        self.player = self.left_of[dealer]  # the mover
         self.legal: tuple[Action, ...] = ()
-        self.reshuffles = self.turns = 0
-        self.out: int | None = None
-        self.finished: tuple[int, ...] = ()
-        self.missing: list[int | None] = [None] * seats
+        self.reshuffles = self.turns = 0  # counts, for this round
+        self.out: int | None = None  # the seat that went out
+        self.finished: tuple[int, ...] = ()  # the seats that completed their layouts, in order
+        self.missing: list[int | None] = [None] * seat_count  # missing-slot counts, once revealed
         self.log: list[Entry] = []  # only ever added to
-        self.entries_before = self.actions_before = 0  # in the game's earlier rounds
-        self.steps = 0  # counted per round, as CPython caches small ints
+        self.entries_before = self.actions_before = 0  # counts, for the game's earlier rounds
+        self.steps = 0  # actions in this round; quicker than a game total, as small ints are cached
 
     @property
     def action_count(self) -> int:
@@ -98,7 +100,7 @@ class Round(ABC):
 
     @abstractmethod
     def resume(self) -> None:
-        """Work out `legal`, and whatever else is derived, for cards that were laid by hand."""
+        """Work out `legal`, and whatever else is derived, after the cards were set directly."""
 
     @abstractmethod
     def items(self, seat: int) -> list[Item]:
@@ -114,7 +116,7 @@ class Round(ABC):
     def _begin_turn(self) -> None: ...
 
     @abstractmethod
-    def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
+    def _update_finished(self, seat: int, revealed: tuple[int, ...]) -> None:
         """Update the seat's `finished` and `missing` after these slots are revealed."""
 
     @abstractmethod
@@ -133,22 +135,23 @@ class Round(ABC):
         return self.stock
 
     def _is_blocked(self) -> bool:
+        """Whether a reshuffle would be useless, because nobody can play any of the discards."""
         return False
 
     def deal(self) -> None:
         rules = self.rules
         cards = self.deck.for_deal(packs(rules.decks, rules.jokers), self.number)
-        take_layouts, stock_slice, all_down = _deal_plan(self._layout_sizes())
-        self.layouts, self.down = [*take_layouts(cards)], [*all_down]
+        slice_layouts, stock_slice, down_masks = _deal_plan(self._layout_sizes())
+        self.layouts, self.down = [*slice_layouts(cards)], [*down_masks]
         self.stock = cards[stock_slice]
         upcard = self.stock.pop() if rules.upcard else None
         self.discard = [upcard] if upcard else []
-        self.log.append(("deal", self.number, self.dealer, take_layouts(tuple(cards)), upcard))
+        self.log.append(("deal", self.number, self.dealer, slice_layouts(tuple(cards)), upcard))
         self._begin_round()
 
     @property
     def step_in_playout(self) -> Callable[[Action], None]:
-        """`step`, or a quicker one for a round that is thrown away if a house rule raises."""
+        """A `step` for throwaway rounds, which skips the rollback if a house rule raises."""
         return self.step
 
     def next_round(self) -> Self:
@@ -164,7 +167,7 @@ class Round(ABC):
         return new_round
 
     def _next_starter(self) -> int | None:
-        """None if the deal simply moves on."""
+        """Return the seat that starts the next round, or None if the deal just moves on a seat."""
         return self.out if self.rules.out_leads else None
 
     def copy(self) -> Self:
@@ -172,11 +175,8 @@ class Round(ABC):
         for name in Round.__slots__ + self.__slots__:
             setattr(clone, name, getattr(self, name))
         clone.layouts = [layout[:] for layout in self.layouts]
-        clone.down, clone.missing, clone.seen_by = (
-            self.down[:],
-            self.missing[:],
-            self.seen_by.copy(),
-        )
+        clone.down, clone.missing = self.down[:], self.missing[:]
+        clone.seen_by = self.seen_by.copy()
         clone.stock, clone.discard, clone.log = self.stock[:], self.discard[:], self.log[:]
         return clone
 
@@ -206,14 +206,14 @@ class Round(ABC):
         """The error for an action that is not legal."""
         if not self.legal:
             return IllegalAction(f"cannot {action}: the game is over", reason="over")
-        slots = len(self.layouts[self.player])
-        if action.slot is not None and not 1 <= action.slot <= slots:
-            cause = f"the slots are 1 to {slots}"
+        slot_count = len(self.layouts[self.player])
+        if action.slot is not None and not 1 <= action.slot <= slot_count:
+            cause = f"the slots are 1 to {slot_count}"
         else:
             cause = self._refusal_reason(action)
         return IllegalAction(f"cannot {action}: {cause}; {legal_in_words(self.legal)}")
 
-    def _end_turn(self, skips: bool = False, knocks: bool = False) -> None:
+    def _end_turn(self, skips_next: bool = False, knocks: bool = False) -> None:
         self.held = ""
         self.turns = turns = self.turns + 1
         mover, out = self.player, self.out
@@ -226,22 +226,22 @@ class Round(ABC):
             self.log.append(("out", mover))
             if not self.rules.last_turn:
                 return self._end_round("out")
-        seat = self.left_of[mover]
-        if skips and seat != out:
-            self.log.append(("skip", seat))
+        next_seat = self.left_of[mover]
+        if skips_next and next_seat != out:
+            self.log.append(("skip", next_seat))
             if out is not None:
-                self._reveal(seat)
-            seat = self.left_of[seat]
+                self._reveal(next_seat)
+            next_seat = self.left_of[next_seat]
         if out is None:
             if turns >= self.rules.max_turns:
                 return self._end_round("limit")
-        elif seat == out:
+        elif next_seat == out:
             return self._end_round("out")
         if not self.stock:
             if out is None and self._is_blocked():
                 return self._end_round("blocked")
             self._reshuffle()
-        self.player = seat
+        self.player = next_seat
         return self._begin_turn()
 
     def _reshuffle(self) -> None:
@@ -251,6 +251,7 @@ class Round(ABC):
         self.log.append(("reshuffle", len(self.stock)))
 
     def _reveal(self, seat: int) -> None:
+        """Turn up all of the seat's face-down cards."""
         slots: tuple[int, ...] = ()
         if down := self.down[seat]:
             layout, slots = self.layouts[seat], slots_in(down)
@@ -259,11 +260,11 @@ class Round(ABC):
                 cards += (layout[slot - 1],)
             self.log.append(("reveal", seat, slots, cards))
             self.down[seat] = 0
-        self._settle(seat, slots)
+        self._update_finished(seat, slots)
 
     def _end_round(self, reason: str) -> None:
         for seat in clockwise_after(self.player, self.seats):
-            # Every other seat was revealed after its last turn.
+            # A seat that is skipped here was already revealed after its last turn.
             if self.down[seat] or seat == self.out or self.lookups.late_reveal:
                 self._reveal(seat)
         self._score_round(reason)
@@ -278,8 +279,8 @@ class Round(ABC):
 
 @lru_cache(maxsize=1024)
 def _deal_plan(sizes: tuple[int, ...]) -> tuple[Callable[[Any], Any], slice, tuple[int, ...]]:
-    """A function that takes layouts of these sizes from a pack, the stock's slice, and the masks
-    of the face-down slots."""
-    ends = [0, *accumulate(sizes)]
-    take_layouts = itemgetter(*starmap(slice, pairwise(ends)))
-    return take_layouts, slice(None, ends[-1] - 1, -1), tuple((1 << size) - 1 for size in sizes)
+    """Return a function that cuts a pack into layouts, the stock's slice, and face-down masks."""
+    boundaries = [0, *accumulate(sizes)]
+    slice_layouts = itemgetter(*starmap(slice, pairwise(boundaries)))
+    stock_slice = slice(None, boundaries[-1] - 1, -1)  # the rest, reversed so that the top is last
+    return slice_layouts, stock_slice, tuple((1 << size) - 1 for size in sizes)

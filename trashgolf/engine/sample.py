@@ -18,6 +18,7 @@ from trashgolf.engine.view_data import ViewData, cards_known
 
 
 def sample_match(view: ViewData, rng: Random, one_round: bool) -> Match:
+    """Return a match that starts from a sample. With `one_round`, it ends with that round."""
     match = Match(sample_round(view, rng))
     match.outcome = view.outcome
     if one_round:
@@ -28,59 +29,69 @@ def sample_match(view: ViewData, rng: Random, one_round: bool) -> Match:
 
 def sample_round(view: ViewData, rng: Random) -> Round:
     deck = Deck(rng.random().hex())
-    family = round_class(view.rules)
-    round = family(view.game, view.rules, deck, view.round, view.dealer, view.totals)
-    layouts = [cards_known(view, seat) for seat in range(round.seats)]
-    face_down, round.stock = _hidden_cards(view, layouts, rng)
-    round.layouts = [_fill_unknown(layout, face_down) for layout in layouts]
-    for seat, row in enumerate(view.seen_by):
-        round.seen_by |= {(seat, slot): viewers for slot, viewers in enumerate(row, 1) if viewers}
-    round.down = [mask_of(s for s, card in enumerate(row, 1) if not card) for row in view.layouts]
-    round.discard = _fill_unknown(view.discard, face_down)
-    round.reshuffles = int(view.stock_ranks is not None)
-    (held,) = _fill_unknown([view.held or ""], face_down)
-    round.held = round.stock.pop() if len(round.stock) > view.stock else held
+    cls = round_class(view.rules)
+    round = cls(view.game, view.rules, deck, view.round, view.dealer, view.totals)
+    known_layouts = [cards_known(view, seat) for seat in range(round.seats)]
+    filler_cards, round.stock = _split_unseen_cards(view, known_layouts, rng)
+    round.layouts = [_fill_gaps(layout, filler_cards) for layout in known_layouts]
+    for seat, seen_by_slot in enumerate(view.seen_by):
+        round.seen_by |= {(seat, slot): who for slot, who in enumerate(seen_by_slot, 1) if who}
+    round.down = [
+        mask_of(slot for slot, card in enumerate(layout, 1) if not card) for layout in view.layouts
+    ]
+    round.discard = _fill_gaps(view.discard, filler_cards)
+    round.reshuffles = 0 if view.stock_ranks is None else 1  # a view does not have the real count
+    (held,) = _fill_gaps([view.held or ""], filler_cards)
+    has_hidden_draw = len(round.stock) > view.stock  # another seat holds one of these cards
+    round.held = round.stock.pop() if has_hidden_draw else held
     round.held_seen_by = view.held_seen_by or ALL
     round.phase, round.turns, round.out = view.phase, view.turns, view.out
     round.finished, round.missing = view.finished, list(view.missing)
-    # With nobody to move, use this seat if it sees a held card, and otherwise the next seat.
-    last_mover = ((view.seat or 0) + (not view.held)) % round.seats
-    round.player = last_mover if view.player is None else view.player
+    # A round needs a mover even when the view has none, because play is over.
+    own_seat = view.seat or 0
+    stand_in_mover = own_seat if view.held else (own_seat + 1) % round.seats
+    round.player = stand_in_mover if view.player is None else view.player
     round.resume()
     return round
 
 
-def _fill_unknown(cards: Sequence[str | None], hidden: list[str]) -> list[str]:
-    return [hidden.pop() if card is None or card == UNKNOWN else card for card in cards]
+def _fill_gaps(cards: Sequence[str | None], filler_cards: list[str]) -> list[str]:
+    """Replace each unseen (None) or unknown card with one popped from `filler_cards`."""
+    return [filler_cards.pop() if card is None or card == UNKNOWN else card for card in cards]
 
 
-def _hidden_cards(
-    view: ViewData, layouts: Sequence[Sequence[str | None]], rng: Random
+def _split_unseen_cards(
+    view: ViewData, known_layouts: Sequence[Sequence[str | None]], rng: Random
 ) -> tuple[list[str], list[str]]:
-    """Shuffled cards for the face-down or unknown ones, and for the stock with a hidden draw."""
+    """Shuffle the unseen cards into filler cards and a stock, which includes any hidden draw."""
     unseen_counts = Counter(packs(view.rules.decks, view.rules.jokers))
-    unseen_counts.subtract(card for card in chain(*layouts, view.discard, [view.held]) if card)
+    seen_cards = chain(*known_layouts, view.discard, [view.held])
+    unseen_counts.subtract(card for card in seen_cards if card)
+    # A recording's `??` and `K?` are in no pack, so their counts are now negative.
     unknown_count = -unseen_counts.pop(UNKNOWN, 0)
     for card in (-unseen_counts).elements():
-        if card.endswith("?"):  # it stands for any card of its rank
+        if card.endswith("?"):  # its suit was not named, so use up any one card of its rank
             unseen_counts.subtract(
                 [other for other in unseen_counts.elements() if RANK_OF[other] == RANK_OF[card]][:1]
             )
-    hidden = _shuffled(list(unseen_counts.elements()), rng)
+    unseen_cards = _shuffled(list(unseen_counts.elements()), rng)
     if view.stock_ranks is None:
-        face_down_count = unknown_count + sum(layout.count(None) for layout in layouts)
-        return hidden[:face_down_count], hidden[face_down_count:]
-    needed_in_stock = dict(view.stock_ranks)
-    for_layouts: list[str] = []
-    for_stock: list[str] = []
-    for card in hidden:
-        needed_in_stock[RANK_OF[card]] -= 1
-        (for_stock if needed_in_stock[RANK_OF[card]] >= 0 else for_layouts).append(card)
-    # The split takes each rank's first copies, which would leave an order in both parts.
-    return _shuffled(for_layouts, rng), _shuffled(for_stock, rng)
+        gap_count = unknown_count + sum(layout.count(None) for layout in known_layouts)
+        return unseen_cards[:gap_count], unseen_cards[gap_count:]
+    needed_in_stock = dict(view.stock_ranks)  # after a reshuffle, its count of each rank is known
+    filler_cards: list[str] = []
+    stock: list[str] = []
+    for card in unseen_cards:
+        if needed_in_stock[RANK_OF[card]] > 0:
+            needed_in_stock[RANK_OF[card]] -= 1
+            stock.append(card)
+        else:
+            filler_cards.append(card)
+    # Splitting biases the order, so shuffle both parts again.
+    return _shuffled(filler_cards, rng), _shuffled(stock, rng)
 
 
 def _shuffled(cards: list[str], rng: Random) -> list[str]:
-    """By `random()` alone, which is all that Python promises to keep between releases."""
+    """Shuffle with `random()`, since `rng.shuffle` may change between Python releases."""
     random = rng.random
     return sorted(cards, key=lambda _: random())

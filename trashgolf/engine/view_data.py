@@ -19,36 +19,36 @@ from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules
 
 PHASES: tuple[Phase, ...] = get_args(Phase)
-SeenByLayouts = tuple[tuple[SeenBy | None, ...], ...]
+SeenByLayouts = tuple[tuple[SeenBy | None, ...], ...]  # who has seen each face-down card
 Layouts = tuple[tuple[str | None, ...], ...]
 
 
 @frozen(slots=False)  # a frozen class is far quicker to build without slots
 class ViewData(Value):
-    """The fields of a `View`, which says what they mean. The layers below `game` use this."""
+    """The fields of the public `View`, for the packages below `game`."""
 
-    seat: int | None
+    seat: int | None  # whose view it is; None for an onlooker
     game: str
     rules: AnyRules
     round: int
     dealer: int
-    player: int | None
-    turns: int
+    player: int | None  # the mover
+    turns: int  # how many are finished in this round
     totals: tuple[int, ...]
     phase: Phase
-    layouts: Layouts
+    layouts: Layouts  # None where a card is face down
     held: str | None
     discard: tuple[str, ...]
-    stock: int
-    unseen: Mapping[str, int]
-    stock_ranks: Mapping[str, int] | None
+    stock: int  # its number of cards
+    unseen: Mapping[str, int]  # a count for each rank
+    stock_ranks: Mapping[str, int] | None  # the same for the stock, once a reshuffle shows it
     out: int | None
-    finished: tuple[int, ...]
-    missing: tuple[int | None, ...]
+    finished: tuple[int, ...]  # the seats that completed their layouts, in order
+    missing: tuple[int | None, ...]  # each seat's count of missing slots, once revealed
     legal: tuple[Action, ...]
     held_seen_by: SeenBy | None
     outcome: Outcome | None
-    known: Layouts
+    known: Layouts  # only the face-down cards that this seat has seen
     seen_by: SeenByLayouts
 
 
@@ -59,12 +59,12 @@ def build_view(cls: type[S], round: Round, seat: int | None, outcome: Outcome | 
     rules, mover, discard = round.rules, round.player, tuple(round.discard)
     held_seen_by = round.held_seen_by if round.held else None
     held = round.held if sees(seat, held_seen_by, mover) else None
-    layouts = tuple(map(_face_up, round.layouts, round.down))
+    layouts = tuple(map(_face_up_cards, round.layouts, round.down))
     unseen_counts = _pack_rank_counts(rules.decks, rules.jokers).copy()
     known: Layouts
     seen_by: SeenByLayouts
     known = seen_by = _empty_layouts(tuple(map(len, layouts)))
-    seen_cards = sum(layouts, (held, *discard))
+    seen_cards = sum(layouts, (held, *discard))  # `sum` joins the tuples
     if round.seen_by:
         known, seen_by = _face_down_knowledge(round, seat)
         seen_cards = sum(known, seen_cards)
@@ -96,19 +96,17 @@ def cards_known(view: ViewData, seat: int) -> tuple[str | None, ...]:
 
 def _face_down_knowledge(round: Round, seat: int | None) -> tuple[Layouts, SeenByLayouts]:
     known, seen_by = [], []
-    for owner, (layout, down) in enumerate(zip(round.layouts, round.down, strict=True)):
+    for owner, (layout, down_mask) in enumerate(zip(round.layouts, round.down, strict=True)):
         viewers_by_slot = [
-            round.seen_by.get((owner, i + 1)) if down >> i & 1 else None for i in range(len(layout))
+            round.seen_by.get((owner, index + 1)) if down_mask >> index & 1 else None
+            for index in range(len(layout))
         ]
         seen_by.append(tuple(viewers_by_slot))
-        known.append(
-            tuple(
-                [
-                    card if sees(seat, viewers, owner) else None
-                    for card, viewers in zip(layout, viewers_by_slot, strict=True)
-                ]
-            )
-        )
+        known_cards = [
+            card if sees(seat, viewers, owner) else None
+            for card, viewers in zip(layout, viewers_by_slot, strict=True)
+        ]
+        known.append(tuple(known_cards))
     return tuple(known), tuple(seen_by)
 
 
@@ -117,9 +115,9 @@ def _empty_layouts(sizes: tuple[int, ...]) -> tuple[tuple[None, ...], ...]:
     return tuple((None,) * size for size in sizes)
 
 
-def _face_up(layout: list[str], down: int) -> tuple[str | None, ...]:
+def _face_up_cards(layout: list[str], down_mask: int) -> tuple[str | None, ...]:
     cards: list[str | None] = [*layout]
-    for slot in slots_in(down):
+    for slot in slots_in(down_mask):
         cards[slot - 1] = None
     return tuple(cards)
 

@@ -21,33 +21,34 @@ Layout = Sequence[str | None]
 
 
 class Scorer:
-    """Every set of slots is a mask. `worth[rank][slots]` is a rank's part of the score.
+    """Scores layouts under one set of rules. Every set of slots is a mask.
 
-    `shapes` are the sets that count for something when they hold one rank, apart from pairs
-    under `anywhere`.
+    `worth[rank][mask]` is what the cards of a rank score if they lie in those slots. `lines` are
+    the columns, rows and diagonals that can match, `squares` the 2x2 blocks, and `shapes` both.
     """
 
     def __init__(self, rules: GolfRules) -> None:
         self.rules = rules
         slots, width = range(1, traits(rules).layout_size + 1), rules.columns
         self.columns = [mask_of(slots[first::width]) for first in range(width)]
-        lines = {
+        lines_by_kind = {
             "columns": self.columns,
             "rows": [
                 mask_of(slots[first : first + width]) for first in range(0, len(slots), width)
             ],
             "diagonals": [mask_of(slots[:: width + 1]), mask_of(slots[width - 1 : -1 : width - 1])],
         }
-        self.lines = [line for kind in rules.matches for line in lines.get(kind, ())]
-        corners = (slot for slot in slots[:-width] if slot % width) if rules.block else ()
-        self.squares = [mask_of((s, s + 1, s + width, s + width + 1)) for s in corners]
+        self.lines = [line for kind in rules.matches for line in lines_by_kind.get(kind, ())]
+        top_lefts = (slot for slot in slots[:-width] if slot % width) if rules.block else ()
+        self.squares = [mask_of((s, s + 1, s + width, s + width + 1)) for s in top_lefts]
         self.shapes = self.lines + self.squares
         self.pairs_anywhere = "anywhere" in rules.matches
         self.worth = {rank: LazyDict(partial(self._worth, rank)) for rank in RANKS}
         self._items_by_rank = {rank: LazyDict(partial(self._item_list, rank)) for rank in RANKS}
-        self._card_points = {card: self.worth[rank][1] for card, rank in RANK_OF.items()}
+        one_slot = mask_of([1])
+        self._card_points = {card: self.worth[rank][one_slot] for card, rank in RANK_OF.items()}
         pairs = combinations(slots, 2) if self.pairs_anywhere else map(slots_in, self.shapes)
-        self._index_pairs = [(first - 1, second - 1) for first, second, *_ in pairs]
+        self._matchable_index_pairs = [(first - 1, second - 1) for first, second, *_ in pairs]
 
     def scores(self, layouts: Iterable[Sequence[str]]) -> list[int]:
         """For each layout, the total of its `items`."""
@@ -58,82 +59,83 @@ class Scorer:
                 total += points[card]
             # For speed, look for bonuses only in ranks with two cards that could be in one match.
             checked_ranks: tuple[str, ...] = ()
-            for first, second in self._index_pairs:
+            for first, second in self._matchable_index_pairs:
                 if (
                     RANK_OF[cards[first]] == (rank := RANK_OF[cards[second]])
                     and rank not in checked_ranks
                 ):
                     checked_ranks += (rank,)
-                    slots = _slots_holding(rank, cards)
-                    total += self.worth[rank][slots] - slots.bit_count() * points[rank]
+                    mask = _mask_of_rank(rank, cards)
+                    total += self.worth[rank][mask] - mask.bit_count() * points[rank]
             totals.append(total)
         return totals
 
     def items(self, cards: Layout) -> list[Item]:
-        """A card that is None counts for nothing."""
+        """Return the lines of a layout's score. A card that is None counts for nothing."""
         ranks = dict.fromkeys(RANK_OF[card] for card in cards if card)
         return [
-            item
-            for rank in ranks
-            for item in self._items_by_rank[rank][_slots_holding(rank, cards)]
+            item for rank in ranks for item in self._items_by_rank[rank][_mask_of_rank(rank, cards)]
         ]
 
-    def set_points(self, columns: int) -> int:
-        """What is added for that many matched columns of one rank."""
-        return (0, 0, *self.rules.sets)[: columns + 1][-1]
+    def set_points(self, column_count: int) -> int:
+        """What the `sets` option adds for that many matched columns of one rank."""
+        points_by_count = (0, 0, *self.rules.sets)
+        return points_by_count[min(column_count, len(points_by_count) - 1)]
 
-    def _worth(self, rank: str, slots: int) -> int:
-        return total_of(self._items(rank, slots))
+    def _worth(self, rank: str, mask: int) -> int:
+        return total_of(self._rank_items(rank, mask))
 
-    def _item_list(self, rank: str, slots: int) -> list[Item]:
-        return [*self._items(rank, slots)]
+    def _item_list(self, rank: str, mask: int) -> list[Item]:
+        return [*self._rank_items(rank, mask)]
 
-    def _items(self, rank: str, slots: int) -> Iterator[Item]:
+    def _rank_items(self, rank: str, mask: int) -> Iterator[Item]:
         rules = self.rules
         can_cancel = rank not in rules.never_cancel
-        matched_groups = [line for line in self.lines if line & slots == line]
+        matched_masks = [line for line in self.lines if line & mask == line]
         if self.pairs_anywhere:
-            slot_numbers = slots_in(slots)
-            matched_groups = list(
-                map(mask_of, zip(slot_numbers[::2], slot_numbers[1::2], strict=False))
-            )
-        cancelled_slots = block_slots = 0
-        for group in matched_groups if can_cancel else ():
-            cancelled_slots |= group
-            yield Item("cancel", group, rules.match_points[rank])
+            slots = slots_in(mask)
+            matched_masks = list(map(mask_of, zip(slots[::2], slots[1::2], strict=False)))
+        cancelled_mask = block_mask = 0
+        if can_cancel:
+            for matched_mask in matched_masks:
+                cancelled_mask |= matched_mask
+                yield Item("cancel", matched_mask, rules.match_points[rank])
         for square in self.squares:
-            if square & slots == square and not square & block_slots:
-                block_slots |= square
+            if square & mask == square and not square & block_mask:
+                block_mask |= square
                 yield Item("block", square, rules.block)
-        for slot in slots_in(slots & ~(cancelled_slots | block_slots * can_cancel)):
+        if can_cancel:
+            cancelled_mask |= block_mask
+        for slot in slots_in(mask & ~cancelled_mask):
             yield Item("card", mask_of([slot]), rules.points[rank])
-        matched_columns = sum(column in matched_groups for column in self.columns) * (
-            "columns" in rules.matches
-        )
-        if twin_points := matched_columns // 2 * rules.twin_columns * can_cancel:
+        if "columns" not in rules.matches:
+            return
+        column_count = sum(column in matched_masks for column in self.columns)
+        if can_cancel and (twin_points := column_count // 2 * rules.twin_columns):
             yield Item("twin columns", 0, twin_points)
-        if matched_columns > 1 and rules.sets:
-            yield Item(f"set of {matched_columns} columns", 0, self.set_points(matched_columns))
+        if column_count > 1 and rules.sets:
+            yield Item(f"set of {column_count} columns", 0, self.set_points(column_count))
 
 
 scorer_for = lru_cache(maxsize=64)(Scorer)
 
 
-def _slots_holding(rank: str, cards: Layout) -> int:
-    slots, slot = 0, 1
+def _mask_of_rank(rank: str, cards: Layout) -> int:
+    mask, slot_bit = 0, 1
     for card in cards:
         if card and RANK_OF[card] == rank:
-            slots += slot
-        slot *= 2
-    return slots
+            mask += slot_bit
+        slot_bit *= 2
+    return mask
 
 
-def going_out_items(rules: GolfRules, own: int, best: int) -> list[Item]:
-    """What is added for the player who went out with `own`, where `best` is the lowest score."""
-    is_beaten = best < own
+def going_out_items(rules: GolfRules, own_score: int, lowest_score: int) -> list[Item]:
+    """What is added to the score of the player who went out."""
+    is_beaten = lowest_score < own_score
+    is_doubled = is_beaten and rules.out_doubles
     items = [
-        Item("out, beaten and doubled", 0, max(own, 0) * (is_beaten and rules.out_doubles)),
-        Item("out and beaten", 0, rules.out_penalty * is_beaten),
+        Item("out, beaten and doubled", 0, max(own_score, 0) if is_doubled else 0),
+        Item("out and beaten", 0, rules.out_penalty if is_beaten else 0),
         Item("going out", 0, rules.out_points),
     ]
     return [item for item in items if item.points]
@@ -146,20 +148,21 @@ def with_going_out(rules: GolfRules, scores: list[int], out: int | None) -> tupl
 
 
 def depends_on_the_others(rules: GolfRules) -> bool:
+    """Whether the score of the player who goes out depends on the other players' scores."""
     return bool(rules.out_penalty) or rules.out_doubles
 
 
 def bounds(rules: GolfRules) -> tuple[int, int]:
-    """No score is below the first or above the second."""
-    slots = traits(rules).layout_size
-    parts = [
-        [slots * points for points in rules.points.values()],
-        [(slots + 2) * points for points in rules.match_points.values()],
-        *(
-            [rules.columns // 2 * bonus for bonus in bonuses]
-            for bonuses in ([rules.twin_columns], rules.sets, [rules.block])
-        ),
+    """Return a lower and an upper bound on a round's score."""
+    slot_count = traits(rules).layout_size
+    extremes_by_rule = [
+        [slot_count * points for points in rules.points.values()],
+        [(slot_count + 2) * points for points in rules.match_points.values()],
+        [rules.columns // 2 * rules.twin_columns],
+        [rules.columns // 2 * bonus for bonus in rules.sets],
+        [rules.columns // 2 * rules.block],
     ]
-    low, high = (sum(extreme([0, *part]) for part in parts) for extreme in (min, max))
-    high += high * rules.out_doubles + rules.out_penalty
+    low = sum(min([0, *extremes]) for extremes in extremes_by_rule)
+    high = sum(max([0, *extremes]) for extremes in extremes_by_rule)
+    high = (2 * high if rules.out_doubles else high) + rules.out_penalty
     return low + min(rules.out_points, 0), high + max(rules.out_points, 0)

@@ -21,48 +21,51 @@ from trashgolf.rules.options import GolfRules
 
 
 class _Lookups:
-    """What is worked out once for a set of rules. Actions are indexed by the face-down mask."""
+    """Precomputed values for one set of rules, mostly the legal actions at each point of a turn.
+
+    `after_take` and `after_draw` are tuples of actions. The other action tables are indexed by
+    `down`, the mover's mask of face-down slots.
+    """
 
     def __init__(self, rules: GolfRules) -> None:
         self.rules = rules
         self.scorer = scorer_for(rules)
-        self.scores_going_out = depends_on_the_others(rules) or rules.out_points
+        self.has_going_out_points = depends_on_the_others(rules) or rules.out_points
         self.late_reveal, self.place_face_down = rules.late_reveal, rules.place_face_down
-        self.slots = traits(rules).layout_size
-        self.after_take, flips = PLACE[: self.slots], FLIP[: self.slots]
+        self.slot_count = traits(rules).layout_size
+        self.after_take, flips = PLACE[: self.slot_count], FLIP[: self.slot_count]
         self.after_draw = (DISCARD, *self.after_take)
         self.flips = action_lookup(flips)
         # These two are empty where no flip is due.
-        self.opening_flips = table_by_mask(self.slots, self._opening_flips)
-        self.after_discard = table_by_mask(self.slots, self._flips_after_discard)
-        knock = [KNOCK] * rules.knock
-        self.start_actions, self.last_turn_start_actions = (
-            self._start_lookup(DRAW, TAKE, *knock),
-            self._start_lookup(DRAW, TAKE),
-        )
-        # For an empty discard pile. Index 1 is for when nobody is out, and so may allow a knock.
-        self.no_discard_start_actions = self._start_lookup(DRAW), self._start_lookup(DRAW, *knock)
+        self.opening_flips = table_by_mask(self.slot_count, self._opening_flips)
+        self.after_discard = table_by_mask(self.slot_count, self._flips_after_discard)
+        knock = [KNOCK] if rules.knock else []
+        self.start_actions = self._start_table(DRAW, TAKE, *knock)
+        self.last_turn_start_actions = self._start_table(DRAW, TAKE)
+        # The same two, for when the discard pile is empty.
+        self.no_take_start_actions = self._start_table(DRAW, *knock)
+        self.no_take_last_turn_start_actions = self._start_table(DRAW)
 
     def _opening_flips(self, down: int) -> Any:
-        return self.flips[down] if self.slots - down.bit_count() < self.rules.flips else ()
+        return self.flips[down] if self.slot_count - down.bit_count() < self.rules.flips else ()
 
     def _flips_after_discard(self, down: int) -> Any:
         rule = flip_after_discard(self.rules, down.bit_count())
         return {"must": self.flips[down], "may": (PASS, *self.flips[down]), "never": ()}[rule]
 
-    def _start_lookup(self, *leading_actions: Action) -> Any:
+    def _start_table(self, *leading_actions: Action) -> Any:
         if self.rules.flip_without_draw:
-            return action_lookup(FLIP[: self.slots], *leading_actions)
-        return [leading_actions] * (1 << self.slots)
+            return action_lookup(FLIP[: self.slot_count], *leading_actions)
+        return [leading_actions] * (1 << self.slot_count)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return GolfRound.lookups_for, (self.rules,)
 
 
-def flip_after_discard(rules: GolfRules, face_down: int) -> str:
+def flip_after_discard(rules: GolfRules, face_down_count: int) -> str:
     """`must`, `may` or `never`, for a player with this many face-down cards."""
     if rules.flip_after_discard == "unless_last":
-        return "may" if face_down == 1 else "must"
+        return "may" if face_down_count == 1 else "must"
     return rules.flip_after_discard
 
 
@@ -114,31 +117,32 @@ class GolfRound(Round):
                 self.log.append(("discard", seat, self.held))
                 self.discard.append(self.held)
                 self._after_discard()
-            else:
+            else:  # pass or knock
                 self.log.append((kind, seat))
                 self._end_turn(knocks=kind == "knock")
             return
         layout = self.layouts[seat]
-        slot_card = layout[slot - 1]
-        if card := self.held:
+        old_card = layout[slot - 1]
+        if card := self.held:  # the action is a place; with no card held, it is a flip
             layout[slot - 1] = card
+            # The shift tests whether the slot is face down.
             if self.lookups.place_face_down and self.down[seat] >> slot - 1 & 1:
                 self.seen_by[seat, slot], card = self.held_seen_by, FaceDown(card)
             else:
                 self.down[seat] &= MASK_WITHOUT_SLOT[slot]
-            self.discard.append(slot_card)
-            self.log.append(("place", seat, slot, card, slot_card))
+            self.discard.append(old_card)
+            self.log.append(("place", seat, slot, card, old_card))
             self._end_turn()
             return
         self.down[seat] = down = self.down[seat] & MASK_WITHOUT_SLOT[slot]
-        self.log.append(("flip", seat, slot, slot_card))
+        self.log.append(("flip", seat, slot, old_card))
         if self.phase != "opening":
             self._end_turn()
         elif flips := self.lookups.opening_flips[down]:
             self.legal = flips
         else:
             self.player = next_seat = self.left_of[seat]
-            if seat == self.dealer:
+            if seat == self.dealer:  # the dealer makes the last opening flips
                 self._begin_turn()
             else:
                 self.legal = self.lookups.flips[self.down[next_seat]]
@@ -165,7 +169,7 @@ class GolfRound(Round):
 
     def _begin_round(self) -> None:
         if self.rules.peeks:
-            slots = tuple(range(1, self.lookups.slots + 1)[-self.rules.peeks :])
+            slots = tuple(range(1, self.lookups.slot_count + 1)[-self.rules.peeks :])
             for seat, layout in enumerate(self.layouts):
                 self.seen_by |= {(seat, slot): OWNER for slot in slots}
                 self.log.append(("peek", seat, slots, tuple(layout[-len(slots) :])))
@@ -174,15 +178,14 @@ class GolfRound(Round):
 
     def _begin_turn(self) -> None:
         self.phase = "start"
-        if not self.discard:
-            actions_by_mask = self.lookups.no_discard_start_actions[self.out is None]
+        lookups = self.lookups
+        if self.out is None:
+            table = lookups.start_actions if self.discard else lookups.no_take_start_actions
+        elif self.discard:
+            table = lookups.last_turn_start_actions
         else:
-            actions_by_mask = (
-                self.lookups.start_actions
-                if self.out is None
-                else self.lookups.last_turn_start_actions
-            )
-        self.legal = actions_by_mask[self.down[self.player]]
+            table = lookups.no_take_last_turn_start_actions
+        self.legal = table[self.down[self.player]]
 
     def _after_discard(self) -> None:
         if flips := self.lookups.after_discard[self.down[self.player]]:
@@ -193,15 +196,15 @@ class GolfRound(Round):
             self._end_turn()
 
     def _layout_sizes(self) -> tuple[int, ...]:
-        return (self.lookups.slots,) * self.seats
+        return (self.lookups.slot_count,) * self.seats
 
-    def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
+    def _update_finished(self, seat: int, revealed: tuple[int, ...]) -> None:
         if seat not in self.finished:
             self.finished += (seat,)
 
     def _scores(self) -> tuple[int, ...]:
         scores = self.lookups.scorer.scores(self.layouts)
-        if self.lookups.scores_going_out:
+        if self.lookups.has_going_out_points:
             return with_going_out(self.rules, scores, self.out)
         return tuple(scores)
 

@@ -1,4 +1,7 @@
-"""Calls the hooks of house rules for the classes in `rounds`, and checks what they return."""
+"""Calls the hooks of house rules for the classes in `rounds`, and checks what they return.
+
+Hooks see a line of a score as a public `ScoreItem`, and the engine as an `Item`.
+"""
 
 import os
 import re
@@ -25,7 +28,7 @@ from trashgolf.rules.house.settings import MAX_TEXT
 from trashgolf.rules.options import AnyRules, GolfRules
 
 _MAX_POINTS = 10**9
-_VALID_ITEM_TEXT = (
+_EXPECTED_ITEM_TEXT = (
     f"a ScoreItem with a text label, whole points of at most {_MAX_POINTS:,} and real slots"
 )
 _CARD_PATTERN = re.compile(r"\b(?:[2-9TJQKA][cdhs]|Jk)\b")
@@ -72,7 +75,7 @@ class NeedsCard(HouseRuleError):
 
 
 class _UnnamedCard(str):
-    """Stands for such a card. Reading it raises, so that no hook can go on with a guess."""
+    """An unknown card as hooks get it. Reading it raises, so no hook can go on with a guess."""
 
     __slots__ = ()
 
@@ -80,7 +83,9 @@ class _UnnamedCard(str):
         raise UnknownCard("nobody has named that card")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, str) and self._raise()
+        if isinstance(other, str):
+            self._raise()
+        return False
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -88,13 +93,13 @@ class _UnnamedCard(str):
     __hash__ = __getitem__ = __iter__ = __contains__ = startswith = endswith = _raise
 
 
-_HOOK_CARDS: dict[Any, str] = {rank: without_suit(rank) for rank in RANKS}
-_HOOK_CARDS[UNKNOWN] = _UnnamedCard(UNKNOWN)
+_STAND_INS_FOR_HOOKS: dict[Any, str] = {rank: without_suit(rank) for rank in RANKS}
+_STAND_INS_FOR_HOOKS[UNKNOWN] = _UnnamedCard(UNKNOWN)
 
 
 def cards_for_hooks(cards: Iterable[Any]) -> tuple[Any, ...]:
     """Real cards as a hook gets them. A bare rank becomes `K?`, as in a recording."""
-    return tuple([_HOOK_CARDS.get(card, card) for card in cards])
+    return tuple([_STAND_INS_FOR_HOOKS.get(card, card) for card in cards])
 
 
 def view_for_hooks(view: ViewData) -> ViewData:
@@ -108,7 +113,7 @@ def view_for_hooks(view: ViewData) -> ViewData:
 
 
 def refusals(view: ViewData) -> dict[Action, str]:
-    """The reason for each refused action. There are none unless some action is surely allowed."""
+    """Return each refused action's reason, or {} if refusing might leave no legal action."""
     reasons: dict[Action, str] = {}
     surely_allowed = set(view.legal)
     for rule in _rules_with_hook(view.rules, "refuse"):
@@ -120,49 +125,48 @@ def refusals(view: ViewData) -> dict[Action, str]:
                 continue
             if reason is not None and action not in reasons:
                 if not isinstance(reason, str) or not reason:
-                    raise _wrong_value(rule, "refuse", reason, "None, or a reason as text")
+                    raise _wrong_value_error(rule, "refuse", reason, "None, or a reason as text")
                 text = _without_private_cards(shorten(reason, MAX_TEXT), view)
                 reasons[action] = f"{text} (house rule {name_of(rule)})"
     return reasons if surely_allowed - reasons.keys() else {}
 
 
 def _without_private_cards(reason: str, view: ViewData) -> str:
-    """Mask the mover's private cards, since other players may read the reason."""
+    """Hide the mover's private cards, since other players may read the reason."""
     if not _CARD_PATTERN.search(reason):
         return reason
     private_cards = [*chain(*view.known), view.held if view.held_seen_by == OWNER else None]
-    names = {str(card) for card in private_cards}
-    return _CARD_PATTERN.sub(lambda card: "??" if card[0] in names else card[0], reason)
+    private_names = {str(card) for card in private_cards}
+    return _CARD_PATTERN.sub(lambda match: "??" if match[0] in private_names else match[0], reason)
 
 
 def layout_items(rules: GolfRules, cards: Sequence[str]) -> list[Item]:
     """A full layout's score. What a hook added or dropped has the rule's name in its `kind`."""
     layout = cards_for_hooks(cards)
-    lines = [(item, _to_score_item(item)) for item in scorer_for(rules).items(cards)]
-    notes: list[Item] = []
+    items = scorer_for(rules).items(cards)
+    score_items = list(map(_to_score_item, items))
+    dropped_notices: list[Item] = []
     for rule in _rules_with_hook(rules, "score"):
-        given_items = [score_item for _, score_item in lines]
-        returned_items = _call_hook(rule, "score", layout, given_items[:], rules)
+        returned_items = _call_hook(rule, "score", layout, score_items[:], rules)
         if not isinstance(returned_items, list | tuple):
-            raise _wrong_value(rule, "score", returned_items, "a list of ScoreItems")
-        items_by_id = {id(score_item): item for item, score_item in lines}
-        lines = [
-            (
-                items_by_id.get(id(hook_item))
-                or _checked_item(rule, "score", hook_item, len(cards)),
-                hook_item,
-            )
-            for hook_item in returned_items
+            raise _wrong_value_error(rule, "score", returned_items, "a list of ScoreItems")
+        # A `ScoreItem` that the hook passed through keeps the `Item` that it was made from.
+        items_by_id = dict(zip(map(id, score_items), items, strict=True))
+        items = [
+            items_by_id.get(id(score_item)) or _checked_item(rule, "score", score_item, len(cards))
+            for score_item in returned_items
         ]
-        if items_by_id.keys() > set(map(id, returned_items)):
+        if items_by_id.keys() > set(map(id, returned_items)):  # it dropped some, and added none
             dropped_slots = {
                 slot
-                for hook_item in given_items
-                if hook_item not in returned_items
-                for slot in hook_item.slots
+                for score_item in score_items
+                if score_item not in returned_items
+                for slot in score_item.slots
             }
-            notes.append(Item(f"not counted ({name_of(rule)})", mask_of(dropped_slots), 0))
-    return [item for item, _ in lines] + notes
+            notice = Item(f"not counted ({name_of(rule)})", mask_of(dropped_slots), 0)
+            dropped_notices.append(notice)
+        score_items = list(returned_items)
+    return items + dropped_notices
 
 
 def settlements(result: RoundResult) -> Iterator[tuple[int, Item]]:
@@ -170,7 +174,7 @@ def settlements(result: RoundResult) -> Iterator[tuple[int, Item]]:
     for rule in _rules_with_hook(result.rules, "settle"):
         items_by_seat, scores = _call_hook(rule, "settle", result), list(result.scores)
         if not isinstance(items_by_seat, Mapping):
-            raise _wrong_value(
+            raise _wrong_value_error(
                 rule, "settle", items_by_seat, "a dict from seats to ScoreItems, or {}"
             )
         for key, score_item in items_by_seat.items():
@@ -194,12 +198,12 @@ def rule_that_needs_suit(rules: AnyRules, card: str) -> str | None:
     """The name of a rule that reads this card's suit, if it is a bare rank or like `K?`."""
     if card not in RANK_OF or card == JOKER or card[1:] not in {"", "?"}:
         return None
-    readers = (
+    rules_reading_suit = (
         rule
         for rule in _rules_with_hook(rules, "reads_suit")
         if _call_hook(rule, "reads_suit", RANK_OF[card])
     )
-    return next(map(name_of, readers), None)
+    return next(map(name_of, rules_reading_suit), None)
 
 
 @lru_cache(maxsize=256)
@@ -219,37 +223,36 @@ def _call_hook(rule: Any, hook: str, *arguments: object) -> Any:
     except UnknownCard as error:
         raise _error(rule, f"looks at a card, but {error}", NeedsCard) from error
     except (Exception, SystemExit) as error:
-        frames = extract_tb(error.__traceback__)[1:2]
+        hook_frames = extract_tb(error.__traceback__)[1:2]  # the hook's own, if it was entered
         location = "".join(
-            f" ({os.path.basename(frame.filename)}, line {frame.lineno})" for frame in frames
+            f" ({os.path.basename(frame.filename)}, line {frame.lineno})" for frame in hook_frames
         )
-        # The game goes on, so its cards may be hidden.
+        # The game goes on, so the message must not give away a hidden card.
         cause = _CARD_PATTERN.sub("??", describe_exception(error))
         raise _error(rule, f"failed: its {hook}{printable(location)} {cause}") from error
 
 
-def _checked_item(rule: Any, hook: str, item: object, size: int) -> Item:
+def _checked_item(rule: Any, hook: str, item: object, slot_count: int) -> Item:
     if isinstance(item, ScoreItem):
         points, slots = to_builtin(item.points), to_builtin(item.slots)
-        has_points = type(points) is int and abs(points) <= _MAX_POINTS
-        has_slots = all(type(slot) is int and 1 <= slot <= size for slot in slots)
-        if isinstance(item.label, str) and has_points and has_slots:
+        has_valid_points = type(points) is int and abs(points) <= _MAX_POINTS
+        has_valid_slots = all(type(slot) is int and 1 <= slot <= slot_count for slot in slots)
+        if isinstance(item.label, str) and has_valid_points and has_valid_slots:
             return Item(f"{shorten(item.label)} ({name_of(rule)})", mask_of(set(slots)), points)
-    raise _wrong_value(rule, hook, item, _VALID_ITEM_TEXT)
+    raise _wrong_value_error(rule, hook, item, _EXPECTED_ITEM_TEXT)
 
 
 def _checked_seat(rule: Any, hook: str, value: object, result: RoundResult) -> int:
-    seat, seats = to_builtin(value), len(result.scores)
-    if type(seat) is not int or not 0 <= seat < seats:
-        raise _wrong_value(
-            rule, hook, value, f"a seat from 0 to {seats - 1}" + " as each key" * (hook == "settle")
-        )
+    seat, seat_count = to_builtin(value), len(result.scores)
+    if type(seat) is not int or not 0 <= seat < seat_count:
+        suffix = " as each key" if hook == "settle" else ""
+        raise _wrong_value_error(rule, hook, value, f"a seat from 0 to {seat_count - 1}{suffix}")
     return seat
 
 
-def _wrong_value(rule: Any, hook: str, value: object, expected_text: str) -> HouseRuleError:
-    is_shown = value is None or isinstance(value, bool | ScoreItem)
-    value_text = shorten(repr(value), MAX_TEXT) if is_shown else quote(value)
+def _wrong_value_error(rule: Any, hook: str, value: object, expected_text: str) -> HouseRuleError:
+    shows_repr = value is None or isinstance(value, bool | ScoreItem)
+    value_text = shorten(repr(value), MAX_TEXT) if shows_repr else quote(value)
     return _error(rule, f"failed: its {hook} gave {value_text}, but must give {expected_text}")
 
 

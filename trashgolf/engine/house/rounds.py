@@ -25,14 +25,15 @@ from trashgolf.rules.families import traits
 
 
 class HouseRound(Round):
-    """A mixin, listed before a family's class. Copies share its attributes, so never mutate them.
+    """A mixin that makes a family's round class, listed after it, call the hooks.
 
-    If a hook raises, the round goes back to how it stood before the action.
+    If a hook raises, the round goes back to how it stood before the action. Copies share these
+    attributes, so never mutate them.
     """
 
-    _refusals: dict[Action, str] = {}  # noqa: RUF012
-    _settlements: Sequence[tuple[int, Item]] = ()
-    _starter: int | None = None
+    _refusals: dict[Action, str] = {}  # noqa: RUF012 - the `refuse` hooks' reasons
+    _settlements: Sequence[tuple[int, Item]] = ()  # what the `settle` hooks add, by seat
+    _starter: int | None = None  # the seat that a `starter` hook chose for the next round
     _before_last_action: "HouseRound | None" = None
 
     def deal(self) -> None:
@@ -51,7 +52,7 @@ class HouseRound(Round):
     def step(self, action: Action) -> None:
         snapshot = self.copy()
         try:
-            self._step(action)
+            self._step_without_rollback(action)
         except BaseException:
             self._restore(snapshot)
             raise
@@ -60,9 +61,9 @@ class HouseRound(Round):
 
     @property
     def step_in_playout(self) -> Callable[[Action], None]:
-        return self._step
+        return self._step_without_rollback
 
-    def _step(self, action: Action) -> None:
+    def _step_without_rollback(self, action: Action) -> None:
         super().step(action)  # type: ignore[safe-super]
         self._apply_refusals()
 
@@ -91,14 +92,14 @@ class HouseRound(Round):
         if (
             len(self.legal) > 1
             and traits(self.rules).has_refuse_hook
-            and self._knows_movers_cards()
+            and self._has_movers_real_cards()
         ):
             self._refusals = reasons = hooks.refusals(self._movers_view())
             self.legal = tuple([action for action in self.legal if action not in reasons])
 
-    def _knows_movers_cards(self) -> bool:
+    def _has_movers_real_cards(self) -> bool:
         has_private_cards = traits(self.rules).peeks or traits(self.rules).hides_draws
-        return not has_private_cards or self.deck.is_true_for(self.player)
+        return not has_private_cards or self.deck.shows_real_cards_to(self.player)
 
     def _refusal_reason(self, action: Action) -> str:
         return self._refusals.get(action) or super()._refusal_reason(action)  # type: ignore[safe-super]
@@ -113,8 +114,8 @@ class HouseRound(Round):
         for seat, item in self._settlements:
             scores[seat] += item.points
         totals = [*map(add, self.totals, scores)]
-        is_last = self.number >= self.rules.rounds
-        if not is_last and not self.early_outcome(self.rules, totals, self.finished):
+        is_last_round = self.number >= self.rules.rounds
+        if not is_last_round and not self.early_outcome(self.rules, totals, self.finished):
             self._starter = hooks.starter(evolve(result, scores=tuple(scores)))
         return tuple(scores)
 
@@ -122,7 +123,7 @@ class HouseRound(Round):
         return super()._next_starter() if self._starter is None else self._starter
 
 
-class _RescoredGolf(GolfRound):
+class _GolfWithScoreHooks(GolfRound):
     """Golf in which the `score` hooks come before what is added for going out."""
 
     def items(self, seat: int) -> list[Item]:
@@ -169,7 +170,7 @@ class _RecordedHouseRound(HouseRound, RecordedRound):
             self.close()
 
 
-class HouseGolf(HouseRound, _RescoredGolf):
+class HouseGolf(HouseRound, _GolfWithScoreHooks):
     pass
 
 
@@ -177,21 +178,19 @@ class HouseTrash(HouseRound, TrashRound):
     pass
 
 
-class RecordedHouseGolf(_RecordedHouseRound, _RescoredGolf):
+class RecordedHouseGolf(_RecordedHouseRound, _GolfWithScoreHooks):
     pass
 
 
 class RecordedHouseTrash(_RecordedHouseRound, RecordedTrash):
-    def _knows_movers_cards(self) -> bool:
+    def _has_movers_real_cards(self) -> bool:
         """With an unknown card, a move that a rule refuses may really be the only legal one."""
         held_or_top_discard = [self.held] if self.held else self.discard[-1:]
-        return (
-            UNKNOWN not in held_or_top_discard
-            and not mask_of(self.unnamed(self.player)) & ~self.down[self.player]
-        )
+        unknown_face_up_mask = mask_of(self.unnamed(self.player)) & ~self.down[self.player]
+        return UNKNOWN not in held_or_top_discard and not unknown_face_up_mask
 
 
-WITH_HOUSE_RULES: dict[type[Round], type[Round]] = {
+HOUSE_CLASS_OF: dict[type[Round], type[Round]] = {
     GolfRound: HouseGolf,
     TrashRound: HouseTrash,
     RecordedGolf: RecordedHouseGolf,

@@ -17,21 +17,19 @@ def belongs_in_slot(rules: TrashRules, slot: int, card: str) -> bool:
 
 
 def is_open(rules: TrashRules, card: str | None) -> bool:
-    """Whether a slot that shows this card, or with None is face down, accepts its own rank."""
+    """Whether a slot that shows this card (None if face down) can still take its own rank."""
     return card is None or (rules.move_wilds and RANK_OF[card] in rules.wild)
 
 
 def missing_slots(rules: TrashRules, cards: Sequence[str], revealed: Iterable[int]) -> list[int]:
     """Those of the slots turned up by a reveal that do not count as placed."""
-    return (
-        [s for s in revealed if not belongs_in_slot(rules, s, cards[s - 1])]
-        if rules.lucky_flip
-        else [*revealed]
-    )
+    if not rules.lucky_flip:
+        return [*revealed]
+    return [slot for slot in revealed if not belongs_in_slot(rules, slot, cards[slot - 1])]
 
 
 def score(rules: TrashRules, missing_count: int) -> int:
-    if traits(rules).counts_down:
+    if traits(rules).counts_down:  # a total is the size of the next layout, which finishing shrinks
         return 0 if missing_count else -1
     return rules.penalty * missing_count
 

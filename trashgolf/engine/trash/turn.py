@@ -23,41 +23,39 @@ _DRAW_ONLY, _DRAW_OR_TAKE = (DRAW,), (DRAW, TAKE)
 
 @frozen
 class _Lookups:
-    """For each card or rank: where it belongs, and whether a slot that shows it stays open.
+    """Precomputed tables for one set of rules. An unknown card belongs nowhere and skips nobody."""
 
-    They hold what is certain, so an unknown card belongs nowhere and skips nobody.
-    """
-
-    slots_for_card: dict[str, int]
-    leaves_open: dict[str, bool]
-    skips: dict[str, bool]
+    slots_for_card: dict[str, int]  # the mask of the slots where the card belongs
+    leaves_open: dict[str, bool]  # whether a slot that shows the card still takes its own rank
+    skips: dict[str, bool]  # whether discarding the card skips the next player
     scores: list[int]  # by the number of missing slots
-    moves: list[tuple[Action, ...]]  # by the slots where the held card fits
+    moves: list[tuple[Action, ...]]  # the legal actions, by the mask of where the held card fits
     late_reveal: bool = False
 
 
 @cache
 def _moves_by_fitting_slots() -> list[tuple[Action, ...]]:
-    return [(DISCARD,), *action_lookup(PLACE[: len(_SLOTS)])[1:]]
+    places_by_mask = action_lookup(PLACE[: len(_SLOTS)])
+    return [(DISCARD,), *places_by_mask[1:]]  # a card that fits nowhere must be discarded
 
 
 class TrashRound(Round):
-    __slots__ = ("open",)
+    __slots__ = ("open_masks",)
     rules: TrashRules
     lookups: _Lookups
-    open: list[int]  # each seat's slots that still accept their own rank
+    open_masks: list[int]  # each seat's slots that still accept their own rank
 
     @staticmethod
     @lru_cache(maxsize=64)
     def lookups_for(rules: TrashRules) -> _Lookups:
-        slots = {
+        slots_for_card = {
             card: mask_of(s for s in _SLOTS if belongs_in_slot(rules, s, card)) for card in RANK_OF
         }
         return _Lookups(
-            slots | {UNKNOWN: 0},
+            slots_for_card | {UNKNOWN: 0},
             {card: is_open(rules, card) for card in RANK_OF} | {UNKNOWN: False},
             {card: rank in rules.skip for card, rank in RANK_OF.items()} | {UNKNOWN: False},
-            [score(rules, n) for n in range(len(_SLOTS) + 1)],
+            [score(rules, missing_count) for missing_count in range(len(_SLOTS) + 1)],
             _moves_by_fitting_slots(),
         )
 
@@ -73,20 +71,22 @@ class TrashRound(Round):
     def early_outcome(
         rules: TrashRules, totals: Sequence[int], finished: Sequence[int]
     ) -> Outcome | None:
-        for seat in finished if traits(rules).counts_down else ():
-            if totals[seat] == rules.win_at:
-                return Outcome("won", (seat,))
+        if traits(rules).counts_down:
+            for seat in finished:
+                if totals[seat] == rules.win_at:
+                    return Outcome("won", (seat,))
         return None
 
     def copy(self) -> Self:
         clone = super().copy()
-        clone.open = self.open[:]
+        clone.open_masks = self.open_masks[:]
         return clone
 
     def fits(self, seat: int, card: str) -> int:
         """The mask of the seat's slots where the card fits."""
-        slots = self.lookups.slots_for_card[card]
-        return self.down[seat] if slots == _ALL_SLOTS_MASK else self.open[seat] & slots
+        mask = self.lookups.slots_for_card[card]
+        # A wild card belongs in every slot, but only a face-down one takes it.
+        return self.down[seat] if mask == _ALL_SLOTS_MASK else self.open_masks[seat] & mask
 
     def step(self, action: Action) -> None:
         self.steps += 1
@@ -99,7 +99,7 @@ class TrashRound(Round):
             self.held_seen_by = ALL
             self.log.append(("place", seat, slot, placed_card, card))
             if not self.lookups.leaves_open[placed_card]:
-                self.open[seat] &= MASK_WITHOUT_SLOT[slot]
+                self.open_masks[seat] &= MASK_WITHOUT_SLOT[slot]
             self.down[seat] = down = self.down[seat] & MASK_WITHOUT_SLOT[slot]
             if not down:
                 self.discard.append(card)
@@ -109,12 +109,13 @@ class TrashRound(Round):
             card = self.held
             self.discard.append(card)
             self.log.append(("discard", seat, card))
-            self._end_turn(self.lookups.skips[card] and self.phase != "taken")
+            skips_next = self.lookups.skips[card] and self.phase != "taken"
+            self._end_turn(skips_next)
             return
         elif action.kind == "draw":
             card, self.held_seen_by, self.phase = self.stock.pop(), OWNER, "chain"
             self.log.append(("draw", seat, card))
-        else:
+        else:  # take
             card, self.held_seen_by = self.discard.pop(), ALL
             is_unplayable = self.rules.take_any and not self.fits(seat, card)
             self.phase = "taken" if is_unplayable else "chain"
@@ -123,7 +124,7 @@ class TrashRound(Round):
         self.legal = self.lookups.moves[self.fits(seat, card)]
 
     def resume(self) -> None:
-        self.open = [
+        self.open_masks = [
             down
             | mask_of(slot for slot, card in enumerate(layout, 1) if self.lookups.leaves_open[card])
             for layout, down in zip(self.layouts, self.down, strict=True)
@@ -134,11 +135,12 @@ class TrashRound(Round):
             self.legal = self.lookups.moves[self.fits(self.player, self.held)]
 
     def items(self, seat: int) -> list[Item]:
-        revealed = next((entry[2] for entry in self.log if entry[:2] == ("reveal", seat)), ())
+        reveals = (entry for entry in self.log if entry[:2] == ("reveal", seat))
+        revealed = next((slots for _, _, slots, _ in reveals), ())
         return items(self.rules, self._missing_slots(seat, revealed))
 
     def _begin_round(self) -> None:
-        self.open = self.down[:]
+        self.open_masks = self.down[:]
         self._begin_turn()
 
     def _begin_turn(self) -> None:
@@ -153,7 +155,7 @@ class TrashRound(Round):
     def _layout_sizes(self) -> tuple[int, ...]:
         return self.totals if traits(self.rules).counts_down else (self.rules.size,) * self.seats
 
-    def _settle(self, seat: int, revealed: tuple[int, ...]) -> None:
+    def _update_finished(self, seat: int, revealed: tuple[int, ...]) -> None:
         self.missing[seat] = missing_count = len(self._missing_slots(seat, revealed))
         if not missing_count and seat not in self.finished:
             self.finished += (seat,)
