@@ -1,6 +1,7 @@
 """The margin and the chance of winning after each action, by the best method for the position.
 
-`values.evaluate` calls it.
+`values.evaluate` calls it. Chances are `decisive` if the round may end the game, so that they
+should choose the move.
 """
 
 from random import Random
@@ -30,34 +31,39 @@ from trashgolf.rules.options import GolfRules
 # tests/benchmarks/calibration.py and winning.py measure the errors behind these two.
 _GOLF_NOISE = 0.15  # in units of `point_scale`
 _GOLF_WIN_NOISE = 0.015
-_MOST_ASSIGNMENTS, _SAMPLES = len(RANKS) ** 4, 10_000  # of a last turn's hidden cards
+# A last turn tries every way to give its hidden cards ranks, or a sample if there are too many.
+_MAX_ASSIGNMENTS, _SAMPLE_COUNT = len(RANKS) ** 4, 10_000
 
 
 def estimates(view: View) -> tuple[Margins, Chances]:
-    rules, exact_margins, may_end = view.rules, exact_values(view), can_end_game(view)
+    rules, exact_margins, may_end_game = view.rules, exact_values(view), can_end_game(view)
     chances = None
     if isinstance(rules, GolfRules) and not traits(rules).house_rules_affect_play:
-        margins = Margins(exact_margins, 0) if exact_margins else _model_margins(view, rules)
-        if may_end:
-            chances = golf_last_turn.last_turn_chances(view, rules, _MOST_ASSIGNMENTS, _SAMPLES)
+        margins = Margins(exact_margins, noise=0) if exact_margins else _expert_margins(view, rules)
+        if may_end_game:
+            chances = golf_last_turn.last_turn_chances(view, rules, _MAX_ASSIGNMENTS, _SAMPLE_COUNT)
         if not chances and is_likely_last(view, rules):
             ending_chances = golf_last_turn.chances_of_ending_moves(
-                view, rules, _MOST_ASSIGNMENTS, _SAMPLES
+                view, rules, _MAX_ASSIGNMENTS, _SAMPLE_COUNT
             )
             chances = Chances(
-                expert.win_chances(view, rules) | ending_chances, _GOLF_WIN_NOISE, True
+                expert.win_chances(view, rules) | ending_chances, _GOLF_WIN_NOISE, decisive=True
             )
     elif exact_margins and not isinstance(rules, GolfRules):
-        margins = Margins(exact_margins, 0)
-        if may_end:
-            chances = trash_chances.last_turn_chances(view, rules) or playout_values(view)[1]
+        margins = Margins(exact_margins, noise=0)
+        if may_end_game:
+            chances = trash_chances.last_turn_chances(view, rules)
+            if not chances:
+                _, chances = playout_values(view)
     else:
         margins, chances = playout_values(view)
-    return margins, chances if chances and chances.decisive else _rough_chances(view, margins)
+    if chances and chances.decisive:
+        return margins, chances
+    return margins, _chances_from_margins(view, margins)
 
 
-def _model_margins(view: View, rules: GolfRules) -> Margins:
-    """The expert's values, with small gaps shrunk: the top estimate is the likeliest to be high."""
+def _expert_margins(view: View, rules: GolfRules) -> Margins:
+    """The expert's values. Small gaps to the best are shrunk, as the best is often overrated."""
     values = expert.action_values(view, rules)
     noise, best_value = _GOLF_NOISE * point_scale(rules), max(values.values())
     sample = sample_round(view, Random(0))
@@ -68,10 +74,11 @@ def _model_margins(view: View, rules: GolfRules) -> Margins:
     return Margins(values, noise)
 
 
-def _rough_chances(view: View, margins: Margins) -> Chances:
-    """As if the round's margin were won now, and half a round more were then to play."""
+def _chances_from_margins(view: View, margins: Margins) -> Chances:
+    """Rough chances: take each margin off the seat's total, and allow half a round more of luck."""
     totals = np.tile(np.array(view.totals, float), (len(view.legal), 1))
     totals[:, view.seat] -= [*margins.values.values()]
-    rounds = rounds_left(view.rules, view.round, np.array(view.totals)) + 0.5
-    chances = rough_chances(view.rules, totals, rounds)[:, view.seat].tolist()
-    return Chances(dict(zip(margins.values, chances, strict=True)), LATER_ROUNDS_NOISE, False)
+    rounds_to_go = rounds_left(view.rules, view.round, np.array(view.totals)) + 0.5
+    chances = rough_chances(view.rules, totals, rounds_to_go)[:, view.seat].tolist()
+    by_action = dict(zip(margins.values, chances, strict=True))
+    return Chances(by_action, LATER_ROUNDS_NOISE, decisive=False)

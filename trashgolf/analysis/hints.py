@@ -38,6 +38,7 @@ def hint(view: View) -> Hint:
     Action('take')
     """
     evaluation = evaluate(view)
-    _, (values, noise), (chances, win_noise, _), best = evaluation
+    values, noise = evaluation.margins
+    chances, win_noise, _ = evaluation.chances
     reason = reason_for(evaluation)
-    return Hint(best, FrozenDict(values), reason, noise, FrozenDict(chances), win_noise)
+    return Hint(evaluation.best, FrozenDict(values), reason, noise, FrozenDict(chances), win_noise)

@@ -1,4 +1,7 @@
-"""The public `analyze_player`: where one player's losses come from, over any number of games."""
+"""The public `analyze_player`: where one player's losses come from, over any number of games.
+
+A loss is the expected points that a choice gave away. A mark, such as `mistake`, flags a large one.
+"""
 
 import os
 from collections import Counter
@@ -6,6 +9,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, suppress
 from io import BytesIO
+from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
@@ -14,7 +18,7 @@ from trashgolf._util.streams import Source, StreamError, read_blocks
 from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import printable, quote, quote_with_type, suggest
 from trashgolf.analysis.results import CostlyChoice, KindOfLoss, Losses
-from trashgolf.analysis.review import Progress, judged_decisions, unjudged_choices
+from trashgolf.analysis.review import Progress, count_unjudged_choices, judged_decisions
 from trashgolf.core.actions import DISCARD, KNOCK, Action
 from trashgolf.engine.sample import sample_round
 from trashgolf.errors import InvalidArgument, ReplayError
@@ -28,27 +32,27 @@ from trashgolf.rules.house.registry import TaskWithHouseRules
 OnInvalid = Callable[[int, ReplayError], object]
 
 KINDS = ("draw-or-take", "keep-or-discard", "which-slot", "when-to-go-out")
-_BATCH_ACTIONS = 200
+_BATCH_ACTIONS = 200  # a batch of games is full once it has this many actions
 _MAX_SUGGESTED_NAMES = 20
 
 
 class _GameTask(NamedTuple):
     """One of the player's games, as a worker gets it. `games_read` includes this one."""
 
-    source: int
-    number: int
+    source_index: int
+    game_number: int  # within its source, from 1
     games_read: int
     seat: int
     replay: bytes
-    lines: Sequence[int]
+    line_numbers: Sequence[int]  # of its records in the source
 
 
 class _GameResult(NamedTuple):
-    """`costs` has the kind, the loss and whether it is marked, for each choice that cost points."""
+    """One judged game. `costs` has (kind, loss, is marked) for each choice that cost anything."""
 
     games_read: int
-    rounds: int
-    choices: int
+    round_count: int
+    choice_count: int
     costs: list[tuple[str, float, bool]]
     marked_choices: list[CostlyChoice]
     unjudged_count: int
@@ -88,41 +92,43 @@ def analyze_player(
         raise InvalidArgument(f"top is a count, so it cannot be {quote_with_type(top)}")
     if isinstance(sources, Game | str | bytes | os.PathLike) or hasattr(sources, "read"):
         raise InvalidArgument("sources is a list; put a single one in brackets")
-    total = 0
+    game_count = 0
     if progress:
         sources = list(sources)
-        total = _count_games(sources)
+        game_count = _count_games(sources)
     accumulator = _LossAccumulator(top)
-    task_batches = _batches(sources, player, on_invalid, include)
-    with closing(_judge_batches(task_batches, jobs, executor)) as batches:
-        for batch in batches:
+    task_batches = _task_batches(sources, player, on_invalid, include)
+    with closing(_judge_batches(task_batches, jobs, executor)) as judged_batches:
+        for batch in judged_batches:
             for game in batch:
                 accumulator.add(game)
             if progress:
-                progress(batch[-1].games_read, total and max(total, batch[-1].games_read))
-    if progress and total:
-        progress(total, total)  # the last games may be other players'
+                games_read = batch[-1].games_read
+                progress(games_read, max(game_count, games_read) if game_count else 0)
+    if progress and game_count:
+        progress(game_count, game_count)  # the last games may be other players'
     return accumulator.result(player)
 
 
 class _LossAccumulator:
     def __init__(self, top: int) -> None:
-        self._top = top
-        self._games = self._rounds = self._choices = self._unjudged_count = 0
+        self._worst_count = top
+        self._game_count = self._round_count = self._choice_count = self._unjudged_count = 0
         self._loss_by_kind = dict.fromkeys(KINDS, 0.0)
         self._costly_counts: Counter[str] = Counter()
         self._marked_counts: Counter[str] = Counter()
         self._worst_choices: list[CostlyChoice] = []
 
     def add(self, game: _GameResult) -> None:
-        self._games += 1
-        self._rounds += game.rounds
-        self._choices += game.choices
+        self._game_count += 1
+        self._round_count += game.round_count
+        self._choice_count += game.choice_count
         self._unjudged_count += game.unjudged_count
         for kind, loss, is_marked in game.costs:
             self._loss_by_kind[kind] += loss
             self._costly_counts[kind] += 1
-            self._marked_counts[kind] += is_marked
+            if is_marked:
+                self._marked_counts[kind] += 1
         if game.marked_choices:
             worst_first = sorted(
                 self._worst_choices + game.marked_choices,
@@ -130,25 +136,26 @@ class _LossAccumulator:
                 reverse=True,
             )
             distinct_choices: dict[object, CostlyChoice] = {}
-            for choice in worst_first:  # in a league, much the same position comes up in each pair
+            for choice in worst_first:  # a league repeats its deals, so keep one of each position
                 view = choice.view
                 position = view.layouts[choice.decision.player], view.held, view.discard[-1:]
                 distinct_choices.setdefault((position, choice.decision.played), choice)
-            self._worst_choices = list(distinct_choices.values())[: self._top]
+            self._worst_choices = list(distinct_choices.values())[: self._worst_count]
 
     def result(self, player: str) -> Losses:
-        total_loss, rounds = sum(self._loss_by_kind.values()), self._rounds
+        total_loss, round_count = sum(self._loss_by_kind.values()), self._round_count
         kinds = []
-        for kind, loss in sorted(self._loss_by_kind.items(), key=lambda item: -item[1]):
+        for kind, loss in sorted(self._loss_by_kind.items(), key=itemgetter(1), reverse=True):
             share = loss / total_loss if total_loss else 0.0
             costly_count, marked_count = self._costly_counts[kind], self._marked_counts[kind]
-            kinds.append(KindOfLoss(kind, costly_count, marked_count, loss, loss / rounds, share))
-        counts = self._games, rounds, self._choices
+            loss_per_round = loss / round_count
+            kinds.append(KindOfLoss(kind, costly_count, marked_count, loss, loss_per_round, share))
+        counts = self._game_count, round_count, self._choice_count
         return Losses(
             player,
             *counts,
             total_loss,
-            total_loss / rounds,
+            total_loss / round_count,
             tuple(kinds),
             tuple(self._worst_choices),
             self._unjudged_count,
@@ -157,10 +164,10 @@ class _LossAccumulator:
 
 def _count_games(sources: Iterable[Game | Source]) -> int:
     """A quick count, or 0 if a source can be read only once."""
-    games = 0
+    game_count = 0
     for source in sources:
         if isinstance(source, Game):
-            games += 1
+            game_count += 1
         elif hasattr(source, "read") or (
             isinstance(source, str | os.PathLike) and is_device(source)
         ):
@@ -168,11 +175,11 @@ def _count_games(sources: Iterable[Game | Source]) -> int:
         else:
             with suppress(StreamError):
                 for block in read_blocks(source):
-                    games += sum(map(is_header, BytesIO(block)))
-    return games
+                    game_count += sum(map(is_header, BytesIO(block)))
+    return game_count
 
 
-def _batches(
+def _task_batches(
     sources: Iterable[Game | Source],
     player: str,
     on_invalid: OnInvalid | None,
@@ -180,18 +187,17 @@ def _batches(
 ) -> Iterator[list[_GameTask]]:
     batch: list[_GameTask] = []
     other_names: dict[str, None] = {}
-    games_read, action_count, is_found = 0, 0, False
+    games_read, action_count, has_found_player = 0, 0, False
     for source_index, source in enumerate(sources):
         games = read_games(source.dumps() if isinstance(source, Game) else source)
-        for number, saved in enumerate(games, 1):
+        for game_number, saved in enumerate(games, 1):
             games_read += 1
             if saved.report.error and on_invalid:
                 on_invalid(source_index, saved.report.error)
             elif player in (game := saved.game).players and (not include or include(game)):
-                seat, is_found = game.players.index(player), True
-                batch.append(
-                    _GameTask(source_index, number, games_read, seat, game.dumps(), saved.lines)
-                )
+                seat, has_found_player = game.players.index(player), True
+                location = source_index, game_number
+                batch.append(_GameTask(*location, games_read, seat, game.dumps(), saved.lines))
                 action_count += game.action_count + 1
                 if action_count >= _BATCH_ACTIONS:
                     yield batch
@@ -200,7 +206,7 @@ def _batches(
                 other_names |= dict.fromkeys(map(printable, game.players))
     if batch:
         yield batch
-    if not is_found:
+    if not has_found_player:
         advice = suggest(player, other_names) if other_names else "there is no valid game"
         raise InvalidArgument(f"no game has a player named {quote(player)}; {advice}")
 
@@ -224,34 +230,27 @@ def _judge_batch(batch: list[_GameTask]) -> list[_GameResult]:
 
 def _judge_game(task: _GameTask) -> _GameResult:
     saved = read_game(task.replay)
-    saved.lines, game = task.lines, saved.game
-    choices, costs, marked_choices = 0, [], []
+    saved.lines, game = task.line_numbers, saved.game
+    choice_count, costs, marked_choices = 0, [], []
     for decision in judged_decisions(saved, seat=task.seat):
-        choices += 1
+        choice_count += 1
         if decision.loss > 0 or decision.mark:
             view = game.at(decision.at).view(task.seat)
-            # An unmarked move may be the best for the win, and lose points to another.
-            values = decision.values
-            kind = _kind_of(
-                view,
-                decision.played,
-                decision.best if decision.mark else max(values, key=values.__getitem__),
-            )
+            # An unmarked move may be the best for the win, so compare it with the best for points.
+            best_for_points = max(decision.values, key=decision.values.__getitem__)
+            better = decision.best if decision.mark else best_for_points
+            kind = _kind_of_loss(view, decision.played, better)
             costs.append((kind, decision.loss, decision.mark is not None))
             if decision.mark:
-                location = task.source, task.number
+                location = task.source_index, task.game_number
                 marked_choices.append(CostlyChoice(*location, kind, game.players, decision, view))
+    unjudged_count = count_unjudged_choices(saved, task.seat)
     return _GameResult(
-        task.games_read,
-        game.round,
-        choices,
-        costs,
-        marked_choices,
-        unjudged_choices(saved, task.seat),
+        task.games_read, game.round, choice_count, costs, marked_choices, unjudged_count
     )
 
 
-def _kind_of(view: View, played: Action, better: Action) -> str:
+def _kind_of_loss(view: View, played: Action, better: Action) -> str:
     """The one of `KINDS` that describes how the two moves differ."""
     if _goes_out(view, played) != _goes_out(view, better):
         return "when-to-go-out"
@@ -261,7 +260,7 @@ def _kind_of(view: View, played: Action, better: Action) -> str:
 
 
 def _goes_out(view: View, move: Action) -> bool:
-    """Only in Golf is that a choice, and there it depends on no hidden card."""
+    """Whether the move chooses to go out. Only Golf has that choice, and any sample shows it."""
     if traits(view.rules).ranked_slots or view.out is not None:
         return False
     return move == KNOCK or sample_round(view, Random(0)).after(move).out is not None

@@ -35,12 +35,13 @@ def reason_for(evaluation: Evaluation, played: Action | None = None) -> str:
 
 
 def _about_the_win(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
-    """The chances, if they favour the best move over the one played, or the best for points."""
-    view, (values, _), (chances, noise, decisive), best = evaluation
+    """Compare the best move's chance of winning with that of `played`, or the best for points."""
+    view, (values, _), (chances, win_noise, may_end_game), best = evaluation
     others = [action for action in view.legal if action != best and values[action] >= values[best]]
     alternative = played or max(others, key=values.__getitem__, default=best)
     best_percent, other_percent = percent(chances[best]), percent(chances[alternative])
-    if decisive and chances[best] - chances[alternative] > noise and best_percent != other_percent:
+    is_clear_gap = chances[best] - chances[alternative] > win_noise
+    if may_end_game and is_clear_gap and best_percent != other_percent:
         yield (
             f"Your chance to win the game is {best_percent} if you {move_in_words(view, best)}, "
             f"and {other_percent} if you {move_in_words(view, alternative)}."
@@ -52,15 +53,12 @@ def _about_the_margin(evaluation: Evaluation, played: Action | None) -> str:
     alternative = played or max(
         (action for action in values if action != best), key=values.__getitem__
     )
-    lead, method = (
-        round(values[best] - values[alternative], 2),
-        "In playouts" if noise else "On average",
-    )
-    verdict = (
-        f"{abs(lead):.2f} points {'better' if lead > 0 else 'worse'} than" if lead else "as well as"
-    )
-    error = f", give or take {max(noise, 0.01):.2f}" if noise else ""
-    return f"{method} that does {verdict} if you {move_in_words(view, alternative)}{error}."
+    gap = round(values[best] - values[alternative], 2)
+    method = "In playouts" if noise else "On average"
+    direction = "better" if gap > 0 else "worse"
+    verdict = f"{abs(gap):.2f} points {direction} than" if gap else "as well as"
+    error_text = f", give or take {max(noise, 0.01):.2f}" if noise else ""
+    return f"{method} that does {verdict} if you {move_in_words(view, alternative)}{error_text}."
 
 
 def _about_the_cards(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
@@ -70,31 +68,29 @@ def _about_the_cards(evaluation: Evaluation, played: Action | None) -> Iterator[
     if isinstance(rules, GolfRules):
         yield from _GolfReasons(evaluation, rules).reasons(played)
     elif evaluation.best.slot:
-        yield from _about_a_wild(view, evaluation.best)
+        yield from _about_placing_a_wild(view, evaluation.best)
     else:
-        yield _about_the_piles(view)
+        yield _about_draw_or_take(view)
 
 
-def _about_a_wild(view: View, move: Action) -> Iterator[str]:
-    counts, where = (
-        view.stock_ranks or view.unseen,
-        "in the stock" if view.stock_ranks else "unseen",
-    )
+def _about_placing_a_wild(view: View, move: Action) -> Iterator[str]:
+    rank_counts = view.stock_ranks or view.unseen
+    where = "in the stock" if view.stock_ranks else "unseen"
     copies_by_move = {
-        action: counts[RANKS[action.slot - 1]] for action in view.legal if action.slot
+        action: rank_counts[RANKS[action.slot - 1]] for action in view.legal if action.slot
     }
     if copies_by_move[move] == min(copies_by_move.values()) < max(copies_by_move.values()):
         rank = rank_name(RANKS[(move.slot or 1) - 1])
         yield f"No rank that you need is scarcer: {copies_by_move[move]} of the {rank}s {where}."
 
 
-def _about_the_piles(view: View) -> str:
-    round, counts = sample_round(view, Random(0)), view.stock_ranks or view.unseen
+def _about_draw_or_take(view: View) -> str:
+    round, rank_counts = sample_round(view, Random(0)), view.stock_ranks or view.unseen
     assert isinstance(round, TrashRound)
-    fitting_count = sum(count for rank, count in counts.items() if round.fits(view.seat, rank))
+    fitting_count = sum(count for rank, count in rank_counts.items() if round.fits(view.seat, rank))
     fit_text = "fits" if round.fits(view.seat, view.discard[-1]) else "fits nowhere"
-    chance = percent(fitting_count / sum(counts.values()))
-    return f"The discard {fit_text}, and a drawn card fits {chance} of the time."
+    fit_percent = percent(fitting_count / sum(rank_counts.values()))
+    return f"The discard {fit_text}, and a drawn card fits {fit_percent} of the time."
 
 
 class _GolfReasons:
@@ -105,15 +101,15 @@ class _GolfReasons:
 
     def __init__(self, evaluation: Evaluation, rules: GolfRules) -> None:
         self.view = view = evaluation.view
-        self.evaluation, self.move, self.rules = evaluation, evaluation.best, rules
-        self.rank_chances, self.cards = count_cards(view, rules), cards_known(view, view.seat)
-        self.estimate = LayoutEstimate(self.rank_chances.odds, self.cards)
-        # It is used only to try moves, which depend on no hidden card, so any sample will do.
+        self.evaluation, self.best_move, self.rules = evaluation, evaluation.best, rules
+        self.rank_chances, self.known_cards = count_cards(view, rules), cards_known(view, view.seat)
+        self.layout_estimate = LayoutEstimate(self.rank_chances.odds, self.known_cards)
+        # Any sample will do for trying moves, as their effects depend on no hidden card.
         self.sample = sample_round(view, Random(0))
         self.moves_that_go_out = [move for move in view.legal if self._goes_out(move)]
 
     def reasons(self, played: Action | None) -> Iterator[str]:
-        view, move = self.view, self.move
+        view, move = self.view, self.best_move
         if move in self.moves_that_go_out:
             yield "You go out."
         elif (
@@ -132,15 +128,15 @@ class _GolfReasons:
             yield from self._about_the_score(played)
 
     def _about_the_score(self, played: Action | None) -> Iterator[str]:
-        move, score = self.move, self.estimate.score
+        move, score = self.best_move, self.layout_estimate.score
         scores = scores_after_placing(self.view, self.rules) if self.view.held else {}
         if move == DRAW:
-            points_saved = abs(self.estimate.change_by_draw(self.rank_chances))
+            points_saved = abs(self.layout_estimate.change_by_draw(self.rank_chances))
             if round(points_saved, 1):
                 yield f"A card from the stock can save you {points_saved:.1f} points on average."
         elif move.kind == "place":
             yield f"It takes your expected score from {score:z.1f} to {scores[move]:z.1f}."
-        elif move.slot and not self.cards[move.slot - 1] and self._nobody_is_out_afterwards():
+        elif move.slot and not self.known_cards[move.slot - 1] and self._nobody_is_out_afterwards():
             yield f"A face-down card averages {self.rank_chances.odds.mean:z.1f} points."
         else:
             yield f"Your expected score stays {score:z.1f}."
@@ -158,8 +154,8 @@ class _GolfReasons:
 
     def _matches_made(self, slot: int) -> Iterator[str]:
         scorer = scorer_for(self.rules)
-        new_layout = [*self.cards[: slot - 1], self.view.held, *self.cards[slot:]]
-        old_items = scorer.items(self.cards)
+        new_layout = [*self.known_cards[: slot - 1], self.view.held, *self.known_cards[slot:]]
+        old_items = scorer.items(self.known_cards)
         for item in scorer.items(new_layout):
             if item.kind != "card" and slot in slots_in(item.slots) and item not in old_items:
                 is_column = item.slots in scorer.columns
@@ -173,7 +169,7 @@ class _GolfReasons:
     def _comparison(
         self, alternative: Action, best_move_score: float, other_score: float
     ) -> Iterator[str]:
-        """The best move often scores more for now, which looks wrong unless it is explained."""
+        """Give the alternative's expected score, and its drawbacks if that score looks better."""
         clause = f"If you {move_in_words(self.view, alternative)}, it is {other_score:z.1f}"
         drawbacks = (
             join_words(self._drawbacks(alternative)) if other_score < best_move_score else ""
@@ -182,45 +178,45 @@ class _GolfReasons:
             yield f"{clause} for now, but {drawbacks}." if drawbacks else f"{clause}."
 
     def _drawbacks(self, alternative: Action) -> Iterator[str]:
-        move, (values, noise) = self.move, self.evaluation.margins
+        move, (values, noise) = self.best_move, self.evaluation.margins
         if alternative in self.moves_that_go_out and move not in self.moves_that_go_out:
             yield "you would go out"
             return
-        turns_up_fewer = (
+        turns_up_no_card = (
             self.view.out is None and self._turns_up(move) and not self._turns_up(alternative)
         )
-        if turns_up_fewer:
+        if turns_up_no_card:
             yield "you would turn no card up"
         card, gain = self._discarded_card(alternative), self._next_player_gain(alternative)
         if gain >= max(self._next_player_gain(move), 0) + 1:
             yield f"the next player could save {gain:.1f} points with {card_in_words(card)}"
-        elif not turns_up_fewer and (gap := round(values[move] - values[alternative], 1)) > noise:
+        elif not turns_up_no_card and (gap := round(values[move] - values[alternative], 1)) > noise:
             yield f"your lead at the end is expected to be {gap:.1f} less"
 
     def _goes_out(self, move: Action) -> bool:
-        after = self.sample.after(move)
-        if move == DISCARD and after.phase == "flip" and len(after.legal) == 1:
-            after = after.after(after.legal[0])
-        return after.out == self.view.seat
+        round_after = self.sample.after(move)
+        if move == DISCARD and round_after.phase == "flip" and len(round_after.legal) == 1:
+            round_after = round_after.after(round_after.legal[0])
+        return round_after.out == self.view.seat
 
     def _nobody_is_out_afterwards(self) -> bool:
-        return self.view.out is None and self.move not in self.moves_that_go_out
+        return self.view.out is None and self.best_move not in self.moves_that_go_out
 
     def _turns_up(self, move: Action) -> bool:
         """Whether it turns a card up, or leads to a flip."""
-        after, seat = self.sample.after(move), self.view.seat
-        return after.phase == "flip" or after.down[seat] != self.sample.down[seat]
+        round_after, seat = self.sample.after(move), self.view.seat
+        return round_after.phase == "flip" or round_after.down[seat] != self.sample.down[seat]
 
     def _discarded_card(self, move: Action) -> str | None:
-        return self.cards[move.slot - 1] if move.slot else self.view.held
+        return self.known_cards[move.slot - 1] if move.slot else self.view.held
 
     def _next_player_gain(self, move: Action) -> float:
         """How far the card that this move discards could lower the next player's expected score."""
-        card, seat = self._discarded_card(move), (self.view.seat + 1) % len(self.view.layouts)
-        after = self.sample.after(move)
-        while after.phase == "flip":
-            after = after.after(after.legal[0])
-        if card is None or not after.legal:
+        card, next_seat = self._discarded_card(move), (self.view.seat + 1) % len(self.view.layouts)
+        round_after = self.sample.after(move)
+        while round_after.phase == "flip":
+            round_after = round_after.after(round_after.legal[0])
+        if card is None or not round_after.legal:
             return 0
-        next_estimate = LayoutEstimate(self.rank_chances.odds, cards_known(self.view, seat))
+        next_estimate = LayoutEstimate(self.rank_chances.odds, cards_known(self.view, next_seat))
         return -next_estimate.best_changes()[INDEX_OF[card]]

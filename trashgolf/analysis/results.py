@@ -1,4 +1,4 @@
-"""The classes that `analyze` and `analyze_player` return, and the unit that marks are set in."""
+"""The classes that `analyze` and `analyze_player` return, and `point_scale`."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, get_args
@@ -16,7 +16,7 @@ Mark = Literal["inaccuracy", "mistake", "blunder"]
 
 
 class Margins(NamedTuple):
-    """Each legal action's value; `noise` bounds the error of a difference between two of them."""
+    """Each legal action's expected margin. `noise` bounds the error of a gap between two."""
 
     values: dict[Action, float]
     noise: float
@@ -24,15 +24,15 @@ class Margins(NamedTuple):
 
 @frozen
 class Decision(Value):
-    """One real choice.
+    """One judged move, made when more than one action was legal.
 
-    `line` is its record's, and `at` the number of actions before it. `values` has each legal
-    action's expected margin for the round, and `loss` is the best less the played one. `noise`
-    is how wrong a loss may be, and 0 where the values are exact. `mark` is None, `inaccuracy`,
-    `mistake` or `blunder`. With a mark, `reason` tells the `best` move and why, as a hint does.
+    `line` is its line in the replay, and `at` the number of actions before it. `values` has each
+    legal action's expected margin for the round, and `loss` is the best minus the played one.
+    `noise` is how wrong a loss may be, and 0 where the values are exact. `mark` is None,
+    `inaccuracy`, `mistake` or `blunder`. With a mark, `reason` tells the `best` move and why.
 
     `win_chances` has each action's chance of winning the game, and `win_noise` is their noise.
-    Where they judge the move, `win_loss` is the chance that it gave away. Elsewhere that is 0.
+    If they decided the mark, `win_loss` is the chance that the move gave away. Otherwise it is 0.
     """
 
     line: int
@@ -53,7 +53,8 @@ class Decision(Value):
     @property
     def severity(self) -> tuple[int, float, float]:
         """A key that sorts choices by their mark, and then by what they cost."""
-        return (None, *get_args(Mark)).index(self.mark), self.win_loss, self.loss
+        mildest_first = (None, *get_args(Mark))
+        return mildest_first.index(self.mark), self.win_loss, self.loss
 
 
 @frozen
@@ -129,7 +130,7 @@ class CostlyChoice(Value):
 class Losses(Value):
     """The result of `analyze_player`, over the `games`, `rounds` and `choices` of that `player`.
 
-    `loss` is what those choices cost, in points. `kinds` parts it by kind of choice, and `worst`
+    `loss` is what those choices cost, in points. `kinds` splits it by kind of choice, and `worst`
     has the marked choices that cost most. Both have the costliest first. `unjudged` is as in
     `Analysis`.
 
@@ -154,5 +155,5 @@ def point_scale(rules: AnyRules) -> float:
     """What one ordinary card is worth under these rules, in points."""
     if isinstance(rules, GolfRules):
         return max(card_spread(rules), 0.1)
-    # A slot is a whole penalty, but only a part of the chance to finish a hand.
+    # A slot costs one penalty. When counting down, only finishing scores, so a slot is worth less.
     return 0.25 if traits(rules).counts_down else rules.penalty

@@ -1,4 +1,7 @@
-"""The public `analyze`: it judges each real choice of a game, and separates skill from luck."""
+"""The public `analyze`: it judges each real choice of a game, and separates skill from luck.
+
+A real choice is a move with more than one legal action. Its loss is the value that it gave away.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
@@ -15,12 +18,12 @@ from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, SeatLog, moves_of, read_game
 from trashgolf.game.viewpoints import viewpoint
 
-Progress = Callable[[int, int], object]
+Progress = Callable[[int, int], object]  # called with the count so far and the total
 
-# The least loss for each mark, in units of `point_scale`.
-MARKS: dict[Mark, float] = {"blunder": 1.5, "mistake": 0.75, "inaccuracy": 0.25}
-# The same as a chance of winning. In a close game of default Golf, the two scales about agree.
-WIN_MARKS: dict[Mark, float] = {"blunder": 0.12, "mistake": 0.06, "inaccuracy": 0.02}
+# In units of `point_scale`, which is about what one card is worth.
+_MIN_LOSS_BY_MARK: dict[Mark, float] = {"blunder": 1.5, "mistake": 0.75, "inaccuracy": 0.25}
+# In lost chance of winning. In a close game of default Golf, the two scales roughly agree.
+_MIN_WIN_LOSS_BY_MARK: dict[Mark, float] = {"blunder": 0.12, "mistake": 0.06, "inaccuracy": 0.02}
 
 
 def analyze(
@@ -44,23 +47,22 @@ def analyze(
         if seat is None:
             raise InvalidArgument("an onlooker has no choices to judge, and sees no player's cards")
     decisions = tuple(judged_decisions(saved_game, progress, seat, frozenset(leave_out)))
-    unjudged_count = unjudged_choices(saved_game, seat)
+    unjudged_count = count_unjudged_choices(saved_game, seat)
     scores, names = saved_game.game.scores, saved_game.game.players
     seats = range(len(names))
-    points = [sum(row[seat] for row in scores) for seat in seats]
+    totals = [sum(round_scores[seat] for round_scores in scores) for seat in seats]
     if seat is not None:
-        loss, result = _rounded(_total_loss(decisions, seat)), _rounded(margin(points, seat))
-        return Analysis(
-            decisions, (PlayerAnalysis(names[seat], loss, None, None, result),), unjudged_count
-        )
+        loss, own_margin = _rounded(_total_loss(decisions, seat)), _rounded(margin(totals, seat))
+        summary = PlayerAnalysis(names[seat], loss, luck=None, skill=None, margin=own_margin)
+        return Analysis(decisions, (summary,), unjudged_count)
     # A round that was never scored has no margin for its losses to explain.
     scored_decisions = [decision for decision in decisions if decision.round <= len(scores)]
     losses = [_total_loss(scored_decisions, seat) for seat in seats]
     players = []
     for seat, name in enumerate(names):
-        result, skill = margin(points, seat), margin(losses, seat)
-        figures = (_total_loss(decisions, seat), result - skill, skill, result)
-        players.append(PlayerAnalysis(name, *map(_rounded, figures)))
+        own_margin, skill = margin(totals, seat), margin(losses, seat)
+        loss, luck = _total_loss(decisions, seat), own_margin - skill
+        players.append(PlayerAnalysis(name, *map(_rounded, (loss, luck, skill, own_margin))))
     return Analysis(decisions, tuple(players), unjudged_count)
 
 
@@ -71,23 +73,23 @@ def judged_decisions(
     leave_out: Collection[int] = (),
 ) -> Iterator[Decision]:
     """The real choices of every seat, or of one."""
-    for index, before, event, played in moves_of(saved.game):
-        should_judge = len(before.legal_actions()) > 1 and seat in {None, event.player}
-        should_judge &= before.action_count not in leave_out
-        if should_judge and not depends_on_unknown(view := before.view(event.player)):
+    for event_index, game_before, event, played in moves_of(saved.game):
+        should_judge = len(game_before.legal_actions()) > 1 and seat in {None, event.player}
+        should_judge &= game_before.action_count not in leave_out
+        if should_judge and not depends_on_unknown(view := game_before.view(event.player)):
             evaluation = evaluate(view)
             _, (values, noise), (chances, win_noise, _), best = evaluation
-            mark, win_loss = _verdict(evaluation, played)
+            mark, win_loss = _mark_and_win_loss(evaluation, played)
             yield Decision(
-                line=saved.lines[index],
+                line=saved.lines[event_index],
                 player=event.player,
                 played=played,
                 best=best,
                 loss=round(max(values.values()) - values[played], 12),
                 mark=mark,
                 values=FrozenDict(values),
-                round=before.round,
-                at=before.action_count,
+                round=game_before.round,
+                at=game_before.action_count,
                 noise=noise,
                 reason=reason_for(evaluation, played) if mark else None,
                 win_chances=FrozenDict(chances),
@@ -95,27 +97,32 @@ def judged_decisions(
                 win_loss=win_loss,
             )
         if progress:
-            progress(before.action_count + 1, saved.game.action_count)
+            progress(game_before.action_count + 1, saved.game.action_count)
 
 
-def unjudged_choices(saved: SavedGame, seat: int | None) -> int:
+def count_unjudged_choices(saved: SavedGame, seat: int | None) -> int:
+    """Count the real choices of a recording that depend on an unknown card."""
     moves = moves_of(saved.game) if saved.game.recorded else ()
     views = (
-        before.view(event.player) for _, before, event, _ in moves if seat in {None, event.player}
+        game_before.view(event.player)
+        for _, game_before, event, _ in moves
+        if seat in {None, event.player}
     )
     return sum(len(view.legal) > 1 and depends_on_unknown(view) for view in views)
 
 
-def _verdict(evaluation: Evaluation, played: Action) -> tuple[Mark | None, float]:
+def _mark_and_win_loss(evaluation: Evaluation, played: Action) -> tuple[Mark | None, float]:
     """The mark, and the chance of winning that was lost, or 0 if points decided the mark."""
-    view, (values, noise), (chances, win_noise, decisive), best = evaluation
+    view, (values, noise), (chances, win_noise, may_end_game), best = evaluation
     highest_chance, loss = max(chances.values()), values[best] - values[played]
-    mark_by_points = _mark(loss / point_scale(view.rules), MARKS) if loss > noise else None
-    if decisive and (win_loss := round(highest_chance - chances[played], 10)) > win_noise:
+    mark_by_points = (
+        _mark(loss / point_scale(view.rules), _MIN_LOSS_BY_MARK) if loss > noise else None
+    )
+    if may_end_game and (win_loss := round(highest_chance - chances[played], 10)) > win_noise:
         # A small loss is still marked if it left no chance of winning, or also cost points.
         minimum_mark: Mark | None = "inaccuracy" if mark_by_points or not chances[played] else None
-        return _mark(win_loss, WIN_MARKS) or minimum_mark, win_loss
-    if decisive and chances[played] == highest_chance > min(chances.values()):
+        return _mark(win_loss, _MIN_WIN_LOSS_BY_MARK) or minimum_mark, win_loss
+    if may_end_game and chances[played] == highest_chance > min(chances.values()):
         return None, 0.0
     return mark_by_points, 0.0
 

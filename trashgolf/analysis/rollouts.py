@@ -27,9 +27,9 @@ from trashgolf.rules.options import GolfRules
 
 Policy = Callable[[Round], Action]
 
-_PLAYOUTS = 1000  # for each decision, split among the legal actions
-_FEWEST_SAMPLES = 30
-_MOST_TURNS_EACH = 40  # a house rule could make a round last until `max_turns`
+_PLAYOUTS_PER_DECISION = 1000  # split among the legal actions
+_MIN_SAMPLES = 30
+_MAX_TURNS_PER_SEAT = 40  # a house rule could make a round last until `max_turns`
 _SAMPLES_FOR_OWN_TURN, _SAMPLES_FOR_LAST_TURN = 16, 100
 
 
@@ -37,28 +37,29 @@ def playout_values(view: View) -> tuple[Margins, Chances]:
     """Each action is tried on the same samples, and measured against the expert's choice."""
     rng = Random(record_line(view.to_dict()))  # so that a view always gets the same values
     expert_action = builtin.expert(view, rng)
-    policy, win_policy = _policies(view, rng)
-    margins: dict[Action, list[float]] = {action: [] for action in view.legal}
-    chances: dict[Action, list[float]] = {action: [] for action in view.legal}
-    sample_count, may_end_game = max(_PLAYOUTS // len(view.legal), _FEWEST_SAMPLES), False
+    margin_policy, win_policy = _policies(view, rng)
+    margin_samples: dict[Action, list[float]] = {action: [] for action in view.legal}
+    chance_samples: dict[Action, list[float]] = {action: [] for action in view.legal}
+    sample_count, may_end_game = max(_PLAYOUTS_PER_DECISION // len(view.legal), _MIN_SAMPLES), False
     for _ in range(sample_count):
         sample = sample_round(view, rng)
         for action in view.legal:
             round = sample.copy()
-            _swap_in_same_card(round, action)
-            scores = _play_out(round, action, policy)
-            margins[action].append(margin(scores, view.seat))
+            _move_first_unseen_card_to_slot(round, action)
+            scores = _play_out(round, action, margin_policy)
+            margin_samples[action].append(margin(scores, view.seat))
             if win_policy:
-                scores = _play_out(round := sample.copy(), action, win_policy)
-            by_seat, is_over = chances_after_round(round, view.totals, scores)
-            chances[action].append(by_seat[view.seat])
+                round = sample.copy()
+                scores = _play_out(round, action, win_policy)
+            chance_by_seat, is_over = chances_after_round(round, view.totals, scores)
+            chance_samples[action].append(chance_by_seat[view.seat])
             may_end_game |= is_over
+    values, noise = _shrunk_means(margin_samples, expert_action)
+    mean_chances, win_noise = _shrunk_means(chance_samples, expert_action)
     # Noise stays above 0 even if all samples agree, since 0 means exact.
-    values, noise = _shrunk_means(margins, expert_action)
-    by_action, win_noise = _shrunk_means(chances, expert_action)
     return (
         Margins(values, max(noise, getattr(view.rules, "penalty", 1) / sample_count)),
-        Chances(by_action, max(win_noise, 1 / sample_count), may_end_game),
+        Chances(mean_chances, max(win_noise, 1 / sample_count), may_end_game),
     )
 
 
@@ -67,15 +68,15 @@ def _shrunk_means(
 ) -> tuple[dict[Action, float], float]:
     """Each action's mean, and the largest error of its difference from the baseline's.
 
-    A difference is shrunk toward 0, and is 0 within two standard errors. If not, the luckiest of
-    nine equal slots would look best, and every wild would seem misplaced.
+    A difference is shrunk toward 0, and is 0 within two standard errors. Otherwise the luckiest
+    of several equally good actions would look best, and the others would seem to be mistakes.
     """
-    baseline = fmean(results[baseline_action])
+    baseline_mean = fmean(results[baseline_action])
     differences = {
         action: _shrunk_difference(action_results, results[baseline_action])
         for action, action_results in results.items()
     }
-    means = {action: baseline + gain for action, (gain, _) in differences.items()}
+    means = {action: baseline_mean + gain for action, (gain, _) in differences.items()}
     return means, max(error for _, error in differences.values())
 
 
@@ -85,13 +86,14 @@ def _shrunk_difference(results: Sequence[float], baseline: Sequence[float]) -> t
         result - baseline_result for result, baseline_result in zip(results, baseline, strict=True)
     ]
     mean, error = fmean(differences), 2 * sqrt(variance(differences) / len(differences))
-    return mean * (1 - (error / mean) ** 2) if abs(mean) > error else 0, error
+    shrunk_mean = mean * (1 - (error / mean) ** 2) if abs(mean) > error else 0
+    return shrunk_mean, error
 
 
 def _play_out(round: Round, action: Action, policy: Policy) -> tuple[int, ...]:
-    step, last_turn = round.step_in_playout, round.turns + _MOST_TURNS_EACH * round.seats
+    step, turn_limit = round.step_in_playout, round.turns + _MAX_TURNS_PER_SEAT * round.seats
     step(action)
-    while round.legal and round.turns < last_turn:
+    while round.legal and round.turns < turn_limit:
         step(policy(round))
     return round.scores_if_ended()
 
@@ -100,7 +102,7 @@ def _policies(view: View, rng: Random) -> tuple[Policy, Policy | None]:
     """A policy that plays for the margin and, in a game's last turn, one that plays to win."""
     if not isinstance(view.rules, GolfRules):
         return _trash_policy(view), None
-    policy = _golf_policy(view, view.rules, rng, _best_if_ended)
+    policy = _golf_policy(view, view.rules, rng, _best_if_round_ends)
     if view.phase == "start" and can_end_game(view) and sample_round(view, rng).is_last_turn():
         return policy, _golf_policy(view, view.rules, rng, _likeliest_to_win)
     return policy, None
@@ -115,7 +117,7 @@ def _trash_policy(view: View) -> Policy:
         legal = round.legal
         if len(legal) == 1:
             return legal[0]
-        if legal[0].slot:
+        if legal[0].slot:  # a choice of slots, so the card is wild
             return min(legal, key=lambda action: priority[action.slot or 1])
         return TAKE if cast("TrashRound", round).fits(round.player, round.discard[-1]) else legal[0]
 
@@ -143,36 +145,41 @@ def _golf_policy(
     return choose
 
 
-def _best_if_ended(view: View, default_action: Action, rng: Random) -> Action:
+def _best_if_round_ends(view: View, default_action: Action, rng: Random) -> Action:
     """The default action, unless another is clearly better if the round is scored after it."""
     samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_OWN_TURN)]
     margins = {
         action: [margin(sample.after(action).scores_if_ended(), view.seat) for sample in samples]
         for action in (default_action, *view.legal)
     }
-    return max(
-        margins, key=lambda action: _shrunk_difference(margins[action], margins[default_action])[0]
-    )
+
+    def gain_over_default(action: Action) -> float:
+        gain, _ = _shrunk_difference(margins[action], margins[default_action])
+        return gain
+
+    return max(margins, key=gain_over_default)
 
 
 def _likeliest_to_win(view: View, default_action: Action, rng: Random) -> Action:
     samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_LAST_TURN)]
 
-    def wins(action: Action) -> float:
+    def total_win_chance(action: Action) -> float:
         ended_rounds = (sample.after(action) for sample in samples)
         results = (
             chances_after_round(ended_round, view.totals, ended_round.scores_if_ended())
             for ended_round in ended_rounds
         )
-        return sum(by_seat[view.seat] for by_seat, _ in results)
+        return sum(chance_by_seat[view.seat] for chance_by_seat, _ in results)
 
-    return max((default_action, *view.legal), key=wins)
+    return max((default_action, *view.legal), key=total_win_chance)
 
 
-def _swap_in_same_card(round: Round, action: Action) -> None:
+def _move_first_unseen_card_to_slot(round: Round, action: Action) -> None:
     """Swap two unseen cards so that every action uncovers the same one. This lowers the noise."""
     seat, layout = round.player, round.layouts[round.player]
-    unseen = [slot for slot in slots_in(round.down[seat]) if (seat, slot) not in round.seen_by]
-    if action.slot in unseen:
-        first, second = unseen[0] - 1, action.slot - 1
+    unseen_slots = [
+        slot for slot in slots_in(round.down[seat]) if (seat, slot) not in round.seen_by
+    ]
+    if action.slot in unseen_slots:
+        first, second = unseen_slots[0] - 1, action.slot - 1
         layout[first], layout[second] = layout[second], layout[first]

@@ -6,7 +6,7 @@ import numpy as np
 
 from trashgolf.analysis.results import Decision
 from trashgolf.bots.chances import rough_chances, rounds_left
-from trashgolf.core.actions import KINDS
+from trashgolf.core.actions import KINDS as ACTION_KINDS
 from trashgolf.game.game import Game
 
 
@@ -16,26 +16,30 @@ def chances_over_time(game: Game, decisions: Iterable[Decision]) -> list[list[tu
     There is a pair for each deal, for each of the seat's decisions, and for the result.
     """
     seats, totals, action_count = range(len(game.players)), game.at(0).totals, 0
-    series: list[list[tuple[float, float]]] = [[] for _ in seats]
+    pairs_by_seat: list[list[tuple[float, float]]] = [[] for _ in seats]
     round_starts: list[int] = []  # how many actions came before each round
     for event in game.events:
-        action_count += event.type in KINDS
-        if event.type == "round_end":
+        if event.type in ACTION_KINDS:
+            action_count += 1
+        elif event.type == "round_end":
             totals = event.totals
         elif event.type == "deal":
-            rounds = max(rounds_left(game.rules, len(round_starts), np.array(totals)), 0.5)
-            for seat, chance in enumerate(
-                rough_chances(game.rules, np.array(totals), rounds).tolist()
-            ):
-                series[seat].append((len(round_starts), chance))
+            rounds_played = len(round_starts)
+            rounds_to_go = max(rounds_left(game.rules, rounds_played, np.array(totals)), 0.5)
+            chances = rough_chances(game.rules, np.array(totals), rounds_to_go).tolist()
+            for seat, chance in enumerate(chances):
+                pairs_by_seat[seat].append((rounds_played, chance))
             round_starts.append(action_count)
     round_starts.append(action_count)
     for decision in decisions:
         start, end = round_starts[decision.round - 1 : decision.round + 1]
         time = decision.round - 1 + (decision.at + 1 - start) / (end + 1 - start)
-        series[decision.player].append((time, decision.win_chances[decision.played]))
-    for seat in seats if game.winners else ():
-        series[seat].append((game.round, (seat in game.winners) / len(game.winners)))
+        pairs_by_seat[decision.player].append((time, decision.win_chances[decision.played]))
+    if game.winners:
+        for seat in seats:
+            win_share = 1 / len(game.winners) if seat in game.winners else 0.0
+            pairs_by_seat[seat].append((game.round, win_share))
     return [
-        [(round(time, 3), round(chance, 3)) for time, chance in sorted(pairs)] for pairs in series
+        [(round(time, 3), round(chance, 3)) for time, chance in sorted(pairs)]
+        for pairs in pairs_by_seat
     ]

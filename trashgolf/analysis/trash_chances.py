@@ -1,6 +1,7 @@
 """The exact chance of winning the game in the last turn of a round of Trash or Garbage.
 
-`estimates` calls it.
+`estimates` calls it. When the round ends, face-down slots are revealed. Each counts as missing,
+unless the `lucky_flip` option is on and its card happens to belong there.
 """
 
 from collections import Counter
@@ -14,58 +15,62 @@ from trashgolf.engine.trash.score import score
 from trashgolf.game.game import View
 from trashgolf.rules.options import TrashRules
 
-MissingSeats = tuple[int, ...]  # the seat of each slot that is missing
-# A mask of the slots where some cards belong, and their count.
-CardGroups = tuple[tuple[int, int], ...]
+# The result of a reveal: the owner's seat for each missing slot, so a seat may come several times.
+RevealResult = tuple[int, ...]
+# The unseen cards, as pairs: a mask of slots, and how many of the cards belong in just those slots.
+CardCountsByMask = tuple[tuple[int, int], ...]
 
-_MOST_HIDDEN = 8
+_MAX_FACE_DOWN = 8  # with `lucky_flip`, more would take too long
 
 
 def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
-    """None unless the values are exact, and the game may end with this turn."""
-    if rules.lucky_flip and sum(layout.count(None) for layout in view.layouts) > _MOST_HIDDEN:
+    """Return each action's chance of winning, or None if it is inexact or the game cannot end."""
+    if rules.lucky_flip and sum(layout.count(None) for layout in view.layouts) > _MAX_FACE_DOWN:
         return None
-    game_over_results: set[bool] = set()
+    game_may_end = game_may_go_on = False
 
-    def chance(ended_round: Round, hidden: HiddenSlots, pool: Counter[str]) -> float:
-        card_groups: Counter[int] = Counter()
-        slots = mask_of({index + 1 for _, index in hidden}) * rules.lucky_flip
-        for rank, count in pool.items():
-            card_groups[ended_round.lookups.slots_for_card[rank] & slots] += count
-        total = 0.0
-        for missing, weight in _missing_chances(
-            tuple(hidden), tuple(sorted(card_groups.items()))
-        ).items():
+    def win_chance(
+        ended_round: Round, face_down_slots: HiddenSlots, unseen_rank_counts: Counter[str]
+    ) -> float:
+        nonlocal game_may_end, game_may_go_on
+        lucky_mask = mask_of({index + 1 for _, index in face_down_slots}) if rules.lucky_flip else 0
+        counts_by_mask: Counter[int] = Counter()
+        for rank, count in unseen_rank_counts.items():
+            counts_by_mask[ended_round.lookups.slots_for_card[rank] & lucky_mask] += count
+        card_counts = tuple(sorted(counts_by_mask.items()))
+        mean_win_chance = 0.0
+        for result, probability in _reveal_results(tuple(face_down_slots), card_counts).items():
             scores = [*ended_round.scores]
-            for seat, _ in hidden:
-                scores[seat] = score(rules, missing.count(seat))
-            chances, is_over = chances_after_round(ended_round, view.totals, tuple(scores))
-            total += weight * chances[view.seat]
-            game_over_results.add(is_over)
-        return total
+            for seat, _ in face_down_slots:
+                scores[seat] = score(rules, missing_count=result.count(seat))
+            chance_by_seat, is_over = chances_after_round(ended_round, view.totals, tuple(scores))
+            mean_win_chance += probability * chance_by_seat[view.seat]
+            game_may_end |= is_over
+            game_may_go_on |= not is_over
+        return mean_win_chance
 
-    chances = exact_values(view, chance)
-    return (
-        Chances(chances, LATER_ROUNDS_NOISE * (False in game_over_results), True)
-        if chances and True in game_over_results
-        else None
-    )
+    chance_by_action = exact_values(view, win_chance)  # averaged over every way the turn can go
+    if not chance_by_action or not game_may_end:
+        return None
+    return Chances(chance_by_action, LATER_ROUNDS_NOISE if game_may_go_on else 0.0, decisive=True)
 
 
 @lru_cache(maxsize=1 << 14)
-def _missing_chances(
-    hidden: tuple[tuple[int, int], ...], card_groups: CardGroups
-) -> dict[MissingSeats, float]:
-    """The chance of each way that a reveal of these slots can leave some missing."""
-    if not hidden:
+def _reveal_results(
+    face_down_slots: tuple[tuple[int, int], ...], card_counts: CardCountsByMask
+) -> dict[RevealResult, float]:
+    """Return the probability of each result of revealing these (seat, slot index) pairs."""
+    if not face_down_slots:
         return {(): 1.0}
-    (seat, index), card_count = hidden[0], sum(count for _, count in card_groups)
-    chances: dict[MissingSeats, float] = {}
-    for fitting_slots, count in card_groups:
-        remaining_groups = tuple((other, n - (other == fitting_slots)) for other, n in card_groups)
-        for missing, chance in (
-            _missing_chances(hidden[1:], remaining_groups).items() if count else ()
-        ):
-            outcome = missing if fitting_slots >> index & 1 else (seat, *missing)
-            chances[outcome] = chances.get(outcome, 0) + chance * count / card_count
-    return chances
+    (seat, slot_index), later_slots = face_down_slots[0], face_down_slots[1:]
+    total_count = sum(count for _, count in card_counts)
+    probabilities: dict[RevealResult, float] = {}
+    for mask, count in card_counts:  # suppose that the first slot holds one of these cards
+        if not count:
+            continue
+        counts_left = tuple((other, n - 1 if other == mask else n) for other, n in card_counts)
+        card_belongs = mask >> slot_index & 1
+        for later_result, probability in _reveal_results(later_slots, counts_left).items():
+            result = later_result if card_belongs else (seat, *later_result)
+            probabilities[result] = probabilities.get(result, 0) + probability * count / total_count
+    return probabilities

@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from trashgolf.bots.chances import Chances
 
 _MIN_SCORE_GAIN = 0.25  # in units of `point_scale`
-_SIGNIFICANT_GAP = 4  # in units of the chances' noise
+_SIGNIFICANT_CHANCE_GAP = 4  # in units of the chances' noise
 
 
 class Evaluation(NamedTuple):
-    """`view` is the one that was judged, in which a recording's buried cards count as unseen."""
+    """A judged position. In its `view`, a recording's unknown discards count as unseen."""
 
     view: View
     margins: Margins
@@ -46,18 +46,20 @@ def evaluate(view: View) -> Evaluation:
         raise InvalidArgument(
             f"give a seat's view, such as game.view(game.player), not a {type_name}"
         )
-    builtin.choices(view)
+    builtin.choices(view)  # raises if the seat has no legal action
     view = with_named_cards(view)
-    (values, noise), wins = estimates(view)
+    (values, noise), chances = estimates(view)
     margins = Margins(_rounded(values, noise), round(noise, 4))
-    chances = {action: min(max(chance, 0.0), 1.0) for action, chance in wins.by_action.items()}
-    wins = wins._replace(by_action=_rounded(chances, wins.noise), noise=round(wins.noise, 4))
-    best = _best_action(view, margins, _near_best_chance(wins, wins.noise))
-    if replacement := _lower_scoring_move(view, margins, wins, best):
-        # The estimates erred, so the replacement is given figures that are at least as good.
-        for figures in (margins.values, wins.by_action):
+    clamped = {action: min(max(chance, 0.0), 1.0) for action, chance in chances.by_action.items()}
+    chances = chances._replace(
+        by_action=_rounded(clamped, chances.noise), noise=round(chances.noise, 4)
+    )
+    best = _best_action(view, margins, _actions_near_best_chance(chances, chances.noise))
+    if replacement := _lower_scoring_move(view, margins, chances, best):
+        # Raise the replacement's figures to match, so that it also shows as the best move.
+        for figures in (margins.values, chances.by_action):
             figures[replacement] = max(figures[replacement], figures[best])
-    return Evaluation(view, margins, wins, replacement or best)
+    return Evaluation(view, margins, chances, replacement or best)
 
 
 def scores_after_placing(view: View, rules: GolfRules) -> dict[Action, float]:
@@ -71,12 +73,12 @@ def scores_after_placing(view: View, rules: GolfRules) -> dict[Action, float]:
 
 
 def _rounded(values: dict[Action, float], noise: float) -> dict[Action, float]:
-    """Exact values lose only their floating-point error, so that equal actions stay equal."""
+    """Round estimates to 4 places, and exact values to 12. Adding 0.0 turns -0.0 into 0.0."""
     return {action: round(value, 4 if noise else 12) + 0.0 for action, value in values.items()}
 
 
-def _near_best_chance(chances: "Chances", gap: float) -> list[Action]:
-    """The actions whose chances are within this gap of the highest, so that the points decide."""
+def _actions_near_best_chance(chances: "Chances", gap: float) -> list[Action]:
+    """The actions within `gap` of the highest chance, or all if the round cannot end the game."""
     threshold = max(chances.by_action.values()) - gap - 1e-11
     return [
         action
@@ -95,26 +97,28 @@ def _best_action(view: View, margins: Margins, candidates: list[Action]) -> Acti
 
 
 def _lower_scoring_move(
-    view: View, margins: Margins, wins: "Chances", best: Action
+    view: View, margins: Margins, chances: "Chances", best: Action
 ) -> Action | None:
     """A move that lowers the score much more than `best`, and is within the noise of it."""
     rules, (values, noise) = view.rules, margins
     if not (noise and view.held and isinstance(rules, GolfRules)) or traits(rules).has_score_hook:
         return None
-    candidates, known = _near_best_chance(wins, wins.noise), cards_known(view, view.seat)
-    # Moves that replace no unknown card have equal risk, so only a large gap rules one out.
-    known_card_moves = {move for move in view.legal if not move.slot or known[move.slot - 1]}
+    candidates, known_cards = (
+        _actions_near_best_chance(chances, chances.noise),
+        cards_known(view, view.seat),
+    )
+    # Moves that replace no unseen card have equal risk, so only a large gap rules one out.
+    known_card_moves = {move for move in view.legal if not move.slot or known_cards[move.slot - 1]}
     if best in known_card_moves:
         candidates += (
             candidate
-            for candidate in _near_best_chance(wins, _SIGNIFICANT_GAP * wins.noise)
+            for candidate in _actions_near_best_chance(
+                chances, _SIGNIFICANT_CHANCE_GAP * chances.noise
+            )
             if candidate in known_card_moves
         )
     scores = scores_after_placing(view, rules)
     close_moves = [action for action in candidates if values[action] >= values[best] - noise]
     lowest_move = min(close_moves, key=scores.__getitem__)
-    return (
-        lowest_move
-        if scores[lowest_move] <= scores[best] - _MIN_SCORE_GAIN * point_scale(rules)
-        else None
-    )
+    min_gain = _MIN_SCORE_GAIN * point_scale(rules)
+    return lowest_move if scores[lowest_move] <= scores[best] - min_gain else None
