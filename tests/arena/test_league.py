@@ -6,7 +6,7 @@ from statistics import fmean, stdev
 import pytest
 
 import trashgolf as tg
-from trashgolf.arena.estimators import Ratio, RatioDifference, t_quantile
+from trashgolf.arena.estimators import RatioDifferenceEstimator, RatioEstimator, t_quantile
 
 OPTIONS = {"games": 12, "seed": 1, "rules": {"columns": 2, "flips": 0, "max_turns": 6}}
 SHORT = "golf -r flips=0 -r max_turns=2 --games 4 --seed 1"
@@ -57,14 +57,16 @@ def test_each_pair_plays_as_in_a_simulation():
 
 
 def test_a_difference_where_games_differ_in_length():
-    rng, one, other, gap = Random(1), Ratio(), Ratio(), RatioDifference()
+    rng, one, other, gap = Random(1), RatioEstimator(), RatioEstimator(), RatioDifferenceEstimator()
     deals = [[rng.randint(1, 9) for _ in range(4)] for _ in range(30)]
     for deal in deals:
         one.add(*deal[:2])
         other.add(*deal[2:])
         gap.add(*deal)
-    a, b = one.x / one.y, other.x / other.y
-    linear = [a - b + 30 * ((x - a * y) / one.y - (u - b * v) / other.y) for x, y, u, v in deals]
+    a, b = one.sum_x / one.sum_y, other.sum_x / other.sum_y
+    linear = [
+        a - b + 30 * ((x - a * y) / one.sum_y - (u - b * v) / other.sum_y) for x, y, u, v in deals
+    ]
     assert gap.estimate(one, other).to_dict() == interval(linear)
 
 

@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 import trashgolf as tg
-from trashgolf.arena.estimators import Ratio, t_quantile
+from trashgolf.arena.estimators import RatioEstimator, t_quantile
 
 
 def ratio_of(samples):
-    ratio = Ratio()
+    ratio = RatioEstimator()
     for x, y in samples:
         ratio.add(x, y)
     return ratio

@@ -18,17 +18,17 @@ Result = TypeVar("Result")
 
 
 class Accumulator(ABC, Generic[Result]):
-    """Adds up the results of deals. A subclass adds its own statistics.
+    """The running totals of a run's deals. A subclass adds its own statistics.
 
     Apart from `failures`, its size does not grow with the number of games.
     """
 
     def __init__(self, plan: Plan) -> None:
         self.names, self.seed = plan.names, plan.seed
-        self.games = self.deals = 0
+        self.game_count = self.deal_count = 0
         self.failures: list[BotFailure] = []
-        self._games_played: Counter[int] = Counter()
-        self._forfeits: Counter[tuple[int, str]] = Counter()
+        self._game_counts: Counter[int] = Counter()  # by entrant
+        self._forfeit_counts: Counter[tuple[int, str]] = Counter()  # by entrant and reason
 
     @property
     def is_decided(self) -> bool:
@@ -36,13 +36,13 @@ class Accumulator(ABC, Generic[Result]):
         return False
 
     def add_deal(self, games: Sequence[GameResult]) -> None:
-        self.games += len(games)
-        self.deals += 1
+        self.game_count += len(games)
+        self.deal_count += 1
         for game in games:
-            self._games_played.update(game.seating)
+            self._game_counts.update(game.seating)
             if game.forfeit:
                 seat, reason = game.forfeit
-                self._forfeits[game.seating[seat], reason] += 1
+                self._forfeit_counts[game.seating[seat], reason] += 1
             if game.failure:  # interned, as a broken bot gives the same long trace in every game
                 self.failures.append(evolve(game.failure, trace=sys.intern(game.failure.trace)))
 
@@ -50,24 +50,25 @@ class Accumulator(ABC, Generic[Result]):
     def result(self) -> Result: ...
 
     def _forfeits_of(self, entrant: int) -> Mapping[str, int]:
-        return FrozenDict({reason: self._forfeits[entrant, reason] for reason in BOT_FAILURES})
+        counts = self._forfeit_counts
+        return FrozenDict({reason: counts[entrant, reason] for reason in BOT_FAILURES})
 
-    def _forfeit_sentences(self, consequence: str) -> Iterator[str]:
+    def _forfeit_sentences(self, closing_sentence: str) -> Iterator[str]:
         for entrant, name in enumerate(self.names):
             forfeits = self._forfeits_of(entrant)
             if forfeit_count := sum(forfeits.values()):
                 reasons = ", ".join(f"{reason}: {n:,}" for reason, n in forfeits.items() if n)
-                games = pluralize(self._games_played[entrant], "game")
-                yield f"{printable(name)} forfeited {forfeit_count:,} of {games} ({reasons})."
-        if self._forfeits.total():
-            yield consequence
+                games_text = pluralize(self._game_counts[entrant], "game")
+                yield f"{printable(name)} forfeited {forfeit_count:,} of {games_text} ({reasons})."
+        if self._forfeit_counts.total():
+            yield closing_sentence
 
 
 def lead_and_rounds(entrant: int, games: Sequence[GameResult]) -> tuple[int, int]:
-    """The opponent's points less the entrant's, and the number of rounds, in two-player games."""
-    lead = rounds = 0
+    """Return the entrant's margin summed over these two-player games, and their round count."""
+    total_margin = round_count = 0
     for game in games:
         seat = game.seating.index(entrant)
-        lead += sum(scores[1 - seat] - scores[seat] for scores in game.scores)
-        rounds += len(game.scores)
-    return lead, rounds
+        total_margin += sum(scores[1 - seat] - scores[seat] for scores in game.scores)
+        round_count += len(game.scores)
+    return total_margin, round_count

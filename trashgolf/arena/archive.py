@@ -20,20 +20,20 @@ from trashgolf._util.files import (
     sibling_path,
 )
 
-# This is the header that `saving` writes. zlib's header names the OS, so it varies between systems.
+# The same gzip header as in our other files. It replaces zlib's, which varies with the OS.
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
 
 
 class ResumeState(NamedTuple):
     """The replays and run info that a resumed archive starts with, and the files it replaces."""
 
-    blocks: Iterable[bytes]
+    replay_blocks: Iterable[bytes]
     replaced_files: Sequence[Path]
-    info: bytes
+    run_info: bytes
 
 
-def info_path(replays: PathLike) -> Path:
-    return sibling_path(replays, ".run-info")
+def info_path(replay_path: PathLike) -> Path:
+    return sibling_path(replay_path, ".run-info")
 
 
 @contextmanager
@@ -51,20 +51,20 @@ def open_archive(
             yield lambda replays, _info: device.write(replays)
     else:
         pending_error = None
-        blocks, replaced_files, info = resume_state or ((), (), b"")
+        replay_blocks, replaced_files, info = resume_state or ((), (), b"")
         with ExitStack() as cleanup:
             with replacing(out, overwrite or Path(out) in replaced_files) as file:
                 draft = _Draft(file, is_named_gzip(out))
                 cleanup.callback(draft.remove_orphaned_info)
-                for block in blocks:  # an error here leaves the older files as they are
+                for block in replay_blocks:  # an error here leaves the older files as they are
                     draft.add(block, info)
-                    info = b""
+                    info = b""  # it goes with the first block only
                 try:
                     yield draft.add
                 except BaseException as error:
                     if draft.is_empty:
                         raise  # an empty draft must not replace an existing file
-                    pending_error = error
+                    pending_error = error  # raised once the draft has been renamed
             info_path(file.name).replace(info_path(out))
         for old_file in set(replaced_files) - {Path(out)}:
             old_file.unlink(missing_ok=True)
@@ -79,7 +79,7 @@ class _Draft:
     def __init__(self, file: IO[bytes], is_gzip: bool) -> None:
         self.is_empty = True
         self._path, self._descriptor = Path(file.name), file.fileno()
-        self._size = 0
+        self._size_before_trailer = 0
         self._trailer = b""
         self._compressor = zlib.compressobj(6, wbits=16 + zlib.MAX_WBITS) if is_gzip else None
 
@@ -94,18 +94,19 @@ class _Draft:
             if self.is_empty:
                 data = _GZIP_HEADER + data[len(_GZIP_HEADER) :]
         try:
-            self._write_tail(data + trailer)
+            self._overwrite_tail(data + trailer)
         except OSError:
-            self._write_tail(self._trailer)
+            self._overwrite_tail(self._trailer)
             raise
-        self.is_empty, self._size, self._trailer = False, self._size + len(data), trailer
+        self.is_empty, self._trailer = False, trailer
+        self._size_before_trailer += len(data)
 
     def remove_orphaned_info(self) -> None:
         if not self._path.exists():
             info_path(self._path).unlink(missing_ok=True)
 
-    def _write_tail(self, data: bytes) -> None:
-        end = os.lseek(self._descriptor, self._size, os.SEEK_SET) + len(data)
+    def _overwrite_tail(self, data: bytes) -> None:
+        end = os.lseek(self._descriptor, self._size_before_trailer, os.SEEK_SET) + len(data)
         while data:
             data = data[os.write(self._descriptor, data) :]
         os.ftruncate(self._descriptor, end)

@@ -8,8 +8,8 @@ from contextlib import closing
 from functools import partial
 from statistics import fmean
 
-from trashgolf.arena.deals import BatchRequest, Deal, Plan, play_batch, play_deal
-from trashgolf.arena.fingerprints import Fingerprints, modules_of, process_name
+from trashgolf.arena.deals import BatchRequest, Plan, PlayedDeal, play_batch, play_deal
+from trashgolf.arena.fingerprints import Fingerprints, module_digests, process_name
 from trashgolf.bots.agents import is_process, open_players
 from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
 
@@ -26,19 +26,17 @@ def play_deals(
     jobs: int,
     executor: Executor | None,
     deal_numbers: Sequence[int],
-) -> Generator[Deal, None, None]:
-    """Yield the numbered deals. The modules that a deal used are added to `fingerprints` first."""
+) -> Generator[PlayedDeal, None, None]:
+    """Play and yield these deals. Before each yield, `fingerprints` gets the modules it used."""
     if executor is None and jobs == 1:
         yield from _play_in_process(plan, fingerprints, deal_numbers)
         return
     batches_per_job = (
         _MIN_BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _MIN_BATCHES_PER_JOB
     )
-    max_batch_size = max(
-        1,
-        min(_MAX_BATCH_GAMES // plan.games_per_deal, len(deal_numbers) // (jobs * batches_per_job)),
-    )
-    batch_size = min(2, max_batch_size)
+    even_batch_size = len(deal_numbers) // (jobs * batches_per_job)
+    max_batch_size = max(1, min(_MAX_BATCH_GAMES // plan.games_per_deal, even_batch_size))
+    batch_size = min(2, max_batch_size)  # adjusted below, as batches are timed
 
     def batches() -> Iterator[Sequence[int]]:
         start = 0
@@ -48,39 +46,36 @@ def play_deals(
 
     from trashgolf._util import workers  # noqa: PLC0415 - slow to import
 
-    work = partial(
-        play_batch,
-        BatchRequest(plan, None if executor is None else process_name(), os.urandom(8).hex()),
-    )
+    caller = None if executor is None else process_name()
+    work = partial(play_batch, BatchRequest(plan, caller, run_id=os.urandom(8).hex()))
     map_on_workers = (
         workers.map_in_processes if executor is None else partial(workers.map_on_executor, executor)
     )
     with closing(map_on_workers(work, batches(), jobs)) as results:
-        for deals, worker_info, (first_seconds, *later_seconds) in results:
+        for deals, worker_info, (first_deal_seconds, *later_deal_seconds) in results:
             fingerprints.check_worker(worker_info)
-            seconds_per_deal = max(fmean(later_seconds or [first_seconds]), 1e-6)
-            target_seconds = max(
-                _BATCH_SECONDS, _BATCH_TO_STARTUP_RATIO * (first_seconds - seconds_per_deal)
-            )
+            seconds_per_deal = max(fmean(later_deal_seconds or [first_deal_seconds]), 1e-6)
+            startup_seconds = first_deal_seconds - seconds_per_deal
+            target_seconds = max(_BATCH_SECONDS, _BATCH_TO_STARTUP_RATIO * startup_seconds)
             batch_size = min(max(int(target_seconds / seconds_per_deal), 2), max_batch_size)
             yield from deals
 
 
 def _play_in_process(
     plan: Plan, fingerprints: Fingerprints, deal_numbers: Sequence[int]
-) -> Iterator[Deal]:
+) -> Iterator[PlayedDeal]:
     bots = [load_bot(str(bot)) if file_or_module_of(bot) else bot for bot in plan.bots]
     environments = [bot.environment for bot in bots if isinstance(bot, LoadedBot)]
-    previous_counts = None
+    previous_module_counts = None
     with open_players(bots, plan.bot_timeout) as players:
-        for number in deal_numbers:
-            deal = play_deal(plan, players, number)
+        for deal_number in deal_numbers:
+            deal = play_deal(plan, players, deal_number)
             if plan.keeps_replays:
                 module_counts = [
                     len(sys.modules),
                     *(len(environment.modules()) for environment in environments),
                 ]
-                if module_counts != previous_counts:  # listing the modules takes longer than a deal
-                    previous_counts = module_counts
-                    fingerprints.add_modules(list(map(modules_of, bots)))
+                if module_counts != previous_module_counts:  # digests take longer than a deal
+                    previous_module_counts = module_counts
+                    fingerprints.add_modules(list(map(module_digests, bots)))
             yield deal

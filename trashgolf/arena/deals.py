@@ -28,8 +28,8 @@ Seating = tuple[int, ...]  # the index of the entrant in each seat
 class Plan(NamedTuple):
     """Everything that determines a run's games.
 
-    `tables` lists the groups of entrants that play together. Each group plays each deal `rotations`
-    times, moving one seat along in between. `games` is the number of games for each group.
+    `tables` lists the groups of entrants that play together. Each table plays each deal
+    `rotation_count` times, moving one seat along in between.
     """
 
     game: str
@@ -38,18 +38,18 @@ class Plan(NamedTuple):
     bots: tuple[BotLike, ...]
     names: tuple[str, ...]
     tables: tuple[Seating, ...]
-    rotations: int
-    games: int
+    rotation_count: int
+    games_per_table: int
     bot_timeout: float
     keeps_replays: bool
 
     @property
-    def deals(self) -> int:
-        return -(-self.games // self.rotations)
+    def deal_count(self) -> int:
+        return -(-self.games_per_table // self.rotation_count)  # rounded up
 
     @property
     def games_per_deal(self) -> int:
-        return len(self.tables) * self.rotations
+        return len(self.tables) * self.rotation_count
 
 
 class GameResult(NamedTuple):
@@ -60,15 +60,15 @@ class GameResult(NamedTuple):
     """
 
     seating: Seating
-    scores: tuple[tuple[int, ...], ...]
+    scores: tuple[tuple[int, ...], ...]  # by round, then by seat
     winners: tuple[int, ...]
-    actions: int
+    action_count: int
     forfeit: tuple[int, str] | None
     failure: BotFailure | None
     thinking: tuple[tuple[float, int], ...] = ()
 
 
-class Deal(NamedTuple):
+class PlayedDeal(NamedTuple):
     games: list[GameResult]
     replays: bytes
 
@@ -81,11 +81,11 @@ class BatchRequest(NamedTuple):
     run_id: str
 
 
-class Batch(NamedTuple):
+class PlayedBatch(NamedTuple):
     """A worker's results. `seconds` has each deal's time; the first includes starting the bots."""
 
-    deals: list[Deal]
-    info: WorkerInfo
+    deals: list[PlayedDeal]
+    worker_info: WorkerInfo
     seconds: list[float]
 
 
@@ -98,34 +98,35 @@ def checked_games(games: int) -> int:
     return games
 
 
-def headers_of(plan: Plan, deal: int) -> Iterator[tuple[Seating, Header]]:
+def headers_of(plan: Plan, deal_number: int) -> Iterator[tuple[Seating, Header]]:
     """Yield the seating and header of each game of a deal, in playing order."""
-    seed = f"{plan.seed}/{deal}"
-    # The seats are shuffled too, because rotation alone never changes who follows whom. The shuffle
-    # is that of round 0, which no game uses.
-    seat_order = shuffled(range(len(plan.tables[0])), seed, 0, 0)
+    seed = f"{plan.seed}/{deal_number}"
+    # The seats are shuffled too, because rotation alone never changes who follows whom. No game has
+    # a round 0, so this shuffle is independent of the cards.
+    seat_order = shuffled(range(len(plan.tables[0])), seed, round_number=0, reshuffle_number=0)
     agents = [agent_kind(bot) for bot in plan.bots]
     for table in plan.tables:
         order = [table[index] for index in seat_order]
-        for rotation in range(plan.rotations):
+        for rotation in range(plan.rotation_count):
             seating = (*order[rotation:], *order[:rotation])
             names = tuple(plan.names[entrant] for entrant in seating)
             seat_agents = tuple(agents[entrant] for entrant in seating)
             yield seating, Header(plan.game, seed, names, plan.rules, agents=seat_agents)
 
 
-def play_batch(request: BatchRequest, deal_numbers: Sequence[int]) -> Batch:
-    plan, deals, times = request.plan, [], [monotonic()]
+def play_batch(request: BatchRequest, deal_numbers: Sequence[int]) -> PlayedBatch:
+    plan, deals, timestamps = request.plan, [], [monotonic()]
     is_remote = request.caller not in {None, process_name()}
     bots = [
         _load_bot_once(str(bot), is_remote, request.run_id) if file_or_module_of(bot) else bot
         for bot in plan.bots
     ]
     with open_players(bots, plan.bot_timeout) as players:
-        for number in deal_numbers:
-            deals.append(play_deal(plan, players, number))
-            times.append(monotonic())
-    return Batch(deals, worker_info(bots), [end - start for start, end in pairwise(times)])
+        for deal_number in deal_numbers:
+            deals.append(play_deal(plan, players, deal_number))
+            timestamps.append(monotonic())
+    seconds = [end - start for start, end in pairwise(timestamps)]
+    return PlayedBatch(deals, worker_info(bots), seconds)
 
 
 @lru_cache(maxsize=128)
@@ -134,9 +135,9 @@ def _load_bot_once(bot: str, on_worker: bool, _run_id: str) -> LoadedBot:
     return load_bot(bot, on_worker)
 
 
-def play_deal(plan: Plan, players: Sequence[Player], deal: int) -> Deal:
+def play_deal(plan: Plan, players: Sequence[Player], deal_number: int) -> PlayedDeal:
     results, replays = [], []
-    for seating, header in headers_of(plan, deal):
+    for seating, header in headers_of(plan, deal_number):
         game, seated_players = Game(header), [players[entrant] for entrant in seating]
         forfeit, failure = None, None
         if error := _play_game(game, seated_players):
@@ -152,7 +153,7 @@ def play_deal(plan: Plan, players: Sequence[Player], deal: int) -> Deal:
         )
         if plan.keeps_replays:
             replays.append(game.dumps())
-    return Deal(results, b"".join(replays))
+    return PlayedDeal(results, b"".join(replays))
 
 
 def _play_game(game: Game, seated_players: Sequence[Player]) -> BotError | None:

@@ -11,7 +11,16 @@ from attrs import define
 from trashgolf.arena.results import Estimate
 
 _Z_95 = 1.959963984540054
-_T_TABLE = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060)
+_T_TABLE = (
+    12.7062,
+    4.3027,
+    3.1824,
+    2.7764,
+    2.5706,
+    2.4469,
+    2.3646,
+    2.3060,
+)  # by degrees of freedom
 
 
 def t_quantile(degrees: int) -> float:
@@ -27,33 +36,35 @@ def t_quantile(degrees: int) -> float:
 
 
 @define
-class Ratio:
-    """Estimates the total of `x` over the total of `y`, from sums of them and their products."""
+class RatioEstimator:
+    """An estimator of a ratio such as points (`x`) per round (`y`), with one pair for each deal."""
 
-    samples: int = 0
-    x: int = 0
-    y: int = 0
-    xx: int = 0
-    xy: int = 0
-    yy: int = 0
+    sample_count: int = 0
+    sum_x: int = 0
+    sum_y: int = 0
+    sum_xx: int = 0
+    sum_xy: int = 0
+    sum_yy: int = 0
 
     def add(self, x: int, y: int) -> None:
-        self.samples += 1
-        self.x += x
-        self.y += y
-        self.xx += x * x
-        self.xy += x * y
-        self.yy += y * y
+        self.sample_count += 1
+        self.sum_x += x
+        self.sum_y += y
+        self.sum_xx += x * x
+        self.sum_xy += x * y
+        self.sum_yy += y * y
 
     def estimate(self) -> Estimate:
         """The ratio, with the delta method's interval."""
-        if self.samples < 2 or not self.y:
-            return Estimate(self.x / self.y if self.y else None, None, None)
-        return _interval(self.x / self.y, self._ratio_variance(), self.samples)
+        if self.sample_count < 2 or not self.sum_y:
+            return Estimate(self.sum_x / self.sum_y if self.sum_y else None, None, None)
+        return _interval(self.sum_x / self.sum_y, self._estimate_variance(), self.sample_count)
 
-    def variance(self) -> float:
+    def sample_variance(self) -> float:
         """The variance of a sample's `x - ratio * y`, or 0 with fewer than two samples."""
-        return self._ratio_variance() * self.y**2 / (self.samples - 1) if self.samples > 1 else 0.0
+        if self.sample_count < 2:
+            return 0.0
+        return self._estimate_variance() * self.sum_y**2 / (self.sample_count - 1)
 
     def proportion(self) -> Estimate:
         """The ratio as a proportion, with Wilson's interval at the effective sample size.
@@ -61,53 +72,56 @@ class Ratio:
         One extra deal of maximum variance is assumed, so that the interval has some width even if
         every deal had the same result.
         """
-        if self.samples < 2:
+        if self.sample_count < 2:
             return self.estimate()
-        mean, deals = self.x / self.y, self.samples
+        mean, deal_count = self.sum_x / self.sum_y, self.sample_count
         max_variance = mean * (1 - mean)
-        effective_size = max(deals, max_variance / (self._ratio_variance() + 0.25 / deals**2))
-        t_squared = t_quantile(deals - 1) ** 2
+        padded_variance = self._estimate_variance() + 0.25 / deal_count**2
+        effective_size = max(deal_count, max_variance / padded_variance)
+        t_squared = t_quantile(deal_count - 1) ** 2
         divisor = effective_size + t_squared
         centre = (mean * effective_size + t_squared / 2) / divisor
         half_width = sqrt(t_squared * (max_variance * effective_size + t_squared / 4)) / divisor
         low, high = max(centre - half_width, 0.0), min(centre + half_width, 1.0)
         return Estimate(mean, min(low, mean), max(high, mean))
 
-    def _ratio_variance(self) -> float:
+    def _estimate_variance(self) -> float:
         """The estimate's variance: the sum of (x - ratio * y) squared, over the total y squared."""
-        x, y = self.x, self.y
-        return (self.xx * y * y - 2 * self.xy * x * y + self.yy * x * x) / y**4
+        x, y = self.sum_x, self.sum_y
+        return (self.sum_xx * y * y - 2 * self.sum_xy * x * y + self.sum_yy * x * x) / y**4
 
 
 @define
-class RatioDifference:
-    """Cross-product sums of two `Ratio`s on the same deals, for their paired difference."""
+class RatioDifferenceEstimator:
+    """An estimator of the gap between two ratios. `sum_xy` sums one's `x` times the other's `y`."""
 
-    samples: int = 0
-    xx: int = 0
-    xy: int = 0
-    yx: int = 0
-    yy: int = 0
+    sample_count: int = 0
+    sum_xx: int = 0
+    sum_xy: int = 0
+    sum_yx: int = 0
+    sum_yy: int = 0
 
     def add(self, x: int, y: int, other_x: int, other_y: int) -> None:
-        self.samples += bool(y or other_y)
-        self.xx += x * other_x
-        self.xy += x * other_y
-        self.yx += y * other_x
-        self.yy += y * other_y
+        if y or other_y:
+            self.sample_count += 1
+        self.sum_xx += x * other_x
+        self.sum_xy += x * other_y
+        self.sum_yx += y * other_x
+        self.sum_yy += y * other_y
 
-    def estimate(self, first: Ratio, second: Ratio) -> Estimate:
+    def estimate(self, first: RatioEstimator, second: RatioEstimator) -> Estimate:
         """The first ratio less the second, with the delta method's interval."""
-        if not first.y or not second.y:
+        if not first.sum_y or not second.sum_y:
             return Estimate(None, None, None)
-        a, b = Fraction(first.x, first.y), Fraction(second.x, second.y)
-        if min(first.samples, second.samples) < 2:
+        a, b = Fraction(first.sum_x, first.sum_y), Fraction(second.sum_x, second.sum_y)
+        if min(first.sample_count, second.sample_count) < 2:
             return Estimate(float(a - b), None, None)
-        covariance = (self.xx - b * self.xy - a * self.yx + a * b * self.yy) / (first.y * second.y)
-        variance = first._ratio_variance() + second._ratio_variance() - 2 * float(covariance)
-        return _interval(float(a - b), max(variance, 0.0), self.samples)
+        residual_products = self.sum_xx - b * self.sum_xy - a * self.sum_yx + a * b * self.sum_yy
+        covariance = residual_products / (first.sum_y * second.sum_y)
+        variance = first._estimate_variance() + second._estimate_variance() - 2 * float(covariance)
+        return _interval(float(a - b), max(variance, 0.0), self.sample_count)
 
 
-def _interval(mean: float, variance: float, samples: int) -> Estimate:
-    half_width = t_quantile(samples - 1) * sqrt(variance * samples / (samples - 1))
+def _interval(mean: float, variance: float, sample_count: int) -> Estimate:
+    half_width = t_quantile(sample_count - 1) * sqrt(variance * sample_count / (sample_count - 1))
     return Estimate(mean, mean - half_width, mean + half_width)

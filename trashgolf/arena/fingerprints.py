@@ -23,9 +23,9 @@ from trashgolf.bots.loading import LoadedBot, file_or_module_of, module_source, 
 from trashgolf.bots.modules import file_digest, loaded_digest, root_of, top_level_name
 from trashgolf.errors import ClusterError, wrong_release
 
-Digests = dict[str, str | None]
+Digests = dict[str, str | None]  # by the name of a file or a module
 
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE_FOLDER = Path(__file__).parents[1]
 # Python and Node.js let a command omit these endings from a script's path.
 _OPTIONAL_SUFFIXES = ("", ".py", ".js", "/__main__.py", "/index.js")
 _MAX_SCRIPT_BYTES = 1024 * 1024
@@ -35,7 +35,8 @@ _MAX_SCRIPT_BYTES = 1024 * 1024
 class Fingerprint:
     """Digests of one entrant: of the `bot` itself, of the built-in bots, and of its `files`.
 
-    `files` grows as it plays, since a bot may import a module only when it needs it.
+    `files` grows as it plays, since a bot may import a module only when it needs it. The field
+    names are stored in `.run-info` files.
     """
 
     bot: str
@@ -46,13 +47,13 @@ class Fingerprint:
 class WorkerInfo(NamedTuple):
     """The worker that played a batch. `modules` has the digests of each bot's modules."""
 
-    worker: str
+    name: str
     release: str
     modules: tuple[Digests, ...]
 
 
 def worker_info(bots: Sequence[BotLike | LoadedBot]) -> WorkerInfo:
-    return WorkerInfo(_worker_name(), release(), tuple(map(modules_of, bots)))
+    return WorkerInfo(_worker_name(), release(), tuple(map(module_digests, bots)))
 
 
 def process_name() -> str:
@@ -61,7 +62,7 @@ def process_name() -> str:
 
 def release() -> str:
     """The version and a digest of the source, since unreleased changes keep the same version."""
-    return f"{import_module('trashgolf').__version__} ({_source_digest(_PACKAGE)[:8]})"
+    return f"{import_module('trashgolf').__version__} ({_source_digest(_PACKAGE_FOLDER)[:8]})"
 
 
 class Fingerprints:
@@ -70,14 +71,14 @@ class Fingerprints:
     def __init__(self, bots: Sequence[BotLike]) -> None:
         self._bots = bots
         self._modules: list[Digests] = [{} for _ in bots]
-        self._initial: list[Fingerprint] = []
+        self._at_start: list[Fingerprint] = []
 
     def current(self) -> list[Fingerprint]:
         """Each entrant's fingerprint. The first call reads files, so make it before any game."""
-        self._initial = self._initial or list(map(_fingerprint_at_start, self._bots))
+        self._at_start = self._at_start or list(map(_fingerprint_at_start, self._bots))
         return [
             Fingerprint(initial.bot, initial.built_in, initial.files | modules)
-            for initial, modules in zip(self._initial, self._modules, strict=True)
+            for initial, modules in zip(self._at_start, self._modules, strict=True)
         ]
 
     def add_modules(self, used_modules: Sequence[Digests]) -> None:
@@ -90,15 +91,16 @@ class Fingerprints:
         A file that is missing here must be the same on all the workers.
         """
         if info.release != release():
-            raise wrong_release(info.worker, info.release, release())
+            raise wrong_release(info.name, info.release, release())
         for bot, expected, digests in zip(self._bots, self._modules, info.modules, strict=True):
             for name, digest in digests.items():
                 if name not in expected:
-                    expected[name] = _local_file_and_digest(bot, name)[1] or digest
+                    _, local_digest = _local_file_and_digest(bot, name)
+                    expected[name] = local_digest or digest
                 if digest != expected[name]:
-                    file = printable(_local_file_and_digest(bot, name)[0])
+                    file, _ = _local_file_and_digest(bot, name)
                     raise ClusterError(
-                        f"the worker {info.worker} has another version of {file}; "
+                        f"the worker {info.name} has another version of {printable(file)}; "
                         "give it the same file, and restart it if that does not help"
                     )
 
@@ -130,7 +132,7 @@ def _fingerprint_at_start(bot: BotLike) -> Fingerprint:
         files = {str(path): file_digest(str(path)) for path in _files_in_command(words)}
         files[os.path.basename(program)] = file_digest(program)
         return Fingerprint(_digest([os.path.basename(program), *words]), None, files)
-    built_in = _source_digest(_PACKAGE / "bots")  # any Python bot may call them
+    built_in = _source_digest(_PACKAGE_FOLDER / "bots")  # any Python bot may call them
     if file_or_module_of(bot):
         source = source_of(bot)
         return Fingerprint(_digest([label(bot), source.name if source else None]), built_in, {})
@@ -141,7 +143,7 @@ def _fingerprint_at_start(bot: BotLike) -> Fingerprint:
 def _files_in_command(words: Sequence[str]) -> list[Path]:
     """The files in a command, even as in `-m bot` or `--data=x`, and the scripts that they name."""
     names = {name for word in words for name in (word, *re.split(r"[\s=]+", word)) if name}
-    paths = (name + ending for name in sorted(names) for ending in _OPTIONAL_SUFFIXES)
+    paths = (name + suffix for name in sorted(names) for suffix in _OPTIONAL_SUFFIXES)
     files = [Path(path) for path in paths if os.path.isfile(path)]
     for file in files:  # the list grows, as one script may name others
         if file.suffix and file.stat().st_size < _MAX_SCRIPT_BYTES:
@@ -163,29 +165,30 @@ def _local_file_and_digest(bot: BotLike, name: str) -> tuple[str, str | None]:
     return name, file_digest(str(source)) if source else None
 
 
-def modules_of(bot: BotLike | LoadedBot) -> Digests:
+def module_digests(bot: BotLike | LoadedBot) -> Digests:
     """Module digests, keyed by relative path for a `py:` bot and by name for a function.
 
-    A function may use any module that is not installed. An installed bot has its own package.
+    A function's digests cover its own package, and every loaded module that is not installed.
     """
     if isinstance(bot, str) or (callable(bot) and agent_kind(bot) != "py"):
         return {}
     module_name = (
         bot.module.__name__ if isinstance(bot, LoadedBot) else str(getattr(bot, "__module__", ""))
     )
-    package = (
-        None
-        if top_level_name(module_name) in {"__main__", "trashgolf"}
-        else top_level_name(module_name)
-    )
-    imports = [pair for pair in sys.modules.copy().items() if isinstance(pair[1], ModuleType)]
+    top_name = top_level_name(module_name)
+    package = None if top_name in {"__main__", "trashgolf"} else top_name
+    loaded_modules = [
+        (name, module)
+        for name, module in sys.modules.copy().items()
+        if isinstance(module, ModuleType)
+    ]
     if not isinstance(bot, LoadedBot):
         return {
             name: loaded_digest(module)
-            for name, module in imports
-            if top_level_name(name) == package or root_of(name)
+            for name, module in loaded_modules
+            if top_level_name(name) == package or root_of(name)  # None if it is installed
         }
-    modules = [module for name, module in imports if top_level_name(name) == package]
+    modules = [module for name, module in loaded_modules if top_level_name(name) == package]
     modules += bot.environment.modules()
     files = {
         module: Path(file).resolve() for module in modules if (file := vars(module).get("__file__"))

@@ -10,7 +10,7 @@ from trashgolf.arena.deals import Plan, checked_games
 from trashgolf.arena.league_stats import LeagueStats
 from trashgolf.arena.names import entrant_names, names_or_none, names_with_opponent
 from trashgolf.arena.results import BotFailure, League
-from trashgolf.arena.resuming import resume_path, seed_for, with_stored_names
+from trashgolf.arena.resuming import resume_path, seed_of_run, with_stored_names
 from trashgolf.arena.run import RunOptions, run
 from trashgolf.bots.agents import BotLike, bot_list
 from trashgolf.bots.process import BOT_TIMEOUT
@@ -59,7 +59,8 @@ def league(
         all_names = names_with_opponent(entrants, requested_names, against, against_name)
         requested_names = [*requested_names, against_name]
         entrants = (*entrants, against)
-        tables = tuple((i, ranked_count) for i in range(ranked_count))
+        opponent_index = ranked_count
+        tables = tuple((index, opponent_index) for index in range(ranked_count))
     for name in all_names:
         check_text("an entrant's name", name, 1, MAX_NAME)
     for pair in combinations(all_names, 2):
@@ -67,12 +68,12 @@ def league(
     plan = Plan(
         game=game,
         rules=make_rules(game, rules, players=2),
-        seed=seed_for(seed, out, resume),
+        seed=seed_of_run(seed, out, resume),
         bots=entrants,
         names=all_names,
         tables=tables,
-        rotations=2,
-        games=checked_games(games),
+        rotation_count=2,
+        games_per_table=checked_games(games),
         bot_timeout=bot_timeout,
         keeps_replays=out is not None,
     )

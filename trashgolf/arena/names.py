@@ -1,4 +1,4 @@
-"""Default names for entrants."""
+"""Default names for entrants. A bot's label is its own short name, such as `greedy`."""
 
 import inspect
 import os
@@ -31,37 +31,33 @@ def entrant_names(
 
     Bots from different files that share a label are named after their files.
     """
-    pairs = list(zip(bots, requested_names, strict=True))
-    labels = [name or label(bot)[:_MAX_LABEL_LENGTH] or "bot" for bot, name in pairs]
-    labels = _distinct_names(labels, [() if name else _path_of(bot) for bot, name in pairs])
-    return tuple(
-        name
-        if name is not None
-        else (
-            bot_label
-            if labels.count(bot_label) == 1
-            else f"{bot_label}-{labels[: index + 1].count(bot_label)}"
-        )
-        for index, (bot_label, name) in enumerate(zip(labels, requested_names, strict=True))
-    )
+    requests = list(zip(bots, requested_names, strict=True))
+    labels = [name or label(bot)[:_MAX_LABEL_LENGTH] or "bot" for bot, name in requests]
+    labels = _distinct_labels(labels, [() if name else _path_parts(bot) for bot, name in requests])
+    names = []
+    for index, (bot_label, name) in enumerate(zip(labels, requested_names, strict=True)):
+        is_repeated, copy_number = labels.count(bot_label) > 1, labels[: index + 1].count(bot_label)
+        default_name = f"{bot_label}-{copy_number}" if is_repeated else bot_label
+        names.append(default_name if name is None else name)
+    return tuple(names)
 
 
 def names_with_opponent(
     bots: Sequence[BotLike],
     requested_names: Sequence[str | None],
     opponent: BotLike,
-    name: str | None,
+    opponent_name: str | None,
 ) -> tuple[str, ...]:
     """The entrants' names, then the opponent's, which gets a number if it is also an entrant."""
-    if name is not None or opponent not in bots:
-        return entrant_names([*bots, opponent], [*requested_names, name])
+    if opponent_name is not None or opponent not in bots:
+        return entrant_names([*bots, opponent], [*requested_names, opponent_name])
     names = entrant_names(bots, requested_names)
     base_name = names[bots.index(opponent)][:_MAX_LABEL_LENGTH]
     candidates = (f"{base_name}-{n}" for n in count(2))
     return (*names, next(candidate for candidate in candidates if candidate not in names))
 
 
-def _distinct_names(labels: Sequence[str], paths: Sequence[tuple[str, ...]]) -> list[str]:
+def _distinct_labels(labels: Sequence[str], paths: Sequence[tuple[str, ...]]) -> list[str]:
     """The labels. Where bots in different files share one, each gets part of its path instead."""
     names = []
     for bot_label, path in zip(labels, paths, strict=True):
@@ -73,27 +69,28 @@ def _distinct_names(labels: Sequence[str], paths: Sequence[tuple[str, ...]]) -> 
             names.append(bot_label)
             continue
         # Replays keep the name, so it has no more of the path than is needed.
-        depth = 1
-        while any(clashing[-depth:] == path[-depth:] for clashing in clashing_paths):
-            depth += 1
-        name = "/".join(path[-depth:])
+        part_count = 1
+        while any(clashing[-part_count:] == path[-part_count:] for clashing in clashing_paths):
+            part_count += 1
+        name = "/".join(path[-part_count:])
         if any(
             other_path == path and other_label != bot_label
             for other_label, other_path in zip(labels, paths, strict=True)
         ):
             name = f"{name}/{bot_label}"
-        # The name must be usable in -p NAME=AGENT.
+        # On the command line, `=` and `:` are the separators in `-p NAME=AGENT`.
         names.append(re.sub("[=:]", "_", printable(name))[:_MAX_LABEL_LENGTH])
     return names
 
 
-def _path_of(bot: BotLike) -> tuple[str, ...]:
+def _path_parts(bot: BotLike) -> tuple[str, ...]:
     """The parts of the path of the bot's file, or its module's name. Empty if it has neither."""
     with suppress(TypeError, ValueError, OSError):
         if not isinstance(bot, str):
             return Path(inspect.getfile(bot)).parts
         if is_process(bot):
-            words = split_command(bot.partition(":")[2])
+            _, _, command = bot.partition(":")
+            words = split_command(command)
             return next(
                 (Path(word).resolve().parts for word in words[::-1] if os.path.isfile(word)), ()
             )

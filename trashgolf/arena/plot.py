@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 _MAX_BINS = 40
+_ERROR_BAR = "k|-"  # Matplotlib's code for a black line with a bar at each end
 
 
 def plot_format(path: PathLike) -> str:
@@ -34,34 +35,34 @@ def plot_format(path: PathLike) -> str:
     return suffix
 
 
-def plot(result: Any, path: PathLike, overwrite: bool) -> None:
-    with _figure(path, overwrite, 10, 4.2) as figure:
+def plot_simulation(simulation: Any, path: PathLike, overwrite: bool) -> None:
+    with _saved_figure(path, overwrite, width=10, height=4.2) as figure:
         wins_axes, scores_axes = figure.subplots(1, 2)
-        names = [_escape_label(entrant.name) for entrant in result.entrants]
-        _draw_wins(wins_axes, result, names)
-        _draw_scores(scores_axes, result, names)
+        names = [_escape_label(entrant.name) for entrant in simulation.entrants]
+        _draw_wins(wins_axes, simulation, names)
+        _draw_scores(scores_axes, simulation, names)
 
 
-def plot_league(result: Any, path: PathLike, overwrite: bool) -> None:
-    rows = result.ranking
-    with _figure(path, overwrite, 8, 1.4 + 0.5 * len(rows)) as figure:
+def plot_league(league: Any, path: PathLike, overwrite: bool) -> None:
+    ranking = league.ranking
+    with _saved_figure(path, overwrite, width=8, height=1.4 + 0.5 * len(ranking)) as figure:
         axes = figure.subplots()
-        for row, rating in enumerate(entrant.rating for entrant in rows):
+        for row, rating in enumerate(entrant.rating for entrant in ranking):
             if rating.low is not None:
-                axes.plot([rating.low, rating.high], [row, row], "k|-", markersize=10)
+                axes.plot([rating.low, rating.high], [row, row], _ERROR_BAR, markersize=10)
             if rating.mean is not None:
                 axes.plot(rating.mean, row, "o", color=f"C{row}", markersize=8)
                 axes.text(rating.mean, row - 0.2, f"{rating.mean:+.2f}", ha="center")
         axes.axvline(0, color="grey", linestyle=":")
-        axes.set_yticks(range(len(rows)), [_escape_label(entrant.name) for entrant in rows])
-        axes.set_ylim(len(rows) - 0.5, -0.7)
-        opponents = "the others" if result.against is None else _escape_label(result.against)
-        axes.set_title(f"Ranking after {result.games:,} games")
+        axes.set_yticks(range(len(ranking)), [_escape_label(entrant.name) for entrant in ranking])
+        axes.set_ylim(len(ranking) - 0.5, -0.7)
+        opponents = "the others" if league.against is None else _escape_label(league.against)
+        axes.set_title(f"Ranking after {league.games:,} games")
         axes.set_xlabel(f"points a round gained on {opponents}, with 95% interval")
 
 
 @contextmanager
-def _figure(path: PathLike, overwrite: bool, width: float, height: float) -> Iterator[Figure]:
+def _saved_figure(path: PathLike, overwrite: bool, width: float, height: float) -> Iterator[Figure]:
     suffix = plot_format(path)
     from matplotlib.figure import Figure  # noqa: PLC0415 - an extra
 
@@ -77,33 +78,33 @@ def _escape_label(name: str) -> str:
     return printable(name).replace("$", r"\$")
 
 
-def _draw_wins(axes: Axes, result: Any, names: list[str]) -> None:
-    for row, entrant in enumerate(result.entrants):
+def _draw_wins(axes: Axes, simulation: Any, names: list[str]) -> None:
+    for row, entrant in enumerate(simulation.entrants):
         rate = entrant.win_rate
         axes.barh(row, 100 * (rate.mean or 0), color=f"C{row}", height=0.6)
         if rate.low is not None and rate.high is not None:
-            axes.plot([100 * rate.low, 100 * rate.high], [row, row], "k|-", markersize=10)
+            axes.plot([100 * rate.low, 100 * rate.high], [row, row], _ERROR_BAR, markersize=10)
     axes.axvline(100 / len(names), color="grey", linestyle=":")
     axes.set_yticks(range(len(names)), names)
     axes.invert_yaxis()
-    axes.set(title=f"Wins in {result.games:,} games", xlabel="% of games, with 95% interval")
+    axes.set(title=f"Wins in {simulation.games:,} games", xlabel="% of games, with 95% interval")
     axes.set_xlim(0, 100)
 
 
-def _draw_scores(axes: Axes, result: Any, names: list[str]) -> None:
-    scores = [score for entrant in result.entrants for score, _ in entrant.round_scores]
+def _draw_scores(axes: Axes, simulation: Any, names: list[str]) -> None:
+    scores = [score for entrant in simulation.entrants for score, _ in entrant.round_scores]
     axes.set(title="Scores", xlabel="points in a round (lower is better)", ylabel="% of rounds")
     if not scores:
         return
     low, high = min(scores), max(scores)
-    width = (high - low) // _MAX_BINS + 1
-    edges = [edge - 0.5 for edge in range(low, high + width + 1, width)]
+    bin_width = (high - low) // _MAX_BINS + 1
+    edges = [edge - 0.5 for edge in range(low, high + bin_width + 1, bin_width)]
     curves = []
-    for index, entrant in enumerate(result.entrants):
-        shares = [0.0] * (len(edges) - 1)
-        rounds = sum(count for _, count in entrant.round_scores)
+    for index, entrant in enumerate(simulation.entrants):
+        percentages = [0.0] * (len(edges) - 1)
+        round_count = sum(count for _, count in entrant.round_scores)
         for score, count in entrant.round_scores:
-            shares[(score - low) // width] += 100 * count / rounds
-        curves.append(axes.stairs(shares, edges, color=f"C{index}", linewidth=2))
+            percentages[(score - low) // bin_width] += 100 * count / round_count
+        curves.append(axes.stairs(percentages, edges, color=f"C{index}", linewidth=2))
     axes.locator_params(axis="x", integer=True)
     axes.legend(curves, names)

@@ -7,11 +7,11 @@ from time import monotonic
 from typing import Generic
 
 from trashgolf.arena.accumulator import Accumulator, Result
-from trashgolf.arena.deals import Deal
+from trashgolf.arena.deals import PlayedDeal
 from trashgolf.arena.run_info import RunInfoWriter
 
-_SAVE_SECONDS = 0.25
-_SAVE_BYTES = 256 * 1024
+_SECONDS_BETWEEN_SAVES = 0.25
+_MAX_UNSAVED_BYTES = 256 * 1024
 
 
 class ReplayWriter(Generic[Result]):
@@ -21,38 +21,41 @@ class ReplayWriter(Generic[Result]):
         self,
         stats: Accumulator[Result],
         write: Callable[[bytes, bytes], object] | None = None,
-        run_info: RunInfoWriter | None = None,
+        info_writer: RunInfoWriter | None = None,
     ) -> None:
         self.stats = stats
-        self._write, self._run_info = write, run_info
-        self._last_snapshot = self._snapshot()
-        self._first_deal = b""
-        self._unsaved = bytearray()
+        self._write, self._info_writer = write, info_writer
+        self._stats_at_last_save = self._stats_snapshot()
+        self._first_deal_replays = b""
+        self._unsaved_replays = bytearray()
         self._next_save_time = 0.0
 
-    def add(self, deal: Deal) -> None:
-        self._first_deal = self._first_deal or deal.replays
+    def add(self, deal: PlayedDeal) -> None:
+        self._first_deal_replays = self._first_deal_replays or deal.replays
         self.stats.add_deal(deal.games)
-        self._unsaved += deal.replays
-        if len(self._unsaved) >= _SAVE_BYTES or monotonic() >= self._next_save_time:
+        self._unsaved_replays += deal.replays
+        if len(self._unsaved_replays) >= _MAX_UNSAVED_BYTES or monotonic() >= self._next_save_time:
             self.save()
 
     def save(self) -> None:
         """If the replays cannot be written, `stats` is rolled back to the last save."""
-        replays, self._unsaved = bytes(self._unsaved), bytearray()
+        replays, self._unsaved_replays = bytes(self._unsaved_replays), bytearray()
         if replays and self._write:
             failures = self.stats.failures
-            info = self._run_info.new_lines(self._first_deal, failures) if self._run_info else b""
+            info = b""
+            if self._info_writer:
+                info = self._info_writer.new_lines(self._first_deal_replays, failures)
             try:
                 self._write(replays, info)
             except OSError:
-                self.stats = pickle.loads(self._last_snapshot[0])
-                self.stats.failures = failures[: self._last_snapshot[1]]
+                pickled_stats, failure_count = self._stats_at_last_save
+                self.stats = pickle.loads(pickled_stats)
+                self.stats.failures = failures[:failure_count]
                 raise
-            self._last_snapshot = self._snapshot()
-        self._next_save_time = monotonic() + _SAVE_SECONDS
+            self._stats_at_last_save = self._stats_snapshot()
+        self._next_save_time = monotonic() + _SECONDS_BETWEEN_SAVES
 
-    def _snapshot(self) -> tuple[bytes, int]:
+    def _stats_snapshot(self) -> tuple[bytes, int]:
         """`stats` pickled without its failures, which only grow, and the number of failures."""
         without_failures = copy(self.stats)
         without_failures.failures = []

@@ -7,7 +7,7 @@ from attrs import field, frozen
 
 from trashgolf._util.files import PathLike, check_writable
 from trashgolf._util.values import Value
-from trashgolf.arena.plot import plot, plot_format, plot_league
+from trashgolf.arena.plot import plot_format, plot_league, plot_simulation
 
 
 @frozen
@@ -75,8 +75,8 @@ class BotFailure(Value):
 class Sprt(Value):
     """The state of a sequential test: its `decision` is `better`, `not-better` or `undecided`.
 
-    `llr` is the evidence that the first entrant gains `margin` points a round, and not nothing.
-    The test ends when that reaches `lower` or `upper`.
+    `llr` is the log-likelihood ratio: the evidence that the first entrant gains `margin` points a
+    round rather than none. The test ends when that reaches `lower` or `upper`.
 
     >>> tg.simulate("golf", ["greedy", "random"], sprt=5, seed=1).sprt.decision
     'better'
@@ -126,7 +126,7 @@ class Simulation(Value):
 
         `overwrite` is as for `simulate`.
         """
-        plot(self, path, overwrite)
+        plot_simulation(self, path, overwrite)
 
     @staticmethod
     def check_plot(path: PathLike) -> None:

@@ -1,4 +1,7 @@
-"""Resuming a run. Statistics are recomputed from its replays, so the two always agree."""
+"""Resuming a run. Statistics are recomputed from its replays, so the two always agree.
+
+`out` is the run's replay file. A killed run leaves a draft, the temporary file it was writing.
+"""
 
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
@@ -14,7 +17,7 @@ from trashgolf._util.streams import TruncatedStream, read_blocks
 from trashgolf._util.wording import join_words, pluralize, printable, quote
 from trashgolf.arena.accumulator import Accumulator, Result
 from trashgolf.arena.archive import ResumeState
-from trashgolf.arena.deals import Deal, GameResult, Plan, Seating, headers_of
+from trashgolf.arena.deals import GameResult, Plan, PlayedDeal, Seating, headers_of
 from trashgolf.arena.fingerprints import Fingerprints
 from trashgolf.arena.results import BotFailure
 from trashgolf.arena.run_info import RunInfoWriter, read_run_info
@@ -26,10 +29,10 @@ from trashgolf.replay.canonical import commit_of
 from trashgolf.replay.header import Header, seed_text
 from trashgolf.replay.reader import read_games
 
-PlayDeals = Callable[[Sequence[int]], Generator[Deal, None, None]]
+PlayDeals = Callable[[Sequence[int]], Generator[PlayedDeal, None, None]]
 Progress = Callable[[int, int], object] | None
 
-_FILE_STARTS = (b'{"type":"header"', b"\x1f")  # plain text, or a truncated gzip
+_REPLAY_FILE_STARTS = (b'{"type":"header"', b"\x1f")  # plain text, or a truncated gzip
 
 
 class _RunMismatch(InvalidArgument):
@@ -42,11 +45,11 @@ def resume_path(out: PathLike | IO[bytes] | None) -> PathLike:
     return out
 
 
-def seed_for(seed: str | int | None, out: PathLike | IO[bytes] | None, resume: bool) -> str:
+def seed_of_run(seed: str | int | None, out: PathLike | IO[bytes] | None, resume: bool) -> str:
     """The run's seed. A run that is resumed with no seed keeps the one that it had."""
     if seed is None and resume:
-        for games in _first_games(resume_path(out), 1):
-            return games[0].seed.removesuffix("/0")
+        for games in _first_games(resume_path(out), limit=1):
+            return games[0].seed.removesuffix("/0")  # deal N has the seed "SEED/N"
     return seed_text(seed)
 
 
@@ -84,23 +87,24 @@ def find_earlier_run(
     A draft from a different run is left alone. It is an error only if no other file has any deals.
     """
     candidates, mismatches = [], []
-    for path in _files_of(out):
-        earlier_run = EarlierRun(path, path != Path(out), plan, deepcopy(empty_stats))
+    for path in _file_and_drafts(out):
+        is_draft = path != Path(out)
+        earlier_run = EarlierRun(path, is_draft, plan, deepcopy(empty_stats))
         try:
             earlier_run.read(progress)
             earlier_run.check_entrants(fingerprints, play)
             candidates.append(earlier_run)
         except _RunMismatch as mismatch:
-            if not earlier_run.is_draft:
+            if not is_draft:
                 raise
             mismatches.append(mismatch)
-    if mismatches and not any(earlier_run.stats.deals for earlier_run in candidates):
+    if mismatches and not any(earlier_run.stats.deal_count for earlier_run in candidates):
         raise mismatches[0]
     if not candidates:
         return None
-    best = max(candidates, key=lambda earlier_run: earlier_run.stats.deals)
-    best.replaced_files = [earlier_run.path for earlier_run in candidates]
-    return best
+    longest_run = max(candidates, key=lambda earlier_run: earlier_run.stats.deal_count)
+    longest_run.replaced_files = [earlier_run.path for earlier_run in candidates]
+    return longest_run
 
 
 class EarlierRun(Generic[Result]):
@@ -112,41 +116,43 @@ class EarlierRun(Generic[Result]):
         self.path, self.is_draft, self.stats = path, is_draft, empty_stats
         self.replaced_files: list[Path] = []
         self._plan = plan
-        self._line_count = 0
-        self._sample_deals: dict[int, Deal] = {}  # deals 0, 1, 2, 4, 8 and so on
+        self._complete_line_count = 0
+        self._spot_check_deals: dict[int, PlayedDeal] = {}  # deals 0, 1, 2, 4, 8 and so on
 
-    def resume_state(self, run_info: RunInfoWriter) -> ResumeState:
-        first_deal = self._sample_deals.get(0)
-        lines = run_info.new_lines(first_deal.replays, self.stats.failures) if first_deal else b""
-        return ResumeState(self._replays(), self.replaced_files, lines)
+    def resume_state(self, info_writer: RunInfoWriter) -> ResumeState:
+        info = b""
+        if first_deal := self._spot_check_deals.get(0):
+            info = info_writer.new_lines(first_deal.replays, self.stats.failures)
+        return ResumeState(self._complete_deal_bytes(), self.replaced_files, info)
 
     def read(self, progress: Progress) -> None:
         plan = self._plan
         try:
             for deal in self._complete_deals():
-                number = self.stats.deals
+                deal_number = self.stats.deal_count
                 results = [_result_of(seating, saved.game) for seating, saved in deal]
-                if number.bit_count() <= 1:
+                if deal_number.bit_count() <= 1:  # 0 or a power of two
                     replays = b"".join(saved.game.dumps() for _, saved in deal)
-                    self._sample_deals[number] = Deal(results, replays)
+                    self._spot_check_deals[deal_number] = PlayedDeal(results, replays)
                 self.stats.add_deal(results)
-                self._line_count = deal[-1][1].lines[-1]
+                _, last_game = deal[-1]
+                self._complete_line_count = last_game.lines[-1]
                 if progress:
-                    progress(self.stats.games, plan.deals * plan.games_per_deal)
+                    progress(self.stats.game_count, plan.deal_count * plan.games_per_deal)
         except (ReplayError, _RunMismatch) as error:
             # A process killed during a write can leave corrupt data at the end of a gzip draft.
             # A different run would have been detected in the first two deals.
             is_gzip_draft = self.is_draft and is_named_gzip(self.path.with_suffix("").stem)
-            if not is_gzip_draft or (isinstance(error, _RunMismatch) and self.stats.deals < 2):
+            if not is_gzip_draft or (isinstance(error, _RunMismatch) and self.stats.deal_count < 2):
                 raise
 
     def check_entrants(self, fingerprints: Fingerprints, play: PlayDeals) -> None:
         """Refuse bots that differ from the earlier run's, and restore its failures' details."""
-        if not self._sample_deals:
+        if not self._spot_check_deals:
             return
-        info = read_run_info(self.path, self._sample_deals[0].replays)
+        info = read_run_info(self.path, self._spot_check_deals[0].replays)
         if info is None or len(info.entrants) != len(self._plan.bots):
-            if changed_seeds := self._changed_seeds(_play_deals(play, self._sample_deals)):
+            if changed_seeds := self._changed_seeds(_play_again(play, self._spot_check_deals)):
                 raise self._mismatch_error(
                     f"the deal {changed_seeds[0]} now goes another way, so an entrant is another "
                     "bot, or has been changed, or plays by chance, and no .run-info file says which"
@@ -154,19 +160,18 @@ class EarlierRun(Generic[Result]):
             return
         if change := next(fingerprints.changes(self._plan.names, info.entrants), None):
             raise self._mismatch_error(change)
-        # Fingerprints omit a bot's data files, so some deals are played again. A difference counts
-        # only if it repeats or the bots now always fail. Deals with a forfeit may not repeat.
-        deals_without_forfeit = [
-            n for n, deal in self._sample_deals.items() if not _has_forfeit(deal.games)
+        # Fingerprints omit a bot's data files, so play some deals again. A bot may play by chance,
+        # so a difference counts only if it repeats, or if the bots now always fail.
+        numbers_to_check = [
+            n for n, deal in self._spot_check_deals.items() if not _has_forfeit(deal.games)
         ]
-        replayed_deals = _play_deals(play, deals_without_forfeit)
-        changed_seeds = self._changed_seeds(replayed_deals)
-        now_fails = len(replayed_deals) > 1 and all(
-            _has_forfeit(deal.games) for deal in replayed_deals.values()
+        new_deals = _play_again(play, numbers_to_check)
+        changed_seeds = self._changed_seeds(new_deals)
+        always_fails_now = len(new_deals) > 1 and all(
+            _has_forfeit(deal.games) for deal in new_deals.values()
         )
         if changed_seeds and (
-            now_fails
-            or _replays(replayed_deals) == _replays(_play_deals(play, deals_without_forfeit))
+            always_fails_now or _replays(new_deals) == _replays(_play_again(play, numbers_to_check))
         ):
             raise self._mismatch_error(
                 f"the deal {changed_seeds[0]} now goes another way, so an entrant has been changed"
@@ -174,11 +179,11 @@ class EarlierRun(Generic[Result]):
         fingerprints.add_modules([entrant.files for entrant in info.entrants])
         self.stats.failures = self._merged_failures(info.failures)
 
-    def _changed_seeds(self, replayed_deals: Mapping[int, Deal]) -> list[str]:
+    def _changed_seeds(self, new_deals: Mapping[int, PlayedDeal]) -> list[str]:
         changed_numbers = (
-            n for n, deal in replayed_deals.items() if deal.replays != self._sample_deals[n].replays
+            n for n, deal in new_deals.items() if deal.replays != self._spot_check_deals[n].replays
         )
-        return [quote(f"{self._plan.seed}/{number}") for number in changed_numbers]
+        return [quote(f"{self._plan.seed}/{deal_number}") for deal_number in changed_numbers]
 
     def _merged_failures(self, stored_failures: Iterable[BotFailure]) -> list[BotFailure]:
         """Failures in the replays, and any that came after a game's end, in playing order."""
@@ -186,14 +191,12 @@ class EarlierRun(Generic[Result]):
             (failure.seed, failure.seating): failure
             for failure in [*self.stats.failures, *stored_failures]
         }
-        failures_in_saved_deals = (
-            failure for failure in failures.values() if _deal_number(failure) < self.stats.deals
-        )
-        return sorted(failures_in_saved_deals, key=_deal_number)
+        in_order = sorted(failures.values(), key=_deal_number)
+        return [failure for failure in in_order if _deal_number(failure) < self.stats.deal_count]
 
-    def _replays(self) -> Iterator[bytes]:
+    def _complete_deal_bytes(self) -> Iterator[bytes]:
         """The bytes of the complete deals. Nothing after them is read, as it may be damaged."""
-        lines_left, blocks = self._line_count, read_blocks(self.path)
+        lines_left, blocks = self._complete_line_count, read_blocks(self.path)
         while lines_left:
             lines = list(islice(BytesIO(next(blocks)), lines_left))
             lines_left -= len(lines)
@@ -201,16 +204,16 @@ class EarlierRun(Generic[Result]):
 
     def _complete_deals(self) -> Iterator[list[tuple[Seating, SavedGame]]]:
         games = _games_in(self.path)
-        for number in count():
+        for deal_number in count():
             deal = []
             for (seating, header), saved in zip(
-                headers_of(self._plan, number), games, strict=False
+                headers_of(self._plan, deal_number), games, strict=False
             ):
-                if saved.game.commit != commit_of(header):
+                if saved.game.commit != commit_of(header):  # each is a digest of a header
                     cause = _describe_difference(saved.game, header)
                     raise self._mismatch_error(f"its game at line {saved.report.line} {cause}")
-                if saved.report:
-                    self._check_within_plan(number)
+                if saved.report.status == "valid":
+                    self._check_within_plan(deal_number)
                     deal.append((seating, saved))
                 elif next_game := next(games, None):
                     message = "a game starts here, though the one before it is unfinished"
@@ -219,14 +222,14 @@ class EarlierRun(Generic[Result]):
                 return
             yield deal
 
-    def _check_within_plan(self, deal: int) -> None:
+    def _check_within_plan(self, deal_number: int) -> None:
         """Refuse a file that has more deals than this run would play."""
-        if deal >= self._plan.deals or self.stats.is_decided:
+        if deal_number >= self._plan.deal_count or self.stats.is_decided:
             advice = "the same test as before" if self.stats.is_decided else "more games"
             raise InvalidArgument(
                 f"cannot resume {printable(str(self.path))}: this run ends after "
-                f"{pluralize(self.stats.games, 'game')}, and the file has more, which would be "
-                f"lost; ask for {advice}"
+                f"{pluralize(self.stats.game_count, 'game')}, and the file has more, which would "
+                f"be lost; ask for {advice}"
             )
 
     def _mismatch_error(self, cause: str) -> _RunMismatch:
@@ -236,13 +239,13 @@ class EarlierRun(Generic[Result]):
         )
 
 
-def _files_of(out: PathLike) -> list[Path]:
-    return [Path(out)] * os.path.exists(out) + drafts_of(out)
+def _file_and_drafts(out: PathLike) -> list[Path]:
+    return [Path(out), *drafts_of(out)] if os.path.exists(out) else drafts_of(out)
 
 
 def _first_games(out: PathLike, limit: int) -> Iterator[list[Game]]:
     """The first `limit` games of each of the run's files, skipping files with none."""
-    for path in _files_of(out):
+    for path in _file_and_drafts(out):
         with suppress(ReplayError):  # it is reported when the whole file is read
             if games := [saved.game for saved in islice(_games_in(path), limit)]:
                 yield games
@@ -255,13 +258,13 @@ def _games_in(path: Path) -> Iterator[SavedGame]:
 
 
 def _complete_lines(path: Path) -> Iterator[bytes]:
-    """Drop a partial last line, unless it is the whole file and cannot be a replay's start."""
+    """Yield blocks of whole lines. A partial line is kept only to expose a file of another kind."""
     with suppress(TruncatedStream):
         for index, block in enumerate(read_blocks(path)):
             starts_like_replay = any(
-                start.startswith(block[: len(start)]) for start in _FILE_STARTS
+                start.startswith(block[: len(start)]) for start in _REPLAY_FILE_STARTS
             )
-            if block.endswith(b"\n") or not (index or starts_like_replay):
+            if block.endswith(b"\n") or (index == 0 and not starts_like_replay):
                 yield block
 
 
@@ -297,7 +300,7 @@ def _describe_seats(names: Sequence[str], agents: Sequence[str]) -> str:
 
 def _result_of(seating: Seating, game: Game) -> GameResult:
     forfeit = failure = None
-    if isinstance(event := game.events[-2], Forfeit):
+    if isinstance(event := game.events[-2], Forfeit):  # the event before the game's end
         forfeit = event.player, event.reason
         message = f"{game.players[event.player]} forfeited before the run was resumed"
         failure = BotFailure(
@@ -314,11 +317,11 @@ def _deal_number(failure: BotFailure) -> int:
     return int(failure.seed.rpartition("/")[2])
 
 
-def _play_deals(play: PlayDeals, numbers: Iterable[int]) -> dict[int, Deal]:
+def _play_again(play: PlayDeals, numbers: Iterable[int]) -> dict[int, PlayedDeal]:
     deal_numbers = list(numbers)
     with closing(play(deal_numbers)) as deals:
         return dict(zip(deal_numbers, deals, strict=True))
 
 
-def _replays(deals: Mapping[int, Deal]) -> list[bytes]:
+def _replays(deals: Mapping[int, PlayedDeal]) -> list[bytes]:
     return [deal.replays for deal in deals.values()]

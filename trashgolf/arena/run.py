@@ -12,7 +12,7 @@ from trashgolf._util.files import PathLike, locked
 from trashgolf.arena.accumulator import Accumulator, Result
 from trashgolf.arena.archive import open_archive
 from trashgolf.arena.batches import play_deals
-from trashgolf.arena.deals import Deal, Plan
+from trashgolf.arena.deals import Plan, PlayedDeal
 from trashgolf.arena.fingerprints import Fingerprints
 from trashgolf.arena.replay_writer import ReplayWriter
 from trashgolf.arena.results import BotFailure
@@ -49,60 +49,61 @@ class RunOptions(NamedTuple):
 def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
     fingerprints = Fingerprints(plan.bots)
     play = partial(play_deals, plan, fingerprints, checked_jobs(options.jobs), options.executor)
-    check_text("the seed", plan.seed, 1, MAX_SEED - len(f"/{plan.deals - 1}"))
+    longest_suffix = f"/{plan.deal_count - 1}"  # a deal's seed is the run's seed and its number
+    check_text("the seed", plan.seed, 1, MAX_SEED - len(longest_suffix))
     writer, out = ReplayWriter(stats), options.out
     with interrupts.handling_signals():
         try:
             with interrupts.deferred(), ExitStack() as resources:
-                run_info = resume_state = None
+                info_writer = resume_state = None
                 if isinstance(out, str | os.PathLike):
                     resources.enter_context(locked(out))
-                    run_info = RunInfoWriter(fingerprints)
+                    info_writer = RunInfoWriter(fingerprints)
                     for bot in filter(callable, plan.bots):
                         resources.enter_context(frozen_digest(bot))
                 if options.resume and (path := resume_path(out)):
-                    with interrupts.deferred(False):
+                    with interrupts.deferred(is_deferring=False):
                         earlier_run = find_earlier_run(
                             path, plan, stats, fingerprints, play, options.progress
                         )
-                    if earlier_run and run_info:
-                        stats, resume_state = earlier_run.stats, earlier_run.resume_state(run_info)
+                    if earlier_run and info_writer:
+                        stats = earlier_run.stats
+                        resume_state = earlier_run.resume_state(info_writer)
                 if out is not None:
                     write = resources.enter_context(
                         open_archive(out, options.overwrite, resume_state)
                     )
-                    writer = ReplayWriter(stats, write, run_info)
+                    writer = ReplayWriter(stats, write, info_writer)
                     resources.callback(writer.save)
-                deals_left = range(stats.deals, 0 if stats.is_decided else plan.deals)
-                _add_deals(
-                    writer, resources.enter_context(closing(play(deals_left))), plan, options
-                )
+                deals_left = () if stats.is_decided else range(stats.deal_count, plan.deal_count)
+                deals = resources.enter_context(closing(play(deals_left)))
+                _add_deals(writer, deals, plan, options)
         except KeyboardInterrupt:
             raise SimulationInterrupted(writer.stats.result()) from None
         except BaseException as error:
-            vars(error)["partial"] = writer.stats.result()
+            vars(error)["partial"] = writer.stats.result()  # any error carries the results so far
             raise
     return writer.stats.result()
 
 
 def _add_deals(
-    writer: ReplayWriter[Result], deals: Iterable[Deal], plan: Plan, options: RunOptions
+    writer: ReplayWriter[Result], deals: Iterable[PlayedDeal], plan: Plan, options: RunOptions
 ) -> None:
-    stats, total_games = writer.stats, plan.deals * plan.games_per_deal
+    stats, total_games = writer.stats, plan.deal_count * plan.games_per_deal
 
     def report_failures(reported_count: int) -> None:
         for failure in stats.failures[reported_count:]:
             if options.on_failure:
                 options.on_failure(failure)
 
-    report_failures(0)
-    with interrupts.deferred(False):
+    report_failures(0)  # those of a resumed run
+    with interrupts.deferred(is_deferring=False):
         for deal in deals:
             with interrupts.deferred():
                 reported_count = len(stats.failures)
                 writer.add(deal)
                 report_failures(reported_count)
             if options.progress:
-                options.progress(stats.games, total_games)
+                options.progress(stats.game_count, total_games)
             if stats.is_decided:
                 break

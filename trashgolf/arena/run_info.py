@@ -25,34 +25,34 @@ class RunInfo(NamedTuple):
 
 
 class RunInfoWriter:
-    """Produces the lines that have not been written to the file yet."""
+    """The source of a run info file's lines. Its caller writes them to the file."""
 
     def __init__(self, fingerprints: Fingerprints) -> None:
         self._fingerprints = fingerprints
         fingerprints.current()  # read the bots' files before the first game
-        self._entrants_written: list[Fingerprint] | None = None
-        self._failures_written = 0
+        self._written_fingerprints: list[Fingerprint] | None = None
+        self._written_failure_count = 0
 
-    def new_lines(self, first_deal: bytes, failures: Sequence[BotFailure]) -> bytes:
-        """Return the unwritten lines. Only the first call uses the replays in `first_deal`."""
-        records = [_first_record(first_deal)] if self._entrants_written is None else []
-        if (entrants := self._fingerprints.current()) != self._entrants_written:
+    def new_lines(self, first_deal_replays: bytes, failures: Sequence[BotFailure]) -> bytes:
+        """Return the unwritten lines. Only the first call uses `first_deal_replays`."""
+        records = [_header_record(first_deal_replays)] if self._written_fingerprints is None else []
+        if (entrants := self._fingerprints.current()) != self._written_fingerprints:
             records.append({"entrants": list(map(asdict, entrants))})
         records += (
-            {"failure": failure.to_dict()} for failure in failures[self._failures_written :]
+            {"failure": failure.to_dict()} for failure in failures[self._written_failure_count :]
         )
-        self._entrants_written, self._failures_written = entrants, len(failures)
+        self._written_fingerprints, self._written_failure_count = entrants, len(failures)
         # orjson would refuse the broken Unicode that a path or a traceback may hold.
         return "".join(dumps(record, sort_keys=True) + "\n" for record in records).encode()
 
 
-def read_run_info(replays: Path, first_deal: bytes) -> RunInfo | None:
+def read_run_info(replay_path: Path, first_deal_replays: bytes) -> RunInfo | None:
     """Read the run info. Return None if it is missing, is damaged or belongs to another run."""
     with suppress(
         FileNotFoundError, ValueError, LookupError, TypeError, cattrs.BaseValidationError
     ):
-        first, *records = map(loads, info_path(replays).read_bytes().split(b"\n")[:-1])
-        if first == _first_record(first_deal):
+        header, *records = map(loads, info_path(replay_path).read_bytes().split(b"\n")[:-1])
+        if header == _header_record(first_deal_replays):
             entrants = [record["entrants"] for record in records if "entrants" in record][-1]
             failures = [record["failure"] for record in records if "failure" in record]
             return RunInfo(
@@ -62,5 +62,6 @@ def read_run_info(replays: Path, first_deal: bytes) -> RunInfo | None:
     return None
 
 
-def _first_record(first_deal: bytes) -> dict[str, object]:
-    return {"format": "trashgolf run", "version": 1, "first_deal": sha256(first_deal).hexdigest()}
+def _header_record(first_deal_replays: bytes) -> dict[str, object]:
+    digest = sha256(first_deal_replays).hexdigest()
+    return {"format": "trashgolf run", "version": 1, "first_deal": digest}

@@ -8,7 +8,7 @@ from trashgolf._util.files import PathLike
 from trashgolf.arena.deals import Plan, checked_games
 from trashgolf.arena.names import entrant_names, names_or_none
 from trashgolf.arena.results import BotFailure, Simulation
-from trashgolf.arena.resuming import resume_path, seed_for, with_stored_names
+from trashgolf.arena.resuming import resume_path, seed_of_run, with_stored_names
 from trashgolf.arena.run import RunOptions, run
 from trashgolf.arena.simulation_stats import SimulationStats
 from trashgolf.arena.sprt import SequentialTest
@@ -71,12 +71,12 @@ def simulate(
     plan = Plan(
         game=game,
         rules=make_rules(game, rules, players=len(entrants)),
-        seed=seed_for(seed, out, resume),
+        seed=seed_of_run(seed, out, resume),
         bots=entrants,
         names=entrant_names(entrants, requested_names),
-        tables=(tuple(range(len(entrants))),),
-        rotations=1 if fresh_deals else len(entrants),
-        games=checked_games(games),
+        tables=(tuple(range(len(entrants))),),  # one table, with every entrant
+        rotation_count=1 if fresh_deals else len(entrants),
+        games_per_table=checked_games(games),
         bot_timeout=bot_timeout,
         keeps_replays=out is not None,
     )
