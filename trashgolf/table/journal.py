@@ -38,9 +38,9 @@ class Journal:
     """
 
     game: Game
-    _name: str
+    _display_name: str
     _file: IO[bytes]
-    _saved_events: Sequence[Event] | None = None
+    _saved_events: Sequence[Event] | None = None  # None until the first write
 
     def __init__(self, game: Game, out: Destination, *, overwrite: bool = False) -> None:
         if isinstance(out, str | os.PathLike) and files.is_named_gzip(out):
@@ -72,11 +72,10 @@ class Journal:
     def write(self, *, sync: bool = True) -> None:
         """Bring the file up to date, after an undo too. With `sync`, wait for the disk."""
         events = self.game.events
-        with files.errors_naming(self._name):
+        with files.errors_naming(self._display_name):
             if self._saved_events is not None and is_continuation(events, self._saved_events):
-                self._append(
-                    b"".join(record_line(e.to_dict()) for e in events[len(self._saved_events) :])
-                )
+                new_events = events[len(self._saved_events) :]
+                self._append(b"".join(record_line(event.to_dict()) for event in new_events))
             else:
                 self._rewrite()
             self._saved_events, self.written = events, len(events)
@@ -85,7 +84,7 @@ class Journal:
 
     def close(self) -> None:
         """Close the file and release its lock."""
-        self._append_handle.close()
+        self._file_closer.close()
         self._resources.close()
 
     def __enter__(self) -> Self:
@@ -94,44 +93,47 @@ class Journal:
     def __exit__(self, *_error: object) -> None:
         self.close()
 
-    def _open(self, out: Destination, overwrite: bool) -> None:
-        self._resources, self._append_handle = ExitStack(), ExitStack()
-        self._path: Path | None = None
-        if not isinstance(out, str | os.PathLike):
-            self._file, self._name = out, "the replay's stream"
+    def _open(self, destination: Destination, overwrite: bool) -> None:
+        self._resources = ExitStack()
+        self._file_closer = ExitStack()  # closes `_file`, which each rewrite opens anew
+        self._path: Path | None = None  # None for a stream or a device
+        if not isinstance(destination, str | os.PathLike):
+            self._file, self._display_name = destination, "the replay's stream"
             return
-        self._name = os.fspath(out)
-        if files.is_device(out):
-            self._file = self._resources.enter_context(open(out, "ab", buffering=0))  # noqa: SIM115
+        self._display_name = os.fspath(destination)
+        if files.is_device(destination):
+            self._file = self._resources.enter_context(open(destination, "ab", buffering=0))  # noqa: SIM115
             return
-        self._resources.enter_context(files.locked(out))
-        self._path, self._overwrite = Path(os.path.realpath(out)), overwrite
-        if not overwrite and os.path.lexists(out):
+        self._resources.enter_context(files.locked(destination))
+        self._path, self._may_overwrite = Path(os.path.realpath(destination)), overwrite
+        if not overwrite and os.path.lexists(destination):
             self.close()
-            raise FileExistsError(errno.EEXIST, "the file exists", self._name)
+            raise FileExistsError(errno.EEXIST, "the file exists", self._display_name)
 
     def _rewrite(self) -> None:
         replay, path = self.game.dumps(), self._path
         if path is None:
             if self._saved_events is not None:
                 raise InvalidArgument("a move cannot be taken back from a replay that was streamed")
-            return self._append(replay)
-        self._append_handle.close()
+            self._append(replay)
+            return
+        self._file_closer.close()
         if not path.is_file() or path.stat().st_size != len(replay) or path.read_bytes() != replay:
             with (
-                files.errors_naming(self._name, path),
-                files.replacing(path, self._overwrite) as draft,
+                files.errors_naming(self._display_name, path),
+                files.replacing(path, self._may_overwrite) as temporary_file,
             ):
-                draft.write(replay)
-        self._file = self._append_handle.enter_context(path.open("ab", buffering=0))
-        self._overwrite = True
-        return files.lock_open_file(self._file, self._name)
+                temporary_file.write(replay)
+        self._file = self._file_closer.enter_context(path.open("ab", buffering=0))
+        self._may_overwrite = True
+        files.lock_open_file(self._file, self._display_name)
 
     def _append(self, data: bytes) -> None:
         remaining = data
         try:
             while remaining:
-                remaining = remaining[self._file.write(remaining) :]
+                written_count = self._file.write(remaining)
+                remaining = remaining[written_count:]
         except OSError:
             if self._path:  # undo the partial write, so that a resumed game lacks the failed move
                 self._file.truncate(self._path.stat().st_size - len(data) + len(remaining))

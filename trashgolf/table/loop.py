@@ -23,20 +23,21 @@ def seat_players(game: Game, players: Sequence[Player | None]) -> None:
             player.take_seat(game, seat)
 
 
-def steps(game: Game, players: Sequence[Player | None], auto: bool) -> Iterator[None]:
+def steps(game: Game, players: Sequence[Player | None], play_forced: bool) -> Iterator[None]:
     """Yield after each action, until the end or until a seat with no player must act.
 
-    A seat with no player is a person's. With `auto`, its forced actions are played too.
+    A `Player` runs a bot, so a seat with None is a person's. With `play_forced`, a person's forced
+    actions, which are those with no alternative, are played too.
     """
     while (mover := game.player) is not None:
         legal, player = game.legal_actions(), players[mover]
-        if len(legal) == 1 and (player or auto):
+        if len(legal) == 1 and (player or play_forced):
             game.apply(legal[0])
         elif player:
             start = perf_counter()
             action = player.choose()
             player.seconds += perf_counter() - start
-            player.choices += 1
+            player.choices += 1  # a count, for the mean time per choice
             game.apply(action)
         else:
             return
@@ -45,6 +46,7 @@ def steps(game: Game, players: Sequence[Player | None], auto: bool) -> Iterator[
         player.leave()
 
 
-def play_on(game: Game, players: Sequence[Player | None], auto: bool = True) -> None:
-    for _ in steps(game, players, auto):
+def play_on(game: Game, players: Sequence[Player | None], play_forced: bool = True) -> None:
+    """Run `steps` until it stops."""
+    for _ in steps(game, players, play_forced):
         pass

@@ -34,7 +34,7 @@ class Move(NamedTuple):
     """One move of a script.
 
     `text` is the move as typed, and `words` is the move without a player's name. `name` is the last
-    player named on the line so far.
+    player named on the line so far. `source` and `line` are its file's name and its line number.
     """
 
     text: str
@@ -51,13 +51,14 @@ class Move(NamedTuple):
             raise IllegalAction(error.message) from None
 
     def check_turn(self, seat: int, mover: int, names: Sequence[str]) -> None:
-        """Raise if the move is out of turn. Only `NAME: resign` is allowed at any time."""
+        """Raise if it is not `seat`'s turn. Only `NAME: resign` is allowed at any time."""
         is_resignation = self.words.lower() == "resign"
         is_name_implied = self.name is not None and ":" not in self.text
         if seat != mover and (is_name_implied or not is_resignation):
             mover_name, seat_name = printable(names[mover]), printable(names[seat])
-            advice = f'; to resign out of turn, write "{seat_name}: resign"' * is_resignation
-            message = f"it is {mover_name}'s turn (seat {mover}), not {seat_name}'s{advice}"
+            message = f"it is {mover_name}'s turn (seat {mover}), not {seat_name}'s"
+            if is_resignation:
+                message += f'; to resign out of turn, write "{seat_name}: resign"'
             raise IllegalAction(message, reason="turn")
 
 
@@ -79,26 +80,26 @@ class Script:
     def __init__(self) -> None:
         self.place: tuple[str, int | None] = ("", None)
         self.last_seat: int | None = None
-        self._line_batches: Iterator[list[Line]] | None = None
+        self._stream_line_batches: Iterator[list[Line]] | None = None
         self._stream_has_started = False
-        self._pending: deque[Iterator[Move]] = deque()
+        self._unread_moves: deque[Iterator[Move]] = deque()  # an iterator for each source
 
     def add_file(self, source: Source, name: str = "") -> None:
         """Add a file, read whole now, so that a bad one is refused before anything is played."""
         lines = read_lines(source, "a move script", MAX_SCRIPT_BYTES)
-        for number, line in enumerate(lines, 1):
+        for line_number, line in enumerate(lines, 1):
             if len(line) > MAX_LINE_BYTES:
-                raise LineError("the line is longer than 1 MiB", number)
-        self._pending.append(_parse_moves(enumerate(lines, 1), name))
+                raise LineError("the line is longer than 1 MiB", line_number)
+        self._unread_moves.append(_parse_moves(enumerate(lines, 1), name))
 
     def add_text(self, text: str, name: str = "") -> None:
         """Add moves separated by line ends, commas or semicolons."""
-        self._pending.append(_parse_moves(((None, line) for line in text.splitlines()), name))
+        self._unread_moves.append(_parse_moves(((None, line) for line in text.splitlines()), name))
 
     def add_stream(self, stream: IO[bytes], name: str = "") -> None:
         """Add the last source, such as standard input."""
         self._stream_name, self._stream = name, stream
-        self._line_batches = read_line_batches(stream, "a move script", MAX_SCRIPT_BYTES)
+        self._stream_line_batches = read_line_batches(stream, "a move script", MAX_SCRIPT_BYTES)
 
     def play_next(
         self, game: Game, seats: Container[int] = range(MAX_PLAYERS), *, seat: int | None = None
@@ -108,9 +109,9 @@ class Script:
         With `seat`, the script is that player's own: it cannot move for another, or `stop`.
         Raises `IllegalAction`, also for a move that is left over when the game has ended.
         """
-        script_seat = None if seat is None else checked_seat(seat, len(game.players))
+        owner_seat = None if seat is None else checked_seat(seat, len(game.players))
         if move := self._read_move(wait=not game.is_over):
-            self.last_seat = _apply(game, move, seats, script_seat)
+            self.last_seat = _apply(game, move, seats, owner_seat)
         return move is not None
 
     def next_move(self, *, wait: bool = True) -> str | None:
@@ -120,25 +121,28 @@ class Script:
 
     def _read_move(self, wait: bool) -> Move | None:
         while True:
-            while self._pending:
-                if move := next(self._pending[0], None):
+            while self._unread_moves:
+                if move := next(self._unread_moves[0], None):
                     self.place = move.source, move.line
                     return move
-                self._pending.popleft()
-            if not self._line_batches or not (
-                wait or (self._stream_has_started and _is_readable(self._stream))
-            ):
+                self._unread_moves.popleft()
+            if not self._stream_line_batches:
+                return None
+            if not wait and not (self._stream_has_started and _is_readable(self._stream)):
                 return None
             self._stream_has_started, self.place = True, (self._stream_name, None)
-            if (lines := next(self._line_batches, None)) is None:
+            if (lines := next(self._stream_line_batches, None)) is None:
                 return None
-            self._pending.append(_parse_moves(lines, self._stream_name))
+            self._unread_moves.append(_parse_moves(lines, self._stream_name))
 
 
 def _is_readable(file: IO[bytes]) -> bool:
     """Whether a read would return at once. A pipe's writer may be waiting for us to end."""
     try:
-        return stat.S_ISREG(os.fstat(file.fileno()).st_mode) or bool(select([file], [], [], 0)[0])
+        if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            return True
+        readable_files, _, _ = select([file], [], [], 0)
+        return bool(readable_files)
     except io.UnsupportedOperation:  # it has no file descriptor, as with BytesIO
         return file.seekable()
     except OSError:  # on Windows, `select` does not work on a pipe
@@ -151,33 +155,31 @@ def moves_in(script: Script) -> Iterator[Move]:
 
 
 def _parse_moves(lines: Iterable[tuple[int | None, str]], source: str) -> Iterator[Move]:
-    for number, line in lines:
+    for line_number, line in lines:
         name = None
         for part in _SEPARATOR.split(without_comment(line)) if line else ():
             if text := unquoted(part).strip('"').strip():
                 prefix, colon, words = text.rpartition(":")
                 name = prefix.strip() if colon else name
-                yield Move(text, name, words.strip(), source, number)
+                yield Move(text, name, words.strip(), source, line_number)
 
 
-def _apply(game: Game, move: Move, allowed_seats: Container[int], script_seat: int | None) -> int:
-    """Check and make the move, and return the seat that made it."""
+def _apply(game: Game, move: Move, allowed_seats: Container[int], owner_seat: int | None) -> int:
+    """Check and make the move, and return its seat. With `owner_seat`, only that seat may move."""
     if game.player is None:
         raise IllegalAction(f"{quote(move.text)} is left over: the game has ended", reason="over")
-    names, word = game.players, move.words.lower()
-    seat = next(s for s in (move.seat(names), script_seat, game.player) if s is not None)
-    if script_seat is not None and (seat != script_seat or word == "stop"):
-        refused_action = (
-            "stop the game" if seat == script_seat else f"move for {printable(names[seat])}"
-        )
-        message = f"{printable(names[script_seat])} alone cannot {refused_action}"
-        raise IllegalAction(message, reason="rule" if seat == script_seat else "turn")
+    names, lowercase_move = game.players, move.words.lower()
+    seat = next(s for s in (move.seat(names), owner_seat, game.player) if s is not None)
+    if owner_seat is not None and (seat != owner_seat or lowercase_move == "stop"):
+        refused = "stop the game" if seat == owner_seat else f"move for {printable(names[seat])}"
+        message = f"{printable(names[owner_seat])} alone cannot {refused}"
+        raise IllegalAction(message, reason="rule" if seat == owner_seat else "turn")
     move.check_turn(seat, game.player, names)
     if seat not in allowed_seats:
         raise IllegalAction(f"a script cannot move for {printable(names[seat])}", reason="turn")
-    if word == "resign":
+    if lowercase_move == "resign":
         game.forfeit(seat)
-    elif word == "stop":
+    elif lowercase_move == "stop":
         game.stop()
     else:
         game.apply(move.words)

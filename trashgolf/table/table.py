@@ -1,6 +1,5 @@
 """`Table` and `play`, which run a game's bots until the game ends or a person must act."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Self, TypeVar
@@ -49,31 +48,33 @@ class Table:
         bot_timeout: float = BOT_TIMEOUT,
     ) -> None:
         loop.check_playable(game)
-        bot_specs = bot_list(bots)
-        if len(bot_specs) != len(game.players):
-            seats = len(game.players)
-            raise InvalidArgument(f"the game has {seats} seats; give a bot or None for each")
+        bots_by_seat = bot_list(bots)
+        if len(bots_by_seat) != len(game.players):
+            seat_count = len(game.players)
+            raise InvalidArgument(f"the game has {seat_count} seats; give a bot or None for each")
         if journal is not None and journal.game is not game:
             raise InvalidArgument(
                 "the journal keeps another game, so this one would not be saved; "
                 "give the table journal.game"
             )
-        self._game, self._journal, self._auto, self._timeout = game, journal, auto, bot_timeout
+        self._game, self._journal = game, journal
+        self._play_forced, self._timeout = auto, bot_timeout
         self._resources = ExitStack()
-        self._players = self._open_players(bot_specs)
-        self._seen_events = game.events
+        self._players = self._open_players(bots_by_seat)
+        self._events_at_last_update = game.events
         loop.seat_players(game, self._players)
 
     def play_on(self) -> None:
         """Play until the game ends or a person must act. Raises `BotError` if a bot fails."""
         with handling_signals():
-            deque(self.steps(), maxlen=0)
+            for _ in self.steps():
+                pass
 
     def steps(self) -> Iterator[None]:
         """Play on, yielding at the start and after each action, with the journal up to date."""
         self._update_bots_and_journal(sync=True)
         yield
-        for _ in loop.steps(self._game, self._players, self._auto):
+        for _ in loop.steps(self._game, self._players, self._play_forced):
             # There is no need to wait for the disk: after a crash, a bot can redo its move.
             self._update_bots_and_journal(sync=False)
             yield
@@ -100,16 +101,16 @@ class Table:
         self.close()
 
     def _open_players(self, bots: Sequence[BotLike | None]) -> list[Player | None]:
-        bot_specs = [bot for bot in bots if bot is not None]
-        players = iter(self._resources.enter_context(open_players(bot_specs, self._timeout)))
+        actual_bots = [bot for bot in bots if bot is not None]
+        players = iter(self._resources.enter_context(open_players(actual_bots, self._timeout)))
         return [None if bot is None else next(players) for bot in bots]
 
     def _update_bots_and_journal(self, sync: bool) -> None:
-        previous_events, self._seen_events = self._seen_events, self._game.events
-        if not is_continuation(self._seen_events, previous_events):
-            loop.seat_players(
-                self._game, self._players
-            )  # after an undo, bots are told the game afresh
+        previous_events = self._events_at_last_update
+        self._events_at_last_update = self._game.events
+        if not is_continuation(self._events_at_last_update, previous_events):
+            # A move was undone, so tell the bots the game afresh.
+            loop.seat_players(self._game, self._players)
         if self._journal:
             self._journal.write(sync=sync)
 
@@ -137,19 +138,19 @@ def play(
     >>> tg.play(game, ["expert", None]).player
     1
     """
-    bot_specs = bot_list(bots)
+    bots_by_seat = bot_list(bots)
     new_game_options = {"seed": seed, "rules": rules, "names": names, "stack": stack, "meta": meta}
     if not isinstance(game, Game):
-        players = len(bot_specs) if names is None else checked_names(names, len(bot_specs))
-        agents = ["human" if bot is None else agent_kind(bot) for bot in bot_specs]
+        players = len(bots_by_seat) if names is None else checked_names(names, len(bots_by_seat))
+        agents = ["human" if bot is None else agent_kind(bot) for bot in bots_by_seat]
         game = new_game(
             game, players=players, seed=seed, rules=rules, stack=stack, agents=agents, meta=meta
         )
-    elif conflicting := [name for name, value in new_game_options.items() if value is not None]:
+    elif given_options := [name for name, value in new_game_options.items() if value is not None]:
         raise InvalidArgument(
-            f"a game that has been dealt cannot be changed; leave out {join_words(conflicting)}"
+            f"a game that has been dealt cannot be changed; leave out {join_words(given_options)}"
         )
-    with handling_signals(), Table(game, bot_specs, auto=auto, bot_timeout=bot_timeout) as table:
+    with handling_signals(), Table(game, bots_by_seat, auto=auto, bot_timeout=bot_timeout) as table:
         loop.play_on(game, table._players, auto)
     return game
 
