@@ -3,7 +3,7 @@
 import numpy as np
 from self_play import Examples
 
-from trashgolf.bots.golf.features import DISCARD_FEATURES
+from trashgolf.bots.golf.features import DISCARD_FEATURE_COUNT
 from trashgolf.bots.golf.network import Network
 from trashgolf.bots.golf.position import Array
 
@@ -83,6 +83,6 @@ def fresh_network(own: int, shared: int, rng: Rng) -> Network:
         np.zeros(FIRST),
         rng.normal(size=(FIRST, SECOND)) * 0.12,
         np.full(SECOND, 0.1),
-        np.zeros((SECOND, 2 + DISCARD_FEATURES)),
+        np.zeros((SECOND, 2 + DISCARD_FEATURE_COUNT)),
     )
     return Network(*(part.astype(np.float32) for part in parts))

@@ -11,21 +11,21 @@ from typing import NamedTuple
 import numpy as np
 
 from trashgolf import GolfRules, rl
-from trashgolf.bots.golf.expert import Turn, actions_for, estimates
-from trashgolf.bots.golf.features import Endings
+from trashgolf.bots.golf.expert import TurnValues, actions_for, estimate_margins
+from trashgolf.bots.golf.features import TurnEndings
 from trashgolf.bots.golf.greedy import go_out_threshold
 from trashgolf.bots.golf.network import Network
-from trashgolf.bots.golf.odds import HIDDEN
-from trashgolf.bots.golf.position import PILE_DEPTH, Array, Positions, as_shares, concat
+from trashgolf.bots.golf.odds import HIDDEN, NO_CARD, RANK_COUNT
+from trashgolf.bots.golf.position import PILE_DEPTH, Array, Positions, as_fractions, concat
+from trashgolf.rl.compiled.dtypes import NO_ACTION, NO_SEAT, OPENING, OVER, START
 from trashgolf.rl.compiled.games import Games
-from trashgolf.rl.compiled.records import NONE, OPENING, OVER, START
 from trashgolf.rules.families import traits
 
 DRAW, TAKE, DISCARD, PASS, KNOCK, PLACE = range(6)  # as in `actions_for`
 EXPLORING = 0.08  # the share of turns that are played with noise
 
 # By table, ending and top discard: the values that the movers go by, given the learner's.
-Policy = Callable[[Endings, Array, "TableGroup"], Array]
+Policy = Callable[[TurnEndings, Array, "TableGroup"], Array]
 
 
 class Examples(NamedTuple):
@@ -59,43 +59,43 @@ class TableGroup:
     ) -> Examples:
         """Play a turn or an opening flip at each table, and return the examples now complete."""
         tables, movers = self.tables, self.games.movers()
-        endings = Endings(self.rules, self.positions(), np.float32)
-        ending_values = estimates(endings, network)
-        turn, unit = Turn(endings, ending_values), endings.unit
+        endings = TurnEndings(self.rules, self.positions(), np.float32)
+        ending_values = estimate_margins(endings, network)
+        turn, unit = TurnValues(endings, ending_values), endings.scale
         noise = self._exploring_noise(endings, rng)
         policy_values = policy(endings, ending_values, self) if policy else ending_values
         # The true stock makes this the mean of what the seat will expect once it has drawn.
-        mean_draw = (turn.by_draw * as_shares(self._stock())).sum(1)
+        mean_draw = (turn.value_by_drawn_rank * as_fractions(self._stock())).sum(1)
         values = self._legal_values(turn)
         expected = np.where(values.argmax(1) == DRAW, mean_draw, values.max(1))
         is_mover = np.arange(self.seats) == movers[:, None]
         finished = [self._complete(is_mover, expected[:, None], unit)]
         self._noise_so_far[is_mover] = 0
         ending, top_chances = self._act(
-            Turn(endings, policy_values + noise[..., None]), turn, mean_draw, ending_values
+            TurnValues(endings, policy_values + noise[..., None]), turn, mean_draw, ending_values
         )
         discard_row = (top_chances[:, None] @ endings.discard_features)[:, 0]
         out_cost = endings.out_costs[tables, ending, None] / unit
         coefficients = concat(np.ones_like(out_cost), out_cost, discard_row)
         coefficients *= endings.needs_estimate[tables, ending, None]
         example = (
-            endings.own[tables, ending],
-            endings.shared,
+            endings.ending_features[tables, ending],
+            endings.shared_features,
             coefficients,
             endings.margins[tables, ending],
         )
         self._store(is_mover, example)
         finished.append(self._complete(self.done[:, None], self.margins, unit))
-        self.games.deal_again(self.done)
+        self.games.start_new_games(self.done)
         self.style_draws[self.done] = rng.random((self.done.sum(), self.seats))
         return Examples(*map(np.concatenate, zip(*filter(None, finished), strict=True)))
 
-    def _exploring_noise(self, endings: Endings, rng: np.random.Generator) -> Array:
+    def _exploring_noise(self, endings: TurnEndings, rng: np.random.Generator) -> Array:
         """By table and ending, in points."""
         tables = len(self.tables)
         noise: Array = rng.normal(size=endings.margins.shape) / 2
-        noise += rng.normal(size=(tables, 1)) * endings.nears_end
-        noise *= endings.unit * (rng.random((tables, 1)) < self.exploring)
+        noise += rng.normal(size=(tables, 1)) * endings.advances_round
+        noise *= endings.scale * (rng.random((tables, 1)) < self.exploring)
         noise *= self.learners[self.tables, self.games.movers(), None]
         return noise
 
@@ -123,66 +123,74 @@ class TableGroup:
 
     def _act(
         self,
-        acting_turn: Turn,
-        turn: Turn,
+        acting_turn: TurnValues,
+        turn: TurnValues,
         mean_draw: Array,
         ending_values: Array,
-        point: Array | float = 1,
+        point_value: Array | float = 1,
     ) -> tuple[Array, Array]:
         """Return each turn's ending, and the chances of the card left on the pile.
 
-        `point` is what a point of margin is worth in `ending_values`, at each table.
+        `point_value` is what a point of margin is worth in `ending_values`, at each table.
         """
-        records, tables, movers = self.games.records, self.tables, self.games.movers()
-        self.margins, self.done = self.games.zero_results()
-        ending, top_chances = np.full(len(tables), -2), np.zeros((len(tables), HIDDEN + 1))
+        states, tables, movers = self.games.states, self.tables, self.games.movers()
+        self.margins, self.done = self.games.zeroed_rewards_and_done()
+        ending, top_chances = np.full(len(tables), -2), np.zeros((len(tables), RANK_COUNT + 1))
         active = np.ones(len(tables), bool)
         share = np.where(np.arange(self.seats) == movers[:, None], 1, -1 / (self.seats - 1))
         while active.any():
-            action, held = self._legal_values(acting_turn).argmax(1), records["held"].copy()
+            action, held = self._legal_values(acting_turn).argmax(1), states["held"].copy()
             slot, is_flip = (action - PLACE) % self.slots, action >= PLACE + self.slots
             places = active & (action >= PLACE) & ~is_flip
-            ending[places] = (slot * HIDDEN + held)[places]
-            ending[active & is_flip] = (self.slots * HIDDEN + slot)[active & is_flip]
+            ending[places] = (slot * RANK_COUNT + held)[places]
+            ending[active & is_flip] = (self.slots * RANK_COUNT + slot)[active & is_flip]
             ending[active & (action == KNOCK)] = -1
-            unseen, cards = self._unseen_slots(), records["layouts"][:, : self.seats, : self.slots]
-            counts = _counts(cards, unseen) + self._stock() * (records["reshuffles"] == 0)[:, None]
-            chances = concat(as_shares(counts), np.zeros((len(tables), 1)))
-            surprises = self._points[cards] - (chances[:, :HIDDEN] @ self._points)[:, None, None]
+            unseen, cards = self._unseen_slots(), states["layouts"][:, : self.seats, : self.slots]
+            counts = (
+                _counts(cards, unseen) + self._stock() * (states["reshuffle_count"] == 0)[:, None]
+            )
+            chances = concat(as_fractions(counts), np.zeros((len(tables), 1)))
+            surprises = (
+                self._points[cards] - (chances[:, :RANK_COUNT] @ self._points)[:, None, None]
+            )
             is_blind = places & unseen[tables, movers, slot]
             unseen[tables, movers, slot] &= ~places
-            self.games.play(np.where(active, self._numbers[action], NONE), self.margins, self.done)
-            scores = (surprises * (unseen & ~self._slots_of("face_down_mask"))).sum(2) * point
+            self.games.apply_actions(
+                np.where(active, self._numbers[action], NO_ACTION), self.margins, self.done
+            )
+            scores = (surprises * (unseen & ~self._slots_of("face_down_mask"))).sum(2) * point_value
             self._noise_so_far += (scores.sum(1)[:, None] - scores) / (self.seats - 1) - scores
-            on_top = np.eye(HIDDEN + 1)[self._pile()[:, 0]]
+            on_top = np.eye(RANK_COUNT + 1)[self._pile()[:, 0]]
             top_chances[active] = np.where(is_blind[:, None], chances, on_top)[active]
             uncovered = (ending_values[tables, ending] * (on_top - chances)).sum(1) * is_blind
-            drawn = (turn.by_draw[tables, records["held"]] - mean_draw) * (
+            drawn = (turn.value_by_drawn_rank[tables, states["held"]] - mean_draw) * (
                 active & (action == DRAW)
             )
             self._noise_so_far += share * (uncovered + drawn)[:, None]
             self._noise_so_far[tables, movers] -= drawn  # the mover's example begins after the draw
-            active = ~np.isin(records["phase"], (OPENING, START, OVER))
+            active = ~np.isin(states["phase"], (OPENING, START, OVER))
         return ending, top_chances
 
-    def _legal_values(self, turn: Turn) -> Array:
-        values = turn.values(self._pile()[:, 0], self.games.records["held"] % (HIDDEN + 1))
-        is_legal = self.games.records["legal_mask"][:, None] >> self._numbers & 1
+    def _legal_values(self, turn: TurnValues) -> Array:
+        values = turn.action_values(
+            self._pile()[:, 0], self.games.states["held"] % (RANK_COUNT + 1)
+        )
+        is_legal = self.games.states["legal_mask"][:, None] >> self._numbers & 1
         return np.where(is_legal, values, -np.inf)
 
     def input_sizes(self) -> tuple[int, int]:
-        endings = Endings(self.rules, self.positions())
-        return endings.own.shape[-1], endings.shared.shape[-1]
+        endings = TurnEndings(self.rules, self.positions())
+        return endings.ending_features.shape[-1], endings.shared_features.shape[-1]
 
     def positions(self) -> Positions:
-        records, movers = self.games.records, self.games.movers()
-        cards = records["layouts"][:, : self.seats, : self.slots]
+        states, movers = self.games.states, self.games.movers()
+        cards = states["layouts"][:, : self.seats, : self.slots]
         down = self._slots_of("face_down_mask")
         owner_seen = down & self._slots_of("seen_by_owner")
         is_mover = (np.arange(self.seats) == movers[:, None])[..., None]
         unknown = self._unseen_slots() | (owner_seen & ~is_mover)
         in_slots, in_stock = _counts(cards, unknown), self._stock()
-        is_stock_known = (records["reshuffles"] > 0)[:, None] & (not self.rules.place_face_down)
+        is_stock_known = (states["reshuffle_count"] > 0)[:, None] & (not self.rules.place_face_down)
         order = self.tables[:, None], (movers[:, None] + np.arange(self.seats)) % self.seats
         face_up = self.slots - down[self.tables, movers].sum(1)
         return Positions(
@@ -192,14 +200,14 @@ class TableGroup:
             in_slots + in_stock * ~is_stock_known,
             in_stock + in_slots * ~is_stock_known,
             self._pile(),
-            records["turns"].astype(int),
-            np.where(records["out"] == NONE, 0, (records["out"] - movers) % self.seats),
-            (records["dealer"] - movers) % self.seats,
-            (self.rules.flips - face_up) * (records["phase"] == OPENING),
+            states["turn_count"].astype(int),
+            np.where(states["out"] == NO_SEAT, 0, (states["out"] - movers) % self.seats),
+            (states["dealer"] - movers) % self.seats,
+            (self.rules.flips - face_up) * (states["phase"] == OPENING),
         )
 
     def _slots_of(self, field: str) -> Array:
-        masks = self.games.records[field][:, : self.seats, None]
+        masks = self.games.states[field][:, : self.seats, None]
         slots: Array = (masks >> np.arange(self.slots) & 1).astype(bool)
         return slots
 
@@ -209,21 +217,21 @@ class TableGroup:
         return unseen
 
     def _stock(self) -> Array:
-        sizes = self.games.records["stock_size"]
+        sizes = self.games.states["stock_size"]
         in_use = np.arange(sizes.max()) < sizes[:, None]
-        return _counts(self.games.records["stock"][:, : sizes.max()], in_use)
+        return _counts(self.games.states["stock"][:, : sizes.max()], in_use)
 
     def _pile(self) -> Array:
-        depths = self.games.records["discard_size"][:, None] - 1 - np.arange(PILE_DEPTH)
-        cards = self.games.records["discard"][self.tables[:, None], depths]
-        return np.where(depths < 0, HIDDEN, cards).astype(np.intp)
+        depths = self.games.states["discard_size"][:, None] - 1 - np.arange(PILE_DEPTH)
+        cards = self.games.states["discard"][self.tables[:, None], depths]
+        return np.where(depths < 0, NO_CARD, cards).astype(np.intp)
 
 
-def as_greedy(endings: Endings) -> Array:
+def as_greedy(endings: TurnEndings) -> Array:
     """Values that make a seat play much as `greedy` does where a knock ends the round."""
-    ending_values = np.repeat(endings.margins[..., None], HIDDEN + 1, axis=2)
+    ending_values = np.repeat(endings.margins[..., None], RANK_COUNT + 1, axis=2)
     ending_values[:, -1] += go_out_threshold(
-        endings.rules, endings.positions.turns / endings.seats
+        endings.rules, endings.positions.turn_count / endings.seat_count
     )[:, None]
     return ending_values
 
@@ -231,5 +239,5 @@ def as_greedy(endings: Endings) -> Array:
 def _counts(cards: Array, which: Array) -> Array:
     """By table and rank."""
     tables = np.arange(len(cards)).reshape(-1, *[1] * (cards.ndim - 1))
-    places = (tables * HIDDEN + cards)[which]
-    return np.bincount(places, minlength=len(cards) * HIDDEN).reshape(-1, HIDDEN)
+    places = (tables * RANK_COUNT + cards)[which]
+    return np.bincount(places, minlength=len(cards) * RANK_COUNT).reshape(-1, RANK_COUNT)

@@ -12,8 +12,8 @@ from learning import Learner, fresh_network
 from self_play import TableGroup
 
 import trashgolf as tg
-from trashgolf.bots.golf.expert import estimates
-from trashgolf.bots.golf.features import Endings
+from trashgolf.bots.golf.expert import estimate_margins
+from trashgolf.bots.golf.features import TurnEndings
 from trashgolf.bots.golf.network import Network, learned_network
 from trashgolf.bots.golf.position import Array
 
@@ -29,9 +29,9 @@ def new_group(seed: str) -> TableGroup:
     return group
 
 
-def against_expert(endings: Endings, ending_values: Array, group: TableGroup) -> Array:
+def against_expert(endings: TurnEndings, ending_values: Array, group: TableGroup) -> Array:
     is_learner = group.learners[group.tables, group.games.movers()]
-    return np.where(is_learner[:, None, None], ending_values, estimates(endings, EXPERT))
+    return np.where(is_learner[:, None, None], ending_values, estimate_margins(endings, EXPERT))
 
 
 def margins(network: Network, rng: np.random.Generator) -> Array:

@@ -18,7 +18,7 @@ from self_play import Examples, TableGroup, as_greedy
 import trashgolf as tg
 from trashgolf.bots.golf import network as shipped
 from trashgolf.bots.golf.bonuses import bonuses_for
-from trashgolf.bots.golf.features import Endings
+from trashgolf.bots.golf.features import TurnEndings
 from trashgolf.bots.golf.position import Array
 from trashgolf.core.cards import RANKS
 
@@ -103,7 +103,7 @@ def random_group(rng: Rng) -> TableGroup:
     )
     group = new_group(layers, seats, 1, rng)
     # Rules with many ways to score are slow to judge, so they get fewer tables.
-    ways = sum(group.bit_count() for group, _ in bonuses_for(group.rules).by_count())
+    ways = sum(group.bit_count() for group, _ in bonuses_for(group.rules).bonus_tables())
     return new_group(layers, seats, max(4000 // (50 + ways), 8), rng)
 
 
@@ -112,7 +112,7 @@ def lifetime(group: TableGroup) -> int:
     return (3 * group.slots + 4) * group.seats
 
 
-def some_as_greedy(endings: Endings, ending_values: Array, group: TableGroup) -> Array:
+def some_as_greedy(endings: TurnEndings, ending_values: Array, group: TableGroup) -> Array:
     """Hidden hands are read from how they are played, so the expert must meet other styles."""
     if not group.rules.knock:
         return ending_values

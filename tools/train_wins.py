@@ -16,10 +16,10 @@ from self_play import DRAW, Examples, TableGroup
 from train_expert import lifetime, new_group, random_group
 
 from trashgolf.bots.golf import wins
-from trashgolf.bots.golf.expert import Turn, estimates, playing_values
-from trashgolf.bots.golf.features import Endings
+from trashgolf.bots.golf.expert import TurnValues, blended_values, estimate_margins
+from trashgolf.bots.golf.features import TurnEndings
 from trashgolf.bots.golf.network import Network, learned_network
-from trashgolf.bots.golf.position import Array, as_shares, concat
+from trashgolf.bots.golf.position import Array, as_fractions, concat
 
 FIRST_STAGE = Network(*(part.astype(np.float32) for part in learned_network()))
 
@@ -42,9 +42,9 @@ class WinGroup(TableGroup):
         self._totals = np.zeros((len(self.tables), self.seats))
 
     def inputs(self) -> tuple[Array, wins.WinInputs]:
-        endings = Endings(self.rules, self.positions(), np.float32)
+        endings = TurnEndings(self.rules, self.positions(), np.float32)
         order = (self.games.movers()[:, None] + np.arange(self.seats)) % self.seats
-        margins = estimates(endings, FIRST_STAGE)
+        margins = estimate_margins(endings, FIRST_STAGE)
         return margins, wins.WinInputs(endings, margins, self._totals[self.tables[:, None], order])
 
     def play_for_wins(self, network: Network, rng: Rng) -> Examples:
@@ -52,32 +52,32 @@ class WinGroup(TableGroup):
         tables, is_mover = self.tables, np.arange(self.seats) == self.games.movers()[:, None]
         margins, inputs = self.inputs()
         endings, chances = inputs.endings, inputs.chances(network)
-        turn = Turn(endings, chances, point=0)
-        mean_draw = (turn.by_draw * as_shares(self._stock())).sum(1)
+        turn = TurnValues(endings, chances, point_value=0)
+        mean_draw = (turn.value_by_drawn_rank * as_fractions(self._stock())).sum(1)
         values = self._legal_values(turn)
         expected = np.where(values.argmax(1) == DRAW, mean_draw, values.max(1))
         finished = [self._complete(is_mover, expected[:, None], unit=1)]
         self._noise_so_far[is_mover] = 0
         noise = self._exploring_noise(endings, rng)[..., None]
-        acting = Turn(endings, playing_values(endings, margins, chances) + noise)
-        point = expected * (1 - expected) * np.median(inputs.slope, axis=1) / endings.unit
-        ending, top_chances = self._act(acting, turn, mean_draw, chances, point[:, None])
-        guess = (inputs.guess[tables, ending] * top_chances).sum(1, keepdims=True)
+        acting = TurnValues(endings, blended_values(endings, margins, chances) + noise)
+        point_value = expected * (1 - expected) * np.median(inputs.slope, axis=1) / endings.scale
+        ending, top_chances = self._act(acting, turn, mean_draw, chances, point_value[:, None])
+        guess = (inputs.guessed_log_odds[tables, ending] * top_chances).sum(1, keepdims=True)
         by_discard = (top_chances[:, None] @ endings.discard_features)[:, 0]
         slope = inputs.slope[tables, ending, None]
         coefficients = concat(np.ones_like(guess), guess, by_discard * slope)
-        own = inputs.own[tables, ending]
-        self._store(is_mover, (own, inputs.shared, coefficients, np.zeros(len(tables))))
+        own = inputs.ending_features[tables, ending]
+        self._store(is_mover, (own, inputs.shared_features, coefficients, np.zeros(len(tables))))
         finished.append(self._complete(self.done[:, None], self._win_shares(), unit=1))
-        self.games.deal_again(self.done)
-        spread = 5 * endings.unit * (rng.random((self.done.sum(), 1)) > LEVEL_SHARE)
+        self.games.start_new_games(self.done)
+        spread = 5 * endings.scale * (rng.random((self.done.sum(), 1)) > LEVEL_SHARE)
         self._totals[self.done] = (rng.normal(size=(self.done.sum(), self.seats)) * spread).round()
         return Examples(*map(np.concatenate, zip(*filter(None, finished), strict=True)))
 
     def _win_shares(self) -> Array:
         finals = self._totals - self.margins * (self.seats - 1) / self.seats
         is_lowest = finals < finals.min(1, keepdims=True) + 1e-3
-        return as_shares(is_lowest)
+        return as_fractions(is_lowest)
 
 
 class WinLearner(Learner):
@@ -96,7 +96,7 @@ def train(passes: int, out: Path) -> None:
     random_groups = [WinGroup(random_group(rng)) for _ in range(RANDOM_GROUPS)]
     last_passes = [int(rng.integers(lifetime(group))) for group in random_groups]
     inputs = fixed_groups[0].inputs()[1]
-    network = fresh_network(inputs.own.shape[-1], inputs.shared.shape[-1], rng)
+    network = fresh_network(inputs.ending_features.shape[-1], inputs.shared_features.shape[-1], rng)
     learner, errors = WinLearner(network, rng), []
     for number in range(1, passes + 1):
         for place in range(RANDOM_GROUPS):
@@ -121,7 +121,9 @@ def train(passes: int, out: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the expert's chances of winning.")
     parser.add_argument("--passes", type=int, default=2400)
-    parser.add_argument("--out", type=Path, default=Path(wins.__file__).with_name(wins.WEIGHTS))
+    parser.add_argument(
+        "--out", type=Path, default=Path(wins.__file__).with_name(wins.WEIGHTS_FILE)
+    )
     options = parser.parse_args()
     train(options.passes, options.out)
 

@@ -101,11 +101,11 @@ def test_it_scores_layouts_full_of_matches(rules):
     """Random play seldom makes these, so the cards are laid by hand."""
     checked = tg.make_rules("golf", rules, {"match_points.3": -4, "last_turn": False, "flips": 0})
     batch, slots = rl.batch("golf", 400, rules=checked), checked.rows * checked.columns
-    records, ranks = (
-        batch._games.records,
+    states, ranks = (
+        batch._games.states,
         np.random.default_rng(0).choice(3, (400, 2, slots), p=[0.1, 0.3, 0.6]),
     )
-    records["layouts"][:, :2, :slots], records["face_down_mask"][:, 0] = ranks, 1
+    states["layouts"][:, :2, :slots], states["face_down_mask"][:, 0] = ranks, 1
     batch.step([rl.ACTIONS.index("flip 1")] * 400)
     scores = [
         [tg.score_layout("golf", ["A23"[r] for r in row], rules=checked) for row in both]
@@ -184,10 +184,10 @@ def test_it_works_with_nowhere_to_keep_compiled_code():
     program = (
         "from numba.core import caching\n"
         "caching.CacheImpl._locator_classes = []\n"
-        "from trashgolf.rl.compiled import kernels, records\n"
+        "from trashgolf.rl.compiled import dtypes, kernels\n"
         "import numpy as np\n"
         "allowed = np.zeros(1, bool)\n"
-        "kernels.check_legal(np.ones(1, records.GAME), np.zeros(1, int), allowed)\n"
+        "kernels.check_legal(np.ones(1, dtypes.GAME_STATE), np.zeros(1, int), allowed)\n"
         "print(allowed)"
     )
     assert subprocess.check_output([sys.executable, "-c", program]) == b"[ True]\n"
@@ -196,14 +196,15 @@ def test_it_works_with_nowhere_to_keep_compiled_code():
 def test_code_that_was_compiled_before_an_upgrade_is_not_used(folder):
     shutil.copytree(tg.__path__[0], "trashgolf", ignore=shutil.ignore_patterns("*.nb?"))
     program = (
-        "from trashgolf.rl.compiled import kernels, records\n"
+        "from trashgolf.rl.compiled import dtypes, kernels\n"
         "import numpy as np\n"
-        "kernels.pick_random(np.ones(1, records.GAME), np.zeros(1), actions := np.zeros(1, int))\n"
+        "actions = np.zeros(1, int)\n"
+        "kernels.pick_random(np.ones(1, dtypes.GAME_STATE), np.zeros(1), actions)\n"
         "print(actions)"
     )
     assert subprocess.check_output([sys.executable, "-c", program]) == b"[0]\n"
     part = folder / "trashgolf" / "rl" / "compiled" / "moves.py"
-    part.write_text(part.read_text().replace("return bits", "return 0"))
+    part.write_text(part.read_text().replace("return count", "return 0"))
     assert subprocess.check_output([sys.executable, "-c", program]) != b"[0]\n"
 
 

@@ -13,7 +13,7 @@ from typing import Protocol, TypeVar, cast
 from trashgolf._util.system import split_command
 from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import quote, suggest
-from trashgolf.bots.builtin import BUILTIN
+from trashgolf.bots.builtin import BUILTIN_BY_NAME
 from trashgolf.bots.environment import BotEnvironment, CallerEnvironment
 from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
 from trashgolf.bots.players import Player, PythonPlayer, RandomPlayer
@@ -33,7 +33,7 @@ BotLike = str | Bot | type[Bot]
 
 T = TypeVar("T")
 
-_MAX_TIMEOUT = 86400
+_MAX_TIMEOUT = 86400  # seconds
 
 
 def is_process(bot: BotLike) -> bool:
@@ -41,10 +41,14 @@ def is_process(bot: BotLike) -> bool:
 
 
 def agent_kind(bot: BotLike) -> str:
-    """The bot's entry in a header's `agents`. It is never a path or a command."""
+    """The kind of bot, as a replay's header lists it: a built-in's name, `py` or `exec`."""
     if isinstance(bot, str):
         return bot.strip().partition(":")[0].lower()[:40] or "?"
-    return next((name for name, builtin in BUILTIN.items() if builtin is bot), "py")
+    return _builtin_name(bot) or "py"
+
+
+def _builtin_name(bot: object) -> str | None:
+    return next((name for name, function in BUILTIN_BY_NAME.items() if function is bot), None)
 
 
 def label(bot: BotLike) -> str:
@@ -74,7 +78,7 @@ def open_players(
             f"a bot's timeout must be above 0 and at most {_MAX_TIMEOUT} s, not {quote(timeout)}"
         )
     with ExitStack() as cleanup:
-        caller_environment = None
+        caller_environment = None  # our imports, to be restored after any `py:` bot's
         if any(isinstance(bot, LoadedBot) or file_or_module_of(bot) is not None for bot in bots):
             caller_environment = CallerEnvironment()
             cleanup.callback(caller_environment.activate)
@@ -91,7 +95,7 @@ def _make_player(
         bot = load_bot(str(bot))
     if isinstance(bot, LoadedBot):
         return PythonPlayer(bot.function, bot.environment.entered)
-    bot = next((name for name, builtin in BUILTIN.items() if builtin is bot), bot)
+    bot = _builtin_name(bot) or bot
     if callable(bot):
         return PythonPlayer(bot, caller_environment.entered if caller_environment else nullcontext)
     if not isinstance(bot, str):
@@ -100,10 +104,10 @@ def _make_player(
     prefix = prefix.lower()
     if colon and prefix == "exec":
         return ProcessPlayer(command_of(bot), timeout)
-    if colon or prefix not in BUILTIN:
-        kinds = [*BUILTIN, "py:FILE.py:NAME", "py:MODULE:NAME", "exec:COMMAND"]
-        raise InvalidArgument(f"there is no bot {quote(bot)}; {suggest(bot, kinds)}")
-    return RandomPlayer() if prefix == "random" else PythonPlayer(BUILTIN[prefix])
+    if colon or prefix not in BUILTIN_BY_NAME:
+        valid_forms = [*BUILTIN_BY_NAME, "py:FILE.py:NAME", "py:MODULE:NAME", "exec:COMMAND"]
+        raise InvalidArgument(f"there is no bot {quote(bot)}; {suggest(bot, valid_forms)}")
+    return RandomPlayer() if prefix == "random" else PythonPlayer(BUILTIN_BY_NAME[prefix])
 
 
 def command_of(bot: str) -> list[str]:

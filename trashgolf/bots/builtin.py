@@ -23,7 +23,7 @@ def random(view: View, rng: Random) -> Action:
 
 def greedy(view: View, rng: Random) -> Action:
     """Count cards, and look one step ahead."""
-    choices(view)
+    choices(view)  # raises if there are none
     view = with_named_cards(view)
     if isinstance(view.rules, GolfRules):
         return golf_greedy.choose(view, view.rules)
@@ -32,10 +32,10 @@ def greedy(view: View, rng: Random) -> Action:
 
 def expert(view: View, rng: Random) -> Action:
     """Play to win, minding when the round will end and what the next player gets."""
-    choices(view)
+    choices(view)  # raises if there are none
     view = with_named_cards(view)
     if isinstance(view.rules, GolfRules):
-        if _has_locked_slots(view):
+        if _has_forbidden_placement(view):
             return golf_greedy.choose(view, view.rules)
         from trashgolf.bots.playing_to_win import values_to_play_by  # noqa: PLC0415 - loads NumPy
 
@@ -45,29 +45,30 @@ def expert(view: View, rng: Random) -> Action:
     return trash.expert(view, view.rules)
 
 
-def _has_locked_slots(view: View) -> bool:
-    """Whether a house rule forbids a `place`. The expert's model assumes that none does."""
+def _has_forbidden_placement(view: View) -> bool:
+    """Whether a house rule forbids a `place`. The expert's network assumes that none does."""
     if not traits(view.rules).has_refuse_hook:
         return False
     round = sample_round(view, Random(0))
     if view.phase in {"opening", "flip"}:  # look at this seat's next turn
         while round.legal and (round.player, round.phase) != (view.seat, "start"):
             round.step(round.legal[0])
-    after_pickup = [round.after(pile) for pile in (DRAW, TAKE) if pile in round.legal] or [round]
-    return any(
-        state.held and not {*state.lookups.after_take} <= {*state.legal} for state in after_pickup
+    after_pickup = [round.after(action) for action in (DRAW, TAKE) if action in round.legal]
+    return any(  # `after_take` is every `place` action
+        state.held and not set(state.lookups.after_take).issubset(state.legal)
+        for state in after_pickup or [round]
     )
 
 
-BUILTIN = {"random": random, "greedy": greedy, "expert": expert}
-BOTS = tuple(BUILTIN)
+BUILTIN_BY_NAME = {"random": random, "greedy": greedy, "expert": expert}
+BOTS = tuple(BUILTIN_BY_NAME)
 
 
 def builtin_bot(name: str) -> Callable[[View, Random], Action]:
     """Return `random`, `greedy` or `expert` as a function `bot(view, rng)`, to call from yours."""
-    if name not in BUILTIN:
-        raise InvalidArgument(f"there is no bot {quote(name)}; {suggest(name, BUILTIN)}")
-    return BUILTIN[name]
+    if name not in BUILTIN_BY_NAME:
+        raise InvalidArgument(f"there is no bot {quote(name)}; {suggest(name, BUILTIN_BY_NAME)}")
+    return BUILTIN_BY_NAME[name]
 
 
 def choices(view: View) -> tuple[Action, ...]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trashgolf.bots.golf.odds import dot, pack_odds
-from trashgolf.bots.golf.position import Array, as_shares
+from trashgolf.bots.golf.position import Array, as_fractions
 from trashgolf.core.actions import Action
 from trashgolf.engine.match import round_class
 from trashgolf.engine.round import Round
@@ -21,13 +21,13 @@ from trashgolf.rules.options import AnyRules, GolfRules
 
 LATER_ROUNDS_NOISE = 0.05  # about how wrong a chance from `rough_chances` may be
 
-_ROUNDS_PER_HAND = 1.3  # under countdown, how long the leader takes to get one card further
+_ROUNDS_PER_SLOT = 1.3  # under countdown, how long the leader takes to shed one slot
 
 
 class Chances(NamedTuple):
     """The chance of winning after each action, and how wrong a gap between two of them may be.
 
-    They are `decisive` if they should choose the move, as the round may end the game.
+    They are `decisive` if the round may end the game, so that they outrank the margin.
     """
 
     by_action: dict[Action, float]
@@ -36,53 +36,53 @@ class Chances(NamedTuple):
 
 
 def chances_after(
-    rules: AnyRules, round: int, totals: Array, first_seat: int
+    rules: AnyRules, round_number: int, totals: Array, first_seat: int
 ) -> tuple[Array, Array]:
-    """For totals whose last axis is the seat: the chances, and whether the game is then over.
+    """Return each seat's chance of winning after this round, and whether the game is over.
 
-    They are exact where it is. `first_seat` is the seat that went out, or was revealed first.
+    The last axis of `totals` is the seat. The chances are exact where the game is over.
+    `first_seat` is the seat that went out, or was revealed first.
     """
-    winners = totals == totals.min(-1, keepdims=True)
-    is_over = np.full(totals.shape[:-1], round >= rules.rounds)
+    is_winner = totals == totals.min(-1, keepdims=True)
+    is_over = np.full(totals.shape[:-1], round_number >= rules.rounds)
     if isinstance(rules, GolfRules):
-        is_over |= bool(rules.target) & (totals.max(-1) >= rules.target)
+        if rules.target:
+            is_over |= totals.max(-1) >= rules.target
     elif traits(rules).counts_down:
         has_won = totals == rules.win_at
         order = (np.arange(totals.shape[-1]) - first_seat) % totals.shape[-1]
         is_first = order == np.where(has_won, order, len(order)).min(-1, keepdims=True)
-        winners = np.where(has_won.any(-1, keepdims=True), is_first, winners)
+        is_winner = np.where(has_won.any(-1, keepdims=True), is_first, is_winner)
         is_over |= has_won.any(-1)
     if is_over.all():
-        return as_shares(winners), is_over
-    estimated_chances = rough_chances(
-        rules, totals, np.maximum(rounds_left(rules, round, totals), 0.5)
-    )
-    return np.where(is_over[..., None], as_shares(winners), estimated_chances), is_over
+        return as_fractions(is_winner), is_over
+    remaining_rounds = np.maximum(rounds_left(rules, round_number, totals), 0.5)
+    estimated_chances = rough_chances(rules, totals, remaining_rounds)
+    return np.where(is_over[..., None], as_fractions(is_winner), estimated_chances), is_over
 
 
 def chances_after_round(
     ended_round: Round, totals: tuple[int, ...], scores: tuple[int, ...]
 ) -> tuple[list[float], bool]:
-    """As `chances_after`, for one round that adds these scores to these totals."""
-    first_seat = (
-        ended_round.left_of[ended_round.player] if ended_round.out is None else ended_round.out
-    )
-    return _cached_chances(
-        ended_round.rules, ended_round.number, tuple(map(add, totals, scores)), first_seat
-    )
+    """Return each seat's chance once `scores` are added to `totals`, and if the game is over."""
+    out_seat, next_seat = ended_round.out, ended_round.left_of[ended_round.player]
+    first_seat = next_seat if out_seat is None else out_seat
+    new_totals = tuple(map(add, totals, scores))
+    return _cached_chances(ended_round.rules, ended_round.number, new_totals, first_seat)
 
 
 @lru_cache(maxsize=4096)
 def _cached_chances(
-    rules: AnyRules, round: int, totals: tuple[int, ...], first_seat: int
+    rules: AnyRules, round_number: int, totals: tuple[int, ...], first_seat: int
 ) -> tuple[list[float], bool]:
-    chances, is_over = chances_after(rules, round, np.array(totals), first_seat)
+    chances, is_over = chances_after(rules, round_number, np.array(totals), first_seat)
     return chances.tolist(), bool(is_over)
 
 
-def rough_chances(rules: AnyRules, totals: Array, rounds: Any) -> Array:
+def rough_chances(rules: AnyRules, totals: Array, remaining_rounds: Any) -> Array:
     """Estimate the chances, as if each of that many rounds added equal noise to every total."""
-    scale = 0.59 * _round_spread(rules) * np.sqrt(rounds)  # 0.59 fits a logistic to a normal
+    # 0.59 fits a logistic to a normal.
+    scale = 0.59 * _round_spread(rules) * np.sqrt(remaining_rounds)
     weights = np.exp((totals.min(-1, keepdims=True) - totals) / np.asarray(scale)[..., None])
     chances: Array = weights / weights.sum(-1, keepdims=True)
     return chances
@@ -90,24 +90,26 @@ def rough_chances(rules: AnyRules, totals: Array, rounds: Any) -> Array:
 
 def rounds_left(rules: AnyRules, rounds_played: int, totals: Array) -> Any:
     """About how many rounds the game has still to go."""
-    to_round_limit = np.full(totals.shape[:-1], max(rules.rounds - rounds_played, 0))
-    if isinstance(rules, GolfRules):
-        to_target = (rules.target - totals.max(-1)) / _usual_score(rules)
-        return to_round_limit.clip(max=to_target.clip(0)) if rules.target else to_round_limit
-    to_win = (totals.min(-1) - rules.win_at) * _ROUNDS_PER_HAND
-    return to_round_limit.clip(max=to_win.clip(0)) if traits(rules).counts_down else to_round_limit
+    rounds_to_limit = np.full(totals.shape[:-1], max(rules.rounds - rounds_played, 0))
+    if isinstance(rules, GolfRules) and rules.target:
+        rounds_to_end = (rules.target - totals.max(-1)) / _usual_score(rules)
+    elif not isinstance(rules, GolfRules) and traits(rules).counts_down:
+        rounds_to_end = (totals.min(-1) - rules.win_at) * _ROUNDS_PER_SLOT
+    else:
+        return rounds_to_limit
+    return rounds_to_limit.clip(max=rounds_to_end.clip(0))
 
 
 def can_end_game(view: ViewData) -> bool:
     """Whether this round could be the last."""
-    family, rules = round_class(view.rules), view.rules
+    round_type, rules = round_class(view.rules), view.rules
     if view.round >= rules.rounds or (traits(rules).target and traits(rules).changes_scores):
         return True
     seats = range(len(view.totals))
     extreme_totals = (
-        [total + score for total in view.totals] for score in family.score_bounds(rules)
+        [total + score for total in view.totals] for score in round_type.score_bounds(rules)
     )
-    return any(family.early_outcome(rules, totals, seats) for totals in extreme_totals)
+    return any(round_type.early_outcome(rules, totals, seats) for totals in extreme_totals)
 
 
 def is_likely_last(view: ViewData, rules: GolfRules) -> bool:
@@ -125,9 +127,9 @@ def _usual_score(rules: GolfRules) -> float:
 @lru_cache(maxsize=64)
 def _round_spread(rules: AnyRules) -> float:
     """About the standard deviation of the difference between two scores in one round."""
-    slots = traits(rules).layout_size
+    slot_count = traits(rules).layout_size
     if isinstance(rules, GolfRules):
         odds = pack_odds(rules)
         variance = dot(odds.chances, ((points - odds.mean) ** 2 for points in odds.points))
-        return max(1.25 * sqrt(variance * slots), 0.5)
-    return 0.75 if traits(rules).counts_down else 0.75 * sqrt(slots) * rules.penalty
+        return max(1.25 * sqrt(variance * slot_count), 0.5)
+    return 0.75 if traits(rules).counts_down else 0.75 * sqrt(slot_count) * rules.penalty

@@ -41,10 +41,11 @@ class _Walker:
     """Yields the primitive values that make up a bot, in a fixed order."""
 
     def __init__(self) -> None:
-        self._own_modules = {"__main__"}
+        self._bot_module_names = {"__main__"}
         self._visited: dict[int, object] = {}  # the values are kept, so that no id is used twice
 
     def walk(self, value: object, is_bot: bool = False) -> Iterator[object]:
+        """`is_bot` marks the bot itself or what it wraps, whose modules count as its own."""
         if value is None or isinstance(value, str | bytes | int | float):
             yield value
         elif isinstance(value, tuple):
@@ -76,30 +77,25 @@ class _Walker:
         if hasattr(type(value), "tolist"):  # NumPy's and PyTorch's arrays
             return [(value.tolist(),)]  # type: ignore[attr-defined]
         attributes = getattr(value, "__dict__", {})
-        is_own = is_bot or type(value).__module__ in self._own_modules
-        return [type(value), attributes.get("__wrapped__"), (attributes if is_own else None,)]
+        is_bots_own = is_bot or type(value).__module__ in self._bot_module_names
+        return [type(value), attributes.get("__wrapped__"), (attributes if is_bots_own else None,)]
 
     def _definition_parts(self, value: FunctionType | type, is_bot: bool) -> list[object]:
         if is_bot:
-            self._own_modules.add(value.__module__)
-        if value.__module__ not in self._own_modules:
+            self._bot_module_names.add(value.__module__)
+        if value.__module__ not in self._bot_module_names:
             return []  # another module's file has a digest of its own
         if isinstance(value, type):
-            members = [item for item in vars(value).items() if item[0] != "__firstlineno__"]
+            members = [(name, v) for name, v in vars(value).items() if name != "__firstlineno__"]
             return [value.__bases__, *members]
-        global_values = [value.__globals__.get(name) for name in _names_in(value.__code__)]
+        global_values = [value.__globals__.get(name) for name in _names_used_by(value.__code__)]
         closure_values = [cell.cell_contents for cell in value.__closure__ or ()]
-        return [
-            value.__code__,
-            value.__defaults__,
-            value.__kwdefaults__,
-            *global_values,
-            *closure_values,
-        ]
+        defaults = value.__defaults__, value.__kwdefaults__
+        return [value.__code__, *defaults, *global_values, *closure_values]
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
+def _names_used_by(code: CodeType) -> Iterator[str]:
     yield from code.co_names
     for child in code.co_consts:
         if isinstance(child, CodeType):
-            yield from _names_in(child)
+            yield from _names_used_by(child)

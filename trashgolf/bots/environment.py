@@ -17,10 +17,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from types import ModuleType
 
-from trashgolf.bots.modules import is_installed, loaded_digest, names_in, root_of, top_level_name
+from trashgolf.bots.modules import is_installed, loaded_digest, modules_in, root_of, top_level_name
 
 
 class _ProcessState:
+    """What all the environments in this process share."""
+
     current: BotEnvironment | None = None
     lock = threading.RLock()
     has_clashes = False  # if so, bots on threads must take turns
@@ -34,6 +36,8 @@ if hasattr(os, "register_at_fork"):
 
 
 class BotEnvironment:
+    """One bot's roots and working folder."""
+
     def __init__(self, roots: Iterable[str]) -> None:
         self.roots: list[str] = []
         self._root_by_name: dict[str, str] = {}
@@ -42,17 +46,12 @@ class BotEnvironment:
 
     @contextmanager
     def entered(self) -> Iterator[None]:
-        with (
-            _ProcessState.lock
-            if _ProcessState.has_clashes or self._working_folder
-            else nullcontext()
-        ):
+        """Activate it, and remember the imports, roots and working folder that the bot adds."""
+        needs_lock = _ProcessState.has_clashes or self._working_folder
+        with _ProcessState.lock if needs_lock else nullcontext():
             self.activate()
-            previous_path, module_count, previous_folder = (
-                sys.path[:],
-                len(sys.modules),
-                os.getcwd(),
-            )
+            previous_path, previous_folder = sys.path[:], os.getcwd()
+            module_count = len(sys.modules)
             try:
                 if self._working_folder:
                     os.chdir(self._working_folder)
@@ -62,11 +61,10 @@ class BotEnvironment:
                     self._working_folder = None if os.getcwd() == previous_folder else os.getcwd()
                 if sys.path != previous_path:
                     _ProcessState.bot_roots.update(set(sys.path) - set(previous_path))
-                    self._add_roots(
-                        p for p in sys.path if sys.path.count(p) > previous_path.count(p)
-                    )
+                    added = (p for p in sys.path if sys.path.count(p) > previous_path.count(p))
+                    self._add_roots(added)
                 if len(sys.modules) > module_count:
-                    record_imports(list(sys.modules)[module_count:])
+                    remember_imports(list(sys.modules)[module_count:])
                 os.chdir(previous_folder)
 
     def activate(self) -> bool:
@@ -75,12 +73,12 @@ class BotEnvironment:
             return False
         with _ProcessState.lock:
             loaded_names = self._root_by_name.keys() & sys.modules.keys()
-            clashes = [
+            clashing_names = [
                 loaded_name
                 for loaded_name in loaded_names
                 if root_of(loaded_name) not in {None, self._root_by_name[loaded_name]}
             ]
-            for name in clashes:
+            for name in clashing_names:
                 root = str(root_of(name))
                 _ProcessState.stashed_modules[root, name] = _pop_modules(name)
             for root, name in list(_ProcessState.stashed_modules):
@@ -88,16 +86,13 @@ class BotEnvironment:
                     sys.modules.update(_ProcessState.stashed_modules.pop((root, name)))
             self._put_roots_first()
             _ProcessState.current = self
-            _ProcessState.has_clashes |= bool(clashes)
-        return bool(clashes)
+            _ProcessState.has_clashes |= bool(clashing_names)
+        return bool(clashing_names)
 
     def modules(self) -> list[ModuleType]:
         """The modules that bots have imported from this environment's roots."""
-        return [
-            module
-            for module, root in list(_ProcessState.root_by_module.items())
-            if root in self.roots
-        ]
+        pairs = list(_ProcessState.root_by_module.items())
+        return [module for module, root in pairs if root in self.roots]
 
     def forget_modules(self) -> None:
         self.activate()
@@ -118,7 +113,7 @@ class BotEnvironment:
         if new_roots := [root for root in dict.fromkeys(new_roots) if root not in self.roots]:
             self.roots[:0] = new_roots
             for root in reversed(new_roots):
-                self._root_by_name |= dict.fromkeys(names_in(root), root)
+                self._root_by_name |= dict.fromkeys(modules_in(root), root)
             _ProcessState.current = None
 
 
@@ -126,26 +121,23 @@ class CallerEnvironment(BotEnvironment):
     """The environment of the calling program, and of the bots that it passes as functions."""
 
     def __init__(self) -> None:
-        self._path = [path for path in sys.path if path not in _ProcessState.bot_roots]
-        super().__init__(self._path)
+        self._sys_path = [path for path in sys.path if path not in _ProcessState.bot_roots]
+        super().__init__(self._sys_path)
 
     def _put_roots_first(self) -> None:
         """Bots' folders stay at the end of `sys.path`, for their threads and exit handlers."""
-        sys.path[:] = dict.fromkeys([*self._path, *sys.path])
+        sys.path[:] = dict.fromkeys([*self._sys_path, *sys.path])
 
 
-def record_imports(names: Iterable[str]) -> None:
+def remember_imports(names: Iterable[str]) -> None:
     for name in names:
         if (root := root_of(name)) and isinstance(module := sys.modules.get(name), ModuleType):
-            loaded_digest(module)
+            loaded_digest(module)  # stores the file's digest now, so that a later edit shows
             _ProcessState.root_by_module[module] = root
 
 
 def _pop_modules(top_name: str) -> dict[str, ModuleType]:
-    is_package = "__path__" in vars(sys.modules[top_name])
-    names = (
-        [name for name in sys.modules if top_level_name(name) == top_name]
-        if is_package
-        else [top_name]
-    )
+    if "__path__" not in vars(sys.modules[top_name]):  # not a package
+        return {top_name: sys.modules.pop(top_name)}
+    names = [name for name in sys.modules if top_level_name(name) == top_name]
     return {name: sys.modules.pop(name) for name in names}

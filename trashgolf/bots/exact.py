@@ -1,6 +1,7 @@
 """Exact values for the last turn of a round, by playing out every card that could come.
 
-Golf's `expert` and the `analysis` package use them in place of estimates.
+Golf's `expert` and the `analysis` package use them in place of estimates. A candidate is a card
+that the mover has not seen, and that a hidden slot or a draw could therefore turn out to be.
 """
 
 from collections import Counter
@@ -29,7 +30,7 @@ _MAX_TRASH_FACE_DOWN = 4
 
 Location = tuple[list[str], int]  # a layout or the stock, and an index in it
 HiddenSlots = list[tuple[int, int]]  # seats and slot indexes
-# The value of an ended round, given the slots hidden from the mover and the ranks they may hold.
+# An ended round's value, given the slots hidden from the mover and counts of their possible ranks.
 Payoff = Callable[[Round, HiddenSlots, Counter[str]], float]
 
 
@@ -38,19 +39,17 @@ class _SearchAborted(Exception):
 
 
 def exact_values(view: View, payoff: Payoff | None = None) -> dict[Action, float] | None:
-    """The margins, if the round must end with this turn and that is small enough to enumerate.
+    """Return each action's expected margin, or with `payoff` its expected payoff.
 
-    With a `payoff`, they are the expectations of that instead.
+    Return None if the round may outlast this turn, or if there is too much to enumerate.
     """
     if traits(view.rules).house_rules_affect_play or not unseen_cards_are_uniform(view):
         return None
     # Which sample it is does not matter: each hidden card is tried as every rank it could be.
     round = sample_round(view, Random(0))
-    has_too_many_face_down = (
-        isinstance(round, TrashRound)
-        and round.down[round.player].bit_count() > _MAX_TRASH_FACE_DOWN
-    )
-    if has_too_many_face_down or not round.is_last_turn():
+    face_down_count = round.down[round.player].bit_count()
+    is_too_large = isinstance(round, TrashRound) and face_down_count > _MAX_TRASH_FACE_DOWN
+    if is_too_large or not round.is_last_turn():
         return None
     search = _Search(round.player, payoff)
     try:
@@ -60,95 +59,101 @@ def exact_values(view: View, payoff: Payoff | None = None) -> dict[Action, float
 
 
 def unseen_cards_are_uniform(view: View) -> bool:
-    """False if an opponent alone knows a slot, or hidden draws may have been reshuffled."""
+    """Whether each unseen card is equally likely to lie in each hidden slot.
+
+    It is not if an opponent alone knows a slot, or if hidden draws may have been reshuffled.
+    """
     if any(OWNER in row for seat, row in enumerate(view.seen_by) if seat != view.seat):
         return False
-    initial_stock_size = (
-        len(packs(view.rules.decks, view.rules.jokers)) - sum(map(len, view.layouts)) - 1
-    )
+    pack_size = len(packs(view.rules.decks, view.rules.jokers))
+    initial_stock_size = pack_size - sum(map(len, view.layouts)) - 1
     cannot_have_reshuffled = view.turns < initial_stock_size
     return cannot_have_reshuffled or not traits(view.rules).hides_draws
 
 
 class _Search:
-    """Tries every way to finish the turn. A `pool` is the cards that a hidden one could be."""
+    """A search of every way to finish the turn."""
 
     def __init__(self, seat: int, payoff: Payoff | None) -> None:
         self._seat, self._payoff = seat, payoff or self._expected_margin
-        self._positions_left = _MAX_POSITIONS
+        self._position_budget = _MAX_POSITIONS
 
     def value(self, round: Round, action: Action) -> float:
         round = round.copy()
-        hidden = [
+        hidden_slots = [
             (seat, slot - 1)
-            for seat, down in enumerate(round.down)
-            for slot in slots_in(down)
+            for seat, face_down_mask in enumerate(round.down)
+            for slot in slots_in(face_down_mask)
             if not sees(self._seat, round.seen_by.get((seat, slot)), seat)
         ]
-        slots: list[Location] = [(round.layouts[seat], index) for seat, index in hidden]
-        stock: list[Location] = [(round.stock, index) for index in range(len(round.stock))]
+        slot_cards: list[Location] = [(round.layouts[seat], index) for seat, index in hidden_slots]
+        stock_cards: list[Location] = [(round.stock, index) for index in range(len(round.stock))]
         # After a reshuffle, everyone knows which of the unseen cards are in the stock.
-        slot_pool, stock_pool = (slots, stock) if round.reshuffles else (slots + stock,) * 2
+        slot_candidates = slot_cards if round.reshuffles else slot_cards + stock_cards
+        stock_candidates = stock_cards if round.reshuffles else slot_candidates
         if action == DRAW:
-            uncovered, pool = stock[-1], stock_pool
-        elif action.slot and (self._seat, action.slot - 1) in hidden:
-            uncovered, pool = (round.layouts[self._seat], action.slot - 1), slot_pool
-            hidden.remove((self._seat, action.slot - 1))
+            uncovered, candidates = stock_cards[-1], stock_candidates
+        elif action.slot and (self._seat, action.slot - 1) in hidden_slots:
+            uncovered, candidates = (round.layouts[self._seat], action.slot - 1), slot_candidates
+            hidden_slots.remove((self._seat, action.slot - 1))
         else:
-            return self._value_after(round, action, hidden, slot_pool)
-        remaining_pool = [
-            location
-            for location in slot_pool
-            if location[0] is not uncovered[0] or location[1] != uncovered[1]
+            return self._value_after(round, action, hidden_slots, slot_candidates)
+        uncovered_cards, uncovered_index = uncovered
+        other_candidates = [
+            (cards, index)
+            for cards, index in slot_candidates
+            if cards is not uncovered_cards or index != uncovered_index
         ]
         return sum(
-            chance * self._value_after(round, action, hidden, remaining_pool)
-            for chance in _swap_in_each_rank(uncovered, pool)
+            chance * self._value_after(round, action, hidden_slots, other_candidates)
+            for chance in _swap_in_each_rank(uncovered, candidates)
         )
 
     def _value_after(
-        self, before: Round, action: Action, hidden: HiddenSlots, pool: list[Location]
+        self, before: Round, action: Action, hidden_slots: HiddenSlots, candidates: list[Location]
     ) -> float:
-        self._count_positions(1)
+        self._spend_budget(1)
         round = before.after(action)
         if not round.legal:
-            return self._payoff(round, hidden, Counter(RANK_OF[cards[i]] for cards, i in pool))
+            unseen_counts = Counter(RANK_OF[cards[i]] for cards, i in candidates)
+            return self._payoff(round, hidden_slots, unseen_counts)
         if round.turns > before.turns:
             raise _SearchAborted  # going out at the limit gives the others their last turns
         return max(self.value(round, next_action) for next_action in round.legal)
 
-    def _count_positions(self, positions: int) -> None:
-        self._positions_left -= positions
-        if self._positions_left < 0:
+    def _spend_budget(self, position_count: int) -> None:
+        self._position_budget -= position_count
+        if self._position_budget < 0:
             raise _SearchAborted
 
     def _expected_margin(
-        self, ended_round: Round, hidden: HiddenSlots, pool: Counter[str]
+        self, ended_round: Round, hidden_slots: HiddenSlots, unseen_counts: Counter[str]
     ) -> float:
         """The margin of an ended round, over all that its reveals could have shown."""
         rules = ended_round.rules
         indexes_by_seat = [
-            [i for owner, i in hidden if owner == seat] for seat in range(ended_round.seats)
+            [i for owner, i in hidden_slots if owner == seat] for seat in range(ended_round.seats)
         ]
         if isinstance(rules, TrashRules):
             scores = [
-                _expected_trash_score(rules, hidden_indexes, pool)
+                _expected_trash_score(rules, hidden_indexes, unseen_counts)
                 if hidden_indexes
                 else ended_round.scores[seat]
                 for seat, hidden_indexes in enumerate(indexes_by_seat)
             ]
-        elif (depends_on_the_others(rules) and ended_round.out is not None) or not bonuses_for(
-            rules
-        ).is_exact:
+        elif not bonuses_for(rules).is_exact or (
+            depends_on_the_others(rules) and ended_round.out is not None
+        ):
             ranks = [[RANK_OF[card] for card in layout] for layout in ended_round.layouts]
-            return self._margin_over_reveals(rules, ranks, ended_round.out, hidden, pool)
+            out_seat = ended_round.out
+            return self._margin_over_reveals(rules, ranks, out_seat, hidden_slots, unseen_counts)
         else:
-            odds = Odds(rules, [pool[rank] for rank in RANKS])
+            odds = Odds(rules, [unseen_counts[rank] for rank in RANKS])
             scores = [
                 LayoutEstimate(
-                    odds, [None if i in hidden_indexes else c for i, c in enumerate(layout)]
+                    odds, [None if i in hidden_indexes else card for i, card in enumerate(layout)]
                 ).score
-                + rules.out_points * (seat == ended_round.out)
+                + (rules.out_points if seat == ended_round.out else 0)
                 if hidden_indexes
                 else ended_round.scores[seat]
                 for seat, (layout, hidden_indexes) in enumerate(
@@ -161,57 +166,57 @@ class _Search:
         self,
         rules: GolfRules,
         ranks: list[list[str]],
-        out: int | None,
-        hidden: HiddenSlots,
-        pool: Counter[str],
+        out_seat: int | None,
+        hidden_slots: HiddenSlots,
+        unseen_counts: Counter[str],
     ) -> float:
         """The expected margin by enumerating the hidden ranks, where `Odds` would be inexact."""
-        if not hidden:
-            self._count_positions(1)
+        if not hidden_slots:
+            self._spend_budget(1)
             scores = scorer_for(rules).scores(ranks)
-            return margin(with_going_out(rules, scores, out), self._seat)
-        (seat, index), *rest = hidden
-        total, pool_size = 0.0, pool.total()
-        for rank, count in sorted((+pool).items()):
+            return margin(with_going_out(rules, scores, out_seat), self._seat)
+        (seat, index), *other_slots = hidden_slots
+        total, card_count = 0.0, unseen_counts.total()
+        for rank, count in sorted((+unseen_counts).items()):  # `+` drops the zero counts
             ranks[seat][index] = rank
-            pool[rank] -= 1
-            total += count / pool_size * self._margin_over_reveals(rules, ranks, out, rest, pool)
-            pool[rank] += 1
+            unseen_counts[rank] -= 1
+            value = self._margin_over_reveals(rules, ranks, out_seat, other_slots, unseen_counts)
+            total += count / card_count * value
+            unseen_counts[rank] += 1
         return total
 
 
-def _swap_in_each_rank(target: Location, pool: Sequence[Location]) -> Iterator[float]:
-    """Swap each rank of the pool in turn into the `target` location, and yield its chance."""
-    counts = Counter(RANK_OF[cards[index]] for cards, index in pool)
+def _swap_in_each_rank(target: Location, candidates: Sequence[Location]) -> Iterator[float]:
+    """Swap a candidate of each rank in turn into the `target` location, and yield its chance."""
+    target_cards, target_index = target
+    counts = Counter(RANK_OF[cards[index]] for cards, index in candidates)
     for rank in sorted(counts):
-        cards, index = next(
-            location for location in pool if RANK_OF[location[0][location[1]]] == rank
-        )
-        target[0][target[1]], cards[index] = cards[index], target[0][target[1]]
-        yield counts[rank] / len(pool)
+        cards, index = next((cards, i) for cards, i in candidates if RANK_OF[cards[i]] == rank)
+        target_cards[target_index], cards[index] = cards[index], target_cards[target_index]
+        yield counts[rank] / len(candidates)
 
 
 def _expected_trash_score(
-    rules: TrashRules, hidden_indexes: list[int], pool: Counter[str]
+    rules: TrashRules, hidden_indexes: list[int], unseen_counts: Counter[str]
 ) -> float:
     if not rules.lucky_flip:
         return trash.score(rules, len(hidden_indexes))
     if not traits(rules).counts_down:
         return sum(
-            trash.score(rules, 1) * (1 - _chance_all_belong(rules, [i], pool))
+            trash.score(rules, 1) * (1 - _chance_all_belong(rules, [i], unseen_counts))
             for i in hidden_indexes
         )
-    return trash.score(rules, 0) * _chance_all_belong(rules, hidden_indexes, pool)
+    return trash.score(rules, 0) * _chance_all_belong(rules, hidden_indexes, unseen_counts)
 
 
-def _chance_all_belong(rules: TrashRules, indexes: list[int], pool: Counter[str]) -> float:
+def _chance_all_belong(rules: TrashRules, indexes: list[int], unseen_counts: Counter[str]) -> float:
     """The chance that each of these face-down slots holds a card that belongs there."""
     if not indexes:
         return 1.0
-    chance, pool_size = 0.0, pool.total()
+    chance, card_count = 0.0, unseen_counts.total()
     for rank in RANKS:
-        if (count := pool[rank]) and trash.belongs_in_slot(rules, indexes[0] + 1, rank):
-            pool[rank] -= 1
-            chance += count / pool_size * _chance_all_belong(rules, indexes[1:], pool)
-            pool[rank] += 1
+        if (count := unseen_counts[rank]) and trash.belongs_in_slot(rules, indexes[0] + 1, rank):
+            unseen_counts[rank] -= 1
+            chance += count / card_count * _chance_all_belong(rules, indexes[1:], unseen_counts)
+            unseen_counts[rank] += 1
     return chance

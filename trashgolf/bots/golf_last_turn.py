@@ -1,6 +1,7 @@
 """The chance of winning the game in Golf's last turn, over all that the hidden cards could be.
 
-Golf's `expert` and the `analysis` package use it.
+Golf's `expert` and the `analysis` package use it. A rank here is its index in `RANKS`, and an
+assignment gives a rank to each hidden card in the layouts. Its weight is its probability.
 """
 
 from functools import lru_cache
@@ -13,7 +14,7 @@ import numpy as np
 from trashgolf.bots.chances import LATER_ROUNDS_NOISE, Chances, chances_after
 from trashgolf.bots.exact import unseen_cards_are_uniform
 from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF
-from trashgolf.bots.golf.position import Array, as_shares
+from trashgolf.bots.golf.position import Array, as_fractions
 from trashgolf.core.actions import DRAW, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import depends_on_the_others, going_out_items, scorer_for
@@ -33,12 +34,11 @@ class _RoundGoesOn(Exception):
 
 
 def last_turn_chances(
-    view: View, rules: GolfRules, most_assignments: int, samples: int
+    view: View, rules: GolfRules, max_assignments: int, sample_count: int
 ) -> Chances | None:
-    """None unless the round ends with this turn, and the game may end with it.
+    """Return each action's chance of winning, or None unless this turn may end the game.
 
-    An assignment gives each hidden card a rank. If there are more than `most_assignments`,
-    only that many `samples` are tried.
+    If there are more than `max_assignments`, a random `sample_count` of them are tried.
     """
     may_be_last = view.out is not None or view.turns + 1 >= rules.max_turns
     if not may_be_last or not unseen_cards_are_uniform(view):
@@ -46,53 +46,57 @@ def last_turn_chances(
     round = sample_round(view, Random(0))  # only for the moves, which depend on no card
     if not round.is_last_turn():
         return None
-    turn = _LastTurn(view, rules, most_assignments, samples)
+    turn = _LastTurn(view, rules, max_assignments, sample_count)
     try:
         chances = {action: turn.chance(round, action) for action in view.legal}
     except _RoundGoesOn:
         return None
-    noise = turn.sampling_noise + LATER_ROUNDS_NOISE * turn.game_may_go_on
-    return Chances(chances, noise, True) if turn.game_may_end else None
+    noise = turn.sampling_noise + (LATER_ROUNDS_NOISE if turn.game_may_go_on else 0)
+    return Chances(chances, noise, decisive=True) if turn.game_may_end else None
 
 
 def chances_of_ending_moves(
-    view: View, rules: GolfRules, most_assignments: int, samples: int
+    view: View, rules: GolfRules, max_assignments: int, sample_count: int
 ) -> dict[Action, float]:
-    """For the moves that end the round at once, as going out does if there are no last turns."""
+    """Return the chance of winning after each move that ends the round at once."""
     round = sample_round(view, Random(0))
     ending_moves = [action for action in view.legal if not round.after(action).legal]
     if not ending_moves or not unseen_cards_are_uniform(view):
         return {}
-    turn = _LastTurn(view, rules, most_assignments, samples)
+    turn = _LastTurn(view, rules, max_assignments, sample_count)
     return {action: turn.chance(round, action) for action in ending_moves}
 
 
 class _LastTurn:
-    """Arrays are by assignment, and then by the rank of the card in hand, or by seat."""
+    """A search of the mover's last turn. Its arrays have a row for each assignment."""
 
-    def __init__(self, view: View, rules: GolfRules, most_assignments: int, samples: int) -> None:
+    def __init__(
+        self, view: View, rules: GolfRules, max_assignments: int, sample_count: int
+    ) -> None:
         self._view, self._rules = view, rules
         self.game_may_end = self.game_may_go_on = False
+        # How many cards of each rank are unseen, may be in the stock, and may be in a hidden slot.
         unseen_counts, known_stock = np.array([*view.unseen.values()]), view.stock_ranks
         stock_counts = unseen_counts if known_stock is None else np.array([*known_stock.values()])
-        slot_counts = unseen_counts if known_stock is None else unseen_counts - stock_counts
-        cards = np.array(
-            [[INDEX_OF[c] for c in cards_known(view, s)] for s in range(len(view.totals))]
-        )
-        hidden_slots = np.argwhere(cards == HIDDEN)
-        is_exact = int(np.count_nonzero(slot_counts)) ** len(hidden_slots) <= most_assignments
+        hidden_counts = unseen_counts if known_stock is None else unseen_counts - stock_counts
+        known_layouts = (cards_known(view, seat) for seat in range(len(view.totals)))
+        layouts = np.array([[INDEX_OF[card] for card in layout] for layout in known_layouts])
+        hidden_slots = np.argwhere(layouts == HIDDEN)
+        is_exact = int(np.count_nonzero(hidden_counts)) ** len(hidden_slots) <= max_assignments
         assignments, self._weights = (
-            _all_assignments(slot_counts, len(hidden_slots))
+            _all_assignments(hidden_counts, len(hidden_slots))
             if is_exact
-            else _sampled_assignments(slot_counts, len(hidden_slots), samples)
+            else _sampled_assignments(hidden_counts, len(hidden_slots), sample_count)
         )
-        self.sampling_noise = 0.0 if is_exact else 1 / sqrt(samples)
-        assigned_counts = (assignments[..., None] == _RANK_INDEXES).sum(1) * (known_stock is None)
-        self._draw_weights = self._weights[:, None] * as_shares(stock_counts - assigned_counts)
+        self.sampling_noise = 0.0 if is_exact else 1 / sqrt(sample_count)
+        if known_stock is None:  # a card that is assigned to a slot cannot be drawn
+            drawable_counts = stock_counts - (assignments[..., None] == _RANK_INDEXES).sum(1)
+        else:
+            drawable_counts = stock_counts
+        self._draw_weights = self._weights[:, None] * as_fractions(drawable_counts)
         # For each seat and rank, the slots that hold it, as a mask.
-        known_masks = (
-            (cards[..., None] == _RANK_INDEXES) << np.arange(cards.shape[1])[:, None]
-        ).sum(1)
+        holds_rank = layouts[..., None] == _RANK_INDEXES
+        known_masks = (holds_rank << np.arange(layouts.shape[1])[:, None]).sum(1)
         self._slot_masks = np.tile(known_masks, (len(assignments), 1, 1))
         for ranks, (seat, index) in zip(assignments.T, hidden_slots, strict=True):
             self._slot_masks[np.arange(len(assignments)), seat, ranks] += 1 << index
@@ -101,93 +105,85 @@ class _LastTurn:
 
     def chance(self, round: Round, action: Action) -> float:
         if action == DRAW:  # the rest of the turn is chosen for each rank by itself
-            return float(
-                self._best_by_rank(round, action, tuple(_RANK_INDEXES), self._draw_weights).sum()
-            )
+            by_rank = self._best_by_rank(round, action, tuple(_RANK_INDEXES), self._draw_weights)
+            return float(by_rank.sum())
         card = self._view.held or (self._view.discard[-1] if self._view.discard else RANKS[0])
-        return float(
-            self._best_by_rank(round, action, (INDEX_OF[card],), self._weights[:, None]).sum()
-        )
+        by_rank = self._best_by_rank(round, action, (INDEX_OF[card],), self._weights[:, None])
+        return float(by_rank.sum())
 
     def _best_by_rank(
         self, round: Round, action: Action, ranks: tuple[int, ...], weights: Array
     ) -> Array:
+        """For each rank that may be held, its weighted chance of winning with the best play."""
         next_state = round.after(action)
         if next_state.legal and next_state.turns > round.turns:
             raise _RoundGoesOn
         if next_state.legal:
-            best_chances: Array = np.max(
-                [
-                    self._best_by_rank(next_state, next_action, ranks, weights)
-                    for next_action in next_state.legal
-                ],
-                0,
-            )
+            moves = next_state.legal
+            by_move = [self._best_by_rank(next_state, move, ranks, weights) for move in moves]
+            best_chances: Array = np.max(by_move, axis=0)
             return best_chances
-        key = (
-            (action.slot, ranks, next_state.out)
-            if action.kind == "place"
-            else (None, (), next_state.out)
-        )
+        is_place = action.kind == "place"
+        key = (action.slot, ranks, next_state.out) if is_place else (None, (), next_state.out)
         if key not in self._chances_by_ending:
             self._chances_by_ending[key] = self._chances_after_placing(*key)
         by_rank: Array = (self._chances_by_ending[key] * weights).sum(0)
         return by_rank
 
     def _chances_after_placing(
-        self, slot: int | None, ranks: tuple[int, ...], out: int | None
+        self, slot: int | None, ranks: tuple[int, ...], out_seat: int | None
     ) -> Array:
         """The mover's chance of winning with each of these ranks in the slot, if one is given."""
         view, rules = self._view, self._rules
         scores = np.repeat(self._scores[:, None], max(len(ranks), 1), axis=1)
         if slot:
-            placed_ranks, other_slots = [*ranks], self._slot_masks[:, view.seat] & ~(1 << slot - 1)
-            points_by_rank = _rank_points(rules, _RANK_INDEXES, other_slots)
+            placed_ranks = [*ranks]
+            other_masks = self._slot_masks[:, view.seat] & ~(1 << slot - 1)
+            points_by_rank = _rank_points(rules, _RANK_INDEXES, other_masks)
             points_with_card = _rank_points(
-                rules, _RANK_INDEXES[placed_ranks], other_slots[:, placed_ranks] | 1 << slot - 1
+                rules, _RANK_INDEXES[placed_ranks], other_masks[:, placed_ranks] | 1 << slot - 1
             )
-            scores[..., view.seat] = (
-                points_by_rank.sum(1, keepdims=True)
-                - points_by_rank[:, placed_ranks]
-                + points_with_card
-            )
-        if out is not None and (depends_on_the_others(rules) or rules.out_points):
-            scores[..., out] += _added_for_going_out(rules, scores[..., out], scores.min(-1))
-        chances, is_over = chances_after(rules, view.round, scores + view.totals, 0)
+            other_points = points_by_rank.sum(1, keepdims=True) - points_by_rank[:, placed_ranks]
+            scores[..., view.seat] = other_points + points_with_card
+        if out_seat is not None and (depends_on_the_others(rules) or rules.out_points):
+            out_scores = scores[..., out_seat]
+            scores[..., out_seat] += _added_for_going_out(rules, out_scores, scores.min(-1))
+        chances, is_over = chances_after(rules, view.round, scores + view.totals, first_seat=0)
         self.game_may_end |= bool(is_over.any())
         self.game_may_go_on |= not is_over.all()
         return chances[..., view.seat]
 
 
-def _all_assignments(slot_counts: Array, card_count: int) -> tuple[Array, Array]:
+def _all_assignments(hidden_counts: Array, card_count: int) -> tuple[Array, Array]:
     """Each way to draw that many ranks from cards with these counts, and its chance."""
     assignments, weights = np.zeros((1, 0), int), np.ones(1)
     for _ in range(card_count):
-        chances = as_shares(slot_counts - (assignments[..., None] == _RANK_INDEXES).sum(1))
+        chances = as_fractions(hidden_counts - (assignments[..., None] == _RANK_INDEXES).sum(1))
         rows, ranks = chances.nonzero()
-        assignments, weights = (
-            np.column_stack([assignments[rows], ranks]),
-            weights[rows] * chances[rows, ranks],
-        )
+        assignments = np.column_stack([assignments[rows], ranks])
+        weights = weights[rows] * chances[rows, ranks]
     return assignments, weights
 
 
-def _sampled_assignments(slot_counts: Array, card_count: int, samples: int) -> tuple[Array, Array]:
+def _sampled_assignments(
+    hidden_counts: Array, card_count: int, sample_count: int
+) -> tuple[Array, Array]:
     """Random assignments and their weights, from SHAKE-128, as NumPy's generators may change."""
-    keys = np.frombuffer(shake_128().digest(4 * samples * int(slot_counts.sum())), "<u4")
-    order = keys.reshape(samples, -1).argsort(kind="stable")[:, :card_count]
-    return np.repeat(_RANK_INDEXES, slot_counts)[order], np.full(samples, 1 / samples)
+    byte_count = 4 * sample_count * int(hidden_counts.sum())
+    sort_keys = np.frombuffer(shake_128().digest(byte_count), "<u4")
+    order = sort_keys.reshape(sample_count, -1).argsort(kind="stable")[:, :card_count]
+    return np.repeat(_RANK_INDEXES, hidden_counts)[order], np.full(sample_count, 1 / sample_count)
 
 
-def _rank_points(rules: GolfRules, ranks: Array, slots: Array) -> Array:
+def _rank_points(rules: GolfRules, ranks: Array, slot_masks: Array) -> Array:
     """What each rank scores when it lies in these slots. The table is filled in as it is used."""
     table = _points_table(rules)
-    points: Array = table[ranks, slots]
+    points: Array = table[ranks, slot_masks]
     if (is_new := np.isnan(points)).any():
-        for flat_index in np.unique((ranks * table.shape[1] + slots)[is_new]).tolist():
+        for flat_index in np.unique((ranks * table.shape[1] + slot_masks)[is_new]).tolist():
             rank, mask = divmod(flat_index, table.shape[1])
             table[rank, mask] = scorer_for(rules).worth[RANKS[rank]][mask]
-        points = table[ranks, slots]
+        points = table[ranks, slot_masks]
     return points
 
 
@@ -197,12 +193,12 @@ def _points_table(rules: GolfRules) -> Array:
 
 
 def _added_for_going_out(rules: GolfRules, own_scores: Array, lowest_scores: Array) -> Array:
+    """The points added to the seat that went out, which depend on whether it was beaten."""
     distinct_scores, score_indexes = np.unique(own_scores, return_inverse=True)
     added_points = [
         [total_of(going_out_items(rules, int(score), int(score) - gap)) for gap in (0, 1)]
         for score in distinct_scores
     ]
-    by_assignment: Array = np.array(added_points)[
-        score_indexes.reshape(own_scores.shape), (lowest_scores < own_scores).astype(int)
-    ]
-    return by_assignment
+    is_beaten = (lowest_scores < own_scores).astype(int)
+    points: Array = np.array(added_points)[score_indexes.reshape(own_scores.shape), is_beaten]
+    return points

@@ -1,4 +1,7 @@
-"""Imports a `py:FILE.py:NAME` or `py:MODULE:NAME` bot, for `agents` and for `arena`."""
+"""Imports a `py:FILE.py:NAME` or `py:MODULE:NAME` bot, for `agents` and for `arena`.
+
+Its target is the FILE or MODULE. A root is a folder to import from.
+"""
 
 import importlib
 import importlib.util
@@ -13,14 +16,14 @@ from typing import Any, NamedTuple
 
 from trashgolf._util.interrupts import call_users_code, is_interrupt
 from trashgolf._util.wording import describe_exception, quote
-from trashgolf.bots.environment import BotEnvironment, CallerEnvironment, record_imports
+from trashgolf.bots.environment import BotEnvironment, CallerEnvironment, remember_imports
 from trashgolf.bots.modules import is_edited, is_installed
 from trashgolf.bots.players import BotError, bot_trace
 from trashgolf.errors import InvalidArgument
 
 _MODULE_PREFIX = "trashgolf_bot_"  # a bot's file may be named like a real module, or another bot
 # The folders that each bot put on `sys.path`. They are kept, as its module runs only once.
-_inserted_roots: dict[tuple[str, ...], list[str]] = {}
+_roots_by_bot: dict[tuple[str, ...], list[str]] = {}
 
 
 class LoadedBot(NamedTuple):
@@ -42,26 +45,32 @@ def file_of(bot: object) -> Path | None:
 
 
 def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
-    """A bot whose modules have been edited is loaded afresh. On a worker, check all its imports."""
-    target, file, name = file_or_module_of(bot), file_of(bot), bot.strip().rpartition(":")[2]
-    if not target or not name:
+    """Import the bot, afresh if its modules have been edited.
+
+    With `on_worker`, modules that this process imported by other means are checked for edits too.
+    """
+    target = file_or_module_of(bot)
+    file = file_of(bot)
+    function_name = bot.strip().rpartition(":")[2]
+    if not target or not function_name:
         raise InvalidArgument(f"write py:FILE.py:NAME or py:MODULE:NAME, not {quote(bot)}")
     if file and not file.is_file():
         raise InvalidArgument(f"there is no file {quote(target)} for the bot")
     if on_worker:
-        record_imports(list(sys.modules))
+        remember_imports(list(sys.modules))
     roots = [str(file.parent)] if file else [*CallerEnvironment().roots, os.getcwd()]
-    environment = BotEnvironment([*_inserted_roots.get((target, *roots), ()), *roots])
+    environment = BotEnvironment([*_roots_by_bot.get((target, *roots), ()), *roots])
     if any(map(is_edited, environment.modules())):
         environment.forget_modules()
     try:
         module = _import_bot(environment, file, target)
         # If the bot added a folder to sys.path, it may have imported another bot's module.
-        if environment.activate():
+        names_clashed = environment.activate()
+        if names_clashed:
             environment.forget_modules()
             module = _import_bot(environment, file, target)
-        _inserted_roots[target, *roots] = environment.roots
-        function = call_users_code(getattr, module, name, None)
+        _roots_by_bot[target, *roots] = environment.roots
+        function = call_users_code(getattr, module, function_name, None)
     except BaseException as error:
         if is_interrupt(error):
             raise
@@ -71,7 +80,7 @@ def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
             f"loading {quote(target)} {describe_exception(error)}", trace=bot_trace(error)
         ) from error
     if not callable(function):
-        raise InvalidArgument(f"{quote(target)} has no function or class {quote(name)}")
+        raise InvalidArgument(f"{quote(target)} has no function or class {quote(function_name)}")
     return LoadedBot(function, module, environment)
 
 
@@ -82,10 +91,8 @@ def source_of(bot: object) -> Path | None:
 
 def module_source(name: str) -> Path | None:
     importlib.invalidate_caches()
-    search_path, spec = (
-        [*CallerEnvironment().roots, *filter(is_installed, sys.path), os.getcwd()],
-        None,
-    )
+    search_path = [*CallerEnvironment().roots, *filter(is_installed, sys.path), os.getcwd()]
+    spec = None
     for part in name.split("."):
         spec = PathFinder.find_spec(part, search_path)
         search_path = list(spec.submodule_search_locations or ()) if spec else []

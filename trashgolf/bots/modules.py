@@ -17,11 +17,12 @@ _LIBRARY_FOLDERS = (
     site.getusersitepackages(),
     *site.getsitepackages(),
 )
-_OWN_PACKAGES = ("trashgolf", "trashgolf_cli", "__main__", "__mp_main__")
+_NON_BOT_PACKAGES = ("trashgolf", "trashgolf_cli", "__main__", "__mp_main__")
 
 
 @cache
 def is_installed(folder: str) -> bool:
+    """Whether the folder is in the standard library or in site-packages."""
     return any(
         Path(folder).resolve().is_relative_to(Path(path).resolve()) for path in _LIBRARY_FOLDERS
     )
@@ -36,15 +37,13 @@ def root_of(name: str) -> str | None:
     package = top_level_name(name)
     attributes = getattr(sys.modules.get(package), "__dict__", {})
     path = next(iter(attributes.get("__path__") or ()), None) or attributes.get("__file__")
-    root = (
-        _cached_realpath(os.path.dirname(path))
-        if isinstance(path, str) and package not in _OWN_PACKAGES
-        else None
-    )
-    return None if root is None or is_installed(root) else root
+    if not isinstance(path, str) or package in _NON_BOT_PACKAGES:
+        return None
+    root = _cached_realpath(os.path.dirname(path))
+    return None if is_installed(root) else root
 
 
-def names_in(folder: str) -> set[str]:
+def modules_in(folder: str) -> set[str]:
     """The names that `import` could find in the folder."""
     names = os.listdir(folder) if os.path.isdir(folder) and not is_installed(folder) else ()
     return {name.removesuffix(".py") for name in names} - sys.stdlib_module_names
@@ -58,7 +57,7 @@ def file_digest(path: str | None) -> str | None:
 
 
 def loaded_digest(module: ModuleType) -> str | None:
-    """The digest of the module's file when it was first asked for, so that an edit shows."""
+    """The digest that the module's file had on the first call, which is kept to detect edits."""
     attributes = vars(vars(module).get("__spec__") or module)  # a reload makes a new spec
     if "trashgolf_digest" not in attributes:
         attributes["trashgolf_digest"] = file_digest(vars(module).get("__file__"))

@@ -71,14 +71,15 @@ class Player(ABC):
 
     game: Game
     seat: int
-    choices, seconds = 0, 0.0  # the moves that it has chosen in this game, and the time taken
+    choices = 0  # how many moves it has chosen in this game
+    seconds = 0.0  # and how long they took
 
     def take_seat(self, game: Game, seat: int) -> None:
         """Start playing this seat of this game."""
         self.game = game
         self.seat = seat
         self._secret = seat_secret(game.seed, seat)
-        self._sent_count = 0
+        self._sent_record_count = 0
         self.choices, self.seconds = 0, 0.0
 
     @abstractmethod
@@ -92,8 +93,8 @@ class Player(ABC):
         """Release any resources, after the last game."""
 
     def _unsent_records(self) -> list[dict[str, Any]]:
-        records = self.game.seat_log(self.seat, since=self._sent_count)
-        self._sent_count += len(records)
+        records = self.game.seat_log(self.seat, since=self._sent_record_count)
+        self._sent_record_count += len(records)
         return records
 
     def _checked_action(self, answer: Any) -> Action:
@@ -113,7 +114,7 @@ class RandomPlayer(Player):
 
     def choose(self) -> Action:
         legal = self.game.legal_actions()
-        return legal[decision_key(self._secret, self.game.action_count) % len(legal)]
+        return legal[decision_seed(self._secret, self.game.action_count) % len(legal)]
 
 
 class PythonPlayer(Player):
@@ -122,10 +123,10 @@ class PythonPlayer(Player):
     def __init__(
         self,
         bot: Callable[..., Any],
-        environment: Callable[[], AbstractContextManager[None]] = nullcontext,
+        enter_environment: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
         self._function_or_class = bot
-        self._environment = environment
+        self._enter_environment = enter_environment
 
     def take_seat(self, game: Game, seat: int) -> None:
         super().take_seat(game, seat)
@@ -146,7 +147,7 @@ class PythonPlayer(Player):
         self._send_records()
         if not callable(self._bot):
             return None
-        rng = LazyRandom(decision_key(self._secret, self.game.action_count))
+        rng = LazyRandom(decision_seed(self._secret, self.game.action_count))
         answer = self._bot(self.game.view(self.seat), rng)
         # A str subclass could run more of the bot's code later, outside `_run_bot_code`.
         needs_plain_str = isinstance(answer, str) and type(answer) is not Action
@@ -154,20 +155,17 @@ class PythonPlayer(Player):
 
     def _send_records(self) -> None:
         if self._bot is None:
-            self._bot = (
-                self._function_or_class()
-                if isinstance(self._function_or_class, type)
-                else self._function_or_class
-            )
+            given = self._function_or_class
+            self._bot = given() if isinstance(given, type) else given
         if observe := getattr(self._bot, "observe", None):
             for record in self._unsent_records():
                 observe(record)
 
-    def _run_bot_code(self, step: Callable[[], object]) -> object:
+    def _run_bot_code(self, function: Callable[[], object]) -> object:
         """All access to the bot goes through here, as even reading an attribute runs its code."""
         try:
-            with self._environment():
-                return call_users_code(step)
+            with self._enter_environment():
+                return call_users_code(function)
         except BaseException as error:
             if is_interrupt(error) or isinstance(error, HouseRuleError):  # not the bot's fault
                 raise
@@ -175,23 +173,23 @@ class PythonPlayer(Player):
 
 
 def seat_secret(seed: str, seat: int) -> bytes:
-    """A bot's randomness is a one-way hash of the seed, the seat and the action count."""
+    """The source of a bot's randomness: a one-way hash, so that it does not reveal the deal."""
     return blake2b(f"trashgolf/bot/{seat}/{seed}".encode(), digest_size=32).digest()
 
 
-def decision_key(secret: bytes, action_count: int) -> int:
+def decision_seed(secret: bytes, action_count: int) -> int:
     return int.from_bytes(blake2b(b"%b%d" % (secret, action_count), digest_size=16).digest())
 
 
 class LazyRandom(Random):
     """A `Random` that seeds itself on first use, since seeding costs more than a move."""
 
-    def __init__(self, key: int = 0) -> None:
-        self._key: int | None = key
+    def __init__(self, seed: int = 0) -> None:
+        self._pending_seed: int | None = seed
         self.gauss_next = None
 
     def seed(self, a: Any = None, version: int = 2) -> None:
-        self._key = None
+        self._pending_seed = None
         super().seed(a, version)
 
     def random(self) -> float:
@@ -207,9 +205,9 @@ class LazyRandom(Random):
         return super().getstate()
 
     def setstate(self, state: tuple[Any, ...]) -> None:
-        self._key = None
+        self._pending_seed = None
         super().setstate(state)
 
     def _ensure_seeded(self) -> None:
-        if self._key is not None:
-            self.seed(self._key)
+        if self._pending_seed is not None:
+            self.seed(self._pending_seed)

@@ -53,28 +53,29 @@ class _Subprocess:
         self._write_queue.put(b"".join(map(record_line, records)))
 
     def unrequested_line(self) -> bytes:
+        """Return a line that is already waiting, or b"" if there is none."""
         line = b"" if self.lines.empty() else self.lines.get()
         if not line and self._output_ended:
-            self.lines.put(b"")
+            self.lines.put(b"")  # so that `next_line` still sees the end
         return line
 
     def next_line(self, seconds: float) -> bytes:
-        """Raises `Empty` if none comes in time. A descendant may keep the output open."""
+        """Return the next line, or raise `Empty` if none comes in time."""
         deadline = monotonic() + seconds
-        while self._process.poll() is None:
-            if (remaining := deadline - monotonic()) <= 0:
+        while self._process.poll() is None:  # a descendant may keep the output open after it exits
+            if (seconds_left := deadline - monotonic()) <= 0:
                 return self.lines.get_nowait()
             with suppress(Empty):
-                return self.lines.get(timeout=min(remaining, _POLL_SECONDS))
+                return self.lines.get(timeout=min(seconds_left, _POLL_SECONDS))
         with suppress(Empty):
             return self.lines.get(timeout=_EXIT_SECONDS)
         return b""
 
-    def end(self, grace: float) -> int | None:
+    def end(self, grace_seconds: float) -> int | None:
         """Close its input, then kill what is left. Return its exit status if it exited itself."""
         self._write_queue.put(None)
         try:
-            return self._process.wait(grace)
+            return self._process.wait(grace_seconds)
         except subprocess.TimeoutExpired:
             return None
         finally:
@@ -105,7 +106,7 @@ class _Subprocess:
 
 
 class ProcessPlayer(Player):
-    """Starts its program when first needed, and again after a failure."""
+    """A player whose bot is a program, started when first needed and again after a failure."""
 
     def __init__(self, command: list[str], timeout: float) -> None:
         self._command = command
@@ -125,9 +126,9 @@ class ProcessPlayer(Player):
         view = self.game.view(self.seat).to_dict()
         process.send([*self._unsent_records(), {"type": "decide", "view": view}])
         try:
-            return self._checked_action(self._answer(process, timeout))
+            return self._checked_action(self._read_answer(process, timeout))
         except BotError:
-            self._end(grace=0)
+            self._stop_process(grace_seconds=0)
             raise
 
     def leave(self) -> None:
@@ -135,7 +136,7 @@ class ProcessPlayer(Player):
             self._subprocess.send(self._unsent_records())
 
     def close(self) -> None:
-        self._end(_EXIT_SECONDS)
+        self._stop_process(_EXIT_SECONDS)
 
     def _start(self) -> _Subprocess:
         try:
@@ -144,13 +145,13 @@ class ProcessPlayer(Player):
             self._fail("crash", f"could not be started: {error.strerror}")
         return self._subprocess
 
-    def _answer(self, process: _Subprocess, timeout: float) -> str:
+    def _read_answer(self, process: _Subprocess, timeout: float) -> str:
         try:
             line = process.next_line(timeout)
         except Empty:
             self._fail("timeout", f"gave no answer in {timeout:g} s; does it flush each line?")
         if not line:
-            status = self._end(_EXIT_SECONDS)
+            status = self._stop_process(_EXIT_SECONDS)
             description = "closed its output" if status is None else f"exited with status {status}"
             self._fail("crash", f"{description} instead of answering")
         if len(line) > MAX_ANSWER_BYTES:
@@ -158,12 +159,12 @@ class ProcessPlayer(Player):
         return _decode(line)
 
     def _fail(self, reason: BotFailureReason, description: str) -> NoReturn:
-        self._end(grace=0)
+        self._stop_process(grace_seconds=0)
         raise self._failure(reason, description)
 
-    def _end(self, grace: float) -> int | None:
+    def _stop_process(self, grace_seconds: float) -> int | None:
         process, self._subprocess = self._subprocess, None
-        return process.end(grace) if process else None
+        return process.end(grace_seconds) if process else None
 
 
 def _decode(line: bytes) -> str:

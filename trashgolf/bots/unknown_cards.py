@@ -8,13 +8,13 @@ from trashgolf.game.game import View
 
 
 def depends_on_unknown(view: View) -> bool:
-    """Whether a card that a recording does not name is in play. Buried ones are not."""
+    """Whether an unknown card is in a layout, held, or on top of the discard pile."""
     held_or_top_discard = (view.held,) if view.held else view.discard[-1:]
-    return UNKNOWN in sum(view.layouts + view.known, held_or_top_discard)
+    return any(UNKNOWN in cards for cards in (*view.layouts, *view.known, held_or_top_discard))
 
 
 def with_named_cards(view: View) -> View:
-    """An unknown card that is buried in the discard pile counts as one that has not been seen."""
+    """Return the view with its buried unknown discards counted as part of the stock."""
     if depends_on_unknown(view):
         raise InvalidArgument("the best move depends on a card in play that nobody has named")
     if buried_count := view.discard.count(UNKNOWN):

@@ -39,7 +39,7 @@ def env(
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
-    """See `env`."""
+    """The environment that `env` returns, in which the agents act in turn."""
 
     metadata = {  # noqa: RUF012 - as PettingZoo declares it
         "name": "trashgolf",
@@ -61,10 +61,11 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         self._rules = make_rules(game, rules, players=players)
         self.encoding = encodings.choose_encoding(self._rules, encoding)
         self.metadata = {**self.metadata, "name": f"trashgolf_v{self.encoding}"}
-        self._play_forced, self._no_bots = play_forced, [None] * players
+        self._play_forced = play_forced
+        self._no_bots = [None] * players  # so that `loop` plays only forced actions
         self._game: Game | None = None
         self._seed: int | str | None = None
-        self._episodes = 0
+        self._episode_count = 0
         self.render_mode = episode.checked_render_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self._seat_by_agent = {agent: seat for seat, agent in enumerate(self.possible_agents)}
@@ -93,16 +94,16 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
 
         `options` may have a `stack`, as for `new_game`.
         """
-        stack = episode.check_reset_options(options, "stack").get("stack")
+        stack = episode.checked_reset_options(options, "stack").get("stack")
         if seed is not None:
-            self._seed, self._episodes = seed_text(seed), 0
-        is_later_episode = self._seed is not None and self._episodes > 0
-        deal_seed = f"{self._seed}/{self._episodes}" if is_later_episode else self._seed
-        self._episodes += 1
-        self._game = game = episode.deal(
+            self._seed, self._episode_count = seed_text(seed), 0
+        is_later_episode = self._seed is not None and self._episode_count > 0
+        deal_seed = f"{self._seed}/{self._episode_count}" if is_later_episode else self._seed
+        self._episode_count += 1
+        self._game = game = episode.start_game(
             self._game_name, len(self._seat_by_agent), self._rules, deal_seed, stack
         )
-        self._rounds_rewarded, self._last_step_had_rewards = 0, False
+        self._rewarded_round_count, self._last_step_had_rewards = 0, False
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -121,17 +122,17 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         )
 
     def step(self, action: Any) -> None:
-        game = self._game or self.game
+        game = self._game or self.game  # the slower property is only there to raise before a reset
         agent = self.agent_selection
         if game.is_over or self.truncations[agent] or self.terminations[agent]:
             if not game.is_over:  # a game cannot go on without one of its seats
                 self.truncations = dict.fromkeys(self.agents, True)
-            self._was_dead_step(action)
+            self._was_dead_step(action)  # PettingZoo's way to remove an agent that has finished
             return
         game.apply(encodings.action_from_number(action, self.encoding))
         loop.play_on(game, self._no_bots, self._play_forced)
         self._cumulative_rewards[self.agent_selection] = 0.0
-        if self._last_step_had_rewards or len(game.scores) > self._rounds_rewarded:
+        if self._last_step_had_rewards or len(game.scores) > self._rewarded_round_count:
             self._update_rewards(game)
         if game.is_over:
             self.terminations = dict.fromkeys(self.agents, True)
@@ -149,8 +150,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         """Set each agent's reward for the rounds just scored, which is zero if there were none."""
         for agent in self.agents:
             self.rewards[agent] = reward = episode.reward(
-                game, self._seat_by_agent[agent], self._rounds_rewarded
+                game, self._seat_by_agent[agent], self._rewarded_round_count
             )
             self._cumulative_rewards[agent] += reward
-        self._last_step_had_rewards = len(game.scores) > self._rounds_rewarded
-        self._rounds_rewarded = len(game.scores)
+        self._last_step_had_rewards = len(game.scores) > self._rewarded_round_count
+        self._rewarded_round_count = len(game.scores)

@@ -78,17 +78,17 @@ class Batch(OwnsItsArrays):
     ) -> None:
         header = make_header(game, players=players, seed=seed, rules=rules)
         self._game_name, self.rules, self.seed = header.game, header.rules, header.seed
-        check_text("the seed", self.seed, 1, MAX_SEED - 20)  # with room for "/i/k"
-        seats = len(header.players)
+        check_text("the seed", self.seed, 1, MAX_SEED - 20)  # its length, with room for "/i/k"
+        seat_count = len(header.players)
         self.encoding = encodings.choose_encoding(self.rules, encoding)
         self._actions = encodings.actions(self.encoding)
-        self._observation_size = encodings.observation_size(seats, self.rules, self.encoding)
-        self._games = new_games(self.rules, seats, checked_game_count(games), self.seed)
+        self._observation_size = encodings.observation_size(seat_count, self.rules, self.encoding)
+        self._games = compiled_games(self.rules, seat_count, checked_game_count(games), self.seed)
         self._history = _MoveHistory(len(self)) if record else None
-        self.rewards, self.done = self._games.zero_results()
+        self.rewards, self.done = self._games.zeroed_rewards_and_done()
 
     def __len__(self) -> int:
-        return len(self._games.records)
+        return len(self._games.states)
 
     @property
     def player(self) -> NDArray[np.int64]:
@@ -98,7 +98,7 @@ class Batch(OwnsItsArrays):
     @property
     def mask(self) -> NDArray[np.int8]:
         """1 for each legal action and 0 for the others, with the shape (games, actions)."""
-        return self._games.masks(len(self._actions))
+        return self._games.action_masks(len(self._actions))
 
     def observe(self) -> Observation:
         """Return what `rl.observe` gives for each mover's view, with a row for each game."""
@@ -115,14 +115,14 @@ class Batch(OwnsItsArrays):
 
     def step(self, actions: ArrayLike) -> None:
         """Act in each game, even where that is forced, or raise `IllegalAction` and change none."""
-        numbers = encodings.action_numbers(actions, len(self))
-        if isinstance(result := self._games.step(numbers), int):
-            raise illegal_action_error(
-                f"game {result}", numbers[result], self.mask[result], self.encoding
-            )
+        action_numbers = encodings.checked_action_numbers(actions, len(self))
+        result = self._games.apply_and_restart(action_numbers)
+        if isinstance(result, int):  # the index of a game whose action is illegal
+            number, mask = action_numbers[result], self.mask[result]
+            raise illegal_action_error(f"game {result}", number, mask, self.encoding)
         self.rewards, self.done = result
         if self._history:
-            self._history.add(numbers, self.done)
+            self._history.add(action_numbers, self.done)
 
     def game(self, number: int, *, finished: bool = False) -> Game:
         """Return the current game at that index, or with `finished` the last one to end there."""
@@ -135,8 +135,10 @@ class Batch(OwnsItsArrays):
         moves = self._history.finished.get(number) if finished else self._history.current(number)
         if moves is None:
             raise InvalidArgument(f"game {number} has not ended yet")
-        seed = self._games.seed_of(number, games_ago=bool(finished))
-        game = episode.deal(self._game_name, self._games.seats, self.rules, seed, None)
+        seed = self._games.seed_of(number, games_ago=1 if finished else 0)
+        game = episode.start_game(
+            self._game_name, self._games.seat_count, self.rules, seed, stack=None
+        )
         for move in moves:
             game.apply(self._actions[move])
         return game
@@ -145,19 +147,20 @@ class Batch(OwnsItsArrays):
 class _MoveHistory:
     """The action numbers of each current game, and of the last game that finished at its index."""
 
-    def __init__(self, games: int) -> None:
+    def __init__(self, game_count: int) -> None:
         self.finished: dict[int, bytes] = {}
-        self._rows, self._lengths = np.zeros((games, 64), np.uint8), np.zeros(games, np.int64)
+        self._rows = np.zeros((game_count, 64), np.uint8)  # a row for each game; `add` widens it
+        self._lengths = np.zeros(game_count, np.int64)
 
-    def current(self, number: int) -> bytes:
-        return self._rows[number, : self._lengths[number]].tobytes()
+    def current(self, index: int) -> bytes:
+        return self._rows[index, : self._lengths[index]].tobytes()
 
     def add(self, actions: NDArray[Any], done: NDArray[Any]) -> None:
         if self._lengths.max() == self._rows.shape[1]:
             self._rows = np.hstack([self._rows, self._rows])
         self._rows[np.arange(len(actions)), self._lengths] = actions
         self._lengths += 1
-        self.finished |= {n: self.current(n) for n in np.flatnonzero(done).tolist()}
+        self.finished |= {index: self.current(index) for index in np.flatnonzero(done).tolist()}
         self._lengths[done] = 0
 
 
@@ -167,7 +170,7 @@ def checked_game_count(games: object) -> int:
     return games
 
 
-def new_games(rules: AnyRules, seats: int, games: int, seed: str) -> Games:
+def compiled_games(rules: AnyRules, seat_count: int, game_count: int, seed: str) -> Games:
     if rules.house:
         names = join_words(map(name_of, rules.house))
         raise InvalidRules(
@@ -180,15 +183,15 @@ def new_games(rules: AnyRules, seats: int, games: int, seed: str) -> Games:
         if error.name != "numba":
             raise
         raise missing_extra("a batch of games", "batch") from None
-    return Games(rules, seats, games, seed)
+    return Games(rules, seat_count, game_count, seed)
 
 
 def illegal_action_error(
-    location: str, number: int, mask: NDArray[Any], encoding: int
+    game_label: str, action_number: int, action_mask: NDArray[Any], encoding: int
 ) -> IllegalAction:
     try:
-        action = encodings.action_from_number(number, encoding)
+        action = encodings.action_from_number(action_number, encoding)
     except IllegalAction as error:
-        return type(error)(f"{location}: {error.message}")
-    legal = legal_in_words(encodings.actions(encoding)[n] for n in np.flatnonzero(mask))
-    return IllegalAction(f"{location}: cannot {action} (action {number}); {legal}")
+        return type(error)(f"{game_label}: {error.message}")
+    legal = legal_in_words(encodings.actions(encoding)[n] for n in np.flatnonzero(action_mask))
+    return IllegalAction(f"{game_label}: cannot {action} (action {action_number}); {legal}")

@@ -1,4 +1,8 @@
-"""Encodes views as arrays and actions as numbers. Trained policies depend on the exact layout."""
+"""Encodes views as arrays of floats, and actions as numbers. Trained policies depend on both.
+
+An encoding is a version of that format: 2 adds `knock` and what is known of face-down cards to 1.
+For speed, an observation is joined from pieces that are already packed as float32 bytes.
+"""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -33,11 +37,11 @@ _ENCODING_1_DEFAULTS = {
         *("sets", "block", "out_doubles", "out_points", "take_any", "win_at"),
     )
 }
-_ACTIONS = {1: ACTIONS, 2: (*ACTIONS, KNOCK)}
+_ACTIONS_BY_ENCODING = {1: ACTIONS, 2: (*ACTIONS, KNOCK)}
 
 Observation = dict[str, NDArray[Any]]
 
-_NUMBER_BY_ACTION = {action: number for number, action in enumerate(_ACTIONS[2])}
+_NUMBER_BY_ACTION = {action: number for number, action in enumerate(_ACTIONS_BY_ENCODING[2])}
 _FLOAT32 = np.dtype(np.float32)
 _TOTAL_SCALE = 50  # totals are scaled to between -1 and 1, and this one becomes 0.5
 
@@ -46,35 +50,42 @@ def _pack_floats(values: Sequence[float]) -> bytes:
     return pack(f"{len(values)}f", *values)
 
 
+# A card is a 1 at its rank and 0 at the others. None is all zeros.
 _RANK_BYTES = {
     card: _pack_floats([RANK_OF.get(card or "") == rank for rank in RANKS])
     for card in (*CARDS, None)
 }
-_SLOT_BYTES = {card: ranks + _pack_floats([card is None]) for card, ranks in _RANK_BYTES.items()}
-_NO_SLOT = ""
-_SLOT_BYTES[_NO_SLOT] = bytes(len(_SLOT_BYTES[None]))
+# A slot also has a flag for being face down. Garbage's shorter layouts are padded with zeros.
+_SLOT_BYTES = {card: packed + _pack_floats([card is None]) for card, packed in _RANK_BYTES.items()}
+_PADDING_SLOT = ""
+_SLOT_BYTES[_PADDING_SLOT] = bytes(len(_SLOT_BYTES[None]))
+_ZERO_FOR_EACH_RANK = _RANK_BYTES[None]
 _PHASE_BYTES = {phase: _pack_floats([phase == other for other in PHASES]) for phase in PHASES}
+# Who has seen a face-down or held card: only its owner, all players, or nobody.
 _SEEN_BY_BYTES = {who: _pack_floats([who == OWNER, who == ALL]) for who in (OWNER, ALL, None)}
-_SCALAR_FIELDS = Struct("4f")
+_SCALAR_FIELDS = Struct("4f")  # reshuffled, stock, turns and round
 
 
 def actions(encoding: int) -> tuple[Action, ...]:
     """Return the action that each number stands for in that encoding."""
-    if type(encoding := to_builtin(encoding)) is not int or encoding not in _ACTIONS:
+    if type(encoding := to_builtin(encoding)) is not int or encoding not in _ACTIONS_BY_ENCODING:
         raise InvalidArgument(f"an encoding is 1 or 2, not {quote_with_type(encoding)}")
-    return _ACTIONS[encoding]
+    return _ACTIONS_BY_ENCODING[encoding]
 
 
 @lru_cache(maxsize=256, typed=True)
 def choose_encoding(rules: AnyRules, requested: int | None) -> int:
     """Return the requested encoding, or else the lowest one that can represent these rules."""
-    changed = (
+    needs_encoding_2 = getattr(rules, "flip_after_discard", "") == "unless_last" or any(
         getattr(rules, name, default) != default for name, default in _ENCODING_1_DEFAULTS.items()
     )
-    minimum = 2 if any(changed) or getattr(rules, "flip_after_discard", "") == "unless_last" else 1
-    if requested is not None and actions(requested) and requested < minimum:
+    minimum = 2 if needs_encoding_2 else 1
+    if requested is None:
+        return minimum
+    actions(requested)  # raises if there is no such encoding
+    if requested < minimum:
         raise InvalidArgument(f"encoding {requested} cannot hold these rules; they need {minimum}")
-    return minimum if requested is None else int(requested)
+    return int(requested)
 
 
 def observation_fields(
@@ -82,13 +93,8 @@ def observation_fields(
 ) -> dict[str, slice]:
     """Return where each named field lies in the `observation` array, in order."""
     checked_rules = make_rules(game, rules, players=players)
-    return dict(
-        _field_slices(
-            to_builtin(players),
-            traits(checked_rules).layout_size,
-            choose_encoding(checked_rules, encoding),
-        )
-    )
+    seat_count, slot_count = to_builtin(players), traits(checked_rules).layout_size
+    return dict(_field_slices(seat_count, slot_count, choose_encoding(checked_rules, encoding)))
 
 
 def observe(view: View, *, encoding: int | None = None) -> Observation:
@@ -101,25 +107,27 @@ def observe(view: View, *, encoding: int | None = None) -> Observation:
 
 def encode_view(view: View, encoding: int) -> Observation:
     """As `observe`, for an encoding that has been checked already."""
-    # Joining ready-made bytes is several times as fast as filling an array field by field.
+    # The parts are in the order of `_field_slices`. Seats go clockwise from the view's own.
     rules, seat = view.rules, view.seat or 0
-    slots, fractions = traits(rules).layout_size, _fraction_bytes(4 * rules.decks)
+    slot_count = traits(rules).layout_size
+    bytes_by_count = _fraction_bytes(4 * rules.decks)  # as a fraction of the copies of a rank
     cards: tuple[str | None, ...] = ()
     for layout in view.layouts[seat:] + view.layouts[:seat]:
-        cards += layout if len(layout) == slots else layout + (_NO_SLOT,) * (slots - len(layout))
+        padding_count = slot_count - len(layout)
+        cards += layout + (_PADDING_SLOT,) * padding_count if padding_count else layout
     parts: tuple[bytes, ...] = (
-        *itemgetter(*cards)(_SLOT_BYTES),
+        *itemgetter(*cards)(_SLOT_BYTES),  # the fastest way to look up many keys
         _RANK_BYTES[view.held],
         _RANK_BYTES[view.discard[-1] if view.discard else None],
         _PHASE_BYTES[view.phase],
         _seat_field_bytes(
-            seat, view.player, view.dealer, view.out, view.finished, view.missing, slots
+            seat, view.player, view.dealer, view.out, view.finished, view.missing, slot_count
         ),
         *map(_total_bytes, view.totals[seat:] + view.totals[:seat]),
-        *itemgetter(*view.unseen.values())(fractions),
-        b"".join(itemgetter(*view.stock_ranks.values())(fractions))
+        *itemgetter(*view.unseen.values())(bytes_by_count),
+        b"".join(itemgetter(*view.stock_ranks.values())(bytes_by_count))
         if view.stock_ranks
-        else _RANK_BYTES[None],
+        else _ZERO_FOR_EACH_RANK,
         _SCALAR_FIELDS.pack(
             view.stock_ranks is not None,
             view.stock / ((52 + rules.jokers) * rules.decks),
@@ -128,8 +136,8 @@ def encode_view(view: View, encoding: int) -> Observation:
         ),
     )
     if encoding > 1:
-        for layouts, bytes_by_value in ((view.known, _RANK_BYTES), (view.seen_by, _SEEN_BY_BYTES)):
-            rows = (row + (None,) * (slots - len(row)) for row in layouts[seat:] + layouts[:seat])
+        for field, bytes_by_value in ((view.known, _RANK_BYTES), (view.seen_by, _SEEN_BY_BYTES)):
+            rows = (row + (None,) * (slot_count - len(row)) for row in field[seat:] + field[:seat])
             parts += tuple(bytes_by_value[item] for row in rows for item in row)
         parts += (_SEEN_BY_BYTES[view.held_seen_by],)
     vector = np.frombuffer(bytearray().join(parts), _FLOAT32)
@@ -137,7 +145,7 @@ def encode_view(view: View, encoding: int) -> Observation:
 
 
 def action_mask(legal: tuple[Action, ...], encoding: int) -> NDArray[np.int8]:
-    return _shared_mask(legal, encoding).copy()
+    return _cached_action_mask(legal, encoding).copy()
 
 
 def action_from_number(number: Any, encoding: int) -> Action:
@@ -148,7 +156,7 @@ def action_from_number(number: Any, encoding: int) -> Action:
         integer = None if type(number) is bool else index(number)
     except TypeError:
         integer = None
-    all_actions = _ACTIONS[encoding]
+    all_actions = _ACTIONS_BY_ENCODING[encoding]
     if integer is None or not 0 <= integer < len(all_actions):
         is_array = isinstance(number, np.ndarray)
         description = (
@@ -160,52 +168,53 @@ def action_from_number(number: Any, encoding: int) -> Action:
     return all_actions[integer]
 
 
-def action_numbers(values: ArrayLike, games: int) -> NDArray[np.int64]:
+def checked_action_numbers(values: ArrayLike, game_count: int) -> NDArray[np.int64]:
     """Return an array with one integer for each game, or raise `UnreadableAction`."""
     try:
         numbers = np.asarray(values)
     except ValueError:  # rows of different lengths
         numbers = np.asarray(values, object)
-    if numbers.shape != (games,) or numbers.dtype.kind not in "iu":
-        expected = f"a whole number for each game, in the shape ({games},)"
+    if numbers.shape != (game_count,) or numbers.dtype.kind not in "iu":
+        expected = f"a whole number for each game, in the shape ({game_count},)"
         raise UnreadableAction(f"actions are {expected}, not {numbers.dtype} in {numbers.shape}")
     # A copy, so that no other thread can change an action once it has been checked.
     return numbers.astype(np.int64)
 
 
-def observation_size(players: int, rules: AnyRules, encoding: int) -> int:
-    return int([*_field_slices(players, traits(rules).layout_size, encoding).values()][-1].stop)
+def observation_size(seat_count: int, rules: AnyRules, encoding: int) -> int:
+    *_, last_field = _field_slices(seat_count, traits(rules).layout_size, encoding).values()
+    return int(last_field.stop)
 
 
-def observation_space(players: int, rules: AnyRules, encoding: int) -> spaces.Space[Any]:
-    size = observation_size(players, rules, encoding)
+def observation_space(seat_count: int, rules: AnyRules, encoding: int) -> spaces.Space[Any]:
+    size = observation_size(seat_count, rules, encoding)
     return spaces.Dict(
         observation=spaces.Box(-1, 1, (size,), np.float32),
-        action_mask=spaces.Box(0, 1, (len(_ACTIONS[encoding]),), np.int8),
+        action_mask=spaces.Box(0, 1, (len(_ACTIONS_BY_ENCODING[encoding]),), np.int8),
     )
 
 
 @cache
-def _shared_mask(legal: tuple[Action, ...], encoding: int) -> NDArray[np.int8]:
-    mask = np.zeros(len(_ACTIONS[encoding]), np.int8)
+def _cached_action_mask(legal: tuple[Action, ...], encoding: int) -> NDArray[np.int8]:
+    mask = np.zeros(len(_ACTIONS_BY_ENCODING[encoding]), np.int8)
     mask[[_NUMBER_BY_ACTION[action] for action in legal]] = 1
     return mask
 
 
 @cache
-def _field_slices(seats: int, slots: int, encoding: int) -> dict[str, slice]:
+def _field_slices(seat_count: int, slot_count: int, encoding: int) -> dict[str, slice]:
     sizes = {
-        "layouts": seats * slots * (len(RANKS) + 1),
+        "layouts": seat_count * slot_count * (len(RANKS) + 1),
         **dict.fromkeys(("held", "top_discard"), len(RANKS)),
         "phase": len(PHASES),
-        **dict.fromkeys(("player", "dealer", "out", "finished", "missing", "totals"), seats),
+        **dict.fromkeys(("player", "dealer", "out", "finished", "missing", "totals"), seat_count),
         **dict.fromkeys(("unseen", "stock_ranks"), len(RANKS)),
         **dict.fromkeys(("reshuffled", "stock", "turns", "round"), 1),
     }
     if encoding > 1:
         sizes |= {
-            "known": seats * slots * len(RANKS),
-            "seen_by": seats * slots * 2,
+            "known": seat_count * slot_count * len(RANKS),
+            "seen_by": seat_count * slot_count * 2,
             "held_seen_by": 2,
         }
     fields, start = {}, 0
@@ -223,20 +232,20 @@ def _fraction_bytes(denominator: int) -> list[bytes]:
 @lru_cache(maxsize=4096)
 def _seat_field_bytes(
     observer: int,
-    player: int | None,
+    mover: int | None,
     dealer: int,
     out: int | None,
     finished: tuple[int, ...],
     missing: tuple[int | None, ...],
-    slots: int,
+    slot_count: int,
 ) -> bytes:
     """Encode the fields from `player` to `missing`. They seldom change, so they are cached."""
-    order = [*range(observer, len(missing)), *range(observer)]
+    seats = [*range(observer, len(missing)), *range(observer)]
     return _pack_floats(
         [
-            *(seat == marked for marked in (player, dealer, out) for seat in order),
-            *(1 / (finished.index(seat) + 1) if seat in finished else 0 for seat in order),
-            *(-1 if (count := missing[seat]) is None else count / slots for seat in order),
+            *(seat == marked_seat for marked_seat in (mover, dealer, out) for seat in seats),
+            *(1 / (finished.index(seat) + 1) if seat in finished else 0 for seat in seats),
+            *(-1 if (count := missing[seat]) is None else count / slot_count for seat in seats),
         ]
     )
 

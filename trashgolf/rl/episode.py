@@ -30,20 +30,21 @@ def checked_render_mode(mode: str | None) -> str | None:
     return mode
 
 
-def deal(game: str, seats: int, rules: AnyRules, seed: int | str | None, stack: StackLike) -> Game:
+def start_game(
+    name: str, seat_count: int, rules: AnyRules, seed: int | str | None, stack: StackLike
+) -> Game:
     """Deal a game as `new_game` does, but without checking the rules again."""
-    return Game(
-        Header(game, seed_text(seed), DEFAULT_NAMES[:seats], rules, read_stack(to_builtin(stack)))
-    )
+    players = DEFAULT_NAMES[:seat_count]
+    return Game(Header(name, seed_text(seed), players, rules, read_stack(to_builtin(stack))))
 
 
-def check_reset_options(
+def checked_reset_options(
     options: Mapping[str, Any] | None, *known_options: str
 ) -> Mapping[str, Any]:
     """Warn about unknown options. They are not errors, since the libraries' own tests pass some."""
-    if unknown := [quote(name) for name in options or () if name not in known_options]:
+    if ignored := [quote(name) for name in options or () if name not in known_options]:
         accepted = join_words(known_options) or "none"
-        warn(f"reset ignores the option {join_words(unknown)}; it takes {accepted}", stacklevel=3)
+        warn(f"reset ignores the option {join_words(ignored)}; it takes {accepted}", stacklevel=3)
     return options or {}
 
 
@@ -53,17 +54,17 @@ def require_game(game: Game | None) -> Game:
     return game
 
 
-def reward(game: Game, seat: int, rounds_rewarded: int) -> float:
-    """Return the seat's margin in the rounds scored since the first `rounds_rewarded`."""
-    return float(sum(margin(scores, seat) for scores in game.scores[rounds_rewarded:]))
+def reward(game: Game, seat: int, rewarded_round_count: int) -> float:
+    """Return the seat's margin in the rounds scored since the first `rewarded_round_count`."""
+    return float(sum(margin(scores, seat) for scores in game.scores[rewarded_round_count:]))
 
 
-def stalling_penalty(rules: AnyRules, rounds_scored: int) -> float:
-    """Return a margin for the rest of the game that is worse than any that play could give."""
+def forfeit_reward(rules: AnyRules, scored_round_count: int) -> float:
+    """Return the reward for forfeiting by illegal actions: worse than any play could give."""
     if traits(rules).counts_down:
         return -1.0 - traits(rules).layout_size
     lowest, highest = round_class(rules).score_bounds(rules)
-    return -1.0 - (highest - lowest) * (rules.rounds - rounds_scored)
+    return -1.0 - (highest - lowest) * (rules.rounds - scored_round_count)
 
 
 def render_game(game: Game | None, mode: str | None) -> str | None:

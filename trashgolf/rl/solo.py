@@ -44,7 +44,7 @@ def gym_env(
 
 
 class SoloEnv(gymnasium.Env[Observation, Any]):
-    """See `gym_env`."""
+    """The environment that `gym_env` returns."""
 
     metadata = {"render_modes": episode.RENDER_MODES, "render_fps": 2}  # noqa: RUF012
 
@@ -57,8 +57,8 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
         seat: int | None,
         encoding: int | None,
     ) -> None:
-        self._opponent_specs = bots = bot_list(opponents)
-        self._seat_count = len(bots) + 1
+        self._opponent_bots = bot_list(opponents)
+        self._seat_count = len(self._opponent_bots) + 1
         self._game_name = game
         self._rules = make_rules(game, rules, players=self._seat_count)
         self.encoding = encodings.choose_encoding(self._rules, encoding)
@@ -73,7 +73,7 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out the opponents. A copy starts its own, and tells them the game so far."""
-        unpicklable = {"_resources", "_opponents", "_bots"}
+        unpicklable = {"_resources", "_opponent_players", "_players_by_seat"}
         return {name: value for name, value in vars(self).items() if name not in unpicklable}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -94,22 +94,22 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
 
         `options` may have a `stack`, as for `new_game`, and this episode's `seat`.
         """
-        reset_options = episode.check_reset_options(options, "stack", "seat")
+        reset_options = episode.checked_reset_options(options, "stack", "seat")
         super().reset(seed=to_builtin(seed))
-        drawn_seat = int(self.np_random.integers(self._seat_count))
+        random_seat = int(self.np_random.integers(self._seat_count))
         seat = reset_options.get("seat", self._fixed_seat)
-        self.seat = drawn_seat if seat is None else checked_seat(seat, self._seat_count)
+        self.seat = random_seat if seat is None else checked_seat(seat, self._seat_count)
         deal_seed = self.np_random.bytes(16).hex() if seed is None else seed
-        self._game = episode.deal(
+        self._game = episode.start_game(
             self._game_name, self._seat_count, self._rules, deal_seed, reset_options.get("stack")
         )
         self._seat_opponents()
-        self._rounds_rewarded = self._illegal_streak = 0
-        loop.play_on(self.game, self._bots)
+        self._rewarded_round_count = self._illegal_streak = 0
+        loop.play_on(self.game, self._players_by_seat)
         return self._observation(), {"illegal": False}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        game, is_stalled = self.game, False
+        game, is_forfeited = self.game, False
         if not game.is_over:
             try:
                 game.apply(encodings.action_from_number(action, self.encoding))
@@ -119,16 +119,18 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
                     warn(f"{error.message}, so it counts as illegal", stacklevel=2)
                 self._illegal_streak += 1
                 if self._illegal_streak < episode.MAX_ILLEGAL_ACTIONS:
-                    return self._observation(), 0.0, False, False, {"illegal": True}
-                is_stalled = True
+                    terminated = truncated = False
+                    return self._observation(), 0.0, terminated, truncated, {"illegal": True}
+                is_forfeited = True
                 game.forfeit(self.seat, "illegal")
-            loop.play_on(self.game, self._bots)
-        reward = episode.reward(game, self.seat, self._rounds_rewarded)
-        reward += episode.stalling_penalty(self._rules, len(game.scores)) if is_stalled else 0
-        self._rounds_rewarded = len(game.scores)
+            loop.play_on(self.game, self._players_by_seat)
+        reward = episode.reward(game, self.seat, self._rewarded_round_count)
+        if is_forfeited:
+            reward += episode.forfeit_reward(self._rules, len(game.scores))
+        self._rewarded_round_count = len(game.scores)
         if self.render_mode == "human":
             self.render()
-        return self._observation(), reward, game.is_over, is_stalled, {"illegal": is_stalled}
+        return self._observation(), reward, game.is_over, is_forfeited, {"illegal": is_forfeited}
 
     def action_masks(self) -> NDArray[np.int8]:
         """Return the mask of legal actions. After the end it has `pass`, so it is never empty."""
@@ -142,14 +144,13 @@ class SoloEnv(gymnasium.Env[Observation, Any]):
 
     def _open_opponents(self) -> None:
         self._resources = ExitStack()
-        self._opponents = self._resources.enter_context(open_players(self._opponent_specs))
+        self._opponent_players = self._resources.enter_context(open_players(self._opponent_bots))
 
     def _seat_opponents(self) -> None:
-        self._bots = [*self._opponents[: self.seat], None, *self._opponents[self.seat :]]
-        loop.seat_players(self.game, self._bots)
+        opponents = self._opponent_players
+        self._players_by_seat = [*opponents[: self.seat], None, *opponents[self.seat :]]
+        loop.seat_players(self.game, self._players_by_seat)
 
     def _observation(self) -> Observation:
-        return {
-            **encodings.encode_view(self.game.view(self.seat), self.encoding),
-            "action_mask": self.action_masks(),
-        }
+        encoded = encodings.encode_view(self.game.view(self.seat), self.encoding)
+        return {**encoded, "action_mask": self.action_masks()}

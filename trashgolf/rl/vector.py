@@ -52,19 +52,22 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
             if value is not None:
                 raise InvalidArgument(f'for {name}, give make_vec vectorization_mode="sync"')
         self.num_envs = batched.checked_game_count(num_envs)
-        self._opponents = _checked_opponents(opponents)
-        self._seat_count = seats = len(self._opponents) + 1
-        self._rules = rules = make_rules(to_builtin(game), rules, players=seats)
-        self._fixed_seat = None if seat is None else checked_seat(seat, seats)
+        self._opponent_policies = _checked_opponents(opponents)
+        self._seat_count = seat_count = len(self._opponent_policies) + 1
+        self._rules = rules = make_rules(to_builtin(game), rules, players=seat_count)
+        self._fixed_seat = None if seat is None else checked_seat(seat, seat_count)
         self.encoding = encodings.choose_encoding(rules, encoding)
         self._actions = encodings.actions(self.encoding)
-        self._observation_size = encodings.observation_size(seats, rules, self.encoding)
-        self.single_observation_space = encodings.observation_space(seats, rules, self.encoding)
+        self._observation_size = encodings.observation_size(seat_count, rules, self.encoding)
+        self.single_observation_space = encodings.observation_space(
+            seat_count, rules, self.encoding
+        )
         self.single_action_space = spaces.Discrete(len(self._actions))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._games = batched.new_games(rules, seats, 1, "")  # fails early if Numba is missing
-        self._is_reset = False
+        # A placeholder until `reset`, made now so as to fail early if Numba is missing.
+        self._games = batched.compiled_games(rules, seat_count, game_count=1, seed="")
+        self._is_ready = False
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -72,50 +75,50 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         """Deal as `batch` does for this seed, and play up to each learner's first choice."""
         if options and "reset_mask" in options:
             raise InvalidArgument("tables are reset all together; each deals again by itself")
-        episode.check_reset_options(options)
+        episode.checked_reset_options(options)
         super().reset(seed=to_builtin(seed))
         deal_seed = self.np_random.bytes(16).hex() if seed is None else seed_text(to_builtin(seed))
-        self._games = batched.new_games(self._rules, self._seat_count, self.num_envs, deal_seed)
-        self.seats = self._choose_seats()
-        self._pending_rewards, self._ended = self._games.zero_results()
-        self._done_reported = np.zeros(self.num_envs, bool)
+        self._games = batched.compiled_games(
+            self._rules, self._seat_count, self.num_envs, deal_seed
+        )
+        self.seats = self._choose_seats()  # the learner's seat at each table
+        self._pending_rewards, self._ended = self._games.zeroed_rewards_and_done()
+        self._done_reported = np.zeros(self.num_envs, bool)  # tables that the next step restarts
         self._illegal_streaks = np.zeros(self.num_envs, int)
-        self._is_reset = True
+        self._is_ready = True
         self._play_on()
         return self._observation(), self._info(np.zeros(self.num_envs, bool))
 
     def step(self, actions: ArrayLike) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
         """Act at each table. One that ended in the last step ignores its action and deals again."""
-        self._check_reset()
-        numbers, games = encodings.action_numbers(actions, self.num_envs), self._games
-        is_new_game, is_legal = self._done_reported, games.are_legal(numbers) & ~self._ended
+        self._check_ready()
+        actions, games = encodings.checked_action_numbers(actions, self.num_envs), self._games
+        is_new_game = self._done_reported
+        is_legal = games.are_legal(actions) & ~self._ended
         is_illegal = ~is_legal & ~self._ended
-        games.play(np.where(is_legal, numbers, _NO_ACTION), self._pending_rewards, self._ended)
-        games.deal_again(is_new_game)
+        legal_actions = np.where(is_legal, actions, _NO_ACTION)
+        games.apply_actions(legal_actions, self._pending_rewards, self._ended)
+        games.start_new_games(is_new_game)
         self.seats = np.where(is_new_game, self._choose_seats(), self.seats)
         self._ended &= ~is_new_game
-        self._illegal_streaks = (self._illegal_streaks + 1) * is_illegal
-        is_stalled = self._illegal_streaks == episode.MAX_ILLEGAL_ACTIONS
-        self._ended |= is_stalled
+        self._illegal_streaks = np.where(is_illegal, self._illegal_streaks + 1, 0)
+        is_forfeited = self._illegal_streaks == episode.MAX_ILLEGAL_ACTIONS
+        self._ended |= is_forfeited
         self._play_on()
         # As after a reset, rewards from before a new game's first choice come with the next step.
-        rewards = self._pending_rewards[np.arange(self.num_envs), self.seats] * ~is_new_game
+        rewards = self._pending_rewards[np.arange(self.num_envs), self.seats]
+        rewards *= ~is_new_game  # zero at those tables
         self._pending_rewards[~is_new_game] = 0
-        for table in np.flatnonzero(is_stalled).tolist():
-            rewards[table] += episode.stalling_penalty(self._rules, games.rounds_scored(table))
+        for table in np.flatnonzero(is_forfeited).tolist():
+            rewards[table] += episode.forfeit_reward(self._rules, games.rounds_scored(table))
         self._done_reported = self._ended & ~is_new_game
-        return (
-            self._observation(),
-            rewards,
-            self._done_reported.copy(),
-            is_stalled,
-            self._info(is_illegal),
-        )
+        terminated, info = self._done_reported.copy(), self._info(is_illegal)
+        return self._observation(), rewards, terminated, is_forfeited, info
 
     def action_masks(self) -> NDArray[np.int8]:
         """Return each table's mask of legal actions. Where the game is over it has only `pass`."""
-        self._check_reset()
-        masks = self._games.masks(len(self._actions))
+        self._check_ready()
+        masks = self._games.action_masks(len(self._actions))
         masks[self._ended] = encodings.action_mask((PASS,), self.encoding)
         return masks
 
@@ -123,35 +126,33 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         """Play opponents' and forced moves, until each learner has a choice or has finished."""
         games = self._games
         while True:
-            movers, has_choice = games.movers(), games.legal_counts() > 1
+            movers, has_choice = games.movers(), games.legal_action_counts() > 1
             needs_move = ~self._ended & ~(has_choice & (movers == self.seats))
             if not needs_move.any():
                 return
             actions = games.random_actions(self.np_random)
-            for index, policy in enumerate(self._opponents):
-                is_opponents_turn = (
-                    needs_move & has_choice & (movers == index + (index >= self.seats))
-                )
+            for index, policy in enumerate(self._opponent_policies):
+                opponent_seats = np.where(index < self.seats, index, index + 1)  # skip the learner
+                is_opponents_turn = needs_move & has_choice & (movers == opponent_seats)
                 if policy and is_opponents_turn.any():
-                    self._apply_policy(policy, np.flatnonzero(is_opponents_turn), actions)
-            games.play(
-                np.where(needs_move, actions, _NO_ACTION), self._pending_rewards, self._ended
-            )
+                    self._ask_policy(policy, np.flatnonzero(is_opponents_turn), actions)
+            actions[~needs_move] = _NO_ACTION
+            games.apply_actions(actions, self._pending_rewards, self._ended)
 
-    def _apply_policy(self, policy: Policy, tables: Array, actions: Array) -> None:
+    def _ask_policy(self, policy: Policy, tables: Array, actions: Array) -> None:
+        """Write the policy's choices for these tables into `actions`."""
         games = self._games
         rows = games.observations(games.movers(), self._observation_size, tables)
-        self._is_reset = False  # if the policy fails, tables are mid-turn and need a reset
-        policy_actions = policy(
-            {"observation": rows, "action_mask": games.masks(len(self._actions), tables)}
-        )
-        actions[tables] = encodings.action_numbers(policy_actions, len(tables))
+        self._is_ready = False  # if the policy fails, tables are mid-turn and need a reset
+        masks = games.action_masks(len(self._actions), tables)
+        policy_actions = policy({"observation": rows, "action_mask": masks})
+        actions[tables] = encodings.checked_action_numbers(policy_actions, len(tables))
         for table in tables[~games.are_legal(actions)[tables]]:
-            mask = games.masks(len(self._actions))[table]
+            mask = games.action_masks(len(self._actions))[table]
             raise batched.illegal_action_error(
                 f"the opponent in game {table}", actions[table], mask, self.encoding
             )
-        self._is_reset = True
+        self._is_ready = True
 
     def _choose_seats(self) -> Array:
         if self._fixed_seat is None:
@@ -163,10 +164,11 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         return {"observation": rows, "action_mask": self.action_masks()}
 
     def _info(self, is_illegal: Array) -> dict[str, Any]:
+        # In Gymnasium, "_illegal" says which tables have a value under "illegal".
         return {"illegal": is_illegal, "_illegal": np.ones(self.num_envs, bool)}
 
-    def _check_reset(self) -> None:
-        if not self._is_reset:
+    def _check_ready(self) -> None:
+        if not self._is_ready:
             raise InvalidArgument("there are no games until reset() has been called")
 
 

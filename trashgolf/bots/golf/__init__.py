@@ -1,8 +1,5 @@
-"""The built-in Golf players. Here a rank is its index in `RANKS`, for speed.
+"""The built-in Golf bots, `greedy` and `expert`. For speed, a rank here is its index in `RANKS`.
 
-`expert` works on arrays, where "by a and b" in a comment gives the axes. It uses these terms:
-
-- A position is one game as the mover sees it. Training passes many at once, and play passes one.
-- An ending is one way to end the turn, such as placing a given rank in a given slot.
-- The discard features say how much the card left on the discard pile would help the others.
+`expert` works on NumPy arrays, and a comment such as "(position, seat, rank)" names an array's
+axes. A position is one game as the mover sees it: training passes many at once, and play one.
 """

@@ -17,7 +17,8 @@ from trashgolf.engine.golf.score import Scorer, scorer_for
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
-Bonus = tuple[int, Sequence[int]]  # a slot mask or a card count, and points for each rank
+SlotBonus = tuple[int, Sequence[int]]  # a mask of slots, and their bonus for each rank
+CountBonus = tuple[int, Sequence[int]]  # how many hidden cards must match, and the same
 
 
 class Bonuses:
@@ -31,82 +32,78 @@ class Bonuses:
             self._pair_scorer = scorer_for(evolve(rules, block=0))
         # A card that is in both a pair and a block then has its points subtracted twice.
         self.is_exact = not (self._pair_scorer and rules.block)
-        unions = {0}
+        unions = {0}  # every combination of shapes, which are masks of rows, columns or squares
         for shape in self._shape_scorer.shapes:
             unions |= {union | shape for union in unions}
-        self._slot_bonuses: list[Bonus] = []
-        for slots in sorted(unions, key=int.bit_count):
-            points = _bonus_points(self._shape_scorer, slots)
+        self._slot_bonuses: list[SlotBonus] = []
+        for slot_mask in sorted(unions, key=int.bit_count):
+            points = _bonus_points(self._shape_scorer, slot_mask)
             for subset, subset_points in self._slot_bonuses:
-                if subset & slots == subset:
+                if subset & slot_mask == subset:  # keep only what its subsets do not already score
                     points = list(map(sub, points, subset_points))
             if any(points):
-                self._slot_bonuses.append((slots, points))
+                self._slot_bonuses.append((slot_mask, points))
         self.completable_bonuses = lru_cache(maxsize=1 << 16)(self._completable_bonuses)
 
-    def bonus_points(self, slots: int) -> list[int]:
-        return _bonus_points(self._full_scorer, slots)
+    def bonus_points(self, slot_mask: int) -> list[int]:
+        return _bonus_points(self._full_scorer, slot_mask)
 
-    def by_count(self) -> list[tuple[int, list[Sequence[int]]]]:
-        """Each set of slots, with its bonus by how many of its cards are of one rank."""
-        groups = [
-            (slots, [*[[0] * len(RANKS)] * slots.bit_count(), points])
-            for slots, points in self._slot_bonuses
+    def bonus_tables(self) -> list[tuple[int, list[Sequence[int]]]]:
+        """Each set's mask, and a table of its bonus: `table[count of matching cards][rank]`."""
+        no_bonus = [0] * len(RANKS)
+        tables = [
+            (slot_mask, [*[no_bonus] * slot_mask.bit_count(), points])
+            for slot_mask, points in self._slot_bonuses
         ]
         if self._pair_scorer:
             masks = [
                 (1 << count) - 1 for count in range(traits(self._pair_scorer.rules).layout_size + 1)
             ]
-            groups.append((masks[-1], [_bonus_points(self._pair_scorer, mask) for mask in masks]))
-        return groups
+            tables.append((masks[-1], [_bonus_points(self._pair_scorer, mask) for mask in masks]))
+        return tables
 
     def _completable_bonuses(
-        self, known_slots: int, hidden_slots: int, laid_mask: int
-    ) -> list[Bonus]:
-        """The possible bonuses that use `laid_mask`, by how many hidden cards each needs."""
+        self, known_mask: int, hidden_mask: int, placed_mask: int
+    ) -> list[CountBonus]:
+        """The bonuses that use the slot in `placed_mask`, for a rank that lies in `known_mask`."""
         bonuses = [
-            ((slots & hidden_slots).bit_count(), points)
-            for slots, points in self._slot_bonuses
-            if slots & laid_mask == laid_mask
-            and not slots & ~(known_slots | hidden_slots | laid_mask)
+            ((slot_mask & hidden_mask).bit_count(), points)
+            for slot_mask, points in self._slot_bonuses
+            if slot_mask & placed_mask == placed_mask
+            and not slot_mask & ~(known_mask | hidden_mask | placed_mask)
         ]
         if self._pair_scorer:
-            bonuses += _pair_bonuses(
-                self._pair_scorer,
-                known_slots.bit_count(),
-                hidden_slots.bit_count(),
-                bool(laid_mask),
-            )
+            counts = known_mask.bit_count(), hidden_mask.bit_count()
+            bonuses += _pair_bonuses(self._pair_scorer, *counts, is_placed=bool(placed_mask))
         return _sum_by_count(bonuses)
 
 
-def _bonus_points(scorer: Scorer, slots: int) -> list[int]:
+def _bonus_points(scorer: Scorer, slot_mask: int) -> list[int]:
     """For each rank, what it scores in these slots less its cards' points."""
     points = scorer.rules.points
-    return [scorer.worth[rank][slots] - slots.bit_count() * points[rank] for rank in RANKS]
+    return [scorer.worth[rank][slot_mask] - slot_mask.bit_count() * points[rank] for rank in RANKS]
 
 
 def _pair_bonuses(
-    scorer: Scorer, known_count: int, hidden_count: int, is_laid: bool
-) -> Iterator[Bonus]:
-    """Where only the number of cards counts, the bonuses are its finite differences."""
+    scorer: Scorer, known_count: int, hidden_count: int, is_placed: bool
+) -> Iterator[CountBonus]:
+    """The bonuses for pairs anywhere, which depend only on how many cards have the rank.
+
+    What n hidden cards add together is the nth finite difference of the bonus over that number.
+    """
+    placed_count = 1 if is_placed else 0
     differences = [
         _bonus_points(scorer, (1 << known_count + extra_count) - 1)
-        for extra_count in range(hidden_count + 1 + is_laid)
+        for extra_count in range(hidden_count + 1 + placed_count)
     ]
-    for extra_count in range(-is_laid, hidden_count + 1):
+    for extra_count in range(-placed_count, hidden_count + 1):
         if extra_count >= 0:
-            yield (
-                extra_count,
-                [comb(hidden_count, extra_count) * points for points in differences[0]],
-            )
-        differences = [
-            list(map(sub, next_points, previous_points))
-            for previous_points, next_points in pairwise(differences)
-        ]
+            way_count = comb(hidden_count, extra_count)
+            yield extra_count, [way_count * points for points in differences[0]]
+        differences = [list(map(sub, after, before)) for before, after in pairwise(differences)]
 
 
-def _sum_by_count(bonuses: Iterable[Bonus]) -> list[Bonus]:
+def _sum_by_count(bonuses: Iterable[CountBonus]) -> list[CountBonus]:
     sums: dict[int, Sequence[int]] = {}
     for count, points in bonuses:
         sums[count] = list(map(add, sums[count], points)) if count in sums else points

@@ -1,6 +1,8 @@
 """Inputs for the network: how many points each possible column can expect to save by later draws.
 
-`features` uses these tables, which are computed once for a set of rules.
+`features` uses these tables, which are computed once for a set of rules. A rank is its index in
+`RANKS`, or HIDDEN. A column is its sorted ranks, and its id is its index among all possible
+columns. A position is one game. A comment such as "(column, rank)" names an array's axes.
 """
 
 from functools import lru_cache
@@ -9,52 +11,52 @@ from typing import Any
 
 import numpy as np
 
-from trashgolf.bots.golf.odds import HIDDEN, Odds, card_unit, pack_odds
+from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, Odds, pack_odds, point_scale
 from trashgolf.bots.golf.position import Array, concat, excess_over, stack_last
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.rules.options import GolfRules
 
-_NO_SUCH_MOVE = -99.0
+_IMPOSSIBLE_MOVE_GAIN = -99.0
 
 
 class ColumnGains:
-    """Expected gains, in `card_unit`s, for every possible column, indexed by its sorted cards."""
+    """Tables of the points that each possible column can save, divided by `point_scale`."""
 
     def __init__(self, rules: GolfRules) -> None:
         self._rules, odds = rules, pack_odds(rules)
-        cards, self._indexes, self._index_after_placing = _column_tables(rules.rows)
-        is_hidden = cards == HIDDEN
-        hidden_count, chances = is_hidden.sum(1), np.array(odds.chances)
-        scores = _expected_scores(odds, cards) / card_unit(rules)
-        gains = scores[:, None, None] - scores[self._index_after_placing]
-        gain_on_face_down = np.where(is_hidden[..., None], gains, _NO_SUCH_MOVE).max(1)
-        gain_on_face_up = np.where(is_hidden[..., None], _NO_SUCH_MOVE, gains).max(1)
-        # By column and rank.
+        columns, self._id_by_ranks, self._id_after_placing = _column_tables(rules.rows)
+        is_hidden = columns == HIDDEN
+        hidden_count, draw_chances = is_hidden.sum(1), np.array(odds.chances)
+        scores = _expected_scores(odds, columns) / point_scale(rules)
+        gains = scores[:, None, None] - scores[self._id_after_placing]  # (column, row, rank)
+        gain_on_face_down = np.where(is_hidden[..., None], gains, _IMPOSSIBLE_MOVE_GAIN).max(1)
+        gain_on_face_up = np.where(is_hidden[..., None], _IMPOSSIBLE_MOVE_GAIN, gains).max(1)
+        # (column, rank): the gain from placing that rank in the best row.
         self.best_gains = best_gains = np.maximum(gain_on_face_down, gain_on_face_up)
 
         def gain_after(draws: int, transitions: Array) -> Array:
+            """`transitions` is (column, row, rank): the id after placing that rank there."""
             score_after = scores
             for _ in range(draws):
-                score_after = (
-                    np.minimum(score_after[transitions].min(1), score_after[:, None]) @ chances
-                )
+                best_placed = score_after[transitions].min(1)
+                score_after = np.minimum(best_placed, score_after[:, None]) @ draw_chances
             gain: Array = scores - score_after
             return gain
 
         face_up_transitions = np.where(
-            is_hidden[..., None], np.arange(len(cards))[:, None, None], self._index_after_placing
+            is_hidden[..., None], np.arange(len(columns))[:, None, None], self._id_after_placing
         )
-        gains_by_draw_count = [gain_after(draws, self._index_after_placing) for draws in (1, 2, 4)]
+        gains_by_draw_count = [gain_after(draws, self._id_after_placing) for draws in (1, 2, 4)]
         self._fixed_features = stack_last(
             *(
-                gain * mask
+                gain * applies
                 for gain in gains_by_draw_count
-                for mask in (hidden_count == 0, hidden_count == 1, hidden_count > 1)
+                for applies in (hidden_count == 0, hidden_count == 1, hidden_count > 1)
             ),
             *(gain_after(draws, face_up_transitions) * (hidden_count > 0) for draws in (1, 3)),
             hidden_count == 0,
             hidden_count == 1,
-            (hidden_count == 0) & (cards[:, 0] == cards[:, -1]),
+            (hidden_count == 0) & (columns[:, 0] == columns[:, -1]),
         )
         self._features_by_drawn_rank = stack_last(
             *(excess_over(best_gains.T, threshold) for threshold in (0, 1, 2)),
@@ -64,61 +66,57 @@ class ColumnGains:
                 for threshold in (0, 1)
             ),
             gain_on_face_up.T > 0.01,
-        ).reshape(HIDDEN, -1)
+        ).reshape(RANK_COUNT, -1)
         self._features_by_discard_rank = excess_over(best_gains.T, 0.5)
 
-    def indexes(self, cards: Array) -> Array:
-        """The index of each column of each layout. The last axis of `cards` is the slot."""
-        rows = cards.reshape(*cards.shape[:-1], self._rules.rows, -1)
-        indexes: Array = self._indexes[tuple(rows[..., row, :] for row in range(self._rules.rows))]
-        return indexes
+    def column_ids(self, layouts: Array) -> Array:
+        """The id of each column of each layout. The last axis of `layouts` is the slot."""
+        grids = layouts.reshape(*layouts.shape[:-1], self._rules.rows, -1)
+        ids: Array = self._id_by_ranks[tuple(grids[..., row, :] for row in range(self._rules.rows))]
+        return ids
 
-    def indexes_after(self, cards: Array) -> Array:
-        """By position, slot and rank: the column's index after that rank is placed there."""
-        rows = cards.reshape(len(cards), self._rules.rows, -1)
-        columns = np.tile(self.indexes(cards), self._rules.rows)
-        sorted_positions = (rows[:, :, None] > rows[:, None]).sum(2).reshape(cards.shape)
-        indexes: Array = self._index_after_placing[columns, sorted_positions]
-        return indexes
+    def column_ids_after(self, layouts: Array) -> Array:
+        """(position, slot, rank): the id of the slot's column after that rank is placed there."""
+        grids = layouts.reshape(len(layouts), self._rules.rows, -1)
+        current_ids = np.tile(self.column_ids(layouts), self._rules.rows)
+        rows_once_sorted = (grids[:, :, None] > grids[:, None]).sum(2).reshape(layouts.shape)
+        column_ids: Array = self._id_after_placing[current_ids, rows_once_sorted]
+        return column_ids
 
     def features(
-        self, columns: Array, draw_chances: Array, discard_chances: Array, dtype: Any
+        self, column_ids: Array, draw_chances: Array, discard_chances: Array, dtype: Any
     ) -> Array:
         """The features of each position's columns. The last two use `discard_chances`."""
-        positions = np.arange(len(columns))[:, None]
+        positions = np.arange(len(column_ids))[:, None]
         by_draw = (draw_chances @ self._features_by_drawn_rank).reshape(
-            len(columns), len(self._fixed_features), -1
+            len(column_ids), len(self._fixed_features), -1
         )
-        by_discard = (discard_chances @ self._features_by_discard_rank)[positions, :, columns]
-        return concat(
-            self._fixed_features.take(columns, 0),
-            by_draw[positions, columns],
-            by_discard,
-            dtype=dtype,
-        )
+        by_discard = (discard_chances @ self._features_by_discard_rank)[positions, :, column_ids]
+        fixed = self._fixed_features.take(column_ids, 0)
+        return concat(fixed, by_draw[positions, column_ids], by_discard, dtype=dtype)
 
 
 column_gains_for = lru_cache(maxsize=32)(ColumnGains)
 
 
 @lru_cache
-def _column_tables(rows: int) -> tuple[Array, Array, Array]:
-    """Every sorted column; its index by its cards; and its index after a card is placed."""
-    cards = np.array([*combinations_with_replacement(range(HIDDEN + 1), rows)])
-    indexes = np.zeros((HIDDEN + 1,) * rows, np.intp)
-    indexes[tuple(cards.T)] = np.arange(len(cards))
-    indexes = indexes[tuple(np.sort(np.indices(indexes.shape), axis=0))]
-    is_placed = np.eye(rows, dtype=bool)[:, None]
-    new_columns = np.where(is_placed, np.arange(HIDDEN)[:, None], cards[:, None, None])
-    return cards, indexes, indexes[tuple(np.moveaxis(new_columns, -1, 0))]
+def _column_tables(row_count: int) -> tuple[Array, Array, Array]:
+    """Return every column, a table from ranks to ids, and each id after a card is placed."""
+    columns = np.array([*combinations_with_replacement(range(RANK_COUNT + 1), row_count)])
+    column_ids = np.zeros((RANK_COUNT + 1,) * row_count, np.intp)
+    column_ids[tuple(columns.T)] = np.arange(len(columns))
+    column_ids = column_ids[tuple(np.sort(np.indices(column_ids.shape), axis=0))]
+    is_placed = np.eye(row_count, dtype=bool)[:, None]
+    new_columns = np.where(is_placed, np.arange(RANK_COUNT)[:, None], columns[:, None, None])
+    return columns, column_ids, column_ids[tuple(np.moveaxis(new_columns, -1, 0))]
 
 
-def _expected_scores(odds: Odds, cards: Array) -> Array:
+def _expected_scores(odds: Odds, columns: Array) -> Array:
     """The expected score of each column, apart from the rest of the layout."""
     bonus = np.array(odds.bonuses.bonus_points(scorer_for(odds.rules).columns[0]))
-    match_chances = np.array([odds.match_chances(hidden) for hidden in range(cards.shape[1] + 1)])
-    is_hidden = cards == HIDDEN
-    can_match = ((cards[..., None] == np.arange(HIDDEN)) | is_hidden[..., None]).all(1)
-    without_matches = np.array([*odds.points, odds.mean])[cards].sum(1)
-    scores: Array = without_matches + (can_match * match_chances[is_hidden.sum(1)]) @ bonus
+    match_chances = np.array([odds.match_chances(count) for count in range(columns.shape[1] + 1)])
+    is_hidden = columns == HIDDEN
+    can_match = ((columns[..., None] == np.arange(RANK_COUNT)) | is_hidden[..., None]).all(1)
+    score_without_matches = np.array([*odds.points, odds.mean])[columns].sum(1)
+    scores: Array = score_without_matches + (can_match * match_chances[is_hidden.sum(1)]) @ bonus
     return scores

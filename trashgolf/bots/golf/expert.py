@@ -3,7 +3,10 @@
 The current margin is computed. A network estimates what the rest of the round will add, and from
 that the chance of winning a game that ends with this round.
 
-`playing_to_win` and `analysis` use its values, and the training scripts in tools/ use `Turn`.
+An ending is one way to end the turn, and a position is one game as its mover sees it. A comment
+such as "(position, rank)" names an array's axes. A rank is its index in `RANKS`.
+
+`playing_to_win` and `analysis` use its values, and the training scripts in tools/ use `TurnValues`.
 """
 
 from functools import cached_property, lru_cache
@@ -12,16 +15,16 @@ from typing import Any
 import numpy as np
 
 from trashgolf.bots.golf import wins
-from trashgolf.bots.golf.features import Endings
+from trashgolf.bots.golf.features import TurnEndings
 from trashgolf.bots.golf.network import Network, learned_network
-from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF
+from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, RANK_COUNT
 from trashgolf.bots.golf.position import (
     Array,
     Positions,
     concat,
     excess_over,
+    position_at_turn_start,
     stack_last,
-    turn_start,
 )
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.engine.golf.turn import flip_after_discard
@@ -34,145 +37,146 @@ from trashgolf.rules.options import GolfRules
 _STALL_TURNS_PER_SLOT = 3
 _STALL_PENALTY = 0.25
 
-# In a close game of six-card Golf, this many `card_unit`s of margin add up to a whole win.
-_CARDS_PER_WIN = 9
+# In a close game of six-card Golf, a margin of this many times `point_scale` is worth a win.
+_SCALED_MARGIN_PER_WIN = 9
 # The margin decides where the chances hardly differ, so that a decided game is played sensibly.
 MARGIN_WEIGHT = 0.3
 
 
 def action_values(view: View, rules: GolfRules) -> dict[Action, float]:
     """For each legal action, the seat's expected margin for the round."""
-    return _by_action(view, _model(view, rules).by_margin)
+    return _by_action(view, _evaluate(view, rules).by_margin)
 
 
 def win_chances(view: View, rules: GolfRules) -> dict[Action, float]:
     """For each legal action, the seat's chance of winning a game that ends with this round."""
-    return _by_action(view, _model(view, rules).by_chance)
+    return _by_action(view, _evaluate(view, rules).by_chance)
 
 
 def last_round_values(view: View, rules: GolfRules) -> dict[Action, float]:
-    """For each legal action, its `playing_values`."""
-    return _by_action(view, _model(view, rules).by_playing_value)
+    """For each legal action, a blend of its chance of winning and its margin."""
+    return _by_action(view, _evaluate(view, rules).by_blend)
 
 
-class _Model:
+class _TurnEvaluation:
     """The network's judgement of one turn, which all of that turn's choices share."""
 
-    def __init__(self, start: tuple[Any, ...], rules: GolfRules, totals: tuple[int, ...]) -> None:
-        self._endings = Endings(rules, Positions(*(np.array([field]) for field in start)))
-        self._margins, self._totals = estimates(self._endings, learned_network()), totals
+    def __init__(
+        self, position: tuple[Any, ...], rules: GolfRules, totals: tuple[int, ...]
+    ) -> None:
+        self._endings = TurnEndings(rules, Positions(*(np.array([field]) for field in position)))
+        self._margins, self._totals = estimate_margins(self._endings, learned_network()), totals
 
     @cached_property
-    def by_margin(self) -> "Turn":
-        return Turn(self._endings, self._margins)
+    def by_margin(self) -> "TurnValues":
+        return TurnValues(self._endings, self._margins)
 
     @cached_property
-    def by_chance(self) -> "Turn":
-        return Turn(self._endings, self._chances, point=0)
+    def by_chance(self) -> "TurnValues":
+        return TurnValues(self._endings, self._win_chances, point_value=0)
 
     @cached_property
-    def by_playing_value(self) -> "Turn":
-        return Turn(self._endings, playing_values(self._endings, self._margins, self._chances))
+    def by_blend(self) -> "TurnValues":
+        values = blended_values(self._endings, self._margins, self._win_chances)
+        return TurnValues(self._endings, values)
 
     @cached_property
-    def _chances(self) -> Array:
+    def _win_chances(self) -> Array:
         inputs = wins.WinInputs(self._endings, self._margins, np.array([self._totals]))
-        return inputs.chances(learned_network(wins.WEIGHTS))
+        return inputs.chances(learned_network(wins.WEIGHTS_FILE))
 
 
-_cached_model = lru_cache(maxsize=64)(_Model)
+_cached_evaluation = lru_cache(maxsize=64)(_TurnEvaluation)
 
 
-def _model(view: View, rules: GolfRules) -> _Model:
+def _evaluate(view: View, rules: GolfRules) -> _TurnEvaluation:
     totals = view.totals[view.seat :] + view.totals[: view.seat]
-    return _cached_model(turn_start(view, rules), rules, totals)
+    return _cached_evaluation(position_at_turn_start(view, rules), rules, totals)
 
 
-def _by_action(view: View, turn: "Turn") -> dict[Action, float]:
-    top, held = INDEX_OF[view.discard[-1] if view.discard else None], INDEX_OF[view.held]
-    values = turn.values(np.array([top]), np.array([held]))[0].tolist()
+def _by_action(view: View, turn: "TurnValues") -> dict[Action, float]:
+    top_rank, held_rank = INDEX_OF[view.discard[-1] if view.discard else None], INDEX_OF[view.held]
+    values = turn.action_values(np.array([top_rank]), np.array([held_rank]))[0].tolist()
     by_action = dict(zip(actions_for(traits(view.rules).layout_size), values, strict=True))
     return {action: by_action[action] for action in view.legal}
 
 
-def actions_for(slots: int) -> tuple[Action, ...]:
-    """The order of `Turn.values`."""
-    return (DRAW, TAKE, DISCARD, PASS, KNOCK, *PLACE[:slots], *FLIP[:slots])
+def actions_for(slot_count: int) -> tuple[Action, ...]:
+    """Every action, in the order of `TurnValues.action_values`."""
+    return (DRAW, TAKE, DISCARD, PASS, KNOCK, *PLACE[:slot_count], *FLIP[:slot_count])
 
 
-def estimates(endings: Endings, network: Network) -> Array:
-    """The expected margin, by position, ending and the rank left on the pile (HIDDEN for none)."""
-    outputs = (
-        network.layers(endings.own, endings.shared[:, None])[-1] * endings.needs_estimate[..., None]
-    )
+def estimate_margins(endings: TurnEndings, network: Network) -> Array:
+    """The expected margins: (position, ending, rank left on the pile or NO_CARD)."""
+    _, _, outputs = network.layers(endings.ending_features, endings.shared_features[:, None])
+    outputs = outputs * endings.needs_estimate[..., None]
     base_margins = (
-        endings.margins + outputs[..., 0] * endings.unit + outputs[..., 1] * endings.out_costs
+        endings.margins + outputs[..., 0] * endings.scale + outputs[..., 1] * endings.out_costs
     )
-    ending_values: Array = outputs[..., 2:] @ (endings.discard_features * endings.unit).swapaxes(
-        1, 2
-    )
+    discard_features = (endings.discard_features * endings.scale).swapaxes(1, 2)
+    ending_values: Array = outputs[..., 2:] @ discard_features
     ending_values += base_margins[..., None]
     return ending_values
 
 
-def playing_values(endings: Endings, margins: Array, chances: Array) -> Array:
+def blended_values(endings: TurnEndings, margins: Array, chances: Array) -> Array:
     """What the expert plays for in a last round, in points: the win, and a little the margin."""
-    values: Array = chances * endings.unit * _CARDS_PER_WIN + margins * MARGIN_WEIGHT
+    values: Array = chances * endings.scale * _SCALED_MARGIN_PER_WIN + margins * MARGIN_WEIGHT
     return values
 
 
-class Turn:
+class TurnValues:
     """The value of each action in a turn, from the values of its endings.
 
-    `point` is about what one point is worth in those values.
+    `point_value` is about what one point is worth in those values.
     """
 
-    def __init__(self, endings: Endings, ending_values: Array, point: float = 1) -> None:
-        positions, slots = endings.positions, endings.slots
-        self._draw_chances, self._rows = endings.draw_chances, np.arange(len(ending_values))
-        overdue_turns = excess_over(
-            positions.turns / endings.seats, _STALL_TURNS_PER_SLOT * slots
-        ) * (positions.out == 0)
+    def __init__(self, endings: TurnEndings, ending_values: Array, point_value: float = 1) -> None:
+        positions, slot_count = endings.positions, endings.slot_count
+        self._draw_chances = endings.draw_chances
+        self._rows = np.arange(len(ending_values))
+        turns_per_player = positions.turn_count / endings.seat_count
+        overdue_turns = excess_over(turns_per_player, _STALL_TURNS_PER_SLOT * slot_count)
+        overdue_turns[positions.out_seat > 0] = 0
         if overdue_turns.any():
-            stall_penalty = (
-                _STALL_PENALTY * endings.unit * point * overdue_turns[:, None] * ~endings.nears_end
-            )
+            penalty_per_turn = _STALL_PENALTY * endings.scale * point_value
+            stall_penalty = penalty_per_turn * overdue_turns[:, None] * ~endings.advances_round
             ending_values = ending_values - stall_penalty[..., None]
-        # Laying a card discards the one that it replaces. If that is unknown, average over ranks.
-        replaced_chances = np.eye(HIDDEN + 1)[positions.cards[:, 0]]
-        replaced_chances[..., :HIDDEN] += (
-            replaced_chances[..., HIDDEN:] * endings.expected.chances[:, None]
+        # Placing a card discards the one that it replaces. If that is hidden, average over ranks.
+        replaced_chances = np.eye(RANK_COUNT + 1)[positions.ranks[:, 0]]
+        replaced_chances[..., :RANK_COUNT] += (
+            replaced_chances[..., HIDDEN:] * endings.expectation.hidden_chances[:, None]
         )
         replaced_chances[..., HIDDEN] = 0
-        place_endings = ending_values[:, : slots * HIDDEN].reshape(
-            len(ending_values), slots, HIDDEN, -1
+        place_endings = ending_values[:, : slot_count * RANK_COUNT].reshape(
+            len(ending_values), slot_count, RANK_COUNT, -1
         )
-        # By position, slot and rank.
+        # (position, slot, rank placed)
         self._place_values = (place_endings @ replaced_chances[..., None])[..., 0]
-        self._flip_values = np.where(
-            positions.down[:, 0, :, None], ending_values[:, slots * HIDDEN : -2], -np.inf
-        )
+        # The endings are each rank in each slot, then each flip, then no change, then a knock.
+        flip_endings = ending_values[:, slot_count * RANK_COUNT : -2]
+        self._flip_values = np.where(positions.is_face_down[:, 0, :, None], flip_endings, -np.inf)
         self._pass_values, self._knock_values = ending_values[:, -2], ending_values[:, -1]
-        flip_rules = np.array([flip_after_discard(endings.rules, n) for n in range(slots + 1)])
-        flip_rule = flip_rules[positions.down[:, 0].sum(1)]
+        flip_rules = np.array([flip_after_discard(endings.rules, n) for n in range(slot_count + 1)])
+        flip_rule = flip_rules[positions.is_face_down[:, 0].sum(1)]
         self._discard_values = np.maximum(
             np.where((flip_rule == "never")[:, None], -np.inf, self._flip_values.max(1)),
             np.where((flip_rule == "must")[:, None], -np.inf, self._pass_values),
         )
-        self.by_draw = np.maximum(self._place_values.max(1), self._discard_values[:, :HIDDEN])
+        best_placed = self._place_values.max(1)
+        self.value_by_drawn_rank = np.maximum(best_placed, self._discard_values[:, :RANK_COUNT])
 
-    def values(self, top: Array, held: Array) -> Array:
-        """By position and action, legal or not. `top` and `held` are HIDDEN if there is none."""
+    def action_values(self, top_rank: Array, held_rank: Array) -> Array:
+        """(position, action), legal or not. Either rank may be NO_CARD."""
+        # Below, `% RANK_COUNT` makes NO_CARD a valid index for illegal actions.
         rows = self._rows
         slotless_values = stack_last(
-            (self.by_draw * self._draw_chances).sum(1),
-            self._place_values[rows, :, top % HIDDEN].max(1),
-            self._discard_values[rows, held],
-            self._pass_values[rows, top],
-            self._knock_values[rows, top],
+            (self.value_by_drawn_rank * self._draw_chances).sum(1),
+            self._place_values[rows, :, top_rank % RANK_COUNT].max(1),
+            self._discard_values[rows, held_rank],
+            self._pass_values[rows, top_rank],
+            self._knock_values[rows, top_rank],
         )
-        place_values, flip_values = (
-            self._place_values[rows, :, held % HIDDEN],
-            self._flip_values[rows, :, top],
-        )
+        place_values = self._place_values[rows, :, held_rank % RANK_COUNT]
+        flip_values = self._flip_values[rows, :, top_rank]
         return concat(slotless_values, place_values, flip_values)

@@ -1,4 +1,7 @@
-"""Golf's `greedy`, which `builtin` calls: it minimises its expected score, one step ahead."""
+"""Golf's `greedy`, which `builtin` calls: it minimises its expected score, one step ahead.
+
+A change is how a move alters that score, so lower is better. `INDEX_OF` gives a card's rank index.
+"""
 
 from collections.abc import Sequence
 from random import Random
@@ -22,33 +25,34 @@ from trashgolf.rules.options import GolfRules
 # Sums of floats differ in the last place between Python releases; choices must not.
 TOLERANCE = 1e-9
 
-# It knocks or flips to go out once a turn would gain at most this fraction of `card_spread`.
-# The fraction grows by the second constant with each turn that a player has had.
-_GO_OUT_THRESHOLD, _THRESHOLD_PER_TURN = 0.15, 0.02
+# It knocks or flips to go out once a turn would gain at most this fraction of `card_spread`, which
+# is how far a card's points typically are from the mean.
+_GO_OUT_THRESHOLD = 0.15
+_THRESHOLD_PER_TURN = 0.02  # added for each turn that a player has had
 
 
 def choose(view: View, rules: GolfRules) -> Action:
-    cards = cards_known(view, view.seat)
+    known_cards = cards_known(view, view.seat)
     flips = [action for action in view.legal if action.kind == "flip"]
-    flips.sort(key=lambda flip: cards[(flip.slot or 1) - 1] is not None)  # unknown cards first
+    flips.sort(key=lambda flip: known_cards[(flip.slot or 1) - 1] is not None)  # hidden cards first
     if len(view.legal) == 1:
         return view.legal[0]
     if view.phase in {"opening", "flip"}:
         return flips[0]
     rank_chances = count_cards(view, rules)
-    estimate = LayoutEstimate(rank_chances.odds, cards)
+    estimate = LayoutEstimate(rank_chances.odds, known_cards)
     if view.phase != "start":
         return _play_held(view, estimate)
     # If cards are placed face down, going out takes a knock or turns spent on flips.
-    moves_that_go_out = (
-        [KNOCK] if KNOCK in view.legal else flips * (rules.place_face_down and view.out is None)
-    )
+    can_flip_to_go_out = rules.place_face_down and view.out is None
+    flips_to_go_out = flips if can_flip_to_go_out else []
+    moves_that_go_out = [KNOCK] if KNOCK in view.legal else flips_to_go_out
     return _start_turn(view, estimate, rank_chances, moves_that_go_out)
 
 
-def go_out_threshold(rules: GolfRules, turns_each: Any) -> Any:
+def go_out_threshold(rules: GolfRules, turns_per_player: Any) -> Any:
     """The expected gain of a turn, in points, at or below which `greedy` tries to go out."""
-    return (_GO_OUT_THRESHOLD + _THRESHOLD_PER_TURN * turns_each) * card_spread(rules)
+    return (_GO_OUT_THRESHOLD + _THRESHOLD_PER_TURN * turns_per_player) * card_spread(rules)
 
 
 def _start_turn(
@@ -57,7 +61,7 @@ def _start_turn(
     draw_change = take_change = estimate.change_by_draw(rank_chances)
     if TAKE in view.legal:
         top_rank = INDEX_OF[view.discard[-1]]
-        take_change = min(estimate.changes(slot)[top_rank] for slot in _slots_for_discard(view))
+        take_change = min(estimate.changes(slot)[top_rank] for slot in _slots_for_taken_card(view))
     if moves_that_go_out:
         threshold = go_out_threshold(estimate.odds.rules, view.turns / len(view.layouts))
         if -min(draw_change, take_change) <= threshold + TOLERANCE:
@@ -66,7 +70,7 @@ def _start_turn(
     return TAKE if take_change < draw_change - TOLERANCE else view.legal[0]
 
 
-def _slots_for_discard(view: View) -> Sequence[int]:
+def _slots_for_taken_card(view: View) -> Sequence[int]:
     """The indexes of the slots where the top discard may be placed once it is taken."""
     if not traits(view.rules).has_refuse_hook:
         return range(traits(view.rules).layout_size)
@@ -76,10 +80,11 @@ def _slots_for_discard(view: View) -> Sequence[int]:
 def _play_held(view: View, estimate: LayoutEstimate) -> Action:
     held_rank, layout = INDEX_OF[view.held], view.layouts[view.seat]
     # Of equal choices, covering a face-down card comes first, as it moves the round on.
-    slots = sorted(range(len(layout)), key=lambda s: (estimate.cards[s] != HIDDEN, bool(layout[s])))
+    ranks = estimate.ranks
+    slot_indexes = sorted(range(len(layout)), key=lambda i: (ranks[i] != HIDDEN, bool(layout[i])))
     changes = {
         PLACE[slot]: estimate.changes(slot)[held_rank]
-        for slot in slots
+        for slot in slot_indexes
         if PLACE[slot] in view.legal
     }
     lowest_change = min(changes.values())
@@ -87,9 +92,8 @@ def _play_held(view: View, estimate: LayoutEstimate) -> Action:
         action for action, change in changes.items() if change <= lowest_change + TOLERANCE
     )
     slot = PLACE.index(best_action)
-    advances_round = (
-        estimate.cards[slot] == HIDDEN if estimate.odds.rules.place_face_down else not layout[slot]
-    )
+    places_face_down = estimate.odds.rules.place_face_down
+    advances_round = ranks[slot] == HIDDEN if places_face_down else not layout[slot]
     if DISCARD in view.legal and lowest_change > (TOLERANCE if advances_round else -TOLERANCE):
         return DISCARD
     return best_action

@@ -14,24 +14,30 @@ from trashgolf.bots.golf.position import Array
 
 
 class Network(NamedTuple):
-    """Two ReLU layers. The outputs are coefficients: two, and those of `discard_features`."""
+    """The weights of a network with two ReLU layers. The fields' names are the files' keys.
+
+    It judges one way to end a turn. Outputs 0 and 1 correct the estimate for that ending, and the
+    others are coefficients for the features of the card that it leaves on the discard pile.
+    """
 
     own: Array  # the first layer's weights for the features of one ending
-    shared: Array  # and for the features that all endings share
+    shared: Array  # and for the features that all endings of the turn share
     first_bias: Array
-    second: Array
+    second: Array  # the second layer's weights
     second_bias: Array
-    last: Array
+    last: Array  # the output layer's weights
 
-    def layers(self, own: Array, shared: Array) -> tuple[Array, Array, Array]:
-        first_layer = own.astype(self.own.dtype, copy=False) @ self.own
-        first_layer += shared.astype(self.own.dtype, copy=False) @ self.shared + self.first_bias
+    def layers(self, ending_features: Array, shared_features: Array) -> tuple[Array, Array, Array]:
+        """Return the values of the first layer, the second layer and the outputs."""
+        dtype = self.own.dtype
+        first_layer = ending_features.astype(dtype, copy=False) @ self.own
+        first_layer += shared_features.astype(dtype, copy=False) @ self.shared + self.first_bias
         second_layer = np.maximum(first_layer, 0, out=first_layer) @ self.second + self.second_bias
         return first_layer, second_layer, np.maximum(second_layer, 0, out=second_layer) @ self.last
 
 
 @cache
-def learned_network(name: str = "weights.npz") -> Network:
-    """In double precision, so that machines differ by far less than the bots' `TOLERANCE`."""
-    with files(__package__).joinpath(name).open("rb") as file, np.load(file) as weights:
+def learned_network(file_name: str = "weights.npz") -> Network:
+    """Load the weights in double precision, so that machines' rounding cannot change a move."""
+    with files(__package__).joinpath(file_name).open("rb") as file, np.load(file) as weights:
         return Network(**{name: weights[name].astype(float) for name in Network._fields})

@@ -1,6 +1,6 @@
-"""Positions as the mover sees them, stored in arrays, and small helpers for arrays.
+"""Positions, which are games as their movers see them, stored in arrays; and helpers for arrays.
 
-`features` builds the inputs of the expert's network from them.
+`features` builds the inputs of the expert's network from them. A rank is its index in `RANKS`.
 """
 
 from operator import sub
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF
+from trashgolf.bots.golf.odds import INDEX_OF, NO_CARD
 from trashgolf.core.events import OWNER
 from trashgolf.engine.view_data import cards_known
 from trashgolf.game.game import View
@@ -21,41 +21,46 @@ PILE_DEPTH = 5
 
 
 class Positions(NamedTuple):
-    """Each array has a row for each position. Seats count clockwise from the mover, who is 0."""
+    """Many positions. Each array has a row for each, and a comment names any further axes.
 
-    cards: Array  # by seat and slot: a rank's index, or HIDDEN if the mover does not know it
-    down: Array  # by seat and slot
-    owner_seen: Array  # by seat: how many face-down cards only their owner has seen
-    in_slots: Array  # by rank: the count of the cards that may lie in an unknown slot
-    in_stock: Array  # the same for a draw
-    pile: Array  # the top discards at the start of the turn, top first, padded with HIDDEN
-    turns: Array
-    out: Array  # a seat, or 0 if nobody is
+    Seats count clockwise from the mover, who is 0.
+    """
+
+    ranks: Array  # (seat, slot), with HIDDEN where the mover does not know the card
+    is_face_down: Array  # (seat, slot)
+    owner_seen_counts: Array  # (seat,): how many face-down cards only their owner has seen
+    slot_rank_counts: Array  # (rank,): how many of the cards that a hidden slot may hold have it
+    stock_rank_counts: Array  # (rank,): the same for the cards that may be drawn
+    top_discards: Array  # (depth,): ranks at the start of the turn, top first, padded with NO_CARD
+    turn_count: Array
+    out_seat: Array  # 0 if nobody is out, since the mover cannot be
     dealer: Array
-    flips_due: Array  # how many of the mover's opening flips are still to come
+    opening_flips_left: Array  # the mover's
 
 
-def turn_start(view: View, rules: GolfRules) -> tuple[Any, ...]:
+def position_at_turn_start(view: View, rules: GolfRules) -> tuple[Any, ...]:
     """One row of `Positions`, as tuples: the start of this turn, before a card was picked up."""
-    seats = len(view.layouts)
-    seat_order = [*range(view.seat, seats), *range(view.seat)]
-    pile = [*view.discard, view.held] if view.held else [*view.discard]
+    seat_count = len(view.layouts)
+    seat_order = [*range(view.seat, seat_count), *range(view.seat)]
+    discards = [*view.discard, view.held] if view.held else [*view.discard]
     unseen = [*view.unseen.values()]
-    in_stock = unseen if view.stock_ranks is None else [*view.stock_ranks.values()]
-    in_slots = unseen if view.stock_ranks is None else [*map(sub, unseen, in_stock)]
+    stock_counts = unseen if view.stock_ranks is None else [*view.stock_ranks.values()]
+    hidden_counts = unseen if view.stock_ranks is None else [*map(sub, unseen, stock_counts)]
     if view.phase in {"drawn", "flip"}:
         # A last turn's value is computed, not estimated, so its drawn card must stay seen.
         is_last_turn = view.out is not None or view.turns + 1 >= rules.max_turns
-        in_stock[INDEX_OF[pile.pop()]] += not is_last_turn
-    top_discards = tuple(INDEX_OF[card] for card in pile[::-1][:PILE_DEPTH])
-    face_up_count = sum(map(bool, view.layouts[view.seat]))
+        drawn_card = discards.pop()
+        if not is_last_turn:
+            stock_counts[INDEX_OF[drawn_card]] += 1
+    top_discards = tuple(INDEX_OF[card] for card in discards[::-1][:PILE_DEPTH])
+    face_up_count = sum(card is not None for card in view.layouts[view.seat])
     return (
         tuple(tuple(INDEX_OF[card] for card in cards_known(view, seat)) for seat in seat_order),
         tuple(tuple(card is None for card in view.layouts[seat]) for seat in seat_order),
         tuple(view.seen_by[seat].count(OWNER) for seat in seat_order),
-        tuple(in_slots),
-        tuple(in_stock),
-        top_discards + (HIDDEN,) * (PILE_DEPTH - len(top_discards)),
+        tuple(hidden_counts),
+        tuple(stock_counts),
+        top_discards + (NO_CARD,) * (PILE_DEPTH - len(top_discards)),
         view.turns,
         0 if view.out is None else seat_order.index(view.out),
         seat_order.index(view.dealer),
@@ -80,6 +85,6 @@ def excess_over(values: Array, level: Any = 0) -> Array:
     return excess
 
 
-def as_shares(counts: Array) -> Array:
+def as_fractions(counts: Array) -> Array:
     shares: Array = counts / np.maximum(counts.sum(-1, keepdims=True), 1)
     return shares

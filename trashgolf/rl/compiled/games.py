@@ -1,79 +1,91 @@
-"""`Games`: the records of many games, with methods that run the `kernels`. `rl.batch` uses it."""
+"""`Games`: the states of many games, with methods that run the compiled loops in `kernels`."""
 
 import numpy as np
 
 from trashgolf.rl.compiled import kernels
-from trashgolf.rl.compiled.records import GAME, NONE, Array, rules_record
+from trashgolf.rl.compiled.dtypes import GAME_STATE, Array, rules_as_array
 from trashgolf.rules.options import AnyRules
 
 
 class Games:
-    """Game i has the seed `seed/i`, and when it is dealt again for the kth time `seed/i/k`."""
+    """A batch of games. Every array that its methods take or return has a row for each game.
 
-    def __init__(self, rules: AnyRules, seats: int, count: int, seed: str) -> None:
-        self.seats, self.seed = seats, seed
-        self._rules = rules_record(rules, seats)
+    The first game at index i has the seed `seed/i`, and the kth game after it has `seed/i/k`.
+    """
+
+    def __init__(self, rules: AnyRules, seat_count: int, game_count: int, seed: str) -> None:
+        self.seat_count, self.seed = seat_count, seed
+        self._rules = rules_as_array(rules, seat_count)
         self._seed = np.array(bytearray(f"/{seed}".encode()))
-        self.records = np.zeros(count, GAME)
-        self.records["number"], self.records["earlier_games"] = np.arange(count), -1
-        self.deal_again(np.ones(count, bool))
+        self.states = np.zeros(game_count, GAME_STATE)
+        self.states["batch_index"] = np.arange(game_count)
+        self.states["earlier_game_count"] = -1  # starting the first game makes it 0
+        self.start_new_games(np.ones(game_count, bool))
 
-    def seed_of(self, number: int, games_ago: int = 0) -> str:
-        earlier_games = self.records["earlier_games"][number] - games_ago
-        return f"{self.seed}/{number}/{earlier_games}" if earlier_games else f"{self.seed}/{number}"
+    def seed_of(self, index: int, games_ago: int = 0) -> str:
+        earlier_count = self.states["earlier_game_count"][index] - games_ago
+        return f"{self.seed}/{index}/{earlier_count}" if earlier_count else f"{self.seed}/{index}"
 
     def movers(self) -> Array:
-        return self.records["player"].astype(np.int64)
+        return self.states["player"].astype(np.int64)
 
-    def legal_counts(self) -> Array:
+    def legal_action_counts(self) -> Array:
         """How many actions are legal in each game: none if it has ended."""
-        counts: Array = np.bitwise_count(self.records["legal_mask"])
+        counts: Array = np.bitwise_count(self.states["legal_mask"])
         return counts
 
-    def rounds_scored(self, number: int) -> int:
+    def rounds_scored(self, index: int) -> int:
         """The number of rounds scored so far in an unfinished game."""
-        return int(self.records["round"][number]) - 1
+        return int(self.states["round"][index]) - 1
 
     def are_legal(self, actions: Array) -> Array:
         """For each game, whether its action is legal."""
-        is_legal = np.empty(len(self.records), bool)
-        kernels.check_legal(self.records, actions, is_legal)
+        is_legal = np.empty(len(self.states), bool)
+        kernels.check_legal(self.states, actions, is_legal)
         return is_legal
 
-    def zero_results(self) -> tuple[Array, Array]:
-        """Zeroed rewards and done flags, for `play` to update."""
-        return np.zeros((len(self.records), self.seats)), np.zeros(len(self.records), bool)
+    def zeroed_rewards_and_done(self) -> tuple[Array, Array]:
+        """Zeroed rewards and done flags, for `apply_actions` to update."""
+        return np.zeros((len(self.states), self.seat_count)), np.zeros(len(self.states), bool)
 
-    def play(self, actions: Array, rewards: Array, done: Array) -> None:
-        """Each action must be legal, or NONE to leave that game alone."""
-        kernels.play(self.records, self._rules, self._seed, actions, rewards, done)
+    def apply_actions(self, actions: Array, rewards: Array, done: Array) -> None:
+        """Play the actions unchecked, add to `rewards`, and set `done` where a game ends.
 
-    def step(self, actions: Array) -> tuple[Array, Array] | int:
-        """Return rewards and done flags, or change nothing and return the first illegal index."""
-        count = len(self.records)
-        results = np.empty((count, self.seats)), np.empty(count, bool)
-        first_illegal = kernels.step(self.records, self._rules, self._seed, actions, *results)
-        return results if first_illegal == NONE else first_illegal
+        Each action must be legal, or NO_ACTION to leave that game alone.
+        """
+        kernels.apply_actions(self.states, self._rules, self._seed, actions, rewards, done)
 
-    def deal_again(self, selected: Array) -> None:
-        kernels.deal_again(self.records, self._rules, self._seed, selected)
+    def apply_and_restart(self, actions: Array) -> tuple[Array, Array] | int:
+        """Play the actions, replace each game that ends, and return the rewards and done flags.
+
+        If any action is illegal, change nothing and return the index of the first such game.
+        """
+        game_count = len(self.states)
+        rewards, done = np.empty((game_count, self.seat_count)), np.empty(game_count, bool)
+        illegal_index = kernels.apply_and_restart(
+            self.states, self._rules, self._seed, actions, rewards, done
+        )
+        return (rewards, done) if illegal_index == kernels.ALL_LEGAL else illegal_index
+
+    def start_new_games(self, is_selected: Array) -> None:
+        kernels.start_new_games(self.states, self._rules, self._seed, is_selected)
 
     def random_actions(self, rng: np.random.Generator) -> Array:
-        actions = np.empty(len(self.records), np.int64)
-        kernels.pick_random(self.records, rng.random(len(actions)), actions)
+        actions = np.empty(len(self.states), np.int64)
+        kernels.pick_random(self.states, rng.random(len(actions)), actions)
         return actions
 
-    def masks(self, action_count: int, selected: Array | slice = slice(None)) -> Array:
-        records = self.records[selected]
-        masks = np.empty((len(records), action_count), np.int8)
-        kernels.write_masks(records, masks)
-        return masks
+    def action_masks(self, action_count: int, selected: Array | slice = slice(None)) -> Array:
+        states = self.states[selected]
+        action_masks = np.empty((len(states), action_count), np.int8)
+        kernels.write_action_masks(states, action_masks)
+        return action_masks
 
     def observations(
-        self, observers: Array, size: int, selected: Array | slice = slice(None)
+        self, observer_seats: Array, row_size: int, selected: Array | slice = slice(None)
     ) -> Array:
-        """Return a row of `size` numbers for each selected game. `size` decides the encoding."""
-        records = self.records[selected]
-        rows = np.empty((len(records), size), np.float32)
-        kernels.write_observations(records, self._rules, observers[selected], rows)
+        """Encode each selected game as its observer sees it. `row_size` decides the encoding."""
+        states = self.states[selected]
+        rows = np.empty((len(states), row_size), np.float32)
+        kernels.write_observations(states, self._rules, observer_seats[selected], rows)
         return rows

@@ -1,8 +1,11 @@
-"""A turn of Golf and its score, as in `engine.golf`. `kernels` and `rounds` call it."""
+"""A turn of Golf and its score, as in `engine.golf`. `kernels` and `rounds` call it.
+
+`legal_mask` has one bit for each action number, so `slot_mask << FLIP` allows flipping those slots.
+For speed, a flag is often shifted or multiplied as a 0 or 1, in place of an `if`.
+"""
 
 from trashgolf.rl.compiled.compiling import inlined
-from trashgolf.rl.compiled.moves import bit_count, next_seat, pick_up, push_discard
-from trashgolf.rl.compiled.records import (
+from trashgolf.rl.compiled.dtypes import (
     DISCARD,
     DRAW,
     DRAWN,
@@ -11,7 +14,7 @@ from trashgolf.rl.compiled.records import (
     KNOCK,
     MAY,
     NEVER,
-    NONE,
+    NO_SEAT,
     OPENING,
     PASS,
     PLACE,
@@ -21,14 +24,15 @@ from trashgolf.rl.compiled.records import (
     TURN_CONTINUES,
     TURN_ENDS,
     TURN_ENDS_WITH_KNOCK,
-    Game,
     Rules,
+    State,
 )
+from trashgolf.rl.compiled.moves import bit_count, next_seat, pick_up, push_discard
 
 
 @inlined
-def begin_round(game: Game, rules: Rules) -> None:
-    for seat in range(rules.seat_count):
+def begin_round(game: State, rules: Rules) -> None:
+    for seat in range(rules.seat_count):  # each player peeks at their highest slots
         game.seen_by_owner[seat] = (1 << rules.slot_count) - (1 << rules.slot_count - rules.peeks)
     if rules.flips:
         game.phase, game.legal_mask = OPENING, game.face_down_mask[game.player] << FLIP
@@ -37,20 +41,21 @@ def begin_round(game: Game, rules: Rules) -> None:
 
 
 @inlined
-def begin_turn(game: Game, rules: Rules) -> None:
+def begin_turn(game: State, rules: Rules) -> None:
     game.phase = START
     game.legal_mask = (
         1 << DRAW
         | (game.discard_size > 0) << TAKE
         | game.face_down_mask[game.player] * rules.flip_without_draw << FLIP
-        | (game.out == NONE) * rules.knock << KNOCK
+        | (game.out == NO_SEAT) * rules.knock << KNOCK
     )
 
 
 @inlined
-def step(game: Game, rules: Rules, action: int) -> int:
+def apply_action(game: State, rules: Rules, action: int) -> int:
+    """Play a legal action, and return one of the TURN_ constants."""
     seat = game.player
-    if action <= TAKE:
+    if action <= TAKE:  # DRAW or TAKE
         pick_up(game, action)
         game.phase = DRAWN if action == DRAW else TAKEN
         game.legal_mask = ((1 << rules.slot_count) - 1) << PLACE | (action == DRAW) << DISCARD
@@ -58,16 +63,14 @@ def step(game: Game, rules: Rules, action: int) -> int:
     if action == DISCARD:
         push_discard(game, game.held)
         flip_rule = rules.flip_after_discard[bit_count(game.face_down_mask[seat])]
-        game.phase, game.legal_mask = (
-            FLIPPING,
-            game.face_down_mask[seat] << FLIP | (flip_rule == MAY) << PASS,
-        )
+        game.phase = FLIPPING
+        game.legal_mask = game.face_down_mask[seat] << FLIP | (flip_rule == MAY) << PASS
         return TURN_ENDS if flip_rule == NEVER else TURN_CONTINUES
     if action == PASS:
         return TURN_ENDS
     if action == KNOCK:
         return TURN_ENDS_WITH_KNOCK
-    if action < FLIP:
+    if action < FLIP:  # PLACE + slot
         _place(game, rules, action - PLACE)
         return TURN_ENDS
     game.face_down_mask[seat] &= ~(1 << action - FLIP)
@@ -83,28 +86,28 @@ def step(game: Game, rules: Rules, action: int) -> int:
 
 
 @inlined
-def _place(game: Game, rules: Rules, slot: int) -> None:
-    seat, bit = game.player, 1 << slot
+def _place(game: State, rules: Rules, slot: int) -> None:
+    seat, slot_bit = game.player, 1 << slot
     replaced_rank = game.layouts[seat, slot]
     game.layouts[seat, slot] = game.held
     push_discard(game, replaced_rank)
     if not rules.place_face_down:
-        game.face_down_mask[seat] &= ~bit
+        game.face_down_mask[seat] &= ~slot_bit
     elif game.held_is_public:
-        game.seen_by_all[seat] |= bit
-        game.seen_by_owner[seat] &= ~bit
+        game.seen_by_all[seat] |= slot_bit
+        game.seen_by_owner[seat] &= ~slot_bit
     else:
-        game.seen_by_owner[seat] |= bit
-        game.seen_by_all[seat] &= ~bit
+        game.seen_by_owner[seat] |= slot_bit
+        game.seen_by_all[seat] &= ~slot_bit
 
 
 @inlined
-def score_round(game: Game, rules: Rules) -> None:
+def score_round(game: State, rules: Rules) -> None:
     lowest_score = 1 << 62
     for seat in range(rules.seat_count):
         game.scores[seat] = _score(game, rules, seat)
         lowest_score = min(lowest_score, game.scores[seat])
-    if game.out != NONE:
+    if game.out != NO_SEAT:
         out_score = game.scores[game.out]
         if lowest_score < out_score:
             game.scores[game.out] += max(out_score, 0) * rules.out_doubles + rules.out_penalty
@@ -112,43 +115,44 @@ def score_round(game: Game, rules: Rules) -> None:
 
 
 @inlined
-def _score(game: Game, rules: Rules, seat: int) -> int:
-    total = seen_ranks = repeated_ranks = 0
+def _score(game: State, rules: Rules, seat: int) -> int:
+    total = seen_ranks = repeated_ranks = 0  # the last two have a bit for each rank
     for slot in range(rules.slot_count):
         rank = game.layouts[seat, slot]
         total += rules.points[rank]
         repeated_ranks |= seen_ranks & 1 << rank
         seen_ranks |= 1 << rank
-    while repeated_ranks:
-        rank, slots = bit_count((repeated_ranks & -repeated_ranks) - 1), 0
+    while repeated_ranks:  # take the lowest set bit, and then clear it
+        rank, slot_mask = bit_count((repeated_ranks & -repeated_ranks) - 1), 0
         repeated_ranks &= repeated_ranks - 1
         for slot in range(rules.slot_count):
-            slots |= (game.layouts[seat, slot] == rank) << slot
-        total += _bonus_points(rules, rank, slots)
+            slot_mask |= (game.layouts[seat, slot] == rank) << slot
+        total += _bonus_points(rules, rank, slot_mask)
     return total
 
 
 @inlined
-def _bonus_points(rules: Rules, rank: int, slots: int) -> int:
+def _bonus_points(rules: Rules, rank: int, slot_mask: int) -> int:
     """The points that matches add for a rank in these slots, beyond the cards' own points."""
-    match_count = cancelled_slots = block_count = block_slots = matched_columns = 0
+    match_count = cancelled_mask = block_count = block_mask = column_match_count = 0
     for index in range(rules.line_count):
-        if not rules.lines[index] & ~slots:
-            match_count, cancelled_slots = match_count + 1, cancelled_slots | rules.lines[index]
+        if not rules.lines[index] & ~slot_mask:  # the rank fills this row or column
+            match_count, cancelled_mask = match_count + 1, cancelled_mask | rules.lines[index]
     if rules.pairs_anywhere:
-        match_count, cancelled_slots = bit_count(slots) // 2, slots
-        if bit_count(slots) & 1:  # the card in the highest slot has no pair
-            last_bit = slots
-            while last_bit & last_bit - 1:
+        match_count, cancelled_mask = bit_count(slot_mask) // 2, slot_mask
+        if bit_count(slot_mask) & 1:  # the card in the highest slot has no pair
+            last_bit = slot_mask
+            while last_bit & last_bit - 1:  # clear low bits until one is left
                 last_bit &= last_bit - 1
-            cancelled_slots ^= last_bit
+            cancelled_mask ^= last_bit
     for index in range(rules.square_count):
-        if not rules.squares[index] & (~slots | block_slots):
-            block_count, block_slots = block_count + 1, block_slots | rules.squares[index]
+        if not rules.squares[index] & (~slot_mask | block_mask):  # filled, and overlaps no block
+            block_count, block_mask = block_count + 1, block_mask | rules.squares[index]
     for index in range(rules.column_count):
-        matched_columns += not rules.columns[index] & ~slots
-    total: int = block_count * rules.block + rules.set_points[matched_columns]
+        column_match_count += not rules.columns[index] & ~slot_mask
+    total: int = block_count * rules.block + rules.set_points[column_match_count]
     if rules.can_cancel[rank]:
-        total += match_count * rules.match_points[rank] + matched_columns // 2 * rules.twin_columns
-        total -= bit_count(cancelled_slots | block_slots) * rules.points[rank]
+        total += match_count * rules.match_points[rank]
+        total += column_match_count // 2 * rules.twin_columns
+        total -= bit_count(cancelled_mask | block_mask) * rules.points[rank]
     return total

@@ -1,50 +1,57 @@
-"""The compiled loops over all games, which `Games` calls. `rules_array` holds one RULES record."""
+"""The compiled loops over all games, which `Games` calls. They write into their arguments.
+
+`games` has each game's state, `rules_array` has the rules as its one element, and `seed` is bytes.
+"""
 
 from trashgolf.rl.compiled import golf, observation, rounds, trash
 from trashgolf.rl.compiled.compiling import inlined, kernel
+from trashgolf.rl.compiled.dtypes import KNOCK, NO_ACTION, TURN_CONTINUES, Array
 from trashgolf.rl.compiled.moves import bit_count
-from trashgolf.rl.compiled.records import KNOCK, NONE, TURN_CONTINUES, Array
+
+ALL_LEGAL = -1
 
 
 @inlined
 def _is_legal(legal_mask: int, action: int) -> bool:
-    return 0 <= action <= KNOCK and legal_mask >> action & 1 == 1
+    return 0 <= action <= KNOCK and legal_mask >> action & 1 == 1  # KNOCK is the highest
 
 
 @kernel
 def check_legal(games: Array, actions: Array, is_legal: Array) -> None:
-    for number in range(len(games)):
-        is_legal[number] = _is_legal(games[number].legal_mask, actions[number])
+    for game_index in range(len(games)):
+        is_legal[game_index] = _is_legal(games[game_index].legal_mask, actions[game_index])
 
 
 @kernel
-def play(
+def apply_actions(
     games: Array, rules_array: Array, seed: Array, actions: Array, rewards: Array, done: Array
 ) -> None:
-    """Apply legal actions, skipping each NONE. A game that ends is not dealt again."""
+    """Apply legal actions, skipping each NO_ACTION. A game that ends is not replaced."""
     rules = rules_array[0]
-    for number in range(len(games)):
-        game, action = games[number], actions[number]
-        if action == NONE:
+    for index in range(len(games)):
+        game, action = games[index], actions[index]
+        if action == NO_ACTION:
             continue
         turn_result = (
-            golf.step(game, rules, action) if rules.is_golf else trash.step(game, rules, action)
+            golf.apply_action(game, rules, action)
+            if rules.is_golf
+            else trash.apply_action(game, rules, action)
         )
         if turn_result == TURN_CONTINUES:
             continue
         next_stage = rounds.end_turn(game, rules, turn_result)
         if next_stage == rounds.ROUND_END:
             rounds.end_round(game, rules)
-            total = 0
+            score_sum = 0
             for seat in range(rules.seat_count):
-                total += game.scores[seat]
+                score_sum += game.scores[seat]
             for seat in range(rules.seat_count):
                 own_score = game.scores[seat]
-                rewards[number, seat] += (total - own_score) / (rules.seat_count - 1) - own_score
+                rewards[index, seat] += (score_sum - own_score) / (rules.seat_count - 1) - own_score
             if rounds.advance_round(game, rules):
                 rounds.deal(game, rules, seed)
             else:
-                done[number] = True
+                done[index] = True
             continue
         if next_stage == rounds.RESHUFFLE:
             rounds.reshuffle(game, seed)
@@ -55,59 +62,60 @@ def play(
 
 
 @kernel
-def deal_again(games: Array, rules_array: Array, seed: Array, selected: Array) -> None:
-    for number in range(len(games)):
-        if selected[number]:
-            games[number].earlier_games += 1
-            rounds.start_game(games[number], rules_array[0])
-            rounds.deal(games[number], rules_array[0], seed)
+def start_new_games(games: Array, rules_array: Array, seed: Array, is_selected: Array) -> None:
+    for game_index in range(len(games)):
+        if is_selected[game_index]:
+            games[game_index].earlier_game_count += 1
+            rounds.start_game(games[game_index], rules_array[0])
+            rounds.deal(games[game_index], rules_array[0], seed)
 
 
 @kernel
-def step(
+def apply_and_restart(
     games: Array, rules_array: Array, seed: Array, actions: Array, rewards: Array, done: Array
 ) -> int:
-    """Check, play and deal again. Return the index of the first illegal action, or NONE.
+    """Check, play and replace ended games. Return the first illegal action's index, or ALL_LEGAL.
 
     It is one call because a thread has to wait each time that it takes the GIL back.
     """
-    for number in range(len(games)):
-        if not _is_legal(games[number].legal_mask, actions[number]):
-            return number
+    for game_index in range(len(games)):
+        if not _is_legal(games[game_index].legal_mask, actions[game_index]):
+            return game_index
     rewards.fill(0)
     done.fill(False)
-    play(games, rules_array, seed, actions, rewards, done)
-    deal_again(games, rules_array, seed, done)
-    return NONE
+    apply_actions(games, rules_array, seed, actions, rewards, done)
+    start_new_games(games, rules_array, seed, done)
+    return ALL_LEGAL
 
 
 @kernel
-def pick_random(games: Array, uniforms: Array, actions: Array) -> None:
+def pick_random(games: Array, random_fractions: Array, actions: Array) -> None:
     """Choose uniformly among the legal actions, given random numbers in [0, 1)."""
-    for number in range(len(games)):
-        legal_mask = games[number].legal_mask
-        to_skip, action = int(uniforms[number] * bit_count(legal_mask)), 0
-        for power in range(5, -1, -1):  # a binary search with no branch to mispredict
+    for game_index in range(len(games)):
+        legal_mask = games[game_index].legal_mask
+        skip_count, action = int(random_fractions[game_index] * bit_count(legal_mask)), 0
+        # Skip that many set bits, by a binary search that multiplies by a bool so as not to branch.
+        for power in range(5, -1, -1):
             count_below = bit_count(legal_mask >> action & (1 << (1 << power)) - 1)
-            is_above = to_skip >= count_below
-            action, to_skip = action + (is_above << power), to_skip - count_below * is_above
-        actions[number] = action if legal_mask else NONE
+            is_above = skip_count >= count_below
+            action, skip_count = action + (is_above << power), skip_count - count_below * is_above
+        actions[game_index] = action if legal_mask else NO_ACTION
 
 
 @kernel
-def write_masks(games: Array, masks: Array) -> None:
-    for number in range(len(games)):
-        legal_mask = games[number].legal_mask
-        for action in range(masks.shape[1]):
-            masks[number, action] = legal_mask >> action & 1
+def write_action_masks(games: Array, action_masks: Array) -> None:
+    for game_index in range(len(games)):
+        legal_mask = games[game_index].legal_mask
+        for action in range(action_masks.shape[1]):
+            action_masks[game_index, action] = legal_mask >> action & 1
 
 
 @kernel
 def write_observations(games: Array, rules_array: Array, observers: Array, rows: Array) -> None:
-    for number in range(len(games)):
-        game, row, observer = games[number], rows[number], observers[number]
+    for game_index in range(len(games)):
+        game, row, observer = games[game_index], rows[game_index], observers[game_index]
         for index in range(len(row)):
             row[index] = 0
-        end = observation.write(row, game, rules_array[0], observer)
-        if end < len(row):
-            observation.write_known(row, end, game, rules_array[0], observer)
+        encoding_1_end = observation.write_encoding_1(row, game, rules_array[0], observer)
+        if encoding_1_end < len(row):
+            observation.append_encoding_2(row, encoding_1_end, game, rules_array[0], observer)

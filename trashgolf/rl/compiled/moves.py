@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from trashgolf.rl.compiled.compiling import inlined
-from trashgolf.rl.compiled.records import DRAW, NONE, RANK_COUNT, Game, Rules
+from trashgolf.rl.compiled.dtypes import DRAW, NO_CARD, RANK_COUNT, Rules, State
 
 
 @inlined
-def pick_up(game: Game, action: int) -> None:
+def pick_up(game: State, action: int) -> None:
     if action == DRAW:
         game.stock_size -= 1
         game.held, game.held_is_public = game.stock[game.stock_size], False
@@ -20,24 +20,24 @@ def pick_up(game: Game, action: int) -> None:
 
 
 @inlined
-def push_discard(game: Game, rank: int) -> None:
+def push_discard(game: State, rank: int) -> None:
     game.discard[game.discard_size] = rank
     game.discard_size += 1
     game.discard_counts[unsigned(rank)] += 1
-    game.held = NONE
+    game.held = NO_CARD
 
 
 @inlined
-def clear_discard(game: Game) -> None:
+def clear_discard(game: State) -> None:
     game.discard_size = 0
     for rank in range(RANK_COUNT):
         game.discard_counts[rank] = 0
 
 
 @inlined
-def unsigned(number: int) -> Any:
+def unsigned(index: int) -> Any:
     """Make an index unsigned, so that Numba leaves out its check for negative indexes."""
-    return np.uint64(number)
+    return np.uint64(index)
 
 
 @inlined
@@ -48,7 +48,7 @@ def next_seat(rules: Rules, seat: int) -> int:
 @inlined
 def bit_count(mask: int) -> int:
     """Count the set bits. The compiler turns this loop into one instruction."""
-    bits, remaining = 0, np.int64(mask)
+    count, remaining = 0, np.int64(mask)
     while remaining:
-        bits, remaining = bits + 1, remaining & remaining - 1
-    return bits
+        count, remaining = count + 1, remaining & remaining - 1
+    return count

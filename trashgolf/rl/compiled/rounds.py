@@ -5,16 +5,18 @@ The loops in `kernels` call these functions.
 
 from trashgolf.rl.compiled import golf, trash
 from trashgolf.rl.compiled.compiling import inlined
-from trashgolf.rl.compiled.moves import clear_discard, next_seat, push_discard
-from trashgolf.rl.compiled.records import (
-    NONE,
+from trashgolf.rl.compiled.dtypes import (
+    NO_CARD,
+    NO_SEAT,
+    NOT_REVEALED,
     OVER,
     TURN_ENDS_WITH_KNOCK,
     TURN_ENDS_WITH_SKIP,
     Array,
-    Game,
     Rules,
+    State,
 )
+from trashgolf.rl.compiled.moves import clear_discard, next_seat, push_discard
 from trashgolf.rl.compiled.shuffle import shuffle
 
 # What must follow the end of a turn.
@@ -22,7 +24,7 @@ NEXT_TURN, RESHUFFLE, ROUND_END = range(3)
 
 
 @inlined
-def start_game(game: Game, rules: Rules) -> None:
+def start_game(game: State, rules: Rules) -> None:
     """Reset the round number, the dealer and the totals before the first deal."""
     game.round, game.dealer = 1, rules.seat_count - 1
     for seat in range(rules.seat_count):
@@ -30,17 +32,17 @@ def start_game(game: Game, rules: Rules) -> None:
 
 
 @inlined
-def deal(game: Game, rules: Rules, seed: Array) -> None:
-    game.turns = game.reshuffles = game.finished_count = 0
+def deal(game: State, rules: Rules, seed: Array) -> None:
+    game.turn_count = game.reshuffle_count = game.finished_count = 0
     clear_discard(game)
-    game.out = game.held = NONE
+    game.out, game.held = NO_SEAT, NO_CARD
     game.player = next_seat(rules, game.dealer)
     for index in range(rules.card_count):
         game.stock[index] = rules.pack[index]
     shuffle(game, rules.card_count, seed)
     undealt_count = rules.card_count
     for seat in range(rules.seat_count):
-        game.layout_sizes[seat] = size = (
+        game.layout_sizes[seat] = size = (  # under countdown, a seat's total is its layout's size
             game.totals[seat] if rules.counts_down else rules.slot_count
         )
         for slot in range(size):
@@ -48,7 +50,7 @@ def deal(game: Game, rules: Rules, seed: Array) -> None:
             game.layouts[seat, slot] = game.stock[undealt_count]
         game.face_down_mask[seat] = game.open_mask[seat] = (1 << size) - 1
         game.seen_by_owner[seat] = game.seen_by_all[seat] = game.finish_position[seat] = 0
-        game.missing_counts[seat] = NONE
+        game.missing_counts[seat] = NOT_REVEALED
     game.stock_size = undealt_count - rules.upcard
     if rules.upcard:
         push_discard(game, game.stock[undealt_count - 1])
@@ -59,10 +61,11 @@ def deal(game: Game, rules: Rules, seed: Array) -> None:
 
 
 @inlined
-def end_turn(game: Game, rules: Rules, turn_result: int) -> int:
-    game.turns += 1
+def end_turn(game: State, rules: Rules, turn_result: int) -> int:
+    """Given one of the TURN_ENDS constants, return NEXT_TURN, RESHUFFLE or ROUND_END."""
+    game.turn_count += 1
     mover = game.player
-    if game.out != NONE:
+    if game.out != NO_SEAT:
         if not rules.late_reveal:
             _reveal(game, rules, mover)
     elif turn_result == TURN_ENDS_WITH_KNOCK or not game.face_down_mask[mover]:
@@ -71,13 +74,13 @@ def end_turn(game: Game, rules: Rules, turn_result: int) -> int:
             game.finish_position[mover] = game.finished_count = 1
         if not rules.last_turn:
             return ROUND_END
-    seat = next_seat(rules, mover)
-    if turn_result == TURN_ENDS_WITH_SKIP and seat != game.out:
-        if game.out != NONE:
-            _reveal(game, rules, seat)
-        seat = next_seat(rules, seat)
-    nobody_is_out = game.out == NONE
-    if seat == game.out or (nobody_is_out and game.turns >= rules.max_turns):
+    next_mover = next_seat(rules, mover)
+    if turn_result == TURN_ENDS_WITH_SKIP and next_mover != game.out:
+        if game.out != NO_SEAT:
+            _reveal(game, rules, next_mover)
+        next_mover = next_seat(rules, next_mover)
+    nobody_is_out = game.out == NO_SEAT
+    if next_mover == game.out or (nobody_is_out and game.turn_count >= rules.max_turns):
         return ROUND_END
     if (
         not game.stock_size
@@ -86,23 +89,23 @@ def end_turn(game: Game, rules: Rules, turn_result: int) -> int:
         and trash.is_blocked(game, rules)
     ):
         return ROUND_END
-    game.player = seat
+    game.player = next_mover
     return NEXT_TURN if game.stock_size else RESHUFFLE
 
 
 @inlined
-def reshuffle(game: Game, seed: Array) -> None:
-    game.reshuffles += 1
-    count = game.discard_size - 1
-    for index in range(count):
+def reshuffle(game: State, seed: Array) -> None:
+    game.reshuffle_count += 1
+    card_count = game.discard_size - 1
+    for index in range(card_count):
         game.stock[index] = game.discard[index]
     clear_discard(game)
-    push_discard(game, game.discard[count])
-    shuffle(game, count, seed)
+    push_discard(game, game.discard[card_count])
+    shuffle(game, card_count, seed)
 
 
 @inlined
-def end_round(game: Game, rules: Rules) -> None:
+def end_round(game: State, rules: Rules) -> None:
     seat = game.player
     for _ in range(rules.seat_count):
         seat = next_seat(rules, seat)
@@ -118,7 +121,7 @@ def end_round(game: Game, rules: Rules) -> None:
 
 
 @inlined
-def advance_round(game: Game, rules: Rules) -> bool:
+def advance_round(game: State, rules: Rules) -> bool:
     """Move on to the next round and its dealer. Return False if the game has ended."""
     for seat in range(rules.seat_count):
         has_won = (
@@ -129,18 +132,19 @@ def advance_round(game: Game, rules: Rules) -> bool:
     if game.round >= rules.rounds:
         return False
     game.round += 1
-    if rules.out_leads and game.out != NONE:
-        game.dealer = (game.out or rules.seat_count) - 1
+    if rules.out_leads and game.out != NO_SEAT:
+        game.dealer = (game.out or rules.seat_count) - 1  # the seat before the one that went out
     else:
         game.dealer = next_seat(rules, game.dealer)
     return True
 
 
 @inlined
-def _reveal(game: Game, rules: Rules, seat: int) -> None:
+def _reveal(game: State, rules: Rules, seat: int) -> None:
     if not rules.is_golf:
-        game.missing_counts[seat] = trash.missing_slots(game, rules, seat)
+        game.missing_counts[seat] = trash.count_missing_slots(game, rules, seat)
     game.face_down_mask[seat] = 0
+    # In Golf the count stays NOT_REVEALED, which is negative, so every revealed seat finishes.
     if game.missing_counts[seat] <= 0 and not game.finish_position[seat]:
         game.finished_count += 1
         game.finish_position[seat] = game.finished_count

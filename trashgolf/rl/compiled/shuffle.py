@@ -1,6 +1,7 @@
 """The shuffle of `engine.deck`, compiled, for the deals and reshuffles in `rounds`.
 
-SHAKE-128 is written out, since `hashlib` would need the GIL.
+SHAKE-128 is written out, since `hashlib` would need the GIL. The names are those of FIPS 202: the
+hash's state is 5 rows of 5 64-bit lanes, which absorb the input a byte at a time.
 """
 
 from typing import Any
@@ -8,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from trashgolf.rl.compiled.compiling import inlined
+from trashgolf.rl.compiled.dtypes import Array, State
 from trashgolf.rl.compiled.moves import unsigned
-from trashgolf.rl.compiled.records import Array, Game
 
-_RATE = 168  # bytes that the sponge takes in or gives out at a time
+_BLOCK_BYTES = 168  # how much the hash takes in or gives out between permutations
 _PREFIX = np.frombuffer(b"trashgolf/1", np.uint8).copy()
-_SLASH, _ZERO = b"/0"
+_SLASH, _DIGIT_ZERO = b"/0"
 
 
 def _keccak_tables() -> tuple[Array, tuple[int, ...]]:
@@ -35,8 +36,8 @@ Row = tuple[Lane, Lane, Lane, Lane, Lane]
 
 
 @inlined
-def shuffle(game: Game, count: int, seed: Array) -> None:
-    """Shuffle the first `count` cards of the stock. The top card ends at index `count - 1`.
+def shuffle(game: State, card_count: int, seed: Array) -> None:
+    """Shuffle the first `card_count` cards of the stock. The top card ends at index `count - 1`.
 
     The seed that is hashed is the batch's, then the game's index in the batch, and then how many
     games came before it at that index, if any did.
@@ -44,31 +45,29 @@ def shuffle(game: Game, count: int, seed: Array) -> None:
     lanes = np.zeros(25, np.uint64)
     offset = _absorb(lanes, 0, _PREFIX)
     offset = _absorb_number(lanes, offset, np.int64(game.round))
-    offset = _absorb_number(lanes, offset, np.int64(game.reshuffles))
-    offset = _absorb_number(lanes, _absorb(lanes, offset, seed), game.number)
-    if game.earlier_games:
-        offset = _absorb_number(lanes, offset, game.earlier_games)
+    offset = _absorb_number(lanes, offset, np.int64(game.reshuffle_count))
+    offset = _absorb_number(lanes, _absorb(lanes, offset, seed), game.batch_index)
+    if game.earlier_game_count:
+        offset = _absorb_number(lanes, offset, game.earlier_game_count)
     # SHAKE's padding: these bits after the text, and one at the end of the block.
     lanes[offset >> 3] ^= np.uint64(0x1F << 8 * (offset & 7))
-    lanes[_RATE // 8 - 1] ^= np.uint64(1) << np.uint64(63)
-    cards, word_index = game.stock, _RATE // 4
-    for remaining in range(count, 1, -1):
-        if word_index == _RATE // 4:
+    lanes[_BLOCK_BYTES // 8 - 1] ^= np.uint64(1) << np.uint64(63)
+    cards, word_index = game.stock, _BLOCK_BYTES // 4
+    for unshuffled_count in range(card_count, 1, -1):
+        if word_index == _BLOCK_BYTES // 4:
             _permute(lanes)
             word_index = 0
         random_word = np.uint32(
             lanes[unsigned(word_index >> 1)] >> np.uint64(32 * (word_index & 1))
         )
-        swap_index, last_index = (
-            np.uint32(random_word % np.uint32(remaining)),
-            unsigned(remaining - 1),
-        )
+        swap_index = np.uint32(random_word % np.uint32(unshuffled_count))
+        last_index = unsigned(unshuffled_count - 1)
         cards[swap_index], cards[last_index] = cards[last_index], cards[swap_index]
         word_index += 1
-    for low in range(count // 2):
-        high = unsigned(count - 1 - low)
+    for low in range(card_count // 2):  # reverse, so that the top card is last
+        high = unsigned(card_count - 1 - low)
         cards[low], cards[high] = cards[high], cards[low]
-    game.stock_size = count
+    game.stock_size = card_count
 
 
 @inlined
@@ -85,15 +84,15 @@ def _absorb_number(lanes: Array, offset: int, number: Any) -> int:
     while place_value * 10 <= number:
         place_value *= 10
     while place_value > 1:
-        offset = _absorb_byte(lanes, offset, _ZERO + number // place_value)
+        offset = _absorb_byte(lanes, offset, _DIGIT_ZERO + number // place_value)
         number, place_value = number % place_value, place_value // 10
-    return _absorb_byte(lanes, offset, _ZERO + number)
+    return _absorb_byte(lanes, offset, _DIGIT_ZERO + number)
 
 
 @inlined
 def _absorb_byte(lanes: Array, offset: int, byte: Any) -> int:
     lanes[offset >> 3] ^= np.uint64(byte) << np.uint64(8 * (offset & 7))
-    if offset + 1 < _RATE:
+    if offset + 1 < _BLOCK_BYTES:
         return offset + 1
     _permute(lanes)
     return 0
@@ -111,13 +110,11 @@ def _permute(lanes: Array) -> None:
             (parity[4], parity[0], parity[1], parity[2], parity[3]),
             _rotate_row(parity[1:] + parity[:1], (1, 1, 1, 1, 1)),
         )
-        a, b, c, d, e = (
-            _xor(a, parity),
-            _xor(b, parity),
-            _xor(c, parity),
-            _xor(d, parity),
-            _xor(e, parity),
-        )
+        a = _xor(a, parity)
+        b = _xor(b, parity)
+        c = _xor(c, parity)
+        d = _xor(d, parity)
+        e = _xor(e, parity)
         a, b, c, d, e = (
             _chi(_rotate_row((a[0], b[1], c[2], d[3], e[4]), (r[0], r[6], r[12], r[18], r[24]))),
             _chi(_rotate_row((a[3], b[4], c[0], d[1], e[2]), (r[3], r[9], r[10], r[16], r[22]))),
@@ -148,14 +145,14 @@ def _chi(row: Row) -> Row:
 
 
 @inlined
-def _rotate_row(row: Row, shift: tuple[int, ...]) -> Row:
+def _rotate_row(row: Row, shifts: tuple[int, ...]) -> Row:
     a, b, c, d, e = row
     return (
-        _rotate_left(a, shift[0]),
-        _rotate_left(b, shift[1]),
-        _rotate_left(c, shift[2]),
-        _rotate_left(d, shift[3]),
-        _rotate_left(e, shift[4]),
+        _rotate_left(a, shifts[0]),
+        _rotate_left(b, shifts[1]),
+        _rotate_left(c, shifts[2]),
+        _rotate_left(d, shifts[3]),
+        _rotate_left(e, shifts[4]),
     )
 
 

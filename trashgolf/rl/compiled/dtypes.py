@@ -1,4 +1,4 @@
-"""The NumPy record types of a game and its rules, which every compiled function works on.
+"""The NumPy structured types of a game's state and its rules, which all compiled functions use.
 
 They have the same shape under all rules, so the engine is compiled only once.
 """
@@ -20,15 +20,16 @@ from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 
 Array = NDArray[Any]
-Game: TypeAlias = Any  # one record of GAME
-Rules: TypeAlias = Any  # one record of RULES
+State: TypeAlias = Any  # one element of a GAME_STATE array
+Rules: TypeAlias = Any  # one element of a RULES array
 
-NONE = -1  # no card, no seat or no action
+NO_CARD = NO_SEAT = NO_ACTION = NOT_REVEALED = -1
 RANK_COUNT = len(RANKS)
+# The phases of a turn. CHAIN is Trash's, in which each placed card uncovers the next.
 OPENING, START, DRAWN, TAKEN, FLIPPING, CHAIN, OVER = range(len(PHASES))
 NEVER, MAY, MUST = range(3)  # whether a player flips a card after a discard
 
-# Actions are numbered as in the learning environments. Slots count from 0.
+# Actions are numbered as in the learning environments. Slots count from 0, as in PLACE + slot.
 DRAW, TAKE, DISCARD, PASS, PLACE = range(5)
 FLIP = PLACE + MAX_SLOTS
 KNOCK = FLIP + MAX_SLOTS
@@ -36,8 +37,8 @@ KNOCK = FLIP + MAX_SLOTS
 # What an action does to the turn.
 TURN_CONTINUES, TURN_ENDS, TURN_ENDS_WITH_SKIP, TURN_ENDS_WITH_KNOCK = range(4)
 
-_MAX_CARDS = len(packs(8, 4))
-_MAX_GROUPS = 10
+_MAX_CARDS = len(packs(decks=8, jokers=4))
+_MAX_SHAPES = 10  # the most lines, squares or columns that a layout can have
 
 
 def _fields(dtype: str, names: str, *shape: int) -> list[tuple[str, str, tuple[int, ...]]]:
@@ -46,9 +47,9 @@ def _fields(dtype: str, names: str, *shape: int) -> list[tuple[str, str, tuple[i
 
 
 # The fields that every move uses come first, so that they share cache lines.
-GAME = np.dtype(
+GAME_STATE = np.dtype(
     _fields("i8", "legal_mask")  # one bit for each action number
-    + _fields("i2", "turns stock_size discard_size reshuffles round")
+    + _fields("i2", "turn_count stock_size discard_size reshuffle_count round")
     + _fields("i1", "player phase held held_is_public out dealer finished_count")
     + _fields("i1", "discard_counts", RANK_COUNT)  # saves counting the pile for each observation
     + _fields("i2", "face_down_mask", MAX_PLAYERS)
@@ -58,38 +59,38 @@ GAME = np.dtype(
     + _fields("i2", "seen_by_owner seen_by_all", MAX_PLAYERS)  # masks of slots
     + _fields("i1", "layout_sizes", MAX_PLAYERS)
     + _fields("i1", "finish_position", MAX_PLAYERS)  # 1 for the first to finish; 0 if unfinished
-    + _fields("i1", "missing_counts", MAX_PLAYERS)  # in Trash, NONE until the layout is revealed
+    + _fields("i1", "missing_counts", MAX_PLAYERS)  # in Trash; NOT_REVEALED at first
     + _fields("i8", "scores totals", MAX_PLAYERS)
-    + _fields("i8", "number")  # the game's index in the batch
-    + _fields("i8", "earlier_games"),  # how many games came before it at that index
+    + _fields("i8", "batch_index")
+    + _fields("i8", "earlier_game_count"),  # how many games came before it at that index
     align=True,
 )
 
-_OPTIONS = (
+_COPIED_OPTIONS = (
     "decks upcard last_turn out_leads rounds max_turns "
     "flips flip_without_draw twin_columns out_penalty target peeks place_face_down knock "
     "late_reveal block out_doubles out_points lucky_flip take_any win_at"
 )
 RULES = np.dtype(
-    _fields("i8", _OPTIONS)
+    _fields("i8", _COPIED_OPTIONS)
     + _fields("i8", "is_golf seat_count slot_count card_count")
     + _fields("i8", "starting_total counts_down hides_draws")
     + _fields("i8", "pairs_anywhere line_count square_count column_count")
     + _fields("i8", "pack_counts points match_points can_cancel", RANK_COUNT)
     + _fields("i8", "slots_for_rank", RANK_COUNT)  # in Trash, a mask of where each rank belongs
-    + _fields("i8", "leaves_open skips", RANK_COUNT)
-    + _fields("i8", "lines squares columns", _MAX_GROUPS)  # masks of slots
-    + _fields("i8", "set_points", _MAX_GROUPS)  # by the number of matched columns
-    + _fields("i8", "flip_after_discard missing_scores", MAX_SLOTS + 1)  # by a number of slots
+    + _fields("i8", "leaves_open skips", RANK_COUNT)  # in Trash, flags for what each rank does
+    + _fields("i8", "lines squares columns", _MAX_SHAPES)  # masks of slots
+    + _fields("i8", "set_points", _MAX_SHAPES)  # for each number of matched columns
+    + _fields("i8", "flip_after_discard missing_scores", MAX_SLOTS + 1)  # for each slot count
     + _fields("i1", "pack", _MAX_CARDS),
     align=True,
 )
 
 
-def rules_record(rules: AnyRules, seats: int) -> Array:
-    """Return the rules as an array that holds one RULES record."""
+def rules_as_array(rules: AnyRules, seats: int) -> Array:
+    """Return the rules as an array that holds one RULES element."""
     pack = [RANKS.index(RANK_OF[card]) for card in packs(rules.decks, rules.jokers)]
-    values = {name: getattr(rules, name, 0) for name in _OPTIONS.split()} | {
+    values = {name: getattr(rules, name, 0) for name in _COPIED_OPTIONS.split()} | {
         "seat_count": seats,
         "slot_count": traits(rules).layout_size,
         "card_count": len(pack),
@@ -100,13 +101,13 @@ def rules_record(rules: AnyRules, seats: int) -> Array:
         "hides_draws": traits(rules).hides_draws,
     }
     values |= _golf_lookups(rules) if isinstance(rules, GolfRules) else _trash_lookups(rules)
-    record = np.zeros(1, RULES)
+    rules_array = np.zeros(1, RULES)
     for name, value in values.items():
         if isinstance(value, list):
-            record[name][0, : len(value)] = value
+            rules_array[name][0, : len(value)] = value
         else:
-            record[name] = value
-    return record
+            rules_array[name] = value
+    return rules_array
 
 
 def _golf_lookups(rules: GolfRules) -> dict[str, Any]:
@@ -127,7 +128,7 @@ def _golf_lookups(rules: GolfRules) -> dict[str, Any]:
         "column_count": len(columns),
         "set_points": [scorer.set_points(count) for count in range(rules.columns + 1)],
         "flip_after_discard": [
-            flip_codes[flip_after_discard(rules, n)] for n in range(MAX_SLOTS + 1)
+            flip_codes[flip_after_discard(rules, down_count)] for down_count in range(MAX_SLOTS + 1)
         ],
     }
 
