@@ -92,13 +92,43 @@ def test_a_bot_cannot_climb_by_failing_in_its_bad_deals():
         jokers = view.layouts[1 - view.seat].count("Jk")
         return "no move" if jokers else greedy(view, rng)
 
-    def weaker(view, rng):
-        return "draw" if view.phase == "start" else greedy(view, rng)
-
-    result = tg.league("golf", [bad_loser, weaker], games=40, seed=1)
+    result = tg.league("golf", [bad_loser, never_takes], games=40, seed=1)
     first, last = result.ranking
-    assert (first.name, last.name, result.too_close) == ("weaker", "bad_loser", ())
+    assert (first.name, last.name, result.too_close) == ("never_takes", "bad_loser", ())
     assert last.rating.mean > first.rating.mean and last.forfeits["illegal"] > 0
+
+
+def never_takes(view, rng):
+    return "draw" if view.phase == "start" else tg.builtin_bot("greedy")(view, rng)
+
+
+class FailsAfterATake:
+    def __init__(self):
+        self.takers = set()
+
+    def observe(self, record):
+        if record["type"] == "take":
+            self.takers.add(record["player"])
+
+    def __call__(self, view, rng):
+        return "no move" if self.takers - {view.seat} else rng.choice(view.legal)
+
+
+def test_one_bots_forfeits_do_not_change_how_the_others_compare():
+    options = {"games": 40, "seed": 1}
+    *others, last = tg.league("golf", ["greedy", never_takes, FailsAfterATake], **options).ranking
+    assert tuple(others) == tg.league("golf", ["greedy", never_takes], **options).ranking
+    assert 0 < last.forfeits["illegal"] < 80
+
+
+def test_a_deal_that_the_common_opponent_forfeits_counts_for_nobody():
+    def spoiler(view, rng):
+        return "no move" if "Jk" in view.layouts[1 - view.seat] else view.legal[0]
+
+    result = tg.league("golf", ["greedy", "random"], against=spoiler, games=40, seed=1)
+    alone = {pair.first: pair.margin for pair in result.pairs}
+    assert any(row.rating != alone[row.name] for row in result.ranking)
+    assert "left out of every rating" in result.verdict and "ranked last" not in result.verdict
 
 
 @pytest.mark.parametrize(

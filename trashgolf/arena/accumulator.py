@@ -18,10 +18,7 @@ Result = TypeVar("Result")
 
 
 class Accumulator(ABC, Generic[Result]):
-    """The running totals of a run's deals. A subclass adds its own statistics.
-
-    Apart from `failures`, its size does not grow with the number of games.
-    """
+    """The running totals of a run's deals. A subclass adds its own statistics."""
 
     def __init__(self, plan: Plan) -> None:
         self.names, self.seed = plan.names, plan.seed

@@ -1,5 +1,11 @@
-"""The running totals of a league. An entrant's rating is its margin per round over all games."""
+"""The running totals of a league. An entrant's rating is its margin per round over its games.
 
+A deal with a forfeit has no score. Leaving it out would flatter a bot that fails in its bad deals,
+and would rate the others on different games. So an entrant that forfeits is ranked last, and the
+others are rated on their games against each other.
+"""
+
+from array import array
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, permutations
 
@@ -19,43 +25,49 @@ class LeagueStats(Accumulator[League]):
         self._pair_margins = {
             pair: RatioEstimator() for a, b in self._pairs for pair in ((a, b), (b, a))
         }
-        self._ratings = [RatioEstimator() for _ in range(ranked_count)]
-        self._rating_gaps = {
-            pair: RatioDifferenceEstimator() for pair in permutations(range(ranked_count), 2)
-        }
+        self._ranked_count, self._rated_deal_count = ranked_count, 0
+        # Each pair's total margin and round count in each deal, or zeros after a forfeit. They are
+        # kept because it is known only at the end which opponents count in the ratings.
+        self._deal_margins = {pair: array("q") for pair in self._pair_margins}
+        self._deal_round_counts = {pair: array("q") for pair in self._pair_margins}
 
     def add_deal(self, games: Sequence[GameResult]) -> None:
         super().add_deal(games)
-        total_margins, round_counts = [0] * len(self.names), [0] * len(self.names)  # by entrant
+        common_opponent_forfeited = any(
+            game.forfeit and game.seating[game.forfeit[0]] == self._ranked_count for game in games
+        )
+        if not common_opponent_forfeited:
+            self._rated_deal_count += 1
         for index, (a, b) in enumerate(self._pairs):
             pair_games = games[index * self._games_per_pair : (index + 1) * self._games_per_pair]
-            if not any(game.forfeit for game in pair_games):
-                for entrant, opponent in ((a, b), (b, a)):
+            for entrant, opponent in ((a, b), (b, a)):
+                total_margin = round_count = 0
+                if not any(game.forfeit for game in pair_games):
                     total_margin, round_count = lead_and_rounds(entrant, pair_games)
                     self._pair_margins[entrant, opponent].add(total_margin, round_count)
-                    total_margins[entrant] += total_margin
-                    round_counts[entrant] += round_count
-        for entrant, rating in enumerate(self._ratings):
-            if round_counts[entrant]:
-                rating.add(total_margins[entrant], round_counts[entrant])
-        for (a, b), gap in self._rating_gaps.items():
-            gap.add(total_margins[a], round_counts[a], total_margins[b], round_counts[b])
+                if not common_opponent_forfeited:
+                    self._deal_margins[entrant, opponent].append(total_margin)
+                    self._deal_round_counts[entrant, opponent].append(round_count)
 
     def result(self) -> League:
-        names, ratings = self.names, [rating.estimate() for rating in self._ratings]
-        # A bot that forfeits ranks last, or it could gain by failing on its bad deals.
-        has_forfeited = [any(self._forfeits_of(i).values()) for i in range(len(ratings))]
+        names, entrants = self.names, range(self._ranked_count)
+        has_common_opponent = len(names) > self._ranked_count
+        has_forfeited = [any(self._forfeits_of(i).values()) for i in entrants]
+        opponents = [i for i in entrants if not has_forfeited[i]]
+        if has_common_opponent or len(opponents) < 2:
+            opponents = list(range(len(names)))
+        rating_estimators, gap_estimators = self._estimators(opponents)
+        ratings = [estimator.estimate() for estimator in rating_estimators]
         best_first = sorted(
-            range(len(ratings)),
+            entrants,
             key=lambda i: (has_forfeited[i], ratings[i].mean is None, -(ratings[i].mean or 0)),
         )
         ranked_by_points = [
             i for i in best_first if ratings[i].mean is not None and not has_forfeited[i]
         ]
-        has_common_opponent = len(names) > len(ratings)
         all_entrants = [*best_first, len(names) - 1] if has_common_opponent else best_first
         rating_gaps = {
-            (a, b): self._rating_gaps[a, b].estimate(self._ratings[a], self._ratings[b])
+            (a, b): gap_estimators[a, b].estimate(rating_estimators[a], rating_estimators[b])
             for a, b in combinations(best_first, 2)
         }
         too_close = tuple(
@@ -64,9 +76,11 @@ class LeagueStats(Accumulator[League]):
             if (rating_gaps[a, b].low or 0) <= 0  # the 95% interval reaches down to 0
         )
         forfeit_sentences = self._forfeit_sentences(
-            "A deal with a forfeit is left out, and an entrant that forfeits is ranked last."
+            "An entrant that forfeits is ranked last, whatever its points."
+            if any(has_forfeited)
+            else "Those deals are left out of every rating."
         )
-        ranking_sentences = _ranking_sentences(too_close, len(ranked_by_points))
+        ranking_sentences = _ranking_sentences(too_close, len(ranked_by_points), any(has_forfeited))
         return League(
             games=self.game_count,
             deals=self.deal_count,
@@ -86,9 +100,31 @@ class LeagueStats(Accumulator[League]):
             failures=tuple(self.failures),
         )
 
+    def _estimators(
+        self, opponents: Sequence[int]
+    ) -> tuple[list[RatioEstimator], dict[tuple[int, int], RatioDifferenceEstimator]]:
+        """Return each entrant's rating against these opponents, and the gap between each two."""
+        entrants = range(self._ranked_count)
+        ratings = [RatioEstimator() for _ in entrants]
+        gaps = {pair: RatioDifferenceEstimator() for pair in permutations(entrants, 2)}
+        rated_pairs = [(a, b) for a, b in self._pair_margins if a in entrants and b in opponents]
+        for deal in range(self._rated_deal_count):
+            total_margins, round_counts = [0 for _ in entrants], [0 for _ in entrants]
+            for entrant, opponent in rated_pairs:
+                total_margins[entrant] += self._deal_margins[entrant, opponent][deal]
+                round_counts[entrant] += self._deal_round_counts[entrant, opponent][deal]
+            for entrant, rating in enumerate(ratings):
+                if round_counts[entrant]:
+                    rating.add(total_margins[entrant], round_counts[entrant])
+            for (a, b), gap in gaps.items():
+                gap.add(total_margins[a], round_counts[a], total_margins[b], round_counts[b])
+        return ratings, gaps
 
-def _ranking_sentences(too_close: Sequence[tuple[str, str]], entrant_count: int) -> Iterator[str]:
+
+def _ranking_sentences(
+    too_close: Sequence[tuple[str, str]], entrant_count: int, has_forfeits: bool
+) -> Iterator[str]:
     for first, second in too_close:
         yield f"It is too close to call between {printable(first)} and {printable(second)}."
     if entrant_count > 1 and not too_close:
-        yield "Each is clearly ahead of the next."
+        yield f"Each{' of the others' if has_forfeits else ''} is clearly ahead of the next."

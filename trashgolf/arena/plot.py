@@ -54,7 +54,12 @@ def plot_league(league: Any, path: PathLike, overwrite: bool) -> None:
                 axes.plot(rating.mean, row, "o", color=f"C{row}", markersize=8)
                 axes.text(rating.mean, row - 0.2, f"{rating.mean:+.2f}", ha="center")
         axes.axvline(0, color="grey", linestyle=":")
-        axes.set_yticks(range(len(ranking)), [_escape_label(entrant.name) for entrant in ranking])
+        labels = [
+            _escape_label(entrant.name)
+            + ("\n(forfeited)" if any(entrant.forfeits.values()) else "")
+            for entrant in ranking
+        ]
+        axes.set_yticks(range(len(ranking)), labels)
         axes.set_ylim(len(ranking) - 0.5, -0.7)
         opponents = "the others" if league.against is None else _escape_label(league.against)
         axes.set_title(f"Ranking after {league.games:,} games")

@@ -172,8 +172,8 @@ class League(Value):
     `ranking` has the best first, and any entrant that forfeited after all the others. `pairs` is
     the cross table: the margin in each pair's own games. `differences` has each rating less each
     one below it, compared deal by deal. `too_close` names the neighbours in the ranking whose
-    difference could be chance. `against` is the name of the common opponent, or None. The rest is
-    as in `Simulation`.
+    difference could be chance, if neither forfeited. `against` is the name of the common opponent,
+    or None. The rest is as in `Simulation`.
 
     >>> tg.league("golf", ["greedy", "greedy", "random"], games=10, seed=1).too_close
     (('greedy-1', 'greedy-2'),)
