@@ -21,7 +21,8 @@ from trashgolf.errors import FileLocked
 
 PathLike = str | os.PathLike[str]
 
-_RETRIES, _RETRY_SECONDS = 40, 0.05
+_RENAME_RETRY_COUNT, _RETRY_SECONDS = 40, 0.05
+_MAX_NAME_BYTES = 230  # leaves room for a suffix, as most file systems allow 255
 
 
 def is_device(path: PathLike) -> bool:
@@ -89,7 +90,7 @@ def replacing(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
             yield device
         return
     target = Path(os.path.realpath(path))
-    with _draft_for(path) as file:
+    with _open_draft(path) as file:
         yield file
         file.flush()
         sync_to_disk(file.fileno())
@@ -104,13 +105,13 @@ def replacing(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
 def check_writable(path: PathLike) -> None:
     """Raise any error that `replacing` would raise, so that it is reported before a long run."""
     if not is_device(path):
-        with _draft_for(path) as file:
+        with _open_draft(path) as file:
             pass
         os.unlink(file.name)
 
 
 @contextmanager
-def _draft_for(path: PathLike) -> Iterator[IO[bytes]]:
+def _open_draft(path: PathLike) -> Iterator[IO[bytes]]:
     """Open a new draft beside `path`, and remove it on an error.
 
     It is not hidden, so that the user can find one that a killed process left.
@@ -140,7 +141,7 @@ def drafts_of(path: PathLike) -> list[Path]:
 def sibling_path(path: PathLike, suffix: str) -> Path:
     """Return the path in the same folder whose name is this file's name plus `suffix`."""
     target = Path(os.path.realpath(path))
-    is_long = len(os.fsencode(target.name)) > 230
+    is_long = len(os.fsencode(target.name)) > _MAX_NAME_BYTES
     return target.with_name((_draft_stem(target) if is_long else target.name) + suffix)
 
 
@@ -158,7 +159,7 @@ def _move_into_place(draft: Path, target: Path, overwrite: bool) -> bool:
         except FileExistsError:
             return False
     # On Windows any reader, such as a virus scanner, blocks a rename until it closes the file.
-    for _ in range(_RETRIES if is_windows() else 0):
+    for _ in range(_RENAME_RETRY_COUNT if is_windows() else 0):
         with suppress(PermissionError):
             draft.replace(target)
             return True
@@ -176,14 +177,14 @@ def saving(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
             return
         from gzip import GzipFile  # noqa: PLC0415 - readers never need it
 
-        # Without a name and a time, equal games are equal files.
+        # Store no file name or time, so that the same content always gives the same bytes.
         with GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as compressed:
             yield cast("IO[bytes]", compressed)
 
 
 @contextmanager
 def errors_naming(path: PathLike, *temporary_files: Path) -> Iterator[None]:
-    """Report an `OSError` against `path` if it names no file, a lock file or a temporary file."""
+    """Make an `OSError` name `path` if it names no file, a lock file or a temporary file."""
     try:
         yield
     except OSError as error:

@@ -14,14 +14,16 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _SIGNALS = [
-    getattr(signal, f"SIG{n}") for n in ("INT", "TERM", "HUP") if hasattr(signal, f"SIG{n}")
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
 ]
 _CLEANUP_SECONDS = 3  # a second Ctrl-C within this time is ignored, so that cleanup can finish
 
 
 class _SignalState(threading.local):
-    is_installed = is_deferring = is_pending = False
-    interrupt: BaseException | None = None
+    is_installed = False  # inside `handling_signals`
+    is_deferring = False  # inside `deferred`
+    is_pending = False  # `interrupt` was deferred, and has yet to be raised
+    interrupt: BaseException | None = None  # what the first signal's handler raised
     interrupted_at = 0.0
     sigint_handler: object = None
 
@@ -73,7 +75,7 @@ def call_users_code(function: Callable[..., T], *arguments: object) -> T:
     try:
         return function(*arguments)
     finally:
-        if (
+        if (  # the user's code has replaced our SIGINT handler
             callable(_state.sigint_handler)
             and signal.getsignal(signal.SIGINT) is not _state.sigint_handler
         ):
@@ -121,7 +123,7 @@ def _on_signal(
             should_raise = not _state.is_deferring
         else:
             should_raise = _cleanup_timed_out()
-        if _interrupt_users_code(frame) or should_raise:
+        if _trace_users_code(frame) or should_raise:
             raise
 
 
@@ -129,10 +131,10 @@ def _cleanup_timed_out() -> bool:
     return monotonic() - _state.interrupted_at > _CLEANUP_SECONDS
 
 
-def _interrupt_users_code(frame: FrameType | None) -> bool:
-    """Return whether a user's code is running.
+def _trace_users_code(frame: FrameType | None) -> bool:
+    """If a user's code is running, trace it and return True.
 
-    If it is, trace it, so that it is interrupted again if it continues after a bare `except:`.
+    The trace interrupts that code again if it continues after a bare `except:`.
     """
     frames = []
     while frame and frame.f_code is not call_users_code.__code__:

@@ -16,10 +16,11 @@ from trashgolf.errors import InvalidInput
 KIB = 1024
 MIB = 1024 * KIB
 
-Line = tuple[int, str]
+Line = tuple[int, str]  # a line's number, from 1, and its text
 
 _COMMENT = re.compile(r"(?:^|\s)#")
-ODD_SPACES = str.maketrans("\u00a0\u2007\u202f\u3000", "    ", "\u200b\u2060\ufeff\x1a")
+# For `str.translate`: turns unusual spaces into plain ones, and removes invisible characters.
+PLAIN_SPACES = str.maketrans("\u00a0\u2007\u202f\u3000", "    ", "\u200b\u2060\ufeff\x1a")
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
 
@@ -41,34 +42,34 @@ class LineError(InvalidInput):
 
 def read_line_batches(source: Source, description: str, limit: int) -> Iterator[list[Line]]:
     """Yield numbered lines in batches as they arrive, so that a pipe is never read ahead."""
-    number = size = 0
+    line_number = bytes_read = 0
     try:
         for block in read_blocks(source):
-            size += len(block)
-            if size > limit:
-                raise _too_large_error(description, limit, number + 1)
+            bytes_read += len(block)
+            if bytes_read > limit:
+                raise _too_large_error(description, limit, line_number + 1)
             lines = []
             # PowerShell can double the CR of a CRLF.
             for line in block.replace(b"\r\r\n", b"\n").splitlines():
-                number += 1
+                line_number += 1
                 try:
-                    lines.append((number, decode_line(line).translate(ODD_SPACES)))
+                    lines.append((line_number, decode_line(line).translate(PLAIN_SPACES)))
                 except ValueError as error:
                     yield lines
-                    raise LineError(str(error), number) from None
+                    raise LineError(str(error), line_number) from None
             yield lines
     except StreamError as error:
-        raise LineError(error.message, number + 1) from None
+        raise LineError(error.message, line_number + 1) from None
 
 
-def read_all_bytes(source: Source, description: str, limit: int) -> bytes:
-    """Return all the bytes, decompressed if they are gzip, but not decoded."""
+def read_all_bytes(source: Source, description: str, max_bytes: int) -> bytes:
+    """Return all the bytes, decompressed if they are gzip. Errors call the file `description`."""
     data = bytearray()
     try:
         for chunk in decompress_chunks(read_chunks(source)):
             data += chunk
-            if len(data) > limit:
-                raise _too_large_error(description, limit, data.count(b"\n", 0, limit) + 1)
+            if len(data) > max_bytes:
+                raise _too_large_error(description, max_bytes, data.count(b"\n", 0, max_bytes) + 1)
     except StreamError as error:
         raise LineError(error.message, data.count(b"\n") + 1) from None
     return bytes(data)
@@ -83,7 +84,7 @@ def encoding_of(data: bytes) -> str:
 
 def decode_lines(data: bytes, encoding: str) -> list[str]:
     # PowerShell can double the CR of a CRLF.
-    lines = re.split(r"\r\r\n|\r\n|\r|\n", data.decode(encoding, "replace").translate(ODD_SPACES))
+    lines = re.split(r"\r\r\n|\r\n|\r|\n", data.decode(encoding, "replace").translate(PLAIN_SPACES))
     for number, line in enumerate(lines, 1):
         if "\0" in line or "\ufffd" in line:
             raise LineError(
@@ -97,8 +98,8 @@ def read_lines(source: Source, description: str, limit: int) -> list[str]:
     return decode_lines(data, encoding_of(data))
 
 
-def _too_large_error(description: str, limit: int, line: int) -> LineError:
-    amount = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
+def _too_large_error(description: str, max_bytes: int, line: int) -> LineError:
+    amount = f"{max_bytes // MIB} MiB" if max_bytes >= MIB else f"{max_bytes // KIB} KiB"
     return LineError(f"{description} may have at most {amount}", line)
 
 

@@ -1,4 +1,7 @@
-"""Reading a file as blocks of whole UTF-8 lines, in bounded memory. It may be gzip or UTF-16."""
+"""Reading a file as blocks of whole UTF-8 lines, in bounded memory. It may be gzip or UTF-16.
+
+A chunk is a piece of the data that may end anywhere. A block ends at the end of a line.
+"""
 
 import codecs
 import os
@@ -17,7 +20,7 @@ Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 MAX_LINE_BYTES = 1024 * 1024
 _CHUNK_BYTES = 128 * 1024
 _GZIP_MAGIC = b"\x1f\x8b"
-_GZIP_WINDOW = 16 + zlib.MAX_WBITS
+_GZIP_WBITS = 16 + zlib.MAX_WBITS  # the 16 tells zlib to expect gzip's header
 
 
 class StreamError(Exception):
@@ -75,7 +78,7 @@ def read_chunks(source: Source) -> Iterator[bytes]:
         raise InvalidArgument(f"a source is a path, bytes or a binary file, not {quote(source)}")
 
 
-def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+def _peek_two_bytes(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
     """Return the first two bytes, and an iterator that still yields all of the data."""
     head = b""
     for chunk in chunks:
@@ -87,11 +90,11 @@ def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
 
 def decompress_chunks(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Decompress the chunks if they are gzip, and otherwise pass them through."""
-    magic, chunks = _peek(chunks)
+    magic, chunks = _peek_two_bytes(chunks)
     if magic != _GZIP_MAGIC:
         yield from chunks
         return
-    decompressor = zlib.decompressobj(_GZIP_WINDOW)
+    decompressor = zlib.decompressobj(_GZIP_WBITS)
     for chunk in chunks:
         compressed = chunk
         while True:
@@ -102,12 +105,12 @@ def decompress_chunks(chunks: Iterator[bytes]) -> Iterator[bytes]:
                     break
                 if not _GZIP_MAGIC.startswith(compressed[:2]):
                     raise StreamError("syntax", "the gzip data is whole, but other data follows it")
-                decompressor = zlib.decompressobj(_GZIP_WINDOW)
-            checkpoint = decompressor.copy()
+                decompressor = zlib.decompressobj(_GZIP_WBITS)
+            decompressor_before = decompressor.copy()
             try:
                 decompressed = decompressor.decompress(compressed, _CHUNK_BYTES)
             except zlib.error:
-                yield _decompress_until_error(checkpoint, compressed)
+                yield _decompress_until_error(decompressor_before, compressed)
                 raise StreamError("syntax", "the gzip data is damaged here") from None
             yield decompressed
             compressed = (
@@ -129,7 +132,7 @@ def _decompress_until_error(decompressor: "zlib._Decompress", compressed: bytes)
 
 
 def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    magic, chunks = _peek(chunks)
+    magic, chunks = _peek_two_bytes(chunks)
     if magic not in {codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE}:
         yield from chunks
         return
@@ -137,8 +140,9 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     decoder = codecs.getincrementaldecoder("utf-16")("surrogatepass")
     for chunk in chunks:
         yield decoder.decode(chunk).encode("utf-8", "surrogatepass")
-    if decoder.getstate()[0]:
-        yield b"\xff"
+    leftover_bytes, _ = decoder.getstate()
+    if leftover_bytes:
+        yield b"\xff"  # never valid in UTF-8
 
 
 def decode_line(line: bytes) -> str:

@@ -21,21 +21,22 @@ def structure_record(
     """Build an attrs object from its JSON, or raise a `TypeError` for the first bad field."""
     from cattrs import ClassValidationError  # noqa: PLC0415
 
-    names = fields_dict(cls)  # type: ignore[arg-type]
-    if unknown := [key for key in record if key not in names]:
-        hint = f"its fields are {', '.join(names)}" if names else "it has only a type"
-        raise TypeError(f"{description} has no field {quote(unknown[0])}; {hint}")
+    known_fields = fields_dict(cls)  # type: ignore[arg-type]
+    if extra_keys := [key for key in record if key not in known_fields]:
+        hint = f"its fields are {', '.join(known_fields)}" if known_fields else "it has only a type"
+        raise TypeError(f"{description} has no field {quote(extra_keys[0])}; {hint}")
     try:
         return converter.structure(record, cls)
     except ClassValidationError as errors:
-        (error, note), *_ = errors.group_exceptions()[0]
+        field_errors, _ = errors.group_exceptions()
+        error, field = field_errors[0]
         if isinstance(error, ClassValidationError):
             raise TypeError(
-                f'"{note.name}" of {description} has a missing or wrong field'
+                f'"{field.name}" of {description} has a missing or wrong field'
             ) from None
         if isinstance(error, KeyError):
-            raise TypeError(f'{description} lacks its field "{note.name}"') from None
-        raise TypeError(f'in "{note.name}" of {description}: {error}') from None
+            raise TypeError(f'{description} lacks its field "{field.name}"') from None
+        raise TypeError(f'in "{field.name}" of {description}: {error}') from None
 
 
 def expect(is_valid: bool, expected: str, value: object) -> Any:
@@ -46,6 +47,7 @@ def expect(is_valid: bool, expected: str, value: object) -> Any:
 
 
 def _has_origin(origin: object, cls: object) -> bool:
+    """Whether `cls` is a form of the generic type `origin`, as `tuple[int, ...]` is of `tuple`."""
     return get_origin(cls) is origin
 
 
@@ -58,25 +60,25 @@ def strict_converter() -> "Converter":
 
     def list_hook(cls: Any) -> Callable[[Any, Any], Any]:
         read_item = converter.get_structure_hook(item_type := get_args(cls)[0])
-        return lambda v, _: tuple(
-            [read_item(x, item_type) for x in expect(type(v) is list, "a list", v)]
+        return lambda value, _: tuple(
+            [read_item(item, item_type) for item in expect(type(value) is list, "a list", value)]
         )
 
     def object_hook(cls: Any) -> Callable[[Any, Any], Any]:
         read_item = converter.get_structure_hook(item_type := get_args(cls)[1])
-        return lambda v, _: FrozenDict(
+        return lambda value, _: FrozenDict(
             {
-                key: read_item(x, item_type)
-                for key, x in expect(type(v) is dict, "an object", v).items()
+                key: read_item(item, item_type)
+                for key, item in expect(type(value) is dict, "an object", value).items()
             }
         )
 
-    register(int, lambda v, _: expect(type(v) is int, "an integer", v))
-    register(bool, lambda v, _: expect(type(v) is bool, "true or false", v))
-    register(str, lambda v, cls: cls(expect(type(v) is str, "text", v)))
+    register(int, lambda value, _: expect(type(value) is int, "an integer", value))
+    register(bool, lambda value, _: expect(type(value) is bool, "true or false", value))
+    register(str, lambda value, cls: cls(expect(type(value) is str, "text", value)))
     converter.register_structure_hook_func(
         partial(_has_origin, Literal),
-        lambda v, cls: expect(v in get_args(cls), join_words(get_args(cls), "or"), v),
+        lambda value, cls: expect(value in get_args(cls), join_words(get_args(cls), "or"), value),
     )
     converter.register_structure_hook_factory(partial(_has_origin, tuple), list_hook)
     converter.register_structure_hook_factory(partial(_has_origin, Mapping), object_hook)

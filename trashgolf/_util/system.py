@@ -52,7 +52,7 @@ def kill_descendants(pid: int) -> None:
 def kill_orphans(pid: int, started_at: float) -> None:
     """Kill the children of a dead process. On Windows they keep its id as their parent's.
 
-    Ids are reused, so a process that is older than `started_at` had a different parent.
+    Ids are reused, so spare any process created before `started_at`, when the dead one started.
     """
     import psutil  # noqa: PLC0415 - slow, and seldom needed
 
@@ -88,7 +88,7 @@ def allow_open_files(count: int) -> None:
     if sys.platform != "win32":
         import resource  # noqa: PLC0415
 
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        new_limit = count if hard == resource.RLIM_INFINITY else min(count, hard)
-        if soft != resource.RLIM_INFINITY and soft < new_limit:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (new_limit, hard))
+        soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+        new_limit = count if hard_limit == resource.RLIM_INFINITY else min(count, hard_limit)
+        if soft_limit != resource.RLIM_INFINITY and soft_limit < new_limit:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (new_limit, hard_limit))

@@ -58,7 +58,7 @@ class Value:
 
 def to_builtin(value: Any, depth: int = 3) -> Any:
     """Convert NumPy scalars and arrays to built-in types, down to `depth` levels of nesting."""
-    if type(value) in _BUILTIN_SCALARS or not depth:
+    if type(value) in _BUILTIN_SCALARS or depth == 0:
         return value
     if hasattr(type(value), "tolist"):
         value = value.tolist()
@@ -70,6 +70,7 @@ def to_builtin(value: Any, depth: int = 3) -> Any:
 
 
 def record_line(record: Mapping[str, Any]) -> bytes:
+    """Return the record as one line of compact JSON."""
     return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
 
 
@@ -87,6 +88,6 @@ class LazyDict(dict[K, V]):
 
 
 def read_integer(text: str) -> int | None:
-    """Return the typed integer, or None. It accepts the minus sign that word processors write."""
+    """Return the integer that someone typed, or None. A word processor's minus sign is allowed."""
     digits = text.strip().replace("\u2212", "-")
     return int(digits) if re.fullmatch(r"[+-]?[0-9]{1,18}", digits) else None

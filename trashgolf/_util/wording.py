@@ -30,7 +30,7 @@ def quote(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int | float):
-        return str(value) if not abs(value) >= 10**30 else "a huge number"
+        return "a huge number" if abs(value) >= 10**30 else str(value)
     if isinstance(value, list | tuple):
         return "a list"
     return "an object" if isinstance(value, dict) else f"a {type(value).__name__}"
@@ -50,13 +50,13 @@ def describe_exception(error: BaseException) -> str:
 
 def join_words(items: Iterable[object], conjunction: str = "and") -> str:
     """Join items as in a sentence: `a, b and c`."""
-    *words, final = [str(item) for item in items] or [""]
-    return f"{', '.join(words)} {conjunction} {final}" if words else final
+    *words, last_word = [str(item) for item in items] or [""]
+    return f"{', '.join(words)} {conjunction} {last_word}" if words else last_word
 
 
-def pluralize(number: int, noun: str) -> str:
+def pluralize(count: int, noun: str) -> str:
     """Return the number with its noun, as in `1 card` or `2 cards`."""
-    return f"{number:,} {noun}{'' if abs(number) == 1 else 's'}"
+    return f"{count:,} {noun}{'' if abs(count) == 1 else 's'}"
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:
@@ -65,7 +65,7 @@ def suggest(word: object, choices: Iterable[str]) -> str:
 
     choice_list = list(choices)
     matches = (
-        get_close_matches(word[:MAX_QUOTED_LENGTH].lower(), choice_list, 1)
+        get_close_matches(word[:MAX_QUOTED_LENGTH].lower(), choice_list, n=1)
         if isinstance(word, str)
         else []
     )

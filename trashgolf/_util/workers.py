@@ -1,4 +1,7 @@
-"""Running tasks on other processes or machines, with results in order and memory bounded."""
+"""Running tasks on other processes or machines, with results in order and memory bounded.
+
+`work` is the function that is called on each task, and `jobs` is the number of workers.
+"""
 
 import multiprocessing
 import os
@@ -55,32 +58,32 @@ def map_in_processes(
     work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
     """Like `map`, on local processes. If one dies, a new pool retries the unfinished tasks."""
-    remaining = iter(tasks)
+    new_tasks = iter(tasks)
     in_progress: deque[Task] = deque()
 
-    def unfinished() -> Iterator[Task]:
+    def unfinished_tasks() -> Iterator[Task]:
         yield from list(in_progress)
-        for task in remaining:
+        for task in new_tasks:
             in_progress.append(task)
             yield task
 
-    crashes = 0
+    consecutive_crashes = 0
     # Results come by file, as a worker that died while sending one would hang the pool's pipe.
     with TemporaryDirectory(prefix="trashgolf-") as results_folder:
-        while crashes < _MAX_ATTEMPTS:
+        while consecutive_crashes < _MAX_ATTEMPTS:
             pool = _start_pool(work, jobs, results_folder)
             try:
                 for path in _results_in_order(
-                    partial(pool.submit, _run_task), unfinished(), jobs, deque()
+                    partial(pool.submit, _run_task), unfinished_tasks(), jobs, deque()
                 ):
                     result = pickle.loads(path.read_bytes())
                     path.unlink()
                     in_progress.popleft()
-                    crashes = 0
+                    consecutive_crashes = 0
                     yield result
                 return
             except BrokenProcessPool:
-                crashes += 1
+                consecutive_crashes += 1
             finally:
                 end_pool(pool)
     raise WorkerDied(
@@ -109,8 +112,8 @@ def _start_pool(work: Callable[[Any], Any], jobs: int, results_folder: str) -> A
 
     Otherwise loky starts them, which unlike `spawn` needs no `if __name__ == "__main__"`.
     """
-    method = multiprocessing.get_start_method(True) or multiprocessing.get_all_start_methods()[0]
-    uses_fork = method == "fork"
+    method = multiprocessing.get_start_method(allow_none=True)
+    uses_fork = (method or multiprocessing.get_all_start_methods()[0]) == "fork"
     return loky.ProcessPoolExecutor(
         min(jobs, _MAX_JOBS_ON_WINDOWS) if system.is_windows() else jobs,
         context=multiprocessing.get_context("fork")
@@ -126,8 +129,6 @@ def background_pool(jobs: int, niceness: int) -> Any:
 
     They are not forked, since the caller has threads. Call this, and submit the first task, off the
     main thread, because it blocks SIGINT in the calling thread.
-
-    Call it, and submit the first task, off the main thread: this blocks SIGINT in its thread.
     """
     context, arguments = loky.backend.get_context("loky"), (niceness, os.getpid())
     pool = loky.ProcessPoolExecutor(
@@ -144,10 +145,10 @@ def end_pool(pool: Any) -> None:
     """Kill the workers, since a thread left running by a task would keep one alive."""
     # loky leaves this thread to free the pool's locks, and warns of a leak if we exit meanwhile.
     # It offers no public way to wait, and a later loky may have no such thread.
-    feeder = getattr(getattr(pool, "_call_queue", None), "_thread", None)
+    feeder_thread = getattr(getattr(pool, "_call_queue", None), "_thread", None)
     pool.shutdown(kill_workers=True)
-    if feeder:
-        feeder.join(1)  # one that is stuck sending a large task never ends
+    if feeder_thread:
+        feeder_thread.join(timeout=1)  # one that is stuck sending a large task never ends
 
 
 def _pickle_work(work: object) -> bytes:
@@ -179,7 +180,7 @@ def _init_background_worker(niceness: int, parent_pid: int) -> None:
 def _init_signals(parent_pid: int) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # the parent ends its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    sys.stdout = sys.stderr  # what bots print is not a result
+    sys.stdout = sys.stderr  # keep what bots print out of the program's own output
     threading.Thread(target=_exit_with_parent, args=[parent_pid], daemon=True).start()
 
 
@@ -194,8 +195,8 @@ def _run_task(task: object) -> Path:
 
 def _exit_with_parent(parent_pid: int) -> None:
     with suppress(psutil.NoSuchProcess):
-        process = psutil.Process(parent_pid)
-        while process.status() != psutil.STATUS_ZOMBIE:
+        parent = psutil.Process(parent_pid)
+        while parent.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.5)
     system.kill_descendants(os.getpid())
     if _WorkerState.results_folder:

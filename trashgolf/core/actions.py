@@ -12,7 +12,7 @@ from trashgolf.errors import UnreadableAction
 MAX_SLOTS = 15
 ActionKind = Literal["draw", "take", "discard", "pass", "knock", "place", "flip"]
 KINDS: tuple[ActionKind, ...] = get_args(ActionKind)
-SLOT_KINDS = ("place", "flip")
+SLOT_KINDS = ("place", "flip")  # the kinds of action that name a slot
 
 _ACTION_PATTERN = re.compile(r"(draw|take|discard|pass|knock)|(place|flip)\s*([0-9]{1,9})")
 
@@ -35,8 +35,10 @@ class Action(str):
                 f"{quote(text)} is not a move: a move is draw, take, discard, pass, knock, "
                 "place N or flip N"
             )
-        kind = KINDS[KINDS.index(match[1] or match[2])]  # the interned text compares fastest
-        slot = int(match[3]) if match[3] else None
+        plain_verb, slot_verb, slot_digits = match.groups()
+        # Use the string object that is in KINDS, since identical strings compare fastest.
+        kind = KINDS[KINDS.index(plain_verb or slot_verb)]
+        slot = int(slot_digits) if slot_digits else None
         action = super().__new__(cls, kind if slot is None else f"{kind} {slot}")
         object.__setattr__(action, "kind", kind)
         object.__setattr__(action, "slot", slot)
@@ -56,14 +58,14 @@ class Action(str):
 
 
 DRAW, TAKE, DISCARD, PASS, KNOCK = (Action(kind) for kind in KINDS[:5])
-PLACE = tuple(Action(f"place {slot + 1}") for slot in range(MAX_SLOTS))
-FLIP = tuple(Action(f"flip {slot + 1}") for slot in range(MAX_SLOTS))
+PLACE = tuple(Action(f"place {index + 1}") for index in range(MAX_SLOTS))  # PLACE[0] is "place 1"
+FLIP = tuple(Action(f"flip {index + 1}") for index in range(MAX_SLOTS))
 ALL_ACTIONS = (DRAW, TAKE, DISCARD, PASS, KNOCK, *PLACE, *FLIP)
 _BY_KIND_AND_SLOT = {(action.kind, action.slot): action for action in ALL_ACTIONS}
 
 
 def action_of(entry: tuple[Any, ...]) -> Action | None:
-    """Return the action that a log entry records, if it records one."""
+    """Return the action that a log entry records, or None. Entries start (kind, player, slot)."""
     return _BY_KIND_AND_SLOT.get((entry[0], entry[2] if entry[0] in SLOT_KINDS else None))
 
 

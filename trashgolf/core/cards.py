@@ -19,20 +19,21 @@ RANKS: tuple[str, ...] = get_args(Rank)
 SUITS: tuple[str, ...] = get_args(Suit)
 SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
-_SUITED_CARDS = tuple(rank + suit for suit in SUITS for rank in RANKS[:-1])
+_SUITED_RANKS = tuple(rank for rank in RANKS if rank != JOKER)
+_SUITED_CARDS = tuple(rank + suit for suit in SUITS for rank in _SUITED_RANKS)
 CARDS = (*_SUITED_CARDS, JOKER)
 
 # In a recording of real cards, ? stands for a suit or a rank that nobody named.
 UNKNOWN = "??"
-_SUITLESS_CARDS = tuple(rank + "?" for rank in RANKS[:-1])
-RECORDED_CARDS = (*CARDS, *_SUITLESS_CARDS, UNKNOWN)
+_SUITLESS_CARDS = tuple(rank + "?" for rank in _SUITED_RANKS)
+RECORDED_CARDS = (*CARDS, *_SUITLESS_CARDS, UNKNOWN)  # all that a recording may hold
 
-# A bare rank is a key too. UNKNOWN is not, so that no rule can be applied to it by mistake.
+# Maps a card, or a rank, to its rank. UNKNOWN is left out, so that no rule reads it by mistake.
 RANK_OF = {card: card[0] for card in _SUITED_CARDS + _SUITLESS_CARDS} | {
     rank: rank for rank in RANKS
 }
 
-_TYPED_RANKS = {rank.lower(): rank for rank in RANKS} | {
+_RANK_BY_SPELLING = {rank.lower(): rank for rank in RANKS} | {
     "10": "T",
     "ace": "A",
     "jack": "J",
@@ -41,7 +42,7 @@ _TYPED_RANKS = {rank.lower(): rank for rank in RANKS} | {
     "joker": JOKER,
 }
 # Phones add a variation selector after a suit symbol.
-_TYPED_SUITS = str.maketrans("♣♦♥♠♧♢♡♤", "cdhscdhs", "\ufe0e\ufe0f")
+_SYMBOLS_TO_SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", "cdhscdhs", "\ufe0e\ufe0f")
 
 
 def rank(card: str) -> Rank:
@@ -89,9 +90,9 @@ def find_excess_card(cards: Iterable[str], decks: int, jokers: int) -> tuple[str
 
     Return its name, its count in `cards` and its count in the packs, or None if there is none.
     """
-    in_packs = _pack_counts(decks, jokers)
+    pack_counts = _pack_counts(decks, jokers)
     counts = _count_cards_and_ranks(cards).items()
-    return next(((name, n, in_packs[name]) for name, n in counts if n > in_packs[name]), None)
+    return next(((name, n, pack_counts[name]) for name, n in counts if n > pack_counts[name]), None)
 
 
 def _count_cards_and_ranks(cards: Iterable[str]) -> Counter[str]:
@@ -120,12 +121,12 @@ def card_label(card: str, symbols: bool = True) -> str:
 
 def read_rank(text: str) -> str | None:
     """Return the rank that someone typed, or None."""
-    return _TYPED_RANKS.get(text.strip().lower())
+    return _RANK_BY_SPELLING.get(text.strip().lower())
 
 
 def read_card(text: str) -> str | None:
     """Return the card that someone typed, or None. Every card but a joker needs its suit."""
-    word = text.strip().lower().translate(_TYPED_SUITS)
+    word = text.strip().lower().translate(_SYMBOLS_TO_SUIT_LETTERS)
     if read_rank(word) == JOKER:
         return JOKER
     rank, suit = read_rank(word[:-1]), word[-1:]
@@ -137,13 +138,13 @@ def split_words(text: str) -> list[str]:
     return re.findall(r"[^\s,;]+", text)
 
 
-def typed_card(word: str, points: Mapping[str, int]) -> str | None:
-    """Return a typed card or bare rank, or None.
+def read_card_or_rank(word: str, points: Mapping[str, int]) -> str | None:
+    """Return the card or the bare rank that someone typed, or None.
 
     A number that is not a rank means the only rank with those `points`, as on Play Nine's cards.
     """
-    # The rank comes first, so that "jack" and "ace" are not taken for a rank and a suit.
     ranks_with_points = [rank for rank, value in points.items() if value == read_integer(word)]
+    # Try a rank first, so that "jack" and "ace" are not taken for a rank and a suit.
     return (
         read_rank(word)
         or read_card(word)

@@ -12,7 +12,7 @@ from attrs import astuple, fields, frozen
 from trashgolf._util.values import Value
 
 Card = NewType("Card", str)
-Entry = tuple[Any, ...]
+Entry = tuple[Any, ...]  # such as ("flip", player, slot, card)
 
 RoundReason = Literal["out", "limit", "blocked"]
 GameReason = Literal["won", "target", "rounds", "stopped", "forfeit"]
@@ -27,7 +27,8 @@ OWNER: Final = "owner"
 ALL: Final = "all"
 _UNLESS_FACE_DOWN: Final = "unless face down"
 
-# Everyone sees a public field, and the record's `player` a private one. Nobody sees any other.
+# Everyone sees a `Public` field. Only the record's `player` sees a `Private` one.
+# Nobody sees a field that has no such mark.
 T = TypeVar("T")
 Public = Annotated[T, ALL]
 Private = Annotated[T, OWNER]
@@ -174,7 +175,7 @@ class Reveal(Event):
 
 @frozen
 class Reshuffle(Event):
-    """The discard pile becomes a new stock of that many cards."""
+    """The discard pile becomes a new stock. `stock` is its number of cards."""
 
     type: ClassVar[Literal["reshuffle"]] = "reshuffle"
     stock: Public[int]
@@ -247,8 +248,9 @@ RECORD_KEYS = {
 
 
 def event_of(entry: Entry) -> AnyEvent:
-    values = (str(value) if type(value) is FaceDown else value for value in entry[1:])
-    event: AnyEvent = EVENT_CLASSES[entry[0]](*values)
+    kind, *values = entry
+    plain_values = (str(value) if type(value) is FaceDown else value for value in values)
+    event: AnyEvent = EVENT_CLASSES[kind](*plain_values)
     return event
 
 
@@ -268,18 +270,17 @@ def visible_record(entry: Entry, seat: int | None) -> dict[str, Any]:
         if seen_by == _UNLESS_FACE_DOWN:
             seen_by = OWNER if type(record[name]) is FaceDown else ALL
         if not sees(seat, seen_by, record.get("player")):
-            record[name] = _hidden_value(record[name])
+            record[name] = _with_cards_hidden(record[name])
     return record
 
 
 @cache
 def _secret_fields(kind: str) -> list[tuple[str, str | None]]:
-    visibilities = (
-        (field.name, type_and_visibility(field)[1]) for field in fields(EVENT_CLASSES[kind])
-    )
-    return [(name, seen_by) for name, seen_by in visibilities if seen_by != ALL]
+    """Return the name of each field that is not public, and who may see it."""
+    by_name = {field.name: type_and_visibility(field) for field in fields(EVENT_CLASSES[kind])}
+    return [(name, seen_by) for name, (_, seen_by) in by_name.items() if seen_by != ALL]
 
 
-def _hidden_value(value: object) -> object:
+def _with_cards_hidden(value: object) -> object:
     """Replace each card with None, keeping the shape of any nested tuples."""
-    return tuple(map(_hidden_value, value)) if isinstance(value, tuple) else None
+    return tuple(map(_with_cards_hidden, value)) if isinstance(value, tuple) else None

@@ -9,24 +9,25 @@ from trashgolf.errors import InvalidArgument
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 12
 DEFAULT_NAMES = tuple(f"P{seat}" for seat in range(MAX_PLAYERS))
-LEFT_OF = [(*range(1, seats), 0) for seats in range(MAX_PLAYERS + 1)]  # by table size and seat
+# LEFT_OF[seat_count][seat] is the seat that plays after `seat`.
+LEFT_OF = [(*range(1, seat_count), 0) for seat_count in range(MAX_PLAYERS + 1)]
 
 
-def checked_seat(seat: object, seats: int) -> int:
-    if type(seat) is int and 0 <= seat < seats:  # the fast path, since every view calls this
+def checked_seat(seat: object, seat_count: int) -> int:
+    if type(seat) is int and 0 <= seat < seat_count:  # the fast path, since every view calls this
         return seat
     seat = to_builtin(seat)
     if isinstance(seat, bool) or not isinstance(seat, int):
         cause = f"a seat is a whole number, not {quote_with_type(seat)}"
-    elif not 0 <= seat < seats:
+    elif not 0 <= seat < seat_count:
         cause = f"there is no seat {quote(seat)}"
     else:
         return int(seat)
-    raise InvalidArgument(f"{cause}; the seats are 0 to {seats - 1}")
+    raise InvalidArgument(f"{cause}; the seats are 0 to {seat_count - 1}")
 
 
 def seat_named(names: Sequence[str], word: str) -> int:
-    """Return the seat with this name or number. `seat1` helps where a player's name is a number."""
+    """Return the seat that `word` means: a player's name, a number such as `1`, or `seat1`."""
     seats = [seat for seat, name in enumerate(names) if word in {name, str(seat), f"seat{seat}"}]
     seats = seats or [seat for seat, name in enumerate(names) if word.casefold() == name.casefold()]
     if len(seats) > 1:
@@ -41,6 +42,6 @@ def seat_named(names: Sequence[str], word: str) -> int:
 
 
 @cache
-def clockwise_after(seat: int, seats: int) -> tuple[int, ...]:
+def clockwise_after(seat: int, seat_count: int) -> tuple[int, ...]:
     """Return all seats in turn order, starting with the next one and ending with this one."""
-    return (*range(seat + 1, seats), *range(seat + 1))
+    return (*range(seat + 1, seat_count), *range(seat + 1))

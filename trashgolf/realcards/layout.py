@@ -1,4 +1,7 @@
-"""Parsing a layout that was typed from a real table, such as `Ann*=K 5 7 / K 3 9`."""
+"""Parsing a layout that was typed from a real table, such as `Ann*=K 5 7 / K 3 9`.
+
+A `*` marks the player who went out, a `/` ends a row, and a `?` is a face-down card.
+"""
 
 import csv
 import re
@@ -8,7 +11,7 @@ from typing import NamedTuple
 from trashgolf._util.lines import unquoted
 from trashgolf._util.values import read_integer
 from trashgolf._util.wording import join_words, pluralize, quote
-from trashgolf.core.cards import RANK_OF, rank_label, read_rank, split_words, typed_card
+from trashgolf.core.cards import RANK_OF, rank_label, read_card_or_rank, read_rank, split_words
 from trashgolf.engine.house.hooks import rule_that_needs_suit
 from trashgolf.errors import InvalidInput
 from trashgolf.rules.families import traits
@@ -42,11 +45,13 @@ def split_player_line(line: str) -> PlayerLine:
         name, cards = "*", cards[1:]
     name = unquoted(name)
     unstarred_name = name.removesuffix("*") if name.endswith("*") else name.removeprefix("*")
-    return PlayerLine(unstarred_name.strip() or None, unstarred_name != name, unquoted(cards))
+    went_out = unstarred_name != name
+    return PlayerLine(unstarred_name.strip() or None, went_out, unquoted(cards))
 
 
 def read_layout(rules: AnyRules, text: str) -> list[str]:
     """Parse the cards in slot order. A card with no suit is its rank, and a face-down one `?`."""
+    # Only in a layout with a / may a card be typed as its points, such as -5 for a joker.
     points = traits(rules).points if "/" in text else {}
     rows = [
         [_read_card(word, points) for word in split_words(row)] for row in re.split(r"[/|\n]", text)
@@ -66,7 +71,9 @@ def read_layout(rules: AnyRules, text: str) -> list[str]:
 
 def check_suits(rules: AnyRules, cards: Iterable[str]) -> None:
     """Refuse a card without a suit, if a house rule reads that card's suit."""
-    for card in cards if rules.house else ():
+    if not rules.house:
+        return
+    for card in cards:
         if name := rule_that_needs_suit(rules, card):
             rank = rank_label(RANK_OF[card])
             raise InvalidInput(
@@ -81,10 +88,11 @@ def rank_of(card: str) -> str:
 def read_score(rules: AnyRules, text: str) -> int | None:
     """The number in `Ann=12`, or None if the text is a layout."""
     score = read_integer(re.sub(r"[.,]0{1,2}$", "", text))  # a spreadsheet's 12.00
-    if score is None or not traits(rules).ranked_slots:
+    is_golf = not traits(rules).ranked_slots
+    if score is None or is_golf:
         return score
     if read_rank(text) and traits(rules).counts_down:
-        return None
+        return None  # a layout of one card
     if traits(rules).counts_down and score not in {-1, 0}:
         raise InvalidInput(f"under countdown a round scores -1 or 0, not {score}")
     if read_rank(text) and traits(rules).layout_size == 1:
@@ -109,7 +117,7 @@ def _includes_another_player(name: str) -> bool:
 
 
 def _card_or_none(word: str, points: Mapping[str, int] = {}) -> str | None:
-    return FACE_DOWN if word in {"?", "??"} else typed_card(word, points)
+    return FACE_DOWN if word in {"?", "??"} else read_card_or_rank(word, points)
 
 
 def is_cards(text: str) -> bool:
@@ -117,11 +125,11 @@ def is_cards(text: str) -> bool:
     return bool(words) and all(map(_card_or_none, words))
 
 
-def _read_card(word: str, points: Mapping[str, int]) -> str:
-    if card := _card_or_none(word, points):
+def _read_card(word: str, points_by_rank: Mapping[str, int]) -> str:
+    if card := _card_or_none(word, points_by_rank):
         return card
-    if points and (number := read_integer(word)) is not None:
-        ranks = [rank for rank, value in points.items() if value == number]
+    if points_by_rank and (number := read_integer(word)) is not None:
+        ranks = [rank for rank, value in points_by_rank.items() if value == number]
         subject = f"{join_words(ranks)} are all" if ranks else "no rank is"
         advice = "write the rank" if ranks else "check the rules, as with --preset eight-card"
         raise InvalidInput(f"{quote(word)} is not a card, and {subject} worth {number}; {advice}")
@@ -135,19 +143,19 @@ def _check_golf_shape(rules: GolfRules, row_lengths: list[int]) -> None:
         return
     if len(row_lengths) > 1:
         actual = f"rows of {join_words(row_lengths[:4])} cards"
-        shapes = [(len(row_lengths), row_lengths[0])] if len(set(row_lengths)) == 1 else []
+        likely_shapes = [(len(row_lengths), row_lengths[0])] if len(set(row_lengths)) == 1 else []
     else:
         actual = pluralize(card_count, "card")
-        shapes = [
+        likely_shapes = [
             (height, card_count // height)
             for height in (rules.rows, 2, 3)
             if card_count % height == 0
         ]
     advice = "the options rows (2 or 3) and columns (2 to 5) set the shape"
-    for height, width in reversed(shapes):
+    for height, width in reversed(likely_shapes):
         if height in {2, 3} and 2 <= width <= 5:
-            changes = [f"rows={height}"] * (height != rules.rows)
-            changes += [f"columns={width}"] * (width != rules.columns)
+            changes = [f"rows={height}"] if height != rules.rows else []
+            changes += [f"columns={width}"] if width != rules.columns else []
             advice = f"if that is how you play, set {' and '.join(changes)}"
     raise InvalidInput(f"a layout is {rules.rows} rows of {rules.columns}, not {actual}; {advice}")
 

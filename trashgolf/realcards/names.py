@@ -17,29 +17,29 @@ def name_key(name: str) -> str:
     return normalize("NFC", normalize("NFD", " ".join(name.split())).casefold())
 
 
-def check_name(name: str, line: int) -> None:
+def check_name(name: str, line_number: int) -> None:
     try:
         check_text("a name", name, 1, MAX_NAME)
     except InvalidRules as error:
-        raise LineError(error.message, line) from None
+        raise LineError(error.message, line_number) from None
 
 
-def players_by_key(names: Iterable[tuple[int, str]]) -> dict[str, str]:
-    """Check a round's (line number, name) pairs. Return the names by key, in seat order."""
+def players_by_key(numbered_names: Iterable[tuple[int, str]]) -> dict[str, str]:
+    """Check a round's (line number, name) pairs. Return them by `name_key`, in seat order."""
     players: dict[str, str] = {}
-    for line, name in names:
-        check_name(name, line)
+    for line_number, name in numbered_names:
+        check_name(name, line_number)
         if name_key(name) in players:
-            raise LineError(f"two players are named {quote(name)}; names must differ", line)
+            raise LineError(f"two players are named {quote(name)}; names must differ", line_number)
         if len(players) == MAX_PLAYERS:
-            raise LineError(f"a round has at most {MAX_PLAYERS} players", line)
+            raise LineError(f"a round has at most {MAX_PLAYERS} players", line_number)
         players[name_key(name)] = name
     return players
 
 
-def default_name(seat: int, line: int) -> str:
+def default_name(seat: int, line_number: int) -> str:
     if seat >= MAX_PLAYERS:
         raise LineError(
-            f"a round has at most {MAX_PLAYERS} players; a blank line starts the next", line
+            f"a round has at most {MAX_PLAYERS} players; a blank line starts the next", line_number
         )
     return DEFAULT_NAMES[seat]

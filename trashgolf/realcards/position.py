@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import join_words, pluralize, printable, quote, quote_with_type
-from trashgolf.core.cards import JOKER, RANK_OF, packs, split_words, typed_card
+from trashgolf.core.cards import JOKER, RANK_OF, packs, read_card_or_rank, split_words
 from trashgolf.core.events import ALL, OWNER
 from trashgolf.core.seats import DEFAULT_NAMES, MAX_PLAYERS, MIN_PLAYERS
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.match import round_class
 from trashgolf.engine.round import Round
-from trashgolf.engine.slots import mask_of
+from trashgolf.engine.slots import mask_of, slots_in
 from trashgolf.engine.trash.score import belongs_in_slot
 from trashgolf.engine.view_data import build_view
 from trashgolf.errors import InvalidInput
@@ -30,14 +30,14 @@ _WORD = re.compile(r"[^\s,;/|]+")
 class _Seat(NamedTuple):
     """One player's typed layout.
 
-    `cards` has `FACE_DOWN` for each card that the player to move does not know. `down` is the mask
-    of the face-down slots.
+    `cards` has `FACE_DOWN` for each card that the player to move does not know. `down_mask` marks
+    all the face-down slots, known or not.
     """
 
     name: str
     is_out: bool
     cards: list[str]
-    down: int
+    down_mask: int
 
 
 def position(
@@ -67,7 +67,9 @@ def position(
     layout_texts = [layouts] if isinstance(layouts, str) else list(layouts)
     totals = None if totals is None else _checked_totals(totals)
     has_one_layout = len(layout_texts) == 1
-    players = len(totals or range(MIN_PLAYERS)) if has_one_layout else len(layout_texts)
+    players = len(layout_texts)
+    if has_one_layout:
+        players = len(totals) if totals else MIN_PLAYERS
     if not MIN_PLAYERS <= players <= MAX_PLAYERS:
         noun = "totals, one for each player" if has_one_layout else "players"
         raise InvalidInput(f"a position has {MIN_PLAYERS} to {MAX_PLAYERS} {noun}, not {players}")
@@ -78,16 +80,18 @@ def position(
     for seat in range(len(seats), players):
         size = totals[seat] if totals and traits(game_rules).counts_down else len(seats[0].cards)
         size = min(max(size, 1), traits(game_rules).layout_size)
-        seats.append(_Seat(DEFAULT_NAMES[seat], False, [FACE_DOWN] * size, (1 << size) - 1))
+        cards, all_slots = [FACE_DOWN] * size, mask_of(range(1, size + 1))
+        seats.append(_Seat(DEFAULT_NAMES[seat], is_out=False, cards=cards, down_mask=all_slots))
     words = split_words(discard) if isinstance(discard, str) else discard
     pile = [_read_card(game_rules, word, "the discard pile") for word in words]
     in_hand = [] if held is None else [_read_card(game_rules, held, "the held card")]
     check_suits(game_rules, chain(*(seat.cards for seat in seats), pile, in_hand))
     round_number, totals = _checked_round(game_rules, round), _totals_for(game_rules, seats, totals)
+    dealer = players - 1
     empty_round = round_class(game_rules)(
-        game, game_rules, Deck("position"), round_number, players - 1, totals
+        game, game_rules, Deck("position"), round_number, dealer, totals
     )
-    return build_view(View, _set_up_round(empty_round, seats, pile, in_hand), 0)
+    return build_view(View, _set_up_round(empty_round, seats, pile, in_hand), seat=0)
 
 
 def _set_up_round(
@@ -95,15 +99,16 @@ def _set_up_round(
 ) -> Round:
     game_rules = round.rules
     *round.layouts, round.discard, in_hand, round.stock = _assign_cards(
-        game_rules, [*(s.cards for s in seats), pile, in_hand]
+        game_rules, [*(seat.cards for seat in seats), pile, in_hand]
     )
     if not round.stock and not in_hand:
         raise InvalidInput(
             "no card is left for the stock; the discard pile would have been reshuffled"
         )
-    round.down = [seat.down for seat in seats]
+    round.down = [seat.down_mask for seat in seats]
     round.held, round.held_seen_by = "".join(in_hand), OWNER
-    round.turns = min(max(len(pile) - game_rules.upcard, 0), game_rules.max_turns - 1)
+    discarded_count = len(pile) - 1 if game_rules.upcard else len(pile)
+    round.turns = min(max(discarded_count, 0), game_rules.max_turns - 1)
     _set_out_player(round, seats)
     if isinstance(game_rules, GolfRules):
         _set_up_golf(round, game_rules, seats)
@@ -133,7 +138,7 @@ def _checked_totals(totals: object) -> tuple[int, ...]:
 def _totals_for(
     rules: AnyRules, seats: Sequence[_Seat], totals: tuple[int, ...] | None
 ) -> tuple[int, ...]:
-    defaults = tuple(len(seat.cards) * traits(rules).counts_down for seat in seats)
+    defaults = tuple(len(seat.cards) if traits(rules).counts_down else 0 for seat in seats)
     if totals is None:
         return defaults
     if len(totals) != len(seats):
@@ -150,7 +155,7 @@ def _totals_for(
 
 
 def _read_card(rules: AnyRules, word: object, source: str) -> str:
-    if card := typed_card(str(word).strip(), traits(rules).points):
+    if card := read_card_or_rank(str(word).strip(), traits(rules).points):
         return card
     raise InvalidInput(f"{quote(word)} in {source} is not a card; write one as K, 10, 7h or joker")
 
@@ -175,8 +180,12 @@ def _assign_cards(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list
     pack = packs(rules.decks, rules.jokers)
     unused, assigned = list(pack), [list(group) for group in groups]
     places = [(group, i) for group in assigned for i in range(len(group))]
-    # Assign cards with a suit first, and face-down ones last.
-    for group, i in sorted(places, key=lambda p: (p[0][p[1]] == FACE_DOWN, -len(p[0][p[1]]))):
+
+    def most_specific_first(place: tuple[list[str], int]) -> tuple[bool, int]:
+        group, i = place
+        return group[i] == FACE_DOWN, -len(group[i])  # with a suit, then bare ranks, then face down
+
+    for group, i in sorted(places, key=most_specific_first):
         word = group[i]
         card = next((card for card in unused if word in {card, RANK_OF[card], FACE_DOWN}), None)
         if card is None:
@@ -196,43 +205,44 @@ def _set_out_player(round: Round, seats: Sequence[_Seat]) -> None:
     out_seats = [index for index, seat in enumerate(seats) if seat.is_out]
     if len(out_seats) > 1:
         raise InvalidInput("only one player goes out in a round; keep one *")
-    if seats[0].is_out or not seats[0].down:
+    if seats[0].is_out or not seats[0].down_mask:
         raise InvalidInput("the first layout is the mover's, so it cannot be out or all face up")
-    round.out = out = next(iter(out_seats or [i for i, s in enumerate(seats) if not s.down]), None)
-    if out is None:
+    all_face_up_seats = [index for index, seat in enumerate(seats) if not seat.down_mask]
+    round.out = out_seat = next(iter(out_seats or all_face_up_seats), None)
+    if out_seat is None:
         return
     if not rules.last_turn:
-        raise InvalidInput(f"{seats[out].name} is out, so without last_turn the round is over")
-    if seats[out].down and not traits(rules).knocks:
-        raise InvalidInput(f"{seats[out].name} cannot be out with a card face down")
+        raise InvalidInput(f"{seats[out_seat].name} is out, so without last_turn the round is over")
+    if seats[out_seat].down_mask and not traits(rules).knocks:
+        raise InvalidInput(f"{seats[out_seat].name} cannot be out with a card face down")
     for index, seat in enumerate(seats):
-        if index < out and not seat.down:
+        if index < out_seat and not seat.down_mask:
             raise InvalidInput(f"{seat.name} has yet to play, so must have a card face down")
-        if index > out and seat.down and not round.lookups.late_reveal:
+        if index > out_seat and seat.down_mask and not round.lookups.late_reveal:
             raise InvalidInput(f"{seat.name} has had a last turn, so must have no card face down")
-    revealed_seats = range(out, out + 1 if round.lookups.late_reveal else len(seats))
-    round.finished = tuple(index for index in revealed_seats if not seats[index].down)
+    revealed_seats = range(out_seat, out_seat + 1 if round.lookups.late_reveal else len(seats))
+    round.finished = tuple(index for index in revealed_seats if not seats[index].down_mask)
 
 
 def _set_up_golf(round: Round, rules: GolfRules, seats: Sequence[_Seat]) -> None:
     for index, seat in enumerate(seats):
+        is_mover = index == 0
         for slot, card in enumerate(seat.cards, 1):
-            if seat.down >> slot - 1 & 1 and card != FACE_DOWN:
-                if not (rules.place_face_down or (rules.peeks and not index)):
+            if slot in slots_in(seat.down_mask) and card != FACE_DOWN:  # face down, but known
+                if not (rules.place_face_down or (rules.peeks and is_mover)):
                     raise InvalidInput(
                         f"under these rules the mover cannot know {seat.name}'s slot {slot}"
                     )
-                round.seen_by[index, slot] = ALL if index else OWNER
-            elif index and slot > len(seat.cards) - rules.peeks:
+                round.seen_by[index, slot] = OWNER if is_mover else ALL
+            elif not is_mover and slot > len(seat.cards) - rules.peeks:  # a slot they peeked at
                 round.seen_by[index, slot] = OWNER
-    face_up_counts = [len(seat.cards) - seat.down.bit_count() for seat in seats]
+    face_up_counts = [len(seat.cards) - seat.down_mask.bit_count() for seat in seats]
     if face_up_counts[0] >= rules.flips:
         round.phase = "drawn" if round.held else "start"
         return
-    first_flipped_seat = next(
-        (index for index, face_up_count in enumerate(face_up_counts) if index and face_up_count),
-        len(seats),
-    )
+    # The opening flips are under way. They began with the first other seat that has a card up.
+    flipped_seats = (index for index in range(1, len(seats)) if face_up_counts[index] > 0)
+    first_flipped_seat = next(flipped_seats, len(seats))
     has_begun = round.held or len(round.discard) > 1
     if has_begun or set(face_up_counts[first_flipped_seat:]) - {rules.flips}:
         opening_cards = pluralize(rules.flips, "card")
@@ -245,7 +255,7 @@ def _set_up_golf(round: Round, rules: GolfRules, seats: Sequence[_Seat]) -> None
 def _set_up_trash(round: Round, rules: TrashRules, seats: Sequence[_Seat]) -> None:
     round.phase = "chain" if round.held else "start"
     for index, seat in enumerate(seats):
-        if seat.down.bit_count() != seat.cards.count(FACE_DOWN):
+        if seat.down_mask.bit_count() != seat.cards.count(FACE_DOWN):
             raise InvalidInput("nobody knows a face-down card in this game; write ? for it")
         if traits(rules).counts_down and len(seat.cards) <= rules.win_at:
             raise InvalidInput(f"{seat.name} has won already, as win_at is {rules.win_at}")

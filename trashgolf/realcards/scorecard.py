@@ -51,7 +51,7 @@ class Scorecard(Value):
 
 
 class ScoreAccumulator:
-    """Adds up rounds into a `Scorecard`."""
+    """A running tally of rounds, which gives a `Scorecard` at the end."""
 
     def __init__(self, rules: AnyRules, players: Iterable[str], warnings: list[str]) -> None:
         self.rules = rules
@@ -64,14 +64,12 @@ class ScoreAccumulator:
         self._out_seat: int | None = None
 
     def add(
-        self, lines_and_stars: Sequence[tuple[int, bool]], results: Sequence[ScoreOrLayout]
+        self, lines: Sequence[int], went_out: Sequence[bool], results: Sequence[ScoreOrLayout]
     ) -> None:
-        """Add a round. `lines_and_stars` has each seat's line number and whether it went out."""
-        out_seats = [seat for seat, (_, went_out) in enumerate(lines_and_stars) if went_out]
+        """Add a round. Each argument has a value for each seat. `lines` are line numbers."""
+        out_seats = [seat for seat, is_out in enumerate(went_out) if is_out]
         if len(out_seats) > 1:
-            raise LineError(
-                "only one player goes out in a round; keep one *", lines_and_stars[out_seats[1]][0]
-            )
+            raise LineError("only one player goes out in a round; keep one *", lines[out_seats[1]])
         self._out_seat = out_seats[0] if out_seats else None
         items = {
             seat: score_items(self.rules, result)
@@ -79,16 +77,11 @@ class ScoreAccumulator:
             if result is not None
         }
         # A score that was counted at the table already includes any penalty.
-        if (
-            isinstance(self.rules, GolfRules)
-            and out_seats
-            and isinstance(results[out_seats[0]], list)
-        ):
+        out = self._out_seat
+        if isinstance(self.rules, GolfRules) and out is not None and isinstance(results[out], list):
             best_score = min(map(total_of, items.values()))
-            items[out_seats[0]] += going_out_items(
-                self.rules, total_of(items[out_seats[0]]), best_score
-            )
-        for seat, item in self._settlements(lines_and_stars[0][0], results, items):
+            items[out] += going_out_items(self.rules, total_of(items[out]), best_score)
+        for seat, item in self._house_rule_items(lines[0], results, items):
             items[seat].append(item)
         seats = range(len(results))
         scores = tuple(total_of(items[seat]) if seat in items else None for seat in seats)
@@ -102,7 +95,7 @@ class ScoreAccumulator:
         for seat in sorted(set(seats) - items.keys() - self._sat_out_seats):
             self._sat_out_seats.add(seat)
             self.warnings.append(
-                f"line {lines_and_stars[seat][0]}: {printable(self.players[seat])} sat out round "
+                f"line {lines[seat]}: {printable(self.players[seat])} sat out round "
                 f"{len(self.scores)}, and so cannot win"
             )
         if layouts := [cards for cards in results if isinstance(cards, list)]:
@@ -125,22 +118,22 @@ class ScoreAccumulator:
         else:
             winners = lowest(self.totals, eligible_seats) if eligible_seats else ()
         return Scorecard(
-            self.players,
-            tuple(self.scores),
-            tuple(self.totals),
-            winners if is_over else (),
-            tuple(self._working),
-            tuple(self.warnings),
-            reading,
-            self.rules,
-            is_over,
-            winners,
+            players=self.players,
+            scores=tuple(self.scores),
+            totals=tuple(self.totals),
+            winners=winners if is_over else (),
+            working=tuple(self._working),
+            warnings=tuple(self.warnings),
+            reading=reading,
+            rules=self.rules,
+            over=is_over,
+            leaders=winners,
         )
 
-    def _settlements(
+    def _house_rule_items(
         self, line: int, results: Sequence[ScoreOrLayout], items: dict[int, list[Item]]
     ) -> list[tuple[int, Item]]:
-        """The items that `settle` hooks add. They run only if every player gave a layout."""
+        """The (seat, item) pairs that house rules add. They need a layout from every player."""
         if not traits(self.rules).has_settle_hook:
             return []
         number = len(self.scores) + 1
@@ -170,7 +163,8 @@ class ScoreAccumulator:
     def _working_text(self, result: ScoreOrLayout, items: list[Item]) -> str:
         if not isinstance(result, list):
             return ""
-        return working(self.rules, result, items, len(result) + total_of(items))
+        next_hand_size = len(result) + total_of(items)  # used only under countdown
+        return working(self.rules, result, items, next_hand_size)
 
     def _surplus_card_warnings(self, layouts: list[list[str]]) -> Iterator[str]:
         pack = packs(self.rules.decks, self.rules.jokers)
@@ -193,7 +187,7 @@ class ScoreAccumulator:
 def score_items(rules: AnyRules, result: int | Sequence[str]) -> list[Item]:
     """The score items of a layout, or of a score that was counted at the table."""
     if isinstance(result, int):
-        return [Item("counted", 0, result)]
+        return [Item("counted", slots=0, points=result)]
     if isinstance(rules, GolfRules):
         return hooks.layout_items(rules, result)
     wrong_slots = [

@@ -30,9 +30,9 @@ class PlayerRecord(Value):
 
 
 class _Sums(NamedTuple):
-    games: int = 0
+    game_count: int = 0
     wins: Fraction = Fraction()
-    forfeits: int = 0
+    forfeit_count: int = 0
     total: int = 0
 
 
@@ -63,7 +63,8 @@ class Standings:
     def add(self, game: Game | SavedGame) -> None:
         """Count a game, unless it is to be left out."""
         loaded_game = game if isinstance(game, Game) else game.game
-        if not (game.is_over if isinstance(game, Game) else game.report):
+        is_finished = game.is_over if isinstance(game, Game) else game.report.status == "valid"
+        if not is_finished:
             self.left_out["unfinished"] += 1
         elif loaded_game.made_up:
             self.left_out["made_up"] += 1
@@ -102,15 +103,15 @@ class Standings:
 
     def _ranked_rows(self, sums_by_name: dict[str, _Sums]) -> list[PlayerRecord]:
         # Merge spellings only now, as a later game may show that they are different people.
-        people = defaultdict(list)
+        spellings_by_person = defaultdict(list)
         for name in sums_by_name:
             key = name_key(name)
-            people[key, name if key in self._ambiguous_keys else None].append(name)
+            spellings_by_person[key, name if key in self._ambiguous_keys else None].append(name)
         rows, forfeit_counts = [], {}
-        for names in people.values():
-            games, wins, forfeits, totals = zip(*(sums_by_name[n] for n in names), strict=True)
-            rows.append(PlayerRecord(names[0], sum(games), float(sum(wins)), sum(totals)))
-            forfeit_counts[names[0]] = sum(forfeits)
+        for spellings in spellings_by_person.values():
+            games, wins, forfeits, totals = zip(*(sums_by_name[n] for n in spellings), strict=True)
+            rows.append(PlayerRecord(spellings[0], sum(games), float(sum(wins)), sum(totals)))
+            forfeit_counts[spellings[0]] = sum(forfeits)
         # Resigning early keeps a total low, so forfeits are compared first.
         return sorted(
             rows, key=lambda row: (-row.wins, forfeit_counts[row.name], row.total, row.name)
@@ -133,9 +134,9 @@ class Standings:
         for seat, name in enumerate(names):
             sums = self._sums[title].get(name, _Sums())
             self._sums[title][name] = _Sums(
-                sums.games + 1,
+                sums.game_count + 1,
                 sums.wins + (Fraction(1, len(winners)) if seat in winners else 0),
-                sums.forfeits + (seat == forfeiter),
+                sums.forfeit_count + (1 if seat == forfeiter else 0),
                 sums.total + totals[seat],
             )
 
@@ -147,7 +148,7 @@ def _forfeiter(game: Game) -> int | None:
     return next(event.player for event in reversed(game.events) if event.type == "forfeit")
 
 
-def _title(game: str, players: int, rules: AnyRules) -> str:
+def _title(game: str, player_count: int, rules: AnyRules) -> str:
     """A table's title, such as `golf (preset classic)`. Each set of rules has its own table."""
-    name = rules_name(game, players, rules)
+    name = rules_name(game, player_count, rules)
     return f"{game} ({name})" if name else game

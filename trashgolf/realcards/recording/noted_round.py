@@ -1,4 +1,8 @@
-"""The state of one round of a real game, according to the notes so far."""
+"""The state of one round of a real game, according to the notes so far.
+
+A card's origin is (pile, position from the top). Pile 0 is the pack, and pile k is the stock after
+the k-th reshuffle. `Origins` is the table with each card's origin in place of the card.
+"""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -48,8 +52,8 @@ class NotedRound:
     @classmethod
     def from_template(cls, round: Round) -> Self:
         """A new round with this one's rules, number, dealer and totals, and every card unknown."""
-        step = _deal_step(round, RecordedDeck(""))
-        return cls(((),), step, step)
+        step = _deal_step(round, RecordedDeck(seed=""))
+        return cls(piles=((),), deal_step=step, last_step=step)
 
     @property
     def round(self) -> RecordedRound:
@@ -67,9 +71,9 @@ class NotedRound:
         return tuple(move.action for move in self._moves_in_reverse())[::-1]
 
     def card_at(self, origin: Origin) -> str:
-        pile, index = origin
-        is_listed = pile < len(self.piles) and index < len(self.piles[pile])
-        return self.piles[pile][index] if is_listed else UNKNOWN
+        pile, position = origin
+        is_listed = pile < len(self.piles) and position < len(self.piles[pile])
+        return self.piles[pile][position] if is_listed else UNKNOWN
 
     def origin_shown_by(self, action: Action) -> Origin | None:
         """The origin of the card that a legal move would draw, take, discard, flip or uncover."""
@@ -100,7 +104,7 @@ class NotedRound:
                     f"by the notes so far that card is {card_text(known_card)}, "
                     f"not {card_text(card)}"
                 )
-            if card.count("?") < known_card.count("?"):
+            if card.count("?") < known_card.count("?"):  # it adds a rank or a suit
                 newly_named[origin] = card
         if not newly_named:
             return self
@@ -127,10 +131,10 @@ class NotedRound:
     def variants_with_skip(self) -> list[Self]:
         """A copy of the round for each rank of the unknown discard that would skip a turn."""
         move, round, rules = self.last_step.move, self.round, self.round.rules
-        if not move or move.action != DISCARD:
+        if not move or move.action != DISCARD or round.discard[-1] != UNKNOWN:
             return []
         variants = []
-        for rank in traits(rules).skipping_ranks if round.discard[-1] == UNKNOWN else ():
+        for rank in traits(rules).skipping_ranks:
             with suppress(InvalidInput):
                 variants.append(
                     self.with_named_cards({self.origins.discard[-1]: without_suit(rank)})
@@ -141,7 +145,8 @@ class NotedRound:
         """Yield the other possible results of the last move, given the unknown cards in Trash."""
         if any(entry[0] == "reshuffle" for entry in self.round.log):
             piles = (*self.piles, *[(UNKNOWN,)] * self.round.reshuffles)[: self.round.reshuffles]
-            blocked_round = self._replay_steps((*piles, ()), 1)
+            # Try it with no new stock: the round may instead have ended, as no card left fits.
+            blocked_round = self._replay_steps((*piles, ()), count=1)
             if blocked_round and not blocked_round.round.legal:
                 yield blocked_round
         yield from self.variants_with_skip()
@@ -154,20 +159,20 @@ class NotedRound:
 
     def _replay_steps(self, piles: Stack, count: int) -> Self | None:
         """Replay the last `count` steps with new piles. None if a move is then impossible."""
-        result, deck = evolve(self, piles=piles), _deck(self.round.number, piles)
+        replayed, deck = evolve(self, piles=piles), _deck(self.round.number, piles)
         moves = [*islice(self._moves_in_reverse(), count)][::-1]
         if len(moves) < count:  # the deal is one of the steps
-            result = evolve(result, deal_step=_deal_step(self.deal_step.round, deck))
-            step = result.deal_step
+            replayed = evolve(replayed, deal_step=_deal_step(self.deal_step.round, deck))
+            step = replayed.deal_step
         else:
             step = moves[0].before if moves else self.last_step
         for before, action in moves:
             if step.round.player != before.round.player or action not in step.round.legal:
                 return None
             step = _move_step(step, action, deck)
-            if action == DRAW and step.round.held != result.card_at(before.origins.stock_top):
+            if action == DRAW and step.round.held != replayed.card_at(before.origins.stock_top):
                 return None
-        return evolve(result, last_step=step)
+        return evolve(replayed, last_step=step)
 
 
 def _mover(round: Round) -> int | None:
@@ -181,10 +186,10 @@ def _deck(round_number: int, piles: Stack) -> RecordedDeck:
 
 def _with_cards(piles: Stack, cards: Mapping[Origin, str]) -> Stack:
     new_piles = [*piles]
-    for (pile, index), card in cards.items():
-        new_piles += [(UNKNOWN,)] * (pile + 1 - len(new_piles))  # an empty list would mean no stock
-        padded_pile = new_piles[pile] + (UNKNOWN,) * (index - len(new_piles[pile]))
-        new_piles[pile] = (*padded_pile[:index], card, *padded_pile[index + 1 :])
+    for (pile, position), card in cards.items():
+        new_piles += [(UNKNOWN,)] * (pile + 1 - len(new_piles))  # () would mean an empty stock
+        padded_pile = new_piles[pile] + (UNKNOWN,) * (position - len(new_piles[pile]))
+        new_piles[pile] = (*padded_pile[:position], card, *padded_pile[position + 1 :])
     return tuple(new_piles)
 
 
@@ -193,7 +198,7 @@ def _deal_step(template: Round, deck: RecordedDeck) -> _Step:
         template.game, template.rules, deck, template.number, template.dealer, template.totals
     )
     round.deal()
-    return _step_with_origins(cast("RecordedRound", round), Origins(), None)
+    return _step_with_origins(cast("RecordedRound", round), Origins(), move=None)
 
 
 def _move_step(before: _Step, action: Action, deck: RecordedDeck) -> _Step:

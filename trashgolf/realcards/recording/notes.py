@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from trashgolf._util.wording import join_words, quote
 from trashgolf.core.actions import KINDS, SLOT_KINDS, Action
-from trashgolf.core.cards import RANK_OF, UNKNOWN, typed_card, without_suit
+from trashgolf.core.cards import RANK_OF, UNKNOWN, read_card_or_rank, without_suit
+from trashgolf.core.events import Entry
 from trashgolf.errors import InvalidInput, UnreadableAction
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules
 from trashgolf.table.script import Move
 
-_OTHER_KINDS = ("upcard", "peek", "reveal", "card", "stop", "resign")
-_MAX_CARDS = {"peek": 15, "reveal": 15, "pass": 0, "knock": 0, "stop": 0, "resign": 0}
+_NON_ACTION_KINDS = ("upcard", "peek", "reveal", "card", "stop", "resign")
+_MAX_CARDS_BY_KIND = {"peek": 15, "reveal": 15, "pass": 0, "knock": 0, "stop": 0, "resign": 0}
 _NOTE = re.compile(r"\s*([a-z]+)\s*(.*)", re.DOTALL)
 
 
@@ -39,22 +40,22 @@ class Note(NamedTuple):
         return Action(f"{self.kind} {'' if self.slot is None else self.slot}")
 
     def __str__(self) -> str:
-        return " ".join(
-            [self.kind, *[str(self.slot)] * bool(self.slot), *map(card_text, self.cards)]
-        )
+        slot_words = [str(self.slot)] if self.slot else []
+        return " ".join([self.kind, *slot_words, *map(card_text, self.cards)])
 
 
 def read_note(move: Move, names: Sequence[str], rules: AnyRules) -> Note:
+    """Parse one typed move of a script. `names` are the players' names."""
     text, match = move.text, _NOTE.fullmatch(move.words.lower())
-    if not match or match[1] not in {*KINDS, *_OTHER_KINDS}:
-        kinds = join_words([*KINDS, *_OTHER_KINDS], "or")
+    if not match or match[1] not in {*KINDS, *_NON_ACTION_KINDS}:
+        kinds = join_words([*KINDS, *_NON_ACTION_KINDS], "or")
         raise UnreadableAction(f"{quote(text)} is not a note; a note starts with {kinds}")
     kind, words, slot = match[1], match[2].replace("/", " ").split(), None
     if kind in SLOT_KINDS:
         if not words or not re.fullmatch(r"[0-9]{1,9}", words[0]):
             raise UnreadableAction(f"{quote(text)} needs a slot and then a card, as in {kind} 3 Q")
         slot = int(words.pop(0))
-    if len(words) > _MAX_CARDS.get(kind, 1):
+    if len(words) > _MAX_CARDS_BY_KIND.get(kind, 1):
         raise InvalidInput(f"{quote(text)} names too many cards; part notes with commas")
     return Note(kind, move.seat(names), slot, [_read_card(word, rules) for word in words])
 
@@ -62,8 +63,8 @@ def read_note(move: Move, names: Sequence[str], rules: AnyRules) -> Note:
 def _read_card(word: str, rules: AnyRules) -> str:
     if word in {"?", UNKNOWN}:
         return UNKNOWN
-    points = traits(rules).points or {"A": 1}
-    if card := typed_card(word.removesuffix("?"), points):
+    points = traits(rules).points or {"A": 1}  # Trash has no points, but 1 may be typed for an ace
+    if card := read_card_or_rank(word.removesuffix("?"), points):
         return without_suit(card) if card == RANK_OF[card] else card
     raise InvalidInput(
         f"{quote(word)} is not a card; write one as K, 10, 7h or joker, or ? if unknown"
@@ -73,6 +74,12 @@ def _read_card(word: str, rules: AnyRules) -> str:
 def card_text(card: str) -> str:
     """The card as a person would write it: `10` for `T?`, and `?` for an unknown card."""
     return card.removesuffix("?").replace("T", "10")
+
+
+def is_unnamed_peek(entry: Entry) -> bool:
+    """Whether the log entry is a peek in which no card has been named."""
+    kind, cards = entry[0], entry[-1]
+    return kind == "peek" and set(cards) == {UNKNOWN}
 
 
 def cards_agree(card: str, other: str) -> bool:

@@ -22,7 +22,8 @@ from trashgolf.realcards.recording.transcript import notes_by_round
 from trashgolf.replay.header import MADE_UP_TAG, TO_RESUME_TAG_PREFIX, Header
 from trashgolf.rules.families import traits
 
-CardPlace = tuple[int, int, int]  # a round's number, followed by a card's origin in that round
+# A round's number, and then a card's `Origin`: its pile (0 is the pack) and its position in it.
+CardPlace = tuple[int, int, int]
 
 
 def upgrade_recording(header: Header, match: Match, record_count: int) -> tuple[Header, list[Note]]:
@@ -31,34 +32,33 @@ def upgrade_recording(header: Header, match: Match, record_count: int) -> tuple[
     The file does not say which suits were typed, so all are left out. A scored round keeps its
     invented cards, and then the game keeps its tag.
     """
-    invented_places, waiting, seats_to_peek = _read_resume_tags(header.meta)
+    invented_places, waiting_notes, seats_to_peek = _read_resume_tags(header.meta)
     entries = match.log().between(0, record_count)
     scored_rounds = sum(entry[0] == "round_end" for entry in entries)
     unscored_places = {place for place in invented_places if place[0] > scored_rounds}
     unknown_places = unscored_places - _skipping_cards(match.round)
-    waiting, revealed_places = _awaited_reveals(match.round, waiting)
+    waiting_notes, revealed_places = _awaited_reveals(match.round, waiting_notes)
 
-    def rename(number: int, origin: Origin, card: str) -> str:
-        return (
-            UNKNOWN if (number, *origin) in unknown_places | revealed_places else without_suit(card)
-        )
+    def card_to_write(round_number: int, origin: Origin, card: str) -> str:
+        is_unknown = (round_number, *origin) in unknown_places | revealed_places
+        return UNKNOWN if is_unknown else without_suit(card)
 
-    *rounds, last_round = notes_by_round(entries, rename) or [[]]
+    *rounds, last_round = notes_by_round(entries, card_to_write) or [[]]
     last_round = [
         note for note in last_round if note.kind != "peek" or note.seat not in seats_to_peek
     ]
     tags = {
         key: text for key, text in header.meta.items() if not key.startswith(TO_RESUME_TAG_PREFIX)
     }
-    if count := read_integer(tags.get(MADE_UP_TAG, "")):
-        tags[MADE_UP_TAG] = str(count - len(unknown_places))
-        if count == len(unknown_places):
+    if invented_count := read_integer(tags.get(MADE_UP_TAG, "")):
+        tags[MADE_UP_TAG] = str(invented_count - len(unknown_places))
+        if invented_count == len(unknown_places):
             del tags[MADE_UP_TAG]
-    return evolve(header, meta=FrozenDict(tags)), [*chain(*rounds, last_round, waiting)]
+    return evolve(header, meta=FrozenDict(tags)), [*chain(*rounds, last_round, waiting_notes)]
 
 
 def _skipping_cards(round: Round) -> set[CardPlace]:
-    """The cards that skipped a turn, if several ranks skip and so the rank must be kept."""
+    """The discards that skipped a turn. If several ranks skip, these cannot be made unknown."""
     if len(traits(round.rules).skipping_ranks) < 2:
         return set()
     origins, places = Origins(), set()
@@ -103,7 +103,7 @@ def _read_resume_tags(tags: Mapping[str, str]) -> tuple[set[CardPlace], list[Not
             for kind, seat, slot, cards in waiting_notes
         ]
         return (
-            {(int(number), int(pile), int(place)) for number, pile, place in invented_places},
+            {(int(number), int(pile), int(position)) for number, pile, position in invented_places},
             notes,
             set(seats_to_peek),
         )

@@ -11,13 +11,18 @@ from trashgolf._util.files import PathLike, saving
 from trashgolf._util.streams import Source
 from trashgolf._util.wording import join_words, printable
 from trashgolf.core.actions import KINDS
-from trashgolf.core.cards import UNKNOWN
 from trashgolf.core.events import Entry
 from trashgolf.engine.match import Match
 from trashgolf.errors import IllegalAction, InvalidInput
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, read_game
-from trashgolf.realcards.recording.notes import MissingCard, Note, card_text, read_note
+from trashgolf.realcards.recording.notes import (
+    MissingCard,
+    Note,
+    card_text,
+    is_unnamed_peek,
+    read_note,
+)
 from trashgolf.realcards.recording.old_recordings import upgrade_recording
 from trashgolf.realcards.recording.recording import Recording
 from trashgolf.realcards.recording.transcript import notes_by_round
@@ -26,12 +31,12 @@ from trashgolf.replay.header import MAX_HEADER_BYTES, RECORDING_SEED, make_heade
 from trashgolf.rules.resolve import RulesLike, layered_rules
 from trashgolf.table.script import Script, moves_in
 
-_MAX_UNDO = 200  # notes that can be taken back
+_MAX_UNDO = 200  # how many notes can be taken back
 _SPARE_BYTES = 100  # reserved in the header for the stacks' keys and a larger `rounds`
 
 
 class Recorder:
-    """Turns notes on a game with real cards into a replay. The options are those of `new_game`.
+    """A recorder of notes on a game with real cards. The options are those of `new_game`.
 
     A note is a move followed by the card that it showed, or `upcard`, `peek`, `reveal`
     or `card` with cards. Suits are optional, and `?` is a card that nobody saw or remembers.
@@ -69,7 +74,7 @@ class Recorder:
         header, match, record_count = saved.game._header, saved.game._match, len(saved.lines)
         if header.recorded:
             notes = [*chain(*notes_by_round(_noted_entries(match, record_count)))]
-        else:
+        else:  # an old recording, from before the header had that flag
             header, notes = upgrade_recording(header, match, record_count)
         recorder._initialize(
             Recording.from_header(evolve(header, stack=(), restack=(), recorded=True))
@@ -152,9 +157,7 @@ class Recorder:
 def _noted_entries(match: Match, record_count: int) -> list[Entry]:
     """The file's entries and those that follow from them, except a deal or peek not yet noted."""
     later_entries = takewhile(lambda entry: entry[0] != "deal", match.log().since(record_count))
-    noted_entries = (
-        entry for entry in later_entries if entry[0] != "peek" or {*entry[3]} != {UNKNOWN}
-    )
+    noted_entries = (entry for entry in later_entries if not is_unnamed_peek(entry))
     return [*match.log().between(0, record_count), *noted_entries]
 
 
@@ -163,9 +166,9 @@ def _apply_note(recording: Recording, note: Note) -> Recording:
 
     Only the next note shows whether that card skipped a turn or ended the round.
     """
-    current = recording.current
-    if note.kind in KINDS and note.seat is None and current.variants_with_skip():
-        name = printable(recording.header.players[current.round.player])
+    current_round = recording.current
+    if note.kind in KINDS and note.seat is None and current_round.variants_with_skip():
+        name = printable(recording.header.players[current_round.round.player])
         raise MissingCard(
             f"the unknown card that was discarded may have skipped {name}; put the player's name "
             "before this move, or first name that card, as in: card Q"
@@ -175,19 +178,19 @@ def _apply_note(recording: Recording, note: Note) -> Recording:
     except (IllegalAction, InvalidInput) as error:
         if note.kind in {"stop", "resign", "card"}:
             raise
-        note_error, candidates = error, []
-    for variant in current.alternatives():
+        note_error, accepted_recordings = error, []
+    for variant in current_round.alternatives():
         try:
-            candidates.append(evolve(recording, current=variant).after(note))
+            accepted_recordings.append(evolve(recording, current=variant).after(note))
         except (IllegalAction, InvalidInput) as error:
             is_out_of_turn = isinstance(note_error, IllegalAction) and note_error.reason == "turn"
             note_error = error if is_out_of_turn else note_error
-    if not candidates:
+    if not accepted_recordings:
         raise note_error
-    ranks = [card_text(variant.round.discard[-1]) for variant in current.variants_with_skip()]
-    if len(candidates) > 1 and len(ranks) > 1:
+    ranks = [card_text(variant.round.discard[-1]) for variant in current_round.variants_with_skip()]
+    if len(accepted_recordings) > 1 and len(ranks) > 1:
         raise MissingCard(
             f"a turn was skipped, so the card that was discarded is {join_words(ranks, 'or')}; "
             f"first name it, as in: card {ranks[0]}"
         )
-    return candidates[0]
+    return accepted_recordings[0]

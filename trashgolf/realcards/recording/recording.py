@@ -1,4 +1,7 @@
-"""The state of a recording after some notes. All of it can be restored from its replay."""
+"""The state of a recording after some notes. All of it can be restored from its replay.
+
+A round's piles are its pack and each reshuffled stock. A card's origin is its place in those piles.
+"""
 
 from typing import Self
 
@@ -10,9 +13,10 @@ from trashgolf.core.cards import UNKNOWN
 from trashgolf.core.events import Entry
 from trashgolf.engine.deck import Stack
 from trashgolf.engine.match import Match
+from trashgolf.engine.slots import slots_in
 from trashgolf.errors import IllegalAction, InvalidInput
 from trashgolf.realcards.recording.noted_round import NotedRound
-from trashgolf.realcards.recording.notes import MissingCard, Note
+from trashgolf.realcards.recording.notes import MissingCard, Note, is_unnamed_peek
 from trashgolf.realcards.recording.reveals import (
     revealed_cards,
     revealing_seat,
@@ -28,8 +32,8 @@ class Recording:
     """An immutable recording. Applying a note returns a new one.
 
     `header` has no cards. `current` is the round being recorded; a scored round stays there until
-    the next has a note. Before its first move, `opening_notes` counts how many of its deal and
-    peeks have been noted.
+    the next has a note. Before its first move, `noted_entry_count` says how many of its first
+    entries have been noted: the deal, and then each seat's peek.
 
     `earlier_rounds` has the piles and actions of the rounds before it, and `earlier_bytes` is about
     what their piles add to a header. `ending` is the entry of a stop or a resignation.
@@ -37,7 +41,7 @@ class Recording:
 
     header: Header
     current: NotedRound
-    opening_notes: int = 0
+    noted_entry_count: int = 0
     earlier_rounds: tuple[tuple[Stack, tuple[Action, ...]], ...] = ()
     earlier_bytes: int = 0
     ending: Entry | None = None
@@ -56,9 +60,12 @@ class Recording:
         round = recording.current.round
         if not round.legal:
             return None
-        for entry in () if recording.current.has_moves else round.log[recording.opening_notes :]:
-            if entry[0] == "peek" or round.rules.upcard:
-                return ("peek", entry[1]) if entry[0] == "peek" else ("upcard", None)
+        if not recording.current.has_moves:
+            for kind, seat, *_ in round.log[recording.noted_entry_count :]:
+                if kind == "peek":
+                    return "peek", seat
+                if round.rules.upcard:
+                    return "upcard", None
         return "move", round.player
 
     def after(self, note: Note) -> Self:
@@ -83,7 +90,7 @@ class Recording:
             raise MissingCard(f"the round is over, and needs a reveal of {cards}")
         if note.kind == "upcard":
             return recording._apply_upcard(note)
-        if round.rules.upcard and not recording.opening_notes:
+        if round.rules.upcard and not recording.noted_entry_count:
             raise InvalidInput("the round starts with the card that was turned up, as in: upcard 4")
         return recording._apply_peek(note) if note.kind == "peek" else recording._apply_move(note)
 
@@ -102,7 +109,7 @@ class Recording:
         return evolve(
             self,
             current=next_round,
-            opening_notes=0,
+            noted_entry_count=0,
             earlier_rounds=earlier_rounds,
             earlier_bytes=self.stack_bytes(),
         )
@@ -132,7 +139,7 @@ class Recording:
         (header, match), recording = self.header_and_match(), self.in_next_round()
         log = match.log()
         is_opening = not match.outcome and not recording.current.has_moves
-        end = match.round.entries_before + recording.opening_notes if is_opening else log.length
+        end = match.round.entries_before + recording.noted_entry_count if is_opening else log.length
         return header_line(header) + entry_lines(log.between(0, end))
 
     def _player_name(self, seat: int) -> str:
@@ -146,13 +153,13 @@ class Recording:
         if action not in round.legal:
             raise round.refusal(action)
         if origin := current.origin_shown_by(action):
-            is_face_down = action.slot and round.down[round.player] >> action.slot - 1 & 1
+            is_face_down = action.slot in slots_in(round.down[round.player])
             if note.cards:
                 current = current.with_named_cards({origin: note.cards[0]})
             elif (action == DRAW or is_face_down) and current.card_at(origin) == UNKNOWN:
                 advice = f"or ? if unknown, as in: {action} Q"
                 raise MissingCard(f"name the card after the move, {advice}")
-        return evolve(self, current=current.after(action), opening_notes=1)
+        return evolve(self, current=current.after(action), noted_entry_count=1)
 
     def _apply_upcard(self, note: Note) -> Self:
         current = self.current
@@ -165,35 +172,36 @@ class Recording:
             raise IllegalAction(f"upcard starts a round, but {reason}")
         _check_card_count(note, 1)
         new_round = current.with_named_cards({current.origins.discard[0]: note.cards[0]})
-        return evolve(self, current=new_round, opening_notes=max(self.opening_notes, 1))
+        return evolve(self, current=new_round, noted_entry_count=max(self.noted_entry_count, 1))
 
     def _apply_peek(self, note: Note) -> Self:
         round, origins = self.current.deal_step.round, self.current.deal_step.origins
-        peeks = round.log[1:]
-        seat = max(self.opening_notes - 1, 0) if note.seat is None else note.seat
+        peeks = round.log[1:]  # after the deal, there is one entry for each seat
+        seat = max(self.noted_entry_count - 1, 0) if note.seat is None else note.seat
         if not peeks:
             raise IllegalAction("nobody peeks under these rules")
         if note.seat is None and (seat == len(peeks) or self.current.has_moves):
             raise InvalidInput("put the player's name before this peek")
-        peeked_origins = [origins.layouts[seat][slot - 1] for slot in peeks[seat][2]]
+        _, _, peeked_slots, _ = peeks[seat]
+        peeked_origins = [origins.layouts[seat][slot - 1] for slot in peeked_slots]
         _check_card_count(note, len(peeked_origins))
         new_round = self.current.with_named_cards(
             dict(zip(peeked_origins, note.cards, strict=True))
         )
-        # The replay has the peeks in the order of seats, and ends before one that is not noted.
-        opening_notes, peeks = max(self.opening_notes, 1), new_round.deal_step.round.log[1:]
-        while opening_notes <= len(peeks) and (
-            opening_notes - 1 == seat or {*peeks[opening_notes - 1][3]} != {UNKNOWN}
+        # Count the noted peeks in seat order, up to the first gap, where the replay must end.
+        noted_entry_count, peeks = max(self.noted_entry_count, 1), new_round.deal_step.round.log[1:]
+        while noted_entry_count <= len(peeks) and (
+            noted_entry_count - 1 == seat or not is_unnamed_peek(peeks[noted_entry_count - 1])
         ):
-            opening_notes += 1
-        if seat >= opening_notes and set(note.cards) == {UNKNOWN}:
-            # Otherwise the replay would not show that this peek was noted.
-            opening_notes = len(peeks) + 1
-        return evolve(self, current=new_round, opening_notes=opening_notes)
+            noted_entry_count += 1
+        if seat >= noted_entry_count and set(note.cards) == {UNKNOWN}:
+            # A peek at unknown cards leaves no trace in the replay, so count all peeks as noted.
+            noted_entry_count = len(peeks) + 1
+        return evolve(self, current=new_round, noted_entry_count=noted_entry_count)
 
     def _apply_card(self, note: Note) -> Self:
         origins = self.current.origins
-        if not self.opening_notes or not (origins.held or origins.discard):
+        if not self.noted_entry_count or not (origins.held or origins.discard):
             raise IllegalAction("no card is held, and the discard pile is empty")
         _check_card_count(note, 1)
         new_round = self.current.with_named_cards(
@@ -204,9 +212,9 @@ class Recording:
     def _apply_reveal(self, note: Note) -> Self:
         round = self.current.round
         seat = revealing_seat(round, note.cards) if note.seat is None else note.seat
-        layout = self.current.origins.layouts[seat]
+        slot_origins = self.current.origins.layouts[seat]
         cards = revealed_cards(round, seat, self._player_name(seat), note.cards)
-        by_origin = {layout[slot - 1]: card for slot, card in cards.items()}
+        by_origin = {slot_origins[slot - 1]: card for slot, card in cards.items()}
         return evolve(self, current=self.current.with_named_cards(by_origin))
 
     def _apply_ending(self, note: Note) -> Self:

@@ -1,6 +1,7 @@
 """Working out whose cards a `reveal` note names, and in which slots.
 
 The note may list the cards that the player turned up, those still unnamed, or the whole layout.
+`round.revealed` has, by seat, the slots that were turned up.
 """
 
 from collections.abc import Sequence
@@ -16,12 +17,14 @@ CardsBySlot = dict[int, str]
 
 def seats_awaiting_reveal(round: RecordedRound) -> list[int]:
     """The seats whose cards must be named before an ended round can be scored, in reveal order."""
-    seats = () if round.legal else dict.fromkeys([*round.revealed, *range(round.seats)])
+    if round.legal:  # the round is still being played
+        return []
+    seats = dict.fromkeys([*round.revealed, *range(round.seats)])  # without repeats
     return [seat for seat in seats if round.slots_needed_to_score(seat)]
 
 
 def revealing_seat(round: RecordedRound, cards: Sequence[str]) -> int:
-    """The seat for a reveal with no name: the next to reveal, unless that is ambiguous.
+    """The seat for a reveal that names no player: the next to reveal, unless that is ambiguous.
 
     A reveal that named no new card leaves no trace, so the note could belong to a later seat.
     """
@@ -44,14 +47,16 @@ def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[s
     turned_up, all_slots = round.revealed.get(seat, ()), range(1, len(round.layouts[seat]) + 1)
     if round.legal and not turned_up:
         raise IllegalAction(f"{name} has no cards to reveal now")
+    # Each choice is a set of slots that the note might be listing.
     unnamed = [] if round.legal else [round.slots_needed_to_score(seat), round.unnamed(seat)]
     choices = [slots for slots in dict.fromkeys([turned_up, *unnamed, tuple(all_slots)]) if slots]
     right_size_choices = [slots for slots in choices if len(slots) == len(cards)]
     if not right_size_choices:
         slots = next(filter(None, unnamed), choices[0])
+        noun = "slots" if len(slots) > 1 else "slot"
         raise MissingCard(
             f"this reveal has {pluralize(len(slots), 'card')}, not {len(cards)}: {name}'s "
-            f"slot{'s' * (len(slots) > 1)} {join_words(slots)}; ? is one unknown"
+            f"{noun} {join_words(slots)}; ? is one unknown"
         )
     candidates = _consistent_assignments(round, seat, right_size_choices, cards)
     if _has_noted_reveal(round, seat):  # a second reveal presumably names a new card
@@ -71,7 +76,7 @@ def revealed_cards(round: RecordedRound, seat: int, name: str, cards: Sequence[s
 
 
 def _has_noted_reveal(round: RecordedRound, seat: int) -> bool:
-    """Whether the seat's reveal was noted: a card that only it could show has been named."""
+    """Whether the seat's reveal was noted: a card that nobody saw before it has been named."""
     slots = (slot for slot in round.revealed.get(seat, ()) if (seat, slot) not in round.seen_by)
     return any(round.layouts[seat][slot - 1] != UNKNOWN for slot in slots)
 

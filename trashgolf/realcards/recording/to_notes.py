@@ -33,11 +33,14 @@ def to_notes(
     'Ann: flip 1 Kh'
     """
     saved = read_game(game)
-    if saved.game.recorded and not saved.game._header.recorded and not isinstance(saved, SeatLog):
+    is_old_recording = saved.game.recorded and not saved.game._header.recorded
+    if is_old_recording and not isinstance(saved, SeatLog):
         saved = read_game(Recorder.resume(saved).dumps())  # without its invented suits
     game = saved.game
     names = [_name_in_notes(game.players, index) for index in range(len(game.players))]
-    lines = [f"# {_record_command(game)}", *[f"# Note: {MADE_UP_WARNING}."] * game.made_up]
+    lines = [f"# {_record_command(game)}"]
+    if game.made_up:
+        lines.append(f"# Note: {MADE_UP_WARNING}.")
     for number, notes in enumerate(notes_by_round(_visible_entries(saved, seat, reveal)), 1):
         lines += ["", f"# Round {number}", *_turn_lines(notes, names)]
     return "".join(f"{line}\n" for line in lines)
@@ -58,7 +61,8 @@ def _visible_entries(saved: SavedGame, seat: int | str | None, reveal: bool) -> 
 
 
 def _record_command(game: Game) -> str:
-    plugin = " --plugin RULES.py" * any("." in name_of(rule) for rule in game.rules.house)
+    """The command line that would record this game. Only a user's house rule has a dotted name."""
+    plugin = " --plugin RULES.py" if any("." in name_of(rule) for rule in game.rules.house) else ""
     words = [
         f"trashgolf{plugin} record",
         game.game,
@@ -76,9 +80,8 @@ def _name_in_notes(names: Sequence[str], seat: int) -> str:
         script = Script()
         with suppress(TrashgolfError):
             script.add_file(f"{name}: draw".encode())
-            if printable(name) == name and [move.seat(names) for move in moves_in(script)] == [
-                seat
-            ]:
+            seats_read_back = [move.seat(names) for move in moves_in(script)]
+            if printable(name) == name and seats_read_back == [seat]:
                 return name
     return str(seat)
 

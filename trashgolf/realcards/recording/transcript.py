@@ -1,4 +1,7 @@
-"""Converting a game's log entries back to notes."""
+"""Converting a game's log entries back to notes.
+
+A card is identified by its `Origin`: its place in the pack, or in a reshuffled stock.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -9,23 +12,25 @@ from trashgolf.core.events import Entry
 from trashgolf.engine.origins import Origin, Origins
 from trashgolf.realcards.recording.notes import Note
 
-Rename = Callable[[int, Origin, str], str]  # (round number, origin, card) -> the card to write
+Rewrite = Callable[[int, Origin, str], str]  # (round number, origin, card) -> the card to write
 
 
-def notes_by_round(entries: Sequence[Entry], rename: Rename | None = None) -> list[list[Note]]:
+def notes_by_round(entries: Sequence[Entry], rewrite: Rewrite | None = None) -> list[list[Note]]:
     """The notes of each round. A card that the entries never show is written as unknown."""
-    starts = [index for index, entry in enumerate(entries) if entry[0] == "deal"]
+    deal_indexes = [index for index, entry in enumerate(entries) if entry[0] == "deal"]
     return [
-        [*_notes(entries[start:end], rename)] for start, end in pairwise([*starts, len(entries)])
+        [*_notes(entries[start:end], rewrite)]
+        for start, end in pairwise([*deal_indexes, len(entries)])
     ]
 
 
-def _notes(entries: Sequence[Entry], rename: Rename | None) -> Iterator[Note]:
+def _notes(entries: Sequence[Entry], rewrite: Rewrite | None) -> Iterator[Note]:
     origins = Origins()
     cards_by_entry = [origins.apply_entry(entry) for entry in entries]
     cards = {origin: card for pairs in cards_by_entry for origin, card in pairs if card}
-    if rename:
-        cards = {origin: rename(entries[0][1], origin, card) for origin, card in cards.items()}
+    if rewrite:
+        _, round_number, *_ = entries[0]  # the deal
+        cards = {origin: rewrite(round_number, origin, card) for origin, card in cards.items()}
     named_origins: set[Origin] = set()
 
     def name_cards(shown: Sequence[Origin]) -> list[str]:
@@ -36,27 +41,24 @@ def _notes(entries: Sequence[Entry], rename: Rename | None) -> Iterator[Note]:
         shown = [origin for origin, _ in pairs]
         match entry:
             case ("deal", *_, upcard) if upcard:
-                yield Note("upcard", None, None, name_cards(shown[-1:]))
+                yield Note("upcard", seat=None, slot=None, cards=name_cards(shown[-1:]))
             case ("peek", seat, *_):
-                yield Note("peek", seat, None, name_cards(shown))
+                yield Note("peek", seat, slot=None, cards=name_cards(shown))
             case ("reveal", seat, *_):
                 # If another card is still unknown, list the whole layout to avoid ambiguity.
                 layout = origins.layouts[seat]
                 others_are_named = named_origins.issuperset(set(layout) - set(shown))
-                yield Note("reveal", seat, None, name_cards(shown if others_are_named else layout))
+                listed = shown if others_are_named else layout
+                yield Note("reveal", seat, slot=None, cards=name_cards(listed))
             case ("draw", seat, _):
-                yield Note("draw", seat, None, name_cards(shown))
+                yield Note("draw", seat, slot=None, cards=name_cards(shown))
             case ("place" | "flip" as kind, seat, slot, *_):
                 # Name each card once, so that a typo needs only one fix.
-                yield Note(
-                    kind,
-                    seat,
-                    slot,
-                    name_cards([origin for origin in shown[-1:] if origin not in named_origins]),
-                )
+                uncovered = [origin for origin in shown[-1:] if origin not in named_origins]
+                yield Note(kind, seat, slot, name_cards(uncovered))
             case (kind, seat, *_) if kind in KINDS:
-                yield Note(kind, seat, None, [])
+                yield Note(kind, seat, slot=None, cards=[])
             case ("stop",):
-                yield Note("stop", None, None, [])
+                yield Note("stop", seat=None, slot=None, cards=[])
             case ("forfeit", seat, _):
-                yield Note("resign", seat, None, [])
+                yield Note("resign", seat, slot=None, cards=[])

@@ -1,4 +1,8 @@
-"""Reading sheets with the players across: a row of names, then a row for each round."""
+"""Reading sheets with the players across: a row of names, then a row for each round.
+
+Each row of scores becomes a `Block`: the cells of one round, or of one set of totals. The corner is
+the header's first cell, above the rounds' labels.
+"""
 
 import re
 
@@ -8,36 +12,41 @@ from trashgolf.realcards.names import name_key
 from trashgolf.realcards.sheets.cells import (
     ROUND_WORDS,
     SCORE_WORDS,
-    counts_up,
     explicit_label,
     has_date,
-    is_corner,
-    is_extra_header,
-    is_text,
-    is_value,
+    has_only_text,
+    is_non_score_header,
+    is_round_sequence,
+    is_score_or_cards,
+    may_be_corner,
     may_be_score,
     normalize_cell,
     read_label,
     total_label,
 )
 from trashgolf.realcards.sheets.headers import find_columns, is_heading, may_be_names
-from trashgolf.realcards.sheets.labelled import Block, SheetOptions, check_unique_names, make_entry
-from trashgolf.realcards.sheets.rows import Row, align_columns, sections
+from trashgolf.realcards.sheets.labelled import (
+    Block,
+    SheetOptions,
+    check_unique_names,
+    to_score_cell,
+)
+from trashgolf.realcards.sheets.rows import Row, align_columns, split_at_headers
 
 
 def read_across(rows: list[Row], options: SheetOptions) -> list[Block]:
     def is_header(row: Row) -> bool:
         first = row.filled_cells[0]
         is_round = read_label(first) and not total_label(first)  # `Back nine` may be a corner
-        is_labelled = is_round or options.ignores(first) or is_extra_header(first)
+        is_labelled = is_round or options.ignores(first) or is_non_score_header(first)
         return row.cells == rows[0].cells or (may_be_names(row) and not is_labelled)
 
     blocks: list[Block] = []
     heading, has_divider = None, False  # what was seen above the next row of scores
     grid = None
-    for header, *body in sections(rows, is_header):
+    for header, *body in split_at_headers(rows, is_header):
         names = {name_key(name) for name in grid.players.values()} if grid else set()
-        if grid and grid.round_column == 0 and not {name_key(header.cells[0])} & names:
+        if grid and grid.round_column == 0 and name_key(header.cells[0]) not in names:
             header = header._replace(cells=["", *header.cells[1:]])  # ignore its corner cell
         score_rows = align_columns([row for row in body if row.cells and not is_heading(row)])
         grid, by_line = _Grid(header, score_rows, options), {row.line: row for row in score_rows}
@@ -45,19 +54,19 @@ def read_across(rows: list[Row], options: SheetOptions) -> list[Block]:
             if row.line in by_line:
                 if block := grid.block(by_line[row.line]):
                     blocks.append(
-                        block._replace(label=block.label or heading, has_divider=has_divider)
+                        block._replace(label=block.label or heading, below_divider=has_divider)
                     )
                 heading, has_divider = None, False
             elif row.cells:
                 heading = explicit_label(row.filled_cells[0]) if grid.round_column is None else None
-            has_divider = has_divider or row.has_divider
+            has_divider = has_divider or row.is_divider
     return blocks
 
 
 class _Grid:
     """The columns under one header.
 
-    `round_column` labels the rounds, if any column does. `players` maps columns to names.
+    `round_column` labels the rounds, if any column does. `players` has the names by column index.
     """
 
     def __init__(self, header: Row, body: list[Row], options: SheetOptions) -> None:
@@ -67,7 +76,7 @@ class _Grid:
         width = max(len(header_cells), *(len(row.cells) for row in round_rows), 0)
         header_cells += [""] * (width - len(header_cells))
         self._columns = [[row.at(column) for row in round_rows] for column in range(width)]
-        has_total = any(len(row.cells) == width and total_label(row.cells[0]) for row in body)
+        has_total_row = any(len(row.cells) == width and total_label(row.cells[0]) for row in body)
         round_columns = find_columns(header._replace(cells=header_cells), ROUND_WORDS)
         round_columns = [
             column for column in round_columns if not options.is_listed_player(header_cells[column])
@@ -75,7 +84,7 @@ class _Grid:
         self.round_column = (
             self._choose_round_column(round_columns)
             if round_columns
-            else self._guess_round_column(has_total)
+            else self._guess_round_column(has_total_row)
         )
         self.players = {
             column: name
@@ -84,18 +93,18 @@ class _Grid:
             and column not in round_columns
             and (name := self._player_name(column, body))
         }
-        # With single spaces, a name that has a space in it looks like two names.
+        # If single spaces separate the cells, a name that has a space in it looks like two names.
         is_single_spaced = header.midpoints and "  " not in header.text
         if is_single_spaced and round_rows and not all(any(self._columns[c]) for c in self.players):
             advice = "put commas between the names if one has a space"
             raise LineError(f"there are more names than scores; {advice}", header.line)
         check_unique_names([(header.line, name) for name in self.players.values()], "columns")
         score_header = re.compile(rf"(?:.+ )?(?:{'|'.join(SCORE_WORDS)})(?: ?\w)?")
-        text_columns = sum(map(is_text, self._columns))
-        score_columns = sum(
+        text_column_count = sum(map(has_only_text, self._columns))
+        score_column_count = sum(
             bool(score_header.fullmatch(normalize_cell(name))) for name in self.players.values()
         )
-        if text_columns > 1 and score_columns > 1:
+        if text_column_count > 1 and score_column_count > 1:
             raise LineError(
                 "this has one game to a row, with the names in the rows; a sheet holds one game, "
                 "with a row or a column for each player",
@@ -103,7 +112,7 @@ class _Grid:
             )
 
     def block(self, row: Row) -> Block | None:
-        """The row's scores, or None for a row of notes."""
+        """The row's scores, or None for a row of remarks."""
         label_text = "" if self.round_column is None else row.at(self.round_column)
         cells = row.cells
         if not label_text and total_label(row.filled_cells[0]):
@@ -116,19 +125,19 @@ class _Grid:
         if self._options.ignores(label_text) or (
             label_text and not label and not has_date(label_text)
         ):
-            self._options.skip_or_refuse(
+            self._options.check_skippable(
                 row.line, label_text, [*cells, *re.findall(r"[\s=:](-?\d+)$", label_text)]
             )
             return None
-        entries = [
-            make_entry(row.line, name, row.at(column)) for column, name in self.players.items()
+        score_cells = [
+            to_score_cell(row.line, name, row.at(column)) for column, name in self.players.items()
         ]
         if not label and not any(
-            is_value(entry.text) or may_be_score(entry.text) for entry in entries
+            is_score_or_cards(cell.text) or may_be_score(cell.text) for cell in score_cells
         ):
-            self._options.skip_or_refuse(row.line, "", cells)
+            self._options.check_skippable(row.line, "", cells)
             return None
-        return Block(row.line, label, entries)
+        return Block(row.line, label, score_cells)
 
     def _choose_round_column(self, candidates: list[int]) -> int:
         """Choose the round column from those with a header such as `Round` or `Game`."""
@@ -139,7 +148,7 @@ class _Grid:
             raise LineError(f"{headers} both change, but a sheet holds one game", self._line)
         return (varying or candidates)[-1]
 
-    def _guess_round_column(self, has_total: bool) -> int | None:
+    def _guess_round_column(self, has_total_row: bool) -> int | None:
         """Guess the round column when no header names one: the first column that counts rounds."""
         numbered_columns = (
             c for c, cells in enumerate(self._columns) if any(map(read_label, cells))
@@ -149,14 +158,14 @@ class _Grid:
             header_cell := self._header_cells[column]
         ):
             cells = [cell for cell in self._columns[column] if cell]
-            if is_corner(header_cell) or any(map(explicit_label, cells)):
+            if may_be_corner(header_cell) or any(map(explicit_label, cells)):
                 return column
-            if counts_up(cells):
+            if is_round_sequence(cells):
                 is_round_word = not set(re.split(r"\W+", normalize_cell(header_cell))).isdisjoint(
                     ROUND_WORDS
                 )
-                is_set_by_option = self._options.ignores(header_cell) or self._options.players
-                if is_round_word or has_date(header_cell) or has_total or is_set_by_option:
+                is_set_by_option = self._options.ignores(header_cell) or self._options.player_keys
+                if is_round_word or has_date(header_cell) or has_total_row or is_set_by_option:
                     return column
                 if len(cells) > 1:
                     raise LineError(
@@ -164,7 +173,7 @@ class _Grid:
                         "leave that column out with --ignore, or name everyone with --players",
                         self._line,
                     )
-        return 0 if is_corner(self._header_cells[0]) and any(self._columns[0]) else None
+        return 0 if may_be_corner(self._header_cells[0]) and any(self._columns[0]) else None
 
     def _player_name(self, column: int, body: list[Row]) -> str | None:
         """The player's name for a column, or None if it is not a player's."""
@@ -173,9 +182,9 @@ class _Grid:
             if bad_row := next((row for row in body if may_be_score(row.at(column))), None):
                 raise LineError(f"{quote(bad_row.at(column))} has no name above it", bad_row.line)
             return None
-        if is_text(cells) and not self._options.is_listed_player(header_cell):
+        if has_only_text(cells) and not self._options.is_listed_player(header_cell):
             return None
-        if total_label(header_cell) and sum(map(bool, map(total_label, self._header_cells))) > 1:
+        if total_label(header_cell) and len([*filter(total_label, self._header_cells)]) > 1:
             # Each player has a Total column on their right.
             header_cell = f"{self._header_cells[column - 1]} total"
         return None if self._options.leaves_out(self._line, header_cell, cells) else header_cell
@@ -188,8 +197,10 @@ def _header_cells_with_corner(header: Row, round_rows: list[Row]) -> list[str]:
     is_ascending = (
         len(numbers) == len(first_cells) and numbers[:1] == [1] and numbers == sorted(numbers)
     )
-    is_labelled = is_ascending or counts_up(first_cells) or any(map(explicit_label, first_cells))
-    corner = [""] * (is_labelled and not is_corner(header.cells[0]))
+    is_labelled = (
+        is_ascending or is_round_sequence(first_cells) or any(map(explicit_label, first_cells))
+    )
+    corner = [""] if is_labelled and not may_be_corner(header.cells[0]) else []
     header_cells, width = header.cells, max((len(row.cells) for row in round_rows), default=0)
     if header.midpoints and len(corner) + len(header_cells) < width:
         # Some names have only one space between them.

@@ -1,4 +1,7 @@
-"""Classifying one cell: a value, a label such as `Hole 2` or `Total`, a date, or other text."""
+"""Classifying one cell: a score or cards, a label such as `Hole 2` or `Total`, a date, or text.
+
+As on a golf scorecard, `Out` is the sum of rounds 1 to 9 (the front nine), and `In` of the rest.
+"""
 
 import re
 from functools import lru_cache
@@ -7,7 +10,7 @@ from typing import NamedTuple
 from trashgolf.core.cards import split_words
 from trashgolf.realcards.layout import is_cards
 
-DASHES = frozenset("-−–—")
+DASHES = frozenset("-−–—")  # a minus sign, or alone a round that was sat out
 ROUND_WORDS = ("round", "hole", "hand", "deal", "rnd", "rd", "game", "runde", "ronde", "manche")
 PLAYER_WORDS = ("player", "name", "player name", "players", "names", "who")
 SCORE_WORDS = ("score", "points", "pts", "scores", "round score", "strokes")
@@ -16,16 +19,16 @@ _NUMBER = re.compile(
     r"(?:(?P<sign>[-+−–]?)|(?P<open>\())(?P<digits>\d{1,18})(?:[.,]0{1,6})?(?(open)\))"
     r"(?: ?(?:points?|pts?)\.?)?"
 )
-_ROUND = "|".join(ROUND_WORDS)
+_ANY_ROUND_WORD = "|".join(ROUND_WORDS)
 _ONE_TO_FOURTEEN = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 )
 _NUMBER_WORDS = f"{_ONE_TO_FOURTEEN} fifteen sixteen seventeen eighteen".split()
-_HEADING = re.compile(
+_ROUND_HEADING = re.compile(
     rf"(?:(?:round|hole)[\s:=,;|#.\"_-]{{0,9}}(?:no\.? ?)?"
-    rf"|(?:{_ROUND})[ #._]{{0,3}}|(?P<short>[hr]))"
+    rf"|(?:{_ANY_ROUND_WORD})[ #._]{{0,3}}|(?P<short>[hr]))"
     rf"(?P<number>[0-9]{{1,6}}|(?<= )(?:{'|'.join(_NUMBER_WORDS)}))(?:\.0+)?\b"
-    rf"|(?P<ordinal>[0-9]{{1,6}})(?:st|nd|rd|th) (?:{_ROUND})\b",
+    rf"|(?P<ordinal>[0-9]{{1,6}})(?:st|nd|rd|th) (?:{_ANY_ROUND_WORD})\b",
     re.IGNORECASE | re.ASCII,
 )
 _BARE_NUMBER = re.compile(r"[#+]?(\d{1,6})(?:[.,]0+|[.):]|st|nd|rd|th)?")
@@ -37,9 +40,9 @@ _TOTAL_LABEL = re.compile(
 )
 _PLAYER_TOTAL = re.compile(rf"(?:{_TOTAL})(?: for)? (.+)|(.+?)(?:['’]s)? \(?(?:{_TOTAL})\)?")
 _CORNER = re.compile(
-    rf"(?:(?:{_ROUND}|player|name|number|no|nr|date|score)s?\b[ /\\#.:]*|[#№][ .]*)*"
+    rf"(?:(?:{_ANY_ROUND_WORD}|player|name|number|no|nr|date|score)s?\b[ /\\#.:]*|[#№][ .]*)*"
 )
-_EXTRA_HEADER = re.compile(
+_NON_SCORE_HEADER = re.compile(
     r"notes?|comments?|remarks?|date|time|dealer|winner|leader|went out|par|rank|place|position"
     r"|average|avg|mean|diff|difference"
 )
@@ -76,7 +79,7 @@ def read_number(text: str) -> int | None:
 
 
 @lru_cache(maxsize=1024)
-def is_value(cell: str) -> bool:
+def is_score_or_cards(cell: str) -> bool:
     """Whether the cell looks like a score, a dash or cards, under any rules."""
     text = cell.strip("* ").replace("|", "/")
     if text in DASHES or read_number(text) is not None:
@@ -92,7 +95,7 @@ def may_be_score(cell: str) -> bool:
 
     A lone card such as `Jack` does not count, as it may be a name.
     """
-    if is_value(cell):
+    if is_score_or_cards(cell):
         return not cell.isalpha() and cell not in DASHES
     return not has_date(cell) and re.match(r"[-+−(]?\d|#[A-Z]|.*\w */ *\w+ \w", cell) is not None
 
@@ -112,7 +115,7 @@ def normalize_cell(cell: str) -> str:
 
 def split_heading(text: str) -> tuple[Label, str] | None:
     """Split a leading heading such as `Round 2` from the rest. None if there is no heading."""
-    match = _HEADING.match(text)
+    match = _ROUND_HEADING.match(text)
     if not match or (
         match["short"] and not re.fullmatch(r"[\s.]*|:\s*(?:[^\W\d]{2}.*)?", text[match.end() :])
     ):
@@ -130,8 +133,11 @@ def total_label(cell: str) -> Label | None:
 
 def explicit_label(cell: str) -> Label | None:
     """The cell's label if it could not be a score: `H1`, `Hole 1 (Ann deals)` or `Total`."""
-    heading = split_heading(cell)
-    return heading[0] if heading and not re.search(r"[0-9]", heading[1]) else total_label(cell)
+    if heading := split_heading(cell):
+        label, rest = heading
+        if not re.search(r"[0-9]", rest):
+            return label
+    return total_label(cell)
 
 
 def read_label(cell: str) -> Label | None:
@@ -140,30 +146,30 @@ def read_label(cell: str) -> Label | None:
     return Label("round", int(match[1])) if match else explicit_label(cell)
 
 
-def counts_up(cells: list[str]) -> bool:
+def is_round_sequence(cells: list[str]) -> bool:
     """Whether the cells number the rounds 1, 2, 3, or 10, 11, 12 for the back nine."""
     labels = list(map(read_label, cells))
-    first = 10 if len(cells) > 2 and labels[0] == ("round", 10) else 1
-    return labels == [("round", number) for number in range(first, first + len(cells))]
+    first = 10 if len(cells) > 2 and labels[0] == Label("round", 10) else 1
+    return labels == [Label("round", number) for number in range(first, first + len(cells))]
 
 
 @lru_cache(maxsize=256)
-def total_owner(name: str) -> str | None:
+def player_of_total(name: str) -> str | None:
     """The player's name, in lower case, in a header such as `Ann total` or `Total Ann`."""
     match = _PLAYER_TOTAL.fullmatch(name.lower())
-    return match[1] or match[2] if match else None
+    return (match[1] or match[2]) if match else None
 
 
-def is_corner(cell: str) -> bool:
+def may_be_corner(cell: str) -> bool:
     """Whether the cell could be a grid's top left corner: blank, or a word such as `Hole`."""
     return _CORNER.fullmatch(normalize_cell(cell)) is not None
 
 
-def is_extra_header(cell: str) -> bool:
+def is_non_score_header(cell: str) -> bool:
     """Whether the cell heads something other than scores, such as `Notes` or `Par`."""
-    return _EXTRA_HEADER.fullmatch(normalize_cell(cell)) is not None
+    return _NON_SCORE_HEADER.fullmatch(normalize_cell(cell)) is not None
 
 
-def is_text(cells: list[str]) -> bool:
+def has_only_text(cells: list[str]) -> bool:
     """Whether a row or column has words or dates, and no scores or dashes."""
     return any(cells) and not any(cell in DASHES or may_be_score(cell) for cell in cells)

@@ -1,4 +1,7 @@
-"""Reading sheets with the names in a column: players down, one round, or a long table."""
+"""Reading sheets with the names in a column: players down, one round, or a long table.
+
+The scores are returned as blocks. A `Block` has the cells of one round, or of one set of totals.
+"""
 
 import re
 from itertools import takewhile
@@ -12,8 +15,8 @@ from trashgolf.realcards.sheets.cells import (
     SCORE_WORDS,
     Label,
     has_date,
-    is_text,
-    is_value,
+    has_only_text,
+    is_score_or_cards,
     normalize_cell,
     read_label,
     total_label,
@@ -21,18 +24,20 @@ from trashgolf.realcards.sheets.cells import (
 from trashgolf.realcards.sheets.headers import find_columns, is_heading, is_round_numbers
 from trashgolf.realcards.sheets.labelled import (
     Block,
-    SheetEntry,
+    ScoreCell,
     SheetOptions,
     check_unique_names,
-    make_entry,
+    to_score_cell,
 )
-from trashgolf.realcards.sheets.rows import SPACE, Row, align_columns, sections
+from trashgolf.realcards.sheets.rows import SPACE, Row, align_columns, split_at_headers
 
 
 def read_down(rows: list[Row], options: SheetOptions) -> list[Block]:
     """Read a sheet with a header of round numbers, and then a row for each player."""
     blocks = []
-    for header, *body in sections(rows, lambda row: is_round_numbers(row) or is_heading(row)):
+    for header, *body in split_at_headers(
+        rows, lambda row: is_round_numbers(row) or is_heading(row)
+    ):
         body = align_columns([_with_whole_name(row) for row in body if row.cells])
         header_cells = header.cells
         if is_heading(header) or (read_label(header_cells[0]) and not total_label(header_cells[0])):
@@ -44,12 +49,13 @@ def read_down(rows: list[Row], options: SheetOptions) -> list[Block]:
         for column, header_cell in enumerate([*header_cells, *[""] * (width - len(header_cells))]):
             label = None if options.ignores(header_cell) else read_label(header_cell)
             if label:
-                entries = [
-                    make_entry(row.line, row.at(name_column), row.at(column)) for row in player_rows
+                score_cells = [
+                    to_score_cell(row.line, row.at(name_column), row.at(column))
+                    for row in player_rows
                 ]
-                blocks.append(Block(header.line, label, entries))
+                blocks.append(Block(header.line, label, score_cells))
             elif column != name_column:
-                options.skip_or_refuse(
+                options.check_skippable(
                     header.line, header_cell, (row.at(column) for row in player_rows)
                 )
     return blocks
@@ -59,7 +65,7 @@ def _with_whole_name(row: Row) -> Row:
     """Join the words of a name that was split at its spaces."""
     if row.delimiter != SPACE:
         return row
-    word_count = 1 + len([*takewhile(lambda cell: not is_value(cell), row.cells[1:])])
+    word_count = 1 + len([*takewhile(lambda cell: not is_score_or_cards(cell), row.cells[1:])])
     cells = [" ".join(row.cells[:word_count]), *row.cells[word_count:]]
     return row._replace(cells=cells, midpoints=[*row.midpoints[:1], *row.midpoints[word_count:]])
 
@@ -67,20 +73,22 @@ def _with_whole_name(row: Row) -> Row:
 def _name_column(header: Row, body: list[Row], width: int) -> int:
     def holds_names(column: int) -> bool:
         cells = [row.at(column) for row in body]
-        return is_text(cells) and not any(map(has_date, cells))
+        return has_only_text(cells) and not any(map(has_date, cells))
 
-    return next(iter(find_columns(header, PLAYER_WORDS) or filter(holds_names, range(width))), 0)
+    if titled_columns := find_columns(header, PLAYER_WORDS):
+        return titled_columns[0]
+    return next(filter(holds_names, range(width)), 0)
 
 
 def _is_player_row(row: Row, name_column: int, options: SheetOptions) -> bool:
     name, cells = row.at(name_column), row.cells[name_column + 1 :]
     if not name:
         if not total_label(row.filled_cells[0]):
-            options.skip_or_refuse(row.line, "", row.cells)
+            options.check_skippable(row.line, "", row.cells)
         return False
     if not any(cells):  # a guest who did not play, unless the scores are out of place
-        options.skip_or_refuse(row.line, "", row.cells[1:])
-    if is_text(cells) and not options.is_listed_player(name):
+        options.check_skippable(row.line, "", row.cells[1:])
+    if has_only_text(cells) and not options.is_listed_player(name):
         return False
     return not options.leaves_out(row.line, name, cells)
 
@@ -107,30 +115,30 @@ def read_long(rows: list[Row], options: SheetOptions) -> list[Block]:
         _only_column(header, words, options) for words in (ROUND_WORDS, PLAYER_WORDS, SCORE_WORDS)
     ]
     blocks: dict[Label, Block] = {}
-    seen = set()
+    seen_labels_and_names = set()
     for row in body:
         round_text, name, text = map(row.at, columns)
         name = re.sub(r"^'(?=\s*[-=+@＝＋－＠])", "", name)  # undo `export`'s formula escape
         is_left_out = options.ignores(round_text) or options.leaves_out(row.line, name, [text])
         if row.cells == header.cells or is_left_out or not (text or (name and round_text)):
             continue
-        options.skip_or_refuse(row.line, "", row.cells[len(header_cells) :])
+        options.check_skippable(row.line, "", row.cells[len(header_cells) :])
         if not (label := read_label(round_text) or total_label(name)):
             raise LineError(f"{quote(round_text)} is not the number of a round", row.line)
         if not name and label.kind == "round":
             raise LineError("this score has no player", row.line)
-        if (label, name_key(name)) in seen:
+        if (label, name_key(name)) in seen_labels_and_names:
             raise LineError(
                 f"{quote(name)} has a second score for round {round_text}; a sheet holds one game",
                 row.line,
             )
-        seen.add((label, name_key(name)))
+        seen_labels_and_names.add((label, name_key(name)))
         cells_by_header = dict(zip(header_cells, row.cells, strict=False))
-        entries = blocks.setdefault(label, Block(row.line, label, [])).entries
+        score_cells = blocks.setdefault(label, Block(row.line, label, [])).cells
         went_out = cells_by_header.get("went out", "").lower() == "true"
-        entries.append(SheetEntry(row.line, name or "Total", text, went_out))
+        score_cells.append(ScoreCell(row.line, name or "Total", text, went_out))
         if cells_by_header.get("total") and not options.ignores("total"):
-            entries.append(SheetEntry(row.line, f"{name} total", cells_by_header["total"]))
+            score_cells.append(ScoreCell(row.line, f"{name} total", cells_by_header["total"]))
     return [
         blocks[key]
         for key in sorted(blocks, key=lambda label: (label.kind != "round", label.number or 0))

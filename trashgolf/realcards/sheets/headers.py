@@ -1,4 +1,8 @@
-"""Finding a sheet's header row, which decides its shape. The rows above it are titles."""
+"""Finding a sheet's header row, which decides its shape. The rows above it are titles.
+
+The shapes are `across` (a column for each player), `down` (a row for each player), `long` (a row
+for each score, with its round and player) and `one round` (a name and one score in each row).
+"""
 
 import re
 from collections.abc import Sequence
@@ -7,12 +11,12 @@ from trashgolf.realcards.sheets.cells import (
     PLAYER_WORDS,
     ROUND_WORDS,
     SCORE_WORDS,
-    counts_up,
     explicit_label,
     has_date,
-    is_corner,
-    is_extra_header,
-    is_value,
+    is_non_score_header,
+    is_round_sequence,
+    is_score_or_cards,
+    may_be_corner,
     may_be_score,
     normalize_cell,
     read_label,
@@ -38,23 +42,20 @@ def _shape(row: Row, row_below: Row) -> str | None:
     name_columns = find_columns(row, PLAYER_WORDS)
     if name_columns and find_columns(row, SCORE_WORDS) and find_columns(row, ROUND_WORDS):
         return "long"
-    is_player = _is_player_row(row_below, name_columns[0] if name_columns else None)
-    if is_player and is_round_numbers(row):
+    has_player_below = _is_player_row(row_below, name_columns[0] if name_columns else None)
+    if has_player_below and is_round_numbers(row):
         return "down"
     if not may_be_names(row) or row.delimiter != row_below.delimiter or row.cells[0].endswith(":"):
         return None
-    if name_columns and is_player:
+    if name_columns and has_player_below:
         score_columns = find_columns(row, (*SCORE_WORDS, "total", "totals"))
-        return (
-            "one round"
-            if len(score_columns) == 1 == sum(map(may_be_score, row_below.cells))
-            else "down"
-        )
+        score_count = sum(map(may_be_score, row_below.cells))
+        return "one round" if len(score_columns) == 1 and score_count == 1 else "down"
     if _is_round_row(row_below, row):
         return "across"
     # Unknown words above a player's scores are still a header, as one may mark a subtotal.
-    is_over_scores = row.delimiter != SPACE and len(row.cells) >= len(row_below.cells) > 2
-    return "down" if is_player and is_over_scores else None
+    is_above_scores = row.delimiter != SPACE and len(row.cells) >= len(row_below.cells) > 2
+    return "down" if has_player_below and is_above_scores else None
 
 
 def find_columns(header: Row, words: Sequence[str]) -> list[int]:
@@ -74,7 +75,7 @@ def may_be_names(row: Row) -> bool:
     """Whether the row could be names, perhaps after a corner cell. Initials may look like cards."""
     if len(row.cells) < 2 or has_date(row.cells[-1]):
         return False
-    is_layout = len(row.cells) > 3 and all(map(is_value, row.cells))
+    is_layout = len(row.cells) > 3 and all(map(is_score_or_cards, row.cells))
     return not is_layout and not any(map(may_be_score, row.cells))
 
 
@@ -84,21 +85,23 @@ def is_round_numbers(row: Row) -> bool:
     if sum(explicit_label(cell) is not None for cell in labels) > 1:
         return True
     has_name_header = bool(find_columns(row, PLAYER_WORDS)) and row.delimiter != SPACE
-    has_corner = has_name_header or is_corner(row.cells[0])
+    has_corner = has_name_header or may_be_corner(row.cells[0])
     has_total = any(map(total_label, row.cells[1:]))
     if len(labels) < 2:
         return bool(labels) and (has_name_header or (has_corner and has_total))
-    if counts_up(labels):
+    if is_round_sequence(labels):
         return has_corner or row.cells[0] in labels or has_total
-    # Numbers that skip or repeat are rounds only after a word that no player is called.
-    return has_corner and (counts_up(labels[:2]) or (bool(row.cells[0]) and row.delimiter != SPACE))
+    # The numbers skip or repeat, so they are rounds only after a corner cell such as `Hole`.
+    return has_corner and (
+        is_round_sequence(labels[:2]) or (bool(row.cells[0]) and row.delimiter != SPACE)
+    )
 
 
 def _is_player_row(row: Row, column: int | None) -> bool:
     """Whether the row has a name, in `column` if that is given, and values after it."""
     name, *rest = row.filled_cells if column is None else [row.at(column), *row.cells]
     is_name = bool(name) and not may_be_score(name) and (column is not None or not read_label(name))
-    return is_name and any(map(is_value, rest))
+    return is_name and any(map(is_score_or_cards, rest))
 
 
 def _is_round_row(row: Row, header: Row) -> bool:
@@ -107,8 +110,8 @@ def _is_round_row(row: Row, header: Row) -> bool:
     if header.delimiter == SPACE and explicit_label(header.cells[0]):
         return False
     scores = rest if rest and (read_label(first) or has_date(first)) else row.filled_cells
-    if is_value(scores[0]) and not scores[0].isalpha():
+    if is_score_or_cards(scores[0]) and not scores[0].isalpha():
         return bool(rest) or row.delimiter != SPACE
-    has_text_column = is_extra_header(header.cells[0]) or first in header.cells
-    is_known = has_text_column or bool(find_columns(header, ROUND_WORDS))
-    return is_known and header.delimiter != SPACE and any(map(is_value, row.cells))
+    has_text_column = is_non_score_header(header.cells[0]) or first in header.cells
+    is_text_expected = has_text_column or bool(find_columns(header, ROUND_WORDS))
+    return is_text_expected and header.delimiter != SPACE and any(map(is_score_or_cards, row.cells))

@@ -11,10 +11,10 @@ from trashgolf.core.seats import MAX_PLAYERS
 from trashgolf.realcards.names import check_name, name_key
 from trashgolf.realcards.sheets.cells import (
     Label,
-    is_extra_header,
+    is_non_score_header,
     may_be_score,
+    player_of_total,
     total_label,
-    total_owner,
 )
 from trashgolf.replay.header import MAX_NAME
 from trashgolf.rules.options import AnyRules
@@ -26,8 +26,8 @@ class NoScores(LineError):
     """The input is not a score sheet at all, so a workbook's other worksheets may be tried."""
 
 
-class SheetEntry(NamedTuple):
-    """One score cell, with the name of its row or column."""
+class ScoreCell(NamedTuple):
+    """One score cell, with the name of its row or column. `line` is its line number."""
 
     line: int
     name: str
@@ -36,64 +36,65 @@ class SheetEntry(NamedTuple):
 
 
 class Block(NamedTuple):
-    """One round's entries, or one set of written totals.
+    """The cells of one round, or of one set of written totals.
 
-    `has_divider` says that a horizontal line, such as `-----`, is drawn above it.
+    `below_divider` says that a horizontal line, such as `-----`, is drawn above it.
     """
 
     line: int
     label: Label | None
-    entries: list[SheetEntry]
-    has_divider: bool = False
+    cells: list[ScoreCell]
+    below_divider: bool = False
 
 
 @define
 class SheetOptions:
-    """The options for reading one sheet, and the warnings so far. Names are held as name keys."""
+    """The options for reading one sheet, and the warnings so far. A key is from `name_key`."""
 
     rules: AnyRules
-    running: bool
-    cells: CellKind
-    players: frozenset[str]
-    ignored: frozenset[str]
+    running_totals: bool  # each number is a total so far, not one round's score
+    cell_kind: CellKind  # what a row like `Ann,8,5,9,8,5,4` holds, if the user said
+    player_keys: frozenset[str]  # from --players
+    ignored_keys: frozenset[str]  # from --ignore
     warnings: list[str] = Factory(list)
 
     def ignores(self, label: str) -> bool:
-        return name_key(label.strip(":*")) in self.ignored
+        return name_key(label.strip(":*")) in self.ignored_keys
 
     def is_listed_player(self, name: str) -> bool:
-        return name_key(name.strip(":*")) in self.players
+        return name_key(name.strip(":*")) in self.player_keys
 
     def leaves_out(self, line: int, name: str, cells: Iterable[str]) -> bool:
         """Whether to skip this row or column because it is not a player's."""
         if self.ignores(name) or self.is_listed_player(name):
             return self.ignores(name)
-        if self.players:
-            return not total_label(name) and not self.is_listed_player(total_owner(name) or "")
-        if is_extra_header(name):
-            self.skip_or_refuse(line, name, cells)
-        return is_extra_header(name)
+        if self.player_keys:
+            return not total_label(name) and not self.is_listed_player(player_of_total(name) or "")
+        if is_non_score_header(name):
+            self.check_skippable(line, name, cells)
+        return is_non_score_header(name)
 
-    def skip_or_refuse(self, line: int, label: str, cells: Iterable[str]) -> None:
-        """Skip a row or column among the rounds, or raise `LineError` if it could be a round."""
+    def check_skippable(self, line: int, label: str, cells: Iterable[str]) -> None:
+        """Check a row or column before it is skipped. Raises `LineError` if it may be a round."""
         if self.ignores(label) or not (score := next(filter(may_be_score, cells), None)):
             return
         if not label:
             raise LineError(f"{quote(score)} has no label; give it a name, round or Total", line)
-        if not is_extra_header(label):
+        if not is_non_score_header(label):
             raise LineError(
                 f"{quote(label)} is neither a round nor a total; rename it, or leave it out with "
                 "--ignore",
                 line,
             )
         warning = f"line {line}: {quote(label)} is no player, round or total, so it was left out"
-        self.warnings += [warning] * (warning not in self.warnings[-1:])
+        if warning not in self.warnings[-1:]:
+            self.warnings.append(warning)
 
 
-def make_entry(line: int, name: str, cell: str) -> SheetEntry:
-    """Make an entry from a cell, in which a `*` marks who went out."""
+def to_score_cell(line: int, name: str, cell: str) -> ScoreCell:
+    """Read a cell's text, in which a `*` marks who went out."""
     text = cell.strip("* ")
-    return SheetEntry(line, name.removesuffix(":"), text, went_out=bool(text) and text != cell)
+    return ScoreCell(line, name.removesuffix(":"), text, went_out=bool(text) and text != cell)
 
 
 def no_names_error(line: int) -> NoScores:

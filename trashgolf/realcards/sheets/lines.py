@@ -1,4 +1,8 @@
-"""Reading sheets with no header: a line for each score, or a row of scores for each player."""
+"""Reading sheets with no header: a line for each score, or a row of scores for each player.
+
+The scores are returned as blocks. A `Block` has the cells of one round, or of one set of totals.
+A player's `values` are the scores or cards that follow their name on a line.
+"""
 
 import re
 from collections import Counter
@@ -14,20 +18,20 @@ from trashgolf.realcards.sheets.cells import (
     DASHES,
     MONTH,
     Label,
-    counts_up,
     has_date,
-    is_value,
+    is_round_sequence,
+    is_score_or_cards,
     may_be_score,
     read_number,
     total_label,
 )
 from trashgolf.realcards.sheets.labelled import (
     Block,
-    SheetEntry,
+    ScoreCell,
     SheetOptions,
     check_unique_names,
-    make_entry,
     no_names_error,
+    to_score_cell,
 )
 from trashgolf.realcards.sheets.parsed_line import ParsedLine, PlayerScores, is_layout, parse_line
 from trashgolf.realcards.sheets.rows import SPACE, Row
@@ -42,7 +46,7 @@ _NAME_WITH_A_NUMBER = re.compile(r"[^\W\d]+[0-9]{4}|(?:player|team|seat) [0-9]+"
 _DAY_OF_MONTH = re.compile(rf"(?:.* )?(?:{MONTH}|[a-z]{{3,6}}day),? [0-3]?[0-9]", re.IGNORECASE)
 
 
-def read_lines(rows: list[Row], options: SheetOptions) -> tuple[str, list[Block]]:
+def read_headerless(rows: list[Row], options: SheetOptions) -> tuple[str, list[Block]]:
     """Return the sheet's shape, which is `lines` or `down`, and its blocks."""
     stars = [row.text.startswith("* ") for row in rows if row.text[-1:].isdigit()]
     # One star marks who went out. On most lines they are bullets.
@@ -50,7 +54,7 @@ def read_lines(rows: list[Row], options: SheetOptions) -> tuple[str, list[Block]
     lines = []
     for row in rows:
         try:
-            lines.append(parse_line(row, options, "* " * has_bullets))
+            lines.append(parse_line(row, options, bullet="* " if has_bullets else ""))
         except InvalidInput as error:
             raise LineError(error.message, row.line) from None
     lines = [*_without_non_players(_without_titles(lines, options), options)]
@@ -61,12 +65,13 @@ def read_lines(rows: list[Row], options: SheetOptions) -> tuple[str, list[Block]
         if len(player.values) > 1
     ]
     # A dash after every name is punctuation. After some, it is a round that was sat out.
-    has_dash = all(player.has_dash for _, player in multi_value_rows)
-    multi_value_rows = [
-        (row, player) for row, player in multi_value_rows if len(player.values) > 1 + has_dash
-    ]
+    skips_dash = all(player.has_dash for _, player in multi_value_rows)
+    if skips_dash:
+        multi_value_rows = [
+            (row, player) for row, player in multi_value_rows if len(player.values) > 2
+        ]
     if multi_value_rows and _are_scores(multi_value_rows, lines, options):
-        return "down", _blocks_by_column(lines, has_dash, options)
+        return "down", _blocks_by_column(lines, skips_dash, options)
     return "lines", _blocks_by_line(lines)
 
 
@@ -75,7 +80,7 @@ def _without_titles(lines: list[ParsedLine], options: SheetOptions) -> list[Pars
     counts = Counter(name_key(player.name or "") for parsed in lines for player in parsed.players)
     has_rounds = any(name and count > 1 for name, count in counts.items())
     for index, (row, label, players) in enumerate(lines):
-        name = players[0].name or "" if players else ""
+        name = (players[0].name or "") if players else ""
         is_player = name and (counts[name_key(name)] > 1 or options.is_listed_player(name))
         if (label and not has_date(row.text)) or (is_player and not has_date(row.text)):
             return lines[index:]
@@ -84,7 +89,7 @@ def _without_titles(lines: list[ParsedLine], options: SheetOptions) -> list[Pars
             for other in players[1:]
         ):
             return lines[index:]  # whatever it starts with, it has the players' scores
-        line_below = next(iter(lines[index + 1 : index + 2]), None)
+        line_below = lines[index + 1] if index + 1 < len(lines) else None
         if players and not _is_title(row, players[0], line_below, has_rounds, options):
             return lines[index:]
     return lines  # with no score below them, they are mistyped scores and not titles
@@ -102,20 +107,20 @@ def _is_title(
     if options.ignores(text):
         return True
     if player.is_single_value:
-        return bool(name) and has_date(player.values[0]) and not is_value(player.values[0])
+        return bool(name) and has_date(player.values[0]) and not is_score_or_cards(player.values[0])
     if has_date(text) and not (
         _NAME_WITH_A_NUMBER.fullmatch(name) and not _TITLE_WORD.search(name)
     ):
         # Players may also be called 1 and 2, as in 1:12.
         others = line_below.players if line_below and not has_date(line_below.row.text) else []
         return not (name.isdigit() and any((other.name or "").isdigit() for other in others))
-    if _TITLE_WORD.search(name or text) and sum(map(is_value, player.values)) < 2:
+    if _TITLE_WORD.search(name or text) and sum(map(is_score_or_cards, player.values)) < 2:
         return True
     if _DAY_OF_MONTH.fullmatch(text):
         is_clearly_date = (
             has_gap_below or has_rounds or (line_below and len(line_below.players[0].values) > 1)
         )
-        if not is_clearly_date and not options.players:
+        if not is_clearly_date and not options.player_keys:
             advice = f"leave it out with --ignore, or write {name}: {text.split()[-1]}"
             raise LineError(f"{quote(text)} could be a date or a score; {advice}", row.line)
         return True
@@ -129,7 +134,7 @@ def _is_title(
 
 
 def _is_score_like(value: str) -> bool:
-    return is_value(value) or may_be_score(value)
+    return is_score_or_cards(value) or may_be_score(value)
 
 
 def _without_non_players(lines: list[ParsedLine], options: SheetOptions) -> Iterator[ParsedLine]:
@@ -162,16 +167,16 @@ def _are_scores(
     nameless_row = next(
         (row for row, player in multi_value_rows if not (player.name or "").strip("*")), None
     )
-    if nameless_row and values == numbers and options.cells != "cards":
+    if nameless_row and values == numbers and options.cell_kind != "cards":
         raise no_names_error(nameless_row.line)
     has_round_headings = any(parsed.label and parsed.label.kind == "round" for parsed in lines)
-    if options.cells or has_round_headings or any(player.is_single_value for player in players):
-        return options.cells == "scores" and not has_round_headings
+    if options.cell_kind or has_round_headings or any(player.is_single_value for player in players):
+        return options.cell_kind == "scores" and not has_round_headings
     if not traits(rules).counts_down and any(
         SPACE in value and is_layout(rules, value) for value in values
     ):
         return True  # each cell is a round, if one holds a whole layout
-    if any(is_value(value) or "/" in value for value in values - numbers):
+    if any(is_score_or_cards(value) or "/" in value for value in values - numbers):
         return False
     if not all(map(is_cards, numbers)):
         return True
@@ -183,7 +188,7 @@ def _are_scores(
         return True
     for row, player in multi_value_rows:
         if is_layout(rules, " ".join(player.values)):
-            running_advice = ", or --running for hand sizes" * traits(rules).counts_down
+            running_advice = ", or --running for hand sizes" if traits(rules).counts_down else ""
             raise LineError(
                 f"{quote(row.text)} could be scores or cards; give --cells scores or --cells "
                 f"cards{running_advice}",
@@ -192,13 +197,14 @@ def _are_scores(
     return True
 
 
-def _entries(line: int, player: PlayerScores, seat: int, text: str) -> list[SheetEntry]:
+def _player_cells(line: int, player: PlayerScores, seat: int, text: str) -> list[ScoreCell]:
+    """The player's score cell, followed by a cell for their written total if they have one."""
     starred_name = player.name or ""
     name = starred_name.strip("* ") or default_name(seat, line)
-    score_entry = make_entry(line, name, text)
-    totals = [SheetEntry(line, f"{name} total", player.total)] if player.total else []
-    went_out = score_entry.went_out or starred_name.strip("*") != starred_name
-    return [score_entry._replace(went_out=went_out), *totals]
+    score_cell = to_score_cell(line, name, text)
+    totals = [ScoreCell(line, f"{name} total", player.total)] if player.total else []
+    went_out = score_cell.went_out or starred_name.strip("*") != starred_name
+    return [score_cell._replace(went_out=went_out), *totals]
 
 
 def _blocks_by_line(lines: list[ParsedLine]) -> list[Block]:
@@ -207,16 +213,17 @@ def _blocks_by_line(lines: list[ParsedLine]) -> list[Block]:
     names: set[str] = set()
     for row, label, players in lines:
         if label or (not players and names):
-            blocks.append(Block(row.line, label, [], row.has_divider))
+            blocks.append(Block(row.line, label, [], below_divider=row.is_divider))
             names = set()
         for player in players:
-            text = " ".join(filter(None, player.values[player.has_dash :]))
-            entries = _entries(row.line, player, len(names), text)
-            if name_key(entries[0].name) in names:
+            values = player.values[1:] if player.has_dash else player.values
+            text = " ".join(filter(None, values))
+            cells = _player_cells(row.line, player, len(names), text)
+            if name_key(cells[0].name) in names:
                 blocks.append(Block(row.line, None, []))
                 names = set()
-            names.add(name_key(entries[0].name))
-            blocks[-1].entries.extend(entries)
+            names.add(name_key(cells[0].name))
+            blocks[-1].cells.extend(cells)
         if label and players and label.kind != "round":
             blocks.append(Block(row.line, None, []))
             names = set()
@@ -224,29 +231,31 @@ def _blocks_by_line(lines: list[ParsedLine]) -> list[Block]:
 
 
 def _blocks_by_column(
-    lines: list[ParsedLine], has_dash: bool, options: SheetOptions
+    lines: list[ParsedLine], skips_dash: bool, options: SheetOptions
 ) -> list[Block]:
     """Read each line as a name with a score for each round. A section of totals may follow."""
     end = next((index for index, parsed in enumerate(lines) if parsed.label), len(lines))
     rows = [(parsed.row.line, player) for parsed in lines[:end] for player in parsed.players]
     check_unique_names([(line, player.name or "") for line, player in rows], "rows")
-    if rows and len((first := rows[0][1]).values) > 2 and counts_up(first.values):
+    if rows:
+        first_line, first = rows[0]
         name = first.name or ""
-        if not options.is_listed_player(name):
+        may_be_rounds = len(first.values) > 2 and is_round_sequence(first.values)
+        if may_be_rounds and not options.is_listed_player(name):
             raise LineError(
                 f"the 1, 2, 3 after {quote(name)} could be rounds or scores; leave that row out "
                 "with --ignore, or name everyone with --players",
-                rows[0][0],
+                first_line,
             )
     round_count = max((len(player.values) for _, player in rows), default=0)
-    rounds = [Block(rows[0][0], None, []) for _ in range(round_count)]
+    rounds = [Block(first_line, None, []) for _ in range(round_count)]
     totals = Block(1, Label("total"), [])
     for seat, (line, player) in enumerate(rows):
-        values = player.values[has_dash and player.has_dash :]
+        values = player.values[1:] if skips_dash and player.has_dash else player.values
         if total_label(player.name or "") and len(values) == 1:  # the grand total
-            totals.entries.append(SheetEntry(line, "Total", values[0]))
+            totals.cells.append(ScoreCell(line, "Total", values[0]))
             continue
         for block, text in zip(rounds, chain(values, repeat("")), strict=False):
-            block.entries.append(_entries(line, player, seat, text)[0])
-        totals.entries.extend(_entries(line, player, seat, "")[1:])
+            block.cells.append(_player_cells(line, player, seat, text)[0])
+        totals.cells.extend(_player_cells(line, player, seat, "")[1:])
     return [*rounds, totals, *_blocks_by_line(lines[end:])]

@@ -11,7 +11,7 @@ from trashgolf.realcards.sheets.cells import (
     DASHES,
     Label,
     has_date,
-    is_value,
+    is_score_or_cards,
     may_be_score,
     normalize_cell,
     read_number,
@@ -26,8 +26,8 @@ from trashgolf.rules.options import AnyRules
 _BULLET = re.compile(r"(?:[-–—+] +|[•·◦] *)(?=\*?[^\W\d])")
 _NUMBER_PREFIX = re.compile(r"([0-9]{1,6})(?:[.)] +|[:,;\t|] *(?=[^\W\d].*[\s,;=:|]\S))(?=[^\W\d])")
 _NAME_SCORE_PAIR = re.compile(
-    r"(\*?(?:(?i:player|team) )?(?:(?<= )[0-9]+|[^\W\d][^\d,;=:]{0,40}?[0-9]??))"
-    r"(?: [-–—] |[\s,;=:]+)([-+−–(]?[0-9]+\)?)"
+    r"(?P<name>\*?(?:(?i:player|team) )?(?:(?<= )[0-9]+|[^\W\d][^\d,;=:]{0,40}?[0-9]??))"
+    r"(?: [-–—] |[\s,;=:]+)(?P<score>[-+−–(]?[0-9]+\)?)"
     r"(?:,? (?:and|&) |[\s,;|/]+|$)"
 )
 _WRITTEN_TOTAL = re.compile(r"([^\s,;:]*[\s,;:].*[\w)]) *= *([-+−–(]?[0-9]+\)?)")
@@ -36,11 +36,11 @@ _WORDS_BEFORE_A_SEAT_NUMBER = {"player", "team", "seat"}
 
 
 class PlayerScores(NamedTuple):
-    """A player's name and the values after it.
+    """A player's name and the values after it, which are scores or cards as text.
 
-    `is_single_value` means that `values` is one score or layout, as after an `=`. `has_dash` means
-    that the first value is a dash that may only be punctuation. `total` is the last number in a
-    line like `Ann 12 8 = 20`.
+    `is_single_value` means that `values` is one score or layout, as after an `=`.
+    `has_dash` means that the first value is a dash, perhaps just punctuation. `total` is
+    the last number in a line like `Ann 12 8 = 20`.
     """
 
     name: str | None
@@ -65,12 +65,12 @@ def parse_line(row: Row, options: SheetOptions, bullet: str) -> ParsedLine:
     )
     label, rest = _split_label(text, delimiter)
     number_prefix = None if label else _NUMBER_PREFIX.match(rest)
-    if number_prefix and not is_value(rest[number_prefix.end() :]):
+    if number_prefix and not is_score_or_cards(rest[number_prefix.end() :]):
         rest = rest[number_prefix.end() :]
     players = _parse_players(rest, delimiter, options) if rest else []
     if number_prefix and len(players) > 1:
         label = Label("round", int(number_prefix[1]))
-    if len(players) > 1:  # a word beside scores is a note
+    if len(players) > 1:  # a word with no score, beside others' scores, is only a remark
         has_values = any(any(player.values) for player in players)
         players_with_scores = [player for player in players if has_values and _has_a_score(player)]
         players = players_with_scores or players[:1]
@@ -100,12 +100,13 @@ def _split_label(text: str, delimiter: str) -> tuple[Label | None, str]:
     if label := total_label(stripped):
         return label, ""
     if heading := split_heading(stripped):
-        rest = text[text.index(stripped) + len(stripped) - len(heading[1]) :]
+        round_label, after_heading = heading
+        rest = text[text.index(stripped) + len(stripped) - len(after_heading) :]
         rest = re.sub(r"^(?:[\s:,;|.)*_=\]]|[-–—](?![0-9]))*", "", rest)
         is_remark = not re.search(r"[0-9=]", rest) or re.fullmatch(
             r"(?:of|/) ?[0-9]+:?|\(.*\)", rest
         )
-        return heading[0], "" if is_remark else rest
+        return round_label, "" if is_remark else rest
     prefix = re.match(rf"(.{{1,20}}?)(?:[:{re.escape(delimiter.strip())}]| -) *(?=[^\W\d])", text)
     label = total_label(prefix[1]) if prefix else None
     return label, text[prefix.end() :] if prefix and label else text
@@ -116,28 +117,26 @@ def _parse_players(text: str, delimiter: str, options: SheetOptions) -> list[Pla
     if total_match := _WRITTEN_TOTAL.fullmatch(text):  # as in Ann 12 5 3 = 20
         terms = re.sub(r"(?<=[0-9]) ?\+ ?(?=-?[0-9])", SPACE, total_match[1])
         match _parse_players(terms, delimiter, options) if "=" not in terms else []:
-            case [player] if player.name and len(player.values) > 1 + player.has_dash:
+            case [player] if player.name and len(player.values) > (2 if player.has_dash else 1):
                 return [player._replace(total=total_match[2])]
     layout_text = text.replace(delimiter, " / " if delimiter == "|" else SPACE)
-    if options.cells != "scores" and is_layout(options.rules, layout_text.strip("* ")):
+    if options.cell_kind != "scores" and is_layout(options.rules, layout_text.strip("* ")):
         first_word = re.split(r"[\s/]", layout_text)[0]
         if len(first_word) > 2 and first_word.isalpha() and "/" not in layout_text:
             raise InvalidInput(f'"{first_word}" could be a name or a card; put = or : after a name')
-        return [
-            PlayerScores(
-                "*" * text.startswith("*") or None, [layout_text.strip("* ")], is_single_value=True
-            )
-        ]
+        name = "*" if text.startswith("*") else None  # a lone star marks who went out
+        return [PlayerScores(name, [layout_text.strip("* ")], is_single_value=True)]
     if pairs := [*_name_score_pairs(text)]:
-        return [PlayerScores(pair[1].strip(), [pair[2]]) for pair in pairs]
+        return [PlayerScores(pair["name"].strip(), [pair["score"]]) for pair in pairs]
     cells = [text] if delimiter == SPACE else [cell.strip() for cell in text.split(delimiter)]
     players: list[PlayerScores] = []
     for cell in cells:
-        if not players or not (
-            not cell or is_value(cell) or (may_be_score(cell) and ":" not in cell)
-        ):
+        continues_player = (
+            not cell or is_score_or_cards(cell) or (may_be_score(cell) and ":" not in cell)
+        )
+        if not players or not continues_player:
             if not (players and has_date(cell)) or _ENDS_IN_A_SCORE.search(without_dates(cell)):
-                players += _parse_cell(cell, len(cells) > 1, delimiter)
+                players += _parse_cell(cell, delimiter, has_neighbours=len(cells) > 1)
         elif players[-1].is_single_value:
             separator = " / " if delimiter == "|" else delimiter
             players[-1].values[0] = f"{players[-1].values[0]}{separator}{cell}".lstrip(separator)
@@ -146,19 +145,21 @@ def _parse_players(text: str, delimiter: str, options: SheetOptions) -> list[Pla
     return players
 
 
-def _parse_cell(cell: str, has_neighbours: bool, delimiter: str) -> list[PlayerScores]:
+def _parse_cell(cell: str, delimiter: str, has_neighbours: bool) -> list[PlayerScores]:
     if "=" in cell:
         name, _, rest = cell.rpartition("=")
         return [PlayerScores(unquoted(name), [unquoted(rest)], is_single_value=True)]
     if ":" in cell:
         name, _, rest = cell.rpartition(":")
-        keep_together = (has_neighbours and rest.strip()) or not all(map(is_value, rest.split()))
+        keep_together = (has_neighbours and rest.strip()) or not all(
+            map(is_score_or_cards, rest.split())
+        )
         return [PlayerScores(unquoted(name), [unquoted(rest)] if keep_together else rest.split())]
     if has_neighbours and (
         cell.strip("*").isalpha() or (delimiter not in ",;" and not may_be_score(cell))
     ):
         return [PlayerScores(cell, [])]
-    if has_neighbours and is_value(cell):
+    if has_neighbours and is_score_or_cards(cell):
         return [PlayerScores(None, [cell])]
     return [_parse_spaced(cell)]
 
@@ -174,7 +175,7 @@ def _name_score_pairs(text: str) -> Iterator[re.Match[str]]:
         position == len(text)
         and len(pairs) > 1
         and has_one_style
-        and not any(is_value(p[1]) and len(p[1]) < 3 for p in pairs[1:])
+        and not any(is_score_or_cards(p["name"]) and len(p["name"]) < 3 for p in pairs[1:])
     ):
         yield from pairs
 
@@ -182,20 +183,21 @@ def _name_score_pairs(text: str) -> Iterator[re.Match[str]]:
 def _parse_spaced(text: str) -> PlayerScores:
     """Split `Ann 12`, `Ann - 12` or `Mary Ann K 5 7 / K 3 9` into a name and values."""
     words = re.sub(r" (?:points?|pts?)\.?$", "", re.sub(r"(?<=\w)- ", " - ", text)).split()
-    start = len(words)
-    while start and (is_value(words[start - 1]) or words[start - 1] == "|"):
-        start -= 1
-    if start == 0 and len(words) > 1 and words[0].strip("*").isalpha():
-        start = 1  # the words are not a layout, so a leading Jack or K is a name
-    if 0 < start < len(words):
-        later_words = words[start + 1 :]
-        is_initial = words[start].isalpha() and (
+    name_end = len(words)
+    while name_end and (is_score_or_cards(words[name_end - 1]) or words[name_end - 1] == "|"):
+        name_end -= 1
+    if name_end == 0 and len(words) > 1 and words[0].strip("*").isalpha():
+        name_end = 1  # the words are not a layout, so a leading Jack or K is a name
+    if 0 < name_end < len(words):
+        later_words = words[name_end + 1 :]
+        is_initial = words[name_end].isalpha() and (
             len(later_words) == 1 or (bool(later_words) and later_words[0] in DASHES)
         )
         is_numbered = (
-            words[start - 1].lower() in _WORDS_BEFORE_A_SEAT_NUMBER
-            and read_number(words[start]) is not None
+            words[name_end - 1].lower() in _WORDS_BEFORE_A_SEAT_NUMBER
+            and read_number(words[name_end]) is not None
         )
-        start += is_initial or is_numbered
-    name, values = unquoted(" ".join(words[:start])), words[start:]
+        if is_initial or is_numbered:  # as in `Ann K 12` or `Player 2 12`: part of the name
+            name_end += 1
+    name, values = unquoted(" ".join(words[:name_end])), words[name_end:]
     return PlayerScores(name or None, values, has_dash=len(values) > 1 and values[0] in DASHES)

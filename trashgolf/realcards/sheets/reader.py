@@ -1,4 +1,7 @@
-"""`score_sheet`, which reads a score sheet and returns its scorecard."""
+"""`score_sheet`, which reads a score sheet and returns its scorecard.
+
+Rows are read into blocks. A `Block` has the cells of one round, or of one set of written totals.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -18,7 +21,7 @@ from trashgolf.realcards.sheets.cells import has_date, read_number
 from trashgolf.realcards.sheets.down import one_round_rows, read_down, read_long
 from trashgolf.realcards.sheets.headers import find_header, is_heading
 from trashgolf.realcards.sheets.labelled import Block, CellKind, NoScores, SheetOptions
-from trashgolf.realcards.sheets.lines import read_lines
+from trashgolf.realcards.sheets.lines import read_headerless
 from trashgolf.realcards.sheets.rounds import add_up, rounds_and_totals
 from trashgolf.realcards.sheets.rows import Row, text_rows
 from trashgolf.realcards.sheets.workbook import ZIP_MAGIC, read_workbook
@@ -26,7 +29,7 @@ from trashgolf.rules.options import OPTIONS
 from trashgolf.rules.resolve import RulesLike, changed_options, layered_rules, layered_settings
 
 _GRID_READERS = {"across": read_across, "down": read_down, "long": read_long}
-_SHAPE_DESCRIPTIONS = {
+_SHAPE_DESCRIPTIONS = {  # each is filled with the number of players, then of rounds
     "lines": "{} on lines, {}",
     "across": "{} across, {} down",
     "down": "{} down, {} across",
@@ -85,7 +88,7 @@ def score_sheet(
             f"{quote(text_encoding)} is no text encoding; cp1250 is one"
         ) from None
     is_windows_1252 = text_encoding == "Windows-1252" and not data.isascii()
-    return score_rows([*text_rows(lines)], ", in Windows-1252" * is_windows_1252)
+    return score_rows([*text_rows(lines)], ", in Windows-1252" if is_windows_1252 else "")
 
 
 def _name_keys(names: str | Iterable[str] | None) -> frozenset[str]:
@@ -107,7 +110,7 @@ def _score_workbook(
     candidates = {
         title: result for title, result in results.items() if not isinstance(result, NoScores)
     }
-    candidates = {
+    candidates = {  # pass over any worksheet with only one player, if there are others
         title: result
         for title, result in candidates.items()
         if not isinstance(result, Scorecard) or len(result.players) > 1
@@ -127,56 +130,58 @@ def _score_rows(
     game: str, rules: RulesLike, base_options: SheetOptions, rows: list[Row], source_note: str
 ) -> Scorecard:
     options = evolve(base_options, warnings=[])
-    for label in sorted(options.ignored):
+    for label in sorted(options.ignored_keys):
         if not any(label in name_key(row.text) for row in rows):
             options.warnings.append(f"--ignore names {quote(label)}, which is not in the sheet")
     shape, blocks = _read_blocks(rows, options)
     rounds, totals = rounds_and_totals(shape, blocks, options)
-    players = players_by_key((entry.line, entry.name) for entry in rounds[0].entries)
-    if unknown_players := sorted(options.players - players.keys()):
-        raise LineError(f"--players names {quote(unknown_players[0])}, who has no score in round 1")
+    players = players_by_key((cell.line, cell.name) for cell in rounds[0].cells)
+    if absent_players := sorted(options.player_keys - players.keys()):
+        raise LineError(f"--players names {quote(absent_players[0])}, who has no score in round 1")
     seat_count = max(len(players), MIN_PLAYERS)  # one player is scored as at a table of two
     accumulator = ScoreAccumulator(
         layered_rules(game, seat_count, [rules]), players.values(), options.warnings
     )
     add_up(accumulator, rounds, totals, options)
-    played_rounds = len(accumulator.scores)
-    planned_rounds = _planned_rounds(game, seat_count, rules)
-    if planned_rounds and played_rounds > planned_rounds:
+    played_count = len(accumulator.scores)
+    planned_count = _planned_round_count(game, seat_count, rules)
+    if planned_count and played_count > planned_count:
         options.warnings.append(
-            f"line {rounds[planned_rounds].line}: the sheet has "
-            f"{pluralize(played_rounds, 'round')}, but rounds={planned_rounds}; all were counted"
+            f"line {rounds[planned_count].line}: the sheet has "
+            f"{pluralize(played_count, 'round')}, but rounds={planned_count}; all were counted"
         )
     if len(players) == 1:
         options.warnings.append(
-            f"line {rounds[0].entries[0].line}: the sheet has only one player, "
+            f"line {rounds[0].cells[0].line}: the sheet has only one player, "
             f"{printable(accumulator.players[0])}; if there were more, give each their own name"
         )
     description = _SHAPE_DESCRIPTIONS[shape].format(
         pluralize(len(players), "player"), pluralize(len(rounds), "round")
     )
-    is_over = played_rounds >= planned_rounds or accumulator.outcome() is not None
-    return accumulator.scorecard(
-        description + ", in running totals" * options.running + source_note, is_over
-    )
+    is_over = played_count >= planned_count or accumulator.outcome() is not None
+    if options.running_totals:
+        description += ", in running totals"
+    return accumulator.scorecard(description + source_note, is_over)
 
 
 def _read_blocks(rows: list[Row], options: SheetOptions) -> tuple[str, list[Block]]:
-    index, shape = find_header(rows) or (0, "lines")
-    if shape in _GRID_READERS and not (shape == "down" and options.cells == "cards"):
-        blocks = _GRID_READERS[shape](rows[index:], options)
+    header_index, shape = find_header(rows) or (0, "lines")
+    if shape in _GRID_READERS and not (shape == "down" and options.cell_kind == "cards"):
+        blocks = _GRID_READERS[shape](rows[header_index:], options)
     elif shape == "one round":
-        headings = [row for row in rows[:index] if is_heading(row)]
-        shape, blocks = read_lines(headings + one_round_rows(rows[index:]), options)
-    else:  # if the cells are cards, the header numbers slots, not rounds
-        shape, blocks = read_lines(rows[index + (shape == "down") :], options)
-    _check_titles(rows[:index], blocks, options)
+        headings = [row for row in rows[:header_index] if is_heading(row)]
+        shape, blocks = read_headerless(headings + one_round_rows(rows[header_index:]), options)
+    elif shape == "down":  # the cells are cards, so skip the header, which only numbers the slots
+        shape, blocks = read_headerless(rows[header_index + 1 :], options)
+    else:
+        shape, blocks = read_headerless(rows[header_index:], options)
+    _check_titles(rows[:header_index], blocks, options)
     return shape, blocks
 
 
 def _check_titles(titles: Sequence[Row], blocks: Sequence[Block], options: SheetOptions) -> None:
     """Refuse a row above the header that seems to hold scores."""
-    names = {name_key(entry.name) for block in blocks[:2] for entry in block.entries}
+    names = {name_key(cell.name) for block in blocks[:2] for cell in block.cells}
     for row in filter(lambda row: row.cells, titles):
         first_cell = row.filled_cells[0]
         number_count = sum(read_number(cell) is not None for cell in row.cells)
@@ -188,7 +193,7 @@ def _check_titles(titles: Sequence[Row], blocks: Sequence[Block], options: Sheet
             )
 
 
-def _planned_rounds(game: str, seats: int, rules: RulesLike) -> int:
+def _planned_round_count(game: str, seats: int, rules: RulesLike) -> int:
     """The `rounds` that the user or a preset set, or 0."""
     game_rules = layered_rules(game, seats, [rules])
     settings = dict(layered_settings(game, seats, [rules]))

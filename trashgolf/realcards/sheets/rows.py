@@ -18,6 +18,7 @@ _DELIMITERS = "\t;|,"
 _DELIMITER_DIRECTIVE = re.compile(r'"?sep=(.)"?[\s,;]*', re.IGNORECASE)
 _BLANK = re.compile(r"[\s,;\"|]*|```\w*\s*")
 _DIVIDER = re.compile(r"[\s,;\"|:+=_*~─—-]*")
+# The # in `Hole #1` or `Player #2`, which does not start a comment.
 _NUMBER_SIGN = re.compile(
     rf"\b({'|'.join(ROUND_WORDS)}|player|team) #(?: ?(?=[0-9])|(?= *[,;\t|\"]|  |$))", re.IGNORECASE
 )
@@ -36,15 +37,16 @@ _NAME_AND_REST = re.compile(r"((?=[^:=]*[^\W\d])[^:=]*:)(?!\d\d\b.*[ap]m|\*) *(\
 class Row(NamedTuple):
     """One row of a sheet, without any empty cells at its end.
 
-    A blank row has no cells, and nor has a divider such as `-----`, which sets `has_divider`. A
-    space-separated row cannot show empty cells, so `midpoints` has its cells' positions.
+    `line` is its line number. A blank row has no cells, and nor has a divider such as `-----`. A
+    space-separated row cannot show empty cells, so `midpoints` has its cells' positions, in half
+    characters from the start of the line. It is empty for any other row.
     """
 
     line: int
     cells: list[str]
     text: str = ""
     delimiter: str = "\t"
-    has_divider: bool = False
+    is_divider: bool = False
     midpoints: Sequence[int] = ()
 
     @property
@@ -64,9 +66,9 @@ def text_rows(lines: Sequence[str]) -> Iterator[Row]:
         sample = [line for line in lines if line.strip()]
         sample = sample[len(sample) // 2 :]
         delimiters = sorted(_DELIMITERS, key=lambda mark: -sum(mark in line for line in sample))
-    for number, line_text in numbered_lines:
+    for line_number, line_text in numbered_lines:
         if len(line_text) > MAX_LINE_LENGTH:
-            raise LineError(f"a line may have at most {MAX_LINE_LENGTH:,} characters", number)
+            raise LineError(f"a line may have at most {MAX_LINE_LENGTH:,} characters", line_number)
         text = _without_comment(line_text) if "#" in line_text else line_text
         if re.fullmatch(r'"[^"]*"', text.strip()):  # a spreadsheet with one column
             text = unquoted(text)
@@ -74,15 +76,15 @@ def text_rows(lines: Sequence[str]) -> Iterator[Row]:
         if _BLANK.fullmatch(text) and text != line_text:
             continue  # unlike a blank line, a comment does not end a round
         if _DIVIDER.fullmatch(text) or _BLANK.fullmatch(text):
-            yield cell_row(number, text.split(delimiter), text, delimiter)
+            yield cell_row(line_number, text.split(delimiter), text, delimiter)
         elif delimiter == SPACE and text.count('"') % 2 == 0:
-            yield _spaced_row(number, text)
+            yield _spaced_row(line_number, text)
         else:
             delimiter = delimiters[0] if delimiter == SPACE else delimiter
             first_line = text.strip().removeprefix("|") if delimiter == "|" else text
             later_lines = (line for _, line in numbered_lines)  # a quoted cell may go on below
-            cells = _parse_csv_row(number, chain([first_line], later_lines), delimiter)
-            yield cell_row(number, cells, text, delimiter)
+            cells = _parse_csv_row(line_number, chain([first_line], later_lines), delimiter)
+            yield cell_row(line_number, cells, text, delimiter)
 
 
 def cell_row(line: int, cells: Sequence[str], text: str, delimiter: str = "\t") -> Row:
@@ -94,7 +96,7 @@ def cell_row(line: int, cells: Sequence[str], text: str, delimiter: str = "\t") 
         return Row(line, [])
     # Outside Markdown, a lone - is a round that was sat out.
     if _DIVIDER.fullmatch(joined) and (delimiter == "|" or any(len(cell) > 1 for cell in cells)):
-        return Row(line, [], has_divider=True)
+        return Row(line, [], is_divider=True)
     if ":" in cells[0] and (match := _NAME_AND_REST.fullmatch(cells[0])):
         cells[:1] = match.groups()
     return Row(line, cells, text.strip(), delimiter)
@@ -116,13 +118,14 @@ def _as_csv(lines: Iterator[str]) -> Iterator[str]:
 def _spaced_row(line: int, text: str) -> Row:
     """Split a row at its spaces. If it has wide gaps, single spaces stay within a cell."""
     words = []
-    for chunk in re.finditer(r"\S+(?: \S+)*", text) if "  " in text.strip() else ():
-        parts = list(_WORD.finditer(text, *chunk.span()))
-        are_numbers = 1 < len(parts) < 4 and all(read_number(w[0]) is not None for w in parts)
-        words += parts if are_numbers else [chunk]
+    if "  " in text.strip():
+        for phrase in re.finditer(r"\S+(?: \S+)*", text):
+            parts = list(_WORD.finditer(text, *phrase.span()))
+            are_numbers = 1 < len(parts) < 4 and all(read_number(w[0]) is not None for w in parts)
+            words += parts if are_numbers else [phrase]
     words = words or list(_WORD.finditer(text))
     row = cell_row(line, [word[0].strip('"') for word in words], text, SPACE)
-    return row._replace(midpoints=[sum(word.span()) for word in words])
+    return row._replace(midpoints=[word.start() + word.end() for word in words])
 
 
 def _clean_cell(cell: str) -> str:
@@ -156,9 +159,9 @@ def align_columns(rows: Sequence[Row]) -> list[Row]:
     return list(map(align, rows))
 
 
-def sections(rows: Sequence[Row], is_header: Callable[[Row], bool]) -> Iterator[list[Row]]:
-    """Split the rows at each header, since the back nine may have a header of its own."""
+def split_at_headers(rows: Sequence[Row], is_header: Callable[[Row], bool]) -> Iterator[list[Row]]:
+    """Split the rows at each header, since rounds 10 to 18 may have a header of their own."""
     starts = [
-        index for index, row in enumerate(rows) if not index or (row.cells and is_header(row))
+        index for index, row in enumerate(rows) if index == 0 or (row.cells and is_header(row))
     ]
     return (list(rows[start:end]) for start, end in pairwise([*starts, len(rows)]))

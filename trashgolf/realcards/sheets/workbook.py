@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import iterparse
 from zipfile import ZipFile
 
-from trashgolf._util.lines import MIB, ODD_SPACES, LineError
+from trashgolf._util.lines import MIB, PLAIN_SPACES, LineError
 from trashgolf._util.wording import quote, shorten, suggest
 from trashgolf.realcards.names import name_key
-from trashgolf.realcards.sheets.cells import is_value, may_be_score
+from trashgolf.realcards.sheets.cells import is_score_or_cards, may_be_score
 from trashgolf.realcards.sheets.labelled import SheetOptions
 from trashgolf.realcards.sheets.rows import Row, cell_row, text_rows
 
@@ -56,7 +56,7 @@ def read_workbook(
     titles_with_scores = [
         name
         for name, cells in sheets.items()
-        if any(cell.text is None or is_value(cell.text) for cell in cells)
+        if any(cell.text is None or is_score_or_cards(cell.text) for cell in cells)
     ]
     return {
         name: partial(_rows_from_cells, sheets[name], options)
@@ -85,6 +85,7 @@ def _read_worksheets(data: bytes, title: str | None) -> dict[str, list[_Cell]]:
             if not sheets:
                 advice = suggest(title, map(shorten, with_formulas.sheetnames))
                 raise LineError(f"there is no worksheet {quote(title)}; {advice}")
+        # Each scanned cell uses up one item of this shared iterator. Cells are scanned twice.
         cell_budget = iter(range(MAX_SCANNED_CELLS * 2))
         return {
             sheet.title: [*_read_cells(sheet, with_values[sheet.title], cell_budget)]
@@ -100,11 +101,11 @@ def _read_cells(
     }
     hidden_rows, hidden_columns = _hidden_rows_and_columns(with_formulas)
     for cell in _filled_cells(with_formulas, cell_budget):
-        value = values.get((cell.row, cell.column), ...)
+        value = values.get((cell.row, cell.column))
         normalized = int(value) if isinstance(value, float) and value.is_integer() else value
-        text = (
-            None if value is ... else "" if value is None else str(normalized).translate(ODD_SPACES)
-        )
+        text = None
+        if (cell.row, cell.column) in values:
+            text = "" if value is None else str(normalized).translate(PLAIN_SPACES)
         hidden_by = (
             "row" if cell.row in hidden_rows else "column" if cell.column in hidden_columns else ""
         )
@@ -113,10 +114,11 @@ def _read_cells(
 
 def _filled_cells(sheet: Any, cell_budget: Iterator[int]) -> Iterator[Any]:
     sheet.reset_dimensions()  # the size that a file states may be wrong, or vast
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        if next(islice(cell_budget, len(row), None), None) is None:
+    for row_number, row in enumerate(sheet.iter_rows(), 1):
+        is_budget_spent = next(islice(cell_budget, len(row), None), None) is None
+        if is_budget_spent:
             limit = f"a workbook may span at most {MAX_SCANNED_CELLS:,} cells, empty ones included"
-            raise LineError(f"{limit}; copy the scores to a new one", number)
+            raise LineError(f"{limit}; copy the scores to a new one", row_number)
         # A formula that gave empty text has no value either, but it has this type.
         yield from (cell for cell in row if cell.value is not None or cell.data_type == "str")
 
@@ -164,12 +166,12 @@ def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
         row = rows.setdefault(cell.row, [])
         row += [""] * (cell.column - len(row))
         row[cell.column - 1] = cell.text
-    table = [rows.get(number, []) for number in range(1, max(rows, default=1) + 1)]
+    table = [rows.get(row_number, []) for row_number in range(1, max(rows, default=1) + 1)]
     if len({cell.column for cell in cells}) == 1:  # lines that were pasted into one column
         return [*text_rows([" / ".join("".join(row).splitlines()) for row in table])]
     is_comment = re.compile(r"#(?:$|\s)\s*\S").match
     return [
-        cell_row(number, row, " ".join(filter(None, row)))
-        for number, row in enumerate(table, 1)
+        cell_row(row_number, row, " ".join(filter(None, row)))
+        for row_number, row in enumerate(table, 1)
         if not (row and is_comment(row[0]))
     ]
