@@ -9,7 +9,7 @@ import orjson
 from trashgolf._util.streams import Source
 from trashgolf._util.values import FrozenDict
 from trashgolf._util.wording import quote, suggest
-from trashgolf.core.actions import KINDS
+from trashgolf.core.actions import KINDS as ACTION_KINDS
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.game.game import Game
 from trashgolf.game.loading import moves_of, read_games
@@ -58,11 +58,11 @@ def export(
     path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
 
     def rows() -> Iterator[dict[str, Any]]:
-        for saved in read_games(source):
-            if saved.report.error and on_invalid:
-                on_invalid(saved.report.error)
+        for saved_game in read_games(source):
+            if saved_game.report.error and on_invalid:
+                on_invalid(saved_game.report.error)
                 continue
-            game, report = saved.game, saved.report
+            game, report = saved_game.game, saved_game.report
             if on_game:
                 on_game(report)
             for row in rows_of(game, report, viewpoint(game, seat, reveal=reveal)):
@@ -96,17 +96,19 @@ def _round_rows(
 ) -> Iterator[tuple[object, ...]]:
     action_count = 0
     for event in game.events:
-        action_count += event.type in KINDS
-        if event.type == "deal":
+        if event.type in ACTION_KINDS:
+            action_count += 1
+        elif event.type == "deal":
             dealer, out_seat = event.dealer, None
         elif event.type == "out":
             out_seat = event.player
         elif event.type == "round_end":
-            turns = game.at(action_count - 1).view(None).turns + 1
+            # Look just before the round's last action, and add the turn that it ended.
+            turn_count = game.at(action_count - 1).view(seat=None).turns + 1
             for seat, layout in enumerate(event.layouts):
                 yield (
                     *(event.round, *_seat_cells(game, seat)),
-                    *(event.reason, dealer, turns, seat == out_seat),
+                    *(event.reason, dealer, turn_count, seat == out_seat),
                     *(" ".join(layout), event.scores[seat], event.totals[seat]),
                     seat in game.winners,
                 )
@@ -116,11 +118,13 @@ def _action_rows(
     game: Game, _report: Report, visibility: Viewpoint
 ) -> Iterator[tuple[object, ...]]:
     seat_log = None if visibility.sees_every_move else game.seat_log(visibility.seat, since=1)
-    for index, before, event, action in moves_of(game):
-        view, record = before.view(event.player), seat_log[index] if seat_log else event.to_dict()
+    for event_index, game_before, event, action in moves_of(game):
+        view = game_before.view(event.player)
+        record = seat_log[event_index] if seat_log else event.to_dict()
+        is_forced = len(view.legal) == 1
         turn = 0 if view.phase == "opening" else view.turns + 1
         yield (
-            *(before.action_count + 1, view.round, turn),
+            *(game_before.action_count + 1, view.round, turn),
             *(*_seat_cells(game, event.player), action.kind),
-            *(action.slot, record.get("card"), record.get("replaced"), len(view.legal) == 1),
+            *(action.slot, record.get("card"), record.get("replaced"), is_forced),
         )

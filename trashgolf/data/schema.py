@@ -1,4 +1,4 @@
-"""JSON Schemas of the format, made from the same tables that the reader uses."""
+"""JSON Schemas of the format, made from the event classes and options that the reader uses."""
 
 from typing import Any, Literal, get_args, get_origin
 
@@ -25,13 +25,13 @@ Schema = dict[str, Any]
 
 _CARD = {"$ref": "#/$defs/card"}
 _SEEN_BY = {"enum": [OWNER, ALL, None]}
-_RECORDED = {"recorded": {"type": "boolean"}}
+_RECORDED_FIELD = {"recorded": {"type": "boolean"}}
 _INTEGER = {"type": "integer"}
 _COUNT = {"type": "integer", "minimum": 0}
 _POSITIVE = {"type": "integer", "minimum": 1}
 _SEAT = {"type": "integer", "minimum": 0, "maximum": MAX_PLAYERS - 1}
 _SLOT = {"type": "integer", "minimum": 1, "maximum": MAX_SLOTS}
-_INTEGERS_BY_FIELD = {
+_INTEGER_SCHEMA_BY_FIELD = {
     **dict.fromkeys(("player", "dealer", "winners"), _SEAT),
     **dict.fromkeys(("slot", "slots"), _SLOT),
     **dict.fromkeys(("round", "stock"), _POSITIVE),
@@ -59,7 +59,7 @@ def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
         "allOf": [_if_equal("type", kind, {"$ref": f"#/$defs/{kind}"}) for kind in records],
         "$defs": {**records, "card": card, **{f"{g}_rules": _rules_schema(g) for g in GAMES}},
     }
-    schema_copy: Schema = as_json(schema)
+    schema_copy: Schema = as_json(schema)  # a deep copy, as its parts are shared constants
     return schema_copy
 
 
@@ -94,15 +94,17 @@ def _event_schema(kind: str, may_hide_cards: bool) -> Schema:
         if get_origin(annotation) is tuple:
             return _list(field_schema(name, get_args(annotation)[0], seen_by))
         if may_hide_cards and seen_by != ALL:
+            # With no `seen_by`, nobody ever sees the field.
             return _or_null(field_schema(name, annotation)) if seen_by else {"type": "null"}
         if annotation is int:
-            return _INTEGERS_BY_FIELD.get(name, _INTEGER)
+            return _INTEGER_SCHEMA_BY_FIELD.get(name, _INTEGER)
         if get_origin(annotation) is Literal:
             return {"enum": get_args(annotation)}
         return _CARD if annotation is Card else _or_null(_CARD)
 
     properties = {
-        f.name: field_schema(f.name, *type_and_visibility(f)) for f in fields(EVENT_CLASSES[kind])
+        field.name: field_schema(field.name, *type_and_visibility(field))
+        for field in fields(EVENT_CLASSES[kind])
     }
     return _object({"type": {"const": kind}, **properties})
 
@@ -115,7 +117,7 @@ def _rules_schema(game: str) -> Schema:
     return _object({}, options)
 
 
-def _with_rules(required: Schema, optional: Schema | None = None) -> Schema:
+def _object_with_rules(required: Schema, optional: Schema | None = None) -> Schema:
     """Return the schema of an object whose `rules` must suit its `game` and `version`."""
     schema = _object({**required, "game": {"enum": list(GAMES)}, "rules": {}}, optional)
     by_game = {game: {"properties": {"rules": {"$ref": f"#/$defs/{game}_rules"}}} for game in GAMES}
@@ -147,31 +149,32 @@ def _common_header_fields(kind: str) -> Schema:
 
 
 def _header_schema() -> Schema:
-    tag = _string(0, header.MAX_TAG_TEXT)
+    tag = _string(0, header.MAX_TAG_LENGTH)
     tags = {"maxProperties": header.MAX_TAGS, "propertyNames": tag, "additionalProperties": tag}
     optional = {
-        **_RECORDED,
+        **_RECORDED_FIELD,
         "stack": _list(_list(_CARD)),
         "restack": _list(_list(_list(_CARD))),
         "agents": _list(_string(1, header.MAX_NAME), maxItems=MAX_PLAYERS),
         "meta": {"type": "object", **tags},
     }
-    return _with_rules(
+    return _object_with_rules(
         {**_common_header_fields("header"), "seed": _string(1, header.MAX_SEED)}, optional
     )
 
 
 def _seat_header_schema() -> Schema:
     commit = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
-    return _with_rules(
+    return _object_with_rules(
         {**_common_header_fields("seat_header"), "seat": _or_null(_SEAT), "commit": commit},
-        _RECORDED,
+        _RECORDED_FIELD,
     )
 
 
 def _decide_schema() -> Schema:
+    """Return the schema of the `decide` line, which sends a bot its view and asks for a move."""
     by_rank = _object(dict.fromkeys(RANKS, _COUNT))
-    view = _with_rules(
+    view = _object_with_rules(
         {
             **dict.fromkeys(("seat", "dealer"), _SEAT),
             **dict.fromkeys(("player", "out"), _or_null(_SEAT)),

@@ -1,4 +1,7 @@
-"""The canonical bytes of records, and what one seat may see of them."""
+"""The canonical bytes of records, and what one seat may see of them.
+
+The canonical form is the one exact way in which this program writes a record as JSON.
+"""
 
 from collections.abc import Iterable
 from hashlib import sha256
@@ -13,6 +16,7 @@ from trashgolf.rules.options import options_of
 
 
 def _template(kind: str) -> str:
+    """Return a `%` format that turns an entry of this kind of action into its line."""
     values = (
         f'"{key}":%d' if key in {"player", "slot"} else f'"{key}":"%s"' for key in RECORD_KEYS[kind]
     )
@@ -41,6 +45,7 @@ def header_line(header: Header) -> bytes:
 
 
 def commit_of(header: Header) -> str:
+    """Return the commitment: a hash that fixes the header without showing its seed."""
     return sha256(header_line(header)).hexdigest()
 
 
@@ -65,4 +70,4 @@ def seat_records(
     records = [
         as_json(visible_record(entry, seat)) for entry in match.log().since(max(since - 1, 0))
     ]
-    return records if since else [_seat_header(header, seat), *records]
+    return [_seat_header(header, seat), *records] if since == 0 else records

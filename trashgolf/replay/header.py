@@ -24,16 +24,16 @@ RECORDING_SEED = "real cards"
 # Format versions 1 and 2 had no unknown cards. These tags mark recordings that made some up.
 MADE_UP_TAG, TO_RESUME_TAG_PREFIX = "made_up", "to_resume"
 
-MAX_SEED = 200
-MAX_NAME = 40
+MAX_SEED = 200  # characters
+MAX_NAME = 40  # characters
 MAX_TAGS = 64
-MAX_TAG_TEXT = 1000
+MAX_TAG_LENGTH = 1000
 MAX_HEADER_BYTES = 128 * 1024
 
 StackLike = str | Iterable[str | Iterable[str]] | None
 RestackLike = Iterable[StackLike] | None
 
-_SEED_BOUND = 10**MAX_SEED
+_INTEGER_SEED_LIMIT = 10**MAX_SEED
 _NO_TAGS: Mapping[str, str] = FrozenDict()
 _FORBIDDEN_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -42,7 +42,8 @@ _FORBIDDEN_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 class Header:
     """The settings of one game. The constructor checks every field except `rules`.
 
-    With `recorded`, the stacks list all that is known of the cards, and the seed is not used.
+    `meta` has the user's tags, and `agents` a word for who plays each seat, such as `human`. With
+    `recorded`, the stacks list all that is known of the cards, and the seed is not used.
     """
 
     game: str
@@ -78,7 +79,7 @@ class Header:
 
     @property
     def is_from_real_cards(self) -> bool:
-        return self.recorded or self.seed == RECORDING_SEED
+        return self.recorded or self.seed == RECORDING_SEED  # old recordings have only the seed
 
     @property
     def has_made_up_cards(self) -> bool:
@@ -120,8 +121,8 @@ class Header:
         if len(self.meta) > MAX_TAGS:
             raise InvalidRules(f"a game may have {MAX_TAGS} tags, not {len(self.meta)}")
         for key, value in self.meta.items():
-            check_text("a tag's key", key, 0, MAX_TAG_TEXT)
-            check_text(f"the tag {quote(key)}", value, 0, MAX_TAG_TEXT)
+            check_text("a tag's key", key, 0, MAX_TAG_LENGTH)
+            check_text(f"the tag {quote(key)}", value, 0, MAX_TAG_LENGTH)
 
 
 def check_text(description: str, text: object, min_length: int, max_length: int) -> None:
@@ -140,7 +141,7 @@ def check_text(description: str, text: object, min_length: int, max_length: int)
 
 def check_names(names: Sequence[str]) -> None:
     for seat, name in enumerate(names):
-        if name is not DEFAULT_NAMES[seat]:
+        if name is not DEFAULT_NAMES[seat]:  # for speed, as a default name is always valid
             check_text(f"the name of seat {seat}", name, 1, MAX_NAME)
         if name in names[:seat]:
             raise InvalidRules(f"two players are named {quote(name)}; names must differ")
@@ -151,7 +152,7 @@ def seed_text(seed: str | int | None) -> str:
     if seed is None:
         return os.urandom(16).hex()
     seed = to_builtin(seed)
-    if type(seed) is int and abs(seed) < _SEED_BOUND:
+    if type(seed) is int and abs(seed) < _INTEGER_SEED_LIMIT:
         return str(seed)
     if not isinstance(seed, str):
         raise InvalidRules(f"the seed must be text or a whole number, not {quote(seed)}")
@@ -186,7 +187,7 @@ def make_header(
         () if stack is None else read_stack(to_builtin(stack)),
         () if agents is None else tuple(_require_list("agents", to_builtin(agents) or ())),
         FrozenDict(to_builtin(meta)) if meta else _NO_TAGS,
-        () if restack is None else _read_restack(to_builtin(restack, 4)),
+        () if restack is None else _read_restack(to_builtin(restack, depth=4)),
     )
 
 

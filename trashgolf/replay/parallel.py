@@ -1,4 +1,7 @@
-"""Validation on several processes. Files are split at headers, so each chunk has whole games."""
+"""Validation on several processes. Files are split at headers, so each chunk has whole games.
+
+A block is the bytes of some whole lines, and a batch is the chunks that go to a worker together.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -33,7 +36,7 @@ class _Chunk(NamedTuple):
 def validate_in_parallel(
     sources: Iterable[Source], jobs: int, terms: Terms
 ) -> Iterator[tuple[int, Report]]:
-    chunks = (chunk for index, source in enumerate(sources) for chunk in _split(index, source))
+    chunks = (chunk for index, source in enumerate(sources) for chunk in _chunks_of(index, source))
     for is_buffered, group in groupby(chunks, key=lambda chunk: isinstance(chunk.blocks, list)):
         if is_buffered:
             work = TaskWithHouseRules(partial(_validate_batch, terms))
@@ -71,23 +74,23 @@ def _batches(chunks: Iterable[_Chunk]) -> Iterator[list[_Chunk]]:
         yield batch
 
 
-def _split(source_index: int, source: Source) -> Iterator[_Chunk]:
+def _chunks_of(source_index: int, source: Source) -> Iterator[_Chunk]:
     blocks = read_blocks(source)
     buffered: list[bytes] = []
-    size = lines_before = 0
+    buffered_size = lines_before = 0
     try:
         for block in blocks:
-            start = _header_start(block) if size >= _BATCH_BYTES else None
-            # Blank lines alone would be taken for an empty file.
+            start = _header_start(block) if buffered_size >= _BATCH_BYTES else None
+            # Do not split after only blank lines: that chunk would be reported as an empty file.
             if start is not None and any(part.strip(b"\xef\xbb\xbf \t\r\n") for part in buffered):
                 buffered.append(block[:start])
                 yield _Chunk(source_index, lines_before, buffered)
                 lines_before += sum(part.count(b"\n") for part in buffered)
-                buffered, size = [block[start:]], len(block) - start
+                buffered, buffered_size = [block[start:]], len(block) - start
             else:
                 buffered.append(block)
-                size += len(block)
-            if size > _MAX_BUFFERED_BYTES:
+                buffered_size += len(block)
+            if buffered_size > _MAX_BUFFERED_BYTES:
                 yield _Chunk(source_index, lines_before, chain(buffered, blocks))
                 return
     except StreamError as error:
@@ -97,6 +100,7 @@ def _split(source_index: int, source: Source) -> Iterator[_Chunk]:
 
 
 def _header_start(block: bytes) -> int | None:
+    """Return the offset of the block's first header line, or None."""
     end = 0
     while (position := block.find(b'"header"', end)) >= 0:
         start = block.rfind(b"\n", 0, position) + 1

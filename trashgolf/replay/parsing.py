@@ -28,7 +28,7 @@ class NotJson(ReplayError):
 
 
 def parse_line(line: bytes) -> dict[str, Any] | None:
-    """Return the line's object, or None if it is blank. Raises `syntax` with no line number."""
+    """Return the line's object, or None if it is blank. Its `ReplayError` has no line number."""
     try:
         text = decode_line(line).strip(_JSON_SPACE)
     except ValueError as error:
@@ -39,7 +39,7 @@ def parse_line(line: bytes) -> dict[str, Any] | None:
     try:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        raise NotJson(_diagnose(text, error, has_line_feed=line.endswith(b"\n"))) from None
+        raise NotJson(_explain_error(text, error, has_line_feed=line.endswith(b"\n"))) from None
     except ReplayError as error:
         raise (error if _is_json(text) else NotJson(error.message)) from None
     if isinstance(value, dict):
@@ -56,10 +56,13 @@ def _check_depth(text: str) -> None:
         return
     depth = deepest = 0
     for token in _STRING_OR_BRACKET.finditer(text):
-        depth += (token[0] in "[{") - (token[0] in "]}")
+        if token[0] in "[{":
+            depth += 1
+        elif token[0] in "]}":
+            depth -= 1
         deepest = max(deepest, depth)
     if deepest > MAX_DEPTH:
-        error_class = NotJson if depth else ReplayError
+        error_class = ReplayError if depth == 0 else NotJson  # unbalanced brackets are not JSON
         raise error_class(f"lists and objects are nested more than {MAX_DEPTH} deep")
 
 
@@ -71,7 +74,7 @@ def _is_json(text: str) -> bool:
     return True
 
 
-def _diagnose(text: str, error: json.JSONDecodeError, has_line_feed: bool) -> str:
+def _explain_error(text: str, error: json.JSONDecodeError, has_line_feed: bool) -> str:
     before, after = text[: error.pos], text[error.pos :]
     if text.startswith("["):
         return _ARRAY_MESSAGE

@@ -11,7 +11,7 @@ from trashgolf._util.streams import StreamError
 from trashgolf._util.wording import quote
 from trashgolf.errors import HouseRuleError, ReplayError
 from trashgolf.replay.parsing import NotJson, parse_line
-from trashgolf.replay.structure import SEAT_LOG_NOT_REPLAY, canonical_header, read_header
+from trashgolf.replay.structure import SEAT_LOG_GIVEN_MESSAGE, read_canonical_header, read_header
 from trashgolf.replay.verifier import Verifier
 
 _RECORD_WITH_A_SECRET = re.compile(r'"type":"(?:deal|peek|draw|place)"')
@@ -23,15 +23,15 @@ class InvalidGame:
     """An invalid game: the line where it starts, and its first error.
 
     Until the game is known to have ended, the message of `error` hides its cards, and
-    `full_error` has the message that shows them.
+    `unredacted_error` has the message that shows them.
     """
 
     line: int
     error: ReplayError
-    full_error: ReplayError | None = None
+    unredacted_error: ReplayError | None = None
 
 
-ReadResult = Verifier | InvalidGame
+ReadResult = Verifier | InvalidGame  # a `Verifier` holds a game that is valid so far
 
 
 def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[ReadResult]:
@@ -46,7 +46,7 @@ def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[ReadR
             for line in BytesIO(block):
                 lineno += 1
                 game = reader.game
-                try:
+                try:  # the fast path first, which compares bytes and parses nothing
                     if type(game) is not Verifier or not game.accept_canonical(line, lineno):
                         yield from reader.parse_and_check(line, lineno)
                 except HouseRuleError as error:
@@ -68,19 +68,20 @@ def is_header(line: bytes) -> bool:
 
 
 class _Reader:
-    """Holds the game that is being read. Its methods yield that game when a line ends it."""
+    """The state of reading a file. Its methods yield the current `game` when a line ends it."""
 
     def __init__(self) -> None:
         self.game: ReadResult | None = None
 
     def parse_and_check(self, line: bytes, lineno: int) -> Iterator[ReadResult]:
         if isinstance(self.game, InvalidGame) and not is_header(line):
-            if self.game.full_error and b'"game_end"' in line:
-                self.game = InvalidGame(self.game.line, self.game.full_error)
+            if self.game.unredacted_error and b'"game_end"' in line:  # no longer secret
+                self.game = InvalidGame(self.game.line, self.game.unredacted_error)
             return
-        if header := canonical_header(line):
-            yield from filter(None, [self.game])
-            self.game = None  # the deal may fail, under a house rule
+        if header := read_canonical_header(line):
+            if self.game is not None:
+                yield self.game
+            self.game = None  # if a house rule fails in the deal below, do not blame the last game
             self.game = Verifier(header, lineno)
             return
         try:
@@ -149,4 +150,4 @@ def _require_header(record: dict[str, Any]) -> dict[str, Any]:
     message = f"a replay starts with a header, but this record's type is {quote(kind)}"
     if "checkpoint" in record:
         message = "this is a game's summary; give its replay, or a seat log from replay --seat"
-    raise ReplayError(SEAT_LOG_NOT_REPLAY if kind == "seat_header" else message, code="schema")
+    raise ReplayError(SEAT_LOG_GIVEN_MESSAGE if kind == "seat_header" else message, code="schema")

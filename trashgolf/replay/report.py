@@ -13,7 +13,7 @@ from trashgolf.rules.naming import rules_name
 
 @frozen
 class Report(Value):
-    """The verdict on one game, true only if it is valid.
+    """The verdict on one game. As a bool, it is true only if the game is valid.
 
     `line` is where the game starts. `status` is `valid`, `unfinished` or `invalid`. An invalid
     game has an `error` and no `digest`. `house_rules` lists the options that are not the game's
@@ -63,6 +63,7 @@ def invalid_report(line: int, error: ReplayError) -> Report:
 
 
 def report_on(result: ReadResult, terms: Terms | None = None) -> Report:
+    """Report on a game that was read. `terms` are what the players agreed, such as the seed."""
     if isinstance(result, InvalidGame):
         return invalid_report(result.line, result.error)
     header, error = result.header, terms.violation(result) if terms else None

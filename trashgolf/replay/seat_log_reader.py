@@ -3,6 +3,9 @@
 The engine needs every card, so the log's cards are put back where they lay in the pack, and the
 gaps are filled with the cards that are left. Playing the log's moves from that pack must then give
 the log again, which also checks it.
+
+A card's origin is (pile, position from the top). Pile 0 is the pack, and pile k is the stock after
+the round's k-th reshuffle.
 """
 
 import re
@@ -53,7 +56,7 @@ def read_seat_log(numbered_records: Iterable[tuple[int, Record]]) -> SeatLogResu
             entries.append(_read_seat_entry(record, header.recorded))
         records.append(record)
         lines.append(line)
-    stacks = list(_stacks(header, entries, lines[1:]))
+    stacks = list(_round_piles(header, entries, lines[1:]))
     deck_class = RecordedDeck if header.recorded else SeatLogDeck
     deck = deck_class(
         _PLACEHOLDER_SEED, tuple(piles[0] for piles in stacks), tuple(piles[1:] for piles in stacks)
@@ -61,11 +64,11 @@ def read_seat_log(numbered_records: Iterable[tuple[int, Record]]) -> SeatLogResu
     if isinstance(deck, SeatLogDeck):
         deck.seat = seat
     match = Match(first_round(header.game, header.rules, len(header.players), deck))
-    match.initial_state = match.copy()
+    match.initial_state = match.copy()  # marks it as made up, so that it cannot be saved
     action_count = None  # as it was after the log's last complete move
     for index, entry in enumerate(entries):
         with _errors_on_line(lines[index + 1]):
-            if index == match.log().length:
+            if index == match.log().length:  # the engine has not made this entry, so it is a move
                 play_entry(match, entry)
             expected = as_json(visible_record(match.log().between(index, index + 1)[0], seat))
             if expected != records[index + 1]:
@@ -120,40 +123,41 @@ def _with_placeholders(cards: object) -> object:
     return JOKER if cards is None else cards
 
 
-def _stacks(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> Iterator[Stack]:
+def _round_piles(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> Iterator[Stack]:
     """Yield each round's piles in order from the top: the pack, then each reshuffle's stock."""
-    starts = [index for index, entry in enumerate(entries) if entry[0] == "deal"]
-    for start, end in zip(starts, [*starts[1:], len(entries)], strict=False):
-        origins, cards = Origins(), dict[Origin, str]()
-        remaining = [Counter(packs(header.rules.decks, header.rules.jokers))]  # in each pile
+    deal_indexes = [index for index, entry in enumerate(entries) if entry[0] == "deal"]
+    for start, end in zip(deal_indexes, [*deal_indexes[1:], len(entries)], strict=False):
+        origins, seen = Origins(), dict[Origin, str]()
+        unseen_by_pile = [Counter(packs(header.rules.decks, header.rules.jokers))]
         with suppress(IndexError):  # the engine will say what is wrong with that record
             for entry, line in zip(entries[start:end], lines[start:end], strict=True):
                 for origin, card in origins.apply_entry(entry):
-                    if card and origin not in cards:
-                        cards[origin] = card
+                    if card and origin not in seen:
+                        seen[origin] = card
                         pile, _ = origin
                         with _errors_on_line(line):
                             if not header.recorded:
-                                _remove_card(card, remaining[pile])
+                                _remove_card(card, unseen_by_pile[pile])
                             elif pile == 0:
-                                _check_pack_counts(header, cards)
+                                _check_pack_counts(header, seen)
                 if entry[0] == "reshuffle":
                     new_stock = origins.reshuffled[-1]
-                    remaining.append(Counter(cards[key] for key in new_stock if key in cards))
+                    unseen_by_pile.append(Counter(seen[key] for key in new_stock if key in seen))
         if header.recorded:
             # The empty last pile says that there was no further reshuffle.
-            yield (*_stack_with_unknowns(cards, len(remaining)), ())
+            yield (*_stack_with_unknowns(seen, len(unseen_by_pile)), ())
         else:
             yield tuple(
-                _filled_pile(pile_number, cards, unused)
-                for pile_number, unused in enumerate(remaining)
+                _filled_pile(pile_number, seen, unseen)
+                for pile_number, unseen in enumerate(unseen_by_pile)
             )
 
 
 def _check_pack_counts(header: Header, cards: Mapping[Origin, str]) -> None:
     from_pack = (card for (pile, _), card in cards.items() if pile == 0)
     if excess := find_excess_card(from_pack, header.rules.decks, header.rules.jokers):
-        raise ReplayError(f"no {excess[0]} is left among the hidden cards", code="mismatch")
+        card, _, _ = excess
+        raise ReplayError(f"no {card} is left among the hidden cards", code="mismatch")
 
 
 def _stack_with_unknowns(cards: Mapping[Origin, str], pile_count: int) -> Stack:
@@ -172,9 +176,9 @@ def _remove_card(card: str, pile: Counter[str]) -> None:
 
 
 def _filled_pile(
-    pile_number: int, cards: Mapping[Origin, str], remaining: Counter[str]
+    pile_number: int, seen: Mapping[Origin, str], unseen: Counter[str]
 ) -> tuple[str, ...]:
     """Return the pile with each seen card in its place, and the remaining cards in the gaps."""
-    size = remaining.total() + sum(pile == pile_number for pile, _ in cards)
-    spare = remaining.elements()
-    return tuple(cards.get((pile_number, index)) or next(spare, JOKER) for index in range(size))
+    size = unseen.total() + sum(pile == pile_number for pile, _ in seen)
+    spare = unseen.elements()
+    return tuple(seen.get((pile_number, index)) or next(spare, JOKER) for index in range(size))

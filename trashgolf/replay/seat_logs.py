@@ -1,4 +1,7 @@
-"""Checking a verified game against what another party kept: a digest, or a seat log."""
+"""Checking a verified game against what another party kept: a digest, or a seat log.
+
+A digest is the SHA-256 of the game's replay. A `Verifier` holds the verified game.
+"""
 
 import json
 import re
@@ -16,7 +19,7 @@ from trashgolf.replay.canonical import seat_records
 from trashgolf.replay.parsing import NotJson, parse_line
 from trashgolf.replay.verifier import Verifier, record_text
 from trashgolf.rules.options import options_of, version_of
-from trashgolf.rules.resolve import rules_from
+from trashgolf.rules.resolve import rules_from_settings
 
 T = TypeVar("T")
 SeatLogSource = Source | list[dict[str, Any]] | tuple[dict[str, Any], ...]
@@ -36,38 +39,39 @@ def check_digest(verifier: Verifier, digest: str) -> None:
 
 
 def check_seat_log(verifier: Verifier, log: SeatLogSource, label: str) -> None:
-    """Raise a `mismatch` unless the log is a prefix of the seat log that the replay gives.
+    """Raise `ReplayError` unless the log is a prefix of the seat log that the replay gives.
 
     The error's `line` is in the replay, and its message starts with `label`.
     """
-    line = verifier.line
+    replay_line = verifier.line
     try:
         records = _with_line_in_errors(numbered_records(log))
         header_line, seat_header = next(records, (1, {}))
         expected_records = seat_records(
-            verifier.header, verifier.match, _seat_of(seat_header, verifier), 0
+            verifier.header, verifier.match, _seat_of(seat_header, verifier), since=0
         )
         # The log may have records that follow from the last action, even if the replay does not.
         lines = [verifier.line, *verifier.lines]
         expected_by_line = zip(chain(lines, repeat(lines[-1])), expected_records, strict=False)
         matched_count = 0
         first_record = (header_line, _with_normalized_rules(seat_header, verifier))
-        for number, record in chain([first_record], records):
-            line, expected = next(expected_by_line, (line, None))
+        for log_line, record in chain([first_record], records):
+            replay_line, expected = next(expected_by_line, (replay_line, None))
             if expected is None:
-                raise ReplayError(f"the seat log goes on past the replay, at its line {number}")
+                raise ReplayError(f"the seat log goes on past the replay, at its line {log_line}")
             if _comparable_json(record) != _comparable_json(expected):
                 key = _first_difference(expected, record)
                 # In an unfinished game, a forged log must not expose another seat's cards.
-                expected_text = f"the replay gives {record_text(expected)}, " * verifier.is_complete
+                may_show = verifier.is_complete
+                expected_text = f"the replay gives {record_text(expected)}, " if may_show else ""
                 raise ReplayError(
-                    f"line {number} of the seat log differs in {key}: {expected_text}"
+                    f"line {log_line} of the seat log differs in {key}: {expected_text}"
                     f"the log has {record_text(record)}"
                 )
             matched_count += 1
         verifier.unwitnessed = max(len(lines) - matched_count, verifier.unwitnessed)
     except ReplayError as error:
-        raise ReplayError(label + error.message, code="mismatch", line=line) from None
+        raise ReplayError(label + error.message, code="mismatch", line=replay_line) from None
 
 
 def _first_difference(expected: Mapping[str, Any], actual: Mapping[str, Any]) -> str:
@@ -95,7 +99,7 @@ def _seat_of(seat_header: Mapping[str, Any], verifier: Verifier) -> int | None:
 def _with_normalized_rules(seat_header: Mapping[str, Any], verifier: Verifier) -> Mapping[str, Any]:
     """Normalize the header's rules, which may leave out options and list ranks in any order."""
     try:
-        rules = rules_from(
+        rules = rules_from_settings(
             verifier.header.game, len(verifier.header.players), seat_header["rules"].items()
         )
     except (KeyError, AttributeError, ValueError):
@@ -110,23 +114,23 @@ def numbered_records(log: SeatLogSource) -> Iterator[tuple[int, Mapping[str, Any
     if isinstance(log, list | tuple):
         if not all(isinstance(record, dict) for record in log):
             raise InvalidArgument("a seat log given as a list must hold its records as dicts")
-        return enumerate(to_builtin(log, 5), 1)
+        return enumerate(to_builtin(log, depth=5), 1)
     return records_in(read_blocks(log))
 
 
 def records_in(blocks: Iterable[bytes]) -> Iterator[tuple[int, Mapping[str, Any]]]:
     """Yield each record with its line number. A truncated last line is ignored."""
-    number, line = 0, b""
+    line_number, line = 0, b""
     try:
-        for number, line in enumerate(chain.from_iterable(map(BytesIO, blocks)), 1):
+        for line_number, line in enumerate(chain.from_iterable(map(BytesIO, blocks)), 1):
             if (record := parse_line(line)) is not None:
-                yield number, record
+                yield line_number, record
     except StreamError as error:
-        raise ReplayError(error.message, code=error.code, line=number + 1) from None
+        raise ReplayError(error.message, code=error.code, line=line_number + 1) from None
     except ReplayError as error:
-        is_truncated = number > 1 and isinstance(error, NotJson) and not line.endswith(b"\n")
+        is_truncated = line_number > 1 and isinstance(error, NotJson) and not line.endswith(b"\n")
         if not is_truncated:
-            raise ReplayError(error.message, line=number) from None
+            raise ReplayError(error.message, line=line_number) from None
 
 
 def _with_line_in_errors(records: Iterable[T]) -> Iterator[T]:

@@ -17,7 +17,7 @@ from trashgolf.errors import InvalidRules, ReplayError, UnknownHouseRule
 from trashgolf.replay.canonical import header_line
 from trashgolf.replay.header import FORMAT, Header
 from trashgolf.rules.options import ALL_OPTIONS, AnyRules
-from trashgolf.rules.resolve import check_game_and_players, check_packs, rules_from
+from trashgolf.rules.resolve import check_game_and_players, check_packs, rules_from_settings
 from trashgolf.rules.versions import LATEST_VERSION, VERSION_OF_FIELD, version_for_option
 
 
@@ -36,14 +36,14 @@ class _HeaderRecord:
     meta: Mapping[str, str] = FrozenDict()
 
 
-SEAT_LOG_NOT_REPLAY = (
+SEAT_LOG_GIVEN_MESSAGE = (
     "this is a seat log, which holds only what one player saw; give the full replay, "
     "and check this file against it with --seat-log"
 )
 
 
-def canonical_header(line: bytes) -> Header | None:
-    """Read a canonical header quickly. Return None if the line needs the full checks instead."""
+def read_canonical_header(line: bytes) -> Header | None:
+    """Quickly read a header that is exactly as we write it. Return None for any other line."""
     if not line.startswith(b'{"type":"header"'):
         return None
     with suppress(ValueError, TypeError, LookupError, AttributeError):
@@ -53,15 +53,15 @@ def canonical_header(line: bytes) -> Header | None:
         game, players = parsed["game"], tuple(parsed["players"])
         rules = _checked_rules(game, len(players), parsed["rules"], LATEST_VERSION)
         agents, meta = tuple(parsed.get("agents", ())), FrozenDict(parsed.get("meta", {}))
-        header = Header(game, parsed["seed"], players, rules, (), agents, meta)
+        header = Header(game, parsed["seed"], players, rules, agents=agents, meta=meta)
         return header if header_line(header) == line else None
     return None
 
 
 def read_header(record: Mapping[str, Any]) -> Header:
-    """Return the header, or raise the first `version`, `schema` or `rules` error, with no line."""
+    """Return the header, or raise a `ReplayError` that has no line number yet."""
     _check_version(record)
-    parsed = _from_record(_HeaderRecord, record, record.get("recorded") is True)
+    parsed = _from_record(_HeaderRecord, record, recorded=record.get("recorded") is True)
     for name, added_in in VERSION_OF_FIELD.items():
         if parsed.version < added_in and name in record:
             advice = f'it needs "version":{added_in}'
@@ -88,13 +88,13 @@ def _checked_rules(game: str, seats: int, options: Mapping[str, Any], version: i
             raise InvalidRules(
                 f'{name} is set as only later formats allow; it needs "version":{min_version}'
             )
-    rules = rules_from(game, seats, options.items())
+    rules = rules_from_settings(game, seats, options.items())
     check_packs(rules, seats)
     return rules
 
 
 def read_entry(record: Mapping[str, Any], recorded: bool) -> Entry:
-    """Return the entry, or raise a `schema` error with no line number.
+    """Return the entry, or raise a `ReplayError` that has no line number yet.
 
     Unknown cards are allowed only if the game is `recorded`.
     """
@@ -102,16 +102,16 @@ def read_entry(record: Mapping[str, Any], recorded: bool) -> Entry:
         raise _schema_error('the record has no "type"')
     kind = record["type"]
     if kind == "seat_header":
-        raise _schema_error(SEAT_LOG_NOT_REPLAY)
+        raise _schema_error(SEAT_LOG_GIVEN_MESSAGE)
     if not isinstance(kind, str) or kind not in EVENT_CLASSES:
         raise _schema_error(f"no record has the type {quote(kind)}; {suggest(kind, EVENT_CLASSES)}")
     return entry_of(_from_record(EVENT_CLASSES[kind], record, recorded))
 
 
 def _check_version(record: Mapping[str, Any]) -> None:
-    name, version = record.get("format"), record.get("version")
-    if isinstance(name, str) and name != FORMAT:
-        message = f'the format is {quote(name)}, not "{FORMAT}"; upgrading will not help'
+    format_name, version = record.get("format"), record.get("version")
+    if isinstance(format_name, str) and format_name != FORMAT:
+        message = f'the format is {quote(format_name)}, not "{FORMAT}"; upgrading will not help'
     elif type(version) is int and version > LATEST_VERSION:
         message = (
             f"this replay has format version {quote(version)}, and this release reads up to "
@@ -142,9 +142,10 @@ def _is_literal(cls: object) -> bool:
 
 @cache
 def _converter(recorded: bool) -> Any:
-    converter, cards = strict_converter(), frozenset(RECORDED_CARDS if recorded else CARDS)
+    converter, allowed_cards = strict_converter(), frozenset(RECORDED_CARDS if recorded else CARDS)
     converter.register_structure_hook(
-        Card, lambda v, _: expect(type(v) is str and v in cards, "a card such as As or Jk", v)
+        Card,
+        lambda v, _: expect(type(v) is str and v in allowed_cards, "a card such as As or Jk", v),
     )
     # Any text passes as a `reason` here. The verifier reports one that does not exist.
     converter.register_structure_hook_func(

@@ -16,7 +16,10 @@ from trashgolf.rules.resolve import RulesLike, check_game, layered_rules
 
 
 class Terms(NamedTuple):
-    """The agreed terms. A field that is None or false is not checked."""
+    """The agreed terms. A field that is None or false is not checked.
+
+    `commit` is the hash of the header. `played_out` forbids a stop or a forfeit.
+    """
 
     game: str | None = None
     seed: str | None = None
@@ -44,7 +47,7 @@ class Terms(NamedTuple):
             yield violation
         if self.seed not in {None, header.seed}:
             # The seed of a game under way would give away its cards.
-            actual = f"{quote(header.seed)}, " * verifier.is_complete
+            actual = f"{quote(header.seed)}, " if verifier.is_complete else ""
             yield f"the seed is {actual}not {quote(self.seed)}"
         if (self.no_stack or self.seed is not None) and header.is_stacked:
             field = "stack" if any(header.stack) else "restack"
@@ -76,7 +79,8 @@ def read_terms(
 
 
 def _check_rules(rules: RulesLike, games: tuple[str, ...]) -> None:
-    messages: dict[str, None] = {}
+    """Raise `InvalidRules` unless the rules are valid for at least one of the games."""
+    messages: dict[str, None] = {}  # used as an ordered set
     for game in games:
         try:
             layered_rules(game, MIN_PLAYERS, [rules])
@@ -88,15 +92,15 @@ def _check_rules(rules: RulesLike, games: tuple[str, ...]) -> None:
 
 
 def _rules_violation(header: Header, rules: RulesLike) -> str | None:
-    players = len(header.players)
+    player_count = len(header.players)
     try:
-        agreed = layered_rules(header.game, players, [rules])
+        agreed = layered_rules(header.game, player_count, [rules])
     except InvalidRules as error:
         return f"the agreed rules are not for this game: {error.message}"
     if agreed == header.rules:
         return None
     actual, expected = (
-        rules_name(header.game, players, value) or "the defaults"
+        rules_name(header.game, player_count, value) or "the defaults"
         for value in (header.rules, agreed)
     )
     options = (text.partition("=")[0] for text in differences(header.game, header.rules, agreed))
@@ -104,6 +108,7 @@ def _rules_violation(header: Header, rules: RulesLike) -> str | None:
 
 
 def _early_ending(verifier: Verifier) -> tuple[int, str] | None:
+    """Return the line number and a message for a stop or a forfeit, if the game has one."""
     log = verifier.match.log()
     index = log.length - 2  # a stop or a forfeit is followed only by game_end
     match log.between(max(index, 0), index + 1):

@@ -100,7 +100,7 @@ def _reports(
         return (report for _, report in _indexed_reports([source], terms, jobs))
     is_list = isinstance(digest, list | tuple) and len(digest) > 0
     digests = [] if digest is None else list(map(read_digest, digest if is_list else [digest]))
-    results = _cross_checked(read_games(read_blocks(source)), digests, logs)
+    results = _check_digests_and_logs(read_games(read_blocks(source)), digests, logs)
     return (report_on(result, terms) for result in results)
 
 
@@ -128,14 +128,14 @@ def checked_jobs(jobs: int) -> int:
     return jobs
 
 
-def _cross_checked(
+def _check_digests_and_logs(
     results: Iterable[ReadResult], digests: Sequence[str], logs: Sequence[SeatLogSource]
 ) -> Iterator[ReadResult]:
     """Yield the results, making a game invalid if it does not match the digests and seat logs."""
     for index, result in enumerate(results):
         try:
             if not isinstance(result, InvalidGame):
-                if index:
+                if index > 0:
                     message = "a digest or a seat log stands for one game, but another starts here"
                     raise ReplayError(message, code="mismatch", line=result.line)
                 for number, log in enumerate(logs, 1):

@@ -33,11 +33,11 @@ _MOVE_BY_PREFIX = {
     for player in range(MAX_PLAYERS)
     for action in ALL_ACTIONS
 }
-_NO_MOVE = (-1, DRAW)
+_NO_MOVE = (-1, DRAW)  # no player is -1, so this never matches the mover
 
 
 class Verifier:
-    """Checks one game's records in order, and holds the game as far as it has been verified.
+    """A checker of one game's records, in order. It holds the game as far as it is verified.
 
     `match` is ahead of the file if the file lacks some records of its last action. `line` is the
     header's line number, and `lines` has that of each later record. `unwitnessed` counts the
@@ -83,6 +83,7 @@ class Verifier:
             if not is_same or len(log) > log_length + 1:
                 if not round.legal:
                     self.match.advance()
+                # Adding `is_same` (0 or 1) skips the action's own entry if this line matched it.
                 expected_entries.extend(log[log_length + is_same :])
                 if self.match.round is not round:
                     expected_entries.extend(self.match.round.log)
@@ -98,9 +99,9 @@ class Verifier:
         if not self._expected_entries:
             play_entry(self.match, entry)
             self._expected_entries.extend(self.match.log().since(len(self.lines)))
-        if not self.lines and entry[0] == "deal" and entry[1] > 1:
+        if not self.lines and entry[0] == "deal" and (first_round := entry[1]) > 1:
             raise ReplayError(
-                f"the records start at round {quote(entry[1])}, so this is an excerpt such as "
+                f"the records start at round {quote(first_round)}, so this is an excerpt such as "
                 "replay --round prints; only a replay that starts at round 1 can be verified",
                 code="mismatch",
             )
@@ -119,13 +120,13 @@ def play_entry(match: Match, entry: Entry) -> None:
     hint = f"it is seat {round.player}'s turn; {legal_in_words(round.legal)}"
     if not round.legal:
         hint = "the round cannot be scored, as its score depends on an unknown card"
-    if kind not in MOVES:
+    if kind not in MOVES:  # a move is an action, a stop or a forfeit
         message = f"expected an action, found {record_text(record_of(entry))}; {hint}"
         raise ReplayError(message, code="mismatch")
     if kind in KINDS:
-        action = action_of(entry)
-        if entry[1] != round.player:
-            raise ReplayError(f"seat {quote(entry[1])} cannot {kind}: {hint}", code="illegal")
+        action, player = action_of(entry), entry[1]
+        if player != round.player:
+            raise ReplayError(f"seat {quote(player)} cannot {kind}: {hint}", code="illegal")
         if action is None:
             raise ReplayError(f"there is no slot {quote(entry[2])}; {hint}", code="illegal")
         if action not in round.legal:

@@ -9,25 +9,24 @@ from trashgolf.rules.options import AnyRules, GolfRules
 
 
 class Traits(NamedTuple):
-    """What the rules imply, in the same terms for both families. A default means no such rule."""
+    """What the rules imply, for either family. A field keeps its default if it does not apply."""
 
     layout_size: int  # in the first round
     ranked_slots: bool = False  # each slot is for one rank, so the card decides the move
     counts_down: bool = False  # a finished layout is one card smaller in the next round
-    skipping_ranks: tuple[str, ...] = ()
+    skipping_ranks: tuple[str, ...] = ()  # discarding one of these skips the next player
     takes_any: bool = False  # a discard may be taken even if it does not fit
-    points: Mapping[str, int] = FrozenDict()
+    points: Mapping[str, int] = FrozenDict()  # by rank
     columns: int = 0
-    flips: int = 0
-    peeks: int = 0
+    flips: int = 0  # how many cards each player turns up before the first turn
+    peeks: int = 0  # how many cards each player privately sees at the deal
     hides_draws: bool = False  # a drawn card may be placed face down, unseen by the others
     knocks: bool = False  # a player may go out by knocking
-    reveals_late: bool = False
-    target: int = 0
-    # Whether any house rule has the hook `refuse`, `score` or `settle`, in that order.
-    has_refuse_hook: bool = False
-    has_score_hook: bool = False
-    has_settle_hook: bool = False
+    reveals_late: bool = False  # no layout is revealed until the round ends
+    target: int = 0  # the total that ends the game
+    has_refuse_hook: bool = False  # a house rule may forbid moves
+    has_score_hook: bool = False  # a house rule rescores each layout
+    has_settle_hook: bool = False  # a house rule adjusts the scores after comparing them
 
     @property
     def changes_scores(self) -> bool:

@@ -44,10 +44,11 @@ def read_rule_file(game: str, source: Source) -> dict[str, Any]:
     """
     check_game(game)
     lines = read_lines(source, "a rule file", MAX_RULE_FILE_BYTES)
-    for number, text in enumerate(lines, 1):
+    for line_number, text in enumerate(lines, 1):
         if len(text) > MAX_RULE_LINE_LENGTH:
             raise LineError(
-                f"a rule file's line may have at most {MAX_RULE_LINE_LENGTH} characters", number
+                f"a rule file's line may have at most {MAX_RULE_LINE_LENGTH} characters",
+                line_number,
             )
     layer: dict[str, Any] = {}
     for key, value in _flatten(_parse_toml(lines)):
@@ -60,7 +61,7 @@ def read_rule_file(game: str, source: Source) -> dict[str, Any]:
             for option, normalized in layered_settings(game, MIN_PLAYERS, [{name: setting}]):
                 find_option(game, option).kind.check(option, normalized)
         except InvalidRules as error:
-            raise LineError(error.message, _lines_with_key(key, lines)[0]) from None
+            raise LineError(error.message, _line_numbers_of_key(key, lines)[0]) from None
         layer[name] = setting
     return layer
 
@@ -70,8 +71,8 @@ def _read_setting(game: str, key: str, value: Any) -> tuple[str, Any]:
     name = name.lower().replace("-", "_")
     if name == "preset" and not dot:
         return name, value
-    kind = find_option(game, name).kind
-    if dot and kind.per_rank_kind:
+    kind = find_option(game, name).kind  # the type of the option's value
+    if dot and kind.per_rank_kind:  # as in `points.K`
         name, kind = f"{name}.{read_rank(rank) or rank}", kind.per_rank_kind
     elif dot:
         raise InvalidRules(f"{name} is one value, so it has no part {quote(rank)}")
@@ -81,7 +82,7 @@ def _read_setting(game: str, key: str, value: Any) -> tuple[str, Any]:
 def _read_house_rules(game: str, tables: Any, lines: list[str]) -> list[Any]:
     """Read each `[[house]]` table separately, so that an error is reported on the right line."""
     rules: list[Any] = []
-    table_lines = _lines_with_key("house", lines)
+    table_lines = _line_numbers_of_key("house", lines)
     for index, table in enumerate(tables if isinstance(tables, list) else [tables]):
         try:
             rules += find_option(game, "house").kind.normalize([table])
@@ -117,7 +118,7 @@ def _parse_toml(lines: list[str]) -> dict[str, Any]:
         raise LineError(f"not TOML ({shorten(cause)}): {quote(text)}; {hint}", number) from None
 
 
-def _lines_with_key(key: str, lines: list[str]) -> list[int]:
+def _line_numbers_of_key(key: str, lines: list[str]) -> list[int]:
     """Find the numbers of the lines that set the key, by search, as tomllib keeps no positions."""
     last_part = re.escape(key.rpartition(".")[2])
     pattern = re.compile(rf"""(?<![\w-]){last_part}["']?\s*[=.\]]""")

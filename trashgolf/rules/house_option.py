@@ -1,4 +1,4 @@
-"""The `Kind` of the `house` option. It imports `rules.house` only when a game has a house rule."""
+"""The type of the `house` option. It imports `rules.house` only when a game has a house rule."""
 
 from collections.abc import Iterator, Mapping
 from importlib import import_module
@@ -12,11 +12,13 @@ MAX_HOUSE_RULES = 32
 
 
 class HouseRules(Kind):
+    """A list of house rules, with the methods that check, parse and write such a list."""
+
     description = 'a list like [{"name": "keep_face_up"}]'
 
     def has_type(self, value: object) -> bool:
         return isinstance(value, list | tuple) and all(
-            isinstance(entry, Mapping) and isinstance(entry.get("name"), str) for entry in value
+            isinstance(item, Mapping) and isinstance(item.get("name"), str) for item in value
         )
 
     def schema(self) -> dict[str, Any]:
@@ -24,13 +26,13 @@ class HouseRules(Kind):
         return {"type": "array", "items": rule, "maxItems": MAX_HOUSE_RULES}
 
     def parse(self, text: str) -> object:
-        return [] if text.strip().lower() == "none" else _entries_module().read_rules(text)
+        return [] if text.strip().lower() == "none" else _conversions().read_rules(text)
 
     def normalize(self, value: object) -> object:
         if isinstance(value, str):
             return self.parse(value)
-        entries = value if isinstance(value, list | tuple) else [value]
-        return [_entries_module().rule_from(entry) for entry in entries]
+        items = value if isinstance(value, list | tuple) else [value]
+        return [_conversions().rule_from(item) for item in items]
 
     def check(self, name: str, value: Any) -> tuple[Any, ...]:
         if not isinstance(value, list | tuple):
@@ -40,23 +42,25 @@ class HouseRules(Kind):
         return tuple(map(_checked_rule, value))
 
     def to_json(self, value: Any) -> Any:
-        return [_entries_module().rule_json(rule) for rule in value]
+        return [_conversions().rule_json(rule) for rule in value]
 
     def changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
         if value != default:
             yield f"{name}=" + (
-                "; ".join(_entries_module().rule_text(rule) for rule in value) or "none"
+                "; ".join(_conversions().rule_text(rule) for rule in value) or "none"
             )
 
 
-def _entries_module() -> Any:
+def _conversions() -> Any:
     return import_module("trashgolf.rules.house.entries")
 
 
-def _checked_rule(entry: object) -> Any:
-    """Return an entry's rule. A mapping comes from a replay, so it must write `T` and not `10`."""
-    rule = _entries_module().rule_from(entry)
-    for key, value in entry.items() if isinstance(entry, Mapping) else ():
-        if _entries_module().rule_json(rule)[key] != value:
+def _checked_rule(item: object) -> Any:
+    """Return the rule as an instance. A mapping is from a replay, so must have `T`, not `10`."""
+    rule = _conversions().rule_from(item)
+    if not isinstance(item, Mapping):
+        return rule
+    for key, value in item.items():
+        if _conversions().rule_json(rule)[key] != value:
             raise InvalidRules(f"{quote(key)} must have cards as a replay writes them, such as Th")
     return rule

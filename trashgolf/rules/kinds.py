@@ -23,7 +23,7 @@ class Kind(ABC):
     """The type of an option's value. `description` says in words which values are allowed."""
 
     description: str
-    per_rank_kind: Kind | None = None  # for a value by rank, the kind of each rank's value
+    per_rank_kind: Kind | None = None  # set if the option has a value for each rank: their kind
 
     @abstractmethod
     def has_type(self, value: object) -> bool:
@@ -48,7 +48,7 @@ class Kind(ABC):
         return value
 
     def merged(self, earlier: Any, later: Any) -> Any:
-        """Return the option's value when a later layer sets it again."""
+        """Return the option's value when it is set twice, as by a preset and then by the user."""
         return later
 
     def to_json(self, value: Any) -> Any:
@@ -121,10 +121,12 @@ class Choice(Kind):
 
 def _normalize_rank(rank: object) -> object:
     is_readable = isinstance(rank, str) or (type(rank) is int and 2 <= rank <= 10)
-    return (is_readable and read_rank(str(rank))) or rank
+    return (read_rank(str(rank)) or rank) if is_readable else rank
 
 
 class Ranks(Kind):
+    """A subset of the `allowed` ranks, stored in the order of `allowed`."""
+
     def __init__(self, allowed: tuple[str, ...] = RANKS) -> None:
         self.allowed = allowed
         self.description = "a list of ranks" if allowed == RANKS else f"any of {' '.join(allowed)}"

@@ -22,8 +22,9 @@ def rules_name(game: str, players: int, rules: AnyRules) -> str:
     changes_by_preset = {"": list(changed_options(game, players, rules))}
     for preset in PRESETS[game]:
         changes_by_preset[preset] = differences(game, rules, layered_rules(game, players, [preset]))
+    # The key "" stands for no preset. Naming a preset counts as one more change.
     nearest = min(
-        changes_by_preset, key=lambda preset: len(changes_by_preset[preset]) + bool(preset)
+        changes_by_preset, key=lambda preset: len(changes_by_preset[preset]) + (1 if preset else 0)
     )
     changes = " ".join(changes_by_preset[nearest])
     return f"preset {nearest} with {changes}".removesuffix(" with ") if nearest else changes

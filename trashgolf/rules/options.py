@@ -17,16 +17,17 @@ from trashgolf.rules.house_option import HouseRules
 from trashgolf.rules.kinds import Choice, Flag, Integer, Kind, Numbers, Points, Ranks, Words
 from trashgolf.rules.versions import version_for_option
 
-Settings = Mapping[str, Any]
+Settings = Mapping[str, Any]  # values by option name
 
-FACE_RANKS = RANKS[10:]
+FACE_RANKS = RANKS[10:]  # J, Q, K and the joker
 DEFAULT_POINTS = FrozenDict(zip(RANKS, (*range(1, 11), 10, 10, 0, -13), strict=True))
 
 
 class Option(NamedTuple):
     """The definition of one option.
 
-    A default is a value, or a function of the number of players and the options set so far.
+    `kind` is the type of its value. A default is a value, or a function of `n`, the number of
+    players, and the options set so far. `default_by_game` overrides `default` in some games.
     """
 
     kind: Kind
@@ -39,8 +40,8 @@ class Option(NamedTuple):
         return default(players, settings) if callable(default) else default
 
 
-def _option(kind: Kind, meaning: str, default: Any, **by_game: Any) -> Any:
-    return field(metadata={"option": Option(kind, meaning, default, by_game)})
+def _option(kind: Kind, meaning: str, default: Any, **default_by_game: Any) -> Any:
+    return field(metadata={"option": Option(kind, meaning, default, default_by_game)})
 
 
 def _house_option() -> Any:
@@ -171,15 +172,15 @@ class TrashRules(Rules):
 
 AnyRules = GolfRules | TrashRules
 
-FAMILIES: dict[str, type[AnyRules]] = {
+RULES_CLASS_BY_GAME: dict[str, type[AnyRules]] = {
     "golf": GolfRules,
     "trash": TrashRules,
     "garbage": TrashRules,
 }
-GAMES = tuple(FAMILIES)
+GAMES = tuple(RULES_CLASS_BY_GAME)
 OPTIONS: dict[str, dict[str, Option]] = {
-    game: {item.name: item.metadata["option"] for item in fields(family)}
-    for game, family in FAMILIES.items()
+    game: {attribute.name: attribute.metadata["option"] for attribute in fields(rules_class)}
+    for game, rules_class in RULES_CLASS_BY_GAME.items()
 }
 ALL_OPTIONS = OPTIONS["golf"] | OPTIONS["trash"]
 

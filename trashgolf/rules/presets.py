@@ -15,27 +15,27 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
             "last_turn": False,
             "rounds": 9,
         },
-        "2x4": lambda n: {
+        "2x4": lambda players: {
             "columns": 4,
-            "decks": ceil(n / 4) + 1,
+            "decks": ceil(players / 4) + 1,
             "points": {"Jk": -5},
             "never_cancel": ("Jk",),
             "twin_columns": -10,
             "rounds": 9,
         },
-        "3x3": lambda n: {
+        "3x3": lambda players: {
             "rows": 3,
             "flips": 3,
-            "decks": ceil(n / 4) + 1,
+            "decks": ceil(players / 4) + 1,
             "points": {"Jk": -2},
             "rounds": 9,
         },
-        "four-card": lambda n: {
+        "four-card": lambda players: {
             "columns": 2,
             "flips": 0,
             "jokers": 0,
             "points": {"Jk": -2},
-            "decks": ceil(n / 8),
+            "decks": ceil(players / 8),
             "flip_after_discard": "never",
             "flip_without_draw": False,
             "peeks": 2,
@@ -45,9 +45,9 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
             "matches": (),
             "rounds": 9,
         },
-        "eight-card": lambda n: {
+        "eight-card": lambda players: {
             "columns": 4,
-            "decks": ceil(n / 6) + 1,
+            "decks": ceil(players / 6) + 1,
             "points": {"J": 11, "Q": 12, "Jk": -5},
             "never_cancel": ("Jk",),
             "sets": (-10, -15, -20),
@@ -55,11 +55,11 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
             "flip_without_draw": False,
             "rounds": 9,
         },
-        "nine-card": lambda n: {
+        "nine-card": lambda players: {
             "rows": 3,
             "flips": 3,
             "jokers": 0,
-            "decks": ceil(n / 4) + 1,
+            "decks": ceil(players / 4) + 1,
             "points": {"2": -2, "Jk": -2},
             "flip_after_discard": "never",
             "flip_without_draw": False,
@@ -68,14 +68,14 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
         },
     },
     "trash": {
-        "classic": lambda n: {
+        "classic": lambda players: {
             "jokers": 0,
             "wild": ("J",),
             "upcard": False,
             "last_turn": False,
             "lucky_flip": False,
             "out_leads": True,
-            "decks": ceil(n / 2),
+            "decks": ceil(players / 2),
         },
     },
     "garbage": {},

@@ -1,4 +1,8 @@
-"""Combines defaults, presets and overrides into one checked rules object."""
+"""Combines defaults, presets and overrides into one checked rules object.
+
+A layer is one source of options, such as a preset or a mapping. Later layers override earlier ones.
+A setting is an option's name with its value.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -16,9 +20,9 @@ from trashgolf.errors import InvalidRules
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import (
     ALL_OPTIONS,
-    FAMILIES,
     GAMES,
     OPTIONS,
+    RULES_CLASS_BY_GAME,
     AnyRules,
     GolfRules,
     Option,
@@ -57,7 +61,7 @@ def make_rules(game: str, *layers: RulesLike, players: int = 2) -> AnyRules:
 
 def layered_rules(game: str, players: int, layers: Iterable[RulesLike]) -> AnyRules:
     """Return the rules that the layers give, without checking that the packs have enough cards."""
-    return rules_from(game, players, layered_settings(game, players, layers))
+    return rules_from_settings(game, players, layered_settings(game, players, layers))
 
 
 def layered_settings(game: str, players: int, layers: Iterable[RulesLike]) -> list[tuple[str, Any]]:
@@ -66,7 +70,7 @@ def layered_settings(game: str, players: int, layers: Iterable[RulesLike]) -> li
     return [pair for layer in layers for pair in _layer_settings(game, players, layer)]
 
 
-def rules_from(game: str, players: int, settings: Iterable[tuple[str, Any]]) -> AnyRules:
+def rules_from_settings(game: str, players: int, settings: Iterable[tuple[str, Any]]) -> AnyRules:
     """Return the defaults, overridden in order by options that are already normalized."""
     values: dict[str, Any] = {}
     for name, value in settings:
@@ -82,7 +86,7 @@ def _with_defaults(game: str, players: int, settings: tuple[tuple[str, Any], ...
     for name, option in OPTIONS[game].items():
         if name not in values:
             values[name] = option.default_for(game, players, values)
-    rules = FAMILIES[game](**values)
+    rules = RULES_CLASS_BY_GAME[game](**values)
     _check_consistency(game, rules)
     return rules
 
@@ -194,14 +198,14 @@ def _house_problems(game: str, rules: AnyRules) -> Iterator[str]:
 
 
 def _golf_problems(rules: GolfRules) -> Iterator[str]:
-    slots = traits(rules).layout_size
-    if rules.flips >= slots:
+    size = traits(rules).layout_size
+    if rules.flips >= size:
         yield (
-            f"flips={rules.flips} leaves none of {slots} cards face down; "
-            f"set flips={slots - 1} or fewer"
+            f"flips={rules.flips} leaves none of {size} cards face down; "
+            f"set flips={size - 1} or fewer"
         )
-    if rules.peeks > slots:
-        yield f"peeks={rules.peeks} is more than the {slots} cards; set peeks={slots} or fewer"
+    if rules.peeks > size:
+        yield f"peeks={rules.peeks} is more than the {size} cards; set peeks={size} or fewer"
     if "anywhere" in rules.matches and len(rules.matches) > 1:
         yield "matches cannot have anywhere beside another word; set matches=anywhere, or drop it"
     if "diagonals" in rules.matches and rules.rows != rules.columns:
@@ -219,7 +223,7 @@ def _golf_problems(rules: GolfRules) -> Iterator[str]:
 
 def _trash_problems(rules: TrashRules) -> Iterator[str]:
     if overlap := [rank for rank in rules.skip if rank in rules.wild]:
-        skip_only = ",".join(rank for rank in rules.skip if rank not in overlap)
-        yield f"{join_words(overlap)} cannot be both wild and skip; set skip={skip_only}"
+        non_wild_skips = ",".join(rank for rank in rules.skip if rank not in overlap)
+        yield f"{join_words(overlap)} cannot be both wild and skip; set skip={non_wild_skips}"
     if rules.win_at >= rules.size:
         yield f"win_at must be below size={rules.size}; set win_at={rules.size - 1} or less"

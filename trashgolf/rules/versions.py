@@ -11,7 +11,7 @@ class Additions(NamedTuple):
 
     fields: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
-    values: tuple[tuple[str, str], ...] = ()
+    values: tuple[tuple[str, str], ...] = ()  # (option, value) pairs
 
 
 ADDED_IN = {

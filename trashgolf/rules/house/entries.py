@@ -1,4 +1,4 @@
-"""Converts one entry of the `house` option between an instance, JSON and `NAME KEY=VALUE ...`."""
+"""Converts one house rule between its forms: an instance, JSON, and `NAME KEY=VALUE ...`."""
 
 import re
 from collections.abc import Mapping
@@ -13,33 +13,33 @@ from trashgolf.rules.house.registry import class_named, declaration_of, name_of,
 from trashgolf.rules.house.settings import read_value, value_text
 from trashgolf.rules.options import ALL_OPTIONS
 
-# Quotes keep spaces and semicolons together, and a space may follow a comma or a colon.
-_WORD = re.compile(r""";|(?:"(?:\\.|[^"\\])*"|(?<==)'[^']*'|[,:]\s+(?![\w.-]+=)|[^\s;])+""")
+# A semicolon, or a word. A word may hold quoted text, and spaces after a comma or a colon.
+_TOKEN = re.compile(r""";|(?:"(?:\\.|[^"\\])*"|(?<==)'[^']*'|[,:]\s+(?![\w.-]+=)|[^\s;])+""")
 
 
-def rule_from(entry: object) -> Any:
+def rule_from(given: object) -> Any:
     """Return the house rule for an instance, for text, or for a mapping of `name` and settings."""
-    if declaration_of(entry):
+    if declaration_of(given):  # a class that has `@house_rule`, or an instance of one
         # A newer class may have taken this name. Use it, since it will verify the replay.
-        cls = class_named(name_of(entry))
-        if type(entry) is cls:
-            return entry
-        return _instantiate(cls, {} if isinstance(entry, type) else settings_of(entry))
-    if isinstance(entry, str) and len(rules := read_rules(entry)) == 1:
+        cls = class_named(name_of(given))
+        if type(given) is cls:
+            return given
+        return _instantiate(cls, {} if isinstance(given, type) else settings_of(given))
+    if isinstance(given, str) and len(rules := read_rules(given)) == 1:
         return rules[0]
-    if isinstance(entry, Mapping) and isinstance(entry.get("name"), str):
-        settings = {key: value for key, value in entry.items() if key != "name"}
-        return _instantiate(class_named(entry["name"]), settings)
+    if isinstance(given, Mapping) and isinstance(given.get("name"), str):
+        settings = {key: value for key, value in given.items() if key != "name"}
+        return _instantiate(class_named(given["name"]), settings)
     raise InvalidRules(
         'a house rule is a name, a mapping with a "name", or an instance of a class that has '
-        f"@tg.house_rule, not {quote(entry)}"
+        f"@tg.house_rule, not {quote(given)}"
     )
 
 
 def read_rules(text: str) -> list[Any]:
     """Parse typed house rules, which are separated by semicolons."""
     words_by_rule: list[list[str]] = [[]]
-    for word in _WORD.findall(text):
+    for word in _TOKEN.findall(text):
         if word == ";":
             words_by_rule.append([])
         else:

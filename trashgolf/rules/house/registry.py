@@ -28,8 +28,8 @@ Result = TypeVar("Result")
 _HOOK_NAMES = ("refuse", "score", "settle", "starter", "reads_suit")
 _NAME_PATTERN = re.compile(r"[\w-]+(\.[\w-]+)*")
 _MAX_NAME = 60
-_SHIPPED_PACKAGE = "trashgolf.house"
-_classes: dict[str, Any] = {}
+_BUILT_IN_PACKAGE = "trashgolf.house"
+_classes: dict[str, Any] = {}  # by the rule's name, which has a dot if the rule is a user's
 _class_by_pickle: dict[bytes, Any] = {}
 
 
@@ -65,7 +65,7 @@ def house_rule(name: str, *, games: Iterable[str] = GAMES) -> Callable[[type[T]]
         raise InvalidRules(f"the games of {name} must be some of {join_words(GAMES)}")
 
     def decorate(cls: type[T]) -> type[T]:
-        if "." not in name and not cls.__module__.startswith(f"{_SHIPPED_PACKAGE}."):
+        if "." not in name and not cls.__module__.startswith(f"{_BUILT_IN_PACKAGE}."):
             raise InvalidRules(f'names without a dot are trashgolf\'s own; use "club.{name}"')
         sentence = printable(" ".join(cleandoc(cls.__doc__ or "").split("\n\n")[0].split()))
         rule_games = tuple(game for game in games if game == "golf" or not hasattr(cls, "score"))
@@ -76,7 +76,7 @@ def house_rule(name: str, *, games: Iterable[str] = GAMES) -> Callable[[type[T]]
             cls, slots=False, field_transformer=partial(_add_converters, name)
         )
         rule_class._declaration = Declaration(name, rule_games, sentence)
-        rule_class.__reduce__ = _reduce
+        rule_class.__reduce__ = _reduce_rule
         _classes[name] = rule_class
         return cls
 
@@ -121,9 +121,9 @@ def settings_of(rule: Any) -> dict[str, Any]:
 
 
 def known_classes() -> dict[str, Any]:
-    """Return the registered classes by name: first those that ship, and then the users'."""
-    import_module(_SHIPPED_PACKAGE)
-    return dict(sorted(_classes.items(), key=lambda pair: "." in pair[0]))
+    """Return the registered classes by name: first the built-in ones, and then the users'."""
+    import_module(_BUILT_IN_PACKAGE)  # importing it registers its rules
+    return {name: _classes[name] for name in sorted(_classes, key=lambda name: "." in name)}
 
 
 def class_named(name: str) -> Any:
@@ -142,7 +142,7 @@ def _check_spelling(name: str, cls: type) -> None:
     methods = [key for key, value in vars(cls).items() if callable(value) and key[0] != "_"]
     unused_hooks = [hook for hook in _HOOK_NAMES if not hasattr(cls, hook)]
     for method in set(methods) - set(_HOOK_NAMES):
-        for hook in get_close_matches(method, unused_hooks, 1, 0.85):
+        for hook in get_close_matches(method, unused_hooks, n=1, cutoff=0.85):
             raise InvalidRules(
                 f"{name} has a method {method}, which is no hook; did you mean {hook}? "
                 "If it is a helper, start its name with _"
@@ -178,7 +178,7 @@ def _convert_setting(rule_name: str, key: str, annotation: Any, value: object) -
 
 
 class TaskWithHouseRules(Generic[Task, Result]):
-    """Wraps a function so that unpickling it in a worker registers the users' house rules there."""
+    """A wrapped function that, when a worker unpickles it, registers the users' house rules."""
 
     def __init__(self, work: Callable[[Task], Result], class_pickles: Iterable[bytes] = ()) -> None:
         self._work = work
@@ -192,7 +192,7 @@ class TaskWithHouseRules(Generic[Task, Result]):
         return TaskWithHouseRules, (self._work, class_pickles)
 
 
-def _reduce(rule: object) -> tuple[Any, ...]:
+def _reduce_rule(rule: object) -> tuple[Any, ...]:
     """Pickle a rule with its class, since another process cannot import a plugin or a notebook."""
     cls: type = type(rule)
     return _unpickle_rule, (_pickle_class(cls), settings_of(rule))

@@ -16,30 +16,30 @@ if TYPE_CHECKING:
     from cattrs import Converter
 
 MAX_NUMBER = 1_000_000
-MAX_TEXT = 200
+MAX_TEXT = 200  # characters
 
 _NUMBER_KIND = Integer(-MAX_NUMBER, MAX_NUMBER)
 _TEXT_DESCRIPTION = f"printable text of at most {MAX_TEXT} characters"
 _NEEDS_NO_QUOTES = re.compile(r"[\w.+-]+")
 
 
-def is_setting_type(cls: Any) -> bool:
-    type_args = get_args(cls)
-    if get_origin(cls) is Literal:
+def is_setting_type(annotation: Any) -> bool:
+    type_args = get_args(annotation)
+    if get_origin(annotation) is Literal:
         return all(type(choice) is str for choice in type_args)
-    if _is_tuple(cls):
+    if _is_tuple(annotation):
         return all(type_arg is ... or is_setting_type(type_arg) for type_arg in type_args)
-    if _is_mapping(cls):
+    if _is_mapping(annotation):
         return type_args[0] in (str, Rank, CardOrRank) and is_setting_type(type_args[1])
-    return cls in (bool, int, str, CardOrRank)
+    return annotation in (bool, int, str, CardOrRank)
 
 
-def checked_value(cls: Any, value: object) -> Any:
+def checked_value(annotation: Any, value: object) -> Any:
     """Return the value in its immutable form, or raise a `TypeError` saying what was expected."""
-    return _converter().structure(to_builtin(value), cls)
+    return _converter().structure(to_builtin(value), annotation)
 
 
-def read_value(cls: Any, text: str) -> object:
+def read_value(annotation: Any, text: str) -> object:
     """Parse typed text. Text that cannot be parsed is returned as it is, to be refused later."""
     if text.startswith(("[", "{", '"')):
         try:
@@ -48,30 +48,37 @@ def read_value(cls: Any, text: str) -> object:
             return text
     text = text[1:-1] if re.fullmatch("'.*'", text) else text
     parts = [part.strip() for part in text.split(",") if part.strip()]
-    if _is_tuple(cls):
-        types = _item_types(cls, len(parts))
+    if _is_tuple(annotation):
+        types = _item_types(annotation, len(parts))
         return [*map(read_value, types, parts), *parts[len(types) :]]
-    if _is_mapping(cls):
+    if _is_mapping(annotation):
         pairs = (part.partition(":") for part in parts)
-        return {key.strip(): read_value(get_args(cls)[1], item.strip()) for key, _, item in pairs}
-    return {bool: Flag(), int: _NUMBER_KIND}[cls].parse(text) if cls in (bool, int) else text
+        return {
+            key.strip(): read_value(get_args(annotation)[1], item.strip()) for key, _, item in pairs
+        }
+    if annotation is bool:
+        return Flag().parse(text)
+    return _NUMBER_KIND.parse(text) if annotation is int else text
 
 
 def value_text(value: object) -> str:
     """Write a value as `read_value` reads it: `-5`, `Jh,Js` or `Jh:0,Js:0`, or else as JSON."""
     if isinstance(value, Mapping):
         pairs = [(_bare_word(key), _bare_word(item)) for key, item in value.items()]
-        words, is_simple = [":".join(pair) for pair in pairs], all(map(all, pairs))
+        words = [":".join(pair) for pair in pairs]
+        needs_no_json = all(key and item for key, item in pairs)
     else:
         words = list(map(_bare_word, value if isinstance(value, tuple) else [value]))
-        is_simple = all(words)
+        needs_no_json = all(words)
     json_text = json.dumps(as_json(value), separators=(",", ":"), ensure_ascii=False)
-    return ",".join(words) if is_simple else json_text
+    return ",".join(words) if needs_no_json else json_text
 
 
-def choices_of(cls: Any) -> list[str]:
+def choices_of(annotation: Any) -> list[str]:
     """Return the values of a setting that has only a few, as text."""
-    return ["true", "false"] if cls is bool else [*get_args(cls)] * (get_origin(cls) is Literal)
+    if annotation is bool:
+        return ["true", "false"]
+    return list(get_args(annotation)) if get_origin(annotation) is Literal else []
 
 
 def _bare_word(value: object) -> str:
@@ -81,29 +88,30 @@ def _bare_word(value: object) -> str:
     return value if isinstance(value, str) and _NEEDS_NO_QUOTES.fullmatch(value) else ""
 
 
-def _is_tuple(cls: object) -> bool:
-    return get_origin(cls) is tuple
+def _is_tuple(annotation: object) -> bool:
+    return get_origin(annotation) is tuple
 
 
-def _is_mapping(cls: Any) -> bool:
-    return get_origin(cls) in (dict, Mapping)
+def _is_mapping(annotation: Any) -> bool:
+    return get_origin(annotation) in (dict, Mapping)
 
 
-def _item_types(cls: Any, length: int) -> tuple[Any, ...]:
-    type_args = get_args(cls)
+def _item_types(annotation: Any, length: int) -> tuple[Any, ...]:
+    """Return the type of each item of a tuple. In `tuple[int, ...]` it repeats `length` times."""
+    type_args = get_args(annotation)
     return type_args[:1] * length if ... in type_args else type_args
 
 
-def _checked_tuple(value: Any, cls: Any) -> tuple[Any, ...]:
+def _checked_tuple(value: Any, annotation: Any) -> tuple[Any, ...]:
     expect(isinstance(value, list | tuple), "a list", value)
-    types = _item_types(cls, len(value))
+    types = _item_types(annotation, len(value))
     if len(types) != len(value):
         raise TypeError(f"expected a list of {len(types)}, found one of {len(value)}")
     return tuple(map(checked_value, types, value))
 
 
-def _checked_mapping(value: Any, cls: Any) -> FrozenDict[str, Any]:
-    key_type, item_type = get_args(cls)
+def _checked_mapping(value: Any, annotation: Any) -> FrozenDict[str, Any]:
+    key_type, item_type = get_args(annotation)
     pairs = expect(isinstance(value, Mapping), "a mapping", value).items()
     checked = {checked_value(key_type, key): checked_value(item_type, item) for key, item in pairs}
     if len(checked) < len(value):
@@ -111,11 +119,11 @@ def _checked_mapping(value: Any, cls: Any) -> FrozenDict[str, Any]:
     return FrozenDict(sorted(checked.items()))
 
 
-def _checked_card_or_rank(value: object, cls: Any) -> str:
+def _checked_card_or_rank(value: object, annotation: Any) -> str:
     text = str(value) if type(value) in (str, int) else ""
-    if card := read_rank(text) or (cls == CardOrRank and read_card(text)):
+    if card := read_rank(text) or (annotation == CardOrRank and read_card(text)):
         return card
-    expected = get_args(CardOrRank)[1] if cls == CardOrRank else "a rank such as K"
+    expected = get_args(CardOrRank)[1] if annotation == CardOrRank else "a rank such as K"
     raise TypeError(f"expected {expected}, found {quote(value)}")
 
 
@@ -136,5 +144,5 @@ def _converter() -> "Converter":
     register(str, lambda v, _: str(expect(_is_text(v), _TEXT_DESCRIPTION, v)))
     register_if(_is_tuple, _checked_tuple)
     register_if(_is_mapping, _checked_mapping)
-    register_if(lambda cls: cls in (Rank, CardOrRank), _checked_card_or_rank)
+    register_if(lambda annotation: annotation in (Rank, CardOrRank), _checked_card_or_rank)
     return converter
