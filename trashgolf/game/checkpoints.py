@@ -18,7 +18,7 @@ _CHECKPOINT = re.compile(r"([0-9]{1,9})-[0-9a-f]{12}")
 def checkpoint_of(seed: str, log: Log, event_count: int) -> str:
     digest = sha256(f"trashgolf/checkpoint/{seed}\n".encode())
     for entry in log.between(0, event_count):
-        digest.update(record_line(visible_record(entry, None)))
+        digest.update(record_line(visible_record(entry, seat=None)))
     return f"{event_count}-{digest.hexdigest()[:12]}"
 
 
@@ -27,7 +27,7 @@ def is_checkpoint(value: object) -> bool:
 
 
 def event_count_at(checkpoint: str, seed: str, log: Log) -> int:
-    """Return the number of events at the checkpoint. Raises `stale` if the history has changed."""
+    """Return the checkpoint's number of events, or raise `IllegalAction` if history has changed."""
     event_count = int(checkpoint.partition("-")[0])
     if event_count > log.length or checkpoint != checkpoint_of(seed, log, event_count):
         raise IllegalAction(

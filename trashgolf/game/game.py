@@ -24,7 +24,7 @@ from trashgolf.engine.view_data import ViewData, build_view
 from trashgolf.errors import IllegalAction, InvalidArgument, NoReplay, UnreadableAction
 from trashgolf.game.checkpoints import checkpoint_of, event_count_at, is_checkpoint
 from trashgolf.game.history import History
-from trashgolf.game.view_json import view_from
+from trashgolf.game.view_json import view_from_json
 from trashgolf.replay.canonical import commit_of, entry_lines, header_line, seat_records
 from trashgolf.replay.header import Header, RestackLike, StackLike, make_header
 from trashgolf.rules.options import AnyRules
@@ -73,7 +73,7 @@ class Game:
     A game knows every card. Hand players and bots a `view` or a `seat_log` instead.
     """
 
-    __slots__ = ("_header", "_is_over", "_match", "_round")  # `_round` is the match's, for speed
+    __slots__ = ("_header", "_is_over", "_match", "_round")  # `_round` caches `_match.round`
 
     def __init__(self, header: Header, match: Match | None = None) -> None:
         self._header = header
@@ -96,7 +96,7 @@ class Game:
         if type(action) is not Action or action not in round.legal:
             action = legal_action(self, action)
         round.step(action)
-        if not round.legal:
+        if not round.legal:  # the round has ended, so deal the next or end the game
             self._match.advance()
             self._set_match(self._match)
 
@@ -122,7 +122,8 @@ class Game:
         was_ended_early = any(event.type in {"stop", "forfeit"} for event in self.events[-2:])
         if not was_ended_early and not self.action_count:
             raise IllegalAction("cannot undo: no move has been made")
-        self._set_match(self._match.at(self.action_count - (not was_ended_early)))
+        kept_action_count = self.action_count if was_ended_early else self.action_count - 1
+        self._set_match(self._match.at(kept_action_count))
 
     def take_back(self, *seats: int, forced: bool = False) -> Action:
         """Go back to before the last choice of one of these seats, and return that action.
@@ -138,8 +139,8 @@ class Game:
         if not seats:
             raise InvalidArgument("name the seat whose choice is taken back, as in take_back(0)")
         seat_set = {checked_seat(seat, len(self.players)) for seat in seats}
-        for count, action in reversed(list(enumerate(self.actions))):
-            before = self._match.at(count)
+        for action_index, action in reversed(list(enumerate(self.actions))):
+            before = self._match.at(action_index)
             if before.round.player in seat_set and (forced or len(before.round.legal) > 1):
                 self._set_match(before)
                 return action
@@ -338,7 +339,9 @@ class Game:
     def needed(self) -> dict[int, tuple[int, ...]]:
         """By seat, the slots whose cards must be named before a recorded round can be scored."""
         round = self._round
-        seats = () if round.legal or self.is_over else range(round.seats)
+        if round.legal or self.is_over:
+            return {}
+        seats = range(round.seats)
         return {seat: slots for seat in seats if (slots := round.slots_needed_to_score(seat))}
 
     @property
@@ -430,7 +433,7 @@ class Game:
 
     def _replay_header(self) -> Header:
         """Return the header. Raises `NoReplay` for a game made from a view or a seat log."""
-        if self._match.initial_state:
+        if self._match.initial_state:  # only set if the match did not start from its seed
             raise NoReplay(
                 "this game has no replay, as its hidden cards were made up to fit a view"
             )
@@ -447,8 +450,8 @@ def legal_action(game: Game, text: str) -> Action:
     try:
         action = text if type(text) is Action else Action(text)
     except UnreadableAction:
-        ended = "game" if game.is_over else "round"
-        hint = legal_in_words(round.legal) if round.legal else f"the {ended} is over"
+        what_ended = "game" if game.is_over else "round"
+        hint = legal_in_words(round.legal) if round.legal else f"the {what_ended} is over"
         message = f"{quote(text)} is not a move; {hint}"
         raise UnreadableAction(message, reason="rule" if round.legal else "over") from None
     if action not in round.legal:
@@ -499,7 +502,7 @@ class View(ViewData):
         >>> tg.View.from_dict(view.to_dict()) == view
         True
         """
-        return view_from(cls, data)
+        return view_from_json(cls, data)
 
     def sample(self, rng: Random, *, one_round: bool = False) -> Game:
         """Return a playable game that agrees with this view, its hidden cards dealt by `rng`.

@@ -8,6 +8,8 @@ from trashgolf.engine.log import Log
 
 
 class History(Sequence[AnyEvent]):
+    """A game's events, read from the engine's log of entries."""
+
     __slots__ = ("_log",)
 
     def __init__(self, log: Log) -> None:
@@ -21,7 +23,7 @@ class History(Sequence[AnyEvent]):
     @overload
     def __getitem__(self, index: slice) -> tuple[AnyEvent, ...]: ...
     def __getitem__(self, index: int | slice) -> AnyEvent | tuple[AnyEvent, ...]:
-        positions = range(self._log.length)[index]
+        positions = range(self._log.length)[index]  # resolves negative indexes, and checks bounds
         if isinstance(positions, int):
             return event_of(self._log.between(positions, positions + 1)[0])
         if positions.step != 1:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class SavedGame:
-    """A game read from a file: its `report`, and the `lines` of its records after the header."""
+    """A game read from a file: its `report`, and in `lines` each event's line number."""
 
     def __init__(self, result: reader.ReadResult) -> None:
         self.report: Report = report_on(result)
@@ -93,8 +93,8 @@ def read_games(source: Source, *, seat_log: bool = False) -> Iterator[SavedGame]
     """
     blocks: Iterable[bytes] = read_blocks(source)
     if seat_log:
-        kind, blocks = _peek_first_type(blocks)
-        if kind == "seat_header":
+        first_type, blocks = _peek_first_type(blocks)
+        if first_type == "seat_header":
             return iter([SeatLog(seat_log_reader.read_seat_log(records_in(blocks)))])
     return map(SavedGame, reader.read_games(blocks))
 
@@ -103,7 +103,8 @@ def _peek_first_type(blocks: Iterable[bytes]) -> tuple[object, Iterable[bytes]]:
     """Return the first record's type, or None, and an iterator that still yields every block."""
     lookahead, blocks = tee(blocks)
     try:
-        return next(records_in(lookahead), (1, {}))[1].get("type"), blocks
+        _, first_record = next(records_in(lookahead), (1, {}))
+        return first_record.get("type"), blocks
     except ReplayError as error:
         if isinstance(error.__context__, StreamError):
             raise  # the stream has ended, so the reader would not get this error again
@@ -133,6 +134,7 @@ def read_game(source: Game | SavedGame | Source, *, seat_log: bool = False) -> S
         return source
     games = read_games(source.dumps() if isinstance(source, Game) else source, seat_log=seat_log)
     first = next(games)
+    # Reading `.game` raises the error of an invalid game.
     if first.game and (second := next(games, None)) and second.game:
         message = "a second game starts here, where one game is wanted"
         raise ReplayError(message, code="several", line=second.report.line)
@@ -144,8 +146,8 @@ def moves_of(game: Game) -> Iterator[tuple[int, Game, ActionEvent, Action]]:
 
     The same `Game` object is yielded each time, and is advanced between yields.
     """
-    before = game.at(0)
+    game_before = game.at(0)
     for index, event in enumerate(game.events):
         if isinstance(event, ActionEvent) and (action := action_of(entry_of(event))):
-            yield index, before, event, action
-            before.apply(action)
+            yield index, game_before, event, action
+            game_before.apply(action)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import chain
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve, fields_dict
 
@@ -15,14 +15,16 @@ from trashgolf._util.wording import pluralize, quote
 from trashgolf.core.cards import RANK_OF, RANKS, RECORDED_CARDS, UNKNOWN, find_excess_card, packs
 from trashgolf.core.seats import checked_seat
 from trashgolf.engine.sample import sample_round
-from trashgolf.engine.view_data import S, ViewData
+from trashgolf.engine.view_data import ViewData
 from trashgolf.errors import InvalidArgument, InvalidRules
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules
 from trashgolf.rules.resolve import make_rules
 
+ViewT = TypeVar("ViewT", bound=ViewData)
 
-def view_from(cls: type[S], data: Mapping[str, Any]) -> S:
+
+def view_from_json(cls: type[ViewT], data: Mapping[str, Any]) -> ViewT:
     """Read and check a view. Unknown fields are ignored, as a later release may add some."""
     if not isinstance(data, Mapping):
         raise InvalidArgument(f"a view is read from a mapping, not {quote(data)}")
@@ -82,28 +84,28 @@ def _card_problems(view: ViewData) -> Iterator[str]:
     cards, pack = _cards_shown(view), packs(view.rules.decks, view.rules.jokers)
     yield from (f"{quote(card)} is no card" for card in cards if card not in RECORDED_CARDS)
     if excess := find_excess_card(cards, view.rules.decks, view.rules.jokers):
-        name, count, in_packs = excess
-        yield f"it has {name} {pluralize(count, 'time')}, but the packs hold {in_packs}"
-    unseen = Counter(map(RANK_OF.get, pack))
-    unseen.subtract(map(RANK_OF.get, cards))
-    if _in_rank_order(view.unseen) != {rank: unseen[rank] for rank in RANKS}:
+        name, count, pack_count = excess
+        yield f"it has {name} {pluralize(count, 'time')}, but the packs hold {pack_count}"
+    unseen_counts = Counter(map(RANK_OF.get, pack))
+    unseen_counts.subtract(map(RANK_OF.get, cards))
+    if _in_rank_order(view.unseen) != {rank: unseen_counts[rank] for rank in RANKS}:
         yield "unseen does not count the cards that it does not show"
-    has_held_card = view.held_seen_by is not None
-    if sum(map(len, view.layouts)) + len(view.discard) + view.stock + has_held_card != len(pack):
+    held_count = 0 if view.held_seen_by is None else 1
+    if sum(map(len, view.layouts)) + len(view.discard) + view.stock + held_count != len(pack):
         yield "its layouts, piles and held card do not add up to the packs"
     if view.stock_ranks is not None:
-        counts = _in_rank_order(view.stock_ranks)
-        is_within_unseen = all(0 <= counts[rank] <= unseen[rank] for rank in RANKS)
-        expected_total = view.stock + (has_held_card and not view.held)
-        if not is_within_unseen or sum(counts.values()) != expected_total:
+        stock_counts = _in_rank_order(view.stock_ranks)
+        is_within_unseen = all(0 <= stock_counts[rank] <= unseen_counts[rank] for rank in RANKS)
+        # A held card that this seat cannot see is counted with the stock.
+        expected_total = view.stock if view.held else view.stock + held_count
+        if not is_within_unseen or sum(stock_counts.values()) != expected_total:
             yield "stock_ranks does not agree with stock and unseen"
 
 
 def _turn_problems(view: ViewData) -> Iterator[str]:
     has_held_card, has_mover = view.held_seen_by is not None, view.player is not None
-    impossible_phases = (
-        ("opening", "drawn", "flip") if traits(view.rules).ranked_slots else ("chain",)
-    )
+    is_trash_family = traits(view.rules).ranked_slots
+    impossible_phases = ("opening", "drawn", "flip") if is_trash_family else ("chain",)
     if view.phase in impossible_phases or (view.phase == "opening" and view.out is not None):
         yield f"the phase cannot be {view.phase} here"
     if (view.phase == "over") == has_mover or (view.outcome and has_mover):

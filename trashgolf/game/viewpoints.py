@@ -22,19 +22,19 @@ def viewpoint(
     >>> tg.viewpoint(game).seat, tg.viewpoint(game, "Bob").seat
     (None, 1)
     """
-    actual_game = game if isinstance(game, Game) else game.game
+    loaded_game = game if isinstance(game, Game) else game.game
     if isinstance(game, SeatLog):
-        if (reveal and seat is None) or (
-            seat is not None and _resolve_seat(actual_game, seat) != game.seat
-        ):
-            who = "an onlooker" if game.seat is None else printable(actual_game.players[game.seat])
+        wants_every_card = reveal and seat is None
+        wants_other_seat = seat is not None and _resolve_seat(loaded_game, seat) != game.seat
+        if wants_every_card or wants_other_seat:
+            who = "an onlooker" if game.seat is None else printable(loaded_game.players[game.seat])
             raise InvalidArgument(f"this seat log holds only what {who} saw, and cannot show more")
         return Viewpoint(game.seat)
     if seat is not None:
-        return Viewpoint(_resolve_seat(actual_game, seat))
-    if reveal or actual_game.is_over or actual_game.recorded:
+        return Viewpoint(_resolve_seat(loaded_game, seat))
+    if reveal or loaded_game.is_over or loaded_game.recorded:
         return Viewpoint(sees_every_move=True, sees_face_down=bool(reveal))
-    human_seats = [index for index, agent in enumerate(actual_game.agents) if agent == "human"]
+    human_seats = [index for index, agent in enumerate(loaded_game.agents) if agent == "human"]
     return Viewpoint(human_seats[0] if len(human_seats) == 1 else None)
 
 
@@ -47,14 +47,10 @@ def _resolve_seat(game: Game, seat: int | str) -> int | None:
         return seat_named(game.players, seat if seat in game.players else word)
     # A player called "next" must not be shown the cards of whoever is to act.
     if same_name_seats := [
-        index for index, name in enumerate(game.players) if _name_matches(name, word)
+        index for index, name in enumerate(game.players) if name.strip().lower() == word.lower()
     ]:
         raise InvalidArgument(
             f"{quote(word)} could also mean the player in seat {same_name_seats[0]}; "
             "give a seat's number instead"
         )
     return game.player if word.lower() == "next" else None
-
-
-def _name_matches(name: str, word: str) -> bool:
-    return name.strip().lower() == word.lower()
