@@ -29,15 +29,16 @@ class Viewpoint(Value):
     sees_face_down: bool = False
 
     def sees(self, seat: int | None) -> bool:
-        """Return whether this viewpoint sees all that that seat does."""
+        """Return whether this viewpoint sees everything that `seat` sees."""
         return self.sees_every_move or seat in {None, self.seat}
 
 
 @frozen
 class Frame:
-    """The table after one deal or move. `records` describe it, and `actions` counts those so far.
+    """The table after one deal or move, which `records` describe.
 
-    In the frame that ends a round, `working` has each seat's score written out as a sum.
+    `actions` is the number of actions made so far. In the frame that ends a round, `working` has
+    each seat's score written out as a sum.
     """
 
     scene: Scene
@@ -52,7 +53,7 @@ class Frame:
 
 
 class FrameBuilder:
-    """Replays a `Game` on its own copy of the match. Feed it the game's events in order.
+    """A maker of frames, which replays a `Game` on its own match. Feed it the events in order.
 
     With `show_known`, a seat is shown the face-down cards that it knows.
     """
@@ -62,7 +63,7 @@ class FrameBuilder:
         self._match: Match = game.at(0)._match
         self.viewpoint, self._show_known = viewpoint, show_known
         # In an old recording, the face-down cards of an unscored round were made up.
-        is_old_recording = game.recorded and not game._header.recorded
+        is_old_recording = game.recorded and not game._header.recorded  # it lacks the header's flag
         self._first_made_up_round = len(game.scores) + 1 if is_old_recording else inf
 
     def frames(self, events: Iterable[Event], *, only_scored: bool = False) -> Iterator[Frame]:
@@ -86,9 +87,9 @@ class FrameBuilder:
             view,
             self._players,
             records,
-            round.layouts if shows_face_down else None,
-            self._show_known and not sees_every_move,
-            _missing_slots(round),
+            true_layouts=round.layouts if shows_face_down else None,
+            show_known=self._show_known and not sees_every_move,
+            missing=_missing_slots(round),
         )
         workings = (
             working(round.rules, cards, round.items(owner), round.totals[owner])
@@ -98,5 +99,6 @@ class FrameBuilder:
 
 
 def _missing_slots(round: Round) -> set[tuple[int, int]]:
+    """Return (seat, slot) for each missing slot in Trash. A seat's first score item has them."""
     seats = (seat for seat, count in enumerate(round.missing) if count)
     return {(seat, slot) for seat in seats for slot in slots_in(round.items(seat)[0].slots)}

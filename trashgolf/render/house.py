@@ -18,7 +18,7 @@ class SettingField(NamedTuple):
 
 
 class HouseRuleOffer(NamedTuple):
-    """A house rule that can be chosen, as a menu lists it."""
+    """A house rule that can be chosen, as a menu lists it. `sentence` describes it."""
 
     name: str
     sentence: str
@@ -26,7 +26,7 @@ class HouseRuleOffer(NamedTuple):
 
 
 def house_rule_offers(game: str) -> list[HouseRuleOffer]:
-    """Return the rules that ship or have been loaded, and are for this game."""
+    """Return the built-in and loaded house rules that can be used in this game."""
     return [
         HouseRuleOffer(name, cls._declaration.sentence, [*map(_setting_field, attrs.fields(cls))])
         for name, cls in known_classes().items()
@@ -34,13 +34,13 @@ def house_rule_offers(game: str) -> list[HouseRuleOffer]:
     ]
 
 
-def sentence_for(rule: Any) -> str:
+def house_rule_sentence(rule: Any) -> str:
     return f"{rule._declaration.sentence.removesuffix('.')} ({rule_text(rule)}).".lstrip()
 
 
 def _setting_field(field: Any) -> SettingField:
     default = field.default
-    if hasattr(default, "factory"):
+    if hasattr(default, "factory"):  # an `attrs.Factory`; `attrs.NOTHING` means no default
         default = attrs.NOTHING if default.takes_self else default.factory()
     text = None if default is attrs.NOTHING else value_text(checked_value(field.type, default))
     return SettingField(field.name, text, choices_of(field.type))

@@ -24,10 +24,11 @@ def move_in_words(view: ViewData, move: Action) -> str:
             "take": f"take {card_in_words(view.discard[-1] if view.discard else None)}",
             "discard": f"discard {card_in_words(view.held)}",
         }.get(move.kind, move.kind)
-    slot_card = _own_cards(view)[move.slot - 1]
+    slot_card = _known_layout(view)[move.slot - 1]
     if move.kind == "flip":
         return f"turn up {card_in_words(slot_card)} in slot {move.slot}"
-    if slot_card or not traits(view.rules).ranked_slots:
+    is_golf = not traits(view.rules).ranked_slots
+    if slot_card or is_golf:
         return f"put {card_in_words(view.held)} over {card_in_words(slot_card)} in slot {move.slot}"
     return f"put {card_in_words(view.held)} in slot {move.slot}"
 
@@ -39,7 +40,7 @@ def move_in_cards(view: ViewData, move: Action) -> str:
         return f"take {card_label(view.discard[-1])}"
     if move.slot is None:
         return f"discard {held}" if move.kind == "discard" else move.kind
-    slot_card = _own_cards(view)[move.slot - 1]
+    slot_card = _known_layout(view)[move.slot - 1]
     if move.kind == "flip":
         return f"turn up {card_label(slot_card) if slot_card else f'card {move.slot}'}"
     if slot_card:
@@ -58,21 +59,21 @@ def explain_illegal_move(view: ViewData, move: Action) -> str | None:
         return None
     if move.kind not in ({"place", "discard"} if view.held else {"take"}):
         return None
-    name, layout = card_in_words(card).capitalize(), _own_cards(view)
+    card_name, layout = card_in_words(card).capitalize(), _known_layout(view)
     if RANK_OF[card] in rules.wild:
-        return f"{name} is wild, so it goes in any slot that is still face down."
-    own_slot = next(
+        return f"{card_name} is wild, so it goes in any slot that is still face down."
+    matching_slot = next(
         (slot for slot in range(1, len(layout) + 1) if belongs_in_slot(rules, slot, card)), None
     )
     advice = "discard it" if view.held else "draw instead"
-    if own_slot is None:
-        return f"{name} has no slot in your layout, so {advice}."
-    if f"place {own_slot}" in view.legal:
-        return f"{name} goes in slot {own_slot}."
-    return f"{name} goes in slot {own_slot}, but that is filled already, so {advice}."
+    if matching_slot is None:
+        return f"{card_name} has no slot in your layout, so {advice}."
+    if f"place {matching_slot}" in view.legal:
+        return f"{card_name} goes in slot {matching_slot}."
+    return f"{card_name} goes in slot {matching_slot}, but that is filled already, so {advice}."
 
 
-def _own_cards(view: ViewData) -> tuple[str | None, ...]:
+def _known_layout(view: ViewData) -> tuple[str | None, ...]:
     assert view.seat is not None  # an onlooker has no moves
     return cards_known(view, view.seat)
 

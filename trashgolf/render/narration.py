@@ -11,7 +11,7 @@ from trashgolf.replay.report import Report
 
 MADE_UP_WARNING = "cards that nobody named were made up, so the result may be wrong"
 
-_SENTENCES = {
+_TEMPLATE_BY_RECORD_TYPE = {
     "deal": "Round {round}: {dealer} deals{turned_up}.",
     "peek": "{player} peeks at {slots}{seen}.",
     "draw": "{player} draws {card}.",
@@ -30,7 +30,7 @@ _SENTENCES = {
     "forfeit": "{player} {reason}.",
     "game_end": "{winners}",
 }
-_REASONS = {
+_REASON_PHRASES = {
     "out": "",
     "limit": ": it reached the limit on turns",
     "blocked": ": no card left in play fits any layout",
@@ -64,19 +64,20 @@ def narrate(
             fields[key] = _card_text(value, symbols) if value else "a card"
         elif key == "cards":
             fields[key] = _cards_text([card for card in value if card], symbols)
-            fields["seen"] = fields[key] and f": {fields[key]}"
-            fields["slots"] = f"slot{'s' * (len(value) > 1)} {join_words(record['slots'])}"
+            fields["seen"] = f": {fields[key]}" if fields[key] else ""
+            noun = "slots" if len(value) > 1 else "slot"
+            fields["slots"] = f"{noun} {join_words(record['slots'])}"
         elif key == "upcard":
             fields["turned_up"] = f" and turns up {_card_text(value, symbols)}" if value else ""
         elif key == "stock":
             fields[key] = pluralize(value, "card")
         elif key == "reason":
-            fields[key] = _REASONS.get(value)
+            fields[key] = _REASON_PHRASES.get(value)
         elif key == "winners":
             fields[key] = winners_sentence(players, value)
     if record["type"] == "place" and record["card"] is None:
         fields["card"] = "a card face down"
-    return _SENTENCES[record["type"]].format_map(fields)
+    return _TEMPLATE_BY_RECORD_TYPE[record["type"]].format_map(fields)
 
 
 def _card_text(card: str, symbols: bool) -> str:
@@ -94,7 +95,7 @@ def cards_needed(names: Sequence[str], needed: Mapping[int, Sequence[int]]) -> s
     return ", and ".join(
         f"{printable(names[seat])}'s card{plural} in slot{plural} {join_words(slots)}"
         for seat, slots in needed.items()
-        for plural in ["s" * (len(slots) > 1)]
+        for plural in ["s" if len(slots) > 1 else ""]
     )
 
 
@@ -116,12 +117,14 @@ def winners_sentence(names: Sequence[str], winners: Sequence[int]) -> str:
 
 def caveat(report: Report, with_stack: bool = True) -> str:
     """Return what a reader should know before trusting a valid game's result. It may be empty."""
-    parts = ["recorded from real cards"] * report.recorded + [MADE_UP_WARNING] * report.made_up
+    parts = ["recorded from real cards"] if report.recorded else []
+    if report.made_up:
+        parts.append(MADE_UP_WARNING)
     if report.stacked and with_stack and not report.recorded:
         parts.append("the deck was stacked")
     if report.rules:
         parts.append(f"rules that are not the defaults: {report.rules}")
     if report.unwitnessed:
-        records = pluralize(report.unwitnessed, "record")
-        parts.append(f"the seat log stops early, so it does not vouch for the last {records}")
+        amount = pluralize(report.unwitnessed, "record")
+        parts.append(f"the seat log stops early, so it does not vouch for the last {amount}")
     return "; ".join(parts)

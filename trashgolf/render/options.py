@@ -15,8 +15,7 @@ def option_names(game: str) -> list[str]:
     return list(OPTIONS[game])
 
 
-def _simple_options(game: str) -> dict[str, Option]:
-    """Return every option except `house`, which is listed separately."""
+def _options_except_house(game: str) -> dict[str, Option]:
     return {name: option for name, option in OPTIONS[game].items() if name != "house"}
 
 
@@ -26,18 +25,17 @@ def preset_names(game: str) -> list[str]:
 
 def option_settings(game: str, rules: AnyRules) -> Iterator[tuple[str, str]]:
     """Yield each option as `--rule` would set it, with its meaning."""
-    for name, (kind, meaning, *_) in _simple_options(game).items():
-        setting = (
-            f"{name}.RANK=..."
-            if kind.per_rank_kind
-            else f"{name}={option_text(getattr(rules, name))}"
-        )
+    for name, (kind, meaning, *_) in _options_except_house(game).items():
+        if kind.per_rank_kind:  # the option has a value for each rank, as `points` does
+            setting = f"{name}.RANK=..."
+        else:
+            setting = f"{name}={option_text(getattr(rules, name))}"
         yield setting, f"{meaning} ({kind.description})"
 
 
 def option_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, list[str]]]:
     """Yield a form's fields: each `--rule` key, with its value, meaning and any fixed choices."""
-    for name, (kind, meaning, *_) in _simple_options(game).items():
+    for name, (kind, meaning, *_) in _options_except_house(game).items():
         value, schema = getattr(rules, name), kind.schema()
         if kind.per_rank_kind:
             for rank, points in value.items():
@@ -49,5 +47,6 @@ def option_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, l
             yield name, text or option_text(value), meaning + allowed_text, choices
 
 
-def preset_settings(game: str, players: int, name: str) -> str:
-    return " ".join(changed_options(game, players, layered_rules(game, players, [name])))
+def preset_settings(game: str, player_count: int, name: str) -> str:
+    """Return the options that the named preset changes, written as for `--rule`."""
+    return " ".join(changed_options(game, player_count, layered_rules(game, player_count, [name])))

@@ -73,19 +73,20 @@ def rulebook_for(rules: AnyRules) -> Rulebook:
     rulebook = _golf_rulebook(rules) if isinstance(rules, GolfRules) else _trash_rulebook(rules)
     if not rules.house:
         return rulebook
-    from trashgolf.render.house import sentence_for  # noqa: PLC0415 - for start-up
+    from trashgolf.render.house import house_rule_sentence  # noqa: PLC0415 - for start-up
 
-    sentences = [sentence_for(rule) for rule in rules.house]
+    sentences = [house_rule_sentence(rule) for rule in rules.house]
+    scoring_remark = " House rules apply too." if traits(rules).changes_scores else ""
     return rulebook._replace(
         goal=" ".join([rulebook.goal, "House rules:", *sentences]),
-        counting=rulebook.counting + " House rules apply too." * traits(rules).changes_scores,
+        counting=rulebook.counting + scoring_remark,
         paragraphs=[*rulebook.paragraphs, *(f"House rule. {sentence}" for sentence in sentences)],
         notes={} if traits(rules).has_score_hook else rulebook.notes,
     )
 
 
 def _golf_rulebook(rules: GolfRules) -> Rulebook:
-    knock_advice = ["Knock when you think that you are lowest."] * rules.knock
+    knock_advice = ["Knock when you think that you are lowest."] if rules.knock else []
     aim = [
         "Swap high cards for low ones.",
         *_matching_sentences(rules),
@@ -98,23 +99,23 @@ def _golf_rulebook(rules: GolfRules) -> Rulebook:
         counting=f"Each card scores its points. {next(_matching_sentences(rules))}",
         paragraphs=_join_sentences(_golf_paragraphs(rules)),
         total="total",
-        notes={rank: f"{n} pt{'s' * (abs(n) != 1)}" for rank, n in rules.points.items()},
+        notes={rank: f"{n} {'pt' if abs(n) == 1 else 'pts'}" for rank, n in rules.points.items()},
     )
 
 
 def _trash_rulebook(rules: TrashRules) -> Rulebook:
     aim = "Fill each slot with its own rank, ace in slot 1."
     chain = "Each card you place uncovers the next one to play."
-    win = _lowest_wins_sentence(rules)
-    counting = f"Each missing slot costs {pluralize(rules.penalty, 'point')}."
+    how_to_win = _lowest_wins_sentence(rules)
+    how_to_score = f"Each missing slot costs {pluralize(rules.penalty, 'point')}."
     if counts_down := traits(rules).counts_down:
-        win = f"The first to complete a {_last_hand_size(rules)}-card hand wins."
-        counting = "Whoever completes their hand gets one card fewer in the next round."
+        how_to_win = f"The first to complete a {_last_hand_size(rules)}-card hand wins."
+        how_to_score = "Whoever completes their hand gets one card fewer in the next round."
     return Rulebook(
         goal=f"{aim} {chain} {_wilds_text(rules)}".strip(),
-        win=win,
-        counting=f"{_missing_slot_sentence(rules)} {counting}",
-        paragraphs=_join_sentences(_trash_paragraphs(rules, win, counting)),
+        win=how_to_win,
+        counting=f"{_missing_slot_sentence(rules)} {how_to_score}",
+        paragraphs=_join_sentences(_trash_paragraphs(rules, how_to_win, how_to_score)),
         total="hand size" if counts_down else "total",
         notes=dict.fromkeys(rules.skip, "skip") | dict.fromkeys(rules.wild, "wild"),
     )
@@ -160,11 +161,11 @@ def _wilds_text(rules: TrashRules) -> str:
 def _going_out_sentences(rules: AnyRules) -> list[str]:
     timing = "Everyone else gets one more turn, and then" if rules.last_turn else "At once"
     knock_clause = ", or who knocks," if traits(rules).knocks else ""
-    is_late = traits(rules).reveals_late and rules.last_turn
+    reveals_late = traits(rules).reveals_late and rules.last_turn
     return [
         f"The end of a round. A player with no face-down card left{knock_clause} is out.",
         f"{timing} all cards are turned up and scored.",
-        "Nobody shows their cards before that." if is_late else "",
+        "Nobody shows their cards before that." if reveals_late else "",
         "The player who went out starts the next round." if rules.out_leads else "",
         f"A round that reaches {pluralize(rules.max_turns, 'turn')} is scored as it stands.",
     ]
@@ -203,6 +204,7 @@ def _matching_sentences(rules: GolfRules) -> Iterator[str]:
     if rules.twin_columns and "columns" in rules.matches:
         yield f"Every two cancelled columns of one rank add {rules.twin_columns}."
     if rules.sets and "columns" in rules.matches:
+        # `rules.sets` has the bonus for 2 columns, then 3, and so on. Its last one repeats.
         sets = [f"{rules.sets[: n - 1][-1]} for {n} columns" for n in range(2, rules.columns + 1)]
         yield f"Matched columns of the same rank add {join_words(sets)}."
     if rules.block:
@@ -211,6 +213,7 @@ def _matching_sentences(rules: GolfRules) -> Iterator[str]:
 
 
 def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
+    """Yield each paragraph as a list of sentences. A sentence that does not apply is empty."""
     yield [
         f"The deal. Each player gets {rules.rows} rows of {rules.columns} cards, face down.",
         _peeks_and_stock_text(rules),
@@ -260,7 +263,7 @@ def _missing_slot_sentence(rules: TrashRules) -> str:
     return f"A slot that was still face down is missing, {exception}."
 
 
-def _trash_paragraphs(rules: TrashRules, win: str, counting: str) -> Iterator[list[str]]:
+def _trash_paragraphs(rules: TrashRules, how_to_win: str, how_to_score: str) -> Iterator[list[str]]:
     yield [
         f"The deal. Each player gets {pluralize(rules.size, 'card')}, face down in numbered slots.",
         _peeks_and_stock_text(rules),
@@ -283,11 +286,11 @@ def _trash_paragraphs(rules: TrashRules, win: str, counting: str) -> Iterator[li
     yield [*_going_out_sentences(rules), "So is one in which no card left in play fits."]
     missing = f"Scoring. {_missing_slot_sentence(rules)}"
     if rules.scoring == "penalty":
-        yield [missing, counting]
-        yield [f"Winning. {win}"]
+        yield [missing, how_to_score]
+        yield [f"Winning. {how_to_win}"]
     else:
         yield [missing, "With none missing you score -1, and your next hand is one card shorter."]
         yield [
-            f"Winning. {win}",
+            f"Winning. {how_to_win}",
             f"If nobody has after {pluralize(rules.rounds, 'round')}, the shortest hand does.",
         ]

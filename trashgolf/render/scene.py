@@ -36,7 +36,7 @@ class Slot:
 class Seat:
     """One player's part of a scene.
 
-    `status` is the score so far: Golf's face-up points or the slots to fill, and the total.
+    `status` is the score so far in words, such as `shows 12, total 30` or `3 of 9 to go`.
     """
 
     name: str
@@ -50,7 +50,8 @@ class Seat:
 class Scene:
     """The table as one viewer sees it.
 
-    `holder` is the seat with a card in hand, and `held` is that card if the viewer sees it.
+    `player` is the seat to act, and `stock` the number of cards in the stock. `holder` is the seat
+    with a card in hand, and `held` is that card if the viewer sees it.
     """
 
     game: str
@@ -92,27 +93,27 @@ def scene_of(
     skipped_seats = {record["player"] for record in recent if record["type"] == "skip"}
     seats = []
     for seat, layout in enumerate(view.layouts):
-        status, matched_slots = _status(view, seat)
-        visible_cards = (
-            true_layouts[seat]
-            if true_layouts
-            else cards_known(view, seat)
-            if show_known
-            else layout
-        )
+        status, matched_slots = _status_and_matched_slots(view, seat)
+        visible_cards: Sequence[str | None]
+        if true_layouts:
+            visible_cards = true_layouts[seat]
+        else:
+            visible_cards = cards_known(view, seat) if show_known else layout
         slots = [
             Slot(
-                slot,
-                visible_cards[slot - 1],
-                bool(card),
-                slot in matched_slots,
-                (seat, slot) in changed_slots,
-                seen_by,
-                (seat, slot) in missing,
+                number=slot,
+                card=visible_cards[slot - 1],
+                face_up=bool(card),
+                matched=slot in matched_slots,
+                changed=(seat, slot) in changed_slots,
+                seen_by=seen_by,
+                missing=(seat, slot) in missing,
             )
             for slot, (card, seen_by) in enumerate(zip(layout, view.seen_by[seat], strict=True), 1)
         ]
-        name = names[seat] if names else DEFAULT_NAMES[seat] + " (you)" * (seat == view.seat)
+        name = (
+            names[seat] if names else DEFAULT_NAMES[seat] + (" (you)" if seat == view.seat else "")
+        )
         rows = _in_rows(view.game, view.rules, slots)
         seats.append(Seat(name, rows, status, seat == view.out, seat in skipped_seats))
     holder = view.player if view.held_seen_by else None
@@ -122,21 +123,22 @@ def scene_of(
     )
 
 
-def _status(view: ViewData, seat: int) -> tuple[str, set[int]]:
-    """Return the score so far in words, and the slots that no longer count."""
+def _status_and_matched_slots(view: ViewData, seat: int) -> tuple[str, set[int]]:
+    """Return the score so far in words, and the slots whose cards score as a group."""
     layout, missing = view.layouts[seat], view.missing[seat]
     total_text = f", total {view.totals[seat]}"
-    # A house rule scores only a full layout, and "shows 0" beside known cards would mislead.
+    # Give only the total if a house rule scores the layout, which it can do only at the end, or if
+    # the player has seen cards but none is face up, where "shows 0" would mislead.
     if traits(view.rules).has_score_hook or (any(view.seen_by[seat]) and not any(layout)):
         return total_text.removeprefix(", "), set()
     if isinstance(view.rules, GolfRules):
         items = scorer_for(view.rules).items([None if card == UNKNOWN else card for card in layout])
-        unknown_text = " + ?" * (UNKNOWN in layout)
+        unknown_text = " + ?" if UNKNOWN in layout else ""
         matched = {slot for item in items if item.kind != "card" for slot in slots_in(item.slots)}
         return f"shows {total_of(items)}{unknown_text}{total_text}", matched
     remaining, suffix = (layout.count(None), "to go") if missing is None else (missing, "missing")
     if not remaining and UNKNOWN in layout and seat not in view.finished:
-        return "cards unknown" + total_text * (not traits(view.rules).counts_down), set()
+        return "cards unknown" + ("" if traits(view.rules).counts_down else total_text), set()
     if traits(view.rules).counts_down:  # the total is the size of the hand, so it is not shown
         return f"{remaining} of {len(layout)} {suffix}" if remaining else "complete", set()
     return (f"{remaining} {suffix}" if remaining else "complete") + total_text, set()

@@ -1,6 +1,7 @@
 """The table as an SVG picture, for notebooks."""
 
 from html import escape
+from math import ceil
 
 from trashgolf._util.wording import shorten
 from trashgolf.core.cards import card_label
@@ -15,8 +16,9 @@ _SEATS_ACROSS = 3
 def svg_table(scene: Scene) -> str:
     seat_width = max(4, *(len(seat.rows[0]) for seat in scene.seats)) * _STEP_X + _MARGIN
     seat_height = max(len(seat.rows) for seat in scene.seats) * _STEP_Y + _LABEL_HEIGHT + _MARGIN
-    top = _MARGIN + _LABEL_HEIGHT + _STEP_Y + _MARGIN
+    seats_top = _MARGIN + _LABEL_HEIGHT + _STEP_Y + _MARGIN
     parts = [_text_element(_MARGIN, _MARGIN + 12, f"{scene.game}, round {scene.round}", bold=True)]
+    # Each pile's label and top card. None is drawn as a card's back, and "" is not drawn.
     piles = [(f"stock {scene.stock}", None), ("discard", scene.top_discard or "")]
     if scene.holder is not None:
         piles.append(("in hand", scene.held))
@@ -24,14 +26,14 @@ def svg_table(scene: Scene) -> str:
         x = _MARGIN + index * (_STEP_X + 24)
         parts.append(_text_element(x, _MARGIN + _LABEL_HEIGHT - 6, label))
         if card != "":
-            parts.append(_card_element(x, _MARGIN + _LABEL_HEIGHT, Slot(0, card, card is not None)))
+            pile_top = Slot(number=0, card=card, face_up=card is not None)
+            parts.append(_card_element(x, _MARGIN + _LABEL_HEIGHT, pile_top))
     for index, seat in enumerate(scene.seats):
         row, column = divmod(index, _SEATS_ACROSS)
-        x, y = _MARGIN + column * seat_width, top + row * seat_height
+        x, y = _MARGIN + column * seat_width, seats_top + row * seat_height
         parts.append(_text_element(x, y + 14, shorten(seat.name, 20), bold=True))
-        parts.append(
-            _text_element(x, y + _LABEL_HEIGHT - 8, seat_status(seat, index == scene.player))
-        )
+        status = seat_status(seat, is_to_play=index == scene.player)
+        parts.append(_text_element(x, y + _LABEL_HEIGHT - 8, status))
         for slot_row, slots in enumerate(seat.rows):
             for slot_column, slot in enumerate(slots):
                 parts.append(
@@ -40,7 +42,7 @@ def svg_table(scene: Scene) -> str:
                     )
                 )
     width = _MARGIN + min(len(scene.seats), _SEATS_ACROSS) * seat_width
-    height = top + -(-len(scene.seats) // _SEATS_ACROSS) * seat_height
+    height = seats_top + ceil(len(scene.seats) / _SEATS_ACROSS) * seat_height
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img" '
         f'font-family="sans-serif" font-size="12"><title>{_escape_xml(plain_table(scene))}</title>'
@@ -65,7 +67,8 @@ def _card_element(x: int, y: int, slot: Slot) -> str:
         fill, text_color, label = "#27477f", "#fff", card_label(slot.card)
     else:
         fill = "#c8f0d2" if slot.matched else "#fff"
-        text_color, label = "#c01622" if slot.card[1] in "dh" else "#111", card_label(slot.card)
+        is_red_suit = slot.card[1] in "dh"
+        text_color, label = "#c01622" if is_red_suit else "#111", card_label(slot.card)
     return (
         f'<rect x="{x}" y="{y}" width="{_CARD_WIDTH}" height="{_CARD_HEIGHT}" rx="5" '
         f'fill="{fill}" stroke="#fff"/><text x="{x + _CARD_WIDTH // 2}" y="{y + 35}" '

@@ -29,5 +29,4 @@ def _piles_text(scene: Scene) -> str:
 
 
 def seat_status(seat: Seat, is_to_play: bool) -> str:
-    marks = ["out"] * seat.is_out + ["to play"] * is_to_play
-    return ", ".join([seat.status, *marks])
+    return seat.status + (", out" if seat.is_out else "") + (", to play" if is_to_play else "")

@@ -19,15 +19,15 @@ def working(rules: AnyRules, cards: Sequence[str | None], items: Sequence[Item],
     """
     if isinstance(rules, GolfRules):
         return f"{', '.join(_golf_parts(rules, cards, items))} = {total_of(items)}"
-    missing = slots_in(items[0].slots)
-    summary = (
-        f"slot{'s' * (len(missing) > 1)} {join_words(missing)} missing" if missing else "complete"
-    )
+    missing_item, *other_items = items  # in Trash, the first item is for the missing slots
+    missing_slots = slots_in(missing_item.slots)
+    noun = "slots" if len(missing_slots) > 1 else "slot"
+    summary = f"{noun} {join_words(missing_slots)} missing" if missing_slots else "complete"
     if traits(rules).counts_down:
-        hand_text = f"{'stays at' if missing else 'down to'} {pluralize(total, 'card')}"
+        hand_text = f"{'stays at' if missing_slots else 'down to'} {pluralize(total, 'card')}"
         return f"{summary}: {hand_text} ({total_of(items)})"
-    if extras := list(_slotless_parts(items[1:])):
-        summary = ", ".join([f"{summary} {items[0].points:+}", *extras])
+    if extras := list(_slotless_parts(other_items)):
+        summary = ", ".join([f"{summary} {missing_item.points:+}", *extras])
     return f"{summary} = {total_of(items)}"
 
 
@@ -35,13 +35,14 @@ def _golf_parts(
     rules: GolfRules, cards: Sequence[str | None], items: Sequence[Item]
 ) -> Iterator[str]:
     """Yield the sum's parts column by column, as people count, and then those with no slot."""
-    for column in scorer_for(rules).columns:
+    for column_mask in scorer_for(rules).columns:
         # An item belongs to the column of its lowest slot, and `x & -x` is the lowest bit of x.
-        column_items = [item for item in items if item.slots & -item.slots & column]
-        for kind, slots, points in column_items:
+        column_items = [item for item in items if item.slots & -item.slots & column_mask]
+        for kind, mask, points in column_items:
             if kind != "card":
-                ranks = " ".join(rank_label(RANK_OF[cards[s - 1] or ""]) for s in slots_in(slots))
-                yield f"{ranks} {kind}" + f" {points:+}" * bool(points or "cancel" not in kind)
+                ranks = " ".join(rank_label(RANK_OF[cards[s - 1] or ""]) for s in slots_in(mask))
+                is_plain_cancel = points == 0 and "cancel" in kind
+                yield f"{ranks} {kind}" if is_plain_cancel else f"{ranks} {kind} {points:+}"
         if card_items := sorted(item for item in column_items if item.kind == "card"):
             yield "".join(f"{item.points:+}" for item in card_items).lstrip("+")
     yield from _slotless_parts(items)
@@ -49,7 +50,7 @@ def _golf_parts(
 
 def _slotless_parts(items: Sequence[Item]) -> Iterator[str]:
     points_by_kind: Counter[str] = Counter()
-    for kind, slots, points in items:
-        if not slots:
+    for kind, slot_mask, points in items:
+        if not slot_mask:
             points_by_kind[kind] += points
     yield from (f"{kind} {points:+}" for kind, points in points_by_kind.items())
