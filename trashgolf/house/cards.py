@@ -1,4 +1,8 @@
-"""House rules that change what cards score in Golf."""
+"""House rules that change what cards score in Golf.
+
+The `score` hook gets the items that a layout's score adds up from, and returns new ones.
+`reads_suit` says whether the rule needs to know the suit of a card of that rank.
+"""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -6,7 +10,7 @@ from types import MappingProxyType
 import trashgolf as tg
 
 Layout = tuple[str, ...]
-Items = list[tg.ScoreItem]
+ScoreItems = list[tg.ScoreItem]
 
 
 @tg.house_rule("card_points")
@@ -18,7 +22,7 @@ class CardPoints:
     def reads_suit(self, rank: str) -> bool:
         return any(card != rank and tg.rank(card) == rank for card in self.points)
 
-    def score(self, layout: Layout, items: Items, _rules: tg.GolfRules) -> Items:
+    def score(self, layout: Layout, items: ScoreItems, _rules: tg.GolfRules) -> ScoreItems:
         def rescored(item: tg.ScoreItem) -> tg.ScoreItem:
             if item.label != "card" or len(item.slots) != 1:
                 return item
@@ -38,18 +42,20 @@ class WildCards:
     def reads_suit(self, rank: str) -> bool:
         return rank not in self.cards and any(tg.rank(card) == rank for card in self.cards)
 
-    def score(self, layout: Layout, items: Items, rules: tg.GolfRules) -> Items:
-        for top_slot in range(1, rules.columns + 1) if "columns" in rules.matches else ():
+    def score(self, layout: Layout, items: ScoreItems, rules: tg.GolfRules) -> ScoreItems:
+        if "columns" not in rules.matches:
+            return items
+        for top_slot in range(1, rules.columns + 1):
             slots = range(top_slot, len(layout) + 1, rules.columns)
             column = [layout[slot - 1] for slot in slots]
             non_wild = [card for card in column if not {card, tg.rank(card)} & {*self.cards}]
-            natural_ranks = {tg.rank(card) for card in non_wild}
+            non_wild_ranks = {tg.rank(card) for card in non_wild}
             is_one_rank = len({tg.rank(card) for card in column}) == 1
-            if is_one_rank or len(natural_ranks) > 1 or natural_ranks & {*rules.never_cancel}:
+            if is_one_rank or len(non_wild_ranks) > 1 or non_wild_ranks & {*rules.never_cancel}:
                 continue
             kept = [item for item in items if len(item.slots) != 1 or item.slots[0] not in slots]
-            if len(kept) < len(items):
-                points = sum(rules.match_points[rank] for rank in natural_ranks)
+            if len(kept) < len(items):  # some card of the column was still scored by itself
+                points = sum(rules.match_points[rank] for rank in non_wild_ranks)
                 items = [*kept, tg.ScoreItem("cancel", points, tuple(slots))]
         return items
 
@@ -61,7 +67,7 @@ class FourOfAKind:
     rank: tg.Rank = "K"
     bonus: int = -20
 
-    def score(self, layout: Layout, items: Items, _rules: tg.GolfRules) -> Items:
+    def score(self, layout: Layout, items: ScoreItems, _rules: tg.GolfRules) -> ScoreItems:
         slots = [slot for slot, card in enumerate(layout, 1) if tg.rank(card) == self.rank]
         if len(slots) < 4:
             return items

@@ -1,4 +1,8 @@
-"""House rules that limit the moves, or choose who starts."""
+"""House rules that limit the moves, or choose who starts.
+
+The `refuse` hook returns why an action is forbidden, or None to allow it. The `starter` hook
+returns the seat that starts the next round, or None to leave that to the usual rules.
+"""
 
 from typing import Literal
 
@@ -16,13 +20,11 @@ class OpeningFlips:
             return None
         width = view.rules.columns
         row, column = divmod(action.slot - 1, width)
-        face_up_positions = [
-            divmod(i, width) for i, card in enumerate(view.layouts[view.seat]) if card
-        ]
+        flipped = [divmod(i, width) for i, card in enumerate(view.layouts[view.seat]) if card]
         breaks_rule = {
-            "one_column": any(column != other for _, other in face_up_positions),
-            "different_columns": any(column == other for _, other in face_up_positions),
-            "different_rows": any(row == other for other, _ in face_up_positions),
+            "one_column": any(column != other_column for _, other_column in flipped),
+            "different_columns": any(column == other_column for _, other_column in flipped),
+            "different_rows": any(row == other_row for other_row, _ in flipped),
         }[self.where]
         return f"the opening flips go in {self.where.replace('_', ' ')}" if breaks_rule else None
 

@@ -1,24 +1,30 @@
-"""House rules that compare the players' scores at the end of a round."""
+"""House rules that compare the players' scores at the end of a round.
+
+The `settle` hook returns, by seat, an item whose points are added to that seat's score.
+"""
 
 from typing import Literal
 
 import trashgolf as tg
 
 ItemsBySeat = dict[int, tg.ScoreItem]
-When = Literal["beaten", "beaten_or_tied", "always"]
+PenaltyCondition = Literal["beaten", "beaten_or_tied", "always"]
 
 
-def _seats_to_penalise(result: tg.RoundResult, when: When) -> list[tuple[int, int]]:
+def _seats_to_penalise(result: tg.RoundResult, when: PenaltyCondition) -> list[tuple[int, int]]:
     """Return `[(seat, score)]` for the player who went out if the penalty applies, or else `[]`."""
     if result.out is None:
         return []
     own = result.scores[result.out]
-    best = min(score for seat, score in enumerate(result.scores) if seat != result.out)
-    applies = {"beaten": best < own, "beaten_or_tied": best <= own, "always": True}[when]
+    best_other = min(score for seat, score in enumerate(result.scores) if seat != result.out)
+    applies = {"beaten": best_other < own, "beaten_or_tied": best_other <= own, "always": True}[
+        when
+    ]
     return [(result.out, own)] if applies else []
 
 
 def _lowest_seats(result: tg.RoundResult, tie_voids: bool) -> list[int]:
+    """Return the seats with the lowest score. With `tie_voids`, a tie gives no seats."""
     seats = [seat for seat, score in enumerate(result.scores) if score == min(result.scores)]
     return [] if tie_voids and len(seats) > 1 else seats
 
@@ -29,7 +35,7 @@ class OutMultiplied:
 
     times: int = 2
     plus: int = 0
-    when: When = "beaten"
+    when: PenaltyCondition = "beaten"
 
     def settle(self, result: tg.RoundResult) -> ItemsBySeat:
         return {
@@ -42,7 +48,7 @@ class OutMultiplied:
 class OutTakesWorst:
     """If the player who went out is beaten, their score becomes the worst at the table."""
 
-    when: When = "beaten"
+    when: PenaltyCondition = "beaten"
 
     def settle(self, result: tg.RoundResult) -> ItemsBySeat:
         return {
@@ -111,5 +117,5 @@ class ExactTotal:
 
     def settle(self, result: tg.RoundResult) -> ItemsBySeat:
         item = tg.ScoreItem(f"total of {self.exactly}", self.becomes - self.exactly)
-        totals = map(sum, zip(result.totals, result.scores, strict=True))
-        return {seat: item for seat, total in enumerate(totals) if total == self.exactly}
+        new_totals = map(sum, zip(result.totals, result.scores, strict=True))
+        return {seat: item for seat, total in enumerate(new_totals) if total == self.exactly}
