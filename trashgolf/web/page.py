@@ -13,7 +13,8 @@ _IMPORT = re.compile(r'^@?import (?:{[^}]*} from )?"\./([\w.]+)";\n', re.MULTILI
 
 
 def build_page(name: str, title: str, data: object) -> str:
-    parts = {
+    """Build the page from the assets called `name`. Its script reads `data`, as JSON."""
+    placeholder_values = {
         "title": escape(title),
         "policy": content_security_policy(name),
         "style": _bundle(f"{name}.css"),
@@ -21,16 +22,16 @@ def build_page(name: str, title: str, data: object) -> str:
         # Escaping < stops text in the data from ending its element or starting a comment.
         "data": orjson.dumps(data).decode().replace("<", "\\u003c"),
     }
-    markup = _asset("page.html").replace("{{body}}\n", _asset(f"{name}.html"))
-    return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], markup)
+    markup = _read_asset("page.html").replace("{{body}}\n", _read_asset(f"{name}.html"))
+    return re.sub(r"\{\{(\w+)\}\}", lambda match: placeholder_values[match[1]], markup)
 
 
 @cache
 def content_security_policy(name: str) -> str:
     """A policy that allows only the page's own script and styles, and no other origin."""
     script_hash, style_hash = (
-        b64encode(sha256(_bundle(f"{name}.{kind}").encode()).digest()).decode()
-        for kind in ("js", "css")
+        b64encode(sha256(_bundle(f"{name}.{extension}").encode()).digest()).decode()
+        for extension in ("js", "css")
     )
     return (
         f"default-src 'none'; script-src 'sha256-{script_hash}'; style-src 'sha256-{style_hash}'; "
@@ -41,23 +42,18 @@ def content_security_policy(name: str) -> str:
 @cache
 def _bundle(name: str) -> str:
     """Join a file and everything it imports, so that the page needs no other file."""
-    text = "".join(
-        _IMPORT.sub("", _asset(part)) for part in dict.fromkeys(_files_in_import_order(name))
-    )
+    unique_file_names = dict.fromkeys(_files_in_import_order(name))
+    text = "".join(_IMPORT.sub("", _read_asset(file_name)) for file_name in unique_file_names)
     return re.sub(r"^export ", "", text, flags=re.MULTILINE)
 
 
 def _files_in_import_order(name: str) -> list[str]:
-    return [
-        *(
-            part
-            for imported in _IMPORT.findall(_asset(name))
-            for part in _files_in_import_order(imported)
-        ),
-        name,
-    ]
+    file_names = []
+    for imported in _IMPORT.findall(_read_asset(name)):
+        file_names += _files_in_import_order(imported)
+    return [*file_names, name]
 
 
 @cache
-def _asset(name: str) -> str:
+def _read_asset(name: str) -> str:
     return files(__package__).joinpath("assets", name).read_text(encoding="utf-8")

@@ -20,7 +20,11 @@ def rules_picture(rules: tg.GolfRules | tg.TrashRules) -> Json:
 
 
 def table_picture(scene: render.Scene, records: Sequence[Mapping[str, Any]]) -> Json:
-    """Return the scene as JSON. `records` are those of the last move."""
+    """Return the scene as JSON. `records` are those of the last move.
+
+    `player` is the seat to act, and `mover` the one that made the last move, if there was one.
+    `holder` has the card `held` in hand. `flights` are the card movements to animate.
+    """
     is_move = bool(records) and records[0]["type"] != "deal"
     return {
         "round": scene.round,
@@ -47,7 +51,7 @@ def result_text(game: tg.Game) -> str:
 
 
 def working_lines(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules) -> list[str]:
-    """The working of each seat's score. Under countdown the score in brackets is left off."""
+    """The working of each seat's score. If layouts count down, the bracketed score is cut off."""
     is_countdown = render.traits(rules).counts_down
     return [line.rpartition(" (")[0] if is_countdown else line for line in frame.working]
 
@@ -57,20 +61,21 @@ def finishers_sentence(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules)
     if not frame.working or not render.traits(rules).ranked_slots:
         return ""
     seats = frame.scene.seats
-    names = [
+    finisher_names = [
         seat.name for seat in seats if not any(slot.missing for row in seat.rows for slot in row)
     ]
-    return f"{join_words(map(printable, names)) or 'Nobody'} finished."
+    return f"{join_words(map(printable, finisher_names)) or 'Nobody'} finished."
 
 
 def _seat_picture(seat: render.Seat) -> Json:
-    def flags(slot: render.Slot) -> str:
-        marks = {"up": slot.face_up, "matched": slot.matched, "new": slot.changed}
-        marks["missing"] = slot.missing
-        return " ".join([name for name, is_on in marks.items() if is_on])
+    def slot_picture(slot: render.Slot) -> list[object]:
+        flags = {"up": slot.face_up, "matched": slot.matched, "new": slot.changed}
+        flags["missing"] = slot.missing
+        css_classes = " ".join([name for name, is_on in flags.items() if is_on])
+        return [slot.number, slot.card, css_classes, slot.seen_by]
 
     return {
-        "rows": [[[s.number, s.card, flags(s), s.seen_by] for s in row] for row in seat.rows],
+        "rows": [[slot_picture(slot) for slot in row] for row in seat.rows],
         "status": seat.status,
         "badge": "out" if seat.is_out else "skipped" if seat.is_skipped else None,
     }
@@ -79,8 +84,8 @@ def _seat_picture(seat: render.Seat) -> Json:
 def _card_movements(move: Mapping[str, Any], scene: render.Scene) -> list[tuple[str, str]]:
     """The (from, to) spots of each card that the move moved."""
     if move["type"] == "place":
-        slot = f"{move['player']}:{move['slot']}"
-        return [("held", slot), (slot, "discard" if scene.holder is None else "held")]
+        slot_spot = f"{move['player']}:{move['slot']}"
+        return [("held", slot_spot), (slot_spot, "discard" if scene.holder is None else "held")]
     if pile := _PILE_BY_MOVE_KIND.get(move["type"]):
         return [("held", pile) if scene.holder is None else (pile, "held")]
     return []

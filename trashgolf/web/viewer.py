@@ -1,4 +1,8 @@
-"""`to_html`, which builds the replay viewer: one web page with all of a game's steps."""
+"""`to_html`, which builds the replay viewer: one web page with all of a game's steps.
+
+A step is one screen of the viewer, as JSON. A verdict is the analysis of one decision, and its
+mark, if it has one, says how bad it was. `assets/types.js` describes the JSON's keys.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
@@ -30,7 +34,8 @@ from trashgolf.web.pictures import (
     working_lines,
 )
 
-_OPTIONS_SHOWN = 4
+_TOP_MOVE_COUNT = 4
+_NO_ANALYSIS = Analysis(players=(), decisions=(), unjudged=0)
 
 
 def to_html(
@@ -52,19 +57,21 @@ def to_html(
 
     saved = read_game(game)
     game, visibility = saved.game, viewpoint(saved, seat, reveal=reveal)
-    analysis = _analysis(saved, visibility, progress, leave_out) if analyze else Analysis((), (), 0)
+    analysis = _analysis(saved, visibility, progress, leave_out) if analyze else _NO_ANALYSIS
     steps = list(_steps(game, visibility, analysis.decisions))
-    notes = [caveat(saved.report, with_stack=seat is None)]  # a seat's log shows no stack
-    notes += [unjudged_sentence(analysis.unjudged)] * bool(analysis.unjudged)
+    caveats = [caveat(saved.report, with_stack=seat is None)]  # a seat's log shows no stack
+    if analysis.unjudged:
+        caveats.append(unjudged_sentence(analysis.unjudged))
     if analyze and leave_out:
-        notes.append(
+        caveats.append(
             f"the review leaves out {pluralize(len(leave_out), 'choice')} made for a player"
         )
-    players = analysis.players if visibility.seat is None else ()
-    # Most seats do not change from one step to the next, so each picture is kept once.
-    pictures: dict[bytes, int] = {}
+    player_analyses = analysis.players if visibility.seat is None else ()
+    # Most seats do not change from one step to the next, so steps hold the ids of shared pictures.
+    picture_ids: dict[bytes, int] = {}
     for step in steps:
-        step["seats"] = [pictures.setdefault(orjson.dumps(s), len(pictures)) for s in step["seats"]]
+        pictures = map(orjson.dumps, step["seats"])
+        step["seats"] = [picture_ids.setdefault(each, len(picture_ids)) for each in pictures]
     names = [printable(name) for name in game.players]
     data = {
         "names": names,
@@ -72,9 +79,9 @@ def to_html(
         "has_all_cards": visibility.sees_every_move,
         "reveal": visibility.sees_face_down,
         "rules": rules_picture(game.rules),
-        "caveat": "; ".join(filter(None, notes)),
+        "caveat": "; ".join(filter(None, caveats)),
         "steps": steps,
-        "pictures": list(map(orjson.Fragment, pictures)),
+        "pictures": list(map(orjson.Fragment, picture_ids)),
         "scores": game.scores,
         "totals": [game.at(0).totals, *(e.totals for e in game.events if e.type == "round_end")],
         "chances": chances_over_time(game, analysis.decisions),
@@ -82,7 +89,7 @@ def to_html(
         "is_cut_short": not game.outcome or game.outcome.reason in {"stopped", "forfeit"},
         "result": result_text(game) or unfinished_sentence(game),
         "is_analysed": bool(analyze),
-        "skill": [_skill_and_luck(player) for player in players] or None,
+        "skill": [_loss_skill_luck_and_margin(player) for player in player_analyses] or None,
     }
     return build_page("viewer", f"{game.game.capitalize()}: {join_words(names)}", data)
 
@@ -108,16 +115,14 @@ def _steps(game: Game, visibility: Viewpoint, decisions: Iterable[Decision]) -> 
             name, view = game.players[decision.player], game.at(decision.at).view(decision.player)
             step_verdict = _verdict(decision, view, name)
             if decision.mark:
-                choice = {
+                yield step | {  # the previous step's table, on which the choice was made
                     "kind": "choice",
                     "text": f"{printable(name)} has a choice.",
                     "text_by_seat": {},
+                    "mover": decision.player,
+                    "flights": [],  # no card movements to animate
+                    "verdict": step_verdict,
                 }
-                yield (
-                    step
-                    | choice
-                    | {"mover": decision.player, "flights": [], "verdict": step_verdict}
-                )
                 step_verdict = {key: step_verdict[key] for key in ("player", "mark", "text")}
         step = table_picture(frame.scene, frame.records) | narration
         step |= {"kind": frame.kind, "actions": frame.actions}
@@ -132,19 +137,20 @@ def _narrated_frames(game: Game, visibility: Viewpoint) -> Iterator[tuple[Frame,
     def sentences(records: Iterable[Json]) -> str:
         return " ".join(narrate(record, game.players) for record in records)
 
-    viewers = [None, *range(len(game.players))] if visibility.sees_every_move else []
-    logs = {viewer: iter(game.seat_log(viewer, since=1)) for viewer in viewers}
+    # The seat None is an onlooker, whose key in `text_by_seat` is "".
+    seats = [None, *range(len(game.players))] if visibility.sees_every_move else []
+    seat_logs = {seat: iter(game.seat_log(seat, since=1)) for seat in seats}
     # The frames include the face-down cards, because the page can switch them on and off.
     full_visibility = evolve(visibility, sees_face_down=visibility.sees_every_move)
     for frame in FrameBuilder(game, full_visibility).frames(game.events):
-        records_by_viewer = {
-            viewer: list(islice(log, len(frame.records))) for viewer, log in logs.items()
+        records_by_seat = {
+            seat: list(islice(log, len(frame.records))) for seat, log in seat_logs.items()
         }
         text_by_seat = {}
-        if records_by_viewer and records_by_viewer[None] != as_json(frame.records):
-            for viewer, records in records_by_viewer.items():
-                if viewer is None or records != records_by_viewer[None]:
-                    text_by_seat["" if viewer is None else str(viewer)] = sentences(records)
+        if records_by_seat and records_by_seat[None] != as_json(frame.records):
+            for seat, records in records_by_seat.items():
+                if seat is None or records != records_by_seat[None]:
+                    text_by_seat["" if seat is None else str(seat)] = sentences(records)
         text = f"{sentences(frame.records)} {finishers_sentence(frame, game.rules)}".strip()
         yield frame, {"text": text, "text_by_seat": text_by_seat}
 
@@ -155,41 +161,41 @@ def _verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
         render.move_in_cards(view, move) for move in (decision.played, decision.best)
     )
     chances = decision.win_chances
-    ranked_moves = sorted(decision.values.items(), key=lambda pair: -pair[1])
-    options = (
-        f"{render.move_in_cards(view, move)} ({value:+z.2f}, {render.percent(chances[move])})"
-        for position, (move, value) in enumerate(ranked_moves)
-        if position < _OPTIONS_SHOWN or move in {decision.played, decision.best}
+    ranked_moves = sorted(decision.values, key=lambda move: -decision.values[move])
+    move_texts = (
+        f"{render.move_in_cards(view, move)} "
+        f"({decision.values[move]:+z.2f}, {render.percent(chances[move])})"
+        for position, move in enumerate(ranked_moves)
+        if position < _TOP_MOVE_COUNT or move in {decision.played, decision.best}
     )
-    payload: Json = {"player": decision.player, "options": ", ".join(options)}
-    loss = f"{max(decision.values[decision.best] - decision.values[decision.played], 0):.2f}"
+    verdict: Json = {"player": decision.player, "options": ", ".join(move_texts)}
+    loss_text = f"{max(decision.values[decision.best] - decision.values[decision.played], 0):.2f}"
     if not decision.mark:
-        close_text = f"No clear error: {best_text} is rated {loss} points higher."
-        equal_text = (
-            "The best move." if decision.played == decision.best else "As good as any move."
-        )
-        return payload | {"text": close_text if float(loss) else equal_text}
-    cost, text = loss, f"{printable(name)} loses {loss} points on average."
+        close_text = f"No clear error: {best_text} is rated {loss_text} points higher."
+        is_best = decision.played == decision.best
+        equal_text = "The best move." if is_best else "As good as any move."
+        return verdict | {"text": close_text if float(loss_text) else equal_text}
+    cost_text, text = loss_text, f"{printable(name)} loses {loss_text} points on average."
     if decision.win_loss:
-        cost = f"{render.percent(decision.win_loss)} of a win"
-        text = f"{printable(name)} gives away {cost}."
-    return payload | {
+        cost_text = f"{render.percent(decision.win_loss)} of a win"
+        text = f"{printable(name)} gives away {cost_text}."
+    return verdict | {
         "mark": decision.mark,
         "loss": decision.loss,
         "severity": decision.severity,
         "text": text,
-        "line": f"Round {decision.round}: {played_text} (lost {cost})",
-        "played": {"words": played_text, "spot": _spot_to_mark(decision.player, decision.played)},
-        "better": {"words": best_text, "spot": _spot_to_mark(decision.player, decision.best)},
+        "line": f"Round {decision.round}: {played_text} (lost {cost_text})",
+        "played": {"words": played_text, "spot": _spot_to_tag(decision.player, decision.played)},
+        "better": {"words": best_text, "spot": _spot_to_tag(decision.player, decision.best)},
         "reason": decision.reason,
     }
 
 
-def _spot_to_mark(seat: int, move: tg.Action) -> str | None:
-    """A discard marks the held card, since a mark on the pile would seem to mean its top card."""
+def _spot_to_tag(seat: int, move: tg.Action) -> str | None:
+    """Where to label the move. On the pile, a discard's label would seem to mean the top card."""
     return "held" if move == "discard" else spot_of(seat, move)
 
 
-def _skill_and_luck(player: tg.PlayerAnalysis) -> list[str]:
+def _loss_skill_luck_and_margin(player: tg.PlayerAnalysis) -> list[str]:
     parts = (player.skill, player.luck, player.margin)
     return [f"{player.loss:.1f}", *(f"{points:+z.1f}" for points in parts)]

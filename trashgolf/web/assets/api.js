@@ -1,5 +1,5 @@
 // Sends requests to the server, and turns its refusals into errors.
-export const UNREACHABLE = "The server cannot be reached. Is it running, and on this network?";
+export const UNREACHABLE_MESSAGE = "The server cannot be reached. Is it running, and on this network?";
 
 export async function errorFromResponse(response) {
   const { error } = await response.json().catch(() => ({}));
@@ -11,7 +11,7 @@ export async function errorFromResponse(response) {
 export async function post(path, body) {
   const request = { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout?.(20000) };
   const response = await fetch(path, request).catch(() => {
-    throw new Error(UNREACHABLE);
+    throw new Error(UNREACHABLE_MESSAGE);
   });
   if (!response.ok) throw await errorFromResponse(response);
   return response.json();

@@ -1,7 +1,7 @@
 // The viewer's position is kept in its address, so that Reload, Back and a link find it again.
 export const readBookmark = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
-/** Back undoes a jump, but not each single step. */
+/** Only a jump adds to the browser's history, so that Back does not go through each single step. */
 export function writeBookmark(position, isJump) {
   const hash = `#${new URLSearchParams(position)}`;
   if (hash === location.hash) return;

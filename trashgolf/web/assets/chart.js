@@ -1,28 +1,29 @@
 // Draws a line chart with a line for each player.
-import { fill, html } from "./dom.js";
+import { fillElement, html } from "./dom.js";
 
 const COLOURS = ["#2f7de1", "#e8710a", "#1fa463", "#d6409f", "#8e6bdf", "#b08d00"];
 
 /**
- * `lines` has each player's points, as a time in rounds and a value.
+ * `lines` has each player's points, as a time in rounds and a value. The y axis covers at least `low` to `high`.
  * @param {[number, number][][]} lines
  */
 export function drawChart(chart, legend, names, lines, { low = Infinity, high = -Infinity, unit = "" } = {}) {
   const svg = (tag, attributes, ...children) =>
-    fill(document.createElementNS(chart.namespaceURI, tag), attributes, children);
+    fillElement(document.createElementNS(chart.namespaceURI, tag), attributes, children);
   const values = lines.flat().map(([, value]) => value);
   low = values.reduce((one, other) => Math.min(one, other), low);
   high = values.reduce((one, other) => Math.max(one, other), Math.max(high, low + 1));
-  const rounds = Math.max(...lines.map((line) => Math.ceil(line.at(-1)[0])), 1);
-  const x = (round) => 44 + (304 * round) / rounds;
+  const roundCount = Math.max(...lines.map((line) => Math.ceil(line.at(-1)[0])), 1);
+  // These convert to the SVG's coordinates, and leave margins for the labels.
+  const x = (round) => 44 + (304 * round) / roundCount;
   const y = (value) => 156 - (146 * (value - low)) / (high - low);
   for (const value of new Set([low, Math.round((low + high) / 2), high])) {
     chart.append(
-      svg("line", { class: "axis", x1: x(0), x2: x(rounds), y1: y(value), y2: y(value) }),
+      svg("line", { class: "axis", x1: x(0), x2: x(roundCount), y1: y(value), y2: y(value) }),
       svg("text", { x: x(0) - 5, y: y(value) + 3, "text-anchor": "end" }, value + unit),
     );
   }
-  for (let round = 0; round <= rounds; round += Math.ceil(rounds / 10)) {
+  for (let round = 0; round <= roundCount; round += Math.ceil(roundCount / 10)) {
     chart.append(svg("text", { x: x(round), y: 174, "text-anchor": "middle" }, round || "start"));
   }
   names.forEach((name, seat) => {

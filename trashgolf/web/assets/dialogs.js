@@ -1,23 +1,23 @@
-// The dialogs that slide over the table: its rules, its scores, and who is at it.
-import { byId, dialogById, html, redraw, targetOf } from "./dom.js";
+// The dialogs that slide over the table: its rules, its scores, and who is at it. Their ids end in `-sheet`.
+import { byId, dialogById, html, redrawIfChanged, targetOf } from "./dom.js";
 import { button, live, seatNames, send } from "./live.js";
 import { drawHistory } from "./history.js";
 import { drawRules } from "./rules.js";
-import { drawScorecard, markRound } from "./scores.js";
+import { drawScorecard, highlightRound } from "./scores.js";
 import { drawInvitation, drawSeatList } from "./seats.js";
 
 function drawTableActions() {
-  const { you, is_host, phase, scores } = live.state;
-  const endingButton = (label, question, command) => button(label, async () => {
+  const { you: ownSeat, is_host, phase, scores } = live.state;
+  const endGameButton = (label, question, command) => button(label, async () => {
     if (confirm(question) && (await send(command))) dialogById("table-sheet").close();
   });
   const deal = async () => (await send("deal")) && dialogById("table-sheet").close();
-  redraw(byId("endings"), [you, is_host, phase, scores.length], () => [
+  redrawIfChanged(byId("endings"), [ownSeat, is_host, phase, scores.length], () => [
     phase !== "play" && is_host && button("Deal without waiting", deal),
     phase !== "over" && is_host && scores.length > 0 &&
-      endingButton("Stop here", "End the game for everyone, with the scores so far?", "stop"),
-    phase !== "over" && you !== null && live.setup.may_resign &&
-      endingButton("Resign", "Give up this game?", "resign"),
+      endGameButton("Stop here", "End the game for everyone, with the scores so far?", "stop"),
+    phase !== "over" && ownSeat !== null && live.setup.may_resign &&
+      endGameButton("Resign", "Give up this game?", "resign"),
     html("a", { class: "button", href: "/" }, "Other games"),
   ]);
 }
@@ -25,10 +25,11 @@ function drawTableActions() {
 export function drawDialogs() {
   const { scores, totals } = live.state;
   const { rules } = live.setup;
-  if (dialogById("rules-sheet").open) redraw(byId("rules"), rules, () => drawRules(rules));
+  if (dialogById("rules-sheet").open) redrawIfChanged(byId("rules"), rules, () => drawRules(rules));
   if (dialogById("scores-sheet").open) {
+    // These are sentences on how a round is scored, and on who wins.
     byId("counting").textContent = `${rules.counting} ${rules.win}`;
-    redraw(byId("scorecard"), scores, () => drawScorecard(seatNames(), scores, totals, rules.total));
+    redrawIfChanged(byId("scorecard"), scores, () => drawScorecard(seatNames(), scores, totals, rules.total));
     drawHistory(byId("history"));
   }
   if (dialogById("table-sheet").open) {
@@ -48,11 +49,12 @@ export function setUpDialogs() {
     opener.addEventListener("click", () => {
       dialog.showModal();
       drawDialogs();
-      if (dialog === byId("scores-sheet")) markRound(byId("scorecard"), live.state.table.round);
+      if (dialog === byId("scores-sheet")) highlightRound(byId("scorecard"), live.state.table.round);
     });
     dialog.addEventListener("click", (event) => {
       if (event.target === dialog || targetOf(event).matches(".close")) dialog.close();
     });
+    // A toast is moved into an open dialog so that it can be seen, so move it back.
     dialog.addEventListener("close", () => document.body.append(byId("toast")));
   }
 }

@@ -10,7 +10,8 @@ export const pageData = () => JSON.parse(byId("data").textContent);
 
 const isPresent = (value) => value !== null && value !== undefined && value !== false;
 
-export function fill(node, attributes, children) {
+/** Adds attributes and children, except those that are null, undefined or false. A function becomes an event listener. */
+export function fillElement(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (isPresent(value)) node.setAttribute(name, value);
@@ -20,25 +21,25 @@ export function fill(node, attributes, children) {
 }
 
 export const html = (tag, attributes = {}, ...children) =>
-  fill(document.createElement(tag), attributes, children);
+  fillElement(document.createElement(tag), attributes, children);
 export const option = (value, text = value) => html("option", { value }, text);
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
 const lastDrawnKey = new WeakMap();
 
 /** Draws only if `dependencies` changed, since a tap is lost if its button is replaced under the finger. */
-export function redraw(node, dependencies, draw) {
+export function redrawIfChanged(node, dependencies, draw) {
   const key = JSON.stringify(dependencies);
   if (lastDrawnKey.get(node) === key) return;
   lastDrawnKey.set(node, key);
   const children = [draw()];
   node.replaceChildren();
-  fill(node, {}, children);
+  fillElement(node, {}, children);
 }
 
 /** Scrolls only this box, since scrollIntoView would move the whole page away from the table. */
 export function bringIntoView(box, item, margin = 4) {
   const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
-  const below = Math.max(0, inner.bottom + margin - outer.bottom);
-  box.scrollTop += Math.min(below, inner.top - margin - outer.top);
+  const overflowBelow = Math.max(0, inner.bottom + margin - outer.bottom);
+  box.scrollTop += Math.min(overflowBelow, inner.top - margin - outer.top);
 }

@@ -1,13 +1,15 @@
+// Animates cards as they move between spots. A spot is "stock", "discard", "held" or "SEAT:SLOT".
 const ANIMATION_TIMING = { duration: 380, easing: "cubic-bezier(.2, .7, .3, 1)" };
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** Animates the last move. Each of `flights` is a card's [from, to] spots; other changed cards flip in place. */
-export function animateCards(felt, flights) {
+/** Animates the last move. Each of `movements` is a card's [from, to] spots; other changed cards flip in place. */
+export function animateCards(tableElement, movements) {
   if (reducedMotion.matches) return;
-  const cardAt = (spot) => felt.querySelector(`[data-spot="${spot}"]`);
-  const routes = flights.map((spots) => spots.map((spot) => cardAt(spot).getBoundingClientRect()));
-  routes.forEach(([from, to], index) => {
-    const card = cardAt(flights[index][1]);
+  const cardAt = (spot) => tableElement.querySelector(`[data-spot="${spot}"]`);
+  const movementRects = movements.map((spots) => spots.map((spot) => cardAt(spot).getBoundingClientRect()));
+  movementRects.forEach(([from, to], index) => {
+    const [, toSpot] = movements[index];
+    const card = cardAt(toSpot);
     // Animate a copy, since the card's container would clip the card itself.
     const copy = card.cloneNode(true);
     copy.removeAttribute("data-spot");
@@ -19,8 +21,8 @@ export function animateCards(felt, flights) {
     copy.animate({ transform: [transformTo(from), transformTo(to)] }, ANIMATION_TIMING).onfinish = () => copy.remove();
     card.animate({ opacity: [0.15, 0.15] }, ANIMATION_TIMING);
   });
-  for (const card of felt.querySelectorAll(".card.new")) {
-    if (flights.some(([, to]) => to === card.dataset.spot)) continue;
+  for (const card of tableElement.querySelectorAll(".card.new")) {
+    if (movements.some(([, to]) => to === card.dataset.spot)) continue;
     card.animate({ transform: ["scaleX(0)", "none"] }, ANIMATION_TIMING);
   }
 }

@@ -1,33 +1,33 @@
 // The finished games of a table, each with its scorecard, review and replay.
-import { html, redraw } from "./dom.js";
+import { html, redrawIfChanged } from "./dom.js";
 import { live } from "./live.js";
 import { drawScorecard } from "./scores.js";
 
 /** Links to a game's review and replay. The review opens at the choices of `seat`, if that is given. */
-export function gameLinks(number, seat = null) {
+export function gameLinks(gameNumber, seat = null) {
   const link = (label, page, attributes) =>
-    html("a", { class: "button", href: `${location.pathname}/${number}/${page}`, ...attributes }, label);
+    html("a", { class: "button", href: `${location.pathname}/${gameNumber}/${page}`, ...attributes }, label);
   return [
     link("Review", seat === null ? "review" : `review#whose=${seat}`, { click: ({ target }) => (target.textContent = "Analysing…") }),
     link("Save replay", "replay", { download: "" }),
   ];
 }
 
-function drawGame(number) {
+function drawGame(gameNumber) {
   const body = html("div", { class: "prose" });
   async function load() {
-    const scorecard = await fetch(`${location.pathname}/${number}/scorecard`).then((response) => response.json()).catch(() => ({}));
-    if (!scorecard.names) return body.replaceChildren(html("p", { class: "trouble" }, "That game cannot be opened."));
+    const scorecard = await fetch(`${location.pathname}/${gameNumber}/scorecard`).then((response) => response.json()).catch(() => ({}));
+    if (!scorecard.names) return body.replaceChildren(html("p", { class: "trouble" }, "That game cannot be opened.")); // styled as an error
     body.replaceChildren(
       html("p", {}, scorecard.result),
       html("div", { class: "grid" }, drawScorecard(scorecard.names, scorecard.scores, scorecard.totals, scorecard.total)),
-      html("div", { class: "row" }, gameLinks(number)));
+      html("div", { class: "row" }, gameLinks(gameNumber)));
   }
-  return html("details", { toggle: ({ target }) => target.open && load() }, html("summary", {}, `Game ${number}`), body);
+  return html("details", { toggle: ({ target }) => target.open && load() }, html("summary", {}, `Game ${gameNumber}`), body);
 }
 
 export function drawHistory(node) {
-  const count = live.state.finished_games;
-  node.hidden = !count;
-  redraw(node, count, () => [html("h2", {}, "Finished games"), ...Array.from({ length: count }, (_, offset) => drawGame(count - offset))]);
+  const gameCount = live.state.finished_games;
+  node.hidden = !gameCount;
+  redrawIfChanged(node, gameCount, () => [html("h2", {}, "Finished games"), ...Array.from({ length: gameCount }, (_, offset) => drawGame(gameCount - offset))]);
 }

@@ -3,79 +3,80 @@ import { byId, capitalised, html, inputById, option, pageData, selectById } from
 import { post } from "./api.js";
 import { drawCard } from "./cards.js";
 import { drawHouseRules, tickHouseRules, tickedHouseRules } from "./houserules.js";
-import { drawOptions, fillRuleFields, typedRules, withFieldLabels, showRuleError, showValues } from "./options.js";
+import { drawOptions, fillRuleFields, typedRules, withFieldLabels, showRuleError, showDefaultValues } from "./options.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
 import { connect } from "./stream.js";
 
+// A tile is the button that chooses a game, and shows these cards.
 const TILE_CARDS = { golf: ["Kh", "Ks", "2d"], trash: ["As", "2h", "3c"], garbage: ["9c", "Qd", null] };
-const data = /** @type {Menu} */ (pageData());
+const menu = /** @type {Menu} */ (pageData());
 const form = /** @type {HTMLFormElement} */ (byId("setup"));
-const gameName = () => /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value;
-const game = () => data.games[gameName()];
-const preset = () => game().presets[selectById("preset").selectedIndex];
-const PLAY_OPTIONS = ["hints", "manual", "memory"];
+const chosenGameName = () => /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value;
+const chosenGame = () => menu.games[chosenGameName()];
+const chosenPreset = () => chosenGame().presets[selectById("preset").selectedIndex];
+const CHECKBOX_IDS = ["hints", "manual", "memory"];
 // A host comes here from a table's lobby to change its rules.
 const tableCode = new URLSearchParams(location.hash.slice(1)).get("table")?.match(/^\w+$/)?.[0];
 let isSubmitting = false;
-let latestRequest = 0;
+let latestRequestId = 0;
 
 function drawTile(name, index) {
   const cards = (TILE_CARDS[name] ?? []).map((code) => drawCard({ code }));
   return html("label", { class: "tile" },
-    html("input", { type: "radio", name: "game", value: name, class: "unseen", checked: !index && "" }),
+    html("input", { type: "radio", name: "game", value: name, class: "unseen", checked: index === 0 ? "" : null }),
     html("span", { class: "fan", "aria-hidden": "true" }, cards),
     capitalised(name));
 }
 
 function showGame() {
-  byId("preset").replaceChildren(...game().presets.map(({ name }) => option(capitalised(name ?? "standard"))));
-  drawOptions(game().fields, preset().values);
-  drawHouseRules(game().house);
+  byId("preset").replaceChildren(...chosenGame().presets.map(({ name }) => option(capitalised(name ?? "standard"))));
+  drawOptions(chosenGame().fields, chosenPreset().values);
+  drawHouseRules(chosenGame().house);
   showRuleError(null, "");
-  showRules(preset());
+  showRules(chosenPreset());
 }
 
 /** @param {RulesForm} rulesForm */
 function showRules({ rules, values }) {
-  byId("summary").textContent = `${preset().summary} ${rules.win}`;
+  byId("summary").textContent = `${chosenPreset().summary} ${rules.win}`;
   byId("rules").replaceChildren(...drawRules(rules));
-  showValues(values);
+  showDefaultValues(values);
 }
 
 const chosenSetup = () => ({
-  game: gameName(),
-  rules: [...(preset().name ? [`preset=${preset().name}`] : []), ...typedRules(), ...tickedHouseRules()],
+  game: chosenGameName(),
+  rules: [...(chosenPreset().name ? [`preset=${chosenPreset().name}`] : []), ...typedRules(), ...tickedHouseRules()],
   bots: Math.max(Math.trunc(Number(inputById("bots").value)), 0),
   bot: selectById("bot").value,
-  ...Object.fromEntries(PLAY_OPTIONS.map((id) => [id, inputById(id).checked])),
+  ...Object.fromEntries(CHECKBOX_IDS.map((id) => [id, inputById(id).checked])),
 });
 
 /** Fills the form from an earlier result of `chosenSetup`. */
 function showSetup(setup) {
-  if (!Object.hasOwn(data.games, setup.game)) return;
+  if (!Object.hasOwn(menu.games, setup.game)) return;
   /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value = setup.game;
   showGame();
-  selectById("preset").selectedIndex = Math.max(game().presets.findIndex(({ name }) => setup.rules.includes(`preset=${name}`)), 0);
+  selectById("preset").selectedIndex = Math.max(chosenGame().presets.findIndex(({ name }) => setup.rules.includes(`preset=${name}`)), 0);
   fillRuleFields(setup.rules);
   tickHouseRules(setup.rules);
   inputById("bots").value = String(Math.max(setup.bots, 1));
   selectById("bot").value = setup.bot ?? selectById("bot").value;
-  for (const id of PLAY_OPTIONS) inputById(id).checked = setup[id];
+  for (const id of CHECKBOX_IDS) inputById(id).checked = setup[id];
   for (const panel of form.querySelectorAll("details")) panel.open = Boolean(panel.querySelector("[data-typed], input:checked"));
   checkRules({ target: null });
 }
 
 /** Asks the server to check the rules, since one option can change another's default. */
 async function checkRules({ target }) {
-  const request = ++latestRequest;
+  const requestId = ++latestRequestId;
   const answer = await post("/rules", chosenSetup()).catch((error) => ({ errorMessage: error.message }));
-  if (request !== latestRequest) return; // a newer request has been sent since
+  if (requestId !== latestRequestId) return; // a newer request has been sent since
   showRuleError(target, answer.errorMessage);
   if (!answer.errorMessage) showRules(answer);
 }
 
-/** Returns the path of the table. */
+/** Creates or changes the table, and returns its path. With `isInvitation` it has no bots, and waits for people. */
 async function sendSetup(isInvitation) {
   const [setup, name] = [chosenSetup(), inputById("name").value.trim()];
   if (tableCode) {
@@ -95,8 +96,9 @@ async function submitSetup(event) {
   try {
     location.assign(await sendSetup(event.submitter === byId("invite")));
   } catch (error) {
-    byId("trouble").textContent = withFieldLabels(error.message);
-    byId("trouble").scrollIntoView({ block: "nearest" });
+    const errorElement = byId("trouble");
+    errorElement.textContent = withFieldLabels(error.message);
+    errorElement.scrollIntoView({ block: "nearest" });
     isSubmitting = false;
   }
 }
@@ -110,7 +112,7 @@ function finishTyping(event) {
 
 async function showExistingTableSetup() {
   for (const part of form.querySelectorAll(".new-table")) part.toggleAttribute("hidden", true);
-  Object.assign(byId("keep"), { hidden: false, href: `/t/${tableCode}` });
+  Object.assign(byId("keep"), { hidden: false, href: `/t/${tableCode}` }); // the link that keeps the old rules
   byId("save").hidden = false;
   connect(`/t/${tableCode}`, { onState() {}, onError() {}, onGone() {} }); // so that the host is not taken to be away
   const response = await fetch(`/t/${tableCode}/settings`);
@@ -125,8 +127,8 @@ function listTables() {
   byId("earlier").hidden = !links.length;
 }
 
-byId("games").append(...Object.keys(data.games).map(drawTile));
-byId("bot").append(...data.bots.map((bot) => option(bot, capitalised(bot))));
+byId("games").append(...Object.keys(menu.games).map(drawTile));
+byId("bot").append(...menu.bots.map((bot) => option(bot, capitalised(bot))));
 selectById("bot").value = "greedy";
 inputById("name").value = loadStored("name", "");
 byId("games").addEventListener("change", showGame);

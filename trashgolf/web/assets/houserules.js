@@ -12,9 +12,9 @@ function drawSetting({ key, value, choices }) {
   return html("label", { class: "option setting" }, asLabel(key), input);
 }
 
-/** Draws a checkbox for each rule. Its settings show while it is ticked. @param {HouseRuleOffer[]} offers */
-export function drawHouseRules(offers) {
-  byId("house").replaceChildren(...offers.map(({ name, sentence, settings }) =>
+/** Draws a checkbox for each rule. Its settings show while it is ticked. @param {HouseRuleOffer[]} houseRules */
+export function drawHouseRules(houseRules) {
+  byId("house").replaceChildren(...houseRules.map(({ name, sentence, settings }) =>
     html("div", { "data-house": name },
       html("label", { class: "tick" },
         html("input", { type: "checkbox" }),
@@ -25,8 +25,9 @@ export function drawHouseRules(offers) {
 /** Returns KEY=VALUE. A value with spaces or semicolons is quoted, since they would end it. */
 function settingText(input) {
   const text = input.value.trim();
-  const asList = text.replaceAll(/\s*([,:])\s*/g, "$1");
-  const value = /^["[{]/.test(text) ? text : /[\s;"]/.test(asList) ? JSON.stringify(text) : asList;
+  const compactText = text.replaceAll(/\s*([,:])\s*/g, "$1");
+  const [isJson, needsQuotes] = [/^["[{]/.test(text), /[\s;"]/.test(compactText)];
+  const value = isJson ? text : needsQuotes ? JSON.stringify(text) : compactText;
   return `${input.dataset.setting}=${value}`;
 }
 
@@ -40,8 +41,9 @@ export function tickedHouseRules() {
 
 /** Ticks and fills in the rules from a result of `tickedHouseRules`. */
 export function tickHouseRules(texts) {
-  const list = texts.find((text) => text.startsWith("house="))?.slice("house=".length) ?? "";
-  for (const text of list.match(/(?:"(?:\\.|[^"\\])*"|[^;])+/g) ?? []) {
+  const houseText = texts.find((text) => text.startsWith("house="))?.slice("house=".length) ?? "";
+  // Split at semicolons and then at spaces, except within double quotes.
+  for (const text of houseText.match(/(?:"(?:\\.|[^"\\])*"|[^;])+/g) ?? []) {
     const [name, ...settings] = text.match(/(?:"(?:\\.|[^"\\])*"|\S)+/g);
     const rule = [...byId("house").children].find((each) => each.getAttribute("data-house") === name);
     for (const input of rule?.querySelectorAll("input, select") ?? []) {

@@ -6,24 +6,27 @@ const TOAST_MILLISECONDS = 5000;
 
 /**
  * The latest state from the server, the setup that it sent once, and a way to connect again.
- * @type {{ state: TableState, setup: Setup, reopen: () => void }}
+ * @type {{ state: TableState, setup: Setup, reconnect: () => void }}
  */
-export const live = { state: null, setup: null, reopen: null };
+export const live = { state: null, setup: null, reconnect: null };
 export const seatNames = () => live.state.seats.map((seat) => seat.label);
 
 const pendingRequests = new Set();
 let toastTimer = null;
 
-/** Shows a message for a few seconds, or with `isPersistent` until it is replaced. A `notice` is no error. */
-export function toast(text, isPersistent = false, kind = "error") {
+/** Shows a message for a few seconds, or with `isPersistent` until it is replaced. `kind` is "error" or "notice". */
+export function toast(text, { isPersistent = false, kind = "error" } = {}) {
   clearTimeout(toastTimer);
   (document.querySelector("dialog[open]") ?? document.body).append(byId("toast"));
   Object.assign(byId("toast"), { textContent: text, className: kind });
-  if (!isPersistent) toastTimer = setTimeout(() => toast("", true), TOAST_MILLISECONDS);
+  if (!isPersistent) toastTimer = setTimeout(clearToast, TOAST_MILLISECONDS);
 }
+
+export const clearToast = () => toast("", { isPersistent: true });
 
 /** Sends a command and returns the response. On an error it returns nothing, and shows the error unless it is "stale". */
 export async function send(command, body = {}) {
+  // `moment` says how far the game had got, so that the server can refuse a command that comes too late.
   const request = { moment: live.state.moment, ...body };
   const key = JSON.stringify([command, request]);
   if (pendingRequests.has(key)) return;
@@ -38,8 +41,8 @@ export async function send(command, body = {}) {
 }
 
 /** Sends a command that gives this browser a new secret, and reconnects so that the stream uses it. */
-export async function sendAndReopen(command, name) {
-  if (await send(command, { name })) live.reopen();
+export async function sendAndReconnect(command, name) {
+  if (await send(command, { name })) live.reconnect();
 }
 
 export const button = (text, click, attributes = {}) => html("button", { click, ...attributes }, text);

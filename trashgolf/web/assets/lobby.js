@@ -1,29 +1,29 @@
 // The lobby, where people join a table before the deal.
-import { byId, capitalised, inputById, redraw, selectById } from "./dom.js";
+import { byId, capitalised, inputById, redrawIfChanged, selectById } from "./dom.js";
 import { drawHistory } from "./history.js";
-import { live, send, sendAndReopen } from "./live.js";
+import { live, send, sendAndReconnect } from "./live.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
 import { drawBotMenu, drawInvitation, drawSeatList, drawSeatNotices } from "./seats.js";
 
 export function drawLobby() {
-  const { you, is_host, is_full, seats } = live.state;
+  const { you: ownSeat, is_host, is_full, seats } = live.state;
   byId("lobby-title").textContent = capitalised(live.setup.game);
-  byId("lobby-win").textContent = live.setup.rules.win;
-  byId("join").hidden = you !== null || is_full;
-  byId("full").hidden = you !== null || !is_full;
+  byId("lobby-win").textContent = live.setup.rules.win; // a sentence on who wins
+  byId("join").hidden = ownSeat !== null || is_full;
+  byId("full").hidden = ownSeat !== null || !is_full;
   byId("change-rules").setAttribute("href", `/#table=${location.pathname.split("/").at(-1)}`);
   inputById("add-bot").disabled = is_full;
   byId("hosting").hidden = !is_host;
   byId("waiting").hidden = is_host;
-  byId("lobby-invitation").hidden = !is_host && you === null;
+  byId("lobby-invitation").hidden = !is_host && ownSeat === null;
   inputById("deal").disabled = seats.length < 2;
   drawInvitation(byId("lobby-invitation"));
   drawSeatList(byId("lobby-seats"));
-  drawSeatNotices(byId("lobby-matters"));
+  drawSeatNotices(byId("lobby-matters")); // requests for seats, and changes of their owners
   drawHistory(byId("lobby-history"));
   drawBotMenu();
-  redraw(byId("lobby-rules"), live.setup.rules, () => drawRules(live.setup.rules));
+  redrawIfChanged(byId("lobby-rules"), live.setup.rules, () => drawRules(live.setup.rules));
 }
 
 export function setUpLobby() {
@@ -31,7 +31,7 @@ export function setUpLobby() {
   byId("join").addEventListener("submit", (event) => {
     event.preventDefault();
     store("name", inputById("name").value);
-    sendAndReopen("join", inputById("name").value);
+    sendAndReconnect("join", inputById("name").value);
   });
   byId("add-bot").addEventListener("click", () => send("add-bot", { bot: selectById("bot").value }));
   byId("deal").addEventListener("click", () => send("deal"));

@@ -1,11 +1,11 @@
 // The lists of recent moves at a live table.
 import { byId, html } from "./dom.js";
 
-const [LINES_KEPT, LINES_SHOWN] = [200, 12];
+const [MAX_LINES_IN_DIALOG, MAX_LINES_BESIDE_TABLE] = [200, 12];
 
-/** The latest lines go beside the table, and more of them on the score sheet. */
+/** Adds the lines to the list beside the table (`news`), and to the longer one in the scores dialog (`moves`). */
 export function addNews(lines, shouldClear) {
-  for (const [id, maxLines] of Object.entries({ news: LINES_SHOWN, moves: LINES_KEPT })) {
+  for (const [id, maxLines] of Object.entries({ news: MAX_LINES_BESIDE_TABLE, moves: MAX_LINES_IN_DIALOG })) {
     const list = byId(id);
     if (shouldClear) list.replaceChildren();
     for (const line of lines) list.prepend(html("li", {}, line));

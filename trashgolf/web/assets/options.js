@@ -1,4 +1,4 @@
-// The rule options in the home page's form.
+// The rule options in the home page's form. A field is "typed" once the user has changed it.
 import { byId, capitalised, html, option } from "./dom.js";
 
 const YES_OR_NO = { true: "yes", false: "no" };
@@ -29,8 +29,8 @@ export function drawOptions(fields, values) {
     const caption = html("span", {}, html("strong", {}, capitalised(name.replaceAll("_", " "))),
       html("small", { class: "faint" }, group[0].meaning));
     if (group.length === 1) return html("label", { class: "option" }, caption, drawInput(group[0], values[name]));
-    const ranks = group.map((field) => html("label", {}, field.key.split(".")[1].replace("T", "10"), drawInput(field, values[field.key])));
-    return html("fieldset", {}, html("legend", { class: "option" }, caption), ranks);
+    const rankFields = group.map((field) => html("label", {}, field.key.split(".")[1].replace("T", "10"), drawInput(field, values[field.key])));
+    return html("fieldset", {}, html("legend", { class: "option" }, caption), rankFields);
   });
   byId("options").replaceChildren(...rows);
 }
@@ -51,13 +51,14 @@ export function fillRuleFields(texts) {
 }
 
 /** Updates the fields that the user has not typed in. */
-export function showValues(values) {
+export function showDefaultValues(values) {
   for (const input of inputs().filter((each) => !isTyped(each))) input.value = values[input.dataset.rule];
 }
 
 /** Rewrites the options' names in a message to match their fields' labels. */
 export const withFieldLabels = (message) => message.replaceAll("_", " ");
 
+/** Shows the message (`fault`) under the field that it is about, or else under the form's own error line (`trouble`). */
 export function showRuleError(changedInput, message) {
   byId("fault")?.remove();
   if (!message) return;

@@ -1,5 +1,5 @@
-// The text and buttons beside the table.
-import { byId, capitalised, html, redraw } from "./dom.js";
+// The text and buttons beside the table. The state has a `turn` only when it is this browser's.
+import { byId, capitalised, html, redrawIfChanged } from "./dom.js";
 import { button, live, seatNames, send } from "./live.js";
 import { drawWorking } from "./scores.js";
 import { gameLinks } from "./history.js";
@@ -10,29 +10,30 @@ const KNOCK_DELAY_MILLISECONDS = 1200;
 const listFormat = new Intl.ListFormat("en-GB");
 const unreadySeats = () => live.state.seats.filter((seat) => !seat.bot && !seat.is_ready);
 
-export function headline() {
+export function headlineText() {
   const { phase, result, round_end, turn, table, seats, is_last_turn } = live.state;
   if (phase !== "play") return result ?? round_end;
   const possessive = turn ? "Your" : `${seats[table.player].label}'s`;
   return `${possessive} ${is_last_turn ? "last turn" : "turn"}`;
 }
 
-function prompt() {
-  const { phase, turn, table, seats, you, is_host, standings } = live.state;
+function promptText() {
+  const { phase, turn, table, seats, you: ownSeat, is_host, standings } = live.state;
   if (phase !== "play") {
-    const names = listFormat.format(unreadySeats().map((seat) => seat.label));
+    const unreadyNames = listFormat.format(unreadySeats().map((seat) => seat.label));
     const readyNames = seats.filter((seat) => seat.is_ready).map((seat) => seat.label);
-    const isWaiting = seats[you]?.is_ready || (you === null && names && phase === "scored");
+    const isWaiting = seats[ownSeat]?.is_ready || (ownSeat === null && unreadyNames && phase === "scored");
     const rematchNote = phase === "over" && readyNames.length > 0 && `${listFormat.format(readyNames)} would like a rematch.`;
-    const hostTip = isWaiting && is_host && you !== null && "Under Table, you can deal without waiting.";
-    const joinTip = phase === "over" && you === null && !is_host && "To play in the next game, ask the host to press Change players.";
-    return [standings, isWaiting ? `Waiting for ${names}.` : rematchNote, hostTip, joinTip].filter(Boolean).join(" ");
+    const hostTip = isWaiting && is_host && ownSeat !== null && "Under Table, you can deal without waiting.";
+    const joinTip = phase === "over" && ownSeat === null && !is_host && "To play in the next game, ask the host to press Change players.";
+    return [standings, isWaiting ? `Waiting for ${unreadyNames}.` : rematchNote, hostTip, joinTip].filter(Boolean).join(" ");
   }
-  if (live.state.trouble) return `${capitalised(live.state.trouble)}.`;
+  const errorMessage = live.state.trouble;
+  if (errorMessage) return `${capitalised(errorMessage)}.`;
   if (turn) return turn.prompt;
   const mover = seats[table.player];
   if (mover.is_away && !mover.bot) return `${mover.label}${mover.is_host ? ", the host," : ""} is away.`;
-  return you === null ? "You are watching." : "";
+  return ownSeat === null ? "You are watching." : "";
 }
 
 /** Knock appears where Next round just was, so it is disabled for a moment. */
@@ -55,37 +56,38 @@ function playButtons(onHint) {
   ];
 }
 
-function endButtons() {
-  const { phase, seats, you, is_host, moment } = live.state;
+function roundEndButtons() {
+  const { phase, seats, you: ownSeat, is_host, moment: [gameNumber] } = live.state;
   const nextLabel = phase === "over" ? "Rematch" : "Next round";
-  const mustConfirm = you !== null && !seats[you].is_ready;
+  const mustConfirm = ownSeat !== null && !seats[ownSeat].is_ready;
   return [
     mustConfirm && button(nextLabel, () => send("ready"), { class: "primary" }),
     // A disabled button takes the same position, so that a second tap does nothing.
-    seats[you]?.is_ready && html("button", { disabled: "" }, "Waiting…"),
-    (phase === "over" || seats[you]?.is_ready) && becomeHostButton(),
-    you === null && is_host && button(unreadySeats().length ? "Deal without waiting" : nextLabel, () => send("deal")),
-    ...(phase === "over" ? gameLinks(moment[0], you) : []),
+    seats[ownSeat]?.is_ready && html("button", { disabled: "" }, "Waiting…"),
+    (phase === "over" || seats[ownSeat]?.is_ready) && becomeHostButton(),
+    ownSeat === null && is_host && button(unreadySeats().length ? "Deal without waiting" : nextLabel, () => send("deal")),
+    ...(phase === "over" ? gameLinks(gameNumber, ownSeat) : []),
     phase === "over" && is_host && button("Change players", () => send("lobby"), { "aria-label": "Change players or rules" }),
   ];
 }
 
 /** `advice` is a hint, or why a tap was wrong. */
 export function drawPanel(advice, onHint) {
-  const { phase, turn, working, totals, table, seats, you, is_host, moment } = live.state;
+  const { phase, turn, working, totals, table, seats, you: ownSeat, is_host, moment: [gameNumber] } = live.state;
   const { rules } = live.setup;
-  const setText = (id, text) => redraw(byId(id), text, () => text);
-  setText("headline", headline());
-  setText("prompt", advice?.text ?? prompt());
-  setText("reminder", seats[you]?.bot ? "A bot has your seat." : (live.state.reminder ?? ""));
-  drawSeatNotices(byId("matters"));
-  byId("talk").classList.toggle("remark", Boolean(advice));
-  byId("talk").dataset.phase = turn ? "turn" : phase;
-  redraw(byId("working"), [working, totals], () => working && drawWorking(seatNames(), working, rules.counting));
-  const dependencies = [phase, turn?.buttons, turn?.is_choice, table.player, seats, you, is_host, live.state.is_host_away, moment[0], mayAskForSeat()];
-  redraw(byId("controls"), dependencies, () => [
-    ...(phase === "play" ? playButtons(onHint) : endButtons()),
-    seats[you]?.bot && button("Take my seat back", () => send("hand-over", { name: seats[you].name })),
+  const setText = (id, text) => redrawIfChanged(byId(id), text, () => text);
+  setText("headline", headlineText());
+  setText("prompt", advice?.text ?? promptText());
+  setText("reminder", seats[ownSeat]?.bot ? "A bot has your seat." : (live.state.reminder ?? ""));
+  drawSeatNotices(byId("matters")); // requests for seats, and changes of their owners
+  const textPanel = byId("talk");
+  textPanel.classList.toggle("remark", Boolean(advice));
+  textPanel.dataset.phase = turn ? "turn" : phase;
+  redrawIfChanged(byId("working"), [working, totals], () => working && drawWorking(seatNames(), working, rules.counting));
+  const dependencies = [phase, turn?.buttons, turn?.is_choice, table.player, seats, ownSeat, is_host, live.state.is_host_away, gameNumber, mayAskForSeat()];
+  redrawIfChanged(byId("controls"), dependencies, () => [
+    ...(phase === "play" ? playButtons(onHint) : roundEndButtons()),
+    seats[ownSeat]?.bot && button("Take my seat back", () => send("hand-over", { name: seats[ownSeat].name })),
   ]);
   for (const element of byId("controls").children) element.classList.toggle("hint", element.getAttribute("data-move") === advice?.move);
 }

@@ -1,10 +1,11 @@
+// Draws a game's rules as paragraphs of text.
 import { html } from "./dom.js";
 
 /** Each paragraph starts with its subject, which is set in bold. @param {RulesPicture} rules */
 export function drawRules(rules) {
   const paragraph = (text) => {
-    const end = text.indexOf(".") + 1;
-    return html("p", {}, html("strong", {}, text.slice(0, end)), text.slice(end));
+    const subjectEnd = text.indexOf(".") + 1;
+    return html("p", {}, html("strong", {}, text.slice(0, subjectEnd)), text.slice(subjectEnd));
   };
   return [html("p", { class: "goal" }, rules.goal), ...rules.paragraphs.map(paragraph)];
 }

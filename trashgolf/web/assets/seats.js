@@ -1,14 +1,15 @@
 // The list of seats, the invitation, and the buttons that change the seats or the host.
-import { byId, capitalised, html, option, redraw } from "./dom.js";
-import { button, live, send, sendAndReopen } from "./live.js";
+// In the state, `you` is this browser's seat number, or null, and `requests` ask to take over a person's seat.
+import { byId, capitalised, html, option, redrawIfChanged } from "./dom.js";
+import { button, live, send, sendAndReconnect } from "./live.js";
 import { disableBriefly } from "./taps.js";
 
 export const DEFAULT_BOT = "greedy";
-const listedNames = new WeakMap();
+const lastDrawnNamesByList = new WeakMap();
 
 export function drawInvitation(node) {
   const { url, is_local } = live.setup.invitation;
-  redraw(node, url, () => [
+  redrawIfChanged(node, url, () => [
     !is_local && html("img", { src: `${location.pathname}/invitation.svg`, alt: "QR code of the link" }),
     html("p", {}, html("a", { href: url }, url)),
     is_local && html("p", {}, "Only this computer can open the link. For phones, start the server with ",
@@ -18,7 +19,7 @@ export function drawInvitation(node) {
 
 /** @param {SeatState} seat */
 export const askForSeatButton = ({ name, label }, text = `Ask for ${label}'s seat`) =>
-  button(text, () => sendAndReopen("ask-for-seat", name), { "aria-label": `Ask for ${label}'s seat` });
+  button(text, () => sendAndReconnect("ask-for-seat", name), { "aria-label": `Ask for ${label}'s seat` });
 
 /** Returns a button if the host is away and this browser has a seat, and otherwise false. */
 export function becomeHostButton() {
@@ -26,7 +27,7 @@ export function becomeHostButton() {
   return is_host_away && you !== null && button("Be the host", () => send("make-host", { name: seats[you].name }));
 }
 
-/** Whether this browser is an onlooker with no request, no incoming seat and no seat to take back. */
+/** Whether this browser is an onlooker with no request, no seat promised to it and no seat to take back. */
 export function mayAskForSeat() {
   const { you, seats, requests } = live.state;
   return you === null && !requests.some((request) => request.is_yours) && !seats.some((seat) => seat.will_be_yours || seat.was_yours);
@@ -51,7 +52,7 @@ function seatButtons(seat, isOwn) {
 
 export function drawSeatList(node) {
   const { seats, you, phase, is_host, is_host_away } = live.state;
-  redraw(node, [seats, you, phase, is_host, is_host_away, mayAskForSeat()], () => seats.map((seat, index) => {
+  redrawIfChanged(node, [seats, you, phase, is_host, is_host_away, mayAskForSeat()], () => seats.map((seat, index) => {
     const notes = [index === you && "you", seat.is_host && "host", seat.is_away && "away",
       seat.bot && (seat.is_person ? "a bot plays" : "bot"), seat.is_passing && "passing to another browser"];
     return html("li", { class: "row" },
@@ -59,9 +60,9 @@ export function drawSeatList(node) {
       seatButtons(seat, index === you));
   }));
   const names = seats.map((seat) => seat.name);
-  const haveRowsMoved = listedNames.get(node)?.some((name, index) => name !== names[index]);
+  const haveRowsMoved = lastDrawnNamesByList.get(node)?.some((name, index) => name !== names[index]);
   if (haveRowsMoved) disableBriefly(node.querySelectorAll("button"));
-  listedNames.set(node, names);
+  lastDrawnNamesByList.set(node, names);
 }
 
 /** Returns a sentence and its buttons for each change of seats that concerns this browser. */
@@ -70,13 +71,13 @@ function seatNotices() {
   const ownSeat = seats[you];
   const commandButton = (text, commandName, body) => button(text, () => send(commandName, body));
   const labelOf = (name) => seats.find((seat) => seat.name === name).label;
-  const [incomingSeat, lostSeat] = [seats.find((seat) => seat.will_be_yours), seats.find((seat) => seat.was_yours)];
+  const [promisedSeat, lostSeat] = [seats.find((seat) => seat.will_be_yours), seats.find((seat) => seat.was_yours)];
   const ownRequest = requests.find((request) => request.is_yours);
   const requestsToAnswer = requests.filter(({ name }) => is_host || name === ownSeat?.name).slice(-2);
   return [
     ownSeat?.is_passing && ["The host is giving your seat to another browser."],
     lostSeat && ["Your seat has passed to another browser, which sees its cards.", commandButton("Take my seat back", "take-back", { name: lostSeat.name })],
-    incomingSeat && [`${incomingSeat.label}'s seat will be yours once it has no hidden card. A bot plays it until then.`],
+    promisedSeat && [`${promisedSeat.label}'s seat will be yours once it has no hidden card. A bot plays it until then.`],
     ownRequest && [`You have asked for ${labelOf(ownRequest.name)}'s seat. Tell them or the host your code: ${ownRequest.code}.`],
     ...requestsToAnswer.map(({ name, code }) => [
       `A browser that shows the code ${code} asks for ${name === ownSeat?.name ? "your" : `${labelOf(name)}'s`} seat.`,
@@ -86,7 +87,7 @@ function seatNotices() {
 
 export function drawSeatNotices(node) {
   const notices = seatNotices();
-  redraw(node, notices.map(([text]) => text), () => {
+  redrawIfChanged(node, notices.map(([text]) => text), () => {
     const rows = notices.map(([text, ...buttons]) => html("div", { class: "row" }, html("p", {}, text), buttons));
     disableBriefly(notices.flatMap(([, ...buttons]) => buttons));
     return rows;
@@ -94,6 +95,6 @@ export function drawSeatNotices(node) {
 }
 
 export function drawBotMenu() {
-  redraw(byId("bot"), live.setup.bots, () =>
+  redrawIfChanged(byId("bot"), live.setup.bots, () =>
     live.setup.bots.map((bot) => Object.assign(option(bot, capitalised(bot)), { selected: bot === DEFAULT_BOT })));
 }

@@ -1,20 +1,20 @@
 import { bringIntoView, html } from "./dom.js";
 
-/** A list whose items lead to steps. It is one Tab stop, and Up and Down move within it. */
+/** A list whose items lead to steps of the replay, each given by its index. It is one Tab stop, and Up and Down move within it. */
 export function stepList(list, goToStep) {
   const stepOf = (item) => Number(item.dataset.step);
-  let current = null;
+  let currentItem = null;
   let lastOpened = null; // the arrow keys go on from this item when no item is current
   list.addEventListener("click", ({ target }) => {
     const item = target.closest("[data-step]");
     if (item) goToStep(stepOf(item));
   });
   list.addEventListener("keydown", (event) => {
-    const from = lastOpened?.isConnected ? lastOpened : null;
+    const fromItem = lastOpened?.isConnected ? lastOpened : null;
     const next = {
-      ArrowDown: from ? from.nextElementSibling : list.firstElementChild,
-      ArrowUp: from ? from.previousElementSibling : list.lastElementChild,
-      Enter: from ?? list.firstElementChild,
+      ArrowDown: fromItem ? fromItem.nextElementSibling : list.firstElementChild,
+      ArrowUp: fromItem ? fromItem.previousElementSibling : list.lastElementChild,
+      Enter: fromItem ?? list.firstElementChild,
     }[event.key];
     if (next === undefined) return;
     event.preventDefault();
@@ -23,13 +23,13 @@ export function stepList(list, goToStep) {
   return {
     item: (step, ...content) =>
       html("li", { id: `${list.id}-${step}`, role: "option", "data-step": step }, ...content),
-    mark(step) {
-      current?.removeAttribute("aria-selected");
-      current = list.querySelector(`[data-step="${step}"]`);
-      lastOpened = current ?? lastOpened;
-      list.setAttribute("aria-activedescendant", current?.id ?? "");
-      current?.setAttribute("aria-selected", "true");
-      if (current) bringIntoView(list, current, 32);
+    select(step) {
+      currentItem?.removeAttribute("aria-selected");
+      currentItem = list.querySelector(`[data-step="${step}"]`);
+      lastOpened = currentItem ?? lastOpened;
+      list.setAttribute("aria-activedescendant", currentItem?.id ?? "");
+      currentItem?.setAttribute("aria-selected", "true");
+      if (currentItem) bringIntoView(list, currentItem, 32);
     },
   };
 }

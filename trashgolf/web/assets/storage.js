@@ -15,11 +15,11 @@ export function store(key, value) {
   }
 }
 
-const TABLES_LISTED = 5;
+const MAX_TABLES_LISTED = 5;
 
 /** Adds this table to the home page's list, or removes it if there is no title. */
 export function rememberTable(title) {
   const otherTables = loadStored("tables", []).filter(({ path }) => path !== location.pathname);
   const tables = title ? [{ path: location.pathname, title, time: Date.now() }, ...otherTables] : otherTables;
-  store("tables", tables.slice(0, TABLES_LISTED));
+  store("tables", tables.slice(0, MAX_TABLES_LISTED));
 }

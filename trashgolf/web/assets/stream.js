@@ -1,5 +1,5 @@
 // The connection over which the server sends a table's state.
-import { UNREACHABLE, errorFromResponse, post } from "./api.js";
+import { UNREACHABLE_MESSAGE, errorFromResponse, post } from "./api.js";
 
 const SILENCE_MILLISECONDS = 25000; // over two of the server's heartbeats
 const RETRY_MILLISECONDS = 1000;
@@ -7,16 +7,16 @@ const HEARTBEAT_MILLISECONDS = 8000; // the server drops a page that misses thre
 
 async function* linesOf(response) {
   const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
-  let rest = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    const lines = (rest + decoder.decode(part.value, { stream: true })).split("\n");
-    rest = lines.pop();
+  let unfinishedLine = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = (unfinishedLine + decoder.decode(chunk.value, { stream: true })).split("\n");
+    unfinishedLine = lines.pop();
     yield* lines;
   }
 }
 
 /**
- * Keeps a connection open to the table, and returns a function that opens it afresh.
+ * Keeps a connection open to the table, and returns a function that opens it afresh. `onGone` is for a table that does not exist.
  * EventSource would not do: it can tell neither why it was refused nor that its connection is dead.
  */
 export function connect(tablePath, { onState, onError, onGone }) {
@@ -24,9 +24,9 @@ export function connect(tablePath, { onState, onError, onGone }) {
   let timer = null;
   let pageId = ""; // names this connection in heartbeats
 
-  function reopenIn(milliseconds) {
+  function reconnectIn(milliseconds) {
     clearTimeout(timer);
-    timer = setTimeout(reopen, milliseconds);
+    timer = setTimeout(reconnect, milliseconds);
   }
 
   async function readStream({ signal }) {
@@ -37,33 +37,35 @@ export function connect(tablePath, { onState, onError, onGone }) {
       return onGone((await errorFromResponse(response)).message);
     }
     if (!response.ok) {
-      reopenIn(5 * RETRY_MILLISECONDS);
+      reconnectIn(5 * RETRY_MILLISECONDS);
       return onError((await errorFromResponse(response)).message);
     }
     for await (const text of linesOf(response)) {
-      reopenIn(SILENCE_MILLISECONDS);
-      if (text.startsWith("data: ")) onState(JSON.parse(text.slice(6)));
+      reconnectIn(SILENCE_MILLISECONDS);
+      if (text.startsWith("data: ")) onState(JSON.parse(text.slice("data: ".length)));
     }
-    reopenIn(RETRY_MILLISECONDS);
+    reconnectIn(RETRY_MILLISECONDS);
   }
 
-  function reopen() {
+  function reconnect() {
     connection?.abort();
     clearTimeout(timer);
     if (document.hidden) return; // a browser has only six connections to one server, for all its tabs
     const controller = (connection = new AbortController());
-    reopenIn(SILENCE_MILLISECONDS);
+    reconnectIn(SILENCE_MILLISECONDS);
     readStream(controller).catch(() => {
       if (controller.signal.aborted) return;
-      onError(UNREACHABLE);
-      reopenIn(RETRY_MILLISECONDS);
+      onError(UNREACHABLE_MESSAGE);
+      reconnectIn(RETRY_MILLISECONDS);
     });
   }
 
   const sendHeartbeat = () => post(`${tablePath}/heartbeat`, { page: pageId }).catch(() => {}); // the stream reports any error
-  setInterval(() => document.hidden || sendHeartbeat(), HEARTBEAT_MILLISECONDS);
-  document.addEventListener("visibilitychange", reopen);
-  addEventListener("online", reopen);
-  reopen();
-  return reopen;
+  setInterval(() => {
+    if (!document.hidden) sendHeartbeat();
+  }, HEARTBEAT_MILLISECONDS);
+  document.addEventListener("visibilitychange", reconnect);
+  addEventListener("online", reconnect);
+  reconnect();
+  return reconnect;
 }

@@ -1,7 +1,7 @@
 // The live table's page: it connects to the server, and draws each state that arrives.
 import { byId, capitalised } from "./dom.js";
 import { connect } from "./stream.js";
-import { live, seatNames, toast } from "./live.js";
+import { clearToast, live, seatNames, toast } from "./live.js";
 import { drawLobby, setUpLobby } from "./lobby.js";
 import { rememberTable } from "./storage.js";
 import { addNews } from "./news.js";
@@ -12,10 +12,10 @@ import { closeDialogs, setUpDialogs } from "./dialogs.js";
 let isDisconnected = false;
 
 function showOnly(id) {
-  for (const view of document.querySelectorAll("main")) view.hidden = view.id !== id;
+  for (const screen of document.querySelectorAll("main")) screen.hidden = screen.id !== id;
 }
 
-/** @param {TableState} state */
+/** `news` are sentences on moves, and `notices` on changes of seats. @param {TableState} state */
 function onState(state) {
   const previousState = live.state;
   live.state = state;
@@ -23,33 +23,35 @@ function onState(state) {
   const title = `${capitalised(live.setup.game)}: ${seatNames().join(", ")}`;
   document.title = state.turn ? `Your turn · ${title}` : title;
   if (state.setup) rememberTable(title);
-  if (isDisconnected) toast("", true);
+  if (isDisconnected) clearToast();
   isDisconnected = false;
   if (state.phase === "lobby") closeDialogs();
-  if (state.notices.length) toast(state.notices.join(" "), false, "notice");
+  if (state.notices.length) toast(state.notices.join(" "), { kind: "notice" });
   showOnly(state.phase === "lobby" ? "lobby" : "stage");
   if (state.phase === "lobby") return drawLobby();
   if (state.news.length) byId("last-move").textContent = state.news.slice(-3).join(" ");
-  const { win, counting } = live.setup.rules;
-  addNews(state.setup ? [`${win} ${counting}`, ...state.news] : [...state.notices, ...state.news], Boolean(state.setup));
-  drawPlay(!state.setup && state.news.length > 0);
+  const { win: howToWin, counting: howToScore } = live.setup.rules;
+  const isFreshStart = Boolean(state.setup); // the setup comes only with a new game or connection
+  addNews(isFreshStart ? [`${howToWin} ${howToScore}`, ...state.news] : [...state.notices, ...state.news], isFreshStart);
+  const isNextMove = !isFreshStart && state.news.length > 0;
+  drawPlay(isNextMove);
   if (state.turn && !previousState?.turn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
 }
 
 function onError(message) {
   isDisconnected = true;
-  toast(`${message} Trying again…`, true);
+  toast(`${message} Trying again…`, { isPersistent: true });
 }
 
 function onGone(message) {
   rememberTable(null);
-  toast("", true);
+  clearToast();
   byId("why-gone").textContent = message;
   showOnly("gone");
 }
 
-document.addEventListener("click", dropDoubleTap, true);
+document.addEventListener("click", dropDoubleTap, { capture: true });
 setUpPlay();
 setUpDialogs();
 setUpLobby();
-live.reopen = connect(location.pathname, { onState, onError, onGone });
+live.reconnect = connect(location.pathname, { onState, onError, onGone });

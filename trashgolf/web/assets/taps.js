@@ -5,13 +5,14 @@ let lastTap = null;
 
 /** Ignores the second tap of a double tap, which could hit another button after the redraw. */
 export function dropDoubleTap(event) {
-  if (!event.detail || !event.target.closest("button, #felt")) return; // a key press, or a tap on a field
+  if (!event.detail || !event.target.closest("button, #felt")) return; // a key press, or a tap on neither a button nor the card table
   const { x, y, timeStamp } = event;
   const isDouble = lastTap && timeStamp - lastTap.timeStamp < DOUBLE_TAP.milliseconds &&
     Math.hypot(x - lastTap.x, y - lastTap.y) < DOUBLE_TAP.pixels;
-  if (!isDouble) return (lastTap = { x, y, timeStamp });
-  event.stopPropagation();
-  event.preventDefault();
+  if (isDouble) {
+    event.stopPropagation();
+    event.preventDefault();
+  } else lastTap = { x, y, timeStamp };
 }
 
 /** Disables these buttons for a moment, since a finger may already be on its way to what was there before. */

@@ -8,46 +8,46 @@
  * @typedef {object} TablePicture
  * @property {number} round
  * @property {SeatPicture[]} seats
- * @property {number} stock
+ * @property {number} stock The number of cards in it.
  * @property {string | null} [discard]
- * @property {number | null} [holder]
- * @property {string | null} [held]
- * @property {number | null} [player]
- * @property {number | null} [mover]
- * @property {[from: string, to: string][]} flights
+ * @property {number | null} [holder] The seat that has a card in hand.
+ * @property {string | null} [held] That card, if it may be seen.
+ * @property {number | null} [player] The seat to act.
+ * @property {number | null} [mover] The seat that made the last move, or else the seat to act.
+ * @property {[from: string, to: string][]} flights The cards that the last move moved, by spot.
  *
  * @typedef {object} RulesPicture
- * @property {string} goal
- * @property {string} win
- * @property {string} counting
+ * @property {string} goal How to play, in brief.
+ * @property {string} win Who wins.
+ * @property {string} counting How a round is scored.
  * @property {string[]} paragraphs
- * @property {string} total
- * @property {Record<string, string>} notes By rank.
+ * @property {string} total What a total is called.
+ * @property {Record<string, string>} notes A reminder for each rank, such as "wild".
  */
 
 // From viewer.py.
 /**
- * @typedef {object} Verdict
+ * @typedef {object} Verdict The analysis of one choice.
  * @property {number} player
  * @property {string} text
- * @property {string} [options]
- * @property {string} [mark]
+ * @property {string} [options] The best moves, with their values.
+ * @property {string} [mark] "inaccuracy", "mistake" or "blunder".
  * @property {number} [loss]
- * @property {number[]} [severity]
- * @property {string} [line]
+ * @property {number[]} [severity] A sort key.
+ * @property {string} [line] Its text in the list of costly choices.
  * @property {{ words: string, spot: string | null }} [played]
  * @property {{ words: string, spot: string | null }} [better]
  * @property {string} [reason]
  *
- * @typedef {object} StepText
+ * @typedef {object} StepDetails
  * @property {number[]} seats Indexes into the viewer's pictures.
  * @property {string} kind
- * @property {number} actions
+ * @property {number} actions How many have been made.
  * @property {string} text
- * @property {Record<string, string>} [text_by_seat]
+ * @property {Record<string, string>} [text_by_seat] For seats that saw less than `text` tells; "" is an onlooker.
  * @property {string[]} [working]
  * @property {Verdict} [verdict]
- * @typedef {Omit<TablePicture, "seats"> & StepText} Step
+ * @typedef {Omit<TablePicture, "seats"> & StepDetails} Step
  *
  * @typedef {object} ViewerData
  * @property {string[]} names
@@ -55,7 +55,7 @@
  * @property {boolean} has_all_cards
  * @property {boolean} reveal
  * @property {RulesPicture} rules
- * @property {string} caveat
+ * @property {string} caveat What to know before trusting the result.
  * @property {Step[]} steps
  * @property {SeatPicture[]} pictures
  * @property {number[][]} scores
@@ -65,7 +65,7 @@
  * @property {boolean} is_cut_short
  * @property {string} result
  * @property {boolean} is_analysed
- * @property {string[][] | null} skill
+ * @property {string[][] | null} skill By seat: loss, skill, luck and margin.
  */
 
 // From server/menu.py.
@@ -78,7 +78,7 @@
  * @typedef {{ games: Record<string, MenuGame>, bots: string[] }} Menu
  */
 
-// From server/client_state.py and server/turn.py.
+// From server/client_state.py and server/turn.py. An offer is what a tap on a spot does, or `why` it does nothing.
 /**
  * @typedef {{ move?: string, words?: string | null, is_lit?: boolean, why?: string | null }} Offer
  * @typedef {{ prompt: string, offers: Record<string, Offer>, buttons: string[], is_choice: boolean }} Turn
@@ -90,7 +90,7 @@
  * @property {string | null} bot
  * @property {boolean} is_away
  * @property {boolean} is_host
- * @property {boolean} is_passing
+ * @property {boolean} is_passing The seat is about to pass to another browser.
  * @property {boolean} will_be_yours
  * @property {boolean} was_yours
  * @property {boolean} is_ready
@@ -106,18 +106,18 @@
  *
  * @typedef {object} TableState
  * @property {"lobby" | "play" | "scored" | "over"} phase
- * @property {number[]} moment
- * @property {number | null} you
+ * @property {number[]} moment The game's number and its progress. Commands carry it, so that stale ones are refused.
+ * @property {number | null} you This browser's seat.
  * @property {boolean} is_host
  * @property {boolean} is_host_away
  * @property {boolean} is_full
  * @property {SeatState[]} seats
- * @property {{ name: string, code: number, is_yours: boolean }[]} requests
- * @property {number} finished_games
- * @property {string[]} notices
+ * @property {{ name: string, code: number, is_yours: boolean }[]} requests To take over a person's seat.
+ * @property {number} finished_games How many.
+ * @property {string[]} notices New sentences on changes of seats.
  * @property {string} [reminder]
  * @property {Setup} [setup]
- * @property {string[]} [news]
+ * @property {string[]} [news] New sentences on the moves.
  * @property {number[][]} [scores]
  * @property {number[]} [totals]
  * @property {string} [result]
@@ -127,6 +127,6 @@
  * @property {string[]} [working]
  * @property {string} [round_end]
  * @property {boolean} [is_last_turn]
- * @property {string} [trouble]
- * @property {Turn} [turn]
+ * @property {string} [trouble] Why play cannot go on, if it cannot.
+ * @property {Turn} [turn] Only on this browser's turn.
  */

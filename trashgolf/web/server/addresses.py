@@ -3,6 +3,7 @@
 import errno
 import socket
 from ipaddress import ip_address
+from operator import itemgetter
 from typing import NamedTuple
 
 import psutil
@@ -27,13 +28,14 @@ class Site(NamedTuple):
 
 
 def listen(lan: bool, host: str | None, port: int) -> tuple[socket.socket, Site]:
+    """Open the socket. With no `host`, `lan` listens on every address and not just loopback."""
     if host is None:
         host = "0.0.0.0" if lan else LOOPBACK
     elif not isinstance(host, str) or not (host := host.strip("[] ")):
         raise tg.InvalidArgument(f"host must be an address of this machine, not {quote(host)}")
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    ip_family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=ip_family)
     except (OSError, TypeError, ValueError) as error:
         raise tg.InvalidArgument(
             f"cannot listen on {quote(host)}, {_listen_error_text(error, port)}"
@@ -47,7 +49,8 @@ def listen(lan: bool, host: str | None, port: int) -> tuple[socket.socket, Site]
         host_names |= {hostname, f"{hostname.partition('.')[0]}.local"}
     addresses = [address]
     if ip_address(address).is_unspecified:
-        addresses = [*_network_addresses(family), LOOPBACK if family == socket.AF_INET else "::1"]
+        loopback = LOOPBACK if ip_family == socket.AF_INET else "::1"
+        addresses = [*_network_addresses(ip_family), loopback]
     urls = (f"http://{f'[{ip}]' if ':' in ip else ip}:{port}/" for ip in addresses)
     return listener, Site(tuple(urls), frozenset(host_names))
 
@@ -63,17 +66,20 @@ def _listen_error_text(error: Exception, port: int) -> str:
     return "which is no address of this machine"
 
 
-def _network_addresses(family: socket.AddressFamily) -> list[str]:
+def _network_addresses(ip_family: socket.AddressFamily) -> list[str]:
     """This machine's addresses, with a home network's before a container's or a tunnel's."""
     interface_stats, candidates = psutil.net_if_stats(), []
-    for name, entries in psutil.net_if_addrs().items():
+    for name, interface_addresses in psutil.net_if_addrs().items():
+        if name not in interface_stats or not interface_stats[name].isup:
+            continue
         is_virtual = name.lower().startswith(_VIRTUAL_INTERFACE_PREFIXES) or any(
-            entry.address.lower().replace("-", ":").startswith(_VIRTUAL_MAC_PREFIXES)
-            for entry in entries
+            address_info.address.lower().replace("-", ":").startswith(_VIRTUAL_MAC_PREFIXES)
+            for address_info in interface_addresses
         )
-        for entry in entries if name in interface_stats and interface_stats[name].isup else ():
-            if entry.family == family and "%" not in entry.address:
-                ip = ip_address(entry.address)
-                sort_key = (is_virtual, ip.is_link_local, not ip.is_private)
-                candidates += [] if ip.is_loopback else [(sort_key, entry.address)]
-    return [address for _, address in sorted(candidates, key=lambda pair: pair[0])]
+        for address_info in interface_addresses:
+            if address_info.family == ip_family and "%" not in address_info.address:
+                ip = ip_address(address_info.address)
+                if not ip.is_loopback:
+                    sort_key = (is_virtual, ip.is_link_local, not ip.is_private)
+                    candidates.append((sort_key, address_info.address))
+    return [address for _, address in sorted(candidates, key=itemgetter(0))]

@@ -18,48 +18,46 @@ from trashgolf.web.server.config import TableConfig, Visitor
 from trashgolf.web.server.session import TableSession
 from trashgolf.web.server.turn import turn_picture
 
-_INITIAL_RECORDS = 60
-_RECORDS_BETWEEN_TURNS = 300  # enough for the others at a full table
+_INITIAL_NEWS_COUNT = 60
+_MAX_EVENTS_BETWEEN_TURNS = 300  # enough for the others at a full table
 _ENDING_EVENTS = {"stop", "forfeit", "game_end"}
 
 
 class ClientState:
-    """Builds one browser's updates. Each is complete, but `setup` and `news` are not repeated."""
+    """The builder of one browser's updates.
+
+    Each is complete, except that `setup` (the rules and options), `news` (sentences on the moves)
+    and `notices` (sentences on changes of seats) are sent only once.
+    """
 
     def __init__(self, visitor: Visitor, invitation: Json) -> None:
         self._visitor, self._invitation = visitor, invitation
         self._last_setup_key: object = None
-        self._records_sent = 0
-        self._notices_sent: int | None = None
+        self._next_record_index = 0
+        self._sent_notice_count: int | None = None
 
     def picture(self, session: TableSession, present_visitors: Sequence[Visitor]) -> Json:
         config = session.config
         seat = config.seat_of(self._visitor)
+        # The page sends `moment` back with each command, so that a stale one can be refused.
         picture: Json = {"phase": session.phase, "moment": session.moment, "you": seat}
         picture |= _seating_state(config, self._visitor, present_visitors)
-        picture["finished_games"] = session.finished_games
-        setup_key = (
-            config.number,
-            session.phase == "lobby",
-            len(config.seats),
-            config.game,
-            config.rules,
-        )
+        picture["finished_games"] = session.finished_game_count
+        game_number, is_lobby = config.number, session.phase == "lobby"
+        setup_key = (game_number, is_lobby, len(config.seats), config.game, config.rules)
         if self._last_setup_key != setup_key:
-            self._last_setup_key, self._records_sent = setup_key, 0
+            self._last_setup_key, self._next_record_index = setup_key, 0
             picture["setup"] = self._setup(session)
-        notices = session.notices[self._notices_sent :] if self._notices_sent is not None else []
-        self._notices_sent = len(session.notices)
-        picture["notices"] = notices
-        if session.phase == "lobby":
+        sent_count, self._sent_notice_count = self._sent_notice_count, len(session.notices)
+        picture["notices"] = [] if sent_count is None else session.notices[sent_count:]
+        if is_lobby:
             return picture
         return picture | _game_state(session, seat) | {"news": self._unsent_news(session)}
 
     def _setup(self, session: TableSession) -> Json:
         config = session.config
-        rules = (
-            config.rules_for(len(config.seats)) if session.phase == "lobby" else session.game.rules
-        )
+        is_lobby = session.phase == "lobby"
+        rules = config.rules_for(len(config.seats)) if is_lobby else session.game.rules
         traits = render.traits(rules)
         return {
             "game": config.game,
@@ -73,25 +71,26 @@ class ClientState:
 
     def _unsent_news(self, session: TableSession) -> list[str]:
         game = session.game
-        since = self._records_sent or max(1, len(game.events) - _INITIAL_RECORDS)
+        since = self._next_record_index or max(1, len(game.events) - _INITIAL_NEWS_COUNT)
         records = game.seat_log(None, since=since)
-        self._records_sent = since + len(records)
-        if session.shows_working:  # hold back the next deal until the scores are dismissed
-            scored_end = max((i + 1 for i, r in enumerate(records) if "scores" in r), default=0)
-            records[scored_end:] = [r for r in records[scored_end:] if r["type"] in _ENDING_EVENTS]
-            self._records_sent = self._records_sent if game.is_over else since + scored_end
+        self._next_record_index = since + len(records)
+        if session.is_showing_scores:  # hold back the next deal until the scores are dismissed
+            ends = [index + 1 for index, record in enumerate(records) if "scores" in record]
+            after_scores = max(ends, default=0)
+            later = records[after_scores:]
+            records[after_scores:] = [each for each in later if each["type"] in _ENDING_EVENTS]
+            if not game.is_over:
+                self._next_record_index = since + after_scores
         return [tg.narrate(record, game.players) for record in records]
 
 
 def _seating_state(
     config: TableConfig, visitor: Visitor, present_visitors: Sequence[Visitor]
 ) -> Json:
-    """The seats, the host and the requests for seats, as this visitor sees them."""
+    """The seats, host and seat requests, as this visitor sees them. A key identifies a browser."""
     present_keys = {other.seat_key for other in present_visitors}
-    host_keys = {
-        config.host_key,
-        *(other.seat_key for other in present_visitors if config.is_host(other)),
-    }
+    present_hosts = filter(config.is_host, present_visitors)
+    host_keys = {config.host_key, *(host.seat_key for host in present_hosts)}
     return {
         "is_host": config.is_host(visitor),
         "is_host_away": not any(map(config.is_host, present_visitors)),
@@ -105,7 +104,7 @@ def _seating_state(
                 "is_away": seat.key is not None and seat.key not in present_keys,
                 "is_host": seat.key in host_keys,
                 "is_ready": index in config.ready,
-                "is_passing": seat.next_key is not None,
+                "is_passing": seat.next_key is not None,  # to another browser
                 "will_be_yours": seat.next_key == visitor.seat_key,
                 "was_yours": visitor.seat_key in seat.former_keys,
             }
@@ -122,56 +121,57 @@ def _standings_sentence(game: tg.Game) -> str:
     """The final totals as a sentence. Empty after a single round, whose working shows them."""
     ranking = sorted(zip(game.totals, game.players, strict=True))
     totals = ", ".join(f"{total} for {printable(name)}" for total, name in ranking)
-    return (
-        f"Final {render.rulebook_for(game.rules).total}s: {totals}." if len(game.scores) > 1 else ""
-    )
+    word_for_total = render.rulebook_for(game.rules).total
+    return f"Final {word_for_total}s: {totals}." if len(game.scores) > 1 else ""
 
 
 def _game_state(session: TableSession, seat: int | None) -> Json:
     game, frame = session.game, session.last_scored_frame
-    payload: Json = {"scores": game.scores, "totals": game.totals}
+    state: Json = {"scores": game.scores, "totals": game.totals}
     if game.outcome:
-        payload |= {
+        state |= {
             "result": result_text(game),
             "winners": game.winners,
             "standings": _standings_sentence(game),
         }
-    if frame and session.shows_working:
+    if frame and session.is_showing_scores:
         sentence = next(
             tg.narrate(record, game.players) for record in frame.records if "scores" in record
         )
         table = table_picture(frame.scene, frame.records)
         round_end = f"{sentence} {finishers_sentence(frame, game.rules)}".strip()
-        return payload | {
+        return state | {
             "table": table,
             "working": working_lines(frame, game.rules),
             "round_end": round_end,
         }
-    view, recent_records = game.view(seat), game.seat_log(None, since=session.last_move_start + 1)
-    show_known = session.shows_known_cards
+    view, show_known = game.view(seat), session.shows_known_cards
+    recent_records = game.seat_log(None, since=session.last_move_event_index + 1)
     scene = render.scene_of(view, game.players, recent_records, show_known=show_known)
-    payload |= {"table": table_picture(scene, recent_records), "is_last_turn": view.out is not None}
-    payload["trouble"] = session.error_message
+    state |= {"table": table_picture(scene, recent_records), "is_last_turn": view.out is not None}
+    state["trouble"] = session.error_message  # why play cannot go on, if it cannot
     if seat is not None and not game.is_over:
         reminder = _private_cards_reminder(view, session.config.memory) if show_known else ""
-        payload["reminder"] = _skip_reminder(game, seat) or reminder
+        state["reminder"] = _lost_turn_reminder(game, seat) or reminder
         if view.legal and not session.config.seats[seat].bot:
-            payload["turn"] = turn_picture(view, session.is_auto_played(view))
-    return payload
+            state["turn"] = turn_picture(view, session.is_auto_played(view))
+    return state
 
 
 def _private_cards_reminder(view: tg.View, must_remember: bool) -> str:
     slots = [slot for slot, seen_by in enumerate(view.seen_by[view.seat], 1) if seen_by == "owner"]
-    sentence = f"Only you see slot{'s' * (len(slots) > 1)} {join_words(slots)}."
-    return (sentence + " Remember them: they will soon be hidden." * must_remember) * bool(slots)
+    if not slots:
+        return ""
+    sentence = f"Only you see {'slots' if len(slots) > 1 else 'slot'} {join_words(slots)}."
+    return f"{sentence} Remember them: they will soon be hidden." if must_remember else sentence
 
 
-def _skip_reminder(game: tg.Game, seat: int) -> str:
+def _lost_turn_reminder(game: tg.Game, seat: int) -> str:
     """Say whose discard cost this seat a turn, until the seat has made its next move."""
+    if not render.traits(game.rules).skipping_ranks:
+        return ""
     was_skipped = False
-    for event in reversed(
-        game.events[-_RECORDS_BETWEEN_TURNS:] if render.traits(game.rules).skipping_ranks else ()
-    ):
+    for event in reversed(game.events[-_MAX_EVENTS_BETWEEN_TURNS:]):
         if was_skipped and event.type == "discard":
             name, card = printable(game.players[event.player]), render.card_label(event.card)
             return f"{name} discarded the {card}, so you lost a turn."

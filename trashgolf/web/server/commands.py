@@ -1,4 +1,8 @@
-"""The commands that a visitor can send to a table. A refused command changes nothing."""
+"""The commands that a visitor can send to a table. A refused command changes nothing.
+
+A table's phase is `lobby`, `play`, `scored` (between rounds) or `over`. Its moment is the game's
+number and its progress, and a request carries the moment that its page last saw.
+"""
 
 from collections.abc import Callable
 
@@ -9,7 +13,7 @@ from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.requests import (
     CommandRequest,
     check_host,
-    check_moment,
+    check_not_stale,
     check_phase,
     own_seat,
 )
@@ -23,7 +27,7 @@ def new_config(request: CommandRequest) -> TableConfig:
     config = TableConfig(
         body.game, [*body.rules], request.new_key, body.hints, body.manual, body.memory
     )
-    config.rules_for(bot_count + 1)
+    config.rules_for(bot_count + 1)  # raises if the rules are invalid
     config.add_person(request.body.name, request.new_key)
     if bot_count:
         config.add_bots(request.body.bot, bot_count)
@@ -38,21 +42,22 @@ def view_for_hint(session: TableSession, request: CommandRequest) -> tg.View:
 
 def may_resign(config: TableConfig) -> bool:
     """Resigning ends the game for everyone, so it needs a two-seat table or only one person."""
-    return len(config.seats) == 2 or sum(bool(seat.key) for seat in config.seats) == 1
+    people = [seat for seat in config.seats if seat.key]
+    return len(config.seats) == 2 or len(people) == 1
 
 
 def _set_rules(session: TableSession, request: CommandRequest) -> None:
     check_host(session, request)
     check_phase(session, "the rules can be changed only between games", "lobby")
     body, config = request.body, session.config
-    parse_rules(body.game, [*body.rules], len(config.seats))
+    parse_rules(body.game, [*body.rules], len(config.seats))  # raises if the rules are invalid
     config.game, config.rules = body.game, [*body.rules]
     config.hints, config.manual, config.memory = body.hints, body.manual, body.memory
 
 
 def _return_to_lobby(session: TableSession, request: CommandRequest) -> None:
     check_host(session, request)
-    check_moment(session, request, "over")
+    check_not_stale(session, request, "over")
     session.return_to_lobby()
 
 
@@ -60,16 +65,16 @@ def _move(session: TableSession, request: CommandRequest) -> None:
     session.play(request.body.move, _check_turn_and_get_seat(session, request))
 
 
-def _ready(session: TableSession, request: CommandRequest) -> None:
+def _mark_ready(session: TableSession, request: CommandRequest) -> None:
     seat = own_seat(session, request)
-    check_moment(session, request, "scored", "over")
+    check_not_stale(session, request, "scored", "over")
     session.config.ready = sorted({*session.config.ready, seat})
     session.advance_if_ready()
 
 
 def _deal(session: TableSession, request: CommandRequest) -> None:
     check_host(session, request)
-    check_moment(session, request, "lobby", "scored", "over")
+    check_not_stale(session, request, "lobby", "scored", "over")
     session.advance()
 
 
@@ -94,7 +99,7 @@ COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
     "set-rules": _set_rules,
     "lobby": _return_to_lobby,
     "move": _move,
-    "ready": _ready,
+    "ready": _mark_ready,
     "deal": _deal,
     "stop": _stop,
     "resign": _resign,
@@ -103,7 +108,7 @@ COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
 
 def _check_turn_and_get_seat(session: TableSession, request: CommandRequest) -> int:
     seat = own_seat(session, request)
-    check_moment(session, request, "play")
+    check_not_stale(session, request, "play")
     if session.config.seats[seat].bot:
         raise tg.IllegalAction("a bot is playing for you; take your seat back first", reason="turn")
     if seat != session.game.player:
@@ -112,5 +117,6 @@ def _check_turn_and_get_seat(session: TableSession, request: CommandRequest) -> 
 
 
 def _check_same_game(session: TableSession, request: CommandRequest) -> None:
-    if [*request.body.moment][:1] != session.moment[:1]:
+    requested_game_number = request.body.moment[0] if request.body.moment else None
+    if requested_game_number != session.config.number:
         raise tg.IllegalAction("that was meant for another game", reason="stale")

@@ -1,9 +1,12 @@
-"""A table's saved settings: its rules and its seats."""
+"""A table's saved settings: its rules and its seats.
+
+A browser keeps a secret in a cookie. A key is the hash of that secret, and identifies the browser.
+"""
 
 import secrets
 from collections.abc import Sequence
 from hashlib import sha256
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import NamedTuple, Self
 
 import cattrs
@@ -28,8 +31,8 @@ def hash_secret(secret: str) -> str:
 
 def parse_rules(game: str, rule_texts: list[str], players: int = 2) -> tg.GolfRules | tg.TrashRules:
     """Make the rules from `--rule` texts, for that many players but at least two."""
-    layers = [tg.read_rule(game, text) for text in rule_texts]
-    return tg.make_rules(game, layers, players=max(players, 2))
+    overrides = [tg.read_rule(game, text) for text in rule_texts]
+    return tg.make_rules(game, overrides, players=max(players, 2))
 
 
 class Visitor(NamedTuple):
@@ -41,7 +44,7 @@ class Visitor(NamedTuple):
 
 @define
 class Seat:
-    """A person's seat has a `key`. If it has a `bot` too, that bot is playing for them.
+    """A seat at the table. A person's has a `key`, and if it has a `bot` too, that plays for them.
 
     When the host gives the seat to another browser, that browser's key waits in `next_key` until
     the seat knows no hidden card. The old key then joins `former_keys`, and its owner can take the
@@ -72,6 +75,8 @@ class TableConfig:
     rounds whose scores everyone has dismissed. `ready` lists the seats that have dismissed the
     scores now shown. `is_between_games` is set while the table is back in its lobby.
     `bot_moves` has, by game number, the action counts at which a bot chose for a person.
+    With `hints`, players may ask for hints. With `manual`, they make their forced moves themselves.
+    With `memory`, they must remember the cards that they peeked at.
     """
 
     game: str
@@ -105,7 +110,7 @@ class TableConfig:
         return next((i for i, seat in enumerate(self.seats) if seat.key == visitor.seat_key), None)
 
     def is_host(self, visitor: Visitor) -> bool:
-        return self.host_key in visitor
+        return self.host_key in (visitor.seat_key, visitor.host_key)
 
     def is_participant(self, visitor: Visitor) -> bool:
         """Whether the visitor is more than an onlooker: the host, or one with a claim to a seat."""
@@ -121,14 +126,14 @@ class TableConfig:
         """The seats played by people who have not yet dismissed the scores."""
         return [i for i, seat in enumerate(self.seats) if not seat.bot and i not in self.ready]
 
-    def rules_for(self, players: int) -> tg.GolfRules | tg.TrashRules:
-        return parse_rules(self.game, self.rules, players)
+    def rules_for(self, player_count: int) -> tg.GolfRules | tg.TrashRules:
+        return parse_rules(self.game, self.rules, player_count)
 
     def add_person(self, name: str, key: str) -> None:
         name = " ".join(name.split())
         if not name:
             raise tg.InvalidArgument("type a name, so that the others know who you are")
-        if self._is_taken(name):
+        if self._is_name_taken(name):
             raise tg.InvalidArgument("someone at this table has that name; choose another")
         self._add_seats([Seat(name, key=key)])
 
@@ -140,8 +145,9 @@ class TableConfig:
 
     def add_bots(self, bot: str, bot_count: int) -> None:
         tg.builtin_bot(bot)  # refuses other bots, since they would run a visitor's code
-        names = (bot.capitalize() + f" {number}" * (number > 1) for number in count(1))
-        free_names = (name for name in names if not self._is_taken(name))
+        base_name = bot.capitalize()
+        names = chain([base_name], (f"{base_name} {number}" for number in count(2)))
+        free_names = (name for name in names if not self._is_name_taken(name))
         self._add_seats([Seat(name, bot=bot) for name in islice(free_names, bot_count)])
 
     def check(self, game: tg.Game | None) -> None:
@@ -155,7 +161,7 @@ class TableConfig:
     def deal(self) -> tg.Game:
         return self._game_for(self.seats)
 
-    def _is_taken(self, name: str) -> bool:
+    def _is_name_taken(self, name: str) -> bool:
         return any(seat.name.casefold() == name.casefold() for seat in self.seats)
 
     def _add_seats(self, seats: list[Seat]) -> None:
@@ -163,7 +169,8 @@ class TableConfig:
         if self.is_full:
             raise tg.InvalidArgument(f"this table is full, with {MAX_SEATS} players")
         # A game needs two players, so the first seat is checked with a dummy opponent.
-        self._game_for((self.seats or [Seat("B" if seats[0].name == "A" else "A")]) + seats)
+        other_seats = self.seats or [Seat("B" if seats[0].name == "A" else "A")]
+        self._game_for(other_seats + seats)
         self.seats += seats
 
     def _game_for(self, seats: Sequence[Seat]) -> tg.Game:

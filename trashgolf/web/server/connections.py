@@ -10,7 +10,7 @@ from trashgolf.web.server.config import Visitor
 
 
 class Connection(NamedTuple):
-    """`page_id` is chosen by the page. The connection is closed when `deadline` passes."""
+    """One page's event stream. The page chooses `page_id`. It is closed when `deadline` passes."""
 
     visitor: Visitor
     page_id: str
@@ -41,16 +41,16 @@ class Connections:
     def heartbeat(self, page_id: str) -> None:
         for connection in self._open:
             if connection.page_id == page_id:
-                _close_in(connection, limits.SILENCE_SECONDS)
+                _close_after(connection, limits.SILENCE_SECONDS)
 
     def make_room_for(self, visitor: Visitor) -> None:
         """Close this visitor's oldest connections, which are the likeliest to be dead."""
         own_connections = [connection for connection in self._open if connection.visitor == visitor]
-        excess = max(len(own_connections) + 1 - limits.STREAMS_PER_PLAYER, 0)
-        for connection in own_connections[:excess]:
-            _close_in(connection, 0)
+        excess_count = max(len(own_connections) + 1 - limits.STREAMS_PER_PLAYER, 0)
+        for connection in own_connections[:excess_count]:
+            _close_after(connection, 0)
 
 
-def _close_in(connection: Connection, seconds: float) -> None:
+def _close_after(connection: Connection, seconds: float) -> None:
     if not connection.deadline.expired():
         connection.deadline.reschedule(asyncio.get_running_loop().time() + seconds)

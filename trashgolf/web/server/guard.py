@@ -6,6 +6,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+# The groups are an IPv6 address in brackets, and any other host name. A port may follow.
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::[0-9]{1,5})?", re.ASCII)
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -37,15 +38,12 @@ class Guard:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
         host_match = _HOST.fullmatch(host)
-        if not host_match or (host_match[1] or host_match[2]) not in {
-            *self._host_names,
-            scope["server"][0],
-        }:
+        host_name = host_match and (host_match[1] or host_match[2])
+        server_address, _port = scope["server"]
+        if not host_name or host_name not in {*self._host_names, server_address}:
             return "This server does not answer to that name. Use the address that it printed."
         own_origin = f"http://{host}"
-        if (
-            headers.get("origin", own_origin if scope["method"] in {"GET", "HEAD"} else "")
-            != own_origin
-        ):
+        may_omit_origin = scope["method"] in {"GET", "HEAD"}
+        if headers.get("origin", own_origin if may_omit_origin else "") != own_origin:
             return "Only this server's own pages may ask that."
         return None

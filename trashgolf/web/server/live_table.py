@@ -29,7 +29,7 @@ def house_rule_refusal(error: tg.HouseRuleError) -> Refusal:
 class _AutomaticMove(NamedTuple):
     """A move that the server makes: a bot's, or a forced one if `bot` is None."""
 
-    moment: list[int]
+    moment: list[int]  # identifies the position, as the game's number and its progress
     view: tg.View
     bot: str | None
 
@@ -37,13 +37,14 @@ class _AutomaticMove(NamedTuple):
 class LiveTable:
     """An open table, with a task that plays its bots' moves and forced moves.
 
-    The event `changed` is set at the next change, and then replaced.
+    The event `changed` is set at the next change, and then replaced. `pace_seconds` is the pause
+    before each of those moves.
     """
 
-    def __init__(self, session: TableSession, workers: Workers, pace: float) -> None:
-        self._session, self._workers, self._pace = session, workers, pace
+    def __init__(self, session: TableSession, workers: Workers, pace_seconds: float) -> None:
+        self._session, self._workers, self._pace_seconds = session, workers, pace_seconds
         self._lock = asyncio.Lock()
-        self._shared_tasks: dict[str, tuple[object, asyncio.Task[Any]]] = {}
+        self._key_and_task_by_kind: dict[str, tuple[object, asyncio.Task[Any]]] = {}
         self.changed = asyncio.Event()
         self.connections = Connections()
         self.last_used_at = monotonic()
@@ -74,10 +75,11 @@ class LiveTable:
     async def hint(self, moment: list[int], view: tg.View) -> tg.Hint:
         return await self._run_shared("hint", moment, lambda: self._workers.hint(view))
 
-    async def review(self, number: int, game: tg.Game) -> str:
-        bot_moves = self._session.config.bot_moves.get(str(number), [])
+    async def review(self, game_number: int, game: tg.Game) -> str:
+        # These are the moves that a bot made for a person, which the review leaves out.
+        substitute_moves = self._session.config.bot_moves.get(str(game_number), [])
         return await self._run_shared(
-            "review", number, lambda: self._workers.review(game, bot_moves)
+            "review", game_number, lambda: self._workers.review(game, substitute_moves)
         )
 
     async def close(self) -> None:
@@ -97,10 +99,10 @@ class LiveTable:
         self, kind: str, key: object, work: Callable[[], Coroutine[Any, Any, T]]
     ) -> T:
         """Run `work` once for each key, and give all callers the same result."""
-        previous_key, task = self._shared_tasks.get(kind, (None, None))
+        previous_key, task = self._key_and_task_by_kind.get(kind, (None, None))
         if task is None or previous_key != key or (task.done() and task.exception()):
             task = asyncio.create_task(work())
-            self._shared_tasks[kind] = key, task
+            self._key_and_task_by_kind[kind] = key, task
         result: T = await asyncio.shield(task)
         return result
 
@@ -125,14 +127,12 @@ class LiveTable:
         if pending_move is None:
             await changed.wait()
             return
-        play_at = monotonic() + self._pace
-        is_choice = pending_move.bot and len(pending_move.view.legal) > 1
-        move = (
-            await self._workers.move(str(pending_move.bot), pending_move.view)
-            if is_choice
-            else pending_move.view.legal[0]
-        )
-        await asyncio.sleep(play_at - monotonic())
+        due_time = monotonic() + self._pace_seconds
+        if pending_move.bot and len(pending_move.view.legal) > 1:
+            move = await self._workers.move(pending_move.bot, pending_move.view)
+        else:
+            move = pending_move.view.legal[0]
+        await asyncio.sleep(due_time - monotonic())
         async with self.changing() as session:
             # Meanwhile the player may have moved, or taken the seat back from the bot.
             if self._automatic_move() == pending_move:
@@ -143,8 +143,5 @@ class LiveTable:
         if session.phase != "play" or (seat := session.game.player) is None:
             return None
         view, bot = session.game.view(seat), session.config.seats[seat].bot
-        return (
-            _AutomaticMove(session.moment, view, bot)
-            if bot or session.is_auto_played(view)
-            else None
-        )
+        is_automatic = bot or session.is_auto_played(view)
+        return _AutomaticMove(session.moment, view, bot) if is_automatic else None

@@ -10,6 +10,7 @@ def menu() -> Json:
 
 
 def _game_menu(game: str) -> Json:
+    """The form for one game. `fields` are its rule options, and `house` its house rules."""
     fields = render.option_fields(game, tg.make_rules(game))
     return {
         "fields": [
@@ -17,14 +18,15 @@ def _game_menu(game: str) -> Json:
             for key, _, meaning, choices in fields
         ],
         "house": [
-            {**offer._asdict(), "settings": [setting._asdict() for setting in offer.settings]}
-            for offer in render.house_rule_offers(game)
+            {**rule._asdict(), "settings": [setting._asdict() for setting in rule.settings]}
+            for rule in render.house_rule_offers(game)
         ],
         "presets": [_preset_menu(game, name) for name in (None, *render.preset_names(game))],
     }
 
 
 def _preset_menu(game: str, name: str | None) -> Json:
+    """The form's data for a preset, or for the standard rules if `name` is None."""
     return {
         "name": name,
         "summary": render.summary_of(game, name),

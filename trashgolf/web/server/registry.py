@@ -15,14 +15,14 @@ from trashgolf.web.server.session import TableSession
 from trashgolf.web.server.workers import Workers
 
 _CODE_LETTERS, _CODE_LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 10  # no look-alike characters
-_CODE = re.compile(f"[{_CODE_LETTERS}]{{{_CODE_LENGTH}}}")
+_CODE_PATTERN = re.compile(f"[{_CODE_LETTERS}]{{{_CODE_LENGTH}}}")
 
 
 class TableRegistry:
-    """Finds tables by code. A table's code is part of its link and of its files' names."""
+    """The tables, by code. A table's code is part of its link and of its files' names."""
 
-    def __init__(self, folder: Path, pace: float) -> None:
-        self._folder, self._pace = folder, pace
+    def __init__(self, folder: Path, pace_seconds: float) -> None:
+        self._folder, self._pace_seconds = folder, pace_seconds  # the pause before a bot's move
         self._open_tables: dict[str, LiveTable] = {}
         self._open_lock = asyncio.Lock()
         self._workers = Workers()
@@ -30,6 +30,7 @@ class TableRegistry:
 
     @property
     def stream_count(self) -> int:
+        """The number of open pages, each of which has one event stream."""
         return sum(len(table.connections) for table in self._open_tables.values())
 
     async def add(self, config: TableConfig) -> str:
@@ -41,10 +42,10 @@ class TableRegistry:
     async def get(self, code: str) -> LiveTable:
         if table := self._find_open(code):
             return table
-        if not _CODE.fullmatch(code) or not self._path(code).is_file():
+        if not _CODE_PATTERN.fullmatch(code) or not self._config_path(code).is_file():
             raise Refusal(404, "there is no such table; check the link")
         async with self._open_lock:
-            return self._find_open(code) or await self._open_table(code, None)
+            return self._find_open(code) or await self._open_table(code, new_config=None)
 
     async def close(self) -> None:
         self._is_closed = True
@@ -57,31 +58,30 @@ class TableRegistry:
         table = self._open_tables.get(code)
         return table if table and not table.is_closed else None
 
-    def _path(self, code: str) -> Path:
+    def _config_path(self, code: str) -> Path:
         return self._folder / f"{code}.json"
 
     async def _open_table(self, code: str, new_config: TableConfig | None) -> LiveTable:
         await self._close_idle_tables()
         try:
-            session = await asyncio.to_thread(TableSession, self._path(code), new_config)
+            session = await asyncio.to_thread(TableSession, self._config_path(code), new_config)
         except tg.FileLocked:
             raise Refusal(423, "another program has this table open") from None
         except (OSError, tg.TrashgolfError) as error:
             # An error in a replay may name hidden cards, so the browser is not sent it.
-            log.error("the table %s cannot be opened: %s", self._path(code), error)
+            log.error("the table %s cannot be opened: %s", self._config_path(code), error)
             raise Refusal(
                 500, "the table cannot be opened; the server's terminal says why"
             ) from None
-        self._open_tables[code] = table = LiveTable(session, self._workers, self._pace)
+        self._open_tables[code] = table = LiveTable(session, self._workers, self._pace_seconds)
         return table
 
     async def _close_idle_tables(self) -> None:
         if self._is_closed:
             raise Refusal(503, "the server is stopping")
         for code, table in list(self._open_tables.items()):
-            is_idle = (
-                not table.connections and monotonic() - table.last_used_at > limits.IDLE_SECONDS
-            )
+            unused_seconds = monotonic() - table.last_used_at
+            is_idle = not table.connections and unused_seconds > limits.IDLE_SECONDS
             if is_idle or table.is_closed:
                 del self._open_tables[code]
                 await table.close()

@@ -22,20 +22,21 @@ class Body:
     rules: tuple[str, ...] = ()
     name: str = ""
     bot: str = ""
-    bots: int = 0
+    bots: int = 0  # how many
     move: str = ""
-    moment: tuple[int, ...] = ()
+    moment: tuple[int, ...] = ()  # the game's number and its progress, as the page last saw them
     hints: bool = False
-    manual: bool = False
-    memory: bool = False
-    code: int = 0
-    page: str = ""
+    manual: bool = False  # people make their forced moves themselves
+    memory: bool = False  # people must remember the cards that they peeked at
+    code: int = 0  # identifies a request for a seat
+    page: str = ""  # the id of the page that sends a heartbeat
 
 
 class CommandRequest(NamedTuple):
     """A command, with its sender and everyone whose page is open.
 
-    `new_key` becomes the visitor's key if the command gives them a seat or a claim to one.
+    A key is the hash of a browser's secret cookie. `new_key` becomes the visitor's key if the
+    command gives them a seat or a claim to one.
     """
 
     visitor: Visitor
@@ -75,6 +76,7 @@ def check_phase(session: TableSession, error_message: str, *phases: str) -> None
         raise Refusal(409, error_message)
 
 
-def check_moment(session: TableSession, request: CommandRequest, *phases: str) -> None:
+def check_not_stale(session: TableSession, request: CommandRequest, *phases: str) -> None:
+    """Refuse a request if the game has moved on since it was sent, or is in none of `phases`."""
     if [*request.body.moment] != session.moment or session.phase not in phases:
         raise tg.IllegalAction("that was meant for another moment", reason="stale")

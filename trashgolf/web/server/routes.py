@@ -35,9 +35,9 @@ _COOKIE_SECONDS = 365 * 24 * 3600
 def application(tables: TableRegistry, site: Site) -> ASGIApp:
     home_page = _html_response("home", build_page("home", "trashgolf", menu()))
     table_page = _html_response("table", build_page("table", "trashgolf", None))
-    routes = [
+    routes = [  # `code` identifies a table, and `number` is one of its games, from 1
         Route("/", home_page, methods=["GET"]),
-        Route("/rules", _rules, methods=["POST"]),
+        Route("/rules", _preview_rules, methods=["POST"]),
         Route("/t", _new_table, methods=["POST"]),
         Route("/t/{code}", table_page, methods=["GET"]),
         Route("/t/{code}/stream", _stream),
@@ -56,11 +56,11 @@ def application(tables: TableRegistry, site: Site) -> ASGIApp:
     return Guard(app, site.host_names)
 
 
-async def _rules(request: Request) -> Response:
+async def _preview_rules(request: Request) -> Response:
     body = await _json_body(request)
-    return JSONResponse(
-        rules_form(body.game, parse_rules(body.game, [*body.rules], min(body.bots + 1, MAX_SEATS)))
-    )
+    player_count = min(body.bots + 1, MAX_SEATS)
+    rules = parse_rules(body.game, [*body.rules], player_count)
+    return JSONResponse(rules_form(body.game, rules))
 
 
 async def _new_table(request: Request) -> Response:
@@ -73,7 +73,7 @@ async def _new_table(request: Request) -> Response:
     code = await request.app.state.tables.add(config)
     if len(config.seats) > 1:
         async with (await request.app.state.tables.get(code)).changing() as session:
-            session.advance()
+            session.advance()  # deals the first game
     return _with_cookie(JSONResponse({"path": f"/t/{code}"}), code, secret)
 
 
@@ -85,7 +85,7 @@ async def _run_command(request: Request) -> Response:
     async with table.changing() as session:
         key = hash_secret(secret)
         handler(session, CommandRequest(_visitor(request), body, table.connections.visitors, key))
-        is_key_used = session.config.is_participant(Visitor(key, key))
+        is_key_used = session.config.is_participant(Visitor(seat_key=key, host_key=key))
     response = JSONResponse({})
     return _with_cookie(response, request.path_params["code"], secret) if is_key_used else response
 
@@ -107,9 +107,9 @@ async def _hint(request: Request) -> Response:
     command = CommandRequest(_visitor(request), await _json_body(request))
     table = await _get_table(request)
     async with table.reading() as session:
-        view, moment = commands.view_for_hint(session, command), session.moment
-        shows_known = session.shows_known_cards
-    return JSONResponse(hint_picture(view, await table.hint(moment, view), shows_known))
+        view, position_id = commands.view_for_hint(session, command), session.moment
+        shows_known_cards = session.shows_known_cards
+    return JSONResponse(hint_picture(view, await table.hint(position_id, view), shows_known_cards))
 
 
 async def _stream(request: Request) -> Response:
@@ -154,7 +154,7 @@ async def _scorecard(request: Request) -> Response:
 async def _finished_game(request: Request) -> tuple[int, tg.Game]:
     number = request.path_params["number"]
     async with (await _get_table(request)).reading() as session:
-        if number not in map(str, range(1, session.finished_games + 1)):
+        if number not in map(str, range(1, session.finished_game_count + 1)):
             raise Refusal(403, "a replay shows every card, so it is kept until the game is over")
         path = session.replay_path(int(number))
     try:
@@ -188,15 +188,15 @@ async def _json_body(request: Request) -> Body:
 
 def _invitation(request: Request) -> Json:
     """The link to hand out. It uses the network address even if the host is on 127.0.0.1."""
-    base = str(request.base_url)
+    base_url = str(request.base_url)
     if is_loopback(request.url.hostname or ""):
-        base = request.app.state.site.urls[0]
-    is_local = is_loopback(urlsplit(base).hostname or "")
-    return {"url": f"{base}t/{request.path_params['code']}", "is_local": is_local}
+        base_url = request.app.state.site.urls[0]
+    is_local = is_loopback(urlsplit(base_url).hostname or "")
+    return {"url": f"{base_url}t/{request.path_params['code']}", "is_local": is_local}
 
 
-def _html_response(name: str, text: str) -> Response:
-    policy = f"{content_security_policy(name)}; frame-ancestors 'none'"
+def _html_response(page_name: str, text: str) -> Response:
+    policy = f"{content_security_policy(page_name)}; frame-ancestors 'none'"
     return HTMLResponse(text, headers={"Content-Security-Policy": policy})
 
 

@@ -11,7 +11,7 @@ from trashgolf._util import quote, tables_folder, to_builtin
 if TYPE_CHECKING:
     from trashgolf.web.server.server_thread import ServerThread
 
-_MAX_PACE = 10
+_MAX_PACE = 10  # seconds
 
 
 class Server:
@@ -43,7 +43,7 @@ class Server:
     ) -> None:
         if lan and host is not None:
             raise tg.InvalidArgument("give lan for every address or host for one, not both")
-        port, pace = to_builtin(port), to_builtin(pace)
+        port, pace = to_builtin(port), to_builtin(pace)  # they may be NumPy numbers
         if type(port) is not int or not 0 <= port <= 65535:
             raise tg.InvalidArgument(f"a port is from 0 to 65535, not {quote(port)}")
         if not isinstance(pace, int | float) or not 0 <= pace <= _MAX_PACE:
@@ -55,7 +55,7 @@ class Server:
 
         self.folder = (tables_folder() if folder is None else Path(folder)).absolute()
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # replays show every card
-        listener, site = listen(lan, host, port)
+        listener, site = listen(lan, host, port)  # a socket, and its URLs and host names
         self.url, self.urls = site.urls[0], site.urls
         self._thread = ServerThread(listener, site, self.folder, pace)
         self._thread.start()

@@ -1,4 +1,8 @@
-"""The commands that change the seats and the host. A refused command changes nothing."""
+"""The commands that change the seats and the host. A refused command changes nothing.
+
+A key identifies a browser, and only a person's seat has one. A seat's `next_key` is the browser
+that waits to take it over, and its `former_keys` are those that may take it back.
+"""
 
 import secrets
 from collections.abc import Callable
@@ -11,7 +15,7 @@ from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.requests import (
     CommandRequest,
     check_host,
-    check_moment,
+    check_not_stale,
     check_phase,
     own_seat,
     seat_named,
@@ -26,21 +30,19 @@ def _join(session: TableSession, request: CommandRequest) -> None:
     if config.seat_of(request.visitor) is None:
         check_phase(session, "the game has begun, so you can only watch", "lobby")
         config.add_person(request.body.name, request.new_key)
-        config.requests = [
-            other for other in config.requests if other.key != request.visitor.seat_key
-        ]
+        config.requests = _requests_by_others(session, request)
         _move_host_to_new_key(session, request)
 
 
 def _add_bot(session: TableSession, request: CommandRequest) -> None:
     check_host(session, request)
-    check_moment(session, request, "lobby")
-    session.config.add_bots(request.body.bot, 1)
+    check_not_stale(session, request, "lobby")
+    session.config.add_bots(request.body.bot, bot_count=1)
 
 
-def _remove(session: TableSession, request: CommandRequest) -> None:
+def _remove_seat(session: TableSession, request: CommandRequest) -> None:
     check_phase(session, "the game has begun; a bot can stand in instead", "lobby")
-    seat = session.config.seats.pop(_managed_seat(session, request))
+    seat = session.config.seats.pop(_seat_index_to_change(session, request))
     session.config.requests = [
         other for other in session.config.requests if other.name != seat.name
     ]
@@ -49,9 +51,9 @@ def _remove(session: TableSession, request: CommandRequest) -> None:
 def _hand_over(session: TableSession, request: CommandRequest) -> None:
     """Give the seat to a bot, or back to its person if no bot is named."""
     check_phase(session, "the cards have not been dealt", "play", "scored", "over")
-    seat = _require_person(session.config.seats[_managed_seat(session, request)])
+    seat = _require_person(session.config.seats[_seat_index_to_change(session, request)])
     if bot := request.body.bot:
-        tg.builtin_bot(bot)
+        tg.builtin_bot(bot)  # raises if there is no such bot
     elif seat.next_key:
         seat.next_key = None
         session.notices.append(f"{printable(seat.name)} keeps their seat.")
@@ -64,14 +66,12 @@ def _ask_for_seat(session: TableSession, request: CommandRequest) -> None:
     seat = _require_person(config.seats[seat_named(session, request)])
     if config.seat_of(request.visitor) is not None:
         raise Refusal(409, "you have a seat already")
-    if any(
-        request.visitor.seat_key in {other.next_key, *other.former_keys} for other in config.seats
-    ):
+    visitor_key = request.visitor.seat_key
+    if any(visitor_key in {other.next_key, *other.former_keys} for other in config.seats):
         raise Refusal(409, "a seat is already being kept for you")
-    other_requests = [other for other in config.requests if other.key != request.visitor.seat_key]
-    code = secrets.choice(
-        [n for n in range(100, 1000) if all(n != other.code for other in other_requests)]
-    )
+    other_requests = _requests_by_others(session, request)
+    codes_in_use = {other.code for other in other_requests}  # a code identifies a request
+    code = secrets.choice([code for code in range(100, 1000) if code not in codes_in_use])
     seat_requests = [*other_requests, SeatRequest(seat.name, request.new_key, code)]
     config.requests = seat_requests[-limits.SEAT_REQUESTS :]
     _move_host_to_new_key(session, request)
@@ -127,7 +127,7 @@ def _make_host(session: TableSession, request: CommandRequest) -> None:
 COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
     "join": _join,
     "add-bot": _add_bot,
-    "remove": _remove,
+    "remove": _remove_seat,
     "hand-over": _hand_over,
     "ask-for-seat": _ask_for_seat,
     "approve": _approve,
@@ -143,13 +143,17 @@ def _move_host_to_new_key(session: TableSession, request: CommandRequest) -> Non
         session.config.host_key = request.new_key
 
 
+def _requests_by_others(session: TableSession, request: CommandRequest) -> list[SeatRequest]:
+    return [other for other in session.config.requests if other.key != request.visitor.seat_key]
+
+
 def _require_person(seat: Seat) -> Seat:
     if not seat.key:
         raise tg.InvalidArgument("that seat is a bot's own")
     return seat
 
 
-def _managed_seat(session: TableSession, request: CommandRequest) -> int:
+def _seat_index_to_change(session: TableSession, request: CommandRequest) -> int:
     """The index of the named seat. The visitor must be its owner or the host."""
     if (seat := seat_named(session, request)) != session.config.seat_of(request.visitor):
         check_host(session, request)
@@ -157,7 +161,7 @@ def _managed_seat(session: TableSession, request: CommandRequest) -> int:
 
 
 def _find_seat_request(session: TableSession, request: CommandRequest) -> tuple[Seat, SeatRequest]:
-    seat = session.config.seats[_managed_seat(session, request)]
+    seat = session.config.seats[_seat_index_to_change(session, request)]
     for seat_request in session.config.requests:
         if (seat_request.name, seat_request.code) == (seat.name, request.body.code):
             return seat, seat_request

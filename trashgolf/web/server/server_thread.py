@@ -16,13 +16,15 @@ from trashgolf.web.server.routes import application
 
 
 class _LimitedProtocol(H11Protocol):
+    """The HTTP protocol, which drops a new connection at once if far too many are open."""
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         if len(self.connections) > limits.CONNECTIONS + limits.REFUSED_CONNECTIONS:
             transport.abort()
 
 
-class _Uvicorn(uvicorn.Server):
+class _AbortingServer(uvicorn.Server):
     tables: TableRegistry
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -51,9 +53,9 @@ class ServerThread(threading.Thread):
             limit_concurrency=limits.CONNECTIONS + 1,  # it counts the one that it refuses
             timeout_graceful_shutdown=1,
         )
-        self._listener, self._server = listener, _Uvicorn(config)
+        self._listener, self._server = listener, _AbortingServer(config)
         self._server.tables = tables
-        self.has_ended = threading.Event()  # `join` goes wrong once Ctrl-C has interrupted it
+        self.has_ended = threading.Event()  # used for waiting, as Ctrl-C can break `Thread.join`
 
     def run(self) -> None:
         try:

@@ -12,9 +12,12 @@ from trashgolf.web.server.config import TableConfig
 class TableSession:
     """A table's config and game. Call `save` after a change. Its files are locked until `close`.
 
-    `last_scored_frame` is the table at the end of the last scored round. `last_move_start` is the
-    index of the first event of the move to show. `error_message` says why play cannot go on, if it
-    cannot. `notices` announce changes to the seats, and are not saved.
+    `last_scored_frame` is the table at the end of the last scored round. `last_move_event_index`
+    is where the events of the move to show begin. `error_message` says why play cannot go on, if
+    it cannot. `notices` announce changes to the seats, and are not saved.
+
+    `config.number` is the current game's, from 1. `config.rounds_read` counts the rounds whose
+    scores everyone has dismissed. A seat's `key` identifies its person's browser.
     """
 
     def __init__(self, path: Path, new_config: TableConfig | None = None) -> None:
@@ -25,8 +28,8 @@ class TableSession:
         with ExitStack() as resources:
             resources.enter_context(locked(path))
             resources.callback(self._close_journal)
-            self._saved_config = b"" if new_config else path.read_bytes()
-            self.config = new_config or TableConfig.loads(self._saved_config)
+            self._saved_config_json = b"" if new_config else path.read_bytes()
+            self.config = new_config or TableConfig.loads(self._saved_config_json)
             if self.config.number and not self.config.is_between_games:
                 self._journal = tg.Journal.resume(self.replay_path(self.config.number))
                 self._set_game(self._journal.game)
@@ -47,17 +50,18 @@ class TableSession:
             return "lobby"
         if self._game.is_over:
             return "over"
-        return "scored" if self.shows_working else "play"
+        return "scored" if self.is_showing_scores else "play"
 
     @property
-    def shows_working(self) -> bool:
+    def is_showing_scores(self) -> bool:
         """Whether a round's scores are on show. They hide the next deal, even after a stop."""
         return len(self.game.scores) > self.config.rounds_read
 
     @property
     def moment(self) -> list[int]:
         """The game's number and its progress. Requests carry it, so that stale ones are refused."""
-        return [self.config.number, len(self._game.events if self._game else self.config.seats)]
+        progress = len(self._game.events) if self._game else len(self.config.seats)
+        return [self.config.number, progress]
 
     @property
     def shows_known_cards(self) -> bool:
@@ -65,11 +69,12 @@ class TableSession:
         return not self.config.memory or self.game.view(None).turns < len(self.game.players)
 
     @property
-    def finished_games(self) -> int:
-        return self.config.number - (self.phase in {"play", "scored"})
+    def finished_game_count(self) -> int:
+        is_under_way = self.phase in {"play", "scored"}
+        return self.config.number - 1 if is_under_way else self.config.number
 
-    def replay_path(self, number: int) -> Path:
-        return self._path.with_name(f"{self._path.stem}-{number}.jsonl")
+    def replay_path(self, game_number: int) -> Path:
+        return self._path.with_name(f"{self._path.stem}-{game_number}.jsonl")
 
     def is_auto_played(self, view: tg.View) -> bool:
         """Whether the server plays this forced move. A person always starts their own turn."""
@@ -79,11 +84,11 @@ class TableSession:
         game, event_count, seat_config = self.game, len(self.game.events), self.config.seats[seat]
         is_substitute_choice = seat_config.key and seat_config.bot and len(game.legal_actions()) > 1
         game.apply(move, player=seat)
-        if is_substitute_choice:
+        if is_substitute_choice:  # a bot chose for a person, so the review will leave it out
             self.config.bot_moves.setdefault(str(self.config.number), []).append(
                 game.action_count - 1
             )
-        self.last_move_start, self.error_message = event_count, ""
+        self.last_move_event_index, self.error_message = event_count, ""
         self._update_last_scored_frame()
 
     def advance(self) -> None:
@@ -92,10 +97,11 @@ class TableSession:
             self._set_game(self.config.deal())
             self.config.number += 1
             self.config.is_between_games = False
-            for seat in self.config.seats:  # or else a lost phone could see every later game
+            # A former owner's claim ends, or a lost phone could take the seat in any later game.
+            for seat in self.config.seats:
                 seat.former_keys.clear()
         self.config.rounds_read, self.config.ready = len(self.game.scores), []
-        self.last_move_start = len(self.game.events)
+        self.last_move_event_index = len(self.game.events)
 
     def advance_if_ready(self) -> None:
         if self.phase != "play" and self.config.ready and not self.config.unready_seats():
@@ -106,7 +112,8 @@ class TableSession:
         self._journal = self._game = None
         self.config.is_between_games, self.config.ready = True, []
         for seat in self.config.seats:
-            seat.bot = None if seat.key else seat.bot
+            if seat.key:
+                seat.bot = None  # people get their seats back from substitute bots
 
     def transfer_waiting_seats(self) -> None:
         """Give each seat to the browser that waits for it, unless that would show a hidden card."""
@@ -133,22 +140,22 @@ class TableSession:
                 self._journal = tg.Journal(self._game, path, overwrite=not _has_moves(path))
             if self._journal.written != len(self._game.events):
                 self._journal.write()
-        if (config := self.config.dumps()) != self._saved_config:
+        if (config_json := self.config.dumps()) != self._saved_config_json:
             with replacing(self._path) as file:
-                file.write(config)
-            self._saved_config = config
+                file.write(config_json)
+            self._saved_config_json = config_json
 
     def _set_game(self, game: tg.Game) -> None:
-        self._game, self.last_move_start = game, len(game.events)
-        self._frame_builder, self._events_framed = render.FrameBuilder(game, tg.Viewpoint()), 0
+        self._game, self.last_move_event_index = game, len(game.events)
+        self._frame_builder, self._framed_event_count = render.FrameBuilder(game, tg.Viewpoint()), 0
         self.last_scored_frame: render.Frame | None = None
         self._update_last_scored_frame()
 
     def _update_last_scored_frame(self) -> None:
-        events = self.game.events
-        for frame in self._frame_builder.frames(events[self._events_framed :], only_scored=True):
+        new_events = self.game.events[self._framed_event_count :]
+        for frame in self._frame_builder.frames(new_events, only_scored=True):
             self.last_scored_frame = frame
-        self._events_framed = len(events)
+        self._framed_event_count = len(self.game.events)
 
     def _close_journal(self) -> None:
         if self._journal:

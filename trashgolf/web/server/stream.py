@@ -21,7 +21,7 @@ _HEARTBEAT_SECONDS = 10  # a page treats a longer silence as a lost connection
 
 
 class Stream(StreamingResponse):
-    """Sends a table's state to one browser. One that falls behind gets only the latest state.
+    """A response that keeps sending a table's state. A slow browser gets only the latest state.
 
     An onlooker past the limit gets the state once, and asks again a little later.
     """
@@ -34,16 +34,15 @@ class Stream(StreamingResponse):
         page_id: str,
         invitation: Json,
     ) -> None:
-        super().__init__(
-            self._pictures(ClientState(visitor, invitation)), media_type="text/event-stream"
-        )
+        events = self._server_sent_events(ClientState(visitor, invitation))
+        super().__init__(events, media_type="text/event-stream")
         self._tables, self._table, self._visitor, self._page_id = tables, table, visitor, page_id
         self._is_kept_open = True
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         table = self._table
         async with table.reading() as session:
-            self._is_kept_open = self._has_room(session.config)
+            self._is_kept_open = self._admit(session.config)
         if not self._is_kept_open:
             return await super().__call__(scope, receive, send)
         try:
@@ -56,16 +55,17 @@ class Stream(StreamingResponse):
         except TimeoutError:
             with suppress(TimeoutError):  # sending to a dead connection may block
                 async with asyncio.timeout(1):
-                    await send({"type": "http.response.body"})
+                    await send({"type": "http.response.body"})  # an empty body ends the response
         finally:
             table.notify()
 
-    def _has_room(self, config: TableConfig) -> bool:
+    def _admit(self, config: TableConfig) -> bool:
+        """Make room for this stream. Return False for an onlooker who is past the limit."""
         connections, stream_count = self._table.connections, self._tables.stream_count
         if not config.is_participant(self._visitor):
-            onlookers = sum(not config.is_participant(visitor) for visitor in connections.visitors)
+            onlookers = [each for each in connections.visitors if not config.is_participant(each)]
             is_server_full = stream_count >= limits.STREAMS - limits.STREAMS_RESERVED_FOR_PLAYERS
-            return onlookers < limits.ONLOOKERS_PER_TABLE and not is_server_full
+            return len(onlookers) < limits.ONLOOKERS_PER_TABLE and not is_server_full
         if stream_count >= limits.STREAMS:
             raise Refusal(
                 503, f"{limits.STREAMS} pages are open on this server, which is the limit"
@@ -73,7 +73,7 @@ class Stream(StreamingResponse):
         connections.make_room_for(self._visitor)
         return True
 
-    async def _pictures(self, client_state: ClientState) -> AsyncIterator[bytes]:
+    async def _server_sent_events(self, client_state: ClientState) -> AsyncIterator[bytes]:
         table, last_line = self._table, b""
         with suppress(Refusal):  # the table was closed
             while True:
@@ -81,11 +81,12 @@ class Stream(StreamingResponse):
                     picture = client_state.picture(session, table.connections.visitors)
                     changed = table.changed
                 if (line := b"data: %b\n\n" % orjson.dumps(picture)) != last_line:
-                    yield (last_line := line)
+                    last_line = line
+                    yield line
                 if not self._is_kept_open:
                     return
                 while not await _is_set_before_heartbeat(changed):
-                    yield b":\n\n"
+                    yield b":\n\n"  # an empty comment, as a heartbeat
 
 
 async def _is_set_before_heartbeat(event: asyncio.Event) -> bool:

@@ -20,8 +20,8 @@ T = TypeVar("T")
 class _Pool:
     """A process pool that starts with its first task, and restarts if a process dies."""
 
-    def __init__(self, jobs: int, niceness: int) -> None:
-        self._settings = jobs, niceness
+    def __init__(self, process_count: int, niceness: int) -> None:
+        self._process_count, self._niceness = process_count, niceness  # niceness is as for `nice`
         self._pool: Any = None
         self._lock, self._is_closed = Lock(), False
 
@@ -47,7 +47,7 @@ class _Pool:
             if self._pool:
                 with suppress(BrokenExecutor):
                     return self._pool.submit(work, *arguments)
-            self._pool = background_pool(*self._settings)
+            self._pool = background_pool(self._process_count, self._niceness)
             return self._pool.submit(work, *arguments)
 
 
@@ -55,8 +55,9 @@ class Workers:
     """Two pools, so that no move or hint waits behind a review, which may take minutes."""
 
     def __init__(self) -> None:
-        self._move_pool, self._review_pool = _Pool(jobs=3, niceness=5), _Pool(jobs=2, niceness=15)
-        self._review_count = 0
+        self._move_pool = _Pool(process_count=3, niceness=5)
+        self._review_pool = _Pool(process_count=2, niceness=15)
+        self._pending_review_count = 0
 
     async def move(self, bot: str, view: tg.View) -> tg.Action:
         return await self._move_pool.run(tg.builtin_bot(bot), view, Random())
@@ -64,16 +65,16 @@ class Workers:
     async def hint(self, view: tg.View) -> tg.Hint:
         return await self._move_pool.run(tg.hint, view)
 
-    async def review(self, game: tg.Game, bot_moves: list[int]) -> str:
-        if self._review_count >= (limit := limits.REVIEWS):
+    async def review(self, game: tg.Game, moves_to_leave_out: list[int]) -> str:
+        if self._pending_review_count >= (limit := limits.REVIEWS):
             raise Refusal(503, f"{limit} games are being analysed, which is the limit; try later")
-        self._review_count += 1
+        self._pending_review_count += 1
         try:
             return await self._review_pool.run(
-                partial(tg.to_html, game, analyze=True, leave_out=bot_moves)
+                partial(tg.to_html, game, analyze=True, leave_out=moves_to_leave_out)
             )
         finally:
-            self._review_count -= 1
+            self._pending_review_count -= 1
 
     def close(self) -> None:
         self._move_pool.close()
