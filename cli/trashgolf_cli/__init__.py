@@ -11,4 +11,4 @@ def main() -> int:
 
         return run_and_exit()
     except KeyboardInterrupt:
-        return 130
+        return 130  # the shell's status for Ctrl-C

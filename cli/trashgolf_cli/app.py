@@ -27,7 +27,7 @@ def _show_version(is_requested: bool) -> None:
         raise typer.Exit
 
 
-def _overview(
+def _global_options(
     version: Annotated[
         bool,
         typer.Option("--version", help="Print the version.", callback=_show_version, is_eager=True),
@@ -58,7 +58,7 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback()(_overview)
+    app.callback()(_global_options)
     for name in commands:
         app.command(name)(import_module(f"trashgolf_cli.commands.{name}").command)
     return app
@@ -92,7 +92,8 @@ def run_and_exit() -> int:
 
     def force_exit() -> None:
         kill_descendants(os.getpid())
-        if any(not t.daemon and t is not threading.main_thread() for t in threading.enumerate()):
+        main_thread = threading.main_thread()
+        if any(not thread.daemon and thread is not main_thread for thread in threading.enumerate()):
             output.flush_or_discard_stdout()
             output.warn("a thread that a bot left running was cut off")
             os._exit(status)

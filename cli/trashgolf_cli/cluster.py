@@ -15,6 +15,8 @@ from trashgolf.errors import ClusterError, missing_extra, wrong_release
 _CONNECT_SECONDS = 10
 _WORKER_WAIT_SECONDS = 60
 _POLL_SECONDS = 1
+_MAX_TASKS_AT_ONCE = 1024
+_MAX_ERROR_LENGTH = 200
 
 
 @contextmanager
@@ -26,45 +28,46 @@ def cluster_executor(address: str, warn: Callable[[str], object]) -> Iterator[tu
         raise missing_extra("--scheduler", "cluster") from None
     for name in ("distributed", "distributed.client", "tornado.application"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # they log tracebacks of their own
-    label = f"the Dask scheduler at {quote(address)}"
+    scheduler = f"the Dask scheduler at {quote(address)}"
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
-        raise ClusterError(f"cannot reach {label}: {shorten(str(error), 200)}") from None
+        cause = shorten(str(error), _MAX_ERROR_LENGTH)
+        raise ClusterError(f"cannot reach {scheduler}: {cause}") from None
     executor = _MonitoredExecutor(client)
-    with client, _monitoring(executor, label, warn):
+    with client, _monitoring(executor, scheduler, warn):
         try:
             client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
         except TimeoutError:
-            raise ClusterError(f"{label} has no workers; start one with dask worker") from None
-        _check_releases(client)
+            raise ClusterError(f"{scheduler} has no workers; start one with dask worker") from None
+        _check_worker_versions(client)
         try:
-            yield executor, min(sum(client.nthreads().values()), 1024) or 1
+            yield executor, min(sum(client.nthreads().values()), _MAX_TASKS_AT_ONCE) or 1
         except tg.TrashgolfError:
             raise
         except Exception as error:
             if client.status != "running":
-                raise ClusterError(f"the connection to {label} was lost") from error
+                raise ClusterError(f"the connection to {scheduler} was lost") from error
             if isinstance(error, OSError):
                 raise
-            _check_releases(client)  # a worker that joined later may have another version
-            cause = shorten(f"{type(error).__name__}: {error}", 200)
-            raise ClusterError(f"{label} gave up on a batch: {cause}") from error
+            _check_worker_versions(client)  # a worker that joined later may have another version
+            cause = shorten(f"{type(error).__name__}: {error}", _MAX_ERROR_LENGTH)
+            raise ClusterError(f"{scheduler} gave up on a batch: {cause}") from error
 
 
-def _check_releases(client: Any) -> None:
+def _check_worker_versions(client: Any) -> None:
     # Send an expression, since a worker with another release may lack our functions.
     expression = "__import__('trashgolf').__version__"
     for worker, version in client.run(eval, expression, on_error="return").items():
         if isinstance(version, Exception):
-            cause = shorten(str(version), 200)
+            cause = shorten(str(version), _MAX_ERROR_LENGTH)
             raise ClusterError(f"the worker {worker} cannot load trashgolf: {cause}")
         if version != tg.__version__:
             raise wrong_release(worker, shorten(str(version)), tg.__version__)
 
 
 class _MonitoredExecutor(Executor):
-    """Tracks its futures, since Dask never finishes one submitted just as the scheduler is lost."""
+    """An executor that tracks its futures, as Dask may never finish one if it is disconnected."""
 
     def __init__(self, client: Any) -> None:
         self.client = client
@@ -78,14 +81,17 @@ class _MonitoredExecutor(Executor):
         return future
 
     def fail_tasks_if_disconnected(self) -> None:
-        for future in self._futures * (self.client.status != "running"):
+        futures = self._futures  # `submit` may replace the list from another thread
+        if self.client.status == "running":
+            return
+        for future in futures:
             with suppress(InvalidStateError):
                 future.set_exception(ConnectionError())
 
 
 @contextmanager
 def _monitoring(
-    executor: _MonitoredExecutor, label: str, warn: Callable[[str], object]
+    executor: _MonitoredExecutor, scheduler: str, warn: Callable[[str], object]
 ) -> Iterator[None]:
     is_done = threading.Event()
 
@@ -96,7 +102,8 @@ def _monitoring(
             with suppress(Exception):  # the main thread reports a lost scheduler
                 has_workers = bool(executor.client.nthreads())
                 if had_workers and not has_workers:
-                    warn(f"{label} has no workers; waiting for one (Ctrl-C keeps what is finished)")
+                    advice = "Ctrl-C keeps what is finished"
+                    warn(f"{scheduler} has no workers; waiting for one ({advice})")
                 had_workers = has_workers
 
     threading.Thread(target=monitor, daemon=True).start()

@@ -55,14 +55,14 @@ def no_replay_found() -> Failure:
 
 
 @contextmanager
-def reading(path: str, status: int | None = None) -> Iterator[None]:
-    """Add this path to any error about the file's content."""
+def errors_located_in(path: str, status: int | None = None) -> Iterator[None]:
+    """Add this path, and the exit status if one is given, to any error about the file's content."""
     try:
         yield
     except (tg.ReplayError, tg.InvalidInput) as error:
-        is_wrong_file = error.code == "several"
+        has_several_games = error.code == "several"  # where one was expected
         raise Failure(
-            error, path=path, status=EXIT_BAD_USAGE if is_wrong_file else status
+            error, path=path, status=EXIT_BAD_USAGE if has_several_games else status
         ) from None
 
 
@@ -79,6 +79,7 @@ def report(error: tg.TrashgolfError | typer.TyperException | OSError) -> int:
 
 def is_closed_pipe(error: BaseException) -> bool:
     if is_windows() and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        # Windows reports a closed pipe as EINVAL. A journal gives its stream this name.
         return error.filename in {None, "the replay's stream"}
     return isinstance(error, BrokenPipeError)
 
@@ -94,6 +95,7 @@ def print_error(failure: Failure) -> None:
 
 
 def print_trace(trace: str) -> None:
+    """Print the traceback from a user's bot or house rule, if there is one."""
     if trace:
         output.note("\n".join(map(printable, trace.rstrip("\n").split("\n"))))
 

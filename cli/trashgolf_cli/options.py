@@ -1,4 +1,7 @@
-"""Options that several commands share, and their shell completion."""
+"""Options that several commands share, and their shell completion.
+
+An option for one file is still a list, so that `single_path` can refuse a second one.
+"""
 
 import sys
 from collections.abc import Iterable
@@ -11,7 +14,7 @@ import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import Source, join_words, printable, quote
 from trashgolf_cli import output
-from trashgolf_cli.failures import EXIT_BAD_USAGE, reading
+from trashgolf_cli.failures import EXIT_BAD_USAGE, errors_located_in
 from trashgolf_cli.paths import check_stdin_used_once, source_of, user_path
 
 if TYPE_CHECKING:
@@ -49,10 +52,9 @@ def _complete_rule(ctx: typer.Context, incomplete: str) -> list[str]:
 
 
 def _complete_house(ctx: typer.Context, incomplete: str) -> list[str]:
-    offers = (
-        offer for game in _games_on_command_line(ctx) for offer in render.house_rule_offers(game)
-    )
-    return completions(incomplete, (offer.name for offer in offers))
+    games = _games_on_command_line(ctx)
+    names = (rule.name for game in games for rule in render.house_rule_offers(game))
+    return completions(incomplete, names)
 
 
 def game_argument() -> Any:
@@ -61,7 +63,7 @@ def game_argument() -> Any:
     )
 
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an output file that exists.")]
 Jobs = Annotated[int, typer.Option("--jobs", "-j", metavar="N", help="Processes to use.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
@@ -99,11 +101,11 @@ Moves = Annotated[
     list[str] | None,
     typer.Option("--move", "-m", metavar="ACTION", help="More of that script, after the file's."),
 ]
-Outs = Annotated[
+OutPaths = Annotated[
     list[str] | None,
     typer.Option("--out", "-o", metavar="FILE", help="The replay, written as the game goes."),
 ]
-Resumes = Annotated[
+ResumePaths = Annotated[
     list[str] | None,
     typer.Option("--resume", metavar="FILE", help="Go on with an unfinished replay."),
 ]
@@ -163,7 +165,7 @@ def seat_required_error(path: str, saved: "tg.SavedGame") -> tg.InvalidArgument:
     )
 
 
-def workers(
+def executor_and_jobs(
     jobs: int, scheduler: str | None
 ) -> AbstractContextManager[tuple["Executor | None", int]]:
     """The `executor` and `jobs` for a library call."""
@@ -185,6 +187,8 @@ def game_name(text: str) -> str:
 
 
 class RuleOptions(NamedTuple):
+    """The options that set rules. Each gives a layer of rules, which overrides those before it."""
+
     preset: str | None
     files: list[str] | None
     rules: list[str] | None
@@ -195,19 +199,19 @@ class RuleOptions(NamedTuple):
         return any(option is not None for option in self)
 
     def layers(self, game: str) -> list[str | dict[str, Any] | None]:
-        return self._layers(game, self._sources())
+        return self._layers_from(game, self._rule_file_sources())
 
     def layers_for_any_game(self) -> list[str | dict[str, Any] | None]:
         """The layers for the first game that accepts these options, or else Golf's error."""
-        sources, errors = self._sources(), []
+        sources, errors = self._rule_file_sources(), []
         for game in tg.GAMES:
             try:
-                return self._layers(game, sources)
+                return self._layers_from(game, sources)
             except tg.TrashgolfError as error:
                 errors.append(error)
         raise errors[0]
 
-    def _sources(self) -> list[Source]:
+    def _rule_file_sources(self) -> list[Source]:
         """The rule files. Standard input is read now, as it can be read only once."""
         check_stdin_used_once(self.files or ())
         sources = map(source_of, self.files or ())
@@ -216,10 +220,10 @@ class RuleOptions(NamedTuple):
             for source in sources
         ]
 
-    def _layers(self, game: str, sources: list[Source]) -> list[str | dict[str, Any] | None]:
+    def _layers_from(self, game: str, sources: list[Source]) -> list[str | dict[str, Any] | None]:
         layers: list[str | dict[str, Any] | None] = [self.preset]
         for path, source in zip(self.files or (), sources, strict=True):
-            with reading(path, EXIT_BAD_USAGE):
+            with errors_located_in(path, EXIT_BAD_USAGE):
                 layers.append(tg.read_rule_file(game, source))
         layers += [tg.read_rule(game, text) for text in self.rules or ()]
         if self.house:  # a later layer replaces the house rules, but --house adds to them

@@ -16,11 +16,12 @@ from trashgolf._util import is_terminal
 
 class _State:
     as_json = False
-    stdout_is_replay = False
+    stdout_carries_file = False
 
 
 def start(as_json: bool) -> None:
-    _State.as_json, _State.stdout_is_replay = as_json, False
+    """Reset the state for a new command, and make the standard streams safe to use."""
+    _State.as_json, _State.stdout_carries_file = as_json, False
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the shell, as with >&-
             setattr(sys, name, open(os.devnull, "r" if name == "stdin" else "w"))  # noqa: SIM115
@@ -35,12 +36,12 @@ def wants_json() -> bool:
 
 def claim_stdout() -> IO[bytes]:
     """Use standard output for a file's bytes. Other results then go to standard error."""
-    _State.stdout_is_replay = True
+    _State.stdout_carries_file = True
     return sys.stdout.buffer
 
 
-def _redirect_descriptor_1() -> None:
-    """Send descriptor 1 to standard error, since a bot's library or child may write to it."""
+def _send_stray_stdout_to_stderr() -> None:
+    """Point descriptor 1 at stderr, as a bot may write to it. `sys.stdout` keeps the real one."""
     stdout = sys.stdout
     if not is_terminal(stdout) and sys.__stdout__ is sys.stdout:
         stdout.flush()
@@ -49,7 +50,7 @@ def _redirect_descriptor_1() -> None:
 
 
 def result_stream() -> TextIO:
-    return sys.stderr if _State.stdout_is_replay else sys.stdout
+    return sys.stderr if _State.stdout_carries_file else sys.stdout
 
 
 def print_result(text: str = "") -> None:
@@ -96,9 +97,9 @@ def flush_or_discard_stdout() -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def reserve_stdout(out: str | None) -> None:
-    """Keep bots' output off standard output, and errors too if the replay is written there."""
-    _redirect_descriptor_1()
+def protect_stdout(out: str | None) -> None:
+    """Keep bots' output off standard output, and results too if the output file `out` is `-`."""
+    _send_stray_stdout_to_stderr()
     if out == "-":
         claim_stdout()
 

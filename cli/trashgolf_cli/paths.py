@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from glob import glob
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -21,6 +21,7 @@ REPLAY_ENDINGS = (".jsonl", ".jsonl.gz", ".jsonl.txt")
 
 
 def source_of(path: str) -> Source:
+    """What the library should read for this argument: a path, or standard input for `-`."""
     return sys.stdin.buffer if path == STANDARD_STREAM else user_path(path)
 
 
@@ -53,7 +54,7 @@ def is_same_file(input_path: str, other_path: str) -> bool:
 
 def check_not_an_input(out: str | None, inputs: Iterable[str]) -> None:
     """Refuse an output that would destroy an input, even with `--force`."""
-    if out is not None and out != STANDARD_STREAM and any(is_same_file(p, out) for p in inputs):
+    if out and out != STANDARD_STREAM and any(is_same_file(path, out) for path in inputs):
         raise tg.InvalidArgument(
             f"{printable(out)} is an input of this command too, and would be lost; "
             "name another output"
@@ -63,7 +64,9 @@ def check_not_an_input(out: str | None, inputs: Iterable[str]) -> None:
 def _expand_wildcards(path: str) -> list[str]:
     """Expand wildcards on Windows, whose shells leave that to the program."""
     path = user_path(path)
-    return (sorted(glob(path)) if is_windows() and not os.path.exists(path) else []) or [path]
+    if is_windows() and not os.path.exists(path):
+        return sorted(glob(path)) or [path]
+    return [path]
 
 
 def replay_paths(paths: Iterable[str]) -> list[str]:
@@ -99,12 +102,13 @@ def pick_game(path: str, index: int | None) -> "tg.SavedGame":
     """
     if index is not None and index < 1:
         raise tg.InvalidArgument(f"--index counts games from 1, so {index} is none")
-    with failures.reading(path):
+    with failures.errors_located_in(path):
         games = tg.read_games(source_of(path), seat_log=True)
     count = 0
-    for count, saved in enumerate(islice(games, min(index or 1, sys.maxsize)), 1):  # noqa: B007
-        pass
-    if count < (index or 1):
+    for count, saved in enumerate(games, 1):  # noqa: B007 - `saved` is used after the loop
+        if count == (index or 1):
+            break
+    else:
         raise tg.InvalidArgument(f"{printable(path)} has {pluralize(count, 'game')}, not {index}")
     if saved.report.error:
         raise Failure(saved.report.error, path=path)
@@ -115,7 +119,7 @@ def pick_game(path: str, index: int | None) -> "tg.SavedGame":
         )
     if isinstance(saved, tg.SeatLog) and saved.is_cut:
         output.warn(f"{printable(path)} ends within a move's records, so that move is left out")
-    elif not saved.report:
+    elif not saved.report:  # a report is true only for a valid, finished game
         output.warn(f"{printable(path)}: the game is unfinished")
     return saved
 

@@ -15,50 +15,53 @@ from trashgolf_cli.seats import HUMAN, Seat
 if TYPE_CHECKING:
     from trashgolf_cli.terminal.prompt import Prompt
 
+_NO_MORE_STEPS = object()
+
 
 class PlayOptions(NamedTuple):
     """The options of `play` that apply once the game is set up. No `script` means the prompt."""
 
     script: tg.Script | None
-    seat: str | None
-    auto: bool
-    pace: float
-    show_known: bool
+    seat: str | None  # the word given to --seat
+    play_forced_moves: bool
+    pace: float  # the seconds to pause after a bot's action
+    show_known: bool  # keep showing the face-down cards that a player has seen
     bot_timeout: float
-    out: str | None
-    force: bool
+    out: str | None  # the replay's path
+    overwrite: bool
 
 
 class ScriptedPlayers:
     """The human seats, played from a script. `seat` is the word given to `--seat`, if any."""
 
     def __init__(
-        self, game: tg.Game, humans: Sequence[int], script: tg.Script, seat: str | None
+        self, game: tg.Game, human_seats: Sequence[int], script: tg.Script, seat: str | None
     ) -> None:
-        self._game, self._humans, self._script = game, humans, script
+        self._game, self._human_seats, self._script = game, human_seats, script
         named_seat = None if seat is None else tg.viewpoint(game, seat).seat
         self._seat_option = None if seat is None else seat.strip().lower()
         self._script_seat = None if self._seat_option == "next" else named_seat
-        self.events_before_last_move = len(game.events)
+        self.event_count_before_last_move = len(game.events)
 
     def viewpoint(self) -> tg.Viewpoint:
         """The viewpoint from which the command's output is shown."""
-        game, humans, last_mover = self._game, self._humans, self._script.last_seat
+        game, human_seats, last_mover = self._game, self._human_seats, self._script.last_seat
         if self._seat_option not in {None, "next"}:
             return tg.Viewpoint(self._script_seat)
-        if not humans:
+        if not human_seats:
             return tg.viewpoint(game)
         if self._seat_option == "next" and not game.is_over:
             return tg.Viewpoint(game.player)
-        return tg.Viewpoint(humans[0] if len(humans) == 1 else last_mover)
+        return tg.Viewpoint(human_seats[0] if len(human_seats) == 1 else last_mover)
 
-    def move(self) -> bool:
+    def play_move(self) -> bool:
+        """Play the script's next move. Return False if it has none."""
         event_count = len(self._game.events)
         try:
             if has_moved := self._script.play_next(
-                self._game, self._humans, seat=self._script_seat
+                self._game, self._human_seats, seat=self._script_seat
             ):
-                self.events_before_last_move = event_count
+                self.event_count_before_last_move = event_count
         except (tg.IllegalAction, tg.InvalidInput) as error:
             path, line = self._script.place
             raise Failure(self._without_secrets(error), path=path, line=line) from None
@@ -67,7 +70,7 @@ class ScriptedPlayers:
     def _without_secrets(self, error: tg.TrashgolfError) -> tg.TrashgolfError:
         """Hide why a move is illegal if, in Trash, that would show others which card is held."""
         view = self._game.view(None)
-        holds_secret = view.phase == "chain" and view.held is None
+        holds_secret = view.phase == "chain" and view.held is None  # "chain" is placing, in Trash
         is_about_a_rule = isinstance(error, tg.IllegalAction) and error.reason == "rule"
         is_shown = self.viewpoint().sees(view.player) or self._script_seat is not None
         if holds_secret and is_about_a_rule and not is_shown:
@@ -77,13 +80,14 @@ class ScriptedPlayers:
         return error
 
     def show_events(self) -> bool:
+        """Show nothing and play on, since a script's result is reported only at the end."""
         return True
 
 
 def play(
     game: tg.Game,
     seats: Sequence[Seat],
-    play_options: PlayOptions,
+    options: PlayOptions,
     journal: tg.Journal | None,
     earlier_event_count: int,
 ) -> None:
@@ -92,16 +96,16 @@ def play(
     `journal` is given for a file that is resumed in place. `earlier_event_count` is the number of
     events that a resumed file already had.
     """
-    humans = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
-    is_interactive, path = play_options.script is None and bool(humans), play_options.out
-    scripted = ScriptedPlayers(game, humans, play_options.script or tg.Script(), play_options.seat)
+    human_seats = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
+    is_interactive, path = options.script is None and bool(human_seats), options.out
+    scripted = ScriptedPlayers(game, human_seats, options.script or tg.Script(), options.seat)
     with ExitStack() as resources:
         if is_interactive and path is None:
             path = saved_games.new_path(game.game)
         if journal is None and path is not None:
-            check_output_path(path, play_options.force)
+            check_output_path(path, options.overwrite)
             out = output.claim_stdout() if path == STANDARD_STREAM else path
-            journal = resources.enter_context(tg.Journal(game, out, overwrite=play_options.force))
+            journal = resources.enter_context(tg.Journal(game, out, overwrite=options.overwrite))
         saved_path = None if path is None or path == STANDARD_STREAM or is_device(path) else path
         bots = [None if seat.agent == HUMAN else seat.agent for seat in seats]
         with output.redirect_bot_output():
@@ -109,8 +113,8 @@ def play(
                 game,
                 bots,
                 journal=journal,
-                auto=play_options.auto,
-                bot_timeout=play_options.bot_timeout,
+                auto=options.play_forced_moves,
+                bot_timeout=options.bot_timeout,
             )
         resources.enter_context(table)
         try:
@@ -119,19 +123,19 @@ def play(
                 from trashgolf_cli.terminal.prompt import Prompt, PromptOptions  # noqa: PLC0415
 
                 prompt_options = PromptOptions(
-                    play_options.pace,
-                    play_options.show_known,
-                    not play_options.auto,
+                    pace=options.pace,
+                    show_known=options.show_known,
+                    is_manual=not options.play_forced_moves,
                     can_undo=saved_path is not None,
                 )
                 with closing(Prompt(game, table, seats, prompt_options)) as prompt:
-                    _play_on(game, table, prompt, earlier_event_count)
+                    _play_until_end_or_pause(game, table, prompt, earlier_event_count)
             else:
-                _play_on(game, table, scripted, earlier_event_count)
+                _play_until_end_or_pause(game, table, scripted, earlier_event_count)
         except tg.BotError as error:
             # The seed gives away every card, so it is kept from people who can still play on.
-            is_secret = bool(humans) and path is not None
-            advice = [printed_commands.play_again_advice(game, seats)] * (not is_secret)
+            is_seed_secret = bool(human_seats) and path is not None
+            advice = [] if is_seed_secret else [printed_commands.play_again_advice(game, seats)]
             if saved_path and not game.is_over:
                 advice.append(printed_commands.resume_advice(saved_path, game, seats))
             raise Failure(error, advice="\n".join(advice)) from None
@@ -142,7 +146,7 @@ def play(
                 )
             raise
     if game.is_over:
-        scripted.move()  # this raises an error if the script has a move left
+        scripted.play_move()  # this raises an error if the script has a move left
     _report(game, scripted, is_interactive, earlier_event_count)
     if saved_path and not game.is_over and (is_interactive or not output.wants_json()):
         output.note(printed_commands.resume_advice(saved_path, game, seats))
@@ -150,7 +154,7 @@ def play(
         output.note(printed_commands.review_advice(saved_path))
 
 
-def _play_on(
+def _play_until_end_or_pause(
     game: tg.Game, table: tg.Table, people: "Prompt | ScriptedPlayers", earlier_event_count: int
 ) -> None:
     """Alternate between bots and people, until the game ends or `people` returns False to pause."""
@@ -161,26 +165,26 @@ def _play_on(
         steps = table.steps()
         while True:
             with output.redirect_bot_output():
-                if next(steps, True):
+                if next(steps, _NO_MORE_STEPS) is _NO_MORE_STEPS:
                     break
             if not people.show_events():
                 return
             if should_warn_of_stack_end and _is_past_the_stack(game, game.events):
                 output.note("note: the stack has run out, so cards now come from the shuffled pack")
                 should_warn_of_stack_end = False
-        if game.is_over or not people.move():
+        if game.is_over or not people.play_move():
             return
 
 
 def _is_past_the_stack(game: tg.Game, events: Sequence["tg.events.AnyEvent"]) -> bool:
+    """Whether any card has been dealt or drawn beyond those that `--stack` chose."""
     cards_left = 0
     for event in events:
         if event.type == "deal":
             if event.round > len(game.stack):
                 return True
-            cards_left = (
-                len(game.stack[event.round - 1]) - sum(map(len, event.layouts)) - bool(event.upcard)
-            )
+            dealt_count = sum(map(len, event.layouts)) + (1 if event.upcard else 0)
+            cards_left = len(game.stack[event.round - 1]) - dealt_count
         elif event.type == "draw" and (cards_left := cards_left - 1) < 0:
             return True
     return False
@@ -197,12 +201,12 @@ def _report(
             events = game.seat_log(viewpoint.seat, since=earlier_event_count + 1)
         output.print_json({**game.summary(viewpoint.seat), "events": events})
         return
-    from trashgolf_cli.terminal.scorecard import game_scorecard  # noqa: PLC0415
+    from trashgolf_cli.terminal.scorecard import game_scorecard_lines  # noqa: PLC0415
     from trashgolf_cli.terminal.screen import Screen  # noqa: PLC0415
 
     screen = Screen(output.result_stream())
     if not viewpoint.sees_every_move and not is_interactive:
-        records = game.seat_log(viewpoint.seat, since=scripted.events_before_last_move + 1)
+        records = game.seat_log(viewpoint.seat, since=scripted.event_count_before_last_move + 1)
         screen.narrate(
             (record for record in records if record["type"] not in {"stop", "forfeit"}),
             game.players,
@@ -215,4 +219,4 @@ def _report(
             legal = f"; legal now: {join_words(view.legal, 'or')}" if view.legal else "."
             screen.print_wrapped(f"{printable(game.players[game.player])} to play{legal}")
     if game.is_over:
-        screen.print_lines(game_scorecard(game, screen.width))
+        screen.print_lines(game_scorecard_lines(game, screen.width))

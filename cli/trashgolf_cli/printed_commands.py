@@ -21,6 +21,7 @@ def play_again_advice(game: tg.Game, seats: Sequence[Seat]) -> str:
 
 
 def resume_advice(path: str, game: tg.Game, seats: Sequence[Seat]) -> str:
+    # A replay does not store a py: or exec: bot's path or command, so -p must repeat it.
     needs_seats = not game.agents or any(":" in seat.agent for seat in seats)
     options = [Seat(None, seat.agent).as_option() for seat in seats] if needs_seats else []
     return printable(
@@ -33,8 +34,9 @@ def replay_command(path: str, choice: tg.CostlyChoice) -> str | None:
     if path == STANDARD_STREAM or is_device(path):
         return None
     file = shell_word(os.path.join(os.curdir, path) if path.startswith("-") else path)
-    at, seat = choice.decision.at, choice.decision.player
-    return f"{command_prefix()} replay {file} --index {choice.index} --at {at} --seat {seat}"
+    action_count, seat = choice.decision.at, choice.decision.player
+    options = f"--index {choice.index} --at {action_count} --seat {seat}"
+    return f"{command_prefix()} replay {file} {options}"
 
 
 def review_advice(path: str) -> str:

@@ -18,20 +18,23 @@ def new_path(game: str) -> str:
     )
 
 
-def latest(game: str | None, unfinished: bool) -> str:
-    """The most recently changed saved game, of the named game if there is one."""
+def latest(game: str | None, only_unfinished: bool) -> str:
+    """The path of the saved game that changed last. `game`, such as "golf", narrows the search."""
     paths = replays_in_folder(str(data_folder())) if data_folder().is_dir() else []
+    # The web server's tables are in a subfolder, and are left out.
     prompt_games = [path for path in paths if Path(path).parent != tables_folder()]
     files = filter(os.path.isfile, prompt_games)  # skips broken symlinks
     for path in sorted(files, key=lambda path: (os.stat(path).st_mtime_ns, path), reverse=True):
         with suppress(tg.ReplayError, OSError):
             saved = tg.read_game(path)
-            if game in {None, saved.game.game} and not (unfinished and saved.report):
+            is_finished = bool(saved.report)
+            if game in {None, saved.game.game} and not (only_unfinished and is_finished):
                 return path
-    description = f"{'unfinished' if unfinished else 'earlier'} game{f' of {game}' if game else ''}"
+    adjective = "unfinished" if only_unfinished else "earlier"
+    description = f"{adjective} game of {game}" if game else f"{adjective} game"
     advice = (
         "--resume FILE takes one from elsewhere"
-        if unfinished
+        if only_unfinished
         else "one played with -o is not kept there"
     )
     raise tg.InvalidArgument(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import trashgolf as tg
 from trashgolf._util import is_terminal
-from trashgolf_cli.failures import reading
+from trashgolf_cli.failures import errors_located_in
 from trashgolf_cli.paths import STANDARD_STREAM, source_of
 
 
@@ -15,7 +15,7 @@ def read_script(
     """Read the script, or return None if the moves are to be typed at a prompt."""
     script = tg.Script()
     for file in files:
-        with reading(file):
+        with errors_located_in(file):
             script.add_file(source_of(file), file)
     for number, text in enumerate(moves or (), 1):
         script.add_text(text, f"-m number {number}" if len(moves or ()) > 1 else "-m")

@@ -1,4 +1,7 @@
-"""Turning `-p`, `--vs` and `-n` into the seats of a new game or a resumed one."""
+"""Turning `-p`, `--vs` and `-n` into the seats of a new game or a resumed one.
+
+An agent is what plays a seat: `human`, a built-in bot's name, or a `py:` or `exec:` bot.
+"""
 
 import re
 from collections.abc import Sequence
@@ -84,15 +87,15 @@ def read_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> Seat:
         if name == "":
             raise tg.InvalidArgument(f"{quote(text)} has no name before its =")
         return Seat(name, agent if ":" in agent else agent.lower())
-    hint = suggest(agent, (*agents, "py:FILE.py:NAME", "exec:COMMAND"))
+    advice = suggest(agent, (*agents, "py:FILE.py:NAME", "exec:COMMAND"))
     if agent.lower().endswith(".py"):
-        hint = f"for a function NAME in that file, write {printable(f'py:{agent}:NAME')}"
+        advice = f"for a function NAME in that file, write {printable(f'py:{agent}:NAME')}"
     elif name is None and ":" not in agent and HUMAN in agents:
-        hint += f" (for a person, write -p {shell_word(printable(agent[:40]) + '=human')})"
-    raise tg.InvalidArgument(f"{quote(agent)} is not an agent; {hint}")
+        advice += f" (for a person, write -p {shell_word(printable(agent[:40]) + '=human')})"
+    raise tg.InvalidArgument(f"{quote(agent)} is not an agent; {advice}")
 
 
-def _read_player(text: str) -> Seat:
+def _read_seat_or_name(text: str) -> Seat:
     """A bare name is a person, unless it looks like a typo for an agent or a bot's file."""
     name = text.strip()
     if name and name.lower() not in _BUILTIN_AGENTS and not _NOT_A_NAME.search(name):
@@ -108,11 +111,11 @@ def bot_files(seats: Sequence[Seat]) -> list[str]:
     """The paths that may be bots' files: the words of a command, or FILE in `py:FILE:NAME`."""
     paths = []
     for seat in seats:
-        rest = seat.agent.partition(":")[2]
-        file_or_module = rest.rpartition(":")[0]
+        _kind, _, target = seat.agent.partition(":")
+        file_or_module, _, _function = target.rpartition(":")
         with suppress(ValueError):  # loading the bot says what is wrong with its command
             paths += (
-                split_command(rest)
+                split_command(target)
                 if seat.agent_kind == "exec"
                 else [file_or_module, file_or_module.replace(".", "/") + ".py"]
             )
@@ -120,11 +123,12 @@ def bot_files(seats: Sequence[Seat]) -> list[str]:
 
 
 def parse_seats(players: Sequence[str] | None, opponents: Sequence[str] | None) -> list[Seat]:
-    player_seats = [_read_player(text) for text in players or ([HUMAN] if opponents else [])]
+    player_seats = [_read_seat_or_name(text) for text in players or ([HUMAN] if opponents else [])]
     return player_seats + [read_seat(text) for text in opponents or ()]
 
 
 def new_seats(game: str, requested: list[Seat], count: int | None) -> list[Seat]:
+    """The requested seats, then people up to `count`, each with a default name if it has none."""
     if count is None:
         count = max(len(requested), 2)
     names = tg.new_game(game, players=count).players  # the default ones; it checks the count too
@@ -140,37 +144,37 @@ def resumed_seats(game: tg.Game, requested_seats: list[Seat]) -> list[Seat]:
     `requested_seats` fills the first seats, or else only those that need a custom bot.
     """
     agent_kinds = game.agents or (HUMAN,) * len(game.players)
-    custom_bot_seats = [
+    custom_bot_indexes = [
         index for index, agent_kind in enumerate(agent_kinds) if agent_kind not in _BUILTIN_AGENTS
     ]
     if len(requested_seats) > len(agent_kinds):
         raise tg.InvalidArgument(
             f"the game has {pluralize(len(agent_kinds), 'seat')}, not {len(requested_seats)}"
         )
-    is_only_custom_bots = len(requested_seats) == len(custom_bot_seats) and all(
+    is_only_custom_bots = len(requested_seats) == len(custom_bot_indexes) and all(
         ":" in seat.agent for seat in requested_seats
     )
     requested_by_index = dict(
         zip(
-            custom_bot_seats if is_only_custom_bots else range(len(requested_seats)),
+            custom_bot_indexes if is_only_custom_bots else range(len(requested_seats)),
             requested_seats,
             strict=True,
         )
     )
-    if missing_bots := [
+    if seats_without_a_bot := [
         f"seat {i} ({printable(agent_kinds[i])})"
-        for i in custom_bot_seats
+        for i in custom_bot_indexes
         if i not in requested_by_index
     ]:
         raise tg.InvalidArgument(
             "a replay never holds a bot's path or command, "
-            f"so give -p again for {join_words(missing_bots)}"
+            f"so give -p again for {join_words(seats_without_a_bot)}"
         )
     seats = []
     for index, (name, agent_kind) in enumerate(zip(game.players, agent_kinds, strict=True)):
         seat = requested_by_index.get(index, Seat(name, agent_kind))
-        is_fixed = bool(game.agents) and agent_kind in {*_BUILTIN_AGENTS, "py", "exec"}
-        if seat.name not in {None, name} or (is_fixed and seat.agent_kind != agent_kind):
+        is_agent_fixed = bool(game.agents) and agent_kind in {*_BUILTIN_AGENTS, "py", "exec"}
+        if seat.name not in {None, name} or (is_agent_fixed and seat.agent_kind != agent_kind):
             raise tg.InvalidArgument(
                 f"seat {index} is {printable(f'{name}={agent_kind}')} in the replay, "
                 "and its header cannot be changed; in a copy without agents, any seat can be given"

@@ -1,4 +1,4 @@
-"""The code that `simulate` and `league` share: options, running, and reporting failures."""
+"""A tournament, which is one run of `simulate` or `league`: its options, running and failures."""
 
 import os
 import sys
@@ -49,9 +49,9 @@ def entrants(players: Sequence[str]) -> list[Seat]:
 
 
 class Outputs(NamedTuple):
-    out: str | None
-    plot: str | None
-    force: bool
+    out: str | None  # the path of the replays
+    plot: str | None  # the path of the chart
+    force: bool  # whether to overwrite them
     resume: bool
     as_json: bool
 
@@ -77,7 +77,7 @@ class Outputs(NamedTuple):
 class Tournament(NamedTuple):
     game: str
     rules: tg.Rules
-    seats: Sequence[Seat]
+    seats: Sequence[Seat]  # one for each entrant
     rule_files: list[str] | None
     jobs: int
     scheduler: str | None
@@ -93,7 +93,7 @@ class Tournament(NamedTuple):
             result = self._play(play)
         except tg.SimulationInterrupted as interruption:
             result, exit_error = interruption.partial, typer.Exit(failures.EXIT_INTERRUPTED)
-            advice = "; --resume goes on from there" * outputs.can_resume
+            advice = "; --resume goes on from there" if outputs.can_resume else ""
             output.warn(
                 f"interrupted; these results are for {pluralize(result.games, 'game')}{advice}"
             )
@@ -117,14 +117,16 @@ class Tournament(NamedTuple):
 
     def _play(self, play: Callable[..., Result]) -> Result:
         out = self.outputs.out
-        with ExitStack() as stack:
-            executor, jobs = stack.enter_context(options.workers(self.jobs, self.scheduler))
+        with ExitStack() as resources:
+            workers = options.executor_and_jobs(self.jobs, self.scheduler)
+            executor, jobs = resources.enter_context(workers)
             replays = output.claim_stdout() if out == STANDARD_STREAM else out
             if out is not None and self.outputs.resume:
-                stack.enter_context(failures.reading(out))
-                if os.path.exists(out) or drafts_of(out):
+                resources.enter_context(failures.errors_located_in(out))
+                if os.path.exists(out) or drafts_of(out):  # a killed run leaves a draft
                     output.note(f"Resuming {printable(out)}.")
-            stack.enter_context(output.redirect_bot_output())
+            resources.enter_context(output.redirect_bot_output())
+            bar = progress_bar("Playing", has_end=not self.may_stop_early)
             return play(
                 rules=self.rules,
                 jobs=jobs,
@@ -132,7 +134,7 @@ class Tournament(NamedTuple):
                 out=replays,
                 resume=self.outputs.resume,
                 overwrite=self.outputs.force,
-                progress=stack.enter_context(progress_bar("Playing", not self.may_stop_early)),
+                progress=resources.enter_context(bar),
                 on_failure=partial(self._print_failure, set(), count(1)),
             )
 
@@ -141,7 +143,8 @@ class Tournament(NamedTuple):
     ) -> None:
         if (number := next(failure_numbers)) > _MAX_FAILURES_SHOWN:
             if number == _MAX_FAILURES_SHOWN + 1:
-                also_in = " and in the .run-info file beside the replays" * self.outputs.can_resume
+                has_file = self.outputs.can_resume
+                also_in = " and in the .run-info file beside the replays" if has_file else ""
                 output.note(f"note: more failures follow; all of them are in --json{also_in}")
             return
         if is_terminal(sys.stderr):
@@ -149,11 +152,11 @@ class Tournament(NamedTuple):
         if failure.trace not in printed_traces:
             printed_traces.add(failure.trace)
             failures.print_trace(failure.trace)
-        pairs = zip(failure.players, failure.seating, strict=True)
-        game_seats = [Seat(name, self.seats[entrant].agent) for name, entrant in pairs]
+        names_and_entrants = zip(failure.players, failure.seating, strict=True)
+        game_seats = [Seat(name, self.seats[entrant].agent) for name, entrant in names_and_entrants]
         output.note(f"error: {failure.message}")
-        deal = tg.new_game(self.game, players=failure.players, seed=failure.seed, rules=self.rules)
-        output.note(printed_commands.play_again_advice(deal, game_seats))
+        game = tg.new_game(self.game, players=failure.players, seed=failure.seed, rules=self.rules)
+        output.note(printed_commands.play_again_advice(game, game_seats))
 
 
 def heading(result: tg.Simulation | tg.League) -> str:

@@ -103,7 +103,7 @@ def test_a_replay_cut_at_any_byte_resumes_to_the_same_bytes(cli, folder, monkeyp
     ).out.encode()
     for size in range(whole.index(b"\n"), len(whole)):
         (folder / "g.jsonl").write_bytes(whole[:size])
-        command(resumes=["g.jsonl"])  # without parsing its options thousands of times
+        command(resume_paths=["g.jsonl"])  # without parsing its options thousands of times
         assert (folder / "g.jsonl").read_bytes() == whole, size
 
 

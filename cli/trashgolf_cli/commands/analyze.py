@@ -1,4 +1,8 @@
-"""The `analyze` command, which reviews the choices in one game, or one player's in many."""
+"""The `analyze` command, which reviews the choices in one game, or one player's in many.
+
+A decision is the analysis of one choice. Its loss is the points that it cost, and a clear loss
+gets a mark. A game is `made_up` if it is an old recording in which unnamed cards were invented.
+"""
 
 import os
 from collections import Counter
@@ -16,7 +20,7 @@ from trashgolf_cli.terminal.columns import aligned
 from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.screen import Screen
 
-_VALUES_SHOWN = 4
+_MOVES_SHOWN = 4
 _MARKS: Final = ("inaccuracy", "mistake", "blunder")
 
 
@@ -38,7 +42,7 @@ def command(
     top: Annotated[int, typer.Option(metavar="N", help="How many costly choices to show.")] = 3,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
-    as_json: options.Json = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Show what each choice cost, and how much of the result was luck.
 
@@ -58,20 +62,21 @@ def command(
     if player is not None:
         if index is not None:
             raise tg.InvalidArgument("--index picks one game and --player takes all; give one")
-        files = {os.path.realpath(path): path for path in replay_paths(paths)}
+        path_by_real_path = {os.path.realpath(path): path for path in replay_paths(paths)}
         game_filter = _GameFilter(player, seat, reveal)
-        _analyze_player([*files.values()], game_filter, top, jobs, scheduler, as_json)
+        _analyze_player([*path_by_real_path.values()], game_filter, top, jobs, scheduler, as_json)
     elif len(paths) > 1 or os.path.isdir(paths[0]) or scheduler is not None:
         raise tg.InvalidArgument("many games are analysed for one player; add --player NAME")
     else:
         saved = pick_game(paths[0], index)
-        if (viewpoint := tg.viewpoint(saved, seat, reveal=reveal)) == tg.Viewpoint():
+        viewpoint = tg.viewpoint(saved, seat, reveal=reveal)
+        if viewpoint == tg.Viewpoint():  # an onlooker's
             raise options.seat_required_error(paths[0], saved)
         _analyze_game(saved, viewpoint.seat, top, as_json)
 
 
 class _GameFilter:
-    """Accepts the games in which the player's cards may be shown, and counts the others."""
+    """A filter that accepts the games in which the player's cards may be shown."""
 
     def __init__(self, player: str, seat: str | None, reveal: bool) -> None:
         self.player, self._seat, self._reveal = player, seat, reveal
@@ -80,8 +85,10 @@ class _GameFilter:
     def __call__(self, game: tg.Game) -> bool:
         viewpoint = tg.viewpoint(game, self._seat, reveal=self._reveal)
         is_shown = viewpoint.sees(game.players.index(self.player))
-        self.left_out_count += not is_shown
-        self.made_up_count += is_shown and game.made_up
+        if not is_shown:
+            self.left_out_count += 1
+        elif game.made_up:
+            self.made_up_count += 1
         return is_shown
 
     def left_out_message(self) -> str:
@@ -133,12 +140,13 @@ def _analyze_player(
         raise failures.no_replay_found()
     error_count = 0
 
-    def print_error(source: int, error: tg.ReplayError) -> None:
+    def print_error(file_index: int, error: tg.ReplayError) -> None:
         nonlocal error_count
         error_count += 1
-        failures.print_error(failures.Failure(error, path=files[source]))
+        failures.print_error(failures.Failure(error, path=files[file_index]))
 
-    with options.workers(jobs, scheduler) as (executor, jobs), progress_bar("Analysing") as bar:
+    workers = options.executor_and_jobs(jobs, scheduler)
+    with workers as (executor, jobs), progress_bar("Analysing") as bar:
         try:
             losses = tg.analyze_player(
                 map(source_of, files),
@@ -157,7 +165,7 @@ def _analyze_player(
                 else error
             )
             raise failures.Failure(
-                cause, status=error_count and failures.EXIT_BAD_CONTENT
+                cause, status=failures.EXIT_BAD_CONTENT if error_count else None
             ) from None
     if game_filter.left_out_count:
         output.warn(f"left out: {game_filter.left_out_message()}")
@@ -167,9 +175,10 @@ def _analyze_player(
         )
     if as_json:
         fields = losses.to_dict()
-        for choice, record in zip(losses.worst, fields["worst"], strict=True):
+        for choice, choice_fields in zip(losses.worst, fields["worst"], strict=True):
             path = files[choice.source]
-            record |= {"path": path, "command": printed_commands.replay_command(path, choice)}
+            choice_fields["path"] = path
+            choice_fields["command"] = printed_commands.replay_command(path, choice)
         output.print_json(fields)
     else:
         _show_losses(Screen(output.result_stream()), losses, files)
@@ -218,7 +227,7 @@ def _show_choice(
     )
     screen.print_table(render.scene_of(view, names), decision.player)
     ranking = sorted(decision.values, key=lambda action: -decision.values[action])
-    listed_actions = dict.fromkeys([decision.best, *ranking[: _VALUES_SHOWN - 1], decision.played])
+    listed_actions = dict.fromkeys([decision.best, *ranking[: _MOVES_SHOWN - 1], decision.played])
     values = ", ".join(f"{action} {decision.values[action]:+z.2f}" for action in listed_actions)
     screen.print_wrapped(f"Expected lead{'' if decision.noise else ' (exact)'}: {values}")
 
@@ -231,10 +240,10 @@ def _describe_gain(decision: tg.Decision) -> str:
 
 
 def _show_players(screen: Screen, analysis: tg.Analysis) -> None:
-    marks = Counter((decision.player, decision.mark) for decision in analysis.decisions)
+    mark_counts = Counter((decision.player, decision.mark) for decision in analysis.decisions)
     rows = [["", *_MARKS, "loss", "skill", "luck", "margin"]]
     for seat, player in enumerate(analysis.players):
-        counts = [str(marks[seat, mark]) for mark in _MARKS]
+        counts = [str(mark_counts[seat, mark]) for mark in _MARKS]
         figures = [f"{figure:+z.1f}" for figure in (player.skill, player.luck, player.margin)]
         rows.append([player.name, *counts, f"{player.loss:.1f}", *figures])
     screen.print_lines(aligned(rows, screen.width))

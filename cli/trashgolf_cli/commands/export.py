@@ -20,7 +20,7 @@ from trashgolf_cli.paths import (
     writing,
 )
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_FORMULA_PREFIXES = tuple("=+-@＝＋－＠")
 
 
 def _complete_table(incomplete: str) -> list[str]:
@@ -36,7 +36,7 @@ def command(
             metavar="NAME", help="games, rounds or actions.", autocompletion=_complete_table
         ),
     ],
-    outs: Annotated[
+    out_paths: Annotated[
         list[str] | None,
         typer.Option("--out", "-o", metavar="FILE", help="Where to write the table; - by default."),
     ] = None,
@@ -46,7 +46,7 @@ def command(
     seat: options.ViewpointSeat = None,
     reveal: options.Reveal = False,
     force: options.Force = False,
-    as_json: options.Json = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Write replays as one flat table, in CSV or JSON Lines.
 
@@ -64,7 +64,7 @@ def command(
         raise failures.no_replay_found()
     if bom and as_json:
         raise tg.InvalidArgument("--bom is for CSV; JSON has no byte order mark")
-    out = str(options.single_path("--out", outs or [STANDARD_STREAM]))
+    out = str(options.single_path("--out", out_paths or [STANDARD_STREAM]))
     check_not_an_input(out, files)
     options.check_one_viewpoint(seat, reveal)
     error_count = row_count = 0
@@ -109,13 +109,13 @@ def command(
 
 
 def _warn_if_made_up(path: str, report: tg.Report) -> None:
-    if report.made_up:
+    if report.made_up:  # an old recording, in which cards that nobody named were invented
         output.warn(f"{printable(path)}:{report.line}: {render.MADE_UP_WARNING}")
 
 
 def _csv_cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
+    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_PREFIXES):
         return "'" + value  # or else a spreadsheet would run it as a formula
     return value

@@ -9,7 +9,7 @@ import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import pluralize, printable, quote, read_integer
 from trashgolf_cli import options, output
-from trashgolf_cli.failures import reading
+from trashgolf_cli.failures import errors_located_in
 from trashgolf_cli.paths import source_of
 from trashgolf_cli.terminal.advice import ranked_moves
 from trashgolf_cli.terminal.columns import aligned
@@ -46,7 +46,7 @@ def command(
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
     house: options.House = None,
-    as_json: options.Json = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Say what to do in a position, and why.
 
@@ -59,7 +59,7 @@ def command(
         --layout "9 9 ? / ? ? ?" --discard "4 J 7"
     """
     rule_options = options.RuleOptions(preset, rules_file, rule, house)
-    names, assumption = None, ""
+    player_names, assumption = None, ""
     if path is not None:
         if (
             game
@@ -71,7 +71,7 @@ def command(
             or rule_options.are_given
         ):
             raise tg.InvalidArgument("give a replay, or --game with a position, but not both")
-        view, names = _read_view(path, seat, reveal)
+        view, player_names = _read_view(path, seat, reveal)
     elif seat is not None or reveal:
         raise tg.InvalidArgument("--seat and --reveal are for a replay; a position is the mover's")
     elif game is None or not layouts:
@@ -95,8 +95,8 @@ def command(
         output.print_json(hint.to_dict() | ({"assumed": assumption} if assumption else {}))
         return
     screen = Screen(output.result_stream())
-    if names:
-        screen.print_table(render.scene_of(view, names), view.seat)
+    if player_names:
+        screen.print_table(render.scene_of(view, player_names), view.seat)
     screen.print_wrapped(hint.reason, style="bold")
     rows = [
         [
@@ -109,6 +109,7 @@ def command(
     screen.print_lines(
         ["", *aligned([["move", "expected lead", "chance"], *rows], screen.width), ""]
     )
+    # `win_noise` is how far a chance may be off, and `noise` how far a value may be.
     accuracy = f"an estimate: a gap of {max(hint.win_noise, 0.01):.0%} may be noise"
     sentences = [
         "The lead is the others' mean score less the mover's, at the end of the round.",
@@ -124,22 +125,22 @@ def _read_totals(text: str) -> list[int]:
     totals = [read_integer(word) for word in re.findall(r"[^\s,;]+", text)]
     if None in totals:
         raise tg.InvalidArgument(f"--totals takes whole numbers, as in 12,-3, not {quote(text)}")
-    return [total or 0 for total in totals]
+    return [total for total in totals if total is not None]
 
 
 def _read_view(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tuple[str, ...]]:
     options.check_one_viewpoint(seat, reveal)
-    with reading(path):
+    with errors_located_in(path):
         saved = tg.read_game(source_of(path), seat_log=True)
     game = saved.game
-    if game.needed:
+    if game.needed:  # a recorded round that waits for cards to be named
         raise tg.InvalidArgument(f"the round in {printable(path)} is over, so nobody is to move")
     if game.player is None:
         raise tg.InvalidArgument(
             f"the game in {printable(path)} is over; 'trashgolf analyze' reviews its moves"
         )
     viewpoint = tg.viewpoint(saved, seat, reveal=reveal)
-    if viewpoint == tg.Viewpoint():
+    if viewpoint == tg.Viewpoint():  # an onlooker's
         raise options.seat_required_error(path, saved)
     view = saved.view() if isinstance(saved, tg.SeatLog) else game.view(game.player)
     if not viewpoint.sees(game.player):
@@ -147,6 +148,6 @@ def _read_view(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tupl
         raise tg.InvalidArgument(f"it is {mover}'s turn, so this seat has nothing to choose")
     if any(event.type == "deal" for event in game.events[len(saved.lines) :]):
         output.warn("the file ends before this deal; with real cards, record the upcard first")
-    if game.made_up:
+    if game.made_up:  # an old recording, in which cards that nobody named were invented
         output.warn(render.MADE_UP_WARNING)
     return view, game.players

@@ -37,12 +37,12 @@ def command(
     house: options.House = None,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
-    outs: tournaments.Out = None,
+    out_paths: tournaments.Out = None,
     resume: tournaments.Resume = False,
-    plots: tournaments.Plot = None,
+    plot_paths: tournaments.Plot = None,
     force: options.Force = False,
     bot_timeout: seating.BotTimeout = tg.BOT_TIMEOUT,
-    as_json: options.Json = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Rank bots by playing every pair on the same deals.
 
@@ -52,22 +52,22 @@ def command(
       trashgolf league golf -p py:a.py:choose -p py:b.py:choose \\
         --against expert --plot ranking.png
     """
-    out, plot = options.single_path("--out", outs), options.single_path("--plot", plots)
-    output.reserve_stdout(out)
+    out, plot = options.single_path("--out", out_paths), options.single_path("--plot", plot_paths)
+    output.protect_stdout(out)
     game, players, opponents = options.game_name(game), players or [], opponents or []
     if len(opponents) > 1:
         raise tg.InvalidArgument("--against takes one bot; to play several, give each with -p")
     seats = tournaments.entrants([*players, *opponents])
     layers = options.RuleOptions(preset, rules_file, rule, house).layers(game)
     rules = tg.make_rules(game, *layers, players=2)
-    ranked_seats = seats[: len(players)]
-    against_name, against = seats[-1] if opponents else (None, None)
+    league_seats = seats[: len(players)]
+    against_name, against_agent = seats[-1] if opponents else (None, None)
     play = partial(
         tg.league,
         game,
-        [seat.agent for seat in ranked_seats],
-        names=[seat.name for seat in ranked_seats],
-        against=against,
+        [seat.agent for seat in league_seats],
+        names=[seat.name for seat in league_seats],
+        against=against_agent,
         against_name=against_name,
         games=games,
         seed=seed,
@@ -83,8 +83,8 @@ def _show_league(screen: Screen, result: tg.League) -> None:
     screen.print_wrapped(tournaments.heading(result))
     rows = [[labels[row.name], format_estimate(row.rating, "+.2f")] for row in result.ranking]
     if any(forfeit_counts := [sum(row.forfeits.values()) for row in result.ranking]):
-        for cells, games in zip(rows, forfeit_counts, strict=True):
-            cells.append(f"forfeited {games:,}" if games else "")
+        for cells, forfeit_count in zip(rows, forfeit_counts, strict=True):
+            cells.append(f"forfeited {forfeit_count:,}" if forfeit_count else "")
     _show_table(screen, f"Points a round gained on {opponents}:", rows)
     if result.against is None:
         title = "Cross table: what each row gains on each column; ? could be chance:"
@@ -110,9 +110,10 @@ def _cross_table(result: tg.League, labels: dict[str, str]) -> list[list[str]]:
     cells = {}
     for pair in result.pairs:
         mean, low, high = pair.margin.mean, pair.margin.low or 0, pair.margin.high or 0
-        chance_mark = "?" if low <= 0 <= high else " "
-        cells[pair.first, pair.second] = "- " if mean is None else f"{mean:+.2f}{chance_mark}"
-        cells[pair.second, pair.first] = "- " if mean is None else f"{0 - mean:+.2f}{chance_mark}"
+        doubt_mark = "?" if low <= 0 <= high else " "
+        cells[pair.first, pair.second] = "- " if mean is None else f"{mean:+.2f}{doubt_mark}"
+        # `0 - mean`, since `-mean` would print a zero as -0.00.
+        cells[pair.second, pair.first] = "- " if mean is None else f"{0 - mean:+.2f}{doubt_mark}"
     return [
         ["", *(f"{place} " for place in range(1, len(labels) + 1))],
         *([labels[row], *(cells.get((row, column), "") for column in labels)] for row in labels),

@@ -9,7 +9,7 @@ import trashgolf as tg
 from trashgolf._util import join_words, quote
 from trashgolf_cli import options, output, playing, saved_games
 from trashgolf_cli import seats as seating
-from trashgolf_cli.failures import reading
+from trashgolf_cli.failures import errors_located_in
 from trashgolf_cli.paths import (
     STANDARD_STREAM,
     check_not_an_input,
@@ -20,7 +20,7 @@ from trashgolf_cli.paths import (
 from trashgolf_cli.scripts import read_script
 from trashgolf_cli.seats import HUMAN
 
-_MAX_PACE = 10
+_MAX_PACE_SECONDS = 10
 _DEFAULT_OPPONENT_NOTE = (
     "You play against the bot greedy. Add --vs expert for a stronger one,\n"
     "or -p Ann -p Bob for two people."
@@ -79,9 +79,9 @@ def command(
     manual: Annotated[
         bool, typer.Option("--manual", help="At the prompt, make forced moves yourself too.")
     ] = False,
-    outs: options.Outs = None,
+    out_paths: options.OutPaths = None,
     force: options.Force = False,
-    resumes: options.Resumes = None,
+    resume_paths: options.ResumePaths = None,
     continue_latest: Annotated[
         bool, typer.Option("--continue", help="Go on with your latest unfinished game.")
     ] = False,
@@ -100,7 +100,7 @@ def command(
         bool, typer.Option("--show-known", help="Keep face-down cards that you have seen on show.")
     ] = False,
     bot_timeout: seating.BotTimeout = tg.BOT_TIMEOUT,
-    as_json: options.Json = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Play a game at the prompt, from a script, or between bots.
 
@@ -114,12 +114,13 @@ def command(
       trashgolf play --resume g.jsonl -m draw --json
       trashgolf play --resume g.jsonl --seat Ann -m "draw, place 1"
     """
-    out, resume = options.single_path("--out", outs), options.single_path("--resume", resumes)
-    output.reserve_stdout(out)
+    out = options.single_path("--out", out_paths)
+    resume = options.single_path("--resume", resume_paths)
+    output.protect_stdout(out)
     rule_options = options.RuleOptions(preset, rules_file, rule, house)
     requested_seats = seating.parse_seats(players, opponents)
-    if not 0 <= pace <= _MAX_PACE:
-        raise tg.InvalidArgument(f"--pace is from 0 to {_MAX_PACE} seconds, not {pace:g}")
+    if not 0 <= pace <= _MAX_PACE_SECONDS:
+        raise tg.InvalidArgument(f"--pace is from 0 to {_MAX_PACE_SECONDS} seconds, not {pace:g}")
     _check_start_options(resume, continue_latest, again, at)
     if auto and manual:
         raise tg.InvalidArgument("give --auto or --manual, not both")
@@ -127,10 +128,9 @@ def command(
     inputs = [*(rules_file or ()), *(move_files or ())]
     check_stdin_used_once([*inputs, resume])
     stdin_is_taken = STANDARD_STREAM in {*inputs, resume}
-    check_not_an_input(
-        out,
-        [*inputs, *seating.bot_files(requested_seats), *[STANDARD_STREAM] * (not stdin_is_taken)],
-    )
+    # Unless an option names standard input, the script may come from there.
+    implied_inputs = [] if stdin_is_taken else [STANDARD_STREAM]
+    check_not_an_input(out, [*inputs, *seating.bot_files(requested_seats), *implied_inputs])
     script = read_script(move_files or (), moves, stdin_is_taken)
     if script is None and seat is not None:
         script = tg.Script()  # the prompt serves every person at the keyboard, not one seat
@@ -143,9 +143,10 @@ def command(
         journal, earlier_event_count = None, 0
         if continue_latest or resume is not None:
             header_options = {"--seed": seed, "--stack": stack, "--tag": tags}
-            _refuse_changes(header_options | {"rule options": rule_options.are_given or None})
-            resume = saved_games.latest(game, unfinished=True) if resume is None else resume
-            with reading(resume):
+            is_given = {name: value is not None for name, value in header_options.items()}
+            _refuse_changes(is_given | {"rule options": rule_options.are_given})
+            resume = saved_games.latest(game, only_unfinished=True) if resume is None else resume
+            with errors_located_in(resume):
                 if out is None or (resume != STANDARD_STREAM and is_same_file(resume, out)):
                     journal, out = resources.enter_context(_resume_in_place(resume)), resume
                     current_game, earlier_event_count = journal.game, journal.written
@@ -154,7 +155,7 @@ def command(
                     current_game, earlier_event_count = saved.game, len(saved.lines)
             is_other_game = game not in {None, current_game.game}
             is_other_count = seat_count not in {None, len(current_game.players)}
-            _refuse_changes({"GAME": is_other_game or None, "--seats": is_other_count or None})
+            _refuse_changes({"GAME": is_other_game, "--seats": is_other_count})
             seats = seating.resumed_seats(current_game, requested_seats)
             if at is not None:
                 _check_checkpoint(current_game, at.strip())
@@ -178,12 +179,12 @@ def command(
         play_options = playing.PlayOptions(
             script,
             seat,
-            auto or (script is None and not manual),
-            pace,
-            show_known,
-            bot_timeout,
-            out,
-            force,
+            play_forced_moves=auto or (script is None and not manual),
+            pace=pace,
+            show_known=show_known,
+            bot_timeout=bot_timeout,
+            out=out,
+            overwrite=force,
         )
         playing.play(current_game, seats, play_options, journal, earlier_event_count)
 
@@ -191,7 +192,7 @@ def command(
 def _check_start_options(
     resume: str | None, continue_latest: bool, again: bool, at: str | None
 ) -> None:
-    if continue_latest + again + (resume is not None) > 1:
+    if sum([continue_latest, again, resume is not None]) > 1:
         raise tg.InvalidArgument("give only one of --resume FILE, --continue and --again")
     if at is not None and not continue_latest and resume is None:
         raise tg.InvalidArgument("--at is for a game under way; give --resume FILE")
@@ -200,8 +201,9 @@ def _check_start_options(
 def _new_game_setup(
     game: str | None, requested_seats: list[seating.Seat], seat_count: int | None, again: bool
 ) -> tuple[str, list[seating.Seat], tg.Rules | None]:
+    """Return the game's name, its seats, and for a rematch the last game's rules."""
     if again:
-        last_game = tg.load(saved_games.latest(game, unfinished=False))
+        last_game = tg.load(saved_games.latest(game, only_unfinished=False))
         if seat_count not in {None, len(last_game.players)}:
             raise tg.InvalidArgument("a rematch has the same players; leave out --seats")
         if requested_seats and {"py", "exec"}.isdisjoint(last_game.agents or ()):
@@ -213,6 +215,7 @@ def _new_game_setup(
 
 
 def _check_checkpoint(game: tg.Game, checkpoint: str) -> None:
+    """Refuse a game that has moved on from the checkpoint, a position's id from `--json`."""
     try:
         game.check_at(checkpoint)
     except tg.IllegalAction as error:
@@ -228,8 +231,8 @@ def _resume_in_place(path: str) -> tg.Journal:
     return tg.Journal.resume(path)
 
 
-def _refuse_changes(option_values: dict[str, object]) -> None:
-    if changes := [name for name, value in option_values.items() if value is not None]:
+def _refuse_changes(is_changed_by_option: dict[str, bool]) -> None:
+    if changes := [name for name, is_changed in is_changed_by_option.items() if is_changed]:
         raise tg.InvalidArgument(
             f"a resumed game's header cannot be changed; leave out {join_words(changes)}"
         )

@@ -7,9 +7,10 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import deferred, is_device, locked, printable, replacing, shell_word
+from trashgolf._util import deferred as interrupts_deferred
+from trashgolf._util import is_device, locked, printable, replacing, shell_word
 from trashgolf_cli import options, output
-from trashgolf_cli.failures import Failure, reading
+from trashgolf_cli.failures import Failure, errors_located_in
 from trashgolf_cli.paths import (
     STANDARD_STREAM,
     check_not_an_input,
@@ -21,7 +22,7 @@ from trashgolf_cli.paths import (
 from trashgolf_cli.plugins import command_prefix
 from trashgolf_cli.scripts import read_script
 from trashgolf_cli.terminal.note_taking import take_notes
-from trashgolf_cli.terminal.scorecard import game_scorecard
+from trashgolf_cli.terminal.scorecard import game_scorecard_lines
 from trashgolf_cli.terminal.screen import Screen
 
 
@@ -41,10 +42,10 @@ def command(
     house: options.House = None,
     move_files: options.MoveFiles = None,
     moves: options.Moves = None,
-    outs: options.Outs = None,
+    out_paths: options.OutPaths = None,
     force: options.Force = False,
-    resumes: options.Resumes = None,
-    as_json: options.Json = False,
+    resume_paths: options.ResumePaths = None,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Turn a game played with real cards into a replay.
 
@@ -57,7 +58,8 @@ def command(
       trashgolf record golf -p Ann -p Bob -o g.jsonl -m "upcard 4, flip 1 K"
       trashgolf record --resume g.jsonl --moves notes.txt
     """
-    out, resume = options.single_path("--out", outs), options.single_path("--resume", resumes)
+    out = options.single_path("--out", out_paths)
+    resume = options.single_path("--resume", resume_paths)
     rule_options = options.RuleOptions(preset, rules_file, rule, house)
     inputs = [*(rules_file or ()), *(move_files or ())]
     check_stdin_used_once([*inputs, resume])
@@ -69,7 +71,7 @@ def command(
         raise tg.InvalidArgument(
             "a record is written as it goes; give -o a name that ends in .jsonl"
         )
-    output.reserve_stdout(out)
+    output.protect_stdout(out)
     check_not_an_input(out, [*inputs, STANDARD_STREAM])
     script = read_script(move_files or (), moves, STANDARD_STREAM in {*inputs, resume})
     with ExitStack() as resources:
@@ -81,7 +83,7 @@ def command(
                 raise tg.InvalidArgument(
                     "a resumed record keeps its players, tags and rules; leave them out"
                 )
-            with reading(resume):
+            with errors_located_in(resume):
                 recorder = tg.Recorder.resume(source_of(resume))
             if game is not None and options.game_name(game) != recorder.game.game:
                 raise tg.InvalidArgument(f"{printable(resume)} is a game of {recorder.game.game}")
@@ -89,15 +91,14 @@ def command(
             raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume a record")
         else:
             game = options.game_name(game)
-            names = [name.strip().removesuffix("=human") for name in players] if players else 2
-            recorder = tg.Recorder(
-                game, players=names, rules=rule_options.layers(game), meta=options.read_tags(tags)
-            )
-        _record(recorder, script, out, force or is_in_place, is_in_place)
+            names = [name.strip().removesuffix("=human") for name in players or ()]
+            rules, meta = rule_options.layers(game), options.read_tags(tags)
+            recorder = tg.Recorder(game, players=names or 2, rules=rules, meta=meta)
+        _take_and_save_notes(recorder, script, out, force or is_in_place, is_in_place)
     _report(recorder, out, as_json)
 
 
-def _record(
+def _take_and_save_notes(
     recorder: tg.Recorder, script: tg.Script | None, out: str, overwrite: bool, is_in_place: bool
 ) -> None:
     """Take the notes, and save them after each one at the prompt, or when a script stops."""
@@ -111,7 +112,7 @@ def _record(
         if out == STANDARD_STREAM:
             output.claim_stdout().write(replay)
         elif replay != saved_replay:  # a file in an older format stays until a note is added
-            with deferred(), replacing(out, overwrite) as file:
+            with interrupts_deferred(), replacing(out, overwrite) as file:
                 file.write(replay)
             overwrite, saved_replay = True, replay
 
@@ -138,19 +139,19 @@ def _read_notes(recorder: tg.Recorder, script: tg.Script) -> None:
 
 def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
     game = recorder.game
-    if game.made_up:
+    if game.made_up:  # an old recording, in which cards that nobody named were invented
         output.warn(render.MADE_UP_WARNING)
     if as_json:
         output.print_json(game.summary(game.player))
         return
     screen = Screen(output.result_stream())
-    screen.print_lines(game_scorecard(game, screen.width))
-    if game.needed:
+    screen.print_lines(game_scorecard_lines(game, screen.width))
+    if game.needed:  # by seat, the slots whose cards must be named before scoring
         output.note(f"Name them in the order of their slots, as in: {_example_reveal(game)}")
     if out != STANDARD_STREAM and not is_device(out):
         next_step = (
             f"To go on: {command_prefix()} record --resume"
-            if recorder.awaited
+            if recorder.awaited  # more notes are expected
             else f"To review it: {command_prefix()} analyze"
         )
         output.note(printable(f"{next_step} {shell_word(out)}"))
@@ -159,9 +160,8 @@ def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
 def _example_reveal(game: tg.Game) -> str:
     """An example of the next reveal. It lists the whole layout if fewer cards are ambiguous."""
     seat, slots = next(iter(game.needed.items()))
-    reveals = (e for e in reversed(game.events) if e.type == "reveal" and e.player == seat)
-    last_reveal = next(reveals, None)
-    is_unambiguous = not last_reveal or set(slots) <= set(last_reveal.slots)
-    layout = range(1, len(game.view(None).layouts[seat]) + 1)
-    cards = ("CARD" if slot in slots else "?" for slot in (slots if is_unambiguous else layout))
+    reveals = [event for event in game.events if event.type == "reveal" and event.player == seat]
+    is_unambiguous = not reveals or set(slots) <= set(reveals[-1].slots)
+    all_slots = range(1, len(game.view(None).layouts[seat]) + 1)
+    cards = ("CARD" if slot in slots else "?" for slot in (slots if is_unambiguous else all_slots))
     return f"{printable(game.players[seat])}: reveal {' '.join(cards)}"

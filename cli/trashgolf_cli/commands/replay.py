@@ -18,7 +18,7 @@ from trashgolf_cli.paths import (
     writing,
 )
 from trashgolf_cli.terminal.progress import progress_bar
-from trashgolf_cli.terminal.scorecard import game_scorecard
+from trashgolf_cli.terminal.scorecard import game_scorecard_lines
 from trashgolf_cli.terminal.screen import Screen
 from trashgolf_cli.terminal.stepper import step_through
 
@@ -55,7 +55,7 @@ def command(
         bool, typer.Option("--notes", help="Print the game as notes for record.")
     ] = False,
     force: options.Force = False,
-    as_json: options.Json = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Tell a replay or a seat log turn by turn, or write it as a web page.
 
@@ -69,40 +69,42 @@ def command(
       trashgolf replay game.jsonl --seat 1 --json > seat-1.log
       trashgolf replay game.jsonl --at 12 --json > branch.jsonl
     """
-    html = options.single_path("--html", html_paths)
-    values = {"--seat": seat, "--round": round_number, "--at": at, "--html": html}
+    html_path = options.single_path("--html", html_paths)
+    values = {"--seat": seat, "--round": round_number, "--at": at, "--html": html_path}
     flags = {"--reveal": reveal, "--json": as_json, "--step": step, "--notes": notes}
     options_used = {name for name, value in values.items() if value is not None}
+    options_used |= {name for name, is_on in flags.items() if is_on}
     for pair in _CONFLICTING_OPTIONS:
-        if options_used.union(name for name, is_on in flags.items() if is_on).issuperset(pair):
+        if options_used.issuperset(pair):
             raise tg.InvalidArgument(f"{join_words(pair)} cannot be used together")
-    if analyze and html is None:
+    if analyze and html_path is None:
         raise tg.InvalidArgument("--analyze goes with --html; for text, use 'trashgolf analyze'")
-    if html is not None:
-        check_not_an_input(html, [path])
-        check_output_path(html, force)
+    if html_path is not None:
+        check_not_an_input(html_path, [path])
+        check_output_path(html_path, force)
     saved = pick_game(path, index)
     game = saved.game
     _check_range("--round", round_number, 1, game.round)
     _check_range("--at", at, 0, game.action_count)
+    # With --at, `--seat next` means the seat to act at that point.
     use_position_at = at is not None and seat is not None and not isinstance(saved, tg.SeatLog)
     viewpoint = tg.viewpoint(game.at(at or 0) if use_position_at else saved, seat, reveal=reveal)
-    if html is not None:
-        if analyze and viewpoint == tg.Viewpoint():
+    if html_path is not None:
+        if analyze and viewpoint == tg.Viewpoint():  # an onlooker's
             raise options.seat_required_error(path, saved)
         with progress_bar("Analysing") as progress:
             page = tg.to_html(saved, seat=seat, analyze=analyze, reveal=reveal, progress=progress)
-        with writing(html, force) as file:
+        with writing(html_path, force) as file:
             file.write(page.encode())
     elif notes:
         with writing(STANDARD_STREAM, force=False) as file:
             file.write(tg.to_notes(saved, seat=seat, reveal=reveal).encode())
     elif as_json:
-        if game.made_up:  # a seat log has no tag to say so
+        if game.made_up:  # it has invented cards, and a seat log has no tag to say so
             output.warn(render.MADE_UP_WARNING)
         _print_records(saved, None if seat is None else viewpoint, round_number, at)
     else:
-        _narrate(saved, viewpoint, seat is None, step, round_number, at)
+        _narrate(saved, viewpoint, round_number, at, mention_stack=seat is None, step=step)
 
 
 def _check_range(option: str, value: int | None, low: int, high: int) -> None:
@@ -122,7 +124,7 @@ def _print_records(
     else:
         log = game.dumps()
     header, *lines = (line + b"\n" for line in log.split(b"\n")[:-1])
-    rounds = accumulate(event.type == "deal" for event in game.events)
+    round_by_line = accumulate(event.type == "deal" for event in game.events)
     if round_number is not None and round_number > 1:
         output.note(
             f"note: the records start at round {round_number}, so this is an excerpt, "
@@ -131,18 +133,22 @@ def _print_records(
     with writing(STANDARD_STREAM, force=False) as file:
         file.write(header)
         file.writelines(
-            line for line, n in zip(lines, rounds, strict=True) if round_number in {None, n}
+            line
+            for line, line_round in zip(lines, round_by_line, strict=True)
+            if round_number in {None, line_round}
         )
 
 
 def _narrate(
     saved: tg.SavedGame,
     viewpoint: tg.Viewpoint,
-    with_stack: bool,
-    step: bool,
     round_number: int | None,
     at: int | None,
+    *,
+    mention_stack: bool,
+    step: bool,
 ) -> None:
+    """Tell the game in text, or only the table after `at` actions. With `step`, go by key."""
     screen, game, seat = Screen(output.result_stream()), saved.game, viewpoint.seat
     events = (game if step or at is None else game.at(at)).events
     frames = render.FrameBuilder(game, viewpoint).frames(events)
@@ -150,15 +156,15 @@ def _narrate(
         frames = takewhile(lambda frame: frame.scene.round <= round_number, frames)
         frames = (frame for frame in frames if frame.scene.round == round_number)
     if step:
-        step_through(screen, list(frames), seat, start=at or 0)
+        step_through(screen, list(frames), seat, start_action=at or 0)
         return
     screen.print_wrapped(render.opening_line(game.game, game.rules))
-    if caveat := render.caveat(saved.report, with_stack):
+    if caveat := render.caveat(saved.report, with_stack=mention_stack):
         screen.print_wrapped(f"note: {caveat}")
-    for frame in frames if at is None else deque(frames, maxlen=1):
+    for frame in frames if at is None else deque(frames, maxlen=1):  # only the last frame
         screen.narrate(frame.records, game.players)
         if at is not None or frame.phase in {"start", "over"} or frame.kind == "deal":
             screen.print_table(frame.scene, seat)
         screen.print_working(game.players, frame.working)
     if at is None and round_number is None:
-        screen.print_lines(game_scorecard(game, screen.width))
+        screen.print_lines(game_scorecard_lines(game, screen.width))

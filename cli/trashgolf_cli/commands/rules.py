@@ -1,5 +1,6 @@
 """The `rules` command, which explains a game and lists its options."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -13,14 +14,14 @@ from trashgolf_cli.terminal.screen import Screen
 def command(
     game: Annotated[str | None, options.game_argument()] = None,
     *,
-    seats: Annotated[
+    seat_count: Annotated[
         int, typer.Option("--seats", "-n", metavar="N", help="Some defaults depend on this.")
     ] = 2,
     preset: options.Preset = None,
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
     house: options.House = None,
-    as_json: options.Json = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Explain how to play, and list a game's options, house rules and presets.
 
@@ -40,7 +41,7 @@ def command(
         screen.print_lines(["", "'trashgolf rules GAME' tells how to play one."])
         return
     game = options.game_name(game)
-    rules = tg.make_rules(game, rule_options.layers(game), players=seats)
+    rules = tg.make_rules(game, rule_options.layers(game), players=seat_count)
     if as_json:
         output.print_json(rules.to_dict())
         return
@@ -52,15 +53,18 @@ def command(
         screen.print_wrapped(f"  {setting:25} {meaning}", hanging=28)
     screen.print_lines(["", 'House rules, each added with --house "NAME KEY=VALUE ...":'])
     for name, sentence, settings in render.house_rule_offers(game):
-        words = (
-            f"{key}={'...' if value is None else value}"
-            + f" (or {', '.join(choice for choice in choices if choice != value)})" * bool(choices)
-            for key, value, choices in settings
-        )
-        text = f"{sentence} Settings: {', '.join(words)}." if settings else sentence
+        settings_text = ", ".join(_setting_text(*setting) for setting in settings)
+        text = f"{sentence} Settings: {settings_text}." if settings else sentence
         text = text.lstrip()
         screen.print_wrapped(f"  {name:16} {text}", hanging=19)
     if presets := render.preset_names(game):
         screen.print_lines(["", "Presets, each chosen with --preset NAME:"])
     for name in presets:
-        screen.print_wrapped(f"  {name:11} {render.preset_settings(game, seats, name)}", hanging=14)
+        settings_text = render.preset_settings(game, seat_count, name)
+        screen.print_wrapped(f"  {name:11} {settings_text}", hanging=14)
+
+
+def _setting_text(key: str, default: str | None, choices: Sequence[str]) -> str:
+    text = f"{key}={'...' if default is None else default}"
+    other_choices = ", ".join(choice for choice in choices if choice != default)
+    return f"{text} (or {other_choices})" if choices else text

@@ -15,7 +15,7 @@ def command(
     seat_log: Annotated[
         bool, typer.Option("--seat-log", help="The schema of a seat log's record.")
     ] = False,
-    as_json: options.Json = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Print the JSON Schema of a replay's record.
 
@@ -26,7 +26,7 @@ def command(
     """
     if bot and seat_log:
         raise tg.InvalidArgument("give --bot or --seat-log, not both")
-    indent = 0 if as_json else orjson.OPT_INDENT_2
+    orjson_option = 0 if as_json else orjson.OPT_INDENT_2
     output.print_result(
-        orjson.dumps(tg.json_schema(bot=bot, seat_log=seat_log), option=indent).decode()
+        orjson.dumps(tg.json_schema(bot=bot, seat_log=seat_log), option=orjson_option).decode()
     )

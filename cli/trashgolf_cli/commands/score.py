@@ -15,8 +15,8 @@ from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure
 from trashgolf_cli.paths import check_stdin_used_once, replay_paths, source_of
 from trashgolf_cli.plugins import command_prefix
 from trashgolf_cli.terminal.scorecard import (
-    game_scorecard,
-    scorecard,
+    game_scorecard_lines,
+    scorecard_lines,
     standings_lines,
     working_lines,
 )
@@ -72,7 +72,7 @@ def command(
     rules_file: options.RulesFile = None,
     rule: options.Rule = None,
     house: options.House = None,
-    as_json: options.Json = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Print the scorecard of replays, or score cards from a real table.
 
@@ -87,7 +87,7 @@ def command(
     rule_options = options.RuleOptions(preset, rules_file, rule, house)
     if paths and (layouts or sheets) and paths[0].lower() in tg.GAMES:
         raise tg.InvalidArgument(f"the game of these cards is an option: write --game {paths[0]}")
-    if [bool(paths), bool(layouts), bool(sheets)].count(True) != 1:
+    if len([given for given in (paths, layouts, sheets) if given]) != 1:
         raise tg.InvalidArgument("give one of these to score: replays, --layout or --sheet")
     sheet_options: dict[str, Any] = {"running": running, "cells": cells, "worksheet": worksheet}
     sheet_options |= {
@@ -99,7 +99,7 @@ def command(
         options_used := [f"--{name}" for name, value in sheet_options.items() if value]
     ):
         raise tg.InvalidArgument(f"{join_words(options_used)} can be given only with --sheet")
-    if paths and (sheet := next((p for p in paths if _is_sheet(p)), None)):
+    if paths and (sheet := next(filter(_is_sheet, paths), None)):
         arguments = f"--game {shell_word(game or 'GAME')} --sheet {shell_word(sheet)}"
         command = f"{command_prefix()} score {arguments}"
         raise Failure(
@@ -124,7 +124,7 @@ def command(
         game = options.game_name(game)
         scorecards, layers = [], rule_options.layers(game)
         for path in sheets:
-            with failures.reading(path):
+            with failures.errors_located_in(path):
                 scorecards.append(
                     tg.score_sheet(game, source_of(path), rules=layers, **sheet_options)
                 )
@@ -156,7 +156,7 @@ def _score_replays(
             elif only_standings:
                 standings.add(saved)
                 if saved.report.stacked:
-                    note = render.caveat(evolve(saved.report, rules=""))
+                    note = render.caveat(evolve(saved.report, rules=""))  # not about the rules
                     output.note(f"{printable(path)}:{saved.report.line}: note: {note}")
             else:
                 try:
@@ -165,7 +165,7 @@ def _score_replays(
                     raise Failure(error, path=path, line=saved.report.line) from None
                 _show_game(screen, path, saved, viewpoint, as_json, is_first=not shown_count)
                 shown_count += 1
-                if saved.report and not as_json:
+                if saved.report and not as_json:  # a report is true for a finished game
                     standings.add(saved)
     if only_standings:
         _show_standings(screen, standings, as_json)
@@ -186,30 +186,33 @@ def _show_game(
     game, location = saved.game, f"{printable(path)}:{saved.report.line}"
     notes = [render.caveat(saved.report)]
     if not saved.report:
-        notes.append("the game is unfinished" + ": its last records are missing" * game.is_over)
+        detail = ": its last records are missing" if game.is_over else ""
+        notes.append(f"the game is unfinished{detail}")
     if as_json:
         summary = game.summary(game.player if viewpoint.sees_every_move else viewpoint.seat)
         output.print_json(summary | {"seed": game.seed} if viewpoint.sees_face_down else summary)
         for note in filter(None, notes):
             output.note(f"{location}: note: {note}")
     else:
-        screen.print_lines([""] * (not is_first) + [f"{location}: {game.game}"])
+        heading = f"{location}: {game.game}"
+        screen.print_lines([heading] if is_first else ["", heading])
         for note in filter(None, notes):
             screen.print_wrapped(f"note: {note}")
-        screen.print_lines(game_scorecard(game, screen.width))
+        screen.print_lines(game_scorecard_lines(game, screen.width))
 
 
 def _show_sheets(
     game: str, paths: list[str], scorecards: list[tg.Scorecard], only_standings: bool, as_json: bool
 ) -> None:
     screen, standings = Screen(output.result_stream()), tg.Standings()
-    for index, (path, card) in enumerate(zip(paths, scorecards, strict=True)):
+    for index, (path, scorecard) in enumerate(zip(paths, scorecards, strict=True)):
         if len(scorecards) > 1 and not as_json and not only_standings:
-            screen.print_lines([""] * bool(index) + [f"{printable(path)}: {game}"])
-        _print_warnings(card, f"{printable(path)}: " if len(scorecards) > 1 else "")
+            heading = f"{printable(path)}: {game}"
+            screen.print_lines([heading] if index == 0 else ["", heading])
+        _print_warnings(scorecard, f"{printable(path)}: " if len(scorecards) > 1 else "")
         if not only_standings:
-            _show_sheet(card, as_json)
-        standings.add_scorecard(game, card)
+            _show_sheet(scorecard, as_json)
+        standings.add_scorecard(game, scorecard)
     if only_standings:
         _show_standings(screen, standings, as_json)
     elif len(scorecards) > 1 and not as_json:
@@ -220,35 +223,37 @@ def _show_standings(screen: Screen, standings: tg.Standings, as_json: bool) -> N
     if as_json:
         output.print_json(standings.to_dict())
     else:
-        lines = standings_lines(standings, screen.width)
+        lines = standings_lines(standings, screen.width)  # with any games, the first is blank
         screen.print_lines(
             lines[1:] if standings.games else ["No game counts for the standings.", *lines]
         )
 
 
-def _show_sheet(card: tg.Scorecard, as_json: bool) -> None:
+def _show_sheet(scorecard: tg.Scorecard, as_json: bool) -> None:
     if as_json:
-        fields = card.to_dict()
+        fields = scorecard.to_dict()
         keys = ("players", "scores", "totals", "winners", "over")
         output.print_json({key: fields[key] for key in keys})
         return
-    screen, names = Screen(output.result_stream()), [printable(name) for name in card.players]
-    screen.print_lines([f"Read as {card.reading}. The players are {join_words(names)}."])
-    for number, working in enumerate(card.working, 1):
+    screen, names = Screen(output.result_stream()), [printable(name) for name in scorecard.players]
+    screen.print_lines([f"Read as {scorecard.reading}. The players are {join_words(names)}."])
+    for round_number, working in enumerate(scorecard.working, 1):
         if any(working):
             screen.print_lines(
-                [f"Round {number}", *working_lines(card.players, working, screen.width)]
+                [f"Round {round_number}", *working_lines(scorecard.players, working, screen.width)]
             )
-    screen.print_lines(["", *scorecard(card.players, card.scores, card.totals, screen.width)])
-    if not card.leaders:
+    screen.print_lines(
+        ["", *scorecard_lines(scorecard.players, scorecard.scores, scorecard.totals, screen.width)]
+    )
+    if not scorecard.leaders:
         screen.print_wrapped("Nobody played every round, so nobody wins.")
-    elif card.over:
-        screen.print_wrapped(render.winners_sentence(card.players, card.winners))
+    elif scorecard.over:
+        screen.print_wrapped(render.winners_sentence(scorecard.players, scorecard.winners))
     else:
-        leaders = join_words(names[seat] for seat in card.leaders)
-        verb = "leads" if len(card.leaders) == 1 else "lead"
+        leaders = join_words(names[seat] for seat in scorecard.leaders)
+        verb = "leads" if len(scorecard.leaders) == 1 else "lead"
         screen.print_wrapped(
-            f"{leaders} {verb} after {len(card.scores)} of {card.rules.rounds} rounds."
+            f"{leaders} {verb} after {len(scorecard.scores)} of {scorecard.rules.rounds} rounds."
         )
 
 
@@ -257,22 +262,21 @@ def _score_layouts(
 ) -> None:
     layers = rule_options.layers(game)
     try:
-        card = tg.score_round(game, layouts, rules=layers)
+        scorecard = tg.score_round(game, layouts, rules=layers)
     except tg.InvalidInput as error:
         location = f"--layout {quote(layouts[(error.line or 1) - 1])}"
         raise Failure(tg.InvalidInput(error.message), path=location) from None
-    _print_warnings(card)
+    _print_warnings(scorecard)
     if as_json:
-        output.print_json(
-            {"players": card.players, "scores": card.scores[0], "winners": card.winners}
-        )
+        players, scores, winners = scorecard.players, scorecard.scores[0], scorecard.winners
+        output.print_json({"players": players, "scores": scores, "winners": winners})
         return
     screen = Screen(output.result_stream())
-    screen.print_lines(working_lines(card.players, card.working[0], screen.width))
-    if len(card.players) > 1:
-        screen.print_wrapped(render.winners_sentence(card.players, card.winners))
+    screen.print_lines(working_lines(scorecard.players, scorecard.working[0], screen.width))
+    if len(scorecard.players) > 1:
+        screen.print_wrapped(render.winners_sentence(scorecard.players, scorecard.winners))
 
 
-def _print_warnings(card: tg.Scorecard, location: str = "") -> None:
-    for warning in card.warnings:
+def _print_warnings(scorecard: tg.Scorecard, location: str = "") -> None:
+    for warning in scorecard.warnings:
         output.warn(location + warning)

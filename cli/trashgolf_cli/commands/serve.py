@@ -34,7 +34,7 @@ def command(
             help="The pause before a bot's move or a forced one; 0 for none.",
         ),
     ] = 0.9,
-    as_json: options.Json = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Play in a browser, alone or from phones in one room.
 
@@ -58,7 +58,7 @@ def command(
 
 def _announce(server: tg.Server, lan: bool) -> None:
     output.print_result(f"Open {server.url} in a browser.")
-    if len(server.urls) > 2:
+    if len(server.urls) > 2:  # the first is printed above, and the last is loopback
         output.note(f"If a phone cannot reach that, try {' or '.join(server.urls[1:-1])}")
     if lan and len(server.urls) == 1:
         output.warn("this computer is on no network; join one or start a hotspot, and start again")
@@ -73,6 +73,7 @@ def _print_qr_code(url: str) -> None:
     """Print the code in fixed colours, since it would be inverted on a light background."""
     import segno  # noqa: PLC0415 - optional; the server has checked that it is installed
 
-    segno.make_qr(url).terminal(code := StringIO(), compact=True, border=2)
-    for line in code.getvalue().splitlines():
+    qr_text = StringIO()
+    segno.make_qr(url).terminal(qr_text, compact=True, border=2)
+    for line in qr_text.getvalue().splitlines():
         output.print_result(f"{_WHITE_ON_BLACK}{line}{_RESET}")

@@ -13,6 +13,7 @@ from trashgolf_cli.terminal.columns import aligned
 from trashgolf_cli.terminal.screen import Screen
 from trashgolf_cli.tournaments import Outputs, Tournament, format_estimate
 
+# An SPRT (sequential probability ratio test) plays until it can tell whether a bot is better.
 _SPRT_MAX_GAMES = 100_000  # most tests need more games than the usual default
 
 
@@ -48,12 +49,12 @@ def command(
     house: options.House = None,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
-    outs: tournaments.Out = None,
+    out_paths: tournaments.Out = None,
     resume: tournaments.Resume = False,
-    plots: tournaments.Plot = None,
+    plot_paths: tournaments.Plot = None,
     force: options.Force = False,
     bot_timeout: seating.BotTimeout = tg.BOT_TIMEOUT,
-    as_json: options.Json = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Play bots against each other, and say which is better.
 
@@ -65,14 +66,14 @@ def command(
       trashgolf simulate golf -p py:new.py:choose -p py:old.py:choose \\
         --sprt 0.5
     """
-    out, plot = options.single_path("--out", outs), options.single_path("--plot", plots)
-    output.reserve_stdout(out)
+    out, plot = options.single_path("--out", out_paths), options.single_path("--plot", plot_paths)
+    output.protect_stdout(out)
     game = options.game_name(game)
     seats = tournaments.entrants(players or [])
     layers = options.RuleOptions(preset, rules_file, rule, house).layers(game)
     rules = tg.make_rules(game, *layers, players=len(seats))
-    source = context.get_parameter_source("games")
-    if sprt is not None and source and source.name == "DEFAULT":
+    games_source = context.get_parameter_source("games")
+    if sprt is not None and games_source and games_source.name == "DEFAULT":
         games = _SPRT_MAX_GAMES
     play = partial(
         tg.simulate,
@@ -87,7 +88,7 @@ def command(
     )
     outputs = Outputs(out, plot, force, resume, as_json)
     tournament = Tournament(
-        game, rules, seats, rules_file, jobs, scheduler, outputs, sprt is not None
+        game, rules, seats, rules_file, jobs, scheduler, outputs, may_stop_early=sprt is not None
     )
     result = tournament.run(play, _show_simulation)
     if result.sprt and result.sprt.decision == "undecided":
@@ -101,23 +102,21 @@ def _show_simulation(screen: Screen, result: tg.Simulation) -> None:
     rows += [_table_row(entrant.name, entrant) for entrant in result.entrants]
     rows += [
         [""] * 4,
-        *(_table_row(f"seat {index}", seat) for index, seat in enumerate(result.seats)),
+        *(_table_row(f"seat {seat}", standing) for seat, standing in enumerate(result.seats)),
     ]
     screen.print_wrapped(tournaments.heading(result))
     screen.print_lines(["", *aligned(rows, screen.width), ""])
     if result.game_rounds.mean is not None:
-        rounds, actions = (
-            format_estimate(result.game_rounds, ".2f"),
-            format_estimate(result.game_actions, ".1f"),
-        )
+        rounds = format_estimate(result.game_rounds, ".2f")
+        actions = format_estimate(result.game_actions, ".1f")
         screen.print_wrapped(f"A game lasts {rounds} rounds, or {actions} actions.")
-    times = [
+    thinking_times = [
         f"{printable(entrant.name)} {1000 * entrant.seconds_per_choice:,.2f} ms"
         for entrant in result.entrants
         if entrant.seconds_per_choice is not None
     ]
-    if times:
-        screen.print_wrapped(f"Mean thinking time for a choice: {', '.join(times)}.")
+    if thinking_times:
+        screen.print_wrapped(f"Mean thinking time for a choice: {', '.join(thinking_times)}.")
     if test := result.sprt:
         screen.print_wrapped(
             f"Sequential test: {test.decision}, with llr {test.llr:+.2f} and bounds "

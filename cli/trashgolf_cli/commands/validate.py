@@ -14,7 +14,7 @@ from trashgolf_cli import options, output
 from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure, no_replay_found
 from trashgolf_cli.paths import check_stdin_used_once, replay_paths, source_of
 
-_MAX_RULE_NOTES = 5
+_MAX_RULE_CAVEATS = 5
 _NOT_CHECKED = "not checked"
 
 
@@ -48,7 +48,7 @@ def command(
     rule: options.Rule = None,
     house: options.House = None,
     jobs: options.Jobs = 1,
-    as_json: options.Json = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Verify replays by playing them again.
 
@@ -71,14 +71,14 @@ def command(
         rules = rule_options.layers(game) if game else rule_options.layers_for_any_game()
     requirements = {"game": game, "seed": seed, "commit": commit, "rules": rules}
     flags = {"no_stack": no_stack, "played_out": played_out}
-    statuses: Counter[str] = Counter()
-    notes = _NotePrinter(show_rule_notes=rules is None)
-    for index, report in _validate_files(
+    status_counts: Counter[str] = Counter()
+    caveats = _CaveatPrinter(show_rule_caveats=rules is None)
+    for file_index, report in _validate_files(
         files, digests, seat_logs or [], jobs, requirements | flags
     ):
         lacks_house_rule = report.error and report.error.code == "house_rule"
-        statuses[_NOT_CHECKED if lacks_house_rule else report.status] += 1
-        path = printable(files[index])
+        status_counts[_NOT_CHECKED if lacks_house_rule else report.status] += 1
+        path = printable(files[file_index])
         if as_json:
             output.print_json({"path": path, **report.to_dict()})
             continue
@@ -88,36 +88,39 @@ def command(
             output.print_result(
                 f"{path}:{report.line}: unfinished: right so far, but it has no game_end"
             )
-        notes.print_note(path, report)
+        caveats.print_caveat(path, report)
     if not as_json:
-        notes.print_remaining_count()
-        output.print_result(_summary_line(statuses))
-    elif not statuses:
+        caveats.print_remaining_count()
+        output.print_result(_summary_line(status_counts))
+    elif not status_counts:
         raise no_replay_found()
-    if not statuses or statuses.keys() - {"valid", *["unfinished"] * allow_unfinished}:
+    passing_statuses = {"valid", "unfinished"} if allow_unfinished else {"valid"}
+    if not status_counts or not passing_statuses.issuperset(status_counts):
         raise typer.Exit(EXIT_BAD_CONTENT)
 
 
-class _NotePrinter:
-    """Prints the notes on games. Only the first few about rules are shown, as they often repeat."""
+class _CaveatPrinter:
+    """A printer of games' caveats. It shows only the first few about rules, as they repeat."""
 
-    def __init__(self, show_rule_notes: bool) -> None:
-        self._show_rule_notes = show_rule_notes
-        self._rule_note_count = 0
+    def __init__(self, show_rule_caveats: bool) -> None:
+        self._show_rule_caveats = show_rule_caveats
+        self._rule_caveat_count = 0
 
-    def print_note(self, path: str, report: tg.Report) -> None:
-        if not self._show_rule_notes or report.error:
+    def print_caveat(self, path: str, report: tg.Report) -> None:
+        if not self._show_rule_caveats or report.error:
             report = evolve(report, rules="")
-        if report.rules and not report.stacked and not report.unwitnessed:
-            self._rule_note_count += 1
-            if self._rule_note_count > _MAX_RULE_NOTES:
+        # `rules` lists the unusual rules, and `unwitnessed` counts records that a seat log lacks.
+        is_only_about_rules = report.rules and not report.stacked and not report.unwitnessed
+        if is_only_about_rules:
+            self._rule_caveat_count += 1
+            if self._rule_caveat_count > _MAX_RULE_CAVEATS:
                 return
         if caveat := render.caveat(report):
             output.print_result(f"{path}:{report.line}: note: {caveat}")
 
     def print_remaining_count(self) -> None:
-        if (hidden_count := self._rule_note_count - _MAX_RULE_NOTES) > 0:
-            output.print_result(f"note: {hidden_count:,} more with rules that are not the defaults")
+        if (omitted := self._rule_caveat_count - _MAX_RULE_CAVEATS) > 0:
+            output.print_result(f"note: {omitted:,} more with rules that are not the defaults")
 
 
 def _validate_files(
@@ -127,18 +130,19 @@ def _validate_files(
     jobs: int,
     requirements: dict[str, Any],
 ) -> Iterator[tuple[int, tg.Report]]:
+    """Yield each game's report, with the index of its file."""
     if not digests and not seat_logs:
         return tg.validate_each(map(source_of, files), jobs=jobs, **requirements)
     if len(files) != 1:
         raise tg.InvalidArgument(f"--digest and --seat-log check one file, not {len(files)}")
-    replay_paths(seat_logs)
-    source, sources = source_of(files[0]), map(source_of, seat_logs)
-    reports = tg.iter_validate(source, digest=digests, seat_logs=sources, **requirements)
+    replay_paths(seat_logs)  # raises if one does not exist
+    source, seat_log_sources = source_of(files[0]), map(source_of, seat_logs)
+    reports = tg.iter_validate(source, digest=digests, seat_logs=seat_log_sources, **requirements)
     return ((0, report) for report in reports)
 
 
-def _summary_line(statuses: Counter[str]) -> str:
+def _summary_line(status_counts: Counter[str]) -> str:
     order = ("valid", "unfinished", "invalid", _NOT_CHECKED)
-    kinds = [f"{statuses[status]:,} {status}" for status in order if statuses[status]]
-    breakdown = ", ".join(kinds) or "no file ends in .jsonl, .jsonl.gz or .jsonl.txt"
-    return f"{pluralize(statuses.total(), 'game')}: {breakdown}"
+    parts = [f"{status_counts[status]:,} {status}" for status in order if status_counts[status]]
+    breakdown = ", ".join(parts) or "no file ends in .jsonl, .jsonl.gz or .jsonl.txt"
+    return f"{pluralize(status_counts.total(), 'game')}: {breakdown}"

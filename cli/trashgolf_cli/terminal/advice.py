@@ -4,16 +4,18 @@ import trashgolf as tg
 from trashgolf import render
 
 _ALTERNATIVES_SHOWN = 3
+_MIN_VISIBLE_POINTS = 0.005  # anything less is printed as 0.00
 
 
 def ranked_moves(hint: tg.Hint) -> list[tg.Action]:
-    """The advised move, then the others by chance of winning, and by lead if that is too close."""
+    """The advised move, then the others by chance of winning, and then by value."""
+    # Chances within the noise of the best one are capped, so that they count as equal.
     chance_cap = max(hint.win_chances.values()) - hint.win_noise
 
-    def rank(move: tg.Action) -> tuple[bool, float, float]:
+    def sort_key(move: tg.Action) -> tuple[bool, float, float]:
         return move == hint.action, min(hint.win_chances[move], chance_cap), hint.values[move]
 
-    return sorted(hint.values, key=rank, reverse=True)
+    return sorted(hint.values, key=sort_key, reverse=True)
 
 
 def hint_lines(view: tg.View) -> list[str]:
@@ -22,17 +24,16 @@ def hint_lines(view: tg.View) -> list[str]:
         f"{render.move_in_words(view, move)} ({_describe_difference(hint, move)})"
         for move in ranked_moves(hint)[1 : 1 + _ALTERNATIVES_SHOWN]
     ]
+    next_best = f" Next best: {'; '.join(alternatives)}." if alternatives else ""
     return [
         hint.reason,
         f"Expected lead this round: {hint.values[hint.action]:+z.2f} points. "
-        f"Chance to win the game: {render.percent(hint.win_chances[hint.action])}."
-        + f" Next best: {'; '.join(alternatives)}."
-        * bool(alternatives),
+        f"Chance to win the game: {render.percent(hint.win_chances[hint.action])}.{next_best}",
     ]
 
 
 def _describe_difference(hint: tg.Hint, move: tg.Action) -> str:
-    points = hint.values[hint.action] - hint.values[move]
-    if points < 0.005 and hint.win_chances[move] < hint.win_chances[hint.action]:
+    loss = hint.values[hint.action] - hint.values[move]
+    if loss < _MIN_VISIBLE_POINTS and hint.win_chances[move] < hint.win_chances[hint.action]:
         return f"chance {render.percent(hint.win_chances[move])}"
-    return "no clear difference" if points < 0.005 else f"{points:.2f} worse"
+    return "no clear difference" if loss < _MIN_VISIBLE_POINTS else f"{loss:.2f} worse"

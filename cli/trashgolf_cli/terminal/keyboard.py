@@ -7,7 +7,7 @@ from contextlib import suppress
 from trashgolf._util import is_terminal
 
 
-def read_keys(on_key: Callable[[str], bool], when_idle: Callable[[], None]) -> None:
+def read_keys(on_key: Callable[[str], bool], redraw: Callable[[], None]) -> None:
     """Pass on each key by prompt_toolkit's name for it, until `on_key` returns False."""
     from prompt_toolkit import Application  # noqa: PLC0415 - slow, and seldom needed
     from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent  # noqa: PLC0415
@@ -26,13 +26,13 @@ def read_keys(on_key: Callable[[str], bool], when_idle: Callable[[], None]) -> N
             event.app.exit()
 
     reader: Application[None] = Application(
-        key_bindings=bindings, output=DummyOutput(), after_render=lambda _: when_idle()
+        key_bindings=bindings, output=DummyOutput(), after_render=lambda _: redraw()
     )
     with suppress(EOFError):
         reader.run()
 
 
-def flush_input() -> None:
+def discard_typed_ahead() -> None:
     """Discard anything typed ahead, since it may have been the answer to an earlier question."""
     if not is_terminal(sys.stdin):
         return

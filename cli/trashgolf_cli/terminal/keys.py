@@ -13,11 +13,11 @@ import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import is_terminal, join_words
 
-UNKNOWN = "??"
+UNKNOWN_CARD = "??"
 
-_SHORT_KEYS = {"d": "draw", "t": "take", "x": "discard", "p": "pass", "k": "knock", "q": "quit"}
-_SHORT_KEYS |= {"?": "help", "h": "help", "exit": "quit"}
-_SHORT_SLOT = re.compile(r"([pf]?) ?([0-9]{1,9})")
+_WORD_BY_SHORTCUT = {"d": "draw", "t": "take", "x": "discard", "p": "pass", "k": "knock"}
+_WORD_BY_SHORTCUT |= {"q": "quit", "?": "help", "h": "help", "exit": "quit"}
+_SLOT_SHORTCUT = re.compile(r"([pf]?) ?([0-9]{1,9})")  # as in 3, p3 (place) or f 3 (flip)
 
 
 def read_line(prompt: str, completions: Sequence[str]) -> str | None:
@@ -42,7 +42,8 @@ def read_line(prompt: str, completions: Sequence[str]) -> str | None:
 
 def _complete_with(words: Sequence[str]) -> None:
     def complete(start: str, index: int) -> str | None:
-        return [*(word for word in words if word.startswith(start.lower())), None][index]
+        matches = [word for word in words if word.startswith(start.lower())]
+        return matches[index] if index < len(matches) else None
 
     with suppress(ImportError):  # Windows has no readline, and its console edits lines itself
         import readline  # noqa: PLC0415
@@ -55,19 +56,19 @@ def _complete_with(words: Sequence[str]) -> None:
 
 def expand_shortcut(text: str, view: tg.View | None) -> str:
     """Expand a short key to its command or move. A bare number is the legal move for that slot."""
-    if slot_match := _SHORT_SLOT.fullmatch(text):
+    if slot_match := _SLOT_SHORTCUT.fullmatch(text):
         legal_kinds = [action.kind for action in view.legal if action.slot] if view else []
-        kinds_by_key = {"p": "place", "f": "flip"}
-        return (
-            f"{kinds_by_key.get(slot_match[1]) or next(iter(legal_kinds), 'place')} {slot_match[2]}"
-        )
-    return _SHORT_KEYS.get(text, text)
+        letter, slot = slot_match.groups()
+        default_kind = legal_kinds[0] if legal_kinds else "place"
+        kind = {"p": "place", "f": "flip"}.get(letter, default_kind)
+        return f"{kind} {slot}"
+    return _WORD_BY_SHORTCUT.get(text, text)
 
 
-def with_card_labels(sentence: str, symbols: bool) -> str:
+def with_card_labels(sentence: str, use_symbols: bool) -> str:
     """The sentence with each card in it written as people write it."""
     return re.sub(
-        r"\b[2-9TJQKA][cdhs]\b", lambda card: render.card_label(card[0], symbols), sentence
+        r"\b[2-9TJQKA][cdhs]\b", lambda card: render.card_label(card[0], use_symbols), sentence
     )
 
 
@@ -77,24 +78,26 @@ def typo_suggestion(text: str, words: Sequence[str]) -> str:
     return f" Did you mean {matches[0]}?" if matches else ""
 
 
-def describe_moves(view: tg.View, symbols: bool, is_manual: bool = False) -> str:
-    """The legal moves in a sentence, each with its key."""
+def describe_moves(view: tg.View, use_symbols: bool, is_manual: bool = False) -> str:
+    """The legal moves in a sentence, each with its key. `use_symbols` allows suit symbols."""
     traits = render.traits(view.rules)
-    if is_manual and traits.ranked_slots:  # listing only the legal moves would give the answer
+    # In manual Trash (`ranked_slots`), people find the slot themselves, so list every slot.
+    if is_manual and traits.ranked_slots:
         view = attrs.evolve(view, legal=_possible_trash_moves(view))
-    held = _card_text(view.held, symbols) if view.held else ""
-    slots = _format_numbers([action.slot for action in view.legal if action.slot])
+    held = _card_text(view.held, use_symbols) if view.held else ""
+    slots_text = _format_numbers([action.slot for action in view.legal if action.slot])
     if view.phase == "opening":
         face_up_count = sum(card is not None for card in view.layouts[view.seat])
-        flips_left = f"{traits.flips - face_up_count}{' more' * bool(face_up_count)}"
-        return f"Turn up {flips_left} of your cards to start: flip one [{slots}]."
+        flips_left = f"{traits.flips - face_up_count}{' more' if face_up_count else ''}"
+        return f"Turn up {flips_left} of your cards to start: flip one [{slots_text}]."
     choices = []
     if "draw" in view.legal:
         choices.append("draw from the stock [d]")
     if "take" in view.legal:
-        choices.append(f"take {_card_text(view.discard[-1], symbols)} [t]")
-    if slots:
-        choices.append(f"place {held} in a slot [{slots}]" if held else f"flip a card [{slots}]")
+        choices.append(f"take {_card_text(view.discard[-1], use_symbols)} [t]")
+    if slots_text:
+        move_text = f"place {held} in a slot" if held else "flip a card"
+        choices.append(f"{move_text} [{slots_text}]")
     if "discard" in view.legal:
         must_flip = _must_flip_after_discard(view)
         choices.append("discard it and flip a card [x]" if must_flip else "discard it [x]")
@@ -106,23 +109,24 @@ def describe_moves(view: tg.View, symbols: bool, is_manual: bool = False) -> str
     return f"{_going_out_warning(view)}{sentence[0].upper()}{sentence[1:]}."
 
 
-def _card_text(card: str, symbols: bool) -> str:
-    return "the card" if card == UNKNOWN else render.card_label(card, symbols)
+def _card_text(card: str, use_symbols: bool) -> str:
+    return "the card" if card == UNKNOWN_CARD else render.card_label(card, use_symbols)
 
 
 def _possible_trash_moves(view: tg.View) -> tuple[tg.Action, ...]:
     """The moves that could be legal if the cards' ranks are ignored."""
     places = [f"place {slot}" for slot in range(1, len(view.layouts[view.seat]) + 1)]
-    moves = [*places, "discard"] if view.held else ["draw", *["take"] * bool(view.discard)]
+    first_moves = ["draw", "take"] if view.discard else ["draw"]
+    moves = [*places, "discard"] if view.held else first_moves
     return tuple(map(tg.Action, moves))
 
 
 def _must_flip_after_discard(view: tg.View) -> bool:
     if render.traits(view.rules).ranked_slots:
         return False
-    trial = view.sample(Random(0))
-    trial.apply("discard")
-    return trial.view(None).phase == "flip" and "pass" not in trial.legal_actions()
+    trial_game = view.sample(Random(0))
+    trial_game.apply("discard")
+    return trial_game.view(None).phase == "flip" and "pass" not in trial_game.legal_actions()
 
 
 def _going_out_warning(view: tg.View) -> str:

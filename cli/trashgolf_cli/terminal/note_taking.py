@@ -9,8 +9,8 @@ import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import join_words, printable
 from trashgolf_cli.terminal.advice import hint_lines
-from trashgolf_cli.terminal.keys import UNKNOWN, describe_moves, expand_shortcut, read_line
-from trashgolf_cli.terminal.scorecard import scorecard
+from trashgolf_cli.terminal.keys import UNKNOWN_CARD, describe_moves, expand_shortcut, read_line
+from trashgolf_cli.terminal.scorecard import scorecard_lines
 from trashgolf_cli.terminal.screen import Screen
 
 _COMMANDS = ("undo", "table", "score", "hint", "stop", "resign", "quit", "help")
@@ -19,8 +19,8 @@ _HELP = (
     "A card is K, 10, 7h or joker, and ? is one that you did not see or do not remember. "
     f"Or type {join_words(_COMMANDS, 'or')}."
 )
-_SHORTCUT = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")
-_BARE_MOVE = re.compile(r"(?:.*: *)?(?:draw|take|(?:place|flip) *[0-9]+)")
+_SHORTCUT = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")  # a key or a slot, then any card
+_MOVE_WITHOUT_CARD = re.compile(r"(?:.*: *)?(?:draw|take|(?:place|flip) *[0-9]+)")
 # These are narrated, since the table does not show them well.
 _NARRATED_EVENTS = {"out", "skip", "reshuffle", "stop", "forfeit"}
 
@@ -52,11 +52,12 @@ def take_notes(recorder: tg.Recorder, save: Callable[[], object]) -> None:
 class _NoteTaker:
     def __init__(self, recorder: tg.Recorder, screen: Screen) -> None:
         self._recorder, self._screen = recorder, screen
-        self._narrated_count = len(recorder.game.events)
-        self._events_at_last_table: int | None = None  # None until the table is drawn
+        self._narrated_count = len(recorder.game.events)  # of events
+        self._event_count_at_last_table: int | None = None  # None until the table is drawn
         self._queued_moves: deque[str] = deque()  # the rest of a line with several moves
 
     def ask(self) -> None:
+        """Ask for the note that the recorder awaits: the upcard, a peek, a reveal or a move."""
         game, awaited = self._recorder.game, self._recorder.awaited
         self._show_new_events(game)
         if awaited is None:
@@ -64,7 +65,7 @@ class _NoteTaker:
             return
         kind, seat = awaited
         if seat is None:
-            stop = " Or stop the game here [stop]." * (game.round > 1)
+            stop = " Or stop the game here [stop]." if game.round > 1 else ""
             self._ask_cards(kind, f"Round {game.round}: which card starts the discard pile?{stop}")
         elif kind == "peek":
             name = printable(game.players[seat])
@@ -79,7 +80,7 @@ class _NoteTaker:
         self._queued_moves.clear()
         noun = "hole" if game.game == "golf" else "round"
         can_go_on = game.outcome is not None and game.outcome.reason == "rounds"
-        offer = f", play another {noun} [a]" * can_go_on
+        offer = f", play another {noun} [a]" if can_go_on else ""
         answer = self._read_answer(f"The game is over. Finish [Enter]{offer}, or undo.", "record")
         if answer in {"", "y", "yes"}:
             raise _Quit
@@ -88,17 +89,17 @@ class _NoteTaker:
             self._narrated_count -= 1  # the game's end is no longer among its events
 
     def _ask_reveal(self, game: tg.Game, seat: int) -> None:
-        slots, size = game.needed[seat], len(game.view(None).layouts[seat])
+        """Ask for the seat's unknown cards that the score needs."""
+        slots, layout_size = game.needed[seat], len(game.view(None).layouts[seat])
 
         def whole_layout(cards: list[str]) -> list[str]:
             """Pad with ? to a full layout, because a shorter list may be ambiguous."""
-            by_slot = dict(zip(slots, cards, strict=False))
-            has_expected_count = len(cards) == len(slots)
-            return (
-                [by_slot.get(s, "?") for s in range(1, size + 1)] if has_expected_count else cards
-            )
+            if len(cards) != len(slots):
+                return cards
+            card_by_slot = dict(zip(slots, cards, strict=True))
+            return [card_by_slot.get(slot, "?") for slot in range(1, layout_size + 1)]
 
-        self._show_table(if_changed=True)
+        self._show_table(only_if_changed=True)
         exit_command = "stop" if game.round > 1 else "quit"
         question = (
             f"The score needs {render.cards_needed(game.players, {seat: slots})}. "
@@ -108,6 +109,7 @@ class _NoteTaker:
 
     def report_error(self, error: tg.TrashgolfError) -> None:
         self._queued_moves.clear()
+        # Drop the list of legal moves, and the prefix that `_with_seat` added.
         cause = re.sub(r'(?<=")seat[0-9]+: ', "", error.message.partition("; legal now")[0])
         self._screen.print_wrapped(f"{cause[0].upper()}{cause[1:]}.", style="yellow")
 
@@ -130,7 +132,7 @@ class _NoteTaker:
             )
         if self._queued_moves:
             note = _as_note(self._queued_moves.popleft(), view)
-            if view.held == UNKNOWN and _lays_face_up(view, note):
+            if view.held == UNKNOWN_CARD and _lays_face_up(view, note):
                 question = f"Which card did {name} lay down?"
                 self._ask_cards("card", question, has_pending_move=True)
             if not self._try_add(_with_seat(seat, note)):
@@ -138,17 +140,17 @@ class _NoteTaker:
 
     def _show_turn(self, game: tg.Game, view: tg.View) -> None:
         """Show the table. After an unknown discard, explain how to note a skipped turn."""
-        self._show_table(if_changed=True)
+        self._show_table(only_if_changed=True)
         next_seat = (view.seat + 1) % len(game.players)
         if (
             not view.held
-            and view.discard[-1:] == (UNKNOWN,)
-            and self._is_allowed(_with_seat(next_seat, "draw"))
+            and view.discard[-1:] == (UNKNOWN_CARD,)
+            and self._would_be_accepted(_with_seat(next_seat, "draw"))
         ):
             example = printable(f"{game.players[next_seat]}: draw 7")
             self._screen.print_wrapped(f"If this turn was skipped, say who played, as in {example}")
 
-    def _is_allowed(self, move: str) -> bool:
+    def _would_be_accepted(self, move: str) -> bool:
         try:
             if self._try_add(move):
                 self._recorder.undo()
@@ -161,7 +163,7 @@ class _NoteTaker:
         try:
             self._recorder.add(note)
         except tg.InvalidInput as error:
-            if error.code != "card" or not _BARE_MOVE.fullmatch(note):
+            if error.code != "card" or not _MOVE_WITHOUT_CARD.fullmatch(note):
                 raise
             return False
         return True
@@ -172,7 +174,7 @@ class _NoteTaker:
         question: str,
         seat: int | None = None,
         *,
-        has_pending_move: bool = False,
+        has_pending_move: bool = False,  # a move has been typed, and is noted only with its card
         pad_cards: Callable[[list[str]], list[str]] = list,
     ) -> None:
         """Ask until the cards complete the note that `note_start` begins."""
@@ -229,9 +231,11 @@ class _NoteTaker:
             self._recorder.add(word)
             raise _QuestionCancelled
         if word == "table":
-            self._show_table(if_changed=False)
+            self._show_table(only_if_changed=False)
         elif word == "score":
-            screen.print_lines(scorecard(game.players, game.scores, game.totals, screen.width))
+            screen.print_lines(
+                scorecard_lines(game.players, game.scores, game.totals, screen.width)
+            )
         elif word == "hint":
             for line in hint_lines(view) if view else ["There is no move to choose now."]:
                 screen.print_wrapped(line)
@@ -241,13 +245,15 @@ class _NoteTaker:
     def _undo(self) -> None:
         """Go back past forced moves, or they would at once be made again."""
         self._recorder.undo()
-        while self._is_automatic_move():
+        while self._next_move_is_automatic():
             self._recorder.undo()
-        self._narrated_count, self._events_at_last_table = len(self._recorder.game.events), None
+        self._narrated_count = len(self._recorder.game.events)
+        self._event_count_at_last_table = None
 
-    def _is_automatic_move(self) -> bool:
+    def _next_move_is_automatic(self) -> bool:
         game, awaited = self._recorder.game, self._recorder.awaited
-        if awaited is None or awaited[0] != "move":
+        awaited_kind, _seat = awaited or (None, None)
+        if awaited_kind != "move":
             return False
         moves = game.legal_actions()
         if len(moves) > 1 or not self._try_add(_with_seat(game.player, moves[0])):
@@ -255,16 +261,14 @@ class _NoteTaker:
         self._recorder.undo()
         return True
 
-    def _show_table(self, if_changed: bool) -> None:
+    def _show_table(self, only_if_changed: bool) -> None:
         game = self._recorder.game
-        if if_changed and self._events_at_last_table == len(game.events):
+        if only_if_changed and self._event_count_at_last_table == len(game.events):
             return
-        recent_records = (
-            []
-            if self._events_at_last_table is None
-            else game.seat_log(None, since=self._events_at_last_table + 1)
-        )
-        self._events_at_last_table = len(game.events)
+        recent_records = []
+        if self._event_count_at_last_table is not None:
+            recent_records = game.seat_log(None, since=self._event_count_at_last_table + 1)
+        self._event_count_at_last_table = len(game.events)
         self._screen.print_lines([""])
         self._screen.print_table(
             render.scene_of(game.view(game.player), game.players, recent_records), game.player
@@ -297,7 +301,8 @@ def _lays_face_up(view: tg.View, note: str) -> bool:
         return False
     if move == "discard" or not render.traits(view.rules).hides_draws:
         return True
-    return view.layouts[view.seat][int(words[1]) - 1] is not None
+    slot = int(words[1])  # a card may be placed face down, unless it replaces a face-up one
+    return view.layouts[view.seat][slot - 1] is not None
 
 
 def _split_moves(line: str) -> list[str]:
@@ -307,7 +312,10 @@ def _split_moves(line: str) -> list[str]:
 def _as_note(text: str, view: tg.View) -> str:
     """Expand the shortcut at the start of the text, so that `d 7` becomes `draw 7`."""
     shortcut = _SHORTCUT.fullmatch(text)
-    return f"{expand_shortcut(shortcut[1], view)} {shortcut[2] or ''}".strip() if shortcut else text
+    if not shortcut:
+        return text
+    key, card = shortcut.groups(default="")
+    return f"{expand_shortcut(key, view)} {card}".strip()
 
 
 def _card_question(move: str) -> str:

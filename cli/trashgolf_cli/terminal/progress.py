@@ -32,19 +32,19 @@ def progress_bar(label: str, has_end: bool = True) -> Iterator[Callable[[int, in
         redirect_stderr=False,
     )
     task = bar.add_task(label, total=None)
-    last_drawn_at = 0.0
+    last_draw_time = 0.0
     with ExitStack() as resources:
 
-        def advance(done: int, total: int) -> None:
-            nonlocal last_drawn_at
-            if monotonic() - last_drawn_at >= _REDRAW_SECONDS:
+        def update_bar(done: int, total: int) -> None:
+            nonlocal last_draw_time
+            if monotonic() - last_draw_time >= _REDRAW_SECONDS:
                 if has_end and total:
                     bar.update(task, completed=done, total=total)
                 else:
                     bar.update(task, description=f"{label}: {done:,}")
-                if not last_drawn_at:
+                if not last_draw_time:  # the bar appears at its first update
                     resources.enter_context(bar)
                 bar.refresh()
-                last_drawn_at = monotonic()
+                last_draw_time = monotonic()
 
-        yield advance
+        yield update_bar

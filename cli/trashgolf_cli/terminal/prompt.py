@@ -11,7 +11,7 @@ from trashgolf import render
 from trashgolf._util import printable, quote
 from trashgolf_cli.seats import HUMAN, Seat
 from trashgolf_cli.terminal.advice import hint_lines
-from trashgolf_cli.terminal.keyboard import flush_input
+from trashgolf_cli.terminal.keyboard import discard_typed_ahead
 from trashgolf_cli.terminal.keys import (
     describe_moves,
     expand_shortcut,
@@ -19,7 +19,7 @@ from trashgolf_cli.terminal.keys import (
     typo_suggestion,
     with_card_labels,
 )
-from trashgolf_cli.terminal.scorecard import scorecard
+from trashgolf_cli.terminal.scorecard import scorecard_lines
 from trashgolf_cli.terminal.screen import PrivateScreen, Screen
 
 _COMMANDS = {
@@ -41,8 +41,8 @@ _NO_ANSWERS = {"n", "no"}
 class PromptOptions(NamedTuple):
     """The prompt's settings. With `is_manual`, people make their forced moves too."""
 
-    pace: float
-    show_known: bool
+    pace: float  # the seconds to pause after a bot's action
+    show_known: bool  # keep showing the face-down cards that a player has seen
     is_manual: bool
     can_undo: bool
 
@@ -55,31 +55,34 @@ class _QuestionCancelled(Exception):
 
 
 class Prompt:
-    """The human seats, played at the prompt. `move` and `show_events` return False to pause."""
+    """The human seats, played at the prompt.
+
+    `play_move`, `show_events` and the methods that ask for Enter return False if the person quits.
+    """
 
     def __init__(
         self, game: tg.Game, table: tg.Table, seats: Sequence[Seat], options: PromptOptions
     ) -> None:
         self._game, self._table, self._options = game, table, options
-        self._humans = humans = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
+        self._human_seats = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
         self._is_paced = options.pace > 0
         self._screen = Screen(sys.stderr)
         self._private_screen = PrivateScreen(self._screen)
-        # Without these rules, a private card is on the table by the end of its turn.
+        # Only peeked cards and those placed face down are still secret after a turn.
         has_secrets = render.traits(game.rules).peeks or render.traits(game.rules).hides_draws
-        self._must_pass_keyboard = bool(has_secrets) and len(humans) > 1
-        self._seat = humans[0]  # the person who acted last
+        self._must_pass_keyboard = bool(has_secrets) and len(self._human_seats) > 1
+        self._current_seat = self._human_seats[0]  # the person who acted last
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
         self._narrated_count = len(game.events)
-        self._events_at_last_table = 0  # the event count when the table was last drawn
+        self._event_count_at_last_table = 0  # the event count when the table was last drawn
         self._seats_to_introduce: Sequence[Seat] | None = seats  # None after the introduction
 
     def close(self) -> None:
         self._private_screen.close()
 
-    def move(self) -> bool:
+    def play_move(self) -> bool:
         try:
-            return self._move()
+            return self._play_move()
         except _QuestionCancelled as cancelled:
             return cancelled.should_continue
 
@@ -89,16 +92,17 @@ class Prompt:
         except _QuestionCancelled as cancelled:
             return cancelled.should_continue
 
-    def _move(self) -> bool:
-        self._seat = self._game.player or 0
-        view = self._game.view(self._seat)
+    def _play_move(self) -> bool:
+        self._current_seat = self._game.player or 0
+        view = self._game.view(self._current_seat)
         if self._must_pass_keyboard and self._private_screen.seat is None:
-            if not self._pass_keyboard_to(self._seat):
+            if not self._pass_keyboard_to(self._current_seat):
                 return False
             self._screen.narrate(
-                self._game.seat_log(None, since=self._events_at_last_table + 1), self._game.players
+                self._game.seat_log(None, since=self._event_count_at_last_table + 1),
+                self._game.players,
             )
-        flush_input()
+        discard_typed_ahead()
         self._show_table()
         while True:
             self._screen.print_wrapped(
@@ -110,8 +114,8 @@ class Prompt:
                 return False
             if answer and not self._run_info_command(answer, view):
                 event_count = len(self._game.events)
-                if self._try_command(answer):
-                    self._events_at_last_table = min(event_count, len(self._game.events))
+                if self._try_game_command(answer):
+                    self._event_count_at_last_table = min(event_count, len(self._game.events))
                     return True
 
     def _show_events(self) -> bool:
@@ -122,11 +126,11 @@ class Prompt:
         self._private_screen.close()
         events = self._game.events[self._narrated_count :]
         self._narrated_count += len(events)
-        if events and (mover := getattr(events[0], "player", -1)) in self._humans:
-            self._seat = mover
+        if events and (mover := getattr(events[0], "player", -1)) in self._human_seats:
+            self._current_seat = mover
         self._frame_builder.viewpoint = self._viewpoint()
         for frame in self._frame_builder.frames(events):
-            if frame.kind == "deal" and self._humans:
+            if frame.kind == "deal" and self._human_seats:
                 if not self._ask_to_play_on():
                     return False
                 if self._game.is_over or self._game.round < frame.scene.round:  # ended, or undone
@@ -136,19 +140,20 @@ class Prompt:
         return True
 
     def _viewpoint(self) -> tg.Viewpoint:
-        return tg.Viewpoint(None if self._must_pass_keyboard else self._seat)
+        return tg.Viewpoint(None if self._must_pass_keyboard else self._current_seat)
 
     def _is_mid_turn(self) -> bool:
         game = self._game
         is_same_round = all(event.type != "deal" for event in game.events[self._narrated_count :])
-        return is_same_round and game.player == self._seat and game.view(None).phase != "start"
+        is_same_player = game.player == self._current_seat
+        return is_same_round and is_same_player and game.view(None).phase != "start"
 
     def _introduce(self) -> bool:
         screen, game, seats = self._screen, self._game, self._seats_to_introduce or ()
         self._seats_to_introduce = None
         screen.print_wrapped(render.opening_line(game.game, game.rules), style="bold")
         screen.print_wrapped(render.rulebook_for(game.rules).goal)
-        human_label = "you" if len(self._humans) == 1 else HUMAN
+        human_label = "you" if len(self._human_seats) == 1 else HUMAN
         seat_labels = (
             f"{seat.name} ({human_label if seat.agent == HUMAN else seat.agent_kind})"
             for seat in seats
@@ -156,58 +161,61 @@ class Prompt:
         screen.print_wrapped(printable(f"At the table: {', '.join(seat_labels)}."))
         screen.print_wrapped("Type a key in [brackets] and Enter; or rules, hint, help or quit.")
         screen.print_lines([""])
-        (frame,) = deque(self._frame_builder.frames(game.events), maxlen=1)
+        (frame,) = deque(self._frame_builder.frames(game.events), maxlen=1)  # the last one
         if frame.kind == "deal":
             return self._show_frame(frame)
         screen.print_wrapped(f"Going on in round {game.round}.")
         screen.narrate(frame.records, game.players)
-        self._events_at_last_table = self._narrated_count
+        self._event_count_at_last_table = self._narrated_count
         return True
 
     def _show_frame(self, frame: render.Frame) -> bool:
         if frame.kind == "deal":
-            self._events_at_last_table = self._narrated_count
+            self._event_count_at_last_table = self._narrated_count
             records = self._game.seat_log(None, since=self._narrated_count + 1 - len(frame.records))
             self._screen.narrate(records, self._game.players)
-            return all(map(self._peek, self._humans if len(records) > 1 else ()))
+            has_peeks = len(records) > 1  # they follow the deal's own record
+            return not has_peeks or all(map(self._peek, self._human_seats))
         if frame.kind in {"stop", "forfeit"}:
             return True  # the scorecard reports it
         self._screen.narrate(frame.records, self._game.players)
         if frame.working:
             self._screen.print_lines([""])
-            self._screen.print_table(frame.scene, self._seat)
+            self._screen.print_table(frame.scene, self._current_seat)
             self._screen.print_working(self._game.players, frame.working)
         elif self._is_paced and not self._awaits_a_person(frame.records[0]["player"]):
-            is_minor = frame.phase == "opening" or frame.kind == "draw"
-            time.sleep(self._options.pace / 4 if is_minor else self._options.pace)
+            is_minor_move = frame.phase == "opening" or frame.kind == "draw"
+            time.sleep(self._options.pace / 4 if is_minor_move else self._options.pace)
         return True
 
     def _peek(self, seat: int) -> bool:
         """Show a person their peeked cards once. They must remember them afterwards."""
         if self._options.show_known and not self._must_pass_keyboard:
             return True
-        self._seat = seat
+        self._current_seat = seat
         if not self._pass_keyboard_to(seat):
             return False
         game = self._game
         peeks = game.seat_log(seat, since=self._narrated_count + 1 - len(game.players))
         self._screen.narrate([peeks[seat]], game.players)
         self._screen.print_table(render.scene_of(game.view(seat), game.players), seat)
-        should_continue = self._confirm("Remember your cards, then press [Enter] to hide them.")
+        should_continue = self._wait_for_enter(
+            "Remember your cards, then press [Enter] to hide them."
+        )
         self._private_screen.close()
         return should_continue
 
     def _pass_keyboard_to(self, seat: int) -> bool:
         name = printable(self._game.players[seat])
         pass_request = f"Pass to {name}. Press [Enter] when nobody else can see."
-        if should_continue := self._confirm(
+        if should_continue := self._wait_for_enter(
             pass_request if self._must_pass_keyboard else "Press [Enter] to peek."
         ):
             self._private_screen.open(seat)
         return should_continue
 
-    def _confirm(self, request: str) -> bool:
-        flush_input()
+    def _wait_for_enter(self, request: str) -> bool:
+        discard_typed_ahead()
         while True:
             self._screen.print_wrapped(request, style="bold")
             answer = self._ask(None, [])
@@ -223,24 +231,24 @@ class Prompt:
     def _awaits_a_person(self, mover: int) -> bool:
         """Whether a person's own move leads straight to a choice, which needs no pause first."""
         return (
-            mover in self._humans
-            and self._game.player in self._humans
+            mover in self._human_seats
+            and self._game.player in self._human_seats
             and (len(self._game.legal_actions()) > 1 or self._options.is_manual)
         )
 
     def _show_table(self) -> None:
         game, is_public = self._game, self._must_pass_keyboard and self._private_screen.seat is None
-        view = game.view(None if is_public else self._seat)
-        records = game.seat_log(None, since=self._events_at_last_table + 1)
+        view = game.view(None if is_public else self._current_seat)
+        records = game.seat_log(None, since=self._event_count_at_last_table + 1)
         self._screen.print_lines([""])
         self._screen.print_table(
             render.scene_of(view, game.players, records, show_known=self._options.show_known),
-            self._seat,
+            self._current_seat,
         )
 
     def _ask_to_play_on(self) -> bool:
         """Ask between rounds. False means quit; a stop or a resignation ends the game itself."""
-        flush_input()
+        discard_typed_ahead()
         self._show_scores()
         while True:
             question = "Play on? Yes [Enter], stop the game here [n], or quit for now [q]."
@@ -251,17 +259,18 @@ class Prompt:
             if answer in _YES_ANSWERS:
                 return True
             if answer in {"stop", "resign", "undo", *_NO_ANSWERS}:
-                if self._try_command("stop" if answer in _NO_ANSWERS else answer):
+                if self._try_game_command("stop" if answer in _NO_ANSWERS else answer):
                     return True
             elif not self._run_info_command(answer, None):
                 self._screen.print_wrapped("That is not one of the answers.")
 
     def _ask(self, view: tg.View | None, choices: Sequence[str]) -> str:
-        name = printable(self._game.players[self._seat])
+        name = printable(self._game.players[self._current_seat])
         line = read_line(f"{name}> ", [*choices, *_COMMANDS])
         return "quit" if line is None else expand_shortcut(line, view)
 
-    def _try_command(self, answer: str) -> bool:
+    def _try_game_command(self, answer: str) -> bool:
+        """Make a move, or undo, stop or resign. Return whether that was done."""
         if answer in {"undo", "resign"}:
             return self._undo() if answer == "undo" else self._resign()
         try:
@@ -277,7 +286,7 @@ class Prompt:
         except tg.IllegalAction as error:
             if answer != "stop" and (
                 explanation := render.explain_illegal_move(
-                    self._game.view(self._seat), tg.Action(answer)
+                    self._game.view(self._current_seat), tg.Action(answer)
                 )
             ):
                 self._screen.print_wrapped(explanation, style="yellow")
@@ -293,7 +302,9 @@ class Prompt:
 
     def _undo(self) -> bool:
         game, options = self._game, self._options
-        message = _take_back(game, self._humans, options.is_manual) if options.can_undo else None
+        message = None
+        if options.can_undo:
+            message = _take_back(game, self._human_seats, options.is_manual)
         if message is None:
             reason = (
                 "nobody has made a choice yet" if options.can_undo else "the replay is streamed"
@@ -304,30 +315,28 @@ class Prompt:
         self._screen.print_wrapped(message)
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
         self._narrated_count = len(game.events)
-        deque(self._frame_builder.frames(game.events), maxlen=0)
-        self._events_at_last_table = self._narrated_count
+        deque(self._frame_builder.frames(game.events), maxlen=0)  # bring the builder up to date
+        self._event_count_at_last_table = self._narrated_count
         return True
 
     def _resign(self) -> bool:
         """Confirm a resignation. With over two players, a bot can take the seat instead."""
-        name, has_over_two_players = (
-            printable(self._game.players[self._seat]),
-            len(self._game.players) > 2,
-        )
-        bot_choice = "let a bot finish the seat [b], " * has_over_two_players
+        name = printable(self._game.players[self._current_seat])
+        has_over_two_players = len(self._game.players) > 2
+        bot_choice = "let a bot finish the seat [b], " if has_over_two_players else ""
         question = f"Resign as {name} and end the game [y], {bot_choice}or play on [Enter]?"
         self._screen.print_wrapped(question, style="bold")
         answer = self._ask(None, ["yes", "no"])
         if answer == "quit":
             raise _QuestionCancelled(should_continue=False)
         if answer in {"y", "yes"}:
-            self._game.forfeit(self._seat)
+            self._game.forfeit(self._current_seat)
         elif answer in {"b", "bot"} and has_over_two_players:
             self._private_screen.close()
-            self._table.hand_over(self._seat, "expert")
+            self._table.hand_over(self._current_seat, "expert")
             self._screen.print_wrapped(f"The expert plays for {name} until you leave this game.")
-            self._humans.remove(self._seat)
-            self._seat = next(iter(self._humans), self._seat)
+            self._human_seats.remove(self._current_seat)
+            self._current_seat = next(iter(self._human_seats), self._current_seat)
         else:
             return False
         return True
@@ -359,7 +368,7 @@ class Prompt:
     def _show_scores(self) -> None:
         game = self._game
         self._screen.print_lines(
-            scorecard(game.players, game.scores, game.totals, self._screen.width)
+            scorecard_lines(game.players, game.scores, game.totals, self._screen.width)
         )
 
     def _show_help(self) -> None:
@@ -371,22 +380,23 @@ class Prompt:
         legend = "A slot's number is under its card, and * marks what has just changed."
         if render.traits(self._game.rules).points:
             legend += ' A double border is a cancelled card, and "shows" adds up the face-up cards.'
-        screen.print_wrapped(
-            legend + " A broken border is a card that is face down." * self._options.show_known
-        )
+        if self._options.show_known:
+            legend += " A broken border is a card that is face down."
+        screen.print_wrapped(legend)
 
 
-def _take_back(game: tg.Game, people: Iterable[int], include_forced: bool) -> str | None:
+def _take_back(game: tg.Game, human_seats: Iterable[int], include_forced: bool) -> str | None:
     """Undo a person's last choice. Return the message to show, or None if there was no choice."""
     before_undo = game.copy()
     try:
-        move = game.take_back(*people, forced=include_forced)
+        move = game.take_back(*human_seats, forced=include_forced)
     except tg.IllegalAction:
         return None
     earlier_view = game.view(game.player)
-    was_seen = before_undo.view(game.player).unseen != earlier_view.unseen or any(
+    has_seen_new_card = before_undo.view(game.player).unseen != earlier_view.unseen or any(
         event.type in {"draw", "deal"} for event in before_undo.events[len(game.events) :]
     )
-    warning = " A card has been seen since then, and the hidden cards stay where they were."
-    name = printable(game.players[earlier_view.seat])
-    return f"Back to before {name}'s move: {move}." + warning * was_seen
+    message = f"Back to before {printable(game.players[earlier_view.seat])}'s move: {move}."
+    if has_seen_new_card:
+        message += " A card has been seen since then, and the hidden cards stay where they were."
+    return message

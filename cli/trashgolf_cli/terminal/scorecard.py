@@ -18,22 +18,22 @@ _LEFT_OUT_REASONS = {
 }
 
 
-def scorecard(
+def scorecard_lines(
     names: Sequence[str], scores: Sequence[Sequence[int | None]], totals: Sequence[int], width: int
 ) -> list[str]:
     rows = [["round", *names]]
-    # Under countdown the totals do not start from zero.
-    if start := totals[0] - sum(row[0] or 0 for row in scores):
-        rows.append(["start", *[str(start)] * len(names)])
+    # When the totals count down, they do not start from zero.
+    if starting_total := totals[0] - sum(row[0] or 0 for row in scores):
+        rows.append(["start", *[str(starting_total)] * len(names)])
     rows += [
-        [str(number), *("-" if score is None else str(score) for score in row)]
-        for number, row in enumerate(scores, 1)
+        [str(round_number), *("-" if score is None else str(score) for score in row)]
+        for round_number, row in enumerate(scores, 1)
     ]
     return aligned([*rows, ["total", *map(str, totals)]], width)
 
 
-def game_scorecard(game: tg.Game, width: int) -> list[str]:
-    lines = scorecard(game.players, game.scores, game.totals, width)
+def game_scorecard_lines(game: tg.Game, width: int) -> list[str]:
+    lines = scorecard_lines(game.players, game.scores, game.totals, width)
     if not game.is_over:
         return [*lines, *wrap(render.unfinished_sentence(game), width)]
     event_before_end = game.events[-2]
@@ -47,20 +47,20 @@ def working_lines(names: Sequence[str], working: Sequence[str], width: int) -> l
     labels = [clipped(name, _MAX_NAME_WIDTH) for name in names]
     indent = max(map(cell_len, labels)) + 2
     return [
-        f"  {padded('' if row else label, indent)}{part}"
-        for label, words in zip(labels, working, strict=True)
-        if words
-        for row, part in enumerate(wrap(words, max(width - indent - 2, 20)))
+        f"  {padded(label if line_index == 0 else '', indent)}{line}"
+        for label, seat_working in zip(labels, working, strict=True)
+        if seat_working
+        for line_index, line in enumerate(wrap(seat_working, max(width - indent - 2, 20)))
     ]
 
 
 def standings_lines(standings: tg.Standings, width: int) -> list[str]:
     lines = []
-    for title, records in standings.tables().items():
+    for title, standing_rows in standings.tables().items():
         rows = [["name", "games", "wins", "total"]]
-        for record in records:
-            wins = f"{record.wins:.2f}".rstrip("0").rstrip(".")
-            rows.append([record.name, str(record.games), wins, str(record.total)])
+        for standing in standing_rows:
+            wins = f"{standing.wins:.2f}".rstrip("0").rstrip(".")
+            rows.append([standing.name, str(standing.games), wins, str(standing.total)])
         games = pluralize(standings.games[title], "finished game")
         lines += ["", f"Standings after {games} of {title}", *aligned(rows, width)]
     for reason, count in standings.left_out.items():

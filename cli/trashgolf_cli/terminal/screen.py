@@ -19,7 +19,7 @@ from trashgolf_cli.terminal.table import draw_table
 
 _PIPE_WIDTH, _MIN_WIDTH, _MAX_WIDTH = 80, 30, 120
 _RED_CARD = re.compile(r"(?:10|[2-9AJQK])[♥♦]")
-_BOLD_EVENTS = {"deal", "out", "skip", "round_end", "stop", "forfeit"}
+_BOLD_RECORD_TYPES = {"deal", "out", "skip", "round_end", "stop", "forfeit"}
 
 
 class _Console(Console):
@@ -36,7 +36,7 @@ class _Console(Console):
 class Screen:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self.use_symbols = has_unicode(stream)
+        self.use_symbols = has_unicode(stream)  # for suits and card borders
         self.is_terminal = is_terminal(stream)
         # Under NO_COLOR, Rich would still send bold and dim.
         is_plain = not self.is_terminal or os.environ.get("NO_COLOR")
@@ -52,6 +52,7 @@ class Screen:
         self._stream.write("".join(f"{line}\n" for line in lines))
 
     def print_wrapped(self, text: str, hanging: int = 0, style: str = "") -> None:
+        """Print the text in a Rich `style`, with the later lines indented by `hanging`."""
         for line in wrap(text, self.width, hanging):
             styled = Text(line, style=style)
             styled.highlight_regex(_RED_CARD, "red")
@@ -66,7 +67,7 @@ class Screen:
         """Print a line for each record. The result of the game is left to the scorecard."""
         for record in records:
             if record["type"] != "game_end":
-                style = "bold" if record["type"] in _BOLD_EVENTS else ""
+                style = "bold" if record["type"] in _BOLD_RECORD_TYPES else ""
                 self.print_wrapped(
                     tg.narrate(record, names, symbols=self.use_symbols), hanging=2, style=style
                 )

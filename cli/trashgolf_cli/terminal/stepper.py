@@ -9,7 +9,8 @@ from trashgolf._util import is_terminal
 from trashgolf_cli.terminal.keyboard import read_keys
 from trashgolf_cli.terminal.screen import Screen
 
-_KEYS = {
+# These are prompt_toolkit's names: "c-m" and "c-j" are Enter, "c-h" Backspace, and "c-d" Ctrl-D.
+_KEYS_BY_COMMAND = {
     "next": ("n", "l", "j", " ", "c-m", "c-j", "right"),
     "back": ("p", "h", "k", "b", "c-h", "left"),
     "next round": ("]", "down", "pagedown"),
@@ -22,22 +23,22 @@ _HELP = "n/p or arrows: step   [ ]: round   g/G: start, end   q: quit"
 
 
 def step_through(
-    screen: Screen, frames: Sequence[render.Frame], seat: int | None, start: int
+    screen: Screen, frames: Sequence[render.Frame], seat: int | None, start_action: int
 ) -> None:
-    """Show the frames until the user quits, beginning at the table after `start` actions."""
+    """Show the frames until the user quits, beginning after `start_action` actions."""
     if not screen.is_terminal or not is_terminal(sys.stdin):
         raise tg.InvalidArgument(
             "--step needs a terminal to read keys from; --at N shows one table"
         )
-    frame_index = next((i for i, frame in enumerate(frames) if frame.actions >= start), 0)
+    frame_index = next((i for i, frame in enumerate(frames) if frame.actions >= start_action), 0)
 
     def on_key(key: str) -> bool:
         nonlocal frame_index
         frame_index = _index_after_key(frames, frame_index, key)
-        return key not in _KEYS["quit"]
+        return key not in _KEYS_BY_COMMAND["quit"]
 
     with screen.console.screen(hide_cursor=False):
-        read_keys(on_key, when_idle=lambda: _draw(screen, frames, frame_index, seat))
+        read_keys(on_key, redraw=lambda: _draw(screen, frames, frame_index, seat))
 
 
 def _draw(
@@ -59,14 +60,15 @@ def _draw(
 
 
 def _index_after_key(frames: Sequence[render.Frame], frame_index: int, key: str) -> int:
-    deals = [index for index, frame in enumerate(frames) if frame.kind == "deal"]
-    last = len(frames) - 1
+    deal_indexes = [index for index, frame in enumerate(frames) if frame.kind == "deal"]
+    last_index = len(frames) - 1
     targets = {
-        "next": min(frame_index + 1, last),
+        "next": min(frame_index + 1, last_index),
         "back": max(frame_index - 1, 0),
-        "next round": next((deal for deal in deals if deal > frame_index), last),
-        "previous round": next((deal for deal in reversed(deals) if deal < frame_index), 0),
+        "next round": next((deal for deal in deal_indexes if deal > frame_index), last_index),
+        "previous round": next((deal for deal in reversed(deal_indexes) if deal < frame_index), 0),
         "start": 0,
-        "end": last,
+        "end": last_index,
     }
-    return next((target for move, target in targets.items() if key in _KEYS[move]), frame_index)
+    matches = (target for command, target in targets.items() if key in _KEYS_BY_COMMAND[command])
+    return next(matches, frame_index)

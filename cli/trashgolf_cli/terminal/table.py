@@ -1,7 +1,7 @@
 """Drawing the card table in characters.
 
-No mark depends on colour alone: a cancelled column has a double border, a card that has just
-changed has a star, and a card that is face down but shown has a broken border.
+No mark depends on colour alone: a matched card, whose points are cancelled, has a double border, a
+card that has just changed has a star, and a card that is face down but shown has a broken border.
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ Block = list[Text]  # a rectangle of text, as its lines
 _CARD_WIDTH = 5
 _MIN_SEAT_WIDTH = 18
 _GAP = 2
-_MAX_FULL_SIZE_LINES = 16  # lines of seats; above this, only one's own cards are drawn in full
+_MAX_FULL_SIZE_HEIGHT = 16  # lines of seats; above this, only one's own cards are drawn in full
 
 # The key says whether Unicode symbols can be used. Each string has the corners clockwise from the
 # top left, then the top and the side.
@@ -27,33 +27,36 @@ _BORDERS = {
 }
 
 
-def draw_table(scene: render.Scene, own_seat: int | None, width: int, symbols: bool) -> Block:
+def draw_table(scene: render.Scene, own_seat: int | None, width: int, use_symbols: bool) -> Block:
     def draw_seats(compact: bool, leave_out: int | None = None) -> Block:
         blocks = [
-            _draw_seat(seat, index == scene.player, compact, symbols)
+            _draw_seat(seat, index == scene.player, compact, use_symbols)
             for index, seat in enumerate(scene.seats)
             if index != leave_out
         ]
         return _side_by_side(blocks, width)
 
     full_size = draw_seats(compact=False)
-    if len(full_size) <= _MAX_FULL_SIZE_LINES:
-        return [*full_size, *_draw_piles(scene, width, symbols)]
+    if len(full_size) <= _MAX_FULL_SIZE_HEIGHT:
+        return [*full_size, *_draw_piles(scene, width, use_symbols)]
     if own_seat is None:
-        return [*draw_seats(compact=True), *_draw_piles(scene, width, symbols)]
-    own_block = _draw_seat(scene.seats[own_seat], own_seat == scene.player, False, symbols)
+        return [*draw_seats(compact=True), *_draw_piles(scene, width, use_symbols)]
+    own_block = _draw_seat(
+        scene.seats[own_seat], own_seat == scene.player, compact=False, use_symbols=use_symbols
+    )
     available_width = width - _width(own_block) - _GAP
-    piles = [Text(), Text(), *_draw_piles(scene, available_width, symbols)]
+    piles = [Text(), Text(), *_draw_piles(scene, available_width, use_symbols)]
     return [
         *draw_seats(compact=True, leave_out=own_seat),
         *_side_by_side([own_block, piles], width),
     ]
 
 
-def _draw_seat(seat: render.Seat, is_to_play: bool, compact: bool, symbols: bool) -> Block:
+def _draw_seat(seat: render.Seat, is_to_play: bool, compact: bool, use_symbols: bool) -> Block:
     width = max(len(seat.rows[0]) * _CARD_WIDTH, _MIN_SEAT_WIDTH)
-    pointer = ("▸ " if symbols else "> ") * is_to_play
-    suffix = " (out)" * seat.is_out
+    arrow = "▸ " if use_symbols else "> "
+    pointer = arrow if is_to_play else ""
+    suffix = " (out)" if seat.is_out else ""
     name = clipped(seat.name, width - len(pointer + suffix))
     block = [
         Text(pointer + name + suffix, "bold yellow" if is_to_play else "bold"),
@@ -61,7 +64,7 @@ def _draw_seat(seat: render.Seat, is_to_play: bool, compact: bool, symbols: bool
     ]
     for row in seat.rows:
         cards = [
-            [_draw_small_card(slot, symbols)] if compact else _draw_card(slot, symbols)
+            [_draw_small_card(slot, use_symbols)] if compact else _draw_card(slot, use_symbols)
             for slot in row
         ]
         block += [Text().join(parts) for parts in zip(*cards, strict=True)]
@@ -69,10 +72,10 @@ def _draw_seat(seat: render.Seat, is_to_play: bool, compact: bool, symbols: bool
     return block
 
 
-def _draw_face(slot: render.Slot, symbols: bool) -> Text:
+def _draw_face(slot: render.Slot, use_symbols: bool) -> Text:
     if slot.card is None:
-        return Text("░░░" if symbols else "###", "bright_blue on blue")
-    label = render.card_label(slot.card, symbols).rjust(3)
+        return Text("░░░" if use_symbols else "###", "bright_blue on blue")
+    label = render.card_label(slot.card, use_symbols).rjust(3)
     if not slot.face_up:
         return Text(label, "bright_white on blue")
     colour = "magenta" if slot.card == "Jk" else "red" if slot.card[1] in "dh" else "black"
@@ -87,41 +90,42 @@ def _is_shown_face_down(slot: render.Slot) -> bool:
     return slot.card is not None and not slot.face_up
 
 
-def _draw_card(slot: render.Slot, symbols: bool) -> Block:
+def _draw_card(slot: render.Slot, use_symbols: bool) -> Block:
     kind = "matched" if slot.matched else "face down" if _is_shown_face_down(slot) else "plain"
-    top_left, top_right, bottom_right, bottom_left, top, side = list(_BORDERS[symbols][kind])
+    top_left, top_right, bottom_right, bottom_left, top, side = list(_BORDERS[use_symbols][kind])
     style = _edge_style(slot)
     number = str(slot.number or "").center(3, top)
     return [
-        Text(top_left + ("*" * slot.changed).center(3, top) + top_right, style),
-        Text.assemble((side, style), _draw_face(slot, symbols), (side, style)),
+        Text(top_left + ("*" if slot.changed else "").center(3, top) + top_right, style),
+        Text.assemble((side, style), _draw_face(slot, use_symbols), (side, style)),
         Text(bottom_left + number + bottom_right, style),
     ]
 
 
-def _draw_small_card(slot: render.Slot, symbols: bool) -> Text:
+def _draw_small_card(slot: render.Slot, use_symbols: bool) -> Text:
     left, right = list("==" if slot.matched else "()" if _is_shown_face_down(slot) else "[]")
     style = _edge_style(slot)
     return Text.assemble(
-        (left, style), _draw_face(slot, symbols), ("*" if slot.changed else right, style)
+        (left, style), _draw_face(slot, use_symbols), ("*" if slot.changed else right, style)
     )
 
 
-def _draw_piles(scene: render.Scene, width: int, symbols: bool) -> Block:
+def _draw_piles(scene: render.Scene, width: int, use_symbols: bool) -> Block:
     def pile(card: Block, label: str) -> Block:
-        return [card[0], Text.assemble(card[1], " ", label), card[2]]
+        top, middle, bottom = card
+        return [top, Text.assemble(middle, " ", label), bottom]
+
+    def loose_card(card: str | None, face_up: bool) -> Block:
+        return _draw_card(render.Slot(number=0, card=card, face_up=face_up), use_symbols)
 
     empty = [Text(line) for line in ("     ", "(   )", "     ")]
     discard = scene.top_discard
     piles = [
-        pile(
-            _draw_card(render.Slot(0, None, False), symbols) if scene.stock else empty,
-            f"stock {scene.stock}",
-        ),
-        pile(_draw_card(render.Slot(0, discard, True), symbols) if discard else empty, "discard"),
+        pile(loose_card(None, face_up=False) if scene.stock else empty, f"stock {scene.stock}"),
+        pile(loose_card(discard, face_up=True) if discard else empty, "discard"),
     ]
     if scene.holder is not None:
-        held = _draw_card(render.Slot(0, scene.held, scene.held is not None), symbols)
+        held = loose_card(scene.held, face_up=scene.held is not None)
         piles.append(pile(held, f"{clipped(scene.seats[scene.holder].name, 9)} holds"))
     return _side_by_side(piles, width)
 
