@@ -63,7 +63,7 @@ def random_options(rng):
 
 
 def new_presets():
-    print("| preset | greedy over random | expert over greedy | rounds at max_turns |")
+    print("| preset | greedy over random | expert over greedy | rounds at max_turns | wins |")
     for preset in ("four-card", "eight-card", "nine-card"):
         rules = {"preset": preset, **ONE_ROUND}
         gains = [
@@ -76,7 +76,8 @@ def new_presets():
             tg.simulate("golf", [bot] * players, games=1000, seed=SEED, out=out, **options)
             limits += out.getvalue().count(b'"reason":"limit"')
         margins = " | ".join(figure(gain.entrants[0].margin) for gain in gains)
-        print(f"| {preset} | {margins} | {limits} of 4,000 |", flush=True)
+        wins = figure(gains[1].entrants[0].win_rate)
+        print(f"| {preset} | {margins} | {limits} of 4,000 | {wins} |", flush=True)
 
 
 def against_greedy():

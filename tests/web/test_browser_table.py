@@ -382,3 +382,19 @@ def test_the_first_page_keeps_what_was_typed(serve, visit):
     page.goto(host.wire.url)
     for field, value in (("#bots", "4"), ('[data-rule="size"]', "9"), ('[data-rule="skip"]', "Q")):
         expect(page.locator(field)).to_have_value(value)
+
+
+def test_a_late_default_does_not_spoil_what_is_being_typed(serve, visit):
+    page = (host := visit(serve())).page
+    set_up(host, "Garbage")
+    expect(size := page.locator('[data-rule="size"]')).to_have_value("9")
+    held_requests = []
+    page.route("**/rules", lambda route: held_requests.append(route))
+    page.locator("#bots").fill("4")
+    size.select_text()
+    while not held_requests:
+        page.wait_for_timeout(20)
+    held_requests[0].continue_()
+    expect(size).to_have_value("10")
+    page.keyboard.type("8")
+    expect(size).to_have_value("8")

@@ -52,7 +52,13 @@ export function fillRuleFields(texts) {
 
 /** Updates the fields that the user has not typed in. */
 export function showDefaultValues(values) {
-  for (const input of inputs().filter((each) => !isTyped(each))) input.value = values[input.dataset.rule];
+  for (const input of inputs().filter((each) => !isTyped(each))) {
+    const value = String(values[input.dataset.rule]);
+    if (input.value === value) continue;
+    input.value = value;
+    // Setting a value drops the selection, so what is typed next would be added to it.
+    if (input === document.activeElement) input.select?.();
+  }
 }
 
 /** Rewrites the options' names in a message to match their fields' labels. */
