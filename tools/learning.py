@@ -42,7 +42,7 @@ class Learner:
         chosen = (self.examples - 1 - ages) % MEMORY
         own, shared, coefficients, target = (part[chosen] for part in self._memory)
         network = self.network
-        first, second, outputs = network.layers(own, shared)
+        first, second, outputs = network.activations(own, shared)
         errors, gradient = self._errors((outputs * coefficients).sum(1), coefficients, target)
         output_gradient = gradient[:, None] * coefficients
         second_gradient = output_gradient @ network.last.T * (second > 0)

@@ -12,12 +12,18 @@ import numpy as np
 
 from trashgolf import GolfRules, rl
 from trashgolf.bots.golf.expert import TurnValues, actions_for, estimate_margins
-from trashgolf.bots.golf.features import TurnEndings
+from trashgolf.bots.golf.features import TurnEndFeatures
 from trashgolf.bots.golf.greedy import go_out_threshold
 from trashgolf.bots.golf.network import Network
 from trashgolf.bots.golf.odds import HIDDEN, NO_CARD, RANK_COUNT
-from trashgolf.bots.golf.position import PILE_DEPTH, Array, Positions, as_fractions, concat
-from trashgolf.rl.compiled.dtypes import NO_ACTION, NO_SEAT, OPENING, OVER, START
+from trashgolf.bots.golf.position import (
+    TOP_DISCARD_COUNT,
+    Array,
+    Positions,
+    concat,
+    counts_to_chances,
+)
+from trashgolf.rl.compiled.dtypes import NO_ACTION, NO_SEAT, PHASE_OPENING, PHASE_OVER, PHASE_START
 from trashgolf.rl.compiled.games import Games
 from trashgolf.rules.families import traits
 
@@ -25,7 +31,7 @@ DRAW, TAKE, DISCARD, PASS, KNOCK, PLACE = range(6)  # as in `actions_for`
 EXPLORING = 0.08  # the share of turns that are played with noise
 
 # By table, ending and top discard: the values that the movers go by, given the learner's.
-Policy = Callable[[TurnEndings, Array, "TableGroup"], Array]
+Policy = Callable[[TurnEndFeatures, Array, "TableGroup"], Array]
 
 
 class Examples(NamedTuple):
@@ -59,13 +65,13 @@ class TableGroup:
     ) -> Examples:
         """Play a turn or an opening flip at each table, and return the examples now complete."""
         tables, movers = self.tables, self.games.movers()
-        endings = TurnEndings(self.rules, self.positions(), np.float32)
+        endings = TurnEndFeatures(self.rules, self.positions(), np.float32)
         ending_values = estimate_margins(endings, network)
-        turn, unit = TurnValues(endings, ending_values), endings.scale
+        turn, unit = TurnValues(endings, ending_values), endings.point_scale
         noise = self._exploring_noise(endings, rng)
         policy_values = policy(endings, ending_values, self) if policy else ending_values
         # The true stock makes this the mean of what the seat will expect once it has drawn.
-        mean_draw = (turn.value_by_drawn_rank * as_fractions(self._stock())).sum(1)
+        mean_draw = (turn.value_by_drawn_rank * counts_to_chances(self._stock())).sum(1)
         values = self._legal_values(turn)
         expected = np.where(values.argmax(1) == DRAW, mean_draw, values.max(1))
         is_mover = np.arange(self.seats) == movers[:, None]
@@ -75,14 +81,14 @@ class TableGroup:
             TurnValues(endings, policy_values + noise[..., None]), turn, mean_draw, ending_values
         )
         discard_row = (top_chances[:, None] @ endings.discard_features)[:, 0]
-        out_cost = endings.out_costs[tables, ending, None] / unit
+        out_cost = endings.going_out_penalties[tables, ending, None] / unit
         coefficients = concat(np.ones_like(out_cost), out_cost, discard_row)
         coefficients *= endings.needs_estimate[tables, ending, None]
         example = (
             endings.ending_features[tables, ending],
             endings.shared_features,
             coefficients,
-            endings.margins[tables, ending],
+            endings.current_margins[tables, ending],
         )
         self._store(is_mover, example)
         finished.append(self._complete(self.done[:, None], self.margins, unit))
@@ -90,12 +96,12 @@ class TableGroup:
         self.style_draws[self.done] = rng.random((self.done.sum(), self.seats))
         return Examples(*map(np.concatenate, zip(*filter(None, finished), strict=True)))
 
-    def _exploring_noise(self, endings: TurnEndings, rng: np.random.Generator) -> Array:
+    def _exploring_noise(self, endings: TurnEndFeatures, rng: np.random.Generator) -> Array:
         """By table and ending, in points."""
         tables = len(self.tables)
-        noise: Array = rng.normal(size=endings.margins.shape) / 2
+        noise: Array = rng.normal(size=endings.current_margins.shape) / 2
         noise += rng.normal(size=(tables, 1)) * endings.advances_round
-        noise *= endings.scale * (rng.random((tables, 1)) < self.exploring)
+        noise *= endings.point_scale * (rng.random((tables, 1)) < self.exploring)
         noise *= self.learners[self.tables, self.games.movers(), None]
         return noise
 
@@ -149,7 +155,7 @@ class TableGroup:
             counts = (
                 _counts(cards, unseen) + self._stock() * (states["reshuffle_count"] == 0)[:, None]
             )
-            chances = concat(as_fractions(counts), np.zeros((len(tables), 1)))
+            chances = concat(counts_to_chances(counts), np.zeros((len(tables), 1)))
             surprises = (
                 self._points[cards] - (chances[:, :RANK_COUNT] @ self._points)[:, None, None]
             )
@@ -168,7 +174,7 @@ class TableGroup:
             )
             self._noise_so_far += share * (uncovered + drawn)[:, None]
             self._noise_so_far[tables, movers] -= drawn  # the mover's example begins after the draw
-            active = ~np.isin(states["phase"], (OPENING, START, OVER))
+            active = ~np.isin(states["phase"], (PHASE_OPENING, PHASE_START, PHASE_OVER))
         return ending, top_chances
 
     def _legal_values(self, turn: TurnValues) -> Array:
@@ -179,7 +185,7 @@ class TableGroup:
         return np.where(is_legal, values, -np.inf)
 
     def input_sizes(self) -> tuple[int, int]:
-        endings = TurnEndings(self.rules, self.positions())
+        endings = TurnEndFeatures(self.rules, self.positions())
         return endings.ending_features.shape[-1], endings.shared_features.shape[-1]
 
     def positions(self) -> Positions:
@@ -203,7 +209,7 @@ class TableGroup:
             states["turn_count"].astype(int),
             np.where(states["out"] == NO_SEAT, 0, (states["out"] - movers) % self.seats),
             (states["dealer"] - movers) % self.seats,
-            (self.rules.flips - face_up) * (states["phase"] == OPENING),
+            (self.rules.flips - face_up) * (states["phase"] == PHASE_OPENING),
         )
 
     def _slots_of(self, field: str) -> Array:
@@ -222,14 +228,14 @@ class TableGroup:
         return _counts(self.games.states["stock"][:, : sizes.max()], in_use)
 
     def _pile(self) -> Array:
-        depths = self.games.states["discard_size"][:, None] - 1 - np.arange(PILE_DEPTH)
+        depths = self.games.states["discard_size"][:, None] - 1 - np.arange(TOP_DISCARD_COUNT)
         cards = self.games.states["discard"][self.tables[:, None], depths]
         return np.where(depths < 0, NO_CARD, cards).astype(np.intp)
 
 
-def as_greedy(endings: TurnEndings) -> Array:
+def as_greedy(endings: TurnEndFeatures) -> Array:
     """Values that make a seat play much as `greedy` does where a knock ends the round."""
-    ending_values = np.repeat(endings.margins[..., None], RANK_COUNT + 1, axis=2)
+    ending_values = np.repeat(endings.current_margins[..., None], RANK_COUNT + 1, axis=2)
     ending_values[:, -1] += go_out_threshold(
         endings.rules, endings.positions.turn_count / endings.seat_count
     )[:, None]

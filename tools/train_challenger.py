@@ -13,12 +13,12 @@ from self_play import TableGroup
 
 import trashgolf as tg
 from trashgolf.bots.golf.expert import estimate_margins
-from trashgolf.bots.golf.features import TurnEndings
-from trashgolf.bots.golf.network import Network, learned_network
+from trashgolf.bots.golf.features import TurnEndFeatures
+from trashgolf.bots.golf.network import Network, load_network
 from trashgolf.bots.golf.position import Array
 
 GROUPS, TABLES, ROUNDS_MEASURED = 8, 256, 40_000
-EXPERT = Network(*(part.astype(np.float32) for part in learned_network()))
+EXPERT = Network(*(part.astype(np.float32) for part in load_network()))
 
 
 def new_group(seed: str) -> TableGroup:
@@ -29,7 +29,7 @@ def new_group(seed: str) -> TableGroup:
     return group
 
 
-def against_expert(endings: TurnEndings, ending_values: Array, group: TableGroup) -> Array:
+def against_expert(endings: TurnEndFeatures, ending_values: Array, group: TableGroup) -> Array:
     is_learner = group.learners[group.tables, group.games.movers()]
     return np.where(is_learner[:, None, None], ending_values, estimate_margins(endings, EXPERT))
 

@@ -18,7 +18,7 @@ from self_play import Examples, TableGroup, as_greedy
 import trashgolf as tg
 from trashgolf.bots.golf import network as shipped
 from trashgolf.bots.golf.bonuses import bonuses_for
-from trashgolf.bots.golf.features import TurnEndings
+from trashgolf.bots.golf.features import TurnEndFeatures
 from trashgolf.bots.golf.position import Array
 from trashgolf.core.cards import RANKS
 
@@ -112,7 +112,7 @@ def lifetime(group: TableGroup) -> int:
     return (3 * group.slots + 4) * group.seats
 
 
-def some_as_greedy(endings: TurnEndings, ending_values: Array, group: TableGroup) -> Array:
+def some_as_greedy(endings: TurnEndFeatures, ending_values: Array, group: TableGroup) -> Array:
     """Hidden hands are read from how they are played, so the expert must meet other styles."""
     if not group.rules.knock:
         return ending_values

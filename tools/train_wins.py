@@ -17,11 +17,11 @@ from train_expert import lifetime, new_group, random_group
 
 from trashgolf.bots.golf import wins
 from trashgolf.bots.golf.expert import TurnValues, blended_values, estimate_margins
-from trashgolf.bots.golf.features import TurnEndings
-from trashgolf.bots.golf.network import Network, learned_network
-from trashgolf.bots.golf.position import Array, as_fractions, concat
+from trashgolf.bots.golf.features import TurnEndFeatures
+from trashgolf.bots.golf.network import Network, load_network
+from trashgolf.bots.golf.position import Array, concat, counts_to_chances
 
-FIRST_STAGE = Network(*(part.astype(np.float32) for part in learned_network()))
+FIRST_STAGE = Network(*(part.astype(np.float32) for part in load_network()))
 
 # Preset, seats and tables, as in train_expert.py.
 FIXED_GROUPS = (
@@ -41,11 +41,13 @@ class WinGroup(TableGroup):
         super().__init__(like.rules, like.seats, len(like.tables), like.games.seed)
         self._totals = np.zeros((len(self.tables), self.seats))
 
-    def inputs(self) -> tuple[Array, wins.WinInputs]:
-        endings = TurnEndings(self.rules, self.positions(), np.float32)
+    def inputs(self) -> tuple[Array, wins.WinChanceEstimator]:
+        endings = TurnEndFeatures(self.rules, self.positions(), np.float32)
         order = (self.games.movers()[:, None] + np.arange(self.seats)) % self.seats
         margins = estimate_margins(endings, FIRST_STAGE)
-        return margins, wins.WinInputs(endings, margins, self._totals[self.tables[:, None], order])
+        return margins, wins.WinChanceEstimator(
+            endings, margins, self._totals[self.tables[:, None], order]
+        )
 
     def play_for_wins(self, network: Network, rng: Rng) -> Examples:
         """As `play_turn`, with chances in place of margins."""
@@ -53,31 +55,36 @@ class WinGroup(TableGroup):
         margins, inputs = self.inputs()
         endings, chances = inputs.endings, inputs.chances(network)
         turn = TurnValues(endings, chances, point_value=0)
-        mean_draw = (turn.value_by_drawn_rank * as_fractions(self._stock())).sum(1)
+        mean_draw = (turn.value_by_drawn_rank * counts_to_chances(self._stock())).sum(1)
         values = self._legal_values(turn)
         expected = np.where(values.argmax(1) == DRAW, mean_draw, values.max(1))
         finished = [self._complete(is_mover, expected[:, None], unit=1)]
         self._noise_so_far[is_mover] = 0
         noise = self._exploring_noise(endings, rng)[..., None]
         acting = TurnValues(endings, blended_values(endings, margins, chances) + noise)
-        point_value = expected * (1 - expected) * np.median(inputs.slope, axis=1) / endings.scale
+        point_value = (
+            expected
+            * (1 - expected)
+            * np.median(inputs.log_odds_per_lead, axis=1)
+            / endings.point_scale
+        )
         ending, top_chances = self._act(acting, turn, mean_draw, chances, point_value[:, None])
         guess = (inputs.guessed_log_odds[tables, ending] * top_chances).sum(1, keepdims=True)
         by_discard = (top_chances[:, None] @ endings.discard_features)[:, 0]
-        slope = inputs.slope[tables, ending, None]
+        slope = inputs.log_odds_per_lead[tables, ending, None]
         coefficients = concat(np.ones_like(guess), guess, by_discard * slope)
         own = inputs.ending_features[tables, ending]
         self._store(is_mover, (own, inputs.shared_features, coefficients, np.zeros(len(tables))))
         finished.append(self._complete(self.done[:, None], self._win_shares(), unit=1))
         self.games.start_new_games(self.done)
-        spread = 5 * endings.scale * (rng.random((self.done.sum(), 1)) > LEVEL_SHARE)
+        spread = 5 * endings.point_scale * (rng.random((self.done.sum(), 1)) > LEVEL_SHARE)
         self._totals[self.done] = (rng.normal(size=(self.done.sum(), self.seats)) * spread).round()
         return Examples(*map(np.concatenate, zip(*filter(None, finished), strict=True)))
 
     def _win_shares(self) -> Array:
         finals = self._totals - self.margins * (self.seats - 1) / self.seats
         is_lowest = finals < finals.min(1, keepdims=True) + 1e-3
-        return as_fractions(is_lowest)
+        return counts_to_chances(is_lowest)
 
 
 class WinLearner(Learner):

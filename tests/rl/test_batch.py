@@ -199,7 +199,7 @@ def test_code_that_was_compiled_before_an_upgrade_is_not_used(folder):
         "from trashgolf.rl.compiled import dtypes, kernels\n"
         "import numpy as np\n"
         "actions = np.zeros(1, int)\n"
-        "kernels.pick_random(np.ones(1, dtypes.GAME_STATE), np.zeros(1), actions)\n"
+        "kernels.pick_random_actions(np.ones(1, dtypes.GAME_STATE), np.zeros(1), actions)\n"
         "print(actions)"
     )
     assert subprocess.check_output([sys.executable, "-c", program]) == b"[0]\n"

@@ -1,7 +1,7 @@
 """The margin and the chance of winning after each action, by the best method for the position.
 
-`values.evaluate` calls it. Chances are `decisive` if the round may end the game, so that they
-should choose the move.
+`values.evaluate` calls it. If the round may end the game, the best move is then picked by its
+chance of winning, not by its margin.
 """
 
 from random import Random
@@ -9,14 +9,14 @@ from random import Random
 import numpy as np
 
 from trashgolf.analysis import trash_chances
+from trashgolf.analysis.playouts import playout_values
 from trashgolf.analysis.results import Margins, point_scale
-from trashgolf.analysis.rollouts import playout_values
 from trashgolf.bots import golf_last_turn
 from trashgolf.bots.chances import (
     LATER_ROUNDS_NOISE,
     Chances,
     can_end_game,
-    is_likely_last,
+    is_likely_last_round,
     rough_chances,
     rounds_left,
 )
@@ -28,26 +28,32 @@ from trashgolf.game.game import View
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
-# tests/benchmarks/calibration.py and winning.py measure the errors behind these two.
-_GOLF_NOISE = 0.15  # in units of `point_scale`
+# tests/benchmarks/calibration.py and winning.py measure the typical errors that these hold.
+_GOLF_MARGIN_NOISE = 0.15  # in units of `point_scale`, about one card's worth
 _GOLF_WIN_NOISE = 0.015
 # A last turn tries every way to give its hidden cards ranks, or a sample if there are too many.
 _MAX_ASSIGNMENTS, _SAMPLE_COUNT = len(RANKS) ** 4, 10_000
 
 
-def estimates(view: View) -> tuple[Margins, Chances]:
+def estimate_margins_and_chances(view: View) -> tuple[Margins, Chances]:
+    """Use exact values where there are any, else the expert's network, or else playouts.
+
+    The network plays only Golf, and knows nothing of house rules.
+    """
     rules, exact_margins, may_end_game = view.rules, exact_values(view), can_end_game(view)
     chances = None
     if isinstance(rules, GolfRules) and not traits(rules).house_rules_affect_play:
         margins = Margins(exact_margins, noise=0) if exact_margins else _expert_margins(view, rules)
         if may_end_game:
             chances = golf_last_turn.last_turn_chances(view, rules, _MAX_ASSIGNMENTS, _SAMPLE_COUNT)
-        if not chances and is_likely_last(view, rules):
+        if not chances and is_likely_last_round(view, rules):
             ending_chances = golf_last_turn.chances_of_ending_moves(
                 view, rules, _MAX_ASSIGNMENTS, _SAMPLE_COUNT
             )
             chances = Chances(
-                expert.win_chances(view, rules) | ending_chances, _GOLF_WIN_NOISE, decisive=True
+                expert.win_chances(view, rules) | ending_chances,
+                _GOLF_WIN_NOISE,
+                round_may_end_game=True,
             )
     elif exact_margins and not isinstance(rules, GolfRules):
         margins = Margins(exact_margins, noise=0)
@@ -57,7 +63,7 @@ def estimates(view: View) -> tuple[Margins, Chances]:
                 _, chances = playout_values(view)
     else:
         margins, chances = playout_values(view)
-    if chances and chances.decisive:
+    if chances and chances.round_may_end_game:
         return margins, chances
     return margins, _chances_from_margins(view, margins)
 
@@ -65,7 +71,7 @@ def estimates(view: View) -> tuple[Margins, Chances]:
 def _expert_margins(view: View, rules: GolfRules) -> Margins:
     """The expert's values. Small gaps to the best are shrunk, as the best is often overrated."""
     values = expert.action_values(view, rules)
-    noise, best_value = _GOLF_NOISE * point_scale(rules), max(values.values())
+    noise, best_value = _GOLF_MARGIN_NOISE * point_scale(rules), max(values.values())
     sample = sample_round(view, Random(0))
     for action, value in values.items():
         gap = best_value - value
@@ -75,10 +81,13 @@ def _expert_margins(view: View, rules: GolfRules) -> Margins:
 
 
 def _chances_from_margins(view: View, margins: Margins) -> Chances:
-    """Rough chances: take each margin off the seat's total, and allow half a round more of luck."""
+    """Rough chances, from the seat's total less each margin.
+
+    The rest of this round counts as half a round of random variation.
+    """
     totals = np.tile(np.array(view.totals, float), (len(view.legal), 1))
-    totals[:, view.seat] -= [*margins.values.values()]
+    totals[:, view.seat] -= [*margins.by_action.values()]
     rounds_to_go = rounds_left(view.rules, view.round, np.array(view.totals)) + 0.5
     chances = rough_chances(view.rules, totals, rounds_to_go)[:, view.seat].tolist()
-    by_action = dict(zip(margins.values, chances, strict=True))
-    return Chances(by_action, LATER_ROUNDS_NOISE, decisive=False)
+    by_action = dict(zip(margins.by_action, chances, strict=True))
+    return Chances(by_action, LATER_ROUNDS_NOISE, round_may_end_game=False)

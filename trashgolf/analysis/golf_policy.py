@@ -1,4 +1,4 @@
-"""The fast policy by which every seat plays Golf in the playouts of `rollouts`.
+"""The fast policy by which every seat plays Golf in `playouts`.
 
 It goes by the cards that the seat knows, and works under any rules. A gain is how far a move lowers
 the expected score. A filler layout has arbitrary cards, which stand in for the unseen ones.
@@ -9,7 +9,7 @@ from functools import lru_cache
 from statistics import fmean
 
 from trashgolf._util.values import LazyDict
-from trashgolf.bots.golf.odds import LayoutEstimate, card_spread, pack_odds
+from trashgolf.bots.golf.odds import LayoutEstimate, card_spread, full_pack_odds
 from trashgolf.core.actions import DISCARD, KNOCK, TAKE, Action
 from trashgolf.core.cards import CARDS, RANK_OF, SUITS, packs
 from trashgolf.core.events import sees
@@ -31,7 +31,7 @@ _REPLACE_UNSEEN_BONUS = 0.15  # replacing an unseen card brings the end of the r
 class GolfPolicy:
     """A policy that judges a card by its column, then checks that the layout scores no worse.
 
-    A column's worth includes the `score` hooks, averaged over a few ways to fill the other slots.
+    A column's score includes the `score` hooks, averaged over a few ways to fill the other slots.
     """
 
     def __init__(self, rules: GolfRules) -> None:
@@ -39,12 +39,13 @@ class GolfPolicy:
         self._card_spread = card_spread(rules)
         # One card stands for all of its rank, unless a rule reads their suits.
         card_by_rank = {RANK_OF[card]: card for card in CARDS}
-        self.representative = {
+        self.equivalent_card = {
             card: card
             if rule_that_needs_suit(rules, RANK_OF[card])
             else card_by_rank[RANK_OF[card]]
             for card in RANK_OF
         }
+        # Sorting groups the cards by rank, so this stride varies both the rank and the suit.
         varied_cards = sorted(set(packs(rules.decks, rules.jokers)))[:: len(SUITS) + 1]
         slots = range(self._layout_size)
         cards_by_slot = (shuffled(varied_cards, "playouts", slot, 0) for slot in slots)
@@ -60,7 +61,7 @@ class GolfPolicy:
             return legal[-1]  # if there is a choice, this flips the last face-down slot
         down_mask = round.down[seat]
         known_cards: KnownCards = [
-            self.representative[card]
+            self.equivalent_card[card]
             if not down_mask >> index & 1 or sees(seat, round.seen_by.get((seat, index + 1)), seat)
             else None
             for index, card in enumerate(round.layouts[seat])
@@ -80,14 +81,14 @@ class GolfPolicy:
     def _is_worth_taking(self, round: Round, known_cards: KnownCards) -> bool:
         min_gain = _MIN_GAIN_TO_TAKE * self._card_spread
         gain, _ = self._best_place(known_cards, round.discard[-1], round.lookups.after_take)
-        if gain >= min_gain and traits(self._rules).has_refuse_hook:  # it may refuse that place
+        if gain >= min_gain and traits(self._rules).has_refuse_hook:  # a rule may forbid the slot
             gain, _ = self._best_place(known_cards, round.discard[-1], round.after(TAKE).legal)
         return gain >= min_gain
 
     def _best_place(
         self, known_cards: KnownCards, card: str, legal: Sequence[Action]
     ) -> tuple[float, Action]:
-        card, width, scores = self.representative[card], self._rules.columns, self._column_scores
+        card, width, scores = self.equivalent_card[card], self._rules.columns, self._column_scores
         gains_and_actions = []
         for action in legal:
             if action.slot:
@@ -116,7 +117,7 @@ class GolfPolicy:
         rules, (column_index, column) = self._rules, key
         known_cards: KnownCards = [None] * self._layout_size
         known_cards[column_index :: rules.columns] = column
-        base_score = LayoutEstimate(pack_odds(rules), known_cards).score
+        base_score = LayoutEstimate(full_pack_odds(rules), known_cards).score
         if not traits(rules).has_score_hook:
             return base_score
         layouts = [_fill_unseen(known_cards, filler) for filler in self._filler_layouts]

@@ -8,10 +8,10 @@ from random import Random
 
 from trashgolf._util.wording import join_words
 from trashgolf.analysis.values import Evaluation, evaluate, scores_after_placing
-from trashgolf.bots.golf.odds import INDEX_OF, LayoutEstimate, count_cards
+from trashgolf.bots.golf.odds import RANK_INDEX_OF, LayoutEstimate, count_cards
 from trashgolf.core.actions import DISCARD, DRAW, TAKE, Action
 from trashgolf.core.cards import RANKS
-from trashgolf.engine.golf.score import depends_on_the_others, scorer_for
+from trashgolf.engine.golf.score import out_score_depends_on_others, scorer_for
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.slots import slots_in
 from trashgolf.engine.trash.turn import TrashRound
@@ -87,8 +87,10 @@ def _about_placing_a_wild(view: View, move: Action) -> Iterator[str]:
 def _about_draw_or_take(view: View) -> str:
     round, rank_counts = sample_round(view, Random(0)), view.stock_ranks or view.unseen
     assert isinstance(round, TrashRound)
-    fitting_count = sum(count for rank, count in rank_counts.items() if round.fits(view.seat, rank))
-    fit_text = "fits" if round.fits(view.seat, view.discard[-1]) else "fits nowhere"
+    fitting_count = sum(
+        count for rank, count in rank_counts.items() if round.fitting_slots_mask(view.seat, rank)
+    )
+    fit_text = "fits" if round.fitting_slots_mask(view.seat, view.discard[-1]) else "fits nowhere"
     fit_percent = percent(fitting_count / sum(rank_counts.values()))
     return f"The discard {fit_text}, and a drawn card fits {fit_percent} of the time."
 
@@ -118,26 +120,26 @@ class _GolfReasons:
             and view.turns + 1 < self.rules.max_turns
         ):
             yield "You stay in."
-            if depends_on_the_others(self.rules):
+            if out_score_depends_on_others(self.rules):
                 yield "Whoever goes out pays a penalty if another player scores less."
         if move == TAKE:
             yield from self._after_taking()
         elif move.kind == "place" and move.slot:
             yield from self._matches_made(move.slot)
-        if move != TAKE and self.rank_chances.odds.bonuses.is_exact:
+        if move != TAKE and self.rank_chances.odds.bonuses.sum_to_exact_score:
             yield from self._about_the_score(played)
 
     def _about_the_score(self, played: Action | None) -> Iterator[str]:
         move, score = self.best_move, self.layout_estimate.score
         scores = scores_after_placing(self.view, self.rules) if self.view.held else {}
         if move == DRAW:
-            points_saved = abs(self.layout_estimate.change_by_draw(self.rank_chances))
+            points_saved = abs(self.layout_estimate.expected_change_from_draw(self.rank_chances))
             if round(points_saved, 1):
                 yield f"A card from the stock can save you {points_saved:.1f} points on average."
         elif move.kind == "place":
             yield f"It takes your expected score from {score:z.1f} to {scores[move]:z.1f}."
         elif move.slot and not self.known_cards[move.slot - 1] and self._nobody_is_out_afterwards():
-            yield f"A face-down card averages {self.rank_chances.odds.mean:z.1f} points."
+            yield f"A face-down card averages {self.rank_chances.odds.mean_points:z.1f} points."
         else:
             yield f"Your expected score stays {score:z.1f}."
         if scores:
@@ -219,4 +221,4 @@ class _GolfReasons:
         if card is None or not round_after.legal:
             return 0
         next_estimate = LayoutEstimate(self.rank_chances.odds, cards_known(self.view, next_seat))
-        return -next_estimate.best_changes()[INDEX_OF[card]]
+        return -next_estimate.best_score_changes()[RANK_INDEX_OF[card]]

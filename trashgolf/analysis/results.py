@@ -18,7 +18,7 @@ Mark = Literal["inaccuracy", "mistake", "blunder"]
 class Margins(NamedTuple):
     """Each legal action's expected margin. `noise` bounds the error of a gap between two."""
 
-    values: dict[Action, float]
+    by_action: dict[Action, float]
     noise: float
 
 

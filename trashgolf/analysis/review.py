@@ -10,7 +10,7 @@ from trashgolf._util.values import FrozenDict
 from trashgolf.analysis.reasons import reason_for
 from trashgolf.analysis.results import Analysis, Decision, Mark, PlayerAnalysis, point_scale
 from trashgolf.analysis.values import Evaluation, evaluate
-from trashgolf.bots.unknown_cards import depends_on_unknown
+from trashgolf.bots.unknown_cards import has_unknown_card_in_play
 from trashgolf.core.actions import Action
 from trashgolf.engine.scoring import margin
 from trashgolf.errors import InvalidArgument
@@ -22,8 +22,8 @@ Progress = Callable[[int, int], object]  # called with the count so far and the 
 
 # In units of `point_scale`, which is about what one card is worth.
 _MIN_LOSS_BY_MARK: dict[Mark, float] = {"blunder": 1.5, "mistake": 0.75, "inaccuracy": 0.25}
-# In lost chance of winning. In a close game of default Golf, the two scales roughly agree.
-_MIN_WIN_LOSS_BY_MARK: dict[Mark, float] = {"blunder": 0.12, "mistake": 0.06, "inaccuracy": 0.02}
+# Measured as the drop in the chance of winning. In a close game of Golf, the scales roughly agree.
+_MIN_CHANCE_LOST_BY_MARK: dict[Mark, float] = {"blunder": 0.12, "mistake": 0.06, "inaccuracy": 0.02}
 
 
 def analyze(
@@ -36,10 +36,11 @@ def analyze(
     """Judge each real choice of a game, or of the one game in a path, bytes or a binary file.
 
     A choice is judged from its player's view alone, so hidden cards never change a verdict. With
-    `seat`, or for a `SeatLog`, the result has that seat alone and tells of no other's cards.
+    `seat`, or for a `SeatLog`, the result covers only that seat, and shows no other's cards.
     In a recording, a choice is left out if a card in play was never named.
-    `progress` is called with the actions looked at and the actions in all. `leave_out` has
-    the `at` of each choice that is not to be judged, as when a bot stood in for a player.
+    `progress` is called with the number of actions processed and the total number. `leave_out`
+    lists choices to skip, as when a bot stood in for a player. Each is given by its `Decision.at`,
+    the number of actions before it.
     """
     saved_game = read_game(game)
     if seat is not None or isinstance(saved_game, SeatLog):
@@ -55,11 +56,12 @@ def analyze(
         loss, own_margin = _rounded(_total_loss(decisions, seat)), _rounded(margin(totals, seat))
         summary = PlayerAnalysis(names[seat], loss, luck=None, skill=None, margin=own_margin)
         return Analysis(decisions, (summary,), unjudged_count)
-    # A round that was never scored has no margin for its losses to explain.
+    # Leave unfinished rounds out of skill, because they add nothing to the margin.
     scored_decisions = [decision for decision in decisions if decision.round <= len(scores)]
     losses = [_total_loss(scored_decisions, seat) for seat in seats]
     players = []
     for seat, name in enumerate(names):
+        # Skill is how much less this player gave away than the others did.
         own_margin, skill = margin(totals, seat), margin(losses, seat)
         loss, luck = _total_loss(decisions, seat), own_margin - skill
         players.append(PlayerAnalysis(name, *map(_rounded, (loss, luck, skill, own_margin))))
@@ -76,10 +78,10 @@ def judged_decisions(
     for event_index, game_before, event, played in moves_of(saved.game):
         should_judge = len(game_before.legal_actions()) > 1 and seat in {None, event.player}
         should_judge &= game_before.action_count not in leave_out
-        if should_judge and not depends_on_unknown(view := game_before.view(event.player)):
+        if should_judge and not has_unknown_card_in_play(view := game_before.view(event.player)):
             evaluation = evaluate(view)
             _, (values, noise), (chances, win_noise, _), best = evaluation
-            mark, win_loss = _mark_and_win_loss(evaluation, played)
+            mark, chance_lost = _mark_and_chance_lost(evaluation, played)
             yield Decision(
                 line=saved.lines[event_index],
                 player=event.player,
@@ -94,7 +96,7 @@ def judged_decisions(
                 reason=reason_for(evaluation, played) if mark else None,
                 win_chances=FrozenDict(chances),
                 win_noise=win_noise,
-                win_loss=win_loss,
+                win_loss=chance_lost,
             )
         if progress:
             progress(game_before.action_count + 1, saved.game.action_count)
@@ -108,20 +110,20 @@ def count_unjudged_choices(saved: SavedGame, seat: int | None) -> int:
         for _, game_before, event, _ in moves
         if seat in {None, event.player}
     )
-    return sum(len(view.legal) > 1 and depends_on_unknown(view) for view in views)
+    return sum(len(view.legal) > 1 and has_unknown_card_in_play(view) for view in views)
 
 
-def _mark_and_win_loss(evaluation: Evaluation, played: Action) -> tuple[Mark | None, float]:
+def _mark_and_chance_lost(evaluation: Evaluation, played: Action) -> tuple[Mark | None, float]:
     """The mark, and the chance of winning that was lost, or 0 if points decided the mark."""
     view, (values, noise), (chances, win_noise, may_end_game), best = evaluation
     highest_chance, loss = max(chances.values()), values[best] - values[played]
     mark_by_points = (
         _mark(loss / point_scale(view.rules), _MIN_LOSS_BY_MARK) if loss > noise else None
     )
-    if may_end_game and (win_loss := round(highest_chance - chances[played], 10)) > win_noise:
+    if may_end_game and (chance_lost := round(highest_chance - chances[played], 10)) > win_noise:
         # A small loss is still marked if it left no chance of winning, or also cost points.
         minimum_mark: Mark | None = "inaccuracy" if mark_by_points or not chances[played] else None
-        return _mark(win_loss, _MIN_WIN_LOSS_BY_MARK) or minimum_mark, win_loss
+        return _mark(chance_lost, _MIN_CHANCE_LOST_BY_MARK) or minimum_mark, chance_lost
     if may_end_game and chances[played] == highest_chance > min(chances.values()):
         return None, 0.0
     return mark_by_points, 0.0

@@ -52,7 +52,9 @@ def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
     chance_by_action = exact_values(view, win_chance)  # averaged over every way the turn can go
     if not chance_by_action or not game_may_end:
         return None
-    return Chances(chance_by_action, LATER_ROUNDS_NOISE if game_may_go_on else 0.0, decisive=True)
+    return Chances(
+        chance_by_action, LATER_ROUNDS_NOISE if game_may_go_on else 0.0, round_may_end_game=True
+    )
 
 
 @lru_cache(maxsize=1 << 14)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from trashgolf.analysis.results import Margins, point_scale
 from trashgolf.bots import builtin
-from trashgolf.bots.golf.odds import INDEX_OF, LayoutEstimate, count_cards
-from trashgolf.bots.unknown_cards import with_named_cards
+from trashgolf.bots.golf.odds import RANK_INDEX_OF, LayoutEstimate, count_cards
+from trashgolf.bots.unknown_cards import without_unknown_discards
 from trashgolf.core.actions import Action
 from trashgolf.engine.view_data import cards_known
 from trashgolf.errors import InvalidArgument
@@ -17,7 +17,7 @@ from trashgolf.rules.options import GolfRules
 if TYPE_CHECKING:
     from trashgolf.bots.chances import Chances
 
-_MIN_SCORE_GAIN = 0.25  # in units of `point_scale`
+_MIN_SCORE_REDUCTION = 0.25  # in units of `point_scale`, about one card's worth
 _SIGNIFICANT_CHANCE_GAP = 4  # in units of the chances' noise
 
 
@@ -35,11 +35,13 @@ def action_values(view: View) -> dict[Action, float]:
 
     The margin is the others' mean score less the seat's own, so higher is better.
     """
-    return evaluate(view).margins.values
+    return evaluate(view).margins.by_action
 
 
 def evaluate(view: View) -> Evaluation:
-    from trashgolf.analysis.estimates import estimates  # noqa: PLC0415 - loads NumPy
+    from trashgolf.analysis.estimates import (  # noqa: PLC0415 - loads NumPy
+        estimate_margins_and_chances,
+    )
 
     if not isinstance(view, View):
         type_name = type(view).__name__
@@ -47,8 +49,8 @@ def evaluate(view: View) -> Evaluation:
             f"give a seat's view, such as game.view(game.player), not a {type_name}"
         )
     builtin.choices(view)  # raises if the seat has no legal action
-    view = with_named_cards(view)
-    (values, noise), chances = estimates(view)
+    view = without_unknown_discards(view)
+    (values, noise), chances = estimate_margins_and_chances(view)
     margins = Margins(_rounded(values, noise), round(noise, 4))
     clamped = {action: min(max(chance, 0.0), 1.0) for action, chance in chances.by_action.items()}
     chances = chances._replace(
@@ -56,9 +58,9 @@ def evaluate(view: View) -> Evaluation:
     )
     best = _best_action(view, margins, _actions_near_best_chance(chances, chances.noise))
     if replacement := _lower_scoring_move(view, margins, chances, best):
-        # Raise the replacement's figures to match, so that it also shows as the best move.
-        for figures in (margins.values, chances.by_action):
-            figures[replacement] = max(figures[replacement], figures[best])
+        # Raise the replacement's margin and chance to match, so that it shows as the best move.
+        for by_action in (margins.by_action, chances.by_action):
+            by_action[replacement] = max(by_action[replacement], by_action[best])
     return Evaluation(view, margins, chances, replacement or best)
 
 
@@ -67,7 +69,7 @@ def scores_after_placing(view: View, rules: GolfRules) -> dict[Action, float]:
     estimate = LayoutEstimate(count_cards(view, rules).odds, cards_known(view, view.seat))
     return {
         move: estimate.score
-        + (estimate.changes(move.slot - 1)[INDEX_OF[view.held]] if move.slot else 0)
+        + (estimate.score_changes(move.slot - 1)[RANK_INDEX_OF[view.held]] if move.slot else 0)
         for move in view.legal
     }
 
@@ -83,14 +85,14 @@ def _actions_near_best_chance(chances: "Chances", gap: float) -> list[Action]:
     return [
         action
         for action, chance in chances.by_action.items()
-        if chance >= threshold or not chances.decisive
+        if chance >= threshold or not chances.round_may_end_game
     ]
 
 
 def _best_action(view: View, margins: Margins, candidates: list[Action]) -> Action:
     """The candidate of highest value; among equals, the expert's."""
-    highest_value = max(margins.values[action] for action in candidates)
-    best_actions = [action for action in candidates if margins.values[action] == highest_value]
+    highest_value = max(margins.by_action[action] for action in candidates)
+    best_actions = [action for action in candidates if margins.by_action[action] == highest_value]
     if len(best_actions) > 1 and (expert_action := builtin.expert(view, Random(0))) in best_actions:
         return expert_action
     return best_actions[0]
@@ -99,7 +101,7 @@ def _best_action(view: View, margins: Margins, candidates: list[Action]) -> Acti
 def _lower_scoring_move(
     view: View, margins: Margins, chances: "Chances", best: Action
 ) -> Action | None:
-    """A move that lowers the score much more than `best`, and is within the noise of it."""
+    """A move whose margin is too near `best`'s to tell apart, but whose score is clearly lower."""
     rules, (values, noise) = view.rules, margins
     if not (noise and view.held and isinstance(rules, GolfRules)) or traits(rules).has_score_hook:
         return None
@@ -107,7 +109,8 @@ def _lower_scoring_move(
         _actions_near_best_chance(chances, chances.noise),
         cards_known(view, view.seat),
     )
-    # Moves that replace no unseen card have equal risk, so only a large gap rules one out.
+    # Moves that uncover no hidden card are equally safe, so keep them unless their chance of
+    # winning is much lower.
     known_card_moves = {move for move in view.legal if not move.slot or known_cards[move.slot - 1]}
     if best in known_card_moves:
         candidates += (
@@ -120,5 +123,5 @@ def _lower_scoring_move(
     scores = scores_after_placing(view, rules)
     close_moves = [action for action in candidates if values[action] >= values[best] - noise]
     lowest_move = min(close_moves, key=scores.__getitem__)
-    min_gain = _MIN_SCORE_GAIN * point_scale(rules)
-    return lowest_move if scores[lowest_move] <= scores[best] - min_gain else None
+    min_reduction = _MIN_SCORE_REDUCTION * point_scale(rules)
+    return lowest_move if scores[lowest_move] <= scores[best] - min_reduction else None

@@ -6,7 +6,7 @@ from random import Random
 from trashgolf._util.wording import quote, suggest
 from trashgolf.bots import trash
 from trashgolf.bots.golf import greedy as golf_greedy
-from trashgolf.bots.unknown_cards import with_named_cards
+from trashgolf.bots.unknown_cards import without_unknown_discards
 from trashgolf.core.actions import DRAW, TAKE, Action
 from trashgolf.engine.sample import sample_round
 from trashgolf.errors import InvalidArgument
@@ -24,7 +24,7 @@ def random(view: View, rng: Random) -> Action:
 def greedy(view: View, rng: Random) -> Action:
     """Count cards, and look one step ahead."""
     choices(view)  # raises if there are none
-    view = with_named_cards(view)
+    view = without_unknown_discards(view)
     if isinstance(view.rules, GolfRules):
         return golf_greedy.choose(view, view.rules)
     return trash.greedy(view)
@@ -33,13 +33,13 @@ def greedy(view: View, rng: Random) -> Action:
 def expert(view: View, rng: Random) -> Action:
     """Play to win, minding when the round will end and what the next player gets."""
     choices(view)  # raises if there are none
-    view = with_named_cards(view)
+    view = without_unknown_discards(view)
     if isinstance(view.rules, GolfRules):
         if _has_forbidden_placement(view):
             return golf_greedy.choose(view, view.rules)
-        from trashgolf.bots.playing_to_win import values_to_play_by  # noqa: PLC0415 - loads NumPy
+        from trashgolf.bots.expert_values import expert_action_values  # noqa: PLC0415 - loads NumPy
 
-        values = values_to_play_by(view, view.rules)
+        values = expert_action_values(view, view.rules)
         threshold = max(values.values()) - golf_greedy.TOLERANCE
         return next(action for action, value in values.items() if value >= threshold)
     return trash.expert(view, view.rules)

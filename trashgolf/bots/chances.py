@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from trashgolf.bots.golf.odds import dot, pack_odds
-from trashgolf.bots.golf.position import Array, as_fractions
+from trashgolf.bots.golf.odds import dot, full_pack_odds
+from trashgolf.bots.golf.position import Array, counts_to_chances
 from trashgolf.core.actions import Action
 from trashgolf.engine.match import round_class
 from trashgolf.engine.round import Round
@@ -27,15 +27,15 @@ _ROUNDS_PER_SLOT = 1.3  # under countdown, how long the leader takes to shed one
 class Chances(NamedTuple):
     """The chance of winning after each action, and how wrong a gap between two of them may be.
 
-    They are `decisive` if the round may end the game, so that they outrank the margin.
+    If `round_may_end_game`, the best move is picked by these chances, not by the margin.
     """
 
     by_action: dict[Action, float]
     noise: float
-    decisive: bool
+    round_may_end_game: bool
 
 
-def chances_after(
+def win_chances_from_totals(
     rules: AnyRules, round_number: int, totals: Array, first_seat: int
 ) -> tuple[Array, Array]:
     """Return each seat's chance of winning after this round, and whether the game is over.
@@ -55,10 +55,10 @@ def chances_after(
         is_winner = np.where(has_won.any(-1, keepdims=True), is_first, is_winner)
         is_over |= has_won.any(-1)
     if is_over.all():
-        return as_fractions(is_winner), is_over
+        return counts_to_chances(is_winner), is_over
     remaining_rounds = np.maximum(rounds_left(rules, round_number, totals), 0.5)
     estimated_chances = rough_chances(rules, totals, remaining_rounds)
-    return np.where(is_over[..., None], as_fractions(is_winner), estimated_chances), is_over
+    return np.where(is_over[..., None], counts_to_chances(is_winner), estimated_chances), is_over
 
 
 def chances_after_round(
@@ -75,7 +75,7 @@ def chances_after_round(
 def _cached_chances(
     rules: AnyRules, round_number: int, totals: tuple[int, ...], first_seat: int
 ) -> tuple[list[float], bool]:
-    chances, is_over = chances_after(rules, round_number, np.array(totals), first_seat)
+    chances, is_over = win_chances_from_totals(rules, round_number, np.array(totals), first_seat)
     return chances.tolist(), bool(is_over)
 
 
@@ -112,7 +112,7 @@ def can_end_game(view: ViewData) -> bool:
     return any(round_type.early_outcome(rules, totals, seats) for totals in extreme_totals)
 
 
-def is_likely_last(view: ViewData, rules: GolfRules) -> bool:
+def is_likely_last_round(view: ViewData, rules: GolfRules) -> bool:
     """Whether the game ends with this round, or is within half a usual score of its target."""
     is_near_target = rules.target and max(view.totals) + _usual_score(rules) / 2 >= rules.target
     return view.round >= rules.rounds or bool(is_near_target)
@@ -121,7 +121,7 @@ def is_likely_last(view: ViewData, rules: GolfRules) -> bool:
 @lru_cache(maxsize=64)
 def _usual_score(rules: GolfRules) -> float:
     """With good play, a layout ends at about a third of what it was dealt."""
-    return max(pack_odds(rules).mean * traits(rules).layout_size / 3, 1)
+    return max(full_pack_odds(rules).mean_points * traits(rules).layout_size / 3, 1)
 
 
 @lru_cache(maxsize=64)
@@ -129,7 +129,7 @@ def _round_spread(rules: AnyRules) -> float:
     """About the standard deviation of the difference between two scores in one round."""
     slot_count = traits(rules).layout_size
     if isinstance(rules, GolfRules):
-        odds = pack_odds(rules)
-        variance = dot(odds.chances, ((points - odds.mean) ** 2 for points in odds.points))
+        odds = full_pack_odds(rules)
+        variance = dot(odds.chances, ((points - odds.mean_points) ** 2 for points in odds.points))
         return max(1.25 * sqrt(variance * slot_count), 0.5)
     return 0.75 if traits(rules).counts_down else 0.75 * sqrt(slot_count) * rules.penalty

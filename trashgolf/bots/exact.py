@@ -9,11 +9,15 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from trashgolf.bots.golf.bonuses import bonuses_for
-from trashgolf.bots.golf.odds import LayoutEstimate, Odds
+from trashgolf.bots.golf.odds import FaceDownOdds, LayoutEstimate
 from trashgolf.core.actions import DRAW, Action
 from trashgolf.core.cards import RANK_OF, RANKS, packs
 from trashgolf.core.events import OWNER, sees
-from trashgolf.engine.golf.score import depends_on_the_others, scorer_for, with_going_out
+from trashgolf.engine.golf.score import (
+    add_going_out_points,
+    out_score_depends_on_others,
+    scorer_for,
+)
 from trashgolf.engine.round import Round
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.scoring import margin
@@ -141,14 +145,14 @@ class _Search:
                 else ended_round.scores[seat]
                 for seat, hidden_indexes in enumerate(indexes_by_seat)
             ]
-        elif not bonuses_for(rules).is_exact or (
-            depends_on_the_others(rules) and ended_round.out is not None
+        elif not bonuses_for(rules).sum_to_exact_score or (
+            out_score_depends_on_others(rules) and ended_round.out is not None
         ):
             ranks = [[RANK_OF[card] for card in layout] for layout in ended_round.layouts]
             out_seat = ended_round.out
             return self._margin_over_reveals(rules, ranks, out_seat, hidden_slots, unseen_counts)
         else:
-            odds = Odds(rules, [unseen_counts[rank] for rank in RANKS])
+            odds = FaceDownOdds(rules, [unseen_counts[rank] for rank in RANKS])
             scores = [
                 LayoutEstimate(
                     odds, [None if i in hidden_indexes else card for i, card in enumerate(layout)]
@@ -170,11 +174,11 @@ class _Search:
         hidden_slots: HiddenSlots,
         unseen_counts: Counter[str],
     ) -> float:
-        """The expected margin by enumerating the hidden ranks, where `Odds` would be inexact."""
+        """The expected margin by enumerating the hidden ranks, where odds would be inexact."""
         if not hidden_slots:
             self._spend_budget(1)
             scores = scorer_for(rules).scores(ranks)
-            return margin(with_going_out(rules, scores, out_seat), self._seat)
+            return margin(add_going_out_points(rules, scores, out_seat), self._seat)
         (seat, index), *other_slots = hidden_slots
         total, card_count = 0.0, unseen_counts.total()
         for rank, count in sorted((+unseen_counts).items()):  # `+` drops the zero counts

@@ -1,4 +1,4 @@
-"""The chance of winning the game in Golf's last turn, over all that the hidden cards could be.
+"""The chance of winning the game in Golf's last turn, averaged over every possible hidden card.
 
 Golf's `expert` and the `analysis` package use it. A rank here is its index in `RANKS`, and an
 assignment gives a rank to each hidden card in the layouts. Its weight is its probability.
@@ -11,13 +11,13 @@ from random import Random
 
 import numpy as np
 
-from trashgolf.bots.chances import LATER_ROUNDS_NOISE, Chances, chances_after
+from trashgolf.bots.chances import LATER_ROUNDS_NOISE, Chances, win_chances_from_totals
 from trashgolf.bots.exact import unseen_cards_are_uniform
-from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF
-from trashgolf.bots.golf.position import Array, as_fractions
+from trashgolf.bots.golf.odds import HIDDEN, RANK_INDEX_OF
+from trashgolf.bots.golf.position import Array, counts_to_chances
 from trashgolf.core.actions import DRAW, Action
 from trashgolf.core.cards import RANKS
-from trashgolf.engine.golf.score import depends_on_the_others, going_out_items, scorer_for
+from trashgolf.engine.golf.score import going_out_items, out_score_depends_on_others, scorer_for
 from trashgolf.engine.round import Round
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.scoring import total_of
@@ -30,7 +30,10 @@ _RANK_INDEXES = np.arange(len(RANKS))
 
 
 class _RoundGoesOn(Exception):
-    """Going out at `max_turns` gives the others their last turns."""
+    """Raised when a move does not end the round after all.
+
+    Going out on the final turn that `max_turns` allows still gives the others one more turn each.
+    """
 
 
 def last_turn_chances(
@@ -43,7 +46,7 @@ def last_turn_chances(
     may_be_last = view.out is not None or view.turns + 1 >= rules.max_turns
     if not may_be_last or not unseen_cards_are_uniform(view):
         return None
-    round = sample_round(view, Random(0))  # only for the moves, which depend on no card
+    round = sample_round(view, Random(0))  # only lists legal moves, so its cards do not matter
     if not round.is_last_turn():
         return None
     turn = _LastTurn(view, rules, max_assignments, sample_count)
@@ -52,7 +55,7 @@ def last_turn_chances(
     except _RoundGoesOn:
         return None
     noise = turn.sampling_noise + (LATER_ROUNDS_NOISE if turn.game_may_go_on else 0)
-    return Chances(chances, noise, decisive=True) if turn.game_may_end else None
+    return Chances(chances, noise, round_may_end_game=True) if turn.game_may_end else None
 
 
 def chances_of_ending_moves(
@@ -76,24 +79,30 @@ class _LastTurn:
         self._view, self._rules = view, rules
         self.game_may_end = self.game_may_go_on = False
         # How many cards of each rank are unseen, may be in the stock, and may be in a hidden slot.
-        unseen_counts, known_stock = np.array([*view.unseen.values()]), view.stock_ranks
-        stock_counts = unseen_counts if known_stock is None else np.array([*known_stock.values()])
-        hidden_counts = unseen_counts if known_stock is None else unseen_counts - stock_counts
+        unseen_counts, known_stock_counts = np.array([*view.unseen.values()]), view.stock_ranks
+        stock_counts = (
+            unseen_counts
+            if known_stock_counts is None
+            else np.array([*known_stock_counts.values()])
+        )
+        hidden_rank_counts = (
+            unseen_counts if known_stock_counts is None else unseen_counts - stock_counts
+        )
         known_layouts = (cards_known(view, seat) for seat in range(len(view.totals)))
-        layouts = np.array([[INDEX_OF[card] for card in layout] for layout in known_layouts])
+        layouts = np.array([[RANK_INDEX_OF[card] for card in layout] for layout in known_layouts])
         hidden_slots = np.argwhere(layouts == HIDDEN)
-        is_exact = int(np.count_nonzero(hidden_counts)) ** len(hidden_slots) <= max_assignments
+        is_exact = int(np.count_nonzero(hidden_rank_counts)) ** len(hidden_slots) <= max_assignments
         assignments, self._weights = (
-            _all_assignments(hidden_counts, len(hidden_slots))
+            _all_assignments(hidden_rank_counts, len(hidden_slots))
             if is_exact
-            else _sampled_assignments(hidden_counts, len(hidden_slots), sample_count)
+            else _sampled_assignments(hidden_rank_counts, len(hidden_slots), sample_count)
         )
         self.sampling_noise = 0.0 if is_exact else 1 / sqrt(sample_count)
-        if known_stock is None:  # a card that is assigned to a slot cannot be drawn
+        if known_stock_counts is None:  # a card that is assigned to a slot cannot be drawn
             drawable_counts = stock_counts - (assignments[..., None] == _RANK_INDEXES).sum(1)
         else:
             drawable_counts = stock_counts
-        self._draw_weights = self._weights[:, None] * as_fractions(drawable_counts)
+        self._draw_weights = self._weights[:, None] * counts_to_chances(drawable_counts)
         # For each seat and rank, the slots that hold it, as a mask.
         holds_rank = layouts[..., None] == _RANK_INDEXES
         known_masks = (holds_rank << np.arange(layouts.shape[1])[:, None]).sum(1)
@@ -104,14 +113,19 @@ class _LastTurn:
         self._chances_by_ending: dict[tuple[object, ...], Array] = {}
 
     def chance(self, round: Round, action: Action) -> float:
-        if action == DRAW:  # the rest of the turn is chosen for each rank by itself
-            by_rank = self._best_by_rank(round, action, tuple(_RANK_INDEXES), self._draw_weights)
-            return float(by_rank.sum())
+        if action == DRAW:  # choose the best follow-up separately for each rank that may be drawn
+            chances_by_rank = self._best_chances_by_rank(
+                round, action, tuple(_RANK_INDEXES), self._draw_weights
+            )
+            return float(chances_by_rank.sum())
+        # If no card is held or on the pile, none is placed, so any rank will do.
         card = self._view.held or (self._view.discard[-1] if self._view.discard else RANKS[0])
-        by_rank = self._best_by_rank(round, action, (INDEX_OF[card],), self._weights[:, None])
-        return float(by_rank.sum())
+        chances_by_rank = self._best_chances_by_rank(
+            round, action, (RANK_INDEX_OF[card],), self._weights[:, None]
+        )
+        return float(chances_by_rank.sum())
 
-    def _best_by_rank(
+    def _best_chances_by_rank(
         self, round: Round, action: Action, ranks: tuple[int, ...], weights: Array
     ) -> Array:
         """For each rank that may be held, its weighted chance of winning with the best play."""
@@ -120,15 +134,17 @@ class _LastTurn:
             raise _RoundGoesOn
         if next_state.legal:
             moves = next_state.legal
-            by_move = [self._best_by_rank(next_state, move, ranks, weights) for move in moves]
-            best_chances: Array = np.max(by_move, axis=0)
+            chances_by_move = [
+                self._best_chances_by_rank(next_state, move, ranks, weights) for move in moves
+            ]
+            best_chances: Array = np.max(chances_by_move, axis=0)
             return best_chances
         is_place = action.kind == "place"
         key = (action.slot, ranks, next_state.out) if is_place else (None, (), next_state.out)
         if key not in self._chances_by_ending:
             self._chances_by_ending[key] = self._chances_after_placing(*key)
-        by_rank: Array = (self._chances_by_ending[key] * weights).sum(0)
-        return by_rank
+        chances_by_rank: Array = (self._chances_by_ending[key] * weights).sum(0)
+        return chances_by_rank
 
     def _chances_after_placing(
         self, slot: int | None, ranks: tuple[int, ...], out_seat: int | None
@@ -145,20 +161,24 @@ class _LastTurn:
             )
             other_points = points_by_rank.sum(1, keepdims=True) - points_by_rank[:, placed_ranks]
             scores[..., view.seat] = other_points + points_with_card
-        if out_seat is not None and (depends_on_the_others(rules) or rules.out_points):
+        if out_seat is not None and (out_score_depends_on_others(rules) or rules.out_points):
             out_scores = scores[..., out_seat]
             scores[..., out_seat] += _added_for_going_out(rules, out_scores, scores.min(-1))
-        chances, is_over = chances_after(rules, view.round, scores + view.totals, first_seat=0)
+        chances, is_over = win_chances_from_totals(
+            rules, view.round, scores + view.totals, first_seat=0
+        )
         self.game_may_end |= bool(is_over.any())
         self.game_may_go_on |= not is_over.all()
         return chances[..., view.seat]
 
 
-def _all_assignments(hidden_counts: Array, card_count: int) -> tuple[Array, Array]:
+def _all_assignments(hidden_rank_counts: Array, card_count: int) -> tuple[Array, Array]:
     """Each way to draw that many ranks from cards with these counts, and its chance."""
     assignments, weights = np.zeros((1, 0), int), np.ones(1)
     for _ in range(card_count):
-        chances = as_fractions(hidden_counts - (assignments[..., None] == _RANK_INDEXES).sum(1))
+        chances = counts_to_chances(
+            hidden_rank_counts - (assignments[..., None] == _RANK_INDEXES).sum(1)
+        )
         rows, ranks = chances.nonzero()
         assignments = np.column_stack([assignments[rows], ranks])
         weights = weights[rows] * chances[rows, ranks]
@@ -166,13 +186,15 @@ def _all_assignments(hidden_counts: Array, card_count: int) -> tuple[Array, Arra
 
 
 def _sampled_assignments(
-    hidden_counts: Array, card_count: int, sample_count: int
+    hidden_rank_counts: Array, card_count: int, sample_count: int
 ) -> tuple[Array, Array]:
     """Random assignments and their weights, from SHAKE-128, as NumPy's generators may change."""
-    byte_count = 4 * sample_count * int(hidden_counts.sum())
+    byte_count = 4 * sample_count * int(hidden_rank_counts.sum())
     sort_keys = np.frombuffer(shake_128().digest(byte_count), "<u4")
     order = sort_keys.reshape(sample_count, -1).argsort(kind="stable")[:, :card_count]
-    return np.repeat(_RANK_INDEXES, hidden_counts)[order], np.full(sample_count, 1 / sample_count)
+    return np.repeat(_RANK_INDEXES, hidden_rank_counts)[order], np.full(
+        sample_count, 1 / sample_count
+    )
 
 
 def _rank_points(rules: GolfRules, ranks: Array, slot_masks: Array) -> Array:
@@ -182,7 +204,7 @@ def _rank_points(rules: GolfRules, ranks: Array, slot_masks: Array) -> Array:
     if (is_new := np.isnan(points)).any():
         for flat_index in np.unique((ranks * table.shape[1] + slot_masks)[is_new]).tolist():
             rank, mask = divmod(flat_index, table.shape[1])
-            table[rank, mask] = scorer_for(rules).worth[RANKS[rank]][mask]
+            table[rank, mask] = scorer_for(rules).rank_points[RANKS[rank]][mask]
         points = table[ranks, slot_masks]
     return points
 
@@ -195,8 +217,11 @@ def _points_table(rules: GolfRules) -> Array:
 def _added_for_going_out(rules: GolfRules, own_scores: Array, lowest_scores: Array) -> Array:
     """The points added to the seat that went out, which depend on whether it was beaten."""
     distinct_scores, score_indexes = np.unique(own_scores, return_inverse=True)
-    added_points = [
-        [total_of(going_out_items(rules, int(score), int(score) - gap)) for gap in (0, 1)]
+    added_points = [  # for each score: if it is not beaten, and if it is
+        [
+            total_of(going_out_items(rules, int(score), int(score) - beaten_by))
+            for beaten_by in (0, 1)
+        ]
         for score in distinct_scores
     ]
     is_beaten = (lowest_scores < own_scores).astype(int)

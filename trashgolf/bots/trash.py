@@ -1,6 +1,6 @@
-"""The built-in players of Trash and Garbage, whose only choices are the pile and a wild's slot.
+"""The built-in players of Trash and Garbage, which `bots/builtin.py` calls.
 
-`builtin` calls them for `greedy` and `expert`.
+They choose only which pile to take a card from, and where to put a wild card.
 """
 
 from random import Random
@@ -8,14 +8,14 @@ from random import Random
 from trashgolf.core.actions import TAKE, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.sample import sample_round
-from trashgolf.engine.trash.score import is_open
+from trashgolf.engine.trash.score import leaves_slot_open
 from trashgolf.game.game import View
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import TrashRules
 
-# The seat before passes on the ranks it cannot use, which nearly doubles their chance to come.
-_PASSED_ON_WEIGHT = 0.8
-# A rank that a wild has covered is discarded, to the gain of a next player who wants it.
+# The previous player discards the ranks they cannot use, so those are nearly twice as easy to get.
+_PREVIOUS_PLAYER_WEIGHT = 0.8
+# Once a wild fills a slot, we discard that slot's rank, which may help the next player.
 _NEXT_PLAYER_WEIGHT = 0.8
 
 
@@ -23,7 +23,7 @@ def greedy(view: View) -> Action:
     """Take a discard that fits, and put a wild where the rank is least likely to come."""
     if view.phase == "start":
         return TAKE if TAKE in view.legal and _discard_fits(view) else view.legal[0]
-    return min(view.legal, key=lambda action: copies_to_come(view, _rank_of_slot(action)))
+    return min(view.legal, key=lambda action: expected_copies_left(view, _rank_of_slot(action)))
 
 
 def expert(view: View, rules: TrashRules) -> Action:
@@ -36,10 +36,10 @@ def expert(view: View, rules: TrashRules) -> Action:
 
     def worth_leaving_open(action: Action) -> float:
         slot_index = (action.slot or 1) - 1
-        copy_count = copies_to_come(view, RANKS[slot_index])
+        copy_count = expected_copies_left(view, RANKS[slot_index])
         weight = 1.0
         if not _has_open_slot(rules, previous_layout, slot_index):
-            weight += _PASSED_ON_WEIGHT
+            weight += _PREVIOUS_PLAYER_WEIGHT
         if _has_open_slot(rules, next_layout, slot_index):
             weight += _NEXT_PLAYER_WEIGHT * (1 / (seat_count - 1))
         return copy_count * weight
@@ -48,17 +48,17 @@ def expert(view: View, rules: TrashRules) -> Action:
 
 
 def _discard_fits(view: View) -> bool:
-    if not traits(view.rules).takes_any:
+    if not traits(view.rules).may_take_any_discard:
         return TAKE in view.legal
     # Taking a card that does not fit leads to the "taken" phase.
     return sample_round(view, Random(0)).after(TAKE).phase != "taken"
 
 
-def copies_to_come(view: View, rank: str) -> float:
+def expected_copies_left(view: View, rank: str) -> float:
     """About how many cards of this rank may still be drawn or uncovered."""
-    if view.stock_ranks is None:
+    if view.stock_ranks is None:  # the stock's ranks are known only after a reshuffle
         return view.unseen[rank]
-    # What lies face down comes only when uncovered, so it counts for less than the stock.
+    # A card in the stock counts as 1, and a face-down one as 1/4, as it may never be uncovered.
     return (view.unseen[rank] + 3 * view.stock_ranks[rank]) / 4
 
 
@@ -67,4 +67,4 @@ def _rank_of_slot(action: Action) -> str:
 
 
 def _has_open_slot(rules: TrashRules, layout: tuple[str | None, ...], slot_index: int) -> bool:
-    return slot_index < len(layout) and is_open(rules, layout[slot_index])
+    return slot_index < len(layout) and leaves_slot_open(rules, layout[slot_index])

@@ -7,15 +7,15 @@ from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import View
 
 
-def depends_on_unknown(view: View) -> bool:
+def has_unknown_card_in_play(view: View) -> bool:
     """Whether an unknown card is in a layout, held, or on top of the discard pile."""
     held_or_top_discard = (view.held,) if view.held else view.discard[-1:]
     return any(UNKNOWN in cards for cards in (*view.layouts, *view.known, held_or_top_discard))
 
 
-def with_named_cards(view: View) -> View:
-    """Return the view with its buried unknown discards counted as part of the stock."""
-    if depends_on_unknown(view):
+def without_unknown_discards(view: View) -> View:
+    """Count the view's buried unknown discards as stock. Raise if an unknown card is in play."""
+    if has_unknown_card_in_play(view):
         raise InvalidArgument("the best move depends on a card in play that nobody has named")
     if buried_count := view.discard.count(UNKNOWN):
         discard = tuple(card for card in view.discard if card != UNKNOWN)

@@ -23,7 +23,8 @@ class RecordedRound(Round):
     """A mixin that lets a family's round class, listed after it, play with unknown cards.
 
     Copies share its attributes, so never mutate them.
-    `revealed` maps each seat to the slots that its reveal turned up, earliest reveal first.
+    `revealed` maps each seat to the slots that were still face down when its layout was turned
+    over, with the seats in the order that this happened.
     """
 
     deck: RecordedDeck
@@ -42,7 +43,7 @@ class RecordedRound(Round):
         return clone
 
     def step(self, action: Action) -> None:
-        if action == DRAW:  # a recorder names the card only now
+        if action == DRAW:  # the stock's top card is not known until it is drawn
             self.stock[-1] = self._draw_recorded_card()
         super().step(action)  # type: ignore[safe-super]
 
@@ -92,7 +93,7 @@ class RecordedRound(Round):
 
     def _score_round(self, reason: str) -> None:
         if any(map(self.slots_needed_to_score, range(self.seats))):
-            self.close()
+            self.close()  # with no score
         else:
             super()._score_round(reason)
 
@@ -106,7 +107,8 @@ class RecordedTrash(RecordedRound, TrashRound):
 
     def step(self, action: Action) -> None:
         if action.slot:
-            self.phase = "chain"  # placing the held card shows that it fits, even if it is unknown
+            # Placing a card shows that it fits, so leave "taken", the phase for one that does not.
+            self.phase = "chain"
         super().step(action)
         if self.held:
             possible_slots = slots_in(self._may_fit_mask(self.player, self.held))
@@ -116,21 +118,23 @@ class RecordedTrash(RecordedRound, TrashRound):
 
     def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
         revealed_slots = self.revealed.get(seat, ())
-        unnamed_slots = tuple(slot for slot in self.unnamed(seat) if slot in revealed_slots)
+        unknown_slots = tuple(slot for slot in self.unnamed(seat) if slot in revealed_slots)
         min_missing = len(self._missing_slots(seat, revealed_slots))
-        max_missing = min_missing + (len(unnamed_slots) if self.rules.lucky_flip else 0)
+        max_missing = min_missing + (len(unknown_slots) if self.rules.lucky_flip else 0)
         is_score_certain = score(self.rules, min_missing) == score(self.rules, max_missing)
-        return () if is_score_certain else unnamed_slots
+        return () if is_score_certain else unknown_slots
 
     def _may_fit_mask(self, seat: int, card: str) -> int:
         """The slots where the card might fit. An unknown face-up card might be a movable wild."""
-        may_be_wild = self.rules.move_wilds and self.rules.wild
-        maybe_wild_mask = mask_of(self.unnamed(seat)) & ~self.down[seat] if may_be_wild else 0
+        has_movable_wilds = self.rules.move_wilds and self.rules.wild
+        maybe_wild_mask = mask_of(self.unnamed(seat)) & ~self.down[seat] if has_movable_wilds else 0
         if card == UNKNOWN:
-            return self.open_masks[seat] | maybe_wild_mask
+            return self.fillable_masks[seat] | maybe_wild_mask
         if RANK_OF[card] in self.rules.wild:
-            return self.fits(seat, card)
-        return self.fits(seat, card) | (maybe_wild_mask & self.lookups.slots_for_card[card])
+            return self.fitting_slots_mask(seat, card)
+        return self.fitting_slots_mask(seat, card) | (
+            maybe_wild_mask & self.lookups.slots_for_card[card]
+        )
 
     def _begin_turn(self) -> None:
         super()._begin_turn()
@@ -138,15 +142,18 @@ class RecordedTrash(RecordedRound, TrashRound):
             self.legal = (DRAW, TAKE)
 
     def _is_blocked(self) -> bool:
-        """If it depends on unknown cards, an empty `restack` list marks the round as blocked."""
+        """Whether nobody can place any of the discards.
+
+        When unknown cards leave that in doubt, the recording says so with an empty `restack` list.
+        """
         seats = range(self.seats)
         may_go_on = any(self._may_fit_mask(seat, card) for seat in seats for card in self.discard)
         has_no_stock = self.deck.stacked_cards(self.number, self.reshuffles + 1) == ()
         return super()._is_blocked() and (has_no_stock or not may_go_on)
 
-    def _update_finished(self, seat: int, revealed: tuple[int, ...]) -> None:
+    def _update_finished_and_missing(self, seat: int, revealed: tuple[int, ...]) -> None:
         if not self.slots_needed_to_score(seat):
-            super()._update_finished(seat, revealed)
+            super()._update_finished_and_missing(seat, revealed)
 
     def _missing_slots(self, seat: int, revealed: Sequence[int]) -> list[int]:
         """Return only the slots that are missing whatever the unknown cards are."""

@@ -34,13 +34,15 @@ class Round(ABC):
         *("totals", "scores"),
         *("layouts", "down", "seen_by", "stock", "discard", "held", "held_seen_by", "reshuffles"),
         *("player", "phase", "legal", "turns", "out", "finished", "missing"),
-        *("log", "entries_before", "actions_before", "steps"),
+        *("log", "entries_before", "actions_before", "round_action_count"),
     )
     layouts: list[list[str]]
     down: list[int]  # each seat's mask of face-down slots
     stock: list[str]  # the top is last, as in the discard pile
     discard: list[str]
     phase: Phase
+    game: str  # the game's name
+    seats: int  # how many there are
     lookups_for: Any  # a function from rules to `lookups`, the family's precomputed tables
 
     def __init__(
@@ -61,7 +63,7 @@ class Round(ABC):
         self.left_of = LEFT_OF[seat_count]  # for each seat, the next one clockwise
         self.number = number
         self.dealer = dealer
-        self.totals = totals  # they gain `scores` when the round is scored
+        self.totals = totals  # running totals; this round's `scores` are added when it ends
         self.scores: tuple[int, ...] = ()
         self.seen_by: dict[tuple[int, int], SeenBy] = {}  # of face-down cards, by seat and slot
         self.held = ""  # the card in the mover's hand, if any
@@ -74,11 +76,11 @@ class Round(ABC):
         self.missing: list[int | None] = [None] * seat_count  # missing-slot counts, once revealed
         self.log: list[Entry] = []  # only ever added to
         self.entries_before = self.actions_before = 0  # counts, for the game's earlier rounds
-        self.steps = 0  # actions in this round; quicker than a game total, as small ints are cached
+        self.round_action_count = 0  # quicker than a game total, as small ints are cached
 
     @property
     def action_count(self) -> int:
-        return self.actions_before + self.steps
+        return self.actions_before + self.round_action_count
 
     @staticmethod
     @abstractmethod
@@ -116,7 +118,7 @@ class Round(ABC):
     def _begin_turn(self) -> None: ...
 
     @abstractmethod
-    def _update_finished(self, seat: int, revealed: tuple[int, ...]) -> None:
+    def _update_finished_and_missing(self, seat: int, revealed: tuple[int, ...]) -> None:
         """Update the seat's `finished` and `missing` after these slots are revealed."""
 
     @abstractmethod
@@ -162,7 +164,7 @@ class Round(ABC):
             self.game, self.rules, self.deck, self.number + 1, dealer, self.totals, self.lookups
         )
         new_round.entries_before = self.entries_before + len(self.log)
-        new_round.actions_before = self.actions_before + self.steps
+        new_round.actions_before = self.actions_before + self.round_action_count
         new_round.deal()
         return new_round
 
@@ -186,7 +188,7 @@ class Round(ABC):
         return clone
 
     def is_last_turn(self) -> bool:
-        """Whether the round would end with this turn, were it to change nothing."""
+        """Whether the round ends after this turn, even if the mover does not go out."""
         clone = self.copy()
         clone._end_turn()
         return self.phase != "opening" and not clone.legal
@@ -196,10 +198,11 @@ class Round(ABC):
         if self.scores:
             return self.scores
         clone = self.copy()
-        clone._end_round("limit")
+        clone._end_round("limit")  # the reason is only logged, and does not affect the scores
         return clone.scores
 
     def close(self) -> None:
+        """End play, whether or not the round has been scored."""
         self.phase, self.legal = "over", ()
 
     def refusal(self, action: Action) -> IllegalAction:
@@ -218,7 +221,7 @@ class Round(ABC):
         self.turns = turns = self.turns + 1
         mover, out = self.player, self.out
         if out is not None:
-            if not self.lookups.late_reveal:
+            if not self.lookups.late_reveal:  # with it, cards are turned up only at the round's end
                 self._reveal(mover)
         elif knocks or not self.down[mover]:
             self.out = out = mover
@@ -260,7 +263,7 @@ class Round(ABC):
                 cards += (layout[slot - 1],)
             self.log.append(("reveal", seat, slots, cards))
             self.down[seat] = 0
-        self._update_finished(seat, slots)
+        self._update_finished_and_missing(seat, slots)
 
     def _end_round(self, reason: str) -> None:
         for seat in clockwise_after(self.player, self.seats):

@@ -88,7 +88,8 @@ class Game:
     ) -> None:
         """Make a move, or raise `IllegalAction` and change nothing.
 
-        With `player`, it must be that seat's turn. `at` is as for `check_at`.
+        With `player`, it must be that seat's turn. With `at`, the move is refused if the game has
+        changed since that checkpoint, as in `check_at`.
         """
         round = self._round
         if player is not None or at is not None:
@@ -268,7 +269,10 @@ class Game:
 
     @property
     def commit(self) -> str:
-        """The SHA-256 of the header, in hex. It fixes the deck without showing a random seed."""
+        """The SHA-256 of the header, in hex. It does not give away a random seed.
+
+        Publish it before play, to prove later that the deck was not changed.
+        """
         return commit_of(self._replay_header())
 
     @property
@@ -469,7 +473,7 @@ class View(ViewData):
         player: the seat to act, or None once the game is over.
         turns: the turns finished in this round.
         phase: `opening`, `start`, `drawn`, `taken` or `flip` in Golf; `start`, `chain` or
-            `taken` in the Trash family; `over`.
+            `taken` in the Trash family, where `chain` is placing one card after another; `over`.
         layouts: each seat's cards, with None where face down.
         known: in that shape, the face-down cards that this seat has seen, and None elsewhere.
         seen_by: in that shape, `owner` or `all` for a face-down card that has been seen.

@@ -1,4 +1,4 @@
-"""Reading a view back from its JSON."""
+"""Reading a view from JSON, and checking that it is a possible position."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -105,6 +105,7 @@ def _card_problems(view: ViewData) -> Iterator[str]:
 def _turn_problems(view: ViewData) -> Iterator[str]:
     has_held_card, has_mover = view.held_seen_by is not None, view.player is not None
     is_trash_family = traits(view.rules).ranked_slots
+    # "chain" is the phase of Trash in which each placed card uncovers the next.
     impossible_phases = ("opening", "drawn", "flip") if is_trash_family else ("chain",)
     if view.phase in impossible_phases or (view.phase == "opening" and view.out is not None):
         yield f"the phase cannot be {view.phase} here"

@@ -1,6 +1,7 @@
 """Validation on several processes. Files are split at headers, so each chunk has whole games.
 
 A block is the bytes of some whole lines, and a batch is the chunks that go to a worker together.
+`Terms` are what the players agreed before the game, such as the seed, which each game must meet.
 """
 
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,7 @@ from trashgolf.rules.house.registry import TaskWithHouseRules
 
 _BATCH_BYTES = 512 * 1024
 _MAX_BUFFERED_BYTES = 16 * 1024 * 1024
+_BOM_AND_WHITESPACE = b"\xef\xbb\xbf \t\r\n"
 
 
 class _Chunk(NamedTuple):
@@ -36,6 +38,7 @@ class _Chunk(NamedTuple):
 def validate_in_parallel(
     sources: Iterable[Source], jobs: int, terms: Terms
 ) -> Iterator[tuple[int, Report]]:
+    """Yield (source index, report) for each game, in order."""
     chunks = (chunk for index, source in enumerate(sources) for chunk in _chunks_of(index, source))
     for is_buffered, group in groupby(chunks, key=lambda chunk: isinstance(chunk.blocks, list)):
         if is_buffered:
@@ -44,14 +47,14 @@ def validate_in_parallel(
                 yield from chain.from_iterable(results)
         else:
             for chunk in group:
-                yield from _reports(chunk, terms)
+                yield from _validate_chunk(chunk, terms)
 
 
 def _validate_batch(terms: Terms, batch: list[_Chunk]) -> list[tuple[int, Report]]:
-    return [report for chunk in batch for report in _reports(chunk, terms)]
+    return [report for chunk in batch for report in _validate_chunk(chunk, terms)]
 
 
-def _reports(chunk: _Chunk, terms: Terms) -> Iterator[tuple[int, Report]]:
+def _validate_chunk(chunk: _Chunk, terms: Terms) -> Iterator[tuple[int, Report]]:
     def blocks() -> Iterator[bytes]:
         yield from chunk.blocks
         if chunk.error:
@@ -82,7 +85,7 @@ def _chunks_of(source_index: int, source: Source) -> Iterator[_Chunk]:
         for block in blocks:
             start = _header_start(block) if buffered_size >= _BATCH_BYTES else None
             # Do not split after only blank lines: that chunk would be reported as an empty file.
-            if start is not None and any(part.strip(b"\xef\xbb\xbf \t\r\n") for part in buffered):
+            if start is not None and any(part.strip(_BOM_AND_WHITESPACE) for part in buffered):
                 buffered.append(block[:start])
                 yield _Chunk(source_index, lines_before, buffered)
                 lines_before += sum(part.count(b"\n") for part in buffered)

@@ -15,15 +15,17 @@ from trashgolf.rules.naming import rules_name
 class Report(Value):
     """The verdict on one game. As a bool, it is true only if the game is valid.
 
-    `line` is where the game starts. `status` is `valid`, `unfinished` or `invalid`. An invalid
-    game has an `error` and no `digest`. `house_rules` lists the options that are not the game's
-    defaults, and `rules` says the same by the nearest preset's name. `stacked` says whether
-    someone chose cards of a deal or a reshuffle. That holds too for a game that was `recorded` from
-    real cards. `made_up` marks an old recording in which cards that nobody named were invented.
-    `unwitnessed` counts the game's last records that a given seat log stops short of.
+    `line` is where the game starts. `status` is `valid`, `unfinished` or `invalid`. `digest` is the
+    SHA-256 of the replay in canonical form. An invalid game has an `error` and no `digest`.
+    `house_rules` lists the options that are not the game's defaults, and `rules` names the rules
+    as the nearest preset plus any differences. `stacked` says whether someone chose cards of a deal
+    or a reshuffle. That holds too for a game that was `recorded` from real cards. `made_up` marks
+    an old recording in which cards that nobody named were invented. If a seat log was checked
+    against the game, `unwitnessed` is the number of final records that it lacks.
 
-    `game`, `seed`, `players` and `totals` are None for an invalid game, unless only its terms are
-    wrong. The `seed` of an unfinished game is None too, as it gives away every card.
+    `game`, `seed`, `players` and `totals` are None for an invalid game, unless it is legal but
+    breaks what the players agreed. The `seed` of an unfinished game is None too, as it gives away
+    every card.
     """
 
     line: int
@@ -74,7 +76,7 @@ def report_on(result: ReadResult, terms: Terms | None = None) -> Report:
         error=error,
         house_rules=header.changed_options(),
         stacked=header.is_stacked,
-        unwitnessed=result.unwitnessed,
+        unwitnessed=result.records_past_seat_log,
         game=header.game,
         seed=header.seed if result.is_complete else None,
         players=header.players,

@@ -25,7 +25,7 @@ T = TypeVar("T")
 SeatLogSource = Source | list[dict[str, Any]] | tuple[dict[str, Any], ...]
 
 
-def read_digest(text: object, description: str = "digest") -> str:
+def parse_digest(text: object, description: str = "digest") -> str:
     digest = text.strip().lower() if isinstance(text, str) else ""
     if not re.fullmatch(r"[0-9a-f]{64}", digest):
         raise InvalidArgument(f"a {description} is 64 hexadecimal digits, not {quote(text)}")
@@ -38,40 +38,51 @@ def check_digest(verifier: Verifier, digest: str) -> None:
         raise ReplayError(message, code="mismatch", line=verifier.line)
 
 
-def check_seat_log(verifier: Verifier, log: SeatLogSource, label: str) -> None:
+def check_seat_log(verifier: Verifier, log: SeatLogSource, message_prefix: str) -> None:
     """Raise `ReplayError` unless the log is a prefix of the seat log that the replay gives.
 
-    The error's `line` is in the replay, and its message starts with `label`.
+    The error's `line` is a line number in the replay. If the log stops early, the number of records
+    that it lacks is noted in `verifier.records_past_seat_log`.
     """
-    replay_line = verifier.line
+    replay_line_number = verifier.line  # the header's
     try:
         records = _with_line_in_errors(numbered_records(log))
-        header_line, seat_header = next(records, (1, {}))
+        header_line_number, seat_header = next(records, (1, {}))
         expected_records = seat_records(
             verifier.header, verifier.match, _seat_of(seat_header, verifier), since=0
         )
-        # The log may have records that follow from the last action, even if the replay does not.
-        lines = [verifier.line, *verifier.lines]
-        expected_by_line = zip(chain(lines, repeat(lines[-1])), expected_records, strict=False)
+        # The replay may stop before the records that its last action causes. Report those at the
+        # replay's last line.
+        replay_line_numbers = [verifier.line, *verifier.lines]
+        numbered_expected = zip(
+            chain(replay_line_numbers, repeat(replay_line_numbers[-1])),
+            expected_records,
+            strict=False,
+        )
         matched_count = 0
-        first_record = (header_line, _with_normalized_rules(seat_header, verifier))
-        for log_line, record in chain([first_record], records):
-            replay_line, expected = next(expected_by_line, (replay_line, None))
+        first_record = (header_line_number, _with_normalized_rules(seat_header, verifier))
+        for log_line_number, record in chain([first_record], records):
+            replay_line_number, expected = next(numbered_expected, (replay_line_number, None))
             if expected is None:
-                raise ReplayError(f"the seat log goes on past the replay, at its line {log_line}")
+                raise ReplayError(
+                    f"the seat log goes on past the replay, at its line {log_line_number}"
+                )
             if _comparable_json(record) != _comparable_json(expected):
                 key = _first_difference(expected, record)
                 # In an unfinished game, a forged log must not expose another seat's cards.
                 may_show = verifier.is_complete
                 expected_text = f"the replay gives {record_text(expected)}, " if may_show else ""
                 raise ReplayError(
-                    f"line {log_line} of the seat log differs in {key}: {expected_text}"
+                    f"line {log_line_number} of the seat log differs in {key}: {expected_text}"
                     f"the log has {record_text(record)}"
                 )
             matched_count += 1
-        verifier.unwitnessed = max(len(lines) - matched_count, verifier.unwitnessed)
+        lacking_count = len(replay_line_numbers) - matched_count
+        verifier.records_past_seat_log = max(lacking_count, verifier.records_past_seat_log)
     except ReplayError as error:
-        raise ReplayError(label + error.message, code="mismatch", line=replay_line) from None
+        raise ReplayError(
+            message_prefix + error.message, code="mismatch", line=replay_line_number
+        ) from None
 
 
 def _first_difference(expected: Mapping[str, Any], actual: Mapping[str, Any]) -> str:

@@ -8,7 +8,7 @@ from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidRules, ReplayError
 from trashgolf.replay.canonical import commit_of
 from trashgolf.replay.header import MAX_SEED, Header, check_text, seed_text
-from trashgolf.replay.seat_logs import read_digest
+from trashgolf.replay.seat_logs import parse_digest
 from trashgolf.replay.verifier import Verifier
 from trashgolf.rules.naming import differences, rules_name
 from trashgolf.rules.options import GAMES
@@ -74,7 +74,7 @@ def read_terms(
         check_text("the seed", seed := seed_text(seed), 1, MAX_SEED)
     if rules is not None:
         _check_rules(rules, GAMES if game is None else (game,))
-    commit = None if commit is None else read_digest(commit, "commit")
+    commit = None if commit is None else parse_digest(commit, "commit")
     return Terms(game, seed, commit, rules, bool(no_stack), bool(played_out))
 
 

@@ -9,7 +9,7 @@ from trashgolf._util.wording import printable, quote_with_type
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.replay.reader import InvalidGame, ReadResult, read_games
 from trashgolf.replay.report import Report, Reports, report_on
-from trashgolf.replay.seat_logs import SeatLogSource, check_digest, check_seat_log, read_digest
+from trashgolf.replay.seat_logs import SeatLogSource, check_digest, check_seat_log, parse_digest
 from trashgolf.replay.terms import Terms, read_terms
 from trashgolf.rules.resolve import RulesLike
 
@@ -99,7 +99,7 @@ def _reports(
     if digest is None and not logs:
         return (report for _, report in _indexed_reports([source], terms, jobs))
     is_list = isinstance(digest, list | tuple) and len(digest) > 0
-    digests = [] if digest is None else list(map(read_digest, digest if is_list else [digest]))
+    digests = [] if digest is None else list(map(parse_digest, digest if is_list else [digest]))
     results = _check_digests_and_logs(read_games(read_blocks(source)), digests, logs)
     return (report_on(result, terms) for result in results)
 

@@ -22,26 +22,26 @@ _LINE_FEED = ord("\n")
 
 
 def _line_prefix(player: int, action: Action) -> bytes:
-    """Return an action's canonical line up to its first card. That part identifies the move."""
+    """Return an action's canonical line up to its first card. That part identifies the action."""
     record = {"type": action.kind, "player": player, "slot": action.slot}
     entry = tuple(record.get(key, "") for key in RECORD_KEYS[action.kind])
     return entry_line(entry).partition(_CARD_KEY)[0]
 
 
-_MOVE_BY_PREFIX = {
+_PLAYER_AND_ACTION_BY_PREFIX = {
     _line_prefix(player, action): (player, action)
     for player in range(MAX_PLAYERS)
     for action in ALL_ACTIONS
 }
-_NO_MOVE = (-1, DRAW)  # no player is -1, so this never matches the mover
+_NO_PLAYER_AND_ACTION = (-1, DRAW)  # no player is -1, so this never matches the mover
 
 
 class Verifier:
     """A checker of one game's records, in order. It holds the game as far as it is verified.
 
     `match` is ahead of the file if the file lacks some records of its last action. `line` is the
-    header's line number, and `lines` has that of each later record. `unwitnessed` counts the
-    records past the end of a seat log that the game was checked against.
+    header's line number, and `lines` has that of each later record. `check_seat_log` sets
+    `records_past_seat_log` to the number of the game's final records that a seat log lacks.
     """
 
     def __init__(self, header: Header, line: int) -> None:
@@ -49,7 +49,7 @@ class Verifier:
         self.line = line
         self.match = header.deal()
         self.lines: list[int] = []
-        self.unwitnessed = 0
+        self.records_past_seat_log = 0
         self._expected_entries = deque(self.match.round.log)  # the file must have these next
         self._canonical_bytes = bytearray(header_line(header))
 
@@ -73,21 +73,23 @@ class Verifier:
             expected_entries.popleft()
         else:
             round = self.match.round
-            player, action = _MOVE_BY_PREFIX.get(line.partition(_CARD_KEY)[0], _NO_MOVE)
+            player, action = _PLAYER_AND_ACTION_BY_PREFIX.get(
+                line.partition(_CARD_KEY)[0], _NO_PLAYER_AND_ACTION
+            )
             # A line that lacks its line feed may be truncated, so its action is not played.
             if player != round.player or action not in round.legal or line[-1] != _LINE_FEED:
                 return False
-            log, log_length = round.log, len(round.log)
+            log, action_index = round.log, len(round.log)
             round.step(action)
-            is_same = entry_line(log[log_length]) == line
-            if not is_same or len(log) > log_length + 1:
+            line_matches = entry_line(log[action_index]) == line
+            if not line_matches or len(log) > action_index + 1:
                 if not round.legal:
                     self.match.advance()
-                # Adding `is_same` (0 or 1) skips the action's own entry if this line matched it.
-                expected_entries.extend(log[log_length + is_same :])
+                # Adding `line_matches` (0 or 1) skips the action's own entry if it matched.
+                expected_entries.extend(log[action_index + line_matches :])
                 if self.match.round is not round:
                     expected_entries.extend(self.match.round.log)
-            if not is_same:
+            if not line_matches:
                 return False
         self._canonical_bytes += line
         self.lines.append(line_number)

@@ -15,7 +15,7 @@ class Traits(NamedTuple):
     ranked_slots: bool = False  # each slot is for one rank, so the card decides the move
     counts_down: bool = False  # a finished layout is one card smaller in the next round
     skipping_ranks: tuple[str, ...] = ()  # discarding one of these skips the next player
-    takes_any: bool = False  # a discard may be taken even if it does not fit
+    may_take_any_discard: bool = False  # a discard may be taken even if it does not fit
     points: Mapping[str, int] = FrozenDict()  # by rank
     columns: int = 0
     flips: int = 0  # how many cards each player turns up before the first turn
@@ -68,5 +68,5 @@ def _family_traits(rules: AnyRules) -> Traits:
         ranked_slots=True,
         counts_down=rules.scoring == "countdown",
         skipping_ranks=rules.skip,
-        takes_any=rules.take_any,
+        may_take_any_discard=rules.take_any,
     )

@@ -1,4 +1,4 @@
-"""The type of the `house` option. It imports `rules.house` only when a game has a house rule."""
+"""Checks, parses and writes the value of the `house` option, which is a list of house rules."""
 
 from collections.abc import Iterator, Mapping
 from importlib import import_module
@@ -11,8 +11,8 @@ from trashgolf.rules.kinds import Kind
 MAX_HOUSE_RULES = 32
 
 
-class HouseRules(Kind):
-    """A list of house rules, with the methods that check, parse and write such a list."""
+class HouseRuleListKind(Kind):
+    """The type of the `house` option. Each option's type is a subclass of `Kind`."""
 
     description = 'a list like [{"name": "keep_face_up"}]'
 
@@ -26,13 +26,13 @@ class HouseRules(Kind):
         return {"type": "array", "items": rule, "maxItems": MAX_HOUSE_RULES}
 
     def parse(self, text: str) -> object:
-        return [] if text.strip().lower() == "none" else _conversions().read_rules(text)
+        return [] if text.strip().lower() == "none" else _conversions().parse_house_rules(text)
 
     def normalize(self, value: object) -> object:
         if isinstance(value, str):
             return self.parse(value)
         items = value if isinstance(value, list | tuple) else [value]
-        return [_conversions().rule_from(item) for item in items]
+        return [_conversions().to_house_rule(item) for item in items]
 
     def check(self, name: str, value: Any) -> tuple[Any, ...]:
         if not isinstance(value, list | tuple):
@@ -42,25 +42,31 @@ class HouseRules(Kind):
         return tuple(map(_checked_rule, value))
 
     def to_json(self, value: Any) -> Any:
-        return [_conversions().rule_json(rule) for rule in value]
+        return [_conversions().rule_to_json(rule) for rule in value]
 
-    def changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
+    def describe_changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
         if value != default:
-            yield f"{name}=" + (
-                "; ".join(_conversions().rule_text(rule) for rule in value) or "none"
-            )
+            rules_text = "; ".join(_conversions().rule_text(rule) for rule in value)
+            yield f"{name}={rules_text or 'none'}"
 
 
 def _conversions() -> Any:
+    """Import the module that converts a house rule between an instance, JSON and text.
+
+    The import is delayed so that games without house rules never load it.
+    """
     return import_module("trashgolf.rules.house.entries")
 
 
 def _checked_rule(item: object) -> Any:
-    """Return the rule as an instance. A mapping is from a replay, so must have `T`, not `10`."""
-    rule = _conversions().rule_from(item)
+    """Return the rule as an instance.
+
+    A mapping comes from a replay, so its cards must be in canonical form: `Th`, not `10h`.
+    """
+    rule = _conversions().to_house_rule(item)
     if not isinstance(item, Mapping):
         return rule
     for key, value in item.items():
-        if _conversions().rule_json(rule)[key] != value:
+        if _conversions().rule_to_json(rule)[key] != value:
             raise InvalidRules(f"{quote(key)} must have cards as a replay writes them, such as Th")
     return rule

@@ -54,7 +54,7 @@ class Kind(ABC):
     def to_json(self, value: Any) -> Any:
         return as_json(value)
 
-    def changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
+    def describe_changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
         """Yield what differs from the default, written as for `--rule`."""
         if value != default:
             yield f"{name}={option_text(value)}"
@@ -236,5 +236,5 @@ class Points(Kind):
     def merged(self, earlier: Any, later: Any) -> FrozenDict[str, int]:
         return FrozenDict({**earlier, **later})
 
-    def changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
+    def describe_changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
         return (f"{name}.{rank}={value[rank]}" for rank in RANKS if value[rank] != default[rank])

@@ -12,7 +12,7 @@ def differences(game: str, rules: AnyRules, other: AnyRules) -> list[str]:
     return [
         change
         for name, option in OPTIONS[game].items()
-        for change in option.kind.changes(name, getattr(rules, name), getattr(other, name))
+        for change in option.kind.describe_changes(name, getattr(rules, name), getattr(other, name))
     ]
 
 

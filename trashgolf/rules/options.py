@@ -13,7 +13,7 @@ from attrs import asdict, field, fields, fields_dict, frozen
 
 from trashgolf._util.values import FrozenDict, Value
 from trashgolf.core.cards import RANKS
-from trashgolf.rules.house_option import HouseRules
+from trashgolf.rules.house_option import HouseRuleListKind
 from trashgolf.rules.kinds import Choice, Flag, Integer, Kind, Numbers, Points, Ranks, Words
 from trashgolf.rules.versions import version_for_option
 
@@ -46,7 +46,7 @@ def _option(kind: Kind, meaning: str, default: Any, **default_by_game: Any) -> A
 
 def _house_option() -> Any:
     """Define the `house` option, which must be the last field of each family's rules."""
-    return _option(HouseRules(), "house rules, which apply in this order", ())
+    return _option(HouseRuleListKind(), "house rules, which apply in this order", ())
 
 
 @frozen(kw_only=True, cache_hash=True)

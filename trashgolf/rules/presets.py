@@ -1,4 +1,7 @@
-"""Named sets of options, each a function of the number of players."""
+"""Named sets of options, each a function of the number of players.
+
+`options.py` describes each key. An option that a preset leaves out keeps its default.
+"""
 
 from collections.abc import Callable
 from math import ceil
@@ -7,6 +10,7 @@ from trashgolf.rules.options import Settings
 
 PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
     "golf": {
+        # Six cards, with no jokers, twos at -2, and no last turn after someone goes out.
         "classic": lambda _: {
             "jokers": 0,
             "points": {"2": -2},
@@ -15,6 +19,7 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
             "last_turn": False,
             "rounds": 9,
         },
+        # Eight cards with the default turn, and a bonus for two matched columns of one rank.
         "2x4": lambda players: {
             "columns": 4,
             "decks": ceil(players / 4) + 1,
@@ -23,6 +28,7 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
             "twin_columns": -10,
             "rounds": 9,
         },
+        # Nine cards with the default turn, in which only columns match.
         "3x3": lambda players: {
             "rows": 3,
             "flips": 3,
@@ -30,6 +36,7 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
             "points": {"Jk": -2},
             "rounds": 9,
         },
+        # Cards stay face down, nothing matches, and a player goes out by knocking.
         "four-card": lambda players: {
             "columns": 2,
             "flips": 0,
@@ -45,6 +52,7 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
             "matches": (),
             "rounds": 9,
         },
+        # Unlike 2x4, the bonus grows with each matched column, and jacks and queens cost more.
         "eight-card": lambda players: {
             "columns": 4,
             "decks": ceil(players / 6) + 1,
@@ -55,6 +63,7 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
             "flip_without_draw": False,
             "rounds": 9,
         },
+        # Unlike 3x3, rows and diagonals match too, and no card is ever flipped in a turn.
         "nine-card": lambda players: {
             "rows": 3,
             "flips": 3,

@@ -133,7 +133,7 @@ def changed_options(game: str, players: int, rules: AnyRules) -> tuple[str, ...]
     return tuple(
         change
         for name, option in OPTIONS[game].items()
-        for change in option.kind.changes(
+        for change in option.kind.describe_changes(
             name, values[name], option.default_for(game, players, values)
         )
     )

@@ -26,7 +26,7 @@ from trashgolf.game.game import Game
 
 MAX_SCRIPT_BYTES = 16 * MIB
 
-# A tab also separates moves, unless it is inside one, as between a spreadsheet's columns.
+# A tab separates moves too, except after `Ann:` or before a slot number, as in `flip<TAB>3`.
 _SEPARATOR = re.compile(r"[,;]|(?<=[^:\s]) *\t\s*+(?![0-9]++(?!\s*:))")
 
 
@@ -65,9 +65,9 @@ class Move(NamedTuple):
 class Script:
     """Typed moves from several sources in turn. A stream is read only as far as it is needed.
 
-    A player's name holds until the next name or the end of the line. `place` is the source's name
-    and the line of the last move read, for use in error messages. `last_seat` is the seat
-    that made the last move, or None.
+    A player's name applies to the moves after it, until the next name or the end of the line.
+    `place` is the source's name and the line of the last move read, for use in error messages.
+    `last_seat` is the seat that made the last move, or None.
 
     >>> game, script = tg.new_game("golf", players=["Ann", "Bob"]), tg.Script()
     >>> script.add_text("Ann: flip 1, flip 2; Bob: resign")
@@ -106,7 +106,7 @@ class Script:
     ) -> bool:
         """Make the next move for one of `seats`, or return False if there is none.
 
-        With `seat`, the script is that player's own: it cannot move for another, or `stop`.
+        With `seat`, every move is made for that player, and may not name another or `stop`.
         Raises `IllegalAction`, also for a move that is left over when the game has ended.
         """
         owner_seat = None if seat is None else checked_seat(seat, len(game.players))
@@ -137,7 +137,7 @@ class Script:
 
 
 def _is_readable(file: IO[bytes]) -> bool:
-    """Whether a read would return at once. A pipe's writer may be waiting for us to end."""
+    """Whether a read would return at once. Blocking could deadlock with a pipe's writer."""
     try:
         if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
             return True

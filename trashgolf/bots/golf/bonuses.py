@@ -18,21 +18,24 @@ from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
 SlotBonus = tuple[int, Sequence[int]]  # a mask of slots, and their bonus for each rank
-CountBonus = tuple[int, Sequence[int]]  # how many hidden cards must match, and the same
+BonusByMatchesNeeded = tuple[
+    int, Sequence[int]
+]  # how many hidden cards must match, and each rank's bonus
 
 
 class Bonuses:
     """For each set of slots, the extra points that it scores when its cards have one rank."""
 
     def __init__(self, rules: GolfRules) -> None:
+        # A shape is a row, a column, a diagonal or a 2x2 block, as a mask of slots.
         self._full_scorer = self._shape_scorer = scorer_for(rules)
         self._pair_scorer = None
-        if self._full_scorer.pairs_anywhere:  # too many sets to list, so pairs are counted apart
+        if self._full_scorer.pairs_anywhere:  # too many sets to list, so score pairs separately
             self._shape_scorer = scorer_for(evolve(rules, matches=()))
             self._pair_scorer = scorer_for(evolve(rules, block=0))
-        # A card that is in both a pair and a block then has its points subtracted twice.
-        self.is_exact = not (self._pair_scorer and rules.block)
-        unions = {0}  # every combination of shapes, which are masks of rows, columns or squares
+        # Scoring pairs separately is inexact if blocks score too: a card in both cancels twice.
+        self.sum_to_exact_score = not (self._pair_scorer and rules.block)
+        unions = {0}  # every combination of shapes
         for shape in self._shape_scorer.shapes:
             unions |= {union | shape for union in unions}
         self._slot_bonuses: list[SlotBonus] = []
@@ -63,17 +66,20 @@ class Bonuses:
         return tables
 
     def _completable_bonuses(
-        self, known_mask: int, hidden_mask: int, placed_mask: int
-    ) -> list[CountBonus]:
-        """The bonuses that use the slot in `placed_mask`, for a rank that lies in `known_mask`."""
+        self, same_rank_mask: int, hidden_mask: int, placed_mask: int
+    ) -> list[BonusByMatchesNeeded]:
+        """The bonuses that a card placed in `placed_mask` could still complete, or all if it is 0.
+
+        The slots in `same_rank_mask` hold the card's rank, and those in `hidden_mask` might.
+        """
         bonuses = [
             ((slot_mask & hidden_mask).bit_count(), points)
             for slot_mask, points in self._slot_bonuses
             if slot_mask & placed_mask == placed_mask
-            and not slot_mask & ~(known_mask | hidden_mask | placed_mask)
+            and not slot_mask & ~(same_rank_mask | hidden_mask | placed_mask)
         ]
         if self._pair_scorer:
-            counts = known_mask.bit_count(), hidden_mask.bit_count()
+            counts = same_rank_mask.bit_count(), hidden_mask.bit_count()
             bonuses += _pair_bonuses(self._pair_scorer, *counts, is_placed=bool(placed_mask))
         return _sum_by_count(bonuses)
 
@@ -81,29 +87,32 @@ class Bonuses:
 def _bonus_points(scorer: Scorer, slot_mask: int) -> list[int]:
     """For each rank, what it scores in these slots less its cards' points."""
     points = scorer.rules.points
-    return [scorer.worth[rank][slot_mask] - slot_mask.bit_count() * points[rank] for rank in RANKS]
+    return [
+        scorer.rank_points[rank][slot_mask] - slot_mask.bit_count() * points[rank] for rank in RANKS
+    ]
 
 
 def _pair_bonuses(
-    scorer: Scorer, known_count: int, hidden_count: int, is_placed: bool
-) -> Iterator[CountBonus]:
+    scorer: Scorer, same_rank_count: int, hidden_count: int, is_placed: bool
+) -> Iterator[BonusByMatchesNeeded]:
     """The bonuses for pairs anywhere, which depend only on how many cards have the rank.
 
-    What n hidden cards add together is the nth finite difference of the bonus over that number.
+    The extra bonus that needs n hidden cards all to match, beyond what fewer would give, is the
+    nth finite difference of the bonus as a function of the number of matching cards.
     """
     placed_count = 1 if is_placed else 0
     differences = [
-        _bonus_points(scorer, (1 << known_count + extra_count) - 1)
+        _bonus_points(scorer, (1 << same_rank_count + extra_count) - 1)
         for extra_count in range(hidden_count + 1 + placed_count)
     ]
     for extra_count in range(-placed_count, hidden_count + 1):
         if extra_count >= 0:
-            way_count = comb(hidden_count, extra_count)
-            yield extra_count, [way_count * points for points in differences[0]]
+            combination_count = comb(hidden_count, extra_count)
+            yield extra_count, [combination_count * points for points in differences[0]]
         differences = [list(map(sub, after, before)) for before, after in pairwise(differences)]
 
 
-def _sum_by_count(bonuses: Iterable[CountBonus]) -> list[CountBonus]:
+def _sum_by_count(bonuses: Iterable[BonusByMatchesNeeded]) -> list[BonusByMatchesNeeded]:
     sums: dict[int, Sequence[int]] = {}
     for count, points in bonuses:
         sums[count] = list(map(add, sums[count], points)) if count in sums else points

@@ -2,7 +2,8 @@
 
 `features` uses these tables, which are computed once for a set of rules. A rank is its index in
 `RANKS`, or HIDDEN. A column is its sorted ranks, and its id is its index among all possible
-columns. A position is one game. A comment such as "(column, rank)" names an array's axes.
+columns. A comment such as "(column, rank)" names an array's axes, and the position axis runs over
+the game states that are evaluated together.
 """
 
 from functools import lru_cache
@@ -11,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, Odds, pack_odds, point_scale
-from trashgolf.bots.golf.position import Array, concat, excess_over, stack_last
+from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, FaceDownOdds, full_pack_odds, point_scale
+from trashgolf.bots.golf.position import Array, amount_above, concat, stack_on_last_axis
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.rules.options import GolfRules
 
@@ -20,10 +21,10 @@ _IMPOSSIBLE_MOVE_GAIN = -99.0
 
 
 class ColumnGains:
-    """Tables of the points that each possible column can save, divided by `point_scale`."""
+    """Tables of the points that each column can save, in units of `point_scale` (about a card)."""
 
     def __init__(self, rules: GolfRules) -> None:
-        self._rules, odds = rules, pack_odds(rules)
+        self._rules, odds = rules, full_pack_odds(rules)
         columns, self._id_by_ranks, self._id_after_placing = _column_tables(rules.rows)
         is_hidden = columns == HIDDEN
         hidden_count, draw_chances = is_hidden.sum(1), np.array(odds.chances)
@@ -34,40 +35,44 @@ class ColumnGains:
         # (column, rank): the gain from placing that rank in the best row.
         self.best_gains = best_gains = np.maximum(gain_on_face_down, gain_on_face_up)
 
-        def gain_after(draws: int, transitions: Array) -> Array:
-            """`transitions` is (column, row, rank): the id after placing that rank there."""
+        def gain_after(draws: int, ids_after_placing: Array) -> Array:
+            """Each column's expected gain from that many draws. The ids are (column, row, rank)."""
             score_after = scores
             for _ in range(draws):
-                best_placed = score_after[transitions].min(1)
+                best_placed = score_after[ids_after_placing].min(1)
                 score_after = np.minimum(best_placed, score_after[:, None]) @ draw_chances
             gain: Array = scores - score_after
             return gain
 
-        face_up_transitions = np.where(
+        # Placing on a face-down slot is ruled out here, by leaving the column as it is.
+        ids_after_face_up_only = np.where(
             is_hidden[..., None], np.arange(len(columns))[:, None, None], self._id_after_placing
         )
         gains_by_draw_count = [gain_after(draws, self._id_after_placing) for draws in (1, 2, 4)]
-        self._fixed_features = stack_last(
+        self._constant_features = stack_on_last_axis(
+            # The gain from 1, 2 and 4 draws, kept apart by the number of hidden cards.
             *(
                 gain * applies
                 for gain in gains_by_draw_count
                 for applies in (hidden_count == 0, hidden_count == 1, hidden_count > 1)
             ),
-            *(gain_after(draws, face_up_transitions) * (hidden_count > 0) for draws in (1, 3)),
+            # The gain that is possible without turning a card up.
+            *(gain_after(draws, ids_after_face_up_only) * (hidden_count > 0) for draws in (1, 3)),
             hidden_count == 0,
             hidden_count == 1,
-            (hidden_count == 0) & (columns[:, 0] == columns[:, -1]),
+            (hidden_count == 0) & (columns[:, 0] == columns[:, -1]),  # finished, and of one rank
         )
-        self._features_by_drawn_rank = stack_last(
-            *(excess_over(best_gains.T, threshold) for threshold in (0, 1, 2)),
+        # How far each drawn rank's gain is above several thresholds.
+        self._features_by_drawn_rank = stack_on_last_axis(
+            *(amount_above(best_gains.T, threshold) for threshold in (0, 1, 2)),
             *(
-                excess_over(gain.T, threshold)
+                amount_above(gain.T, threshold)
                 for gain in (gain_on_face_down, gain_on_face_up)
                 for threshold in (0, 1)
             ),
-            gain_on_face_up.T > 0.01,
+            gain_on_face_up.T > 0.01,  # whether it improves on a face-up card
         ).reshape(RANK_COUNT, -1)
-        self._features_by_discard_rank = excess_over(best_gains.T, 0.5)
+        self._features_by_discard_rank = amount_above(best_gains.T, 0.5)
 
     def column_ids(self, layouts: Array) -> Array:
         """The id of each column of each layout. The last axis of `layouts` is the slot."""
@@ -79,21 +84,25 @@ class ColumnGains:
         """(position, slot, rank): the id of the slot's column after that rank is placed there."""
         grids = layouts.reshape(len(layouts), self._rules.rows, -1)
         current_ids = np.tile(self.column_ids(layouts), self._rules.rows)
-        rows_once_sorted = (grids[:, :, None] > grids[:, None]).sum(2).reshape(layouts.shape)
-        column_ids: Array = self._id_after_placing[current_ids, rows_once_sorted]
+        row_in_sorted_column = (grids[:, :, None] > grids[:, None]).sum(2).reshape(layouts.shape)
+        column_ids: Array = self._id_after_placing[current_ids, row_in_sorted_column]
         return column_ids
 
     def features(
         self, column_ids: Array, draw_chances: Array, discard_chances: Array, dtype: Any
     ) -> Array:
-        """The features of each position's columns. The last two use `discard_chances`."""
+        """The features of each position's columns.
+
+        The last two features are the gains expected from the previous player's discard.
+        `discard_chances` is (position, 2, rank): two estimates of which rank that will be.
+        """
         positions = np.arange(len(column_ids))[:, None]
         by_draw = (draw_chances @ self._features_by_drawn_rank).reshape(
-            len(column_ids), len(self._fixed_features), -1
+            len(column_ids), len(self._constant_features), -1
         )
         by_discard = (discard_chances @ self._features_by_discard_rank)[positions, :, column_ids]
-        fixed = self._fixed_features.take(column_ids, 0)
-        return concat(fixed, by_draw[positions, column_ids], by_discard, dtype=dtype)
+        constant = self._constant_features.take(column_ids, 0)
+        return concat(constant, by_draw[positions, column_ids], by_discard, dtype=dtype)
 
 
 column_gains_for = lru_cache(maxsize=32)(ColumnGains)
@@ -111,12 +120,12 @@ def _column_tables(row_count: int) -> tuple[Array, Array, Array]:
     return columns, column_ids, column_ids[tuple(np.moveaxis(new_columns, -1, 0))]
 
 
-def _expected_scores(odds: Odds, columns: Array) -> Array:
+def _expected_scores(odds: FaceDownOdds, columns: Array) -> Array:
     """The expected score of each column, apart from the rest of the layout."""
     bonus = np.array(odds.bonuses.bonus_points(scorer_for(odds.rules).columns[0]))
     match_chances = np.array([odds.match_chances(count) for count in range(columns.shape[1] + 1)])
     is_hidden = columns == HIDDEN
     can_match = ((columns[..., None] == np.arange(RANK_COUNT)) | is_hidden[..., None]).all(1)
-    score_without_matches = np.array([*odds.points, odds.mean])[columns].sum(1)
+    score_without_matches = np.array([*odds.points, odds.mean_points])[columns].sum(1)
     scores: Array = score_without_matches + (can_match * match_chances[is_hidden.sum(1)]) @ bonus
     return scores

@@ -1,8 +1,8 @@
 """Expected scores of layouts, for many positions at once: the array form of `LayoutEstimate`.
 
-`features` uses them for the inputs of the expert's network. A position is one game, a rank is its
-index in `RANKS`, and a bonus is what matched cards add to a score. A group is a set of slots that
-can earn one. A comment such as "(position, rank)" names an array's axes.
+`features` uses them for the inputs of the expert's network. A position is the state of one game in
+a batch, and a rank is its index in `RANKS`. A bonus is what matched cards add to a score, and a
+group is a set of slots that can earn one. A comment such as "(position, rank)" names axes.
 """
 
 from functools import lru_cache
@@ -12,9 +12,14 @@ import numpy as np
 
 from trashgolf.bots.golf.bonuses import bonuses_for
 from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT
-from trashgolf.bots.golf.position import Array, as_fractions, stack_last
+from trashgolf.bots.golf.position import Array, counts_to_chances, stack_on_last_axis
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
+
+# The last axis of `score_features`. Index 0 is the expected score. Indexes 1 and 2 are the bonuses
+# that need one more card and two more cards, each times the chance of drawing those cards.
+SCORE, NEAR_BONUSES = 0, slice(1, None)
+_FEATURE_COUNT = 3
 
 _ONE_HOT = np.eye(RANK_COUNT + 1, dtype=np.intp)
 
@@ -31,9 +36,10 @@ class _BonusGroups:
             [[mask >> slot & 1 for slot in range(slot_count)] for mask, _ in bonus_tables], np.intp
         )
         self.has_slot = self.has_slot.reshape(-1, slot_count)  # (group, slot)
-        # A membership is one slot in one group. These have the group and the slot of each.
-        self.member_groups, self.member_slots = self.has_slot.nonzero()
-        self.slot_members = (self.member_slots == np.arange(slot_count)[:, None]).astype(float)
+        # One entry for each (group, slot) pair in which the group has the slot.
+        self.group_of_pair, self.slot_of_pair = self.has_slot.nonzero()
+        # (slot, pair): 1 where the pair has that slot, so a product with it sums pairs by slot.
+        self.slot_has_pair = (self.slot_of_pair == np.arange(slot_count)[:, None]).astype(float)
         self.earned_bonus = np.zeros((len(bonus_tables), slot_count + 1, RANK_COUNT))
         self.next_bonus = np.zeros_like(self.earned_bonus)
         self.cards_needed = np.ones(self.earned_bonus.shape, np.intp)
@@ -53,71 +59,86 @@ _groups_for = lru_cache(maxsize=32)(_BonusGroups)
 
 
 class ExpectedScores:
-    """Every layout's expected score. `scores` has three values for each position and seat.
+    """Every layout's expected score, and the points and chances of the cards that it rests on.
 
-    They are the expected score, and the bonuses that are one card and two cards away, each times
-    the chance of drawing those cards.
+    Attributes:
+        scores: (position, seat).
+        score_features: (position, seat, SCORE or NEAR_BONUSES).
+        hidden_rank_chances: (position, rank): the chance that a hidden card has that rank.
+        points_by_rank: (position, rank).
+        mean_hidden_points: (position, 1): the expected points of a hidden card.
+        points_by_rank_or_hidden: those two side by side, so that HIDDEN is an index too.
     """
 
     def __init__(self, rules: GolfRules, layouts: Array, unseen_counts: Array) -> None:
         self._groups = groups = _groups_for(rules)
         self._layouts = layouts
-        self.hidden_chances = as_fractions(unseen_counts)
-        # The last is a hidden card's mean.
-        self.points = np.empty((len(layouts), RANK_COUNT + 1))
-        self.points[:, :RANK_COUNT] = [*rules.points.values()]
-        self.points[:, HIDDEN] = self.hidden_chances @ self.points[0, :RANK_COUNT]
+        self.hidden_rank_chances = counts_to_chances(unseen_counts)
+        self.points_by_rank_or_hidden = points = np.empty((len(layouts), RANK_COUNT + 1))
+        points[:, :RANK_COUNT] = [*rules.points.values()]
+        points[:, HIDDEN] = self.hidden_rank_chances @ points[0, :RANK_COUNT]
+        self.points_by_rank, self.mean_hidden_points = points[:, :RANK_COUNT], points[:, HIDDEN:]
         drawn_counts = np.arange(groups.cards_needed.max(initial=1))[:, None]
         cards_left = np.maximum(unseen_counts.sum(-1)[:, None, None] - drawn_counts, 1)
         next_card_chances = np.maximum(unseen_counts[:, None] - drawn_counts, 0) / cards_left
-        self._match_chances = next_card_chances.cumprod(1)  # of 1, 2, ... cards all having a rank
-        self._slot_points = self.points[np.arange(len(layouts))[:, None, None], layouts]
+        # (position, n, rank): the chance that the next n + 1 cards all have that rank.
+        self._match_chances = next_card_chances.cumprod(1)
+        self._slot_points = points[np.arange(len(layouts))[:, None, None], layouts]
         # (position, seat, group, rank)
         self._group_rank_counts = groups.has_slot @ _ONE_HOT[layouts]
         self._group_bonuses = self._bonuses(
-            np.arange(len(groups.has_slot)), self._group_rank_counts, extra_count=0
+            np.arange(len(groups.has_slot)), self._group_rank_counts, added_count=0
         ).sum(-2)
-        self.scores = self._group_bonuses.sum(-2)
-        self.scores[..., 0] += self._slot_points.sum(-1)
+        self.score_features = self._group_bonuses.sum(-2)
+        self.score_features[..., SCORE] += self._slot_points.sum(-1)
+        self.scores = self.score_features[..., SCORE]
 
-    def changes(self, seat_count: int) -> Array:
-        """(position, seat, slot, rank): what placing a card adds to the first seats' `scores`."""
-        groups, layouts = self._groups, self._layouts[:, :seat_count]
-        other_counts = (
-            self._group_rank_counts[:, :seat_count, groups.member_groups]
-            - _ONE_HOT[layouts[..., groups.member_slots]]
+    def changes_by_placing(self, first_seat_count: int) -> Array:
+        """(position, seat, slot, rank, feature): what placing a card adds to `score_features`.
+
+        Only the seats from 0 to `first_seat_count - 1` are covered.
+        """
+        groups, layouts = self._groups, self._layouts[:, :first_seat_count]
+        rank_counts_without_slot = (
+            self._group_rank_counts[:, :first_seat_count, groups.group_of_pair]
+            - _ONE_HOT[layouts[..., groups.slot_of_pair]]
         )
         without_card, with_card = (
-            self._bonuses(groups.member_groups, other_counts, extra_count) for extra_count in (0, 1)
+            self._bonuses(groups.group_of_pair, rank_counts_without_slot, added_count)
+            for added_count in (0, 1)
         )
-        current_bonuses = self._group_bonuses[:, :seat_count, groups.member_groups]
+        current_bonuses = self._group_bonuses[:, :first_seat_count, groups.group_of_pair]
         removal_change = without_card.sum(-2) - current_bonuses
-        by_membership = (with_card - without_card + removal_change[..., None, :]).reshape(
-            *other_counts.shape[:-1], RANK_COUNT * 3
+        change_by_pair = (with_card - without_card + removal_change[..., None, :]).reshape(
+            *rank_counts_without_slot.shape[:-1], RANK_COUNT * _FEATURE_COUNT
         )
-        changes: Array = (groups.slot_members @ by_membership).reshape(
-            *layouts.shape, RANK_COUNT, 3
+        changes: Array = (groups.slot_has_pair @ change_by_pair).reshape(
+            *layouts.shape, RANK_COUNT, _FEATURE_COUNT
         )
-        changes[..., 0] += self.points[0, :RANK_COUNT] - self._slot_points[:, :seat_count, :, None]
+        replaced_points = self._slot_points[:, :first_seat_count, :, None]
+        changes[..., SCORE] += self.points_by_rank[0] - replaced_points
         return changes
 
-    def _bonuses(self, group_indexes: Array, rank_counts: Array, extra_count: int) -> Array:
-        """The three values of `scores` for each group and rank, given `extra_count` more of it."""
+    def _bonuses(self, group_indexes: Array, rank_counts: Array, added_count: int) -> Array:
+        """The `score_features` of each group and rank, after adding that many cards of the rank."""
         groups, ranks = self._groups, np.arange(RANK_COUNT)
         flat_indexes = (
             group_indexes[:, None] * groups.earned_bonus.shape[1]
             + rank_counts[..., :RANK_COUNT]
-            + extra_count
+            + added_count
         ) * RANK_COUNT + ranks
         cards_needed = groups.cards_needed.take(flat_indexes)
         positions = np.arange(len(rank_counts))[:, None, None, None]
+        # The - 1 is because row n - 1 of a position has the chance for n cards.
         row_offsets = positions * self._match_chances.shape[1] - 1
         weighted_bonus = groups.next_bonus.take(flat_indexes) * self._match_chances.take(
             (row_offsets + cards_needed) * RANK_COUNT + ranks
         )
-        binomials = groups.binomials.take(
+        ways_to_choose_hidden_slots = groups.binomials.take(
             rank_counts[..., HIDDEN:] * len(groups.binomials) + cards_needed
         )
-        expected_bonus = groups.earned_bonus.take(flat_indexes) + weighted_bonus * binomials
+        expected_bonus = (
+            groups.earned_bonus.take(flat_indexes) + weighted_bonus * ways_to_choose_hidden_slots
+        )
         near_bonuses = (weighted_bonus * (cards_needed == count) for count in (1, 2))
-        return stack_last(expected_bonus, *near_bonuses)
+        return stack_on_last_axis(expected_bonus, *near_bonuses)

@@ -1,12 +1,12 @@
-"""Golf's `expert`: the action whose end of turn has the best margin, or the best chance to win.
+"""Golf's `expert`: each action's expected margin, or chance to win, at the end of the turn.
 
 The current margin is computed. A network estimates what the rest of the round will add, and from
 that the chance of winning a game that ends with this round.
 
-An ending is one way to end the turn, and a position is one game as its mover sees it. A comment
+An ending is one way to end the turn, and a position is a game state as its mover sees it. A comment
 such as "(position, rank)" names an array's axes. A rank is its index in `RANKS`.
 
-`playing_to_win` and `analysis` use its values, and the training scripts in tools/ use `TurnValues`.
+`expert_values` and `analysis` use its values, and the training scripts in tools/ use `TurnValues`.
 """
 
 from functools import cached_property, lru_cache
@@ -15,16 +15,17 @@ from typing import Any
 import numpy as np
 
 from trashgolf.bots.golf import wins
-from trashgolf.bots.golf.features import TurnEndings
-from trashgolf.bots.golf.network import Network, learned_network
-from trashgolf.bots.golf.odds import HIDDEN, INDEX_OF, RANK_COUNT
+from trashgolf.bots.golf.features import TurnEndFeatures
+from trashgolf.bots.golf.network import Network, load_network, split_outputs
+from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, RANK_INDEX_OF
 from trashgolf.bots.golf.position import (
+    MOVER,
     Array,
     Positions,
+    amount_above,
     concat,
-    excess_over,
     position_at_turn_start,
-    stack_last,
+    stack_on_last_axis,
 )
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.engine.golf.turn import flip_after_discard
@@ -64,8 +65,10 @@ class _TurnEvaluation:
     def __init__(
         self, position: tuple[Any, ...], rules: GolfRules, totals: tuple[int, ...]
     ) -> None:
-        self._endings = TurnEndings(rules, Positions(*(np.array([field]) for field in position)))
-        self._margins, self._totals = estimate_margins(self._endings, learned_network()), totals
+        self._endings = TurnEndFeatures(
+            rules, Positions(*(np.array([field]) for field in position))
+        )
+        self._margins, self._totals = estimate_margins(self._endings, load_network()), totals
 
     @cached_property
     def by_margin(self) -> "TurnValues":
@@ -73,6 +76,7 @@ class _TurnEvaluation:
 
     @cached_property
     def by_chance(self) -> "TurnValues":
+        # Nothing is taken off for stalling, so that these stay true chances.
         return TurnValues(self._endings, self._win_chances, point_value=0)
 
     @cached_property
@@ -82,8 +86,8 @@ class _TurnEvaluation:
 
     @cached_property
     def _win_chances(self) -> Array:
-        inputs = wins.WinInputs(self._endings, self._margins, np.array([self._totals]))
-        return inputs.chances(learned_network(wins.WEIGHTS_FILE))
+        estimator = wins.WinChanceEstimator(self._endings, self._margins, np.array([self._totals]))
+        return estimator.chances(load_network(wins.WEIGHTS_FILE))
 
 
 _cached_evaluation = lru_cache(maxsize=64)(_TurnEvaluation)
@@ -95,7 +99,10 @@ def _evaluate(view: View, rules: GolfRules) -> _TurnEvaluation:
 
 
 def _by_action(view: View, turn: "TurnValues") -> dict[Action, float]:
-    top_rank, held_rank = INDEX_OF[view.discard[-1] if view.discard else None], INDEX_OF[view.held]
+    top_rank, held_rank = (
+        RANK_INDEX_OF[view.discard[-1] if view.discard else None],
+        RANK_INDEX_OF[view.held],
+    )
     values = turn.action_values(np.array([top_rank]), np.array([held_rank]))[0].tolist()
     by_action = dict(zip(actions_for(traits(view.rules).layout_size), values, strict=True))
     return {action: by_action[action] for action in view.legal}
@@ -106,46 +113,53 @@ def actions_for(slot_count: int) -> tuple[Action, ...]:
     return (DRAW, TAKE, DISCARD, PASS, KNOCK, *PLACE[:slot_count], *FLIP[:slot_count])
 
 
-def estimate_margins(endings: TurnEndings, network: Network) -> Array:
+def estimate_margins(endings: TurnEndFeatures, network: Network) -> Array:
     """The expected margins: (position, ending, rank left on the pile or NO_CARD)."""
-    _, _, outputs = network.layers(endings.ending_features, endings.shared_features[:, None])
-    outputs = outputs * endings.needs_estimate[..., None]
-    base_margins = (
-        endings.margins + outputs[..., 0] * endings.scale + outputs[..., 1] * endings.out_costs
+    _, _, outputs = network.activations(endings.ending_features, endings.shared_features[:, None])
+    scaled_gain, penalty_share, discard_weights = split_outputs(
+        outputs * endings.needs_estimate[..., None]
     )
-    discard_features = (endings.discard_features * endings.scale).swapaxes(1, 2)
-    ending_values: Array = outputs[..., 2:] @ discard_features
+    base_margins = (
+        endings.current_margins
+        + scaled_gain * endings.point_scale
+        + penalty_share * endings.going_out_penalties
+    )
+    discard_features = (endings.discard_features * endings.point_scale).swapaxes(1, 2)
+    ending_values: Array = discard_weights @ discard_features
     ending_values += base_margins[..., None]
     return ending_values
 
 
-def blended_values(endings: TurnEndings, margins: Array, chances: Array) -> Array:
-    """What the expert plays for in a last round, in points: the win, and a little the margin."""
-    values: Array = chances * endings.scale * _SCALED_MARGIN_PER_WIN + margins * MARGIN_WEIGHT
+def blended_values(endings: TurnEndFeatures, margins: Array, chances: Array) -> Array:
+    """A last round's values, in points: mostly the chance of winning, plus some of the margin."""
+    values: Array = chances * endings.point_scale * _SCALED_MARGIN_PER_WIN + margins * MARGIN_WEIGHT
     return values
 
 
 class TurnValues:
     """The value of each action in a turn, from the values of its endings.
 
-    `point_value` is about what one point is worth in those values.
+    `point_value` is roughly what one point is worth in those values.
     """
 
-    def __init__(self, endings: TurnEndings, ending_values: Array, point_value: float = 1) -> None:
+    def __init__(
+        self, endings: TurnEndFeatures, ending_values: Array, point_value: float = 1
+    ) -> None:
         positions, slot_count = endings.positions, endings.slot_count
         self._draw_chances = endings.draw_chances
         self._rows = np.arange(len(ending_values))
         turns_per_player = positions.turn_count / endings.seat_count
-        overdue_turns = excess_over(turns_per_player, _STALL_TURNS_PER_SLOT * slot_count)
-        overdue_turns[positions.out_seat > 0] = 0
+        overdue_turns = amount_above(turns_per_player, _STALL_TURNS_PER_SLOT * slot_count)
+        overdue_turns[positions.is_anyone_out] = 0
         if overdue_turns.any():
-            penalty_per_turn = _STALL_PENALTY * endings.scale * point_value
+            penalty_per_turn = _STALL_PENALTY * endings.point_scale * point_value
+            # An ending stalls if it neither turns a card up nor goes out.
             stall_penalty = penalty_per_turn * overdue_turns[:, None] * ~endings.advances_round
             ending_values = ending_values - stall_penalty[..., None]
         # Placing a card discards the one that it replaces. If that is hidden, average over ranks.
-        replaced_chances = np.eye(RANK_COUNT + 1)[positions.ranks[:, 0]]
+        replaced_chances = np.eye(RANK_COUNT + 1)[positions.ranks[:, MOVER]]
         replaced_chances[..., :RANK_COUNT] += (
-            replaced_chances[..., HIDDEN:] * endings.expectation.hidden_chances[:, None]
+            replaced_chances[..., HIDDEN:] * endings.expected.hidden_rank_chances[:, None]
         )
         replaced_chances[..., HIDDEN] = 0
         place_endings = ending_values[:, : slot_count * RANK_COUNT].reshape(
@@ -153,12 +167,14 @@ class TurnValues:
         )
         # (position, slot, rank placed)
         self._place_values = (place_endings @ replaced_chances[..., None])[..., 0]
-        # The endings are each rank in each slot, then each flip, then no change, then a knock.
+        # The endings are each rank in each slot, then each flip, then a pass, then a knock.
         flip_endings = ending_values[:, slot_count * RANK_COUNT : -2]
-        self._flip_values = np.where(positions.is_face_down[:, 0, :, None], flip_endings, -np.inf)
+        self._flip_values = np.where(
+            positions.is_face_down[:, MOVER, :, None], flip_endings, -np.inf
+        )
         self._pass_values, self._knock_values = ending_values[:, -2], ending_values[:, -1]
         flip_rules = np.array([flip_after_discard(endings.rules, n) for n in range(slot_count + 1)])
-        flip_rule = flip_rules[positions.is_face_down[:, 0].sum(1)]
+        flip_rule = flip_rules[positions.is_face_down[:, MOVER].sum(1)]
         self._discard_values = np.maximum(
             np.where((flip_rule == "never")[:, None], -np.inf, self._flip_values.max(1)),
             np.where((flip_rule == "must")[:, None], -np.inf, self._pass_values),
@@ -170,7 +186,7 @@ class TurnValues:
         """(position, action), legal or not. Either rank may be NO_CARD."""
         # Below, `% RANK_COUNT` makes NO_CARD a valid index for illegal actions.
         rows = self._rows
-        slotless_values = stack_last(
+        slotless_values = stack_on_last_axis(
             (self.value_by_drawn_rank * self._draw_chances).sum(1),
             self._place_values[rows, :, top_rank % RANK_COUNT].max(1),
             self._discard_values[rows, held_rank],

@@ -1,8 +1,11 @@
-"""The input features of the expert's network, for each ending: each way to end the mover's turn.
+"""The input features of the expert's network, for each way that the mover could end the turn.
 
-A position is one game, with the mover in seat 0, and "(position, rank)" names an array's axes.
-No feature names a rank or a slot, and points are divided by `point_scale`, so one network serves
-all rules. The weights were trained on these exact features, so their order and constants are fixed.
+Each such way is an "ending". Arrays hold a batch of positions, each rotated so that the mover is
+seat 0, and a comment such as "(position, rank)" names an array's axes. A gain is a fall in score.
+
+No feature names a rank or a slot, and points are divided by `point_scale`, about one card's worth,
+so one network serves all rules. The bare constants are thresholds, or bring a feature near to 1.
+The weights were trained on these exact features, so their order and constants are fixed.
 """
 
 from functools import lru_cache
@@ -11,18 +14,22 @@ from typing import Any
 import numpy as np
 
 from trashgolf.bots.golf.column_gains import column_gains_for
-from trashgolf.bots.golf.expectation import ExpectedScores
-from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, pack_odds, point_scale
+from trashgolf.bots.golf.expectation import NEAR_BONUSES, SCORE, ExpectedScores
+from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, full_pack_odds, point_scale
 from trashgolf.bots.golf.position import (
-    PILE_DEPTH,
+    MOVER,
+    NEXT_SEAT,
+    OPPONENTS,
+    PREVIOUS_SEAT,
+    TOP_DISCARD_COUNT,
     Array,
     Positions,
-    as_fractions,
+    amount_above,
     concat,
-    excess_over,
-    stack_last,
+    counts_to_chances,
+    stack_on_last_axis,
 )
-from trashgolf.engine.golf.score import depends_on_the_others, going_out_items, scorer_for
+from trashgolf.engine.golf.score import going_out_items, out_score_depends_on_others, scorer_for
 from trashgolf.engine.golf.turn import flip_after_discard
 from trashgolf.engine.scoring import total_of
 from trashgolf.rules.families import traits
@@ -33,272 +40,368 @@ DISCARD_FEATURE_COUNT = 12
 _FACE_DOWN_ONE_HOT = np.eye(7)[np.minimum(np.arange(16), 6)]  # a row for each count, capped at 6
 _FEATURE_LIMIT = 8  # so that unusual card points keep the inputs near the range of training
 _IMPOSSIBLE_MOVE_GAIN = -9.0
-_MAX_OUT_COST = 3  # times `point_scale`, while nobody is out and a player can still wait
+_MAX_PENALTY_BEFORE_OUT = 3  # times `point_scale`; until someone is out, a player can still wait
+_MIN_USEFUL_GAIN = 0.5 - 1e-9  # the 1e-9 keeps a gain of exactly 0.5 from depending on rounding
+_PASS_AND_KNOCK = slice(-2, None)  # the last two endings
+_KNOCK = -1
 
 
-class TurnEndings:
+class TurnEndFeatures:
     """The features of a turn's endings, for `expert` and the training scripts in tools/.
 
-    The endings are, in order: each rank placed in each slot, each flip, no change, and a knock.
+    The endings are, in order: each rank placed in each slot, each flip, a pass, and a knock.
 
     With the axes (position, ending):
-        margins: the expected margin if the round were scored then.
-        ending_features: the features of the mover's side.
-        out_costs: the penalty for going out and being beaten, damped while nobody is out.
-        advances_round: whether it turns a card up or goes out.
-        needs_estimate: whether the network's estimate is added to `margins`.
-        hidden_counts: how many of the mover's cards are still hidden, counting one that it flips.
+        current_margins: the mover's expected margin if the round were scored after that ending.
+        ending_features: the features of the mover's layout after that ending.
+        going_out_penalties: the points added to a player who goes out and is beaten. Until someone
+            goes out, it is scaled down to stay below `_MAX_PENALTY_BEFORE_OUT`.
+        advances_round: whether the ending turns a card up or goes out.
+        needs_estimate: whether the network's estimate is added to `current_margins`.
+        mover_hidden_counts: how many of the mover's cards are still hidden. A card that is being
+            flipped counts, as its rank is not known yet.
         round_goes_on: whether the round continues with nobody out.
         last_turns_follow: whether someone is then out, and others have their last turns to come.
     For each position:
         shared_features: the features that are the same for all endings.
-        discard_features: for each rank left on the pile, or none, how it helps the others.
+        discard_features: for each rank left on the pile, or none, how it helps the opponents.
+        has_turn_to_come: for each opponent, whether they play again in this round.
     """
 
     def __init__(self, rules: GolfRules, positions: Positions, dtype: Any = float) -> None:
         self._dtype = dtype  # of the large arrays; single precision is enough for training
-        self.rules, self.positions, self.scale = rules, positions, point_scale(rules)
+        self.rules, self.positions, self.point_scale = rules, positions, point_scale(rules)
         _, self.seat_count, self.slot_count = positions.ranks.shape
-        self.expectation = ExpectedScores(rules, positions.ranks, positions.slot_rank_counts)
-        self.draw_chances = as_fractions(positions.stock_rank_counts)
-        self._score_changes = self.expectation.changes(seat_count=2)  # the mover and the next seat
-        # (position, opponent): whether that opponent has a turn to come.
-        turns_stop_at = np.where(positions.out_seat > 0, positions.out_seat, self.seat_count)
-        self.yet_to_move = np.arange(1, self.seat_count) < turns_stop_at[:, None]
-        self._build_column_features()
+        self.expected = ExpectedScores(rules, positions.ranks, positions.hidden_rank_counts)
+        self.draw_chances = counts_to_chances(positions.stock_rank_counts)
+        # (position, the mover or the next seat, slot, rank placed, SCORE or NEAR_BONUSES)
+        self._changes_by_placing = self.expected.changes_by_placing(first_seat_count=2)
+        first_seat_with_no_turn = np.where(
+            positions.is_anyone_out, positions.out_seat, self.seat_count
+        )
+        self.has_turn_to_come = np.arange(1, self.seat_count) < first_seat_with_no_turn[:, None]
+        # (position, 1): whether any opponent has seen one of their own face-down cards.
+        self._opponents_know_cards = positions.owner_seen_counts[:, OPPONENTS].any(1, keepdims=True)
+        self._build_layout_features()
         self._build_ending_features()
         self._build_discard_features()
-        self.shared_features = concat(self._opponent_features(), self._global_features()).clip(
+        self.shared_features = concat(self._opponent_features(), self._table_features()).clip(
             -_FEATURE_LIMIT, _FEATURE_LIMIT
         )
 
-    def _by_ending(self, current_values: Array, changes: Array) -> Array:
-        """Values after each ending, from the current ones and the change by slot and rank."""
-        is_hidden = self.positions.ranks[:, 0, :, None] == HIDDEN
-        hidden_chances = self.expectation.hidden_chances[:, None, None].astype(changes.dtype)
-        flip_changes = (hidden_chances @ changes)[:, :, 0] * is_hidden
-        no_change = np.zeros((len(current_values), 2, current_values.shape[-1]), changes.dtype)
-        place_changes = changes.reshape(len(current_values), -1, current_values.shape[-1])
-        values = np.concatenate([place_changes, flip_changes, no_change], axis=1)
+    def _values_after_each_ending(self, current_values: Array, changes_by_placing: Array) -> Array:
+        """(position, ending, value), from the values now and their change by slot and rank."""
+        position_count, value_count = current_values.shape
+        dtype = changes_by_placing.dtype
+        is_hidden = self.positions.ranks[:, MOVER, :, None] == HIDDEN
+        rank_chances = self.expected.hidden_rank_chances[:, None, None].astype(dtype)
+        flip_changes = (rank_chances @ changes_by_placing)[:, :, 0] * is_hidden
+        pass_and_knock_changes = np.zeros((position_count, 2, value_count), dtype)
+        place_changes = changes_by_placing.reshape(position_count, -1, value_count)
+        values = np.concatenate([place_changes, flip_changes, pass_and_knock_changes], axis=1)
         values += current_values[:, None]
         return values
 
-    def _build_column_features(self) -> None:
-        gain_tables = column_gains_for(self.rules)
-        ranks, points = self.positions.ranks, self.expectation.points
-        current_columns = gain_tables.column_ids(ranks)
-        new_columns = gain_tables.column_ids_after(ranks[:, 0])
-        # (position, seat, rank): the most that a card of that rank would save.
-        self._column_gains = gain_tables.best_gains[current_columns].max(2)
-        # The seat before is likely to discard what it has no use for, and its own high cards.
-        has_one_copy = (ranks[:, -1, :, None] == np.arange(RANK_COUNT)).sum(1) == 1
-        is_useless = self._column_gains[:, -1] < 0.5 - 1e-9  # some rules give exactly a half
-        high_points = excess_over(points[:, :RANK_COUNT], points[:, HIDDEN:]).clip(0, self.scale)
-        high_chances = has_one_copy * high_points / self.scale / 8
-        discard_chances = stack_last(self.draw_chances * is_useless, high_chances).swapaxes(1, 2)
-        columns = concat(
-            current_columns.reshape(len(current_columns), -1),
-            new_columns.reshape(len(current_columns), -1),
+    def _build_layout_features(self) -> None:
+        """A layout's features are the sum of its columns' features, and its near bonuses."""
+        gain_tables, ranks = column_gains_for(self.rules), self.positions.ranks
+        current_ids = gain_tables.column_ids(ranks)  # (position, seat, column)
+        ids_after_placing = gain_tables.column_ids_after(ranks[:, MOVER])  # (position, slot, rank)
+        # (position, seat, rank): the most that a card of that rank would gain in any column.
+        self._best_column_gains = gain_tables.best_gains[current_ids].max(2)
+        # Look up both sets of columns in one call, and then split them again.
+        position_count, current_count = len(ranks), current_ids[0].size
+        all_ids = concat(
+            current_ids.reshape(position_count, -1), ids_after_placing.reshape(position_count, -1)
         )
-        features = gain_tables.features(columns, self.draw_chances, discard_chances, self._dtype)
-        current_features = features[:, : current_columns[0].size].reshape(
-            *current_columns.shape, -1
+        features = gain_tables.features(
+            all_ids, self.draw_chances, self._previous_seat_discard_chances(), self._dtype
         )
-        feature_changes = features[:, current_columns[0].size :].reshape(*new_columns.shape, -1)
+        current_features = features[:, :current_count].reshape(*current_ids.shape, -1)
+        column_changes = features[:, current_count:].reshape(*ids_after_placing.shape, -1)
         column_of_slot = np.arange(self.slot_count) % self.rules.columns
-        feature_changes -= current_features[:, 0, column_of_slot, None]
-        self._layout_features = concat(
-            current_features.sum(2), self.expectation.scores[..., 1:] / self.scale
+        column_changes -= current_features[:, MOVER, column_of_slot, None]
+        near_bonuses = self.expected.score_features[..., NEAR_BONUSES] / self.point_scale
+        bonus_changes = self._changes_by_placing[:, MOVER, ..., NEAR_BONUSES] / self.point_scale
+        self._layout_features = concat(current_features.sum(2), near_bonuses)
+        self._mover_layout_by_ending = self._values_after_each_ending(
+            self._layout_features[:, MOVER],
+            concat(column_changes, bonus_changes, dtype=self._dtype),
         )
-        feature_changes = concat(
-            feature_changes, self._score_changes[:, 0, ..., 1:] / self.scale, dtype=self._dtype
-        )
-        self._own_layout_features = self._by_ending(self._layout_features[:, 0], feature_changes)
+
+    def _previous_seat_discard_chances(self) -> Array:
+        """(position, 2, rank): how likely the previous player is to discard each rank.
+
+        The two cases are a drawn card that is no use to them, and a high card from their layout.
+        """
+        is_useless = self._best_column_gains[:, PREVIOUS_SEAT] < _MIN_USEFUL_GAIN
+        copy_counts = (
+            self.positions.ranks[:, PREVIOUS_SEAT, :, None] == np.arange(RANK_COUNT)
+        ).sum(1)
+        has_unpaired_card = copy_counts == 1
+        points_above_mean = amount_above(
+            self.expected.points_by_rank, self.expected.mean_hidden_points
+        ).clip(0, self.point_scale)
+        high_card_chances = has_unpaired_card * points_above_mean / self.point_scale / 8
+        return stack_on_last_axis(self.draw_chances * is_useless, high_card_chances).swapaxes(1, 2)
 
     def _build_ending_features(self) -> None:
-        rules, positions = self.rules, self.positions
-        is_face_down, is_hidden = positions.is_face_down[:, 0], positions.ranks[:, 0] == HIDDEN
-        pass_and_knock = np.zeros((len(is_face_down), 2), bool)
-        turns_card_up = concat(
-            is_face_down.repeat(RANK_COUNT, 1) & (not rules.place_face_down),
-            is_face_down,
-            pass_and_knock,
-        )
-        uses_hidden_slot = concat(is_hidden.repeat(RANK_COUNT, 1), is_hidden, pass_and_knock)
-        is_flip = np.arange(turns_card_up.shape[1]) >= self.slot_count * RANK_COUNT
-        is_flip[-2:] = False
-        face_down_count = is_face_down.sum(1)[:, None] - turns_card_up
-        face_down_count[:, -1] = 0  # a knock goes out, as if no card were left face down
-        hidden_count = is_hidden.sum(1)[:, None] - (uses_hidden_slot & ~is_flip)
-        nobody_out = (positions.out_seat == 0)[:, None]
-        goes_out = (face_down_count == 0) & nobody_out
-        is_past_opening = positions.opening_flips_left == 0
-        is_last_turn = (positions.turn_count + 1 >= rules.max_turns) & is_past_opening
-        round_goes_on = (face_down_count > 0) & nobody_out & ~is_last_turn[:, None]
-        next_has_last_turn = self.yet_to_move[:, :1] & ~nobody_out
-        last_turns_follow = np.where(goes_out, rules.last_turn, next_has_last_turn)
-        self.hidden_counts, self.round_goes_on = hidden_count, round_goes_on
-        self.last_turns_follow = last_turns_follow
-        self.advances_round = turns_card_up | goes_out
-        others_know_cards = positions.owner_seen_counts[:, 1:].any(1, keepdims=True)
-        self.needs_estimate = round_goes_on | last_turns_follow | others_know_cards
-        out_lead = self._compute_margins(goes_out, hidden_count)
-        progress_features = stack_last(
+        turns_card_up, is_flip, face_down_count, hidden_count = self._effects_on_movers_cards()
+        goes_out = (face_down_count == 0) & ~self.positions.is_anyone_out[:, None]
+        self.mover_hidden_counts, self.advances_round = hidden_count, turns_card_up | goes_out
+        self._set_what_follows(goes_out)
+        out_lead_in_std_devs = self._set_margins_and_penalties(goes_out)
+        progress_features = stack_on_last_axis(
             face_down_count / 6, turns_card_up, is_flip, hidden_count / 6, 1
         )
-        safety = _centred_cdf(out_lead)  # the chance of not being beaten, minus 0.5
-        out_features = stack_last(
-            goes_out, last_turns_follow, out_lead / 4, safety, safety * goes_out
+        centred_chance_not_beaten = _centred_cdf(out_lead_in_std_devs)
+        going_out_features = stack_on_last_axis(
+            goes_out,
+            self.last_turns_follow,
+            out_lead_in_std_devs / 4,
+            centred_chance_not_beaten,
+            centred_chance_not_beaten * goes_out,
         )
-        self.ending_features = own_features = concat(
-            self._own_layout_features,
+        self.ending_features = concat(
+            self._mover_layout_by_ending,
             _FACE_DOWN_ONE_HOT[face_down_count, 1:],
             progress_features,
-            out_features,
+            going_out_features,
             dtype=self._dtype,
         )
-        own_features[~round_goes_on, : -out_features.shape[-1]] = 0
-        own_features.clip(-_FEATURE_LIMIT, _FEATURE_LIMIT, out=own_features)
+        # If the mover has no more turns, only the features of going out matter.
+        self.ending_features[~self.round_goes_on, : -going_out_features.shape[-1]] = 0
+        self.ending_features.clip(-_FEATURE_LIMIT, _FEATURE_LIMIT, out=self.ending_features)
 
-    def _compute_margins(self, goes_out: Array, hidden_count: Array) -> Array:
-        """Set `margins` and `out_costs`. Return the lead of whoever goes out over the best other
-        score, in standard deviations, or zeros if the rules have no penalty for being beaten.
+    def _effects_on_movers_cards(self) -> tuple[Array, Array, Array, Array]:
+        """Return whether each ending turns a card up, whether it is a flip, and how many of the
+        mover's cards it leaves face down, and hidden from the mover.
         """
-        rules, positions, scores = self.rules, self.positions, self.expectation.scores[..., 0]
-        own_score = self._by_ending(scores[:, :1], self._score_changes[:, 0, ..., :1])[..., 0]
-        # How much the margin changes for each point that is added to whoever is out.
-        out_weight = (positions.out_seat > 0)[:, None] / (self.seat_count - 1) - goes_out
-        self.margins = scores[:, 1:].mean(1)[:, None] - own_score + out_weight * rules.out_points
-        self.out_costs = out_lead = np.zeros_like(own_score)
-        if depends_on_the_others(rules):
-            is_rival = np.arange(1, self.seat_count) != positions.out_seat[:, None]
-            rival_score = np.where(is_rival, scores[:, 1:], np.inf).min(1)[:, None]
-            out_score = scores[np.arange(len(own_score)), positions.out_seat][:, None]
-            is_other_out = (positions.out_seat > 0)[:, None]
-            score_at_risk = np.where(is_other_out, out_score, own_score)
-            mean_others_hidden = (positions.ranks[:, 1:] == HIDDEN).sum(2).mean(1)
-            total_hidden = mean_others_hidden[:, None] + hidden_count
-            lowest_other_score = np.where(
-                is_other_out, np.minimum(own_score, rival_score), rival_score
-            )
-            gap = lowest_other_score - score_at_risk + 0.5  # a tie is safe
-            out_lead = gap / (self.scale * np.sqrt(1.5 * total_hidden + 0.5))
-            cost_at_score_0, cost_at_score_1 = (
-                total_of(going_out_items(rules, score, -1)) for score in (0, 1)
-            )
-            cost_per_point = cost_at_score_1 - cost_at_score_0
-            cost = cost_at_score_0 - rules.out_points + cost_per_point * excess_over(score_at_risk)
-            self.margins += out_weight * cost * (0.5 - _centred_cdf(out_lead))
-            damped_cost = cost / (1 + cost / (_MAX_OUT_COST * self.scale))
-            self.out_costs = np.where(out_weight != 0, cost, damped_cost)
-            self.needs_estimate |= out_weight != 0
-        return out_lead
+        is_face_down = self.positions.is_face_down[:, MOVER]
+        is_hidden = self.positions.ranks[:, MOVER] == HIDDEN
+        false_for_pass_and_knock = np.zeros((len(is_face_down), 2), bool)
+        turns_card_up = concat(
+            is_face_down.repeat(RANK_COUNT, 1) & (not self.rules.place_face_down),
+            is_face_down,
+            false_for_pass_and_knock,
+        )
+        uses_hidden_slot = concat(
+            is_hidden.repeat(RANK_COUNT, 1), is_hidden, false_for_pass_and_knock
+        )
+        is_flip = np.arange(turns_card_up.shape[1]) >= self.slot_count * RANK_COUNT
+        is_flip[_PASS_AND_KNOCK] = False
+        face_down_count = is_face_down.sum(1)[:, None] - turns_card_up
+        face_down_count[:, _KNOCK] = 0  # a knock goes out, as if no card were left face down
+        hidden_count = is_hidden.sum(1)[:, None] - (uses_hidden_slot & ~is_flip)
+        return turns_card_up, is_flip, face_down_count, hidden_count
+
+    def _set_what_follows(self, goes_out: Array) -> None:
+        """Set `round_goes_on`, `last_turns_follow` and `needs_estimate`."""
+        rules, positions = self.rules, self.positions
+        is_opponent_out = positions.is_anyone_out[:, None]
+        is_past_opening = positions.opening_flips_left == 0
+        reaches_turn_limit = (positions.turn_count + 1 >= rules.max_turns) & is_past_opening
+        self.round_goes_on = ~(goes_out | is_opponent_out | reaches_turn_limit[:, None])
+        next_seat_has_last_turn = self.has_turn_to_come[:, :1] & is_opponent_out
+        self.last_turns_follow = np.where(goes_out, rules.last_turn, next_seat_has_last_turn)
+        self.needs_estimate = (
+            self.round_goes_on | self.last_turns_follow | self._opponents_know_cards
+        )
+
+    def _set_margins_and_penalties(self, goes_out: Array) -> Array:
+        """Set `current_margins` and `going_out_penalties`.
+
+        Return how far the player who goes out is below the best other score, in standard
+        deviations, or zeros if the rules have no penalty for being beaten.
+        """
+        rules, scores = self.rules, self.expected.scores
+        mover_score = self._values_after_each_ending(
+            scores[:, MOVER, None], self._changes_by_placing[:, MOVER, ..., SCORE, None]
+        ).squeeze(-1)
+        # How much the mover's margin changes for each point that is added to whoever is out.
+        is_opponent_out = self.positions.is_anyone_out[:, None]
+        margin_per_out_point = is_opponent_out / (self.seat_count - 1) - goes_out
+        mean_opponent_score = scores[:, OPPONENTS].mean(1)[:, None]
+        self.current_margins = (
+            mean_opponent_score - mover_score + margin_per_out_point * rules.out_points
+        )
+        if not out_score_depends_on_others(rules):
+            self.going_out_penalties = np.zeros_like(mover_score)
+            return np.zeros_like(mover_score)
+        out_score, out_lead_in_std_devs = self._out_score_and_lead(mover_score)
+        penalty = _penalty_if_beaten(rules, out_score)
+        chance_beaten = 0.5 - _centred_cdf(out_lead_in_std_devs)
+        self.current_margins += margin_per_out_point * penalty * chance_beaten
+        is_anyone_out_after = margin_per_out_point != 0
+        reduced_penalty = penalty / (1 + penalty / (_MAX_PENALTY_BEFORE_OUT * self.point_scale))
+        self.going_out_penalties = np.where(is_anyone_out_after, penalty, reduced_penalty)
+        self.needs_estimate |= is_anyone_out_after
+        return out_lead_in_std_devs
+
+    def _out_score_and_lead(self, mover_score: Array) -> tuple[Array, Array]:
+        """Return the score of whoever is out, or else the mover's, and how far it is below the
+        best other score, in standard deviations.
+        """
+        positions, scores = self.positions, self.expected.scores
+        is_opponent_out = positions.is_anyone_out[:, None]
+        out_opponent_score = scores[np.arange(len(scores)), positions.out_seat][:, None]
+        out_score = np.where(is_opponent_out, out_opponent_score, mover_score)
+        is_still_in = np.arange(1, self.seat_count) != positions.out_seat[:, None]  # by opponent
+        best_score_still_in = np.where(is_still_in, scores[:, OPPONENTS], np.inf).min(1)[:, None]
+        best_other_score = np.where(
+            is_opponent_out, np.minimum(mover_score, best_score_still_in), best_score_still_in
+        )
+        lead = best_other_score - out_score + 0.5  # a tie is not beaten
+        mean_opponent_hidden_count = (positions.ranks[:, OPPONENTS] == HIDDEN).sum(2).mean(1)
+        hidden_count = mean_opponent_hidden_count[:, None] + self.mover_hidden_counts
+        std_dev = self.point_scale * np.sqrt(1.5 * hidden_count + 0.5)
+        return out_score, lead / std_dev
 
     def _build_discard_features(self) -> None:
-        points = self.expectation.points / self.scale
-        gains = -self._score_changes[:, 1, ..., 0] / self.scale
-        is_face_down = self.positions.is_face_down[:, 1, :, None]
-        face_down_gain = np.where(is_face_down, gains, _IMPOSSIBLE_MOVE_GAIN).max(1)
-        face_up_gain = np.where(is_face_down, _IMPOSSIBLE_MOVE_GAIN, gains).max(1)
+        # (position, rank): what the next player gains by placing that rank in their best slot.
+        gains_by_slot = -self._changes_by_placing[:, NEXT_SEAT, ..., SCORE] / self.point_scale
+        is_face_down = self.positions.is_face_down[:, NEXT_SEAT, :, None]
+        face_down_gain = np.where(is_face_down, gains_by_slot, _IMPOSSIBLE_MOVE_GAIN).max(1)
+        face_up_gain = np.where(is_face_down, _IMPOSSIBLE_MOVE_GAIN, gains_by_slot).max(1)
         best_gain = np.maximum(face_down_gain, face_up_gain)
-        positive_gains = stack_last(
-            excess_over(best_gain), excess_over(face_down_gain), excess_over(face_up_gain)
+        positive_gains = stack_on_last_axis(
+            *(amount_above(gain, 0) for gain in (best_gain, face_down_gain, face_up_gain))
         )
-        self._draw_gains = (self.draw_chances[:, None] @ positive_gains)[:, 0]
-        draw_gain = self._draw_gains[:, :1]
-        points_below_mean = points[:, HIDDEN:] - points[:, :RANK_COUNT]
+        # The same three gains, averaged over a draw from the stock.
+        self._next_seat_draw_gains = (self.draw_chances[:, None] @ positive_gains)[:, 0]
+        draw_gain = self._next_seat_draw_gains[:, :1]
+        points_below_mean = self._scaled_points_below_mean()
+        seat_after_next = 2 % self.seat_count
+        seat_after_next_has_turn = self.has_turn_to_come[:, 1:2].any(1, keepdims=True)
         self.discard_features = np.zeros((len(best_gain), RANK_COUNT + 1, DISCARD_FEATURE_COUNT))
-        self.discard_features[:, :RANK_COUNT] = stack_last(
-            *(excess_over(best_gain, draw_gain + level) for level in (-0.5, 0, 0.5, 1.5)),
-            excess_over(face_down_gain, draw_gain),
-            excess_over(face_up_gain, draw_gain),
+        self.discard_features[:, :RANK_COUNT] = stack_on_last_axis(
+            # How much more the next player gains by taking the card than by drawing.
+            *(amount_above(best_gain, draw_gain + threshold) for threshold in (-0.5, 0, 0.5, 1.5)),
+            amount_above(face_down_gain, draw_gain),
+            amount_above(face_up_gain, draw_gain),
+            # Whether they would take it, and whether they would put it in a face-down slot.
             best_gain > draw_gain + 0.001,
             face_down_gain > np.maximum(face_up_gain, draw_gain) + 0.001,
-            *(excess_over(points_below_mean, level) for level in (-0.5, 0.3, 1)),
-            excess_over(self._column_gains[:, 2 % self.seat_count], 1)
-            * self.yet_to_move[:, 1:2].any(1, keepdims=True),
+            # How low the card is, and how much it would help the player after them.
+            *(amount_above(points_below_mean, threshold) for threshold in (-0.5, 0.3, 1)),
+            amount_above(self._best_column_gains[:, seat_after_next], 1) * seat_after_next_has_turn,
         )
-        self.discard_features *= self.yet_to_move[:, :1, None] / (self.seat_count - 1)
+        self.discard_features *= self.has_turn_to_come[:, :1, None] / (self.seat_count - 1)
+
+    def _scaled_points_below_mean(self) -> Array:
+        """(position, rank): how much less the rank scores than an average hidden card."""
+        mean_points = self.expected.mean_hidden_points / self.point_scale
+        points_below_mean: Array = mean_points - self.expected.points_by_rank / self.point_scale
+        return points_below_mean
 
     def _opponent_features(self) -> Array:
-        positions, yet_to_move = self.positions, self.yet_to_move
-        face_down_count = positions.is_face_down[:, 1:].sum(2)
-        owner_seen = positions.owner_seen_counts
-        unseen_count = (positions.ranks[:, 1:] == HIDDEN).sum(2) - owner_seen[:, 1:]  # by anyone
-        by_opponent = (
-            concat(self._layout_features[:, 1:], _FACE_DOWN_ONE_HOT[face_down_count])
-            * yet_to_move[..., None]
+        positions, has_turn_to_come = self.positions, self.has_turn_to_come
+        opponent_count = self.seat_count - 1
+        # (position, opponent): face-down cards, those that only the owner saw, and that nobody saw.
+        face_down_count = positions.is_face_down[:, OPPONENTS].sum(2)
+        known_to_owner_count = positions.owner_seen_counts[:, OPPONENTS]
+        unseen_count = (positions.ranks[:, OPPONENTS] == HIDDEN).sum(2) - known_to_owner_count
+        layouts = concat(self._layout_features[:, OPPONENTS], _FACE_DOWN_ONE_HOT[face_down_count])
+        by_opponent = concat(
+            layouts * has_turn_to_come[..., None],
+            stack_on_last_axis(known_to_owner_count / 2, unseen_count / 4, has_turn_to_come),
         )
-        knowledge = stack_last(owner_seen[:, 1:] / 2, unseen_count / 4, yet_to_move)
-        by_opponent = concat(by_opponent, knowledge)
-        fewest_face_down = _FACE_DOWN_ONE_HOT[np.where(yet_to_move, face_down_count, 0).min(1)]
-        next_player = concat(by_opponent[:, 0], self._draw_gains * yet_to_move[:, :1]) / (
-            self.seat_count - 1
+        draw_gains = self._next_seat_draw_gains * has_turn_to_come[:, :1]
+        next_player = concat(by_opponent[:, 0], draw_gains) / opponent_count
+        later_players = by_opponent[:, 1:].sum(1) / opponent_count
+        fewest_face_down = _FACE_DOWN_ONE_HOT[np.where(has_turn_to_come, face_down_count, 0).min(1)]
+        known_to_out_player_count = np.where(
+            positions.is_anyone_out,
+            positions.owner_seen_counts[np.arange(len(positions.out_seat)), positions.out_seat],
+            0,
         )
-        out_seen = owner_seen[np.arange(len(owner_seen)), positions.out_seat]
-        out_seen = np.where(positions.out_seat > 0, out_seen, 0)
-        seen_features = stack_last(owner_seen[:, -1] / 2, unseen_count[:, -1] / 4, out_seen / 2)
-        later_players = by_opponent[:, 1:].sum(1) / (self.seat_count - 1)
-        return concat(next_player, later_players, fewest_face_down, seen_features)
+        knowledge_features = stack_on_last_axis(
+            known_to_owner_count[:, PREVIOUS_SEAT] / 2,
+            unseen_count[:, PREVIOUS_SEAT] / 4,
+            known_to_out_player_count / 2,
+        )
+        return concat(next_player, later_players, fewest_face_down, knowledge_features)
 
-    def _global_features(self) -> Array:
-        rules, positions, points = self.rules, self.positions, self.expectation.points / self.scale
-        points_below_mean = points[:, HIDDEN:] - points[:, :RANK_COUNT]
+    def _table_features(self) -> Array:
+        """The features of the piles, the stage of the round and the rules."""
+        rules, positions = self.rules, self.positions
+        mean_hidden_points = self.expected.mean_hidden_points[:, 0] / self.point_scale
+        points_below_mean = self._scaled_points_below_mean()
         turns_per_player = positions.turn_count / self.seat_count
-        is_opening = positions.opening_flips_left > 0
         turns_left = (rules.max_turns - positions.turn_count - 1) / self.seat_count
-        # Where cards are kept face down, recent discards are evidence of their ranks.
-        others_know_cards = positions.owner_seen_counts[:, 1:].any(1, keepdims=True)
-        is_evidence = (np.arange(PILE_DEPTH) < positions.turn_count[:, None]) & others_know_cards
-        discard_points = (
-            points[np.arange(len(points))[:, None], positions.top_discards] - points[:, HIDDEN:]
-        )
-        features = stack_last(
-            points[:, HIDDEN] - pack_odds(rules).mean / self.scale,
-            # The mean, with outliers clipped.
-            (self.draw_chances * excess_over(points_below_mean, -9)).sum(1) - 9,
-            *(
-                (self.draw_chances * excess_over(points_below_mean, level)).sum(1)
-                for level in (0, 1)
-            ),
+        is_opening = positions.opening_flips_left > 0
+        stock_size = positions.stock_rank_counts.sum(1)
+
+        def draw_points_below_mean(threshold: int) -> Any:
+            return (self.draw_chances * amount_above(points_below_mean, threshold)).sum(1)
+
+        features = stack_on_last_axis(
+            # How a hidden card compares with the whole pack, and a drawn card with a hidden one.
+            mean_hidden_points - full_pack_odds(rules).mean_points / self.point_scale,
+            draw_points_below_mean(-9) - 9,  # the plain mean, with outliers clipped
+            draw_points_below_mean(0),
+            draw_points_below_mean(1),
+            # How long the round has run, and how near it is to its end.
             turns_per_player / (turns_per_player + 4),
-            excess_over(1 - turns_per_player),
-            *(excess_over(1 - turns_left / level) for level in (1, 2, 4, 12)),
-            positions.out_seat > 0,
+            amount_above(1 - turns_per_player, 0),
+            *(amount_above(1 - turns_left / horizon_turns, 0) for horizon_turns in (1, 2, 4, 12)),
+            positions.is_anyone_out,
+            # The opening flips.
             is_opening,
             positions.opening_flips_left / 3,
-            is_opening * (positions.dealer == 0),
+            is_opening * (positions.dealer == MOVER),
             is_opening * positions.dealer / self.seat_count,
             is_opening * (self.slot_count - rules.flips) / 6,
-            excess_over(1 - positions.stock_rank_counts.sum(1) / (3 * self.seat_count)),
+            # How near the stock is to running out.
+            amount_above(1 - stock_size / (3 * self.seat_count), 0),
             *_rule_features(rules, self.seat_count),
         )
+        return concat(features, self._recent_discard_features())
+
+    def _recent_discard_features(self) -> Array:
+        """Where players keep cards face down, what they discard hints at what they kept."""
+        positions = self.positions
+        was_discarded_by_player = np.arange(TOP_DISCARD_COUNT) < positions.turn_count[:, None]
+        is_informative = was_discarded_by_player & self._opponents_know_cards
+        points = self.expected.points_by_rank_or_hidden / self.point_scale
+        discard_points = points[np.arange(len(points))[:, None], positions.top_discards]
+        points_above_mean = discard_points - self.expected.mean_hidden_points / self.point_scale
+        top_two_below_mean = amount_above(-points_above_mean[:, :2], 0)
         return concat(
-            features,
-            discard_points * is_evidence,
-            excess_over(-discard_points[:, :2]) * is_evidence[:, :2],
+            points_above_mean * is_informative, top_two_below_mean * is_informative[:, :2]
         )
+
+
+def _penalty_if_beaten(rules: GolfRules, out_score: Array) -> Array:
+    """What being beaten adds to that score. It grows with the score if the rules double it."""
+    added_at_score_0, added_at_score_1 = (
+        total_of(going_out_items(rules, score, lowest_score=-1)) for score in (0, 1)
+    )
+    added_per_point = added_at_score_1 - added_at_score_0
+    penalty_at_score_0 = added_at_score_0 - rules.out_points
+    penalty: Array = penalty_at_score_0 + added_per_point * amount_above(out_score, 0)
+    return penalty
 
 
 @lru_cache(maxsize=64)
 def _rule_features(rules: GolfRules, seat_count: int) -> tuple[float, ...]:
-    penalty, scale = rules.out_penalty / point_scale(rules), point_scale(rules)
+    scaled_penalty = rules.out_penalty / point_scale(rules)
     return (
         1 / (seat_count - 1),
         seat_count == 2,
         rules.last_turn,
-        *(flip_after_discard(rules, down_count) == "must" for down_count in (1, 2)),
-        flip_after_discard(rules, 1) == "never",
+        *(flip_after_discard(rules, face_down_count) == "must" for face_down_count in (1, 2)),
+        flip_after_discard(rules, face_down_count=1) == "never",
         rules.flip_without_draw,
         rules.knock,
         rules.place_face_down,
         rules.rows - 2,
         traits(rules).layout_size / 6 - 1,
-        not scorer_for(rules).lines,
+        not scorer_for(rules).lines,  # no column, row or diagonal can match
         scorer_for(rules).pairs_anywhere,
-        penalty / (penalty + 3),
+        scaled_penalty / (scaled_penalty + 3),
         rules.out_doubles,
-        rules.out_points / (abs(rules.out_points) + 3 * scale),
+        rules.out_points / (abs(rules.out_points) + 3 * point_scale(rules)),
     )
 
 

@@ -1,6 +1,6 @@
 """Golf's `greedy`, which `builtin` calls: it minimises its expected score, one step ahead.
 
-A change is how a move alters that score, so lower is better. `INDEX_OF` gives a card's rank index.
+A change is how a move alters that score, so lower is better.
 """
 
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ from typing import Any
 
 from trashgolf.bots.golf.odds import (
     HIDDEN,
-    INDEX_OF,
+    RANK_INDEX_OF,
+    FaceDownAndDrawOdds,
     LayoutEstimate,
-    RankChances,
     card_spread,
     count_cards,
 )
@@ -56,12 +56,17 @@ def go_out_threshold(rules: GolfRules, turns_per_player: Any) -> Any:
 
 
 def _start_turn(
-    view: View, estimate: LayoutEstimate, rank_chances: RankChances, moves_that_go_out: list[Action]
+    view: View,
+    estimate: LayoutEstimate,
+    rank_chances: FaceDownAndDrawOdds,
+    moves_that_go_out: list[Action],
 ) -> Action:
-    draw_change = take_change = estimate.change_by_draw(rank_chances)
+    draw_change = take_change = estimate.expected_change_from_draw(rank_chances)
     if TAKE in view.legal:
-        top_rank = INDEX_OF[view.discard[-1]]
-        take_change = min(estimate.changes(slot)[top_rank] for slot in _slots_for_taken_card(view))
+        top_rank = RANK_INDEX_OF[view.discard[-1]]
+        take_change = min(
+            estimate.score_changes(slot)[top_rank] for slot in _slots_for_taken_card(view)
+        )
     if moves_that_go_out:
         threshold = go_out_threshold(estimate.odds.rules, view.turns / len(view.layouts))
         if -min(draw_change, take_change) <= threshold + TOLERANCE:
@@ -78,12 +83,12 @@ def _slots_for_taken_card(view: View) -> Sequence[int]:
 
 
 def _play_held(view: View, estimate: LayoutEstimate) -> Action:
-    held_rank, layout = INDEX_OF[view.held], view.layouts[view.seat]
+    held_rank, layout = RANK_INDEX_OF[view.held], view.layouts[view.seat]
     # Of equal choices, covering a face-down card comes first, as it moves the round on.
     ranks = estimate.ranks
     slot_indexes = sorted(range(len(layout)), key=lambda i: (ranks[i] != HIDDEN, bool(layout[i])))
     changes = {
-        PLACE[slot]: estimate.changes(slot)[held_rank]
+        PLACE[slot]: estimate.score_changes(slot)[held_rank]
         for slot in slot_indexes
         if PLACE[slot] in view.legal
     }

@@ -14,10 +14,9 @@ from trashgolf.bots.golf.position import Array
 
 
 class Network(NamedTuple):
-    """The weights of a network with two ReLU layers. The fields' names are the files' keys.
+    """The weights of a network with two ReLU layers. It judges one way to end a turn.
 
-    It judges one way to end a turn. Outputs 0 and 1 correct the estimate for that ending, and the
-    others are coefficients for the features of the card that it leaves on the discard pile.
+    Each field is stored under its name in the .npz files, which is why the names are short.
     """
 
     own: Array  # the first layer's weights for the features of one ending
@@ -27,7 +26,9 @@ class Network(NamedTuple):
     second_bias: Array
     last: Array  # the output layer's weights
 
-    def layers(self, ending_features: Array, shared_features: Array) -> tuple[Array, Array, Array]:
+    def activations(
+        self, ending_features: Array, shared_features: Array
+    ) -> tuple[Array, Array, Array]:
         """Return the values of the first layer, the second layer and the outputs."""
         dtype = self.own.dtype
         first_layer = ending_features.astype(dtype, copy=False) @ self.own
@@ -36,8 +37,18 @@ class Network(NamedTuple):
         return first_layer, second_layer, np.maximum(second_layer, 0, out=second_layer) @ self.last
 
 
+def split_outputs(outputs: Array) -> tuple[Array, Array, Array]:
+    """Return two corrections to the estimate, and the weights for the discarded card's features.
+
+    In the first stage, the corrections add to the margin as the cards lie: one in units of
+    `point_scale`, and one as a share of the penalty for going out and being beaten. In the second
+    stage, they shift and stretch the guessed log odds of winning.
+    """
+    return outputs[..., 0], outputs[..., 1], outputs[..., 2:]
+
+
 @cache
-def learned_network(file_name: str = "weights.npz") -> Network:
+def load_network(file_name: str = "weights.npz") -> Network:
     """Load the weights in double precision, so that machines' rounding cannot change a move."""
     with files(__package__).joinpath(file_name).open("rb") as file, np.load(file) as weights:
         return Network(**{name: weights[name].astype(float) for name in Network._fields})

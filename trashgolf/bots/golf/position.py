@@ -1,4 +1,4 @@
-"""Positions, which are games as their movers see them, stored in arrays; and helpers for arrays.
+"""Game states as the player to move sees them, batched as arrays; and small helpers for arrays.
 
 `features` builds the inputs of the expert's network from them. A rank is its index in `RANKS`.
 """
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trashgolf.bots.golf.odds import INDEX_OF, NO_CARD
+from trashgolf.bots.golf.odds import NO_CARD, RANK_INDEX_OF
 from trashgolf.core.events import OWNER
 from trashgolf.engine.view_data import cards_known
 from trashgolf.game.game import View
@@ -17,25 +17,34 @@ from trashgolf.rules.options import GolfRules
 
 Array = NDArray[Any]
 
-PILE_DEPTH = 5
+TOP_DISCARD_COUNT = 5
+
+# Indexes on a seat axis, where seats count clockwise from the mover.
+MOVER, NEXT_SEAT, PREVIOUS_SEAT = 0, 1, -1
+OPPONENTS = slice(1, None)
 
 
 class Positions(NamedTuple):
-    """Many positions. Each array has a row for each, and a comment names any further axes.
+    """A batch of game states. Each array has one row per position; comments name further axes.
 
     Seats count clockwise from the mover, who is 0.
     """
 
-    ranks: Array  # (seat, slot), with HIDDEN where the mover does not know the card
+    ranks: Array  # (seat, slot), with `odds.HIDDEN` where the mover does not know the card
     is_face_down: Array  # (seat, slot)
     owner_seen_counts: Array  # (seat,): how many face-down cards only their owner has seen
-    slot_rank_counts: Array  # (rank,): how many of the cards that a hidden slot may hold have it
-    stock_rank_counts: Array  # (rank,): the same for the cards that may be drawn
+    hidden_rank_counts: Array  # (rank,): how many such cards could be in a hidden slot
+    stock_rank_counts: Array  # (rank,): how many such cards could be drawn
     top_discards: Array  # (depth,): ranks at the start of the turn, top first, padded with NO_CARD
     turn_count: Array
     out_seat: Array  # 0 if nobody is out, since the mover cannot be
     dealer: Array
     opening_flips_left: Array  # the mover's
+
+    @property
+    def is_anyone_out(self) -> Array:
+        is_out: Array = self.out_seat != MOVER
+        return is_out
 
 
 def position_at_turn_start(view: View, rules: GolfRules) -> tuple[Any, ...]:
@@ -47,20 +56,22 @@ def position_at_turn_start(view: View, rules: GolfRules) -> tuple[Any, ...]:
     stock_counts = unseen if view.stock_ranks is None else [*view.stock_ranks.values()]
     hidden_counts = unseen if view.stock_ranks is None else [*map(sub, unseen, stock_counts)]
     if view.phase in {"drawn", "flip"}:
-        # A last turn's value is computed, not estimated, so its drawn card must stay seen.
+        # Undo the draw, except in a last turn, which is valued exactly from the cards seen.
         is_last_turn = view.out is not None or view.turns + 1 >= rules.max_turns
         drawn_card = discards.pop()
         if not is_last_turn:
-            stock_counts[INDEX_OF[drawn_card]] += 1
-    top_discards = tuple(INDEX_OF[card] for card in discards[::-1][:PILE_DEPTH])
+            stock_counts[RANK_INDEX_OF[drawn_card]] += 1
+    top_discards = tuple(RANK_INDEX_OF[card] for card in discards[::-1][:TOP_DISCARD_COUNT])
     face_up_count = sum(card is not None for card in view.layouts[view.seat])
     return (
-        tuple(tuple(INDEX_OF[card] for card in cards_known(view, seat)) for seat in seat_order),
+        tuple(
+            tuple(RANK_INDEX_OF[card] for card in cards_known(view, seat)) for seat in seat_order
+        ),
         tuple(tuple(card is None for card in view.layouts[seat]) for seat in seat_order),
         tuple(view.seen_by[seat].count(OWNER) for seat in seat_order),
         tuple(hidden_counts),
         tuple(stock_counts),
-        top_discards + (NO_CARD,) * (PILE_DEPTH - len(top_discards)),
+        top_discards + (NO_CARD,) * (TOP_DISCARD_COUNT - len(top_discards)),
         view.turns,
         0 if view.out is None else seat_order.index(view.out),
         seat_order.index(view.dealer),
@@ -72,7 +83,7 @@ def concat(*parts: Array, dtype: Any = None) -> Array:
     return np.concatenate(parts, axis=-1, dtype=dtype)
 
 
-def stack_last(*parts: Any) -> Array:
+def stack_on_last_axis(*parts: Any) -> Array:
     """Stack arrays along a new last axis, broadcasting each to the shape of the first."""
     result = np.empty((*parts[0].shape, len(parts)))
     for index, part in enumerate(parts):
@@ -80,11 +91,11 @@ def stack_last(*parts: Any) -> Array:
     return result
 
 
-def excess_over(values: Array, level: Any = 0) -> Array:
-    excess: Array = np.maximum(values - level, 0)
+def amount_above(values: Array, threshold: Any) -> Array:
+    excess: Array = np.maximum(values - threshold, 0)
     return excess
 
 
-def as_fractions(counts: Array) -> Array:
-    shares: Array = counts / np.maximum(counts.sum(-1, keepdims=True), 1)
-    return shares
+def counts_to_chances(counts: Array) -> Array:
+    chances: Array = counts / np.maximum(counts.sum(-1, keepdims=True), 1)
+    return chances

@@ -1,79 +1,151 @@
-"""The chance of winning after each ending, or way to end a turn, in the last round of a game.
+"""The mover's chance of winning the game, for each way to end a turn in the game's last round.
 
-A first guess treats the lead, a rival's final total minus the mover's, as normally distributed. The
+Each such way is an "ending". The mover's lead over an opponent is the opponent's final total minus
+the mover's, as lower is better. A first guess treats the lead as normally distributed. The
 network's second stage corrects that guess, as a lead is far from normal near the end.
-`expert` uses it, and tools/train_wins.py trains it. A position is one game, seen by its mover.
+
+`expert` uses it, and tools/train_wins.py trains it, so the features' order and constants are fixed.
+Arrays hold a batch of positions, and a comment such as "(position, rank)" names an array's axes.
 """
 
 import numpy as np
 
-from trashgolf.bots.golf.features import TurnEndings
-from trashgolf.bots.golf.network import Network
-from trashgolf.bots.golf.odds import HIDDEN, NO_CARD, RANK_COUNT
-from trashgolf.bots.golf.position import Array, concat, excess_over, stack_last
+from trashgolf.bots.golf.features import TurnEndFeatures
+from trashgolf.bots.golf.network import Network, split_outputs
+from trashgolf.bots.golf.odds import HIDDEN, NO_CARD
+from trashgolf.bots.golf.position import (
+    MOVER,
+    OPPONENTS,
+    Array,
+    amount_above,
+    concat,
+    stack_on_last_axis,
+)
 
 WEIGHTS_FILE = "win_weights.npz"
 
 _MAX_LOG_ODDS = 12
-_LOG_ODDS_PER_DEVIATION = 1.7  # with which the logistic curve is closest to the normal one
+_LOG_ODDS_PER_STD_DEV = 1.7  # this factor makes the logistic curve best match the normal CDF
 _HIDDEN_COUNT_ONE_HOT = np.eye(4)[np.minimum(np.arange(16), 3)]  # a row for each count, capped at 3
 
 
-class WinInputs:
-    """The inputs of the second stage. Points are divided by `point_scale`.
+class WinChanceEstimator:
+    """The first guess at the chance of winning, and the features by which the network corrects it.
 
-    `margins` are the first stage's estimates, and `totals` the seats' totals before this round,
-    clockwise from the mover. `margins` and `guessed_log_odds` have the axes (position, ending, rank
-    left on the pile or NO_CARD). `slope` is how much the guess grows with the lead.
+    `final_margins` are the first stage's estimates for the whole round, and `totals` the seats'
+    totals before it, clockwise from the mover. The leader is the opponent whose expected final
+    total is lowest. Leads and variances are in units of `point_scale`, about one card's worth.
+
+    Attributes:
+        guessed_log_odds: (position, ending, rank left on the pile or NO_CARD), as `final_margins`.
+        log_odds_per_lead: (position, ending): how fast the guess grows with the lead.
+        ending_features: the network's inputs for each ending.
+        shared_features: its inputs that are the same for all endings of a position.
     """
 
-    def __init__(self, endings: TurnEndings, margins: Array, totals: Array) -> None:
-        self.endings, scale, expectation = endings, endings.scale, endings.expectation
-        scores = expectation.scores[:, 1:, 0]
-        # The lead over one rival is the margin plus that rival's offset.
-        offsets = (scores - scores.mean(1, keepdims=True) + totals[:, 1:] - totals[:, :1]) / scale
-        deviations = (expectation.points[:, :RANK_COUNT] - expectation.points[:, HIDDEN:]) / scale
-        variance = (expectation.hidden_chances * deviations**2).sum(1)
-        rows, best_rival = np.arange(len(offsets)), offsets.argmin(1)
-        rival_hidden_count = (endings.positions.ranks[rows, best_rival + 1] == HIDDEN).sum(1)
-        hidden_count = endings.hidden_counts + rival_hidden_count[:, None]
-        future_variance = 2 * endings.round_goes_on + endings.last_turns_follow + 0.01
-        self.slope = _LOG_ODDS_PER_DEVIATION / np.sqrt(
-            0.8 * variance[:, None] * hidden_count + future_variance
-        )
-        rivals_log_odds = -np.logaddexp.reduce(-self.slope[..., None] * offsets[:, None], axis=2)
-        guess = self.slope[..., None] * margins / scale + rivals_log_odds[..., None]
-        self.guessed_log_odds = guess.clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS)
-        log_odds = self.guessed_log_odds[..., NO_CARD].clip(-6, 6)
-        rival_offset = offsets[rows, best_rival, None]
-        extra_per_ending = stack_last(
-            log_odds.clip(-3, 3) / 2,
-            *(excess_over(side * log_odds, level) / 2 for side in (1, -1) for level in (0.5, 2)),
-            ((margins[..., NO_CARD] / scale + rival_offset) / 3).clip(-3, 3),
-            ((endings.margins / scale + rival_offset) / 2).clip(-3, 3),
-            self.slope.clip(0, 3),
-            endings.round_goes_on,
-        )
-        base, hidden_one_hot = endings.ending_features, _HIDDEN_COUNT_ONE_HOT[endings.hidden_counts]
-        self.ending_features = concat(base, extra_per_ending, hidden_one_hot, dtype=base.dtype)
-        extra_shared = stack_last(
-            variance.clip(0, 6) / 2,
-            (expectation.hidden_chances * (deviations < -2.5)).sum(1) * 10,
-            (endings.draw_chances * excess_over(-deviations, 1.5)).sum(1).clip(0, 1) * 4,
-            best_rival == 0,
-            endings.yet_to_move[rows, best_rival],
-            endings.yet_to_move.sum(1) / endings.seat_count,
-            np.exp(rival_offset - offsets).sum(1) / 2,  # roughly how many rivals are close
-        )
-        rival_one_hot = _HIDDEN_COUNT_ONE_HOT[rival_hidden_count]
-        self.shared_features = concat(endings.shared_features, extra_shared, rival_one_hot)
+    def __init__(self, endings: TurnEndFeatures, final_margins: Array, totals: Array) -> None:
+        self.endings, expected, point_scale = endings, endings.expected, endings.point_scale
+        opponent_scores = expected.scores[:, OPPONENTS]
+        scores_above_mean = opponent_scores - opponent_scores.mean(1, keepdims=True)
+        # (position, opponent): add the mover's margin to this to get the lead over that opponent.
+        self._leads_at_zero_margin = (
+            scores_above_mean + totals[:, OPPONENTS] - totals[:, MOVER, None]
+        ) / point_scale
+        self._leader_index = self._leads_at_zero_margin.argmin(1)  # among the opponents
+        hidden_count_by_opponent = (endings.positions.ranks[:, OPPONENTS] == HIDDEN).sum(2)
+        self._leader_hidden_count = self._for_leader(hidden_count_by_opponent)
+        # (position, rank): how much more the rank scores than an average hidden card.
+        self._points_above_mean = (
+            expected.points_by_rank - expected.mean_hidden_points
+        ) / point_scale
+        self._hidden_card_variance = (
+            expected.hidden_rank_chances * self._points_above_mean**2
+        ).sum(1)
+        self.log_odds_per_lead = _LOG_ODDS_PER_STD_DEV / np.sqrt(self._lead_variance())
+        self.guessed_log_odds = self._guess_log_odds(final_margins)
+        self.ending_features = self._build_ending_features(final_margins)
+        self.shared_features = self._build_shared_features()
 
     def chances(self, network: Network) -> Array:
         """The chance of winning, for each position, ending and rank left on the pile."""
-        _, _, outputs = network.layers(self.ending_features, self.shared_features[:, None])
-        by_discard = outputs[..., 2:] @ self.endings.discard_features.swapaxes(1, 2)
-        log_odds = self.guessed_log_odds * (1 + outputs[..., 1:2]) + outputs[..., :1]
-        return logistic(log_odds + by_discard * self.slope[..., None])
+        _, _, outputs = network.activations(self.ending_features, self.shared_features[:, None])
+        log_odds_shift, log_odds_stretch, discard_weights = split_outputs(outputs)
+        log_odds = (
+            self.guessed_log_odds * (1 + log_odds_stretch[..., None]) + log_odds_shift[..., None]
+        )
+        lead_change_by_discard = discard_weights @ self.endings.discard_features.swapaxes(1, 2)
+        return logistic(log_odds + lead_change_by_discard * self.log_odds_per_lead[..., None])
+
+    def _for_leader(self, by_opponent: Array) -> Array:
+        """Pick the leader's value from an array with the axes (position, opponent)."""
+        values: Array = by_opponent[np.arange(len(by_opponent)), self._leader_index]
+        return values
+
+    def _lead_variance(self) -> Array:
+        """(position, ending): the variance of the lead over the leader. It is never 0."""
+        endings = self.endings
+        combined_hidden_count = endings.mover_hidden_counts + self._leader_hidden_count[:, None]
+        from_hidden_cards = 0.8 * self._hidden_card_variance[:, None] * combined_hidden_count
+        from_turns_to_come = 2 * endings.round_goes_on + endings.last_turns_follow + 0.01
+        variance: Array = from_hidden_cards + from_turns_to_come
+        return variance
+
+    def _guess_log_odds(self, final_margins: Array) -> Array:
+        log_odds_per_lead = self.log_odds_per_lead[..., None]
+        # The odds of losing are taken to be the sum of the odds of losing to each opponent.
+        losing_log_odds_by_opponent = -log_odds_per_lead * self._leads_at_zero_margin[:, None]
+        log_odds_at_zero_margin = -np.logaddexp.reduce(losing_log_odds_by_opponent, axis=2)
+        log_odds_from_margin = log_odds_per_lead * final_margins / self.endings.point_scale
+        log_odds: Array = log_odds_from_margin + log_odds_at_zero_margin[..., None]
+        return log_odds.clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS)
+
+    def _build_ending_features(self, final_margins: Array) -> Array:
+        """The first stage's features for each ending, and more. The constants bring them near 1."""
+        endings = self.endings
+        log_odds = self.guessed_log_odds[..., NO_CARD].clip(-6, 6)
+        lead_at_zero_margin = self._for_leader(self._leads_at_zero_margin)[:, None]
+        final_lead = final_margins[..., NO_CARD] / endings.point_scale + lead_at_zero_margin
+        current_lead = endings.current_margins / endings.point_scale + lead_at_zero_margin
+        lead_features = stack_on_last_axis(
+            log_odds.clip(-3, 3) / 2,
+            # How clearly the guess says that the mover wins, and then that the mover loses.
+            *(amount_above(log_odds, threshold) / 2 for threshold in (0.5, 2)),
+            *(amount_above(-log_odds, threshold) / 2 for threshold in (0.5, 2)),
+            (final_lead / 3).clip(-3, 3),
+            (current_lead / 2).clip(-3, 3),
+            self.log_odds_per_lead.clip(0, 3),
+            endings.round_goes_on,
+        )
+        return concat(
+            endings.ending_features,
+            lead_features,
+            _HIDDEN_COUNT_ONE_HOT[endings.mover_hidden_counts],
+            dtype=endings.ending_features.dtype,
+        )
+
+    def _build_shared_features(self) -> Array:
+        """The first stage's shared features, and more about lucky cards and the leader."""
+        endings, leads = self.endings, self._leads_at_zero_margin
+        is_very_low_rank = self._points_above_mean < -2.5
+        chance_of_very_low_card = (endings.expected.hidden_rank_chances * is_very_low_rank).sum(1)
+        gain_by_low_rank = amount_above(-self._points_above_mean, 1.5)
+        expected_gain_from_low_draw = (endings.draw_chances * gain_by_low_rank).sum(1)
+        leader_moves_next = self._leader_index == 0
+        rough_count_of_close_opponents = np.exp(self._for_leader(leads)[:, None] - leads).sum(1)
+        luck_and_leader_features = stack_on_last_axis(
+            self._hidden_card_variance.clip(0, 6) / 2,
+            chance_of_very_low_card * 10,
+            expected_gain_from_low_draw.clip(0, 1) * 4,
+            leader_moves_next,
+            self._for_leader(endings.has_turn_to_come),
+            endings.has_turn_to_come.sum(1) / endings.seat_count,
+            rough_count_of_close_opponents / 2,
+        )
+        return concat(
+            endings.shared_features,
+            luck_and_leader_features,
+            _HIDDEN_COUNT_ONE_HOT[self._leader_hidden_count],
+        )
 
 
 def logistic(log_odds: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Golf's score, stated once. A card may be a bare rank.
+"""Scores a Golf layout. A card may be given as just its rank, such as `K`.
 
 Only cards of the same rank can match. So a layout's score is a sum over its ranks, and each
 rank's part depends only on the slots that hold it.
@@ -23,8 +23,8 @@ Layout = Sequence[str | None]
 class Scorer:
     """Scores layouts under one set of rules. Every set of slots is a mask.
 
-    `worth[rank][mask]` is what the cards of a rank score if they lie in those slots. `lines` are
-    the columns, rows and diagonals that can match, `squares` the 2x2 blocks, and `shapes` both.
+    `rank_points[rank][mask]` is what the cards of a rank score if they lie in those slots. `lines`
+    are the columns, rows and diagonals that can match, `blocks` the 2x2 blocks, and `shapes` both.
     """
 
     def __init__(self, rules: GolfRules) -> None:
@@ -40,13 +40,17 @@ class Scorer:
         }
         self.lines = [line for kind in rules.matches for line in lines_by_kind.get(kind, ())]
         top_lefts = (slot for slot in slots[:-width] if slot % width) if rules.block else ()
-        self.squares = [mask_of((s, s + 1, s + width, s + width + 1)) for s in top_lefts]
-        self.shapes = self.lines + self.squares
+        self.blocks = [mask_of((s, s + 1, s + width, s + width + 1)) for s in top_lefts]
+        self.shapes = self.lines + self.blocks
         self.pairs_anywhere = "anywhere" in rules.matches
-        self.worth = {rank: LazyDict(partial(self._worth, rank)) for rank in RANKS}
-        self._items_by_rank = {rank: LazyDict(partial(self._item_list, rank)) for rank in RANKS}
+        self.rank_points = {rank: LazyDict(partial(self._sum_rank_items, rank)) for rank in RANKS}
+        self._cached_items = {
+            rank: LazyDict(partial(self._list_rank_items, rank)) for rank in RANKS
+        }
         one_slot = mask_of([1])
-        self._card_points = {card: self.worth[rank][one_slot] for card, rank in RANK_OF.items()}
+        self._card_points = {
+            card: self.rank_points[rank][one_slot] for card, rank in RANK_OF.items()
+        }
         pairs = combinations(slots, 2) if self.pairs_anywhere else map(slots_in, self.shapes)
         self._matchable_index_pairs = [(first - 1, second - 1) for first, second, *_ in pairs]
 
@@ -66,46 +70,46 @@ class Scorer:
                 ):
                     checked_ranks += (rank,)
                     mask = _mask_of_rank(rank, cards)
-                    total += self.worth[rank][mask] - mask.bit_count() * points[rank]
+                    total += self.rank_points[rank][mask] - mask.bit_count() * points[rank]
             totals.append(total)
         return totals
 
     def items(self, cards: Layout) -> list[Item]:
-        """Return the lines of a layout's score. A card that is None counts for nothing."""
+        """Return the items of a layout's score. A card that is None counts for nothing."""
         ranks = dict.fromkeys(RANK_OF[card] for card in cards if card)
         return [
-            item for rank in ranks for item in self._items_by_rank[rank][_mask_of_rank(rank, cards)]
+            item for rank in ranks for item in self._cached_items[rank][_mask_of_rank(rank, cards)]
         ]
 
-    def set_points(self, column_count: int) -> int:
+    def points_for_column_set(self, column_count: int) -> int:
         """What the `sets` option adds for that many matched columns of one rank."""
         points_by_count = (0, 0, *self.rules.sets)
         return points_by_count[min(column_count, len(points_by_count) - 1)]
 
-    def _worth(self, rank: str, mask: int) -> int:
-        return total_of(self._rank_items(rank, mask))
+    def _sum_rank_items(self, rank: str, mask: int) -> int:
+        return total_of(self._iter_rank_items(rank, mask))
 
-    def _item_list(self, rank: str, mask: int) -> list[Item]:
-        return [*self._rank_items(rank, mask)]
+    def _list_rank_items(self, rank: str, mask: int) -> list[Item]:
+        return [*self._iter_rank_items(rank, mask)]
 
-    def _rank_items(self, rank: str, mask: int) -> Iterator[Item]:
+    def _iter_rank_items(self, rank: str, mask: int) -> Iterator[Item]:
         rules = self.rules
         can_cancel = rank not in rules.never_cancel
         matched_masks = [line for line in self.lines if line & mask == line]
         if self.pairs_anywhere:
             slots = slots_in(mask)
             matched_masks = list(map(mask_of, zip(slots[::2], slots[1::2], strict=False)))
-        cancelled_mask = block_mask = 0
+        cancelled_mask = in_blocks_mask = 0
         if can_cancel:
             for matched_mask in matched_masks:
                 cancelled_mask |= matched_mask
                 yield Item("cancel", matched_mask, rules.match_points[rank])
-        for square in self.squares:
-            if square & mask == square and not square & block_mask:
-                block_mask |= square
-                yield Item("block", square, rules.block)
+        for block in self.blocks:
+            if block & mask == block and not block & in_blocks_mask:
+                in_blocks_mask |= block
+                yield Item("block", block, rules.block)
         if can_cancel:
-            cancelled_mask |= block_mask
+            cancelled_mask |= in_blocks_mask
         for slot in slots_in(mask & ~cancelled_mask):
             yield Item("card", mask_of([slot]), rules.points[rank])
         if "columns" not in rules.matches:
@@ -114,7 +118,9 @@ class Scorer:
         if can_cancel and (twin_points := column_count // 2 * rules.twin_columns):
             yield Item("twin columns", 0, twin_points)
         if column_count > 1 and rules.sets:
-            yield Item(f"set of {column_count} columns", 0, self.set_points(column_count))
+            yield Item(
+                f"set of {column_count} columns", 0, self.points_for_column_set(column_count)
+            )
 
 
 scorer_for = lru_cache(maxsize=64)(Scorer)
@@ -141,22 +147,26 @@ def going_out_items(rules: GolfRules, own_score: int, lowest_score: int) -> list
     return [item for item in items if item.points]
 
 
-def with_going_out(rules: GolfRules, scores: list[int], out: int | None) -> tuple[int, ...]:
-    if out is not None and (items := going_out_items(rules, scores[out], min(scores))):
-        scores[out] += total_of(items)
+def add_going_out_points(
+    rules: GolfRules, scores: list[int], out_seat: int | None
+) -> tuple[int, ...]:
+    """Add the points for going out to `scores`, in place, and return them as a tuple."""
+    if out_seat is not None and (items := going_out_items(rules, scores[out_seat], min(scores))):
+        scores[out_seat] += total_of(items)
     return tuple(scores)
 
 
-def depends_on_the_others(rules: GolfRules) -> bool:
+def out_score_depends_on_others(rules: GolfRules) -> bool:
     """Whether the score of the player who goes out depends on the other players' scores."""
     return bool(rules.out_penalty) or rules.out_doubles
 
 
-def bounds(rules: GolfRules) -> tuple[int, int]:
+def round_score_bounds(rules: GolfRules) -> tuple[int, int]:
     """Return a lower and an upper bound on a round's score."""
     slot_count = traits(rules).layout_size
     extremes_by_rule = [
         [slot_count * points for points in rules.points.values()],
+        # `slot_count + 2` is an upper bound on the number of matches in any layout.
         [(slot_count + 2) * points for points in rules.match_points.values()],
         [rules.columns // 2 * rules.twin_columns],
         [rules.columns // 2 * bonus for bonus in rules.sets],

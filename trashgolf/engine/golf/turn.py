@@ -7,11 +7,11 @@ from typing import Any
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.core.events import ALL, OWNER, FaceDown, Outcome
 from trashgolf.engine.golf.score import (
-    bounds,
-    depends_on_the_others,
+    add_going_out_points,
     going_out_items,
+    out_score_depends_on_others,
+    round_score_bounds,
     scorer_for,
-    with_going_out,
 )
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item, lowest
@@ -30,12 +30,12 @@ class _Lookups:
     def __init__(self, rules: GolfRules) -> None:
         self.rules = rules
         self.scorer = scorer_for(rules)
-        self.has_going_out_points = depends_on_the_others(rules) or rules.out_points
+        self.has_going_out_points = out_score_depends_on_others(rules) or rules.out_points
         self.late_reveal, self.place_face_down = rules.late_reveal, rules.place_face_down
         self.slot_count = traits(rules).layout_size
-        self.after_take, flips = PLACE[: self.slot_count], FLIP[: self.slot_count]
+        self.after_take, flip_actions = PLACE[: self.slot_count], FLIP[: self.slot_count]
         self.after_draw = (DISCARD, *self.after_take)
-        self.flips = action_lookup(flips)
+        self.flips_by_mask = action_lookup(flip_actions)
         # These two are empty where no flip is due.
         self.opening_flips = table_by_mask(self.slot_count, self._opening_flips)
         self.after_discard = table_by_mask(self.slot_count, self._flips_after_discard)
@@ -47,11 +47,19 @@ class _Lookups:
         self.no_take_last_turn_start_actions = self._start_table(DRAW)
 
     def _opening_flips(self, down: int) -> Any:
-        return self.flips[down] if self.slot_count - down.bit_count() < self.rules.flips else ()
+        return (
+            self.flips_by_mask[down]
+            if self.slot_count - down.bit_count() < self.rules.flips
+            else ()
+        )
 
     def _flips_after_discard(self, down: int) -> Any:
         rule = flip_after_discard(self.rules, down.bit_count())
-        return {"must": self.flips[down], "may": (PASS, *self.flips[down]), "never": ()}[rule]
+        return {
+            "must": self.flips_by_mask[down],
+            "may": (PASS, *self.flips_by_mask[down]),
+            "never": (),
+        }[rule]
 
     def _start_table(self, *leading_actions: Action) -> Any:
         if self.rules.flip_without_draw:
@@ -85,18 +93,19 @@ class GolfRound(Round):
 
     @staticmethod
     def score_bounds(rules: GolfRules) -> tuple[int, int]:
-        return bounds(rules)
+        return round_score_bounds(rules)
 
     @staticmethod
     def early_outcome(
         rules: GolfRules, totals: Sequence[int], finished: Sequence[int]
     ) -> Outcome | None:
+        """The outcome if a total has reached the target, which ends the game early."""
         if 0 < rules.target <= max(totals):
             return Outcome("target", lowest(totals, range(len(totals))))
         return None
 
     def step(self, action: Action) -> None:
-        self.steps += 1
+        self.round_action_count += 1
         seat = self.player
         slot = action.slot
         if slot is None:
@@ -138,18 +147,19 @@ class GolfRound(Round):
         self.log.append(("flip", seat, slot, old_card))
         if self.phase != "opening":
             self._end_turn()
-        elif flips := self.lookups.opening_flips[down]:
-            self.legal = flips
+        elif flip_actions := self.lookups.opening_flips[down]:
+            self.legal = flip_actions
         else:
             self.player = next_seat = self.left_of[seat]
             if seat == self.dealer:  # the dealer makes the last opening flips
                 self._begin_turn()
             else:
-                self.legal = self.lookups.flips[self.down[next_seat]]
+                self.legal = self.lookups.flips_by_mask[self.down[next_seat]]
 
     def resume(self) -> None:
+        """Work out `legal` after the cards were set directly."""
         if self.phase == "opening":
-            self.legal = self.lookups.flips[self.down[self.player]]
+            self.legal = self.lookups.flips_by_mask[self.down[self.player]]
         elif self.phase == "start":
             self._begin_turn()
         elif self.phase == "flip":
@@ -188,24 +198,24 @@ class GolfRound(Round):
         self.legal = table[self.down[self.player]]
 
     def _after_discard(self) -> None:
-        if flips := self.lookups.after_discard[self.down[self.player]]:
+        if flip_actions := self.lookups.after_discard[self.down[self.player]]:
             self.held = ""
             self.phase = "flip"
-            self.legal = flips
+            self.legal = flip_actions
         else:
             self._end_turn()
 
     def _layout_sizes(self) -> tuple[int, ...]:
         return (self.lookups.slot_count,) * self.seats
 
-    def _update_finished(self, seat: int, revealed: tuple[int, ...]) -> None:
+    def _update_finished_and_missing(self, seat: int, revealed: tuple[int, ...]) -> None:
         if seat not in self.finished:
             self.finished += (seat,)
 
     def _scores(self) -> tuple[int, ...]:
         scores = self.lookups.scorer.scores(self.layouts)
         if self.lookups.has_going_out_points:
-            return with_going_out(self.rules, scores, self.out)
+            return add_going_out_points(self.rules, scores, self.out)
         return tuple(scores)
 
     def _refusal_reason(self, action: Action) -> str:

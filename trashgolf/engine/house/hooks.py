@@ -71,10 +71,10 @@ class RoundResult(Value):
 
 
 class NeedsCard(HouseRuleError):
-    """A hook looked at a real card that nobody named."""
+    """Raised when a hook looks at an unknown card: one that nobody named in a recording."""
 
 
-class _UnnamedCard(str):
+class _UnknownCardStandIn(str):
     """An unknown card as hooks get it. Reading it raises, so no hook can go on with a guess."""
 
     __slots__ = ()
@@ -94,11 +94,11 @@ class _UnnamedCard(str):
 
 
 _STAND_INS_FOR_HOOKS: dict[Any, str] = {rank: without_suit(rank) for rank in RANKS}
-_STAND_INS_FOR_HOOKS[UNKNOWN] = _UnnamedCard(UNKNOWN)
+_STAND_INS_FOR_HOOKS[UNKNOWN] = _UnknownCardStandIn(UNKNOWN)
 
 
 def cards_for_hooks(cards: Iterable[Any]) -> tuple[Any, ...]:
-    """Real cards as a hook gets them. A bare rank becomes `K?`, as in a recording."""
+    """Convert cards for a hook. A rank with no suit, such as `K`, becomes `K?`."""
     return tuple([_STAND_INS_FOR_HOOKS.get(card, card) for card in cards])
 
 
@@ -120,7 +120,7 @@ def refusals(view: ViewData) -> dict[Action, str]:
         for action in view.legal:
             try:
                 reason = _call_hook(rule, "refuse", view, action)
-            except NeedsCard:  # an unknown card may do whatever some card could
+            except NeedsCard:  # the card is unknown, so allow the action, but not as a sure one
                 surely_allowed.discard(action)
                 continue
             if reason is not None and action not in reasons:
@@ -141,11 +141,11 @@ def _without_private_cards(reason: str, view: ViewData) -> str:
 
 
 def layout_items(rules: GolfRules, cards: Sequence[str]) -> list[Item]:
-    """A full layout's score. What a hook added or dropped has the rule's name in its `kind`."""
+    """A full layout's score. Items that a hook adds or removes are labelled with its rule."""
     layout = cards_for_hooks(cards)
     items = scorer_for(rules).items(cards)
     score_items = list(map(_to_score_item, items))
-    dropped_notices: list[Item] = []
+    not_counted_items: list[Item] = []
     for rule in _rules_with_hook(rules, "score"):
         returned_items = _call_hook(rule, "score", layout, score_items[:], rules)
         if not isinstance(returned_items, list | tuple):
@@ -163,14 +163,14 @@ def layout_items(rules: GolfRules, cards: Sequence[str]) -> list[Item]:
                 if score_item not in returned_items
                 for slot in score_item.slots
             }
-            notice = Item(f"not counted ({name_of(rule)})", mask_of(dropped_slots), 0)
-            dropped_notices.append(notice)
+            item = Item(f"not counted ({name_of(rule)})", mask_of(dropped_slots), 0)
+            not_counted_items.append(item)
         score_items = list(returned_items)
-    return items + dropped_notices
+    return items + not_counted_items
 
 
 def settlements(result: RoundResult) -> Iterator[tuple[int, Item]]:
-    """Each item that the `settle` hooks add, with its seat."""
+    """Yield (seat, item) for each adjustment that the `settle` hooks make to a round's scores."""
     for rule in _rules_with_hook(result.rules, "settle"):
         items_by_seat, scores = _call_hook(rule, "settle", result), list(result.scores)
         if not isinstance(items_by_seat, Mapping):
@@ -186,7 +186,8 @@ def settlements(result: RoundResult) -> Iterator[tuple[int, Item]]:
         result = evolve(result, scores=tuple(scores))
 
 
-def starter(result: RoundResult) -> int | None:
+def next_starting_seat(result: RoundResult) -> int | None:
+    """The seat that the `starter` hooks choose to start the next round, if they choose one."""
     chosen_seat = None
     for rule in _rules_with_hook(result.rules, "starter"):
         if (seat := _call_hook(rule, "starter", result)) is not None:

@@ -25,16 +25,17 @@ from trashgolf.rules.families import traits
 
 
 class HouseRound(Round):
-    """A mixin that makes a family's round class, listed after it, call the hooks.
+    """A mixin that calls the hooks. List it before the family's round class in the bases.
 
     If a hook raises, the round goes back to how it stood before the action. Copies share these
     attributes, so never mutate them.
     """
 
     _refusals: dict[Action, str] = {}  # noqa: RUF012 - the `refuse` hooks' reasons
-    _settlements: Sequence[tuple[int, Item]] = ()  # what the `settle` hooks add, by seat
+    _score_adjustments: Sequence[tuple[int, Item]] = ()  # (seat, item), from the `settle` hooks
     _starter: int | None = None  # the seat that a `starter` hook chose for the next round
-    _before_last_action: "HouseRound | None" = None
+    # Restored if a hook raises while the next round is dealt.
+    _snapshot_before_last_action: "HouseRound | None" = None
 
     def deal(self) -> None:
         super().deal()
@@ -57,7 +58,7 @@ class HouseRound(Round):
             self._restore(snapshot)
             raise
         if self.scores:
-            self._before_last_action = snapshot
+            self._snapshot_before_last_action = snapshot
 
     @property
     def step_in_playout(self) -> Callable[[Action], None]:
@@ -71,13 +72,13 @@ class HouseRound(Round):
         try:
             return super().next_round()
         except BaseException:
-            if self._before_last_action:
-                self._restore(self._before_last_action.copy())
+            if self._snapshot_before_last_action:
+                self._restore(self._snapshot_before_last_action.copy())
             raise
 
     def items(self, seat: int) -> list[Item]:
-        settled_items = [item for owner, item in self._settlements if owner == seat]
-        return super().items(seat) + settled_items  # type: ignore[safe-super]
+        adjustments = [item for owner, item in self._score_adjustments if owner == seat]
+        return super().items(seat) + adjustments  # type: ignore[safe-super]
 
     def _restore(self, snapshot: "HouseRound") -> None:
         for name in Round.__slots__ + self.__slots__:
@@ -92,12 +93,13 @@ class HouseRound(Round):
         if (
             len(self.legal) > 1
             and traits(self.rules).has_refuse_hook
-            and self._has_movers_real_cards()
+            and self._can_trust_movers_view()
         ):
             self._refusals = reasons = hooks.refusals(self._movers_view())
             self.legal = tuple([action for action in self.legal if action not in reasons])
 
-    def _has_movers_real_cards(self) -> bool:
+    def _can_trust_movers_view(self) -> bool:
+        """False if the mover's private cards were made up, to replay another seat's log."""
         has_private_cards = traits(self.rules).peeks or traits(self.rules).hides_draws
         return not has_private_cards or self.deck.shows_real_cards_to(self.player)
 
@@ -110,13 +112,13 @@ class HouseRound(Round):
         result = hooks.RoundResult(
             layouts, tuple(scores), self.totals, self.out, self.number, self.rules
         )
-        self._settlements = tuple(hooks.settlements(result))
-        for seat, item in self._settlements:
+        self._score_adjustments = tuple(hooks.settlements(result))
+        for seat, item in self._score_adjustments:
             scores[seat] += item.points
         totals = [*map(add, self.totals, scores)]
         is_last_round = self.number >= self.rules.rounds
         if not is_last_round and not self.early_outcome(self.rules, totals, self.finished):
-            self._starter = hooks.starter(evolve(result, scores=tuple(scores)))
+            self._starter = hooks.next_starting_seat(evolve(result, scores=tuple(scores)))
         return tuple(scores)
 
     def _next_starter(self) -> int | None:
@@ -124,7 +126,7 @@ class HouseRound(Round):
 
 
 class _GolfWithScoreHooks(GolfRound):
-    """Golf in which the `score` hooks come before what is added for going out."""
+    """Golf in which the `score` hooks run before the points for going out are added."""
 
     def items(self, seat: int) -> list[Item]:
         return self._items_by_seat()[seat]
@@ -143,7 +145,7 @@ class _GolfWithScoreHooks(GolfRound):
 
 
 class _RecordedHouseRound(HouseRound, RecordedRound):
-    """A round whose hooks look at an unknown card waits for all of its cards to be named."""
+    """A recorded round. If a hook needs an unknown card, scoring waits until all are named."""
 
     _needs_every_card = False
 
@@ -167,7 +169,7 @@ class _RecordedHouseRound(HouseRound, RecordedRound):
             if not any(map(self.unnamed, range(self.seats))):
                 raise
             self._needs_every_card = True
-            self.close()
+            self.close()  # with no score, until the cards are named
 
 
 class HouseGolf(HouseRound, _GolfWithScoreHooks):
@@ -183,7 +185,7 @@ class RecordedHouseGolf(_RecordedHouseRound, _GolfWithScoreHooks):
 
 
 class RecordedHouseTrash(_RecordedHouseRound, RecordedTrash):
-    def _has_movers_real_cards(self) -> bool:
+    def _can_trust_movers_view(self) -> bool:
         """With an unknown card, a move that a rule refuses may really be the only legal one."""
         held_or_top_discard = [self.held] if self.held else self.discard[-1:]
         unknown_face_up_mask = mask_of(self.unnamed(self.player)) & ~self.down[self.player]

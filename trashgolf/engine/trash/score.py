@@ -1,5 +1,6 @@
-"""The score in Trash and Garbage, and which card belongs where. A card may be a bare rank.
+"""The score in Trash and Garbage, and which card belongs where.
 
+A card may be given as just its rank, such as `K`.
 `TrashRound` scores with it, and the bots use it to look ahead.
 """
 
@@ -16,23 +17,28 @@ def belongs_in_slot(rules: TrashRules, slot: int, card: str) -> bool:
     return (rank := RANK_OF[card]) == RANKS[slot - 1] or rank in rules.wild
 
 
-def is_open(rules: TrashRules, card: str | None) -> bool:
-    """Whether a slot that shows this card (None if face down) can still take its own rank."""
+def leaves_slot_open(rules: TrashRules, card: str | None) -> bool:
+    """Whether a slot is open to be filled: it is face down (None), or has a wild that may move."""
     return card is None or (rules.move_wilds and RANK_OF[card] in rules.wild)
 
 
 def missing_slots(rules: TrashRules, cards: Sequence[str], revealed: Iterable[int]) -> list[int]:
-    """Those of the slots turned up by a reveal that do not count as placed."""
+    """Return the slots, of those turned up at the end of the round, that count as missing.
+
+    With `lucky_flip`, a card that happens to be in its right slot is not missing.
+    """
     if not rules.lucky_flip:
         return [*revealed]
     return [slot for slot in revealed if not belongs_in_slot(rules, slot, cards[slot - 1])]
 
 
 def score(rules: TrashRules, missing_count: int) -> int:
-    if traits(rules).counts_down:  # a total is the size of the next layout, which finishing shrinks
+    if traits(rules).counts_down:
+        # A player's total is the size of their next layout, and finishing takes one off it.
         return 0 if missing_count else -1
     return rules.penalty * missing_count
 
 
 def items(rules: TrashRules, missing: Sequence[int]) -> list[Item]:
+    """Return the items of a score: just one, for these missing slots."""
     return [Item("missing", mask_of(missing), score(rules, len(missing)))]

@@ -1,4 +1,8 @@
-"""`TrashRound`: the legal moves of Trash and Garbage and what each does. A `Match` plays it."""
+"""`TrashRound`: the legal moves of Trash and Garbage and what each does. A `Match` plays it.
+
+A turn begins in the phase "start". It is in "chain" while the mover holds a card, as each placed
+card uncovers the next, but in "taken" if the mover took a discard that fits nowhere.
+"""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -12,7 +16,13 @@ from trashgolf.core.events import ALL, OWNER, Outcome
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item
 from trashgolf.engine.slots import MASK_WITHOUT_SLOT, action_lookup, mask_of
-from trashgolf.engine.trash.score import belongs_in_slot, is_open, items, missing_slots, score
+from trashgolf.engine.trash.score import (
+    belongs_in_slot,
+    items,
+    leaves_slot_open,
+    missing_slots,
+    score,
+)
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import TrashRules
 
@@ -29,21 +39,21 @@ class _Lookups:
     leaves_open: dict[str, bool]  # whether a slot that shows the card still takes its own rank
     skips: dict[str, bool]  # whether discarding the card skips the next player
     scores: list[int]  # by the number of missing slots
-    moves: list[tuple[Action, ...]]  # the legal actions, by the mask of where the held card fits
-    late_reveal: bool = False
+    legal_by_fitting_slots: list[tuple[Action, ...]]  # by the mask of where the held card fits
+    late_reveal: bool = False  # `Round` reads this option, which only Golf has
 
 
 @cache
-def _moves_by_fitting_slots() -> list[tuple[Action, ...]]:
+def _legal_by_fitting_slots() -> list[tuple[Action, ...]]:
     places_by_mask = action_lookup(PLACE[: len(_SLOTS)])
     return [(DISCARD,), *places_by_mask[1:]]  # a card that fits nowhere must be discarded
 
 
 class TrashRound(Round):
-    __slots__ = ("open_masks",)
+    __slots__ = ("fillable_masks",)
     rules: TrashRules
     lookups: _Lookups
-    open_masks: list[int]  # each seat's slots that still accept their own rank
+    fillable_masks: list[int]  # each seat's slots that still accept their own rank
 
     @staticmethod
     @lru_cache(maxsize=64)
@@ -53,10 +63,10 @@ class TrashRound(Round):
         }
         return _Lookups(
             slots_for_card | {UNKNOWN: 0},
-            {card: is_open(rules, card) for card in RANK_OF} | {UNKNOWN: False},
+            {card: leaves_slot_open(rules, card) for card in RANK_OF} | {UNKNOWN: False},
             {card: rank in rules.skip for card, rank in RANK_OF.items()} | {UNKNOWN: False},
             [score(rules, missing_count) for missing_count in range(len(_SLOTS) + 1)],
-            _moves_by_fitting_slots(),
+            _legal_by_fitting_slots(),
         )
 
     @staticmethod
@@ -79,27 +89,27 @@ class TrashRound(Round):
 
     def copy(self) -> Self:
         clone = super().copy()
-        clone.open_masks = self.open_masks[:]
+        clone.fillable_masks = self.fillable_masks[:]
         return clone
 
-    def fits(self, seat: int, card: str) -> int:
+    def fitting_slots_mask(self, seat: int, card: str) -> int:
         """The mask of the seat's slots where the card fits."""
         mask = self.lookups.slots_for_card[card]
         # A wild card belongs in every slot, but only a face-down one takes it.
-        return self.down[seat] if mask == _ALL_SLOTS_MASK else self.open_masks[seat] & mask
+        return self.down[seat] if mask == _ALL_SLOTS_MASK else self.fillable_masks[seat] & mask
 
     def step(self, action: Action) -> None:
-        self.steps += 1
+        self.round_action_count += 1
         seat = self.player
         slot = action.slot
         if slot is not None:
             layout = self.layouts[seat]
-            placed_card, card = self.held, layout[slot - 1]
+            placed_card, card = self.held, layout[slot - 1]  # the uncovered card is held next
             layout[slot - 1] = placed_card
             self.held_seen_by = ALL
             self.log.append(("place", seat, slot, placed_card, card))
             if not self.lookups.leaves_open[placed_card]:
-                self.open_masks[seat] &= MASK_WITHOUT_SLOT[slot]
+                self.fillable_masks[seat] &= MASK_WITHOUT_SLOT[slot]
             self.down[seat] = down = self.down[seat] & MASK_WITHOUT_SLOT[slot]
             if not down:
                 self.discard.append(card)
@@ -117,14 +127,15 @@ class TrashRound(Round):
             self.log.append(("draw", seat, card))
         else:  # take
             card, self.held_seen_by = self.discard.pop(), ALL
-            is_unplayable = self.rules.take_any and not self.fits(seat, card)
+            is_unplayable = self.rules.take_any and not self.fitting_slots_mask(seat, card)
             self.phase = "taken" if is_unplayable else "chain"
             self.log.append(("take", seat, card))
         self.held = card
-        self.legal = self.lookups.moves[self.fits(seat, card)]
+        self.legal = self.lookups.legal_by_fitting_slots[self.fitting_slots_mask(seat, card)]
 
     def resume(self) -> None:
-        self.open_masks = [
+        """Work out `fillable_masks` and `legal` after the cards were set directly."""
+        self.fillable_masks = [
             down
             | mask_of(slot for slot, card in enumerate(layout, 1) if self.lookups.leaves_open[card])
             for layout, down in zip(self.layouts, self.down, strict=True)
@@ -132,7 +143,9 @@ class TrashRound(Round):
         if self.phase == "start":
             self._begin_turn()
         elif self.phase != "over":
-            self.legal = self.lookups.moves[self.fits(self.player, self.held)]
+            self.legal = self.lookups.legal_by_fitting_slots[
+                self.fitting_slots_mask(self.player, self.held)
+            ]
 
     def items(self, seat: int) -> list[Item]:
         reveals = (entry for entry in self.log if entry[:2] == ("reveal", seat))
@@ -140,22 +153,27 @@ class TrashRound(Round):
         return items(self.rules, self._missing_slots(seat, revealed))
 
     def _begin_round(self) -> None:
-        self.open_masks = self.down[:]
+        self.fillable_masks = self.down[:]
         self._begin_turn()
 
     def _begin_turn(self) -> None:
         self.phase = "start"
         pile = self.discard
-        may_take = pile and (self.fits(self.player, pile[-1]) or self.rules.take_any)
+        may_take = pile and (self.fitting_slots_mask(self.player, pile[-1]) or self.rules.take_any)
         self.legal = _DRAW_OR_TAKE if may_take else _DRAW_ONLY
 
     def _is_blocked(self) -> bool:
-        return not any(self.fits(seat, card) for seat in range(self.seats) for card in self.discard)
+        """Whether no discard fits anyone, so that a reshuffle would be useless."""
+        return not any(
+            self.fitting_slots_mask(seat, card)
+            for seat in range(self.seats)
+            for card in self.discard
+        )
 
     def _layout_sizes(self) -> tuple[int, ...]:
         return self.totals if traits(self.rules).counts_down else (self.rules.size,) * self.seats
 
-    def _update_finished(self, seat: int, revealed: tuple[int, ...]) -> None:
+    def _update_finished_and_missing(self, seat: int, revealed: tuple[int, ...]) -> None:
         self.missing[seat] = missing_count = len(self._missing_slots(seat, revealed))
         if not missing_count and seat not in self.finished:
             self.finished += (seat,)

@@ -25,9 +25,12 @@ Rules: TypeAlias = Any  # one element of a RULES array
 
 NO_CARD = NO_SEAT = NO_ACTION = NOT_REVEALED = -1
 RANK_COUNT = len(RANKS)
-# The phases of a turn. CHAIN is Trash's, in which each placed card uncovers the next.
-OPENING, START, DRAWN, TAKEN, FLIPPING, CHAIN, OVER = range(len(PHASES))
-NEVER, MAY, MUST = range(3)  # whether a player flips a card after a discard
+# PHASE_OPENING is Golf's first flips, and PHASE_START begins each turn.
+# PHASE_CHAIN is Trash's, in which each placed card uncovers the next.
+PHASE_OPENING, PHASE_START, PHASE_DRAWN, PHASE_TAKEN, PHASE_FLIPPING, PHASE_CHAIN, PHASE_OVER = (
+    range(len(PHASES))
+)
+NEVER_FLIP, MAY_FLIP, MUST_FLIP = range(3)  # whether a player flips a card after a discard
 
 # Actions are numbered as in the learning environments. Slots count from 0, as in PLACE + slot.
 DRAW, TAKE, DISCARD, PASS, PLACE = range(5)
@@ -38,7 +41,7 @@ KNOCK = FLIP + MAX_SLOTS
 TURN_CONTINUES, TURN_ENDS, TURN_ENDS_WITH_SKIP, TURN_ENDS_WITH_KNOCK = range(4)
 
 _MAX_CARDS = len(packs(decks=8, jokers=4))
-_MAX_SHAPES = 10  # the most lines, squares or columns that a layout can have
+_MAX_SHAPES = 10  # the most lines (rows, columns and diagonals) or blocks in a layout
 
 
 def _fields(dtype: str, names: str, *shape: int) -> list[tuple[str, str, tuple[int, ...]]]:
@@ -74,14 +77,17 @@ _COPIED_OPTIONS = (
 RULES = np.dtype(
     _fields("i8", _COPIED_OPTIONS)
     + _fields("i8", "is_golf seat_count slot_count card_count")
-    + _fields("i8", "starting_total counts_down hides_draws")
-    + _fields("i8", "pairs_anywhere line_count square_count column_count")
+    + _fields("i8", "starting_total")
+    + _fields("i8", "counts_down")  # whether layouts shrink from round to round
+    + _fields("i8", "hides_draws")  # whether a drawn card can be placed without being shown
+    + _fields("i8", "pairs_anywhere line_count block_count column_count")
     + _fields("i8", "pack_counts points match_points can_cancel", RANK_COUNT)
     + _fields("i8", "slots_for_rank", RANK_COUNT)  # in Trash, a mask of where each rank belongs
-    + _fields("i8", "leaves_open skips", RANK_COUNT)  # in Trash, flags for what each rank does
-    + _fields("i8", "lines squares columns", _MAX_SHAPES)  # masks of slots
-    + _fields("i8", "set_points", _MAX_SHAPES)  # for each number of matched columns
-    + _fields("i8", "flip_after_discard missing_scores", MAX_SLOTS + 1)  # for each slot count
+    + _fields("i8", "is_movable_wild skips_next_player", RANK_COUNT)  # in Trash
+    + _fields("i8", "lines blocks columns", _MAX_SHAPES)  # masks of the slots that can match
+    + _fields("i8", "points_by_matched_columns", _MAX_SHAPES)
+    + _fields("i8", "flip_after_discard", MAX_SLOTS + 1)  # by the number of face-down slots
+    + _fields("i8", "score_by_missing_count", MAX_SLOTS + 1)
     + _fields("i1", "pack", _MAX_CARDS),
     align=True,
 )
@@ -113,7 +119,7 @@ def rules_as_array(rules: AnyRules, seats: int) -> Array:
 def _golf_lookups(rules: GolfRules) -> dict[str, Any]:
     scorer = scorer_for(rules)
     columns = [column for column in scorer.columns if column in scorer.lines]
-    flip_codes = {"never": NEVER, "may": MAY, "must": MUST}
+    flip_codes = {"never": NEVER_FLIP, "may": MAY_FLIP, "must": MUST_FLIP}
     return {
         "is_golf": True,
         "points": list(rules.points.values()),
@@ -122,11 +128,13 @@ def _golf_lookups(rules: GolfRules) -> dict[str, Any]:
         "pairs_anywhere": scorer.pairs_anywhere,
         "lines": scorer.lines,
         "line_count": len(scorer.lines),
-        "squares": scorer.squares,
-        "square_count": len(scorer.squares),
+        "blocks": scorer.blocks,
+        "block_count": len(scorer.blocks),
         "columns": columns,
         "column_count": len(columns),
-        "set_points": [scorer.set_points(count) for count in range(rules.columns + 1)],
+        "points_by_matched_columns": [
+            scorer.points_for_column_set(count) for count in range(rules.columns + 1)
+        ],
         "flip_after_discard": [
             flip_codes[flip_after_discard(rules, down_count)] for down_count in range(MAX_SLOTS + 1)
         ],
@@ -137,7 +145,7 @@ def _trash_lookups(rules: TrashRules) -> dict[str, Any]:
     lookups = TrashRound.lookups_for(rules)
     return {
         "slots_for_rank": [lookups.slots_for_card[rank] for rank in RANKS],
-        "leaves_open": [lookups.leaves_open[rank] for rank in RANKS],
-        "skips": [lookups.skips[rank] for rank in RANKS],
-        "missing_scores": lookups.scores,
+        "is_movable_wild": [lookups.leaves_open[rank] for rank in RANKS],
+        "skips_next_player": [lookups.skips[rank] for rank in RANKS],
+        "score_by_missing_count": lookups.scores,
     }

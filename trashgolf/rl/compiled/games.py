@@ -72,7 +72,7 @@ class Games:
 
     def random_actions(self, rng: np.random.Generator) -> Array:
         actions = np.empty(len(self.states), np.int64)
-        kernels.pick_random(self.states, rng.random(len(actions)), actions)
+        kernels.pick_random_actions(self.states, rng.random(len(actions)), actions)
         return actions
 
     def action_masks(self, action_count: int, selected: Array | slice = slice(None)) -> Array:

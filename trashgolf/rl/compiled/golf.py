@@ -1,26 +1,27 @@
-"""A turn of Golf and its score, as in `engine.golf`. `kernels` and `rounds` call it.
+"""A turn of Golf and its score, as in `engine.golf`. kernels.py and rounds.py call it.
 
 `legal_mask` has one bit for each action number, so `slot_mask << FLIP` allows flipping those slots.
 For speed, a flag is often shifted or multiplied as a 0 or 1, in place of an `if`.
+A line is a row, a column or a diagonal that can match, and a block is a 2x2 of one rank.
 """
 
 from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.dtypes import (
     DISCARD,
     DRAW,
-    DRAWN,
     FLIP,
-    FLIPPING,
     KNOCK,
-    MAY,
-    NEVER,
+    MAY_FLIP,
+    NEVER_FLIP,
     NO_SEAT,
-    OPENING,
     PASS,
+    PHASE_DRAWN,
+    PHASE_FLIPPING,
+    PHASE_OPENING,
+    PHASE_START,
+    PHASE_TAKEN,
     PLACE,
-    START,
     TAKE,
-    TAKEN,
     TURN_CONTINUES,
     TURN_ENDS,
     TURN_ENDS_WITH_KNOCK,
@@ -35,14 +36,14 @@ def begin_round(game: State, rules: Rules) -> None:
     for seat in range(rules.seat_count):  # each player peeks at their highest slots
         game.seen_by_owner[seat] = (1 << rules.slot_count) - (1 << rules.slot_count - rules.peeks)
     if rules.flips:
-        game.phase, game.legal_mask = OPENING, game.face_down_mask[game.player] << FLIP
+        game.phase, game.legal_mask = PHASE_OPENING, game.face_down_mask[game.player] << FLIP
     else:
         begin_turn(game, rules)
 
 
 @inlined
 def begin_turn(game: State, rules: Rules) -> None:
-    game.phase = START
+    game.phase = PHASE_START
     game.legal_mask = (
         1 << DRAW
         | (game.discard_size > 0) << TAKE
@@ -57,15 +58,15 @@ def apply_action(game: State, rules: Rules, action: int) -> int:
     seat = game.player
     if action <= TAKE:  # DRAW or TAKE
         pick_up(game, action)
-        game.phase = DRAWN if action == DRAW else TAKEN
+        game.phase = PHASE_DRAWN if action == DRAW else PHASE_TAKEN
         game.legal_mask = ((1 << rules.slot_count) - 1) << PLACE | (action == DRAW) << DISCARD
         return TURN_CONTINUES
     if action == DISCARD:
         push_discard(game, game.held)
         flip_rule = rules.flip_after_discard[bit_count(game.face_down_mask[seat])]
-        game.phase = FLIPPING
-        game.legal_mask = game.face_down_mask[seat] << FLIP | (flip_rule == MAY) << PASS
-        return TURN_ENDS if flip_rule == NEVER else TURN_CONTINUES
+        game.phase = PHASE_FLIPPING
+        game.legal_mask = game.face_down_mask[seat] << FLIP | (flip_rule == MAY_FLIP) << PASS
+        return TURN_ENDS if flip_rule == NEVER_FLIP else TURN_CONTINUES
     if action == PASS:
         return TURN_ENDS
     if action == KNOCK:
@@ -74,7 +75,7 @@ def apply_action(game: State, rules: Rules, action: int) -> int:
         _place(game, rules, action - PLACE)
         return TURN_ENDS
     game.face_down_mask[seat] &= ~(1 << action - FLIP)
-    if game.phase != OPENING:
+    if game.phase != PHASE_OPENING:
         return TURN_ENDS
     if bit_count(game.face_down_mask[seat]) <= rules.slot_count - rules.flips:
         game.player = next_seat(rules, seat)
@@ -107,7 +108,7 @@ def score_round(game: State, rules: Rules) -> None:
     for seat in range(rules.seat_count):
         game.scores[seat] = _score(game, rules, seat)
         lowest_score = min(lowest_score, game.scores[seat])
-    if game.out != NO_SEAT:
+    if game.out != NO_SEAT:  # that player is penalised if beaten, and always gets `out_points`
         out_score = game.scores[game.out]
         if lowest_score < out_score:
             game.scores[game.out] += max(out_score, 0) * rules.out_doubles + rules.out_penalty
@@ -134,25 +135,30 @@ def _score(game: State, rules: Rules, seat: int) -> int:
 @inlined
 def _bonus_points(rules: Rules, rank: int, slot_mask: int) -> int:
     """The points that matches add for a rank in these slots, beyond the cards' own points."""
-    match_count = cancelled_mask = block_count = block_mask = column_match_count = 0
+    match_count = cancelled_mask = filled_block_count = in_blocks_mask = column_match_count = 0
     for index in range(rules.line_count):
-        if not rules.lines[index] & ~slot_mask:  # the rank fills this row or column
+        if not rules.lines[index] & ~slot_mask:  # the rank fills this line
             match_count, cancelled_mask = match_count + 1, cancelled_mask | rules.lines[index]
     if rules.pairs_anywhere:
         match_count, cancelled_mask = bit_count(slot_mask) // 2, slot_mask
         if bit_count(slot_mask) & 1:  # the card in the highest slot has no pair
-            last_bit = slot_mask
-            while last_bit & last_bit - 1:  # clear low bits until one is left
-                last_bit &= last_bit - 1
-            cancelled_mask ^= last_bit
-    for index in range(rules.square_count):
-        if not rules.squares[index] & (~slot_mask | block_mask):  # filled, and overlaps no block
-            block_count, block_mask = block_count + 1, block_mask | rules.squares[index]
+            highest_slot_bit = slot_mask
+            while highest_slot_bit & highest_slot_bit - 1:  # clear low bits until one is left
+                highest_slot_bit &= highest_slot_bit - 1
+            cancelled_mask ^= highest_slot_bit
+    for index in range(rules.block_count):
+        if not rules.blocks[index] & (~slot_mask | in_blocks_mask):  # filled, and overlaps no block
+            filled_block_count, in_blocks_mask = (
+                filled_block_count + 1,
+                in_blocks_mask | rules.blocks[index],
+            )
     for index in range(rules.column_count):
         column_match_count += not rules.columns[index] & ~slot_mask
-    total: int = block_count * rules.block + rules.set_points[column_match_count]
+    total: int = (
+        filled_block_count * rules.block + rules.points_by_matched_columns[column_match_count]
+    )
     if rules.can_cancel[rank]:
         total += match_count * rules.match_points[rank]
         total += column_match_count // 2 * rules.twin_columns
-        total -= bit_count(cancelled_mask | block_mask) * rules.points[rank]
+        total -= bit_count(cancelled_mask | in_blocks_mask) * rules.points[rank]
     return total

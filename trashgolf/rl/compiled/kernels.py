@@ -1,6 +1,7 @@
 """The compiled loops over all games, which `Games` calls. They write into their arguments.
 
-`games` has each game's state, `rules_array` has the rules as its one element, and `seed` is bytes.
+`games` has each game's state, `rules_array` has the rules as its one element, and `seed` is an
+array of bytes.
 """
 
 from trashgolf.rl.compiled import golf, observation, rounds, trash
@@ -26,7 +27,7 @@ def check_legal(games: Array, actions: Array, is_legal: Array) -> None:
 def apply_actions(
     games: Array, rules_array: Array, seed: Array, actions: Array, rewards: Array, done: Array
 ) -> None:
-    """Apply legal actions, skipping each NO_ACTION. A game that ends is not replaced."""
+    """Apply legal actions, skipping each NO_ACTION. A finished game is not restarted."""
     rules = rules_array[0]
     for index in range(len(games)):
         game, action = games[index], actions[index]
@@ -74,9 +75,10 @@ def start_new_games(games: Array, rules_array: Array, seed: Array, is_selected: 
 def apply_and_restart(
     games: Array, rules_array: Array, seed: Array, actions: Array, rewards: Array, done: Array
 ) -> int:
-    """Check, play and replace ended games. Return the first illegal action's index, or ALL_LEGAL.
+    """Check the actions, apply them, and restart the games that end.
 
-    It is one call because a thread has to wait each time that it takes the GIL back.
+    Return the first illegal action's index, or ALL_LEGAL. These steps share one kernel so that the
+    GIL is reacquired only once.
     """
     for game_index in range(len(games)):
         if not _is_legal(games[game_index].legal_mask, actions[game_index]):
@@ -89,7 +91,7 @@ def apply_and_restart(
 
 
 @kernel
-def pick_random(games: Array, random_fractions: Array, actions: Array) -> None:
+def pick_random_actions(games: Array, random_fractions: Array, actions: Array) -> None:
     """Choose uniformly among the legal actions, given random numbers in [0, 1)."""
     for game_index in range(len(games)):
         legal_mask = games[game_index].legal_mask
@@ -111,11 +113,22 @@ def write_action_masks(games: Array, action_masks: Array) -> None:
 
 
 @kernel
-def write_observations(games: Array, rules_array: Array, observers: Array, rows: Array) -> None:
+def write_observations(
+    games: Array, rules_array: Array, observers: Array, observations: Array
+) -> None:
     for game_index in range(len(games)):
-        game, row, observer = games[game_index], rows[game_index], observers[game_index]
-        for index in range(len(row)):
-            row[index] = 0
-        encoding_1_end = observation.write_encoding_1(row, game, rules_array[0], observer)
-        if encoding_1_end < len(row):
-            observation.append_encoding_2(row, encoding_1_end, game, rules_array[0], observer)
+        game, observation_row, observer = (
+            games[game_index],
+            observations[game_index],
+            observers[game_index],
+        )
+        for index in range(len(observation_row)):
+            observation_row[index] = 0
+        # An encoding is a version of the observation. Encoding 2 adds fields, so it is longer.
+        encoding_1_end = observation.write_encoding_1(
+            observation_row, game, rules_array[0], observer
+        )
+        if encoding_1_end < len(observation_row):
+            observation.append_encoding_2(
+                observation_row, encoding_1_end, game, rules_array[0], observer
+            )

@@ -1,7 +1,9 @@
-"""Writes a seat's observation of a game for `kernels`, with the same values as `rl.observe`.
+"""Writes a seat's observation of a game for the loops in kernels.py, as `rl.observe` would.
 
 A `row` is one observation, with its fields in the order of `rl.observation_fields`. Seats go
-clockwise from the observer. For speed, a flag is often used as a 0 or 1, in place of an `if`.
+clockwise from the observer. For speed, a flag is often used as a 0 or 1, in place of an `if`,
+and `unsigned` spares the busiest indexes Numba's check for a negative value.
+An encoding is a version of the observation. Encoding 2 is encoding 1 with more fields at its end.
 """
 
 import numpy as np
@@ -10,7 +12,7 @@ from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.dtypes import (
     NO_CARD,
     NOT_REVEALED,
-    OVER,
+    PHASE_OVER,
     RANK_COUNT,
     Array,
     Rules,
@@ -18,8 +20,8 @@ from trashgolf.rl.compiled.dtypes import (
 )
 from trashgolf.rl.compiled.moves import next_seat, unsigned
 
-_TOTAL_SCALE = 50  # totals are scaled to between -1 and 1, and this one becomes 0.5
-_PHASE_COUNT = OVER + 1
+_TOTAL_SCALE = 50  # totals are scaled to between -1 and 1, and a total of 50 becomes 0.5
+_PHASE_COUNT = PHASE_OVER + 1
 
 
 @inlined
@@ -28,30 +30,30 @@ def write_encoding_1(row: Array, game: State, rules: Rules, observer: int) -> in
     held_start: int = rules.seat_count * rules.slot_count * (RANK_COUNT + 1)
     # After held, top_discard and phase.
     seat_fields_start = held_start + 2 * RANK_COUNT + _PHASE_COUNT
-    offset = _write_seat_fields(row, seat_fields_start, game, rules, observer)
+    unseen_start = _write_seat_fields(row, seat_fields_start, game, rules, observer)
     for rank in range(RANK_COUNT):  # the `unseen` field
-        row[unsigned(offset + rank)] = rules.pack_counts[rank] - game.discard_counts[rank]
-    _write_layouts(row, game, rules, observer, offset)
+        row[unsigned(unseen_start + rank)] = rules.pack_counts[rank] - game.discard_counts[rank]
+    _write_layouts(row, game, rules, observer, unseen_start)
     sees_held = (game.held != NO_CARD) & (game.held_is_public | (game.player == observer))
     row[unsigned(held_start + max(game.held, 0))] = sees_held
-    row[unsigned(offset + max(game.held, 0))] -= np.float32(sees_held)
+    row[unsigned(unseen_start + max(game.held, 0))] -= np.float32(sees_held)
     if game.discard_size:
         row[unsigned(held_start + RANK_COUNT + game.discard[unsigned(game.discard_size - 1)])] = 1
     row[unsigned(held_start + 2 * RANK_COUNT + game.phase)] = 1
-    _counts_to_fractions(row, offset, rules)
-    offset += RANK_COUNT
+    _counts_to_fractions(row, unseen_start, rules)
+    stock_ranks_start = unseen_start + RANK_COUNT
     if game.reshuffle_count and not rules.hides_draws:  # the `stock_ranks` field
         for index in range(game.stock_size):
-            row[unsigned(offset + game.stock[index])] += np.float32(1)
+            row[unsigned(stock_ranks_start + game.stock[index])] += np.float32(1)
         if game.held != NO_CARD and not sees_held:
-            row[offset + game.held] += 1
-        _counts_to_fractions(row, offset, rules)
-        row[offset + RANK_COUNT] = 1  # the `reshuffled` field
-    offset += RANK_COUNT
-    row[offset + 1] = game.stock_size / rules.card_count
-    row[offset + 2] = min(game.turn_count / rules.max_turns, 1)
-    row[offset + 3] = game.round / rules.rounds
-    return offset + 4
+            row[stock_ranks_start + game.held] += 1
+        _counts_to_fractions(row, stock_ranks_start, rules)
+        row[stock_ranks_start + RANK_COUNT] = 1  # the `reshuffled` field
+    progress_start = stock_ranks_start + RANK_COUNT + 1
+    row[progress_start] = game.stock_size / rules.card_count
+    row[progress_start + 1] = min(game.turn_count / rules.max_turns, 1)
+    row[progress_start + 2] = game.round / rules.rounds
+    return progress_start + 3
 
 
 @inlined
@@ -107,14 +109,17 @@ def _write_layouts(row: Array, game: State, rules: Rules, observer: int, unseen_
 
 @inlined
 def _write_seat_fields(row: Array, offset: int, game: State, rules: Rules, observer: int) -> int:
-    """Write the six fields that have a number for each seat, and return where they end."""
+    """Write the six fields that have a number for each seat, and return where they end.
+
+    They say who moves, deals and is out, then the order of finishing, missing slots and totals.
+    """
     seat_count: int = rules.seat_count
     seat = observer
     for index in range(offset, offset + seat_count):
         finish_position = game.finish_position[unsigned(seat)]
         missing_count = game.missing_counts[unsigned(seat)]
         total = game.totals[unsigned(seat)]
-        row[unsigned(index)] = (seat == game.player) & (game.phase != OVER)
+        row[unsigned(index)] = (seat == game.player) & (game.phase != PHASE_OVER)
         row[unsigned(index + seat_count)] = seat == game.dealer
         row[unsigned(index + 2 * seat_count)] = seat == game.out
         row[unsigned(index + 3 * seat_count)] = 1 / finish_position if finish_position else 0

@@ -9,7 +9,7 @@ from trashgolf.rl.compiled.dtypes import (
     NO_CARD,
     NO_SEAT,
     NOT_REVEALED,
-    OVER,
+    PHASE_OVER,
     TURN_ENDS_WITH_KNOCK,
     TURN_ENDS_WITH_SKIP,
     Array,
@@ -117,7 +117,7 @@ def end_round(game: State, rules: Rules) -> None:
         trash.score_round(game, rules)
     for seat in range(rules.seat_count):
         game.totals[seat] += game.scores[seat]
-    game.phase, game.legal_mask = OVER, 0
+    game.phase, game.legal_mask = PHASE_OVER, 0
 
 
 @inlined

@@ -1,18 +1,19 @@
-"""A turn of Trash or Garbage and its score, as in `engine.trash`, for `kernels` and `rounds`.
+"""A turn of Trash or Garbage and its score, as in `engine.trash`, for kernels.py and rounds.py.
 
 `legal_mask` has one bit for each action number, so `slot_mask << PLACE` allows placing there.
 For speed, a flag is often shifted as a 0 or 1, in place of an `if`.
+A slot is open while it is face down, or holds a wild card that may be moved.
 """
 
 from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.dtypes import (
-    CHAIN,
     DISCARD,
     DRAW,
+    PHASE_CHAIN,
+    PHASE_START,
+    PHASE_TAKEN,
     PLACE,
-    START,
     TAKE,
-    TAKEN,
     TURN_CONTINUES,
     TURN_ENDS,
     TURN_ENDS_WITH_SKIP,
@@ -24,11 +25,12 @@ from trashgolf.rl.compiled.moves import pick_up, push_discard
 
 @inlined
 def begin_turn(game: State, rules: Rules) -> None:
-    game.phase, game.legal_mask = START, 1 << DRAW
+    game.phase, game.legal_mask = PHASE_START, 1 << DRAW
     if game.discard_size:
         top_rank = game.discard[game.discard_size - 1]
         fitting_mask = _fitting_slot_mask(game, rules, game.player, top_rank)
-        game.legal_mask |= (fitting_mask | rules.take_any != 0) << TAKE
+        may_take = (fitting_mask | rules.take_any) != 0
+        game.legal_mask |= may_take << TAKE
 
 
 @inlined
@@ -37,20 +39,25 @@ def apply_action(game: State, rules: Rules, action: int) -> int:
     seat, held_rank = game.player, game.held
     if action == DISCARD:
         push_discard(game, held_rank)
-        return TURN_ENDS_WITH_SKIP if rules.skips[held_rank] and game.phase != TAKEN else TURN_ENDS
+        return (
+            TURN_ENDS_WITH_SKIP
+            if rules.skips_next_player[held_rank] and game.phase != PHASE_TAKEN
+            else TURN_ENDS
+        )
     if action <= TAKE:  # DRAW or TAKE
         pick_up(game, action)
     else:
         slot = action - PLACE
         game.held, game.held_is_public = game.layouts[seat, slot], True
         game.layouts[seat, slot] = held_rank
-        game.open_mask[seat] &= ~(1 - rules.leaves_open[held_rank] << slot)  # usually closes it
+        closes_slot = 1 - rules.is_movable_wild[held_rank]
+        game.open_mask[seat] &= ~(closes_slot << slot)
         game.face_down_mask[seat] &= ~(1 << slot)
         if not game.face_down_mask[seat]:
             push_discard(game, game.held)
             return TURN_ENDS
     fitting_mask = _fitting_slot_mask(game, rules, seat, game.held)
-    game.phase = TAKEN if action == TAKE and not fitting_mask else CHAIN
+    game.phase = PHASE_TAKEN if action == TAKE and not fitting_mask else PHASE_CHAIN
     game.legal_mask = fitting_mask << PLACE | (fitting_mask == 0) << DISCARD
     return TURN_CONTINUES
 
@@ -80,6 +87,7 @@ def count_missing_slots(game: State, rules: Rules, seat: int) -> int:
     """How many of the seat's face-down slots would not count as placed."""
     missing_count = 0
     for slot in range(game.layout_sizes[seat]):
+        # With `lucky_flip` (0 or 1), a card that happens to be in its own slot counts as placed.
         is_in_place = rules.lucky_flip & rules.slots_for_rank[game.layouts[seat, slot]] >> slot
         missing_count += game.face_down_mask[seat] >> slot & ~is_in_place & 1
     return missing_count
@@ -88,4 +96,4 @@ def count_missing_slots(game: State, rules: Rules, seat: int) -> int:
 @inlined
 def score_round(game: State, rules: Rules) -> None:
     for seat in range(rules.seat_count):
-        game.scores[seat] = rules.missing_scores[game.missing_counts[seat]]
+        game.scores[seat] = rules.score_by_missing_count[game.missing_counts[seat]]

@@ -17,15 +17,16 @@ from trashgolf.rules.options import ALL_OPTIONS
 _TOKEN = re.compile(r""";|(?:"(?:\\.|[^"\\])*"|(?<==)'[^']*'|[,:]\s+(?![\w.-]+=)|[^\s;])+""")
 
 
-def rule_from(given: object) -> Any:
+def to_house_rule(given: object) -> Any:
     """Return the house rule for an instance, for text, or for a mapping of `name` and settings."""
     if declaration_of(given):  # a class that has `@house_rule`, or an instance of one
-        # A newer class may have taken this name. Use it, since it will verify the replay.
+        # If another class was later registered under this name, use that one, because replays
+        # look rules up by name.
         cls = class_named(name_of(given))
         if type(given) is cls:
             return given
         return _instantiate(cls, {} if isinstance(given, type) else settings_of(given))
-    if isinstance(given, str) and len(rules := read_rules(given)) == 1:
+    if isinstance(given, str) and len(rules := parse_house_rules(given)) == 1:
         return rules[0]
     if isinstance(given, Mapping) and isinstance(given.get("name"), str):
         settings = {key: value for key, value in given.items() if key != "name"}
@@ -36,8 +37,8 @@ def rule_from(given: object) -> Any:
     )
 
 
-def read_rules(text: str) -> list[Any]:
-    """Parse typed house rules, which are separated by semicolons."""
+def parse_house_rules(text: str) -> list[Any]:
+    """Parse house rules from text, in which semicolons separate them."""
     words_by_rule: list[list[str]] = [[]]
     for word in _TOKEN.findall(text):
         if word == ";":
@@ -47,7 +48,7 @@ def read_rules(text: str) -> list[Any]:
     return [_parse_rule(*words) for words in words_by_rule if words]
 
 
-def rule_json(rule: Any) -> dict[str, Any]:
+def rule_to_json(rule: Any) -> dict[str, Any]:
     return {"name": name_of(rule), **as_json(settings_of(rule))}
 
 

@@ -1,4 +1,4 @@
-"""Values found by playing the round out, on the engine, from many samples of the hidden cards.
+"""Estimates each action's value by playing the round out, on many deals of the hidden cards.
 
 `estimates` uses them where there are no exact values and the expert's network does not apply.
 """
@@ -30,16 +30,19 @@ Policy = Callable[[Round], Action]
 _PLAYOUTS_PER_DECISION = 1000  # split among the legal actions
 _MIN_SAMPLES = 30
 _MAX_TURNS_PER_SEAT = 40  # a house rule could make a round last until `max_turns`
-_SAMPLES_FOR_OWN_TURN, _SAMPLES_FOR_LAST_TURN = 16, 100
+_SAMPLES_FOR_MARGIN_SEARCH, _SAMPLES_FOR_WIN_SEARCH = 16, 100
 
 
 def playout_values(view: View) -> tuple[Margins, Chances]:
-    """Each action is tried on the same samples, and measured against the expert's choice."""
+    """Return each legal action's expected margin and chance of winning.
+
+    Each action is tried on the same samples, and measured against the expert's choice.
+    """
     rng = Random(record_line(view.to_dict()))  # so that a view always gets the same values
     expert_action = builtin.expert(view, rng)
     margin_policy, win_policy = _policies(view, rng)
-    margin_samples: dict[Action, list[float]] = {action: [] for action in view.legal}
-    chance_samples: dict[Action, list[float]] = {action: [] for action in view.legal}
+    margins_by_action: dict[Action, list[float]] = {action: [] for action in view.legal}
+    win_chances_by_action: dict[Action, list[float]] = {action: [] for action in view.legal}
     sample_count, may_end_game = max(_PLAYOUTS_PER_DECISION // len(view.legal), _MIN_SAMPLES), False
     for _ in range(sample_count):
         sample = sample_round(view, rng)
@@ -47,19 +50,20 @@ def playout_values(view: View) -> tuple[Margins, Chances]:
             round = sample.copy()
             _move_first_unseen_card_to_slot(round, action)
             scores = _play_out(round, action, margin_policy)
-            margin_samples[action].append(margin(scores, view.seat))
+            margins_by_action[action].append(margin(scores, view.seat))
             if win_policy:
                 round = sample.copy()
                 scores = _play_out(round, action, win_policy)
             chance_by_seat, is_over = chances_after_round(round, view.totals, scores)
-            chance_samples[action].append(chance_by_seat[view.seat])
+            win_chances_by_action[action].append(chance_by_seat[view.seat])
             may_end_game |= is_over
-    values, noise = _shrunk_means(margin_samples, expert_action)
-    mean_chances, win_noise = _shrunk_means(chance_samples, expert_action)
+    values, noise = _shrunk_means(margins_by_action, expert_action)
+    win_chances, win_chance_noise = _shrunk_means(win_chances_by_action, expert_action)
+    smallest_score_step = getattr(view.rules, "penalty", 1)  # only the Trash family has `penalty`
     # Noise stays above 0 even if all samples agree, since 0 means exact.
     return (
-        Margins(values, max(noise, getattr(view.rules, "penalty", 1) / sample_count)),
-        Chances(mean_chances, max(win_noise, 1 / sample_count), may_end_game),
+        Margins(values, max(noise, smallest_score_step / sample_count)),
+        Chances(win_chances, max(win_chance_noise, 1 / sample_count), may_end_game),
     )
 
 
@@ -81,7 +85,7 @@ def _shrunk_means(
 
 
 def _shrunk_difference(results: Sequence[float], baseline: Sequence[float]) -> tuple[float, float]:
-    """The shrunk mean difference, and two standard errors."""
+    """Return the mean difference, shrunk toward 0, and twice its standard error."""
     differences = [
         result - baseline_result for result, baseline_result in zip(results, baseline, strict=True)
     ]
@@ -110,7 +114,9 @@ def _policies(view: View, rng: Random) -> tuple[Policy, Policy | None]:
 
 def _trash_policy(view: View) -> Policy:
     """Take a discard that fits, and put a wild where the rank was scarcest at the start."""
-    scarcest_first = sorted(range(10), key=lambda index: trash.copies_to_come(view, RANKS[index]))
+    scarcest_first = sorted(
+        range(10), key=lambda index: trash.expected_copies_left(view, RANKS[index])
+    )
     priority = {index + 1: order for order, index in enumerate(scarcest_first)}
 
     def choose(round: Round) -> Action:
@@ -119,7 +125,11 @@ def _trash_policy(view: View) -> Policy:
             return legal[0]
         if legal[0].slot:  # a choice of slots, so the card is wild
             return min(legal, key=lambda action: priority[action.slot or 1])
-        return TAKE if cast("TrashRound", round).fits(round.player, round.discard[-1]) else legal[0]
+        return (
+            TAKE
+            if cast("TrashRound", round).fitting_slots_mask(round.player, round.discard[-1])
+            else legal[0]
+        )
 
     return choose
 
@@ -130,14 +140,14 @@ def _golf_policy(
     rng: Random,
     choose_by_search: Callable[[View, Action, Random], Action],
 ) -> Policy:
-    """`choose_by_search` plays the card picked up in this turn, and the fast policy the rest."""
+    """Use `choose_by_search` for the card picked up in this turn, and else the fast policy."""
     fast_policy = golf_policy(rules)
     cached_actions: dict[tuple[str, tuple[Action, ...]], Action] = {}
 
     def choose(round: Round) -> Action:
         if not round.held or round.turns > view.turns or view.phase == "opening":
             return fast_policy.choose(round)
-        if (key := (fast_policy.representative[round.held], round.legal)) not in cached_actions:
+        if (key := (fast_policy.equivalent_card[round.held], round.legal)) not in cached_actions:
             view_with_card = build_view(View, round, view.seat)
             cached_actions[key] = choose_by_search(view_with_card, fast_policy.choose(round), rng)
         return cached_actions[key]
@@ -147,7 +157,7 @@ def _golf_policy(
 
 def _best_if_round_ends(view: View, default_action: Action, rng: Random) -> Action:
     """The default action, unless another is clearly better if the round is scored after it."""
-    samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_OWN_TURN)]
+    samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_MARGIN_SEARCH)]
     margins = {
         action: [margin(sample.after(action).scores_if_ended(), view.seat) for sample in samples]
         for action in (default_action, *view.legal)
@@ -161,7 +171,7 @@ def _best_if_round_ends(view: View, default_action: Action, rng: Random) -> Acti
 
 
 def _likeliest_to_win(view: View, default_action: Action, rng: Random) -> Action:
-    samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_LAST_TURN)]
+    samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_WIN_SEARCH)]
 
     def total_win_chance(action: Action) -> float:
         ended_rounds = (sample.after(action) for sample in samples)
