@@ -8,7 +8,8 @@ from typing import NamedTuple
 from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import join_words, pluralize, printable, quote, quote_with_type
 from trashgolf.core.cards import JOKER, RANK_OF, packs, read_card_or_rank, split_words
-from trashgolf.core.events import ALL, OWNER
+from trashgolf.core.events import ALL as SEEN_BY_ALL
+from trashgolf.core.events import OWNER as SEEN_BY_OWNER
 from trashgolf.core.seats import DEFAULT_NAMES, MAX_PLAYERS, MIN_PLAYERS
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.match import round_class
@@ -52,13 +53,15 @@ def position(
 ) -> View:
     """Return the view of the player to move, or raise `InvalidInput` if the position cannot be.
 
-    The mover's layout comes first, then the others clockwise. `?` is a face-down card, `(K)` one
-    that the mover knows, and `Bob*=` is out. The `discard` pile's top comes last, and `held` is
-    a card drawn from the stock. Suits are optional, unless a house rule reads them.
+    The mover's layout comes first, then the others clockwise. `?` is a face-down card, and `(K)`
+    one that the mover knows. Start a layout with `Bob=` to name its player, or `Bob*=` if Bob has
+    gone out. The `discard` pile's top comes last, and `held` is a card drawn from the stock. Suits
+    are optional, unless a house rule reads them.
 
-    `totals` are those before this `round`, in the order of the layouts. By default they are level,
-    or under countdown the hands' sizes. The mover's layout may be given alone. There is then one
-    other player, or one for each further total, whose cards are all face down.
+    `totals` are those before this `round`, in the order of the layouts. By default they are all 0.
+    With countdown scoring, in which layouts shrink, they are the layouts' sizes. The mover's layout
+    may be given alone. There is then one other player, or one for each further total, whose cards
+    are all face down.
 
     >>> view = tg.position("golf", ["K ? 7 / ? 3 ?", "9 9 ? / ? ? ?"], discard="4 J 7")
     >>> tg.hint(view).action
@@ -106,7 +109,7 @@ def _set_up_round(
             "no card is left for the stock; the discard pile would have been reshuffled"
         )
     round.down = [seat.down_mask for seat in seats]
-    round.held, round.held_seen_by = "".join(in_hand), OWNER
+    round.held, round.held_seen_by = "".join(in_hand), SEEN_BY_OWNER
     discarded_count = len(pile) - 1 if game_rules.upcard else len(pile)
     round.turns = min(max(discarded_count, 0), game_rules.max_turns - 1)
     _set_out_player(round, seats)
@@ -215,12 +218,13 @@ def _set_out_player(round: Round, seats: Sequence[_Seat]) -> None:
         raise InvalidInput(f"{seats[out_seat].name} is out, so without last_turn the round is over")
     if seats[out_seat].down_mask and not traits(rules).knocks:
         raise InvalidInput(f"{seats[out_seat].name} cannot be out with a card face down")
+    reveals_at_round_end = round.lookups.late_reveal  # and not after each player's last turn
     for index, seat in enumerate(seats):
         if index < out_seat and not seat.down_mask:
             raise InvalidInput(f"{seat.name} has yet to play, so must have a card face down")
-        if index > out_seat and seat.down_mask and not round.lookups.late_reveal:
+        if index > out_seat and seat.down_mask and not reveals_at_round_end:
             raise InvalidInput(f"{seat.name} has had a last turn, so must have no card face down")
-    revealed_seats = range(out_seat, out_seat + 1 if round.lookups.late_reveal else len(seats))
+    revealed_seats = range(out_seat, out_seat + 1 if reveals_at_round_end else len(seats))
     round.finished = tuple(index for index in revealed_seats if not seats[index].down_mask)
 
 
@@ -233,27 +237,27 @@ def _set_up_golf(round: Round, rules: GolfRules, seats: Sequence[_Seat]) -> None
                     raise InvalidInput(
                         f"under these rules the mover cannot know {seat.name}'s slot {slot}"
                     )
-                round.seen_by[index, slot] = OWNER if is_mover else ALL
+                round.seen_by[index, slot] = SEEN_BY_OWNER if is_mover else SEEN_BY_ALL
             elif not is_mover and slot > len(seat.cards) - rules.peeks:  # a slot they peeked at
-                round.seen_by[index, slot] = OWNER
+                round.seen_by[index, slot] = SEEN_BY_OWNER
     face_up_counts = [len(seat.cards) - seat.down_mask.bit_count() for seat in seats]
     if face_up_counts[0] >= rules.flips:
         round.phase = "drawn" if round.held else "start"
         return
     # The opening flips are under way. They began with the first other seat that has a card up.
-    flipped_seats = (index for index in range(1, len(seats)) if face_up_counts[index] > 0)
-    first_flipped_seat = next(flipped_seats, len(seats))
-    has_begun = round.held or len(round.discard) > 1
-    if has_begun or set(face_up_counts[first_flipped_seat:]) - {rules.flips}:
+    seats_that_flipped = (index for index in range(1, len(seats)) if face_up_counts[index] > 0)
+    first_seat_to_flip = next(seats_that_flipped, len(seats))
+    has_play_begun = round.held or len(round.discard) > 1
+    if has_play_begun or set(face_up_counts[first_seat_to_flip:]) - {rules.flips}:
         opening_cards = pluralize(rules.flips, "card")
         raise InvalidInput(
             f"the mover must turn up {opening_cards} before play; if you do not, set flips"
         )
-    round.phase, round.dealer = "opening", first_flipped_seat - 1
+    round.phase, round.dealer = "opening", first_seat_to_flip - 1
 
 
 def _set_up_trash(round: Round, rules: TrashRules, seats: Sequence[_Seat]) -> None:
-    round.phase = "chain" if round.held else "start"
+    round.phase = "chain" if round.held else "start"  # "chain" is placing cards
     for index, seat in enumerate(seats):
         if seat.down_mask.bit_count() != seat.cards.count(FACE_DOWN):
             raise InvalidInput("nobody knows a face-down card in this game; write ? for it")

@@ -28,14 +28,14 @@ ScoreOrLayout = int | list[str] | None
 
 @frozen
 class Scorecard(Value):
-    """An evening's `scores` (for each round, each player's), `totals` and `winners` (seats).
+    """A game's `scores` (for each round, each player's), `totals` and `winners` (seats).
 
-    A score is None for a round that was sat out, and that player cannot win. An evening that is
-    short of the `rounds` that were set is not `over`, and has `leaders` but no winners yet.
-    `working` has the same shape as `scores`, and tells each layout's sum in words. `warnings` name
-    what looks wrong but has only one reading, such as a fifth king. `reading` says how a sheet was
-    read, as in `3 players across, 9 rounds down`, and `rules` are those that it was scored by.
-    Those two are ignored when scorecards are compared.
+    A score is None for a round that was sat out, and that player cannot win. A game with fewer
+    rounds than its rules set is not `over`, and has `leaders` but no winners yet. `working` has the
+    same shape as `scores`, and shows how each layout's score adds up. `warnings` list what looks
+    wrong but can still be scored, such as a fifth king. `reading` says how a sheet was interpreted,
+    as in `3 players across, 9 rounds down`, and `rules` are those that it was scored by. Those two
+    are ignored when scorecards are compared.
     """
 
     players: tuple[str, ...]
@@ -64,47 +64,58 @@ class ScoreAccumulator:
         self._out_seat: int | None = None
 
     def add(
-        self, lines: Sequence[int], went_out: Sequence[bool], results: Sequence[ScoreOrLayout]
+        self,
+        line_numbers: Sequence[int],
+        went_out: Sequence[bool],
+        scores_or_layouts: Sequence[ScoreOrLayout],
     ) -> None:
-        """Add a round. Each argument has a value for each seat. `lines` are line numbers."""
+        """Add a round. Each argument has a value for each seat."""
         out_seats = [seat for seat, is_out in enumerate(went_out) if is_out]
         if len(out_seats) > 1:
-            raise LineError("only one player goes out in a round; keep one *", lines[out_seats[1]])
+            raise LineError(
+                "only one player goes out in a round; keep one *", line_numbers[out_seats[1]]
+            )
         self._out_seat = out_seats[0] if out_seats else None
         items = {
-            seat: score_items(self.rules, result)
-            for seat, result in enumerate(results)
-            if result is not None
+            seat: score_items(self.rules, score_or_layout)
+            for seat, score_or_layout in enumerate(scores_or_layouts)
+            if score_or_layout is not None
         }
         # A score that was counted at the table already includes any penalty.
         out = self._out_seat
-        if isinstance(self.rules, GolfRules) and out is not None and isinstance(results[out], list):
+        if (
+            isinstance(self.rules, GolfRules)
+            and out is not None
+            and isinstance(scores_or_layouts[out], list)  # a layout
+        ):
             best_score = min(map(total_of, items.values()))
             items[out] += going_out_items(self.rules, total_of(items[out]), best_score)
-        for seat, item in self._house_rule_items(lines[0], results, items):
+        for seat, item in self._house_rule_items(line_numbers[0], scores_or_layouts, items):
             items[seat].append(item)
-        seats = range(len(results))
+        seats = range(len(scores_or_layouts))
         scores = tuple(total_of(items[seat]) if seat in items else None for seat in seats)
         self.scores.append(scores)
         self.totals = [
             total + (score or 0) for total, score in zip(self.totals, scores, strict=True)
         ]
         self._working.append(
-            tuple(self._working_text(results[seat], items.get(seat, [])) for seat in seats)
+            tuple(
+                self._working_text(scores_or_layouts[seat], items.get(seat, [])) for seat in seats
+            )
         )
         for seat in sorted(set(seats) - items.keys() - self._sat_out_seats):
             self._sat_out_seats.add(seat)
             self.warnings.append(
-                f"line {lines[seat]}: {printable(self.players[seat])} sat out round "
+                f"line {line_numbers[seat]}: {printable(self.players[seat])} sat out round "
                 f"{len(self.scores)}, and so cannot win"
             )
-        if layouts := [cards for cards in results if isinstance(cards, list)]:
+        if layouts := [cards for cards in scores_or_layouts if isinstance(cards, list)]:
             self.warnings += self._surplus_card_warnings(layouts)
 
-    def outcome(self, finished_seats: Sequence[int] | None = None) -> Outcome | None:
+    def early_outcome(self, finishing_order: Sequence[int] | None = None) -> Outcome | None:
         """The outcome if the totals so far end the game early, and otherwise None."""
-        finished_seats = range(len(self.totals)) if finished_seats is None else finished_seats
-        eligible_seats = [seat for seat in finished_seats if seat not in self._sat_out_seats]
+        finishing_order = range(len(self.totals)) if finishing_order is None else finishing_order
+        eligible_seats = [seat for seat in finishing_order if seat not in self._sat_out_seats]
         return round_class(self.rules).early_outcome(self.rules, self.totals, eligible_seats)
 
     def scorecard(self, reading: str = "", is_over: bool = True) -> Scorecard:
@@ -112,9 +123,9 @@ class ScoreAccumulator:
         eligible_seats = [seat for seat in range(seat_count) if seat not in self._sat_out_seats]
         # Layouts are completed or revealed clockwise from the player who went out.
         out = self._out_seat
-        finished_seats = () if out is None else clockwise_after((out - 1) % seat_count, seat_count)
-        if traits(self.rules).counts_down and (early_outcome := self.outcome(finished_seats)):
-            winners = early_outcome.winners
+        finishing_order = () if out is None else clockwise_after((out - 1) % seat_count, seat_count)
+        if traits(self.rules).counts_down and (outcome := self.early_outcome(finishing_order)):
+            winners = outcome.winners
         else:
             winners = lowest(self.totals, eligible_seats) if eligible_seats else ()
         return Scorecard(
@@ -131,7 +142,7 @@ class ScoreAccumulator:
         )
 
     def _house_rule_items(
-        self, line: int, results: Sequence[ScoreOrLayout], items: dict[int, list[Item]]
+        self, line: int, scores_or_layouts: Sequence[ScoreOrLayout], items: dict[int, list[Item]]
     ) -> list[tuple[int, Item]]:
         """The (seat, item) pairs that house rules add. They need a layout from every player."""
         if not traits(self.rules).has_settle_hook:
@@ -139,10 +150,10 @@ class ScoreAccumulator:
         number = len(self.scores) + 1
         layouts = [
             hooks.cards_for_hooks(UNKNOWN if card == FACE_DOWN else card for card in cards)
-            for cards in results
+            for cards in scores_or_layouts
             if isinstance(cards, list)
         ]
-        if len(layouts) < max(len(results), MIN_PLAYERS):
+        if len(layouts) < max(len(scores_or_layouts), MIN_PLAYERS):
             names = join_words(
                 name_of(rule) for rule in self.rules.house if hasattr(rule, "settle")
             )
@@ -152,19 +163,19 @@ class ScoreAccumulator:
             )
             return []
         scores = tuple(map(total_of, items.values()))
-        result = hooks.RoundResult(
+        round_result = hooks.RoundResult(
             tuple(layouts), scores, tuple(self.totals), self._out_seat, number, self.rules
         )
         try:
-            return list(hooks.settlements(result))
+            return list(hooks.settlements(round_result))
         except hooks.NeedsCard as error:
             raise LineError(error.message, line) from None
 
-    def _working_text(self, result: ScoreOrLayout, items: list[Item]) -> str:
-        if not isinstance(result, list):
+    def _working_text(self, score_or_layout: ScoreOrLayout, items: list[Item]) -> str:
+        if not isinstance(score_or_layout, list):
             return ""
-        next_hand_size = len(result) + total_of(items)  # used only under countdown
-        return working(self.rules, result, items, next_hand_size)
+        next_layout_size = len(score_or_layout) + total_of(items)  # used only if layouts shrink
+        return working(self.rules, score_or_layout, items, next_layout_size)
 
     def _surplus_card_warnings(self, layouts: list[list[str]]) -> Iterator[str]:
         pack = packs(self.rules.decks, self.rules.jokers)
@@ -184,15 +195,15 @@ class ScoreAccumulator:
                 )
 
 
-def score_items(rules: AnyRules, result: int | Sequence[str]) -> list[Item]:
+def score_items(rules: AnyRules, score_or_layout: int | Sequence[str]) -> list[Item]:
     """The score items of a layout, or of a score that was counted at the table."""
-    if isinstance(result, int):
-        return [Item("counted", slots=0, points=result)]
+    if isinstance(score_or_layout, int):
+        return [Item("counted", slots=0, points=score_or_layout)]
     if isinstance(rules, GolfRules):
-        return hooks.layout_items(rules, result)
+        return hooks.layout_items(rules, score_or_layout)
     wrong_slots = [
         slot
-        for slot, card in enumerate(result, 1)
+        for slot, card in enumerate(score_or_layout, 1)
         if card == FACE_DOWN or not trash.belongs_in_slot(rules, slot, card)
     ]
     return trash.items(rules, wrong_slots)

@@ -29,7 +29,7 @@ class PlayerRecord(Value):
     total: int
 
 
-class _Sums(NamedTuple):
+class _PlayerSums(NamedTuple):
     game_count: int = 0
     wins: Fraction = Fraction()
     forfeit_count: int = 0
@@ -37,12 +37,12 @@ class _Sums(NamedTuple):
 
 
 class Standings:
-    """Finished games and evenings added up by name, with a table for each game and its rules.
+    """Finished games and score sheets added up by name, with a table for each game and rule set.
 
     Names that differ only in letter case, spaces or Unicode form are one person, unless two of
     them play in one game. `games` counts the games in each table. `left_out` counts the others
-    by reason: `copy`, `unfinished`, `made_up` for an old recording with invented cards, or
-    `unplayed` for a game of three or more that ended before a round was scored.
+    by reason: `copy` for a duplicate, `unfinished`, `made_up` for an old recording with invented
+    cards, or `unplayed` for a game of three or more that ended before a round was scored.
 
     >>> standings = tg.Standings()
     >>> standings.add_scorecard("golf", tg.score_sheet("golf", b"Ann=3\\nBob=5"))
@@ -57,7 +57,8 @@ class Standings:
         self._seen_games = sqlite3.connect("", check_same_thread=False)
         self._seen_games.execute("CREATE TABLE games (digest BLOB PRIMARY KEY) WITHOUT ROWID")
         weakref.finalize(self, self._seen_games.close)
-        self._sums: defaultdict[str, dict[str, _Sums]] = defaultdict(dict)  # by title and name
+        # By a table's title, and then by name.
+        self._sums: defaultdict[str, dict[str, _PlayerSums]] = defaultdict(dict)
         self._ambiguous_keys: set[str] = set()  # the keys of names that two players of one game had
 
     def add(self, game: Game | SavedGame) -> None:
@@ -69,14 +70,15 @@ class Standings:
         elif loaded_game.made_up:
             self.left_out["made_up"] += 1
         elif not loaded_game.scores and len(loaded_game.players) > 2:
-            self.left_out["unplayed"] += 1  # the others would share a win that nothing decided
+            # Someone forfeited before any score, so the remaining players would all tie.
+            self.left_out["unplayed"] += 1
         else:
             digest = game.digest if isinstance(game, Game) else str(game.report.digest)
             title = _title(loaded_game.game, len(loaded_game.players), loaded_game.rules)
             self._add_result(title, loaded_game, bytes.fromhex(digest), _forfeiter(loaded_game))
 
     def add_scorecard(self, game: str, card: Scorecard) -> None:
-        """Count an evening of that game as one game, if it is over."""
+        """Count a finished scorecard as one game. `game` is its name, such as `golf`."""
         if not card.over:
             self.left_out["unfinished"] += 1
             return
@@ -96,12 +98,14 @@ class Standings:
         """
         tables = self.tables().items()
         return {
-            "standings": [{"game": game, **row.to_dict()} for game, rows in tables for row in rows],
+            "standings": [
+                {"game": title, **row.to_dict()} for title, rows in tables for row in rows
+            ],
             "games": dict(self.games),
             "left_out": dict(self.left_out),
         }
 
-    def _ranked_rows(self, sums_by_name: dict[str, _Sums]) -> list[PlayerRecord]:
+    def _ranked_rows(self, sums_by_name: dict[str, _PlayerSums]) -> list[PlayerRecord]:
         # Merge spellings only now, as a later game may show that they are different people.
         spellings_by_person = defaultdict(list)
         for name in sums_by_name:
@@ -132,8 +136,8 @@ class Standings:
             key for key, n in Counter(map(name_key, names)).items() if n > 1
         )
         for seat, name in enumerate(names):
-            sums = self._sums[title].get(name, _Sums())
-            self._sums[title][name] = _Sums(
+            sums = self._sums[title].get(name, _PlayerSums())
+            self._sums[title][name] = _PlayerSums(
                 sums.game_count + 1,
                 sums.wins + (Fraction(1, len(winners)) if seat in winners else 0),
                 sums.forfeit_count + (1 if seat == forfeiter else 0),
@@ -148,7 +152,7 @@ def _forfeiter(game: Game) -> int | None:
     return next(event.player for event in reversed(game.events) if event.type == "forfeit")
 
 
-def _title(game: str, player_count: int, rules: AnyRules) -> str:
+def _title(game_name: str, player_count: int, rules: AnyRules) -> str:
     """A table's title, such as `golf (preset classic)`. Each set of rules has its own table."""
-    name = rules_name(game, player_count, rules)
-    return f"{game} ({name})" if name else game
+    rule_set_name = rules_name(game_name, player_count, rules)
+    return f"{game_name} ({rule_set_name})" if rule_set_name else game_name

@@ -1,7 +1,8 @@
 """The state of one round of a real game, according to the notes so far.
 
-A card's origin is (pile, position from the top). Pile 0 is the pack, and pile k is the stock after
-the k-th reshuffle. `Origins` is the table with each card's origin in place of the card.
+A card's origin is (shuffle, position from the top). Shuffle 0 is the pack, and shuffle k is the
+stock after the k-th reshuffle. `Origins` mirrors the layouts, the stock and the discard pile, but
+holds each card's origin. A step is the deal or a move.
 """
 
 from collections.abc import Iterator, Mapping
@@ -25,8 +26,8 @@ from trashgolf.rules.families import traits
 
 
 @frozen(eq=False)
-class _Step:
-    """The round's state after the deal or a move. Its log has only that step's entries."""
+class _Snapshot:
+    """The round's state after one step. Its log has only that step's entries."""
 
     round: RecordedRound
     origins: Origins
@@ -34,48 +35,49 @@ class _Step:
 
 
 class _Move(NamedTuple):
-    before: _Step
+    before: _Snapshot
     action: Action
 
 
 @frozen
 class NotedRound:
-    """An immutable round. Each change returns a new one, so a refused note changes nothing.
+    """The engine's `RecordedRound` with its history, so that earlier cards can still be named.
 
-    `piles` has the cards that were named: those of the pack, then those of each reshuffle.
+    Each change returns a new one, so a refused note changes nothing. `stacks` has the cards that
+    were named, by shuffle and position.
     """
 
-    piles: Stack
-    deal_step: _Step
-    last_step: _Step
+    stacks: Stack
+    after_deal: _Snapshot
+    latest: _Snapshot
 
     @classmethod
-    def from_template(cls, round: Round) -> Self:
+    def with_unknown_cards(cls, round: Round) -> Self:
         """A new round with this one's rules, number, dealer and totals, and every card unknown."""
-        step = _deal_step(round, RecordedDeck(seed=""))
-        return cls(piles=((),), deal_step=step, last_step=step)
+        snapshot = _snapshot_after_deal(round, RecordedDeck(seed=""))
+        return cls(stacks=((),), after_deal=snapshot, latest=snapshot)
 
     @property
     def round(self) -> RecordedRound:
-        return self.last_step.round
+        return self.latest.round
 
     @property
     def origins(self) -> Origins:
-        return self.last_step.origins
+        return self.latest.origins
 
     @property
     def has_moves(self) -> bool:
-        return self.last_step.move is not None
+        return self.latest.move is not None
 
     def actions(self) -> tuple[Action, ...]:
         return tuple(move.action for move in self._moves_in_reverse())[::-1]
 
     def card_at(self, origin: Origin) -> str:
-        pile, position = origin
-        is_listed = pile < len(self.piles) and position < len(self.piles[pile])
-        return self.piles[pile][position] if is_listed else UNKNOWN
+        shuffle, position = origin
+        is_listed = shuffle < len(self.stacks) and position < len(self.stacks[shuffle])
+        return self.stacks[shuffle][position] if is_listed else UNKNOWN
 
-    def origin_shown_by(self, action: Action) -> Origin | None:
+    def origin_of_card_moved_by(self, action: Action) -> Origin | None:
         """The origin of the card that a legal move would draw, take, discard, flip or uncover."""
         origins = self.origins
         if action.slot:
@@ -84,16 +86,16 @@ class NotedRound:
             return origins.discard[-1]
         return origins.stock_top if action == DRAW else origins.held
 
-    def after(self, action: Action) -> Self:
+    def after_move(self, action: Action) -> Self:
         """Play a move. Raises `IllegalAction`, or `InvalidInput` for an impossible draw."""
         if action not in self.round.legal:
             raise self.round.refusal(action)
-        step = _move_step(self.last_step, action, _deck(self.round.number, self.piles))
-        if action == DRAW and step.round.held != (card := self.card_at(self.origins.stock_top)):
+        snapshot = _snapshot_after_move(self.latest, action, _deck(self.round.number, self.stacks))
+        if action == DRAW and snapshot.round.held != (card := self.card_at(self.origins.stock_top)):
             raise InvalidInput(
                 f"the reshuffled stock has no {card_text(card)} left, by the notes so far"
             )
-        return evolve(self, last_step=step)
+        return evolve(self, latest=snapshot)
 
     def with_named_cards(self, cards: Mapping[Origin, str]) -> Self:
         """Name some cards. Raises `InvalidInput` if they conflict with the notes so far."""
@@ -109,8 +111,8 @@ class NotedRound:
         if not newly_named:
             return self
         check_suits(self.round.rules, newly_named.values())
-        piles, rules = _with_cards(self.piles, newly_named), self.round.rules
-        if excess := find_excess_card(piles[0], rules.decks, rules.jokers):
+        stacks, rules = _with_cards(self.stacks, newly_named), self.round.rules
+        if excess := find_excess_card(stacks[0], rules.decks, rules.jokers):
             name, _, available = excess
             option = "jokers" if name == JOKER else "decks"
             raise InvalidInput(
@@ -119,98 +121,103 @@ class NotedRound:
             )
         # Only the moves since the first of these cards was dealt or drawn can depend on them.
         first_origin = min(newly_named)
-        later_moves = takewhile(
-            lambda move: move.before.origins.stock_top > first_origin, self._moves_in_reverse()
-        )
-        step_count = sum(1 for _ in later_moves) + 1 if self.origins.stock_top > first_origin else 0
-        if replayed_round := self._replay_steps(piles, step_count):
+
+        def has_left_the_stock(snapshot: _Snapshot) -> bool:
+            return snapshot.origins.stock_top > first_origin
+
+        moves = self._moves_in_reverse()
+        later_moves = takewhile(lambda move: has_left_the_stock(move.before), moves)
+        step_count = sum(1 for _ in later_moves) + 1 if has_left_the_stock(self.latest) else 0
+        if replayed_round := self._replay_steps(stacks, step_count):
             return replayed_round
         card_names = join_words(map(card_text, newly_named.values()))
         raise InvalidInput(f"{card_names} does not agree with the moves so far")
 
-    def variants_with_skip(self) -> list[Self]:
-        """A copy of the round for each rank of the unknown discard that would skip a turn."""
-        move, round, rules = self.last_step.move, self.round, self.round.rules
+    def outcomes_that_skip(self) -> list[Self]:
+        """If an unknown card was just discarded, a copy for each rank that would skip a player."""
+        move, round, rules = self.latest.move, self.round, self.round.rules
         if not move or move.action != DISCARD or round.discard[-1] != UNKNOWN:
             return []
-        variants = []
+        outcomes = []
         for rank in traits(rules).skipping_ranks:
             with suppress(InvalidInput):
-                variants.append(
+                outcomes.append(
                     self.with_named_cards({self.origins.discard[-1]: without_suit(rank)})
                 )
-        return [variant for variant in variants if _mover(variant.round) != _mover(round)]
+        return [outcome for outcome in outcomes if _mover(outcome.round) != _mover(round)]
 
-    def alternatives(self) -> Iterator[Self]:
+    def other_outcomes(self) -> Iterator[Self]:
         """Yield the other possible results of the last move, given the unknown cards in Trash."""
         if any(entry[0] == "reshuffle" for entry in self.round.log):
-            piles = (*self.piles, *[(UNKNOWN,)] * self.round.reshuffles)[: self.round.reshuffles]
-            # Try it with no new stock: the round may instead have ended, as no card left fits.
-            blocked_round = self._replay_steps((*piles, ()), count=1)
+            stacks = (*self.stacks, *[(UNKNOWN,)] * self.round.reshuffles)[: self.round.reshuffles]
+            # Try it with no new stock: the round may have ended because no card fits a slot.
+            blocked_round = self._replay_steps((*stacks, ()), count=1)
             if blocked_round and not blocked_round.round.legal:
                 yield blocked_round
-        yield from self.variants_with_skip()
+        yield from self.outcomes_that_skip()
 
     def _moves_in_reverse(self) -> Iterator[_Move]:
-        move = self.last_step.move
+        move = self.latest.move
         while move:
             yield move
             move = move.before.move
 
-    def _replay_steps(self, piles: Stack, count: int) -> Self | None:
-        """Replay the last `count` steps with new piles. None if a move is then impossible."""
-        replayed, deck = evolve(self, piles=piles), _deck(self.round.number, piles)
+    def _replay_steps(self, stacks: Stack, count: int) -> Self | None:
+        """Replay the last `count` steps with new stacks. None if a move is then impossible."""
+        replayed, deck = evolve(self, stacks=stacks), _deck(self.round.number, stacks)
         moves = [*islice(self._moves_in_reverse(), count)][::-1]
         if len(moves) < count:  # the deal is one of the steps
-            replayed = evolve(replayed, deal_step=_deal_step(self.deal_step.round, deck))
-            step = replayed.deal_step
+            replayed = evolve(
+                replayed, after_deal=_snapshot_after_deal(self.after_deal.round, deck)
+            )
+            snapshot = replayed.after_deal
         else:
-            step = moves[0].before if moves else self.last_step
+            snapshot = moves[0].before if moves else self.latest
         for before, action in moves:
-            if step.round.player != before.round.player or action not in step.round.legal:
+            if snapshot.round.player != before.round.player or action not in snapshot.round.legal:
                 return None
-            step = _move_step(step, action, deck)
-            if action == DRAW and step.round.held != replayed.card_at(before.origins.stock_top):
+            snapshot = _snapshot_after_move(snapshot, action, deck)
+            if action == DRAW and snapshot.round.held != replayed.card_at(before.origins.stock_top):
                 return None
-        return evolve(replayed, last_step=step)
+        return evolve(replayed, latest=snapshot)
 
 
 def _mover(round: Round) -> int | None:
     return round.player if round.legal else None
 
 
-def _deck(round_number: int, piles: Stack) -> RecordedDeck:
+def _deck(round_number: int, stacks: Stack) -> RecordedDeck:
     earlier_rounds = ((),) * (round_number - 1)
-    return RecordedDeck("", (*earlier_rounds, piles[0]), (*earlier_rounds, piles[1:]))
+    return RecordedDeck("", (*earlier_rounds, stacks[0]), (*earlier_rounds, stacks[1:]))
 
 
-def _with_cards(piles: Stack, cards: Mapping[Origin, str]) -> Stack:
-    new_piles = [*piles]
-    for (pile, position), card in cards.items():
-        new_piles += [(UNKNOWN,)] * (pile + 1 - len(new_piles))  # () would mean an empty stock
-        padded_pile = new_piles[pile] + (UNKNOWN,) * (position - len(new_piles[pile]))
-        new_piles[pile] = (*padded_pile[:position], card, *padded_pile[position + 1 :])
-    return tuple(new_piles)
+def _with_cards(stacks: Stack, cards: Mapping[Origin, str]) -> Stack:
+    new_stacks = [*stacks]
+    for (shuffle, position), card in cards.items():
+        new_stacks += [(UNKNOWN,)] * (shuffle + 1 - len(new_stacks))  # () would mean an empty stock
+        padded_stack = new_stacks[shuffle] + (UNKNOWN,) * (position - len(new_stacks[shuffle]))
+        new_stacks[shuffle] = (*padded_stack[:position], card, *padded_stack[position + 1 :])
+    return tuple(new_stacks)
 
 
-def _deal_step(template: Round, deck: RecordedDeck) -> _Step:
+def _snapshot_after_deal(template: Round, deck: RecordedDeck) -> _Snapshot:
     round = type(template)(
         template.game, template.rules, deck, template.number, template.dealer, template.totals
     )
     round.deal()
-    return _step_with_origins(cast("RecordedRound", round), Origins(), move=None)
+    return _snapshot_with_origins(cast("RecordedRound", round), Origins(), move=None)
 
 
-def _move_step(before: _Step, action: Action, deck: RecordedDeck) -> _Step:
+def _snapshot_after_move(before: _Snapshot, action: Action, deck: RecordedDeck) -> _Snapshot:
     round = before.round.copy()
     round.deck, round.log = deck, []
     round.step(action)
-    return _step_with_origins(round, before.origins.copy(), _Move(before, action))
+    return _snapshot_with_origins(round, before.origins.copy(), _Move(before, action))
 
 
-def _step_with_origins(round: RecordedRound, origins: Origins, move: _Move | None) -> _Step:
+def _snapshot_with_origins(round: RecordedRound, origins: Origins, move: _Move | None) -> _Snapshot:
     for entry in round.log:
         origins.apply_entry(entry)
     if not round.held:
         origins.clear_held()
-    return _Step(round, origins, move)
+    return _Snapshot(round, origins, move)

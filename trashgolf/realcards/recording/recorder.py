@@ -10,7 +10,7 @@ from attrs import evolve
 from trashgolf._util.files import PathLike, saving
 from trashgolf._util.streams import Source
 from trashgolf._util.wording import join_words, printable
-from trashgolf.core.actions import KINDS
+from trashgolf.core.actions import KINDS as ACTION_KINDS
 from trashgolf.core.events import Entry
 from trashgolf.engine.match import Match
 from trashgolf.errors import IllegalAction, InvalidInput
@@ -73,7 +73,7 @@ class Recorder:
             raise InvalidInput("this game was not recorded from real cards; resume it with play")
         header, match, record_count = saved.game._header, saved.game._match, len(saved.lines)
         if header.recorded:
-            notes = [*chain(*notes_by_round(_noted_entries(match, record_count)))]
+            notes = [*chain(*notes_by_round(_entries_to_resume_from(match, record_count)))]
         else:  # an old recording, from before the header had that flag
             header, notes = upgrade_recording(header, match, record_count)
         recorder._initialize(
@@ -95,10 +95,10 @@ class Recorder:
         for move in moves_in(script):
             note = read_note(move, header.players, header.rules)
             if note.kind == "resign" and note.seat is not None:
-                mover = self._recording.in_next_round().current.round.player
+                mover = self._recording.with_next_round_dealt().noted_round.round.player
                 move.check_turn(note.seat, mover, header.players)
             new_recording = _apply_note(self._recording, note)
-            if new_recording.stack_bytes() > self._max_stack_bytes:
+            if new_recording.estimated_stack_size() > self._max_stack_size:
                 raise InvalidInput("the replay's header has no room for more cards; stop the game")
             self._push_state(new_recording)
 
@@ -128,7 +128,7 @@ class Recorder:
     @property
     def awaited(self) -> tuple[str, int | None] | None:
         """The next note's kind (`upcard`, `peek`, `reveal` or `move`) and seat; None at the end."""
-        return self._recording.awaited()
+        return self._recording.next_expected_note()
 
     @property
     def game(self) -> Game:
@@ -147,15 +147,15 @@ class Recorder:
 
     def _initialize(self, recording: Recording) -> None:
         self._recording, self._undo_stack = recording, deque(maxlen=_MAX_UNDO)
-        self._max_stack_bytes = MAX_HEADER_BYTES - _SPARE_BYTES - len(header_line(recording.header))
+        self._max_stack_size = MAX_HEADER_BYTES - _SPARE_BYTES - len(header_line(recording.header))
 
     def _push_state(self, recording: Recording) -> None:
         self._undo_stack.append(self._recording)
         self._recording = recording
 
 
-def _noted_entries(match: Match, record_count: int) -> list[Entry]:
-    """The file's entries and those that follow from them, except a deal or peek not yet noted."""
+def _entries_to_resume_from(match: Match, record_count: int) -> list[Entry]:
+    """The saved entries, and those the engine added up to the next deal, less unnamed peeks."""
     later_entries = takewhile(lambda entry: entry[0] != "deal", match.log().since(record_count))
     noted_entries = (entry for entry in later_entries if not is_unnamed_peek(entry))
     return [*match.log().between(0, record_count), *noted_entries]
@@ -166,31 +166,33 @@ def _apply_note(recording: Recording, note: Note) -> Recording:
 
     Only the next note shows whether that card skipped a turn or ended the round.
     """
-    current_round = recording.current
-    if note.kind in KINDS and note.seat is None and current_round.variants_with_skip():
-        name = printable(recording.header.players[current_round.round.player])
+    noted_round = recording.noted_round
+    if note.kind in ACTION_KINDS and note.seat is None and noted_round.outcomes_that_skip():
+        name = printable(recording.header.players[noted_round.round.player])
         raise MissingCard(
             f"the unknown card that was discarded may have skipped {name}; put the player's name "
             "before this move, or first name that card, as in: card Q"
         )
     try:
-        return recording.after(note)
+        return recording.with_note(note)
     except (IllegalAction, InvalidInput) as error:
         if note.kind in {"stop", "resign", "card"}:
             raise
         note_error, accepted_recordings = error, []
-    for variant in current_round.alternatives():
+    for outcome in noted_round.other_outcomes():
         try:
-            accepted_recordings.append(evolve(recording, current=variant).after(note))
+            accepted_recordings.append(evolve(recording, noted_round=outcome).with_note(note))
         except (IllegalAction, InvalidInput) as error:
             is_out_of_turn = isinstance(note_error, IllegalAction) and note_error.reason == "turn"
             note_error = error if is_out_of_turn else note_error
     if not accepted_recordings:
         raise note_error
-    ranks = [card_text(variant.round.discard[-1]) for variant in current_round.variants_with_skip()]
-    if len(accepted_recordings) > 1 and len(ranks) > 1:
+    skip_ranks = [
+        card_text(outcome.round.discard[-1]) for outcome in noted_round.outcomes_that_skip()
+    ]
+    if len(accepted_recordings) > 1 and len(skip_ranks) > 1:
         raise MissingCard(
-            f"a turn was skipped, so the card that was discarded is {join_words(ranks, 'or')}; "
-            f"first name it, as in: card {ranks[0]}"
+            "a turn was skipped, so the card that was discarded is "
+            f"{join_words(skip_ranks, 'or')}; first name it, as in: card {skip_ranks[0]}"
         )
     return accepted_recordings[0]

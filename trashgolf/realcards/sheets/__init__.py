@@ -1,6 +1,7 @@
-"""Reading a score sheet. A row or column of numbers that cannot be identified is an error.
+"""Reading a score sheet. Numbers that belong to no known player, round or total raise an error.
 
-`rows` or `workbook` turns bytes into rows of cells, and `headers` finds their shape. `across`,
-`down` or `lines` labels each score with its round and its player. `rounds` adds those up, and
-`totals` checks the sheet's own sums. `reader` runs these steps in order.
+`rows` (for text) or `workbook` (for .xlsx) turns bytes into rows of cells, and `headers` works out
+how the sheet is arranged. `players_in_columns`, `players_in_rows` or `headerless` then gives each
+score its round and its player. `rounds` checks and adds up the rounds, and `totals` checks the
+sheet's own sums. `reader` runs these steps in order.
 """

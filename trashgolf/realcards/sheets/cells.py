@@ -131,7 +131,7 @@ def total_label(cell: str) -> Label | None:
     return Label(str(match.lastgroup)) if match else None
 
 
-def explicit_label(cell: str) -> Label | None:
+def unambiguous_label(cell: str) -> Label | None:
     """The cell's label if it could not be a score: `H1`, `Hole 1 (Ann deals)` or `Total`."""
     if heading := split_heading(cell):
         label, rest = heading
@@ -140,15 +140,15 @@ def explicit_label(cell: str) -> Label | None:
     return total_label(cell)
 
 
-def read_label(cell: str) -> Label | None:
+def label_or_round_number(cell: str) -> Label | None:
     """The label of a cell that is expected to hold one, so that a bare `2` is a round too."""
     match = _BARE_NUMBER.fullmatch(cell)
-    return Label("round", int(match[1])) if match else explicit_label(cell)
+    return Label("round", int(match[1])) if match else unambiguous_label(cell)
 
 
 def is_round_sequence(cells: list[str]) -> bool:
     """Whether the cells number the rounds 1, 2, 3, or 10, 11, 12 for the back nine."""
-    labels = list(map(read_label, cells))
+    labels = list(map(label_or_round_number, cells))
     first = 10 if len(cells) > 2 and labels[0] == Label("round", 10) else 1
     return labels == [Label("round", number) for number in range(first, first + len(cells))]
 

@@ -1,6 +1,7 @@
 """`score_sheet`, which reads a score sheet and returns its scorecard.
 
 Rows are read into blocks. A `Block` has the cells of one round, or of one set of written totals.
+A sheet's shape is how it is arranged. A name's key is its normalised form.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -16,24 +17,32 @@ from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidArgument
 from trashgolf.realcards.names import name_key, players_by_key
 from trashgolf.realcards.scorecard import ScoreAccumulator, Scorecard
-from trashgolf.realcards.sheets.across import read_across
+from trashgolf.realcards.sheets.blocks import Block, CellKind, NoScores, SheetOptions
 from trashgolf.realcards.sheets.cells import has_date, read_number
-from trashgolf.realcards.sheets.down import one_round_rows, read_down, read_long
-from trashgolf.realcards.sheets.headers import find_header, is_heading
-from trashgolf.realcards.sheets.labelled import Block, CellKind, NoScores, SheetOptions
-from trashgolf.realcards.sheets.lines import read_headerless
+from trashgolf.realcards.sheets.headerless import read_headerless
+from trashgolf.realcards.sheets.headers import find_header, is_label_only_row
+from trashgolf.realcards.sheets.players_in_columns import read_players_in_columns
+from trashgolf.realcards.sheets.players_in_rows import (
+    name_and_score_rows,
+    read_players_in_rows,
+    read_row_per_score,
+)
 from trashgolf.realcards.sheets.rounds import add_up, rounds_and_totals
-from trashgolf.realcards.sheets.rows import Row, text_rows
+from trashgolf.realcards.sheets.rows import Row, rows_from_lines
 from trashgolf.realcards.sheets.workbook import ZIP_MAGIC, read_workbook
 from trashgolf.rules.options import OPTIONS
 from trashgolf.rules.resolve import RulesLike, changed_options, layered_rules, layered_settings
 
-_GRID_READERS = {"across": read_across, "down": read_down, "long": read_long}
+_GRID_READERS = {
+    "players_in_columns": read_players_in_columns,
+    "players_in_rows": read_players_in_rows,
+    "row_per_score": read_row_per_score,
+}
 _SHAPE_DESCRIPTIONS = {  # each is filled with the number of players, then of rounds
-    "lines": "{} on lines, {}",
-    "across": "{} across, {} down",
-    "down": "{} down, {} across",
-    "long": "{} in a long table, {}",
+    "headerless": "{} on lines, {}",
+    "players_in_columns": "{} across, {} down",
+    "players_in_rows": "{} down, {} across",
+    "row_per_score": "{} in a long table, {}",
 }
 
 
@@ -49,7 +58,7 @@ def score_sheet(
     worksheet: str | None = None,
     encoding: str | None = None,
 ) -> Scorecard:
-    """Score an evening from a path, bytes or a binary file, or raise `InvalidInput`.
+    """Score a game from a sheet's path, bytes or a binary file, or raise `InvalidInput`.
 
     The sheet is text or an .xlsx workbook: lines like `Ann=K 5 7 / K 3 9` or `Ann 12`, a grid with
     the players across or down, or a long table. One that could be read in two ways is refused, and
@@ -88,7 +97,7 @@ def score_sheet(
             f"{quote(text_encoding)} is no text encoding; cp1250 is one"
         ) from None
     is_windows_1252 = text_encoding == "Windows-1252" and not data.isascii()
-    return score_rows([*text_rows(lines)], ", in Windows-1252" if is_windows_1252 else "")
+    return score_rows([*rows_from_lines(lines)], ", in Windows-1252" if is_windows_1252 else "")
 
 
 def _name_keys(names: str | Iterable[str] | None) -> frozenset[str]:
@@ -102,25 +111,29 @@ def _score_workbook(
 ) -> Scorecard:
     """Score the one worksheet that is a score sheet. If it has an error, try no other."""
     results: dict[str, Scorecard | LineError] = {}
-    for title, read_rows in worksheets.items():
+    for worksheet_name, read_rows in worksheets.items():
         try:
-            results[title] = score_rows(read_rows(), f", from the worksheet {quote(title)}")
+            results[worksheet_name] = score_rows(
+                read_rows(), f", from the worksheet {quote(worksheet_name)}"
+            )
         except LineError as error:
-            results[title] = error
+            results[worksheet_name] = error
     candidates = {
-        title: result for title, result in results.items() if not isinstance(result, NoScores)
+        worksheet_name: result
+        for worksheet_name, result in results.items()
+        if not isinstance(result, NoScores)
     }
     candidates = {  # pass over any worksheet with only one player, if there are others
-        title: result
-        for title, result in candidates.items()
+        worksheet_name: result
+        for worksheet_name, result in candidates.items()
         if not isinstance(result, Scorecard) or len(result.players) > 1
     } or candidates
     first, *others = (
         candidates.values() or results.values() or [NoScores("the workbook has no scores")]
     )
     if any(other != first for other in others) and candidates:
-        titles = join_words(map(quote, candidates))
-        raise LineError(f"the worksheets {titles} could each be the score sheet; give --worksheet")
+        names = join_words(map(quote, candidates))
+        raise LineError(f"the worksheets {names} could each be the score sheet; give --worksheet")
     if isinstance(first, LineError):
         raise first
     return first
@@ -136,7 +149,7 @@ def _score_rows(
     shape, blocks = _read_blocks(rows, options)
     rounds, totals = rounds_and_totals(shape, blocks, options)
     players = players_by_key((cell.line, cell.name) for cell in rounds[0].cells)
-    if absent_players := sorted(options.player_keys - players.keys()):
+    if absent_players := sorted(options.listed_player_keys - players.keys()):
         raise LineError(f"--players names {quote(absent_players[0])}, who has no score in round 1")
     seat_count = max(len(players), MIN_PLAYERS)  # one player is scored as at a table of two
     accumulator = ScoreAccumulator(
@@ -158,35 +171,39 @@ def _score_rows(
     description = _SHAPE_DESCRIPTIONS[shape].format(
         pluralize(len(players), "player"), pluralize(len(rounds), "round")
     )
-    is_over = played_count >= planned_count or accumulator.outcome() is not None
-    if options.running_totals:
+    is_over = played_count >= planned_count or accumulator.early_outcome() is not None
+    if options.has_running_totals:
         description += ", in running totals"
     return accumulator.scorecard(description + source_note, is_over)
 
 
 def _read_blocks(rows: list[Row], options: SheetOptions) -> tuple[str, list[Block]]:
-    header_index, shape = find_header(rows) or (0, "lines")
-    if shape in _GRID_READERS and not (shape == "down" and options.cell_kind == "cards"):
+    header_index, shape = find_header(rows) or (0, "headerless")
+    if shape in _GRID_READERS and not (shape == "players_in_rows" and options.cell_kind == "cards"):
         blocks = _GRID_READERS[shape](rows[header_index:], options)
-    elif shape == "one round":
-        headings = [row for row in rows[:header_index] if is_heading(row)]
-        shape, blocks = read_headerless(headings + one_round_rows(rows[header_index:]), options)
-    elif shape == "down":  # the cells are cards, so skip the header, which only numbers the slots
+    elif shape == "one_round":
+        label_rows = [row for row in rows[:header_index] if is_label_only_row(row)]
+        shape, blocks = read_headerless(
+            label_rows + name_and_score_rows(rows[header_index:]), options
+        )
+    elif shape == "players_in_rows":  # its cells are cards, and its header only numbers the slots
         shape, blocks = read_headerless(rows[header_index + 1 :], options)
     else:
         shape, blocks = read_headerless(rows[header_index:], options)
-    _check_titles(rows[:header_index], blocks, options)
+    _check_no_scores_above_header(rows[:header_index], blocks, options)
     return shape, blocks
 
 
-def _check_titles(titles: Sequence[Row], blocks: Sequence[Block], options: SheetOptions) -> None:
+def _check_no_scores_above_header(
+    rows_above_header: Sequence[Row], blocks: Sequence[Block], options: SheetOptions
+) -> None:
     """Refuse a row above the header that seems to hold scores."""
     names = {name_key(cell.name) for block in blocks[:2] for cell in block.cells}
-    for row in filter(lambda row: row.cells, titles):
+    for row in filter(lambda row: row.cells, rows_above_header):
         first_cell = row.filled_cells[0]
         number_count = sum(read_number(cell) is not None for cell in row.cells)
         has_scores = number_count > 1 or (number_count and name_key(first_cell.strip(":")) in names)
-        if has_scores and not has_date(row.text) and not options.ignores(first_cell):
+        if has_scores and not has_date(row.text) and not options.is_in_ignore_list(first_cell):
             advice = "move it below, or start it with #"
             raise LineError(
                 f"{quote(row.text)} has scores, but is above the header; {advice}", row.line
@@ -197,6 +214,6 @@ def _planned_round_count(game: str, seats: int, rules: RulesLike) -> int:
     """The `rounds` that the user or a preset set, or 0."""
     game_rules = layered_rules(game, seats, [rules])
     settings = dict(layered_settings(game, seats, [rules]))
-    if settings.keys() >= OPTIONS[game].keys():  # a rules object has its defaults in it too
+    if settings.keys() >= OPTIONS[game].keys():  # a rules object sets every option, even defaults
         settings = dict(text.split("=", 1) for text in changed_options(game, seats, game_rules))
     return game_rules.rounds if "rounds" in settings else 0

@@ -1,7 +1,8 @@
 """Checking a sheet's rounds and adding them up: who played, and which rounds count.
 
 A `Block` has the cells of one round, or of one set of written totals. A sheet's `shape` is how it
-is arranged, such as `across` (a column for each player), `down`, or `lines` (no header).
+is arranged, such as `players_in_columns`. A key is a normalised name. In `traits(rules)`,
+`ranked_slots` means Trash or Garbage, and `counts_down` that a total is a shrinking layout's size.
 """
 
 from itertools import pairwise
@@ -15,9 +16,9 @@ from trashgolf.errors import InvalidInput
 from trashgolf.realcards.layout import is_cards, read_layout, read_score
 from trashgolf.realcards.names import name_key, players_by_key
 from trashgolf.realcards.scorecard import ScoreAccumulator, ScoreOrLayout, score_items
+from trashgolf.realcards.sheets.blocks import Block, NoScores, ScoreCell, SheetOptions
 from trashgolf.realcards.sheets.cells import DASHES, Label, read_number
-from trashgolf.realcards.sheets.labelled import Block, NoScores, ScoreCell, SheetOptions
-from trashgolf.realcards.sheets.totals import Total, infer_number_kind, split_totals, total_warnings
+from trashgolf.realcards.sheets.totals import Total, infer_score_style, split_totals, total_warnings
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules
 
@@ -29,54 +30,58 @@ _SAT_OUT_ADVICE = "a - marks a round that was sat out"
 def rounds_and_totals(
     shape: str, blocks: list[Block], options: SheetOptions
 ) -> tuple[list[Block], list[Total]]:
-    """Split and check the blocks. The written totals may set `options.running_totals`."""
-    if shape != "lines":
+    """Split and check the blocks. The written totals may set `options.has_running_totals`."""
+    if shape != "headerless":
         blocks = _without_absent_players(blocks, options)
-    rounds, totals = split_totals(_with_totals_labelled(shape, blocks))
+    rounds, written_totals = split_totals(_with_totals_labelled(shape, blocks))
     if not rounds:
         raise NoScores("the sheet has no scores; a line is like Ann=K 5 7 / K 3 9, or Ann=12")
     _check_round_numbers(shape, rounds, options)
-    if not options.player_keys:
+    if not options.listed_player_keys:
         _refuse_derived_scores(rounds)
-    number_kind = None if options.running_totals else infer_number_kind(rounds, totals)
-    if number_kind == "running":
-        options.running_totals = True
+    score_style = None if options.has_running_totals else infer_score_style(rounds, written_totals)
+    if score_style == "running":
+        options.has_running_totals = True
         options.warnings.append(
-            f"line {totals[-1].cell.line}: the totals equal the last round and not the sums, so "
-            "the numbers were read as running totals, as with --running"
+            f"line {written_totals[-1].cell.line}: the totals equal the last round and not the "
+            "sums, so the numbers were read as running totals, as with --running"
         )
-    elif not number_kind and not options.running_totals and not options.cell_kind:
+    elif not score_style and not options.has_running_totals and not options.cell_kind:
         _refuse_running_totals(rounds, options)
-    return rounds, totals
+    return rounds, written_totals
 
 
 def add_up(
-    accumulator: ScoreAccumulator, rounds: list[Block], totals: list[Total], options: SheetOptions
+    accumulator: ScoreAccumulator,
+    rounds: list[Block],
+    written_totals: list[Total],
+    options: SheetOptions,
 ) -> None:
     """Add the rounds that count, and check the written totals, which may include later rounds."""
-    rules, running_totals = accumulator.rules, accumulator.totals
-    players = {name_key(name): name for name in accumulator.players}
-    starting_total = running_totals[0]
+    rules, totals_so_far = accumulator.rules, accumulator.totals
+    name_by_key = {name_key(name): name for name in accumulator.players}
+    starting_total = totals_so_far[0]
     round_scores: list[list[int]] = []
     for round_number, block in enumerate(rounds, 1):
-        is_over = round_number > 1 and accumulator.outcome() is not None
+        is_over = round_number > 1 and accumulator.early_outcome() is not None
         if is_over and traits(rules).counts_down:
             raise LineError("the game was won in the round before this one", block.cells[0].line)
-        cells = _in_seat_order(block, round_number, players, allow_blank=is_over)
-        results = [
+        cells = _in_seat_order(block, round_number, name_by_key, allow_blank=is_over)
+        scores_or_layouts = [
             _read_cell(cell, total, options)
-            for cell, total in zip(cells, running_totals, strict=True)
+            for cell, total in zip(cells, totals_so_far, strict=True)
         ]
         if not is_over:
             accumulator.add(
-                [cell.line for cell in cells], [cell.went_out for cell in cells], results
+                [cell.line for cell in cells], [cell.went_out for cell in cells], scores_or_layouts
             )
         scores = [
-            0 if result is None else total_of(score_items(rules, result)) for result in results
+            0 if score_or_layout is None else total_of(score_items(rules, score_or_layout))
+            for score_or_layout in scores_or_layouts
         ]
         round_scores.append(scores if is_over else [score or 0 for score in accumulator.scores[-1]])
-        running_totals = [
-            total + score for total, score in zip(running_totals, round_scores[-1], strict=True)
+        totals_so_far = [
+            total + score for total, score in zip(totals_so_far, round_scores[-1], strict=True)
         ]
     if (played_count := len(accumulator.scores)) < len(rounds):
         options.warnings.append(
@@ -84,8 +89,12 @@ def add_up(
             f"{played_count}, so the {pluralize(len(rounds) - played_count, 'round')} after it "
             "did not count"
         )
-    scores_by_player = dict(zip(players, map(list, zip(*round_scores, strict=True)), strict=True))
-    options.warnings += total_warnings(totals, scores_by_player, starting_total, played_count)
+    scores_by_player = dict(
+        zip(name_by_key, map(list, zip(*round_scores, strict=True)), strict=True)
+    )
+    options.warnings += total_warnings(
+        written_totals, scores_by_player, starting_total, played_count
+    )
 
 
 def _without_absent_players(blocks: list[Block], options: SheetOptions) -> list[Block]:
@@ -146,9 +155,10 @@ def _is_close_to_sums(block: Block, sums: dict[str, int]) -> bool:
 
 
 def _ambiguous_block_error(shape: str, block: Block, reason: str) -> LineError:
+    subject = "a column" if shape == "players_in_rows" else "this row"
     return LineError(
-        f"{'a column' if shape == 'down' else 'this row'} has no label and {reason}, so it could "
-        "be a round or the totals; label it Total, or number the rounds",
+        f"{subject} has no label and {reason}, so it could be a round or the totals; label it "
+        "Total, or number the rounds",
         block.cells[0].line,
     )
 
@@ -178,7 +188,7 @@ def _refuse_derived_scores(rounds: list[Block]) -> None:
 def _check_round_numbers(shape: str, rounds: list[Block], options: SheetOptions) -> None:
     expected, seen_numbers = 1, set()
     for block in rounds:
-        if shape == "across" and rounds[0].label and not block.label:
+        if shape == "players_in_columns" and rounds[0].label and not block.label:
             raise LineError("this row has no label; number it, or label it Total", block.line)
         number = block.label.number if block.label and block.label.number is not None else expected
         if block.label and number in seen_numbers:
@@ -227,20 +237,20 @@ def _score_bounds(rules: AnyRules) -> tuple[float, float]:
 
 
 def _in_seat_order(
-    block: Block, default_round_number: int, players: dict[str, str], allow_blank: bool
+    block: Block, default_round_number: int, name_by_key: dict[str, str], allow_blank: bool
 ) -> list[ScoreCell]:
     names = players_by_key((cell.line, cell.name) for cell in block.cells)
     by_key = dict(zip(names, block.cells, strict=True))
     for key, cell in by_key.items():
-        if key not in players:
+        if key not in name_by_key:
             raise LineError(
                 f"{quote(cell.name)} has no score in round 1, which has "
-                f"{join_words(map(printable, players.values()))}; {_SAT_OUT_ADVICE}, "
+                f"{join_words(map(printable, name_by_key.values()))}; {_SAT_OUT_ADVICE}, "
                 "and --ignore leaves out what is no player",
                 cell.line,
             )
     last_line = block.cells[-1].line
-    cells = [by_key.get(key) or ScoreCell(last_line, name, "") for key, name in players.items()]
+    cells = [by_key.get(key) or ScoreCell(last_line, name, "") for key, name in name_by_key.items()]
     if not allow_blank and (blank := next((cell for cell in cells if not cell.text), None)):
         round_number = block.label.number if block.label else default_round_number
         raise LineError(
@@ -255,37 +265,42 @@ def _read_cell(cell: ScoreCell, total: int, options: SheetOptions) -> ScoreOrLay
     if not cell.text or cell.text in DASHES:
         return None
     try:
-        result = _score_or_cards(cell.text, total, options)
+        score_or_layout = _score_or_cards(cell.text, total, options)
     except InvalidInput as error:
         raise LineError(error.message, cell.line) from None
     low, high = _score_bounds(options.rules)
-    if isinstance(result, int) and not low <= result <= high:
+    if isinstance(score_or_layout, int) and not low <= score_or_layout <= high:
         options.warnings.append(
-            f"line {cell.line} counts as a score of {result}, which no layout makes"
+            f"line {cell.line} counts as a score of {score_or_layout}, which no layout makes"
         )
-    elif isinstance(result, list) and traits(options.rules).counts_down and len(result) != total:
-        size = pluralize(len(result), "card")
+    elif (
+        isinstance(score_or_layout, list)
+        and traits(options.rules).counts_down
+        and len(score_or_layout) != total
+    ):
+        size = pluralize(len(score_or_layout), "card")
         options.warnings.append(
             f"line {cell.line} counts as a layout of {size}, but that player's hand is {total}"
         )
-    return result
+    return score_or_layout
 
 
 def _score_or_cards(text: str, total: int, options: SheetOptions) -> int | list[str]:
     rules = options.rules
     if (number := read_number(text)) is not None:
-        # In the Trash family a lone 3 can be a card, and a signed one cannot.
+        # In Trash, `3` could be a card or a score. With a sign, `+3`, it is read as a score.
         may_be_card = (
-            is_cards(text) and options.cell_kind != "scores" and not options.running_totals
+            is_cards(text) and options.cell_kind != "scores" and not options.has_running_totals
         )
-        round_score = number - total if options.running_totals else number
+        round_score = number - total if options.has_running_totals else number
         score = read_score(rules, text if may_be_card else f"{round_score:+}")
         return read_layout(rules, text) if score is None else score
     is_one_word = (
-        not any(mark in text for mark in " \t/|") and text.count(",") + text.count(";") < 2
+        not any(separator in text for separator in " \t/|")
+        and text.count(",") + text.count(";") < 2
     )
-    is_pair = len(text.split()) == 2 and "/" not in text and not is_cards(text)  # as in Ann 12
-    if is_pair or (is_one_word and not (traits(rules).ranked_slots and is_cards(text))):
+    is_name_and_score = len(text.split()) == 2 and "/" not in text and not is_cards(text)
+    if is_name_and_score or (is_one_word and not (traits(rules).ranked_slots and is_cards(text))):
         raise InvalidInput(
             f"{quote(text)} is neither a whole score nor a layout; write 12, K 5 7 / K 3 9, "
             "or - for a round that was sat out"

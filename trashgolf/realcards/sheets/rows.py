@@ -14,6 +14,8 @@ from trashgolf.realcards.sheets.cells import ROUND_WORDS, read_number
 MAX_LINE_LENGTH = 20_000
 SPACE = " "
 
+_MAX_ALIGNED_COLUMNS = 40
+_MAX_NUMBERS_IN_PHRASE = 3  # more than this, with single spaces between, are one cell: a layout
 _DELIMITERS = "\t;|,"
 _DELIMITER_DIRECTIVE = re.compile(r'"?sep=(.)"?[\s,;]*', re.IGNORECASE)
 _BLANK = re.compile(r"[\s,;\"|]*|```\w*\s*")
@@ -22,24 +24,26 @@ _DIVIDER = re.compile(r"[\s,;\"|:+=_*~─—-]*")
 _NUMBER_SIGN = re.compile(
     rf"\b({'|'.join(ROUND_WORDS)}|player|team) #(?: ?(?=[0-9])|(?= *[,;\t|\"]|  |$))", re.IGNORECASE
 )
-# No comment starts within quotes, at the # in a grid's corner, or at a spreadsheet's #REF!.
-_COMMENT = re.compile(
+# No comment starts within quotes, at a # that is the top left cell, or at a spreadsheet's #REF!.
+_COMMENT_OR_EXEMPT_TEXT = re.compile(
     r'(?<![^,;\t])"[^"]*"|^[|\s]*#(?= *[,;\t|]|  +\S+  )'
     r"|(?P<comment>(?<!\S)#(?!N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!))"
 )
-_WORD = re.compile(
+# A quoted phrase, `Hole 1`, `Player 2` or a word. But `Player 1 2 3` is a header of round numbers.
+_SPACE_SEPARATED_CELL = re.compile(
     rf'"[^"]*"|(?:{"|".join(ROUND_WORDS)}|team|player(?! [0-9]+ +[0-9]+ +3\b)) [0-9]+:?(?!\S)|\S+',
     re.IGNORECASE,
 )
-_NAME_AND_REST = re.compile(r"((?=[^:=]*[^\W\d])[^:=]*:)(?!\d\d\b.*[ap]m|\*) *(\S.*)")
+# `Ann: 12`, but not a time such as `Friday 7:30 pm`.
+_NAME_COLON_VALUE = re.compile(r"((?=[^:=]*[^\W\d])[^:=]*:)(?!\d\d\b.*[ap]m|\*) *(\S.*)")
 
 
 class Row(NamedTuple):
     """One row of a sheet, without any empty cells at its end.
 
     `line` is its line number. A blank row has no cells, and nor has a divider such as `-----`. A
-    space-separated row cannot show empty cells, so `midpoints` has its cells' positions, in half
-    characters from the start of the line. It is empty for any other row.
+    space-separated row cannot show empty cells, so `midpoints` has each cell's start offset plus
+    its end offset, which is twice its centre. It is empty for any other row.
     """
 
     line: int
@@ -53,41 +57,47 @@ class Row(NamedTuple):
     def filled_cells(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
+    @property
+    def is_space_separated(self) -> bool:
+        return bool(self.midpoints)
+
     def at(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def text_rows(lines: Sequence[str]) -> Iterator[Row]:
+def rows_from_lines(lines: Sequence[str]) -> Iterator[Row]:
     numbered_lines = enumerate(lines, 1)
     if sep_match := _DELIMITER_DIRECTIVE.fullmatch(lines[0]):
         delimiters = [sep_match[1]]
         next(numbered_lines)
     else:  # guess the delimiter from the lower half, since titles would mislead
-        sample = [line for line in lines if line.strip()]
-        sample = sample[len(sample) // 2 :]
-        delimiters = sorted(_DELIMITERS, key=lambda mark: -sum(mark in line for line in sample))
+        filled_lines = [line for line in lines if line.strip()]
+        lower_half = filled_lines[len(filled_lines) // 2 :]
+        delimiters = sorted(
+            _DELIMITERS, key=lambda candidate: -sum(candidate in line for line in lower_half)
+        )
     for line_number, line_text in numbered_lines:
         if len(line_text) > MAX_LINE_LENGTH:
             raise LineError(f"a line may have at most {MAX_LINE_LENGTH:,} characters", line_number)
         text = _without_comment(line_text) if "#" in line_text else line_text
         if re.fullmatch(r'"[^"]*"', text.strip()):  # a spreadsheet with one column
             text = unquoted(text)
-        delimiter = next((mark for mark in delimiters if mark in text), SPACE)
+        delimiter = next((candidate for candidate in delimiters if candidate in text), SPACE)
         if _BLANK.fullmatch(text) and text != line_text:
             continue  # unlike a blank line, a comment does not end a round
         if _DIVIDER.fullmatch(text) or _BLANK.fullmatch(text):
-            yield cell_row(line_number, text.split(delimiter), text, delimiter)
+            yield row_from_cells(line_number, text.split(delimiter), text, delimiter)
         elif delimiter == SPACE and text.count('"') % 2 == 0:
-            yield _spaced_row(line_number, text)
+            yield _split_at_spaces(line_number, text)
         else:
             delimiter = delimiters[0] if delimiter == SPACE else delimiter
             first_line = text.strip().removeprefix("|") if delimiter == "|" else text
             later_lines = (line for _, line in numbered_lines)  # a quoted cell may go on below
             cells = _parse_csv_row(line_number, chain([first_line], later_lines), delimiter)
-            yield cell_row(line_number, cells, text, delimiter)
+            yield row_from_cells(line_number, cells, text, delimiter)
 
 
-def cell_row(line: int, cells: Sequence[str], text: str, delimiter: str = "\t") -> Row:
+def row_from_cells(line: int, cells: Sequence[str], text: str, delimiter: str = "\t") -> Row:
     cells = [_clean_cell(cell) for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
@@ -97,7 +107,7 @@ def cell_row(line: int, cells: Sequence[str], text: str, delimiter: str = "\t") 
     # Outside Markdown, a lone - is a round that was sat out.
     if _DIVIDER.fullmatch(joined) and (delimiter == "|" or any(len(cell) > 1 for cell in cells)):
         return Row(line, [], is_divider=True)
-    if ":" in cells[0] and (match := _NAME_AND_REST.fullmatch(cells[0])):
+    if ":" in cells[0] and (match := _NAME_COLON_VALUE.fullmatch(cells[0])):
         cells[:1] = match.groups()
     return Row(line, cells, text.strip(), delimiter)
 
@@ -115,16 +125,18 @@ def _as_csv(lines: Iterator[str]) -> Iterator[str]:
     return (re.sub(r'" +(?=[\t;|,]|$)', '"', line) + "\n" for line in lines)
 
 
-def _spaced_row(line: int, text: str) -> Row:
+def _split_at_spaces(line: int, text: str) -> Row:
     """Split a row at its spaces. If it has wide gaps, single spaces stay within a cell."""
     words = []
     if "  " in text.strip():
         for phrase in re.finditer(r"\S+(?: \S+)*", text):
-            parts = list(_WORD.finditer(text, *phrase.span()))
-            are_numbers = 1 < len(parts) < 4 and all(read_number(w[0]) is not None for w in parts)
+            parts = list(_SPACE_SEPARATED_CELL.finditer(text, *phrase.span()))
+            are_numbers = 1 < len(parts) <= _MAX_NUMBERS_IN_PHRASE and all(
+                read_number(w[0]) is not None for w in parts
+            )
             words += parts if are_numbers else [phrase]
-    words = words or list(_WORD.finditer(text))
-    row = cell_row(line, [word[0].strip('"') for word in words], text, SPACE)
+    words = words or list(_SPACE_SEPARATED_CELL.finditer(text))
+    row = row_from_cells(line, [word[0].strip('"') for word in words], text, SPACE)
     return row._replace(midpoints=[word.start() + word.end() for word in words])
 
 
@@ -137,13 +149,17 @@ def _clean_cell(cell: str) -> str:
 
 def _without_comment(text: str) -> str:
     text = _NUMBER_SIGN.sub(r"\1 ", text)
-    comment = next((match for match in _COMMENT.finditer(text) if match["comment"]), None)
+    comment = next(
+        (match for match in _COMMENT_OR_EXEMPT_TEXT.finditer(text) if match["comment"]), None
+    )
     return text[: comment.start()] if comment else text
 
 
 def align_columns(rows: Sequence[Row]) -> list[Row]:
     """Align each short space-separated row's cells with the nearest columns of a full row."""
-    column_midpoints = max(rows, key=lambda row: len(row.cells), default=Row(0, [])).midpoints[:40]
+    column_midpoints = max(rows, key=lambda row: len(row.cells), default=Row(0, [])).midpoints[
+        :_MAX_ALIGNED_COLUMNS
+    ]
 
     def align(row: Row) -> Row:
         if len(row.midpoints) != len(row.cells) or not 1 < len(row.cells) < len(column_midpoints):

@@ -14,9 +14,9 @@ from zipfile import ZipFile
 from trashgolf._util.lines import MIB, PLAIN_SPACES, LineError
 from trashgolf._util.wording import quote, shorten, suggest
 from trashgolf.realcards.names import name_key
+from trashgolf.realcards.sheets.blocks import SheetOptions
 from trashgolf.realcards.sheets.cells import is_score_or_cards, may_be_score
-from trashgolf.realcards.sheets.labelled import SheetOptions
-from trashgolf.realcards.sheets.rows import Row, cell_row, text_rows
+from trashgolf.realcards.sheets.rows import Row, row_from_cells, rows_from_lines
 
 ZIP_MAGIC = b"PK\x03\x04"
 MAX_UNPACKED_BYTES = 8 * MIB
@@ -138,7 +138,7 @@ def _hidden_rows_and_columns(sheet: Any) -> tuple[set[int], set[int]]:
 
 
 def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
-    ignored_cells = [cell for cell in cells if options.ignores(cell.text or "")]
+    ignored_cells = [cell for cell in cells if options.is_in_ignore_list(cell.text or "")]
     ignored_rows = {cell.row for cell in ignored_cells}
     ignored_columns = {cell.column for cell in ignored_cells}
     rows: dict[int, list[str]] = {}
@@ -168,10 +168,10 @@ def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
         row[cell.column - 1] = cell.text
     table = [rows.get(row_number, []) for row_number in range(1, max(rows, default=1) + 1)]
     if len({cell.column for cell in cells}) == 1:  # lines that were pasted into one column
-        return [*text_rows([" / ".join("".join(row).splitlines()) for row in table])]
+        return [*rows_from_lines([" / ".join("".join(row).splitlines()) for row in table])]
     is_comment = re.compile(r"#(?:$|\s)\s*\S").match
     return [
-        cell_row(row_number, row, " ".join(filter(None, row)))
+        row_from_cells(row_number, row, " ".join(filter(None, row)))
         for row_number, row in enumerate(table, 1)
         if not (row and is_comment(row[0]))
     ]

@@ -38,7 +38,8 @@ class ScoreCell(NamedTuple):
 class Block(NamedTuple):
     """The cells of one round, or of one set of written totals.
 
-    `below_divider` says that a horizontal line, such as `-----`, is drawn above it.
+    `label` says which round or total it is, if the sheet does. `below_divider` says that a
+    horizontal line, such as `-----`, is drawn above it.
     """
 
     line: int
@@ -49,44 +50,50 @@ class Block(NamedTuple):
 
 @define
 class SheetOptions:
-    """The options for reading one sheet, and the warnings so far. A key is from `name_key`."""
+    """The options for reading one sheet, and the warnings so far. A key is a normalised name."""
 
     rules: AnyRules
-    running_totals: bool  # each number is a total so far, not one round's score
+    has_running_totals: bool  # each number is a total so far, not one round's score
     cell_kind: CellKind  # what a row like `Ann,8,5,9,8,5,4` holds, if the user said
-    player_keys: frozenset[str]  # from --players
+    listed_player_keys: frozenset[str]  # from --players
     ignored_keys: frozenset[str]  # from --ignore
     warnings: list[str] = Factory(list)
 
-    def ignores(self, label: str) -> bool:
-        return name_key(label.strip(":*")) in self.ignored_keys
+    def is_in_ignore_list(self, label_text: str) -> bool:
+        return name_key(label_text.strip(":*")) in self.ignored_keys
 
     def is_listed_player(self, name: str) -> bool:
-        return name_key(name.strip(":*")) in self.player_keys
+        return name_key(name.strip(":*")) in self.listed_player_keys
 
-    def leaves_out(self, line: int, name: str, cells: Iterable[str]) -> bool:
+    def should_skip(self, line: int, name: str, cells: Iterable[str]) -> bool:
         """Whether to skip this row or column because it is not a player's."""
-        if self.ignores(name) or self.is_listed_player(name):
-            return self.ignores(name)
-        if self.player_keys:
+        if self.is_in_ignore_list(name) or self.is_listed_player(name):
+            return self.is_in_ignore_list(name)
+        if self.listed_player_keys:
             return not total_label(name) and not self.is_listed_player(player_of_total(name) or "")
         if is_non_score_header(name):
-            self.check_skippable(line, name, cells)
+            self.check_no_scores_are_skipped(line, cells, name)
         return is_non_score_header(name)
 
-    def check_skippable(self, line: int, label: str, cells: Iterable[str]) -> None:
+    def check_no_scores_are_skipped(
+        self, line: int, cells: Iterable[str], label_text: str = ""
+    ) -> None:
         """Check a row or column before it is skipped. Raises `LineError` if it may be a round."""
-        if self.ignores(label) or not (score := next(filter(may_be_score, cells), None)):
+        if self.is_in_ignore_list(label_text):
             return
-        if not label:
+        if not (score := next(filter(may_be_score, cells), None)):
+            return
+        if not label_text:
             raise LineError(f"{quote(score)} has no label; give it a name, round or Total", line)
-        if not is_non_score_header(label):
+        if not is_non_score_header(label_text):
             raise LineError(
-                f"{quote(label)} is neither a round nor a total; rename it, or leave it out with "
-                "--ignore",
+                f"{quote(label_text)} is neither a round nor a total; rename it, or leave it out "
+                "with --ignore",
                 line,
             )
-        warning = f"line {line}: {quote(label)} is no player, round or total, so it was left out"
+        warning = (
+            f"line {line}: {quote(label_text)} is no player, round or total, so it was left out"
+        )
         if warning not in self.warnings[-1:]:
             self.warnings.append(warning)
 
@@ -105,8 +112,8 @@ def check_unique_names(names: Iterable[tuple[int, str]], rows_or_columns: str) -
     """Check (line number, name) pairs for invalid, repeated or too many names."""
     seen_keys: set[str] = set()
     for line, name in names:
-        check_name(name[:MAX_NAME] or "?", line)  # a longer one may be a note, with no score
-        if len(seen_keys) > 3 * MAX_PLAYERS:  # with room for totals and guests
+        check_name(name[:MAX_NAME] or "?", line)  # long text may be a remark, and not a name
+        if len(seen_keys) > 3 * MAX_PLAYERS:  # allow for totals and others who did not play
             raise LineError(f"a sheet has at most {MAX_PLAYERS} players", line)
         if name_key(name) in seen_keys:
             advice = "names must differ, a sheet holds one game, and --ignore leaves out the rest"

@@ -1,5 +1,6 @@
-"""Reading sheets with the names in a column: players down, one round, or a long table.
+"""Reading sheets that have a header, and the players' names in a column.
 
+Each row is a player's scores for all rounds, a name and one score, or a (round, player, score).
 The scores are returned as blocks. A `Block` has the cells of one round, or of one set of totals.
 """
 
@@ -9,6 +10,13 @@ from itertools import takewhile
 from trashgolf._util.lines import LineError
 from trashgolf._util.wording import join_words, quote
 from trashgolf.realcards.names import name_key
+from trashgolf.realcards.sheets.blocks import (
+    Block,
+    ScoreCell,
+    SheetOptions,
+    check_unique_names,
+    to_score_cell,
+)
 from trashgolf.realcards.sheets.cells import (
     PLAYER_WORDS,
     ROUND_WORDS,
@@ -17,37 +25,40 @@ from trashgolf.realcards.sheets.cells import (
     has_date,
     has_only_text,
     is_score_or_cards,
+    label_or_round_number,
     normalize_cell,
-    read_label,
     total_label,
 )
-from trashgolf.realcards.sheets.headers import find_columns, is_heading, is_round_numbers
-from trashgolf.realcards.sheets.labelled import (
-    Block,
-    ScoreCell,
-    SheetOptions,
-    check_unique_names,
-    to_score_cell,
+from trashgolf.realcards.sheets.headers import (
+    find_columns,
+    is_header_of_round_numbers,
+    is_label_only_row,
 )
 from trashgolf.realcards.sheets.rows import SPACE, Row, align_columns, split_at_headers
 
 
-def read_down(rows: list[Row], options: SheetOptions) -> list[Block]:
+def read_players_in_rows(rows: list[Row], options: SheetOptions) -> list[Block]:
     """Read a sheet with a header of round numbers, and then a row for each player."""
     blocks = []
     for header, *body in split_at_headers(
-        rows, lambda row: is_round_numbers(row) or is_heading(row)
+        rows, lambda row: is_header_of_round_numbers(row) or is_label_only_row(row)
     ):
         body = align_columns([_with_whole_name(row) for row in body if row.cells])
         header_cells = header.cells
-        if is_heading(header) or (read_label(header_cells[0]) and not total_label(header_cells[0])):
+        if is_label_only_row(header) or (
+            label_or_round_number(header_cells[0]) and not total_label(header_cells[0])
+        ):
             header_cells = ["", *header.filled_cells]  # it has no corner cell
         width = max(len(header_cells), *(len(row.cells) for row in body), 0)
         name_column = _name_column(header._replace(cells=header_cells), body, width)
         player_rows = [row for row in body if _is_player_row(row, name_column, options)]
         check_unique_names([(row.line, row.at(name_column)) for row in player_rows], "rows")
         for column, header_cell in enumerate([*header_cells, *[""] * (width - len(header_cells))]):
-            label = None if options.ignores(header_cell) else read_label(header_cell)
+            label = (
+                None
+                if options.is_in_ignore_list(header_cell)
+                else label_or_round_number(header_cell)
+            )
             if label:
                 score_cells = [
                     to_score_cell(row.line, row.at(name_column), row.at(column))
@@ -55,8 +66,8 @@ def read_down(rows: list[Row], options: SheetOptions) -> list[Block]:
                 ]
                 blocks.append(Block(header.line, label, score_cells))
             elif column != name_column:
-                options.check_skippable(
-                    header.line, header_cell, (row.at(column) for row in player_rows)
+                options.check_no_scores_are_skipped(
+                    header.line, (row.at(column) for row in player_rows), header_cell
                 )
     return blocks
 
@@ -84,16 +95,16 @@ def _is_player_row(row: Row, name_column: int, options: SheetOptions) -> bool:
     name, cells = row.at(name_column), row.cells[name_column + 1 :]
     if not name:
         if not total_label(row.filled_cells[0]):
-            options.check_skippable(row.line, "", row.cells)
+            options.check_no_scores_are_skipped(row.line, row.cells)
         return False
-    if not any(cells):  # a guest who did not play, unless the scores are out of place
-        options.check_skippable(row.line, "", row.cells[1:])
+    if not any(cells):  # this person did not play, unless their scores are in other columns
+        options.check_no_scores_are_skipped(row.line, row.cells[1:])
     if has_only_text(cells) and not options.is_listed_player(name):
         return False
-    return not options.leaves_out(row.line, name, cells)
+    return not options.should_skip(row.line, name, cells)
 
 
-def one_round_rows(rows: list[Row]) -> list[Row]:
+def name_and_score_rows(rows: list[Row]) -> list[Row]:
     """Reduce each row under a header like `Name,Score` to just its name and its score."""
     header, *body = rows
     name_column = find_columns(header, PLAYER_WORDS)[0]
@@ -107,8 +118,8 @@ def one_round_rows(rows: list[Row]) -> list[Row]:
     ]
 
 
-def read_long(rows: list[Row], options: SheetOptions) -> list[Block]:
-    """Read a long table: each row has one score, with its round and its player."""
+def read_row_per_score(rows: list[Row], options: SheetOptions) -> list[Block]:
+    """Read a table in which each row has one score, with its round and its player."""
     header, *body = rows
     header_cells = [normalize_cell(cell) for cell in header.cells]
     columns = [
@@ -119,11 +130,13 @@ def read_long(rows: list[Row], options: SheetOptions) -> list[Block]:
     for row in body:
         round_text, name, text = map(row.at, columns)
         name = re.sub(r"^'(?=\s*[-=+@＝＋－＠])", "", name)  # undo `export`'s formula escape
-        is_left_out = options.ignores(round_text) or options.leaves_out(row.line, name, [text])
+        is_left_out = options.is_in_ignore_list(round_text) or options.should_skip(
+            row.line, name, [text]
+        )
         if row.cells == header.cells or is_left_out or not (text or (name and round_text)):
             continue
-        options.check_skippable(row.line, "", row.cells[len(header_cells) :])
-        if not (label := read_label(round_text) or total_label(name)):
+        options.check_no_scores_are_skipped(row.line, row.cells[len(header_cells) :])
+        if not (label := label_or_round_number(round_text) or total_label(name)):
             raise LineError(f"{quote(round_text)} is not the number of a round", row.line)
         if not name and label.kind == "round":
             raise LineError("this score has no player", row.line)
@@ -137,7 +150,7 @@ def read_long(rows: list[Row], options: SheetOptions) -> list[Block]:
         score_cells = blocks.setdefault(label, Block(row.line, label, [])).cells
         went_out = cells_by_header.get("went out", "").lower() == "true"
         score_cells.append(ScoreCell(row.line, name or "Total", text, went_out))
-        if cells_by_header.get("total") and not options.ignores("total"):
+        if cells_by_header.get("total") and not options.is_in_ignore_list("total"):
             score_cells.append(ScoreCell(row.line, f"{name} total", cells_by_header["total"]))
     return [
         blocks[key]
@@ -147,7 +160,7 @@ def read_long(rows: list[Row], options: SheetOptions) -> list[Block]:
 
 def _only_column(header: Row, words: tuple[str, ...], options: SheetOptions) -> int:
     columns = find_columns(header, words)
-    columns = [c for c in columns if not options.ignores(header.cells[c])] or columns
+    columns = [c for c in columns if not options.is_in_ignore_list(header.cells[c])] or columns
     # Prefer a round column to a game column. Several games are then caught as duplicate scores.
     columns = [c for c in columns if c not in find_columns(header, ["game"])] or columns
     if len(columns) > 1:

@@ -1,7 +1,7 @@
-"""Reading sheets with the players across: a row of names, then a row for each round.
+"""Reading sheets with a column for each player: a row of names, then a row for each round.
 
 Each row of scores becomes a `Block`: the cells of one round, or of one set of totals. The corner is
-the header's first cell, above the rounds' labels.
+the header's first cell, above the rounds' labels. A label names a round or a total.
 """
 
 import re
@@ -9,56 +9,64 @@ import re
 from trashgolf._util.lines import LineError
 from trashgolf._util.wording import join_words, quote
 from trashgolf.realcards.names import name_key
-from trashgolf.realcards.sheets.cells import (
-    ROUND_WORDS,
-    SCORE_WORDS,
-    explicit_label,
-    has_date,
-    has_only_text,
-    is_non_score_header,
-    is_round_sequence,
-    is_score_or_cards,
-    may_be_corner,
-    may_be_score,
-    normalize_cell,
-    read_label,
-    total_label,
-)
-from trashgolf.realcards.sheets.headers import find_columns, is_heading, may_be_names
-from trashgolf.realcards.sheets.labelled import (
+from trashgolf.realcards.sheets.blocks import (
     Block,
     SheetOptions,
     check_unique_names,
     to_score_cell,
 )
+from trashgolf.realcards.sheets.cells import (
+    ROUND_WORDS,
+    SCORE_WORDS,
+    has_date,
+    has_only_text,
+    is_non_score_header,
+    is_round_sequence,
+    is_score_or_cards,
+    label_or_round_number,
+    may_be_corner,
+    may_be_score,
+    normalize_cell,
+    total_label,
+    unambiguous_label,
+)
+from trashgolf.realcards.sheets.headers import find_columns, is_label_only_row, may_be_names
 from trashgolf.realcards.sheets.rows import Row, align_columns, split_at_headers
 
 
-def read_across(rows: list[Row], options: SheetOptions) -> list[Block]:
+def read_players_in_columns(rows: list[Row], options: SheetOptions) -> list[Block]:
     def is_header(row: Row) -> bool:
         first = row.filled_cells[0]
-        is_round = read_label(first) and not total_label(first)  # `Back nine` may be a corner
-        is_labelled = is_round or options.ignores(first) or is_non_score_header(first)
-        return row.cells == rows[0].cells or (may_be_names(row) and not is_labelled)
+        # A subtotal's label, such as `Back nine`, may be the first cell of a header.
+        is_round = label_or_round_number(first) and not total_label(first)
+        starts_with_non_name = (
+            is_round or options.is_in_ignore_list(first) or is_non_score_header(first)
+        )
+        return row.cells == rows[0].cells or (may_be_names(row) and not starts_with_non_name)
 
     blocks: list[Block] = []
-    heading, has_divider = None, False  # what was seen above the next row of scores
+    label_above, has_divider = None, False  # for the next row of scores
     grid = None
     for header, *body in split_at_headers(rows, is_header):
         names = {name_key(name) for name in grid.players.values()} if grid else set()
         if grid and grid.round_column == 0 and name_key(header.cells[0]) not in names:
             header = header._replace(cells=["", *header.cells[1:]])  # ignore its corner cell
-        score_rows = align_columns([row for row in body if row.cells and not is_heading(row)])
-        grid, by_line = _Grid(header, score_rows, options), {row.line: row for row in score_rows}
+        score_rows = align_columns(
+            [row for row in body if row.cells and not is_label_only_row(row)]
+        )
+        grid = _Grid(header, score_rows, options)
+        score_row_by_line = {row.line: row for row in score_rows}
         for row in body:
-            if row.line in by_line:
-                if block := grid.block(by_line[row.line]):
+            if row.line in score_row_by_line:
+                if block := grid.read_row(score_row_by_line[row.line]):
                     blocks.append(
-                        block._replace(label=block.label or heading, below_divider=has_divider)
+                        block._replace(label=block.label or label_above, below_divider=has_divider)
                     )
-                heading, has_divider = None, False
+                label_above, has_divider = None, False
             elif row.cells:
-                heading = explicit_label(row.filled_cells[0]) if grid.round_column is None else None
+                label_above = (
+                    unambiguous_label(row.filled_cells[0]) if grid.round_column is None else None
+                )
             has_divider = has_divider or row.is_divider
     return blocks
 
@@ -94,7 +102,7 @@ class _Grid:
             and (name := self._player_name(column, body))
         }
         # If single spaces separate the cells, a name that has a space in it looks like two names.
-        is_single_spaced = header.midpoints and "  " not in header.text
+        is_single_spaced = header.is_space_separated and "  " not in header.text
         if is_single_spaced and round_rows and not all(any(self._columns[c]) for c in self.players):
             advice = "put commas between the names if one has a space"
             raise LineError(f"there are more names than scores; {advice}", header.line)
@@ -111,22 +119,22 @@ class _Grid:
                 header.line,
             )
 
-    def block(self, row: Row) -> Block | None:
+    def read_row(self, row: Row) -> Block | None:
         """The row's scores, or None for a row of remarks."""
         label_text = "" if self.round_column is None else row.at(self.round_column)
         cells = row.cells
         if not label_text and total_label(row.filled_cells[0]):
             label_text = row.filled_cells[0]
-            has_own_cell = (
+            label_has_extra_cell = (
                 self.round_column is None and len(cells) > max(self.players, default=0) + 1
             )
-            row = row._replace(cells=cells[1:]) if has_own_cell else row
-        label = read_label(label_text)
-        if self._options.ignores(label_text) or (
+            row = row._replace(cells=cells[1:]) if label_has_extra_cell else row
+        label = label_or_round_number(label_text)
+        if self._options.is_in_ignore_list(label_text) or (
             label_text and not label and not has_date(label_text)
         ):
-            self._options.check_skippable(
-                row.line, label_text, [*cells, *re.findall(r"[\s=:](-?\d+)$", label_text)]
+            self._options.check_no_scores_are_skipped(
+                row.line, [*cells, *re.findall(r"[\s=:](-?\d+)$", label_text)], label_text
             )
             return None
         score_cells = [
@@ -135,14 +143,14 @@ class _Grid:
         if not label and not any(
             is_score_or_cards(cell.text) or may_be_score(cell.text) for cell in score_cells
         ):
-            self._options.check_skippable(row.line, "", cells)
+            self._options.check_no_scores_are_skipped(row.line, cells)
             return None
         return Block(row.line, label, score_cells)
 
     def _choose_round_column(self, candidates: list[int]) -> int:
         """Choose the round column from those with a header such as `Round` or `Game`."""
         varying = [column for column in candidates if len(set(self._columns[column])) > 1]
-        varying = [c for c in varying if not self._options.ignores(self._header_cells[c])]
+        varying = [c for c in varying if not self._options.is_in_ignore_list(self._header_cells[c])]
         if len(varying) > 1:
             headers = join_words(quote(self._header_cells[column]) for column in varying)
             raise LineError(f"{headers} both change, but a sheet holds one game", self._line)
@@ -151,21 +159,28 @@ class _Grid:
     def _guess_round_column(self, has_total_row: bool) -> int | None:
         """Guess the round column when no header names one: the first column that counts rounds."""
         numbered_columns = (
-            c for c, cells in enumerate(self._columns) if any(map(read_label, cells))
+            c for c, cells in enumerate(self._columns) if any(map(label_or_round_number, cells))
         )
         column = next(numbered_columns, None)
         if column is not None and not self._options.is_listed_player(
             header_cell := self._header_cells[column]
         ):
             cells = [cell for cell in self._columns[column] if cell]
-            if may_be_corner(header_cell) or any(map(explicit_label, cells)):
+            if may_be_corner(header_cell) or any(map(unambiguous_label, cells)):
                 return column
             if is_round_sequence(cells):
                 is_round_word = not set(re.split(r"\W+", normalize_cell(header_cell))).isdisjoint(
                     ROUND_WORDS
                 )
-                is_set_by_option = self._options.ignores(header_cell) or self._options.player_keys
-                if is_round_word or has_date(header_cell) or has_total_row or is_set_by_option:
+                user_ruled_out_as_player = (
+                    self._options.is_in_ignore_list(header_cell) or self._options.listed_player_keys
+                )
+                if (
+                    is_round_word
+                    or has_date(header_cell)
+                    or has_total_row
+                    or user_ruled_out_as_player
+                ):
                     return column
                 if len(cells) > 1:
                     raise LineError(
@@ -187,22 +202,22 @@ class _Grid:
         if total_label(header_cell) and len([*filter(total_label, self._header_cells)]) > 1:
             # Each player has a Total column on their right.
             header_cell = f"{self._header_cells[column - 1]} total"
-        return None if self._options.leaves_out(self._line, header_cell, cells) else header_cell
+        return None if self._options.should_skip(self._line, header_cell, cells) else header_cell
 
 
 def _header_cells_with_corner(header: Row, round_rows: list[Row]) -> list[str]:
     """The header's cells, with an empty corner cell added if the round column has no header."""
     first_cells = [row.cells[0] for row in round_rows]
-    numbers = [label.number or 0 for label in map(read_label, first_cells) if label]
+    numbers = [label.number or 0 for label in map(label_or_round_number, first_cells) if label]
     is_ascending = (
         len(numbers) == len(first_cells) and numbers[:1] == [1] and numbers == sorted(numbers)
     )
-    is_labelled = (
-        is_ascending or is_round_sequence(first_cells) or any(map(explicit_label, first_cells))
+    first_column_has_rounds = (
+        is_ascending or is_round_sequence(first_cells) or any(map(unambiguous_label, first_cells))
     )
-    corner = [""] if is_labelled and not may_be_corner(header.cells[0]) else []
+    corner = [""] if first_column_has_rounds and not may_be_corner(header.cells[0]) else []
     header_cells, width = header.cells, max((len(row.cells) for row in round_rows), default=0)
-    if header.midpoints and len(corner) + len(header_cells) < width:
+    if header.is_space_separated and len(corner) + len(header_cells) < width:
         # Some names have only one space between them.
         header_cells = header.text.split()
     return [*corner, *header_cells] if len(header_cells) < width else [*header_cells]

@@ -2,6 +2,7 @@
 
 The scores are returned as blocks. A `Block` has the cells of one round, or of one set of totals.
 A player's `values` are the scores or cards that follow their name on a line.
+`counts_down` marks the rules in which layouts shrink, and so vary in size.
 """
 
 import re
@@ -14,6 +15,14 @@ from trashgolf._util.wording import quote
 from trashgolf.errors import InvalidInput
 from trashgolf.realcards.layout import is_cards
 from trashgolf.realcards.names import default_name, name_key
+from trashgolf.realcards.sheets.blocks import (
+    Block,
+    ScoreCell,
+    SheetOptions,
+    check_unique_names,
+    no_names_error,
+    to_score_cell,
+)
 from trashgolf.realcards.sheets.cells import (
     DASHES,
     MONTH,
@@ -24,14 +33,6 @@ from trashgolf.realcards.sheets.cells import (
     may_be_score,
     read_number,
     total_label,
-)
-from trashgolf.realcards.sheets.labelled import (
-    Block,
-    ScoreCell,
-    SheetOptions,
-    check_unique_names,
-    no_names_error,
-    to_score_cell,
 )
 from trashgolf.realcards.sheets.parsed_line import ParsedLine, PlayerScores, is_layout, parse_line
 from trashgolf.realcards.sheets.rows import SPACE, Row
@@ -47,10 +48,11 @@ _DAY_OF_MONTH = re.compile(rf"(?:.* )?(?:{MONTH}|[a-z]{{3,6}}day),? [0-3]?[0-9]"
 
 
 def read_headerless(rows: list[Row], options: SheetOptions) -> tuple[str, list[Block]]:
-    """Return the sheet's shape, which is `lines` or `down`, and its blocks."""
-    stars = [row.text.startswith("* ") for row in rows if row.text[-1:].isdigit()]
-    # One star marks who went out. On most lines they are bullets.
-    has_bullets = 2 * sum(stars) > len(stars) + 1 or (len(stars) > 1 and all(stars))
+    """Return the sheet's shape, which is `headerless` or `players_in_rows`, and its blocks."""
+    starts_with_star = [row.text.startswith("* ") for row in rows if row.text[-1:].isdigit()]
+    # A leading * marks who went out, unless most lines have one; then it is a bullet.
+    star_count, line_count = sum(starts_with_star), len(starts_with_star)
+    has_bullets = 2 * star_count > line_count + 1 or (line_count > 1 and star_count == line_count)
     lines = []
     for row in rows:
         try:
@@ -64,49 +66,51 @@ def read_headerless(rows: list[Row], options: SheetOptions) -> tuple[str, list[B
         for player in parsed.players
         if len(player.values) > 1
     ]
-    # A dash after every name is punctuation. After some, it is a round that was sat out.
-    skips_dash = all(player.has_dash for _, player in multi_value_rows)
-    if skips_dash:
+    # A dash after every name is punctuation. If only some have one, they sat out round 1.
+    dash_is_punctuation = all(player.starts_with_dash for _, player in multi_value_rows)
+    if dash_is_punctuation:
         multi_value_rows = [
             (row, player) for row, player in multi_value_rows if len(player.values) > 2
         ]
-    if multi_value_rows and _are_scores(multi_value_rows, lines, options):
-        return "down", _blocks_by_column(lines, skips_dash, options)
-    return "lines", _blocks_by_line(lines)
+    if multi_value_rows and _rows_hold_round_scores(multi_value_rows, lines, options):
+        return "players_in_rows", _blocks_by_column(lines, dash_is_punctuation, options)
+    return "headerless", _blocks_by_line(lines)
 
 
 def _without_titles(lines: list[ParsedLine], options: SheetOptions) -> list[ParsedLine]:
     """The lines without the titles at the top."""
-    counts = Counter(name_key(player.name or "") for parsed in lines for player in parsed.players)
-    has_rounds = any(name and count > 1 for name, count in counts.items())
+    name_counts = Counter(
+        name_key(player.name or "") for parsed in lines for player in parsed.players
+    )
+    has_repeated_names = any(name and count > 1 for name, count in name_counts.items())
     for index, (row, label, players) in enumerate(lines):
         name = (players[0].name or "") if players else ""
-        is_player = name and (counts[name_key(name)] > 1 or options.is_listed_player(name))
+        is_player = name and (name_counts[name_key(name)] > 1 or options.is_listed_player(name))
         if (label and not has_date(row.text)) or (is_player and not has_date(row.text)):
             return lines[index:]
         if any(
-            other.name and other.values and counts[name_key(other.name)] > 1
+            other.name and other.values and name_counts[name_key(other.name)] > 1
             for other in players[1:]
         ):
             return lines[index:]  # whatever it starts with, it has the players' scores
         line_below = lines[index + 1] if index + 1 < len(lines) else None
-        if players and not _is_title(row, players[0], line_below, has_rounds, options):
+        if players and not _is_title(row, players[0], line_below, has_repeated_names, options):
             return lines[index:]
-    return lines  # with no score below them, they are mistyped scores and not titles
+    return lines  # if every line looks like a title, they are probably mistyped scores
 
 
 def _is_title(
     row: Row,
     player: PlayerScores,
     line_below: ParsedLine | None,
-    has_rounds: bool,
+    has_repeated_names: bool,
     options: SheetOptions,
 ) -> bool:
     text, name = row.text.strip(' \t,;"'), player.name or ""
     has_gap_below = line_below is not None and not line_below.players
-    if options.ignores(text):
+    if options.is_in_ignore_list(text):
         return True
-    if player.is_single_value:
+    if player.is_known_to_be_one_value:
         return bool(name) and has_date(player.values[0]) and not is_score_or_cards(player.values[0])
     if has_date(text) and not (
         _NAME_WITH_A_NUMBER.fullmatch(name) and not _TITLE_WORD.search(name)
@@ -118,13 +122,17 @@ def _is_title(
         return True
     if _DAY_OF_MONTH.fullmatch(text):
         is_clearly_date = (
-            has_gap_below or has_rounds or (line_below and len(line_below.players[0].values) > 1)
+            has_gap_below
+            or has_repeated_names
+            or (line_below and len(line_below.players[0].values) > 1)
         )
-        if not is_clearly_date and not options.player_keys:
+        if not is_clearly_date and not options.listed_player_keys:
             advice = f"leave it out with --ignore, or write {name}: {text.split()[-1]}"
             raise LineError(f"{quote(text)} could be a date or a score; {advice}", row.line)
         return True
-    if any(map(may_be_score if name.count(SPACE) > 1 else _is_score_like, player.values)):
+    # After three or more words, a lone dash or a word such as `Jack` is not taken for a score.
+    counts_as_score = may_be_score if name.count(SPACE) > 1 else _is_cards_or_possible_score
+    if any(map(counts_as_score, player.values)):
         return False
     # What is left has no score, but may be one that was mistyped, as in `Cy: twelve` or `Ann-12`.
     may_be_mistyped = not has_gap_below and (
@@ -133,7 +141,7 @@ def _is_title(
     return not may_be_mistyped and not re.fullmatch(r"[^\W\d]+-[0-9]{1,2}", text)
 
 
-def _is_score_like(value: str) -> bool:
+def _is_cards_or_possible_score(value: str) -> bool:
     return is_score_or_cards(value) or may_be_score(value)
 
 
@@ -143,7 +151,7 @@ def _without_non_players(lines: list[ParsedLine], options: SheetOptions) -> Iter
         included_players = [
             player
             for player in parsed.players
-            if not (player.name and options.leaves_out(line, player.name, player.values))
+            if not (player.name and options.should_skip(line, player.name, player.values))
         ]
         for player in included_players:
             if (
@@ -157,7 +165,7 @@ def _without_non_players(lines: list[ParsedLine], options: SheetOptions) -> Iter
             yield parsed._replace(players=included_players)
 
 
-def _are_scores(
+def _rows_hold_round_scores(
     multi_value_rows: list[tuple[Row, PlayerScores]], lines: list[ParsedLine], options: SheetOptions
 ) -> bool:
     """Whether rows like `Ann,8,5,9,8,5,4` hold a score for each round, and not a layout."""
@@ -170,7 +178,11 @@ def _are_scores(
     if nameless_row and values == numbers and options.cell_kind != "cards":
         raise no_names_error(nameless_row.line)
     has_round_headings = any(parsed.label and parsed.label.kind == "round" for parsed in lines)
-    if options.cell_kind or has_round_headings or any(player.is_single_value for player in players):
+    if (
+        options.cell_kind
+        or has_round_headings
+        or any(player.is_known_to_be_one_value for player in players)
+    ):
         return options.cell_kind == "scores" and not has_round_headings
     if not traits(rules).counts_down and any(
         SPACE in value and is_layout(rules, value) for value in values
@@ -216,7 +228,7 @@ def _blocks_by_line(lines: list[ParsedLine]) -> list[Block]:
             blocks.append(Block(row.line, label, [], below_divider=row.is_divider))
             names = set()
         for player in players:
-            values = player.values[1:] if player.has_dash else player.values
+            values = player.values[1:] if player.starts_with_dash else player.values
             text = " ".join(filter(None, values))
             cells = _player_cells(row.line, player, len(names), text)
             if name_key(cells[0].name) in names:
@@ -231,7 +243,7 @@ def _blocks_by_line(lines: list[ParsedLine]) -> list[Block]:
 
 
 def _blocks_by_column(
-    lines: list[ParsedLine], skips_dash: bool, options: SheetOptions
+    lines: list[ParsedLine], dash_is_punctuation: bool, options: SheetOptions
 ) -> list[Block]:
     """Read each line as a name with a score for each round. A section of totals may follow."""
     end = next((index for index, parsed in enumerate(lines) if parsed.label), len(lines))
@@ -251,7 +263,9 @@ def _blocks_by_column(
     rounds = [Block(first_line, None, []) for _ in range(round_count)]
     totals = Block(1, Label("total"), [])
     for seat, (line, player) in enumerate(rows):
-        values = player.values[1:] if skips_dash and player.has_dash else player.values
+        values = (
+            player.values[1:] if dash_is_punctuation and player.starts_with_dash else player.values
+        )
         if total_label(player.name or "") and len(values) == 1:  # the grand total
             totals.cells.append(ScoreCell(line, "Total", values[0]))
             continue
