@@ -12,7 +12,7 @@ from random import Random
 from statistics import NormalDist, fmean
 
 import trashgolf as tg
-from trashgolf.arena.accumulator import lead_and_rounds
+from trashgolf.arena.accumulator import total_margin_and_round_count
 from trashgolf.arena.deals import GameResult
 from trashgolf.arena.sprt import SequentialTest
 
@@ -57,7 +57,7 @@ def swapped(deals):
 
 def measure(worse, better, margin, truth, rng):
     """The share of wrong answers, the mean number of games, and the variance of a deal."""
-    leads = [[lead_and_rounds(0, deal) for deal in deals] for deals in (worse, better)]
+    leads = [[total_margin_and_round_count(0, deal) for deal in deals] for deals in (worse, better)]
     below, above = (fmean(x - truth * y for x, y in pairs) for pairs in leads)
     share = below / (below - above)
     assert 0 <= share <= 1
@@ -85,7 +85,7 @@ def main():
     rarely = alike + swapped(thrown[:10])
     trash = pool("trash", "greedy", "random", 500)
     for name, deals in (("slips", slight), ("throws", thrown)):
-        leads = [lead_and_rounds(0, deal)[0] / 2 for deal in deals]
+        leads = [total_margin_and_round_count(0, deal)[0] / 2 for deal in deals]
         print(f"{name} loses {fmean(leads):.2f} a round, in {fmean(map(bool, leads)):.0%} of deals")
     cases = [
         ("unlike", swapped(unlike), unlike, 1),

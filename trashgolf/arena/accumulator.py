@@ -61,7 +61,7 @@ class Accumulator(ABC, Generic[Result]):
             yield closing_sentence
 
 
-def lead_and_rounds(entrant: int, games: Sequence[GameResult]) -> tuple[int, int]:
+def total_margin_and_round_count(entrant: int, games: Sequence[GameResult]) -> tuple[int, int]:
     """Return the entrant's margin summed over these two-player games, and their round count."""
     total_margin = round_count = 0
     for game in games:

@@ -9,7 +9,7 @@ from functools import partial
 from statistics import fmean
 
 from trashgolf.arena.deals import BatchRequest, Plan, PlayedDeal, play_batch, play_deal
-from trashgolf.arena.fingerprints import Fingerprints, module_digests, process_name
+from trashgolf.arena.fingerprints import FingerprintTracker, module_digests, process_name
 from trashgolf.bots.agents import is_process, open_players
 from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
 
@@ -22,7 +22,7 @@ _MIN_BATCHES_PER_JOB_WITH_EXEC = 2  # fewer, because each batch starts an `exec:
 
 def play_deals(
     plan: Plan,
-    fingerprints: Fingerprints,
+    fingerprints: FingerprintTracker,
     jobs: int,
     executor: Executor | None,
     deal_numbers: Sequence[int],
@@ -62,7 +62,7 @@ def play_deals(
 
 
 def _play_in_process(
-    plan: Plan, fingerprints: Fingerprints, deal_numbers: Sequence[int]
+    plan: Plan, fingerprints: FingerprintTracker, deal_numbers: Sequence[int]
 ) -> Iterator[PlayedDeal]:
     bots = [load_bot(str(bot)) if file_or_module_of(bot) else bot for bot in plan.bots]
     environments = [bot.environment for bot in bots if isinstance(bot, LoadedBot)]

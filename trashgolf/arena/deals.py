@@ -28,7 +28,7 @@ Seating = tuple[int, ...]  # the index of the entrant in each seat
 class Plan(NamedTuple):
     """Everything that determines a run's games.
 
-    `tables` lists the groups of entrants that play together. Each table plays each deal
+    `matchups` lists the groups of entrants that play together. Each one plays each deal
     `rotation_count` times, moving one seat along in between.
     """
 
@@ -37,19 +37,19 @@ class Plan(NamedTuple):
     seed: str
     bots: tuple[BotLike, ...]
     names: tuple[str, ...]
-    tables: tuple[Seating, ...]
+    matchups: tuple[Seating, ...]
     rotation_count: int
-    games_per_table: int
+    games_per_matchup: int
     bot_timeout: float
     keeps_replays: bool
 
     @property
     def deal_count(self) -> int:
-        return -(-self.games_per_table // self.rotation_count)  # rounded up
+        return -(-self.games_per_matchup // self.rotation_count)  # rounded up
 
     @property
     def games_per_deal(self) -> int:
-        return len(self.tables) * self.rotation_count
+        return len(self.matchups) * self.rotation_count
 
 
 class GameResult(NamedTuple):
@@ -103,10 +103,10 @@ def headers_of(plan: Plan, deal_number: int) -> Iterator[tuple[Seating, Header]]
     seed = f"{plan.seed}/{deal_number}"
     # The seats are shuffled too, because rotation alone never changes who follows whom. No game has
     # a round 0, so this shuffle is independent of the cards.
-    seat_order = shuffled(range(len(plan.tables[0])), seed, round_number=0, reshuffle_number=0)
+    seat_order = shuffled(range(len(plan.matchups[0])), seed, round_number=0, reshuffle_number=0)
     agents = [agent_kind(bot) for bot in plan.bots]
-    for table in plan.tables:
-        order = [table[index] for index in seat_order]
+    for matchup in plan.matchups:
+        order = [matchup[index] for index in seat_order]
         for rotation in range(plan.rotation_count):
             seating = (*order[rotation:], *order[:rotation])
             names = tuple(plan.names[entrant] for entrant in seating)

@@ -23,7 +23,7 @@ from trashgolf.bots.loading import LoadedBot, file_or_module_of, module_source, 
 from trashgolf.bots.modules import file_digest, loaded_digest, root_of, top_level_name
 from trashgolf.errors import ClusterError, wrong_release
 
-Digests = dict[str, str | None]  # by the name of a file or a module
+Digests = dict[str, str | None]  # by file key, which is a file's path or a module's name
 
 _PACKAGE_FOLDER = Path(__file__).parents[1]
 # Python and Node.js let a command omit these endings from a script's path.
@@ -53,20 +53,20 @@ class WorkerInfo(NamedTuple):
 
 
 def worker_info(bots: Sequence[BotLike | LoadedBot]) -> WorkerInfo:
-    return WorkerInfo(_worker_name(), release(), tuple(map(module_digests, bots)))
+    return WorkerInfo(_worker_name(), release_id(), tuple(map(module_digests, bots)))
 
 
 def process_name() -> str:
     return f"{socket.gethostname()}, process {os.getpid()}"
 
 
-def release() -> str:
+def release_id() -> str:
     """The version and a digest of the source, since unreleased changes keep the same version."""
     return f"{import_module('trashgolf').__version__} ({_source_digest(_PACKAGE_FOLDER)[:8]})"
 
 
-class Fingerprints:
-    """The fingerprints of one run's entrants on this machine."""
+class FingerprintTracker:
+    """A tracker of one run's entrants' fingerprints on this machine."""
 
     def __init__(self, bots: Sequence[BotLike]) -> None:
         self._bots = bots
@@ -90,58 +90,62 @@ class Fingerprints:
 
         A file that is missing here must be the same on all the workers.
         """
-        if info.release != release():
-            raise wrong_release(info.name, info.release, release())
+        if info.release != release_id():
+            raise wrong_release(info.name, info.release, release_id())
         for bot, expected, digests in zip(self._bots, self._modules, info.modules, strict=True):
-            for name, digest in digests.items():
-                if name not in expected:
-                    _, local_digest = _local_file_and_digest(bot, name)
-                    expected[name] = local_digest or digest
-                if digest != expected[name]:
-                    file, _ = _local_file_and_digest(bot, name)
+            for file_key, digest in digests.items():
+                if file_key not in expected:
+                    _, local_digest = _local_file_and_digest(bot, file_key)
+                    expected[file_key] = local_digest or digest
+                if digest != expected[file_key]:
+                    file, _ = _local_file_and_digest(bot, file_key)
                     raise ClusterError(
                         f"the worker {info.name} has another version of {printable(file)}; "
                         "give it the same file, and restart it if that does not help"
                     )
 
     def changes(
-        self, names: Sequence[str], earlier_fingerprints: Sequence[Fingerprint]
+        self, entrant_names: Sequence[str], earlier_fingerprints: Sequence[Fingerprint]
     ) -> Iterator[str]:
         """Yield a message for each way in which the entrants differ from an earlier run's."""
-        for bot, name, current, earlier in zip(
-            self._bots, names, self.current(), earlier_fingerprints, strict=True
+        for bot, entrant_name, current, earlier in zip(
+            self._bots, entrant_names, self.current(), earlier_fingerprints, strict=True
         ):
+            entrant = printable(entrant_name)
             if current.bot != earlier.bot:
-                yield f"{printable(name)} is another bot, or has been changed"
-            for key, digest in earlier.files.items():
+                yield f"{entrant} is another bot, or has been changed"
+            for file_key, digest in earlier.files.items():
                 file, current_digest = (
-                    (key, current.files.get(key))
+                    (file_key, current.files.get(file_key))
                     if is_process(bot)
-                    else _local_file_and_digest(bot, key)
+                    else _local_file_and_digest(bot, file_key)
                 )
-                # A function's fingerprint lists all the program's modules, so one may be missing.
+                # For a bot passed as a function, the fingerprint lists every local module that was
+                # loaded, so one that is now absent is not a change.
                 if current_digest != digest and (current_digest or isinstance(bot, str)):
-                    yield f"{printable(name)} is another bot, or {printable(file)} has been changed"
+                    yield f"{entrant} is another bot, or {printable(file)} has been changed"
             if current.built_in != earlier.built_in:
                 yield "the built-in bots have been changed"
 
 
 def _fingerprint_at_start(bot: BotLike) -> Fingerprint:
-    if is_process(bot):
+    if is_process(bot):  # an `exec:` bot
         program, *words = command_of(str(bot))
         files = {str(path): file_digest(str(path)) for path in _files_in_command(words)}
         files[os.path.basename(program)] = file_digest(program)
         return Fingerprint(_digest([os.path.basename(program), *words]), None, files)
     built_in = _source_digest(_PACKAGE_FOLDER / "bots")  # any Python bot may call them
-    if file_or_module_of(bot):
-        source = source_of(bot)
-        return Fingerprint(_digest([label(bot), source.name if source else None]), built_in, {})
+    if file_or_module_of(bot):  # a `py:` bot
+        source_path = source_of(bot)
+        return Fingerprint(
+            _digest([label(bot), source_path.name if source_path else None]), built_in, {}
+        )
     is_built_in = isinstance(bot, str) or agent_kind(bot) != "py"
     return Fingerprint(agent_kind(bot) if is_built_in else code_digest(bot), built_in, {})
 
 
 def _files_in_command(words: Sequence[str]) -> list[Path]:
-    """The files in a command, even as in `-m bot` or `--data=x`, and the scripts that they name."""
+    """The files that a command mentions, as in `-m bot`, and sibling scripts that those mention."""
     names = {name for word in words for name in (word, *re.split(r"[\s=]+", word)) if name}
     paths = (name + suffix for name in sorted(names) for suffix in _OPTIONAL_SUFFIXES)
     files = [Path(path) for path in paths if os.path.isfile(path)]
@@ -153,16 +157,16 @@ def _files_in_command(words: Sequence[str]) -> list[Path]:
     return files
 
 
-def _local_file_and_digest(bot: BotLike, name: str) -> tuple[str, str | None]:
-    """The local file or module that a name in a fingerprint refers to, and its digest if any."""
+def _local_file_and_digest(bot: BotLike, file_key: str) -> tuple[str, str | None]:
+    """The local file or module that a file key refers to, and its digest if any."""
     if file_or_module_of(bot):
-        source = source_of(bot)
-        file = os.path.normpath(source.parent / name) if source else name
-        return file, file_digest(file) if source else None
-    if name in sys.modules:
-        return name, loaded_digest(sys.modules[name])
-    source = module_source(name)
-    return name, file_digest(str(source)) if source else None
+        source_path = source_of(bot)
+        file = os.path.normpath(source_path.parent / file_key) if source_path else file_key
+        return file, file_digest(file) if source_path else None
+    if file_key in sys.modules:
+        return file_key, loaded_digest(sys.modules[file_key])
+    source_path = module_source(file_key)
+    return file_key, file_digest(str(source_path)) if source_path else None
 
 
 def module_digests(bot: BotLike | LoadedBot) -> Digests:
@@ -186,7 +190,7 @@ def module_digests(bot: BotLike | LoadedBot) -> Digests:
         return {
             name: loaded_digest(module)
             for name, module in loaded_modules
-            if top_level_name(name) == package or root_of(name)  # None if it is installed
+            if top_level_name(name) == package or _is_local_module(name)
         }
     modules = [module for name, module in loaded_modules if top_level_name(name) == package]
     modules += bot.environment.modules()
@@ -198,6 +202,11 @@ def module_digests(bot: BotLike | LoadedBot) -> Digests:
         Path(os.path.relpath(path, folder)).as_posix(): loaded_digest(module)
         for module, path in files.items()
     }
+
+
+def _is_local_module(name: str) -> bool:
+    """Whether the module is one of the user's own files, and not installed."""
+    return bool(root_of(name))
 
 
 def _worker_name() -> str:

@@ -54,13 +54,13 @@ def league(
     requested_names = names_or_none(entrants, names)
     if against is None:
         all_names = entrant_names(entrants, requested_names)
-        tables = tuple(combinations(range(ranked_count), 2))
+        matchups = tuple(combinations(range(ranked_count), 2))
     else:
         all_names = names_with_opponent(entrants, requested_names, against, against_name)
         requested_names = [*requested_names, against_name]
         entrants = (*entrants, against)
         opponent_index = ranked_count
-        tables = tuple((index, opponent_index) for index in range(ranked_count))
+        matchups = tuple((index, opponent_index) for index in range(ranked_count))
     for name in all_names:
         check_text("an entrant's name", name, 1, MAX_NAME)
     for pair in combinations(all_names, 2):
@@ -71,9 +71,9 @@ def league(
         seed=seed_of_run(seed, out, resume),
         bots=entrants,
         names=all_names,
-        tables=tables,
+        matchups=matchups,
         rotation_count=2,
-        games_per_table=checked_games(games),
+        games_per_matchup=checked_games(games),
         bot_timeout=bot_timeout,
         keeps_replays=out is not None,
     )

@@ -10,18 +10,21 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, permutations
 
 from trashgolf._util.wording import printable
-from trashgolf.arena.accumulator import Accumulator, lead_and_rounds
+from trashgolf.arena.accumulator import Accumulator, total_margin_and_round_count
 from trashgolf.arena.deals import GameResult, Plan
 from trashgolf.arena.estimators import RatioDifferenceEstimator, RatioEstimator
 from trashgolf.arena.results import Comparison, League, Rating
 
 
 class LeagueStats(Accumulator[League]):
-    """Totals that rank the first `ranked_count` entrants. If one more follows, they all play it."""
+    """Totals that rank the first `ranked_count` entrants.
+
+    An extra entrant after those is a common opponent: everyone plays it, and it is not ranked.
+    """
 
     def __init__(self, plan: Plan, ranked_count: int) -> None:
         super().__init__(plan)
-        self._pairs, self._games_per_pair = plan.tables, plan.rotation_count
+        self._pairs, self._games_per_pair = plan.matchups, plan.rotation_count
         self._pair_margins = {
             pair: RatioEstimator() for a, b in self._pairs for pair in ((a, b), (b, a))
         }
@@ -33,8 +36,10 @@ class LeagueStats(Accumulator[League]):
 
     def add_deal(self, games: Sequence[GameResult]) -> None:
         super().add_deal(games)
+        common_opponent = self._ranked_count  # its index, if there is one
+        forfeits = [(game.seating, *game.forfeit) for game in games if game.forfeit]
         common_opponent_forfeited = any(
-            game.forfeit and game.seating[game.forfeit[0]] == self._ranked_count for game in games
+            seating[seat] == common_opponent for seating, seat, _reason in forfeits
         )
         if not common_opponent_forfeited:
             self._rated_deal_count += 1
@@ -43,44 +48,46 @@ class LeagueStats(Accumulator[League]):
             for entrant, opponent in ((a, b), (b, a)):
                 total_margin = round_count = 0
                 if not any(game.forfeit for game in pair_games):
-                    total_margin, round_count = lead_and_rounds(entrant, pair_games)
+                    total_margin, round_count = total_margin_and_round_count(entrant, pair_games)
                     self._pair_margins[entrant, opponent].add(total_margin, round_count)
                 if not common_opponent_forfeited:
                     self._deal_margins[entrant, opponent].append(total_margin)
                     self._deal_round_counts[entrant, opponent].append(round_count)
 
     def result(self) -> League:
-        names, entrants = self.names, range(self._ranked_count)
+        names, ranked_entrants = self.names, range(self._ranked_count)
         has_common_opponent = len(names) > self._ranked_count
-        has_forfeited = [any(self._forfeits_of(i).values()) for i in entrants]
-        opponents = [i for i in entrants if not has_forfeited[i]]
+        has_forfeited = [any(self._forfeits_of(i).values()) for i in ranked_entrants]
+        opponents = [i for i in ranked_entrants if not has_forfeited[i]]
         if has_common_opponent or len(opponents) < 2:
             opponents = list(range(len(names)))
-        rating_estimators, gap_estimators = self._estimators(opponents)
+        rating_estimators, difference_estimators = self._rating_and_difference_estimators(opponents)
         ratings = [estimator.estimate() for estimator in rating_estimators]
         best_first = sorted(
-            entrants,
+            ranked_entrants,
             key=lambda i: (has_forfeited[i], ratings[i].mean is None, -(ratings[i].mean or 0)),
         )
-        ranked_by_points = [
+        rated_without_forfeits = [
             i for i in best_first if ratings[i].mean is not None and not has_forfeited[i]
         ]
         all_entrants = [*best_first, len(names) - 1] if has_common_opponent else best_first
-        rating_gaps = {
-            (a, b): gap_estimators[a, b].estimate(rating_estimators[a], rating_estimators[b])
+        rating_differences = {
+            (a, b): difference_estimators[a, b].estimate(rating_estimators[a], rating_estimators[b])
             for a, b in combinations(best_first, 2)
         }
         too_close = tuple(
             (names[a], names[b])
-            for a, b in pairwise(ranked_by_points)
-            if (rating_gaps[a, b].low or 0) <= 0  # the 95% interval reaches down to 0
+            for a, b in pairwise(rated_without_forfeits)
+            if (rating_differences[a, b].low or 0) <= 0  # the 95% interval reaches down to 0
         )
         forfeit_sentences = self._forfeit_sentences(
             "An entrant that forfeits is ranked last, whatever its points."
             if any(has_forfeited)
             else "Those deals are left out of every rating."
         )
-        ranking_sentences = _ranking_sentences(too_close, len(ranked_by_points), any(has_forfeited))
+        ranking_sentences = _ranking_sentences(
+            too_close, len(rated_without_forfeits), any(has_forfeited)
+        )
         return League(
             games=self.game_count,
             deals=self.deal_count,
@@ -93,32 +100,37 @@ class LeagueStats(Accumulator[League]):
                 if (a, b) in self._pair_margins
             ),
             differences=tuple(
-                Comparison(names[a], names[b], gap) for (a, b), gap in rating_gaps.items()
+                Comparison(names[a], names[b], difference)
+                for (a, b), difference in rating_differences.items()
             ),
             too_close=too_close,
             verdict=" ".join([*forfeit_sentences, *ranking_sentences]),
             failures=tuple(self.failures),
         )
 
-    def _estimators(
+    def _rating_and_difference_estimators(
         self, opponents: Sequence[int]
     ) -> tuple[list[RatioEstimator], dict[tuple[int, int], RatioDifferenceEstimator]]:
-        """Return each entrant's rating against these opponents, and the gap between each two."""
-        entrants = range(self._ranked_count)
-        ratings = [RatioEstimator() for _ in entrants]
-        gaps = {pair: RatioDifferenceEstimator() for pair in permutations(entrants, 2)}
-        rated_pairs = [(a, b) for a, b in self._pair_margins if a in entrants and b in opponents]
+        """Estimators of each rating against these opponents, and of each pair's difference."""
+        ranked_entrants = range(self._ranked_count)
+        ratings = [RatioEstimator() for _ in ranked_entrants]
+        differences = {
+            pair: RatioDifferenceEstimator() for pair in permutations(ranked_entrants, 2)
+        }
+        rated_pairs = [
+            (a, b) for a, b in self._pair_margins if a in ranked_entrants and b in opponents
+        ]
         for deal in range(self._rated_deal_count):
-            total_margins, round_counts = [0 for _ in entrants], [0 for _ in entrants]
+            total_margins, round_counts = [0 for _ in ranked_entrants], [0 for _ in ranked_entrants]
             for entrant, opponent in rated_pairs:
                 total_margins[entrant] += self._deal_margins[entrant, opponent][deal]
                 round_counts[entrant] += self._deal_round_counts[entrant, opponent][deal]
             for entrant, rating in enumerate(ratings):
                 if round_counts[entrant]:
                     rating.add(total_margins[entrant], round_counts[entrant])
-            for (a, b), gap in gaps.items():
-                gap.add(total_margins[a], round_counts[a], total_margins[b], round_counts[b])
-        return ratings, gaps
+            for (a, b), difference in differences.items():
+                difference.add(total_margins[a], round_counts[a], total_margins[b], round_counts[b])
+        return ratings, differences
 
 
 def _ranking_sentences(

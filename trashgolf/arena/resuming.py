@@ -18,7 +18,7 @@ from trashgolf._util.wording import join_words, pluralize, printable, quote
 from trashgolf.arena.accumulator import Accumulator, Result
 from trashgolf.arena.archive import ResumeState
 from trashgolf.arena.deals import GameResult, Plan, PlayedDeal, Seating, headers_of
-from trashgolf.arena.fingerprints import Fingerprints
+from trashgolf.arena.fingerprints import FingerprintTracker
 from trashgolf.arena.results import BotFailure
 from trashgolf.arena.run_info import RunInfoWriter, read_run_info
 from trashgolf.core.events import Forfeit
@@ -78,7 +78,7 @@ def find_earlier_run(
     out: PathLike,
     plan: Plan,
     empty_stats: Accumulator[Result],
-    fingerprints: Fingerprints,
+    fingerprints: FingerprintTracker,
     play: PlayDeals,
     progress: Progress,
 ) -> "EarlierRun[Result] | None":
@@ -146,7 +146,7 @@ class EarlierRun(Generic[Result]):
             if not is_gzip_draft or (isinstance(error, _RunMismatch) and self.stats.deal_count < 2):
                 raise
 
-    def check_entrants(self, fingerprints: Fingerprints, play: PlayDeals) -> None:
+    def check_entrants(self, fingerprints: FingerprintTracker, play: PlayDeals) -> None:
         """Refuse bots that differ from the earlier run's, and restore its failures' details."""
         if not self._spot_check_deals:
             return

@@ -13,7 +13,7 @@ from trashgolf.arena.accumulator import Accumulator, Result
 from trashgolf.arena.archive import open_archive
 from trashgolf.arena.batches import play_deals
 from trashgolf.arena.deals import Plan, PlayedDeal
-from trashgolf.arena.fingerprints import Fingerprints
+from trashgolf.arena.fingerprints import FingerprintTracker
 from trashgolf.arena.replay_writer import ReplayWriter
 from trashgolf.arena.results import BotFailure
 from trashgolf.arena.resuming import find_earlier_run, resume_path
@@ -47,7 +47,7 @@ class RunOptions(NamedTuple):
 
 
 def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
-    fingerprints = Fingerprints(plan.bots)
+    fingerprints = FingerprintTracker(plan.bots)
     play = partial(play_deals, plan, fingerprints, checked_jobs(options.jobs), options.executor)
     longest_suffix = f"/{plan.deal_count - 1}"  # a deal's seed is the run's seed and its number
     check_text("the seed", plan.seed, 1, MAX_SEED - len(longest_suffix))

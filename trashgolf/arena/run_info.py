@@ -15,7 +15,7 @@ import cattrs
 from attrs import asdict
 
 from trashgolf.arena.archive import info_path
-from trashgolf.arena.fingerprints import Fingerprint, Fingerprints
+from trashgolf.arena.fingerprints import Fingerprint, FingerprintTracker
 from trashgolf.arena.results import BotFailure
 
 
@@ -27,7 +27,7 @@ class RunInfo(NamedTuple):
 class RunInfoWriter:
     """The source of a run info file's lines. Its caller writes them to the file."""
 
-    def __init__(self, fingerprints: Fingerprints) -> None:
+    def __init__(self, fingerprints: FingerprintTracker) -> None:
         self._fingerprints = fingerprints
         fingerprints.current()  # read the bots' files before the first game
         self._written_fingerprints: list[Fingerprint] | None = None

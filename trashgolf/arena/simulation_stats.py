@@ -17,18 +17,19 @@ _UNITS_PER_WIN = lcm(*range(1, MAX_PLAYERS + 1))  # so that any share of a win i
 
 
 class SimulationStats(Accumulator[Simulation]):
-    """The statistics of `simulate`. A standing is an entrant's or a seat's results.
+    """The statistics of `simulate`.
 
-    Lists by standing have an item for each entrant, and then one for each seat.
+    Lists by row have one row for each entrant, followed by one for each seat.
     """
 
     def __init__(self, plan: Plan, test: SequentialTest | None) -> None:
         super().__init__(plan)
         self._test = test
-        entrants, standings = range(len(self.names)), range(2 * len(self.names))
-        self._win_rates = [RatioEstimator() for _ in standings]
-        self._mean_scores = [RatioEstimator() for _ in standings]
-        self._margins = [RatioEstimator() for _ in standings]
+        self._row_count = 2 * len(self.names)
+        entrants, rows = range(len(self.names)), range(self._row_count)
+        self._win_rates = [RatioEstimator() for _ in rows]
+        self._mean_scores = [RatioEstimator() for _ in rows]
+        self._margins = [RatioEstimator() for _ in rows]
         self._head_to_head = {pair: RatioEstimator() for pair in combinations(entrants, 2)}
         self._rounds_per_game, self._actions_per_game = RatioEstimator(), RatioEstimator()
         self._score_counts: list[Counter[int]] = [Counter() for _ in entrants]
@@ -52,34 +53,36 @@ class SimulationStats(Accumulator[Simulation]):
         if has_no_forfeit:
             self._rounds_per_game.add(round_count, len(games))
             self._actions_per_game.add(action_count, len(games))
-        win_units, points = [0] * (2 * seat_count), [0] * (2 * seat_count)  # by standing
+        win_units, points = [0] * self._row_count, [0] * self._row_count  # by row
         for game in games:
             for entrant, (seconds, choices) in zip(game.seating, game.thinking, strict=False):
                 self._thinking_seconds[entrant] += seconds
                 self._choice_counts[entrant] += choices
             for seat in game.winners:
                 win_units[game.seating[seat]] += _UNITS_PER_WIN // len(game.winners)
-                win_units[seat_count + seat] += _UNITS_PER_WIN // len(game.winners)
+                win_units[self._row_of_seat(seat)] += _UNITS_PER_WIN // len(game.winners)
             if has_no_forfeit:
                 for seat, scores in enumerate(zip(*game.scores, strict=True)):
                     points[game.seating[seat]] += sum(scores)
-                    points[seat_count + seat] += sum(scores)
+                    points[self._row_of_seat(seat)] += sum(scores)
                     self._score_counts[game.seating[seat]].update(scores)
         total_units, total_points = _UNITS_PER_WIN * len(games), sum(points[:seat_count])
-        for standing in range(2 * seat_count):
-            self._win_rates[standing].add(win_units[standing], total_units)
+        for row in range(self._row_count):
+            self._win_rates[row].add(win_units[row], total_units)
             if has_no_forfeit:
-                self._mean_scores[standing].add(points[standing], round_count)
-                summed_margins = total_points - seat_count * points[standing]  # over each opponent
-                self._margins[standing].add(summed_margins, round_count * (seat_count - 1))
-        for (first, second), share in self._head_to_head.items():  # a half if they win equally
-            share.add(total_units + win_units[first] - win_units[second], 2 * total_units)
+                self._mean_scores[row].add(points[row], round_count)
+                # This is the margin against each opponent, added up.
+                summed_margins = total_points - seat_count * points[row]
+                self._margins[row].add(summed_margins, round_count * (seat_count - 1))
+        # The first entrant's head-to-head score is 0.5 if both win equally often.
+        for (first, second), estimator in self._head_to_head.items():
+            estimator.add(total_units + win_units[first] - win_units[second], 2 * total_units)
 
     def result(self) -> Simulation:
         names = self.names
         entrants = tuple(
             Entrant(
-                *self._standing_estimates(index),
+                *self._row_estimates(index),
                 name,
                 self._forfeits_of(index),
                 tuple(sorted(self._score_counts[index].items())),
@@ -89,9 +92,9 @@ class SimulationStats(Accumulator[Simulation]):
                 zip(names, self._choice_counts, strict=True)
             )
         )
-        better, verdict = self._verdict_by_wins(entrants)
+        better_index, verdict = self._verdict_by_wins(entrants)
         if self._test:
-            better, verdict = self._verdict_by_test(self._test, better, verdict)
+            better_index, verdict = self._verdict_by_test(self._test, better_index, verdict)
         sentences = self._forfeit_sentences(
             "A forfeit is a loss, and its deal is left out of the points."
         )
@@ -102,22 +105,26 @@ class SimulationStats(Accumulator[Simulation]):
             seed=self.seed,
             entrants=entrants,
             seats=tuple(
-                Standing(*self._standing_estimates(len(names) + i)) for i in range(len(names))
+                Standing(*self._row_estimates(self._row_of_seat(seat)))
+                for seat in range(len(names))
             ),
             deals=self.deal_count,
             game_rounds=self._rounds_per_game.estimate(),
             game_actions=self._actions_per_game.estimate(),
             verdict=" ".join([*sentences, verdict]),
             failures=tuple(self.failures),
-            better=None if better is None else names[better],
+            better=None if better_index is None else names[better_index],
             sprt=self._test.result() if self._test else None,
         )
 
-    def _standing_estimates(self, standing: int) -> tuple[Estimate, Estimate, Estimate]:
+    def _row_of_seat(self, seat: int) -> int:
+        return len(self.names) + seat
+
+    def _row_estimates(self, row: int) -> tuple[Estimate, Estimate, Estimate]:
         return (
-            self._win_rates[standing].proportion(),
-            self._mean_scores[standing].estimate(),
-            self._margins[standing].estimate(),
+            self._win_rates[row].proportion(),
+            self._mean_scores[row].estimate(),
+            self._margins[row].estimate(),
         )
 
     def _beats(self, first: int, second: int) -> bool:
@@ -140,10 +147,10 @@ class SimulationStats(Accumulator[Simulation]):
         return leader, f"{name} is better: it wins more often than {loser}."
 
     def _verdict_by_test(
-        self, test: SequentialTest, better: int | None, verdict_by_wins: str
+        self, test: SequentialTest, better_index: int | None, verdict_by_wins: str
     ) -> tuple[int | None, str]:
         """The test judges only the first entrant. The win rates say if the second is better."""
-        verdict = test.verdict(self.names)
+        verdict = test.verdict_sentence(self.names)
         if test.decision == "better":
             return 0, verdict
-        return (1, f"{verdict} {verdict_by_wins}") if better == 1 else (None, verdict)
+        return (1, f"{verdict} {verdict_by_wins}") if better_index == 1 else (None, verdict)

@@ -1,10 +1,13 @@
-"""A sequential test of whether the first entrant gains nothing, or a given margin, on the second.
+"""A sequential probability ratio test (SPRT) of two entrants.
 
-A deal's lead is the second entrant's points minus the first's, over all of its rounds.
+It decides between two hypotheses: the first entrant is no better than the second, or it is better
+by the target margin, in points per round. A deal's lead is the first entrant's margin, added up
+over all of the deal's rounds.
 
 Each deal updates two test martingales: one grows if the first entrant leads, and one if it leads by
-less than the margin. Under its null hypothesis each does not grow on average, so it reaches 19
-with a chance of at most 1 in 19, however the leads are distributed (Ville's inequality).
+less than the target. Under its null hypothesis each does not grow on average, so it reaches the
+threshold, 0.95 / 0.05 = 19, with a chance of at most 1 in 19, however the leads are distributed
+(Ville's inequality).
 
 With leads that are roughly normal, a martingale's logarithm is Wald's log-likelihood ratio. The
 difference is that each step is capped, so that it stays positive on the worst deal. The cap also
@@ -16,15 +19,15 @@ from math import inf, log, log1p
 
 from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import printable, quote_with_type
-from trashgolf.arena.accumulator import lead_and_rounds
+from trashgolf.arena.accumulator import total_margin_and_round_count
 from trashgolf.arena.deals import GameResult
 from trashgolf.arena.estimators import RatioEstimator
 from trashgolf.arena.results import Sprt
 from trashgolf.errors import InvalidArgument
 
 _LLR_BOUND = log(0.95 / 0.05)  # a log-likelihood ratio beyond this decides the test
-_MAX_STAKE = 0.8  # the share that a martingale may lose on the worst deal that past scores allow
-_HARD_MAX_STAKE = 0.95  # the most that it may lose on a deal that is worse than any before
+_MAX_LOSS_FRACTION = 0.8  # what a martingale may lose on the worst deal that past scores allow
+_MAX_OUTLIER_LOSS_FRACTION = 0.95  # what it may lose on a deal that is worse than any before
 _MAX_SKIPPED_DEALS = 100
 
 
@@ -42,12 +45,12 @@ class SequentialTest:
         self._max_lead = 0.0  # the range of scores times the rounds of the longest deal
         self._max_round_count = 1
         self._skipped_deal_count = 0
-        self._log_better = self._log_not_better = 0.0  # the logarithm of each martingale
+        self._log_evidence_better = self._log_evidence_not_better = 0.0  # ln of each martingale
 
     @property
     def llr(self) -> float:
         """The log-likelihood ratio. It passes a bound only if that side's martingale has."""
-        return max(self._log_better, 0.0) - max(self._log_not_better, 0.0)
+        return max(self._log_evidence_better, 0.0) - max(self._log_evidence_not_better, 0.0)
 
     @property
     def decision(self) -> str:
@@ -74,7 +77,7 @@ class SequentialTest:
         elif forfeiting_entrants:
             self._skipped_deal_count += 1
         else:
-            lead, round_count = lead_and_rounds(0, games)
+            lead, round_count = total_margin_and_round_count(0, games)
             if self._lead_per_round.sample_count:
                 self._update(lead, round_count)
             self._lead_per_round.add(lead, round_count)
@@ -83,7 +86,7 @@ class SequentialTest:
     def result(self) -> Sprt:
         return Sprt(self.decision, self.llr, -_LLR_BOUND, _LLR_BOUND, self._target_margin)
 
-    def verdict(self, names: Sequence[str]) -> str:
+    def verdict_sentence(self, names: Sequence[str]) -> str:
         first, second = map(printable, names)
         unit = "point" if self._target_margin == 1 else "points"
         margin = f"{self._target_margin:g} {unit} a round"
@@ -103,11 +106,15 @@ class SequentialTest:
     def _update(self, lead: float, round_count: int) -> None:
         """Update both martingales. The step size comes from earlier deals, to keep them valid."""
         shortfall = self._target_margin * round_count - lead
-        step_size = _MAX_STAKE / (self._max_lead + self._target_margin * self._max_round_count)
+        step_size = _MAX_LOSS_FRACTION / (
+            self._max_lead + self._target_margin * self._max_round_count
+        )
         if variance := self._lead_per_round.sample_variance():
-            mean_rounds = self._lead_per_round.sum_y / self._lead_per_round.sample_count
-            kelly_step_size = self._target_margin * mean_rounds / variance  # grows the fastest
+            total_rounds = self._lead_per_round.sum_y  # the ratio's denominator
+            mean_rounds = total_rounds / self._lead_per_round.sample_count
+            # Kelly criterion: the step size at which the martingale grows fastest.
+            kelly_step_size = self._target_margin * mean_rounds / variance
             step_size = min(step_size, kelly_step_size)
-        step_size = min(step_size, _HARD_MAX_STAKE / max(abs(lead), abs(shortfall)))
-        self._log_better += log1p(step_size * lead)
-        self._log_not_better += log1p(step_size * shortfall)
+        step_size = min(step_size, _MAX_OUTLIER_LOSS_FRACTION / max(abs(lead), abs(shortfall)))
+        self._log_evidence_better += log1p(step_size * lead)
+        self._log_evidence_not_better += log1p(step_size * shortfall)

@@ -74,9 +74,9 @@ def simulate(
         seed=seed_of_run(seed, out, resume),
         bots=entrants,
         names=entrant_names(entrants, requested_names),
-        tables=(tuple(range(len(entrants))),),  # one table, with every entrant
+        matchups=(tuple(range(len(entrants))),),  # just one, with every entrant
         rotation_count=1 if fresh_deals else len(entrants),
-        games_per_table=checked_games(games),
+        games_per_matchup=checked_games(games),
         bot_timeout=bot_timeout,
         keeps_replays=out is not None,
     )
