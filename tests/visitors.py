@@ -63,7 +63,7 @@ class Visitor:
         return self.request("GET", f"{self.path}/{what}")
 
     def ask(self, what, **body):
-        body = {"moment": self.picture["moment"]} | body if self.heard else body
+        body = {"state_version": self.picture["state_version"]} | body if self.heard else body
         return self.request("POST", f"{self.path}/{what}", body)
 
     def does(self, what, **body):
@@ -98,9 +98,9 @@ class Visitor:
 
     def move(self, move):
         """Make it at this seat's next turn, and wait to see it made."""
-        moment = self.sees(lambda picture: "turn" in picture)["moment"]
+        moment = self.sees(lambda picture: "turn" in picture)["state_version"]
         self.does("move", move=move)
-        return self.sees(lambda picture: picture["moment"] != moment)
+        return self.sees(lambda picture: picture["state_version"] != moment)
 
     def _hear(self):
         for _ in range(6):  # a blank line or a heartbeat
@@ -132,8 +132,8 @@ def table_of(url, game="golf", names=("Bob",), **setup):
 
 
 def moves_offered(picture):
-    turn = picture.get("turn", {"offers": {}, "buttons": []})
-    return [o["move"] for o in turn["offers"].values() if "move" in o] + turn["buttons"]
+    turn = picture.get("turn", {"tap_actions": {}, "buttons": []})
+    return [o["move"] for o in turn["tap_actions"].values() if "move" in o] + turn["buttons"]
 
 
 def replay_of(server, path, number=1):
@@ -161,13 +161,15 @@ def check_picture(picture, game, seat):
     """Every card in it is where the seat's log has shown it, by the moment that it was sent."""
     rest = dict(picture)
     assert rest["you"] == seat or rest["phase"] == "lobby"
-    if "setup" in rest:  # its notes on ranks have Jk as a key
-        rest["setup"] = rest["setup"] | {"rules": rest["setup"]["rules"] | {"notes": None}}
+    if "setup" in rest:  # its rank reminders have Jk as a key
+        rest["setup"] = rest["setup"] | {"rules": rest["setup"]["rules"] | {"rank_reminders": None}}
     allowed = []
     if rest["phase"] != "lobby":
-        log = game.seat_log(seat)[1 : picture["moment"][1] + 1]
+        log = game.seat_log(seat)[1 : picture["state_version"][1] + 1]
         public = game.seat_log(None)[1 : len(log) + 1]
-        assert set(rest.pop("news")) <= {tg.narrate(record, game.players) for record in public}
+        assert set(rest.pop("move_messages")) <= {
+            tg.narrate(record, game.players) for record in public
+        }
         if "lost a turn" in rest.get("reminder", ""):
             discarded = {card_label(it["card"]) for it in public if it["type"] == "discard"}
             assert set(CARD.findall(rest.pop("reminder"))) <= discarded

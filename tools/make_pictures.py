@@ -73,7 +73,7 @@ def photograph_terminal(page: Page) -> None:
 
 def photograph_viewer(page: Page) -> None:
     page.set_content(tg.to_html(ROOT / "replays" / "golf.jsonl", analyze=True))
-    page.locator("#costliest li").first.click()
+    page.locator("#costly-choices li").first.click()
     page.screenshot(path=ROOT / "docs" / "viewer.png")
 
 
@@ -90,7 +90,9 @@ def follow_hints(page: Page, until: str) -> None:
     while not page.locator(until).count():
         page.keyboard.press("h")
         page.wait_for_timeout(200)
-        for card in (page.locator(".card.hint").all() or page.locator(".card.lit").all())[:1]:
+        for card in (page.locator(".card.hint").all() or page.locator(".card.highlighted").all())[
+            :1
+        ]:
             card.dispatch_event("click")
         page.wait_for_timeout(300)
 

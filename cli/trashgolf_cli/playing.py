@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from trashgolf_cli.terminal.prompt import Prompt
 
 _NO_MORE_STEPS = object()
+_NEXT_PLAYER = "next"  # `--seat next` shows the view of whoever is to move
 
 
 class PlayOptions(NamedTuple):
@@ -32,25 +33,29 @@ class PlayOptions(NamedTuple):
 
 
 class ScriptedPlayers:
-    """The human seats, played from a script. `seat` is the word given to `--seat`, if any."""
+    """The human seats, played from a script. `seat_argument` is what `--seat` was given."""
 
     def __init__(
-        self, game: tg.Game, human_seats: Sequence[int], script: tg.Script, seat: str | None
+        self,
+        game: tg.Game,
+        human_seats: Sequence[int],
+        script: tg.Script,
+        seat_argument: str | None,
     ) -> None:
         self._game, self._human_seats, self._script = game, human_seats, script
-        named_seat = None if seat is None else tg.viewpoint(game, seat).seat
-        self._seat_option = None if seat is None else seat.strip().lower()
-        self._script_seat = None if self._seat_option == "next" else named_seat
+        named_seat = None if seat_argument is None else tg.viewpoint(game, seat_argument).seat
+        self._seat_argument = None if seat_argument is None else seat_argument.strip().lower()
+        self._selected_seat = None if self._seat_argument == _NEXT_PLAYER else named_seat
         self.event_count_before_last_move = len(game.events)
 
     def viewpoint(self) -> tg.Viewpoint:
         """The viewpoint from which the command's output is shown."""
         game, human_seats, last_mover = self._game, self._human_seats, self._script.last_seat
-        if self._seat_option not in {None, "next"}:
-            return tg.Viewpoint(self._script_seat)
+        if self._seat_argument not in {None, _NEXT_PLAYER}:
+            return tg.Viewpoint(self._selected_seat)
         if not human_seats:
             return tg.viewpoint(game)
-        if self._seat_option == "next" and not game.is_over:
+        if self._seat_argument == _NEXT_PLAYER and not game.is_over:
             return tg.Viewpoint(game.player)
         return tg.Viewpoint(human_seats[0] if len(human_seats) == 1 else last_mover)
 
@@ -59,7 +64,7 @@ class ScriptedPlayers:
         event_count = len(self._game.events)
         try:
             if has_moved := self._script.play_next(
-                self._game, self._human_seats, seat=self._script_seat
+                self._game, self._human_seats, seat=self._selected_seat
             ):
                 self.event_count_before_last_move = event_count
         except (tg.IllegalAction, tg.InvalidInput) as error:
@@ -70,17 +75,18 @@ class ScriptedPlayers:
     def _without_secrets(self, error: tg.TrashgolfError) -> tg.TrashgolfError:
         """Hide why a move is illegal if, in Trash, that would show others which card is held."""
         view = self._game.view(None)
-        holds_secret = view.phase == "chain" and view.held is None  # "chain" is placing, in Trash
-        is_about_a_rule = isinstance(error, tg.IllegalAction) and error.reason == "rule"
-        is_shown = self.viewpoint().sees(view.player) or self._script_seat is not None
-        if holds_secret and is_about_a_rule and not is_shown:
+        is_placing_in_trash = view.phase == "chain"
+        is_held_card_hidden = is_placing_in_trash and view.held is None
+        breaks_a_rule = isinstance(error, tg.IllegalAction) and error.reason == "rule"
+        viewer_may_see_card = self.viewpoint().sees(view.player) or self._selected_seat is not None
+        if is_held_card_hidden and breaks_a_rule and not viewer_may_see_card:
             return type(error)(
                 "that move is not legal now; with --seat NAME its player is told why"
             )
         return error
 
     def show_events(self) -> bool:
-        """Show nothing and play on, since a script's result is reported only at the end."""
+        """Return True to play on. A script's events are shown only at the end, by `_report`."""
         return True
 
 
@@ -98,6 +104,7 @@ def play(
     """
     human_seats = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
     is_interactive, path = options.script is None and bool(human_seats), options.out
+    # At the prompt its script is empty, and it only gives the report its viewpoint.
     scripted = ScriptedPlayers(game, human_seats, options.script or tg.Script(), options.seat)
     with ExitStack() as resources:
         if is_interactive and path is None:

@@ -36,7 +36,7 @@ class Seat:
 
     def __init__(self, visitor):
         visitor.leave()
-        self.visitor, self.picture, self.heard = visitor, {"moment": []}, asyncio.Event()
+        self.visitor, self.picture, self.heard = visitor, {"state_version": []}, asyncio.Event()
 
     async def send(self, method, what, body=b""):
         address, path = self.visitor.address, self.visitor.path
@@ -51,7 +51,7 @@ class Seat:
         return reader, writer
 
     async def ask(self, what, method="POST", **body):
-        body = json.dumps(body | {"moment": self.picture["moment"]}).encode()
+        body = json.dumps(body | {"state_version": self.picture["state_version"]}).encode()
         reader, writer = await self.send(method, what, body * (method == "POST"))
         await reader.read()
         writer.close()
@@ -71,11 +71,11 @@ class Seat:
     async def send_heartbeats(self):
         await asyncio.sleep(random.uniform(0, 8))
         while True:
-            await self.ask("heartbeat", page=str(id(self)))
+            await self.ask("heartbeat", page_id=str(id(self)))
             await asyncio.sleep(8)
 
     async def sees(self, holds):
-        while not (self.picture["moment"] and holds(self.picture)):
+        while not (self.picture["state_version"] and holds(self.picture)):
             self.heard.clear()
             await self.heard.wait()
         return self.heard_at
@@ -92,20 +92,20 @@ async def play(seats, pause, delays):
             for seat in seats:
                 await seat.sees(lambda picture: picture["phase"] == "play")
             continue
-        mover, sent_at = seats[before["table"]["player"]], perf_counter()
+        mover, sent_at = seats[before["table"]["seat_to_act"]], perf_counter()
         await mover.ask("move", move=random.choice(moves_offered(mover.picture)))
         for seat in seats:
             heard_at = await seat.sees(
-                lambda picture, old=before: picture["moment"] > old["moment"]
+                lambda picture, old=before: picture["state_version"] > old["state_version"]
             )
             delays += [heard_at - sent_at] * (seat is not mover)
 
 
 async def play_a_round_of_bots(host):
     await host.sees(lambda picture: picture["phase"] != "play")
-    moment = host.picture["moment"]
+    moment = host.picture["state_version"]
     await host.ask("deal")
-    await host.sees(lambda picture: picture["moment"] > moment)
+    await host.sees(lambda picture: picture["state_version"] > moment)
 
 
 async def think(host, done):
@@ -122,7 +122,7 @@ async def analyse(host, done):
 
 def table_of_bots(url, game):
     host = host_of(url, game, bots=3, bot="expert", rules=["rounds=3"])
-    host.does("hand-over", name="Ann", bot="expert")
+    host.does("set-substitute-bot", name="Ann", bot="expert")
     return Seat(host)
 
 
@@ -138,7 +138,7 @@ async def measure(url, pause, is_busy, seconds):
         for seat in seats:
             await seat.sees(bool)
         for host in analysed:
-            while host.picture["moment"][0] < 3:
+            while host.picture["state_version"][0] < 3:
                 await play_a_round_of_bots(host)
         work = [play(table, pause, delays) for table in tables]
         work += [think(host, done) for host in thinking] + [analyse(h, done) for h in analysed]

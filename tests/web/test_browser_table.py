@@ -71,7 +71,7 @@ class Player:
         self.pressed_at = time.monotonic()
 
     def spot(self, name):
-        return self.page.locator(f'#felt button[data-spot="{name}"]')
+        return self.page.locator(f'#card-table button[data-spot="{name}"]')
 
     def make(self, move, seat):
         if self.way == "keys":
@@ -129,7 +129,7 @@ def invite(server, visit, host, guests):
         expect(guest.page.locator("#join")).to_be_hidden()
     expect(host.page.locator("#lobby-seats li")).to_have_count(len(players))
     host.press("Deal")
-    expect(host.page.locator("#felt")).to_be_visible()
+    expect(host.page.locator("#card-table")).to_be_visible()
     return path, players
 
 
@@ -262,7 +262,7 @@ def test_ones_own_cards_and_the_prompt_are_in_sight_at_a_full_table(serve, visit
         for part in ("#own", ".pile >> nth=0", ".pile >> nth=2", "#prompt", "#controls"):
             expect(player.page.locator(part)).to_be_in_viewport(ratio=0.99)
     player.page.set_viewport_size({"width": 390, "height": 720})
-    expect(player.page.locator("#others")).to_have_text(re.compile(r"\d+ more"))
+    expect(player.page.locator("#offscreen-count")).to_have_text(re.compile(r"\d+ more"))
 
 
 @pytest.mark.slow
@@ -293,11 +293,11 @@ def test_tapping_next_round_again_neither_deals_nor_knocks(serve, deal, visit):
 def test_house_rules_are_tried_as_they_are_typed(serve, visit):
     page = (host := visit(serve())).page
     set_up(host, "Golf", max_turns="many", target=100)
-    expect(page.locator("#fault")).to_contain_text("Max turns must be")
+    expect(page.locator("#rule-error")).to_contain_text("Max turns must be")
     page.locator('[data-rule="max_turns"]').fill("1000")
     page.keyboard.press("Tab")
     expect(page.locator('[data-rule="rounds"]')).to_have_value("100")
-    expect(page.locator("#fault")).to_have_count(0)
+    expect(page.locator("#rule-error")).to_have_count(0)
     expect(page.locator("#rules")).to_contain_text("once a total reaches 100")
 
 
@@ -310,11 +310,11 @@ def test_the_form_offers_house_rules_and_the_table_obeys_them(serve, visit, tmp_
     points = page.locator('[data-house="card_points"] [data-setting]')
     points.fill("Kh: -2, Zd: 1")
     points.blur()
-    expect(page.locator("#fault")).to_contain_text('found "Zd"')
+    expect(page.locator("#rule-error")).to_contain_text('found "Zd"')
     points.fill("Kh: -2, 10d: 1")
     host.press("Play")
-    expect(page.locator("#felt")).to_be_visible()
-    expect(page.locator("#felt")).not_to_contain_text("shows")
+    expect(page.locator("#card-table")).to_be_visible()
+    expect(page.locator("#card-table")).not_to_contain_text("shows")
     (replay,) = (tmp_path / "tables").glob("*.jsonl")
     assert tg.load(replay).rules.to_dict()["house"] == [
         {"name": "card_points", "points": {"Kh": -2, "Td": 1}},
@@ -335,8 +335,8 @@ def test_an_evening_in_which_the_hosts_phone_dies_and_another_person_joins(
     bob.press("Be the host")
     cy = visit(server, path, "touch")
     cy.press("Ask for Ann's seat")
-    code = re.search(r"\d+", cy.page.locator("#matters p").inner_text())[0]
-    expect(bob.page.locator("#matters")).to_contain_text(f"code {code} asks for Ann's seat")
+    code = re.search(r"\d+", cy.page.locator("#seat-notices p").inner_text())[0]
+    expect(bob.page.locator("#seat-notices")).to_contain_text(f"code {code} asks for Ann's seat")
     bob.press("Decline")
     bob.press("Let a bot play")
     bob.press(bob.spot("stock"))
@@ -376,7 +376,7 @@ def test_the_first_page_keeps_what_was_typed(serve, visit):
     for name, value in (("size", "9"), ("decks", "1")):
         page.locator(f'[data-rule="{name}"]').fill(value)
     host.press("Play")
-    expect(page.locator("#felt")).to_be_visible()
+    expect(page.locator("#card-table")).to_be_visible()
     rules = tg.load(replay_of(server, urlsplit(page.url).path)).rules
     assert (rules.size, rules.decks) == (9, 1)
     page.goto(host.wire.url)

@@ -112,7 +112,7 @@ def test_switching_eyes(show):
         page.get_by_label("Show").select_option(label=f"{eyes}'s eyes")
         assert cards_on(page, "#piles")[1] == held
         assert page.locator("#caption").inner_text() == f"Ann draws {told}."
-    assert show(game, seat=1).locator("#eyes option").all_inner_texts() == ["Bob's eyes"]
+    assert show(game, seat=1).locator("#viewpoint option").all_inner_texts() == ["Bob's eyes"]
 
 
 @pytest.mark.slow
@@ -138,10 +138,10 @@ def test_each_players_costly_choices_open_on_the_table_as_it_stood(show):
     for seat in (2, 1, 0):
         page.get_by_label("Whose choices").select_option(str(seat))
         marked = [d for d in decisions if d.mark and d.player == seat]
-        losses = re.findall(r"lost ([\d.]+)", page.locator("#costliest").inner_text())
+        losses = re.findall(r"lost ([\d.]+)", page.locator("#costly-choices").inner_text())
         assert losses == [f"{it.values[it.best] - it.values[it.played]:.2f}" for it in marked]
     rank, choice = next((i, d) for i, d in enumerate(marked) if d.at == 7)
-    page.locator("#costliest li").nth(rank).click()
+    page.locator("#costly-choices li").nth(rank).click()
     view = game.at(choice.at).view(0)
     assert cards_on(page) == [spoken(card) for row in view.layouts for card in row]
     for tag, move in [("played", choice.played), ("better", choice.best)]:
@@ -154,15 +154,15 @@ def test_each_players_costly_choices_open_on_the_table_as_it_stood(show):
 def test_the_keys_keep_their_meaning_and_a_list_is_one_stop(show):
     page = show(tg.play("golf", ["random"] * 2, seed=1, rules={"rounds": 2}), analyze=True)
     menus = page.locator("select").evaluate_all("all => all.map(menu => menu.value)")
-    for control in ("#eyes", "#round", "#whose", "#scrub", "#last", "#moves"):
+    for control in ("#viewpoint", "#round", "#reviewed-player", "#step-slider", "#last", "#moves"):
         page.locator(control).focus()
         for key in ("Home", "ArrowRight", "ArrowRight", "ArrowLeft", " ", " "):
             page.keyboard.press(key)
-        assert page.locator("#scrub").input_value() == "1", control
+        assert page.locator("#step-slider").input_value() == "1", control
     assert page.locator("select").evaluate_all("all => all.map(menu => menu.value)") == menus
     page.keyboard.press("ArrowDown")
-    assert page.locator("#scrub").input_value() == "2"
-    for stop in ("#costliest", "#whose"):
+    assert page.locator("#step-slider").input_value() == "2"
+    for stop in ("#costly-choices", "#reviewed-player"):
         page.keyboard.press("Shift+Tab")
         expect(page.locator(stop)).to_be_focused()
 
@@ -173,13 +173,16 @@ def test_reload_back_and_a_link_keep_the_position(show):
     page.get_by_label("Show").select_option("1")
     for key in ("]", "ArrowRight", "ArrowRight"):
         page.keyboard.press(key)
-    here, link, cards = place(page), page.url, cards_on(page, "#felt")
+    here, link, cards = place(page), page.url, cards_on(page, "#card-table")
     page.get_by_role("button", name="End").click()
     assert place(page) != here
     for come_back in (page.go_back, page.reload, lambda: (page.goto(link[:-9]), page.goto(link))):
         come_back()
         expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", here)
-        assert (page.get_by_label("Show").input_value(), cards_on(page, "#felt")) == ("1", cards)
+        assert (page.get_by_label("Show").input_value(), cards_on(page, "#card-table")) == (
+            "1",
+            cards,
+        )
     page.goto(link.partition("#")[0] + "#step=x&eyes=9")
     expect(page.get_by_label("Show")).to_have_value("played")
 
@@ -213,16 +216,16 @@ def test_it_opens_on_the_losers_choices_and_keeps_their_cards_from_other_eyes(sh
     game = tg.play("golf", ["greedy", "random"], seed=3, rules=["four-card", {"rounds": 3}])
     page = show(game, analyze=True)
     assert game.winners == (0,) and page.get_by_label("Whose choices").input_value() == "1"
-    items = page.locator("#costliest li")
+    items = page.locator("#costly-choices li")
     items.first.click()
     assert (
-        page.locator('[data-seat="1"] .card.under').count()
+        page.locator('[data-seat="1"] .card.known-face-down').count()
         and page.locator("#verdict").inner_text()
     )
     page.keyboard.press("ArrowRight")
-    page.locator("#costliest").press("ArrowDown")
+    page.locator("#costly-choices").press("ArrowDown")
     assert items.nth(1).get_attribute("aria-selected") == "true"
-    page.locator("#eyes").select_option("0")
+    page.locator("#viewpoint").select_option("0")
     at = int(place(page).rpartition(" ")[2])
     assert cards_on(page, '[data-seat="1"]') == [*map(spoken, game.at(at).view(0).known[1])]
     assert not re.search("[♣♦♥♠]", page.locator("#verdict").inner_text() + items.first.inner_text())
@@ -267,7 +270,7 @@ def test_the_mover_and_the_advice_are_in_sight(name, preset, seats, show):
     game = tg.play(name, ["random"] * seats, names=names, seed=1, rules=rules)
     page = show(game, analyze=bool(preset))
     if preset:
-        page.locator("#costliest li").first.click()
+        page.locator("#costly-choices li").first.click()
     else:
         page.keyboard.press("End")
         page.keyboard.press("ArrowLeft")

@@ -17,7 +17,7 @@ def server(serve, deal):
 def asking(server, host, name):
     """A new browser that has asked for that seat, and its code."""
     (phone := Visitor(server.url, host.path)).does("ask-for-seat", name=name)
-    (code,) = (it["code"] for it in phone.listen().picture["requests"] if it["is_yours"])
+    (code,) = (it["code"] for it in phone.listen().picture["takeover_requests"] if it["is_yours"])
     return phone, code
 
 
@@ -25,7 +25,7 @@ def test_a_page_that_sends_no_heartbeat_is_away_though_its_connection_is_open(se
     monkeypatch.setattr(limits, "SILENCE_SECONDS", 1.5)
     _, bob = table_of(server.url)
     for _ in range(8):
-        bob.does("heartbeat", page=str(id(bob)))
+        bob.does("heartbeat", page_id=str(id(bob)))
         time.sleep(0.25)
     picture = bob.sees(lambda picture: picture["is_host_away"])
     assert [seat["is_away"] for seat in picture["seats"]] == [True, False]
@@ -36,12 +36,12 @@ def test_the_host_can_pass_the_role_on_and_a_player_can_take_it_from_one_who_is_
     assert bob.ask("make-host", name="Bob").status == 403
     ann.does("make-host", name="Cy")
     assert [seat["is_host"] for seat in bob.listen().picture["seats"]] == [False, False, True]
-    assert ann.ask("hand-over", name="Bob", bot="random").status == 403
+    assert ann.ask("set-substitute-bot", name="Bob", bot="random").status == 403
     cy.leave()
     bob.sees(lambda picture: picture["is_host_away"])
     assert bob.ask("make-host", name="Ann").status == 403
     bob.does("make-host", name="Bob")
-    assert ann.sees(lambda picture: "Bob is now the host." in picture["notices"])
+    assert ann.sees(lambda picture: "Bob is now the host." in picture["seat_messages"])
     assert not cy.listen().picture["is_host"] and bob.listen().picture["is_host"]
 
 
@@ -52,7 +52,7 @@ def test_an_owner_who_approves_moves_at_once_and_nobody_else_gets_in(server):
     assert {it.ask("approve", name="Bob", code=code).status for it in (cy, thief, phone)} == {403}
     assert bob.ask("approve", name="Bob", code=0).status == 409
     bob.does("approve", name="Bob", code=code)
-    assert phone.sees(lambda picture: picture["you"] == 1)["requests"] == []
+    assert phone.sees(lambda picture: picture["you"] == 1)["takeover_requests"] == []
     assert bob.listen().picture["you"] is thief.listen().picture["you"] is None
 
 
@@ -60,8 +60,8 @@ def test_the_host_alone_cannot_show_a_seats_hidden_cards_to_another_browser(serv
     ann, bob = table_of(server.url, rules=["preset=four-card", "max_turns=3"])
     phone, code = asking(server, ann, "Bob")
     ann.does("approve", name="Bob", code=code)
-    bob.sees(lambda picture: picture["seats"][1]["is_passing"])
-    bob.does("hand-over", name="Bob")
+    bob.sees(lambda picture: picture["seats"][1]["is_being_transferred"])
+    bob.does("set-substitute-bot", name="Bob")
     assert not phone.listen().picture["seats"][1]["will_be_yours"]
     phone, code = asking(server, ann, "Bob")
     ann.does("approve", name="Bob", code=code)
@@ -81,10 +81,10 @@ def test_the_host_alone_cannot_show_a_seats_hidden_cards_to_another_browser(serv
 
 def test_the_review_does_not_charge_a_player_with_their_stand_ins_moves(server):
     ann = host_of(server.url, bots=1, bot="greedy")
-    ann.does("hand-over", name="Ann", bot="random")
+    ann.does("set-substitute-bot", name="Ann", bot="random")
     ann.reaches("over")
-    assert '"player":0,"options"' in tg.to_html(replay_of(server, ann.path), analyze=True)
-    assert '"player":0,"options"' not in ann.get("1/review").body.decode()
+    assert '"player":0,"ranked_moves_text"' in tg.to_html(replay_of(server, ann.path), analyze=True)
+    assert '"player":0,"ranked_moves_text"' not in ann.get("1/review").body.decode()
 
 
 def test_between_games_people_and_rules_change_and_earlier_games_stay(server, serve):
@@ -97,7 +97,7 @@ def test_between_games_people_and_rules_change_and_earlier_games_stay(server, se
     Visitor(server.url, ann.path).does("join", name="Cy")
     assert "holes" in ann.ask("set-rules", game="trash", rules=["holes=2"]).refusal[1]
     ann.does("set-rules", game="trash", rules=["size=2"])
-    assert ann.listen().picture["finished_games"] == 1
+    assert ann.listen().picture["finished_game_count"] == 1
     ann.does("deal")
     game = tg.load(replay_of(server, ann.path, 2))
     assert (game.game, game.players, game.rules.size) == ("trash", ("Ann", "Bob", "Cy"), 2)

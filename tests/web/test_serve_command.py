@@ -43,7 +43,7 @@ def test_tables_outlive_a_kill_and_ctrl_c_ends_it_with_everything_open(cli):
     assert "no unfinished game" in cli("play --continue").err  # they are the server's
     with served(port) as (process, url):
         assert (ann.listen().picture["you"], ann.picture["is_host"]) == (0, True)
-        assert bob.listen().move("flip 6")["moment"] == [1, 4]
+        assert bob.listen().move("flip 6")["state_version"] == [1, 4]
         alone.listen().move("flip 3")
         alone.sees(lambda picture: "turn" in picture)
         half_sent = ann.send("POST", "/t", **{"Content-Length": "99"})

@@ -27,14 +27,14 @@ def server(serve, deal):
 
 
 def play_a_round(people, rng):
-    moment = people[0].picture["moment"]
+    moment = people[0].picture["state_version"]
     while True:
         for person in people:
-            person.sees(lambda picture, moment=moment: picture["moment"] >= moment)
+            person.sees(lambda picture, moment=moment: picture["state_version"] >= moment)
         if people[0].picture["phase"] != "play":
             return
         (mover,) = (person for person in people if "turn" in person.picture)
-        moment = mover.move(rng.choice(moves_offered(mover.picture)))["moment"]
+        moment = mover.move(rng.choice(moves_offered(mover.picture)))["state_version"]
 
 
 @pytest.mark.parametrize(("game", "preset"), PRESETS)
@@ -51,7 +51,7 @@ def test_each_preset_offers_just_the_legal_moves_and_keeps_its_secrets(game, pre
         for picture in visitor.heard:
             check_picture(picture, played, seat)
             if picture["phase"] == "play":
-                events = played.events[: picture["moment"][1]]
+                events = played.events[: picture["state_version"][1]]
                 then = played.at(sum(e.type in {a.kind for a in played.actions} for e in events))
                 assert sorted(moves_offered(picture)) == sorted(then.view(seat).legal)
 
@@ -66,9 +66,9 @@ def test_what_a_seat_is_sent_is_the_same_whatever_it_did_not_see(rules, server, 
         for person, move in [(ann, "draw"), (ann, "place 1"), (bob, "draw"), (bob, None)]:
             person.sees(lambda picture: "turn" in picture)
             seen += [ann.ask("hint").body, ann.ask("move", move="place 9").body]
-            moment = person.move(move)["moment"] if move else person.picture["moment"]
+            moment = person.move(move)["state_version"] if move else person.picture["state_version"]
             for visitor in (ann, onlooker):
-                picture = visitor.sees(lambda picture, at=moment: picture["moment"] == at)
+                picture = visitor.sees(lambda picture, at=moment: picture["state_version"] == at)
                 seen.append({key: picture.get(key) for key in ("table", "turn", "totals")})
         return seen, bob.picture["table"]
 
@@ -82,7 +82,7 @@ def test_the_check_on_a_picture_notices_a_card_that_the_seat_has_not_seen(server
     ann, bob = table_of(server.url, rules=["flips=0"])
     drawn = ann.move("draw")
     game = tg.load(replay_of(server, ann.path))
-    bobs = bob.sees(lambda picture: picture["moment"] == drawn["moment"])
+    bobs = bob.sees(lambda picture: picture["state_version"] == drawn["state_version"])
     check_picture(drawn, game, 0)
     check_picture(bobs, game, 1)
     under = [{"rows": [[[1, "Ac"]]]}, *bobs["table"]["seats"][1:]]
@@ -90,7 +90,7 @@ def test_the_check_on_a_picture_notices_a_card_that_the_seat_has_not_seen(server
         {"table": drawn["table"]},
         {"table": bobs["table"] | {"seats": under}},
         {"turn": drawn["turn"]},
-        {"news": ["Ann draws 9♦."]},
+        {"move_messages": ["Ann draws 9♦."]},
         {"result": game.seed},
     ):
         with pytest.raises(AssertionError):
@@ -122,16 +122,16 @@ def test_a_move_that_cannot_be_saved_is_refused_and_can_be_made_again(server, mo
         disk.setattr(tg.Journal, "_append", tear)
         status, message = ann.ask("move", move="flip 2").refusal
     assert (status, message[-23:]) == (507, "No space left on device") and "No space" in caplog.text
-    assert ann.listen().picture["moment"] == before["moment"]
+    assert ann.listen().picture["state_version"] == before["state_version"]
     ann.move("flip 3")
-    assert bob.listen().picture["table"]["player"] == 1
+    assert bob.listen().picture["table"]["seat_to_act"] == 1
     assert tg.load(replay_of(server, ann.path)).actions == ("flip 1", "flip 3")
 
 
 def test_a_round_waits_to_be_read_and_a_rematch_for_everyone(serve, deal):
     ann, bob = table_of((server := serve()).url, rules=QUICK)
     scored = ann.move("flip 1")
-    assert len(scored["working"]) == 2 and scored["news"][-1].startswith("Round 1 is over")
+    assert len(scored["working"]) == 2 and scored["move_messages"][-1].startswith("Round 1 is over")
     bob.reaches("scored")
     assert bob.ask("move", move="flip 1").status == 409
     ann.does("ready")
@@ -139,7 +139,7 @@ def test_a_round_waits_to_be_read_and_a_rematch_for_everyone(serve, deal):
     assert [seat["is_ready"] for seat in bob.listen().picture["seats"]] == [True, False]
     assert bob.picture["working"] == scored["working"]
     bob.does("ready")
-    assert bob.reaches("play")["news"][0].startswith("Round 2:")
+    assert bob.reaches("play")["move_messages"][0].startswith("Round 2:")
     over = bob.move("flip 1")
     assert over["standings"].startswith("Final totals: ")
     assert f"{over['totals'][0]} for Ann" in over["standings"]
@@ -147,7 +147,7 @@ def test_a_round_waits_to_be_read_and_a_rematch_for_everyone(serve, deal):
     ann.listen().does("ready")
     assert bob.listen().picture["phase"] == "over"
     bob.does("ready")
-    assert (bob.reaches("play")["moment"][0], bob.picture["you"]) == (2, 1)
+    assert (bob.reaches("play")["state_version"][0], bob.picture["you"]) == (2, 1)
     assert list(tg.load(bob.get("1/replay").body).totals) == over["totals"]
     for number in (0, 2, 3, "9" * 5000):
         assert {bob.get(f"{number}/{what}").status for what in ("replay", "review")} == {403}
@@ -155,14 +155,14 @@ def test_a_round_waits_to_be_read_and_a_rematch_for_everyone(serve, deal):
 
 def test_a_bot_stands_in_and_gives_the_seat_back_even_after_its_process_dies(server):
     ann, bob = table_of(server.url)
-    assert bob.ask("hand-over", name="Ann", bot="random").refusal == (
+    assert bob.ask("set-substitute-bot", name="Ann", bot="random").refusal == (
         403,
         "only the host can do that",
     )
     bob.leave()
     ann.sees(lambda picture: picture["seats"][1]["is_away"])
     others = set(psutil.Process().children())
-    ann.does("hand-over", name="Bob", bot="random")
+    ann.does("set-substitute-bot", name="Bob", bot="random")
     for move in ("flip 1", "flip 2"):
         ann.move(move)
     ann.sees(lambda picture: "turn" in picture)
@@ -171,7 +171,7 @@ def test_a_bot_stands_in_and_gives_the_seat_back_even_after_its_process_dies(ser
     workers[0].kill()
     ann.move("flip 3")
     ann.sees(lambda picture: "turn" in picture)
-    bob.does("hand-over", name="Bob")
+    bob.does("set-substitute-bot", name="Bob")
     ann.move("flip 4")
     assert "draw" in moves_offered(bob.sees(lambda picture: "turn" in picture))
     assert tg.load(replay_of(server, ann.path)).agents == ("human", "human")
@@ -185,12 +185,16 @@ def test_a_player_begins_each_turn_and_forced_cards_follow_unless_manual(manual,
     turn = ann.move("draw").get("turn")
     if manual:
         assert (
-            turn["offers"]["0:1"] == turn["offers"]["discard"] == {"why": "The 2 goes in slot 2."}
+            turn["tap_actions"]["0:1"]
+            == turn["tap_actions"]["discard"]
+            == {"refusal_reason": "The 2 goes in slot 2."}
         )
-        assert not turn["offers"]["0:2"]["is_lit"]
+        assert not turn["tap_actions"]["0:2"]["is_highlighted"]
         ann.move("place 2")
         ann.move("discard")
-    assert ann.sees(lambda picture: picture["table"]["player"] == 1)["table"]["discard"] == "9c"
+    assert (
+        ann.sees(lambda picture: picture["table"]["seat_to_act"] == 1)["table"]["discard"] == "9c"
+    )
 
 
 @pytest.mark.parametrize(("memory", "later"), [(False, ["3c", "4c"]), (True, [])])
@@ -259,7 +263,9 @@ def test_stopping_at_a_working_shows_nothing_of_the_next_deal(server):
     ann.does("stop")
     for over in (ann.reaches("over"), bob.listen().picture):
         assert (over["working"], over["table"]) == (scored["working"], scored["table"])
-        assert "Round 2" not in str(over["news"]) and "agrees to stop" in str(over["news"])
+        assert "Round 2" not in str(over["move_messages"]) and "agrees to stop" in str(
+            over["move_messages"]
+        )
 
 
 def test_bots_are_seated_together_since_five_players_get_a_second_pack(server):
@@ -277,15 +283,15 @@ def test_a_stored_table_of_version_2_goes_on(stored_tables, serve):
     bob = Visitor(serve().url, "/t/bcdefghjkm")
     bob.cookies = {"trashgolf-seat": "old phone"}
     bob.listen().does("take-back", name="Bob")
-    assert bob.sees(lambda picture: picture["you"] == 1)["requests"][0]["code"] == 123
-    assert bob.move("flip 1")["news"] == ["Bob flips slot 1: 7♣."]
+    assert bob.sees(lambda picture: picture["you"] == 1)["takeover_requests"][0]["code"] == 123
+    assert bob.move("flip 1")["move_messages"] == ["Bob flips slot 1: 7♣."]
 
 
 def test_a_stored_table_of_version_1_goes_on(stored_tables, serve):
     bob = Visitor((server := serve()).url, "/t/abcdefghjk")
     bob.cookies = {"trashgolf-seat": "bob"}
     assert (bob.listen().picture["you"], bob.picture["is_host"]) == (1, False)
-    assert bob.move("flip 1")["news"] == ["Bob flips slot 1: 7♣."]
+    assert bob.move("flip 1")["move_messages"] == ["Bob flips slot 1: 7♣."]
     host = Visitor(server.url, bob.path)
     host.cookies = {"trashgolf-seat": "ann", "trashgolf-host": "host"}
     assert host.listen().picture["is_host"] and host.picture["seats"][0]["is_host"]
@@ -322,7 +328,7 @@ def test_two_servers_cannot_play_one_table(server):
 def test_a_skipped_player_is_told_why_until_their_next_move(server, deal):
     deal(stack="Jc 9c 8c 7c 5c Qd Jd")
     ann, bob = table_of(server.url, "garbage", rules=["size=2"])
-    assert "has no slot" in ann.picture["turn"]["offers"]["discard"]["why"]
+    assert "has no slot" in ann.picture["turn"]["tap_actions"]["discard"]["refusal_reason"]
     ann.move("draw")
     assert (
         bob.sees(lambda picture: picture["reminder"])["reminder"]

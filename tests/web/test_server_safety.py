@@ -53,7 +53,17 @@ def test_a_seat_and_the_host_are_secrets_of_one_table(server):
     stored_key = json.loads((server.folder / f"{ann.path[3:]}.json").read_text())["host_key"]
     for thief.cookies in ({}, other.cookies, {"trashgolf-seat": stored_key}):
         for what in (
-            *("move", "ready", "deal", "stop", "resign", "hand-over", "hint", "approve", "decline"),
+            *(
+                "move",
+                "ready",
+                "deal",
+                "stop",
+                "resign",
+                "set-substitute-bot",
+                "hint",
+                "approve",
+                "decline",
+            ),
             *("take-back", "make-host", "lobby", "set-rules"),
         ):
             assert thief.ask(what, move="flip 1", name="Bob", bot="random").status == 403, what
@@ -69,7 +79,7 @@ def test_a_browser_can_name_only_a_built_in_bot(bot, server):
     answers = [
         Visitor(server.url).request("POST", "/t", NEW | {"bots": 1, "bot": bot}),
         host_of(server.url).ask("add-bot", bot=bot),
-        table_of(server.url)[0].ask("hand-over", name="Bob", bot=bot),
+        table_of(server.url)[0].ask("set-substitute-bot", name="Bob", bot=bot),
     ]
     assert all(a.status == 400 and "there is no bot" in a.refusal[1] for a in answers)
 

@@ -89,7 +89,7 @@ class FrameBuilder:
             records,
             true_layouts=round.layouts if shows_face_down else None,
             show_known=self._show_known and not sees_every_move,
-            missing=_missing_slots(round),
+            missing_slots=_missing_slots(round),
         )
         workings = (
             working(round.rules, cards, round.items(owner), round.totals[owner])

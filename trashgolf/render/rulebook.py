@@ -56,68 +56,69 @@ def opening_line(game: str, rules: AnyRules) -> str:
 class Rulebook(NamedTuple):
     """A set of rules in words.
 
-    `goal`, `win` and `counting` briefly say how to play, to win and to score. `paragraphs` are the
-    full rules, each starting with its subject. `total` is what a total is called. `notes` has a
-    short reminder for each rank, such as `wild` or `5 pts`.
+    The `how_to` texts are brief. `paragraphs` are the full rules, each starting with its subject.
+    A rank's reminder is printed on its cards, and is like `wild` or `5 pts`.
     """
 
-    goal: str
-    win: str
-    counting: str
+    how_to_play: str
+    how_to_win: str
+    how_to_score: str
     paragraphs: list[str]
-    total: str
-    notes: dict[str, str]
+    total_label: str
+    rank_reminders: dict[str, str]
 
 
 def rulebook_for(rules: AnyRules) -> Rulebook:
     rulebook = _golf_rulebook(rules) if isinstance(rules, GolfRules) else _trash_rulebook(rules)
     if not rules.house:
         return rulebook
-    from trashgolf.render.house import house_rule_sentence  # noqa: PLC0415 - for start-up
+    from trashgolf.render.house import house_rule_sentence  # noqa: PLC0415 - slow to load
 
     sentences = [house_rule_sentence(rule) for rule in rules.house]
     scoring_remark = " House rules apply too." if traits(rules).changes_scores else ""
     return rulebook._replace(
-        goal=" ".join([rulebook.goal, "House rules:", *sentences]),
-        counting=rulebook.counting + scoring_remark,
+        how_to_play=" ".join([rulebook.how_to_play, "House rules:", *sentences]),
+        how_to_score=rulebook.how_to_score + scoring_remark,
         paragraphs=[*rulebook.paragraphs, *(f"House rule. {sentence}" for sentence in sentences)],
-        notes={} if traits(rules).has_score_hook else rulebook.notes,
+        rank_reminders={} if traits(rules).has_score_hook else rulebook.rank_reminders,
     )
 
 
 def _golf_rulebook(rules: GolfRules) -> Rulebook:
     knock_advice = ["Knock when you think that you are lowest."] if rules.knock else []
-    aim = [
+    play_sentences = [
         "Swap high cards for low ones.",
         *_matching_sentences(rules),
         *knock_advice,
         "Lowest total wins.",
     ]
     return Rulebook(
-        goal=f"{' '.join(aim)} Points are {_points_text(rules)}.",
-        win=_lowest_wins_sentence(rules),
-        counting=f"Each card scores its points. {next(_matching_sentences(rules))}",
+        how_to_play=f"{' '.join(play_sentences)} Points are {_points_text(rules)}.",
+        how_to_win=_lowest_wins_sentence(rules),
+        how_to_score=f"Each card scores its points. {next(_matching_sentences(rules))}",
         paragraphs=_join_sentences(_golf_paragraphs(rules)),
-        total="total",
-        notes={rank: f"{n} {'pt' if abs(n) == 1 else 'pts'}" for rank, n in rules.points.items()},
+        total_label="total",
+        rank_reminders={
+            rank: f"{n} {'pt' if abs(n) == 1 else 'pts'}" for rank, n in rules.points.items()
+        },
     )
 
 
 def _trash_rulebook(rules: TrashRules) -> Rulebook:
-    aim = "Fill each slot with its own rank, ace in slot 1."
-    chain = "Each card you place uncovers the next one to play."
+    fill_sentence = "Fill each slot with its own rank, ace in slot 1."
+    chain_sentence = "Each card you place uncovers the next one to play."
     how_to_win = _lowest_wins_sentence(rules)
     how_to_score = f"Each missing slot costs {pluralize(rules.penalty, 'point')}."
     if counts_down := traits(rules).counts_down:
         how_to_win = f"The first to complete a {_last_hand_size(rules)}-card hand wins."
         how_to_score = "Whoever completes their hand gets one card fewer in the next round."
     return Rulebook(
-        goal=f"{aim} {chain} {_wilds_text(rules)}".strip(),
-        win=how_to_win,
-        counting=f"{_missing_slot_sentence(rules)} {how_to_score}",
+        how_to_play=f"{fill_sentence} {chain_sentence} {_wilds_text(rules)}".strip(),
+        how_to_win=how_to_win,
+        how_to_score=f"{_missing_slot_sentence(rules)} {how_to_score}",
         paragraphs=_join_sentences(_trash_paragraphs(rules, how_to_win, how_to_score)),
-        total="hand size" if counts_down else "total",
-        notes=dict.fromkeys(rules.skip, "skip") | dict.fromkeys(rules.wild, "wild"),
+        total_label="hand size" if counts_down else "total",
+        rank_reminders=dict.fromkeys(rules.skip, "skip") | dict.fromkeys(rules.wild, "wild"),
     )
 
 
@@ -200,6 +201,7 @@ def _matching_sentences(rules: GolfRules) -> Iterator[str]:
     if match_scores := [
         f"{_rank_names((r,))}s {n}" for r, n in rules.match_points.items() if n and group
     ]:
+        # Only the first item gets the verb, as in "kings score 5 and aces 2".
         yield f"But cancelled {join_words(match_scores).replace('s ', 's score ', 1)}."
     if rules.twin_columns and "columns" in rules.matches:
         yield f"Every two cancelled columns of one rank add {rules.twin_columns}."

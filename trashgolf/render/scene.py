@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from trashgolf.core.actions import SLOT_KINDS
+from trashgolf.core.actions import SLOT_KINDS as ACTION_KINDS_WITH_SLOT
 from trashgolf.core.cards import UNKNOWN
 from trashgolf.core.seats import DEFAULT_NAMES
 from trashgolf.engine.golf.score import scorer_for
@@ -21,6 +21,8 @@ class Slot:
     """One slot of a layout, as it is drawn. `card` is None unless the viewer may see it.
 
     `matched` marks a card in a group that scores together, and `changed` a slot just played on.
+    `seen_by` is `owner` or `all` for a face-down card that was seen. `is_missing` marks a slot in
+    Trash that was not filled in time.
     """
 
     number: int
@@ -29,7 +31,7 @@ class Slot:
     matched: bool = False
     changed: bool = False
     seen_by: str | None = None
-    missing: bool = False
+    is_missing: bool = False
 
 
 @frozen
@@ -50,15 +52,14 @@ class Seat:
 class Scene:
     """The table as one viewer sees it.
 
-    `player` is the seat to act, and `stock` the number of cards in the stock. `holder` is the seat
-    with a card in hand, and `held` is that card if the viewer sees it.
+    `holder` is the seat with a card in hand, and `held` is that card if the viewer sees it.
     """
 
     game: str
     round: int
     seats: tuple[Seat, ...]
-    player: int | None
-    stock: int
+    mover: int | None
+    stock_size: int
     top_discard: str | None
     holder: int | None
     held: str | None
@@ -74,23 +75,23 @@ def _in_rows(game: str, rules: AnyRules, slots: Sequence[Slot]) -> tuple[tuple[S
 def scene_of(
     view: ViewData,
     names: Sequence[str] | None = None,
-    recent: Sequence[Mapping[str, Any]] = (),
+    recent_records: Sequence[Mapping[str, Any]] = (),
     true_layouts: Sequence[Sequence[str]] | None = None,
     show_known: bool = True,
-    missing: Container[tuple[int, int]] = (),
+    missing_slots: Container[tuple[int, int]] = (),
 ) -> Scene:
-    """Return the scene for a view, marking the slots that the `recent` records changed.
+    """Return the scene for a view, marking the slots that `recent_records` changed.
 
     With `true_layouts` it shows all face-down cards, and with `show_known` those the view knows.
-    `missing` has the seat and slot of each card that a reveal left missing.
+    `missing_slots` has each (seat, slot) that was unfilled when its player's cards were turned up.
     """
     changed_slots = {
         (record["player"], slot)
-        for record in recent
-        if record["type"] in {*SLOT_KINDS, "reveal"}
+        for record in recent_records
+        if record["type"] in {*ACTION_KINDS_WITH_SLOT, "reveal"}
         for slot in record.get("slots") or [record["slot"]]
     }
-    skipped_seats = {record["player"] for record in recent if record["type"] == "skip"}
+    skipped_seats = {record["player"] for record in recent_records if record["type"] == "skip"}
     seats = []
     for seat, layout in enumerate(view.layouts):
         status, matched_slots = _status_and_matched_slots(view, seat)
@@ -107,7 +108,7 @@ def scene_of(
                 matched=slot in matched_slots,
                 changed=(seat, slot) in changed_slots,
                 seen_by=seen_by,
-                missing=(seat, slot) in missing,
+                is_missing=(seat, slot) in missing_slots,
             )
             for slot, (card, seen_by) in enumerate(zip(layout, view.seen_by[seat], strict=True), 1)
         ]
@@ -116,7 +117,8 @@ def scene_of(
         )
         rows = _in_rows(view.game, view.rules, slots)
         seats.append(Seat(name, rows, status, seat == view.out, seat in skipped_seats))
-    holder = view.player if view.held_seen_by else None
+    is_card_held = bool(view.held_seen_by)
+    holder = view.player if is_card_held else None
     top_discard = view.discard[-1] if view.discard else None
     return Scene(
         view.game, view.round, tuple(seats), view.player, view.stock, top_discard, holder, view.held
@@ -125,7 +127,7 @@ def scene_of(
 
 def _status_and_matched_slots(view: ViewData, seat: int) -> tuple[str, set[int]]:
     """Return the score so far in words, and the slots whose cards score as a group."""
-    layout, missing = view.layouts[seat], view.missing[seat]
+    layout, missing_count = view.layouts[seat], view.missing[seat]
     total_text = f", total {view.totals[seat]}"
     # Give only the total if a house rule scores the layout, which it can do only at the end, or if
     # the player has seen cards but none is face up, where "shows 0" would mislead.
@@ -136,9 +138,11 @@ def _status_and_matched_slots(view: ViewData, seat: int) -> tuple[str, set[int]]
         unknown_text = " + ?" if UNKNOWN in layout else ""
         matched = {slot for item in items if item.kind != "card" for slot in slots_in(item.slots)}
         return f"shows {total_of(items)}{unknown_text}{total_text}", matched
-    remaining, suffix = (layout.count(None), "to go") if missing is None else (missing, "missing")
+    remaining, suffix = (
+        (layout.count(None), "to go") if missing_count is None else (missing_count, "missing")
+    )
     if not remaining and UNKNOWN in layout and seat not in view.finished:
         return "cards unknown" + ("" if traits(view.rules).counts_down else total_text), set()
-    if traits(view.rules).counts_down:  # the total is the size of the hand, so it is not shown
+    if traits(view.rules).counts_down:  # the total is just the layout's size, so it is not shown
         return f"{remaining} of {len(layout)} {suffix}" if remaining else "complete", set()
     return (f"{remaining} {suffix}" if remaining else "complete") + total_text, set()

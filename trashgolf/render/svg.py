@@ -19,7 +19,7 @@ def svg_table(scene: Scene) -> str:
     seats_top = _MARGIN + _LABEL_HEIGHT + _STEP_Y + _MARGIN
     parts = [_text_element(_MARGIN, _MARGIN + 12, f"{scene.game}, round {scene.round}", bold=True)]
     # Each pile's label and top card. None is drawn as a card's back, and "" is not drawn.
-    piles = [(f"stock {scene.stock}", None), ("discard", scene.top_discard or "")]
+    piles = [(f"stock {scene.stock_size}", None), ("discard", scene.top_discard or "")]
     if scene.holder is not None:
         piles.append(("in hand", scene.held))
     for index, (label, card) in enumerate(piles):
@@ -32,7 +32,7 @@ def svg_table(scene: Scene) -> str:
         row, column = divmod(index, _SEATS_ACROSS)
         x, y = _MARGIN + column * seat_width, seats_top + row * seat_height
         parts.append(_text_element(x, y + 14, shorten(seat.name, 20), bold=True))
-        status = seat_status(seat, is_to_play=index == scene.player)
+        status = seat_status(seat, is_to_play=index == scene.mover)
         parts.append(_text_element(x, y + _LABEL_HEIGHT - 8, status))
         for slot_row, slots in enumerate(seat.rows):
             for slot_column, slot in enumerate(slots):

@@ -8,7 +8,7 @@ from trashgolf.render.scene import Scene, Seat, Slot
 def plain_table(scene: Scene) -> str:
     lines = [f"{scene.game}, round {scene.round}: {_piles_text(scene)}"]
     for index, seat in enumerate(scene.seats):
-        lines.append(f"{printable(seat.name)}: {seat_status(seat, index == scene.player)}")
+        lines.append(f"{printable(seat.name)}: {seat_status(seat, index == scene.mover)}")
         lines += ("  " + " ".join(map(_slot_text, row)) for row in seat.rows)
     return "\n".join(lines)
 
@@ -22,7 +22,7 @@ def _slot_text(slot: Slot) -> str:
 
 
 def _piles_text(scene: Scene) -> str:
-    text = f"stock {scene.stock}, discard {scene.top_discard or 'empty'}"
+    text = f"stock {scene.stock_size}, discard {scene.top_discard or 'empty'}"
     if scene.holder is None:
         return text
     return f"{text}, {printable(scene.seats[scene.holder].name)} holds {scene.held or 'a card'}"

@@ -22,20 +22,19 @@ def rules_picture(rules: tg.GolfRules | tg.TrashRules) -> Json:
 def table_picture(scene: render.Scene, records: Sequence[Mapping[str, Any]]) -> Json:
     """Return the scene as JSON. `records` are those of the last move.
 
-    `player` is the seat to act, and `mover` the one that made the last move, if there was one.
-    `holder` has the card `held` in hand. `flights` are the card movements to animate.
+    `last_mover` is the seat to act if no move has been made. `holder` has the card `held` in hand.
     """
     is_move = bool(records) and records[0]["type"] != "deal"
     return {
         "round": scene.round,
         "seats": [_seat_picture(seat) for seat in scene.seats],
-        "stock": scene.stock,
+        "stock_size": scene.stock_size,
         "discard": scene.top_discard,
         "holder": scene.holder,
         "held": scene.held,
-        "player": scene.player,
-        "mover": records[0].get("player") if is_move else scene.player,
-        "flights": _card_movements(records[0], scene) if is_move else [],
+        "seat_to_act": scene.mover,
+        "last_mover": records[0].get("player") if is_move else scene.mover,
+        "card_movements": _card_movements(records[0], scene) if is_move else [],
     }
 
 
@@ -62,7 +61,7 @@ def finishers_sentence(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules)
         return ""
     seats = frame.scene.seats
     finisher_names = [
-        seat.name for seat in seats if not any(slot.missing for row in seat.rows for slot in row)
+        seat.name for seat in seats if not any(slot.is_missing for row in seat.rows for slot in row)
     ]
     return f"{join_words(map(printable, finisher_names)) or 'Nobody'} finished."
 
@@ -70,7 +69,7 @@ def finishers_sentence(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules)
 def _seat_picture(seat: render.Seat) -> Json:
     def slot_picture(slot: render.Slot) -> list[object]:
         flags = {"up": slot.face_up, "matched": slot.matched, "new": slot.changed}
-        flags["missing"] = slot.missing
+        flags["missing"] = slot.is_missing
         css_classes = " ".join([name for name, is_on in flags.items() if is_on])
         return [slot.number, slot.card, css_classes, slot.seen_by]
 

@@ -1,7 +1,8 @@
 """`to_html`, which builds the replay viewer: one web page with all of a game's steps.
 
 A step is one screen of the viewer, as JSON. A verdict is the analysis of one decision, and its
-mark, if it has one, says how bad it was. `assets/types.js` describes the JSON's keys.
+mark, if it has one, says how bad it was. A spot is a pile or a slot.
+`assets/types.js` describes the JSON's keys.
 """
 
 from collections.abc import Collection, Iterable, Iterator
@@ -20,7 +21,7 @@ from trashgolf.analysis.results import Analysis, Decision
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame, read_game
-from trashgolf.game.viewpoints import viewpoint
+from trashgolf.game.viewpoints import viewpoint as choose_viewpoint
 from trashgolf.render.frames import Frame, FrameBuilder, Viewpoint
 from trashgolf.render.narration import caveat, narrate, unfinished_sentence, unjudged_sentence
 from trashgolf.web.page import build_page
@@ -49,16 +50,16 @@ def to_html(
 ) -> str:
     """Return a web page that steps through a game, and needs no network.
 
-    `seat` and `reveal` are as for `viewpoint`, and the page contains nothing that this viewpoint
+    `seat` and `reveal` are as for `tg.viewpoint`, and the page contains nothing that this viewpoint
     does not see. With `analyze`, it marks costly choices and shows better ones, and `progress` and
-    `leave_out` are as for `analyze`.
+    `leave_out` are as for `tg.analyze`.
     """
     from trashgolf.analysis.timeline import chances_over_time  # noqa: PLC0415 - loads NumPy
 
     saved = read_game(game)
-    game, visibility = saved.game, viewpoint(saved, seat, reveal=reveal)
-    analysis = _analysis(saved, visibility, progress, leave_out) if analyze else _NO_ANALYSIS
-    steps = list(_steps(game, visibility, analysis.decisions))
+    game, viewpoint = saved.game, choose_viewpoint(saved, seat, reveal=reveal)
+    analysis = _analysis(saved, viewpoint, progress, leave_out) if analyze else _NO_ANALYSIS
+    steps = list(_steps(game, viewpoint, analysis.decisions))
     caveats = [caveat(saved.report, with_stack=seat is None)]  # a seat's log shows no stack
     if analysis.unjudged:
         caveats.append(unjudged_sentence(analysis.unjudged))
@@ -66,50 +67,53 @@ def to_html(
         caveats.append(
             f"the review leaves out {pluralize(len(leave_out), 'choice')} made for a player"
         )
-    player_analyses = analysis.players if visibility.seat is None else ()
-    # Most seats do not change from one step to the next, so steps hold the ids of shared pictures.
-    picture_ids: dict[bytes, int] = {}
+    player_analyses = analysis.players if viewpoint.seat is None else ()
+    # Most seats do not change from one step to the next, so steps refer to shared pictures.
+    picture_indexes: dict[bytes, int] = {}
     for step in steps:
-        pictures = map(orjson.dumps, step["seats"])
-        step["seats"] = [picture_ids.setdefault(each, len(picture_ids)) for each in pictures]
+        pictures = map(orjson.dumps, step.pop("seats"))
+        step["seat_picture_indexes"] = [
+            picture_indexes.setdefault(each, len(picture_indexes)) for each in pictures
+        ]
     names = [printable(name) for name in game.players]
     data = {
         "names": names,
-        "seat": visibility.seat,
-        "has_all_cards": visibility.sees_every_move,
-        "reveal": visibility.sees_face_down,
+        "viewpoint_seat": viewpoint.seat,
+        "has_all_cards": viewpoint.sees_every_move,
+        "opens_with_all_cards": viewpoint.sees_face_down,
         "rules": rules_picture(game.rules),
         "caveat": "; ".join(filter(None, caveats)),
         "steps": steps,
-        "pictures": list(map(orjson.Fragment, picture_ids)),
+        "seat_pictures": list(map(orjson.Fragment, picture_indexes)),
         "scores": game.scores,
         "totals": [game.at(0).totals, *(e.totals for e in game.events if e.type == "round_end")],
-        "chances": chances_over_time(game, analysis.decisions),
+        "win_chances": chances_over_time(game, analysis.decisions),
         "is_over": game.is_over,
         "is_cut_short": not game.outcome or game.outcome.reason in {"stopped", "forfeit"},
         "result": result_text(game) or unfinished_sentence(game),
         "is_analysed": bool(analyze),
-        "skill": [_loss_skill_luck_and_margin(player) for player in player_analyses] or None,
+        "skill_and_luck_rows": [_loss_skill_luck_and_margin(player) for player in player_analyses]
+        or None,
     }
     return build_page("viewer", f"{game.game.capitalize()}: {join_words(names)}", data)
 
 
 def _analysis(
     saved: SavedGame,
-    visibility: Viewpoint,
+    viewpoint: Viewpoint,
     progress: review.Progress | None,
     leave_out: Collection[int],
 ) -> Analysis:
-    if visibility.seat is None and not visibility.sees_every_move:
+    if viewpoint.seat is None and not viewpoint.sees_every_move:
         raise InvalidArgument("a choice is judged by its player's hidden cards, so name a seat")
-    return review.analyze(saved, seat=visibility.seat, progress=progress, leave_out=leave_out)
+    return review.analyze(saved, seat=viewpoint.seat, progress=progress, leave_out=leave_out)
 
 
-def _steps(game: Game, visibility: Viewpoint, decisions: Iterable[Decision]) -> Iterator[Json]:
+def _steps(game: Game, viewpoint: Viewpoint, decisions: Iterable[Decision]) -> Iterator[Json]:
     """Yield a step for each deal and move, and one for the choice before each marked move."""
     decision_by_action_count = {decision.at + 1: decision for decision in decisions}
     step: Json = {}
-    for frame, narration in _narrated_frames(game, visibility):
+    for frame, narration in _narrated_frames(game, viewpoint):
         step_verdict = None
         if decision := decision_by_action_count.pop(frame.actions, None):
             name, view = game.players[decision.player], game.at(decision.at).view(decision.player)
@@ -119,30 +123,30 @@ def _steps(game: Game, visibility: Viewpoint, decisions: Iterable[Decision]) -> 
                     "kind": "choice",
                     "text": f"{printable(name)} has a choice.",
                     "text_by_seat": {},
-                    "mover": decision.player,
-                    "flights": [],  # no card movements to animate
+                    "last_mover": decision.player,
+                    "card_movements": [],
                     "verdict": step_verdict,
                 }
                 step_verdict = {key: step_verdict[key] for key in ("player", "mark", "text")}
         step = table_picture(frame.scene, frame.records) | narration
-        step |= {"kind": frame.kind, "actions": frame.actions}
+        step |= {"kind": frame.kind, "action_count": frame.actions}
         step |= {"working": tuple(working_lines(frame, game.rules)), "verdict": step_verdict}
         step = {key: value for key, value in step.items() if value not in (None, (), {})}
         yield step
 
 
-def _narrated_frames(game: Game, visibility: Viewpoint) -> Iterator[tuple[Frame, Json]]:
+def _narrated_frames(game: Game, viewpoint: Viewpoint) -> Iterator[tuple[Frame, Json]]:
     """Yield each frame with its narration, and the narration by seat if some saw less."""
 
     def sentences(records: Iterable[Json]) -> str:
         return " ".join(narrate(record, game.players) for record in records)
 
-    # The seat None is an onlooker, whose key in `text_by_seat` is "".
-    seats = [None, *range(len(game.players))] if visibility.sees_every_move else []
+    # The seat None is an onlooker, as in `seat_log`.
+    seats = [None, *range(len(game.players))] if viewpoint.sees_every_move else []
     seat_logs = {seat: iter(game.seat_log(seat, since=1)) for seat in seats}
     # The frames include the face-down cards, because the page can switch them on and off.
-    full_visibility = evolve(visibility, sees_face_down=visibility.sees_every_move)
-    for frame in FrameBuilder(game, full_visibility).frames(game.events):
+    full_viewpoint = evolve(viewpoint, sees_face_down=viewpoint.sees_every_move)
+    for frame in FrameBuilder(game, full_viewpoint).frames(game.events):
         records_by_seat = {
             seat: list(islice(log, len(frame.records))) for seat, log in seat_logs.items()
         }
@@ -150,7 +154,7 @@ def _narrated_frames(game: Game, visibility: Viewpoint) -> Iterator[tuple[Frame,
         if records_by_seat and records_by_seat[None] != as_json(frame.records):
             for seat, records in records_by_seat.items():
                 if seat is None or records != records_by_seat[None]:
-                    text_by_seat["" if seat is None else str(seat)] = sentences(records)
+                    text_by_seat["onlooker" if seat is None else str(seat)] = sentences(records)
         text = f"{sentences(frame.records)} {finishers_sentence(frame, game.rules)}".strip()
         yield frame, {"text": text, "text_by_seat": text_by_seat}
 
@@ -168,13 +172,13 @@ def _verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
         for position, move in enumerate(ranked_moves)
         if position < _TOP_MOVE_COUNT or move in {decision.played, decision.best}
     )
-    verdict: Json = {"player": decision.player, "options": ", ".join(move_texts)}
+    verdict: Json = {"player": decision.player, "ranked_moves_text": ", ".join(move_texts)}
     loss_text = f"{max(decision.values[decision.best] - decision.values[decision.played], 0):.2f}"
     if not decision.mark:
-        close_text = f"No clear error: {best_text} is rated {loss_text} points higher."
+        near_best_text = f"No clear error: {best_text} is rated {loss_text} points higher."
         is_best = decision.played == decision.best
-        equal_text = "The best move." if is_best else "As good as any move."
-        return verdict | {"text": close_text if float(loss_text) else equal_text}
+        best_or_tied_text = "The best move." if is_best else "As good as any move."
+        return verdict | {"text": near_best_text if float(loss_text) else best_or_tied_text}
     cost_text, text = loss_text, f"{printable(name)} loses {loss_text} points on average."
     if decision.win_loss:
         cost_text = f"{render.percent(decision.win_loss)} of a win"
@@ -184,14 +188,20 @@ def _verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
         "loss": decision.loss,
         "severity": decision.severity,
         "text": text,
-        "line": f"Round {decision.round}: {played_text} (lost {cost_text})",
-        "played": {"words": played_text, "spot": _spot_to_tag(decision.player, decision.played)},
-        "better": {"words": best_text, "spot": _spot_to_tag(decision.player, decision.best)},
+        "summary": f"Round {decision.round}: {played_text} (lost {cost_text})",
+        "played": {
+            "description": played_text,
+            "spot": _spot_for_label(decision.player, decision.played),
+        },
+        "better": {
+            "description": best_text,
+            "spot": _spot_for_label(decision.player, decision.best),
+        },
         "reason": decision.reason,
     }
 
 
-def _spot_to_tag(seat: int, move: tg.Action) -> str | None:
+def _spot_for_label(seat: int, move: tg.Action) -> str | None:
     """Where to label the move. On the pile, a discard's label would seem to mean the top card."""
     return "held" if move == "discard" else spot_of(seat, move)
 

@@ -2,6 +2,7 @@
 
 A decision is the analysis of one choice. Its loss is the points that it cost, and a clear loss
 gets a mark. A game is `made_up` if it is an old recording in which unnamed cards were invented.
+A decision's `at` is the number of actions before it.
 """
 
 import os
@@ -80,7 +81,7 @@ class _GameFilter:
 
     def __init__(self, player: str, seat: str | None, reveal: bool) -> None:
         self.player, self._seat, self._reveal = player, seat, reveal
-        self.left_out_count = self.made_up_count = 0
+        self.left_out_count = self.invented_cards_game_count = 0
 
     def __call__(self, game: tg.Game) -> bool:
         viewpoint = tg.viewpoint(game, self._seat, reveal=self._reveal)
@@ -88,7 +89,7 @@ class _GameFilter:
         if not is_shown:
             self.left_out_count += 1
         elif game.made_up:
-            self.made_up_count += 1
+            self.invented_cards_game_count += 1
         return is_shown
 
     def left_out_message(self) -> str:
@@ -110,10 +111,10 @@ def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool
     screen = Screen(output.result_stream())
     marked_decisions = [decision for decision in analysis.decisions if decision.mark]
     marked_decisions.sort(key=lambda decision: decision.severity, reverse=True)
-    for position, decision in enumerate(marked_decisions[:top], 1):
+    for list_number, decision in enumerate(marked_decisions[:top], 1):
         view = saved.game.at(decision.at).view(decision.player)
         location = f"line {decision.line}, replay --at {decision.at}"
-        _show_choice(screen, position, decision, view, saved.game.players, location)
+        _show_decision(screen, list_number, decision, view, saved.game.players, location)
         screen.print_lines([""])
     if not marked_decisions:
         choice_count = pluralize(len(analysis.decisions), "choice")
@@ -158,7 +159,8 @@ def _analyze_player(
                 on_invalid=print_error,
                 include=game_filter,
             )
-        except tg.InvalidArgument as error:  # the name may be in a game that cannot be read
+        except tg.InvalidArgument as error:
+            # The player was not found, perhaps as their games were filtered out or unreadable.
             cause = (
                 tg.InvalidArgument(game_filter.left_out_message())
                 if game_filter.left_out_count
@@ -169,16 +171,15 @@ def _analyze_player(
             ) from None
     if game_filter.left_out_count:
         output.warn(f"left out: {game_filter.left_out_message()}")
-    if game_filter.made_up_count:
-        output.warn(
-            f"in {pluralize(game_filter.made_up_count, 'recording')}, {render.MADE_UP_WARNING}"
-        )
+    if game_filter.invented_cards_game_count:
+        recordings = pluralize(game_filter.invented_cards_game_count, "recording")
+        output.warn(f"in {recordings}, {render.MADE_UP_WARNING}")
     if as_json:
         fields = losses.to_dict()
-        for choice, choice_fields in zip(losses.worst, fields["worst"], strict=True):
-            path = files[choice.source]
+        for costly_choice, choice_fields in zip(losses.worst, fields["worst"], strict=True):
+            path = files[costly_choice.source]
             choice_fields["path"] = path
-            choice_fields["command"] = printed_commands.replay_command(path, choice)
+            choice_fields["command"] = printed_commands.replay_command(path, costly_choice)
         output.print_json(fields)
     else:
         _show_losses(Screen(output.result_stream()), losses, files)
@@ -194,32 +195,44 @@ def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> Non
     if losses.unjudged:
         screen.print_wrapped(f"Another {render.unjudged_sentence(losses.unjudged)}.")
     rows = [["kind of choice", "points a round", "share", "not the best", "marked"]]
-    for kind in losses.kinds:
-        figures = f"{kind.loss_per_round:.2f}", f"{kind.share:.0%}"
+    for category in losses.kinds:
+        figures = f"{category.loss_per_round:.2f}", f"{category.share:.0%}"
         rows.append(
-            [kind.kind.replace("-", " "), *figures, f"{kind.choices:,}", f"{kind.marked:,}"]
+            [
+                category.kind.replace("-", " "),
+                *figures,
+                f"{category.choices:,}",
+                f"{category.marked:,}",
+            ]
         )
     screen.print_lines(["", *aligned(rows, screen.width)])
-    if not any(kind.marked for kind in losses.kinds):
+    if not any(category.marked for category in losses.kinds):
         screen.print_lines(["", "Nothing was clearly wrong."])
-    for position, choice in enumerate(losses.worst, 1):
+    for list_number, costly_choice in enumerate(losses.worst, 1):
         screen.print_lines([""])
-        location = f"game {choice.index}, line {choice.decision.line}"
-        _show_choice(screen, position, choice.decision, choice.view, choice.players, location)
-        if command := printed_commands.replay_command(files[choice.source], choice):
+        location = f"game {costly_choice.index}, line {costly_choice.decision.line}"
+        _show_decision(
+            screen,
+            list_number,
+            costly_choice.decision,
+            costly_choice.view,
+            costly_choice.players,
+            location,
+        )
+        if command := printed_commands.replay_command(files[costly_choice.source], costly_choice):
             screen.print_lines([f"To open it: {printable(command)}"])
 
 
-def _show_choice(
+def _show_decision(
     screen: Screen,
-    position: int,
+    list_number: int,
     decision: tg.Decision,
     view: tg.View,
     names: Sequence[str],
     location: str,
 ) -> None:
     screen.print_wrapped(
-        f"{position}. {str(decision.mark).capitalize()} in round {decision.round} ({location}): "
+        f"{list_number}. {str(decision.mark).capitalize()} in round {decision.round} ({location}): "
         f"{printable(names[decision.player])} chose to "
         f"{render.move_in_words(view, decision.played)}. {_describe_gain(decision)}: "
         f"{decision.reason}",
@@ -233,7 +246,7 @@ def _show_choice(
 
 
 def _describe_gain(decision: tg.Decision) -> str:
-    if decision.win_loss:
+    if decision.win_loss:  # the chance of winning that it gave away
         return "This was likelier to win"
     gain = decision.values[decision.best] - decision.values[decision.played]
     return f"This was {gain:.2f} points better"

@@ -158,7 +158,7 @@ def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
 
 
 def _example_reveal(game: tg.Game) -> str:
-    """An example of the next reveal. It lists the whole layout if fewer cards are ambiguous."""
+    """An example of the next reveal. It lists all slots if a shorter list would be ambiguous."""
     seat, slots = next(iter(game.needed.items()))
     reveals = [event for event in game.events if event.type == "reveal" and event.player == seat]
     is_unambiguous = not reveals or set(slots) <= set(reveals[-1].slots)

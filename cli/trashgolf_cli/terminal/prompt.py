@@ -152,7 +152,7 @@ class Prompt:
         screen, game, seats = self._screen, self._game, self._seats_to_introduce or ()
         self._seats_to_introduce = None
         screen.print_wrapped(render.opening_line(game.game, game.rules), style="bold")
-        screen.print_wrapped(render.rulebook_for(game.rules).goal)
+        screen.print_wrapped(render.rulebook_for(game.rules).how_to_play)
         human_label = "you" if len(self._human_seats) == 1 else HUMAN
         seat_labels = (
             f"{seat.name} ({human_label if seat.agent == HUMAN else seat.agent_kind})"

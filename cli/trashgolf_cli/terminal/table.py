@@ -30,7 +30,7 @@ _BORDERS = {
 def draw_table(scene: render.Scene, own_seat: int | None, width: int, use_symbols: bool) -> Block:
     def draw_seats(compact: bool, leave_out: int | None = None) -> Block:
         blocks = [
-            _draw_seat(seat, index == scene.player, compact, use_symbols)
+            _draw_seat(seat, index == scene.mover, compact, use_symbols)
             for index, seat in enumerate(scene.seats)
             if index != leave_out
         ]
@@ -42,7 +42,7 @@ def draw_table(scene: render.Scene, own_seat: int | None, width: int, use_symbol
     if own_seat is None:
         return [*draw_seats(compact=True), *_draw_piles(scene, width, use_symbols)]
     own_block = _draw_seat(
-        scene.seats[own_seat], own_seat == scene.player, compact=False, use_symbols=use_symbols
+        scene.seats[own_seat], own_seat == scene.mover, compact=False, use_symbols=use_symbols
     )
     available_width = width - _width(own_block) - _GAP
     piles = [Text(), Text(), *_draw_piles(scene, available_width, use_symbols)]
@@ -121,7 +121,10 @@ def _draw_piles(scene: render.Scene, width: int, use_symbols: bool) -> Block:
     empty = [Text(line) for line in ("     ", "(   )", "     ")]
     discard = scene.top_discard
     piles = [
-        pile(loose_card(None, face_up=False) if scene.stock else empty, f"stock {scene.stock}"),
+        pile(
+            loose_card(None, face_up=False) if scene.stock_size else empty,
+            f"stock {scene.stock_size}",
+        ),
         pile(loose_card(discard, face_up=True) if discard else empty, "discard"),
     ]
     if scene.holder is not None:

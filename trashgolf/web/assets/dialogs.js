@@ -27,9 +27,8 @@ export function drawDialogs() {
   const { rules } = live.setup;
   if (dialogById("rules-sheet").open) redrawIfChanged(byId("rules"), rules, () => drawRules(rules));
   if (dialogById("scores-sheet").open) {
-    // These are sentences on how a round is scored, and on who wins.
-    byId("counting").textContent = `${rules.counting} ${rules.win}`;
-    redrawIfChanged(byId("scorecard"), scores, () => drawScorecard(seatNames(), scores, totals, rules.total));
+    byId("how-to-score").textContent = `${rules.how_to_score} ${rules.how_to_win}`;
+    redrawIfChanged(byId("scorecard"), scores, () => drawScorecard(seatNames(), scores, totals, rules.total_label));
     drawHistory(byId("history"));
   }
   if (dialogById("table-sheet").open) {

@@ -1,11 +1,11 @@
-// Draws the card table (the element `felt`), for both the viewer and the live table.
+// Draws the card table, for both the viewer and the live table.
 // A spot is a place for a card: "stock", "discard", "held" or "SEAT:SLOT".
 import { bringIntoView, byId, html, redrawIfChanged } from "./dom.js";
 import { drawCard } from "./cards.js";
 import { fitCards } from "./fit.js";
-import { animateCards } from "./flights.js";
+import { animateCards } from "./animation.js";
 
-const tableElement = byId("felt");
+const tableElement = byId("card-table");
 let fittedShape = ""; // the numbers of slots for which the cards were last sized
 let seatsToKeepInView = [];
 
@@ -21,7 +21,7 @@ function showOffscreenSeatCount() {
   const { top, bottom } = byId("seats").getBoundingClientRect();
   const offscreenSeats = [...byId("seats").children].map((seat) => seat.getBoundingClientRect())
     .filter((seat) => seat.top + seat.height / 2 < top || seat.top + seat.height / 2 > bottom);
-  byId("others").textContent = offscreenSeats.length ? `↕ ${offscreenSeats.length} more` : "";
+  byId("offscreen-count").textContent = offscreenSeats.length ? `↕ ${offscreenSeats.length} more` : "";
 }
 
 function refit() {
@@ -33,12 +33,12 @@ function refit() {
 
 /** @param {TablePicture} table */
 function drawPiles(table, drawCardAtSpot) {
-  const pile = (spot, placeLabel, code, hasCard, countText = "") =>
+  const pile = (spot, placeLabel, card, hasCard, countText = "") =>
     html("div", { class: "pile" },
-      drawCardAtSpot({ spot, placeLabel, code, countLabel: countText ? `${countText.trim()} cards` : undefined, flags: hasCard ? "up" : "none" }),
+      drawCardAtSpot({ spot, placeLabel, card, countLabel: countText ? `${countText.trim()} cards` : undefined, stateClasses: hasCard ? "up" : "empty" }),
       html("span", { "aria-hidden": "true" }, placeLabel, countText));
   return [
-    pile("stock", "Stock", null, table.stock, ` ${table.stock}`),
+    pile("stock", "Stock", null, table.stock_size, ` ${table.stock_size}`),
     pile("held", "In hand", table.held, Number.isInteger(table.holder)),
     pile("discard", "Discard", table.discard, table.discard),
   ];
@@ -46,8 +46,8 @@ function drawPiles(table, drawCardAtSpot) {
 
 /** @param {SeatPicture} picture */
 function drawSeat(seat, name, picture, drawCardAtSpot) {
-  const drawSlot = ([number, code, flags]) =>
-    drawCardAtSpot({ spot: `${seat}:${number}`, placeLabel: `slot ${number}`, number, code, flags });
+  const drawSlot = ([slotNumber, card, stateClasses]) =>
+    drawCardAtSpot({ spot: `${seat}:${slotNumber}`, placeLabel: `slot ${slotNumber}`, slotNumber, card, stateClasses });
   return [
     html("h2", {}, html("bdi", {}, name), picture.badge && html("small", {}, picture.badge)),
     ...picture.rows.map((row) => html("div", { class: "cards" }, row.map(drawSlot))),
@@ -64,35 +64,35 @@ function layOutSeats(names, ownSeat) {
 }
 
 /**
- * Draws a picture of the table. `active` is the seat to highlight, `ownSeat` the one to put nearest, and
- * `winner` one to keep in view. `notes` are reminders by rank. `tags` (labels on a card) and `offers` (what a tap does)
- * are by spot. With `isNextMove`, the table's `flights`, which are the cards that moved, are animated.
+ * Draws a picture of the table. `activeSeat` is highlighted, `ownSeat` is put nearest, and `winner` is kept in view.
+ * `rankReminders` are small texts by rank, such as "wild". A label, such as "hint", is stuck on the card at its spot.
  * @param {TablePicture} table
- * @param {{ names: string[], notes: Record<string, string>, active: number | null, ownSeat?: number | null, winner?: number,
- *   tags?: Record<string, string[]>, offers?: Record<string, Offer>, isNextMove: boolean }} options
+ * @param {{ names: string[], rankReminders: Record<string, string>, activeSeat: number | null, ownSeat?: number | null, winner?: number,
+ *   labelsBySpot?: Record<string, string[]>, tapActionsBySpot?: Record<string, TapAction>, shouldAnimate: boolean }} options
  */
-export function drawCardTable(table, { names, notes, active, ownSeat = null, winner, tags = {}, offers = {}, isNextMove }) {
-  const drawCardAtSpot = (cardOptions) => drawCard({ ...cardOptions, notes, tags: tags[cardOptions.spot], offer: offers[cardOptions.spot] });
-  const { stock, discard, held, holder } = table;
+export function drawCardTable(table, { names, rankReminders, activeSeat, ownSeat = null, winner, labelsBySpot = {}, tapActionsBySpot = {}, shouldAnimate }) {
+  const drawCardAtSpot = (cardOptions) =>
+    drawCard({ ...cardOptions, rankReminders, labels: labelsBySpot[cardOptions.spot], tapAction: tapActionsBySpot[cardOptions.spot] });
+  const { stock_size, discard, held, holder } = table;
   layOutSeats(names, ownSeat);
-  redrawIfChanged(byId("piles"), [stock, discard, held, holder, tags, offers], () => drawPiles(table, drawCardAtSpot));
+  redrawIfChanged(byId("piles"), [stock_size, discard, held, holder, labelsBySpot, tapActionsBySpot], () => drawPiles(table, drawCardAtSpot));
   table.seats.forEach((picture, seat) => {
     const box = tableElement.querySelector(`[data-seat="${seat}"]`);
-    const dependencies = [names[seat], picture, tags, seat === ownSeat && offers];
+    const dependencies = [names[seat], picture, labelsBySpot, seat === ownSeat && tapActionsBySpot];
     redrawIfChanged(box, dependencies, () => drawSeat(seat, names[seat], picture, drawCardAtSpot));
-    box.classList.toggle("active", seat === active);
+    box.classList.toggle("active", seat === activeSeat);
     box.setAttribute("aria-label", names[seat]);
   });
-  seatsToKeepInView = [table.mover, active, winner];
+  seatsToKeepInView = [table.last_mover, activeSeat, winner];
   const shape = JSON.stringify([ownSeat, table.seats.map(({ rows }) => rows.flat().length)]);
   if (shape === fittedShape) scrollSeatsIntoView();
   else {
     fittedShape = shape;
     refit();
   }
-  if (isNextMove) animateCards(tableElement, table.flights);
+  if (shouldAnimate) animateCards(tableElement, table.card_movements);
 }
 
-tableElement.append(...["seats", "piles", "own"].map((id) => html("div", { id })), html("p", { id: "others" }));
+tableElement.append(...["seats", "piles", "own"].map((id) => html("div", { id })), html("p", { id: "offscreen-count" }));
 byId("seats").addEventListener("scroll", showOffscreenSeatCount);
 new ResizeObserver(refit).observe(tableElement);

@@ -17,17 +17,17 @@ function drawGame(gameNumber) {
   const body = html("div", { class: "prose" });
   async function load() {
     const scorecard = await fetch(`${location.pathname}/${gameNumber}/scorecard`).then((response) => response.json()).catch(() => ({}));
-    if (!scorecard.names) return body.replaceChildren(html("p", { class: "trouble" }, "That game cannot be opened.")); // styled as an error
+    if (!scorecard.names) return body.replaceChildren(html("p", { class: "error-text" }, "That game cannot be opened."));
     body.replaceChildren(
       html("p", {}, scorecard.result),
-      html("div", { class: "grid" }, drawScorecard(scorecard.names, scorecard.scores, scorecard.totals, scorecard.total)),
+      html("div", { class: "grid" }, drawScorecard(scorecard.names, scorecard.scores, scorecard.totals, scorecard.total_label)),
       html("div", { class: "row" }, gameLinks(gameNumber)));
   }
   return html("details", { toggle: ({ target }) => target.open && load() }, html("summary", {}, `Game ${gameNumber}`), body);
 }
 
 export function drawHistory(node) {
-  const gameCount = live.state.finished_games;
+  const gameCount = live.state.finished_game_count;
   node.hidden = !gameCount;
   redrawIfChanged(node, gameCount, () => [html("h2", {}, "Finished games"), ...Array.from({ length: gameCount }, (_, offset) => drawGame(gameCount - offset))]);
 }

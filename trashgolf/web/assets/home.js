@@ -3,18 +3,19 @@ import { byId, capitalised, html, inputById, option, pageData, selectById } from
 import { post } from "./api.js";
 import { drawCard } from "./cards.js";
 import { drawHouseRules, tickHouseRules, tickedHouseRules } from "./houserules.js";
-import { drawOptions, fillRuleFields, typedRules, withFieldLabels, showRuleError, showDefaultValues } from "./options.js";
+import { drawOptions, fillRuleFields, editedRules, underscoresToSpaces, showRuleError, showDefaultValues } from "./options.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
 import { connect } from "./stream.js";
 
 // A tile is the button that chooses a game, and shows these cards.
 const TILE_CARDS = { golf: ["Kh", "Ks", "2d"], trash: ["As", "2h", "3c"], garbage: ["9c", "Qd", null] };
-const menu = /** @type {Menu} */ (pageData());
+const setupChoices = /** @type {SetupChoices} */ (pageData());
 const form = /** @type {HTMLFormElement} */ (byId("setup"));
 const chosenGameName = () => /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value;
-const chosenGame = () => menu.games[chosenGameName()];
+const chosenGame = () => setupChoices.games[chosenGameName()];
 const chosenPreset = () => chosenGame().presets[selectById("preset").selectedIndex];
+// With `manual`, people make their forced moves themselves. With `memory`, they must remember the cards that they peeked at.
 const CHECKBOX_IDS = ["hints", "manual", "memory"];
 // A host comes here from a table's lobby to change its rules.
 const tableCode = new URLSearchParams(location.hash.slice(1)).get("table")?.match(/^\w+$/)?.[0];
@@ -22,14 +23,14 @@ let isSubmitting = false;
 let latestRequestId = 0;
 
 function drawTile(name, index) {
-  const cards = (TILE_CARDS[name] ?? []).map((code) => drawCard({ code }));
+  const cards = (TILE_CARDS[name] ?? []).map((card) => drawCard({ card }));
   return html("label", { class: "tile" },
-    html("input", { type: "radio", name: "game", value: name, class: "unseen", checked: index === 0 ? "" : null }),
+    html("input", { type: "radio", name: "game", value: name, class: "visually-hidden", checked: index === 0 ? "" : null }),
     html("span", { class: "fan", "aria-hidden": "true" }, cards),
     capitalised(name));
 }
 
-function showGame() {
+function resetFormForGame() {
   byId("preset").replaceChildren(...chosenGame().presets.map(({ name }) => option(capitalised(name ?? "standard"))));
   drawOptions(chosenGame().fields, chosenPreset().values);
   drawHouseRules(chosenGame().house);
@@ -39,14 +40,15 @@ function showGame() {
 
 /** @param {RulesForm} rulesForm */
 function showRules({ rules, values }) {
-  byId("summary").textContent = `${chosenPreset().summary} ${rules.win}`;
+  byId("summary").textContent = `${chosenPreset().summary} ${rules.how_to_win}`;
   byId("rules").replaceChildren(...drawRules(rules));
   showDefaultValues(values);
 }
 
+/** The form's values. `rules` are texts such as `rounds=9`, `bots` is a count, and `bot` is a name. */
 const chosenSetup = () => ({
   game: chosenGameName(),
-  rules: [...(chosenPreset().name ? [`preset=${chosenPreset().name}`] : []), ...typedRules(), ...tickedHouseRules()],
+  rules: [...(chosenPreset().name ? [`preset=${chosenPreset().name}`] : []), ...editedRules(), ...tickedHouseRules()],
   bots: Math.max(Math.trunc(Number(inputById("bots").value)), 0),
   bot: selectById("bot").value,
   ...Object.fromEntries(CHECKBOX_IDS.map((id) => [id, inputById(id).checked])),
@@ -54,16 +56,16 @@ const chosenSetup = () => ({
 
 /** Fills the form from an earlier result of `chosenSetup`. */
 function showSetup(setup) {
-  if (!Object.hasOwn(menu.games, setup.game)) return;
+  if (!Object.hasOwn(setupChoices.games, setup.game)) return;
   /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value = setup.game;
-  showGame();
+  resetFormForGame();
   selectById("preset").selectedIndex = Math.max(chosenGame().presets.findIndex(({ name }) => setup.rules.includes(`preset=${name}`)), 0);
   fillRuleFields(setup.rules);
   tickHouseRules(setup.rules);
   inputById("bots").value = String(Math.max(setup.bots, 1));
   selectById("bot").value = setup.bot ?? selectById("bot").value;
   for (const id of CHECKBOX_IDS) inputById(id).checked = setup[id];
-  for (const panel of form.querySelectorAll("details")) panel.open = Boolean(panel.querySelector("[data-typed], input:checked"));
+  for (const panel of form.querySelectorAll("details")) panel.open = Boolean(panel.querySelector("[data-edited], input:checked"));
   checkRules({ target: null });
 }
 
@@ -96,8 +98,8 @@ async function submitSetup(event) {
   try {
     location.assign(await sendSetup(event.submitter === byId("invite")));
   } catch (error) {
-    const errorElement = byId("trouble");
-    errorElement.textContent = withFieldLabels(error.message);
+    const errorElement = byId("form-error");
+    errorElement.textContent = underscoresToSpaces(error.message);
     errorElement.scrollIntoView({ block: "nearest" });
     isSubmitting = false;
   }
@@ -112,7 +114,7 @@ function finishTyping(event) {
 
 async function showExistingTableSetup() {
   for (const part of form.querySelectorAll(".new-table")) part.toggleAttribute("hidden", true);
-  Object.assign(byId("keep"), { hidden: false, href: `/t/${tableCode}` }); // the link that keeps the old rules
+  Object.assign(byId("keep-rules-link"), { hidden: false, href: `/t/${tableCode}` });
   byId("save").hidden = false;
   connect(`/t/${tableCode}`, { onState() {}, onError() {}, onGone() {} }); // so that the host is not taken to be away
   const response = await fetch(`/t/${tableCode}/settings`);
@@ -124,22 +126,22 @@ function listTables() {
   const links = loadStored("tables", []).map(({ path, title, time }) =>
     html("li", {}, html("a", { href: path }, title, " ", html("small", {}, dateFormat.format(time)))));
   byId("tables").replaceChildren(...links);
-  byId("earlier").hidden = !links.length;
+  byId("recent-tables").hidden = !links.length;
 }
 
-byId("games").append(...Object.keys(menu.games).map(drawTile));
-byId("bot").append(...menu.bots.map((bot) => option(bot, capitalised(bot))));
+byId("games").append(...Object.keys(setupChoices.games).map(drawTile));
+byId("bot").append(...setupChoices.bots.map((bot) => option(bot, capitalised(bot))));
 selectById("bot").value = "greedy";
 inputById("name").value = loadStored("name", "");
-byId("games").addEventListener("change", showGame);
+byId("games").addEventListener("change", resetFormForGame);
 form.addEventListener("change", checkRules);
 form.addEventListener("keydown", finishTyping);
 form.addEventListener("submit", submitSetup);
-byId("reset").addEventListener("click", showGame);
+byId("reset").addEventListener("click", resetFormForGame);
 addEventListener("pageshow", () => {
   isSubmitting = false; // Back may bring this page again just as it was left
   listTables();
 });
-showGame();
+resetFormForGame();
 if (tableCode) showExistingTableSetup();
 else showSetup(loadStored("setup", {}));

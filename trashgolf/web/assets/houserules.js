@@ -1,18 +1,18 @@
 // The house rules in the home page's form.
 import { byId, capitalised, html } from "./dom.js";
-import { drawField } from "./options.js";
+import { drawInput } from "./options.js";
 
 const asLabel = (name) => capitalised(name.replaceAll("_", " "));
 
 /** @param {SettingField} setting */
 function drawSetting({ key, value, choices }) {
-  const input = drawField(choices);
+  const input = drawInput(choices);
   input.value = value ?? choices[0] ?? "";
   input.dataset.setting = key;
   return html("label", { class: "option setting" }, asLabel(key), input);
 }
 
-/** Draws a checkbox for each rule. Its settings show while it is ticked. @param {HouseRuleOffer[]} houseRules */
+/** Draws a checkbox for each rule. Its settings show while it is ticked. @param {HouseRuleChoice[]} houseRules */
 export function drawHouseRules(houseRules) {
   byId("house").replaceChildren(...houseRules.map(({ name, sentence, settings }) =>
     html("div", { "data-house": name },

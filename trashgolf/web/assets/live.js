@@ -26,8 +26,8 @@ export const clearToast = () => toast("", { isPersistent: true });
 
 /** Sends a command and returns the response. On an error it returns nothing, and shows the error unless it is "stale". */
 export async function send(command, body = {}) {
-  // `moment` says how far the game had got, so that the server can refuse a command that comes too late.
-  const request = { moment: live.state.moment, ...body };
+  // The version says how far the game had got, so that the server can refuse a command that comes too late.
+  const request = { state_version: live.state.state_version, ...body };
   const key = JSON.stringify([command, request]);
   if (pendingRequests.has(key)) return;
   pendingRequests.add(key);

@@ -9,7 +9,7 @@ import { drawBotMenu, drawInvitation, drawSeatList, drawSeatNotices } from "./se
 export function drawLobby() {
   const { you: ownSeat, is_host, is_full, seats } = live.state;
   byId("lobby-title").textContent = capitalised(live.setup.game);
-  byId("lobby-win").textContent = live.setup.rules.win; // a sentence on who wins
+  byId("lobby-how-to-win").textContent = live.setup.rules.how_to_win;
   byId("join").hidden = ownSeat !== null || is_full;
   byId("full").hidden = ownSeat !== null || !is_full;
   byId("change-rules").setAttribute("href", `/#table=${location.pathname.split("/").at(-1)}`);
@@ -20,7 +20,7 @@ export function drawLobby() {
   inputById("deal").disabled = seats.length < 2;
   drawInvitation(byId("lobby-invitation"));
   drawSeatList(byId("lobby-seats"));
-  drawSeatNotices(byId("lobby-matters")); // requests for seats, and changes of their owners
+  drawSeatNotices(byId("lobby-seat-notices"));
   drawHistory(byId("lobby-history"));
   drawBotMenu();
   redrawIfChanged(byId("lobby-rules"), live.setup.rules, () => drawRules(live.setup.rules));

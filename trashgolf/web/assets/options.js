@@ -1,20 +1,20 @@
-// The rule options in the home page's form. A field is "typed" once the user has changed it.
+// The rule options in the home page's form.
 import { byId, capitalised, html, option } from "./dom.js";
 
 const YES_OR_NO = { true: "yes", false: "no" };
 
 /** A list to choose from, or a text field if there are no `choices`. */
-export const drawField = (choices) => choices.length
+export const drawInput = (choices) => choices.length
   ? html("select", {}, choices.map((choice) => option(choice, YES_OR_NO[choice] ?? choice.replaceAll("_", " "))))
   : html("input", { autocapitalize: "off", autocomplete: "off" });
 
 /** @param {RuleField} field */
-function drawInput({ key, choices }, value) {
-  const input = drawField(choices);
+function drawRuleInput({ key, choices }, value) {
+  const input = drawInput(choices);
   input.value = value;
   // Not `name`, or options such as `matches` and `target` would hide the form's own members.
   input.dataset.rule = key;
-  input.addEventListener("input", () => input.toggleAttribute("data-typed", true));
+  input.addEventListener("input", () => input.toggleAttribute("data-edited", true));
   return input;
 }
 
@@ -28,31 +28,31 @@ export function drawOptions(fields, values) {
   const rows = [...groups].map(([name, group]) => {
     const caption = html("span", {}, html("strong", {}, capitalised(name.replaceAll("_", " "))),
       html("small", { class: "faint" }, group[0].meaning));
-    if (group.length === 1) return html("label", { class: "option" }, caption, drawInput(group[0], values[name]));
-    const rankFields = group.map((field) => html("label", {}, field.key.split(".")[1].replace("T", "10"), drawInput(field, values[field.key])));
+    if (group.length === 1) return html("label", { class: "option" }, caption, drawRuleInput(group[0], values[name]));
+    const rankFields = group.map((field) => html("label", {}, field.key.split(".")[1].replace("T", "10"), drawRuleInput(field, values[field.key])));
     return html("fieldset", {}, html("legend", { class: "option" }, caption), rankFields);
   });
   byId("options").replaceChildren(...rows);
 }
 
 const inputs = () => /** @type {HTMLInputElement[]} */ ([...byId("options").querySelectorAll("[data-rule]")]);
-const isTyped = (input) => input.hasAttribute("data-typed");
+const isEdited = (input) => input.hasAttribute("data-edited");
 
-/** Only what was typed is sent, since the other options depend on the preset and on how many play. */
-export const typedRules = () => inputs().filter(isTyped).map((input) => `${input.dataset.rule}=${input.value}`);
+/** Only what the user edited is sent, since the other options depend on the preset and on how many play. */
+export const editedRules = () => inputs().filter(isEdited).map((input) => `${input.dataset.rule}=${input.value}`);
 
 /** Fills the fields from texts such as `rounds=9`, as if they had been typed. */
 export function fillRuleFields(texts) {
   for (const input of inputs()) {
     const text = texts.find((each) => each.startsWith(`${input.dataset.rule}=`));
     if (text) input.value = text.slice(text.indexOf("=") + 1);
-    input.toggleAttribute("data-typed", Boolean(text));
+    input.toggleAttribute("data-edited", Boolean(text));
   }
 }
 
-/** Updates the fields that the user has not typed in. */
+/** Updates the fields that the user has not edited. */
 export function showDefaultValues(values) {
-  for (const input of inputs().filter((each) => !isTyped(each))) {
+  for (const input of inputs().filter((each) => !isEdited(each))) {
     const value = String(values[input.dataset.rule]);
     if (input.value === value) continue;
     input.value = value;
@@ -62,12 +62,12 @@ export function showDefaultValues(values) {
 }
 
 /** Rewrites the options' names in a message to match their fields' labels. */
-export const withFieldLabels = (message) => message.replaceAll("_", " ");
+export const underscoresToSpaces = (message) => message.replaceAll("_", " ");
 
-/** Shows the message (`fault`) under the field that it is about, or else under the form's own error line (`trouble`). */
+/** Shows the message under the field that it is about, or else under the form's own error line. */
 export function showRuleError(changedInput, message) {
-  byId("fault")?.remove();
+  byId("rule-error")?.remove();
   if (!message) return;
   const input = inputs().find(({ dataset }) => message.toLowerCase().startsWith(`${dataset.rule} `)) ?? changedInput;
-  (input?.closest(".options > *") ?? byId("trouble")).after(html("p", { id: "fault", class: "trouble", role: "alert" }, withFieldLabels(message)));
+  (input?.closest(".options > *") ?? byId("form-error")).after(html("p", { id: "rule-error", class: "error-text", role: "alert" }, underscoresToSpaces(message)));
 }

@@ -1,4 +1,4 @@
-// The text and buttons beside the table. The state has a `turn` only when it is this browser's.
+// The text and buttons beside the table. `state.turn` is set only when it is this browser's turn to move.
 import { byId, capitalised, html, redrawIfChanged } from "./dom.js";
 import { button, live, seatNames, send } from "./live.js";
 import { drawWorking } from "./scores.js";
@@ -11,9 +11,9 @@ const listFormat = new Intl.ListFormat("en-GB");
 const unreadySeats = () => live.state.seats.filter((seat) => !seat.bot && !seat.is_ready);
 
 export function headlineText() {
-  const { phase, result, round_end, turn, table, seats, is_last_turn } = live.state;
-  if (phase !== "play") return result ?? round_end;
-  const possessive = turn ? "Your" : `${seats[table.player].label}'s`;
+  const { phase, result, round_end_text, turn, table, seats, is_last_turn } = live.state;
+  if (phase !== "play") return result ?? round_end_text;
+  const possessive = turn ? "Your" : `${seats[table.seat_to_act].label}'s`;
   return `${possessive} ${is_last_turn ? "last turn" : "turn"}`;
 }
 
@@ -28,10 +28,10 @@ function promptText() {
     const joinTip = phase === "over" && ownSeat === null && !is_host && "To play in the next game, ask the host to press Change players.";
     return [standings, isWaiting ? `Waiting for ${unreadyNames}.` : rematchNote, hostTip, joinTip].filter(Boolean).join(" ");
   }
-  const errorMessage = live.state.trouble;
+  const errorMessage = live.state.error_message;
   if (errorMessage) return `${capitalised(errorMessage)}.`;
   if (turn) return turn.prompt;
-  const mover = seats[table.player];
+  const mover = seats[table.seat_to_act];
   if (mover.is_away && !mover.bot) return `${mover.label}${mover.is_host ? ", the host," : ""} is away.`;
   return ownSeat === null ? "You are watching." : "";
 }
@@ -45,19 +45,19 @@ function moveButton(move) {
 
 function playButtons(onHint) {
   const { turn, table, seats, is_host } = live.state;
-  const mover = seats[table.player];
+  const mover = seats[table.seat_to_act];
   const isMoverAway = mover.is_away && !mover.bot;
   return [
     ...(turn?.buttons ?? []).map(moveButton),
-    turn?.is_choice && live.setup.hints && button("Hint", onHint),
+    turn?.has_choice && live.setup.hints && button("Hint", onHint),
     isMoverAway && becomeHostButton(),
-    is_host && isMoverAway && button("Let a bot play", () => send("hand-over", { name: mover.name, bot: DEFAULT_BOT })),
+    is_host && isMoverAway && button("Let a bot play", () => send("set-substitute-bot", { name: mover.name, bot: DEFAULT_BOT })),
     isMoverAway && mayAskForSeat() && askForSeatButton(mover),
   ];
 }
 
 function roundEndButtons() {
-  const { phase, seats, you: ownSeat, is_host, moment: [gameNumber] } = live.state;
+  const { phase, seats, you: ownSeat, is_host, state_version: [gameNumber] } = live.state;
   const nextLabel = phase === "over" ? "Rematch" : "Next round";
   const mustConfirm = ownSeat !== null && !seats[ownSeat].is_ready;
   return [
@@ -73,21 +73,21 @@ function roundEndButtons() {
 
 /** `advice` is a hint, or why a tap was wrong. */
 export function drawPanel(advice, onHint) {
-  const { phase, turn, working, totals, table, seats, you: ownSeat, is_host, moment: [gameNumber] } = live.state;
+  const { phase, turn, working, totals, table, seats, you: ownSeat, is_host, state_version: [gameNumber] } = live.state;
   const { rules } = live.setup;
   const setText = (id, text) => redrawIfChanged(byId(id), text, () => text);
   setText("headline", headlineText());
   setText("prompt", advice?.text ?? promptText());
   setText("reminder", seats[ownSeat]?.bot ? "A bot has your seat." : (live.state.reminder ?? ""));
-  drawSeatNotices(byId("matters")); // requests for seats, and changes of their owners
-  const textPanel = byId("talk");
-  textPanel.classList.toggle("remark", Boolean(advice));
+  drawSeatNotices(byId("seat-notices"));
+  const textPanel = byId("text-panel");
+  textPanel.classList.toggle("has-advice", Boolean(advice));
   textPanel.dataset.phase = turn ? "turn" : phase;
-  redrawIfChanged(byId("working"), [working, totals], () => working && drawWorking(seatNames(), working, rules.counting));
-  const dependencies = [phase, turn?.buttons, turn?.is_choice, table.player, seats, ownSeat, is_host, live.state.is_host_away, gameNumber, mayAskForSeat()];
+  redrawIfChanged(byId("working"), [working, totals], () => working && drawWorking(seatNames(), working, rules.how_to_score));
+  const dependencies = [phase, turn?.buttons, turn?.has_choice, table.seat_to_act, seats, ownSeat, is_host, live.state.is_host_away, gameNumber, mayAskForSeat()];
   redrawIfChanged(byId("controls"), dependencies, () => [
     ...(phase === "play" ? playButtons(onHint) : roundEndButtons()),
-    seats[ownSeat]?.bot && button("Take my seat back", () => send("hand-over", { name: seats[ownSeat].name })),
+    seats[ownSeat]?.bot && button("Take my seat back", () => send("set-substitute-bot", { name: seats[ownSeat].name })),
   ]);
   for (const element of byId("controls").children) element.classList.toggle("hint", element.getAttribute("data-move") === advice?.move);
 }

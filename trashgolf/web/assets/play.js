@@ -1,6 +1,5 @@
 // The game under way: drawing it, and turning taps and keys into moves.
-// A spot is a pile or a slot ("SEAT:SLOT"), and an offer is what a tap on it does: a `move`, or `why` there is none.
-// The state's `moment` changes with every move, and the element `felt` is the card table.
+// A spot is a place for a card: "stock", "discard", "held" or "SEAT:SLOT".
 import { byId, capitalised, targetOf } from "./dom.js";
 import { drawCardTable } from "./felt.js";
 import { live, seatNames, send } from "./live.js";
@@ -10,65 +9,65 @@ import { drawPanel } from "./panel.js";
 const MOVE_BY_KEY = new Map(Object.entries({ d: "draw", t: "take", x: "discard", p: "pass", k: "knock" }));
 let advice = null; // a hint, or why a tap was wrong; it is cleared when the game moves on
 
-const offersBySpot = () => live.state.turn?.offers ?? {};
+const currentTapActions = () => live.state.turn?.tap_actions ?? {};
 
-function badgeOf(picture, seat) {
+function badgeOf(seatPicture, seat) {
   const { seats, winners } = live.state;
   if (winners?.includes(seat)) return "wins";
   const { is_person, bot, is_away } = seats[seat];
-  return picture.badge ?? (is_person && bot ? "bot" : is_away ? "away" : null);
+  return seatPicture.badge ?? (is_person && bot ? "bot" : is_away ? "away" : null);
 }
 
-/** A mark on the pile would seem to say "take", so a hint to discard marks the card in hand. */
-function hintTags() {
+/** A label on the discard pile would suggest taking from it, so a hint to discard labels the card in hand. */
+function hintLabelsBySpot() {
   if (advice?.move === "discard") return { held: ["discard"] };
   return advice?.spot ? { [advice.spot]: ["hint"] } : {};
 }
 
-export function drawPlay(isNextMove = false) {
-  const { table, you: ownSeat, moment, phase, turn, winners } = live.state;
-  if (String(advice?.moment) !== String(moment)) advice = null;
+export function drawPlay(shouldAnimate = false) {
+  const { table, you: ownSeat, state_version, phase, turn, winners } = live.state;
+  if (String(advice?.state_version) !== String(state_version)) advice = null;
   const focused = document.activeElement;
   byId("title").textContent = capitalised(live.setup.game);
   byId("round").textContent = `Round ${table.round}${live.setup.rounds > 1 ? ` of ${live.setup.rounds}` : ""}`;
-  byId("stage").classList.toggle("my-turn", Boolean(turn));
+  byId("play-area").classList.toggle("my-turn", Boolean(turn));
   drawPanel(advice, askForHint);
-  const seats = table.seats.map((picture, seat) => ({ ...picture, badge: badgeOf(picture, seat) }));
+  const seats = table.seats.map((seatPicture, seat) => ({ ...seatPicture, badge: badgeOf(seatPicture, seat) }));
   drawCardTable({ ...table, seats }, {
     names: seatNames(),
-    notes: live.setup.rules.notes,
-    active: phase === "play" ? table.player : null,
+    rankReminders: live.setup.rules.rank_reminders,
+    activeSeat: phase === "play" ? table.seat_to_act : null,
     ownSeat,
     winner: winners?.[0],
-    offers: offersBySpot(),
-    tags: hintTags(),
-    isNextMove,
+    tapActionsBySpot: currentTapActions(),
+    labelsBySpot: hintLabelsBySpot(),
+    shouldAnimate,
   });
   drawDialogs();
   // Redrawing replaced the focused card, so give the focus back for keyboard users.
   if (!focused.isConnected) {
-    const sameCard = byId("felt").querySelector(`button[data-spot="${focused.getAttribute("data-spot")}"]`);
-    /** @type {HTMLElement} */ (sameCard ?? byId("felt")).focus({ preventScroll: true });
+    const sameCard = byId("card-table").querySelector(`button[data-spot="${focused.getAttribute("data-spot")}"]`);
+    /** @type {HTMLElement} */ (sameCard ?? byId("card-table")).focus({ preventScroll: true });
   }
 }
 
-function showAdvice(text, hint = {}, moment = live.state.moment) {
-  advice = text ? { text, spot: hint.spot, move: hint.move, moment } : null;
+function showAdvice(text, hint = {}, state_version = live.state.state_version) {
+  advice = text ? { text, spot: hint.spot, move: hint.move, state_version } : null;
   drawPlay();
 }
 
 async function askForHint() {
-  const { moment } = live.state;
+  const { state_version } = live.state;
   showAdvice("Thinking…");
   const hint = await send("hint");
-  showAdvice(hint?.reason, hint, moment);
+  showAdvice(hint?.reason, hint, state_version);
 }
 
 function tapSpot(spot) {
-  const { move, why } = offersBySpot()[spot] ?? {};
+  const { move, refusal_reason } = currentTapActions()[spot] ?? {};
   if (move) send("move", { move });
-  else if (why) showAdvice(why);
-  else byId("talk").animate({ translate: ["0", "-5px", "5px", "0"] }, 200); // shake the prompt
+  else if (refusal_reason) showAdvice(refusal_reason);
+  else byId("text-panel").animate({ translate: ["0", "-5px", "5px", "0"] }, 200); // shake it
 }
 
 function onKey(event) {
@@ -76,7 +75,7 @@ function onKey(event) {
   const isPlainKey = !event.altKey && !event.ctrlKey && !event.metaKey && !document.querySelector("dialog[open]");
   if (!turn || !isPlainKey || event.repeat) return;
   const key = event.key.toLowerCase();
-  const moves = [...turn.buttons, ...Object.values(turn.offers).map(({ move }) => move)];
+  const moves = [...turn.buttons, ...Object.values(turn.tap_actions).map(({ move }) => move)];
   if (/^\d$/.test(key)) tapSpot(`${ownSeat}:${Number(key) || 10}`); // 0 is slot 10
   else if (/^Digit[1-5]$/.test(event.code)) tapSpot(`${ownSeat}:1${event.code.at(-1)}`); // Shift gives slots 11 to 15
   else if (key === "h" && live.setup.hints) askForHint();
@@ -84,7 +83,7 @@ function onKey(event) {
 }
 
 export function setUpPlay() {
-  byId("felt").addEventListener("click", (event) => {
+  byId("card-table").addEventListener("click", (event) => {
     const card = targetOf(event).closest("[data-spot]");
     if (card) tapSpot(card.getAttribute("data-spot"));
   });

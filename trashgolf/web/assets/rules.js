@@ -7,5 +7,5 @@ export function drawRules(rules) {
     const subjectEnd = text.indexOf(".") + 1;
     return html("p", {}, html("strong", {}, text.slice(0, subjectEnd)), text.slice(subjectEnd));
   };
-  return [html("p", { class: "goal" }, rules.goal), ...rules.paragraphs.map(paragraph)];
+  return [html("p", { class: "how-to-play" }, rules.how_to_play), ...rules.paragraphs.map(paragraph)];
 }

@@ -1,5 +1,5 @@
 // The list of seats, the invitation, and the buttons that change the seats or the host.
-// In the state, `you` is this browser's seat number, or null, and `requests` ask to take over a person's seat.
+// In the state, `you` is this browser's seat number, or null.
 import { byId, capitalised, html, option, redrawIfChanged } from "./dom.js";
 import { button, live, send, sendAndReconnect } from "./live.js";
 import { disableBriefly } from "./taps.js";
@@ -29,8 +29,8 @@ export function becomeHostButton() {
 
 /** Whether this browser is an onlooker with no request, no seat promised to it and no seat to take back. */
 export function mayAskForSeat() {
-  const { you, seats, requests } = live.state;
-  return you === null && !requests.some((request) => request.is_yours) && !seats.some((seat) => seat.will_be_yours || seat.was_yours);
+  const { you, seats, takeover_requests } = live.state;
+  return you === null && !takeover_requests.some((request) => request.is_yours) && !seats.some((seat) => seat.will_be_yours || seat.was_yours);
 }
 
 /** @param {SeatState} seat */
@@ -46,7 +46,7 @@ function seatButtons(seat, isOwn) {
     isOwn && becomeHostButton(),
     mayChange && phase === "lobby" && changeButton(isOwn ? "Just watch" : "Remove", "remove"),
     mayChange && phase !== "lobby" && is_person &&
-      (bot ? changeButton("Give back", "hand-over") : changeButton("Let a bot play", "hand-over", { bot: DEFAULT_BOT })),
+      (bot ? changeButton("Give back", "set-substitute-bot") : changeButton("Let a bot play", "set-substitute-bot", { bot: DEFAULT_BOT })),
   ].filter(Boolean);
 }
 
@@ -54,7 +54,7 @@ export function drawSeatList(node) {
   const { seats, you, phase, is_host, is_host_away } = live.state;
   redrawIfChanged(node, [seats, you, phase, is_host, is_host_away, mayAskForSeat()], () => seats.map((seat, index) => {
     const notes = [index === you && "you", seat.is_host && "host", seat.is_away && "away",
-      seat.bot && (seat.is_person ? "a bot plays" : "bot"), seat.is_passing && "passing to another browser"];
+      seat.bot && (seat.is_person ? "a bot plays" : "bot"), seat.is_being_transferred && "passing to another browser"];
     return html("li", { class: "row" },
       html("span", {}, html("bdi", {}, seat.label), " ", html("small", { class: "faint" }, notes.filter(Boolean).join(", "))),
       seatButtons(seat, index === you));
@@ -67,15 +67,15 @@ export function drawSeatList(node) {
 
 /** Returns a sentence and its buttons for each change of seats that concerns this browser. */
 function seatNotices() {
-  const { seats, requests, you, is_host } = live.state;
+  const { seats, takeover_requests, you, is_host } = live.state;
   const ownSeat = seats[you];
   const commandButton = (text, commandName, body) => button(text, () => send(commandName, body));
   const labelOf = (name) => seats.find((seat) => seat.name === name).label;
   const [promisedSeat, lostSeat] = [seats.find((seat) => seat.will_be_yours), seats.find((seat) => seat.was_yours)];
-  const ownRequest = requests.find((request) => request.is_yours);
-  const requestsToAnswer = requests.filter(({ name }) => is_host || name === ownSeat?.name).slice(-2);
+  const ownRequest = takeover_requests.find((request) => request.is_yours);
+  const requestsToAnswer = takeover_requests.filter(({ name }) => is_host || name === ownSeat?.name).slice(-2);
   return [
-    ownSeat?.is_passing && ["The host is giving your seat to another browser."],
+    ownSeat?.is_being_transferred && ["The host is giving your seat to another browser."],
     lostSeat && ["Your seat has passed to another browser, which sees its cards.", commandButton("Take my seat back", "take-back", { name: lostSeat.name })],
     promisedSeat && [`${promisedSeat.label}'s seat will be yours once it has no hidden card. A bot plays it until then.`],
     ownRequest && [`You have asked for ${labelOf(ownRequest.name)}'s seat. Tell them or the host your code: ${ownRequest.code}.`],

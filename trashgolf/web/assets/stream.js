@@ -60,7 +60,7 @@ export function connect(tablePath, { onState, onError, onGone }) {
     });
   }
 
-  const sendHeartbeat = () => post(`${tablePath}/heartbeat`, { page: pageId }).catch(() => {}); // the stream reports any error
+  const sendHeartbeat = () => post(`${tablePath}/heartbeat`, { page_id: pageId }).catch(() => {}); // the stream reports any error
   setInterval(() => {
     if (!document.hidden) sendHeartbeat();
   }, HEARTBEAT_MILLISECONDS);

@@ -15,7 +15,7 @@ function showOnly(id) {
   for (const screen of document.querySelectorAll("main")) screen.hidden = screen.id !== id;
 }
 
-/** `news` are sentences on moves, and `notices` on changes of seats. @param {TableState} state */
+/** @param {TableState} state */
 function onState(state) {
   const previousState = live.state;
   live.state = state;
@@ -26,15 +26,15 @@ function onState(state) {
   if (isDisconnected) clearToast();
   isDisconnected = false;
   if (state.phase === "lobby") closeDialogs();
-  if (state.notices.length) toast(state.notices.join(" "), { kind: "notice" });
-  showOnly(state.phase === "lobby" ? "lobby" : "stage");
+  if (state.seat_messages.length) toast(state.seat_messages.join(" "), { kind: "notice" });
+  showOnly(state.phase === "lobby" ? "lobby" : "play-area");
   if (state.phase === "lobby") return drawLobby();
-  if (state.news.length) byId("last-move").textContent = state.news.slice(-3).join(" ");
-  const { win: howToWin, counting: howToScore } = live.setup.rules;
+  if (state.move_messages.length) byId("last-move").textContent = state.move_messages.slice(-3).join(" ");
+  const { how_to_win, how_to_score } = live.setup.rules;
   const isFreshStart = Boolean(state.setup); // the setup comes only with a new game or connection
-  addNews(isFreshStart ? [`${howToWin} ${howToScore}`, ...state.news] : [...state.notices, ...state.news], isFreshStart);
-  const isNextMove = !isFreshStart && state.news.length > 0;
-  drawPlay(isNextMove);
+  addNews(isFreshStart ? [`${how_to_win} ${how_to_score}`, ...state.move_messages] : [...state.seat_messages, ...state.move_messages], isFreshStart);
+  const shouldAnimate = !isFreshStart && state.move_messages.length > 0;
+  drawPlay(shouldAnimate);
   if (state.turn && !previousState?.turn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
 }
 

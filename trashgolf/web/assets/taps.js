@@ -5,7 +5,7 @@ let lastTap = null;
 
 /** Ignores the second tap of a double tap, which could hit another button after the redraw. */
 export function dropDoubleTap(event) {
-  if (!event.detail || !event.target.closest("button, #felt")) return; // a key press, or a tap on neither a button nor the card table
+  if (!event.detail || !event.target.closest("button, #card-table")) return; // a key press, or a tap on neither a button nor the card table
   const { x, y, timeStamp } = event;
   const isDouble = lastTap && timeStamp - lastTap.timeStamp < DOUBLE_TAP.milliseconds &&
     Math.hypot(x - lastTap.x, y - lastTap.y) < DOUBLE_TAP.pixels;

@@ -2,27 +2,28 @@
 
 // From pictures.py. A spot is "stock", "discard", "held" or "SEAT:SLOT".
 /**
- * @typedef {[number: number, card: string | null, flags: string, seenBy?: string | null]} SlotPicture
+ * `stateClasses` has any of "up", "matched", "new" and "missing". `seenBy` says who has seen a face-down card.
+ * @typedef {[slotNumber: number, card: string | null, stateClasses: string, seenBy?: "owner" | "all" | null]} SlotPicture
  * @typedef {{ rows: SlotPicture[][], status: string, badge: string | null }} SeatPicture
  *
  * @typedef {object} TablePicture
  * @property {number} round
  * @property {SeatPicture[]} seats
- * @property {number} stock The number of cards in it.
+ * @property {number} stock_size
  * @property {string | null} [discard]
  * @property {number | null} [holder] The seat that has a card in hand.
  * @property {string | null} [held] That card, if it may be seen.
- * @property {number | null} [player] The seat to act.
- * @property {number | null} [mover] The seat that made the last move, or else the seat to act.
- * @property {[from: string, to: string][]} flights The cards that the last move moved, by spot.
+ * @property {number | null} [seat_to_act]
+ * @property {number | null} [last_mover] The seat that made the last move, or else the seat to act.
+ * @property {[from: string, to: string][]} card_movements The spots of each card that the last move moved.
  *
  * @typedef {object} RulesPicture
- * @property {string} goal How to play, in brief.
- * @property {string} win Who wins.
- * @property {string} counting How a round is scored.
+ * @property {string} how_to_play
+ * @property {string} how_to_win
+ * @property {string} how_to_score
  * @property {string[]} paragraphs
- * @property {string} total What a total is called.
- * @property {Record<string, string>} notes A reminder for each rank, such as "wild".
+ * @property {string} total_label Such as "total" or "hand size".
+ * @property {Record<string, string>} rank_reminders By rank, such as "wild".
  */
 
 // From viewer.py.
@@ -30,42 +31,42 @@
  * @typedef {object} Verdict The analysis of one choice.
  * @property {number} player
  * @property {string} text
- * @property {string} [options] The best moves, with their values.
+ * @property {string} [ranked_moves_text] The best moves, with their values.
  * @property {string} [mark] "inaccuracy", "mistake" or "blunder".
  * @property {number} [loss]
  * @property {number[]} [severity] A sort key.
- * @property {string} [line] Its text in the list of costly choices.
- * @property {{ words: string, spot: string | null }} [played]
- * @property {{ words: string, spot: string | null }} [better]
+ * @property {string} [summary] Its text in the list of costly choices.
+ * @property {{ description: string, spot: string | null }} [played]
+ * @property {{ description: string, spot: string | null }} [better]
  * @property {string} [reason]
  *
  * @typedef {object} StepDetails
- * @property {number[]} seats Indexes into the viewer's pictures.
+ * @property {number[]} seat_picture_indexes
  * @property {string} kind
- * @property {number} actions How many have been made.
+ * @property {number} action_count
  * @property {string} text
- * @property {Record<string, string>} [text_by_seat] For seats that saw less than `text` tells; "" is an onlooker.
+ * @property {Record<string, string>} [text_by_seat] For seats that saw less than `text` tells, and for "onlooker".
  * @property {string[]} [working]
  * @property {Verdict} [verdict]
  * @typedef {Omit<TablePicture, "seats"> & StepDetails} Step
  *
  * @typedef {object} ViewerData
  * @property {string[]} names
- * @property {number | null} seat
+ * @property {number | null} viewpoint_seat Set if the page holds only what that seat saw.
  * @property {boolean} has_all_cards
- * @property {boolean} reveal
+ * @property {boolean} opens_with_all_cards
  * @property {RulesPicture} rules
  * @property {string} caveat What to know before trusting the result.
  * @property {Step[]} steps
- * @property {SeatPicture[]} pictures
+ * @property {SeatPicture[]} seat_pictures
  * @property {number[][]} scores
  * @property {number[][]} totals
- * @property {[time: number, chance: number][][]} chances By seat.
+ * @property {[roundsPlayed: number, chance: number][][]} win_chances By seat.
  * @property {boolean} is_over
  * @property {boolean} is_cut_short
  * @property {string} result
  * @property {boolean} is_analysed
- * @property {string[][] | null} skill By seat: loss, skill, luck and margin.
+ * @property {string[][] | null} skill_and_luck_rows By seat: loss, skill, luck and margin.
  */
 
 // From server/menu.py.
@@ -73,15 +74,15 @@
  * @typedef {{ key: string, meaning: string, choices: string[] }} RuleField
  * @typedef {{ rules: RulesPicture, values: Record<string, string> }} RulesForm
  * @typedef {{ key: string, value: string | null, choices: string[] }} SettingField
- * @typedef {{ name: string, sentence: string, settings: SettingField[] }} HouseRuleOffer
- * @typedef {{ fields: RuleField[], house: HouseRuleOffer[], presets: (RulesForm & { name: string | null, summary: string })[] }} MenuGame
- * @typedef {{ games: Record<string, MenuGame>, bots: string[] }} Menu
+ * @typedef {{ name: string, sentence: string, settings: SettingField[] }} HouseRuleChoice
+ * @typedef {{ fields: RuleField[], house: HouseRuleChoice[], presets: (RulesForm & { name: string | null, summary: string })[] }} GameChoices
+ * @typedef {{ games: Record<string, GameChoices>, bots: string[] }} SetupChoices
  */
 
-// From server/client_state.py and server/turn.py. An offer is what a tap on a spot does, or `why` it does nothing.
+// From server/client_state.py and server/turn.py.
 /**
- * @typedef {{ move?: string, words?: string | null, is_lit?: boolean, why?: string | null }} Offer
- * @typedef {{ prompt: string, offers: Record<string, Offer>, buttons: string[], is_choice: boolean }} Turn
+ * @typedef {{ move?: string, description?: string | null, is_highlighted?: boolean, refusal_reason?: string | null }} TapAction
+ * @typedef {{ prompt: string, tap_actions: Record<string, TapAction>, buttons: string[], has_choice: boolean }} Turn
  *
  * @typedef {object} SeatState
  * @property {string} name
@@ -90,7 +91,7 @@
  * @property {string | null} bot
  * @property {boolean} is_away
  * @property {boolean} is_host
- * @property {boolean} is_passing The seat is about to pass to another browser.
+ * @property {boolean} is_being_transferred To another browser.
  * @property {boolean} will_be_yours
  * @property {boolean} was_yours
  * @property {boolean} is_ready
@@ -106,18 +107,18 @@
  *
  * @typedef {object} TableState
  * @property {"lobby" | "play" | "scored" | "over"} phase
- * @property {number[]} moment The game's number and its progress. Commands carry it, so that stale ones are refused.
+ * @property {number[]} state_version The game's number and its progress. Commands carry it, so that stale ones are refused.
  * @property {number | null} you This browser's seat.
  * @property {boolean} is_host
  * @property {boolean} is_host_away
  * @property {boolean} is_full
  * @property {SeatState[]} seats
- * @property {{ name: string, code: number, is_yours: boolean }[]} requests To take over a person's seat.
- * @property {number} finished_games How many.
- * @property {string[]} notices New sentences on changes of seats.
- * @property {string} [reminder]
+ * @property {{ name: string, code: number, is_yours: boolean }[]} takeover_requests The browser that asks shows `code`.
+ * @property {number} finished_game_count
+ * @property {string[]} seat_messages New ones, on changes of seats.
+ * @property {string} [reminder] Of the cards that only this seat sees, or of a lost turn.
  * @property {Setup} [setup]
- * @property {string[]} [news] New sentences on the moves.
+ * @property {string[]} [move_messages] New ones.
  * @property {number[][]} [scores]
  * @property {number[]} [totals]
  * @property {string} [result]
@@ -125,8 +126,8 @@
  * @property {string} [standings]
  * @property {TablePicture} [table]
  * @property {string[]} [working]
- * @property {string} [round_end]
+ * @property {string} [round_end_text]
  * @property {boolean} [is_last_turn]
- * @property {string} [trouble] Why play cannot go on, if it cannot.
+ * @property {string} [error_message] Why play cannot go on, if it cannot.
  * @property {Turn} [turn] Only on this browser's turn.
  */

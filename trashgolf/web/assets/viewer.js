@@ -1,10 +1,11 @@
 // The replay viewer's page, which steps through a game.
 // A step is a deal, a move, or the "choice" before a costly move. A verdict is the analysis of a choice.
 // A viewpoint is a seat's number as text, "none" (an onlooker), "played" (each card as its player saw it) or "all".
+// A spot is a place for a card: a pile or a slot. The types are in types.js.
 import { byId, capitalised, inputById, option, pageData, redrawIfChanged, selectById } from "./dom.js";
 import { readBookmark, writeBookmark } from "./bookmark.js";
 import { drawChart } from "./chart.js";
-import { costlyChoicesOf, drawChoices, drawMark, drawVerdict, losingSeat, setUpReview, tagsBySpot } from "./review.js";
+import { costlyChoicesOf, drawChoices, drawMark, drawVerdict, seatToReviewFirst, setUpReview, comparisonLabelsBySpot } from "./review.js";
 import { drawCardTable } from "./felt.js";
 import { drawRules } from "./rules.js";
 import { drawScorecard, drawWorking, highlightRound } from "./scores.js";
@@ -15,32 +16,38 @@ const data = /** @type {ViewerData} */ (pageData());
 const { steps, names, rules } = data;
 const dealStepIndexes = steps.flatMap((step, index) => (step.kind === "deal" ? [index] : []));
 const moveList = stepList(byId("moves"), jump);
-const choiceList = stepList(byId("costliest"), jump);
-const [viewpointMenu, reviewedPlayerMenu, slider] = [selectById("eyes"), selectById("whose"), inputById("scrub")];
+const choiceList = stepList(byId("costly-choices"), jump);
+const [viewpointMenu, reviewedPlayerMenu, slider] = [selectById("viewpoint"), selectById("reviewed-player"), inputById("step-slider")];
 let stepIndex = 0;
 let autoplayTimer = null;
 
 /** The viewpoint for a step. With "Cards as played", a choice is shown as its player saw it. @param {Step} step */
 function viewpointFor(step) {
   const viewpoint = viewpointMenu.value;
-  return step.kind === "choice" && viewpoint === "played" ? String(step.mover) : viewpoint;
+  return step.kind === "choice" && viewpoint === "played" ? String(step.verdict.player) : viewpoint;
 }
-const seesCardsOf = (step, seat) => ["all", "played", String(seat)].includes(viewpointFor(step));
-/** @param {Step} step */
-const textOf = (step) =>
-  seesCardsOf(step, null) ? step.text : (step.text_by_seat?.[viewpointFor(step)] ?? step.text_by_seat?.[""] ?? step.text);
+const seesEveryMove = (viewpoint) => viewpoint === "all" || viewpoint === "played";
+const seesCardsOf = (viewpoint, seat) => seesEveryMove(viewpoint) || viewpoint === String(seat);
 
-/** @param {Step} step */
-function tableAt(step) {
-  const seats = step.seats.map((pictureIndex, seat) => {
-    const isVisible = (flags, seenBy) =>
-      flags.includes("up") || viewpointFor(step) === "all" || seenBy === "all" ||
-      (seenBy === "owner" && seesCardsOf(step, seat));
+/** The step in words, without the cards that the viewpoint did not see. @param {Step} step */
+function textOf(step) {
+  const viewpoint = viewpointFor(step);
+  if (seesEveryMove(viewpoint)) return step.text;
+  return step.text_by_seat?.[viewpoint] ?? step.text_by_seat?.onlooker ?? step.text;
+}
+
+/** The table at a step, without the cards that the viewpoint does not see. @param {Step} step */
+function visibleTableAt(step) {
+  const viewpoint = viewpointFor(step);
+  const seats = step.seat_picture_indexes.map((pictureIndex, seat) => {
+    const seatPicture = data.seat_pictures[pictureIndex];
+    const isVisible = (stateClasses, seenBy) =>
+      stateClasses.includes("up") || viewpoint === "all" || seenBy === "all" || (seenBy === "owner" && seesCardsOf(viewpoint, seat));
     /** @type {(slot: SlotPicture) => SlotPicture} */
-    const slot = ([number, code, flags, seenBy]) => [number, isVisible(flags, seenBy) ? code : null, flags];
-    return { ...data.pictures[pictureIndex], rows: data.pictures[pictureIndex].rows.map((row) => row.map(slot)) };
+    const hideIfUnseen = ([slotNumber, card, stateClasses, seenBy]) => [slotNumber, isVisible(stateClasses, seenBy) ? card : null, stateClasses];
+    return { ...seatPicture, rows: seatPicture.rows.map((row) => row.map(hideIfUnseen)) };
   });
-  const isHeldCardHidden = step.text_by_seat && !seesCardsOf(step, step.holder); // only a secret move has text by seat
+  const isHeldCardHidden = step.text_by_seat && !seesCardsOf(viewpoint, step.holder); // only a secret move has text by seat
   return { ...step, seats, held: isHeldCardHidden ? null : step.held };
 }
 
@@ -51,7 +58,7 @@ function drawLists(step) {
     steps.slice(dealIndex, dealStepIndexes[step.round]).map((move, offset) =>
       moveList.item(dealIndex + offset, textOf(move), " ", move.kind === "choice" && drawMark(move.verdict.mark))));
   moveList.select(stepIndex);
-  if (data.is_analysed) drawChoices(data, choiceList, (seat) => ["all", "played", String(seat)].includes(viewpointMenu.value));
+  if (data.is_analysed) drawChoices(data, choiceList, (seat) => seesCardsOf(viewpointMenu.value, seat));
   choiceList.select(stepIndex);
   highlightRound(byId("scorecard"), step.round);
 }
@@ -60,35 +67,38 @@ function showStep(index) {
   const previousIndex = stepIndex;
   stepIndex = Math.max(0, Math.min(steps.length - 1, index));
   const step = steps[stepIndex];
-  const verdict = step.verdict && seesCardsOf(step, step.verdict.player) ? step.verdict : undefined;
-  byId("caption").textContent = textOf(step) + (step.kind === "deal" && stepIndex ? ` ${rules.counting}` : "");
-  byId("goal").textContent = stepIndex ? "" : rules.goal;
-  byId("caption").classList.toggle("unseen", step.kind === "choice" && Boolean(verdict));
+  const verdict = step.verdict && seesCardsOf(viewpointFor(step), step.verdict.player) ? step.verdict : undefined;
+  const isFirstStep = stepIndex === 0;
+  byId("caption").textContent = textOf(step) + (step.kind === "deal" && !isFirstStep ? ` ${rules.how_to_score}` : "");
+  byId("how-to-play").textContent = isFirstStep ? rules.how_to_play : "";
+  byId("caption").classList.toggle("visually-hidden", step.kind === "choice" && Boolean(verdict));
   redrawIfChanged(byId("verdict"), [verdict], () => verdict && drawVerdict(verdict));
-  redrawIfChanged(byId("working"), [step.working], () => step.working && drawWorking(names, step.working, rules.counting));
-  const [tags, isNextMove] = [tagsBySpot(verdict), stepIndex === previousIndex + 1];
-  drawCardTable(tableAt(step), { names, notes: rules.notes, active: step.mover, tags, isNextMove });
+  redrawIfChanged(byId("working"), [step.working], () => step.working && drawWorking(names, step.working, rules.how_to_score));
+  const [labelsBySpot, shouldAnimate] = [comparisonLabelsBySpot(verdict), stepIndex === previousIndex + 1];
+  drawCardTable(visibleTableAt(step), { names, rankReminders: rules.rank_reminders, activeSeat: step.last_mover, labelsBySpot, shouldAnimate });
   drawLists(step);
   selectById("round").selectedIndex = step.round - 1;
   slider.valueAsNumber = stepIndex;
-  slider.setAttribute("aria-valuetext", `round ${step.round}, action ${step.actions}`);
+  slider.setAttribute("aria-valuetext", `round ${step.round}, action ${step.action_count}`);
   if (stepIndex === steps.length - 1) pause();
 }
 
+/** Saves the position in the page's address, where `eyes` is the viewpoint and `whose` is the reviewed player's seat. */
 function saveBookmark({ isJump = false } = {}) {
-  const whose = data.is_analysed ? { whose: reviewedPlayerMenu.value } : {};
-  writeBookmark({ step: stepIndex, eyes: viewpointMenu.value, ...whose }, isJump);
+  const reviewFields = data.is_analysed ? { whose: reviewedPlayerMenu.value } : {};
+  writeBookmark({ step: stepIndex, eyes: viewpointMenu.value, ...reviewFields }, isJump);
 }
 
 function restoreBookmark() {
-  const { step, eyes: viewpoint, whose: reviewedSeat } = readBookmark();
+  const { step: savedStepIndex, eyes: viewpoint, whose: reviewedSeat } = readBookmark();
   const selectFirstAvailable = (menu, ...values) => {
     menu.value = values.find((value) => [...menu.options].some((each) => each.value === String(value)));
   };
-  selectFirstAvailable(viewpointMenu, viewpoint, data.reveal ? "all" : "played", data.seat, "none");
-  selectFirstAvailable(reviewedPlayerMenu, reviewedSeat, losingSeat(data));
+  selectFirstAvailable(viewpointMenu, viewpoint, data.opens_with_all_cards ? "all" : "played", data.viewpoint_seat, "none");
+  selectFirstAvailable(reviewedPlayerMenu, reviewedSeat, seatToReviewFirst(data));
   // A link to one player's choices opens at their costliest.
-  seek(Math.trunc(Number(step ?? costlyChoicesOf(data, Number(reviewedSeat))[0]?.[0])) || 0);
+  const [costliestStepIndex] = costlyChoicesOf(data, Number(reviewedSeat)).map(([index]) => index);
+  seek(Math.trunc(Number(savedStepIndex ?? costliestStepIndex)) || 0);
 }
 
 function pause() {
@@ -108,6 +118,7 @@ function playOrPause() {
   byId("play").textContent = "Pause";
 }
 
+/** Stops autoplay and shows a step. */
 function seek(index) {
   pause();
   showStep(index);
@@ -136,8 +147,8 @@ const commandByKey = new Map(Object.entries({
 
 /** These keys mean the same whichever control has the focus. */
 function onKey(event) {
-  const isShortcut = (event.altKey || event.ctrlKey || event.metaKey) && !"[]".includes(event.key);
-  if (isShortcut || !commandByKey.has(event.key)) return;
+  const isBrowserShortcut = (event.altKey || event.ctrlKey || event.metaKey) && !"[]".includes(event.key); // some keyboards need AltGr for [ and ]
+  if (isBrowserShortcut || !commandByKey.has(event.key)) return;
   event.preventDefault();
   if (event.type === "keydown") commandByKey.get(event.key)();
   if (!event.repeat) saveBookmark(); // browsers limit how often the address may change
@@ -157,23 +168,23 @@ function addListeners() {
 function drawStaticParts() {
   const seatOptions = names.map((name, seat) => option(seat, `${name}'s eyes`));
   const fullViewOptions = [option("played", "Cards as played"), option("all", "All cards")];
-  const ownOption = seatOptions[data.seat] ?? option("none", "An onlooker's eyes");
+  const ownOption = seatOptions[data.viewpoint_seat] ?? option("none", "An onlooker's eyes");
   viewpointMenu.append(...(data.has_all_cards ? [...fullViewOptions, ...seatOptions] : [ownOption]));
   byId("round").append(...dealStepIndexes.map((_, index) => option(index + 1)));
   slider.max = String(steps.length - 1);
   const tablePath = location.pathname.match(/^\/t\/\w+(?=\/\d+\/review$)/)?.[0]; // if a live table served this page
   Object.assign(byId("to-table"), tablePath ? { href: tablePath, hidden: false } : {});
-  byId("about").textContent = rules.win;
+  byId("how-to-win").textContent = rules.how_to_win;
   byId("notice").textContent = data.is_cut_short ? data.result : "";
   byId("result").textContent = data.result;
   byId("caveat").textContent = data.caveat && `Note: ${data.caveat}.`;
   byId("rules").append(...drawRules(rules));
-  const total = `${data.is_over ? "final" : "last"} ${rules.total}`;
-  byId("scorecard").append(...drawScorecard(names, data.scores, data.totals.at(-1), total));
-  byId("chart-title").textContent = `${capitalised(rules.total)} by round (lower is better)`;
+  const totalLabel = `${data.is_over ? "final" : "last"} ${rules.total_label}`;
+  byId("scorecard").append(...drawScorecard(names, data.scores, data.totals.at(-1), totalLabel));
+  byId("chart-title").textContent = `${capitalised(rules.total_label)} by round (lower is better)`;
   drawChart(byId("chart"), byId("legend"), names, names.map((_, seat) => data.totals.map((row, round) => [round, row[seat]])));
   drawChart(byId("chances"), byId("chances-legend"), names,
-    data.chances.map((line) => line.map(([time, chance]) => [time, 100 * chance])), { low: 0, high: 100, unit: "%" });
+    data.win_chances.map((points) => points.map(([roundsPlayed, chance]) => [roundsPlayed, 100 * chance])), { low: 0, high: 100, unit: "%" });
   document.body.classList.toggle("analysed", data.is_analysed);
   if (data.is_analysed) setUpReview(data);
 }

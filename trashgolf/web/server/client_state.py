@@ -18,60 +18,68 @@ from trashgolf.web.server.config import TableConfig, Visitor
 from trashgolf.web.server.session import TableSession
 from trashgolf.web.server.turn import turn_picture
 
-_INITIAL_NEWS_COUNT = 60
-_MAX_EVENTS_BETWEEN_TURNS = 300  # enough for the others at a full table
+_INITIAL_MOVE_MESSAGE_COUNT = 60
+_MAX_EVENTS_BETWEEN_TURNS = 300  # more than the other players at a full table can make
 _ENDING_EVENTS = {"stop", "forfeit", "game_end"}
 
 
 class ClientState:
     """The builder of one browser's updates.
 
-    Each is complete, except that `setup` (the rules and options), `news` (sentences on the moves)
-    and `notices` (sentences on changes of seats) are sent only once.
+    Each is complete, except that `setup` (the rules and options), `move_messages` and
+    `seat_messages` (on changes of seats) are sent only once.
     """
 
     def __init__(self, visitor: Visitor, invitation: Json) -> None:
         self._visitor, self._invitation = visitor, invitation
-        self._last_setup_key: object = None
+        self._last_setup_inputs: object = None
         self._next_record_index = 0
-        self._sent_notice_count: int | None = None
+        self._sent_seat_message_count: int | None = None
 
-    def picture(self, session: TableSession, present_visitors: Sequence[Visitor]) -> Json:
+    def next_update(self, session: TableSession, present_visitors: Sequence[Visitor]) -> Json:
         config = session.config
         seat = config.seat_of(self._visitor)
-        # The page sends `moment` back with each command, so that a stale one can be refused.
-        picture: Json = {"phase": session.phase, "moment": session.moment, "you": seat}
-        picture |= _seating_state(config, self._visitor, present_visitors)
-        picture["finished_games"] = session.finished_game_count
+        # The page sends the version back with each command, so that a stale one can be refused.
+        update: Json = {"phase": session.phase, "state_version": session.state_version, "you": seat}
+        update |= _seating_state(config, self._visitor, present_visitors)
+        update["finished_game_count"] = session.finished_game_count
         game_number, is_lobby = config.number, session.phase == "lobby"
-        setup_key = (game_number, is_lobby, len(config.seats), config.game, config.rules)
-        if self._last_setup_key != setup_key:
-            self._last_setup_key, self._next_record_index = setup_key, 0
-            picture["setup"] = self._setup(session)
-        sent_count, self._sent_notice_count = self._sent_notice_count, len(session.notices)
-        picture["notices"] = [] if sent_count is None else session.notices[sent_count:]
+        setup_inputs = (game_number, is_lobby, len(config.seats), config.game, config.rules)
+        if self._last_setup_inputs != setup_inputs:
+            self._last_setup_inputs, self._next_record_index = setup_inputs, 0
+            update["setup"] = self._setup(session)
+        sent_count, self._sent_seat_message_count = (
+            self._sent_seat_message_count,
+            len(session.seat_messages),
+        )
+        update["seat_messages"] = [] if sent_count is None else session.seat_messages[sent_count:]
         if is_lobby:
-            return picture
-        return picture | _game_state(session, seat) | {"news": self._unsent_news(session)}
+            return update
+        return (
+            update
+            | _game_state(session, seat)
+            | {"move_messages": self._unsent_move_messages(session)}
+        )
 
     def _setup(self, session: TableSession) -> Json:
         config = session.config
         is_lobby = session.phase == "lobby"
         rules = config.rules_for(len(config.seats)) if is_lobby else session.game.rules
         traits = render.traits(rules)
+        may_end_early = traits.counts_down or traits.target  # at a last layout, or a target score
         return {
             "game": config.game,
             "rules": rules_picture(rules),
-            "rounds": None if traits.counts_down or traits.target else rules.rounds,
+            "rounds": None if may_end_early else rules.rounds,
             "hints": config.hints,
             "may_resign": may_resign(config),
             "bots": tg.BOTS,
             "invitation": self._invitation,
         }
 
-    def _unsent_news(self, session: TableSession) -> list[str]:
+    def _unsent_move_messages(self, session: TableSession) -> list[str]:
         game = session.game
-        since = self._next_record_index or max(1, len(game.events) - _INITIAL_NEWS_COUNT)
+        since = self._next_record_index or max(1, len(game.events) - _INITIAL_MOVE_MESSAGE_COUNT)
         records = game.seat_log(None, since=since)
         self._next_record_index = since + len(records)
         if session.is_showing_scores:  # hold back the next deal until the scores are dismissed
@@ -99,18 +107,18 @@ def _seating_state(
             {
                 "name": seat.name,
                 "label": printable(seat.name),
-                "is_person": bool(seat.key),
+                "is_person": seat.is_person,
                 "bot": seat.bot,
                 "is_away": seat.key is not None and seat.key not in present_keys,
                 "is_host": seat.key in host_keys,
                 "is_ready": index in config.ready,
-                "is_passing": seat.next_key is not None,  # to another browser
+                "is_being_transferred": seat.next_key is not None,  # to another browser
                 "will_be_yours": seat.next_key == visitor.seat_key,
                 "was_yours": visitor.seat_key in seat.former_keys,
             }
             for index, seat in enumerate(config.seats)
         ],
-        "requests": [
+        "takeover_requests": [
             {"name": other.name, "code": other.code, "is_yours": other.key == visitor.seat_key}
             for other in config.requests
         ],
@@ -121,8 +129,8 @@ def _standings_sentence(game: tg.Game) -> str:
     """The final totals as a sentence. Empty after a single round, whose working shows them."""
     ranking = sorted(zip(game.totals, game.players, strict=True))
     totals = ", ".join(f"{total} for {printable(name)}" for total, name in ranking)
-    word_for_total = render.rulebook_for(game.rules).total
-    return f"Final {word_for_total}s: {totals}." if len(game.scores) > 1 else ""
+    total_label = render.rulebook_for(game.rules).total_label
+    return f"Final {total_label}s: {totals}." if len(game.scores) > 1 else ""
 
 
 def _game_state(session: TableSession, seat: int | None) -> Json:
@@ -139,17 +147,17 @@ def _game_state(session: TableSession, seat: int | None) -> Json:
             tg.narrate(record, game.players) for record in frame.records if "scores" in record
         )
         table = table_picture(frame.scene, frame.records)
-        round_end = f"{sentence} {finishers_sentence(frame, game.rules)}".strip()
+        round_end_text = f"{sentence} {finishers_sentence(frame, game.rules)}".strip()
         return state | {
             "table": table,
             "working": working_lines(frame, game.rules),
-            "round_end": round_end,
+            "round_end_text": round_end_text,
         }
     view, show_known = game.view(seat), session.shows_known_cards
     recent_records = game.seat_log(None, since=session.last_move_event_index + 1)
     scene = render.scene_of(view, game.players, recent_records, show_known=show_known)
     state |= {"table": table_picture(scene, recent_records), "is_last_turn": view.out is not None}
-    state["trouble"] = session.error_message  # why play cannot go on, if it cannot
+    state["error_message"] = session.error_message  # why play cannot go on, if it cannot
     if seat is not None and not game.is_over:
         reminder = _private_cards_reminder(view, session.config.memory) if show_known else ""
         state["reminder"] = _lost_turn_reminder(game, seat) or reminder

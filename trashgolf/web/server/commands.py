@@ -1,7 +1,8 @@
 """The commands that a visitor can send to a table. A refused command changes nothing.
 
-A table's phase is `lobby`, `play`, `scored` (between rounds) or `over`. Its moment is the game's
-number and its progress, and a request carries the moment that its page last saw.
+A table's phase is `lobby`, `play`, `scored` (between rounds) or `over`. Its state version is the
+game's number and its event count, and a request carries the version that its page last saw. A key
+identifies a browser. `TableConfig` explains the settings `hints`, `manual` and `memory`.
 """
 
 from collections.abc import Callable
@@ -13,9 +14,9 @@ from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.requests import (
     CommandRequest,
     check_host,
-    check_not_stale,
     check_phase,
-    own_seat,
+    check_version_and_phase,
+    own_seat_index,
 )
 from trashgolf.web.server.session import TableSession
 
@@ -42,7 +43,7 @@ def view_for_hint(session: TableSession, request: CommandRequest) -> tg.View:
 
 def may_resign(config: TableConfig) -> bool:
     """Resigning ends the game for everyone, so it needs a two-seat table or only one person."""
-    people = [seat for seat in config.seats if seat.key]
+    people = [seat for seat in config.seats if seat.is_person]
     return len(config.seats) == 2 or len(people) == 1
 
 
@@ -57,7 +58,7 @@ def _set_rules(session: TableSession, request: CommandRequest) -> None:
 
 def _return_to_lobby(session: TableSession, request: CommandRequest) -> None:
     check_host(session, request)
-    check_not_stale(session, request, "over")
+    check_version_and_phase(session, request, "over")
     session.return_to_lobby()
 
 
@@ -66,15 +67,15 @@ def _move(session: TableSession, request: CommandRequest) -> None:
 
 
 def _mark_ready(session: TableSession, request: CommandRequest) -> None:
-    seat = own_seat(session, request)
-    check_not_stale(session, request, "scored", "over")
+    seat = own_seat_index(session, request)
+    check_version_and_phase(session, request, "scored", "over")
     session.config.ready = sorted({*session.config.ready, seat})
     session.advance_if_ready()
 
 
 def _deal(session: TableSession, request: CommandRequest) -> None:
     check_host(session, request)
-    check_not_stale(session, request, "lobby", "scored", "over")
+    check_version_and_phase(session, request, "lobby", "scored", "over")
     session.advance()
 
 
@@ -86,7 +87,7 @@ def _stop(session: TableSession, request: CommandRequest) -> None:
 
 
 def _resign(session: TableSession, request: CommandRequest) -> None:
-    seat = own_seat(session, request)
+    seat = own_seat_index(session, request)
     _check_same_game(session, request)
     if not may_resign(session.config):
         raise Refusal(403, "that would end the others' game too; let a bot play for you instead")
@@ -107,8 +108,8 @@ COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
 
 
 def _check_turn_and_get_seat(session: TableSession, request: CommandRequest) -> int:
-    seat = own_seat(session, request)
-    check_not_stale(session, request, "play")
+    seat = own_seat_index(session, request)
+    check_version_and_phase(session, request, "play")
     if session.config.seats[seat].bot:
         raise tg.IllegalAction("a bot is playing for you; take your seat back first", reason="turn")
     if seat != session.game.player:
@@ -117,6 +118,7 @@ def _check_turn_and_get_seat(session: TableSession, request: CommandRequest) -> 
 
 
 def _check_same_game(session: TableSession, request: CommandRequest) -> None:
-    requested_game_number = request.body.moment[0] if request.body.moment else None
-    if requested_game_number != session.config.number:
+    version, current_game_number = request.body.state_version, session.config.number
+    requested_game_number = version[0] if version else None
+    if requested_game_number != current_game_number:
         raise tg.IllegalAction("that was meant for another game", reason="stale")

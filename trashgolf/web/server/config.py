@@ -36,7 +36,7 @@ def parse_rules(game: str, rule_texts: list[str], players: int = 2) -> tg.GolfRu
 
 
 class Visitor(NamedTuple):
-    """The hashes of the secrets in a browser's cookies. Only old tables use the host cookie."""
+    """The hashes of the secrets in a browser's cookies. The host cookie is no longer issued."""
 
     seat_key: str
     host_key: str
@@ -44,11 +44,11 @@ class Visitor(NamedTuple):
 
 @define
 class Seat:
-    """A seat at the table. A person's has a `key`, and if it has a `bot` too, that plays for them.
+    """A seat at the table. A person's seat has a `key`. If `bot` is also set, it plays for them.
 
     When the host gives the seat to another browser, that browser's key waits in `next_key` until
-    the seat knows no hidden card. The old key then joins `former_keys`, and its owner can take the
-    seat back until the next game is dealt.
+    the transfer would not reveal a card that only this seat has seen. The old key then joins
+    `former_keys`, and its owner can take the seat back until the next game is dealt.
     """
 
     name: str
@@ -56,6 +56,10 @@ class Seat:
     bot: str | None = None
     next_key: str | None = None
     former_keys: list[str] = Factory(list)
+
+    @property
+    def is_person(self) -> bool:
+        return bool(self.key)
 
 
 @define
@@ -69,28 +73,21 @@ class SeatRequest:
 
 @define
 class TableConfig:
-    """A table's settings, as saved in its JSON file.
-
-    `rules` are texts as for `--rule`. `number` counts the games dealt. `rounds_read` counts the
-    rounds whose scores everyone has dismissed. `ready` lists the seats that have dismissed the
-    scores now shown. `is_between_games` is set while the table is back in its lobby.
-    `bot_moves` has, by game number, the action counts at which a bot chose for a person.
-    With `hints`, players may ask for hints. With `manual`, they make their forced moves themselves.
-    With `memory`, they must remember the cards that they peeked at.
-    """
+    """A table's settings and progress. The field names are the keys of its saved JSON file."""
 
     game: str
-    rules: list[str]
+    rules: list[str]  # texts, as for `--rule`
     host_key: str
-    hints: bool
-    manual: bool
-    memory: bool
+    hints: bool  # players may ask for hints
+    manual: bool  # players make their forced moves themselves
+    memory: bool  # players must remember the cards that they peeked at
     seats: list[Seat] = Factory(list)
-    number: int = 0
-    rounds_read: int = 0
-    ready: list[int] = Factory(list)
-    is_between_games: bool = False
+    number: int = 0  # the current game's number, from 1
+    rounds_read: int = 0  # how many rounds' scores everyone has dismissed
+    ready: list[int] = Factory(list)  # the seats that have dismissed the scores now shown
+    is_between_games: bool = False  # the table is back in its lobby
     requests: list[SeatRequest] = Factory(list)
+    # By game number, the action counts at which a bot chose for a person.
     bot_moves: dict[str, list[int]] = Factory(dict)
 
     @classmethod
@@ -178,5 +175,5 @@ class TableConfig:
             self.game,
             players=[seat.name for seat in seats],
             rules=self.rules_for(len(seats)),
-            agents=["human" if seat.key else str(seat.bot) for seat in seats],
+            agents=["human" if seat.is_person else str(seat.bot) for seat in seats],
         )

@@ -17,7 +17,7 @@ _HEADERS = {
 }
 
 
-class Guard:
+class GuardMiddleware:
     def __init__(self, app: ASGIApp, host_names: frozenset[str]) -> None:
         self._app, self._host_names = app, host_names
 

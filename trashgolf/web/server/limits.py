@@ -15,7 +15,7 @@ SILENCE_SECONDS = 25  # a page is dropped after this; it sends a heartbeat every
 SEAT_REQUESTS = 8  # at one table, to take over a person's seat from another browser
 REVIEWS = 8  # analyses that are running or queued
 CONNECTIONS = 450 if is_windows() else 650  # Windows can wait on only 512 sockets
-REFUSED_CONNECTIONS = 50  # this many more get an error response; the rest are just closed
+EXTRA_CONNECTIONS_TO_REFUSE = 50  # these get an error response; any more are just closed
 OPEN_FILES = 4096  # for the connections and each table's files
 
 

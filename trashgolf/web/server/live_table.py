@@ -29,7 +29,7 @@ def house_rule_refusal(error: tg.HouseRuleError) -> Refusal:
 class _AutomaticMove(NamedTuple):
     """A move that the server makes: a bot's, or a forced one if `bot` is None."""
 
-    moment: list[int]  # identifies the position, as the game's number and its progress
+    state_version: list[int]  # the game's number and its event count
     view: tg.View
     bot: str | None
 
@@ -52,15 +52,15 @@ class LiveTable:
         self._play_task = asyncio.create_task(self._play_automatic_moves())
 
     @asynccontextmanager
-    async def reading(self) -> AsyncIterator[TableSession]:
+    async def lock_for_reading(self) -> AsyncIterator[TableSession]:
         async with self._lock:
             if self.is_closed:
                 raise Refusal(503, "the table was put away; try again")
             yield self._session
 
     @asynccontextmanager
-    async def changing(self) -> AsyncIterator[TableSession]:
-        async with self.reading() as session:
+    async def lock_for_change(self) -> AsyncIterator[TableSession]:
+        async with self.lock_for_reading() as session:
             yield session
             session.transfer_waiting_seats()
             try:
@@ -72,8 +72,8 @@ class LiveTable:
                 raise Refusal(507, f"that could not be saved: {cause}") from None
             self.notify()
 
-    async def hint(self, moment: list[int], view: tg.View) -> tg.Hint:
-        return await self._run_shared("hint", moment, lambda: self._workers.hint(view))
+    async def hint(self, state_version: list[int], view: tg.View) -> tg.Hint:
+        return await self._run_shared("hint", state_version, lambda: self._workers.hint(view))
 
     async def review(self, game_number: int, game: tg.Game) -> str:
         # These are the moves that a bot made for a person, which the review leaves out.
@@ -122,7 +122,7 @@ class LiveTable:
                 await self.close()
 
     async def _play_next_move(self) -> None:
-        async with self.reading():
+        async with self.lock_for_reading():
             pending_move, changed = self._automatic_move(), self.changed
         if pending_move is None:
             await changed.wait()
@@ -133,7 +133,7 @@ class LiveTable:
         else:
             move = pending_move.view.legal[0]
         await asyncio.sleep(due_time - monotonic())
-        async with self.changing() as session:
+        async with self.lock_for_change() as session:
             # Meanwhile the player may have moved, or taken the seat back from the bot.
             if self._automatic_move() == pending_move:
                 session.play(move, pending_move.view.seat)
@@ -144,4 +144,4 @@ class LiveTable:
             return None
         view, bot = session.game.view(seat), session.config.seats[seat].bot
         is_automatic = bot or session.is_auto_played(view)
-        return _AutomaticMove(session.moment, view, bot) if is_automatic else None
+        return _AutomaticMove(session.state_version, view, bot) if is_automatic else None

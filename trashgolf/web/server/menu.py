@@ -5,12 +5,12 @@ from trashgolf import render
 from trashgolf.web.pictures import Json, rules_picture
 
 
-def menu() -> Json:
-    return {"games": {game: _game_menu(game) for game in tg.GAMES}, "bots": tg.BOTS}
+def setup_choices() -> Json:
+    return {"games": {game: _game_choices(game) for game in tg.GAMES}, "bots": tg.BOTS}
 
 
-def _game_menu(game: str) -> Json:
-    """The form for one game. `fields` are its rule options, and `house` its house rules."""
+def _game_choices(game: str) -> Json:
+    """The choices for one game. `fields` are its rule options, and `house` its house rules."""
     fields = render.option_fields(game, tg.make_rules(game))
     return {
         "fields": [
@@ -21,11 +21,11 @@ def _game_menu(game: str) -> Json:
             {**rule._asdict(), "settings": [setting._asdict() for setting in rule.settings]}
             for rule in render.house_rule_offers(game)
         ],
-        "presets": [_preset_menu(game, name) for name in (None, *render.preset_names(game))],
+        "presets": [_preset_choice(game, name) for name in (None, *render.preset_names(game))],
     }
 
 
-def _preset_menu(game: str, name: str | None) -> Json:
+def _preset_choice(game: str, name: str | None) -> Json:
     """The form's data for a preset, or for the standard rules if `name` is None."""
     return {
         "name": name,

@@ -24,12 +24,12 @@ class Body:
     bot: str = ""
     bots: int = 0  # how many
     move: str = ""
-    moment: tuple[int, ...] = ()  # the game's number and its progress, as the page last saw them
+    state_version: tuple[int, ...] = ()  # the last that the page saw; see `TableSession`
     hints: bool = False
     manual: bool = False  # people make their forced moves themselves
     memory: bool = False  # people must remember the cards that they peeked at
     code: int = 0  # identifies a request for a seat
-    page: str = ""  # the id of the page that sends a heartbeat
+    page_id: str = ""  # in a heartbeat
 
 
 class CommandRequest(NamedTuple):
@@ -52,13 +52,13 @@ def read_body(data: Mapping[str, Any]) -> Body:
         raise tg.InvalidArgument(str(error)) from None
 
 
-def own_seat(session: TableSession, request: CommandRequest) -> int:
+def own_seat_index(session: TableSession, request: CommandRequest) -> int:
     if (seat := session.config.seat_of(request.visitor)) is None:
         raise Refusal(403, "you have no seat at this table")
     return seat
 
 
-def seat_named(session: TableSession, request: CommandRequest) -> int:
+def named_seat_index(session: TableSession, request: CommandRequest) -> int:
     """Seats are identified by name, because their numbers change when others leave."""
     names = [seat.name for seat in session.config.seats]
     if request.body.name not in names:
@@ -76,7 +76,7 @@ def check_phase(session: TableSession, error_message: str, *phases: str) -> None
         raise Refusal(409, error_message)
 
 
-def check_not_stale(session: TableSession, request: CommandRequest, *phases: str) -> None:
+def check_version_and_phase(session: TableSession, request: CommandRequest, *phases: str) -> None:
     """Refuse a request if the game has moved on since it was sent, or is in none of `phases`."""
-    if [*request.body.moment] != session.moment or session.phase not in phases:
+    if [*request.body.state_version] != session.state_version or session.phase not in phases:
         raise tg.IllegalAction("that was meant for another moment", reason="stale")

@@ -1,4 +1,7 @@
-"""The server's HTTP routes. They serve its own pages, and may change in any release."""
+"""The server's HTTP routes. They serve its own pages, and may change in any release.
+
+A browser keeps a secret in a cookie. A key is the hash of that secret, and identifies the browser.
+"""
 
 import asyncio
 from io import BytesIO
@@ -20,10 +23,10 @@ from trashgolf.web.pictures import Json, result_text
 from trashgolf.web.server import commands, limits
 from trashgolf.web.server.addresses import Site, is_loopback
 from trashgolf.web.server.config import MAX_SEATS, Visitor, hash_secret, new_secret, parse_rules
-from trashgolf.web.server.guard import Guard
+from trashgolf.web.server.guard import GuardMiddleware
 from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.live_table import LiveTable, house_rule_refusal
-from trashgolf.web.server.menu import menu, rules_form
+from trashgolf.web.server.menu import rules_form, setup_choices
 from trashgolf.web.server.registry import TableRegistry
 from trashgolf.web.server.requests import Body, CommandRequest, read_body
 from trashgolf.web.server.stream import Stream
@@ -33,7 +36,7 @@ _COOKIE_SECONDS = 365 * 24 * 3600
 
 
 def application(tables: TableRegistry, site: Site) -> ASGIApp:
-    home_page = _html_response("home", build_page("home", "trashgolf", menu()))
+    home_page = _html_response("home", build_page("home", "trashgolf", setup_choices()))
     table_page = _html_response("table", build_page("table", "trashgolf", None))
     routes = [  # `code` identifies a table, and `number` is one of its games, from 1
         Route("/", home_page, methods=["GET"]),
@@ -53,7 +56,7 @@ def application(tables: TableRegistry, site: Site) -> ASGIApp:
     handlers = {tg.TrashgolfError: _error_response}
     app = Starlette(routes=routes, exception_handlers=handlers, max_body_size=limits.BODY_BYTES)
     app.state.tables, app.state.site = tables, site
-    return Guard(app, site.host_names)
+    return GuardMiddleware(app, site.host_names)
 
 
 async def _preview_rules(request: Request) -> Response:
@@ -72,7 +75,7 @@ async def _new_table(request: Request) -> Response:
     config = commands.new_config(command)
     code = await request.app.state.tables.add(config)
     if len(config.seats) > 1:
-        async with (await request.app.state.tables.get(code)).changing() as session:
+        async with (await request.app.state.tables.get(code)).lock_for_change() as session:
             session.advance()  # deals the first game
     return _with_cookie(JSONResponse({"path": f"/t/{code}"}), code, secret)
 
@@ -82,23 +85,27 @@ async def _run_command(request: Request) -> Response:
     if (handler := commands.COMMANDS.get(request.path_params["command"])) is None:
         raise Refusal(404, "a table cannot be asked that")
     body, secret, table = await _json_body(request), new_secret(), await _get_table(request)
-    async with table.changing() as session:
+    async with table.lock_for_change() as session:
         key = hash_secret(secret)
         handler(session, CommandRequest(_visitor(request), body, table.connections.visitors, key))
-        is_key_used = session.config.is_participant(Visitor(seat_key=key, host_key=key))
+        was_key_assigned = session.config.is_participant(Visitor(seat_key=key, host_key=key))
     response = JSONResponse({})
-    return _with_cookie(response, request.path_params["code"], secret) if is_key_used else response
+    return (
+        _with_cookie(response, request.path_params["code"], secret)
+        if was_key_assigned
+        else response
+    )
 
 
 async def _heartbeat(request: Request) -> Response:
-    (await _get_table(request)).connections.heartbeat((await _json_body(request)).page)
+    (await _get_table(request)).connections.heartbeat((await _json_body(request)).page_id)
     return JSONResponse({})
 
 
 async def _settings(request: Request) -> Response:
     """The table's settings, which the home page's form needs in order to change them."""
-    async with (await _get_table(request)).reading() as session:
-        names = ("game", "rules", "hints", "manual", "memory")
+    async with (await _get_table(request)).lock_for_reading() as session:
+        names = ("game", "rules", "hints", "manual", "memory")  # see `TableConfig`
         settings = {name: getattr(session.config, name) for name in names}
         return JSONResponse(settings | {"bots": max(len(session.config.seats) - 1, 0)})
 
@@ -106,10 +113,12 @@ async def _settings(request: Request) -> Response:
 async def _hint(request: Request) -> Response:
     command = CommandRequest(_visitor(request), await _json_body(request))
     table = await _get_table(request)
-    async with table.reading() as session:
-        view, position_id = commands.view_for_hint(session, command), session.moment
+    async with table.lock_for_reading() as session:
+        view, state_version = commands.view_for_hint(session, command), session.state_version
         shows_known_cards = session.shows_known_cards
-    return JSONResponse(hint_picture(view, await table.hint(position_id, view), shows_known_cards))
+    return JSONResponse(
+        hint_picture(view, await table.hint(state_version, view), shows_known_cards)
+    )
 
 
 async def _stream(request: Request) -> Response:
@@ -145,7 +154,7 @@ async def _scorecard(request: Request) -> Response:
             "names": [printable(name) for name in game.players],
             "scores": game.scores,
             "totals": game.totals,
-            "total": render.rulebook_for(game.rules).total,
+            "total_label": render.rulebook_for(game.rules).total_label,
             "result": f"{game.game.capitalize()}. {result_text(game)}",
         }
     )
@@ -153,7 +162,7 @@ async def _scorecard(request: Request) -> Response:
 
 async def _finished_game(request: Request) -> tuple[int, tg.Game]:
     number = request.path_params["number"]
-    async with (await _get_table(request)).reading() as session:
+    async with (await _get_table(request)).lock_for_reading() as session:
         if number not in map(str, range(1, session.finished_game_count + 1)):
             raise Refusal(403, "a replay shows every card, so it is kept until the game is over")
         path = session.replay_path(int(number))

@@ -1,7 +1,8 @@
 """The commands that change the seats and the host. A refused command changes nothing.
 
 A key identifies a browser, and only a person's seat has one. A seat's `next_key` is the browser
-that waits to take it over, and its `former_keys` are those that may take it back.
+that waits to take it over, and its `former_keys` are those that may take it back. A `request` is
+the command being run, whereas `config.requests` ask to take over a seat.
 """
 
 import secrets
@@ -15,10 +16,10 @@ from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.requests import (
     CommandRequest,
     check_host,
-    check_not_stale,
     check_phase,
-    own_seat,
-    seat_named,
+    check_version_and_phase,
+    named_seat_index,
+    own_seat_index,
 )
 from trashgolf.web.server.session import TableSession
 
@@ -30,13 +31,13 @@ def _join(session: TableSession, request: CommandRequest) -> None:
     if config.seat_of(request.visitor) is None:
         check_phase(session, "the game has begun, so you can only watch", "lobby")
         config.add_person(request.body.name, request.new_key)
-        config.requests = _requests_by_others(session, request)
+        config.requests = _seat_requests_by_others(session, request)
         _move_host_to_new_key(session, request)
 
 
 def _add_bot(session: TableSession, request: CommandRequest) -> None:
     check_host(session, request)
-    check_not_stale(session, request, "lobby")
+    check_version_and_phase(session, request, "lobby")
     session.config.add_bots(request.body.bot, bot_count=1)
 
 
@@ -48,7 +49,7 @@ def _remove_seat(session: TableSession, request: CommandRequest) -> None:
     ]
 
 
-def _hand_over(session: TableSession, request: CommandRequest) -> None:
+def _set_substitute_bot(session: TableSession, request: CommandRequest) -> None:
     """Give the seat to a bot, or back to its person if no bot is named."""
     check_phase(session, "the cards have not been dealt", "play", "scored", "over")
     seat = _require_person(session.config.seats[_seat_index_to_change(session, request)])
@@ -56,32 +57,33 @@ def _hand_over(session: TableSession, request: CommandRequest) -> None:
         tg.builtin_bot(bot)  # raises if there is no such bot
     elif seat.next_key:
         seat.next_key = None
-        session.notices.append(f"{printable(seat.name)} keeps their seat.")
+        session.seat_messages.append(f"{printable(seat.name)} keeps their seat.")
     seat.bot = bot or None
     session.advance_if_ready()
 
 
 def _ask_for_seat(session: TableSession, request: CommandRequest) -> None:
     config = session.config
-    seat = _require_person(config.seats[seat_named(session, request)])
+    seat = _require_person(config.seats[named_seat_index(session, request)])
     if config.seat_of(request.visitor) is not None:
         raise Refusal(409, "you have a seat already")
     visitor_key = request.visitor.seat_key
     if any(visitor_key in {other.next_key, *other.former_keys} for other in config.seats):
         raise Refusal(409, "a seat is already being kept for you")
-    other_requests = _requests_by_others(session, request)
-    codes_in_use = {other.code for other in other_requests}  # a code identifies a request
+    other_seat_requests = _seat_requests_by_others(session, request)
+    codes_in_use = {other.code for other in other_seat_requests}  # a code identifies a request
     code = secrets.choice([code for code in range(100, 1000) if code not in codes_in_use])
-    seat_requests = [*other_requests, SeatRequest(seat.name, request.new_key, code)]
+    seat_requests = [*other_seat_requests, SeatRequest(seat.name, request.new_key, code)]
     config.requests = seat_requests[-limits.SEAT_REQUESTS :]
     _move_host_to_new_key(session, request)
-    session.notices.append(f"Someone asks for {printable(seat.name)}'s seat.")
+    session.seat_messages.append(f"Someone asks for {printable(seat.name)}'s seat.")
 
 
 def _approve(session: TableSession, request: CommandRequest) -> None:
     """Approve a request for a seat. The seat passes at once only if its owner approves.
 
-    Otherwise it waits, since the host could be asking from a second browser to see its cards.
+    Otherwise it waits until the seat knows no hidden card, since the host could be asking from a
+    second browser in order to see its cards.
     """
     config, (seat, seat_request) = session.config, _find_seat_request(session, request)
     config.requests = [other for other in config.requests if other.name != seat.name]
@@ -89,46 +91,48 @@ def _approve(session: TableSession, request: CommandRequest) -> None:
         if config.is_host(request.visitor):
             config.host_key = seat_request.key
         config.transfer_seat(seat, seat_request.key)
-        session.notices.append(f"{printable(seat.name)} has moved to another browser.")
+        session.seat_messages.append(f"{printable(seat.name)} has moved to another browser.")
     else:
         seat.next_key, seat.bot = seat_request.key, seat.bot or _SUBSTITUTE_BOT
-        session.notices.append(f"The host gives {printable(seat.name)}'s seat to another browser.")
+        session.seat_messages.append(
+            f"The host gives {printable(seat.name)}'s seat to another browser."
+        )
 
 
 def _decline(session: TableSession, request: CommandRequest) -> None:
     seat, seat_request = _find_seat_request(session, request)
     session.config.requests.remove(seat_request)
-    session.notices.append(f"A request for {printable(seat.name)}'s seat was declined.")
+    session.seat_messages.append(f"A request for {printable(seat.name)}'s seat was declined.")
 
 
 def _take_back(session: TableSession, request: CommandRequest) -> None:
     """Return a seat to a former owner. Its later owners lose their claim to it."""
-    key, seat = request.visitor.seat_key, session.config.seats[seat_named(session, request)]
+    key, seat = request.visitor.seat_key, session.config.seats[named_seat_index(session, request)]
     if key not in seat.former_keys:
         raise Refusal(403, "that seat is not yours to take back")
     del seat.former_keys[seat.former_keys.index(key) :]
     session.config.transfer_seat(seat, key)
-    session.notices.append(f"{printable(seat.name)} takes their seat back.")
+    session.seat_messages.append(f"{printable(seat.name)} takes their seat back.")
 
 
 def _make_host(session: TableSession, request: CommandRequest) -> None:
     """The host may name anyone. While the host is away, a player may name themselves."""
-    config, index = session.config, seat_named(session, request)
+    config, index = session.config, named_seat_index(session, request)
     seat = _require_person(config.seats[index])
     is_host_here = any(map(config.is_host, request.present_visitors))
     if not config.is_host(request.visitor) and (
-        index != own_seat(session, request) or is_host_here
+        index != own_seat_index(session, request) or is_host_here
     ):
         raise Refusal(403, "the host is here, so only they can pass the role on")
     config.host_key = str(seat.key)
-    session.notices.append(f"{printable(seat.name)} is now the host.")
+    session.seat_messages.append(f"{printable(seat.name)} is now the host.")
 
 
 COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
     "join": _join,
     "add-bot": _add_bot,
     "remove": _remove_seat,
-    "hand-over": _hand_over,
+    "set-substitute-bot": _set_substitute_bot,
     "ask-for-seat": _ask_for_seat,
     "approve": _approve,
     "decline": _decline,
@@ -138,24 +142,24 @@ COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
 
 
 def _move_host_to_new_key(session: TableSession, request: CommandRequest) -> None:
-    """If the visitor is the host, keep them so, as their cookie is about to be replaced."""
+    """If the visitor is the host, keep them as host, since their cookie is about to be replaced."""
     if session.config.is_host(request.visitor):
         session.config.host_key = request.new_key
 
 
-def _requests_by_others(session: TableSession, request: CommandRequest) -> list[SeatRequest]:
+def _seat_requests_by_others(session: TableSession, request: CommandRequest) -> list[SeatRequest]:
     return [other for other in session.config.requests if other.key != request.visitor.seat_key]
 
 
 def _require_person(seat: Seat) -> Seat:
-    if not seat.key:
+    if not seat.is_person:
         raise tg.InvalidArgument("that seat is a bot's own")
     return seat
 
 
 def _seat_index_to_change(session: TableSession, request: CommandRequest) -> int:
     """The index of the named seat. The visitor must be its owner or the host."""
-    if (seat := seat_named(session, request)) != session.config.seat_of(request.visitor):
+    if (seat := named_seat_index(session, request)) != session.config.seat_of(request.visitor):
         check_host(session, request)
     return seat
 

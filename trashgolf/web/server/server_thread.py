@@ -20,7 +20,7 @@ class _LimitedProtocol(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        if len(self.connections) > limits.CONNECTIONS + limits.REFUSED_CONNECTIONS:
+        if len(self.connections) > limits.CONNECTIONS + limits.EXTRA_CONNECTIONS_TO_REFUSE:
             transport.abort()
 
 
@@ -42,7 +42,7 @@ class ServerThread(threading.Thread):
         tables = TableRegistry(folder, pace)
         config = uvicorn.Config(
             application(tables, site),
-            loop="asyncio:SelectorEventLoop",  # Windows's default stops listening after a reset
+            loop="asyncio:SelectorEventLoop",  # Windows's Proactor stops listening after a reset
             http=_LimitedProtocol,
             lifespan="off",
             ws="none",

@@ -13,16 +13,17 @@ class TableSession:
     """A table's config and game. Call `save` after a change. Its files are locked until `close`.
 
     `last_scored_frame` is the table at the end of the last scored round. `last_move_event_index`
-    is where the events of the move to show begin. `error_message` says why play cannot go on, if
-    it cannot. `notices` announce changes to the seats, and are not saved.
+    is the index of the latest move's first event. `error_message` says why play cannot go on, if
+    it cannot. `seat_messages` announce changes to the seats, and are not saved.
 
-    `config.number` is the current game's, from 1. `config.rounds_read` counts the rounds whose
-    scores everyone has dismissed. A seat's `key` identifies its person's browser.
+    The config has the progress too: `number` is the current game's, from 1, `rounds_read` counts
+    the rounds whose scores everyone has dismissed, and `ready` lists the seats that have dismissed
+    the latest. A seat's `key` identifies its person's browser.
     """
 
     def __init__(self, path: Path, new_config: TableConfig | None = None) -> None:
         self._path, self.error_message = path, ""
-        self.notices: list[str] = []
+        self.seat_messages: list[str] = []
         self._journal: tg.Journal | None = None
         self._game: tg.Game | None = None
         with ExitStack() as resources:
@@ -45,7 +46,7 @@ class TableSession:
 
     @property
     def phase(self) -> str:
-        """`lobby`, `play`, `scored` while a round's working waits to be read, or `over`."""
+        """`lobby`, `play`, `scored` while a finished round's scores are on show, or `over`."""
         if self._game is None:
             return "lobby"
         if self._game.is_over:
@@ -58,7 +59,7 @@ class TableSession:
         return len(self.game.scores) > self.config.rounds_read
 
     @property
-    def moment(self) -> list[int]:
+    def state_version(self) -> list[int]:
         """The game's number and its progress. Requests carry it, so that stale ones are refused."""
         progress = len(self._game.events) if self._game else len(self.config.seats)
         return [self.config.number, progress]
@@ -78,11 +79,14 @@ class TableSession:
 
     def is_auto_played(self, view: tg.View) -> bool:
         """Whether the server plays this forced move. A person always starts their own turn."""
-        return len(view.legal) == 1 and view.phase != "start" and not self.config.manual
+        people_make_forced_moves = self.config.manual
+        return len(view.legal) == 1 and view.phase != "start" and not people_make_forced_moves
 
     def play(self, move: str, seat: int) -> None:
         game, event_count, seat_config = self.game, len(self.game.events), self.config.seats[seat]
-        is_substitute_choice = seat_config.key and seat_config.bot and len(game.legal_actions()) > 1
+        is_substitute_choice = (
+            seat_config.is_person and seat_config.bot and len(game.legal_actions()) > 1
+        )
         game.apply(move, player=seat)
         if is_substitute_choice:  # a bot chose for a person, so the review will leave it out
             self.config.bot_moves.setdefault(str(self.config.number), []).append(
@@ -97,7 +101,7 @@ class TableSession:
             self._set_game(self.config.deal())
             self.config.number += 1
             self.config.is_between_games = False
-            # A former owner's claim ends, or a lost phone could take the seat in any later game.
+            # Forget each seat's earlier browsers, so that they cannot reclaim it in a later game.
             for seat in self.config.seats:
                 seat.former_keys.clear()
         self.config.rounds_read, self.config.ready = len(self.game.scores), []
@@ -112,7 +116,7 @@ class TableSession:
         self._journal = self._game = None
         self.config.is_between_games, self.config.ready = True, []
         for seat in self.config.seats:
-            if seat.key:
+            if seat.is_person:
                 seat.bot = None  # people get their seats back from substitute bots
 
     def transfer_waiting_seats(self) -> None:
@@ -121,7 +125,9 @@ class TableSession:
             if seat.key and seat.next_key and not self._knows_hidden_cards(index):
                 seat.former_keys.append(seat.key)
                 self.config.transfer_seat(seat, seat.next_key)
-                self.notices.append(f"{printable(seat.name)}'s seat has passed to another browser.")
+                self.seat_messages.append(
+                    f"{printable(seat.name)}'s seat has passed to another browser."
+                )
 
     def _knows_hidden_cards(self, seat: int) -> bool:
         """Whether the seat has been sent a card that is still hidden from the others."""
@@ -147,15 +153,16 @@ class TableSession:
 
     def _set_game(self, game: tg.Game) -> None:
         self._game, self.last_move_event_index = game, len(game.events)
-        self._frame_builder, self._framed_event_count = render.FrameBuilder(game, tg.Viewpoint()), 0
+        self._frame_builder = render.FrameBuilder(game, tg.Viewpoint())
+        self._fed_event_count = 0  # how many events the frame builder has been given
         self.last_scored_frame: render.Frame | None = None
         self._update_last_scored_frame()
 
     def _update_last_scored_frame(self) -> None:
-        new_events = self.game.events[self._framed_event_count :]
+        new_events = self.game.events[self._fed_event_count :]
         for frame in self._frame_builder.frames(new_events, only_scored=True):
             self.last_scored_frame = frame
-        self._framed_event_count = len(self.game.events)
+        self._fed_event_count = len(self.game.events)
 
     def _close_journal(self) -> None:
         if self._journal:

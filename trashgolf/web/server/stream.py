@@ -41,7 +41,7 @@ class Stream(StreamingResponse):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         table = self._table
-        async with table.reading() as session:
+        async with table.lock_for_reading() as session:
             self._is_kept_open = self._admit(session.config)
         if not self._is_kept_open:
             return await super().__call__(scope, receive, send)
@@ -77,10 +77,10 @@ class Stream(StreamingResponse):
         table, last_line = self._table, b""
         with suppress(Refusal):  # the table was closed
             while True:
-                async with table.reading() as session:
-                    picture = client_state.picture(session, table.connections.visitors)
+                async with table.lock_for_reading() as session:
+                    update = client_state.next_update(session, table.connections.visitors)
                     changed = table.changed
-                if (line := b"data: %b\n\n" % orjson.dumps(picture)) != last_line:
+                if (line := b"data: %b\n\n" % orjson.dumps(update)) != last_line:
                     last_line = line
                     yield line
                 if not self._is_kept_open:

@@ -1,7 +1,7 @@
 """The JSON for a player's turn: what can be tapped, and the prompt that explains it.
 
-A spot is a slot or a pile that can be tapped, and an offer is what a tap there does. A lit spot
-is highlighted. `ranked_slots` means Trash or Garbage, where each slot is for one rank.
+A spot is a slot or a pile that can be tapped.
+`ranked_slots` means Trash or Garbage, where each slot is for one rank.
 """
 
 from random import Random
@@ -20,11 +20,15 @@ def turn_picture(view: tg.View, is_auto_played: bool) -> Json:
     is_forced = len(view.legal) == 1 and render.traits(view.rules).ranked_slots
     # A player who makes a forced move by hand is not shown where the card goes.
     must_find_slot = not is_auto_played and is_forced and view.held is not None
-    offers = {} if is_auto_played else _wrong_move_explanations(view)
+    tap_actions = {} if is_auto_played else _wrong_move_explanations(view)
     for move, spot in spots.items():
         if spot:
-            words = None if must_find_slot else move.kind
-            offers[spot] = {"move": move, "words": words, "is_lit": not must_find_slot}
+            description = None if must_find_slot else move.kind
+            tap_actions[spot] = {
+                "move": move,
+                "description": description,
+                "is_highlighted": not must_find_slot,
+            }
     if must_find_slot:
         held = _card_label(view.held)
         prompt = f"Where does the {held} go? Tap its slot, or else the discard pile."
@@ -39,8 +43,13 @@ def turn_picture(view: tg.View, is_auto_played: bool) -> Json:
         moves = sorted(view.legal, key=lambda move: move.kind in {"discard", "pass"})
         prompt = _sentence(", or ".join(dict.fromkeys(_instruction(view, move) for move in moves)))
     buttons = [move for move, spot in spots.items() if not spot]
-    is_choice = must_find_slot or len(view.legal) > 1
-    return {"prompt": prompt, "offers": offers, "buttons": buttons, "is_choice": is_choice}
+    has_choice = must_find_slot or len(view.legal) > 1
+    return {
+        "prompt": prompt,
+        "tap_actions": tap_actions,
+        "buttons": buttons,
+        "has_choice": has_choice,
+    }
 
 
 def hint_picture(view: tg.View, hint: tg.Hint, shows_known_cards: bool) -> Json:
@@ -61,7 +70,10 @@ def _wrong_move_explanations(view: tg.View) -> Json:
     if not view.held and not traits.ranked_slots:
         moves += [f"flip {slot}" for slot in slots]
     illegal_moves = (tg.Action(move) for move in moves if move not in view.legal)
-    return {str(spot_of(view.seat, move)): {"why": _why_not(view, move)} for move in illegal_moves}
+    return {
+        str(spot_of(view.seat, move)): {"refusal_reason": _why_not(view, move)}
+        for move in illegal_moves
+    }
 
 
 def _why_not(view: tg.View, move: tg.Action) -> str:
