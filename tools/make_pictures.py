@@ -90,9 +90,8 @@ def follow_hints(page: Page, until: str) -> None:
     while not page.locator(until).count():
         page.keyboard.press("h")
         page.wait_for_timeout(200)
-        for card in (page.locator(".card.hint").all() or page.locator(".card.highlighted").all())[
-            :1
-        ]:
+        cards = page.locator(".card.hint").all() or page.locator(".card.highlighted").all()
+        for card in cards[:1]:
             card.dispatch_event("click")
         page.wait_for_timeout(300)
 
