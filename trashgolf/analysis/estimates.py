@@ -30,7 +30,7 @@ from trashgolf.rules.options import GolfRules
 
 # tests/benchmarks/calibration.py and winning.py measure the typical errors that these hold.
 _GOLF_MARGIN_NOISE = 0.15  # in units of `point_scale`, about one card's worth
-_GOLF_WIN_NOISE = 0.015
+_GOLF_WIN_NOISE = 0.025
 # A last turn tries every way to give its hidden cards ranks, or a sample if there are too many.
 _MAX_ASSIGNMENTS, _SAMPLE_COUNT = len(RANKS) ** 4, 10_000
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from trashgolf.bots.chances import Chances
 
 _MIN_SCORE_REDUCTION = 0.25  # in units of `point_scale`, about one card's worth
-_SIGNIFICANT_CHANCE_GAP = 4  # in units of the chances' noise
+_SIGNIFICANT_CHANCE_GAP = 2.5  # in units of the chances' noise
 
 
 class Evaluation(NamedTuple):

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from trashgolf.rules.house.entries import rule_text
+from trashgolf.rules.house.conversions import rule_text
 from trashgolf.rules.house.registry import known_classes
 from trashgolf.rules.house.settings import checked_value, choices_of, value_text
 

@@ -55,7 +55,7 @@ def _conversions() -> Any:
 
     The import is delayed so that games without house rules never load it.
     """
-    return import_module("trashgolf.rules.house.entries")
+    return import_module("trashgolf.rules.house.conversions")
 
 
 def _checked_rule(item: object) -> Any:
