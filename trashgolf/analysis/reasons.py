@@ -104,8 +104,8 @@ class _GolfReasons:
     def __init__(self, evaluation: Evaluation, rules: GolfRules) -> None:
         self.view = view = evaluation.view
         self.evaluation, self.best_move, self.rules = evaluation, evaluation.best, rules
-        self.rank_chances, self.known_cards = count_cards(view, rules), cards_known(view, view.seat)
-        self.layout_estimate = LayoutEstimate(self.rank_chances.odds, self.known_cards)
+        self.card_odds, self.known_cards = count_cards(view, rules), cards_known(view, view.seat)
+        self.layout_estimate = LayoutEstimate(self.card_odds.face_down, self.known_cards)
         # Any sample will do for trying moves, as their effects depend on no hidden card.
         self.sample = sample_round(view, Random(0))
         self.moves_that_go_out = [move for move in view.legal if self._goes_out(move)]
@@ -126,20 +126,20 @@ class _GolfReasons:
             yield from self._after_taking()
         elif move.kind == "place" and move.slot:
             yield from self._matches_made(move.slot)
-        if move != TAKE and self.rank_chances.odds.bonuses.sum_to_exact_score:
+        if move != TAKE and self.card_odds.face_down.bonuses.sum_to_exact_score:
             yield from self._about_the_score(played)
 
     def _about_the_score(self, played: Action | None) -> Iterator[str]:
         move, score = self.best_move, self.layout_estimate.score
         scores = scores_after_placing(self.view, self.rules) if self.view.held else {}
         if move == DRAW:
-            points_saved = abs(self.layout_estimate.expected_change_from_draw(self.rank_chances))
+            points_saved = abs(self.layout_estimate.expected_change_from_draw(self.card_odds))
             if round(points_saved, 1):
                 yield f"A card from the stock can save you {points_saved:.1f} points on average."
         elif move.kind == "place":
             yield f"It takes your expected score from {score:z.1f} to {scores[move]:z.1f}."
         elif move.slot and not self.known_cards[move.slot - 1] and self._nobody_is_out_afterwards():
-            yield f"A face-down card averages {self.rank_chances.odds.mean_points:z.1f} points."
+            yield f"A face-down card averages {self.card_odds.face_down.mean_points:z.1f} points."
         else:
             yield f"Your expected score stays {score:z.1f}."
         if scores:
@@ -220,5 +220,5 @@ class _GolfReasons:
             round_after = round_after.after(round_after.legal[0])
         if card is None or not round_after.legal:
             return 0
-        next_estimate = LayoutEstimate(self.rank_chances.odds, cards_known(self.view, next_seat))
+        next_estimate = LayoutEstimate(self.card_odds.face_down, cards_known(self.view, next_seat))
         return -next_estimate.best_score_changes()[RANK_INDEX_OF[card]]

@@ -66,7 +66,7 @@ def evaluate(view: View) -> Evaluation:
 
 def scores_after_placing(view: View, rules: GolfRules) -> dict[Action, float]:
     """The expected score of the mover's layout after each way to play the card in hand."""
-    estimate = LayoutEstimate(count_cards(view, rules).odds, cards_known(view, view.seat))
+    estimate = LayoutEstimate(count_cards(view, rules).face_down, cards_known(view, view.seat))
     return {
         move: estimate.score
         + (estimate.score_changes(move.slot - 1)[RANK_INDEX_OF[view.held]] if move.slot else 0)

@@ -123,9 +123,13 @@ def _column_tables(row_count: int) -> tuple[Array, Array, Array]:
 def _expected_scores(odds: FaceDownOdds, columns: Array) -> Array:
     """The expected score of each column, apart from the rest of the layout."""
     bonus = np.array(odds.bonuses.bonus_points(scorer_for(odds.rules).columns[0]))
-    match_chances = np.array([odds.match_chances(count) for count in range(columns.shape[1] + 1)])
+    same_rank_chances = np.array(
+        [odds.same_rank_chances(count) for count in range(columns.shape[1] + 1)]
+    )
     is_hidden = columns == HIDDEN
     can_match = ((columns[..., None] == np.arange(RANK_COUNT)) | is_hidden[..., None]).all(1)
     score_without_matches = np.array([*odds.points, odds.mean_points])[columns].sum(1)
-    scores: Array = score_without_matches + (can_match * match_chances[is_hidden.sum(1)]) @ bonus
+    scores: Array = (
+        score_without_matches + (can_match * same_rank_chances[is_hidden.sum(1)]) @ bonus
+    )
     return scores

@@ -82,7 +82,7 @@ class ExpectedScores:
         cards_left = np.maximum(unseen_counts.sum(-1)[:, None, None] - drawn_counts, 1)
         next_card_chances = np.maximum(unseen_counts[:, None] - drawn_counts, 0) / cards_left
         # (position, n, rank): the chance that the next n + 1 cards all have that rank.
-        self._match_chances = next_card_chances.cumprod(1)
+        self._same_rank_chances = next_card_chances.cumprod(1)
         self._slot_points = points[np.arange(len(layouts))[:, None, None], layouts]
         # (position, seat, group, rank)
         self._group_rank_counts = groups.has_slot @ _ONE_HOT[layouts]
@@ -130,8 +130,8 @@ class ExpectedScores:
         cards_needed = groups.cards_needed.take(flat_indexes)
         positions = np.arange(len(rank_counts))[:, None, None, None]
         # The - 1 is because row n - 1 of a position has the chance for n cards.
-        row_offsets = positions * self._match_chances.shape[1] - 1
-        weighted_bonus = groups.next_bonus.take(flat_indexes) * self._match_chances.take(
+        row_offsets = positions * self._same_rank_chances.shape[1] - 1
+        weighted_bonus = groups.next_bonus.take(flat_indexes) * self._same_rank_chances.take(
             (row_offsets + cards_needed) * RANK_COUNT + ranks
         )
         ways_to_choose_hidden_slots = groups.binomials.take(

@@ -39,15 +39,15 @@ def choose(view: View, rules: GolfRules) -> Action:
         return view.legal[0]
     if view.phase in {"opening", "flip"}:
         return flips[0]
-    rank_chances = count_cards(view, rules)
-    estimate = LayoutEstimate(rank_chances.odds, known_cards)
+    card_odds = count_cards(view, rules)
+    estimate = LayoutEstimate(card_odds.face_down, known_cards)
     if view.phase != "start":
         return _play_held(view, estimate)
     # If cards are placed face down, going out takes a knock or turns spent on flips.
     can_flip_to_go_out = rules.place_face_down and view.out is None
     flips_to_go_out = flips if can_flip_to_go_out else []
     moves_that_go_out = [KNOCK] if KNOCK in view.legal else flips_to_go_out
-    return _start_turn(view, estimate, rank_chances, moves_that_go_out)
+    return _start_turn(view, estimate, card_odds, moves_that_go_out)
 
 
 def go_out_threshold(rules: GolfRules, turns_per_player: Any) -> Any:
@@ -58,10 +58,10 @@ def go_out_threshold(rules: GolfRules, turns_per_player: Any) -> Any:
 def _start_turn(
     view: View,
     estimate: LayoutEstimate,
-    rank_chances: FaceDownAndDrawOdds,
+    card_odds: FaceDownAndDrawOdds,
     moves_that_go_out: list[Action],
 ) -> Action:
-    draw_change = take_change = estimate.expected_change_from_draw(rank_chances)
+    draw_change = take_change = estimate.expected_change_from_draw(card_odds)
     if TAKE in view.legal:
         top_rank = RANK_INDEX_OF[view.discard[-1]]
         take_change = min(

@@ -2,6 +2,9 @@
 
 The Golf bots and the `analysis` package use it. A rank here is its index in `RANKS`. A bonus is
 what matched cards add to a score beyond their own points, and is usually negative.
+
+The pool is the set of unseen cards that a face-down card could be. Until a reshuffle, draws come
+from that pool too. `shares_pool` is true for such a draw, which leaves one fewer card of its rank.
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,10 +18,10 @@ from trashgolf.engine.view_data import ViewData
 from trashgolf.rules.options import GolfRules
 
 RANK_COUNT = len(RANKS)
-HIDDEN = NO_CARD = RANK_COUNT  # stand-ins for a rank, one past the real ones
-# The index of each card's rank, and HIDDEN or NO_CARD for None.
+HIDDEN = RANK_COUNT  # the rank index of a card that the seat cannot see
+NO_CARD = RANK_COUNT  # the rank index of an empty hand or discard pile
 RANK_INDEX_OF: dict[str | None, int] = {card: RANKS.index(rank) for card, rank in RANK_OF.items()}
-RANK_INDEX_OF[None] = HIDDEN
+RANK_INDEX_OF[None] = HIDDEN  # which equals NO_CARD, so None can mean either
 
 ByRank = list[float]  # a number for each rank
 _ZEROS: ByRank = [0.0] * len(RANKS)
@@ -44,25 +47,24 @@ class FaceDownOdds:
         self.mean_points = dot(self.chances, self.points)
         self.bonuses = bonuses_for(rules)
         self._rank_counts = rank_counts
-        self._match_chances = [[1.0] * len(RANKS), self.chances]
+        self._same_rank_chances = [[1.0] * len(RANKS), self.chances]
 
     def points_without_bonuses(self, ranks: Sequence[int]) -> float:
         return sum([self.mean_points if rank == HIDDEN else self.points[rank] for rank in ranks])
 
-    def match_chances(self, hidden_count: int, from_unseen: bool = False) -> ByRank:
-        """For each rank, the chance that this many face-down cards all have that rank.
-
-        With `from_unseen`, one card of that rank has just been drawn from the counted cards.
-        """
-        if from_unseen and hidden_count:
-            pairs = zip(self.match_chances(hidden_count + 1), self.chances, strict=True)
+    def same_rank_chances(self, hidden_count: int, shares_pool: bool = False) -> ByRank:
+        """For each rank, the chance that this many face-down cards all have that rank."""
+        if shares_pool and hidden_count:
+            pairs = zip(self.same_rank_chances(hidden_count + 1), self.chances, strict=True)
             return [joint / single if single else 0.0 for joint, single in pairs]
-        while (drawn_count := len(self._match_chances) - 1) < hidden_count:
+        while (drawn_count := len(self._same_rank_chances) - 1) < hidden_count:
             cards_left = max(sum(self._rank_counts) - drawn_count, 1)
             copy_counts = (max(count - drawn_count, 0) for count in self._rank_counts)
-            by_rank = zip(self._match_chances[-1], copy_counts, strict=True)
-            self._match_chances.append([chance * copies / cards_left for chance, copies in by_rank])
-        return self._match_chances[hidden_count]
+            by_rank = zip(self._same_rank_chances[-1], copy_counts, strict=True)
+            self._same_rank_chances.append(
+                [chance * copies / cards_left for chance, copies in by_rank]
+            )
+        return self._same_rank_chances[hidden_count]
 
 
 @lru_cache(maxsize=64)
@@ -86,25 +88,21 @@ def point_scale(rules: GolfRules) -> float:
 
 
 class FaceDownAndDrawOdds(NamedTuple):
-    """The chance of each rank, as one seat sees it, for a face-down card and for a draw.
+    """The chance of each rank, as one seat sees it, for a face-down card and for a draw."""
 
-    `odds` are a face-down card's. Until a reshuffle, face-down cards and draws come from the same
-    unseen cards, so a draw changes the odds of the slots.
-    """
-
-    odds: FaceDownOdds
+    face_down: FaceDownOdds
     draw_chances: ByRank
-    draw_affects_slots: bool
+    shares_pool: bool
 
 
 def count_cards(view: ViewData, rules: GolfRules) -> FaceDownAndDrawOdds:
     if view.stock_ranks is None:
         odds = FaceDownOdds(rules, list(view.unseen.values()))
-        return FaceDownAndDrawOdds(odds, odds.chances, draw_affects_slots=True)
+        return FaceDownAndDrawOdds(odds, odds.chances, shares_pool=True)
     face_down_counts = [view.unseen[rank] - view.stock_ranks[rank] for rank in RANKS]
     draw_chances = fractions_of_total(list(view.stock_ranks.values()))
     return FaceDownAndDrawOdds(
-        FaceDownOdds(rules, face_down_counts), draw_chances, draw_affects_slots=False
+        FaceDownOdds(rules, face_down_counts), draw_chances, shares_pool=False
     )
 
 
@@ -120,59 +118,56 @@ class LayoutEstimate:
         self._hidden_mask = self._slot_mask_by_rank.pop(HIDDEN, 0)
         self._added_points_cache: dict[tuple[int, bool], ByRank] = {}
         self.score = odds.points_without_bonuses(self.ranks) + sum(
-            self._expected_bonuses(placed_mask=0, from_unseen=False)
+            self._expected_bonuses(placed_mask=0, shares_pool=False)
         )
 
-    def score_changes(self, slot_index: int, from_unseen: bool = False) -> ByRank:
-        """For each rank, the change in `score` if a card of it is placed at that index.
-
-        Set `from_unseen` if the card came from the same unseen cards as the face-down ones,
-        which leaves one fewer of its rank.
-        """
+    def score_changes(self, slot_index: int, shares_pool: bool = False) -> ByRank:
+        """For each rank, the change in `score` if a card of it is placed at that index."""
         old_rank = self.ranks[slot_index]
         removed_points = (
-            dot(self.odds.chances, self._added_points(slot_index, from_unseen=True))
+            dot(self.odds.chances, self._added_points(slot_index, shares_pool=True))
             if old_rank == HIDDEN
-            else self._added_points(slot_index, from_unseen=False)[old_rank]
+            else self._added_points(slot_index, shares_pool=False)[old_rank]
         )
-        return [added - removed_points for added in self._added_points(slot_index, from_unseen)]
+        return [added - removed_points for added in self._added_points(slot_index, shares_pool)]
 
-    def best_score_changes(self, from_unseen: bool = False) -> ByRank:
+    def best_score_changes(self, shares_pool: bool = False) -> ByRank:
         """For each rank, the lowest change that placing it anywhere makes."""
-        return list(map(min, *(self.score_changes(i, from_unseen) for i in range(len(self.ranks)))))
+        return list(map(min, *(self.score_changes(i, shares_pool) for i in range(len(self.ranks)))))
 
-    def expected_change_from_draw(self, rank_chances: FaceDownAndDrawOdds) -> float:
+    def expected_change_from_draw(self, card_odds: FaceDownAndDrawOdds) -> float:
         """The expected change from a card of the stock, which is placed only if that helps."""
-        best_score_changes = self.best_score_changes(rank_chances.draw_affects_slots)
-        return dot(rank_chances.draw_chances, (min(change, 0) for change in best_score_changes))
+        best_score_changes = self.best_score_changes(card_odds.shares_pool)
+        return dot(card_odds.draw_chances, (min(change, 0) for change in best_score_changes))
 
-    def _added_points(self, slot_index: int, from_unseen: bool) -> ByRank:
+    def _added_points(self, slot_index: int, shares_pool: bool) -> ByRank:
         """For each rank, what a card of it at that index adds to the other cards' score."""
-        if (slot_index, from_unseen) not in self._added_points_cache:
-            bonuses = self._expected_bonuses(1 << slot_index, from_unseen)
-            self._added_points_cache[slot_index, from_unseen] = list(
+        if (slot_index, shares_pool) not in self._added_points_cache:
+            bonuses = self._expected_bonuses(1 << slot_index, shares_pool)
+            self._added_points_cache[slot_index, shares_pool] = list(
                 map(add, self.odds.points, bonuses)
             )
-        return self._added_points_cache[slot_index, from_unseen]
+        return self._added_points_cache[slot_index, shares_pool]
 
-    def _expected_bonuses(self, placed_mask: int, from_unseen: bool) -> ByRank:
+    def _expected_bonuses(self, placed_mask: int, shares_pool: bool) -> ByRank:
         """For each rank, the expected bonus from the matches that include the placed slot.
 
         If `placed_mask` is 0, every match counts.
         """
         completable_bonuses = self.odds.bonuses.completable_bonuses
-        match_chances = self.odds.match_chances
+        same_rank_chances = self.odds.same_rank_chances
         hidden_mask, hidden_only_bonuses = self._hidden_mask & ~placed_mask, _ZEROS
-        for needed_count, bonus in completable_bonuses(0, hidden_mask, placed_mask):
-            weighted_bonus = map(mul, bonus, match_chances(needed_count, from_unseen))
+        # First the ranks of which no card is known, so that the mask of such cards is 0.
+        for hidden_cards_needed, bonus in completable_bonuses(0, hidden_mask, placed_mask):
+            weighted_bonus = map(mul, bonus, same_rank_chances(hidden_cards_needed, shares_pool))
             hidden_only_bonuses = list(map(add, hidden_only_bonuses, weighted_bonus))
         expected_bonuses = hidden_only_bonuses[:]
         for rank, same_rank_mask in self._slot_mask_by_rank.items():
             expected_bonuses[rank] = 0.0
-            for needed_count, bonus in completable_bonuses(
+            for hidden_cards_needed, bonus in completable_bonuses(
                 same_rank_mask & ~placed_mask, hidden_mask, placed_mask
             ):
                 expected_bonuses[rank] += (
-                    bonus[rank] * match_chances(needed_count, from_unseen)[rank]
+                    bonus[rank] * same_rank_chances(hidden_cards_needed, shares_pool)[rank]
                 )
         return expected_bonuses

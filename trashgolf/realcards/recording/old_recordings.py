@@ -1,9 +1,11 @@
-"""Upgrading recordings of format versions 1 and 2, which invented each card that was not named.
+"""Upgrading recordings of format versions 1 and 2, which made up each card that was not named.
 
-The tag `made_up` counts such cards. While the game is unfinished, `to_resume` tags list them, the
-seats whose peeks have not been noted, and the unsaved notes. Those were typed, but not yet written
-as records, because they lead to a reveal (face-down cards being turned up) that was not yet noted.
-A card's origin is where it lay in the shuffled pack, or in a reshuffled stock.
+They keep their state in tags, which are the keys of `header.meta`. The tag `made_up` counts the
+made-up cards. In an unfinished game, the `to_resume` tags hold three lists:
+
+- the made-up cards;
+- the pending notes, which were typed but could not be played until a reveal had been noted;
+- the seats whose peeks had not been noted yet.
 """
 
 from collections.abc import Mapping
@@ -37,21 +39,21 @@ class _CardId(NamedTuple):
 def upgrade_recording(header: Header, match: Match, record_count: int) -> tuple[Header, list[Note]]:
     """Return the header without its out-of-date tags, and the notes that give the same game.
 
-    The file does not say which suits were typed, so all are left out. Invented cards become
+    The file does not say which suits were typed, so all are left out. Made-up cards become
     unknown, except in a scored round. If any remain, the `made_up` tag stays to count them.
     """
-    invented_cards, unsaved_notes, seats_yet_to_peek = _read_resume_tags(header.meta)
+    made_up_ids, pending_notes, seats_yet_to_peek = _read_resume_tags(header.meta)
     entries = match.log().between(0, record_count)
     scored_round_count = sum(kind == "round_end" for kind, *_ in entries)
-    invented_in_unscored_round = {
-        card_id for card_id in invented_cards if card_id.round_number > scored_round_count
+    unscored_made_up_ids = {
+        card_id for card_id in made_up_ids if card_id.round_number > scored_round_count
     }
-    cards_to_make_unknown = invented_in_unscored_round - _skip_cards_to_keep(match.round)
-    # The cards that the unsaved notes reveal may be invented too, but the tags do not list them.
-    unsaved_notes, revealed_cards = _play_unsaved_notes(match.round, unsaved_notes)
+    ids_to_make_unknown = unscored_made_up_ids - _discards_that_skipped_a_turn(match.round)
+    # The cards that the pending notes reveal may be made up too, but the tags do not list them.
+    pending_notes, revealed_ids = _play_pending_notes(match.round, pending_notes)
 
     def card_to_write(round_number: int, origin: Origin, card: str) -> str:
-        is_unknown = _CardId(round_number, *origin) in cards_to_make_unknown | revealed_cards
+        is_unknown = _CardId(round_number, *origin) in ids_to_make_unknown | revealed_ids
         return UNKNOWN if is_unknown else without_suit(card)
 
     *earlier_rounds_notes, last_round_notes = notes_by_round(entries, card_to_write) or [[]]
@@ -63,30 +65,30 @@ def upgrade_recording(header: Header, match: Match, record_count: int) -> tuple[
     tags = {
         key: text for key, text in header.meta.items() if not key.startswith(TO_RESUME_TAG_PREFIX)
     }
-    if invented_count := read_integer(tags.get(MADE_UP_TAG, "")):
-        tags[MADE_UP_TAG] = str(invented_count - len(cards_to_make_unknown))
-        if invented_count == len(cards_to_make_unknown):
+    if made_up_count := read_integer(tags.get(MADE_UP_TAG, "")):
+        tags[MADE_UP_TAG] = str(made_up_count - len(ids_to_make_unknown))
+        if made_up_count == len(ids_to_make_unknown):
             del tags[MADE_UP_TAG]
-    notes = [*chain(*earlier_rounds_notes, last_round_notes, unsaved_notes)]
+    notes = [*chain(*earlier_rounds_notes, last_round_notes, pending_notes)]
     return evolve(header, meta=FrozenDict(tags)), notes
 
 
-def _skip_cards_to_keep(round: Round) -> set[_CardId]:
+def _discards_that_skipped_a_turn(round: Round) -> set[_CardId]:
     """Return the discards that made a player miss a turn, if more than one rank can do that.
 
     Such a card must keep its rank, as the missed turn does not show which of those ranks it had.
     """
     if len(traits(round.rules).skipping_ranks) < 2:
         return set()
-    origins, skip_cards = Origins(), set()
+    origins, discard_ids = Origins(), set()
     for entry in round.log:
         origins.apply_entry(entry)
         if entry[0] == "skip":
-            skip_cards.add(_CardId(round.number, *origins.discard[-1]))
-    return skip_cards
+            discard_ids.add(_CardId(round.number, *origins.discard[-1]))
+    return discard_ids
 
 
-def _play_unsaved_notes(round: Round, notes: list[Note]) -> tuple[list[Note], set[_CardId]]:
+def _play_pending_notes(round: Round, notes: list[Note]) -> tuple[list[Note], set[_CardId]]:
     """Play the notes on a copy of the round.
 
     Return them with any missing seats filled in, and the cards in the reveals that they cause.
@@ -96,7 +98,8 @@ def _play_unsaved_notes(round: Round, notes: list[Note]) -> tuple[list[Note], se
     notes_with_seats = []
     for note in notes:
         default_seat = round.player
-        if note.kind == "reveal":  # it is for the first revealed seat that has no such note
+        if note.kind == "reveal":
+            # Without a seat, it belongs to the first revealed seat that has no reveal note yet.
             new_entries = round.log[saved_entry_count:]
             revealed_seats = (entry[1] for entry in new_entries if entry[0] == "reveal")
             seats_left = (seat for seat in revealed_seats if seat not in seats_with_reveal_note)
@@ -105,26 +108,26 @@ def _play_unsaved_notes(round: Round, notes: list[Note]) -> tuple[list[Note], se
         elif note.kind in ACTION_KINDS and note.action in round.legal:
             round.step(note.action)
         notes_with_seats.append(note._replace(seat=default_seat) if note.seat is None else note)
-    origins, revealed_cards = Origins(), set()
+    origins, revealed_ids = Origins(), set()
     for index, entry in enumerate(round.log):
         origins_and_cards = origins.apply_entry(entry)
         if index >= saved_entry_count and entry[0] == "reveal":
-            revealed_cards |= {_CardId(round.number, *origin) for origin, _ in origins_and_cards}
-    return notes_with_seats, revealed_cards
+            revealed_ids |= {_CardId(round.number, *origin) for origin, _ in origins_and_cards}
+    return notes_with_seats, revealed_ids
 
 
 def _read_resume_tags(tags: Mapping[str, str]) -> tuple[set[_CardId], list[Note], set[int]]:
-    """Return the invented cards, the unsaved notes, and the seats yet to peek."""
+    """Return the made-up cards, the pending notes, and the seats yet to peek."""
     text = "".join(tags[key] for key in sorted(tags) if key.startswith(TO_RESUME_TAG_PREFIX))
     try:
-        invented_cards, unsaved_notes, seats_yet_to_peek = orjson.loads(text or "[[], [], []]")
+        made_up_ids, pending_notes, seats_yet_to_peek = orjson.loads(text or "[[], [], []]")
         notes = [
             Note(
                 kind, seat, slot, [UNKNOWN if card == "?" else without_suit(card) for card in cards]
             )
-            for kind, seat, slot, cards in unsaved_notes
+            for kind, seat, slot, cards in pending_notes
         ]
-        card_ids = {_CardId(*map(int, numbers)) for numbers in invented_cards}
+        card_ids = {_CardId(*map(int, numbers)) for numbers in made_up_ids}
         return card_ids, notes, set(seats_yet_to_peek)
     except (ValueError, TypeError, KeyError):
         raise InvalidInput(

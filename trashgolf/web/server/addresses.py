@@ -63,7 +63,7 @@ def _listen_error_text(error: Exception, port: int) -> str:
     causes = {errno.EADDRINUSE: "it is in use", errno.EACCES: "permission denied"}
     if cause := causes.get(getattr(error, "errno", 0)):
         return f"port {port}: {cause}; choose another port, or 0 for any"
-    return "which is no address of this machine"
+    return "which is not an address of this machine"
 
 
 def _network_addresses(ip_family: socket.AddressFamily) -> list[str]:
