@@ -61,6 +61,11 @@ class Accumulator(ABC, Generic[Result]):
             yield closing_sentence
 
 
+def forfeiting_entrants(games: Sequence[GameResult]) -> set[int]:
+    forfeits = [(game.seating, *game.forfeit) for game in games if game.forfeit]
+    return {seating[seat] for seating, seat, _reason in forfeits}
+
+
 def total_margin_and_round_count(entrant: int, games: Sequence[GameResult]) -> tuple[int, int]:
     """Return the entrant's margin summed over these two-player games, and their round count."""
     total_margin = round_count = 0

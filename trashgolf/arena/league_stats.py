@@ -10,7 +10,11 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, permutations
 
 from trashgolf._util.wording import printable
-from trashgolf.arena.accumulator import Accumulator, total_margin_and_round_count
+from trashgolf.arena.accumulator import (
+    Accumulator,
+    forfeiting_entrants,
+    total_margin_and_round_count,
+)
 from trashgolf.arena.deals import GameResult, Plan
 from trashgolf.arena.estimators import RatioDifferenceEstimator, RatioEstimator
 from trashgolf.arena.results import Comparison, League, Rating
@@ -37,17 +41,15 @@ class LeagueStats(Accumulator[League]):
     def add_deal(self, games: Sequence[GameResult]) -> None:
         super().add_deal(games)
         common_opponent = self._ranked_count  # its index, if there is one
-        forfeits = [(game.seating, *game.forfeit) for game in games if game.forfeit]
-        common_opponent_forfeited = any(
-            seating[seat] == common_opponent for seating, seat, _reason in forfeits
-        )
+        common_opponent_forfeited = common_opponent in forfeiting_entrants(games)
         if not common_opponent_forfeited:
             self._rated_deal_count += 1
         for index, (a, b) in enumerate(self._pairs):
             pair_games = games[index * self._games_per_pair : (index + 1) * self._games_per_pair]
+            is_scored = not any(game.forfeit for game in pair_games)
             for entrant, opponent in ((a, b), (b, a)):
                 total_margin = round_count = 0
-                if not any(game.forfeit for game in pair_games):
+                if is_scored:
                     total_margin, round_count = total_margin_and_round_count(entrant, pair_games)
                     self._pair_margins[entrant, opponent].add(total_margin, round_count)
                 if not common_opponent_forfeited:

@@ -19,7 +19,7 @@ from math import inf, log, log1p
 
 from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import printable, quote_with_type
-from trashgolf.arena.accumulator import total_margin_and_round_count
+from trashgolf.arena.accumulator import forfeiting_entrants, total_margin_and_round_count
 from trashgolf.arena.deals import GameResult
 from trashgolf.arena.estimators import RatioEstimator
 from trashgolf.arena.results import Sprt
@@ -70,11 +70,10 @@ class SequentialTest:
         Its own forfeit counts as the worst possible deal. A deal that the other forfeits is
         skipped.
         """
-        forfeits = [(game.seating, *game.forfeit) for game in games if game.forfeit]
-        forfeiting_entrants = [seating[seat] for seating, seat, _reason in forfeits]
-        if 0 in forfeiting_entrants:
+        forfeiters = forfeiting_entrants(games)
+        if 0 in forfeiters:
             self._update(-self._max_lead, self._max_round_count)
-        elif forfeiting_entrants:
+        elif forfeiters:
             self._skipped_deal_count += 1
         else:
             lead, round_count = total_margin_and_round_count(0, games)

@@ -110,11 +110,12 @@ def command(
         ["", *aligned([["move", "expected lead", "chance"], *rows], screen.width), ""]
     )
     # `win_noise` is how far a chance may be off, and `noise` how far a value may be.
-    accuracy = f"an estimate: a gap of {max(hint.win_noise, 0.01):.0%} may be noise"
+    accuracy = "exact"
+    if hint.win_noise:
+        accuracy = f"an estimate: a gap of {max(hint.win_noise, 0.01):.0%} may be noise"
     sentences = [
         "The lead is the others' mean score less the mover's, at the end of the round.",
-        "The chance is that of winning the game, and is",
-        f"{accuracy if hint.win_noise else 'exact'}.",
+        f"The chance is that of winning the game, and is {accuracy}.",
     ]
     if hint.noise and list(hint.values.values()).count(hint.values[hint.action]) > 1:
         sentences.append("Moves that are too close to tell apart have the same figures.")
