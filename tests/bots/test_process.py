@@ -131,3 +131,40 @@ def test_one_process_plays_many_games_and_is_restarted_after_a_failure(bot, fold
     assert 1 < crashes < 5 and result.deals == 10
     assert len((folder / "pids").read_text().split()) in {crashes, crashes + 1}
     assert not still_running(folder)
+
+
+LOGS_ITS_GAMES = """
+for line in sys.stdin:
+    record = json.loads(line)
+    if record["type"] == "seat_header":
+        print(record["commit"], file=open(f"{os.getpid()}.games", "a"), flush=True)
+    elif record["type"] == "decide":
+        answer(record["view"])
+"""
+RUNS_WITH_DUPLICATE_DEALS = {
+    "league": lambda bot, **options: tg.league("golf", [bot, "random", "greedy"], **options),
+    "against": lambda bot, **options: tg.league(
+        "golf", ["random", "greedy"], against=bot, **options
+    ),
+    "simulate": lambda bot, **options: tg.simulate(
+        "golf", [bot, "random"], fresh_deals=False, **options
+    ),
+}
+
+
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kind", RUNS_WITH_DUPLICATE_DEALS)
+def test_no_process_is_given_a_deal_twice(kind, jobs, bot, folder):
+    run = RUNS_WITH_DUPLICATE_DEALS[kind]
+    run(bot(LOGS_ITS_GAMES), games=8 * jobs, seed=1, jobs=jobs, out="exec.jsonl")
+    games = list(tg.load_all("exec.jsonl"))
+    seeds = {game.commit: game.seed for game in games if "exec" in game.agents}
+    commits_by_process = [file.read_text().split() for file in folder.glob("*.games")]
+    assert sorted(commit for commits in commits_by_process for commit in commits) == sorted(seeds)
+    for commits in commits_by_process:
+        assert len({seeds[commit] for commit in commits}) == len(commits) > 1
+    assert not still_running(folder)
+
+    run(lambda view, rng: view.legal[-1], games=8 * jobs, seed=1, out="python.jsonl")
+    in_python = [(game.seed, game.totals) for game in tg.load_all("python.jsonl")]
+    assert [(game.seed, game.totals) for game in games] == in_python

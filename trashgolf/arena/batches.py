@@ -1,4 +1,4 @@
-"""Playing deals in this process, or in batches on workers, and yielding them in deal order."""
+"""Playing deals one by one or in batches, here or on workers, and yielding them in order."""
 
 import os
 import sys
@@ -10,14 +10,16 @@ from statistics import fmean
 
 from trashgolf.arena.deals import BatchRequest, Plan, PlayedDeal, play_batch, play_deal
 from trashgolf.arena.fingerprints import FingerprintTracker, module_digests, process_name
-from trashgolf.bots.agents import is_process, open_players
+from trashgolf.bots.agents import open_players
 from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
 
 _MAX_BATCH_GAMES = 128
 _BATCH_SECONDS = 0.25  # short, because an interrupt loses the batches in progress
 _BATCH_TO_STARTUP_RATIO = 10  # a batch lasts this many times as long as starting its bots
 _MIN_BATCHES_PER_JOB = 32  # so that no worker is idle for long at the end
-_MIN_BATCHES_PER_JOB_WITH_EXEC = 2  # fewer, because each batch starts an `exec:` bot again
+# With an `exec:` bot, batches are larger, because each one has to start its program.
+_MAX_BATCH_DEALS_WITH_EXEC = 128
+_MIN_BATCHES_PER_JOB_WITH_EXEC = 2
 
 
 def play_deals(
@@ -28,14 +30,11 @@ def play_deals(
     deal_numbers: Sequence[int],
 ) -> Generator[PlayedDeal, None, None]:
     """Play and yield these deals. Before each yield, `fingerprints` gets the modules it used."""
-    if executor is None and jobs == 1:
-        yield from _play_in_process(plan, fingerprints, deal_numbers)
+    needs_restarts = plan.has_exec_bot and plan.games_per_deal > 1  # see `play_batch`
+    if executor is None and jobs == 1 and not needs_restarts:
+        yield from _play_one_by_one(plan, fingerprints, deal_numbers)
         return
-    batches_per_job = (
-        _MIN_BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _MIN_BATCHES_PER_JOB
-    )
-    even_batch_size = len(deal_numbers) // (jobs * batches_per_job)
-    max_batch_size = max(1, min(_MAX_BATCH_GAMES // plan.games_per_deal, even_batch_size))
+    max_batch_size = _max_batch_size(plan, len(deal_numbers) // jobs)
     batch_size = min(2, max_batch_size)  # adjusted below, as batches are timed
 
     def batches() -> Iterator[Sequence[int]]:
@@ -48,10 +47,13 @@ def play_deals(
 
     caller = None if executor is None else process_name()
     work = partial(play_batch, BatchRequest(plan, caller, run_id=os.urandom(8).hex()))
-    map_on_workers = (
-        workers.map_in_processes if executor is None else partial(workers.map_on_executor, executor)
-    )
-    with closing(map_on_workers(work, batches(), jobs)) as results:
+    if executor is not None:
+        results = workers.map_on_executor(executor, work, batches(), jobs)
+    elif jobs > 1:
+        results = workers.map_in_processes(work, batches(), jobs)
+    else:
+        results = (work(batch) for batch in batches())
+    with closing(results):
         for deals, worker_info, (first_deal_seconds, *later_deal_seconds) in results:
             fingerprints.check_worker(worker_info)
             seconds_per_deal = max(fmean(later_deal_seconds or [first_deal_seconds]), 1e-6)
@@ -61,7 +63,16 @@ def play_deals(
             yield from deals
 
 
-def _play_in_process(
+def _max_batch_size(plan: Plan, deals_per_job: int) -> int:
+    """The most deals that one batch may have."""
+    if plan.has_exec_bot:
+        size = min(_MAX_BATCH_DEALS_WITH_EXEC, deals_per_job // _MIN_BATCHES_PER_JOB_WITH_EXEC)
+    else:
+        size = min(_MAX_BATCH_GAMES // plan.games_per_deal, deals_per_job // _MIN_BATCHES_PER_JOB)
+    return max(1, size)
+
+
+def _play_one_by_one(
     plan: Plan, fingerprints: FingerprintTracker, deal_numbers: Sequence[int]
 ) -> Iterator[PlayedDeal]:
     bots = [load_bot(str(bot)) if file_or_module_of(bot) else bot for bot in plan.bots]

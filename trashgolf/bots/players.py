@@ -90,7 +90,7 @@ class Player(ABC):
         """Called when the game ends, to send the bot the remaining records."""
 
     def close(self) -> None:  # noqa: B027 - most players have nothing to do
-        """Release any resources, after the last game."""
+        """End the bot's program, if it has one. A later game starts it again."""
 
     def _unsent_records(self) -> list[dict[str, Any]]:
         records = self.game.seat_log(self.seat, since=self._sent_record_count)
