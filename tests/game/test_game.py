@@ -182,8 +182,21 @@ def test_no_account_of_the_rules_says_that_every_matched_column_is_free(cli):
 
 
 def test_is_over_cannot_be_set():
-    with pytest.raises(AttributeError):
-        tg.new_game("golf").is_over = True
+    game = tg.new_game("golf")
+    with pytest.raises(AttributeError, match="is_over cannot be set"):
+        game.is_over = True
+    assert not game.is_over
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+def test_a_clone_knows_whether_it_is_over(clone):
+    game = tg.new_game("golf")
+    under_way = clone(game)
+    game.forfeit(0)
+    assert clone(game).is_over and not under_way.is_over
+    assert tg.play(under_way, ["random", "random"]).is_over
 
 
 @pytest.mark.parametrize(

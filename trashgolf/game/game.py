@@ -1,13 +1,15 @@
-"""`Game`, which checks moves and keeps the replay, and `View`, which is what one seat knows."""
+"""`Game`, which checks moves and keeps the replay, and `View`, which is what one seat knows.
+
+They share a module because each makes the other, in `Game.view` and `View.sample`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from numbers import Number
-from operator import attrgetter
 from random import Random
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, NoReturn, overload
 
 from attrs import frozen
 
@@ -19,6 +21,7 @@ from trashgolf.core.actions import Action, action_of, legal_in_words
 from trashgolf.core.events import AnyEvent, ForfeitReason, Outcome
 from trashgolf.core.seats import DEFAULT_NAMES, checked_seat
 from trashgolf.engine.match import Match
+from trashgolf.engine.round import Round
 from trashgolf.engine.sample import sample_match
 from trashgolf.engine.view_data import ViewData, build_view
 from trashgolf.errors import IllegalAction, InvalidArgument, NoReplay, UnreadableAction
@@ -29,6 +32,8 @@ from trashgolf.replay.canonical import commit_of, entry_lines, header_line, seat
 from trashgolf.replay.header import Header, RestackLike, StackLike, make_header
 from trashgolf.rules.options import AnyRules
 from trashgolf.rules.resolve import RulesLike
+
+_set_field = object.__setattr__  # for `Game` itself, which refuses ordinary assignment
 
 
 def new_game(
@@ -73,10 +78,19 @@ class Game:
     A game knows every card. Hand players and bots a `view` or a `seat_log` instead.
     """
 
-    __slots__ = ("_header", "_is_over", "_match", "_round")  # `_round` caches `_match.round`
+    # `is_over` is a slot that `__setattr__` guards, as a property would slow a game loop by 5%.
+    __slots__ = {
+        "_header": None,
+        "_match": None,
+        "_round": None,  # a cache of `_match.round`
+        "is_over": "Whether the game has ended.",
+    }
+    _header: Header
+    _match: Match
+    _round: Round
 
     def __init__(self, header: Header, match: Match | None = None) -> None:
-        self._header = header
+        _set_field(self, "_header", header)
         self._set_match(match or header.deal())
 
     def legal_actions(self) -> tuple[Action, ...]:
@@ -98,18 +112,21 @@ class Game:
             action = legal_action(self, action)
         round.step(action)
         if not round.legal:  # the round has ended, so deal the next or end the game
-            self._match.advance()
-            self._set_match(self._match)
+            match = self._match
+            match.advance()
+            _set_field(self, "_round", match.round)
+            if match.outcome:
+                _set_field(self, "is_over", True)
 
     def stop(self) -> None:
         """End the game by agreement, once a round is scored. The round under way is void."""
         self._match.stop()
-        self._is_over = True
+        self._set_match(self._match)
 
     def forfeit(self, player: int, reason: ForfeitReason = "resign") -> None:
         """End the game with that seat's loss, for `resign`, `timeout`, `crash` or `illegal`."""
         self._match.forfeit(player, to_builtin(reason))
-        self._is_over = True
+        self._set_match(self._match)
 
     def undo(self) -> None:
         """Take back the last action, stop or forfeit, or raise `IllegalAction` if there is none.
@@ -284,10 +301,13 @@ class Game:
     if TYPE_CHECKING:
 
         @property
-        def is_over(self) -> bool: ...
+        def is_over(self) -> bool:
+            """Whether the game has ended."""
 
-    else:  # every loop reads it, and this getter runs in C
-        is_over = property(attrgetter("_is_over"), doc="Whether the game has ended.")
+    else:  # a type checker that saw this would accept an assignment to any name
+
+        def __setattr__(self, name: str, value: object) -> NoReturn:
+            raise AttributeError(f"a game's {name} cannot be set; only its methods change a game")
 
     @property
     def game(self) -> str:
@@ -406,6 +426,9 @@ class Game:
         """`len(actions)`, without building them."""
         return self._round.action_count
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self._header, self._match)
+
     def __repr__(self) -> str:
         status = "cards needed" if self.needed else f"seat {self.player} to act"
         status = "over" if self.is_over else status
@@ -420,7 +443,9 @@ class Game:
     _repr_html_ = _repr_svg_
 
     def _set_match(self, match: Match) -> None:
-        self._match, self._round, self._is_over = match, match.round, match.outcome is not None
+        _set_field(self, "_match", match)
+        _set_field(self, "_round", match.round)
+        _set_field(self, "is_over", match.outcome is not None)
 
     def _check_turn(self, player: object, at: str | int | None) -> None:
         """Check `player` and `at`. No error lists the legal moves, which could reveal a card."""

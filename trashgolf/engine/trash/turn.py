@@ -40,6 +40,7 @@ class _Lookups:
     skips: dict[str, bool]  # whether discarding the card skips the next player
     scores: list[int]  # by the number of missing slots
     legal_by_fitting_slots: list[tuple[Action, ...]]  # by the mask of where the held card fits
+    counts_down: bool  # whether a seat's total is the size of its next layout
     late_reveal: bool = False  # `Round` reads this option, which only Golf has
 
 
@@ -67,6 +68,7 @@ class TrashRound(Round):
             {card: rank in rules.skip for card, rank in RANK_OF.items()} | {UNKNOWN: False},
             [score(rules, missing_count) for missing_count in range(len(_SLOTS) + 1)],
             _legal_by_fitting_slots(),
+            traits(rules).counts_down,
         )
 
     @staticmethod
@@ -164,14 +166,14 @@ class TrashRound(Round):
 
     def _is_blocked(self) -> bool:
         """Whether no discard fits anyone, so that a reshuffle would be useless."""
-        return not any(
-            self.fitting_slots_mask(seat, card)
-            for seat in range(self.seats)
-            for card in self.discard
-        )
+        for card in self.discard:
+            for seat in range(self.seats):
+                if self.fitting_slots_mask(seat, card):
+                    return False
+        return True
 
     def _layout_sizes(self) -> tuple[int, ...]:
-        return self.totals if traits(self.rules).counts_down else (self.rules.size,) * self.seats
+        return self.totals if self.lookups.counts_down else (self.rules.size,) * self.seats
 
     def _update_finished_and_missing(self, seat: int, revealed: tuple[int, ...]) -> None:
         self.missing[seat] = missing_count = len(self._missing_slots(seat, revealed))
