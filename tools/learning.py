@@ -3,9 +3,9 @@
 import numpy as np
 from self_play import Examples
 
+from trashgolf.bots.arrays import Array
 from trashgolf.bots.golf.features import DISCARD_FEATURE_COUNT
 from trashgolf.bots.golf.network import Network
-from trashgolf.bots.golf.position import Array
 
 Rng = np.random.Generator
 
@@ -22,7 +22,12 @@ class Learner:
     def __init__(self, network: Network, rng: Rng) -> None:
         self.network, self._rng = network, rng
         self._means, self._squares = ([np.zeros_like(w) for w in network] for _ in range(2))
-        sizes = (network.own.shape[:1], network.shared.shape[:1], network.last.shape[1:], ())
+        sizes = (
+            network.ending_weights.shape[:1],
+            network.shared_weights.shape[:1],
+            network.output_weights.shape[1:],
+            (),
+        )
         self._memory = Examples._make(np.zeros((MEMORY, *size), np.float32) for size in sizes)
         self.examples = self._steps = 0
 
@@ -45,8 +50,8 @@ class Learner:
         first, second, outputs = network.activations(own, shared)
         errors, gradient = self._errors((outputs * coefficients).sum(1), coefficients, target)
         output_gradient = gradient[:, None] * coefficients
-        second_gradient = output_gradient @ network.last.T * (second > 0)
-        first_gradient = second_gradient @ network.second.T * (first > 0)
+        second_gradient = output_gradient @ network.output_weights.T * (second > 0)
+        first_gradient = second_gradient @ network.second_weights.T * (first > 0)
         gradients = Network(
             own.T @ first_gradient,
             shared.T @ first_gradient,

@@ -11,18 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from trashgolf import GolfRules, rl
+from trashgolf.bots.arrays import Array, concat, counts_to_chances
 from trashgolf.bots.golf.expert import TurnValues, actions_for, estimate_margins
 from trashgolf.bots.golf.features import TurnEndFeatures
 from trashgolf.bots.golf.greedy import go_out_threshold
 from trashgolf.bots.golf.network import Network
 from trashgolf.bots.golf.odds import HIDDEN, NO_CARD, RANK_COUNT
-from trashgolf.bots.golf.position import (
-    TOP_DISCARD_COUNT,
-    Array,
-    Positions,
-    concat,
-    counts_to_chances,
-)
+from trashgolf.bots.golf.position import TOP_DISCARD_COUNT, Positions
 from trashgolf.rl.compiled.dtypes import NO_ACTION, NO_SEAT, PHASE_OPENING, PHASE_OVER, PHASE_START
 from trashgolf.rl.compiled.games import Games
 from trashgolf.rules.families import traits

@@ -12,10 +12,10 @@ from learning import Learner, fresh_network
 from self_play import TableGroup
 
 import trashgolf as tg
+from trashgolf.bots.arrays import Array
 from trashgolf.bots.golf.expert import estimate_margins
 from trashgolf.bots.golf.features import TurnEndFeatures
 from trashgolf.bots.golf.network import Network, load_network
-from trashgolf.bots.golf.position import Array
 
 GROUPS, TABLES, ROUNDS_MEASURED = 8, 256, 40_000
 EXPERT = Network(*(part.astype(np.float32) for part in load_network()))

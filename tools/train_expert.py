@@ -16,10 +16,10 @@ from learning import Learner, Rng, fresh_network
 from self_play import Examples, TableGroup, as_greedy
 
 import trashgolf as tg
+from trashgolf.bots.arrays import Array
 from trashgolf.bots.golf import network as shipped
 from trashgolf.bots.golf.bonuses import bonuses_for
 from trashgolf.bots.golf.features import TurnEndFeatures
-from trashgolf.bots.golf.position import Array
 from trashgolf.core.cards import RANKS
 
 T = TypeVar("T")

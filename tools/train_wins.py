@@ -15,11 +15,11 @@ from learning import Learner, Rng, fresh_network
 from self_play import DRAW, Examples, TableGroup
 from train_expert import lifetime, new_group, random_group
 
+from trashgolf.bots.arrays import Array, concat, counts_to_chances
 from trashgolf.bots.golf import wins
-from trashgolf.bots.golf.expert import TurnValues, blended_values, estimate_margins
+from trashgolf.bots.golf.expert import TurnValues, blend_chances_and_margins, estimate_margins
 from trashgolf.bots.golf.features import TurnEndFeatures
 from trashgolf.bots.golf.network import Network, load_network
-from trashgolf.bots.golf.position import Array, concat, counts_to_chances
 
 FIRST_STAGE = Network(*(part.astype(np.float32) for part in load_network()))
 
@@ -61,7 +61,7 @@ class WinGroup(TableGroup):
         finished = [self._complete(is_mover, expected[:, None], unit=1)]
         self._noise_so_far[is_mover] = 0
         noise = self._exploring_noise(endings, rng)[..., None]
-        acting = TurnValues(endings, blended_values(endings, margins, chances) + noise)
+        acting = TurnValues(endings, blend_chances_and_margins(endings, margins, chances) + noise)
         point_value = (
             expected
             * (1 - expected)

@@ -16,8 +16,8 @@ from trashgolf.bots.chances import (
     LATER_ROUNDS_NOISE,
     Chances,
     can_end_game,
+    estimated_win_chances,
     is_likely_last_round,
-    rough_chances,
     rounds_left,
 )
 from trashgolf.bots.exact import exact_values
@@ -88,6 +88,6 @@ def _chances_from_margins(view: View, margins: Margins) -> Chances:
     totals = np.tile(np.array(view.totals, float), (len(view.legal), 1))
     totals[:, view.seat] -= [*margins.by_action.values()]
     rounds_to_go = rounds_left(view.rules, view.round, np.array(view.totals)) + 0.5
-    chances = rough_chances(view.rules, totals, rounds_to_go)[:, view.seat].tolist()
+    chances = estimated_win_chances(view.rules, totals, rounds_to_go)[:, view.seat].tolist()
     by_action = dict(zip(margins.by_action, chances, strict=True))
     return Chances(by_action, LATER_ROUNDS_NOISE, round_may_end_game=False)

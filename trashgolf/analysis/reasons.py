@@ -126,7 +126,7 @@ class _GolfReasons:
             yield from self._after_taking()
         elif move.kind == "place" and move.slot:
             yield from self._matches_made(move.slot)
-        if move != TAKE and self.card_odds.face_down.bonuses.sum_to_exact_score:
+        if move != TAKE and self.card_odds.face_down.bonuses.are_exact:
             yield from self._about_the_score(played)
 
     def _about_the_score(self, played: Action | None) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from trashgolf.analysis.results import Decision
-from trashgolf.bots.chances import rough_chances, rounds_left
+from trashgolf.bots.chances import estimated_win_chances, rounds_left
 from trashgolf.core.actions import KINDS as ACTION_KINDS
 from trashgolf.game.game import Game
 
@@ -26,7 +26,7 @@ def chances_over_time(game: Game, decisions: Iterable[Decision]) -> list[list[tu
         elif event.type == "deal":
             rounds_played = len(round_starts)
             rounds_to_go = max(rounds_left(game.rules, rounds_played, np.array(totals)), 0.5)
-            chances = rough_chances(game.rules, np.array(totals), rounds_to_go).tolist()
+            chances = estimated_win_chances(game.rules, np.array(totals), rounds_to_go).tolist()
             for seat, chance in enumerate(chances):
                 pairs_by_seat[seat].append((rounds_played, chance))
             round_starts.append(action_count)

@@ -48,7 +48,7 @@ def evaluate(view: View) -> Evaluation:
         raise InvalidArgument(
             f"give a seat's view, such as game.view(game.player), not a {type_name}"
         )
-    builtin.choices(view)  # raises if the seat has no legal action
+    builtin.check_can_move(view)
     view = without_unknown_discards(view)
     (values, noise), chances = estimate_margins_and_chances(view)
     margins = Margins(_rounded(values, noise), round(noise, 4))

@@ -17,13 +17,13 @@ from trashgolf.rules.options import GolfRules
 
 def random(view: View, rng: Random) -> Action:
     """Pick uniformly among the legal actions."""
-    legal = choices(view)
-    return legal[int(rng.random() * len(legal))]
+    check_can_move(view)
+    return view.legal[int(rng.random() * len(view.legal))]
 
 
 def greedy(view: View, rng: Random) -> Action:
     """Count cards, and look one step ahead."""
-    choices(view)  # raises if there are none
+    check_can_move(view)
     view = without_unknown_discards(view)
     if isinstance(view.rules, GolfRules):
         return golf_greedy.choose(view, view.rules)
@@ -32,7 +32,7 @@ def greedy(view: View, rng: Random) -> Action:
 
 def expert(view: View, rng: Random) -> Action:
     """Play to win, minding when the round will end and what the next player gets."""
-    choices(view)  # raises if there are none
+    check_can_move(view)
     view = without_unknown_discards(view)
     if isinstance(view.rules, GolfRules):
         if _has_forbidden_placement(view):
@@ -71,10 +71,10 @@ def builtin_bot(name: str) -> Callable[[View, Random], Action]:
     return BUILTIN_BY_NAME[name]
 
 
-def choices(view: View) -> tuple[Action, ...]:
-    """The legal actions, or an error that says why there are none."""
+def check_can_move(view: View) -> None:
+    """Raise an error that says why the view has no legal action, if it has none."""
     if view.legal:
-        return view.legal
+        return
     if view.player is None:
         cause = "the game is over"
     elif view.seat is None:

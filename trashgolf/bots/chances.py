@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from trashgolf.bots.arrays import Array, counts_to_chances
 from trashgolf.bots.golf.odds import dot, full_pack_odds
-from trashgolf.bots.golf.position import Array, counts_to_chances
 from trashgolf.core.actions import Action
 from trashgolf.engine.match import round_class
 from trashgolf.engine.round import Round
@@ -19,7 +19,7 @@ from trashgolf.engine.view_data import ViewData
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules
 
-LATER_ROUNDS_NOISE = 0.05  # about how wrong a chance from `rough_chances` may be
+LATER_ROUNDS_NOISE = 0.05  # about how wrong a chance from `estimated_win_chances` may be
 
 _ROUNDS_PER_SLOT = 1.3  # under countdown, how long the leader takes to shed one slot
 
@@ -57,7 +57,7 @@ def win_chances_from_totals(
     if is_over.all():
         return counts_to_chances(is_winner), is_over
     remaining_rounds = np.maximum(rounds_left(rules, round_number, totals), 0.5)
-    estimated_chances = rough_chances(rules, totals, remaining_rounds)
+    estimated_chances = estimated_win_chances(rules, totals, remaining_rounds)
     return np.where(is_over[..., None], counts_to_chances(is_winner), estimated_chances), is_over
 
 
@@ -79,10 +79,10 @@ def _cached_chances(
     return chances.tolist(), bool(is_over)
 
 
-def rough_chances(rules: AnyRules, totals: Array, remaining_rounds: Any) -> Array:
+def estimated_win_chances(rules: AnyRules, totals: Array, remaining_rounds: Any) -> Array:
     """Estimate the chances, as if each of that many rounds added equal noise to every total."""
     # 0.59 fits a logistic to a normal.
-    scale = 0.59 * _round_spread(rules) * np.sqrt(remaining_rounds)
+    scale = 0.59 * _round_std_dev(rules) * np.sqrt(remaining_rounds)
     weights = np.exp((totals.min(-1, keepdims=True) - totals) / np.asarray(scale)[..., None])
     chances: Array = weights / weights.sum(-1, keepdims=True)
     return chances
@@ -92,7 +92,7 @@ def rounds_left(rules: AnyRules, rounds_played: int, totals: Array) -> Any:
     """About how many rounds the game has still to go."""
     rounds_to_limit = np.full(totals.shape[:-1], max(rules.rounds - rounds_played, 0))
     if isinstance(rules, GolfRules) and rules.target:
-        rounds_to_end = (rules.target - totals.max(-1)) / _usual_score(rules)
+        rounds_to_end = (rules.target - totals.max(-1)) / _typical_round_score(rules)
     elif not isinstance(rules, GolfRules) and traits(rules).counts_down:
         rounds_to_end = (totals.min(-1) - rules.win_at) * _ROUNDS_PER_SLOT
     else:
@@ -114,18 +114,20 @@ def can_end_game(view: ViewData) -> bool:
 
 def is_likely_last_round(view: ViewData, rules: GolfRules) -> bool:
     """Whether the game ends with this round, or is within half a usual score of its target."""
-    is_near_target = rules.target and max(view.totals) + _usual_score(rules) / 2 >= rules.target
+    is_near_target = (
+        rules.target and max(view.totals) + _typical_round_score(rules) / 2 >= rules.target
+    )
     return view.round >= rules.rounds or bool(is_near_target)
 
 
 @lru_cache(maxsize=64)
-def _usual_score(rules: GolfRules) -> float:
+def _typical_round_score(rules: GolfRules) -> float:
     """With good play, a layout ends at about a third of what it was dealt."""
     return max(full_pack_odds(rules).mean_points * traits(rules).layout_size / 3, 1)
 
 
 @lru_cache(maxsize=64)
-def _round_spread(rules: AnyRules) -> float:
+def _round_std_dev(rules: AnyRules) -> float:
     """About the standard deviation of the difference between two scores in one round."""
     slot_count = traits(rules).layout_size
     if isinstance(rules, GolfRules):

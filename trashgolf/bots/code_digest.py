@@ -32,32 +32,32 @@ def frozen_digest(bot: object) -> Iterator[None]:
 def _current_digest(bot: object) -> str:
     digest = sha256()
     with suppress(Exception):  # reading an attribute runs the bot's own code
-        for part in _Walker().walk(bot, is_bot=True):
+        for part in _ValueFlattener().flatten(bot, is_bot=True):
             digest.update(ascii(part).encode())
     return digest.hexdigest()
 
 
-class _Walker:
+class _ValueFlattener:
     """Yields the primitive values that make up a bot, in a fixed order."""
 
     def __init__(self) -> None:
         self._bot_module_names = {"__main__"}
         self._visited: dict[int, object] = {}  # the values are kept, so that no id is used twice
 
-    def walk(self, value: object, is_bot: bool = False) -> Iterator[object]:
+    def flatten(self, value: object, is_bot: bool = False) -> Iterator[object]:
         """`is_bot` marks the bot itself or what it wraps, whose modules count as its own."""
         if value is None or isinstance(value, str | bytes | int | float):
             yield value
         elif isinstance(value, tuple):
             yield len(value)
             for item in value:
-                yield from self.walk(item)
+                yield from self.flatten(item)
         elif isinstance(value, set | frozenset):
-            yield sorted(ascii([*self.walk(item)]) for item in value)
+            yield sorted(ascii([*self.flatten(item)]) for item in value)
         elif id(value) not in self._visited:
             self._visited[id(value)] = value
             for child in self._children(value, is_bot):
-                yield from self.walk(child, is_bot and not isinstance(child, tuple))
+                yield from self.flatten(child, is_bot and not isinstance(child, tuple))
 
     def _children(self, value: object, is_bot: bool) -> list[object]:
         """What a value consists of. Children inherit `is_bot` unless they are put in a tuple."""
@@ -77,8 +77,12 @@ class _Walker:
         if hasattr(type(value), "tolist"):  # NumPy's and PyTorch's arrays
             return [(value.tolist(),)]  # type: ignore[attr-defined]
         attributes = getattr(value, "__dict__", {})
-        is_bots_own = is_bot or type(value).__module__ in self._bot_module_names
-        return [type(value), attributes.get("__wrapped__"), (attributes if is_bots_own else None,)]
+        belongs_to_bot = is_bot or type(value).__module__ in self._bot_module_names
+        return [
+            type(value),
+            attributes.get("__wrapped__"),
+            (attributes if belongs_to_bot else None,),
+        ]
 
     def _definition_parts(self, value: FunctionType | type, is_bot: bool) -> list[object]:
         if is_bot:

@@ -55,7 +55,7 @@ def exact_values(view: View, payoff: Payoff | None = None) -> dict[Action, float
     is_too_large = isinstance(round, TrashRound) and face_down_count > _MAX_TRASH_FACE_DOWN
     if is_too_large or not round.is_last_turn():
         return None
-    search = _Search(round.player, payoff)
+    search = _ExactSearch(round.player, payoff)
     try:
         return {action: search.value(round, action) for action in view.legal}
     except _SearchAborted:
@@ -75,7 +75,7 @@ def unseen_cards_are_uniform(view: View) -> bool:
     return cannot_have_reshuffled or not traits(view.rules).hides_draws
 
 
-class _Search:
+class _ExactSearch:
     """A search of every way to finish the turn."""
 
     def __init__(self, seat: int, payoff: Payoff | None) -> None:
@@ -145,7 +145,7 @@ class _Search:
                 else ended_round.scores[seat]
                 for seat, hidden_indexes in enumerate(indexes_by_seat)
             ]
-        elif not bonuses_for(rules).sum_to_exact_score or (
+        elif not bonuses_for(rules).are_exact or (
             out_score_depends_on_others(rules) and ended_round.out is not None
         ):
             ranks = [[RANK_OF[card] for card in layout] for layout in ended_round.layouts]
@@ -154,15 +154,10 @@ class _Search:
         else:
             odds = FaceDownOdds(rules, [unseen_counts[rank] for rank in RANKS])
             scores = [
-                LayoutEstimate(
-                    odds, [None if i in hidden_indexes else card for i, card in enumerate(layout)]
-                ).score
-                + (rules.out_points if seat == ended_round.out else 0)
+                _expected_golf_score(odds, ended_round, seat, hidden_indexes)
                 if hidden_indexes
                 else ended_round.scores[seat]
-                for seat, (layout, hidden_indexes) in enumerate(
-                    zip(ended_round.layouts, indexes_by_seat, strict=True)
-                )
+                for seat, hidden_indexes in enumerate(indexes_by_seat)
             ]
         return margin(scores, self._seat)
 
@@ -198,6 +193,15 @@ def _swap_in_each_rank(target: Location, candidates: Sequence[Location]) -> Iter
         cards, index = next((cards, i) for cards, i in candidates if RANK_OF[cards[i]] == rank)
         target_cards[target_index], cards[index] = cards[index], target_cards[target_index]
         yield counts[rank] / len(candidates)
+
+
+def _expected_golf_score(
+    odds: FaceDownOdds, ended_round: Round, seat: int, hidden_indexes: list[int]
+) -> float:
+    layout = ended_round.layouts[seat]
+    known_cards = [None if i in hidden_indexes else card for i, card in enumerate(layout)]
+    out_points = odds.rules.out_points if seat == ended_round.out else 0
+    return LayoutEstimate(odds, known_cards).score + out_points
 
 
 def _expected_trash_score(

@@ -11,10 +11,10 @@ from random import Random
 
 import numpy as np
 
+from trashgolf.bots.arrays import Array, counts_to_chances
 from trashgolf.bots.chances import LATER_ROUNDS_NOISE, Chances, win_chances_from_totals
 from trashgolf.bots.exact import unseen_cards_are_uniform
-from trashgolf.bots.golf.odds import HIDDEN, RANK_INDEX_OF
-from trashgolf.bots.golf.position import Array, counts_to_chances
+from trashgolf.bots.golf.odds import HIDDEN, RANK_INDEX_OF, hidden_and_stock_counts
 from trashgolf.core.actions import DRAW, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import going_out_items, out_score_depends_on_others, scorer_for
@@ -49,13 +49,13 @@ def last_turn_chances(
     round = sample_round(view, Random(0))  # only lists legal moves, so its cards do not matter
     if not round.is_last_turn():
         return None
-    turn = _LastTurn(view, rules, max_assignments, sample_count)
+    search = _LastTurnSearch(view, rules, max_assignments, sample_count)
     try:
-        chances = {action: turn.chance(round, action) for action in view.legal}
+        chances = {action: search.win_chance(round, action) for action in view.legal}
     except _RoundGoesOn:
         return None
-    noise = turn.sampling_noise + (LATER_ROUNDS_NOISE if turn.game_may_go_on else 0)
-    return Chances(chances, noise, round_may_end_game=True) if turn.game_may_end else None
+    noise = search.sampling_noise + (LATER_ROUNDS_NOISE if search.game_may_go_on else 0)
+    return Chances(chances, noise, round_may_end_game=True) if search.game_may_end else None
 
 
 def chances_of_ending_moves(
@@ -66,11 +66,11 @@ def chances_of_ending_moves(
     ending_moves = [action for action in view.legal if not round.after(action).legal]
     if not ending_moves or not unseen_cards_are_uniform(view):
         return {}
-    turn = _LastTurn(view, rules, max_assignments, sample_count)
-    return {action: turn.chance(round, action) for action in ending_moves}
+    search = _LastTurnSearch(view, rules, max_assignments, sample_count)
+    return {action: search.win_chance(round, action) for action in ending_moves}
 
 
-class _LastTurn:
+class _LastTurnSearch:
     """A search of the mover's last turn. Its arrays have a row for each assignment."""
 
     def __init__(
@@ -78,16 +78,7 @@ class _LastTurn:
     ) -> None:
         self._view, self._rules = view, rules
         self.game_may_end = self.game_may_go_on = False
-        # How many cards of each rank are unseen, may be in the stock, and may be in a hidden slot.
-        unseen_counts, known_stock_counts = np.array([*view.unseen.values()]), view.stock_ranks
-        stock_counts = (
-            unseen_counts
-            if known_stock_counts is None
-            else np.array([*known_stock_counts.values()])
-        )
-        hidden_rank_counts = (
-            unseen_counts if known_stock_counts is None else unseen_counts - stock_counts
-        )
+        hidden_rank_counts, stock_counts = map(np.array, hidden_and_stock_counts(view))
         known_layouts = (cards_known(view, seat) for seat in range(len(view.totals)))
         layouts = np.array([[RANK_INDEX_OF[card] for card in layout] for layout in known_layouts])
         hidden_slots = np.argwhere(layouts == HIDDEN)
@@ -98,7 +89,7 @@ class _LastTurn:
             else _sampled_assignments(hidden_rank_counts, len(hidden_slots), sample_count)
         )
         self.sampling_noise = 0.0 if is_exact else 1 / sqrt(sample_count)
-        if known_stock_counts is None:  # a card that is assigned to a slot cannot be drawn
+        if view.stock_ranks is None:  # a card that is assigned to a slot cannot be drawn
             drawable_counts = stock_counts - (assignments[..., None] == _RANK_INDEXES).sum(1)
         else:
             drawable_counts = stock_counts
@@ -112,7 +103,7 @@ class _LastTurn:
         self._scores = _rank_points(rules, _RANK_INDEXES, self._slot_masks).sum(-1)
         self._chances_by_ending: dict[tuple[object, ...], Array] = {}
 
-    def chance(self, round: Round, action: Action) -> float:
+    def win_chance(self, round: Round, action: Action) -> float:
         if action == DRAW:  # choose the best follow-up separately for each rank that may be drawn
             chances_by_rank = self._best_chances_by_rank(
                 round, action, tuple(_RANK_INDEXES), self._draw_weights
@@ -192,9 +183,8 @@ def _sampled_assignments(
     byte_count = 4 * sample_count * int(hidden_rank_counts.sum())
     sort_keys = np.frombuffer(shake_128().digest(byte_count), "<u4")
     order = sort_keys.reshape(sample_count, -1).argsort(kind="stable")[:, :card_count]
-    return np.repeat(_RANK_INDEXES, hidden_rank_counts)[order], np.full(
-        sample_count, 1 / sample_count
-    )
+    assignments = np.repeat(_RANK_INDEXES, hidden_rank_counts)[order]
+    return assignments, np.full(sample_count, 1 / sample_count)
 
 
 def _rank_points(rules: GolfRules, ranks: Array, slot_masks: Array) -> Array:

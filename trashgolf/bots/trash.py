@@ -34,7 +34,7 @@ def expert(view: View, rules: TrashRules) -> Action:
     previous_layout = view.layouts[view.seat - 1]
     next_layout = view.layouts[(view.seat + 1) % seat_count]
 
-    def worth_leaving_open(action: Action) -> float:
+    def value_of_leaving_open(action: Action) -> float:
         slot_index = (action.slot or 1) - 1
         copy_count = expected_copies_left(view, RANKS[slot_index])
         weight = 1.0
@@ -44,7 +44,7 @@ def expert(view: View, rules: TrashRules) -> Action:
             weight += _NEXT_PLAYER_WEIGHT * (1 / (seat_count - 1))
         return copy_count * weight
 
-    return min(view.legal, key=worth_leaving_open)
+    return min(view.legal, key=value_of_leaving_open)
 
 
 def _discard_fits(view: View) -> bool:

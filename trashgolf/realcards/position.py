@@ -28,7 +28,7 @@ _MAX_TOTAL = 10**9
 _WORD = re.compile(r"[^\s,;/|]+")
 
 
-class _Seat(NamedTuple):
+class _TypedLayout(NamedTuple):
     """One player's typed layout.
 
     `cards` has `FACE_DOWN` for each card that the player to move does not know. `down_mask` marks
@@ -84,32 +84,37 @@ def position(
         size = totals[seat] if totals and traits(game_rules).counts_down else len(seats[0].cards)
         size = min(max(size, 1), traits(game_rules).layout_size)
         cards, all_slots = [FACE_DOWN] * size, mask_of(range(1, size + 1))
-        seats.append(_Seat(DEFAULT_NAMES[seat], is_out=False, cards=cards, down_mask=all_slots))
+        seats.append(
+            _TypedLayout(DEFAULT_NAMES[seat], is_out=False, cards=cards, down_mask=all_slots)
+        )
     words = split_words(discard) if isinstance(discard, str) else discard
     pile = [_read_card(game_rules, word, "the discard pile") for word in words]
-    in_hand = [] if held is None else [_read_card(game_rules, held, "the held card")]
-    check_suits(game_rules, chain(*(seat.cards for seat in seats), pile, in_hand))
-    round_number, totals = _checked_round(game_rules, round), _totals_for(game_rules, seats, totals)
+    held_cards = [] if held is None else [_read_card(game_rules, held, "the held card")]
+    check_suits(game_rules, chain(*(seat.cards for seat in seats), pile, held_cards))
+    round_number, totals = (
+        _checked_round(game_rules, round),
+        _totals_or_defaults(game_rules, seats, totals),
+    )
     dealer = players - 1
     empty_round = round_class(game_rules)(
         game, game_rules, Deck("position"), round_number, dealer, totals
     )
-    return build_view(View, _set_up_round(empty_round, seats, pile, in_hand), seat=0)
+    return build_view(View, _set_up_round(empty_round, seats, pile, held_cards), seat=0)
 
 
 def _set_up_round(
-    round: Round, seats: Sequence[_Seat], pile: list[str], in_hand: list[str]
+    round: Round, seats: Sequence[_TypedLayout], pile: list[str], held_cards: list[str]
 ) -> Round:
     game_rules = round.rules
-    *round.layouts, round.discard, in_hand, round.stock = _assign_cards(
-        game_rules, [*(seat.cards for seat in seats), pile, in_hand]
+    *round.layouts, round.discard, held_cards, round.stock = _assign_pack_cards(
+        game_rules, [*(seat.cards for seat in seats), pile, held_cards]
     )
-    if not round.stock and not in_hand:
+    if not round.stock and not held_cards:
         raise InvalidInput(
             "no card is left for the stock; the discard pile would have been reshuffled"
         )
     round.down = [seat.down_mask for seat in seats]
-    round.held, round.held_seen_by = "".join(in_hand), SEEN_BY_OWNER
+    round.held, round.held_seen_by = "".join(held_cards), SEEN_BY_OWNER
     discarded_count = len(pile) - 1 if game_rules.upcard else len(pile)
     round.turns = min(max(discarded_count, 0), game_rules.max_turns - 1)
     _set_out_player(round, seats)
@@ -138,8 +143,8 @@ def _checked_totals(totals: object) -> tuple[int, ...]:
     return numbers
 
 
-def _totals_for(
-    rules: AnyRules, seats: Sequence[_Seat], totals: tuple[int, ...] | None
+def _totals_or_defaults(
+    rules: AnyRules, seats: Sequence[_TypedLayout], totals: tuple[int, ...] | None
 ) -> tuple[int, ...]:
     defaults = tuple(len(seat.cards) if traits(rules).counts_down else 0 for seat in seats)
     if totals is None:
@@ -163,7 +168,7 @@ def _read_card(rules: AnyRules, word: object, source: str) -> str:
     raise InvalidInput(f"{quote(word)} in {source} is not a card; write one as K, 10, 7h or joker")
 
 
-def _read_seat(rules: AnyRules, text: str, default_name: str) -> _Seat:
+def _read_seat(rules: AnyRules, text: str, default_name: str) -> _TypedLayout:
     try:
         player_line = split_player_line(str(text))
         words = _WORD.findall(player_line.cards)
@@ -175,10 +180,12 @@ def _read_seat(rules: AnyRules, text: str, default_name: str) -> _Seat:
         raise InvalidInput(f"{quote(text)}: write a known face-down card with no spaces, as (K)")
     cards = [FACE_DOWN if "?" in word else card for word, card in zip(words, cards, strict=True)]
     down = mask_of(slot for slot, word in enumerate(words, 1) if "?" in word or "(" in word)
-    return _Seat(printable(player_line.name or default_name), player_line.went_out, cards, down)
+    return _TypedLayout(
+        printable(player_line.name or default_name), player_line.went_out, cards, down
+    )
 
 
-def _assign_cards(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list[str]]:
+def _assign_pack_cards(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list[str]]:
     """Give each typed card a matching card from the packs. The unused cards are a last group."""
     pack = packs(rules.decks, rules.jokers)
     unused, assigned = list(pack), [list(group) for group in groups]
@@ -202,7 +209,7 @@ def _assign_cards(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list
     return [*assigned, unused]
 
 
-def _set_out_player(round: Round, seats: Sequence[_Seat]) -> None:
+def _set_out_player(round: Round, seats: Sequence[_TypedLayout]) -> None:
     """Set who went out: the player with a `*`, or else the first with no card face down."""
     rules = round.rules
     out_seats = [index for index, seat in enumerate(seats) if seat.is_out]
@@ -228,7 +235,7 @@ def _set_out_player(round: Round, seats: Sequence[_Seat]) -> None:
     round.finished = tuple(index for index in revealed_seats if not seats[index].down_mask)
 
 
-def _set_up_golf(round: Round, rules: GolfRules, seats: Sequence[_Seat]) -> None:
+def _set_up_golf(round: Round, rules: GolfRules, seats: Sequence[_TypedLayout]) -> None:
     for index, seat in enumerate(seats):
         is_mover = index == 0
         for slot, card in enumerate(seat.cards, 1):
@@ -256,7 +263,7 @@ def _set_up_golf(round: Round, rules: GolfRules, seats: Sequence[_Seat]) -> None
     round.phase, round.dealer = "opening", first_seat_to_flip - 1
 
 
-def _set_up_trash(round: Round, rules: TrashRules, seats: Sequence[_Seat]) -> None:
+def _set_up_trash(round: Round, rules: TrashRules, seats: Sequence[_TypedLayout]) -> None:
     round.phase = "chain" if round.held else "start"  # "chain" is placing cards
     for index, seat in enumerate(seats):
         if seat.down_mask.bit_count() != seat.cards.count(FACE_DOWN):

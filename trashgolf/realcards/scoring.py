@@ -36,12 +36,13 @@ def score_round(game: str, layouts: Iterable[str], *, rules: RulesLike = None) -
     >>> tg.score_round("golf", ["Ann*=K 5 7 / K 3 9", "Bob=A A 4 / A 2 4"]).totals
     (24, 3)
     """
-    by_line = {}  # each player's text, split into its parts
+    player_by_line = {}
     for line, text in enumerate([layouts] if isinstance(layouts, str) else layouts, 1):
         with _errors_on_line(line):
-            by_line[line] = split_player_line(text)
+            player_by_line[line] = split_player_line(text)
     names = (
-        (line, player.name or default_name(line - 1, line)) for line, player in by_line.items()
+        (line, player.name or default_name(line - 1, line))
+        for line, player in player_by_line.items()
     )
     if not (players := players_by_key(names).values()):
         raise InvalidInput("a round needs a layout for each player, and none was given")
@@ -49,10 +50,14 @@ def score_round(game: str, layouts: Iterable[str], *, rules: RulesLike = None) -
         layered_rules(game, max(len(players), MIN_PLAYERS), [rules]), players, warnings=[]
     )
     parsed_layouts = []
-    for line, player in by_line.items():
+    for line, player in player_by_line.items():
         with _errors_on_line(line):
             parsed_layouts.append(read_layout(accumulator.rules, player.cards))
-    accumulator.add(list(by_line), [player.went_out for player in by_line.values()], parsed_layouts)
+    accumulator.add(
+        list(player_by_line),
+        [player.went_out for player in player_by_line.values()],
+        parsed_layouts,
+    )
     return accumulator.scorecard()
 
 

@@ -18,9 +18,7 @@ from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
 SlotBonus = tuple[int, Sequence[int]]  # a mask of slots, and their bonus for each rank
-BonusByMatchesNeeded = tuple[
-    int, Sequence[int]
-]  # how many hidden cards must match, and each rank's bonus
+PossibleBonus = tuple[int, Sequence[int]]  # how many hidden cards must match, and each rank's bonus
 
 
 class Bonuses:
@@ -34,12 +32,12 @@ class Bonuses:
             self._shape_scorer = scorer_for(evolve(rules, matches=()))
             self._pair_scorer = scorer_for(evolve(rules, block=0))
         # Scoring pairs separately is inexact if blocks score too: a card in both cancels twice.
-        self.sum_to_exact_score = not (self._pair_scorer and rules.block)
-        unions = {0}  # every combination of shapes
+        self.are_exact = not (self._pair_scorer and rules.block)
+        shape_unions = {0}  # every combination of shapes
         for shape in self._shape_scorer.shapes:
-            unions |= {union | shape for union in unions}
+            shape_unions |= {union | shape for union in shape_unions}
         self._slot_bonuses: list[SlotBonus] = []
-        for slot_mask in sorted(unions, key=int.bit_count):
+        for slot_mask in sorted(shape_unions, key=int.bit_count):
             points = _bonus_points(self._shape_scorer, slot_mask)
             for subset, subset_points in self._slot_bonuses:
                 if subset & slot_mask == subset:  # keep only what its subsets do not already score
@@ -67,7 +65,7 @@ class Bonuses:
 
     def _completable_bonuses(
         self, same_rank_mask: int, hidden_mask: int, placed_mask: int
-    ) -> list[BonusByMatchesNeeded]:
+    ) -> list[PossibleBonus]:
         """The bonuses that a card placed in `placed_mask` could still complete, or all if it is 0.
 
         The slots in `same_rank_mask` hold the card's rank, and those in `hidden_mask` might.
@@ -81,7 +79,7 @@ class Bonuses:
         if self._pair_scorer:
             counts = same_rank_mask.bit_count(), hidden_mask.bit_count()
             bonuses += _pair_bonuses(self._pair_scorer, *counts, is_placed=bool(placed_mask))
-        return _sum_by_count(bonuses)
+        return _sum_by_cards_needed(bonuses)
 
 
 def _bonus_points(scorer: Scorer, slot_mask: int) -> list[int]:
@@ -94,7 +92,7 @@ def _bonus_points(scorer: Scorer, slot_mask: int) -> list[int]:
 
 def _pair_bonuses(
     scorer: Scorer, same_rank_count: int, hidden_count: int, is_placed: bool
-) -> Iterator[BonusByMatchesNeeded]:
+) -> Iterator[PossibleBonus]:
     """The bonuses for pairs anywhere, which depend only on how many cards have the rank.
 
     The extra bonus that needs n hidden cards all to match, beyond what fewer would give, is the
@@ -112,7 +110,7 @@ def _pair_bonuses(
         differences = [list(map(sub, after, before)) for before, after in pairwise(differences)]
 
 
-def _sum_by_count(bonuses: Iterable[BonusByMatchesNeeded]) -> list[BonusByMatchesNeeded]:
+def _sum_by_cards_needed(bonuses: Iterable[PossibleBonus]) -> list[PossibleBonus]:
     sums: dict[int, Sequence[int]] = {}
     for count, points in bonuses:
         sums[count] = list(map(add, sums[count], points)) if count in sums else points

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from trashgolf.bots.arrays import Array, amount_above, concat, stack_on_last_axis
 from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, FaceDownOdds, full_pack_odds, point_scale
-from trashgolf.bots.golf.position import Array, amount_above, concat, stack_on_last_axis
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.rules.options import GolfRules
 

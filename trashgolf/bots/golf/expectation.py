@@ -10,9 +10,9 @@ from math import comb
 
 import numpy as np
 
+from trashgolf.bots.arrays import Array, counts_to_chances, stack_on_last_axis
 from trashgolf.bots.golf.bonuses import bonuses_for
 from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT
-from trashgolf.bots.golf.position import Array, counts_to_chances, stack_on_last_axis
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 

@@ -14,19 +14,12 @@ from typing import Any
 
 import numpy as np
 
+from trashgolf.bots.arrays import Array, amount_above, concat, stack_on_last_axis
 from trashgolf.bots.golf import wins
 from trashgolf.bots.golf.features import TurnEndFeatures
 from trashgolf.bots.golf.network import Network, load_network, split_outputs
 from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, RANK_INDEX_OF
-from trashgolf.bots.golf.position import (
-    MOVER,
-    Array,
-    Positions,
-    amount_above,
-    concat,
-    position_at_turn_start,
-    stack_on_last_axis,
-)
+from trashgolf.bots.golf.position import MOVER, Positions, position_at_turn_start
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.engine.golf.turn import flip_after_discard
 from trashgolf.game.game import View
@@ -46,17 +39,17 @@ MARGIN_WEIGHT = 0.3
 
 def action_values(view: View, rules: GolfRules) -> dict[Action, float]:
     """For each legal action, the seat's expected margin for the round."""
-    return _by_action(view, _evaluate(view, rules).by_margin)
+    return _legal_action_values(view, _evaluate(view, rules).margin_values)
 
 
 def win_chances(view: View, rules: GolfRules) -> dict[Action, float]:
     """For each legal action, the seat's chance of winning a game that ends with this round."""
-    return _by_action(view, _evaluate(view, rules).by_chance)
+    return _legal_action_values(view, _evaluate(view, rules).chance_values)
 
 
 def last_round_values(view: View, rules: GolfRules) -> dict[Action, float]:
     """For each legal action, a blend of its chance of winning and its margin."""
-    return _by_action(view, _evaluate(view, rules).by_blend)
+    return _legal_action_values(view, _evaluate(view, rules).blended_values)
 
 
 class _TurnEvaluation:
@@ -65,23 +58,22 @@ class _TurnEvaluation:
     def __init__(
         self, position: tuple[Any, ...], rules: GolfRules, totals: tuple[int, ...]
     ) -> None:
-        self._endings = TurnEndFeatures(
-            rules, Positions(*(np.array([field]) for field in position))
-        )
+        batch_of_one = Positions(*(np.array([field]) for field in position))
+        self._endings = TurnEndFeatures(rules, batch_of_one)
         self._margins, self._totals = estimate_margins(self._endings, load_network()), totals
 
     @cached_property
-    def by_margin(self) -> "TurnValues":
+    def margin_values(self) -> "TurnValues":
         return TurnValues(self._endings, self._margins)
 
     @cached_property
-    def by_chance(self) -> "TurnValues":
+    def chance_values(self) -> "TurnValues":
         # Nothing is taken off for stalling, so that these stay true chances.
         return TurnValues(self._endings, self._win_chances, point_value=0)
 
     @cached_property
-    def by_blend(self) -> "TurnValues":
-        values = blended_values(self._endings, self._margins, self._win_chances)
+    def blended_values(self) -> "TurnValues":
+        values = blend_chances_and_margins(self._endings, self._margins, self._win_chances)
         return TurnValues(self._endings, values)
 
     @cached_property
@@ -98,11 +90,9 @@ def _evaluate(view: View, rules: GolfRules) -> _TurnEvaluation:
     return _cached_evaluation(position_at_turn_start(view, rules), rules, totals)
 
 
-def _by_action(view: View, turn: "TurnValues") -> dict[Action, float]:
-    top_rank, held_rank = (
-        RANK_INDEX_OF[view.discard[-1] if view.discard else None],
-        RANK_INDEX_OF[view.held],
-    )
+def _legal_action_values(view: View, turn: "TurnValues") -> dict[Action, float]:
+    top_rank = RANK_INDEX_OF[view.discard[-1] if view.discard else None]
+    held_rank = RANK_INDEX_OF[view.held]
     values = turn.action_values(np.array([top_rank]), np.array([held_rank]))[0].tolist()
     by_action = dict(zip(actions_for(traits(view.rules).layout_size), values, strict=True))
     return {action: by_action[action] for action in view.legal}
@@ -130,7 +120,7 @@ def estimate_margins(endings: TurnEndFeatures, network: Network) -> Array:
     return ending_values
 
 
-def blended_values(endings: TurnEndFeatures, margins: Array, chances: Array) -> Array:
+def blend_chances_and_margins(endings: TurnEndFeatures, margins: Array, chances: Array) -> Array:
     """A last round's values, in points: mostly the chance of winning, plus some of the margin."""
     values: Array = chances * endings.point_scale * _SCALED_MARGIN_PER_WIN + margins * MARGIN_WEIGHT
     return values

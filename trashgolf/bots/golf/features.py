@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from trashgolf.bots.arrays import Array, amount_above, concat, counts_to_chances, stack_on_last_axis
 from trashgolf.bots.golf.column_gains import column_gains_for
 from trashgolf.bots.golf.expectation import NEAR_BONUSES, SCORE, ExpectedScores
 from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, full_pack_odds, point_scale
@@ -22,12 +23,7 @@ from trashgolf.bots.golf.position import (
     OPPONENTS,
     PREVIOUS_SEAT,
     TOP_DISCARD_COUNT,
-    Array,
     Positions,
-    amount_above,
-    concat,
-    counts_to_chances,
-    stack_on_last_axis,
 )
 from trashgolf.engine.golf.score import going_out_items, out_score_depends_on_others, scorer_for
 from trashgolf.engine.golf.turn import flip_after_discard

@@ -10,7 +10,7 @@ from typing import Any
 from trashgolf.bots.golf.odds import (
     HIDDEN,
     RANK_INDEX_OF,
-    FaceDownAndDrawOdds,
+    CardOdds,
     LayoutEstimate,
     card_spread,
     count_cards,
@@ -58,7 +58,7 @@ def go_out_threshold(rules: GolfRules, turns_per_player: Any) -> Any:
 def _start_turn(
     view: View,
     estimate: LayoutEstimate,
-    card_odds: FaceDownAndDrawOdds,
+    card_odds: CardOdds,
     moves_that_go_out: list[Action],
 ) -> Action:
     draw_change = take_change = estimate.expected_change_from_draw(card_odds)

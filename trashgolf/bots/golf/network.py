@@ -10,31 +10,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trashgolf.bots.golf.position import Array
+from trashgolf.bots.arrays import Array
 
 
 class Network(NamedTuple):
-    """The weights of a network with two ReLU layers. It judges one way to end a turn.
+    """The weights of a network with two ReLU layers. It judges one way to end a turn."""
 
-    Each field is stored under its name in the .npz files, which is why the names are short.
-    """
-
-    own: Array  # the first layer's weights for the features of one ending
-    shared: Array  # and for the features that all endings of the turn share
+    ending_weights: Array  # the first layer's, for the features of one ending
+    shared_weights: Array  # the first layer's, for the features that all endings of a turn share
     first_bias: Array
-    second: Array  # the second layer's weights
+    second_weights: Array
     second_bias: Array
-    last: Array  # the output layer's weights
+    output_weights: Array
 
     def activations(
         self, ending_features: Array, shared_features: Array
     ) -> tuple[Array, Array, Array]:
         """Return the values of the first layer, the second layer and the outputs."""
-        dtype = self.own.dtype
-        first_layer = ending_features.astype(dtype, copy=False) @ self.own
-        first_layer += shared_features.astype(dtype, copy=False) @ self.shared + self.first_bias
-        second_layer = np.maximum(first_layer, 0, out=first_layer) @ self.second + self.second_bias
-        return first_layer, second_layer, np.maximum(second_layer, 0, out=second_layer) @ self.last
+        dtype = self.ending_weights.dtype
+        from_shared = shared_features.astype(dtype, copy=False) @ self.shared_weights
+        first_layer = ending_features.astype(dtype, copy=False) @ self.ending_weights
+        first_layer += from_shared + self.first_bias
+        np.maximum(first_layer, 0, out=first_layer)
+        second_layer = first_layer @ self.second_weights + self.second_bias
+        np.maximum(second_layer, 0, out=second_layer)
+        return first_layer, second_layer, second_layer @ self.output_weights
 
 
 def split_outputs(outputs: Array) -> tuple[Array, Array, Array]:

@@ -9,7 +9,7 @@ from that pool too. `shares_pool` is true for such a draw, which leaves one fewe
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from operator import add, mul
+from operator import add, mul, sub
 from typing import NamedTuple
 
 from trashgolf.bots.golf.bonuses import bonuses_for
@@ -87,7 +87,7 @@ def point_scale(rules: GolfRules) -> float:
     return max(card_spread(rules), abs(full_pack_odds(rules).mean_points) / 3, 0.1)
 
 
-class FaceDownAndDrawOdds(NamedTuple):
+class CardOdds(NamedTuple):
     """The chance of each rank, as one seat sees it, for a face-down card and for a draw."""
 
     face_down: FaceDownOdds
@@ -95,15 +95,19 @@ class FaceDownAndDrawOdds(NamedTuple):
     shares_pool: bool
 
 
-def count_cards(view: ViewData, rules: GolfRules) -> FaceDownAndDrawOdds:
-    if view.stock_ranks is None:
-        odds = FaceDownOdds(rules, list(view.unseen.values()))
-        return FaceDownAndDrawOdds(odds, odds.chances, shares_pool=True)
-    face_down_counts = [view.unseen[rank] - view.stock_ranks[rank] for rank in RANKS]
-    draw_chances = fractions_of_total(list(view.stock_ranks.values()))
-    return FaceDownAndDrawOdds(
-        FaceDownOdds(rules, face_down_counts), draw_chances, shares_pool=False
-    )
+def hidden_and_stock_counts(view: ViewData) -> tuple[list[int], list[int]]:
+    """For each rank, how many cards could be in a hidden slot, and how many could be drawn."""
+    unseen_counts = [*view.unseen.values()]
+    if view.stock_ranks is None:  # until a reshuffle, any unseen card could be in either place
+        return unseen_counts, unseen_counts[:]
+    stock_counts = [*view.stock_ranks.values()]
+    return [*map(sub, unseen_counts, stock_counts)], stock_counts
+
+
+def count_cards(view: ViewData, rules: GolfRules) -> CardOdds:
+    hidden_counts, stock_counts = hidden_and_stock_counts(view)
+    face_down_odds, shares_pool = FaceDownOdds(rules, hidden_counts), view.stock_ranks is None
+    return CardOdds(face_down_odds, fractions_of_total(stock_counts), shares_pool)
 
 
 class LayoutEstimate:
@@ -117,9 +121,8 @@ class LayoutEstimate:
             self._slot_mask_by_rank[rank] = self._slot_mask_by_rank.get(rank, 0) | 1 << index
         self._hidden_mask = self._slot_mask_by_rank.pop(HIDDEN, 0)
         self._added_points_cache: dict[tuple[int, bool], ByRank] = {}
-        self.score = odds.points_without_bonuses(self.ranks) + sum(
-            self._expected_bonuses(placed_mask=0, shares_pool=False)
-        )
+        expected_bonus = sum(self._expected_bonuses(placed_mask=0, shares_pool=False))
+        self.score = odds.points_without_bonuses(self.ranks) + expected_bonus
 
     def score_changes(self, slot_index: int, shares_pool: bool = False) -> ByRank:
         """For each rank, the change in `score` if a card of it is placed at that index."""
@@ -135,19 +138,18 @@ class LayoutEstimate:
         """For each rank, the lowest change that placing it anywhere makes."""
         return list(map(min, *(self.score_changes(i, shares_pool) for i in range(len(self.ranks)))))
 
-    def expected_change_from_draw(self, card_odds: FaceDownAndDrawOdds) -> float:
+    def expected_change_from_draw(self, card_odds: CardOdds) -> float:
         """The expected change from a card of the stock, which is placed only if that helps."""
         best_score_changes = self.best_score_changes(card_odds.shares_pool)
         return dot(card_odds.draw_chances, (min(change, 0) for change in best_score_changes))
 
     def _added_points(self, slot_index: int, shares_pool: bool) -> ByRank:
         """For each rank, what a card of it at that index adds to the other cards' score."""
-        if (slot_index, shares_pool) not in self._added_points_cache:
+        key = slot_index, shares_pool
+        if key not in self._added_points_cache:
             bonuses = self._expected_bonuses(1 << slot_index, shares_pool)
-            self._added_points_cache[slot_index, shares_pool] = list(
-                map(add, self.odds.points, bonuses)
-            )
-        return self._added_points_cache[slot_index, shares_pool]
+            self._added_points_cache[key] = list(map(add, self.odds.points, bonuses))
+        return self._added_points_cache[key]
 
     def _expected_bonuses(self, placed_mask: int, shares_pool: bool) -> ByRank:
         """For each rank, the expected bonus from the matches that include the placed slot.
@@ -164,10 +166,8 @@ class LayoutEstimate:
         expected_bonuses = hidden_only_bonuses[:]
         for rank, same_rank_mask in self._slot_mask_by_rank.items():
             expected_bonuses[rank] = 0.0
-            for hidden_cards_needed, bonus in completable_bonuses(
-                same_rank_mask & ~placed_mask, hidden_mask, placed_mask
-            ):
-                expected_bonuses[rank] += (
-                    bonus[rank] * same_rank_chances(hidden_cards_needed, shares_pool)[rank]
-                )
+            bonuses = completable_bonuses(same_rank_mask & ~placed_mask, hidden_mask, placed_mask)
+            for hidden_cards_needed, bonus in bonuses:
+                chances = same_rank_chances(hidden_cards_needed, shares_pool)
+                expected_bonuses[rank] += bonus[rank] * chances[rank]
         return expected_bonuses

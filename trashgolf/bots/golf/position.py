@@ -1,21 +1,16 @@
-"""Game states as the player to move sees them, batched as arrays; and small helpers for arrays.
+"""Game states as the player to move sees them, batched as arrays.
 
 `features` builds the inputs of the expert's network from them. A rank is its index in `RANKS`.
 """
 
-from operator import sub
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from trashgolf.bots.golf.odds import NO_CARD, RANK_INDEX_OF
+from trashgolf.bots.arrays import Array
+from trashgolf.bots.golf.odds import NO_CARD, RANK_INDEX_OF, hidden_and_stock_counts
 from trashgolf.core.events import OWNER
 from trashgolf.engine.view_data import cards_known
 from trashgolf.game.game import View
 from trashgolf.rules.options import GolfRules
-
-Array = NDArray[Any]
 
 TOP_DISCARD_COUNT = 5
 
@@ -52,15 +47,15 @@ def position_at_turn_start(view: View, rules: GolfRules) -> tuple[Any, ...]:
     seat_count = len(view.layouts)
     seat_order = [*range(view.seat, seat_count), *range(view.seat)]
     discards = [*view.discard, view.held] if view.held else [*view.discard]
-    unseen = [*view.unseen.values()]
-    stock_counts = unseen if view.stock_ranks is None else [*view.stock_ranks.values()]
-    hidden_counts = unseen if view.stock_ranks is None else [*map(sub, unseen, stock_counts)]
+    hidden_counts, stock_counts = hidden_and_stock_counts(view)
     if view.phase in {"drawn", "flip"}:
         # Undo the draw, except in a last turn, which is valued exactly from the cards seen.
         is_last_turn = view.out is not None or view.turns + 1 >= rules.max_turns
         drawn_card = discards.pop()
         if not is_last_turn:
             stock_counts[RANK_INDEX_OF[drawn_card]] += 1
+            if view.stock_ranks is None:  # it could then have been in a hidden slot too
+                hidden_counts = stock_counts
     top_discards = tuple(RANK_INDEX_OF[card] for card in discards[::-1][:TOP_DISCARD_COUNT])
     face_up_count = sum(card is not None for card in view.layouts[view.seat])
     return (
@@ -77,25 +72,3 @@ def position_at_turn_start(view: View, rules: GolfRules) -> tuple[Any, ...]:
         seat_order.index(view.dealer),
         rules.flips - face_up_count if view.phase == "opening" else 0,
     )
-
-
-def concat(*parts: Array, dtype: Any = None) -> Array:
-    return np.concatenate(parts, axis=-1, dtype=dtype)
-
-
-def stack_on_last_axis(*parts: Any) -> Array:
-    """Stack arrays along a new last axis, broadcasting each to the shape of the first."""
-    result = np.empty((*parts[0].shape, len(parts)))
-    for index, part in enumerate(parts):
-        result[..., index] = part
-    return result
-
-
-def amount_above(values: Array, threshold: Any) -> Array:
-    excess: Array = np.maximum(values - threshold, 0)
-    return excess
-
-
-def counts_to_chances(counts: Array) -> Array:
-    chances: Array = counts / np.maximum(counts.sum(-1, keepdims=True), 1)
-    return chances

@@ -10,17 +10,11 @@ Arrays hold a batch of positions, and a comment such as "(position, rank)" names
 
 import numpy as np
 
+from trashgolf.bots.arrays import Array, amount_above, concat, stack_on_last_axis
 from trashgolf.bots.golf.features import TurnEndFeatures
 from trashgolf.bots.golf.network import Network, split_outputs
 from trashgolf.bots.golf.odds import HIDDEN, NO_CARD
-from trashgolf.bots.golf.position import (
-    MOVER,
-    OPPONENTS,
-    Array,
-    amount_above,
-    concat,
-    stack_on_last_axis,
-)
+from trashgolf.bots.golf.position import MOVER, OPPONENTS
 
 WEIGHTS_FILE = "win_weights.npz"
 

@@ -127,26 +127,28 @@ class NotedRound:
 
         moves = self._moves_in_reverse()
         later_moves = takewhile(lambda move: has_left_the_stock(move.before), moves)
-        step_count = sum(1 for _ in later_moves) + 1 if has_left_the_stock(self.latest) else 0
+        step_count = 0
+        if has_left_the_stock(self.latest):  # count the deal or the draw too
+            step_count = len([*later_moves]) + 1
         if replayed_round := self._replay_steps(stacks, step_count):
             return replayed_round
         card_names = join_words(map(card_text, newly_named.values()))
         raise InvalidInput(f"{card_names} does not agree with the moves so far")
 
-    def outcomes_that_skip(self) -> list[Self]:
+    def variants_that_skip(self) -> list[Self]:
         """If an unknown card was just discarded, a copy for each rank that would skip a player."""
         move, round, rules = self.latest.move, self.round, self.round.rules
         if not move or move.action != DISCARD or round.discard[-1] != UNKNOWN:
             return []
-        outcomes = []
+        variants = []
         for rank in traits(rules).skipping_ranks:
             with suppress(InvalidInput):
-                outcomes.append(
+                variants.append(
                     self.with_named_cards({self.origins.discard[-1]: without_suit(rank)})
                 )
-        return [outcome for outcome in outcomes if _mover(outcome.round) != _mover(round)]
+        return [variant for variant in variants if _mover(variant.round) != _mover(round)]
 
-    def other_outcomes(self) -> Iterator[Self]:
+    def other_variants(self) -> Iterator[Self]:
         """Yield the other possible results of the last move, given the unknown cards in Trash."""
         if any(entry[0] == "reshuffle" for entry in self.round.log):
             stacks = (*self.stacks, *[(UNKNOWN,)] * self.round.reshuffles)[: self.round.reshuffles]
@@ -154,7 +156,7 @@ class NotedRound:
             blocked_round = self._replay_steps((*stacks, ()), count=1)
             if blocked_round and not blocked_round.round.legal:
                 yield blocked_round
-        yield from self.outcomes_that_skip()
+        yield from self.variants_that_skip()
 
     def _moves_in_reverse(self) -> Iterator[_Move]:
         move = self.latest.move

@@ -56,7 +56,7 @@ def read_note(move: Move, names: Sequence[str], rules: AnyRules) -> Note:
             raise UnreadableAction(f"{quote(text)} needs a slot and then a card, as in {kind} 3 Q")
         slot = int(words.pop(0))
     if len(words) > _MAX_CARDS_BY_KIND.get(kind, 1):
-        raise InvalidInput(f"{quote(text)} names too many cards; part notes with commas")
+        raise InvalidInput(f"{quote(text)} names too many cards; separate notes with commas")
     return Note(kind, move.seat(names), slot, [_read_card(word, rules) for word in words])
 
 

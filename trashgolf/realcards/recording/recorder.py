@@ -133,7 +133,7 @@ class Recorder:
     @property
     def game(self) -> Game:
         """The game so far. A card that nobody has named is `??`, and a king with no suit `K?`."""
-        return Game(*self._recording.header_and_match())
+        return Game(*self._recording.build_header_and_match())
 
     def dumps(self) -> bytes:
         """Return the replay. It leaves out a deal that has no notes yet."""
@@ -167,7 +167,7 @@ def _apply_note(recording: Recording, note: Note) -> Recording:
     Only the next note shows whether that card skipped a turn or ended the round.
     """
     noted_round = recording.noted_round
-    if note.kind in ACTION_KINDS and note.seat is None and noted_round.outcomes_that_skip():
+    if note.kind in ACTION_KINDS and note.seat is None and noted_round.variants_that_skip():
         name = printable(recording.header.players[noted_round.round.player])
         raise MissingCard(
             f"the unknown card that was discarded may have skipped {name}; put the player's name "
@@ -179,16 +179,16 @@ def _apply_note(recording: Recording, note: Note) -> Recording:
         if note.kind in {"stop", "resign", "card"}:
             raise
         note_error, accepted_recordings = error, []
-    for outcome in noted_round.other_outcomes():
+    for variant in noted_round.other_variants():
         try:
-            accepted_recordings.append(evolve(recording, noted_round=outcome).with_note(note))
+            accepted_recordings.append(evolve(recording, noted_round=variant).with_note(note))
         except (IllegalAction, InvalidInput) as error:
             is_out_of_turn = isinstance(note_error, IllegalAction) and note_error.reason == "turn"
             note_error = error if is_out_of_turn else note_error
     if not accepted_recordings:
         raise note_error
     skip_ranks = [
-        card_text(outcome.round.discard[-1]) for outcome in noted_round.outcomes_that_skip()
+        card_text(variant.round.discard[-1]) for variant in noted_round.variants_that_skip()
     ]
     if len(accepted_recordings) > 1 and len(skip_ranks) > 1:
         raise MissingCard(

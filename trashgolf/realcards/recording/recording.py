@@ -32,10 +32,10 @@ from trashgolf.replay.header import Header
 class Recording:
     """An immutable recording. Applying a note returns a new one.
 
-    `header` leaves out the stacks, which `header_and_match` fills in. `noted_round` is the round
-    being recorded; a scored round stays there until the next has a note. A round's opening entries
-    are its deal and then each seat's peek. `noted_opening_count` says how many have been noted: 0
-    for none, 1 for the deal, and 1 + n with n peeks. It is 1 again after a move.
+    `header` leaves out the stacks, which `build_header_and_match` fills in. `noted_round` is the
+    round being recorded; a scored round stays there until the next has a note. A round's opening
+    entries are its deal and then each seat's peek. `noted_opening_count` says how many have been
+    noted: 0 for none, 1 for the deal, and 1 + n with n peeks. It is 1 again after a move.
 
     `earlier_rounds` has the stacks and actions of the rounds before it, and `earlier_stack_size`
     is about how many bytes they add to a header. `ending` is the entry of a stop or a resignation.
@@ -125,7 +125,7 @@ class Recording:
             + len('"As",') * sum(map(len, stacks))
         )
 
-    def header_and_match(self) -> tuple[Header, Match]:
+    def build_header_and_match(self) -> tuple[Header, Match]:
         rounds = (*self.earlier_rounds, (self.noted_round.stacks, self.noted_round.actions()))
         stack, restack = [stacks[0] for stacks, _ in rounds], [stacks[1:] for stacks, _ in rounds]
         for per_round in (stack, restack):
@@ -142,12 +142,11 @@ class Recording:
 
     def replay(self) -> bytes:
         """The replay, which ends before any deal or peek that has no note yet."""
-        (header, match), recording = self.header_and_match(), self.with_next_round_dealt()
+        (header, match), recording = self.build_header_and_match(), self.with_next_round_dealt()
         log = match.log()
         is_opening = not match.outcome and not recording.noted_round.has_moves
-        end = (
-            match.round.entries_before + recording.noted_opening_count if is_opening else log.length
-        )
+        noted_entry_count = match.round.entries_before + recording.noted_opening_count
+        end = noted_entry_count if is_opening else log.length
         return header_line(header) + entry_lines(log.between(0, end))
 
     def _player_name(self, seat: int) -> str:

@@ -12,19 +12,23 @@ from trashgolf.core.events import Entry
 from trashgolf.engine.origins import Origin, Origins
 from trashgolf.realcards.recording.notes import Note
 
-Rewrite = Callable[[int, Origin, str], str]  # (round number, origin, card) -> the card to write
+CardRewriter = Callable[
+    [int, Origin, str], str
+]  # (round number, origin, card) -> the card to write
 
 
-def notes_by_round(entries: Sequence[Entry], rewrite: Rewrite | None = None) -> list[list[Note]]:
+def notes_by_round(
+    entries: Sequence[Entry], rewrite: CardRewriter | None = None
+) -> list[list[Note]]:
     """The notes of each round. A card that the entries never show is written as unknown."""
     deal_indexes = [index for index, entry in enumerate(entries) if entry[0] == "deal"]
     return [
-        [*_notes(entries[start:end], rewrite)]
+        [*_notes_of_round(entries[start:end], rewrite)]
         for start, end in pairwise([*deal_indexes, len(entries)])
     ]
 
 
-def _notes(entries: Sequence[Entry], rewrite: Rewrite | None) -> Iterator[Note]:
+def _notes_of_round(entries: Sequence[Entry], rewrite: CardRewriter | None) -> Iterator[Note]:
     origins = Origins()
     cards_by_entry = [origins.apply_entry(entry) for entry in entries]
     cards = {origin: card for pairs in cards_by_entry for origin, card in pairs if card}
@@ -33,29 +37,31 @@ def _notes(entries: Sequence[Entry], rewrite: Rewrite | None) -> Iterator[Note]:
         cards = {origin: rewrite(round_number, origin, card) for origin, card in cards.items()}
     named_origins: set[Origin] = set()
 
-    def name_cards(shown: Sequence[Origin]) -> list[str]:
-        named_origins.update(origin for origin in shown if cards.get(origin, UNKNOWN) != UNKNOWN)
-        return [cards.get(origin, UNKNOWN) for origin in shown]
+    def cards_to_write(shown_origins: Sequence[Origin]) -> list[str]:
+        named_origins.update(
+            origin for origin in shown_origins if cards.get(origin, UNKNOWN) != UNKNOWN
+        )
+        return [cards.get(origin, UNKNOWN) for origin in shown_origins]
 
     for entry, pairs in zip(entries, cards_by_entry, strict=True):
-        shown = [origin for origin, _ in pairs]
+        shown_origins = [origin for origin, _ in pairs]
         match entry:
             case ("deal", *_, upcard) if upcard:
-                yield Note("upcard", seat=None, slot=None, cards=name_cards(shown[-1:]))
+                yield Note("upcard", seat=None, slot=None, cards=cards_to_write(shown_origins[-1:]))
             case ("peek", seat, *_):
-                yield Note("peek", seat, slot=None, cards=name_cards(shown))
+                yield Note("peek", seat, slot=None, cards=cards_to_write(shown_origins))
             case ("reveal", seat, *_):
                 # If another card is still unknown, list the whole layout to avoid ambiguity.
                 layout = origins.layouts[seat]
-                others_are_named = named_origins.issuperset(set(layout) - set(shown))
-                listed = shown if others_are_named else layout
-                yield Note("reveal", seat, slot=None, cards=name_cards(listed))
+                others_are_named = named_origins.issuperset(set(layout) - set(shown_origins))
+                listed = shown_origins if others_are_named else layout
+                yield Note("reveal", seat, slot=None, cards=cards_to_write(listed))
             case ("draw", seat, _):
-                yield Note("draw", seat, slot=None, cards=name_cards(shown))
+                yield Note("draw", seat, slot=None, cards=cards_to_write(shown_origins))
             case ("place" | "flip" as kind, seat, slot, *_):
                 # Name each card once, so that a typo needs only one fix.
-                uncovered = [origin for origin in shown[-1:] if origin not in named_origins]
-                yield Note(kind, seat, slot, name_cards(uncovered))
+                uncovered = [origin for origin in shown_origins[-1:] if origin not in named_origins]
+                yield Note(kind, seat, slot, cards_to_write(uncovered))
             case (kind, seat, *_) if kind in KINDS:
                 yield Note(kind, seat, slot=None, cards=[])
             case ("stop",):

@@ -19,6 +19,9 @@ from trashgolf.realcards.sheets.cells import (
 from trashgolf.replay.header import MAX_NAME
 from trashgolf.rules.options import AnyRules
 
+# How a sheet is arranged. `one_round` has a name and one score in each row, and `row_per_score` has
+# a round, a player and a score.
+Shape = Literal["players_in_columns", "players_in_rows", "row_per_score", "one_round", "headerless"]
 CellKind = Literal["scores", "cards"] | None
 
 
@@ -59,7 +62,7 @@ class SheetOptions:
     ignored_keys: frozenset[str]  # from --ignore
     warnings: list[str] = Factory(list)
 
-    def is_in_ignore_list(self, label_text: str) -> bool:
+    def is_ignored(self, label_text: str) -> bool:
         return name_key(label_text.strip(":*")) in self.ignored_keys
 
     def is_listed_player(self, name: str) -> bool:
@@ -67,19 +70,19 @@ class SheetOptions:
 
     def should_skip(self, line: int, name: str, cells: Iterable[str]) -> bool:
         """Whether to skip this row or column because it is not a player's."""
-        if self.is_in_ignore_list(name) or self.is_listed_player(name):
-            return self.is_in_ignore_list(name)
+        if self.is_ignored(name):
+            return True
+        if self.is_listed_player(name):
+            return False
         if self.listed_player_keys:
             return not total_label(name) and not self.is_listed_player(player_of_total(name) or "")
         if is_non_score_header(name):
-            self.check_no_scores_are_skipped(line, cells, name)
+            self.check_safe_to_skip(line, cells, name)
         return is_non_score_header(name)
 
-    def check_no_scores_are_skipped(
-        self, line: int, cells: Iterable[str], label_text: str = ""
-    ) -> None:
+    def check_safe_to_skip(self, line: int, cells: Iterable[str], label_text: str = "") -> None:
         """Check a row or column before it is skipped. Raises `LineError` if it may be a round."""
-        if self.is_in_ignore_list(label_text):
+        if self.is_ignored(label_text):
             return
         if not (score := next(filter(may_be_score, cells), None)):
             return

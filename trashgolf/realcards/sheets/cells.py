@@ -5,7 +5,7 @@ As on a golf scorecard, `Out` is the sum of rounds 1 to 9 (the front nine), and 
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from trashgolf.core.cards import split_words
 from trashgolf.realcards.layout import is_cards
@@ -20,10 +20,10 @@ _NUMBER = re.compile(
     r"(?: ?(?:points?|pts?)\.?)?"
 )
 _ANY_ROUND_WORD = "|".join(ROUND_WORDS)
-_ONE_TO_FOURTEEN = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+_NUMBER_WORDS = (
+    *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
+    *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
 )
-_NUMBER_WORDS = f"{_ONE_TO_FOURTEEN} fifteen sixteen seventeen eighteen".split()
 _ROUND_HEADING = re.compile(
     rf"(?:(?:round|hole)[\s:=,;|#.\"_-]{{0,9}}(?:no\.? ?)?"
     rf"|(?:{_ANY_ROUND_WORD})[ #._]{{0,3}}|(?P<short>[hr]))"
@@ -60,6 +60,9 @@ _DATE = re.compile(
 )
 
 
+LabelKind = Literal["round", "total", "out", "in"]
+
+
 class Label(NamedTuple):
     """The label of a round or of a sum.
 
@@ -67,7 +70,7 @@ class Label(NamedTuple):
     `number`.
     """
 
-    kind: str
+    kind: LabelKind
     number: int | None = None
 
 
@@ -128,7 +131,7 @@ def split_heading(text: str) -> tuple[Label, str] | None:
 @lru_cache(maxsize=256)
 def total_label(cell: str) -> Label | None:
     match = _TOTAL_LABEL.fullmatch(normalize_cell(cell))
-    return Label(str(match.lastgroup)) if match else None
+    return Label(cast("LabelKind", match.lastgroup)) if match else None
 
 
 def unambiguous_label(cell: str) -> Label | None:
@@ -140,7 +143,7 @@ def unambiguous_label(cell: str) -> Label | None:
     return total_label(cell)
 
 
-def label_or_round_number(cell: str) -> Label | None:
+def read_label(cell: str) -> Label | None:
     """The label of a cell that is expected to hold one, so that a bare `2` is a round too."""
     match = _BARE_NUMBER.fullmatch(cell)
     return Label("round", int(match[1])) if match else unambiguous_label(cell)
@@ -148,7 +151,7 @@ def label_or_round_number(cell: str) -> Label | None:
 
 def is_round_sequence(cells: list[str]) -> bool:
     """Whether the cells number the rounds 1, 2, 3, or 10, 11, 12 for the back nine."""
-    labels = list(map(label_or_round_number, cells))
+    labels = list(map(read_label, cells))
     first = 10 if len(cells) > 2 and labels[0] == Label("round", 10) else 1
     return labels == [Label("round", number) for number in range(first, first + len(cells))]
 

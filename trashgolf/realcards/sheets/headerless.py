@@ -18,6 +18,7 @@ from trashgolf.realcards.names import default_name, name_key
 from trashgolf.realcards.sheets.blocks import (
     Block,
     ScoreCell,
+    Shape,
     SheetOptions,
     check_unique_names,
     no_names_error,
@@ -47,7 +48,7 @@ _NAME_WITH_A_NUMBER = re.compile(r"[^\W\d]+[0-9]{4}|(?:player|team|seat) [0-9]+"
 _DAY_OF_MONTH = re.compile(rf"(?:.* )?(?:{MONTH}|[a-z]{{3,6}}day),? [0-3]?[0-9]", re.IGNORECASE)
 
 
-def read_headerless(rows: list[Row], options: SheetOptions) -> tuple[str, list[Block]]:
+def read_headerless(rows: list[Row], options: SheetOptions) -> tuple[Shape, list[Block]]:
     """Return the sheet's shape, which is `headerless` or `players_in_rows`, and its blocks."""
     starts_with_star = [row.text.startswith("* ") for row in rows if row.text[-1:].isdigit()]
     # A leading * marks who went out, unless most lines have one; then it is a bullet.
@@ -72,7 +73,7 @@ def read_headerless(rows: list[Row], options: SheetOptions) -> tuple[str, list[B
         multi_value_rows = [
             (row, player) for row, player in multi_value_rows if len(player.values) > 2
         ]
-    if multi_value_rows and _rows_hold_round_scores(multi_value_rows, lines, options):
+    if multi_value_rows and _values_are_round_scores(multi_value_rows, lines, options):
         return "players_in_rows", _blocks_by_column(lines, dash_is_punctuation, options)
     return "headerless", _blocks_by_line(lines)
 
@@ -86,7 +87,7 @@ def _without_titles(lines: list[ParsedLine], options: SheetOptions) -> list[Pars
     for index, (row, label, players) in enumerate(lines):
         name = (players[0].name or "") if players else ""
         is_player = name and (name_counts[name_key(name)] > 1 or options.is_listed_player(name))
-        if (label and not has_date(row.text)) or (is_player and not has_date(row.text)):
+        if (label or is_player) and not has_date(row.text):
             return lines[index:]
         if any(
             other.name and other.values and name_counts[name_key(other.name)] > 1
@@ -108,16 +109,18 @@ def _is_title(
 ) -> bool:
     text, name = row.text.strip(' \t,;"'), player.name or ""
     has_gap_below = line_below is not None and not line_below.players
-    if options.is_in_ignore_list(text):
+    if options.is_ignored(text):
         return True
-    if player.is_known_to_be_one_value:
+    if player.is_one_value:
         return bool(name) and has_date(player.values[0]) and not is_score_or_cards(player.values[0])
     if has_date(text) and not (
         _NAME_WITH_A_NUMBER.fullmatch(name) and not _TITLE_WORD.search(name)
     ):
         # Players may also be called 1 and 2, as in 1:12.
-        others = line_below.players if line_below and not has_date(line_below.row.text) else []
-        return not (name.isdigit() and any((other.name or "").isdigit() for other in others))
+        players_below = (
+            line_below.players if line_below and not has_date(line_below.row.text) else []
+        )
+        return not (name.isdigit() and any((other.name or "").isdigit() for other in players_below))
     if _TITLE_WORD.search(name or text) and sum(map(is_score_or_cards, player.values)) < 2:
         return True
     if _DAY_OF_MONTH.fullmatch(text):
@@ -131,7 +134,7 @@ def _is_title(
             raise LineError(f"{quote(text)} could be a date or a score; {advice}", row.line)
         return True
     # After three or more words, a lone dash or a word such as `Jack` is not taken for a score.
-    counts_as_score = may_be_score if name.count(SPACE) > 1 else _is_cards_or_possible_score
+    counts_as_score = may_be_score if name.count(SPACE) > 1 else _may_be_score_or_cards
     if any(map(counts_as_score, player.values)):
         return False
     # What is left has no score, but may be one that was mistyped, as in `Cy: twelve` or `Ann-12`.
@@ -141,7 +144,7 @@ def _is_title(
     return not may_be_mistyped and not re.fullmatch(r"[^\W\d]+-[0-9]{1,2}", text)
 
 
-def _is_cards_or_possible_score(value: str) -> bool:
+def _may_be_score_or_cards(value: str) -> bool:
     return is_score_or_cards(value) or may_be_score(value)
 
 
@@ -165,7 +168,7 @@ def _without_non_players(lines: list[ParsedLine], options: SheetOptions) -> Iter
             yield parsed._replace(players=included_players)
 
 
-def _rows_hold_round_scores(
+def _values_are_round_scores(
     multi_value_rows: list[tuple[Row, PlayerScores]], lines: list[ParsedLine], options: SheetOptions
 ) -> bool:
     """Whether rows like `Ann,8,5,9,8,5,4` hold a score for each round, and not a layout."""
@@ -178,11 +181,7 @@ def _rows_hold_round_scores(
     if nameless_row and values == numbers and options.cell_kind != "cards":
         raise no_names_error(nameless_row.line)
     has_round_headings = any(parsed.label and parsed.label.kind == "round" for parsed in lines)
-    if (
-        options.cell_kind
-        or has_round_headings
-        or any(player.is_known_to_be_one_value for player in players)
-    ):
+    if options.cell_kind or has_round_headings or any(player.is_one_value for player in players):
         return options.cell_kind == "scores" and not has_round_headings
     if not traits(rules).counts_down and any(
         SPACE in value and is_layout(rules, value) for value in values

@@ -1,13 +1,13 @@
 """Finding a sheet's header row, which decides its shape. The rows above it are titles.
 
-The shapes are `players_in_columns`, `players_in_rows`, `row_per_score` (with its round and player)
-and `one_round` (a name and one score in each row). The corner cell is the top left one, which is
-blank or a word such as `Hole`. A label names a round or a total.
+The corner cell is the top left one, which is blank or a word such as `Hole`. A label names a round
+or a total.
 """
 
 import re
 from collections.abc import Sequence
 
+from trashgolf.realcards.sheets.blocks import Shape
 from trashgolf.realcards.sheets.cells import (
     PLAYER_WORDS,
     ROUND_WORDS,
@@ -16,10 +16,10 @@ from trashgolf.realcards.sheets.cells import (
     is_non_score_header,
     is_round_sequence,
     is_score_or_cards,
-    label_or_round_number,
     may_be_corner,
     may_be_score,
     normalize_cell,
+    read_label,
     total_label,
     unambiguous_label,
 )
@@ -29,23 +29,27 @@ MAX_TITLE_LINES = 50
 _MAX_ROWS_SEARCHED = 20 * MAX_TITLE_LINES  # this includes blank rows
 
 
-def find_header(rows: Sequence[Row]) -> tuple[int, str] | None:
+def find_header(rows: Sequence[Row]) -> tuple[int, Shape] | None:
     """The header's index and the sheet's shape, or None if there is no header."""
     filled_indexes = [index for index, row in enumerate(rows[:_MAX_ROWS_SEARCHED]) if row.cells]
     for position, index in enumerate(filled_indexes[:MAX_TITLE_LINES]):
         later_rows = (rows[i] for i in filled_indexes[position + 1 : position + MAX_TITLE_LINES])
         row_below = next((row for row in later_rows if not is_label_only_row(row)), None)
-        if row_below and "=" not in rows[index].text and (shape := _shape(rows[index], row_below)):
+        if (
+            row_below
+            and "=" not in rows[index].text
+            and (shape := _shape_if_header(rows[index], row_below))
+        ):
             return index, shape
     return None
 
 
-def _shape(row: Row, row_below: Row) -> str | None:
+def _shape_if_header(row: Row, row_below: Row) -> Shape | None:
     name_columns = find_columns(row, PLAYER_WORDS)
     if name_columns and find_columns(row, SCORE_WORDS) and find_columns(row, ROUND_WORDS):
         return "row_per_score"
     has_player_below = _is_player_row(row_below, name_columns[0] if name_columns else None)
-    if has_player_below and is_header_of_round_numbers(row):
+    if has_player_below and is_round_header(row):
         return "players_in_rows"
     if not may_be_names(row) or row.delimiter != row_below.delimiter or row.cells[0].endswith(":"):
         return None
@@ -53,7 +57,7 @@ def _shape(row: Row, row_below: Row) -> str | None:
         score_columns = find_columns(row, (*SCORE_WORDS, "total", "totals"))
         score_count = sum(map(may_be_score, row_below.cells))
         return "one_round" if len(score_columns) == 1 and score_count == 1 else "players_in_rows"
-    if _is_one_rounds_scores(row_below, row):
+    if _has_scores_for_header(row_below, row):
         return "players_in_columns"
     # Treat unrecognised words above a player's scores as a header: one may head a subtotal column.
     is_above_scores = row.delimiter != SPACE and len(row.cells) >= len(row_below.cells) > 2
@@ -81,13 +85,9 @@ def may_be_names(row: Row) -> bool:
     return not is_layout and not any(map(may_be_score, row.cells))
 
 
-def is_header_of_round_numbers(row: Row) -> bool:
+def is_round_header(row: Row) -> bool:
     """Whether the row numbers the rounds, as in `Player,1,2,3`, `Spieler,1,2,Total` or `H1 H2`."""
-    labels = [
-        cell
-        for cell in row.cells
-        if (label := label_or_round_number(cell)) and label.kind == "round"
-    ]
+    labels = [cell for cell in row.cells if (label := read_label(cell)) and label.kind == "round"]
     if sum(unambiguous_label(cell) is not None for cell in labels) > 1:
         return True
     has_name_header = bool(find_columns(row, PLAYER_WORDS)) and row.delimiter != SPACE
@@ -106,22 +106,16 @@ def is_header_of_round_numbers(row: Row) -> bool:
 def _is_player_row(row: Row, column: int | None) -> bool:
     """Whether the row has a name, in `column` if that is given, and values after it."""
     name, *rest = row.filled_cells if column is None else [row.at(column), *row.cells]
-    is_name = (
-        bool(name)
-        and not may_be_score(name)
-        and (column is not None or not label_or_round_number(name))
-    )
+    is_name = bool(name) and not may_be_score(name) and (column is not None or not read_label(name))
     return is_name and any(map(is_score_or_cards, rest))
 
 
-def _is_one_rounds_scores(row: Row, header: Row) -> bool:
+def _has_scores_for_header(row: Row, header: Row) -> bool:
     """Whether the row has scores for the header's names. One with a name (`1,Ann,12`) has not."""
     first, *rest = row.filled_cells
     if header.delimiter == SPACE and unambiguous_label(header.cells[0]):
         return False
-    scores = (
-        rest if rest and (label_or_round_number(first) or has_date(first)) else row.filled_cells
-    )
+    scores = rest if rest and (read_label(first) or has_date(first)) else row.filled_cells
     if is_score_or_cards(scores[0]) and not scores[0].isalpha():
         return bool(rest) or row.delimiter != SPACE
     has_text_column = is_non_score_header(header.cells[0]) or first in header.cells

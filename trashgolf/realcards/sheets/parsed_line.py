@@ -44,13 +44,13 @@ _WORDS_BEFORE_A_SEAT_NUMBER = {"player", "team", "seat"}
 class PlayerScores(NamedTuple):
     """A player's name and the values after it, which are scores or cards as text.
 
-    `is_known_to_be_one_value` means that `values` is one score or layout, as after an `=`. A dash
+    `is_one_value` means that `values` is one score or layout, as after an `=`. A dash
     at their start may be just punctuation. `total` is the last number in `Ann 12 8 = 20`.
     """
 
     name: str | None
     values: list[str]
-    is_known_to_be_one_value: bool = False
+    is_one_value: bool = False
     starts_with_dash: bool = False
     total: str | None = None
 
@@ -65,9 +65,8 @@ def parse_line(row: Row, options: SheetOptions, bullet: str) -> ParsedLine:
     """Parse one row. `bullet` is the list marker that starts most of the sheet's lines, if any."""
     delimiter = row.delimiter
     text = row.text if delimiter == SPACE else delimiter.join(row.cells).lstrip(delimiter)
-    text = _BULLET.sub("", text.removeprefix(bullet).replace("**", ""), count=1).replace(
-        f":{delimiter}", ": "
-    )
+    text = _BULLET.sub("", text.removeprefix(bullet).replace("**", ""), count=1)
+    text = text.replace(f":{delimiter}", ": ")
     label, rest = _split_label(text, delimiter)
     number_prefix = None if label else _LEADING_ROUND_NUMBER.match(rest)
     if number_prefix and not is_score_or_cards(rest[number_prefix.end() :]):
@@ -134,7 +133,7 @@ def _parse_players(text: str, delimiter: str, options: SheetOptions) -> list[Pla
         if len(first_word) > 2 and first_word.isalpha() and "/" not in layout_text:
             raise InvalidInput(f'"{first_word}" could be a name or a card; put = or : after a name')
         name = "*" if text.startswith("*") else None  # a lone star marks who went out
-        return [PlayerScores(name, [layout_text.strip("* ")], is_known_to_be_one_value=True)]
+        return [PlayerScores(name, [layout_text.strip("* ")], is_one_value=True)]
     if pairs := [*_name_score_pairs(text)]:
         return [PlayerScores(pair["name"].strip(), [pair["score"]]) for pair in pairs]
     cells = [text] if delimiter == SPACE else [cell.strip() for cell in text.split(delimiter)]
@@ -146,7 +145,7 @@ def _parse_players(text: str, delimiter: str, options: SheetOptions) -> list[Pla
         if not players or not continues_player:
             if not (players and has_date(cell)) or _ENDS_IN_A_SCORE.search(without_dates(cell)):
                 players += _parse_cell(cell, delimiter, row_has_other_cells=len(cells) > 1)
-        elif players[-1].is_known_to_be_one_value:
+        elif players[-1].is_one_value:
             separator = " / " if delimiter == "|" else delimiter
             players[-1].values[0] = f"{players[-1].values[0]}{separator}{cell}".lstrip(separator)
         else:
@@ -157,12 +156,11 @@ def _parse_players(text: str, delimiter: str, options: SheetOptions) -> list[Pla
 def _parse_cell(cell: str, delimiter: str, row_has_other_cells: bool) -> list[PlayerScores]:
     if "=" in cell:
         name, _, rest = cell.rpartition("=")
-        return [PlayerScores(unquoted(name), [unquoted(rest)], is_known_to_be_one_value=True)]
+        return [PlayerScores(unquoted(name), [unquoted(rest)], is_one_value=True)]
     if ":" in cell:
         name, _, rest = cell.rpartition(":")
-        is_one_value = (row_has_other_cells and rest.strip()) or not all(
-            map(is_score_or_cards, rest.split())
-        )
+        is_list = all(map(is_score_or_cards, rest.split()))
+        is_one_value = (row_has_other_cells and rest.strip()) or not is_list
         return [PlayerScores(unquoted(name), [unquoted(rest)] if is_one_value else rest.split())]
     if row_has_other_cells and (
         cell.strip("*").isalpha() or (delimiter not in ",;" and not may_be_score(cell))

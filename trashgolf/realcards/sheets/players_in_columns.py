@@ -23,10 +23,10 @@ from trashgolf.realcards.sheets.cells import (
     is_non_score_header,
     is_round_sequence,
     is_score_or_cards,
-    label_or_round_number,
     may_be_corner,
     may_be_score,
     normalize_cell,
+    read_label,
     total_label,
     unambiguous_label,
 )
@@ -38,10 +38,8 @@ def read_players_in_columns(rows: list[Row], options: SheetOptions) -> list[Bloc
     def is_header(row: Row) -> bool:
         first = row.filled_cells[0]
         # A subtotal's label, such as `Back nine`, may be the first cell of a header.
-        is_round = label_or_round_number(first) and not total_label(first)
-        starts_with_non_name = (
-            is_round or options.is_in_ignore_list(first) or is_non_score_header(first)
-        )
+        is_round = read_label(first) and not total_label(first)
+        starts_with_non_name = is_round or options.is_ignored(first) or is_non_score_header(first)
         return row.cells == rows[0].cells or (may_be_names(row) and not starts_with_non_name)
 
     blocks: list[Block] = []
@@ -107,6 +105,10 @@ class _Grid:
             advice = "put commas between the names if one has a space"
             raise LineError(f"there are more names than scores; {advice}", header.line)
         check_unique_names([(header.line, name) for name in self.players.values()], "columns")
+        self._refuse_one_game_per_row()
+
+    def _refuse_one_game_per_row(self) -> None:
+        """Refuse a header such as `Player 1,Score 1,Player 2,Score 2`."""
         score_header = re.compile(rf"(?:.+ )?(?:{'|'.join(SCORE_WORDS)})(?: ?\w)?")
         text_column_count = sum(map(has_only_text, self._columns))
         score_column_count = sum(
@@ -116,7 +118,7 @@ class _Grid:
             raise LineError(
                 "this has one game to a row, with the names in the rows; a sheet holds one game, "
                 "with a row or a column for each player",
-                header.line,
+                self._line,
             )
 
     def read_row(self, row: Row) -> Block | None:
@@ -129,11 +131,11 @@ class _Grid:
                 self.round_column is None and len(cells) > max(self.players, default=0) + 1
             )
             row = row._replace(cells=cells[1:]) if label_has_extra_cell else row
-        label = label_or_round_number(label_text)
-        if self._options.is_in_ignore_list(label_text) or (
+        label = read_label(label_text)
+        if self._options.is_ignored(label_text) or (
             label_text and not label and not has_date(label_text)
         ):
-            self._options.check_no_scores_are_skipped(
+            self._options.check_safe_to_skip(
                 row.line, [*cells, *re.findall(r"[\s=:](-?\d+)$", label_text)], label_text
             )
             return None
@@ -143,14 +145,14 @@ class _Grid:
         if not label and not any(
             is_score_or_cards(cell.text) or may_be_score(cell.text) for cell in score_cells
         ):
-            self._options.check_no_scores_are_skipped(row.line, cells)
+            self._options.check_safe_to_skip(row.line, cells)
             return None
         return Block(row.line, label, score_cells)
 
     def _choose_round_column(self, candidates: list[int]) -> int:
         """Choose the round column from those with a header such as `Round` or `Game`."""
         varying = [column for column in candidates if len(set(self._columns[column])) > 1]
-        varying = [c for c in varying if not self._options.is_in_ignore_list(self._header_cells[c])]
+        varying = [c for c in varying if not self._options.is_ignored(self._header_cells[c])]
         if len(varying) > 1:
             headers = join_words(quote(self._header_cells[column]) for column in varying)
             raise LineError(f"{headers} both change, but a sheet holds one game", self._line)
@@ -159,36 +161,35 @@ class _Grid:
     def _guess_round_column(self, has_total_row: bool) -> int | None:
         """Guess the round column when no header names one: the first column that counts rounds."""
         numbered_columns = (
-            c for c, cells in enumerate(self._columns) if any(map(label_or_round_number, cells))
+            c for c, cells in enumerate(self._columns) if any(map(read_label, cells))
         )
         column = next(numbered_columns, None)
-        if column is not None and not self._options.is_listed_player(
-            header_cell := self._header_cells[column]
-        ):
-            cells = [cell for cell in self._columns[column] if cell]
-            if may_be_corner(header_cell) or any(map(unambiguous_label, cells)):
-                return column
-            if is_round_sequence(cells):
-                is_round_word = not set(re.split(r"\W+", normalize_cell(header_cell))).isdisjoint(
-                    ROUND_WORDS
-                )
-                user_ruled_out_as_player = (
-                    self._options.is_in_ignore_list(header_cell) or self._options.listed_player_keys
-                )
-                if (
-                    is_round_word
-                    or has_date(header_cell)
-                    or has_total_row
-                    or user_ruled_out_as_player
-                ):
-                    return column
-                if len(cells) > 1:
-                    raise LineError(
-                        f"the 1, 2 and so on under {quote(header_cell)} could be rounds or scores; "
-                        "leave that column out with --ignore, or name everyone with --players",
-                        self._line,
-                    )
+        if column is not None and self._is_round_column(column, has_total_row):
+            return column
         return 0 if may_be_corner(self._header_cells[0]) and any(self._columns[0]) else None
+
+    def _is_round_column(self, column: int, has_total_row: bool) -> bool:
+        """Whether a column of numbers counts the rounds. Raises if it could be a player's too."""
+        options, header_cell = self._options, self._header_cells[column]
+        cells = [cell for cell in self._columns[column] if cell]
+        if options.is_listed_player(header_cell):
+            return False
+        if may_be_corner(header_cell) or any(map(unambiguous_label, cells)):
+            return True
+        if not is_round_sequence(cells):
+            return False
+        header_words = re.split(r"\W+", normalize_cell(header_cell))
+        has_round_word = any(word in ROUND_WORDS for word in header_words)
+        cannot_be_player = options.is_ignored(header_cell) or options.listed_player_keys
+        if has_round_word or has_date(header_cell) or has_total_row or cannot_be_player:
+            return True
+        if len(cells) > 1:
+            raise LineError(
+                f"the 1, 2 and so on under {quote(header_cell)} could be rounds or scores; "
+                "leave that column out with --ignore, or name everyone with --players",
+                self._line,
+            )
+        return False
 
     def _player_name(self, column: int, body: list[Row]) -> str | None:
         """The player's name for a column, or None if it is not a player's."""
@@ -208,7 +209,7 @@ class _Grid:
 def _header_cells_with_corner(header: Row, round_rows: list[Row]) -> list[str]:
     """The header's cells, with an empty corner cell added if the round column has no header."""
     first_cells = [row.cells[0] for row in round_rows]
-    numbers = [label.number or 0 for label in map(label_or_round_number, first_cells) if label]
+    numbers = [label.number or 0 for label in map(read_label, first_cells) if label]
     is_ascending = (
         len(numbers) == len(first_cells) and numbers[:1] == [1] and numbers == sorted(numbers)
     )

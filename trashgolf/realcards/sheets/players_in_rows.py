@@ -25,14 +25,14 @@ from trashgolf.realcards.sheets.cells import (
     has_date,
     has_only_text,
     is_score_or_cards,
-    label_or_round_number,
     normalize_cell,
+    read_label,
     total_label,
 )
 from trashgolf.realcards.sheets.headers import (
     find_columns,
-    is_header_of_round_numbers,
     is_label_only_row,
+    is_round_header,
 )
 from trashgolf.realcards.sheets.rows import SPACE, Row, align_columns, split_at_headers
 
@@ -41,12 +41,12 @@ def read_players_in_rows(rows: list[Row], options: SheetOptions) -> list[Block]:
     """Read a sheet with a header of round numbers, and then a row for each player."""
     blocks = []
     for header, *body in split_at_headers(
-        rows, lambda row: is_header_of_round_numbers(row) or is_label_only_row(row)
+        rows, lambda row: is_round_header(row) or is_label_only_row(row)
     ):
         body = align_columns([_with_whole_name(row) for row in body if row.cells])
         header_cells = header.cells
         if is_label_only_row(header) or (
-            label_or_round_number(header_cells[0]) and not total_label(header_cells[0])
+            read_label(header_cells[0]) and not total_label(header_cells[0])
         ):
             header_cells = ["", *header.filled_cells]  # it has no corner cell
         width = max(len(header_cells), *(len(row.cells) for row in body), 0)
@@ -54,11 +54,7 @@ def read_players_in_rows(rows: list[Row], options: SheetOptions) -> list[Block]:
         player_rows = [row for row in body if _is_player_row(row, name_column, options)]
         check_unique_names([(row.line, row.at(name_column)) for row in player_rows], "rows")
         for column, header_cell in enumerate([*header_cells, *[""] * (width - len(header_cells))]):
-            label = (
-                None
-                if options.is_in_ignore_list(header_cell)
-                else label_or_round_number(header_cell)
-            )
+            label = None if options.is_ignored(header_cell) else read_label(header_cell)
             if label:
                 score_cells = [
                     to_score_cell(row.line, row.at(name_column), row.at(column))
@@ -66,7 +62,7 @@ def read_players_in_rows(rows: list[Row], options: SheetOptions) -> list[Block]:
                 ]
                 blocks.append(Block(header.line, label, score_cells))
             elif column != name_column:
-                options.check_no_scores_are_skipped(
+                options.check_safe_to_skip(
                     header.line, (row.at(column) for row in player_rows), header_cell
                 )
     return blocks
@@ -78,7 +74,7 @@ def _with_whole_name(row: Row) -> Row:
         return row
     word_count = 1 + len([*takewhile(lambda cell: not is_score_or_cards(cell), row.cells[1:])])
     cells = [" ".join(row.cells[:word_count]), *row.cells[word_count:]]
-    return row._replace(cells=cells, midpoints=[*row.midpoints[:1], *row.midpoints[word_count:]])
+    return row._replace(cells=cells, centres=[*row.centres[:1], *row.centres[word_count:]])
 
 
 def _name_column(header: Row, body: list[Row], width: int) -> int:
@@ -95,10 +91,10 @@ def _is_player_row(row: Row, name_column: int, options: SheetOptions) -> bool:
     name, cells = row.at(name_column), row.cells[name_column + 1 :]
     if not name:
         if not total_label(row.filled_cells[0]):
-            options.check_no_scores_are_skipped(row.line, row.cells)
+            options.check_safe_to_skip(row.line, row.cells)
         return False
     if not any(cells):  # this person did not play, unless their scores are in other columns
-        options.check_no_scores_are_skipped(row.line, row.cells[1:])
+        options.check_safe_to_skip(row.line, row.cells[1:])
     if has_only_text(cells) and not options.is_listed_player(name):
         return False
     return not options.should_skip(row.line, name, cells)
@@ -130,13 +126,11 @@ def read_row_per_score(rows: list[Row], options: SheetOptions) -> list[Block]:
     for row in body:
         round_text, name, text = map(row.at, columns)
         name = re.sub(r"^'(?=\s*[-=+@＝＋－＠])", "", name)  # undo `export`'s formula escape
-        is_left_out = options.is_in_ignore_list(round_text) or options.should_skip(
-            row.line, name, [text]
-        )
+        is_left_out = options.is_ignored(round_text) or options.should_skip(row.line, name, [text])
         if row.cells == header.cells or is_left_out or not (text or (name and round_text)):
             continue
-        options.check_no_scores_are_skipped(row.line, row.cells[len(header_cells) :])
-        if not (label := label_or_round_number(round_text) or total_label(name)):
+        options.check_safe_to_skip(row.line, row.cells[len(header_cells) :])
+        if not (label := read_label(round_text) or total_label(name)):
             raise LineError(f"{quote(round_text)} is not the number of a round", row.line)
         if not name and label.kind == "round":
             raise LineError("this score has no player", row.line)
@@ -150,7 +144,7 @@ def read_row_per_score(rows: list[Row], options: SheetOptions) -> list[Block]:
         score_cells = blocks.setdefault(label, Block(row.line, label, [])).cells
         went_out = cells_by_header.get("went out", "").lower() == "true"
         score_cells.append(ScoreCell(row.line, name or "Total", text, went_out))
-        if cells_by_header.get("total") and not options.is_in_ignore_list("total"):
+        if cells_by_header.get("total") and not options.is_ignored("total"):
             score_cells.append(ScoreCell(row.line, f"{name} total", cells_by_header["total"]))
     return [
         blocks[key]
@@ -160,7 +154,7 @@ def read_row_per_score(rows: list[Row], options: SheetOptions) -> list[Block]:
 
 def _only_column(header: Row, words: tuple[str, ...], options: SheetOptions) -> int:
     columns = find_columns(header, words)
-    columns = [c for c in columns if not options.is_in_ignore_list(header.cells[c])] or columns
+    columns = [c for c in columns if not options.is_ignored(header.cells[c])] or columns
     # Prefer a round column to a game column. Several games are then caught as duplicate scores.
     columns = [c for c in columns if c not in find_columns(header, ["game"])] or columns
     if len(columns) > 1:

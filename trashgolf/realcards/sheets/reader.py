@@ -17,7 +17,7 @@ from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidArgument
 from trashgolf.realcards.names import name_key, players_by_key
 from trashgolf.realcards.scorecard import ScoreAccumulator, Scorecard
-from trashgolf.realcards.sheets.blocks import Block, CellKind, NoScores, SheetOptions
+from trashgolf.realcards.sheets.blocks import Block, CellKind, NoScores, Shape, SheetOptions
 from trashgolf.realcards.sheets.cells import has_date, read_number
 from trashgolf.realcards.sheets.headerless import read_headerless
 from trashgolf.realcards.sheets.headers import find_header, is_label_only_row
@@ -27,7 +27,7 @@ from trashgolf.realcards.sheets.players_in_rows import (
     read_players_in_rows,
     read_row_per_score,
 )
-from trashgolf.realcards.sheets.rounds import add_up, rounds_and_totals
+from trashgolf.realcards.sheets.rounds import add_rounds, rounds_and_totals
 from trashgolf.realcards.sheets.rows import Row, rows_from_lines
 from trashgolf.realcards.sheets.workbook import ZIP_MAGIC, read_workbook
 from trashgolf.rules.options import OPTIONS
@@ -155,7 +155,7 @@ def _score_rows(
     accumulator = ScoreAccumulator(
         layered_rules(game, seat_count, [rules]), players.values(), options.warnings
     )
-    add_up(accumulator, rounds, totals, options)
+    add_rounds(accumulator, rounds, totals, options)
     played_count = len(accumulator.scores)
     planned_count = _planned_round_count(game, seat_count, rules)
     if planned_count and played_count > planned_count:
@@ -177,7 +177,7 @@ def _score_rows(
     return accumulator.scorecard(description + source_note, is_over)
 
 
-def _read_blocks(rows: list[Row], options: SheetOptions) -> tuple[str, list[Block]]:
+def _read_blocks(rows: list[Row], options: SheetOptions) -> tuple[Shape, list[Block]]:
     header_index, shape = find_header(rows) or (0, "headerless")
     if shape in _GRID_READERS and not (shape == "players_in_rows" and options.cell_kind == "cards"):
         blocks = _GRID_READERS[shape](rows[header_index:], options)
@@ -203,7 +203,7 @@ def _check_no_scores_above_header(
         first_cell = row.filled_cells[0]
         number_count = sum(read_number(cell) is not None for cell in row.cells)
         has_scores = number_count > 1 or (number_count and name_key(first_cell.strip(":")) in names)
-        if has_scores and not has_date(row.text) and not options.is_in_ignore_list(first_cell):
+        if has_scores and not has_date(row.text) and not options.is_ignored(first_cell):
             advice = "move it below, or start it with #"
             raise LineError(
                 f"{quote(row.text)} has scores, but is above the header; {advice}", row.line

@@ -16,9 +16,14 @@ from trashgolf.errors import InvalidInput
 from trashgolf.realcards.layout import is_cards, read_layout, read_score
 from trashgolf.realcards.names import name_key, players_by_key
 from trashgolf.realcards.scorecard import ScoreAccumulator, ScoreOrLayout, score_items
-from trashgolf.realcards.sheets.blocks import Block, NoScores, ScoreCell, SheetOptions
+from trashgolf.realcards.sheets.blocks import Block, NoScores, ScoreCell, Shape, SheetOptions
 from trashgolf.realcards.sheets.cells import DASHES, Label, read_number
-from trashgolf.realcards.sheets.totals import Total, infer_score_style, split_totals, total_warnings
+from trashgolf.realcards.sheets.totals import (
+    WrittenTotal,
+    infer_score_style,
+    split_totals,
+    total_warnings,
+)
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules
 
@@ -28,12 +33,12 @@ _SAT_OUT_ADVICE = "a - marks a round that was sat out"
 
 
 def rounds_and_totals(
-    shape: str, blocks: list[Block], options: SheetOptions
-) -> tuple[list[Block], list[Total]]:
+    shape: Shape, blocks: list[Block], options: SheetOptions
+) -> tuple[list[Block], list[WrittenTotal]]:
     """Split and check the blocks. The written totals may set `options.has_running_totals`."""
     if shape != "headerless":
         blocks = _without_absent_players(blocks, options)
-    rounds, written_totals = split_totals(_with_totals_labelled(shape, blocks))
+    rounds, written_totals = split_totals(_label_unlabelled_totals(shape, blocks))
     if not rounds:
         raise NoScores("the sheet has no scores; a line is like Ann=K 5 7 / K 3 9, or Ann=12")
     _check_round_numbers(shape, rounds, options)
@@ -51,10 +56,10 @@ def rounds_and_totals(
     return rounds, written_totals
 
 
-def add_up(
+def add_rounds(
     accumulator: ScoreAccumulator,
     rounds: list[Block],
-    written_totals: list[Total],
+    written_totals: list[WrittenTotal],
     options: SheetOptions,
 ) -> None:
     """Add the rounds that count, and check the written totals, which may include later rounds."""
@@ -117,7 +122,7 @@ def _without_absent_players(blocks: list[Block], options: SheetOptions) -> list[
     ]
 
 
-def _with_totals_labelled(shape: str, blocks: list[Block]) -> list[Block]:
+def _label_unlabelled_totals(shape: Shape, blocks: list[Block]) -> list[Block]:
     """Label as a total each unlabelled block that equals the sums and is under a divider."""
     blocks = [block for block in blocks if any(cell.text for cell in block.cells)]
     all_have_dividers = all(block.below_divider for block in blocks[1:])  # every row has a border
@@ -154,7 +159,7 @@ def _is_close_to_sums(block: Block, sums: dict[str, int]) -> bool:
     return is_large and are_others_exact and errors[-1] <= _MAX_SUM_ERROR
 
 
-def _ambiguous_block_error(shape: str, block: Block, reason: str) -> LineError:
+def _ambiguous_block_error(shape: Shape, block: Block, reason: str) -> LineError:
     subject = "a column" if shape == "players_in_rows" else "this row"
     return LineError(
         f"{subject} has no label and {reason}, so it could be a round or the totals; label it "
@@ -166,13 +171,11 @@ def _ambiguous_block_error(shape: str, block: Block, reason: str) -> LineError:
 def _refuse_derived_scores(rounds: list[Block]) -> None:
     """Refuse a "player" such as `Best` or `Lead`, whose scores are computed from the others'."""
     numbers_by_round = [[read_number(cell.text) for cell in block.cells] for block in rounds]
-    complete_rows = [
-        row
-        for numbers in numbers_by_round
-        if len(row := [n for n in numbers if n is not None]) == len(numbers_by_round[0])
-    ]
-    if len(numbers_by_round[0]) <= 2:
+    player_count = len(numbers_by_round[0])
+    if player_count <= 2:
         return
+    rows = ([n for n in numbers if n is not None] for numbers in numbers_by_round)
+    complete_rows = [row for row in rows if len(row) == player_count]
     for index, cell in enumerate(rounds[0].cells):
         scores = [row[index] for row in complete_rows]
         others = [row[:index] + row[index + 1 :] for row in complete_rows]
@@ -185,7 +188,7 @@ def _refuse_derived_scores(rounds: list[Block]) -> None:
             )
 
 
-def _check_round_numbers(shape: str, rounds: list[Block], options: SheetOptions) -> None:
+def _check_round_numbers(shape: Shape, rounds: list[Block], options: SheetOptions) -> None:
     expected, seen_numbers = 1, set()
     for block in rounds:
         if shape == "players_in_columns" and rounds[0].label and not block.label:
@@ -265,7 +268,7 @@ def _read_cell(cell: ScoreCell, total: int, options: SheetOptions) -> ScoreOrLay
     if not cell.text or cell.text in DASHES:
         return None
     try:
-        score_or_layout = _score_or_cards(cell.text, total, options)
+        score_or_layout = _parse_score_or_cards(cell.text, total, options)
     except InvalidInput as error:
         raise LineError(error.message, cell.line) from None
     low, high = _score_bounds(options.rules)
@@ -285,7 +288,7 @@ def _read_cell(cell: ScoreCell, total: int, options: SheetOptions) -> ScoreOrLay
     return score_or_layout
 
 
-def _score_or_cards(text: str, total: int, options: SheetOptions) -> int | list[str]:
+def _parse_score_or_cards(text: str, total: int, options: SheetOptions) -> int | list[str]:
     rules = options.rules
     if (number := read_number(text)) is not None:
         # In Trash, `3` could be a card or a score. With a sign, `+3`, it is read as a score.

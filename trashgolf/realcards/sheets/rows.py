@@ -42,8 +42,8 @@ class Row(NamedTuple):
     """One row of a sheet, without any empty cells at its end.
 
     `line` is its line number. A blank row has no cells, and nor has a divider such as `-----`. A
-    space-separated row cannot show empty cells, so `midpoints` has each cell's start offset plus
-    its end offset, which is twice its centre. It is empty for any other row.
+    space-separated row cannot show empty cells, so `centres` says where in the line each cell's
+    centre is. It is empty for any other row.
     """
 
     line: int
@@ -51,7 +51,7 @@ class Row(NamedTuple):
     text: str = ""
     delimiter: str = "\t"
     is_divider: bool = False
-    midpoints: Sequence[int] = ()
+    centres: Sequence[float] = ()
 
     @property
     def filled_cells(self) -> list[str]:
@@ -59,7 +59,7 @@ class Row(NamedTuple):
 
     @property
     def is_space_separated(self) -> bool:
-        return bool(self.midpoints)
+        return bool(self.centres)
 
     def at(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -137,7 +137,7 @@ def _split_at_spaces(line: int, text: str) -> Row:
             words += parts if are_numbers else [phrase]
     words = words or list(_SPACE_SEPARATED_CELL.finditer(text))
     row = row_from_cells(line, [word[0].strip('"') for word in words], text, SPACE)
-    return row._replace(midpoints=[word.start() + word.end() for word in words])
+    return row._replace(centres=[(word.start() + word.end()) / 2 for word in words])
 
 
 def _clean_cell(cell: str) -> str:
@@ -157,16 +157,15 @@ def _without_comment(text: str) -> str:
 
 def align_columns(rows: Sequence[Row]) -> list[Row]:
     """Align each short space-separated row's cells with the nearest columns of a full row."""
-    column_midpoints = max(rows, key=lambda row: len(row.cells), default=Row(0, [])).midpoints[
-        :_MAX_ALIGNED_COLUMNS
-    ]
+    widest_row = max(rows, key=lambda row: len(row.cells), default=Row(0, []))
+    column_centres = widest_row.centres[:_MAX_ALIGNED_COLUMNS]
 
     def align(row: Row) -> Row:
-        if len(row.midpoints) != len(row.cells) or not 1 < len(row.cells) < len(column_midpoints):
+        if len(row.centres) != len(row.cells) or not 1 < len(row.cells) < len(column_centres):
             return row
         columns = [
-            min(range(len(column_midpoints)), key=lambda i: abs(column_midpoints[i] - midpoint))
-            for midpoint in row.midpoints
+            min(range(len(column_centres)), key=lambda i: abs(column_centres[i] - centre))
+            for centre in row.centres
         ]
         by_column = dict(zip(columns, row.cells, strict=True))
         cells = [by_column.get(column, "") for column in range(columns[-1] + 1)]

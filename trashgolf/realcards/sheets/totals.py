@@ -5,7 +5,7 @@ A `Block` has the cells of one round, or of one set of written totals.
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from trashgolf._util.wording import printable, quote
 from trashgolf.realcards.names import name_key
@@ -15,7 +15,7 @@ from trashgolf.realcards.sheets.cells import DASHES, player_of_total, read_numbe
 _FRONT_NINE_ROUNDS = 9
 
 
-class Total(NamedTuple):
+class WrittenTotal(NamedTuple):
     """A written total. `player` is a normalised name, or None for the sum of all the players.
 
     `kind` is `total`, or as on a golf scorecard `out` for rounds 1 to 9 and `in` for the rest.
@@ -30,11 +30,11 @@ class Total(NamedTuple):
     is_beside_round_scores: bool
 
 
-def split_totals(blocks: list[Block]) -> tuple[list[Block], list[Total]]:
+def split_totals(blocks: list[Block]) -> tuple[list[Block], list[WrittenTotal]]:
     """Separate the rounds in which somebody has a score from the written totals."""
     name_keys = {name_key(cell.name) for block in blocks for cell in block.cells}
     rounds: list[Block] = []
-    totals: list[Total] = []
+    totals: list[WrittenTotal] = []
     for block in blocks:
         block_kind = block.label.kind if block.label and block.label.kind != "round" else None
         scores: list[ScoreCell] = []
@@ -44,13 +44,8 @@ def split_totals(blocks: list[Block]) -> tuple[list[Block], list[Total]]:
             if label := total_label(cell.name):
                 total_cells.append((cell, block_kind or label.kind, None))
             elif owner in name_keys or block_kind:
-                total_cells.append(
-                    (
-                        cell,
-                        block_kind or "total",
-                        owner if owner in name_keys else name_key(cell.name),
-                    )
-                )
+                player = owner if owner in name_keys else name_key(cell.name)
+                total_cells.append((cell, block_kind or "total", player))
             else:
                 scores.append(cell)
         if any(map(_is_filled, scores)):
@@ -58,7 +53,7 @@ def split_totals(blocks: list[Block]) -> tuple[list[Block], list[Total]]:
         elif scores:
             continue  # a spreadsheet's formula shows a total even for an unplayed round
         totals += [
-            Total(
+            WrittenTotal(
                 cell, kind, player, rounds_so_far=len(rounds), is_beside_round_scores=bool(scores)
             )
             for cell, kind, player in total_cells
@@ -67,7 +62,9 @@ def split_totals(blocks: list[Block]) -> tuple[list[Block], list[Total]]:
     return rounds, totals
 
 
-def infer_score_style(rounds: list[Block], totals: list[Total]) -> str | None:
+def infer_score_style(
+    rounds: list[Block], totals: list[WrittenTotal]
+) -> Literal["per_round", "running"] | None:
     """Say whether the rounds' cells are scores `per_round` or `running` totals, or None if unclear.
 
     Each player's written total is the sum of their cells in the first case, and their last cell in
@@ -85,15 +82,13 @@ def infer_score_style(rounds: list[Block], totals: list[Total]) -> str | None:
         numbers.setdefault(name_key(cell.name), []).append(number)
     if all(written_totals.get(player) == sum(row) for player, row in numbers.items()):
         return "per_round"
-    return (
-        "running"
-        if all(written_totals.get(key) == row[-1] for key, row in numbers.items())
-        else None
-    )
+    if all(written_totals.get(player) == row[-1] for player, row in numbers.items()):
+        return "running"
+    return None
 
 
 def total_warnings(
-    totals: list[Total], scores: dict[str, list[int]], starting_total: int, played_count: int
+    totals: list[WrittenTotal], scores: dict[str, list[int]], starting_total: int, played_count: int
 ) -> Iterator[str]:
     """Yield a warning for each wrong total. Only the first `played_count` rounds count."""
     round_scores_by_player: dict[str | None, Sequence[int]] = {
@@ -126,7 +121,7 @@ def total_warnings(
 
 
 def _round_spans(
-    total: Total,
+    total: WrittenTotal,
     last_round: int,
     played_count: int,
     last_totalled_round: dict[tuple[str | None, str], int],

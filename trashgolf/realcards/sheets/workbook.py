@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from io import BytesIO
-from itertools import islice
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import iterparse
 from zipfile import ZipFile
@@ -23,6 +22,19 @@ MAX_UNPACKED_BYTES = 8 * MIB
 MAX_ROWS = 10_000
 MAX_COLUMNS = 1_000
 MAX_SCANNED_CELLS = 2_000_000  # cells scanned, including empty ones, which take no room in the file
+
+
+class _ScanCounter:
+    """Counts the cells scanned in a workbook, and refuses one that has too many."""
+
+    def __init__(self) -> None:
+        self._cells_left = 2 * MAX_SCANNED_CELLS  # each is scanned for its formula and its value
+
+    def add_row(self, row_number: int, cell_count: int) -> None:
+        self._cells_left -= cell_count + 1
+        if self._cells_left < 0:
+            limit = f"a workbook may span at most {MAX_SCANNED_CELLS:,} cells, empty ones included"
+            raise LineError(f"{limit}; copy the scores to a new one", row_number)
 
 
 class _Cell(NamedTuple):
@@ -85,22 +97,21 @@ def _read_worksheets(data: bytes, title: str | None) -> dict[str, list[_Cell]]:
             if not sheets:
                 advice = suggest(title, map(shorten, with_formulas.sheetnames))
                 raise LineError(f"there is no worksheet {quote(title)}; {advice}")
-        # Each scanned cell uses up one item of this shared iterator. Cells are scanned twice.
-        cell_budget = iter(range(MAX_SCANNED_CELLS * 2))
+        scan_counter = _ScanCounter()
         return {
-            sheet.title: [*_read_cells(sheet, with_values[sheet.title], cell_budget)]
+            sheet.title: [*_read_cells(sheet, with_values[sheet.title], scan_counter)]
             for sheet in sheets
         }
 
 
 def _read_cells(
-    with_formulas: Any, with_values: Any, cell_budget: Iterator[int]
+    with_formulas: Any, with_values: Any, scan_counter: _ScanCounter
 ) -> Iterator[_Cell]:
     values = {
-        (cell.row, cell.column): cell.value for cell in _filled_cells(with_values, cell_budget)
+        (cell.row, cell.column): cell.value for cell in _filled_cells(with_values, scan_counter)
     }
     hidden_rows, hidden_columns = _hidden_rows_and_columns(with_formulas)
-    for cell in _filled_cells(with_formulas, cell_budget):
+    for cell in _filled_cells(with_formulas, scan_counter):
         value = values.get((cell.row, cell.column))
         normalized = int(value) if isinstance(value, float) and value.is_integer() else value
         text = None
@@ -112,13 +123,10 @@ def _read_cells(
         yield _Cell(cell.row, cell.column, cell.coordinate, text, hidden_by)
 
 
-def _filled_cells(sheet: Any, cell_budget: Iterator[int]) -> Iterator[Any]:
+def _filled_cells(sheet: Any, scan_counter: _ScanCounter) -> Iterator[Any]:
     sheet.reset_dimensions()  # the size that a file states may be wrong, or vast
     for row_number, row in enumerate(sheet.iter_rows(), 1):
-        is_budget_spent = next(islice(cell_budget, len(row), None), None) is None
-        if is_budget_spent:
-            limit = f"a workbook may span at most {MAX_SCANNED_CELLS:,} cells, empty ones included"
-            raise LineError(f"{limit}; copy the scores to a new one", row_number)
+        scan_counter.add_row(row_number, len(row))
         # A formula that gave empty text has no value either, but it has this type.
         yield from (cell for cell in row if cell.value is not None or cell.data_type == "str")
 
@@ -138,7 +146,7 @@ def _hidden_rows_and_columns(sheet: Any) -> tuple[set[int], set[int]]:
 
 
 def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
-    ignored_cells = [cell for cell in cells if options.is_in_ignore_list(cell.text or "")]
+    ignored_cells = [cell for cell in cells if options.is_ignored(cell.text or "")]
     ignored_rows = {cell.row for cell in ignored_cells}
     ignored_columns = {cell.column for cell in ignored_cells}
     rows: dict[int, list[str]] = {}
