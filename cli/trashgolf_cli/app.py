@@ -67,7 +67,7 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     args = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
-    output.start(as_json="--json" in args)
+    output.reset(as_json="--json" in args)
     # Loading only the command that was asked for halves the start-up time.
     app = build_app(args[:1] if args[0] in COMMANDS else COMMANDS)
     command = typer.main.get_command(app)
@@ -80,14 +80,14 @@ def run(arguments: Sequence[str] | None = None) -> int:
             status = command.main(args, prog_name="trashgolf", standalone_mode=False)
         output.flush()
     except (tg.TrashgolfError, typer.TyperException, OSError) as error:
-        return failures.report(error)
+        return failures.report_error(error)
     except typer.Abort:
         return failures.EXIT_INTERRUPTED
     return status if isinstance(status, int) else 0
 
 
-def run_and_exit() -> int:
-    """Call `run`, and then stop a bot's leftover threads and processes from blocking the exit."""
+def run_with_exit_deadline() -> int:
+    """Call `run`, and start a timer that forces the exit if a bot's threads delay it."""
     status = failures.EXIT_INTERRUPTED
 
     def force_exit() -> None:

@@ -66,7 +66,7 @@ def errors_located_in(path: str, status: int | None = None) -> Iterator[None]:
         ) from None
 
 
-def report(error: tg.TrashgolfError | typer.TyperException | OSError) -> int:
+def report_error(error: tg.TrashgolfError | typer.TyperException | OSError) -> int:
     """Print the error, and return the exit status."""
     failure = as_failure(error)
     output.flush_or_discard_stdout()

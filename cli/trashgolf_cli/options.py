@@ -3,25 +3,20 @@
 An option for one file is still a list, so that `single_path` can refuse a second one.
 """
 
-import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import Source, join_words, printable, quote
+from trashgolf._util import join_words, printable, quote
 from trashgolf_cli import output
-from trashgolf_cli.failures import EXIT_BAD_USAGE, errors_located_in
-from trashgolf_cli.paths import check_stdin_used_once, source_of, user_path
+from trashgolf_cli.paths import normalize_path
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-# This is far above a rule file's limit, so that a file that is too large is still refused.
-_MAX_STDIN_BYTES = 1024 * 1024
 
 
 def completions(incomplete: str, words: Iterable[str]) -> list[str]:
@@ -148,7 +143,7 @@ def single_path(option: str, paths: list[str] | None) -> str | None:
     if paths and len(set(paths)) > 1:
         names = join_words(map(quote, paths))
         raise tg.InvalidArgument(f"{option} takes one file, but was given {names}; keep one")
-    return user_path(paths[0]) if paths else None
+    return normalize_path(paths[0]) if paths else None
 
 
 def check_one_viewpoint(seat: str | None, reveal: bool) -> None:
@@ -180,61 +175,13 @@ def executor_and_jobs(
     return cluster_executor(scheduler, output.warn)
 
 
-def game_name(text: str) -> str:
+def parse_game_name(text: str) -> str:
     name = text.strip().lower()
     tg.make_rules(name)  # raises if the game is unknown
     return name
 
 
-class RuleOptions(NamedTuple):
-    """The options that set rules. Each gives a layer of rules, which overrides those before it."""
-
-    preset: str | None
-    files: list[str] | None
-    rules: list[str] | None
-    house: list[str] | None
-
-    @property
-    def are_given(self) -> bool:
-        return any(option is not None for option in self)
-
-    def layers(self, game: str) -> list[str | dict[str, Any] | None]:
-        return self._layers_from(game, self._rule_file_sources())
-
-    def layers_for_any_game(self) -> list[str | dict[str, Any] | None]:
-        """The layers for the first game that accepts these options, or else Golf's error."""
-        sources, errors = self._rule_file_sources(), []
-        for game in tg.GAMES:
-            try:
-                return self._layers_from(game, sources)
-            except tg.TrashgolfError as error:
-                errors.append(error)
-        raise errors[0]
-
-    def _rule_file_sources(self) -> list[Source]:
-        """The rule files. Standard input is read now, as it can be read only once."""
-        check_stdin_used_once(self.files or ())
-        sources = map(source_of, self.files or ())
-        return [
-            source if isinstance(source, str) else sys.stdin.buffer.read(_MAX_STDIN_BYTES)
-            for source in sources
-        ]
-
-    def _layers_from(self, game: str, sources: list[Source]) -> list[str | dict[str, Any] | None]:
-        layers: list[str | dict[str, Any] | None] = [self.preset]
-        for path, source in zip(self.files or (), sources, strict=True):
-            with errors_located_in(path, EXIT_BAD_USAGE):
-                layers.append(tg.read_rule_file(game, source))
-        layers += [tg.read_rule(game, text) for text in self.rules or ()]
-        if self.house:  # a later layer replaces the house rules, but --house adds to them
-            house_lists = [
-                layer["house"] for layer in layers if isinstance(layer, dict) and "house" in layer
-            ]
-            layers.append({"house": [*(house_lists[-1] if house_lists else ()), *self.house]})
-        return layers
-
-
-def read_tags(texts: Iterable[str] | None) -> dict[str, str]:
+def parse_tags(texts: Iterable[str] | None) -> dict[str, str]:
     tags: dict[str, str] = {}
     for text in texts or ():
         key, equals, value = text.partition("=")

@@ -14,14 +14,14 @@ import orjson
 from trashgolf._util import is_terminal
 
 
-class _State:
+class _OutputState:
     as_json = False
     stdout_carries_file = False
 
 
-def start(as_json: bool) -> None:
+def reset(as_json: bool) -> None:
     """Reset the state for a new command, and make the standard streams safe to use."""
-    _State.as_json, _State.stdout_carries_file = as_json, False
+    _OutputState.as_json, _OutputState.stdout_carries_file = as_json, False
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the shell, as with >&-
             setattr(sys, name, open(os.devnull, "r" if name == "stdin" else "w"))  # noqa: SIM115
@@ -31,12 +31,12 @@ def start(as_json: bool) -> None:
 
 
 def wants_json() -> bool:
-    return _State.as_json
+    return _OutputState.as_json
 
 
 def claim_stdout() -> IO[bytes]:
     """Use standard output for a file's bytes. Other results then go to standard error."""
-    _State.stdout_carries_file = True
+    _OutputState.stdout_carries_file = True
     return sys.stdout.buffer
 
 
@@ -50,7 +50,7 @@ def _send_stray_stdout_to_stderr() -> None:
 
 
 def result_stream() -> TextIO:
-    return sys.stderr if _State.stdout_carries_file else sys.stdout
+    return sys.stderr if _OutputState.stdout_carries_file else sys.stdout
 
 
 def print_result(text: str = "") -> None:

@@ -20,12 +20,12 @@ STANDARD_STREAM = "-"
 REPLAY_ENDINGS = (".jsonl", ".jsonl.gz", ".jsonl.txt")
 
 
-def source_of(path: str) -> Source:
+def input_source(path: str) -> Source:
     """What the library should read for this argument: a path, or standard input for `-`."""
-    return sys.stdin.buffer if path == STANDARD_STREAM else user_path(path)
+    return sys.stdin.buffer if path == STANDARD_STREAM else normalize_path(path)
 
 
-def user_path(path: str) -> str:
+def normalize_path(path: str) -> str:
     """Map names of standard output to `-`, and expand `~` on Windows, whose shells do not."""
     if path in {"/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}:
         return STANDARD_STREAM
@@ -43,11 +43,10 @@ def is_same_file(input_path: str, other_path: str) -> bool:
         input_stat = (
             os.fstat(sys.stdin.fileno())
             if input_path == STANDARD_STREAM
-            else os.stat(user_path(input_path))
+            else os.stat(normalize_path(input_path))
         )
-        return stat.S_ISREG(input_stat.st_mode) and os.path.samestat(
-            input_stat, os.stat(other_path)
-        )
+        is_regular_file = stat.S_ISREG(input_stat.st_mode)
+        return is_regular_file and os.path.samestat(input_stat, os.stat(other_path))
     except (OSError, ValueError):
         return False
 
@@ -63,7 +62,7 @@ def check_not_an_input(out: str | None, inputs: Iterable[str]) -> None:
 
 def _expand_wildcards(path: str) -> list[str]:
     """Expand wildcards on Windows, whose shells leave that to the program."""
-    path = user_path(path)
+    path = normalize_path(path)
     if is_windows() and not os.path.exists(path):
         return sorted(glob(path)) or [path]
     return [path]
@@ -95,7 +94,7 @@ def replays_in_folder(folder: str) -> list[str]:
     return [str(path) for path in sorted(paths) if path.exists()]  # editors leave dangling links
 
 
-def pick_game(path: str, index: int | None) -> "tg.SavedGame":
+def read_chosen_game(path: str, index: int | None) -> "tg.SavedGame":
     """Read the file's first game, or game number `index` from 1. The file may be a seat log.
 
     Warns if the game is unfinished, or if the file has more games and no `index` was given.
@@ -103,7 +102,7 @@ def pick_game(path: str, index: int | None) -> "tg.SavedGame":
     if index is not None and index < 1:
         raise tg.InvalidArgument(f"--index counts games from 1, so {index} is none")
     with failures.errors_located_in(path):
-        games = tg.read_games(source_of(path), seat_log=True)
+        games = tg.read_games(input_source(path), seat_log=True)
     count = 0
     for count, saved in enumerate(games, 1):  # noqa: B007 - `saved` is used after the loop
         if count == (index or 1):
@@ -139,7 +138,7 @@ def check_output_path(path: str, force: bool) -> None:
 
 
 @contextmanager
-def writing(path: str, force: bool) -> Iterator[IO[bytes]]:
+def open_output(path: str, force: bool) -> Iterator[IO[bytes]]:
     """Open standard output, or a file that appears only once it is complete."""
     if path == STANDARD_STREAM:
         output.flush()

@@ -10,84 +10,26 @@ from trashgolf._util import is_device, join_words, printable
 from trashgolf_cli import output, printed_commands, saved_games
 from trashgolf_cli.failures import Failure
 from trashgolf_cli.paths import STANDARD_STREAM, check_output_path
-from trashgolf_cli.seats import HUMAN, Seat
+from trashgolf_cli.scripts import ScriptedPlayers
+from trashgolf_cli.seating import HUMAN, Seat
 
 if TYPE_CHECKING:
     from trashgolf_cli.terminal.prompt import Prompt
 
 _NO_MORE_STEPS = object()
-_NEXT_PLAYER = "next"  # `--seat next` shows the view of whoever is to move
 
 
 class PlayOptions(NamedTuple):
     """The options of `play` that apply once the game is set up. No `script` means the prompt."""
 
     script: tg.Script | None
-    seat: str | None  # the word given to --seat
+    seat_argument: str | None  # the word given to --seat
     play_forced_moves: bool
     pace: float  # the seconds to pause after a bot's action
     show_known: bool  # keep showing the face-down cards that a player has seen
     bot_timeout: float
     out: str | None  # the replay's path
     overwrite: bool
-
-
-class ScriptedPlayers:
-    """The human seats, played from a script. `seat_argument` is what `--seat` was given."""
-
-    def __init__(
-        self,
-        game: tg.Game,
-        human_seats: Sequence[int],
-        script: tg.Script,
-        seat_argument: str | None,
-    ) -> None:
-        self._game, self._human_seats, self._script = game, human_seats, script
-        named_seat = None if seat_argument is None else tg.viewpoint(game, seat_argument).seat
-        self._seat_argument = None if seat_argument is None else seat_argument.strip().lower()
-        self._selected_seat = None if self._seat_argument == _NEXT_PLAYER else named_seat
-        self.event_count_before_last_move = len(game.events)
-
-    def viewpoint(self) -> tg.Viewpoint:
-        """The viewpoint from which the command's output is shown."""
-        game, human_seats, last_mover = self._game, self._human_seats, self._script.last_seat
-        if self._seat_argument not in {None, _NEXT_PLAYER}:
-            return tg.Viewpoint(self._selected_seat)
-        if not human_seats:
-            return tg.viewpoint(game)
-        if self._seat_argument == _NEXT_PLAYER and not game.is_over:
-            return tg.Viewpoint(game.player)
-        return tg.Viewpoint(human_seats[0] if len(human_seats) == 1 else last_mover)
-
-    def play_move(self) -> bool:
-        """Play the script's next move. Return False if it has none."""
-        event_count = len(self._game.events)
-        try:
-            if has_moved := self._script.play_next(
-                self._game, self._human_seats, seat=self._selected_seat
-            ):
-                self.event_count_before_last_move = event_count
-        except (tg.IllegalAction, tg.InvalidInput) as error:
-            path, line = self._script.place
-            raise Failure(self._without_secrets(error), path=path, line=line) from None
-        return has_moved
-
-    def _without_secrets(self, error: tg.TrashgolfError) -> tg.TrashgolfError:
-        """Hide why a move is illegal if, in Trash, that would show others which card is held."""
-        view = self._game.view(None)
-        is_placing_in_trash = view.phase == "chain"
-        is_held_card_hidden = is_placing_in_trash and view.held is None
-        breaks_a_rule = isinstance(error, tg.IllegalAction) and error.reason == "rule"
-        viewer_may_see_card = self.viewpoint().sees(view.player) or self._selected_seat is not None
-        if is_held_card_hidden and breaks_a_rule and not viewer_may_see_card:
-            return type(error)(
-                "that move is not legal now; with --seat NAME its player is told why"
-            )
-        return error
-
-    def show_events(self) -> bool:
-        """Return True to play on. A script's events are shown only at the end, by `_report`."""
-        return True
 
 
 def play(
@@ -105,7 +47,9 @@ def play(
     human_seats = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
     is_interactive, path = options.script is None and bool(human_seats), options.out
     # At the prompt its script is empty, and it only gives the report its viewpoint.
-    scripted = ScriptedPlayers(game, human_seats, options.script or tg.Script(), options.seat)
+    scripted = ScriptedPlayers(
+        game, human_seats, options.script or tg.Script(), options.seat_argument
+    )
     with ExitStack() as resources:
         if is_interactive and path is None:
             path = saved_games.new_path(game.game)
@@ -154,7 +98,7 @@ def play(
             raise
     if game.is_over:
         scripted.play_move()  # this raises an error if the script has a move left
-    _report(game, scripted, is_interactive, earlier_event_count)
+    _print_result(game, scripted, is_interactive, earlier_event_count)
     if saved_path and not game.is_over and (is_interactive or not output.wants_json()):
         output.note(printed_commands.resume_advice(saved_path, game, seats))
     elif saved_path and is_interactive:
@@ -165,9 +109,8 @@ def _play_until_end_or_pause(
     game: tg.Game, table: tg.Table, people: "Prompt | ScriptedPlayers", earlier_event_count: int
 ) -> None:
     """Alternate between bots and people, until the game ends or `people` returns False to pause."""
-    should_warn_of_stack_end = bool(game.stack) and not _is_past_the_stack(
-        game, game.events[:earlier_event_count]
-    )
+    earlier_events = game.events[:earlier_event_count]
+    should_warn_of_stack_end = bool(game.stack) and not _has_stack_run_out(game, earlier_events)
     while True:
         steps = table.steps()
         while True:
@@ -176,14 +119,14 @@ def _play_until_end_or_pause(
                     break
             if not people.show_events():
                 return
-            if should_warn_of_stack_end and _is_past_the_stack(game, game.events):
+            if should_warn_of_stack_end and _has_stack_run_out(game, game.events):
                 output.note("note: the stack has run out, so cards now come from the shuffled pack")
                 should_warn_of_stack_end = False
         if game.is_over or not people.play_move():
             return
 
 
-def _is_past_the_stack(game: tg.Game, events: Sequence["tg.events.AnyEvent"]) -> bool:
+def _has_stack_run_out(game: tg.Game, events: Sequence["tg.events.AnyEvent"]) -> bool:
     """Whether any card has been dealt or drawn beyond those that `--stack` chose."""
     cards_left = 0
     for event in events:
@@ -197,7 +140,7 @@ def _is_past_the_stack(game: tg.Game, events: Sequence["tg.events.AnyEvent"]) ->
     return False
 
 
-def _report(
+def _print_result(
     game: tg.Game, scripted: ScriptedPlayers, is_interactive: bool, earlier_event_count: int
 ) -> None:
     viewpoint = scripted.viewpoint()

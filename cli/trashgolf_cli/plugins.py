@@ -6,13 +6,13 @@ import trashgolf as tg
 from trashgolf._util import shell_word
 from trashgolf_cli import output
 from trashgolf_cli.failures import EXIT_BAD_USAGE, Failure
-from trashgolf_cli.paths import user_path
+from trashgolf_cli.paths import normalize_path
 
 _plugin_paths: list[str] = []
 
 
 def load(paths: Iterable[str]) -> None:
-    _plugin_paths[:] = map(user_path, paths)
+    _plugin_paths[:] = map(normalize_path, paths)
     for path in _plugin_paths:
         try:
             with output.redirect_bot_output():

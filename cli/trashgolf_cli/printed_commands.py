@@ -8,7 +8,7 @@ from trashgolf import render
 from trashgolf._util import is_device, printable, shell_word
 from trashgolf_cli.paths import STANDARD_STREAM
 from trashgolf_cli.plugins import command_prefix
-from trashgolf_cli.seats import Seat
+from trashgolf_cli.seating import Seat
 
 
 def play_again_advice(game: tg.Game, seats: Sequence[Seat]) -> str:

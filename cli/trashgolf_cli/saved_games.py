@@ -18,7 +18,7 @@ def new_path(game: str) -> str:
     )
 
 
-def latest(game: str | None, only_unfinished: bool) -> str:
+def latest_path(game: str | None, only_unfinished: bool) -> str:
     """The path of the saved game that changed last. `game`, such as "golf", narrows the search."""
     paths = replays_in_folder(str(data_folder())) if data_folder().is_dir() else []
     # The web server's tables are in a subfolder, and are left out.

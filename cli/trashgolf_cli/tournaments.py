@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from itertools import count
-from typing import Annotated, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import typer
 
 import trashgolf as tg
 from trashgolf._util import drafts_of, is_device, is_terminal, pluralize, printable
-from trashgolf_cli import failures, options, output, printed_commands
-from trashgolf_cli import seats as seating
+from trashgolf_cli import failures, options, output, printed_commands, seating
 from trashgolf_cli.paths import STANDARD_STREAM, check_not_an_input, check_output_path
-from trashgolf_cli.seats import HUMAN, Seat
+from trashgolf_cli.seating import HUMAN, Seat
 from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.screen import Screen
 
@@ -39,7 +38,7 @@ Plot = Annotated[
 ]
 
 
-def entrants(players: Sequence[str]) -> list[Seat]:
+def parse_entrants(players: Sequence[str]) -> list[Seat]:
     seats = [seating.read_seat(text, tg.BOTS) for text in players]
     if len(seats) < 2:
         raise tg.InvalidArgument("give at least two bots, as in -p expert -p greedy")
@@ -48,7 +47,7 @@ def entrants(players: Sequence[str]) -> list[Seat]:
     return seats
 
 
-class Outputs(NamedTuple):
+class OutputOptions(NamedTuple):
     out: str | None  # the path of the replays
     plot: str | None  # the path of the chart
     force: bool  # whether to overwrite them
@@ -81,7 +80,7 @@ class Tournament(NamedTuple):
     rule_files: list[str] | None
     jobs: int
     scheduler: str | None
-    outputs: Outputs
+    outputs: OutputOptions
     may_stop_early: bool = False
 
     def run(self, play: Callable[..., Result], show: Callable[[Screen, Result], None]) -> Result:
@@ -98,9 +97,7 @@ class Tournament(NamedTuple):
                 f"interrupted; these results are for {pluralize(result.games, 'game')}{advice}"
             )
         except (tg.TrashgolfError, OSError) as error:
-            partial_result = getattr(error, "partial", None) or getattr(
-                error.__cause__, "partial", None
-            )
+            partial_result = _partial_result(error) or _partial_result(error.__cause__)
             if not partial_result or not partial_result.games or failures.is_closed_pipe(error):
                 raise
             result, exit_error = partial_result, error
@@ -157,6 +154,11 @@ class Tournament(NamedTuple):
         output.note(f"error: {failure.message}")
         game = tg.new_game(self.game, players=failure.players, seed=failure.seed, rules=self.rules)
         output.note(printed_commands.play_again_advice(game, game_seats))
+
+
+def _partial_result(error: BaseException | None) -> Any:
+    """The results of the games that were finished before the error, if it has them."""
+    return getattr(error, "partial", None)
 
 
 def heading(result: tg.Simulation | tg.League) -> str:

@@ -16,8 +16,8 @@ import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import pluralize, printable, shell_word
 from trashgolf_cli import failures, options, output, printed_commands
-from trashgolf_cli.paths import pick_game, replay_paths, source_of
-from trashgolf_cli.terminal.columns import aligned
+from trashgolf_cli.paths import input_source, read_chosen_game, replay_paths
+from trashgolf_cli.terminal.columns import format_table
 from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.screen import Screen
 
@@ -69,7 +69,7 @@ def command(
     elif len(paths) > 1 or os.path.isdir(paths[0]) or scheduler is not None:
         raise tg.InvalidArgument("many games are analysed for one player; add --player NAME")
     else:
-        saved = pick_game(paths[0], index)
+        saved = read_chosen_game(paths[0], index)
         viewpoint = tg.viewpoint(saved, seat, reveal=reveal)
         if viewpoint == tg.Viewpoint():  # an onlooker's
             raise options.seat_required_error(paths[0], saved)
@@ -81,7 +81,7 @@ class _GameFilter:
 
     def __init__(self, player: str, seat: str | None, reveal: bool) -> None:
         self.player, self._seat, self._reveal = player, seat, reveal
-        self.left_out_count = self.invented_cards_game_count = 0
+        self.left_out_count = self.made_up_count = 0
 
     def __call__(self, game: tg.Game) -> bool:
         viewpoint = tg.viewpoint(game, self._seat, reveal=self._reveal)
@@ -89,7 +89,7 @@ class _GameFilter:
         if not is_shown:
             self.left_out_count += 1
         elif game.made_up:
-            self.invented_cards_game_count += 1
+            self.made_up_count += 1
         return is_shown
 
     def left_out_message(self) -> str:
@@ -115,13 +115,13 @@ def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool
         view = saved.game.at(decision.at).view(decision.player)
         location = f"line {decision.line}, replay --at {decision.at}"
         _show_decision(screen, list_number, decision, view, saved.game.players, location)
-        screen.print_lines([""])
+        screen.print_blank_line()
     if not marked_decisions:
         choice_count = pluralize(len(analysis.decisions), "choice")
         screen.print_lines([f"{choice_count} judged, and nothing was clearly wrong.", ""])
     if analysis.unjudged:
         screen.print_wrapped(f"{render.unjudged_sentence(analysis.unjudged)}.")
-        screen.print_lines([""])
+        screen.print_blank_line()
     if seat is None:
         _show_players(screen, analysis)
     else:
@@ -150,7 +150,7 @@ def _analyze_player(
     with workers as (executor, jobs), progress_bar("Analysing") as bar:
         try:
             losses = tg.analyze_player(
-                map(source_of, files),
+                map(input_source, files),
                 game_filter.player,
                 top=top,
                 jobs=jobs,
@@ -171,8 +171,8 @@ def _analyze_player(
             ) from None
     if game_filter.left_out_count:
         output.warn(f"left out: {game_filter.left_out_message()}")
-    if game_filter.invented_cards_game_count:
-        recordings = pluralize(game_filter.invented_cards_game_count, "recording")
+    if game_filter.made_up_count:
+        recordings = pluralize(game_filter.made_up_count, "recording")
         output.warn(f"in {recordings}, {render.MADE_UP_WARNING}")
     if as_json:
         fields = losses.to_dict()
@@ -197,19 +197,13 @@ def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> Non
     rows = [["kind of choice", "points a round", "share", "not the best", "marked"]]
     for category in losses.kinds:
         figures = f"{category.loss_per_round:.2f}", f"{category.share:.0%}"
-        rows.append(
-            [
-                category.kind.replace("-", " "),
-                *figures,
-                f"{category.choices:,}",
-                f"{category.marked:,}",
-            ]
-        )
-    screen.print_lines(["", *aligned(rows, screen.width)])
+        counts = f"{category.choices:,}", f"{category.marked:,}"
+        rows.append([category.kind.replace("-", " "), *figures, *counts])
+    screen.print_lines(["", *format_table(rows, screen.width)])
     if not any(category.marked for category in losses.kinds):
         screen.print_lines(["", "Nothing was clearly wrong."])
     for list_number, costly_choice in enumerate(losses.worst, 1):
-        screen.print_lines([""])
+        screen.print_blank_line()
         location = f"game {costly_choice.index}, line {costly_choice.decision.line}"
         _show_decision(
             screen,
@@ -259,7 +253,7 @@ def _show_players(screen: Screen, analysis: tg.Analysis) -> None:
         counts = [str(mark_counts[seat, mark]) for mark in _MARKS]
         figures = [f"{figure:+z.1f}" for figure in (player.skill, player.luck, player.margin)]
         rows.append([player.name, *counts, f"{player.loss:.1f}", *figures])
-    screen.print_lines(aligned(rows, screen.width))
+    screen.print_lines(format_table(rows, screen.width))
     screen.print_wrapped(
         "In points. Margin is the others' mean score less the player's own. Skill is the others' "
         "mean loss less the player's own, and luck is the rest."

@@ -15,9 +15,9 @@ from trashgolf_cli import failures, options, output
 from trashgolf_cli.paths import (
     STANDARD_STREAM,
     check_not_an_input,
+    input_source,
+    open_output,
     replay_paths,
-    source_of,
-    writing,
 )
 
 _FORMULA_PREFIXES = tuple("=+-@＝＋－＠")
@@ -78,7 +78,7 @@ def command(
         nonlocal row_count
         for path in files:
             file_rows = tg.export(
-                source_of(path),
+                input_source(path),
                 table=table,
                 seat=seat,
                 reveal=reveal,
@@ -92,7 +92,7 @@ def command(
             except (OSError, tg.InvalidArgument) as error:  # the seat may not be in this game
                 print_error(path, error)
 
-    with writing(out, force) as file:
+    with open_output(out, force) as file:
         if as_json:
             for row in rows():
                 file.write(output.json_line(row).encode())

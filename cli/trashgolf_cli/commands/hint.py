@@ -10,9 +10,10 @@ from trashgolf import render
 from trashgolf._util import pluralize, printable, quote, read_integer
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import errors_located_in
-from trashgolf_cli.paths import source_of
-from trashgolf_cli.terminal.advice import ranked_moves
-from trashgolf_cli.terminal.columns import aligned
+from trashgolf_cli.paths import input_source
+from trashgolf_cli.rule_layers import RuleOptions
+from trashgolf_cli.terminal.columns import format_table
+from trashgolf_cli.terminal.hints import ranked_moves
 from trashgolf_cli.terminal.screen import Screen
 
 
@@ -58,18 +59,11 @@ def command(
       trashgolf hint --game golf --layout "K ? 7 / ? 3 ?" \\
         --layout "9 9 ? / ? ? ?" --discard "4 J 7"
     """
-    rule_options = options.RuleOptions(preset, rules_file, rule, house)
+    rule_options = RuleOptions(preset, rules_file, rule, house)
     player_names, assumption = None, ""
     if path is not None:
-        if (
-            game
-            or layouts
-            or discards
-            or held
-            or totals
-            or round is not None
-            or rule_options.are_given
-        ):
+        has_position = any([game, layouts, discards, held, totals, round is not None])
+        if has_position or rule_options.are_given:
             raise tg.InvalidArgument("give a replay, or --game with a position, but not both")
         view, player_names = _read_view(path, seat, reveal)
     elif seat is not None or reveal:
@@ -77,7 +71,7 @@ def command(
     elif game is None or not layouts:
         raise tg.InvalidArgument("give an unfinished replay, or --game and the mover's --layout")
     else:
-        game = options.game_name(game)
+        game = options.parse_game_name(game)
         view = tg.position(
             game,
             layouts,
@@ -97,6 +91,10 @@ def command(
     screen = Screen(output.result_stream())
     if player_names:
         screen.print_table(render.scene_of(view, player_names), view.seat)
+    _print_hint(screen, view, hint, assumption)
+
+
+def _print_hint(screen: Screen, view: tg.View, hint: tg.Hint, assumption: str) -> None:
     screen.print_wrapped(hint.reason, style="bold")
     rows = [
         [
@@ -107,7 +105,7 @@ def command(
         for move in ranked_moves(hint)
     ]
     screen.print_lines(
-        ["", *aligned([["move", "expected lead", "chance"], *rows], screen.width), ""]
+        ["", *format_table([["move", "expected lead", "chance"], *rows], screen.width), ""]
     )
     # `win_noise` is how far a chance may be off, and `noise` how far a value may be.
     accuracy = "exact"
@@ -132,7 +130,7 @@ def _read_totals(text: str) -> list[int]:
 def _read_view(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tuple[str, ...]]:
     options.check_one_viewpoint(seat, reveal)
     with errors_located_in(path):
-        saved = tg.read_game(source_of(path), seat_log=True)
+        saved = tg.read_game(input_source(path), seat_log=True)
     game = saved.game
     if game.needed:  # a recorded round that waits for cards to be named
         raise tg.InvalidArgument(f"the round in {printable(path)} is over, so nobody is to move")

@@ -7,11 +7,11 @@ import typer
 
 import trashgolf as tg
 from trashgolf._util import printable
-from trashgolf_cli import options, output, tournaments
-from trashgolf_cli import seats as seating
-from trashgolf_cli.terminal.columns import aligned
+from trashgolf_cli import options, output, seating, tournaments
+from trashgolf_cli.rule_layers import RuleOptions
+from trashgolf_cli.terminal.columns import format_table
 from trashgolf_cli.terminal.screen import Screen
-from trashgolf_cli.tournaments import Outputs, Tournament, format_estimate
+from trashgolf_cli.tournaments import OutputOptions, Tournament, format_estimate
 
 
 def command(
@@ -54,11 +54,11 @@ def command(
     """
     out, plot = options.single_path("--out", out_paths), options.single_path("--plot", plot_paths)
     output.protect_stdout(out)
-    game, players, opponents = options.game_name(game), players or [], opponents or []
+    game, players, opponents = options.parse_game_name(game), players or [], opponents or []
     if len(opponents) > 1:
         raise tg.InvalidArgument("--against takes one bot; to play several, give each with -p")
-    seats = tournaments.entrants([*players, *opponents])
-    layers = options.RuleOptions(preset, rules_file, rule, house).layers(game)
+    seats = tournaments.parse_entrants([*players, *opponents])
+    layers = RuleOptions(preset, rules_file, rule, house).layers(game)
     rules = tg.make_rules(game, *layers, players=2)
     league_seats = seats[: len(players)]
     against_name, against_agent = seats[-1] if opponents else (None, None)
@@ -73,7 +73,7 @@ def command(
         seed=seed,
         bot_timeout=bot_timeout,
     )
-    outputs = Outputs(out, plot, force, resume, as_json)
+    outputs = OutputOptions(out, plot, force, resume, as_json)
     Tournament(game, rules, seats, rules_file, jobs, scheduler, outputs).run(play, _show_league)
 
 
@@ -96,24 +96,25 @@ def _show_league(screen: Screen, result: tg.League) -> None:
         ]
         _show_table(screen, "Paired differences, deal by deal:", rows)
     if result.verdict:
-        screen.print_lines([""])
+        screen.print_blank_line()
         screen.print_wrapped(result.verdict)
 
 
 def _show_table(screen: Screen, title: str, rows: list[list[str]]) -> None:
-    screen.print_lines([""])
+    screen.print_blank_line()
     screen.print_wrapped(title)
-    screen.print_lines(aligned(rows, screen.width))
+    screen.print_lines(format_table(rows, screen.width))
 
 
 def _cross_table(result: tg.League, labels: dict[str, str]) -> list[list[str]]:
     cells = {}
     for pair in result.pairs:
         mean, low, high = pair.margin.mean, pair.margin.low or 0, pair.margin.high or 0
-        doubt_mark = "?" if low <= 0 <= high else " "
-        cells[pair.first, pair.second] = "- " if mean is None else f"{mean:+.2f}{doubt_mark}"
-        # `0 - mean`, since `-mean` would print a zero as -0.00.
-        cells[pair.second, pair.first] = "- " if mean is None else f"{0 - mean:+.2f}{doubt_mark}"
+        uncertainty_mark = "?" if low <= 0 <= high else " "
+        cells[pair.first, pair.second] = "- " if mean is None else f"{mean:+z.2f}{uncertainty_mark}"
+        cells[pair.second, pair.first] = (
+            "- " if mean is None else f"{-mean:+z.2f}{uncertainty_mark}"
+        )
     return [
         ["", *(f"{place} " for place in range(1, len(labels) + 1))],
         *([labels[row], *(cells.get((row, column), "") for column in labels)] for row in labels),

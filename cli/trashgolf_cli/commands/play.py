@@ -7,18 +7,18 @@ import typer
 
 import trashgolf as tg
 from trashgolf._util import join_words, quote
-from trashgolf_cli import options, output, playing, saved_games
-from trashgolf_cli import seats as seating
+from trashgolf_cli import options, output, playing, saved_games, seating
 from trashgolf_cli.failures import errors_located_in
 from trashgolf_cli.paths import (
     STANDARD_STREAM,
     check_not_an_input,
     check_stdin_used_once,
+    input_source,
     is_same_file,
-    source_of,
 )
+from trashgolf_cli.rule_layers import RuleOptions
 from trashgolf_cli.scripts import read_script
-from trashgolf_cli.seats import HUMAN
+from trashgolf_cli.seating import HUMAN
 
 _MAX_PACE_SECONDS = 10
 _DEFAULT_OPPONENT_NOTE = (
@@ -58,7 +58,7 @@ def command(
     house: options.House = None,
     move_files: options.MoveFiles = None,
     moves: options.Moves = None,
-    seat: Annotated[
+    seat_argument: Annotated[
         str | None,
         typer.Option(
             "--seat",
@@ -117,14 +117,14 @@ def command(
     out = options.single_path("--out", out_paths)
     resume = options.single_path("--resume", resume_paths)
     output.protect_stdout(out)
-    rule_options = options.RuleOptions(preset, rules_file, rule, house)
+    rule_options = RuleOptions(preset, rules_file, rule, house)
     requested_seats = seating.parse_seats(players, opponents)
     if not 0 <= pace <= _MAX_PACE_SECONDS:
         raise tg.InvalidArgument(f"--pace is from 0 to {_MAX_PACE_SECONDS} seconds, not {pace:g}")
     _check_start_options(resume, continue_latest, again, at)
     if auto and manual:
         raise tg.InvalidArgument("give --auto or --manual, not both")
-    game = None if game is None else options.game_name(game)
+    game = None if game is None else options.parse_game_name(game)
     inputs = [*(rules_file or ()), *(move_files or ())]
     check_stdin_used_once([*inputs, resume])
     stdin_is_taken = STANDARD_STREAM in {*inputs, resume}
@@ -132,30 +132,32 @@ def command(
     implied_inputs = [] if stdin_is_taken else [STANDARD_STREAM]
     check_not_an_input(out, [*inputs, *seating.bot_files(requested_seats), *implied_inputs])
     script = read_script(move_files or (), moves, stdin_is_taken)
-    if script is None and seat is not None:
+    if script is None and seat_argument is not None:
         script = tg.Script()  # the prompt serves every person at the keyboard, not one seat
     needs_default_opponent = (
         script is None
         and seat_count is None
-        and [each_seat.agent for each_seat in requested_seats] in ([], [HUMAN])
+        and [seat.agent for seat in requested_seats] in ([], [HUMAN])
     )
     with ExitStack() as resources:
         journal, earlier_event_count = None, 0
         if continue_latest or resume is not None:
             header_options = {"--seed": seed, "--stack": stack, "--tag": tags}
             is_given = {name: value is not None for name, value in header_options.items()}
-            _refuse_changes(is_given | {"rule options": rule_options.are_given})
-            resume = saved_games.latest(game, only_unfinished=True) if resume is None else resume
+            _refuse_header_changes(is_given | {"rule options": rule_options.are_given})
+            resume = (
+                saved_games.latest_path(game, only_unfinished=True) if resume is None else resume
+            )
             with errors_located_in(resume):
                 if out is None or (resume != STANDARD_STREAM and is_same_file(resume, out)):
                     journal, out = resources.enter_context(_resume_in_place(resume)), resume
                     current_game, earlier_event_count = journal.game, journal.written
                 else:
-                    saved = tg.read_game(source_of(resume))
+                    saved = tg.read_game(input_source(resume))
                     current_game, earlier_event_count = saved.game, len(saved.lines)
             is_other_game = game not in {None, current_game.game}
             is_other_count = seat_count not in {None, len(current_game.players)}
-            _refuse_changes({"GAME": is_other_game, "--seats": is_other_count})
+            _refuse_header_changes({"GAME": is_other_game, "--seats": is_other_count})
             seats = seating.resumed_seats(current_game, requested_seats)
             if at is not None:
                 _check_checkpoint(current_game, at.strip())
@@ -169,16 +171,16 @@ def command(
             game, seats, earlier_rules = _new_game_setup(game, requested_seats, seat_count, again)
             current_game = tg.new_game(
                 game,
-                players=[each_seat.name or "" for each_seat in seats],
+                players=[seat.name or "" for seat in seats],
                 seed=seed,
                 rules=[earlier_rules, *rule_options.layers(game)],
                 stack=stack,
-                agents=[each_seat.agent_kind for each_seat in seats],
-                meta=options.read_tags(tags),
+                agents=[seat.agent_kind for seat in seats],
+                meta=options.parse_tags(tags),
             )
         play_options = playing.PlayOptions(
             script,
-            seat,
+            seat_argument,
             play_forced_moves=auto or (script is None and not manual),
             pace=pace,
             show_known=show_known,
@@ -203,7 +205,7 @@ def _new_game_setup(
 ) -> tuple[str, list[seating.Seat], tg.Rules | None]:
     """Return the game's name, its seats, and for a rematch the last game's rules."""
     if again:
-        last_game = tg.load(saved_games.latest(game, only_unfinished=False))
+        last_game = tg.load(saved_games.latest_path(game, only_unfinished=False))
         if seat_count not in {None, len(last_game.players)}:
             raise tg.InvalidArgument("a rematch has the same players; leave out --seats")
         if requested_seats and {"py", "exec"}.isdisjoint(last_game.agents or ()):
@@ -231,7 +233,7 @@ def _resume_in_place(path: str) -> tg.Journal:
     return tg.Journal.resume(path)
 
 
-def _refuse_changes(is_changed_by_option: dict[str, bool]) -> None:
+def _refuse_header_changes(is_changed_by_option: dict[str, bool]) -> None:
     if changes := [name for name, is_changed in is_changed_by_option.items() if is_changed]:
         raise tg.InvalidArgument(
             f"a resumed game's header cannot be changed; leave out {join_words(changes)}"

@@ -16,10 +16,11 @@ from trashgolf_cli.paths import (
     check_not_an_input,
     check_output_path,
     check_stdin_used_once,
+    input_source,
     is_same_file,
-    source_of,
 )
 from trashgolf_cli.plugins import command_prefix
+from trashgolf_cli.rule_layers import RuleOptions
 from trashgolf_cli.scripts import read_script
 from trashgolf_cli.terminal.note_taking import take_notes
 from trashgolf_cli.terminal.scorecard import game_scorecard_lines
@@ -60,7 +61,7 @@ def command(
     """
     out = options.single_path("--out", out_paths)
     resume = options.single_path("--resume", resume_paths)
-    rule_options = options.RuleOptions(preset, rules_file, rule, house)
+    rule_options = RuleOptions(preset, rules_file, rule, house)
     inputs = [*(rules_file or ()), *(move_files or ())]
     check_stdin_used_once([*inputs, resume])
     is_in_place = resume is not None and (out is None or is_same_file(resume, out))
@@ -84,15 +85,15 @@ def command(
                     "a resumed record keeps its players, tags and rules; leave them out"
                 )
             with errors_located_in(resume):
-                recorder = tg.Recorder.resume(source_of(resume))
-            if game is not None and options.game_name(game) != recorder.game.game:
+                recorder = tg.Recorder.resume(input_source(resume))
+            if game is not None and options.parse_game_name(game) != recorder.game.game:
                 raise tg.InvalidArgument(f"{printable(resume)} is a game of {recorder.game.game}")
         elif game is None:
             raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume a record")
         else:
-            game = options.game_name(game)
+            game = options.parse_game_name(game)
             names = [name.strip().removesuffix("=human") for name in players or ()]
-            rules, meta = rule_options.layers(game), options.read_tags(tags)
+            rules, meta = rule_options.layers(game), options.parse_tags(tags)
             recorder = tg.Recorder(game, players=names or 2, rules=rules, meta=meta)
         _take_and_save_notes(recorder, script, out, force or is_in_place, is_in_place)
     _report(recorder, out, as_json)

@@ -14,8 +14,8 @@ from trashgolf_cli.paths import (
     STANDARD_STREAM,
     check_not_an_input,
     check_output_path,
-    pick_game,
-    writing,
+    open_output,
+    read_chosen_game,
 )
 from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.scorecard import game_scorecard_lines
@@ -82,7 +82,7 @@ def command(
     if html_path is not None:
         check_not_an_input(html_path, [path])
         check_output_path(html_path, force)
-    saved = pick_game(path, index)
+    saved = read_chosen_game(path, index)
     game = saved.game
     _check_range("--round", round_number, 1, game.round)
     _check_range("--at", at, 0, game.action_count)
@@ -94,10 +94,10 @@ def command(
             raise options.seat_required_error(path, saved)
         with progress_bar("Analysing") as progress:
             page = tg.to_html(saved, seat=seat, analyze=analyze, reveal=reveal, progress=progress)
-        with writing(html_path, force) as file:
+        with open_output(html_path, force) as file:
             file.write(page.encode())
     elif notes:
-        with writing(STANDARD_STREAM, force=False) as file:
+        with open_output(STANDARD_STREAM, force=False) as file:
             file.write(tg.to_notes(saved, seat=seat, reveal=reveal).encode())
     elif as_json:
         if game.made_up:  # it has invented cards, and a seat log has no tag to say so
@@ -130,7 +130,7 @@ def _print_records(
             f"note: the records start at round {round_number}, so this is an excerpt, "
             "which cannot be verified or resumed"
         )
-    with writing(STANDARD_STREAM, force=False) as file:
+    with open_output(STANDARD_STREAM, force=False) as file:
         file.write(header)
         file.writelines(
             line

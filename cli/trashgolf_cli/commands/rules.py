@@ -8,7 +8,10 @@ import typer
 import trashgolf as tg
 from trashgolf import render
 from trashgolf_cli import options, output
+from trashgolf_cli.rule_layers import RuleOptions
 from trashgolf_cli.terminal.screen import Screen
+
+_MIN_NAME_WIDTH, _MAX_NAME_WIDTH = 16, 30  # of the column of house rules
 
 
 def command(
@@ -31,7 +34,7 @@ def command(
       trashgolf rules golf --preset classic -r points.K=-1
       trashgolf rules garbage -n 5 --json
     """
-    rule_options = options.RuleOptions(preset, rules_file, rule, house)
+    rule_options = RuleOptions(preset, rules_file, rule, house)
     screen = Screen(output.result_stream())
     if game is None:
         if as_json or rule_options.are_given:
@@ -40,23 +43,26 @@ def command(
             screen.print_wrapped(f"{name:9}{render.SUMMARIES[name]}", hanging=9)
         screen.print_lines(["", "'trashgolf rules GAME' tells how to play one."])
         return
-    game = options.game_name(game)
+    game = options.parse_game_name(game)
     rules = tg.make_rules(game, rule_options.layers(game), players=seat_count)
     if as_json:
         output.print_json(rules.to_dict())
         return
     for paragraph in (render.opening_line(game, rules), *render.rulebook_for(rules).paragraphs):
         screen.print_wrapped(paragraph)
-        screen.print_lines([""])
+        screen.print_blank_line()
     screen.print_lines(["Options, each set with -r KEY=VALUE:"])
     for setting, meaning in render.option_settings(game, rules):
         screen.print_wrapped(f"  {setting:25} {meaning}", hanging=28)
     screen.print_lines(["", 'House rules, each added with --house "NAME KEY=VALUE ...":'])
-    for name, sentence, settings in render.house_rule_offers(game):
+    offers = [*render.house_rule_offers(game)]
+    name_width = min(
+        max([_MIN_NAME_WIDTH, *(len(offer.name) for offer in offers)]), _MAX_NAME_WIDTH
+    )
+    for name, sentence, settings in offers:
         settings_text = ", ".join(_setting_text(*setting) for setting in settings)
-        text = f"{sentence} Settings: {settings_text}." if settings else sentence
-        text = text.lstrip()
-        screen.print_wrapped(f"  {name:16} {text}", hanging=19)
+        text = f"{sentence} Settings: {settings_text}.".lstrip() if settings else sentence
+        screen.print_wrapped(f"  {name:{name_width}} {text}", hanging=name_width + 3)
     if presets := render.preset_names(game):
         screen.print_lines(["", "Presets, each chosen with --preset NAME:"])
     for name in presets:

@@ -12,8 +12,9 @@ from trashgolf import render
 from trashgolf._util import join_words, printable, quote, shell_word
 from trashgolf_cli import failures, options, output
 from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure
-from trashgolf_cli.paths import check_stdin_used_once, replay_paths, source_of
+from trashgolf_cli.paths import check_stdin_used_once, input_source, replay_paths
 from trashgolf_cli.plugins import command_prefix
+from trashgolf_cli.rule_layers import RuleOptions
 from trashgolf_cli.terminal.scorecard import (
     game_scorecard_lines,
     scorecard_lines,
@@ -84,7 +85,7 @@ def command(
       trashgolf score --game garbage --layout "A 2 ? 4 K 6 ? 8 9"
       trashgolf score --game golf --preset classic --sheet evening.txt
     """
-    rule_options = options.RuleOptions(preset, rules_file, rule, house)
+    rule_options = RuleOptions(preset, rules_file, rule, house)
     if paths and (layouts or sheets) and paths[0].lower() in tg.GAMES:
         raise tg.InvalidArgument(f"the game of these cards is an option: write --game {paths[0]}")
     if len([given for given in (paths, layouts, sheets) if given]) != 1:
@@ -121,16 +122,16 @@ def command(
         raise tg.InvalidArgument("cards need their game: add --game golf, trash or garbage")
     elif sheets:
         check_stdin_used_once([*sheets, *(rules_file or ())])
-        game = options.game_name(game)
+        game = options.parse_game_name(game)
         scorecards, layers = [], rule_options.layers(game)
         for path in sheets:
             with failures.errors_located_in(path):
                 scorecards.append(
-                    tg.score_sheet(game, source_of(path), rules=layers, **sheet_options)
+                    tg.score_sheet(game, input_source(path), rules=layers, **sheet_options)
                 )
         _show_sheets(game, sheets, scorecards, only_standings, as_json)
     else:
-        _score_layouts(options.game_name(game), layouts or [], rule_options, as_json)
+        _score_layouts(options.parse_game_name(game), layouts or [], rule_options, as_json)
 
 
 def _is_sheet(path: str) -> bool:
@@ -149,7 +150,7 @@ def _score_replays(
     screen, standings = Screen(output.result_stream()), tg.Standings()
     shown_count = error_count = 0
     for path in files:
-        for saved in tg.read_games(source_of(path)):
+        for saved in tg.read_games(input_source(path)):
             if saved.report.error:
                 error_count += 1
                 failures.print_error(Failure(saved.report.error, path=path))
@@ -257,9 +258,7 @@ def _show_sheet(scorecard: tg.Scorecard, as_json: bool) -> None:
         )
 
 
-def _score_layouts(
-    game: str, layouts: list[str], rule_options: options.RuleOptions, as_json: bool
-) -> None:
+def _score_layouts(game: str, layouts: list[str], rule_options: RuleOptions, as_json: bool) -> None:
     layers = rule_options.layers(game)
     try:
         scorecard = tg.score_round(game, layouts, rules=layers)

@@ -7,11 +7,11 @@ import typer
 
 import trashgolf as tg
 from trashgolf._util import printable
-from trashgolf_cli import failures, options, output, tournaments
-from trashgolf_cli import seats as seating
-from trashgolf_cli.terminal.columns import aligned
+from trashgolf_cli import failures, options, output, seating, tournaments
+from trashgolf_cli.rule_layers import RuleOptions
+from trashgolf_cli.terminal.columns import format_table
 from trashgolf_cli.terminal.screen import Screen
-from trashgolf_cli.tournaments import Outputs, Tournament, format_estimate
+from trashgolf_cli.tournaments import OutputOptions, Tournament, format_estimate
 
 # An SPRT (sequential probability ratio test) plays until it can tell whether a bot is better.
 _SPRT_MAX_GAMES = 100_000  # most tests need more games than the usual default
@@ -68,9 +68,9 @@ def command(
     """
     out, plot = options.single_path("--out", out_paths), options.single_path("--plot", plot_paths)
     output.protect_stdout(out)
-    game = options.game_name(game)
-    seats = tournaments.entrants(players or [])
-    layers = options.RuleOptions(preset, rules_file, rule, house).layers(game)
+    game = options.parse_game_name(game)
+    seats = tournaments.parse_entrants(players or [])
+    layers = RuleOptions(preset, rules_file, rule, house).layers(game)
     rules = tg.make_rules(game, *layers, players=len(seats))
     games_source = context.get_parameter_source("games")
     if sprt is not None and games_source and games_source.name == "DEFAULT":
@@ -86,7 +86,7 @@ def command(
         fresh_deals=fresh_deals,
         bot_timeout=bot_timeout,
     )
-    outputs = Outputs(out, plot, force, resume, as_json)
+    outputs = OutputOptions(out, plot, force, resume, as_json)
     tournament = Tournament(
         game, rules, seats, rules_file, jobs, scheduler, outputs, may_stop_early=sprt is not None
     )
@@ -105,7 +105,7 @@ def _show_simulation(screen: Screen, result: tg.Simulation) -> None:
         *(_table_row(f"seat {seat}", standing) for seat, standing in enumerate(result.seats)),
     ]
     screen.print_wrapped(tournaments.heading(result))
-    screen.print_lines(["", *aligned(rows, screen.width), ""])
+    screen.print_lines(["", *format_table(rows, screen.width), ""])
     if result.game_rounds.mean is not None:
         rounds = format_estimate(result.game_rounds, ".2f")
         actions = format_estimate(result.game_actions, ".1f")

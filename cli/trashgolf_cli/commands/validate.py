@@ -12,7 +12,8 @@ from trashgolf import render
 from trashgolf._util import pluralize, printable
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure, no_replay_found
-from trashgolf_cli.paths import check_stdin_used_once, replay_paths, source_of
+from trashgolf_cli.paths import check_stdin_used_once, input_source, replay_paths
+from trashgolf_cli.rule_layers import RuleOptions
 
 _MAX_RULE_CAVEATS = 5
 _NOT_CHECKED = "not checked"
@@ -65,17 +66,15 @@ def command(
     """
     files = replay_paths(paths)
     check_stdin_used_once([*files, *(seat_logs or ()), *(rules_file or ())])
-    game = None if game is None else options.game_name(game)
-    rule_options, rules = options.RuleOptions(preset, rules_file, rule, house), None
+    game = None if game is None else options.parse_game_name(game)
+    rule_options, rules = RuleOptions(preset, rules_file, rule, house), None
     if rule_options.are_given:
         rules = rule_options.layers(game) if game else rule_options.layers_for_any_game()
-    requirements = {"game": game, "seed": seed, "commit": commit, "rules": rules}
+    terms = {"game": game, "seed": seed, "commit": commit, "rules": rules}
     flags = {"no_stack": no_stack, "played_out": played_out}
     status_counts: Counter[str] = Counter()
     caveats = _CaveatPrinter(show_rule_caveats=rules is None)
-    for file_index, report in _validate_files(
-        files, digests, seat_logs or [], jobs, requirements | flags
-    ):
+    for file_index, report in _validate_files(files, digests, seat_logs or [], jobs, terms | flags):
         lacks_house_rule = report.error and report.error.code == "house_rule"
         status_counts[_NOT_CHECKED if lacks_house_rule else report.status] += 1
         path = printable(files[file_index])
@@ -128,16 +127,16 @@ def _validate_files(
     digests: list[str] | None,
     seat_logs: list[str],
     jobs: int,
-    requirements: dict[str, Any],
+    terms: dict[str, Any],
 ) -> Iterator[tuple[int, tg.Report]]:
     """Yield each game's report, with the index of its file."""
     if not digests and not seat_logs:
-        return tg.validate_each(map(source_of, files), jobs=jobs, **requirements)
+        return tg.validate_each(map(input_source, files), jobs=jobs, **terms)
     if len(files) != 1:
         raise tg.InvalidArgument(f"--digest and --seat-log check one file, not {len(files)}")
     replay_paths(seat_logs)  # raises if one does not exist
-    source, seat_log_sources = source_of(files[0]), map(source_of, seat_logs)
-    reports = tg.iter_validate(source, digest=digests, seat_logs=seat_log_sources, **requirements)
+    source, seat_log_sources = input_source(files[0]), map(input_source, seat_logs)
+    reports = tg.iter_validate(source, digest=digests, seat_logs=seat_log_sources, **terms)
     return ((0, report) for report in reports)
 
 

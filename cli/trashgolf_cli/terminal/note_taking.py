@@ -8,10 +8,11 @@ from collections.abc import Callable
 import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import join_words, printable
-from trashgolf_cli.terminal.advice import hint_lines
-from trashgolf_cli.terminal.keys import UNKNOWN_CARD, describe_moves, expand_shortcut, read_line
-from trashgolf_cli.terminal.scorecard import scorecard_lines
+from trashgolf_cli.terminal.hints import hint_lines
+from trashgolf_cli.terminal.keyboard import read_line
+from trashgolf_cli.terminal.legal_moves import UNKNOWN_CARD, describe_moves
 from trashgolf_cli.terminal.screen import Screen
+from trashgolf_cli.terminal.shortcuts import expand_shortcut
 
 _COMMANDS = ("undo", "table", "score", "hint", "stop", "resign", "quit", "help")
 _HELP = (
@@ -25,7 +26,7 @@ _MOVE_WITHOUT_CARD = re.compile(r"(?:.*: *)?(?:draw|take|(?:place|flip) *[0-9]+)
 _NARRATED_EVENTS = {"out", "skip", "reshuffle", "stop", "forfeit"}
 
 
-class _Quit(Exception):
+class _UserQuit(Exception):
     pass
 
 
@@ -40,7 +41,7 @@ def take_notes(recorder: tg.Recorder, save: Callable[[], object]) -> None:
     while True:
         try:
             taker.ask()
-        except _Quit:
+        except _UserQuit:
             return
         except _QuestionCancelled:
             pass
@@ -52,7 +53,7 @@ def take_notes(recorder: tg.Recorder, save: Callable[[], object]) -> None:
 class _NoteTaker:
     def __init__(self, recorder: tg.Recorder, screen: Screen) -> None:
         self._recorder, self._screen = recorder, screen
-        self._narrated_count = len(recorder.game.events)  # of events
+        self._narrated_event_count = len(recorder.game.events)
         self._event_count_at_last_table: int | None = None  # None until the table is drawn
         self._queued_moves: deque[str] = deque()  # the rest of a line with several moves
 
@@ -61,7 +62,7 @@ class _NoteTaker:
         game, awaited = self._recorder.game, self._recorder.awaited
         self._show_new_events(game)
         if awaited is None:
-            self._ask_at_the_end(game)
+            self._ask_whether_to_finish(game)
             return
         kind, seat = awaited
         if seat is None:
@@ -75,7 +76,7 @@ class _NoteTaker:
         else:
             self._ask_move(game, seat)
 
-    def _ask_at_the_end(self, game: tg.Game) -> None:
+    def _ask_whether_to_finish(self, game: tg.Game) -> None:
         """Ask before finishing, so that a mistake in the last answer can still be undone."""
         self._queued_moves.clear()
         noun = "hole" if game.game == "golf" else "round"
@@ -83,16 +84,16 @@ class _NoteTaker:
         offer = f", play another {noun} [a]" if can_go_on else ""
         answer = self._read_answer(f"The game is over. Finish [Enter]{offer}, or undo.", "record")
         if answer in {"", "y", "yes"}:
-            raise _Quit
+            raise _UserQuit
         if can_go_on and answer in {"a", "another", f"another {noun}"}:
             self._recorder.add_round()
-            self._narrated_count -= 1  # the game's end is no longer among its events
+            self._narrated_event_count -= 1  # the game's end is no longer among its events
 
     def _ask_reveal(self, game: tg.Game, seat: int) -> None:
         """Ask for the seat's unknown cards that the score needs."""
         slots, layout_size = game.needed[seat], len(game.view(None).layouts[seat])
 
-        def whole_layout(cards: list[str]) -> list[str]:
+        def pad_to_whole_layout(cards: list[str]) -> list[str]:
             """Pad with ? to a full layout, because a shorter list may be ambiguous."""
             if len(cards) != len(slots):
                 return cards
@@ -105,20 +106,19 @@ class _NoteTaker:
             f"The score needs {render.cards_needed(game.players, {seat: slots})}. "
             f"Name {'them in that order' if len(slots) > 1 else 'it'}, or else {exit_command}."
         )
-        self._ask_cards("reveal", question, seat, pad_cards=whole_layout)
+        self._ask_cards("reveal", question, seat, pad_cards=pad_to_whole_layout)
 
     def report_error(self, error: tg.TrashgolfError) -> None:
         self._queued_moves.clear()
-        # Drop the list of legal moves, and the prefix that `_with_seat` added.
-        cause = re.sub(r'(?<=")seat[0-9]+: ', "", error.message.partition("; legal now")[0])
-        self._screen.print_wrapped(f"{cause[0].upper()}{cause[1:]}.", style="yellow")
+        without_seat_prefix = re.sub(r'(?<=")seat[0-9]+: ', "", error.message)  # see `_with_seat`
+        self._screen.print_refusal(without_seat_prefix)
 
     def _ask_move(self, game: tg.Game, seat: int) -> None:
         view, name = game.view(seat), printable(game.players[seat])
         if len(view.legal) == 1 and not self._queued_moves:
             move = view.legal[0]
             forced_text = f"{name} must {render.move_in_words(view, move)}."
-            if self._try_add(_with_seat(seat, move)):
+            if self._try_add_note(_with_seat(seat, move)):
                 self._screen.print_wrapped(forced_text)
                 return
             if not view.held:
@@ -132,10 +132,10 @@ class _NoteTaker:
             )
         if self._queued_moves:
             note = _as_note(self._queued_moves.popleft(), view)
-            if view.held == UNKNOWN_CARD and _lays_face_up(view, note):
+            if view.held == UNKNOWN_CARD and _shows_held_card(view, note):
                 question = f"Which card did {name} lay down?"
                 self._ask_cards("card", question, has_pending_move=True)
-            if not self._try_add(_with_seat(seat, note)):
+            if not self._try_add_note(_with_seat(seat, note)):
                 self._ask_cards(note, _card_question(note), seat, has_pending_move=True)
 
     def _show_turn(self, game: tg.Game, view: tg.View) -> None:
@@ -145,20 +145,20 @@ class _NoteTaker:
         if (
             not view.held
             and view.discard[-1:] == (UNKNOWN_CARD,)
-            and self._would_be_accepted(_with_seat(next_seat, "draw"))
+            and self._is_acceptable_note(_with_seat(next_seat, "draw"))
         ):
             example = printable(f"{game.players[next_seat]}: draw 7")
             self._screen.print_wrapped(f"If this turn was skipped, say who played, as in {example}")
 
-    def _would_be_accepted(self, move: str) -> bool:
+    def _is_acceptable_note(self, move: str) -> bool:
         try:
-            if self._try_add(move):
+            if self._try_add_note(move):
                 self._recorder.undo()
         except (tg.IllegalAction, tg.InvalidInput):
             return False
         return True
 
-    def _try_add(self, note: str) -> bool:
+    def _try_add_note(self, note: str) -> bool:
         """Add the note. Return False if it is a legal move whose card must be named first."""
         try:
             self._recorder.add(note)
@@ -185,12 +185,10 @@ class _NoteTaker:
             text = self._read_answer(question, "card", has_pending_move=has_pending_move)
             # Someone who knows the notation may type the whole note.
             player_name, colon, answer = text.rpartition(":")
-            cards = (
-                re.sub(rf"^ ?({re.escape(note_start)}|d) ", "", answer).replace(",", " ").split()
-            )
-            note = " ".join(
-                [f"{player_name}{colon}{note_start}", *(cards if player_name else pad_cards(cards))]
-            )
+            cards_text = re.sub(rf"^ ?({re.escape(note_start)}|d) ", "", answer)
+            cards = cards_text.replace(",", " ").split()
+            noted_cards = cards if player_name else pad_cards(cards)
+            note = " ".join([f"{player_name}{colon}{note_start}", *noted_cards])
             try:
                 if cards:
                     self._recorder.add(
@@ -211,7 +209,7 @@ class _NoteTaker:
             self._screen.print_wrapped(question, style="bold")
             text = read_line(f"{prompt_label}> ", [*_COMMANDS, *(view.legal if view else ())])
             if text is None or text == "exit":
-                raise _Quit
+                raise _UserQuit
             # Where a card is asked for, q is a queen and ? is one that nobody remembers.
             word = text if prompt_label == "card" and view is None else expand_shortcut(text, view)
             if word not in _COMMANDS:
@@ -221,7 +219,7 @@ class _NoteTaker:
     def _run_command(self, word: str, view: tg.View | None, has_pending_move: bool) -> None:
         screen, game = self._screen, self._recorder.game
         if word == "quit":
-            raise _Quit
+            raise _UserQuit
         if word == "undo":
             if not has_pending_move:  # a move whose card is still awaited has not been noted
                 self._undo()
@@ -233,9 +231,7 @@ class _NoteTaker:
         if word == "table":
             self._show_table(only_if_changed=False)
         elif word == "score":
-            screen.print_lines(
-                scorecard_lines(game.players, game.scores, game.totals, screen.width)
-            )
+            screen.print_scores(game)
         elif word == "hint":
             for line in hint_lines(view) if view else ["There is no move to choose now."]:
                 screen.print_wrapped(line)
@@ -247,7 +243,7 @@ class _NoteTaker:
         self._recorder.undo()
         while self._next_move_is_automatic():
             self._recorder.undo()
-        self._narrated_count = len(self._recorder.game.events)
+        self._narrated_event_count = len(self._recorder.game.events)
         self._event_count_at_last_table = None
 
     def _next_move_is_automatic(self) -> bool:
@@ -256,7 +252,7 @@ class _NoteTaker:
         if awaited_kind != "move":
             return False
         moves = game.legal_actions()
-        if len(moves) > 1 or not self._try_add(_with_seat(game.player, moves[0])):
+        if len(moves) > 1 or not self._try_add_note(_with_seat(game.player, moves[0])):
             return False
         self._recorder.undo()
         return True
@@ -269,21 +265,21 @@ class _NoteTaker:
         if self._event_count_at_last_table is not None:
             recent_records = game.seat_log(None, since=self._event_count_at_last_table + 1)
         self._event_count_at_last_table = len(game.events)
-        self._screen.print_lines([""])
+        self._screen.print_blank_line()
         self._screen.print_table(
             render.scene_of(game.view(game.player), game.players, recent_records), game.player
         )
 
     def _show_new_events(self, game: tg.Game) -> None:
-        new_records = game.seat_log(None, since=self._narrated_count + 1)
-        self._narrated_count = len(game.events)
+        new_records = game.seat_log(None, since=self._narrated_event_count + 1)
+        self._narrated_event_count = len(game.events)
         self._screen.narrate(
             (record for record in new_records if record["type"] in _NARRATED_EVENTS), game.players
         )
         if any(record["type"] == "round_end" for record in new_records):
             frames = render.FrameBuilder(game, tg.Viewpoint()).frames(game.events)
             scored_frame = [frame for frame in frames if frame.working][-1]
-            self._screen.print_lines([""])
+            self._screen.print_blank_line()
             self._screen.print_table(scored_frame.scene)
             self._screen.print_working(game.players, scored_frame.working)
 
@@ -293,7 +289,7 @@ def _with_seat(seat: int | None, note: str) -> str:
     return note if seat is None or ":" in note else f"seat{seat}: {note}"
 
 
-def _lays_face_up(view: tg.View, note: str) -> bool:
+def _shows_held_card(view: tg.View, note: str) -> bool:
     """Whether the note shows everyone a card that was drawn in secret, without naming it."""
     words = note.split()
     move = " ".join(words[:2])

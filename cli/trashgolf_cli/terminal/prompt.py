@@ -1,5 +1,6 @@
 """The interactive prompt of `play`. It writes to standard error, and shows no hidden card."""
 
+import re
 import sys
 import time
 from collections import deque
@@ -9,31 +10,14 @@ from typing import NamedTuple
 import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import printable, quote
-from trashgolf_cli.seats import HUMAN, Seat
-from trashgolf_cli.terminal.advice import hint_lines
-from trashgolf_cli.terminal.keyboard import discard_typed_ahead
-from trashgolf_cli.terminal.keys import (
-    describe_moves,
-    expand_shortcut,
-    read_line,
-    typo_suggestion,
-    with_card_labels,
-)
-from trashgolf_cli.terminal.scorecard import scorecard_lines
+from trashgolf_cli.seating import HUMAN, Seat
+from trashgolf_cli.terminal.hints import hint_lines
+from trashgolf_cli.terminal.instructions import COMMANDS, print_help, print_introduction
+from trashgolf_cli.terminal.keyboard import discard_typed_ahead, read_line
+from trashgolf_cli.terminal.legal_moves import describe_moves
 from trashgolf_cli.terminal.screen import PrivateScreen, Screen
+from trashgolf_cli.terminal.shortcuts import expand_shortcut, typo_suggestion
 
-_COMMANDS = {
-    "hint": "the best move, and why",
-    "undo": "go back to the last choice",
-    "rules": "how to play this game",
-    "score": "the scorecard so far",
-    "table": "draw the table again",
-    "fast": "switch the pauses between moves off or on",
-    "stop": "end the game by agreement, once a round is scored",
-    "resign": "give up the game; it asks first",
-    "quit": "leave; the game is saved, and you can go on later",
-    "help": "this list",
-}
 _YES_ANSWERS = {"", "y", "yes"}
 _NO_ANSWERS = {"n", "no"}
 
@@ -73,7 +57,7 @@ class Prompt:
         self._must_pass_keyboard = bool(has_secrets) and len(self._human_seats) > 1
         self._current_seat = self._human_seats[0]  # the person who acted last
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
-        self._narrated_count = len(game.events)
+        self._narrated_event_count = len(game.events)
         self._event_count_at_last_table = 0  # the event count when the table was last drawn
         self._seats_to_introduce: Sequence[Seat] | None = seats  # None after the introduction
 
@@ -109,7 +93,7 @@ class Prompt:
                 describe_moves(view, self._screen.use_symbols, self._options.is_manual),
                 style="bold",
             )
-            answer = self._ask(view, view.legal)
+            answer = self._read_answer(view, view.legal)
             if answer == "quit":
                 return False
             if answer and not self._run_info_command(answer, view):
@@ -124,8 +108,8 @@ class Prompt:
         if self._private_screen.seat is not None and self._is_mid_turn():
             return True  # the others are told once the turn is over
         self._private_screen.close()
-        events = self._game.events[self._narrated_count :]
-        self._narrated_count += len(events)
+        events = self._game.events[self._narrated_event_count :]
+        self._narrated_event_count += len(events)
         if events and (mover := getattr(events[0], "player", -1)) in self._human_seats:
             self._current_seat = mover
         self._frame_builder.viewpoint = self._viewpoint()
@@ -144,51 +128,46 @@ class Prompt:
 
     def _is_mid_turn(self) -> bool:
         game = self._game
-        is_same_round = all(event.type != "deal" for event in game.events[self._narrated_count :])
+        is_same_round = all(
+            event.type != "deal" for event in game.events[self._narrated_event_count :]
+        )
         is_same_player = game.player == self._current_seat
         return is_same_round and is_same_player and game.view(None).phase != "start"
 
     def _introduce(self) -> bool:
-        screen, game, seats = self._screen, self._game, self._seats_to_introduce or ()
+        screen, game = self._screen, self._game
+        print_introduction(screen, game, self._seats_to_introduce or ())
         self._seats_to_introduce = None
-        screen.print_wrapped(render.opening_line(game.game, game.rules), style="bold")
-        screen.print_wrapped(render.rulebook_for(game.rules).how_to_play)
-        human_label = "you" if len(self._human_seats) == 1 else HUMAN
-        seat_labels = (
-            f"{seat.name} ({human_label if seat.agent == HUMAN else seat.agent_kind})"
-            for seat in seats
-        )
-        screen.print_wrapped(printable(f"At the table: {', '.join(seat_labels)}."))
-        screen.print_wrapped("Type a key in [brackets] and Enter; or rules, hint, help or quit.")
-        screen.print_lines([""])
         (frame,) = deque(self._frame_builder.frames(game.events), maxlen=1)  # the last one
         if frame.kind == "deal":
             return self._show_frame(frame)
         screen.print_wrapped(f"Going on in round {game.round}.")
         screen.narrate(frame.records, game.players)
-        self._event_count_at_last_table = self._narrated_count
+        self._event_count_at_last_table = self._narrated_event_count
         return True
 
     def _show_frame(self, frame: render.Frame) -> bool:
         if frame.kind == "deal":
-            self._event_count_at_last_table = self._narrated_count
-            records = self._game.seat_log(None, since=self._narrated_count + 1 - len(frame.records))
+            self._event_count_at_last_table = self._narrated_event_count
+            records = self._game.seat_log(
+                None, since=self._narrated_event_count + 1 - len(frame.records)
+            )
             self._screen.narrate(records, self._game.players)
             has_peeks = len(records) > 1  # they follow the deal's own record
-            return not has_peeks or all(map(self._peek, self._human_seats))
+            return not has_peeks or all(map(self._show_peeked_cards, self._human_seats))
         if frame.kind in {"stop", "forfeit"}:
             return True  # the scorecard reports it
         self._screen.narrate(frame.records, self._game.players)
         if frame.working:
-            self._screen.print_lines([""])
+            self._screen.print_blank_line()
             self._screen.print_table(frame.scene, self._current_seat)
             self._screen.print_working(self._game.players, frame.working)
-        elif self._is_paced and not self._awaits_a_person(frame.records[0]["player"]):
+        elif self._is_paced and not self._needs_no_pause(frame.records[0]["player"]):
             is_minor_move = frame.phase == "opening" or frame.kind == "draw"
             time.sleep(self._options.pace / 4 if is_minor_move else self._options.pace)
         return True
 
-    def _peek(self, seat: int) -> bool:
+    def _show_peeked_cards(self, seat: int) -> bool:
         """Show a person their peeked cards once. They must remember them afterwards."""
         if self._options.show_known and not self._must_pass_keyboard:
             return True
@@ -196,7 +175,7 @@ class Prompt:
         if not self._pass_keyboard_to(seat):
             return False
         game = self._game
-        peeks = game.seat_log(seat, since=self._narrated_count + 1 - len(game.players))
+        peeks = game.seat_log(seat, since=self._narrated_event_count + 1 - len(game.players))
         self._screen.narrate([peeks[seat]], game.players)
         self._screen.print_table(render.scene_of(game.view(seat), game.players), seat)
         should_continue = self._wait_for_enter(
@@ -207,18 +186,19 @@ class Prompt:
 
     def _pass_keyboard_to(self, seat: int) -> bool:
         name = printable(self._game.players[seat])
-        pass_request = f"Pass to {name}. Press [Enter] when nobody else can see."
-        if should_continue := self._wait_for_enter(
-            pass_request if self._must_pass_keyboard else "Press [Enter] to peek."
+        request = f"Pass to {name}. Press [Enter] when nobody else can see."
+        if not self._wait_for_enter(
+            request if self._must_pass_keyboard else "Press [Enter] to peek."
         ):
-            self._private_screen.open(seat)
-        return should_continue
+            return False
+        self._private_screen.open(seat)
+        return True
 
     def _wait_for_enter(self, request: str) -> bool:
         discard_typed_ahead()
         while True:
             self._screen.print_wrapped(request, style="bold")
-            answer = self._ask(None, [])
+            answer = self._read_answer(None, [])
             # If these commands counted as Enter, they would show the next player's cards.
             if answer == "undo":
                 if self._undo():
@@ -228,7 +208,7 @@ class Prompt:
             elif not self._run_info_command(answer, None):
                 return answer != "quit"
 
-    def _awaits_a_person(self, mover: int) -> bool:
+    def _needs_no_pause(self, mover: int) -> bool:
         """Whether a person's own move leads straight to a choice, which needs no pause first."""
         return (
             mover in self._human_seats
@@ -240,7 +220,7 @@ class Prompt:
         game, is_public = self._game, self._must_pass_keyboard and self._private_screen.seat is None
         view = game.view(None if is_public else self._current_seat)
         records = game.seat_log(None, since=self._event_count_at_last_table + 1)
-        self._screen.print_lines([""])
+        self._screen.print_blank_line()
         self._screen.print_table(
             render.scene_of(view, game.players, records, show_known=self._options.show_known),
             self._current_seat,
@@ -249,11 +229,11 @@ class Prompt:
     def _ask_to_play_on(self) -> bool:
         """Ask between rounds. False means quit; a stop or a resignation ends the game itself."""
         discard_typed_ahead()
-        self._show_scores()
+        self._screen.print_scores(self._game)
         while True:
             question = "Play on? Yes [Enter], stop the game here [n], or quit for now [q]."
             self._screen.print_wrapped(question, style="bold")
-            answer = self._ask(None, ["yes", "no"])
+            answer = self._read_answer(None, ["yes", "no"])
             if answer == "quit":
                 return False
             if answer in _YES_ANSWERS:
@@ -264,9 +244,9 @@ class Prompt:
             elif not self._run_info_command(answer, None):
                 self._screen.print_wrapped("That is not one of the answers.")
 
-    def _ask(self, view: tg.View | None, choices: Sequence[str]) -> str:
+    def _read_answer(self, view: tg.View | None, choices: Sequence[str]) -> str:
         name = printable(self._game.players[self._current_seat])
-        line = read_line(f"{name}> ", [*choices, *_COMMANDS])
+        line = read_line(f"{name}> ", [*choices, *COMMANDS])
         return "quit" if line is None else expand_shortcut(line, view)
 
     def _try_game_command(self, answer: str) -> bool:
@@ -279,26 +259,23 @@ class Prompt:
             else:
                 self._game.apply(answer)
         except tg.UnreadableAction:
-            advice = typo_suggestion(answer, [*self._game.legal_actions(), *_COMMANDS])
+            advice = typo_suggestion(answer, [*self._game.legal_actions(), *COMMANDS])
             advice = advice or " Type one move at a time, or help."
             self._screen.print_wrapped(f"{quote(answer)} is not a move.{advice}", style="yellow")
             return False
         except tg.IllegalAction as error:
-            if answer != "stop" and (
-                explanation := render.explain_illegal_move(
-                    self._game.view(self._current_seat), tg.Action(answer)
-                )
-            ):
-                self._screen.print_wrapped(explanation, style="yellow")
-                return False
-            # The legal moves are offered again on the next line.
-            cause = with_card_labels(
-                error.message.partition("; legal now")[0], self._screen.use_symbols
-            )
-            suffix = "; resign or quit instead" if answer == "stop" else ""
-            self._screen.print_wrapped(f"{cause[0].upper()}{cause[1:]}{suffix}.", style="yellow")
+            self._explain_refusal(answer, error)
             return False
         return True
+
+    def _explain_refusal(self, answer: str, error: tg.IllegalAction) -> None:
+        screen, view = self._screen, self._game.view(self._current_seat)
+        if answer == "stop":
+            screen.print_refusal(error.message, advice="; resign or quit instead")
+        elif explanation := render.explain_illegal_move(view, tg.Action(answer)):
+            screen.print_wrapped(explanation, style="yellow")
+        else:
+            screen.print_refusal(_with_card_labels(error.message, screen.use_symbols))
 
     def _undo(self) -> bool:
         game, options = self._game, self._options
@@ -314,9 +291,9 @@ class Prompt:
         self._private_screen.close()
         self._screen.print_wrapped(message)
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
-        self._narrated_count = len(game.events)
+        self._narrated_event_count = len(game.events)
         deque(self._frame_builder.frames(game.events), maxlen=0)  # bring the builder up to date
-        self._event_count_at_last_table = self._narrated_count
+        self._event_count_at_last_table = self._narrated_event_count
         return True
 
     def _resign(self) -> bool:
@@ -326,7 +303,7 @@ class Prompt:
         bot_choice = "let a bot finish the seat [b], " if has_over_two_players else ""
         question = f"Resign as {name} and end the game [y], {bot_choice}or play on [Enter]?"
         self._screen.print_wrapped(question, style="bold")
-        answer = self._ask(None, ["yes", "no"])
+        answer = self._read_answer(None, ["yes", "no"])
         if answer == "quit":
             raise _QuestionCancelled(should_continue=False)
         if answer in {"y", "yes"}:
@@ -345,12 +322,12 @@ class Prompt:
         """Run a command that does not change the game. Return False if `answer` is not one."""
         screen = self._screen
         if answer == "help":
-            self._show_help()
+            print_help(screen, self._game.rules, self._options.show_known)
         elif answer == "rules":
             for paragraph in render.rulebook_for(self._game.rules).paragraphs:
                 screen.print_wrapped(paragraph, hanging=2)
         elif answer == "score":
-            self._show_scores()
+            self._screen.print_scores(self._game)
         elif answer == "hint":
             for line in hint_lines(view) if view else ["There is no move to make yet."]:
                 screen.print_wrapped(line)
@@ -364,25 +341,6 @@ class Prompt:
         else:
             return False
         return True
-
-    def _show_scores(self) -> None:
-        game = self._game
-        self._screen.print_lines(
-            scorecard_lines(game.players, game.scores, game.totals, self._screen.width)
-        )
-
-    def _show_help(self) -> None:
-        screen = self._screen
-        screen.print_wrapped(
-            "Type a move by its key, as in d or 3, or in full, as in draw or place 3."
-        )
-        screen.print_lines(f"  {word:8}{meaning}" for word, meaning in _COMMANDS.items())
-        legend = "A slot's number is under its card, and * marks what has just changed."
-        if render.traits(self._game.rules).points:
-            legend += ' A double border is a cancelled card, and "shows" adds up the face-up cards.'
-        if self._options.show_known:
-            legend += " A broken border is a card that is face down."
-        screen.print_wrapped(legend)
 
 
 def _take_back(game: tg.Game, human_seats: Iterable[int], include_forced: bool) -> str | None:
@@ -400,3 +358,10 @@ def _take_back(game: tg.Game, human_seats: Iterable[int], include_forced: bool) 
     if has_seen_new_card:
         message += " A card has been seen since then, and the hidden cards stay where they were."
     return message
+
+
+def _with_card_labels(sentence: str, use_symbols: bool) -> str:
+    """The sentence with each card in it written as people write it."""
+    return re.sub(
+        r"\b[2-9TJQKA][cdhs]\b", lambda card: render.card_label(card[0], use_symbols), sentence
+    )

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import pluralize
-from trashgolf_cli.terminal.columns import aligned, clipped, padded, wrap
+from trashgolf_cli.terminal.columns import clip_text, format_table, pad_text, wrap
 
 _MAX_NAME_WIDTH = 20
 _LEFT_OUT_REASONS = {
@@ -29,7 +29,7 @@ def scorecard_lines(
         [str(round_number), *("-" if score is None else str(score) for score in row)]
         for round_number, row in enumerate(scores, 1)
     ]
-    return aligned([*rows, ["total", *map(str, totals)]], width)
+    return format_table([*rows, ["total", *map(str, totals)]], width)
 
 
 def game_scorecard_lines(game: tg.Game, width: int) -> list[str]:
@@ -44,10 +44,10 @@ def game_scorecard_lines(game: tg.Game, width: int) -> list[str]:
 
 
 def working_lines(names: Sequence[str], working: Sequence[str], width: int) -> list[str]:
-    labels = [clipped(name, _MAX_NAME_WIDTH) for name in names]
+    labels = [clip_text(name, _MAX_NAME_WIDTH) for name in names]
     indent = max(map(cell_len, labels)) + 2
     return [
-        f"  {padded(label if line_index == 0 else '', indent)}{line}"
+        f"  {pad_text(label if line_index == 0 else '', indent)}{line}"
         for label, seat_working in zip(labels, working, strict=True)
         if seat_working
         for line_index, line in enumerate(wrap(seat_working, max(width - indent - 2, 20)))
@@ -62,7 +62,7 @@ def standings_lines(standings: tg.Standings, width: int) -> list[str]:
             wins = f"{standing.wins:.2f}".rstrip("0").rstrip(".")
             rows.append([standing.name, str(standing.games), wins, str(standing.total)])
         games = pluralize(standings.games[title], "finished game")
-        lines += ["", f"Standings after {games} of {title}", *aligned(rows, width)]
+        lines += ["", f"Standings after {games} of {title}", *format_table(rows, width)]
     for reason, count in standings.left_out.items():
         lines += wrap(
             f"Left out of the standings: {pluralize(count, 'game')} {_LEFT_OUT_REASONS[reason]}.",

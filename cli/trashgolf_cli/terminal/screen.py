@@ -14,7 +14,7 @@ from trashgolf import render
 from trashgolf._util import is_terminal
 from trashgolf_cli.output import has_unicode
 from trashgolf_cli.terminal.columns import wrap
-from trashgolf_cli.terminal.scorecard import working_lines
+from trashgolf_cli.terminal.scorecard import scorecard_lines, working_lines
 from trashgolf_cli.terminal.table import draw_table
 
 _PIPE_WIDTH, _MIN_WIDTH, _MAX_WIDTH = 80, 30, 120
@@ -51,6 +51,9 @@ class Screen:
     def print_lines(self, lines: Iterable[str]) -> None:
         self._stream.write("".join(f"{line}\n" for line in lines))
 
+    def print_blank_line(self) -> None:
+        self._stream.write("\n")
+
     def print_wrapped(self, text: str, hanging: int = 0, style: str = "") -> None:
         """Print the text in a Rich `style`, with the later lines indented by `hanging`."""
         for line in wrap(text, self.width, hanging):
@@ -61,7 +64,7 @@ class Screen:
     def print_table(self, scene: render.Scene, own_seat: int | None = None) -> None:
         for line in draw_table(scene, own_seat, self.width, self.use_symbols):
             self._print(line)
-        self.print_lines([""])
+        self.print_blank_line()
 
     def narrate(self, records: Iterable[Mapping[str, Any]], names: Sequence[str]) -> None:
         """Print a line for each record. The result of the game is left to the scorecard."""
@@ -71,6 +74,14 @@ class Screen:
                 self.print_wrapped(
                     tg.narrate(record, names, symbols=self.use_symbols), hanging=2, style=style
                 )
+
+    def print_scores(self, game: tg.Game) -> None:
+        self.print_lines(scorecard_lines(game.players, game.scores, game.totals, self.width))
+
+    def print_refusal(self, error_message: str, advice: str = "") -> None:
+        """Print why an answer was refused. The legal moves are left out, as a prompt lists them."""
+        cause = error_message.partition("; legal now")[0]
+        self.print_wrapped(f"{cause[0].upper()}{cause[1:]}{advice}.", style="yellow")
 
     def print_working(self, names: Sequence[str], working: Sequence[str]) -> None:
         if working:

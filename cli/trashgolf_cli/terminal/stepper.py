@@ -23,7 +23,7 @@ _HELP = "n/p or arrows: step   [ ]: round   g/G: start, end   q: quit"
 
 
 def step_through(
-    screen: Screen, frames: Sequence[render.Frame], seat: int | None, start_action: int
+    screen: Screen, frames: Sequence[render.Frame], own_seat: int | None, start_action: int
 ) -> None:
     """Show the frames until the user quits, beginning after `start_action` actions."""
     if not screen.is_terminal or not is_terminal(sys.stdin):
@@ -38,19 +38,19 @@ def step_through(
         return key not in _KEYS_BY_COMMAND["quit"]
 
     with screen.console.screen(hide_cursor=False):
-        read_keys(on_key, redraw=lambda: _draw(screen, frames, frame_index, seat))
+        read_keys(on_key, redraw=lambda: _draw(screen, frames, frame_index, own_seat))
 
 
 def _draw(
-    screen: Screen, frames: Sequence[render.Frame], frame_index: int, seat: int | None
+    screen: Screen, frames: Sequence[render.Frame], frame_index: int, own_seat: int | None
 ) -> None:
     frame = frames[frame_index]
-    names = [each_seat.name for each_seat in frame.scene.seats]
+    names = [seat.name for seat in frame.scene.seats]
     screen.console.clear()
     screen.print_lines(
         [f"Round {frame.scene.round}, action {frame.actions} of {frames[-1].actions}", ""]
     )
-    screen.print_table(frame.scene, seat)
+    screen.print_table(frame.scene, own_seat)
     screen.print_wrapped(
         " ".join(tg.narrate(record, names, symbols=screen.use_symbols) for record in frame.records)
     )

@@ -10,9 +10,9 @@ from itertools import zip_longest
 from rich.text import Text
 
 from trashgolf import render
-from trashgolf_cli.terminal.columns import clipped
+from trashgolf_cli.terminal.columns import clip_text
 
-Block = list[Text]  # a rectangle of text, as its lines
+TextBlock = list[Text]  # a rectangle of text, as its lines
 
 _CARD_WIDTH = 5
 _MIN_SEAT_WIDTH = 18
@@ -27,12 +27,14 @@ _BORDERS = {
 }
 
 
-def draw_table(scene: render.Scene, own_seat: int | None, width: int, use_symbols: bool) -> Block:
-    def draw_seats(compact: bool, leave_out: int | None = None) -> Block:
+def draw_table(
+    scene: render.Scene, own_seat: int | None, width: int, use_symbols: bool
+) -> TextBlock:
+    def draw_seats(compact: bool, omitted_seat: int | None = None) -> TextBlock:
         blocks = [
             _draw_seat(seat, index == scene.mover, compact, use_symbols)
             for index, seat in enumerate(scene.seats)
-            if index != leave_out
+            if index != omitted_seat
         ]
         return _side_by_side(blocks, width)
 
@@ -44,22 +46,22 @@ def draw_table(scene: render.Scene, own_seat: int | None, width: int, use_symbol
     own_block = _draw_seat(
         scene.seats[own_seat], own_seat == scene.mover, compact=False, use_symbols=use_symbols
     )
-    available_width = width - _width(own_block) - _GAP
+    available_width = width - _block_width(own_block) - _GAP
     piles = [Text(), Text(), *_draw_piles(scene, available_width, use_symbols)]
     return [
-        *draw_seats(compact=True, leave_out=own_seat),
+        *draw_seats(compact=True, omitted_seat=own_seat),
         *_side_by_side([own_block, piles], width),
     ]
 
 
-def _draw_seat(seat: render.Seat, is_to_play: bool, compact: bool, use_symbols: bool) -> Block:
+def _draw_seat(seat: render.Seat, is_mover: bool, compact: bool, use_symbols: bool) -> TextBlock:
     width = max(len(seat.rows[0]) * _CARD_WIDTH, _MIN_SEAT_WIDTH)
     arrow = "▸ " if use_symbols else "> "
-    pointer = arrow if is_to_play else ""
+    pointer = arrow if is_mover else ""
     suffix = " (out)" if seat.is_out else ""
-    name = clipped(seat.name, width - len(pointer + suffix))
+    name = clip_text(seat.name, width - len(pointer + suffix))
     block = [
-        Text(pointer + name + suffix, "bold yellow" if is_to_play else "bold"),
+        Text(pointer + name + suffix, "bold yellow" if is_mover else "bold"),
         Text(seat.status, "dim"),
     ]
     for row in seat.rows:
@@ -72,7 +74,7 @@ def _draw_seat(seat: render.Seat, is_to_play: bool, compact: bool, use_symbols: 
     return block
 
 
-def _draw_face(slot: render.Slot, use_symbols: bool) -> Text:
+def _draw_card_face(slot: render.Slot, use_symbols: bool) -> Text:
     if slot.card is None:
         return Text("░░░" if use_symbols else "###", "bright_blue on blue")
     label = render.card_label(slot.card, use_symbols).rjust(3)
@@ -86,70 +88,71 @@ def _edge_style(slot: render.Slot) -> str:
     return "green" if slot.matched else "yellow" if slot.changed else ""
 
 
-def _is_shown_face_down(slot: render.Slot) -> bool:
+def _is_known_but_face_down(slot: render.Slot) -> bool:
     return slot.card is not None and not slot.face_up
 
 
-def _draw_card(slot: render.Slot, use_symbols: bool) -> Block:
-    kind = "matched" if slot.matched else "face down" if _is_shown_face_down(slot) else "plain"
+def _draw_card(slot: render.Slot, use_symbols: bool) -> TextBlock:
+    kind = "matched" if slot.matched else "face down" if _is_known_but_face_down(slot) else "plain"
     top_left, top_right, bottom_right, bottom_left, top, side = list(_BORDERS[use_symbols][kind])
     style = _edge_style(slot)
     number = str(slot.number or "").center(3, top)
     return [
         Text(top_left + ("*" if slot.changed else "").center(3, top) + top_right, style),
-        Text.assemble((side, style), _draw_face(slot, use_symbols), (side, style)),
+        Text.assemble((side, style), _draw_card_face(slot, use_symbols), (side, style)),
         Text(bottom_left + number + bottom_right, style),
     ]
 
 
 def _draw_small_card(slot: render.Slot, use_symbols: bool) -> Text:
-    left, right = list("==" if slot.matched else "()" if _is_shown_face_down(slot) else "[]")
+    left, right = list("==" if slot.matched else "()" if _is_known_but_face_down(slot) else "[]")
     style = _edge_style(slot)
     return Text.assemble(
-        (left, style), _draw_face(slot, use_symbols), ("*" if slot.changed else right, style)
+        (left, style), _draw_card_face(slot, use_symbols), ("*" if slot.changed else right, style)
     )
 
 
-def _draw_piles(scene: render.Scene, width: int, use_symbols: bool) -> Block:
-    def pile(card: Block, label: str) -> Block:
+def _draw_piles(scene: render.Scene, width: int, use_symbols: bool) -> TextBlock:
+    def with_label(card: TextBlock, label: str) -> TextBlock:
         top, middle, bottom = card
         return [top, Text.assemble(middle, " ", label), bottom]
 
-    def loose_card(card: str | None, face_up: bool) -> Block:
+    def draw_loose_card(card: str | None, face_up: bool) -> TextBlock:
         return _draw_card(render.Slot(number=0, card=card, face_up=face_up), use_symbols)
 
     empty = [Text(line) for line in ("     ", "(   )", "     ")]
     discard = scene.top_discard
     piles = [
-        pile(
-            loose_card(None, face_up=False) if scene.stock_size else empty,
+        with_label(
+            draw_loose_card(None, face_up=False) if scene.stock_size else empty,
             f"stock {scene.stock_size}",
         ),
-        pile(loose_card(discard, face_up=True) if discard else empty, "discard"),
+        with_label(draw_loose_card(discard, face_up=True) if discard else empty, "discard"),
     ]
     if scene.holder is not None:
-        held = loose_card(scene.held, face_up=scene.held is not None)
-        piles.append(pile(held, f"{clipped(scene.seats[scene.holder].name, 9)} holds"))
+        held = draw_loose_card(scene.held, face_up=scene.held is not None)
+        piles.append(with_label(held, f"{clip_text(scene.seats[scene.holder].name, 9)} holds"))
     return _side_by_side(piles, width)
 
 
-def _width(block: Block) -> int:
+def _block_width(block: TextBlock) -> int:
     return max(line.cell_len for line in block)
 
 
-def _side_by_side(blocks: Sequence[Block], width: int) -> Block:
+def _side_by_side(blocks: Sequence[TextBlock], width: int) -> TextBlock:
     """Join the blocks side by side, and start a new row of blocks when the width runs out."""
-    block_rows: list[list[Block]] = [[]]
+    block_rows: list[list[TextBlock]] = [[]]
     for block in blocks:
         if (
             block_rows[-1]
-            and sum(_width(other) + _GAP for other in block_rows[-1]) + _width(block) > width
+            and sum(_block_width(other) + _GAP for other in block_rows[-1]) + _block_width(block)
+            > width
         ):
             block_rows.append([])
         block_rows[-1].append(block)
     lines = []
     for block_row in block_rows:
-        widths = [_width(block) + _GAP for block in block_row]
+        widths = [_block_width(block) + _GAP for block in block_row]
         for parts in zip_longest(*block_row, fillvalue=Text()):
             padded_parts = [
                 (part, " " * (column_width - part.cell_len))

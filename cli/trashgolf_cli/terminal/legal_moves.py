@@ -1,81 +1,15 @@
-"""Reading input at the prompt: line editing, shortcut keys, and the list of legal moves."""
+"""`describe_moves`, the sentence in which a prompt offers the legal moves and their keys."""
 
-import re
-import sys
 from collections.abc import Sequence
-from contextlib import suppress
-from difflib import get_close_matches
 from random import Random
 
 import attrs
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import is_terminal, join_words
+from trashgolf._util import join_words
 
-UNKNOWN_CARD = "??"
-
-_WORD_BY_SHORTCUT = {"d": "draw", "t": "take", "x": "discard", "p": "pass", "k": "knock"}
-_WORD_BY_SHORTCUT |= {"q": "quit", "?": "help", "h": "help", "exit": "quit"}
-_SLOT_SHORTCUT = re.compile(r"([pf]?) ?([0-9]{1,9})")  # as in 3, p3 (place) or f 3 (flip)
-
-
-def read_line(prompt: str, completions: Sequence[str]) -> str | None:
-    """Read a line, in lower case with single spaces. Return None at the end of input."""
-    prompt = prompt.encode(sys.stderr.encoding, "backslashreplace").decode(sys.stderr.encoding)
-    try:
-        if is_terminal(sys.stdout) and is_terminal(sys.stderr):
-            _complete_with(completions)
-            line = input(prompt)
-        else:
-            # `input` would put the prompt among the results.
-            print(prompt, end="", file=sys.stderr, flush=True)
-            if not (line := sys.stdin.readline()):
-                raise EOFError
-    except EOFError:
-        print(file=sys.stderr)
-        return None
-    except UnicodeDecodeError:
-        return "\ufffd"
-    return " ".join(line.lower().split())
-
-
-def _complete_with(words: Sequence[str]) -> None:
-    def complete(start: str, index: int) -> str | None:
-        matches = [word for word in words if word.startswith(start.lower())]
-        return matches[index] if index < len(matches) else None
-
-    with suppress(ImportError):  # Windows has no readline, and its console edits lines itself
-        import readline  # noqa: PLC0415
-
-        is_libedit = "libedit" in (readline.__doc__ or "")
-        readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
-        readline.set_completer_delims("")
-        readline.set_completer(complete)
-
-
-def expand_shortcut(text: str, view: tg.View | None) -> str:
-    """Expand a short key to its command or move. A bare number is the legal move for that slot."""
-    if slot_match := _SLOT_SHORTCUT.fullmatch(text):
-        legal_kinds = [action.kind for action in view.legal if action.slot] if view else []
-        letter, slot = slot_match.groups()
-        default_kind = legal_kinds[0] if legal_kinds else "place"
-        kind = {"p": "place", "f": "flip"}.get(letter, default_kind)
-        return f"{kind} {slot}"
-    return _WORD_BY_SHORTCUT.get(text, text)
-
-
-def with_card_labels(sentence: str, use_symbols: bool) -> str:
-    """The sentence with each card in it written as people write it."""
-    return re.sub(
-        r"\b[2-9TJQKA][cdhs]\b", lambda card: render.card_label(card[0], use_symbols), sentence
-    )
-
-
-def typo_suggestion(text: str, words: Sequence[str]) -> str:
-    """A question that names the word which a typo is close to, or nothing."""
-    matches = get_close_matches(text, words, 1)
-    return f" Did you mean {matches[0]}?" if matches else ""
+UNKNOWN_CARD = "??"  # in a recording, a card that nobody has named
 
 
 def describe_moves(view: tg.View, use_symbols: bool, is_manual: bool = False) -> str:

@@ -154,13 +154,8 @@ def resumed_seats(game: tg.Game, requested_seats: list[Seat]) -> list[Seat]:
     is_only_custom_bots = len(requested_seats) == len(custom_bot_indexes) and all(
         ":" in seat.agent for seat in requested_seats
     )
-    requested_by_index = dict(
-        zip(
-            custom_bot_indexes if is_only_custom_bots else range(len(requested_seats)),
-            requested_seats,
-            strict=True,
-        )
-    )
+    indexes = custom_bot_indexes if is_only_custom_bots else range(len(requested_seats))
+    requested_by_index = dict(zip(indexes, requested_seats, strict=True))
     if seats_without_a_bot := [
         f"seat {i} ({printable(agent_kinds[i])})"
         for i in custom_bot_indexes
