@@ -38,7 +38,7 @@ def test_reset_connections_do_not_stop_the_server(server):
 
 def test_connections_far_past_the_limit_are_closed(server):
     with ExitStack() as held:
-        count = limits.CONNECTIONS + limits.EXTRA_CONNECTIONS_TO_REFUSE + 30
+        count = limits.MAX_CONNECTIONS + limits.EXTRA_CONNECTIONS_TO_REFUSE + 30
         *_, last = (held.enter_context(connect(server)) for _ in range(count))
         last.settimeout(3)
         with suppress(ConnectionResetError):

@@ -62,7 +62,7 @@ class TableGroup:
         tables, movers = self.tables, self.games.movers()
         endings = TurnEndFeatures(self.rules, self.positions(), np.float32)
         ending_values = estimate_margins(endings, network)
-        turn, unit = TurnValues(endings, ending_values), endings.point_scale
+        turn, unit = TurnValues(endings, ending_values), endings.point_unit
         noise = self._exploring_noise(endings, rng)
         policy_values = policy(endings, ending_values, self) if policy else ending_values
         # The true stock makes this the mean of what the seat will expect once it has drawn.
@@ -96,7 +96,7 @@ class TableGroup:
         tables = len(self.tables)
         noise: Array = rng.normal(size=endings.current_margins.shape) / 2
         noise += rng.normal(size=(tables, 1)) * endings.advances_round
-        noise *= endings.point_scale * (rng.random((tables, 1)) < self.exploring)
+        noise *= endings.point_unit * (rng.random((tables, 1)) < self.exploring)
         noise *= self.learners[self.tables, self.games.movers(), None]
         return noise
 

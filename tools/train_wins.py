@@ -66,7 +66,7 @@ class WinGroup(TableGroup):
             expected
             * (1 - expected)
             * np.median(inputs.log_odds_per_lead, axis=1)
-            / endings.point_scale
+            / endings.point_unit
         )
         ending, top_chances = self._act(acting, turn, mean_draw, chances, point_value[:, None])
         guess = (inputs.guessed_log_odds[tables, ending] * top_chances).sum(1, keepdims=True)
@@ -77,7 +77,7 @@ class WinGroup(TableGroup):
         self._store(is_mover, (own, inputs.shared_features, coefficients, np.zeros(len(tables))))
         finished.append(self._complete(self.done[:, None], self._win_shares(), unit=1))
         self.games.start_new_games(self.done)
-        spread = 5 * endings.point_scale * (rng.random((self.done.sum(), 1)) > LEVEL_SHARE)
+        spread = 5 * endings.point_unit * (rng.random((self.done.sum(), 1)) > LEVEL_SHARE)
         self._totals[self.done] = (rng.normal(size=(self.done.sum(), self.seats)) * spread).round()
         return Examples(*map(np.concatenate, zip(*filter(None, finished), strict=True)))
 

@@ -1,6 +1,7 @@
 from . import errors as errors
 from . import events as events
 from . import rl as rl
+from .analysis.evaluation import action_values as action_values
 from .analysis.hints import Hint as Hint
 from .analysis.hints import hint as hint
 from .analysis.losses import analyze_player as analyze_player
@@ -11,7 +12,6 @@ from .analysis.results import KindOfLoss as KindOfLoss
 from .analysis.results import Losses as Losses
 from .analysis.results import PlayerAnalysis as PlayerAnalysis
 from .analysis.review import analyze as analyze
-from .analysis.values import action_values as action_values
 from .arena.league import league as league
 from .arena.results import BotFailure as BotFailure
 from .arena.results import Comparison as Comparison
@@ -23,7 +23,7 @@ from .arena.results import Simulation as Simulation
 from .arena.results import Sprt as Sprt
 from .arena.results import Standing as Standing
 from .arena.run import SimulationInterrupted as SimulationInterrupted
-from .arena.tournament import simulate as simulate
+from .arena.simulation import simulate as simulate
 from .bots.agents import Bot as Bot
 from .bots.builtin import BOTS as BOTS
 from .bots.builtin import builtin_bot as builtin_bot
@@ -92,7 +92,7 @@ from .table.journal import Journal as Journal
 from .table.script import Script as Script
 from .table.table import Table as Table
 from .table.table import play as play
-from .web.server.running import Server as Server
+from .web.server.server import Server as Server
 from .web.viewer import to_html as to_html
 
 __version__: str

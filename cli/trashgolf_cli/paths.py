@@ -12,7 +12,14 @@ from pathlib import Path
 from typing import IO
 
 import trashgolf as tg
-from trashgolf._util import Source, is_device, is_windows, pluralize, printable, saving
+from trashgolf._util import (
+    Source,
+    is_pipe_or_device,
+    is_windows,
+    locked_atomic_write,
+    pluralize,
+    printable,
+)
 from trashgolf_cli import failures, output
 from trashgolf_cli.failures import Failure
 
@@ -125,7 +132,7 @@ def read_chosen_game(path: str, index: int | None) -> "tg.SavedGame":
 
 def check_output_path(path: str, force: bool) -> None:
     """Refuse an output that exists, unless it is forced, or is a pipe or a device."""
-    if path == STANDARD_STREAM or is_device(path):
+    if path == STANDARD_STREAM or is_pipe_or_device(path):
         return
     if not path:
         raise tg.InvalidArgument("the output file's name is empty")
@@ -145,5 +152,5 @@ def open_output(path: str, force: bool) -> Iterator[IO[bytes]]:
         yield sys.stdout.buffer
     else:
         check_output_path(path, force)
-        with saving(path, overwrite=force) as file:
+        with locked_atomic_write(path, overwrite=force) as file:
             yield file

@@ -11,7 +11,7 @@ import pytest
 
 import trashgolf as tg
 from support import GAMES, GOLF, HOSTILE, not_on_windows, played, records, stacked
-from trashgolf._util.files import locked
+from trashgolf._util.files import write_lock
 
 
 def test_an_action_is_its_text():
@@ -98,7 +98,7 @@ def test_a_failed_save_harms_nothing(folder, monkeypatch):
         raise OSError(28, "No space left on device")
 
     (folder / "game.jsonl").write_bytes(b"old")
-    with locked("game.jsonl"), pytest.raises(tg.FileLocked):
+    with write_lock("game.jsonl"), pytest.raises(tg.FileLocked):
         tg.load(GOLF).save("game.jsonl")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError, match=r"game\.jsonl"):

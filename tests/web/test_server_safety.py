@@ -10,7 +10,8 @@ import psutil
 import pytest
 
 import trashgolf as tg
-from trashgolf.web.server import addresses, limits, running
+from trashgolf.web.server import addresses, limits
+from trashgolf.web.server import server as server_module
 from visitors import Visitor, host_of, table_of
 
 NEW = {"game": "golf", "name": "Ann"}
@@ -103,13 +104,13 @@ def test_bad_requests_name_their_fault(server):
 def test_a_body_that_is_too_large_or_too_slow(server, monkeypatch):
     visitor = Visitor(server.url)
     assert visitor.request("POST", "/t", **{"Content-Length": str(10**9)}).status == 413
-    assert visitor.request("POST", "/t", iter([b" " * (limits.BODY_BYTES + 1)])).status == 413
-    monkeypatch.setattr(limits, "BODY_SECONDS", 0.01)
+    assert visitor.request("POST", "/t", iter([b" " * (limits.MAX_BODY_BYTES + 1)])).status == 413
+    monkeypatch.setattr(limits, "BODY_TIMEOUT_SECONDS", 0.01)
     assert visitor.request("POST", "/t", **{"Content-Length": "9"}).status == 408
 
 
 def test_past_the_limit_on_tables_only_an_idle_one_makes_room(server, monkeypatch):
-    monkeypatch.setattr(limits, "TABLES", 2)
+    monkeypatch.setattr(limits, "MAX_TABLES", 2)
     handling_signals, idle = host_of(server.url), Visitor(server.url)
     idle.path = idle.request("POST", "/t", NEW).json["path"]
     assert "2 tables are in use" in Visitor(server.url).request("POST", "/t", NEW).refusal[1]
@@ -122,18 +123,18 @@ def test_past_the_limit_on_tables_only_an_idle_one_makes_room(server, monkeypatc
 
 
 def test_onlookers_cannot_lock_anyone_out(server, monkeypatch):
-    monkeypatch.setattr(limits, "ONLOOKERS_PER_TABLE", 2)
+    monkeypatch.setattr(limits, "MAX_ONLOOKERS_PER_TABLE", 2)
     ann, bob = table_of(server.url)
     bob.leave()
     *_open, last = (Visitor(server.url, ann.path).listen() for _ in range(3))
     assert last.picture["phase"] == "play" and last.line[1].read().strip() == b""
     assert bob.listen().picture["you"] == 1
-    monkeypatch.setattr(limits, "STREAMS", 2)
+    monkeypatch.setattr(limits, "MAX_STREAMS", 2)
     assert bob.get("stream").refusal == (503, "2 pages are open on this server, which is the limit")
 
 
 def test_the_limit_on_analyses(server, monkeypatch):
-    monkeypatch.setattr(limits, "REVIEWS", 0)
+    monkeypatch.setattr(limits, "MAX_REVIEWS", 0)
     ann, _ = table_of(server.url)
     ann.does("resign")
     answer = ann.request("GET", f"{ann.path}/1/review", Accept="text/html")
@@ -141,7 +142,7 @@ def test_the_limit_on_analyses(server, monkeypatch):
 
 
 def test_the_limit_on_connections(serve, monkeypatch):
-    monkeypatch.setattr(limits, "CONNECTIONS", 3)
+    monkeypatch.setattr(limits, "MAX_CONNECTIONS", 3)
     visitor = Visitor(serve().url)
     with ExitStack() as held:
         lines = (held.enter_context(closing(visitor.send("GET", "/"))) for _ in range(4))
@@ -239,6 +240,6 @@ def test_calls_that_make_no_sense(server, cli, monkeypatch):
     ]:  # fmt: skip
         result = cli(f"serve {words}")
         assert result.status == 2 and cause in result.err
-    monkeypatch.setattr(running, "find_spec", lambda _: None)
+    monkeypatch.setattr(server_module, "find_spec", lambda _: None)
     with pytest.raises(tg.MissingExtra, match=r"\.\[web\]"):
         tg.Server()

@@ -25,7 +25,7 @@ _RENAME_RETRY_COUNT, _RETRY_SECONDS = 40, 0.05
 _MAX_NAME_BYTES = 230  # leaves room for a suffix, as most file systems allow 255
 
 
-def is_device(path: PathLike) -> bool:
+def is_pipe_or_device(path: PathLike) -> bool:
     """Whether the path is a pipe or a device, which is written to and never replaced."""
     is_descriptor = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
     return os.path.exists(path) and (
@@ -38,14 +38,14 @@ def is_named_gzip(path: PathLike) -> bool:
 
 
 @contextmanager
-def locked(path: PathLike) -> Iterator[None]:
+def write_lock(path: PathLike) -> Iterator[None]:
     """Hold the file's write lock, or raise `FileLocked`.
 
     The lock is on a hidden file beside it, because a rewrite replaces the file itself.
     """
     from filelock import FileLock, Timeout  # noqa: PLC0415 - slow, and readers never need it
 
-    if is_device(path):
+    if is_pipe_or_device(path):
         yield
         return
     lock_path = _lock_path(path)
@@ -53,7 +53,7 @@ def locked(path: PathLike) -> Iterator[None]:
         raise FileNotFoundError(errno.ENOENT, "its folder does not exist", os.fspath(path))
     lock = FileLock(lock_path)
     try:
-        with errors_naming(path):
+        with os_errors_with_path(path):
             lock.acquire(blocking=False)
     except Timeout:
         raise _locked_error(path) from None
@@ -80,13 +80,13 @@ def lock_open_file(file: IO[bytes], path: PathLike) -> None:
 
 
 @contextmanager
-def replacing(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
+def atomic_write(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
     """Yield a file that takes the place of `path` only once it is complete and on the disk.
 
     Without `overwrite`, an existing file is kept, and the error gives the path of the draft.
     """
-    if is_device(path):
-        with errors_naming(path), open(path, "ab") as device:
+    if is_pipe_or_device(path):
+        with os_errors_with_path(path), open(path, "ab") as device:
             yield device
         return
     target = Path(os.path.realpath(path))
@@ -103,8 +103,8 @@ def replacing(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
 
 
 def check_writable(path: PathLike) -> None:
-    """Raise any error that `replacing` would raise, so that it is reported before a long run."""
-    if not is_device(path):
+    """Raise any error that `atomic_write` would raise, so that it is reported before a long run."""
+    if not is_pipe_or_device(path):
         with _open_draft(path) as file:
             pass
         os.unlink(file.name)
@@ -118,7 +118,7 @@ def _open_draft(path: PathLike) -> Iterator[IO[bytes]]:
     """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f"{_draft_stem(target)}.{os.urandom(4).hex()}.partial")
-    with errors_naming(path, draft, target):
+    with os_errors_with_path(path, draft, target):
         file = draft.open("xb")
         try:
             with file:
@@ -169,9 +169,9 @@ def _move_into_place(draft: Path, target: Path, overwrite: bool) -> bool:
 
 
 @contextmanager
-def saving(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
+def locked_atomic_write(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
     """Lock and replace a file, as gzip if its name ends in `.gz`."""
-    with locked(path), replacing(path, overwrite) as file:
+    with write_lock(path), atomic_write(path, overwrite) as file:
         if not is_named_gzip(path):
             yield file
             return
@@ -183,7 +183,7 @@ def saving(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def errors_naming(path: PathLike, *temporary_files: Path) -> Iterator[None]:
+def os_errors_with_path(path: PathLike, *temporary_files: Path) -> Iterator[None]:
     """Make an `OSError` name `path` if it names no file, a lock file or a temporary file."""
     try:
         yield

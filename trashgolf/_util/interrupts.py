@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from time import monotonic
 from types import FrameType
@@ -57,9 +57,18 @@ def handling_signals(trap_termination: bool = False) -> Iterator[None]:
         vars(_state).clear()
 
 
+def deferred() -> AbstractContextManager[None]:
+    """Delay an interrupt until the block ends."""
+    return _set_deferring(True)
+
+
+def allowed() -> AbstractContextManager[None]:
+    """Let an interrupt be raised at once, even inside `deferred`."""
+    return _set_deferring(False)
+
+
 @contextmanager
-def deferred(is_deferring: bool = True) -> Iterator[None]:
-    """Delay an interrupt until the block ends. A nested `deferred(False)` allows it again."""
+def _set_deferring(is_deferring: bool) -> Iterator[None]:
     was_deferring, _state.is_deferring = _state.is_deferring, is_deferring
     try:
         _raise_pending()
@@ -75,15 +84,7 @@ def call_users_code(function: Callable[..., T], *arguments: object) -> T:
     try:
         return function(*arguments)
     finally:
-        if (  # the user's code has replaced our SIGINT handler
-            callable(_state.sigint_handler)
-            and signal.getsignal(signal.SIGINT) is not _state.sigint_handler
-        ):
-            combined_handler = partial(
-                _chain_handlers, signal.getsignal(signal.SIGINT), signal.default_int_handler
-            )
-            _state.sigint_handler = partial(_on_signal, os.getpid(), combined_handler)
-            signal.signal(signal.SIGINT, _state.sigint_handler)
+        _reinstall_sigint_handler()
         if _state.interrupt:
             sys.settrace(tracer)
             raise _state.interrupt
@@ -97,6 +98,16 @@ def _raise_pending() -> None:
     if _state.interrupt and _state.is_pending and not _state.is_deferring:
         _state.is_pending = False
         raise _state.interrupt
+
+
+def _reinstall_sigint_handler() -> None:
+    """If a user's code has replaced our SIGINT handler, install one that also calls theirs."""
+    if not callable(_state.sigint_handler):
+        return
+    if (user_handler := signal.getsignal(signal.SIGINT)) is not _state.sigint_handler:
+        combined_handler = partial(_chain_handlers, user_handler, signal.default_int_handler)
+        _state.sigint_handler = partial(_on_signal, os.getpid(), combined_handler)
+        signal.signal(signal.SIGINT, _state.sigint_handler)
 
 
 def _chain_handlers(

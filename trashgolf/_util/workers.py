@@ -42,7 +42,19 @@ class WorkerDied(TrashgolfError, BrokenProcessPool):
     code = "worker"
 
 
-def map_on_executor(
+def map_on_workers(
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    jobs: int,
+    executor: Executor | None = None,
+) -> Generator[Result, None, None]:
+    """Like `map`, on the executor if there is one, and otherwise on local processes."""
+    if executor is None:
+        return _map_in_processes(work, tasks, jobs)
+    return _map_on_executor(executor, work, tasks, jobs)
+
+
+def _map_on_executor(
     executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
     """Like `executor.map`, but submit only a few tasks for each job at a time, to bound memory."""
@@ -54,7 +66,7 @@ def map_on_executor(
             future.cancel()
 
 
-def map_in_processes(
+def _map_in_processes(
     work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
     """Like `map`, on local processes. If one dies, a new pool retries the unfinished tasks."""
@@ -85,7 +97,7 @@ def map_in_processes(
             except BrokenProcessPool:
                 consecutive_crashes += 1
             finally:
-                end_pool(pool)
+                kill_pool(pool)
     raise WorkerDied(
         f"a worker process died {_MAX_ATTEMPTS} times on the same work; one job shows where"
     )
@@ -114,11 +126,10 @@ def _start_pool(work: Callable[[Any], Any], jobs: int, results_folder: str) -> A
     """
     method = multiprocessing.get_start_method(allow_none=True)
     uses_fork = (method or multiprocessing.get_all_start_methods()[0]) == "fork"
+    context = multiprocessing.get_context("fork") if uses_fork else loky.backend.get_context("loky")
     return loky.ProcessPoolExecutor(
         min(jobs, _MAX_JOBS_ON_WINDOWS) if system.is_windows() else jobs,
-        context=multiprocessing.get_context("fork")
-        if uses_fork
-        else loky.backend.get_context("loky"),
+        context=context,
         initializer=_init_worker,
         initargs=(work if uses_fork else _pickle_work(work), results_folder, os.getpid()),
     )
@@ -141,7 +152,7 @@ def background_pool(jobs: int, niceness: int) -> Any:
     return pool
 
 
-def end_pool(pool: Any) -> None:
+def kill_pool(pool: Any) -> None:
     """Kill the workers, since a thread left running by a task would keep one alive."""
     # loky leaves this thread to free the pool's locks, and warns of a leak if we exit meanwhile.
     # It offers no public way to wait, and a later loky may have no such thread.

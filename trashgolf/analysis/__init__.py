@@ -1,1 +1,1 @@
-"""Judging moves: `values` and `hints` for a position, a game's `review`, a player's `losses`."""
+"""Judging moves: `hints` for a position, the `review` of a game, and a player's `losses`."""

@@ -1,6 +1,6 @@
 """The margin and the chance of winning after each action, by the best method for the position.
 
-`values.evaluate` calls it. If the round may end the game, the best move is then picked by its
+`evaluation.evaluate` calls it. If the round may end the game, the best move is then picked by its
 chance of winning, not by its margin.
 """
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from statistics import fmean
 
-from trashgolf._util.values import LazyDict
+from trashgolf._util.dicts import LazyDict
 from trashgolf.bots.golf.odds import LayoutEstimate, card_spread, full_pack_odds
 from trashgolf.core.actions import DISCARD, KNOCK, TAKE, Action
 from trashgolf.core.cards import CARDS, RANK_OF, SUITS, packs
@@ -25,7 +25,7 @@ KnownCards = list[str | None]  # a layout, with None for each card that its owne
 
 # Both are in units of `card_spread`, the typical distance of a card's points from the mean.
 _MIN_GAIN_TO_TAKE = 0.85
-_REPLACE_UNSEEN_BONUS = 0.15  # replacing an unseen card brings the end of the round nearer
+_BONUS_FOR_REPLACING_UNSEEN = 0.15  # replacing an unseen card brings the end of the round nearer
 
 
 class GolfPolicy:
@@ -96,7 +96,7 @@ class GolfPolicy:
                 column = known_cards[column_index::width]
                 old_score = scores[column_index, tuple(column)]
                 if not column[row]:
-                    old_score += _REPLACE_UNSEEN_BONUS * self._card_spread
+                    old_score += _BONUS_FOR_REPLACING_UNSEEN * self._card_spread
                 column[row] = card
                 gains_and_actions.append((old_score - scores[column_index, tuple(column)], action))
         gains_and_actions.sort(reverse=True)
@@ -125,7 +125,7 @@ class GolfPolicy:
         return base_score + score_with_hooks - fmean(scorer_for(rules).scores(layouts))
 
 
-golf_policy = lru_cache(maxsize=8)(GolfPolicy)
+golf_policy_for = lru_cache(maxsize=8)(GolfPolicy)
 
 
 def _fill_unseen(known_cards: KnownCards, filler: Sequence[str]) -> tuple[str, ...]:

@@ -4,15 +4,16 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
-from trashgolf._util.values import FrozenDict, Value
+from trashgolf._util.conversion import JsonMixin
+from trashgolf._util.dicts import FrozenDict
+from trashgolf.analysis.evaluation import evaluate
 from trashgolf.analysis.reasons import reason_for
-from trashgolf.analysis.values import evaluate
 from trashgolf.core.actions import Action
 from trashgolf.game.game import View
 
 
 @frozen
-class Hint(Value):
+class Hint(JsonMixin):
     """The best `action`, each legal action's expected margin in `values`, and the `reason`.
 
     `win_chances` has each action's chance of winning the game. `noise` and `win_noise` say how

@@ -13,9 +13,9 @@ from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
-from trashgolf._util.files import is_device
+from trashgolf._util.conversion import to_builtin
+from trashgolf._util.files import is_pipe_or_device
 from trashgolf._util.streams import Source, StreamError, read_blocks
-from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import printable, quote, quote_with_type, suggest
 from trashgolf.analysis.results import CostlyChoice, KindOfLoss, Losses
 from trashgolf.analysis.review import Progress, count_unjudged_choices, judged_decisions
@@ -47,13 +47,21 @@ class _GameTask(NamedTuple):
     line_numbers: Sequence[int]  # of its records in the source
 
 
+class _Cost(NamedTuple):
+    """What one choice cost, and which of the `KINDS` of choice it was."""
+
+    kind: str
+    loss: float
+    is_marked: bool
+
+
 class _GameResult(NamedTuple):
-    """One judged game. `costs` has (kind, loss, is marked) for each choice that cost anything."""
+    """One judged game. `costs` leaves out the choices that cost nothing."""
 
     games_read: int
     round_count: int
     choice_count: int
-    costs: list[tuple[str, float, bool]]
+    costs: list[_Cost]
     marked_choices: list[CostlyChoice]
     unjudged_count: int
 
@@ -169,7 +177,7 @@ def _count_games(sources: Iterable[Game | Source]) -> int:
         if isinstance(source, Game):
             game_count += 1
         elif hasattr(source, "read") or (
-            isinstance(source, str | os.PathLike) and is_device(source)
+            isinstance(source, str | os.PathLike) and is_pipe_or_device(source)
         ):
             return 0
         else:
@@ -218,10 +226,7 @@ def _judge_batches(
         return (_judge_batch(batch) for batch in batches)
     from trashgolf._util import workers  # noqa: PLC0415 - slow
 
-    work = TaskWithHouseRules(_judge_batch)
-    if executor is None:
-        return workers.map_in_processes(work, batches, jobs)
-    return workers.map_on_executor(executor, work, batches, jobs)
+    return workers.map_on_workers(TaskWithHouseRules(_judge_batch), batches, jobs, executor)
 
 
 def _judge_batch(batch: list[_GameTask]) -> list[_GameResult]:
@@ -240,7 +245,7 @@ def _judge_game(task: _GameTask) -> _GameResult:
             best_for_points = max(decision.values, key=decision.values.__getitem__)
             better = decision.best if decision.mark else best_for_points
             kind = _kind_of_loss(view, decision.played, better)
-            costs.append((kind, decision.loss, decision.mark is not None))
+            costs.append(_Cost(kind, decision.loss, is_marked=decision.mark is not None))
             if decision.mark:
                 location = task.source_index, task.game_number
                 marked_choices.append(CostlyChoice(*location, kind, game.players, decision, view))

@@ -9,8 +9,8 @@ from random import Random
 from statistics import fmean, variance
 from typing import cast
 
-from trashgolf._util.values import record_line
-from trashgolf.analysis.golf_policy import golf_policy
+from trashgolf._util.conversion import record_line
+from trashgolf.analysis.golf_policy import golf_policy_for
 from trashgolf.analysis.results import Margins
 from trashgolf.bots import builtin, trash
 from trashgolf.bots.chances import Chances, can_end_game, chances_after_round
@@ -106,9 +106,9 @@ def _policies(view: View, rng: Random) -> tuple[Policy, Policy | None]:
     """A policy that plays for the margin and, in a game's last turn, one that plays to win."""
     if not isinstance(view.rules, GolfRules):
         return _trash_policy(view), None
-    policy = _golf_policy(view, view.rules, rng, _best_if_round_ends)
+    policy = _golf_policy(view, view.rules, rng, _search_for_margin)
     if view.phase == "start" and can_end_game(view) and sample_round(view, rng).is_last_turn():
-        return policy, _golf_policy(view, view.rules, rng, _likeliest_to_win)
+        return policy, _golf_policy(view, view.rules, rng, _search_for_win)
     return policy, None
 
 
@@ -141,7 +141,7 @@ def _golf_policy(
     choose_by_search: Callable[[View, Action, Random], Action],
 ) -> Policy:
     """Use `choose_by_search` for the card picked up in this turn, and else the fast policy."""
-    fast_policy = golf_policy(rules)
+    fast_policy = golf_policy_for(rules)
     cached_actions: dict[tuple[str, tuple[Action, ...]], Action] = {}
 
     def choose(round: Round) -> Action:
@@ -155,7 +155,7 @@ def _golf_policy(
     return choose
 
 
-def _best_if_round_ends(view: View, default_action: Action, rng: Random) -> Action:
+def _search_for_margin(view: View, default_action: Action, rng: Random) -> Action:
     """The default action, unless another is clearly better if the round is scored after it."""
     samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_MARGIN_SEARCH)]
     margins = {
@@ -170,7 +170,7 @@ def _best_if_round_ends(view: View, default_action: Action, rng: Random) -> Acti
     return max(margins, key=gain_over_default)
 
 
-def _likeliest_to_win(view: View, default_action: Action, rng: Random) -> Action:
+def _search_for_win(view: View, default_action: Action, rng: Random) -> Action:
     samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_WIN_SEARCH)]
 
     def total_win_chance(action: Action) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from random import Random
 
 from trashgolf._util.wording import join_words
-from trashgolf.analysis.values import Evaluation, evaluate, scores_after_placing
+from trashgolf.analysis.evaluation import Evaluation, evaluate, scores_after_placing
 from trashgolf.bots.golf.odds import RANK_INDEX_OF, LayoutEstimate, count_cards
 from trashgolf.core.actions import DISCARD, DRAW, TAKE, Action
 from trashgolf.core.cards import RANKS
@@ -29,12 +29,12 @@ def reason_for(evaluation: Evaluation, played: Action | None = None) -> str:
     if len(view.legal) == 1:
         reasons = ["It is the only move."]
     else:
-        reasons = [*_about_the_cards(evaluation, played)] or [_about_the_margin(evaluation, played)]
-        reasons += _about_the_win(evaluation, played)
+        reasons = [*_card_sentences(evaluation, played)] or [_margin_sentence(evaluation, played)]
+        reasons += _win_chance_sentences(evaluation, played)
     return " ".join([f"{words[0].upper()}{words[1:]}.", *reasons])
 
 
-def _about_the_win(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
+def _win_chance_sentences(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
     """Compare the best move's chance of winning with that of `played`, or the best for points."""
     view, (values, _), (chances, win_noise, may_end_game), best = evaluation
     others = [action for action in view.legal if action != best and values[action] >= values[best]]
@@ -48,7 +48,7 @@ def _about_the_win(evaluation: Evaluation, played: Action | None) -> Iterator[st
         )
 
 
-def _about_the_margin(evaluation: Evaluation, played: Action | None) -> str:
+def _margin_sentence(evaluation: Evaluation, played: Action | None) -> str:
     view, (values, noise), _, best = evaluation
     alternative = played or max(
         (action for action in values if action != best), key=values.__getitem__
@@ -61,19 +61,19 @@ def _about_the_margin(evaluation: Evaluation, played: Action | None) -> str:
     return f"{method} that does {verdict} if you {move_in_words(view, alternative)}{error_text}."
 
 
-def _about_the_cards(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
+def _card_sentences(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
     view, rules = evaluation.view, evaluation.view.rules
     if traits(rules).house_rules_affect_play:  # a house rule could make such a reason false
         return
     if isinstance(rules, GolfRules):
-        yield from _GolfReasons(evaluation, rules).reasons(played)
+        yield from _GolfExplainer(evaluation, rules).sentences(played)
     elif evaluation.best.slot:
-        yield from _about_placing_a_wild(view, evaluation.best)
+        yield from _wild_card_sentences(view, evaluation.best)
     else:
-        yield _about_draw_or_take(view)
+        yield _draw_or_take_sentence(view)
 
 
-def _about_placing_a_wild(view: View, move: Action) -> Iterator[str]:
+def _wild_card_sentences(view: View, move: Action) -> Iterator[str]:
     rank_counts = view.stock_ranks or view.unseen
     where = "in the stock" if view.stock_ranks else "unseen"
     copies_by_move = {
@@ -84,7 +84,7 @@ def _about_placing_a_wild(view: View, move: Action) -> Iterator[str]:
         yield f"No rank that you need is scarcer: {copies_by_move[move]} of the {rank}s {where}."
 
 
-def _about_draw_or_take(view: View) -> str:
+def _draw_or_take_sentence(view: View) -> str:
     round, rank_counts = sample_round(view, Random(0)), view.stock_ranks or view.unseen
     assert isinstance(round, TrashRound)
     fitting_count = sum(
@@ -95,7 +95,7 @@ def _about_draw_or_take(view: View) -> str:
     return f"The discard {fit_text}, and a drawn card fits {fit_percent} of the time."
 
 
-class _GolfReasons:
+class _GolfExplainer:
     """Builds the sentences that explain a Golf move.
 
     An expected score is that of the layout alone, if every unseen card is equally likely.
@@ -110,7 +110,7 @@ class _GolfReasons:
         self.sample = sample_round(view, Random(0))
         self.moves_that_go_out = [move for move in view.legal if self._goes_out(move)]
 
-    def reasons(self, played: Action | None) -> Iterator[str]:
+    def sentences(self, played: Action | None) -> Iterator[str]:
         view, move = self.view, self.best_move
         if move in self.moves_that_go_out:
             yield "You go out."
@@ -123,13 +123,13 @@ class _GolfReasons:
             if out_score_depends_on_others(self.rules):
                 yield "Whoever goes out pays a penalty if another player scores less."
         if move == TAKE:
-            yield from self._after_taking()
+            yield from self._take_sentences()
         elif move.kind == "place" and move.slot:
-            yield from self._matches_made(move.slot)
+            yield from self._match_sentences(move.slot)
         if move != TAKE and self.card_odds.face_down.bonuses.are_exact:
-            yield from self._about_the_score(played)
+            yield from self._score_sentences(played)
 
-    def _about_the_score(self, played: Action | None) -> Iterator[str]:
+    def _score_sentences(self, played: Action | None) -> Iterator[str]:
         move, score = self.best_move, self.layout_estimate.score
         scores = scores_after_placing(self.view, self.rules) if self.view.held else {}
         if move == DRAW:
@@ -144,17 +144,17 @@ class _GolfReasons:
             yield f"Your expected score stays {score:z.1f}."
         if scores:
             alternative = played or min(scores, key=scores.__getitem__)
-            yield from self._comparison(
+            yield from self._comparison_sentences(
                 alternative, round(scores[move], 1), round(scores[alternative], 1)
             )
 
-    def _after_taking(self) -> Iterator[str]:
+    def _take_sentences(self) -> Iterator[str]:
         evaluation = evaluate(build_view(View, self.sample.after(TAKE), self.view.seat))
         words = move_in_words(evaluation.view, evaluation.best)
         yield f"Then {words.replace(card_in_words(evaluation.view.held), 'it', 1)}."
-        yield from _GolfReasons(evaluation, self.rules).reasons(None)
+        yield from _GolfExplainer(evaluation, self.rules).sentences(None)
 
-    def _matches_made(self, slot: int) -> Iterator[str]:
+    def _match_sentences(self, slot: int) -> Iterator[str]:
         scorer = scorer_for(self.rules)
         new_layout = [*self.known_cards[: slot - 1], self.view.held, *self.known_cards[slot:]]
         old_items = scorer.items(self.known_cards)
@@ -168,7 +168,7 @@ class _GolfReasons:
                     "That makes a block." if item.kind == "block" else f"That cancels {slots_text}."
                 )
 
-    def _comparison(
+    def _comparison_sentences(
         self, alternative: Action, best_move_score: float, other_score: float
     ) -> Iterator[str]:
         """Give the alternative's expected score, and its drawbacks if that score looks better."""
@@ -185,7 +185,9 @@ class _GolfReasons:
             yield "you would go out"
             return
         turns_up_no_card = (
-            self.view.out is None and self._turns_up(move) and not self._turns_up(alternative)
+            self.view.out is None
+            and self._turns_card_up(move)
+            and not self._turns_card_up(alternative)
         )
         if turns_up_no_card:
             yield "you would turn no card up"
@@ -204,7 +206,7 @@ class _GolfReasons:
     def _nobody_is_out_afterwards(self) -> bool:
         return self.view.out is None and self.best_move not in self.moves_that_go_out
 
-    def _turns_up(self, move: Action) -> bool:
+    def _turns_card_up(self, move: Action) -> bool:
         """Whether it turns a card up, or leads to a flip."""
         round_after, seat = self.sample.after(move), self.view.seat
         return round_after.phase == "flip" or round_after.down[seat] != self.sample.down[seat]

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, get_args
 
 from attrs import frozen
 
-from trashgolf._util.values import Value
+from trashgolf._util.conversion import JsonMixin
 from trashgolf.bots.golf.odds import card_spread
 from trashgolf.core.actions import Action
 from trashgolf.game.game import View
@@ -23,7 +23,7 @@ class Margins(NamedTuple):
 
 
 @frozen
-class Decision(Value):
+class Decision(JsonMixin):
     """One judged move, made when more than one action was legal.
 
     `line` is its line in the replay, and `at` the number of actions before it. `values` has each
@@ -58,7 +58,7 @@ class Decision(Value):
 
 
 @frozen
-class PlayerAnalysis(Value):
+class PlayerAnalysis(JsonMixin):
     """One player's game, in points. `loss` is what the player's own choices cost.
 
     Over the scored rounds, `margin` is `skill` plus `luck`, where `skill` is the others' mean
@@ -73,7 +73,7 @@ class PlayerAnalysis(Value):
 
 
 @frozen
-class Analysis(Value):
+class Analysis(JsonMixin):
     """The result of `analyze`: every real choice in order, and each seat's summary.
 
     `unjudged` counts the choices of a recording that depend on a card that nobody named.
@@ -85,7 +85,7 @@ class Analysis(Value):
 
 
 @frozen
-class KindOfLoss(Value):
+class KindOfLoss(JsonMixin):
     """What one kind of choice cost a player.
 
     `kind` is `draw-or-take`, `keep-or-discard`, `which-slot` or `when-to-go-out`. `choices` counts
@@ -106,7 +106,7 @@ class KindOfLoss(Value):
 
 
 @frozen
-class CostlyChoice(Value):
+class CostlyChoice(JsonMixin):
     """A `decision` of that `kind`, with the `view` that it was made in, and where to find it.
 
     `source` is the place of its source among those given, from 0, and `index` that of its game
@@ -127,7 +127,7 @@ class CostlyChoice(Value):
 
 
 @frozen
-class Losses(Value):
+class Losses(JsonMixin):
     """The result of `analyze_player`, over the `games`, `rounds` and `choices` of that `player`.
 
     `loss` is what those choices cost, in points. `kinds` splits it by kind of choice, and `worst`

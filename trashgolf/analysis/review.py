@@ -5,11 +5,11 @@ A real choice is a move with more than one legal action. Its loss is the value t
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
+from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.streams import Source
-from trashgolf._util.values import FrozenDict
+from trashgolf.analysis.evaluation import Evaluation, evaluate
 from trashgolf.analysis.reasons import reason_for
 from trashgolf.analysis.results import Analysis, Decision, Mark, PlayerAnalysis, point_scale
-from trashgolf.analysis.values import Evaluation, evaluate
 from trashgolf.bots.unknown_cards import has_unknown_card_in_play
 from trashgolf.core.actions import Action
 from trashgolf.engine.scoring import margin

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from attrs import evolve
 
-from trashgolf._util.values import FrozenDict
+from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.wording import pluralize, printable
 from trashgolf.arena.deals import GameResult, Plan
 from trashgolf.arena.results import BotFailure

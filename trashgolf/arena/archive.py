@@ -13,10 +13,10 @@ from typing import IO, NamedTuple
 
 from trashgolf._util.files import (
     PathLike,
-    is_device,
+    atomic_write,
     is_named_gzip,
-    replacing,
-    saving,
+    is_pipe_or_device,
+    locked_atomic_write,
     sibling_path,
 )
 
@@ -46,14 +46,14 @@ def open_archive(
     """
     if not isinstance(out, str | os.PathLike):
         yield lambda replays, _info: out.write(replays)
-    elif is_device(out):
-        with saving(out) as device:
+    elif is_pipe_or_device(out):
+        with locked_atomic_write(out) as device:
             yield lambda replays, _info: device.write(replays)
     else:
         pending_error = None
         replay_blocks, replaced_files, info = resume_state or ((), (), b"")
         with ExitStack() as cleanup:
-            with replacing(out, overwrite or Path(out) in replaced_files) as file:
+            with atomic_write(out, overwrite or Path(out) in replaced_files) as file:
                 draft = _Draft(file, is_named_gzip(out))
                 cleanup.callback(draft.remove_orphaned_info)
                 for block in replay_blocks:  # an error here leaves the older files as they are

@@ -31,7 +31,8 @@ def play_deals(
 ) -> Generator[PlayedDeal, None, None]:
     """Play and yield these deals. Before each yield, `fingerprints` gets the modules it used."""
     needs_restarts = plan.has_exec_bot and plan.games_per_deal > 1  # see `play_batch`
-    if executor is None and jobs == 1 and not needs_restarts:
+    is_in_process = executor is None and jobs == 1
+    if is_in_process and not needs_restarts:
         yield from _play_one_by_one(plan, fingerprints, deal_numbers)
         return
     max_batch_size = _max_batch_size(plan, len(deal_numbers) // jobs)
@@ -43,16 +44,14 @@ def play_deals(
             start += len(batch)
             yield batch
 
-    from trashgolf._util import workers  # noqa: PLC0415 - slow to import
-
     caller = None if executor is None else process_name()
     work = partial(play_batch, BatchRequest(plan, caller, run_id=os.urandom(8).hex()))
-    if executor is not None:
-        results = workers.map_on_executor(executor, work, batches(), jobs)
-    elif jobs > 1:
-        results = workers.map_in_processes(work, batches(), jobs)
-    else:
+    if is_in_process:
         results = (work(batch) for batch in batches())
+    else:
+        from trashgolf._util import workers  # noqa: PLC0415 - slow to import
+
+        results = workers.map_on_workers(work, batches(), jobs, executor)
     with closing(results):
         for deals, worker_info, (first_deal_seconds, *later_deal_seconds) in results:
             fingerprints.check_worker(worker_info)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from time import monotonic
 from typing import NamedTuple
 
-from trashgolf._util.values import to_builtin
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import quote_with_type
 from trashgolf.arena.fingerprints import WorkerInfo, process_name, worker_info
 from trashgolf.arena.results import BotFailure

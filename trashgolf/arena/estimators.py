@@ -11,16 +11,8 @@ from attrs import define
 from trashgolf.arena.results import Estimate
 
 _Z_95 = 1.959963984540054
-_T_TABLE = (
-    12.7062,
-    4.3027,
-    3.1824,
-    2.7764,
-    2.5706,
-    2.4469,
-    2.3646,
-    2.3060,
-)  # by degrees of freedom
+# Student's t at 97.5%, for 1 to 8 degrees of freedom.
+_T_TABLE = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060)
 
 
 def t_quantile(degrees: int) -> float:

@@ -8,7 +8,7 @@ from typing import IO
 from trashgolf._util.files import PathLike
 from trashgolf.arena.deals import Plan, checked_games
 from trashgolf.arena.league_stats import LeagueStats
-from trashgolf.arena.names import entrant_names, names_or_none, names_with_opponent
+from trashgolf.arena.names import entrant_names, names_with_opponent, requested_names_for
 from trashgolf.arena.results import BotFailure, League
 from trashgolf.arena.resuming import resume_path, seed_of_run, with_stored_names
 from trashgolf.arena.run import RunOptions, run
@@ -51,7 +51,7 @@ def league(
     ranked_count = len(entrants)
     if ranked_count + (against is not None) < 2:
         raise InvalidArgument("a league needs at least two bots")
-    requested_names = names_or_none(entrants, names)
+    requested_names = requested_names_for(entrants, names)
     if against is None:
         all_names = entrant_names(entrants, requested_names)
         matchups = tuple(combinations(range(ranked_count), 2))

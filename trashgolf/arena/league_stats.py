@@ -28,15 +28,16 @@ class LeagueStats(Accumulator[League]):
 
     def __init__(self, plan: Plan, ranked_count: int) -> None:
         super().__init__(plan)
-        self._pairs, self._games_per_pair = plan.matchups, plan.rotation_count
-        self._pair_margins = {
-            pair: RatioEstimator() for a, b in self._pairs for pair in ((a, b), (b, a))
+        self._matchups, self._games_per_matchup = plan.matchups, plan.rotation_count
+        # By (entrant, opponent), for the cross table.
+        self._margin_estimators = {
+            pair: RatioEstimator() for a, b in self._matchups for pair in ((a, b), (b, a))
         }
         self._ranked_count, self._rated_deal_count = ranked_count, 0
         # Each pair's total margin and round count in each deal, or zeros after a forfeit. They are
         # kept because it is known only at the end which opponents count in the ratings.
-        self._deal_margins = {pair: array("q") for pair in self._pair_margins}
-        self._deal_round_counts = {pair: array("q") for pair in self._pair_margins}
+        self._deal_margins = {pair: array("q") for pair in self._margin_estimators}
+        self._deal_round_counts = {pair: array("q") for pair in self._margin_estimators}
 
     def add_deal(self, games: Sequence[GameResult]) -> None:
         super().add_deal(games)
@@ -44,14 +45,16 @@ class LeagueStats(Accumulator[League]):
         common_opponent_forfeited = common_opponent in forfeiting_entrants(games)
         if not common_opponent_forfeited:
             self._rated_deal_count += 1
-        for index, (a, b) in enumerate(self._pairs):
-            pair_games = games[index * self._games_per_pair : (index + 1) * self._games_per_pair]
+        for index, (a, b) in enumerate(self._matchups):
+            pair_games = games[
+                index * self._games_per_matchup : (index + 1) * self._games_per_matchup
+            ]
             is_scored = not any(game.forfeit for game in pair_games)
             for entrant, opponent in ((a, b), (b, a)):
                 total_margin = round_count = 0
                 if is_scored:
                     total_margin, round_count = total_margin_and_round_count(entrant, pair_games)
-                    self._pair_margins[entrant, opponent].add(total_margin, round_count)
+                    self._margin_estimators[entrant, opponent].add(total_margin, round_count)
                 if not common_opponent_forfeited:
                     self._deal_margins[entrant, opponent].append(total_margin)
                     self._deal_round_counts[entrant, opponent].append(round_count)
@@ -60,10 +63,12 @@ class LeagueStats(Accumulator[League]):
         names, ranked_entrants = self.names, range(self._ranked_count)
         has_common_opponent = len(names) > self._ranked_count
         has_forfeited = [any(self._forfeits_of(i).values()) for i in ranked_entrants]
-        opponents = [i for i in ranked_entrants if not has_forfeited[i]]
-        if has_common_opponent or len(opponents) < 2:
-            opponents = list(range(len(names)))
-        rating_estimators, difference_estimators = self._rating_and_difference_estimators(opponents)
+        counted_opponents = [i for i in ranked_entrants if not has_forfeited[i]]
+        if has_common_opponent or len(counted_opponents) < 2:
+            counted_opponents = list(range(len(names)))
+        rating_estimators, difference_estimators = self._rating_and_difference_estimators(
+            counted_opponents
+        )
         ratings = [estimator.estimate() for estimator in rating_estimators]
         best_first = sorted(
             ranked_entrants,
@@ -97,9 +102,9 @@ class LeagueStats(Accumulator[League]):
             against=names[-1] if has_common_opponent else None,
             ranking=tuple(Rating(names[i], ratings[i], self._forfeits_of(i)) for i in best_first),
             pairs=tuple(
-                Comparison(names[a], names[b], self._pair_margins[a, b].estimate())
+                Comparison(names[a], names[b], self._margin_estimators[a, b].estimate())
                 for a, b in combinations(all_entrants, 2)
-                if (a, b) in self._pair_margins
+                if (a, b) in self._margin_estimators
             ),
             differences=tuple(
                 Comparison(names[a], names[b], difference)
@@ -111,7 +116,7 @@ class LeagueStats(Accumulator[League]):
         )
 
     def _rating_and_difference_estimators(
-        self, opponents: Sequence[int]
+        self, counted_opponents: Sequence[int]
     ) -> tuple[list[RatioEstimator], dict[tuple[int, int], RatioDifferenceEstimator]]:
         """Estimators of each rating against these opponents, and of each pair's difference."""
         ranked_entrants = range(self._ranked_count)
@@ -120,7 +125,9 @@ class LeagueStats(Accumulator[League]):
             pair: RatioDifferenceEstimator() for pair in permutations(ranked_entrants, 2)
         }
         rated_pairs = [
-            (a, b) for a, b in self._pair_margins if a in ranked_entrants and b in opponents
+            (a, b)
+            for a, b in self._margin_estimators
+            if a in ranked_entrants and b in counted_opponents
         ]
         for deal in range(self._rated_deal_count):
             total_margins, round_counts = [0 for _ in ranked_entrants], [0 for _ in ranked_entrants]

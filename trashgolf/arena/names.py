@@ -19,7 +19,7 @@ Names = Iterable[str | None] | None
 _MAX_LABEL_LENGTH = 36  # leaves room for a suffix such as -2 within the limit on names
 
 
-def names_or_none(bots: Sequence[BotLike], names: Names) -> Sequence[str | None]:
+def requested_names_for(bots: Sequence[BotLike], names: Names) -> Sequence[str | None]:
     """One item for each bot: the name that the caller gave it, or None."""
     return [None] * len(bots) if names is None else checked_names(names, len(bots))
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from trashgolf._util.files import PathLike, replacing
+from trashgolf._util.files import PathLike, atomic_write
 from trashgolf._util.wording import printable, quote
 from trashgolf.errors import InvalidArgument, missing_extra
 
@@ -73,7 +73,7 @@ def _saved_figure(path: PathLike, overwrite: bool, width: float, height: float) 
 
     figure = Figure(figsize=(width, height), layout="constrained")
     yield figure
-    with replacing(path, overwrite) as file, warnings.catch_warnings():
+    with atomic_write(path, overwrite) as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure.savefig(file, format=suffix, dpi=120)
 

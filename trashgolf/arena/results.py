@@ -5,13 +5,13 @@ from typing import Any
 
 from attrs import field, frozen
 
+from trashgolf._util.conversion import JsonMixin
 from trashgolf._util.files import PathLike, check_writable
-from trashgolf._util.values import Value
 from trashgolf.arena.plot import plot_format, plot_league, plot_simulation
 
 
 @frozen
-class Estimate(Value):
+class Estimate(JsonMixin):
     """A mean and its 95% interval.
 
     The bounds are None with fewer than two deals, and the mean is also None with no deals.
@@ -23,7 +23,7 @@ class Estimate(Value):
 
 
 @frozen
-class Standing(Value):
+class Standing(JsonMixin):
     """How a seat or an entrant did.
 
     `win_rate` is for a game, with a shared win split. `mean_score` is points a round, and
@@ -57,7 +57,7 @@ class Entrant(Standing):
 
 
 @frozen
-class BotFailure(Value):
+class BotFailure(JsonMixin):
     """A bot's failure. That game's `seed` and `seating` (entrants, by index) play it again.
 
     `message` says what happened, and `trace` is a Python bot's traceback. `players` has the
@@ -72,7 +72,7 @@ class BotFailure(Value):
 
 
 @frozen
-class Sprt(Value):
+class Sprt(JsonMixin):
     """The state of a sequential test: its `decision` is `better`, `not-better` or `undecided`.
 
     `llr` is the log-likelihood ratio: the evidence that the first entrant gains `margin` points a
@@ -90,7 +90,7 @@ class Sprt(Value):
 
 
 @frozen
-class Simulation(Value):
+class Simulation(JsonMixin):
     """The results of `simulate`.
 
     `games`, `rounds` and `actions` count all that was played, and `deals` the independent
@@ -136,7 +136,7 @@ class Simulation(Value):
 
 
 @frozen
-class Rating(Value):
+class Rating(JsonMixin):
     """A row of a league's ranking, with its `forfeits` by reason.
 
     `rating` is the entrant's margin over its opponents, in points a round.
@@ -152,7 +152,7 @@ class Rating(Value):
 
 
 @frozen
-class Comparison(Value):
+class Comparison(JsonMixin):
     """How far `first` is ahead of `second` in a league, in points a round.
 
     >>> (pair,) = tg.league("golf", ["greedy", "greedy"], games=4).pairs
@@ -166,7 +166,7 @@ class Comparison(Value):
 
 
 @frozen
-class League(Value):
+class League(JsonMixin):
     """The results of `league`. `games` counts those of all the pairs.
 
     `ranking` has the best first, and any entrant that forfeited after all the others. `pairs` is

@@ -12,7 +12,7 @@ from itertools import chain, count, islice
 from pathlib import Path
 from typing import IO, Generic
 
-from trashgolf._util.files import PathLike, drafts_of, is_device, is_named_gzip
+from trashgolf._util.files import PathLike, drafts_of, is_named_gzip, is_pipe_or_device
 from trashgolf._util.streams import TruncatedStream, read_blocks
 from trashgolf._util.wording import join_words, pluralize, printable, quote
 from trashgolf.arena.accumulator import Accumulator, Result
@@ -40,7 +40,7 @@ class _RunMismatch(InvalidArgument):
 
 
 def resume_path(out: PathLike | IO[bytes] | None) -> PathLike:
-    if not isinstance(out, str | os.PathLike) or is_device(out):
+    if not isinstance(out, str | os.PathLike) or is_pipe_or_device(out):
         raise InvalidArgument("a run is resumed from its replays, so give its output file by name")
     return out
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import IO, Any, NamedTuple
 
 from trashgolf._util import interrupts
-from trashgolf._util.files import PathLike, locked
+from trashgolf._util.files import PathLike, write_lock
 from trashgolf.arena.accumulator import Accumulator, Result
 from trashgolf.arena.archive import open_archive
 from trashgolf.arena.batches import play_deals
@@ -57,12 +57,12 @@ def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
             with interrupts.deferred(), ExitStack() as resources:
                 info_writer = resume_state = None
                 if isinstance(out, str | os.PathLike):
-                    resources.enter_context(locked(out))
+                    resources.enter_context(write_lock(out))
                     info_writer = RunInfoWriter(fingerprints)
                     for bot in filter(callable, plan.bots):
                         resources.enter_context(frozen_digest(bot))
                 if options.resume and (path := resume_path(out)):
-                    with interrupts.deferred(is_deferring=False):
+                    with interrupts.allowed():
                         earlier_run = find_earlier_run(
                             path, plan, stats, fingerprints, play, options.progress
                         )
@@ -97,7 +97,7 @@ def _add_deals(
                 options.on_failure(failure)
 
     report_failures(0)  # those of a resumed run
-    with interrupts.deferred(is_deferring=False):
+    with interrupts.allowed():
         for deal in deals:
             with interrupts.deferred():
                 reported_count = len(stats.failures)

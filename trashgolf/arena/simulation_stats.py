@@ -127,7 +127,7 @@ class SimulationStats(Accumulator[Simulation]):
             self._margins[row].estimate(),
         )
 
-    def _beats(self, first: int, second: int) -> bool:
+    def _wins_more_often(self, first: int, second: int) -> bool:
         """Whether the first entrant wins significantly more often, compared deal by deal."""
         head_to_head = self._head_to_head[min(first, second), max(first, second)].proportion()
         if head_to_head.low is None or head_to_head.high is None:
@@ -139,7 +139,7 @@ class SimulationStats(Accumulator[Simulation]):
         win_rates = [entrant.win_rate.mean or 0 for entrant in entrants]
         leader, *others = sorted(range(len(entrants)), key=lambda index: -win_rates[index])
         name = printable(entrants[leader].name)
-        close_rivals = [other for other in others if not self._beats(leader, other)]
+        close_rivals = [other for other in others if not self._wins_more_often(leader, other)]
         if close_rivals:
             rival = printable(entrants[close_rivals[0]].name)
             return None, f"It is too close to call between {name} and {rival}."

@@ -17,7 +17,7 @@ stops a series of tied deals, which has no variance, from ruling out a rare larg
 from collections.abc import Sequence
 from math import inf, log, log1p
 
-from trashgolf._util.values import to_builtin
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import printable, quote_with_type
 from trashgolf.arena.accumulator import forfeiting_entrants, total_margin_and_round_count
 from trashgolf.arena.deals import GameResult

@@ -10,8 +10,8 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from random import Random
 from typing import Protocol, TypeVar, cast
 
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.system import split_command
-from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import quote, suggest
 from trashgolf.bots.builtin import BUILTIN_BY_NAME
 from trashgolf.bots.environment import BotEnvironment, CallerEnvironment

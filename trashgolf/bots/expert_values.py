@@ -6,7 +6,7 @@ The values are chances of winning where the round can end the game, and otherwis
 from trashgolf.bots.chances import can_end_game, is_likely_last_round
 from trashgolf.bots.exact import exact_values
 from trashgolf.bots.golf.expert import MARGIN_WEIGHT, action_values, last_round_values
-from trashgolf.bots.golf.odds import point_scale
+from trashgolf.bots.golf.odds import point_unit
 from trashgolf.bots.golf_last_turn import last_turn_chances
 from trashgolf.core.actions import Action
 from trashgolf.core.cards import RANKS
@@ -27,7 +27,7 @@ def expert_action_values(view: View, rules: GolfRules) -> dict[Action, float]:
     if not traits(rules).house_rules_affect_play and can_end_game(view):
         if chances := last_turn_chances(view, rules, _MAX_RANK_COMBINATIONS, _SAMPLE_COUNT):
             # The margin only breaks ties between exact chances. It weighs more if they are noisy.
-            margin_weight = (_TIE_BREAK_WEIGHT + chances.noise * MARGIN_WEIGHT) / point_scale(rules)
+            margin_weight = (_TIE_BREAK_WEIGHT + chances.noise * MARGIN_WEIGHT) / point_unit(rules)
             margins = action_values(view, rules)
             return {
                 action: chances.by_action[action] + margin_weight * margin

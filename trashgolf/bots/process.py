@@ -14,8 +14,8 @@ from queue import Empty, SimpleQueue
 from time import monotonic, time
 from typing import IO, Any, NoReturn
 
+from trashgolf._util.conversion import record_line
 from trashgolf._util.system import kill_descendants, kill_orphans
-from trashgolf._util.values import record_line
 from trashgolf._util.wording import quote
 from trashgolf.bots.players import BotError, Player
 from trashgolf.core.actions import Action

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Annotated, Literal, cast, get_args
 
-from trashgolf._util.values import read_integer
+from trashgolf._util.conversion import read_integer
 from trashgolf._util.wording import quote
 from trashgolf.errors import InvalidArgument, UnknownCard
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Final, Literal, NewType, TypeVar, g
 
 from attrs import astuple, fields, frozen
 
-from trashgolf._util.values import Value
+from trashgolf._util.conversion import JsonMixin
 
 Card = NewType("Card", str)
 Entry = tuple[Any, ...]  # such as ("flip", player, slot, card)
@@ -51,7 +51,7 @@ def type_and_visibility(field: Any) -> tuple[Any, str | None]:
     return get_args(field.type) if get_origin(field.type) is Annotated else (field.type, None)
 
 
-class Event(Value):
+class Event(JsonMixin):
     """Something that happened. `type` and the other attributes are its record's fields."""
 
     __slots__ = ()
@@ -220,7 +220,7 @@ class GameEnd(Event):
 
 
 @frozen
-class Outcome(Value):
+class Outcome(JsonMixin):
     """How a game ended: its `reason`, as in `game_end`, and the seats that are its `winners`."""
 
     reason: GameReason

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from trashgolf._util.values import to_builtin
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import join_words, printable, quote, quote_with_type
 from trashgolf.errors import InvalidArgument
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import orjson
 
+from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.streams import Source
-from trashgolf._util.values import FrozenDict
 from trashgolf._util.wording import quote, suggest
 from trashgolf.core.actions import KINDS as ACTION_KINDS
 from trashgolf.errors import InvalidArgument, ReplayError
@@ -81,8 +81,8 @@ def _seat_cells(game: Game, seat: int) -> tuple[object, ...]:
     return seat, game.players[seat], game.agents[seat] if game.agents else None
 
 
-def _game_rows(game: Game, report: Report, visibility: Viewpoint) -> Iterator[tuple[object, ...]]:
-    seed = game.seed if visibility.sees_face_down or game.recorded else report.seed
+def _game_rows(game: Game, report: Report, shown_to: Viewpoint) -> Iterator[tuple[object, ...]]:
+    seed = game.seed if shown_to.sees_face_down or game.recorded else report.seed
     yield (
         *(seed, report.status, game.outcome and game.outcome.reason),
         *(len(game.players), len(game.scores), game.action_count),
@@ -91,9 +91,7 @@ def _game_rows(game: Game, report: Report, visibility: Viewpoint) -> Iterator[tu
     )
 
 
-def _round_rows(
-    game: Game, _report: Report, _visibility: Viewpoint
-) -> Iterator[tuple[object, ...]]:
+def _round_rows(game: Game, _report: Report, _shown_to: Viewpoint) -> Iterator[tuple[object, ...]]:
     action_count = 0
     for event in game.events:
         if event.type in ACTION_KINDS:
@@ -114,10 +112,8 @@ def _round_rows(
                 )
 
 
-def _action_rows(
-    game: Game, _report: Report, visibility: Viewpoint
-) -> Iterator[tuple[object, ...]]:
-    seat_log = None if visibility.sees_every_move else game.seat_log(visibility.seat, since=1)
+def _action_rows(game: Game, _report: Report, shown_to: Viewpoint) -> Iterator[tuple[object, ...]]:
+    seat_log = None if shown_to.sees_every_move else game.seat_log(shown_to.seat, since=1)
     for event_index, game_before, event, action in moves_of(game):
         view = game_before.view(event.player)
         record = seat_log[event_index] if seat_log else event.to_dict()

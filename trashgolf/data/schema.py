@@ -4,7 +4,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from attrs import fields
 
-from trashgolf._util.values import as_json
+from trashgolf._util.conversion import as_json
 from trashgolf.core.actions import ALL_ACTIONS, MAX_SLOTS
 from trashgolf.core.cards import CARDS, RANKS, RECORDED_CARDS
 from trashgolf.core.events import (
@@ -67,7 +67,7 @@ def _if_equal(key: str, value: object, then: Schema) -> Schema:
     return {"if": {"properties": {key: {"const": value}}, "required": [key]}, "then": then}
 
 
-def _list(item: Schema, **keywords: object) -> Schema:
+def _array_of(item: Schema, **keywords: object) -> Schema:
     return {"type": "array", "items": item, **keywords}
 
 
@@ -75,12 +75,12 @@ def _or_null(schema: Schema) -> Schema:
     return {"anyOf": [schema, {"type": "null"}]}
 
 
-def _string(min_length: int, max_length: int) -> Schema:
+def _string_of_length(min_length: int, max_length: int) -> Schema:
     no_controls = {"pattern": r"[\u0000-\u001f\u007f-\u009f]"}
     return {"type": "string", "minLength": min_length, "maxLength": max_length, "not": no_controls}
 
 
-def _object(required: Schema, optional: Schema | None = None) -> Schema:
+def _object_of(required: Schema, optional: Schema | None = None) -> Schema:
     return {
         "type": "object",
         "properties": {**required, **(optional or {})},
@@ -92,7 +92,7 @@ def _object(required: Schema, optional: Schema | None = None) -> Schema:
 def _event_schema(kind: str, may_hide_cards: bool) -> Schema:
     def field_schema(name: str, annotation: Any, seen_by: str | None = ALL) -> Schema:
         if get_origin(annotation) is tuple:
-            return _list(field_schema(name, get_args(annotation)[0], seen_by))
+            return _array_of(field_schema(name, get_args(annotation)[0], seen_by))
         if may_hide_cards and seen_by != ALL:
             # With no `seen_by`, nobody ever sees the field.
             return _or_null(field_schema(name, annotation)) if seen_by else {"type": "null"}
@@ -106,7 +106,7 @@ def _event_schema(kind: str, may_hide_cards: bool) -> Schema:
         field.name: field_schema(field.name, *type_and_visibility(field))
         for field in fields(EVENT_CLASSES[kind])
     }
-    return _object({"type": {"const": kind}, **properties})
+    return _object_of({"type": {"const": kind}, **properties})
 
 
 def _rules_schema(game: str) -> Schema:
@@ -114,12 +114,12 @@ def _rules_schema(game: str) -> Schema:
         name: {"description": option.meaning, **option.kind.schema()}
         for name, option in OPTIONS[game].items()
     }
-    return _object({}, options)
+    return _object_of({}, options)
 
 
 def _object_with_rules(required: Schema, optional: Schema | None = None) -> Schema:
     """Return the schema of an object whose `rules` must suit its `game` and `version`."""
-    schema = _object({**required, "game": {"enum": list(GAMES)}, "rules": {}}, optional)
+    schema = _object_of({**required, "game": {"enum": list(GAMES)}, "rules": {}}, optional)
     by_game = {game: {"properties": {"rules": {"$ref": f"#/$defs/{game}_rules"}}} for game in GAMES}
     conditions = [_if_equal("game", game, then) for game, then in by_game.items()]
     conditions += [
@@ -139,27 +139,27 @@ def _version_limits(version: int) -> Schema:
 
 
 def _common_header_fields(kind: str) -> Schema:
-    name = _string(1, header.MAX_NAME)
+    name = _string_of_length(1, header.MAX_NAME)
     return {
         "type": {"const": kind},
         "format": {"const": header.FORMAT},
         "version": {"enum": list(range(1, LATEST_VERSION + 1))},
-        "players": _list(name, minItems=MIN_PLAYERS, maxItems=MAX_PLAYERS, uniqueItems=True),
+        "players": _array_of(name, minItems=MIN_PLAYERS, maxItems=MAX_PLAYERS, uniqueItems=True),
     }
 
 
 def _header_schema() -> Schema:
-    tag = _string(0, header.MAX_TAG_LENGTH)
+    tag = _string_of_length(0, header.MAX_TAG_LENGTH)
     tags = {"maxProperties": header.MAX_TAGS, "propertyNames": tag, "additionalProperties": tag}
     optional = {
         **_RECORDED_FIELD,
-        "stack": _list(_list(_CARD)),
-        "restack": _list(_list(_list(_CARD))),
-        "agents": _list(_string(1, header.MAX_NAME), maxItems=MAX_PLAYERS),
+        "stack": _array_of(_array_of(_CARD)),
+        "restack": _array_of(_array_of(_array_of(_CARD))),
+        "agents": _array_of(_string_of_length(1, header.MAX_NAME), maxItems=MAX_PLAYERS),
         "meta": {"type": "object", **tags},
     }
     return _object_with_rules(
-        {**_common_header_fields("header"), "seed": _string(1, header.MAX_SEED)}, optional
+        {**_common_header_fields("header"), "seed": _string_of_length(1, header.MAX_SEED)}, optional
     )
 
 
@@ -173,31 +173,31 @@ def _seat_header_schema() -> Schema:
 
 def _decide_schema() -> Schema:
     """Return the schema of the `decide` line, which sends a bot its view and asks for a move."""
-    by_rank = _object(dict.fromkeys(RANKS, _COUNT))
+    by_rank = _object_of(dict.fromkeys(RANKS, _COUNT))
     view = _object_with_rules(
         {
             **dict.fromkeys(("seat", "dealer"), _SEAT),
             **dict.fromkeys(("player", "out"), _or_null(_SEAT)),
             **dict.fromkeys(("round", "turns", "stock"), _COUNT),
-            "totals": _list(_INTEGER),
+            "totals": _array_of(_INTEGER),
             "phase": {"enum": PHASES},
-            "layouts": _list(_list(_or_null(_CARD))),
+            "layouts": _array_of(_array_of(_or_null(_CARD))),
             "held": _or_null(_CARD),
-            "discard": _list(_CARD),
+            "discard": _array_of(_CARD),
             "unseen": by_rank,
             "stock_ranks": _or_null(by_rank),
-            "finished": _list(_SEAT),
-            "missing": _list(_or_null(_COUNT)),
-            "legal": _list({"enum": ALL_ACTIONS}),
+            "finished": _array_of(_SEAT),
+            "missing": _array_of(_or_null(_COUNT)),
+            "legal": _array_of({"enum": ALL_ACTIONS}),
         },
         {
             "held_seen_by": _SEEN_BY,
-            "known": _list(_list(_or_null(_CARD))),
-            "seen_by": _list(_list(_SEEN_BY)),
+            "known": _array_of(_array_of(_or_null(_CARD))),
+            "seen_by": _array_of(_array_of(_SEEN_BY)),
             "outcome": _or_null(
-                _object({"reason": {"enum": GAME_REASONS}, "winners": _list(_SEAT)})
+                _object_of({"reason": {"enum": GAME_REASONS}, "winners": _array_of(_SEAT)})
             ),
         },
     )
     # A view may gain fields, and a bot that checks its input must go on working when it does.
-    return _object({"type": {"const": "decide"}, "view": {**view, "additionalProperties": True}})
+    return _object_of({"type": {"const": "decide"}, "view": {**view, "additionalProperties": True}})

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from trashgolf._util.values import LazyDict
+from trashgolf._util.dicts import LazyDict
 from trashgolf.core.actions import MAX_SLOTS, Action
 
 # Item n is the mask of every slot except n. It beats `& ~bit`, as negative numbers are slower.

@@ -9,7 +9,8 @@ from typing import TypeVar, get_args
 
 from attrs import frozen
 
-from trashgolf._util.values import FrozenDict, Value
+from trashgolf._util.conversion import JsonMixin
+from trashgolf._util.dicts import FrozenDict
 from trashgolf.core.actions import Action
 from trashgolf.core.cards import RANK_OF, RANKS, UNKNOWN, packs
 from trashgolf.core.events import Outcome, SeenBy, sees
@@ -24,7 +25,7 @@ Layouts = tuple[tuple[str | None, ...], ...]
 
 
 @frozen(slots=False)  # a frozen class is far quicker to build without slots
-class ViewData(Value):
+class ViewData(JsonMixin):
     """The fields of the public `View`, for the packages below `game`."""
 
     seat: int | None  # whose view it is; None for an onlooker

@@ -7,7 +7,7 @@ hidden card. The seed is hashed too, so that two games that began alike still di
 import re
 from hashlib import sha256
 
-from trashgolf._util.values import record_line
+from trashgolf._util.conversion import record_line
 from trashgolf.core.events import visible_record
 from trashgolf.engine.log import Log
 from trashgolf.errors import IllegalAction

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, NoReturn, overload
 from attrs import frozen
 
 from trashgolf import render
-from trashgolf._util.files import PathLike, saving
-from trashgolf._util.values import as_json, to_builtin
+from trashgolf._util.conversion import as_json, to_builtin
+from trashgolf._util.files import PathLike, locked_atomic_write
 from trashgolf._util.wording import quote, quote_with_type
 from trashgolf.core.actions import Action, action_of, legal_in_words
 from trashgolf.core.events import AnyEvent, ForfeitReason, Outcome
@@ -276,7 +276,7 @@ class Game:
     def save(self, path: PathLike) -> None:
         """Write the replay atomically, in place of any file there; as gzip for a `.gz` name."""
         replay = self.dumps()
-        with saving(path) as file:
+        with locked_atomic_write(path) as file:
             file.write(replay)
 
     @property

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
 from typing import TYPE_CHECKING, Any
 
+from trashgolf._util.conversion import as_json
 from trashgolf._util.streams import Source, StreamError, read_blocks
-from trashgolf._util.values import as_json
 from trashgolf.core.actions import Action, action_of
 from trashgolf.core.events import ActionEvent, entry_of
 from trashgolf.errors import InvalidArgument, ReplayError

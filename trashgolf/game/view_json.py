@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from attrs import evolve, fields_dict
 
-from trashgolf._util.strict import strict_converter, structure_record
-from trashgolf._util.values import FrozenDict
+from trashgolf._util.dicts import FrozenDict
+from trashgolf._util.strict_json import strict_converter, structure_record
 from trashgolf._util.wording import pluralize, quote
 from trashgolf.core.cards import RANK_OF, RANKS, RECORDED_CARDS, UNKNOWN, find_excess_card, packs
 from trashgolf.core.seats import checked_seat

@@ -1,6 +1,6 @@
 """Chooses whose view of a game is shown, for every command and export."""
 
-from trashgolf._util.values import to_builtin
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import printable, quote
 from trashgolf.core.seats import checked_seat, seat_named
 from trashgolf.errors import InvalidArgument

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from trashgolf._util.conversion import read_integer
 from trashgolf._util.lines import unquoted
-from trashgolf._util.values import read_integer
 from trashgolf._util.wording import join_words, pluralize, quote
 from trashgolf.core.cards import RANK_OF, rank_label, read_card_or_rank, read_rank, split_words
 from trashgolf.engine.house.hooks import rule_that_needs_suit

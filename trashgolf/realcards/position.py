@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from trashgolf._util.values import to_builtin
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import join_words, pluralize, printable, quote, quote_with_type
 from trashgolf.core.cards import JOKER, RANK_OF, packs, read_card_or_rank, split_words
 from trashgolf.core.events import ALL as SEEN_BY_ALL

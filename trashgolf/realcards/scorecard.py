@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import field, frozen
 
+from trashgolf._util.conversion import JsonMixin
 from trashgolf._util.lines import LineError
-from trashgolf._util.values import Value
 from trashgolf._util.wording import join_words, pluralize, printable
 from trashgolf.core.cards import JOKER, UNKNOWN, packs
 from trashgolf.core.events import Outcome
@@ -27,7 +27,7 @@ ScoreOrLayout = int | list[str] | None
 
 
 @frozen
-class Scorecard(Value):
+class Scorecard(JsonMixin):
     """A game's `scores` (for each round, each player's), `totals` and `winners` (seats).
 
     A score is None for a round that was sat out, and that player cannot win. A game with fewer

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.lines import LineError
-from trashgolf._util.values import to_builtin
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.engine.scoring import total_of
 from trashgolf.errors import InvalidInput

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from trashgolf._util.values import Value
+from trashgolf._util.conversion import JsonMixin
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame
@@ -20,7 +20,7 @@ from trashgolf.rules.options import AnyRules
 
 
 @frozen
-class PlayerRecord(Value):
+class PlayerRecord(JsonMixin):
     """One row of the standings. A shared win is split, and `total` adds up the games' totals."""
 
     name: str

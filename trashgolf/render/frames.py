@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
-from trashgolf._util.values import Value
+from trashgolf._util.conversion import JsonMixin
 from trashgolf.core.events import Entry, Event, entry_of, record_of, visible_record
 from trashgolf.engine.match import MOVES, Match
 from trashgolf.engine.round import Round
@@ -17,7 +17,7 @@ from trashgolf.render.working import working
 
 
 @frozen
-class Viewpoint(Value):
+class Viewpoint(JsonMixin):
     """Who is watching a game: a `seat`, or with None an onlooker. Get one from `viewpoint`.
 
     With `sees_every_move` they see each card that a player drew or peeked at, and with

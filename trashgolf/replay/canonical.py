@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
 
-from trashgolf._util.values import as_json, record_line
+from trashgolf._util.conversion import as_json, record_line
 from trashgolf.core.actions import KINDS
 from trashgolf.core.events import RECORD_KEYS, Entry, record_of, visible_record
 from trashgolf.engine.match import Match

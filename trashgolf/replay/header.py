@@ -8,7 +8,8 @@ from typing import Any
 import orjson
 from attrs import field, frozen
 
-from trashgolf._util.values import FrozenDict, as_json, to_builtin
+from trashgolf._util.conversion import as_json, to_builtin
+from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.wording import pluralize, quote
 from trashgolf.core.cards import find_excess_card, read_card, split_words
 from trashgolf.core.seats import DEFAULT_NAMES

@@ -11,7 +11,7 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from trashgolf._util.streams import Source, StreamError, read_blocks
-from trashgolf._util.workers import map_in_processes
+from trashgolf._util.workers import map_on_workers
 from trashgolf.replay.reader import is_header, read_games
 from trashgolf.replay.report import Report, report_on
 from trashgolf.replay.terms import Terms
@@ -43,7 +43,7 @@ def validate_in_parallel(
     for is_buffered, group in groupby(chunks, key=lambda chunk: isinstance(chunk.blocks, list)):
         if is_buffered:
             work = TaskWithHouseRules(partial(_validate_batch, terms))
-            with closing(map_in_processes(work, _batches(group), jobs)) as results:
+            with closing(map_on_workers(work, _batches(group), jobs)) as results:
                 yield from chain.from_iterable(results)
         else:
             for chunk in group:

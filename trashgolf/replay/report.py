@@ -4,7 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from trashgolf._util.values import Value
+from trashgolf._util.conversion import JsonMixin
 from trashgolf.errors import ReplayError
 from trashgolf.replay.reader import InvalidGame, ReadResult
 from trashgolf.replay.terms import Terms
@@ -12,7 +12,7 @@ from trashgolf.rules.naming import rules_name
 
 
 @frozen
-class Report(Value):
+class Report(JsonMixin):
     """The verdict on one game. As a bool, it is true only if the game is valid.
 
     `line` is where the game starts. `status` is `valid`, `unfinished` or `invalid`. `digest` is the

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from trashgolf._util.values import as_json
+from trashgolf._util.conversion import as_json
 from trashgolf.core.cards import JOKER, UNKNOWN, find_excess_card, packs
 from trashgolf.core.events import RECORD_KEYS, Entry, visible_record
 from trashgolf.core.seats import checked_seat

@@ -10,8 +10,8 @@ from io import BytesIO
 from itertools import chain, repeat
 from typing import Any, TypeVar
 
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.streams import Source, StreamError, read_blocks
-from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import quote
 from trashgolf.core.seats import checked_seat
 from trashgolf.errors import InvalidArgument, ReplayError

@@ -8,8 +8,8 @@ from typing import Any, Literal, get_origin
 import orjson
 from attrs import frozen
 
-from trashgolf._util.strict import expect, strict_converter, structure_record
-from trashgolf._util.values import FrozenDict
+from trashgolf._util.dicts import FrozenDict
+from trashgolf._util.strict_json import expect, strict_converter, structure_record
 from trashgolf._util.wording import quote, suggest
 from trashgolf.core.cards import CARDS, RECORDED_CARDS
 from trashgolf.core.events import EVENT_CLASSES, Card, Entry, entry_of

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.streams import Source, read_blocks
-from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import printable, quote_with_type
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.replay.reader import InvalidGame, ReadResult, read_games

@@ -7,7 +7,7 @@ from typing import Any
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from trashgolf._util.values import to_builtin
+from trashgolf._util.conversion import to_builtin
 from trashgolf.game.game import Game
 from trashgolf.replay.header import seed_text
 from trashgolf.rl import encoding as encodings

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from trashgolf._util.values import to_builtin
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import join_words, quote_with_type
 from trashgolf.core.actions import legal_in_words
 from trashgolf.errors import IllegalAction, InvalidArgument, InvalidRules, NoReplay, missing_extra

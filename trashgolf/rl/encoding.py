@@ -14,7 +14,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from trashgolf._util.values import to_builtin
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import quote_with_type
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.core.cards import CARDS, RANK_OF, RANKS

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 from warnings import warn
 
-from trashgolf._util.values import to_builtin
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import join_words, quote
 from trashgolf.core.seats import DEFAULT_NAMES
 from trashgolf.engine.match import round_class

@@ -11,7 +11,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from trashgolf._util.values import to_builtin
+from trashgolf._util.conversion import to_builtin
 from trashgolf.bots.agents import BotLike, bot_list, open_players
 from trashgolf.core.actions import PASS
 from trashgolf.core.seats import checked_seat

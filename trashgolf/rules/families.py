@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from trashgolf._util.values import FrozenDict
+from trashgolf._util.dicts import FrozenDict
 from trashgolf.rules.options import AnyRules, GolfRules
 
 

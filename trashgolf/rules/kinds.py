@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from trashgolf._util.values import FrozenDict, as_json, read_integer
+from trashgolf._util.conversion import as_json, read_integer
+from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.wording import join_words, quote
 from trashgolf.core.cards import RANKS, read_rank, split_words
 from trashgolf.errors import InvalidRules

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from attrs import asdict, field, fields, fields_dict, frozen
 
-from trashgolf._util.values import FrozenDict, Value
+from trashgolf._util.conversion import JsonMixin
+from trashgolf._util.dicts import FrozenDict
 from trashgolf.core.cards import RANKS
 from trashgolf.rules.house_option import HouseRuleListKind
 from trashgolf.rules.kinds import Choice, Flag, Integer, Kind, Numbers, Points, Ranks, Words
@@ -50,7 +51,7 @@ def _house_option() -> Any:
 
 
 @frozen(kw_only=True, cache_hash=True)
-class Rules(Value):
+class Rules(JsonMixin):
     """The options that all games have. Get a checked set from `make_rules` or `Game.rules`."""
 
     decks: int = _option(Integer(1, 8), "packs shuffled together", lambda n, _: ceil(n / 4))

@@ -12,7 +12,7 @@ from typing import Any, Literal, overload
 
 from attrs import fields_dict
 
-from trashgolf._util.values import to_builtin
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import join_words, pluralize, quote, quote_with_type, suggest
 from trashgolf.core.cards import packs
 from trashgolf.core.seats import MAX_PLAYERS, MIN_PLAYERS

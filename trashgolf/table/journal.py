@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import IO, Self
 
 from trashgolf._util import files
+from trashgolf._util.conversion import record_line
 from trashgolf._util.streams import is_gzip
 from trashgolf._util.system import sync_to_disk
-from trashgolf._util.values import record_line
 from trashgolf._util.wording import printable
 from trashgolf.core.events import Event
 from trashgolf.errors import InvalidArgument
@@ -53,7 +53,7 @@ class Journal:
     @classmethod
     def resume(cls, path: files.PathLike) -> Self:
         """Lock a replay and load its one game. The first write repairs a truncated file."""
-        if files.is_device(path) or is_gzip(path):
+        if files.is_pipe_or_device(path) or is_gzip(path):
             raise InvalidArgument(
                 f"{printable(os.fspath(path))} cannot be added to, as it is a gzip or a stream; "
                 "let the game go on in a copy, as with --out FILE"
@@ -72,7 +72,7 @@ class Journal:
     def write(self, *, sync: bool = True) -> None:
         """Bring the file up to date, after an undo too. With `sync`, wait for the disk."""
         events = self.game.events
-        with files.errors_naming(self._display_name):
+        with files.os_errors_with_path(self._display_name):
             if self._saved_events is not None and is_continuation(events, self._saved_events):
                 new_events = events[len(self._saved_events) :]
                 self._append(b"".join(record_line(event.to_dict()) for event in new_events))
@@ -101,10 +101,10 @@ class Journal:
             self._file, self._display_name = destination, "the replay's stream"
             return
         self._display_name = os.fspath(destination)
-        if files.is_device(destination):
+        if files.is_pipe_or_device(destination):
             self._file = self._resources.enter_context(open(destination, "ab", buffering=0))  # noqa: SIM115
             return
-        self._resources.enter_context(files.locked(destination))
+        self._resources.enter_context(files.write_lock(destination))
         self._path, self._may_overwrite = Path(os.path.realpath(destination)), overwrite
         if not overwrite and os.path.lexists(destination):
             self.close()
@@ -120,8 +120,8 @@ class Journal:
         self._file_closer.close()
         if not path.is_file() or path.stat().st_size != len(replay) or path.read_bytes() != replay:
             with (
-                files.errors_naming(self._display_name, path),
-                files.replacing(path, self._may_overwrite) as temporary_file,
+                files.os_errors_with_path(self._display_name, path),
+                files.atomic_write(path, self._may_overwrite) as temporary_file,
             ):
                 temporary_file.write(replay)
         self._file = self._file_closer.enter_context(path.open("ab", buffering=0))

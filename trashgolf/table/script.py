@@ -30,30 +30,30 @@ MAX_SCRIPT_BYTES = 16 * MIB
 _SEPARATOR = re.compile(r"[,;]|(?<=[^:\s]) *\t\s*+(?![0-9]++(?!\s*:))")
 
 
-class Move(NamedTuple):
+class ScriptMove(NamedTuple):
     """One move of a script.
 
-    `text` is the move as typed, and `words` is the move without a player's name. `name` is the last
-    player named on the line so far. `source` and `line` are its file's name and its line number.
+    `text` is the move as typed, with any player's name. `player_name` is the last player named on
+    the line so far. `source` and `line` are its file's name and its line number.
     """
 
     text: str
-    name: str | None
-    words: str
+    player_name: str | None
+    text_without_name: str
     source: str
     line: int | None
 
     def seat(self, names: Sequence[str]) -> int | None:
         """Return the seat that the script names for this move, if it names one."""
         try:
-            return None if self.name is None else seat_named(names, self.name)
+            return None if self.player_name is None else seat_named(names, self.player_name)
         except InvalidArgument as error:
             raise IllegalAction(error.message) from None
 
     def check_turn(self, seat: int, mover: int, names: Sequence[str]) -> None:
         """Raise if it is not `seat`'s turn. Only `NAME: resign` is allowed at any time."""
-        is_resignation = self.words.lower() == "resign"
-        is_name_implied = self.name is not None and ":" not in self.text
+        is_resignation = self.text_without_name.lower() == "resign"
+        is_name_implied = self.player_name is not None and ":" not in self.text
         if seat != mover and (is_name_implied or not is_resignation):
             mover_name, seat_name = printable(names[mover]), printable(names[seat])
             message = f"it is {mover_name}'s turn (seat {mover}), not {seat_name}'s"
@@ -82,7 +82,7 @@ class Script:
         self.last_seat: int | None = None
         self._stream_line_batches: Iterator[list[Line]] | None = None
         self._stream_has_started = False
-        self._unread_moves: deque[Iterator[Move]] = deque()  # an iterator for each source
+        self._unread_moves: deque[Iterator[ScriptMove]] = deque()  # an iterator for each source
 
     def add_file(self, source: Source, name: str = "") -> None:
         """Add a file, read whole now, so that a bad one is refused before anything is played."""
@@ -111,7 +111,7 @@ class Script:
         """
         owner_seat = None if seat is None else checked_seat(seat, len(game.players))
         if move := self._read_move(wait=not game.is_over):
-            self.last_seat = _apply(game, move, seats, owner_seat)
+            self.last_seat = _apply_move(game, move, seats, owner_seat)
         return move is not None
 
     def next_move(self, *, wait: bool = True) -> str | None:
@@ -119,7 +119,7 @@ class Script:
         move = self._read_move(wait)
         return move.text if move else None
 
-    def _read_move(self, wait: bool) -> Move | None:
+    def _read_move(self, wait: bool) -> ScriptMove | None:
         while True:
             while self._unread_moves:
                 if move := next(self._unread_moves[0], None):
@@ -149,26 +149,28 @@ def _is_readable(file: IO[bytes]) -> bool:
         return False
 
 
-def moves_in(script: Script) -> Iterator[Move]:
+def moves_in(script: Script) -> Iterator[ScriptMove]:
     while move := script._read_move(wait=True):
         yield move
 
 
-def _parse_moves(lines: Iterable[tuple[int | None, str]], source: str) -> Iterator[Move]:
+def _parse_moves(lines: Iterable[tuple[int | None, str]], source: str) -> Iterator[ScriptMove]:
     for line_number, line in lines:
         name = None
         for part in _SEPARATOR.split(without_comment(line)) if line else ():
             if text := unquoted(part).strip('"').strip():
                 prefix, colon, words = text.rpartition(":")
                 name = prefix.strip() if colon else name
-                yield Move(text, name, words.strip(), source, line_number)
+                yield ScriptMove(text, name, words.strip(), source, line_number)
 
 
-def _apply(game: Game, move: Move, allowed_seats: Container[int], owner_seat: int | None) -> int:
+def _apply_move(
+    game: Game, move: ScriptMove, allowed_seats: Container[int], owner_seat: int | None
+) -> int:
     """Check and make the move, and return its seat. With `owner_seat`, only that seat may move."""
     if game.player is None:
         raise IllegalAction(f"{quote(move.text)} is left over: the game has ended", reason="over")
-    names, lowercase_move = game.players, move.words.lower()
+    names, lowercase_move = game.players, move.text_without_name.lower()
     seat = next(s for s in (move.seat(names), owner_seat, game.player) if s is not None)
     if owner_seat is not None and (seat != owner_seat or lowercase_move == "stop"):
         refused = "stop the game" if seat == owner_seat else f"move for {printable(names[seat])}"
@@ -182,5 +184,5 @@ def _apply(game: Game, move: Move, allowed_seats: Container[int], owner_seat: in
     elif lowercase_move == "stop":
         game.stop()
     else:
-        game.apply(move.words)
+        game.apply(move.text_without_name)
     return seat

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Self, TypeVar
 
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.interrupts import handling_signals
-from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import join_words
 from trashgolf.bots.agents import BotLike, agent_kind, bot_list, open_players
 from trashgolf.bots.players import Player

@@ -13,8 +13,8 @@ from attrs import evolve
 
 import trashgolf as tg
 from trashgolf import render
+from trashgolf._util.conversion import as_json
 from trashgolf._util.streams import Source
-from trashgolf._util.values import as_json
 from trashgolf._util.wording import join_words, pluralize, printable
 from trashgolf.analysis import review
 from trashgolf.analysis.results import Analysis, Decision
@@ -73,7 +73,7 @@ def to_html(
     for step in steps:
         pictures = map(orjson.dumps, step.pop("seats"))
         step["seat_picture_indexes"] = [
-            picture_indexes.setdefault(each, len(picture_indexes)) for each in pictures
+            picture_indexes.setdefault(picture, len(picture_indexes)) for picture in pictures
         ]
     names = [printable(name) for name in game.players]
     data = {

@@ -7,8 +7,8 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
+from trashgolf._util import atomic_write, is_pipe_or_device, printable, shell_word, write_lock
 from trashgolf._util import deferred as interrupts_deferred
-from trashgolf._util import is_device, locked, printable, replacing, shell_word
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import Failure, errors_located_in
 from trashgolf_cli.paths import (
@@ -78,7 +78,7 @@ def command(
     with ExitStack() as resources:
         check_output_path(out, force or is_in_place)
         if out != STANDARD_STREAM:
-            resources.enter_context(locked(out))
+            resources.enter_context(write_lock(out))
         if resume is not None:
             if players or tags or rule_options.are_given:
                 raise tg.InvalidArgument(
@@ -103,7 +103,7 @@ def _take_and_save_notes(
     recorder: tg.Recorder, script: tg.Script | None, out: str, overwrite: bool, is_in_place: bool
 ) -> None:
     """Take the notes, and save them after each one at the prompt, or when a script stops."""
-    is_stream = out == STANDARD_STREAM or is_device(out)
+    is_stream = out == STANDARD_STREAM or is_pipe_or_device(out)
     initial_replay = recorder.dumps()
     saved_replay = initial_replay if is_in_place else None
 
@@ -113,7 +113,7 @@ def _take_and_save_notes(
         if out == STANDARD_STREAM:
             output.claim_stdout().write(replay)
         elif replay != saved_replay:  # a file in an older format stays until a note is added
-            with interrupts_deferred(), replacing(out, overwrite) as file:
+            with interrupts_deferred(), atomic_write(out, overwrite) as file:
                 file.write(replay)
             overwrite, saved_replay = True, replay
 
@@ -149,7 +149,7 @@ def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
     screen.print_lines(game_scorecard_lines(game, screen.width))
     if game.needed:  # by seat, the slots whose cards must be named before scoring
         output.note(f"Name them in the order of their slots, as in: {_example_reveal(game)}")
-    if out != STANDARD_STREAM and not is_device(out):
+    if out != STANDARD_STREAM and not is_pipe_or_device(out):
         next_step = (
             f"To go on: {command_prefix()} record --resume"
             if recorder.awaited  # more notes are expected

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from trashgolf.bots.arrays import Array, amount_above, concat, stack_on_last_axis
-from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, FaceDownOdds, full_pack_odds, point_scale
+from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, FaceDownOdds, full_pack_odds, point_unit
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.rules.options import GolfRules
 
@@ -21,14 +21,14 @@ _IMPOSSIBLE_MOVE_GAIN = -99.0
 
 
 class ColumnGains:
-    """Tables of the points that each column can save, in units of `point_scale` (about a card)."""
+    """Tables of the points that each column can save, in units of `point_unit` (about a card)."""
 
     def __init__(self, rules: GolfRules) -> None:
         self._rules, odds = rules, full_pack_odds(rules)
         columns, self._id_by_ranks, self._id_after_placing = _column_tables(rules.rows)
         is_hidden = columns == HIDDEN
         hidden_count, draw_chances = is_hidden.sum(1), np.array(odds.chances)
-        scores = _expected_scores(odds, columns) / point_scale(rules)
+        scores = _expected_scores(odds, columns) / point_unit(rules)
         gains = scores[:, None, None] - scores[self._id_after_placing]  # (column, row, rank)
         gain_on_face_down = np.where(is_hidden[..., None], gains, _IMPOSSIBLE_MOVE_GAIN).max(1)
         gain_on_face_up = np.where(is_hidden[..., None], _IMPOSSIBLE_MOVE_GAIN, gains).max(1)

@@ -31,7 +31,7 @@ from trashgolf.rules.options import GolfRules
 _STALL_TURNS_PER_SLOT = 3
 _STALL_PENALTY = 0.25
 
-# In a close game of six-card Golf, a margin of this many times `point_scale` is worth a win.
+# In a close game of six-card Golf, a margin of this many times `point_unit` is worth a win.
 _SCALED_MARGIN_PER_WIN = 9
 # The margin decides where the chances hardly differ, so that a decided game is played sensibly.
 MARGIN_WEIGHT = 0.3
@@ -111,10 +111,10 @@ def estimate_margins(endings: TurnEndFeatures, network: Network) -> Array:
     )
     base_margins = (
         endings.current_margins
-        + scaled_gain * endings.point_scale
+        + scaled_gain * endings.point_unit
         + penalty_share * endings.going_out_penalties
     )
-    discard_features = (endings.discard_features * endings.point_scale).swapaxes(1, 2)
+    discard_features = (endings.discard_features * endings.point_unit).swapaxes(1, 2)
     ending_values: Array = discard_weights @ discard_features
     ending_values += base_margins[..., None]
     return ending_values
@@ -122,7 +122,7 @@ def estimate_margins(endings: TurnEndFeatures, network: Network) -> Array:
 
 def blend_chances_and_margins(endings: TurnEndFeatures, margins: Array, chances: Array) -> Array:
     """A last round's values, in points: mostly the chance of winning, plus some of the margin."""
-    values: Array = chances * endings.point_scale * _SCALED_MARGIN_PER_WIN + margins * MARGIN_WEIGHT
+    values: Array = chances * endings.point_unit * _SCALED_MARGIN_PER_WIN + margins * MARGIN_WEIGHT
     return values
 
 
@@ -142,7 +142,7 @@ class TurnValues:
         overdue_turns = amount_above(turns_per_player, _STALL_TURNS_PER_SLOT * slot_count)
         overdue_turns[positions.is_anyone_out] = 0
         if overdue_turns.any():
-            penalty_per_turn = _STALL_PENALTY * endings.point_scale * point_value
+            penalty_per_turn = _STALL_PENALTY * endings.point_unit * point_value
             # An ending stalls if it neither turns a card up nor goes out.
             stall_penalty = penalty_per_turn * overdue_turns[:, None] * ~endings.advances_round
             ending_values = ending_values - stall_penalty[..., None]

@@ -3,7 +3,7 @@
 Each such way is an "ending". Arrays hold a batch of positions, each rotated so that the mover is
 seat 0, and a comment such as "(position, rank)" names an array's axes. A gain is a fall in score.
 
-No feature names a rank or a slot, and points are divided by `point_scale`, about one card's worth,
+No feature names a rank or a slot, and points are divided by `point_unit`, about one card's worth,
 so one network serves all rules. The bare constants are thresholds, or bring a feature near to 1.
 The weights were trained on these exact features, so their order and constants are fixed.
 """
@@ -16,7 +16,7 @@ import numpy as np
 from trashgolf.bots.arrays import Array, amount_above, concat, counts_to_chances, stack_on_last_axis
 from trashgolf.bots.golf.column_gains import column_gains_for
 from trashgolf.bots.golf.expectation import NEAR_BONUSES, SCORE, ExpectedScores
-from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, full_pack_odds, point_scale
+from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, full_pack_odds, point_unit
 from trashgolf.bots.golf.position import (
     MOVER,
     NEXT_SEAT,
@@ -36,7 +36,7 @@ DISCARD_FEATURE_COUNT = 12
 _FACE_DOWN_ONE_HOT = np.eye(7)[np.minimum(np.arange(16), 6)]  # a row for each count, capped at 6
 _FEATURE_LIMIT = 8  # so that unusual card points keep the inputs near the range of training
 _IMPOSSIBLE_MOVE_GAIN = -9.0
-_MAX_PENALTY_BEFORE_OUT = 3  # times `point_scale`; until someone is out, a player can still wait
+_MAX_PENALTY_BEFORE_OUT = 3  # times `point_unit`; until someone is out, a player can still wait
 _MIN_USEFUL_GAIN = 0.5 - 1e-9  # the 1e-9 keeps a gain of exactly 0.5 from depending on rounding
 _PASS_AND_KNOCK = slice(-2, None)  # the last two endings
 _KNOCK = -1
@@ -66,7 +66,7 @@ class TurnEndFeatures:
 
     def __init__(self, rules: GolfRules, positions: Positions, dtype: Any = float) -> None:
         self._dtype = dtype  # of the large arrays; single precision is enough for training
-        self.rules, self.positions, self.point_scale = rules, positions, point_scale(rules)
+        self.rules, self.positions, self.point_unit = rules, positions, point_unit(rules)
         _, self.seat_count, self.slot_count = positions.ranks.shape
         self.expected = ExpectedScores(rules, positions.ranks, positions.hidden_rank_counts)
         self.draw_chances = counts_to_chances(positions.stock_rank_counts)
@@ -117,8 +117,8 @@ class TurnEndFeatures:
         column_changes = features[:, current_count:].reshape(*ids_after_placing.shape, -1)
         column_of_slot = np.arange(self.slot_count) % self.rules.columns
         column_changes -= current_features[:, MOVER, column_of_slot, None]
-        near_bonuses = self.expected.score_features[..., NEAR_BONUSES] / self.point_scale
-        bonus_changes = self._changes_by_placing[:, MOVER, ..., NEAR_BONUSES] / self.point_scale
+        near_bonuses = self.expected.score_features[..., NEAR_BONUSES] / self.point_unit
+        bonus_changes = self._changes_by_placing[:, MOVER, ..., NEAR_BONUSES] / self.point_unit
         self._layout_features = concat(current_features.sum(2), near_bonuses)
         self._mover_layout_by_ending = self._values_after_each_ending(
             self._layout_features[:, MOVER],
@@ -137,8 +137,8 @@ class TurnEndFeatures:
         has_unpaired_card = copy_counts == 1
         points_above_mean = amount_above(
             self.expected.points_by_rank, self.expected.mean_hidden_points
-        ).clip(0, self.point_scale)
-        high_card_chances = has_unpaired_card * points_above_mean / self.point_scale / 8
+        ).clip(0, self.point_unit)
+        high_card_chances = has_unpaired_card * points_above_mean / self.point_unit / 8
         return stack_on_last_axis(self.draw_chances * is_useless, high_card_chances).swapaxes(1, 2)
 
     def _build_ending_features(self) -> None:
@@ -229,7 +229,7 @@ class TurnEndFeatures:
         chance_beaten = 0.5 - _centred_cdf(out_lead_in_std_devs)
         self.current_margins += margin_per_out_point * penalty * chance_beaten
         is_anyone_out_after = margin_per_out_point != 0
-        reduced_penalty = penalty / (1 + penalty / (_MAX_PENALTY_BEFORE_OUT * self.point_scale))
+        reduced_penalty = penalty / (1 + penalty / (_MAX_PENALTY_BEFORE_OUT * self.point_unit))
         self.going_out_penalties = np.where(is_anyone_out_after, penalty, reduced_penalty)
         self.needs_estimate |= is_anyone_out_after
         return out_lead_in_std_devs
@@ -250,12 +250,12 @@ class TurnEndFeatures:
         lead = best_other_score - out_score + 0.5  # a tie is not beaten
         mean_opponent_hidden_count = (positions.ranks[:, OPPONENTS] == HIDDEN).sum(2).mean(1)
         hidden_count = mean_opponent_hidden_count[:, None] + self.mover_hidden_counts
-        std_dev = self.point_scale * np.sqrt(1.5 * hidden_count + 0.5)
+        std_dev = self.point_unit * np.sqrt(1.5 * hidden_count + 0.5)
         return out_score, lead / std_dev
 
     def _build_discard_features(self) -> None:
         # (position, rank): what the next player gains by placing that rank in their best slot.
-        gains_by_slot = -self._changes_by_placing[:, NEXT_SEAT, ..., SCORE] / self.point_scale
+        gains_by_slot = -self._changes_by_placing[:, NEXT_SEAT, ..., SCORE] / self.point_unit
         is_face_down = self.positions.is_face_down[:, NEXT_SEAT, :, None]
         face_down_gain = np.where(is_face_down, gains_by_slot, _IMPOSSIBLE_MOVE_GAIN).max(1)
         face_up_gain = np.where(is_face_down, _IMPOSSIBLE_MOVE_GAIN, gains_by_slot).max(1)
@@ -286,8 +286,8 @@ class TurnEndFeatures:
 
     def _scaled_points_below_mean(self) -> Array:
         """(position, rank): how much less the rank scores than an average hidden card."""
-        mean_points = self.expected.mean_hidden_points / self.point_scale
-        points_below_mean: Array = mean_points - self.expected.points_by_rank / self.point_scale
+        mean_points = self.expected.mean_hidden_points / self.point_unit
+        points_below_mean: Array = mean_points - self.expected.points_by_rank / self.point_unit
         return points_below_mean
 
     def _opponent_features(self) -> Array:
@@ -321,7 +321,7 @@ class TurnEndFeatures:
     def _table_features(self) -> Array:
         """The features of the piles, the stage of the round and the rules."""
         rules, positions = self.rules, self.positions
-        mean_hidden_points = self.expected.mean_hidden_points[:, 0] / self.point_scale
+        mean_hidden_points = self.expected.mean_hidden_points[:, 0] / self.point_unit
         points_below_mean = self._scaled_points_below_mean()
         turns_per_player = positions.turn_count / self.seat_count
         turns_left = (rules.max_turns - positions.turn_count - 1) / self.seat_count
@@ -333,7 +333,7 @@ class TurnEndFeatures:
 
         features = stack_on_last_axis(
             # How a hidden card compares with the whole pack, and a drawn card with a hidden one.
-            mean_hidden_points - full_pack_odds(rules).mean_points / self.point_scale,
+            mean_hidden_points - full_pack_odds(rules).mean_points / self.point_unit,
             draw_points_below_mean(-9) - 9,  # the plain mean, with outliers clipped
             draw_points_below_mean(0),
             draw_points_below_mean(1),
@@ -359,9 +359,9 @@ class TurnEndFeatures:
         positions = self.positions
         was_discarded_by_player = np.arange(TOP_DISCARD_COUNT) < positions.turn_count[:, None]
         is_informative = was_discarded_by_player & self._opponents_know_cards
-        points = self.expected.points_by_rank_or_hidden / self.point_scale
+        points = self.expected.points_by_rank_or_hidden / self.point_unit
         discard_points = points[np.arange(len(points))[:, None], positions.top_discards]
-        points_above_mean = discard_points - self.expected.mean_hidden_points / self.point_scale
+        points_above_mean = discard_points - self.expected.mean_hidden_points / self.point_unit
         top_two_below_mean = amount_above(-points_above_mean[:, :2], 0)
         return concat(
             points_above_mean * is_informative, top_two_below_mean * is_informative[:, :2]
@@ -381,7 +381,7 @@ def _penalty_if_beaten(rules: GolfRules, out_score: Array) -> Array:
 
 @lru_cache(maxsize=64)
 def _rule_features(rules: GolfRules, seat_count: int) -> tuple[float, ...]:
-    scaled_penalty = rules.out_penalty / point_scale(rules)
+    scaled_penalty = rules.out_penalty / point_unit(rules)
     return (
         1 / (seat_count - 1),
         seat_count == 2,
@@ -397,7 +397,7 @@ def _rule_features(rules: GolfRules, seat_count: int) -> tuple[float, ...]:
         scorer_for(rules).pairs_anywhere,
         scaled_penalty / (scaled_penalty + 3),
         rules.out_doubles,
-        rules.out_points / (abs(rules.out_points) + 3 * point_scale(rules)),
+        rules.out_points / (abs(rules.out_points) + 3 * point_unit(rules)),
     )
 
 

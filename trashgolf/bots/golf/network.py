@@ -41,7 +41,7 @@ def split_outputs(outputs: Array) -> tuple[Array, Array, Array]:
     """Return two corrections to the estimate, and the weights for the discarded card's features.
 
     In the first stage, the corrections add to the margin as the cards lie: one in units of
-    `point_scale`, and one as a share of the penalty for going out and being beaten. In the second
+    `point_unit`, and one as a share of the penalty for going out and being beaten. In the second
     stage, they shift and stretch the guessed log odds of winning.
     """
     return outputs[..., 0], outputs[..., 1], outputs[..., 2:]

@@ -82,7 +82,7 @@ def card_spread(rules: GolfRules) -> float:
 
 
 @lru_cache(maxsize=64)
-def point_scale(rules: GolfRules) -> float:
+def point_unit(rules: GolfRules) -> float:
     """The expert's unit of points: `card_spread`, with a minimum in case all cards score alike."""
     return max(card_spread(rules), abs(full_pack_odds(rules).mean_points) / 3, 0.1)
 

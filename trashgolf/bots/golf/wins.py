@@ -28,7 +28,7 @@ class WinChanceEstimator:
 
     `final_margins` are the first stage's estimates for the whole round, and `totals` the seats'
     totals before it, clockwise from the mover. The leader is the opponent whose expected final
-    total is lowest. Leads and variances are in units of `point_scale`, about one card's worth.
+    total is lowest. Leads and variances are in units of `point_unit`, about one card's worth.
 
     Attributes:
         guessed_log_odds: (position, ending, rank left on the pile or NO_CARD), as `final_margins`.
@@ -38,20 +38,20 @@ class WinChanceEstimator:
     """
 
     def __init__(self, endings: TurnEndFeatures, final_margins: Array, totals: Array) -> None:
-        self.endings, expected, point_scale = endings, endings.expected, endings.point_scale
+        self.endings, expected, point_unit = endings, endings.expected, endings.point_unit
         opponent_scores = expected.scores[:, OPPONENTS]
         scores_above_mean = opponent_scores - opponent_scores.mean(1, keepdims=True)
         # (position, opponent): add the mover's margin to this to get the lead over that opponent.
         self._leads_at_zero_margin = (
             scores_above_mean + totals[:, OPPONENTS] - totals[:, MOVER, None]
-        ) / point_scale
+        ) / point_unit
         self._leader_index = self._leads_at_zero_margin.argmin(1)  # among the opponents
         hidden_count_by_opponent = (endings.positions.ranks[:, OPPONENTS] == HIDDEN).sum(2)
         self._leader_hidden_count = self._for_leader(hidden_count_by_opponent)
         # (position, rank): how much more the rank scores than an average hidden card.
         self._points_above_mean = (
             expected.points_by_rank - expected.mean_hidden_points
-        ) / point_scale
+        ) / point_unit
         self._hidden_card_variance = (
             expected.hidden_rank_chances * self._points_above_mean**2
         ).sum(1)
@@ -89,7 +89,7 @@ class WinChanceEstimator:
         # The odds of losing are taken to be the sum of the odds of losing to each opponent.
         losing_log_odds_by_opponent = -log_odds_per_lead * self._leads_at_zero_margin[:, None]
         log_odds_at_zero_margin = -np.logaddexp.reduce(losing_log_odds_by_opponent, axis=2)
-        log_odds_from_margin = log_odds_per_lead * final_margins / self.endings.point_scale
+        log_odds_from_margin = log_odds_per_lead * final_margins / self.endings.point_unit
         log_odds: Array = log_odds_from_margin + log_odds_at_zero_margin[..., None]
         return log_odds.clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS)
 
@@ -98,8 +98,8 @@ class WinChanceEstimator:
         endings = self.endings
         log_odds = self.guessed_log_odds[..., NO_CARD].clip(-6, 6)
         lead_at_zero_margin = self._for_leader(self._leads_at_zero_margin)[:, None]
-        final_lead = final_margins[..., NO_CARD] / endings.point_scale + lead_at_zero_margin
-        current_lead = endings.current_margins / endings.point_scale + lead_at_zero_margin
+        final_lead = final_margins[..., NO_CARD] / endings.point_unit + lead_at_zero_margin
+        current_lead = endings.current_margins / endings.point_unit + lead_at_zero_margin
         lead_features = stack_on_last_axis(
             log_odds.clip(-3, 3) / 2,
             # How clearly the guess says that the mover wins, and then that the mover loses.

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import combinations
 
-from trashgolf._util.values import LazyDict
+from trashgolf._util.dicts import LazyDict
 from trashgolf.core.cards import RANK_OF, RANKS
 from trashgolf.engine.scoring import Item, total_of
 from trashgolf.engine.slots import mask_of, slots_in

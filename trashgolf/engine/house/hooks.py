@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from attrs import evolve, field, frozen
 
-from trashgolf._util.values import Value, to_builtin
+from trashgolf._util.conversion import JsonMixin, to_builtin
 from trashgolf._util.wording import describe_exception, printable, quote, shorten
 from trashgolf.core.actions import Action
 from trashgolf.core.cards import JOKER, RANK_OF, RANKS, UNKNOWN, without_suit
@@ -39,7 +39,7 @@ def _as_tuple(slots: Iterable[int]) -> tuple[int, ...]:
 
 
 @frozen
-class ScoreItem(Value):
+class ScoreItem(JsonMixin):
     """One line of a score: its `label`, its `points` and the `slots` that it concerns.
 
     The labels of the ordinary rules are `card`, `cancel`, `block`, `twin columns` and, for
@@ -55,7 +55,7 @@ class ScoreItem(Value):
 
 
 @frozen
-class RoundResult(Value):
+class RoundResult(JsonMixin):
     """A finished round, as the hooks `settle` and `starter` get it.
 
     `layouts`, `scores` (so far) and `totals` (before this round) have an entry for each seat.

@@ -11,7 +11,7 @@ from trashgolf.core.events import Entry
 from trashgolf.errors import InvalidInput, UnreadableAction
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules
-from trashgolf.table.script import Move
+from trashgolf.table.script import ScriptMove
 
 _NON_ACTION_KINDS = ("upcard", "peek", "reveal", "card", "stop", "resign")
 _MAX_CARDS_BY_KIND = {"peek": 15, "reveal": 15, "pass": 0, "knock": 0, "stop": 0, "resign": 0}
@@ -44,9 +44,9 @@ class Note(NamedTuple):
         return " ".join([self.kind, *slot_words, *map(card_text, self.cards)])
 
 
-def read_note(move: Move, names: Sequence[str], rules: AnyRules) -> Note:
+def read_note(move: ScriptMove, names: Sequence[str], rules: AnyRules) -> Note:
     """Parse one typed move of a script. `names` are the players' names."""
-    text, match = move.text, _NOTE.fullmatch(move.words.lower())
+    text, match = move.text, _NOTE.fullmatch(move.text_without_name.lower())
     if not match or match[1] not in {*KINDS, *_NON_ACTION_KINDS}:
         kinds = join_words([*KINDS, *_NON_ACTION_KINDS], "or")
         raise UnreadableAction(f"{quote(text)} is not a note; a note starts with {kinds}")

@@ -15,7 +15,8 @@ from typing import NamedTuple
 import orjson
 from attrs import evolve
 
-from trashgolf._util.values import FrozenDict, read_integer
+from trashgolf._util.conversion import read_integer
+from trashgolf._util.dicts import FrozenDict
 from trashgolf.core.actions import KINDS as ACTION_KINDS
 from trashgolf.core.cards import UNKNOWN, without_suit
 from trashgolf.engine.match import Match

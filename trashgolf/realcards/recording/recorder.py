@@ -7,7 +7,7 @@ from typing import Self
 
 from attrs import evolve
 
-from trashgolf._util.files import PathLike, saving
+from trashgolf._util.files import PathLike, locked_atomic_write
 from trashgolf._util.streams import Source
 from trashgolf._util.wording import join_words, printable
 from trashgolf.core.actions import KINDS as ACTION_KINDS
@@ -142,7 +142,7 @@ class Recorder:
     def save(self, path: PathLike) -> None:
         """Write the replay as `Game.save` does."""
         replay = self.dumps()
-        with saving(path) as file:
+        with locked_atomic_write(path) as file:
             file.write(replay)
 
     def _initialize(self, recording: Recording) -> None:

@@ -9,9 +9,9 @@ from functools import partial
 
 from attrs import evolve
 
+from trashgolf._util.conversion import to_builtin
 from trashgolf._util.lines import MIB, LineError, decode_lines, encoding_of, read_all_bytes
 from trashgolf._util.streams import Source
-from trashgolf._util.values import to_builtin
 from trashgolf._util.wording import join_words, pluralize, printable, quote
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidArgument

@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from trashgolf._util.values import as_json
+from trashgolf._util.conversion import as_json
 from trashgolf._util.wording import describe_exception, join_words, quote, suggest
 from trashgolf.errors import InvalidRules, TrashgolfError
 from trashgolf.rules.house.registry import class_named, declaration_of, name_of, settings_of

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
-from trashgolf._util.strict import expect, strict_converter
-from trashgolf._util.values import FrozenDict, as_json, to_builtin
+from trashgolf._util.conversion import as_json, to_builtin
+from trashgolf._util.dicts import FrozenDict
+from trashgolf._util.strict_json import expect, strict_converter
 from trashgolf._util.wording import printable, quote
 from trashgolf.core.cards import CardOrRank, Rank, read_card, read_rank
 from trashgolf.rules.kinds import Flag, Integer

@@ -20,14 +20,14 @@ _VIRTUAL_INTERFACE_PREFIXES = (
 _VIRTUAL_MAC_PREFIXES = ("0a:00:27", "00:50:56:c0")
 
 
-class Site(NamedTuple):
+class ServerAddresses(NamedTuple):
     """The server's URLs, most useful first, and the host names that a request may use."""
 
     urls: tuple[str, ...]
     host_names: frozenset[str]
 
 
-def listen(lan: bool, host: str | None, port: int) -> tuple[socket.socket, Site]:
+def listen(lan: bool, host: str | None, port: int) -> tuple[socket.socket, ServerAddresses]:
     """Open the socket. With no `host`, `lan` listens on every address and not just loopback."""
     if host is None:
         host = "0.0.0.0" if lan else LOOPBACK
@@ -47,12 +47,12 @@ def listen(lan: bool, host: str | None, port: int) -> tuple[socket.socket, Site]
     if not is_loopback(address):
         hostname = socket.gethostname().lower()
         host_names |= {hostname, f"{hostname.partition('.')[0]}.local"}
-    addresses = [address]
+    ip_addresses = [address]
     if ip_address(address).is_unspecified:
         loopback = LOOPBACK if ip_family == socket.AF_INET else "::1"
-        addresses = [*_network_addresses(ip_family), loopback]
-    urls = (f"http://{f'[{ip}]' if ':' in ip else ip}:{port}/" for ip in addresses)
-    return listener, Site(tuple(urls), frozenset(host_names))
+        ip_addresses = [*_network_addresses(ip_family), loopback]
+    urls = (f"http://{f'[{ip}]' if ':' in ip else ip}:{port}/" for ip in ip_addresses)
+    return listener, ServerAddresses(tuple(urls), frozenset(host_names))
 
 
 def is_loopback(host: str) -> bool:

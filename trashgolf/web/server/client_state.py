@@ -16,7 +16,7 @@ from trashgolf.web.pictures import (
 from trashgolf.web.server.commands import may_resign
 from trashgolf.web.server.config import TableConfig, Visitor
 from trashgolf.web.server.session import TableSession
-from trashgolf.web.server.turn import turn_picture
+from trashgolf.web.server.turn_pictures import turn_picture
 
 _INITIAL_MOVE_MESSAGE_COUNT = 60
 _MAX_EVENTS_BETWEEN_TURNS = 300  # more than the other players at a full table can make
@@ -48,18 +48,13 @@ class ClientState:
         if self._last_setup_inputs != setup_inputs:
             self._last_setup_inputs, self._next_record_index = setup_inputs, 0
             update["setup"] = self._setup(session)
-        sent_count, self._sent_seat_message_count = (
-            self._sent_seat_message_count,
-            len(session.seat_messages),
-        )
+        sent_count = self._sent_seat_message_count
+        self._sent_seat_message_count = len(session.seat_messages)
         update["seat_messages"] = [] if sent_count is None else session.seat_messages[sent_count:]
-        if is_lobby:
-            return update
-        return (
-            update
-            | _game_state(session, seat)
-            | {"move_messages": self._unsent_move_messages(session)}
-        )
+        if not is_lobby:
+            update |= _game_state(session, seat)
+            update["move_messages"] = self._unsent_move_messages(session)
+        return update
 
     def _setup(self, session: TableSession) -> Json:
         config = session.config
@@ -86,7 +81,7 @@ class ClientState:
             ends = [index + 1 for index, record in enumerate(records) if "scores" in record]
             after_scores = max(ends, default=0)
             later = records[after_scores:]
-            records[after_scores:] = [each for each in later if each["type"] in _ENDING_EVENTS]
+            records[after_scores:] = [event for event in later if event["type"] in _ENDING_EVENTS]
             if not game.is_over:
                 self._next_record_index = since + after_scores
         return [tg.narrate(record, game.players) for record in records]

@@ -46,7 +46,7 @@ class Connections:
     def make_room_for(self, visitor: Visitor) -> None:
         """Close this visitor's oldest connections, which are the likeliest to be dead."""
         own_connections = [connection for connection in self._open if connection.visitor == visitor]
-        excess_count = max(len(own_connections) + 1 - limits.STREAMS_PER_PLAYER, 0)
+        excess_count = max(len(own_connections) + 1 - limits.MAX_STREAMS_PER_PLAYER, 0)
         for connection in own_connections[:excess_count]:
             _close_after(connection, 0)
 

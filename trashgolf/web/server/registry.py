@@ -85,5 +85,7 @@ class TableRegistry:
             if is_idle or table.is_closed:
                 del self._open_tables[code]
                 await table.close()
-        if len(self._open_tables) >= limits.TABLES:
-            raise Refusal(503, f"{limits.TABLES} tables are in use, which is the limit; try later")
+        if len(self._open_tables) >= limits.MAX_TABLES:
+            raise Refusal(
+                503, f"{limits.MAX_TABLES} tables are in use, which is the limit; try later"
+            )

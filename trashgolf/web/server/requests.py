@@ -15,7 +15,7 @@ _CONVERTER = strict_converter()
 
 
 @frozen
-class Body:
+class RequestBody:
     """Every field that a page may send. Each command reads those that it needs."""
 
     game: str = ""
@@ -40,14 +40,14 @@ class CommandRequest(NamedTuple):
     """
 
     visitor: Visitor
-    body: Body
+    body: RequestBody
     present_visitors: Sequence[Visitor] = ()
     new_key: str = ""
 
 
-def read_body(data: Mapping[str, Any]) -> Body:
+def read_body(data: Mapping[str, Any]) -> RequestBody:
     try:
-        return structure_record(_CONVERTER, Body, "the request", data)
+        return structure_record(_CONVERTER, RequestBody, "the request", data)
     except TypeError as error:
         raise tg.InvalidArgument(str(error)) from None
 

@@ -21,21 +21,21 @@ from trashgolf._util import printable
 from trashgolf.web.page import build_page, content_security_policy
 from trashgolf.web.pictures import Json, result_text
 from trashgolf.web.server import commands, limits
-from trashgolf.web.server.addresses import Site, is_loopback
+from trashgolf.web.server.addresses import ServerAddresses, is_loopback
 from trashgolf.web.server.config import MAX_SEATS, Visitor, hash_secret, new_secret, parse_rules
 from trashgolf.web.server.guard import GuardMiddleware
+from trashgolf.web.server.home_form import rules_form, setup_choices
 from trashgolf.web.server.limits import Refusal
 from trashgolf.web.server.live_table import LiveTable, house_rule_refusal
-from trashgolf.web.server.menu import rules_form, setup_choices
 from trashgolf.web.server.registry import TableRegistry
-from trashgolf.web.server.requests import Body, CommandRequest, read_body
-from trashgolf.web.server.stream import Stream
-from trashgolf.web.server.turn import hint_picture
+from trashgolf.web.server.requests import CommandRequest, RequestBody, read_body
+from trashgolf.web.server.stream import EventStreamResponse
+from trashgolf.web.server.turn_pictures import hint_picture
 
 _COOKIE_SECONDS = 365 * 24 * 3600
 
 
-def application(tables: TableRegistry, site: Site) -> ASGIApp:
+def build_application(tables: TableRegistry, addresses: ServerAddresses) -> ASGIApp:
     home_page = _html_response("home", build_page("home", "trashgolf", setup_choices()))
     table_page = _html_response("table", build_page("table", "trashgolf", None))
     routes = [  # `code` identifies a table, and `number` is one of its games, from 1
@@ -54,9 +54,9 @@ def application(tables: TableRegistry, site: Site) -> ASGIApp:
         Route("/t/{code}/{command}", _run_command, methods=["POST"]),
     ]
     handlers = {tg.TrashgolfError: _error_response}
-    app = Starlette(routes=routes, exception_handlers=handlers, max_body_size=limits.BODY_BYTES)
-    app.state.tables, app.state.site = tables, site
-    return GuardMiddleware(app, site.host_names)
+    app = Starlette(routes=routes, exception_handlers=handlers, max_body_size=limits.MAX_BODY_BYTES)
+    app.state.tables, app.state.addresses = tables, addresses
+    return GuardMiddleware(app, addresses.host_names)
 
 
 async def _preview_rules(request: Request) -> Response:
@@ -123,7 +123,9 @@ async def _hint(request: Request) -> Response:
 
 async def _stream(request: Request) -> Response:
     table, page_id = await _get_table(request), request.query_params.get("page", "")
-    return Stream(request.app.state.tables, table, _visitor(request), page_id, _invitation(request))
+    return EventStreamResponse(
+        request.app.state.tables, table, _visitor(request), page_id, _invitation(request)
+    )
 
 
 async def _qr_code(request: Request) -> Response:
@@ -182,9 +184,9 @@ def _visitor(request: Request) -> Visitor:
     return Visitor(*map(hash_secret, secrets))
 
 
-async def _json_body(request: Request) -> Body:
+async def _json_body(request: Request) -> RequestBody:
     try:
-        async with asyncio.timeout(limits.BODY_SECONDS):
+        async with asyncio.timeout(limits.BODY_TIMEOUT_SECONDS):
             body = orjson.loads(await request.body())
     except (TimeoutError, ClientDisconnect):
         raise Refusal(408, "the request did not arrive whole") from None
@@ -199,7 +201,7 @@ def _invitation(request: Request) -> Json:
     """The link to hand out. It uses the network address even if the host is on 127.0.0.1."""
     base_url = str(request.base_url)
     if is_loopback(request.url.hostname or ""):
-        base_url = request.app.state.site.urls[0]
+        base_url = request.app.state.addresses.urls[0]
     is_local = is_loopback(urlsplit(base_url).hostname or "")
     return {"url": f"{base_url}t/{request.path_params['code']}", "is_local": is_local}
 

@@ -74,7 +74,7 @@ def _ask_for_seat(session: TableSession, request: CommandRequest) -> None:
     codes_in_use = {other.code for other in other_seat_requests}  # a code identifies a request
     code = secrets.choice([code for code in range(100, 1000) if code not in codes_in_use])
     seat_requests = [*other_seat_requests, SeatRequest(seat.name, request.new_key, code)]
-    config.requests = seat_requests[-limits.SEAT_REQUESTS :]
+    config.requests = seat_requests[-limits.MAX_SEAT_REQUESTS :]
     _move_host_to_new_key(session, request)
     session.seat_messages.append(f"Someone asks for {printable(seat.name)}'s seat.")
 

@@ -10,9 +10,9 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from trashgolf._util import allow_open_files
 from trashgolf.web.server import limits
-from trashgolf.web.server.addresses import Site
+from trashgolf.web.server.addresses import ServerAddresses
 from trashgolf.web.server.registry import TableRegistry
-from trashgolf.web.server.routes import application
+from trashgolf.web.server.routes import build_application
 
 
 class _LimitedProtocol(H11Protocol):
@@ -20,7 +20,7 @@ class _LimitedProtocol(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        if len(self.connections) > limits.CONNECTIONS + limits.EXTRA_CONNECTIONS_TO_REFUSE:
+        if len(self.connections) > limits.MAX_CONNECTIONS + limits.EXTRA_CONNECTIONS_TO_REFUSE:
             transport.abort()
 
 
@@ -36,12 +36,14 @@ class _AbortingServer(uvicorn.Server):
 
 
 class ServerThread(threading.Thread):
-    def __init__(self, listener: socket.socket, site: Site, folder: Path, pace: float) -> None:
+    def __init__(
+        self, listener: socket.socket, addresses: ServerAddresses, folder: Path, pace: float
+    ) -> None:
         super().__init__(name="trashgolf server", daemon=True)
-        allow_open_files(limits.OPEN_FILES)
+        allow_open_files(limits.MAX_OPEN_FILES)
         tables = TableRegistry(folder, pace)
         config = uvicorn.Config(
-            application(tables, site),
+            build_application(tables, addresses),
             loop="asyncio:SelectorEventLoop",  # Windows's Proactor stops listening after a reset
             http=_LimitedProtocol,
             lifespan="off",
@@ -50,7 +52,7 @@ class ServerThread(threading.Thread):
             server_header=False,
             log_config=None,
             log_level="error",
-            limit_concurrency=limits.CONNECTIONS + 1,  # it counts the one that it refuses
+            limit_concurrency=limits.MAX_CONNECTIONS + 1,  # it counts the one that it refuses
             timeout_graceful_shutdown=1,
         )
         self._listener, self._server = listener, _AbortingServer(config)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import locked, printable, replacing
+from trashgolf._util import atomic_write, printable, write_lock
 from trashgolf.web.server.config import TableConfig
 
 
@@ -27,7 +27,7 @@ class TableSession:
         self._journal: tg.Journal | None = None
         self._game: tg.Game | None = None
         with ExitStack() as resources:
-            resources.enter_context(locked(path))
+            resources.enter_context(write_lock(path))
             resources.callback(self._close_journal)
             self._saved_config_json = b"" if new_config else path.read_bytes()
             self.config = new_config or TableConfig.loads(self._saved_config_json)
@@ -89,9 +89,8 @@ class TableSession:
         )
         game.apply(move, player=seat)
         if is_substitute_choice:  # a bot chose for a person, so the review will leave it out
-            self.config.bot_moves.setdefault(str(self.config.number), []).append(
-                game.action_count - 1
-            )
+            bot_moves = self.config.bot_moves.setdefault(str(self.config.number), [])
+            bot_moves.append(game.action_count - 1)
         self.last_move_event_index, self.error_message = event_count, ""
         self._update_last_scored_frame()
 
@@ -147,7 +146,7 @@ class TableSession:
             if self._journal.written != len(self._game.events):
                 self._journal.write()
         if (config_json := self.config.dumps()) != self._saved_config_json:
-            with replacing(self._path) as file:
+            with atomic_write(self._path) as file:
                 file.write(config_json)
             self._saved_config_json = config_json
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from itertools import filterfalse
 
 import orjson
 from starlette.responses import StreamingResponse
@@ -20,7 +21,7 @@ from trashgolf.web.server.registry import TableRegistry
 _HEARTBEAT_SECONDS = 10  # a page treats a longer silence as a lost connection
 
 
-class Stream(StreamingResponse):
+class EventStreamResponse(StreamingResponse):
     """A response that keeps sending a table's state. A slow browser gets only the latest state.
 
     An onlooker past the limit gets the state once, and asks again a little later.
@@ -42,7 +43,7 @@ class Stream(StreamingResponse):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         table = self._table
         async with table.lock_for_reading() as session:
-            self._is_kept_open = self._admit(session.config)
+            self._is_kept_open = self._try_to_admit(session.config)
         if not self._is_kept_open:
             return await super().__call__(scope, receive, send)
         try:
@@ -59,16 +60,18 @@ class Stream(StreamingResponse):
         finally:
             table.notify()
 
-    def _admit(self, config: TableConfig) -> bool:
+    def _try_to_admit(self, config: TableConfig) -> bool:
         """Make room for this stream. Return False for an onlooker who is past the limit."""
         connections, stream_count = self._table.connections, self._tables.stream_count
         if not config.is_participant(self._visitor):
-            onlookers = [each for each in connections.visitors if not config.is_participant(each)]
-            is_server_full = stream_count >= limits.STREAMS - limits.STREAMS_RESERVED_FOR_PLAYERS
-            return len(onlookers) < limits.ONLOOKERS_PER_TABLE and not is_server_full
-        if stream_count >= limits.STREAMS:
+            onlookers = [*filterfalse(config.is_participant, connections.visitors)]
+            is_server_full = (
+                stream_count >= limits.MAX_STREAMS - limits.STREAMS_RESERVED_FOR_PLAYERS
+            )
+            return len(onlookers) < limits.MAX_ONLOOKERS_PER_TABLE and not is_server_full
+        if stream_count >= limits.MAX_STREAMS:
             raise Refusal(
-                503, f"{limits.STREAMS} pages are open on this server, which is the limit"
+                503, f"{limits.MAX_STREAMS} pages are open on this server, which is the limit"
             )
         connections.make_room_for(self._visitor)
         return True

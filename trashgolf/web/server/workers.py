@@ -10,14 +10,14 @@ from threading import Lock
 from typing import Any, TypeVar
 
 import trashgolf as tg
-from trashgolf._util import background_pool, end_pool
+from trashgolf._util import background_pool, kill_pool
 from trashgolf.web.server import limits
 from trashgolf.web.server.limits import Refusal
 
 T = TypeVar("T")
 
 
-class _Pool:
+class _RestartingPool:
     """A process pool that starts with its first task, and restarts if a process dies."""
 
     def __init__(self, process_count: int, niceness: int) -> None:
@@ -38,7 +38,7 @@ class _Pool:
         with self._lock:
             self._is_closed = True
             if self._pool:
-                end_pool(self._pool)
+                kill_pool(self._pool)
 
     def _submit(self, work: Callable[..., T], arguments: tuple[object, ...]) -> Any:
         with self._lock:
@@ -55,8 +55,8 @@ class Workers:
     """Two pools, so that no move or hint waits behind a review, which may take minutes."""
 
     def __init__(self) -> None:
-        self._move_pool = _Pool(process_count=3, niceness=5)
-        self._review_pool = _Pool(process_count=2, niceness=15)
+        self._move_pool = _RestartingPool(process_count=3, niceness=5)
+        self._review_pool = _RestartingPool(process_count=2, niceness=15)
         self._pending_review_count = 0
 
     async def move(self, bot: str, view: tg.View) -> tg.Action:
@@ -66,7 +66,7 @@ class Workers:
         return await self._move_pool.run(tg.hint, view)
 
     async def review(self, game: tg.Game, moves_to_leave_out: list[int]) -> str:
-        if self._pending_review_count >= (limit := limits.REVIEWS):
+        if self._pending_review_count >= (limit := limits.MAX_REVIEWS):
             raise Refusal(503, f"{limit} games are being analysed, which is the limit; try later")
         self._pending_review_count += 1
         try:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
 
 from attrs import fields_dict
 
-from trashgolf._util.values import FrozenDict
+from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.wording import join_words, quote
 
 if TYPE_CHECKING:

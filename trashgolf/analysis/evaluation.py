@@ -105,21 +105,14 @@ def _lower_scoring_move(
     rules, (values, noise) = view.rules, margins
     if not (noise and view.held and isinstance(rules, GolfRules)) or traits(rules).has_score_hook:
         return None
-    candidates, known_cards = (
-        _actions_near_best_chance(chances, chances.noise),
-        cards_known(view, view.seat),
-    )
+    candidates = _actions_near_best_chance(chances, chances.noise)
+    known_cards = cards_known(view, view.seat)
     # Moves that uncover no hidden card are equally safe, so keep them unless their chance of
     # winning is much lower.
     known_card_moves = {move for move in view.legal if not move.slot or known_cards[move.slot - 1]}
     if best in known_card_moves:
-        candidates += (
-            candidate
-            for candidate in _actions_near_best_chance(
-                chances, _SIGNIFICANT_CHANCE_GAP * chances.noise
-            )
-            if candidate in known_card_moves
-        )
+        near_best = _actions_near_best_chance(chances, _SIGNIFICANT_CHANCE_GAP * chances.noise)
+        candidates += [move for move in near_best if move in known_card_moves]
     scores = scores_after_placing(view, rules)
     close_moves = [action for action in candidates if values[action] >= values[best] - noise]
     lowest_move = min(close_moves, key=scores.__getitem__)

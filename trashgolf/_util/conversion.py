@@ -1,35 +1,13 @@
-"""Helpers for plain values: immutable containers, and conversion to JSON and built-in types."""
+"""Converting values to JSON and to Python's built-in types."""
 
 import re
-from collections.abc import Callable, Mapping
-from typing import Any, NoReturn, TypeVar
+from collections.abc import Mapping
+from typing import Any
 
 import attrs
 import orjson
 
-K = TypeVar("K")
-V = TypeVar("V")
-
 _BUILTIN_SCALARS = frozenset({int, bool, str, type(None)})
-
-
-class FrozenDict(dict[K, V]):
-    """A read-only dict that, unlike `MappingProxyType`, can be hashed and pickled."""
-
-    __slots__ = ()
-
-    def _raise_read_only(self, *_args: object, **_kwargs: object) -> NoReturn:
-        raise TypeError("this mapping is read-only; change a copy made with dict()")
-
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = (
-        _raise_read_only
-    )
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return FrozenDict, (dict(self),)
 
 
 def as_json(value: Any) -> Any:
@@ -45,7 +23,7 @@ def as_json(value: Any) -> Any:
     return value.to_dict()
 
 
-class Value:
+class JsonMixin:
     """The base of attrs classes whose JSON is their fields, in order."""
 
     __slots__ = ()
@@ -72,19 +50,6 @@ def to_builtin(value: Any, depth: int = 3) -> Any:
 def record_line(record: Mapping[str, Any]) -> bytes:
     """Return the record as one line of compact JSON."""
     return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
-
-
-class LazyDict(dict[K, V]):
-    """A dict that computes a missing value on its first lookup, and keeps it."""
-
-    __slots__ = ("_compute",)
-
-    def __init__(self, compute: Callable[[K], V]) -> None:
-        self._compute = compute
-
-    def __missing__(self, key: K) -> V:
-        self[key] = value = self._compute(key)
-        return value
 
 
 def read_integer(text: str) -> int | None:

@@ -55,9 +55,9 @@ class Server:
 
         self.folder = (tables_folder() if folder is None else Path(folder)).absolute()
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # replays show every card
-        listener, site = listen(lan, host, port)  # a socket, and its URLs and host names
-        self.url, self.urls = site.urls[0], site.urls
-        self._thread = ServerThread(listener, site, self.folder, pace)
+        listener, addresses = listen(lan, host, port)
+        self.url, self.urls = addresses.urls[0], addresses.urls
+        self._thread = ServerThread(listener, addresses, self.folder, pace)
         self._thread.start()
 
     def wait(self) -> None:

@@ -6,7 +6,7 @@ from typing import IO
 
 from trashgolf._util.files import PathLike
 from trashgolf.arena.deals import Plan, checked_games
-from trashgolf.arena.names import entrant_names, names_or_none
+from trashgolf.arena.names import entrant_names, requested_names_for
 from trashgolf.arena.results import BotFailure, Simulation
 from trashgolf.arena.resuming import resume_path, seed_of_run, with_stored_names
 from trashgolf.arena.run import RunOptions, run
@@ -67,7 +67,7 @@ def simulate(
         )
     if fresh_deals is None:
         fresh_deals = any(map(is_process, entrants))
-    requested_names = names_or_none(entrants, names)
+    requested_names = requested_names_for(entrants, names)
     plan = Plan(
         game=game,
         rules=make_rules(game, rules, players=len(entrants)),

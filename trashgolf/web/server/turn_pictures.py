@@ -71,12 +71,12 @@ def _wrong_move_explanations(view: tg.View) -> Json:
         moves += [f"flip {slot}" for slot in slots]
     illegal_moves = (tg.Action(move) for move in moves if move not in view.legal)
     return {
-        str(spot_of(view.seat, move)): {"refusal_reason": _why_not(view, move)}
+        str(spot_of(view.seat, move)): {"refusal_reason": _refusal_reason(view, move)}
         for move in illegal_moves
     }
 
 
-def _why_not(view: tg.View, move: tg.Action) -> str:
+def _refusal_reason(view: tg.View, move: tg.Action) -> str:
     if explanation := render.explain_illegal_move(view, move):
         return explanation
     try:
