@@ -12,14 +12,14 @@ import pytest
 
 import trashgolf as tg
 from trashgolf.core.cards import packs
-from trashgolf.render import house_rule_offers
+from trashgolf.render import available_house_rules
 
 ROOT = Path(__file__).parent.parent
 CONFORMANCE = ROOT / "replays" / "conformance"
 GOLF = (CONFORMANCE / "valid" / "golf.jsonl").read_bytes()
 COMMAND = [sys.executable, "-m", "trashgolf_cli"]
 GAMES = ("golf", "trash", "garbage")
-SHIPPED = [offer.name for offer in house_rule_offers("golf") if "." not in offer.name]
+SHIPPED = [offer.name for offer in available_house_rules("golf") if "." not in offer.name]
 HOSTILE = ("[bold]", "=1+1", "../x", "李", "a\u2028b", "</script><img src=x onerror=alert(1)>")
 
 

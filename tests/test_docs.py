@@ -15,7 +15,7 @@ import pytest
 
 import trashgolf as tg
 from support import ROOT, SHIPPED
-from trashgolf.render import house_rule_offers
+from trashgolf.render import available_house_rules
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS = {"data.md": ("pandas", "duckdb"), "rl.md": ("pettingzoo",), "browser.md": ("uvicorn",)}
@@ -107,7 +107,7 @@ def test_the_rules_page_has_every_house_rule_with_its_settings():
     text = (ROOT / "docs" / "rules.md").read_text().partition("## House rules")[2]
     rows = dict(re.findall(r"^\| `(\w+)` \|(.*?)\|", text, re.M))
     assert list(rows) == SHIPPED
-    for name, _, settings in house_rule_offers("golf")[: len(SHIPPED)]:
+    for name, _, settings in available_house_rules("golf")[: len(SHIPPED)]:
         assert re.findall(r"`(.*?)`", rows[name]) == [f"{it.key}={it.value}" for it in settings]
 
 

@@ -19,7 +19,7 @@ from trashgolf.bots.golf.network import Network
 from trashgolf.bots.golf.odds import HIDDEN, NO_CARD, RANK_COUNT
 from trashgolf.bots.golf.position import TOP_DISCARD_COUNT, Positions
 from trashgolf.rl.compiled.dtypes import NO_ACTION, NO_SEAT, PHASE_OPENING, PHASE_OVER, PHASE_START
-from trashgolf.rl.compiled.games import Games
+from trashgolf.rl.compiled.games import CompiledGames
 from trashgolf.rules.families import traits
 
 DRAW, TAKE, DISCARD, PASS, KNOCK, PLACE = range(6)  # as in `actions_for`
@@ -43,7 +43,7 @@ class TableGroup:
 
     def __init__(self, rules: GolfRules, seats: int, tables: int, seed: str) -> None:
         self.rules, self.seats, self.slots = rules, seats, traits(rules).layout_size
-        self.games = Games(rules, seats, tables, seed)
+        self.games = CompiledGames(rules, seats, tables, seed)
         self.tables = np.arange(tables)
         self._numbers = np.array([*map(rl.actions(2).index, actions_for(self.slots))])
         self._points = np.array([*rules.points.values()])

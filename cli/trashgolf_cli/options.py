@@ -48,7 +48,7 @@ def _complete_rule(ctx: typer.Context, incomplete: str) -> list[str]:
 
 def _complete_house(ctx: typer.Context, incomplete: str) -> list[str]:
     games = _games_on_command_line(ctx)
-    names = (rule.name for game in games for rule in render.house_rule_offers(game))
+    names = (rule.name for game in games for rule in render.available_house_rules(game))
     return completions(incomplete, names)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import trashgolf as tg
 from support import GAMES, GOLF, jsonl, records
-from trashgolf.core.actions import KINDS
+from trashgolf.core.actions import ACTION_KINDS
 
 DEAL = "play golf --vs greedy --seed 7"
 BOT = "def choose(view, rng):\n    print('thinking')\n    return view.legal[0]\n"
@@ -17,7 +17,7 @@ BOT = "def choose(view, rng):\n    print('thinking')\n    return view.legal[0]\n
 
 def moves_in(path, seat=0):
     game = tg.load(path)
-    movers = [event.player for event in game.events if event.type in KINDS]
+    movers = [event.player for event in game.events if event.type in ACTION_KINDS]
     return [str(move) for move, mover in zip(game.actions, movers, strict=True) if mover == seat]
 
 

@@ -82,4 +82,4 @@ def test_what_is_written_loads_back_to_the_same_bytes(game, seed):
 def test_a_scores_items_add_up_to_it(game, seed):
     *_, game = positions(game, seed)
     table = game._round
-    assert tuple(total_of(table.items(seat)) for seat in range(table.seats)) == game.scores[-1]
+    assert tuple(total_of(table.items(seat)) for seat in range(table.seat_count)) == game.scores[-1]

@@ -7,7 +7,7 @@ import pytest
 
 import trashgolf as tg
 from support import GAMES, HOSTILE, ROOT, played, stacked
-from trashgolf.render import move_in_cards
+from trashgolf.render import short_move_text
 from visitors import CUT_TEXT
 
 expect = pytest.importorskip("playwright.sync_api", reason="browser tests need playwright").expect
@@ -146,7 +146,7 @@ def test_each_players_costly_choices_open_on_the_table_as_it_stood(show):
     assert cards_on(page) == [spoken(card) for row in view.layouts for card in row]
     for tag, move in [("played", choice.played), ("better", choice.best)]:
         assert page.locator(f".card.{tag}").get_attribute("data-spot") == f"0:{move.slot}"
-        assert move_in_cards(view, move) in page.locator("#verdict").inner_text()
+        assert short_move_text(view, move) in page.locator("#verdict").inner_text()
     assert choice.reason in page.locator("#verdict").inner_text()
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import trashgolf as tg
 from support import GAMES, ROOT, played, stacked
-from trashgolf.render import move_in_cards
+from trashgolf.render import short_move_text
 
 
 @pytest.mark.parametrize("analyze", [False, True])
@@ -50,6 +50,6 @@ def test_the_analysis_speaks_in_cards_and_plain_figures():
 def test_a_move_in_cards_and_a_working_write_ten_as_10():
     game = stacked("golf", ["T J 2 / T 4 5", "A A A / 3 3 3"], "6 T")
     view = played(game, "flip 1, flip 2, flip 1, flip 2, draw").view(0)
-    said = [move_in_cards(view, move) for move in view.legal[:4]]
+    said = [short_move_text(view, move) for move in view.legal[:4]]
     assert said == ["discard 10♥", "10♥ over 10♣", "10♥ over J♣", "10♥ over face-down card 3"]
     assert tg.score_round("golf", ["T J 2 / T 4 5"]).working[0][0].startswith("10 10 cancel")

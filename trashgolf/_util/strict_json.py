@@ -39,7 +39,7 @@ def structure_record(
         raise TypeError(f'in "{field.name}" of {description}: {error}') from None
 
 
-def expect(is_valid: bool, expected: str, value: object) -> Any:
+def value_if_valid(is_valid: bool, expected: str, value: object) -> Any:
     """Return the value if `is_valid`, and otherwise raise `TypeError`."""
     if not is_valid:
         raise TypeError(f"expected {expected}, found {quote(value)}")
@@ -61,7 +61,10 @@ def strict_converter() -> "Converter":
     def list_hook(cls: Any) -> Callable[[Any, Any], Any]:
         read_item = converter.get_structure_hook(item_type := get_args(cls)[0])
         return lambda value, _: tuple(
-            [read_item(item, item_type) for item in expect(type(value) is list, "a list", value)]
+            [
+                read_item(item, item_type)
+                for item in value_if_valid(type(value) is list, "a list", value)
+            ]
         )
 
     def object_hook(cls: Any) -> Callable[[Any, Any], Any]:
@@ -69,16 +72,18 @@ def strict_converter() -> "Converter":
         return lambda value, _: FrozenDict(
             {
                 key: read_item(item, item_type)
-                for key, item in expect(type(value) is dict, "an object", value).items()
+                for key, item in value_if_valid(type(value) is dict, "an object", value).items()
             }
         )
 
-    register(int, lambda value, _: expect(type(value) is int, "an integer", value))
-    register(bool, lambda value, _: expect(type(value) is bool, "true or false", value))
-    register(str, lambda value, cls: cls(expect(type(value) is str, "text", value)))
+    register(int, lambda value, _: value_if_valid(type(value) is int, "an integer", value))
+    register(bool, lambda value, _: value_if_valid(type(value) is bool, "true or false", value))
+    register(str, lambda value, cls: cls(value_if_valid(type(value) is str, "text", value)))
     converter.register_structure_hook_func(
         partial(_has_origin, Literal),
-        lambda value, cls: expect(value in get_args(cls), join_words(get_args(cls), "or"), value),
+        lambda value, cls: value_if_valid(
+            value in get_args(cls), join_words(get_args(cls), "or"), value
+        ),
     )
     converter.register_structure_hook_factory(partial(_has_origin, tuple), list_hook)
     converter.register_structure_hook_factory(partial(_has_origin, Mapping), object_hook)

@@ -71,7 +71,9 @@ class GolfPolicy:
             return DISCARD if gain <= 0 and DISCARD in legal else place
         if TAKE in legal and self._is_worth_taking(round, known_cards):
             return TAKE
-        if round.out is None and round.turns >= round.seats * self._layout_size:  # time to go out
+        if (
+            round.out is None and round.turns >= round.seat_count * self._layout_size
+        ):  # time to go out
             if KNOCK in legal:
                 return KNOCK
             if self._rules.place_face_down and legal[-1].kind == "flip":
@@ -80,7 +82,7 @@ class GolfPolicy:
 
     def _is_worth_taking(self, round: Round, known_cards: KnownCards) -> bool:
         min_gain = _MIN_GAIN_TO_TAKE * self._card_spread
-        gain, _ = self._best_place(known_cards, round.discard[-1], round.lookups.after_take)
+        gain, _ = self._best_place(known_cards, round.discard[-1], round.lookups.place_actions)
         if gain >= min_gain and traits(self._rules).has_refuse_hook:  # a rule may forbid the slot
             gain, _ = self._best_place(known_cards, round.discard[-1], round.after(TAKE).legal)
         return gain >= min_gain

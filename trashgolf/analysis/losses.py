@@ -31,7 +31,7 @@ from trashgolf.rules.house.registry import TaskWithHouseRules
 
 OnInvalid = Callable[[int, ReplayError], object]
 
-KINDS = ("draw-or-take", "keep-or-discard", "which-slot", "when-to-go-out")
+CHOICE_KINDS = ("draw-or-take", "keep-or-discard", "which-slot", "when-to-go-out")
 _BATCH_ACTIONS = 200  # a batch of games is full once it has this many actions
 _MAX_SUGGESTED_NAMES = 20
 
@@ -48,7 +48,7 @@ class _GameTask(NamedTuple):
 
 
 class _Cost(NamedTuple):
-    """What one choice cost, and which of the `KINDS` of choice it was."""
+    """What one choice cost, and which of the `CHOICE_KINDS` of choice it was."""
 
     kind: str
     loss: float
@@ -122,7 +122,7 @@ class _LossAccumulator:
     def __init__(self, top: int) -> None:
         self._worst_count = top
         self._game_count = self._round_count = self._choice_count = self._unjudged_count = 0
-        self._loss_by_kind = dict.fromkeys(KINDS, 0.0)
+        self._loss_by_kind = dict.fromkeys(CHOICE_KINDS, 0.0)
         self._costly_counts: Counter[str] = Counter()
         self._marked_counts: Counter[str] = Counter()
         self._worst_choices: list[CostlyChoice] = []
@@ -256,7 +256,7 @@ def _judge_game(task: _GameTask) -> _GameResult:
 
 
 def _kind_of_loss(view: View, played: Action, better: Action) -> str:
-    """The one of `KINDS` that describes how the two moves differ."""
+    """The one of `CHOICE_KINDS` that describes how the two moves differ."""
     if _goes_out(view, played) != _goes_out(view, better):
         return "when-to-go-out"
     if view.phase == "start" and not (played.slot and better.slot):

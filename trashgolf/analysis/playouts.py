@@ -95,7 +95,7 @@ def _shrunk_difference(results: Sequence[float], baseline: Sequence[float]) -> t
 
 
 def _play_out(round: Round, action: Action, policy: Policy) -> tuple[int, ...]:
-    step, turn_limit = round.step_in_playout, round.turns + _MAX_TURNS_PER_SEAT * round.seats
+    step, turn_limit = round.step_in_playout, round.turns + _MAX_TURNS_PER_SEAT * round.seat_count
     step(action)
     while round.legal and round.turns < turn_limit:
         step(policy(round))

@@ -17,7 +17,8 @@ from trashgolf.engine.slots import slots_in
 from trashgolf.engine.trash.turn import TrashRound
 from trashgolf.engine.view_data import build_view, cards_known
 from trashgolf.game.game import View
-from trashgolf.render.moves import card_in_words, move_in_words, percent
+from trashgolf.render.moves import card_in_words, move_in_words
+from trashgolf.render.narration import percent
 from trashgolf.render.rulebook import rank_name
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules

@@ -15,7 +15,7 @@ from trashgolf.core.actions import Action
 from trashgolf.engine.scoring import margin
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
-from trashgolf.game.loading import SavedGame, SeatLog, moves_of, read_game
+from trashgolf.game.loading import SavedGame, SeatLog, read_game, replay_moves
 from trashgolf.game.viewpoints import viewpoint
 
 Progress = Callable[[int, int], object]  # called with the count so far and the total
@@ -75,7 +75,7 @@ def judged_decisions(
     leave_out: Collection[int] = (),
 ) -> Iterator[Decision]:
     """The real choices of every seat, or of one."""
-    for event_index, game_before, event, played in moves_of(saved.game):
+    for event_index, game_before, event, played in replay_moves(saved.game):
         should_judge = len(game_before.legal_actions()) > 1 and seat in {None, event.player}
         should_judge &= game_before.action_count not in leave_out
         if should_judge and not has_unknown_card_in_play(view := game_before.view(event.player)):
@@ -104,7 +104,7 @@ def judged_decisions(
 
 def count_unjudged_choices(saved: SavedGame, seat: int | None) -> int:
     """Count the real choices of a recording that depend on an unknown card."""
-    moves = moves_of(saved.game) if saved.game.recorded else ()
+    moves = replay_moves(saved.game) if saved.game.recorded else ()
     views = (
         game_before.view(event.player)
         for _, game_before, event, _ in moves

@@ -6,7 +6,7 @@ import numpy as np
 
 from trashgolf.analysis.results import Decision
 from trashgolf.bots.chances import estimated_win_chances, rounds_left
-from trashgolf.core.actions import KINDS as ACTION_KINDS
+from trashgolf.core.actions import ACTION_KINDS
 from trashgolf.game.game import Game
 
 

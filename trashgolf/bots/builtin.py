@@ -54,8 +54,8 @@ def _has_forbidden_placement(view: View) -> bool:
         while round.legal and (round.player, round.phase) != (view.seat, "start"):
             round.step(round.legal[0])
     after_pickup = [round.after(action) for action in (DRAW, TAKE) if action in round.legal]
-    return any(  # `after_take` is every `place` action
-        state.held and not set(state.lookups.after_take).issubset(state.legal)
+    return any(
+        state.held and not set(state.lookups.place_actions).issubset(state.legal)
         for state in after_pickup or [round]
     )
 

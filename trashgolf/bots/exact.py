@@ -12,7 +12,7 @@ from trashgolf.bots.golf.bonuses import bonuses_for
 from trashgolf.bots.golf.odds import FaceDownOdds, LayoutEstimate
 from trashgolf.core.actions import DRAW, Action
 from trashgolf.core.cards import RANK_OF, RANKS, packs
-from trashgolf.core.events import OWNER, sees
+from trashgolf.core.events import SEEN_BY_OWNER, sees
 from trashgolf.engine.golf.score import (
     add_going_out_points,
     out_score_depends_on_others,
@@ -67,7 +67,7 @@ def unseen_cards_are_uniform(view: View) -> bool:
 
     It is not if an opponent alone knows a slot, or if hidden draws may have been reshuffled.
     """
-    if any(OWNER in row for seat, row in enumerate(view.seen_by) if seat != view.seat):
+    if any(SEEN_BY_OWNER in row for seat, row in enumerate(view.seen_by) if seat != view.seat):
         return False
     pack_size = len(packs(view.rules.decks, view.rules.jokers))
     initial_stock_size = pack_size - sum(map(len, view.layouts)) - 1
@@ -136,7 +136,8 @@ class _ExactSearch:
         """The margin of an ended round, over all that its reveals could have shown."""
         rules = ended_round.rules
         indexes_by_seat = [
-            [i for owner, i in hidden_slots if owner == seat] for seat in range(ended_round.seats)
+            [i for owner, i in hidden_slots if owner == seat]
+            for seat in range(ended_round.seat_count)
         ]
         if isinstance(rules, TrashRules):
             scores = [

@@ -11,7 +11,7 @@ from trashgolf.errors import UnreadableAction
 
 MAX_SLOTS = 15
 ActionKind = Literal["draw", "take", "discard", "pass", "knock", "place", "flip"]
-KINDS: tuple[ActionKind, ...] = get_args(ActionKind)
+ACTION_KINDS: tuple[ActionKind, ...] = get_args(ActionKind)
 SLOT_KINDS = ("place", "flip")  # the kinds of action that name a slot
 
 _ACTION_PATTERN = re.compile(r"(draw|take|discard|pass|knock)|(place|flip)\s*([0-9]{1,9})")
@@ -37,7 +37,7 @@ class Action(str):
             )
         plain_verb, slot_verb, slot_digits = match.groups()
         # Use the string object that is in KINDS, since identical strings compare fastest.
-        kind = KINDS[KINDS.index(plain_verb or slot_verb)]
+        kind = ACTION_KINDS[ACTION_KINDS.index(plain_verb or slot_verb)]
         slot = int(slot_digits) if slot_digits else None
         action = super().__new__(cls, kind if slot is None else f"{kind} {slot}")
         object.__setattr__(action, "kind", kind)
@@ -57,7 +57,7 @@ class Action(str):
         return f"Action({str(self)!r})"
 
 
-DRAW, TAKE, DISCARD, PASS, KNOCK = (Action(kind) for kind in KINDS[:5])
+DRAW, TAKE, DISCARD, PASS, KNOCK = (Action(kind) for kind in ACTION_KINDS[:5])
 PLACE = tuple(Action(f"place {index + 1}") for index in range(MAX_SLOTS))  # PLACE[0] is "place 1"
 FLIP = tuple(Action(f"flip {index + 1}") for index in range(MAX_SLOTS))
 ALL_ACTIONS = (DRAW, TAKE, DISCARD, PASS, KNOCK, *PLACE, *FLIP)

@@ -29,9 +29,8 @@ _SUITLESS_CARDS = tuple(rank + "?" for rank in _SUITED_RANKS)
 RECORDED_CARDS = (*CARDS, *_SUITLESS_CARDS, UNKNOWN)  # all that a recording may hold
 
 # Maps a card, or a rank, to its rank. UNKNOWN is left out, so that no rule reads it by mistake.
-RANK_OF = {card: card[0] for card in _SUITED_CARDS + _SUITLESS_CARDS} | {
-    rank: rank for rank in RANKS
-}
+RANK_OF = {card: card[0] for card in _SUITED_CARDS + _SUITLESS_CARDS}
+RANK_OF |= {rank: rank for rank in RANKS}
 
 _RANK_BY_SPELLING = {rank.lower(): rank for rank in RANKS} | {
     "10": "T",

@@ -23,15 +23,15 @@ SeenBy = Literal["owner", "all"]  # who has seen a card; None is nobody
 GAME_REASONS: tuple[GameReason, ...] = get_args(GameReason)
 BOT_FAILURES: tuple[BotFailureReason, ...] = get_args(BotFailureReason)
 FORFEIT_REASONS: tuple[ForfeitReason, ...] = get_args(ForfeitReason)
-OWNER: Final = "owner"
-ALL: Final = "all"
+SEEN_BY_OWNER: Final = "owner"
+SEEN_BY_ALL: Final = "all"
 _UNLESS_FACE_DOWN: Final = "unless face down"
 
 # Everyone sees a `Public` field. Only the record's `player` sees a `Private` one.
 # Nobody sees a field that has no such mark.
 T = TypeVar("T")
-Public = Annotated[T, ALL]
-Private = Annotated[T, OWNER]
+Public = Annotated[T, SEEN_BY_ALL]
+Private = Annotated[T, SEEN_BY_OWNER]
 PublicUnlessFaceDown = Annotated[T, _UNLESS_FACE_DOWN]  # private if the card is `FaceDown`
 
 
@@ -43,7 +43,9 @@ class FaceDown(str):
 
 def sees(seat: int | None, seen_by: str | None, owner: int | None) -> bool:
     """Whether `seat` (None for an onlooker) can see a card that `owner` has, given `seen_by`."""
-    return seen_by == ALL or (seen_by == OWNER and seat is not None and seat == owner)
+    return seen_by == SEEN_BY_ALL or (
+        seen_by == SEEN_BY_OWNER and seat is not None and seat == owner
+    )
 
 
 def type_and_visibility(field: Any) -> tuple[Any, str | None]:
@@ -268,7 +270,7 @@ def visible_record(entry: Entry, seat: int | None) -> dict[str, Any]:
     record = record_of(entry)
     for name, seen_by in _secret_fields(entry[0]):
         if seen_by == _UNLESS_FACE_DOWN:
-            seen_by = OWNER if type(record[name]) is FaceDown else ALL
+            seen_by = SEEN_BY_OWNER if type(record[name]) is FaceDown else SEEN_BY_ALL
         if not sees(seat, seen_by, record.get("player")):
             record[name] = _with_cards_hidden(record[name])
     return record
@@ -278,7 +280,7 @@ def visible_record(entry: Entry, seat: int | None) -> dict[str, Any]:
 def _secret_fields(kind: str) -> list[tuple[str, str | None]]:
     """Return the name of each field that is not public, and who may see it."""
     by_name = {field.name: type_and_visibility(field) for field in fields(EVENT_CLASSES[kind])}
-    return [(name, seen_by) for name, (_, seen_by) in by_name.items() if seen_by != ALL]
+    return [(name, seen_by) for name, (_, seen_by) in by_name.items() if seen_by != SEEN_BY_ALL]
 
 
 def _with_cards_hidden(value: object) -> object:

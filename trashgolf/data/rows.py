@@ -9,10 +9,10 @@ import orjson
 from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.streams import Source
 from trashgolf._util.wording import quote, suggest
-from trashgolf.core.actions import KINDS as ACTION_KINDS
+from trashgolf.core.actions import ACTION_KINDS
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.game.game import Game
-from trashgolf.game.loading import moves_of, read_games
+from trashgolf.game.loading import read_games, replay_moves
 from trashgolf.game.viewpoints import viewpoint
 from trashgolf.render.frames import Viewpoint
 from trashgolf.replay.report import Report
@@ -114,7 +114,7 @@ def _round_rows(game: Game, _report: Report, _shown_to: Viewpoint) -> Iterator[t
 
 def _action_rows(game: Game, _report: Report, shown_to: Viewpoint) -> Iterator[tuple[object, ...]]:
     seat_log = None if shown_to.sees_every_move else game.seat_log(shown_to.seat, since=1)
-    for event_index, game_before, event, action in moves_of(game):
+    for event_index, game_before, event, action in replay_moves(game):
         view = game_before.view(event.player)
         record = seat_log[event_index] if seat_log else event.to_dict()
         is_forced = len(view.legal) == 1

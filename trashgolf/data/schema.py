@@ -8,10 +8,10 @@ from trashgolf._util.conversion import as_json
 from trashgolf.core.actions import ALL_ACTIONS, MAX_SLOTS
 from trashgolf.core.cards import CARDS, RANKS, RECORDED_CARDS
 from trashgolf.core.events import (
-    ALL,
     EVENT_CLASSES,
     GAME_REASONS,
-    OWNER,
+    SEEN_BY_ALL,
+    SEEN_BY_OWNER,
     Card,
     type_and_visibility,
 )
@@ -24,7 +24,7 @@ from trashgolf.rules.versions import ADDED_IN, LATEST_VERSION
 Schema = dict[str, Any]
 
 _CARD = {"$ref": "#/$defs/card"}
-_SEEN_BY = {"enum": [OWNER, ALL, None]}
+_SEEN_BY = {"enum": [SEEN_BY_OWNER, SEEN_BY_ALL, None]}
 _RECORDED_FIELD = {"recorded": {"type": "boolean"}}
 _INTEGER = {"type": "integer"}
 _COUNT = {"type": "integer", "minimum": 0}
@@ -90,10 +90,10 @@ def _object_of(required: Schema, optional: Schema | None = None) -> Schema:
 
 
 def _event_schema(kind: str, may_hide_cards: bool) -> Schema:
-    def field_schema(name: str, annotation: Any, seen_by: str | None = ALL) -> Schema:
+    def field_schema(name: str, annotation: Any, seen_by: str | None = SEEN_BY_ALL) -> Schema:
         if get_origin(annotation) is tuple:
             return _array_of(field_schema(name, get_args(annotation)[0], seen_by))
-        if may_hide_cards and seen_by != ALL:
+        if may_hide_cards and seen_by != SEEN_BY_ALL:
             # With no `seen_by`, nobody ever sees the field.
             return _or_null(field_schema(name, annotation)) if seen_by else {"type": "null"}
         if annotation is int:

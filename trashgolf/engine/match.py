@@ -10,7 +10,7 @@ from itertools import islice
 from operator import attrgetter
 
 from trashgolf._util.wording import join_words, quote
-from trashgolf.core.actions import KINDS, Action, action_of
+from trashgolf.core.actions import ACTION_KINDS, Action, action_of
 from trashgolf.core.events import FORFEIT_REASONS, Entry, Outcome
 from trashgolf.core.seats import checked_seat
 from trashgolf.engine.deck import Deck, RecordedDeck
@@ -23,7 +23,7 @@ from trashgolf.engine.trash.turn import TrashRound
 from trashgolf.errors import IllegalAction, InvalidArgument
 from trashgolf.rules.options import AnyRules, GolfRules
 
-MOVES = (*KINDS, "stop", "forfeit")  # the types of entry that players choose to make
+MOVE_TYPES = (*ACTION_KINDS, "stop", "forfeit")  # the types of entry that players choose to make
 
 
 def round_class(rules: AnyRules, recorded: bool = False) -> type[Round]:
@@ -65,7 +65,7 @@ class Match:
             self.advance()
 
     def play(self, entry: Entry) -> None:
-        """Repeat a logged entry whose type is in `MOVES`: an action, a stop or a forfeit."""
+        """Repeat a logged entry whose type is in `MOVE_TYPES`: an action, a stop or a forfeit."""
         if action := action_of(entry):
             self.step(action)
         elif entry[0] == "stop":
@@ -83,7 +83,9 @@ class Match:
         ):
             self._end(outcome)
         elif scored_round.number >= self.last_round:
-            self._end(Outcome("rounds", lowest(scored_round.totals, range(scored_round.seats))))
+            self._end(
+                Outcome("rounds", lowest(scored_round.totals, range(scored_round.seat_count)))
+            )
         else:
             self.round = scored_round.next_round()  # before any change, as a house rule may raise
             self.earlier_rounds += (scored_round,)
@@ -94,19 +96,19 @@ class Match:
         if self.round.number == 1:
             raise IllegalAction("cannot stop before the first round has been scored")
         self.round.log.append(("stop",))
-        self._end(Outcome("stopped", lowest(self.round.totals, range(self.round.seats))))
+        self._end(Outcome("stopped", lowest(self.round.totals, range(self.round.seat_count))))
 
     def forfeit(self, seat: int, reason: str) -> None:
         self._check_under_way("forfeit")
         try:
-            seat = checked_seat(seat, self.round.seats)
+            seat = checked_seat(seat, self.round.seat_count)
         except InvalidArgument as error:
             raise IllegalAction(f"cannot forfeit: {error.message}") from None
         if reason not in FORFEIT_REASONS:
             reasons = join_words(FORFEIT_REASONS, "or")
             raise IllegalAction(f"cannot forfeit for {quote(reason)}: a reason is {reasons}")
         self.round.log.append(("forfeit", seat, reason))
-        others = [other for other in range(self.round.seats) if other != seat]
+        others = [other for other in range(self.round.seat_count) if other != seat]
         self._end(Outcome("forfeit", lowest(self.round.totals, others)))
 
     def log(self) -> Log:
@@ -129,7 +131,7 @@ class Match:
             clone.outcome = self.initial_state.outcome
         else:
             dealt_round = first_round(
-                target_round.game, target_round.rules, target_round.seats, target_round.deck
+                target_round.game, target_round.rules, target_round.seat_count, target_round.deck
             )
             clone = self._copy_with_round(dealt_round, 0)
         played_actions = filter(None, map(action_of, target_round.log))

@@ -47,12 +47,12 @@ class RecordedRound(Round):
             self.stock[-1] = self._draw_recorded_card()
         super().step(action)  # type: ignore[safe-super]
 
-    def unnamed(self, seat: int) -> tuple[int, ...]:
+    def unknown_slots(self, seat: int) -> tuple[int, ...]:
         """Return the seat's slots whose cards are unknown."""
         return tuple(slot for slot, card in enumerate(self.layouts[seat], 1) if card == UNKNOWN)
 
     def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
-        return self.unnamed(seat)
+        return self.unknown_slots(seat)
 
     def stock_contents(self) -> list[str]:
         is_stock_tracked = len(self._ranks_left_in_stock) == len(self.stock)
@@ -73,9 +73,8 @@ class RecordedRound(Round):
             return card
         rank = RANK_OF[card] if RANK_OF[card] in self._ranks_left_in_stock else UNKNOWN
         on_table = chain(*self.layouts, self.discard, [card])
-        if rank not in self._ranks_left_in_stock or find_excess_card(
-            on_table, self.rules.decks, self.rules.jokers
-        ):
+        is_one_too_many = find_excess_card(on_table, self.rules.decks, self.rules.jokers)
+        if is_one_too_many or rank not in self._ranks_left_in_stock:
             return UNKNOWN
         self._ranks_left_in_stock = self._ranks_left_in_stock[:]
         self._ranks_left_in_stock.remove(rank)
@@ -92,7 +91,7 @@ class RecordedRound(Round):
         super()._reveal(seat)
 
     def _score_round(self, reason: str) -> None:
-        if any(map(self.slots_needed_to_score, range(self.seats))):
+        if any(map(self.slots_needed_to_score, range(self.seat_count))):
             self.close()  # with no score
         else:
             super()._score_round(reason)
@@ -118,23 +117,24 @@ class RecordedTrash(RecordedRound, TrashRound):
 
     def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
         revealed_slots = self.revealed.get(seat, ())
-        unknown_slots = tuple(slot for slot in self.unnamed(seat) if slot in revealed_slots)
+        uncertain_slots = tuple(slot for slot in self.unknown_slots(seat) if slot in revealed_slots)
         min_missing = len(self._missing_slots(seat, revealed_slots))
-        max_missing = min_missing + (len(unknown_slots) if self.rules.lucky_flip else 0)
+        max_missing = min_missing + (len(uncertain_slots) if self.rules.lucky_flip else 0)
         is_score_certain = score(self.rules, min_missing) == score(self.rules, max_missing)
-        return () if is_score_certain else unknown_slots
+        return () if is_score_certain else uncertain_slots
 
     def _may_fit_mask(self, seat: int, card: str) -> int:
         """The slots where the card might fit. An unknown face-up card might be a movable wild."""
         has_movable_wilds = self.rules.move_wilds and self.rules.wild
-        maybe_wild_mask = mask_of(self.unnamed(seat)) & ~self.down[seat] if has_movable_wilds else 0
+        maybe_wild_mask = (
+            mask_of(self.unknown_slots(seat)) & ~self.down[seat] if has_movable_wilds else 0
+        )
         if card == UNKNOWN:
             return self.fillable_masks[seat] | maybe_wild_mask
         if RANK_OF[card] in self.rules.wild:
             return self.fitting_slots_mask(seat, card)
-        return self.fitting_slots_mask(seat, card) | (
-            maybe_wild_mask & self.lookups.slots_for_card[card]
-        )
+        may_replace_wild_mask = maybe_wild_mask & self.lookups.slots_for_card[card]
+        return self.fitting_slots_mask(seat, card) | may_replace_wild_mask
 
     def _begin_turn(self) -> None:
         super()._begin_turn()
@@ -146,7 +146,7 @@ class RecordedTrash(RecordedRound, TrashRound):
 
         When unknown cards leave that in doubt, the recording says so with an empty `restack` list.
         """
-        seats = range(self.seats)
+        seats = range(self.seat_count)
         may_go_on = any(self._may_fit_mask(seat, card) for seat in seats for card in self.discard)
         has_no_stock = self.deck.stacked_cards(self.number, self.reshuffles + 1) == ()
         return super()._is_blocked() and (has_no_stock or not may_go_on)
@@ -157,10 +157,9 @@ class RecordedTrash(RecordedRound, TrashRound):
 
     def _missing_slots(self, seat: int, revealed: Sequence[int]) -> list[int]:
         """Return only the slots that are missing whatever the unknown cards are."""
-        uncertain_slots = self.unnamed(seat) if self.rules.lucky_flip else ()
-        return super()._missing_slots(
-            seat, [slot for slot in revealed if slot not in uncertain_slots]
-        )
+        uncertain_slots = self.unknown_slots(seat) if self.rules.lucky_flip else ()
+        certain_slots = [slot for slot in revealed if slot not in uncertain_slots]
+        return super()._missing_slots(seat, certain_slots)
 
 
 RECORDED_CLASS_OF: dict[type[Round], type[Round]] = {

@@ -13,7 +13,7 @@ from typing import Any, Literal, Self
 
 from trashgolf.core.actions import Action, legal_in_words
 from trashgolf.core.cards import packs
-from trashgolf.core.events import ALL, Entry, Outcome, SeenBy
+from trashgolf.core.events import SEEN_BY_ALL, Entry, Outcome, SeenBy
 from trashgolf.core.seats import LEFT_OF, clockwise_after
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.scoring import Item
@@ -30,7 +30,7 @@ class Round(ABC):
     """The state of one round. Each family's subclass adds its moves and its scoring."""
 
     __slots__: tuple[str, ...] = (
-        *("game", "rules", "lookups", "deck", "seats", "left_of", "number", "dealer"),
+        *("game", "rules", "lookups", "deck", "seat_count", "left_of", "number", "dealer"),
         *("totals", "scores"),
         *("layouts", "down", "seen_by", "stock", "discard", "held", "held_seen_by", "reshuffles"),
         *("player", "phase", "legal", "turns", "out", "finished", "missing"),
@@ -42,7 +42,6 @@ class Round(ABC):
     discard: list[str]
     phase: Phase
     game: str  # the game's name
-    seats: int  # how many there are
     lookups_for: Any  # a function from rules to `lookups`, the family's precomputed tables
 
     def __init__(
@@ -59,7 +58,7 @@ class Round(ABC):
         self.game, self.rules = game, rules
         self.lookups: Any = lookups or self.lookups_for(rules)
         self.deck = deck
-        self.seats = seat_count = len(totals)
+        self.seat_count = seat_count = len(totals)
         self.left_of = LEFT_OF[seat_count]  # for each seat, the next one clockwise
         self.number = number
         self.dealer = dealer
@@ -67,7 +66,7 @@ class Round(ABC):
         self.scores: tuple[int, ...] = ()
         self.seen_by: dict[tuple[int, int], SeenBy] = {}  # of face-down cards, by seat and slot
         self.held = ""  # the card in the mover's hand, if any
-        self.held_seen_by: SeenBy = ALL
+        self.held_seen_by: SeenBy = SEEN_BY_ALL
         self.player = self.left_of[dealer]  # the mover
         self.legal: tuple[Action, ...] = ()
         self.reshuffles = self.turns = 0  # counts, for this round
@@ -159,7 +158,7 @@ class Round(ABC):
     def next_round(self) -> Self:
         """Deal the round after this one, which has been scored."""
         starter = self._next_starter()
-        dealer = (self.dealer + 1 if starter is None else starter - 1) % self.seats
+        dealer = (self.dealer + 1 if starter is None else starter - 1) % self.seat_count
         new_round = type(self)(
             self.game, self.rules, self.deck, self.number + 1, dealer, self.totals, self.lookups
         )
@@ -266,7 +265,7 @@ class Round(ABC):
         self._update_finished_and_missing(seat, slots)
 
     def _end_round(self, reason: str) -> None:
-        for seat in clockwise_after(self.player, self.seats):
+        for seat in clockwise_after(self.player, self.seat_count):
             # A seat that is skipped here was already revealed after its last turn.
             if self.down[seat] or seat == self.out or self.lookups.late_reveal:
                 self._reveal(seat)

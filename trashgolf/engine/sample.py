@@ -9,7 +9,7 @@ from itertools import chain
 from random import Random
 
 from trashgolf.core.cards import RANK_OF, UNKNOWN, packs
-from trashgolf.core.events import ALL
+from trashgolf.core.events import SEEN_BY_ALL
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.match import Match, round_class
 from trashgolf.engine.round import Round
@@ -31,7 +31,7 @@ def sample_round(view: ViewData, rng: Random) -> Round:
     deck = Deck(rng.random().hex())
     cls = round_class(view.rules)
     round = cls(view.game, view.rules, deck, view.round, view.dealer, view.totals)
-    known_layouts = [cards_known(view, seat) for seat in range(round.seats)]
+    known_layouts = [cards_known(view, seat) for seat in range(round.seat_count)]
     filler_cards, round.stock = _split_unseen_cards(view, known_layouts, rng)
     round.layouts = [_fill_gaps(layout, filler_cards) for layout in known_layouts]
     for seat, seen_by_slot in enumerate(view.seen_by):
@@ -44,12 +44,12 @@ def sample_round(view: ViewData, rng: Random) -> Round:
     (held,) = _fill_gaps([view.held or ""], filler_cards)
     has_hidden_draw = len(round.stock) > view.stock  # another seat holds one of these cards
     round.held = round.stock.pop() if has_hidden_draw else held
-    round.held_seen_by = view.held_seen_by or ALL
+    round.held_seen_by = view.held_seen_by or SEEN_BY_ALL
     round.phase, round.turns, round.out = view.phase, view.turns, view.out
     round.finished, round.missing = view.finished, list(view.missing)
     # A round needs a mover even when the view has none, because play is over.
     own_seat = view.seat or 0
-    stand_in_mover = own_seat if view.held else (own_seat + 1) % round.seats
+    stand_in_mover = own_seat if view.held else (own_seat + 1) % round.seat_count
     round.player = stand_in_mover if view.player is None else view.player
     round.resume()
     return round
@@ -71,9 +71,8 @@ def _split_unseen_cards(
     unknown_count = -unseen_counts.pop(UNKNOWN, 0)
     for card in (-unseen_counts).elements():
         if card.endswith("?"):  # its suit was not named, so use up any one card of its rank
-            unseen_counts.subtract(
-                [other for other in unseen_counts.elements() if RANK_OF[other] == RANK_OF[card]][:1]
-            )
+            same_rank = [c for c in unseen_counts.elements() if RANK_OF[c] == RANK_OF[card]]
+            unseen_counts.subtract(same_rank[:1])
     unseen_cards = _shuffled(list(unseen_counts.elements()), rng)
     if view.stock_ranks is None:
         gap_count = unknown_count + sum(layout.count(None) for layout in known_layouts)

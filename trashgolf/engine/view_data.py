@@ -53,10 +53,12 @@ class ViewData(JsonMixin):
     seen_by: SeenByLayouts
 
 
-S = TypeVar("S", bound=ViewData)
+ViewT = TypeVar("ViewT", bound=ViewData)
 
 
-def build_view(cls: type[S], round: Round, seat: int | None, outcome: Outcome | None = None) -> S:
+def build_view(
+    cls: type[ViewT], round: Round, seat: int | None, outcome: Outcome | None = None
+) -> ViewT:
     rules, mover, discard = round.rules, round.player, tuple(round.discard)
     held_seen_by = round.held_seen_by if round.held else None
     held = round.held if sees(seat, held_seen_by, mover) else None
@@ -87,12 +89,8 @@ def build_view(cls: type[S], round: Round, seat: int | None, outcome: Outcome | 
 
 def cards_known(view: ViewData, seat: int) -> tuple[str | None, ...]:
     """That seat's layout, with the face-down cards that the view knows."""
-    return tuple(
-        [
-            face_up_card or known_card
-            for face_up_card, known_card in zip(view.layouts[seat], view.known[seat], strict=True)
-        ]
-    )
+    pairs = zip(view.layouts[seat], view.known[seat], strict=True)
+    return tuple([face_up_card or known_card for face_up_card, known_card in pairs])
 
 
 def _face_down_knowledge(round: Round, seat: int | None) -> tuple[Layouts, SeenByLayouts]:

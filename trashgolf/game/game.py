@@ -217,7 +217,7 @@ class Game:
         """
         match = self._match
         if seat is not None:
-            seat = checked_seat(seat, match.round.seats)
+            seat = checked_seat(seat, match.round.seat_count)
         return build_view(View, match.round, seat, match.outcome)
 
     def seat_log(self, seat: int | None, *, since: str | int = 0) -> list[dict[str, Any]]:
@@ -365,7 +365,7 @@ class Game:
         round = self._round
         if round.legal or self.is_over:
             return {}
-        seats = range(round.seats)
+        seats = range(round.seat_count)
         return {seat: slots for seat in seats if (slots := round.slots_needed_to_score(seat))}
 
     @property

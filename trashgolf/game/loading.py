@@ -11,8 +11,8 @@ from trashgolf.core.events import ActionEvent, entry_of
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.game.game import Game, View
 from trashgolf.replay import reader, seat_log_reader
-from trashgolf.replay.report import Report, report_on
-from trashgolf.replay.seat_logs import SeatLogSource, numbered_records, records_in
+from trashgolf.replay.report import Report, build_report
+from trashgolf.replay.seat_log_reader import SeatLogSource, numbered_records, records_in
 from trashgolf.rules.naming import rules_name
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class SavedGame:
     """A game read from a file: its `report`, and in `lines` each event's line number."""
 
     def __init__(self, result: reader.ReadResult) -> None:
-        self.report: Report = report_on(result)
+        self.report: Report = build_report(result)
         self.lines: Sequence[int] = ()
         if not isinstance(result, reader.InvalidGame):
             self.lines, self._game = result.lines, Game(result.header, result.match)
@@ -141,7 +141,7 @@ def read_game(source: Game | SavedGame | Source, *, seat_log: bool = False) -> S
     return first
 
 
-def moves_of(game: Game) -> Iterator[tuple[int, Game, ActionEvent, Action]]:
+def replay_moves(game: Game) -> Iterator[tuple[int, Game, ActionEvent, Action]]:
     """Yield, for each action, its event's index, the game before it, the event and the action.
 
     The same `Game` object is yielded each time, and is advanced between yields.

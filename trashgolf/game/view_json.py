@@ -41,9 +41,8 @@ def view_from_json(cls: type[ViewT], data: Mapping[str, Any]) -> ViewT:
         view = evolve(view, rules=make_rules(view.game, values["rules"], players=len(view.layouts)))
     except InvalidRules as error:
         raise InvalidArgument(error.message) from None
-    if problem := next(
-        chain(_shape_problems(view), _card_problems(view), _turn_problems(view)), None
-    ):
+    problems = chain(_shape_problems(view), _card_problems(view), _turn_problems(view))
+    if problem := next(problems, None):
         raise InvalidArgument(f"this view is impossible: {problem}")
     return evolve(
         view,

@@ -46,11 +46,10 @@ def _resolve_seat(game: Game, seat: int | str) -> int | None:
     if word.lower() not in {"next", "none"}:
         return seat_named(game.players, seat if seat in game.players else word)
     # A player called "next" must not be shown the cards of whoever is to act.
-    if same_name_seats := [
-        index for index, name in enumerate(game.players) if name.strip().lower() == word.lower()
-    ]:
+    names = [name.strip().lower() for name in game.players]
+    if word.lower() in names:
         raise InvalidArgument(
-            f"{quote(word)} could also mean the player in seat {same_name_seats[0]}; "
+            f"{quote(word)} could also mean the player in seat {names.index(word.lower())}; "
             "give a seat's number instead"
         )
     return game.player if word.lower() == "next" else None

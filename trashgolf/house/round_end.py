@@ -17,10 +17,8 @@ def _seats_to_penalise(result: tg.RoundResult, when: PenaltyCondition) -> list[t
         return []
     own = result.scores[result.out]
     best_other = min(score for seat, score in enumerate(result.scores) if seat != result.out)
-    applies = {"beaten": best_other < own, "beaten_or_tied": best_other <= own, "always": True}[
-        when
-    ]
-    return [(result.out, own)] if applies else []
+    applies = {"beaten": best_other < own, "beaten_or_tied": best_other <= own, "always": True}
+    return [(result.out, own)] if applies[when] else []
 
 
 def _lowest_seats(result: tg.RoundResult, tie_voids: bool) -> list[int]:

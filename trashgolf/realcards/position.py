@@ -8,8 +8,7 @@ from typing import NamedTuple
 from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import join_words, pluralize, printable, quote, quote_with_type
 from trashgolf.core.cards import JOKER, RANK_OF, packs, read_card_or_rank, split_words
-from trashgolf.core.events import ALL as SEEN_BY_ALL
-from trashgolf.core.events import OWNER as SEEN_BY_OWNER
+from trashgolf.core.events import SEEN_BY_ALL, SEEN_BY_OWNER
 from trashgolf.core.seats import DEFAULT_NAMES, MAX_PLAYERS, MIN_PLAYERS
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.match import round_class

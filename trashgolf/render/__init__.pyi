@@ -1,14 +1,14 @@
 from .frames import Frame as Frame
 from .frames import FrameBuilder as FrameBuilder
-from .house import house_rule_offers as house_rule_offers
+from .house import available_house_rules as available_house_rules
 from .moves import explain_illegal_move as explain_illegal_move
-from .moves import move_in_cards as move_in_cards
 from .moves import move_in_words as move_in_words
-from .moves import percent as percent
+from .moves import short_move_text as short_move_text
 from .narration import MADE_UP_WARNING as MADE_UP_WARNING
 from .narration import card_label as card_label
 from .narration import cards_needed as cards_needed
 from .narration import caveat as caveat
+from .narration import percent as percent
 from .narration import unfinished_sentence as unfinished_sentence
 from .narration import unjudged_sentence as unjudged_sentence
 from .narration import winners_sentence as winners_sentence
@@ -20,7 +20,7 @@ from .options import preset_names as preset_names
 from .options import preset_settings as preset_settings
 from .options import traits as traits
 from .rulebook import SUMMARIES as SUMMARIES
-from .rulebook import opening_line as opening_line
+from .rulebook import game_heading as game_heading
 from .rulebook import rulebook_for as rulebook_for
 from .rulebook import summary_of as summary_of
 from .scene import Scene as Scene

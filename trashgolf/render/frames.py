@@ -8,7 +8,7 @@ from attrs import frozen
 
 from trashgolf._util.conversion import JsonMixin
 from trashgolf.core.events import Entry, Event, entry_of, record_of, visible_record
-from trashgolf.engine.match import MOVES, Match
+from trashgolf.engine.match import MOVE_TYPES, Match
 from trashgolf.engine.round import Round
 from trashgolf.engine.slots import slots_in
 from trashgolf.engine.view_data import ViewData, build_view
@@ -37,13 +37,13 @@ class Viewpoint(JsonMixin):
 class Frame:
     """The table after one deal or move, which `records` describe.
 
-    `actions` is the number of actions made so far. In the frame that ends a round, `working` has
+    `action_count` counts the actions made so far. In the frame that ends a round, `working` has
     each seat's score written out as a sum.
     """
 
     scene: Scene
     records: tuple[dict[str, Any], ...]
-    actions: int
+    action_count: int
     phase: str
     working: tuple[str, ...]
 
@@ -72,7 +72,7 @@ class FrameBuilder:
             round = self._match.round
             if event.type == "deal" and not only_scored:
                 yield self._frame(round, round.log)
-            elif event.type in MOVES:
+            elif event.type in MOVE_TYPES:
                 log_length = len(round.log)
                 self._match.play(entry_of(event))
                 if round.scores or not only_scored:

@@ -17,7 +17,7 @@ class SettingField(NamedTuple):
     choices: list[str]
 
 
-class HouseRuleOffer(NamedTuple):
+class HouseRuleInfo(NamedTuple):
     """A house rule that can be chosen, as a menu lists it. `sentence` describes it."""
 
     name: str
@@ -25,10 +25,10 @@ class HouseRuleOffer(NamedTuple):
     settings: list[SettingField]
 
 
-def house_rule_offers(game: str) -> list[HouseRuleOffer]:
+def available_house_rules(game: str) -> list[HouseRuleInfo]:
     """Return the built-in and loaded house rules that can be used in this game."""
     return [
-        HouseRuleOffer(name, cls._declaration.sentence, [*map(_setting_field, attrs.fields(cls))])
+        HouseRuleInfo(name, cls._declaration.sentence, [*map(_setting_field, attrs.fields(cls))])
         for name, cls in known_classes().items()
         if game in cls._declaration.games
     ]

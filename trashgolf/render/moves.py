@@ -33,7 +33,7 @@ def move_in_words(view: ViewData, move: Action) -> str:
     return f"put {card_in_words(view.held)} in slot {move.slot}"
 
 
-def move_in_cards(view: ViewData, move: Action) -> str:
+def short_move_text(view: ViewData, move: Action) -> str:
     """Return a short form of `move_in_words`, such as `9♣ over J♥`."""
     held = card_label(view.held) if view.held else ""
     if move.kind == "take":
@@ -76,10 +76,3 @@ def explain_illegal_move(view: ViewData, move: Action) -> str | None:
 def _known_layout(view: ViewData) -> tuple[str | None, ...]:
     assert view.seat is not None  # an onlooker has no moves
     return cards_known(view, view.seat)
-
-
-def percent(chance: float) -> str:
-    """Format a chance as a percentage. Only a certainty is written as 0% or 100%."""
-    if 0 < chance < 0.005 or 0.995 <= chance < 1:
-        return "under 1%" if chance < 0.5 else "over 99%"
-    return f"{chance:.0%}"

@@ -1,4 +1,4 @@
-"""Sentences for records, results and warnings."""
+"""Records, results, chances and warnings in words."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -128,3 +128,10 @@ def caveat(report: Report, with_stack: bool = True) -> str:
         amount = pluralize(report.unwitnessed, "record")
         parts.append(f"the seat log stops early, so it does not vouch for the last {amount}")
     return "; ".join(parts)
+
+
+def percent(chance: float) -> str:
+    """Format a chance as a percentage. Only a certainty is written as 0% or 100%."""
+    if 0 < chance < 0.005 or 0.995 <= chance < 1:
+        return "under 1%" if chance < 0.5 else "over 99%"
+    return f"{chance:.0%}"

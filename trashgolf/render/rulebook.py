@@ -47,7 +47,7 @@ def summary_of(game: str, preset: str | None) -> str:
     return _PRESET_SUMMARIES.get((game, preset), SUMMARIES[game])
 
 
-def opening_line(game: str, rules: AnyRules) -> str:
+def game_heading(game: str, rules: AnyRules) -> str:
     jokers = pluralize(rules.jokers * rules.decks, "joker") if rules.jokers else "no jokers"
     hint = _OTHER_GAME_HINTS[game]
     return f"{game.capitalize()}, {pluralize(rules.decks, 'pack')}, {jokers} ({hint})."

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from trashgolf.core.actions import SLOT_KINDS as ACTION_KINDS_WITH_SLOT
+from trashgolf.core.actions import SLOT_KINDS
 from trashgolf.core.cards import UNKNOWN
 from trashgolf.core.seats import DEFAULT_NAMES
 from trashgolf.engine.golf.score import scorer_for
@@ -88,7 +88,7 @@ def scene_of(
     changed_slots = {
         (record["player"], slot)
         for record in recent_records
-        if record["type"] in {*ACTION_KINDS_WITH_SLOT, "reveal"}
+        if record["type"] in {*SLOT_KINDS, "reveal"}
         for slot in record.get("slots") or [record["slot"]]
     }
     skipped_seats = {record["player"] for record in recent_records if record["type"] == "skip"}

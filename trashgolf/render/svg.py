@@ -32,15 +32,12 @@ def svg_table(scene: Scene) -> str:
         row, column = divmod(index, _SEATS_ACROSS)
         x, y = _MARGIN + column * seat_width, seats_top + row * seat_height
         parts.append(_text_element(x, y + 14, shorten(seat.name, 20), bold=True))
-        status = seat_status(seat, is_to_play=index == scene.mover)
+        status = seat_status(seat, is_mover=index == scene.mover)
         parts.append(_text_element(x, y + _LABEL_HEIGHT - 8, status))
         for slot_row, slots in enumerate(seat.rows):
             for slot_column, slot in enumerate(slots):
-                parts.append(
-                    _card_element(
-                        x + slot_column * _STEP_X, y + _LABEL_HEIGHT + slot_row * _STEP_Y, slot
-                    )
-                )
+                card_x, card_y = x + slot_column * _STEP_X, y + _LABEL_HEIGHT + slot_row * _STEP_Y
+                parts.append(_card_element(card_x, card_y, slot))
     width = _MARGIN + min(len(scene.seats), _SEATS_ACROSS) * seat_width
     height = seats_top + ceil(len(scene.seats) / _SEATS_ACROSS) * seat_height
     return (

@@ -28,5 +28,5 @@ def _piles_text(scene: Scene) -> str:
     return f"{text}, {printable(scene.seats[scene.holder].name)} holds {scene.held or 'a card'}"
 
 
-def seat_status(seat: Seat, is_to_play: bool) -> str:
-    return seat.status + (", out" if seat.is_out else "") + (", to play" if is_to_play else "")
+def seat_status(seat: Seat, is_mover: bool) -> str:
+    return seat.status + (", out" if seat.is_out else "") + (", to play" if is_mover else "")

@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import Any
 
 from trashgolf._util.conversion import as_json, record_line
-from trashgolf.core.actions import KINDS
+from trashgolf.core.actions import ACTION_KINDS
 from trashgolf.core.events import RECORD_KEYS, Entry, record_of, visible_record
 from trashgolf.engine.match import Match
 from trashgolf.replay.header import FORMAT, Header
@@ -24,7 +24,7 @@ def _template(kind: str) -> str:
 
 
 # For speed: most lines are actions, and nothing in them needs escaping.
-_ACTION_TEMPLATES = {kind: _template(kind) for kind in KINDS}
+_ACTION_TEMPLATES = {kind: _template(kind) for kind in ACTION_KINDS}
 
 
 def entry_line(entry: Entry) -> bytes:

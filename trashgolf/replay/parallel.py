@@ -13,7 +13,7 @@ from typing import NamedTuple
 from trashgolf._util.streams import Source, StreamError, read_blocks
 from trashgolf._util.workers import map_on_workers
 from trashgolf.replay.reader import is_header, read_games
-from trashgolf.replay.report import Report, report_on
+from trashgolf.replay.report import Report, build_report
 from trashgolf.replay.terms import Terms
 from trashgolf.rules.house.registry import TaskWithHouseRules
 
@@ -61,7 +61,7 @@ def _validate_chunk(chunk: _Chunk, terms: Terms) -> Iterator[tuple[int, Report]]
             raise chunk.error
 
     for result in read_games(blocks(), chunk.lines_before):
-        yield chunk.source_index, report_on(result, terms)
+        yield chunk.source_index, build_report(result, terms)
 
 
 def _batches(chunks: Iterable[_Chunk]) -> Iterator[list[_Chunk]]:

@@ -11,7 +11,11 @@ from trashgolf._util.streams import StreamError
 from trashgolf._util.wording import quote
 from trashgolf.errors import HouseRuleError, ReplayError
 from trashgolf.replay.parsing import NotJson, parse_line
-from trashgolf.replay.structure import SEAT_LOG_GIVEN_MESSAGE, read_canonical_header, read_header
+from trashgolf.replay.typed_records import (
+    SEAT_LOG_GIVEN_MESSAGE,
+    read_canonical_header,
+    read_header,
+)
 from trashgolf.replay.verifier import Verifier
 
 _RECORD_WITH_A_SECRET = re.compile(r'"type":"(?:deal|peek|draw|place)"')
@@ -37,25 +41,24 @@ ReadResult = Verifier | InvalidGame  # a `Verifier` holds a game that is valid s
 def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[ReadResult]:
     """Yield each game when the next one starts or the file ends."""
     reader = _Reader()
-    lineno = lines_before
+    line_number = lines_before
     try:
         for block in blocks:
             if not block.lstrip(b" \t\r\n"):
-                lineno += block.count(b"\n")
+                line_number += block.count(b"\n")
                 continue
             for line in BytesIO(block):
-                lineno += 1
+                line_number += 1
                 game = reader.game
                 try:  # the fast path first, which compares bytes and parses nothing
-                    if type(game) is not Verifier or not game.accept_canonical(line, lineno):
-                        yield from reader.parse_and_check(line, lineno)
+                    if type(game) is not Verifier or not game.accept_canonical(line, line_number):
+                        yield from reader.parse_and_check(line, line_number)
                 except HouseRuleError as error:
-                    reader.fail(error.code, error.message, lineno)
+                    reader.fail(error.code, error.message, line_number)
     except StreamError as stream_error:
-        yield from reader.fail_on_stream_error(stream_error, lineno + 1)
-    yield reader.game or InvalidGame(
-        1, ReplayError("the file is empty; a replay starts with a header")
-    )
+        yield from reader.fail_on_stream_error(stream_error, line_number + 1)
+    empty_file_error = ReplayError("the file is empty; a replay starts with a header")
+    yield reader.game or InvalidGame(1, empty_file_error)
 
 
 def is_header(line: bytes) -> bool:
@@ -73,7 +76,7 @@ class _Reader:
     def __init__(self) -> None:
         self.game: ReadResult | None = None
 
-    def parse_and_check(self, line: bytes, lineno: int) -> Iterator[ReadResult]:
+    def parse_and_check(self, line: bytes, line_number: int) -> Iterator[ReadResult]:
         if isinstance(self.game, InvalidGame) and not is_header(line):
             if self.game.unredacted_error and b'"game_end"' in line:  # no longer secret
                 self.game = InvalidGame(self.game.line, self.game.unredacted_error)
@@ -82,12 +85,14 @@ class _Reader:
             if self.game is not None:
                 yield self.game
             self.game = None  # if a house rule fails in the deal below, do not blame the last game
-            self.game = Verifier(header, lineno)
+            self.game = Verifier(header, line_number)
             return
         try:
             record = parse_line(line)
         except ReplayError as error:
-            yield from self._fail_on_syntax_error(error, lineno, has_line_feed=line.endswith(b"\n"))
+            yield from self._fail_on_syntax_error(
+                error, line_number, has_line_feed=line.endswith(b"\n")
+            )
             return
         if record is None:
             return
@@ -96,40 +101,46 @@ class _Reader:
             self.game = None
         try:
             if isinstance(self.game, Verifier):
-                self.game.accept(record, lineno)
+                self.game.accept(record, line_number)
             else:
-                self.game = Verifier(read_header(_require_header(record)), lineno)
+                self.game = Verifier(read_header(_require_header(record)), line_number)
         except ReplayError as error:
-            self.fail(error.code, error.message, lineno)
+            self.fail(error.code, error.message, line_number)
 
-    def fail_on_stream_error(self, stream_error: StreamError, lineno: int) -> Iterator[ReadResult]:
+    def fail_on_stream_error(
+        self, stream_error: StreamError, line_number: int
+    ) -> Iterator[ReadResult]:
         if isinstance(self.game, InvalidGame):
             first_error = self.game.error
-            message = f"{first_error.message} (and at line {lineno}, {stream_error.message})"
+            message = f"{first_error.message} (and at line {line_number}, {stream_error.message})"
             self.fail(first_error.code, message, first_error.line)
         else:
-            yield from self._fail_between_games(stream_error.code, stream_error.message, lineno)
+            yield from self._fail_between_games(
+                stream_error.code, stream_error.message, line_number
+            )
 
     def _fail_on_syntax_error(
-        self, error: ReplayError, lineno: int, has_line_feed: bool
+        self, error: ReplayError, line_number: int, has_line_feed: bool
     ) -> Iterator[ReadResult]:
         if not has_line_feed and isinstance(error, NotJson):
             if isinstance(self.game, Verifier) and not self.game.is_complete:
                 return  # a truncated last line is ignored
             if self.game is None:
-                lineno = 1
-        yield from self._fail_between_games("syntax", error.message, lineno)
+                line_number = 1
+        yield from self._fail_between_games("syntax", error.message, line_number)
 
-    def _fail_between_games(self, code: str, message: str, lineno: int) -> Iterator[ReadResult]:
+    def _fail_between_games(
+        self, code: str, message: str, line_number: int
+    ) -> Iterator[ReadResult]:
         """Report a line that is not a record. A complete game before it stays valid."""
         if isinstance(self.game, Verifier) and self.game.is_complete:
             yield self.game
             self.game = None
-        self.fail(code, message, lineno)
+        self.fail(code, message, line_number)
 
-    def fail(self, code: str, message: str, lineno: int) -> None:
-        start_line = lineno if self.game is None else self.game.line
-        error = ReplayError(message, code=code, line=lineno)
+    def fail(self, code: str, message: str, line_number: int) -> None:
+        start_line = line_number if self.game is None else self.game.line
+        error = ReplayError(message, code=code, line=line_number)
         game = self.game if isinstance(self.game, Verifier) else None
         has_secrets = game and not game.match.outcome and not game.header.is_from_real_cards
         if has_secrets and _RECORD_WITH_A_SECRET.search(message):
@@ -137,7 +148,7 @@ class _Reader:
                 _CARD.sub('"hidden"', message) + " (cards are hidden, as the game has not ended)"
             )
             self.game = InvalidGame(
-                start_line, ReplayError(redacted, code=code, line=lineno), error
+                start_line, ReplayError(redacted, code=code, line=line_number), error
             )
         else:
             self.game = InvalidGame(start_line, error)

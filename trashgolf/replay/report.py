@@ -64,7 +64,7 @@ def invalid_report(line: int, error: ReplayError) -> Report:
     )  # fmt: skip
 
 
-def report_on(result: ReadResult, terms: Terms | None = None) -> Report:
+def build_report(result: ReadResult, terms: Terms | None = None) -> Report:
     """Report on a game that was read. `terms` are what the players agreed, such as the seed."""
     if isinstance(result, InvalidGame):
         return invalid_report(result.line, result.error)

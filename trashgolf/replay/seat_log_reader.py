@@ -12,9 +12,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from io import BytesIO
+from itertools import chain
 from typing import Any, NamedTuple
 
-from trashgolf._util.conversion import as_json
+from trashgolf._util.conversion import as_json, to_builtin
+from trashgolf._util.streams import Source, StreamError, read_blocks
 from trashgolf.core.cards import JOKER, UNKNOWN, find_excess_card, packs
 from trashgolf.core.events import RECORD_KEYS, Entry, visible_record
 from trashgolf.core.seats import checked_seat
@@ -23,11 +26,13 @@ from trashgolf.engine.match import Match, first_round
 from trashgolf.engine.origins import Origin, Origins
 from trashgolf.errors import HouseRuleError, InvalidArgument, ReplayError
 from trashgolf.replay.header import Header
-from trashgolf.replay.structure import read_entry, read_header
+from trashgolf.replay.parsing import NotJson, parse_line
+from trashgolf.replay.typed_records import read_entry, read_header
 from trashgolf.replay.verifier import mismatch_error, play_entry
 
 Record = Mapping[str, Any]
 
+SeatLogSource = Source | list[dict[str, Any]] | tuple[dict[str, Any], ...]
 _PLACEHOLDER_SEED = "seat log"
 
 
@@ -44,14 +49,37 @@ class SeatLogResult(NamedTuple):
     lines: list[int]
 
 
-def read_seat_log(numbered_records: Iterable[tuple[int, Record]]) -> SeatLogResult:
+def numbered_records(log: SeatLogSource) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    if isinstance(log, list | tuple):
+        if not all(isinstance(record, dict) for record in log):
+            raise InvalidArgument("a seat log given as a list must hold its records as dicts")
+        return enumerate(to_builtin(log, depth=5), 1)
+    return records_in(read_blocks(log))
+
+
+def records_in(blocks: Iterable[bytes]) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    """Yield each record with its line number. A truncated last line is ignored."""
+    line_number, line = 0, b""
+    try:
+        for line_number, line in enumerate(chain.from_iterable(map(BytesIO, blocks)), 1):
+            if (record := parse_line(line)) is not None:
+                yield line_number, record
+    except StreamError as error:
+        raise ReplayError(error.message, code=error.code, line=line_number + 1) from None
+    except ReplayError as error:
+        is_truncated = line_number > 1 and isinstance(error, NotJson) and not line.endswith(b"\n")
+        if not is_truncated:
+            raise ReplayError(error.message, line=line_number) from None
+
+
+def read_seat_log(lines_and_records: Iterable[tuple[int, Record]]) -> SeatLogResult:
     """Check a seat log by playing it. Raises `ReplayError` for the first invalid line."""
-    numbered_records = iter(numbered_records)
-    line, first_record = next(numbered_records, (1, {}))
+    remaining = iter(lines_and_records)
+    line, first_record = next(remaining, (1, {}))
     with _errors_on_line(line):
         header, seat = _read_seat_header(first_record)
     records, lines, entries = [first_record], [line], []
-    for line, record in numbered_records:
+    for line, record in remaining:
         with _errors_on_line(line):
             entries.append(_read_seat_entry(record, header.recorded))
         records.append(record)

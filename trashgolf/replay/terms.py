@@ -7,10 +7,10 @@ from trashgolf._util.wording import join_words, printable, quote
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidRules, ReplayError
 from trashgolf.replay.canonical import commit_of
+from trashgolf.replay.cross_checks import parse_digest
 from trashgolf.replay.header import MAX_SEED, Header, check_text, seed_text
-from trashgolf.replay.seat_logs import parse_digest
 from trashgolf.replay.verifier import Verifier
-from trashgolf.rules.naming import differences, rules_name
+from trashgolf.rules.naming import rule_differences, rules_name
 from trashgolf.rules.options import GAMES
 from trashgolf.rules.resolve import RulesLike, check_game, layered_rules
 
@@ -103,7 +103,9 @@ def _rules_violation(header: Header, rules: RulesLike) -> str | None:
         rules_name(header.game, player_count, value) or "the defaults"
         for value in (header.rules, agreed)
     )
-    options = (text.partition("=")[0] for text in differences(header.game, header.rules, agreed))
+    options = (
+        text.partition("=")[0] for text in rule_differences(header.game, header.rules, agreed)
+    )
     return f"the rules are {actual}, not {expected}; they differ in {join_words(options)}"
 
 

@@ -7,9 +7,10 @@ from trashgolf._util.conversion import to_builtin
 from trashgolf._util.streams import Source, read_blocks
 from trashgolf._util.wording import printable, quote_with_type
 from trashgolf.errors import InvalidArgument, ReplayError
+from trashgolf.replay.cross_checks import check_digest, check_seat_log, parse_digest
 from trashgolf.replay.reader import InvalidGame, ReadResult, read_games
-from trashgolf.replay.report import Report, Reports, report_on
-from trashgolf.replay.seat_logs import SeatLogSource, check_digest, check_seat_log, parse_digest
+from trashgolf.replay.report import Report, Reports, build_report
+from trashgolf.replay.seat_log_reader import SeatLogSource
 from trashgolf.replay.terms import Terms, read_terms
 from trashgolf.rules.resolve import RulesLike
 
@@ -101,7 +102,7 @@ def _reports(
     is_list = isinstance(digest, list | tuple) and len(digest) > 0
     digests = [] if digest is None else list(map(parse_digest, digest if is_list else [digest]))
     results = _check_digests_and_logs(read_games(read_blocks(source)), digests, logs)
-    return (report_on(result, terms) for result in results)
+    return (build_report(result, terms) for result in results)
 
 
 def _indexed_reports(
@@ -113,7 +114,7 @@ def _indexed_reports(
 
         return validate_in_parallel(sources, jobs, terms)
     return (
-        (index, report_on(result, terms))
+        (index, build_report(result, terms))
         for index, source in enumerate(sources)
         for result in read_games(read_blocks(source))
     )

@@ -7,14 +7,21 @@ from hashlib import sha256
 from typing import Any
 
 from trashgolf._util.wording import quote, shorten
-from trashgolf.core.actions import ALL_ACTIONS, DRAW, KINDS, Action, action_of, legal_in_words
+from trashgolf.core.actions import (
+    ACTION_KINDS,
+    ALL_ACTIONS,
+    DRAW,
+    Action,
+    action_of,
+    legal_in_words,
+)
 from trashgolf.core.events import RECORD_KEYS, Entry, record_of
 from trashgolf.core.seats import MAX_PLAYERS
-from trashgolf.engine.match import MOVES, Match
+from trashgolf.engine.match import MOVE_TYPES, Match
 from trashgolf.errors import IllegalAction, ReplayError
 from trashgolf.replay.canonical import entry_line, header_line
 from trashgolf.replay.header import Header
-from trashgolf.replay.structure import read_entry
+from trashgolf.replay.typed_records import read_entry
 
 _MAX_SHOWN_CHARS = 1500  # enough for twelve layouts
 _CARD_KEY = b',"card"'
@@ -122,10 +129,10 @@ def play_entry(match: Match, entry: Entry) -> None:
     hint = f"it is seat {round.player}'s turn; {legal_in_words(round.legal)}"
     if not round.legal:
         hint = "the round cannot be scored, as its score depends on an unknown card"
-    if kind not in MOVES:  # a move is an action, a stop or a forfeit
+    if kind not in MOVE_TYPES:  # a move is an action, a stop or a forfeit
         message = f"expected an action, found {record_text(record_of(entry))}; {hint}"
         raise ReplayError(message, code="mismatch")
-    if kind in KINDS:
+    if kind in ACTION_KINDS:
         action, player = action_of(entry), entry[1]
         if player != round.player:
             raise ReplayError(f"seat {quote(player)} cannot {kind}: {hint}", code="illegal")

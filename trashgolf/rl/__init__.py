@@ -9,7 +9,7 @@ try:
     from trashgolf.rl.aec import env
     from trashgolf.rl.batched import Batch, batch
     from trashgolf.rl.encoding import ACTIONS, actions, observation_fields, observe
-    from trashgolf.rl.solo import gym_env
+    from trashgolf.rl.single_agent import gym_env
 except ModuleNotFoundError as error:
     if error.name not in {"gymnasium", "numpy", "pettingzoo"}:
         raise
@@ -18,7 +18,7 @@ except ModuleNotFoundError as error:
 for _game in GAMES:
     _gymnasium.register(
         f"trashgolf/{_game.title()}-v0",
-        entry_point="trashgolf.rl.solo:gym_env",
+        entry_point="trashgolf.rl.single_agent:gym_env",
         vector_entry_point="trashgolf.rl.vector:TableVectorEnv",
         kwargs={"game": _game, "opponents": ("random",)},
     )

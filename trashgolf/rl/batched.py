@@ -22,7 +22,7 @@ from trashgolf.rules.options import AnyRules
 from trashgolf.rules.resolve import RulesLike
 
 if TYPE_CHECKING:
-    from trashgolf.rl.compiled.games import Games
+    from trashgolf.rl.compiled.games import CompiledGames
 
 MAX_GAMES = 1 << 20
 
@@ -45,7 +45,7 @@ def batch(
     return Batch(game, games, players, rules, seed, record, encoding)
 
 
-class OwnsItsArrays:
+class UnsharedArraysMixin:
     """Gives each copy or unpickled object its own writable arrays.
 
     Compiled code writes to the arrays without checks, so they must not be shared or read-only.
@@ -55,7 +55,7 @@ class OwnsItsArrays:
         vars(self).update(deepcopy(state))
 
 
-class Batch(OwnsItsArrays):
+class Batch(UnsharedArraysMixin):
     """Games that are stepped together. Get one from `batch`, and use it from one thread at a time.
 
     No array that it hands out is changed later, so they may be kept.
@@ -116,11 +116,11 @@ class Batch(OwnsItsArrays):
     def step(self, actions: ArrayLike) -> None:
         """Act in each game, even where that is forced, or raise `IllegalAction` and change none."""
         action_numbers = encodings.checked_action_numbers(actions, len(self))
-        result = self._games.apply_and_restart(action_numbers)
-        if isinstance(result, int):  # the index of a game whose action is illegal
-            number, mask = action_numbers[result], self.mask[result]
-            raise illegal_action_error(f"game {result}", number, mask, self.encoding)
-        self.rewards, self.done = result
+        rewards, done, illegal_index = self._games.apply_and_restart(action_numbers)
+        if illegal_index is not None:
+            number, mask = action_numbers[illegal_index], self.mask[illegal_index]
+            raise illegal_action_error(f"game {illegal_index}", number, mask, self.encoding)
+        self.rewards, self.done = rewards, done
         if self._history:
             self._history.add(action_numbers, self.done)
 
@@ -170,7 +170,7 @@ def checked_game_count(games: object) -> int:
     return games
 
 
-def compiled_games(rules: AnyRules, seat_count: int, game_count: int, seed: str) -> Games:
+def compiled_games(rules: AnyRules, seat_count: int, game_count: int, seed: str) -> CompiledGames:
     if rules.house:
         names = join_words(map(name_of, rules.house))
         raise InvalidRules(
@@ -178,12 +178,12 @@ def compiled_games(rules: AnyRules, seat_count: int, game_count: int, seed: str)
             'use env or gym_env, or give make_vec vectorization_mode="sync"'
         )
     try:
-        from trashgolf.rl.compiled.games import Games  # noqa: PLC0415 - Numba is slow to load
+        from trashgolf.rl.compiled.games import CompiledGames  # noqa: PLC0415 - Numba is slow to load
     except ModuleNotFoundError as error:
         if error.name != "numba":
             raise
         raise missing_extra("a batch of games", "batch") from None
-    return Games(rules, seat_count, game_count, seed)
+    return CompiledGames(rules, seat_count, game_count, seed)
 
 
 def illegal_action_error(

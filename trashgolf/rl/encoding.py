@@ -18,7 +18,7 @@ from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import quote_with_type
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.core.cards import CARDS, RANK_OF, RANKS
-from trashgolf.core.events import ALL, OWNER
+from trashgolf.core.events import SEEN_BY_ALL, SEEN_BY_OWNER
 from trashgolf.engine.view_data import PHASES
 from trashgolf.errors import InvalidArgument, UnreadableAction
 from trashgolf.game.game import View
@@ -62,7 +62,10 @@ _SLOT_BYTES[_PADDING_SLOT] = bytes(len(_SLOT_BYTES[None]))
 _ZERO_FOR_EACH_RANK = _RANK_BYTES[None]
 _PHASE_BYTES = {phase: _pack_floats([phase == other for other in PHASES]) for phase in PHASES}
 # Who has seen a face-down or held card: only its owner, all players, or nobody.
-_SEEN_BY_BYTES = {who: _pack_floats([who == OWNER, who == ALL]) for who in (OWNER, ALL, None)}
+_SEEN_BY_BYTES = {
+    who: _pack_floats([who == SEEN_BY_OWNER, who == SEEN_BY_ALL])
+    for who in (SEEN_BY_OWNER, SEEN_BY_ALL, None)
+}
 _SCALAR_FIELDS = Struct("4f")  # reshuffled, stock, turns and round
 
 

@@ -28,7 +28,7 @@ Policy = Callable[[Observation], ArrayLike]
 _NO_ACTION = -1
 
 
-class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
+class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Array]):
     """The environment that `gymnasium.make_vec` returns. Each table acts as `gym_env` does.
 
     An opponent is "random", or a function from rows of observations to an action for each row.
@@ -86,7 +86,7 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         self._done_reported = np.zeros(self.num_envs, bool)  # tables that the next step restarts
         self._illegal_streaks = np.zeros(self.num_envs, int)
         self._is_ready = True
-        self._play_on()
+        self._play_until_learners_choose()
         return self._observation(), self._info(np.zeros(self.num_envs, bool))
 
     def step(self, actions: ArrayLike) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
@@ -104,7 +104,7 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         self._illegal_streaks = np.where(is_illegal, self._illegal_streaks + 1, 0)
         is_forfeited = self._illegal_streaks == episode.MAX_ILLEGAL_ACTIONS
         self._ended |= is_forfeited
-        self._play_on()
+        self._play_until_learners_choose()
         # As after a reset, rewards from before a new game's first choice come with the next step.
         rewards = self._pending_rewards[np.arange(self.num_envs), self.seats]
         rewards *= ~is_new_game  # zero at those tables
@@ -122,7 +122,7 @@ class TableVectorEnv(batched.OwnsItsArrays, VectorEnv[Observation, Any, Array]):
         masks[self._ended] = encodings.action_mask((PASS,), self.encoding)
         return masks
 
-    def _play_on(self) -> None:
+    def _play_until_learners_choose(self) -> None:
         """Play opponents' and forced moves, until each learner has a choice or has finished."""
         games = self._games
         while True:

@@ -6,13 +6,13 @@ from typing import Any
 
 from trashgolf._util.wording import quote
 from trashgolf.errors import InvalidRules
-from trashgolf.rules.kinds import Kind
+from trashgolf.rules.kinds import OptionKind
 
 MAX_HOUSE_RULES = 32
 
 
-class HouseRuleListKind(Kind):
-    """The type of the `house` option. Each option's type is a subclass of `Kind`."""
+class HouseRuleListKind(OptionKind):
+    """The type of the `house` option. Each option's type is a subclass of `OptionKind`."""
 
     description = 'a list like [{"name": "keep_face_up"}]'
 
@@ -26,13 +26,15 @@ class HouseRuleListKind(Kind):
         return {"type": "array", "items": rule, "maxItems": MAX_HOUSE_RULES}
 
     def parse(self, text: str) -> object:
-        return [] if text.strip().lower() == "none" else _conversions().parse_house_rules(text)
+        return (
+            [] if text.strip().lower() == "none" else _import_conversions().parse_house_rules(text)
+        )
 
     def normalize(self, value: object) -> object:
         if isinstance(value, str):
             return self.parse(value)
         items = value if isinstance(value, list | tuple) else [value]
-        return [_conversions().to_house_rule(item) for item in items]
+        return [_import_conversions().to_house_rule(item) for item in items]
 
     def check(self, name: str, value: Any) -> tuple[Any, ...]:
         if not isinstance(value, list | tuple):
@@ -42,15 +44,15 @@ class HouseRuleListKind(Kind):
         return tuple(map(_checked_rule, value))
 
     def to_json(self, value: Any) -> Any:
-        return [_conversions().rule_to_json(rule) for rule in value]
+        return [_import_conversions().rule_to_json(rule) for rule in value]
 
     def describe_changes(self, name: str, value: Any, default: Any) -> Iterator[str]:
         if value != default:
-            rules_text = "; ".join(_conversions().rule_text(rule) for rule in value)
+            rules_text = "; ".join(_import_conversions().rule_text(rule) for rule in value)
             yield f"{name}={rules_text or 'none'}"
 
 
-def _conversions() -> Any:
+def _import_conversions() -> Any:
     """Import the module that converts a house rule between an instance, JSON and text.
 
     The import is delayed so that games without house rules never load it.
@@ -63,10 +65,10 @@ def _checked_rule(item: object) -> Any:
 
     A mapping comes from a replay, so its cards must be in canonical form: `Th`, not `10h`.
     """
-    rule = _conversions().to_house_rule(item)
+    rule = _import_conversions().to_house_rule(item)
     if not isinstance(item, Mapping):
         return rule
     for key, value in item.items():
-        if _conversions().rule_to_json(rule)[key] != value:
+        if _import_conversions().rule_to_json(rule)[key] != value:
             raise InvalidRules(f"{quote(key)} must have cards as a replay writes them, such as Th")
     return rule

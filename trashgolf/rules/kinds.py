@@ -20,11 +20,13 @@ def option_text(value: object) -> str:
     return str(value).lower()
 
 
-class Kind(ABC):
+class OptionKind(ABC):
     """The type of an option's value. `description` says in words which values are allowed."""
 
     description: str
-    per_rank_kind: Kind | None = None  # set if the option has a value for each rank: their kind
+    per_rank_kind: OptionKind | None = (
+        None  # set if the option has a value for each rank: their kind
+    )
 
     @abstractmethod
     def has_type(self, value: object) -> bool:
@@ -67,7 +69,7 @@ class Kind(ABC):
         return InvalidRules(f"{name} must be {self.description}, not {quote(value)}")
 
 
-class Integer(Kind):
+class Integer(OptionKind):
     def __init__(self, low: int, high: int) -> None:
         self.low, self.high = low, high
         self.description = f"a whole number from {low} to {high}"
@@ -86,7 +88,7 @@ class Integer(Kind):
         return self.low <= value <= self.high
 
 
-class Flag(Kind):
+class Boolean(OptionKind):
     description = "true or false"
 
     def has_type(self, value: object) -> bool:
@@ -102,7 +104,7 @@ class Flag(Kind):
         return False if word in {"false", "no", "off", "0"} else text
 
 
-class Choice(Kind):
+class Choice(OptionKind):
     def __init__(self, *words: str) -> None:
         self.words = words
         self.description = join_words(map(quote, words), "or")
@@ -120,56 +122,60 @@ class Choice(Kind):
         return value in self.words
 
 
+def _split_list(text: str) -> list[str]:
+    return [] if text.strip().lower() == "none" else split_words(text)
+
+
 def _normalize_rank(rank: object) -> object:
     is_readable = isinstance(rank, str) or (type(rank) is int and 2 <= rank <= 10)
     return (read_rank(str(rank)) or rank) if is_readable else rank
 
 
-class Ranks(Kind):
-    """A subset of the `allowed` ranks, stored in the order of `allowed`."""
+class WordSet(OptionKind):
+    """A subset of the `allowed` words, stored in the order of `allowed`."""
 
-    def __init__(self, allowed: tuple[str, ...] = RANKS) -> None:
+    def __init__(self, allowed: tuple[str, ...]) -> None:
         self.allowed = allowed
         self.description = "a list of ranks" if allowed == RANKS else f"any of {' '.join(allowed)}"
 
     def has_type(self, value: object) -> bool:
-        return isinstance(value, list | tuple) and all(isinstance(rank, str) for rank in value)
+        return isinstance(value, list | tuple) and all(isinstance(word, str) for word in value)
 
     def schema(self) -> dict[str, Any]:
         return {"type": "array", "items": {"enum": list(self.allowed)}}
 
     def parse(self, text: str) -> object:
-        return [] if text.strip().lower() == "none" else split_words(text)
-
-    def normalize(self, value: object) -> object:
-        ranks = self.parse(value) if isinstance(value, str) else value
-        if isinstance(ranks, list | tuple | set | frozenset):
-            return [_normalize_rank(rank) for rank in ranks]
-        return ranks
-
-    def check(self, name: str, value: Any) -> tuple[str, ...]:
-        if not isinstance(value, list | tuple):
-            raise self._error(name, value)
-        for rank in value:
-            if rank not in self.allowed:
-                raise InvalidRules(f"{name} may hold {' '.join(self.allowed)}, not {quote(rank)}")
-        return tuple(rank for rank in self.allowed if rank in value)
-
-
-class Words(Ranks):
-    """A subset of some fixed words, stored in the order in which they are declared."""
-
-    def parse(self, text: str) -> object:
-        return super().parse(text.lower())
+        return _split_list(text.lower())
 
     def normalize(self, value: object) -> object:
         words = self.parse(value) if isinstance(value, str) else value
         if isinstance(words, list | tuple | set | frozenset):
-            return [word.strip().lower() if isinstance(word, str) else word for word in words]
+            return [*map(self._normalize_word, words)]
         return words
 
+    def check(self, name: str, value: Any) -> tuple[str, ...]:
+        if not isinstance(value, list | tuple):
+            raise self._error(name, value)
+        for word in value:
+            if word not in self.allowed:
+                raise InvalidRules(f"{name} may hold {' '.join(self.allowed)}, not {quote(word)}")
+        return tuple(word for word in self.allowed if word in value)
 
-class Numbers(Kind):
+    def _normalize_word(self, word: object) -> object:
+        return word.strip().lower() if isinstance(word, str) else word
+
+
+class RankSet(WordSet):
+    """A subset of some ranks, which may be spelt as people type them."""
+
+    def parse(self, text: str) -> object:
+        return _split_list(text)
+
+    def _normalize_word(self, word: object) -> object:
+        return _normalize_rank(word)
+
+
+class IntegerList(OptionKind):
     """A short list of numbers, kept in the order in which they were given."""
 
     _item_kind = Integer(-1000, 1000)
@@ -185,11 +191,7 @@ class Numbers(Kind):
         return {"type": "array", "items": self._item_kind.schema(), "maxItems": self.max_length}
 
     def parse(self, text: str) -> object:
-        return (
-            []
-            if text.strip().lower() == "none"
-            else list(map(self._item_kind.parse, split_words(text)))
-        )
+        return [*map(self._item_kind.parse, _split_list(text))]
 
     def normalize(self, value: object) -> object:
         return self.parse(value) if isinstance(value, str) else value
@@ -202,7 +204,7 @@ class Numbers(Kind):
         return tuple(self._item_kind.check(f"each of {name}", number) for number in value)
 
 
-class Points(Kind):
+class PointsByRank(OptionKind):
     """A number for each rank."""
 
     per_rank_kind: Integer = Integer(-1000, 1000)

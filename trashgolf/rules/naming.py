@@ -7,7 +7,7 @@ from trashgolf.rules.presets import PRESETS
 from trashgolf.rules.resolve import changed_options, layered_rules
 
 
-def differences(game: str, rules: AnyRules, other: AnyRules) -> list[str]:
+def rule_differences(game: str, rules: AnyRules, other: AnyRules) -> list[str]:
     """Return the options in which `rules` differs from `other`, written as for `--rule`."""
     return [
         change
@@ -21,7 +21,9 @@ def rules_name(game: str, players: int, rules: AnyRules) -> str:
     """Describe the rules, as in `preset classic with rounds=3`. The defaults give empty text."""
     changes_by_preset = {"": list(changed_options(game, players, rules))}
     for preset in PRESETS[game]:
-        changes_by_preset[preset] = differences(game, rules, layered_rules(game, players, [preset]))
+        changes_by_preset[preset] = rule_differences(
+            game, rules, layered_rules(game, players, [preset])
+        )
     # The key "" stands for no preset. Naming a preset counts as one more change.
     nearest = min(
         changes_by_preset, key=lambda preset: len(changes_by_preset[preset]) + (1 if preset else 0)

@@ -15,7 +15,16 @@ from trashgolf._util.conversion import JsonMixin
 from trashgolf._util.dicts import FrozenDict
 from trashgolf.core.cards import RANKS
 from trashgolf.rules.house_option import HouseRuleListKind
-from trashgolf.rules.kinds import Choice, Flag, Integer, Kind, Numbers, Points, Ranks, Words
+from trashgolf.rules.kinds import (
+    Boolean,
+    Choice,
+    Integer,
+    IntegerList,
+    OptionKind,
+    PointsByRank,
+    RankSet,
+    WordSet,
+)
 from trashgolf.rules.versions import version_for_option
 
 Settings = Mapping[str, Any]  # values by option name
@@ -31,7 +40,7 @@ class Option(NamedTuple):
     players, and the options set so far. `default_by_game` overrides `default` in some games.
     """
 
-    kind: Kind
+    kind: OptionKind
     meaning: str
     default: Any
     default_by_game: Settings
@@ -41,7 +50,7 @@ class Option(NamedTuple):
         return default(players, settings) if callable(default) else default
 
 
-def _option(kind: Kind, meaning: str, default: Any, **default_by_game: Any) -> Any:
+def _option(kind: OptionKind, meaning: str, default: Any, **default_by_game: Any) -> Any:
     return field(metadata={"option": Option(kind, meaning, default, default_by_game)})
 
 
@@ -56,11 +65,14 @@ class Rules(JsonMixin):
 
     decks: int = _option(Integer(1, 8), "packs shuffled together", lambda n, _: ceil(n / 4))
     jokers: int = _option(Integer(0, 4), "jokers in each pack", 2, garbage=0)
-    upcard: bool = _option(Flag(), "the deal starts the discard pile with one card", True)
+    upcard: bool = _option(Boolean(), "the deal starts the discard pile with one card", True)
     last_turn: bool = _option(
-        Flag(), "once a player is out, every other player gets one more turn", True, garbage=False
+        Boolean(),
+        "once a player is out, every other player gets one more turn",
+        True,
+        garbage=False,
     )
-    out_leads: bool = _option(Flag(), "the player who went out starts the next round", False)
+    out_leads: bool = _option(Boolean(), "the player who went out starts the next round", False)
     rounds: int = _option(
         Integer(1, 1000),
         "the game ends after this many rounds at the latest",
@@ -87,12 +99,12 @@ class GolfRules(Rules):
         "whether a flip follows the discard of a drawn card",
         "must",
     )
-    flip_without_draw: bool = _option(Flag(), "a turn may be one flip and nothing else", True)
+    flip_without_draw: bool = _option(Boolean(), "a turn may be one flip and nothing else", True)
     points: Mapping[str, int] = _option(
-        Points("points.Jk=-2"), "what each rank scores", DEFAULT_POINTS
+        PointsByRank("points.Jk=-2"), "what each rank scores", DEFAULT_POINTS
     )
     never_cancel: tuple[str, ...] = _option(
-        Ranks(), "a matched column of these keeps its points", ()
+        RankSet(RANKS), "a matched column of these keeps its points", ()
     )
     twin_columns: int = _option(
         Integer(-1000, 1000), "added for every two cancelled columns of one rank", 0
@@ -105,28 +117,28 @@ class GolfRules(Rules):
     )
     peeks: int = _option(Integer(0, 15), "cards that each player privately sees at the deal", 0)
     place_face_down: bool = _option(
-        Flag(), "a card placed on a face-down slot stays face down", False
+        Boolean(), "a card placed on a face-down slot stays face down", False
     )
-    knock: bool = _option(Flag(), "a turn may be a knock, which goes out", False)
-    late_reveal: bool = _option(Flag(), "no layout is revealed until the round ends", False)
+    knock: bool = _option(Boolean(), "a turn may be a knock, which goes out", False)
+    late_reveal: bool = _option(Boolean(), "no layout is revealed until the round ends", False)
     matches: tuple[str, ...] = _option(
-        Words(("columns", "rows", "diagonals", "anywhere")),
+        WordSet(("columns", "rows", "diagonals", "anywhere")),
         "which groups of one rank cancel",
         ("columns",),
     )
     match_points: Mapping[str, int] = _option(
-        Points("match_points.Jk=-10"),
+        PointsByRank("match_points.Jk=-10"),
         "what a cancelled group of each rank scores",
         FrozenDict(dict.fromkeys(RANKS, 0)),
     )
     sets: tuple[int, ...] = _option(
-        Numbers(4), "added for two, three, four and five matched columns of one rank", ()
+        IntegerList(4), "added for two, three, four and five matched columns of one rank", ()
     )
     block: int = _option(
         Integer(-1000, 1000), "added for each square of four cards of one rank; 0 is off", 0
     )
     out_doubles: bool = _option(
-        Flag(), "going out doubles a score above 0, if another scored strictly less", False
+        Boolean(), "going out doubles a score above 0, if another scored strictly less", False
     )
     out_points: int = _option(
         Integer(-1000, 1000), "added for the player who went out, whatever the others scored", 0
@@ -145,16 +157,16 @@ class TrashRules(Rules):
         garbage=lambda n, _: 9 if n < 5 else 10,
     )
     wild: tuple[str, ...] = _option(
-        Ranks(FACE_RANKS), "ranks that fit any face-down slot", ("K", "Jk"), garbage=("K",)
+        RankSet(FACE_RANKS), "ranks that fit any face-down slot", ("K", "Jk"), garbage=("K",)
     )
     skip: tuple[str, ...] = _option(
-        Ranks(FACE_RANKS), "ranks whose discard costs the next player a turn", (), garbage=("Q",)
+        RankSet(FACE_RANKS), "ranks whose discard costs the next player a turn", (), garbage=("Q",)
     )
     move_wilds: bool = _option(
-        Flag(), "a slot's own rank displaces a face-up wild", True, garbage=False
+        Boolean(), "a slot's own rank displaces a face-up wild", True, garbage=False
     )
     lucky_flip: bool = _option(
-        Flag(),
+        Boolean(),
         "a revealed card that is wild, or its slot's rank, counts as placed",
         True,
         garbage=False,
@@ -166,7 +178,7 @@ class TrashRules(Rules):
         garbage="penalty",
     )
     penalty: int = _option(Integer(1, 1000), "points for each missing slot under penalty", 1)
-    take_any: bool = _option(Flag(), "a discard that does not fit may be taken too", False)
+    take_any: bool = _option(Boolean(), "a discard that does not fit may be taken too", False)
     win_at: int = _option(Integer(0, 9), "under countdown, the total that wins", 0)
     house: tuple[Any, ...] = _house_option()
 

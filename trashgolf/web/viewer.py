@@ -115,7 +115,7 @@ def _steps(game: Game, viewpoint: Viewpoint, decisions: Iterable[Decision]) -> I
     step: Json = {}
     for frame, narration in _narrated_frames(game, viewpoint):
         step_verdict = None
-        if decision := decision_by_action_count.pop(frame.actions, None):
+        if decision := decision_by_action_count.pop(frame.action_count, None):
             name, view = game.players[decision.player], game.at(decision.at).view(decision.player)
             step_verdict = _verdict(decision, view, name)
             if decision.mark:
@@ -129,7 +129,7 @@ def _steps(game: Game, viewpoint: Viewpoint, decisions: Iterable[Decision]) -> I
                 }
                 step_verdict = {key: step_verdict[key] for key in ("player", "mark", "text")}
         step = table_picture(frame.scene, frame.records) | narration
-        step |= {"kind": frame.kind, "action_count": frame.actions}
+        step |= {"kind": frame.kind, "action_count": frame.action_count}
         step |= {"working": tuple(working_lines(frame, game.rules)), "verdict": step_verdict}
         step = {key: value for key, value in step.items() if value not in (None, (), {})}
         yield step
@@ -162,12 +162,12 @@ def _narrated_frames(game: Game, viewpoint: Viewpoint) -> Iterator[tuple[Frame, 
 def _verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
     """The analysis of one decision as JSON. `view` is what the player saw when deciding."""
     played_text, best_text = (
-        render.move_in_cards(view, move) for move in (decision.played, decision.best)
+        render.short_move_text(view, move) for move in (decision.played, decision.best)
     )
     chances = decision.win_chances
     ranked_moves = sorted(decision.values, key=lambda move: -decision.values[move])
     move_texts = (
-        f"{render.move_in_cards(view, move)} "
+        f"{render.short_move_text(view, move)} "
         f"({decision.values[move]:+z.2f}, {render.percent(chances[move])})"
         for position, move in enumerate(ranked_moves)
         if position < _TOP_MOVE_COUNT or move in {decision.played, decision.best}

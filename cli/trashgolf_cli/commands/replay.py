@@ -158,7 +158,7 @@ def _narrate(
     if step:
         step_through(screen, list(frames), seat, start_action=at or 0)
         return
-    screen.print_wrapped(render.opening_line(game.game, game.rules))
+    screen.print_wrapped(render.game_heading(game.game, game.rules))
     if caveat := render.caveat(saved.report, with_stack=mention_stack):
         screen.print_wrapped(f"note: {caveat}")
     for frame in frames if at is None else deque(frames, maxlen=1):  # only the last frame

@@ -48,18 +48,19 @@ def command(
     if as_json:
         output.print_json(rules.to_dict())
         return
-    for paragraph in (render.opening_line(game, rules), *render.rulebook_for(rules).paragraphs):
+    for paragraph in (render.game_heading(game, rules), *render.rulebook_for(rules).paragraphs):
         screen.print_wrapped(paragraph)
         screen.print_blank_line()
     screen.print_lines(["Options, each set with -r KEY=VALUE:"])
     for setting, meaning in render.option_settings(game, rules):
         screen.print_wrapped(f"  {setting:25} {meaning}", hanging=28)
     screen.print_lines(["", 'House rules, each added with --house "NAME KEY=VALUE ...":'])
-    offers = [*render.house_rule_offers(game)]
+    house_rules = [*render.available_house_rules(game)]
     name_width = min(
-        max([_MIN_NAME_WIDTH, *(len(offer.name) for offer in offers)]), _MAX_NAME_WIDTH
+        max([_MIN_NAME_WIDTH, *(len(house_rule.name) for house_rule in house_rules)]),
+        _MAX_NAME_WIDTH,
     )
-    for name, sentence, settings in offers:
+    for name, sentence, settings in house_rules:
         settings_text = ", ".join(_setting_text(*setting) for setting in settings)
         text = f"{sentence} Settings: {settings_text}.".lstrip() if settings else sentence
         screen.print_wrapped(f"  {name:{name_width}} {text}", hanging=name_width + 3)

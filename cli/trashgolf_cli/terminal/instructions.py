@@ -23,7 +23,7 @@ COMMANDS = {
 
 
 def print_introduction(screen: Screen, game: tg.Game, seats: Sequence[Seat]) -> None:
-    screen.print_wrapped(render.opening_line(game.game, game.rules), style="bold")
+    screen.print_wrapped(render.game_heading(game.game, game.rules), style="bold")
     screen.print_wrapped(render.rulebook_for(game.rules).how_to_play)
     human_label = "you" if sum(seat.agent == HUMAN for seat in seats) == 1 else HUMAN
     seat_labels = (

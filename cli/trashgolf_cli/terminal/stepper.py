@@ -30,7 +30,9 @@ def step_through(
         raise tg.InvalidArgument(
             "--step needs a terminal to read keys from; --at N shows one table"
         )
-    frame_index = next((i for i, frame in enumerate(frames) if frame.actions >= start_action), 0)
+    frame_index = next(
+        (i for i, frame in enumerate(frames) if frame.action_count >= start_action), 0
+    )
 
     def on_key(key: str) -> bool:
         nonlocal frame_index
@@ -48,7 +50,7 @@ def _draw(
     names = [seat.name for seat in frame.scene.seats]
     screen.console.clear()
     screen.print_lines(
-        [f"Round {frame.scene.round}, action {frame.actions} of {frames[-1].actions}", ""]
+        [f"Round {frame.scene.round}, action {frame.action_count} of {frames[-1].action_count}", ""]
     )
     screen.print_table(frame.scene, own_seat)
     screen.print_wrapped(

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
-from trashgolf.core.events import ALL, OWNER, FaceDown, Outcome
+from trashgolf.core.events import SEEN_BY_ALL, SEEN_BY_OWNER, FaceDown, Outcome
 from trashgolf.engine.golf.score import (
     add_going_out_points,
     going_out_items,
@@ -23,7 +23,7 @@ from trashgolf.rules.options import GolfRules
 class _Lookups:
     """Precomputed values for one set of rules, mostly the legal actions at each point of a turn.
 
-    `after_take` and `after_draw` are tuples of actions. The other action tables are indexed by
+    `place_actions` and `actions_after_draw` are tuples. The other tables of actions are indexed by
     `down`, the mover's mask of face-down slots.
     """
 
@@ -33,12 +33,12 @@ class _Lookups:
         self.has_going_out_points = out_score_depends_on_others(rules) or rules.out_points
         self.late_reveal, self.place_face_down = rules.late_reveal, rules.place_face_down
         self.slot_count = traits(rules).layout_size
-        self.after_take, flip_actions = PLACE[: self.slot_count], FLIP[: self.slot_count]
-        self.after_draw = (DISCARD, *self.after_take)
-        self.flips_by_mask = action_lookup(flip_actions)
+        self.place_actions = PLACE[: self.slot_count]
+        self.actions_after_draw = (DISCARD, *self.place_actions)
+        self.flips_by_mask = action_lookup(FLIP[: self.slot_count])
         # These two are empty where no flip is due.
-        self.opening_flips = table_by_mask(self.slot_count, self._opening_flips)
-        self.after_discard = table_by_mask(self.slot_count, self._flips_after_discard)
+        self.opening_flips_by_mask = table_by_mask(self.slot_count, self._opening_flips)
+        self.actions_after_discard = table_by_mask(self.slot_count, self._flips_after_discard)
         knock = [KNOCK] if rules.knock else []
         self.start_actions = self._start_table(DRAW, TAKE, *knock)
         self.last_turn_start_actions = self._start_table(DRAW, TAKE)
@@ -112,16 +112,16 @@ class GolfRound(Round):
             kind = action.kind
             if kind == "draw":
                 self.held = card = self.stock.pop()
-                self.held_seen_by = OWNER
+                self.held_seen_by = SEEN_BY_OWNER
                 self.log.append(("draw", seat, card))
                 self.phase = "drawn"
-                self.legal = self.lookups.after_draw
+                self.legal = self.lookups.actions_after_draw
             elif kind == "take":
                 self.held = card = self.discard.pop()
-                self.held_seen_by = ALL
+                self.held_seen_by = SEEN_BY_ALL
                 self.log.append(("take", seat, card))
                 self.phase = "taken"
-                self.legal = self.lookups.after_take
+                self.legal = self.lookups.place_actions
             elif kind == "discard":
                 self.log.append(("discard", seat, self.held))
                 self.discard.append(self.held)
@@ -147,7 +147,7 @@ class GolfRound(Round):
         self.log.append(("flip", seat, slot, old_card))
         if self.phase != "opening":
             self._end_turn()
-        elif flip_actions := self.lookups.opening_flips[down]:
+        elif flip_actions := self.lookups.opening_flips_by_mask[down]:
             self.legal = flip_actions
         else:
             self.player = next_seat = self.left_of[seat]
@@ -164,10 +164,10 @@ class GolfRound(Round):
             self._begin_turn()
         elif self.phase == "flip":
             self._after_discard()
-        elif self.phase != "over":
-            self.legal = (
-                self.lookups.after_draw if self.phase == "drawn" else self.lookups.after_take
-            )
+        elif self.phase == "drawn":
+            self.legal = self.lookups.actions_after_draw
+        elif self.phase == "taken":
+            self.legal = self.lookups.place_actions
 
     def items(self, seat: int) -> list[Item]:
         scorer = self.lookups.scorer
@@ -181,7 +181,7 @@ class GolfRound(Round):
         if self.rules.peeks:
             slots = tuple(range(1, self.lookups.slot_count + 1)[-self.rules.peeks :])
             for seat, layout in enumerate(self.layouts):
-                self.seen_by |= {(seat, slot): OWNER for slot in slots}
+                self.seen_by |= {(seat, slot): SEEN_BY_OWNER for slot in slots}
                 self.log.append(("peek", seat, slots, tuple(layout[-len(slots) :])))
         self.phase = "opening" if self.rules.flips else "start"
         GolfRound.resume(self)  # not a subclass's, which may ask house rules about the moves
@@ -198,7 +198,7 @@ class GolfRound(Round):
         self.legal = table[self.down[self.player]]
 
     def _after_discard(self) -> None:
-        if flip_actions := self.lookups.after_discard[self.down[self.player]]:
+        if flip_actions := self.lookups.actions_after_discard[self.down[self.player]]:
             self.held = ""
             self.phase = "flip"
             self.legal = flip_actions
@@ -206,7 +206,7 @@ class GolfRound(Round):
             self._end_turn()
 
     def _layout_sizes(self) -> tuple[int, ...]:
-        return (self.lookups.slot_count,) * self.seats
+        return (self.lookups.slot_count,) * self.seat_count
 
     def _update_finished_and_missing(self, seat: int, revealed: tuple[int, ...]) -> None:
         if seat not in self.finished:

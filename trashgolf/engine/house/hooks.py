@@ -17,7 +17,7 @@ from trashgolf._util.conversion import JsonMixin, to_builtin
 from trashgolf._util.wording import describe_exception, printable, quote, shorten
 from trashgolf.core.actions import Action
 from trashgolf.core.cards import JOKER, RANK_OF, RANKS, UNKNOWN, without_suit
-from trashgolf.core.events import OWNER
+from trashgolf.core.events import SEEN_BY_OWNER
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.engine.scoring import Item
 from trashgolf.engine.slots import mask_of, slots_in
@@ -135,7 +135,7 @@ def _without_private_cards(reason: str, view: ViewData) -> str:
     """Hide the mover's private cards, since other players may read the reason."""
     if not _CARD_PATTERN.search(reason):
         return reason
-    private_cards = [*chain(*view.known), view.held if view.held_seen_by == OWNER else None]
+    private_cards = [*chain(*view.known), view.held if view.held_seen_by == SEEN_BY_OWNER else None]
     private_names = {str(card) for card in private_cards}
     return _CARD_PATTERN.sub(lambda match: "??" if match[0] in private_names else match[0], reason)
 

@@ -151,7 +151,9 @@ class _RecordedHouseRound(HouseRound, RecordedRound):
 
     def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
         slots = (
-            self.unnamed(seat) if self._needs_every_card else super().slots_needed_to_score(seat)
+            self.unknown_slots(seat)
+            if self._needs_every_card
+            else super().slots_needed_to_score(seat)
         )
         return tuple(
             slot
@@ -166,7 +168,7 @@ class _RecordedHouseRound(HouseRound, RecordedRound):
         try:
             super()._score_round(reason)
         except hooks.NeedsCard:
-            if not any(map(self.unnamed, range(self.seats))):
+            if not any(map(self.unknown_slots, range(self.seat_count))):
                 raise
             self._needs_every_card = True
             self.close()  # with no score, until the cards are named
@@ -188,7 +190,7 @@ class RecordedHouseTrash(_RecordedHouseRound, RecordedTrash):
     def _can_trust_movers_view(self) -> bool:
         """With an unknown card, a move that a rule refuses may really be the only legal one."""
         held_or_top_discard = [self.held] if self.held else self.discard[-1:]
-        unknown_face_up_mask = mask_of(self.unnamed(self.player)) & ~self.down[self.player]
+        unknown_face_up_mask = mask_of(self.unknown_slots(self.player)) & ~self.down[self.player]
         return UNKNOWN not in held_or_top_discard and not unknown_face_up_mask
 
 

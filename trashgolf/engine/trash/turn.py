@@ -12,7 +12,7 @@ from attrs import frozen
 
 from trashgolf.core.actions import DISCARD, DRAW, PLACE, TAKE, Action
 from trashgolf.core.cards import RANK_OF, UNKNOWN
-from trashgolf.core.events import ALL, OWNER, Outcome
+from trashgolf.core.events import SEEN_BY_ALL, SEEN_BY_OWNER, Outcome
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item
 from trashgolf.engine.slots import MASK_WITHOUT_SLOT, action_lookup, mask_of
@@ -108,7 +108,7 @@ class TrashRound(Round):
             layout = self.layouts[seat]
             placed_card, card = self.held, layout[slot - 1]  # the uncovered card is held next
             layout[slot - 1] = placed_card
-            self.held_seen_by = ALL
+            self.held_seen_by = SEEN_BY_ALL
             self.log.append(("place", seat, slot, placed_card, card))
             if not self.lookups.leaves_open[placed_card]:
                 self.fillable_masks[seat] &= MASK_WITHOUT_SLOT[slot]
@@ -125,10 +125,10 @@ class TrashRound(Round):
             self._end_turn(skips_next)
             return
         elif action.kind == "draw":
-            card, self.held_seen_by, self.phase = self.stock.pop(), OWNER, "chain"
+            card, self.held_seen_by, self.phase = self.stock.pop(), SEEN_BY_OWNER, "chain"
             self.log.append(("draw", seat, card))
         else:  # take
-            card, self.held_seen_by = self.discard.pop(), ALL
+            card, self.held_seen_by = self.discard.pop(), SEEN_BY_ALL
             is_unplayable = self.rules.take_any and not self.fitting_slots_mask(seat, card)
             self.phase = "taken" if is_unplayable else "chain"
             self.log.append(("take", seat, card))
@@ -145,9 +145,8 @@ class TrashRound(Round):
         if self.phase == "start":
             self._begin_turn()
         elif self.phase != "over":
-            self.legal = self.lookups.legal_by_fitting_slots[
-                self.fitting_slots_mask(self.player, self.held)
-            ]
+            fitting_slots = self.fitting_slots_mask(self.player, self.held)
+            self.legal = self.lookups.legal_by_fitting_slots[fitting_slots]
 
     def items(self, seat: int) -> list[Item]:
         reveals = (entry for entry in self.log if entry[:2] == ("reveal", seat))
@@ -167,13 +166,13 @@ class TrashRound(Round):
     def _is_blocked(self) -> bool:
         """Whether no discard fits anyone, so that a reshuffle would be useless."""
         for card in self.discard:
-            for seat in range(self.seats):
+            for seat in range(self.seat_count):
                 if self.fitting_slots_mask(seat, card):
                     return False
         return True
 
     def _layout_sizes(self) -> tuple[int, ...]:
-        return self.totals if self.lookups.counts_down else (self.rules.size,) * self.seats
+        return self.totals if self.lookups.counts_down else (self.rules.size,) * self.seat_count
 
     def _update_finished_and_missing(self, seat: int, revealed: tuple[int, ...]) -> None:
         self.missing[seat] = missing_count = len(self._missing_slots(seat, revealed))

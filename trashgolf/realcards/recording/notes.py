@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from trashgolf._util.wording import join_words, quote
-from trashgolf.core.actions import KINDS, SLOT_KINDS, Action
+from trashgolf.core.actions import ACTION_KINDS, SLOT_KINDS, Action
 from trashgolf.core.cards import RANK_OF, UNKNOWN, read_card_or_rank, without_suit
 from trashgolf.core.events import Entry
 from trashgolf.errors import InvalidInput, UnreadableAction
@@ -47,8 +47,8 @@ class Note(NamedTuple):
 def read_note(move: ScriptMove, names: Sequence[str], rules: AnyRules) -> Note:
     """Parse one typed move of a script. `names` are the players' names."""
     text, match = move.text, _NOTE.fullmatch(move.text_without_name.lower())
-    if not match or match[1] not in {*KINDS, *_NON_ACTION_KINDS}:
-        kinds = join_words([*KINDS, *_NON_ACTION_KINDS], "or")
+    if not match or match[1] not in {*ACTION_KINDS, *_NON_ACTION_KINDS}:
+        kinds = join_words([*ACTION_KINDS, *_NON_ACTION_KINDS], "or")
         raise UnreadableAction(f"{quote(text)} is not a note; a note starts with {kinds}")
     kind, words, slot = match[1], match[2].replace("/", " ").split(), None
     if kind in SLOT_KINDS:

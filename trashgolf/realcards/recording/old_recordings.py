@@ -17,7 +17,7 @@ from attrs import evolve
 
 from trashgolf._util.conversion import read_integer
 from trashgolf._util.dicts import FrozenDict
-from trashgolf.core.actions import KINDS as ACTION_KINDS
+from trashgolf.core.actions import ACTION_KINDS
 from trashgolf.core.cards import UNKNOWN, without_suit
 from trashgolf.engine.match import Match
 from trashgolf.engine.origins import Origin, Origins

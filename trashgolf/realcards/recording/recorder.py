@@ -10,7 +10,7 @@ from attrs import evolve
 from trashgolf._util.files import PathLike, locked_atomic_write
 from trashgolf._util.streams import Source
 from trashgolf._util.wording import join_words, printable
-from trashgolf.core.actions import KINDS as ACTION_KINDS
+from trashgolf.core.actions import ACTION_KINDS
 from trashgolf.core.events import Entry
 from trashgolf.engine.match import Match
 from trashgolf.errors import IllegalAction, InvalidInput

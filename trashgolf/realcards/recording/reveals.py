@@ -20,7 +20,7 @@ def seats_awaiting_reveal(round: RecordedRound) -> list[int]:
     """The seats whose cards must be named before an ended round can be scored, in reveal order."""
     if round.legal:
         return []
-    seats = dict.fromkeys([*round.revealed, *range(round.seats)])  # without repeats
+    seats = dict.fromkeys([*round.revealed, *range(round.seat_count)])  # without repeats
     return [seat for seat in seats if round.slots_needed_to_score(seat)]
 
 
@@ -52,7 +52,7 @@ def revealed_cards(
         raise IllegalAction(f"{player_name} has no cards to reveal now")
     # The sets of slots that the note might be listing.
     unknown_slot_sets = (
-        [] if round.legal else [round.slots_needed_to_score(seat), round.unnamed(seat)]
+        [] if round.legal else [round.slots_needed_to_score(seat), round.unknown_slots(seat)]
     )
     slot_sets = [
         slots for slots in dict.fromkeys([turned_up, *unknown_slot_sets, tuple(all_slots)]) if slots
@@ -104,5 +104,5 @@ def _consistent_assignments(
 
 
 def _newly_named_cards(round: RecordedRound, seat: int, cards: CardsBySlot) -> CardsBySlot:
-    unnamed_slots = round.unnamed(seat)
+    unnamed_slots = round.unknown_slots(seat)
     return {slot: card for slot, card in cards.items() if slot in unnamed_slots and card != UNKNOWN}

@@ -6,7 +6,7 @@ A card is identified by its `Origin`: its place in the pack, or in a reshuffled 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from trashgolf.core.actions import KINDS
+from trashgolf.core.actions import ACTION_KINDS
 from trashgolf.core.cards import UNKNOWN
 from trashgolf.core.events import Entry
 from trashgolf.engine.origins import Origin, Origins
@@ -62,7 +62,7 @@ def _notes_of_round(entries: Sequence[Entry], rewrite: CardRewriter | None) -> I
                 # Name each card once, so that a typo needs only one fix.
                 uncovered = [origin for origin in shown_origins[-1:] if origin not in named_origins]
                 yield Note(kind, seat, slot, cards_to_write(uncovered))
-            case (kind, seat, *_) if kind in KINDS:
+            case (kind, seat, *_) if kind in ACTION_KINDS:
                 yield Note(kind, seat, slot=None, cards=[])
             case ("stop",):
                 yield Note("stop", seat=None, slot=None, cards=[])

@@ -93,11 +93,11 @@ RULES = np.dtype(
 )
 
 
-def rules_as_array(rules: AnyRules, seats: int) -> Array:
+def rules_as_array(rules: AnyRules, seat_count: int) -> Array:
     """Return the rules as an array that holds one RULES element."""
     pack = [RANKS.index(RANK_OF[card]) for card in packs(rules.decks, rules.jokers)]
     values = {name: getattr(rules, name, 0) for name in _COPIED_OPTIONS.split()} | {
-        "seat_count": seats,
+        "seat_count": seat_count,
         "slot_count": traits(rules).layout_size,
         "card_count": len(pack),
         "pack": pack,

@@ -1,4 +1,4 @@
-"""`Games`: the states of many games, with methods that run the compiled loops in `kernels`."""
+"""`CompiledGames`: the states of many games, with methods that run the loops in `kernels`."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from trashgolf.rl.compiled.dtypes import GAME_STATE, Array, rules_as_array
 from trashgolf.rules.options import AnyRules
 
 
-class Games:
+class CompiledGames:
     """A batch of games. Every array that its methods take or return has a row for each game.
 
     The first game at index i has the seed `seed/i`, and the kth game after it has `seed/i/k`.
@@ -55,17 +55,18 @@ class Games:
         """
         kernels.apply_actions(self.states, self._rules, self._seed, actions, rewards, done)
 
-    def apply_and_restart(self, actions: Array) -> tuple[Array, Array] | int:
+    def apply_and_restart(self, actions: Array) -> tuple[Array, Array, int | None]:
         """Play the actions, replace each game that ends, and return the rewards and done flags.
 
-        If any action is illegal, change nothing and return the index of the first such game.
+        The third value is the index of the first illegal action, or None. If there is one, no game
+        is changed.
         """
         game_count = len(self.states)
         rewards, done = np.empty((game_count, self.seat_count)), np.empty(game_count, bool)
         illegal_index = kernels.apply_and_restart(
             self.states, self._rules, self._seed, actions, rewards, done
         )
-        return (rewards, done) if illegal_index == kernels.ALL_LEGAL else illegal_index
+        return rewards, done, None if illegal_index == kernels.ALL_LEGAL else illegal_index
 
     def start_new_games(self, is_selected: Array) -> None:
         kernels.start_new_games(self.states, self._rules, self._seed, is_selected)

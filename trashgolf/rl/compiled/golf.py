@@ -106,7 +106,7 @@ def _place(game: State, rules: Rules, slot: int) -> None:
 def score_round(game: State, rules: Rules) -> None:
     lowest_score = 1 << 62
     for seat in range(rules.seat_count):
-        game.scores[seat] = _score(game, rules, seat)
+        game.scores[seat] = _layout_score(game, rules, seat)
         lowest_score = min(lowest_score, game.scores[seat])
     if game.out != NO_SEAT:  # that player is penalised if beaten, and always gets `out_points`
         out_score = game.scores[game.out]
@@ -116,16 +116,16 @@ def score_round(game: State, rules: Rules) -> None:
 
 
 @inlined
-def _score(game: State, rules: Rules, seat: int) -> int:
-    total = seen_ranks = repeated_ranks = 0  # the last two have a bit for each rank
+def _layout_score(game: State, rules: Rules, seat: int) -> int:
+    total = seen_rank_mask = repeated_rank_mask = 0  # the last two have a bit for each rank
     for slot in range(rules.slot_count):
         rank = game.layouts[seat, slot]
         total += rules.points[rank]
-        repeated_ranks |= seen_ranks & 1 << rank
-        seen_ranks |= 1 << rank
-    while repeated_ranks:  # take the lowest set bit, and then clear it
-        rank, slot_mask = bit_count((repeated_ranks & -repeated_ranks) - 1), 0
-        repeated_ranks &= repeated_ranks - 1
+        repeated_rank_mask |= seen_rank_mask & 1 << rank
+        seen_rank_mask |= 1 << rank
+    while repeated_rank_mask:  # take the lowest set bit, and then clear it
+        rank, slot_mask = bit_count((repeated_rank_mask & -repeated_rank_mask) - 1), 0
+        repeated_rank_mask &= repeated_rank_mask - 1
         for slot in range(rules.slot_count):
             slot_mask |= (game.layouts[seat, slot] == rank) << slot
         total += _bonus_points(rules, rank, slot_mask)
@@ -138,7 +138,8 @@ def _bonus_points(rules: Rules, rank: int, slot_mask: int) -> int:
     match_count = cancelled_mask = filled_block_count = in_blocks_mask = column_match_count = 0
     for index in range(rules.line_count):
         if not rules.lines[index] & ~slot_mask:  # the rank fills this line
-            match_count, cancelled_mask = match_count + 1, cancelled_mask | rules.lines[index]
+            match_count += 1
+            cancelled_mask |= rules.lines[index]
     if rules.pairs_anywhere:
         match_count, cancelled_mask = bit_count(slot_mask) // 2, slot_mask
         if bit_count(slot_mask) & 1:  # the card in the highest slot has no pair
@@ -148,10 +149,8 @@ def _bonus_points(rules: Rules, rank: int, slot_mask: int) -> int:
             cancelled_mask ^= highest_slot_bit
     for index in range(rules.block_count):
         if not rules.blocks[index] & (~slot_mask | in_blocks_mask):  # filled, and overlaps no block
-            filled_block_count, in_blocks_mask = (
-                filled_block_count + 1,
-                in_blocks_mask | rules.blocks[index],
-            )
+            filled_block_count += 1
+            in_blocks_mask |= rules.blocks[index]
     for index in range(rules.column_count):
         column_match_count += not rules.columns[index] & ~slot_mask
     total: int = (

@@ -1,4 +1,4 @@
-"""The compiled loops over all games, which `Games` calls. They write into their arguments.
+"""The compiled loops over all games, which `CompiledGames` calls. They write into their arguments.
 
 `games` has each game's state, `rules_array` has the rules as its one element, and `seed` is an
 array of bytes.
@@ -116,19 +116,12 @@ def write_action_masks(games: Array, action_masks: Array) -> None:
 def write_observations(
     games: Array, rules_array: Array, observers: Array, observations: Array
 ) -> None:
+    rules = rules_array[0]
     for game_index in range(len(games)):
-        game, observation_row, observer = (
-            games[game_index],
-            observations[game_index],
-            observers[game_index],
-        )
-        for index in range(len(observation_row)):
-            observation_row[index] = 0
+        game, row, observer = games[game_index], observations[game_index], observers[game_index]
+        for index in range(len(row)):
+            row[index] = 0
         # An encoding is a version of the observation. Encoding 2 adds fields, so it is longer.
-        encoding_1_end = observation.write_encoding_1(
-            observation_row, game, rules_array[0], observer
-        )
-        if encoding_1_end < len(observation_row):
-            observation.append_encoding_2(
-                observation_row, encoding_1_end, game, rules_array[0], observer
-            )
+        encoding_1_end = observation.write_encoding_1(row, game, rules, observer)
+        if encoding_1_end < len(row):
+            observation.append_encoding_2(row, encoding_1_end, game, rules, observer)

@@ -28,9 +28,9 @@ _PHASE_COUNT = PHASE_OVER + 1
 def write_encoding_1(row: Array, game: State, rules: Rules, observer: int) -> int:
     """Fill a row of zeros with encoding 1, and return where it ends."""
     held_start: int = rules.seat_count * rules.slot_count * (RANK_COUNT + 1)
-    # After held, top_discard and phase.
-    seat_fields_start = held_start + 2 * RANK_COUNT + _PHASE_COUNT
-    unseen_start = _write_seat_fields(row, seat_fields_start, game, rules, observer)
+    top_discard_start = held_start + RANK_COUNT
+    phase_start = top_discard_start + RANK_COUNT
+    unseen_start = _write_seat_fields(row, phase_start + _PHASE_COUNT, game, rules, observer)
     for rank in range(RANK_COUNT):  # the `unseen` field
         row[unsigned(unseen_start + rank)] = rules.pack_counts[rank] - game.discard_counts[rank]
     _write_layouts(row, game, rules, observer, unseen_start)
@@ -38,8 +38,8 @@ def write_encoding_1(row: Array, game: State, rules: Rules, observer: int) -> in
     row[unsigned(held_start + max(game.held, 0))] = sees_held
     row[unsigned(unseen_start + max(game.held, 0))] -= np.float32(sees_held)
     if game.discard_size:
-        row[unsigned(held_start + RANK_COUNT + game.discard[unsigned(game.discard_size - 1)])] = 1
-    row[unsigned(held_start + 2 * RANK_COUNT + game.phase)] = 1
+        row[unsigned(top_discard_start + game.discard[unsigned(game.discard_size - 1)])] = 1
+    row[unsigned(phase_start + game.phase)] = 1
     _counts_to_fractions(row, unseen_start, rules)
     stock_ranks_start = unseen_start + RANK_COUNT
     if game.reshuffle_count and not rules.hides_draws:  # the `stock_ranks` field

@@ -37,7 +37,7 @@ Row = tuple[Lane, Lane, Lane, Lane, Lane]
 
 @inlined
 def shuffle(game: State, card_count: int, seed: Array) -> None:
-    """Shuffle the first `card_count` cards of the stock. The top card ends at index `count - 1`.
+    """Shuffle the first `card_count` cards of the stock. The top card ends up last.
 
     The seed that is hashed is the batch's, then the game's index in the batch, and then how many
     games came before it at that index, if any did.

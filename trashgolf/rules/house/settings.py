@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 from trashgolf._util.conversion import as_json, to_builtin
 from trashgolf._util.dicts import FrozenDict
-from trashgolf._util.strict_json import expect, strict_converter
+from trashgolf._util.strict_json import strict_converter, value_if_valid
 from trashgolf._util.wording import printable, quote
 from trashgolf.core.cards import CardOrRank, Rank, read_card, read_rank
-from trashgolf.rules.kinds import Flag, Integer
+from trashgolf.rules.kinds import Boolean, Integer
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -58,7 +58,7 @@ def read_value(annotation: Any, text: str) -> object:
             key.strip(): read_value(get_args(annotation)[1], item.strip()) for key, _, item in pairs
         }
     if annotation is bool:
-        return Flag().parse(text)
+        return Boolean().parse(text)
     return _NUMBER_KIND.parse(text) if annotation is int else text
 
 
@@ -104,7 +104,7 @@ def _item_types(annotation: Any, length: int) -> tuple[Any, ...]:
 
 
 def _checked_tuple(value: Any, annotation: Any) -> tuple[Any, ...]:
-    expect(isinstance(value, list | tuple), "a list", value)
+    value_if_valid(isinstance(value, list | tuple), "a list", value)
     types = _item_types(annotation, len(value))
     if len(types) != len(value):
         raise TypeError(f"expected a list of {len(types)}, found one of {len(value)}")
@@ -113,7 +113,7 @@ def _checked_tuple(value: Any, annotation: Any) -> tuple[Any, ...]:
 
 def _checked_mapping(value: Any, annotation: Any) -> FrozenDict[str, Any]:
     key_type, item_type = get_args(annotation)
-    pairs = expect(isinstance(value, Mapping), "a mapping", value).items()
+    pairs = value_if_valid(isinstance(value, Mapping), "a mapping", value).items()
     checked = {checked_value(key_type, key): checked_value(item_type, item) for key, item in pairs}
     if len(checked) < len(value):
         raise TypeError("it has one key twice, in two spellings")
@@ -141,8 +141,8 @@ def _converter() -> "Converter":
     converter = strict_converter()
     register = converter.register_structure_hook
     register_if = converter.register_structure_hook_func
-    register(int, lambda v, _: expect(_is_number(v), _NUMBER_KIND.description, v))
-    register(str, lambda v, _: str(expect(_is_text(v), _TEXT_DESCRIPTION, v)))
+    register(int, lambda v, _: value_if_valid(_is_number(v), _NUMBER_KIND.description, v))
+    register(str, lambda v, _: str(value_if_valid(_is_text(v), _TEXT_DESCRIPTION, v)))
     register_if(_is_tuple, _checked_tuple)
     register_if(_is_mapping, _checked_mapping)
     register_if(lambda annotation: annotation in (Rank, CardOrRank), _checked_card_or_rank)

@@ -2,7 +2,7 @@
 import { byId, capitalised, html, inputById, option, pageData, selectById } from "./dom.js";
 import { post } from "./api.js";
 import { drawCard } from "./cards.js";
-import { drawHouseRules, tickHouseRules, tickedHouseRules } from "./houserules.js";
+import { drawHouseRules, tickHouseRules, tickedHouseRules } from "./house_rules.js";
 import { drawOptions, fillRuleFields, editedRules, underscoresToSpaces, showRuleError, showDefaultValues } from "./options.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";

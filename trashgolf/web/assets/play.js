@@ -1,7 +1,7 @@
 // The game under way: drawing it, and turning taps and keys into moves.
 // A spot is a place for a card: "stock", "discard", "held" or "SEAT:SLOT".
 import { byId, capitalised, targetOf } from "./dom.js";
-import { drawCardTable } from "./felt.js";
+import { drawCardTable } from "./card_table.js";
 import { live, seatNames, send } from "./live.js";
 import { drawDialogs } from "./dialogs.js";
 import { drawPanel } from "./panel.js";

@@ -4,7 +4,7 @@ import { connect } from "./stream.js";
 import { clearToast, live, seatNames, toast } from "./live.js";
 import { drawLobby, setUpLobby } from "./lobby.js";
 import { rememberTable } from "./storage.js";
-import { addNews } from "./news.js";
+import { addToMoveLists } from "./move_lists.js";
 import { drawPlay, setUpPlay } from "./play.js";
 import { dropDoubleTap } from "./taps.js";
 import { closeDialogs, setUpDialogs } from "./dialogs.js";
@@ -32,7 +32,7 @@ function onState(state) {
   if (state.move_messages.length) byId("last-move").textContent = state.move_messages.slice(-3).join(" ");
   const { how_to_win, how_to_score } = live.setup.rules;
   const isFreshStart = Boolean(state.setup); // the setup comes only with a new game or connection
-  addNews(isFreshStart ? [`${how_to_win} ${how_to_score}`, ...state.move_messages] : [...state.seat_messages, ...state.move_messages], isFreshStart);
+  addToMoveLists(isFreshStart ? [`${how_to_win} ${how_to_score}`, ...state.move_messages] : [...state.seat_messages, ...state.move_messages], isFreshStart);
   const shouldAnimate = !isFreshStart && state.move_messages.length > 0;
   drawPlay(shouldAnimate);
   if (state.turn && !previousState?.turn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);

@@ -69,7 +69,7 @@
  * @property {string[][] | null} skill_and_luck_rows By seat: loss, skill, luck and margin.
  */
 
-// From server/menu.py.
+// From server/home_form.py.
 /**
  * @typedef {{ key: string, meaning: string, choices: string[] }} RuleField
  * @typedef {{ rules: RulesPicture, values: Record<string, string> }} RulesForm
@@ -79,7 +79,7 @@
  * @typedef {{ games: Record<string, GameChoices>, bots: string[] }} SetupChoices
  */
 
-// From server/client_state.py and server/turn.py.
+// From server/client_state.py and server/turn_pictures.py.
 /**
  * @typedef {{ move?: string, description?: string | null, is_highlighted?: boolean, refusal_reason?: string | null }} TapAction
  * @typedef {{ prompt: string, tap_actions: Record<string, TapAction>, buttons: string[], has_choice: boolean }} Turn

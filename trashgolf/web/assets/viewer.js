@@ -6,10 +6,10 @@ import { byId, capitalised, inputById, option, pageData, redrawIfChanged, select
 import { readBookmark, writeBookmark } from "./bookmark.js";
 import { drawChart } from "./chart.js";
 import { costlyChoicesOf, drawChoices, drawMark, drawVerdict, seatToReviewFirst, setUpReview, comparisonLabelsBySpot } from "./review.js";
-import { drawCardTable } from "./felt.js";
+import { drawCardTable } from "./card_table.js";
 import { drawRules } from "./rules.js";
 import { drawScorecard, drawWorking, highlightRound } from "./scores.js";
-import { stepList } from "./steplist.js";
+import { stepList } from "./step_list.js";
 
 const STEP_MILLISECONDS = 900;
 const data = /** @type {ViewerData} */ (pageData());

@@ -19,7 +19,7 @@ def _game_choices(game: str) -> Json:
         ],
         "house": [
             {**rule._asdict(), "settings": [setting._asdict() for setting in rule.settings]}
-            for rule in render.house_rule_offers(game)
+            for rule in render.available_house_rules(game)
         ],
         "presets": [_preset_choice(game, name) for name in (None, *render.preset_names(game))],
     }

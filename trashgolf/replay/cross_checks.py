@@ -6,23 +6,19 @@ A digest is the SHA-256 of the game's replay. A `Verifier` holds the verified ga
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from io import BytesIO
 from itertools import chain, repeat
 from typing import Any, TypeVar
 
-from trashgolf._util.conversion import to_builtin
-from trashgolf._util.streams import Source, StreamError, read_blocks
 from trashgolf._util.wording import quote
 from trashgolf.core.seats import checked_seat
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.replay.canonical import seat_records
-from trashgolf.replay.parsing import NotJson, parse_line
+from trashgolf.replay.seat_log_reader import SeatLogSource, numbered_records
 from trashgolf.replay.verifier import Verifier, record_text
 from trashgolf.rules.options import options_of, version_of
 from trashgolf.rules.resolve import rules_from_settings
 
 T = TypeVar("T")
-SeatLogSource = Source | list[dict[str, Any]] | tuple[dict[str, Any], ...]
 
 
 def parse_digest(text: object, description: str = "digest") -> str:
@@ -119,29 +115,6 @@ def _with_normalized_rules(seat_header: Mapping[str, Any], verifier: Verifier) -
         **seat_header,
         "rules": options_of(rules, max(verifier.header.version, version_of(rules))),
     }
-
-
-def numbered_records(log: SeatLogSource) -> Iterator[tuple[int, Mapping[str, Any]]]:
-    if isinstance(log, list | tuple):
-        if not all(isinstance(record, dict) for record in log):
-            raise InvalidArgument("a seat log given as a list must hold its records as dicts")
-        return enumerate(to_builtin(log, depth=5), 1)
-    return records_in(read_blocks(log))
-
-
-def records_in(blocks: Iterable[bytes]) -> Iterator[tuple[int, Mapping[str, Any]]]:
-    """Yield each record with its line number. A truncated last line is ignored."""
-    line_number, line = 0, b""
-    try:
-        for line_number, line in enumerate(chain.from_iterable(map(BytesIO, blocks)), 1):
-            if (record := parse_line(line)) is not None:
-                yield line_number, record
-    except StreamError as error:
-        raise ReplayError(error.message, code=error.code, line=line_number + 1) from None
-    except ReplayError as error:
-        is_truncated = line_number > 1 and isinstance(error, NotJson) and not line.endswith(b"\n")
-        if not is_truncated:
-            raise ReplayError(error.message, line=line_number) from None
 
 
 def _with_line_in_errors(records: Iterable[T]) -> Iterator[T]:

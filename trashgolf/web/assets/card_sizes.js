@@ -1,9 +1,8 @@
 // Chooses the arrangement of the seats and the size of the cards, so that the table fits the screen.
-// A plan is an arrangement of the other seats, the piles and one's own seat: "down" is a column, "across" is a row,
-// and "beside" has the piles beside the seats.
+// The other seats, the piles and one's own seat are arranged in a "column" or a "row", or with the "piles-beside" the seats.
 const [MIN_CARD_WIDTH, MIN_TAPPABLE_WIDTH, MAX_CARD_WIDTH] = [28, 46, 92]; // in pixels
 const EDGE_MARGIN = 8;
-const CURRENT_PLAN_BONUS = 1.2; // another plan must be this much better, so that the cards seldom jump about
+const CURRENT_ARRANGEMENT_BONUS = 1.2; // another arrangement must be this much better, so that the cards seldom jump about
 
 function largestThatFits(low, high, fits) {
   while (low < high) {
@@ -14,7 +13,7 @@ function largestThatFits(low, high, fits) {
   return low;
 }
 
-/** Picks the plan and the largest card size that show every seat. If none does, the seats scroll. */
+/** Picks the arrangement and the largest card size that show every seat. If none does, the seats scroll. */
 export function fitCards(tableElement) {
   const [seats, ownSeat] = ["#seats", "#own"].map((id) => tableElement.querySelector(id));
 
@@ -26,28 +25,31 @@ export function fitCards(tableElement) {
 
   /** Sets the widths of the other seats' cards and of one's own, and returns whether everything fits on the table. */
   function tryCardWidths(otherWidth, ownWidth = Math.max(otherWidth * 1.2, MIN_TAPPABLE_WIDTH)) {
-    tableElement.style.setProperty("--far", `${otherWidth}px`);
-    tableElement.style.setProperty("--near", `${Math.round(ownWidth)}px`);
+    tableElement.style.setProperty("--other-card-width", `${otherWidth}px`);
+    tableElement.style.setProperty("--own-card-width", `${Math.round(ownWidth)}px`);
     return [seats, ownSeat, ...tableElement.querySelectorAll(".pile")].every(isWithinTable) && seats.scrollWidth <= seats.clientWidth;
   }
 
-  /** Applies the plan and returns its score: the card size if every seat is visible, and far less if not. */
-  function applyPlan(plan) {
-    tableElement.dataset.plan = plan;
+  /** Applies the arrangement and returns its score: the card size if every seat is visible, and far less if not. */
+  function applyArrangement(arrangement) {
+    tableElement.dataset.arrangement = arrangement;
     const allSeatsFit = (size) => tryCardWidths(size) && seats.scrollHeight <= seats.clientHeight;
     const size = largestThatFits(MIN_CARD_WIDTH, MAX_CARD_WIDTH, allSeatsFit);
     if (allSeatsFit(size)) return size;
     const tallest = () => Math.max(...[...seats.children].map((seat) => seat.offsetHeight));
     const oneSeatFits = (ownWidth) => tryCardWidths(MIN_CARD_WIDTH, ownWidth) && tallest() <= seats.clientHeight;
     const ownWidth = largestThatFits(MIN_CARD_WIDTH, MIN_TAPPABLE_WIDTH, oneSeatFits);
-    // A plan that overflows the table scores least, since that part cannot be scrolled to.
+    // An arrangement that overflows the table scores least, since that part cannot be scrolled to.
     const score = oneSeatFits(ownWidth) ? ownWidth / 10 : tryCardWidths(MIN_CARD_WIDTH, ownWidth) ? MIN_CARD_WIDTH / 20 : 0;
     return score + seats.clientHeight / seats.scrollHeight;
   }
 
-  const plans = ownSeat.firstChild ? ["down", "beside", "across"] : ["down", "across"];
-  const [currentPlan, isPortrait] = [tableElement.dataset.plan, innerHeight > innerWidth];
-  const isRowOnPortraitScreen = (plan) => ownSeat.firstChild && isPortrait && plan === "across";
-  const planScores = plans.map((plan) => (applyPlan(plan) * (plan === currentPlan ? CURRENT_PLAN_BONUS : 1)) / (isRowOnPortraitScreen(plan) ? CURRENT_PLAN_BONUS : 1));
-  applyPlan(plans[planScores.indexOf(Math.max(...planScores))]);
+  const arrangements = ownSeat.firstChild ? ["column", "piles-beside", "row"] : ["column", "row"];
+  const [current, isPortrait] = [tableElement.dataset.arrangement, innerHeight > innerWidth];
+  const scores = arrangements.map((arrangement) => {
+    const isRowOnPortraitScreen = ownSeat.firstChild && isPortrait && arrangement === "row";
+    const score = applyArrangement(arrangement) * (arrangement === current ? CURRENT_ARRANGEMENT_BONUS : 1);
+    return isRowOnPortraitScreen ? score / CURRENT_ARRANGEMENT_BONUS : score;
+  });
+  applyArrangement(arrangements[scores.indexOf(Math.max(...scores))]);
 }

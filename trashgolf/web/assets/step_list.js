@@ -1,6 +1,7 @@
+// A list in the viewer, such as that of the moves, whose items each lead to a step of the replay.
 import { bringIntoView, html } from "./dom.js";
 
-/** A list whose items lead to steps of the replay, each given by its index. It is one Tab stop, and Up and Down move within it. */
+/** A step is given by its index. The list is one Tab stop, and Up and Down move within it. */
 export function stepList(list, goToStep) {
   const stepOf = (item) => Number(item.dataset.step);
   let currentItem = null;

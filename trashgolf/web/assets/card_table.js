@@ -2,7 +2,7 @@
 // A spot is a place for a card: "stock", "discard", "held" or "SEAT:SLOT".
 import { bringIntoView, byId, html, redrawIfChanged } from "./dom.js";
 import { drawCard } from "./cards.js";
-import { fitCards } from "./fit.js";
+import { fitCards } from "./card_sizes.js";
 import { animateCards } from "./animation.js";
 
 const tableElement = byId("card-table");

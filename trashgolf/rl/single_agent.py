@@ -32,7 +32,7 @@ def gym_env(
     *,
     seat: int | None = None,
     encoding: int | None = None,
-) -> SoloEnv:
+) -> SingleAgentEnv:
     """Return a Gymnasium environment for one learner against bots, given as for `play`.
 
     The learner's seat is drawn at each reset unless it is given. An illegal action changes
@@ -40,10 +40,10 @@ def gym_env(
     that play could give. The attributes `game` and `seat` are the episode's `Game` and the
     learner's seat. `encoding` is as for `env`.
     """
-    return SoloEnv(to_builtin(game), opponents, rules, render_mode, seat, encoding)
+    return SingleAgentEnv(to_builtin(game), opponents, rules, render_mode, seat, encoding)
 
 
-class SoloEnv(gymnasium.Env[Observation, Any]):
+class SingleAgentEnv(gymnasium.Env[Observation, Any]):
     """The environment that `gym_env` returns."""
 
     metadata = {"render_modes": episode.RENDER_MODES, "render_fps": 2}  # noqa: RUF012

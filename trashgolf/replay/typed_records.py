@@ -9,7 +9,7 @@ import orjson
 from attrs import frozen
 
 from trashgolf._util.dicts import FrozenDict
-from trashgolf._util.strict_json import expect, strict_converter, structure_record
+from trashgolf._util.strict_json import strict_converter, structure_record, value_if_valid
 from trashgolf._util.wording import quote, suggest
 from trashgolf.core.cards import CARDS, RECORDED_CARDS
 from trashgolf.core.events import EVENT_CLASSES, Card, Entry, entry_of
@@ -145,10 +145,12 @@ def _converter(recorded: bool) -> Any:
     converter, allowed_cards = strict_converter(), frozenset(RECORDED_CARDS if recorded else CARDS)
     converter.register_structure_hook(
         Card,
-        lambda v, _: expect(type(v) is str and v in allowed_cards, "a card such as As or Jk", v),
+        lambda v, _: value_if_valid(
+            type(v) is str and v in allowed_cards, "a card such as As or Jk", v
+        ),
     )
     # Any text passes as a `reason` here. The verifier reports one that does not exist.
     converter.register_structure_hook_func(
-        _is_literal, lambda v, _: expect(type(v) is str, "text", v)
+        _is_literal, lambda v, _: value_if_valid(type(v) is str, "text", v)
     )
     return converter

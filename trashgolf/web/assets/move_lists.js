@@ -4,7 +4,7 @@ import { byId, html } from "./dom.js";
 const [MAX_LINES_IN_DIALOG, MAX_LINES_BESIDE_TABLE] = [200, 12];
 
 /** Adds the lines to the list beside the table (`news`), and to the longer one in the scores dialog (`moves`). */
-export function addNews(lines, shouldClear) {
+export function addToMoveLists(lines, shouldClear) {
   for (const [id, maxLines] of Object.entries({ news: MAX_LINES_BESIDE_TABLE, moves: MAX_LINES_IN_DIALOG })) {
     const list = byId(id);
     if (shouldClear) list.replaceChildren();
