@@ -143,8 +143,8 @@ for line in sys.stdin:
 """
 RUNS_WITH_DUPLICATE_DEALS = {
     "league": lambda bot, **options: tg.league("golf", [bot, "random", "greedy"], **options),
-    "against": lambda bot, **options: tg.league(
-        "golf", ["random", "greedy"], against=bot, **options
+    "more games in a deal than copies": lambda bot, **options: tg.league(
+        "golf", ["random", "greedy", "random"], against=bot, **options
     ),
     "simulate": lambda bot, **options: tg.simulate(
         "golf", [bot, "random"], fresh_deals=False, **options
@@ -162,9 +162,22 @@ def test_no_process_is_given_a_deal_twice(kind, jobs, bot, folder):
     commits_by_process = [file.read_text().split() for file in folder.glob("*.games")]
     assert sorted(commit for commits in commits_by_process for commit in commits) == sorted(seeds)
     for commits in commits_by_process:
-        assert len({seeds[commit] for commit in commits}) == len(commits) > 1
+        assert len({seeds[commit] for commit in commits}) == len(commits)
+    assert max(map(len, commits_by_process)) > 1  # not a new process for every game
     assert not still_running(folder)
 
     run(lambda view, rng: view.legal[-1], games=8 * jobs, seed=1, out="python.jsonl")
     in_python = [(game.seed, game.totals) for game in tg.load_all("python.jsonl")]
     assert [(game.seed, game.totals) for game in games] == in_python
+
+
+def test_a_league_runs_four_copies_at_most(bot, folder):
+    running_counts, game_counts = [], []
+
+    def progress(games, _total):
+        pids = map(int, (folder / "pids").read_text().split())
+        running_counts.append(sum(map(is_running, pids)))
+        game_counts.append(games)
+
+    tg.league("golf", ["random"] * 3, against=bot(WELL_BEHAVED), games=6, progress=progress)
+    assert game_counts == [6, 12, 18] and running_counts == [4, 4, 4]

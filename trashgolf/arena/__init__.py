@@ -1,1 +1,1 @@
-"""Many games between bots. `simulate` (in `tournament.py`) and `league` both call `run`."""
+"""Many games between bots. `simulate` (in `simulation.py`) and `league` both call `run`."""

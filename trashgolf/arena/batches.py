@@ -1,4 +1,4 @@
-"""Playing deals one by one or in batches, here or on workers, and yielding them in order."""
+"""Playing deals in this process, or in batches on workers, and yielding them in deal order."""
 
 import os
 import sys
@@ -10,16 +10,15 @@ from statistics import fmean
 
 from trashgolf.arena.deals import BatchRequest, Plan, PlayedDeal, play_batch, play_deal
 from trashgolf.arena.fingerprints import FingerprintTracker, module_digests, process_name
-from trashgolf.bots.agents import open_players
+from trashgolf.arena.player_pools import open_player_pools
+from trashgolf.bots.agents import is_process
 from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
 
 _MAX_BATCH_GAMES = 128
 _BATCH_SECONDS = 0.25  # short, because an interrupt loses the batches in progress
 _BATCH_TO_STARTUP_RATIO = 10  # a batch lasts this many times as long as starting its bots
 _MIN_BATCHES_PER_JOB = 32  # so that no worker is idle for long at the end
-# With an `exec:` bot, batches are larger, because each one has to start its program.
-_MAX_BATCH_DEALS_WITH_EXEC = 128
-_MIN_BATCHES_PER_JOB_WITH_EXEC = 2
+_MIN_BATCHES_PER_JOB_WITH_EXEC = 2  # fewer, because each batch starts an `exec:` bot again
 
 
 def play_deals(
@@ -30,12 +29,14 @@ def play_deals(
     deal_numbers: Sequence[int],
 ) -> Generator[PlayedDeal, None, None]:
     """Play and yield these deals. Before each yield, `fingerprints` gets the modules it used."""
-    needs_restarts = plan.has_exec_bot and plan.games_per_deal > 1  # see `play_batch`
-    is_in_process = executor is None and jobs == 1
-    if is_in_process and not needs_restarts:
-        yield from _play_one_by_one(plan, fingerprints, deal_numbers)
+    if executor is None and jobs == 1:
+        yield from _play_in_process(plan, fingerprints, deal_numbers)
         return
-    max_batch_size = _max_batch_size(plan, len(deal_numbers) // jobs)
+    batches_per_job = (
+        _MIN_BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _MIN_BATCHES_PER_JOB
+    )
+    even_batch_size = len(deal_numbers) // (jobs * batches_per_job)
+    max_batch_size = max(1, min(_MAX_BATCH_GAMES // plan.games_per_deal, even_batch_size))
     batch_size = min(2, max_batch_size)  # adjusted below, as batches are timed
 
     def batches() -> Iterator[Sequence[int]]:
@@ -44,15 +45,11 @@ def play_deals(
             start += len(batch)
             yield batch
 
+    from trashgolf._util import workers  # noqa: PLC0415 - slow to import
+
     caller = None if executor is None else process_name()
     work = partial(play_batch, BatchRequest(plan, caller, run_id=os.urandom(8).hex()))
-    if is_in_process:
-        results = (work(batch) for batch in batches())
-    else:
-        from trashgolf._util import workers  # noqa: PLC0415 - slow to import
-
-        results = workers.map_on_workers(work, batches(), jobs, executor)
-    with closing(results):
+    with closing(workers.map_on_workers(work, batches(), jobs, executor)) as results:
         for deals, worker_info, (first_deal_seconds, *later_deal_seconds) in results:
             fingerprints.check_worker(worker_info)
             seconds_per_deal = max(fmean(later_deal_seconds or [first_deal_seconds]), 1e-6)
@@ -62,24 +59,15 @@ def play_deals(
             yield from deals
 
 
-def _max_batch_size(plan: Plan, deals_per_job: int) -> int:
-    """The most deals that one batch may have."""
-    if plan.has_exec_bot:
-        size = min(_MAX_BATCH_DEALS_WITH_EXEC, deals_per_job // _MIN_BATCHES_PER_JOB_WITH_EXEC)
-    else:
-        size = min(_MAX_BATCH_GAMES // plan.games_per_deal, deals_per_job // _MIN_BATCHES_PER_JOB)
-    return max(1, size)
-
-
-def _play_one_by_one(
+def _play_in_process(
     plan: Plan, fingerprints: FingerprintTracker, deal_numbers: Sequence[int]
 ) -> Iterator[PlayedDeal]:
     bots = [load_bot(str(bot)) if file_or_module_of(bot) else bot for bot in plan.bots]
     environments = [bot.environment for bot in bots if isinstance(bot, LoadedBot)]
     previous_module_counts = None
-    with open_players(bots, plan.bot_timeout) as players:
+    with open_player_pools(bots, plan.bot_timeout) as pools:
         for deal_number in deal_numbers:
-            deal = play_deal(plan, players, deal_number)
+            deal = play_deal(plan, pools, deal_number)
             if plan.keeps_replays:
                 module_counts = [
                     len(sys.modules),

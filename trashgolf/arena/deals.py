@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 from time import monotonic
 from typing import NamedTuple
 
 from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import quote_with_type
 from trashgolf.arena.fingerprints import WorkerInfo, process_name, worker_info
+from trashgolf.arena.player_pools import PlayerPool, open_player_pools
 from trashgolf.arena.results import BotFailure
-from trashgolf.bots.agents import BotLike, agent_kind, is_process, open_players
+from trashgolf.bots.agents import BotLike, agent_kind
 from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
 from trashgolf.bots.players import BotError, Player
 from trashgolf.core.events import BotFailureReason
@@ -50,10 +52,6 @@ class Plan(NamedTuple):
     def games_per_deal(self) -> int:
         return len(self.matchups) * self.rotation_count
 
-    @property
-    def has_exec_bot(self) -> bool:
-        return any(map(is_process, self.bots))
-
 
 class GameResult(NamedTuple):
     """The result of one game. `forfeit` is the seat that forfeited, and the reason.
@@ -69,11 +67,6 @@ class GameResult(NamedTuple):
     forfeit: tuple[int, str] | None
     failure: BotFailure | None
     thinking: tuple[tuple[float, int], ...] = ()
-
-
-class PlayedGame(NamedTuple):
-    result: GameResult
-    replay: bytes
 
 
 class PlayedDeal(NamedTuple):
@@ -123,28 +116,18 @@ def headers_of(plan: Plan, deal_number: int) -> Iterator[tuple[Seating, Header]]
 
 
 def play_batch(request: BatchRequest, deal_numbers: Sequence[int]) -> PlayedBatch:
-    """Play the first game of every deal, then the second game of every deal, and so on.
-
-    An `exec:` bot could remember a deal's cards, so its program is restarted after each such pass.
-    """
-    plan = request.plan
+    plan, deals, timestamps = request.plan, [], [monotonic()]
     is_remote = request.caller not in {None, process_name()}
-    games_by_deal: list[list[PlayedGame]] = [[] for _ in deal_numbers]
-    seconds_by_deal, start = [0.0 for _ in deal_numbers], monotonic()
     bots = [
         _load_bot_once(str(bot), is_remote, request.run_id) if file_or_module_of(bot) else bot
         for bot in plan.bots
     ]
-    with open_players(bots, plan.bot_timeout) as players:
-        for one_game_per_deal in zip(*(headers_of(plan, n) for n in deal_numbers), strict=True):
-            for index, (seating, header) in enumerate(one_game_per_deal):
-                games_by_deal[index].append(_play_game(plan, players, seating, header))
-                end = monotonic()
-                seconds_by_deal[index] += end - start
-                start = end
-            for player in players:
-                player.close()
-    return PlayedBatch(list(map(_join_games, games_by_deal)), worker_info(bots), seconds_by_deal)
+    with open_player_pools(bots, plan.bot_timeout) as pools:
+        for deal_number in deal_numbers:
+            deals.append(play_deal(plan, pools, deal_number))
+            timestamps.append(monotonic())
+    seconds = [end - start for start, end in pairwise(timestamps)]
+    return PlayedBatch(deals, worker_info(bots), seconds)
 
 
 @lru_cache(maxsize=128)
@@ -153,33 +136,35 @@ def _load_bot_once(bot: str, on_worker: bool, _run_id: str) -> LoadedBot:
     return load_bot(bot, on_worker)
 
 
-def play_deal(plan: Plan, players: Sequence[Player], deal_number: int) -> PlayedDeal:
-    headers = headers_of(plan, deal_number)
-    return _join_games([_play_game(plan, players, seating, header) for seating, header in headers])
+def play_deal(plan: Plan, pools: Sequence[PlayerPool], deal_number: int) -> PlayedDeal:
+    results, replays = [], []
+    for seating, header in headers_of(plan, deal_number):
+        game = Game(header)
+        seated_players = [pools[entrant].player_for(deal_number) for entrant in seating]
+        forfeit, failure = None, None
+        if error := _play_game(game, seated_players):
+            failure = BotFailure(error.message, header.seed, seating, error.trace, header.players)
+            if not game.is_over and error.seat is not None:
+                forfeit = error.seat, error.reason
+                _forfeit(game, seated_players, *forfeit)
+        thinking = tuple([(player.seconds, player.choices) for player in seated_players])
+        results.append(
+            GameResult(
+                seating, game.scores, game.winners, game.action_count, forfeit, failure, thinking
+            )
+        )
+        if plan.keeps_replays:
+            replays.append(game.dumps())
+    return PlayedDeal(results, b"".join(replays))
 
 
-def _join_games(games: Sequence[PlayedGame]) -> PlayedDeal:
-    return PlayedDeal([game.result for game in games], b"".join(game.replay for game in games))
-
-
-def _play_game(
-    plan: Plan, players: Sequence[Player], seating: Seating, header: Header
-) -> PlayedGame:
-    game, seated_players = Game(header), [players[entrant] for entrant in seating]
-    forfeit, failure = None, None
+def _play_game(game: Game, seated_players: Sequence[Player]) -> BotError | None:
     try:
         loop.seat_players(game, seated_players)
         loop.play_on(game, seated_players)
     except BotError as error:
-        failure = BotFailure(error.message, header.seed, seating, error.trace, header.players)
-        if not game.is_over and error.seat is not None:
-            forfeit = error.seat, error.reason
-            _forfeit(game, seated_players, *forfeit)
-    thinking = tuple([(player.seconds, player.choices) for player in seated_players])
-    result = GameResult(
-        seating, game.scores, game.winners, game.action_count, forfeit, failure, thinking
-    )
-    return PlayedGame(result, game.dumps() if plan.keeps_replays else b"")
+        return error
+    return None
 
 
 def _forfeit(
