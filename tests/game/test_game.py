@@ -235,3 +235,14 @@ def test_an_impossible_view_is_refused(change, cause):
     game.apply("draw")
     with pytest.raises(tg.InvalidArgument, match=cause):
         tg.View.from_dict(game.view(0).to_dict() | change)
+
+
+class LabelledGame(tg.Game):
+    pass
+
+
+def test_a_subclass_keeps_its_own_attributes():
+    game = LabelledGame(tg.new_game("golf")._header)
+    game.label = "final"
+    clone = pickle.loads(pickle.dumps(game))
+    assert (type(clone), clone.label, clone.is_over) == (LabelledGame, "final", False)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from numbers import Number
 from random import Random
-from typing import TYPE_CHECKING, Any, NoReturn, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from attrs import frozen
 
@@ -33,7 +33,7 @@ from trashgolf.replay.header import Header, RestackLike, StackLike, make_header
 from trashgolf.rules.options import AnyRules
 from trashgolf.rules.resolve import RulesLike
 
-_set_field = object.__setattr__  # for `Game` itself, which refuses ordinary assignment
+_set_field = object.__setattr__  # bypasses `Game.__setattr__`
 
 
 def new_game(
@@ -306,8 +306,10 @@ class Game:
 
     else:  # a type checker that saw this would accept an assignment to any name
 
-        def __setattr__(self, name: str, value: object) -> NoReturn:
-            raise AttributeError(f"a game's {name} cannot be set; only its methods change a game")
+        def __setattr__(self, name: str, value: object) -> None:
+            if name == "is_over":
+                raise AttributeError("is_over cannot be set; stop and forfeit end a game")
+            _set_field(self, name, value)
 
     @property
     def game(self) -> str:
@@ -426,8 +428,11 @@ class Game:
         """`len(actions)`, without building them."""
         return self._round.action_count
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self._header, self._match)
+    def __setstate__(self, state: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
+        """Restore a pickle or a deep copy, which would otherwise go through `__setattr__`."""
+        subclass_fields, slots = state
+        for name, value in {**(subclass_fields or {}), **slots}.items():
+            _set_field(self, name, value)
 
     def __repr__(self) -> str:
         status = "cards needed" if self.needed else f"seat {self.player} to act"
