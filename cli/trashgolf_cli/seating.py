@@ -37,7 +37,7 @@ def complete_bot(incomplete: str) -> list[str]:
     return [agent for agent in complete_agent(incomplete) if agent != HUMAN]
 
 
-Players = Annotated[
+PlayersOption = Annotated[
     list[str] | None,
     typer.Option(
         "--player",
@@ -48,7 +48,7 @@ Players = Annotated[
         autocompletion=complete_agent,
     ),
 ]
-Bots = Annotated[
+BotsOption = Annotated[
     list[str] | None,
     typer.Option(
         "--player",
@@ -78,7 +78,7 @@ class Seat(NamedTuple):
         return "-p " + shell_word(f"{self.name}={self.agent}" if self.name else self.agent)
 
 
-def read_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> Seat:
+def parse_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> Seat:
     """Parse `[NAME=]AGENT`. The error for an unknown agent suggests one of `agents`."""
     before, equals, after = text.partition("=")
     name, agent = (before.strip(), after) if equals and ":" not in before else (None, text)
@@ -95,7 +95,7 @@ def read_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> Seat:
     raise tg.InvalidArgument(f"{quote(agent)} is not an agent; {advice}")
 
 
-def _read_seat_or_name(text: str) -> Seat:
+def _parse_seat_or_name(text: str) -> Seat:
     """A bare name is a person, unless it looks like a typo for an agent or a bot's file."""
     name = text.strip()
     if name and name.lower() not in _BUILTIN_AGENTS and not _NOT_A_NAME.search(name):
@@ -104,7 +104,7 @@ def _read_seat_or_name(text: str) -> Seat:
         cutoff = _TYPO_SIMILARITY if name.islower() else _CAPITALIZED_TYPO_SIMILARITY
         if not get_close_matches(name.lower(), _BUILTIN_AGENTS, cutoff=cutoff):
             return Seat(name, HUMAN)
-    return read_seat(text)
+    return parse_seat(text)
 
 
 def bot_files(seats: Sequence[Seat]) -> list[str]:
@@ -123,12 +123,12 @@ def bot_files(seats: Sequence[Seat]) -> list[str]:
 
 
 def parse_seats(players: Sequence[str] | None, opponents: Sequence[str] | None) -> list[Seat]:
-    player_seats = [_read_seat_or_name(text) for text in players or ([HUMAN] if opponents else [])]
-    return player_seats + [read_seat(text) for text in opponents or ()]
+    player_seats = [_parse_seat_or_name(text) for text in players or ([HUMAN] if opponents else [])]
+    return player_seats + [parse_seat(text) for text in opponents or ()]
 
 
 def new_seats(game: str, requested: list[Seat], count: int | None) -> list[Seat]:
-    """The requested seats, then people up to `count`, each with a default name if it has none."""
+    """The requested seats, padded with human seats to `count`. Unnamed seats get default names."""
     if count is None:
         count = max(len(requested), 2)
     names = tg.new_game(game, players=count).players  # the default ones; it checks the count too
@@ -141,7 +141,8 @@ def new_seats(game: str, requested: list[Seat], count: int | None) -> list[Seat]
 def resumed_seats(game: tg.Game, requested_seats: list[Seat]) -> list[Seat]:
     """The seats of a resumed game, from its header and the options.
 
-    `requested_seats` fills the first seats, or else only those that need a custom bot.
+    If `requested_seats` has just one `py:` or `exec:` bot for each seat that needs one, they fill
+    those seats. Otherwise they fill the seats in order from the first.
     """
     agent_kinds = game.agents or (HUMAN,) * len(game.players)
     custom_bot_indexes = [
@@ -172,7 +173,7 @@ def resumed_seats(game: tg.Game, requested_seats: list[Seat]) -> list[Seat]:
         if seat.name not in {None, name} or (is_agent_fixed and seat.agent_kind != agent_kind):
             raise tg.InvalidArgument(
                 f"seat {index} is {printable(f'{name}={agent_kind}')} in the replay, "
-                "and its header cannot be changed; in a copy without agents, any seat can be given"
+                "and its header cannot be changed; for other players, resume a copy without agents"
             )
         seats.append(Seat(name, seat.agent))
     return seats

@@ -39,7 +39,7 @@ Plot = Annotated[
 
 
 def parse_entrants(players: Sequence[str]) -> list[Seat]:
-    seats = [seating.read_seat(text, tg.BOTS) for text in players]
+    seats = [seating.parse_seat(text, tg.BOTS) for text in players]
     if len(seats) < 2:
         raise tg.InvalidArgument("give at least two bots, as in -p expert -p greedy")
     if any(seat.agent == HUMAN for seat in seats):

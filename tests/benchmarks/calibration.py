@@ -15,7 +15,7 @@ from statistics import fmean, stdev, variance
 from time import perf_counter
 
 import trashgolf as tg
-from trashgolf.analysis.results import point_scale
+from trashgolf.analysis.margins import typical_card_points
 
 ROUNDS = {"golf": 1000, "trash": 100, "garbage": 100}
 POSITIONS, PLAYOUTS = 100, 200
@@ -76,7 +76,7 @@ def main():
                 )
                 print(f"| {name} | {bot} | {loss} | {luck} |", flush=True)
         error = sqrt(max(fmean(pool.map(squared_error, range(POSITIONS))), 0))
-    scale = point_scale(tg.make_rules("golf"))
+    scale = typical_card_points(tg.make_rules("golf"))
     print(f"Error of a gap in Golf: {error:.2f} points RMS, or {error / scale:.2f} cards")
 
 

@@ -9,8 +9,8 @@ from random import Random
 import numpy as np
 
 from trashgolf.analysis import trash_chances
+from trashgolf.analysis.margins import Margins, typical_card_points
 from trashgolf.analysis.playouts import playout_values
-from trashgolf.analysis.results import Margins, point_scale
 from trashgolf.bots import golf_last_turn
 from trashgolf.bots.chances import (
     LATER_ROUNDS_NOISE,
@@ -29,7 +29,7 @@ from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
 # tests/benchmarks/calibration.py and winning.py measure the typical errors that these hold.
-_GOLF_MARGIN_NOISE = 0.15  # in units of `point_scale`, about one card's worth
+_GOLF_MARGIN_NOISE = 0.15  # in units of `typical_card_points`
 _GOLF_WIN_NOISE = 0.025
 # A last turn tries every way to give its hidden cards ranks, or a sample if there are too many.
 _MAX_ASSIGNMENTS, _SAMPLE_COUNT = len(RANKS) ** 4, 10_000
@@ -71,7 +71,7 @@ def estimate_margins_and_chances(view: View) -> tuple[Margins, Chances]:
 def _expert_margins(view: View, rules: GolfRules) -> Margins:
     """The expert's values. Small gaps to the best are shrunk, as the best is often overrated."""
     values = expert.action_values(view, rules)
-    noise, best_value = _GOLF_MARGIN_NOISE * point_scale(rules), max(values.values())
+    noise, best_value = _GOLF_MARGIN_NOISE * typical_card_points(rules), max(values.values())
     sample = sample_round(view, Random(0))
     for action, value in values.items():
         gap = best_value - value

@@ -3,7 +3,7 @@
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from trashgolf.analysis.results import Margins, point_scale
+from trashgolf.analysis.margins import Margins, typical_card_points
 from trashgolf.bots import builtin
 from trashgolf.bots.golf.odds import RANK_INDEX_OF, LayoutEstimate, count_cards
 from trashgolf.bots.unknown_cards import without_unknown_discards
@@ -17,7 +17,7 @@ from trashgolf.rules.options import GolfRules
 if TYPE_CHECKING:
     from trashgolf.bots.chances import Chances
 
-_MIN_SCORE_REDUCTION = 0.25  # in units of `point_scale`, about one card's worth
+_MIN_SCORE_REDUCTION = 0.25  # in units of `typical_card_points`
 _SIGNIFICANT_CHANCE_GAP = 2.5  # in units of the chances' noise
 
 
@@ -116,5 +116,5 @@ def _lower_scoring_move(
     scores = scores_after_placing(view, rules)
     close_moves = [action for action in candidates if values[action] >= values[best] - noise]
     lowest_move = min(close_moves, key=scores.__getitem__)
-    min_reduction = _MIN_SCORE_REDUCTION * point_scale(rules)
+    min_reduction = _MIN_SCORE_REDUCTION * typical_card_points(rules)
     return lowest_move if scores[lowest_move] <= scores[best] - min_reduction else None

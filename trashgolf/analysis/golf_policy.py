@@ -71,9 +71,8 @@ class GolfPolicy:
             return DISCARD if gain <= 0 and DISCARD in legal else place
         if TAKE in legal and self._is_worth_taking(round, known_cards):
             return TAKE
-        if (
-            round.out is None and round.turns >= round.seat_count * self._layout_size
-        ):  # time to go out
+        is_time_to_go_out = round.turns >= round.seat_count * self._layout_size
+        if round.out is None and is_time_to_go_out:
             if KNOCK in legal:
                 return KNOCK
             if self._rules.place_face_down and legal[-1].kind == "flip":

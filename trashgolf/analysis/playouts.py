@@ -11,7 +11,7 @@ from typing import cast
 
 from trashgolf._util.conversion import record_line
 from trashgolf.analysis.golf_policy import golf_policy_for
-from trashgolf.analysis.results import Margins
+from trashgolf.analysis.margins import Margins
 from trashgolf.bots import builtin, trash
 from trashgolf.bots.chances import Chances, can_end_game, chances_after_round
 from trashgolf.core.actions import TAKE, Action

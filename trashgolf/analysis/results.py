@@ -1,25 +1,19 @@
-"""The classes that `analyze` and `analyze_player` return, and `point_scale`."""
+"""The public result classes: `analyze` gives an `Analysis`, and `analyze_player` a `Losses`.
+
+A choice is a move for which more than one action was legal, and a `Decision` is a judged choice.
+A loss is the points that a choice gave away, not a lost game.
+"""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 from attrs import frozen
 
 from trashgolf._util.conversion import JsonMixin
-from trashgolf.bots.golf.odds import card_spread
 from trashgolf.core.actions import Action
 from trashgolf.game.game import View
-from trashgolf.rules.families import traits
-from trashgolf.rules.options import AnyRules, GolfRules
 
 Mark = Literal["inaccuracy", "mistake", "blunder"]
-
-
-class Margins(NamedTuple):
-    """Each legal action's expected margin. `noise` bounds the error of a gap between two."""
-
-    by_action: dict[Action, float]
-    noise: float
 
 
 @frozen
@@ -59,7 +53,7 @@ class Decision(JsonMixin):
 
 @frozen
 class PlayerAnalysis(JsonMixin):
-    """One player's game, in points. `loss` is what the player's own choices cost.
+    """One seat's part of an `Analysis`. `loss` is what the player's own choices cost.
 
     Over the scored rounds, `margin` is `skill` plus `luck`, where `skill` is the others' mean
     loss less the player's own. Both are None where only one seat was judged.
@@ -109,8 +103,8 @@ class KindOfLoss(JsonMixin):
 class CostlyChoice(JsonMixin):
     """A `decision` of that `kind`, with the `view` that it was made in, and where to find it.
 
-    `source` is the place of its source among those given, from 0, and `index` that of its game
-    in the source, from 1. `players` has the seats' names.
+    `source` is an index into the `sources` that were analysed. `index` is the game's number in that
+    source, from 1, as for `replay --index`. `players` has the seats' names.
 
     >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
     >>> worst = tg.analyze_player([game], "Ann").worst[0]
@@ -149,11 +143,3 @@ class Losses(JsonMixin):
     kinds: tuple[KindOfLoss, ...]
     worst: tuple[CostlyChoice, ...]
     unjudged: int
-
-
-def point_scale(rules: AnyRules) -> float:
-    """What one ordinary card is worth under these rules, in points."""
-    if isinstance(rules, GolfRules):
-        return max(card_spread(rules), 0.1)
-    # A slot costs one penalty. When counting down, only finishing scores, so a slot is worth less.
-    return 0.25 if traits(rules).counts_down else rules.penalty

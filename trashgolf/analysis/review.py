@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.streams import Source
 from trashgolf.analysis.evaluation import Evaluation, evaluate
+from trashgolf.analysis.margins import typical_card_points
 from trashgolf.analysis.reasons import reason_for
-from trashgolf.analysis.results import Analysis, Decision, Mark, PlayerAnalysis, point_scale
+from trashgolf.analysis.results import Analysis, Decision, Mark, PlayerAnalysis
 from trashgolf.bots.unknown_cards import has_unknown_card_in_play
 from trashgolf.core.actions import Action
 from trashgolf.engine.scoring import margin
@@ -20,7 +21,7 @@ from trashgolf.game.viewpoints import viewpoint
 
 Progress = Callable[[int, int], object]  # called with the count so far and the total
 
-# In units of `point_scale`, which is about what one card is worth.
+# In units of `typical_card_points`.
 _MIN_LOSS_BY_MARK: dict[Mark, float] = {"blunder": 1.5, "mistake": 0.75, "inaccuracy": 0.25}
 # Measured as the drop in the chance of winning. In a close game of Golf, the scales roughly agree.
 _MIN_CHANCE_LOST_BY_MARK: dict[Mark, float] = {"blunder": 0.12, "mistake": 0.06, "inaccuracy": 0.02}
@@ -118,7 +119,7 @@ def _mark_and_chance_lost(evaluation: Evaluation, played: Action) -> tuple[Mark 
     view, (values, noise), (chances, win_noise, may_end_game), best = evaluation
     highest_chance, loss = max(chances.values()), values[best] - values[played]
     mark_by_points = (
-        _mark(loss / point_scale(view.rules), _MIN_LOSS_BY_MARK) if loss > noise else None
+        _mark(loss / typical_card_points(view.rules), _MIN_LOSS_BY_MARK) if loss > noise else None
     )
     if may_end_game and (chance_lost := round(highest_chance - chances[played], 10)) > win_noise:
         # A small loss is still marked if it left no chance of winning, or also cost points.

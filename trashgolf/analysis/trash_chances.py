@@ -1,6 +1,6 @@
 """The exact chance of winning the game in the last turn of a round of Trash or Garbage.
 
-`estimates` calls it. When the round ends, face-down slots are revealed. Each counts as missing,
+When the round ends, face-down slots are revealed. Each counts as missing,
 unless the `lucky_flip` option is on and its card happens to belong there.
 """
 
@@ -15,8 +15,8 @@ from trashgolf.engine.trash.score import score
 from trashgolf.game.game import View
 from trashgolf.rules.options import TrashRules
 
-# The result of a reveal: the owner's seat for each missing slot, so a seat may come several times.
-RevealResult = tuple[int, ...]
+# The result of a reveal: one seat number for each slot that is still missing.
+MissingSlotOwners = tuple[int, ...]
 # The unseen cards, as pairs: a mask of slots, and how many of the cards belong in just those slots.
 CardCountsByMask = tuple[tuple[int, int], ...]
 
@@ -24,7 +24,7 @@ _MAX_FACE_DOWN = 8  # with `lucky_flip`, more would take too long
 
 
 def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
-    """Return each action's chance of winning, or None if it is inexact or the game cannot end."""
+    """Return each action's chance of winning, or None if too costly or the game cannot end."""
     if rules.lucky_flip and sum(layout.count(None) for layout in view.layouts) > _MAX_FACE_DOWN:
         return None
     game_may_end = game_may_go_on = False
@@ -33,10 +33,12 @@ def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
         ended_round: Round, face_down_slots: HiddenSlots, unseen_rank_counts: Counter[str]
     ) -> float:
         nonlocal game_may_end, game_may_go_on
-        lucky_mask = mask_of({index + 1 for _, index in face_down_slots}) if rules.lucky_flip else 0
+        lucky_flip_mask = (
+            mask_of({index + 1 for _, index in face_down_slots}) if rules.lucky_flip else 0
+        )
         counts_by_mask: Counter[int] = Counter()
         for rank, count in unseen_rank_counts.items():
-            counts_by_mask[ended_round.lookups.slots_for_card[rank] & lucky_mask] += count
+            counts_by_mask[ended_round.lookups.slots_for_card[rank] & lucky_flip_mask] += count
         card_counts = tuple(sorted(counts_by_mask.items()))
         mean_win_chance = 0.0
         for result, probability in _reveal_results(tuple(face_down_slots), card_counts).items():
@@ -60,13 +62,13 @@ def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
 @lru_cache(maxsize=1 << 14)
 def _reveal_results(
     face_down_slots: tuple[tuple[int, int], ...], card_counts: CardCountsByMask
-) -> dict[RevealResult, float]:
+) -> dict[MissingSlotOwners, float]:
     """Return the probability of each result of revealing these (seat, slot index) pairs."""
     if not face_down_slots:
         return {(): 1.0}
     (seat, slot_index), later_slots = face_down_slots[0], face_down_slots[1:]
     total_count = sum(count for _, count in card_counts)
-    probabilities: dict[RevealResult, float] = {}
+    probabilities: dict[MissingSlotOwners, float] = {}
     for mask, count in card_counts:  # suppose that the first slot holds one of these cards
         if not count:
             continue

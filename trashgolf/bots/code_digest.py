@@ -1,7 +1,8 @@
 """A digest of a bot passed as a function, class or object, by which `arena` detects changed code.
 
-Hashing its file would not work: a script also holds the call that plays it, and a notebook has no
-file. So this hashes the bot's code, and the functions and values of its module that the code uses.
+It is part of that bot's fingerprint. Hashing the bot's file would not work: a script also has the
+code that starts the run, which may change while the bot does not, and a notebook has no file. So
+this hashes the bot's code, and the functions and values of its module that the code uses.
 """
 
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ _ORIGINAL_DIGESTS: dict[str, str] = {}
 
 
 def code_digest(bot: object) -> str:
+    """The bot's digest, ignoring any state that it changed inside `frozen_digest`."""
     digest = _current_digest(bot)
     return _ORIGINAL_DIGESTS.get(digest, digest)
 
@@ -32,7 +34,7 @@ def frozen_digest(bot: object) -> Iterator[None]:
 def _current_digest(bot: object) -> str:
     digest = sha256()
     with suppress(Exception):  # reading an attribute runs the bot's own code
-        for part in _ValueFlattener().flatten(bot, is_bot=True):
+        for part in _ValueFlattener().flatten(bot, is_bot_or_wrapped=True):
             digest.update(ascii(part).encode())
     return digest.hexdigest()
 
@@ -44,8 +46,8 @@ class _ValueFlattener:
         self._bot_module_names = {"__main__"}
         self._visited: dict[int, object] = {}  # the values are kept, so that no id is used twice
 
-    def flatten(self, value: object, is_bot: bool = False) -> Iterator[object]:
-        """`is_bot` marks the bot itself or what it wraps, whose modules count as its own."""
+    def flatten(self, value: object, is_bot_or_wrapped: bool = False) -> Iterator[object]:
+        """The modules of the bot, and of any function that it wraps, count as its own."""
         if value is None or isinstance(value, str | bytes | int | float):
             yield value
         elif isinstance(value, tuple):
@@ -56,11 +58,11 @@ class _ValueFlattener:
             yield sorted(ascii([*self.flatten(item)]) for item in value)
         elif id(value) not in self._visited:
             self._visited[id(value)] = value
-            for child in self._children(value, is_bot):
-                yield from self.flatten(child, is_bot and not isinstance(child, tuple))
+            for child in self._children(value, is_bot_or_wrapped):
+                yield from self.flatten(child, is_bot_or_wrapped and not isinstance(child, tuple))
 
-    def _children(self, value: object, is_bot: bool) -> list[object]:
-        """What a value consists of. Children inherit `is_bot` unless they are put in a tuple."""
+    def _children(self, value: object, is_bot_or_wrapped: bool) -> list[object]:
+        """What a value consists of. Those that are not wrapped by it are put in a tuple."""
         match value:
             case list() | dict():
                 return [tuple(value.items() if isinstance(value, dict) else value)]
@@ -73,19 +75,21 @@ class _ValueFlattener:
             case classmethod() | staticmethod():
                 return [value.__func__]
             case FunctionType() | type():
-                return [(value.__name__, *self._definition_parts(value, is_bot))]
+                return [(value.__name__, *self._definition_parts(value, is_bot_or_wrapped))]
         if hasattr(type(value), "tolist"):  # NumPy's and PyTorch's arrays
             return [(value.tolist(),)]  # type: ignore[attr-defined]
         attributes = getattr(value, "__dict__", {})
-        belongs_to_bot = is_bot or type(value).__module__ in self._bot_module_names
+        belongs_to_bot = is_bot_or_wrapped or type(value).__module__ in self._bot_module_names
         return [
             type(value),
             attributes.get("__wrapped__"),
             (attributes if belongs_to_bot else None,),
         ]
 
-    def _definition_parts(self, value: FunctionType | type, is_bot: bool) -> list[object]:
-        if is_bot:
+    def _definition_parts(
+        self, value: FunctionType | type, is_bot_or_wrapped: bool
+    ) -> list[object]:
+        if is_bot_or_wrapped:
             self._bot_module_names.add(value.__module__)
         if value.__module__ not in self._bot_module_names:
             return []  # another module's file has a digest of its own

@@ -36,7 +36,7 @@ class Action(str):
                 "place N or flip N"
             )
         plain_verb, slot_verb, slot_digits = match.groups()
-        # Use the string object that is in KINDS, since identical strings compare fastest.
+        # Use the string object that is in ACTION_KINDS, since identical strings compare fastest.
         kind = ACTION_KINDS[ACTION_KINDS.index(plain_verb or slot_verb)]
         slot = int(slot_digits) if slot_digits else None
         action = super().__new__(cls, kind if slot is None else f"{kind} {slot}")

@@ -48,9 +48,9 @@ def export(
 ) -> Iterator[dict[str, Any]]:
     """Yield a row for each game, each seat's round, or each action: `games`, `rounds`, `actions`.
 
-    `seat` and `reveal` are as for `viewpoint`, and a card or a seed that it hides is None. Every
-    game is verified first. An invalid one raises `ReplayError`, or is passed to `on_invalid`.
-    `on_game` is called with the report of each other game, before its rows.
+    `seat` and `reveal` are as for `viewpoint`. Cards and seeds that are hidden from that viewpoint
+    are None. Every game is verified first. An invalid one raises `ReplayError`, or is passed to
+    `on_invalid`. `on_game` is called with the report of each remaining game, before its rows.
     """
     if table not in EXPORT_COLUMNS:
         raise InvalidArgument(f"there is no table {quote(table)}; {suggest(table, EXPORT_COLUMNS)}")
@@ -82,6 +82,7 @@ def _seat_cells(game: Game, seat: int) -> tuple[object, ...]:
 
 
 def _game_rows(game: Game, report: Report, shown_to: Viewpoint) -> Iterator[tuple[object, ...]]:
+    # A report leaves out the seed of an unfinished game.
     seed = game.seed if shown_to.sees_face_down or game.recorded else report.seed
     yield (
         *(seed, report.status, game.outcome and game.outcome.reason),

@@ -23,15 +23,16 @@ class History(Sequence[AnyEvent]):
     @overload
     def __getitem__(self, index: slice) -> tuple[AnyEvent, ...]: ...
     def __getitem__(self, index: int | slice) -> AnyEvent | tuple[AnyEvent, ...]:
-        positions = range(self._log.length)[index]  # resolves negative indexes, and checks bounds
-        if isinstance(positions, int):
-            return event_of(self._log.between(positions, positions + 1)[0])
-        if positions.step != 1:
-            return tuple(self[position] for position in positions)
-        return tuple(map(event_of, self._log.between(positions.start, positions.stop)))
+        # Indexing a range resolves negative indexes, and checks the bounds.
+        index_or_range = range(self._log.length)[index]
+        if isinstance(index_or_range, int):
+            return event_of(self._log.between(index_or_range, index_or_range + 1)[0])
+        if index_or_range.step != 1:
+            return tuple(self[i] for i in index_or_range)
+        return tuple(map(event_of, self._log.between(index_or_range.start, index_or_range.stop)))
 
     def __iter__(self) -> Iterator[AnyEvent]:
-        return map(event_of, self._log.since())
+        return map(event_of, self._log.since(0))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, History | tuple) and self[:] == other[:]

@@ -1,4 +1,7 @@
-"""Reinforcement learning with PettingZoo, Gymnasium or batches of games. Needs the `rl` extra."""
+"""Reinforcement learning with PettingZoo, Gymnasium or batches of games. Needs the `rl` extra.
+
+Importing it registers `trashgolf/Golf-v0` and the other games with Gymnasium.
+"""
 
 from trashgolf.errors import missing_extra
 from trashgolf.rules.options import GAMES

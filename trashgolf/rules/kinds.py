@@ -24,9 +24,7 @@ class OptionKind(ABC):
     """The type of an option's value. `description` says in words which values are allowed."""
 
     description: str
-    per_rank_kind: OptionKind | None = (
-        None  # set if the option has a value for each rank: their kind
-    )
+    per_rank_kind: OptionKind | None = None  # for an option with a value for each rank
 
     @abstractmethod
     def has_type(self, value: object) -> bool:

@@ -17,7 +17,7 @@ from trashgolf_cli.tournaments import OutputOptions, Tournament, format_estimate
 def command(
     game: Annotated[str, options.game_argument()],
     *,
-    players: seating.Bots = None,
+    players: seating.BotsOption = None,
     opponents: Annotated[
         list[str] | None,
         typer.Option(

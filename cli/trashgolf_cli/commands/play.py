@@ -30,7 +30,7 @@ _DEFAULT_OPPONENT_NOTE = (
 def command(
     *,
     game: Annotated[str | None, options.game_argument()] = None,
-    players: seating.Players = None,
+    players: seating.PlayersOption = None,
     opponents: Annotated[
         list[str] | None,
         typer.Option(

@@ -33,7 +33,7 @@ def command(
     players: Annotated[
         list[str] | None,
         typer.Option(
-            "--player", "-p", metavar="NAME", help="Once for each player, the first to play first."
+            "--player", "-p", metavar="NAME", help="Once for each player, in the order of play."
         ),
     ] = None,
     tags: options.Tags = None,
@@ -59,61 +59,71 @@ def command(
       trashgolf record golf -p Ann -p Bob -o g.jsonl -m "upcard 4, flip 1 K"
       trashgolf record --resume g.jsonl --moves notes.txt
     """
-    out = options.single_path("--out", out_paths)
-    resume = options.single_path("--resume", resume_paths)
+    out_path = options.single_path("--out", out_paths)
+    resume_path = options.single_path("--resume", resume_paths)
     rule_options = RuleOptions(preset, rules_file, rule, house)
     inputs = [*(rules_file or ()), *(move_files or ())]
-    check_stdin_used_once([*inputs, resume])
-    is_in_place = resume is not None and (out is None or is_same_file(resume, out))
-    out = resume if is_in_place else out
-    if out is None or (is_in_place and resume == STANDARD_STREAM):
+    check_stdin_used_once([*inputs, resume_path])
+    is_in_place = resume_path is not None and (
+        out_path is None or is_same_file(resume_path, out_path)
+    )
+    out_path = resume_path if is_in_place else out_path
+    if out_path is None or (is_in_place and resume_path == STANDARD_STREAM):
         raise tg.InvalidArgument("name the replay to write, with -o FILE")
-    if out.lower().endswith(".gz"):
+    if out_path.lower().endswith(".gz"):
         raise tg.InvalidArgument(
-            "a record is written as it goes; give -o a name that ends in .jsonl"
+            "a recording is written as it goes; give -o a name that ends in .jsonl"
         )
-    output.protect_stdout(out)
-    check_not_an_input(out, [*inputs, STANDARD_STREAM])
-    script = read_script(move_files or (), moves, STANDARD_STREAM in {*inputs, resume})
+    output.protect_stdout(out_path)
+    check_not_an_input(out_path, [*inputs, STANDARD_STREAM])
+    script = read_script(move_files or (), moves, STANDARD_STREAM in {*inputs, resume_path})
     with ExitStack() as resources:
-        check_output_path(out, force or is_in_place)
-        if out != STANDARD_STREAM:
-            resources.enter_context(write_lock(out))
-        if resume is not None:
+        check_output_path(out_path, force or is_in_place)
+        if out_path != STANDARD_STREAM:
+            resources.enter_context(write_lock(out_path))
+        if resume_path is not None:
             if players or tags or rule_options.are_given:
                 raise tg.InvalidArgument(
-                    "a resumed record keeps its players, tags and rules; leave them out"
+                    "a resumed recording keeps its players, tags and rules; leave them out"
                 )
-            with errors_located_in(resume):
-                recorder = tg.Recorder.resume(input_source(resume))
+            with errors_located_in(resume_path):
+                recorder = tg.Recorder.resume(input_source(resume_path))
             if game is not None and options.parse_game_name(game) != recorder.game.game:
-                raise tg.InvalidArgument(f"{printable(resume)} is a game of {recorder.game.game}")
+                raise tg.InvalidArgument(
+                    f"{printable(resume_path)} is a game of {recorder.game.game}"
+                )
         elif game is None:
-            raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume a record")
+            raise tg.InvalidArgument(
+                "name a game (golf, trash or garbage), or --resume a recording"
+            )
         else:
             game = options.parse_game_name(game)
             names = [name.strip().removesuffix("=human") for name in players or ()]
             rules, meta = rule_options.layers(game), options.parse_tags(tags)
             recorder = tg.Recorder(game, players=names or 2, rules=rules, meta=meta)
-        _take_and_save_notes(recorder, script, out, force or is_in_place, is_in_place)
-    _report(recorder, out, as_json)
+        _take_and_save_notes(recorder, script, out_path, force or is_in_place, is_in_place)
+    _report(recorder, out_path, as_json)
 
 
 def _take_and_save_notes(
-    recorder: tg.Recorder, script: tg.Script | None, out: str, overwrite: bool, is_in_place: bool
+    recorder: tg.Recorder,
+    script: tg.Script | None,
+    out_path: str,
+    overwrite: bool,
+    is_in_place: bool,
 ) -> None:
     """Take the notes, and save them after each one at the prompt, or when a script stops."""
-    is_stream = out == STANDARD_STREAM or is_pipe_or_device(out)
+    is_stream = out_path == STANDARD_STREAM or is_pipe_or_device(out_path)
     initial_replay = recorder.dumps()
     saved_replay = initial_replay if is_in_place else None
 
     def save() -> None:
         nonlocal overwrite, saved_replay
         replay = recorder.dumps()
-        if out == STANDARD_STREAM:
+        if out_path == STANDARD_STREAM:
             output.claim_stdout().write(replay)
         elif replay != saved_replay:  # a file in an older format stays until a note is added
-            with interrupts_deferred(), atomic_write(out, overwrite) as file:
+            with interrupts_deferred(), atomic_write(out_path, overwrite) as file:
                 file.write(replay)
             overwrite, saved_replay = True, replay
 
@@ -138,7 +148,7 @@ def _read_notes(recorder: tg.Recorder, script: tg.Script) -> None:
         raise Failure(error, path=path, line=line, advice=advice) from None
 
 
-def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
+def _report(recorder: tg.Recorder, out_path: str, as_json: bool) -> None:
     game = recorder.game
     if game.made_up:  # an old recording, in which cards that nobody named were invented
         output.warn(render.MADE_UP_WARNING)
@@ -149,13 +159,13 @@ def _report(recorder: tg.Recorder, out: str, as_json: bool) -> None:
     screen.print_lines(game_scorecard_lines(game, screen.width))
     if game.needed:  # by seat, the slots whose cards must be named before scoring
         output.note(f"Name them in the order of their slots, as in: {_example_reveal(game)}")
-    if out != STANDARD_STREAM and not is_pipe_or_device(out):
+    if out_path != STANDARD_STREAM and not is_pipe_or_device(out_path):
         next_step = (
             f"To go on: {command_prefix()} record --resume"
             if recorder.awaited  # more notes are expected
             else f"To review it: {command_prefix()} analyze"
         )
-        output.note(printable(f"{next_step} {shell_word(out)}"))
+        output.note(printable(f"{next_step} {shell_word(out_path)}"))
 
 
 def _example_reveal(game: tg.Game) -> str:

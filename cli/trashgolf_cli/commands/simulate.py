@@ -21,7 +21,7 @@ def command(
     context: typer.Context,
     game: Annotated[str, options.game_argument()],
     *,
-    players: seating.Bots = None,
+    players: seating.BotsOption = None,
     games: Annotated[
         int,
         typer.Option(metavar="N", help="Rounded up, so that each deal is played from every seat."),

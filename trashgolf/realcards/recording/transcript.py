@@ -12,9 +12,8 @@ from trashgolf.core.events import Entry
 from trashgolf.engine.origins import Origin, Origins
 from trashgolf.realcards.recording.notes import Note
 
-CardRewriter = Callable[
-    [int, Origin, str], str
-]  # (round number, origin, card) -> the card to write
+# Given a round's number, an origin and the card there, it returns the card to write.
+CardRewriter = Callable[[int, Origin, str], str]
 
 
 def notes_by_round(

@@ -51,13 +51,16 @@ class _Cell(NamedTuple):
 
 
 def read_workbook(
-    data: bytes, title: str | None, options: SheetOptions
+    data: bytes, wanted_title: str | None, options: SheetOptions
 ) -> dict[str, Callable[[], list[Row]]]:
-    """For each visible worksheet that may have scores, its title and a function for its rows."""
+    """For each visible worksheet that may have scores, its title and a function for its rows.
+
+    With `wanted_title`, only that worksheet is read, even if it is hidden.
+    """
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # openpyxl warns of styles that it would not keep
-            sheets = _read_worksheets(data, title)
+            sheets = _read_worksheets(data, wanted_title)
     except LineError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
@@ -76,7 +79,7 @@ def read_workbook(
     }
 
 
-def _read_worksheets(data: bytes, title: str | None) -> dict[str, list[_Cell]]:
+def _read_worksheets(data: bytes, wanted_title: str | None) -> dict[str, list[_Cell]]:
     from openpyxl import load_workbook  # noqa: PLC0415 - slow to import
 
     with ZipFile(BytesIO(data)) as archive:
@@ -84,34 +87,34 @@ def _read_worksheets(data: bytes, title: str | None) -> dict[str, list[_Cell]]:
             raise LineError(f"a workbook may unpack to at most {MAX_UNPACKED_BYTES // MIB} MiB")
     # Load it twice: once to see which cells are formulas, and once for their saved values.
     with (
-        closing(load_workbook(BytesIO(data), read_only=True)) as with_formulas,
-        closing(load_workbook(BytesIO(data), read_only=True, data_only=True)) as with_values,
+        closing(load_workbook(BytesIO(data), read_only=True)) as formula_book,
+        closing(load_workbook(BytesIO(data), read_only=True, data_only=True)) as value_book,
     ):
-        sheets = [sheet for sheet in with_formulas.worksheets if sheet.sheet_state == "visible"]
-        if title is not None:
+        sheets = [sheet for sheet in formula_book.worksheets if sheet.sheet_state == "visible"]
+        if wanted_title is not None:
             sheets = [
                 sheet
-                for sheet in with_formulas.worksheets
-                if name_key(sheet.title) == name_key(title)
+                for sheet in formula_book.worksheets
+                if name_key(sheet.title) == name_key(wanted_title)
             ]
             if not sheets:
-                advice = suggest(title, map(shorten, with_formulas.sheetnames))
-                raise LineError(f"there is no worksheet {quote(title)}; {advice}")
+                advice = suggest(wanted_title, map(shorten, formula_book.sheetnames))
+                raise LineError(f"there is no worksheet {quote(wanted_title)}; {advice}")
         scan_counter = _ScanCounter()
         return {
-            sheet.title: [*_read_cells(sheet, with_values[sheet.title], scan_counter)]
+            sheet.title: [*_read_cells(sheet, value_book[sheet.title], scan_counter)]
             for sheet in sheets
         }
 
 
 def _read_cells(
-    with_formulas: Any, with_values: Any, scan_counter: _ScanCounter
+    formula_sheet: Any, value_sheet: Any, scan_counter: _ScanCounter
 ) -> Iterator[_Cell]:
     values = {
-        (cell.row, cell.column): cell.value for cell in _filled_cells(with_values, scan_counter)
+        (cell.row, cell.column): cell.value for cell in _filled_cells(value_sheet, scan_counter)
     }
-    hidden_rows, hidden_columns = _hidden_rows_and_columns(with_formulas)
-    for cell in _filled_cells(with_formulas, scan_counter):
+    hidden_rows, hidden_columns = _hidden_rows_and_columns(formula_sheet)
+    for cell in _filled_cells(formula_sheet, scan_counter):
         value = values.get((cell.row, cell.column))
         normalized = int(value) if isinstance(value, float) and value.is_integer() else value
         text = None
@@ -127,7 +130,7 @@ def _filled_cells(sheet: Any, scan_counter: _ScanCounter) -> Iterator[Any]:
     sheet.reset_dimensions()  # the size that a file states may be wrong, or vast
     for row_number, row in enumerate(sheet.iter_rows(), 1):
         scan_counter.add_row(row_number, len(row))
-        # A formula that gave empty text has no value either, but it has this type.
+        # A formula that gave empty text has no value either, but its `data_type` is "str".
         yield from (cell for cell in row if cell.value is not None or cell.data_type == "str")
 
 
@@ -162,10 +165,10 @@ def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
             raise LineError(f"the formula in {cell.address} has no saved value; {advice}", cell.row)
         if (text_size := text_size + len(cell.text) + 1) > MIB:
             raise LineError("a worksheet may have at most 1 MiB of text", cell.row)
-        is_ignored = (
+        is_hidden_part_ignored = (
             cell.row in ignored_rows if cell.hidden_by == "row" else cell.column in ignored_columns
         )
-        if cell.hidden_by and may_be_score(cell.text) and not is_ignored:
+        if cell.hidden_by and may_be_score(cell.text) and not is_hidden_part_ignored:
             position = cell.row if cell.hidden_by == "row" else cell.address.rstrip("0123456789")
             advice = "show it, delete it, or leave it out with --ignore"
             raise LineError(
@@ -176,6 +179,7 @@ def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
         row[cell.column - 1] = cell.text
     table = [rows.get(row_number, []) for row_number in range(1, max(rows, default=1) + 1)]
     if len({cell.column for cell in cells}) == 1:  # lines that were pasted into one column
+        # A line break within a cell separates the rows of a layout, as a / does.
         return [*rows_from_lines([" / ".join("".join(row).splitlines()) for row in table])]
     is_comment = re.compile(r"#(?:$|\s)\s*\S").match
     return [

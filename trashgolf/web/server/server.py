@@ -1,4 +1,4 @@
-"""`Server`, which starts and stops the web server. Only creating one needs the `web` extra."""
+"""`Server`, which starts and stops the web server. Creating one needs the `web` extra."""
 
 import os
 from importlib.util import find_spec
@@ -18,12 +18,12 @@ class Server:
     """Serves the card table to browsers, from a thread of its own, until it is closed.
 
     It listens on 127.0.0.1, or with `lan` on all of this machine's IPv4 addresses, or on `host`.
-    Port 0 is any free one. Tables and their replays are kept in `folder`, and go on from there
+    Port 0 is any free one. Tables and their replays are kept in `folder`, and are resumed
     after a restart. `pace` is the seconds before a bot's move or a forced one.
 
     Attributes:
         url: the address to open.
-        urls: every address that it has, the likeliest first.
+        urls: every address that it has, the one most likely to be reachable first.
         folder: where the tables are; by default `tables` in the user's data folder.
     """
 
@@ -54,7 +54,8 @@ class Server:
         from trashgolf.web.server.server_thread import ServerThread  # noqa: PLC0415
 
         self.folder = (tables_folder() if folder is None else Path(folder)).absolute()
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # replays show every card
+        # Only the owner may read it, because replays show every card.
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         listener, addresses = listen(lan, host, port)
         self.url, self.urls = addresses.urls[0], addresses.urls
         self._thread = ServerThread(listener, addresses, self.folder, pace)

@@ -1,0 +1,23 @@
+"""`Margins`, and the unit in which the analysis sets its thresholds for them."""
+
+from typing import NamedTuple
+
+from trashgolf.bots.golf.odds import card_spread
+from trashgolf.core.actions import Action
+from trashgolf.rules.families import traits
+from trashgolf.rules.options import AnyRules, GolfRules
+
+
+class Margins(NamedTuple):
+    """Each legal action's expected margin. `noise` bounds the error of a gap between two."""
+
+    by_action: dict[Action, float]
+    noise: float
+
+
+def typical_card_points(rules: AnyRules) -> float:
+    """What one ordinary card is worth under these rules, in points."""
+    if isinstance(rules, GolfRules):
+        return max(card_spread(rules), 0.1)
+    # A slot costs one penalty. When counting down, only finishing scores, so a slot is worth less.
+    return 0.25 if traits(rules).counts_down else rules.penalty
