@@ -28,7 +28,7 @@ def test_the_figures_are_those_of_each_games_analysis(replays):
     assert (losses.games, losses.rounds, losses.choices) == (4, 4, len(mine))
     assert losses.loss == pytest.approx(sum(decision.loss for decision in mine))
     assert losses.loss_per_round == pytest.approx(sum(kind.loss for kind in losses.kinds) / 4)
-    assert sum(kind.marked for kind in losses.kinds) == sum(bool(d.mark) for d in mine)
+    assert sum(kind.marked_choices for kind in losses.kinds) == sum(bool(d.mark) for d in mine)
     assert [c.decision for c in losses.worst] == [max(mine, key=lambda decision: decision.loss)]
     assert told[-1] == (6, 6)
 

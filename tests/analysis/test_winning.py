@@ -50,7 +50,7 @@ def last_decision(move, rounds=1):
 
 def test_marks_follow_the_chance_while_the_loss_stays_in_points():
     take, draw = last_decision("take"), last_decision("draw")
-    assert (take.mark, take.best, take.loss, take.win_loss) == (
+    assert (take.mark, take.best, take.loss, take.win_chance_lost) == (
         "blunder",
         "draw",
         0,
@@ -170,7 +170,7 @@ def test_giving_up_the_last_slim_chance_is_marked():
     game = stacked("golf", ["K 5 Jk / K 5 A", "J T Jk / J 2 9"], "3 9", **rules)
     played(game, "flip 1, flip 2, flip 3, flip 4, flip 5, " * 2 + "flip 6, flip 6")
     last = tg.analyze(game).decisions[-1]
-    assert last.win_chances["flip 6"] == 0 < last.win_loss < 0.02
+    assert last.win_chances["flip 6"] == 0 < last.win_chance_lost < 0.02
     assert last.mark == "inaccuracy"
 
 

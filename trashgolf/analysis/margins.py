@@ -1,4 +1,8 @@
-"""`Margins`, and the unit in which the analysis sets its thresholds for them."""
+"""The expected margin of each action, and a scale for judging the gaps between them.
+
+A margin is a player's lead in points for the round. Whether a gap of one point is large depends on
+the rules, so the analysis states its thresholds as multiples of `typical_card_points`.
+"""
 
 from typing import NamedTuple
 
@@ -18,6 +22,6 @@ class Margins(NamedTuple):
 def typical_card_points(rules: AnyRules) -> float:
     """What one ordinary card is worth under these rules, in points."""
     if isinstance(rules, GolfRules):
-        return max(card_spread(rules), 0.1)
+        return max(card_spread(rules), 0.1)  # never 0, even if all cards score alike
     # A slot costs one penalty. When counting down, only finishing scores, so a slot is worth less.
     return 0.25 if traits(rules).counts_down else rules.penalty

@@ -1,7 +1,7 @@
-"""The public result classes: `analyze` gives an `Analysis`, and `analyze_player` a `Losses`.
+"""The public classes in which `analyze` and `analyze_player` return their results.
 
 A choice is a move for which more than one action was legal, and a `Decision` is a judged choice.
-A loss is the points that a choice gave away, not a lost game.
+A choice's loss is the expected points that it gave away, compared with the best action.
 """
 
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ class Decision(JsonMixin):
     `inaccuracy`, `mistake` or `blunder`. With a mark, `reason` tells the `best` move and why.
 
     `win_chances` has each action's chance of winning the game, and `win_noise` is their noise.
-    If they decided the mark, `win_loss` is the chance that the move gave away. Otherwise it is 0.
+    `win_chance_lost` is the chance that the move gave away if that decided the mark, or else 0.
     """
 
     line: int
@@ -42,13 +42,13 @@ class Decision(JsonMixin):
     reason: str | None
     win_chances: Mapping[Action, float]
     win_noise: float
-    win_loss: float
+    win_chance_lost: float
 
     @property
     def severity(self) -> tuple[int, float, float]:
         """A key that sorts choices by their mark, and then by what they cost."""
         mildest_first = (None, *get_args(Mark))
-        return mildest_first.index(self.mark), self.win_loss, self.loss
+        return mildest_first.index(self.mark), self.win_chance_lost, self.loss
 
 
 @frozen
@@ -79,12 +79,12 @@ class Analysis(JsonMixin):
 
 
 @frozen
-class KindOfLoss(JsonMixin):
+class ChoiceKindSummary(JsonMixin):
     """What one kind of choice cost a player.
 
-    `kind` is `draw-or-take`, `keep-or-discard`, `which-slot` or `when-to-go-out`. `choices` counts
-    those that cost anything, and `marked` those with a mark. `loss` is in points in all, and
-    `share` is its part of the player's whole loss.
+    `kind` is `draw-or-take`, `keep-or-discard`, `which-slot` or `when-to-go-out`. The costly
+    choices are those that cost anything, and the marked ones have a `Mark`. `loss` is their total
+    in points, and `share` is its part of the player's whole loss.
 
     >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
     >>> round(sum(kind.share for kind in tg.analyze_player([game], "Ann").kinds), 6)
@@ -92,19 +92,19 @@ class KindOfLoss(JsonMixin):
     """
 
     kind: str
-    choices: int
-    marked: int
+    costly_choices: int
+    marked_choices: int
     loss: float
     loss_per_round: float
     share: float
 
 
 @frozen
-class CostlyChoice(JsonMixin):
+class CostlyDecision(JsonMixin):
     """A `decision` of that `kind`, with the `view` that it was made in, and where to find it.
 
-    `source` is an index into the `sources` that were analysed. `index` is the game's number in that
-    source, from 1, as for `replay --index`. `players` has the seats' names.
+    `source_index` is an index into the `sources` that were analysed. `game_number` counts the games
+    in that source from 1, as `replay --index` does. `players` has the seats' names.
 
     >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
     >>> worst = tg.analyze_player([game], "Ann").worst[0]
@@ -112,8 +112,8 @@ class CostlyChoice(JsonMixin):
     True
     """
 
-    source: int
-    index: int
+    source_index: int
+    game_number: int
     kind: str
     players: tuple[str, ...]
     decision: Decision
@@ -121,7 +121,7 @@ class CostlyChoice(JsonMixin):
 
 
 @frozen
-class Losses(JsonMixin):
+class MultiGameAnalysis(JsonMixin):
     """The result of `analyze_player`, over the `games`, `rounds` and `choices` of that `player`.
 
     `loss` is what those choices cost, in points. `kinds` splits it by kind of choice, and `worst`
@@ -129,8 +129,8 @@ class Losses(JsonMixin):
     `Analysis`.
 
     >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
-    >>> losses = tg.analyze_player([game], "Ann")
-    >>> losses.games, losses.loss > 0
+    >>> analysis = tg.analyze_player([game], "Ann")
+    >>> analysis.games, analysis.loss > 0
     (1, True)
     """
 
@@ -140,6 +140,6 @@ class Losses(JsonMixin):
     choices: int
     loss: float
     loss_per_round: float
-    kinds: tuple[KindOfLoss, ...]
-    worst: tuple[CostlyChoice, ...]
+    kinds: tuple[ChoiceKindSummary, ...]
+    worst: tuple[CostlyDecision, ...]
     unjudged: int

@@ -97,7 +97,7 @@ def judged_decisions(
                 reason=reason_for(evaluation, played) if mark else None,
                 win_chances=FrozenDict(chances),
                 win_noise=win_noise,
-                win_loss=chance_lost,
+                win_chance_lost=chance_lost,
             )
         if progress:
             progress(game_before.action_count + 1, saved.game.action_count)

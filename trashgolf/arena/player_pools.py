@@ -37,5 +37,7 @@ def open_player_pools(
     bots: Sequence[BotLike | LoadedBot], timeout: float
 ) -> Iterator[list[PlayerPool]]:
     """A pool for each bot. All their programs are ended when the context exits."""
-    with open_players([*bots] * _POOL_SIZE, timeout) as players:
-        yield [PlayerPool(players[index :: len(bots)]) for index in range(len(bots))]
+    copies = [bot for bot in bots for _ in range(_POOL_SIZE)]
+    with open_players(copies, timeout) as players:
+        pool_starts = range(0, len(players), _POOL_SIZE)
+        yield [PlayerPool(players[start : start + _POOL_SIZE]) for start in pool_starts]

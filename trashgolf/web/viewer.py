@@ -180,8 +180,8 @@ def _verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
         best_or_tied_text = "The best move." if is_best else "As good as any move."
         return verdict | {"text": near_best_text if float(loss_text) else best_or_tied_text}
     cost_text, text = loss_text, f"{printable(name)} loses {loss_text} points on average."
-    if decision.win_loss:
-        cost_text = f"{render.percent(decision.win_loss)} of a win"
+    if decision.win_chance_lost:
+        cost_text = f"{render.percent(decision.win_chance_lost)} of a win"
         text = f"{printable(name)} gives away {cost_text}."
     return verdict | {
         "mark": decision.mark,

@@ -177,7 +177,7 @@ def _analyze_player(
     if as_json:
         fields = losses.to_dict()
         for costly_choice, choice_fields in zip(losses.worst, fields["worst"], strict=True):
-            path = files[costly_choice.source]
+            path = files[costly_choice.source_index]
             choice_fields["path"] = path
             choice_fields["command"] = printed_commands.replay_command(path, costly_choice)
         output.print_json(fields)
@@ -187,7 +187,7 @@ def _analyze_player(
         raise typer.Exit(failures.EXIT_BAD_CONTENT)
 
 
-def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> None:
+def _show_losses(screen: Screen, losses: tg.MultiGameAnalysis, files: Sequence[str]) -> None:
     screen.print_wrapped(
         f"{printable(losses.player)} made {pluralize(losses.choices, 'choice')} in "
         f"{pluralize(losses.games, 'game')}. They cost {losses.loss_per_round:.2f} points a round."
@@ -197,14 +197,14 @@ def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> Non
     rows = [["kind of choice", "points a round", "share", "not the best", "marked"]]
     for category in losses.kinds:
         figures = f"{category.loss_per_round:.2f}", f"{category.share:.0%}"
-        counts = f"{category.choices:,}", f"{category.marked:,}"
+        counts = f"{category.costly_choices:,}", f"{category.marked_choices:,}"
         rows.append([category.kind.replace("-", " "), *figures, *counts])
     screen.print_lines(["", *format_table(rows, screen.width)])
-    if not any(category.marked for category in losses.kinds):
+    if not any(category.marked_choices for category in losses.kinds):
         screen.print_lines(["", "Nothing was clearly wrong."])
     for list_number, costly_choice in enumerate(losses.worst, 1):
         screen.print_blank_line()
-        location = f"game {costly_choice.index}, line {costly_choice.decision.line}"
+        location = f"game {costly_choice.game_number}, line {costly_choice.decision.line}"
         _show_decision(
             screen,
             list_number,
@@ -213,7 +213,8 @@ def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> Non
             costly_choice.players,
             location,
         )
-        if command := printed_commands.replay_command(files[costly_choice.source], costly_choice):
+        path = files[costly_choice.source_index]
+        if command := printed_commands.replay_command(path, costly_choice):
             screen.print_lines([f"To open it: {printable(command)}"])
 
 
@@ -240,7 +241,7 @@ def _show_decision(
 
 
 def _describe_gain(decision: tg.Decision) -> str:
-    if decision.win_loss:  # the chance of winning that it gave away
+    if decision.win_chance_lost:
         return "This was likelier to win"
     gain = decision.values[decision.best] - decision.values[decision.played]
     return f"This was {gain:.2f} points better"
