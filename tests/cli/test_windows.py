@@ -36,7 +36,7 @@ def test_wildcards_are_expanded_in_paths_alone(cli, folder, monkeypatch):
 
 
 def test_a_closed_pipe_is_quiet(capsys):
-    assert failures.report(OSError(errno.EINVAL, "Invalid argument")) == 1
+    assert failures.report_error(OSError(errno.EINVAL, "Invalid argument")) == 1
     assert capsys.readouterr().err == ""
 
 
