@@ -29,7 +29,7 @@ def resume_advice(path: str, game: tg.Game, seats: Sequence[Seat]) -> str:
     )
 
 
-def replay_command(path: str, choice: tg.CostlyDecision) -> str | None:
+def replay_command(path: str, choice: tg.MarkedDecision) -> str | None:
     """The command that shows the choice, or None for a stream, which cannot be read again."""
     if path == STANDARD_STREAM or is_pipe_or_device(path):
         return None

@@ -17,7 +17,7 @@ from trashgolf._util.conversion import to_builtin
 from trashgolf._util.files import is_pipe_or_device
 from trashgolf._util.streams import Source, StreamError, read_blocks
 from trashgolf._util.wording import printable, quote, quote_with_type, suggest
-from trashgolf.analysis.results import ChoiceKindSummary, CostlyDecision, MultiGameAnalysis
+from trashgolf.analysis.results import ChoiceKindSummary, MarkedDecision, MultiGameAnalysis
 from trashgolf.analysis.review import Progress, count_unjudged_choices, judged_decisions
 from trashgolf.core.actions import DISCARD, KNOCK, Action
 from trashgolf.engine.sample import sample_round
@@ -62,7 +62,7 @@ class _GameResult(NamedTuple):
     round_count: int
     choice_count: int
     costs: list[_Cost]
-    marked_choices: list[CostlyDecision]
+    marked_choices: list[MarkedDecision]
     unjudged_count: int
 
 
@@ -125,7 +125,7 @@ class _LossAccumulator:
         self._loss_by_kind = dict.fromkeys(CHOICE_KINDS, 0.0)
         self._costly_counts: Counter[str] = Counter()
         self._marked_counts: Counter[str] = Counter()
-        self._worst_choices: list[CostlyDecision] = []
+        self._worst_choices: list[MarkedDecision] = []
 
     def add(self, game: _GameResult) -> None:
         self._game_count += 1
@@ -143,7 +143,7 @@ class _LossAccumulator:
                 key=lambda choice: choice.decision.severity,
                 reverse=True,
             )
-            distinct_choices: dict[object, CostlyDecision] = {}
+            distinct_choices: dict[object, MarkedDecision] = {}
             for choice in worst_first:  # a league repeats its deals, so keep one of each position
                 view = choice.view
                 position = view.layouts[choice.decision.player], view.held, view.discard[-1:]
@@ -250,7 +250,7 @@ def _judge_game(task: _GameTask) -> _GameResult:
             costs.append(_Cost(kind, decision.loss, is_marked=decision.mark is not None))
             if decision.mark:
                 location = task.source_index, task.game_number
-                marked_choices.append(CostlyDecision(*location, kind, game.players, decision, view))
+                marked_choices.append(MarkedDecision(*location, kind, game.players, decision, view))
     unjudged_count = count_unjudged_choices(saved, task.seat)
     return _GameResult(
         task.games_read, game.round, choice_count, costs, marked_choices, unjudged_count

@@ -84,10 +84,11 @@ class ChoiceKindSummary(JsonMixin):
 
     `kind` is `draw-or-take`, `keep-or-discard`, `which-slot` or `when-to-go-out`. The costly
     choices are those that cost anything, and the marked ones have a `Mark`. `loss` is their total
-    in points, and `share` is its part of the player's whole loss.
+    in points, and `share_of_loss` is its part of the player's whole loss.
 
     >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
-    >>> round(sum(kind.share for kind in tg.analyze_player([game], "Ann").kinds), 6)
+    >>> kinds = tg.analyze_player([game], "Ann").kinds
+    >>> round(sum(kind.share_of_loss for kind in kinds), 6)
     1.0
     """
 
@@ -96,15 +97,15 @@ class ChoiceKindSummary(JsonMixin):
     marked_choices: int
     loss: float
     loss_per_round: float
-    share: float
+    share_of_loss: float
 
 
 @frozen
-class CostlyDecision(JsonMixin):
-    """A `decision` of that `kind`, with the `view` that it was made in, and where to find it.
+class MarkedDecision(JsonMixin):
+    """A marked `decision` of that `kind`, with the `view` that it was made in, and its place.
 
     `source_index` is an index into the `sources` that were analysed. `game_number` counts the games
-    in that source from 1, as `replay --index` does. `players` has the seats' names.
+    in that source from 1, as `replay --index` does.
 
     >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
     >>> worst = tg.analyze_player([game], "Ann").worst[0]
@@ -115,7 +116,7 @@ class CostlyDecision(JsonMixin):
     source_index: int
     game_number: int
     kind: str
-    players: tuple[str, ...]
+    player_names: tuple[str, ...]
     decision: Decision
     view: View
 
@@ -141,5 +142,5 @@ class MultiGameAnalysis(JsonMixin):
     loss: float
     loss_per_round: float
     kinds: tuple[ChoiceKindSummary, ...]
-    worst: tuple[CostlyDecision, ...]
+    worst: tuple[MarkedDecision, ...]
     unjudged: int

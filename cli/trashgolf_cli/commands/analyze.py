@@ -176,10 +176,10 @@ def _analyze_player(
         output.warn(f"in {recordings}, {render.MADE_UP_WARNING}")
     if as_json:
         fields = losses.to_dict()
-        for costly_choice, choice_fields in zip(losses.worst, fields["worst"], strict=True):
-            path = files[costly_choice.source_index]
+        for marked, choice_fields in zip(losses.worst, fields["worst"], strict=True):
+            path = files[marked.source_index]
             choice_fields["path"] = path
-            choice_fields["command"] = printed_commands.replay_command(path, costly_choice)
+            choice_fields["command"] = printed_commands.replay_command(path, marked)
         output.print_json(fields)
     else:
         _show_losses(Screen(output.result_stream()), losses, files)
@@ -196,25 +196,25 @@ def _show_losses(screen: Screen, losses: tg.MultiGameAnalysis, files: Sequence[s
         screen.print_wrapped(f"Another {render.unjudged_sentence(losses.unjudged)}.")
     rows = [["kind of choice", "points a round", "share", "not the best", "marked"]]
     for category in losses.kinds:
-        figures = f"{category.loss_per_round:.2f}", f"{category.share:.0%}"
+        figures = f"{category.loss_per_round:.2f}", f"{category.share_of_loss:.0%}"
         counts = f"{category.costly_choices:,}", f"{category.marked_choices:,}"
         rows.append([category.kind.replace("-", " "), *figures, *counts])
     screen.print_lines(["", *format_table(rows, screen.width)])
     if not any(category.marked_choices for category in losses.kinds):
         screen.print_lines(["", "Nothing was clearly wrong."])
-    for list_number, costly_choice in enumerate(losses.worst, 1):
+    for list_number, marked in enumerate(losses.worst, 1):
         screen.print_blank_line()
-        location = f"game {costly_choice.game_number}, line {costly_choice.decision.line}"
+        location = f"game {marked.game_number}, line {marked.decision.line}"
         _show_decision(
             screen,
             list_number,
-            costly_choice.decision,
-            costly_choice.view,
-            costly_choice.players,
+            marked.decision,
+            marked.view,
+            marked.player_names,
             location,
         )
-        path = files[costly_choice.source_index]
-        if command := printed_commands.replay_command(path, costly_choice):
+        path = files[marked.source_index]
+        if command := printed_commands.replay_command(path, marked):
             screen.print_lines([f"To open it: {printable(command)}"])
 
 
