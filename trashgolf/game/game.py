@@ -112,11 +112,8 @@ class Game:
             action = legal_action(self, action)
         round.step(action)
         if not round.legal:  # the round has ended, so deal the next or end the game
-            match = self._match
-            match.advance()
-            _set_field(self, "_round", match.round)
-            if match.outcome:
-                _set_field(self, "is_over", True)
+            self._match.advance()
+            self._set_match(self._match)
 
     def stop(self) -> None:
         """End the game by agreement, once a round is scored. The round under way is void."""

@@ -32,7 +32,7 @@ class History(Sequence[AnyEvent]):
         return tuple(map(event_of, self._log.between(index_or_range.start, index_or_range.stop)))
 
     def __iter__(self) -> Iterator[AnyEvent]:
-        return map(event_of, self._log.since(0))
+        return map(event_of, self._log.since())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, History | tuple) and self[:] == other[:]

@@ -111,10 +111,8 @@ def _cross_table(result: tg.League, labels: dict[str, str]) -> list[list[str]]:
     for pair in result.pairs:
         mean, low, high = pair.margin.mean, pair.margin.low or 0, pair.margin.high or 0
         uncertainty_mark = "?" if low <= 0 <= high else " "
-        cells[pair.first, pair.second] = "- " if mean is None else f"{mean:+z.2f}{uncertainty_mark}"
-        cells[pair.second, pair.first] = (
-            "- " if mean is None else f"{-mean:+z.2f}{uncertainty_mark}"
-        )
+        for row, column, sign in (pair.first, pair.second, 1), (pair.second, pair.first, -1):
+            cells[row, column] = "- " if mean is None else f"{sign * mean:+z.2f}{uncertainty_mark}"
     return [
         ["", *(f"{place} " for place in range(1, len(labels) + 1))],
         *([labels[row], *(cells.get((row, column), "") for column in labels)] for row in labels),
