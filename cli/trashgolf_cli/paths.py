@@ -32,6 +32,11 @@ def input_source(path: str) -> Source:
     return sys.stdin.buffer if path == STANDARD_STREAM else normalize_path(path)
 
 
+def is_stream(path: str) -> bool:
+    """Whether the path is `-`, a pipe or a device, which cannot be read again or replaced."""
+    return path == STANDARD_STREAM or is_pipe_or_device(path)
+
+
 def normalize_path(path: str) -> str:
     """Map names of standard output to `-`, and expand `~` on Windows, whose shells do not."""
     if path in {"/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}:
@@ -132,7 +137,7 @@ def read_chosen_game(path: str, index: int | None) -> "tg.SavedGame":
 
 def check_output_path(path: str, force: bool) -> None:
     """Refuse an output that exists, unless it is forced, or is a pipe or a device."""
-    if path == STANDARD_STREAM or is_pipe_or_device(path):
+    if is_stream(path):
         return
     if not path:
         raise tg.InvalidArgument("the output file's name is empty")

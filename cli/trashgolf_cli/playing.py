@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import is_pipe_or_device, join_words, printable
+from trashgolf._util import join_words, printable
 from trashgolf_cli import output, printed_commands, saved_games
 from trashgolf_cli.failures import Failure
-from trashgolf_cli.paths import STANDARD_STREAM, check_output_path
+from trashgolf_cli.paths import STANDARD_STREAM, check_output_path, is_stream
 from trashgolf_cli.scripts import ScriptedPlayers
 from trashgolf_cli.seating import HUMAN, Seat
 
@@ -57,9 +57,7 @@ def play(
             check_output_path(path, options.overwrite)
             out = output.claim_stdout() if path == STANDARD_STREAM else path
             journal = resources.enter_context(tg.Journal(game, out, overwrite=options.overwrite))
-        saved_path = (
-            None if path is None or path == STANDARD_STREAM or is_pipe_or_device(path) else path
-        )
+        saved_path = None if path is None or is_stream(path) else path
         bots = [None if seat.agent == HUMAN else seat.agent for seat in seats]
         with output.redirect_bot_output():
             table = tg.Table(

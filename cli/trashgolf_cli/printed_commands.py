@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import is_pipe_or_device, printable, shell_word
-from trashgolf_cli.paths import STANDARD_STREAM
+from trashgolf._util import printable, shell_word
+from trashgolf_cli.paths import is_stream
 from trashgolf_cli.plugins import command_prefix
 from trashgolf_cli.seating import Seat
 
@@ -31,7 +31,7 @@ def resume_advice(path: str, game: tg.Game, seats: Sequence[Seat]) -> str:
 
 def replay_command(path: str, choice: tg.MarkedDecision) -> str | None:
     """The command that shows the choice, or None for a stream, which cannot be read again."""
-    if path == STANDARD_STREAM or is_pipe_or_device(path):
+    if is_stream(path):
         return None
     file = shell_word(os.path.join(os.curdir, path) if path.startswith("-") else path)
     action_count, seat = choice.decision.at, choice.decision.player

@@ -11,9 +11,9 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import typer
 
 import trashgolf as tg
-from trashgolf._util import drafts_of, is_pipe_or_device, is_terminal, pluralize, printable
+from trashgolf._util import drafts_of, is_terminal, pluralize, printable
 from trashgolf_cli import failures, options, output, printed_commands, seating
-from trashgolf_cli.paths import STANDARD_STREAM, check_not_an_input, check_output_path
+from trashgolf_cli.paths import STANDARD_STREAM, check_not_an_input, check_output_path, is_stream
 from trashgolf_cli.seating import HUMAN, Seat
 from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.screen import Screen
@@ -70,9 +70,7 @@ class OutputOptions(NamedTuple):
 
     @property
     def can_resume(self) -> bool:
-        return (
-            self.out is not None and self.out != STANDARD_STREAM and not is_pipe_or_device(self.out)
-        )
+        return self.out is not None and not is_stream(self.out)
 
 
 class Tournament(NamedTuple):

@@ -7,7 +7,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import atomic_write, is_pipe_or_device, printable, shell_word, write_lock
+from trashgolf._util import atomic_write, printable, shell_word, write_lock
 from trashgolf._util import deferred as interrupts_deferred
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import Failure, errors_located_in
@@ -18,6 +18,7 @@ from trashgolf_cli.paths import (
     check_stdin_used_once,
     input_source,
     is_same_file,
+    is_stream,
 )
 from trashgolf_cli.plugins import command_prefix
 from trashgolf_cli.rule_layers import RuleOptions
@@ -113,7 +114,7 @@ def _take_and_save_notes(
     is_in_place: bool,
 ) -> None:
     """Take the notes, and save them after each one at the prompt, or when a script stops."""
-    is_stream = out_path == STANDARD_STREAM or is_pipe_or_device(out_path)
+    writes_to_stream = is_stream(out_path)
     initial_replay = recorder.dumps()
     saved_replay = initial_replay if is_in_place else None
 
@@ -129,7 +130,7 @@ def _take_and_save_notes(
 
     try:
         if script is None:
-            take_notes(recorder, (lambda: None) if is_stream else save)
+            take_notes(recorder, (lambda: None) if writes_to_stream else save)
         else:
             _read_notes(recorder, script)
     except BaseException:
@@ -159,7 +160,7 @@ def _report(recorder: tg.Recorder, out_path: str, as_json: bool) -> None:
     screen.print_lines(game_scorecard_lines(game, screen.width))
     if game.needed:  # by seat, the slots whose cards must be named before scoring
         output.note(f"Name them in the order of their slots, as in: {_example_reveal(game)}")
-    if out_path != STANDARD_STREAM and not is_pipe_or_device(out_path):
+    if not is_stream(out_path):
         next_step = (
             f"To go on: {command_prefix()} record --resume"
             if recorder.awaited  # more notes are expected
