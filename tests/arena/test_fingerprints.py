@@ -178,6 +178,27 @@ def test_a_change_to_a_bots_data_shows_in_the_deals_played_again(folder):
         simulate(reads, resume=True)
 
 
+@pytest.mark.parametrize(("repeats", "resumes"), [(2, True), (9, True), (10, False)])
+def test_a_bot_that_happens_to_repeat_itself_is_not_taken_for_a_changed_one(
+    repeats, resumes, folder
+):
+    def opens_by_luck(view, rng):
+        """Open each play of a deal with the next move in the file."""
+        if (view.turns, view.phase) != (0, "start"):
+            return view.legal[0]
+        first, *rest = Path("luck").read_text().split()
+        Path("luck").write_text(" ".join(rest or [first]))
+        return first
+
+    Path("luck").write_text("take " + "draw " * repeats + "take")
+    simulate(opens_by_luck, games=2)
+    if resumes:
+        assert simulate(opens_by_luck, games=4, resume=True).games == 4
+    else:
+        with pytest.raises(tg.InvalidArgument, match="10 times in a row, so an entrant's data"):
+            simulate(opens_by_luck, games=4, resume=True)
+
+
 def test_a_bot_that_plays_by_chance_and_now_always_fails_is_refused(folder):
     def reads(view, rng):
         return random.choice(view.legal) if view.turns < int(Path("turns").read_text()) else None
@@ -185,7 +206,7 @@ def test_a_bot_that_plays_by_chance_and_now_always_fails_is_refused(folder):
     Path("turns").write_text("9")
     simulate(reads)
     Path("turns").write_text("1")
-    with pytest.raises(tg.InvalidArgument, match="now goes another way"):
+    with pytest.raises(tg.InvalidArgument, match="a bot fails in every deal"):
         simulate(reads, resume=True)
 
 

@@ -33,6 +33,8 @@ PlayDeals = Callable[[Sequence[int]], Generator[PlayedDeal, None, None]]
 Progress = Callable[[int, int], object] | None
 
 _REPLAY_FILE_STARTS = (b'{"type":"header"', b"\x1f")  # plain text, or a truncated gzip
+# A bot that plays by chance can repeat itself by luck, most easily if it seldom explores.
+_PLAYS_TO_RULE_OUT_CHANCE = 10
 
 
 class _RunMismatch(InvalidArgument):
@@ -160,24 +162,29 @@ class EarlierRun(Generic[Result]):
             return
         if change := next(fingerprints.changes(self._plan.names, info.entrants), None):
             raise self._mismatch_error(change)
-        # Fingerprints omit a bot's data files, so play some deals again. A bot may play by chance,
-        # so a difference counts only if it repeats, or if the bots now always fail.
-        numbers_to_check = [
-            n for n, deal in self._spot_check_deals.items() if not _has_forfeit(deal.games)
-        ]
-        new_deals = _play_again(play, numbers_to_check)
-        changed_seeds = self._changed_seeds(new_deals)
-        always_fails_now = len(new_deals) > 1 and all(
-            _has_forfeit(deal.games) for deal in new_deals.values()
-        )
-        if changed_seeds and (
-            always_fails_now or _replays(new_deals) == _replays(_play_again(play, numbers_to_check))
-        ):
-            raise self._mismatch_error(
-                f"the deal {changed_seeds[0]} now goes another way, so an entrant has been changed"
-            )
+        self._check_deals_repeat(play)
         fingerprints.add_modules([entrant.files for entrant in info.entrants])
         self.stats.failures = self._merged_failures(info.failures)
+
+    def _check_deals_repeat(self, play: PlayDeals) -> None:
+        """Play some deals again, because fingerprints omit the data files that a bot opens."""
+        deal_numbers = [
+            n for n, deal in self._spot_check_deals.items() if not _has_forfeit(deal.games)
+        ]
+        new_deals = _play_again(play, deal_numbers)
+        if not (changed_seeds := self._changed_seeds(new_deals)):
+            return
+        difference = f"the deal {changed_seeds[0]} now goes another way"
+        if len(new_deals) > 1 and all(_has_forfeit(deal.games) for deal in new_deals.values()):
+            raise self._mismatch_error(f"{difference}, and a bot fails in every deal played again")
+        later_plays = (
+            _play_again(play, deal_numbers) for _ in range(_PLAYS_TO_RULE_OUT_CHANCE - 1)
+        )
+        if all(_replays(deals) == _replays(new_deals) for deals in later_plays):
+            raise self._mismatch_error(
+                f"{difference}, {_PLAYS_TO_RULE_OUT_CHANCE} times in a row, so an entrant's data "
+                "has changed, or its moves depend on earlier games or on a rare chance"
+            )
 
     def _changed_seeds(self, new_deals: Mapping[int, PlayedDeal]) -> list[str]:
         changed_numbers = (
