@@ -6,10 +6,10 @@ from .analysis.hints import Hint as Hint
 from .analysis.hints import hint as hint
 from .analysis.losses import analyze_player as analyze_player
 from .analysis.results import Analysis as Analysis
-from .analysis.results import ChoiceKindSummary as ChoiceKindSummary
+from .analysis.results import CostlyChoice as CostlyChoice
 from .analysis.results import Decision as Decision
-from .analysis.results import MarkedDecision as MarkedDecision
-from .analysis.results import MultiGameAnalysis as MultiGameAnalysis
+from .analysis.results import KindOfLoss as KindOfLoss
+from .analysis.results import Losses as Losses
 from .analysis.results import PlayerAnalysis as PlayerAnalysis
 from .analysis.review import analyze as analyze
 from .arena.league import league as league

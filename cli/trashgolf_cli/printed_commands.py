@@ -29,13 +29,13 @@ def resume_advice(path: str, game: tg.Game, seats: Sequence[Seat]) -> str:
     )
 
 
-def replay_command(path: str, choice: tg.MarkedDecision) -> str | None:
+def replay_command(path: str, choice: tg.CostlyChoice) -> str | None:
     """The command that shows the choice, or None for a stream, which cannot be read again."""
     if is_stream(path):
         return None
     file = shell_word(os.path.join(os.curdir, path) if path.startswith("-") else path)
     action_count, seat = choice.decision.at, choice.decision.player
-    options = f"--index {choice.game_number} --at {action_count} --seat {seat}"
+    options = f"--index {choice.index} --at {action_count} --seat {seat}"
     return f"{command_prefix()} replay {file} {options}"
 
 

@@ -28,7 +28,7 @@ def test_the_figures_are_those_of_each_games_analysis(replays):
     assert (losses.games, losses.rounds, losses.choices) == (4, 4, len(mine))
     assert losses.loss == pytest.approx(sum(decision.loss for decision in mine))
     assert losses.loss_per_round == pytest.approx(sum(kind.loss for kind in losses.kinds) / 4)
-    assert sum(kind.marked_choices for kind in losses.kinds) == sum(bool(d.mark) for d in mine)
+    assert sum(kind.marked for kind in losses.kinds) == sum(bool(d.mark) for d in mine)
     assert [c.decision for c in losses.worst] == [max(mine, key=lambda decision: decision.loss)]
     assert told[-1] == (6, 6)
 
@@ -70,6 +70,14 @@ def test_the_printed_command_opens_the_position_though_a_game_is_invalid(replays
         game = tg.load(cli(opening.partition(" --seat")[0] + " --json").out.encode())
         assert game.view(game.player).to_dict() == choice["view"]
         assert (game.players[game.player], cli(opening).status) == ("C", 0)
+
+
+def test_the_json_has_the_fields_that_scripts_read(replays, cli):
+    losses = cli("analyze - --player A --json", stdin=replays).json
+    assert losses.keys() >= {"player", "games", "rounds", "choices", "loss", "loss_per_round"}
+    kind, worst = losses["kinds"][0], losses["worst"][0]
+    assert kind.keys() >= {"kind", "loss", "loss_per_round", "share", "choices", "marked"}
+    assert worst.keys() >= {"path", "index", "kind", "players", "decision", "view", "command"}
 
 
 def test_a_stream_has_no_command_to_open_it(replays, cli):

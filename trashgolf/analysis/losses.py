@@ -17,7 +17,7 @@ from trashgolf._util.conversion import to_builtin
 from trashgolf._util.files import is_pipe_or_device
 from trashgolf._util.streams import Source, StreamError, read_blocks
 from trashgolf._util.wording import printable, quote, quote_with_type, suggest
-from trashgolf.analysis.results import ChoiceKindSummary, MarkedDecision, MultiGameAnalysis
+from trashgolf.analysis.results import CostlyChoice, KindOfLoss, Losses
 from trashgolf.analysis.review import Progress, count_unjudged_choices, judged_decisions
 from trashgolf.core.actions import DISCARD, KNOCK, Action
 from trashgolf.engine.sample import sample_round
@@ -62,7 +62,7 @@ class _GameResult(NamedTuple):
     round_count: int
     choice_count: int
     costs: list[_Cost]
-    marked_choices: list[MarkedDecision]
+    marked_choices: list[CostlyChoice]
     unjudged_count: int
 
 
@@ -76,7 +76,7 @@ def analyze_player(
     progress: Progress | None = None,
     on_invalid: OnInvalid | None = None,
     include: Callable[[Game], bool] | None = None,
-) -> MultiGameAnalysis:
+) -> Losses:
     """Judge one player's choices in many games, and say which kinds of choice cost most.
 
     Games without that name are passed over. If no game has it, that is an `InvalidArgument`.
@@ -125,7 +125,7 @@ class _LossAccumulator:
         self._loss_by_kind = dict.fromkeys(CHOICE_KINDS, 0.0)
         self._costly_counts: Counter[str] = Counter()
         self._marked_counts: Counter[str] = Counter()
-        self._worst_choices: list[MarkedDecision] = []
+        self._worst_choices: list[CostlyChoice] = []
 
     def add(self, game: _GameResult) -> None:
         self._game_count += 1
@@ -143,25 +143,23 @@ class _LossAccumulator:
                 key=lambda choice: choice.decision.severity,
                 reverse=True,
             )
-            distinct_choices: dict[object, MarkedDecision] = {}
+            distinct_choices: dict[object, CostlyChoice] = {}
             for choice in worst_first:  # a league repeats its deals, so keep one of each position
                 view = choice.view
                 position = view.layouts[choice.decision.player], view.held, view.discard[-1:]
                 distinct_choices.setdefault((position, choice.decision.played), choice)
             self._worst_choices = list(distinct_choices.values())[: self._worst_count]
 
-    def result(self, player: str) -> MultiGameAnalysis:
+    def result(self, player: str) -> Losses:
         total_loss, round_count = sum(self._loss_by_kind.values()), self._round_count
         kinds = []
         for kind, loss in sorted(self._loss_by_kind.items(), key=itemgetter(1), reverse=True):
             share = loss / total_loss if total_loss else 0.0
             costly_count, marked_count = self._costly_counts[kind], self._marked_counts[kind]
             loss_per_round = loss / round_count
-            kinds.append(
-                ChoiceKindSummary(kind, costly_count, marked_count, loss, loss_per_round, share)
-            )
+            kinds.append(KindOfLoss(kind, costly_count, marked_count, loss, loss_per_round, share))
         counts = self._game_count, round_count, self._choice_count
-        return MultiGameAnalysis(
+        return Losses(
             player,
             *counts,
             total_loss,
@@ -250,7 +248,7 @@ def _judge_game(task: _GameTask) -> _GameResult:
             costs.append(_Cost(kind, decision.loss, is_marked=decision.mark is not None))
             if decision.mark:
                 location = task.source_index, task.game_number
-                marked_choices.append(MarkedDecision(*location, kind, game.players, decision, view))
+                marked_choices.append(CostlyChoice(*location, kind, game.players, decision, view))
     unjudged_count = count_unjudged_choices(saved, task.seat)
     return _GameResult(
         task.games_read, game.round, choice_count, costs, marked_choices, unjudged_count

@@ -1,7 +1,8 @@
 """The public classes in which `analyze` and `analyze_player` return their results.
 
 A choice is a move for which more than one action was legal, and a `Decision` is a judged choice.
-A choice's loss is the expected points that it gave away, compared with the best action.
+A choice's loss is the expected points that it gave away, compared with the best action. A margin is
+the other players' mean score in a round minus the player's own.
 """
 
 from collections.abc import Mapping
@@ -20,13 +21,20 @@ Mark = Literal["inaccuracy", "mistake", "blunder"]
 class Decision(JsonMixin):
     """One judged move, made when more than one action was legal.
 
-    `line` is its line in the replay, and `at` the number of actions before it. `values` has each
-    legal action's expected margin for the round, and `loss` is the best minus the played one.
-    `noise` is how wrong a loss may be, and 0 where the values are exact. `mark` is None,
-    `inaccuracy`, `mistake` or `blunder`. With a mark, `reason` tells the `best` move and why.
-
-    `win_chances` has each action's chance of winning the game, and `win_noise` is their noise.
-    `win_chance_lost` is the chance that the move gave away if that decided the mark, or else 0.
+    Attributes:
+        line: its line in the replay file.
+        player: the seat that moved.
+        played, best: the action that was made, and the one that is advised.
+        loss: the highest of `values` minus that of `played`.
+        mark: None, `inaccuracy`, `mistake` or `blunder`.
+        values: each legal action's expected margin for the round.
+        round: the round's number, from 1.
+        at: the number of actions before it, so that `game.at(at)` is the position.
+        noise: how far off `loss` may be; 0 where the values are exact.
+        reason: with a mark, a sentence that gives the best move and why.
+        win_chances: each legal action's chance of winning the game.
+        win_noise: how far off those chances may be.
+        win_chance_lost: the chance that the move gave away if that decided the mark, or else 0.
     """
 
     line: int
@@ -79,33 +87,41 @@ class Analysis(JsonMixin):
 
 
 @frozen
-class ChoiceKindSummary(JsonMixin):
+class KindOfLoss(JsonMixin):
     """What one kind of choice cost a player.
 
-    `kind` is `draw-or-take`, `keep-or-discard`, `which-slot` or `when-to-go-out`. The costly
-    choices are those that cost anything, and the marked ones have a `Mark`. `loss` is their total
-    in points, and `share_of_loss` is its part of the player's whole loss.
+    Attributes:
+        kind: `draw-or-take`, `keep-or-discard`, `which-slot` or `when-to-go-out`.
+        choices: how many choices of this kind cost anything.
+        marked: how many of those have a `Mark`.
+        loss, loss_per_round: what they cost, in points.
+        share: `loss` as a fraction of the player's whole loss.
 
     >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
     >>> kinds = tg.analyze_player([game], "Ann").kinds
-    >>> round(sum(kind.share_of_loss for kind in kinds), 6)
+    >>> round(sum(kind.share for kind in kinds), 6)
     1.0
     """
 
     kind: str
-    costly_choices: int
-    marked_choices: int
+    choices: int
+    marked: int
     loss: float
     loss_per_round: float
-    share_of_loss: float
+    share: float
 
 
 @frozen
-class MarkedDecision(JsonMixin):
-    """A marked `decision` of that `kind`, with the `view` that it was made in, and its place.
+class CostlyChoice(JsonMixin):
+    """One of a player's worst choices, and where to find it.
 
-    `source_index` is an index into the `sources` that were analysed. `game_number` counts the games
-    in that source from 1, as `replay --index` does.
+    Attributes:
+        source: an index into the `sources` that were analysed.
+        index: the game's number in that source, from 1, as for `replay --index`.
+        kind: as in `KindOfLoss`.
+        players: each seat's name.
+        decision: how the choice was judged.
+        view: what the player could see.
 
     >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
     >>> worst = tg.analyze_player([game], "Ann").worst[0]
@@ -113,25 +129,29 @@ class MarkedDecision(JsonMixin):
     True
     """
 
-    source_index: int
-    game_number: int
+    source: int
+    index: int
     kind: str
-    player_names: tuple[str, ...]
+    players: tuple[str, ...]
     decision: Decision
     view: View
 
 
 @frozen
-class MultiGameAnalysis(JsonMixin):
-    """The result of `analyze_player`, over the `games`, `rounds` and `choices` of that `player`.
+class Losses(JsonMixin):
+    """The result of `analyze_player`: the points that one player's choices gave away.
 
-    `loss` is what those choices cost, in points. `kinds` splits it by kind of choice, and `worst`
-    has the marked choices that cost most. Both have the costliest first. `unjudged` is as in
-    `Analysis`.
+    Attributes:
+        player: the player's name.
+        games, rounds, choices: how many of each were judged.
+        loss, loss_per_round: what those choices cost, in points.
+        kinds: that loss by kind of choice, costliest first.
+        worst: the marked choices that cost most, costliest first.
+        unjudged: as in `Analysis`.
 
     >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)
-    >>> analysis = tg.analyze_player([game], "Ann")
-    >>> analysis.games, analysis.loss > 0
+    >>> losses = tg.analyze_player([game], "Ann")
+    >>> losses.games, losses.loss > 0
     (1, True)
     """
 
@@ -141,6 +161,6 @@ class MultiGameAnalysis(JsonMixin):
     choices: int
     loss: float
     loss_per_round: float
-    kinds: tuple[ChoiceKindSummary, ...]
-    worst: tuple[MarkedDecision, ...]
+    kinds: tuple[KindOfLoss, ...]
+    worst: tuple[CostlyChoice, ...]
     unjudged: int

@@ -176,10 +176,10 @@ def _analyze_player(
         output.warn(f"in {recordings}, {render.MADE_UP_WARNING}")
     if as_json:
         fields = losses.to_dict()
-        for marked, choice_fields in zip(losses.worst, fields["worst"], strict=True):
-            path = files[marked.source_index]
+        for choice, choice_fields in zip(losses.worst, fields["worst"], strict=True):
+            path = files[choice.source]
             choice_fields["path"] = path
-            choice_fields["command"] = printed_commands.replay_command(path, marked)
+            choice_fields["command"] = printed_commands.replay_command(path, choice)
         output.print_json(fields)
     else:
         _show_losses(Screen(output.result_stream()), losses, files)
@@ -187,7 +187,7 @@ def _analyze_player(
         raise typer.Exit(failures.EXIT_BAD_CONTENT)
 
 
-def _show_losses(screen: Screen, losses: tg.MultiGameAnalysis, files: Sequence[str]) -> None:
+def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> None:
     screen.print_wrapped(
         f"{printable(losses.player)} made {pluralize(losses.choices, 'choice')} in "
         f"{pluralize(losses.games, 'game')}. They cost {losses.loss_per_round:.2f} points a round."
@@ -195,26 +195,26 @@ def _show_losses(screen: Screen, losses: tg.MultiGameAnalysis, files: Sequence[s
     if losses.unjudged:
         screen.print_wrapped(f"Another {render.unjudged_sentence(losses.unjudged)}.")
     rows = [["kind of choice", "points a round", "share", "not the best", "marked"]]
-    for category in losses.kinds:
-        figures = f"{category.loss_per_round:.2f}", f"{category.share_of_loss:.0%}"
-        counts = f"{category.costly_choices:,}", f"{category.marked_choices:,}"
-        rows.append([category.kind.replace("-", " "), *figures, *counts])
+    for kind_of_loss in losses.kinds:
+        figures = f"{kind_of_loss.loss_per_round:.2f}", f"{kind_of_loss.share:.0%}"
+        counts = f"{kind_of_loss.choices:,}", f"{kind_of_loss.marked:,}"
+        rows.append([kind_of_loss.kind.replace("-", " "), *figures, *counts])
     screen.print_lines(["", *format_table(rows, screen.width)])
-    if not any(category.marked_choices for category in losses.kinds):
+    if not any(kind_of_loss.marked for kind_of_loss in losses.kinds):
         screen.print_lines(["", "Nothing was clearly wrong."])
-    for list_number, marked in enumerate(losses.worst, 1):
+    for list_number, choice in enumerate(losses.worst, 1):
         screen.print_blank_line()
-        location = f"game {marked.game_number}, line {marked.decision.line}"
+        location = f"game {choice.index}, line {choice.decision.line}"
         _show_decision(
             screen,
             list_number,
-            marked.decision,
-            marked.view,
-            marked.player_names,
+            choice.decision,
+            choice.view,
+            choice.players,
             location,
         )
-        path = files[marked.source_index]
-        if command := printed_commands.replay_command(path, marked):
+        path = files[choice.source]
+        if command := printed_commands.replay_command(path, choice):
             screen.print_lines([f"To open it: {printable(command)}"])
 
 
