@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from trashgolf.analysis.margins import Margins, typical_card_points
 from trashgolf.bots import builtin
-from trashgolf.bots.golf.odds import RANK_INDEX_OF, LayoutEstimate, count_cards
+from trashgolf.bots.golf.odds import RANK_INDEX_OF, LayoutEstimate, odds_from_view
 from trashgolf.bots.unknown_cards import without_unknown_discards
 from trashgolf.core.actions import Action
 from trashgolf.engine.view_data import cards_known
@@ -66,7 +66,7 @@ def evaluate(view: View) -> Evaluation:
 
 def scores_after_placing(view: View, rules: GolfRules) -> dict[Action, float]:
     """The expected score of the mover's layout after each way to play the card in hand."""
-    estimate = LayoutEstimate(count_cards(view, rules).face_down, cards_known(view, view.seat))
+    estimate = LayoutEstimate(odds_from_view(view, rules).face_down, cards_known(view, view.seat))
     return {
         move: estimate.score
         + (estimate.score_changes(move.slot - 1)[RANK_INDEX_OF[view.held]] if move.slot else 0)

@@ -8,7 +8,7 @@ from random import Random
 
 from trashgolf._util.wording import join_words
 from trashgolf.analysis.evaluation import Evaluation, evaluate, scores_after_placing
-from trashgolf.bots.golf.odds import RANK_INDEX_OF, LayoutEstimate, count_cards
+from trashgolf.bots.golf.odds import RANK_INDEX_OF, LayoutEstimate, odds_from_view
 from trashgolf.core.actions import DISCARD, DRAW, TAKE, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import out_score_depends_on_others, scorer_for
@@ -105,8 +105,8 @@ class _GolfExplainer:
     def __init__(self, evaluation: Evaluation, rules: GolfRules) -> None:
         self.view = view = evaluation.view
         self.evaluation, self.best_move, self.rules = evaluation, evaluation.best, rules
-        self.card_odds, self.known_cards = count_cards(view, rules), cards_known(view, view.seat)
-        self.layout_estimate = LayoutEstimate(self.card_odds.face_down, self.known_cards)
+        self.seat_odds, self.known_cards = odds_from_view(view, rules), cards_known(view, view.seat)
+        self.layout_estimate = LayoutEstimate(self.seat_odds.face_down, self.known_cards)
         # Any sample will do for trying moves, as their effects depend on no hidden card.
         self.sample = sample_round(view, Random(0))
         self.moves_that_go_out = [move for move in view.legal if self._goes_out(move)]
@@ -127,20 +127,20 @@ class _GolfExplainer:
             yield from self._take_sentences()
         elif move.kind == "place" and move.slot:
             yield from self._match_sentences(move.slot)
-        if move != TAKE and self.card_odds.face_down.bonuses.are_exact:
+        if move != TAKE and self.seat_odds.face_down.bonuses.are_exact:
             yield from self._score_sentences(played)
 
     def _score_sentences(self, played: Action | None) -> Iterator[str]:
         move, score = self.best_move, self.layout_estimate.score
         scores = scores_after_placing(self.view, self.rules) if self.view.held else {}
         if move == DRAW:
-            points_saved = abs(self.layout_estimate.expected_change_from_draw(self.card_odds))
+            points_saved = abs(self.layout_estimate.expected_change_from_draw(self.seat_odds))
             if round(points_saved, 1):
                 yield f"A card from the stock can save you {points_saved:.1f} points on average."
         elif move.kind == "place":
             yield f"It takes your expected score from {score:z.1f} to {scores[move]:z.1f}."
         elif move.slot and not self.known_cards[move.slot - 1] and self._nobody_is_out_afterwards():
-            yield f"A face-down card averages {self.card_odds.face_down.mean_points:z.1f} points."
+            yield f"A face-down card averages {self.seat_odds.face_down.mean_points:z.1f} points."
         else:
             yield f"Your expected score stays {score:z.1f}."
         if scores:
@@ -223,5 +223,5 @@ class _GolfExplainer:
             round_after = round_after.after(round_after.legal[0])
         if card is None or not round_after.legal:
             return 0
-        next_estimate = LayoutEstimate(self.card_odds.face_down, cards_known(self.view, next_seat))
+        next_estimate = LayoutEstimate(self.seat_odds.face_down, cards_known(self.view, next_seat))
         return -next_estimate.best_score_changes()[RANK_INDEX_OF[card]]

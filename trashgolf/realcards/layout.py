@@ -18,7 +18,7 @@ from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 
 FACE_DOWN = "?"
-_MAX_LAYOUT_LENGTH = 1000
+_MAX_LINE_LENGTH = 1000
 
 
 class PlayerLine(NamedTuple):
@@ -31,8 +31,8 @@ class PlayerLine(NamedTuple):
 
 def split_player_line(line: str) -> PlayerLine:
     """Split a line into name, `*` and cards. A spreadsheet's first cell may be a name."""
-    if len(line) > _MAX_LAYOUT_LENGTH:
-        raise InvalidInput(f"a layout may have at most {_MAX_LAYOUT_LENGTH} characters")
+    if len(line) > _MAX_LINE_LENGTH:
+        raise InvalidInput(f"a layout may have at most {_MAX_LINE_LENGTH} characters")
     cells = line_cells(line)
     name, separator, cards = " ".join(cells).rpartition("=" if "=" in line else ":")
     if _includes_another_player(name):
@@ -86,7 +86,7 @@ def rank_of(card: str) -> str:
 
 
 def read_score(rules: AnyRules, text: str) -> int | None:
-    """The number in `Ann=12`, or None if the text is a layout."""
+    """The score that the text gives, or None if the text is a layout."""
     score = read_integer(re.sub(r"[.,]0{1,2}$", "", text))  # a spreadsheet's 12.00
     is_golf = not traits(rules).ranked_slots
     if score is None or is_golf:

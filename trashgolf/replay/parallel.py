@@ -51,7 +51,7 @@ def validate_in_parallel(
 
 
 def _validate_batch(terms: Terms, batch: list[_Chunk]) -> list[tuple[int, Report]]:
-    return [report for chunk in batch for report in _validate_chunk(chunk, terms)]
+    return list(chain.from_iterable(_validate_chunk(chunk, terms) for chunk in batch))
 
 
 def _validate_chunk(chunk: _Chunk, terms: Terms) -> Iterator[tuple[int, Report]]:

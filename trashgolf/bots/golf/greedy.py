@@ -10,10 +10,10 @@ from typing import Any
 from trashgolf.bots.golf.odds import (
     HIDDEN,
     RANK_INDEX_OF,
-    CardOdds,
     LayoutEstimate,
+    SeatOdds,
     card_spread,
-    count_cards,
+    odds_from_view,
 )
 from trashgolf.core.actions import DISCARD, KNOCK, PLACE, TAKE, Action
 from trashgolf.engine.sample import sample_round
@@ -39,15 +39,15 @@ def choose(view: View, rules: GolfRules) -> Action:
         return view.legal[0]
     if view.phase in {"opening", "flip"}:
         return flips[0]
-    card_odds = count_cards(view, rules)
-    estimate = LayoutEstimate(card_odds.face_down, known_cards)
+    seat_odds = odds_from_view(view, rules)
+    estimate = LayoutEstimate(seat_odds.face_down, known_cards)
     if view.phase != "start":
         return _play_held(view, estimate)
     # If cards are placed face down, going out takes a knock or turns spent on flips.
     can_flip_to_go_out = rules.place_face_down and view.out is None
     flips_to_go_out = flips if can_flip_to_go_out else []
     moves_that_go_out = [KNOCK] if KNOCK in view.legal else flips_to_go_out
-    return _start_turn(view, estimate, card_odds, moves_that_go_out)
+    return _start_turn(view, estimate, seat_odds, moves_that_go_out)
 
 
 def go_out_threshold(rules: GolfRules, turns_per_player: Any) -> Any:
@@ -58,10 +58,10 @@ def go_out_threshold(rules: GolfRules, turns_per_player: Any) -> Any:
 def _start_turn(
     view: View,
     estimate: LayoutEstimate,
-    card_odds: CardOdds,
+    seat_odds: SeatOdds,
     moves_that_go_out: list[Action],
 ) -> Action:
-    draw_change = take_change = estimate.expected_change_from_draw(card_odds)
+    draw_change = take_change = estimate.expected_change_from_draw(seat_odds)
     if TAKE in view.legal:
         top_rank = RANK_INDEX_OF[view.discard[-1]]
         take_change = min(

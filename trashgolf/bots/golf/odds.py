@@ -3,8 +3,8 @@
 The Golf bots and the `analysis` package use it. A rank here is its index in `RANKS`. A bonus is
 what matched cards add to a score beyond their own points, and is usually negative.
 
-The pool is the set of unseen cards that a face-down card could be. Until a reshuffle, draws come
-from that pool too. `shares_pool` is true for such a draw, which leaves one fewer card of its rank.
+Until a reshuffle, a drawn card comes from the same unseen cards as the face-down ones. So with
+`drawn_from_unseen`, the card that is placed leaves one fewer of its rank for the face-down slots.
 """
 
 from collections.abc import Iterable, Sequence
@@ -52,14 +52,16 @@ class FaceDownOdds:
     def points_without_bonuses(self, ranks: Sequence[int]) -> float:
         return sum([self.mean_points if rank == HIDDEN else self.points[rank] for rank in ranks])
 
-    def same_rank_chances(self, hidden_count: int, shares_pool: bool = False) -> ByRank:
+    def same_rank_chances(self, hidden_count: int, drawn_from_unseen: bool = False) -> ByRank:
         """For each rank, the chance that this many face-down cards all have that rank."""
-        if shares_pool and hidden_count:
-            pairs = zip(self.same_rank_chances(hidden_count + 1), self.chances, strict=True)
-            return [joint / single if single else 0.0 for joint, single in pairs]
-        while (drawn_count := len(self._same_rank_chances) - 1) < hidden_count:
-            cards_left = max(sum(self._rank_counts) - drawn_count, 1)
-            copy_counts = (max(count - drawn_count, 0) for count in self._rank_counts)
+        if drawn_from_unseen and hidden_count:
+            joint_and_single = zip(
+                self.same_rank_chances(hidden_count + 1), self.chances, strict=True
+            )
+            return [joint / single if single else 0.0 for joint, single in joint_and_single]
+        while (counted_cards := len(self._same_rank_chances) - 1) < hidden_count:
+            cards_left = max(sum(self._rank_counts) - counted_cards, 1)
+            copy_counts = (max(count - counted_cards, 0) for count in self._rank_counts)
             by_rank = zip(self._same_rank_chances[-1], copy_counts, strict=True)
             self._same_rank_chances.append(
                 [chance * copies / cards_left for chance, copies in by_rank]
@@ -87,12 +89,12 @@ def point_unit(rules: GolfRules) -> float:
     return max(card_spread(rules), abs(full_pack_odds(rules).mean_points) / 3, 0.1)
 
 
-class CardOdds(NamedTuple):
+class SeatOdds(NamedTuple):
     """The chance of each rank, as one seat sees it, for a face-down card and for a draw."""
 
     face_down: FaceDownOdds
     draw_chances: ByRank
-    shares_pool: bool
+    drawn_from_unseen: bool
 
 
 def hidden_and_stock_counts(view: ViewData) -> tuple[list[int], list[int]]:
@@ -104,10 +106,10 @@ def hidden_and_stock_counts(view: ViewData) -> tuple[list[int], list[int]]:
     return [*map(sub, unseen_counts, stock_counts)], stock_counts
 
 
-def count_cards(view: ViewData, rules: GolfRules) -> CardOdds:
+def odds_from_view(view: ViewData, rules: GolfRules) -> SeatOdds:
     hidden_counts, stock_counts = hidden_and_stock_counts(view)
-    face_down_odds, shares_pool = FaceDownOdds(rules, hidden_counts), view.stock_ranks is None
-    return CardOdds(face_down_odds, fractions_of_total(stock_counts), shares_pool)
+    face_down_odds, drawn_from_unseen = FaceDownOdds(rules, hidden_counts), view.stock_ranks is None
+    return SeatOdds(face_down_odds, fractions_of_total(stock_counts), drawn_from_unseen)
 
 
 class LayoutEstimate:
@@ -121,37 +123,41 @@ class LayoutEstimate:
             self._slot_mask_by_rank[rank] = self._slot_mask_by_rank.get(rank, 0) | 1 << index
         self._hidden_mask = self._slot_mask_by_rank.pop(HIDDEN, 0)
         self._added_points_cache: dict[tuple[int, bool], ByRank] = {}
-        expected_bonus = sum(self._expected_bonuses(placed_mask=0, shares_pool=False))
+        expected_bonus = sum(self._expected_bonuses(placed_mask=0, drawn_from_unseen=False))
         self.score = odds.points_without_bonuses(self.ranks) + expected_bonus
 
-    def score_changes(self, slot_index: int, shares_pool: bool = False) -> ByRank:
+    def score_changes(self, slot_index: int, drawn_from_unseen: bool = False) -> ByRank:
         """For each rank, the change in `score` if a card of it is placed at that index."""
         old_rank = self.ranks[slot_index]
         removed_points = (
-            dot(self.odds.chances, self._added_points(slot_index, shares_pool=True))
+            dot(self.odds.chances, self._added_points(slot_index, drawn_from_unseen=True))
             if old_rank == HIDDEN
-            else self._added_points(slot_index, shares_pool=False)[old_rank]
+            else self._added_points(slot_index, drawn_from_unseen=False)[old_rank]
         )
-        return [added - removed_points for added in self._added_points(slot_index, shares_pool)]
+        return [
+            added - removed_points for added in self._added_points(slot_index, drawn_from_unseen)
+        ]
 
-    def best_score_changes(self, shares_pool: bool = False) -> ByRank:
+    def best_score_changes(self, drawn_from_unseen: bool = False) -> ByRank:
         """For each rank, the lowest change that placing it anywhere makes."""
-        return list(map(min, *(self.score_changes(i, shares_pool) for i in range(len(self.ranks)))))
+        return list(
+            map(min, *(self.score_changes(i, drawn_from_unseen) for i in range(len(self.ranks))))
+        )
 
-    def expected_change_from_draw(self, card_odds: CardOdds) -> float:
+    def expected_change_from_draw(self, seat_odds: SeatOdds) -> float:
         """The expected change from a card of the stock, which is placed only if that helps."""
-        best_score_changes = self.best_score_changes(card_odds.shares_pool)
-        return dot(card_odds.draw_chances, (min(change, 0) for change in best_score_changes))
+        best_score_changes = self.best_score_changes(seat_odds.drawn_from_unseen)
+        return dot(seat_odds.draw_chances, (min(change, 0) for change in best_score_changes))
 
-    def _added_points(self, slot_index: int, shares_pool: bool) -> ByRank:
+    def _added_points(self, slot_index: int, drawn_from_unseen: bool) -> ByRank:
         """For each rank, what a card of it at that index adds to the other cards' score."""
-        key = slot_index, shares_pool
+        key = slot_index, drawn_from_unseen
         if key not in self._added_points_cache:
-            bonuses = self._expected_bonuses(1 << slot_index, shares_pool)
+            bonuses = self._expected_bonuses(1 << slot_index, drawn_from_unseen)
             self._added_points_cache[key] = list(map(add, self.odds.points, bonuses))
         return self._added_points_cache[key]
 
-    def _expected_bonuses(self, placed_mask: int, shares_pool: bool) -> ByRank:
+    def _expected_bonuses(self, placed_mask: int, drawn_from_unseen: bool) -> ByRank:
         """For each rank, the expected bonus from the matches that include the placed slot.
 
         If `placed_mask` is 0, every match counts.
@@ -159,15 +165,17 @@ class LayoutEstimate:
         completable_bonuses = self.odds.bonuses.completable_bonuses
         same_rank_chances = self.odds.same_rank_chances
         hidden_mask, hidden_only_bonuses = self._hidden_mask & ~placed_mask, _ZEROS
-        # First the ranks of which no card is known, so that the mask of such cards is 0.
+        # First, the matches that are made only of hidden cards and the placed card.
         for hidden_cards_needed, bonus in completable_bonuses(0, hidden_mask, placed_mask):
-            weighted_bonus = map(mul, bonus, same_rank_chances(hidden_cards_needed, shares_pool))
+            weighted_bonus = map(
+                mul, bonus, same_rank_chances(hidden_cards_needed, drawn_from_unseen)
+            )
             hidden_only_bonuses = list(map(add, hidden_only_bonuses, weighted_bonus))
         expected_bonuses = hidden_only_bonuses[:]
         for rank, same_rank_mask in self._slot_mask_by_rank.items():
             expected_bonuses[rank] = 0.0
             bonuses = completable_bonuses(same_rank_mask & ~placed_mask, hidden_mask, placed_mask)
             for hidden_cards_needed, bonus in bonuses:
-                chances = same_rank_chances(hidden_cards_needed, shares_pool)
+                chances = same_rank_chances(hidden_cards_needed, drawn_from_unseen)
                 expected_bonuses[rank] += bonus[rank] * chances[rank]
         return expected_bonuses

@@ -69,13 +69,13 @@ def read_workbook(
             "save it as .xlsx or as CSV"
         ) from None
     titles_with_scores = [
-        name
-        for name, cells in sheets.items()
+        title
+        for title, cells in sheets.items()
         if any(cell.text is None or is_score_or_cards(cell.text) for cell in cells)
     ]
     return {
-        name: partial(_rows_from_cells, sheets[name], options)
-        for name in titles_with_scores or sheets
+        title: partial(_rows_from_cells, sheets[title], options)
+        for title in titles_with_scores or sheets
     }
 
 
@@ -177,13 +177,13 @@ def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
         row = rows.setdefault(cell.row, [])
         row += [""] * (cell.column - len(row))
         row[cell.column - 1] = cell.text
-    table = [rows.get(row_number, []) for row_number in range(1, max(rows, default=1) + 1)]
+    grid = [rows.get(row_number, []) for row_number in range(1, max(rows, default=1) + 1)]
     if len({cell.column for cell in cells}) == 1:  # lines that were pasted into one column
         # A line break within a cell separates the rows of a layout, as a / does.
-        return [*rows_from_lines([" / ".join("".join(row).splitlines()) for row in table])]
+        return [*rows_from_lines([" / ".join("".join(row).splitlines()) for row in grid])]
     is_comment = re.compile(r"#(?:$|\s)\s*\S").match
     return [
         row_from_cells(row_number, row, " ".join(filter(None, row)))
-        for row_number, row in enumerate(table, 1)
+        for row_number, row in enumerate(grid, 1)
         if not (row and is_comment(row[0]))
     ]

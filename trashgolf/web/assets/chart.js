@@ -4,7 +4,7 @@ import { fillElement, html } from "./dom.js";
 const COLOURS = ["#2f7de1", "#e8710a", "#1fa463", "#d6409f", "#8e6bdf", "#b08d00"];
 
 /**
- * `lines` has each player's points, as a time in rounds and a value. The y axis covers at least `low` to `high`.
+ * `lines` has each player's [round, value] pairs. The y axis covers at least `low` to `high`.
  * @param {[number, number][][]} lines
  */
 export function drawChart(chart, legend, names, lines, { low = Infinity, high = -Infinity, unit = "" } = {}) {

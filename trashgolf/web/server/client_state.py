@@ -43,7 +43,7 @@ class ClientState:
         update: Json = {"phase": session.phase, "state_version": session.state_version, "you": seat}
         update |= _seating_state(config, self._visitor, present_visitors)
         update["finished_game_count"] = session.finished_game_count
-        game_number, is_lobby = config.number, session.phase == "lobby"
+        game_number, is_lobby = config.game_number, session.phase == "lobby"
         setup_inputs = (game_number, is_lobby, len(config.seats), config.game, config.rules)
         if self._last_setup_inputs != setup_inputs:
             self._last_setup_inputs, self._next_record_index = setup_inputs, 0
@@ -66,7 +66,7 @@ class ClientState:
             "game": config.game,
             "rules": rules_picture(rules),
             "rounds": None if may_end_early else rules.rounds,
-            "hints": config.hints,
+            "hints": config.allows_hints,
             "may_resign": may_resign(config),
             "bots": tg.BOTS,
             "invitation": self._invitation,
@@ -90,10 +90,10 @@ class ClientState:
 def _seating_state(
     config: TableConfig, visitor: Visitor, present_visitors: Sequence[Visitor]
 ) -> Json:
-    """The seats, host and seat requests, as this visitor sees them. A key identifies a browser."""
-    present_keys = {other.seat_key for other in present_visitors}
+    """The seats, host and seat requests, as this visitor sees them."""
+    present_ids = {other.browser_id for other in present_visitors}
     present_hosts = filter(config.is_host, present_visitors)
-    host_keys = {config.host_key, *(host.seat_key for host in present_hosts)}
+    host_ids = {config.host_browser_id, *(host.browser_id for host in present_hosts)}
     return {
         "is_host": config.is_host(visitor),
         "is_host_away": not any(map(config.is_host, present_visitors)),
@@ -104,18 +104,22 @@ def _seating_state(
                 "label": printable(seat.name),
                 "is_person": seat.is_person,
                 "bot": seat.bot,
-                "is_away": seat.key is not None and seat.key not in present_keys,
-                "is_host": seat.key in host_keys,
-                "is_ready": index in config.ready,
-                "is_being_transferred": seat.next_key is not None,  # to another browser
-                "will_be_yours": seat.next_key == visitor.seat_key,
-                "was_yours": visitor.seat_key in seat.former_keys,
+                "is_away": seat.browser_id is not None and seat.browser_id not in present_ids,
+                "is_host": seat.browser_id in host_ids,
+                "is_ready": index in config.ready_seats,
+                "is_being_transferred": seat.next_browser_id is not None,  # to another browser
+                "will_be_yours": seat.next_browser_id == visitor.browser_id,
+                "was_yours": visitor.browser_id in seat.former_browser_ids,
             }
             for index, seat in enumerate(config.seats)
         ],
         "takeover_requests": [
-            {"name": other.name, "code": other.code, "is_yours": other.key == visitor.seat_key}
-            for other in config.requests
+            {
+                "name": other.name,
+                "code": other.code,
+                "is_yours": other.browser_id == visitor.browser_id,
+            }
+            for other in config.seat_requests
         ],
     }
 
@@ -154,7 +158,9 @@ def _game_state(session: TableSession, seat: int | None) -> Json:
     state |= {"table": table_picture(scene, recent_records), "is_last_turn": view.out is not None}
     state["error_message"] = session.error_message  # why play cannot go on, if it cannot
     if seat is not None and not game.is_over:
-        reminder = _private_cards_reminder(view, session.config.memory) if show_known else ""
+        reminder = (
+            _private_cards_reminder(view, session.config.hides_peeked_cards) if show_known else ""
+        )
         state["reminder"] = _lost_turn_reminder(game, seat) or reminder
         if view.legal and not session.config.seats[seat].bot:
             state["turn"] = turn_picture(view, session.is_auto_played(view))

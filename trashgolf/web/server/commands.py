@@ -1,8 +1,7 @@
 """The commands that a visitor can send to a table. A refused command changes nothing.
 
 A table's phase is `lobby`, `play`, `scored` (between rounds) or `over`. Its state version is the
-game's number and its event count, and a request carries the version that its page last saw. A key
-identifies a browser. `TableConfig` explains the settings `hints`, `manual` and `memory`.
+game's number and its event count, and a request carries the version that its page last saw.
 """
 
 from collections.abc import Callable
@@ -26,17 +25,17 @@ def new_config(request: CommandRequest) -> TableConfig:
     if bot_count < 0:
         raise tg.InvalidArgument("bots must be 0 or more")
     config = TableConfig(
-        body.game, [*body.rules], request.new_key, body.hints, body.manual, body.memory
+        body.game, [*body.rules], request.new_browser_id, body.hints, body.manual, body.memory
     )
     config.rules_for(bot_count + 1)  # raises if the rules are invalid
-    config.add_person(request.body.name, request.new_key)
+    config.add_person(request.body.name, request.new_browser_id)
     if bot_count:
         config.add_bots(request.body.bot, bot_count)
     return config
 
 
 def view_for_hint(session: TableSession, request: CommandRequest) -> tg.View:
-    if not session.config.hints:
+    if not session.config.allows_hints:
         raise Refusal(403, "hints are off at this table")
     return session.game.view(_check_turn_and_get_seat(session, request))
 
@@ -53,7 +52,8 @@ def _set_rules(session: TableSession, request: CommandRequest) -> None:
     body, config = request.body, session.config
     parse_rules(body.game, [*body.rules], len(config.seats))  # raises if the rules are invalid
     config.game, config.rules = body.game, [*body.rules]
-    config.hints, config.manual, config.memory = body.hints, body.manual, body.memory
+    config.allows_hints, config.hides_peeked_cards = body.hints, body.memory
+    config.people_make_forced_moves = body.manual
 
 
 def _return_to_lobby(session: TableSession, request: CommandRequest) -> None:
@@ -69,21 +69,21 @@ def _move(session: TableSession, request: CommandRequest) -> None:
 def _mark_ready(session: TableSession, request: CommandRequest) -> None:
     seat = own_seat_index(session, request)
     check_version_and_phase(session, request, "scored", "over")
-    session.config.ready = sorted({*session.config.ready, seat})
-    session.advance_if_ready()
+    session.config.ready_seats = sorted({*session.config.ready_seats, seat})
+    session.start_next_round_if_ready()
 
 
 def _deal(session: TableSession, request: CommandRequest) -> None:
     check_host(session, request)
     check_version_and_phase(session, request, "lobby", "scored", "over")
-    session.advance()
+    session.start_next_round()
 
 
 def _stop(session: TableSession, request: CommandRequest) -> None:
     check_host(session, request)
     _check_same_game(session, request)
     session.game.stop()
-    session.config.ready = []
+    session.config.ready_seats = []
 
 
 def _resign(session: TableSession, request: CommandRequest) -> None:
@@ -92,7 +92,7 @@ def _resign(session: TableSession, request: CommandRequest) -> None:
     if not may_resign(session.config):
         raise Refusal(403, "that would end the others' game too; let a bot play for you instead")
     session.game.forfeit(seat)
-    session.config.ready = []
+    session.config.ready_seats = []
 
 
 COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
@@ -118,7 +118,7 @@ def _check_turn_and_get_seat(session: TableSession, request: CommandRequest) -> 
 
 
 def _check_same_game(session: TableSession, request: CommandRequest) -> None:
-    version, current_game_number = request.body.state_version, session.config.number
+    version, current_game_number = request.body.state_version, session.config.game_number
     requested_game_number = version[0] if version else None
     if requested_game_number != current_game_number:
         raise tg.IllegalAction("that was meant for another game", reason="stale")

@@ -1,23 +1,37 @@
-"""A table's saved settings: its rules and its seats.
+"""What is saved of a table besides its replays: its settings, its seats and its progress.
 
-A browser keeps a secret in a cookie. A key is the hash of that secret, and identifies the browser.
+A browser keeps a secret in a cookie. The hash of that secret is its browser id.
 """
 
 import secrets
 from collections.abc import Sequence
 from hashlib import sha256
 from itertools import chain, count, islice
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import cattrs
 import orjson
-from attrs import Factory, asdict, define
+from attrs import Factory, define
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 import trashgolf as tg
 
 MAX_SEATS = 12
 
 _VERSION = 2  # version 1 is read too: it lacks only fields that have a default
+_JSON_KEY_BY_FIELD = {  # where the two differ; stored tables fix the keys
+    "browser_id": "key",
+    "next_browser_id": "next_key",
+    "former_browser_ids": "former_keys",
+    "host_browser_id": "host_key",
+    "allows_hints": "hints",
+    "people_make_forced_moves": "manual",
+    "hides_peeked_cards": "memory",
+    "game_number": "number",
+    "dismissed_round_count": "rounds_read",
+    "ready_seats": "ready",
+    "seat_requests": "requests",
+}
 
 
 def new_secret() -> str:
@@ -38,28 +52,28 @@ def parse_rules(game: str, rule_texts: list[str], players: int = 2) -> tg.GolfRu
 class Visitor(NamedTuple):
     """The hashes of the secrets in a browser's cookies. The host cookie is no longer issued."""
 
-    seat_key: str
-    host_key: str
+    browser_id: str
+    host_cookie_id: str
 
 
 @define
 class Seat:
-    """A seat at the table. A person's seat has a `key`. If `bot` is also set, it plays for them.
+    """A seat at the table. A person's has a `browser_id`. If `bot` is also set, it plays for them.
 
-    When the host gives the seat to another browser, that browser's key waits in `next_key` until
-    the transfer would not reveal a card that only this seat has seen. The old key then joins
-    `former_keys`, and its owner can take the seat back until the next game is dealt.
+    When the host gives the seat to another browser, that one waits in `next_browser_id` until the
+    transfer would not reveal a card that only this seat has seen. The old browser then joins
+    `former_browser_ids`, and can take the seat back until the next game is dealt.
     """
 
     name: str
-    key: str | None = None
+    browser_id: str | None = None
     bot: str | None = None
-    next_key: str | None = None
-    former_keys: list[str] = Factory(list)
+    next_browser_id: str | None = None
+    former_browser_ids: list[str] = Factory(list)
 
     @property
     def is_person(self) -> bool:
-        return bool(self.key)
+        return bool(self.browser_id)
 
 
 @define
@@ -67,26 +81,26 @@ class SeatRequest:
     """A browser's request for the named seat. The browser shows `code`, which identifies it."""
 
     name: str
-    key: str
+    browser_id: str
     code: int
 
 
 @define
 class TableConfig:
-    """A table's settings and progress. The field names are the keys of its saved JSON file."""
+    """A table's settings and progress."""
 
     game: str
     rules: list[str]  # texts, as for `--rule`
-    host_key: str
-    hints: bool  # players may ask for hints
-    manual: bool  # players make their forced moves themselves
-    memory: bool  # players must remember the cards that they peeked at
+    host_browser_id: str
+    allows_hints: bool
+    people_make_forced_moves: bool
+    hides_peeked_cards: bool  # so that players must remember them
     seats: list[Seat] = Factory(list)
-    number: int = 0  # the current game's number, from 1
-    rounds_read: int = 0  # how many rounds' scores everyone has dismissed
-    ready: list[int] = Factory(list)  # the seats that have dismissed the scores now shown
+    game_number: int = 0  # from 1, once a game has been dealt
+    dismissed_round_count: int = 0  # how many rounds' scores everyone has dismissed
+    ready_seats: list[int] = Factory(list)  # those that have dismissed the scores now shown
     is_between_games: bool = False  # the table is back in its lobby
-    requests: list[SeatRequest] = Factory(list)
+    seat_requests: list[SeatRequest] = Factory(list)
     # By game number, the action counts at which a bot chose for a person.
     bot_moves: dict[str, list[int]] = Factory(dict)
 
@@ -95,25 +109,28 @@ class TableConfig:
         try:
             fields = orjson.loads(data)
             if fields["version"] in range(1, _VERSION + 1):
-                return cattrs.structure(fields, cls)
+                return _converter.structure(fields, cls)
         except (ValueError, KeyError, TypeError, cattrs.BaseValidationError):
             raise tg.InvalidInput("the table's file is damaged") from None
         raise tg.InvalidInput("the table's file is from a later release")
 
     def dumps(self) -> bytes:
-        return orjson.dumps({"version": _VERSION, **asdict(self)}) + b"\n"
+        return orjson.dumps({"version": _VERSION, **_converter.unstructure(self)}) + b"\n"
 
     def seat_of(self, visitor: Visitor) -> int | None:
-        return next((i for i, seat in enumerate(self.seats) if seat.key == visitor.seat_key), None)
+        return next(
+            (i for i, seat in enumerate(self.seats) if seat.browser_id == visitor.browser_id), None
+        )
 
     def is_host(self, visitor: Visitor) -> bool:
-        return self.host_key in (visitor.seat_key, visitor.host_key)
+        return self.host_browser_id in (visitor.browser_id, visitor.host_cookie_id)
 
     def is_participant(self, visitor: Visitor) -> bool:
         """Whether the visitor is more than an onlooker: the host, or one with a claim to a seat."""
-        keys = [key for seat in self.seats for key in (seat.key, seat.next_key, *seat.former_keys)]
-        keys += [request.key for request in self.requests]
-        return self.is_host(visitor) or visitor.seat_key in keys
+        browser_ids: set[str | None] = {request.browser_id for request in self.seat_requests}
+        for seat in self.seats:
+            browser_ids |= {seat.browser_id, seat.next_browser_id, *seat.former_browser_ids}
+        return self.is_host(visitor) or visitor.browser_id in browser_ids
 
     @property
     def is_full(self) -> bool:
@@ -121,24 +138,26 @@ class TableConfig:
 
     def unready_seats(self) -> list[int]:
         """The seats played by people who have not yet dismissed the scores."""
-        return [i for i, seat in enumerate(self.seats) if not seat.bot and i not in self.ready]
+        return [
+            i for i, seat in enumerate(self.seats) if not seat.bot and i not in self.ready_seats
+        ]
 
     def rules_for(self, player_count: int) -> tg.GolfRules | tg.TrashRules:
         return parse_rules(self.game, self.rules, player_count)
 
-    def add_person(self, name: str, key: str) -> None:
+    def add_person(self, name: str, browser_id: str) -> None:
         name = " ".join(name.split())
         if not name:
             raise tg.InvalidArgument("type a name, so that the others know who you are")
         if self._is_name_taken(name):
             raise tg.InvalidArgument("someone at this table has that name; choose another")
-        self._add_seats([Seat(name, key=key)])
+        self._add_seats([Seat(name, browser_id=browser_id)])
 
-    def transfer_seat(self, seat: Seat, key: str) -> None:
+    def transfer_seat(self, seat: Seat, browser_id: str) -> None:
         """Move the seat to another browser. If it is the host's seat, the role goes with it."""
-        if self.host_key == seat.key:
-            self.host_key = key
-        seat.key, seat.next_key, seat.bot = key, None, None
+        if self.host_browser_id == seat.browser_id:
+            self.host_browser_id = browser_id
+        seat.browser_id, seat.next_browser_id, seat.bot = browser_id, None, None
 
     def add_bots(self, bot: str, bot_count: int) -> None:
         tg.builtin_bot(bot)  # refuses other bots, since they would run a visitor's code
@@ -177,3 +196,19 @@ class TableConfig:
             rules=self.rules_for(len(seats)),
             agents=["human" if seat.is_person else str(seat.bot) for seat in seats],
         )
+
+
+def _make_converter() -> cattrs.Converter:
+    converter = cattrs.Converter()
+    renames: dict[str, Any] = {
+        field: override(rename=key) for field, key in _JSON_KEY_BY_FIELD.items()
+    }
+    for cls in (Seat, SeatRequest, TableConfig):
+        converter.register_structure_hook(cls, make_dict_structure_fn(cls, converter, **renames))
+        converter.register_unstructure_hook(
+            cls, make_dict_unstructure_fn(cls, converter, **renames)
+        )
+    return converter
+
+
+_converter = _make_converter()

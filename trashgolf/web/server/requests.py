@@ -35,14 +35,13 @@ class RequestBody:
 class CommandRequest(NamedTuple):
     """A command, with its sender and everyone whose page is open.
 
-    A key is the hash of a browser's secret cookie. `new_key` becomes the visitor's key if the
-    command gives them a seat or a claim to one.
+    The visitor gets `new_browser_id` if the command gives them a seat or a claim to one.
     """
 
     visitor: Visitor
     body: RequestBody
     present_visitors: Sequence[Visitor] = ()
-    new_key: str = ""
+    new_browser_id: str = ""
 
 
 def read_body(data: Mapping[str, Any]) -> RequestBody:

@@ -1,7 +1,4 @@
-"""The server's HTTP routes. They serve its own pages, and may change in any release.
-
-A browser keeps a secret in a cookie. A key is the hash of that secret, and identifies the browser.
-"""
+"""The server's HTTP routes. They serve its own pages, and may change in any release."""
 
 import asyncio
 from io import BytesIO
@@ -70,13 +67,13 @@ async def _new_table(request: Request) -> Response:
     """Create a table. With bots the game starts at once, and otherwise it waits for people."""
     secret = new_secret()
     command = CommandRequest(
-        _visitor(request), await _json_body(request), new_key=hash_secret(secret)
+        _visitor(request), await _json_body(request), new_browser_id=hash_secret(secret)
     )
     config = commands.new_config(command)
     code = await request.app.state.tables.add(config)
     if len(config.seats) > 1:
         async with (await request.app.state.tables.get(code)).lock_for_change() as session:
-            session.advance()  # deals the first game
+            session.start_next_round()  # deals the first game
     return _with_cookie(JSONResponse({"path": f"/t/{code}"}), code, secret)
 
 
@@ -86,14 +83,14 @@ async def _run_command(request: Request) -> Response:
         raise Refusal(404, "a table cannot be asked that")
     body, secret, table = await _json_body(request), new_secret(), await _get_table(request)
     async with table.lock_for_change() as session:
-        key = hash_secret(secret)
-        handler(session, CommandRequest(_visitor(request), body, table.connections.visitors, key))
-        was_key_assigned = session.config.is_participant(Visitor(seat_key=key, host_key=key))
+        new_id = hash_secret(secret)
+        handler(
+            session, CommandRequest(_visitor(request), body, table.connections.visitors, new_id)
+        )
+        was_id_assigned = session.config.is_participant(Visitor(new_id, new_id))
     response = JSONResponse({})
     return (
-        _with_cookie(response, request.path_params["code"], secret)
-        if was_key_assigned
-        else response
+        _with_cookie(response, request.path_params["code"], secret) if was_id_assigned else response
     )
 
 

@@ -1,8 +1,6 @@
 """The commands that change the seats and the host. A refused command changes nothing.
 
-A key identifies a browser, and only a person's seat has one. A seat's `next_key` is the browser
-that waits to take it over, and its `former_keys` are those that may take it back. A `request` is
-the command being run, whereas `config.requests` ask to take over a seat.
+A `request` is the command being run, whereas a `SeatRequest` asks to take over a seat.
 """
 
 import secrets
@@ -30,9 +28,9 @@ def _join(session: TableSession, request: CommandRequest) -> None:
     config = session.config
     if config.seat_of(request.visitor) is None:
         check_phase(session, "the game has begun, so you can only watch", "lobby")
-        config.add_person(request.body.name, request.new_key)
-        config.requests = _seat_requests_by_others(session, request)
-        _move_host_to_new_key(session, request)
+        config.add_person(request.body.name, request.new_browser_id)
+        config.seat_requests = _seat_requests_by_others(session, request)
+        _move_host_to_new_browser_id(session, request)
 
 
 def _add_bot(session: TableSession, request: CommandRequest) -> None:
@@ -44,8 +42,8 @@ def _add_bot(session: TableSession, request: CommandRequest) -> None:
 def _remove_seat(session: TableSession, request: CommandRequest) -> None:
     check_phase(session, "the game has begun; a bot can stand in instead", "lobby")
     seat = session.config.seats.pop(_seat_index_to_change(session, request))
-    session.config.requests = [
-        other for other in session.config.requests if other.name != seat.name
+    session.config.seat_requests = [
+        other for other in session.config.seat_requests if other.name != seat.name
     ]
 
 
@@ -55,11 +53,11 @@ def _set_substitute_bot(session: TableSession, request: CommandRequest) -> None:
     seat = _require_person(session.config.seats[_seat_index_to_change(session, request)])
     if bot := request.body.bot:
         tg.builtin_bot(bot)  # raises if there is no such bot
-    elif seat.next_key:
-        seat.next_key = None
+    elif seat.next_browser_id:
+        seat.next_browser_id = None
         session.seat_messages.append(f"{printable(seat.name)} keeps their seat.")
     seat.bot = bot or None
-    session.advance_if_ready()
+    session.start_next_round_if_ready()
 
 
 def _ask_for_seat(session: TableSession, request: CommandRequest) -> None:
@@ -67,15 +65,17 @@ def _ask_for_seat(session: TableSession, request: CommandRequest) -> None:
     seat = _require_person(config.seats[named_seat_index(session, request)])
     if config.seat_of(request.visitor) is not None:
         raise Refusal(409, "you have a seat already")
-    visitor_key = request.visitor.seat_key
-    if any(visitor_key in {other.next_key, *other.former_keys} for other in config.seats):
+    browser_id = request.visitor.browser_id
+    if any(
+        browser_id in {other.next_browser_id, *other.former_browser_ids} for other in config.seats
+    ):
         raise Refusal(409, "a seat is already being kept for you")
     other_seat_requests = _seat_requests_by_others(session, request)
     codes_in_use = {other.code for other in other_seat_requests}  # a code identifies a request
     code = secrets.choice([code for code in range(100, 1000) if code not in codes_in_use])
-    seat_requests = [*other_seat_requests, SeatRequest(seat.name, request.new_key, code)]
-    config.requests = seat_requests[-limits.MAX_SEAT_REQUESTS :]
-    _move_host_to_new_key(session, request)
+    seat_requests = [*other_seat_requests, SeatRequest(seat.name, request.new_browser_id, code)]
+    config.seat_requests = seat_requests[-limits.MAX_SEAT_REQUESTS :]
+    _move_host_to_new_browser_id(session, request)
     session.seat_messages.append(f"Someone asks for {printable(seat.name)}'s seat.")
 
 
@@ -86,14 +86,14 @@ def _approve(session: TableSession, request: CommandRequest) -> None:
     second browser in order to see its cards.
     """
     config, (seat, seat_request) = session.config, _find_seat_request(session, request)
-    config.requests = [other for other in config.requests if other.name != seat.name]
-    if seat.key == request.visitor.seat_key:
+    config.seat_requests = [other for other in config.seat_requests if other.name != seat.name]
+    if seat.browser_id == request.visitor.browser_id:
         if config.is_host(request.visitor):
-            config.host_key = seat_request.key
-        config.transfer_seat(seat, seat_request.key)
+            config.host_browser_id = seat_request.browser_id
+        config.transfer_seat(seat, seat_request.browser_id)
         session.seat_messages.append(f"{printable(seat.name)} has moved to another browser.")
     else:
-        seat.next_key, seat.bot = seat_request.key, seat.bot or _SUBSTITUTE_BOT
+        seat.next_browser_id, seat.bot = seat_request.browser_id, seat.bot or _SUBSTITUTE_BOT
         session.seat_messages.append(
             f"The host gives {printable(seat.name)}'s seat to another browser."
         )
@@ -101,17 +101,18 @@ def _approve(session: TableSession, request: CommandRequest) -> None:
 
 def _decline(session: TableSession, request: CommandRequest) -> None:
     seat, seat_request = _find_seat_request(session, request)
-    session.config.requests.remove(seat_request)
+    session.config.seat_requests.remove(seat_request)
     session.seat_messages.append(f"A request for {printable(seat.name)}'s seat was declined.")
 
 
 def _take_back(session: TableSession, request: CommandRequest) -> None:
     """Return a seat to a former owner. Its later owners lose their claim to it."""
-    key, seat = request.visitor.seat_key, session.config.seats[named_seat_index(session, request)]
-    if key not in seat.former_keys:
+    browser_id = request.visitor.browser_id
+    seat = session.config.seats[named_seat_index(session, request)]
+    if browser_id not in seat.former_browser_ids:
         raise Refusal(403, "that seat is not yours to take back")
-    del seat.former_keys[seat.former_keys.index(key) :]
-    session.config.transfer_seat(seat, key)
+    del seat.former_browser_ids[seat.former_browser_ids.index(browser_id) :]
+    session.config.transfer_seat(seat, browser_id)
     session.seat_messages.append(f"{printable(seat.name)} takes their seat back.")
 
 
@@ -124,7 +125,7 @@ def _make_host(session: TableSession, request: CommandRequest) -> None:
         index != own_seat_index(session, request) or is_host_here
     ):
         raise Refusal(403, "the host is here, so only they can pass the role on")
-    config.host_key = str(seat.key)
+    config.host_browser_id = str(seat.browser_id)
     session.seat_messages.append(f"{printable(seat.name)} is now the host.")
 
 
@@ -141,14 +142,18 @@ COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
 }
 
 
-def _move_host_to_new_key(session: TableSession, request: CommandRequest) -> None:
+def _move_host_to_new_browser_id(session: TableSession, request: CommandRequest) -> None:
     """If the visitor is the host, keep them as host, since their cookie is about to be replaced."""
     if session.config.is_host(request.visitor):
-        session.config.host_key = request.new_key
+        session.config.host_browser_id = request.new_browser_id
 
 
 def _seat_requests_by_others(session: TableSession, request: CommandRequest) -> list[SeatRequest]:
-    return [other for other in session.config.requests if other.key != request.visitor.seat_key]
+    return [
+        other
+        for other in session.config.seat_requests
+        if other.browser_id != request.visitor.browser_id
+    ]
 
 
 def _require_person(seat: Seat) -> Seat:
@@ -166,7 +171,7 @@ def _seat_index_to_change(session: TableSession, request: CommandRequest) -> int
 
 def _find_seat_request(session: TableSession, request: CommandRequest) -> tuple[Seat, SeatRequest]:
     seat = session.config.seats[_seat_index_to_change(session, request)]
-    for seat_request in session.config.requests:
+    for seat_request in session.config.seat_requests:
         if (seat_request.name, seat_request.code) == (seat.name, request.body.code):
             return seat, seat_request
     raise tg.IllegalAction("nobody is asking with that code", reason="stale")

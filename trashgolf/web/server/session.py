@@ -15,10 +15,6 @@ class TableSession:
     `last_scored_frame` is the table at the end of the last scored round. `last_move_event_index`
     is the index of the latest move's first event. `error_message` says why play cannot go on, if
     it cannot. `seat_messages` announce changes to the seats, and are not saved.
-
-    The config has the progress too: `number` is the current game's, from 1, `rounds_read` counts
-    the rounds whose scores everyone has dismissed, and `ready` lists the seats that have dismissed
-    the latest. A seat's `key` identifies its person's browser.
     """
 
     def __init__(self, path: Path, new_config: TableConfig | None = None) -> None:
@@ -31,8 +27,8 @@ class TableSession:
             resources.callback(self._close_journal)
             self._saved_config_json = b"" if new_config else path.read_bytes()
             self.config = new_config or TableConfig.loads(self._saved_config_json)
-            if self.config.number and not self.config.is_between_games:
-                self._journal = tg.Journal.resume(self.replay_path(self.config.number))
+            if self.config.game_number and not self.config.is_between_games:
+                self._journal = tg.Journal.resume(self.replay_path(self.config.game_number))
                 self._set_game(self._journal.game)
             self.config.check(self._game)
             self.save()
@@ -55,32 +51,33 @@ class TableSession:
 
     @property
     def is_showing_scores(self) -> bool:
-        """Whether a round's scores are on show. They hide the next deal, even after a stop."""
-        return len(self.game.scores) > self.config.rounds_read
+        """Whether a round's scores are on show. They hide the next deal, even in a stopped game."""
+        return len(self.game.scores) > self.config.dismissed_round_count
 
     @property
     def state_version(self) -> list[int]:
         """The game's number and its progress. Requests carry it, so that stale ones are refused."""
         progress = len(self._game.events) if self._game else len(self.config.seats)
-        return [self.config.number, progress]
+        return [self.config.game_number, progress]
 
     @property
     def shows_known_cards(self) -> bool:
-        """With the `memory` option, peeked cards are shown only until everyone has had a turn."""
-        return not self.config.memory or self.game.view(None).turns < len(self.game.players)
+        """In a game from memory, peeked cards are shown only until everyone has had a turn."""
+        game = self.game
+        return not self.config.hides_peeked_cards or game.view(None).turns < len(game.players)
 
     @property
     def finished_game_count(self) -> int:
         is_under_way = self.phase in {"play", "scored"}
-        return self.config.number - 1 if is_under_way else self.config.number
+        return self.config.game_number - 1 if is_under_way else self.config.game_number
 
     def replay_path(self, game_number: int) -> Path:
         return self._path.with_name(f"{self._path.stem}-{game_number}.jsonl")
 
     def is_auto_played(self, view: tg.View) -> bool:
         """Whether the server plays this forced move. A person always starts their own turn."""
-        people_make_forced_moves = self.config.manual
-        return len(view.legal) == 1 and view.phase != "start" and not people_make_forced_moves
+        is_forced = len(view.legal) == 1 and view.phase != "start"
+        return is_forced and not self.config.people_make_forced_moves
 
     def play(self, move: str, seat: int) -> None:
         game, event_count, seat_config = self.game, len(self.game.events), self.config.seats[seat]
@@ -89,31 +86,31 @@ class TableSession:
         )
         game.apply(move, player=seat)
         if is_substitute_choice:  # a bot chose for a person, so the review will leave it out
-            bot_moves = self.config.bot_moves.setdefault(str(self.config.number), [])
+            bot_moves = self.config.bot_moves.setdefault(str(self.config.game_number), [])
             bot_moves.append(game.action_count - 1)
         self.last_move_event_index, self.error_message = event_count, ""
         self._update_last_scored_frame()
 
-    def advance(self) -> None:
-        """Move on to the next round, or deal a new game."""
+    def start_next_round(self) -> None:
+        """Dismiss the scores on show, or else deal a new game."""
         if self.phase != "scored":
             self._set_game(self.config.deal())
-            self.config.number += 1
+            self.config.game_number += 1
             self.config.is_between_games = False
             # Forget each seat's earlier browsers, so that they cannot reclaim it in a later game.
             for seat in self.config.seats:
-                seat.former_keys.clear()
-        self.config.rounds_read, self.config.ready = len(self.game.scores), []
+                seat.former_browser_ids.clear()
+        self.config.dismissed_round_count, self.config.ready_seats = len(self.game.scores), []
         self.last_move_event_index = len(self.game.events)
 
-    def advance_if_ready(self) -> None:
-        if self.phase != "play" and self.config.ready and not self.config.unready_seats():
-            self.advance()
+    def start_next_round_if_ready(self) -> None:
+        if self.phase != "play" and self.config.ready_seats and not self.config.unready_seats():
+            self.start_next_round()
 
     def return_to_lobby(self) -> None:
         self._close_journal()
         self._journal = self._game = None
-        self.config.is_between_games, self.config.ready = True, []
+        self.config.is_between_games, self.config.ready_seats = True, []
         for seat in self.config.seats:
             if seat.is_person:
                 seat.bot = None  # people get their seats back from substitute bots
@@ -121,9 +118,9 @@ class TableSession:
     def transfer_waiting_seats(self) -> None:
         """Give each seat to the browser that waits for it, unless that would show a hidden card."""
         for index, seat in enumerate(self.config.seats):
-            if seat.key and seat.next_key and not self._knows_hidden_cards(index):
-                seat.former_keys.append(seat.key)
-                self.config.transfer_seat(seat, seat.next_key)
+            if seat.browser_id and seat.next_browser_id and not self._knows_hidden_cards(index):
+                seat.former_browser_ids.append(seat.browser_id)
+                self.config.transfer_seat(seat, seat.next_browser_id)
                 self.seat_messages.append(
                     f"{printable(seat.name)}'s seat has passed to another browser."
                 )
@@ -141,7 +138,7 @@ class TableSession:
             if not self._journal or self._journal.game is not self._game:
                 self._close_journal()
                 # An existing file with no moves is from a crash just after the deal.
-                path = self.replay_path(self.config.number)
+                path = self.replay_path(self.config.game_number)
                 self._journal = tg.Journal(self._game, path, overwrite=not _has_moves(path))
             if self._journal.written != len(self._game.events):
                 self._journal.write()
