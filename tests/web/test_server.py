@@ -13,6 +13,7 @@ import pytest
 import trashgolf as tg
 from support import GAMES, ROOT
 from trashgolf import render
+from trashgolf.web.server.config import TableConfig
 from visitors import Visitor, check_picture, host_of, moves_offered, replay_of, table_of
 
 PRESETS = [(game, name) for game in GAMES for name in (None, *render.preset_names(game))]
@@ -285,6 +286,11 @@ def test_a_stored_table_of_version_2_goes_on(stored_tables, serve):
     bob.listen().does("take-back", name="Bob")
     assert bob.sees(lambda picture: picture["you"] == 1)["takeover_requests"][0]["code"] == 123
     assert bob.move("flip 1")["move_messages"] == ["Bob flips slot 1: 7♣."]
+
+
+def test_a_tables_file_is_written_with_the_keys_that_it_had():
+    stored = (ROOT / "tests" / "fixtures" / "tables" / "bcdefghjkm.json").read_bytes()
+    assert TableConfig.loads(stored).dumps().strip() == stored.strip()
 
 
 def test_a_stored_table_of_version_1_goes_on(stored_tables, serve):

@@ -1,6 +1,6 @@
 """Parsing a layout that was typed from a real table, such as `Ann*=K 5 7 / K 3 9`.
 
-A `*` marks the player who went out, a `/` ends a row, and a `?` is a face-down card.
+A `*` marks the player who went out, a `/` or `|` ends a row, and a `?` is a face-down card.
 """
 
 import csv
@@ -19,6 +19,7 @@ from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 
 FACE_DOWN = "?"
 _MAX_LINE_LENGTH = 1000
+_ROW_END = re.compile(r"[/|\n]")
 
 
 class PlayerLine(NamedTuple):
@@ -53,9 +54,7 @@ def read_layout(rules: AnyRules, text: str) -> list[str]:
     """Parse the cards in slot order. A card with no suit is its rank, and a face-down one `?`."""
     # Only in a layout with a / may a card be typed as its points, such as -5 for a joker.
     points = traits(rules).points if "/" in text else {}
-    rows = [
-        [_read_card(word, points) for word in split_words(row)] for row in re.split(r"[/|\n]", text)
-    ]
+    rows = [[_read_card(word, points) for word in split_words(row)] for row in _ROW_END.split(text)]
     rows = [row for row in rows if row]
     cards = [card for row in rows for card in row]
     if isinstance(rules, GolfRules):
@@ -121,7 +120,7 @@ def _card_or_none(word: str, points: Mapping[str, int] = {}) -> str | None:
 
 
 def is_cards(text: str) -> bool:
-    words = split_words(text.replace("/", " "))
+    words = split_words(_ROW_END.sub(" ", text))
     return bool(words) and all(map(_card_or_none, words))
 
 
