@@ -195,8 +195,23 @@ def test_a_bot_that_happens_to_repeat_itself_is_not_taken_for_a_changed_one(
     if resumes:
         assert simulate(opens_by_luck, games=4, resume=True).games == 4
     else:
-        with pytest.raises(tg.InvalidArgument, match="10 times in a row, so an entrant's data"):
+        with pytest.raises(tg.InvalidArgument, match="an entrant's data has changed"):
             simulate(opens_by_luck, games=4, resume=True)
+
+
+def test_a_random_move_does_not_hide_a_change_to_a_bots_data(folder):
+    def explores_once(view, rng):
+        if Path("explore").exists():
+            os.unlink("explore")
+            return view.legal[1]
+        return view.legal[int(Path("pick").read_text())]
+
+    Path("pick").write_text("0")
+    simulate(explores_once)
+    Path("pick").write_text("-1")
+    Path("explore").touch()
+    with pytest.raises(tg.InvalidArgument, match="an entrant's data has changed"):
+        simulate(explores_once, resume=True)
 
 
 def test_a_bot_that_plays_by_chance_and_now_always_fails_is_refused(folder):

@@ -146,7 +146,7 @@ class Losses(JsonMixin):
         games, rounds, choices: how many of each were judged.
         loss, loss_per_round: what those choices cost, in points.
         kinds: that loss by kind of choice, costliest first.
-        worst: the marked choices that cost most, costliest first.
+        worst: the worst marked choices, ordered by their mark and then by what they cost.
         unjudged: as in `Analysis`.
 
     >>> game = tg.play("golf", ["random", "greedy"], names=["Ann", "Bob"], seed=1)

@@ -33,8 +33,8 @@ PlayDeals = Callable[[Sequence[int]], Generator[PlayedDeal, None, None]]
 Progress = Callable[[int, int], object] | None
 
 _REPLAY_FILE_STARTS = (b'{"type":"header"', b"\x1f")  # plain text, or a truncated gzip
-# A bot that plays by chance can repeat itself by luck, most easily if it seldom explores.
-_PLAYS_TO_RULE_OUT_CHANCE = 10
+# With unchanged bots, the saved deals differ more than all these trials at most 1 time in 10.
+_CHANCE_TRIALS = 9
 
 
 class _RunMismatch(InvalidArgument):
@@ -154,9 +154,10 @@ class EarlierRun(Generic[Result]):
             return
         info = read_run_info(self.path, self._spot_check_deals[0].replays)
         if info is None or len(info.entrants) != len(self._plan.bots):
-            if changed_seeds := self._changed_seeds(_play_again(play, self._spot_check_deals)):
+            new_deals = _play_again(play, self._spot_check_deals)
+            if changed_numbers := _differing_deals(new_deals, self._spot_check_deals):
                 raise self._mismatch_error(
-                    f"the deal {changed_seeds[0]} now goes another way, so an entrant is another "
+                    f"{self._goes_another_way(changed_numbers[0])}, so an entrant is another "
                     "bot, or has been changed, or plays by chance, and no .run-info file says which"
                 )
             return
@@ -172,25 +173,24 @@ class EarlierRun(Generic[Result]):
             n for n, deal in self._spot_check_deals.items() if not _has_forfeit(deal.games)
         ]
         new_deals = _play_again(play, deal_numbers)
-        if not (changed_seeds := self._changed_seeds(new_deals)):
+        if not (changed_numbers := _differing_deals(new_deals, self._spot_check_deals)):
             return
-        difference = f"the deal {changed_seeds[0]} now goes another way"
-        if len(new_deals) > 1 and all(_has_forfeit(deal.games) for deal in new_deals.values()):
-            raise self._mismatch_error(f"{difference}, and a bot fails in every deal played again")
-        later_plays = (
-            _play_again(play, deal_numbers) for _ in range(_PLAYS_TO_RULE_OUT_CHANCE - 1)
+        all_fail = all(_has_forfeit(deal.games) for deal in new_deals.values())
+        fails_always = all_fail and len(new_deals) > 1
+        if not fails_always and _differs_by_chance(play, new_deals, len(changed_numbers)):
+            return
+        cause = (
+            "and a bot fails in every deal played again"
+            if all_fail
+            else "so an entrant's data has changed, or its moves depend on earlier games or chance"
         )
-        if all(_replays(deals) == _replays(new_deals) for deals in later_plays):
-            raise self._mismatch_error(
-                f"{difference}, {_PLAYS_TO_RULE_OUT_CHANCE} times in a row, so an entrant's data "
-                "has changed, or its moves depend on earlier games or on a rare chance"
-            )
+        raise self._mismatch_error(
+            f"{self._goes_another_way(changed_numbers[0])}, {cause}",
+            advice="give the entrants the data that they had",
+        )
 
-    def _changed_seeds(self, new_deals: Mapping[int, PlayedDeal]) -> list[str]:
-        changed_numbers = (
-            n for n, deal in new_deals.items() if deal.replays != self._spot_check_deals[n].replays
-        )
-        return [quote(f"{self._plan.seed}/{deal_number}") for deal_number in changed_numbers]
+    def _goes_another_way(self, deal_number: int) -> str:
+        return f"the deal {quote(f'{self._plan.seed}/{deal_number}')} now goes another way"
 
     def _merged_failures(self, stored_failures: Iterable[BotFailure]) -> list[BotFailure]:
         """Failures in the replays, and any that came after a game's end, in playing order."""
@@ -239,10 +239,11 @@ class EarlierRun(Generic[Result]):
                 f"be lost; ask for {advice}"
             )
 
-    def _mismatch_error(self, cause: str) -> _RunMismatch:
+    def _mismatch_error(
+        self, cause: str, advice: str = "give the seed, rules and entrants of that run"
+    ) -> _RunMismatch:
         return _RunMismatch(
-            f"cannot resume {printable(str(self.path))}: {cause}; "
-            "give the seed, rules and entrants of that run, or name another file"
+            f"cannot resume {printable(str(self.path))}: {cause}; {advice}, or name another file"
         )
 
 
@@ -330,5 +331,13 @@ def _play_again(play: PlayDeals, numbers: Iterable[int]) -> dict[int, PlayedDeal
         return dict(zip(deal_numbers, deals, strict=True))
 
 
-def _replays(deals: Mapping[int, PlayedDeal]) -> list[bytes]:
-    return [deal.replays for deal in deals.values()]
+def _differing_deals(
+    deals: Mapping[int, PlayedDeal], others: Mapping[int, PlayedDeal]
+) -> list[int]:
+    return [number for number, deal in deals.items() if deal.replays != others[number].replays]
+
+
+def _differs_by_chance(play: PlayDeals, deals: Mapping[int, PlayedDeal], count: int) -> bool:
+    """Whether playing these deals again can change `count` of them, with no change to the bots."""
+    later_plays = (_play_again(play, deals) for _ in range(_CHANCE_TRIALS))
+    return any(len(_differing_deals(later, deals)) >= count for later in later_plays)
