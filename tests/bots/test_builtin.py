@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import trashgolf as tg
 from strategies import games
 from support import played, reshuffled_view, stacked
-from trashgolf.bots.golf.odds import FaceDownOdds, LayoutEstimate
+from trashgolf.bots.golf.odds import HiddenCardOdds, LayoutEstimate
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.engine.scoring import total_of
@@ -49,9 +49,10 @@ def test_an_expected_score_is_the_mean_over_every_deal(rules):
         for a, b, c in permutations(pool, 3)
     )
     outlook = LayoutEstimate(
-        FaceDownOdds(checked, [pool.count(r) for r in RANKS]), ["5c", None, "9c", None, None, "9d"]
+        HiddenCardOdds(checked, [pool.count(r) for r in RANKS]),
+        ["5c", None, "9c", None, None, "9d"],
     )
-    assert outlook.score == pytest.approx(fmean(scores))
+    assert outlook.expected_score == pytest.approx(fmean(scores))
 
 
 @pytest.mark.parametrize("bot", ["greedy", "expert"])
@@ -178,12 +179,12 @@ def test_expected_scores_and_changes_are_exact_under_any_rules(game, rng):
         return fmean(total_of(scorer_for(rules).items(each)) for each in filled)
 
     outlook, slot = (
-        LayoutEstimate(FaceDownOdds(rules, [pool.count(r) for r in RANKS]), layout),
+        LayoutEstimate(HiddenCardOdds(rules, [pool.count(r) for r in RANKS]), layout),
         rng.randrange(len(layout)),
     )
-    assert outlook.score == pytest.approx(mean_score(layout), abs=1e-6)
+    assert outlook.expected_score == pytest.approx(mean_score(layout), abs=1e-6)
     laid = mean_score([*layout[:slot], "5", *layout[slot + 1 :]])
-    assert outlook.score + outlook.score_changes(slot)[RANKS.index("5")] == pytest.approx(
+    assert outlook.expected_score + outlook.score_changes(slot)[RANKS.index("5")] == pytest.approx(
         laid, abs=1e-6
     )
 

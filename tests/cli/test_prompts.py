@@ -152,7 +152,7 @@ def test_recording_four_card_golf_with_a_break_in_the_reveals(typing):
     said = typing(line, "4;3 4;? 5;d 7;1;K;k;d 2;x;quit")
     assert "The score needs Bob's cards in slots 1, 2 and 3." in said and "wins" not in said
     said = typing("record --resume g.jsonl", "A 2;A, 2, 3;6;")
-    assert "This reveal has 3 cards, not 2" in said
+    assert "This reveal needs 3 cards, not 2" in said
     assert list(tg.load("g.jsonl").totals) == [20, 11]
 
 

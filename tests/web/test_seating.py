@@ -39,7 +39,10 @@ def test_the_host_can_pass_the_role_on_and_a_player_can_take_it_from_one_who_is_
     assert ann.ask("set-substitute-bot", name="Bob", bot="random").status == 403
     cy.leave()
     bob.sees(lambda picture: picture["is_host_away"])
-    assert bob.ask("make-host", name="Ann").status == 403
+    assert bob.ask("make-host", name="Ann").refusal == (
+        403,
+        "only the host can pass the role to someone else",
+    )
     bob.does("make-host", name="Bob")
     assert ann.sees(lambda picture: "Bob is now the host." in picture["seat_messages"])
     assert not cy.listen().picture["is_host"] and bob.listen().picture["is_host"]

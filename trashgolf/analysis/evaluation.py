@@ -66,9 +66,9 @@ def evaluate(view: View) -> Evaluation:
 
 def scores_after_placing(view: View, rules: GolfRules) -> dict[Action, float]:
     """The expected score of the mover's layout after each way to play the card in hand."""
-    estimate = LayoutEstimate(odds_from_view(view, rules).face_down, cards_known(view, view.seat))
+    estimate = LayoutEstimate(odds_from_view(view, rules).hidden_card, cards_known(view, view.seat))
     return {
-        move: estimate.score
+        move: estimate.expected_score
         + (estimate.score_changes(move.slot - 1)[RANK_INDEX_OF[view.held]] if move.slot else 0)
         for move in view.legal
     }

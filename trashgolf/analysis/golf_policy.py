@@ -9,7 +9,7 @@ from functools import lru_cache
 from statistics import fmean
 
 from trashgolf._util.dicts import LazyDict
-from trashgolf.bots.golf.odds import LayoutEstimate, card_spread, full_pack_odds
+from trashgolf.bots.golf.odds import LayoutEstimate, full_pack_odds, mean_point_deviation
 from trashgolf.core.actions import DISCARD, KNOCK, TAKE, Action
 from trashgolf.core.cards import CARDS, RANK_OF, SUITS, packs
 from trashgolf.core.events import sees
@@ -23,7 +23,7 @@ from trashgolf.rules.options import GolfRules
 
 KnownCards = list[str | None]  # a layout, with None for each card that its owner has not seen
 
-# Both are in units of `card_spread`, the typical distance of a card's points from the mean.
+# Both are in units of `mean_point_deviation`, a card's typical distance from the mean points.
 _MIN_GAIN_TO_TAKE = 0.85
 _BONUS_FOR_REPLACING_UNSEEN = 0.15  # replacing an unseen card brings the end of the round nearer
 
@@ -36,7 +36,7 @@ class GolfPolicy:
 
     def __init__(self, rules: GolfRules) -> None:
         self._rules, self._layout_size = rules, traits(rules).layout_size
-        self._card_spread = card_spread(rules)
+        self._mean_point_deviation = mean_point_deviation(rules)
         # One card stands for all of its rank, unless a rule reads their suits.
         card_by_rank = {RANK_OF[card]: card for card in CARDS}
         self.equivalent_card = {
@@ -80,7 +80,7 @@ class GolfPolicy:
         return legal[0]  # a draw, unless a house rule refuses it
 
     def _is_worth_taking(self, round: Round, known_cards: KnownCards) -> bool:
-        min_gain = _MIN_GAIN_TO_TAKE * self._card_spread
+        min_gain = _MIN_GAIN_TO_TAKE * self._mean_point_deviation
         gain, _ = self._best_place(known_cards, round.discard[-1], round.lookups.place_actions)
         if gain >= min_gain and traits(self._rules).has_refuse_hook:  # a rule may forbid the slot
             gain, _ = self._best_place(known_cards, round.discard[-1], round.after(TAKE).legal)
@@ -97,7 +97,7 @@ class GolfPolicy:
                 column = known_cards[column_index::width]
                 old_score = scores[column_index, tuple(column)]
                 if not column[row]:
-                    old_score += _BONUS_FOR_REPLACING_UNSEEN * self._card_spread
+                    old_score += _BONUS_FOR_REPLACING_UNSEEN * self._mean_point_deviation
                 column[row] = card
                 gains_and_actions.append((old_score - scores[column_index, tuple(column)], action))
         gains_and_actions.sort(reverse=True)
@@ -118,7 +118,7 @@ class GolfPolicy:
         rules, (column_index, column) = self._rules, key
         known_cards: KnownCards = [None] * self._layout_size
         known_cards[column_index :: rules.columns] = column
-        base_score = LayoutEstimate(full_pack_odds(rules), known_cards).score
+        base_score = LayoutEstimate(full_pack_odds(rules), known_cards).expected_score
         if not traits(rules).has_score_hook:
             return base_score
         layouts = [_fill_unseen(known_cards, filler) for filler in self._filler_layouts]

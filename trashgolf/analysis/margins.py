@@ -6,7 +6,7 @@ the rules, so the analysis states its thresholds as multiples of `typical_card_p
 
 from typing import NamedTuple
 
-from trashgolf.bots.golf.odds import card_spread
+from trashgolf.bots.golf.odds import mean_point_deviation
 from trashgolf.core.actions import Action
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules
@@ -22,6 +22,6 @@ class Margins(NamedTuple):
 def typical_card_points(rules: AnyRules) -> float:
     """What one ordinary card is worth under these rules, in points."""
     if isinstance(rules, GolfRules):
-        return max(card_spread(rules), 0.1)  # never 0, even if all cards score alike
+        return max(mean_point_deviation(rules), 0.1)  # never 0, even if all cards score alike
     # A slot costs one penalty. When counting down, only finishing scores, so a slot is worth less.
     return 0.25 if traits(rules).counts_down else rules.penalty

@@ -106,7 +106,7 @@ class _GolfExplainer:
         self.view = view = evaluation.view
         self.evaluation, self.best_move, self.rules = evaluation, evaluation.best, rules
         self.seat_odds, self.known_cards = odds_from_view(view, rules), cards_known(view, view.seat)
-        self.layout_estimate = LayoutEstimate(self.seat_odds.face_down, self.known_cards)
+        self.layout_estimate = LayoutEstimate(self.seat_odds.hidden_card, self.known_cards)
         # Any sample will do for trying moves, as their effects depend on no hidden card.
         self.sample = sample_round(view, Random(0))
         self.moves_that_go_out = [move for move in view.legal if self._goes_out(move)]
@@ -127,11 +127,11 @@ class _GolfExplainer:
             yield from self._take_sentences()
         elif move.kind == "place" and move.slot:
             yield from self._match_sentences(move.slot)
-        if move != TAKE and self.seat_odds.face_down.bonuses.are_exact:
+        if move != TAKE and self.seat_odds.hidden_card.bonuses.are_exact:
             yield from self._score_sentences(played)
 
     def _score_sentences(self, played: Action | None) -> Iterator[str]:
-        move, score = self.best_move, self.layout_estimate.score
+        move, score = self.best_move, self.layout_estimate.expected_score
         scores = scores_after_placing(self.view, self.rules) if self.view.held else {}
         if move == DRAW:
             points_saved = abs(self.layout_estimate.expected_change_from_draw(self.seat_odds))
@@ -140,7 +140,7 @@ class _GolfExplainer:
         elif move.kind == "place":
             yield f"It takes your expected score from {score:z.1f} to {scores[move]:z.1f}."
         elif move.slot and not self.known_cards[move.slot - 1] and self._nobody_is_out_afterwards():
-            yield f"A face-down card averages {self.seat_odds.face_down.mean_points:z.1f} points."
+            yield f"A face-down card averages {self.seat_odds.hidden_card.mean_points:z.1f} points."
         else:
             yield f"Your expected score stays {score:z.1f}."
         if scores:
@@ -223,5 +223,7 @@ class _GolfExplainer:
             round_after = round_after.after(round_after.legal[0])
         if card is None or not round_after.legal:
             return 0
-        next_estimate = LayoutEstimate(self.seat_odds.face_down, cards_known(self.view, next_seat))
+        next_estimate = LayoutEstimate(
+            self.seat_odds.hidden_card, cards_known(self.view, next_seat)
+        )
         return -next_estimate.best_score_changes()[RANK_INDEX_OF[card]]

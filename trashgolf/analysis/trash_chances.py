@@ -24,26 +24,26 @@ _MAX_FACE_DOWN = 8  # with `lucky_flip`, more would take too long
 
 
 def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
-    """Return each action's chance of winning, or None if too costly or the game cannot end."""
+    """Return each action's chance of winning, or None if too slow or not a deciding round."""
     if rules.lucky_flip and sum(layout.count(None) for layout in view.layouts) > _MAX_FACE_DOWN:
         return None
     game_may_end = game_may_go_on = False
 
     def win_chance(
-        ended_round: Round, face_down_slots: HiddenSlots, unseen_rank_counts: Counter[str]
+        ended_round: Round, hidden_slots: HiddenSlots, unseen_rank_counts: Counter[str]
     ) -> float:
         nonlocal game_may_end, game_may_go_on
         lucky_flip_mask = (
-            mask_of({index + 1 for _, index in face_down_slots}) if rules.lucky_flip else 0
+            mask_of({index + 1 for _, index in hidden_slots}) if rules.lucky_flip else 0
         )
         counts_by_mask: Counter[int] = Counter()
         for rank, count in unseen_rank_counts.items():
             counts_by_mask[ended_round.lookups.slots_for_card[rank] & lucky_flip_mask] += count
         card_counts = tuple(sorted(counts_by_mask.items()))
         mean_win_chance = 0.0
-        for result, probability in _reveal_results(tuple(face_down_slots), card_counts).items():
+        for result, probability in _reveal_results(tuple(hidden_slots), card_counts).items():
             scores = [*ended_round.scores]
-            for seat, _ in face_down_slots:
+            for seat, _ in hidden_slots:
                 scores[seat] = score(rules, missing_count=result.count(seat))
             chance_by_seat, is_over = chances_after_round(ended_round, view.totals, tuple(scores))
             mean_win_chance += probability * chance_by_seat[view.seat]
@@ -61,18 +61,20 @@ def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
 
 @lru_cache(maxsize=1 << 14)
 def _reveal_results(
-    face_down_slots: tuple[tuple[int, int], ...], card_counts: CardCountsByMask
+    hidden_slots: tuple[tuple[int, int], ...], card_counts: CardCountsByMask
 ) -> dict[MissingSlotOwners, float]:
     """Return the probability of each result of revealing these (seat, slot index) pairs."""
-    if not face_down_slots:
+    if not hidden_slots:
         return {(): 1.0}
-    (seat, slot_index), later_slots = face_down_slots[0], face_down_slots[1:]
+    (seat, slot_index), later_slots = hidden_slots[0], hidden_slots[1:]
     total_count = sum(count for _, count in card_counts)
     probabilities: dict[MissingSlotOwners, float] = {}
     for mask, count in card_counts:  # suppose that the first slot holds one of these cards
         if not count:
             continue
-        counts_left = tuple((other, n - 1 if other == mask else n) for other, n in card_counts)
+        counts_left = tuple(
+            (other_mask, n - 1 if other_mask == mask else n) for other_mask, n in card_counts
+        )
         card_belongs = mask >> slot_index & 1
         for later_result, probability in _reveal_results(later_slots, counts_left).items():
             result = later_result if card_belongs else (seat, *later_result)

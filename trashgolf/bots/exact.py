@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from trashgolf.bots.golf.bonuses import bonuses_for
-from trashgolf.bots.golf.odds import FaceDownOdds, LayoutEstimate
+from trashgolf.bots.golf.odds import HiddenCardOdds, LayoutEstimate
 from trashgolf.core.actions import DRAW, Action
 from trashgolf.core.cards import RANK_OF, RANKS, packs
 from trashgolf.core.events import SEEN_BY_OWNER, sees
@@ -153,7 +153,7 @@ class _ExactSearch:
             out_seat = ended_round.out
             return self._margin_over_reveals(rules, ranks, out_seat, hidden_slots, unseen_counts)
         else:
-            odds = FaceDownOdds(rules, [unseen_counts[rank] for rank in RANKS])
+            odds = HiddenCardOdds(rules, [unseen_counts[rank] for rank in RANKS])
             scores = [
                 _expected_golf_score(odds, ended_round, seat, hidden_indexes)
                 if hidden_indexes
@@ -197,12 +197,12 @@ def _swap_in_each_rank(target: Location, candidates: Sequence[Location]) -> Iter
 
 
 def _expected_golf_score(
-    odds: FaceDownOdds, ended_round: Round, seat: int, hidden_indexes: list[int]
+    odds: HiddenCardOdds, ended_round: Round, seat: int, hidden_indexes: list[int]
 ) -> float:
     layout = ended_round.layouts[seat]
     known_cards = [None if i in hidden_indexes else card for i, card in enumerate(layout)]
     out_points = odds.rules.out_points if seat == ended_round.out else 0
-    return LayoutEstimate(odds, known_cards).score + out_points
+    return LayoutEstimate(odds, known_cards).expected_score + out_points
 
 
 def _expected_trash_score(

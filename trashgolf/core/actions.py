@@ -69,5 +69,5 @@ def action_of(entry: tuple[Any, ...]) -> Action | None:
     return _BY_KIND_AND_SLOT.get((entry[0], entry[2] if entry[0] in SLOT_KINDS else None))
 
 
-def legal_in_words(legal: Iterable[Action]) -> str:
+def describe_legal_actions(legal: Iterable[Action]) -> str:
     return f"legal now: {join_words(legal, 'or')}"

@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise, starmap
 from operator import add, itemgetter
 from typing import Any, Literal, Self
 
-from trashgolf.core.actions import Action, legal_in_words
+from trashgolf.core.actions import Action, describe_legal_actions
 from trashgolf.core.cards import packs
 from trashgolf.core.events import SEEN_BY_ALL, Entry, Outcome, SeenBy
 from trashgolf.core.seats import LEFT_OF, clockwise_after
@@ -213,7 +213,7 @@ class Round(ABC):
             cause = f"the slots are 1 to {slot_count}"
         else:
             cause = self._refusal_reason(action)
-        return IllegalAction(f"cannot {action}: {cause}; {legal_in_words(self.legal)}")
+        return IllegalAction(f"cannot {action}: {cause}; {describe_legal_actions(self.legal)}")
 
     def _end_turn(self, skips_next: bool = False, knocks: bool = False) -> None:
         self.held = ""

@@ -17,7 +17,7 @@ from trashgolf import render
 from trashgolf._util.conversion import as_json, to_builtin
 from trashgolf._util.files import PathLike, locked_atomic_write
 from trashgolf._util.wording import quote, quote_with_type
-from trashgolf.core.actions import Action, action_of, legal_in_words
+from trashgolf.core.actions import Action, action_of, describe_legal_actions
 from trashgolf.core.events import AnyEvent, ForfeitReason, Outcome
 from trashgolf.core.seats import DEFAULT_NAMES, checked_seat
 from trashgolf.engine.match import Match
@@ -482,7 +482,7 @@ def legal_action(game: Game, text: str) -> Action:
         action = text if type(text) is Action else Action(text)
     except UnreadableAction:
         what_ended = "game" if game.is_over else "round"
-        hint = legal_in_words(round.legal) if round.legal else f"the {what_ended} is over"
+        hint = describe_legal_actions(round.legal) if round.legal else f"the {what_ended} is over"
         message = f"{quote(text)} is not a move; {hint}"
         raise UnreadableAction(message, reason="rule" if round.legal else "over") from None
     if action not in round.legal:

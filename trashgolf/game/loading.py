@@ -13,7 +13,7 @@ from trashgolf.game.game import Game, View
 from trashgolf.replay import reader, seat_log_reader
 from trashgolf.replay.report import Report, build_report
 from trashgolf.replay.seat_log_reader import SeatLogSource, numbered_records, records_in
-from trashgolf.rules.naming import rules_name
+from trashgolf.rules.naming import describe_rules
 
 if TYPE_CHECKING:
     from trashgolf.game.game import OnlookerView
@@ -61,7 +61,7 @@ class SeatLog(SavedGame):
             seed=None,
             players=game.players,
             totals=game.totals,
-            rules=rules_name(game.game, len(game.players), game.rules),
+            rules=describe_rules(game.game, len(game.players), game.rules),
             recorded=game.recorded,
             made_up=False,
         )

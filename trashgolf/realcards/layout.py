@@ -1,6 +1,6 @@
-"""Parsing a layout that was typed from a real table, such as `Ann*=K 5 7 / K 3 9`.
+"""Parsing a player's layout or score from a real table, as in `Ann*=K 5 7 / K 3 9` or `Bob=12`.
 
-A `*` marks the player who went out, a `/` or `|` ends a row, and a `?` is a face-down card.
+A `*` marks the player who went out, a `/` ends a row, and a `?` is a face-down card.
 """
 
 import csv
@@ -19,7 +19,7 @@ from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 
 FACE_DOWN = "?"
 _MAX_LINE_LENGTH = 1000
-_ROW_END = re.compile(r"[/|\n]")
+_ROW_END = re.compile(r"[/|\n]")  # some people type | for /
 
 
 class PlayerLine(NamedTuple):
@@ -141,7 +141,10 @@ def _check_golf_shape(rules: GolfRules, row_lengths: list[int]) -> None:
     if row_lengths in ([rules.columns] * rules.rows, [traits(rules).layout_size]):
         return
     if len(row_lengths) > 1:
-        actual = f"rows of {join_words(row_lengths[:4])} cards"
+        is_short = len(row_lengths) <= 4
+        actual = (
+            f"rows of {join_words(row_lengths)} cards" if is_short else f"{len(row_lengths)} rows"
+        )
         likely_shapes = [(len(row_lengths), row_lengths[0])] if len(set(row_lengths)) == 1 else []
     else:
         actual = pluralize(card_count, "card")

@@ -15,7 +15,7 @@ from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame
 from trashgolf.realcards.names import name_key
 from trashgolf.realcards.scorecard import Scorecard
-from trashgolf.rules.naming import rules_name
+from trashgolf.rules.naming import describe_rules
 from trashgolf.rules.options import AnyRules
 
 
@@ -154,5 +154,5 @@ def _forfeiter(game: Game) -> int | None:
 
 def _title(game_name: str, player_count: int, rules: AnyRules) -> str:
     """A table's title, such as `golf (preset classic)`. Each set of rules has its own table."""
-    rule_set_name = rules_name(game_name, player_count, rules)
+    rule_set_name = describe_rules(game_name, player_count, rules)
     return f"{game_name} ({rule_set_name})" if rule_set_name else game_name

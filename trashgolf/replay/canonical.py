@@ -33,7 +33,7 @@ def entry_line(entry: Entry) -> bytes:
 
 
 def entry_lines(entries: Iterable[Entry]) -> bytes:
-    # Not `join`: each result of orjson keeps a large buffer for as long as it lives.
+    # Not `join`: each line that orjson makes for `record_line` holds on to a large buffer.
     lines = bytearray()
     for entry in entries:
         lines += entry_line(entry)

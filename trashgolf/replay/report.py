@@ -8,7 +8,7 @@ from trashgolf._util.conversion import JsonMixin
 from trashgolf.errors import ReplayError
 from trashgolf.replay.reader import InvalidGame, ReadResult
 from trashgolf.replay.terms import Terms
-from trashgolf.rules.naming import rules_name
+from trashgolf.rules.naming import describe_rules
 
 
 @frozen
@@ -81,7 +81,7 @@ def build_report(result: ReadResult, terms: Terms | None = None) -> Report:
         seed=header.seed if result.is_complete else None,
         players=header.players,
         totals=result.match.round.totals,
-        rules=rules_name(header.game, len(header.players), header.rules),
+        rules=describe_rules(header.game, len(header.players), header.rules),
         recorded=header.is_from_real_cards,
         made_up=header.has_made_up_cards,
     )

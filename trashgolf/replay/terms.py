@@ -10,7 +10,7 @@ from trashgolf.replay.canonical import commit_of
 from trashgolf.replay.cross_checks import parse_digest
 from trashgolf.replay.header import MAX_SEED, Header, check_text, seed_text
 from trashgolf.replay.verifier import Verifier
-from trashgolf.rules.naming import rule_differences, rules_name
+from trashgolf.rules.naming import describe_rules, rule_differences
 from trashgolf.rules.options import GAMES
 from trashgolf.rules.resolve import RulesLike, check_game, layered_rules
 
@@ -100,7 +100,7 @@ def _rules_violation(header: Header, rules: RulesLike) -> str | None:
     if agreed == header.rules:
         return None
     actual, expected = (
-        rules_name(header.game, player_count, value) or "the defaults"
+        describe_rules(header.game, player_count, value) or "the defaults"
         for value in (header.rules, agreed)
     )
     options = (

@@ -13,7 +13,7 @@ from trashgolf.core.actions import (
     DRAW,
     Action,
     action_of,
-    legal_in_words,
+    describe_legal_actions,
 )
 from trashgolf.core.events import RECORD_KEYS, Entry, record_of
 from trashgolf.core.seats import MAX_PLAYERS
@@ -126,7 +126,7 @@ def play_entry(match: Match, entry: Entry) -> None:
     if match.outcome:
         message = f"expected a header or the end of the file after game_end, found {kind}"
         raise ReplayError(message, code="mismatch")
-    hint = f"it is seat {round.player}'s turn; {legal_in_words(round.legal)}"
+    hint = f"it is seat {round.player}'s turn; {describe_legal_actions(round.legal)}"
     if not round.legal:
         hint = "the round cannot be scored, as its score depends on an unknown card"
     if kind not in MOVE_TYPES:  # a move is an action, a stop or a forfeit

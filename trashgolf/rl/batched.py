@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import join_words, quote_with_type
-from trashgolf.core.actions import legal_in_words
+from trashgolf.core.actions import describe_legal_actions
 from trashgolf.errors import IllegalAction, InvalidArgument, InvalidRules, NoReplay, missing_extra
 from trashgolf.game.game import Game
 from trashgolf.replay.header import MAX_SEED, check_text, make_header
@@ -193,5 +193,7 @@ def illegal_action_error(
         action = encodings.action_from_number(action_number, encoding)
     except IllegalAction as error:
         return type(error)(f"{game_label}: {error.message}")
-    legal = legal_in_words(encodings.actions(encoding)[n] for n in np.flatnonzero(action_mask))
+    legal = describe_legal_actions(
+        encodings.actions(encoding)[n] for n in np.flatnonzero(action_mask)
+    )
     return IllegalAction(f"{game_label}: cannot {action} (action {action_number}); {legal}")

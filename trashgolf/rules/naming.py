@@ -17,7 +17,7 @@ def rule_differences(game: str, rules: AnyRules, other: AnyRules) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def rules_name(game: str, players: int, rules: AnyRules) -> str:
+def describe_rules(game: str, players: int, rules: AnyRules) -> str:
     """Describe the rules, as in `preset classic with rounds=3`. The defaults give empty text."""
     changes_by_preset = {"": list(changed_options(game, players, rules))}
     for preset in PRESETS[game]:

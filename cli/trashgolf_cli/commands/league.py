@@ -57,16 +57,16 @@ def command(
     game, players, opponents = options.parse_game_name(game), players or [], opponents or []
     if len(opponents) > 1:
         raise tg.InvalidArgument("--against takes one bot; to play several, give each with -p")
-    seats = tournaments.parse_entrants([*players, *opponents])
+    entrants = tournaments.parse_entrants([*players, *opponents])
     layers = RuleOptions(preset, rules_file, rule, house).layers(game)
     rules = tg.make_rules(game, *layers, players=2)
-    league_seats = seats[: len(players)]
-    against_name, against_agent = seats[-1] if opponents else (None, None)
+    ranked_entrants = entrants[: len(players)]
+    against_name, against_agent = entrants[-1] if opponents else (None, None)
     play = partial(
         tg.league,
         game,
-        [seat.agent for seat in league_seats],
-        names=[seat.name for seat in league_seats],
+        [entrant.agent for entrant in ranked_entrants],
+        names=[entrant.name for entrant in ranked_entrants],
         against=against_agent,
         against_name=against_name,
         games=games,
@@ -74,7 +74,7 @@ def command(
         bot_timeout=bot_timeout,
     )
     outputs = OutputOptions(out, plot, force, resume, as_json)
-    Tournament(game, rules, seats, rules_file, jobs, scheduler, outputs).run(play, _show_league)
+    Tournament(game, rules, entrants, rules_file, jobs, scheduler, outputs).run(play, _show_league)
 
 
 def _show_league(screen: Screen, result: tg.League) -> None:

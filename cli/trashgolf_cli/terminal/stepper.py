@@ -35,6 +35,7 @@ def step_through(
     )
 
     def on_key(key: str) -> bool:
+        """Move as the key says, and return False to quit."""
         nonlocal frame_index
         frame_index = _index_after_key(frames, frame_index, key)
         return key not in _KEYS_BY_COMMAND["quit"]

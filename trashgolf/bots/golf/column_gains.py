@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from trashgolf.bots.arrays import Array, amount_above, concat, stack_on_last_axis
-from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, FaceDownOdds, full_pack_odds, point_unit
+from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, HiddenCardOdds, full_pack_odds, point_unit
 from trashgolf.engine.golf.score import scorer_for
 from trashgolf.rules.options import GolfRules
 
@@ -120,7 +120,7 @@ def _column_tables(row_count: int) -> tuple[Array, Array, Array]:
     return columns, column_ids, column_ids[tuple(np.moveaxis(new_columns, -1, 0))]
 
 
-def _expected_scores(odds: FaceDownOdds, columns: Array) -> Array:
+def _expected_scores(odds: HiddenCardOdds, columns: Array) -> Array:
     """The expected score of each column, apart from the rest of the layout."""
     bonus = np.array(odds.bonuses.bonus_points(scorer_for(odds.rules).columns[0]))
     same_rank_chances = np.array(

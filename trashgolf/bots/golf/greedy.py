@@ -12,7 +12,7 @@ from trashgolf.bots.golf.odds import (
     RANK_INDEX_OF,
     LayoutEstimate,
     SeatOdds,
-    card_spread,
+    mean_point_deviation,
     odds_from_view,
 )
 from trashgolf.core.actions import DISCARD, KNOCK, PLACE, TAKE, Action
@@ -25,8 +25,8 @@ from trashgolf.rules.options import GolfRules
 # Sums of floats differ in the last place between Python releases; choices must not.
 TOLERANCE = 1e-9
 
-# It knocks or flips to go out once a turn would gain at most this fraction of `card_spread`, which
-# is how far a card's points typically are from the mean.
+# It knocks or flips to go out once a turn would gain at most this fraction of
+# `mean_point_deviation`, which is how far a card's points typically are from the mean.
 _GO_OUT_THRESHOLD = 0.15
 _THRESHOLD_PER_TURN = 0.02  # added for each turn that a player has had
 
@@ -40,7 +40,7 @@ def choose(view: View, rules: GolfRules) -> Action:
     if view.phase in {"opening", "flip"}:
         return flips[0]
     seat_odds = odds_from_view(view, rules)
-    estimate = LayoutEstimate(seat_odds.face_down, known_cards)
+    estimate = LayoutEstimate(seat_odds.hidden_card, known_cards)
     if view.phase != "start":
         return _play_held(view, estimate)
     # If cards are placed face down, going out takes a knock or turns spent on flips.
@@ -52,7 +52,9 @@ def choose(view: View, rules: GolfRules) -> Action:
 
 def go_out_threshold(rules: GolfRules, turns_per_player: Any) -> Any:
     """The expected gain of a turn, in points, at or below which `greedy` tries to go out."""
-    return (_GO_OUT_THRESHOLD + _THRESHOLD_PER_TURN * turns_per_player) * card_spread(rules)
+    return (_GO_OUT_THRESHOLD + _THRESHOLD_PER_TURN * turns_per_player) * mean_point_deviation(
+        rules
+    )
 
 
 def _start_turn(

@@ -3,8 +3,9 @@
 The Golf bots and the `analysis` package use it. A rank here is its index in `RANKS`. A bonus is
 what matched cards add to a score beyond their own points, and is usually negative.
 
-Until a reshuffle, a drawn card comes from the same unseen cards as the face-down ones. So with
-`drawn_from_unseen`, the card that is placed leaves one fewer of its rank for the face-down slots.
+A hidden card is a face-down card that the seat has not seen. A card from the stock, before any
+reshuffle, `uses_an_unseen_card`: it leaves one fewer of its rank for the hidden slots. So does a
+card that is itself hidden.
 """
 
 from collections.abc import Iterable, Sequence
@@ -37,8 +38,8 @@ def fractions_of_total(rank_counts: Sequence[float]) -> ByRank:
     return [count / total for count in rank_counts]
 
 
-class FaceDownOdds:
-    """A face-down card's rank chances and mean points, from counts of the cards it could be."""
+class HiddenCardOdds:
+    """A hidden card's rank chances and mean points, from counts of the cards it could be."""
 
     def __init__(self, rules: GolfRules, rank_counts: Sequence[float]) -> None:
         self.rules = rules
@@ -52,16 +53,16 @@ class FaceDownOdds:
     def points_without_bonuses(self, ranks: Sequence[int]) -> float:
         return sum([self.mean_points if rank == HIDDEN else self.points[rank] for rank in ranks])
 
-    def same_rank_chances(self, hidden_count: int, drawn_from_unseen: bool = False) -> ByRank:
-        """For each rank, the chance that this many face-down cards all have that rank."""
-        if drawn_from_unseen and hidden_count:
+    def same_rank_chances(self, hidden_count: int, uses_an_unseen_card: bool = False) -> ByRank:
+        """For each rank, the chance that this many hidden cards all have that rank."""
+        if uses_an_unseen_card and hidden_count:
             joint_and_single = zip(
                 self.same_rank_chances(hidden_count + 1), self.chances, strict=True
             )
             return [joint / single if single else 0.0 for joint, single in joint_and_single]
-        while (counted_cards := len(self._same_rank_chances) - 1) < hidden_count:
-            cards_left = max(sum(self._rank_counts) - counted_cards, 1)
-            copy_counts = (max(count - counted_cards, 0) for count in self._rank_counts)
+        while (matched_count := len(self._same_rank_chances) - 1) < hidden_count:
+            cards_left = max(sum(self._rank_counts) - matched_count, 1)
+            copy_counts = (max(count - matched_count, 0) for count in self._rank_counts)
             by_rank = zip(self._same_rank_chances[-1], copy_counts, strict=True)
             self._same_rank_chances.append(
                 [chance * copies / cards_left for chance, copies in by_rank]
@@ -70,14 +71,14 @@ class FaceDownOdds:
 
 
 @lru_cache(maxsize=64)
-def full_pack_odds(rules: GolfRules) -> FaceDownOdds:
+def full_pack_odds(rules: GolfRules) -> HiddenCardOdds:
     """The odds before any card is seen."""
     ranks = [RANK_OF[card] for card in packs(rules.decks, rules.jokers)]
-    return FaceDownOdds(rules, [ranks.count(rank) for rank in RANKS])
+    return HiddenCardOdds(rules, [ranks.count(rank) for rank in RANKS])
 
 
 @lru_cache(maxsize=64)
-def card_spread(rules: GolfRules) -> float:
+def mean_point_deviation(rules: GolfRules) -> float:
     """The mean absolute deviation of a card's points, over the whole pack."""
     odds = full_pack_odds(rules)
     return dot(odds.chances, (abs(points - odds.mean_points) for points in odds.points))
@@ -85,16 +86,16 @@ def card_spread(rules: GolfRules) -> float:
 
 @lru_cache(maxsize=64)
 def point_unit(rules: GolfRules) -> float:
-    """The expert's unit of points: `card_spread`, with a minimum in case all cards score alike."""
-    return max(card_spread(rules), abs(full_pack_odds(rules).mean_points) / 3, 0.1)
+    """The expert's unit of points. It has a minimum, in case all cards score alike."""
+    return max(mean_point_deviation(rules), abs(full_pack_odds(rules).mean_points) / 3, 0.1)
 
 
 class SeatOdds(NamedTuple):
-    """The chance of each rank, as one seat sees it, for a face-down card and for a draw."""
+    """The chance of each rank, as one seat sees it, for a hidden card and for a draw."""
 
-    face_down: FaceDownOdds
+    hidden_card: HiddenCardOdds
     draw_chances: ByRank
-    drawn_from_unseen: bool
+    uses_an_unseen_card: bool
 
 
 def hidden_and_stock_counts(view: ViewData) -> tuple[list[int], list[int]]:
@@ -108,14 +109,17 @@ def hidden_and_stock_counts(view: ViewData) -> tuple[list[int], list[int]]:
 
 def odds_from_view(view: ViewData, rules: GolfRules) -> SeatOdds:
     hidden_counts, stock_counts = hidden_and_stock_counts(view)
-    face_down_odds, drawn_from_unseen = FaceDownOdds(rules, hidden_counts), view.stock_ranks is None
-    return SeatOdds(face_down_odds, fractions_of_total(stock_counts), drawn_from_unseen)
+    hidden_odds, uses_an_unseen_card = (
+        HiddenCardOdds(rules, hidden_counts),
+        view.stock_ranks is None,
+    )
+    return SeatOdds(hidden_odds, fractions_of_total(stock_counts), uses_an_unseen_card)
 
 
 class LayoutEstimate:
-    """A layout's expected `score` if nothing more is played, and how a new card would change it."""
+    """A layout's `expected_score` if nothing more is played, and how a new card would change it."""
 
-    def __init__(self, odds: FaceDownOdds, layout: Sequence[str | None]) -> None:
+    def __init__(self, odds: HiddenCardOdds, layout: Sequence[str | None]) -> None:
         self.odds = odds
         self.ranks = [RANK_INDEX_OF[card] for card in layout]
         self._slot_mask_by_rank: dict[int, int] = {}
@@ -123,41 +127,41 @@ class LayoutEstimate:
             self._slot_mask_by_rank[rank] = self._slot_mask_by_rank.get(rank, 0) | 1 << index
         self._hidden_mask = self._slot_mask_by_rank.pop(HIDDEN, 0)
         self._added_points_cache: dict[tuple[int, bool], ByRank] = {}
-        expected_bonus = sum(self._expected_bonuses(placed_mask=0, drawn_from_unseen=False))
-        self.score = odds.points_without_bonuses(self.ranks) + expected_bonus
+        expected_bonus = sum(self._expected_bonuses(placed_mask=0, uses_an_unseen_card=False))
+        self.expected_score = odds.points_without_bonuses(self.ranks) + expected_bonus
 
-    def score_changes(self, slot_index: int, drawn_from_unseen: bool = False) -> ByRank:
-        """For each rank, the change in `score` if a card of it is placed at that index."""
+    def score_changes(self, slot_index: int, uses_an_unseen_card: bool = False) -> ByRank:
+        """For each rank, the change in the score if a card of it is placed at that index."""
         old_rank = self.ranks[slot_index]
         removed_points = (
-            dot(self.odds.chances, self._added_points(slot_index, drawn_from_unseen=True))
+            dot(self.odds.chances, self._added_points(slot_index, uses_an_unseen_card=True))
             if old_rank == HIDDEN
-            else self._added_points(slot_index, drawn_from_unseen=False)[old_rank]
+            else self._added_points(slot_index, uses_an_unseen_card=False)[old_rank]
         )
         return [
-            added - removed_points for added in self._added_points(slot_index, drawn_from_unseen)
+            added - removed_points for added in self._added_points(slot_index, uses_an_unseen_card)
         ]
 
-    def best_score_changes(self, drawn_from_unseen: bool = False) -> ByRank:
+    def best_score_changes(self, uses_an_unseen_card: bool = False) -> ByRank:
         """For each rank, the lowest change that placing it anywhere makes."""
         return list(
-            map(min, *(self.score_changes(i, drawn_from_unseen) for i in range(len(self.ranks))))
+            map(min, *(self.score_changes(i, uses_an_unseen_card) for i in range(len(self.ranks))))
         )
 
     def expected_change_from_draw(self, seat_odds: SeatOdds) -> float:
         """The expected change from a card of the stock, which is placed only if that helps."""
-        best_score_changes = self.best_score_changes(seat_odds.drawn_from_unseen)
+        best_score_changes = self.best_score_changes(seat_odds.uses_an_unseen_card)
         return dot(seat_odds.draw_chances, (min(change, 0) for change in best_score_changes))
 
-    def _added_points(self, slot_index: int, drawn_from_unseen: bool) -> ByRank:
+    def _added_points(self, slot_index: int, uses_an_unseen_card: bool) -> ByRank:
         """For each rank, what a card of it at that index adds to the other cards' score."""
-        key = slot_index, drawn_from_unseen
+        key = slot_index, uses_an_unseen_card
         if key not in self._added_points_cache:
-            bonuses = self._expected_bonuses(1 << slot_index, drawn_from_unseen)
+            bonuses = self._expected_bonuses(1 << slot_index, uses_an_unseen_card)
             self._added_points_cache[key] = list(map(add, self.odds.points, bonuses))
         return self._added_points_cache[key]
 
-    def _expected_bonuses(self, placed_mask: int, drawn_from_unseen: bool) -> ByRank:
+    def _expected_bonuses(self, placed_mask: int, uses_an_unseen_card: bool) -> ByRank:
         """For each rank, the expected bonus from the matches that include the placed slot.
 
         If `placed_mask` is 0, every match counts.
@@ -168,7 +172,7 @@ class LayoutEstimate:
         # First, the matches that are made only of hidden cards and the placed card.
         for hidden_cards_needed, bonus in completable_bonuses(0, hidden_mask, placed_mask):
             weighted_bonus = map(
-                mul, bonus, same_rank_chances(hidden_cards_needed, drawn_from_unseen)
+                mul, bonus, same_rank_chances(hidden_cards_needed, uses_an_unseen_card)
             )
             hidden_only_bonuses = list(map(add, hidden_only_bonuses, weighted_bonus))
         expected_bonuses = hidden_only_bonuses[:]
@@ -176,6 +180,6 @@ class LayoutEstimate:
             expected_bonuses[rank] = 0.0
             bonuses = completable_bonuses(same_rank_mask & ~placed_mask, hidden_mask, placed_mask)
             for hidden_cards_needed, bonus in bonuses:
-                chances = same_rank_chances(hidden_cards_needed, drawn_from_unseen)
+                chances = same_rank_chances(hidden_cards_needed, uses_an_unseen_card)
                 expected_bonuses[rank] += bonus[rank] * chances[rank]
         return expected_bonuses

@@ -19,7 +19,7 @@ from trashgolf.errors import IllegalAction, InvalidInput
 from trashgolf.realcards.recording.noted_round import NotedRound
 from trashgolf.realcards.recording.notes import MissingCard, Note, is_unnamed_peek
 from trashgolf.realcards.recording.reveals import (
-    revealed_cards,
+    assign_cards_to_slots,
     revealing_seat,
     seats_awaiting_reveal,
 )
@@ -223,7 +223,7 @@ class Recording:
         round = self.noted_round.round
         seat = revealing_seat(round, note.cards) if note.seat is None else note.seat
         slot_origins = self.noted_round.origins.layouts[seat]
-        cards = revealed_cards(round, seat, self._player_name(seat), note.cards)
+        cards = assign_cards_to_slots(round, seat, self._player_name(seat), note.cards)
         by_origin = {slot_origins[slot - 1]: card for slot, card in cards.items()}
         return evolve(self, noted_round=self.noted_round.with_named_cards(by_origin))
 

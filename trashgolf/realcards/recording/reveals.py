@@ -1,8 +1,8 @@
 """Working out whose cards a `reveal` note names, and in which slots.
 
-The note may list the cards that the player turned up, those still unnamed, or the whole layout.
-`round.revealed` has, by seat, the slots that were turned up. `round.legal` is empty once the
-round has ended. `MissingCard` means that the user must give more cards.
+The note may list the cards that the player turned up, those still unknown, or the whole layout.
+`round.revealed` has, by seat, the slots that were turned up. `MissingCard` means that the user must
+give more cards.
 """
 
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ CardsBySlot = dict[int, str]
 
 def seats_awaiting_reveal(round: RecordedRound) -> list[int]:
     """The seats whose cards must be named before an ended round can be scored, in reveal order."""
-    if round.legal:
+    if not _has_ended(round):
         return []
     seats = dict.fromkeys([*round.revealed, *range(round.seat_count)])  # without repeats
     return [seat for seat in seats if round.slots_needed_to_score(seat)]
@@ -27,7 +27,7 @@ def seats_awaiting_reveal(round: RecordedRound) -> list[int]:
 def revealing_seat(round: RecordedRound, cards: Sequence[str]) -> int:
     """The seat for a reveal that names no player: the next to reveal, unless that is ambiguous.
 
-    We cannot tell if a seat already gave a reveal with no new card, so this may be the next seat's.
+    An earlier reveal that named no new card left no trace, so this note may be for a later seat.
     """
     seats_without_note = [seat for seat in round.revealed if not _has_reveal_note(round, seat)]
     seats = seats_without_note or seats_awaiting_reveal(round)
@@ -43,16 +43,16 @@ def revealing_seat(round: RecordedRound, cards: Sequence[str]) -> int:
     return seats[0]
 
 
-def revealed_cards(
+def assign_cards_to_slots(
     round: RecordedRound, seat: int, player_name: str, cards: Sequence[str]
 ) -> CardsBySlot:
     """Match the note's cards to slots, or raise `MissingCard` if that is ambiguous."""
     turned_up, all_slots = round.revealed.get(seat, ()), range(1, len(round.layouts[seat]) + 1)
-    if round.legal and not turned_up:
+    if not _has_ended(round) and not turned_up:
         raise IllegalAction(f"{player_name} has no cards to reveal now")
     # The sets of slots that the note might be listing.
     unknown_slot_sets = (
-        [] if round.legal else [round.slots_needed_to_score(seat), round.unknown_slots(seat)]
+        [round.slots_needed_to_score(seat), round.unknown_slots(seat)] if _has_ended(round) else []
     )
     slot_sets = [
         slots for slots in dict.fromkeys([turned_up, *unknown_slot_sets, tuple(all_slots)]) if slots
@@ -62,8 +62,8 @@ def revealed_cards(
         slots = next(filter(None, unknown_slot_sets), slot_sets[0])
         noun = "slots" if len(slots) > 1 else "slot"
         raise MissingCard(
-            f"this reveal has {pluralize(len(slots), 'card')}, not {len(cards)}: {player_name}'s "
-            f"{noun} {join_words(slots)}; ? is one unknown"
+            f"this reveal needs {pluralize(len(slots), 'card')}, not {len(cards)}: {player_name}'s "
+            f"{noun} {join_words(slots)}; write ? for one that you do not know"
         )
     assignments = _consistent_assignments(round, seat, same_size_slot_sets, cards)
     if _has_reveal_note(round, seat):  # a second reveal presumably names a new card
@@ -82,8 +82,15 @@ def revealed_cards(
     return first
 
 
+def _has_ended(round: RecordedRound) -> bool:
+    return not round.legal
+
+
 def _has_reveal_note(round: RecordedRound, seat: int) -> bool:
-    """Whether the seat has had a reveal note: a card that only its reveal showed is named."""
+    """Whether a reveal was noted for the seat.
+
+    That is the case if a card is known although nobody saw it before the seat turned it up.
+    """
     slots = (slot for slot in round.revealed.get(seat, ()) if (seat, slot) not in round.seen_by)
     return any(round.layouts[seat][slot - 1] != UNKNOWN for slot in slots)
 
@@ -104,5 +111,5 @@ def _consistent_assignments(
 
 
 def _newly_named_cards(round: RecordedRound, seat: int, cards: CardsBySlot) -> CardsBySlot:
-    unnamed_slots = round.unknown_slots(seat)
-    return {slot: card for slot, card in cards.items() if slot in unnamed_slots and card != UNKNOWN}
+    unknown_slots = round.unknown_slots(seat)
+    return {slot: card for slot, card in cards.items() if slot in unknown_slots and card != UNKNOWN}

@@ -45,23 +45,23 @@ def find_header(rows: Sequence[Row]) -> tuple[int, Shape] | None:
 
 
 def _shape_if_header(row: Row, row_below: Row) -> Shape | None:
-    name_columns = find_columns(row, PLAYER_WORDS)
-    if name_columns and find_columns(row, SCORE_WORDS) and find_columns(row, ROUND_WORDS):
+    player_columns = find_columns(row, PLAYER_WORDS)
+    if player_columns and find_columns(row, SCORE_WORDS) and find_columns(row, ROUND_WORDS):
         return "row_per_score"
-    has_player_below = _is_player_row(row_below, name_columns[0] if name_columns else None)
+    has_player_below = _is_player_row(row_below, player_columns[0] if player_columns else None)
     if has_player_below and is_round_header(row):
         return "players_in_rows"
     if not may_be_names(row) or row.delimiter != row_below.delimiter or row.cells[0].endswith(":"):
         return None
-    if name_columns and has_player_below:
+    if player_columns and has_player_below:
         score_columns = find_columns(row, (*SCORE_WORDS, "total", "totals"))
         score_count = sum(map(may_be_score, row_below.cells))
         return "one_round" if len(score_columns) == 1 and score_count == 1 else "players_in_rows"
     if _has_scores_for_header(row_below, row):
         return "players_in_columns"
     # Treat unrecognised words above a player's scores as a header: one may head a subtotal column.
-    is_above_scores = row.delimiter != SPACE and len(row.cells) >= len(row_below.cells) > 2
-    return "players_in_rows" if has_player_below and is_above_scores else None
+    spans_row_below = row.delimiter != SPACE and len(row.cells) >= len(row_below.cells) > 2
+    return "players_in_rows" if has_player_below and spans_row_below else None
 
 
 def find_columns(header: Row, words: Sequence[str]) -> list[int]:
@@ -87,24 +87,26 @@ def may_be_names(row: Row) -> bool:
 
 def is_round_header(row: Row) -> bool:
     """Whether the row numbers the rounds, as in `Player,1,2,3`, `Spieler,1,2,Total` or `H1 H2`."""
-    labels = [cell for cell in row.cells if (label := read_label(cell)) and label.kind == "round"]
-    if sum(unambiguous_label(cell) is not None for cell in labels) > 1:
+    round_cells = [
+        cell for cell in row.cells if (label := read_label(cell)) and label.kind == "round"
+    ]
+    if sum(unambiguous_label(cell) is not None for cell in round_cells) > 1:
         return True
-    has_name_header = bool(find_columns(row, PLAYER_WORDS)) and row.delimiter != SPACE
-    has_corner = has_name_header or may_be_corner(row.cells[0])
+    has_player_header = bool(find_columns(row, PLAYER_WORDS)) and row.delimiter != SPACE
+    has_corner = has_player_header or may_be_corner(row.cells[0])
     has_total = any(map(total_label, row.cells[1:]))
-    if len(labels) < 2:
-        return bool(labels) and (has_name_header or (has_corner and has_total))
-    if is_round_sequence(labels):
-        return has_corner or row.cells[0] in labels or has_total
+    if len(round_cells) < 2:
+        return bool(round_cells) and (has_player_header or (has_corner and has_total))
+    if is_round_sequence(round_cells):
+        return has_corner or row.cells[0] in round_cells or has_total
     # The numbers skip or repeat, so they are rounds only after a corner cell such as `Hole`.
     return has_corner and (
-        is_round_sequence(labels[:2]) or (bool(row.cells[0]) and row.delimiter != SPACE)
+        is_round_sequence(round_cells[:2]) or (bool(row.cells[0]) and row.delimiter != SPACE)
     )
 
 
 def _is_player_row(row: Row, column: int | None) -> bool:
-    """Whether the row has a name, in `column` if that is given, and values after it."""
+    """Whether the row has a name, in `column` if that is given, and a score or cards."""
     name, *rest = row.filled_cells if column is None else [row.at(column), *row.cells]
     is_name = bool(name) and not may_be_score(name) and (column is not None or not read_label(name))
     return is_name and any(map(is_score_or_cards, rest))
@@ -118,6 +120,10 @@ def _has_scores_for_header(row: Row, header: Row) -> bool:
     scores = rest if rest and (read_label(first) or has_date(first)) else row.filled_cells
     if is_score_or_cards(scores[0]) and not scores[0].isalpha():
         return bool(rest) or row.delimiter != SPACE
-    has_text_column = is_non_score_header(header.cells[0]) or first in header.cells
-    is_text_expected = has_text_column or bool(find_columns(header, ROUND_WORDS))
-    return is_text_expected and header.delimiter != SPACE and any(map(is_score_or_cards, row.cells))
+    starts_with_text_column = is_non_score_header(header.cells[0]) or first in header.cells
+    first_cell_may_be_text = starts_with_text_column or bool(find_columns(header, ROUND_WORDS))
+    return (
+        first_cell_may_be_text
+        and header.delimiter != SPACE
+        and any(map(is_score_or_cards, row.cells))
+    )

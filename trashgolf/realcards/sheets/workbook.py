@@ -30,7 +30,7 @@ class _ScanCounter:
     def __init__(self) -> None:
         self._cells_left = 2 * MAX_SCANNED_CELLS  # each is scanned for its formula and its value
 
-    def add_row(self, row_number: int, cell_count: int) -> None:
+    def count_row(self, row_number: int, cell_count: int) -> None:
         self._cells_left -= cell_count + 1
         if self._cells_left < 0:
             limit = f"a workbook may span at most {MAX_SCANNED_CELLS:,} cells, empty ones included"
@@ -129,7 +129,7 @@ def _read_cells(
 def _filled_cells(sheet: Any, scan_counter: _ScanCounter) -> Iterator[Any]:
     sheet.reset_dimensions()  # the size that a file states may be wrong, or vast
     for row_number, row in enumerate(sheet.iter_rows(), 1):
-        scan_counter.add_row(row_number, len(row))
+        scan_counter.count_row(row_number, len(row))
         # A formula that gave empty text has no value either, but its `data_type` is "str".
         yield from (cell for cell in row if cell.value is not None or cell.data_type == "str")
 
@@ -149,9 +149,9 @@ def _hidden_rows_and_columns(sheet: Any) -> tuple[set[int], set[int]]:
 
 
 def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
-    ignored_cells = [cell for cell in cells if options.is_ignored(cell.text or "")]
-    ignored_rows = {cell.row for cell in ignored_cells}
-    ignored_columns = {cell.column for cell in ignored_cells}
+    cells_with_ignored_label = [cell for cell in cells if options.is_ignored(cell.text or "")]
+    ignored_rows = {cell.row for cell in cells_with_ignored_label}
+    ignored_columns = {cell.column for cell in cells_with_ignored_label}
     rows: dict[int, list[str]] = {}
     text_size = 0
     for cell in cells:
@@ -181,7 +181,7 @@ def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
     if len({cell.column for cell in cells}) == 1:  # lines that were pasted into one column
         # A line break within a cell separates the rows of a layout, as a / does.
         return [*rows_from_lines([" / ".join("".join(row).splitlines()) for row in grid])]
-    is_comment = re.compile(r"#(?:$|\s)\s*\S").match
+    is_comment = re.compile(r"#\s+\S").match
     return [
         row_from_cells(row_number, row, " ".join(filter(None, row)))
         for row_number, row in enumerate(grid, 1)

@@ -44,7 +44,7 @@ class ClientState:
         update |= _seating_state(config, self._visitor, present_visitors)
         update["finished_game_count"] = session.finished_game_count
         game_number, is_lobby = config.game_number, session.phase == "lobby"
-        setup_inputs = (game_number, is_lobby, len(config.seats), config.game, config.rules)
+        setup_inputs = (game_number, is_lobby, len(config.seats), config.game, config.rule_texts)
         if self._last_setup_inputs != setup_inputs:
             self._last_setup_inputs, self._next_record_index = setup_inputs, 0
             update["setup"] = self._setup(session)
@@ -152,7 +152,7 @@ def _game_state(session: TableSession, seat: int | None) -> Json:
             "working": working_lines(frame, game.rules),
             "round_end_text": round_end_text,
         }
-    view, show_known = game.view(seat), session.shows_known_cards
+    view, show_known = game.view(seat), session.shows_peeked_cards
     recent_records = game.seat_log(None, since=session.last_move_event_index + 1)
     scene = render.scene_of(view, game.players, recent_records, show_known=show_known)
     state |= {"table": table_picture(scene, recent_records), "is_last_turn": view.out is not None}

@@ -21,16 +21,22 @@ from trashgolf.web.server.session import TableSession
 
 
 def new_config(request: CommandRequest) -> TableConfig:
-    body, bot_count = request.body, request.body.bots
+    body = request.body
+    bot_name, bot_count = body.bot, body.bots
     if bot_count < 0:
         raise tg.InvalidArgument("bots must be 0 or more")
     config = TableConfig(
-        body.game, [*body.rules], request.new_browser_id, body.hints, body.manual, body.memory
+        body.game,
+        rule_texts=[*body.rules],
+        host_browser_id=request.new_browser_id,
+        allows_hints=body.hints,
+        people_make_forced_moves=body.manual,
+        hides_peeked_cards=body.memory,
     )
     config.rules_for(bot_count + 1)  # raises if the rules are invalid
-    config.add_person(request.body.name, request.new_browser_id)
+    config.add_person(body.name, request.new_browser_id)
     if bot_count:
-        config.add_bots(request.body.bot, bot_count)
+        config.add_bots(bot_name, bot_count)
     return config
 
 
@@ -51,7 +57,7 @@ def _set_rules(session: TableSession, request: CommandRequest) -> None:
     check_phase(session, "the rules can be changed only between games", "lobby")
     body, config = request.body, session.config
     parse_rules(body.game, [*body.rules], len(config.seats))  # raises if the rules are invalid
-    config.game, config.rules = body.game, [*body.rules]
+    config.game, config.rule_texts = body.game, [*body.rules]
     config.allows_hints, config.hides_peeked_cards = body.hints, body.memory
     config.people_make_forced_moves = body.manual
 
@@ -70,13 +76,13 @@ def _mark_ready(session: TableSession, request: CommandRequest) -> None:
     seat = own_seat_index(session, request)
     check_version_and_phase(session, request, "scored", "over")
     session.config.ready_seats = sorted({*session.config.ready_seats, seat})
-    session.start_next_round_if_ready()
+    session.deal_if_ready()
 
 
 def _deal(session: TableSession, request: CommandRequest) -> None:
     check_host(session, request)
     check_version_and_phase(session, request, "lobby", "scored", "over")
-    session.start_next_round()
+    session.deal()
 
 
 def _stop(session: TableSession, request: CommandRequest) -> None:

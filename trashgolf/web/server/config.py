@@ -31,6 +31,8 @@ _JSON_KEY_BY_FIELD = {  # where the two differ; stored tables fix the keys
     "dismissed_round_count": "rounds_read",
     "ready_seats": "ready",
     "seat_requests": "requests",
+    "substitute_action_indexes": "bot_moves",
+    "rule_texts": "rules",
 }
 
 
@@ -90,7 +92,7 @@ class TableConfig:
     """A table's settings and progress."""
 
     game: str
-    rules: list[str]  # texts, as for `--rule`
+    rule_texts: list[str]  # as for `--rule`
     host_browser_id: str
     allows_hints: bool
     people_make_forced_moves: bool
@@ -101,8 +103,8 @@ class TableConfig:
     ready_seats: list[int] = Factory(list)  # those that have dismissed the scores now shown
     is_between_games: bool = False  # the table is back in its lobby
     seat_requests: list[SeatRequest] = Factory(list)
-    # By game number, the action counts at which a bot chose for a person.
-    bot_moves: dict[str, list[int]] = Factory(dict)
+    # By game number, the actions that a bot chose for a person.
+    substitute_action_indexes: dict[str, list[int]] = Factory(dict)
 
     @classmethod
     def loads(cls, data: bytes) -> Self:
@@ -143,7 +145,7 @@ class TableConfig:
         ]
 
     def rules_for(self, player_count: int) -> tg.GolfRules | tg.TrashRules:
-        return parse_rules(self.game, self.rules, player_count)
+        return parse_rules(self.game, self.rule_texts, player_count)
 
     def add_person(self, name: str, browser_id: str) -> None:
         name = " ".join(name.split())

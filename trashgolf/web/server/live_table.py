@@ -77,7 +77,7 @@ class LiveTable:
 
     async def review(self, game_number: int, game: tg.Game) -> str:
         # These are the moves that a bot made for a person, which the review leaves out.
-        substitute_moves = self._session.config.bot_moves.get(str(game_number), [])
+        substitute_moves = self._session.config.substitute_action_indexes.get(str(game_number), [])
         return await self._run_shared(
             "review", game_number, lambda: self._workers.review(game, substitute_moves)
         )

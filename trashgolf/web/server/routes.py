@@ -73,7 +73,7 @@ async def _new_table(request: Request) -> Response:
     code = await request.app.state.tables.add(config)
     if len(config.seats) > 1:
         async with (await request.app.state.tables.get(code)).lock_for_change() as session:
-            session.start_next_round()  # deals the first game
+            session.deal()
     return _with_cookie(JSONResponse({"path": f"/t/{code}"}), code, secret)
 
 
@@ -102,9 +102,16 @@ async def _heartbeat(request: Request) -> Response:
 async def _settings(request: Request) -> Response:
     """The table's settings, which the home page's form needs in order to change them."""
     async with (await _get_table(request)).lock_for_reading() as session:
-        names = ("game", "rules", "hints", "manual", "memory")  # see `TableConfig`
-        settings = {name: getattr(session.config, name) for name in names}
-        return JSONResponse(settings | {"bots": max(len(session.config.seats) - 1, 0)})
+        config = session.config
+        settings = {
+            "game": config.game,
+            "rules": config.rule_texts,
+            "hints": config.allows_hints,
+            "manual": config.people_make_forced_moves,
+            "memory": config.hides_peeked_cards,
+            "bots": max(len(config.seats) - 1, 0),
+        }
+        return JSONResponse(settings)
 
 
 async def _hint(request: Request) -> Response:
@@ -112,9 +119,9 @@ async def _hint(request: Request) -> Response:
     table = await _get_table(request)
     async with table.lock_for_reading() as session:
         view, state_version = commands.view_for_hint(session, command), session.state_version
-        shows_known_cards = session.shows_known_cards
+        shows_peeked_cards = session.shows_peeked_cards
     return JSONResponse(
-        hint_picture(view, await table.hint(state_version, view), shows_known_cards)
+        hint_picture(view, await table.hint(state_version, view), shows_peeked_cards)
     )
 
 

@@ -57,7 +57,7 @@ def _set_substitute_bot(session: TableSession, request: CommandRequest) -> None:
         seat.next_browser_id = None
         session.seat_messages.append(f"{printable(seat.name)} keeps their seat.")
     seat.bot = bot or None
-    session.start_next_round_if_ready()
+    session.deal_if_ready()
 
 
 def _ask_for_seat(session: TableSession, request: CommandRequest) -> None:
@@ -82,8 +82,8 @@ def _ask_for_seat(session: TableSession, request: CommandRequest) -> None:
 def _approve(session: TableSession, request: CommandRequest) -> None:
     """Approve a request for a seat. The seat passes at once only if its owner approves.
 
-    Otherwise it waits until the seat knows no hidden card, since the host could be asking from a
-    second browser in order to see its cards.
+    Otherwise it waits until its player has seen no card that is still hidden, since the host could
+    be asking from a second browser in order to see those cards.
     """
     config, (seat, seat_request) = session.config, _find_seat_request(session, request)
     config.seat_requests = [other for other in config.seat_requests if other.name != seat.name]
@@ -120,11 +120,11 @@ def _make_host(session: TableSession, request: CommandRequest) -> None:
     """The host may name anyone. While the host is away, a player may name themselves."""
     config, index = session.config, named_seat_index(session, request)
     seat = _require_person(config.seats[index])
-    is_host_here = any(map(config.is_host, request.present_visitors))
-    if not config.is_host(request.visitor) and (
-        index != own_seat_index(session, request) or is_host_here
-    ):
-        raise Refusal(403, "the host is here, so only they can pass the role on")
+    if not config.is_host(request.visitor):
+        if index != own_seat_index(session, request):
+            raise Refusal(403, "only the host can pass the role to someone else")
+        if any(map(config.is_host, request.present_visitors)):
+            raise Refusal(403, "the host is here, so only they can pass the role on")
     config.host_browser_id = str(seat.browser_id)
     session.seat_messages.append(f"{printable(seat.name)} is now the host.")
 
@@ -164,9 +164,9 @@ def _require_person(seat: Seat) -> Seat:
 
 def _seat_index_to_change(session: TableSession, request: CommandRequest) -> int:
     """The index of the named seat. The visitor must be its owner or the host."""
-    if (seat := named_seat_index(session, request)) != session.config.seat_of(request.visitor):
+    if (index := named_seat_index(session, request)) != session.config.seat_of(request.visitor):
         check_host(session, request)
-    return seat
+    return index
 
 
 def _find_seat_request(session: TableSession, request: CommandRequest) -> tuple[Seat, SeatRequest]:

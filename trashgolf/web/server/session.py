@@ -61,8 +61,8 @@ class TableSession:
         return [self.config.game_number, progress]
 
     @property
-    def shows_known_cards(self) -> bool:
-        """In a game from memory, peeked cards are shown only until everyone has had a turn."""
+    def shows_peeked_cards(self) -> bool:
+        """Where players must remember their peeks, those show only until all have had a turn."""
         game = self.game
         return not self.config.hides_peeked_cards or game.view(None).turns < len(game.players)
 
@@ -86,43 +86,52 @@ class TableSession:
         )
         game.apply(move, player=seat)
         if is_substitute_choice:  # a bot chose for a person, so the review will leave it out
-            bot_moves = self.config.bot_moves.setdefault(str(self.config.game_number), [])
-            bot_moves.append(game.action_count - 1)
+            indexes_by_game = self.config.substitute_action_indexes
+            indexes_by_game.setdefault(str(self.config.game_number), []).append(
+                game.action_count - 1
+            )
         self.last_move_event_index, self.error_message = event_count, ""
         self._update_last_scored_frame()
 
-    def start_next_round(self) -> None:
-        """Dismiss the scores on show, or else deal a new game."""
+    def deal(self) -> None:
+        """Show the next round's deal if a round's scores are on show, or else start a new game."""
         if self.phase != "scored":
-            self._set_game(self.config.deal())
-            self.config.game_number += 1
-            self.config.is_between_games = False
-            # Forget each seat's earlier browsers, so that they cannot reclaim it in a later game.
-            for seat in self.config.seats:
-                seat.former_browser_ids.clear()
+            self._start_new_game()
+        self._dismiss_scores()
+
+    def _start_new_game(self) -> None:
+        self._set_game(self.config.deal())
+        self.config.game_number += 1
+        self.config.is_between_games = False
+        # Forget each seat's earlier browsers, so that they cannot reclaim it in a later game.
+        for seat_config in self.config.seats:
+            seat_config.former_browser_ids.clear()
+
+    def _dismiss_scores(self) -> None:
         self.config.dismissed_round_count, self.config.ready_seats = len(self.game.scores), []
         self.last_move_event_index = len(self.game.events)
 
-    def start_next_round_if_ready(self) -> None:
+    def deal_if_ready(self) -> None:
         if self.phase != "play" and self.config.ready_seats and not self.config.unready_seats():
-            self.start_next_round()
+            self.deal()
 
     def return_to_lobby(self) -> None:
         self._close_journal()
         self._journal = self._game = None
         self.config.is_between_games, self.config.ready_seats = True, []
-        for seat in self.config.seats:
-            if seat.is_person:
-                seat.bot = None  # people get their seats back from substitute bots
+        for seat_config in self.config.seats:
+            if seat_config.is_person:
+                seat_config.bot = None  # people get their seats back from substitute bots
 
     def transfer_waiting_seats(self) -> None:
         """Give each seat to the browser that waits for it, unless that would show a hidden card."""
-        for index, seat in enumerate(self.config.seats):
-            if seat.browser_id and seat.next_browser_id and not self._knows_hidden_cards(index):
-                seat.former_browser_ids.append(seat.browser_id)
-                self.config.transfer_seat(seat, seat.next_browser_id)
+        for seat, seat_config in enumerate(self.config.seats):
+            old_id, new_id = seat_config.browser_id, seat_config.next_browser_id
+            if old_id and new_id and not self._knows_hidden_cards(seat):
+                seat_config.former_browser_ids.append(old_id)
+                self.config.transfer_seat(seat_config, new_id)
                 self.seat_messages.append(
-                    f"{printable(seat.name)}'s seat has passed to another browser."
+                    f"{printable(seat_config.name)}'s seat has passed to another browser."
                 )
 
     def _knows_hidden_cards(self, seat: int) -> bool:

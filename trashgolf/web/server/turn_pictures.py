@@ -52,10 +52,10 @@ def turn_picture(view: tg.View, is_auto_played: bool) -> Json:
     }
 
 
-def hint_picture(view: tg.View, hint: tg.Hint, shows_known_cards: bool) -> Json:
+def hint_picture(view: tg.View, hint: tg.Hint, shows_peeked_cards: bool) -> Json:
     """The hint as JSON. If the player must remember their cards, its reason leaves them out."""
     reason = hint.reason
-    if not shows_known_cards and any(card for layout in view.known for card in layout):
+    if not shows_peeked_cards and any(card for layout in view.known for card in layout):
         nothing_known = tuple((None,) * len(layout) for layout in view.known)
         reason = _sentence(render.move_in_words(evolve(view, known=nothing_known), hint.action))
     return {"reason": reason, "move": hint.action, "spot": spot_of(view.seat, hint.action)}
