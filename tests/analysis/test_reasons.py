@@ -239,3 +239,8 @@ def test_every_kind_of_sentence_comes_up_and_is_true():
         for at in range(game.action_count):
             used |= check(game.at(at).view(game.at(at).player))
     assert used == CHECKS.keys()
+
+
+def test_only_a_certainty_is_0_or_100_percent():
+    chances = [0, 0.005, 0.006, 0.994, 0.995, 1]
+    assert [*map(percent, chances)] == ["0%", "under 1%", "1%", "99%", "over 99%", "100%"]

@@ -301,7 +301,8 @@ def test_house_rules_are_tried_as_they_are_typed(serve, visit):
     expect(page.locator("#rules")).to_contain_text("once a total reaches 100")
 
 
-def test_the_form_offers_house_rules_and_the_table_obeys_them(serve, visit, tmp_path):
+@pytest.mark.parametrize("typed", ["Kh: -2, 10d: 1", '{"Kh": -2, "10d": 1}'])
+def test_the_form_offers_house_rules_and_the_table_obeys_them(typed, serve, visit, tmp_path):
     host = visit(serve(), "/", "mouse")
     page = host.page
     page.get_by_text("House rules", exact=True).click()
@@ -311,7 +312,7 @@ def test_the_form_offers_house_rules_and_the_table_obeys_them(serve, visit, tmp_
     points.fill("Kh: -2, Zd: 1")
     points.blur()
     expect(page.locator("#rule-error")).to_contain_text('found "Zd"')
-    points.fill("Kh: -2, 10d: 1")
+    points.fill(typed)
     host.press("Play")
     expect(page.locator("#card-table")).to_be_visible()
     expect(page.locator("#card-table")).not_to_contain_text("shows")
@@ -320,6 +321,8 @@ def test_the_form_offers_house_rules_and_the_table_obeys_them(serve, visit, tmp_
         {"name": "card_points", "points": {"Kh": -2, "Td": 1}},
         {"name": "keep_face_up"},
     ]
+    page.goto(page.url.partition("/t/")[0])
+    expect(points).to_have_value(typed.replace(" ", ""))  # the form remembers it
 
 
 @pytest.mark.slow

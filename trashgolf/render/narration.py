@@ -132,6 +132,6 @@ def caveat(report: Report, with_stack: bool = True) -> str:
 
 def percent(chance: float) -> str:
     """Format a chance as a percentage. Only a certainty is written as 0% or 100%."""
-    if 0 < chance < 0.005 or 0.995 <= chance < 1:
+    if 0 < chance <= 0.005 or 0.995 <= chance < 1:
         return "under 1%" if chance < 0.5 else "over 99%"
     return f"{chance:.0%}"

@@ -2,7 +2,7 @@
 import { byId, capitalised, html, inputById, option, pageData, selectById } from "./dom.js";
 import { post } from "./api.js";
 import { drawCard } from "./cards.js";
-import { drawHouseRules, tickHouseRules, tickedHouseRules } from "./house_rules.js";
+import { drawHouseRules, restoreHouseRules, readHouseRuleOptions } from "./house_rules.js";
 import { drawOptions, fillRuleFields, editedRules, underscoresToSpaces, showRuleError, showDefaultValues } from "./options.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
@@ -48,7 +48,7 @@ function showRules({ rules, values }) {
 /** The form's values. `rules` are texts such as `rounds=9`, `bots` is a count, and `bot` is a name. */
 const chosenSetup = () => ({
   game: chosenGameName(),
-  rules: [...(chosenPreset().name ? [`preset=${chosenPreset().name}`] : []), ...editedRules(), ...tickedHouseRules()],
+  rules: [...(chosenPreset().name ? [`preset=${chosenPreset().name}`] : []), ...editedRules(), ...readHouseRuleOptions()],
   bots: Math.max(Math.trunc(Number(inputById("bots").value)), 0),
   bot: selectById("bot").value,
   ...Object.fromEntries(CHECKBOX_IDS.map((id) => [id, inputById(id).checked])),
@@ -61,7 +61,7 @@ function showSetup(setup) {
   resetFormForGame();
   selectById("preset").selectedIndex = Math.max(chosenGame().presets.findIndex(({ name }) => setup.rules.includes(`preset=${name}`)), 0);
   fillRuleFields(setup.rules);
-  tickHouseRules(setup.rules);
+  restoreHouseRules(setup.rules);
   inputById("bots").value = String(Math.max(setup.bots, 1));
   selectById("bot").value = setup.bot ?? selectById("bot").value;
   for (const id of CHECKBOX_IDS) inputById(id).checked = setup[id];

@@ -24,27 +24,28 @@ export function drawHouseRules(houseRules) {
 
 /** Returns KEY=VALUE. A value with spaces or semicolons is quoted, since they would end it. */
 function settingText(input) {
-  const text = input.value.trim();
-  const compactText = text.replaceAll(/\s*([,:])\s*/g, "$1");
-  const [isJson, needsQuotes] = [/^["[{]/.test(text), /[\s;"]/.test(compactText)];
-  const value = isJson ? text : needsQuotes ? JSON.stringify(text) : compactText;
+  const typedValue = input.value.trim();
+  // Drop the spaces around punctuation, except within double quotes.
+  const compactValue = typedValue.replaceAll(/("(?:\\.|[^"\\])*")|\s*([,:[\]{}])\s*/g, "$1$2");
+  const needsQuotes = !/^["[{]/.test(typedValue) && /[\s;"]/.test(compactValue);
+  const value = needsQuotes ? JSON.stringify(typedValue) : compactValue;
   return `${input.dataset.setting}=${value}`;
 }
 
 /** The ticked rules as `--rule` takes them, in a list that is empty if there are none. */
-export function tickedHouseRules() {
+export function readHouseRuleOptions() {
   const tickedRules = [...byId("house").children].filter((rule) => rule.querySelector("input:checked"));
-  const texts = tickedRules.map((rule) =>
+  const ruleTexts = tickedRules.map((rule) =>
     [rule.getAttribute("data-house"), ...[...rule.querySelectorAll("[data-setting]")].map(settingText)].join(" "));
-  return texts.length ? [`house=${texts.join("; ")}`] : [];
+  return ruleTexts.length ? [`house=${ruleTexts.join("; ")}`] : [];
 }
 
-/** Ticks and fills in the rules from a result of `tickedHouseRules`. */
-export function tickHouseRules(texts) {
-  const houseText = texts.find((text) => text.startsWith("house="))?.slice("house=".length) ?? "";
+/** Ticks and fills in the rules from a result of `readHouseRuleOptions`. */
+export function restoreHouseRules(ruleOptions) {
+  const houseText = ruleOptions.find((option) => option.startsWith("house="))?.slice("house=".length) ?? "";
   // Split at semicolons and then at spaces, except within double quotes.
-  for (const text of houseText.match(/(?:"(?:\\.|[^"\\])*"|[^;])+/g) ?? []) {
-    const [name, ...settings] = text.match(/(?:"(?:\\.|[^"\\])*"|\S)+/g);
+  for (const ruleText of houseText.match(/(?:"(?:\\.|[^"\\])*"|[^;])+/g) ?? []) {
+    const [name, ...settings] = ruleText.match(/(?:"(?:\\.|[^"\\])*"|\S)+/g);
     const rule = [...byId("house").children].find((each) => each.getAttribute("data-house") === name);
     for (const input of rule?.querySelectorAll("input, select") ?? []) {
       const setting = settings.find((each) => each.startsWith(`${input.getAttribute("data-setting")}=`));
