@@ -1,8 +1,7 @@
 """The `analyze` command, which reviews the choices in one game, or one player's in many.
 
-A decision is the analysis of one choice. Its loss is the points that it cost, and a clear loss
-gets a mark. A game is `made_up` if it is an old recording in which unnamed cards were invented.
-A decision's `at` is the number of actions before it.
+A `tg.Decision` is the analysis of one choice. Its loss is the points that the choice cost, and a
+large loss gets a mark.
 """
 
 import os
@@ -21,7 +20,7 @@ from trashgolf_cli.terminal.columns import format_table
 from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.screen import Screen
 
-_MOVES_SHOWN = 4
+_TOP_ACTION_COUNT = 3
 _MARKS: Final = ("inaccuracy", "mistake", "blunder")
 
 
@@ -79,28 +78,28 @@ def command(
 class _GameFilter:
     """A filter that accepts the games in which the player's cards may be shown."""
 
-    def __init__(self, player: str, seat: str | None, reveal: bool) -> None:
-        self.player, self._seat, self._reveal = player, seat, reveal
+    def __init__(self, player_name: str, seat_argument: str | None, reveal: bool) -> None:
+        self.player_name, self._seat_argument, self._reveal = player_name, seat_argument, reveal
         self.left_out_count = self.made_up_count = 0
 
     def __call__(self, game: tg.Game) -> bool:
-        viewpoint = tg.viewpoint(game, self._seat, reveal=self._reveal)
-        is_shown = viewpoint.sees(game.players.index(self.player))
+        viewpoint = tg.viewpoint(game, self._seat_argument, reveal=self._reveal)
+        is_shown = viewpoint.sees(game.players.index(self.player_name))
         if not is_shown:
             self.left_out_count += 1
-        elif game.made_up:
+        elif game.made_up:  # an old recording, in which cards that nobody named were invented
             self.made_up_count += 1
         return is_shown
 
     def left_out_message(self) -> str:
-        name = printable(self.player)
+        name = printable(self.player_name)
         return (
             f"{pluralize(self.left_out_count, 'game')} would show {name}'s hidden cards; "
             f"--seat {shell_word(name)} or --reveal allows that"
         )
 
 
-def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool) -> None:
+def _analyze_game(saved: tg.SavedGame, seat: int | None, worst_count: int, as_json: bool) -> None:
     with progress_bar("Analysing") as progress:
         analysis = tg.analyze(saved, seat=seat, progress=progress)
     if saved.game.made_up:
@@ -111,28 +110,29 @@ def _analyze_game(saved: tg.SavedGame, seat: int | None, top: int, as_json: bool
     screen = Screen(output.result_stream())
     marked_decisions = [decision for decision in analysis.decisions if decision.mark]
     marked_decisions.sort(key=lambda decision: decision.severity, reverse=True)
-    for list_number, decision in enumerate(marked_decisions[:top], 1):
-        view = saved.game.at(decision.at).view(decision.player)
+    for list_number, decision in enumerate(marked_decisions[:worst_count], 1):
+        game_before_choice = saved.game.at(decision.at)
+        view = game_before_choice.view(decision.player)
         location = f"line {decision.line}, replay --at {decision.at}"
         _show_decision(screen, list_number, decision, view, saved.game.players, location)
         screen.print_blank_line()
     if not marked_decisions:
-        choice_count = pluralize(len(analysis.decisions), "choice")
-        screen.print_lines([f"{choice_count} judged, and nothing was clearly wrong.", ""])
+        choices_text = pluralize(len(analysis.decisions), "choice")
+        screen.print_lines([f"{choices_text} judged, and nothing was clearly wrong.", ""])
     if analysis.unjudged:
         screen.print_wrapped(f"{render.unjudged_sentence(analysis.unjudged)}.")
         screen.print_blank_line()
     if seat is None:
         _show_players(screen, analysis)
     else:
-        (player,) = analysis.players
-        screen.print_wrapped(f"{printable(player.name)}'s choices cost {player.loss:.1f} points.")
+        (summary,) = analysis.players
+        screen.print_wrapped(f"{printable(summary.name)}'s choices cost {summary.loss:.1f} points.")
 
 
 def _analyze_player(
     files: list[str],
     game_filter: _GameFilter,
-    top: int,
+    worst_count: int,
     jobs: int,
     scheduler: str | None,
     as_json: bool,
@@ -147,15 +147,15 @@ def _analyze_player(
         failures.print_error(failures.Failure(error, path=files[file_index]))
 
     workers = options.executor_and_jobs(jobs, scheduler)
-    with workers as (executor, jobs), progress_bar("Analysing") as bar:
+    with workers as (executor, job_count), progress_bar("Analysing") as progress:
         try:
             losses = tg.analyze_player(
                 map(input_source, files),
-                game_filter.player,
-                top=top,
-                jobs=jobs,
+                game_filter.player_name,
+                top=worst_count,
+                jobs=job_count,
                 executor=executor,
-                progress=bar,
+                progress=progress,
                 on_invalid=print_error,
                 include=game_filter,
             )
@@ -172,8 +172,8 @@ def _analyze_player(
     if game_filter.left_out_count:
         output.warn(f"left out: {game_filter.left_out_message()}")
     if game_filter.made_up_count:
-        recordings = pluralize(game_filter.made_up_count, "recording")
-        output.warn(f"in {recordings}, {render.MADE_UP_WARNING}")
+        recordings_text = pluralize(game_filter.made_up_count, "recording")
+        output.warn(f"in {recordings_text}, {render.MADE_UP_WARNING}")
     if as_json:
         fields = losses.to_dict()
         for choice, choice_fields in zip(losses.worst, fields["worst"], strict=True):
@@ -214,8 +214,8 @@ def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> Non
             location,
         )
         path = files[choice.source]
-        if command := printed_commands.replay_command(path, choice):
-            screen.print_lines([f"To open it: {printable(command)}"])
+        if replay_command := printed_commands.replay_command(path, choice):
+            screen.print_lines([f"To open it: {printable(replay_command)}"])
 
 
 def _show_decision(
@@ -231,13 +231,14 @@ def _show_decision(
         f"{printable(names[decision.player])} chose to "
         f"{render.move_in_words(view, decision.played)}. {_describe_gain(decision)}: "
         f"{decision.reason}",
-        hanging=3,
+        hanging_indent=3,
     )
     screen.print_table(render.scene_of(view, names), decision.player)
     ranking = sorted(decision.values, key=lambda action: -decision.values[action])
-    listed_actions = dict.fromkeys([decision.best, *ranking[: _MOVES_SHOWN - 1], decision.played])
-    values = ", ".join(f"{action} {decision.values[action]:+z.2f}" for action in listed_actions)
-    screen.print_wrapped(f"Expected lead{'' if decision.noise else ' (exact)'}: {values}")
+    top_actions = ranking[:_TOP_ACTION_COUNT]
+    shown_actions = dict.fromkeys([decision.best, *top_actions, decision.played])  # no repeats
+    values_text = ", ".join(f"{action} {decision.values[action]:+z.2f}" for action in shown_actions)
+    screen.print_wrapped(f"Expected lead{'' if decision.noise else ' (exact)'}: {values_text}")
 
 
 def _describe_gain(decision: tg.Decision) -> str:
@@ -250,10 +251,10 @@ def _describe_gain(decision: tg.Decision) -> str:
 def _show_players(screen: Screen, analysis: tg.Analysis) -> None:
     mark_counts = Counter((decision.player, decision.mark) for decision in analysis.decisions)
     rows = [["", *_MARKS, "loss", "skill", "luck", "margin"]]
-    for seat, player in enumerate(analysis.players):
+    for seat, summary in enumerate(analysis.players):
         counts = [str(mark_counts[seat, mark]) for mark in _MARKS]
-        figures = [f"{figure:+z.1f}" for figure in (player.skill, player.luck, player.margin)]
-        rows.append([player.name, *counts, f"{player.loss:.1f}", *figures])
+        figures = [f"{figure:+z.1f}" for figure in (summary.skill, summary.luck, summary.margin)]
+        rows.append([summary.name, *counts, f"{summary.loss:.1f}", *figures])
     screen.print_lines(format_table(rows, screen.width))
     screen.print_wrapped(
         "In points. Margin is the others' mean score less the player's own. Skill is the others' "

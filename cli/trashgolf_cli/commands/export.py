@@ -23,7 +23,7 @@ from trashgolf_cli.paths import (
 _FORMULA_PREFIXES = tuple("=+-@＝＋－＠")
 
 
-def _complete_table(incomplete: str) -> list[str]:
+def _complete_table_name(incomplete: str) -> list[str]:
     return options.completions(incomplete, tg.EXPORT_COLUMNS)
 
 
@@ -33,7 +33,7 @@ def command(
     table: Annotated[
         str,
         typer.Option(
-            metavar="NAME", help="games, rounds or actions.", autocompletion=_complete_table
+            metavar="NAME", help="games, rounds or actions.", autocompletion=_complete_table_name
         ),
     ],
     out_paths: Annotated[
@@ -64,8 +64,8 @@ def command(
         raise failures.no_replay_found()
     if bom and as_json:
         raise tg.InvalidArgument("--bom is for CSV; JSON has no byte order mark")
-    out = str(options.single_path("--out", out_paths or [STANDARD_STREAM]))
-    check_not_an_input(out, files)
+    out_path = str(options.single_path("--out", out_paths or [STANDARD_STREAM]))
+    check_not_an_input(out_path, files)
     options.check_one_viewpoint(seat, reveal)
     error_count = row_count = 0
 
@@ -74,7 +74,7 @@ def command(
         error_count += 1
         failures.print_error(failures.as_failure(error, path))
 
-    def rows() -> Iterator[dict[str, Any]]:
+    def read_rows() -> Iterator[dict[str, Any]]:
         nonlocal row_count
         for path in files:
             file_rows = tg.export(
@@ -92,16 +92,16 @@ def command(
             except (OSError, tg.InvalidArgument) as error:  # the seat may not be in this game
                 print_error(path, error)
 
-    with open_output(out, force) as file:
+    with open_output(out_path, force) as file:
         if as_json:
-            for row in rows():
+            for row in read_rows():
                 file.write(output.json_line(row).encode())
         else:
             writer = csv.writer(
                 getwriter("utf-8-sig" if bom else "utf-8")(file), lineterminator="\n"
             )
             writer.writerow(tg.EXPORT_COLUMNS[table])
-            writer.writerows(map(_csv_cell, row.values()) for row in rows())
+            writer.writerows(map(_csv_cell, row.values()) for row in read_rows())
         if error_count and not row_count:
             raise typer.Exit(failures.EXIT_BAD_CONTENT)  # so that an empty table replaces no file
     if error_count:

@@ -65,25 +65,25 @@ def command(
         has_position = any([game, layouts, discards, held, totals, round is not None])
         if has_position or rule_options.are_given:
             raise tg.InvalidArgument("give a replay, or --game with a position, but not both")
-        view, player_names = _read_view(path, seat, reveal)
+        view, player_names = _read_view_and_names(path, seat, reveal)
     elif seat is not None or reveal:
         raise tg.InvalidArgument("--seat and --reveal are for a replay; a position is the mover's")
     elif game is None or not layouts:
         raise tg.InvalidArgument("give an unfinished replay, or --game and the mover's --layout")
     else:
-        game = options.parse_game_name(game)
+        game_name = options.parse_game_name(game)
         view = tg.position(
-            game,
+            game_name,
             layouts,
             discard=" ".join(discards or ()),
             held=held,
-            rules=rule_options.layers(game),
+            rules=rule_options.layers(game_name),
             round=1 if round is None else round,
-            totals=None if totals is None else _read_totals(totals),
+            totals=None if totals is None else _parse_totals(totals),
         )
         if len(layouts) == 1:
-            other_players = pluralize(len(view.layouts) - 1, "other player")
-            assumption = f"This assumes {other_players}, with every card face down."
+            others_text = pluralize(len(view.layouts) - 1, "other player")
+            assumption = f"This assumes {others_text}, with every card face down."
     hint = tg.hint(view)
     if as_json:
         output.print_json(hint.to_dict() | ({"assumed": assumption} if assumption else {}))
@@ -115,20 +115,24 @@ def _print_hint(screen: Screen, view: tg.View, hint: tg.Hint, assumption: str) -
         "The lead is the others' mean score less the mover's, at the end of the round.",
         f"The chance is that of winning the game, and is {accuracy}.",
     ]
-    if hint.noise and list(hint.values.values()).count(hint.values[hint.action]) > 1:
+    best_value = hint.values[hint.action]
+    is_tied = sum(value == best_value for value in hint.values.values()) > 1
+    if hint.noise and is_tied:
         sentences.append("Moves that are too close to tell apart have the same figures.")
     screen.print_wrapped(" ".join([*sentences, assumption]).strip())
 
 
-def _read_totals(text: str) -> list[int]:
+def _parse_totals(text: str) -> list[int]:
     totals = [read_integer(word) for word in re.findall(r"[^\s,;]+", text)]
     if None in totals:
         raise tg.InvalidArgument(f"--totals takes whole numbers, as in 12,-3, not {quote(text)}")
     return [total for total in totals if total is not None]
 
 
-def _read_view(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tuple[str, ...]]:
-    options.check_one_viewpoint(seat, reveal)
+def _read_view_and_names(
+    path: str, seat_argument: str | None, reveal: bool
+) -> tuple[tg.View, tuple[str, ...]]:
+    options.check_one_viewpoint(seat_argument, reveal)
     with errors_located_in(path):
         saved = tg.read_game(input_source(path), seat_log=True)
     game = saved.game
@@ -138,13 +142,13 @@ def _read_view(path: str, seat: str | None, reveal: bool) -> tuple[tg.View, tupl
         raise tg.InvalidArgument(
             f"the game in {printable(path)} is over; 'trashgolf analyze' reviews its moves"
         )
-    viewpoint = tg.viewpoint(saved, seat, reveal=reveal)
+    viewpoint = tg.viewpoint(saved, seat_argument, reveal=reveal)
     if viewpoint == tg.Viewpoint():  # an onlooker's
         raise options.seat_required_error(path, saved)
     view = saved.view() if isinstance(saved, tg.SeatLog) else game.view(game.player)
     if not viewpoint.sees(game.player):
-        mover = printable(game.players[game.player])
-        raise tg.InvalidArgument(f"it is {mover}'s turn, so this seat has nothing to choose")
+        mover_name = printable(game.players[game.player])
+        raise tg.InvalidArgument(f"it is {mover_name}'s turn, so this seat has nothing to choose")
     if any(event.type == "deal" for event in game.events[len(saved.lines) :]):
         output.warn("the file ends before this deal; with real cards, record the upcard first")
     if game.made_up:  # an old recording, in which cards that nobody named were invented

@@ -52,8 +52,9 @@ def command(
       trashgolf league golf -p py:a.py:choose -p py:b.py:choose \\
         --against expert --plot ranking.png
     """
-    out, plot = options.single_path("--out", out_paths), options.single_path("--plot", plot_paths)
-    output.protect_stdout(out)
+    out_path = options.single_path("--out", out_paths)
+    plot_path = options.single_path("--plot", plot_paths)
+    output.protect_stdout(out_path)
     game, players, opponents = options.parse_game_name(game), players or [], opponents or []
     if len(opponents) > 1:
         raise tg.InvalidArgument("--against takes one bot; to play several, give each with -p")
@@ -62,7 +63,7 @@ def command(
     rules = tg.make_rules(game, *layers, players=2)
     ranked_entrants = entrants[: len(players)]
     against_name, against_agent = entrants[-1] if opponents else (None, None)
-    play = partial(
+    run_league = partial(
         tg.league,
         game,
         [entrant.agent for entrant in ranked_entrants],
@@ -73,22 +74,24 @@ def command(
         seed=seed,
         bot_timeout=bot_timeout,
     )
-    outputs = OutputOptions(out, plot, force, resume, as_json)
-    Tournament(game, rules, entrants, rules_file, jobs, scheduler, outputs).run(play, _show_league)
+    outputs = OutputOptions(out_path, plot_path, force, resume, as_json)
+    tournament = Tournament(game, rules, entrants, rules_file, jobs, scheduler, outputs)
+    tournament.run(run_league, _show_league)
 
 
 def _show_league(screen: Screen, result: tg.League) -> None:
-    labels = {row.name: f"{place}. {row.name}" for place, row in enumerate(result.ranking, 1)}
-    opponents = "the others" if result.against is None else printable(result.against)
+    labels = {bot.name: f"{place}. {bot.name}" for place, bot in enumerate(result.ranking, 1)}
+    opponents_text = "the others" if result.against is None else printable(result.against)
     screen.print_wrapped(tournaments.heading(result))
-    rows = [[labels[row.name], format_estimate(row.rating, "+.2f")] for row in result.ranking]
-    if any(forfeit_counts := [sum(row.forfeits.values()) for row in result.ranking]):
-        for cells, forfeit_count in zip(rows, forfeit_counts, strict=True):
-            cells.append(f"forfeited {forfeit_count:,}" if forfeit_count else "")
-    _show_table(screen, f"Points a round gained on {opponents}:", rows)
+    rows = [[labels[bot.name], format_estimate(bot.rating, "+.2f")] for bot in result.ranking]
+    forfeit_counts = [sum(bot.forfeits.values()) for bot in result.ranking]
+    if any(forfeit_counts):
+        for row, forfeit_count in zip(rows, forfeit_counts, strict=True):
+            row.append(f"forfeited {forfeit_count:,}" if forfeit_count else "")
+    _show_table(screen, f"Points a round gained on {opponents_text}:", rows)
     if result.against is None:
         title = "Cross table: what each row gains on each column; ? could be chance:"
-        _show_table(screen, title, _cross_table(result, labels))
+        _show_table(screen, title, _cross_table_rows(result, labels))
     elif result.differences:
         rows = [
             [f"{pair.first} over {pair.second}", format_estimate(pair.margin, "+.2f")]
@@ -106,14 +109,14 @@ def _show_table(screen: Screen, title: str, rows: list[list[str]]) -> None:
     screen.print_lines(format_table(rows, screen.width))
 
 
-def _cross_table(result: tg.League, labels: dict[str, str]) -> list[list[str]]:
+def _cross_table_rows(result: tg.League, labels: dict[str, str]) -> list[list[str]]:
     cells = {}
     for pair in result.pairs:
         mean, low, high = pair.margin.mean, pair.margin.low or 0, pair.margin.high or 0
         uncertainty_mark = "?" if low <= 0 <= high else " "
-        for row, column, sign in (pair.first, pair.second, 1), (pair.second, pair.first, -1):
-            cells[row, column] = "- " if mean is None else f"{sign * mean:+z.2f}{uncertainty_mark}"
+        for name, other, sign in (pair.first, pair.second, 1), (pair.second, pair.first, -1):
+            cells[name, other] = "- " if mean is None else f"{sign * mean:+z.2f}{uncertainty_mark}"
     return [
         ["", *(f"{place} " for place in range(1, len(labels) + 1))],
-        *([labels[row], *(cells.get((row, column), "") for column in labels)] for row in labels),
+        *([labels[name], *(cells.get((name, other), "") for other in labels)] for name in labels),
     ]

@@ -114,23 +114,25 @@ def command(
       trashgolf play --resume g.jsonl -m draw --json
       trashgolf play --resume g.jsonl --seat Ann -m "draw, place 1"
     """
-    out = options.single_path("--out", out_paths)
-    resume = options.single_path("--resume", resume_paths)
-    output.protect_stdout(out)
+    out_path = options.single_path("--out", out_paths)
+    resume_path = options.single_path("--resume", resume_paths)
+    output.protect_stdout(out_path)
     rule_options = RuleOptions(preset, rules_file, rule, house)
     requested_seats = seating.parse_seats(players, opponents)
     if not 0 <= pace <= _MAX_PACE_SECONDS:
         raise tg.InvalidArgument(f"--pace is from 0 to {_MAX_PACE_SECONDS} seconds, not {pace:g}")
-    _check_start_options(resume, continue_latest, again, at)
+    _check_start_options(resume_path, continue_latest, again, at)
     if auto and manual:
         raise tg.InvalidArgument("give --auto or --manual, not both")
-    game = None if game is None else options.parse_game_name(game)
-    inputs = [*(rules_file or ()), *(move_files or ())]
-    check_stdin_used_once([*inputs, resume])
-    stdin_is_taken = STANDARD_STREAM in {*inputs, resume}
+    game_name = None if game is None else options.parse_game_name(game)
+    input_paths = [*(rules_file or ()), *(move_files or ())]
+    check_stdin_used_once([*input_paths, resume_path])
+    stdin_is_taken = STANDARD_STREAM in {*input_paths, resume_path}
     # Unless an option names standard input, the script may come from there.
-    implied_inputs = [] if stdin_is_taken else [STANDARD_STREAM]
-    check_not_an_input(out, [*inputs, *seating.bot_files(requested_seats), *implied_inputs])
+    implied_paths = [] if stdin_is_taken else [STANDARD_STREAM]
+    check_not_an_input(
+        out_path, [*input_paths, *seating.bot_files(requested_seats), *implied_paths]
+    )
     script = read_script(move_files or (), moves, stdin_is_taken)
     if script is None and seat_argument is not None:
         script = tg.Script()  # the prompt serves every person at the keyboard, not one seat
@@ -141,39 +143,44 @@ def command(
     )
     with ExitStack() as resources:
         journal, earlier_event_count = None, 0
-        if continue_latest or resume is not None:
+        if continue_latest or resume_path is not None:
             header_options = {"--seed": seed, "--stack": stack, "--tag": tags}
             is_given = {name: value is not None for name, value in header_options.items()}
             _refuse_header_changes(is_given | {"rule options": rule_options.are_given})
-            resume = (
-                saved_games.latest_path(game, only_unfinished=True) if resume is None else resume
-            )
-            with errors_located_in(resume):
-                if out is None or (resume != STANDARD_STREAM and is_same_file(resume, out)):
-                    journal, out = resources.enter_context(_resume_in_place(resume)), resume
+            if resume_path is None:
+                resume_path = saved_games.latest_path(game_name, only_unfinished=True)
+            with errors_located_in(resume_path):
+                is_in_place = out_path is None or (
+                    resume_path != STANDARD_STREAM and is_same_file(resume_path, out_path)
+                )
+                if is_in_place:
+                    journal = resources.enter_context(_resume_in_place(resume_path))
+                    out_path = resume_path
                     current_game, earlier_event_count = journal.game, journal.written
                 else:
-                    saved = tg.read_game(input_source(resume))
+                    saved = tg.read_game(input_source(resume_path))
                     current_game, earlier_event_count = saved.game, len(saved.lines)
-            is_other_game = game not in {None, current_game.game}
-            is_other_count = seat_count not in {None, len(current_game.players)}
-            _refuse_header_changes({"GAME": is_other_game, "--seats": is_other_count})
+            is_other_game = game_name not in {None, current_game.game}
+            is_other_seat_count = seat_count not in {None, len(current_game.players)}
+            _refuse_header_changes({"GAME": is_other_game, "--seats": is_other_seat_count})
             seats = seating.resumed_seats(current_game, requested_seats)
             if at is not None:
                 _check_checkpoint(current_game, at.strip())
         else:
-            if needs_default_opponent and game is not None and not again:
+            if needs_default_opponent and game_name is not None and not again:
                 requested_seats = [
                     *(requested_seats or [seating.Seat(None, HUMAN)]),
                     seating.Seat(None, "greedy"),
                 ]
                 output.note(_DEFAULT_OPPONENT_NOTE)
-            game, seats, earlier_rules = _new_game_setup(game, requested_seats, seat_count, again)
+            game_name, seats, earlier_rules = _set_up_new_game(
+                game_name, requested_seats, seat_count, again
+            )
             current_game = tg.new_game(
-                game,
+                game_name,
                 players=[seat.name or "" for seat in seats],
                 seed=seed,
-                rules=[earlier_rules, *rule_options.layers(game)],
+                rules=[earlier_rules, *rule_options.layers(game_name)],
                 stack=stack,
                 agents=[seat.agent_kind for seat in seats],
                 meta=options.parse_tags(tags),
@@ -185,35 +192,36 @@ def command(
             pace=pace,
             show_known=show_known,
             bot_timeout=bot_timeout,
-            out=out,
+            out=out_path,
             overwrite=force,
         )
         playing.play(current_game, seats, play_options, journal, earlier_event_count)
 
 
 def _check_start_options(
-    resume: str | None, continue_latest: bool, again: bool, at: str | None
+    resume_path: str | None, continue_latest: bool, again: bool, checkpoint: str | None
 ) -> None:
-    if sum([continue_latest, again, resume is not None]) > 1:
+    if sum([continue_latest, again, resume_path is not None]) > 1:
         raise tg.InvalidArgument("give only one of --resume FILE, --continue and --again")
-    if at is not None and not continue_latest and resume is None:
+    if checkpoint is not None and not continue_latest and resume_path is None:
         raise tg.InvalidArgument("--at is for a game under way; give --resume FILE")
 
 
-def _new_game_setup(
-    game: str | None, requested_seats: list[seating.Seat], seat_count: int | None, again: bool
+def _set_up_new_game(
+    game_name: str | None, requested_seats: list[seating.Seat], seat_count: int | None, again: bool
 ) -> tuple[str, list[seating.Seat], tg.Rules | None]:
     """Return the game's name, its seats, and for a rematch the last game's rules."""
     if again:
-        last_game = tg.load(saved_games.latest_path(game, only_unfinished=False))
+        last_game = tg.load(saved_games.latest_path(game_name, only_unfinished=False))
         if seat_count not in {None, len(last_game.players)}:
             raise tg.InvalidArgument("a rematch has the same players; leave out --seats")
-        if requested_seats and {"py", "exec"}.isdisjoint(last_game.agents or ()):
+        has_user_bot = any(agent in {"py", "exec"} for agent in last_game.agents or ())
+        if requested_seats and not has_user_bot:
             raise tg.InvalidArgument("a rematch has the same players; leave out -p and --vs")
         return last_game.game, seating.resumed_seats(last_game, requested_seats), last_game.rules
-    if game is None:
+    if game_name is None:
         raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume one")
-    return game, seating.new_seats(game, requested_seats, seat_count), None
+    return game_name, seating.new_seats(game_name, requested_seats, seat_count), None
 
 
 def _check_checkpoint(game: tg.Game, checkpoint: str) -> None:

@@ -63,8 +63,8 @@ def command(
     out_path = options.single_path("--out", out_paths)
     resume_path = options.single_path("--resume", resume_paths)
     rule_options = RuleOptions(preset, rules_file, rule, house)
-    inputs = [*(rules_file or ()), *(move_files or ())]
-    check_stdin_used_once([*inputs, resume_path])
+    input_paths = [*(rules_file or ()), *(move_files or ())]
+    check_stdin_used_once([*input_paths, resume_path])
     is_in_place = resume_path is not None and (
         out_path is None or is_same_file(resume_path, out_path)
     )
@@ -76,8 +76,8 @@ def command(
             "a recording is written as it goes; give -o a name that ends in .jsonl"
         )
     output.protect_stdout(out_path)
-    check_not_an_input(out_path, [*inputs, STANDARD_STREAM])
-    script = read_script(move_files or (), moves, STANDARD_STREAM in {*inputs, resume_path})
+    check_not_an_input(out_path, [*input_paths, STANDARD_STREAM])
+    script = read_script(move_files or (), moves, STANDARD_STREAM in {*input_paths, resume_path})
     with ExitStack() as resources:
         check_output_path(out_path, force or is_in_place)
         if out_path != STANDARD_STREAM:
@@ -98,12 +98,12 @@ def command(
                 "name a game (golf, trash or garbage), or --resume a recording"
             )
         else:
-            game = options.parse_game_name(game)
+            game_name = options.parse_game_name(game)
             names = [name.strip().removesuffix("=human") for name in players or ()]
-            rules, meta = rule_options.layers(game), options.parse_tags(tags)
-            recorder = tg.Recorder(game, players=names or 2, rules=rules, meta=meta)
+            rules, meta = rule_options.layers(game_name), options.parse_tags(tags)
+            recorder = tg.Recorder(game_name, players=names or 2, rules=rules, meta=meta)
         _take_and_save_notes(recorder, script, out_path, force or is_in_place, is_in_place)
-    _report(recorder, out_path, as_json)
+    _print_summary(recorder, out_path, as_json)
 
 
 def _take_and_save_notes(
@@ -132,7 +132,7 @@ def _take_and_save_notes(
         if script is None:
             take_notes(recorder, (lambda: None) if writes_to_stream else save)
         else:
-            _read_notes(recorder, script)
+            _add_script_notes(recorder, script)
     except BaseException:
         if recorder.dumps() != initial_replay:  # keep an older file if no note was added
             save()
@@ -140,7 +140,7 @@ def _take_and_save_notes(
     save()
 
 
-def _read_notes(recorder: tg.Recorder, script: tg.Script) -> None:
+def _add_script_notes(recorder: tg.Recorder, script: tg.Script) -> None:
     try:
         recorder.add(script)
     except (tg.IllegalAction, tg.InvalidInput) as error:
@@ -149,7 +149,7 @@ def _read_notes(recorder: tg.Recorder, script: tg.Script) -> None:
         raise Failure(error, path=path, line=line, advice=advice) from None
 
 
-def _report(recorder: tg.Recorder, out_path: str, as_json: bool) -> None:
+def _print_summary(recorder: tg.Recorder, out_path: str, as_json: bool) -> None:
     game = recorder.game
     if game.made_up:  # an old recording, in which cards that nobody named were invented
         output.warn(render.MADE_UP_WARNING)
@@ -171,9 +171,10 @@ def _report(recorder: tg.Recorder, out_path: str, as_json: bool) -> None:
 
 def _example_reveal(game: tg.Game) -> str:
     """An example of the next reveal. It lists all slots if a shorter list would be ambiguous."""
-    seat, slots = next(iter(game.needed.items()))
+    seat, needed_slots = next(iter(game.needed.items()))
     reveals = [event for event in game.events if event.type == "reveal" and event.player == seat]
-    is_unambiguous = not reveals or set(slots) <= set(reveals[-1].slots)
+    is_unambiguous = not reveals or set(needed_slots) <= set(reveals[-1].slots)
     all_slots = range(1, len(game.view(None).layouts[seat]) + 1)
-    cards = ("CARD" if slot in slots else "?" for slot in (slots if is_unambiguous else all_slots))
-    return f"{printable(game.players[seat])}: reveal {' '.join(cards)}"
+    listed_slots = needed_slots if is_unambiguous else all_slots
+    placeholders = ("CARD" if slot in needed_slots else "?" for slot in listed_slots)
+    return f"{printable(game.players[seat])}: reveal {' '.join(placeholders)}"

@@ -87,8 +87,10 @@ def command(
     _check_range("--round", round_number, 1, game.round)
     _check_range("--at", at, 0, game.action_count)
     # With --at, `--seat next` means the seat to act at that point.
-    use_position_at = at is not None and seat is not None and not isinstance(saved, tg.SeatLog)
-    viewpoint = tg.viewpoint(game.at(at or 0) if use_position_at else saved, seat, reveal=reveal)
+    if at is not None and seat is not None and not isinstance(saved, tg.SeatLog):
+        viewpoint = tg.viewpoint(game.at(at), seat, reveal=reveal)
+    else:
+        viewpoint = tg.viewpoint(saved, seat, reveal=reveal)
     if html_path is not None:
         if analyze and viewpoint == tg.Viewpoint():  # an onlooker's
             raise options.seat_required_error(path, saved)
@@ -104,7 +106,7 @@ def command(
             output.warn(render.MADE_UP_WARNING)
         _print_records(saved, None if seat is None else viewpoint, round_number, at)
     else:
-        _narrate(saved, viewpoint, round_number, at, mention_stack=seat is None, step=step)
+        _narrate(saved, viewpoint, round_number, at, mention_stack=seat is None, step_by_key=step)
 
 
 def _check_range(option: str, value: int | None, low: int, high: int) -> None:
@@ -113,17 +115,20 @@ def _check_range(option: str, value: int | None, low: int, high: int) -> None:
 
 
 def _print_records(
-    saved: tg.SavedGame, viewpoint: tg.Viewpoint | None, round_number: int | None, at: int | None
+    saved: tg.SavedGame,
+    viewpoint: tg.Viewpoint | None,
+    round_number: int | None,
+    action_count: int | None,
 ) -> None:
     """Print the seat log of `viewpoint`, or a copy of the file if `viewpoint` is None."""
-    game = saved.game if at is None else saved.game.at(at)
+    game = saved.game if action_count is None else saved.game.at(action_count)
     if isinstance(saved, tg.SeatLog):
-        log = b"".join(map(record_line, saved.records[: len(game.events) + 1]))
+        jsonl = b"".join(map(record_line, saved.records[: len(game.events) + 1]))
     elif viewpoint:
-        log = b"".join(map(record_line, game.seat_log(viewpoint.seat)))
+        jsonl = b"".join(map(record_line, game.seat_log(viewpoint.seat)))
     else:
-        log = game.dumps()
-    header, *lines = (line + b"\n" for line in log.split(b"\n")[:-1])
+        jsonl = game.dumps()
+    header, *lines = (line + b"\n" for line in jsonl.split(b"\n")[:-1])
     round_by_line = accumulate(event.type == "deal" for event in game.events)
     if round_number is not None and round_number > 1:
         output.note(
@@ -143,28 +148,29 @@ def _narrate(
     saved: tg.SavedGame,
     viewpoint: tg.Viewpoint,
     round_number: int | None,
-    at: int | None,
+    action_count: int | None,
     *,
     mention_stack: bool,
-    step: bool,
+    step_by_key: bool,
 ) -> None:
-    """Tell the game in text, or only the table after `at` actions. With `step`, go by key."""
-    screen, game, seat = Screen(output.result_stream()), saved.game, viewpoint.seat
-    events = (game if step or at is None else game.at(at)).events
+    """Tell the game in text, or only the table after `action_count` actions."""
+    screen, game, own_seat = Screen(output.result_stream()), saved.game, viewpoint.seat
+    events = (game if step_by_key or action_count is None else game.at(action_count)).events
     frames = render.FrameBuilder(game, viewpoint).frames(events)
     if round_number is not None:
         frames = takewhile(lambda frame: frame.scene.round <= round_number, frames)
         frames = (frame for frame in frames if frame.scene.round == round_number)
-    if step:
-        step_through(screen, list(frames), seat, start_action=at or 0)
+    if step_by_key:
+        step_through(screen, list(frames), own_seat, start_action_count=action_count or 0)
         return
     screen.print_wrapped(render.game_heading(game.game, game.rules))
     if caveat := render.caveat(saved.report, with_stack=mention_stack):
         screen.print_wrapped(f"note: {caveat}")
-    for frame in frames if at is None else deque(frames, maxlen=1):  # only the last frame
+    shown_frames = frames if action_count is None else deque(frames, maxlen=1)  # only the last one
+    for frame in shown_frames:
         screen.narrate(frame.records, game.players)
-        if at is not None or frame.phase in {"start", "over"} or frame.kind == "deal":
-            screen.print_table(frame.scene, seat)
+        if action_count is not None or frame.phase in {"start", "over"} or frame.kind == "deal":
+            screen.print_table(frame.scene, own_seat)
         screen.print_working(game.players, frame.working)
-    if at is None and round_number is None:
+    if action_count is None and round_number is None:
         screen.print_lines(game_scorecard_lines(game, screen.width))

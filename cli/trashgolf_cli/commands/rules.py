@@ -39,8 +39,8 @@ def command(
     if game is None:
         if as_json or rule_options.are_given:
             raise tg.InvalidArgument("name the game whose rules you want: golf, trash or garbage")
-        for name in tg.GAMES:
-            screen.print_wrapped(f"{name:9}{render.SUMMARIES[name]}", hanging=9)
+        for game_name in tg.GAMES:
+            screen.print_wrapped(f"{game_name:9}{render.SUMMARIES[game_name]}", hanging_indent=9)
         screen.print_lines(["", "'trashgolf rules GAME' tells how to play one."])
         return
     game = options.parse_game_name(game)
@@ -52,23 +52,21 @@ def command(
         screen.print_wrapped(paragraph)
         screen.print_blank_line()
     screen.print_lines(["Options, each set with -r KEY=VALUE:"])
-    for setting, meaning in render.option_settings(game, rules):
-        screen.print_wrapped(f"  {setting:25} {meaning}", hanging=28)
+    for option_text, meaning in render.option_settings(game, rules):
+        screen.print_wrapped(f"  {option_text:25} {meaning}", hanging_indent=28)
     screen.print_lines(["", 'House rules, each added with --house "NAME KEY=VALUE ...":'])
     house_rules = [*render.available_house_rules(game)]
-    name_width = min(
-        max([_MIN_NAME_WIDTH, *(len(house_rule.name) for house_rule in house_rules)]),
-        _MAX_NAME_WIDTH,
-    )
+    longest_name_length = max((len(house_rule.name) for house_rule in house_rules), default=0)
+    name_width = min(max(longest_name_length, _MIN_NAME_WIDTH), _MAX_NAME_WIDTH)
     for name, sentence, settings in house_rules:
         settings_text = ", ".join(_setting_text(*setting) for setting in settings)
         text = f"{sentence} Settings: {settings_text}.".lstrip() if settings else sentence
-        screen.print_wrapped(f"  {name:{name_width}} {text}", hanging=name_width + 3)
-    if presets := render.preset_names(game):
+        screen.print_wrapped(f"  {name:{name_width}} {text}", hanging_indent=name_width + 3)
+    if preset_names := render.preset_names(game):
         screen.print_lines(["", "Presets, each chosen with --preset NAME:"])
-    for name in presets:
-        settings_text = render.preset_settings(game, seat_count, name)
-        screen.print_wrapped(f"  {name:11} {settings_text}", hanging=14)
+    for preset_name in preset_names:
+        options_text = render.preset_settings(game, seat_count, preset_name)
+        screen.print_wrapped(f"  {preset_name:11} {options_text}", hanging_indent=14)
 
 
 def _setting_text(key: str, default: str | None, choices: Sequence[str]) -> str:

@@ -23,7 +23,7 @@ from trashgolf_cli.terminal.scorecard import (
 )
 from trashgolf_cli.terminal.screen import Screen
 
-_SHEET_ENDINGS = (".csv", ".tsv", ".txt", ".md", ".xlsx")
+_SHEET_EXTENSIONS = (".csv", ".tsv", ".txt", ".md", ".xlsx")
 
 
 def command(
@@ -96,16 +96,15 @@ def command(
         "players": ",".join(players or ()),
         "ignore": ",".join(ignored or ()),
     }
-    if not sheets and (
-        options_used := [f"--{name}" for name, value in sheet_options.items() if value]
-    ):
-        raise tg.InvalidArgument(f"{join_words(options_used)} can be given only with --sheet")
-    if paths and (sheet := next(filter(_is_sheet, paths), None)):
-        arguments = f"--game {shell_word(game or 'GAME')} --sheet {shell_word(sheet)}"
-        command = f"{command_prefix()} score {arguments}"
+    sheet_options_used = [f"--{name}" for name, value in sheet_options.items() if value]
+    if sheet_options_used and not sheets:
+        raise tg.InvalidArgument(f"{join_words(sheet_options_used)} can be given only with --sheet")
+    if paths and (sheet_path := next(filter(_is_sheet, paths), None)):
+        arguments = f"--game {shell_word(game or 'GAME')} --sheet {shell_word(sheet_path)}"
+        suggestion = f"{command_prefix()} score {arguments}"
         raise Failure(
-            tg.InvalidInput(printable(f"this is no replay; for a score sheet, run: {command}")),
-            path=sheet,
+            tg.InvalidInput(printable(f"this is no replay; for a score sheet, run: {suggestion}")),
+            path=sheet_path,
         )
     if only_standings and layouts:
         raise tg.InvalidArgument("--standings adds up replays or sheets, and --layout is one round")
@@ -122,28 +121,32 @@ def command(
         raise tg.InvalidArgument("cards need their game: add --game golf, trash or garbage")
     elif sheets:
         check_stdin_used_once([*sheets, *(rules_file or ())])
-        game = options.parse_game_name(game)
-        scorecards, layers = [], rule_options.layers(game)
+        game_name = options.parse_game_name(game)
+        scorecards, layers = [], rule_options.layers(game_name)
         for path in sheets:
             with failures.errors_located_in(path):
                 scorecards.append(
-                    tg.score_sheet(game, input_source(path), rules=layers, **sheet_options)
+                    tg.score_sheet(game_name, input_source(path), rules=layers, **sheet_options)
                 )
-        _show_sheets(game, sheets, scorecards, only_standings, as_json)
+        _show_sheets(game_name, sheets, scorecards, only_standings, as_json)
     else:
         _score_layouts(options.parse_game_name(game), layouts or [], rule_options, as_json)
 
 
 def _is_sheet(path: str) -> bool:
     """Whether the file has a score sheet's extension and does not start like a replay."""
-    if not path.lower().endswith(_SHEET_ENDINGS) or not os.path.isfile(path):
+    if not path.lower().endswith(_SHEET_EXTENSIONS) or not os.path.isfile(path):
         return False
     error = next(tg.read_games(path)).report.error
     return error is not None and error.code == "syntax" and error.line == 1
 
 
 def _score_replays(
-    files: Sequence[str], seat: str | None, reveal: bool, only_standings: bool, as_json: bool
+    files: Sequence[str],
+    seat_argument: str | None,
+    reveal: bool,
+    only_standings: bool,
+    as_json: bool,
 ) -> None:
     if not files:
         raise failures.no_replay_found()
@@ -161,12 +164,12 @@ def _score_replays(
                     output.note(f"{printable(path)}:{saved.report.line}: note: {note}")
             else:
                 try:
-                    viewpoint = tg.viewpoint(saved, seat, reveal=reveal)
+                    viewpoint = tg.viewpoint(saved, seat_argument, reveal=reveal)
                 except tg.InvalidArgument as error:
                     raise Failure(error, path=path, line=saved.report.line) from None
                 _show_game(screen, path, saved, viewpoint, as_json, is_first=not shown_count)
                 shown_count += 1
-                if saved.report and not as_json:  # a report is true for a finished game
+                if saved.report.status == "valid" and not as_json:
                     standings.add(saved)
     if only_standings:
         _show_standings(screen, standings, as_json)
@@ -186,7 +189,7 @@ def _show_game(
 ) -> None:
     game, location = saved.game, f"{printable(path)}:{saved.report.line}"
     notes = [render.caveat(saved.report)]
-    if not saved.report:
+    if saved.report.status != "valid":
         detail = ": its last records are missing" if game.is_over else ""
         notes.append(f"the game is unfinished{detail}")
     if as_json:
@@ -203,17 +206,21 @@ def _show_game(
 
 
 def _show_sheets(
-    game: str, paths: list[str], scorecards: list[tg.Scorecard], only_standings: bool, as_json: bool
+    game_name: str,
+    paths: list[str],
+    scorecards: list[tg.Scorecard],
+    only_standings: bool,
+    as_json: bool,
 ) -> None:
     screen, standings = Screen(output.result_stream()), tg.Standings()
     for index, (path, scorecard) in enumerate(zip(paths, scorecards, strict=True)):
         if len(scorecards) > 1 and not as_json and not only_standings:
-            heading = f"{printable(path)}: {game}"
+            heading = f"{printable(path)}: {game_name}"
             screen.print_lines([heading] if index == 0 else ["", heading])
         _print_warnings(scorecard, f"{printable(path)}: " if len(scorecards) > 1 else "")
         if not only_standings:
-            _show_sheet(scorecard, as_json)
-        standings.add_scorecard(game, scorecard)
+            _show_scorecard(scorecard, as_json)
+        standings.add_scorecard(game_name, scorecard)
     if only_standings:
         _show_standings(screen, standings, as_json)
     elif len(scorecards) > 1 and not as_json:
@@ -230,7 +237,7 @@ def _show_standings(screen: Screen, standings: tg.Standings, as_json: bool) -> N
         )
 
 
-def _show_sheet(scorecard: tg.Scorecard, as_json: bool) -> None:
+def _show_scorecard(scorecard: tg.Scorecard, as_json: bool) -> None:
     if as_json:
         fields = scorecard.to_dict()
         keys = ("players", "scores", "totals", "winners", "over")
@@ -251,17 +258,20 @@ def _show_sheet(scorecard: tg.Scorecard, as_json: bool) -> None:
     elif scorecard.over:
         screen.print_wrapped(render.winners_sentence(scorecard.players, scorecard.winners))
     else:
-        leaders = join_words(names[seat] for seat in scorecard.leaders)
+        leaders_text = join_words(names[seat] for seat in scorecard.leaders)
         verb = "leads" if len(scorecard.leaders) == 1 else "lead"
         screen.print_wrapped(
-            f"{leaders} {verb} after {len(scorecard.scores)} of {scorecard.rules.rounds} rounds."
+            f"{leaders_text} {verb} after {len(scorecard.scores)} "
+            f"of {scorecard.rules.rounds} rounds."
         )
 
 
-def _score_layouts(game: str, layouts: list[str], rule_options: RuleOptions, as_json: bool) -> None:
-    layers = rule_options.layers(game)
+def _score_layouts(
+    game_name: str, layouts: list[str], rule_options: RuleOptions, as_json: bool
+) -> None:
+    layers = rule_options.layers(game_name)
     try:
-        scorecard = tg.score_round(game, layouts, rules=layers)
+        scorecard = tg.score_round(game_name, layouts, rules=layers)
     except tg.InvalidInput as error:
         location = f"--layout {quote(layouts[(error.line or 1) - 1])}"
         raise Failure(tg.InvalidInput(error.message), path=location) from None
@@ -276,6 +286,6 @@ def _score_layouts(game: str, layouts: list[str], rule_options: RuleOptions, as_
         screen.print_wrapped(render.winners_sentence(scorecard.players, scorecard.winners))
 
 
-def _print_warnings(scorecard: tg.Scorecard, location: str = "") -> None:
+def _print_warnings(scorecard: tg.Scorecard, prefix: str = "") -> None:
     for warning in scorecard.warnings:
-        output.warn(location + warning)
+        output.warn(prefix + warning)

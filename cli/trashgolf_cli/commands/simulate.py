@@ -66,31 +66,32 @@ def command(
       trashgolf simulate golf -p py:new.py:choose -p py:old.py:choose \\
         --sprt 0.5
     """
-    out, plot = options.single_path("--out", out_paths), options.single_path("--plot", plot_paths)
-    output.protect_stdout(out)
+    out_path = options.single_path("--out", out_paths)
+    plot_path = options.single_path("--plot", plot_paths)
+    output.protect_stdout(out_path)
     game = options.parse_game_name(game)
-    seats = tournaments.parse_entrants(players or [])
+    entrants = tournaments.parse_entrants(players or [])
     layers = RuleOptions(preset, rules_file, rule, house).layers(game)
-    rules = tg.make_rules(game, *layers, players=len(seats))
+    rules = tg.make_rules(game, *layers, players=len(entrants))
     games_source = context.get_parameter_source("games")
     if sprt is not None and games_source and games_source.name == "DEFAULT":
         games = _SPRT_MAX_GAMES
-    play = partial(
+    run_simulation = partial(
         tg.simulate,
         game,
-        [seat.agent for seat in seats],
-        names=[seat.name for seat in seats],
+        [entrant.agent for entrant in entrants],
+        names=[entrant.name for entrant in entrants],
         games=games,
         sprt=sprt,
         seed=seed,
         fresh_deals=fresh_deals,
         bot_timeout=bot_timeout,
     )
-    outputs = OutputOptions(out, plot, force, resume, as_json)
+    outputs = OutputOptions(out_path, plot_path, force, resume, as_json)
     tournament = Tournament(
-        game, rules, seats, rules_file, jobs, scheduler, outputs, may_stop_early=sprt is not None
+        game, rules, entrants, rules_file, jobs, scheduler, outputs, may_stop_early=sprt is not None
     )
-    result = tournament.run(play, _show_simulation)
+    result = tournament.run(run_simulation, _show_simulation)
     if result.sprt and result.sprt.decision == "undecided":
         output.warn("the games ran out before the test knew; raise --games")
     if result.sprt and result.sprt.decision != "better":
@@ -107,9 +108,9 @@ def _show_simulation(screen: Screen, result: tg.Simulation) -> None:
     screen.print_wrapped(tournaments.heading(result))
     screen.print_lines(["", *format_table(rows, screen.width), ""])
     if result.game_rounds.mean is not None:
-        rounds = format_estimate(result.game_rounds, ".2f")
-        actions = format_estimate(result.game_actions, ".1f")
-        screen.print_wrapped(f"A game lasts {rounds} rounds, or {actions} actions.")
+        rounds_text = format_estimate(result.game_rounds, ".2f")
+        actions_text = format_estimate(result.game_actions, ".1f")
+        screen.print_wrapped(f"A game lasts {rounds_text} rounds, or {actions_text} actions.")
     thinking_times = [
         f"{printable(entrant.name)} {1000 * entrant.seconds_per_choice:,.2f} ms"
         for entrant in result.entrants
@@ -117,10 +118,10 @@ def _show_simulation(screen: Screen, result: tg.Simulation) -> None:
     ]
     if thinking_times:
         screen.print_wrapped(f"Mean thinking time for a choice: {', '.join(thinking_times)}.")
-    if test := result.sprt:
+    if sprt_result := result.sprt:
         screen.print_wrapped(
-            f"Sequential test: {test.decision}, with llr {test.llr:+.2f} and bounds "
-            f"{test.lower:+.2f} and {test.upper:+.2f}."
+            f"Sequential test: {sprt_result.decision}, with llr {sprt_result.llr:+.2f} "
+            f"and bounds {sprt_result.lower:+.2f} and {sprt_result.upper:+.2f}."
         )
     screen.print_wrapped(result.verdict)
 

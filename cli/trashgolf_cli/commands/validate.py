@@ -70,11 +70,11 @@ def command(
     rule_options, rules = RuleOptions(preset, rules_file, rule, house), None
     if rule_options.are_given:
         rules = rule_options.layers(game) if game else rule_options.layers_for_any_game()
-    terms = {"game": game, "seed": seed, "commit": commit, "rules": rules}
-    flags = {"no_stack": no_stack, "played_out": played_out}
+    requirements: dict[str, Any] = {"game": game, "seed": seed, "commit": commit, "rules": rules}
+    requirements |= {"no_stack": no_stack, "played_out": played_out}
     status_counts: Counter[str] = Counter()
-    caveats = _CaveatPrinter(show_rule_caveats=rules is None)
-    for file_index, report in _validate_files(files, digests, seat_logs or [], jobs, terms | flags):
+    caveat_printer = _CaveatPrinter(show_rule_caveats=rules is None)
+    for file_index, report in _validate_files(files, digests, seat_logs or [], jobs, requirements):
         lacks_house_rule = report.error and report.error.code == "house_rule"
         status_counts[_NOT_CHECKED if lacks_house_rule else report.status] += 1
         path = printable(files[file_index])
@@ -87,9 +87,9 @@ def command(
             output.print_result(
                 f"{path}:{report.line}: unfinished: right so far, but it has no game_end"
             )
-        caveats.print_caveat(path, report)
+        caveat_printer.print_caveat(path, report)
     if not as_json:
-        caveats.print_remaining_count()
+        caveat_printer.print_omitted_count()
         output.print_result(_summary_line(status_counts))
     elif not status_counts:
         raise no_replay_found()
@@ -117,26 +117,28 @@ class _CaveatPrinter:
         if caveat := render.caveat(report):
             output.print_result(f"{path}:{report.line}: note: {caveat}")
 
-    def print_remaining_count(self) -> None:
-        if (omitted := self._rule_caveat_count - _MAX_RULE_CAVEATS) > 0:
-            output.print_result(f"note: {omitted:,} more with rules that are not the defaults")
+    def print_omitted_count(self) -> None:
+        if (omitted_count := self._rule_caveat_count - _MAX_RULE_CAVEATS) > 0:
+            output.print_result(
+                f"note: {omitted_count:,} more with rules that are not the defaults"
+            )
 
 
 def _validate_files(
     files: list[str],
     digests: list[str] | None,
-    seat_logs: list[str],
+    seat_log_paths: list[str],
     jobs: int,
-    terms: dict[str, Any],
+    requirements: dict[str, Any],
 ) -> Iterator[tuple[int, tg.Report]]:
     """Yield each game's report, with the index of its file."""
-    if not digests and not seat_logs:
-        return tg.validate_each(map(input_source, files), jobs=jobs, **terms)
+    if not digests and not seat_log_paths:
+        return tg.validate_each(map(input_source, files), jobs=jobs, **requirements)
     if len(files) != 1:
         raise tg.InvalidArgument(f"--digest and --seat-log check one file, not {len(files)}")
-    replay_paths(seat_logs)  # raises if one does not exist
-    source, seat_log_sources = input_source(files[0]), map(input_source, seat_logs)
-    reports = tg.iter_validate(source, digest=digests, seat_logs=seat_log_sources, **terms)
+    replay_paths(seat_log_paths)  # raises if one does not exist
+    source, seat_log_sources = input_source(files[0]), map(input_source, seat_log_paths)
+    reports = tg.iter_validate(source, digest=digests, seat_logs=seat_log_sources, **requirements)
     return ((0, report) for report in reports)
 
 

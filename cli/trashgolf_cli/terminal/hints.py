@@ -3,7 +3,7 @@
 import trashgolf as tg
 from trashgolf import render
 
-_ALTERNATIVES_SHOWN = 3
+_MAX_ALTERNATIVES = 3
 _MIN_VISIBLE_POINTS = 0.005  # anything less is printed as 0.00
 
 
@@ -22,7 +22,7 @@ def hint_lines(view: tg.View) -> list[str]:
     hint = tg.hint(view)
     alternatives = [
         f"{render.move_in_words(view, move)} ({_describe_difference(hint, move)})"
-        for move in ranked_moves(hint)[1 : 1 + _ALTERNATIVES_SHOWN]
+        for move in ranked_moves(hint)[1 : 1 + _MAX_ALTERNATIVES]
     ]
     next_best = f" Next best: {'; '.join(alternatives)}." if alternatives else ""
     return [

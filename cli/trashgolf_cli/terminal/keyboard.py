@@ -42,7 +42,7 @@ def _set_completions(words: Sequence[str]) -> None:
 
 
 def read_keys(on_key: Callable[[str], bool], redraw: Callable[[], None]) -> None:
-    """Pass on each key by prompt_toolkit's name for it, until `on_key` returns False."""
+    """Call `on_key` with each key's name in prompt_toolkit, until it returns False."""
     from prompt_toolkit import Application  # noqa: PLC0415 - slow, and seldom needed
     from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent  # noqa: PLC0415
     from prompt_toolkit.output import DummyOutput  # noqa: PLC0415
@@ -59,11 +59,11 @@ def read_keys(on_key: Callable[[str], bool], redraw: Callable[[], None]) -> None
         elif not on_key(getattr(key, "value", key)):
             event.app.exit()
 
-    reader: Application[None] = Application(
+    application: Application[None] = Application(
         key_bindings=bindings, output=DummyOutput(), after_render=lambda _: redraw()
     )
     with suppress(EOFError):
-        reader.run()
+        application.run()
 
 
 def discard_typed_ahead() -> None:

@@ -15,31 +15,31 @@ UNKNOWN_CARD = "??"  # in a recording, a card that nobody has named
 def describe_moves(view: tg.View, use_symbols: bool, is_manual: bool = False) -> str:
     """The legal moves in a sentence, each with its key. `use_symbols` allows suit symbols."""
     traits = render.traits(view.rules)
-    # In manual Trash (`ranked_slots`), people find the slot themselves, so list every slot.
+    # In Trash, people who make their own forced moves must find the slot, so list every slot.
     if is_manual and traits.ranked_slots:
         view = attrs.evolve(view, legal=_possible_trash_moves(view))
-    held = _card_text(view.held, use_symbols) if view.held else ""
+    held_text = _card_text(view.held, use_symbols) if view.held else ""
     slots_text = _format_numbers([action.slot for action in view.legal if action.slot])
     if view.phase == "opening":
         face_up_count = sum(card is not None for card in view.layouts[view.seat])
-        flips_left = f"{traits.flips - face_up_count}{' more' if face_up_count else ''}"
-        return f"Turn up {flips_left} of your cards to start: flip one [{slots_text}]."
-    choices = []
+        flips_left_text = f"{traits.flips - face_up_count}{' more' if face_up_count else ''}"
+        return f"Turn up {flips_left_text} of your cards to start: flip one [{slots_text}]."
+    phrases = []
     if "draw" in view.legal:
-        choices.append("draw from the stock [d]")
+        phrases.append("draw from the stock [d]")
     if "take" in view.legal:
-        choices.append(f"take {_card_text(view.discard[-1], use_symbols)} [t]")
+        phrases.append(f"take {_card_text(view.discard[-1], use_symbols)} [t]")
     if slots_text:
-        move_text = f"place {held} in a slot" if held else "flip a card"
-        choices.append(f"{move_text} [{slots_text}]")
+        move_text = f"place {held_text} in a slot" if held_text else "flip a card"
+        phrases.append(f"{move_text} [{slots_text}]")
     if "discard" in view.legal:
         must_flip = _must_flip_after_discard(view)
-        choices.append("discard it and flip a card [x]" if must_flip else "discard it [x]")
+        phrases.append("discard it and flip a card [x]" if must_flip else "discard it [x]")
     if "pass" in view.legal:
-        choices.append("pass [p]")
+        phrases.append("pass [p]")
     if "knock" in view.legal:
-        choices.append("knock to go out [k]")
-    sentence = join_words(choices, "or")
+        phrases.append("knock to go out [k]")
+    sentence = join_words(phrases, "or")
     return f"{_going_out_warning(view)}{sentence[0].upper()}{sentence[1:]}."
 
 
@@ -49,9 +49,9 @@ def _card_text(card: str, use_symbols: bool) -> str:
 
 def _possible_trash_moves(view: tg.View) -> tuple[tg.Action, ...]:
     """The moves that could be legal if the cards' ranks are ignored."""
-    places = [f"place {slot}" for slot in range(1, len(view.layouts[view.seat]) + 1)]
+    place_moves = [f"place {slot}" for slot in range(1, len(view.layouts[view.seat]) + 1)]
     first_moves = ["draw", "take"] if view.discard else ["draw"]
-    moves = [*places, "discard"] if view.held else first_moves
+    moves = [*place_moves, "discard"] if view.held else first_moves
     return tuple(map(tg.Action, moves))
 
 
@@ -69,8 +69,8 @@ def _going_out_warning(view: tg.View) -> str:
     face_down_slots = [slot for slot, card in enumerate(view.layouts[view.seat], 1) if card is None]
     traits = render.traits(view.rules)
     if len(face_down_slots) == 1 and not traits.ranked_slots:
-        ways_out = "flipping" if traits.hides_draws else "flipping or covering"
-        return f"Slot {face_down_slots[0]} is your last face down: {ways_out} it puts you out. "
+        verbs = "flipping" if traits.hides_draws else "flipping or covering"
+        return f"Slot {face_down_slots[0]} is your last face down: {verbs} it puts you out. "
     return ""
 
 

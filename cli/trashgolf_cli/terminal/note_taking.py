@@ -20,7 +20,7 @@ _HELP = (
     "A card is K, 10, 7h or joker, and ? is one that you did not see or do not remember. "
     f"Or type {join_words(_COMMANDS, 'or')}."
 )
-_SHORTCUT = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")  # a key or a slot, then any card
+_SHORTCUT_AND_CARD = re.compile(r"([pf]? ?[0-9]+|[a-z])(?: (.*))?")  # as in d, d 7 or p3 K
 _MOVE_WITHOUT_CARD = re.compile(r"(?:.*: *)?(?:draw|take|(?:place|flip) *[0-9]+)")
 # These are narrated, since the table does not show them well.
 _NARRATED_EVENTS = {"out", "skip", "reshuffle", "stop", "forfeit"}
@@ -40,7 +40,7 @@ def take_notes(recorder: tg.Recorder, save: Callable[[], object]) -> None:
     taker = _NoteTaker(recorder, screen)
     while True:
         try:
-            taker.ask()
+            taker.ask_next_question()
         except _UserQuit:
             return
         except _QuestionCancelled:
@@ -57,7 +57,7 @@ class _NoteTaker:
         self._event_count_at_last_table: int | None = None  # None until the table is drawn
         self._queued_moves: deque[str] = deque()  # the rest of a line with several moves
 
-    def ask(self) -> None:
+    def ask_next_question(self) -> None:
         """Ask for the note that the recorder awaits: the upcard, a peek, a reveal or a move."""
         game, awaited = self._recorder.game, self._recorder.awaited
         self._show_new_events(game)
@@ -66,8 +66,9 @@ class _NoteTaker:
             return
         kind, seat = awaited
         if seat is None:
-            stop = " Or stop the game here [stop]." if game.round > 1 else ""
-            self._ask_cards(kind, f"Round {game.round}: which card starts the discard pile?{stop}")
+            stop_offer = " Or stop the game here [stop]." if game.round > 1 else ""
+            question = f"Round {game.round}: which card starts the discard pile?{stop_offer}"
+            self._ask_cards(kind, question)
         elif kind == "peek":
             name = printable(game.players[seat])
             self._ask_cards(kind, f"Which cards did {name} peek at, in the order of their slots?")
@@ -110,7 +111,7 @@ class _NoteTaker:
 
     def report_error(self, error: tg.TrashgolfError) -> None:
         self._queued_moves.clear()
-        without_seat_prefix = re.sub(r'(?<=")seat[0-9]+: ', "", error.message)  # see `_with_seat`
+        without_seat_prefix = re.sub(r'(?<=")seat[0-9]+: ', "", error.message)
         self._screen.print_refusal(without_seat_prefix)
 
     def _ask_move(self, game: tg.Game, seat: int) -> None:
@@ -118,7 +119,7 @@ class _NoteTaker:
         if len(view.legal) == 1 and not self._queued_moves:
             move = view.legal[0]
             forced_text = f"{name} must {render.move_in_words(view, move)}."
-            if self._try_add_note(_with_seat(seat, move)):
+            if self._try_add_note(_with_seat_prefix(seat, move)):
                 self._screen.print_wrapped(forced_text)
                 return
             if not view.held:
@@ -131,11 +132,11 @@ class _NoteTaker:
                 self._read_answer(describe_moves(view, self._screen.use_symbols), name, view)
             )
         if self._queued_moves:
-            note = _as_note(self._queued_moves.popleft(), view)
-            if view.held == UNKNOWN_CARD and _shows_held_card(view, note):
+            note = _expand_note(self._queued_moves.popleft(), view)
+            if view.held == UNKNOWN_CARD and _exposes_held_card(view, note):
                 question = f"Which card did {name} lay down?"
                 self._ask_cards("card", question, has_pending_move=True)
-            if not self._try_add_note(_with_seat(seat, note)):
+            if not self._try_add_note(_with_seat_prefix(seat, note)):
                 self._ask_cards(note, _card_question(note), seat, has_pending_move=True)
 
     def _show_turn(self, game: tg.Game, view: tg.View) -> None:
@@ -145,14 +146,14 @@ class _NoteTaker:
         if (
             not view.held
             and view.discard[-1:] == (UNKNOWN_CARD,)
-            and self._is_acceptable_note(_with_seat(next_seat, "draw"))
+            and self._is_acceptable_note(_with_seat_prefix(next_seat, "draw"))
         ):
             example = printable(f"{game.players[next_seat]}: draw 7")
             self._screen.print_wrapped(f"If this turn was skipped, say who played, as in {example}")
 
-    def _is_acceptable_note(self, move: str) -> bool:
+    def _is_acceptable_note(self, note: str) -> bool:
         try:
-            if self._try_add_note(move):
+            if self._try_add_note(note):
                 self._recorder.undo()
         except (tg.IllegalAction, tg.InvalidInput):
             return False
@@ -191,9 +192,8 @@ class _NoteTaker:
             note = " ".join([f"{player_name}{colon}{note_start}", *noted_cards])
             try:
                 if cards:
-                    self._recorder.add(
-                        text if cards[0] in {"card", "resign"} else _with_seat(seat, note)
-                    )
+                    is_other_note = cards[0] in {"card", "resign"}
+                    self._recorder.add(text if is_other_note else _with_seat_prefix(seat, note))
                     return
             except tg.InvalidInput as error:
                 self.report_error(error)
@@ -211,28 +211,29 @@ class _NoteTaker:
             if text is None or text == "exit":
                 raise _UserQuit
             # Where a card is asked for, q is a queen and ? is one that nobody remembers.
-            word = text if prompt_label == "card" and view is None else expand_shortcut(text, view)
-            if word not in _COMMANDS:
+            asks_for_card = prompt_label == "card" and view is None
+            command = text if asks_for_card else expand_shortcut(text, view)
+            if command not in _COMMANDS:
                 return text
-            self._run_command(word, view, has_pending_move)
+            self._run_command(command, view, has_pending_move)
 
-    def _run_command(self, word: str, view: tg.View | None, has_pending_move: bool) -> None:
+    def _run_command(self, command: str, view: tg.View | None, has_pending_move: bool) -> None:
         screen, game = self._screen, self._recorder.game
-        if word == "quit":
+        if command == "quit":
             raise _UserQuit
-        if word == "undo":
+        if command == "undo":
             if not has_pending_move:  # a move whose card is still awaited has not been noted
                 self._undo()
             screen.print_wrapped("The last answer is taken back.")
             raise _QuestionCancelled
-        if word in {"stop", "resign"}:
-            self._recorder.add(word)
+        if command in {"stop", "resign"}:
+            self._recorder.add(command)
             raise _QuestionCancelled
-        if word == "table":
+        if command == "table":
             self._show_table(only_if_changed=False)
-        elif word == "score":
+        elif command == "score":
             screen.print_scores(game)
-        elif word == "hint":
+        elif command == "hint":
             for line in hint_lines(view) if view else ["There is no move to choose now."]:
                 screen.print_wrapped(line)
         else:
@@ -252,7 +253,7 @@ class _NoteTaker:
         if awaited_kind != "move":
             return False
         moves = game.legal_actions()
-        if len(moves) > 1 or not self._try_add_note(_with_seat(game.player, moves[0])):
+        if len(moves) > 1 or not self._try_add_note(_with_seat_prefix(game.player, moves[0])):
             return False
         self._recorder.undo()
         return True
@@ -284,13 +285,13 @@ class _NoteTaker:
             self._screen.print_working(game.players, scored_frame.working)
 
 
-def _with_seat(seat: int | None, note: str) -> str:
+def _with_seat_prefix(seat: int | None, note: str) -> str:
     """Prefix the note with the seat that the prompt asked about, unless it names a player."""
     return note if seat is None or ":" in note else f"seat{seat}: {note}"
 
 
-def _shows_held_card(view: tg.View, note: str) -> bool:
-    """Whether the note shows everyone a card that was drawn in secret, without naming it."""
+def _exposes_held_card(view: tg.View, note: str) -> bool:
+    """Whether the noted move puts the held card face up on the table."""
     words = note.split()
     move = " ".join(words[:2])
     if move not in view.legal or render.traits(view.rules).ranked_slots:
@@ -305,13 +306,13 @@ def _split_moves(line: str) -> list[str]:
     return [part.strip() for part in line.split(",") if part.strip()]
 
 
-def _as_note(text: str, view: tg.View) -> str:
+def _expand_note(text: str, view: tg.View) -> str:
     """Expand the shortcut at the start of the text, so that `d 7` becomes `draw 7`."""
-    shortcut = _SHORTCUT.fullmatch(text)
-    if not shortcut:
+    match = _SHORTCUT_AND_CARD.fullmatch(text)
+    if not match:
         return text
-    key, card = shortcut.groups(default="")
-    return f"{expand_shortcut(key, view)} {card}".strip()
+    shortcut, card = match.groups(default="")
+    return f"{expand_shortcut(shortcut, view)} {card}".strip()
 
 
 def _card_question(move: str) -> str:

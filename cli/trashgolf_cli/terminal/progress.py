@@ -35,13 +35,13 @@ def progress_bar(label: str, has_end: bool = True) -> Iterator[Callable[[int, in
     last_draw_time = 0.0
     with ExitStack() as resources:
 
-        def update_bar(done: int, total: int) -> None:
+        def update_bar(done_count: int, total: int) -> None:
             nonlocal last_draw_time
             if monotonic() - last_draw_time >= _REDRAW_SECONDS:
                 if has_end and total:
-                    bar.update(task, completed=done, total=total)
+                    bar.update(task, completed=done_count, total=total)
                 else:
-                    bar.update(task, description=f"{label}: {done:,}")
+                    bar.update(task, description=f"{label}: {done_count:,}")
                 if not last_draw_time:  # the bar appears at its first update
                     resources.enter_context(bar)
                 bar.refresh()

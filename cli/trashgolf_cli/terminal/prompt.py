@@ -23,11 +23,11 @@ _NO_ANSWERS = {"n", "no"}
 
 
 class PromptOptions(NamedTuple):
-    """The prompt's settings. With `is_manual`, people make their forced moves too."""
+    """The prompt's settings."""
 
     pace: float  # the seconds to pause after a bot's action
     show_known: bool  # keep showing the face-down cards that a player has seen
-    is_manual: bool
+    is_manual: bool  # people make their forced moves too
     can_undo: bool
 
 
@@ -41,15 +41,16 @@ class _QuestionCancelled(Exception):
 class Prompt:
     """The human seats, played at the prompt.
 
-    `play_move`, `show_events` and the methods that ask for Enter return False if the person quits.
+    Methods that may wait for an answer return False if the person quits. The `_try_` methods
+    instead return whether they acted.
     """
 
     def __init__(
-        self, game: tg.Game, table: tg.Table, seats: Sequence[Seat], options: PromptOptions
+        self, game: tg.Game, table: tg.Table, players: Sequence[Seat], options: PromptOptions
     ) -> None:
         self._game, self._table, self._options = game, table, options
-        self._human_seats = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
-        self._is_paced = options.pace > 0
+        self._human_seats = [seat for seat, player in enumerate(players) if player.agent == HUMAN]
+        self._pauses_are_on = options.pace > 0
         self._screen = Screen(sys.stderr)
         self._private_screen = PrivateScreen(self._screen)
         # Only peeked cards and those placed face down are still secret after a turn.
@@ -58,8 +59,8 @@ class Prompt:
         self._current_seat = self._human_seats[0]  # the person who acted last
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
         self._narrated_event_count = len(game.events)
-        self._event_count_at_last_table = 0  # the event count when the table was last drawn
-        self._seats_to_introduce: Sequence[Seat] | None = seats  # None after the introduction
+        self._event_count_at_last_table = 0
+        self._players_to_introduce: Sequence[Seat] | None = players  # None once introduced
 
     def close(self) -> None:
         self._private_screen.close()
@@ -80,7 +81,7 @@ class Prompt:
         self._current_seat = self._game.player or 0
         view = self._game.view(self._current_seat)
         if self._must_pass_keyboard and self._private_screen.seat is None:
-            if not self._pass_keyboard_to(self._current_seat):
+            if not self._open_private_screen(self._current_seat):
                 return False
             self._screen.narrate(
                 self._game.seat_log(None, since=self._event_count_at_last_table + 1),
@@ -96,14 +97,14 @@ class Prompt:
             answer = self._read_answer(view, view.legal)
             if answer == "quit":
                 return False
-            if answer and not self._run_info_command(answer, view):
+            if answer and not self._try_info_command(answer, view):
                 event_count = len(self._game.events)
                 if self._try_game_command(answer):
                     self._event_count_at_last_table = min(event_count, len(self._game.events))
                     return True
 
     def _show_events(self) -> bool:
-        if self._seats_to_introduce:
+        if self._players_to_introduce:
             return self._introduce()
         if self._private_screen.seat is not None and self._is_mid_turn():
             return True  # the others are told once the turn is over
@@ -136,8 +137,8 @@ class Prompt:
 
     def _introduce(self) -> bool:
         screen, game = self._screen, self._game
-        print_introduction(screen, game, self._seats_to_introduce or ())
-        self._seats_to_introduce = None
+        print_introduction(screen, game, self._players_to_introduce or ())
+        self._players_to_introduce = None
         (frame,) = deque(self._frame_builder.frames(game.events), maxlen=1)  # the last one
         if frame.kind == "deal":
             return self._show_frame(frame)
@@ -162,7 +163,7 @@ class Prompt:
             self._screen.print_blank_line()
             self._screen.print_table(frame.scene, self._current_seat)
             self._screen.print_working(self._game.players, frame.working)
-        elif self._is_paced and not self._needs_no_pause(frame.records[0]["player"]):
+        elif self._pauses_are_on and not self._leads_straight_to_choice(frame.records[0]["player"]):
             is_minor_move = frame.phase == "opening" or frame.kind == "draw"
             time.sleep(self._options.pace / 4 if is_minor_move else self._options.pace)
         return True
@@ -172,11 +173,11 @@ class Prompt:
         if self._options.show_known and not self._must_pass_keyboard:
             return True
         self._current_seat = seat
-        if not self._pass_keyboard_to(seat):
+        if not self._open_private_screen(seat):
             return False
         game = self._game
-        peeks = game.seat_log(seat, since=self._narrated_event_count + 1 - len(game.players))
-        self._screen.narrate([peeks[seat]], game.players)
+        peek_records = game.seat_log(seat, since=self._narrated_event_count + 1 - len(game.players))
+        self._screen.narrate([peek_records[seat]], game.players)
         self._screen.print_table(render.scene_of(game.view(seat), game.players), seat)
         should_continue = self._wait_for_enter(
             "Remember your cards, then press [Enter] to hide them."
@@ -184,12 +185,12 @@ class Prompt:
         self._private_screen.close()
         return should_continue
 
-    def _pass_keyboard_to(self, seat: int) -> bool:
+    def _open_private_screen(self, seat: int) -> bool:
         name = printable(self._game.players[seat])
         request = f"Pass to {name}. Press [Enter] when nobody else can see."
-        if not self._wait_for_enter(
-            request if self._must_pass_keyboard else "Press [Enter] to peek."
-        ):
+        if not self._must_pass_keyboard:
+            request = "Press [Enter] to peek."
+        if not self._wait_for_enter(request):
             return False
         self._private_screen.open(seat)
         return True
@@ -201,15 +202,15 @@ class Prompt:
             answer = self._read_answer(None, [])
             # If these commands counted as Enter, they would show the next player's cards.
             if answer == "undo":
-                if self._undo():
+                if self._try_undo():
                     raise _QuestionCancelled(should_continue=True)
             elif answer in {"stop", "resign"}:
                 self._screen.print_wrapped(f"Type {answer} when you are asked for a move.")
-            elif not self._run_info_command(answer, None):
+            elif not self._try_info_command(answer, None):
                 return answer != "quit"
 
-    def _needs_no_pause(self, mover: int) -> bool:
-        """Whether a person's own move leads straight to a choice, which needs no pause first."""
+    def _leads_straight_to_choice(self, mover: int) -> bool:
+        """Whether a person has just moved, and a person is now to be asked for a move."""
         return (
             mover in self._human_seats
             and self._game.player in self._human_seats
@@ -217,7 +218,8 @@ class Prompt:
         )
 
     def _show_table(self) -> None:
-        game, is_public = self._game, self._must_pass_keyboard and self._private_screen.seat is None
+        game = self._game
+        is_public = self._must_pass_keyboard and self._private_screen.seat is None
         view = game.view(None if is_public else self._current_seat)
         records = game.seat_log(None, since=self._event_count_at_last_table + 1)
         self._screen.print_blank_line()
@@ -241,18 +243,18 @@ class Prompt:
             if answer in {"stop", "resign", "undo", *_NO_ANSWERS}:
                 if self._try_game_command("stop" if answer in _NO_ANSWERS else answer):
                     return True
-            elif not self._run_info_command(answer, None):
+            elif not self._try_info_command(answer, None):
                 self._screen.print_wrapped("That is not one of the answers.")
 
-    def _read_answer(self, view: tg.View | None, choices: Sequence[str]) -> str:
+    def _read_answer(self, view: tg.View | None, completions: Sequence[str]) -> str:
         name = printable(self._game.players[self._current_seat])
-        line = read_line(f"{name}> ", [*choices, *COMMANDS])
+        line = read_line(f"{name}> ", [*completions, *COMMANDS])
         return "quit" if line is None else expand_shortcut(line, view)
 
     def _try_game_command(self, answer: str) -> bool:
         """Make a move, or undo, stop or resign. Return whether that was done."""
         if answer in {"undo", "resign"}:
-            return self._undo() if answer == "undo" else self._resign()
+            return self._try_undo() if answer == "undo" else self._try_resign()
         try:
             if answer == "stop":
                 self._game.stop()
@@ -277,7 +279,7 @@ class Prompt:
         else:
             screen.print_refusal(_with_card_labels(error.message, screen.use_symbols))
 
-    def _undo(self) -> bool:
+    def _try_undo(self) -> bool:
         game, options = self._game, self._options
         message = None
         if options.can_undo:
@@ -296,12 +298,12 @@ class Prompt:
         self._event_count_at_last_table = self._narrated_event_count
         return True
 
-    def _resign(self) -> bool:
+    def _try_resign(self) -> bool:
         """Confirm a resignation. With over two players, a bot can take the seat instead."""
         name = printable(self._game.players[self._current_seat])
         has_over_two_players = len(self._game.players) > 2
-        bot_choice = "let a bot finish the seat [b], " if has_over_two_players else ""
-        question = f"Resign as {name} and end the game [y], {bot_choice}or play on [Enter]?"
+        bot_offer = "let a bot finish the seat [b], " if has_over_two_players else ""
+        question = f"Resign as {name} and end the game [y], {bot_offer}or play on [Enter]?"
         self._screen.print_wrapped(question, style="bold")
         answer = self._read_answer(None, ["yes", "no"])
         if answer == "quit":
@@ -318,14 +320,14 @@ class Prompt:
             return False
         return True
 
-    def _run_info_command(self, answer: str, view: tg.View | None) -> bool:
+    def _try_info_command(self, answer: str, view: tg.View | None) -> bool:
         """Run a command that does not change the game. Return False if `answer` is not one."""
         screen = self._screen
         if answer == "help":
             print_help(screen, self._game.rules, self._options.show_known)
         elif answer == "rules":
             for paragraph in render.rulebook_for(self._game.rules).paragraphs:
-                screen.print_wrapped(paragraph, hanging=2)
+                screen.print_wrapped(paragraph, hanging_indent=2)
         elif answer == "score":
             self._screen.print_scores(self._game)
         elif answer == "hint":
@@ -334,9 +336,9 @@ class Prompt:
         elif answer == "table":
             self._show_table()
         elif answer == "fast":
-            self._is_paced = not self._is_paced
+            self._pauses_are_on = not self._pauses_are_on
             screen.print_wrapped(
-                f"Pauses are {'on' if self._is_paced and self._options.pace else 'off'}."
+                f"Pauses are {'on' if self._pauses_are_on and self._options.pace else 'off'}."
             )
         else:
             return False
@@ -363,5 +365,5 @@ def _take_back(game: tg.Game, human_seats: Iterable[int], include_forced: bool) 
 def _with_card_labels(sentence: str, use_symbols: bool) -> str:
     """The sentence with each card in it written as people write it."""
     return re.sub(
-        r"\b[2-9TJQKA][cdhs]\b", lambda card: render.card_label(card[0], use_symbols), sentence
+        r"\b[2-9TJQKA][cdhs]\b", lambda match: render.card_label(match[0], use_symbols), sentence
     )

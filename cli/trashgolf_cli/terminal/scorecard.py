@@ -23,11 +23,11 @@ def scorecard_lines(
 ) -> list[str]:
     rows = [["round", *names]]
     # When the totals count down, they do not start from zero.
-    if starting_total := totals[0] - sum(row[0] or 0 for row in scores):
+    if starting_total := totals[0] - sum(round_scores[0] or 0 for round_scores in scores):
         rows.append(["start", *[str(starting_total)] * len(names)])
     rows += [
-        [str(round_number), *("-" if score is None else str(score) for score in row)]
-        for round_number, row in enumerate(scores, 1)
+        [str(round_number), *("-" if score is None else str(score) for score in round_scores)]
+        for round_number, round_scores in enumerate(scores, 1)
     ]
     return format_table([*rows, ["total", *map(str, totals)]], width)
 
@@ -37,10 +37,10 @@ def game_scorecard_lines(game: tg.Game, width: int) -> list[str]:
     if not game.is_over:
         return [*lines, *wrap(render.unfinished_sentence(game), width)]
     event_before_end = game.events[-2]
-    ending = render.winners_sentence(game.players, game.winners)
+    result_text = render.winners_sentence(game.players, game.winners)
     if event_before_end.type in {"stop", "forfeit"}:
-        ending = f"{tg.narrate(event_before_end, game.players)} {ending}"
-    return [*lines, *wrap(ending, width)]
+        result_text = f"{tg.narrate(event_before_end, game.players)} {result_text}"
+    return [*lines, *wrap(result_text, width)]
 
 
 def working_lines(names: Sequence[str], working: Sequence[str], width: int) -> list[str]:
@@ -59,10 +59,10 @@ def standings_lines(standings: tg.Standings, width: int) -> list[str]:
     for title, standing_rows in standings.tables().items():
         rows = [["name", "games", "wins", "total"]]
         for standing in standing_rows:
-            wins = f"{standing.wins:.2f}".rstrip("0").rstrip(".")
-            rows.append([standing.name, str(standing.games), wins, str(standing.total)])
-        games = pluralize(standings.games[title], "finished game")
-        lines += ["", f"Standings after {games} of {title}", *format_table(rows, width)]
+            wins_text = f"{standing.wins:.2f}".rstrip("0").rstrip(".")
+            rows.append([standing.name, str(standing.games), wins_text, str(standing.total)])
+        games_text = pluralize(standings.games[title], "finished game")
+        lines += ["", f"Standings after {games_text} of {title}", *format_table(rows, width)]
     for reason, count in standings.left_out.items():
         lines += wrap(
             f"Left out of the standings: {pluralize(count, 'game')} {_LEFT_OUT_REASONS[reason]}.",

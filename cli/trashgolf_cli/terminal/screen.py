@@ -54,16 +54,16 @@ class Screen:
     def print_blank_line(self) -> None:
         self._stream.write("\n")
 
-    def print_wrapped(self, text: str, hanging: int = 0, style: str = "") -> None:
-        """Print the text in a Rich `style`, with the later lines indented by `hanging`."""
-        for line in wrap(text, self.width, hanging):
+    def print_wrapped(self, text: str, hanging_indent: int = 0, style: str = "") -> None:
+        """Print the text in a Rich `style`, wrapped to the screen's width."""
+        for line in wrap(text, self.width, hanging_indent):
             styled = Text(line, style=style)
             styled.highlight_regex(_RED_CARD, "red")
-            self._print(styled)
+            self._print_styled(styled)
 
     def print_table(self, scene: render.Scene, own_seat: int | None = None) -> None:
         for line in draw_table(scene, own_seat, self.width, self.use_symbols):
-            self._print(line)
+            self._print_styled(line)
         self.print_blank_line()
 
     def narrate(self, records: Iterable[Mapping[str, Any]], names: Sequence[str]) -> None:
@@ -72,7 +72,9 @@ class Screen:
             if record["type"] != "game_end":
                 style = "bold" if record["type"] in _BOLD_RECORD_TYPES else ""
                 self.print_wrapped(
-                    tg.narrate(record, names, symbols=self.use_symbols), hanging=2, style=style
+                    tg.narrate(record, names, symbols=self.use_symbols),
+                    hanging_indent=2,
+                    style=style,
                 )
 
     def print_scores(self, game: tg.Game) -> None:
@@ -87,7 +89,7 @@ class Screen:
         if working:
             self.print_lines([*working_lines(names, working, self.width), ""])
 
-    def _print(self, line: Text) -> None:
+    def _print_styled(self, line: Text) -> None:
         line.rstrip()
         if self.console.color_system:
             self.console.print(line, soft_wrap=True)

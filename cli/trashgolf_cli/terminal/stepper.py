@@ -23,15 +23,15 @@ _HELP = "n/p or arrows: step   [ ]: round   g/G: start, end   q: quit"
 
 
 def step_through(
-    screen: Screen, frames: Sequence[render.Frame], own_seat: int | None, start_action: int
+    screen: Screen, frames: Sequence[render.Frame], own_seat: int | None, start_action_count: int
 ) -> None:
-    """Show the frames until the user quits, beginning after `start_action` actions."""
+    """Show the frames until the user quits."""
     if not screen.is_terminal or not is_terminal(sys.stdin):
         raise tg.InvalidArgument(
             "--step needs a terminal to read keys from; --at N shows one table"
         )
     frame_index = next(
-        (i for i, frame in enumerate(frames) if frame.action_count >= start_action), 0
+        (i for i, frame in enumerate(frames) if frame.action_count >= start_action_count), 0
     )
 
     def on_key(key: str) -> bool:
@@ -65,13 +65,15 @@ def _draw(
 def _index_after_key(frames: Sequence[render.Frame], frame_index: int, key: str) -> int:
     deal_indexes = [index for index, frame in enumerate(frames) if frame.kind == "deal"]
     last_index = len(frames) - 1
-    targets = {
+    index_by_command = {
         "next": min(frame_index + 1, last_index),
         "back": max(frame_index - 1, 0),
-        "next round": next((deal for deal in deal_indexes if deal > frame_index), last_index),
-        "previous round": next((deal for deal in reversed(deal_indexes) if deal < frame_index), 0),
+        "next round": next((i for i in deal_indexes if i > frame_index), last_index),
+        "previous round": next((i for i in reversed(deal_indexes) if i < frame_index), 0),
         "start": 0,
         "end": last_index,
     }
-    matches = (target for command, target in targets.items() if key in _KEYS_BY_COMMAND[command])
-    return next(matches, frame_index)
+    for command, index in index_by_command.items():
+        if key in _KEYS_BY_COMMAND[command]:
+            return index
+    return frame_index

@@ -20,7 +20,7 @@ _GAP = 2
 _MAX_FULL_SIZE_HEIGHT = 16  # lines of seats; above this, only one's own cards are drawn in full
 
 # The key says whether Unicode symbols can be used. Each string has the corners clockwise from the
-# top left, then the top and the side.
+# top left, then the horizontal and the vertical line.
 _BORDERS = {
     True: {"plain": "╭╮╯╰─│", "matched": "╔╗╝╚═║", "face down": "╭╮╯╰┄┆"},
     False: {"plain": "++++-|", "matched": "++++=|", "face down": "++++.:"},
@@ -28,28 +28,31 @@ _BORDERS = {
 
 
 def draw_table(
-    scene: render.Scene, own_seat: int | None, width: int, use_symbols: bool
+    scene: render.Scene, own_seat_index: int | None, width: int, use_symbols: bool
 ) -> TextBlock:
-    def draw_seats(compact: bool, omitted_seat: int | None = None) -> TextBlock:
+    def draw_seats(compact: bool, omitted_index: int | None = None) -> TextBlock:
         blocks = [
             _draw_seat(seat, index == scene.mover, compact, use_symbols)
             for index, seat in enumerate(scene.seats)
-            if index != omitted_seat
+            if index != omitted_index
         ]
         return _side_by_side(blocks, width)
 
     full_size = draw_seats(compact=False)
     if len(full_size) <= _MAX_FULL_SIZE_HEIGHT:
         return [*full_size, *_draw_piles(scene, width, use_symbols)]
-    if own_seat is None:
+    if own_seat_index is None:
         return [*draw_seats(compact=True), *_draw_piles(scene, width, use_symbols)]
     own_block = _draw_seat(
-        scene.seats[own_seat], own_seat == scene.mover, compact=False, use_symbols=use_symbols
+        scene.seats[own_seat_index],
+        own_seat_index == scene.mover,
+        compact=False,
+        use_symbols=use_symbols,
     )
     available_width = width - _block_width(own_block) - _GAP
     piles = [Text(), Text(), *_draw_piles(scene, available_width, use_symbols)]
     return [
-        *draw_seats(compact=True, omitted_seat=own_seat),
+        *draw_seats(compact=True, omitted_index=own_seat_index),
         *_side_by_side([own_block, piles], width),
     ]
 
@@ -65,11 +68,11 @@ def _draw_seat(seat: render.Seat, is_mover: bool, compact: bool, use_symbols: bo
         Text(seat.status, "dim"),
     ]
     for row in seat.rows:
-        cards = [
-            [_draw_small_card(slot, use_symbols)] if compact else _draw_card(slot, use_symbols)
+        card_blocks = [
+            [_draw_compact_card(slot, use_symbols)] if compact else _draw_card(slot, use_symbols)
             for slot in row
         ]
-        block += [Text().join(parts) for parts in zip(*cards, strict=True)]
+        block += [Text().join(parts) for parts in zip(*card_blocks, strict=True)]
     block[0].pad_right(width - block[0].cell_len)
     return block
 
@@ -84,7 +87,7 @@ def _draw_card_face(slot: render.Slot, use_symbols: bool) -> Text:
     return Text(label, f"{colour} on bright_white")
 
 
-def _edge_style(slot: render.Slot) -> str:
+def _border_style(slot: render.Slot) -> str:
     return "green" if slot.matched else "yellow" if slot.changed else ""
 
 
@@ -94,44 +97,47 @@ def _is_known_but_face_down(slot: render.Slot) -> bool:
 
 def _draw_card(slot: render.Slot, use_symbols: bool) -> TextBlock:
     kind = "matched" if slot.matched else "face down" if _is_known_but_face_down(slot) else "plain"
-    top_left, top_right, bottom_right, bottom_left, top, side = list(_BORDERS[use_symbols][kind])
-    style = _edge_style(slot)
-    number = str(slot.number or "").center(3, top)
+    border = _BORDERS[use_symbols][kind]
+    top_left, top_right, bottom_right, bottom_left, horizontal, vertical = list(border)
+    style = _border_style(slot)
+    number_text = str(slot.number or "").center(3, horizontal)
     return [
-        Text(top_left + ("*" if slot.changed else "").center(3, top) + top_right, style),
-        Text.assemble((side, style), _draw_card_face(slot, use_symbols), (side, style)),
-        Text(bottom_left + number + bottom_right, style),
+        Text(top_left + ("*" if slot.changed else "").center(3, horizontal) + top_right, style),
+        Text.assemble((vertical, style), _draw_card_face(slot, use_symbols), (vertical, style)),
+        Text(bottom_left + number_text + bottom_right, style),
     ]
 
 
-def _draw_small_card(slot: render.Slot, use_symbols: bool) -> Text:
+def _draw_compact_card(slot: render.Slot, use_symbols: bool) -> Text:
     left, right = list("==" if slot.matched else "()" if _is_known_but_face_down(slot) else "[]")
-    style = _edge_style(slot)
+    style = _border_style(slot)
     return Text.assemble(
         (left, style), _draw_card_face(slot, use_symbols), ("*" if slot.changed else right, style)
     )
 
 
 def _draw_piles(scene: render.Scene, width: int, use_symbols: bool) -> TextBlock:
-    def with_label(card: TextBlock, label: str) -> TextBlock:
-        top, middle, bottom = card
+    def with_label(card_block: TextBlock, label: str) -> TextBlock:
+        top, middle, bottom = card_block
         return [top, Text.assemble(middle, " ", label), bottom]
 
     def draw_loose_card(card: str | None, face_up: bool) -> TextBlock:
         return _draw_card(render.Slot(number=0, card=card, face_up=face_up), use_symbols)
 
-    empty = [Text(line) for line in ("     ", "(   )", "     ")]
+    empty_pile = [Text(line) for line in ("     ", "(   )", "     ")]
     discard = scene.top_discard
     piles = [
         with_label(
-            draw_loose_card(None, face_up=False) if scene.stock_size else empty,
+            draw_loose_card(None, face_up=False) if scene.stock_size else empty_pile,
             f"stock {scene.stock_size}",
         ),
-        with_label(draw_loose_card(discard, face_up=True) if discard else empty, "discard"),
+        with_label(draw_loose_card(discard, face_up=True) if discard else empty_pile, "discard"),
     ]
     if scene.holder is not None:
-        held = draw_loose_card(scene.held, face_up=scene.held is not None)
-        piles.append(with_label(held, f"{clip_text(scene.seats[scene.holder].name, 9)} holds"))
+        held_block = draw_loose_card(scene.held, face_up=scene.held is not None)
+        piles.append(
+            with_label(held_block, f"{clip_text(scene.seats[scene.holder].name, 9)} holds")
+        )
     return _side_by_side(piles, width)
 
 
@@ -143,11 +149,8 @@ def _side_by_side(blocks: Sequence[TextBlock], width: int) -> TextBlock:
     """Join the blocks side by side, and start a new row of blocks when the width runs out."""
     block_rows: list[list[TextBlock]] = [[]]
     for block in blocks:
-        if (
-            block_rows[-1]
-            and sum(_block_width(other) + _GAP for other in block_rows[-1]) + _block_width(block)
-            > width
-        ):
+        used_width = sum(_block_width(other) + _GAP for other in block_rows[-1])
+        if block_rows[-1] and used_width + _block_width(block) > width:
             block_rows.append([])
         block_rows[-1].append(block)
     lines = []
