@@ -49,11 +49,13 @@ def win_chances_from_totals(
         if rules.target:
             is_over |= totals.max(-1) >= rules.target
     elif traits(rules).counts_down:
-        has_won = totals == rules.win_at
-        order = (np.arange(totals.shape[-1]) - first_seat) % totals.shape[-1]
-        is_first = order == np.where(has_won, order, len(order)).min(-1, keepdims=True)
-        is_winner = np.where(has_won.any(-1, keepdims=True), is_first, is_winner)
-        is_over |= has_won.any(-1)
+        is_at_goal = totals == rules.win_at
+        # Of several seats that reach `win_at`, the first in turn from `first_seat` wins.
+        turn_order = (np.arange(totals.shape[-1]) - first_seat) % totals.shape[-1]
+        earliest = np.where(is_at_goal, turn_order, len(turn_order)).min(-1, keepdims=True)
+        is_first = turn_order == earliest
+        is_winner = np.where(is_at_goal.any(-1, keepdims=True), is_first, is_winner)
+        is_over |= is_at_goal.any(-1)
     if is_over.all():
         return counts_to_chances(is_winner), is_over
     remaining_rounds = np.maximum(rounds_left(rules, round_number, totals), 0.5)
@@ -92,12 +94,12 @@ def rounds_left(rules: AnyRules, rounds_played: int, totals: Array) -> Any:
     """About how many rounds the game has still to go."""
     rounds_to_limit = np.full(totals.shape[:-1], max(rules.rounds - rounds_played, 0))
     if isinstance(rules, GolfRules) and rules.target:
-        rounds_to_end = (rules.target - totals.max(-1)) / _typical_round_score(rules)
+        rounds_to_early_end = (rules.target - totals.max(-1)) / _typical_round_score(rules)
     elif not isinstance(rules, GolfRules) and traits(rules).counts_down:
-        rounds_to_end = (totals.min(-1) - rules.win_at) * _ROUNDS_PER_SLOT
+        rounds_to_early_end = (totals.min(-1) - rules.win_at) * _ROUNDS_PER_SLOT
     else:
         return rounds_to_limit
-    return rounds_to_limit.clip(max=rounds_to_end.clip(0))
+    return rounds_to_limit.clip(max=rounds_to_early_end.clip(0))
 
 
 def can_end_game(view: ViewData) -> bool:

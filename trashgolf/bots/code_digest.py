@@ -32,11 +32,11 @@ def frozen_digest(bot: object) -> Iterator[None]:
 
 
 def _current_digest(bot: object) -> str:
-    digest = sha256()
+    hasher = sha256()
     with suppress(Exception):  # reading an attribute runs the bot's own code
         for part in _ValueFlattener().flatten(bot, is_bot_or_wrapped=True):
-            digest.update(ascii(part).encode())
-    return digest.hexdigest()
+            hasher.update(ascii(part).encode())
+    return hasher.hexdigest()
 
 
 class _ValueFlattener:
@@ -47,7 +47,10 @@ class _ValueFlattener:
         self._visited: dict[int, object] = {}  # the values are kept, so that no id is used twice
 
     def flatten(self, value: object, is_bot_or_wrapped: bool = False) -> Iterator[object]:
-        """The modules of the bot, and of any function that it wraps, count as its own."""
+        """Yield the primitive values in `value`.
+
+        If it is the bot, or a function that the bot wraps, its module counts as the bot's own.
+        """
         if value is None or isinstance(value, str | bytes | int | float):
             yield value
         elif isinstance(value, tuple):
@@ -59,10 +62,11 @@ class _ValueFlattener:
         elif id(value) not in self._visited:
             self._visited[id(value)] = value
             for child in self._children(value, is_bot_or_wrapped):
-                yield from self.flatten(child, is_bot_or_wrapped and not isinstance(child, tuple))
+                is_wrapped = not isinstance(child, tuple)
+                yield from self.flatten(child, is_bot_or_wrapped and is_wrapped)
 
     def _children(self, value: object, is_bot_or_wrapped: bool) -> list[object]:
-        """What a value consists of. Those that are not wrapped by it are put in a tuple."""
+        """A value's parts. Each that it wraps is listed alone, and the rest are in a tuple."""
         match value:
             case list() | dict():
                 return [tuple(value.items() if isinstance(value, dict) else value)]

@@ -17,7 +17,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from types import ModuleType
 
-from trashgolf.bots.modules import is_installed, loaded_digest, modules_in, root_of, top_level_name
+from trashgolf.bots.modules import (
+    importable_names,
+    is_installed,
+    loaded_digest,
+    root_of,
+    top_level_name,
+)
 
 
 class _ProcessState:
@@ -25,8 +31,9 @@ class _ProcessState:
 
     current: BotEnvironment | None = None
     lock = threading.RLock()
-    has_clashes = False  # if so, bots on threads must take turns
-    stashed_modules: dict[tuple[str, str], dict[str, ModuleType]] = {}  # noqa: RUF012 - by root and name
+    has_name_clashes = False  # if any module names clash, bots on threads must take turns
+    # The modules that were taken out of `sys.modules`, by their root and top-level name.
+    stashed_modules: dict[tuple[str, str], dict[str, ModuleType]] = {}  # noqa: RUF012 - shared
     root_by_module: dict[ModuleType, str] = {}  # noqa: RUF012 - only the bots' modules
     bot_roots: set[str] = set()  # noqa: RUF012 - on sys.path only for bots
 
@@ -40,17 +47,17 @@ class BotEnvironment:
 
     def __init__(self, roots: Iterable[str]) -> None:
         self.roots: list[str] = []
-        self._root_by_name: dict[str, str] = {}
+        self._root_by_import_name: dict[str, str] = {}
         self._working_folder: str | None = None
         self._add_roots(roots)
 
     @contextmanager
     def entered(self) -> Iterator[None]:
         """Activate it, and remember the imports, roots and working folder that the bot adds."""
-        needs_lock = _ProcessState.has_clashes or self._working_folder
+        needs_lock = _ProcessState.has_name_clashes or self._working_folder
         with _ProcessState.lock if needs_lock else nullcontext():
             self.activate()
-            previous_path, previous_folder = sys.path[:], os.getcwd()
+            old_sys_path, old_folder = sys.path[:], os.getcwd()
             module_count = len(sys.modules)
             try:
                 if self._working_folder:
@@ -58,41 +65,42 @@ class BotEnvironment:
                 yield
             finally:
                 with suppress(FileNotFoundError):  # it may have removed the folder that it was in
-                    self._working_folder = None if os.getcwd() == previous_folder else os.getcwd()
-                if sys.path != previous_path:
-                    _ProcessState.bot_roots.update(set(sys.path) - set(previous_path))
-                    added = (p for p in sys.path if sys.path.count(p) > previous_path.count(p))
-                    self._add_roots(added)
+                    self._working_folder = None if os.getcwd() == old_folder else os.getcwd()
+                if sys.path != old_sys_path:
+                    _ProcessState.bot_roots.update(set(sys.path) - set(old_sys_path))
+                    self._add_roots(
+                        path for path in sys.path if sys.path.count(path) > old_sys_path.count(path)
+                    )
                 if len(sys.modules) > module_count:
                     remember_imports(list(sys.modules)[module_count:])
-                os.chdir(previous_folder)
+                os.chdir(old_folder)
 
     def activate(self) -> bool:
         """Make `import` give this environment's modules. Returns whether any names clashed."""
         if _ProcessState.current is self:
             return False
         with _ProcessState.lock:
-            loaded_names = self._root_by_name.keys() & sys.modules.keys()
+            loaded_names = self._root_by_import_name.keys() & sys.modules.keys()
             clashing_names = [
                 loaded_name
                 for loaded_name in loaded_names
-                if root_of(loaded_name) not in {None, self._root_by_name[loaded_name]}
+                if root_of(loaded_name) not in {None, self._root_by_import_name[loaded_name]}
             ]
             for name in clashing_names:
                 root = str(root_of(name))
                 _ProcessState.stashed_modules[root, name] = _pop_modules(name)
             for root, name in list(_ProcessState.stashed_modules):
-                if self._root_by_name.get(name) == root and name not in sys.modules:
+                if self._root_by_import_name.get(name) == root and name not in sys.modules:
                     sys.modules.update(_ProcessState.stashed_modules.pop((root, name)))
             self._put_roots_first()
             _ProcessState.current = self
-            _ProcessState.has_clashes |= bool(clashing_names)
+            _ProcessState.has_name_clashes |= bool(clashing_names)
         return bool(clashing_names)
 
     def modules(self) -> list[ModuleType]:
         """The modules that bots have imported from this environment's roots."""
-        pairs = list(_ProcessState.root_by_module.items())
-        return [module for module, root in pairs if root in self.roots]
+        modules_and_roots = list(_ProcessState.root_by_module.items())
+        return [module for module, root in modules_and_roots if root in self.roots]
 
     def forget_modules(self) -> None:
         self.activate()
@@ -113,7 +121,7 @@ class BotEnvironment:
         if new_roots := [root for root in dict.fromkeys(new_roots) if root not in self.roots]:
             self.roots[:0] = new_roots
             for root in reversed(new_roots):
-                self._root_by_name |= dict.fromkeys(modules_in(root), root)
+                self._root_by_import_name |= dict.fromkeys(importable_names(root), root)
             _ProcessState.current = None
 
 

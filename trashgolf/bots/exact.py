@@ -1,7 +1,7 @@
 """Exact values for the last turn of a round, by playing out every card that could come.
 
-Golf's `expert` and the `analysis` package use them in place of estimates. A candidate is a card
-that the mover has not seen, and that a hidden slot or a draw could therefore turn out to be.
+Golf's `expert` and the `analysis` package use them in place of estimates. A candidate is the
+location of an unseen card, which a hidden slot or a draw could turn out to be.
 """
 
 from collections import Counter
@@ -22,7 +22,7 @@ from trashgolf.engine.round import Round
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.scoring import margin
 from trashgolf.engine.slots import slots_in
-from trashgolf.engine.trash import score as trash
+from trashgolf.engine.trash import score as trash_scoring
 from trashgolf.engine.trash.turn import TrashRound
 from trashgolf.game.game import View
 from trashgolf.rules.families import traits
@@ -57,7 +57,7 @@ def exact_values(view: View, payoff: Payoff | None = None) -> dict[Action, float
         return None
     search = _ExactSearch(round.player, payoff)
     try:
-        return {action: search.value(round, action) for action in view.legal}
+        return {action: search.action_value(round, action) for action in view.legal}
     except _SearchAborted:
         return None
 
@@ -82,7 +82,7 @@ class _ExactSearch:
         self._seat, self._payoff = seat, payoff or self._expected_margin
         self._position_budget = _MAX_POSITIONS
 
-    def value(self, round: Round, action: Action) -> float:
+    def action_value(self, round: Round, action: Action) -> float:
         round = round.copy()
         hidden_slots = [
             (seat, slot - 1)
@@ -90,26 +90,26 @@ class _ExactSearch:
             for slot in slots_in(face_down_mask)
             if not sees(self._seat, round.seen_by.get((seat, slot)), seat)
         ]
-        slot_cards: list[Location] = [(round.layouts[seat], index) for seat, index in hidden_slots]
-        stock_cards: list[Location] = [(round.stock, index) for index in range(len(round.stock))]
+        slot_locations: list[Location] = [(round.layouts[seat], i) for seat, i in hidden_slots]
+        stock_locations: list[Location] = [(round.stock, i) for i in range(len(round.stock))]
         # After a reshuffle, everyone knows which of the unseen cards are in the stock.
-        slot_candidates = slot_cards if round.reshuffles else slot_cards + stock_cards
-        stock_candidates = stock_cards if round.reshuffles else slot_candidates
+        slot_candidates = slot_locations if round.reshuffles else slot_locations + stock_locations
+        stock_candidates = stock_locations if round.reshuffles else slot_candidates
         if action == DRAW:
-            uncovered, candidates = stock_cards[-1], stock_candidates
+            uncovered, candidates = stock_locations[-1], stock_candidates
         elif action.slot and (self._seat, action.slot - 1) in hidden_slots:
             uncovered, candidates = (round.layouts[self._seat], action.slot - 1), slot_candidates
             hidden_slots.remove((self._seat, action.slot - 1))
         else:
             return self._value_after(round, action, hidden_slots, slot_candidates)
         uncovered_cards, uncovered_index = uncovered
-        other_candidates = [
+        slot_candidates_left = [
             (cards, index)
             for cards, index in slot_candidates
             if cards is not uncovered_cards or index != uncovered_index
         ]
         return sum(
-            chance * self._value_after(round, action, hidden_slots, other_candidates)
+            chance * self._value_after(round, action, hidden_slots, slot_candidates_left)
             for chance in _swap_in_each_rank(uncovered, candidates)
         )
 
@@ -123,7 +123,7 @@ class _ExactSearch:
             return self._payoff(round, hidden_slots, unseen_counts)
         if round.turns > before.turns:
             raise _SearchAborted  # going out at the limit gives the others their last turns
-        return max(self.value(round, next_action) for next_action in round.legal)
+        return max(self.action_value(round, next_action) for next_action in round.legal)
 
     def _spend_budget(self, position_count: int) -> None:
         self._position_budget -= position_count
@@ -135,7 +135,7 @@ class _ExactSearch:
     ) -> float:
         """The margin of an ended round, over all that its reveals could have shown."""
         rules = ended_round.rules
-        indexes_by_seat = [
+        hidden_indexes_by_seat = [
             [i for owner, i in hidden_slots if owner == seat]
             for seat in range(ended_round.seat_count)
         ]
@@ -144,7 +144,7 @@ class _ExactSearch:
                 _expected_trash_score(rules, hidden_indexes, unseen_counts)
                 if hidden_indexes
                 else ended_round.scores[seat]
-                for seat, hidden_indexes in enumerate(indexes_by_seat)
+                for seat, hidden_indexes in enumerate(hidden_indexes_by_seat)
             ]
         elif not bonuses_for(rules).are_exact or (
             out_score_depends_on_others(rules) and ended_round.out is not None
@@ -158,7 +158,7 @@ class _ExactSearch:
                 _expected_golf_score(odds, ended_round, seat, hidden_indexes)
                 if hidden_indexes
                 else ended_round.scores[seat]
-                for seat, hidden_indexes in enumerate(indexes_by_seat)
+                for seat, hidden_indexes in enumerate(hidden_indexes_by_seat)
             ]
         return margin(scores, self._seat)
 
@@ -209,13 +209,13 @@ def _expected_trash_score(
     rules: TrashRules, hidden_indexes: list[int], unseen_counts: Counter[str]
 ) -> float:
     if not rules.lucky_flip:
-        return trash.score(rules, len(hidden_indexes))
+        return trash_scoring.score(rules, len(hidden_indexes))
     if not traits(rules).counts_down:
         return sum(
-            trash.score(rules, 1) * (1 - _chance_all_belong(rules, [i], unseen_counts))
+            trash_scoring.score(rules, 1) * (1 - _chance_all_belong(rules, [i], unseen_counts))
             for i in hidden_indexes
         )
-    return trash.score(rules, 0) * _chance_all_belong(rules, hidden_indexes, unseen_counts)
+    return trash_scoring.score(rules, 0) * _chance_all_belong(rules, hidden_indexes, unseen_counts)
 
 
 def _chance_all_belong(rules: TrashRules, indexes: list[int], unseen_counts: Counter[str]) -> float:
@@ -224,7 +224,8 @@ def _chance_all_belong(rules: TrashRules, indexes: list[int], unseen_counts: Cou
         return 1.0
     chance, card_count = 0.0, unseen_counts.total()
     for rank in RANKS:
-        if (count := unseen_counts[rank]) and trash.belongs_in_slot(rules, indexes[0] + 1, rank):
+        count = unseen_counts[rank]
+        if count and trash_scoring.belongs_in_slot(rules, indexes[0] + 1, rank):
             unseen_counts[rank] -= 1
             chance += count / card_count * _chance_all_belong(rules, indexes[1:], unseen_counts)
             unseen_counts[rank] += 1

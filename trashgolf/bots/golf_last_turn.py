@@ -63,11 +63,11 @@ def chances_of_ending_moves(
 ) -> dict[Action, float]:
     """Return the chance of winning after each move that ends the round at once."""
     round = sample_round(view, Random(0))
-    ending_moves = [action for action in view.legal if not round.after(action).legal]
-    if not ending_moves or not unseen_cards_are_uniform(view):
+    ending_actions = [action for action in view.legal if not round.after(action).legal]
+    if not ending_actions or not unseen_cards_are_uniform(view):
         return {}
     search = _LastTurnSearch(view, rules, max_assignments, sample_count)
-    return {action: search.win_chance(round, action) for action in ending_moves}
+    return {action: search.win_chance(round, action) for action in ending_actions}
 
 
 class _LastTurnSearch:
@@ -78,11 +78,12 @@ class _LastTurnSearch:
     ) -> None:
         self._view, self._rules = view, rules
         self.game_may_end = self.game_may_go_on = False
-        hidden_rank_counts, stock_counts = map(np.array, hidden_and_stock_counts(view))
+        hidden_rank_counts, stock_rank_counts = map(np.array, hidden_and_stock_counts(view))
         known_layouts = (cards_known(view, seat) for seat in range(len(view.totals)))
         layouts = np.array([[RANK_INDEX_OF[card] for card in layout] for layout in known_layouts])
         hidden_slots = np.argwhere(layouts == HIDDEN)
-        is_exact = int(np.count_nonzero(hidden_rank_counts)) ** len(hidden_slots) <= max_assignments
+        possible_rank_count = int(np.count_nonzero(hidden_rank_counts))
+        is_exact = possible_rank_count ** len(hidden_slots) <= max_assignments
         assignments, self._weights = (
             _all_assignments(hidden_rank_counts, len(hidden_slots))
             if is_exact
@@ -90,9 +91,9 @@ class _LastTurnSearch:
         )
         self.sampling_noise = 0.0 if is_exact else 1 / sqrt(sample_count)
         if view.stock_ranks is None:  # a card that is assigned to a slot cannot be drawn
-            drawable_counts = stock_counts - (assignments[..., None] == _RANK_INDEXES).sum(1)
+            drawable_counts = stock_rank_counts - (assignments[..., None] == _RANK_INDEXES).sum(1)
         else:
-            drawable_counts = stock_counts
+            drawable_counts = stock_rank_counts
         self._draw_weights = self._weights[:, None] * counts_to_chances(drawable_counts)
         # For each seat and rank, the slots that hold it, as a mask.
         holds_rank = layouts[..., None] == _RANK_INDEXES
@@ -100,7 +101,7 @@ class _LastTurnSearch:
         self._slot_masks = np.tile(known_masks, (len(assignments), 1, 1))
         for ranks, (seat, index) in zip(assignments.T, hidden_slots, strict=True):
             self._slot_masks[np.arange(len(assignments)), seat, ranks] += 1 << index
-        self._scores = _rank_points(rules, _RANK_INDEXES, self._slot_masks).sum(-1)
+        self._scores = _points_in_slots(rules, _RANK_INDEXES, self._slot_masks).sum(-1)
         self._chances_by_ending: dict[tuple[object, ...], Array] = {}
 
     def win_chance(self, round: Round, action: Action) -> float:
@@ -120,18 +121,18 @@ class _LastTurnSearch:
         self, round: Round, action: Action, ranks: tuple[int, ...], weights: Array
     ) -> Array:
         """For each rank that may be held, its weighted chance of winning with the best play."""
-        next_state = round.after(action)
-        if next_state.legal and next_state.turns > round.turns:
+        round_after = round.after(action)
+        if round_after.legal and round_after.turns > round.turns:
             raise _RoundGoesOn
-        if next_state.legal:
-            moves = next_state.legal
-            chances_by_move = [
-                self._best_chances_by_rank(next_state, move, ranks, weights) for move in moves
+        if round_after.legal:
+            chances_by_action = [
+                self._best_chances_by_rank(round_after, next_action, ranks, weights)
+                for next_action in round_after.legal
             ]
-            best_chances: Array = np.max(chances_by_move, axis=0)
+            best_chances: Array = np.max(chances_by_action, axis=0)
             return best_chances
-        is_place = action.kind == "place"
-        key = (action.slot, ranks, next_state.out) if is_place else (None, (), next_state.out)
+        slot, placed_ranks = (action.slot, ranks) if action.kind == "place" else (None, ())
+        key = slot, placed_ranks, round_after.out
         if key not in self._chances_by_ending:
             self._chances_by_ending[key] = self._chances_after_placing(*key)
         chances_by_rank: Array = (self._chances_by_ending[key] * weights).sum(0)
@@ -144,11 +145,11 @@ class _LastTurnSearch:
         view, rules = self._view, self._rules
         scores = np.repeat(self._scores[:, None], max(len(ranks), 1), axis=1)
         if slot:
-            placed_ranks = [*ranks]
-            other_masks = self._slot_masks[:, view.seat] & ~(1 << slot - 1)
-            points_by_rank = _rank_points(rules, _RANK_INDEXES, other_masks)
-            points_with_card = _rank_points(
-                rules, _RANK_INDEXES[placed_ranks], other_masks[:, placed_ranks] | 1 << slot - 1
+            placed_ranks, slot_bit = [*ranks], 1 << (slot - 1)
+            other_masks = self._slot_masks[:, view.seat] & ~slot_bit
+            points_by_rank = _points_in_slots(rules, _RANK_INDEXES, other_masks)
+            points_with_card = _points_in_slots(
+                rules, _RANK_INDEXES[placed_ranks], other_masks[:, placed_ranks] | slot_bit
             )
             other_points = points_by_rank.sum(1, keepdims=True) - points_by_rank[:, placed_ranks]
             scores[..., view.seat] = other_points + points_with_card
@@ -179,7 +180,7 @@ def _all_assignments(hidden_rank_counts: Array, card_count: int) -> tuple[Array,
 def _sampled_assignments(
     hidden_rank_counts: Array, card_count: int, sample_count: int
 ) -> tuple[Array, Array]:
-    """Random assignments and their weights, from SHAKE-128, as NumPy's generators may change."""
+    """Random assignments and their weights. SHAKE-128 is used as NumPy's generators may change."""
     byte_count = 4 * sample_count * int(hidden_rank_counts.sum())
     sort_keys = np.frombuffer(shake_128().digest(byte_count), "<u4")
     order = sort_keys.reshape(sample_count, -1).argsort(kind="stable")[:, :card_count]
@@ -187,12 +188,12 @@ def _sampled_assignments(
     return assignments, np.full(sample_count, 1 / sample_count)
 
 
-def _rank_points(rules: GolfRules, ranks: Array, slot_masks: Array) -> Array:
+def _points_in_slots(rules: GolfRules, ranks: Array, slot_masks: Array) -> Array:
     """What each rank scores when it lies in these slots. The table is filled in as it is used."""
-    table = _points_table(rules)
+    table = _points_cache(rules)
     points: Array = table[ranks, slot_masks]
-    if (is_new := np.isnan(points)).any():
-        for flat_index in np.unique((ranks * table.shape[1] + slot_masks)[is_new]).tolist():
+    if (is_missing := np.isnan(points)).any():
+        for flat_index in np.unique((ranks * table.shape[1] + slot_masks)[is_missing]).tolist():
             rank, mask = divmod(flat_index, table.shape[1])
             table[rank, mask] = scorer_for(rules).rank_points[RANKS[rank]][mask]
         points = table[ranks, slot_masks]
@@ -200,13 +201,13 @@ def _rank_points(rules: GolfRules, ranks: Array, slot_masks: Array) -> Array:
 
 
 @lru_cache(maxsize=8)
-def _points_table(rules: GolfRules) -> Array:
+def _points_cache(rules: GolfRules) -> Array:
     return np.full((len(RANKS), 1 << traits(rules).layout_size), np.nan)
 
 
-def _added_for_going_out(rules: GolfRules, own_scores: Array, lowest_scores: Array) -> Array:
+def _added_for_going_out(rules: GolfRules, out_scores: Array, lowest_scores: Array) -> Array:
     """The points added to the seat that went out, which depend on whether it was beaten."""
-    distinct_scores, score_indexes = np.unique(own_scores, return_inverse=True)
+    distinct_scores, score_indexes = np.unique(out_scores, return_inverse=True)
     added_points = [  # for each score: if it is not beaten, and if it is
         [
             total_of(going_out_items(rules, int(score), int(score) - beaten_by))
@@ -214,6 +215,6 @@ def _added_for_going_out(rules: GolfRules, own_scores: Array, lowest_scores: Arr
         ]
         for score in distinct_scores
     ]
-    is_beaten = (lowest_scores < own_scores).astype(int)
-    points: Array = np.array(added_points)[score_indexes.reshape(own_scores.shape), is_beaten]
+    is_beaten = (lowest_scores < out_scores).astype(int)
+    points: Array = np.array(added_points)[score_indexes.reshape(out_scores.shape), is_beaten]
     return points

@@ -74,6 +74,7 @@ def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
     except BaseException as error:
         if is_interrupt(error):
             raise
+        # Is the missing module the bot's own or its package, rather than one that it imports?
         if isinstance(error, ModuleNotFoundError) and f"{target}.".startswith(f"{error.name}."):
             raise InvalidArgument(f"there is no module {quote(target)} for the bot") from None
         raise BotError(
@@ -100,15 +101,18 @@ def module_source(name: str) -> Path | None:
 
 
 def _import_bot(environment: BotEnvironment, file: Path | None, target: str) -> ModuleType:
+    # With bytecode, Python would miss an edit made within the same second.
     previous_setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:  # with bytecode, Python would miss an edit made within the same second
+    try:
         with environment.entered():
-            return call_users_code(_run_file if file else importlib.import_module, file or target)
+            if file:
+                return call_users_code(_import_file, file)
+            return call_users_code(importlib.import_module, target)
     finally:
         sys.dont_write_bytecode = previous_setting
 
 
-def _run_file(path: Path) -> ModuleType:
+def _import_file(path: Path) -> ModuleType:
     name = _MODULE_PREFIX + sha256(os.fsencode(path)).hexdigest()[:8]
     if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(name, path)

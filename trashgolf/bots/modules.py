@@ -43,10 +43,9 @@ def root_of(name: str) -> str | None:
     return None if is_installed(root) else root
 
 
-def modules_in(folder: str) -> set[str]:
-    """The names that `import` could find in the folder."""
-    names = os.listdir(folder) if os.path.isdir(folder) and not is_installed(folder) else ()
-    return {name.removesuffix(".py") for name in names} - sys.stdlib_module_names
+def importable_names(folder: str) -> set[str]:
+    file_names = os.listdir(folder) if os.path.isdir(folder) and not is_installed(folder) else ()
+    return {name.removesuffix(".py") for name in file_names} - sys.stdlib_module_names
 
 
 def file_digest(path: str | None) -> str | None:
@@ -58,7 +57,8 @@ def file_digest(path: str | None) -> str | None:
 
 def loaded_digest(module: ModuleType) -> str | None:
     """The digest that the module's file had on the first call, which is kept to detect edits."""
-    attributes = vars(vars(module).get("__spec__") or module)  # a reload makes a new spec
+    # It is kept on the spec, since a reload makes a new spec and so gets a new digest.
+    attributes = vars(vars(module).get("__spec__") or module)
     if "trashgolf_digest" not in attributes:
         attributes["trashgolf_digest"] = file_digest(vars(module).get("__file__"))
     digest: str | None = attributes["trashgolf_digest"]

@@ -54,7 +54,8 @@ def export(
     """
     if table not in EXPORT_COLUMNS:
         raise InvalidArgument(f"there is no table {quote(table)}; {suggest(table, EXPORT_COLUMNS)}")
-    rows_of = {"games": _game_rows, "rounds": _round_rows, "actions": _action_rows}[table]
+    # Each of these leaves out `_GAME_COLUMNS` and the path, which all the tables share.
+    partial_rows_of = {"games": _game_rows, "rounds": _round_rows, "actions": _action_rows}[table]
     path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
 
     def rows() -> Iterator[dict[str, Any]]:
@@ -65,8 +66,8 @@ def export(
             game, report = saved_game.game, saved_game.report
             if on_game:
                 on_game(report)
-            for row in rows_of(game, report, viewpoint(game, seat, reveal=reveal)):
-                cells = (report.digest, game.game, *row, path)
+            for partial_row in partial_rows_of(game, report, viewpoint(game, seat, reveal=reveal)):
+                cells = (report.digest, game.game, *partial_row, path)
                 yield dict(zip(EXPORT_COLUMNS[table], cells, strict=True))
 
     return rows()
@@ -102,7 +103,7 @@ def _round_rows(game: Game, _report: Report, _shown_to: Viewpoint) -> Iterator[t
         elif event.type == "out":
             out_seat = event.player
         elif event.type == "round_end":
-            # Look just before the round's last action, and add the turn that it ended.
+            # The turns before the round's last action, plus the turn that it ends.
             turn_count = game.at(action_count - 1).view(seat=None).turns + 1
             for seat, layout in enumerate(event.layouts):
                 yield (

@@ -40,24 +40,27 @@ _INTEGER_SCHEMA_BY_FIELD = {
 
 def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
     """Return the JSON Schema of one record of a replay or a `seat_log`, or a line for a `bot`."""
-    records = {kind: _event_schema(kind, may_hide_cards=bot or seat_log) for kind in EVENT_CLASSES}
+    event_schemas = {
+        kind: _event_schema(kind, may_hide_cards=bot or seat_log) for kind in EVENT_CLASSES
+    }
     if bot:
         title = "bot input"
-        extra_records = {"seat_header": _seat_header_schema(), "decide": _decide_schema()}
+        other_schemas = {"seat_header": _seat_header_schema(), "decide": _decide_schema()}
     elif seat_log:
-        title, extra_records = "seat log record", {"seat_header": _seat_header_schema()}
+        title, other_schemas = "seat log record", {"seat_header": _seat_header_schema()}
     else:
-        title, extra_records = "replay record", {"header": _header_schema()}
-    records = extra_records | records
-    card = {"enum": CARDS if bot else RECORDED_CARDS}
+        title, other_schemas = "replay record", {"header": _header_schema()}
+    schema_by_kind = other_schemas | event_schemas
+    card_schema = {"enum": CARDS if bot else RECORDED_CARDS}
+    rules_schemas = {f"{game}_rules": _rules_schema(game) for game in GAMES}
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"trashgolf {title}, version {LATEST_VERSION}",
         "type": "object",
         "required": ["type"],
-        "properties": {"type": {"enum": list(records)}},
-        "allOf": [_if_equal("type", kind, {"$ref": f"#/$defs/{kind}"}) for kind in records],
-        "$defs": {**records, "card": card, **{f"{g}_rules": _rules_schema(g) for g in GAMES}},
+        "properties": {"type": {"enum": list(schema_by_kind)}},
+        "allOf": [_if_equal("type", kind, {"$ref": f"#/$defs/{kind}"}) for kind in schema_by_kind],
+        "$defs": {**schema_by_kind, "card": card_schema, **rules_schemas},
     }
     schema_copy: Schema = as_json(schema)  # a deep copy, as its parts are shared constants
     return schema_copy
@@ -123,40 +126,48 @@ def _object_with_rules(required: Schema, optional: Schema | None = None) -> Sche
     by_game = {game: {"properties": {"rules": {"$ref": f"#/$defs/{game}_rules"}}} for game in GAMES}
     conditions = [_if_equal("game", game, then) for game, then in by_game.items()]
     conditions += [
-        _if_equal("version", version, _version_limits(version))
+        _if_equal("version", version, _forbid_later_additions(version))
         for version in range(1, LATEST_VERSION)
     ]
     return {**schema, "allOf": conditions}
 
 
-def _version_limits(version: int) -> Schema:
+def _forbid_later_additions(version: int) -> Schema:
     """Return a schema that forbids the fields, options and values that later versions added."""
-    newer = [added for since, added in ADDED_IN.items() if since > version]
-    options: Schema = {name: False for added in newer for name in added.options}
-    options |= {name: {"not": {"const": value}} for added in newer for name, value in added.values}
-    header_fields = {name: False for added in newer for name in added.fields}
+    later_additions = [added for since, added in ADDED_IN.items() if since > version]
+    options: Schema = {name: False for added in later_additions for name in added.options}
+    options |= {
+        name: {"not": {"const": value}} for added in later_additions for name, value in added.values
+    }
+    header_fields = {name: False for added in later_additions for name in added.fields}
     return {"properties": {**header_fields, "rules": {"properties": options}}}
 
 
 def _common_header_fields(kind: str) -> Schema:
-    name = _string_of_length(1, header.MAX_NAME)
+    name_schema = _string_of_length(1, header.MAX_NAME)
     return {
         "type": {"const": kind},
         "format": {"const": header.FORMAT},
         "version": {"enum": list(range(1, LATEST_VERSION + 1))},
-        "players": _array_of(name, minItems=MIN_PLAYERS, maxItems=MAX_PLAYERS, uniqueItems=True),
+        "players": _array_of(
+            name_schema, minItems=MIN_PLAYERS, maxItems=MAX_PLAYERS, uniqueItems=True
+        ),
     }
 
 
 def _header_schema() -> Schema:
-    tag = _string_of_length(0, header.MAX_TAG_LENGTH)
-    tags = {"maxProperties": header.MAX_TAGS, "propertyNames": tag, "additionalProperties": tag}
+    tag_schema = _string_of_length(0, header.MAX_TAG_LENGTH)
+    tag_limits = {
+        "maxProperties": header.MAX_TAGS,
+        "propertyNames": tag_schema,
+        "additionalProperties": tag_schema,
+    }
     optional = {
         **_RECORDED_FIELD,
         "stack": _array_of(_array_of(_CARD)),
         "restack": _array_of(_array_of(_array_of(_CARD))),
         "agents": _array_of(_string_of_length(1, header.MAX_NAME), maxItems=MAX_PLAYERS),
-        "meta": {"type": "object", **tags},
+        "meta": {"type": "object", **tag_limits},
     }
     return _object_with_rules(
         {**_common_header_fields("header"), "seed": _string_of_length(1, header.MAX_SEED)}, optional
@@ -164,17 +175,17 @@ def _header_schema() -> Schema:
 
 
 def _seat_header_schema() -> Schema:
-    commit = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
+    commit_schema = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
     return _object_with_rules(
-        {**_common_header_fields("seat_header"), "seat": _or_null(_SEAT), "commit": commit},
+        {**_common_header_fields("seat_header"), "seat": _or_null(_SEAT), "commit": commit_schema},
         _RECORDED_FIELD,
     )
 
 
 def _decide_schema() -> Schema:
     """Return the schema of the `decide` line, which sends a bot its view and asks for a move."""
-    by_rank = _object_of(dict.fromkeys(RANKS, _COUNT))
-    view = _object_with_rules(
+    count_by_rank = _object_of(dict.fromkeys(RANKS, _COUNT))
+    view_schema = _object_with_rules(
         {
             **dict.fromkeys(("seat", "dealer"), _SEAT),
             **dict.fromkeys(("player", "out"), _or_null(_SEAT)),
@@ -184,8 +195,8 @@ def _decide_schema() -> Schema:
             "layouts": _array_of(_array_of(_or_null(_CARD))),
             "held": _or_null(_CARD),
             "discard": _array_of(_CARD),
-            "unseen": by_rank,
-            "stock_ranks": _or_null(by_rank),
+            "unseen": count_by_rank,
+            "stock_ranks": _or_null(count_by_rank),
             "finished": _array_of(_SEAT),
             "missing": _array_of(_or_null(_COUNT)),
             "legal": _array_of({"enum": ALL_ACTIONS}),
@@ -200,4 +211,6 @@ def _decide_schema() -> Schema:
         },
     )
     # A view may gain fields, and a bot that checks its input must go on working when it does.
-    return _object_of({"type": {"const": "decide"}, "view": {**view, "additionalProperties": True}})
+    return _object_of(
+        {"type": {"const": "decide"}, "view": {**view_schema, "additionalProperties": True}}
+    )

@@ -57,10 +57,10 @@ class Bonuses:
             for slot_mask, points in self._slot_bonuses
         ]
         if self._pair_scorer:
-            masks = [
-                (1 << count) - 1 for count in range(traits(self._pair_scorer.rules).layout_size + 1)
-            ]
-            tables.append((masks[-1], [_bonus_points(self._pair_scorer, mask) for mask in masks]))
+            slot_count = traits(self._pair_scorer.rules).layout_size
+            mask_by_count = [(1 << count) - 1 for count in range(slot_count + 1)]
+            pair_table = [_bonus_points(self._pair_scorer, mask) for mask in mask_by_count]
+            tables.append((mask_by_count[slot_count], pair_table))
         return tables
 
     def _completable_bonuses(
@@ -77,16 +77,19 @@ class Bonuses:
             and not slot_mask & ~(same_rank_mask | hidden_mask | placed_mask)
         ]
         if self._pair_scorer:
-            counts = same_rank_mask.bit_count(), hidden_mask.bit_count()
-            bonuses += _pair_bonuses(self._pair_scorer, *counts, is_placed=bool(placed_mask))
+            same_rank_count, hidden_count = same_rank_mask.bit_count(), hidden_mask.bit_count()
+            bonuses += _pair_bonuses(
+                self._pair_scorer, same_rank_count, hidden_count, is_placed=bool(placed_mask)
+            )
         return _sum_by_cards_needed(bonuses)
 
 
 def _bonus_points(scorer: Scorer, slot_mask: int) -> list[int]:
     """For each rank, what it scores in these slots less its cards' points."""
-    points = scorer.rules.points
+    card_points = scorer.rules.points
     return [
-        scorer.rank_points[rank][slot_mask] - slot_mask.bit_count() * points[rank] for rank in RANKS
+        scorer.rank_points[rank][slot_mask] - slot_mask.bit_count() * card_points[rank]
+        for rank in RANKS
     ]
 
 
@@ -100,13 +103,13 @@ def _pair_bonuses(
     """
     placed_count = 1 if is_placed else 0
     differences = [
-        _bonus_points(scorer, (1 << same_rank_count + extra_count) - 1)
+        _bonus_points(scorer, (1 << (same_rank_count + extra_count)) - 1)
         for extra_count in range(hidden_count + 1 + placed_count)
     ]
-    for extra_count in range(-placed_count, hidden_count + 1):
-        if extra_count >= 0:
-            combination_count = comb(hidden_count, extra_count)
-            yield extra_count, [combination_count * points for points in differences[0]]
+    for needed_count in range(-placed_count, hidden_count + 1):
+        if needed_count >= 0:  # the pass at -1 only takes the difference for the placed card
+            combination_count = comb(hidden_count, needed_count)
+            yield needed_count, [combination_count * points for points in differences[0]]
         differences = [list(map(sub, after, before)) for before, after in pairwise(differences)]
 
 

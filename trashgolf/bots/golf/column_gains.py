@@ -35,12 +35,12 @@ class ColumnGains:
         # (column, rank): the gain from placing that rank in the best row.
         self.best_gains = best_gains = np.maximum(gain_on_face_down, gain_on_face_up)
 
-        def gain_after(draws: int, ids_after_placing: Array) -> Array:
+        def gain_after(draw_count: int, ids_after_placing: Array) -> Array:
             """Each column's expected gain from that many draws. The ids are (column, row, rank)."""
             score_after = scores
-            for _ in range(draws):
-                best_placed = score_after[ids_after_placing].min(1)
-                score_after = np.minimum(best_placed, score_after[:, None]) @ draw_chances
+            for _ in range(draw_count):
+                best_score_if_placed = score_after[ids_after_placing].min(1)
+                score_after = np.minimum(best_score_if_placed, score_after[:, None]) @ draw_chances
             gain: Array = scores - score_after
             return gain
 
@@ -48,7 +48,7 @@ class ColumnGains:
         ids_after_face_up_only = np.where(
             is_hidden[..., None], np.arange(len(columns))[:, None, None], self._id_after_placing
         )
-        gains_by_draw_count = [gain_after(draws, self._id_after_placing) for draws in (1, 2, 4)]
+        gains_by_draw_count = [gain_after(count, self._id_after_placing) for count in (1, 2, 4)]
         self._constant_features = stack_on_last_axis(
             # The gain from 1, 2 and 4 draws, kept apart by the number of hidden cards.
             *(
@@ -57,7 +57,7 @@ class ColumnGains:
                 for applies in (hidden_count == 0, hidden_count == 1, hidden_count > 1)
             ),
             # The gain that is possible without turning a card up.
-            *(gain_after(draws, ids_after_face_up_only) * (hidden_count > 0) for draws in (1, 3)),
+            *(gain_after(count, ids_after_face_up_only) * (hidden_count > 0) for count in (1, 3)),
             hidden_count == 0,
             hidden_count == 1,
             (hidden_count == 0) & (columns[:, 0] == columns[:, -1]),  # finished, and of one rank
@@ -85,8 +85,8 @@ class ColumnGains:
         grids = layouts.reshape(len(layouts), self._rules.rows, -1)
         current_ids = np.tile(self.column_ids(layouts), self._rules.rows)
         row_in_sorted_column = (grids[:, :, None] > grids[:, None]).sum(2).reshape(layouts.shape)
-        column_ids: Array = self._id_after_placing[current_ids, row_in_sorted_column]
-        return column_ids
+        ids: Array = self._id_after_placing[current_ids, row_in_sorted_column]
+        return ids
 
     def features(
         self, column_ids: Array, draw_chances: Array, discard_chances: Array, dtype: Any
@@ -96,13 +96,18 @@ class ColumnGains:
         The last two features are the gains expected from the previous player's discard.
         `discard_chances` is (position, 2, rank): two estimates of which rank that will be.
         """
-        positions = np.arange(len(column_ids))[:, None]
-        by_draw = (draw_chances @ self._features_by_drawn_rank).reshape(
+        position_indexes = np.arange(len(column_ids))[:, None]
+        draw_features = (draw_chances @ self._features_by_drawn_rank).reshape(
             len(column_ids), len(self._constant_features), -1
         )
-        by_discard = (discard_chances @ self._features_by_discard_rank)[positions, :, column_ids]
-        constant = self._constant_features.take(column_ids, 0)
-        return concat(constant, by_draw[positions, column_ids], by_discard, dtype=dtype)
+        discard_features = discard_chances @ self._features_by_discard_rank
+        constant_features = self._constant_features.take(column_ids, 0)
+        return concat(
+            constant_features,
+            draw_features[position_indexes, column_ids],
+            discard_features[position_indexes, :, column_ids],
+            dtype=dtype,
+        )
 
 
 column_gains_for = lru_cache(maxsize=32)(ColumnGains)
@@ -112,12 +117,12 @@ column_gains_for = lru_cache(maxsize=32)(ColumnGains)
 def _column_tables(row_count: int) -> tuple[Array, Array, Array]:
     """Return every column, a table from ranks to ids, and each id after a card is placed."""
     columns = np.array([*combinations_with_replacement(range(RANK_COUNT + 1), row_count)])
-    column_ids = np.zeros((RANK_COUNT + 1,) * row_count, np.intp)
-    column_ids[tuple(columns.T)] = np.arange(len(columns))
-    column_ids = column_ids[tuple(np.sort(np.indices(column_ids.shape), axis=0))]
+    id_by_sorted_ranks = np.zeros((RANK_COUNT + 1,) * row_count, np.intp)
+    id_by_sorted_ranks[tuple(columns.T)] = np.arange(len(columns))
+    id_by_ranks = id_by_sorted_ranks[tuple(np.sort(np.indices(id_by_sorted_ranks.shape), axis=0))]
     is_placed = np.eye(row_count, dtype=bool)[:, None]
     new_columns = np.where(is_placed, np.arange(RANK_COUNT)[:, None], columns[:, None, None])
-    return columns, column_ids, column_ids[tuple(np.moveaxis(new_columns, -1, 0))]
+    return columns, id_by_ranks, id_by_ranks[tuple(np.moveaxis(new_columns, -1, 0))]
 
 
 def _expected_scores(odds: HiddenCardOdds, columns: Array) -> Array:

@@ -36,10 +36,10 @@ class _BonusGroups:
             [[mask >> slot & 1 for slot in range(slot_count)] for mask, _ in bonus_tables], np.intp
         )
         self.has_slot = self.has_slot.reshape(-1, slot_count)  # (group, slot)
-        # One entry for each (group, slot) pair in which the group has the slot.
-        self.group_of_pair, self.slot_of_pair = self.has_slot.nonzero()
-        # (slot, pair): 1 where the pair has that slot, so a product with it sums pairs by slot.
-        self.slot_has_pair = (self.slot_of_pair == np.arange(slot_count)[:, None]).astype(float)
+        # A member is one slot of one group.
+        self.group_of_member, self.slot_of_member = self.has_slot.nonzero()
+        # (slot, member): 1 if the member is in that slot. A product with it sums members by slot.
+        self.slot_has_member = (self.slot_of_member == np.arange(slot_count)[:, None]).astype(float)
         self.earned_bonus = np.zeros((len(bonus_tables), slot_count + 1, RANK_COUNT))
         self.next_bonus = np.zeros_like(self.earned_bonus)
         self.cards_needed = np.ones(self.earned_bonus.shape, np.intp)
@@ -86,40 +86,37 @@ class ExpectedScores:
         self._slot_points = points[np.arange(len(layouts))[:, None, None], layouts]
         # (position, seat, group, rank)
         self._group_rank_counts = groups.has_slot @ _ONE_HOT[layouts]
-        self._group_bonuses = self._bonuses(
+        self._group_features = self._bonus_features(
             np.arange(len(groups.has_slot)), self._group_rank_counts, added_count=0
         ).sum(-2)
-        self.score_features = self._group_bonuses.sum(-2)
+        self.score_features = self._group_features.sum(-2)
         self.score_features[..., SCORE] += self._slot_points.sum(-1)
         self.scores = self.score_features[..., SCORE]
 
-    def changes_by_placing(self, first_seat_count: int) -> Array:
-        """(position, seat, slot, rank, feature): what placing a card adds to `score_features`.
-
-        Only the seats from 0 to `first_seat_count - 1` are covered.
-        """
-        groups, layouts = self._groups, self._layouts[:, :first_seat_count]
+    def changes_by_placing(self, seats: slice) -> Array:
+        """(position, seat, slot, rank, feature): what placing a card adds to `score_features`."""
+        groups, layouts = self._groups, self._layouts[:, seats]
         rank_counts_without_slot = (
-            self._group_rank_counts[:, :first_seat_count, groups.group_of_pair]
-            - _ONE_HOT[layouts[..., groups.slot_of_pair]]
+            self._group_rank_counts[:, seats, groups.group_of_member]
+            - _ONE_HOT[layouts[..., groups.slot_of_member]]
         )
         without_card, with_card = (
-            self._bonuses(groups.group_of_pair, rank_counts_without_slot, added_count)
+            self._bonus_features(groups.group_of_member, rank_counts_without_slot, added_count)
             for added_count in (0, 1)
         )
-        current_bonuses = self._group_bonuses[:, :first_seat_count, groups.group_of_pair]
-        removal_change = without_card.sum(-2) - current_bonuses
-        change_by_pair = (with_card - without_card + removal_change[..., None, :]).reshape(
+        current_features = self._group_features[:, seats, groups.group_of_member]
+        removal_change = without_card.sum(-2) - current_features
+        change_by_member = (with_card - without_card + removal_change[..., None, :]).reshape(
             *rank_counts_without_slot.shape[:-1], RANK_COUNT * _FEATURE_COUNT
         )
-        changes: Array = (groups.slot_has_pair @ change_by_pair).reshape(
+        changes: Array = (groups.slot_has_member @ change_by_member).reshape(
             *layouts.shape, RANK_COUNT, _FEATURE_COUNT
         )
-        replaced_points = self._slot_points[:, :first_seat_count, :, None]
+        replaced_points = self._slot_points[:, seats, :, None]
         changes[..., SCORE] += self.points_by_rank[0] - replaced_points
         return changes
 
-    def _bonuses(self, group_indexes: Array, rank_counts: Array, added_count: int) -> Array:
+    def _bonus_features(self, group_indexes: Array, rank_counts: Array, added_count: int) -> Array:
         """The `score_features` of each group and rank, after adding that many cards of the rank."""
         groups, ranks = self._groups, np.arange(RANK_COUNT)
         flat_indexes = (
@@ -128,9 +125,9 @@ class ExpectedScores:
             + added_count
         ) * RANK_COUNT + ranks
         cards_needed = groups.cards_needed.take(flat_indexes)
-        positions = np.arange(len(rank_counts))[:, None, None, None]
+        position_indexes = np.arange(len(rank_counts))[:, None, None, None]
         # The - 1 is because row n - 1 of a position has the chance for n cards.
-        row_offsets = positions * self._same_rank_chances.shape[1] - 1
+        row_offsets = position_indexes * self._same_rank_chances.shape[1] - 1
         weighted_bonus = groups.next_bonus.take(flat_indexes) * self._same_rank_chances.take(
             (row_offsets + cards_needed) * RANK_COUNT + ranks
         )

@@ -39,17 +39,17 @@ MARGIN_WEIGHT = 0.3
 
 def action_values(view: View, rules: GolfRules) -> dict[Action, float]:
     """For each legal action, the seat's expected margin for the round."""
-    return _legal_action_values(view, _evaluate(view, rules).margin_values)
+    return _legal_action_values(view, _evaluate_turn(view, rules).margin_values)
 
 
 def win_chances(view: View, rules: GolfRules) -> dict[Action, float]:
     """For each legal action, the seat's chance of winning a game that ends with this round."""
-    return _legal_action_values(view, _evaluate(view, rules).chance_values)
+    return _legal_action_values(view, _evaluate_turn(view, rules).chance_values)
 
 
 def last_round_values(view: View, rules: GolfRules) -> dict[Action, float]:
     """For each legal action, a blend of its chance of winning and its margin."""
-    return _legal_action_values(view, _evaluate(view, rules).blended_values)
+    return _legal_action_values(view, _evaluate_turn(view, rules).blended_values)
 
 
 class _TurnEvaluation:
@@ -85,15 +85,15 @@ class _TurnEvaluation:
 _cached_evaluation = lru_cache(maxsize=64)(_TurnEvaluation)
 
 
-def _evaluate(view: View, rules: GolfRules) -> _TurnEvaluation:
+def _evaluate_turn(view: View, rules: GolfRules) -> _TurnEvaluation:
     totals = view.totals[view.seat :] + view.totals[: view.seat]
     return _cached_evaluation(position_at_turn_start(view, rules), rules, totals)
 
 
-def _legal_action_values(view: View, turn: "TurnValues") -> dict[Action, float]:
+def _legal_action_values(view: View, turn_values: "TurnValues") -> dict[Action, float]:
     top_rank = RANK_INDEX_OF[view.discard[-1] if view.discard else None]
     held_rank = RANK_INDEX_OF[view.held]
-    values = turn.action_values(np.array([top_rank]), np.array([held_rank]))[0].tolist()
+    values = turn_values.action_values(np.array([top_rank]), np.array([held_rank]))[0].tolist()
     by_action = dict(zip(actions_for(traits(view.rules).layout_size), values, strict=True))
     return {action: by_action[action] for action in view.legal}
 
@@ -115,9 +115,9 @@ def estimate_margins(endings: TurnEndFeatures, network: Network) -> Array:
         + penalty_share * endings.going_out_penalties
     )
     discard_features = (endings.discard_features * endings.point_unit).swapaxes(1, 2)
-    ending_values: Array = discard_weights @ discard_features
-    ending_values += base_margins[..., None]
-    return ending_values
+    margins: Array = discard_weights @ discard_features
+    margins += base_margins[..., None]
+    return margins
 
 
 def blend_chances_and_margins(endings: TurnEndFeatures, margins: Array, chances: Array) -> Array:
@@ -147,34 +147,38 @@ class TurnValues:
             stall_penalty = penalty_per_turn * overdue_turns[:, None] * ~endings.advances_round
             ending_values = ending_values - stall_penalty[..., None]
         # Placing a card discards the one that it replaces. If that is hidden, average over ranks.
-        replaced_chances = np.eye(RANK_COUNT + 1)[positions.ranks[:, MOVER]]
-        replaced_chances[..., :RANK_COUNT] += (
-            replaced_chances[..., HIDDEN:] * endings.expected.hidden_rank_chances[:, None]
+        replaced_rank_chances = np.eye(RANK_COUNT + 1)[positions.ranks[:, MOVER]]
+        replaced_rank_chances[..., :RANK_COUNT] += (
+            replaced_rank_chances[..., HIDDEN:] * endings.expected.hidden_rank_chances[:, None]
         )
-        replaced_chances[..., HIDDEN] = 0
-        place_endings = ending_values[:, : slot_count * RANK_COUNT].reshape(
+        replaced_rank_chances[..., HIDDEN] = 0
+        place_ending_values = ending_values[:, : slot_count * RANK_COUNT].reshape(
             len(ending_values), slot_count, RANK_COUNT, -1
         )
         # (position, slot, rank placed)
-        self._place_values = (place_endings @ replaced_chances[..., None])[..., 0]
+        self._place_values = (place_ending_values @ replaced_rank_chances[..., None])[..., 0]
         # The endings are each rank in each slot, then each flip, then a pass, then a knock.
-        flip_endings = ending_values[:, slot_count * RANK_COUNT : -2]
+        flip_ending_values = ending_values[:, slot_count * RANK_COUNT : -2]
         self._flip_values = np.where(
-            positions.is_face_down[:, MOVER, :, None], flip_endings, -np.inf
+            positions.is_face_down[:, MOVER, :, None], flip_ending_values, -np.inf
         )
         self._pass_values, self._knock_values = ending_values[:, -2], ending_values[:, -1]
-        flip_rules = np.array([flip_after_discard(endings.rules, n) for n in range(slot_count + 1)])
-        flip_rule = flip_rules[positions.is_face_down[:, MOVER].sum(1)]
+        flip_rule_by_face_down_count = np.array(
+            [flip_after_discard(endings.rules, count) for count in range(slot_count + 1)]
+        )
+        flip_rule = flip_rule_by_face_down_count[positions.is_face_down[:, MOVER].sum(1)]
         self._discard_values = np.maximum(
             np.where((flip_rule == "never")[:, None], -np.inf, self._flip_values.max(1)),
             np.where((flip_rule == "must")[:, None], -np.inf, self._pass_values),
         )
-        best_placed = self._place_values.max(1)
-        self.value_by_drawn_rank = np.maximum(best_placed, self._discard_values[:, :RANK_COUNT])
+        best_place_values = self._place_values.max(1)
+        self.value_by_drawn_rank = np.maximum(
+            best_place_values, self._discard_values[:, :RANK_COUNT]
+        )
 
     def action_values(self, top_rank: Array, held_rank: Array) -> Array:
         """(position, action), legal or not. Either rank may be NO_CARD."""
-        # Below, `% RANK_COUNT` makes NO_CARD a valid index for illegal actions.
+        # `% RANK_COUNT` turns NO_CARD into a valid index. Such an action is illegal anyway.
         rows = self._rows
         slotless_values = stack_on_last_axis(
             (self.value_by_drawn_rank * self._draw_chances).sum(1),

@@ -71,7 +71,7 @@ class TurnEndFeatures:
         self.expected = ExpectedScores(rules, positions.ranks, positions.hidden_rank_counts)
         self.draw_chances = counts_to_chances(positions.stock_rank_counts)
         # (position, the mover or the next seat, slot, rank placed, SCORE or NEAR_BONUSES)
-        self._changes_by_placing = self.expected.changes_by_placing(first_seat_count=2)
+        self._changes_by_placing = self.expected.changes_by_placing(seats=slice(2))
         first_seat_with_no_turn = np.where(
             positions.is_anyone_out, positions.out_seat, self.seat_count
         )
@@ -100,27 +100,27 @@ class TurnEndFeatures:
 
     def _build_layout_features(self) -> None:
         """A layout's features are the sum of its columns' features, and its near bonuses."""
-        gain_tables, ranks = column_gains_for(self.rules), self.positions.ranks
-        current_ids = gain_tables.column_ids(ranks)  # (position, seat, column)
-        ids_after_placing = gain_tables.column_ids_after(ranks[:, MOVER])  # (position, slot, rank)
+        column_gains, ranks = column_gains_for(self.rules), self.positions.ranks
+        current_ids = column_gains.column_ids(ranks)  # (position, seat, column)
+        ids_after_placing = column_gains.column_ids_after(ranks[:, MOVER])  # (position, slot, rank)
         # (position, seat, rank): the most that a card of that rank would gain in any column.
-        self._best_column_gains = gain_tables.best_gains[current_ids].max(2)
+        self._best_column_gains = column_gains.best_gains[current_ids].max(2)
         # Look up both sets of columns in one call, and then split them again.
-        position_count, current_count = len(ranks), current_ids[0].size
+        position_count, current_column_count = len(ranks), current_ids[0].size
         all_ids = concat(
             current_ids.reshape(position_count, -1), ids_after_placing.reshape(position_count, -1)
         )
-        features = gain_tables.features(
+        features = column_gains.features(
             all_ids, self.draw_chances, self._previous_seat_discard_chances(), self._dtype
         )
-        current_features = features[:, :current_count].reshape(*current_ids.shape, -1)
-        column_changes = features[:, current_count:].reshape(*ids_after_placing.shape, -1)
+        current_features = features[:, :current_column_count].reshape(*current_ids.shape, -1)
+        column_changes = features[:, current_column_count:].reshape(*ids_after_placing.shape, -1)
         column_of_slot = np.arange(self.slot_count) % self.rules.columns
         column_changes -= current_features[:, MOVER, column_of_slot, None]
         near_bonuses = self.expected.score_features[..., NEAR_BONUSES] / self.point_unit
         bonus_changes = self._changes_by_placing[:, MOVER, ..., NEAR_BONUSES] / self.point_unit
         self._layout_features = concat(current_features.sum(2), near_bonuses)
-        self._mover_layout_by_ending = self._values_after_each_ending(
+        self._mover_layout_features_by_ending = self._values_after_each_ending(
             self._layout_features[:, MOVER],
             concat(column_changes, bonus_changes, dtype=self._dtype),
         )
@@ -145,7 +145,7 @@ class TurnEndFeatures:
         turns_card_up, is_flip, face_down_count, hidden_count = self._effects_on_movers_cards()
         goes_out = (face_down_count == 0) & ~self.positions.is_anyone_out[:, None]
         self.mover_hidden_counts, self.advances_round = hidden_count, turns_card_up | goes_out
-        self._set_what_follows(goes_out)
+        self._set_round_end_flags(goes_out)
         out_lead_in_std_devs = self._set_margins_and_penalties(goes_out)
         progress_features = stack_on_last_axis(
             face_down_count / 6, turns_card_up, is_flip, hidden_count / 6, 1
@@ -159,7 +159,7 @@ class TurnEndFeatures:
             centred_chance_not_beaten * goes_out,
         )
         self.ending_features = concat(
-            self._mover_layout_by_ending,
+            self._mover_layout_features_by_ending,
             _FACE_DOWN_ONE_HOT[face_down_count, 1:],
             progress_features,
             going_out_features,
@@ -170,8 +170,8 @@ class TurnEndFeatures:
         self.ending_features.clip(-_FEATURE_LIMIT, _FEATURE_LIMIT, out=self.ending_features)
 
     def _effects_on_movers_cards(self) -> tuple[Array, Array, Array, Array]:
-        """Return whether each ending turns a card up, whether it is a flip, and how many of the
-        mover's cards it leaves face down, and hidden from the mover.
+        """For each ending: whether it turns a card up, whether it is a flip, how many of the
+        mover's cards it leaves face down, and its `mover_hidden_counts`.
         """
         is_face_down = self.positions.is_face_down[:, MOVER]
         is_hidden = self.positions.ranks[:, MOVER] == HIDDEN
@@ -191,7 +191,7 @@ class TurnEndFeatures:
         hidden_count = is_hidden.sum(1)[:, None] - (uses_hidden_slot & ~is_flip)
         return turns_card_up, is_flip, face_down_count, hidden_count
 
-    def _set_what_follows(self, goes_out: Array) -> None:
+    def _set_round_end_flags(self, goes_out: Array) -> None:
         """Set `round_goes_on`, `last_turns_follow` and `needs_estimate`."""
         rules, positions = self.rules, self.positions
         is_opponent_out = positions.is_anyone_out[:, None]
@@ -265,7 +265,7 @@ class TurnEndFeatures:
         )
         # The same three gains, averaged over a draw from the stock.
         self._next_seat_draw_gains = (self.draw_chances[:, None] @ positive_gains)[:, 0]
-        draw_gain = self._next_seat_draw_gains[:, :1]
+        draw_gain = self._next_seat_draw_gains[:, :1]  # in their best slot
         points_below_mean = self._scaled_points_below_mean()
         seat_after_next = 2 % self.seat_count
         seat_after_next_has_turn = self.has_turn_to_come[:, 1:2].any(1, keepdims=True)
@@ -297,15 +297,19 @@ class TurnEndFeatures:
         face_down_count = positions.is_face_down[:, OPPONENTS].sum(2)
         known_to_owner_count = positions.owner_seen_counts[:, OPPONENTS]
         unseen_count = (positions.ranks[:, OPPONENTS] == HIDDEN).sum(2) - known_to_owner_count
-        layouts = concat(self._layout_features[:, OPPONENTS], _FACE_DOWN_ONE_HOT[face_down_count])
-        by_opponent = concat(
-            layouts * has_turn_to_come[..., None],
+        layout_features = concat(
+            self._layout_features[:, OPPONENTS], _FACE_DOWN_ONE_HOT[face_down_count]
+        )
+        features_by_opponent = concat(
+            layout_features * has_turn_to_come[..., None],
             stack_on_last_axis(known_to_owner_count / 2, unseen_count / 4, has_turn_to_come),
         )
-        draw_gains = self._next_seat_draw_gains * has_turn_to_come[:, :1]
-        next_player = concat(by_opponent[:, 0], draw_gains) / opponent_count
-        later_players = by_opponent[:, 1:].sum(1) / opponent_count
-        fewest_face_down = _FACE_DOWN_ONE_HOT[np.where(has_turn_to_come, face_down_count, 0).min(1)]
+        next_draw_gains = self._next_seat_draw_gains * has_turn_to_come[:, :1]
+        next_player_features = concat(features_by_opponent[:, 0], next_draw_gains) / opponent_count
+        later_player_features = features_by_opponent[:, 1:].sum(1) / opponent_count
+        fewest_face_down_one_hot = _FACE_DOWN_ONE_HOT[
+            np.where(has_turn_to_come, face_down_count, 0).min(1)
+        ]
         known_to_out_player_count = np.where(
             positions.is_anyone_out,
             positions.owner_seen_counts[np.arange(len(positions.out_seat)), positions.out_seat],
@@ -316,7 +320,12 @@ class TurnEndFeatures:
             unseen_count[:, PREVIOUS_SEAT] / 4,
             known_to_out_player_count / 2,
         )
-        return concat(next_player, later_players, fewest_face_down, knowledge_features)
+        return concat(
+            next_player_features,
+            later_player_features,
+            fewest_face_down_one_hot,
+            knowledge_features,
+        )
 
     def _table_features(self) -> Array:
         """The features of the piles, the stage of the round and the rules."""

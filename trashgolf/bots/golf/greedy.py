@@ -27,8 +27,8 @@ TOLERANCE = 1e-9
 
 # It knocks or flips to go out once a turn would gain at most this fraction of
 # `mean_point_deviation`, which is how far a card's points typically are from the mean.
-_GO_OUT_THRESHOLD = 0.15
-_THRESHOLD_PER_TURN = 0.02  # added for each turn that a player has had
+_GO_OUT_FRACTION = 0.15
+_FRACTION_PER_TURN = 0.02  # added for each turn that a player has had
 
 
 def choose(view: View, rules: GolfRules) -> Action:
@@ -42,65 +42,66 @@ def choose(view: View, rules: GolfRules) -> Action:
     seat_odds = odds_from_view(view, rules)
     estimate = LayoutEstimate(seat_odds.hidden_card, known_cards)
     if view.phase != "start":
-        return _play_held(view, estimate)
+        return _choose_for_held_card(view, estimate)
     # If cards are placed face down, going out takes a knock or turns spent on flips.
     can_flip_to_go_out = rules.place_face_down and view.out is None
     flips_to_go_out = flips if can_flip_to_go_out else []
-    moves_that_go_out = [KNOCK] if KNOCK in view.legal else flips_to_go_out
-    return _start_turn(view, estimate, seat_odds, moves_that_go_out)
+    going_out_actions = [KNOCK] if KNOCK in view.legal else flips_to_go_out
+    return _choose_at_turn_start(view, estimate, seat_odds, going_out_actions)
 
 
 def go_out_threshold(rules: GolfRules, turns_per_player: Any) -> Any:
     """The expected gain of a turn, in points, at or below which `greedy` tries to go out."""
-    return (_GO_OUT_THRESHOLD + _THRESHOLD_PER_TURN * turns_per_player) * mean_point_deviation(
-        rules
-    )
+    fraction = _GO_OUT_FRACTION + _FRACTION_PER_TURN * turns_per_player
+    return fraction * mean_point_deviation(rules)
 
 
-def _start_turn(
+def _choose_at_turn_start(
     view: View,
     estimate: LayoutEstimate,
     seat_odds: SeatOdds,
-    moves_that_go_out: list[Action],
+    going_out_actions: list[Action],
 ) -> Action:
     draw_change = take_change = estimate.expected_change_from_draw(seat_odds)
     if TAKE in view.legal:
         top_rank = RANK_INDEX_OF[view.discard[-1]]
         take_change = min(
-            estimate.score_changes(slot)[top_rank] for slot in _slots_for_taken_card(view)
+            estimate.score_changes(index)[top_rank] for index in _slot_indexes_for_taken_card(view)
         )
-    if moves_that_go_out:
+    if going_out_actions:
         threshold = go_out_threshold(estimate.odds.rules, view.turns / len(view.layouts))
         if -min(draw_change, take_change) <= threshold + TOLERANCE:
-            return moves_that_go_out[0]
+            return going_out_actions[0]
     # Where a house rule refuses the draw, the first legal action is the take, if there is one.
     return TAKE if take_change < draw_change - TOLERANCE else view.legal[0]
 
 
-def _slots_for_taken_card(view: View) -> Sequence[int]:
-    """The indexes of the slots where the top discard may be placed once it is taken."""
+def _slot_indexes_for_taken_card(view: View) -> Sequence[int]:
+    """Where the top discard may be placed once it is taken."""
     if not traits(view.rules).has_refuse_hook:
         return range(traits(view.rules).layout_size)
     return [PLACE.index(place) for place in sample_round(view, Random(0)).after(TAKE).legal]
 
 
-def _play_held(view: View, estimate: LayoutEstimate) -> Action:
+def _choose_for_held_card(view: View, estimate: LayoutEstimate) -> Action:
     held_rank, layout = RANK_INDEX_OF[view.held], view.layouts[view.seat]
     # Of equal choices, covering a face-down card comes first, as it moves the round on.
     ranks = estimate.ranks
     slot_indexes = sorted(range(len(layout)), key=lambda i: (ranks[i] != HIDDEN, bool(layout[i])))
     changes = {
-        PLACE[slot]: estimate.score_changes(slot)[held_rank]
-        for slot in slot_indexes
-        if PLACE[slot] in view.legal
+        PLACE[index]: estimate.score_changes(index)[held_rank]
+        for index in slot_indexes
+        if PLACE[index] in view.legal
     }
     lowest_change = min(changes.values())
-    best_action = next(
+    best_placement = next(
         action for action, change in changes.items() if change <= lowest_change + TOLERANCE
     )
-    slot = PLACE.index(best_action)
+    best_index = PLACE.index(best_placement)
     places_face_down = estimate.odds.rules.place_face_down
-    advances_round = ranks[slot] == HIDDEN if places_face_down else not layout[slot]
-    if DISCARD in view.legal and lowest_change > (TOLERANCE if advances_round else -TOLERANCE):
+    advances_round = ranks[best_index] == HIDDEN if places_face_down else not layout[best_index]
+    # A placement that leaves the score as it is beats discarding only if it moves the round on.
+    max_change_to_place = TOLERANCE if advances_round else -TOLERANCE
+    if DISCARD in view.legal and lowest_change > max_change_to_place:
         return DISCARD
-    return best_action
+    return best_placement

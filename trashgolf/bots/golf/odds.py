@@ -3,9 +3,8 @@
 The Golf bots and the `analysis` package use it. A rank here is its index in `RANKS`. A bonus is
 what matched cards add to a score beyond their own points, and is usually negative.
 
-A hidden card is a face-down card that the seat has not seen. A card from the stock, before any
-reshuffle, `uses_an_unseen_card`: it leaves one fewer of its rank for the hidden slots. So does a
-card that is itself hidden.
+A hidden card is a face-down card that the seat has not seen. The hidden pool is all the cards that
+it could be. Until a reshuffle, a draw also comes from that pool, leaving one fewer of its rank.
 """
 
 from collections.abc import Iterable, Sequence
@@ -53,9 +52,12 @@ class HiddenCardOdds:
     def points_without_bonuses(self, ranks: Sequence[int]) -> float:
         return sum([self.mean_points if rank == HIDDEN else self.points[rank] for rank in ranks])
 
-    def same_rank_chances(self, hidden_count: int, uses_an_unseen_card: bool = False) -> ByRank:
-        """For each rank, the chance that this many hidden cards all have that rank."""
-        if uses_an_unseen_card and hidden_count:
+    def same_rank_chances(self, hidden_count: int, from_hidden_pool: bool = False) -> ByRank:
+        """For each rank, the chance that this many hidden cards all have that rank.
+
+        With `from_hidden_pool`, one card of the rank has already been taken from the pool.
+        """
+        if from_hidden_pool and hidden_count:
             joint_and_single = zip(
                 self.same_rank_chances(hidden_count + 1), self.chances, strict=True
             )
@@ -95,7 +97,7 @@ class SeatOdds(NamedTuple):
 
     hidden_card: HiddenCardOdds
     draw_chances: ByRank
-    uses_an_unseen_card: bool
+    draws_from_hidden_pool: bool
 
 
 def hidden_and_stock_counts(view: ViewData) -> tuple[list[int], list[int]]:
@@ -109,11 +111,11 @@ def hidden_and_stock_counts(view: ViewData) -> tuple[list[int], list[int]]:
 
 def odds_from_view(view: ViewData, rules: GolfRules) -> SeatOdds:
     hidden_counts, stock_counts = hidden_and_stock_counts(view)
-    hidden_odds, uses_an_unseen_card = (
+    return SeatOdds(
         HiddenCardOdds(rules, hidden_counts),
-        view.stock_ranks is None,
+        fractions_of_total(stock_counts),
+        draws_from_hidden_pool=view.stock_ranks is None,
     )
-    return SeatOdds(hidden_odds, fractions_of_total(stock_counts), uses_an_unseen_card)
 
 
 class LayoutEstimate:
@@ -127,41 +129,41 @@ class LayoutEstimate:
             self._slot_mask_by_rank[rank] = self._slot_mask_by_rank.get(rank, 0) | 1 << index
         self._hidden_mask = self._slot_mask_by_rank.pop(HIDDEN, 0)
         self._added_points_cache: dict[tuple[int, bool], ByRank] = {}
-        expected_bonus = sum(self._expected_bonuses(placed_mask=0, uses_an_unseen_card=False))
+        expected_bonus = sum(self._expected_bonuses(placed_mask=0, from_hidden_pool=False))
         self.expected_score = odds.points_without_bonuses(self.ranks) + expected_bonus
 
-    def score_changes(self, slot_index: int, uses_an_unseen_card: bool = False) -> ByRank:
+    def score_changes(self, slot_index: int, from_hidden_pool: bool = False) -> ByRank:
         """For each rank, the change in the score if a card of it is placed at that index."""
         old_rank = self.ranks[slot_index]
         removed_points = (
-            dot(self.odds.chances, self._added_points(slot_index, uses_an_unseen_card=True))
+            dot(self.odds.chances, self._added_points(slot_index, from_hidden_pool=True))
             if old_rank == HIDDEN
-            else self._added_points(slot_index, uses_an_unseen_card=False)[old_rank]
+            else self._added_points(slot_index, from_hidden_pool=False)[old_rank]
         )
         return [
-            added - removed_points for added in self._added_points(slot_index, uses_an_unseen_card)
+            added - removed_points for added in self._added_points(slot_index, from_hidden_pool)
         ]
 
-    def best_score_changes(self, uses_an_unseen_card: bool = False) -> ByRank:
+    def best_score_changes(self, from_hidden_pool: bool = False) -> ByRank:
         """For each rank, the lowest change that placing it anywhere makes."""
         return list(
-            map(min, *(self.score_changes(i, uses_an_unseen_card) for i in range(len(self.ranks))))
+            map(min, *(self.score_changes(i, from_hidden_pool) for i in range(len(self.ranks))))
         )
 
     def expected_change_from_draw(self, seat_odds: SeatOdds) -> float:
         """The expected change from a card of the stock, which is placed only if that helps."""
-        best_score_changes = self.best_score_changes(seat_odds.uses_an_unseen_card)
+        best_score_changes = self.best_score_changes(seat_odds.draws_from_hidden_pool)
         return dot(seat_odds.draw_chances, (min(change, 0) for change in best_score_changes))
 
-    def _added_points(self, slot_index: int, uses_an_unseen_card: bool) -> ByRank:
+    def _added_points(self, slot_index: int, from_hidden_pool: bool) -> ByRank:
         """For each rank, what a card of it at that index adds to the other cards' score."""
-        key = slot_index, uses_an_unseen_card
+        key = slot_index, from_hidden_pool
         if key not in self._added_points_cache:
-            bonuses = self._expected_bonuses(1 << slot_index, uses_an_unseen_card)
-            self._added_points_cache[key] = list(map(add, self.odds.points, bonuses))
+            expected_bonuses = self._expected_bonuses(1 << slot_index, from_hidden_pool)
+            self._added_points_cache[key] = list(map(add, self.odds.points, expected_bonuses))
         return self._added_points_cache[key]
 
-    def _expected_bonuses(self, placed_mask: int, uses_an_unseen_card: bool) -> ByRank:
+    def _expected_bonuses(self, placed_mask: int, from_hidden_pool: bool) -> ByRank:
         """For each rank, the expected bonus from the matches that include the placed slot.
 
         If `placed_mask` is 0, every match counts.
@@ -172,7 +174,7 @@ class LayoutEstimate:
         # First, the matches that are made only of hidden cards and the placed card.
         for hidden_cards_needed, bonus in completable_bonuses(0, hidden_mask, placed_mask):
             weighted_bonus = map(
-                mul, bonus, same_rank_chances(hidden_cards_needed, uses_an_unseen_card)
+                mul, bonus, same_rank_chances(hidden_cards_needed, from_hidden_pool)
             )
             hidden_only_bonuses = list(map(add, hidden_only_bonuses, weighted_bonus))
         expected_bonuses = hidden_only_bonuses[:]
@@ -180,6 +182,6 @@ class LayoutEstimate:
             expected_bonuses[rank] = 0.0
             bonuses = completable_bonuses(same_rank_mask & ~placed_mask, hidden_mask, placed_mask)
             for hidden_cards_needed, bonus in bonuses:
-                chances = same_rank_chances(hidden_cards_needed, uses_an_unseen_card)
+                chances = same_rank_chances(hidden_cards_needed, from_hidden_pool)
                 expected_bonuses[rank] += bonus[rank] * chances[rank]
         return expected_bonuses
