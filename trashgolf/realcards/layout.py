@@ -23,11 +23,11 @@ _ROW_END = re.compile(r"[/|\n]")  # some people type | for /
 
 
 class PlayerLine(NamedTuple):
-    """One player's line, with the cards still as text. `name` is None if the line has none."""
+    """One player's line. `name` is None if the line has none."""
 
     name: str | None
     went_out: bool
-    cards: str
+    cards_text: str
 
 
 def split_player_line(line: str) -> PlayerLine:
@@ -35,26 +35,29 @@ def split_player_line(line: str) -> PlayerLine:
     if len(line) > _MAX_LINE_LENGTH:
         raise InvalidInput(f"a layout may have at most {_MAX_LINE_LENGTH} characters")
     cells = line_cells(line)
-    name, separator, cards = " ".join(cells).rpartition("=" if "=" in line else ":")
+    name, separator, cards_text = " ".join(cells).rpartition("=" if "=" in line else ":")
     if _includes_another_player(name):
         raise InvalidInput("a line holds one player; put each name on a line of its own")
     if not separator and len(cells) > 1 and cells[0].lower() in {"ace", "jack", "queen", "king"}:
         raise InvalidInput(f"{quote(cells[0])} could be a name or a card; put = after a name")
     if not separator and len(cells) > 1 and not is_cards(cells[0].strip("*")):
-        name, cards = cells[0], " ".join(cells[1:])
-    elif not separator and cards.startswith("*"):
-        name, cards = "*", cards[1:]
+        name, cards_text = cells[0], " ".join(cells[1:])
+    elif not separator and cards_text.startswith("*"):
+        name, cards_text = "*", cards_text[1:]
     name = unquoted(name)
     unstarred_name = name.removesuffix("*") if name.endswith("*") else name.removeprefix("*")
     went_out = unstarred_name != name
-    return PlayerLine(unstarred_name.strip() or None, went_out, unquoted(cards))
+    return PlayerLine(unstarred_name.strip() or None, went_out, unquoted(cards_text))
 
 
 def read_layout(rules: AnyRules, text: str) -> list[str]:
     """Parse the cards in slot order. A card with no suit is its rank, and a face-down one `?`."""
     # Only in a layout with a / may a card be typed as its points, such as -5 for a joker.
-    points = traits(rules).points if "/" in text else {}
-    rows = [[_read_card(word, points) for word in split_words(row)] for row in _ROW_END.split(text)]
+    points_by_rank = traits(rules).points if "/" in text else {}
+    rows = [
+        [_read_card(word, points_by_rank) for word in split_words(row)]
+        for row in _ROW_END.split(text)
+    ]
     rows = [row for row in rows if row]
     cards = [card for row in rows for card in row]
     if isinstance(rules, GolfRules):
@@ -73,10 +76,11 @@ def check_suits(rules: AnyRules, cards: Iterable[str]) -> None:
     if not rules.house:
         return
     for card in cards:
-        if name := rule_that_needs_suit(rules, card):
+        if rule_name := rule_that_needs_suit(rules, card):
             rank = rank_label(RANK_OF[card])
             raise InvalidInput(
-                f"the house rule {name} depends on the suit of a {rank}; give it, as in {rank}h"
+                f"the house rule {rule_name} depends on the suit of a {rank}; "
+                f"give it, as in {rank}h"
             )
 
 
@@ -102,7 +106,7 @@ def read_score(rules: AnyRules, text: str) -> int | None:
 def line_cells(line: str) -> list[str]:
     """Split a line at tabs or, if it has no `=` or `:`, at commas or semicolons."""
     delimiters = "\t" if "=" in line or ":" in line else "\t;,"
-    delimiter = next((mark for mark in delimiters if mark in line), None)
+    delimiter = next((candidate for candidate in delimiters if candidate in line), None)
     if delimiter is None or "\n" in line or "\r" in line:
         return [unquoted(line)]
     row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
@@ -115,8 +119,8 @@ def _includes_another_player(name: str) -> bool:
     return match is not None and (is_cards(match[1]) or read_integer(match[1]) is not None)
 
 
-def _card_or_none(word: str, points: Mapping[str, int] = {}) -> str | None:
-    return FACE_DOWN if word in {"?", "??"} else read_card_or_rank(word, points)
+def _card_or_none(word: str, points_by_rank: Mapping[str, int] = {}) -> str | None:
+    return FACE_DOWN if word in {"?", "??"} else read_card_or_rank(word, points_by_rank)
 
 
 def is_cards(text: str) -> bool:
@@ -141,9 +145,9 @@ def _check_golf_shape(rules: GolfRules, row_lengths: list[int]) -> None:
     if row_lengths in ([rules.columns] * rules.rows, [traits(rules).layout_size]):
         return
     if len(row_lengths) > 1:
-        is_short = len(row_lengths) <= 4
+        are_few = len(row_lengths) <= 4
         actual = (
-            f"rows of {join_words(row_lengths)} cards" if is_short else f"{len(row_lengths)} rows"
+            f"rows of {join_words(row_lengths)} cards" if are_few else f"{len(row_lengths)} rows"
         )
         likely_shapes = [(len(row_lengths), row_lengths[0])] if len(set(row_lengths)) == 1 else []
     else:

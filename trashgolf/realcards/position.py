@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from trashgolf._util.conversion import to_builtin
@@ -35,7 +34,7 @@ class _TypedLayout(NamedTuple):
     """
 
     name: str
-    is_out: bool
+    went_out: bool
     cards: list[str]
     down_mask: int
 
@@ -69,69 +68,74 @@ def position(
     layout_texts = [layouts] if isinstance(layouts, str) else list(layouts)
     totals = None if totals is None else _checked_totals(totals)
     has_one_layout = len(layout_texts) == 1
-    players = len(layout_texts)
+    player_count = len(layout_texts)
     if has_one_layout:
-        players = len(totals) if totals else MIN_PLAYERS
-    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        player_count = len(totals) if totals else MIN_PLAYERS
+    if not MIN_PLAYERS <= player_count <= MAX_PLAYERS:
         noun = "totals, one for each player" if has_one_layout else "players"
-        raise InvalidInput(f"a position has {MIN_PLAYERS} to {MAX_PLAYERS} {noun}, not {players}")
-    game_rules = make_rules(game, rules, players=players)
-    seats = [
-        _read_seat(game_rules, text, DEFAULT_NAMES[seat]) for seat, text in enumerate(layout_texts)
+        raise InvalidInput(
+            f"a position has {MIN_PLAYERS} to {MAX_PLAYERS} {noun}, not {player_count}"
+        )
+    game_rules = make_rules(game, rules, players=player_count)
+    typed_layouts = [
+        _read_typed_layout(game_rules, text, DEFAULT_NAMES[seat])
+        for seat, text in enumerate(layout_texts)
     ]
-    for seat in range(len(seats), players):
-        size = totals[seat] if totals and traits(game_rules).counts_down else len(seats[0].cards)
+    for seat in range(len(typed_layouts), player_count):
+        mover_size = len(typed_layouts[0].cards)
+        size = totals[seat] if totals and traits(game_rules).counts_down else mover_size
         size = min(max(size, 1), traits(game_rules).layout_size)
         cards, all_slots = [FACE_DOWN] * size, mask_of(range(1, size + 1))
-        seats.append(
-            _TypedLayout(DEFAULT_NAMES[seat], is_out=False, cards=cards, down_mask=all_slots)
+        typed_layouts.append(
+            _TypedLayout(DEFAULT_NAMES[seat], went_out=False, cards=cards, down_mask=all_slots)
         )
-    words = split_words(discard) if isinstance(discard, str) else discard
-    pile = [_read_card(game_rules, word, "the discard pile") for word in words]
+    discard_words = split_words(discard) if isinstance(discard, str) else discard
+    discards = [_read_card(game_rules, word, "the discard pile") for word in discard_words]
     held_cards = [] if held is None else [_read_card(game_rules, held, "the held card")]
-    check_suits(game_rules, chain(*(seat.cards for seat in seats), pile, held_cards))
-    round_number, totals = (
-        _checked_round(game_rules, round),
-        _totals_or_defaults(game_rules, seats, totals),
-    )
-    dealer = players - 1
+    layout_cards = [card for layout in typed_layouts for card in layout.cards]
+    check_suits(game_rules, [*layout_cards, *discards, *held_cards])
+    round_number = _checked_round_number(game_rules, round)
+    totals = _totals_or_defaults(game_rules, typed_layouts, totals)
+    dealer = player_count - 1
     empty_round = round_class(game_rules)(
         game, game_rules, Deck("position"), round_number, dealer, totals
     )
-    return build_view(View, _set_up_round(empty_round, seats, pile, held_cards), seat=0)
+    return build_view(View, _set_up_round(empty_round, typed_layouts, discards, held_cards), seat=0)
 
 
 def _set_up_round(
-    round: Round, seats: Sequence[_TypedLayout], pile: list[str], held_cards: list[str]
+    round: Round, layouts: Sequence[_TypedLayout], discards: list[str], held_cards: list[str]
 ) -> Round:
     game_rules = round.rules
     *round.layouts, round.discard, held_cards, round.stock = _assign_pack_cards(
-        game_rules, [*(seat.cards for seat in seats), pile, held_cards]
+        game_rules, [*(layout.cards for layout in layouts), discards, held_cards]
     )
     if not round.stock and not held_cards:
         raise InvalidInput(
             "no card is left for the stock; the discard pile would have been reshuffled"
         )
-    round.down = [seat.down_mask for seat in seats]
+    round.down = [layout.down_mask for layout in layouts]
     round.held, round.held_seen_by = "".join(held_cards), SEEN_BY_OWNER
-    discarded_count = len(pile) - 1 if game_rules.upcard else len(pile)
+    discarded_count = len(discards) - 1 if game_rules.upcard else len(discards)
     round.turns = min(max(discarded_count, 0), game_rules.max_turns - 1)
-    _set_out_player(round, seats)
+    _set_out_player(round, layouts)
     if isinstance(game_rules, GolfRules):
-        _set_up_golf(round, game_rules, seats)
+        _set_up_golf(round, game_rules, layouts)
     else:
-        _set_up_trash(round, game_rules, seats)
+        _set_up_trash(round, game_rules, layouts)
     round.resume()
     return round
 
 
-def _checked_round(rules: AnyRules, number: object) -> int:
+def _checked_round_number(rules: AnyRules, number: object) -> int:
     number = to_builtin(number)
     if type(number) is not int or number < 1:
         raise InvalidInput(f"the round is a whole number from 1, not {quote_with_type(number)}")
     if number > rules.rounds:
-        rounds = pluralize(rules.rounds, "round")
-        raise InvalidInput(f"there is no round {quote(number)} in a game of {rounds}; set rounds")
+        rounds_text = pluralize(rules.rounds, "round")
+        raise InvalidInput(
+            f"there is no round {quote(number)} in a game of {rounds_text}; set rounds"
+        )
     return number
 
 
@@ -143,14 +147,14 @@ def _checked_totals(totals: object) -> tuple[int, ...]:
 
 
 def _totals_or_defaults(
-    rules: AnyRules, seats: Sequence[_TypedLayout], totals: tuple[int, ...] | None
+    rules: AnyRules, layouts: Sequence[_TypedLayout], totals: tuple[int, ...] | None
 ) -> tuple[int, ...]:
-    defaults = tuple(len(seat.cards) if traits(rules).counts_down else 0 for seat in seats)
+    defaults = tuple(len(layout.cards) if traits(rules).counts_down else 0 for layout in layouts)
     if totals is None:
         return defaults
-    if len(totals) != len(seats):
+    if len(totals) != len(layouts):
         raise InvalidInput(
-            f"give one total for each of the {len(seats)} players, not {len(totals)}"
+            f"give one total for each of the {len(layouts)} players, not {len(totals)}"
         )
     if traits(rules).counts_down and totals != defaults:
         raise InvalidInput(
@@ -167,20 +171,21 @@ def _read_card(rules: AnyRules, word: object, source: str) -> str:
     raise InvalidInput(f"{quote(word)} in {source} is not a card; write one as K, 10, 7h or joker")
 
 
-def _read_seat(rules: AnyRules, text: str, default_name: str) -> _TypedLayout:
+def _read_typed_layout(rules: AnyRules, text: str, default_name: str) -> _TypedLayout:
     try:
         player_line = split_player_line(str(text))
-        words = _WORD.findall(player_line.cards)
+        words = _WORD.findall(player_line.cards_text)
         # A joker replaces each face-down card, so that `read_layout` can check the shape.
-        cards = read_layout(rules, re.sub(r"\?\??", JOKER, re.sub(r"[()]", "", player_line.cards)))
+        face_up_text = re.sub(r"\?\??", JOKER, re.sub(r"[()]", "", player_line.cards_text))
+        cards = read_layout(rules, face_up_text)
     except InvalidInput as error:
         raise InvalidInput(f"{quote(text)}: {error.message}") from None
     if len(words) != len(cards):
         raise InvalidInput(f"{quote(text)}: write a known face-down card with no spaces, as (K)")
     cards = [FACE_DOWN if "?" in word else card for word, card in zip(words, cards, strict=True)]
-    down = mask_of(slot for slot, word in enumerate(words, 1) if "?" in word or "(" in word)
+    down_mask = mask_of(slot for slot, word in enumerate(words, 1) if "?" in word or "(" in word)
     return _TypedLayout(
-        printable(player_line.name or default_name), player_line.went_out, cards, down
+        printable(player_line.name or default_name), player_line.went_out, cards, down_mask
     )
 
 
@@ -208,51 +213,53 @@ def _assign_pack_cards(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list
     return [*assigned, unused]
 
 
-def _set_out_player(round: Round, seats: Sequence[_TypedLayout]) -> None:
+def _set_out_player(round: Round, layouts: Sequence[_TypedLayout]) -> None:
     """Set who went out: the player with a `*`, or else the first with no card face down."""
     rules = round.rules
-    out_seats = [index for index, seat in enumerate(seats) if seat.is_out]
+    out_seats = [seat for seat, layout in enumerate(layouts) if layout.went_out]
     if len(out_seats) > 1:
         raise InvalidInput("only one player goes out in a round; keep one *")
-    if seats[0].is_out or not seats[0].down_mask:
+    if layouts[0].went_out or not layouts[0].down_mask:
         raise InvalidInput("the first layout is the mover's, so it cannot be out or all face up")
-    all_face_up_seats = [index for index, seat in enumerate(seats) if not seat.down_mask]
+    all_face_up_seats = [seat for seat, layout in enumerate(layouts) if not layout.down_mask]
     round.out = out_seat = next(iter(out_seats or all_face_up_seats), None)
     if out_seat is None:
         return
     if not rules.last_turn:
-        raise InvalidInput(f"{seats[out_seat].name} is out, so without last_turn the round is over")
-    if seats[out_seat].down_mask and not traits(rules).knocks:
-        raise InvalidInput(f"{seats[out_seat].name} cannot be out with a card face down")
+        raise InvalidInput(
+            f"{layouts[out_seat].name} is out, so without last_turn the round is over"
+        )
+    if layouts[out_seat].down_mask and not traits(rules).knocks:
+        raise InvalidInput(f"{layouts[out_seat].name} cannot be out with a card face down")
     reveals_at_round_end = round.lookups.late_reveal  # and not after each player's last turn
-    for index, seat in enumerate(seats):
-        if index < out_seat and not seat.down_mask:
-            raise InvalidInput(f"{seat.name} has yet to play, so must have a card face down")
-        if index > out_seat and seat.down_mask and not reveals_at_round_end:
-            raise InvalidInput(f"{seat.name} has had a last turn, so must have no card face down")
-    revealed_seats = range(out_seat, out_seat + 1 if reveals_at_round_end else len(seats))
-    round.finished = tuple(index for index in revealed_seats if not seats[index].down_mask)
+    for seat, layout in enumerate(layouts):
+        if seat < out_seat and not layout.down_mask:
+            raise InvalidInput(f"{layout.name} has yet to play, so must have a card face down")
+        if seat > out_seat and layout.down_mask and not reveals_at_round_end:
+            raise InvalidInput(f"{layout.name} has had a last turn, so must have no card face down")
+    revealed_seats = range(out_seat, out_seat + 1 if reveals_at_round_end else len(layouts))
+    round.finished = tuple(seat for seat in revealed_seats if not layouts[seat].down_mask)
 
 
-def _set_up_golf(round: Round, rules: GolfRules, seats: Sequence[_TypedLayout]) -> None:
-    for index, seat in enumerate(seats):
-        is_mover = index == 0
-        for slot, card in enumerate(seat.cards, 1):
-            if slot in slots_in(seat.down_mask) and card != FACE_DOWN:  # face down, but known
+def _set_up_golf(round: Round, rules: GolfRules, layouts: Sequence[_TypedLayout]) -> None:
+    for seat, layout in enumerate(layouts):
+        is_mover = seat == 0
+        for slot, card in enumerate(layout.cards, 1):
+            if slot in slots_in(layout.down_mask) and card != FACE_DOWN:  # face down, but known
                 if not (rules.place_face_down or (rules.peeks and is_mover)):
                     raise InvalidInput(
-                        f"under these rules the mover cannot know {seat.name}'s slot {slot}"
+                        f"under these rules the mover cannot know {layout.name}'s slot {slot}"
                     )
-                round.seen_by[index, slot] = SEEN_BY_OWNER if is_mover else SEEN_BY_ALL
-            elif not is_mover and slot > len(seat.cards) - rules.peeks:  # a slot they peeked at
-                round.seen_by[index, slot] = SEEN_BY_OWNER
-    face_up_counts = [len(seat.cards) - seat.down_mask.bit_count() for seat in seats]
+                round.seen_by[seat, slot] = SEEN_BY_OWNER if is_mover else SEEN_BY_ALL
+            elif not is_mover and slot > len(layout.cards) - rules.peeks:  # a slot they peeked at
+                round.seen_by[seat, slot] = SEEN_BY_OWNER
+    face_up_counts = [len(layout.cards) - layout.down_mask.bit_count() for layout in layouts]
     if face_up_counts[0] >= rules.flips:
         round.phase = "drawn" if round.held else "start"
         return
     # The opening flips are under way. They began with the first other seat that has a card up.
-    seats_that_flipped = (index for index in range(1, len(seats)) if face_up_counts[index] > 0)
-    first_seat_to_flip = next(seats_that_flipped, len(seats))
+    seats_that_flipped = (seat for seat in range(1, len(layouts)) if face_up_counts[seat] > 0)
+    first_seat_to_flip = next(seats_that_flipped, len(layouts))
     has_play_begun = round.held or len(round.discard) > 1
     if has_play_begun or set(face_up_counts[first_seat_to_flip:]) - {rules.flips}:
         opening_cards = pluralize(rules.flips, "card")
@@ -262,21 +269,23 @@ def _set_up_golf(round: Round, rules: GolfRules, seats: Sequence[_TypedLayout]) 
     round.phase, round.dealer = "opening", first_seat_to_flip - 1
 
 
-def _set_up_trash(round: Round, rules: TrashRules, seats: Sequence[_TypedLayout]) -> None:
+def _set_up_trash(round: Round, rules: TrashRules, layouts: Sequence[_TypedLayout]) -> None:
     round.phase = "chain" if round.held else "start"  # "chain" is placing cards
-    for index, seat in enumerate(seats):
-        if seat.down_mask.bit_count() != seat.cards.count(FACE_DOWN):
+    for seat, layout in enumerate(layouts):
+        if layout.down_mask.bit_count() != layout.cards.count(FACE_DOWN):
             raise InvalidInput("nobody knows a face-down card in this game; write ? for it")
-        if traits(rules).counts_down and len(seat.cards) <= rules.win_at:
-            raise InvalidInput(f"{seat.name} has won already, as win_at is {rules.win_at}")
+        if traits(rules).counts_down and len(layout.cards) <= rules.win_at:
+            raise InvalidInput(f"{layout.name} has won already, as win_at is {rules.win_at}")
         wrong_slots = [
             slot
-            for slot, card in enumerate(seat.cards, 1)
+            for slot, card in enumerate(layout.cards, 1)
             if card != FACE_DOWN and not belongs_in_slot(rules, slot, card)
         ]
-        if round.out is not None and index > round.out:
-            round.missing[index] = len(wrong_slots)
+        if round.out is not None and seat > round.out:
+            round.missing[seat] = len(wrong_slots)
         elif wrong_slots:
             slot = wrong_slots[0]
-            raise InvalidInput(f"{seat.cards[slot - 1]} cannot lie in {seat.name}'s slot {slot}")
+            raise InvalidInput(
+                f"{layout.cards[slot - 1]} cannot lie in {layout.name}'s slot {slot}"
+            )
     round.finished = tuple(seat for seat in round.finished if not round.missing[seat])

@@ -76,34 +76,38 @@ class ScoreAccumulator:
                 "only one player goes out in a round; keep one *", line_numbers[out_seats[1]]
             )
         self._out_seat = out_seats[0] if out_seats else None
-        items = {
+        items_by_seat = {
             seat: score_items(self.rules, score_or_layout)
             for seat, score_or_layout in enumerate(scores_or_layouts)
             if score_or_layout is not None
         }
         # A score that was counted at the table already includes any penalty.
-        out = self._out_seat
+        out_seat = self._out_seat
         if (
             isinstance(self.rules, GolfRules)
-            and out is not None
-            and isinstance(scores_or_layouts[out], list)  # a layout
+            and out_seat is not None
+            and isinstance(scores_or_layouts[out_seat], list)  # a layout
         ):
-            best_score = min(map(total_of, items.values()))
-            items[out] += going_out_items(self.rules, total_of(items[out]), best_score)
-        for seat, item in self._house_rule_items(line_numbers[0], scores_or_layouts, items):
-            items[seat].append(item)
+            best_score = min(map(total_of, items_by_seat.values()))
+            out_score = total_of(items_by_seat[out_seat])
+            items_by_seat[out_seat] += going_out_items(self.rules, out_score, best_score)
+        for seat, item in self._house_rule_items(line_numbers[0], scores_or_layouts, items_by_seat):
+            items_by_seat[seat].append(item)
         seats = range(len(scores_or_layouts))
-        scores = tuple(total_of(items[seat]) if seat in items else None for seat in seats)
+        scores = tuple(
+            total_of(items_by_seat[seat]) if seat in items_by_seat else None for seat in seats
+        )
         self.scores.append(scores)
         self.totals = [
             total + (score or 0) for total, score in zip(self.totals, scores, strict=True)
         ]
         self._working.append(
             tuple(
-                self._working_text(scores_or_layouts[seat], items.get(seat, [])) for seat in seats
+                self._working_text(scores_or_layouts[seat], items_by_seat.get(seat, []))
+                for seat in seats
             )
         )
-        for seat in sorted(set(seats) - items.keys() - self._sat_out_seats):
+        for seat in sorted(set(seats) - items_by_seat.keys() - self._sat_out_seats):
             self._sat_out_seats.add(seat)
             self.warnings.append(
                 f"line {line_numbers[seat]}: {printable(self.players[seat])} sat out round "
@@ -122,54 +126,59 @@ class ScoreAccumulator:
         seat_count = len(self.totals)
         eligible_seats = [seat for seat in range(seat_count) if seat not in self._sat_out_seats]
         # Layouts are completed or revealed clockwise from the player who went out.
-        out = self._out_seat
-        finishing_order = () if out is None else clockwise_after((out - 1) % seat_count, seat_count)
+        out_seat = self._out_seat
+        finishing_order = (
+            () if out_seat is None else clockwise_after((out_seat - 1) % seat_count, seat_count)
+        )
         if traits(self.rules).counts_down and (outcome := self.early_outcome(finishing_order)):
-            winners = outcome.winners
+            leaders = outcome.winners
         else:
-            winners = lowest(self.totals, eligible_seats) if eligible_seats else ()
+            leaders = lowest(self.totals, eligible_seats) if eligible_seats else ()
         return Scorecard(
             players=self.players,
             scores=tuple(self.scores),
             totals=tuple(self.totals),
-            winners=winners if is_over else (),
+            winners=leaders if is_over else (),
             working=tuple(self._working),
             warnings=tuple(self.warnings),
             reading=reading,
             rules=self.rules,
             over=is_over,
-            leaders=winners,
+            leaders=leaders,
         )
 
     def _house_rule_items(
-        self, line: int, scores_or_layouts: Sequence[ScoreOrLayout], items: dict[int, list[Item]]
+        self,
+        line_number: int,
+        scores_or_layouts: Sequence[ScoreOrLayout],
+        items_by_seat: dict[int, list[Item]],
     ) -> list[tuple[int, Item]]:
         """The (seat, item) pairs that house rules add. They need a layout from every player."""
         if not traits(self.rules).has_settle_hook:
             return []
-        number = len(self.scores) + 1
+        round_number = len(self.scores) + 1
         layouts = [
             hooks.cards_for_hooks(UNKNOWN if card == FACE_DOWN else card for card in cards)
             for cards in scores_or_layouts
             if isinstance(cards, list)
         ]
         if len(layouts) < max(len(scores_or_layouts), MIN_PLAYERS):
-            names = join_words(
+            rule_names = join_words(
                 name_of(rule) for rule in self.rules.house if hasattr(rule, "settle")
             )
             self.warnings.append(
-                f"line {line}: round {number} was scored without {names}, which needs a layout for "
-                "each of two or more players"
+                f"line {line_number}: round {round_number} was scored without {rule_names}, which "
+                "needs a layout for each of two or more players"
             )
             return []
-        scores = tuple(map(total_of, items.values()))
+        scores = tuple(map(total_of, items_by_seat.values()))
         round_result = hooks.RoundResult(
-            tuple(layouts), scores, tuple(self.totals), self._out_seat, number, self.rules
+            tuple(layouts), scores, tuple(self.totals), self._out_seat, round_number, self.rules
         )
         try:
             return list(hooks.settlements(round_result))
         except hooks.NeedsCard as error:
-            raise LineError(error.message, line) from None
+            raise LineError(error.message, line_number) from None
 
     def _working_text(self, score_or_layout: ScoreOrLayout, items: list[Item]) -> str:
         if not isinstance(score_or_layout, list):
@@ -186,11 +195,11 @@ class ScoreAccumulator:
         )
         used_counts = Counter(map(rank_of, face_up_cards))
         used_counts.update(card for card in face_up_cards if card != rank_of(card))
-        for card, copies in used_counts.items():
-            if copies > pack_counts[card]:
+        for card, used_count in used_counts.items():
+            if used_count > pack_counts[card]:
                 option = "jokers" if card == JOKER else "decks"
                 yield (
-                    f"round {len(self.scores)} has {card} {pluralize(copies, 'time')}, but the "
+                    f"round {len(self.scores)} has {card} {pluralize(used_count, 'time')}, but the "
                     f"packs hold {pack_counts[card]}; if you played with more, set {option}"
                 )
 

@@ -23,11 +23,9 @@ def score_layout(game: str, layout: LayoutLike, *, rules: RulesLike = None) -> i
     Raises `InvalidInput` for an unknown card or a wrong shape.
     """
     game_rules = layered_rules(game, MIN_PLAYERS, [rules])
-    if not isinstance(layout, str):
-        layout = " ".join(map(_layout_text, to_builtin(layout)))
-    return total_of(
-        score_items(game_rules, read_layout(game_rules, split_player_line(layout).cards))
-    )
+    text = layout if isinstance(layout, str) else " ".join(map(_layout_text, to_builtin(layout)))
+    cards = read_layout(game_rules, split_player_line(text).cards_text)
+    return total_of(score_items(game_rules, cards))
 
 
 def score_round(game: str, layouts: Iterable[str], *, rules: RulesLike = None) -> Scorecard:
@@ -36,37 +34,37 @@ def score_round(game: str, layouts: Iterable[str], *, rules: RulesLike = None) -
     >>> tg.score_round("golf", ["Ann*=K 5 7 / K 3 9", "Bob=A A 4 / A 2 4"]).totals
     (24, 3)
     """
-    player_by_line = {}
-    for line, text in enumerate([layouts] if isinstance(layouts, str) else layouts, 1):
-        with _errors_on_line(line):
-            player_by_line[line] = split_player_line(text)
-    names = (
-        (line, player.name or default_name(line - 1, line))
-        for line, player in player_by_line.items()
+    lines_by_number = {}
+    for line_number, text in enumerate([layouts] if isinstance(layouts, str) else layouts, 1):
+        with _errors_on_line(line_number):
+            lines_by_number[line_number] = split_player_line(text)
+    numbered_names = (
+        (line_number, player_line.name or default_name(line_number - 1, line_number))
+        for line_number, player_line in lines_by_number.items()
     )
-    if not (players := players_by_key(names).values()):
+    if not (names := players_by_key(numbered_names).values()):
         raise InvalidInput("a round needs a layout for each player, and none was given")
     accumulator = ScoreAccumulator(
-        layered_rules(game, max(len(players), MIN_PLAYERS), [rules]), players, warnings=[]
+        layered_rules(game, max(len(names), MIN_PLAYERS), [rules]), names, warnings=[]
     )
     parsed_layouts = []
-    for line, player in player_by_line.items():
-        with _errors_on_line(line):
-            parsed_layouts.append(read_layout(accumulator.rules, player.cards))
+    for line_number, player_line in lines_by_number.items():
+        with _errors_on_line(line_number):
+            parsed_layouts.append(read_layout(accumulator.rules, player_line.cards_text))
     accumulator.add(
-        list(player_by_line),
-        [player.went_out for player in player_by_line.values()],
+        list(lines_by_number),
+        [player_line.went_out for player_line in lines_by_number.values()],
         parsed_layouts,
     )
     return accumulator.scorecard()
 
 
 @contextmanager
-def _errors_on_line(line: int) -> Iterator[None]:
+def _errors_on_line(line_number: int) -> Iterator[None]:
     try:
         yield
     except InvalidInput as error:
-        raise LineError(error.message, line) from None
+        raise LineError(error.message, line_number) from None
 
 
 def _layout_text(item: object) -> str:

@@ -88,7 +88,7 @@ class Standings:
 
     def tables(self) -> dict[str, list[PlayerRecord]]:
         """Return each table's rows: by most wins, then fewest forfeits, then lowest total."""
-        return {title: self._ranked_rows(sums) for title, sums in self._sums.items()}
+        return {title: self._ranked_rows(by_name) for title, by_name in self._sums.items()}
 
     def to_dict(self) -> dict[str, Any]:
         """Return the standings as JSON: each table's rows with their `game`, and the counts.
@@ -113,9 +113,10 @@ class Standings:
             spellings_by_person[key, name if key in self._ambiguous_keys else None].append(name)
         rows, forfeit_counts = [], {}
         for spellings in spellings_by_person.values():
-            games, wins, forfeits, totals = zip(*(sums_by_name[n] for n in spellings), strict=True)
-            rows.append(PlayerRecord(spellings[0], sum(games), float(sum(wins)), sum(totals)))
-            forfeit_counts[spellings[0]] = sum(forfeits)
+            name, all_sums = spellings[0], [sums_by_name[spelling] for spelling in spellings]
+            game_count, wins, forfeit_count, total = map(sum, zip(*all_sums, strict=True))
+            rows.append(PlayerRecord(name, game_count, float(wins), total))
+            forfeit_counts[name] = forfeit_count
         # Resigning early keeps a total low, so forfeits are compared first.
         return sorted(
             rows, key=lambda row: (-row.wins, forfeit_counts[row.name], row.total, row.name)
@@ -133,7 +134,7 @@ class Standings:
         names, totals, winners = result.players, result.totals, result.winners
         self.games[title] += 1
         self._ambiguous_keys.update(
-            key for key, n in Counter(map(name_key, names)).items() if n > 1
+            key for key, count in Counter(map(name_key, names)).items() if count > 1
         )
         for seat, name in enumerate(names):
             sums = self._sums[title].get(name, _PlayerSums())

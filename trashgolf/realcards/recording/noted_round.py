@@ -97,10 +97,10 @@ class NotedRound:
             )
         return evolve(self, latest=snapshot)
 
-    def with_named_cards(self, cards: Mapping[Origin, str]) -> Self:
+    def with_named_cards(self, cards_by_origin: Mapping[Origin, str]) -> Self:
         """Name some cards. Raises `InvalidInput` if they conflict with the notes so far."""
         newly_named = {}
-        for origin, card in cards.items():
+        for origin, card in cards_by_origin.items():
             if not cards_agree(known_card := self.card_at(origin), card):
                 raise InvalidInput(
                     f"by the notes so far that card is {card_text(known_card)}, "
@@ -113,11 +113,11 @@ class NotedRound:
         check_suits(self.round.rules, newly_named.values())
         stacks, rules = _with_cards(self.stacks, newly_named), self.round.rules
         if excess := find_excess_card(stacks[0], rules.decks, rules.jokers):
-            name, _, available = excess
-            option = "jokers" if name == JOKER else "decks"
+            excess_card, _, available_count = excess
+            option = "jokers" if excess_card == JOKER else "decks"
             raise InvalidInput(
-                f"that is one {card_text(name)} too many: the packs hold {available}, and {option} "
-                "adds more"
+                f"that is one {card_text(excess_card)} too many: the packs hold {available_count}, "
+                f"and {option} adds more"
             )
         # Only the moves since the first of these cards was dealt or drawn can depend on them.
         first_origin = min(newly_named)
@@ -130,8 +130,8 @@ class NotedRound:
         step_count = 0
         if has_left_the_stock(self.latest):  # count the deal or the draw too
             step_count = len([*later_moves]) + 1
-        if replayed_round := self._replay_steps(stacks, step_count):
-            return replayed_round
+        if replayed := self._replay_steps(stacks, step_count):
+            return replayed
         card_names = join_words(map(card_text, newly_named.values()))
         raise InvalidInput(f"{card_names} does not agree with the moves so far")
 
@@ -153,7 +153,7 @@ class NotedRound:
         if any(entry[0] == "reshuffle" for entry in self.round.log):
             stacks = (*self.stacks, *[(UNKNOWN,)] * self.round.reshuffles)[: self.round.reshuffles]
             # Try it with no new stock: the round may have ended because no card fits a slot.
-            blocked_round = self._replay_steps((*stacks, ()), count=1)
+            blocked_round = self._replay_steps((*stacks, ()), step_count=1)
             if blocked_round and not blocked_round.round.legal:
                 yield blocked_round
         yield from self.variants_that_skip()
@@ -164,11 +164,11 @@ class NotedRound:
             yield move
             move = move.before.move
 
-    def _replay_steps(self, stacks: Stack, count: int) -> Self | None:
-        """Replay the last `count` steps with new stacks. None if a move is then impossible."""
+    def _replay_steps(self, stacks: Stack, step_count: int) -> Self | None:
+        """Replay the last steps with new stacks. None if a move is then impossible."""
         replayed, deck = evolve(self, stacks=stacks), _deck(self.round.number, stacks)
-        moves = [*islice(self._moves_in_reverse(), count)][::-1]
-        if len(moves) < count:  # the deal is one of the steps
+        moves = [*islice(self._moves_in_reverse(), step_count)][::-1]
+        if len(moves) < step_count:  # the deal is one of the steps
             replayed = evolve(
                 replayed, after_deal=_snapshot_after_deal(self.after_deal.round, deck)
             )
@@ -193,9 +193,9 @@ def _deck(round_number: int, stacks: Stack) -> RecordedDeck:
     return RecordedDeck("", (*earlier_rounds, stacks[0]), (*earlier_rounds, stacks[1:]))
 
 
-def _with_cards(stacks: Stack, cards: Mapping[Origin, str]) -> Stack:
+def _with_cards(stacks: Stack, cards_by_origin: Mapping[Origin, str]) -> Stack:
     new_stacks = [*stacks]
-    for (shuffle, position), card in cards.items():
+    for (shuffle, position), card in cards_by_origin.items():
         new_stacks += [(UNKNOWN,)] * (shuffle + 1 - len(new_stacks))  # () would mean an empty stock
         padded_stack = new_stacks[shuffle] + (UNKNOWN,) * (position - len(new_stacks[shuffle]))
         new_stacks[shuffle] = (*padded_stack[:position], card, *padded_stack[position + 1 :])

@@ -121,15 +121,15 @@ def _read_resume_tags(tags: Mapping[str, str]) -> tuple[set[_CardId], list[Note]
     """Return the made-up cards, the pending notes, and the seats yet to peek."""
     text = "".join(tags[key] for key in sorted(tags) if key.startswith(TO_RESUME_TAG_PREFIX))
     try:
-        made_up_ids, pending_notes, seats_yet_to_peek = orjson.loads(text or "[[], [], []]")
-        notes = [
+        id_lists, note_lists, seats_yet_to_peek = orjson.loads(text or "[[], [], []]")
+        pending_notes = [
             Note(
                 kind, seat, slot, [UNKNOWN if card == "?" else without_suit(card) for card in cards]
             )
-            for kind, seat, slot, cards in pending_notes
+            for kind, seat, slot, cards in note_lists
         ]
-        card_ids = {_CardId(*map(int, numbers)) for numbers in made_up_ids}
-        return card_ids, notes, set(seats_yet_to_peek)
+        made_up_ids = {_CardId(*map(int, numbers)) for numbers in id_lists}
+        return made_up_ids, pending_notes, set(seats_yet_to_peek)
     except (ValueError, TypeError, KeyError):
         raise InvalidInput(
             f"the replay's {TO_RESUME_TAG_PREFIX} tags have been changed; remove them"

@@ -98,7 +98,7 @@ class Recorder:
                 mover = self._recording.with_next_round_dealt().noted_round.round.player
                 move.check_turn(note.seat, mover, header.players)
             new_recording = _apply_note(self._recording, note)
-            if new_recording.estimated_stack_size() > self._max_stack_size:
+            if new_recording.estimated_stack_bytes() > self._max_stack_bytes:
                 raise InvalidInput("the replay's header has no room for more cards; stop the game")
             self._push_state(new_recording)
 
@@ -137,7 +137,7 @@ class Recorder:
 
     def dumps(self) -> bytes:
         """Return the replay. It leaves out a deal that has no notes yet."""
-        return self._recording.replay()
+        return self._recording.build_replay()
 
     def save(self, path: PathLike) -> None:
         """Write the replay as `Game.save` does."""
@@ -147,7 +147,7 @@ class Recorder:
 
     def _initialize(self, recording: Recording) -> None:
         self._recording, self._undo_stack = recording, deque(maxlen=_MAX_UNDO)
-        self._max_stack_size = MAX_HEADER_BYTES - _SPARE_BYTES - len(header_line(recording.header))
+        self._max_stack_bytes = MAX_HEADER_BYTES - _SPARE_BYTES - len(header_line(recording.header))
 
     def _push_state(self, recording: Recording) -> None:
         self._undo_stack.append(self._recording)

@@ -37,7 +37,7 @@ class Recording:
     entries are its deal and then each seat's peek. `noted_opening_count` says how many have been
     noted: 0 for none, 1 for the deal, and 1 + n with n peeks. It is 1 again after a move.
 
-    `earlier_rounds` has the stacks and actions of the rounds before it, and `earlier_stack_size`
+    `earlier_rounds` has the stacks and actions of the rounds before it, and `earlier_stack_bytes`
     is about how many bytes they add to a header. `ending` is the entry of a stop or a resignation.
     """
 
@@ -45,7 +45,7 @@ class Recording:
     noted_round: NotedRound
     noted_opening_count: int = 0
     earlier_rounds: tuple[tuple[Stack, tuple[Action, ...]], ...] = ()
-    earlier_stack_size: int = 0
+    earlier_stack_bytes: int = 0
     ending: Entry | None = None
 
     @classmethod
@@ -88,8 +88,8 @@ class Recording:
             slots_by_seat = {
                 seat: round.slots_needed_to_score(seat) for seat in seats_awaiting_reveal(round)
             }
-            cards = cards_needed(self.header.players, slots_by_seat)
-            raise MissingCard(f"the round is over, and needs a reveal of {cards}")
+            cards_text = cards_needed(self.header.players, slots_by_seat)
+            raise MissingCard(f"the round is over, and needs a reveal of {cards_text}")
         if note.kind == "upcard":
             return recording._apply_upcard(note)
         if round.rules.upcard and not recording.noted_opening_count:
@@ -113,14 +113,14 @@ class Recording:
             noted_round=next_round,
             noted_opening_count=0,
             earlier_rounds=earlier_rounds,
-            earlier_stack_size=self.estimated_stack_size(),
+            earlier_stack_bytes=self.estimated_stack_bytes(),
         )
 
-    def estimated_stack_size(self) -> int:
+    def estimated_stack_bytes(self) -> int:
         """About how many bytes the named cards add to the header."""
         stacks = self.noted_round.stacks
         return (
-            self.earlier_stack_size
+            self.earlier_stack_bytes
             + len("[[]],") * len(stacks)
             + len('"As",') * sum(map(len, stacks))
         )
@@ -140,9 +140,10 @@ class Recording:
             match.play(self.ending)
         return header, match
 
-    def replay(self) -> bytes:
+    def build_replay(self) -> bytes:
         """The replay, which ends before any deal or peek that has no note yet."""
-        (header, match), recording = self.build_header_and_match(), self.with_next_round_dealt()
+        header, match = self.build_header_and_match()
+        recording = self.with_next_round_dealt()
         log = match.log()
         is_opening = not match.outcome and not recording.noted_round.has_moves
         noted_entry_count = match.round.entries_before + recording.noted_opening_count
@@ -223,9 +224,9 @@ class Recording:
         round = self.noted_round.round
         seat = revealing_seat(round, note.cards) if note.seat is None else note.seat
         slot_origins = self.noted_round.origins.layouts[seat]
-        cards = assign_cards_to_slots(round, seat, self._player_name(seat), note.cards)
-        by_origin = {slot_origins[slot - 1]: card for slot, card in cards.items()}
-        return evolve(self, noted_round=self.noted_round.with_named_cards(by_origin))
+        cards_by_slot = assign_cards_to_slots(round, seat, self._player_name(seat), note.cards)
+        cards_by_origin = {slot_origins[slot - 1]: card for slot, card in cards_by_slot.items()}
+        return evolve(self, noted_round=self.noted_round.with_named_cards(cards_by_origin))
 
     def _apply_ending(self, note: Note) -> Self:
         round = self.noted_round.round

@@ -47,15 +47,18 @@ def assign_cards_to_slots(
     round: RecordedRound, seat: int, player_name: str, cards: Sequence[str]
 ) -> CardsBySlot:
     """Match the note's cards to slots, or raise `MissingCard` if that is ambiguous."""
-    turned_up, all_slots = round.revealed.get(seat, ()), range(1, len(round.layouts[seat]) + 1)
-    if not _has_ended(round) and not turned_up:
+    revealed_slots = round.revealed.get(seat, ())
+    all_slots = range(1, len(round.layouts[seat]) + 1)
+    if not _has_ended(round) and not revealed_slots:
         raise IllegalAction(f"{player_name} has no cards to reveal now")
     # The sets of slots that the note might be listing.
     unknown_slot_sets = (
         [round.slots_needed_to_score(seat), round.unknown_slots(seat)] if _has_ended(round) else []
     )
     slot_sets = [
-        slots for slots in dict.fromkeys([turned_up, *unknown_slot_sets, tuple(all_slots)]) if slots
+        slots
+        for slots in dict.fromkeys([revealed_slots, *unknown_slot_sets, tuple(all_slots)])
+        if slots
     ]
     same_size_slot_sets = [slots for slots in slot_sets if len(slots) == len(cards)]
     if not same_size_slot_sets:
@@ -110,6 +113,8 @@ def _consistent_assignments(
     ]
 
 
-def _newly_named_cards(round: RecordedRound, seat: int, cards: CardsBySlot) -> CardsBySlot:
+def _newly_named_cards(round: RecordedRound, seat: int, assignment: CardsBySlot) -> CardsBySlot:
     unknown_slots = round.unknown_slots(seat)
-    return {slot: card for slot, card in cards.items() if slot in unknown_slots and card != UNKNOWN}
+    return {
+        slot: card for slot, card in assignment.items() if slot in unknown_slots and card != UNKNOWN
+    }

@@ -62,13 +62,14 @@ def _visible_entries(saved: SavedGame, seat: int | str | None, reveal: bool) -> 
 
 def _record_command(game: Game) -> str:
     """The command line that would record this game. Only a user's house rule has a dotted name."""
-    plugin = " --plugin RULES.py" if any("." in name_of(rule) for rule in game.rules.house) else ""
+    needs_plugin = any("." in name_of(rule) for rule in game.rules.house)
+    plugin_flag = " --plugin RULES.py" if needs_plugin else ""
     words = [
-        f"trashgolf{plugin} record",
+        f"trashgolf{plugin_flag} record",
         game.game,
         *(f"-p {shell_word(name)}" for name in game.players),
     ]
-    words += [f"-r {shell_word(rule)}" for rule in game._header.changed_options()]
+    words += [f"-r {shell_word(option)}" for option in game._header.changed_options()]
     tags = game.meta.items() if game.recorded else ()
     words += [f"--tag {shell_word(f'{key}={text}')}" for key, text in tags]
     return printable(" ".join([*words, "--moves NOTES -o REPLAY"]))
@@ -88,13 +89,15 @@ def _name_in_notes(names: Sequence[str], seat: int) -> str:
 
 def _turn_lines(notes: Sequence[Note], names: Sequence[str]) -> Iterator[str]:
     """Join the notes into one line for each turn."""
-    line, seat = "", None
+    line, turn_seat = "", None
     for note in notes:
-        continues_turn = note.kind in {"place", "discard", "flip", "pass"} and note.seat == seat
+        continues_turn = (
+            note.kind in {"place", "discard", "flip", "pass"} and note.seat == turn_seat
+        )
         if line and not continues_turn:
             yield line
         prefix = "" if note.seat is None else f"{names[note.seat]}: "
         line = f"{line}, {note}" if continues_turn else f"{prefix}{note}"
-        seat = None if note.kind in {"peek", "reveal"} else note.seat
+        turn_seat = None if note.kind in {"peek", "reveal"} else note.seat
     if line:
         yield line

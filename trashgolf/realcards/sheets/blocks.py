@@ -30,9 +30,9 @@ class NoScores(LineError):
 
 
 class ScoreCell(NamedTuple):
-    """One score cell, with the name of its row or column. `line` is its line number."""
+    """One score cell, with the name of its row or column."""
 
-    line: int
+    line_number: int
     name: str
     text: str
     went_out: bool = False
@@ -45,7 +45,7 @@ class Block(NamedTuple):
     horizontal line, such as `-----`, is drawn above it.
     """
 
-    line: int
+    line_number: int
     label: Label | None
     cells: list[ScoreCell]
     below_divider: bool = False
@@ -68,8 +68,8 @@ class SheetOptions:
     def is_listed_player(self, name: str) -> bool:
         return name_key(name.strip(":*")) in self.listed_player_keys
 
-    def should_skip(self, line: int, name: str, cells: Iterable[str]) -> bool:
-        """Whether to skip this row or column because it is not a player's."""
+    def should_skip(self, line_number: int, name: str, cells: Iterable[str]) -> bool:
+        """Whether this row or column is not a player's. Skipping one may add a warning."""
         if self.is_ignored(name):
             return True
         if self.is_listed_player(name):
@@ -77,48 +77,56 @@ class SheetOptions:
         if self.listed_player_keys:
             return not total_label(name) and not self.is_listed_player(player_of_total(name) or "")
         if is_non_score_header(name):
-            self.check_safe_to_skip(line, cells, name)
+            self.check_safe_to_skip(line_number, cells, name)
         return is_non_score_header(name)
 
-    def check_safe_to_skip(self, line: int, cells: Iterable[str], label_text: str = "") -> None:
+    def check_safe_to_skip(
+        self, line_number: int, cells: Iterable[str], label_text: str = ""
+    ) -> None:
         """Check a row or column before it is skipped. Raises `LineError` if it may be a round."""
         if self.is_ignored(label_text):
             return
-        if not (score := next(filter(may_be_score, cells), None)):
+        if not (score_text := next(filter(may_be_score, cells), None)):
             return
         if not label_text:
-            raise LineError(f"{quote(score)} has no label; give it a name, round or Total", line)
+            raise LineError(
+                f"{quote(score_text)} has no label; give it a name, round or Total", line_number
+            )
         if not is_non_score_header(label_text):
             raise LineError(
                 f"{quote(label_text)} is neither a round nor a total; rename it, or leave it out "
                 "with --ignore",
-                line,
+                line_number,
             )
         warning = (
-            f"line {line}: {quote(label_text)} is no player, round or total, so it was left out"
+            f"line {line_number}: {quote(label_text)} is no player, round or total, "
+            "so it was left out"
         )
         if warning not in self.warnings[-1:]:
             self.warnings.append(warning)
 
 
-def to_score_cell(line: int, name: str, cell: str) -> ScoreCell:
+def to_score_cell(line_number: int, name: str, starred_text: str) -> ScoreCell:
     """Read a cell's text, in which a `*` marks who went out."""
-    text = cell.strip("* ")
-    return ScoreCell(line, name.removesuffix(":"), text, went_out=bool(text) and text != cell)
+    text = starred_text.strip("* ")
+    went_out = bool(text) and text != starred_text
+    return ScoreCell(line_number, name.removesuffix(":"), text, went_out)
 
 
-def no_names_error(line: int) -> NoScores:
-    return NoScores("these scores have no names; put the players' names above or before them", line)
+def no_names_error(line_number: int) -> NoScores:
+    return NoScores(
+        "these scores have no names; put the players' names above or before them", line_number
+    )
 
 
-def check_unique_names(names: Iterable[tuple[int, str]], rows_or_columns: str) -> None:
-    """Check (line number, name) pairs for invalid, repeated or too many names."""
+def check_unique_names(numbered_names: Iterable[tuple[int, str]], rows_or_columns: str) -> None:
+    """Refuse invalid, repeated or too many names."""
     seen_keys: set[str] = set()
-    for line, name in names:
-        check_name(name[:MAX_NAME] or "?", line)  # long text may be a remark, and not a name
+    for line_number, name in numbered_names:
+        check_name(name[:MAX_NAME] or "?", line_number)  # long text may be a remark, and not a name
         if len(seen_keys) > 3 * MAX_PLAYERS:  # allow for totals and others who did not play
-            raise LineError(f"a sheet has at most {MAX_PLAYERS} players", line)
+            raise LineError(f"a sheet has at most {MAX_PLAYERS} players", line_number)
         if name_key(name) in seen_keys:
             advice = "names must differ, a sheet holds one game, and --ignore leaves out the rest"
-            raise LineError(f"two {rows_or_columns} are named {quote(name)}; {advice}", line)
+            raise LineError(f"two {rows_or_columns} are named {quote(name)}; {advice}", line_number)
         seen_keys.add(name_key(name))

@@ -50,16 +50,16 @@ _DAY_OF_MONTH = re.compile(rf"(?:.* )?(?:{MONTH}|[a-z]{{3,6}}day),? [0-3]?[0-9]"
 
 def read_headerless(rows: list[Row], options: SheetOptions) -> tuple[Shape, list[Block]]:
     """Return the sheet's shape, which is `headerless` or `players_in_rows`, and its blocks."""
-    starts_with_star = [row.text.startswith("* ") for row in rows if row.text[-1:].isdigit()]
+    star_flags = [row.text.startswith("* ") for row in rows if row.text[-1:].isdigit()]
     # A leading * marks who went out, unless most lines have one; then it is a bullet.
-    star_count, line_count = sum(starts_with_star), len(starts_with_star)
+    star_count, line_count = sum(star_flags), len(star_flags)
     has_bullets = 2 * star_count > line_count + 1 or (line_count > 1 and star_count == line_count)
     lines = []
     for row in rows:
         try:
             lines.append(parse_line(row, options, bullet="* " if has_bullets else ""))
         except InvalidInput as error:
-            raise LineError(error.message, row.line) from None
+            raise LineError(error.message, row.line_number) from None
     lines = [*_without_non_players(_without_titles(lines, options), options)]
     multi_value_rows = [
         (parsed.row, player)
@@ -131,7 +131,7 @@ def _is_title(
         )
         if not is_clearly_date and not options.listed_player_keys:
             advice = f"leave it out with --ignore, or write {name}: {text.split()[-1]}"
-            raise LineError(f"{quote(text)} could be a date or a score; {advice}", row.line)
+            raise LineError(f"{quote(text)} could be a date or a score; {advice}", row.line_number)
         return True
     # After three or more words, a lone dash or a word such as `Jack` is not taken for a score.
     counts_as_score = may_be_score if name.count(SPACE) > 1 else _may_be_score_or_cards
@@ -150,11 +150,11 @@ def _may_be_score_or_cards(value: str) -> bool:
 
 def _without_non_players(lines: list[ParsedLine], options: SheetOptions) -> Iterator[ParsedLine]:
     for parsed in lines:
-        line = parsed.row.line
+        line_number = parsed.row.line_number
         included_players = [
             player
             for player in parsed.players
-            if not (player.name and options.should_skip(line, player.name, player.values))
+            if not (player.name and options.should_skip(line_number, player.name, player.values))
         ]
         for player in included_players:
             if (
@@ -163,7 +163,9 @@ def _without_non_players(lines: list[ParsedLine], options: SheetOptions) -> Iter
                 and ":" not in parsed.row.text
             ):
                 advice = "write Ann 12 or Ann -12, or start the line with #"
-                raise LineError(f"{quote(player.name)} is not a name and a score; {advice}", line)
+                raise LineError(
+                    f"{quote(player.name)} is not a name and a score; {advice}", line_number
+                )
         if included_players or parsed.label or not parsed.players:
             yield parsed._replace(players=included_players)
 
@@ -174,12 +176,12 @@ def _values_are_round_scores(
     """Whether rows like `Ann,8,5,9,8,5,4` hold a score for each round, and not a layout."""
     rules, players = options.rules, [player for parsed in lines for player in parsed.players]
     values = {value for _, player in multi_value_rows for value in player.values if value}
-    numbers = {value for value in values if value in DASHES or read_number(value) is not None}
+    score_texts = {value for value in values if value in DASHES or read_number(value) is not None}
     nameless_row = next(
         (row for row, player in multi_value_rows if not (player.name or "").strip("*")), None
     )
-    if nameless_row and values == numbers and options.cell_kind != "cards":
-        raise no_names_error(nameless_row.line)
+    if nameless_row and values == score_texts and options.cell_kind != "cards":
+        raise no_names_error(nameless_row.line_number)
     has_round_headings = any(parsed.label and parsed.label.kind == "round" for parsed in lines)
     if options.cell_kind or has_round_headings or any(player.is_one_value for player in players):
         return options.cell_kind == "scores" and not has_round_headings
@@ -187,14 +189,15 @@ def _values_are_round_scores(
         SPACE in value and is_layout(rules, value) for value in values
     ):
         return True  # each cell is a round, if one holds a whole layout
-    if any(is_score_or_cards(value) or "/" in value for value in values - numbers):
+    if any(is_score_or_cards(value) or "/" in value for value in values - score_texts):
         return False
-    if not all(map(is_cards, numbers)):
+    if not all(map(is_cards, score_texts)):
         return True
     if any("*" in (player.name or "") for player in players):
         return False
     if any(
-        player.total == str(sum(read_number(v) or 0 for v in player.values)) for player in players
+        player.total_text == str(sum(read_number(value) or 0 for value in player.values))
+        for player in players
     ):
         return True
     for row, player in multi_value_rows:
@@ -203,41 +206,43 @@ def _values_are_round_scores(
             raise LineError(
                 f"{quote(row.text)} could be scores or cards; give --cells scores or --cells "
                 f"cards{running_advice}",
-                row.line,
+                row.line_number,
             )
     return True
 
 
-def _player_cells(line: int, player: PlayerScores, seat: int, text: str) -> list[ScoreCell]:
+def _player_cells(line_number: int, player: PlayerScores, seat: int, text: str) -> list[ScoreCell]:
     """The player's score cell, followed by a cell for their written total if they have one."""
     starred_name = player.name or ""
-    name = starred_name.strip("* ") or default_name(seat, line)
-    score_cell = to_score_cell(line, name, text)
-    totals = [ScoreCell(line, f"{name} total", player.total)] if player.total else []
+    name = starred_name.strip("* ") or default_name(seat, line_number)
+    score_cell = to_score_cell(line_number, name, text)
+    total_cells = (
+        [ScoreCell(line_number, f"{name} total", player.total_text)] if player.total_text else []
+    )
     went_out = score_cell.went_out or starred_name.strip("*") != starred_name
-    return [score_cell._replace(went_out=went_out), *totals]
+    return [score_cell._replace(went_out=went_out), *total_cells]
 
 
 def _blocks_by_line(lines: list[ParsedLine]) -> list[Block]:
     """Group the lines into blocks. A blank line, a heading or a repeated name starts a new one."""
     blocks = [Block(1, None, [])]
-    names: set[str] = set()
+    name_keys: set[str] = set()
     for row, label, players in lines:
-        if label or (not players and names):
-            blocks.append(Block(row.line, label, [], below_divider=row.is_divider))
-            names = set()
+        if label or (not players and name_keys):
+            blocks.append(Block(row.line_number, label, [], below_divider=row.is_divider))
+            name_keys = set()
         for player in players:
             values = player.values[1:] if player.starts_with_dash else player.values
             text = " ".join(filter(None, values))
-            cells = _player_cells(row.line, player, len(names), text)
-            if name_key(cells[0].name) in names:
-                blocks.append(Block(row.line, None, []))
-                names = set()
-            names.add(name_key(cells[0].name))
+            cells = _player_cells(row.line_number, player, len(name_keys), text)
+            if name_key(cells[0].name) in name_keys:
+                blocks.append(Block(row.line_number, None, []))
+                name_keys = set()
+            name_keys.add(name_key(cells[0].name))
             blocks[-1].cells.extend(cells)
         if label and players and label.kind != "round":
-            blocks.append(Block(row.line, None, []))
-            names = set()
+            blocks.append(Block(row.line_number, None, []))
+            name_keys = set()
     return blocks
 
 
@@ -246,29 +251,31 @@ def _blocks_by_column(
 ) -> list[Block]:
     """Read each line as a name with a score for each round. A section of totals may follow."""
     end = next((index for index, parsed in enumerate(lines) if parsed.label), len(lines))
-    rows = [(parsed.row.line, player) for parsed in lines[:end] for player in parsed.players]
-    check_unique_names([(line, player.name or "") for line, player in rows], "rows")
-    if rows:
-        first_line, first = rows[0]
-        name = first.name or ""
-        may_be_rounds = len(first.values) > 2 and is_round_sequence(first.values)
+    numbered_players = [
+        (parsed.row.line_number, player) for parsed in lines[:end] for player in parsed.players
+    ]
+    check_unique_names([(number, player.name or "") for number, player in numbered_players], "rows")
+    if numbered_players:
+        first_line_number, first_player = numbered_players[0]
+        name = first_player.name or ""
+        may_be_rounds = len(first_player.values) > 2 and is_round_sequence(first_player.values)
         if may_be_rounds and not options.is_listed_player(name):
             raise LineError(
                 f"the 1, 2, 3 after {quote(name)} could be rounds or scores; leave that row out "
                 "with --ignore, or name everyone with --players",
-                first_line,
+                first_line_number,
             )
-    round_count = max((len(player.values) for _, player in rows), default=0)
-    rounds = [Block(first_line, None, []) for _ in range(round_count)]
-    totals = Block(1, Label("total"), [])
-    for seat, (line, player) in enumerate(rows):
+    round_count = max((len(player.values) for _, player in numbered_players), default=0)
+    round_blocks = [Block(first_line_number, None, []) for _ in range(round_count)]
+    totals_block = Block(1, Label("total"), [])
+    for seat, (line_number, player) in enumerate(numbered_players):
         values = (
             player.values[1:] if dash_is_punctuation and player.starts_with_dash else player.values
         )
         if total_label(player.name or "") and len(values) == 1:  # the grand total
-            totals.cells.append(ScoreCell(line, "Total", values[0]))
+            totals_block.cells.append(ScoreCell(line_number, "Total", values[0]))
             continue
-        for block, text in zip(rounds, chain(values, repeat("")), strict=False):
-            block.cells.append(_player_cells(line, player, seat, text)[0])
-        totals.cells.extend(_player_cells(line, player, seat, "")[1:])
-    return [*rounds, totals, *_blocks_by_line(lines[end:])]
+        for block, text in zip(round_blocks, chain(values, repeat("")), strict=False):
+            block.cells.append(_player_cells(line_number, player, seat, text)[0])
+        totals_block.cells.extend(_player_cells(line_number, player, seat, "")[1:])
+    return [*round_blocks, totals_block, *_blocks_by_line(lines[end:])]

@@ -105,15 +105,17 @@ def is_round_header(row: Row) -> bool:
     )
 
 
-def _is_player_row(row: Row, column: int | None) -> bool:
-    """Whether the row has a name, in `column` if that is given, and a score or cards."""
-    name, *rest = row.filled_cells if column is None else [row.at(column), *row.cells]
-    is_name = bool(name) and not may_be_score(name) and (column is not None or not read_label(name))
+def _is_player_row(row: Row, name_column: int | None) -> bool:
+    """Whether the row has a name, in `name_column` if that is given, and a score or cards."""
+    name, *rest = row.filled_cells if name_column is None else [row.at(name_column), *row.cells]
+    is_name = (
+        bool(name) and not may_be_score(name) and (name_column is not None or not read_label(name))
+    )
     return is_name and any(map(is_score_or_cards, rest))
 
 
 def _has_scores_for_header(row: Row, header: Row) -> bool:
-    """Whether the row has scores for the header's names. One with a name (`1,Ann,12`) has not."""
+    """Whether the row has scores for the header's names, and is not like `1,Ann,12`."""
     first, *rest = row.filled_cells
     if header.delimiter == SPACE and unambiguous_label(header.cells[0]):
         return False

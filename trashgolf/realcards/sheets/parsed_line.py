@@ -44,15 +44,15 @@ _WORDS_BEFORE_A_SEAT_NUMBER = {"player", "team", "seat"}
 class PlayerScores(NamedTuple):
     """A player's name and the values after it, which are scores or cards as text.
 
-    `is_one_value` means that `values` is one score or layout, as after an `=`. A dash
-    at their start may be just punctuation. `total` is the last number in `Ann 12 8 = 20`.
+    `is_one_value` means that `values` is one score or layout, as after an `=`. A dash before
+    the values may be just punctuation. `total_text` is the 20 in `Ann 12 8 = 20`.
     """
 
     name: str | None
     values: list[str]
     is_one_value: bool = False
     starts_with_dash: bool = False
-    total: str | None = None
+    total_text: str | None = None
 
 
 class ParsedLine(NamedTuple):
@@ -75,8 +75,8 @@ def parse_line(row: Row, options: SheetOptions, bullet: str) -> ParsedLine:
     if number_prefix and len(players) > 1:
         label = Label("round", int(number_prefix[1]))
     if len(players) > 1:  # a word with no score, beside others' scores, is only a remark
-        has_values = any(any(player.values) for player in players)
-        players_with_scores = [player for player in players if has_values and _has_a_score(player)]
+        anyone_has_values = any(any(player.values) for player in players)
+        players_with_scores = [*filter(_has_a_score, players)] if anyone_has_values else []
         players = players_with_scores or players[:1]
     return ParsedLine(row, label, players)
 
@@ -126,7 +126,7 @@ def _parse_players(text: str, delimiter: str, options: SheetOptions) -> list[Pla
                 case [player] if player.name:
                     score_count = len(player.values) - (1 if player.starts_with_dash else 0)
                     if score_count > 1:
-                        return [player._replace(total=total_match[2])]
+                        return [player._replace(total_text=total_match[2])]
     layout_text = text.replace(delimiter, " / " if delimiter == "|" else SPACE)
     if options.cell_kind != "scores" and is_layout(options.rules, layout_text.strip("* ")):
         first_word = re.split(r"[\s/]", layout_text)[0]
@@ -160,8 +160,10 @@ def _parse_cell(cell: str, delimiter: str, row_has_other_cells: bool) -> list[Pl
     if ":" in cell:
         name, _, rest = cell.rpartition(":")
         is_list = all(map(is_score_or_cards, rest.split()))
-        is_one_value = (row_has_other_cells and rest.strip()) or not is_list
-        return [PlayerScores(unquoted(name), [unquoted(rest)] if is_one_value else rest.split())]
+        keeps_rest_whole = (row_has_other_cells and rest.strip()) or not is_list
+        return [
+            PlayerScores(unquoted(name), [unquoted(rest)] if keeps_rest_whole else rest.split())
+        ]
     if row_has_other_cells and (
         cell.strip("*").isalpha() or (delimiter not in ",;" and not may_be_score(cell))
     ):
@@ -182,7 +184,7 @@ def _name_score_pairs(text: str) -> Iterator[re.Match[str]]:
         position == len(text)
         and len(pairs) > 1
         and all_use_same_separator
-        and not any(is_score_or_cards(p["name"]) and len(p["name"]) < 3 for p in pairs[1:])
+        and not any(is_score_or_cards(pair["name"]) and len(pair["name"]) < 3 for pair in pairs[1:])
     ):
         yield from pairs
 
@@ -197,14 +199,14 @@ def _split_name_and_values(text: str) -> PlayerScores:
         name_end = 1  # the words are not a layout, so a leading Jack or K is a name
     if 0 < name_end < len(words):
         later_words = words[name_end + 1 :]
-        is_name_initial = words[name_end].isalpha() and (
+        is_initial = words[name_end].isalpha() and (
             len(later_words) == 1 or (bool(later_words) and later_words[0] in DASHES)
         )
-        is_numbered = (
+        is_seat_number = (
             words[name_end - 1].lower() in _WORDS_BEFORE_A_SEAT_NUMBER
             and read_number(words[name_end]) is not None
         )
-        if is_name_initial or is_numbered:  # as in `Ann K 12` or `Player 2 12`: part of the name
+        if is_initial or is_seat_number:  # as in `Ann K 12` or `Player 2 12`: part of the name
             name_end += 1
     name, values = unquoted(" ".join(words[:name_end])), words[name_end:]
     return PlayerScores(

@@ -46,17 +46,17 @@ def read_players_in_columns(rows: list[Row], options: SheetOptions) -> list[Bloc
     label_above, has_divider = None, False  # for the next row of scores
     grid = None
     for header, *body in split_at_headers(rows, is_header):
-        names = {name_key(name) for name in grid.players.values()} if grid else set()
-        if grid and grid.round_column == 0 and name_key(header.cells[0]) not in names:
+        name_keys = {name_key(name) for name in grid.name_by_column.values()} if grid else set()
+        if grid and grid.round_column == 0 and name_key(header.cells[0]) not in name_keys:
             header = header._replace(cells=["", *header.cells[1:]])  # ignore its corner cell
         score_rows = align_columns(
             [row for row in body if row.cells and not is_label_only_row(row)]
         )
         grid = _Grid(header, score_rows, options)
-        score_row_by_line = {row.line: row for row in score_rows}
+        score_row_by_line = {row.line_number: row for row in score_rows}
         for row in body:
-            if row.line in score_row_by_line:
-                if block := grid.read_row(score_row_by_line[row.line]):
+            if row.line_number in score_row_by_line:
+                if block := grid.read_row(score_row_by_line[row.line_number]):
                     blocks.append(
                         block._replace(label=block.label or label_above, below_divider=has_divider)
                     )
@@ -72,53 +72,57 @@ def read_players_in_columns(rows: list[Row], options: SheetOptions) -> list[Bloc
 class _Grid:
     """The columns under one header.
 
-    `round_column` labels the rounds, if any column does. `players` has the names by column index.
+    `round_column` labels the rounds, if any column does.
     """
 
     def __init__(self, header: Row, body: list[Row], options: SheetOptions) -> None:
-        self._line, self._options = header.line, options
+        self._line_number, self._options = header.line_number, options
         round_rows = [row for row in body if not total_label(row.filled_cells[0])]
         self._header_cells = header_cells = _header_cells_with_corner(header, round_rows)
         width = max(len(header_cells), *(len(row.cells) for row in round_rows), 0)
         header_cells += [""] * (width - len(header_cells))
         self._columns = [[row.at(column) for row in round_rows] for column in range(width)]
         has_total_row = any(len(row.cells) == width and total_label(row.cells[0]) for row in body)
-        round_columns = find_columns(header._replace(cells=header_cells), ROUND_WORDS)
-        round_columns = [
-            column for column in round_columns if not options.is_listed_player(header_cells[column])
+        candidates = find_columns(header._replace(cells=header_cells), ROUND_WORDS)
+        candidates = [
+            column for column in candidates if not options.is_listed_player(header_cells[column])
         ]
         self.round_column = (
-            self._choose_round_column(round_columns)
-            if round_columns
+            self._choose_round_column(candidates)
+            if candidates
             else self._guess_round_column(has_total_row)
         )
-        self.players = {
+        self.name_by_column = {
             column: name
             for column in range(width)
             if column != self.round_column
-            and column not in round_columns
+            and column not in candidates
             and (name := self._player_name(column, body))
         }
         # If single spaces separate the cells, a name that has a space in it looks like two names.
         is_single_spaced = header.is_space_separated and "  " not in header.text
-        if is_single_spaced and round_rows and not all(any(self._columns[c]) for c in self.players):
+        has_empty_column = not all(any(self._columns[column]) for column in self.name_by_column)
+        if is_single_spaced and round_rows and has_empty_column:
             advice = "put commas between the names if one has a space"
-            raise LineError(f"there are more names than scores; {advice}", header.line)
-        check_unique_names([(header.line, name) for name in self.players.values()], "columns")
+            raise LineError(f"there are more names than scores; {advice}", header.line_number)
+        check_unique_names(
+            [(header.line_number, name) for name in self.name_by_column.values()], "columns"
+        )
         self._refuse_one_game_per_row()
 
     def _refuse_one_game_per_row(self) -> None:
         """Refuse a header such as `Player 1,Score 1,Player 2,Score 2`."""
-        score_header = re.compile(rf"(?:.+ )?(?:{'|'.join(SCORE_WORDS)})(?: ?\w)?")
+        score_pattern = re.compile(rf"(?:.+ )?(?:{'|'.join(SCORE_WORDS)})(?: ?\w)?")
         text_column_count = sum(map(has_only_text, self._columns))
         score_column_count = sum(
-            bool(score_header.fullmatch(normalize_cell(name))) for name in self.players.values()
+            bool(score_pattern.fullmatch(normalize_cell(name)))
+            for name in self.name_by_column.values()
         )
         if text_column_count > 1 and score_column_count > 1:
             raise LineError(
                 "this has one game to a row, with the names in the rows; a sheet holds one game, "
                 "with a row or a column for each player",
-                self._line,
+                self._line_number,
             )
 
     def read_row(self, row: Row) -> Block | None:
@@ -128,40 +132,46 @@ class _Grid:
         if not label_text and total_label(row.filled_cells[0]):
             label_text = row.filled_cells[0]
             label_has_extra_cell = (
-                self.round_column is None and len(cells) > max(self.players, default=0) + 1
+                self.round_column is None and len(cells) > max(self.name_by_column, default=0) + 1
             )
             row = row._replace(cells=cells[1:]) if label_has_extra_cell else row
         label = read_label(label_text)
         if self._options.is_ignored(label_text) or (
             label_text and not label and not has_date(label_text)
         ):
+            scores_in_label = re.findall(r"[\s=:](-?\d+)$", label_text)  # as in `Bonus: 5`
             self._options.check_safe_to_skip(
-                row.line, [*cells, *re.findall(r"[\s=:](-?\d+)$", label_text)], label_text
+                row.line_number, [*cells, *scores_in_label], label_text
             )
             return None
         score_cells = [
-            to_score_cell(row.line, name, row.at(column)) for column, name in self.players.items()
+            to_score_cell(row.line_number, name, row.at(column))
+            for column, name in self.name_by_column.items()
         ]
         if not label and not any(
-            is_score_or_cards(cell.text) or may_be_score(cell.text) for cell in score_cells
+            is_score_or_cards(score.text) or may_be_score(score.text) for score in score_cells
         ):
-            self._options.check_safe_to_skip(row.line, cells)
+            self._options.check_safe_to_skip(row.line_number, cells)
             return None
-        return Block(row.line, label, score_cells)
+        return Block(row.line_number, label, score_cells)
 
     def _choose_round_column(self, candidates: list[int]) -> int:
         """Choose the round column from those with a header such as `Round` or `Game`."""
         varying = [column for column in candidates if len(set(self._columns[column])) > 1]
-        varying = [c for c in varying if not self._options.is_ignored(self._header_cells[c])]
+        varying = [
+            column for column in varying if not self._options.is_ignored(self._header_cells[column])
+        ]
         if len(varying) > 1:
-            headers = join_words(quote(self._header_cells[column]) for column in varying)
-            raise LineError(f"{headers} both change, but a sheet holds one game", self._line)
+            headers_text = join_words(quote(self._header_cells[column]) for column in varying)
+            raise LineError(
+                f"{headers_text} both change, but a sheet holds one game", self._line_number
+            )
         return (varying or candidates)[-1]
 
     def _guess_round_column(self, has_total_row: bool) -> int | None:
         """Guess the round column when no header names one: the first column that counts rounds."""
         numbered_columns = (
-            c for c, cells in enumerate(self._columns) if any(map(read_label, cells))
+            column for column, cells in enumerate(self._columns) if any(map(read_label, cells))
         )
         column = next(numbered_columns, None)
         if column is not None and self._is_round_column(column, has_total_row):
@@ -187,7 +197,7 @@ class _Grid:
             raise LineError(
                 f"the 1, 2 and so on under {quote(header_cell)} could be rounds or scores; "
                 "leave that column out with --ignore, or name everyone with --players",
-                self._line,
+                self._line_number,
             )
         return False
 
@@ -196,14 +206,17 @@ class _Grid:
         header_cell, cells = self._header_cells[column], self._columns[column]
         if not header_cell:
             if bad_row := next((row for row in body if may_be_score(row.at(column))), None):
-                raise LineError(f"{quote(bad_row.at(column))} has no name above it", bad_row.line)
+                raise LineError(
+                    f"{quote(bad_row.at(column))} has no name above it", bad_row.line_number
+                )
             return None
         if has_only_text(cells) and not self._options.is_listed_player(header_cell):
             return None
         if total_label(header_cell) and len([*filter(total_label, self._header_cells)]) > 1:
             # Each player has a Total column on their right.
             header_cell = f"{self._header_cells[column - 1]} total"
-        return None if self._options.should_skip(self._line, header_cell, cells) else header_cell
+        is_skipped = self._options.should_skip(self._line_number, header_cell, cells)
+        return None if is_skipped else header_cell
 
 
 def _header_cells_with_corner(header: Row, round_rows: list[Row]) -> list[str]:

@@ -52,18 +52,18 @@ def read_players_in_rows(rows: list[Row], options: SheetOptions) -> list[Block]:
         width = max(len(header_cells), *(len(row.cells) for row in body), 0)
         name_column = _name_column(header._replace(cells=header_cells), body, width)
         player_rows = [row for row in body if _is_player_row(row, name_column, options)]
-        check_unique_names([(row.line, row.at(name_column)) for row in player_rows], "rows")
+        check_unique_names([(row.line_number, row.at(name_column)) for row in player_rows], "rows")
         for column, header_cell in enumerate([*header_cells, *[""] * (width - len(header_cells))]):
             label = None if options.is_ignored(header_cell) else read_label(header_cell)
             if label:
                 score_cells = [
-                    to_score_cell(row.line, row.at(name_column), row.at(column))
+                    to_score_cell(row.line_number, row.at(name_column), row.at(column))
                     for row in player_rows
                 ]
-                blocks.append(Block(header.line, label, score_cells))
+                blocks.append(Block(header.line_number, label, score_cells))
             elif column != name_column:
                 options.check_safe_to_skip(
-                    header.line, (row.at(column) for row in player_rows), header_cell
+                    header.line_number, (row.at(column) for row in player_rows), header_cell
                 )
     return blocks
 
@@ -91,13 +91,13 @@ def _is_player_row(row: Row, name_column: int, options: SheetOptions) -> bool:
     name, cells = row.at(name_column), row.cells[name_column + 1 :]
     if not name:
         if not total_label(row.filled_cells[0]):
-            options.check_safe_to_skip(row.line, row.cells)
+            options.check_safe_to_skip(row.line_number, row.cells)
         return False
     if not any(cells):  # this person did not play, unless their scores are in other columns
-        options.check_safe_to_skip(row.line, row.cells[1:])
+        options.check_safe_to_skip(row.line_number, row.cells[1:])
     if has_only_text(cells) and not options.is_listed_player(name):
         return False
-    return not options.should_skip(row.line, name, cells)
+    return not options.should_skip(row.line_number, name, cells)
 
 
 def name_and_score_rows(rows: list[Row]) -> list[Row]:
@@ -121,35 +121,37 @@ def read_row_per_score(rows: list[Row], options: SheetOptions) -> list[Block]:
     columns = [
         _only_column(header, words, options) for words in (ROUND_WORDS, PLAYER_WORDS, SCORE_WORDS)
     ]
-    blocks: dict[Label, Block] = {}
+    block_by_label: dict[Label, Block] = {}
     seen_labels_and_names = set()
     for row in body:
-        round_text, name, text = map(row.at, columns)
+        round_text, name, score_text = map(row.at, columns)
         name = re.sub(r"^'(?=\s*[-=+@＝＋－＠])", "", name)  # undo `export`'s formula escape
-        is_left_out = options.is_ignored(round_text) or options.should_skip(row.line, name, [text])
-        if row.cells == header.cells or is_left_out or not (text or (name and round_text)):
+        is_left_out = options.is_ignored(round_text) or options.should_skip(
+            row.line_number, name, [score_text]
+        )
+        if row.cells == header.cells or is_left_out or not (score_text or (name and round_text)):
             continue
-        options.check_safe_to_skip(row.line, row.cells[len(header_cells) :])
+        options.check_safe_to_skip(row.line_number, row.cells[len(header_cells) :])
         if not (label := read_label(round_text) or total_label(name)):
-            raise LineError(f"{quote(round_text)} is not the number of a round", row.line)
+            raise LineError(f"{quote(round_text)} is not the number of a round", row.line_number)
         if not name and label.kind == "round":
-            raise LineError("this score has no player", row.line)
+            raise LineError("this score has no player", row.line_number)
         if (label, name_key(name)) in seen_labels_and_names:
             raise LineError(
                 f"{quote(name)} has a second score for round {round_text}; a sheet holds one game",
-                row.line,
+                row.line_number,
             )
         seen_labels_and_names.add((label, name_key(name)))
         cells_by_header = dict(zip(header_cells, row.cells, strict=False))
-        score_cells = blocks.setdefault(label, Block(row.line, label, [])).cells
+        score_cells = block_by_label.setdefault(label, Block(row.line_number, label, [])).cells
         went_out = cells_by_header.get("went out", "").lower() == "true"
-        score_cells.append(ScoreCell(row.line, name or "Total", text, went_out))
+        score_cells.append(ScoreCell(row.line_number, name or "Total", score_text, went_out))
         if cells_by_header.get("total") and not options.is_ignored("total"):
-            score_cells.append(ScoreCell(row.line, f"{name} total", cells_by_header["total"]))
-    return [
-        blocks[key]
-        for key in sorted(blocks, key=lambda label: (label.kind != "round", label.number or 0))
-    ]
+            score_cells.append(
+                ScoreCell(row.line_number, f"{name} total", cells_by_header["total"])
+            )
+    labels = sorted(block_by_label, key=lambda label: (label.kind != "round", label.number or 0))
+    return [block_by_label[label] for label in labels]
 
 
 def _only_column(header: Row, words: tuple[str, ...], options: SheetOptions) -> int:
@@ -158,8 +160,8 @@ def _only_column(header: Row, words: tuple[str, ...], options: SheetOptions) -> 
     # Prefer a round column to a game column. Several games are then caught as duplicate scores.
     columns = [c for c in columns if c not in find_columns(header, ["game"])] or columns
     if len(columns) > 1:
-        headers = join_words(quote(header.cells[column]) for column in columns)
+        headers_text = join_words(quote(header.cells[column]) for column in columns)
         raise LineError(
-            f"{headers} could each be the {words[0]}; --ignore all but one", header.line
+            f"{headers_text} could each be the {words[0]}; --ignore all but one", header.line_number
         )
     return columns[0]

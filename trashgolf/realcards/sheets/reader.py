@@ -79,14 +79,14 @@ def score_sheet(
         raise InvalidArgument(f'cells is "scores", "cards" or None, not {quote(cells)}')
     # What a layout looks like does not depend on the number of players.
     game_rules = layered_rules(game, MIN_PLAYERS, [rules])
-    cells = cells or ("scores" if running else None)
+    cell_kind = cells or ("scores" if running else None)
     options = SheetOptions(
-        game_rules, bool(running), cells, _name_keys(players), _name_keys(ignore)
+        game_rules, bool(running), cell_kind, _name_keys(players), _name_keys(ignore)
     )
-    score_rows = partial(_score_rows, game, rules, options)
+    make_scorecard = partial(_scorecard_from_rows, game, rules, options)
     data = read_all_bytes(source, "a score sheet", MIB)
     if data.startswith(ZIP_MAGIC):
-        return _score_workbook(read_workbook(data, worksheet, options), score_rows)
+        return _score_workbook(read_workbook(data, worksheet, options), make_scorecard)
     if worksheet is not None:
         raise InvalidArgument("only an .xlsx workbook has worksheets, and this sheet is text")
     text_encoding = encoding or encoding_of(data)
@@ -97,7 +97,7 @@ def score_sheet(
             f"{quote(text_encoding)} is no text encoding; cp1250 is one"
         ) from None
     is_windows_1252 = text_encoding == "Windows-1252" and not data.isascii()
-    return score_rows([*rows_from_lines(lines)], ", in Windows-1252" if is_windows_1252 else "")
+    return make_scorecard([*rows_from_lines(lines)], ", in Windows-1252" if is_windows_1252 else "")
 
 
 def _name_keys(names: str | Iterable[str] | None) -> frozenset[str]:
@@ -106,70 +106,70 @@ def _name_keys(names: str | Iterable[str] | None) -> frozenset[str]:
 
 
 def _score_workbook(
-    worksheets: dict[str, Callable[[], list[Row]]],
-    score_rows: Callable[[list[Row], str], Scorecard],
+    row_readers: dict[str, Callable[[], list[Row]]],
+    make_scorecard: Callable[[list[Row], str], Scorecard],
 ) -> Scorecard:
-    """Score the one worksheet that is a score sheet. If it has an error, try no other."""
+    """Score the one worksheet that is a score sheet, or raise that worksheet's error."""
     results: dict[str, Scorecard | LineError] = {}
-    for worksheet_name, read_rows in worksheets.items():
+    for title, read_rows in row_readers.items():
         try:
-            results[worksheet_name] = score_rows(
-                read_rows(), f", from the worksheet {quote(worksheet_name)}"
-            )
+            results[title] = make_scorecard(read_rows(), f", from the worksheet {quote(title)}")
         except LineError as error:
-            results[worksheet_name] = error
+            results[title] = error
     candidates = {
-        worksheet_name: result
-        for worksheet_name, result in results.items()
-        if not isinstance(result, NoScores)
+        title: result for title, result in results.items() if not isinstance(result, NoScores)
     }
     candidates = {  # pass over any worksheet with only one player, if there are others
-        worksheet_name: result
-        for worksheet_name, result in candidates.items()
+        title: result
+        for title, result in candidates.items()
         if not isinstance(result, Scorecard) or len(result.players) > 1
     } or candidates
     first, *others = (
         candidates.values() or results.values() or [NoScores("the workbook has no scores")]
     )
     if any(other != first for other in others) and candidates:
-        names = join_words(map(quote, candidates))
-        raise LineError(f"the worksheets {names} could each be the score sheet; give --worksheet")
+        titles_text = join_words(map(quote, candidates))
+        raise LineError(
+            f"the worksheets {titles_text} could each be the score sheet; give --worksheet"
+        )
     if isinstance(first, LineError):
         raise first
     return first
 
 
-def _score_rows(
+def _scorecard_from_rows(
     game: str, rules: RulesLike, base_options: SheetOptions, rows: list[Row], source_note: str
 ) -> Scorecard:
     options = evolve(base_options, warnings=[])
-    for label in sorted(options.ignored_keys):
-        if not any(label in name_key(row.text) for row in rows):
-            options.warnings.append(f"--ignore names {quote(label)}, which is not in the sheet")
+    for ignored_key in sorted(options.ignored_keys):
+        if not any(ignored_key in name_key(row.text) for row in rows):
+            options.warnings.append(
+                f"--ignore names {quote(ignored_key)}, which is not in the sheet"
+            )
     shape, blocks = _read_blocks(rows, options)
-    rounds, totals = rounds_and_totals(shape, blocks, options)
-    players = players_by_key((cell.line, cell.name) for cell in rounds[0].cells)
-    if absent_players := sorted(options.listed_player_keys - players.keys()):
-        raise LineError(f"--players names {quote(absent_players[0])}, who has no score in round 1")
-    seat_count = max(len(players), MIN_PLAYERS)  # one player is scored as at a table of two
+    rounds, written_totals = rounds_and_totals(shape, blocks, options)
+    name_by_key = players_by_key((cell.line_number, cell.name) for cell in rounds[0].cells)
+    if absent_keys := sorted(options.listed_player_keys - name_by_key.keys()):
+        raise LineError(f"--players names {quote(absent_keys[0])}, who has no score in round 1")
+    seat_count = max(len(name_by_key), MIN_PLAYERS)  # one player is scored as at a table of two
     accumulator = ScoreAccumulator(
-        layered_rules(game, seat_count, [rules]), players.values(), options.warnings
+        layered_rules(game, seat_count, [rules]), name_by_key.values(), options.warnings
     )
-    add_rounds(accumulator, rounds, totals, options)
+    add_rounds(accumulator, rounds, written_totals, options)
     played_count = len(accumulator.scores)
     planned_count = _planned_round_count(game, seat_count, rules)
     if planned_count and played_count > planned_count:
         options.warnings.append(
-            f"line {rounds[planned_count].line}: the sheet has "
+            f"line {rounds[planned_count].line_number}: the sheet has "
             f"{pluralize(played_count, 'round')}, but rounds={planned_count}; all were counted"
         )
-    if len(players) == 1:
+    if len(name_by_key) == 1:
         options.warnings.append(
-            f"line {rounds[0].cells[0].line}: the sheet has only one player, "
+            f"line {rounds[0].cells[0].line_number}: the sheet has only one player, "
             f"{printable(accumulator.players[0])}; if there were more, give each their own name"
         )
     description = _SHAPE_DESCRIPTIONS[shape].format(
-        pluralize(len(players), "player"), pluralize(len(rounds), "round")
+        pluralize(len(name_by_key), "player"), pluralize(len(rounds), "round")
     )
     is_over = played_count >= planned_count or accumulator.early_outcome() is not None
     if options.has_running_totals:
@@ -198,22 +198,25 @@ def _check_no_scores_above_header(
     rows_above_header: Sequence[Row], blocks: Sequence[Block], options: SheetOptions
 ) -> None:
     """Refuse a row above the header that seems to hold scores."""
-    names = {name_key(cell.name) for block in blocks[:2] for cell in block.cells}
+    name_keys = {name_key(cell.name) for block in blocks[:2] for cell in block.cells}
     for row in filter(lambda row: row.cells, rows_above_header):
         first_cell = row.filled_cells[0]
         number_count = sum(read_number(cell) is not None for cell in row.cells)
-        has_scores = number_count > 1 or (number_count and name_key(first_cell.strip(":")) in names)
+        starts_with_player = name_key(first_cell.strip(":")) in name_keys
+        has_scores = number_count > 1 or (number_count and starts_with_player)
         if has_scores and not has_date(row.text) and not options.is_ignored(first_cell):
             advice = "move it below, or start it with #"
             raise LineError(
-                f"{quote(row.text)} has scores, but is above the header; {advice}", row.line
+                f"{quote(row.text)} has scores, but is above the header; {advice}", row.line_number
             )
 
 
-def _planned_round_count(game: str, seats: int, rules: RulesLike) -> int:
+def _planned_round_count(game: str, seat_count: int, rules: RulesLike) -> int:
     """The `rounds` that the user or a preset set, or 0."""
-    game_rules = layered_rules(game, seats, [rules])
-    settings = dict(layered_settings(game, seats, [rules]))
+    game_rules = layered_rules(game, seat_count, [rules])
+    settings = dict(layered_settings(game, seat_count, [rules]))
     if settings.keys() >= OPTIONS[game].keys():  # a rules object sets every option, even defaults
-        settings = dict(text.split("=", 1) for text in changed_options(game, seats, game_rules))
+        settings = dict(
+            text.split("=", 1) for text in changed_options(game, seat_count, game_rules)
+        )
     return game_rules.rounds if "rounds" in settings else 0

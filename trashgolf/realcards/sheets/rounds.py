@@ -48,8 +48,8 @@ def rounds_and_totals(
     if score_style == "running":
         options.has_running_totals = True
         options.warnings.append(
-            f"line {written_totals[-1].cell.line}: the totals equal the last round and not the "
-            "sums, so the numbers were read as running totals, as with --running"
+            f"line {written_totals[-1].cell.line_number}: the totals equal the last round and "
+            "not the sums, so the numbers were read as running totals, as with --running"
         )
     elif not score_style and not options.has_running_totals and not options.cell_kind:
         _refuse_running_totals(rounds, options)
@@ -66,11 +66,13 @@ def add_rounds(
     rules, totals_so_far = accumulator.rules, accumulator.totals
     name_by_key = {name_key(name): name for name in accumulator.players}
     starting_total = totals_so_far[0]
-    round_scores: list[list[int]] = []
+    scores_by_round: list[list[int]] = []
     for round_number, block in enumerate(rounds, 1):
         is_over = round_number > 1 and accumulator.early_outcome() is not None
         if is_over and traits(rules).counts_down:
-            raise LineError("the game was won in the round before this one", block.cells[0].line)
+            raise LineError(
+                "the game was won in the round before this one", block.cells[0].line_number
+            )
         cells = _in_seat_order(block, round_number, name_by_key, allow_blank=is_over)
         scores_or_layouts = [
             _read_cell(cell, total, options)
@@ -78,24 +80,28 @@ def add_rounds(
         ]
         if not is_over:
             accumulator.add(
-                [cell.line for cell in cells], [cell.went_out for cell in cells], scores_or_layouts
+                [cell.line_number for cell in cells],
+                [cell.went_out for cell in cells],
+                scores_or_layouts,
             )
         scores = [
             0 if score_or_layout is None else total_of(score_items(rules, score_or_layout))
             for score_or_layout in scores_or_layouts
         ]
-        round_scores.append(scores if is_over else [score or 0 for score in accumulator.scores[-1]])
+        scores_by_round.append(
+            scores if is_over else [score or 0 for score in accumulator.scores[-1]]
+        )
         totals_so_far = [
-            total + score for total, score in zip(totals_so_far, round_scores[-1], strict=True)
+            total + score for total, score in zip(totals_so_far, scores_by_round[-1], strict=True)
         ]
     if (played_count := len(accumulator.scores)) < len(rounds):
         options.warnings.append(
-            f"line {rounds[played_count].cells[0].line}: the target was reached in round "
+            f"line {rounds[played_count].cells[0].line_number}: the target was reached in round "
             f"{played_count}, so the {pluralize(len(rounds) - played_count, 'round')} after it "
             "did not count"
         )
     scores_by_player = dict(
-        zip(name_by_key, map(list, zip(*round_scores, strict=True)), strict=True)
+        zip(name_by_key, map(list, zip(*scores_by_round, strict=True)), strict=True)
     )
     options.warnings += total_warnings(
         written_totals, scores_by_player, starting_total, played_count
@@ -130,10 +136,12 @@ def _label_unlabelled_totals(shape: Shape, blocks: list[Block]) -> list[Block]:
     sums: dict[str, int] = {}
     labelled_blocks, round_count = [], 0
     for block in blocks:
-        numbers = {name_key(cell.name): read_number(cell.text) for cell in block.cells}
+        number_by_key = {name_key(cell.name): read_number(cell.text) for cell in block.cells}
         is_last, is_set_apart = block is blocks[-1], block.below_divider and not all_have_dividers
         if block.label is None and round_count > 1:
-            is_sum = any(numbers.values()) and all(sums.get(k) == n for k, n in numbers.items())
+            is_sum = any(number_by_key.values()) and all(
+                sums.get(key) == number for key, number in number_by_key.items()
+            )
             if is_sum and is_set_apart:
                 block = block._replace(label=Label("total"))
             elif (is_sum and is_last) or _is_close_to_sums(block, sums):
@@ -142,7 +150,7 @@ def _label_unlabelled_totals(shape: Shape, blocks: list[Block]) -> list[Block]:
                 raise _ambiguous_block_error(shape, block, "is under a line")
         if block.label is None or block.label.kind == "round":
             round_count += 1
-            sums |= {key: sums.get(key, 0) + (number or 0) for key, number in numbers.items()}
+            sums |= {key: sums.get(key, 0) + (number or 0) for key, number in number_by_key.items()}
         labelled_blocks.append(block)
     return labelled_blocks
 
@@ -153,7 +161,9 @@ def _is_close_to_sums(block: Block, sums: dict[str, int]) -> bool:
         (read_number(cell.text.strip("()")), sums.get(name_key(cell.name), 0))
         for cell in block.cells
     ]
-    errors = sorted(_MAX_SUM_ERROR + 1 if n is None else abs(n - total) for n, total in pairs)
+    errors = sorted(
+        _MAX_SUM_ERROR + 1 if number is None else abs(number - total) for number, total in pairs
+    )
     is_large = any(abs(total) >= _LARGE_SUM for _, total in pairs)
     are_others_exact = len(errors) > 1 and errors[-2] == 0  # all but the largest error
     return is_large and are_others_exact and errors[-1] <= _MAX_SUM_ERROR
@@ -164,7 +174,7 @@ def _ambiguous_block_error(shape: Shape, block: Block, reason: str) -> LineError
     return LineError(
         f"{subject} has no label and {reason}, so it could be a round or the totals; label it "
         "Total, or number the rounds",
-        block.cells[0].line,
+        block.cells[0].line_number,
     )
 
 
@@ -174,17 +184,17 @@ def _refuse_derived_scores(rounds: list[Block]) -> None:
     player_count = len(numbers_by_round[0])
     if player_count <= 2:
         return
-    rows = ([n for n in numbers if n is not None] for numbers in numbers_by_round)
-    complete_rows = [row for row in rows if len(row) == player_count]
+    known_by_round = ([n for n in numbers if n is not None] for numbers in numbers_by_round)
+    complete_rounds = [numbers for numbers in known_by_round if len(numbers) == player_count]
     for index, cell in enumerate(rounds[0].cells):
-        scores = [row[index] for row in complete_rows]
-        others = [row[:index] + row[index + 1 :] for row in complete_rows]
-        formulas = (min, max, lambda row: max(row) - min(row))
+        scores = [numbers[index] for numbers in complete_rounds]
+        others = [numbers[:index] + numbers[index + 1 :] for numbers in complete_rounds]
+        formulas = (min, max, lambda numbers: max(numbers) - min(numbers))
         if len(set(scores)) > 2 and any(scores == [*map(formula, others)] for formula in formulas):
             raise LineError(
                 f"{quote(cell.name)} looks worked out from the other scores; leave it out with "
                 "--ignore, or name everyone with --players",
-                cell.line,
+                cell.line_number,
             )
 
 
@@ -192,16 +202,18 @@ def _check_round_numbers(shape: Shape, rounds: list[Block], options: SheetOption
     expected, seen_numbers = 1, set()
     for block in rounds:
         if shape == "players_in_columns" and rounds[0].label and not block.label:
-            raise LineError("this row has no label; number it, or label it Total", block.line)
+            raise LineError(
+                "this row has no label; number it, or label it Total", block.line_number
+            )
         number = block.label.number if block.label and block.label.number is not None else expected
         if block.label and number in seen_numbers:
             raise LineError(
                 f"round {number} is repeated; renumber it, or give each game its own sheet",
-                block.line,
+                block.line_number,
             )
         if number != expected:
             options.warnings.append(
-                f"line {block.line}: round {number} stands where {expected} is due"
+                f"line {block.line_number}: round {number} stands where {expected} is due"
             )
         seen_numbers.add(number)
         expected = number + 1
@@ -212,16 +224,18 @@ def _refuse_running_totals(rounds: list[Block], options: SheetOptions) -> None:
     rules = options.rules
     starting_total = round_class(rules).starting_total(rules)
     low, high = _score_bounds(rules)
-    series: dict[str, list[int]] = {}
+    numbers_by_key: dict[str, list[int]] = {}
     impossible_cell = None
     for cell in (cell for block in rounds for cell in block.cells):
         if (number := read_number(cell.text)) is not None:
-            series.setdefault(name_key(cell.name), [starting_total]).append(number)
+            numbers_by_key.setdefault(name_key(cell.name), [starting_total]).append(number)
             if impossible_cell is None and not low <= number <= high:
                 impossible_cell = cell
         elif cell.text and cell.text not in DASHES:
             return
-    differences = (after - before for row in series.values() for before, after in pairwise(row))
+    differences = (
+        after - before for numbers in numbers_by_key.values() for before, after in pairwise(numbers)
+    )
     if impossible_cell and (
         traits(rules).counts_down or all(low <= step <= high for step in differences)
     ):
@@ -229,7 +243,7 @@ def _refuse_running_totals(rounds: list[Block], options: SheetOptions) -> None:
         raise LineError(
             f"no round scores {impossible_cell.text}, so these look like {description}; "
             "give --running, or else --cells",
-            impossible_cell.line,
+            impossible_cell.line_number,
         )
 
 
@@ -242,60 +256,64 @@ def _score_bounds(rules: AnyRules) -> tuple[float, float]:
 def _in_seat_order(
     block: Block, default_round_number: int, name_by_key: dict[str, str], allow_blank: bool
 ) -> list[ScoreCell]:
-    names = players_by_key((cell.line, cell.name) for cell in block.cells)
-    by_key = dict(zip(names, block.cells, strict=True))
-    for key, cell in by_key.items():
+    keys = players_by_key((cell.line_number, cell.name) for cell in block.cells)
+    cell_by_key = dict(zip(keys, block.cells, strict=True))
+    for key, cell in cell_by_key.items():
         if key not in name_by_key:
             raise LineError(
                 f"{quote(cell.name)} has no score in round 1, which has "
                 f"{join_words(map(printable, name_by_key.values()))}; {_SAT_OUT_ADVICE}, "
                 "and --ignore leaves out what is no player",
-                cell.line,
+                cell.line_number,
             )
-    last_line = block.cells[-1].line
-    cells = [by_key.get(key) or ScoreCell(last_line, name, "") for key, name in name_by_key.items()]
+    last_line_number = block.cells[-1].line_number
+    cells = [
+        cell_by_key.get(key) or ScoreCell(last_line_number, name, "")
+        for key, name in name_by_key.items()
+    ]
     if not allow_blank and (blank := next((cell for cell in cells if not cell.text), None)):
         round_number = block.label.number if block.label else default_round_number
         raise LineError(
             f"{printable(blank.name)} has no score in round {round_number}; {_SAT_OUT_ADVICE}",
-            blank.line,
+            blank.line_number,
         )
     return cells
 
 
-def _read_cell(cell: ScoreCell, total: int, options: SheetOptions) -> ScoreOrLayout:
-    """Read a cell, and warn if it is impossible. `total` is the player's before this round."""
+def _read_cell(cell: ScoreCell, previous_total: int, options: SheetOptions) -> ScoreOrLayout:
+    """Read a cell, and warn if it is impossible."""
     if not cell.text or cell.text in DASHES:
         return None
     try:
-        score_or_layout = _parse_score_or_cards(cell.text, total, options)
+        score_or_layout = _parse_score_or_cards(cell.text, previous_total, options)
     except InvalidInput as error:
-        raise LineError(error.message, cell.line) from None
+        raise LineError(error.message, cell.line_number) from None
     low, high = _score_bounds(options.rules)
     if isinstance(score_or_layout, int) and not low <= score_or_layout <= high:
         options.warnings.append(
-            f"line {cell.line} counts as a score of {score_or_layout}, which no layout makes"
+            f"line {cell.line_number} counts as a score of {score_or_layout}, which no layout makes"
         )
     elif (
         isinstance(score_or_layout, list)
         and traits(options.rules).counts_down
-        and len(score_or_layout) != total
+        and len(score_or_layout) != previous_total
     ):
-        size = pluralize(len(score_or_layout), "card")
+        size_text = pluralize(len(score_or_layout), "card")
         options.warnings.append(
-            f"line {cell.line} counts as a layout of {size}, but that player's hand is {total}"
+            f"line {cell.line_number} counts as a layout of {size_text}, but that player's hand "
+            f"is {previous_total}"
         )
     return score_or_layout
 
 
-def _parse_score_or_cards(text: str, total: int, options: SheetOptions) -> int | list[str]:
+def _parse_score_or_cards(text: str, previous_total: int, options: SheetOptions) -> int | list[str]:
     rules = options.rules
     if (number := read_number(text)) is not None:
         # In Trash, `3` could be a card or a score. With a sign, `+3`, it is read as a score.
         may_be_card = (
             is_cards(text) and options.cell_kind != "scores" and not options.has_running_totals
         )
-        round_score = number - total if options.has_running_totals else number
+        round_score = number - previous_total if options.has_running_totals else number
         score = read_score(rules, text if may_be_card else f"{round_score:+}")
         return read_layout(rules, text) if score is None else score
     is_one_word = (

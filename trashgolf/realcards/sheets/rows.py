@@ -41,12 +41,12 @@ _NAME_COLON_VALUE = re.compile(r"((?=[^:=]*[^\W\d])[^:=]*:)(?!\d\d\b.*[ap]m|\*) 
 class Row(NamedTuple):
     """One row of a sheet, without any empty cells at its end.
 
-    `line` is its line number. A blank row has no cells, and nor has a divider such as `-----`. A
-    space-separated row cannot show empty cells, so `centres` says where in the line each cell's
-    centre is. It is empty for any other row.
+    A blank row has no cells, and nor has a divider such as `-----`. A space-separated row cannot
+    show empty cells, so `centres` says where in the line each cell's centre is. It is empty for any
+    other row.
     """
 
-    line: int
+    line_number: int
     cells: list[str]
     text: str = ""
     delimiter: str = "\t"
@@ -67,8 +67,8 @@ class Row(NamedTuple):
 
 def rows_from_lines(lines: Sequence[str]) -> Iterator[Row]:
     numbered_lines = enumerate(lines, 1)
-    if sep_match := _DELIMITER_DIRECTIVE.fullmatch(lines[0]):
-        delimiters = [sep_match[1]]
+    if directive := _DELIMITER_DIRECTIVE.fullmatch(lines[0]):
+        delimiters = [directive[1]]
         next(numbered_lines)
     else:  # guess the delimiter from the lower half, since titles would mislead
         filled_lines = [line for line in lines if line.strip()]
@@ -97,27 +97,27 @@ def rows_from_lines(lines: Sequence[str]) -> Iterator[Row]:
             yield row_from_cells(line_number, cells, text, delimiter)
 
 
-def row_from_cells(line: int, cells: Sequence[str], text: str, delimiter: str = "\t") -> Row:
+def row_from_cells(line_number: int, cells: Sequence[str], text: str, delimiter: str = "\t") -> Row:
     cells = [_clean_cell(cell) for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     joined = "".join(cells)
     if _BLANK.fullmatch(joined):
-        return Row(line, [])
+        return Row(line_number, [])
     # Outside Markdown, a lone - is a round that was sat out.
     if _DIVIDER.fullmatch(joined) and (delimiter == "|" or any(len(cell) > 1 for cell in cells)):
-        return Row(line, [], is_divider=True)
+        return Row(line_number, [], is_divider=True)
     if ":" in cells[0] and (match := _NAME_COLON_VALUE.fullmatch(cells[0])):
         cells[:1] = match.groups()
-    return Row(line, cells, text.strip(), delimiter)
+    return Row(line_number, cells, text.strip(), delimiter)
 
 
-def _parse_csv_row(line: int, lines: Iterator[str], delimiter: str) -> list[str]:
+def _parse_csv_row(line_number: int, lines: Iterator[str], delimiter: str) -> list[str]:
     try:
-        rows = csv.reader(_as_csv(lines), delimiter=delimiter, skipinitialspace=True, strict=True)
-        return next(rows)
+        reader = csv.reader(_as_csv(lines), delimiter=delimiter, skipinitialspace=True, strict=True)
+        return next(reader)
     except csv.Error as error:
-        raise LineError(f"a quote is out of place ({shorten(str(error))})", line) from None
+        raise LineError(f"a quote is out of place ({shorten(str(error))})", line_number) from None
 
 
 def _as_csv(lines: Iterator[str]) -> Iterator[str]:
@@ -125,19 +125,19 @@ def _as_csv(lines: Iterator[str]) -> Iterator[str]:
     return (re.sub(r'" +(?=[\t;|,]|$)', '"', line) + "\n" for line in lines)
 
 
-def _split_at_spaces(line: int, text: str) -> Row:
+def _split_at_spaces(line_number: int, text: str) -> Row:
     """Split a row at its spaces. If it has wide gaps, single spaces stay within a cell."""
-    words = []
+    cell_matches = []
     if "  " in text.strip():
         for phrase in re.finditer(r"\S+(?: \S+)*", text):
             parts = list(_SPACE_SEPARATED_CELL.finditer(text, *phrase.span()))
             are_numbers = 1 < len(parts) <= _MAX_NUMBERS_IN_PHRASE and all(
-                read_number(w[0]) is not None for w in parts
+                read_number(part[0]) is not None for part in parts
             )
-            words += parts if are_numbers else [phrase]
-    words = words or list(_SPACE_SEPARATED_CELL.finditer(text))
-    row = row_from_cells(line, [word[0].strip('"') for word in words], text, SPACE)
-    return row._replace(centres=[(word.start() + word.end()) / 2 for word in words])
+            cell_matches += parts if are_numbers else [phrase]
+    cell_matches = cell_matches or list(_SPACE_SEPARATED_CELL.finditer(text))
+    row = row_from_cells(line_number, [match[0].strip('"') for match in cell_matches], text, SPACE)
+    return row._replace(centres=[(match.start() + match.end()) / 2 for match in cell_matches])
 
 
 def _clean_cell(cell: str) -> str:

@@ -16,7 +16,7 @@ _FRONT_NINE_ROUNDS = 9
 
 
 class WrittenTotal(NamedTuple):
-    """A written total. `player` is a normalised name, or None for the sum of all the players.
+    """A written total. `player_key` is a `name_key`, or None for the sum of all the players.
 
     `kind` is `total`, or as on a golf scorecard `out` for rounds 1 to 9 and `in` for the rest.
     `rounds_so_far` includes its own round, if any. It is 0 for a total that comes before all the
@@ -25,7 +25,7 @@ class WrittenTotal(NamedTuple):
 
     cell: ScoreCell
     kind: str
-    player: str | None
+    player_key: str | None
     rounds_so_far: int
     is_beside_round_scores: bool
 
@@ -36,28 +36,28 @@ def split_totals(blocks: list[Block]) -> tuple[list[Block], list[WrittenTotal]]:
     rounds: list[Block] = []
     totals: list[WrittenTotal] = []
     for block in blocks:
-        block_kind = block.label.kind if block.label and block.label.kind != "round" else None
-        scores: list[ScoreCell] = []
+        total_kind = block.label.kind if block.label and block.label.kind != "round" else None
+        score_cells: list[ScoreCell] = []
         total_cells: list[tuple[ScoreCell, str, str | None]] = []
         for cell in block.cells:
-            owner = name_key(player_of_total(cell.name) or "")
+            owner_key = name_key(player_of_total(cell.name) or "")
             if label := total_label(cell.name):
-                total_cells.append((cell, block_kind or label.kind, None))
-            elif owner in name_keys or block_kind:
-                player = owner if owner in name_keys else name_key(cell.name)
-                total_cells.append((cell, block_kind or "total", player))
+                total_cells.append((cell, total_kind or label.kind, None))
+            elif owner_key in name_keys or total_kind:
+                key = owner_key if owner_key in name_keys else name_key(cell.name)
+                total_cells.append((cell, total_kind or "total", key))
             else:
-                scores.append(cell)
-        if any(map(_is_filled, scores)):
-            rounds.append(block._replace(cells=scores))
-        elif scores:
+                score_cells.append(cell)
+        if any(map(_has_value, score_cells)):
+            rounds.append(block._replace(cells=score_cells))
+        elif score_cells:
             continue  # a spreadsheet's formula shows a total even for an unplayed round
         totals += [
             WrittenTotal(
-                cell, kind, player, rounds_so_far=len(rounds), is_beside_round_scores=bool(scores)
+                cell, kind, key, rounds_so_far=len(rounds), is_beside_round_scores=bool(score_cells)
             )
-            for cell, kind, player in total_cells
-            if _is_filled(cell)
+            for cell, kind, key in total_cells
+            if _has_value(cell)
         ]
     return rounds, totals
 
@@ -70,52 +70,54 @@ def infer_score_style(
     Each player's written total is the sum of their cells in the first case, and their last cell in
     the second.
     """
-    written_totals = {
-        total.player: read_number(total.cell.text)
+    total_by_key = {
+        total.player_key: read_number(total.cell.text)
         for total in totals
-        if total.player and total.kind == "total" and total.rounds_so_far in {0, len(rounds)}
+        if total.player_key and total.kind == "total" and total.rounds_so_far in {0, len(rounds)}
     }
-    numbers: dict[str, list[int]] = {}
-    for cell in (cell for block in rounds for cell in block.cells if _is_filled(cell)):
+    numbers_by_key: dict[str, list[int]] = {}
+    for cell in (cell for block in rounds for cell in block.cells if _has_value(cell)):
         if (number := read_number(cell.text)) is None:
             return None
-        numbers.setdefault(name_key(cell.name), []).append(number)
-    if all(written_totals.get(player) == sum(row) for player, row in numbers.items()):
+        numbers_by_key.setdefault(name_key(cell.name), []).append(number)
+    if all(total_by_key.get(key) == sum(numbers) for key, numbers in numbers_by_key.items()):
         return "per_round"
-    if all(written_totals.get(player) == row[-1] for player, row in numbers.items()):
+    if all(total_by_key.get(key) == numbers[-1] for key, numbers in numbers_by_key.items()):
         return "running"
     return None
 
 
 def total_warnings(
-    totals: list[WrittenTotal], scores: dict[str, list[int]], starting_total: int, played_count: int
+    totals: list[WrittenTotal],
+    player_scores: dict[str, list[int]],
+    starting_total: int,
+    played_count: int,
 ) -> Iterator[str]:
     """Yield a warning for each wrong total. Only the first `played_count` rounds count."""
-    round_scores_by_player: dict[str | None, Sequence[int]] = {
-        None: [*map(sum, zip(*scores.values(), strict=True))]
+    scores_by_key: dict[str | None, Sequence[int]] = {
+        None: [*map(sum, zip(*player_scores.values(), strict=True))]
     }
-    round_scores_by_player.update(scores.items())
-    prefix_sums_by_player = {
-        player: [0, *accumulate(row)] for player, row in round_scores_by_player.items()
-    }
+    scores_by_key.update(player_scores.items())
+    prefix_sums_by_key = {key: [0, *accumulate(scores)] for key, scores in scores_by_key.items()}
     last_totalled_round: dict[tuple[str | None, str], int] = {}
     for total in totals:
         cell = total.cell
         number = read_number(cell.text)
-        if number is None or total.player not in prefix_sums_by_player:
+        if number is None or total.player_key not in prefix_sums_by_key:
             reason = f"{quote(cell.text)} is no number" if number is None else "it is no player's"
-            yield f"line {cell.line}: the total of {quote(cell.name)} was not checked: {reason}"
+            subject = f"the total of {quote(cell.name)}"
+            yield f"line {cell.line_number}: {subject} was not checked: {reason}"
             continue
-        prefix_sums = prefix_sums_by_player[total.player]
+        prefix_sums = prefix_sums_by_key[total.player_key]
         spans = _round_spans(total, len(prefix_sums) - 1, played_count, last_totalled_round)
         valid_sums = [prefix_sums[end] - prefix_sums[begin] for begin, end in spans]
         # Under rules that shrink the layouts, a total starts from the first layout's size.
-        if total.player and total.kind == "total":
+        if total.player_key and total.kind == "total":
             valid_sums = [starting_total + value for value in valid_sums] + valid_sums
         if number not in valid_sums:
-            for_player = f" for {printable(cell.name)}" if total.player else ""
+            for_player = f" for {printable(cell.name)}" if total.player_key else ""
             yield (
-                f"line {cell.line}: {total.kind.title()}{for_player} is written as "
+                f"line {cell.line_number}: {total.kind.title()}{for_player} is written as "
                 f"{number}, but the scores add up to {valid_sums[0]}"
             )
 
@@ -132,21 +134,22 @@ def _round_spans(
     """
     end = total.rounds_so_far or last_round
     if total.kind == "out":
-        last_totalled_round[total.player, "out"] = end = min(end, _FRONT_NINE_ROUNDS)
+        last_totalled_round[total.player_key, "out"] = end = min(end, _FRONT_NINE_ROUNDS)
         return [(0, end)]
     if total.kind == "in":
-        return [(min(last_totalled_round.get((total.player, "out"), _FRONT_NINE_ROUNDS), end), end)]
+        front_nine_end = last_totalled_round.get((total.player_key, "out"), _FRONT_NINE_ROUNDS)
+        return [(min(front_nine_end, end), end)]
     spans = [(0, end), (0, min(end, played_count))]
-    previous_end = last_totalled_round.get((total.player, "total"), end)
-    last_totalled_round[total.player, "total"] = end
+    previous_end = last_totalled_round.get((total.player_key, "total"), end)
+    last_totalled_round[total.player_key, "total"] = end
     if previous_end < end:
         spans.append((previous_end, end))  # a subtotal
-    if total.player is None:
+    if total.player_key is None:
         spans.insert(0 if total.is_beside_round_scores else len(spans), (end - 1, end))
     elif total.is_beside_round_scores:
         spans += [(0, last_round), (end - 1, end)]
     return spans
 
 
-def _is_filled(cell: ScoreCell) -> bool:
+def _has_value(cell: ScoreCell) -> bool:
     return bool(cell.text) and cell.text not in DASHES

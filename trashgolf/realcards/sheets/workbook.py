@@ -60,7 +60,7 @@ def read_workbook(
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # openpyxl warns of styles that it would not keep
-            sheets = _read_worksheets(data, wanted_title)
+            cells_by_title = _read_worksheets(data, wanted_title)
     except LineError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
@@ -70,12 +70,12 @@ def read_workbook(
         ) from None
     titles_with_scores = [
         title
-        for title, cells in sheets.items()
+        for title, cells in cells_by_title.items()
         if any(cell.text is None or is_score_or_cards(cell.text) for cell in cells)
     ]
     return {
-        title: partial(_rows_from_cells, sheets[title], options)
-        for title in titles_with_scores or sheets
+        title: partial(_rows_from_cells, cells_by_title[title], options)
+        for title in titles_with_scores or cells_by_title
     }
 
 
@@ -136,24 +136,24 @@ def _filled_cells(sheet: Any, scan_counter: _ScanCounter) -> Iterator[Any]:
 
 def _hidden_rows_and_columns(sheet: Any) -> tuple[set[int], set[int]]:
     """Read the hidden rows and columns from the XML, as openpyxl's streaming omits them."""
-    rows, columns = set(), set[int]()
+    hidden_rows, hidden_columns = set(), set[int]()
     with sheet._get_source() as xml:
         for _, element in iterparse(xml):
             if element.get("hidden") in {"1", "true"} and element.tag.endswith("}row"):
-                rows.add(int(element.get("r", 0)))
+                hidden_rows.add(int(element.get("r", 0)))
             elif element.get("hidden") in {"1", "true"} and element.tag.endswith("}col"):
-                last = min(int(element.get("max", 0)), MAX_COLUMNS)
-                columns.update(range(max(int(element.get("min", 0)), 0), last + 1))
+                last_column = min(int(element.get("max", 0)), MAX_COLUMNS)
+                hidden_columns.update(range(max(int(element.get("min", 0)), 0), last_column + 1))
             element.clear()
-    return rows, columns
+    return hidden_rows, hidden_columns
 
 
 def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
     cells_with_ignored_label = [cell for cell in cells if options.is_ignored(cell.text or "")]
     ignored_rows = {cell.row for cell in cells_with_ignored_label}
     ignored_columns = {cell.column for cell in cells_with_ignored_label}
-    rows: dict[int, list[str]] = {}
-    text_size = 0
+    texts_by_row: dict[int, list[str]] = {}
+    text_length = 0
     for cell in cells:
         if cell.row > MAX_ROWS or cell.column > MAX_COLUMNS:
             limit = f"a worksheet may have at most {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns"
@@ -163,7 +163,7 @@ def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
                 continue
             advice = "open the workbook in a spreadsheet program and save it"
             raise LineError(f"the formula in {cell.address} has no saved value; {advice}", cell.row)
-        if (text_size := text_size + len(cell.text) + 1) > MIB:
+        if (text_length := text_length + len(cell.text) + 1) > MIB:
             raise LineError("a worksheet may have at most 1 MiB of text", cell.row)
         is_hidden_part_ignored = (
             cell.row in ignored_rows if cell.hidden_by == "row" else cell.column in ignored_columns
@@ -174,16 +174,19 @@ def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
             raise LineError(
                 f"{cell.hidden_by} {position} is hidden, but holds numbers; {advice}", cell.row
             )
-        row = rows.setdefault(cell.row, [])
-        row += [""] * (cell.column - len(row))
-        row[cell.column - 1] = cell.text
-    grid = [rows.get(row_number, []) for row_number in range(1, max(rows, default=1) + 1)]
+        texts = texts_by_row.setdefault(cell.row, [])
+        texts += [""] * (cell.column - len(texts))
+        texts[cell.column - 1] = cell.text
+    grid = [
+        texts_by_row.get(row_number, [])
+        for row_number in range(1, max(texts_by_row, default=1) + 1)
+    ]
     if len({cell.column for cell in cells}) == 1:  # lines that were pasted into one column
         # A line break within a cell separates the rows of a layout, as a / does.
-        return [*rows_from_lines([" / ".join("".join(row).splitlines()) for row in grid])]
+        return [*rows_from_lines([" / ".join("".join(texts).splitlines()) for texts in grid])]
     is_comment = re.compile(r"#\s+\S").match
     return [
-        row_from_cells(row_number, row, " ".join(filter(None, row)))
-        for row_number, row in enumerate(grid, 1)
-        if not (row and is_comment(row[0]))
+        row_from_cells(row_number, texts, " ".join(filter(None, texts)))
+        for row_number, texts in enumerate(grid, 1)
+        if not (texts and is_comment(texts[0]))
     ]
