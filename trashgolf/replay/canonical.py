@@ -15,16 +15,16 @@ from trashgolf.replay.header import FORMAT, Header
 from trashgolf.rules.options import options_of
 
 
-def _template(kind: str) -> str:
+def _line_template(kind: str) -> str:
     """Return a `%` format that turns an entry of this kind of action into its line."""
-    values = (
+    fields = (
         f'"{key}":%d' if key in {"player", "slot"} else f'"{key}":"%s"' for key in RECORD_KEYS[kind]
     )
-    return "{" + ",".join(values) + "}\n"
+    return "{" + ",".join(fields) + "}\n"
 
 
 # For speed: most lines are actions, and nothing in them needs escaping.
-_ACTION_TEMPLATES = {kind: _template(kind) for kind in ACTION_KINDS}
+_ACTION_TEMPLATES = {kind: _line_template(kind) for kind in ACTION_KINDS}
 
 
 def entry_line(entry: Entry) -> bytes:

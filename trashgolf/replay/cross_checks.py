@@ -42,8 +42,8 @@ def check_seat_log(verifier: Verifier, log: SeatLogSource, message_prefix: str) 
     """
     replay_line_number = verifier.line  # the header's
     try:
-        records = _with_line_in_errors(numbered_records(log))
-        header_line_number, seat_header = next(records, (1, {}))
+        numbered_log = _with_line_in_errors(numbered_records(log))
+        header_line_number, seat_header = next(numbered_log, (1, {}))
         expected_records = seat_records(
             verifier.header, verifier.match, _seat_of(seat_header, verifier), since=0
         )
@@ -56,21 +56,21 @@ def check_seat_log(verifier: Verifier, log: SeatLogSource, message_prefix: str) 
             strict=False,
         )
         matched_count = 0
-        first_record = (header_line_number, _with_normalized_rules(seat_header, verifier))
-        for log_line_number, record in chain([first_record], records):
+        numbered_header = (header_line_number, _with_normalized_rules(seat_header, verifier))
+        for log_line_number, record in chain([numbered_header], numbered_log):
             replay_line_number, expected = next(numbered_expected, (replay_line_number, None))
             if expected is None:
                 raise ReplayError(
                     f"the seat log goes on past the replay, at its line {log_line_number}"
                 )
             if _comparable_json(record) != _comparable_json(expected):
-                key = _first_difference(expected, record)
+                difference = _describe_first_difference(expected, record)
                 # In an unfinished game, a forged log must not expose another seat's cards.
                 may_show = verifier.is_complete
                 expected_text = f"the replay gives {record_text(expected)}, " if may_show else ""
                 raise ReplayError(
-                    f"line {log_line_number} of the seat log differs in {key}: {expected_text}"
-                    f"the log has {record_text(record)}"
+                    f"line {log_line_number} of the seat log differs in {difference}: "
+                    f"{expected_text}the log has {record_text(record)}"
                 )
             matched_count += 1
         lacking_count = len(replay_line_numbers) - matched_count
@@ -81,7 +81,7 @@ def check_seat_log(verifier: Verifier, log: SeatLogSource, message_prefix: str) 
         ) from None
 
 
-def _first_difference(expected: Mapping[str, Any], actual: Mapping[str, Any]) -> str:
+def _describe_first_difference(expected: Mapping[str, Any], actual: Mapping[str, Any]) -> str:
     for key, value in expected.items():
         if key not in actual or _comparable_json(value) != _comparable_json(actual[key]):
             return quote(key)

@@ -75,7 +75,9 @@ class Header:
 
     @property
     def version(self) -> int:
-        field_versions = [since for name, since in VERSION_OF_FIELD.items() if getattr(self, name)]
+        field_versions = [
+            added_in for name, added_in in VERSION_OF_FIELD.items() if getattr(self, name)
+        ]
         return max([version_of(self.rules), *field_versions])
 
     @property
@@ -110,12 +112,13 @@ class Header:
         return changed_options(self.game, len(self.players), self.rules)
 
     def _check_stack(self) -> None:
-        for number, cards in enumerate(self.stack, 1):
+        for round_number, cards in enumerate(self.stack, 1):
             if excess := find_excess_card(cards, self.rules.decks, self.rules.jokers):
-                card, copies, in_packs = excess
+                card, count, count_in_packs = excess
                 raise InvalidRules(
-                    f"the stack for round {number} has {card} {pluralize(copies, 'time')}, but "
-                    f"the packs hold {in_packs}; change the stack, or raise decks or jokers"
+                    f"the stack for round {round_number} has {card} {pluralize(count, 'time')}, "
+                    f"but the packs hold {count_in_packs}; "
+                    "change the stack, or raise decks or jokers"
                 )
 
     def _check_tags(self) -> None:
@@ -206,19 +209,18 @@ def _read_restack(restack: object) -> Restack:
 def read_stack(stack: StackLike, description_prefix: str = "the stack for round") -> Stack:
     if not stack:
         return ()
-    rounds = []
-    for number, cards in enumerate(
-        [stack] if isinstance(stack, str) else _require_list("stack", stack), 1
-    ):
+    given_piles = [stack] if isinstance(stack, str) else _require_list("stack", stack)
+    piles = []
+    for number, cards in enumerate(given_piles, 1):
         description = f"{description_prefix} {number}"
         words = split_words(cards.replace("/", " ")) if isinstance(cards, str) else cards
-        rounds.append(
-            tuple(_stacked_card(description, word) for word in _require_list(description, words))
+        piles.append(
+            tuple(_checked_card(description, word) for word in _require_list(description, words))
         )
-    return tuple(rounds)
+    return tuple(piles)
 
 
-def _stacked_card(description: str, word: object) -> str:
+def _checked_card(description: str, word: object) -> str:
     card = read_card(word) if isinstance(word, str) else None
     if card is None:
         raise InvalidRules(f"{description} has {quote(word)}, which is no card; write As, Th or Jk")

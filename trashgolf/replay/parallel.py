@@ -42,13 +42,13 @@ def validate_in_parallel(
     groups = (
         group for index, source in enumerate(sources) for group in _game_groups_in(index, source)
     )
-    for is_buffered, neighbours in groupby(groups, key=_is_buffered):
+    for is_buffered, consecutive_groups in groupby(groups, key=_is_buffered):
         if is_buffered:
             work = TaskWithHouseRules(partial(_validate_batch, terms))
-            with closing(map_on_workers(work, _batches(neighbours), jobs)) as results:
+            with closing(map_on_workers(work, _batches(consecutive_groups), jobs)) as results:
                 yield from chain.from_iterable(results)
         else:
-            for group in neighbours:
+            for group in consecutive_groups:
                 yield from _validate_group(group, terms)
 
 
@@ -61,12 +61,12 @@ def _validate_batch(terms: Terms, batch: list[_GameGroup]) -> list[tuple[int, Re
 
 
 def _validate_group(group: _GameGroup, terms: Terms) -> Iterator[tuple[int, Report]]:
-    def blocks() -> Iterator[bytes]:
+    def blocks_then_error() -> Iterator[bytes]:
         yield from group.blocks
         if group.error:
             raise group.error
 
-    for result in read_games(blocks(), group.lines_before):
+    for result in read_games(blocks_then_error(), group.lines_before):
         yield group.source_index, build_report(result, terms)
 
 

@@ -115,7 +115,7 @@ class _Reader:
             message = f"{first_error.message} (and at line {line_number}, {stream_error.message})"
             self.fail(first_error.code, message, first_error.line)
         else:
-            yield from self._fail_between_games(
+            yield from self._fail_on_unreadable_line(
                 stream_error.code, stream_error.message, line_number
             )
 
@@ -127,12 +127,12 @@ class _Reader:
                 return  # a truncated last line is ignored
             if self.game is None:
                 line_number = 1
-        yield from self._fail_between_games("syntax", error.message, line_number)
+        yield from self._fail_on_unreadable_line("syntax", error.message, line_number)
 
-    def _fail_between_games(
+    def _fail_on_unreadable_line(
         self, code: str, message: str, line_number: int
     ) -> Iterator[ReadResult]:
-        """Report a line that is not a record. A complete game before it stays valid."""
+        """Report the error. A complete game before that line stays valid."""
         if isinstance(self.game, Verifier) and self.game.is_complete:
             yield self.game
             self.game = None
@@ -141,8 +141,10 @@ class _Reader:
     def fail(self, code: str, message: str, line_number: int) -> None:
         start_line = line_number if self.game is None else self.game.line
         error = ReplayError(message, code=code, line=line_number)
-        game = self.game if isinstance(self.game, Verifier) else None
-        has_secrets = game and not game.match.outcome and not game.header.is_from_real_cards
+        verifier = self.game if isinstance(self.game, Verifier) else None
+        has_secrets = (
+            verifier and not verifier.match.outcome and not verifier.header.is_from_real_cards
+        )
         if has_secrets and _RECORD_WITH_A_SECRET.search(message):
             redacted = (
                 _CARD.sub('"hidden"', message) + " (cards are hidden, as the game has not ended)"

@@ -4,8 +4,8 @@ The engine needs every card, so the log's cards are put back where they lay in t
 gaps are filled with the cards that are left. Playing the log's moves from that pack must then give
 the log again, which also checks it.
 
-A card's origin is (pile, position from the top). Pile 0 is the pack, and pile k is the stock after
-the round's k-th reshuffle.
+A card's origin is (pile number, position from the top). Pile 0 is the pack, and pile k is the
+stock after the round's k-th reshuffle.
 """
 
 import re
@@ -72,30 +72,30 @@ def records_in(blocks: Iterable[bytes]) -> Iterator[tuple[int, Mapping[str, Any]
             raise ReplayError(error.message, line=line_number) from None
 
 
-def read_seat_log(lines_and_records: Iterable[tuple[int, Record]]) -> SeatLogResult:
+def read_seat_log(records_with_line_numbers: Iterable[tuple[int, Record]]) -> SeatLogResult:
     """Check a seat log by playing it. Raises `ReplayError` for the first invalid line."""
-    remaining = iter(lines_and_records)
-    line, first_record = next(remaining, (1, {}))
-    with _errors_on_line(line):
+    remaining = iter(records_with_line_numbers)
+    line_number, first_record = next(remaining, (1, {}))
+    with _errors_on_line(line_number):
         header, seat = _read_seat_header(first_record)
-    records, lines, entries = [first_record], [line], []
-    for line, record in remaining:
-        with _errors_on_line(line):
+    records, line_numbers, entries = [first_record], [line_number], []
+    for line_number, record in remaining:
+        with _errors_on_line(line_number):
             entries.append(_read_seat_entry(record, header.recorded))
         records.append(record)
-        lines.append(line)
-    stacks = list(_round_piles(header, entries, lines[1:]))
+        line_numbers.append(line_number)
+    piles_by_round = list(_round_piles(header, entries, line_numbers[1:]))
     deck_class = RecordedDeck if header.recorded else SeatLogDeck
-    deck = deck_class(
-        _PLACEHOLDER_SEED, tuple(piles[0] for piles in stacks), tuple(piles[1:] for piles in stacks)
-    )
+    stack = tuple(piles[0] for piles in piles_by_round)
+    restack = tuple(piles[1:] for piles in piles_by_round)
+    deck = deck_class(_PLACEHOLDER_SEED, stack, restack)
     if isinstance(deck, SeatLogDeck):
         deck.seat = seat
     match = Match(first_round(header.game, header.rules, len(header.players), deck))
     match.initial_state = match.copy()  # marks it as made up, so that it cannot be saved
     action_count = None  # as it was after the log's last complete move
     for index, entry in enumerate(entries):
-        with _errors_on_line(lines[index + 1]):
+        with _errors_on_line(line_numbers[index + 1]):
             if index == match.log().length:  # the engine has not made this entry, so it is a move
                 play_entry(match, entry)
             expected = as_json(visible_record(match.log().between(index, index + 1)[0], seat))
@@ -104,18 +104,18 @@ def read_seat_log(lines_and_records: Iterable[tuple[int, Record]]) -> SeatLogRes
         if index + 1 == match.log().length:
             action_count = match.round.action_count
     if action_count is None:
-        raise ReplayError("the seat log ends before its deal is complete", line=lines[-1])
-    is_complete = match.log().length == len(entries)
-    match = match if is_complete else match.at(action_count)
-    return SeatLogResult(header, match, seat, records, lines)
+        raise ReplayError("the seat log ends before its deal is complete", line=line_numbers[-1])
+    is_last_move_whole = match.log().length == len(entries)
+    match = match if is_last_move_whole else match.at(action_count)
+    return SeatLogResult(header, match, seat, records, line_numbers)
 
 
 @contextmanager
-def _errors_on_line(line: int) -> Iterator[None]:
+def _errors_on_line(line_number: int) -> Iterator[None]:
     try:
         yield
     except (ReplayError, HouseRuleError) as error:
-        raise ReplayError(error.message, code=error.code, line=line) from None
+        raise ReplayError(error.message, code=error.code, line=line_number) from None
 
 
 def _read_seat_header(record: Record) -> tuple[Header, int | None]:
@@ -151,29 +151,31 @@ def _with_placeholders(cards: object) -> object:
     return JOKER if cards is None else cards
 
 
-def _round_piles(header: Header, entries: Sequence[Entry], lines: Sequence[int]) -> Iterator[Stack]:
+def _round_piles(
+    header: Header, entries: Sequence[Entry], line_numbers: Sequence[int]
+) -> Iterator[Stack]:
     """Yield each round's piles in order from the top: the pack, then each reshuffle's stock."""
     deal_indexes = [index for index, entry in enumerate(entries) if entry[0] == "deal"]
     for start, end in zip(deal_indexes, [*deal_indexes[1:], len(entries)], strict=False):
         origins, seen = Origins(), dict[Origin, str]()
         unseen_by_pile = [Counter(packs(header.rules.decks, header.rules.jokers))]
         with suppress(IndexError):  # the engine will say what is wrong with that record
-            for entry, line in zip(entries[start:end], lines[start:end], strict=True):
+            for entry, line_number in zip(entries[start:end], line_numbers[start:end], strict=True):
                 for origin, card in origins.apply_entry(entry):
                     if card and origin not in seen:
                         seen[origin] = card
-                        pile, _ = origin
-                        with _errors_on_line(line):
+                        pile_number, _ = origin
+                        with _errors_on_line(line_number):
                             if not header.recorded:
-                                _remove_card(card, unseen_by_pile[pile])
-                            elif pile == 0:
+                                _remove_card(card, unseen_by_pile[pile_number])
+                            elif pile_number == 0:
                                 _check_pack_counts(header, seen)
                 if entry[0] == "reshuffle":
                     new_stock = origins.reshuffled[-1]
                     unseen_by_pile.append(Counter(seen[key] for key in new_stock if key in seen))
         if header.recorded:
             # The empty last pile says that there was no further reshuffle.
-            yield (*_stack_with_unknowns(seen, len(unseen_by_pile)), ())
+            yield (*_piles_with_unknowns(seen, len(unseen_by_pile)), ())
         else:
             yield tuple(
                 _filled_pile(pile_number, seen, unseen)
@@ -181,32 +183,32 @@ def _round_piles(header: Header, entries: Sequence[Entry], lines: Sequence[int])
             )
 
 
-def _check_pack_counts(header: Header, cards: Mapping[Origin, str]) -> None:
-    from_pack = (card for (pile, _), card in cards.items() if pile == 0)
+def _check_pack_counts(header: Header, seen: Mapping[Origin, str]) -> None:
+    from_pack = (card for (pile_number, _), card in seen.items() if pile_number == 0)
     if excess := find_excess_card(from_pack, header.rules.decks, header.rules.jokers):
         card, _, _ = excess
         raise ReplayError(f"no {card} is left among the hidden cards", code="mismatch")
 
 
-def _stack_with_unknowns(cards: Mapping[Origin, str], pile_count: int) -> Stack:
+def _piles_with_unknowns(seen: Mapping[Origin, str], pile_count: int) -> Stack:
     """Return a recording's piles, with UNKNOWN at each position whose card was never seen."""
-    positions = range(1 + max((position for _, position in cards), default=0))
+    positions = range(1 + max((position for _, position in seen), default=0))
     return tuple(
-        tuple(cards.get((pile, position), UNKNOWN) for position in positions)
-        for pile in range(pile_count)
+        tuple(seen.get((pile_number, position), UNKNOWN) for position in positions)
+        for pile_number in range(pile_count)
     )
 
 
-def _remove_card(card: str, pile: Counter[str]) -> None:
-    if not pile[card]:
+def _remove_card(card: str, unseen: Counter[str]) -> None:
+    if not unseen[card]:
         raise ReplayError(f"no {card} is left among the hidden cards", code="mismatch")
-    pile[card] -= 1
+    unseen[card] -= 1
 
 
 def _filled_pile(
     pile_number: int, seen: Mapping[Origin, str], unseen: Counter[str]
 ) -> tuple[str, ...]:
     """Return the pile with each seen card in its place, and the remaining cards in the gaps."""
-    size = unseen.total() + sum(pile == pile_number for pile, _ in seen)
+    size = unseen.total() + sum(number == pile_number for number, _ in seen)
     spare = unseen.elements()
     return tuple(seen.get((pile_number, index)) or next(spare, JOKER) for index in range(size))

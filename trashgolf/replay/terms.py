@@ -30,21 +30,23 @@ class Terms(NamedTuple):
 
     def violation(self, verifier: Verifier) -> ReplayError | None:
         """Return None, or one error that lists every broken term, on the line of the first."""
-        violations = [(verifier.line, violation) for violation in self._header_violations(verifier)]
-        if self.played_out and (ending := _early_ending(verifier)):
-            violations.append(ending)
+        violations = [
+            (verifier.line, message) for message in self._describe_header_violations(verifier)
+        ]
+        if self.played_out and (violation := _ending_violation(verifier)):
+            violations.append(violation)
         if not violations:
             return None
         return ReplayError(
-            "; ".join(text for _, text in violations), code="terms", line=violations[0][0]
+            "; ".join(message for _, message in violations), code="terms", line=violations[0][0]
         )
 
-    def _header_violations(self, verifier: Verifier) -> Iterator[str]:
+    def _describe_header_violations(self, verifier: Verifier) -> Iterator[str]:
         header = verifier.header
         if self.game not in {None, header.game}:
             yield f"the game is {header.game}, not {self.game}"
-        elif self.rules is not None and (violation := _rules_violation(header, self.rules)):
-            yield violation
+        elif self.rules is not None and (message := _describe_rules_violation(header, self.rules)):
+            yield message
         if self.seed not in {None, header.seed}:
             # The seed of a game under way would give away its cards.
             actual = f"{quote(header.seed)}, " if verifier.is_complete else ""
@@ -91,7 +93,7 @@ def _check_rules(rules: RulesLike, games: tuple[str, ...]) -> None:
     raise InvalidRules(". And ".join(messages))
 
 
-def _rules_violation(header: Header, rules: RulesLike) -> str | None:
+def _describe_rules_violation(header: Header, rules: RulesLike) -> str | None:
     player_count = len(header.players)
     try:
         agreed = layered_rules(header.game, player_count, [rules])
@@ -103,13 +105,13 @@ def _rules_violation(header: Header, rules: RulesLike) -> str | None:
         describe_rules(header.game, player_count, value) or "the defaults"
         for value in (header.rules, agreed)
     )
-    options = (
+    option_names = (
         text.partition("=")[0] for text in rule_differences(header.game, header.rules, agreed)
     )
-    return f"the rules are {actual}, not {expected}; they differ in {join_words(options)}"
+    return f"the rules are {actual}, not {expected}; they differ in {join_words(option_names)}"
 
 
-def _early_ending(verifier: Verifier) -> tuple[int, str] | None:
+def _ending_violation(verifier: Verifier) -> tuple[int, str] | None:
     """Return the line number and a message for a stop or a forfeit, if the game has one."""
     log = verifier.match.log()
     index = log.length - 2  # a stop or a forfeit is followed only by game_end

@@ -61,7 +61,7 @@ def read_canonical_header(line: bytes) -> Header | None:
 def read_header(record: Mapping[str, Any]) -> Header:
     """Return the header, or raise a `ReplayError` that has no line number yet."""
     _check_version(record)
-    parsed = _from_record(_HeaderRecord, record, recorded=record.get("recorded") is True)
+    parsed = _convert_record(_HeaderRecord, record, recorded=record.get("recorded") is True)
     for name, added_in in VERSION_OF_FIELD.items():
         if parsed.version < added_in and name in record:
             advice = f'it needs "version":{added_in}'
@@ -69,8 +69,9 @@ def read_header(record: Mapping[str, Any]) -> Header:
                 f'a header of version {parsed.version} has no field "{name}"; {advice}'
             )
     for name, value in parsed.rules.items():
-        if name in ALL_OPTIONS and not (kind := ALL_OPTIONS[name].kind).has_type(value):
-            raise _schema_error(f"the option {name} must be {kind.description}, not {quote(value)}")
+        if name in ALL_OPTIONS and not ALL_OPTIONS[name].kind.has_type(value):
+            description = ALL_OPTIONS[name].kind.description
+            raise _schema_error(f"the option {name} must be {description}, not {quote(value)}")
     game, players = parsed.game, parsed.players
     try:
         rules = _checked_rules(game, len(players), parsed.rules, parsed.version)
@@ -81,15 +82,17 @@ def read_header(record: Mapping[str, Any]) -> Header:
         raise ReplayError(error.message, code=code) from None
 
 
-def _checked_rules(game: str, seats: int, options: Mapping[str, Any], version: int) -> AnyRules:
-    check_game_and_players(game, seats)
+def _checked_rules(
+    game: str, seat_count: int, options: Mapping[str, Any], version: int
+) -> AnyRules:
+    check_game_and_players(game, seat_count)
     for name, value in options.items():
         if (min_version := version_for_option(name, value)) > version:
             raise InvalidRules(
                 f'{name} is set as only later formats allow; it needs "version":{min_version}'
             )
-    rules = rules_from_settings(game, seats, options.items())
-    check_packs(rules, seats)
+    rules = rules_from_settings(game, seat_count, options.items())
+    check_packs(rules, seat_count)
     return rules
 
 
@@ -105,7 +108,7 @@ def read_entry(record: Mapping[str, Any], recorded: bool) -> Entry:
         raise _schema_error(SEAT_LOG_GIVEN_MESSAGE)
     if not isinstance(kind, str) or kind not in EVENT_CLASSES:
         raise _schema_error(f"no record has the type {quote(kind)}; {suggest(kind, EVENT_CLASSES)}")
-    return entry_of(_from_record(EVENT_CLASSES[kind], record, recorded))
+    return entry_of(_convert_record(EVENT_CLASSES[kind], record, recorded))
 
 
 def _check_version(record: Mapping[str, Any]) -> None:
@@ -128,7 +131,7 @@ def _schema_error(message: str) -> ReplayError:
     return ReplayError(message, code="schema")
 
 
-def _from_record(cls: Any, record: Mapping[str, Any], recorded: bool) -> Any:
+def _convert_record(cls: Any, record: Mapping[str, Any], recorded: bool) -> Any:
     fields = {key: value for key, value in record.items() if key != "type"}
     try:
         return structure_record(_converter(recorded), cls, record["type"], fields)

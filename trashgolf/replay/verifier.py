@@ -51,9 +51,9 @@ class Verifier:
     `records_past_seat_log` to the number of the game's final records that a seat log lacks.
     """
 
-    def __init__(self, header: Header, line: int) -> None:
+    def __init__(self, header: Header, line_number: int) -> None:
         self.header = header
-        self.line = line
+        self.line = line_number
         self.match = header.deal()
         self.lines: list[int] = []
         self.records_past_seat_log = 0
@@ -92,8 +92,8 @@ class Verifier:
             if not line_matches or len(log) > action_index + 1:
                 if not round.legal:
                     self.match.advance()
-                # Adding `line_matches` (0 or 1) skips the action's own entry if it matched.
-                expected_entries.extend(log[action_index + line_matches :])
+                first_unmatched_index = action_index + 1 if line_matches else action_index
+                expected_entries.extend(log[first_unmatched_index:])
                 if self.match.round is not round:
                     expected_entries.extend(self.match.round.log)
             if not line_matches:
@@ -108,9 +108,9 @@ class Verifier:
         if not self._expected_entries:
             play_entry(self.match, entry)
             self._expected_entries.extend(self.match.log().since(len(self.lines)))
-        if not self.lines and entry[0] == "deal" and (first_round := entry[1]) > 1:
+        if not self.lines and entry[0] == "deal" and (round_number := entry[1]) > 1:
             raise ReplayError(
-                f"the records start at round {quote(first_round)}, so this is an excerpt such as "
+                f"the records start at round {quote(round_number)}, so this is an excerpt such as "
                 "replay --round prints; only a replay that starts at round 1 can be verified",
                 code="mismatch",
             )

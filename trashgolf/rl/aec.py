@@ -49,28 +49,28 @@ class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
 
     def __init__(
         self,
-        game: str,
-        players: int,
+        game_name: str,
+        seat_count: int,
         rules: RulesLike,
         render_mode: str | None,
         play_forced: bool,
         encoding: int | None,
     ) -> None:
         super().__init__()
-        self._game_name = game
-        self._rules = make_rules(game, rules, players=players)
+        self._game_name = game_name
+        self._rules = make_rules(game_name, rules, players=seat_count)
         self.encoding = encodings.choose_encoding(self._rules, encoding)
         self.metadata = {**self.metadata, "name": f"trashgolf_v{self.encoding}"}
         self._play_forced = play_forced
-        self._no_bots = [None] * players  # so that `loop` plays only forced actions
+        self._no_bots = [None] * seat_count  # so that `loop` plays only forced actions
         self._game: Game | None = None
         self._seed: int | str | None = None
         self._episode_count = 0
         self.render_mode = episode.checked_render_mode(render_mode)
-        self.possible_agents = [f"player_{seat}" for seat in range(players)]
+        self.possible_agents = [f"player_{seat}" for seat in range(seat_count)]
         self._seat_by_agent = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.observation_spaces = {
-            agent: encodings.observation_space(players, self._rules, self.encoding)
+            agent: encodings.observation_space(seat_count, self._rules, self.encoding)
             for agent in self._seat_by_agent
         }
         self.action_spaces = {

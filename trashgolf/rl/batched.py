@@ -83,8 +83,9 @@ class Batch(UnsharedArraysMixin):
         self.encoding = encodings.choose_encoding(self.rules, encoding)
         self._actions = encodings.actions(self.encoding)
         self._observation_size = encodings.observation_size(seat_count, self.rules, self.encoding)
-        self._games = compiled_games(self.rules, seat_count, checked_game_count(games), self.seed)
-        self._history = _MoveHistory(len(self)) if record else None
+        game_count = checked_game_count(games)
+        self._games = make_compiled_games(self.rules, seat_count, game_count, self.seed)
+        self._history = _ActionHistory(game_count) if record else None
         self.rewards, self.done = self._games.zeroed_rewards_and_done()
 
     def __len__(self) -> int:
@@ -118,8 +119,8 @@ class Batch(UnsharedArraysMixin):
         action_numbers = encodings.checked_action_numbers(actions, len(self))
         rewards, done, illegal_index = self._games.apply_and_restart(action_numbers)
         if illegal_index is not None:
-            number, mask = action_numbers[illegal_index], self.mask[illegal_index]
-            raise illegal_action_error(f"game {illegal_index}", number, mask, self.encoding)
+            action_number, mask = action_numbers[illegal_index], self.mask[illegal_index]
+            raise illegal_action_error(f"game {illegal_index}", action_number, mask, self.encoding)
         self.rewards, self.done = rewards, done
         if self._history:
             self._history.add(action_numbers, self.done)
@@ -128,23 +129,25 @@ class Batch(UnsharedArraysMixin):
         """Return the current game at that index, or with `finished` the last one to end there."""
         if not self._history:
             raise NoReplay("this batch keeps no moves; make it with record=True")
-        if type(number := to_builtin(number)) is not int or not 0 <= number < len(self):
+        index = to_builtin(number)
+        if type(index) is not int or not 0 <= index < len(self):
             raise InvalidArgument(
-                f"the games are 0 to {len(self) - 1}, not {quote_with_type(number)}"
+                f"the games are 0 to {len(self) - 1}, not {quote_with_type(index)}"
             )
-        moves = self._history.finished.get(number) if finished else self._history.current(number)
-        if moves is None:
-            raise InvalidArgument(f"game {number} has not ended yet")
-        seed = self._games.seed_of(number, games_ago=1 if finished else 0)
-        game = episode.start_game(
+        history = self._history
+        action_numbers = history.finished.get(index) if finished else history.current(index)
+        if action_numbers is None:
+            raise InvalidArgument(f"game {index} has not ended yet")
+        seed = self._games.seed_of(index, games_ago=1 if finished else 0)
+        replayed = episode.start_game(
             self._game_name, self._games.seat_count, self.rules, seed, stack=None
         )
-        for move in moves:
-            game.apply(self._actions[move])
-        return game
+        for action_number in action_numbers:
+            replayed.apply(self._actions[action_number])
+        return replayed
 
 
-class _MoveHistory:
+class _ActionHistory:
     """The action numbers of each current game, and of the last game that finished at its index."""
 
     def __init__(self, game_count: int) -> None:
@@ -155,22 +158,24 @@ class _MoveHistory:
     def current(self, index: int) -> bytes:
         return self._rows[index, : self._lengths[index]].tobytes()
 
-    def add(self, actions: NDArray[Any], done: NDArray[Any]) -> None:
+    def add(self, action_numbers: NDArray[Any], done: NDArray[Any]) -> None:
         if self._lengths.max() == self._rows.shape[1]:
             self._rows = np.hstack([self._rows, self._rows])
-        self._rows[np.arange(len(actions)), self._lengths] = actions
+        self._rows[np.arange(len(action_numbers)), self._lengths] = action_numbers
         self._lengths += 1
         self.finished |= {index: self.current(index) for index in np.flatnonzero(done).tolist()}
         self._lengths[done] = 0
 
 
-def checked_game_count(games: object) -> int:
-    if type(games := to_builtin(games)) is not int or not 1 <= games <= MAX_GAMES:
-        raise InvalidArgument(f"a batch has 1 to {MAX_GAMES:,} games, not {quote_with_type(games)}")
-    return games
+def checked_game_count(count: object) -> int:
+    if type(count := to_builtin(count)) is not int or not 1 <= count <= MAX_GAMES:
+        raise InvalidArgument(f"a batch has 1 to {MAX_GAMES:,} games, not {quote_with_type(count)}")
+    return count
 
 
-def compiled_games(rules: AnyRules, seat_count: int, game_count: int, seed: str) -> CompiledGames:
+def make_compiled_games(
+    rules: AnyRules, seat_count: int, game_count: int, seed: str
+) -> CompiledGames:
     if rules.house:
         names = join_words(map(name_of, rules.house))
         raise InvalidRules(
@@ -193,7 +198,7 @@ def illegal_action_error(
         action = encodings.action_from_number(action_number, encoding)
     except IllegalAction as error:
         return type(error)(f"{game_label}: {error.message}")
-    legal = describe_legal_actions(
+    legal_text = describe_legal_actions(
         encodings.actions(encoding)[n] for n in np.flatnonzero(action_mask)
     )
-    return IllegalAction(f"{game_label}: cannot {action} (action {action_number}); {legal}")
+    return IllegalAction(f"{game_label}: cannot {action} (action {action_number}); {legal_text}")

@@ -43,7 +43,7 @@ Observation = dict[str, NDArray[Any]]
 
 _NUMBER_BY_ACTION = {action: number for number, action in enumerate(_ACTIONS_BY_ENCODING[2])}
 _FLOAT32 = np.dtype(np.float32)
-_TOTAL_SCALE = 50  # totals are scaled to between -1 and 1, and this one becomes 0.5
+_TOTAL_SCALE = 50  # totals are scaled to between -1 and 1, and a total of 50 becomes 0.5
 
 
 def _pack_floats(values: Sequence[float]) -> bytes:
@@ -63,8 +63,8 @@ _ZERO_FOR_EACH_RANK = _RANK_BYTES[None]
 _PHASE_BYTES = {phase: _pack_floats([phase == other for other in PHASES]) for phase in PHASES}
 # Who has seen a face-down or held card: only its owner, all players, or nobody.
 _SEEN_BY_BYTES = {
-    who: _pack_floats([who == SEEN_BY_OWNER, who == SEEN_BY_ALL])
-    for who in (SEEN_BY_OWNER, SEEN_BY_ALL, None)
+    seen_by: _pack_floats([seen_by == SEEN_BY_OWNER, seen_by == SEEN_BY_ALL])
+    for seen_by in (SEEN_BY_OWNER, SEEN_BY_ALL, None)
 }
 _SCALAR_FIELDS = Struct("4f")  # reshuffled, stock, turns and round
 
@@ -140,8 +140,9 @@ def encode_view(view: View, encoding: int) -> Observation:
     )
     if encoding > 1:
         for field, bytes_by_value in ((view.known, _RANK_BYTES), (view.seen_by, _SEEN_BY_BYTES)):
-            rows = (row + (None,) * (slot_count - len(row)) for row in field[seat:] + field[:seat])
-            parts += tuple(bytes_by_value[item] for row in rows for item in row)
+            by_seat = field[seat:] + field[:seat]
+            padded = (values + (None,) * (slot_count - len(values)) for values in by_seat)
+            parts += tuple(bytes_by_value[value] for values in padded for value in values)
         parts += (_SEEN_BY_BYTES[view.held_seen_by],)
     vector = np.frombuffer(bytearray().join(parts), _FLOAT32)
     return {"observation": vector, "action_mask": action_mask(view.legal, encoding)}

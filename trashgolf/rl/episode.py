@@ -31,11 +31,11 @@ def checked_render_mode(mode: str | None) -> str | None:
 
 
 def start_game(
-    name: str, seat_count: int, rules: AnyRules, seed: int | str | None, stack: StackLike
+    game_name: str, seat_count: int, rules: AnyRules, seed: int | str | None, stack: StackLike
 ) -> Game:
     """Deal a game as `new_game` does, but without checking the rules again."""
-    players = DEFAULT_NAMES[:seat_count]
-    return Game(Header(name, seed_text(seed), players, rules, read_stack(to_builtin(stack))))
+    names = DEFAULT_NAMES[:seat_count]
+    return Game(Header(game_name, seed_text(seed), names, rules, read_stack(to_builtin(stack))))
 
 
 def checked_reset_options(

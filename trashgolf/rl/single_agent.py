@@ -50,7 +50,7 @@ class SingleAgentEnv(gymnasium.Env[Observation, Any]):
 
     def __init__(
         self,
-        game: str,
+        game_name: str,
         opponents: Iterable[BotLike],
         rules: RulesLike,
         render_mode: str | None,
@@ -59,8 +59,8 @@ class SingleAgentEnv(gymnasium.Env[Observation, Any]):
     ) -> None:
         self._opponent_bots = bot_list(opponents)
         self._seat_count = len(self._opponent_bots) + 1
-        self._game_name = game
-        self._rules = make_rules(game, rules, players=self._seat_count)
+        self._game_name = game_name
+        self._rules = make_rules(game_name, rules, players=self._seat_count)
         self.encoding = encodings.choose_encoding(self._rules, encoding)
         self._fixed_seat = None if seat is None else checked_seat(seat, self._seat_count)
         self._game: Game | None = None

@@ -57,16 +57,16 @@ class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Ar
         self._rules = rules = make_rules(to_builtin(game), rules, players=seat_count)
         self._fixed_seat = None if seat is None else checked_seat(seat, seat_count)
         self.encoding = encodings.choose_encoding(rules, encoding)
-        self._actions = encodings.actions(self.encoding)
+        self._action_count = len(encodings.actions(self.encoding))
         self._observation_size = encodings.observation_size(seat_count, rules, self.encoding)
         self.single_observation_space = encodings.observation_space(
             seat_count, rules, self.encoding
         )
-        self.single_action_space = spaces.Discrete(len(self._actions))
+        self.single_action_space = spaces.Discrete(self._action_count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         # A placeholder until `reset`, made now so as to fail early if Numba is missing.
-        self._games = batched.compiled_games(rules, seat_count, game_count=1, seed="")
+        self._games = batched.make_compiled_games(rules, seat_count, game_count=1, seed="")
         self._is_ready = False
 
     def reset(
@@ -78,12 +78,12 @@ class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Ar
         episode.checked_reset_options(options)
         super().reset(seed=to_builtin(seed))
         deal_seed = self.np_random.bytes(16).hex() if seed is None else seed_text(to_builtin(seed))
-        self._games = batched.compiled_games(
+        self._games = batched.make_compiled_games(
             self._rules, self._seat_count, self.num_envs, deal_seed
         )
         self.seats = self._choose_seats()  # the learner's seat at each table
-        self._pending_rewards, self._ended = self._games.zeroed_rewards_and_done()
-        self._done_reported = np.zeros(self.num_envs, bool)  # tables that the next step restarts
+        self._pending_rewards, self._has_ended = self._games.zeroed_rewards_and_done()
+        self._restarts_next_step = np.zeros(self.num_envs, bool)
         self._illegal_streaks = np.zeros(self.num_envs, int)
         self._is_ready = True
         self._play_until_learners_choose()
@@ -93,17 +93,17 @@ class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Ar
         """Act at each table. One that ended in the last step ignores its action and deals again."""
         self._check_ready()
         actions, games = encodings.checked_action_numbers(actions, self.num_envs), self._games
-        is_new_game = self._done_reported
-        is_legal = games.are_legal(actions) & ~self._ended
-        is_illegal = ~is_legal & ~self._ended
+        is_new_game = self._restarts_next_step
+        is_legal = games.are_legal(actions) & ~self._has_ended
+        is_illegal = ~is_legal & ~self._has_ended
         legal_actions = np.where(is_legal, actions, _NO_ACTION)
-        games.apply_actions(legal_actions, self._pending_rewards, self._ended)
+        games.apply_actions(legal_actions, self._pending_rewards, self._has_ended)
         games.start_new_games(is_new_game)
         self.seats = np.where(is_new_game, self._choose_seats(), self.seats)
-        self._ended &= ~is_new_game
+        self._has_ended &= ~is_new_game
         self._illegal_streaks = np.where(is_illegal, self._illegal_streaks + 1, 0)
         is_forfeited = self._illegal_streaks == episode.MAX_ILLEGAL_ACTIONS
-        self._ended |= is_forfeited
+        self._has_ended |= is_forfeited
         self._play_until_learners_choose()
         # As after a reset, rewards from before a new game's first choice come with the next step.
         rewards = self._pending_rewards[np.arange(self.num_envs), self.seats]
@@ -111,15 +111,15 @@ class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Ar
         self._pending_rewards[~is_new_game] = 0
         for table in np.flatnonzero(is_forfeited).tolist():
             rewards[table] += episode.forfeit_reward(self._rules, games.rounds_scored(table))
-        self._done_reported = self._ended & ~is_new_game
-        terminated, info = self._done_reported.copy(), self._info(is_illegal)
+        self._restarts_next_step = self._has_ended & ~is_new_game
+        terminated, info = self._restarts_next_step.copy(), self._info(is_illegal)
         return self._observation(), rewards, terminated, is_forfeited, info
 
     def action_masks(self) -> NDArray[np.int8]:
         """Return each table's mask of legal actions. Where the game is over it has only `pass`."""
         self._check_ready()
-        masks = self._games.action_masks(len(self._actions))
-        masks[self._ended] = encodings.action_mask((PASS,), self.encoding)
+        masks = self._games.action_masks(self._action_count)
+        masks[self._has_ended] = encodings.action_mask((PASS,), self.encoding)
         return masks
 
     def _play_until_learners_choose(self) -> None:
@@ -127,7 +127,7 @@ class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Ar
         games = self._games
         while True:
             movers, has_choice = games.movers(), games.legal_action_counts() > 1
-            needs_move = ~self._ended & ~(has_choice & (movers == self.seats))
+            needs_move = ~self._has_ended & ~(has_choice & (movers == self.seats))
             if not needs_move.any():
                 return
             actions = games.random_actions(self.np_random)
@@ -135,20 +135,22 @@ class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Ar
                 opponent_seats = np.where(index < self.seats, index, index + 1)  # skip the learner
                 is_opponents_turn = needs_move & has_choice & (movers == opponent_seats)
                 if policy and is_opponents_turn.any():
-                    self._ask_policy(policy, np.flatnonzero(is_opponents_turn), actions)
+                    self._write_policy_actions(policy, np.flatnonzero(is_opponents_turn), actions)
             actions[~needs_move] = _NO_ACTION
-            games.apply_actions(actions, self._pending_rewards, self._ended)
+            games.apply_actions(actions, self._pending_rewards, self._has_ended)
 
-    def _ask_policy(self, policy: Policy, tables: Array, actions: Array) -> None:
-        """Write the policy's choices for these tables into `actions`."""
+    def _write_policy_actions(self, policy: Policy, table_indexes: Array, actions: Array) -> None:
         games = self._games
-        rows = games.observations(games.movers(), self._observation_size, tables)
+        rows = games.observations(games.movers(), self._observation_size, table_indexes)
         self._is_ready = False  # if the policy fails, tables are mid-turn and need a reset
-        masks = games.action_masks(len(self._actions), tables)
+        masks = games.action_masks(self._action_count, table_indexes)
         policy_actions = policy({"observation": rows, "action_mask": masks})
-        actions[tables] = encodings.checked_action_numbers(policy_actions, len(tables))
-        for table in tables[~games.are_legal(actions)[tables]]:
-            mask = games.action_masks(len(self._actions))[table]
+        actions[table_indexes] = encodings.checked_action_numbers(
+            policy_actions, len(table_indexes)
+        )
+        illegal_indexes = table_indexes[~games.are_legal(actions)[table_indexes]]
+        for table in illegal_indexes:
+            mask = games.action_masks(self._action_count)[table]
             raise batched.illegal_action_error(
                 f"the opponent in game {table}", actions[table], mask, self.encoding
             )

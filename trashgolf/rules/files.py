@@ -55,14 +55,15 @@ def read_rule_file(game: str, source: Source) -> dict[str, Any]:
         if key.lower() == "house" and not isinstance(value, str):
             value = _read_house_rules(game, value, lines)
         try:
-            name, setting = _read_setting(game, key, value)
+            name, parsed_value = _read_setting(game, key, value)
             if name in layer:
                 raise InvalidRules(f"{name} is set twice")
-            for option, normalized in layered_settings(game, MIN_PLAYERS, [{name: setting}]):
-                find_option(game, option).kind.check(option, normalized)
+            settings = layered_settings(game, MIN_PLAYERS, [{name: parsed_value}])
+            for option_name, normalized in settings:
+                find_option(game, option_name).kind.check(option_name, normalized)
         except InvalidRules as error:
             raise LineError(error.message, _line_numbers_of_key(key, lines)[0]) from None
-        layer[name] = setting
+        layer[name] = parsed_value
     return layer
 
 
@@ -82,12 +83,13 @@ def _read_setting(game: str, key: str, value: Any) -> tuple[str, Any]:
 def _read_house_rules(game: str, tables: Any, lines: list[str]) -> list[Any]:
     """Read each `[[house]]` table separately, so that an error is reported on the right line."""
     rules: list[Any] = []
-    table_lines = _line_numbers_of_key("house", lines)
+    line_numbers = _line_numbers_of_key("house", lines)
     for index, table in enumerate(tables if isinstance(tables, list) else [tables]):
         try:
             rules += find_option(game, "house").kind.normalize([table])
         except InvalidRules as error:
-            raise LineError(error.message, table_lines[min(index, len(table_lines) - 1)]) from None
+            line_number = line_numbers[min(index, len(line_numbers) - 1)]
+            raise LineError(error.message, line_number) from None
     return rules
 
 
@@ -112,10 +114,12 @@ def _parse_toml(lines: list[str]) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         cause, _, position = str(error).partition(" (at ")
         line_match = re.match(r"line (\d+)", position)
-        number = int(line_match[1]) if line_match else len(lines)
-        text = lines[number - 1] if 0 < number <= len(lines) else ""
+        line_number = int(line_match[1]) if line_match else len(lines)
+        text = lines[line_number - 1] if 0 < line_number <= len(lines) else ""
         hint = "use straight quotes" if re.search("[“”‘’]", text) else _TOML_HINT
-        raise LineError(f"not TOML ({shorten(cause)}): {quote(text)}; {hint}", number) from None
+        raise LineError(
+            f"not TOML ({shorten(cause)}): {quote(text)}; {hint}", line_number
+        ) from None
 
 
 def _line_numbers_of_key(key: str, lines: list[str]) -> list[int]:

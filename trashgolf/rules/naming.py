@@ -17,16 +17,18 @@ def rule_differences(game: str, rules: AnyRules, other: AnyRules) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def describe_rules(game: str, players: int, rules: AnyRules) -> str:
+def describe_rules(game: str, seat_count: int, rules: AnyRules) -> str:
     """Describe the rules, as in `preset classic with rounds=3`. The defaults give empty text."""
-    changes_by_preset = {"": list(changed_options(game, players, rules))}
+    changes_by_preset = {"": list(changed_options(game, seat_count, rules))}
     for preset in PRESETS[game]:
         changes_by_preset[preset] = rule_differences(
-            game, rules, layered_rules(game, players, [preset])
+            game, rules, layered_rules(game, seat_count, [preset])
         )
     # The key "" stands for no preset. Naming a preset counts as one more change.
     nearest = min(
         changes_by_preset, key=lambda preset: len(changes_by_preset[preset]) + (1 if preset else 0)
     )
-    changes = " ".join(changes_by_preset[nearest])
-    return f"preset {nearest} with {changes}".removesuffix(" with ") if nearest else changes
+    changes_text = " ".join(changes_by_preset[nearest])
+    if not nearest:
+        return changes_text
+    return f"preset {nearest} with {changes_text}".removesuffix(" with ")

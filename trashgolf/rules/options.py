@@ -45,9 +45,9 @@ class Option(NamedTuple):
     default: Any
     default_by_game: Settings
 
-    def default_for(self, game: str, players: int, settings: Settings) -> Any:
+    def default_for(self, game: str, seat_count: int, settings: Settings) -> Any:
         default = self.default_by_game.get(game, self.default)
-        return default(players, settings) if callable(default) else default
+        return default(seat_count, settings) if callable(default) else default
 
 
 def _option(kind: OptionKind, meaning: str, default: Any, **default_by_game: Any) -> Any:

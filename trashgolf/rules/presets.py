@@ -20,29 +20,29 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
             "rounds": 9,
         },
         # Eight cards with the default turn, and a bonus for two matched columns of one rank.
-        "2x4": lambda players: {
+        "2x4": lambda seat_count: {
             "columns": 4,
-            "decks": ceil(players / 4) + 1,
+            "decks": ceil(seat_count / 4) + 1,
             "points": {"Jk": -5},
             "never_cancel": ("Jk",),
             "twin_columns": -10,
             "rounds": 9,
         },
         # Nine cards with the default turn, in which only columns match.
-        "3x3": lambda players: {
+        "3x3": lambda seat_count: {
             "rows": 3,
             "flips": 3,
-            "decks": ceil(players / 4) + 1,
+            "decks": ceil(seat_count / 4) + 1,
             "points": {"Jk": -2},
             "rounds": 9,
         },
         # Cards stay face down, nothing matches, and a player goes out by knocking.
-        "four-card": lambda players: {
+        "four-card": lambda seat_count: {
             "columns": 2,
             "flips": 0,
             "jokers": 0,
             "points": {"Jk": -2},
-            "decks": ceil(players / 8),
+            "decks": ceil(seat_count / 8),
             "flip_after_discard": "never",
             "flip_without_draw": False,
             "peeks": 2,
@@ -53,9 +53,9 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
             "rounds": 9,
         },
         # Unlike 2x4, the bonus grows with each matched column, and jacks and queens cost more.
-        "eight-card": lambda players: {
+        "eight-card": lambda seat_count: {
             "columns": 4,
-            "decks": ceil(players / 6) + 1,
+            "decks": ceil(seat_count / 6) + 1,
             "points": {"J": 11, "Q": 12, "Jk": -5},
             "never_cancel": ("Jk",),
             "sets": (-10, -15, -20),
@@ -64,11 +64,11 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
             "rounds": 9,
         },
         # Unlike 3x3, rows and diagonals match too, and no card is ever flipped in a turn.
-        "nine-card": lambda players: {
+        "nine-card": lambda seat_count: {
             "rows": 3,
             "flips": 3,
             "jokers": 0,
-            "decks": ceil(players / 4) + 1,
+            "decks": ceil(seat_count / 4) + 1,
             "points": {"2": -2, "Jk": -2},
             "flip_after_discard": "never",
             "flip_without_draw": False,
@@ -77,14 +77,14 @@ PRESETS: dict[str, dict[str, Callable[[int], Settings]]] = {
         },
     },
     "trash": {
-        "classic": lambda players: {
+        "classic": lambda seat_count: {
             "jokers": 0,
             "wild": ("J",),
             "upcard": False,
             "last_turn": False,
             "lucky_flip": False,
             "out_leads": True,
-            "decks": ceil(players / 2),
+            "decks": ceil(seat_count / 2),
         },
     },
     "garbage": {},

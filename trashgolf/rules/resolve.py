@@ -53,39 +53,43 @@ def make_rules(game: str, *layers: RulesLike, players: int = 2) -> AnyRules:
     Each layer is a preset's name, a mapping of options, a rules object or a list of these, and
     overrides the layers before it. A mapping may name a `preset`, and one rank as `"points.Jk"`.
     """
-    players = to_builtin(players)
-    rules = layered_rules(game, players, layers)
-    check_packs(rules, players)
+    seat_count = to_builtin(players)
+    rules = layered_rules(game, seat_count, layers)
+    check_packs(rules, seat_count)
     return rules
 
 
-def layered_rules(game: str, players: int, layers: Iterable[RulesLike]) -> AnyRules:
+def layered_rules(game: str, seat_count: int, layers: Iterable[RulesLike]) -> AnyRules:
     """Return the rules that the layers give, without checking that the packs have enough cards."""
-    return rules_from_settings(game, players, layered_settings(game, players, layers))
+    return rules_from_settings(game, seat_count, layered_settings(game, seat_count, layers))
 
 
-def layered_settings(game: str, players: int, layers: Iterable[RulesLike]) -> list[tuple[str, Any]]:
+def layered_settings(
+    game: str, seat_count: int, layers: Iterable[RulesLike]
+) -> list[tuple[str, Any]]:
     """Return the options that the layers set, in order, normalized but not yet checked."""
-    check_game_and_players(game, players)
-    return [pair for layer in layers for pair in _layer_settings(game, players, layer)]
+    check_game_and_players(game, seat_count)
+    return [setting for layer in layers for setting in _layer_settings(game, seat_count, layer)]
 
 
-def rules_from_settings(game: str, players: int, settings: Iterable[tuple[str, Any]]) -> AnyRules:
+def rules_from_settings(
+    game: str, seat_count: int, settings: Iterable[tuple[str, Any]]
+) -> AnyRules:
     """Return the defaults, overridden in order by options that are already normalized."""
     values: dict[str, Any] = {}
     for name, value in settings:
         option = find_option(game, name)
         earlier = values.get(name, option.default)
         values[name] = option.kind.merged(earlier, option.kind.check(name, value))
-    return _with_defaults(game, players, tuple(values.items()))
+    return _with_defaults(game, seat_count, tuple(values.items()))
 
 
 @lru_cache(maxsize=256)
-def _with_defaults(game: str, players: int, settings: tuple[tuple[str, Any], ...]) -> AnyRules:
+def _with_defaults(game: str, seat_count: int, settings: tuple[tuple[str, Any], ...]) -> AnyRules:
     values = dict(settings)
     for name, option in OPTIONS[game].items():
         if name not in values:
-            values[name] = option.default_for(game, players, values)
+            values[name] = option.default_for(game, seat_count, values)
     rules = RULES_CLASS_BY_GAME[game](**values)
     _check_consistency(game, rules)
     return rules
@@ -98,20 +102,21 @@ def check_game(game: str) -> None:
         raise InvalidRules(f"there is no game {quote(game)}; {suggest(game, GAMES)}")
 
 
-def check_game_and_players(game: str, players: int) -> None:
+def check_game_and_players(game: str, seat_count: int) -> None:
     check_game(game)
-    if type(players) is not int or not MIN_PLAYERS <= players <= MAX_PLAYERS:
+    if type(seat_count) is not int or not MIN_PLAYERS <= seat_count <= MAX_PLAYERS:
         raise InvalidRules(
-            f"a game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, not {quote_with_type(players)}"
+            f"a game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, "
+            f"not {quote_with_type(seat_count)}"
         )
 
 
-def check_packs(rules: AnyRules, players: int) -> None:
-    needed = players * traits(rules).layout_size + SPARE_CARDS
+def check_packs(rules: AnyRules, seat_count: int) -> None:
+    needed = seat_count * traits(rules).layout_size + SPARE_CARDS
     available = len(packs(rules.decks, rules.jokers))
     if available < needed:
         raise InvalidRules(
-            f"{players} layouts of {traits(rules).layout_size} need {needed} cards with "
+            f"{seat_count} layouts of {traits(rules).layout_size} need {needed} cards with "
             f"{SPARE_CARDS} to spare, but there are {available} in "
             f"{pluralize(rules.decks, 'pack')}; set decks={ceil(needed * rules.decks / available)}"
         )
@@ -127,49 +132,49 @@ def find_option(game: str, name: str) -> Option:
 
 
 @lru_cache(maxsize=256)
-def changed_options(game: str, players: int, rules: AnyRules) -> tuple[str, ...]:
+def changed_options(game: str, seat_count: int, rules: AnyRules) -> tuple[str, ...]:
     """Return the options that are not the game's defaults, written as for `--rule`."""
     values = {name: getattr(rules, name) for name in OPTIONS[game]}
     return tuple(
         change
         for name, option in OPTIONS[game].items()
         for change in option.kind.describe_changes(
-            name, values[name], option.default_for(game, players, values)
+            name, values[name], option.default_for(game, seat_count, values)
         )
     )
 
 
-def _layer_settings(game: str, players: int, layer: RulesLike) -> Iterator[tuple[str, Any]]:
+def _layer_settings(game: str, seat_count: int, layer: RulesLike) -> Iterator[tuple[str, Any]]:
     if layer is None:
         return
     if isinstance(layer, Rules):
         yield from ((name, to_builtin(getattr(layer, name))) for name in fields_dict(type(layer)))
     elif isinstance(layer, str):
-        yield from _preset_settings(game, players, layer).items()
+        yield from _preset_settings(game, seat_count, layer).items()
     elif isinstance(layer, (dict, Mapping)):
         if "preset" in layer:
-            yield from _preset_settings(game, players, layer["preset"]).items()
+            yield from _preset_settings(game, seat_count, layer["preset"]).items()
         for key, value in layer.items():
             if key in OPTIONS[game]:
                 yield key, OPTIONS[game][key].kind.normalize(to_builtin(value))
             elif key != "preset":
                 name, dot, rank = str(key).partition(".")
                 is_per_rank = dot and find_option(game, name).kind.per_rank_kind
-                # Any other key is not an option, so this raises the error for it.
+                # Only a key such as `points.Jk` is left. For any other, `find_option` raises.
                 option = find_option(game, name if is_per_rank else key)
                 yield name, option.kind.normalize({rank: to_builtin(value)})
     elif isinstance(layer, list | tuple):
-        yield from layered_settings(game, players, layer)
+        yield from layered_settings(game, seat_count, layer)
     else:
         raise InvalidRules(
             f"rules must be a mapping, a preset's name or a rules object, not {quote(layer)}"
         )
 
 
-def _preset_settings(game: str, players: int, name: object) -> Settings:
+def _preset_settings(game: str, seat_count: int, name: object) -> Settings:
     presets = PRESETS[game]
     if isinstance(name, str) and name.strip().lower() in presets:
-        return presets[name.strip().lower()](players)
+        return presets[name.strip().lower()](seat_count)
     hint = suggest(name, presets) if presets else "it has none"
     raise InvalidRules(f"{game} has no preset {quote(name)}; {hint}")
 

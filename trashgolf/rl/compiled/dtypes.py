@@ -26,6 +26,7 @@ Rules: TypeAlias = Any  # one element of a RULES array
 NO_CARD = NO_SEAT = NO_ACTION = NOT_REVEALED = -1
 RANK_COUNT = len(RANKS)
 # PHASE_OPENING is Golf's first flips, and PHASE_START begins each turn.
+# PHASE_DRAWN follows a draw in Golf. PHASE_TAKEN follows a take (in Trash, one that fits nowhere).
 # PHASE_CHAIN is Trash's, in which each placed card uncovers the next.
 PHASE_OPENING, PHASE_START, PHASE_DRAWN, PHASE_TAKEN, PHASE_FLIPPING, PHASE_CHAIN, PHASE_OVER = (
     range(len(PHASES))
@@ -41,7 +42,7 @@ KNOCK = FLIP + MAX_SLOTS
 TURN_CONTINUES, TURN_ENDS, TURN_ENDS_WITH_SKIP, TURN_ENDS_WITH_KNOCK = range(4)
 
 _MAX_CARDS = len(packs(decks=8, jokers=4))
-_MAX_SHAPES = 10  # the most lines (rows, columns and diagonals) or blocks in a layout
+_MAX_SLOT_GROUPS = 10  # the most lines (rows, columns and diagonals) or 2x2 blocks in a layout
 
 
 def _fields(dtype: str, names: str, *shape: int) -> list[tuple[str, str, tuple[int, ...]]]:
@@ -56,7 +57,7 @@ GAME_STATE = np.dtype(
     + _fields("i1", "player phase held held_is_public out dealer finished_count")
     + _fields("i1", "discard_counts", RANK_COUNT)  # saves counting the pile for each observation
     + _fields("i2", "face_down_mask", MAX_PLAYERS)
-    + _fields("i2", "open_mask", MAX_PLAYERS)  # in Trash, the slots that accept their own rank
+    + _fields("i2", "fillable_mask", MAX_PLAYERS)  # in Trash, the slots that accept their own rank
     + _fields("i1", "layouts", MAX_PLAYERS, MAX_SLOTS)
     + _fields("i1", "discard stock", _MAX_CARDS)
     + _fields("i2", "seen_by_owner seen_by_all", MAX_PLAYERS)  # masks of slots
@@ -84,8 +85,8 @@ RULES = np.dtype(
     + _fields("i8", "pack_counts points match_points can_cancel", RANK_COUNT)
     + _fields("i8", "slots_for_rank", RANK_COUNT)  # in Trash, a mask of where each rank belongs
     + _fields("i8", "is_movable_wild skips_next_player", RANK_COUNT)  # in Trash
-    + _fields("i8", "lines blocks columns", _MAX_SHAPES)  # masks of the slots that can match
-    + _fields("i8", "points_by_matched_columns", _MAX_SHAPES)
+    + _fields("i8", "lines blocks columns", _MAX_SLOT_GROUPS)  # masks of the slots that can match
+    + _fields("i8", "points_by_matched_columns", _MAX_SLOT_GROUPS)
     + _fields("i8", "flip_after_discard", MAX_SLOTS + 1)  # by the number of face-down slots
     + _fields("i8", "score_by_missing_count", MAX_SLOTS + 1)
     + _fields("i1", "pack", _MAX_CARDS),

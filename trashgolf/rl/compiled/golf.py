@@ -34,7 +34,7 @@ from trashgolf.rl.compiled.moves import bit_count, next_seat, pick_up, push_disc
 @inlined
 def begin_round(game: State, rules: Rules) -> None:
     for seat in range(rules.seat_count):  # each player peeks at their highest slots
-        game.seen_by_owner[seat] = (1 << rules.slot_count) - (1 << rules.slot_count - rules.peeks)
+        game.seen_by_owner[seat] = (1 << rules.slot_count) - (1 << (rules.slot_count - rules.peeks))
     if rules.flips:
         game.phase, game.legal_mask = PHASE_OPENING, game.face_down_mask[game.player] << FLIP
     else:
@@ -45,10 +45,10 @@ def begin_round(game: State, rules: Rules) -> None:
 def begin_turn(game: State, rules: Rules) -> None:
     game.phase = PHASE_START
     game.legal_mask = (
-        1 << DRAW
-        | (game.discard_size > 0) << TAKE
-        | game.face_down_mask[game.player] * rules.flip_without_draw << FLIP
-        | (game.out == NO_SEAT) * rules.knock << KNOCK
+        (1 << DRAW)
+        | ((game.discard_size > 0) << TAKE)
+        | ((game.face_down_mask[game.player] * rules.flip_without_draw) << FLIP)
+        | (((game.out == NO_SEAT) * rules.knock) << KNOCK)
     )
 
 
@@ -59,13 +59,14 @@ def apply_action(game: State, rules: Rules, action: int) -> int:
     if action <= TAKE:  # DRAW or TAKE
         pick_up(game, action)
         game.phase = PHASE_DRAWN if action == DRAW else PHASE_TAKEN
-        game.legal_mask = ((1 << rules.slot_count) - 1) << PLACE | (action == DRAW) << DISCARD
+        all_slots_mask = (1 << rules.slot_count) - 1
+        game.legal_mask = (all_slots_mask << PLACE) | ((action == DRAW) << DISCARD)
         return TURN_CONTINUES
     if action == DISCARD:
         push_discard(game, game.held)
         flip_rule = rules.flip_after_discard[bit_count(game.face_down_mask[seat])]
         game.phase = PHASE_FLIPPING
-        game.legal_mask = game.face_down_mask[seat] << FLIP | (flip_rule == MAY_FLIP) << PASS
+        game.legal_mask = (game.face_down_mask[seat] << FLIP) | ((flip_rule == MAY_FLIP) << PASS)
         return TURN_ENDS if flip_rule == NEVER_FLIP else TURN_CONTINUES
     if action == PASS:
         return TURN_ENDS
@@ -74,7 +75,7 @@ def apply_action(game: State, rules: Rules, action: int) -> int:
     if action < FLIP:  # PLACE + slot
         _place(game, rules, action - PLACE)
         return TURN_ENDS
-    game.face_down_mask[seat] &= ~(1 << action - FLIP)
+    game.face_down_mask[seat] &= ~(1 << (action - FLIP))
     if game.phase != PHASE_OPENING:
         return TURN_ENDS
     if bit_count(game.face_down_mask[seat]) <= rules.slot_count - rules.flips:
@@ -121,11 +122,12 @@ def _layout_score(game: State, rules: Rules, seat: int) -> int:
     for slot in range(rules.slot_count):
         rank = game.layouts[seat, slot]
         total += rules.points[rank]
-        repeated_rank_mask |= seen_rank_mask & 1 << rank
+        repeated_rank_mask |= seen_rank_mask & (1 << rank)
         seen_rank_mask |= 1 << rank
-    while repeated_rank_mask:  # take the lowest set bit, and then clear it
-        rank, slot_mask = bit_count((repeated_rank_mask & -repeated_rank_mask) - 1), 0
-        repeated_rank_mask &= repeated_rank_mask - 1
+    while repeated_rank_mask:
+        lowest_bit = repeated_rank_mask & -repeated_rank_mask
+        rank, slot_mask = bit_count(lowest_bit - 1), 0
+        repeated_rank_mask &= repeated_rank_mask - 1  # clear that bit
         for slot in range(rules.slot_count):
             slot_mask |= (game.layouts[seat, slot] == rank) << slot
         total += _bonus_points(rules, rank, slot_mask)
@@ -144,7 +146,7 @@ def _bonus_points(rules: Rules, rank: int, slot_mask: int) -> int:
         match_count, cancelled_mask = bit_count(slot_mask) // 2, slot_mask
         if bit_count(slot_mask) & 1:  # the card in the highest slot has no pair
             highest_slot_bit = slot_mask
-            while highest_slot_bit & highest_slot_bit - 1:  # clear low bits until one is left
+            while highest_slot_bit & (highest_slot_bit - 1):  # clear low bits until one is left
                 highest_slot_bit &= highest_slot_bit - 1
             cancelled_mask ^= highest_slot_bit
     for index in range(rules.block_count):
@@ -152,7 +154,8 @@ def _bonus_points(rules: Rules, rank: int, slot_mask: int) -> int:
             filled_block_count += 1
             in_blocks_mask |= rules.blocks[index]
     for index in range(rules.column_count):
-        column_match_count += not rules.columns[index] & ~slot_mask
+        fills_column = not (rules.columns[index] & ~slot_mask)
+        column_match_count += fills_column
     total: int = (
         filled_block_count * rules.block + rules.points_by_matched_columns[column_match_count]
     )

@@ -14,7 +14,7 @@ ALL_LEGAL = -1
 
 @inlined
 def _is_legal(legal_mask: int, action: int) -> bool:
-    return 0 <= action <= KNOCK and legal_mask >> action & 1 == 1  # KNOCK is the highest
+    return 0 <= action <= KNOCK and ((legal_mask >> action) & 1) == 1  # KNOCK is the highest
 
 
 @kernel
@@ -29,8 +29,8 @@ def apply_actions(
 ) -> None:
     """Apply legal actions, skipping each NO_ACTION. A finished game is not restarted."""
     rules = rules_array[0]
-    for index in range(len(games)):
-        game, action = games[index], actions[index]
+    for game_index in range(len(games)):
+        game, action = games[game_index], actions[game_index]
         if action == NO_ACTION:
             continue
         turn_result = (
@@ -48,11 +48,12 @@ def apply_actions(
                 score_sum += game.scores[seat]
             for seat in range(rules.seat_count):
                 own_score = game.scores[seat]
-                rewards[index, seat] += (score_sum - own_score) / (rules.seat_count - 1) - own_score
+                others_mean = (score_sum - own_score) / (rules.seat_count - 1)
+                rewards[game_index, seat] += others_mean - own_score
             if rounds.advance_round(game, rules):
                 rounds.deal(game, rules, seed)
             else:
-                done[index] = True
+                done[game_index] = True
             continue
         if next_stage == rounds.RESHUFFLE:
             rounds.reshuffle(game, seed)
@@ -98,7 +99,8 @@ def pick_random_actions(games: Array, random_fractions: Array, actions: Array) -
         skip_count, action = int(random_fractions[game_index] * bit_count(legal_mask)), 0
         # Skip that many set bits, by a binary search that multiplies by a bool so as not to branch.
         for power in range(5, -1, -1):
-            count_below = bit_count(legal_mask >> action & (1 << (1 << power)) - 1)
+            half_width = 1 << power
+            count_below = bit_count((legal_mask >> action) & ((1 << half_width) - 1))
             is_above = skip_count >= count_below
             action, skip_count = action + (is_above << power), skip_count - count_below * is_above
         actions[game_index] = action if legal_mask else NO_ACTION
@@ -109,7 +111,7 @@ def write_action_masks(games: Array, action_masks: Array) -> None:
     for game_index in range(len(games)):
         legal_mask = games[game_index].legal_mask
         for action in range(action_masks.shape[1]):
-            action_masks[game_index, action] = legal_mask >> action & 1
+            action_masks[game_index, action] = (legal_mask >> action) & 1
 
 
 @kernel

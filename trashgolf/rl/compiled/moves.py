@@ -50,5 +50,5 @@ def bit_count(mask: int) -> int:
     """Count the set bits. The compiler turns this loop into one instruction."""
     count, remaining = 0, np.int64(mask)
     while remaining:
-        count, remaining = count + 1, remaining & remaining - 1
+        count, remaining = count + 1, remaining & (remaining - 1)
     return count

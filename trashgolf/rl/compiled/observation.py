@@ -57,18 +57,20 @@ def write_encoding_1(row: Array, game: State, rules: Rules, observer: int) -> in
 
 
 @inlined
-def append_encoding_2(row: Array, offset: int, game: State, rules: Rules, observer: int) -> None:
+def append_encoding_2(row: Array, start: int, game: State, rules: Rules, observer: int) -> None:
     """Add the fields that encoding 2 has after encoding 1: `known`, `seen_by`, `held_seen_by`."""
-    seen_by_offset, seat = offset + rules.seat_count * rules.slot_count * RANK_COUNT, observer
+    known_offset, seat = start, observer
+    seen_by_offset = start + rules.seat_count * rules.slot_count * RANK_COUNT
     for _ in range(rules.seat_count):
         known_mask = _known_mask(game, seat, observer)
         for slot in range(rules.slot_count):
-            if known_mask >> slot & 1:
-                row[offset + game.layouts[seat, slot]] = 1
-            row[seen_by_offset] = (game.face_down_mask[seat] & game.seen_by_owner[seat]) >> slot & 1
+            if (known_mask >> slot) & 1:
+                row[known_offset + game.layouts[seat, slot]] = 1
+            private_mask = game.face_down_mask[seat] & game.seen_by_owner[seat]
+            row[seen_by_offset] = (private_mask >> slot) & 1
             public_mask = game.face_down_mask[seat] & game.seen_by_all[seat]
-            row[seen_by_offset + 1] = public_mask >> slot & 1
-            offset, seen_by_offset = offset + RANK_COUNT, seen_by_offset + 2
+            row[seen_by_offset + 1] = (public_mask >> slot) & 1
+            known_offset, seen_by_offset = known_offset + RANK_COUNT, seen_by_offset + 2
         seat = next_seat(rules, seat)
     if game.held != NO_CARD:
         row[seen_by_offset + game.held_is_public] = 1
@@ -77,7 +79,7 @@ def append_encoding_2(row: Array, offset: int, game: State, rules: Rules, observ
 @inlined
 def _known_mask(game: State, seat: int, observer: int) -> int:
     """The seat's face-down slots whose cards the observer has seen."""
-    seen_mask = game.seen_by_all[seat] | game.seen_by_owner[seat] * (seat == observer)
+    seen_mask = game.seen_by_all[seat] | (game.seen_by_owner[seat] * (seat == observer))
     known_mask: int = seen_mask & game.face_down_mask[seat]
     return known_mask
 

@@ -42,13 +42,13 @@ def deal(game: State, rules: Rules, seed: Array) -> None:
     shuffle(game, rules.card_count, seed)
     undealt_count = rules.card_count
     for seat in range(rules.seat_count):
-        game.layout_sizes[seat] = size = (  # under countdown, a seat's total is its layout's size
-            game.totals[seat] if rules.counts_down else rules.slot_count
-        )
+        # Under countdown, a seat's total is its layout's size.
+        size = game.totals[seat] if rules.counts_down else rules.slot_count
+        game.layout_sizes[seat] = size
         for slot in range(size):
             undealt_count -= 1
             game.layouts[seat, slot] = game.stock[undealt_count]
-        game.face_down_mask[seat] = game.open_mask[seat] = (1 << size) - 1
+        game.face_down_mask[seat] = game.fillable_mask[seat] = (1 << size) - 1
         game.seen_by_owner[seat] = game.seen_by_all[seat] = game.finish_position[seat] = 0
         game.missing_counts[seat] = NOT_REVEALED
     game.stock_size = undealt_count - rules.upcard

@@ -21,8 +21,8 @@ def _keccak_tables() -> tuple[Array, tuple[int, ...]]:
     """The round constants and each lane's rotation, as FIPS 202 derives them."""
     constants, register = [0] * 24, 1
     for bit in range(24 * 7):
-        constants[bit // 7] |= (register & 1) << (1 << bit % 7) - 1
-        register = register << 1 ^ 0x171 * (register >> 7)
+        constants[bit // 7] |= (register & 1) << ((1 << (bit % 7)) - 1)
+        register = (register << 1) ^ (0x171 * (register >> 7))
     rotations, x, y = [0] * 25, 1, 0
     for step in range(1, 25):
         rotations[x + 5 * y] = step * (step + 1) // 2 % 64
@@ -46,11 +46,12 @@ def shuffle(game: State, card_count: int, seed: Array) -> None:
     offset = _absorb(lanes, 0, _PREFIX)
     offset = _absorb_number(lanes, offset, np.int64(game.round))
     offset = _absorb_number(lanes, offset, np.int64(game.reshuffle_count))
-    offset = _absorb_number(lanes, _absorb(lanes, offset, seed), game.batch_index)
+    offset = _absorb(lanes, offset, seed)
+    offset = _absorb_number(lanes, offset, game.batch_index)
     if game.earlier_game_count:
         offset = _absorb_number(lanes, offset, game.earlier_game_count)
     # SHAKE's padding: these bits after the text, and one at the end of the block.
-    lanes[offset >> 3] ^= np.uint64(0x1F << 8 * (offset & 7))
+    lanes[offset >> 3] ^= np.uint64(0x1F << (8 * (offset & 7)))
     lanes[_BLOCK_BYTES // 8 - 1] ^= np.uint64(1) << np.uint64(63)
     cards, word_index = game.stock, _BLOCK_BYTES // 4
     for unshuffled_count in range(card_count, 1, -1):
@@ -158,4 +159,4 @@ def _rotate_row(row: Row, shifts: tuple[int, ...]) -> Row:
 
 @inlined
 def _rotate_left(lane: Lane, shift: int) -> Lane:
-    return lane << np.uint64(shift) | lane >> np.uint64(-shift & 63)
+    return (lane << np.uint64(shift)) | (lane >> np.uint64(-shift & 63))

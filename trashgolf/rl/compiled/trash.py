@@ -2,7 +2,10 @@
 
 `legal_mask` has one bit for each action number, so `slot_mask << PLACE` allows placing there.
 For speed, a flag is often shifted as a 0 or 1, in place of an `if`.
-A slot is open while it is face down, or holds a wild card that may be moved.
+A slot is fillable while it is face down, or holds a wild card that may be moved.
+
+While the mover holds a card, the phase is PHASE_CHAIN, as each placed card uncovers the next.
+It is PHASE_TAKEN instead if the mover took a discard that fits nowhere, as `take_any` allows.
 """
 
 from trashgolf.rl.compiled.compiling import inlined
@@ -50,24 +53,24 @@ def apply_action(game: State, rules: Rules, action: int) -> int:
         slot = action - PLACE
         game.held, game.held_is_public = game.layouts[seat, slot], True
         game.layouts[seat, slot] = held_rank
-        closes_slot = 1 - rules.is_movable_wild[held_rank]
-        game.open_mask[seat] &= ~(closes_slot << slot)
+        is_permanent = 1 - rules.is_movable_wild[held_rank]
+        game.fillable_mask[seat] &= ~(is_permanent << slot)
         game.face_down_mask[seat] &= ~(1 << slot)
         if not game.face_down_mask[seat]:
             push_discard(game, game.held)
             return TURN_ENDS
     fitting_mask = _fitting_slot_mask(game, rules, seat, game.held)
     game.phase = PHASE_TAKEN if action == TAKE and not fitting_mask else PHASE_CHAIN
-    game.legal_mask = fitting_mask << PLACE | (fitting_mask == 0) << DISCARD
+    game.legal_mask = (fitting_mask << PLACE) | ((fitting_mask == 0) << DISCARD)
     return TURN_CONTINUES
 
 
 @inlined
 def _fitting_slot_mask(game: State, rules: Rules, seat: int, rank: int) -> int:
     rank_slot_mask = rules.slots_for_rank[rank]
-    is_wild = rank_slot_mask & rank_slot_mask - 1  # nonzero if it belongs in more than one slot
+    is_wild = (rank_slot_mask & (rank_slot_mask - 1)) != 0  # it belongs in more than one slot
     fitting_mask: int = rank_slot_mask & (
-        game.face_down_mask[seat] if is_wild else game.open_mask[seat]
+        game.face_down_mask[seat] if is_wild else game.fillable_mask[seat]
     )
     return fitting_mask
 
@@ -88,8 +91,9 @@ def count_missing_slots(game: State, rules: Rules, seat: int) -> int:
     missing_count = 0
     for slot in range(game.layout_sizes[seat]):
         # With `lucky_flip` (0 or 1), a card that happens to be in its own slot counts as placed.
-        is_in_place = rules.lucky_flip & rules.slots_for_rank[game.layouts[seat, slot]] >> slot
-        missing_count += game.face_down_mask[seat] >> slot & ~is_in_place & 1
+        is_in_place = rules.lucky_flip & (rules.slots_for_rank[game.layouts[seat, slot]] >> slot)
+        is_face_down = (game.face_down_mask[seat] >> slot) & 1
+        missing_count += is_face_down & ~is_in_place
     return missing_count
 
 
