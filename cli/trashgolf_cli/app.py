@@ -51,7 +51,7 @@ def _global_options(
     plugins.load(plugin or ())
 
 
-def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+def build_app(command_names: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         name="trashgolf",
         rich_markup_mode=None,
@@ -59,14 +59,14 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_global_options)
-    for name in commands:
+    for name in command_names:
         app.command(name)(import_module(f"trashgolf_cli.commands.{name}").command)
     return app
 
 
-def run(arguments: Sequence[str] | None = None) -> int:
+def run(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
-    args = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    args = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     output.reset(as_json="--json" in args)
     # Loading only the command that was asked for halves the start-up time.
     app = build_app(args[:1] if args[0] in COMMANDS else COMMANDS)
@@ -101,7 +101,7 @@ def run_with_exit_deadline() -> int:
     try:
         status = run()
     finally:
-        deadline = threading.Timer(_EXIT_TIMEOUT_SECONDS, force_exit)
-        deadline.daemon = True
-        deadline.start()
+        timer = threading.Timer(_EXIT_TIMEOUT_SECONDS, force_exit)
+        timer.daemon = True
+        timer.start()
     return status

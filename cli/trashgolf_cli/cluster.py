@@ -28,31 +28,34 @@ def cluster_executor(address: str, warn: Callable[[str], object]) -> Iterator[tu
         raise missing_extra("--scheduler", "cluster") from None
     for name in ("distributed", "distributed.client", "tornado.application"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # they log tracebacks of their own
-    scheduler = f"the Dask scheduler at {quote(address)}"
+    scheduler_text = f"the Dask scheduler at {quote(address)}"
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         cause = shorten(str(error), _MAX_ERROR_LENGTH)
-        raise ClusterError(f"cannot reach {scheduler}: {cause}") from None
+        raise ClusterError(f"cannot reach {scheduler_text}: {cause}") from None
     executor = _MonitoredExecutor(client)
-    with client, _monitoring(executor, scheduler, warn):
+    with client, _monitoring(executor, scheduler_text, warn):
         try:
             client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
         except TimeoutError:
-            raise ClusterError(f"{scheduler} has no workers; start one with dask worker") from None
+            raise ClusterError(
+                f"{scheduler_text} has no workers; start one with dask worker"
+            ) from None
         _check_worker_versions(client)
         try:
-            yield executor, min(sum(client.nthreads().values()), _MAX_TASKS_AT_ONCE) or 1
+            thread_count = sum(client.nthreads().values())
+            yield executor, min(thread_count, _MAX_TASKS_AT_ONCE) or 1
         except tg.TrashgolfError:
             raise
         except Exception as error:
             if client.status != "running":
-                raise ClusterError(f"the connection to {scheduler} was lost") from error
+                raise ClusterError(f"the connection to {scheduler_text} was lost") from error
             if isinstance(error, OSError):
                 raise
             _check_worker_versions(client)  # a worker that joined later may have another version
             cause = shorten(f"{type(error).__name__}: {error}", _MAX_ERROR_LENGTH)
-            raise ClusterError(f"{scheduler} gave up on a batch: {cause}") from error
+            raise ClusterError(f"{scheduler_text} gave up on a batch: {cause}") from error
 
 
 def _check_worker_versions(client: Any) -> None:
@@ -72,11 +75,11 @@ class _MonitoredExecutor(Executor):
     def __init__(self, client: Any) -> None:
         self.client = client
         # Dask would otherwise merge equal calls, and a bot need not be repeatable.
-        self._executor: Executor = client.get_executor(pure=False)
+        self._dask_executor: Executor = client.get_executor(pure=False)
         self._futures: list[Future[Any]] = []
 
     def submit(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        future = self._executor.submit(work, *args, **kwargs)
+        future = self._dask_executor.submit(work, *args, **kwargs)
         self._futures = [*(other for other in self._futures if not other.done()), future]
         return future
 
@@ -91,7 +94,7 @@ class _MonitoredExecutor(Executor):
 
 @contextmanager
 def _monitoring(
-    executor: _MonitoredExecutor, scheduler: str, warn: Callable[[str], object]
+    executor: _MonitoredExecutor, scheduler_text: str, warn: Callable[[str], object]
 ) -> Iterator[None]:
     is_done = threading.Event()
 
@@ -103,7 +106,7 @@ def _monitoring(
                 has_workers = bool(executor.client.nthreads())
                 if had_workers and not has_workers:
                     advice = "Ctrl-C keeps what is finished"
-                    warn(f"{scheduler} has no workers; waiting for one ({advice})")
+                    warn(f"{scheduler_text} has no workers; waiting for one ({advice})")
                 had_workers = has_workers
 
     threading.Thread(target=monitor, daemon=True).start()

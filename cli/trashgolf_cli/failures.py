@@ -60,9 +60,9 @@ def errors_located_in(path: str, status: int | None = None) -> Iterator[None]:
     try:
         yield
     except (tg.ReplayError, tg.InvalidInput) as error:
-        has_several_games = error.code == "several"  # where one was expected
+        has_too_many_games = error.code == "several"
         raise Failure(
-            error, path=path, status=EXIT_BAD_USAGE if has_several_games else status
+            error, path=path, status=EXIT_BAD_USAGE if has_too_many_games else status
         ) from None
 
 
@@ -79,7 +79,7 @@ def report_error(error: tg.TrashgolfError | typer.TyperException | OSError) -> i
 
 def is_closed_pipe(error: BaseException) -> bool:
     if is_windows() and isinstance(error, OSError) and error.errno == errno.EINVAL:
-        # Windows reports a closed pipe as EINVAL. A journal gives its stream this name.
+        # Windows reports a closed pipe as EINVAL. A `Journal` puts this name on a stream's errors.
         return error.filename in {None, "the replay's stream"}
     return isinstance(error, BrokenPipeError)
 
@@ -117,9 +117,9 @@ def as_failure(
     advice = f"See: {context.command_path if context else 'trashgolf'} --help"
     message = shorten(" ".join(error.format_message().split()), 300)
     option = getattr(error, "option_name", "")
-    rule = option.lstrip("-").replace("-", "_")
-    if any(rule in render.option_names(game) for game in tg.GAMES):
-        message = f"No such option: {option}; a rule is set as in -r {rule}=VALUE"
+    rule_name = option.lstrip("-").replace("-", "_")
+    if any(rule_name in render.option_names(game) for game in tg.GAMES):
+        message = f"No such option: {option}; a rule is set as in -r {rule_name}=VALUE"
     if option == "--plugin":
         message = "--plugin goes before the command, as in: trashgolf --plugin FILE.py play golf"
     return Failure(tg.InvalidArgument(message), advice=advice)

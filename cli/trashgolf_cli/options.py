@@ -141,8 +141,8 @@ House = Annotated[
 def single_path(option: str, paths: list[str] | None) -> str | None:
     """The path of an option that takes only one. Typer would silently keep the last of several."""
     if paths and len(set(paths)) > 1:
-        names = join_words(map(quote, paths))
-        raise tg.InvalidArgument(f"{option} takes one file, but was given {names}; keep one")
+        paths_text = join_words(map(quote, paths))
+        raise tg.InvalidArgument(f"{option} takes one file, but was given {paths_text}; keep one")
     return normalize_path(paths[0]) if paths else None
 
 
@@ -152,8 +152,8 @@ def check_one_viewpoint(seat: str | None, reveal: bool) -> None:
 
 
 def seat_required_error(path: str, saved: "tg.SavedGame") -> tg.InvalidArgument:
-    is_log = isinstance(saved, tg.SeatLog)
-    advice = "give that player's seat log" if is_log else "give --seat NAME, or --reveal"
+    is_seat_log = isinstance(saved, tg.SeatLog)
+    advice = "give that player's seat log" if is_seat_log else "give --seat NAME, or --reveal"
     return tg.InvalidArgument(
         f"this needs a player's hidden cards, which an onlooker at {printable(path)} does not "
         f"see; {advice}"

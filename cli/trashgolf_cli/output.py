@@ -97,10 +97,10 @@ def flush_or_discard_stdout() -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def protect_stdout(out: str | None) -> None:
-    """Keep bots' output off standard output, and results too if the output file `out` is `-`."""
+def protect_stdout(out_path: str | None) -> None:
+    """Keep bots' output off standard output. If `out_path` is `-`, keep results off it too."""
     _send_stray_stdout_to_stderr()
-    if out == "-":
+    if out_path == "-":
         claim_stdout()
 
 

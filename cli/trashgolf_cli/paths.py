@@ -81,16 +81,16 @@ def _expand_wildcards(path: str) -> list[str]:
 
 
 def replay_paths(paths: Iterable[str]) -> list[str]:
-    """The files named, and the replays below each folder. A missing one fails before any work."""
-    files: list[str] = []
+    """List the named files and the replays under each folder. Raise if a path is missing."""
+    file_paths: list[str] = []
     for path in chain.from_iterable(map(_expand_wildcards, paths)):
         if os.path.isdir(path) and path != STANDARD_STREAM:
-            files += replays_in_folder(path)
+            file_paths += replays_in_folder(path)
         elif path == STANDARD_STREAM or os.path.exists(path):
-            files.append(path)
+            file_paths.append(path)
         else:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
-    return files
+    return file_paths
 
 
 def replays_in_folder(folder: str) -> list[str]:
@@ -115,12 +115,14 @@ def read_chosen_game(path: str, index: int | None) -> "tg.SavedGame":
         raise tg.InvalidArgument(f"--index counts games from 1, so {index} is none")
     with failures.errors_located_in(path):
         games = tg.read_games(input_source(path), seat_log=True)
-    count = 0
-    for count, saved in enumerate(games, 1):  # noqa: B007 - `saved` is used after the loop
-        if count == (index or 1):
+    game_count = 0
+    for game_count, saved in enumerate(games, 1):  # noqa: B007 - `saved` is used after the loop
+        if game_count == (index or 1):
             break
     else:
-        raise tg.InvalidArgument(f"{printable(path)} has {pluralize(count, 'game')}, not {index}")
+        raise tg.InvalidArgument(
+            f"{printable(path)} has {pluralize(game_count, 'game')}, not {index}"
+        )
     if saved.report.error:
         raise Failure(saved.report.error, path=path)
     if index is None and (next_game := next(games, None)):

@@ -44,20 +44,23 @@ def play(
     `journal` is given for a file that is resumed in place. `earlier_event_count` is the number of
     events that a resumed file already had.
     """
-    human_seats = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
-    is_interactive, path = options.script is None and bool(human_seats), options.out
-    # At the prompt its script is empty, and it only gives the report its viewpoint.
+    human_indexes = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
+    is_interactive = options.script is None and bool(human_indexes)
+    out_path = options.out
+    # This is needed even at the prompt, because it chooses the viewpoint of the printed result.
     scripted = ScriptedPlayers(
-        game, human_seats, options.script or tg.Script(), options.seat_argument
+        game, human_indexes, options.script or tg.Script(), options.seat_argument
     )
     with ExitStack() as resources:
-        if is_interactive and path is None:
-            path = saved_games.new_path(game.game)
-        if journal is None and path is not None:
-            check_output_path(path, options.overwrite)
-            out = output.claim_stdout() if path == STANDARD_STREAM else path
-            journal = resources.enter_context(tg.Journal(game, out, overwrite=options.overwrite))
-        saved_path = None if path is None or is_stream(path) else path
+        if is_interactive and out_path is None:
+            out_path = saved_games.new_path(game.game)
+        if journal is None and out_path is not None:
+            check_output_path(out_path, options.overwrite)
+            destination = output.claim_stdout() if out_path == STANDARD_STREAM else out_path
+            journal = resources.enter_context(
+                tg.Journal(game, destination, overwrite=options.overwrite)
+            )
+        resumable_path = None if out_path is None or is_stream(out_path) else out_path
         bots = [None if seat.agent == HUMAN else seat.agent for seat in seats]
         with output.redirect_bot_output():
             table = tg.Table(
@@ -77,7 +80,7 @@ def play(
                     pace=options.pace,
                     show_known=options.show_known,
                     is_manual=not options.play_forced_moves,
-                    can_undo=saved_path is not None,
+                    can_undo=resumable_path is not None,
                 )
                 with closing(Prompt(game, table, seats, prompt_options)) as prompt:
                     _play_until_end_or_pause(game, table, prompt, earlier_event_count)
@@ -85,30 +88,32 @@ def play(
                 _play_until_end_or_pause(game, table, scripted, earlier_event_count)
         except tg.BotError as error:
             # The seed gives away every card, so it is kept from people who can still play on.
-            is_seed_secret = bool(human_seats) and path is not None
-            advice = [] if is_seed_secret else [printed_commands.play_again_advice(game, seats)]
-            if saved_path and not game.is_over:
-                advice.append(printed_commands.resume_advice(saved_path, game, seats))
-            raise Failure(error, advice="\n".join(advice)) from None
+            is_seed_secret = bool(human_indexes) and out_path is not None
+            advice_lines = (
+                [] if is_seed_secret else [printed_commands.play_again_advice(game, seats)]
+            )
+            if resumable_path and not game.is_over:
+                advice_lines.append(printed_commands.resume_advice(resumable_path, game, seats))
+            raise Failure(error, advice="\n".join(advice_lines)) from None
         except KeyboardInterrupt:
-            if saved_path and not game.is_over:
+            if resumable_path and not game.is_over:
                 output.note(
-                    "\nInterrupted. " + printed_commands.resume_advice(saved_path, game, seats)
+                    "\nInterrupted. " + printed_commands.resume_advice(resumable_path, game, seats)
                 )
             raise
     if game.is_over:
         scripted.play_move()  # this raises an error if the script has a move left
     _print_result(game, scripted, is_interactive, earlier_event_count)
-    if saved_path and not game.is_over and (is_interactive or not output.wants_json()):
-        output.note(printed_commands.resume_advice(saved_path, game, seats))
-    elif saved_path and is_interactive:
-        output.note(printed_commands.review_advice(saved_path))
+    if resumable_path and not game.is_over and (is_interactive or not output.wants_json()):
+        output.note(printed_commands.resume_advice(resumable_path, game, seats))
+    elif resumable_path and is_interactive:
+        output.note(printed_commands.review_advice(resumable_path))
 
 
 def _play_until_end_or_pause(
-    game: tg.Game, table: tg.Table, people: "Prompt | ScriptedPlayers", earlier_event_count: int
+    game: tg.Game, table: tg.Table, humans: "Prompt | ScriptedPlayers", earlier_event_count: int
 ) -> None:
-    """Alternate between bots and people, until the game ends or `people` returns False to pause."""
+    """Alternate between bots and humans, until the game ends or `humans` returns False to pause."""
     earlier_events = game.events[:earlier_event_count]
     should_warn_of_stack_end = bool(game.stack) and not _has_stack_run_out(game, earlier_events)
     while True:
@@ -117,12 +122,12 @@ def _play_until_end_or_pause(
             with output.redirect_bot_output():
                 if next(steps, _NO_MORE_STEPS) is _NO_MORE_STEPS:
                     break
-            if not people.show_events():
+            if not humans.show_events():
                 return
             if should_warn_of_stack_end and _has_stack_run_out(game, game.events):
                 output.note("note: the stack has run out, so cards now come from the shuffled pack")
                 should_warn_of_stack_end = False
-        if game.is_over or not people.play_move():
+        if game.is_over or not humans.play_move():
             return
 
 
@@ -166,7 +171,7 @@ def _print_result(
             screen.print_table(
                 render.scene_of(view, game.players, records), own_seat=viewpoint.seat
             )
-            legal = f"; legal now: {join_words(view.legal, 'or')}" if view.legal else "."
-            screen.print_wrapped(f"{printable(game.players[game.player])} to play{legal}")
+            legal_text = f"; legal now: {join_words(view.legal, 'or')}" if view.legal else "."
+            screen.print_wrapped(f"{printable(game.players[game.player])} to play{legal_text}")
     if game.is_over:
         screen.print_lines(game_scorecard_lines(game, screen.width))

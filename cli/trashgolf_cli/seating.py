@@ -24,7 +24,7 @@ from trashgolf_cli.options import completions
 
 HUMAN = "human"
 _BUILTIN_AGENTS = (HUMAN, *tg.BOTS)
-_NOT_A_NAME = re.compile(r"[=:,/\\]|\.[a-z]{2,5}$|^(py|exec)$")  # as in bot.js or ./bot
+_LOOKS_LIKE_A_BOT = re.compile(r"[=:,/\\]|\.[a-z]{2,5}$|^(py|exec)$")  # as in bot.js or ./bot
 _TYPO_SIMILARITY = 0.7  # on a scale of 0 to 1; "exrpt" reaches it
 _CAPITALIZED_TYPO_SIMILARITY = 0.8  # "Gredy" reaches it; Randy, Herman and Brandon do not
 
@@ -98,7 +98,7 @@ def parse_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> Seat:
 def _parse_seat_or_name(text: str) -> Seat:
     """A bare name is a person, unless it looks like a typo for an agent or a bot's file."""
     name = text.strip()
-    if name and name.lower() not in _BUILTIN_AGENTS and not _NOT_A_NAME.search(name):
+    if name and name.lower() not in _BUILTIN_AGENTS and not _LOOKS_LIKE_A_BOT.search(name):
         from difflib import get_close_matches  # noqa: PLC0415 - slow, and most calls need none
 
         cutoff = _TYPO_SIMILARITY if name.islower() else _CAPITALIZED_TYPO_SIMILARITY
@@ -123,26 +123,31 @@ def bot_files(seats: Sequence[Seat]) -> list[str]:
 
 
 def parse_seats(players: Sequence[str] | None, opponents: Sequence[str] | None) -> list[Seat]:
-    player_seats = [_parse_seat_or_name(text) for text in players or ([HUMAN] if opponents else [])]
+    if opponents and not players:
+        players = [HUMAN]
+    player_seats = [_parse_seat_or_name(text) for text in players or ()]
     return player_seats + [parse_seat(text) for text in opponents or ()]
 
 
-def new_seats(game: str, requested: list[Seat], count: int | None) -> list[Seat]:
-    """The requested seats, padded with human seats to `count`. Unnamed seats get default names."""
-    if count is None:
-        count = max(len(requested), 2)
-    names = tg.new_game(game, players=count).players  # the default ones; it checks the count too
-    if count < len(requested):
-        raise tg.InvalidArgument(f"{len(requested)} players were given, but --seats is {count}")
-    seats = requested + [Seat(None, HUMAN)] * (count - len(requested))
-    return [Seat(seat.name or names[i], seat.agent) for i, seat in enumerate(seats)]
+def new_seats(game_name: str, requested_seats: list[Seat], seat_count: int | None) -> list[Seat]:
+    """The requested seats, padded with humans to `seat_count`. Unnamed seats get default names."""
+    requested_count = len(requested_seats)
+    if seat_count is None:
+        seat_count = max(requested_count, 2)
+    default_names = tg.new_game(game_name, players=seat_count).players  # it checks the count too
+    if seat_count < requested_count:
+        raise tg.InvalidArgument(
+            f"{requested_count} players were given, but --seats is {seat_count}"
+        )
+    seats = requested_seats + [Seat(None, HUMAN)] * (seat_count - requested_count)
+    return [Seat(seat.name or default_names[i], seat.agent) for i, seat in enumerate(seats)]
 
 
 def resumed_seats(game: tg.Game, requested_seats: list[Seat]) -> list[Seat]:
     """The seats of a resumed game, from its header and the options.
 
-    If `requested_seats` has just one `py:` or `exec:` bot for each seat that needs one, they fill
-    those seats. Otherwise they fill the seats in order from the first.
+    A custom bot is a `py:` or `exec:` one. If `requested_seats` are all custom bots, one for each
+    that the game had, they take those bots' seats. Otherwise they fill the seats from the first.
     """
     agent_kinds = game.agents or (HUMAN,) * len(game.players)
     custom_bot_indexes = [

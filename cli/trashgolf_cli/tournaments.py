@@ -113,26 +113,29 @@ class Tournament(NamedTuple):
         return result
 
     def _play(self, play: Callable[..., Result]) -> Result:
-        out = self.outputs.out
+        out_path = self.outputs.out
         with ExitStack() as resources:
-            workers = options.executor_and_jobs(self.jobs, self.scheduler)
-            executor, jobs = resources.enter_context(workers)
-            replays = output.claim_stdout() if out == STANDARD_STREAM else out
-            if out is not None and self.outputs.resume:
-                resources.enter_context(failures.errors_located_in(out))
-                if os.path.exists(out) or drafts_of(out):  # a killed run leaves a draft
-                    output.note(f"Resuming {printable(out)}.")
+            executor, jobs = resources.enter_context(
+                options.executor_and_jobs(self.jobs, self.scheduler)
+            )
+            destination = output.claim_stdout() if out_path == STANDARD_STREAM else out_path
+            if out_path is not None and self.outputs.resume:
+                resources.enter_context(failures.errors_located_in(out_path))
+                if os.path.exists(out_path) or drafts_of(out_path):  # a killed run leaves a draft
+                    output.note(f"Resuming {printable(out_path)}.")
             resources.enter_context(output.redirect_bot_output())
             bar = progress_bar("Playing", has_end=not self.may_stop_early)
+            printed_traces: set[str] = set()
+            failure_numbers = count(1)
             return play(
                 rules=self.rules,
                 jobs=jobs,
                 executor=executor,
-                out=replays,
+                out=destination,
                 resume=self.outputs.resume,
                 overwrite=self.outputs.force,
                 progress=resources.enter_context(bar),
-                on_failure=partial(self._print_failure, set(), count(1)),
+                on_failure=partial(self._print_failure, printed_traces, failure_numbers),
             )
 
     def _print_failure(
@@ -140,9 +143,9 @@ class Tournament(NamedTuple):
     ) -> None:
         if (number := next(failure_numbers)) > _MAX_FAILURES_SHOWN:
             if number == _MAX_FAILURES_SHOWN + 1:
-                has_file = self.outputs.can_resume
-                also_in = " and in the .run-info file beside the replays" if has_file else ""
-                output.note(f"note: more failures follow; all of them are in --json{also_in}")
+                has_replay_file = self.outputs.can_resume
+                clause = " and in the .run-info file beside the replays" if has_replay_file else ""
+                output.note(f"note: more failures follow; all of them are in --json{clause}")
             return
         if is_terminal(sys.stderr):
             output.note("")  # start a new line after the progress bar
@@ -173,10 +176,11 @@ def format_estimate(
 ) -> str:
     if estimate.mean is None:
         return "-"
-    mean = format(scale * estimate.mean, format_spec)
+    mean_text = format(scale * estimate.mean, format_spec)
     if estimate.low is None or estimate.high is None or estimate.low == estimate.high:
-        return mean
+        return mean_text
     if as_range:
         low, high = scale * estimate.low, scale * estimate.high
-        return f"{mean} ({low:{format_spec}} to {high:{format_spec}})"
-    return f"{mean} +/- {estimate.high - estimate.mean:{format_spec.lstrip('+')}}"
+        return f"{mean_text} ({low:{format_spec}} to {high:{format_spec}})"
+    half_width, unsigned_spec = estimate.high - estimate.mean, format_spec.lstrip("+")
+    return f"{mean_text} +/- {half_width:{unsigned_spec}}"

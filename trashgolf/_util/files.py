@@ -21,7 +21,7 @@ from trashgolf.errors import FileLocked
 
 PathLike = str | os.PathLike[str]
 
-_RENAME_RETRY_COUNT, _RETRY_SECONDS = 40, 0.05
+_RENAME_RETRY_COUNT, _RENAME_RETRY_SECONDS = 40, 0.05
 _MAX_NAME_BYTES = 230  # leaves room for a suffix, as most file systems allow 255
 
 
@@ -98,8 +98,8 @@ def atomic_write(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
         was_moved = _move_into_place(Path(file.name), target, overwrite)
     _sync_folder(target.parent)
     if not was_moved:
-        cause = f"the file appeared meanwhile and was left alone; the output is in {file.name}"
-        raise FileExistsError(errno.EEXIST, cause, os.fspath(path))
+        message = f"the file appeared meanwhile and was left alone; the output is in {file.name}"
+        raise FileExistsError(errno.EEXIST, message, os.fspath(path))
 
 
 def check_writable(path: PathLike) -> None:
@@ -117,7 +117,7 @@ def _open_draft(path: PathLike) -> Iterator[IO[bytes]]:
     It is not hidden, so that the user can find one that a killed process left.
     """
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f"{_draft_stem(target)}.{os.urandom(4).hex()}.partial")
+    draft = target.with_name(f"{_shortened_name(target)}.{os.urandom(4).hex()}.partial")
     with os_errors_with_path(path, draft, target):
         file = draft.open("xb")
         try:
@@ -134,7 +134,7 @@ def _open_draft(path: PathLike) -> Iterator[IO[bytes]]:
 def drafts_of(path: PathLike) -> list[Path]:
     """Return the drafts that killed writers of this file have left, the latest first."""
     target = Path(os.path.realpath(path))
-    drafts = target.parent.glob(f"{glob.escape(_draft_stem(target))}.{'[0-9a-f]' * 8}.partial")
+    drafts = target.parent.glob(f"{glob.escape(_shortened_name(target))}.{'[0-9a-f]' * 8}.partial")
     return sorted(drafts, key=lambda draft: -draft.stat().st_mtime_ns)
 
 
@@ -142,10 +142,10 @@ def sibling_path(path: PathLike, suffix: str) -> Path:
     """Return the path in the same folder whose name is this file's name plus `suffix`."""
     target = Path(os.path.realpath(path))
     is_long = len(os.fsencode(target.name)) > _MAX_NAME_BYTES
-    return target.with_name((_draft_stem(target) if is_long else target.name) + suffix)
+    return target.with_name((_shortened_name(target) if is_long else target.name) + suffix)
 
 
-def _draft_stem(target: Path) -> str:
+def _shortened_name(target: Path) -> str:
     """Return the file's name, shortened with a hash if it is long, so that it stays unique."""
     name = target.name
     return name if len(name) <= 50 else f"{name[:42]}{sha256(os.fsencode(name)).hexdigest()[:8]}"
@@ -163,7 +163,7 @@ def _move_into_place(draft: Path, target: Path, overwrite: bool) -> bool:
         with suppress(PermissionError):
             draft.replace(target)
             return True
-        time.sleep(_RETRY_SECONDS)
+        time.sleep(_RENAME_RETRY_SECONDS)
     draft.replace(target)
     return True
 

@@ -80,13 +80,13 @@ def _set_deferring(is_deferring: bool) -> Iterator[None]:
 
 def call_users_code(function: Callable[..., T], *arguments: object) -> T:
     """Call the function, and re-raise any interrupt that it caught."""
-    tracer = sys.gettrace()
+    previous_tracer = sys.gettrace()
     try:
         return function(*arguments)
     finally:
         _reinstall_sigint_handler()
         if _state.interrupt:
-            sys.settrace(tracer)
+            sys.settrace(previous_tracer)
             raise _state.interrupt
 
 
@@ -134,7 +134,8 @@ def _on_signal(
             should_raise = not _state.is_deferring
         else:
             should_raise = _cleanup_timed_out()
-        if _trace_users_code(frame) or should_raise:
+        is_in_users_code = _keep_interrupting_users_code(frame)
+        if is_in_users_code or should_raise:
             raise
 
 
@@ -142,24 +143,29 @@ def _cleanup_timed_out() -> bool:
     return monotonic() - _state.interrupted_at > _CLEANUP_SECONDS
 
 
-def _trace_users_code(frame: FrameType | None) -> bool:
-    """If a user's code is running, trace it and return True.
+def _keep_interrupting_users_code(frame: FrameType | None) -> bool:
+    """Interrupt a user's code again if it catches the interrupt and carries on.
 
-    The trace interrupts that code again if it continues after a bare `except:`.
+    This uses a trace function. Return False if no user's code is running.
     """
-    frames = []
+    user_frames = []
     while frame and frame.f_code is not call_users_code.__code__:
-        frames.append(frame)
+        user_frames.append(frame)
         frame = frame.f_back
     if frame is None:
         return False
 
-    def on_step(_frame: FrameType, event: str, _argument: object) -> Any:
-        if event == "line" and (sys.exception() is None or _cleanup_timed_out()):  # cleanup is over
+    def trace_user_frame(_frame: FrameType, event: str, _argument: object) -> Any:
+        # Code that is still handling an exception is given time to clean up.
+        if event == "line" and (sys.exception() is None or _cleanup_timed_out()):
             raise KeyboardInterrupt
-        return on_step
+        return trace_user_frame
 
-    sys.settrace(lambda new_frame, *_: None if new_frame.f_globals is globals() else on_step)
-    for user_frame in frames:
-        user_frame.f_trace = on_step
+    def trace_new_frame(new_frame: FrameType, _event: str, _argument: object) -> Any:
+        is_in_this_module = new_frame.f_globals is globals()
+        return None if is_in_this_module else trace_user_frame
+
+    sys.settrace(trace_new_frame)
+    for user_frame in user_frames:
+        user_frame.f_trace = trace_user_frame
     return True

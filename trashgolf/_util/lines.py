@@ -40,24 +40,24 @@ class LineError(InvalidInput):
         return {**super().to_dict(), "line": self.line}
 
 
-def read_line_batches(source: Source, description: str, limit: int) -> Iterator[list[Line]]:
+def read_line_batches(source: Source, description: str, max_bytes: int) -> Iterator[list[Line]]:
     """Yield numbered lines in batches as they arrive, so that a pipe is never read ahead."""
     line_number = bytes_read = 0
     try:
         for block in read_blocks(source):
             bytes_read += len(block)
-            if bytes_read > limit:
-                raise _too_large_error(description, limit, line_number + 1)
-            lines = []
+            if bytes_read > max_bytes:
+                raise _too_large_error(description, max_bytes, line_number + 1)
+            batch = []
             # PowerShell can double the CR of a CRLF.
-            for line in block.replace(b"\r\r\n", b"\n").splitlines():
+            for raw_line in block.replace(b"\r\r\n", b"\n").splitlines():
                 line_number += 1
                 try:
-                    lines.append((line_number, decode_line(line).translate(PLAIN_SPACES)))
+                    batch.append((line_number, decode_line(raw_line).translate(PLAIN_SPACES)))
                 except ValueError as error:
-                    yield lines
+                    yield batch
                     raise LineError(str(error), line_number) from None
-            yield lines
+            yield batch
     except StreamError as error:
         raise LineError(error.message, line_number + 1) from None
 
@@ -85,22 +85,22 @@ def encoding_of(data: bytes) -> str:
 def decode_lines(data: bytes, encoding: str) -> list[str]:
     # PowerShell can double the CR of a CRLF.
     lines = re.split(r"\r\r\n|\r\n|\r|\n", data.decode(encoding, "replace").translate(PLAIN_SPACES))
-    for number, line in enumerate(lines, 1):
+    for line_number, line in enumerate(lines, 1):
         if "\0" in line or "\ufffd" in line:
             raise LineError(
-                f"this is not text in {encoding.upper()}; save the file as UTF-8", number
+                f"this is not text in {encoding.upper()}; save the file as UTF-8", line_number
             )
     return lines
 
 
-def read_lines(source: Source, description: str, limit: int) -> list[str]:
-    data = read_all_bytes(source, description, limit)
+def read_lines(source: Source, description: str, max_bytes: int) -> list[str]:
+    data = read_all_bytes(source, description, max_bytes)
     return decode_lines(data, encoding_of(data))
 
 
-def _too_large_error(description: str, max_bytes: int, line: int) -> LineError:
-    amount = f"{max_bytes // MIB} MiB" if max_bytes >= MIB else f"{max_bytes // KIB} KiB"
-    return LineError(f"{description} may have at most {amount}", line)
+def _too_large_error(description: str, max_bytes: int, line_number: int) -> LineError:
+    size_text = f"{max_bytes // MIB} MiB" if max_bytes >= MIB else f"{max_bytes // KIB} KiB"
+    return LineError(f"{description} may have at most {size_text}", line_number)
 
 
 def without_comment(text: str) -> str:

@@ -27,8 +27,8 @@ def structure_record(
         raise TypeError(f"{description} has no field {quote(extra_keys[0])}; {hint}")
     try:
         return converter.structure(record, cls)
-    except ClassValidationError as errors:
-        field_errors, _ = errors.group_exceptions()
+    except ClassValidationError as error_group:
+        field_errors, _ = error_group.group_exceptions()
         error, field = field_errors[0]
         if isinstance(error, ClassValidationError):
             raise TypeError(
@@ -58,20 +58,22 @@ def strict_converter() -> "Converter":
     converter = Converter()
     register = converter.register_structure_hook
 
-    def list_hook(cls: Any) -> Callable[[Any, Any], Any]:
-        read_item = converter.get_structure_hook(item_type := get_args(cls)[0])
+    def make_list_hook(cls: Any) -> Callable[[Any, Any], Any]:
+        item_type = get_args(cls)[0]
+        structure_item = converter.get_structure_hook(item_type)
         return lambda value, _: tuple(
             [
-                read_item(item, item_type)
+                structure_item(item, item_type)
                 for item in value_if_valid(type(value) is list, "a list", value)
             ]
         )
 
-    def object_hook(cls: Any) -> Callable[[Any, Any], Any]:
-        read_item = converter.get_structure_hook(item_type := get_args(cls)[1])
+    def make_object_hook(cls: Any) -> Callable[[Any, Any], Any]:
+        item_type = get_args(cls)[1]
+        structure_item = converter.get_structure_hook(item_type)
         return lambda value, _: FrozenDict(
             {
-                key: read_item(item, item_type)
+                key: structure_item(item, item_type)
                 for key, item in value_if_valid(type(value) is dict, "an object", value).items()
             }
         )
@@ -85,6 +87,6 @@ def strict_converter() -> "Converter":
             value in get_args(cls), join_words(get_args(cls), "or"), value
         ),
     )
-    converter.register_structure_hook_factory(partial(_has_origin, tuple), list_hook)
-    converter.register_structure_hook_factory(partial(_has_origin, Mapping), object_hook)
+    converter.register_structure_hook_factory(partial(_has_origin, tuple), make_list_hook)
+    converter.register_structure_hook_factory(partial(_has_origin, Mapping), make_object_hook)
     return converter

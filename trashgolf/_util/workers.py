@@ -58,11 +58,11 @@ def _map_on_executor(
     executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
     """Like `executor.map`, but submit only a few tasks for each job at a time, to bound memory."""
-    running: deque[Future[Result]] = deque()
+    pending: deque[Future[Result]] = deque()
     try:
-        yield from _results_in_order(lambda task: executor.submit(work, task), tasks, jobs, running)
+        yield from _results_in_order(lambda task: executor.submit(work, task), tasks, jobs, pending)
     finally:
-        for future in running:
+        for future in pending:
             future.cancel()
 
 
@@ -71,12 +71,12 @@ def _map_in_processes(
 ) -> Generator[Result, None, None]:
     """Like `map`, on local processes. If one dies, a new pool retries the unfinished tasks."""
     new_tasks = iter(tasks)
-    in_progress: deque[Task] = deque()
+    started_tasks: deque[Task] = deque()
 
     def unfinished_tasks() -> Iterator[Task]:
-        yield from list(in_progress)
+        yield from list(started_tasks)
         for task in new_tasks:
-            in_progress.append(task)
+            started_tasks.append(task)
             yield task
 
     consecutive_crashes = 0
@@ -85,12 +85,12 @@ def _map_in_processes(
         while consecutive_crashes < _MAX_ATTEMPTS:
             pool = _start_pool(work, jobs, results_folder)
             try:
-                for path in _results_in_order(
-                    partial(pool.submit, _run_task), unfinished_tasks(), jobs, deque()
+                for result_path in _results_in_order(
+                    partial(pool.submit, _run_task_to_file), unfinished_tasks(), jobs, deque()
                 ):
-                    result = pickle.loads(path.read_bytes())
-                    path.unlink()
-                    in_progress.popleft()
+                    result = pickle.loads(result_path.read_bytes())
+                    result_path.unlink()
+                    started_tasks.popleft()
                     consecutive_crashes = 0
                     yield result
                 return
@@ -107,16 +107,16 @@ def _results_in_order(
     submit: Callable[[Task], Future[Result]],
     tasks: Iterable[Task],
     jobs: int,
-    running: deque[Future[Result]],
+    pending: deque[Future[Result]],
 ) -> Iterator[Result]:
     for task in tasks:
-        running.append(submit(task))
-        if len(running) >= max(_TASKS_PER_JOB * jobs, _MIN_PENDING_TASKS):
-            yield running[0].result()
-            running.popleft()
-    while running:
-        yield running[0].result()
-        running.popleft()
+        pending.append(submit(task))
+        if len(pending) >= max(_TASKS_PER_JOB * jobs, _MIN_PENDING_TASKS):
+            yield pending[0].result()
+            pending.popleft()
+    while pending:
+        yield pending[0].result()
+        pending.popleft()
 
 
 def _start_pool(work: Callable[[Any], Any], jobs: int, results_folder: str) -> Any:
@@ -124,8 +124,8 @@ def _start_pool(work: Callable[[Any], Any], jobs: int, results_folder: str) -> A
 
     Otherwise loky starts them, which unlike `spawn` needs no `if __name__ == "__main__"`.
     """
-    method = multiprocessing.get_start_method(allow_none=True)
-    uses_fork = (method or multiprocessing.get_all_start_methods()[0]) == "fork"
+    default_method = multiprocessing.get_all_start_methods()[0]
+    uses_fork = (multiprocessing.get_start_method(allow_none=True) or default_method) == "fork"
     context = multiprocessing.get_context("fork") if uses_fork else loky.backend.get_context("loky")
     return loky.ProcessPoolExecutor(
         min(jobs, _MAX_JOBS_ON_WINDOWS) if system.is_windows() else jobs,
@@ -173,7 +173,7 @@ def _pickle_work(work: object) -> bytes:
 
 
 class _WorkerState:
-    work: Any
+    work: Any  # the function, or its pickle until the first task
     results_folder: str | None = None
 
 
@@ -195,7 +195,7 @@ def _init_signals(parent_pid: int) -> None:
     threading.Thread(target=_exit_with_parent, args=[parent_pid], daemon=True).start()
 
 
-def _run_task(task: object) -> Path:
+def _run_task_to_file(task: object) -> Path:
     if isinstance(_WorkerState.work, bytes):
         _WorkerState.work = pickle.loads(_WorkerState.work)
     result = _WorkerState.work(task)

@@ -53,17 +53,18 @@ class Frame:
 
 
 class FrameBuilder:
-    """A maker of frames, which replays a `Game` on its own match. Feed it the events in order.
+    """Builds frames by replaying a `Game` on a separate `Match`. Give it the events in order.
 
     With `show_known`, a seat is shown the face-down cards that it knows.
     """
 
     def __init__(self, game: Any, viewpoint: Viewpoint, show_known: bool = True) -> None:
-        self._players = game.players
+        self._player_names = game.players
         self._match: Match = game.at(0)._match
         self.viewpoint, self._show_known = viewpoint, show_known
-        # In an old recording, the face-down cards of an unscored round were made up.
-        is_old_recording = game.recorded and not game._header.recorded  # it lacks the header's flag
+        # An old recording has no `recorded` flag in its header, and the face-down cards of its
+        # unscored round were made up.
+        is_old_recording = game.recorded and not game._header.recorded
         self._first_made_up_round = len(game.scores) + 1 if is_old_recording else inf
 
     def frames(self, events: Iterable[Event], *, only_scored: bool = False) -> Iterator[Frame]:
@@ -85,7 +86,7 @@ class FrameBuilder:
         shows_face_down = self.viewpoint.sees_face_down and round.number < self._first_made_up_round
         scene = scene_of(
             view,
-            self._players,
+            self._player_names,
             records,
             true_layouts=round.layouts if shows_face_down else None,
             show_known=self._show_known and not sees_every_move,

@@ -35,18 +35,18 @@ def move_in_words(view: ViewData, move: Action) -> str:
 
 def short_move_text(view: ViewData, move: Action) -> str:
     """Return a short form of `move_in_words`, such as `9♣ over J♥`."""
-    held = card_label(view.held) if view.held else ""
+    held_label = card_label(view.held) if view.held else ""
     if move.kind == "take":
         return f"take {card_label(view.discard[-1])}"
     if move.slot is None:
-        return f"discard {held}" if move.kind == "discard" else move.kind
+        return f"discard {held_label}" if move.kind == "discard" else move.kind
     slot_card = _known_layout(view)[move.slot - 1]
     if move.kind == "flip":
         return f"turn up {card_label(slot_card) if slot_card else f'card {move.slot}'}"
     if slot_card:
-        return f"{held} over {card_label(slot_card)}"
+        return f"{held_label} over {card_label(slot_card)}"
     preposition = "in slot" if traits(view.rules).ranked_slots else "over face-down card"
-    return f"{held} {preposition} {move.slot}"
+    return f"{held_label} {preposition} {move.slot}"
 
 
 def explain_illegal_move(view: ViewData, move: Action) -> str | None:

@@ -90,23 +90,25 @@ def _cards_text(cards: Sequence[str], symbols: bool) -> str:
     return join_words(_card_text(card, symbols) for card in cards)
 
 
-def cards_needed(names: Sequence[str], needed: Mapping[int, Sequence[int]]) -> str:
+def cards_needed(names: Sequence[str], slots_by_seat: Mapping[int, Sequence[int]]) -> str:
     """Return text such as `Ann's card in slot 3, and Bob's cards in slots 1 and 2`."""
-    return ", and ".join(
-        f"{printable(names[seat])}'s card{plural} in slot{plural} {join_words(slots)}"
-        for seat, slots in needed.items()
-        for plural in ["s" if len(slots) > 1 else ""]
+    phrases = []
+    for seat, slots in slots_by_seat.items():
+        nouns = "cards in slots" if len(slots) > 1 else "card in slot"
+        phrases.append(f"{printable(names[seat])}'s {nouns} {join_words(slots)}")
+    return ", and ".join(phrases)
+
+
+def unjudged_sentence(choice_count: int) -> str:
+    return (
+        f"{pluralize(choice_count, 'choice')} could not be judged, as an unknown card was in play"
     )
-
-
-def unjudged_sentence(choices: int) -> str:
-    return f"{pluralize(choices, 'choice')} could not be judged, as an unknown card was in play"
 
 
 def unfinished_sentence(game: Any) -> str:
     """Return a sentence on the state of a `Game` that is not over."""
-    if needed := cards_needed(game.players, game.needed):
-        return f"Unfinished: round {game.round} cannot be scored without {needed}."
+    if needed_text := cards_needed(game.players, game.needed):
+        return f"Unfinished: round {game.round} cannot be scored without {needed_text}."
     return f"Unfinished, in round {game.round}."
 
 
@@ -125,8 +127,8 @@ def caveat(report: Report, with_stack: bool = True) -> str:
     if report.rules:
         parts.append(f"rules that are not the defaults: {report.rules}")
     if report.unwitnessed:
-        amount = pluralize(report.unwitnessed, "record")
-        parts.append(f"the seat log stops early, so it does not vouch for the last {amount}")
+        records_text = pluralize(report.unwitnessed, "record")
+        parts.append(f"the seat log stops early, so it does not vouch for the last {records_text}")
     return "; ".join(parts)
 
 

@@ -42,11 +42,13 @@ def option_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, l
                 yield f"{name}.{rank_label(rank)}", str(points), meaning, []
         else:
             choices = ["true", "false"] if isinstance(value, bool) else schema.get("enum", [])
-            text = ",".join(map(rank_label, map(str, value))) if isinstance(value, tuple) else None
+            items = value if isinstance(value, tuple) else ()
+            list_text = ",".join(rank_label(str(item)) for item in items)
             allowed_text = "" if choices else f" ({kind.description})"
-            yield name, text or option_text(value), meaning + allowed_text, choices
+            yield name, list_text or option_text(value), meaning + allowed_text, choices
 
 
-def preset_settings(game: str, player_count: int, name: str) -> str:
-    """Return the options that the named preset changes, written as for `--rule`."""
-    return " ".join(changed_options(game, player_count, layered_rules(game, player_count, [name])))
+def preset_settings(game: str, player_count: int, preset: str) -> str:
+    """Return the options that the preset changes, written as for `--rule`."""
+    rules = layered_rules(game, player_count, [preset])
+    return " ".join(changed_options(game, player_count, rules))

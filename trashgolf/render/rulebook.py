@@ -48,9 +48,9 @@ def summary_of(game: str, preset: str | None) -> str:
 
 
 def game_heading(game: str, rules: AnyRules) -> str:
-    jokers = pluralize(rules.jokers * rules.decks, "joker") if rules.jokers else "no jokers"
+    jokers_text = pluralize(rules.jokers * rules.decks, "joker") if rules.jokers else "no jokers"
     hint = _OTHER_GAME_HINTS[game]
-    return f"{game.capitalize()}, {pluralize(rules.decks, 'pack')}, {jokers} ({hint})."
+    return f"{game.capitalize()}, {pluralize(rules.decks, 'pack')}, {jokers_text} ({hint})."
 
 
 class Rulebook(NamedTuple):
@@ -99,7 +99,8 @@ def _golf_rulebook(rules: GolfRules) -> Rulebook:
         paragraphs=_join_sentences(_golf_paragraphs(rules)),
         total_label="total",
         rank_reminders={
-            rank: f"{n} {'pt' if abs(n) == 1 else 'pts'}" for rank, n in rules.points.items()
+            rank: f"{points} {'pt' if abs(points) == 1 else 'pts'}"
+            for rank, points in rules.points.items()
         },
     )
 
@@ -110,10 +111,10 @@ def _trash_rulebook(rules: TrashRules) -> Rulebook:
     how_to_win = _lowest_wins_sentence(rules)
     how_to_score = f"Each missing slot costs {pluralize(rules.penalty, 'point')}."
     if counts_down := traits(rules).counts_down:
-        how_to_win = f"The first to complete a {_last_hand_size(rules)}-card hand wins."
+        how_to_win = f"The first to complete a {_last_hand_size_text(rules)}-card hand wins."
         how_to_score = "Whoever completes their hand gets one card fewer in the next round."
     return Rulebook(
-        how_to_play=f"{fill_sentence} {chain_sentence} {_wilds_text(rules)}".strip(),
+        how_to_play=f"{fill_sentence} {chain_sentence} {_wilds_sentence(rules)}".strip(),
         how_to_win=how_to_win,
         how_to_score=f"{_missing_slot_sentence(rules)} {how_to_score}",
         paragraphs=_join_sentences(_trash_paragraphs(rules, how_to_win, how_to_score)),
@@ -136,8 +137,8 @@ def _peeks_and_stock_text(rules: AnyRules) -> str:
     card_count = len(packs(rules.decks, rules.jokers))
     upcard_clause = ", and one card starts the discard pile" if rules.upcard else ""
     peeking = "Nobody may look at a face-down card."
-    if peeks := traits(rules).peeks:
-        peeked_cards = f"their last {peeks} cards" if peeks > 1 else "their last card"
+    if peek_count := traits(rules).peeks:
+        peeked_cards = f"their last {peek_count} cards" if peek_count > 1 else "their last card"
         peeking = f"Each looks once, in private, at {peeked_cards}. After that, {peeking.lower()}"
     return f"{peeking} The rest of the {card_count} cards are the stock{upcard_clause}."
 
@@ -146,17 +147,17 @@ def rank_name(rank: str) -> str:
     return _RANK_NAMES.get(rank, rank)
 
 
-def _rank_names(ranks: tuple[str, ...], conjunction: str = "or") -> str:
+def _ranks_text(ranks: tuple[str, ...], conjunction: str = "or") -> str:
     return join_words(map(rank_name, ranks), conjunction)
 
 
-def _last_hand_size(rules: TrashRules) -> str:
+def _last_hand_size_text(rules: TrashRules) -> str:
     return str(rules.win_at + 1) if rules.win_at else "one"
 
 
-def _wilds_text(rules: TrashRules) -> str:
-    wild = tuple(rank for rank in rules.wild if rank != "Jk" or rules.jokers)
-    return f"A {_rank_names(wild)} is wild. " if wild else ""
+def _wilds_sentence(rules: TrashRules) -> str:
+    wild_ranks = tuple(rank for rank in rules.wild if rank != "Jk" or rules.jokers)
+    return f"A {_ranks_text(wild_ranks)} is wild. " if wild_ranks else ""
 
 
 def _going_out_sentences(rules: AnyRules) -> list[str]:
@@ -173,44 +174,49 @@ def _going_out_sentences(rules: AnyRules) -> list[str]:
 
 
 def _points_text(rules: GolfRules) -> str:
-    def points_of(rank: str) -> object:
+    def points_label(rank: str) -> object:
         return "face value" if rank_name(rank) == str(rules.points[rank]) else rules.points[rank]
 
     ranks = [rank for rank in rules.points if rank != "Jk" or rules.jokers]
     parts = []
-    for points, group in groupby(ranks, key=points_of):
+    for label, group in groupby(ranks, key=points_label):
         run = tuple(group)
-        is_range = points == "face value" and len(run) > 2
-        names = _rank_names((run[0], run[-1]), "to") if is_range else _rank_names(run, "and")
-        parts.append(f"{names}: {points}")
+        is_range = label == "face value" and len(run) > 2
+        names = _ranks_text((run[0], run[-1]), "to") if is_range else _ranks_text(run, "and")
+        parts.append(f"{names}: {label}")
     return "; ".join(parts)
 
 
 def _matching_sentences(rules: GolfRules) -> Iterator[str]:
-    group = join_words((_GROUP_NAMES[word] for word in rules.matches), "or")
-    never_cancelled = join_words((f"{_rank_names((rank,))}s" for rank in rules.never_cancel), "or")
-    if not group:
+    group_text = join_words((_GROUP_NAMES[kind] for kind in rules.matches), "or")
+    exempt_text = join_words((f"{rank_name(rank)}s" for rank in rules.never_cancel), "or")
+    if not group_text:
         yield "Cards of one rank do not cancel."
-    elif never_cancelled:
+    elif exempt_text:
         yield (
-            f"A {group} of {never_cancelled} keeps its points; "
+            f"A {group_text} of {exempt_text} keeps its points; "
             "any other of one rank cancels, and scores 0."
         )
     else:
-        yield f"A {group} of one rank cancels, and scores 0."
-    if match_scores := [
-        f"{_rank_names((r,))}s {n}" for r, n in rules.match_points.items() if n and group
+        yield f"A {group_text} of one rank cancels, and scores 0."
+    if score_phrases := [
+        f"{rank_name(rank)}s {points}"
+        for rank, points in rules.match_points.items()
+        if points and group_text
     ]:
         # Only the first item gets the verb, as in "kings score 5 and aces 2".
-        yield f"But cancelled {join_words(match_scores).replace('s ', 's score ', 1)}."
+        yield f"But cancelled {join_words(score_phrases).replace('s ', 's score ', 1)}."
     if rules.twin_columns and "columns" in rules.matches:
         yield f"Every two cancelled columns of one rank add {rules.twin_columns}."
     if rules.sets and "columns" in rules.matches:
         # `rules.sets` has the bonus for 2 columns, then 3, and so on. Its last one repeats.
-        sets = [f"{rules.sets[: n - 1][-1]} for {n} columns" for n in range(2, rules.columns + 1)]
-        yield f"Matched columns of the same rank add {join_words(sets)}."
+        bonus_phrases = [
+            f"{rules.sets[min(count - 2, len(rules.sets) - 1)]} for {count} columns"
+            for count in range(2, rules.columns + 1)
+        ]
+        yield f"Matched columns of the same rank add {join_words(bonus_phrases)}."
     if rules.block:
-        proviso = f", but {never_cancelled} keep theirs" if never_cancelled else ""
+        proviso = f", but {exempt_text} keep theirs" if exempt_text else ""
         yield f"A square of four of one rank scores {rules.block} in place of its points{proviso}."
 
 
@@ -223,7 +229,7 @@ def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
         if rules.flips
         else "",
     ]
-    face_up = "" if rules.place_face_down else "face up "
+    placing = "Place the card" if rules.place_face_down else "Place the card face up"
     flip_clause = {
         "must": " and flip a face-down card",
         "may": " and, if you wish, flip a face-down card",
@@ -231,7 +237,7 @@ def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
     }.get(rules.flip_after_discard, "")
     yield [
         "A turn. Draw from the stock, or take the top discard.",
-        f"Place the card {face_up}in any of your slots, which discards the card that was there.",
+        f"{placing} in any of your slots, which discards the card that was there.",
         "In a face-down slot it stays face down, so remember it." if rules.place_face_down else "",
         "A taken card must be placed.",
         f"If you drew, you may instead discard it{flip_clause}.",
@@ -239,20 +245,20 @@ def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
         "Or, while nobody is out, make your whole turn a knock." if rules.knock else "",
     ]
     yield _going_out_sentences(rules)
-    if_beaten = " if another scored less"
-    penalty = f"The player who went out adds {rules.out_penalty}{if_beaten}."
+    beaten_clause = " if another scored less"
+    penalty_sentence = f"The player who went out adds {rules.out_penalty}{beaten_clause}."
     yield [
         f"Scoring. Points are {_points_text(rules)}.",
         *_matching_sentences(rules),
-        f"The player who went out has a score above 0 doubled{if_beaten}."
+        f"The player who went out has a score above 0 doubled{beaten_clause}."
         if rules.out_doubles
         else "",
-        penalty if rules.out_penalty else "",
+        penalty_sentence if rules.out_penalty else "",
         f"Going out adds {rules.out_points} in any case." if rules.out_points else "",
     ]
-    target = f", or once a total reaches {rules.target}" if rules.target else ""
+    target_clause = f", or once a total reaches {rules.target}" if rules.target else ""
     yield [
-        f"Winning. The game ends after {pluralize(rules.rounds, 'round')}{target}.",
+        f"Winning. The game ends after {pluralize(rules.rounds, 'round')}{target_clause}.",
         "Lowest total wins.",
     ]
 
@@ -270,28 +276,30 @@ def _trash_paragraphs(rules: TrashRules, how_to_win: str, how_to_score: str) -> 
         f"The deal. Each player gets {pluralize(rules.size, 'card')}, face down in numbered slots.",
         _peeks_and_stock_text(rules),
     ]
-    wilds, if_it_fits = _wilds_text(rules), "" if rules.take_any else " if it fits"
+    wilds_sentence, fits_clause = _wilds_sentence(rules), "" if rules.take_any else " if it fits"
     yield [
         "What fits. A card fits the face-down slot of its own number; an ace is 1.",
-        f"{wilds}It fits any face-down slot." if wilds else "",
-        "A slot's own rank also displaces a wild there." if wilds and rules.move_wilds else "",
+        f"{wilds_sentence}It fits any face-down slot." if wilds_sentence else "",
+        "A slot's own rank also displaces a wild there."
+        if wilds_sentence and rules.move_wilds
+        else "",
     ]
     yield [
-        f"A turn. Draw from the stock, or take the top discard{if_it_fits}.",
+        f"A turn. Draw from the stock, or take the top discard{fits_clause}.",
         "While the card in your hand fits, place it and pick up the card that was there.",
         "Discard the first one that fits nowhere.",
-        f"Discarding a {_rank_names(rules.skip)} costs the next player a turn."
+        f"Discarding a {_ranks_text(rules.skip)} costs the next player a turn."
         if rules.skip
         else "",
         "One that was taken skips nobody." if rules.skip and rules.take_any else "",
     ]
     yield [*_going_out_sentences(rules), "So is one in which no card left in play fits."]
-    missing = f"Scoring. {_missing_slot_sentence(rules)}"
+    opening = f"Scoring. {_missing_slot_sentence(rules)}"
     if rules.scoring == "penalty":
-        yield [missing, how_to_score]
+        yield [opening, how_to_score]
         yield [f"Winning. {how_to_win}"]
     else:
-        yield [missing, "With none missing you score -1, and your next hand is one card shorter."]
+        yield [opening, "With none missing you score -1, and your next hand is one card shorter."]
         yield [
             f"Winning. {how_to_win}",
             f"If nobody has after {pluralize(rules.rounds, 'round')}, the shortest hand does.",

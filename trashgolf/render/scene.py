@@ -65,8 +65,9 @@ class Scene:
     held: str | None
 
 
-def _in_rows(game: str, rules: AnyRules, slots: Sequence[Slot]) -> tuple[tuple[Slot, ...], ...]:
-    """Split a layout's slots into the rows in which they are drawn."""
+def _split_into_rows(
+    game: str, rules: AnyRules, slots: Sequence[Slot]
+) -> tuple[tuple[Slot, ...], ...]:
     is_square = game == "garbage" and traits(rules).layout_size <= 9
     width = traits(rules).columns or (3 if is_square else 5)
     return tuple(tuple(slots[start : start + width]) for start in range(0, len(slots), width))
@@ -93,30 +94,31 @@ def scene_of(
     }
     skipped_seats = {record["player"] for record in recent_records if record["type"] == "skip"}
     seats = []
-    for seat, layout in enumerate(view.layouts):
-        status, matched_slots = _status_and_matched_slots(view, seat)
+    for seat_index, layout in enumerate(view.layouts):
+        status, matched_slots = _status_and_matched_slots(view, seat_index)
         visible_cards: Sequence[str | None]
         if true_layouts:
-            visible_cards = true_layouts[seat]
+            visible_cards = true_layouts[seat_index]
         else:
-            visible_cards = cards_known(view, seat) if show_known else layout
+            visible_cards = cards_known(view, seat_index) if show_known else layout
         slots = [
             Slot(
-                number=slot,
-                card=visible_cards[slot - 1],
+                number=number,
+                card=visible_cards[number - 1],
                 face_up=bool(card),
-                matched=slot in matched_slots,
-                changed=(seat, slot) in changed_slots,
+                matched=number in matched_slots,
+                changed=(seat_index, number) in changed_slots,
                 seen_by=seen_by,
-                is_missing=(seat, slot) in missing_slots,
+                is_missing=(seat_index, number) in missing_slots,
             )
-            for slot, (card, seen_by) in enumerate(zip(layout, view.seen_by[seat], strict=True), 1)
+            for number, (card, seen_by) in enumerate(
+                zip(layout, view.seen_by[seat_index], strict=True), 1
+            )
         ]
-        name = (
-            names[seat] if names else DEFAULT_NAMES[seat] + (" (you)" if seat == view.seat else "")
-        )
-        rows = _in_rows(view.game, view.rules, slots)
-        seats.append(Seat(name, rows, status, seat == view.out, seat in skipped_seats))
+        you_suffix = " (you)" if seat_index == view.seat else ""
+        name = names[seat_index] if names else DEFAULT_NAMES[seat_index] + you_suffix
+        rows = _split_into_rows(view.game, view.rules, slots)
+        seats.append(Seat(name, rows, status, seat_index == view.out, seat_index in skipped_seats))
     is_card_held = bool(view.held_seen_by)
     holder = view.player if is_card_held else None
     top_discard = view.discard[-1] if view.discard else None
@@ -125,24 +127,25 @@ def scene_of(
     )
 
 
-def _status_and_matched_slots(view: ViewData, seat: int) -> tuple[str, set[int]]:
+def _status_and_matched_slots(view: ViewData, seat_index: int) -> tuple[str, set[int]]:
     """Return the score so far in words, and the slots whose cards score as a group."""
-    layout, missing_count = view.layouts[seat], view.missing[seat]
-    total_text = f", total {view.totals[seat]}"
-    # Give only the total if a house rule scores the layout, which it can do only at the end, or if
-    # the player has seen cards but none is face up, where "shows 0" would mislead.
-    if traits(view.rules).has_score_hook or (any(view.seen_by[seat]) and not any(layout)):
+    layout, missing_count = view.layouts[seat_index], view.missing[seat_index]
+    total_text = f", total {view.totals[seat_index]}"
+    has_only_peeked = any(view.seen_by[seat_index]) and not any(layout)
+    # A house rule can score only a finished layout, and "shows 0" would mislead after a peek.
+    if traits(view.rules).has_score_hook or has_only_peeked:
         return total_text.removeprefix(", "), set()
     if isinstance(view.rules, GolfRules):
         items = scorer_for(view.rules).items([None if card == UNKNOWN else card for card in layout])
         unknown_text = " + ?" if UNKNOWN in layout else ""
         matched = {slot for item in items if item.kind != "card" for slot in slots_in(item.slots)}
         return f"shows {total_of(items)}{unknown_text}{total_text}", matched
-    remaining, suffix = (
+    unfilled_count, suffix = (
         (layout.count(None), "to go") if missing_count is None else (missing_count, "missing")
     )
-    if not remaining and UNKNOWN in layout and seat not in view.finished:
+    if not unfilled_count and UNKNOWN in layout and seat_index not in view.finished:
         return "cards unknown" + ("" if traits(view.rules).counts_down else total_text), set()
     if traits(view.rules).counts_down:  # the total is just the layout's size, so it is not shown
-        return f"{remaining} of {len(layout)} {suffix}" if remaining else "complete", set()
-    return (f"{remaining} {suffix}" if remaining else "complete") + total_text, set()
+        status = f"{unfilled_count} of {len(layout)} {suffix}" if unfilled_count else "complete"
+        return status, set()
+    return (f"{unfilled_count} {suffix}" if unfilled_count else "complete") + total_text, set()

@@ -10,7 +10,7 @@ from trashgolf.render.text import plain_table, seat_status
 
 _CARD_WIDTH, _CARD_HEIGHT, _GAP, _MARGIN, _LABEL_HEIGHT = 42, 58, 6, 16, 40
 _STEP_X, _STEP_Y = _CARD_WIDTH + _GAP, _CARD_HEIGHT + _GAP
-_SEATS_ACROSS = 3
+_SEATS_PER_ROW = 3
 
 
 def svg_table(scene: Scene) -> str:
@@ -29,8 +29,8 @@ def svg_table(scene: Scene) -> str:
             pile_top = Slot(number=0, card=card, face_up=card is not None)
             parts.append(_card_element(x, _MARGIN + _LABEL_HEIGHT, pile_top))
     for index, seat in enumerate(scene.seats):
-        row, column = divmod(index, _SEATS_ACROSS)
-        x, y = _MARGIN + column * seat_width, seats_top + row * seat_height
+        seat_row, seat_column = divmod(index, _SEATS_PER_ROW)
+        x, y = _MARGIN + seat_column * seat_width, seats_top + seat_row * seat_height
         parts.append(_text_element(x, y + 14, shorten(seat.name, 20), bold=True))
         status = seat_status(seat, is_mover=index == scene.mover)
         parts.append(_text_element(x, y + _LABEL_HEIGHT - 8, status))
@@ -38,8 +38,8 @@ def svg_table(scene: Scene) -> str:
             for slot_column, slot in enumerate(slots):
                 card_x, card_y = x + slot_column * _STEP_X, y + _LABEL_HEIGHT + slot_row * _STEP_Y
                 parts.append(_card_element(card_x, card_y, slot))
-    width = _MARGIN + min(len(scene.seats), _SEATS_ACROSS) * seat_width
-    height = seats_top + ceil(len(scene.seats) / _SEATS_ACROSS) * seat_height
+    width = _MARGIN + min(len(scene.seats), _SEATS_PER_ROW) * seat_width
+    height = seats_top + ceil(len(scene.seats) / _SEATS_PER_ROW) * seat_height
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img" '
         f'font-family="sans-serif" font-size="12"><title>{_escape_xml(plain_table(scene))}</title>'
@@ -53,8 +53,8 @@ def _escape_xml(text: str) -> str:
 
 
 def _text_element(x: int, y: int, text: str, bold: bool = False) -> str:
-    weight = ' font-weight="bold" font-size="14"' if bold else ""
-    return f'<text x="{x}" y="{y}" fill="#fff"{weight}>{_escape_xml(text)}</text>'
+    bold_attributes = ' font-weight="bold" font-size="14"' if bold else ""
+    return f'<text x="{x}" y="{y}" fill="#fff"{bold_attributes}>{_escape_xml(text)}</text>'
 
 
 def _card_element(x: int, y: int, slot: Slot) -> str:

@@ -17,8 +17,8 @@ def _slot_text(slot: Slot) -> str:
     """Return a slot's text. A face-down card that the viewer knows is put in brackets."""
     if slot.card is None:
         return "??"
-    card = " ?" if slot.card == UNKNOWN else slot.card
-    return card if slot.face_up else f"({card.strip()})"
+    card_text = " ?" if slot.card == UNKNOWN else slot.card
+    return card_text if slot.face_up else f"({card_text.strip()})"
 
 
 def _piles_text(scene: Scene) -> str:

@@ -15,7 +15,7 @@ from trashgolf.rules.options import AnyRules, GolfRules
 def working(rules: AnyRules, cards: Sequence[str | None], items: Sequence[Item], total: int) -> str:
     """Return the score as a sum, such as `K K cancel, 5+3, 7+9 = 24`.
 
-    `total` is used only under countdown, where it is the size of the next hand.
+    `total` is used only for Trash's countdown scoring, where it is the size of the next hand.
     """
     if isinstance(rules, GolfRules):
         return f"{', '.join(_golf_parts(rules, cards, items))} = {total_of(items)}"
@@ -36,16 +36,23 @@ def _golf_parts(
 ) -> Iterator[str]:
     """Yield the sum's parts column by column, as people count, and then those with no slot."""
     for column_mask in scorer_for(rules).columns:
-        # An item belongs to the column of its lowest slot, and `x & -x` is the lowest bit of x.
-        column_items = [item for item in items if item.slots & -item.slots & column_mask]
-        for kind, mask, points in column_items:
+        # An item belongs to the column of its lowest slot.
+        column_items = [item for item in items if _lowest_bit(item.slots) & column_mask]
+        for kind, slot_mask, points in column_items:
             if kind != "card":
-                ranks = " ".join(rank_label(RANK_OF[cards[s - 1] or ""]) for s in slots_in(mask))
+                item_cards = (cards[slot - 1] or "" for slot in slots_in(slot_mask))
+                ranks_text = " ".join(rank_label(RANK_OF[card]) for card in item_cards)
                 is_plain_cancel = points == 0 and "cancel" in kind
-                yield f"{ranks} {kind}" if is_plain_cancel else f"{ranks} {kind} {points:+}"
+                yield (
+                    f"{ranks_text} {kind}" if is_plain_cancel else f"{ranks_text} {kind} {points:+}"
+                )
         if card_items := sorted(item for item in column_items if item.kind == "card"):
             yield "".join(f"{item.points:+}" for item in card_items).lstrip("+")
     yield from _slotless_parts(items)
+
+
+def _lowest_bit(mask: int) -> int:
+    return mask & -mask
 
 
 def _slotless_parts(items: Sequence[Item]) -> Iterator[str]:

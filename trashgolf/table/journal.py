@@ -40,7 +40,7 @@ class Journal:
     game: Game
     _display_name: str
     _file: IO[bytes]
-    _saved_events: Sequence[Event] | None = None  # None until the first write
+    _written_events: Sequence[Event] | None = None  # None until the first write
 
     def __init__(self, game: Game, out: Destination, *, overwrite: bool = False) -> None:
         if isinstance(out, str | os.PathLike) and files.is_named_gzip(out):
@@ -73,18 +73,18 @@ class Journal:
         """Bring the file up to date, after an undo too. With `sync`, wait for the disk."""
         events = self.game.events
         with files.os_errors_with_path(self._display_name):
-            if self._saved_events is not None and is_continuation(events, self._saved_events):
-                new_events = events[len(self._saved_events) :]
+            if self._written_events is not None and is_continuation(events, self._written_events):
+                new_events = events[len(self._written_events) :]
                 self._append(b"".join(record_line(event.to_dict()) for event in new_events))
             else:
                 self._rewrite()
-            self._saved_events, self.written = events, len(events)
+            self._written_events, self.written = events, len(events)
             if sync and self._path:
                 sync_to_disk(self._file.fileno())
 
     def close(self) -> None:
         """Close the file and release its lock."""
-        self._file_closer.close()
+        self._file_resources.close()
         self._resources.close()
 
     def __enter__(self) -> Self:
@@ -94,8 +94,8 @@ class Journal:
         self.close()
 
     def _open(self, destination: Destination, overwrite: bool) -> None:
-        self._resources = ExitStack()
-        self._file_closer = ExitStack()  # closes `_file`, which each rewrite opens anew
+        self._resources = ExitStack()  # the lock, or an open device
+        self._file_resources = ExitStack()  # closes `_file`, which each rewrite opens anew
         self._path: Path | None = None  # None for a stream or a device
         if not isinstance(destination, str | os.PathLike):
             self._file, self._display_name = destination, "the replay's stream"
@@ -113,18 +113,18 @@ class Journal:
     def _rewrite(self) -> None:
         replay, path = self.game.dumps(), self._path
         if path is None:
-            if self._saved_events is not None:
+            if self._written_events is not None:
                 raise InvalidArgument("a move cannot be taken back from a replay that was streamed")
             self._append(replay)
             return
-        self._file_closer.close()
+        self._file_resources.close()
         if not path.is_file() or path.stat().st_size != len(replay) or path.read_bytes() != replay:
             with (
                 files.os_errors_with_path(self._display_name, path),
-                files.atomic_write(path, self._may_overwrite) as temporary_file,
+                files.atomic_write(path, self._may_overwrite) as draft,
             ):
-                temporary_file.write(replay)
-        self._file = self._file_closer.enter_context(path.open("ab", buffering=0))
+                draft.write(replay)
+        self._file = self._file_resources.enter_context(path.open("ab", buffering=0))
         self._may_overwrite = True
         files.lock_open_file(self._file, self._display_name)
 
@@ -132,8 +132,8 @@ class Journal:
         remaining = data
         try:
             while remaining:
-                written_count = self._file.write(remaining)
-                remaining = remaining[written_count:]
+                byte_count = self._file.write(remaining)
+                remaining = remaining[byte_count:]
         except OSError:
             if self._path:  # undo the partial write, so that a resumed game lacks the failed move
                 self._file.truncate(self._path.stat().st_size - len(data) + len(remaining))

@@ -24,10 +24,10 @@ def seat_players(game: Game, players: Sequence[Player | None]) -> None:
 
 
 def steps(game: Game, players: Sequence[Player | None], play_forced: bool) -> Iterator[None]:
-    """Yield after each action, until the end or until a seat with no player must act.
+    """Play the bots, yielding after each action, until the game ends or a person must act.
 
-    A `Player` runs a bot, so a seat with None is a person's. With `play_forced`, a person's forced
-    actions, which are those with no alternative, are played too.
+    A `Player` runs a bot, so a seat with None is a person's. With `play_forced`, a person's action
+    is also played if it is the only legal one.
     """
     while (mover := game.player) is not None:
         legal, player = game.legal_actions(), players[mover]

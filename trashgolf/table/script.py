@@ -34,14 +34,14 @@ class ScriptMove(NamedTuple):
     """One move of a script.
 
     `text` is the move as typed, with any player's name. `player_name` is the last player named on
-    the line so far. `source` and `line` are its file's name and its line number.
+    the line so far.
     """
 
     text: str
     player_name: str | None
     text_without_name: str
-    source: str
-    line: int | None
+    source_name: str
+    line_number: int | None
 
     def seat(self, names: Sequence[str]) -> int | None:
         """Return the seat that the script names for this move, if it names one."""
@@ -109,9 +109,9 @@ class Script:
         With `seat`, every move is made for that player, and may not name another or `stop`.
         Raises `IllegalAction`, also for a move that is left over when the game has ended.
         """
-        owner_seat = None if seat is None else checked_seat(seat, len(game.players))
+        fixed_seat = None if seat is None else checked_seat(seat, len(game.players))
         if move := self._read_move(wait=not game.is_over):
-            self.last_seat = _apply_move(game, move, seats, owner_seat)
+            self.last_seat = _apply_move(game, move, seats, fixed_seat)
         return move is not None
 
     def next_move(self, *, wait: bool = True) -> str | None:
@@ -123,12 +123,14 @@ class Script:
         while True:
             while self._unread_moves:
                 if move := next(self._unread_moves[0], None):
-                    self.place = move.source, move.line
+                    self.place = move.source_name, move.line_number
                     return move
                 self._unread_moves.popleft()
             if not self._stream_line_batches:
                 return None
-            if not wait and not (self._stream_has_started and _is_readable(self._stream)):
+            if not wait and not (
+                self._stream_has_started and _can_read_without_blocking(self._stream)
+            ):
                 return None
             self._stream_has_started, self.place = True, (self._stream_name, None)
             if (lines := next(self._stream_line_batches, None)) is None:
@@ -136,8 +138,8 @@ class Script:
             self._unread_moves.append(_parse_moves(lines, self._stream_name))
 
 
-def _is_readable(file: IO[bytes]) -> bool:
-    """Whether a read would return at once. Blocking could deadlock with a pipe's writer."""
+def _can_read_without_blocking(file: IO[bytes]) -> bool:
+    """A read that blocks could deadlock with a pipe's writer."""
     try:
         if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
             return True
@@ -154,28 +156,30 @@ def moves_in(script: Script) -> Iterator[ScriptMove]:
         yield move
 
 
-def _parse_moves(lines: Iterable[tuple[int | None, str]], source: str) -> Iterator[ScriptMove]:
+def _parse_moves(lines: Iterable[tuple[int | None, str]], source_name: str) -> Iterator[ScriptMove]:
     for line_number, line in lines:
-        name = None
+        player_name = None
         for part in _SEPARATOR.split(without_comment(line)) if line else ():
             if text := unquoted(part).strip('"').strip():
-                prefix, colon, words = text.rpartition(":")
-                name = prefix.strip() if colon else name
-                yield ScriptMove(text, name, words.strip(), source, line_number)
+                prefix, colon, rest = text.rpartition(":")
+                player_name = prefix.strip() if colon else player_name
+                yield ScriptMove(text, player_name, rest.strip(), source_name, line_number)
 
 
 def _apply_move(
-    game: Game, move: ScriptMove, allowed_seats: Container[int], owner_seat: int | None
+    game: Game, move: ScriptMove, allowed_seats: Container[int], fixed_seat: int | None
 ) -> int:
-    """Check and make the move, and return its seat. With `owner_seat`, only that seat may move."""
+    """Check and make the move, and return its seat. With `fixed_seat`, only that seat may move."""
     if game.player is None:
         raise IllegalAction(f"{quote(move.text)} is left over: the game has ended", reason="over")
     names, lowercase_move = game.players, move.text_without_name.lower()
-    seat = next(s for s in (move.seat(names), owner_seat, game.player) if s is not None)
-    if owner_seat is not None and (seat != owner_seat or lowercase_move == "stop"):
-        refused = "stop the game" if seat == owner_seat else f"move for {printable(names[seat])}"
-        message = f"{printable(names[owner_seat])} alone cannot {refused}"
-        raise IllegalAction(message, reason="rule" if seat == owner_seat else "turn")
+    default_seat = game.player if fixed_seat is None else fixed_seat
+    named_seat = move.seat(names)
+    seat = default_seat if named_seat is None else named_seat
+    if fixed_seat is not None and (seat != fixed_seat or lowercase_move == "stop"):
+        refused = "stop the game" if seat == fixed_seat else f"move for {printable(names[seat])}"
+        message = f"{printable(names[fixed_seat])} alone cannot {refused}"
+        raise IllegalAction(message, reason="rule" if seat == fixed_seat else "turn")
     move.check_turn(seat, game.player, names)
     if seat not in allowed_seats:
         raise IllegalAction(f"a script cannot move for {printable(names[seat])}", reason="turn")

@@ -58,7 +58,7 @@ class Table:
                 "give the table journal.game"
             )
         self._game, self._journal = game, journal
-        self._play_forced, self._timeout = auto, bot_timeout
+        self._play_forced, self._bot_timeout = auto, bot_timeout
         self._resources = ExitStack()
         self._players = self._open_players(bots_by_seat)
         self._events_at_last_update = game.events
@@ -102,7 +102,7 @@ class Table:
 
     def _open_players(self, bots: Sequence[BotLike | None]) -> list[Player | None]:
         actual_bots = [bot for bot in bots if bot is not None]
-        players = iter(self._resources.enter_context(open_players(actual_bots, self._timeout)))
+        players = iter(self._resources.enter_context(open_players(actual_bots, self._bot_timeout)))
         return [None if bot is None else next(players) for bot in bots]
 
     def _update_bots_and_journal(self, sync: bool) -> None:
