@@ -38,9 +38,9 @@ def table_picture(scene: render.Scene, records: Sequence[Mapping[str, Any]]) -> 
     }
 
 
-def spot_of(seat: int, move: tg.Action) -> str | None:
+def spot_of(seat_index: int, move: tg.Action) -> str | None:
     """The spot that a player clicks to make the move."""
-    return f"{seat}:{move.slot}" if move.slot else _PILE_BY_MOVE_KIND.get(move.kind)
+    return f"{seat_index}:{move.slot}" if move.slot else _PILE_BY_MOVE_KIND.get(move.kind)
 
 
 def result_text(game: tg.Game) -> str:
@@ -80,11 +80,11 @@ def _seat_picture(seat: render.Seat) -> Json:
     }
 
 
-def _card_movements(move: Mapping[str, Any], scene: render.Scene) -> list[tuple[str, str]]:
-    """The (from, to) spots of each card that the move moved."""
-    if move["type"] == "place":
-        slot_spot = f"{move['player']}:{move['slot']}"
+def _card_movements(record: Mapping[str, Any], scene: render.Scene) -> list[tuple[str, str]]:
+    """The (from, to) spots of each card that this record's move moved."""
+    if record["type"] == "place":
+        slot_spot = f"{record['player']}:{record['slot']}"
         return [("held", slot_spot), (slot_spot, "discard" if scene.holder is None else "held")]
-    if pile := _PILE_BY_MOVE_KIND.get(move["type"]):
+    if pile := _PILE_BY_MOVE_KIND.get(record["type"]):
         return [("held", pile) if scene.holder is None else (pile, "held")]
     return []

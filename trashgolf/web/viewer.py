@@ -58,8 +58,10 @@ def to_html(
 
     saved = read_game(game)
     game, viewpoint = saved.game, choose_viewpoint(saved, seat, reveal=reveal)
-    analysis = _analysis(saved, viewpoint, progress, leave_out) if analyze else _NO_ANALYSIS
-    steps = list(_steps(game, viewpoint, analysis.decisions))
+    analysis = (
+        _analyze_from_viewpoint(saved, viewpoint, progress, leave_out) if analyze else _NO_ANALYSIS
+    )
+    steps = list(_build_steps(game, viewpoint, analysis.decisions))
     caveats = [caveat(saved.report, with_stack=seat is None)]  # a seat's log shows no stack
     if analysis.unjudged:
         caveats.append(unjudged_sentence(analysis.unjudged))
@@ -69,12 +71,14 @@ def to_html(
         )
     player_analyses = analysis.players if viewpoint.seat is None else ()
     # Most seats do not change from one step to the next, so steps refer to shared pictures.
-    picture_indexes: dict[bytes, int] = {}
+    index_by_picture_json: dict[bytes, int] = {}
     for step in steps:
-        pictures = map(orjson.dumps, step.pop("seats"))
+        picture_jsons = map(orjson.dumps, step.pop("seats"))
         step["seat_picture_indexes"] = [
-            picture_indexes.setdefault(picture, len(picture_indexes)) for picture in pictures
+            index_by_picture_json.setdefault(picture_json, len(index_by_picture_json))
+            for picture_json in picture_jsons
         ]
+    totals_after_rounds = [event.totals for event in game.events if event.type == "round_end"]
     names = [printable(name) for name in game.players]
     data = {
         "names": names,
@@ -84,9 +88,9 @@ def to_html(
         "rules": rules_picture(game.rules),
         "caveat": "; ".join(filter(None, caveats)),
         "steps": steps,
-        "seat_pictures": list(map(orjson.Fragment, picture_indexes)),
+        "seat_pictures": list(map(orjson.Fragment, index_by_picture_json)),
         "scores": game.scores,
-        "totals": [game.at(0).totals, *(e.totals for e in game.events if e.type == "round_end")],
+        "totals": [game.at(0).totals, *totals_after_rounds],
         "win_chances": chances_over_time(game, analysis.decisions),
         "is_over": game.is_over,
         "is_cut_short": not game.outcome or game.outcome.reason in {"stopped", "forfeit"},
@@ -98,7 +102,7 @@ def to_html(
     return build_page("viewer", f"{game.game.capitalize()}: {join_words(names)}", data)
 
 
-def _analysis(
+def _analyze_from_viewpoint(
     saved: SavedGame,
     viewpoint: Viewpoint,
     progress: review.Progress | None,
@@ -109,7 +113,7 @@ def _analysis(
     return review.analyze(saved, seat=viewpoint.seat, progress=progress, leave_out=leave_out)
 
 
-def _steps(game: Game, viewpoint: Viewpoint, decisions: Iterable[Decision]) -> Iterator[Json]:
+def _build_steps(game: Game, viewpoint: Viewpoint, decisions: Iterable[Decision]) -> Iterator[Json]:
     """Yield a step for each deal and move, and one for the choice before each marked move."""
     decision_by_action_count = {decision.at + 1: decision for decision in decisions}
     step: Json = {}
@@ -138,15 +142,15 @@ def _steps(game: Game, viewpoint: Viewpoint, decisions: Iterable[Decision]) -> I
 def _narrated_frames(game: Game, viewpoint: Viewpoint) -> Iterator[tuple[Frame, Json]]:
     """Yield each frame with its narration, and the narration by seat if some saw less."""
 
-    def sentences(records: Iterable[Json]) -> str:
+    def narrate_all(records: Iterable[Json]) -> str:
         return " ".join(narrate(record, game.players) for record in records)
 
     # The seat None is an onlooker, as in `seat_log`.
     seats = [None, *range(len(game.players))] if viewpoint.sees_every_move else []
     seat_logs = {seat: iter(game.seat_log(seat, since=1)) for seat in seats}
     # The frames include the face-down cards, because the page can switch them on and off.
-    full_viewpoint = evolve(viewpoint, sees_face_down=viewpoint.sees_every_move)
-    for frame in FrameBuilder(game, full_viewpoint).frames(game.events):
+    frames_viewpoint = evolve(viewpoint, sees_face_down=viewpoint.sees_every_move)
+    for frame in FrameBuilder(game, frames_viewpoint).frames(game.events):
         records_by_seat = {
             seat: list(islice(log, len(frame.records))) for seat, log in seat_logs.items()
         }
@@ -154,8 +158,8 @@ def _narrated_frames(game: Game, viewpoint: Viewpoint) -> Iterator[tuple[Frame, 
         if records_by_seat and records_by_seat[None] != as_json(frame.records):
             for seat, records in records_by_seat.items():
                 if seat is None or records != records_by_seat[None]:
-                    text_by_seat["onlooker" if seat is None else str(seat)] = sentences(records)
-        text = f"{sentences(frame.records)} {finishers_sentence(frame, game.rules)}".strip()
+                    text_by_seat["onlooker" if seat is None else str(seat)] = narrate_all(records)
+        text = f"{narrate_all(frame.records)} {finishers_sentence(frame, game.rules)}".strip()
         yield frame, {"text": text, "text_by_seat": text_by_seat}
 
 
@@ -169,11 +173,12 @@ def _verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
     move_texts = (
         f"{render.short_move_text(view, move)} "
         f"({decision.values[move]:+z.2f}, {render.percent(chances[move])})"
-        for position, move in enumerate(ranked_moves)
-        if position < _TOP_MOVE_COUNT or move in {decision.played, decision.best}
+        for index, move in enumerate(ranked_moves)
+        if index < _TOP_MOVE_COUNT or move in {decision.played, decision.best}
     )
     verdict: Json = {"player": decision.player, "ranked_moves_text": ", ".join(move_texts)}
-    loss_text = f"{max(decision.values[decision.best] - decision.values[decision.played], 0):.2f}"
+    loss = max(decision.values[decision.best] - decision.values[decision.played], 0)
+    loss_text = f"{loss:.2f}"
     if not decision.mark:
         near_best_text = f"No clear error: {best_text} is rated {loss_text} points higher."
         is_best = decision.played == decision.best
@@ -202,10 +207,10 @@ def _verdict(decision: tg.Decision, view: tg.View, name: str) -> Json:
 
 
 def _spot_for_label(seat: int, move: tg.Action) -> str | None:
-    """Where to label the move. On the pile, a discard's label would seem to mean the top card."""
+    """A discard labels the card in hand, as a label on the pile would suggest taking from it."""
     return "held" if move == "discard" else spot_of(seat, move)
 
 
 def _loss_skill_luck_and_margin(player: tg.PlayerAnalysis) -> list[str]:
-    parts = (player.skill, player.luck, player.margin)
-    return [f"{player.loss:.1f}", *(f"{points:+z.1f}" for points in parts)]
+    signed_figures = (player.skill, player.luck, player.margin)
+    return [f"{player.loss:.1f}", *(f"{points:+z.1f}" for points in signed_figures)]

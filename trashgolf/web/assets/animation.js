@@ -7,7 +7,7 @@ export function animateCards(tableElement, movements) {
   if (reducedMotion.matches) return;
   const cardAt = (spot) => tableElement.querySelector(`[data-spot="${spot}"]`);
   const movementRects = movements.map((spots) => spots.map((spot) => cardAt(spot).getBoundingClientRect()));
-  movementRects.forEach(([from, to], index) => {
+  movementRects.forEach(([fromRect, toRect], index) => {
     const [, toSpot] = movements[index];
     const card = cardAt(toSpot);
     // Animate a copy, since the card's container would clip the card itself.
@@ -15,14 +15,14 @@ export function animateCards(tableElement, movements) {
     copy.removeAttribute("data-spot");
     copy.inert = true;
     copy.classList.add("flying");
-    copy.style.setProperty("--card", `${to.width}px`);
+    copy.style.setProperty("--card", `${toRect.width}px`);
     document.body.append(copy);
-    const transformTo = (box) => `translate(${box.x}px, ${box.y}px) scale(${box.width / to.width})`;
-    copy.animate({ transform: [transformTo(from), transformTo(to)] }, ANIMATION_TIMING).onfinish = () => copy.remove();
+    const transformTo = (rect) => `translate(${rect.x}px, ${rect.y}px) scale(${rect.width / toRect.width})`;
+    copy.animate({ transform: [transformTo(fromRect), transformTo(toRect)] }, ANIMATION_TIMING).onfinish = () => copy.remove();
     card.animate({ opacity: [0.15, 0.15] }, ANIMATION_TIMING);
   });
   for (const card of tableElement.querySelectorAll(".card.new")) {
-    if (movements.some(([, to]) => to === card.dataset.spot)) continue;
+    if (movements.some(([, toSpot]) => toSpot === card.dataset.spot)) continue;
     card.animate({ transform: ["scaleX(0)", "none"] }, ANIMATION_TIMING);
   }
 }

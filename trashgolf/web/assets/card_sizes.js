@@ -15,7 +15,7 @@ function largestThatFits(low, high, fits) {
 
 /** Picks the arrangement and the largest card size that show every seat. If none does, the seats scroll. */
 export function fitCards(tableElement) {
-  const [seats, ownSeat] = ["#seats", "#own"].map((id) => tableElement.querySelector(id));
+  const [otherSeatsBox, ownSeatBox] = ["#seats", "#own"].map((selector) => tableElement.querySelector(selector));
 
   function isWithinTable(part) {
     const [outer, inner] = [tableElement, part].map((box) => box.getBoundingClientRect());
@@ -27,28 +27,31 @@ export function fitCards(tableElement) {
   function tryCardWidths(otherWidth, ownWidth = Math.max(otherWidth * 1.2, MIN_TAPPABLE_WIDTH)) {
     tableElement.style.setProperty("--other-card-width", `${otherWidth}px`);
     tableElement.style.setProperty("--own-card-width", `${Math.round(ownWidth)}px`);
-    return [seats, ownSeat, ...tableElement.querySelectorAll(".pile")].every(isWithinTable) && seats.scrollWidth <= seats.clientWidth;
+    return [otherSeatsBox, ownSeatBox, ...tableElement.querySelectorAll(".pile")].every(isWithinTable) && otherSeatsBox.scrollWidth <= otherSeatsBox.clientWidth;
   }
 
-  /** Applies the arrangement and returns its score: the card size if every seat is visible, and far less if not. */
+  /** Applies the arrangement and returns its score: the card width if every seat is visible, and far less if not. */
   function applyArrangement(arrangement) {
     tableElement.dataset.arrangement = arrangement;
-    const allSeatsFit = (size) => tryCardWidths(size) && seats.scrollHeight <= seats.clientHeight;
-    const size = largestThatFits(MIN_CARD_WIDTH, MAX_CARD_WIDTH, allSeatsFit);
-    if (allSeatsFit(size)) return size;
-    const tallest = () => Math.max(...[...seats.children].map((seat) => seat.offsetHeight));
-    const oneSeatFits = (ownWidth) => tryCardWidths(MIN_CARD_WIDTH, ownWidth) && tallest() <= seats.clientHeight;
+    const allSeatsFit = (width) => tryCardWidths(width) && otherSeatsBox.scrollHeight <= otherSeatsBox.clientHeight;
+    const largestWidth = largestThatFits(MIN_CARD_WIDTH, MAX_CARD_WIDTH, allSeatsFit);
+    if (allSeatsFit(largestWidth)) return largestWidth;
+    const tallestSeatHeight = () => Math.max(...[...otherSeatsBox.children].map((seat) => seat.offsetHeight));
+    const oneSeatFits = (ownWidth) => tryCardWidths(MIN_CARD_WIDTH, ownWidth) && tallestSeatHeight() <= otherSeatsBox.clientHeight;
     const ownWidth = largestThatFits(MIN_CARD_WIDTH, MIN_TAPPABLE_WIDTH, oneSeatFits);
-    // An arrangement that overflows the table scores least, since that part cannot be scrolled to.
-    const score = oneSeatFits(ownWidth) ? ownWidth / 10 : tryCardWidths(MIN_CARD_WIDTH, ownWidth) ? MIN_CARD_WIDTH / 20 : 0;
-    return score + seats.clientHeight / seats.scrollHeight;
+    let score = 0; // the least, for overflowing the table, since that part cannot be scrolled to
+    if (oneSeatFits(ownWidth)) score = ownWidth / 10;
+    else if (tryCardWidths(MIN_CARD_WIDTH, ownWidth)) score = MIN_CARD_WIDTH / 20;
+    const visibleFraction = otherSeatsBox.clientHeight / otherSeatsBox.scrollHeight;
+    return score + visibleFraction;
   }
 
-  const arrangements = ownSeat.firstChild ? ["column", "piles-beside", "row"] : ["column", "row"];
-  const [current, isPortrait] = [tableElement.dataset.arrangement, innerHeight > innerWidth];
+  const hasOwnSeat = Boolean(ownSeatBox.firstChild);
+  const arrangements = hasOwnSeat ? ["column", "piles-beside", "row"] : ["column", "row"];
+  const [currentArrangement, isPortrait] = [tableElement.dataset.arrangement, innerHeight > innerWidth];
   const scores = arrangements.map((arrangement) => {
-    const isRowOnPortraitScreen = ownSeat.firstChild && isPortrait && arrangement === "row";
-    const score = applyArrangement(arrangement) * (arrangement === current ? CURRENT_ARRANGEMENT_BONUS : 1);
+    const isRowOnPortraitScreen = hasOwnSeat && isPortrait && arrangement === "row";
+    const score = applyArrangement(arrangement) * (arrangement === currentArrangement ? CURRENT_ARRANGEMENT_BONUS : 1);
     return isRowOnPortraitScreen ? score / CURRENT_ARRANGEMENT_BONUS : score;
   });
   applyArrangement(arrangements[scores.indexOf(Math.max(...scores))]);

@@ -6,7 +6,7 @@ import { fitCards } from "./card_sizes.js";
 import { animateCards } from "./animation.js";
 
 const tableElement = byId("card-table");
-let fittedShape = ""; // the numbers of slots for which the cards were last sized
+let lastSizingKey = ""; // one's own seat and each seat's slot count, when the cards were last sized
 let seatsToKeepInView = [];
 
 function scrollSeatsIntoView() {
@@ -19,13 +19,13 @@ function scrollSeatsIntoView() {
 /** Shows how many seats are scrolled out of view, since phones hide scroll bars. */
 function showOffscreenSeatCount() {
   const { top, bottom } = byId("seats").getBoundingClientRect();
-  const offscreenSeats = [...byId("seats").children].map((seat) => seat.getBoundingClientRect())
-    .filter((seat) => seat.top + seat.height / 2 < top || seat.top + seat.height / 2 > bottom);
-  byId("offscreen-count").textContent = offscreenSeats.length ? `↕ ${offscreenSeats.length} more` : "";
+  const offscreenCount = [...byId("seats").children].map((box) => box.getBoundingClientRect())
+    .filter((rect) => rect.top + rect.height / 2 < top || rect.top + rect.height / 2 > bottom).length;
+  byId("offscreen-count").textContent = offscreenCount ? `↕ ${offscreenCount} more` : "";
 }
 
 function refit() {
-  if (!fittedShape || !tableElement.offsetHeight) return;
+  if (!lastSizingKey || !tableElement.offsetHeight) return;
   fitCards(tableElement);
   scrollSeatsIntoView();
   showOffscreenSeatCount();
@@ -33,14 +33,14 @@ function refit() {
 
 /** @param {TablePicture} table */
 function drawPiles(table, drawCardAtSpot) {
-  const pile = (spot, placeLabel, card, hasCard, countText = "") =>
+  const drawPile = (spot, placeLabel, card, hasCard, countText = "") =>
     html("div", { class: "pile" },
       drawCardAtSpot({ spot, placeLabel, card, countLabel: countText ? `${countText.trim()} cards` : undefined, stateClasses: hasCard ? "up" : "empty" }),
       html("span", { "aria-hidden": "true" }, placeLabel, countText));
   return [
-    pile("stock", "Stock", null, table.stock_size, ` ${table.stock_size}`),
-    pile("held", "In hand", table.held, Number.isInteger(table.holder)),
-    pile("discard", "Discard", table.discard, table.discard),
+    drawPile("stock", "Stock", null, table.stock_size, ` ${table.stock_size}`),
+    drawPile("held", "In hand", table.held, Number.isInteger(table.holder)),
+    drawPile("discard", "Discard", table.discard, table.discard),
   ];
 }
 
@@ -56,11 +56,11 @@ function drawSeat(seat, name, picture, drawCardAtSpot) {
 }
 
 function layOutSeats(names, ownSeat) {
-  const box = (seat) => html("div", { class: "seat", role: "group", "data-seat": seat });
+  const drawEmptyBox = (seat) => html("div", { class: "seat", role: "group", "data-seat": seat });
   // One's own seat is nearest, and the others follow from it in playing order.
-  const order = names.map((_, step) => ((ownSeat ?? 0) + step) % names.length);
-  redrawIfChanged(byId("own"), ownSeat, () => (ownSeat === null ? null : box(ownSeat)));
-  redrawIfChanged(byId("seats"), [order, ownSeat], () => order.filter((seat) => seat !== ownSeat).map(box));
+  const order = names.map((_, offset) => ((ownSeat ?? 0) + offset) % names.length);
+  redrawIfChanged(byId("own"), ownSeat, () => (ownSeat === null ? null : drawEmptyBox(ownSeat)));
+  redrawIfChanged(byId("seats"), [order, ownSeat], () => order.filter((seat) => seat !== ownSeat).map(drawEmptyBox));
 }
 
 /**
@@ -84,10 +84,10 @@ export function drawCardTable(table, { names, rankReminders, activeSeat, ownSeat
     box.setAttribute("aria-label", names[seat]);
   });
   seatsToKeepInView = [table.last_mover, activeSeat, winner];
-  const shape = JSON.stringify([ownSeat, table.seats.map(({ rows }) => rows.flat().length)]);
-  if (shape === fittedShape) scrollSeatsIntoView();
+  const sizingKey = JSON.stringify([ownSeat, table.seats.map(({ rows }) => rows.flat().length)]);
+  if (sizingKey === lastSizingKey) scrollSeatsIntoView();
   else {
-    fittedShape = shape;
+    lastSizingKey = sizingKey;
     refit();
   }
   if (shouldAnimate) animateCards(tableElement, table.card_movements);

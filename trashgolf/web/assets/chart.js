@@ -36,6 +36,6 @@ export function drawChart(chart, legend, names, lines, { low = Infinity, high = 
     const swatch = svg("svg", { "aria-hidden": "true" }, svg("line", { ...lineStyle, x2: 26, y1: 5, y2: 5 }));
     legend.append(html("li", {}, swatch, html("bdi", {}, name)));
   });
-  const lastValues = names.map((name, seat) => `${name} ${Math.round(lines[seat].at(-1)[1])}${unit}`).join(", ");
-  chart.setAttribute("aria-label", `Round by round, ending at ${lastValues}`);
+  const lastValuesText = names.map((name, seat) => `${name} ${Math.round(lines[seat].at(-1)[1])}${unit}`).join(", ");
+  chart.setAttribute("aria-label", `Round by round, ending at ${lastValuesText}`);
 }

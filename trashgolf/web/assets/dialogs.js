@@ -11,9 +11,9 @@ function drawTableActions() {
   const endGameButton = (label, question, command) => button(label, async () => {
     if (confirm(question) && (await send(command))) dialogById("table-sheet").close();
   });
-  const deal = async () => (await send("deal")) && dialogById("table-sheet").close();
+  const dealAndClose = async () => (await send("deal")) && dialogById("table-sheet").close();
   redrawIfChanged(byId("endings"), [ownSeat, is_host, phase, scores.length], () => [
-    phase !== "play" && is_host && button("Deal without waiting", deal),
+    phase !== "play" && is_host && button("Deal without waiting", dealAndClose),
     phase !== "over" && is_host && scores.length > 0 &&
       endGameButton("Stop here", "End the game for everyone, with the scores so far?", "stop"),
     phase !== "over" && ownSeat !== null && live.setup.may_resign &&

@@ -2,19 +2,19 @@
 import { byId, capitalised, html, inputById, option, pageData, selectById } from "./dom.js";
 import { post } from "./api.js";
 import { drawCard } from "./cards.js";
-import { drawHouseRules, restoreHouseRules, readHouseRuleOptions } from "./house_rules.js";
-import { drawOptions, fillRuleFields, editedRules, underscoresToSpaces, showRuleError, showDefaultValues } from "./options.js";
+import { drawHouseRules, fillHouseRuleInputs, houseRuleTexts } from "./house_rules.js";
+import { drawOptions, fillRuleInputs, editedRuleTexts, underscoresToSpaces, showRuleError, showDefaultValues } from "./options.js";
 import { loadStored, store } from "./storage.js";
 import { drawRules } from "./rules.js";
 import { connect } from "./stream.js";
 
 // A tile is the button that chooses a game, and shows these cards.
-const TILE_CARDS = { golf: ["Kh", "Ks", "2d"], trash: ["As", "2h", "3c"], garbage: ["9c", "Qd", null] };
+const TILE_CARDS_BY_GAME = { golf: ["Kh", "Ks", "2d"], trash: ["As", "2h", "3c"], garbage: ["9c", "Qd", null] };
 const setupChoices = /** @type {SetupChoices} */ (pageData());
 const form = /** @type {HTMLFormElement} */ (byId("setup"));
 const chosenGameName = () => /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value;
-const chosenGame = () => setupChoices.games[chosenGameName()];
-const chosenPreset = () => chosenGame().presets[selectById("preset").selectedIndex];
+const choicesForGame = () => setupChoices.games[chosenGameName()];
+const chosenPreset = () => choicesForGame().presets[selectById("preset").selectedIndex];
 // With `manual`, people make their forced moves themselves. With `memory`, they must remember the cards that they peeked at.
 const CHECKBOX_IDS = ["hints", "manual", "memory"];
 // A host comes here from a table's lobby to change its rules.
@@ -22,8 +22,8 @@ const tableCode = new URLSearchParams(location.hash.slice(1)).get("table")?.matc
 let isSubmitting = false;
 let latestRequestId = 0;
 
-function drawTile(name, index) {
-  const cards = (TILE_CARDS[name] ?? []).map((card) => drawCard({ card }));
+function drawGameTile(name, index) {
+  const cards = (TILE_CARDS_BY_GAME[name] ?? []).map((card) => drawCard({ card }));
   return html("label", { class: "tile" },
     html("input", { type: "radio", name: "game", value: name, class: "visually-hidden", checked: index === 0 ? "" : null }),
     html("span", { class: "fan", "aria-hidden": "true" }, cards),
@@ -31,9 +31,9 @@ function drawTile(name, index) {
 }
 
 function resetFormForGame() {
-  byId("preset").replaceChildren(...chosenGame().presets.map(({ name }) => option(capitalised(name ?? "standard"))));
-  drawOptions(chosenGame().fields, chosenPreset().values);
-  drawHouseRules(chosenGame().house);
+  byId("preset").replaceChildren(...choicesForGame().presets.map(({ name }) => option(capitalised(name ?? "standard"))));
+  drawOptions(choicesForGame().fields, chosenPreset().values);
+  drawHouseRules(choicesForGame().house);
   showRuleError(null, "");
   showRules(chosenPreset());
 }
@@ -48,7 +48,7 @@ function showRules({ rules, values }) {
 /** The form's values. `rules` are texts such as `rounds=9`, `bots` is a count, and `bot` is a name. */
 const chosenSetup = () => ({
   game: chosenGameName(),
-  rules: [...(chosenPreset().name ? [`preset=${chosenPreset().name}`] : []), ...editedRules(), ...readHouseRuleOptions()],
+  rules: [...(chosenPreset().name ? [`preset=${chosenPreset().name}`] : []), ...editedRuleTexts(), ...houseRuleTexts()],
   bots: Math.max(Math.trunc(Number(inputById("bots").value)), 0),
   bot: selectById("bot").value,
   ...Object.fromEntries(CHECKBOX_IDS.map((id) => [id, inputById(id).checked])),
@@ -59,9 +59,9 @@ function showSetup(setup) {
   if (!Object.hasOwn(setupChoices.games, setup.game)) return;
   /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value = setup.game;
   resetFormForGame();
-  selectById("preset").selectedIndex = Math.max(chosenGame().presets.findIndex(({ name }) => setup.rules.includes(`preset=${name}`)), 0);
-  fillRuleFields(setup.rules);
-  restoreHouseRules(setup.rules);
+  selectById("preset").selectedIndex = Math.max(choicesForGame().presets.findIndex(({ name }) => setup.rules.includes(`preset=${name}`)), 0);
+  fillRuleInputs(setup.rules);
+  fillHouseRuleInputs(setup.rules);
   inputById("bots").value = String(Math.max(setup.bots, 1));
   selectById("bot").value = setup.bot ?? selectById("bot").value;
   for (const id of CHECKBOX_IDS) inputById(id).checked = setup[id];
@@ -105,8 +105,8 @@ async function submitSetup(event) {
   }
 }
 
-/** In a field, Enter only finishes typing. It would otherwise start a game. */
-function finishTyping(event) {
+/** Enter in an input would otherwise submit the form, and start a game. */
+function checkRulesOnEnter(event) {
   if (event.key !== "Enter" || !event.target.matches("input, select")) return;
   event.preventDefault();
   checkRules(event);
@@ -121,7 +121,7 @@ async function showExistingTableSetup() {
   if (response.ok) showSetup(await response.json());
 }
 
-function listTables() {
+function showRecentTables() {
   const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
   const links = loadStored("tables", []).map(({ path, title, time }) =>
     html("li", {}, html("a", { href: path }, title, " ", html("small", {}, dateFormat.format(time)))));
@@ -129,18 +129,18 @@ function listTables() {
   byId("recent-tables").hidden = !links.length;
 }
 
-byId("games").append(...Object.keys(setupChoices.games).map(drawTile));
+byId("games").append(...Object.keys(setupChoices.games).map(drawGameTile));
 byId("bot").append(...setupChoices.bots.map((bot) => option(bot, capitalised(bot))));
 selectById("bot").value = "greedy";
 inputById("name").value = loadStored("name", "");
 byId("games").addEventListener("change", resetFormForGame);
 form.addEventListener("change", checkRules);
-form.addEventListener("keydown", finishTyping);
+form.addEventListener("keydown", checkRulesOnEnter);
 form.addEventListener("submit", submitSetup);
 byId("reset").addEventListener("click", resetFormForGame);
 addEventListener("pageshow", () => {
   isSubmitting = false; // Back may bring this page again just as it was left
-  listTables();
+  showRecentTables();
 });
 resetFormForGame();
 if (tableCode) showExistingTableSetup();

@@ -32,24 +32,24 @@ function settingText(input) {
   return `${input.dataset.setting}=${value}`;
 }
 
-/** The ticked rules as `--rule` takes them, in a list that is empty if there are none. */
-export function readHouseRuleOptions() {
-  const tickedRules = [...byId("house").children].filter((rule) => rule.querySelector("input:checked"));
-  const ruleTexts = tickedRules.map((rule) =>
-    [rule.getAttribute("data-house"), ...[...rule.querySelectorAll("[data-setting]")].map(settingText)].join(" "));
-  return ruleTexts.length ? [`house=${ruleTexts.join("; ")}`] : [];
+/** Returns ["house=..."] for the ticked rules, as `--rule` takes it, or [] if none is ticked. */
+export function houseRuleTexts() {
+  const tickedRows = [...byId("house").children].filter((row) => row.querySelector("input:checked"));
+  const tickedTexts = tickedRows.map((row) =>
+    [row.getAttribute("data-house"), ...[...row.querySelectorAll("[data-setting]")].map(settingText)].join(" "));
+  return tickedTexts.length ? [`house=${tickedTexts.join("; ")}`] : [];
 }
 
-/** Ticks and fills in the rules from a result of `readHouseRuleOptions`. */
-export function restoreHouseRules(ruleOptions) {
-  const houseText = ruleOptions.find((option) => option.startsWith("house="))?.slice("house=".length) ?? "";
+/** Ticks and fills in the rules from a result of `houseRuleTexts`. */
+export function fillHouseRuleInputs(ruleTexts) {
+  const houseText = ruleTexts.find((text) => text.startsWith("house="))?.slice("house=".length) ?? "";
   // Split at semicolons and then at spaces, except within double quotes.
-  for (const ruleText of houseText.match(/(?:"(?:\\.|[^"\\])*"|[^;])+/g) ?? []) {
-    const [name, ...settings] = ruleText.match(/(?:"(?:\\.|[^"\\])*"|\S)+/g);
-    const rule = [...byId("house").children].find((each) => each.getAttribute("data-house") === name);
-    for (const input of rule?.querySelectorAll("input, select") ?? []) {
-      const setting = settings.find((each) => each.startsWith(`${input.getAttribute("data-setting")}=`));
-      Object.assign(input, setting ? { value: setting.slice(setting.indexOf("=") + 1) } : { checked: true });
+  for (const tickedText of houseText.match(/(?:"(?:\\.|[^"\\])*"|[^;])+/g) ?? []) {
+    const [name, ...settingTexts] = tickedText.match(/(?:"(?:\\.|[^"\\])*"|\S)+/g);
+    const row = [...byId("house").children].find((each) => each.getAttribute("data-house") === name);
+    for (const input of row?.querySelectorAll("input, select") ?? []) {
+      const text = settingTexts.find((each) => each.startsWith(`${input.getAttribute("data-setting")}=`));
+      Object.assign(input, text ? { value: text.slice(text.indexOf("=") + 1) } : { checked: true });
     }
   }
 }

@@ -20,13 +20,13 @@ export function headlineText() {
 function promptText() {
   const { phase, turn, table, seats, you: ownSeat, is_host, standings } = live.state;
   if (phase !== "play") {
-    const unreadyNames = listFormat.format(unreadySeats().map((seat) => seat.label));
+    const unreadyNamesText = listFormat.format(unreadySeats().map((seat) => seat.label));
     const readyNames = seats.filter((seat) => seat.is_ready).map((seat) => seat.label);
-    const isWaiting = seats[ownSeat]?.is_ready || (ownSeat === null && unreadyNames && phase === "scored");
+    const isWaiting = seats[ownSeat]?.is_ready || (ownSeat === null && unreadyNamesText && phase === "scored");
     const rematchNote = phase === "over" && readyNames.length > 0 && `${listFormat.format(readyNames)} would like a rematch.`;
     const hostTip = isWaiting && is_host && ownSeat !== null && "Under Table, you can deal without waiting.";
     const joinTip = phase === "over" && ownSeat === null && !is_host && "To play in the next game, ask the host to press Change players.";
-    return [standings, isWaiting ? `Waiting for ${unreadyNames}.` : rematchNote, hostTip, joinTip].filter(Boolean).join(" ");
+    return [standings, isWaiting ? `Waiting for ${unreadyNamesText}.` : rematchNote, hostTip, joinTip].filter(Boolean).join(" ");
   }
   const errorMessage = live.state.error_message;
   if (errorMessage) return `${capitalised(errorMessage)}.`;
@@ -43,7 +43,7 @@ function moveButton(move) {
   return element;
 }
 
-function playButtons(onHint) {
+function buttonsDuringPlay(onHint) {
   const { turn, table, seats, is_host } = live.state;
   const mover = seats[table.seat_to_act];
   const isMoverAway = mover.is_away && !mover.bot;
@@ -56,12 +56,12 @@ function playButtons(onHint) {
   ];
 }
 
-function roundEndButtons() {
+function buttonsAfterRound() {
   const { phase, seats, you: ownSeat, is_host, state_version: [gameNumber] } = live.state;
   const nextLabel = phase === "over" ? "Rematch" : "Next round";
-  const mustConfirm = ownSeat !== null && !seats[ownSeat].is_ready;
+  const mayPressReady = ownSeat !== null && !seats[ownSeat].is_ready;
   return [
-    mustConfirm && button(nextLabel, () => send("ready"), { class: "primary" }),
+    mayPressReady && button(nextLabel, () => send("ready"), { class: "primary" }),
     // A disabled button takes the same position, so that a second tap does nothing.
     seats[ownSeat]?.is_ready && html("button", { disabled: "" }, "Waiting…"),
     (phase === "over" || seats[ownSeat]?.is_ready) && becomeHostButton(),
@@ -86,7 +86,7 @@ export function drawPanel(advice, onHint) {
   redrawIfChanged(byId("working"), [working, totals], () => working && drawWorking(seatNames(), working, rules.how_to_score));
   const dependencies = [phase, turn?.buttons, turn?.has_choice, table.seat_to_act, seats, ownSeat, is_host, live.state.is_host_away, gameNumber, mayAskForSeat()];
   redrawIfChanged(byId("controls"), dependencies, () => [
-    ...(phase === "play" ? playButtons(onHint) : roundEndButtons()),
+    ...(phase === "play" ? buttonsDuringPlay(onHint) : buttonsAfterRound()),
     seats[ownSeat]?.bot && button("Take my seat back", () => send("set-substitute-bot", { name: seats[ownSeat].name })),
   ]);
   for (const element of byId("controls").children) element.classList.toggle("hint", element.getAttribute("data-move") === advice?.move);

@@ -32,8 +32,8 @@ export function drawPlay(shouldAnimate = false) {
   byId("round").textContent = `Round ${table.round}${live.setup.rounds > 1 ? ` of ${live.setup.rounds}` : ""}`;
   byId("play-area").classList.toggle("my-turn", Boolean(turn));
   drawPanel(advice, askForHint);
-  const seats = table.seats.map((seatPicture, seat) => ({ ...seatPicture, badge: badgeOf(seatPicture, seat) }));
-  drawCardTable({ ...table, seats }, {
+  const seatPictures = table.seats.map((seatPicture, seat) => ({ ...seatPicture, badge: badgeOf(seatPicture, seat) }));
+  drawCardTable({ ...table, seats: seatPictures }, {
     names: seatNames(),
     rankReminders: live.setup.rules.rank_reminders,
     activeSeat: phase === "play" ? table.seat_to_act : null,

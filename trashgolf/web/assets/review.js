@@ -22,40 +22,43 @@ export function comparisonLabelsBySpot({ played, better } = {}) {
 }
 
 /** A severity is a list of numbers, compared in order. The worst sorts first. */
-const compareSeverities = (one, other) => other.map((number, index) => number - one[index]).find(Boolean) ?? 0;
+function compareSeverities(one, other) {
+  const differences = other.map((number, index) => number - one[index]);
+  return differences.find(Boolean) ?? 0;
+}
 
-/** A seat's "choice" steps, which only marked choices have, as [step index, step], the worst first. @param {ViewerData} game */
-export const costlyChoicesOf = (game, seat) =>
-  [...game.steps.entries()]
+/** Returns [step index, step] for each of a seat's marked choices, the worst first. @param {ViewerData} viewerData */
+export const costlyChoicesOf = (viewerData, seat) =>
+  [...viewerData.steps.entries()]
     .filter(([, step]) => step.kind === "choice" && step.verdict.player === seat)
     .sort(([, one], [, other]) => compareSeverities(one.verdict.severity, other.verdict.severity));
 
-/** @param {ViewerData} game */
-export function setUpReview(game) {
-  const seats = game.viewpoint_seat === null ? [...game.names.keys()] : [game.viewpoint_seat];
-  const label = (seat) => `${game.names[seat]} (${costlyChoicesOf(game, seat).length})`;
+/** @param {ViewerData} viewerData */
+export function setUpReview(viewerData) {
+  const seats = viewerData.viewpoint_seat === null ? [...viewerData.names.keys()] : [viewerData.viewpoint_seat];
+  const nameAndChoiceCount = (seat) => `${viewerData.names[seat]} (${costlyChoicesOf(viewerData, seat).length})`;
   const [reviewPanel, playerMenu] = [byId("review-panel"), byId("reviewed-player")];
   reviewPanel.hidden = false;
-  playerMenu.append(...seats.map((seat) => option(seat, label(seat))));
-  if (!game.skill_and_luck_rows) return;
-  const rows = game.skill_and_luck_rows.map((figures, seat) => [game.names[seat], ...figures]);
+  playerMenu.append(...seats.map((seat) => option(seat, nameAndChoiceCount(seat))));
+  if (!viewerData.skill_and_luck_rows) return;
+  const rows = viewerData.skill_and_luck_rows.map((figures, seat) => [viewerData.names[seat], ...figures]);
   byId("skill-and-luck").hidden = false;
   byId("skill").append(drawGrid(["Points", "Loss", "Skill", "Luck", "Lead"], rows));
 }
 
-/** The seat whose view the page holds, if it holds only one, or else the seat with the worst total. @param {ViewerData} game */
-export function seatToReviewFirst(game) {
-  const totals = game.totals.at(-1);
-  return game.viewpoint_seat ?? totals.indexOf(Math.max(...totals));
+/** The seat with the worst total, unless the page has only one seat's view. @param {ViewerData} viewerData */
+export function seatToReviewFirst(viewerData) {
+  const totals = viewerData.totals.at(-1);
+  return viewerData.viewpoint_seat ?? totals.indexOf(Math.max(...totals));
 }
 
-/** Lists a player's costly choices. Their text names hidden cards, so it is shown only if `canSeeCardsOf`. @param {ViewerData} game */
-export function drawChoices(game, choiceList, canSeeCardsOf) {
+/** Lists a player's costly choices. Their text names hidden cards, so it is shown only if `canSeeCardsOf`. @param {ViewerData} viewerData */
+export function drawCostlyChoices(viewerData, choiceList, canSeeCardsOf) {
   const seat = Number(selectById("reviewed-player").value);
   const [listElement, noMistakesNote] = [byId("costly-choices"), byId("no-mistakes-note")];
   redrawIfChanged(listElement, [seat, canSeeCardsOf(seat)], () =>
-    costlyChoicesOf(game, seat).map(([index, { verdict, round }]) =>
-      choiceList.item(index, drawMark(verdict.mark), " ", canSeeCardsOf(seat) ? verdict.summary : `Round ${round}`)));
+    costlyChoicesOf(viewerData, seat).map(([index, { verdict, round }]) =>
+      choiceList.drawItem(index, drawMark(verdict.mark), " ", canSeeCardsOf(seat) ? verdict.summary : `Round ${round}`)));
   noMistakesNote.hidden = listElement.children.length > 0;
   listElement.hidden = !noMistakesNote.hidden;
 }

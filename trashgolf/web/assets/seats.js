@@ -1,5 +1,4 @@
 // The list of seats, the invitation, and the buttons that change the seats or the host.
-// In the state, `you` is this browser's seat number, or null.
 import { byId, capitalised, html, option, redrawIfChanged } from "./dom.js";
 import { button, live, send, sendAndReconnect } from "./live.js";
 import { disableBriefly } from "./taps.js";
@@ -23,41 +22,41 @@ export const askForSeatButton = ({ name, label }, text = `Ask for ${label}'s sea
 
 /** Returns a button if the host is away and this browser has a seat, and otherwise false. */
 export function becomeHostButton() {
-  const { seats, you, is_host_away } = live.state;
-  return is_host_away && you !== null && button("Be the host", () => send("make-host", { name: seats[you].name }));
+  const { seats, you: ownSeatIndex, is_host_away } = live.state;
+  return is_host_away && ownSeatIndex !== null && button("Be the host", () => send("make-host", { name: seats[ownSeatIndex].name }));
 }
 
 /** Whether this browser is an onlooker with no request, no seat promised to it and no seat to take back. */
 export function mayAskForSeat() {
-  const { you, seats, takeover_requests } = live.state;
-  return you === null && !takeover_requests.some((request) => request.is_yours) && !seats.some((seat) => seat.will_be_yours || seat.was_yours);
+  const { you: ownSeatIndex, seats, takeover_requests } = live.state;
+  return ownSeatIndex === null && !takeover_requests.some((request) => request.is_yours) && !seats.some((seat) => seat.will_be_yours || seat.was_yours);
 }
 
 /** @param {SeatState} seat */
 function seatButtons(seat, isOwn) {
   const { name, label, is_person, is_away, bot } = seat;
   const { phase, is_host } = live.state;
-  const changeButton = (text, commandName, body) =>
+  const seatCommandButton = (text, commandName, body) =>
     button(text, () => send(commandName, { name, ...body }), { "aria-label": `${text}: ${label}` });
   const mayChange = is_host || isOwn;
   return [
     is_person && !isOwn && mayAskForSeat() && phase !== "lobby" && askForSeatButton(seat, "Ask for it"),
-    is_person && is_host && !seat.is_host && !is_away && changeButton("Make host", "make-host"),
+    is_person && is_host && !seat.is_host && !is_away && seatCommandButton("Make host", "make-host"),
     isOwn && becomeHostButton(),
-    mayChange && phase === "lobby" && changeButton(isOwn ? "Just watch" : "Remove", "remove"),
+    mayChange && phase === "lobby" && seatCommandButton(isOwn ? "Just watch" : "Remove", "remove"),
     mayChange && phase !== "lobby" && is_person &&
-      (bot ? changeButton("Give back", "set-substitute-bot") : changeButton("Let a bot play", "set-substitute-bot", { bot: DEFAULT_BOT })),
+      (bot ? seatCommandButton("Give back", "set-substitute-bot") : seatCommandButton("Let a bot play", "set-substitute-bot", { bot: DEFAULT_BOT })),
   ].filter(Boolean);
 }
 
 export function drawSeatList(node) {
-  const { seats, you, phase, is_host, is_host_away } = live.state;
-  redrawIfChanged(node, [seats, you, phase, is_host, is_host_away, mayAskForSeat()], () => seats.map((seat, index) => {
-    const notes = [index === you && "you", seat.is_host && "host", seat.is_away && "away",
+  const { seats, you: ownSeatIndex, phase, is_host, is_host_away } = live.state;
+  redrawIfChanged(node, [seats, ownSeatIndex, phase, is_host, is_host_away, mayAskForSeat()], () => seats.map((seat, index) => {
+    const notes = [index === ownSeatIndex && "you", seat.is_host && "host", seat.is_away && "away",
       seat.bot && (seat.is_person ? "a bot plays" : "bot"), seat.is_being_transferred && "passing to another browser"];
     return html("li", { class: "row" },
       html("span", {}, html("bdi", {}, seat.label), " ", html("small", { class: "faint" }, notes.filter(Boolean).join(", "))),
-      seatButtons(seat, index === you));
+      seatButtons(seat, index === ownSeatIndex));
   }));
   const names = seats.map((seat) => seat.name);
   const haveRowsMoved = lastDrawnNamesByList.get(node)?.some((name, index) => name !== names[index]);
@@ -67,8 +66,8 @@ export function drawSeatList(node) {
 
 /** Returns a sentence and its buttons for each change of seats that concerns this browser. */
 function seatNotices() {
-  const { seats, takeover_requests, you, is_host } = live.state;
-  const ownSeat = seats[you];
+  const { seats, takeover_requests, you: ownSeatIndex, is_host } = live.state;
+  const ownSeat = seats[ownSeatIndex];
   const commandButton = (text, commandName, body) => button(text, () => send(commandName, body));
   const labelOf = (name) => seats.find((seat) => seat.name === name).label;
   const [promisedSeat, lostSeat] = [seats.find((seat) => seat.will_be_yours), seats.find((seat) => seat.was_yours)];

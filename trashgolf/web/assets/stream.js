@@ -20,38 +20,39 @@ async function* linesOf(response) {
  * EventSource would not do: it can tell neither why it was refused nor that its connection is dead.
  */
 export function connect(tablePath, { onState, onError, onGone }) {
-  let connection = null;
-  let timer = null;
+  let latestController = null;
+  let reconnectTimer = null;
   let pageId = ""; // names this connection in heartbeats
 
   function reconnectIn(milliseconds) {
-    clearTimeout(timer);
-    timer = setTimeout(reconnect, milliseconds);
+    clearTimeout(reconnectTimer);
+    reconnectTimer = setTimeout(reconnect, milliseconds);
   }
 
   async function readStream({ signal }) {
     pageId = Math.random().toString(36).slice(2);
     const response = await fetch(`${tablePath}/stream?page=${pageId}`, { signal });
     if (response.status === 404) {
-      clearTimeout(timer);
+      clearTimeout(reconnectTimer);
       return onGone((await errorFromResponse(response)).message);
     }
     if (!response.ok) {
       reconnectIn(5 * RETRY_MILLISECONDS);
       return onError((await errorFromResponse(response)).message);
     }
-    for await (const text of linesOf(response)) {
+    for await (const line of linesOf(response)) {
       reconnectIn(SILENCE_MILLISECONDS);
-      if (text.startsWith("data: ")) onState(JSON.parse(text.slice("data: ".length)));
+      if (line.startsWith("data: ")) onState(JSON.parse(line.slice("data: ".length)));
     }
     reconnectIn(RETRY_MILLISECONDS);
   }
 
   function reconnect() {
-    connection?.abort();
-    clearTimeout(timer);
+    latestController?.abort();
+    clearTimeout(reconnectTimer);
     if (document.hidden) return; // a browser has only six connections to one server, for all its tabs
-    const controller = (connection = new AbortController());
+    const controller = new AbortController();
+    latestController = controller;
     reconnectIn(SILENCE_MILLISECONDS);
     readStream(controller).catch(() => {
       if (controller.signal.aborted) return;

@@ -5,18 +5,18 @@
 import { byId, capitalised, inputById, option, pageData, redrawIfChanged, selectById } from "./dom.js";
 import { readBookmark, writeBookmark } from "./bookmark.js";
 import { drawChart } from "./chart.js";
-import { costlyChoicesOf, drawChoices, drawMark, drawVerdict, seatToReviewFirst, setUpReview, comparisonLabelsBySpot } from "./review.js";
+import { costlyChoicesOf, drawCostlyChoices, drawMark, drawVerdict, seatToReviewFirst, setUpReview, comparisonLabelsBySpot } from "./review.js";
 import { drawCardTable } from "./card_table.js";
 import { drawRules } from "./rules.js";
 import { drawScorecard, drawWorking, highlightRound } from "./scores.js";
-import { stepList } from "./step_list.js";
+import { createStepList } from "./step_list.js";
 
 const STEP_MILLISECONDS = 900;
 const data = /** @type {ViewerData} */ (pageData());
 const { steps, names, rules } = data;
 const dealStepIndexes = steps.flatMap((step, index) => (step.kind === "deal" ? [index] : []));
-const moveList = stepList(byId("moves"), jump);
-const choiceList = stepList(byId("costly-choices"), jump);
+const moveList = createStepList(byId("moves"), jumpTo);
+const choiceList = createStepList(byId("costly-choices"), jumpTo);
 const [viewpointMenu, reviewedPlayerMenu, slider] = [selectById("viewpoint"), selectById("reviewed-player"), inputById("step-slider")];
 let stepIndex = 0;
 let autoplayTimer = null;
@@ -55,10 +55,10 @@ function visibleTableAt(step) {
 function drawLists(step) {
   const dealIndex = dealStepIndexes[step.round - 1];
   redrawIfChanged(byId("moves"), [dealIndex, viewpointMenu.value], () =>
-    steps.slice(dealIndex, dealStepIndexes[step.round]).map((move, offset) =>
-      moveList.item(dealIndex + offset, textOf(move), " ", move.kind === "choice" && drawMark(move.verdict.mark))));
+    steps.slice(dealIndex, dealStepIndexes[step.round]).map((roundStep, offset) =>
+      moveList.drawItem(dealIndex + offset, textOf(roundStep), " ", roundStep.kind === "choice" && drawMark(roundStep.verdict.mark))));
   moveList.select(stepIndex);
-  if (data.is_analysed) drawChoices(data, choiceList, (seat) => seesCardsOf(viewpointMenu.value, seat));
+  if (data.is_analysed) drawCostlyChoices(data, choiceList, (seat) => seesCardsOf(viewpointMenu.value, seat));
   choiceList.select(stepIndex);
   highlightRound(byId("scorecard"), step.round);
 }
@@ -98,7 +98,7 @@ function restoreBookmark() {
   selectFirstAvailable(reviewedPlayerMenu, reviewedSeat, seatToReviewFirst(data));
   // A link to one player's choices opens at their costliest.
   const [costliestStepIndex] = costlyChoicesOf(data, Number(reviewedSeat)).map(([index]) => index);
-  seek(Math.trunc(Number(savedStepIndex ?? costliestStepIndex)) || 0);
+  pauseAt(Math.trunc(Number(savedStepIndex ?? costliestStepIndex)) || 0);
 }
 
 function pause() {
@@ -118,31 +118,30 @@ function playOrPause() {
   byId("play").textContent = "Pause";
 }
 
-/** Stops autoplay and shows a step. */
-function seek(index) {
+function pauseAt(index) {
   pause();
   showStep(index);
 }
 
-/** Like `seek`, but the browser's Back button undoes it. */
-function jump(index) {
-  seek(index);
+/** Like `pauseAt`, but the browser's Back button undoes it. */
+function jumpTo(index) {
+  pauseAt(index);
   saveBookmark({ isJump: true });
   scrollTo(0, 0); // on a phone the lists are below the table
 }
 
 const commands = {
-  first: () => jump(0),
-  back: () => seek(stepIndex - 1),
+  first: () => jumpTo(0),
+  back: () => pauseAt(stepIndex - 1),
   play: playOrPause,
-  next: () => seek(stepIndex + 1),
-  last: () => jump(steps.length - 1),
+  next: () => pauseAt(stepIndex + 1),
+  last: () => jumpTo(steps.length - 1),
 };
 const commandByKey = new Map(Object.entries({
   Home: commands.first, End: commands.last, " ": commands.play,
   ArrowLeft: commands.back, ArrowRight: commands.next,
-  "[": () => seek(dealStepIndexes.filter((deal) => deal < stepIndex).at(-1) ?? 0),
-  "]": () => seek(dealStepIndexes.find((deal) => deal > stepIndex) ?? steps.length - 1),
+  "[": () => pauseAt(dealStepIndexes.filter((dealIndex) => dealIndex < stepIndex).at(-1) ?? 0),
+  "]": () => pauseAt(dealStepIndexes.find((dealIndex) => dealIndex > stepIndex) ?? steps.length - 1),
 }));
 
 /** These keys mean the same whichever control has the focus. */
@@ -156,8 +155,8 @@ function onKey(event) {
 
 function addListeners() {
   for (const [id, command] of Object.entries(commands)) byId(id).addEventListener("click", command);
-  slider.addEventListener("input", () => seek(slider.valueAsNumber));
-  byId("round").addEventListener("change", () => jump(dealStepIndexes[selectById("round").selectedIndex]));
+  slider.addEventListener("input", () => pauseAt(slider.valueAsNumber));
+  byId("round").addEventListener("change", () => jumpTo(dealStepIndexes[selectById("round").selectedIndex]));
   for (const menu of [viewpointMenu, reviewedPlayerMenu]) menu.addEventListener("change", () => showStep(stepIndex));
   for (const type of ["click", "change"]) document.addEventListener(type, () => saveBookmark());
   for (const type of ["keydown", "keyup"]) document.addEventListener(type, onKey);
@@ -168,8 +167,8 @@ function addListeners() {
 function drawStaticParts() {
   const seatOptions = names.map((name, seat) => option(seat, `${name}'s eyes`));
   const fullViewOptions = [option("played", "Cards as played"), option("all", "All cards")];
-  const ownOption = seatOptions[data.viewpoint_seat] ?? option("none", "An onlooker's eyes");
-  viewpointMenu.append(...(data.has_all_cards ? [...fullViewOptions, ...seatOptions] : [ownOption]));
+  const onlyOption = seatOptions[data.viewpoint_seat] ?? option("none", "An onlooker's eyes");
+  viewpointMenu.append(...(data.has_all_cards ? [...fullViewOptions, ...seatOptions] : [onlyOption]));
   byId("round").append(...dealStepIndexes.map((_, index) => option(index + 1)));
   slider.max = String(steps.length - 1);
   const tablePath = location.pathname.match(/^\/t\/\w+(?=\/\d+\/review$)/)?.[0]; // if a live table served this page

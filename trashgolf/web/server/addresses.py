@@ -42,16 +42,16 @@ def listen(lan: bool, host: str | None, port: int) -> tuple[socket.socket, Serve
         ) from None
     # Connections inherit this. Without it, a move can wait 40 ms for a delayed ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    address, port = listener.getsockname()[:2]
+    bound_ip, port = listener.getsockname()[:2]
     host_names = {"localhost", host.lower()}
-    if not is_loopback(address):
-        hostname = socket.gethostname().lower()
-        host_names |= {hostname, f"{hostname.partition('.')[0]}.local"}
-    ip_addresses = [address]
-    if ip_address(address).is_unspecified:
+    if not is_loopback(bound_ip):
+        machine_name = socket.gethostname().lower()
+        host_names |= {machine_name, f"{machine_name.partition('.')[0]}.local"}
+    url_ips = [bound_ip]
+    if ip_address(bound_ip).is_unspecified:
         loopback = LOOPBACK if ip_family == socket.AF_INET else "::1"
-        ip_addresses = [*_network_addresses(ip_family), loopback]
-    urls = (f"http://{f'[{ip}]' if ':' in ip else ip}:{port}/" for ip in ip_addresses)
+        url_ips = [*_network_addresses(ip_family), loopback]
+    urls = (f"http://{f'[{ip}]' if ':' in ip else ip}:{port}/" for ip in url_ips)
     return listener, ServerAddresses(tuple(urls), frozenset(host_names))
 
 
@@ -78,8 +78,8 @@ def _network_addresses(ip_family: socket.AddressFamily) -> list[str]:
         )
         for address_info in interface_addresses:
             if address_info.family == ip_family and "%" not in address_info.address:
-                ip = ip_address(address_info.address)
-                if not ip.is_loopback:
-                    sort_key = (is_virtual, ip.is_link_local, not ip.is_private)
+                parsed_ip = ip_address(address_info.address)
+                if not parsed_ip.is_loopback:
+                    sort_key = (is_virtual, parsed_ip.is_link_local, not parsed_ip.is_private)
                     candidates.append((sort_key, address_info.address))
     return [address for _, address in sorted(candidates, key=itemgetter(0))]

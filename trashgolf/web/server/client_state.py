@@ -20,14 +20,14 @@ from trashgolf.web.server.turn_pictures import turn_picture
 
 _INITIAL_MOVE_MESSAGE_COUNT = 60
 _MAX_EVENTS_BETWEEN_TURNS = 300  # more than the other players at a full table can make
-_ENDING_EVENTS = {"stop", "forfeit", "game_end"}
+_GAME_END_TYPES = {"stop", "forfeit", "game_end"}
 
 
 class ClientState:
-    """The builder of one browser's updates.
+    """What one browser has been sent so far, from which its next update is built.
 
-    Each is complete, except that `setup` (the rules and options), `move_messages` and
-    `seat_messages` (on changes of seats) are sent only once.
+    An update has the whole state, except that `setup` (the rules and options), `move_messages`
+    and `seat_messages` (on changes of seats) are sent only once.
     """
 
     def __init__(self, visitor: Visitor, invitation: Json) -> None:
@@ -38,9 +38,10 @@ class ClientState:
 
     def next_update(self, session: TableSession, present_visitors: Sequence[Visitor]) -> Json:
         config = session.config
-        seat = config.seat_of(self._visitor)
+        seat_index = config.seat_of(self._visitor)
         # The page sends the version back with each command, so that a stale one can be refused.
-        update: Json = {"phase": session.phase, "state_version": session.state_version, "you": seat}
+        update: Json = {"phase": session.phase, "state_version": session.state_version}
+        update["you"] = seat_index
         update |= _seating_state(config, self._visitor, present_visitors)
         update["finished_game_count"] = session.finished_game_count
         game_number, is_lobby = config.game_number, session.phase == "lobby"
@@ -52,7 +53,7 @@ class ClientState:
         self._sent_seat_message_count = len(session.seat_messages)
         update["seat_messages"] = [] if sent_count is None else session.seat_messages[sent_count:]
         if not is_lobby:
-            update |= _game_state(session, seat)
+            update |= _game_state(session, seat_index)
             update["move_messages"] = self._unsent_move_messages(session)
         return update
 
@@ -78,10 +79,11 @@ class ClientState:
         records = game.seat_log(None, since=since)
         self._next_record_index = since + len(records)
         if session.is_showing_scores:  # hold back the next deal until the scores are dismissed
-            ends = [index + 1 for index, record in enumerate(records) if "scores" in record]
-            after_scores = max(ends, default=0)
-            later = records[after_scores:]
-            records[after_scores:] = [event for event in later if event["type"] in _ENDING_EVENTS]
+            score_indexes = [index for index, record in enumerate(records) if "scores" in record]
+            after_scores = max(score_indexes, default=-1) + 1
+            records[after_scores:] = [
+                record for record in records[after_scores:] if record["type"] in _GAME_END_TYPES
+            ]
             if not game.is_over:
                 self._next_record_index = since + after_scores
         return [tg.narrate(record, game.players) for record in records]
@@ -107,7 +109,7 @@ def _seating_state(
                 "is_away": seat.browser_id is not None and seat.browser_id not in present_ids,
                 "is_host": seat.browser_id in host_ids,
                 "is_ready": index in config.ready_seats,
-                "is_being_transferred": seat.next_browser_id is not None,  # to another browser
+                "is_being_transferred": seat.next_browser_id is not None,
                 "will_be_yours": seat.next_browser_id == visitor.browser_id,
                 "was_yours": visitor.browser_id in seat.former_browser_ids,
             }
@@ -115,11 +117,11 @@ def _seating_state(
         ],
         "takeover_requests": [
             {
-                "name": other.name,
-                "code": other.code,
-                "is_yours": other.browser_id == visitor.browser_id,
+                "name": request.name,
+                "code": request.code,
+                "is_yours": request.browser_id == visitor.browser_id,
             }
-            for other in config.seat_requests
+            for request in config.seat_requests
         ],
     }
 
@@ -127,12 +129,12 @@ def _seating_state(
 def _standings_sentence(game: tg.Game) -> str:
     """The final totals as a sentence. Empty after a single round, whose working shows them."""
     ranking = sorted(zip(game.totals, game.players, strict=True))
-    totals = ", ".join(f"{total} for {printable(name)}" for total, name in ranking)
+    totals_text = ", ".join(f"{total} for {printable(name)}" for total, name in ranking)
     total_label = render.rulebook_for(game.rules).total_label
-    return f"Final {total_label}s: {totals}." if len(game.scores) > 1 else ""
+    return f"Final {total_label}s: {totals_text}." if len(game.scores) > 1 else ""
 
 
-def _game_state(session: TableSession, seat: int | None) -> Json:
+def _game_state(session: TableSession, seat_index: int | None) -> Json:
     game, frame = session.game, session.last_scored_frame
     state: Json = {"scores": game.scores, "totals": game.totals}
     if game.outcome:
@@ -152,17 +154,17 @@ def _game_state(session: TableSession, seat: int | None) -> Json:
             "working": working_lines(frame, game.rules),
             "round_end_text": round_end_text,
         }
-    view, show_known = game.view(seat), session.shows_peeked_cards
+    view, shows_peeks = game.view(seat_index), session.shows_peeked_cards
     recent_records = game.seat_log(None, since=session.last_move_event_index + 1)
-    scene = render.scene_of(view, game.players, recent_records, show_known=show_known)
+    scene = render.scene_of(view, game.players, recent_records, show_known=shows_peeks)
     state |= {"table": table_picture(scene, recent_records), "is_last_turn": view.out is not None}
     state["error_message"] = session.error_message  # why play cannot go on, if it cannot
-    if seat is not None and not game.is_over:
-        reminder = (
-            _private_cards_reminder(view, session.config.hides_peeked_cards) if show_known else ""
+    if seat_index is not None and not game.is_over:
+        peek_reminder = (
+            _private_cards_reminder(view, session.config.hides_peeked_cards) if shows_peeks else ""
         )
-        state["reminder"] = _lost_turn_reminder(game, seat) or reminder
-        if view.legal and not session.config.seats[seat].bot:
+        state["reminder"] = _lost_turn_reminder(game, seat_index) or peek_reminder
+        if view.legal and not session.config.seats[seat_index].bot:
             state["turn"] = turn_picture(view, session.is_auto_played(view))
     return state
 
@@ -175,17 +177,17 @@ def _private_cards_reminder(view: tg.View, must_remember: bool) -> str:
     return f"{sentence} Remember them: they will soon be hidden." if must_remember else sentence
 
 
-def _lost_turn_reminder(game: tg.Game, seat: int) -> str:
+def _lost_turn_reminder(game: tg.Game, seat_index: int) -> str:
     """Say whose discard cost this seat a turn, until the seat has made its next move."""
     if not render.traits(game.rules).skipping_ranks:
         return ""
     was_skipped = False
     for event in reversed(game.events[-_MAX_EVENTS_BETWEEN_TURNS:]):
         if was_skipped and event.type == "discard":
-            name, card = printable(game.players[event.player]), render.card_label(event.card)
-            return f"{name} discarded the {card}, so you lost a turn."
+            name, card_text = printable(game.players[event.player]), render.card_label(event.card)
+            return f"{name} discarded the {card_text}, so you lost a turn."
         if event.type == "skip":
-            was_skipped = event.player == seat
-        elif event.type == "deal" or getattr(event, "player", None) == seat:
+            was_skipped = event.player == seat_index
+        elif event.type == "deal" or getattr(event, "player", None) == seat_index:
             break
     return ""

@@ -19,7 +19,7 @@ import trashgolf as tg
 MAX_SEATS = 12
 
 _VERSION = 2  # version 1 is read too: it lacks only fields that have a default
-_JSON_KEY_BY_FIELD = {  # where the two differ; stored tables fix the keys
+_JSON_KEY_BY_FIELD = {  # where the two differ; saved tables depend on these keys
     "browser_id": "key",
     "next_browser_id": "next_key",
     "former_browser_ids": "former_keys",
@@ -45,10 +45,12 @@ def hash_secret(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
-def parse_rules(game: str, rule_texts: list[str], players: int = 2) -> tg.GolfRules | tg.TrashRules:
+def parse_rules(
+    game_name: str, rule_texts: list[str], player_count: int = 2
+) -> tg.GolfRules | tg.TrashRules:
     """Make the rules from `--rule` texts, for that many players but at least two."""
-    overrides = [tg.read_rule(game, text) for text in rule_texts]
-    return tg.make_rules(game, overrides, players=max(players, 2))
+    overrides = [tg.read_rule(game_name, text) for text in rule_texts]
+    return tg.make_rules(game_name, overrides, players=max(player_count, 2))
 
 
 class Visitor(NamedTuple):
@@ -91,7 +93,7 @@ class SeatRequest:
 class TableConfig:
     """A table's settings and progress."""
 
-    game: str
+    game: str  # its name, such as "golf"
     rule_texts: list[str]  # as for `--rule`
     host_browser_id: str
     allows_hints: bool
@@ -177,7 +179,7 @@ class TableConfig:
             raise tg.InvalidInput("the table's file and its replay have different players")
 
     def deal(self) -> tg.Game:
-        return self._game_for(self.seats)
+        return self._new_game_with(self.seats)
 
     def _is_name_taken(self, name: str) -> bool:
         return any(seat.name.casefold() == name.casefold() for seat in self.seats)
@@ -188,10 +190,10 @@ class TableConfig:
             raise tg.InvalidArgument(f"this table is full, with {MAX_SEATS} players")
         # A game needs two players, so the first seat is checked with a dummy opponent.
         other_seats = self.seats or [Seat("B" if seats[0].name == "A" else "A")]
-        self._game_for(other_seats + seats)
+        self._new_game_with(other_seats + seats)
         self.seats += seats
 
-    def _game_for(self, seats: Sequence[Seat]) -> tg.Game:
+    def _new_game_with(self, seats: Sequence[Seat]) -> tg.Game:
         return tg.new_game(
             self.game,
             players=[seat.name for seat in seats],

@@ -6,12 +6,15 @@ from trashgolf.web.pictures import Json, rules_picture
 
 
 def setup_choices() -> Json:
-    return {"games": {game: _game_choices(game) for game in tg.GAMES}, "bots": tg.BOTS}
+    return {
+        "games": {game_name: _game_choices(game_name) for game_name in tg.GAMES},
+        "bots": tg.BOTS,
+    }
 
 
-def _game_choices(game: str) -> Json:
+def _game_choices(game_name: str) -> Json:
     """The choices for one game. `fields` are its rule options, and `house` its house rules."""
-    fields = render.option_fields(game, tg.make_rules(game))
+    fields = render.option_fields(game_name, tg.make_rules(game_name))
     return {
         "fields": [
             {"key": key, "meaning": meaning, "choices": choices}
@@ -19,24 +22,26 @@ def _game_choices(game: str) -> Json:
         ],
         "house": [
             {**rule._asdict(), "settings": [setting._asdict() for setting in rule.settings]}
-            for rule in render.available_house_rules(game)
+            for rule in render.available_house_rules(game_name)
         ],
-        "presets": [_preset_choice(game, name) for name in (None, *render.preset_names(game))],
+        "presets": [
+            _preset_choice(game_name, preset) for preset in (None, *render.preset_names(game_name))
+        ],
     }
 
 
-def _preset_choice(game: str, name: str | None) -> Json:
-    """The form's data for a preset, or for the standard rules if `name` is None."""
+def _preset_choice(game_name: str, preset: str | None) -> Json:
+    """The form's data for a preset, or for the standard rules if `preset` is None."""
     return {
-        "name": name,
-        "summary": render.summary_of(game, name),
-        **rules_form(game, tg.make_rules(game, name)),
+        "name": preset,
+        "summary": render.summary_of(game_name, preset),
+        **rules_form(game_name, tg.make_rules(game_name, preset)),
     }
 
 
-def rules_form(game: str, rules: tg.GolfRules | tg.TrashRules) -> Json:
+def rules_form(game_name: str, rules: tg.GolfRules | tg.TrashRules) -> Json:
     """The rules in words, and the value of each field."""
     return {
         "rules": rules_picture(rules),
-        "values": {key: value for key, value, *_ in render.option_fields(game, rules)},
+        "values": {key: value for key, value, *_ in render.option_fields(game_name, rules)},
     }

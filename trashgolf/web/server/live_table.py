@@ -26,8 +26,8 @@ def house_rule_refusal(error: tg.HouseRuleError) -> Refusal:
     return Refusal(500, f"the house rule {error.rule} failed; the server's terminal says why")
 
 
-class _AutomaticMove(NamedTuple):
-    """A move that the server makes: a bot's, or a forced one if `bot` is None."""
+class _PendingMove(NamedTuple):
+    """A move that the server has yet to make: a bot's, or a forced one if `bot` is None."""
 
     state_version: list[int]  # the game's number and its event count
     view: tg.View
@@ -37,8 +37,8 @@ class _AutomaticMove(NamedTuple):
 class LiveTable:
     """An open table, with a task that plays its bots' moves and forced moves.
 
-    The event `changed` is set at the next change, and then replaced. `pace_seconds` is the pause
-    before each of those moves.
+    `pace_seconds` is the pause before each of those moves. The event `changed` is set at the
+    table's next change, and is then replaced by a new one.
     """
 
     def __init__(self, session: TableSession, workers: Workers, pace_seconds: float) -> None:
@@ -77,9 +77,9 @@ class LiveTable:
 
     async def review(self, game_number: int, game: tg.Game) -> str:
         # These are the moves that a bot made for a person, which the review leaves out.
-        substitute_moves = self._session.config.substitute_action_indexes.get(str(game_number), [])
+        action_indexes = self._session.config.substitute_action_indexes.get(str(game_number), [])
         return await self._run_shared(
-            "review", game_number, lambda: self._workers.review(game, substitute_moves)
+            "review", game_number, lambda: self._workers.review(game, action_indexes)
         )
 
     async def close(self) -> None:
@@ -110,7 +110,7 @@ class LiveTable:
         """Play until closed. `tg.Table` is not used, as it runs bots here and never pauses."""
         while not self.is_closed:
             try:
-                await self._play_next_move()
+                await self._play_or_await_change()
             except Refusal:  # a worker died, or the table was closed
                 await asyncio.sleep(_RETRY_SECONDS)
             except tg.HouseRuleError as error:  # it would fail again, so wait for a change
@@ -121,27 +121,27 @@ class LiveTable:
                 log.exception("a table stopped, and will be opened afresh")
                 await self.close()
 
-    async def _play_next_move(self) -> None:
+    async def _play_or_await_change(self) -> None:
         async with self.lock_for_reading():
-            pending_move, changed = self._automatic_move(), self.changed
+            pending_move, changed = self._pending_move(), self.changed
         if pending_move is None:
             await changed.wait()
             return
         due_time = monotonic() + self._pace_seconds
         if pending_move.bot and len(pending_move.view.legal) > 1:
-            move = await self._workers.move(pending_move.bot, pending_move.view)
+            action = await self._workers.move(pending_move.bot, pending_move.view)
         else:
-            move = pending_move.view.legal[0]
+            action = pending_move.view.legal[0]
         await asyncio.sleep(due_time - monotonic())
         async with self.lock_for_change() as session:
             # Meanwhile the player may have moved, or taken the seat back from the bot.
-            if self._automatic_move() == pending_move:
-                session.play(move, pending_move.view.seat)
+            if self._pending_move() == pending_move:
+                session.play(action, pending_move.view.seat)
 
-    def _automatic_move(self) -> _AutomaticMove | None:
+    def _pending_move(self) -> _PendingMove | None:
         session = self._session
         if session.phase != "play" or (seat := session.game.player) is None:
             return None
         view, bot = session.game.view(seat), session.config.seats[seat].bot
         is_automatic = bot or session.is_auto_played(view)
-        return _AutomaticMove(session.state_version, view, bot) if is_automatic else None
+        return _PendingMove(session.state_version, view, bot) if is_automatic else None

@@ -14,8 +14,8 @@ from trashgolf.web.server.live_table import LiveTable, log
 from trashgolf.web.server.session import TableSession
 from trashgolf.web.server.workers import Workers
 
-_CODE_LETTERS, _CODE_LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 10  # no look-alike characters
-_CODE_PATTERN = re.compile(f"[{_CODE_LETTERS}]{{{_CODE_LENGTH}}}")
+_CODE_ALPHABET, _CODE_LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 10  # no look-alike characters
+_CODE_PATTERN = re.compile(f"[{_CODE_ALPHABET}]{{{_CODE_LENGTH}}}")
 
 
 class TableRegistry:
@@ -23,19 +23,19 @@ class TableRegistry:
 
     def __init__(self, folder: Path, pace_seconds: float) -> None:
         self._folder, self._pace_seconds = folder, pace_seconds  # the pause before a bot's move
-        self._open_tables: dict[str, LiveTable] = {}
-        self._open_lock = asyncio.Lock()
+        self._tables_by_code: dict[str, LiveTable] = {}
+        self._opening_lock = asyncio.Lock()
         self._workers = Workers()
         self._is_closed = False
 
     @property
     def stream_count(self) -> int:
         """The number of open pages, each of which has one event stream."""
-        return sum(len(table.connections) for table in self._open_tables.values())
+        return sum(len(table.connections) for table in self._tables_by_code.values())
 
     async def add(self, config: TableConfig) -> str:
-        code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
-        async with self._open_lock:
+        code = "".join(secrets.choice(_CODE_ALPHABET) for _ in range(_CODE_LENGTH))
+        async with self._opening_lock:
             await self._open_table(code, config)
         return code
 
@@ -44,25 +44,25 @@ class TableRegistry:
             return table
         if not _CODE_PATTERN.fullmatch(code) or not self._config_path(code).is_file():
             raise Refusal(404, "there is no such table; check the link")
-        async with self._open_lock:
+        async with self._opening_lock:
             return self._find_open(code) or await self._open_table(code, new_config=None)
 
     async def close(self) -> None:
         self._is_closed = True
-        async with self._open_lock:
-            for table in self._open_tables.values():
+        async with self._opening_lock:
+            for table in self._tables_by_code.values():
                 await table.close()
         await asyncio.to_thread(self._workers.close)
 
     def _find_open(self, code: str) -> LiveTable | None:
-        table = self._open_tables.get(code)
+        table = self._tables_by_code.get(code)
         return table if table and not table.is_closed else None
 
     def _config_path(self, code: str) -> Path:
         return self._folder / f"{code}.json"
 
     async def _open_table(self, code: str, new_config: TableConfig | None) -> LiveTable:
-        await self._close_idle_tables()
+        await self._make_room_for_table()
         try:
             session = await asyncio.to_thread(TableSession, self._config_path(code), new_config)
         except tg.FileLocked:
@@ -73,19 +73,20 @@ class TableRegistry:
             raise Refusal(
                 500, "the table cannot be opened; the server's terminal says why"
             ) from None
-        self._open_tables[code] = table = LiveTable(session, self._workers, self._pace_seconds)
+        self._tables_by_code[code] = table = LiveTable(session, self._workers, self._pace_seconds)
         return table
 
-    async def _close_idle_tables(self) -> None:
+    async def _make_room_for_table(self) -> None:
+        """Close the idle tables. Refuse if too many are still open, or the server is stopping."""
         if self._is_closed:
             raise Refusal(503, "the server is stopping")
-        for code, table in list(self._open_tables.items()):
+        for code, table in list(self._tables_by_code.items()):
             unused_seconds = monotonic() - table.last_used_at
             is_idle = not table.connections and unused_seconds > limits.IDLE_SECONDS
             if is_idle or table.is_closed:
-                del self._open_tables[code]
+                del self._tables_by_code[code]
                 await table.close()
-        if len(self._open_tables) >= limits.MAX_TABLES:
+        if len(self._tables_by_code) >= limits.MAX_TABLES:
             raise Refusal(
                 503, f"{limits.MAX_TABLES} tables are in use, which is the limit; try later"
             )

@@ -50,14 +50,16 @@ def build_application(tables: TableRegistry, addresses: ServerAddresses) -> ASGI
         Route("/t/{code}/hint", _hint, methods=["POST"]),
         Route("/t/{code}/{command}", _run_command, methods=["POST"]),
     ]
-    handlers = {tg.TrashgolfError: _error_response}
-    app = Starlette(routes=routes, exception_handlers=handlers, max_body_size=limits.MAX_BODY_BYTES)
+    error_handlers = {tg.TrashgolfError: _error_response}
+    app = Starlette(
+        routes=routes, exception_handlers=error_handlers, max_body_size=limits.MAX_BODY_BYTES
+    )
     app.state.tables, app.state.addresses = tables, addresses
     return GuardMiddleware(app, addresses.host_names)
 
 
 async def _preview_rules(request: Request) -> Response:
-    body = await _json_body(request)
+    body = await _receive_body(request)
     player_count = min(body.bots + 1, MAX_SEATS)
     rules = parse_rules(body.game, [*body.rules], player_count)
     return JSONResponse(rules_form(body.game, rules))
@@ -66,10 +68,10 @@ async def _preview_rules(request: Request) -> Response:
 async def _new_table(request: Request) -> Response:
     """Create a table. With bots the game starts at once, and otherwise it waits for people."""
     secret = new_secret()
-    command = CommandRequest(
-        _visitor(request), await _json_body(request), new_browser_id=hash_secret(secret)
+    command_request = CommandRequest(
+        _visitor(request), await _receive_body(request), new_browser_id=hash_secret(secret)
     )
-    config = commands.new_config(command)
+    config = commands.new_config(command_request)
     code = await request.app.state.tables.add(config)
     if len(config.seats) > 1:
         async with (await request.app.state.tables.get(code)).lock_for_change() as session:
@@ -81,13 +83,12 @@ async def _run_command(request: Request) -> Response:
     """Run a command. A visitor who joins or asks for a seat is given a new secret."""
     if (handler := commands.COMMANDS.get(request.path_params["command"])) is None:
         raise Refusal(404, "a table cannot be asked that")
-    body, secret, table = await _json_body(request), new_secret(), await _get_table(request)
+    body, secret, table = await _receive_body(request), new_secret(), await _get_table(request)
     async with table.lock_for_change() as session:
-        new_id = hash_secret(secret)
-        handler(
-            session, CommandRequest(_visitor(request), body, table.connections.visitors, new_id)
-        )
-        was_id_assigned = session.config.is_participant(Visitor(new_id, new_id))
+        new_browser_id = hash_secret(secret)
+        visitor, present_visitors = _visitor(request), table.connections.visitors
+        handler(session, CommandRequest(visitor, body, present_visitors, new_browser_id))
+        was_id_assigned = session.config.is_participant(Visitor(new_browser_id, new_browser_id))
     response = JSONResponse({})
     return (
         _with_cookie(response, request.path_params["code"], secret) if was_id_assigned else response
@@ -95,7 +96,7 @@ async def _run_command(request: Request) -> Response:
 
 
 async def _heartbeat(request: Request) -> Response:
-    (await _get_table(request)).connections.heartbeat((await _json_body(request)).page_id)
+    (await _get_table(request)).connections.heartbeat((await _receive_body(request)).page_id)
     return JSONResponse({})
 
 
@@ -115,11 +116,11 @@ async def _settings(request: Request) -> Response:
 
 
 async def _hint(request: Request) -> Response:
-    command = CommandRequest(_visitor(request), await _json_body(request))
+    command_request = CommandRequest(_visitor(request), await _receive_body(request))
     table = await _get_table(request)
     async with table.lock_for_reading() as session:
-        view, state_version = commands.view_for_hint(session, command), session.state_version
-        shows_peeked_cards = session.shows_peeked_cards
+        view = commands.view_for_hint(session, command_request)
+        state_version, shows_peeked_cards = session.state_version, session.shows_peeked_cards
     return JSONResponse(
         hint_picture(view, await table.hint(state_version, view), shows_peeked_cards)
     )
@@ -143,8 +144,8 @@ async def _qr_code(request: Request) -> Response:
 async def _replay(request: Request) -> Response:
     """Send a replay as .txt, since over plain HTTP Chromium blocks a .jsonl download."""
     number, game = await _finished_game(request)
-    name = f"{game.game}-{request.path_params['code']}-{number}.jsonl.txt"
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    file_name = f"{game.game}-{request.path_params['code']}-{number}.jsonl.txt"
+    headers = {"Content-Disposition": f'attachment; filename="{file_name}"'}
     return PlainTextResponse(game.dumps(), headers=headers)
 
 
@@ -167,13 +168,13 @@ async def _scorecard(request: Request) -> Response:
 
 
 async def _finished_game(request: Request) -> tuple[int, tg.Game]:
-    number = request.path_params["number"]
+    number_text = request.path_params["number"]
     async with (await _get_table(request)).lock_for_reading() as session:
-        if number not in map(str, range(1, session.finished_game_count + 1)):
+        if number_text not in map(str, range(1, session.finished_game_count + 1)):
             raise Refusal(403, "a replay shows every card, so it is kept until the game is over")
-        path = session.replay_path(int(number))
+        path = session.replay_path(int(number_text))
     try:
-        return int(number), await asyncio.to_thread(tg.load, path)
+        return int(number_text), await asyncio.to_thread(tg.load, path)
     except OSError:
         raise Refusal(404, "that replay is no longer in the server's folder") from None
 
@@ -188,7 +189,7 @@ def _visitor(request: Request) -> Visitor:
     return Visitor(*map(hash_secret, secrets))
 
 
-async def _json_body(request: Request) -> RequestBody:
+async def _receive_body(request: Request) -> RequestBody:
     try:
         async with asyncio.timeout(limits.BODY_TIMEOUT_SECONDS):
             body = orjson.loads(await request.body())

@@ -30,7 +30,7 @@ def _join(session: TableSession, request: CommandRequest) -> None:
         check_phase(session, "the game has begun, so you can only watch", "lobby")
         config.add_person(request.body.name, request.new_browser_id)
         config.seat_requests = _seat_requests_by_others(session, request)
-        _move_host_to_new_browser_id(session, request)
+        _keep_host_role(session, request)
 
 
 def _add_bot(session: TableSession, request: CommandRequest) -> None:
@@ -66,16 +66,14 @@ def _ask_for_seat(session: TableSession, request: CommandRequest) -> None:
     if config.seat_of(request.visitor) is not None:
         raise Refusal(409, "you have a seat already")
     browser_id = request.visitor.browser_id
-    if any(
-        browser_id in {other.next_browser_id, *other.former_browser_ids} for other in config.seats
-    ):
+    if any(browser_id in {each.next_browser_id, *each.former_browser_ids} for each in config.seats):
         raise Refusal(409, "a seat is already being kept for you")
     other_seat_requests = _seat_requests_by_others(session, request)
     codes_in_use = {other.code for other in other_seat_requests}  # a code identifies a request
-    code = secrets.choice([code for code in range(100, 1000) if code not in codes_in_use])
+    code = secrets.choice([number for number in range(100, 1000) if number not in codes_in_use])
     seat_requests = [*other_seat_requests, SeatRequest(seat.name, request.new_browser_id, code)]
     config.seat_requests = seat_requests[-limits.MAX_SEAT_REQUESTS :]
-    _move_host_to_new_browser_id(session, request)
+    _keep_host_role(session, request)
     session.seat_messages.append(f"Someone asks for {printable(seat.name)}'s seat.")
 
 
@@ -142,8 +140,8 @@ COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
 }
 
 
-def _move_host_to_new_browser_id(session: TableSession, request: CommandRequest) -> None:
-    """If the visitor is the host, keep them as host, since their cookie is about to be replaced."""
+def _keep_host_role(session: TableSession, request: CommandRequest) -> None:
+    """If the visitor is the host, move the role to the browser id that they are about to get."""
     if session.config.is_host(request.visitor):
         session.config.host_browser_id = request.new_browser_id
 

@@ -62,7 +62,7 @@ class TableSession:
 
     @property
     def shows_peeked_cards(self) -> bool:
-        """Where players must remember their peeks, those show only until all have had a turn."""
+        """If players must remember their peeked cards, those show until all have had a turn."""
         game = self.game
         return not self.config.hides_peeked_cards or game.view(None).turns < len(game.players)
 
@@ -79,18 +79,17 @@ class TableSession:
         is_forced = len(view.legal) == 1 and view.phase != "start"
         return is_forced and not self.config.people_make_forced_moves
 
-    def play(self, move: str, seat: int) -> None:
-        game, event_count, seat_config = self.game, len(self.game.events), self.config.seats[seat]
-        is_substitute_choice = (
-            seat_config.is_person and seat_config.bot and len(game.legal_actions()) > 1
-        )
-        game.apply(move, player=seat)
+    def play(self, move: str, seat_index: int) -> None:
+        game, seat = self.game, self.config.seats[seat_index]
+        first_event_index = len(game.events)
+        is_substitute_choice = seat.is_person and seat.bot and len(game.legal_actions()) > 1
+        game.apply(move, player=seat_index)
         if is_substitute_choice:  # a bot chose for a person, so the review will leave it out
             indexes_by_game = self.config.substitute_action_indexes
             indexes_by_game.setdefault(str(self.config.game_number), []).append(
                 game.action_count - 1
             )
-        self.last_move_event_index, self.error_message = event_count, ""
+        self.last_move_event_index, self.error_message = first_event_index, ""
         self._update_last_scored_frame()
 
     def deal(self) -> None:
@@ -104,8 +103,8 @@ class TableSession:
         self.config.game_number += 1
         self.config.is_between_games = False
         # Forget each seat's earlier browsers, so that they cannot reclaim it in a later game.
-        for seat_config in self.config.seats:
-            seat_config.former_browser_ids.clear()
+        for seat in self.config.seats:
+            seat.former_browser_ids.clear()
 
     def _dismiss_scores(self) -> None:
         self.config.dismissed_round_count, self.config.ready_seats = len(self.game.scores), []
@@ -119,26 +118,26 @@ class TableSession:
         self._close_journal()
         self._journal = self._game = None
         self.config.is_between_games, self.config.ready_seats = True, []
-        for seat_config in self.config.seats:
-            if seat_config.is_person:
-                seat_config.bot = None  # people get their seats back from substitute bots
+        for seat in self.config.seats:
+            if seat.is_person:
+                seat.bot = None  # people get their seats back from substitute bots
 
     def transfer_waiting_seats(self) -> None:
         """Give each seat to the browser that waits for it, unless that would show a hidden card."""
-        for seat, seat_config in enumerate(self.config.seats):
-            old_id, new_id = seat_config.browser_id, seat_config.next_browser_id
-            if old_id and new_id and not self._knows_hidden_cards(seat):
-                seat_config.former_browser_ids.append(old_id)
-                self.config.transfer_seat(seat_config, new_id)
+        for seat_index, seat in enumerate(self.config.seats):
+            old_id, new_id = seat.browser_id, seat.next_browser_id
+            if old_id and new_id and not self._knows_hidden_cards(seat_index):
+                seat.former_browser_ids.append(old_id)
+                self.config.transfer_seat(seat, new_id)
                 self.seat_messages.append(
-                    f"{printable(seat_config.name)}'s seat has passed to another browser."
+                    f"{printable(seat.name)}'s seat has passed to another browser."
                 )
 
-    def _knows_hidden_cards(self, seat: int) -> bool:
+    def _knows_hidden_cards(self, seat_index: int) -> bool:
         """Whether the seat has been sent a card that is still hidden from the others."""
         if self.phase != "play":  # while scores are shown, the next deal's peeks are not yet sent
             return False
-        own_view, public_view = self.game.view(seat), self.game.view(None)
+        own_view, public_view = self.game.view(seat_index), self.game.view(None)
         return (own_view.held, own_view.known) != (public_view.held, public_view.known)
 
     def save(self) -> None:

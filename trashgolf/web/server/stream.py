@@ -29,7 +29,7 @@ class EventStreamResponse(StreamingResponse):
 
     def __init__(
         self,
-        tables: TableRegistry,
+        registry: TableRegistry,
         table: LiveTable,
         visitor: Visitor,
         page_id: str,
@@ -37,7 +37,8 @@ class EventStreamResponse(StreamingResponse):
     ) -> None:
         events = self._server_sent_events(ClientState(visitor, invitation))
         super().__init__(events, media_type="text/event-stream")
-        self._tables, self._table, self._visitor, self._page_id = tables, table, visitor, page_id
+        self._registry, self._table = registry, table
+        self._visitor, self._page_id = visitor, page_id
         self._is_kept_open = True
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -62,7 +63,7 @@ class EventStreamResponse(StreamingResponse):
 
     def _try_to_admit(self, config: TableConfig) -> bool:
         """Make room for this stream. Return False for an onlooker who is past the limit."""
-        connections, stream_count = self._table.connections, self._tables.stream_count
+        connections, stream_count = self._table.connections, self._registry.stream_count
         if not config.is_participant(self._visitor):
             onlookers = [*filterfalse(config.is_participant, connections.visitors)]
             is_server_full = (
@@ -77,15 +78,15 @@ class EventStreamResponse(StreamingResponse):
         return True
 
     async def _server_sent_events(self, client_state: ClientState) -> AsyncIterator[bytes]:
-        table, last_line = self._table, b""
+        table, last_message = self._table, b""
         with suppress(Refusal):  # the table was closed
             while True:
                 async with table.lock_for_reading() as session:
                     update = client_state.next_update(session, table.connections.visitors)
                     changed = table.changed
-                if (line := b"data: %b\n\n" % orjson.dumps(update)) != last_line:
-                    last_line = line
-                    yield line
+                if (message := b"data: %b\n\n" % orjson.dumps(update)) != last_message:
+                    last_message = message
+                    yield message
                 if not self._is_kept_open:
                     return
                 while not await _is_set_before_heartbeat(changed):

@@ -65,13 +65,13 @@ class Workers:
     async def hint(self, view: tg.View) -> tg.Hint:
         return await self._move_pool.run(tg.hint, view)
 
-    async def review(self, game: tg.Game, moves_to_leave_out: list[int]) -> str:
+    async def review(self, game: tg.Game, action_indexes_to_leave_out: list[int]) -> str:
         if self._pending_review_count >= (limit := limits.MAX_REVIEWS):
             raise Refusal(503, f"{limit} games are being analysed, which is the limit; try later")
         self._pending_review_count += 1
         try:
             return await self._review_pool.run(
-                partial(tg.to_html, game, analyze=True, leave_out=moves_to_leave_out)
+                partial(tg.to_html, game, analyze=True, leave_out=action_indexes_to_leave_out)
             )
         finally:
             self._pending_review_count -= 1
