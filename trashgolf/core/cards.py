@@ -87,17 +87,19 @@ def packs(decks: int, jokers: int) -> tuple[str, ...]:
 def find_excess_card(cards: Iterable[str], decks: int, jokers: int) -> tuple[str, int, int] | None:
     """Find a card or rank that occurs more often than the packs allow.
 
-    Return its name, its count in `cards` and its count in the packs, or None if there is none.
+    Return it, its count in `cards` and its count in the packs, or None if there is none.
     """
     pack_counts = _pack_counts(decks, jokers)
-    counts = _count_cards_and_ranks(cards).items()
-    return next(((name, n, pack_counts[name]) for name, n in counts if n > pack_counts[name]), None)
+    for card_or_rank, count in _count_cards_and_ranks(cards).items():
+        if count > pack_counts[card_or_rank]:
+            return card_or_rank, count, pack_counts[card_or_rank]
+    return None
 
 
 def _count_cards_and_ranks(cards: Iterable[str]) -> Counter[str]:
-    named = [card for card in cards if card != UNKNOWN]
-    with_suits = [card for card in named if card[1] in SUITS]
-    return Counter(with_suits + [RANK_OF[card] for card in named])
+    named_cards = [card for card in cards if card != UNKNOWN]
+    suited_cards = [card for card in named_cards if card[1] in SUITS]
+    return Counter(suited_cards + [RANK_OF[card] for card in named_cards])
 
 
 @cache
@@ -105,8 +107,8 @@ def _pack_counts(decks: int, jokers: int) -> Counter[str]:
     return _count_cards_and_ranks(packs(decks, jokers))
 
 
-def rank_label(rank: str) -> str:
-    return "10" if rank == "T" else rank
+def rank_label(card_rank: str) -> str:
+    return "10" if card_rank == "T" else card_rank
 
 
 def card_label(card: str, symbols: bool = True) -> str:
@@ -128,8 +130,10 @@ def read_card(text: str) -> str | None:
     word = text.strip().lower().translate(_SYMBOLS_TO_SUIT_LETTERS)
     if read_rank(word) == JOKER:
         return JOKER
-    rank, suit = read_rank(word[:-1]), word[-1:]
-    return rank + suit if rank and rank != JOKER and suit in SUITS else None
+    card_rank, card_suit = read_rank(word[:-1]), word[-1:]
+    if card_rank and card_rank != JOKER and card_suit in SUITS:
+        return card_rank + card_suit
+    return None
 
 
 def split_words(text: str) -> list[str]:

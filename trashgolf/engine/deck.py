@@ -89,14 +89,14 @@ def _move_to_top(top_cards: Iterable[str], cards: list[str]) -> list[str]:
 
 def shuffled(items: Iterable[T], seed: str, round_number: int, reshuffle_number: int) -> list[T]:
     """Return the items after a Fisher-Yates shuffle, with random numbers from SHAKE-128."""
-    cards = list(items)
-    remaining_count = len(cards)
+    order = list(items)
+    remaining_count = len(order)
     hasher = shake_128(f"trashgolf/1/{round_number}/{reshuffle_number}/{seed}".encode())
-    random_numbers = array("I", hasher.digest(4 * remaining_count))  # 32 bits for each card
+    random_numbers = array("I", hasher.digest(4 * remaining_count))  # 32 bits for each item
     if sys.byteorder == "big":
         random_numbers.byteswap()
     for random_number in random_numbers:
         swap_index = random_number % remaining_count
         remaining_count -= 1
-        cards[swap_index], cards[remaining_count] = cards[remaining_count], cards[swap_index]
-    return cards
+        order[swap_index], order[remaining_count] = order[remaining_count], order[swap_index]
+    return order

@@ -27,8 +27,8 @@ class Log:
         entries: list[Entry] = []
         while start < min(stop, self.length):
             round = self._round_containing(start)
-            end = min(stop, self.length) - round.entries_before
-            entries += round.log[start - round.entries_before : end]
+            stop_in_round = min(stop, self.length) - round.entries_before
+            entries += round.log[start - round.entries_before : stop_in_round]
             start = round.entries_before + len(round.log)
         return entries
 

@@ -37,16 +37,16 @@ def round_class(rules: AnyRules, recorded: bool = False) -> type[Round]:
     return cls
 
 
-def first_round(game: str, rules: AnyRules, seat_count: int, deck: Deck) -> Round:
+def first_round(game_name: str, rules: AnyRules, seat_count: int, deck: Deck) -> Round:
     cls = round_class(rules, recorded=isinstance(deck, RecordedDeck))
     dealer, totals = seat_count - 1, (cls.starting_total(rules),) * seat_count
-    round = cls(game, rules, deck, 1, dealer, totals)
+    round = cls(game_name, rules, deck, 1, dealer, totals)
     round.deal()
     return round
 
 
 class Match:
-    """A game's rounds. `round` is the latest; the earlier never change, so copies share them."""
+    """A game's rounds. `round` is the latest. Earlier ones never change, so copies share them."""
 
     __slots__ = ("earlier_rounds", "initial_state", "last_round", "outcome", "round", "scores")
 
@@ -56,7 +56,8 @@ class Match:
         self.scores: tuple[tuple[int, ...], ...] = ()  # by round, then by seat
         self.outcome: Outcome | None = None
         self.last_round = round.rules.rounds  # the number of the round that ends the game
-        self.initial_state: Match | None = None  # for `at`, if the deck cannot deal round 1 again
+        # Where `at` starts from, if the deck cannot deal the first round again.
+        self.initial_state: Match | None = None
 
     def step(self, action: Action) -> None:
         """Carry out a legal action, and move on if it ends the round."""
@@ -105,11 +106,11 @@ class Match:
         except InvalidArgument as error:
             raise IllegalAction(f"cannot forfeit: {error.message}") from None
         if reason not in FORFEIT_REASONS:
-            reasons = join_words(FORFEIT_REASONS, "or")
-            raise IllegalAction(f"cannot forfeit for {quote(reason)}: a reason is {reasons}")
+            reasons_text = join_words(FORFEIT_REASONS, "or")
+            raise IllegalAction(f"cannot forfeit for {quote(reason)}: a reason is {reasons_text}")
         self.round.log.append(("forfeit", seat, reason))
-        others = [other for other in range(self.round.seat_count) if other != seat]
-        self._end(Outcome("forfeit", lowest(self.round.totals, others)))
+        other_seats = [other for other in range(self.round.seat_count) if other != seat]
+        self._end(Outcome("forfeit", lowest(self.round.totals, other_seats)))
 
     def log(self) -> Log:
         return Log(self.earlier_rounds, self.round)
@@ -139,10 +140,10 @@ class Match:
             clone.step(action)
         return clone
 
-    def _copy_with_round(self, current_round: Round, earlier_count: int) -> Match:
+    def _copy_with_round(self, current_round: Round, earlier_round_count: int) -> Match:
         clone = Match(current_round)
-        clone.earlier_rounds = self.earlier_rounds[:earlier_count]
-        clone.scores = self.scores[:earlier_count]
+        clone.earlier_rounds = self.earlier_rounds[:earlier_round_count]
+        clone.scores = self.scores[:earlier_round_count]
         clone.last_round, clone.initial_state = self.last_round, self.initial_state
         return clone
 

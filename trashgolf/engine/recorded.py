@@ -64,7 +64,7 @@ class RecordedRound(Round):
         return super().refusal(action)
 
     def _draw_recorded_card(self) -> str:
-        """After a reshuffle, a recorded card that cannot be in the stock counts as unknown."""
+        """Take the next recorded card. It is unknown if a reshuffled stock cannot hold it."""
         recorded_stock = self.deck.stacked_cards(self.number, self.reshuffles) or ()
         index = self._next_stock_index
         self._next_stock_index += 1
@@ -72,9 +72,9 @@ class RecordedRound(Round):
         if not self.reshuffles or card == UNKNOWN:
             return card
         rank = RANK_OF[card] if RANK_OF[card] in self._ranks_left_in_stock else UNKNOWN
-        on_table = chain(*self.layouts, self.discard, [card])
-        is_one_too_many = find_excess_card(on_table, self.rules.decks, self.rules.jokers)
-        if is_one_too_many or rank not in self._ranks_left_in_stock:
+        cards_on_table = chain(*self.layouts, self.discard, [card])
+        excess_card = find_excess_card(cards_on_table, self.rules.decks, self.rules.jokers)
+        if excess_card or rank not in self._ranks_left_in_stock:
             return UNKNOWN
         self._ranks_left_in_stock = self._ranks_left_in_stock[:]
         self._ranks_left_in_stock.remove(rank)
@@ -106,14 +106,14 @@ class RecordedTrash(RecordedRound, TrashRound):
 
     def step(self, action: Action) -> None:
         if action.slot:
-            # Placing a card shows that it fits, so leave "taken", the phase for one that does not.
+            # "taken" means that the card fits nowhere, but placing it shows that it does fit.
             self.phase = "chain"
         super().step(action)
         if self.held:
             possible_slots = slots_in(self._may_fit_mask(self.player, self.held))
-            places = [PLACE[slot - 1] for slot in possible_slots]
+            place_actions = [PLACE[slot - 1] for slot in possible_slots]
             may_discard = DISCARD in self.legal and (action != TAKE or self.rules.take_any)
-            self.legal = (DISCARD, *places) if may_discard else tuple(places)
+            self.legal = (DISCARD, *place_actions) if may_discard else tuple(place_actions)
 
     def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
         revealed_slots = self.revealed.get(seat, ())
@@ -147,18 +147,20 @@ class RecordedTrash(RecordedRound, TrashRound):
         When unknown cards leave that in doubt, the recording says so with an empty `restack` list.
         """
         seats = range(self.seat_count)
-        may_go_on = any(self._may_fit_mask(seat, card) for seat in seats for card in self.discard)
-        has_no_stock = self.deck.stacked_cards(self.number, self.reshuffles + 1) == ()
-        return super()._is_blocked() and (has_no_stock or not may_go_on)
+        may_any_discard_fit = any(
+            self._may_fit_mask(seat, card) for seat in seats for card in self.discard
+        )
+        is_recorded_as_blocked = self.deck.stacked_cards(self.number, self.reshuffles + 1) == ()
+        return super()._is_blocked() and (is_recorded_as_blocked or not may_any_discard_fit)
 
-    def _update_finished_and_missing(self, seat: int, revealed: tuple[int, ...]) -> None:
+    def _update_finished_and_missing(self, seat: int, revealed_slots: tuple[int, ...]) -> None:
         if not self.slots_needed_to_score(seat):
-            super()._update_finished_and_missing(seat, revealed)
+            super()._update_finished_and_missing(seat, revealed_slots)
 
-    def _missing_slots(self, seat: int, revealed: Sequence[int]) -> list[int]:
+    def _missing_slots(self, seat: int, revealed_slots: Sequence[int]) -> list[int]:
         """Return only the slots that are missing whatever the unknown cards are."""
         uncertain_slots = self.unknown_slots(seat) if self.rules.lucky_flip else ()
-        certain_slots = [slot for slot in revealed if slot not in uncertain_slots]
+        certain_slots = [slot for slot in revealed_slots if slot not in uncertain_slots]
         return super()._missing_slots(seat, certain_slots)
 
 

@@ -46,7 +46,7 @@ class Round(ABC):
 
     def __init__(
         self,
-        game: str,
+        game_name: str,
         rules: AnyRules,
         deck: Deck,
         number: int,
@@ -55,7 +55,7 @@ class Round(ABC):
         lookups: Any = None,
     ) -> None:
         """Start with no cards. Then call `deal`, or set the cards directly and call `resume`."""
-        self.game, self.rules = game, rules
+        self.game, self.rules = game_name, rules
         self.lookups: Any = lookups or self.lookups_for(rules)
         self.deck = deck
         self.seat_count = seat_count = len(totals)
@@ -64,7 +64,8 @@ class Round(ABC):
         self.dealer = dealer
         self.totals = totals  # running totals; this round's `scores` are added when it ends
         self.scores: tuple[int, ...] = ()
-        self.seen_by: dict[tuple[int, int], SeenBy] = {}  # of face-down cards, by seat and slot
+        # Who has seen each face-down card, by (seat, slot).
+        self.seen_by: dict[tuple[int, int], SeenBy] = {}
         self.held = ""  # the card in the mover's hand, if any
         self.held_seen_by: SeenBy = SEEN_BY_ALL
         self.player = self.left_of[dealer]  # the mover
@@ -117,11 +118,11 @@ class Round(ABC):
     def _begin_turn(self) -> None: ...
 
     @abstractmethod
-    def _update_finished_and_missing(self, seat: int, revealed: tuple[int, ...]) -> None:
+    def _update_finished_and_missing(self, seat: int, revealed_slots: tuple[int, ...]) -> None:
         """Update the seat's `finished` and `missing` after these slots are revealed."""
 
     @abstractmethod
-    def _scores(self) -> tuple[int, ...]: ...
+    def _compute_scores(self) -> tuple[int, ...]: ...
 
     @abstractmethod
     def _refusal_reason(self, action: Action) -> str:
@@ -193,7 +194,7 @@ class Round(ABC):
         return self.phase != "opening" and not clone.legal
 
     def scores_if_ended(self) -> tuple[int, ...]:
-        """The scores, were the round to end now."""
+        """The scores if the round ended now."""
         if self.scores:
             return self.scores
         clone = self.copy()
@@ -217,30 +218,30 @@ class Round(ABC):
 
     def _end_turn(self, skips_next: bool = False, knocks: bool = False) -> None:
         self.held = ""
-        self.turns = turns = self.turns + 1
-        mover, out = self.player, self.out
-        if out is not None:
-            if not self.lookups.late_reveal:  # with it, cards are turned up only at the round's end
+        self.turns = turn_count = self.turns + 1
+        mover, out_seat = self.player, self.out
+        if out_seat is not None:
+            if not self.lookups.late_reveal:  # that option waits for the round's end
                 self._reveal(mover)
         elif knocks or not self.down[mover]:
-            self.out = out = mover
+            self.out = out_seat = mover
             self.finished = () if knocks else (mover,)
             self.log.append(("out", mover))
             if not self.rules.last_turn:
                 return self._end_round("out")
         next_seat = self.left_of[mover]
-        if skips_next and next_seat != out:
+        if skips_next and next_seat != out_seat:
             self.log.append(("skip", next_seat))
-            if out is not None:
+            if out_seat is not None:
                 self._reveal(next_seat)
             next_seat = self.left_of[next_seat]
-        if out is None:
-            if turns >= self.rules.max_turns:
+        if out_seat is None:
+            if turn_count >= self.rules.max_turns:
                 return self._end_round("limit")
-        elif next_seat == out:
+        elif next_seat == out_seat:
             return self._end_round("out")
         if not self.stock:
-            if out is None and self._is_blocked():
+            if out_seat is None and self._is_blocked():
                 return self._end_round("blocked")
             self._reshuffle()
         self.player = next_seat
@@ -255,8 +256,8 @@ class Round(ABC):
     def _reveal(self, seat: int) -> None:
         """Turn up all of the seat's face-down cards."""
         slots: tuple[int, ...] = ()
-        if down := self.down[seat]:
-            layout, slots = self.layouts[seat], slots_in(down)
+        if down_mask := self.down[seat]:
+            layout, slots = self.layouts[seat], slots_in(down_mask)
             cards: tuple[str, ...] = ()
             for slot in slots:
                 cards += (layout[slot - 1],)
@@ -266,13 +267,13 @@ class Round(ABC):
 
     def _end_round(self, reason: str) -> None:
         for seat in clockwise_after(self.player, self.seat_count):
-            # A seat that is skipped here was already revealed after its last turn.
+            # Any other seat was already revealed after its last turn.
             if self.down[seat] or seat == self.out or self.lookups.late_reveal:
                 self._reveal(seat)
         self._score_round(reason)
 
     def _score_round(self, reason: str) -> None:
-        self.scores = scores = self._scores()
+        self.scores = scores = self._compute_scores()
         self.totals = totals = (*map(add, self.totals, scores),)
         layouts = (*map(tuple, self.layouts),)
         self.log.append(("round_end", self.number, reason, layouts, scores, totals))

@@ -34,8 +34,8 @@ def sample_round(view: ViewData, rng: Random) -> Round:
     known_layouts = [cards_known(view, seat) for seat in range(round.seat_count)]
     filler_cards, round.stock = _split_unseen_cards(view, known_layouts, rng)
     round.layouts = [_fill_gaps(layout, filler_cards) for layout in known_layouts]
-    for seat, seen_by_slot in enumerate(view.seen_by):
-        round.seen_by |= {(seat, slot): who for slot, who in enumerate(seen_by_slot, 1) if who}
+    for seat, layout_seen_by in enumerate(view.seen_by):
+        round.seen_by |= {(seat, slot): who for slot, who in enumerate(layout_seen_by, 1) if who}
     round.down = [
         mask_of(slot for slot, card in enumerate(layout, 1) if not card) for layout in view.layouts
     ]
@@ -77,7 +77,7 @@ def _split_unseen_cards(
     if view.stock_ranks is None:
         gap_count = unknown_count + sum(layout.count(None) for layout in known_layouts)
         return unseen_cards[:gap_count], unseen_cards[gap_count:]
-    needed_in_stock = dict(view.stock_ranks)  # after a reshuffle, its count of each rank is known
+    needed_in_stock = dict(view.stock_ranks)  # a reshuffle shows the stock's count of each rank
     filler_cards: list[str] = []
     stock: list[str] = []
     for card in unseen_cards:

@@ -7,7 +7,7 @@ from typing import Any
 from trashgolf._util.dicts import LazyDict
 from trashgolf.core.actions import MAX_SLOTS, Action
 
-# Item n is the mask of every slot except n. It beats `& ~bit`, as negative numbers are slower.
+# `mask & MASK_WITHOUT_SLOT[slot]` removes a slot. `& ~bit` is slower, as `~bit` is negative.
 MASK_WITHOUT_SLOT = [(1 << MAX_SLOTS) - 1 - (1 << slot >> 1) for slot in range(MAX_SLOTS + 1)]
 
 
@@ -22,11 +22,11 @@ def mask_of(slots: Iterable[int]) -> int:
 
 def table_by_mask(slot_count: int, compute: Callable[[int], Any]) -> Any:
     """Return a table in which `table[mask]` is `compute(mask)`, for any mask of these slots."""
-    # A list is quicker to look into, but a large layout has too many sets to list.
+    # A list is quicker to look into, but a large layout has too many masks to list.
     return list(map(compute, range(1 << slot_count))) if slot_count <= 10 else LazyDict(compute)
 
 
-def action_lookup(slot_actions: Sequence[Action], *leading_actions: Action) -> Any:
+def action_table_by_mask(slot_actions: Sequence[Action], *leading_actions: Action) -> Any:
     """Return a table from each mask to `leading_actions` plus the `slot_actions` of its slots."""
 
     def actions(mask: int) -> tuple[Action, ...]:

@@ -66,7 +66,7 @@ def build_view(
     unseen_counts = _pack_rank_counts(rules.decks, rules.jokers).copy()
     known: Layouts
     seen_by: SeenByLayouts
-    known = seen_by = _empty_layouts(tuple(map(len, layouts)))
+    known = seen_by = _all_none_layouts(tuple(map(len, layouts)))
     seen_cards = sum(layouts, (held, *discard))  # `sum` joins the tuples
     if round.seen_by:
         known, seen_by = _face_down_knowledge(round, seat)
@@ -77,8 +77,8 @@ def build_view(
     stock_ranks = None
     if round.reshuffles and not traits(rules).hides_draws:  # counts would leak hidden draws
         hidden_in_hand = [round.held] if round.held and not held else []
-        cards = round.stock_contents() + hidden_in_hand
-        stock_ranks = None if UNKNOWN in cards else FrozenDict(_rank_counts(cards))
+        stock_cards = round.stock_contents() + hidden_in_hand
+        stock_ranks = None if UNKNOWN in stock_cards else FrozenDict(_rank_counts(stock_cards))
     return cls(
         seat, round.game, rules, round.number, round.dealer, mover if round.legal else None,
         round.turns, round.totals, round.phase, layouts, held, discard, len(round.stock),
@@ -96,21 +96,21 @@ def cards_known(view: ViewData, seat: int) -> tuple[str | None, ...]:
 def _face_down_knowledge(round: Round, seat: int | None) -> tuple[Layouts, SeenByLayouts]:
     known, seen_by = [], []
     for owner, (layout, down_mask) in enumerate(zip(round.layouts, round.down, strict=True)):
-        viewers_by_slot = [
+        layout_seen_by = [
             round.seen_by.get((owner, index + 1)) if down_mask >> index & 1 else None
             for index in range(len(layout))
         ]
-        seen_by.append(tuple(viewers_by_slot))
+        seen_by.append(tuple(layout_seen_by))
         known_cards = [
-            card if sees(seat, viewers, owner) else None
-            for card, viewers in zip(layout, viewers_by_slot, strict=True)
+            card if sees(seat, card_seen_by, owner) else None
+            for card, card_seen_by in zip(layout, layout_seen_by, strict=True)
         ]
         known.append(tuple(known_cards))
     return tuple(known), tuple(seen_by)
 
 
 @lru_cache(maxsize=1024)
-def _empty_layouts(sizes: tuple[int, ...]) -> tuple[tuple[None, ...], ...]:
+def _all_none_layouts(sizes: tuple[int, ...]) -> tuple[tuple[None, ...], ...]:
     return tuple((None,) * size for size in sizes)
 
 

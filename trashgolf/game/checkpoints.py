@@ -12,18 +12,18 @@ from trashgolf.core.events import visible_record
 from trashgolf.engine.log import Log
 from trashgolf.errors import IllegalAction
 
-_CHECKPOINT = re.compile(r"([0-9]{1,9})-[0-9a-f]{12}")
+_CHECKPOINT_PATTERN = re.compile(r"([0-9]{1,9})-[0-9a-f]{12}")
 
 
 def checkpoint_of(seed: str, log: Log, event_count: int) -> str:
-    digest = sha256(f"trashgolf/checkpoint/{seed}\n".encode())
+    hasher = sha256(f"trashgolf/checkpoint/{seed}\n".encode())
     for entry in log.between(0, event_count):
-        digest.update(record_line(visible_record(entry, seat=None)))
-    return f"{event_count}-{digest.hexdigest()[:12]}"
+        hasher.update(record_line(visible_record(entry, seat=None)))
+    return f"{event_count}-{hasher.hexdigest()[:12]}"
 
 
 def is_checkpoint(value: object) -> bool:
-    return isinstance(value, str) and _CHECKPOINT.fullmatch(value) is not None
+    return isinstance(value, str) and _CHECKPOINT_PATTERN.fullmatch(value) is not None
 
 
 def event_count_at(checkpoint: str, seed: str, log: Log) -> int:

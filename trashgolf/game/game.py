@@ -155,9 +155,10 @@ class Game:
             raise InvalidArgument("name the seat whose choice is taken back, as in take_back(0)")
         seat_set = {checked_seat(seat, len(self.players)) for seat in seats}
         for action_index, action in reversed(list(enumerate(self.actions))):
-            before = self._match.at(action_index)
-            if before.round.player in seat_set and (forced or len(before.round.legal) > 1):
-                self._set_match(before)
+            match_before = self._match.at(action_index)
+            round_before = match_before.round
+            if round_before.player in seat_set and (forced or len(round_before.legal) > 1):
+                self._set_match(match_before)
                 return action
         raise IllegalAction("cannot undo: no choice has been made")
 
@@ -427,8 +428,8 @@ class Game:
 
     def __setstate__(self, state: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
         """Restore a pickle or a deep copy, which would otherwise go through `__setattr__`."""
-        subclass_fields, slots = state
-        for name, value in {**(subclass_fields or {}), **slots}.items():
+        subclass_fields, own_fields = state
+        for name, value in {**(subclass_fields or {}), **own_fields}.items():
             _set_field(self, name, value)
 
     def __repr__(self) -> str:

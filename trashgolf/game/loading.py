@@ -132,10 +132,11 @@ def read_game(source: Game | SavedGame | Source, *, seat_log: bool = False) -> S
     """
     if isinstance(source, SavedGame):
         return source
-    games = read_games(source.dumps() if isinstance(source, Game) else source, seat_log=seat_log)
-    first = next(games)
+    replay_source = source.dumps() if isinstance(source, Game) else source
+    saved_games = read_games(replay_source, seat_log=seat_log)
+    first = next(saved_games)
     # Reading `.game` raises the error of an invalid game.
-    if first.game and (second := next(games, None)) and second.game:
+    if first.game and (second := next(saved_games, None)) and second.game:
         message = "a second game starts here, where one game is wanted"
         raise ReplayError(message, code="several", line=second.report.line)
     return first

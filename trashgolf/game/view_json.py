@@ -62,7 +62,7 @@ def _converter() -> Any:
 def _shape_problems(view: ViewData) -> Iterator[str]:
     """Yield size and range errors. Only the first is used, so a check may rely on earlier ones."""
     rule_traits, sizes = traits(view.rules), [*map(len, view.layouts)]
-    if {len(view.totals), len(view.missing)} != {len(sizes)}:
+    if len(view.totals) != len(sizes) or len(view.missing) != len(sizes):
         yield "totals and missing must have one value for each layout"
     full_size = rule_traits.layout_size
     if not all(
@@ -80,17 +80,17 @@ def _shape_problems(view: ViewData) -> Iterator[str]:
 
 
 def _card_problems(view: ViewData) -> Iterator[str]:
-    cards, pack = _cards_shown(view), packs(view.rules.decks, view.rules.jokers)
-    yield from (f"{quote(card)} is no card" for card in cards if card not in RECORDED_CARDS)
-    if excess := find_excess_card(cards, view.rules.decks, view.rules.jokers):
-        name, count, pack_count = excess
-        yield f"it has {name} {pluralize(count, 'time')}, but the packs hold {pack_count}"
-    unseen_counts = Counter(map(RANK_OF.get, pack))
-    unseen_counts.subtract(map(RANK_OF.get, cards))
+    shown_cards, all_cards = _cards_shown(view), packs(view.rules.decks, view.rules.jokers)
+    yield from (f"{quote(card)} is no card" for card in shown_cards if card not in RECORDED_CARDS)
+    if excess := find_excess_card(shown_cards, view.rules.decks, view.rules.jokers):
+        card_or_rank, count, pack_count = excess
+        yield f"it has {card_or_rank} {pluralize(count, 'time')}, but the packs hold {pack_count}"
+    unseen_counts = Counter(map(RANK_OF.get, all_cards))
+    unseen_counts.subtract(map(RANK_OF.get, shown_cards))
     if _in_rank_order(view.unseen) != {rank: unseen_counts[rank] for rank in RANKS}:
         yield "unseen does not count the cards that it does not show"
     held_count = 0 if view.held_seen_by is None else 1
-    if sum(map(len, view.layouts)) + len(view.discard) + view.stock + held_count != len(pack):
+    if sum(map(len, view.layouts)) + len(view.discard) + view.stock + held_count != len(all_cards):
         yield "its layouts, piles and held card do not add up to the packs"
     if view.stock_ranks is not None:
         stock_counts = _in_rank_order(view.stock_ranks)
@@ -114,10 +114,10 @@ def _turn_problems(view: ViewData) -> Iterator[str]:
         yield f"held_seen_by does not agree with the phase {view.phase}"
     if view.held and not has_held_card:
         yield "a card is held, but held_seen_by is null"
-    is_to_act = has_mover and view.seat == view.player
-    if bool(view.legal) != is_to_act or (is_to_act and has_held_card and not view.held):
+    is_movers_view = has_mover and view.seat == view.player
+    if bool(view.legal) != is_movers_view or (is_movers_view and has_held_card and not view.held):
         yield "only the seat to act has legal actions, and it sees the card in its hand"
-    can_check_legal = is_to_act and UNKNOWN not in _cards_shown(view)
+    can_check_legal = is_movers_view and UNKNOWN not in _cards_shown(view)
     if can_check_legal and view.legal != sample_round(view, Random(0)).legal:
         yield "legal does not follow from the rest of it"
 

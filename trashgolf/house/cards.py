@@ -48,15 +48,18 @@ class WildCards:
         for top_slot in range(1, rules.columns + 1):
             slots = range(top_slot, len(layout) + 1, rules.columns)
             column = [layout[slot - 1] for slot in slots]
-            non_wild = [card for card in column if not {card, tg.rank(card)} & {*self.cards}]
-            non_wild_ranks = {tg.rank(card) for card in non_wild}
+            non_wild_cards = [card for card in column if not {card, tg.rank(card)} & {*self.cards}]
+            non_wild_ranks = {tg.rank(card) for card in non_wild_cards}
             is_one_rank = len({tg.rank(card) for card in column}) == 1
+            # A column of one rank is left to the ordinary rules.
             if is_one_rank or len(non_wild_ranks) > 1 or non_wild_ranks & {*rules.never_cancel}:
                 continue
-            kept = [item for item in items if len(item.slots) != 1 or item.slots[0] not in slots]
-            if len(kept) < len(items):  # some card of the column was still scored by itself
+            kept_items = [
+                item for item in items if len(item.slots) != 1 or item.slots[0] not in slots
+            ]
+            if len(kept_items) < len(items):  # some card of the column was still scored by itself
                 points = sum(rules.match_points[rank] for rank in non_wild_ranks)
-                items = [*kept, tg.ScoreItem("cancel", points, tuple(slots))]
+                items = [*kept_items, tg.ScoreItem("cancel", points, tuple(slots))]
         return items
 
 

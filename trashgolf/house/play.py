@@ -20,11 +20,11 @@ class OpeningFlips:
             return None
         width = view.rules.columns
         row, column = divmod(action.slot - 1, width)
-        flipped = [divmod(i, width) for i, card in enumerate(view.layouts[view.seat]) if card]
+        flipped_cells = [divmod(i, width) for i, card in enumerate(view.layouts[view.seat]) if card]
         breaks_rule = {
-            "one_column": any(column != other_column for _, other_column in flipped),
-            "different_columns": any(column == other_column for _, other_column in flipped),
-            "different_rows": any(row == other_row for other_row, _ in flipped),
+            "one_column": any(column != other_column for _, other_column in flipped_cells),
+            "different_columns": any(column == other_column for _, other_column in flipped_cells),
+            "different_rows": any(row == other_row for other_row, _ in flipped_cells),
         }[self.where]
         return f"the opening flips go in {self.where.replace('_', ' ')}" if breaks_rule else None
 
@@ -44,8 +44,8 @@ class WinnerStarts:
     """The player with the lowest score in a round starts the next."""
 
     def starter(self, result: tg.RoundResult) -> int | None:
-        lowest = min(result.scores)
-        winners = [seat for seat, score in enumerate(result.scores) if score == lowest]
+        lowest_score = min(result.scores)
+        winners = [seat for seat, score in enumerate(result.scores) if score == lowest_score]
         if result.out in winners:
             return result.out
         return winners[0] if len(winners) == 1 else None

@@ -11,14 +11,20 @@ ItemsBySeat = dict[int, tg.ScoreItem]
 PenaltyCondition = Literal["beaten", "beaten_or_tied", "always"]
 
 
-def _seats_to_penalise(result: tg.RoundResult, when: PenaltyCondition) -> list[tuple[int, int]]:
+def _penalised_seats_and_scores(
+    result: tg.RoundResult, when: PenaltyCondition
+) -> list[tuple[int, int]]:
     """Return `[(seat, score)]` for the player who went out if the penalty applies, or else `[]`."""
     if result.out is None:
         return []
-    own = result.scores[result.out]
-    best_other = min(score for seat, score in enumerate(result.scores) if seat != result.out)
-    applies = {"beaten": best_other < own, "beaten_or_tied": best_other <= own, "always": True}
-    return [(result.out, own)] if applies[when] else []
+    out_score = result.scores[result.out]
+    lowest_other = min(score for seat, score in enumerate(result.scores) if seat != result.out)
+    applies = {
+        "beaten": lowest_other < out_score,
+        "beaten_or_tied": lowest_other <= out_score,
+        "always": True,
+    }
+    return [(result.out, out_score)] if applies[when] else []
 
 
 def _lowest_seats(result: tg.RoundResult, tie_voids: bool) -> list[int]:
@@ -38,7 +44,7 @@ class OutMultiplied:
     def settle(self, result: tg.RoundResult) -> ItemsBySeat:
         return {
             seat: tg.ScoreItem("going out", max(score, 0) * (self.times - 1) + self.plus)
-            for seat, score in _seats_to_penalise(result, self.when)
+            for seat, score in _penalised_seats_and_scores(result, self.when)
         }
 
 
@@ -51,7 +57,7 @@ class OutTakesWorst:
     def settle(self, result: tg.RoundResult) -> ItemsBySeat:
         return {
             seat: tg.ScoreItem("takes the worst score", max(result.scores) - score)
-            for seat, score in _seats_to_penalise(result, self.when)
+            for seat, score in _penalised_seats_and_scores(result, self.when)
         }
 
 
@@ -90,8 +96,10 @@ class TiePenalty:
     penalty: int = 5
 
     def settle(self, result: tg.RoundResult) -> ItemsBySeat:
-        tied = [seat for seat, score in enumerate(result.scores) if result.scores.count(score) > 1]
-        return dict.fromkeys(tied, tg.ScoreItem("tied", self.penalty))
+        tied_seats = [
+            seat for seat, score in enumerate(result.scores) if result.scores.count(score) > 1
+        ]
+        return dict.fromkeys(tied_seats, tg.ScoreItem("tied", self.penalty))
 
 
 @tg.house_rule("exact_score")

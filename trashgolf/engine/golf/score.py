@@ -30,37 +30,36 @@ class Scorer:
     def __init__(self, rules: GolfRules) -> None:
         self.rules = rules
         slots, width = range(1, traits(rules).layout_size + 1), rules.columns
-        self.columns = [mask_of(slots[first::width]) for first in range(width)]
+        self.columns = [mask_of(slots[start::width]) for start in range(width)]
         lines_by_kind = {
             "columns": self.columns,
             "rows": [
-                mask_of(slots[first : first + width]) for first in range(0, len(slots), width)
+                mask_of(slots[start : start + width]) for start in range(0, len(slots), width)
             ],
             "diagonals": [mask_of(slots[:: width + 1]), mask_of(slots[width - 1 : -1 : width - 1])],
         }
         self.lines = [line for kind in rules.matches for line in lines_by_kind.get(kind, ())]
-        top_lefts = (slot for slot in slots[:-width] if slot % width) if rules.block else ()
-        self.blocks = [mask_of((s, s + 1, s + width, s + width + 1)) for s in top_lefts]
+        top_left_slots = (slot for slot in slots[:-width] if slot % width) if rules.block else ()
+        self.blocks = [mask_of((s, s + 1, s + width, s + width + 1)) for s in top_left_slots]
         self.shapes = self.lines + self.blocks
         self.pairs_anywhere = "anywhere" in rules.matches
         self.rank_points = {rank: LazyDict(partial(self._sum_rank_items, rank)) for rank in RANKS}
-        self._cached_items = {
-            rank: LazyDict(partial(self._list_rank_items, rank)) for rank in RANKS
-        }
-        one_slot = mask_of([1])
+        self._rank_items = {rank: LazyDict(partial(self._list_rank_items, rank)) for rank in RANKS}
+        one_slot_mask = mask_of([1])
         self._card_points = {
-            card: self.rank_points[rank][one_slot] for card, rank in RANK_OF.items()
+            card: self.rank_points[rank][one_slot_mask] for card, rank in RANK_OF.items()
         }
-        pairs = combinations(slots, 2) if self.pairs_anywhere else map(slots_in, self.shapes)
-        self._matchable_index_pairs = [(first - 1, second - 1) for first, second, *_ in pairs]
+        # A shape can match only if its first two cards do, so `scores` compares just those.
+        groups = combinations(slots, 2) if self.pairs_anywhere else map(slots_in, self.shapes)
+        self._matchable_index_pairs = [(first - 1, second - 1) for first, second, *_ in groups]
 
     def scores(self, layouts: Iterable[Sequence[str]]) -> list[int]:
         """For each layout, the total of its `items`."""
-        totals, points = [], self._card_points
+        layout_scores, card_points = [], self._card_points
         for cards in layouts:
             total = 0
             for card in cards:
-                total += points[card]
+                total += card_points[card]
             # For speed, look for bonuses only in ranks with two cards that could be in one match.
             checked_ranks: tuple[str, ...] = ()
             for first, second in self._matchable_index_pairs:
@@ -70,15 +69,15 @@ class Scorer:
                 ):
                     checked_ranks += (rank,)
                     mask = _mask_of_rank(rank, cards)
-                    total += self.rank_points[rank][mask] - mask.bit_count() * points[rank]
-            totals.append(total)
-        return totals
+                    total += self.rank_points[rank][mask] - mask.bit_count() * card_points[rank]
+            layout_scores.append(total)
+        return layout_scores
 
     def items(self, cards: Layout) -> list[Item]:
         """Return the items of a layout's score. A card that is None counts for nothing."""
         ranks = dict.fromkeys(RANK_OF[card] for card in cards if card)
         return [
-            item for rank in ranks for item in self._cached_items[rank][_mask_of_rank(rank, cards)]
+            item for rank in ranks for item in self._rank_items[rank][_mask_of_rank(rank, cards)]
         ]
 
     def points_for_column_set(self, column_count: int) -> int:

@@ -15,7 +15,7 @@ from trashgolf.engine.golf.score import (
 )
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item, lowest
-from trashgolf.engine.slots import MASK_WITHOUT_SLOT, action_lookup, table_by_mask
+from trashgolf.engine.slots import MASK_WITHOUT_SLOT, action_table_by_mask, table_by_mask
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
@@ -23,8 +23,7 @@ from trashgolf.rules.options import GolfRules
 class _Lookups:
     """Precomputed values for one set of rules, mostly the legal actions at each point of a turn.
 
-    `place_actions` and `actions_after_draw` are tuples. The other tables of actions are indexed by
-    `down`, the mover's mask of face-down slots.
+    Each `_by_mask` table gives the legal actions for the mover's mask of face-down slots.
     """
 
     def __init__(self, rules: GolfRules) -> None:
@@ -35,35 +34,35 @@ class _Lookups:
         self.slot_count = traits(rules).layout_size
         self.place_actions = PLACE[: self.slot_count]
         self.actions_after_draw = (DISCARD, *self.place_actions)
-        self.flips_by_mask = action_lookup(FLIP[: self.slot_count])
+        self.flips_by_mask = action_table_by_mask(FLIP[: self.slot_count])
         # These two are empty where no flip is due.
         self.opening_flips_by_mask = table_by_mask(self.slot_count, self._opening_flips)
-        self.actions_after_discard = table_by_mask(self.slot_count, self._flips_after_discard)
-        knock = [KNOCK] if rules.knock else []
-        self.start_actions = self._start_table(DRAW, TAKE, *knock)
-        self.last_turn_start_actions = self._start_table(DRAW, TAKE)
+        self.after_discard_by_mask = table_by_mask(self.slot_count, self._actions_after_discard)
+        knock_if_allowed = [KNOCK] if rules.knock else []
+        self.start_by_mask = self._build_start_table(DRAW, TAKE, *knock_if_allowed)
+        self.last_turn_start_by_mask = self._build_start_table(DRAW, TAKE)
         # The same two, for when the discard pile is empty.
-        self.no_take_start_actions = self._start_table(DRAW, *knock)
-        self.no_take_last_turn_start_actions = self._start_table(DRAW)
+        self.no_take_start_by_mask = self._build_start_table(DRAW, *knock_if_allowed)
+        self.no_take_last_turn_start_by_mask = self._build_start_table(DRAW)
 
-    def _opening_flips(self, down: int) -> Any:
+    def _opening_flips(self, down_mask: int) -> Any:
         return (
-            self.flips_by_mask[down]
-            if self.slot_count - down.bit_count() < self.rules.flips
+            self.flips_by_mask[down_mask]
+            if self.slot_count - down_mask.bit_count() < self.rules.flips
             else ()
         )
 
-    def _flips_after_discard(self, down: int) -> Any:
-        rule = flip_after_discard(self.rules, down.bit_count())
+    def _actions_after_discard(self, down_mask: int) -> Any:
+        rule = flip_after_discard(self.rules, down_mask.bit_count())
         return {
-            "must": self.flips_by_mask[down],
-            "may": (PASS, *self.flips_by_mask[down]),
+            "must": self.flips_by_mask[down_mask],
+            "may": (PASS, *self.flips_by_mask[down_mask]),
             "never": (),
         }[rule]
 
-    def _start_table(self, *leading_actions: Action) -> Any:
+    def _build_start_table(self, *leading_actions: Action) -> Any:
         if self.rules.flip_without_draw:
-            return action_lookup(FLIP[: self.slot_count], *leading_actions)
+            return action_table_by_mask(FLIP[: self.slot_count], *leading_actions)
         return [leading_actions] * (1 << self.slot_count)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -125,13 +124,13 @@ class GolfRound(Round):
             elif kind == "discard":
                 self.log.append(("discard", seat, self.held))
                 self.discard.append(self.held)
-                self._after_discard()
+                self._offer_flip_or_end_turn()
             else:  # pass or knock
                 self.log.append((kind, seat))
                 self._end_turn(knocks=kind == "knock")
             return
         layout = self.layouts[seat]
-        old_card = layout[slot - 1]
+        card_in_slot = layout[slot - 1]
         if card := self.held:  # the action is a place; with no card held, it is a flip
             layout[slot - 1] = card
             # The shift tests whether the slot is face down.
@@ -139,15 +138,15 @@ class GolfRound(Round):
                 self.seen_by[seat, slot], card = self.held_seen_by, FaceDown(card)
             else:
                 self.down[seat] &= MASK_WITHOUT_SLOT[slot]
-            self.discard.append(old_card)
-            self.log.append(("place", seat, slot, card, old_card))
+            self.discard.append(card_in_slot)
+            self.log.append(("place", seat, slot, card, card_in_slot))
             self._end_turn()
             return
-        self.down[seat] = down = self.down[seat] & MASK_WITHOUT_SLOT[slot]
-        self.log.append(("flip", seat, slot, old_card))
+        self.down[seat] = down_mask = self.down[seat] & MASK_WITHOUT_SLOT[slot]
+        self.log.append(("flip", seat, slot, card_in_slot))
         if self.phase != "opening":
             self._end_turn()
-        elif flip_actions := self.lookups.opening_flips_by_mask[down]:
+        elif flip_actions := self.lookups.opening_flips_by_mask[down_mask]:
             self.legal = flip_actions
         else:
             self.player = next_seat = self.left_of[seat]
@@ -163,7 +162,7 @@ class GolfRound(Round):
         elif self.phase == "start":
             self._begin_turn()
         elif self.phase == "flip":
-            self._after_discard()
+            self._offer_flip_or_end_turn()
         elif self.phase == "drawn":
             self.legal = self.lookups.actions_after_draw
         elif self.phase == "taken":
@@ -184,42 +183,42 @@ class GolfRound(Round):
                 self.seen_by |= {(seat, slot): SEEN_BY_OWNER for slot in slots}
                 self.log.append(("peek", seat, slots, tuple(layout[-len(slots) :])))
         self.phase = "opening" if self.rules.flips else "start"
-        GolfRound.resume(self)  # not a subclass's, which may ask house rules about the moves
+        GolfRound.resume(self)  # not `self.resume`, which may ask house rules about the moves
 
     def _begin_turn(self) -> None:
         self.phase = "start"
         lookups = self.lookups
         if self.out is None:
-            table = lookups.start_actions if self.discard else lookups.no_take_start_actions
+            table = lookups.start_by_mask if self.discard else lookups.no_take_start_by_mask
         elif self.discard:
-            table = lookups.last_turn_start_actions
+            table = lookups.last_turn_start_by_mask
         else:
-            table = lookups.no_take_last_turn_start_actions
+            table = lookups.no_take_last_turn_start_by_mask
         self.legal = table[self.down[self.player]]
 
-    def _after_discard(self) -> None:
-        if flip_actions := self.lookups.actions_after_discard[self.down[self.player]]:
+    def _offer_flip_or_end_turn(self) -> None:
+        if actions := self.lookups.after_discard_by_mask[self.down[self.player]]:
             self.held = ""
             self.phase = "flip"
-            self.legal = flip_actions
+            self.legal = actions
         else:
             self._end_turn()
 
     def _layout_sizes(self) -> tuple[int, ...]:
         return (self.lookups.slot_count,) * self.seat_count
 
-    def _update_finished_and_missing(self, seat: int, revealed: tuple[int, ...]) -> None:
+    def _update_finished_and_missing(self, seat: int, revealed_slots: tuple[int, ...]) -> None:
         if seat not in self.finished:
             self.finished += (seat,)
 
-    def _scores(self) -> tuple[int, ...]:
+    def _compute_scores(self) -> tuple[int, ...]:
         scores = self.lookups.scorer.scores(self.layouts)
         if self.lookups.has_going_out_points:
             return add_going_out_points(self.rules, scores, self.out)
         return tuple(scores)
 
     def _refusal_reason(self, action: Action) -> str:
-        if action.kind == "flip" and any(legal.kind == "flip" for legal in self.legal):
+        if action.kind == "flip" and any(other.kind == "flip" for other in self.legal):
             return f"slot {action.slot} is already face up"
         if self.phase == "start":
             return {

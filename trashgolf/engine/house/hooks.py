@@ -24,7 +24,7 @@ from trashgolf.engine.slots import mask_of, slots_in
 from trashgolf.engine.view_data import ViewData
 from trashgolf.errors import HouseRuleError, UnknownCard
 from trashgolf.rules.house.registry import name_of
-from trashgolf.rules.house.settings import MAX_TEXT
+from trashgolf.rules.house.settings import MAX_TEXT_LENGTH
 from trashgolf.rules.options import AnyRules, GolfRules
 
 _MAX_POINTS = 10**9
@@ -120,13 +120,13 @@ def refusals(view: ViewData) -> dict[Action, str]:
         for action in view.legal:
             try:
                 reason = _call_hook(rule, "refuse", view, action)
-            except NeedsCard:  # the card is unknown, so allow the action, but not as a sure one
+            except NeedsCard:  # allow the action, though the unknown card might forbid it
                 surely_allowed.discard(action)
                 continue
             if reason is not None and action not in reasons:
                 if not isinstance(reason, str) or not reason:
                     raise _wrong_value_error(rule, "refuse", reason, "None, or a reason as text")
-                text = _without_private_cards(shorten(reason, MAX_TEXT), view)
+                text = _without_private_cards(shorten(reason, MAX_TEXT_LENGTH), view)
                 reasons[action] = f"{text} (house rule {name_of(rule)})"
     return reasons if surely_allowed - reasons.keys() else {}
 
@@ -147,37 +147,39 @@ def layout_items(rules: GolfRules, cards: Sequence[str]) -> list[Item]:
     score_items = list(map(_to_score_item, items))
     not_counted_items: list[Item] = []
     for rule in _rules_with_hook(rules, "score"):
-        returned_items = _call_hook(rule, "score", layout, score_items[:], rules)
-        if not isinstance(returned_items, list | tuple):
-            raise _wrong_value_error(rule, "score", returned_items, "a list of ScoreItems")
+        new_score_items = _call_hook(rule, "score", layout, score_items[:], rules)
+        if not isinstance(new_score_items, list | tuple):
+            raise _wrong_value_error(rule, "score", new_score_items, "a list of ScoreItems")
         # A `ScoreItem` that the hook passed through keeps the `Item` that it was made from.
-        items_by_id = dict(zip(map(id, score_items), items, strict=True))
+        items_by_score_item_id = dict(zip(map(id, score_items), items, strict=True))
         items = [
-            items_by_id.get(id(score_item)) or _checked_item(rule, "score", score_item, len(cards))
-            for score_item in returned_items
+            items_by_score_item_id.get(id(score_item))
+            or _checked_item(rule, "score", score_item, len(cards))
+            for score_item in new_score_items
         ]
-        if items_by_id.keys() > set(map(id, returned_items)):  # it dropped some, and added none
+        has_only_dropped_items = set(map(id, new_score_items)) < items_by_score_item_id.keys()
+        if has_only_dropped_items:
             dropped_slots = {
                 slot
                 for score_item in score_items
-                if score_item not in returned_items
+                if score_item not in new_score_items
                 for slot in score_item.slots
             }
             item = Item(f"not counted ({name_of(rule)})", mask_of(dropped_slots), 0)
             not_counted_items.append(item)
-        score_items = list(returned_items)
+        score_items = list(new_score_items)
     return items + not_counted_items
 
 
 def settlements(result: RoundResult) -> Iterator[tuple[int, Item]]:
     """Yield (seat, item) for each adjustment that the `settle` hooks make to a round's scores."""
     for rule in _rules_with_hook(result.rules, "settle"):
-        items_by_seat, scores = _call_hook(rule, "settle", result), list(result.scores)
-        if not isinstance(items_by_seat, Mapping):
+        score_items_by_seat, scores = _call_hook(rule, "settle", result), list(result.scores)
+        if not isinstance(score_items_by_seat, Mapping):
             raise _wrong_value_error(
-                rule, "settle", items_by_seat, "a dict from seats to ScoreItems, or {}"
+                rule, "settle", score_items_by_seat, "a dict from seats to ScoreItems, or {}"
             )
-        for key, score_item in items_by_seat.items():
+        for key, score_item in score_items_by_seat.items():
             seat = _checked_seat(rule, "settle", key, result)
             item = _checked_item(rule, "settle", score_item, len(result.layouts[seat]))
             scores[seat] += item.points
@@ -208,8 +210,8 @@ def rule_that_needs_suit(rules: AnyRules, card: str) -> str | None:
 
 
 @lru_cache(maxsize=256)
-def _rules_with_hook(rules: AnyRules, hook: str) -> tuple[Any, ...]:
-    return tuple(rule for rule in rules.house if hasattr(rule, hook))
+def _rules_with_hook(rules: AnyRules, hook_name: str) -> tuple[Any, ...]:
+    return tuple(rule for rule in rules.house if hasattr(rule, hook_name))
 
 
 @lru_cache(maxsize=4096)
@@ -217,12 +219,12 @@ def _to_score_item(item: Item) -> ScoreItem:
     return ScoreItem(item.kind, item.points, slots_in(item.slots))
 
 
-def _call_hook(rule: Any, hook: str, *arguments: object) -> Any:
+def _call_hook(rule: Any, hook_name: str, *arguments: object) -> Any:
     try:
-        result = getattr(rule, hook)(*arguments)
-        return list(result) if result and isinstance(result, Iterator) else result
+        value = getattr(rule, hook_name)(*arguments)
+        return list(value) if value and isinstance(value, Iterator) else value
     except UnknownCard as error:
-        raise _error(rule, f"looks at a card, but {error}", NeedsCard) from error
+        raise _house_rule_error(rule, f"looks at a card, but {error}", NeedsCard) from error
     except (Exception, SystemExit) as error:
         hook_frames = extract_tb(error.__traceback__)[1:2]  # the hook's own, if it was entered
         location = "".join(
@@ -230,36 +232,44 @@ def _call_hook(rule: Any, hook: str, *arguments: object) -> Any:
         )
         # The game goes on, so the message must not give away a hidden card.
         cause = _CARD_PATTERN.sub("??", describe_exception(error))
-        raise _error(rule, f"failed: its {hook}{printable(location)} {cause}") from error
+        raise _house_rule_error(
+            rule, f"failed: its {hook_name}{printable(location)} {cause}"
+        ) from error
 
 
-def _checked_item(rule: Any, hook: str, item: object, slot_count: int) -> Item:
-    if isinstance(item, ScoreItem):
-        points, slots = to_builtin(item.points), to_builtin(item.slots)
+def _checked_item(rule: Any, hook_name: str, value: object, slot_count: int) -> Item:
+    if isinstance(value, ScoreItem):
+        points, slots = to_builtin(value.points), to_builtin(value.slots)
         has_valid_points = type(points) is int and abs(points) <= _MAX_POINTS
         has_valid_slots = all(type(slot) is int and 1 <= slot <= slot_count for slot in slots)
-        if isinstance(item.label, str) and has_valid_points and has_valid_slots:
-            return Item(f"{shorten(item.label)} ({name_of(rule)})", mask_of(set(slots)), points)
-    raise _wrong_value_error(rule, hook, item, _EXPECTED_ITEM_TEXT)
+        if isinstance(value.label, str) and has_valid_points and has_valid_slots:
+            return Item(f"{shorten(value.label)} ({name_of(rule)})", mask_of(set(slots)), points)
+    raise _wrong_value_error(rule, hook_name, value, _EXPECTED_ITEM_TEXT)
 
 
-def _checked_seat(rule: Any, hook: str, value: object, result: RoundResult) -> int:
+def _checked_seat(rule: Any, hook_name: str, value: object, result: RoundResult) -> int:
     seat, seat_count = to_builtin(value), len(result.scores)
     if type(seat) is not int or not 0 <= seat < seat_count:
-        suffix = " as each key" if hook == "settle" else ""
-        raise _wrong_value_error(rule, hook, value, f"a seat from 0 to {seat_count - 1}{suffix}")
+        suffix = " as each key" if hook_name == "settle" else ""
+        raise _wrong_value_error(
+            rule, hook_name, value, f"a seat from 0 to {seat_count - 1}{suffix}"
+        )
     return seat
 
 
-def _wrong_value_error(rule: Any, hook: str, value: object, expected_text: str) -> HouseRuleError:
-    shows_repr = value is None or isinstance(value, bool | ScoreItem)
-    value_text = shorten(repr(value), MAX_TEXT) if shows_repr else quote(value)
-    return _error(rule, f"failed: its {hook} gave {value_text}, but must give {expected_text}")
-
-
-def _error(
-    rule: Any, description: str, cls: Callable[[str], HouseRuleError] = HouseRuleError
+def _wrong_value_error(
+    rule: Any, hook_name: str, value: object, expected_text: str
 ) -> HouseRuleError:
-    error = cls(f"the house rule {name_of(rule)} {description}")
+    shows_repr = value is None or isinstance(value, bool | ScoreItem)
+    value_text = shorten(repr(value), MAX_TEXT_LENGTH) if shows_repr else quote(value)
+    return _house_rule_error(
+        rule, f"failed: its {hook_name} gave {value_text}, but must give {expected_text}"
+    )
+
+
+def _house_rule_error(
+    rule: Any, description: str, error_class: Callable[[str], HouseRuleError] = HouseRuleError
+) -> HouseRuleError:
+    error = error_class(f"the house rule {name_of(rule)} {description}")
     error.rule = name_of(rule)
     return error

@@ -31,9 +31,9 @@ class HouseRound(Round):
     attributes, so never mutate them.
     """
 
-    _refusals: dict[Action, str] = {}  # noqa: RUF012 - the `refuse` hooks' reasons
+    _reason_by_refused_action: dict[Action, str] = {}  # noqa: RUF012 - it is never mutated
     _score_adjustments: Sequence[tuple[int, Item]] = ()  # (seat, item), from the `settle` hooks
-    _starter: int | None = None  # the seat that a `starter` hook chose for the next round
+    _chosen_starter: int | None = None  # the next round's first seat, from the `starter` hooks
     # Restored if a hook raises while the next round is dealt.
     _snapshot_before_last_action: "HouseRound | None" = None
 
@@ -89,13 +89,13 @@ class HouseRound(Round):
         return build_view(tg.View, self, self.player)
 
     def _apply_refusals(self) -> None:
-        self._refusals = {}
+        self._reason_by_refused_action = {}
         if (
             len(self.legal) > 1
             and traits(self.rules).has_refuse_hook
             and self._can_trust_movers_view()
         ):
-            self._refusals = reasons = hooks.refusals(self._movers_view())
+            self._reason_by_refused_action = reasons = hooks.refusals(self._movers_view())
             self.legal = tuple([action for action in self.legal if action not in reasons])
 
     def _can_trust_movers_view(self) -> bool:
@@ -104,10 +104,11 @@ class HouseRound(Round):
         return not has_private_cards or self.deck.shows_real_cards_to(self.player)
 
     def _refusal_reason(self, action: Action) -> str:
-        return self._refusals.get(action) or super()._refusal_reason(action)  # type: ignore[safe-super]
+        hook_reason = self._reason_by_refused_action.get(action)
+        return hook_reason or super()._refusal_reason(action)  # type: ignore[safe-super]
 
-    def _scores(self) -> tuple[int, ...]:
-        scores = [*super()._scores()]  # type: ignore[safe-super]
+    def _compute_scores(self) -> tuple[int, ...]:
+        scores = [*super()._compute_scores()]  # type: ignore[safe-super]
         layouts = tuple(map(hooks.cards_for_hooks, self.layouts))
         result = hooks.RoundResult(
             layouts, tuple(scores), self.totals, self.out, self.number, self.rules
@@ -118,11 +119,11 @@ class HouseRound(Round):
         totals = [*map(add, self.totals, scores)]
         is_last_round = self.number >= self.rules.rounds
         if not is_last_round and not self.early_outcome(self.rules, totals, self.finished):
-            self._starter = hooks.next_starting_seat(evolve(result, scores=tuple(scores)))
+            self._chosen_starter = hooks.next_starting_seat(evolve(result, scores=tuple(scores)))
         return tuple(scores)
 
     def _next_starter(self) -> int | None:
-        return super()._next_starter() if self._starter is None else self._starter
+        return super()._next_starter() if self._chosen_starter is None else self._chosen_starter
 
 
 class _GolfWithScoreHooks(GolfRound):
@@ -131,17 +132,17 @@ class _GolfWithScoreHooks(GolfRound):
     def items(self, seat: int) -> list[Item]:
         return self._items_by_seat()[seat]
 
-    def _scores(self) -> tuple[int, ...]:
+    def _compute_scores(self) -> tuple[int, ...]:
         if not traits(self.rules).has_score_hook:
-            return super()._scores()
+            return super()._compute_scores()
         return tuple(map(total_of, self._items_by_seat()))
 
     def _items_by_seat(self) -> list[list[Item]]:
-        items = [hooks.layout_items(self.rules, layout) for layout in self.layouts]
+        items_by_seat = [hooks.layout_items(self.rules, layout) for layout in self.layouts]
         if self.out is not None:
-            scores = [*map(total_of, items)]
-            items[self.out] += going_out_items(self.rules, scores[self.out], min(scores))
-        return items
+            scores = [*map(total_of, items_by_seat)]
+            items_by_seat[self.out] += going_out_items(self.rules, scores[self.out], min(scores))
+        return items_by_seat
 
 
 class _RecordedHouseRound(HouseRound, RecordedRound):
@@ -150,7 +151,7 @@ class _RecordedHouseRound(HouseRound, RecordedRound):
     _needs_every_card = False
 
     def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
-        slots = (
+        needed_unknown_slots = (
             self.unknown_slots(seat)
             if self._needs_every_card
             else super().slots_needed_to_score(seat)
@@ -158,7 +159,7 @@ class _RecordedHouseRound(HouseRound, RecordedRound):
         return tuple(
             slot
             for slot, card in enumerate(self.layouts[seat], 1)
-            if slot in slots or hooks.rule_that_needs_suit(self.rules, card)
+            if slot in needed_unknown_slots or hooks.rule_that_needs_suit(self.rules, card)
         )
 
     def _movers_view(self) -> ViewData:

@@ -22,14 +22,16 @@ def leaves_slot_open(rules: TrashRules, card: str | None) -> bool:
     return card is None or (rules.move_wilds and RANK_OF[card] in rules.wild)
 
 
-def missing_slots(rules: TrashRules, cards: Sequence[str], revealed: Iterable[int]) -> list[int]:
+def missing_slots(
+    rules: TrashRules, cards: Sequence[str], revealed_slots: Iterable[int]
+) -> list[int]:
     """Return the slots, of those turned up at the end of the round, that count as missing.
 
     With `lucky_flip`, a card that happens to be in its right slot is not missing.
     """
     if not rules.lucky_flip:
-        return [*revealed]
-    return [slot for slot in revealed if not belongs_in_slot(rules, slot, cards[slot - 1])]
+        return [*revealed_slots]
+    return [slot for slot in revealed_slots if not belongs_in_slot(rules, slot, cards[slot - 1])]
 
 
 def score(rules: TrashRules, missing_count: int) -> int:

@@ -15,7 +15,7 @@ from trashgolf.core.cards import RANK_OF, UNKNOWN
 from trashgolf.core.events import SEEN_BY_ALL, SEEN_BY_OWNER, Outcome
 from trashgolf.engine.round import Round
 from trashgolf.engine.scoring import Item
-from trashgolf.engine.slots import MASK_WITHOUT_SLOT, action_lookup, mask_of
+from trashgolf.engine.slots import MASK_WITHOUT_SLOT, action_table_by_mask, mask_of
 from trashgolf.engine.trash.score import (
     belongs_in_slot,
     items,
@@ -39,14 +39,14 @@ class _Lookups:
     leaves_open: dict[str, bool]  # whether a slot that shows the card still takes its own rank
     skips: dict[str, bool]  # whether discarding the card skips the next player
     scores: list[int]  # by the number of missing slots
-    legal_by_fitting_slots: list[tuple[Action, ...]]  # by the mask of where the held card fits
+    legal_by_fitting_mask: list[tuple[Action, ...]]  # by the mask of where the held card fits
     counts_down: bool  # whether a seat's total is the size of its next layout
     late_reveal: bool = False  # `Round` reads this option, which only Golf has
 
 
 @cache
-def _legal_by_fitting_slots() -> list[tuple[Action, ...]]:
-    places_by_mask = action_lookup(PLACE[: len(_SLOTS)])
+def _build_legal_table() -> list[tuple[Action, ...]]:
+    places_by_mask = action_table_by_mask(PLACE[: len(_SLOTS)])
     return [(DISCARD,), *places_by_mask[1:]]  # a card that fits nowhere must be discarded
 
 
@@ -67,7 +67,7 @@ class TrashRound(Round):
             {card: leaves_slot_open(rules, card) for card in RANK_OF} | {UNKNOWN: False},
             {card: rank in rules.skip for card, rank in RANK_OF.items()} | {UNKNOWN: False},
             [score(rules, missing_count) for missing_count in range(len(_SLOTS) + 1)],
-            _legal_by_fitting_slots(),
+            _build_legal_table(),
             traits(rules).counts_down,
         )
 
@@ -112,8 +112,8 @@ class TrashRound(Round):
             self.log.append(("place", seat, slot, placed_card, card))
             if not self.lookups.leaves_open[placed_card]:
                 self.fillable_masks[seat] &= MASK_WITHOUT_SLOT[slot]
-            self.down[seat] = down = self.down[seat] & MASK_WITHOUT_SLOT[slot]
-            if not down:
+            self.down[seat] = down_mask = self.down[seat] & MASK_WITHOUT_SLOT[slot]
+            if not down_mask:
                 self.discard.append(card)
                 self._end_turn()
                 return
@@ -133,25 +133,25 @@ class TrashRound(Round):
             self.phase = "taken" if is_unplayable else "chain"
             self.log.append(("take", seat, card))
         self.held = card
-        self.legal = self.lookups.legal_by_fitting_slots[self.fitting_slots_mask(seat, card)]
+        self.legal = self.lookups.legal_by_fitting_mask[self.fitting_slots_mask(seat, card)]
 
     def resume(self) -> None:
         """Work out `fillable_masks` and `legal` after the cards were set directly."""
         self.fillable_masks = [
-            down
+            down_mask
             | mask_of(slot for slot, card in enumerate(layout, 1) if self.lookups.leaves_open[card])
-            for layout, down in zip(self.layouts, self.down, strict=True)
+            for layout, down_mask in zip(self.layouts, self.down, strict=True)
         ]
         if self.phase == "start":
             self._begin_turn()
         elif self.phase != "over":
-            fitting_slots = self.fitting_slots_mask(self.player, self.held)
-            self.legal = self.lookups.legal_by_fitting_slots[fitting_slots]
+            fitting_mask = self.fitting_slots_mask(self.player, self.held)
+            self.legal = self.lookups.legal_by_fitting_mask[fitting_mask]
 
     def items(self, seat: int) -> list[Item]:
         reveals = (entry for entry in self.log if entry[:2] == ("reveal", seat))
-        revealed = next((slots for _, _, slots, _ in reveals), ())
-        return items(self.rules, self._missing_slots(seat, revealed))
+        revealed_slots = next((slots for _, _, slots, _ in reveals), ())
+        return items(self.rules, self._missing_slots(seat, revealed_slots))
 
     def _begin_round(self) -> None:
         self.fillable_masks = self.down[:]
@@ -174,15 +174,15 @@ class TrashRound(Round):
     def _layout_sizes(self) -> tuple[int, ...]:
         return self.totals if self.lookups.counts_down else (self.rules.size,) * self.seat_count
 
-    def _update_finished_and_missing(self, seat: int, revealed: tuple[int, ...]) -> None:
-        self.missing[seat] = missing_count = len(self._missing_slots(seat, revealed))
+    def _update_finished_and_missing(self, seat: int, revealed_slots: tuple[int, ...]) -> None:
+        self.missing[seat] = missing_count = len(self._missing_slots(seat, revealed_slots))
         if not missing_count and seat not in self.finished:
             self.finished += (seat,)
 
-    def _missing_slots(self, seat: int, revealed: Sequence[int]) -> list[int]:
-        return missing_slots(self.rules, self.layouts[seat], revealed)
+    def _missing_slots(self, seat: int, revealed_slots: Sequence[int]) -> list[int]:
+        return missing_slots(self.rules, self.layouts[seat], revealed_slots)
 
-    def _scores(self) -> tuple[int, ...]:
+    def _compute_scores(self) -> tuple[int, ...]:
         return tuple([self.lookups.scores[missing_count or 0] for missing_count in self.missing])
 
     def _refusal_reason(self, action: Action) -> str:

@@ -14,7 +14,9 @@ from trashgolf.rules.house.settings import read_value, value_text
 from trashgolf.rules.options import ALL_OPTIONS
 
 # A semicolon, or a word. A word may hold quoted text, and spaces after a comma or a colon.
-_TOKEN = re.compile(r""";|(?:"(?:\\.|[^"\\])*"|(?<==)'[^']*'|[,:]\s+(?![\w.-]+=)|[^\s;])+""")
+_TOKEN_PATTERN = re.compile(
+    r""";|(?:"(?:\\.|[^"\\])*"|(?<==)'[^']*'|[,:]\s+(?![\w.-]+=)|[^\s;])+"""
+)
 
 
 def to_house_rule(given: object) -> Any:
@@ -40,11 +42,11 @@ def to_house_rule(given: object) -> Any:
 def parse_house_rules(text: str) -> list[Any]:
     """Parse house rules from text, in which semicolons separate them."""
     words_by_rule: list[list[str]] = [[]]
-    for word in _TOKEN.findall(text):
-        if word == ";":
+    for token in _TOKEN_PATTERN.findall(text):
+        if token == ";":
             words_by_rule.append([])
         else:
-            words_by_rule[-1].append(word)
+            words_by_rule[-1].append(token)
     return [_parse_rule(*words) for words in words_by_rule if words]
 
 
@@ -53,15 +55,15 @@ def rule_to_json(rule: Any) -> dict[str, Any]:
 
 
 def rule_text(rule: Any) -> str:
-    settings = (f"{key}={value_text(value)}" for key, value in settings_of(rule).items())
-    return " ".join([name_of(rule), *settings])
+    words = (f"{key}={value_text(value)}" for key, value in settings_of(rule).items())
+    return " ".join([name_of(rule), *words])
 
 
 def _parse_rule(name: str, *words: str) -> Any:
     cls, settings = class_named(name), dict[str, Any]()
     for word in words:
-        key, equals, text = word.partition("=")
-        if not equals:
+        key, equals_sign, text = word.partition("=")
+        if not equals_sign:
             raise InvalidRules(
                 f"a setting of {name} is KEY=VALUE, with no space at the =, not {quote(word)}"
             )
@@ -84,8 +86,10 @@ def _find_field(cls: Any, key: object) -> Any:
 def _instantiate(cls: Any, settings: Mapping[Any, Any]) -> Any:
     supplied_fields = [_find_field(cls, key) for key in settings]
     required_fields = (field for field in attrs.fields(cls) if field.default is attrs.NOTHING)
-    if missing := [field.name for field in required_fields if field not in supplied_fields]:
-        raise InvalidRules(f"the house rule {name_of(cls)} needs a value for {join_words(missing)}")
+    if missing_names := [field.name for field in required_fields if field not in supplied_fields]:
+        raise InvalidRules(
+            f"the house rule {name_of(cls)} needs a value for {join_words(missing_names)}"
+        )
     try:
         return cls(**settings)
     except TrashgolfError:

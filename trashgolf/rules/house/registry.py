@@ -27,7 +27,7 @@ Result = TypeVar("Result")
 
 _HOOK_NAMES = ("refuse", "score", "settle", "starter", "reads_suit")
 _NAME_PATTERN = re.compile(r"[\w-]+(\.[\w-]+)*")
-_MAX_NAME = 60
+_MAX_NAME_LENGTH = 60
 _BUILT_IN_PACKAGE = "trashgolf.house"
 _classes: dict[str, Any] = {}  # by the rule's name, which has a dot if the rule is a user's
 _class_by_pickle: dict[bytes, Any] = {}
@@ -55,10 +55,14 @@ def house_rule(name: str, *, games: Iterable[str] = GAMES) -> Callable[[type[T]]
     >>> tg.new_game("golf", rules={"flips": 0, "house": [NoTaking()]}).legal_actions()[:2]
     (Action('draw'), Action('flip 1'))
     """
-    if not isinstance(name, str) or len(name) > _MAX_NAME or not _NAME_PATTERN.fullmatch(name):
+    if (
+        not isinstance(name, str)
+        or len(name) > _MAX_NAME_LENGTH
+        or not _NAME_PATTERN.fullmatch(name)
+    ):
         raise InvalidRules(
-            f'give a house rule a name like "club.corners", of at most {_MAX_NAME} letters, '
-            f"digits, _ and -, not {quote(name)}"
+            f'give a house rule a name like "club.corners", of at most {_MAX_NAME_LENGTH} '
+            f"letters, digits, _ and -, not {quote(name)}"
         )
     games = (games,) if isinstance(games, str) else tuple(games)
     if not games or not set(games) <= set(GAMES):
@@ -68,12 +72,13 @@ def house_rule(name: str, *, games: Iterable[str] = GAMES) -> Callable[[type[T]]
         if "." not in name and not cls.__module__.startswith(f"{_BUILT_IN_PACKAGE}."):
             raise InvalidRules(f'names without a dot are trashgolf\'s own; use "club.{name}"')
         sentence = printable(" ".join(cleandoc(cls.__doc__ or "").split("\n\n")[0].split()))
-        rule_games = tuple(game for game in games if game == "golf" or not hasattr(cls, "score"))
+        is_golf_only = hasattr(cls, "score")
+        rule_games = tuple(game for game in games if game == "golf" or not is_golf_only)
         if not rule_games:
             raise InvalidRules(f"{name} has a score hook, which only golf runs")
-        _check_spelling(name, cls)
+        _check_hook_spelling(name, cls)
         rule_class: Any = attrs.frozen(
-            cls, slots=False, field_transformer=partial(_add_converters, name)
+            cls, slots=False, field_transformer=partial(_check_fields_and_add_converters, name)
         )
         rule_class._declaration = Declaration(name, rule_games, sentence)
         rule_class.__reduce__ = _reduce_rule
@@ -88,22 +93,23 @@ def load_plugin(path: PathLike) -> None:
 
     Modules in the file's folder can be imported. Raises `HouseRuleError` if the file fails.
     """
-    file = os.path.abspath(path)
-    if not os.path.isfile(file):
+    full_path = os.path.abspath(path)
+    if not os.path.isfile(full_path):
         raise InvalidArgument(f"there is no plugin file {quote(os.fspath(path))}")
-    if os.path.dirname(file) not in sys.path:
-        sys.path.append(os.path.dirname(file))
+    if os.path.dirname(full_path) not in sys.path:
+        sys.path.append(os.path.dirname(full_path))
     try:
-        runpy.run_path(file, run_name="trashgolf_plugin")
+        runpy.run_path(full_path, run_name="trashgolf_plugin")
     except (Exception, SystemExit) as error:
-        lines = [
-            frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == file
+        line_numbers = [
+            frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == full_path
         ]
-        place = f"{printable(os.fspath(path))}{f', line {lines[-1]}' if lines else ''}"
+        line_text = f", line {line_numbers[-1]}" if line_numbers else ""
+        location = printable(os.fspath(path)) + line_text
         cause = (
             f"is wrong: {error}" if isinstance(error, InvalidRules) else describe_exception(error)
         )
-        raise HouseRuleError(f"the plugin {place} {cause}") from error
+        raise HouseRuleError(f"the plugin {location} {cause}") from error
 
 
 def declaration_of(rule: object) -> Declaration | None:
@@ -137,7 +143,7 @@ def class_named(name: str) -> Any:
     )
 
 
-def _check_spelling(name: str, cls: type) -> None:
+def _check_hook_spelling(name: str, cls: type) -> None:
     """Refuse a method whose name is nearly a hook's, since a misspelt hook is never called."""
     methods = [key for key, value in vars(cls).items() if callable(value) and key[0] != "_"]
     unused_hooks = [hook for hook in _HOOK_NAMES if not hasattr(cls, hook)]
@@ -149,7 +155,7 @@ def _check_spelling(name: str, cls: type) -> None:
             )
 
 
-def _add_converters(rule_name: str, cls: type, fields: list[Any]) -> list[Any]:
+def _check_fields_and_add_converters(rule_name: str, cls: type, fields: list[Any]) -> list[Any]:
     """Give each field a converter that checks its value against its annotation."""
     types = get_type_hints(cls, include_extras=True)
     for field in fields:
@@ -160,13 +166,14 @@ def _add_converters(rule_name: str, cls: type, fields: list[Any]) -> list[Any]:
                 f"the setting {field.name} of {rule_name} must be annotated as bool, int, str, a "
                 "Literal, or as in tuple[int, ...] or dict[str, int]"
             )
-    checked_fields, has_default = [], False
+    checked_fields, follows_a_default = [], False
     for field in fields:
         annotation, is_required = types[field.name], field.default is attrs.NOTHING
         converter = partial(_convert_setting, rule_name, field.name, annotation)
-        kw_only = field.kw_only or (is_required and has_default)  # so that any order is allowed
+        # Otherwise attrs would refuse a required setting after one that has a default.
+        kw_only = field.kw_only or (is_required and follows_a_default)
         checked_fields.append(field.evolve(type=annotation, converter=converter, kw_only=kw_only))
-        has_default |= not is_required
+        follows_a_default |= not is_required
     return checked_fields
 
 
@@ -198,8 +205,8 @@ def _reduce_rule(rule: object) -> tuple[Any, ...]:
     return _unpickle_rule, (_pickle_class(cls), settings_of(rule))
 
 
-def _unpickle_rule(data: bytes, settings: dict[str, Any]) -> Any:
-    cls = _unpickle_class(data)
+def _unpickle_rule(class_pickle: bytes, settings: dict[str, Any]) -> Any:
+    cls = _unpickle_class(class_pickle)
     _classes.setdefault(name_of(cls), cls)
     return cls(**settings)
 
@@ -208,13 +215,13 @@ def _unpickle_rule(data: bytes, settings: dict[str, Any]) -> Any:
 def _pickle_class(cls: type) -> bytes:
     import cloudpickle  # noqa: PLC0415 - seldom needed
 
-    data: bytes = cloudpickle.dumps(cls)
-    _class_by_pickle[data] = cls
-    return data
+    class_pickle: bytes = cloudpickle.dumps(cls)
+    _class_by_pickle[class_pickle] = cls
+    return class_pickle
 
 
-def _unpickle_class(data: bytes) -> Any:
+def _unpickle_class(class_pickle: bytes) -> Any:
     """Return the same class each time for the same bytes, so that equal rules stay equal."""
-    if data not in _class_by_pickle:
-        _class_by_pickle[data] = pickle.loads(data)
-    return _class_by_pickle[data]
+    if class_pickle not in _class_by_pickle:
+        _class_by_pickle[class_pickle] = pickle.loads(class_pickle)
+    return _class_by_pickle[class_pickle]

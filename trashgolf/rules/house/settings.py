@@ -17,20 +17,20 @@ if TYPE_CHECKING:
     from cattrs import Converter
 
 MAX_NUMBER = 1_000_000
-MAX_TEXT = 200  # characters
+MAX_TEXT_LENGTH = 200
 
 _NUMBER_KIND = Integer(-MAX_NUMBER, MAX_NUMBER)
-_TEXT_DESCRIPTION = f"printable text of at most {MAX_TEXT} characters"
-_NEEDS_NO_QUOTES = re.compile(r"[\w.+-]+")
+_TEXT_DESCRIPTION = f"printable text of at most {MAX_TEXT_LENGTH} characters"
+_BARE_WORD_PATTERN = re.compile(r"[\w.+-]+")
 
 
 def is_setting_type(annotation: Any) -> bool:
     type_args = get_args(annotation)
     if get_origin(annotation) is Literal:
         return all(type(choice) is str for choice in type_args)
-    if _is_tuple(annotation):
+    if _is_tuple_type(annotation):
         return all(type_arg is ... or is_setting_type(type_arg) for type_arg in type_args)
-    if _is_mapping(annotation):
+    if _is_mapping_type(annotation):
         return type_args[0] in (str, Rank, CardOrRank) and is_setting_type(type_args[1])
     return annotation in (bool, int, str, CardOrRank)
 
@@ -49,10 +49,11 @@ def read_value(annotation: Any, text: str) -> object:
             return text
     text = text[1:-1] if re.fullmatch("'.*'", text) else text
     parts = [part.strip() for part in text.split(",") if part.strip()]
-    if _is_tuple(annotation):
+    if _is_tuple_type(annotation):
         types = _item_types(annotation, len(parts))
-        return [*map(read_value, types, parts), *parts[len(types) :]]
-    if _is_mapping(annotation):
+        surplus_parts = parts[len(types) :]  # kept, so that `checked_value` refuses the length
+        return [*map(read_value, types, parts), *surplus_parts]
+    if _is_mapping_type(annotation):
         pairs = (part.partition(":") for part in parts)
         return {
             key.strip(): read_value(get_args(annotation)[1], item.strip()) for key, _, item in pairs
@@ -67,12 +68,12 @@ def value_text(value: object) -> str:
     if isinstance(value, Mapping):
         pairs = [(_bare_word(key), _bare_word(item)) for key, item in value.items()]
         words = [":".join(pair) for pair in pairs]
-        needs_no_json = all(key and item for key, item in pairs)
+        has_only_bare_words = all(key and item for key, item in pairs)
     else:
         words = list(map(_bare_word, value if isinstance(value, tuple) else [value]))
-        needs_no_json = all(words)
+        has_only_bare_words = all(words)
     json_text = json.dumps(as_json(value), separators=(",", ":"), ensure_ascii=False)
-    return ",".join(words) if needs_no_json else json_text
+    return ",".join(words) if has_only_bare_words else json_text
 
 
 def choices_of(annotation: Any) -> list[str]:
@@ -86,14 +87,14 @@ def _bare_word(value: object) -> str:
     """Return a value as one word, or empty text if typing it needs quotes or brackets."""
     if isinstance(value, int):
         return str(value).lower()
-    return value if isinstance(value, str) and _NEEDS_NO_QUOTES.fullmatch(value) else ""
+    return value if isinstance(value, str) and _BARE_WORD_PATTERN.fullmatch(value) else ""
 
 
-def _is_tuple(annotation: object) -> bool:
+def _is_tuple_type(annotation: object) -> bool:
     return get_origin(annotation) is tuple
 
 
-def _is_mapping(annotation: Any) -> bool:
+def _is_mapping_type(annotation: Any) -> bool:
     return get_origin(annotation) in (dict, Mapping)
 
 
@@ -122,18 +123,18 @@ def _checked_mapping(value: Any, annotation: Any) -> FrozenDict[str, Any]:
 
 def _checked_card_or_rank(value: object, annotation: Any) -> str:
     text = str(value) if type(value) in (str, int) else ""
-    if card := read_rank(text) or (annotation == CardOrRank and read_card(text)):
-        return card
+    if card_or_rank := read_rank(text) or (annotation == CardOrRank and read_card(text)):
+        return card_or_rank
     expected = get_args(CardOrRank)[1] if annotation == CardOrRank else "a rank such as K"
     raise TypeError(f"expected {expected}, found {quote(value)}")
 
 
-def _is_number(value: object) -> bool:
+def _is_valid_number(value: object) -> bool:
     return type(value) is int and abs(value) <= MAX_NUMBER
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str) and len(value) <= MAX_TEXT and printable(value) == value
+def _is_valid_text(value: object) -> bool:
+    return isinstance(value, str) and len(value) <= MAX_TEXT_LENGTH and printable(value) == value
 
 
 @cache
@@ -141,9 +142,9 @@ def _converter() -> "Converter":
     converter = strict_converter()
     register = converter.register_structure_hook
     register_if = converter.register_structure_hook_func
-    register(int, lambda v, _: value_if_valid(_is_number(v), _NUMBER_KIND.description, v))
-    register(str, lambda v, _: str(value_if_valid(_is_text(v), _TEXT_DESCRIPTION, v)))
-    register_if(_is_tuple, _checked_tuple)
-    register_if(_is_mapping, _checked_mapping)
+    register(int, lambda v, _: value_if_valid(_is_valid_number(v), _NUMBER_KIND.description, v))
+    register(str, lambda v, _: str(value_if_valid(_is_valid_text(v), _TEXT_DESCRIPTION, v)))
+    register_if(_is_tuple_type, _checked_tuple)
+    register_if(_is_mapping_type, _checked_mapping)
     register_if(lambda annotation: annotation in (Rank, CardOrRank), _checked_card_or_rank)
     return converter
