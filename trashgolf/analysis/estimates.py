@@ -10,7 +10,7 @@ import numpy as np
 
 from trashgolf.analysis import trash_chances
 from trashgolf.analysis.margins import Margins, typical_card_points
-from trashgolf.analysis.playouts import playout_values
+from trashgolf.analysis.playouts import playout_margins_and_chances
 from trashgolf.bots import golf_last_turn
 from trashgolf.bots.chances import (
     LATER_ROUNDS_NOISE,
@@ -28,10 +28,10 @@ from trashgolf.game.game import View
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
-# tests/benchmarks/calibration.py and winning.py measure the typical errors that these hold.
+# The network's typical errors, as measured by tests/benchmarks/calibration.py and winning.py.
 _GOLF_MARGIN_NOISE = 0.15  # in units of `typical_card_points`
 _GOLF_WIN_NOISE = 0.025
-# A last turn tries every way to give its hidden cards ranks, or a sample if there are too many.
+# A last turn tries every assignment of ranks to the hidden cards, or a sample if they are too many.
 _MAX_ASSIGNMENTS, _SAMPLE_COUNT = len(RANKS) ** 4, 10_000
 
 
@@ -60,9 +60,9 @@ def estimate_margins_and_chances(view: View) -> tuple[Margins, Chances]:
         if may_end_game:
             chances = trash_chances.last_turn_chances(view, rules)
             if not chances:
-                _, chances = playout_values(view)
+                _, chances = playout_margins_and_chances(view)
     else:
-        margins, chances = playout_values(view)
+        margins, chances = playout_margins_and_chances(view)
     if chances and chances.round_may_end_game:
         return margins, chances
     return margins, _chances_from_margins(view, margins)
@@ -76,7 +76,8 @@ def _expert_margins(view: View, rules: GolfRules) -> Margins:
     for action, value in values.items():
         gap = best_value - value
         if sample.after(action).legal:  # a move that ends the round is computed, not estimated
-            values[action] = best_value - gap**3 / (gap**2 + noise**2)
+            shrunk_gap = gap**3 / (gap**2 + noise**2)
+            values[action] = best_value - shrunk_gap
     return Margins(values, noise)
 
 

@@ -57,20 +57,20 @@ def evaluate(view: View) -> Evaluation:
         by_action=_rounded(clamped, chances.noise), noise=round(chances.noise, 4)
     )
     best = _best_action(view, margins, _actions_near_best_chance(chances, chances.noise))
-    if replacement := _lower_scoring_move(view, margins, chances, best):
+    if replacement := _lower_scoring_action(view, margins, chances, best):
         # Raise the replacement's margin and chance to match, so that it shows as the best move.
         for by_action in (margins.by_action, chances.by_action):
             by_action[replacement] = max(by_action[replacement], by_action[best])
     return Evaluation(view, margins, chances, replacement or best)
 
 
-def scores_after_placing(view: View, rules: GolfRules) -> dict[Action, float]:
+def scores_after_playing_held_card(view: View, rules: GolfRules) -> dict[Action, float]:
     """The expected score of the mover's layout after each way to play the card in hand."""
     estimate = LayoutEstimate(odds_from_view(view, rules).hidden_card, cards_known(view, view.seat))
     return {
-        move: estimate.expected_score
-        + (estimate.score_changes(move.slot - 1)[RANK_INDEX_OF[view.held]] if move.slot else 0)
-        for move in view.legal
+        action: estimate.expected_score
+        + (estimate.score_changes(action.slot - 1)[RANK_INDEX_OF[view.held]] if action.slot else 0)
+        for action in view.legal
     }
 
 
@@ -98,23 +98,26 @@ def _best_action(view: View, margins: Margins, candidates: list[Action]) -> Acti
     return best_actions[0]
 
 
-def _lower_scoring_move(
+def _lower_scoring_action(
     view: View, margins: Margins, chances: "Chances", best: Action
 ) -> Action | None:
-    """A move whose margin is too near `best`'s to tell apart, but whose score is clearly lower."""
+    """An action with a clearly lower score than `best`, but about the same margin."""
     rules, (values, noise) = view.rules, margins
     if not (noise and view.held and isinstance(rules, GolfRules)) or traits(rules).has_score_hook:
         return None
     candidates = _actions_near_best_chance(chances, chances.noise)
     known_cards = cards_known(view, view.seat)
-    # Moves that uncover no hidden card are equally safe, so keep them unless their chance of
+    # Actions that uncover no hidden card are equally safe, so keep them unless their chance of
     # winning is much lower.
-    known_card_moves = {move for move in view.legal if not move.slot or known_cards[move.slot - 1]}
-    if best in known_card_moves:
-        near_best = _actions_near_best_chance(chances, _SIGNIFICANT_CHANCE_GAP * chances.noise)
-        candidates += [move for move in near_best if move in known_card_moves]
-    scores = scores_after_placing(view, rules)
-    close_moves = [action for action in candidates if values[action] >= values[best] - noise]
-    lowest_move = min(close_moves, key=scores.__getitem__)
+    safe_actions = {
+        action for action in view.legal if not action.slot or known_cards[action.slot - 1]
+    }
+    if best in safe_actions:
+        max_gap = _SIGNIFICANT_CHANCE_GAP * chances.noise
+        near_best_chance = _actions_near_best_chance(chances, max_gap)
+        candidates += [action for action in near_best_chance if action in safe_actions]
+    scores = scores_after_playing_held_card(view, rules)
+    near_best_margin = [action for action in candidates if values[action] >= values[best] - noise]
+    lowest_scoring = min(near_best_margin, key=scores.__getitem__)
     min_reduction = _MIN_SCORE_REDUCTION * typical_card_points(rules)
-    return lowest_move if scores[lowest_move] <= scores[best] - min_reduction else None
+    return lowest_scoring if scores[lowest_scoring] <= scores[best] - min_reduction else None

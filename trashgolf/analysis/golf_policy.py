@@ -25,7 +25,7 @@ KnownCards = list[str | None]  # a layout, with None for each card that its owne
 
 # Both are in units of `mean_point_deviation`, a card's typical distance from the mean points.
 _MIN_GAIN_TO_TAKE = 0.85
-_BONUS_FOR_REPLACING_UNSEEN = 0.15  # replacing an unseen card brings the end of the round nearer
+_GAIN_FOR_REPLACING_UNSEEN = 0.15  # replacing an unseen card brings the end of the round nearer
 
 
 class GolfPolicy:
@@ -47,13 +47,13 @@ class GolfPolicy:
         }
         # Sorting groups the cards by rank, so this stride varies both the rank and the suit.
         varied_cards = sorted(set(packs(rules.decks, rules.jokers)))[:: len(SUITS) + 1]
-        slots = range(self._layout_size)
-        cards_by_slot = (shuffled(varied_cards, "playouts", slot, 0) for slot in slots)
+        slot_indexes = range(self._layout_size)
+        cards_by_slot = (shuffled(varied_cards, "playouts", index, 0) for index in slot_indexes)
         fillers = [*zip(*cards_by_slot, strict=True)]
         # A taller column has far more ways to be filled, so it gets fewer filler layouts.
         self._filler_layouts = fillers if rules.rows == 2 else fillers[:4]
         self._column_scores: LazyDict[tuple[int, tuple[str | None, ...]], float]
-        self._column_scores = LazyDict(self._column_score)
+        self._column_scores = LazyDict(self._compute_column_score)
 
     def choose(self, round: Round) -> Action:
         legal, seat = round.legal, round.player
@@ -67,8 +67,8 @@ class GolfPolicy:
             for index, card in enumerate(round.layouts[seat])
         ]
         if round.held:
-            gain, place = self._best_place(known_cards, round.held, legal)
-            return DISCARD if gain <= 0 and DISCARD in legal else place
+            gain, place_action = self._best_gain_and_action(known_cards, round.held, legal)
+            return DISCARD if gain <= 0 and DISCARD in legal else place_action
         if TAKE in legal and self._is_worth_taking(round, known_cards):
             return TAKE
         is_time_to_go_out = round.turns >= round.seat_count * self._layout_size
@@ -80,13 +80,13 @@ class GolfPolicy:
         return legal[0]  # a draw, unless a house rule refuses it
 
     def _is_worth_taking(self, round: Round, known_cards: KnownCards) -> bool:
-        min_gain = _MIN_GAIN_TO_TAKE * self._mean_point_deviation
-        gain, _ = self._best_place(known_cards, round.discard[-1], round.lookups.place_actions)
+        card, min_gain = round.discard[-1], _MIN_GAIN_TO_TAKE * self._mean_point_deviation
+        gain, _ = self._best_gain_and_action(known_cards, card, round.lookups.place_actions)
         if gain >= min_gain and traits(self._rules).has_refuse_hook:  # a rule may forbid the slot
-            gain, _ = self._best_place(known_cards, round.discard[-1], round.after(TAKE).legal)
+            gain, _ = self._best_gain_and_action(known_cards, card, round.after(TAKE).legal)
         return gain >= min_gain
 
-    def _best_place(
+    def _best_gain_and_action(
         self, known_cards: KnownCards, card: str, legal: Sequence[Action]
     ) -> tuple[float, Action]:
         card, width, scores = self.equivalent_card[card], self._rules.columns, self._column_scores
@@ -97,7 +97,7 @@ class GolfPolicy:
                 column = known_cards[column_index::width]
                 old_score = scores[column_index, tuple(column)]
                 if not column[row]:
-                    old_score += _BONUS_FOR_REPLACING_UNSEEN * self._mean_point_deviation
+                    old_score += _GAIN_FOR_REPLACING_UNSEEN * self._mean_point_deviation
                 column[row] = card
                 gains_and_actions.append((old_score - scores[column_index, tuple(column)], action))
         gains_and_actions.sort(reverse=True)
@@ -114,7 +114,7 @@ class GolfPolicy:
         after = (*before[:index], card, *before[index + 1 :])
         return _layout_score(self._rules, after) > _layout_score(self._rules, before)
 
-    def _column_score(self, key: tuple[int, tuple[str | None, ...]]) -> float:
+    def _compute_column_score(self, key: tuple[int, tuple[str | None, ...]]) -> float:
         rules, (column_index, column) = self._rules, key
         known_cards: KnownCards = [None] * self._layout_size
         known_cards[column_index :: rules.columns] = column

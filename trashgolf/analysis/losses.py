@@ -37,31 +37,31 @@ _MAX_SUGGESTED_NAMES = 20
 
 
 class _GameTask(NamedTuple):
-    """One of the player's games, as a worker gets it. `games_read` includes this one."""
+    """One of the player's games, as a worker gets it."""
 
     source_index: int
     game_number: int  # within its source, from 1
-    games_read: int
+    read_game_count: int  # including this game
     seat: int
     replay: bytes
     line_numbers: Sequence[int]  # of its records in the source
 
 
-class _Cost(NamedTuple):
-    """What one choice cost, and which of the `CHOICE_KINDS` of choice it was."""
+class _ChoiceLoss(NamedTuple):
+    """The loss of one choice. `kind` is one of `CHOICE_KINDS`."""
 
     kind: str
     loss: float
     is_marked: bool
 
 
-class _GameResult(NamedTuple):
-    """One judged game. `costs` leaves out the choices that cost nothing."""
+class _JudgedGame(NamedTuple):
+    """One judged game. `choice_losses` leaves out the choices that cost nothing."""
 
-    games_read: int
+    read_game_count: int
     round_count: int
     choice_count: int
-    costs: list[_Cost]
+    choice_losses: list[_ChoiceLoss]
     marked_choices: list[CostlyChoice]
     unjudged_count: int
 
@@ -100,46 +100,47 @@ def analyze_player(
         raise InvalidArgument(f"top is a count, so it cannot be {quote_with_type(top)}")
     if isinstance(sources, Game | str | bytes | os.PathLike) or hasattr(sources, "read"):
         raise InvalidArgument("sources is a list; put a single one in brackets")
-    game_count = 0
+    total_game_count = 0
     if progress:
         sources = list(sources)
-        game_count = _count_games(sources)
-    accumulator = _LossAccumulator(top)
+        total_game_count = _count_games(sources)
+    accumulator = _LossAccumulator(max_worst_choices=top)
     task_batches = _task_batches(sources, player, on_invalid, include)
     with closing(_judge_batches(task_batches, jobs, executor)) as judged_batches:
         for batch in judged_batches:
-            for game in batch:
-                accumulator.add(game)
+            for judged_game in batch:
+                accumulator.add(judged_game)
             if progress:
-                games_read = batch[-1].games_read
-                progress(games_read, max(game_count, games_read) if game_count else 0)
-    if progress and game_count:
-        progress(game_count, game_count)  # the last games may be other players'
+                read_game_count = batch[-1].read_game_count
+                total = max(total_game_count, read_game_count) if total_game_count else 0
+                progress(read_game_count, total)
+    if progress and total_game_count:
+        progress(total_game_count, total_game_count)  # the last games may be other players'
     return accumulator.result(player)
 
 
 class _LossAccumulator:
-    def __init__(self, top: int) -> None:
-        self._worst_count = top
+    def __init__(self, max_worst_choices: int) -> None:
+        self._max_worst_choices = max_worst_choices
         self._game_count = self._round_count = self._choice_count = self._unjudged_count = 0
         self._loss_by_kind = dict.fromkeys(CHOICE_KINDS, 0.0)
         self._costly_counts: Counter[str] = Counter()
         self._marked_counts: Counter[str] = Counter()
         self._worst_choices: list[CostlyChoice] = []
 
-    def add(self, game: _GameResult) -> None:
+    def add(self, judged_game: _JudgedGame) -> None:
         self._game_count += 1
-        self._round_count += game.round_count
-        self._choice_count += game.choice_count
-        self._unjudged_count += game.unjudged_count
-        for kind, loss, is_marked in game.costs:
+        self._round_count += judged_game.round_count
+        self._choice_count += judged_game.choice_count
+        self._unjudged_count += judged_game.unjudged_count
+        for kind, loss, is_marked in judged_game.choice_losses:
             self._loss_by_kind[kind] += loss
             self._costly_counts[kind] += 1
             if is_marked:
                 self._marked_counts[kind] += 1
-        if game.marked_choices:
+        if judged_game.marked_choices:
             worst_first = sorted(
-                self._worst_choices + game.marked_choices,
+                self._worst_choices + judged_game.marked_choices,
                 key=lambda choice: choice.decision.severity,
                 reverse=True,
             )
@@ -148,7 +149,7 @@ class _LossAccumulator:
                 view = choice.view
                 position = view.layouts[choice.decision.player], view.held, view.discard[-1:]
                 distinct_choices.setdefault((position, choice.decision.played), choice)
-            self._worst_choices = list(distinct_choices.values())[: self._worst_count]
+            self._worst_choices = list(distinct_choices.values())[: self._max_worst_choices]
 
     def result(self, player: str) -> Losses:
         total_loss, round_count = sum(self._loss_by_kind.values()), self._round_count
@@ -195,17 +196,17 @@ def _task_batches(
 ) -> Iterator[list[_GameTask]]:
     batch: list[_GameTask] = []
     other_names: dict[str, None] = {}
-    games_read, action_count, has_found_player = 0, 0, False
+    read_game_count, action_count, has_found_player = 0, 0, False
     for source_index, source in enumerate(sources):
-        games = read_games(source.dumps() if isinstance(source, Game) else source)
-        for game_number, saved in enumerate(games, 1):
-            games_read += 1
+        saved_games = read_games(source.dumps() if isinstance(source, Game) else source)
+        for game_number, saved in enumerate(saved_games, 1):
+            read_game_count += 1
             if saved.report.error and on_invalid:
                 on_invalid(source_index, saved.report.error)
             elif player in (game := saved.game).players and (not include or include(game)):
                 seat, has_found_player = game.players.index(player), True
                 location = source_index, game_number
-                batch.append(_GameTask(*location, games_read, seat, game.dumps(), saved.lines))
+                batch.append(_GameTask(*location, read_game_count, seat, game.dumps(), saved.lines))
                 action_count += game.action_count + 1
                 if action_count >= _BATCH_ACTIONS:
                     yield batch
@@ -221,7 +222,7 @@ def _task_batches(
 
 def _judge_batches(
     batches: Iterable[list[_GameTask]], jobs: int, executor: Executor | None
-) -> Generator[list[_GameResult], None, None]:
+) -> Generator[list[_JudgedGame], None, None]:
     if executor is None and jobs == 1:
         return (_judge_batch(batch) for batch in batches)
     from trashgolf._util import workers  # noqa: PLC0415 - slow
@@ -229,14 +230,15 @@ def _judge_batches(
     return workers.map_on_workers(TaskWithHouseRules(_judge_batch), batches, jobs, executor)
 
 
-def _judge_batch(batch: list[_GameTask]) -> list[_GameResult]:
+def _judge_batch(batch: list[_GameTask]) -> list[_JudgedGame]:
     return [_judge_game(task) for task in batch]
 
 
-def _judge_game(task: _GameTask) -> _GameResult:
+def _judge_game(task: _GameTask) -> _JudgedGame:
     saved = read_game(task.replay)
-    saved.lines, game = task.line_numbers, saved.game
-    choice_count, costs, marked_choices = 0, [], []
+    saved.lines = task.line_numbers
+    game = saved.game
+    choice_count, losses, marked_choices = 0, [], []
     for decision in judged_decisions(saved, seat=task.seat):
         choice_count += 1
         if decision.loss > 0 or decision.mark:
@@ -245,13 +247,13 @@ def _judge_game(task: _GameTask) -> _GameResult:
             best_for_points = max(decision.values, key=decision.values.__getitem__)
             better = decision.best if decision.mark else best_for_points
             kind = _kind_of_loss(view, decision.played, better)
-            costs.append(_Cost(kind, decision.loss, is_marked=decision.mark is not None))
+            losses.append(_ChoiceLoss(kind, decision.loss, is_marked=decision.mark is not None))
             if decision.mark:
                 location = task.source_index, task.game_number
                 marked_choices.append(CostlyChoice(*location, kind, game.players, decision, view))
     unjudged_count = count_unjudged_choices(saved, task.seat)
-    return _GameResult(
-        task.games_read, game.round, choice_count, costs, marked_choices, unjudged_count
+    return _JudgedGame(
+        task.read_game_count, game.round, choice_count, losses, marked_choices, unjudged_count
     )
 
 
@@ -264,8 +266,8 @@ def _kind_of_loss(view: View, played: Action, better: Action) -> str:
     return "keep-or-discard" if DISCARD in {played, better} else "which-slot"
 
 
-def _goes_out(view: View, move: Action) -> bool:
-    """Whether the move chooses to go out. Only Golf has that choice, and any sample shows it."""
+def _goes_out(view: View, action: Action) -> bool:
+    """Whether the action goes out by choice, which only Golf allows. Any sample will do."""
     if traits(view.rules).ranked_slots or view.out is not None:
         return False
-    return move == KNOCK or sample_round(view, Random(0)).after(move).out is not None
+    return action == KNOCK or sample_round(view, Random(0)).after(action).out is not None

@@ -1,6 +1,6 @@
 """Estimates each action's value by playing the round out, on many deals of the hidden cards.
 
-`estimates` uses them where there are no exact values and the expert's network does not apply.
+`estimates` uses this where there are no exact values and the expert's network does not apply.
 """
 
 from collections.abc import Callable, Sequence
@@ -33,7 +33,7 @@ _MAX_TURNS_PER_SEAT = 40  # a house rule could make a round last until `max_turn
 _SAMPLES_FOR_MARGIN_SEARCH, _SAMPLES_FOR_WIN_SEARCH = 16, 100
 
 
-def playout_values(view: View) -> tuple[Margins, Chances]:
+def playout_margins_and_chances(view: View) -> tuple[Margins, Chances]:
     """Return each legal action's expected margin and chance of winning.
 
     Each action is tried on the same samples, and measured against the expert's choice.
@@ -43,7 +43,8 @@ def playout_values(view: View) -> tuple[Margins, Chances]:
     margin_policy, win_policy = _policies(view, rng)
     margins_by_action: dict[Action, list[float]] = {action: [] for action in view.legal}
     win_chances_by_action: dict[Action, list[float]] = {action: [] for action in view.legal}
-    sample_count, may_end_game = max(_PLAYOUTS_PER_DECISION // len(view.legal), _MIN_SAMPLES), False
+    sample_count = max(_PLAYOUTS_PER_DECISION // len(view.legal), _MIN_SAMPLES)
+    may_end_game = False
     for _ in range(sample_count):
         sample = sample_round(view, rng)
         for action in view.legal:
@@ -57,41 +58,44 @@ def playout_values(view: View) -> tuple[Margins, Chances]:
             chance_by_seat, is_over = chances_after_round(round, view.totals, scores)
             win_chances_by_action[action].append(chance_by_seat[view.seat])
             may_end_game |= is_over
-    values, noise = _shrunk_means(margins_by_action, expert_action)
-    win_chances, win_chance_noise = _shrunk_means(win_chances_by_action, expert_action)
+    margins, margin_noise = _shrunk_means_and_noise(margins_by_action, expert_action)
+    win_chances, win_chance_noise = _shrunk_means_and_noise(win_chances_by_action, expert_action)
     smallest_score_step = getattr(view.rules, "penalty", 1)  # only the Trash family has `penalty`
     # Noise stays above 0 even if all samples agree, since 0 means exact.
     return (
-        Margins(values, max(noise, smallest_score_step / sample_count)),
+        Margins(margins, max(margin_noise, smallest_score_step / sample_count)),
         Chances(win_chances, max(win_chance_noise, 1 / sample_count), may_end_game),
     )
 
 
-def _shrunk_means(
-    results: dict[Action, list[float]], baseline_action: Action
+def _shrunk_means_and_noise(
+    results_by_action: dict[Action, list[float]], baseline_action: Action
 ) -> tuple[dict[Action, float], float]:
-    """Each action's mean, and the largest error of its difference from the baseline's.
+    """Each action's mean, and the largest noise in any difference from the baseline's mean.
 
     A difference is shrunk toward 0, and is 0 within two standard errors. Otherwise the luckiest
     of several equally good actions would look best, and the others would seem to be mistakes.
     """
-    baseline_mean = fmean(results[baseline_action])
-    differences = {
-        action: _shrunk_difference(action_results, results[baseline_action])
-        for action, action_results in results.items()
+    baseline = results_by_action[baseline_action]
+    baseline_mean = fmean(baseline)
+    comparisons = {
+        action: _shrunk_difference_and_noise(results, baseline)
+        for action, results in results_by_action.items()
     }
-    means = {action: baseline_mean + gain for action, (gain, _) in differences.items()}
-    return means, max(error for _, error in differences.values())
+    means = {action: baseline_mean + difference for action, (difference, _) in comparisons.items()}
+    return means, max(noise for _, noise in comparisons.values())
 
 
-def _shrunk_difference(results: Sequence[float], baseline: Sequence[float]) -> tuple[float, float]:
+def _shrunk_difference_and_noise(
+    results: Sequence[float], baseline: Sequence[float]
+) -> tuple[float, float]:
     """Return the mean difference, shrunk toward 0, and twice its standard error."""
     differences = [
         result - baseline_result for result, baseline_result in zip(results, baseline, strict=True)
     ]
-    mean, error = fmean(differences), 2 * sqrt(variance(differences) / len(differences))
-    shrunk_mean = mean * (1 - (error / mean) ** 2) if abs(mean) > error else 0
-    return shrunk_mean, error
+    mean, noise = fmean(differences), 2 * sqrt(variance(differences) / len(differences))
+    shrunk_mean = mean * (1 - (noise / mean) ** 2) if abs(mean) > noise else 0
+    return shrunk_mean, noise
 
 
 def _play_out(round: Round, action: Action, policy: Policy) -> tuple[int, ...]:
@@ -106,9 +110,9 @@ def _policies(view: View, rng: Random) -> tuple[Policy, Policy | None]:
     """A policy that plays for the margin and, in a game's last turn, one that plays to win."""
     if not isinstance(view.rules, GolfRules):
         return _trash_policy(view), None
-    policy = _golf_policy(view, view.rules, rng, _search_for_margin)
+    policy = _golf_policy_with_search(view, view.rules, rng, _search_for_margin)
     if view.phase == "start" and can_end_game(view) and sample_round(view, rng).is_last_turn():
-        return policy, _golf_policy(view, view.rules, rng, _search_for_win)
+        return policy, _golf_policy_with_search(view, view.rules, rng, _search_for_win)
     return policy, None
 
 
@@ -117,14 +121,14 @@ def _trash_policy(view: View) -> Policy:
     scarcest_first = sorted(
         range(10), key=lambda index: trash.expected_copies_left(view, RANKS[index])
     )
-    priority = {index + 1: order for order, index in enumerate(scarcest_first)}
+    order_by_slot = {index + 1: order for order, index in enumerate(scarcest_first)}
 
     def choose(round: Round) -> Action:
         legal = round.legal
         if len(legal) == 1:
             return legal[0]
         if legal[0].slot:  # a choice of slots, so the card is wild
-            return min(legal, key=lambda action: priority[action.slot or 1])
+            return min(legal, key=lambda action: order_by_slot[action.slot or 1])
         return (
             TAKE
             if cast("TrashRound", round).fitting_slots_mask(round.player, round.discard[-1])
@@ -134,7 +138,7 @@ def _trash_policy(view: View) -> Policy:
     return choose
 
 
-def _golf_policy(
+def _golf_policy_with_search(
     view: View,
     rules: GolfRules,
     rng: Random,
@@ -164,7 +168,7 @@ def _search_for_margin(view: View, default_action: Action, rng: Random) -> Actio
     }
 
     def gain_over_default(action: Action) -> float:
-        gain, _ = _shrunk_difference(margins[action], margins[default_action])
+        gain, _ = _shrunk_difference_and_noise(margins[action], margins[default_action])
         return gain
 
     return max(margins, key=gain_over_default)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from random import Random
 
 from trashgolf._util.wording import join_words
-from trashgolf.analysis.evaluation import Evaluation, evaluate, scores_after_placing
+from trashgolf.analysis.evaluation import Evaluation, evaluate, scores_after_playing_held_card
 from trashgolf.bots.golf.odds import RANK_INDEX_OF, LayoutEstimate, odds_from_view
 from trashgolf.core.actions import DISCARD, DRAW, TAKE, Action
 from trashgolf.core.cards import RANKS
@@ -26,26 +26,28 @@ from trashgolf.rules.options import GolfRules
 
 def reason_for(evaluation: Evaluation, played: Action | None = None) -> str:
     """The best move in words, and then why. It is compared with `played`, or an obvious move."""
-    view, words = evaluation.view, move_in_words(evaluation.view, evaluation.best)
+    view, move_text = evaluation.view, move_in_words(evaluation.view, evaluation.best)
     if len(view.legal) == 1:
-        reasons = ["It is the only move."]
+        sentences = ["It is the only move."]
     else:
-        reasons = [*_card_sentences(evaluation, played)] or [_margin_sentence(evaluation, played)]
-        reasons += _win_chance_sentences(evaluation, played)
-    return " ".join([f"{words[0].upper()}{words[1:]}.", *reasons])
+        sentences = [*_card_sentences(evaluation, played)] or [_margin_sentence(evaluation, played)]
+        sentences += _win_chance_sentences(evaluation, played)
+    return " ".join([f"{move_text[0].upper()}{move_text[1:]}.", *sentences])
 
 
 def _win_chance_sentences(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
     """Compare the best move's chance of winning with that of `played`, or the best for points."""
     view, (values, _), (chances, win_noise, may_end_game), best = evaluation
-    others = [action for action in view.legal if action != best and values[action] >= values[best]]
-    alternative = played or max(others, key=values.__getitem__, default=best)
-    best_percent, other_percent = percent(chances[best]), percent(chances[alternative])
+    as_good_for_points = [
+        action for action in view.legal if action != best and values[action] >= values[best]
+    ]
+    alternative = played or max(as_good_for_points, key=values.__getitem__, default=best)
+    best_percent, alternative_percent = percent(chances[best]), percent(chances[alternative])
     is_clear_gap = chances[best] - chances[alternative] > win_noise
-    if may_end_game and is_clear_gap and best_percent != other_percent:
+    if may_end_game and is_clear_gap and best_percent != alternative_percent:
         yield (
             f"Your chance to win the game is {best_percent} if you {move_in_words(view, best)}, "
-            f"and {other_percent} if you {move_in_words(view, alternative)}."
+            f"and {alternative_percent} if you {move_in_words(view, alternative)}."
         )
 
 
@@ -58,8 +60,8 @@ def _margin_sentence(evaluation: Evaluation, played: Action | None) -> str:
     method = "In playouts" if noise else "On average"
     direction = "better" if gap > 0 else "worse"
     verdict = f"{abs(gap):.2f} points {direction} than" if gap else "as well as"
-    error_text = f", give or take {max(noise, 0.01):.2f}" if noise else ""
-    return f"{method} that does {verdict} if you {move_in_words(view, alternative)}{error_text}."
+    noise_text = f", give or take {max(noise, 0.01):.2f}" if noise else ""
+    return f"{method} that does {verdict} if you {move_in_words(view, alternative)}{noise_text}."
 
 
 def _card_sentences(evaluation: Evaluation, played: Action | None) -> Iterator[str]:
@@ -81,8 +83,9 @@ def _wild_card_sentences(view: View, move: Action) -> Iterator[str]:
         action: rank_counts[RANKS[action.slot - 1]] for action in view.legal if action.slot
     }
     if copies_by_move[move] == min(copies_by_move.values()) < max(copies_by_move.values()):
-        rank = rank_name(RANKS[(move.slot or 1) - 1])
-        yield f"No rank that you need is scarcer: {copies_by_move[move]} of the {rank}s {where}."
+        rank_text = rank_name(RANKS[(move.slot or 1) - 1])
+        copy_count = copies_by_move[move]
+        yield f"No rank that you need is scarcer: {copy_count} of the {rank_text}s {where}."
 
 
 def _draw_or_take_sentence(view: View) -> str:
@@ -131,28 +134,31 @@ class _GolfExplainer:
             yield from self._score_sentences(played)
 
     def _score_sentences(self, played: Action | None) -> Iterator[str]:
-        move, score = self.best_move, self.layout_estimate.expected_score
-        scores = scores_after_placing(self.view, self.rules) if self.view.held else {}
+        move, current_score = self.best_move, self.layout_estimate.expected_score
+        score_by_move = (
+            scores_after_playing_held_card(self.view, self.rules) if self.view.held else {}
+        )
         if move == DRAW:
             points_saved = abs(self.layout_estimate.expected_change_from_draw(self.seat_odds))
             if round(points_saved, 1):
                 yield f"A card from the stock can save you {points_saved:.1f} points on average."
         elif move.kind == "place":
-            yield f"It takes your expected score from {score:z.1f} to {scores[move]:z.1f}."
+            new_score = score_by_move[move]
+            yield f"It takes your expected score from {current_score:z.1f} to {new_score:z.1f}."
         elif move.slot and not self.known_cards[move.slot - 1] and self._nobody_is_out_afterwards():
             yield f"A face-down card averages {self.seat_odds.hidden_card.mean_points:z.1f} points."
         else:
-            yield f"Your expected score stays {score:z.1f}."
-        if scores:
-            alternative = played or min(scores, key=scores.__getitem__)
+            yield f"Your expected score stays {current_score:z.1f}."
+        if score_by_move:
+            alternative = played or min(score_by_move, key=score_by_move.__getitem__)
             yield from self._comparison_sentences(
-                alternative, round(scores[move], 1), round(scores[alternative], 1)
+                alternative, round(score_by_move[move], 1), round(score_by_move[alternative], 1)
             )
 
     def _take_sentences(self) -> Iterator[str]:
         evaluation = evaluate(build_view(View, self.sample.after(TAKE), self.view.seat))
-        words = move_in_words(evaluation.view, evaluation.best)
-        yield f"Then {words.replace(card_in_words(evaluation.view.held), 'it', 1)}."
+        move_text = move_in_words(evaluation.view, evaluation.best)
+        yield f"Then {move_text.replace(card_in_words(evaluation.view.held), 'it', 1)}."
         yield from _GolfExplainer(evaluation, self.rules).sentences(None)
 
     def _match_sentences(self, slot: int) -> Iterator[str]:
@@ -170,15 +176,15 @@ class _GolfExplainer:
                 )
 
     def _comparison_sentences(
-        self, alternative: Action, best_move_score: float, other_score: float
+        self, alternative: Action, best_move_score: float, alternative_score: float
     ) -> Iterator[str]:
         """Give the alternative's expected score, and its drawbacks if that score looks better."""
-        clause = f"If you {move_in_words(self.view, alternative)}, it is {other_score:z.1f}"
-        drawbacks = (
-            join_words(self._drawbacks(alternative)) if other_score < best_move_score else ""
+        clause = f"If you {move_in_words(self.view, alternative)}, it is {alternative_score:z.1f}"
+        drawbacks_text = (
+            join_words(self._drawbacks(alternative)) if alternative_score < best_move_score else ""
         )
-        if other_score != best_move_score:
-            yield f"{clause} for now, but {drawbacks}." if drawbacks else f"{clause}."
+        if alternative_score != best_move_score:
+            yield f"{clause} for now, but {drawbacks_text}." if drawbacks_text else f"{clause}."
 
     def _drawbacks(self, alternative: Action) -> Iterator[str]:
         move, (values, noise) = self.best_move, self.evaluation.margins
@@ -192,9 +198,10 @@ class _GolfExplainer:
         )
         if turns_up_no_card:
             yield "you would turn no card up"
-        card, gain = self._discarded_card(alternative), self._next_player_gain(alternative)
-        if gain >= max(self._next_player_gain(move), 0) + 1:
-            yield f"the next player could save {gain:.1f} points with {card_in_words(card)}"
+        card = self._discarded_card(alternative)
+        points_saved = self._points_next_player_saves(alternative)
+        if points_saved >= max(self._points_next_player_saves(move), 0) + 1:
+            yield f"the next player could save {points_saved:.1f} points with {card_in_words(card)}"
         elif not turns_up_no_card and (gap := round(values[move] - values[alternative], 1)) > noise:
             yield f"your lead at the end is expected to be {gap:.1f} less"
 
@@ -215,7 +222,7 @@ class _GolfExplainer:
     def _discarded_card(self, move: Action) -> str | None:
         return self.known_cards[move.slot - 1] if move.slot else self.view.held
 
-    def _next_player_gain(self, move: Action) -> float:
+    def _points_next_player_saves(self, move: Action) -> float:
         """How far the card that this move discards could lower the next player's expected score."""
         card, next_seat = self._discarded_card(move), (self.view.seat + 1) % len(self.view.layouts)
         round_after = self.sample.after(move)

@@ -52,31 +52,31 @@ def analyze(
     unjudged_count = count_unjudged_choices(saved_game, seat)
     scores, names = saved_game.game.scores, saved_game.game.players
     seats = range(len(names))
-    totals = [sum(round_scores[seat] for round_scores in scores) for seat in seats]
+    totals = [sum(round_scores[each_seat] for round_scores in scores) for each_seat in seats]
     if seat is not None:
         loss, own_margin = _rounded(_total_loss(decisions, seat)), _rounded(margin(totals, seat))
         summary = PlayerAnalysis(names[seat], loss, luck=None, skill=None, margin=own_margin)
         return Analysis(decisions, (summary,), unjudged_count)
     # Leave unfinished rounds out of skill, because they add nothing to the margin.
     scored_decisions = [decision for decision in decisions if decision.round <= len(scores)]
-    losses = [_total_loss(scored_decisions, seat) for seat in seats]
-    players = []
-    for seat, name in enumerate(names):
+    losses = [_total_loss(scored_decisions, each_seat) for each_seat in seats]
+    summaries = []
+    for each_seat, name in enumerate(names):
         # Skill is how much less this player gave away than the others did.
-        own_margin, skill = margin(totals, seat), margin(losses, seat)
-        loss, luck = _total_loss(decisions, seat), own_margin - skill
-        players.append(PlayerAnalysis(name, *map(_rounded, (loss, luck, skill, own_margin))))
-    return Analysis(decisions, tuple(players), unjudged_count)
+        own_margin, skill = margin(totals, each_seat), margin(losses, each_seat)
+        loss, luck = _total_loss(decisions, each_seat), own_margin - skill
+        summaries.append(PlayerAnalysis(name, *map(_rounded, (loss, luck, skill, own_margin))))
+    return Analysis(decisions, tuple(summaries), unjudged_count)
 
 
 def judged_decisions(
-    saved: SavedGame,
+    saved_game: SavedGame,
     progress: Progress | None = None,
     seat: int | None = None,
     leave_out: Collection[int] = (),
 ) -> Iterator[Decision]:
     """The real choices of every seat, or of one."""
-    for event_index, game_before, event, played in replay_moves(saved.game):
+    for event_index, game_before, event, played in replay_moves(saved_game.game):
         should_judge = len(game_before.legal_actions()) > 1 and seat in {None, event.player}
         should_judge &= game_before.action_count not in leave_out
         if should_judge and not has_unknown_card_in_play(view := game_before.view(event.player)):
@@ -84,7 +84,7 @@ def judged_decisions(
             _, (values, noise), (chances, win_noise, _), best = evaluation
             mark, chance_lost = _mark_and_chance_lost(evaluation, played)
             yield Decision(
-                line=saved.lines[event_index],
+                line=saved_game.lines[event_index],
                 player=event.player,
                 played=played,
                 best=best,
@@ -100,12 +100,12 @@ def judged_decisions(
                 win_chance_lost=chance_lost,
             )
         if progress:
-            progress(game_before.action_count + 1, saved.game.action_count)
+            progress(game_before.action_count + 1, saved_game.game.action_count)
 
 
-def count_unjudged_choices(saved: SavedGame, seat: int | None) -> int:
+def count_unjudged_choices(saved_game: SavedGame, seat: int | None) -> int:
     """Count the real choices of a recording that depend on an unknown card."""
-    moves = replay_moves(saved.game) if saved.game.recorded else ()
+    moves = replay_moves(saved_game.game) if saved_game.game.recorded else ()
     views = (
         game_before.view(event.player)
         for _, game_before, event, _ in moves
@@ -119,18 +119,20 @@ def _mark_and_chance_lost(evaluation: Evaluation, played: Action) -> tuple[Mark 
     view, (values, noise), (chances, win_noise, may_end_game), best = evaluation
     highest_chance, loss = max(chances.values()), values[best] - values[played]
     mark_by_points = (
-        _mark(loss / typical_card_points(view.rules), _MIN_LOSS_BY_MARK) if loss > noise else None
+        _mark_for_loss(loss / typical_card_points(view.rules), _MIN_LOSS_BY_MARK)
+        if loss > noise
+        else None
     )
     if may_end_game and (chance_lost := round(highest_chance - chances[played], 10)) > win_noise:
         # A small loss is still marked if it left no chance of winning, or also cost points.
         minimum_mark: Mark | None = "inaccuracy" if mark_by_points or not chances[played] else None
-        return _mark(chance_lost, _MIN_CHANCE_LOST_BY_MARK) or minimum_mark, chance_lost
+        return _mark_for_loss(chance_lost, _MIN_CHANCE_LOST_BY_MARK) or minimum_mark, chance_lost
     if may_end_game and chances[played] == highest_chance > min(chances.values()):
         return None, 0.0
     return mark_by_points, 0.0
 
 
-def _mark(loss: float, thresholds: dict[Mark, float]) -> Mark | None:
+def _mark_for_loss(loss: float, thresholds: dict[Mark, float]) -> Mark | None:
     return next((mark for mark, threshold in thresholds.items() if loss >= threshold - 1e-9), None)
 
 

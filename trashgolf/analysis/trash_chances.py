@@ -15,7 +15,7 @@ from trashgolf.engine.trash.score import score
 from trashgolf.game.game import View
 from trashgolf.rules.options import TrashRules
 
-# The result of a reveal: one seat number for each slot that is still missing.
+# The result of a reveal: the seat of each slot that is still missing.
 MissingSlotOwners = tuple[int, ...]
 # The unseen cards, as pairs: a mask of slots, and how many of the cards belong in just those slots.
 CardCountsByMask = tuple[tuple[int, int], ...]
@@ -41,10 +41,11 @@ def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
             counts_by_mask[ended_round.lookups.slots_for_card[rank] & lucky_flip_mask] += count
         card_counts = tuple(sorted(counts_by_mask.items()))
         mean_win_chance = 0.0
-        for result, probability in _reveal_results(tuple(hidden_slots), card_counts).items():
+        probabilities = _reveal_probabilities(tuple(hidden_slots), card_counts)
+        for owners, probability in probabilities.items():
             scores = [*ended_round.scores]
             for seat, _ in hidden_slots:
-                scores[seat] = score(rules, missing_count=result.count(seat))
+                scores[seat] = score(rules, missing_count=owners.count(seat))
             chance_by_seat, is_over = chances_after_round(ended_round, view.totals, tuple(scores))
             mean_win_chance += probability * chance_by_seat[view.seat]
             game_may_end |= is_over
@@ -60,7 +61,7 @@ def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
 
 
 @lru_cache(maxsize=1 << 14)
-def _reveal_results(
+def _reveal_probabilities(
     hidden_slots: tuple[tuple[int, int], ...], card_counts: CardCountsByMask
 ) -> dict[MissingSlotOwners, float]:
     """Return the probability of each result of revealing these (seat, slot index) pairs."""
@@ -76,7 +77,7 @@ def _reveal_results(
             (other_mask, n - 1 if other_mask == mask else n) for other_mask, n in card_counts
         )
         card_belongs = mask >> slot_index & 1
-        for later_result, probability in _reveal_results(later_slots, counts_left).items():
-            result = later_result if card_belongs else (seat, *later_result)
-            probabilities[result] = probabilities.get(result, 0) + probability * count / total_count
+        for later_owners, probability in _reveal_probabilities(later_slots, counts_left).items():
+            owners = later_owners if card_belongs else (seat, *later_owners)
+            probabilities[owners] = probabilities.get(owners, 0) + probability * count / total_count
     return probabilities

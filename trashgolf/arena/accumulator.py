@@ -24,7 +24,7 @@ class Accumulator(ABC, Generic[Result]):
         self.names, self.seed = plan.names, plan.seed
         self.game_count = self.deal_count = 0
         self.failures: list[BotFailure] = []
-        self._game_counts: Counter[int] = Counter()  # by entrant
+        self._game_count_by_entrant: Counter[int] = Counter()
         self._forfeit_counts: Counter[tuple[int, str]] = Counter()  # by entrant and reason
 
     @property
@@ -36,7 +36,7 @@ class Accumulator(ABC, Generic[Result]):
         self.game_count += len(games)
         self.deal_count += 1
         for game in games:
-            self._game_counts.update(game.seating)
+            self._game_count_by_entrant.update(game.seating)
             if game.forfeit:
                 seat, reason = game.forfeit
                 self._forfeit_counts[game.seating[seat], reason] += 1
@@ -52,18 +52,24 @@ class Accumulator(ABC, Generic[Result]):
 
     def _forfeit_sentences(self, closing_sentence: str) -> Iterator[str]:
         for entrant, name in enumerate(self.names):
-            forfeits = self._forfeits_of(entrant)
-            if forfeit_count := sum(forfeits.values()):
-                reasons = ", ".join(f"{reason}: {n:,}" for reason, n in forfeits.items() if n)
-                games_text = pluralize(self._game_counts[entrant], "game")
-                yield f"{printable(name)} forfeited {forfeit_count:,} of {games_text} ({reasons})."
+            count_by_reason = self._forfeits_of(entrant)
+            if forfeit_count := sum(count_by_reason.values()):
+                details = ", ".join(
+                    f"{reason}: {n:,}" for reason, n in count_by_reason.items() if n
+                )
+                games_text = pluralize(self._game_count_by_entrant[entrant], "game")
+                yield f"{printable(name)} forfeited {forfeit_count:,} of {games_text} ({details})."
         if self._forfeit_counts.total():
             yield closing_sentence
 
 
 def forfeiting_entrants(games: Sequence[GameResult]) -> set[int]:
-    forfeits = [(game.seating, *game.forfeit) for game in games if game.forfeit]
-    return {seating[seat] for seating, seat, _reason in forfeits}
+    entrants: set[int] = set()
+    for game in games:
+        if game.forfeit:
+            seat, _reason = game.forfeit
+            entrants.add(game.seating[seat])
+    return entrants
 
 
 def total_margin_and_round_count(entrant: int, games: Sequence[GameResult]) -> tuple[int, int]:

@@ -45,20 +45,20 @@ def open_archive(
     What was added is kept even after an error. The caller holds the file's lock.
     """
     if not isinstance(out, str | os.PathLike):
-        yield lambda replays, _info: out.write(replays)
+        yield lambda replays, _run_info: out.write(replays)
     elif is_pipe_or_device(out):
         with locked_atomic_write(out) as device:
-            yield lambda replays, _info: device.write(replays)
+            yield lambda replays, _run_info: device.write(replays)
     else:
         pending_error = None
-        replay_blocks, replaced_files, info = resume_state or ((), (), b"")
+        replay_blocks, replaced_files, run_info = resume_state or ((), (), b"")
         with ExitStack() as cleanup:
             with atomic_write(out, overwrite or Path(out) in replaced_files) as file:
                 draft = _Draft(file, is_named_gzip(out))
                 cleanup.callback(draft.remove_orphaned_info)
                 for block in replay_blocks:  # an error here leaves the older files as they are
-                    draft.add(block, info)
-                    info = b""  # it goes with the first block only
+                    draft.add(block, run_info)
+                    run_info = b""  # it goes with the first block only
                 try:
                     yield draft.add
                 except BaseException as error:
@@ -83,14 +83,14 @@ class _Draft:
         self._trailer = b""
         self._compressor = zlib.compressobj(6, wbits=16 + zlib.MAX_WBITS) if is_gzip else None
 
-    def add(self, data: bytes, info: bytes) -> None:
+    def add(self, replays: bytes, run_info: bytes) -> None:
         """Append replays. After an error the file is as it was, and nothing more may be added."""
-        if info:  # the run info is written first, so that no saved replay lacks it
+        if run_info:  # the run info is written first, so that no saved replay lacks it
             with info_path(self._path).open("ab") as info_file:
-                info_file.write(info)
-        trailer = b""
+                info_file.write(run_info)
+        data, trailer = replays, b""
         if self._compressor:
-            data, trailer = self._compressor.compress(data), self._compressor.copy().flush()
+            data, trailer = self._compressor.compress(replays), self._compressor.copy().flush()
             if self.is_empty:
                 data = _GZIP_HEADER + data[len(_GZIP_HEADER) :]
         try:

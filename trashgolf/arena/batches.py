@@ -23,20 +23,20 @@ _MIN_BATCHES_PER_JOB_WITH_EXEC = 2  # fewer, because each batch starts an `exec:
 
 def play_deals(
     plan: Plan,
-    fingerprints: FingerprintTracker,
+    tracker: FingerprintTracker,
     jobs: int,
     executor: Executor | None,
     deal_numbers: Sequence[int],
 ) -> Generator[PlayedDeal, None, None]:
-    """Play and yield these deals. Before each yield, `fingerprints` gets the modules it used."""
+    """Play and yield these deals. Before each yield, `tracker` is told the modules used."""
     if executor is None and jobs == 1:
-        yield from _play_in_process(plan, fingerprints, deal_numbers)
+        yield from _play_in_process(plan, tracker, deal_numbers)
         return
-    batches_per_job = (
+    min_batches_per_job = (
         _MIN_BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _MIN_BATCHES_PER_JOB
     )
-    even_batch_size = len(deal_numbers) // (jobs * batches_per_job)
-    max_batch_size = max(1, min(_MAX_BATCH_GAMES // plan.games_per_deal, even_batch_size))
+    size_for_enough_batches = len(deal_numbers) // (jobs * min_batches_per_job)
+    max_batch_size = max(1, min(_MAX_BATCH_GAMES // plan.games_per_deal, size_for_enough_batches))
     batch_size = min(2, max_batch_size)  # adjusted below, as batches are timed
 
     def batches() -> Iterator[Sequence[int]]:
@@ -47,11 +47,11 @@ def play_deals(
 
     from trashgolf._util import workers  # noqa: PLC0415 - slow to import
 
-    caller = None if executor is None else process_name()
-    work = partial(play_batch, BatchRequest(plan, caller, run_id=os.urandom(8).hex()))
-    with closing(workers.map_on_workers(work, batches(), jobs, executor)) as results:
-        for deals, worker_info, (first_deal_seconds, *later_deal_seconds) in results:
-            fingerprints.check_worker(worker_info)
+    caller_name = None if executor is None else process_name()
+    work = partial(play_batch, BatchRequest(plan, caller_name, run_id=os.urandom(8).hex()))
+    with closing(workers.map_on_workers(work, batches(), jobs, executor)) as played_batches:
+        for deals, worker_info, (first_deal_seconds, *later_deal_seconds) in played_batches:
+            tracker.check_worker(worker_info)
             seconds_per_deal = max(fmean(later_deal_seconds or [first_deal_seconds]), 1e-6)
             startup_seconds = first_deal_seconds - seconds_per_deal
             target_seconds = max(_BATCH_SECONDS, _BATCH_TO_STARTUP_RATIO * startup_seconds)
@@ -60,7 +60,7 @@ def play_deals(
 
 
 def _play_in_process(
-    plan: Plan, fingerprints: FingerprintTracker, deal_numbers: Sequence[int]
+    plan: Plan, tracker: FingerprintTracker, deal_numbers: Sequence[int]
 ) -> Iterator[PlayedDeal]:
     bots = [load_bot(str(bot)) if file_or_module_of(bot) else bot for bot in plan.bots]
     environments = [bot.environment for bot in bots if isinstance(bot, LoadedBot)]
@@ -75,5 +75,5 @@ def _play_in_process(
                 ]
                 if module_counts != previous_module_counts:  # digests take longer than a deal
                     previous_module_counts = module_counts
-                    fingerprints.add_modules(list(map(module_digests, bots)))
+                    tracker.add_module_digests(list(map(module_digests, bots)))
             yield deal

@@ -33,7 +33,7 @@ class Plan(NamedTuple):
     `rotation_count` times, moving one seat along in between.
     """
 
-    game: str
+    game_name: str
     rules: AnyRules
     seed: str
     bots: tuple[BotLike, ...]
@@ -54,11 +54,7 @@ class Plan(NamedTuple):
 
 
 class GameResult(NamedTuple):
-    """The result of one game. `forfeit` is the seat that forfeited, and the reason.
-
-    `thinking` has each seat's thinking time and number of choices. It is empty for a game that was
-    read from a file.
-    """
+    """The result of one game. `forfeit` is the seat that forfeited, and the reason."""
 
     seating: Seating
     scores: tuple[tuple[int, ...], ...]  # by round, then by seat
@@ -66,7 +62,8 @@ class GameResult(NamedTuple):
     action_count: int
     forfeit: tuple[int, str] | None
     failure: BotFailure | None
-    thinking: tuple[tuple[float, int], ...] = ()
+    # Each seat's thinking time, and how many choices it made. Empty for a game read from a file.
+    timings: tuple[tuple[float, int], ...] = ()
 
 
 class PlayedDeal(NamedTuple):
@@ -75,28 +72,28 @@ class PlayedDeal(NamedTuple):
 
 
 class BatchRequest(NamedTuple):
-    """What a worker is sent. `caller` is the submitting process, or None for local workers."""
+    """What a worker is sent. `caller_name` is a `process_name`, or None for local workers."""
 
     plan: Plan
-    caller: str | None
+    caller_name: str | None
     run_id: str
 
 
 class PlayedBatch(NamedTuple):
-    """A worker's results. `seconds` has each deal's time; the first includes starting the bots."""
+    """A worker's results. The first deal's time includes starting the bots."""
 
     deals: list[PlayedDeal]
     worker_info: WorkerInfo
-    seconds: list[float]
+    deal_seconds: list[float]
 
 
-def checked_games(games: int) -> int:
-    games = to_builtin(games)
-    if type(games) is not int or not 1 <= games <= 10**12:
+def checked_game_count(game_count: int) -> int:
+    game_count = to_builtin(game_count)
+    if type(game_count) is not int or not 1 <= game_count <= 10**12:
         raise InvalidArgument(
-            f"games must be a whole number of 1 or more, not {quote_with_type(games)}"
+            f"games must be a whole number of 1 or more, not {quote_with_type(game_count)}"
         )
-    return games
+    return game_count
 
 
 def headers_of(plan: Plan, deal_number: int) -> Iterator[tuple[Seating, Header]]:
@@ -107,17 +104,17 @@ def headers_of(plan: Plan, deal_number: int) -> Iterator[tuple[Seating, Header]]
     seat_order = shuffled(range(len(plan.matchups[0])), seed, round_number=0, reshuffle_number=0)
     agents = [agent_kind(bot) for bot in plan.bots]
     for matchup in plan.matchups:
-        order = [matchup[index] for index in seat_order]
+        first_seating = [matchup[index] for index in seat_order]
         for rotation in range(plan.rotation_count):
-            seating = (*order[rotation:], *order[:rotation])
+            seating = (*first_seating[rotation:], *first_seating[:rotation])
             names = tuple(plan.names[entrant] for entrant in seating)
             seat_agents = tuple(agents[entrant] for entrant in seating)
-            yield seating, Header(plan.game, seed, names, plan.rules, agents=seat_agents)
+            yield seating, Header(plan.game_name, seed, names, plan.rules, agents=seat_agents)
 
 
 def play_batch(request: BatchRequest, deal_numbers: Sequence[int]) -> PlayedBatch:
     plan, deals, timestamps = request.plan, [], [monotonic()]
-    is_remote = request.caller not in {None, process_name()}
+    is_remote = request.caller_name not in {None, process_name()}
     bots = [
         _load_bot_once(str(bot), is_remote, request.run_id) if file_or_module_of(bot) else bot
         for bot in plan.bots
@@ -126,18 +123,18 @@ def play_batch(request: BatchRequest, deal_numbers: Sequence[int]) -> PlayedBatc
         for deal_number in deal_numbers:
             deals.append(play_deal(plan, pools, deal_number))
             timestamps.append(monotonic())
-    seconds = [end - start for start, end in pairwise(timestamps)]
-    return PlayedBatch(deals, worker_info(bots), seconds)
+    deal_seconds = [end - start for start, end in pairwise(timestamps)]
+    return PlayedBatch(deals, worker_info(bots), deal_seconds)
 
 
 @lru_cache(maxsize=128)
-def _load_bot_once(bot: str, on_worker: bool, _run_id: str) -> LoadedBot:
+def _load_bot_once(bot: str, is_remote: bool, _run_id: str) -> LoadedBot:
     """Load a bot once for each run, so that editing its file meanwhile changes no game."""
-    return load_bot(bot, on_worker)
+    return load_bot(bot, is_remote)
 
 
 def play_deal(plan: Plan, pools: Sequence[PlayerPool], deal_number: int) -> PlayedDeal:
-    results, replays = [], []
+    game_results, replays = [], []
     for seating, header in headers_of(plan, deal_number):
         game = Game(header)
         seated_players = [pools[entrant].player_for(deal_number) for entrant in seating]
@@ -147,15 +144,15 @@ def play_deal(plan: Plan, pools: Sequence[PlayerPool], deal_number: int) -> Play
             if not game.is_over and error.seat is not None:
                 forfeit = error.seat, error.reason
                 _forfeit(game, seated_players, *forfeit)
-        thinking = tuple([(player.seconds, player.choices) for player in seated_players])
-        results.append(
+        timings = tuple([(player.seconds, player.choices) for player in seated_players])
+        game_results.append(
             GameResult(
-                seating, game.scores, game.winners, game.action_count, forfeit, failure, thinking
+                seating, game.scores, game.winners, game.action_count, forfeit, failure, timings
             )
         )
         if plan.keeps_replays:
             replays.append(game.dumps())
-    return PlayedDeal(results, b"".join(replays))
+    return PlayedDeal(game_results, b"".join(replays))
 
 
 def _play_game(game: Game, seated_players: Sequence[Player]) -> BotError | None:

@@ -50,13 +50,13 @@ class RatioEstimator:
         """The ratio, with the delta method's interval."""
         if self.sample_count < 2 or not self.sum_y:
             return Estimate(self.sum_x / self.sum_y if self.sum_y else None, None, None)
-        return _interval(self.sum_x / self.sum_y, self._estimate_variance(), self.sample_count)
+        return _interval(self.sum_x / self.sum_y, self._ratio_variance(), self.sample_count)
 
     def sample_variance(self) -> float:
         """The variance of a sample's `x - ratio * y`, or 0 with fewer than two samples."""
         if self.sample_count < 2:
             return 0.0
-        return self._estimate_variance() * self.sum_y**2 / (self.sample_count - 1)
+        return self._ratio_variance() * self.sum_y**2 / (self.sample_count - 1)
 
     def proportion(self) -> Estimate:
         """The ratio as a proportion, with Wilson's interval at the effective sample size.
@@ -68,7 +68,7 @@ class RatioEstimator:
             return self.estimate()
         mean, deal_count = self.sum_x / self.sum_y, self.sample_count
         max_variance = mean * (1 - mean)
-        padded_variance = self._estimate_variance() + 0.25 / deal_count**2
+        padded_variance = self._ratio_variance() + 0.25 / deal_count**2
         effective_size = max(deal_count, max_variance / padded_variance)
         t_squared = t_quantile(deal_count - 1) ** 2
         divisor = effective_size + t_squared
@@ -77,41 +77,48 @@ class RatioEstimator:
         low, high = max(centre - half_width, 0.0), min(centre + half_width, 1.0)
         return Estimate(mean, min(low, mean), max(high, mean))
 
-    def _estimate_variance(self) -> float:
-        """The estimate's variance: the sum of (x - ratio * y) squared, over the total y squared."""
+    def _ratio_variance(self) -> float:
+        """The sum of `(x - ratio * y) ** 2` over the samples, divided by `sum_y ** 2`."""
         x, y = self.sum_x, self.sum_y
         return (self.sum_xx * y * y - 2 * self.sum_xy * x * y + self.sum_yy * x * x) / y**4
 
 
 @define
 class RatioDifferenceEstimator:
-    """An estimator of the gap between two ratios. `sum_xy` sums one's `x` times the other's `y`."""
+    """An estimator of the gap between two ratios, from the products of their `x` and `y`."""
 
     sample_count: int = 0
-    sum_xx: int = 0
-    sum_xy: int = 0
-    sum_yx: int = 0
-    sum_yy: int = 0
+    sum_x_other_x: int = 0
+    sum_x_other_y: int = 0
+    sum_y_other_x: int = 0
+    sum_y_other_y: int = 0
 
     def add(self, x: int, y: int, other_x: int, other_y: int) -> None:
         if y or other_y:
             self.sample_count += 1
-        self.sum_xx += x * other_x
-        self.sum_xy += x * other_y
-        self.sum_yx += y * other_x
-        self.sum_yy += y * other_y
+        self.sum_x_other_x += x * other_x
+        self.sum_x_other_y += x * other_y
+        self.sum_y_other_x += y * other_x
+        self.sum_y_other_y += y * other_y
 
     def estimate(self, first: RatioEstimator, second: RatioEstimator) -> Estimate:
         """The first ratio less the second, with the delta method's interval."""
         if not first.sum_y or not second.sum_y:
             return Estimate(None, None, None)
-        a, b = Fraction(first.sum_x, first.sum_y), Fraction(second.sum_x, second.sum_y)
+        first_ratio = Fraction(first.sum_x, first.sum_y)
+        second_ratio = Fraction(second.sum_x, second.sum_y)
+        difference = float(first_ratio - second_ratio)
         if min(first.sample_count, second.sample_count) < 2:
-            return Estimate(float(a - b), None, None)
-        residual_products = self.sum_xx - b * self.sum_xy - a * self.sum_yx + a * b * self.sum_yy
+            return Estimate(difference, None, None)
+        residual_products = (
+            self.sum_x_other_x
+            - second_ratio * self.sum_x_other_y
+            - first_ratio * self.sum_y_other_x
+            + first_ratio * second_ratio * self.sum_y_other_y
+        )
         covariance = residual_products / (first.sum_y * second.sum_y)
-        variance = first._estimate_variance() + second._estimate_variance() - 2 * float(covariance)
-        return _interval(float(a - b), max(variance, 0.0), self.sample_count)
+        variance = first._ratio_variance() + second._ratio_variance() - 2 * float(covariance)
+        return _interval(difference, max(variance, 0.0), self.sample_count)
 
 
 def _interval(mean: float, variance: float, sample_count: int) -> Estimate:

@@ -45,11 +45,11 @@ class Fingerprint:
 
 
 class WorkerInfo(NamedTuple):
-    """The worker that played a batch. `modules` has the digests of each bot's modules."""
+    """The worker that played a batch."""
 
     name: str
     release: str
-    modules: tuple[Digests, ...]
+    module_digests_by_bot: tuple[Digests, ...]
 
 
 def worker_info(bots: Sequence[BotLike | LoadedBot]) -> WorkerInfo:
@@ -70,20 +70,24 @@ class FingerprintTracker:
 
     def __init__(self, bots: Sequence[BotLike]) -> None:
         self._bots = bots
-        self._modules: list[Digests] = [{} for _ in bots]
-        self._at_start: list[Fingerprint] = []
+        self._module_digests_by_bot: list[Digests] = [{} for _ in bots]
+        self._initial_fingerprints: list[Fingerprint] = []
 
     def current(self) -> list[Fingerprint]:
         """Each entrant's fingerprint. The first call reads files, so make it before any game."""
-        self._at_start = self._at_start or list(map(_fingerprint_at_start, self._bots))
+        if not self._initial_fingerprints:
+            self._initial_fingerprints = list(map(_initial_fingerprint, self._bots))
         return [
-            Fingerprint(initial.bot, initial.built_in, initial.files | modules)
-            for initial, modules in zip(self._at_start, self._modules, strict=True)
+            Fingerprint(initial.bot, initial.built_in, initial.files | digests)
+            for initial, digests in zip(
+                self._initial_fingerprints, self._module_digests_by_bot, strict=True
+            )
         ]
 
-    def add_modules(self, used_modules: Sequence[Digests]) -> None:
-        for known_modules, modules in zip(self._modules, used_modules, strict=True):
-            known_modules |= modules | known_modules  # the first digest of a module is kept
+    def add_module_digests(self, digests_by_bot: Sequence[Digests]) -> None:
+        for known_digests, digests in zip(self._module_digests_by_bot, digests_by_bot, strict=True):
+            for file_key, digest in digests.items():
+                known_digests.setdefault(file_key, digest)  # a module's first digest is kept
 
     def check_worker(self, info: WorkerInfo) -> None:
         """Raise an error if a worker's code differs from the code on this machine.
@@ -92,7 +96,9 @@ class FingerprintTracker:
         """
         if info.release != release_id():
             raise wrong_release(info.name, info.release, release_id())
-        for bot, expected, digests in zip(self._bots, self._modules, info.modules, strict=True):
+        for bot, expected, digests in zip(
+            self._bots, self._module_digests_by_bot, info.module_digests_by_bot, strict=True
+        ):
             for file_key, digest in digests.items():
                 if file_key not in expected:
                     _, local_digest = _local_file_and_digest(bot, file_key)
@@ -104,16 +110,16 @@ class FingerprintTracker:
                         "give it the same file, and restart it if that does not help"
                     )
 
-    def changes(
+    def change_messages(
         self, entrant_names: Sequence[str], earlier_fingerprints: Sequence[Fingerprint]
     ) -> Iterator[str]:
         """Yield a message for each way in which the entrants differ from an earlier run's."""
         for bot, entrant_name, current, earlier in zip(
             self._bots, entrant_names, self.current(), earlier_fingerprints, strict=True
         ):
-            entrant = printable(entrant_name)
+            name = printable(entrant_name)
             if current.bot != earlier.bot:
-                yield f"{entrant} is another bot, or has been changed"
+                yield f"{name} is another bot, or has been changed"
             for file_key, digest in earlier.files.items():
                 file, current_digest = (
                     (file_key, current.files.get(file_key))
@@ -123,25 +129,25 @@ class FingerprintTracker:
                 # For a bot passed as a function, the fingerprint lists every local module that was
                 # loaded, so one that is now absent is not a change.
                 if current_digest != digest and (current_digest or isinstance(bot, str)):
-                    yield f"{entrant} is another bot, or {printable(file)} has been changed"
+                    yield f"{name} is another bot, or {printable(file)} has been changed"
             if current.built_in != earlier.built_in:
                 yield "the built-in bots have been changed"
 
 
-def _fingerprint_at_start(bot: BotLike) -> Fingerprint:
+def _initial_fingerprint(bot: BotLike) -> Fingerprint:
     if is_process(bot):  # an `exec:` bot
         program, *words = command_of(str(bot))
-        files = {str(path): file_digest(str(path)) for path in _files_in_command(words)}
-        files[os.path.basename(program)] = file_digest(program)
-        return Fingerprint(_digest([os.path.basename(program), *words]), None, files)
-    built_in = _source_digest(_PACKAGE_FOLDER / "bots")  # any Python bot may call them
+        file_digests = {str(path): file_digest(str(path)) for path in _files_in_command(words)}
+        file_digests[os.path.basename(program)] = file_digest(program)
+        return Fingerprint(_digest([os.path.basename(program), *words]), None, file_digests)
+    built_in_digest = _source_digest(_PACKAGE_FOLDER / "bots")  # any Python bot may call them
     if file_or_module_of(bot):  # a `py:` bot
         source_path = source_of(bot)
         return Fingerprint(
-            _digest([label(bot), source_path.name if source_path else None]), built_in, {}
+            _digest([label(bot), source_path.name if source_path else None]), built_in_digest, {}
         )
     is_built_in = isinstance(bot, str) or agent_kind(bot) != "py"
-    return Fingerprint(agent_kind(bot) if is_built_in else code_digest(bot), built_in, {})
+    return Fingerprint(agent_kind(bot) if is_built_in else code_digest(bot), built_in_digest, {})
 
 
 def _files_in_command(words: Sequence[str]) -> list[Path]:
@@ -179,28 +185,30 @@ def module_digests(bot: BotLike | LoadedBot) -> Digests:
     module_name = (
         bot.module.__name__ if isinstance(bot, LoadedBot) else str(getattr(bot, "__module__", ""))
     )
-    top_name = top_level_name(module_name)
-    package = None if top_name in {"__main__", "trashgolf"} else top_name
-    loaded_modules = [
-        (name, module)
+    top_level = top_level_name(module_name)
+    package_name = None if top_level in {"__main__", "trashgolf"} else top_level
+    module_by_name = {
+        name: module
         for name, module in sys.modules.copy().items()
         if isinstance(module, ModuleType)
-    ]
+    }
     if not isinstance(bot, LoadedBot):
         return {
             name: loaded_digest(module)
-            for name, module in loaded_modules
-            if top_level_name(name) == package or _is_local_module(name)
+            for name, module in module_by_name.items()
+            if top_level_name(name) == package_name or _is_local_module(name)
         }
-    modules = [module for name, module in loaded_modules if top_level_name(name) == package]
+    modules = [
+        module for name, module in module_by_name.items() if top_level_name(name) == package_name
+    ]
     modules += bot.environment.modules()
-    files = {
+    path_by_module = {
         module: Path(file).resolve() for module in modules if (file := vars(module).get("__file__"))
     }
-    folder = files.get(bot.module, Path()).parent
+    folder = path_by_module.get(bot.module, Path()).parent
     return {
         Path(os.path.relpath(path, folder)).as_posix(): loaded_digest(module)
-        for module, path in files.items()
+        for module, path in path_by_module.items()
     }
 
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import IO
 
 from trashgolf._util.files import PathLike
-from trashgolf.arena.deals import Plan, checked_games
+from trashgolf.arena.deals import Plan, checked_game_count
 from trashgolf.arena.league_stats import LeagueStats
 from trashgolf.arena.names import entrant_names, names_with_opponent, requested_names_for
 from trashgolf.arena.results import BotFailure, League
@@ -66,14 +66,14 @@ def league(
     for pair in combinations(all_names, 2):
         check_names(pair)
     plan = Plan(
-        game=game,
+        game_name=game,
         rules=make_rules(game, rules, players=2),
         seed=seed_of_run(seed, out, resume),
         bots=entrants,
         names=all_names,
         matchups=matchups,
         rotation_count=2,
-        games_per_matchup=checked_games(games),
+        games_per_matchup=checked_game_count(games),
         bot_timeout=bot_timeout,
         keeps_replays=out is not None,
     )

@@ -28,7 +28,7 @@ class LeagueStats(Accumulator[League]):
 
     def __init__(self, plan: Plan, ranked_count: int) -> None:
         super().__init__(plan)
-        self._matchups, self._games_per_matchup = plan.matchups, plan.rotation_count
+        self._matchups, self._rotation_count = plan.matchups, plan.rotation_count
         # By (entrant, opponent), for the cross table.
         self._margin_estimators = {
             pair: RatioEstimator() for a, b in self._matchups for pair in ((a, b), (b, a))
@@ -46,9 +46,7 @@ class LeagueStats(Accumulator[League]):
         if not common_opponent_forfeited:
             self._rated_deal_count += 1
         for index, (a, b) in enumerate(self._matchups):
-            pair_games = games[
-                index * self._games_per_matchup : (index + 1) * self._games_per_matchup
-            ]
+            pair_games = games[index * self._rotation_count : (index + 1) * self._rotation_count]
             is_scored = not any(game.forfeit for game in pair_games)
             for entrant, opponent in ((a, b), (b, a)):
                 total_margin = round_count = 0
@@ -120,8 +118,8 @@ class LeagueStats(Accumulator[League]):
     ) -> tuple[list[RatioEstimator], dict[tuple[int, int], RatioDifferenceEstimator]]:
         """Estimators of each rating against these opponents, and of each pair's difference."""
         ranked_entrants = range(self._ranked_count)
-        ratings = [RatioEstimator() for _ in ranked_entrants]
-        differences = {
+        rating_estimators = [RatioEstimator() for _ in ranked_entrants]
+        difference_estimators = {
             pair: RatioDifferenceEstimator() for pair in permutations(ranked_entrants, 2)
         }
         rated_pairs = [
@@ -129,23 +127,25 @@ class LeagueStats(Accumulator[League]):
             for a, b in self._margin_estimators
             if a in ranked_entrants and b in counted_opponents
         ]
-        for deal in range(self._rated_deal_count):
+        for deal_index in range(self._rated_deal_count):
             total_margins, round_counts = [0 for _ in ranked_entrants], [0 for _ in ranked_entrants]
             for entrant, opponent in rated_pairs:
-                total_margins[entrant] += self._deal_margins[entrant, opponent][deal]
-                round_counts[entrant] += self._deal_round_counts[entrant, opponent][deal]
-            for entrant, rating in enumerate(ratings):
+                total_margins[entrant] += self._deal_margins[entrant, opponent][deal_index]
+                round_counts[entrant] += self._deal_round_counts[entrant, opponent][deal_index]
+            for entrant, rating_estimator in enumerate(rating_estimators):
                 if round_counts[entrant]:
-                    rating.add(total_margins[entrant], round_counts[entrant])
-            for (a, b), difference in differences.items():
-                difference.add(total_margins[a], round_counts[a], total_margins[b], round_counts[b])
-        return ratings, differences
+                    rating_estimator.add(total_margins[entrant], round_counts[entrant])
+            for (a, b), difference_estimator in difference_estimators.items():
+                difference_estimator.add(
+                    total_margins[a], round_counts[a], total_margins[b], round_counts[b]
+                )
+        return rating_estimators, difference_estimators
 
 
 def _ranking_sentences(
-    too_close: Sequence[tuple[str, str]], entrant_count: int, has_forfeits: bool
+    too_close: Sequence[tuple[str, str]], rated_count: int, has_forfeits: bool
 ) -> Iterator[str]:
     for first, second in too_close:
         yield f"It is too close to call between {printable(first)} and {printable(second)}."
-    if entrant_count > 1 and not too_close:
+    if rated_count > 1 and not too_close:
         yield f"Each{' of the others' if has_forfeits else ''} is clearly ahead of the next."

@@ -15,6 +15,7 @@ from trashgolf.bots.loading import file_of, file_or_module_of
 from trashgolf.table.table import checked_names
 
 Names = Iterable[str | None] | None
+_PathParts = tuple[str, ...]
 
 _MAX_LABEL_LENGTH = 36  # leaves room for a suffix such as -2 within the limit on names
 
@@ -33,12 +34,13 @@ def entrant_names(
     """
     requests = list(zip(bots, requested_names, strict=True))
     labels = [name or label(bot)[:_MAX_LABEL_LENGTH] or "bot" for bot, name in requests]
-    labels = _distinct_labels(labels, [() if name else _path_parts(bot) for bot, name in requests])
+    paths = [() if name else _path_parts(bot) for bot, name in requests]
+    labels = _relabelled_by_path(labels, paths)
     names = []
-    for index, (bot_label, name) in enumerate(zip(labels, requested_names, strict=True)):
+    for index, (bot_label, requested_name) in enumerate(zip(labels, requested_names, strict=True)):
         is_repeated, copy_number = labels.count(bot_label) > 1, labels[: index + 1].count(bot_label)
         default_name = f"{bot_label}-{copy_number}" if is_repeated else bot_label
-        names.append(default_name if name is None else name)
+        names.append(default_name if requested_name is None else requested_name)
     return tuple(names)
 
 
@@ -57,33 +59,35 @@ def names_with_opponent(
     return (*names, next(candidate for candidate in candidates if candidate not in names))
 
 
-def _distinct_labels(labels: Sequence[str], paths: Sequence[tuple[str, ...]]) -> list[str]:
-    """The labels. Where bots in different files share one, each gets part of its path instead."""
-    names = []
+def _relabelled_by_path(labels: Sequence[str], paths: Sequence[_PathParts]) -> list[str]:
+    """Where bots in different files share a label, give each the end of its path instead."""
+    new_labels = []
     for bot_label, path in zip(labels, paths, strict=True):
         clashing_paths = {
-            other_path for name, other_path in zip(labels, paths, strict=True) if name == bot_label
+            other_path
+            for other_label, other_path in zip(labels, paths, strict=True)
+            if other_label == bot_label
         }
         clashing_paths.discard(path)
         if not path or not clashing_paths:
-            names.append(bot_label)
+            new_labels.append(bot_label)
             continue
         # Replays keep the name, so it has no more of the path than is needed.
         part_count = 1
         while any(clashing[-part_count:] == path[-part_count:] for clashing in clashing_paths):
             part_count += 1
-        name = "/".join(path[-part_count:])
+        new_label = "/".join(path[-part_count:])
         if any(
             other_path == path and other_label != bot_label
             for other_label, other_path in zip(labels, paths, strict=True)
         ):
-            name = f"{name}/{bot_label}"
+            new_label = f"{new_label}/{bot_label}"
         # On the command line, `=` and `:` are the separators in `-p NAME=AGENT`.
-        names.append(re.sub("[=:]", "_", printable(name))[:_MAX_LABEL_LENGTH])
-    return names
+        new_labels.append(re.sub("[=:]", "_", printable(new_label))[:_MAX_LABEL_LENGTH])
+    return new_labels
 
 
-def _path_parts(bot: BotLike) -> tuple[str, ...]:
+def _path_parts(bot: BotLike) -> _PathParts:
     """The parts of the path of the bot's file, or its module's name. Empty if it has neither."""
     with suppress(TypeError, ValueError, OSError):
         if not isinstance(bot, str):

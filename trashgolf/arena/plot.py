@@ -36,18 +36,19 @@ def plot_format(path: PathLike) -> str:
 
 
 def plot_simulation(simulation: Any, path: PathLike, overwrite: bool) -> None:
-    with _saved_figure(path, overwrite, width=10, height=4.2) as figure:
+    with _figure_saved_on_exit(path, overwrite, width=10, height=4.2) as figure:
         wins_axes, scores_axes = figure.subplots(1, 2)
-        names = [_escape_label(entrant.name) for entrant in simulation.entrants]
-        _draw_wins(wins_axes, simulation, names)
-        _draw_scores(scores_axes, simulation, names)
+        labels = [_escape_label(entrant.name) for entrant in simulation.entrants]
+        _draw_wins(wins_axes, simulation, labels)
+        _draw_scores(scores_axes, simulation, labels)
 
 
 def plot_league(league: Any, path: PathLike, overwrite: bool) -> None:
     ranking = league.ranking
-    with _saved_figure(path, overwrite, width=8, height=1.4 + 0.5 * len(ranking)) as figure:
+    with _figure_saved_on_exit(path, overwrite, width=8, height=1.4 + 0.5 * len(ranking)) as figure:
         axes = figure.subplots()
-        for row, rating in enumerate(entrant.rating for entrant in ranking):
+        for row, entrant in enumerate(ranking):
+            rating = entrant.rating
             if rating.low is not None:
                 axes.plot([rating.low, rating.high], [row, row], _ERROR_BAR, markersize=10)
             if rating.mean is not None:
@@ -61,21 +62,23 @@ def plot_league(league: Any, path: PathLike, overwrite: bool) -> None:
         ]
         axes.set_yticks(range(len(ranking)), labels)
         axes.set_ylim(len(ranking) - 0.5, -0.7)
-        opponents = "the others" if league.against is None else _escape_label(league.against)
+        opponents_text = "the others" if league.against is None else _escape_label(league.against)
         axes.set_title(f"Ranking after {league.games:,} games")
-        axes.set_xlabel(f"points a round gained on {opponents}, with 95% interval")
+        axes.set_xlabel(f"points a round gained on {opponents_text}, with 95% interval")
 
 
 @contextmanager
-def _saved_figure(path: PathLike, overwrite: bool, width: float, height: float) -> Iterator[Figure]:
-    suffix = plot_format(path)
+def _figure_saved_on_exit(
+    path: PathLike, overwrite: bool, width: float, height: float
+) -> Iterator[Figure]:
+    image_format = plot_format(path)
     from matplotlib.figure import Figure  # noqa: PLC0415 - an extra
 
     figure = Figure(figsize=(width, height), layout="constrained")
     yield figure
     with atomic_write(path, overwrite) as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure.savefig(file, format=suffix, dpi=120)
+        figure.savefig(file, format=image_format, dpi=120)
 
 
 def _escape_label(name: str) -> str:
@@ -83,20 +86,20 @@ def _escape_label(name: str) -> str:
     return printable(name).replace("$", r"\$")
 
 
-def _draw_wins(axes: Axes, simulation: Any, names: list[str]) -> None:
+def _draw_wins(axes: Axes, simulation: Any, labels: list[str]) -> None:
     for row, entrant in enumerate(simulation.entrants):
         rate = entrant.win_rate
         axes.barh(row, 100 * (rate.mean or 0), color=f"C{row}", height=0.6)
         if rate.low is not None and rate.high is not None:
             axes.plot([100 * rate.low, 100 * rate.high], [row, row], _ERROR_BAR, markersize=10)
-    axes.axvline(100 / len(names), color="grey", linestyle=":")
-    axes.set_yticks(range(len(names)), names)
+    axes.axvline(100 / len(labels), color="grey", linestyle=":")
+    axes.set_yticks(range(len(labels)), labels)
     axes.invert_yaxis()
     axes.set(title=f"Wins in {simulation.games:,} games", xlabel="% of games, with 95% interval")
     axes.set_xlim(0, 100)
 
 
-def _draw_scores(axes: Axes, simulation: Any, names: list[str]) -> None:
+def _draw_scores(axes: Axes, simulation: Any, labels: list[str]) -> None:
     scores = [score for entrant in simulation.entrants for score, _ in entrant.round_scores]
     axes.set(title="Scores", xlabel="points in a round (lower is better)", ylabel="% of rounds")
     if not scores:
@@ -112,4 +115,4 @@ def _draw_scores(axes: Axes, simulation: Any, names: list[str]) -> None:
             percentages[(score - low) // bin_width] += 100 * count / round_count
         curves.append(axes.stairs(percentages, edges, color=f"C{index}", linewidth=2))
     axes.locator_params(axis="x", integer=True)
-    axes.legend(curves, names)
+    axes.legend(curves, labels)

@@ -25,7 +25,7 @@ class ReplayWriter(Generic[Result]):
     ) -> None:
         self.stats = stats
         self._write, self._info_writer = write, info_writer
-        self._stats_at_last_save = self._stats_snapshot()
+        self._snapshot_at_last_save = self._stats_snapshot()
         self._first_deal_replays = b""
         self._unsaved_replays = bytearray()
         self._next_save_time = 0.0
@@ -42,17 +42,17 @@ class ReplayWriter(Generic[Result]):
         replays, self._unsaved_replays = bytes(self._unsaved_replays), bytearray()
         if replays and self._write:
             failures = self.stats.failures
-            info = b""
+            run_info = b""
             if self._info_writer:
-                info = self._info_writer.new_lines(self._first_deal_replays, failures)
+                run_info = self._info_writer.new_lines(self._first_deal_replays, failures)
             try:
-                self._write(replays, info)
+                self._write(replays, run_info)
             except OSError:
-                pickled_stats, failure_count = self._stats_at_last_save
+                pickled_stats, failure_count = self._snapshot_at_last_save
                 self.stats = pickle.loads(pickled_stats)
                 self.stats.failures = failures[:failure_count]
                 raise
-            self._stats_at_last_save = self._stats_snapshot()
+            self._snapshot_at_last_save = self._stats_snapshot()
         self._next_save_time = monotonic() + _SECONDS_BETWEEN_SAVES
 
     def _stats_snapshot(self) -> tuple[bytes, int]:

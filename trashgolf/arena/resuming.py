@@ -33,8 +33,9 @@ PlayDeals = Callable[[Sequence[int]], Generator[PlayedDeal, None, None]]
 Progress = Callable[[int, int], object] | None
 
 _REPLAY_FILE_STARTS = (b'{"type":"header"', b"\x1f")  # plain text, or a truncated gzip
-# With unchanged bots, the saved deals differ more than all these trials at most 1 time in 10.
-_CHANCE_TRIALS = 9
+# A bot that plays by chance is refused if the saved deals differ more than each of these trials
+# does. If the bot is unchanged, that happens at most 1 time in 10.
+_CHANCE_TRIAL_COUNT = 9
 
 
 class _RunMismatch(InvalidArgument):
@@ -63,13 +64,13 @@ def with_stored_names(plan: Plan, requested_names: Sequence[str | None], out: Pa
         if all(
             (game.seed, game.agents) == (header.seed, header.agents) for (_, header), game in pairs
         ):
-            old_names = {
+            stored_names = {
                 entrant: name
                 for (seating, _), game in pairs
                 for entrant, name in zip(seating, game.players, strict=True)
             }
             names = [
-                name or old_names.get(i, plan.names[i]) for i, name in enumerate(requested_names)
+                name or stored_names.get(i, plan.names[i]) for i, name in enumerate(requested_names)
             ]
             if len(set(names)) == len(names):
                 return plan._replace(names=tuple(names))
@@ -80,32 +81,32 @@ def find_earlier_run(
     out: PathLike,
     plan: Plan,
     empty_stats: Accumulator[Result],
-    fingerprints: FingerprintTracker,
-    play: PlayDeals,
+    tracker: FingerprintTracker,
+    play_deals: PlayDeals,
     progress: Progress,
 ) -> "EarlierRun[Result] | None":
     """Read the complete deals in `out`, or in a draft of it that has more.
 
     A draft from a different run is left alone. It is an error only if no other file has any deals.
     """
-    candidates, mismatches = [], []
+    matching_runs, mismatches = [], []
     for path in _file_and_drafts(out):
         is_draft = path != Path(out)
         earlier_run = EarlierRun(path, is_draft, plan, deepcopy(empty_stats))
         try:
             earlier_run.read(progress)
-            earlier_run.check_entrants(fingerprints, play)
-            candidates.append(earlier_run)
+            earlier_run.check_entrants(tracker, play_deals)
+            matching_runs.append(earlier_run)
         except _RunMismatch as mismatch:
             if not is_draft:
                 raise
             mismatches.append(mismatch)
-    if mismatches and not any(earlier_run.stats.deal_count for earlier_run in candidates):
+    if mismatches and not any(earlier_run.stats.deal_count for earlier_run in matching_runs):
         raise mismatches[0]
-    if not candidates:
+    if not matching_runs:
         return None
-    longest_run = max(candidates, key=lambda earlier_run: earlier_run.stats.deal_count)
-    longest_run.replaced_files = [earlier_run.path for earlier_run in candidates]
+    longest_run = max(matching_runs, key=lambda earlier_run: earlier_run.stats.deal_count)
+    longest_run.replaced_files = [earlier_run.path for earlier_run in matching_runs]
     return longest_run
 
 
@@ -122,22 +123,22 @@ class EarlierRun(Generic[Result]):
         self._spot_check_deals: dict[int, PlayedDeal] = {}  # deals 0, 1, 2, 4, 8 and so on
 
     def resume_state(self, info_writer: RunInfoWriter) -> ResumeState:
-        info = b""
+        info_lines = b""
         if first_deal := self._spot_check_deals.get(0):
-            info = info_writer.new_lines(first_deal.replays, self.stats.failures)
-        return ResumeState(self._complete_deal_bytes(), self.replaced_files, info)
+            info_lines = info_writer.new_lines(first_deal.replays, self.stats.failures)
+        return ResumeState(self._complete_deal_bytes(), self.replaced_files, info_lines)
 
     def read(self, progress: Progress) -> None:
         plan = self._plan
         try:
-            for deal in self._complete_deals():
+            for seated_games in self._complete_deals():
                 deal_number = self.stats.deal_count
-                results = [_result_of(seating, saved.game) for seating, saved in deal]
+                results = [_result_of(seating, saved.game) for seating, saved in seated_games]
                 if deal_number.bit_count() <= 1:  # 0 or a power of two
-                    replays = b"".join(saved.game.dumps() for _, saved in deal)
+                    replays = b"".join(saved.game.dumps() for _, saved in seated_games)
                     self._spot_check_deals[deal_number] = PlayedDeal(results, replays)
                 self.stats.add_deal(results)
-                _, last_game = deal[-1]
+                _, last_game = seated_games[-1]
                 self._complete_line_count = last_game.lines[-1]
                 if progress:
                     progress(self.stats.game_count, plan.deal_count * plan.games_per_deal)
@@ -148,48 +149,49 @@ class EarlierRun(Generic[Result]):
             if not is_gzip_draft or (isinstance(error, _RunMismatch) and self.stats.deal_count < 2):
                 raise
 
-    def check_entrants(self, fingerprints: FingerprintTracker, play: PlayDeals) -> None:
+    def check_entrants(self, tracker: FingerprintTracker, play_deals: PlayDeals) -> None:
         """Refuse bots that differ from the earlier run's, and restore its failures' details."""
         if not self._spot_check_deals:
             return
         info = read_run_info(self.path, self._spot_check_deals[0].replays)
-        if info is None or len(info.entrants) != len(self._plan.bots):
-            new_deals = _play_again(play, self._spot_check_deals)
-            if changed_numbers := _differing_deals(new_deals, self._spot_check_deals):
+        if info is None or len(info.fingerprints) != len(self._plan.bots):
+            new_deals = _play_again(play_deals, self._spot_check_deals)
+            if differing_numbers := _differing_deal_numbers(new_deals, self._spot_check_deals):
                 raise self._mismatch_error(
-                    f"{self._goes_another_way(changed_numbers[0])}, so an entrant is another "
-                    "bot, or has been changed, or plays by chance, and no .run-info file says which"
+                    f"{self._describe_differing_deal(differing_numbers[0])}, so an entrant is "
+                    "another bot, or has been changed, or plays by chance, and no .run-info file "
+                    "says which"
                 )
             return
-        if change := next(fingerprints.changes(self._plan.names, info.entrants), None):
+        if change := next(tracker.change_messages(self._plan.names, info.fingerprints), None):
             raise self._mismatch_error(change)
-        self._check_deals_repeat(play)
-        fingerprints.add_modules([entrant.files for entrant in info.entrants])
+        self._check_deals_repeat(play_deals)
+        tracker.add_module_digests([fingerprint.files for fingerprint in info.fingerprints])
         self.stats.failures = self._merged_failures(info.failures)
 
-    def _check_deals_repeat(self, play: PlayDeals) -> None:
+    def _check_deals_repeat(self, play_deals: PlayDeals) -> None:
         """Play some deals again, because fingerprints omit the data files that a bot opens."""
         deal_numbers = [
             n for n, deal in self._spot_check_deals.items() if not _has_forfeit(deal.games)
         ]
-        new_deals = _play_again(play, deal_numbers)
-        if not (changed_numbers := _differing_deals(new_deals, self._spot_check_deals)):
+        new_deals = _play_again(play_deals, deal_numbers)
+        if not (differing_numbers := _differing_deal_numbers(new_deals, self._spot_check_deals)):
             return
-        all_fail = all(_has_forfeit(deal.games) for deal in new_deals.values())
-        fails_always = all_fail and len(new_deals) > 1
-        if not fails_always and _differs_by_chance(play, new_deals, len(changed_numbers)):
+        all_have_forfeits = all(_has_forfeit(deal.games) for deal in new_deals.values())
+        is_bot_broken = all_have_forfeits and len(new_deals) > 1
+        if not is_bot_broken and _differs_by_chance(play_deals, new_deals, len(differing_numbers)):
             return
         cause = (
             "and a bot fails in every deal played again"
-            if all_fail
+            if all_have_forfeits
             else "so an entrant's data has changed, or its moves depend on earlier games or chance"
         )
         raise self._mismatch_error(
-            f"{self._goes_another_way(changed_numbers[0])}, {cause}",
+            f"{self._describe_differing_deal(differing_numbers[0])}, {cause}",
             advice="give the entrants the data that they had",
         )
 
-    def _goes_another_way(self, deal_number: int) -> str:
+    def _describe_differing_deal(self, deal_number: int) -> str:
         return f"the deal {quote(f'{self._plan.seed}/{deal_number}')} now goes another way"
 
     def _merged_failures(self, stored_failures: Iterable[BotFailure]) -> list[BotFailure]:
@@ -198,8 +200,8 @@ class EarlierRun(Generic[Result]):
             (failure.seed, failure.seating): failure
             for failure in [*self.stats.failures, *stored_failures]
         }
-        in_order = sorted(failures.values(), key=_deal_number)
-        return [failure for failure in in_order if _deal_number(failure) < self.stats.deal_count]
+        in_order = sorted(failures.values(), key=_deal_number_of)
+        return [failure for failure in in_order if _deal_number_of(failure) < self.stats.deal_count]
 
     def _complete_deal_bytes(self) -> Iterator[bytes]:
         """The bytes of the complete deals. Nothing after them is read, as it may be damaged."""
@@ -210,24 +212,24 @@ class EarlierRun(Generic[Result]):
             yield b"".join(lines)
 
     def _complete_deals(self) -> Iterator[list[tuple[Seating, SavedGame]]]:
-        games = _games_in(self.path)
+        saved_games = _games_in(self.path)
         for deal_number in count():
-            deal = []
+            seated_games = []
             for (seating, header), saved in zip(
-                headers_of(self._plan, deal_number), games, strict=False
+                headers_of(self._plan, deal_number), saved_games, strict=False
             ):
                 if saved.game.commit != commit_of(header):  # each is a digest of a header
                     cause = _describe_difference(saved.game, header)
                     raise self._mismatch_error(f"its game at line {saved.report.line} {cause}")
                 if saved.report.status == "valid":
                     self._check_within_plan(deal_number)
-                    deal.append((seating, saved))
-                elif next_game := next(games, None):
+                    seated_games.append((seating, saved))
+                elif next_game := next(saved_games, None):
                     message = "a game starts here, though the one before it is unfinished"
                     raise ReplayError(message, code="mismatch", line=next_game.report.line)
-            if len(deal) < self._plan.games_per_deal:
+            if len(seated_games) < self._plan.games_per_deal:
                 return
-            yield deal
+            yield seated_games
 
     def _check_within_plan(self, deal_number: int) -> None:
         """Refuse a file that has more deals than this run would play."""
@@ -260,13 +262,13 @@ def _first_games(out: PathLike, limit: int) -> Iterator[list[Game]]:
 
 
 def _games_in(path: Path) -> Iterator[SavedGame]:
-    blocks = _complete_lines(path)
-    if first := next(blocks, None):
-        yield from map(SavedGame, read_games(chain([first], blocks)))
+    blocks = _blocks_of_whole_lines(path)
+    if first_block := next(blocks, None):
+        yield from map(SavedGame, read_games(chain([first_block], blocks)))
 
 
-def _complete_lines(path: Path) -> Iterator[bytes]:
-    """Yield blocks of whole lines. A partial line is kept only to expose a file of another kind."""
+def _blocks_of_whole_lines(path: Path) -> Iterator[bytes]:
+    """A partial line is dropped, unless it shows that the file is not a replay file."""
     with suppress(TruncatedStream):
         for index, block in enumerate(read_blocks(path)):
             starts_like_replay = any(
@@ -317,27 +319,31 @@ def _result_of(seating: Seating, game: Game) -> GameResult:
     return GameResult(seating, game.scores, game.winners, game.action_count, forfeit, failure)
 
 
-def _has_forfeit(games: Iterable[GameResult]) -> bool:
-    return any(game.forfeit for game in games)
+def _has_forfeit(results: Iterable[GameResult]) -> bool:
+    return any(result.forfeit for result in results)
 
 
-def _deal_number(failure: BotFailure) -> int:
+def _deal_number_of(failure: BotFailure) -> int:
     return int(failure.seed.rpartition("/")[2])
 
 
-def _play_again(play: PlayDeals, numbers: Iterable[int]) -> dict[int, PlayedDeal]:
+def _play_again(play_deals: PlayDeals, numbers: Iterable[int]) -> dict[int, PlayedDeal]:
     deal_numbers = list(numbers)
-    with closing(play(deal_numbers)) as deals:
+    with closing(play_deals(deal_numbers)) as deals:
         return dict(zip(deal_numbers, deals, strict=True))
 
 
-def _differing_deals(
+def _differing_deal_numbers(
     deals: Mapping[int, PlayedDeal], others: Mapping[int, PlayedDeal]
 ) -> list[int]:
     return [number for number, deal in deals.items() if deal.replays != others[number].replays]
 
 
-def _differs_by_chance(play: PlayDeals, deals: Mapping[int, PlayedDeal], count: int) -> bool:
-    """Whether playing these deals again can change `count` of them, with no change to the bots."""
-    later_plays = (_play_again(play, deals) for _ in range(_CHANCE_TRIALS))
-    return any(len(_differing_deals(later, deals)) >= count for later in later_plays)
+def _differs_by_chance(
+    play_deals: PlayDeals, deals: Mapping[int, PlayedDeal], differing_count: int
+) -> bool:
+    """Whether playing these deals again can make that many differ, with no change to the bots."""
+    later_plays = (_play_again(play_deals, deals) for _ in range(_CHANCE_TRIAL_COUNT))
+    return any(
+        len(_differing_deal_numbers(later, deals)) >= differing_count for later in later_plays
+    )

@@ -1,10 +1,10 @@
 """Playing a plan's deals, adding their results in deal order, and saving the replays."""
 
+import functools
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
-from functools import partial
 from typing import IO, Any, NamedTuple
 
 from trashgolf._util import interrupts
@@ -47,63 +47,66 @@ class RunOptions(NamedTuple):
 
 
 def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
-    fingerprints = FingerprintTracker(plan.bots)
-    play = partial(play_deals, plan, fingerprints, checked_jobs(options.jobs), options.executor)
+    tracker = FingerprintTracker(plan.bots)
+    play = functools.partial(
+        play_deals, plan, tracker, checked_jobs(options.jobs), options.executor
+    )
     longest_suffix = f"/{plan.deal_count - 1}"  # a deal's seed is the run's seed and its number
     check_text("the seed", plan.seed, 1, MAX_SEED - len(longest_suffix))
-    writer, out = ReplayWriter(stats), options.out
+    replay_writer, out = ReplayWriter(stats), options.out
     with interrupts.handling_signals():
         try:
             with interrupts.deferred(), ExitStack() as resources:
                 info_writer = resume_state = None
                 if isinstance(out, str | os.PathLike):
                     resources.enter_context(write_lock(out))
-                    info_writer = RunInfoWriter(fingerprints)
+                    info_writer = RunInfoWriter(tracker)
                     for bot in filter(callable, plan.bots):
                         resources.enter_context(frozen_digest(bot))
                 if options.resume and (path := resume_path(out)):
                     with interrupts.allowed():
                         earlier_run = find_earlier_run(
-                            path, plan, stats, fingerprints, play, options.progress
+                            path, plan, stats, tracker, play, options.progress
                         )
                     if earlier_run and info_writer:
                         stats = earlier_run.stats
                         resume_state = earlier_run.resume_state(info_writer)
                 if out is not None:
-                    write = resources.enter_context(
+                    append_to_archive = resources.enter_context(
                         open_archive(out, options.overwrite, resume_state)
                     )
-                    writer = ReplayWriter(stats, write, info_writer)
-                    resources.callback(writer.save)
+                    replay_writer = ReplayWriter(stats, append_to_archive, info_writer)
+                    resources.callback(replay_writer.save)
                 deals_left = () if stats.is_decided else range(stats.deal_count, plan.deal_count)
                 deals = resources.enter_context(closing(play(deals_left)))
-                _add_deals(writer, deals, plan, options)
+                _add_deals(replay_writer, deals, plan, options)
         except KeyboardInterrupt:
-            raise SimulationInterrupted(writer.stats.result()) from None
+            raise SimulationInterrupted(replay_writer.stats.result()) from None
         except BaseException as error:
-            vars(error)["partial"] = writer.stats.result()  # any error carries the results so far
+            # Any error carries the results so far.
+            vars(error)["partial"] = replay_writer.stats.result()
             raise
-    return writer.stats.result()
+    return replay_writer.stats.result()
 
 
 def _add_deals(
     writer: ReplayWriter[Result], deals: Iterable[PlayedDeal], plan: Plan, options: RunOptions
 ) -> None:
-    stats, total_games = writer.stats, plan.deal_count * plan.games_per_deal
+    stats, total_game_count = writer.stats, plan.deal_count * plan.games_per_deal
 
-    def report_failures(reported_count: int) -> None:
-        for failure in stats.failures[reported_count:]:
+    def report_failures_from(start_index: int) -> None:
+        for failure in stats.failures[start_index:]:
             if options.on_failure:
                 options.on_failure(failure)
 
-    report_failures(0)  # those of a resumed run
+    report_failures_from(0)  # those of a resumed run
     with interrupts.allowed():
         for deal in deals:
             with interrupts.deferred():
                 reported_count = len(stats.failures)
                 writer.add(deal)
-                report_failures(reported_count)
+                report_failures_from(reported_count)
             if options.progress:
-                options.progress(stats.game_count, total_games)
+                options.progress(stats.game_count, total_game_count)
             if stats.is_decided:
                 break

@@ -20,28 +20,28 @@ from trashgolf.arena.results import BotFailure
 
 
 class RunInfo(NamedTuple):
-    entrants: list[Fingerprint]
+    fingerprints: list[Fingerprint]
     failures: list[BotFailure]
 
 
 class RunInfoWriter:
     """The source of a run info file's lines. Its caller writes them to the file."""
 
-    def __init__(self, fingerprints: FingerprintTracker) -> None:
-        self._fingerprints = fingerprints
-        fingerprints.current()  # read the bots' files before the first game
+    def __init__(self, tracker: FingerprintTracker) -> None:
+        self._tracker = tracker
+        tracker.current()  # read the bots' files before the first game
         self._written_fingerprints: list[Fingerprint] | None = None
         self._written_failure_count = 0
 
     def new_lines(self, first_deal_replays: bytes, failures: Sequence[BotFailure]) -> bytes:
         """Return the unwritten lines. Only the first call uses `first_deal_replays`."""
         records = [_header_record(first_deal_replays)] if self._written_fingerprints is None else []
-        if (entrants := self._fingerprints.current()) != self._written_fingerprints:
-            records.append({"entrants": list(map(asdict, entrants))})
+        if (fingerprints := self._tracker.current()) != self._written_fingerprints:
+            records.append({"entrants": list(map(asdict, fingerprints))})
         records += (
             {"failure": failure.to_dict()} for failure in failures[self._written_failure_count :]
         )
-        self._written_fingerprints, self._written_failure_count = entrants, len(failures)
+        self._written_fingerprints, self._written_failure_count = fingerprints, len(failures)
         # orjson would refuse the broken Unicode that a path or a traceback may hold.
         return "".join(dumps(record, sort_keys=True) + "\n" for record in records).encode()
 
@@ -53,10 +53,10 @@ def read_run_info(replay_path: Path, first_deal_replays: bytes) -> RunInfo | Non
     ):
         header, *records = map(loads, info_path(replay_path).read_bytes().split(b"\n")[:-1])
         if header == _header_record(first_deal_replays):
-            entrants = [record["entrants"] for record in records if "entrants" in record][-1]
+            fingerprints = [record["entrants"] for record in records if "entrants" in record][-1]
             failures = [record["failure"] for record in records if "failure" in record]
             return RunInfo(
-                cattrs.structure(entrants, list[Fingerprint]),
+                cattrs.structure(fingerprints, list[Fingerprint]),
                 cattrs.structure(failures, list[BotFailure]),
             )
     return None

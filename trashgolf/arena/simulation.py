@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from typing import IO
 
 from trashgolf._util.files import PathLike
-from trashgolf.arena.deals import Plan, checked_games
+from trashgolf.arena.deals import Plan, checked_game_count
 from trashgolf.arena.names import entrant_names, requested_names_for
 from trashgolf.arena.results import BotFailure, Simulation
 from trashgolf.arena.resuming import resume_path, seed_of_run, with_stored_names
@@ -69,14 +69,14 @@ def simulate(
         fresh_deals = any(map(is_process, entrants))
     requested_names = requested_names_for(entrants, names)
     plan = Plan(
-        game=game,
+        game_name=game,
         rules=make_rules(game, rules, players=len(entrants)),
         seed=seed_of_run(seed, out, resume),
         bots=entrants,
         names=entrant_names(entrants, requested_names),
         matchups=(tuple(range(len(entrants))),),  # just one, with every entrant
         rotation_count=1 if fresh_deals else len(entrants),
-        games_per_matchup=checked_games(games),
+        games_per_matchup=checked_game_count(games),
         bot_timeout=bot_timeout,
         keeps_replays=out is not None,
     )

@@ -19,22 +19,26 @@ _UNITS_PER_WIN = lcm(*range(1, MAX_PLAYERS + 1))  # so that any share of a win i
 class SimulationStats(Accumulator[Simulation]):
     """The statistics of `simulate`.
 
-    Lists by row have one row for each entrant, followed by one for each seat.
+    Entrants and seats get the same statistics, so they share lists: a row for each entrant,
+    then a row for each seat.
     """
 
     def __init__(self, plan: Plan, test: SequentialTest | None) -> None:
         super().__init__(plan)
         self._test = test
         self._row_count = 2 * len(self.names)
-        entrants, rows = range(len(self.names)), range(self._row_count)
-        self._win_rates = [RatioEstimator() for _ in rows]
-        self._mean_scores = [RatioEstimator() for _ in rows]
-        self._margins = [RatioEstimator() for _ in rows]
-        self._head_to_head = {pair: RatioEstimator() for pair in combinations(entrants, 2)}
+        entrant_indexes, rows = range(len(self.names)), range(self._row_count)
+        self._win_rate_estimators = [RatioEstimator() for _ in rows]
+        self._score_estimators = [RatioEstimator() for _ in rows]
+        self._margin_estimators = [RatioEstimator() for _ in rows]
+        self._head_to_head_estimators = {
+            pair: RatioEstimator() for pair in combinations(entrant_indexes, 2)
+        }
         self._rounds_per_game, self._actions_per_game = RatioEstimator(), RatioEstimator()
-        self._score_counts: list[Counter[int]] = [Counter() for _ in entrants]
+        self._score_counts: list[Counter[int]] = [Counter() for _ in entrant_indexes]
         self._round_count = self._action_count = 0
-        self._thinking_seconds, self._choice_counts = [0.0] * len(entrants), [0] * len(entrants)
+        self._thinking_seconds = [0.0 for _ in entrant_indexes]
+        self._choice_counts = [0 for _ in entrant_indexes]
 
     @property
     def is_decided(self) -> bool:
@@ -55,9 +59,9 @@ class SimulationStats(Accumulator[Simulation]):
             self._actions_per_game.add(action_count, len(games))
         win_units, points = [0] * self._row_count, [0] * self._row_count  # by row
         for game in games:
-            for entrant, (seconds, choices) in zip(game.seating, game.thinking, strict=False):
-                self._thinking_seconds[entrant] += seconds
-                self._choice_counts[entrant] += choices
+            for index, (seconds, choice_count) in zip(game.seating, game.timings, strict=False):
+                self._thinking_seconds[index] += seconds
+                self._choice_counts[index] += choice_count
             for seat in game.winners:
                 win_units[game.seating[seat]] += _UNITS_PER_WIN // len(game.winners)
                 win_units[self._row_of_seat(seat)] += _UNITS_PER_WIN // len(game.winners)
@@ -68,14 +72,14 @@ class SimulationStats(Accumulator[Simulation]):
                     self._score_counts[game.seating[seat]].update(scores)
         total_units, total_points = _UNITS_PER_WIN * len(games), sum(points[:seat_count])
         for row in range(self._row_count):
-            self._win_rates[row].add(win_units[row], total_units)
+            self._win_rate_estimators[row].add(win_units[row], total_units)
             if has_no_forfeit:
-                self._mean_scores[row].add(points[row], round_count)
+                self._score_estimators[row].add(points[row], round_count)
                 # This is the margin against each opponent, added up.
                 summed_margins = total_points - seat_count * points[row]
-                self._margins[row].add(summed_margins, round_count * (seat_count - 1))
+                self._margin_estimators[row].add(summed_margins, round_count * (seat_count - 1))
         # The first entrant's head-to-head score is 0.5 if both win equally often.
-        for (first, second), estimator in self._head_to_head.items():
+        for (first, second), estimator in self._head_to_head_estimators.items():
             estimator.add(total_units + win_units[first] - win_units[second], 2 * total_units)
 
     def result(self) -> Simulation:
@@ -95,7 +99,7 @@ class SimulationStats(Accumulator[Simulation]):
         better_index, verdict = self._verdict_by_wins(entrants)
         if self._test:
             better_index, verdict = self._verdict_by_test(self._test, better_index, verdict)
-        sentences = self._forfeit_sentences(
+        forfeit_sentences = self._forfeit_sentences(
             "A forfeit is a loss, and its deal is left out of the points."
         )
         return Simulation(
@@ -111,7 +115,7 @@ class SimulationStats(Accumulator[Simulation]):
             deals=self.deal_count,
             game_rounds=self._rounds_per_game.estimate(),
             game_actions=self._actions_per_game.estimate(),
-            verdict=" ".join([*sentences, verdict]),
+            verdict=" ".join([*forfeit_sentences, verdict]),
             failures=tuple(self.failures),
             better=None if better_index is None else names[better_index],
             sprt=self._test.result() if self._test else None,
@@ -122,14 +126,15 @@ class SimulationStats(Accumulator[Simulation]):
 
     def _row_estimates(self, row: int) -> tuple[Estimate, Estimate, Estimate]:
         return (
-            self._win_rates[row].proportion(),
-            self._mean_scores[row].estimate(),
-            self._margins[row].estimate(),
+            self._win_rate_estimators[row].proportion(),
+            self._score_estimators[row].estimate(),
+            self._margin_estimators[row].estimate(),
         )
 
     def _wins_more_often(self, first: int, second: int) -> bool:
         """Whether the first entrant wins significantly more often, compared deal by deal."""
-        head_to_head = self._head_to_head[min(first, second), max(first, second)].proportion()
+        pair = min(first, second), max(first, second)
+        head_to_head = self._head_to_head_estimators[pair].proportion()
         if head_to_head.low is None or head_to_head.high is None:
             return False
         return head_to_head.low > 0.5 if first < second else head_to_head.high < 0.5
@@ -138,13 +143,15 @@ class SimulationStats(Accumulator[Simulation]):
         """The better entrant, if there is one, and the verdict as a sentence."""
         win_rates = [entrant.win_rate.mean or 0 for entrant in entrants]
         leader, *others = sorted(range(len(entrants)), key=lambda index: -win_rates[index])
-        name = printable(entrants[leader].name)
+        leader_name = printable(entrants[leader].name)
         close_rivals = [other for other in others if not self._wins_more_often(leader, other)]
         if close_rivals:
-            rival = printable(entrants[close_rivals[0]].name)
-            return None, f"It is too close to call between {name} and {rival}."
-        loser = printable(entrants[others[0]].name) if len(entrants) == 2 else "each of the others"
-        return leader, f"{name} is better: it wins more often than {loser}."
+            rival_name = printable(entrants[close_rivals[0]].name)
+            return None, f"It is too close to call between {leader_name} and {rival_name}."
+        losers_text = (
+            printable(entrants[others[0]].name) if len(entrants) == 2 else "each of the others"
+        )
+        return leader, f"{leader_name} is better: it wins more often than {losers_text}."
 
     def _verdict_by_test(
         self, test: SequentialTest, better_index: int | None, verdict_by_wins: str

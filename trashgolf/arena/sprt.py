@@ -72,13 +72,13 @@ class SequentialTest:
         """
         forfeiters = forfeiting_entrants(games)
         if 0 in forfeiters:
-            self._update(-self._max_lead, self._max_round_count)
+            self._update_martingales(-self._max_lead, self._max_round_count)
         elif forfeiters:
             self._skipped_deal_count += 1
         else:
             lead, round_count = total_margin_and_round_count(0, games)
             if self._lead_per_round.sample_count:
-                self._update(lead, round_count)
+                self._update_martingales(lead, round_count)
             self._lead_per_round.add(lead, round_count)
             self._update_extremes(games, round_count)
 
@@ -88,31 +88,31 @@ class SequentialTest:
     def verdict_sentence(self, names: Sequence[str]) -> str:
         first, second = map(printable, names)
         unit = "point" if self._target_margin == 1 else "points"
-        margin = f"{self._target_margin:g} {unit} a round"
+        margin_text = f"{self._target_margin:g} {unit} a round"
         return {
             "better": f"{first} is better: it gains points on {second}.",
-            "not-better": f"{first} is not better: it does not gain {margin} on {second}.",
-            "undecided": f"It is undecided whether {first} gains {margin} on {second}.",
+            "not-better": f"{first} is not better: it does not gain {margin_text} on {second}.",
+            "undecided": f"It is undecided whether {first} gains {margin_text} on {second}.",
         }[self.decision]
 
     def _update_extremes(self, games: Sequence[GameResult], round_count: int) -> None:
-        scores = [score for game in games for row in game.scores for score in row]
+        scores = [score for game in games for round_scores in game.scores for score in round_scores]
         self._min_score = min(self._min_score, *scores)
         self._max_score = max(self._max_score, *scores)
         self._max_round_count = max(self._max_round_count, round_count)
         self._max_lead = (self._max_score - self._min_score) * self._max_round_count
 
-    def _update(self, lead: float, round_count: int) -> None:
-        """Update both martingales. The step size comes from earlier deals, to keep them valid."""
+    def _update_martingales(self, lead: float, round_count: int) -> None:
+        """The step size comes from earlier deals, which keeps the martingales valid."""
         shortfall = self._target_margin * round_count - lead
         step_size = _MAX_LOSS_FRACTION / (
             self._max_lead + self._target_margin * self._max_round_count
         )
         if variance := self._lead_per_round.sample_variance():
-            total_rounds = self._lead_per_round.sum_y  # the ratio's denominator
-            mean_rounds = total_rounds / self._lead_per_round.sample_count
+            total_round_count = self._lead_per_round.sum_y  # the ratio's denominator
+            mean_round_count = total_round_count / self._lead_per_round.sample_count
             # Kelly criterion: the step size at which the martingale grows fastest.
-            kelly_step_size = self._target_margin * mean_rounds / variance
+            kelly_step_size = self._target_margin * mean_round_count / variance
             step_size = min(step_size, kelly_step_size)
         step_size = min(step_size, _MAX_OUTLIER_LOSS_FRACTION / max(abs(lead), abs(shortfall)))
         self._log_evidence_better += log1p(step_size * lead)
