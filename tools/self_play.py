@@ -128,11 +128,11 @@ class TableGroup:
         turn: TurnValues,
         mean_draw: Array,
         ending_values: Array,
-        point_value: Array | float = 1,
+        value_per_point: Array | float = 1,
     ) -> tuple[Array, Array]:
         """Return each turn's ending, and the chances of the card left on the pile.
 
-        `point_value` is what a point of margin is worth in `ending_values`, at each table.
+        `value_per_point` is what a point of margin is worth in `ending_values`, at each table.
         """
         states, tables, movers = self.games.states, self.tables, self.games.movers()
         self.margins, self.done = self.games.zeroed_rewards_and_done()
@@ -159,7 +159,9 @@ class TableGroup:
             self.games.apply_actions(
                 np.where(active, self._numbers[action], NO_ACTION), self.margins, self.done
             )
-            scores = (surprises * (unseen & ~self._slots_of("face_down_mask"))).sum(2) * point_value
+            scores = (surprises * (unseen & ~self._slots_of("face_down_mask"))).sum(
+                2
+            ) * value_per_point
             self._noise_so_far += (scores.sum(1)[:, None] - scores) / (self.seats - 1) - scores
             on_top = np.eye(RANK_COUNT + 1)[self._pile()[:, 0]]
             top_chances[active] = np.where(is_blind[:, None], chances, on_top)[active]

@@ -54,7 +54,7 @@ class WinGroup(TableGroup):
         tables, is_mover = self.tables, np.arange(self.seats) == self.games.movers()[:, None]
         margins, inputs = self.inputs()
         endings, chances = inputs.endings, inputs.chances(network)
-        turn = TurnValues(endings, chances, point_value=0)
+        turn = TurnValues(endings, chances, value_per_point=0)
         mean_draw = (turn.value_by_drawn_rank * counts_to_chances(self._stock())).sum(1)
         values = self._legal_values(turn)
         expected = np.where(values.argmax(1) == DRAW, mean_draw, values.max(1))
@@ -62,13 +62,13 @@ class WinGroup(TableGroup):
         self._noise_so_far[is_mover] = 0
         noise = self._exploring_noise(endings, rng)[..., None]
         acting = TurnValues(endings, blend_chances_and_margins(endings, margins, chances) + noise)
-        point_value = (
+        value_per_point = (
             expected
             * (1 - expected)
             * np.median(inputs.log_odds_per_lead, axis=1)
             / endings.point_unit
         )
-        ending, top_chances = self._act(acting, turn, mean_draw, chances, point_value[:, None])
+        ending, top_chances = self._act(acting, turn, mean_draw, chances, value_per_point[:, None])
         guess = (inputs.guessed_log_odds[tables, ending] * top_chances).sum(1, keepdims=True)
         by_discard = (top_chances[:, None] @ endings.discard_features)[:, 0]
         slope = inputs.log_odds_per_lead[tables, ending, None]

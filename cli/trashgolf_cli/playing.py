@@ -11,7 +11,7 @@ from trashgolf_cli import output, printed_commands, saved_games
 from trashgolf_cli.failures import Failure
 from trashgolf_cli.paths import STANDARD_STREAM, check_output_path, is_stream
 from trashgolf_cli.scripts import ScriptedPlayers
-from trashgolf_cli.seating import HUMAN, Seat
+from trashgolf_cli.seating import HUMAN, SeatSpec
 
 if TYPE_CHECKING:
     from trashgolf_cli.terminal.prompt import Prompt
@@ -28,13 +28,13 @@ class PlayOptions(NamedTuple):
     pace: float  # the seconds to pause after a bot's action
     show_known: bool  # keep showing the face-down cards that a player has seen
     bot_timeout: float
-    out: str | None  # the replay's path
+    out_path: str | None
     overwrite: bool
 
 
 def play(
     game: tg.Game,
-    seats: Sequence[Seat],
+    seats: Sequence[SeatSpec],
     options: PlayOptions,
     journal: tg.Journal | None,
     earlier_event_count: int,
@@ -46,7 +46,7 @@ def play(
     """
     human_indexes = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
     is_interactive = options.script is None and bool(human_indexes)
-    out_path = options.out
+    out_path = options.out_path
     # This is needed even at the prompt, because it chooses the viewpoint of the printed result.
     scripted = ScriptedPlayers(
         game, human_indexes, options.script or tg.Script(), options.seat_argument
@@ -79,7 +79,7 @@ def play(
                 prompt_options = PromptOptions(
                     pace=options.pace,
                     show_known=options.show_known,
-                    is_manual=not options.play_forced_moves,
+                    asks_for_forced_moves=not options.play_forced_moves,
                     can_undo=resumable_path is not None,
                 )
                 with closing(Prompt(game, table, seats, prompt_options)) as prompt:
@@ -168,7 +168,7 @@ def _print_result(
         )
         if game.player is not None:
             view = game.view(viewpoint.seat)
-            screen.print_table(
+            screen.print_card_table(
                 render.scene_of(view, game.players, records), own_seat=viewpoint.seat
             )
             legal_text = f"; legal now: {join_words(view.legal, 'or')}" if view.legal else "."

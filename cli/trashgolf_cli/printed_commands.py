@@ -8,10 +8,10 @@ from trashgolf import render
 from trashgolf._util import printable, shell_word
 from trashgolf_cli.paths import is_stream
 from trashgolf_cli.plugins import command_prefix
-from trashgolf_cli.seating import Seat
+from trashgolf_cli.seating import SeatSpec
 
 
-def play_again_advice(game: tg.Game, seats: Sequence[Seat]) -> str:
+def play_again_advice(game: tg.Game, seats: Sequence[SeatSpec]) -> str:
     words = [command_prefix(), "play", game.game, "--seed", shell_word(game.seed)]
     words += [seat.as_option() for seat in seats]
     changed_rules = render.changed_options(game.game, len(seats), game.rules)
@@ -20,11 +20,11 @@ def play_again_advice(game: tg.Game, seats: Sequence[Seat]) -> str:
     return printable("To play that game again: " + " ".join(words))
 
 
-def resume_advice(path: str, game: tg.Game, seats: Sequence[Seat]) -> str:
+def resume_advice(path: str, game: tg.Game, seats: Sequence[SeatSpec]) -> str:
     # A replay does not store a py: or exec: bot's path or command, so -p must repeat it.
     needs_player_options = not game.agents or any(":" in seat.agent for seat in seats)
     player_options = (
-        [Seat(None, seat.agent).as_option() for seat in seats] if needs_player_options else []
+        [SeatSpec(None, seat.agent).as_option() for seat in seats] if needs_player_options else []
     )
     words = [command_prefix(), "play", "--resume", shell_word(path), *player_options]
     return printable("To go on: " + " ".join(words))

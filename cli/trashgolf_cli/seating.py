@@ -65,7 +65,7 @@ BotTimeout = Annotated[
 ]
 
 
-class Seat(NamedTuple):
+class SeatSpec(NamedTuple):
     name: str | None
     agent: str
 
@@ -78,7 +78,7 @@ class Seat(NamedTuple):
         return "-p " + shell_word(f"{self.name}={self.agent}" if self.name else self.agent)
 
 
-def parse_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> Seat:
+def parse_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> SeatSpec:
     """Parse `[NAME=]AGENT`. The error for an unknown agent suggests one of `agents`."""
     before, equals, after = text.partition("=")
     name, agent = (before.strip(), after) if equals and ":" not in before else (None, text)
@@ -86,7 +86,7 @@ def parse_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> Seat:
     if agent.lower() in _BUILTIN_AGENTS or agent.lower().startswith(("py:", "exec:")):
         if name == "":
             raise tg.InvalidArgument(f"{quote(text)} has no name before its =")
-        return Seat(name, agent if ":" in agent else agent.lower())
+        return SeatSpec(name, agent if ":" in agent else agent.lower())
     advice = suggest(agent, (*agents, "py:FILE.py:NAME", "exec:COMMAND"))
     if agent.lower().endswith(".py"):
         advice = f"for a function NAME in that file, write {printable(f'py:{agent}:NAME')}"
@@ -95,7 +95,7 @@ def parse_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> Seat:
     raise tg.InvalidArgument(f"{quote(agent)} is not an agent; {advice}")
 
 
-def _parse_seat_or_name(text: str) -> Seat:
+def _parse_seat_or_name(text: str) -> SeatSpec:
     """A bare name is a person, unless it looks like a typo for an agent or a bot's file."""
     name = text.strip()
     if name and name.lower() not in _BUILTIN_AGENTS and not _LOOKS_LIKE_A_BOT.search(name):
@@ -103,11 +103,11 @@ def _parse_seat_or_name(text: str) -> Seat:
 
         cutoff = _TYPO_SIMILARITY if name.islower() else _CAPITALIZED_TYPO_SIMILARITY
         if not get_close_matches(name.lower(), _BUILTIN_AGENTS, cutoff=cutoff):
-            return Seat(name, HUMAN)
+            return SeatSpec(name, HUMAN)
     return parse_seat(text)
 
 
-def bot_files(seats: Sequence[Seat]) -> list[str]:
+def bot_files(seats: Sequence[SeatSpec]) -> list[str]:
     """The paths that may be bots' files: the words of a command, or FILE in `py:FILE:NAME`."""
     paths = []
     for seat in seats:
@@ -122,14 +122,16 @@ def bot_files(seats: Sequence[Seat]) -> list[str]:
     return paths
 
 
-def parse_seats(players: Sequence[str] | None, opponents: Sequence[str] | None) -> list[Seat]:
+def parse_seats(players: Sequence[str] | None, opponents: Sequence[str] | None) -> list[SeatSpec]:
     if opponents and not players:
         players = [HUMAN]
     player_seats = [_parse_seat_or_name(text) for text in players or ()]
     return player_seats + [parse_seat(text) for text in opponents or ()]
 
 
-def new_seats(game_name: str, requested_seats: list[Seat], seat_count: int | None) -> list[Seat]:
+def new_seats(
+    game_name: str, requested_seats: list[SeatSpec], seat_count: int | None
+) -> list[SeatSpec]:
     """The requested seats, padded with humans to `seat_count`. Unnamed seats get default names."""
     requested_count = len(requested_seats)
     if seat_count is None:
@@ -139,11 +141,11 @@ def new_seats(game_name: str, requested_seats: list[Seat], seat_count: int | Non
         raise tg.InvalidArgument(
             f"{requested_count} players were given, but --seats is {seat_count}"
         )
-    seats = requested_seats + [Seat(None, HUMAN)] * (seat_count - requested_count)
-    return [Seat(seat.name or default_names[i], seat.agent) for i, seat in enumerate(seats)]
+    seats = requested_seats + [SeatSpec(None, HUMAN)] * (seat_count - requested_count)
+    return [SeatSpec(seat.name or default_names[i], seat.agent) for i, seat in enumerate(seats)]
 
 
-def resumed_seats(game: tg.Game, requested_seats: list[Seat]) -> list[Seat]:
+def resumed_seats(game: tg.Game, requested_seats: list[SeatSpec]) -> list[SeatSpec]:
     """The seats of a resumed game, from its header and the options.
 
     A custom bot is a `py:` or `exec:` one. If `requested_seats` are all custom bots, one for each
@@ -173,12 +175,12 @@ def resumed_seats(game: tg.Game, requested_seats: list[Seat]) -> list[Seat]:
         )
     seats = []
     for index, (name, agent_kind) in enumerate(zip(game.players, agent_kinds, strict=True)):
-        seat = requested_by_index.get(index, Seat(name, agent_kind))
+        seat = requested_by_index.get(index, SeatSpec(name, agent_kind))
         is_agent_fixed = bool(game.agents) and agent_kind in {*_BUILTIN_AGENTS, "py", "exec"}
         if seat.name not in {None, name} or (is_agent_fixed and seat.agent_kind != agent_kind):
             raise tg.InvalidArgument(
                 f"seat {index} is {printable(f'{name}={agent_kind}')} in the replay, "
                 "and its header cannot be changed; for other players, resume a copy without agents"
             )
-        seats.append(Seat(name, seat.agent))
+        seats.append(SeatSpec(name, seat.agent))
     return seats

@@ -14,7 +14,7 @@ import trashgolf as tg
 from trashgolf._util import drafts_of, is_terminal, pluralize, printable
 from trashgolf_cli import failures, options, output, printed_commands, seating
 from trashgolf_cli.paths import STANDARD_STREAM, check_not_an_input, check_output_path, is_stream
-from trashgolf_cli.seating import HUMAN, Seat
+from trashgolf_cli.seating import HUMAN, SeatSpec
 from trashgolf_cli.terminal.progress import progress_bar
 from trashgolf_cli.terminal.screen import Screen
 
@@ -38,7 +38,7 @@ Plot = Annotated[
 ]
 
 
-def parse_entrants(players: Sequence[str]) -> list[Seat]:
+def parse_entrants(players: Sequence[str]) -> list[SeatSpec]:
     seats = [seating.parse_seat(text, tg.BOTS) for text in players]
     if len(seats) < 2:
         raise tg.InvalidArgument("give at least two bots, as in -p expert -p greedy")
@@ -48,15 +48,15 @@ def parse_entrants(players: Sequence[str]) -> list[Seat]:
 
 
 class OutputOptions(NamedTuple):
-    out: str | None  # the path of the replays
-    plot: str | None  # the path of the chart
+    out_path: str | None
+    plot_path: str | None
     force: bool  # whether to overwrite them
     resume: bool
     as_json: bool
 
     def check(self, inputs: list[str]) -> None:
         """Check the output paths, so that a mistake is found before a long run."""
-        out, plot = self.out, self.plot
+        out, plot = self.out_path, self.plot_path
         if self.resume and not self.can_resume:
             raise tg.InvalidArgument("--resume goes on with the replays in a file; add -o FILE")
         if out is not None and plot is not None and os.path.realpath(out) == os.path.realpath(plot):
@@ -70,13 +70,13 @@ class OutputOptions(NamedTuple):
 
     @property
     def can_resume(self) -> bool:
-        return self.out is not None and not is_stream(self.out)
+        return self.out_path is not None and not is_stream(self.out_path)
 
 
 class Tournament(NamedTuple):
     game: str
     rules: tg.Rules
-    seats: Sequence[Seat]  # one for each entrant
+    seats: Sequence[SeatSpec]  # one for each entrant
     rule_files: list[str] | None
     jobs: int
     scheduler: str | None
@@ -106,14 +106,14 @@ class Tournament(NamedTuple):
             output.print_json(result.to_dict())
         else:
             show(Screen(output.result_stream()), result)
-        if outputs.plot is not None and result.games:
-            result.plot(outputs.plot, overwrite=outputs.force or outputs.resume)
+        if outputs.plot_path is not None and result.games:
+            result.plot(outputs.plot_path, overwrite=outputs.force or outputs.resume)
         if exit_error or result.failures:
             raise exit_error or typer.Exit(failures.EXIT_BAD_CONTENT)
         return result
 
     def _play(self, play: Callable[..., Result]) -> Result:
-        out_path = self.outputs.out
+        out_path = self.outputs.out_path
         with ExitStack() as resources:
             executor, jobs = resources.enter_context(
                 options.executor_and_jobs(self.jobs, self.scheduler)
@@ -124,7 +124,7 @@ class Tournament(NamedTuple):
                 if os.path.exists(out_path) or drafts_of(out_path):  # a killed run leaves a draft
                     output.note(f"Resuming {printable(out_path)}.")
             resources.enter_context(output.redirect_bot_output())
-            bar = progress_bar("Playing", has_end=not self.may_stop_early)
+            bar = progress_bar("Playing", shows_time_left=not self.may_stop_early)
             printed_traces: set[str] = set()
             failure_numbers = count(1)
             return play(
@@ -153,7 +153,9 @@ class Tournament(NamedTuple):
             printed_traces.add(failure.trace)
             failures.print_trace(failure.trace)
         names_and_entrants = zip(failure.players, failure.seating, strict=True)
-        game_seats = [Seat(name, self.seats[entrant].agent) for name, entrant in names_and_entrants]
+        game_seats = [
+            SeatSpec(name, self.seats[entrant].agent) for name, entrant in names_and_entrants
+        ]
         output.note(f"error: {failure.message}")
         game = tg.new_game(self.game, players=failure.players, seed=failure.seed, rules=self.rules)
         output.note(printed_commands.play_again_advice(game, game_seats))

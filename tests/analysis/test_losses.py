@@ -50,7 +50,7 @@ def test_kinds_of_choice(piles, moves, kind):
 
 
 def test_workers_change_no_result(replays, monkeypatch):
-    monkeypatch.setattr("trashgolf.analysis.losses._BATCH_ACTIONS", 1)
+    monkeypatch.setattr("trashgolf.analysis.losses._ACTIONS_PER_BATCH", 1)
     alone = tg.analyze_player([replays], "B")
     with ThreadPoolExecutor(2) as threads:
         assert tg.analyze_player([replays], "B", executor=threads) == alone

@@ -102,7 +102,7 @@ def test_it_scores_layouts_full_of_matches(rules):
     checked = tg.make_rules("golf", rules, {"match_points.3": -4, "last_turn": False, "flips": 0})
     batch, slots = rl.batch("golf", 400, rules=checked), checked.rows * checked.columns
     states, ranks = (
-        batch._games.states,
+        batch._engine.states,
         np.random.default_rng(0).choice(3, (400, 2, slots), p=[0.1, 0.3, 0.6]),
     )
     states["layouts"][:, :2, :slots], states["face_down_mask"][:, 0] = ranks, 1

@@ -47,7 +47,7 @@ def estimate_margins_and_chances(view: View) -> tuple[Margins, Chances]:
         if may_end_game:
             chances = golf_last_turn.last_turn_chances(view, rules, _MAX_ASSIGNMENTS, _SAMPLE_COUNT)
         if not chances and is_likely_last_round(view, rules):
-            ending_chances = golf_last_turn.chances_of_ending_moves(
+            ending_chances = golf_last_turn.chances_after_round_ending_actions(
                 view, rules, _MAX_ASSIGNMENTS, _SAMPLE_COUNT
             )
             chances = Chances(

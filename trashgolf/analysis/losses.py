@@ -32,7 +32,7 @@ from trashgolf.rules.house.registry import TaskWithHouseRules
 OnInvalid = Callable[[int, ReplayError], object]
 
 CHOICE_KINDS = ("draw-or-take", "keep-or-discard", "which-slot", "when-to-go-out")
-_BATCH_ACTIONS = 200  # a batch of games is full once it has this many actions
+_ACTIONS_PER_BATCH = 200  # a batch of games is full once it has this many actions
 _MAX_SUGGESTED_NAMES = 20
 
 
@@ -208,7 +208,7 @@ def _task_batches(
                 location = source_index, game_number
                 batch.append(_GameTask(*location, read_game_count, seat, game.dumps(), saved.lines))
                 action_count += game.action_count + 1
-                if action_count >= _BATCH_ACTIONS:
+                if action_count >= _ACTIONS_PER_BATCH:
                     yield batch
                     batch, action_count = [], 0
             elif len(other_names) < _MAX_SUGGESTED_NAMES:

@@ -11,7 +11,7 @@ from statistics import fmean
 from trashgolf.arena.deals import BatchRequest, Plan, PlayedDeal, play_batch, play_deal
 from trashgolf.arena.fingerprints import FingerprintTracker, module_digests, process_name
 from trashgolf.arena.player_pools import open_player_pools
-from trashgolf.bots.agents import is_process
+from trashgolf.bots.agents import is_exec_bot
 from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
 
 _MAX_BATCH_GAMES = 128
@@ -33,7 +33,7 @@ def play_deals(
         yield from _play_in_process(plan, tracker, deal_numbers)
         return
     min_batches_per_job = (
-        _MIN_BATCHES_PER_JOB_WITH_EXEC if any(map(is_process, plan.bots)) else _MIN_BATCHES_PER_JOB
+        _MIN_BATCHES_PER_JOB_WITH_EXEC if any(map(is_exec_bot, plan.bots)) else _MIN_BATCHES_PER_JOB
     )
     size_for_enough_batches = len(deal_numbers) // (jobs * min_batches_per_job)
     max_batch_size = max(1, min(_MAX_BATCH_GAMES // plan.games_per_deal, size_for_enough_batches))

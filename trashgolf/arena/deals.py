@@ -144,7 +144,9 @@ def play_deal(plan: Plan, pools: Sequence[PlayerPool], deal_number: int) -> Play
             if not game.is_over and error.seat is not None:
                 forfeit = error.seat, error.reason
                 _forfeit(game, seated_players, *forfeit)
-        timings = tuple([(player.seconds, player.choices) for player in seated_players])
+        timings = tuple(
+            [(player.thinking_seconds, player.choice_count) for player in seated_players]
+        )
         game_results.append(
             GameResult(
                 seating, game.scores, game.winners, game.action_count, forfeit, failure, timings
@@ -157,7 +159,7 @@ def play_deal(plan: Plan, pools: Sequence[PlayerPool], deal_number: int) -> Play
 
 def _play_game(game: Game, seated_players: Sequence[Player]) -> BotError | None:
     try:
-        loop.seat_players(game, seated_players)
+        loop.tell_bots_their_seats(game, seated_players)
         loop.play_on(game, seated_players)
     except BotError as error:
         return error

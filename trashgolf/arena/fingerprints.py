@@ -17,9 +17,9 @@ from typing import NamedTuple
 from attrs import frozen
 
 from trashgolf._util.wording import printable
-from trashgolf.bots.agents import BotLike, agent_kind, command_of, is_process, label
+from trashgolf.bots.agents import BotLike, agent_kind, command_of, is_exec_bot, label
 from trashgolf.bots.code_digest import code_digest
-from trashgolf.bots.loading import LoadedBot, file_or_module_of, module_source, source_of
+from trashgolf.bots.loading import LoadedBot, file_or_module_of, find_bot_file, find_module_file
 from trashgolf.bots.modules import file_digest, loaded_digest, root_of, top_level_name
 from trashgolf.errors import ClusterError, wrong_release
 
@@ -123,7 +123,7 @@ class FingerprintTracker:
             for file_key, digest in earlier.files.items():
                 file, current_digest = (
                     (file_key, current.files.get(file_key))
-                    if is_process(bot)
+                    if is_exec_bot(bot)
                     else _local_file_and_digest(bot, file_key)
                 )
                 # For a bot passed as a function, the fingerprint lists every local module that was
@@ -135,14 +135,14 @@ class FingerprintTracker:
 
 
 def _initial_fingerprint(bot: BotLike) -> Fingerprint:
-    if is_process(bot):  # an `exec:` bot
+    if is_exec_bot(bot):  # an `exec:` bot
         program, *words = command_of(str(bot))
         file_digests = {str(path): file_digest(str(path)) for path in _files_in_command(words)}
         file_digests[os.path.basename(program)] = file_digest(program)
         return Fingerprint(_digest([os.path.basename(program), *words]), None, file_digests)
     built_in_digest = _source_digest(_PACKAGE_FOLDER / "bots")  # any Python bot may call them
     if file_or_module_of(bot):  # a `py:` bot
-        source_path = source_of(bot)
+        source_path = find_bot_file(bot)
         return Fingerprint(
             _digest([label(bot), source_path.name if source_path else None]), built_in_digest, {}
         )
@@ -166,12 +166,12 @@ def _files_in_command(words: Sequence[str]) -> list[Path]:
 def _local_file_and_digest(bot: BotLike, file_key: str) -> tuple[str, str | None]:
     """The local file or module that a file key refers to, and its digest if any."""
     if file_or_module_of(bot):
-        source_path = source_of(bot)
+        source_path = find_bot_file(bot)
         file = os.path.normpath(source_path.parent / file_key) if source_path else file_key
         return file, file_digest(file) if source_path else None
     if file_key in sys.modules:
         return file_key, loaded_digest(sys.modules[file_key])
-    source_path = module_source(file_key)
+    source_path = find_module_file(file_key)
     return file_key, file_digest(str(source_path)) if source_path else None
 
 

@@ -12,10 +12,10 @@ from trashgolf.arena.names import entrant_names, names_with_opponent, requested_
 from trashgolf.arena.results import BotFailure, League
 from trashgolf.arena.resuming import resume_path, seed_of_run, with_stored_names
 from trashgolf.arena.run import RunOptions, run
-from trashgolf.bots.agents import BotLike, bot_list
+from trashgolf.bots.agents import BotLike, checked_bots
 from trashgolf.bots.process import BOT_TIMEOUT
 from trashgolf.errors import InvalidArgument
-from trashgolf.replay.header import MAX_NAME, check_names, check_text
+from trashgolf.replay.header import MAX_NAME_LENGTH, check_names, check_text
 from trashgolf.rules.resolve import RulesLike, make_rules
 
 
@@ -47,7 +47,7 @@ def league(
     >>> [row.name for row in result.ranking], result.against
     (['greedy', 'random'], 'greedy-2')
     """
-    entrants = bot_list(bots)
+    entrants = checked_bots(bots)
     ranked_count = len(entrants)
     if ranked_count + (against is not None) < 2:
         raise InvalidArgument("a league needs at least two bots")
@@ -62,7 +62,7 @@ def league(
         opponent_index = ranked_count
         matchups = tuple((index, opponent_index) for index in range(ranked_count))
     for name in all_names:
-        check_text("an entrant's name", name, 1, MAX_NAME)
+        check_text("an entrant's name", name, 1, MAX_NAME_LENGTH)
     for pair in combinations(all_names, 2):
         check_names(pair)
     plan = Plan(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from trashgolf._util.system import split_command
 from trashgolf._util.wording import printable
-from trashgolf.bots.agents import BotLike, is_process, label
+from trashgolf.bots.agents import BotLike, is_exec_bot, label
 from trashgolf.bots.loading import file_of, file_or_module_of
 from trashgolf.table.table import checked_names
 
@@ -92,7 +92,7 @@ def _path_parts(bot: BotLike) -> _PathParts:
     with suppress(TypeError, ValueError, OSError):
         if not isinstance(bot, str):
             return Path(inspect.getfile(bot)).parts
-        if is_process(bot):
+        if is_exec_bot(bot):
             _, _, command = bot.partition(":")
             words = split_command(command)
             return next(

@@ -19,7 +19,7 @@ from trashgolf.arena.results import BotFailure
 from trashgolf.arena.resuming import find_earlier_run, resume_path
 from trashgolf.arena.run_info import RunInfoWriter
 from trashgolf.bots.code_digest import frozen_digest
-from trashgolf.replay.header import MAX_SEED, check_text
+from trashgolf.replay.header import MAX_SEED_LENGTH, check_text
 from trashgolf.replay.validation import checked_jobs
 
 
@@ -52,7 +52,7 @@ def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
         play_deals, plan, tracker, checked_jobs(options.jobs), options.executor
     )
     longest_suffix = f"/{plan.deal_count - 1}"  # a deal's seed is the run's seed and its number
-    check_text("the seed", plan.seed, 1, MAX_SEED - len(longest_suffix))
+    check_text("the seed", plan.seed, 1, MAX_SEED_LENGTH - len(longest_suffix))
     replay_writer, out = ReplayWriter(stats), options.out
     with interrupts.handling_signals():
         try:

@@ -12,7 +12,7 @@ from trashgolf.arena.resuming import resume_path, seed_of_run, with_stored_names
 from trashgolf.arena.run import RunOptions, run
 from trashgolf.arena.simulation_stats import SimulationStats
 from trashgolf.arena.sprt import SequentialTest
-from trashgolf.bots.agents import BotLike, bot_list, is_process
+from trashgolf.bots.agents import BotLike, checked_bots, is_exec_bot
 from trashgolf.bots.process import BOT_TIMEOUT
 from trashgolf.errors import InvalidArgument
 from trashgolf.replay.header import check_names
@@ -60,13 +60,13 @@ def simulate(
             unless they are given. Another run's file, or a bot that has been changed, raises
             `InvalidArgument`, and the file stays as it is.
     """
-    entrants = bot_list(bots)
+    entrants = checked_bots(bots)
     if sprt is not None and len(entrants) != 2:
         raise InvalidArgument(
             f"a sequential test compares two bots, not {len(entrants)}; a league ranks more"
         )
     if fresh_deals is None:
-        fresh_deals = any(map(is_process, entrants))
+        fresh_deals = any(map(is_exec_bot, entrants))
     requested_names = requested_names_for(entrants, names)
     plan = Plan(
         game_name=game,

@@ -36,7 +36,7 @@ T = TypeVar("T")
 _MAX_TIMEOUT = 86400  # seconds
 
 
-def is_process(bot: BotLike) -> bool:
+def is_exec_bot(bot: BotLike) -> bool:
     return isinstance(bot, str) and bot.strip().lower().startswith("exec:")
 
 
@@ -58,10 +58,10 @@ def label(bot: BotLike) -> str:
             return str(cast("type", bot).__name__).strip("<>")
         except Exception:  # its own __getattr__ may raise anything
             return type(bot).__name__
-    return "exec" if is_process(bot) else bot.strip().rpartition(":")[2]
+    return "exec" if is_exec_bot(bot) else bot.strip().rpartition(":")[2]
 
 
-def bot_list(bots: Iterable[T]) -> tuple[T, ...]:
+def checked_bots(bots: Iterable[T]) -> tuple[T, ...]:
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         raise InvalidArgument(f"bots must be a list with one bot for each seat, not {quote(bots)}")
     return tuple(to_builtin(bots))

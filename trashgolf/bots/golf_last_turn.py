@@ -58,7 +58,7 @@ def last_turn_chances(
     return Chances(chances, noise, round_may_end_game=True) if search.game_may_end else None
 
 
-def chances_of_ending_moves(
+def chances_after_round_ending_actions(
     view: View, rules: GolfRules, max_assignments: int, sample_count: int
 ) -> dict[Action, float]:
     """Return the chance of winning after each move that ends the round at once."""

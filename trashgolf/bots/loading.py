@@ -85,12 +85,12 @@ def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
     return LoadedBot(function, module, environment)
 
 
-def source_of(bot: object) -> Path | None:
+def find_bot_file(bot: object) -> Path | None:
     """The file that a `py:` bot would be loaded from here. Nothing is run to find it."""
-    return file_of(bot) or module_source(str(file_or_module_of(bot)))
+    return file_of(bot) or find_module_file(str(file_or_module_of(bot)))
 
 
-def module_source(name: str) -> Path | None:
+def find_module_file(name: str) -> Path | None:
     importlib.invalidate_caches()
     search_path = [*CallerEnvironment().roots, *filter(is_installed, sys.path), os.getcwd()]
     spec = None

@@ -80,7 +80,7 @@ class Player(ABC):
         self.seat = seat
         self._secret = seat_secret(game.seed, seat)
         self._sent_record_count = 0
-        self.choices, self.seconds = 0, 0.0
+        self.choice_count, self.thinking_seconds = 0, 0.0
 
     @abstractmethod
     def choose(self) -> Action:

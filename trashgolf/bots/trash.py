@@ -8,7 +8,7 @@ from random import Random
 from trashgolf.core.actions import TAKE, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.sample import sample_round
-from trashgolf.engine.trash.score import leaves_slot_open
+from trashgolf.engine.trash.score import leaves_slot_fillable
 from trashgolf.game.game import View
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import TrashRules
@@ -67,4 +67,4 @@ def _rank_of_slot(action: Action) -> str:
 
 
 def _has_open_slot(rules: TrashRules, layout: tuple[str | None, ...], slot_index: int) -> bool:
-    return slot_index < len(layout) and leaves_slot_open(rules, layout[slot_index])
+    return slot_index < len(layout) and leaves_slot_fillable(rules, layout[slot_index])

@@ -144,7 +144,7 @@ def _forbid_later_additions(version: int) -> Schema:
 
 
 def _common_header_fields(kind: str) -> Schema:
-    name_schema = _string_of_length(1, header.MAX_NAME)
+    name_schema = _string_of_length(1, header.MAX_NAME_LENGTH)
     return {
         "type": {"const": kind},
         "format": {"const": header.FORMAT},
@@ -166,11 +166,12 @@ def _header_schema() -> Schema:
         **_RECORDED_FIELD,
         "stack": _array_of(_array_of(_CARD)),
         "restack": _array_of(_array_of(_array_of(_CARD))),
-        "agents": _array_of(_string_of_length(1, header.MAX_NAME), maxItems=MAX_PLAYERS),
+        "agents": _array_of(_string_of_length(1, header.MAX_NAME_LENGTH), maxItems=MAX_PLAYERS),
         "meta": {"type": "object", **tag_limits},
     }
     return _object_with_rules(
-        {**_common_header_fields("header"), "seed": _string_of_length(1, header.MAX_SEED)}, optional
+        {**_common_header_fields("header"), "seed": _string_of_length(1, header.MAX_SEED_LENGTH)},
+        optional,
     )
 
 

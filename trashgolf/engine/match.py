@@ -48,14 +48,21 @@ def first_round(game_name: str, rules: AnyRules, seat_count: int, deck: Deck) ->
 class Match:
     """A game's rounds. `round` is the latest. Earlier ones never change, so copies share them."""
 
-    __slots__ = ("earlier_rounds", "initial_state", "last_round", "outcome", "round", "scores")
+    __slots__ = (
+        "earlier_rounds",
+        "initial_state",
+        "last_round_number",
+        "outcome",
+        "round",
+        "scores",
+    )
 
     def __init__(self, round: Round) -> None:
         self.round = round
         self.earlier_rounds: tuple[Round, ...] = ()
         self.scores: tuple[tuple[int, ...], ...] = ()  # by round, then by seat
         self.outcome: Outcome | None = None
-        self.last_round = round.rules.rounds  # the number of the round that ends the game
+        self.last_round_number = round.rules.rounds  # the number of the round that ends the game
         # Where `at` starts from, if the deck cannot deal the first round again.
         self.initial_state: Match | None = None
 
@@ -83,7 +90,7 @@ class Match:
             scored_round.rules, scored_round.totals, scored_round.finished
         ):
             self._end(outcome)
-        elif scored_round.number >= self.last_round:
+        elif scored_round.number >= self.last_round_number:
             self._end(
                 Outcome("rounds", lowest(scored_round.totals, range(scored_round.seat_count)))
             )
@@ -144,7 +151,7 @@ class Match:
         clone = Match(current_round)
         clone.earlier_rounds = self.earlier_rounds[:earlier_round_count]
         clone.scores = self.scores[:earlier_round_count]
-        clone.last_round, clone.initial_state = self.last_round, self.initial_state
+        clone.last_round_number, clone.initial_state = self.last_round_number, self.initial_state
         return clone
 
     def _check_under_way(self, verb: str) -> None:

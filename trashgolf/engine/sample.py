@@ -22,7 +22,7 @@ def sample_match(view: ViewData, rng: Random, one_round: bool) -> Match:
     match = Match(sample_round(view, rng))
     match.outcome = view.outcome
     if one_round:
-        match.last_round = view.round
+        match.last_round_number = view.round
     match.initial_state = match.copy()
     return match
 

@@ -12,7 +12,7 @@ from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.game.game import Game, View
 from trashgolf.replay import reader, seat_log_reader
 from trashgolf.replay.report import Report, build_report
-from trashgolf.replay.seat_log_reader import SeatLogSource, numbered_records, records_in
+from trashgolf.replay.seat_log_reader import SeatLogSource, numbered_records, parse_numbered_records
 from trashgolf.rules.naming import describe_rules
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ def read_games(source: Source, *, seat_log: bool = False) -> Iterator[SavedGame]
     if seat_log:
         first_type, blocks = _peek_first_type(blocks)
         if first_type == "seat_header":
-            return iter([SeatLog(seat_log_reader.read_seat_log(records_in(blocks)))])
+            return iter([SeatLog(seat_log_reader.read_seat_log(parse_numbered_records(blocks)))])
     return map(SavedGame, reader.read_games(blocks))
 
 
@@ -103,7 +103,7 @@ def _peek_first_type(blocks: Iterable[bytes]) -> tuple[object, Iterable[bytes]]:
     """Return the first record's type, or None, and an iterator that still yields every block."""
     lookahead, blocks = tee(blocks)
     try:
-        _, first_record = next(records_in(lookahead), (1, {}))
+        _, first_record = next(parse_numbered_records(lookahead), (1, {}))
         return first_record.get("type"), blocks
     except ReplayError as error:
         if isinstance(error.__context__, StreamError):

@@ -8,7 +8,7 @@ from trashgolf._util.lines import LineError
 from trashgolf._util.wording import quote
 from trashgolf.core.seats import DEFAULT_NAMES, MAX_PLAYERS
 from trashgolf.errors import InvalidRules
-from trashgolf.replay.header import MAX_NAME, check_text
+from trashgolf.replay.header import MAX_NAME_LENGTH, check_text
 
 
 @lru_cache(maxsize=256)
@@ -19,7 +19,7 @@ def name_key(name: str) -> str:
 
 def check_name(name: str, line_number: int) -> None:
     try:
-        check_text("a name", name, 1, MAX_NAME)
+        check_text("a name", name, 1, MAX_NAME_LENGTH)
     except InvalidRules as error:
         raise LineError(error.message, line_number) from None
 

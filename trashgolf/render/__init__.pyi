@@ -6,7 +6,7 @@ from .moves import move_in_words as move_in_words
 from .moves import short_move_text as short_move_text
 from .narration import MADE_UP_WARNING as MADE_UP_WARNING
 from .narration import card_label as card_label
-from .narration import cards_needed as cards_needed
+from .narration import cards_needed_text as cards_needed_text
 from .narration import caveat as caveat
 from .narration import percent as percent
 from .narration import unfinished_sentence as unfinished_sentence
@@ -17,7 +17,7 @@ from .options import option_fields as option_fields
 from .options import option_names as option_names
 from .options import option_settings as option_settings
 from .options import preset_names as preset_names
-from .options import preset_settings as preset_settings
+from .options import preset_options_text as preset_options_text
 from .options import traits as traits
 from .rulebook import SUMMARIES as SUMMARIES
 from .rulebook import game_heading as game_heading

@@ -90,7 +90,7 @@ def _cards_text(cards: Sequence[str], symbols: bool) -> str:
     return join_words(_card_text(card, symbols) for card in cards)
 
 
-def cards_needed(names: Sequence[str], slots_by_seat: Mapping[int, Sequence[int]]) -> str:
+def cards_needed_text(names: Sequence[str], slots_by_seat: Mapping[int, Sequence[int]]) -> str:
     """Return text such as `Ann's card in slot 3, and Bob's cards in slots 1 and 2`."""
     phrases = []
     for seat, slots in slots_by_seat.items():
@@ -107,7 +107,7 @@ def unjudged_sentence(choice_count: int) -> str:
 
 def unfinished_sentence(game: Any) -> str:
     """Return a sentence on the state of a `Game` that is not over."""
-    if needed_text := cards_needed(game.players, game.needed):
+    if needed_text := cards_needed_text(game.players, game.needed):
         return f"Unfinished: round {game.round} cannot be scored without {needed_text}."
     return f"Unfinished, in round {game.round}."
 

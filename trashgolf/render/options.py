@@ -48,7 +48,7 @@ def option_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, l
             yield name, list_text or option_text(value), meaning + allowed_text, choices
 
 
-def preset_settings(game: str, player_count: int, preset: str) -> str:
+def preset_options_text(game: str, player_count: int, preset: str) -> str:
     """Return the options that the preset changes, written as for `--rule`."""
     rules = layered_rules(game, player_count, [preset])
     return " ".join(changed_options(game, player_count, rules))

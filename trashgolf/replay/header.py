@@ -25,8 +25,8 @@ RECORDING_SEED = "real cards"
 # Format versions 1 and 2 had no unknown cards. These tags mark recordings that made some up.
 MADE_UP_TAG, TO_RESUME_TAG_PREFIX = "made_up", "to_resume"
 
-MAX_SEED = 200  # characters
-MAX_NAME = 40  # characters
+MAX_SEED_LENGTH = 200  # characters
+MAX_NAME_LENGTH = 40  # characters
 MAX_TAGS = 64
 MAX_TAG_LENGTH = 1000
 MAX_HEADER_BYTES = 128 * 1024
@@ -34,7 +34,7 @@ MAX_HEADER_BYTES = 128 * 1024
 StackLike = str | Iterable[str | Iterable[str]] | None
 RestackLike = Iterable[StackLike] | None
 
-_INTEGER_SEED_LIMIT = 10**MAX_SEED
+_INTEGER_SEED_LIMIT = 10**MAX_SEED_LENGTH
 _NO_TAGS: Mapping[str, str] = FrozenDict()
 _FORBIDDEN_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -58,7 +58,7 @@ class Header:
     recorded: bool = False
 
     def __attrs_post_init__(self) -> None:
-        check_text("the seed", self.seed, 1, MAX_SEED)
+        check_text("the seed", self.seed, 1, MAX_SEED_LENGTH)
         check_names(self.players)
         if self.agents and len(self.agents) != len(self.players):
             raise InvalidRules(
@@ -66,7 +66,7 @@ class Header:
                 f"not {len(self.agents)}"
             )
         for agent in self.agents:
-            check_text("an agent", agent, 1, MAX_NAME)
+            check_text("an agent", agent, 1, MAX_NAME_LENGTH)
         if self.stack or self.meta or self.restack or self.rules.house:
             self._check_stack()
             self._check_tags()
@@ -146,7 +146,7 @@ def check_text(description: str, text: object, min_length: int, max_length: int)
 def check_names(names: Sequence[str]) -> None:
     for seat, name in enumerate(names):
         if name is not DEFAULT_NAMES[seat]:  # for speed, as a default name is always valid
-            check_text(f"the name of seat {seat}", name, 1, MAX_NAME)
+            check_text(f"the name of seat {seat}", name, 1, MAX_NAME_LENGTH)
         if name in names[:seat]:
             raise InvalidRules(f"two players are named {quote(name)}; names must differ")
 

@@ -54,10 +54,10 @@ def numbered_records(log: SeatLogSource) -> Iterator[tuple[int, Mapping[str, Any
         if not all(isinstance(record, dict) for record in log):
             raise InvalidArgument("a seat log given as a list must hold its records as dicts")
         return enumerate(to_builtin(log, depth=5), 1)
-    return records_in(read_blocks(log))
+    return parse_numbered_records(read_blocks(log))
 
 
-def records_in(blocks: Iterable[bytes]) -> Iterator[tuple[int, Mapping[str, Any]]]:
+def parse_numbered_records(blocks: Iterable[bytes]) -> Iterator[tuple[int, Mapping[str, Any]]]:
     """Yield each record with its line number. A truncated last line is ignored."""
     line_number, line = 0, b""
     try:

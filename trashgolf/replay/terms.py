@@ -8,7 +8,7 @@ from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidRules, ReplayError
 from trashgolf.replay.canonical import commit_of
 from trashgolf.replay.cross_checks import parse_digest
-from trashgolf.replay.header import MAX_SEED, Header, check_text, seed_text
+from trashgolf.replay.header import MAX_SEED_LENGTH, Header, check_text, seed_text
 from trashgolf.replay.verifier import Verifier
 from trashgolf.rules.naming import describe_rules, rule_differences
 from trashgolf.rules.options import GAMES
@@ -73,7 +73,7 @@ def read_terms(
     if game is not None:
         check_game(game)
     if seed is not None:
-        check_text("the seed", seed := seed_text(seed), 1, MAX_SEED)
+        check_text("the seed", seed := seed_text(seed), 1, MAX_SEED_LENGTH)
     if rules is not None:
         _check_rules(rules, GAMES if game is None else (game,))
     commit = None if commit is None else parse_digest(commit, "commit")

@@ -13,7 +13,7 @@ from trashgolf._util.wording import join_words, quote_with_type
 from trashgolf.core.actions import describe_legal_actions
 from trashgolf.errors import IllegalAction, InvalidArgument, InvalidRules, NoReplay, missing_extra
 from trashgolf.game.game import Game
-from trashgolf.replay.header import MAX_SEED, check_text, make_header
+from trashgolf.replay.header import MAX_SEED_LENGTH, check_text, make_header
 from trashgolf.rl import encoding as encodings
 from trashgolf.rl import episode
 from trashgolf.rl.encoding import Observation
@@ -78,32 +78,34 @@ class Batch(UnsharedArraysMixin):
     ) -> None:
         header = make_header(game, players=players, seed=seed, rules=rules)
         self._game_name, self.rules, self.seed = header.game, header.rules, header.seed
-        check_text("the seed", self.seed, 1, MAX_SEED - 20)  # its length, with room for "/i/k"
+        check_text(
+            "the seed", self.seed, 1, MAX_SEED_LENGTH - 20
+        )  # its length, with room for "/i/k"
         seat_count = len(header.players)
         self.encoding = encodings.choose_encoding(self.rules, encoding)
         self._actions = encodings.actions(self.encoding)
         self._observation_size = encodings.observation_size(seat_count, self.rules, self.encoding)
         game_count = checked_game_count(games)
-        self._games = make_compiled_games(self.rules, seat_count, game_count, self.seed)
+        self._engine = make_compiled_games(self.rules, seat_count, game_count, self.seed)
         self._history = _ActionHistory(game_count) if record else None
-        self.rewards, self.done = self._games.zeroed_rewards_and_done()
+        self.rewards, self.done = self._engine.zeroed_rewards_and_done()
 
     def __len__(self) -> int:
-        return len(self._games.states)
+        return len(self._engine.states)
 
     @property
     def player(self) -> NDArray[np.int64]:
         """The seat to act in each game, with the shape (games,)."""
-        return self._games.movers()
+        return self._engine.movers()
 
     @property
     def mask(self) -> NDArray[np.int8]:
         """1 for each legal action and 0 for the others, with the shape (games, actions)."""
-        return self._games.action_masks(len(self._actions))
+        return self._engine.action_masks(len(self._actions))
 
     def observe(self) -> Observation:
         """Return what `rl.observe` gives for each mover's view, with a row for each game."""
-        rows = self._games.observations(self.player, self._observation_size)
+        rows = self._engine.observations(self.player, self._observation_size)
         return {"observation": rows, "action_mask": self.mask}
 
     def random_actions(self, rng: np.random.Generator) -> NDArray[np.int64]:
@@ -112,12 +114,12 @@ class Batch(UnsharedArraysMixin):
             raise InvalidArgument(
                 f"rng is made by numpy.random.default_rng(), not {quote_with_type(rng)}"
             )
-        return self._games.random_actions(rng)
+        return self._engine.random_actions(rng)
 
     def step(self, actions: ArrayLike) -> None:
         """Act in each game, even where that is forced, or raise `IllegalAction` and change none."""
         action_numbers = encodings.checked_action_numbers(actions, len(self))
-        rewards, done, illegal_index = self._games.apply_and_restart(action_numbers)
+        rewards, done, illegal_index = self._engine.apply_and_restart(action_numbers)
         if illegal_index is not None:
             action_number, mask = action_numbers[illegal_index], self.mask[illegal_index]
             raise illegal_action_error(f"game {illegal_index}", action_number, mask, self.encoding)
@@ -138,9 +140,9 @@ class Batch(UnsharedArraysMixin):
         action_numbers = history.finished.get(index) if finished else history.current(index)
         if action_numbers is None:
             raise InvalidArgument(f"game {index} has not ended yet")
-        seed = self._games.seed_of(index, games_ago=1 if finished else 0)
+        seed = self._engine.seed_of(index, games_ago=1 if finished else 0)
         replayed = episode.start_game(
-            self._game_name, self._games.seat_count, self.rules, seed, stack=None
+            self._game_name, self._engine.seat_count, self.rules, seed, stack=None
         )
         for action_number in action_numbers:
             replayed.apply(self._actions[action_number])

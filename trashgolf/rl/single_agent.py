@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trashgolf._util.conversion import to_builtin
-from trashgolf.bots.agents import BotLike, bot_list, open_players
+from trashgolf.bots.agents import BotLike, checked_bots, open_players
 from trashgolf.core.actions import PASS
 from trashgolf.core.seats import checked_seat
 from trashgolf.errors import IllegalAction, UnreadableAction
@@ -57,7 +57,7 @@ class SingleAgentEnv(gymnasium.Env[Observation, Any]):
         seat: int | None,
         encoding: int | None,
     ) -> None:
-        self._opponent_bots = bot_list(opponents)
+        self._opponent_bots = checked_bots(opponents)
         self._seat_count = len(self._opponent_bots) + 1
         self._game_name = game_name
         self._rules = make_rules(game_name, rules, players=self._seat_count)
@@ -149,7 +149,7 @@ class SingleAgentEnv(gymnasium.Env[Observation, Any]):
     def _seat_opponents(self) -> None:
         opponents = self._opponent_players
         self._players_by_seat = [*opponents[: self.seat], None, *opponents[self.seat :]]
-        loop.seat_players(self.game, self._players_by_seat)
+        loop.tell_bots_their_seats(self.game, self._players_by_seat)
 
     def _observation(self) -> Observation:
         encoded = encodings.encode_view(self.game.view(self.seat), self.encoding)

@@ -16,7 +16,7 @@ def check_playable(game: Game) -> None:
         )
 
 
-def seat_players(game: Game, players: Sequence[Player | None]) -> None:
+def tell_bots_their_seats(game: Game, players: Sequence[Player | None]) -> None:
     """Tell each bot its seat and the game so far."""
     for seat, player in enumerate(players):
         if player:
@@ -36,8 +36,8 @@ def steps(game: Game, players: Sequence[Player | None], play_forced: bool) -> It
         elif player:
             start = perf_counter()
             action = player.choose()
-            player.seconds += perf_counter() - start
-            player.choices += 1  # a count, for the mean time per choice
+            player.thinking_seconds += perf_counter() - start
+            player.choice_count += 1
             game.apply(action)
         else:
             return

@@ -7,7 +7,7 @@ from typing import Self, TypeVar
 from trashgolf._util.conversion import to_builtin
 from trashgolf._util.interrupts import handling_signals
 from trashgolf._util.wording import join_words
-from trashgolf.bots.agents import BotLike, agent_kind, bot_list, open_players
+from trashgolf.bots.agents import BotLike, agent_kind, checked_bots, open_players
 from trashgolf.bots.players import Player
 from trashgolf.bots.process import BOT_TIMEOUT
 from trashgolf.core.seats import checked_seat
@@ -48,7 +48,7 @@ class Table:
         bot_timeout: float = BOT_TIMEOUT,
     ) -> None:
         loop.check_playable(game)
-        bots_by_seat = bot_list(bots)
+        bots_by_seat = checked_bots(bots)
         if len(bots_by_seat) != len(game.players):
             seat_count = len(game.players)
             raise InvalidArgument(f"the game has {seat_count} seats; give a bot or None for each")
@@ -62,7 +62,7 @@ class Table:
         self._resources = ExitStack()
         self._players = self._open_players(bots_by_seat)
         self._events_at_last_update = game.events
-        loop.seat_players(game, self._players)
+        loop.tell_bots_their_seats(game, self._players)
 
     def play_on(self) -> None:
         """Play until the game ends or a person must act. Raises `BotError` if a bot fails."""
@@ -110,7 +110,7 @@ class Table:
         self._events_at_last_update = self._game.events
         if not is_continuation(self._events_at_last_update, previous_events):
             # A move was undone, so tell the bots the game afresh.
-            loop.seat_players(self._game, self._players)
+            loop.tell_bots_their_seats(self._game, self._players)
         if self._journal:
             self._journal.write(sync=sync)
 
@@ -138,7 +138,7 @@ def play(
     >>> tg.play(game, ["expert", None]).player
     1
     """
-    bots_by_seat = bot_list(bots)
+    bots_by_seat = checked_bots(bots)
     new_game_options = {"seed": seed, "rules": rules, "names": names, "stack": stack, "meta": meta}
     if not isinstance(game, Game):
         players = len(bots_by_seat) if names is None else checked_names(names, len(bots_by_seat))

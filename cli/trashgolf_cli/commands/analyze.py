@@ -233,7 +233,7 @@ def _show_decision(
         f"{decision.reason}",
         hanging_indent=3,
     )
-    screen.print_table(render.scene_of(view, names), decision.player)
+    screen.print_card_table(render.scene_of(view, names), decision.player)
     ranking = sorted(decision.values, key=lambda action: -decision.values[action])
     top_actions = ranking[:_TOP_ACTION_COUNT]
     shown_actions = dict.fromkeys([decision.best, *top_actions, decision.played])  # no repeats

@@ -90,7 +90,7 @@ def command(
         return
     screen = Screen(output.result_stream())
     if player_names:
-        screen.print_table(render.scene_of(view, player_names), view.seat)
+        screen.print_card_table(render.scene_of(view, player_names), view.seat)
     _print_hint(screen, view, hint, assumption)
 
 

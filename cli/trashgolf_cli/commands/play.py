@@ -169,8 +169,8 @@ def command(
         else:
             if needs_default_opponent and game_name is not None and not again:
                 requested_seats = [
-                    *(requested_seats or [seating.Seat(None, HUMAN)]),
-                    seating.Seat(None, "greedy"),
+                    *(requested_seats or [seating.SeatSpec(None, HUMAN)]),
+                    seating.SeatSpec(None, "greedy"),
                 ]
                 output.note(_DEFAULT_OPPONENT_NOTE)
             game_name, seats, earlier_rules = _set_up_new_game(
@@ -192,7 +192,7 @@ def command(
             pace=pace,
             show_known=show_known,
             bot_timeout=bot_timeout,
-            out=out_path,
+            out_path=out_path,
             overwrite=force,
         )
         playing.play(current_game, seats, play_options, journal, earlier_event_count)
@@ -208,8 +208,11 @@ def _check_start_options(
 
 
 def _set_up_new_game(
-    game_name: str | None, requested_seats: list[seating.Seat], seat_count: int | None, again: bool
-) -> tuple[str, list[seating.Seat], tg.Rules | None]:
+    game_name: str | None,
+    requested_seats: list[seating.SeatSpec],
+    seat_count: int | None,
+    again: bool,
+) -> tuple[str, list[seating.SeatSpec], tg.Rules | None]:
     """Return the game's name, its seats, and for a rematch the last game's rules."""
     if again:
         last_game = tg.load(saved_games.latest_path(game_name, only_unfinished=False))

@@ -170,7 +170,7 @@ def _narrate(
     for frame in shown_frames:
         screen.narrate(frame.records, game.players)
         if action_count is not None or frame.phase in {"start", "over"} or frame.kind == "deal":
-            screen.print_table(frame.scene, own_seat)
+            screen.print_card_table(frame.scene, own_seat)
         screen.print_working(game.players, frame.working)
     if action_count is None and round_number is None:
         screen.print_lines(game_scorecard_lines(game, screen.width))

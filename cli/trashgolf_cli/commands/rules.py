@@ -65,7 +65,7 @@ def command(
     if preset_names := render.preset_names(game):
         screen.print_lines(["", "Presets, each chosen with --preset NAME:"])
     for preset_name in preset_names:
-        options_text = render.preset_settings(game, seat_count, preset_name)
+        options_text = render.preset_options_text(game, seat_count, preset_name)
         screen.print_wrapped(f"  {preset_name:11} {options_text}", hanging_indent=14)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import printable
-from trashgolf_cli.seating import HUMAN, Seat
+from trashgolf_cli.seating import HUMAN, SeatSpec
 from trashgolf_cli.terminal.screen import Screen
 
 COMMANDS = {
@@ -22,7 +22,7 @@ COMMANDS = {
 }
 
 
-def print_introduction(screen: Screen, game: tg.Game, seats: Sequence[Seat]) -> None:
+def print_introduction(screen: Screen, game: tg.Game, seats: Sequence[SeatSpec]) -> None:
     screen.print_wrapped(render.game_heading(game.game, game.rules), style="bold")
     screen.print_wrapped(render.rulebook_for(game.rules).how_to_play)
     human_label = "you" if sum(seat.agent == HUMAN for seat in seats) == 1 else HUMAN

@@ -12,11 +12,11 @@ from trashgolf._util import join_words
 UNKNOWN_CARD = "??"  # in a recording, a card that nobody has named
 
 
-def describe_moves(view: tg.View, use_symbols: bool, is_manual: bool = False) -> str:
+def describe_moves(view: tg.View, use_symbols: bool, asks_for_forced_moves: bool = False) -> str:
     """The legal moves in a sentence, each with its key. `use_symbols` allows suit symbols."""
     traits = render.traits(view.rules)
     # In Trash, people who make their own forced moves must find the slot, so list every slot.
-    if is_manual and traits.ranked_slots:
+    if asks_for_forced_moves and traits.ranked_slots:
         view = attrs.evolve(view, legal=_possible_trash_moves(view))
     held_text = _card_text(view.held, use_symbols) if view.held else ""
     slots_text = _format_numbers([action.slot for action in view.legal if action.slot])

@@ -104,7 +104,7 @@ class _NoteTaker:
         self._show_table(only_if_changed=True)
         exit_command = "stop" if game.round > 1 else "quit"
         question = (
-            f"The score needs {render.cards_needed(game.players, {seat: slots})}. "
+            f"The score needs {render.cards_needed_text(game.players, {seat: slots})}. "
             f"Name {'them in that order' if len(slots) > 1 else 'it'}, or else {exit_command}."
         )
         self._ask_cards("reveal", question, seat, pad_cards=pad_to_whole_layout)
@@ -267,7 +267,7 @@ class _NoteTaker:
             recent_records = game.seat_log(None, since=self._event_count_at_last_table + 1)
         self._event_count_at_last_table = len(game.events)
         self._screen.print_blank_line()
-        self._screen.print_table(
+        self._screen.print_card_table(
             render.scene_of(game.view(game.player), game.players, recent_records), game.player
         )
 
@@ -281,7 +281,7 @@ class _NoteTaker:
             frames = render.FrameBuilder(game, tg.Viewpoint()).frames(game.events)
             scored_frame = [frame for frame in frames if frame.working][-1]
             self._screen.print_blank_line()
-            self._screen.print_table(scored_frame.scene)
+            self._screen.print_card_table(scored_frame.scene)
             self._screen.print_working(game.players, scored_frame.working)
 
 

@@ -11,10 +11,12 @@ _REDRAW_SECONDS = 0.1
 
 
 @contextmanager
-def progress_bar(label: str, has_end: bool = True) -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(
+    label: str, shows_time_left: bool = True
+) -> Iterator[Callable[[int, int], None] | None]:
     """Yield a function that updates the bar, or None if standard error is not a terminal.
 
-    If `has_end` is false or the total is 0, the bar shows a count and not the time left.
+    If `shows_time_left` is false or the total is 0, the bar shows a count and not the time left.
     """
     if not is_terminal(sys.stderr):
         yield None
@@ -38,7 +40,7 @@ def progress_bar(label: str, has_end: bool = True) -> Iterator[Callable[[int, in
         def update_bar(done_count: int, total: int) -> None:
             nonlocal last_draw_time
             if monotonic() - last_draw_time >= _REDRAW_SECONDS:
-                if has_end and total:
+                if shows_time_left and total:
                     bar.update(task, completed=done_count, total=total)
                 else:
                     bar.update(task, description=f"{label}: {done_count:,}")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import printable, quote
-from trashgolf_cli.seating import HUMAN, Seat
+from trashgolf_cli.seating import HUMAN, SeatSpec
 from trashgolf_cli.terminal.hints import hint_lines
 from trashgolf_cli.terminal.instructions import COMMANDS, print_help, print_introduction
 from trashgolf_cli.terminal.keyboard import discard_typed_ahead, read_line
@@ -27,7 +27,7 @@ class PromptOptions(NamedTuple):
 
     pace: float  # the seconds to pause after a bot's action
     show_known: bool  # keep showing the face-down cards that a player has seen
-    is_manual: bool  # people make their forced moves too
+    asks_for_forced_moves: bool  # people make their forced moves too
     can_undo: bool
 
 
@@ -46,7 +46,7 @@ class Prompt:
     """
 
     def __init__(
-        self, game: tg.Game, table: tg.Table, players: Sequence[Seat], options: PromptOptions
+        self, game: tg.Game, table: tg.Table, players: Sequence[SeatSpec], options: PromptOptions
     ) -> None:
         self._game, self._table, self._options = game, table, options
         self._human_seats = [seat for seat, player in enumerate(players) if player.agent == HUMAN]
@@ -60,7 +60,7 @@ class Prompt:
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
         self._narrated_event_count = len(game.events)
         self._event_count_at_last_table = 0
-        self._players_to_introduce: Sequence[Seat] | None = players  # None once introduced
+        self._players_to_introduce: Sequence[SeatSpec] | None = players  # None once introduced
 
     def close(self) -> None:
         self._private_screen.close()
@@ -91,7 +91,7 @@ class Prompt:
         self._show_table()
         while True:
             self._screen.print_wrapped(
-                describe_moves(view, self._screen.use_symbols, self._options.is_manual),
+                describe_moves(view, self._screen.use_symbols, self._options.asks_for_forced_moves),
                 style="bold",
             )
             answer = self._read_answer(view, view.legal)
@@ -161,7 +161,7 @@ class Prompt:
         self._screen.narrate(frame.records, self._game.players)
         if frame.working:
             self._screen.print_blank_line()
-            self._screen.print_table(frame.scene, self._current_seat)
+            self._screen.print_card_table(frame.scene, self._current_seat)
             self._screen.print_working(self._game.players, frame.working)
         elif self._pauses_are_on and not self._leads_straight_to_choice(frame.records[0]["player"]):
             is_minor_move = frame.phase == "opening" or frame.kind == "draw"
@@ -178,7 +178,7 @@ class Prompt:
         game = self._game
         peek_records = game.seat_log(seat, since=self._narrated_event_count + 1 - len(game.players))
         self._screen.narrate([peek_records[seat]], game.players)
-        self._screen.print_table(render.scene_of(game.view(seat), game.players), seat)
+        self._screen.print_card_table(render.scene_of(game.view(seat), game.players), seat)
         should_continue = self._wait_for_enter(
             "Remember your cards, then press [Enter] to hide them."
         )
@@ -214,7 +214,7 @@ class Prompt:
         return (
             mover in self._human_seats
             and self._game.player in self._human_seats
-            and (len(self._game.legal_actions()) > 1 or self._options.is_manual)
+            and (len(self._game.legal_actions()) > 1 or self._options.asks_for_forced_moves)
         )
 
     def _show_table(self) -> None:
@@ -223,7 +223,7 @@ class Prompt:
         view = game.view(None if is_public else self._current_seat)
         records = game.seat_log(None, since=self._event_count_at_last_table + 1)
         self._screen.print_blank_line()
-        self._screen.print_table(
+        self._screen.print_card_table(
             render.scene_of(view, game.players, records, show_known=self._options.show_known),
             self._current_seat,
         )
@@ -283,7 +283,7 @@ class Prompt:
         game, options = self._game, self._options
         message = None
         if options.can_undo:
-            message = _take_back(game, self._human_seats, options.is_manual)
+            message = _take_back(game, self._human_seats, options.asks_for_forced_moves)
         if message is None:
             reason = (
                 "nobody has made a choice yet" if options.can_undo else "the replay is streamed"

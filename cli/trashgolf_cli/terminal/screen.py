@@ -61,7 +61,7 @@ class Screen:
             styled.highlight_regex(_RED_CARD, "red")
             self._print_styled(styled)
 
-    def print_table(self, scene: render.Scene, own_seat: int | None = None) -> None:
+    def print_card_table(self, scene: render.Scene, own_seat: int | None = None) -> None:
         for line in draw_table(scene, own_seat, self.width, self.use_symbols):
             self._print_styled(line)
         self.print_blank_line()

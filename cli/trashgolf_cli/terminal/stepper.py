@@ -53,7 +53,7 @@ def _draw(
     screen.print_lines(
         [f"Round {frame.scene.round}, action {frame.action_count} of {frames[-1].action_count}", ""]
     )
-    screen.print_table(frame.scene, own_seat)
+    screen.print_card_table(frame.scene, own_seat)
     screen.print_wrapped(
         " ".join(tg.narrate(record, names, symbols=screen.use_symbols) for record in frame.records)
     )

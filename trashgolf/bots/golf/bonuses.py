@@ -60,7 +60,7 @@ class Bonuses:
             slot_count = traits(self._pair_scorer.rules).layout_size
             mask_by_count = [(1 << count) - 1 for count in range(slot_count + 1)]
             pair_table = [_bonus_points(self._pair_scorer, mask) for mask in mask_by_count]
-            tables.append((mask_by_count[slot_count], pair_table))
+            tables.append((mask_by_count[slot_count], [*pair_table]))
         return tables
 
     def _completable_bonuses(

@@ -69,7 +69,7 @@ class _TurnEvaluation:
     @cached_property
     def chance_values(self) -> "TurnValues":
         # Nothing is taken off for stalling, so that these stay true chances.
-        return TurnValues(self._endings, self._win_chances, point_value=0)
+        return TurnValues(self._endings, self._win_chances, value_per_point=0)
 
     @cached_property
     def blended_values(self) -> "TurnValues":
@@ -129,11 +129,11 @@ def blend_chances_and_margins(endings: TurnEndFeatures, margins: Array, chances:
 class TurnValues:
     """The value of each action in a turn, from the values of its endings.
 
-    `point_value` is roughly what one point is worth in those values.
+    `value_per_point` is roughly what one point is worth in those values.
     """
 
     def __init__(
-        self, endings: TurnEndFeatures, ending_values: Array, point_value: float = 1
+        self, endings: TurnEndFeatures, ending_values: Array, value_per_point: float = 1
     ) -> None:
         positions, slot_count = endings.positions, endings.slot_count
         self._draw_chances = endings.draw_chances
@@ -142,7 +142,7 @@ class TurnValues:
         overdue_turns = amount_above(turns_per_player, _STALL_TURNS_PER_SLOT * slot_count)
         overdue_turns[positions.is_anyone_out] = 0
         if overdue_turns.any():
-            penalty_per_turn = _STALL_PENALTY * endings.point_unit * point_value
+            penalty_per_turn = _STALL_PENALTY * endings.point_unit * value_per_point
             # An ending stalls if it neither turns a card up nor goes out.
             stall_penalty = penalty_per_turn * overdue_turns[:, None] * ~endings.advances_round
             ending_values = ending_values - stall_penalty[..., None]

@@ -17,7 +17,7 @@ def belongs_in_slot(rules: TrashRules, slot: int, card: str) -> bool:
     return (rank := RANK_OF[card]) == RANKS[slot - 1] or rank in rules.wild
 
 
-def leaves_slot_open(rules: TrashRules, card: str | None) -> bool:
+def leaves_slot_fillable(rules: TrashRules, card: str | None) -> bool:
     """Whether a slot is open to be filled: it is face down (None), or has a wild that may move."""
     return card is None or (rules.move_wilds and RANK_OF[card] in rules.wild)
 

@@ -19,7 +19,7 @@ from trashgolf.engine.slots import MASK_WITHOUT_SLOT, action_table_by_mask, mask
 from trashgolf.engine.trash.score import (
     belongs_in_slot,
     items,
-    leaves_slot_open,
+    leaves_slot_fillable,
     missing_slots,
     score,
 )
@@ -36,7 +36,7 @@ class _Lookups:
     """Precomputed tables for one set of rules. An unknown card belongs nowhere and skips nobody."""
 
     slots_for_card: dict[str, int]  # the mask of the slots where the card belongs
-    leaves_open: dict[str, bool]  # whether a slot that shows the card still takes its own rank
+    leaves_fillable: dict[str, bool]  # whether a slot that shows the card still takes its own rank
     skips: dict[str, bool]  # whether discarding the card skips the next player
     scores: list[int]  # by the number of missing slots
     legal_by_fitting_mask: list[tuple[Action, ...]]  # by the mask of where the held card fits
@@ -64,7 +64,7 @@ class TrashRound(Round):
         }
         return _Lookups(
             slots_for_card | {UNKNOWN: 0},
-            {card: leaves_slot_open(rules, card) for card in RANK_OF} | {UNKNOWN: False},
+            {card: leaves_slot_fillable(rules, card) for card in RANK_OF} | {UNKNOWN: False},
             {card: rank in rules.skip for card, rank in RANK_OF.items()} | {UNKNOWN: False},
             [score(rules, missing_count) for missing_count in range(len(_SLOTS) + 1)],
             _build_legal_table(),
@@ -110,7 +110,7 @@ class TrashRound(Round):
             layout[slot - 1] = placed_card
             self.held_seen_by = SEEN_BY_ALL
             self.log.append(("place", seat, slot, placed_card, card))
-            if not self.lookups.leaves_open[placed_card]:
+            if not self.lookups.leaves_fillable[placed_card]:
                 self.fillable_masks[seat] &= MASK_WITHOUT_SLOT[slot]
             self.down[seat] = down_mask = self.down[seat] & MASK_WITHOUT_SLOT[slot]
             if not down_mask:
@@ -139,7 +139,9 @@ class TrashRound(Round):
         """Work out `fillable_masks` and `legal` after the cards were set directly."""
         self.fillable_masks = [
             down_mask
-            | mask_of(slot for slot, card in enumerate(layout, 1) if self.lookups.leaves_open[card])
+            | mask_of(
+                slot for slot, card in enumerate(layout, 1) if self.lookups.leaves_fillable[card]
+            )
             for layout, down_mask in zip(self.layouts, self.down, strict=True)
         ]
         if self.phase == "start":

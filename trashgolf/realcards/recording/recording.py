@@ -23,7 +23,7 @@ from trashgolf.realcards.recording.reveals import (
     revealing_seat,
     seats_awaiting_reveal,
 )
-from trashgolf.render.narration import cards_needed
+from trashgolf.render.narration import cards_needed_text
 from trashgolf.replay.canonical import entry_lines, header_line
 from trashgolf.replay.header import Header
 
@@ -88,7 +88,7 @@ class Recording:
             slots_by_seat = {
                 seat: round.slots_needed_to_score(seat) for seat in seats_awaiting_reveal(round)
             }
-            cards_text = cards_needed(self.header.players, slots_by_seat)
+            cards_text = cards_needed_text(self.header.players, slots_by_seat)
             raise MissingCard(f"the round is over, and needs a reveal of {cards_text}")
         if note.kind == "upcard":
             return recording._apply_upcard(note)
@@ -102,7 +102,7 @@ class Recording:
         if not noted_round.round.scores:
             return self
         match = Match(noted_round.round.copy())
-        match.last_round = self.header.rules.rounds
+        match.last_round_number = self.header.rules.rounds
         match.advance()
         if match.outcome:
             return self

@@ -124,7 +124,7 @@ def total_warnings(
 
 def _round_spans(
     total: WrittenTotal,
-    last_round: int,
+    last_round_number: int,
     played_count: int,
     last_totalled_round: dict[tuple[str | None, str], int],
 ) -> list[tuple[int, int]]:
@@ -132,7 +132,7 @@ def _round_spans(
 
     It updates `last_totalled_round`, which is keyed by player and kind.
     """
-    end = total.rounds_so_far or last_round
+    end = total.rounds_so_far or last_round_number
     if total.kind == "out":
         last_totalled_round[total.player_key, "out"] = end = min(end, _FRONT_NINE_ROUNDS)
         return [(0, end)]
@@ -147,7 +147,7 @@ def _round_spans(
     if total.player_key is None:
         spans.insert(0 if total.is_beside_round_scores else len(spans), (end - 1, end))
     elif total.is_beside_round_scores:
-        spans += [(0, last_round), (end - 1, end)]
+        spans += [(0, last_round_number), (end - 1, end)]
     return spans
 
 

@@ -146,7 +146,7 @@ def _trash_lookups(rules: TrashRules) -> dict[str, Any]:
     lookups = TrashRound.lookups_for(rules)
     return {
         "slots_for_rank": [lookups.slots_for_card[rank] for rank in RANKS],
-        "is_movable_wild": [lookups.leaves_open[rank] for rank in RANKS],
+        "is_movable_wild": [lookups.leaves_fillable[rank] for rank in RANKS],
         "skips_next_player": [lookups.skips[rank] for rank in RANKS],
         "score_by_missing_count": lookups.scores,
     }
