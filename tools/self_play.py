@@ -83,7 +83,7 @@ class TableGroup:
             endings.ending_features[tables, ending],
             endings.shared_features,
             coefficients,
-            endings.current_margins[tables, ending],
+            endings.margins_if_scored[tables, ending],
         )
         self._store(is_mover, example)
         finished.append(self._complete(self.done[:, None], self.margins, unit))
@@ -94,7 +94,7 @@ class TableGroup:
     def _exploring_noise(self, endings: TurnEndFeatures, rng: np.random.Generator) -> Array:
         """By table and ending, in points."""
         tables = len(self.tables)
-        noise: Array = rng.normal(size=endings.current_margins.shape) / 2
+        noise: Array = rng.normal(size=endings.margins_if_scored.shape) / 2
         noise += rng.normal(size=(tables, 1)) * endings.advances_round
         noise *= endings.point_unit * (rng.random((tables, 1)) < self.exploring)
         noise *= self.learners[self.tables, self.games.movers(), None]
@@ -114,12 +114,12 @@ class TableGroup:
             return None
         completed = self._is_pending & which
         self._is_pending &= ~completed
-        own, shared, coefficients, current_margins = (part[completed] for part in self._pending)
+        own, shared, coefficients, margins_if_scored = (part[completed] for part in self._pending)
         return Examples(
             own,
             shared,
             coefficients,
-            ((outcomes - self._noise_so_far)[completed] - current_margins) / unit,
+            ((outcomes - self._noise_so_far)[completed] - margins_if_scored) / unit,
         )
 
     def _act(
@@ -232,7 +232,7 @@ class TableGroup:
 
 def as_greedy(endings: TurnEndFeatures) -> Array:
     """Values that make a seat play much as `greedy` does where a knock ends the round."""
-    ending_values = np.repeat(endings.current_margins[..., None], RANK_COUNT + 1, axis=2)
+    ending_values = np.repeat(endings.margins_if_scored[..., None], RANK_COUNT + 1, axis=2)
     ending_values[:, -1] += go_out_threshold(
         endings.rules, endings.positions.turn_count / endings.seat_count
     )[:, None]

@@ -14,8 +14,8 @@ Layer = str | dict[str, Any] | None  # a preset's name, or some options
 _MAX_STDIN_BYTES = 1024 * 1024
 
 
-class RuleOptions(NamedTuple):
-    """The options that set rules. Each gives a layer of rules, which overrides those before it."""
+class RuleFlags(NamedTuple):
+    """The flags that set rules. Each gives a layer of rules, which overrides those before it."""
 
     preset: str | None
     files: list[str] | None
@@ -24,13 +24,13 @@ class RuleOptions(NamedTuple):
 
     @property
     def are_given(self) -> bool:
-        return any(option is not None for option in self)
+        return any(flag is not None for flag in self)
 
     def layers(self, game: str) -> list[Layer]:
         return self._layers_from(game, self._rule_file_sources())
 
     def layers_for_any_game(self) -> list[Layer]:
-        """The layers for the first game that accepts these options, or else Golf's error."""
+        """The layers for the first game that accepts these flags, or else Golf's error."""
         sources, errors = self._rule_file_sources(), []
         for game in tg.GAMES:
             try:

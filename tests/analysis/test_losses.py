@@ -85,6 +85,11 @@ def test_a_stream_has_no_command_to_open_it(replays, cli):
     assert [choice["command"] for choice in losses["worst"]] == [None]
 
 
+def test_games_that_are_all_left_out_are_not_called_a_misspelt_name(replays):
+    with pytest.raises(tg.InvalidArgument, match='include refused every game of "A"'):
+        tg.analyze_player([replays], "A", include=lambda game: False)
+
+
 def test_the_library_raises_a_fault_unless_it_is_asked_to_go_on(replays):
     with pytest.raises(tg.ReplayError):
         tg.analyze_player([b"?\n", replays], "A")

@@ -1,3 +1,4 @@
+import errno
 import gzip
 import os
 import sys
@@ -230,3 +231,21 @@ def test_the_plot_is_drawn_again(cli):
     pytest.importorskip("matplotlib", reason="it needs the plot extra")
     Path("a.svg").write_text("so far")
     assert cli(f"{RUN} -o a --resume --plot a.svg").status == 0 and b"<svg" in files()["a.svg"]
+
+
+@pytest.mark.parametrize("is_resumed", [False, True])
+def test_a_finished_run_is_kept_if_it_cannot_be_renamed(is_resumed, folder, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EBUSY, "it is in use")
+
+    if is_resumed:
+        simulate(games=2, out="run.jsonl")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", refuse)
+        with pytest.raises(OSError, match=r"it is in use; the output is in .*\.partial"):
+            simulate(games=6, out="run.jsonl", resume=is_resumed)
+    (draft,) = folder.glob("*.partial")
+    kept = draft.read_bytes()
+    assert (len(tg.validate(kept)), Path("run.jsonl").exists()) == (6, is_resumed)
+    simulate(games=6, out="run.jsonl", resume=True)
+    assert Path("run.jsonl").read_bytes() == kept and not draft.exists()

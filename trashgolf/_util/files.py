@@ -59,7 +59,7 @@ def write_lock(path: PathLike) -> Iterator[None]:
         raise _locked_error(path) from None
     try:
         with suppress(OSError), open(path, "rb") as existing:
-            lock_open_file(existing, path)
+            lock_open_file(existing, path)  # only checks that no other writer has it open
         yield
     finally:
         # Deleting a held lock is safe: filelock checks that the file it locked still exists.
@@ -80,10 +80,13 @@ def lock_open_file(file: IO[bytes], path: PathLike) -> None:
 
 
 @contextmanager
-def atomic_write(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
+def atomic_write(
+    path: PathLike, overwrite: bool = True, keep_draft: bool = False
+) -> Iterator[IO[bytes]]:
     """Yield a file that takes the place of `path` only once it is complete and on the disk.
 
-    Without `overwrite`, an existing file is kept, and the error gives the path of the draft.
+    Without `overwrite`, an existing file is kept, and the error gives the path of the draft. With
+    `keep_draft`, a complete draft is kept in the same way if the rename fails.
     """
     if is_pipe_or_device(path):
         with os_errors_with_path(path), open(path, "ab") as device:
@@ -95,11 +98,17 @@ def atomic_write(path: PathLike, overwrite: bool = True) -> Iterator[IO[bytes]]:
         file.flush()
         sync_to_disk(file.fileno())
         file.close()
-        was_moved = _move_into_place(Path(file.name), target, overwrite)
+        rename_error = None
+        try:
+            _move_into_place(Path(file.name), target, overwrite)
+        except OSError as error:
+            if not keep_draft and not isinstance(error, FileExistsError):
+                raise
+            rename_error = error  # raised later, because an error in this block removes the draft
     _sync_folder(target.parent)
-    if not was_moved:
-        message = f"the file appeared meanwhile and was left alone; the output is in {file.name}"
-        raise FileExistsError(errno.EEXIST, message, os.fspath(path))
+    if rename_error:
+        message = f"{rename_error.strerror}; the output is in {file.name}"
+        raise OSError(rename_error.errno, message, os.fspath(path))
 
 
 def check_writable(path: PathLike) -> None:
@@ -151,21 +160,29 @@ def _shortened_name(target: Path) -> str:
     return name if len(name) <= 50 else f"{name[:42]}{sha256(os.fsencode(name)).hexdigest()[:8]}"
 
 
-def _move_into_place(draft: Path, target: Path, overwrite: bool) -> bool:
-    """Rename the draft to the target. Return False if that exists and may not be overwritten."""
+def _move_into_place(draft: Path, target: Path, overwrite: bool) -> None:
     if not overwrite:
         try:
             target.touch(exist_ok=False)  # takes the name only if it is free, in one step
         except FileExistsError:
-            return False
+            cause = "the file appeared meanwhile and was left alone"
+            raise FileExistsError(errno.EEXIST, cause) from None
+    try:
+        _rename(draft, target)
+    except OSError:
+        if not overwrite:
+            target.unlink()  # the empty file that took the name
+        raise
+
+
+def _rename(draft: Path, target: Path) -> None:
     # On Windows any reader, such as a virus scanner, blocks a rename until it closes the file.
     for _ in range(_RENAME_RETRY_COUNT if is_windows() else 0):
         with suppress(PermissionError):
             draft.replace(target)
-            return True
+            return
         time.sleep(_RENAME_RETRY_SECONDS)
     draft.replace(target)
-    return True
 
 
 @contextmanager

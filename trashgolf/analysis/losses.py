@@ -41,7 +41,7 @@ class _GameTask(NamedTuple):
 
     source_index: int
     game_number: int  # within its source, from 1
-    read_game_count: int  # including this game
+    games_read: int  # including this game
     seat: int
     replay: bytes
     line_numbers: Sequence[int]  # of its records in the source
@@ -58,7 +58,7 @@ class _ChoiceLoss(NamedTuple):
 class _JudgedGame(NamedTuple):
     """One judged game. `choice_losses` leaves out the choices that cost nothing."""
 
-    read_game_count: int
+    games_read: int
     round_count: int
     choice_count: int
     choice_losses: list[_ChoiceLoss]
@@ -111,9 +111,9 @@ def analyze_player(
             for judged_game in batch:
                 accumulator.add(judged_game)
             if progress:
-                read_game_count = batch[-1].read_game_count
-                total = max(total_game_count, read_game_count) if total_game_count else 0
-                progress(read_game_count, total)
+                games_read = batch[-1].games_read
+                total = max(total_game_count, games_read) if total_game_count else 0
+                progress(games_read, total)
     if progress and total_game_count:
         progress(total_game_count, total_game_count)  # the last games may be other players'
     return accumulator.result(player)
@@ -196,25 +196,30 @@ def _task_batches(
 ) -> Iterator[list[_GameTask]]:
     batch: list[_GameTask] = []
     other_names: dict[str, None] = {}
-    read_game_count, action_count, has_found_player = 0, 0, False
+    games_read = action_count = 0
+    has_found_player = was_game_refused = False
     for source_index, source in enumerate(sources):
         saved_games = read_games(source.dumps() if isinstance(source, Game) else source)
         for game_number, saved in enumerate(saved_games, 1):
-            read_game_count += 1
+            games_read += 1
             if saved.report.error and on_invalid:
                 on_invalid(source_index, saved.report.error)
             elif player in (game := saved.game).players and (not include or include(game)):
                 seat, has_found_player = game.players.index(player), True
                 location = source_index, game_number
-                batch.append(_GameTask(*location, read_game_count, seat, game.dumps(), saved.lines))
+                batch.append(_GameTask(*location, games_read, seat, game.dumps(), saved.lines))
                 action_count += game.action_count + 1
                 if action_count >= _ACTIONS_PER_BATCH:
                     yield batch
                     batch, action_count = [], 0
+            elif player in game.players:
+                was_game_refused = True
             elif len(other_names) < _MAX_SUGGESTED_NAMES:
                 other_names |= dict.fromkeys(map(printable, game.players))
     if batch:
         yield batch
+    if not has_found_player and was_game_refused:
+        raise InvalidArgument(f"include refused every game of {quote(player)}")
     if not has_found_player:
         advice = suggest(player, other_names) if other_names else "there is no valid game"
         raise InvalidArgument(f"no game has a player named {quote(player)}; {advice}")
@@ -253,7 +258,7 @@ def _judge_game(task: _GameTask) -> _JudgedGame:
                 marked_choices.append(CostlyChoice(*location, kind, game.players, decision, view))
     unjudged_count = count_unjudged_choices(saved, task.seat)
     return _JudgedGame(
-        task.read_game_count, game.round, choice_count, losses, marked_choices, unjudged_count
+        task.games_read, game.round, choice_count, losses, marked_choices, unjudged_count
     )
 
 

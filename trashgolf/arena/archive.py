@@ -53,7 +53,8 @@ def open_archive(
         pending_error = None
         replay_blocks, replaced_files, run_info = resume_state or ((), (), b"")
         with ExitStack() as cleanup:
-            with atomic_write(out, overwrite or Path(out) in replaced_files) as file:
+            may_overwrite = overwrite or Path(out) in replaced_files
+            with atomic_write(out, may_overwrite, keep_draft=True) as file:
                 draft = _Draft(file, is_named_gzip(out))
                 cleanup.callback(draft.remove_orphaned_info)
                 for block in replay_blocks:  # an error here leaves the older files as they are

@@ -12,13 +12,13 @@ from trashgolf._util.files import PathLike, write_lock
 from trashgolf.arena.accumulator import Accumulator, Result
 from trashgolf.arena.archive import open_archive
 from trashgolf.arena.batches import play_deals
+from trashgolf.arena.deal_collector import DealCollector
 from trashgolf.arena.deals import Plan, PlayedDeal
 from trashgolf.arena.fingerprints import FingerprintTracker
-from trashgolf.arena.replay_writer import ReplayWriter
 from trashgolf.arena.results import BotFailure
 from trashgolf.arena.resuming import find_earlier_run, resume_path
 from trashgolf.arena.run_info import RunInfoWriter
-from trashgolf.bots.code_digest import frozen_digest
+from trashgolf.bots.code_digest import freezing_digest
 from trashgolf.replay.header import MAX_SEED_LENGTH, check_text
 from trashgolf.replay.validation import checked_jobs
 
@@ -47,26 +47,27 @@ class RunOptions(NamedTuple):
 
 
 def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
-    tracker = FingerprintTracker(plan.bots)
+    """Play the deals, after those of an earlier run if it is resumed, and return the result."""
+    fingerprint_tracker = FingerprintTracker(plan.bots)
     play = functools.partial(
-        play_deals, plan, tracker, checked_jobs(options.jobs), options.executor
+        play_deals, plan, fingerprint_tracker, checked_jobs(options.jobs), options.executor
     )
     longest_suffix = f"/{plan.deal_count - 1}"  # a deal's seed is the run's seed and its number
     check_text("the seed", plan.seed, 1, MAX_SEED_LENGTH - len(longest_suffix))
-    replay_writer, out = ReplayWriter(stats), options.out
+    collector, out = DealCollector(stats), options.out
     with interrupts.handling_signals():
         try:
             with interrupts.deferred(), ExitStack() as resources:
                 info_writer = resume_state = None
                 if isinstance(out, str | os.PathLike):
                     resources.enter_context(write_lock(out))
-                    info_writer = RunInfoWriter(tracker)
+                    info_writer = RunInfoWriter(fingerprint_tracker)
                     for bot in filter(callable, plan.bots):
-                        resources.enter_context(frozen_digest(bot))
+                        resources.enter_context(freezing_digest(bot))
                 if options.resume and (path := resume_path(out)):
                     with interrupts.allowed():
                         earlier_run = find_earlier_run(
-                            path, plan, stats, tracker, play, options.progress
+                            path, plan, stats, fingerprint_tracker, play, options.progress
                         )
                     if earlier_run and info_writer:
                         stats = earlier_run.stats
@@ -75,24 +76,24 @@ def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
                     append_to_archive = resources.enter_context(
                         open_archive(out, options.overwrite, resume_state)
                     )
-                    replay_writer = ReplayWriter(stats, append_to_archive, info_writer)
-                    resources.callback(replay_writer.save)
+                    collector = DealCollector(stats, append_to_archive, info_writer)
+                    resources.callback(collector.save)
                 deals_left = () if stats.is_decided else range(stats.deal_count, plan.deal_count)
                 deals = resources.enter_context(closing(play(deals_left)))
-                _add_deals(replay_writer, deals, plan, options)
+                _add_deals(collector, deals, plan, options)
         except KeyboardInterrupt:
-            raise SimulationInterrupted(replay_writer.stats.result()) from None
+            raise SimulationInterrupted(collector.stats.result()) from None
         except BaseException as error:
             # Any error carries the results so far.
-            vars(error)["partial"] = replay_writer.stats.result()
+            vars(error)["partial"] = collector.stats.result()
             raise
-    return replay_writer.stats.result()
+    return collector.stats.result()
 
 
 def _add_deals(
-    writer: ReplayWriter[Result], deals: Iterable[PlayedDeal], plan: Plan, options: RunOptions
+    collector: DealCollector[Result], deals: Iterable[PlayedDeal], plan: Plan, options: RunOptions
 ) -> None:
-    stats, total_game_count = writer.stats, plan.deal_count * plan.games_per_deal
+    stats, total_game_count = collector.stats, plan.deal_count * plan.games_per_deal
 
     def report_failures_from(start_index: int) -> None:
         for failure in stats.failures[start_index:]:
@@ -104,7 +105,7 @@ def _add_deals(
         for deal in deals:
             with interrupts.deferred():
                 reported_count = len(stats.failures)
-                writer.add(deal)
+                collector.add(deal)
                 report_failures_from(reported_count)
             if options.progress:
                 options.progress(stats.game_count, total_game_count)

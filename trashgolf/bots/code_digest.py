@@ -16,13 +16,13 @@ _ORIGINAL_DIGESTS: dict[str, str] = {}
 
 
 def code_digest(bot: object) -> str:
-    """The bot's digest, ignoring any state that it changed inside `frozen_digest`."""
+    """The bot's digest, ignoring any state that it changed inside `freezing_digest`."""
     digest = _current_digest(bot)
     return _ORIGINAL_DIGESTS.get(digest, digest)
 
 
 @contextmanager
-def frozen_digest(bot: object) -> Iterator[None]:
+def freezing_digest(bot: object) -> Iterator[None]:
     """Changes that the bot makes to its own state in this context do not change its digest."""
     original_digest = code_digest(bot)
     try:

@@ -8,7 +8,7 @@ from trashgolf.game.game import View
 
 
 def has_unknown_card_in_play(view: View) -> bool:
-    """Whether an unknown card is in a layout, held, or on top of the discard pile."""
+    """Whether an unknown card is in a layout, or is the held card, or else the top discard."""
     held_or_top_discard = (view.held,) if view.held else view.discard[-1:]
     return any(UNKNOWN in cards for cards in (*view.layouts, *view.known, held_or_top_discard))
 

@@ -11,7 +11,7 @@ from trashgolf._util import pluralize, printable, quote, read_integer
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import errors_located_in
 from trashgolf_cli.paths import input_source
-from trashgolf_cli.rule_layers import RuleOptions
+from trashgolf_cli.rule_layers import RuleFlags
 from trashgolf_cli.terminal.columns import format_table
 from trashgolf_cli.terminal.hints import ranked_moves
 from trashgolf_cli.terminal.screen import Screen
@@ -59,11 +59,11 @@ def command(
       trashgolf hint --game golf --layout "K ? 7 / ? 3 ?" \\
         --layout "9 9 ? / ? ? ?" --discard "4 J 7"
     """
-    rule_options = RuleOptions(preset, rules_file, rule, house)
+    rule_flags = RuleFlags(preset, rules_file, rule, house)
     player_names, assumption = None, ""
     if path is not None:
         has_position = any([game, layouts, discards, held, totals, round is not None])
-        if has_position or rule_options.are_given:
+        if has_position or rule_flags.are_given:
             raise tg.InvalidArgument("give a replay, or --game with a position, but not both")
         view, player_names = _read_view_and_names(path, seat, reveal)
     elif seat is not None or reveal:
@@ -77,7 +77,7 @@ def command(
             layouts,
             discard=" ".join(discards or ()),
             held=held,
-            rules=rule_options.layers(game_name),
+            rules=rule_flags.layers(game_name),
             round=1 if round is None else round,
             totals=None if totals is None else _parse_totals(totals),
         )

@@ -8,7 +8,7 @@ import typer
 import trashgolf as tg
 from trashgolf._util import printable
 from trashgolf_cli import options, output, seating, tournaments
-from trashgolf_cli.rule_layers import RuleOptions
+from trashgolf_cli.rule_layers import RuleFlags
 from trashgolf_cli.terminal.columns import format_table
 from trashgolf_cli.terminal.screen import Screen
 from trashgolf_cli.tournaments import OutputOptions, Tournament, format_estimate
@@ -59,7 +59,7 @@ def command(
     if len(opponents) > 1:
         raise tg.InvalidArgument("--against takes one bot; to play several, give each with -p")
     entrants = tournaments.parse_entrants([*players, *opponents])
-    layers = RuleOptions(preset, rules_file, rule, house).layers(game)
+    layers = RuleFlags(preset, rules_file, rule, house).layers(game)
     rules = tg.make_rules(game, *layers, players=2)
     ranked_entrants = entrants[: len(players)]
     against_name, against_agent = entrants[-1] if opponents else (None, None)

@@ -16,7 +16,7 @@ from trashgolf_cli.paths import (
     input_source,
     is_same_file,
 )
-from trashgolf_cli.rule_layers import RuleOptions
+from trashgolf_cli.rule_layers import RuleFlags
 from trashgolf_cli.scripts import read_script
 from trashgolf_cli.seating import HUMAN
 
@@ -117,7 +117,7 @@ def command(
     out_path = options.single_path("--out", out_paths)
     resume_path = options.single_path("--resume", resume_paths)
     output.protect_stdout(out_path)
-    rule_options = RuleOptions(preset, rules_file, rule, house)
+    rule_flags = RuleFlags(preset, rules_file, rule, house)
     requested_seats = seating.parse_seats(players, opponents)
     if not 0 <= pace <= _MAX_PACE_SECONDS:
         raise tg.InvalidArgument(f"--pace is from 0 to {_MAX_PACE_SECONDS} seconds, not {pace:g}")
@@ -146,7 +146,7 @@ def command(
         if continue_latest or resume_path is not None:
             header_options = {"--seed": seed, "--stack": stack, "--tag": tags}
             is_given = {name: value is not None for name, value in header_options.items()}
-            _refuse_header_changes(is_given | {"rule options": rule_options.are_given})
+            _refuse_header_changes(is_given | {"rule options": rule_flags.are_given})
             if resume_path is None:
                 resume_path = saved_games.latest_path(game_name, only_unfinished=True)
             with errors_located_in(resume_path):
@@ -180,7 +180,7 @@ def command(
                 game_name,
                 players=[seat.name or "" for seat in seats],
                 seed=seed,
-                rules=[earlier_rules, *rule_options.layers(game_name)],
+                rules=[earlier_rules, *rule_flags.layers(game_name)],
                 stack=stack,
                 agents=[seat.agent_kind for seat in seats],
                 meta=options.parse_tags(tags),

@@ -21,7 +21,7 @@ from trashgolf_cli.paths import (
     is_stream,
 )
 from trashgolf_cli.plugins import command_prefix
-from trashgolf_cli.rule_layers import RuleOptions
+from trashgolf_cli.rule_layers import RuleFlags
 from trashgolf_cli.scripts import read_script
 from trashgolf_cli.terminal.note_taking import take_notes
 from trashgolf_cli.terminal.scorecard import game_scorecard_lines
@@ -62,7 +62,7 @@ def command(
     """
     out_path = options.single_path("--out", out_paths)
     resume_path = options.single_path("--resume", resume_paths)
-    rule_options = RuleOptions(preset, rules_file, rule, house)
+    rule_flags = RuleFlags(preset, rules_file, rule, house)
     input_paths = [*(rules_file or ()), *(move_files or ())]
     check_stdin_used_once([*input_paths, resume_path])
     is_in_place = resume_path is not None and (
@@ -83,7 +83,7 @@ def command(
         if out_path != STANDARD_STREAM:
             resources.enter_context(write_lock(out_path))
         if resume_path is not None:
-            if players or tags or rule_options.are_given:
+            if players or tags or rule_flags.are_given:
                 raise tg.InvalidArgument(
                     "a resumed recording keeps its players, tags and rules; leave them out"
                 )
@@ -100,7 +100,7 @@ def command(
         else:
             game_name = options.parse_game_name(game)
             names = [name.strip().removesuffix("=human") for name in players or ()]
-            rules, meta = rule_options.layers(game_name), options.parse_tags(tags)
+            rules, meta = rule_flags.layers(game_name), options.parse_tags(tags)
             recorder = tg.Recorder(game_name, players=names or 2, rules=rules, meta=meta)
         _take_and_save_notes(recorder, script, out_path, force or is_in_place, is_in_place)
     _print_summary(recorder, out_path, as_json)

@@ -8,7 +8,7 @@ import typer
 import trashgolf as tg
 from trashgolf import render
 from trashgolf_cli import options, output
-from trashgolf_cli.rule_layers import RuleOptions
+from trashgolf_cli.rule_layers import RuleFlags
 from trashgolf_cli.terminal.screen import Screen
 
 _MIN_NAME_WIDTH, _MAX_NAME_WIDTH = 16, 30  # of the column of house rules
@@ -34,17 +34,17 @@ def command(
       trashgolf rules golf --preset classic -r points.K=-1
       trashgolf rules garbage -n 5 --json
     """
-    rule_options = RuleOptions(preset, rules_file, rule, house)
+    rule_flags = RuleFlags(preset, rules_file, rule, house)
     screen = Screen(output.result_stream())
     if game is None:
-        if as_json or rule_options.are_given:
+        if as_json or rule_flags.are_given:
             raise tg.InvalidArgument("name the game whose rules you want: golf, trash or garbage")
         for game_name in tg.GAMES:
             screen.print_wrapped(f"{game_name:9}{render.SUMMARIES[game_name]}", hanging_indent=9)
         screen.print_lines(["", "'trashgolf rules GAME' tells how to play one."])
         return
     game = options.parse_game_name(game)
-    rules = tg.make_rules(game, rule_options.layers(game), players=seat_count)
+    rules = tg.make_rules(game, rule_flags.layers(game), players=seat_count)
     if as_json:
         output.print_json(rules.to_dict())
         return

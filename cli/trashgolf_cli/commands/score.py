@@ -14,7 +14,7 @@ from trashgolf_cli import failures, options, output
 from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure
 from trashgolf_cli.paths import check_stdin_used_once, input_source, replay_paths
 from trashgolf_cli.plugins import command_prefix
-from trashgolf_cli.rule_layers import RuleOptions
+from trashgolf_cli.rule_layers import RuleFlags
 from trashgolf_cli.terminal.scorecard import (
     game_scorecard_lines,
     scorecard_lines,
@@ -85,7 +85,7 @@ def command(
       trashgolf score --game garbage --layout "A 2 ? 4 K 6 ? 8 9"
       trashgolf score --game golf --preset classic --sheet evening.txt
     """
-    rule_options = RuleOptions(preset, rules_file, rule, house)
+    rule_flags = RuleFlags(preset, rules_file, rule, house)
     if paths and (layouts or sheets) and paths[0].lower() in tg.GAMES:
         raise tg.InvalidArgument(f"the game of these cards is an option: write --game {paths[0]}")
     if len([given for given in (paths, layouts, sheets) if given]) != 1:
@@ -112,7 +112,7 @@ def command(
     if (seat is not None or reveal) and not paths:
         raise tg.InvalidArgument("--seat and --reveal are for replays; leave them out")
     if paths:
-        if game is not None or rule_options.are_given:
+        if game is not None or rule_flags.are_given:
             raise tg.InvalidArgument(
                 "a replay has its own rules; leave out --game and rule options"
             )
@@ -122,7 +122,7 @@ def command(
     elif sheets:
         check_stdin_used_once([*sheets, *(rules_file or ())])
         game_name = options.parse_game_name(game)
-        scorecards, layers = [], rule_options.layers(game_name)
+        scorecards, layers = [], rule_flags.layers(game_name)
         for path in sheets:
             with failures.errors_located_in(path):
                 scorecards.append(
@@ -130,7 +130,7 @@ def command(
                 )
         _show_sheets(game_name, sheets, scorecards, only_standings, as_json)
     else:
-        _score_layouts(options.parse_game_name(game), layouts or [], rule_options, as_json)
+        _score_layouts(options.parse_game_name(game), layouts or [], rule_flags, as_json)
 
 
 def _is_sheet(path: str) -> bool:
@@ -267,9 +267,9 @@ def _show_scorecard(scorecard: tg.Scorecard, as_json: bool) -> None:
 
 
 def _score_layouts(
-    game_name: str, layouts: list[str], rule_options: RuleOptions, as_json: bool
+    game_name: str, layouts: list[str], rule_flags: RuleFlags, as_json: bool
 ) -> None:
-    layers = rule_options.layers(game_name)
+    layers = rule_flags.layers(game_name)
     try:
         scorecard = tg.score_round(game_name, layouts, rules=layers)
     except tg.InvalidInput as error:

@@ -8,7 +8,7 @@ import typer
 import trashgolf as tg
 from trashgolf._util import printable
 from trashgolf_cli import failures, options, output, seating, tournaments
-from trashgolf_cli.rule_layers import RuleOptions
+from trashgolf_cli.rule_layers import RuleFlags
 from trashgolf_cli.terminal.columns import format_table
 from trashgolf_cli.terminal.screen import Screen
 from trashgolf_cli.tournaments import OutputOptions, Tournament, format_estimate
@@ -71,7 +71,7 @@ def command(
     output.protect_stdout(out_path)
     game = options.parse_game_name(game)
     entrants = tournaments.parse_entrants(players or [])
-    layers = RuleOptions(preset, rules_file, rule, house).layers(game)
+    layers = RuleFlags(preset, rules_file, rule, house).layers(game)
     rules = tg.make_rules(game, *layers, players=len(entrants))
     games_source = context.get_parameter_source("games")
     if sprt is not None and games_source and games_source.name == "DEFAULT":

@@ -13,7 +13,7 @@ from trashgolf._util import pluralize, printable
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure, no_replay_found
 from trashgolf_cli.paths import check_stdin_used_once, input_source, replay_paths
-from trashgolf_cli.rule_layers import RuleOptions
+from trashgolf_cli.rule_layers import RuleFlags
 
 _MAX_RULE_CAVEATS = 5
 _NOT_CHECKED = "not checked"
@@ -67,9 +67,9 @@ def command(
     files = replay_paths(paths)
     check_stdin_used_once([*files, *(seat_logs or ()), *(rules_file or ())])
     game = None if game is None else options.parse_game_name(game)
-    rule_options, rules = RuleOptions(preset, rules_file, rule, house), None
-    if rule_options.are_given:
-        rules = rule_options.layers(game) if game else rule_options.layers_for_any_game()
+    rule_flags, rules = RuleFlags(preset, rules_file, rule, house), None
+    if rule_flags.are_given:
+        rules = rule_flags.layers(game) if game else rule_flags.layers_for_any_game()
     requirements: dict[str, Any] = {"game": game, "seed": seed, "commit": commit, "rules": rules}
     requirements |= {"no_stack": no_stack, "played_out": played_out}
     status_counts: Counter[str] = Counter()

@@ -18,7 +18,7 @@ from trashgolf.rules.options import GolfRules
 
 # The last axis of `score_features`. Index 0 is the expected score. Indexes 1 and 2 are the bonuses
 # that need one more card and two more cards, each times the chance of drawing those cards.
-SCORE, NEAR_BONUSES = 0, slice(1, None)
+SCORE, UNFINISHED_BONUSES = 0, slice(1, None)
 _FEATURE_COUNT = 3
 
 _ONE_HOT = np.eye(RANK_COUNT + 1, dtype=np.intp)
@@ -63,7 +63,7 @@ class ExpectedScores:
 
     Attributes:
         scores: (position, seat).
-        score_features: (position, seat, SCORE or NEAR_BONUSES).
+        score_features: (position, seat, SCORE or UNFINISHED_BONUSES).
         hidden_rank_chances: (position, rank): the chance that a hidden card has that rank.
         points_by_rank: (position, rank).
         mean_hidden_points: (position, 1): the expected points of a hidden card.
@@ -137,5 +137,5 @@ class ExpectedScores:
         expected_bonus = (
             groups.earned_bonus.take(flat_indexes) + weighted_bonus * ways_to_choose_hidden_slots
         )
-        near_bonuses = (weighted_bonus * (cards_needed == count) for count in (1, 2))
-        return stack_on_last_axis(expected_bonus, *near_bonuses)
+        unfinished_bonuses = (weighted_bonus * (cards_needed == count) for count in (1, 2))
+        return stack_on_last_axis(expected_bonus, *unfinished_bonuses)

@@ -110,7 +110,7 @@ def estimate_margins(endings: TurnEndFeatures, network: Network) -> Array:
         outputs * endings.needs_estimate[..., None]
     )
     base_margins = (
-        endings.current_margins
+        endings.margins_if_scored
         + scaled_gain * endings.point_unit
         + penalty_share * endings.going_out_penalties
     )

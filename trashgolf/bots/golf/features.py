@@ -15,7 +15,7 @@ import numpy as np
 
 from trashgolf.bots.arrays import Array, amount_above, concat, counts_to_chances, stack_on_last_axis
 from trashgolf.bots.golf.column_gains import column_gains_for
-from trashgolf.bots.golf.expectation import NEAR_BONUSES, SCORE, ExpectedScores
+from trashgolf.bots.golf.expectation import SCORE, UNFINISHED_BONUSES, ExpectedScores
 from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, full_pack_odds, point_unit
 from trashgolf.bots.golf.position import (
     MOVER,
@@ -36,7 +36,7 @@ DISCARD_FEATURE_COUNT = 12
 _FACE_DOWN_ONE_HOT = np.eye(7)[np.minimum(np.arange(16), 6)]  # a row for each count, capped at 6
 _FEATURE_LIMIT = 8  # so that unusual card points keep the inputs near the range of training
 _IMPOSSIBLE_MOVE_GAIN = -9.0
-_MAX_PENALTY_BEFORE_OUT = 3  # times `point_unit`; until someone is out, a player can still wait
+_MAX_PENALTY_UNITS_BEFORE_OUT = 3  # until someone is out, a player can still wait
 _MIN_USEFUL_GAIN = 0.5 - 1e-9  # the 1e-9 keeps a gain of exactly 0.5 from depending on rounding
 _PASS_AND_KNOCK = slice(-2, None)  # the last two endings
 _KNOCK = -1
@@ -48,12 +48,12 @@ class TurnEndFeatures:
     The endings are, in order: each rank placed in each slot, each flip, a pass, and a knock.
 
     With the axes (position, ending):
-        current_margins: the mover's expected margin if the round were scored after that ending.
+        margins_if_scored: the mover's expected margin if the round were scored after that ending.
         ending_features: the features of the mover's layout after that ending.
         going_out_penalties: the points added to a player who goes out and is beaten. Until someone
-            goes out, it is scaled down to stay below `_MAX_PENALTY_BEFORE_OUT`.
+            goes out, it is scaled down to stay below `_MAX_PENALTY_UNITS_BEFORE_OUT`.
         advances_round: whether the ending turns a card up or goes out.
-        needs_estimate: whether the network's estimate is added to `current_margins`.
+        needs_estimate: whether the network's estimate is added to `margins_if_scored`.
         mover_hidden_counts: how many of the mover's cards are still hidden. A card that is being
             flipped counts, as its rank is not known yet.
         round_goes_on: whether the round continues with nobody out.
@@ -70,7 +70,7 @@ class TurnEndFeatures:
         _, self.seat_count, self.slot_count = positions.ranks.shape
         self.expected = ExpectedScores(rules, positions.ranks, positions.hidden_rank_counts)
         self.draw_chances = counts_to_chances(positions.stock_rank_counts)
-        # (position, the mover or the next seat, slot, rank placed, SCORE or NEAR_BONUSES)
+        # (position, the mover or the next seat, slot, rank placed, SCORE or UNFINISHED_BONUSES)
         self._changes_by_placing = self.expected.changes_by_placing(seats=slice(2))
         first_seat_with_no_turn = np.where(
             positions.is_anyone_out, positions.out_seat, self.seat_count
@@ -99,7 +99,7 @@ class TurnEndFeatures:
         return values
 
     def _build_layout_features(self) -> None:
-        """A layout's features are the sum of its columns' features, and its near bonuses."""
+        """A layout's features are the sum of its columns' features, and its unfinished bonuses."""
         column_gains, ranks = column_gains_for(self.rules), self.positions.ranks
         current_ids = column_gains.column_ids(ranks)  # (position, seat, column)
         ids_after_placing = column_gains.column_ids_after(ranks[:, MOVER])  # (position, slot, rank)
@@ -117,9 +117,11 @@ class TurnEndFeatures:
         column_changes = features[:, current_column_count:].reshape(*ids_after_placing.shape, -1)
         column_of_slot = np.arange(self.slot_count) % self.rules.columns
         column_changes -= current_features[:, MOVER, column_of_slot, None]
-        near_bonuses = self.expected.score_features[..., NEAR_BONUSES] / self.point_unit
-        bonus_changes = self._changes_by_placing[:, MOVER, ..., NEAR_BONUSES] / self.point_unit
-        self._layout_features = concat(current_features.sum(2), near_bonuses)
+        unfinished_bonuses = self.expected.score_features[..., UNFINISHED_BONUSES] / self.point_unit
+        bonus_changes = (
+            self._changes_by_placing[:, MOVER, ..., UNFINISHED_BONUSES] / self.point_unit
+        )
+        self._layout_features = concat(current_features.sum(2), unfinished_bonuses)
         self._mover_layout_features_by_ending = self._values_after_each_ending(
             self._layout_features[:, MOVER],
             concat(column_changes, bonus_changes, dtype=self._dtype),
@@ -146,15 +148,15 @@ class TurnEndFeatures:
         goes_out = (face_down_count == 0) & ~self.positions.is_anyone_out[:, None]
         self.mover_hidden_counts, self.advances_round = hidden_count, turns_card_up | goes_out
         self._set_round_end_flags(goes_out)
-        out_lead_in_std_devs = self._set_margins_and_penalties(goes_out)
+        out_lead_z_score = self._set_margins_and_penalties(goes_out)
         progress_features = stack_on_last_axis(
             face_down_count / 6, turns_card_up, is_flip, hidden_count / 6, 1
         )
-        centred_chance_not_beaten = _centred_cdf(out_lead_in_std_devs)
+        centred_chance_not_beaten = _centred_cdf(out_lead_z_score)
         going_out_features = stack_on_last_axis(
             goes_out,
             self.last_turns_follow,
-            out_lead_in_std_devs / 4,
+            out_lead_z_score / 4,
             centred_chance_not_beaten,
             centred_chance_not_beaten * goes_out,
         )
@@ -205,7 +207,7 @@ class TurnEndFeatures:
         )
 
     def _set_margins_and_penalties(self, goes_out: Array) -> Array:
-        """Set `current_margins` and `going_out_penalties`.
+        """Set `margins_if_scored` and `going_out_penalties`.
 
         Return how far the player who goes out is below the best other score, in standard
         deviations, or zeros if the rules have no penalty for being beaten.
@@ -218,21 +220,23 @@ class TurnEndFeatures:
         is_opponent_out = self.positions.is_anyone_out[:, None]
         margin_per_out_point = is_opponent_out / (self.seat_count - 1) - goes_out
         mean_opponent_score = scores[:, OPPONENTS].mean(1)[:, None]
-        self.current_margins = (
+        self.margins_if_scored = (
             mean_opponent_score - mover_score + margin_per_out_point * rules.out_points
         )
         if not out_score_depends_on_others(rules):
             self.going_out_penalties = np.zeros_like(mover_score)
             return np.zeros_like(mover_score)
-        out_score, out_lead_in_std_devs = self._out_score_and_lead(mover_score)
+        out_score, out_lead_z_score = self._out_score_and_lead(mover_score)
         penalty = _penalty_if_beaten(rules, out_score)
-        chance_beaten = 0.5 - _centred_cdf(out_lead_in_std_devs)
-        self.current_margins += margin_per_out_point * penalty * chance_beaten
+        chance_beaten = 0.5 - _centred_cdf(out_lead_z_score)
+        self.margins_if_scored += margin_per_out_point * penalty * chance_beaten
         is_anyone_out_after = margin_per_out_point != 0
-        reduced_penalty = penalty / (1 + penalty / (_MAX_PENALTY_BEFORE_OUT * self.point_unit))
+        reduced_penalty = penalty / (
+            1 + penalty / (_MAX_PENALTY_UNITS_BEFORE_OUT * self.point_unit)
+        )
         self.going_out_penalties = np.where(is_anyone_out_after, penalty, reduced_penalty)
         self.needs_estimate |= is_anyone_out_after
-        return out_lead_in_std_devs
+        return out_lead_z_score
 
     def _out_score_and_lead(self, mover_score: Array) -> tuple[Array, Array]:
         """Return the score of whoever is out, or else the mover's, and how far it is below the
@@ -412,5 +416,5 @@ def _rule_features(rules: GolfRules, seat_count: int) -> tuple[float, ...]:
 
 def _centred_cdf(z_score: Array) -> Array:
     """Roughly the normal CDF minus 0.5, using only operations that all machines round alike."""
-    chance: Array = z_score / np.sqrt(z_score * z_score + 1.2) / 2
-    return chance
+    chance_minus_half: Array = z_score / np.sqrt(z_score * z_score + 1.2) / 2
+    return chance_minus_half

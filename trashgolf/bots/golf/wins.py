@@ -99,7 +99,7 @@ class WinChanceEstimator:
         log_odds = self.guessed_log_odds[..., NO_CARD].clip(-6, 6)
         lead_at_zero_margin = self._for_leader(self._leads_at_zero_margin)[:, None]
         final_lead = final_margins[..., NO_CARD] / endings.point_unit + lead_at_zero_margin
-        current_lead = endings.current_margins / endings.point_unit + lead_at_zero_margin
+        current_lead = endings.margins_if_scored / endings.point_unit + lead_at_zero_margin
         lead_features = stack_on_last_axis(
             log_odds.clip(-3, 3) / 2,
             # How clearly the guess says that the mover wins, and then that the mover loses.

@@ -1,4 +1,4 @@
-"""Saving a run's replays, and keeping its statistics in step with what was saved."""
+"""Collecting a run's deals, so that its statistics stay in step with its saved replays."""
 
 import pickle
 from collections.abc import Callable
@@ -14,7 +14,7 @@ _SECONDS_BETWEEN_SAVES = 0.25
 _MAX_UNSAVED_BYTES = 256 * 1024
 
 
-class ReplayWriter(Generic[Result]):
+class DealCollector(Generic[Result]):
     """Adds deals to `stats`, and periodically passes their replays and run info to `write`."""
 
     def __init__(
