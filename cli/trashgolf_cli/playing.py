@@ -122,7 +122,7 @@ def _play_until_end_or_pause(
             with output.redirect_bot_output():
                 if next(steps, _NO_MORE_STEPS) is _NO_MORE_STEPS:
                     break
-            if not humans.show_events():
+            if not humans.after_moves():
                 return
             if should_warn_of_stack_end and _has_stack_run_out(game, game.events):
                 output.note("note: the stack has run out, so cards now come from the shuffled pack")

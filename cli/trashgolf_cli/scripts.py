@@ -82,6 +82,6 @@ class ScriptedPlayers:
             )
         return error
 
-    def show_events(self) -> bool:
-        """Return True to play on. A script's events are shown only at the end, by `playing`."""
+    def after_moves(self) -> bool:
+        """Return True to play on. Unlike the prompt, a script shows nothing until its end."""
         return True

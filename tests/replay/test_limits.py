@@ -47,7 +47,7 @@ def test_a_limit_within_an_invalid_game_is_mentioned():
         (b'{"a":' * 100_000 + b"1" + b"}" * 100_000, "nested"),
         (b'{"type":"flip","player":0,"slot":' + b"9" * 5000 + b',"card":"9h"}', "digits"),
         (bytes(range(11, 256)) * 1000, "UTF-8"),
-        (b"[]" * 40 + b'"\\' * 400_000, "array"),
+        (b"[]" * 40 + b'"\\' * 400_000, "not JSON"),
         (b'{"type":"' + b"x" * 900_000 + b'"}', "no record has the type"),
         (
             b'{"type":"reveal","player":0,"cards":[],"slots":[' + b"1," * 400_000 + b"1]}",

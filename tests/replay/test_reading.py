@@ -54,6 +54,7 @@ def test_the_same_game_in_another_form(form):
         (json.dumps(records(GOLF)[0], indent=2).encode(), "pretty-printed"),
         (json.dumps(records(GOLF)).encode(), "JSON array"),
         (json.dumps(records(GOLF), indent=2).encode(), "JSON array"),
+        (b"[INFO] started\n", "not JSON"),
         (GOLF.replace(b"\n", b"", 1), "two records"),
         (GOLF.replace(b"\n", b"\r"), "CR alone"),
         (GOLF.decode().encode("utf-16-le"), "UTF-16 without"),

@@ -76,7 +76,7 @@ def _is_json(text: str) -> bool:
 
 def _explain_error(text: str, error: json.JSONDecodeError, has_line_feed: bool) -> str:
     before, after = text[: error.pos], text[error.pos :]
-    if text.startswith("["):
+    if text.startswith("[") and text[1:].lstrip()[:1] in {"{", ""}:
         return _ARRAY_MESSAGE
     if error.msg == "Extra data" and after.lstrip("\ufeff, ").startswith("{"):
         if "\r" in before[len(before.rstrip()) :]:

@@ -43,7 +43,7 @@ class Option(NamedTuple):
     kind: OptionKind
     meaning: str
     default: Any
-    default_by_game: Settings
+    default_by_game: Mapping[str, Any]
 
     def default_for(self, game: str, seat_count: int, settings: Settings) -> Any:
         default = self.default_by_game.get(game, self.default)

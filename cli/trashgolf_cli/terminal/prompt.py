@@ -71,7 +71,7 @@ class Prompt:
         except _QuestionCancelled as cancelled:
             return cancelled.should_continue
 
-    def show_events(self) -> bool:
+    def after_moves(self) -> bool:
         try:
             return self._show_events()
         except _QuestionCancelled as cancelled:

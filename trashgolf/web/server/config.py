@@ -112,7 +112,7 @@ class TableConfig:
     def loads(cls, data: bytes) -> Self:
         try:
             fields = orjson.loads(data)
-            if fields["version"] in range(1, _VERSION + 1):
+            if fields["version"] <= _VERSION:
                 return _converter.structure(fields, cls)
         except (ValueError, KeyError, TypeError, cattrs.BaseValidationError):
             raise tg.InvalidInput("the table's file is damaged") from None
