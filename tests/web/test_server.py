@@ -310,6 +310,7 @@ def test_a_stored_table_of_version_1_goes_on(stored_tables, serve):
         (".json", b'{"version":1}', "damaged"),
         (".json", b'{"version":3}', "later release"),
         (".json", b'{"version":null}', "damaged"),
+        (".json", (b'"version":2', b'"version":0'), "damaged"),
         (".json", (b'"bot":null', b'"bot":"py:x"'), "py:x"),
         (".json", (b'"rules":[]', b'"rules":["holes=3"]'), "holes"),
         (".json", (b'"Bob"', b'"Cy"'), "different players"),

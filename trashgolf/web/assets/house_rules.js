@@ -25,10 +25,11 @@ export function drawHouseRules(houseRules) {
 /** Returns KEY=VALUE. A value with spaces or semicolons is quoted, since they would end it. */
 function settingText(input) {
   const typedValue = input.value.trim();
-  // Drop the spaces around punctuation, except within double quotes.
-  const compactValue = typedValue.replaceAll(/("(?:\\.|[^"\\])*")|\s*([,:[\]{}])\s*/g, "$1$2");
-  const needsQuotes = !/^["[{]/.test(typedValue) && /[\s;"]/.test(compactValue);
-  const value = needsQuotes ? JSON.stringify(typedValue) : compactValue;
+  // In JSON, drop the spaces around punctuation, except within double quotes.
+  const compactJson = typedValue.replaceAll(/("(?:\\.|[^"\\])*")|\s*([,:[\]{}])\s*/g, "$1$2");
+  const compactText = typedValue.replaceAll(/\s*([,:])\s*/g, "$1");
+  const [isJson, needsQuotes] = [/^["[{]/.test(typedValue), /[\s;"]/.test(compactText)];
+  const value = isJson ? compactJson : needsQuotes ? JSON.stringify(typedValue) : compactText;
   return `${input.dataset.setting}=${value}`;
 }
 

@@ -112,11 +112,13 @@ class TableConfig:
     def loads(cls, data: bytes) -> Self:
         try:
             fields = orjson.loads(data)
-            if fields["version"] <= _VERSION:
+            if fields["version"] in range(1, _VERSION + 1):
                 return _converter.structure(fields, cls)
+            is_later = fields["version"] > _VERSION
         except (ValueError, KeyError, TypeError, cattrs.BaseValidationError):
-            raise tg.InvalidInput("the table's file is damaged") from None
-        raise tg.InvalidInput("the table's file is from a later release")
+            is_later = False
+        cause = "is from a later release" if is_later else "is damaged"
+        raise tg.InvalidInput(f"the table's file {cause}")
 
     def dumps(self) -> bytes:
         return orjson.dumps({"version": _VERSION, **_converter.unstructure(self)}) + b"\n"
