@@ -159,9 +159,8 @@ class TableGroup:
             self.games.apply_actions(
                 np.where(active, self._numbers[action], NO_ACTION), self.margins, self.done
             )
-            scores = (surprises * (unseen & ~self._slots_of("face_down_mask"))).sum(
-                2
-            ) * value_per_point
+            is_newly_seen = unseen & ~self._slots_of("face_down_mask")
+            scores = (surprises * is_newly_seen).sum(2) * value_per_point
             self._noise_so_far += (scores.sum(1)[:, None] - scores) / (self.seats - 1) - scores
             on_top = np.eye(RANK_COUNT + 1)[self._pile()[:, 0]]
             top_chances[active] = np.where(is_blind[:, None], chances, on_top)[active]

@@ -86,7 +86,8 @@ def atomic_write(
     """Yield a file that takes the place of `path` only once it is complete and on the disk.
 
     Without `overwrite`, an existing file is kept, and the error gives the path of the draft. With
-    `keep_draft`, a complete draft is kept in the same way if the rename fails.
+    `keep_draft`, a complete draft is kept in the same way if the rename fails. That is for output
+    that exists nowhere else, as the other callers can simply write theirs again.
     """
     if is_pipe_or_device(path):
         with os_errors_with_path(path), open(path, "ab") as device:

@@ -78,9 +78,7 @@ class Batch(UnsharedArraysMixin):
     ) -> None:
         header = make_header(game, players=players, seed=seed, rules=rules)
         self._game_name, self.rules, self.seed = header.game, header.rules, header.seed
-        check_text(
-            "the seed", self.seed, 1, MAX_SEED_LENGTH - 20
-        )  # its length, with room for "/i/k"
+        check_text("the seed", self.seed, 1, MAX_SEED_LENGTH - 20)  # leaves room for "/i/k"
         seat_count = len(header.players)
         self.encoding = encodings.choose_encoding(self.rules, encoding)
         self._actions = encodings.actions(self.encoding)

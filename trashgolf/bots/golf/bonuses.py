@@ -59,8 +59,10 @@ class Bonuses:
         if self._pair_scorer:
             slot_count = traits(self._pair_scorer.rules).layout_size
             mask_by_count = [(1 << count) - 1 for count in range(slot_count + 1)]
-            pair_table = [_bonus_points(self._pair_scorer, mask) for mask in mask_by_count]
-            tables.append((mask_by_count[slot_count], [*pair_table]))
+            pair_table: list[Sequence[int]] = [
+                _bonus_points(self._pair_scorer, mask) for mask in mask_by_count
+            ]
+            tables.append((mask_by_count[slot_count], pair_table))
         return tables
 
     def _completable_bonuses(

@@ -123,9 +123,8 @@ def check_unique_names(numbered_names: Iterable[tuple[int, str]], rows_or_column
     """Refuse invalid, repeated or too many names."""
     seen_keys: set[str] = set()
     for line_number, name in numbered_names:
-        check_name(
-            name[:MAX_NAME_LENGTH] or "?", line_number
-        )  # long text may be a remark, and not a name
+        # Long text may be a remark, and not a name.
+        check_name(name[:MAX_NAME_LENGTH] or "?", line_number)
         if len(seen_keys) > 3 * MAX_PLAYERS:  # allow for totals and others who did not play
             raise LineError(f"a sheet has at most {MAX_PLAYERS} players", line_number)
         if name_key(name) in seen_keys:

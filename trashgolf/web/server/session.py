@@ -86,9 +86,8 @@ class TableSession:
         game.apply(move, player=seat_index)
         if is_substitute_choice:  # a bot chose for a person, so the review will leave it out
             indexes_by_game = self.config.substitute_action_indexes
-            indexes_by_game.setdefault(str(self.config.game_number), []).append(
-                game.action_count - 1
-            )
+            indexes = indexes_by_game.setdefault(str(self.config.game_number), [])
+            indexes.append(game.action_count - 1)
         self.last_move_event_index, self.error_message = first_event_index, ""
         self._update_last_scored_frame()
 
