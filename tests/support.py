@@ -11,7 +11,7 @@ import attrs
 import pytest
 
 import trashgolf as tg
-from trashgolf.core.cards import packs
+from trashgolf.core.cards import cards_in_packs
 from trashgolf.render import available_house_rules
 
 ROOT = Path(__file__).parent.parent
@@ -113,7 +113,7 @@ def reshuffled_view():
     """A mover who shows 9 8 7, with a 4 to take. Every card in the stock is a jack or a queen."""
     game = stacked("golf", ["9 8 7 / 2 3 5", "6 6 5 / T T T"], "4", flips=3, jokers=0)
     view = played(game, "flip 1, flip 2, flip 3, " * 2).view(0)
-    left = Counter(packs(1, 0)) - Counter([*view.layouts[0], *view.layouts[1]])
+    left = Counter(cards_in_packs(1, 0)) - Counter([*view.layouts[0], *view.layouts[1]])
     kept = [card for card in left if card[0] in "JQK"]
     pile = [card for card in left if card not in kept and card != "4c"]
     stock = {rank: 4 * (rank in "JQ") for rank in view.unseen}

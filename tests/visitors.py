@@ -13,7 +13,7 @@ from trashgolf.render import card_label
 
 CARD = re.compile(r'(?<=")[A2-9TJQK][cdhs](?=")|(?:10|[A2-9JQK])[♣♦♥♠]|\bJk\b')
 # In a page: each score or status that its box, or the screen's edge, cuts off.
-CUT_TEXT = """() => [...document.querySelectorAll(".seat p span, .grid td, .working dd")]
+CUT_TEXT = """() => [...document.querySelectorAll(".seat p span, .score-grid td, .working dd")]
   .filter(node => {
     const range = document.createRange();
     range.selectNodeContents(node);
@@ -160,7 +160,7 @@ def known_from(log):
 def check_picture(picture, game, seat):
     """Every card in it is where the seat's log has shown it, by the moment that it was sent."""
     rest = dict(picture)
-    assert rest["you"] == seat or rest["phase"] == "lobby"
+    assert rest["own_seat"] == seat or rest["phase"] == "lobby"
     if "setup" in rest:  # its rank reminders have Jk as a key
         rest["setup"] = rest["setup"] | {"rules": rest["setup"]["rules"] | {"rank_reminders": None}}
     allowed = []
@@ -180,7 +180,7 @@ def check_picture(picture, game, seat):
             for slot, card, *_ in (slot for row in drawn.get("rows") for slot in row):
                 assert card in {None, known.get((owner, slot))}
             rest[owner] = drawn | {"rows": None}
-        held, discard = table.pop("held"), table.pop("discard")
+        held, discard = table.pop("held_card"), table.pop("top_discard")
         assert held in {None, known.get("held")} and discard in {None, *passed}
         rest["table"], allowed = table, [card_label(card) for card in (held, discard) if card]
         allowed += ["Jk"] * ("Jk" in known.values() and "working" in rest)

@@ -103,7 +103,9 @@ def photograph_phones(browser: Browser) -> None:
     ):
         home, golf = (phone_at(browser, server.url, "light", "Golf") for _ in range(2))
         golf.get_by_label("Bots").fill("2")
-        follow_hints(golf, '.my-turn:has(#own .up ~ .up):has(.up[data-spot="held"]:not(.back))')
+        follow_hints(
+            golf, '.my-turn:has(#own-seat .up ~ .up):has(.up[data-spot="held"]:not(.back))'
+        )
         trash = phone_at(browser, server.url, "dark", "Trash")
         follow_hints(trash, ".working")
         shots = [b64encode(phone.screenshot()).decode() for phone in (home, golf, trash)]

@@ -12,7 +12,7 @@ import numpy as np
 
 from trashgolf import GolfRules, rl
 from trashgolf.bots.arrays import Array, concat, counts_to_chances
-from trashgolf.bots.golf.expert import TurnValues, actions_for, estimate_margins
+from trashgolf.bots.golf.expert import TurnValues, all_actions, estimate_margins
 from trashgolf.bots.golf.features import TurnEndFeatures
 from trashgolf.bots.golf.greedy import go_out_threshold
 from trashgolf.bots.golf.network import Network
@@ -22,7 +22,7 @@ from trashgolf.rl.compiled.dtypes import NO_ACTION, NO_SEAT, PHASE_OPENING, PHAS
 from trashgolf.rl.compiled.games import CompiledGames
 from trashgolf.rules.families import traits
 
-DRAW, TAKE, DISCARD, PASS, KNOCK, PLACE = range(6)  # as in `actions_for`
+DRAW, TAKE, DISCARD, PASS, KNOCK, PLACE = range(6)  # as in `all_actions`
 EXPLORING = 0.08  # the share of turns that are played with noise
 
 # By table, ending and top discard: the values that the movers go by, given the learner's.
@@ -45,7 +45,7 @@ class TableGroup:
         self.rules, self.seats, self.slots = rules, seats, traits(rules).layout_size
         self.games = CompiledGames(rules, seats, tables, seed)
         self.tables = np.arange(tables)
-        self._numbers = np.array([*map(rl.actions(2).index, actions_for(self.slots))])
+        self._numbers = np.array([*map(rl.actions(2).index, all_actions(self.slots))])
         self._points = np.array([*rules.points.values()])
         self.learners = np.ones((tables, seats), bool)  # the seats that explore and give examples
         self.exploring = EXPLORING
@@ -140,7 +140,7 @@ class TableGroup:
         active = np.ones(len(tables), bool)
         share = np.where(np.arange(self.seats) == movers[:, None], 1, -1 / (self.seats - 1))
         while active.any():
-            action, held = self._legal_values(acting_turn).argmax(1), states["held"].copy()
+            action, held = self._legal_values(acting_turn).argmax(1), states["held_rank"].copy()
             slot, is_flip = (action - PLACE) % self.slots, action >= PLACE + self.slots
             places = active & (action >= PLACE) & ~is_flip
             ending[places] = (slot * RANK_COUNT + held)[places]
@@ -159,13 +159,13 @@ class TableGroup:
             self.games.apply_actions(
                 np.where(active, self._numbers[action], NO_ACTION), self.margins, self.done
             )
-            is_newly_seen = unseen & ~self._slots_of("face_down_mask")
+            is_newly_seen = unseen & ~self._slots_of("face_down_masks")
             scores = (surprises * is_newly_seen).sum(2) * value_per_point
             self._noise_so_far += (scores.sum(1)[:, None] - scores) / (self.seats - 1) - scores
             on_top = np.eye(RANK_COUNT + 1)[self._pile()[:, 0]]
             top_chances[active] = np.where(is_blind[:, None], chances, on_top)[active]
             uncovered = (ending_values[tables, ending] * (on_top - chances)).sum(1) * is_blind
-            drawn = (turn.value_by_drawn_rank[tables, states["held"]] - mean_draw) * (
+            drawn = (turn.value_by_drawn_rank[tables, states["held_rank"]] - mean_draw) * (
                 active & (action == DRAW)
             )
             self._noise_so_far += share * (uncovered + drawn)[:, None]
@@ -175,7 +175,7 @@ class TableGroup:
 
     def _legal_values(self, turn: TurnValues) -> Array:
         values = turn.action_values(
-            self._pile()[:, 0], self.games.states["held"] % (RANK_COUNT + 1)
+            self._pile()[:, 0], self.games.states["held_rank"] % (RANK_COUNT + 1)
         )
         is_legal = self.games.states["legal_mask"][:, None] >> self._numbers & 1
         return np.where(is_legal, values, -np.inf)
@@ -187,8 +187,8 @@ class TableGroup:
     def positions(self) -> Positions:
         states, movers = self.games.states, self.games.movers()
         cards = states["layouts"][:, : self.seats, : self.slots]
-        down = self._slots_of("face_down_mask")
-        owner_seen = down & self._slots_of("seen_by_owner")
+        down = self._slots_of("face_down_masks")
+        owner_seen = down & self._slots_of("seen_by_owner_masks")
         is_mover = (np.arange(self.seats) == movers[:, None])[..., None]
         unknown = self._unseen_slots() | (owner_seen & ~is_mover)
         in_slots, in_stock = _counts(cards, unknown), self._stock()
@@ -203,7 +203,7 @@ class TableGroup:
             in_stock + in_slots * ~is_stock_known,
             self._pile(),
             states["turn_count"].astype(int),
-            np.where(states["out"] == NO_SEAT, 0, (states["out"] - movers) % self.seats),
+            np.where(states["out_seat"] == NO_SEAT, 0, (states["out_seat"] - movers) % self.seats),
             (states["dealer"] - movers) % self.seats,
             (self.rules.flips - face_up) * (states["phase"] == PHASE_OPENING),
         )
@@ -214,8 +214,8 @@ class TableGroup:
         return slots
 
     def _unseen_slots(self) -> Array:
-        seen = self._slots_of("seen_by_owner") | self._slots_of("seen_by_all")
-        unseen: Array = self._slots_of("face_down_mask") & ~seen
+        seen = self._slots_of("seen_by_owner_masks") | self._slots_of("seen_by_all_masks")
+        unseen: Array = self._slots_of("face_down_masks") & ~seen
         return unseen
 
     def _stock(self) -> Array:

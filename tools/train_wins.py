@@ -53,7 +53,7 @@ class WinGroup(TableGroup):
         """As `play_turn`, with chances in place of margins."""
         tables, is_mover = self.tables, np.arange(self.seats) == self.games.movers()[:, None]
         margins, inputs = self.inputs()
-        endings, chances = inputs.endings, inputs.chances(network)
+        endings, chances = inputs.turn_features, inputs.chances(network)
         turn = TurnValues(endings, chances, value_per_point=0)
         mean_draw = (turn.value_by_drawn_rank * counts_to_chances(self._stock())).sum(1)
         values = self._legal_values(turn)

@@ -128,7 +128,7 @@ class MissingExtra(TrashgolfError, ImportError):
     code = "extra"
 
 
-def missing_extra(feature: str, extra: str) -> MissingExtra:
+def missing_extra_error(feature: str, extra: str) -> MissingExtra:
     return MissingExtra(
         f'{feature} needs the "{extra}" extra; in your trashgolf checkout, run: '
         f'pip install ".[{extra}]"'
@@ -141,7 +141,7 @@ class ClusterError(TrashgolfError):
     code = "cluster"
 
 
-def wrong_release(worker: str, worker_version: str, local_version: str) -> ClusterError:
+def wrong_release_error(worker: str, worker_version: str, local_version: str) -> ClusterError:
     return ClusterError(
         f"the worker {worker} has trashgolf {worker_version}, but this is {local_version}; "
         "install the same release there, and restart it"

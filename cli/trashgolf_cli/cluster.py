@@ -10,7 +10,7 @@ from typing import Any
 
 import trashgolf as tg
 from trashgolf._util import quote, shorten
-from trashgolf.errors import ClusterError, missing_extra, wrong_release
+from trashgolf.errors import ClusterError, missing_extra_error, wrong_release_error
 
 _CONNECT_SECONDS = 10
 _WORKER_WAIT_SECONDS = 60
@@ -25,7 +25,7 @@ def cluster_executor(address: str, warn: Callable[[str], object]) -> Iterator[tu
     try:
         distributed = import_module("distributed")
     except ImportError:
-        raise missing_extra("--scheduler", "cluster") from None
+        raise missing_extra_error("--scheduler", "cluster") from None
     for name in ("distributed", "distributed.client", "tornado.application"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # they log tracebacks of their own
     scheduler_text = f"the Dask scheduler at {quote(address)}"
@@ -66,7 +66,7 @@ def _check_worker_versions(client: Any) -> None:
             cause = shorten(str(version), _MAX_ERROR_LENGTH)
             raise ClusterError(f"the worker {worker} cannot load trashgolf: {cause}")
         if version != tg.__version__:
-            raise wrong_release(worker, shorten(str(version)), tg.__version__)
+            raise wrong_release_error(worker, shorten(str(version)), tg.__version__)
 
 
 class _MonitoredExecutor(Executor):
@@ -78,8 +78,8 @@ class _MonitoredExecutor(Executor):
         self._dask_executor: Executor = client.get_executor(pure=False)
         self._futures: list[Future[Any]] = []
 
-    def submit(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        future = self._dask_executor.submit(work, *args, **kwargs)
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future = self._dask_executor.submit(function, *args, **kwargs)
         self._futures = [*(other for other in self._futures if not other.done()), future]
         return future
 

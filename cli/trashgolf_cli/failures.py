@@ -28,14 +28,14 @@ class Failure(tg.TrashgolfError):
         *,
         path: str | None = None,
         line: int | None = None,
-        status: int | None = None,
+        exit_status: int | None = None,
         advice: str = "",
     ) -> None:
         super().__init__(cause.message)
         self.cause = cause
         self.path = path and printable(path)
         self.line = line or getattr(cause, "line", None)
-        self.status = status or (
+        self.exit_status = exit_status or (
             EXIT_BAD_USAGE if isinstance(cause, _USAGE_ERRORS) else EXIT_BAD_CONTENT
         )
         self.advice = advice
@@ -50,19 +50,19 @@ class Failure(tg.TrashgolfError):
         return self.cause.to_dict() | {key: value for key, value in details.items() if value}
 
 
-def no_replay_found() -> Failure:
-    return Failure(tg.InvalidArgument("no replay was found"), status=EXIT_BAD_CONTENT)
+def no_replay_error() -> Failure:
+    return Failure(tg.InvalidArgument("no replay was found"), exit_status=EXIT_BAD_CONTENT)
 
 
 @contextmanager
-def errors_located_in(path: str, status: int | None = None) -> Iterator[None]:
+def errors_located_in(path: str, exit_status: int | None = None) -> Iterator[None]:
     """Add this path, and the exit status if one is given, to any error about the file's content."""
     try:
         yield
     except (tg.ReplayError, tg.InvalidInput) as error:
         has_too_many_games = error.code == "several"
         raise Failure(
-            error, path=path, status=EXIT_BAD_USAGE if has_too_many_games else status
+            error, path=path, exit_status=EXIT_BAD_USAGE if has_too_many_games else exit_status
         ) from None
 
 
@@ -74,7 +74,7 @@ def report_error(error: tg.TrashgolfError | typer.TyperException | OSError) -> i
         with suppress(OSError):
             print_error(failure)
     output.flush_or_discard_stdout()
-    return failure.status
+    return failure.exit_status
 
 
 def is_closed_pipe(error: BaseException) -> bool:
@@ -89,15 +89,15 @@ def print_error(failure: Failure) -> None:
     if output.wants_json():
         output.print_json({"error": failure.to_dict()})
     else:
-        output.note(f"error: {failure}")
+        output.print_note(f"error: {failure}")
     if failure.advice and (not output.wants_json() or failure.cause.code == "bot"):
-        output.note(failure.advice)
+        output.print_note(failure.advice)
 
 
 def print_trace(trace: str) -> None:
     """Print the traceback from a user's bot or house rule, if there is one."""
     if trace:
-        output.note("\n".join(map(printable, trace.rstrip("\n").split("\n"))))
+        output.print_note("\n".join(map(printable, trace.rstrip("\n").split("\n"))))
 
 
 def as_failure(
@@ -111,8 +111,8 @@ def as_failure(
         cause = tg.TrashgolfError(printable(error.strerror or str(error)))
         cause.code = "file"
         path = os.fsdecode(error.filename) if error.filename else path
-        status = EXIT_BAD_USAGE if isinstance(error, _PATH_ERRORS) else EXIT_BAD_CONTENT
-        return Failure(cause, path=path, status=status)
+        exit_status = EXIT_BAD_USAGE if isinstance(error, _PATH_ERRORS) else EXIT_BAD_CONTENT
+        return Failure(cause, path=path, exit_status=exit_status)
     context = getattr(error, "ctx", None)
     advice = f"See: {context.command_path if context else 'trashgolf'} --help"
     message = shorten(" ".join(error.format_message().split()), 300)

@@ -58,20 +58,22 @@ def game_argument() -> Any:
     )
 
 
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace an output file that exists.")]
-Jobs = Annotated[int, typer.Option("--jobs", "-j", metavar="N", help="Processes to use.")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
-Index = Annotated[
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file that exists.")]
+JobsOption = Annotated[int, typer.Option("--jobs", "-j", metavar="N", help="Processes to use.")]
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+]
+IndexOption = Annotated[
     int | None, typer.Option("--index", metavar="N", help="The Nth game of the file, from 1.")
 ]
-ReplayFile = Annotated[
+ReplayFileArgument = Annotated[
     str, typer.Argument(metavar="FILE", help="A replay, or - for standard input.")
 ]
-ReplayPaths = Annotated[
+ReplayPathsArgument = Annotated[
     list[str], typer.Argument(metavar="PATH...", help="Replays, folders of them, or -.")
 ]
-ViewpointSeat = Annotated[
+SeatOption = Annotated[
     str | None,
     typer.Option(
         "--seat",
@@ -79,7 +81,7 @@ ViewpointSeat = Annotated[
         help="Show only what this seat saw: a name, a number from 0, next (to act) or none.",
     ),
 ]
-Reveal = Annotated[
+RevealOption = Annotated[
     bool, typer.Option("--reveal", help="Show hidden cards too, even in an unfinished game.")
 ]
 GameOption = Annotated[
@@ -88,36 +90,36 @@ GameOption = Annotated[
         "--game", metavar="GAME", help="golf, trash or garbage.", autocompletion=complete_game
     ),
 ]
-MoveFiles = Annotated[
+MoveFilesOption = Annotated[
     list[str] | None,
     typer.Option("--moves", metavar="FILE", help="A file of moves or notes."),
 ]
-Moves = Annotated[
+MovesOption = Annotated[
     list[str] | None,
     typer.Option("--move", "-m", metavar="ACTION", help="More of that script, after the file's."),
 ]
-OutPaths = Annotated[
+OutOption = Annotated[
     list[str] | None,
     typer.Option("--out", "-o", metavar="FILE", help="The replay, written as the game goes."),
 ]
-ResumePaths = Annotated[
+ResumeOption = Annotated[
     list[str] | None,
     typer.Option("--resume", metavar="FILE", help="Go on with an unfinished replay."),
 ]
-Tags = Annotated[
+TagsOption = Annotated[
     list[str] | None, typer.Option("--tag", metavar="KEY=VALUE", help="A tag for the replay.")
 ]
-Preset = Annotated[
+PresetOption = Annotated[
     str | None,
     typer.Option(
         "--preset", metavar="NAME", help="A named set of rules.", autocompletion=_complete_preset
     ),
 ]
-RulesFile = Annotated[
+RulesFileOption = Annotated[
     list[str] | None,
     typer.Option("--rules-file", metavar="FILE", help="Rule options in TOML; a later file wins."),
 ]
-Rule = Annotated[
+RuleOption = Annotated[
     list[str] | None,
     typer.Option(
         "--rule",
@@ -127,7 +129,7 @@ Rule = Annotated[
         autocompletion=_complete_rule,
     ),
 ]
-House = Annotated[
+HouseOption = Annotated[
     list[str] | None,
     typer.Option(
         "--house",
@@ -151,8 +153,8 @@ def check_one_viewpoint(seat: str | None, reveal: bool) -> None:
         raise tg.InvalidArgument("--seat and --reveal cannot be used together")
 
 
-def seat_required_error(path: str, saved: "tg.SavedGame") -> tg.InvalidArgument:
-    is_seat_log = isinstance(saved, tg.SeatLog)
+def seat_required_error(path: str, saved_game: "tg.SavedGame") -> tg.InvalidArgument:
+    is_seat_log = isinstance(saved_game, tg.SeatLog)
     advice = "give that player's seat log" if is_seat_log else "give --seat NAME, or --reveal"
     return tg.InvalidArgument(
         f"this needs a player's hidden cards, which an onlooker at {printable(path)} does not "

@@ -69,16 +69,16 @@ def json_line(value: Mapping[str, Any]) -> str:
     return json.dumps(value, separators=(",", ":")) + "\n"
 
 
-def note(text: str) -> None:
+def print_note(text: str) -> None:
     sys.stdout.flush()  # keeps the order where both streams go to one place
     print(text, file=sys.stderr, flush=True)
 
 
 def warn(text: str) -> None:
-    note(f"warning: {text}")
+    print_note(f"warning: {text}")
 
 
-def has_unicode(stream: TextIO) -> bool:
+def supports_unicode(stream: TextIO) -> bool:
     """Whether the stream and the locale both use UTF. Python writes UTF-8 even in the C locale."""
     encodings = [stream.encoding] if os.name == "nt" else [stream.encoding, locale.getencoding()]
     return all(encoding.lower().startswith("utf") for encoding in encodings)

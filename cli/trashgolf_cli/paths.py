@@ -63,11 +63,15 @@ def is_same_file(input_path: str, other_path: str) -> bool:
         return False
 
 
-def check_not_an_input(out: str | None, inputs: Iterable[str]) -> None:
+def check_not_an_input(out_path: str | None, input_paths: Iterable[str]) -> None:
     """Refuse an output that would destroy an input, even with `--force`."""
-    if out and out != STANDARD_STREAM and any(is_same_file(path, out) for path in inputs):
+    if (
+        out_path
+        and out_path != STANDARD_STREAM
+        and any(is_same_file(path, out_path) for path in input_paths)
+    ):
         raise tg.InvalidArgument(
-            f"{printable(out)} is an input of this command too, and would be lost; "
+            f"{printable(out_path)} is an input of this command too, and would be lost; "
             "name another output"
         )
 
@@ -106,35 +110,35 @@ def replays_in_folder(folder: str) -> list[str]:
     return [str(path) for path in sorted(paths) if path.exists()]  # editors leave dangling links
 
 
-def read_chosen_game(path: str, index: int | None) -> "tg.SavedGame":
-    """Read the file's first game, or game number `index` from 1. The file may be a seat log.
+def read_chosen_game(path: str, game_number: int | None) -> "tg.SavedGame":
+    """Read the file's first game, or game number `game_number` from 1. The file may be a seat log.
 
-    Warns if the game is unfinished, or if the file has more games and no `index` was given.
+    Warns if the game is unfinished, or if the file has more games and no `game_number` was given.
     """
-    if index is not None and index < 1:
-        raise tg.InvalidArgument(f"--index counts games from 1, so {index} is none")
+    if game_number is not None and game_number < 1:
+        raise tg.InvalidArgument(f"--index counts games from 1, so {game_number} is none")
     with failures.errors_located_in(path):
-        games = tg.read_games(input_source(path), seat_log=True)
+        saved_games = tg.read_games(input_source(path), seat_log=True)
     game_count = 0
-    for game_count, saved in enumerate(games, 1):  # noqa: B007 - `saved` is used after the loop
-        if game_count == (index or 1):
+    for game_count, saved_game in enumerate(saved_games, 1):  # noqa: B007 - used after the loop
+        if game_count == (game_number or 1):
             break
     else:
         raise tg.InvalidArgument(
-            f"{printable(path)} has {pluralize(game_count, 'game')}, not {index}"
+            f"{printable(path)} has {pluralize(game_count, 'game')}, not {game_number}"
         )
-    if saved.report.error:
-        raise Failure(saved.report.error, path=path)
-    if index is None and (next_game := next(games, None)):
+    if saved_game.report.error:
+        raise Failure(saved_game.report.error, path=path)
+    if game_number is None and (next_game := next(saved_games, None)):
         output.warn(
             f"{printable(path)} goes on at line {next_game.report.line}; this is its first game, "
             "and --index picks another"
         )
-    if isinstance(saved, tg.SeatLog) and saved.is_cut:
+    if isinstance(saved_game, tg.SeatLog) and saved_game.is_cut:
         output.warn(f"{printable(path)} ends within a move's records, so that move is left out")
-    elif not saved.report:  # a report is true only for a valid, finished game
+    elif not saved_game.report:  # a report is true only for a valid, finished game
         output.warn(f"{printable(path)}: the game is unfinished")
-    return saved
+    return saved_game
 
 
 def check_output_path(path: str, force: bool) -> None:

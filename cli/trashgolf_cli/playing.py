@@ -25,7 +25,7 @@ class PlayOptions(NamedTuple):
     script: tg.Script | None
     seat_argument: str | None  # the word given to --seat
     play_forced_moves: bool
-    pace: float  # the seconds to pause after a bot's action
+    pace_seconds: float  # the seconds to pause after a bot's action
     show_known: bool  # keep showing the face-down cards that a player has seen
     bot_timeout: float
     out_path: str | None
@@ -34,7 +34,7 @@ class PlayOptions(NamedTuple):
 
 def play(
     game: tg.Game,
-    seats: Sequence[SeatSpec],
+    seat_specs: Sequence[SeatSpec],
     options: PlayOptions,
     journal: tg.Journal | None,
     earlier_event_count: int,
@@ -44,12 +44,12 @@ def play(
     `journal` is given for a file that is resumed in place. `earlier_event_count` is the number of
     events that a resumed file already had.
     """
-    human_indexes = [index for index, seat in enumerate(seats) if seat.agent == HUMAN]
-    is_interactive = options.script is None and bool(human_indexes)
+    human_seats = [seat for seat, seat_spec in enumerate(seat_specs) if seat_spec.agent == HUMAN]
+    is_interactive = options.script is None and bool(human_seats)
     out_path = options.out_path
     # This is needed even at the prompt, because it chooses the viewpoint of the printed result.
-    scripted = ScriptedPlayers(
-        game, human_indexes, options.script or tg.Script(), options.seat_argument
+    scripted_players = ScriptedPlayers(
+        game, human_seats, options.script or tg.Script(), options.seat_argument
     )
     with ExitStack() as resources:
         if is_interactive and out_path is None:
@@ -61,7 +61,7 @@ def play(
                 tg.Journal(game, destination, overwrite=options.overwrite)
             )
         resumable_path = None if out_path is None or is_stream(out_path) else out_path
-        bots = [None if seat.agent == HUMAN else seat.agent for seat in seats]
+        bots = [None if seat_spec.agent == HUMAN else seat_spec.agent for seat_spec in seat_specs]
         with output.redirect_bot_output():
             table = tg.Table(
                 game,
@@ -77,37 +77,40 @@ def play(
                 from trashgolf_cli.terminal.prompt import Prompt, PromptOptions  # noqa: PLC0415
 
                 prompt_options = PromptOptions(
-                    pace=options.pace,
+                    pace_seconds=options.pace_seconds,
                     show_known=options.show_known,
                     asks_for_forced_moves=not options.play_forced_moves,
                     can_undo=resumable_path is not None,
                 )
-                with closing(Prompt(game, table, seats, prompt_options)) as prompt:
+                with closing(Prompt(game, table, seat_specs, prompt_options)) as prompt:
                     _play_until_end_or_pause(game, table, prompt, earlier_event_count)
             else:
-                _play_until_end_or_pause(game, table, scripted, earlier_event_count)
+                _play_until_end_or_pause(game, table, scripted_players, earlier_event_count)
         except tg.BotError as error:
             # The seed gives away every card, so it is kept from people who can still play on.
-            is_seed_secret = bool(human_indexes) and out_path is not None
+            is_seed_secret = bool(human_seats) and out_path is not None
             advice_lines = (
-                [] if is_seed_secret else [printed_commands.play_again_advice(game, seats)]
+                [] if is_seed_secret else [printed_commands.play_again_advice(game, seat_specs)]
             )
             if resumable_path and not game.is_over:
-                advice_lines.append(printed_commands.resume_advice(resumable_path, game, seats))
+                advice_lines.append(
+                    printed_commands.resume_advice(resumable_path, game, seat_specs)
+                )
             raise Failure(error, advice="\n".join(advice_lines)) from None
         except KeyboardInterrupt:
             if resumable_path and not game.is_over:
-                output.note(
-                    "\nInterrupted. " + printed_commands.resume_advice(resumable_path, game, seats)
+                output.print_note(
+                    "\nInterrupted. "
+                    + printed_commands.resume_advice(resumable_path, game, seat_specs)
                 )
             raise
     if game.is_over:
-        scripted.play_move()  # this raises an error if the script has a move left
-    _print_result(game, scripted, is_interactive, earlier_event_count)
+        scripted_players.play_move()  # this raises an error if the script has a move left
+    _print_result(game, scripted_players, is_interactive, earlier_event_count)
     if resumable_path and not game.is_over and (is_interactive or not output.wants_json()):
-        output.note(printed_commands.resume_advice(resumable_path, game, seats))
+        output.print_note(printed_commands.resume_advice(resumable_path, game, seat_specs))
     elif resumable_path and is_interactive:
-        output.note(printed_commands.review_advice(resumable_path))
+        output.print_note(printed_commands.review_advice(resumable_path))
 
 
 def _play_until_end_or_pause(
@@ -122,10 +125,12 @@ def _play_until_end_or_pause(
             with output.redirect_bot_output():
                 if next(steps, _NO_MORE_STEPS) is _NO_MORE_STEPS:
                     break
-            if not humans.after_moves():
+            if not humans.show_new_events():
                 return
             if should_warn_of_stack_end and _has_stack_run_out(game, game.events):
-                output.note("note: the stack has run out, so cards now come from the shuffled pack")
+                output.print_note(
+                    "note: the stack has run out, so cards now come from the shuffled pack"
+                )
                 should_warn_of_stack_end = False
         if game.is_over or not humans.play_move():
             return
@@ -146,9 +151,9 @@ def _has_stack_run_out(game: tg.Game, events: Sequence["tg.events.AnyEvent"]) ->
 
 
 def _print_result(
-    game: tg.Game, scripted: ScriptedPlayers, is_interactive: bool, earlier_event_count: int
+    game: tg.Game, scripted_players: ScriptedPlayers, is_interactive: bool, earlier_event_count: int
 ) -> None:
-    viewpoint = scripted.viewpoint()
+    viewpoint = scripted_players.viewpoint()
     if output.wants_json():
         if viewpoint.sees_every_move:
             events = [event.to_dict() for event in game.events[earlier_event_count:]]
@@ -161,8 +166,10 @@ def _print_result(
 
     screen = Screen(output.result_stream())
     if not viewpoint.sees_every_move and not is_interactive:
-        records = game.seat_log(viewpoint.seat, since=scripted.event_count_before_last_move + 1)
-        screen.narrate(
+        records = game.seat_log(
+            viewpoint.seat, since=scripted_players.event_count_before_last_move + 1
+        )
+        screen.print_narration(
             (record for record in records if record["type"] not in {"stop", "forfeit"}),
             game.players,
         )

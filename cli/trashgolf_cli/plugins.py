@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import trashgolf as tg
-from trashgolf._util import shell_word
+from trashgolf._util import shell_quote
 from trashgolf_cli import output
 from trashgolf_cli.failures import EXIT_BAD_USAGE, Failure
 from trashgolf_cli.paths import normalize_path
@@ -18,9 +18,9 @@ def load(paths: Iterable[str]) -> None:
             with output.redirect_bot_output():
                 tg.load_plugin(path)
         except tg.HouseRuleError as error:
-            raise Failure(error, status=EXIT_BAD_USAGE) from None
+            raise Failure(error, exit_status=EXIT_BAD_USAGE) from None
 
 
 def command_prefix() -> str:
     """The start of a printed command: `trashgolf` and its `--plugin` options."""
-    return " ".join(["trashgolf", *(f"--plugin {shell_word(path)}" for path in _plugin_paths)])
+    return " ".join(["trashgolf", *(f"--plugin {shell_quote(path)}" for path in _plugin_paths)])

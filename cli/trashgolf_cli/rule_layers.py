@@ -18,45 +18,49 @@ class RuleFlags(NamedTuple):
     """The flags that set rules. Each gives a layer of rules, which overrides those before it."""
 
     preset: str | None
-    files: list[str] | None
-    rules: list[str] | None
-    house: list[str] | None
+    rule_file_paths: list[str] | None
+    rule_texts: list[str] | None
+    house_rule_texts: list[str] | None
 
     @property
     def are_given(self) -> bool:
         return any(flag is not None for flag in self)
 
-    def layers(self, game: str) -> list[Layer]:
-        return self._layers_from(game, self._rule_file_sources())
+    def layers(self, game_name: str) -> list[Layer]:
+        return self._layers_from(game_name, self._rule_file_sources())
 
     def layers_for_any_game(self) -> list[Layer]:
         """The layers for the first game that accepts these flags, or else Golf's error."""
         sources, errors = self._rule_file_sources(), []
-        for game in tg.GAMES:
+        for game_name in tg.GAMES:
             try:
-                return self._layers_from(game, sources)
+                return self._layers_from(game_name, sources)
             except tg.TrashgolfError as error:
                 errors.append(error)
         raise errors[0]
 
     def _rule_file_sources(self) -> list[Source]:
         """The rule files. Standard input is read now, as it can be read only once."""
-        check_stdin_used_once(self.files or ())
-        sources = map(input_source, self.files or ())
+        check_stdin_used_once(self.rule_file_paths or ())
+        sources = map(input_source, self.rule_file_paths or ())
         return [
             source if isinstance(source, str) else sys.stdin.buffer.read(_MAX_STDIN_BYTES)
             for source in sources
         ]
 
-    def _layers_from(self, game: str, sources: list[Source]) -> list[Layer]:
+    def _layers_from(self, game_name: str, sources: list[Source]) -> list[Layer]:
         layers: list[Layer] = [self.preset]
-        for path, source in zip(self.files or (), sources, strict=True):
+        for path, source in zip(self.rule_file_paths or (), sources, strict=True):
             with errors_located_in(path, EXIT_BAD_USAGE):
-                layers.append(tg.read_rule_file(game, source))
-        layers += [tg.read_rule(game, text) for text in self.rules or ()]
-        if self.house:  # a later layer replaces the house rules, but --house adds to them
+                layers.append(tg.read_rule_file(game_name, source))
+        layers += [tg.read_rule(game_name, text) for text in self.rule_texts or ()]
+        if (
+            self.house_rule_texts
+        ):  # a later layer replaces the house rules, but --house adds to them
             house_lists = [
                 layer["house"] for layer in layers if isinstance(layer, dict) and "house" in layer
             ]
-            layers.append({"house": [*(house_lists[-1] if house_lists else ()), *self.house]})
+            layers.append(
+                {"house": [*(house_lists[-1] if house_lists else ()), *self.house_rule_texts]}
+            )
         return layers

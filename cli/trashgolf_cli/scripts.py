@@ -82,6 +82,6 @@ class ScriptedPlayers:
             )
         return error
 
-    def after_moves(self) -> bool:
+    def show_new_events(self) -> bool:
         """Return True to play on. Unlike the prompt, a script shows nothing until its end."""
         return True

@@ -16,7 +16,7 @@ from trashgolf._util import (
     pluralize,
     printable,
     quote,
-    shell_word,
+    shell_quote,
     split_command,
     suggest,
 )
@@ -59,7 +59,7 @@ BotsOption = Annotated[
         autocompletion=complete_bot,
     ),
 ]
-BotTimeout = Annotated[
+BotTimeoutOption = Annotated[
     float,
     typer.Option("--bot-timeout", metavar="SECONDS", help="The time an exec: bot has to answer."),
 ]
@@ -75,13 +75,17 @@ class SeatSpec(NamedTuple):
         return self.agent.partition(":")[0].lower()
 
     def as_option(self) -> str:
-        return "-p " + shell_word(f"{self.name}={self.agent}" if self.name else self.agent)
+        return "-p " + shell_quote(f"{self.name}={self.agent}" if self.name else self.agent)
 
 
 def parse_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> SeatSpec:
     """Parse `[NAME=]AGENT`. The error for an unknown agent suggests one of `agents`."""
-    before, equals, after = text.partition("=")
-    name, agent = (before.strip(), after) if equals and ":" not in before else (None, text)
+    before_equals, equals, after_equals = text.partition("=")
+    name, agent = (
+        (before_equals.strip(), after_equals)
+        if equals and ":" not in before_equals
+        else (None, text)
+    )
     agent = agent.strip()
     if agent.lower() in _BUILTIN_AGENTS or agent.lower().startswith(("py:", "exec:")):
         if name == "":
@@ -91,7 +95,7 @@ def parse_seat(text: str, agents: Sequence[str] = _BUILTIN_AGENTS) -> SeatSpec:
     if agent.lower().endswith(".py"):
         advice = f"for a function NAME in that file, write {printable(f'py:{agent}:NAME')}"
     elif name is None and ":" not in agent and HUMAN in agents:
-        advice += f" (for a person, write -p {shell_word(printable(agent[:40]) + '=human')})"
+        advice += f" (for a person, write -p {shell_quote(printable(agent[:40]) + '=human')})"
     raise tg.InvalidArgument(f"{quote(agent)} is not an agent; {advice}")
 
 
@@ -107,33 +111,35 @@ def _parse_seat_or_name(text: str) -> SeatSpec:
     return parse_seat(text)
 
 
-def bot_files(seats: Sequence[SeatSpec]) -> list[str]:
+def bot_files(seat_specs: Sequence[SeatSpec]) -> list[str]:
     """The paths that may be bots' files: the words of a command, or FILE in `py:FILE:NAME`."""
     paths = []
-    for seat in seats:
-        _kind, _, target = seat.agent.partition(":")
+    for seat_spec in seat_specs:
+        _kind, _, target = seat_spec.agent.partition(":")
         file_or_module, _, _function = target.rpartition(":")
         with suppress(ValueError):  # loading the bot says what is wrong with its command
             paths += (
                 split_command(target)
-                if seat.agent_kind == "exec"
+                if seat_spec.agent_kind == "exec"
                 else [file_or_module, file_or_module.replace(".", "/") + ".py"]
             )
     return paths
 
 
-def parse_seats(players: Sequence[str] | None, opponents: Sequence[str] | None) -> list[SeatSpec]:
-    if opponents and not players:
-        players = [HUMAN]
-    player_seats = [_parse_seat_or_name(text) for text in players or ()]
-    return player_seats + [parse_seat(text) for text in opponents or ()]
+def parse_seats(
+    player_texts: Sequence[str] | None, opponent_texts: Sequence[str] | None
+) -> list[SeatSpec]:
+    if opponent_texts and not player_texts:
+        player_texts = [HUMAN]
+    player_seats = [_parse_seat_or_name(text) for text in player_texts or ()]
+    return player_seats + [parse_seat(text) for text in opponent_texts or ()]
 
 
 def new_seats(
-    game_name: str, requested_seats: list[SeatSpec], seat_count: int | None
+    game_name: str, requested_specs: list[SeatSpec], seat_count: int | None
 ) -> list[SeatSpec]:
     """The requested seats, padded with humans to `seat_count`. Unnamed seats get default names."""
-    requested_count = len(requested_seats)
+    requested_count = len(requested_specs)
     if seat_count is None:
         seat_count = max(requested_count, 2)
     default_names = tg.new_game(game_name, players=seat_count).players  # it checks the count too
@@ -141,29 +147,32 @@ def new_seats(
         raise tg.InvalidArgument(
             f"{requested_count} players were given, but --seats is {seat_count}"
         )
-    seats = requested_seats + [SeatSpec(None, HUMAN)] * (seat_count - requested_count)
-    return [SeatSpec(seat.name or default_names[i], seat.agent) for i, seat in enumerate(seats)]
+    seat_specs = requested_specs + [SeatSpec(None, HUMAN)] * (seat_count - requested_count)
+    return [
+        SeatSpec(seat_spec.name or default_names[i], seat_spec.agent)
+        for i, seat_spec in enumerate(seat_specs)
+    ]
 
 
-def resumed_seats(game: tg.Game, requested_seats: list[SeatSpec]) -> list[SeatSpec]:
+def resumed_seats(game: tg.Game, requested_specs: list[SeatSpec]) -> list[SeatSpec]:
     """The seats of a resumed game, from its header and the options.
 
-    A custom bot is a `py:` or `exec:` one. If `requested_seats` are all custom bots, one for each
+    A custom bot is a `py:` or `exec:` one. If `requested_specs` are all custom bots, one for each
     that the game had, they take those bots' seats. Otherwise they fill the seats from the first.
     """
     agent_kinds = game.agents or (HUMAN,) * len(game.players)
     custom_bot_indexes = [
         index for index, agent_kind in enumerate(agent_kinds) if agent_kind not in _BUILTIN_AGENTS
     ]
-    if len(requested_seats) > len(agent_kinds):
+    if len(requested_specs) > len(agent_kinds):
         raise tg.InvalidArgument(
-            f"the game has {pluralize(len(agent_kinds), 'seat')}, not {len(requested_seats)}"
+            f"the game has {pluralize(len(agent_kinds), 'seat')}, not {len(requested_specs)}"
         )
-    is_only_custom_bots = len(requested_seats) == len(custom_bot_indexes) and all(
-        ":" in seat.agent for seat in requested_seats
+    is_only_custom_bots = len(requested_specs) == len(custom_bot_indexes) and all(
+        ":" in seat_spec.agent for seat_spec in requested_specs
     )
-    indexes = custom_bot_indexes if is_only_custom_bots else range(len(requested_seats))
-    requested_by_index = dict(zip(indexes, requested_seats, strict=True))
+    indexes = custom_bot_indexes if is_only_custom_bots else range(len(requested_specs))
+    requested_by_index = dict(zip(indexes, requested_specs, strict=True))
     if seats_without_a_bot := [
         f"seat {i} ({printable(agent_kinds[i])})"
         for i in custom_bot_indexes
@@ -173,14 +182,16 @@ def resumed_seats(game: tg.Game, requested_seats: list[SeatSpec]) -> list[SeatSp
             "a replay never holds a bot's path or command, "
             f"so give -p again for {join_words(seats_without_a_bot)}"
         )
-    seats = []
+    seat_specs = []
     for index, (name, agent_kind) in enumerate(zip(game.players, agent_kinds, strict=True)):
-        seat = requested_by_index.get(index, SeatSpec(name, agent_kind))
+        seat_spec = requested_by_index.get(index, SeatSpec(name, agent_kind))
         is_agent_fixed = bool(game.agents) and agent_kind in {*_BUILTIN_AGENTS, "py", "exec"}
-        if seat.name not in {None, name} or (is_agent_fixed and seat.agent_kind != agent_kind):
+        if seat_spec.name not in {None, name} or (
+            is_agent_fixed and seat_spec.agent_kind != agent_kind
+        ):
             raise tg.InvalidArgument(
                 f"seat {index} is {printable(f'{name}={agent_kind}')} in the replay, "
                 "and its header cannot be changed; for other players, resume a copy without agents"
             )
-        seats.append(SeatSpec(name, seat.agent))
-    return seats
+        seat_specs.append(SeatSpec(name, seat_spec.agent))
+    return seat_specs

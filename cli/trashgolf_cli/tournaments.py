@@ -22,51 +22,55 @@ Result = TypeVar("Result", tg.Simulation, tg.League)
 
 _MAX_FAILURES_SHOWN = 5
 
-Seed = Annotated[
+SeedOption = Annotated[
     str | None, typer.Option(metavar="TEXT", help="Deal d has the seed TEXT/d; random by default.")
 ]
-Out = Annotated[
+OutOption = Annotated[
     list[str] | None,
     typer.Option("--out", "-o", metavar="FILE", help="All the replays; gzip for a .gz name."),
 ]
-Resume = Annotated[
+ResumeOption = Annotated[
     bool, typer.Option("--resume", help="Go on with the run in the -o file, if there is one.")
 ]
-Plot = Annotated[
+PlotOption = Annotated[
     list[str] | None,
     typer.Option("--plot", metavar="FILE", help="Chart the results as .png, .svg or .pdf."),
 ]
 
 
-def parse_entrants(players: Sequence[str]) -> list[SeatSpec]:
-    seats = [seating.parse_seat(text, tg.BOTS) for text in players]
-    if len(seats) < 2:
+def parse_entrants(player_texts: Sequence[str]) -> list[SeatSpec]:
+    entrants = [seating.parse_seat(text, tg.BOTS) for text in player_texts]
+    if len(entrants) < 2:
         raise tg.InvalidArgument("give at least two bots, as in -p expert -p greedy")
-    if any(seat.agent == HUMAN for seat in seats):
+    if any(entrant.agent == HUMAN for entrant in entrants):
         raise tg.InvalidArgument("only bots can be simulated; people use 'trashgolf play'")
-    return seats
+    return entrants
 
 
 class OutputOptions(NamedTuple):
     out_path: str | None
     plot_path: str | None
-    force: bool  # whether to overwrite them
+    overwrite: bool
     resume: bool
     as_json: bool
 
-    def check(self, inputs: list[str]) -> None:
+    def check_paths(self, input_paths: list[str]) -> None:
         """Check the output paths, so that a mistake is found before a long run."""
-        out, plot = self.out_path, self.plot_path
+        out_path, plot_path = self.out_path, self.plot_path
         if self.resume and not self.can_resume:
             raise tg.InvalidArgument("--resume goes on with the replays in a file; add -o FILE")
-        if out is not None and plot is not None and os.path.realpath(out) == os.path.realpath(plot):
+        if (
+            out_path is not None
+            and plot_path is not None
+            and os.path.realpath(out_path) == os.path.realpath(plot_path)
+        ):
             raise tg.InvalidArgument("--out and --plot name the same file")
-        for path in (out, plot):
+        for path in (out_path, plot_path):
             if path is not None:
-                check_not_an_input(path, inputs)
-                check_output_path(path, self.force or self.resume)
-        if plot is not None:
-            tg.Simulation.check_plot(plot)
+                check_not_an_input(path, input_paths)
+                check_output_path(path, self.overwrite or self.resume)
+        if plot_path is not None:
+            tg.Simulation.check_plot(plot_path)
 
     @property
     def can_resume(self) -> bool:
@@ -74,22 +78,24 @@ class OutputOptions(NamedTuple):
 
 
 class Tournament(NamedTuple):
-    game: str
+    game_name: str
     rules: tg.Rules
-    seats: Sequence[SeatSpec]  # one for each entrant
-    rule_files: list[str] | None
-    jobs: int
-    scheduler: str | None
+    entrants: Sequence[SeatSpec]  # one for each entrant
+    rule_file_paths: list[str] | None
+    job_count: int
+    scheduler_address: str | None
     outputs: OutputOptions
     may_stop_early: bool = False
 
-    def run(self, play: Callable[..., Result], show: Callable[[Screen, Result], None]) -> Result:
+    def run(
+        self, run_games: Callable[..., Result], show_result: Callable[[Screen, Result], None]
+    ) -> Result:
         """Play and show the results. Then raise an error if the run ended early or a bot failed."""
         outputs = self.outputs
-        outputs.check([*(self.rule_files or ()), *seating.bot_files(self.seats)])
+        outputs.check_paths([*(self.rule_file_paths or ()), *seating.bot_files(self.entrants)])
         exit_error: BaseException | None = None
         try:
-            result = self._play(play)
+            result = self._play(run_games)
         except tg.SimulationInterrupted as interruption:
             result, exit_error = interruption.partial, typer.Exit(failures.EXIT_INTERRUPTED)
             advice = "; --resume goes on from there" if outputs.can_resume else ""
@@ -105,35 +111,35 @@ class Tournament(NamedTuple):
         if outputs.as_json:
             output.print_json(result.to_dict())
         else:
-            show(Screen(output.result_stream()), result)
+            show_result(Screen(output.result_stream()), result)
         if outputs.plot_path is not None and result.games:
-            result.plot(outputs.plot_path, overwrite=outputs.force or outputs.resume)
+            result.plot(outputs.plot_path, overwrite=outputs.overwrite or outputs.resume)
         if exit_error or result.failures:
             raise exit_error or typer.Exit(failures.EXIT_BAD_CONTENT)
         return result
 
-    def _play(self, play: Callable[..., Result]) -> Result:
+    def _play(self, run_games: Callable[..., Result]) -> Result:
         out_path = self.outputs.out_path
         with ExitStack() as resources:
-            executor, jobs = resources.enter_context(
-                options.executor_and_jobs(self.jobs, self.scheduler)
+            executor, job_count = resources.enter_context(
+                options.executor_and_jobs(self.job_count, self.scheduler_address)
             )
             destination = output.claim_stdout() if out_path == STANDARD_STREAM else out_path
             if out_path is not None and self.outputs.resume:
                 resources.enter_context(failures.errors_located_in(out_path))
                 if os.path.exists(out_path) or drafts_of(out_path):  # a killed run leaves a draft
-                    output.note(f"Resuming {printable(out_path)}.")
+                    output.print_note(f"Resuming {printable(out_path)}.")
             resources.enter_context(output.redirect_bot_output())
             bar = progress_bar("Playing", shows_time_left=not self.may_stop_early)
             printed_traces: set[str] = set()
             failure_numbers = count(1)
-            return play(
+            return run_games(
                 rules=self.rules,
-                jobs=jobs,
+                jobs=job_count,
                 executor=executor,
                 out=destination,
                 resume=self.outputs.resume,
-                overwrite=self.outputs.force,
+                overwrite=self.outputs.overwrite,
                 progress=resources.enter_context(bar),
                 on_failure=partial(self._print_failure, printed_traces, failure_numbers),
             )
@@ -145,20 +151,22 @@ class Tournament(NamedTuple):
             if number == _MAX_FAILURES_SHOWN + 1:
                 has_replay_file = self.outputs.can_resume
                 clause = " and in the .run-info file beside the replays" if has_replay_file else ""
-                output.note(f"note: more failures follow; all of them are in --json{clause}")
+                output.print_note(f"note: more failures follow; all of them are in --json{clause}")
             return
         if is_terminal(sys.stderr):
-            output.note("")  # start a new line after the progress bar
+            output.print_note("")  # start a new line after the progress bar
         if failure.trace not in printed_traces:
             printed_traces.add(failure.trace)
             failures.print_trace(failure.trace)
         names_and_entrants = zip(failure.players, failure.seating, strict=True)
         game_seats = [
-            SeatSpec(name, self.seats[entrant].agent) for name, entrant in names_and_entrants
+            SeatSpec(name, self.entrants[entrant].agent) for name, entrant in names_and_entrants
         ]
-        output.note(f"error: {failure.message}")
-        game = tg.new_game(self.game, players=failure.players, seed=failure.seed, rules=self.rules)
-        output.note(printed_commands.play_again_advice(game, game_seats))
+        output.print_note(f"error: {failure.message}")
+        game = tg.new_game(
+            self.game_name, players=failure.players, seed=failure.seed, rules=self.rules
+        )
+        output.print_note(printed_commands.play_again_advice(game, game_seats))
 
 
 def _partial_result(error: BaseException | None) -> Any:

@@ -52,7 +52,7 @@ def every_deal(view, one_round):
         for (seat, index), card in zip(places, order, strict=False):
             game._round.layouts[seat][index] = card
         game._round.stock = list(order[len(places) :])
-        game._round.resume()
+        game._round.recompute_state()
         yield game
 
 

@@ -43,7 +43,7 @@ class Case:
         return after(game, game.legal_actions()[0]) if game.view(None).phase == "flip" else game
 
     def goes_out(self, move):
-        return self.after_turn(move)._round.out == self.seat
+        return self.after_turn(move)._round.out_seat == self.seat
 
     def scores(self, move=None, card=None, seat=None):
         """The layout's score in each sample, with the card laid as that move would lay it."""
@@ -87,7 +87,7 @@ def _(case, what):
     layouts = (after(it, case.move)._round.layouts[case.seat] for it in case.samples[:5])
     kind, scorer = "block" if "block" in what else "cancel", scorer_for(case.view.rules)
     if scorer.pairs_anywhere or kind == "block":  # a hidden card can change which cards pair up
-        return all(any(item.kind == kind for item in scorer.items(it)) for it in layouts)
+        return all(any(item.label == kind for item in scorer.score_items(it)) for it in layouts)
     slots = [*map(int, re.findall(r"\d+", what))]
     width = case.view.rules.columns
     slots = slots or range(
@@ -95,7 +95,7 @@ def _(case, what):
     )
     mask = sum(1 << slot - 1 for slot in slots)
     return case.move.slot in slots and all(
-        (kind, mask) in [it[:2] for it in scorer.items(cards)] for cards in layouts
+        (kind, mask) in [it[:2] for it in scorer.score_items(cards)] for cards in layouts
     )
 
 
@@ -135,8 +135,8 @@ def _(case, words, score, drawbacks):
             is_true &= case.goes_out(rival)
         elif drawback == "you would turn no card up":
             is_true &= (
-                case.after_turn(rival)._round.down[case.seat]
-                == case.samples[0]._round.down[case.seat]
+                case.after_turn(rival)._round.down_masks[case.seat]
+                == case.samples[0]._round.down_masks[case.seat]
             )
         elif gap := re.fullmatch(f"your lead at the end is expected to be {NUMBER} less", drawback):
             is_true &= f"{case.hint.values[case.move] - case.hint.values[rival]:.1f}" == gap[1]
@@ -178,7 +178,7 @@ def _(case, count, name, where):
         layout[i]
         for seat, layout in enumerate(round.layouts)
         for i in range(len(layout))
-        if round.down[seat] >> i & 1
+        if round.down_masks[seat] >> i & 1
     ]
     ranks = [*map(tg.rank, round.stock + hidden * (where == "unseen"))]
     counts = {move: ranks.count("A23456789T"[move.slot - 1]) for move in case.view.legal}

@@ -121,13 +121,17 @@ async def analyse(host, done):
 
 
 def table_of_bots(url, game):
-    host = host_of(url, game, bots=3, bot="expert", rules=["rounds=3"])
+    host = host_of(url, game, bot_count=3, bot="expert", rules=["rounds=3"])
     host.does("set-substitute-bot", name="Ann", bot="expert")
     return Seat(host)
 
 
 async def measure(url, pause, is_busy, seconds):
-    options = {"names": ["Bob", "Cy", "Di"], "rules": ["rounds=9"], "manual": True}
+    options = {
+        "names": ["Bob", "Cy", "Di"],
+        "rules": ["rounds=9"],
+        "people_make_forced_moves": True,
+    }
     tables = [list(map(Seat, table_of(url, **options))) for _ in range(TABLES)]
     thinking = [table_of_bots(url, "golf") for _ in range(3 * is_busy)]
     analysed = [table_of_bots(url, "garbage") for _ in range(2 * is_busy)]

@@ -14,7 +14,7 @@ from support import played, reshuffled_view, stacked
 from trashgolf.bots.golf.odds import HiddenCardOdds, LayoutEstimate
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import scorer_for
-from trashgolf.engine.scoring import total_of
+from trashgolf.engine.scoring import total_points
 
 FIVE_UP = "flip 1, flip 2, flip 3, flip 4, flip 5, " * 2
 
@@ -176,7 +176,7 @@ def test_expected_scores_and_changes_are_exact_under_any_rules(game, rng):
     def mean_score(cards):
         deals = (list(deal) for deal in permutations(pool, cards.count(None)))
         filled = ([card or deal.pop() for card in cards] for deal in deals)
-        return fmean(total_of(scorer_for(rules).items(each)) for each in filled)
+        return fmean(total_points(scorer_for(rules).score_items(each)) for each in filled)
 
     outlook, slot = (
         LayoutEstimate(HiddenCardOdds(rules, [pool.count(r) for r in RANKS]), layout),

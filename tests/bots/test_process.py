@@ -10,7 +10,7 @@ import pytest
 
 import trashgolf as tg
 from support import GAMES, ROOT
-from trashgolf._util import shell_word
+from trashgolf._util import shell_quote
 from trashgolf.bots import process
 
 PRELUDE = """
@@ -63,7 +63,7 @@ MISBEHAVING = {
 def bot(folder):
     def write(code):
         (folder / "bot.py").write_text(PRELUDE + code)
-        return f"exec:{shell_word(sys.executable)} bot.py"
+        return f"exec:{shell_quote(sys.executable)} bot.py"
 
     return write
 
@@ -84,7 +84,9 @@ def still_running(folder):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_javascript_starter_bot_plays_every_game(game, needs):
-    command = " ".join(map(shell_word, [needs("node"), str(ROOT / "docs/examples/starter_bot.js")]))
+    command = " ".join(
+        map(shell_quote, [needs("node"), str(ROOT / "docs/examples/starter_bot.js")])
+    )
     assert tg.validate(tg.play(game, [f"exec:{command}", "random"], seed=1).dumps())
 
 

@@ -15,7 +15,7 @@ DEAL = "play golf --vs greedy --seed 7"
 BOT = "def choose(view, rng):\n    print('thinking')\n    return view.legal[0]\n"
 
 
-def moves_in(path, seat=0):
+def iter_moves(path, seat=0):
     game = tg.load(path)
     movers = [event.player for event in game.events if event.type in ACTION_KINDS]
     return [str(move) for move, mover in zip(game.actions, movers, strict=True) if mover == seat]
@@ -50,13 +50,13 @@ def test_the_command_plays_the_game_that_the_library_plays(cli):
 def test_the_file_comes_before_each_move_option_and_input_is_left_alone(cli, folder):
     (folder / "moves.txt").write_text("flip 1  # first\n\nP0: FLIP  2; draw\n")
     cli(f'{DEAL} -m "place 3" --moves moves.txt -o g.jsonl', stdin=b"resign")
-    assert moves_in("g.jsonl") == ["flip 1", "flip 2", "draw", "place 3"]
+    assert iter_moves("g.jsonl") == ["flip 1", "flip 2", "draw", "place 3"]
 
 
 def test_moves_before_an_illegal_one_are_kept(cli):
     result = cli(f'{DEAL} -m "flip 1, flip 2, discard, draw" -o g.jsonl --json')
     assert (result.status, result.json["error"]["code"]) == (1, "illegal")
-    assert moves_in("g.jsonl") == ["flip 1", "flip 2"]
+    assert iter_moves("g.jsonl") == ["flip 1", "flip 2"]
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_continue_takes_the_latest_unfinished_game(cli, tmp_path):
         path.write_bytes({"finished": GOLF, "broken": b"?\n"}.get(name, game.dumps()))
         os.utime(path, (age, age))
     assert cli('play --continue -m "flip 1" --json').json["players"] == ["wanted", "other"]
-    assert moves_in(saved / "wanted.jsonl") == ["flip 1"]
+    assert iter_moves(saved / "wanted.jsonl") == ["flip 1"]
 
 
 def test_a_users_bot_must_be_given_again_and_is_never_in_the_file(cli, folder):
@@ -140,7 +140,7 @@ def test_a_users_bot_must_be_given_again_and_is_never_in_the_file(cli, folder):
     assert b"mine" not in (folder / "g.jsonl").read_bytes()
     assert "give -p again for seat 1" in cli('play --resume g.jsonl -m "flip 3"').err
     assert cli('play --resume g.jsonl -p py:mine.py:choose -m "flip 3"').status == 0
-    assert len(moves_in("g.jsonl", seat=1)) > 2
+    assert len(iter_moves("g.jsonl", seat=1)) > 2
 
 
 def test_a_failed_bot_leaves_a_game_that_the_printed_commands_mend(cli, folder):

@@ -13,9 +13,9 @@ import trashgolf as tg
 from strategies import games
 from support import positions
 from trashgolf.core.actions import ALL_ACTIONS
-from trashgolf.core.cards import packs
+from trashgolf.core.cards import cards_in_packs
 from trashgolf.engine.match import round_class
-from trashgolf.engine.scoring import total_of
+from trashgolf.engine.scoring import total_points
 
 seeds = st.integers(0, 10**6)
 
@@ -28,7 +28,7 @@ def somewhere_in(game, seed):
 
 @given(games(), seeds)
 def test_no_card_is_made_or_lost(game, seed):
-    whole = Counter(packs(game.rules.decks, game.rules.jokers))
+    whole = Counter(cards_in_packs(game.rules.decks, game.rules.jokers))
     for _ in positions(game, seed):
         state = game._match.round
         in_layouts = [card for layout in state.layouts for card in layout]
@@ -82,4 +82,7 @@ def test_what_is_written_loads_back_to_the_same_bytes(game, seed):
 def test_a_scores_items_add_up_to_it(game, seed):
     *_, game = positions(game, seed)
     table = game._round
-    assert tuple(total_of(table.items(seat)) for seat in range(table.seat_count)) == game.scores[-1]
+    assert (
+        tuple(total_points(table.score_items(seat)) for seat in range(table.seat_count))
+        == game.scores[-1]
+    )

@@ -31,7 +31,7 @@ def test_two_columns_of_one_rank_cancel_once_with_another_between_them():
 def test_what_is_added_to_a_score_belongs_to_no_slot():
     layouts = ["5 5 / 5 5", "Jk K / 2 K"]
     game = small_golf(OPENING + "flip 4, flip 4", layouts, flips=3, twin_columns=-3, out_penalty=7)
-    first, second = map(game._match.round.items, (0, 1))
+    first, second = map(game._match.round.score_items, (0, 1))
     assert game.scores == ((4, -11),)
     assert first[2:] == [Item("twin columns", 0, -3), Item("out and beaten", 0, 7)]
     assert sorted(item.points for item in second) == [-13, 0, 2]
@@ -40,8 +40,8 @@ def test_what_is_added_to_a_score_belongs_to_no_slot():
 def test_a_trash_score_names_the_slots_that_are_missing():
     game = stacked("garbage", ["2 3 9", "7 2 7"], "5 A", size=3, rounds=1, lucky_flip=True)
     played(game, "draw, place 1, place 2, place 3")
-    assert game._match.round.items(0) == [Item("missing", 0, 0)]
-    assert game._match.round.items(1) == [Item("missing", 0b101, 2)]
+    assert game._match.round.score_items(0) == [Item("missing", 0, 0)]
+    assert game._match.round.score_items(1) == [Item("missing", 0b101, 2)]
 
 
 def all_worth(points):

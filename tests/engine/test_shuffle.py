@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import trashgolf as tg
-from trashgolf.core.cards import packs
+from trashgolf.core.cards import cards_in_packs
 from trashgolf.engine.deck import shuffled
 
 
@@ -13,7 +13,7 @@ def test_the_published_vectors():
 
 
 def test_a_stack_goes_on_top_and_leaves_the_rest_in_order():
-    pack = shuffled(packs(1, 2), "s", 1, 0)
+    pack = shuffled(cards_in_packs(1, 2), "s", 1, 0)
     game = tg.new_game("golf", seed="s", stack=[[pack[3], pack[20]]])
     assert game.events[0].layouts[0] == (pack[3], pack[20], *pack[:3], pack[4])
 

@@ -16,7 +16,7 @@ from strategies import games
 from support import played, positions, stacked
 from trashgolf.core import events
 from trashgolf.core.actions import ALL_ACTIONS
-from trashgolf.core.cards import RANK_OF, packs
+from trashgolf.core.cards import RANK_OF, cards_in_packs
 from trashgolf.engine.deck import shuffled
 
 
@@ -35,7 +35,7 @@ def all_that_is_shown(game, seat):
 
 def twins(name, rules, seed, moves, seat):
     """One game, and another with the same moves in which all that the seat has not seen differs."""
-    pack = shuffled(packs(1, 0), str(seed), 1, 0)
+    pack = shuffled(cards_in_packs(1, 0), str(seed), 1, 0)
     rules = [rules, {"jokers": 0, "decks": 1, "rounds": 1, "max_turns": 12}]
     options = {"players": 2, "seed": "twins", "rules": rules}
     *_, game = islice(positions(tg.new_game(name, stack=[pack], **options), seed), moves + 1)
@@ -115,7 +115,9 @@ def test_a_sample_agrees_with_all_that_the_seat_has_seen(game, seed):
         assert sample.is_over == game.is_over and sample.winners == game.winners
         state, truth = sample._match.round, game._match.round
         cards = [*sum(state.layouts, []), *state.stock, *state.discard, state.held]  # noqa: RUF017
-        assert Counter(filter(None, cards)) == Counter(packs(game.rules.decks, game.rules.jokers))
+        assert Counter(filter(None, cards)) == Counter(
+            cards_in_packs(game.rules.decks, game.rules.jokers)
+        )
         if view.stock_ranks:
             assert ranks([*state.stock, state.held]) == ranks([*truth.stock, truth.held])
     *_, finished = positions(sample, seed)

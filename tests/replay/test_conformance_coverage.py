@@ -29,7 +29,7 @@ ENDINGS = [*get_args(RoundReason), *GAME_REASONS, *FORFEIT_REASONS]
 def misreadings(option):
     """Ways to get an option wrong, each a function of its value and its default."""
     yield "ignored", lambda _value, default: default
-    schema = ALL_OPTIONS[option].kind.schema()
+    schema = ALL_OPTIONS[option].value_type.schema()
     if choices := schema.get("enum") or [False, True] * (schema.get("type") == "boolean"):
         for meant in choices:
             for read in (choice for choice in choices if choice != meant):

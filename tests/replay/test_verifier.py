@@ -77,5 +77,5 @@ def test_every_spelling_of_a_game_of_several_rounds_has_one_digest():
 @pytest.mark.parametrize("name", ["golf", "garbage"])
 def test_a_canonical_replay_is_verified_without_parsing_its_records(name, monkeypatch):
     game, parsed = tg.play(name, ["random"] * 3, seed=1, rules={"rounds": 2}), []
-    monkeypatch.setattr(verifier, "read_entry", parsed.append)
+    monkeypatch.setattr(verifier, "entry_from_record", parsed.append)
     assert tg.validate(game.dumps()) and not parsed

@@ -105,7 +105,7 @@ def test_it_scores_layouts_full_of_matches(rules):
         batch._engine.states,
         np.random.default_rng(0).choice(3, (400, 2, slots), p=[0.1, 0.3, 0.6]),
     )
-    states["layouts"][:, :2, :slots], states["face_down_mask"][:, 0] = ranks, 1
+    states["layouts"][:, :2, :slots], states["face_down_masks"][:, 0] = ranks, 1
     batch.step([rl.ACTIONS.index("flip 1")] * 400)
     scores = [
         [tg.score_layout("golf", ["A23"[r] for r in row], rules=checked) for row in both]
@@ -203,7 +203,7 @@ def test_code_that_was_compiled_before_an_upgrade_is_not_used(folder):
         "print(actions)"
     )
     assert subprocess.check_output([sys.executable, "-c", program]) == b"[0]\n"
-    part = folder / "trashgolf" / "rl" / "compiled" / "moves.py"
+    part = folder / "trashgolf" / "rl" / "compiled" / "common.py"
     part.write_text(part.read_text().replace("return count", "return 0"))
     assert subprocess.check_output([sys.executable, "-c", program]) != b"[0]\n"
 

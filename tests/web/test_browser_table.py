@@ -141,7 +141,8 @@ def play_out(players, replay):
         page, move = players[seat].page, tg.builtin_bot("greedy")(game.view(seat), None)
         told = tg.narrate(game.seat_log(None)[-1], game.players)
         page.wait_for_function(
-            "told => document.querySelector('.my-turn #news li')?.textContent === told", arg=told
+            "told => document.querySelector('.my-turn #recent-moves li')?.textContent === told",
+            arg=told,
         )
         with page.expect_response(re.compile("/move$")) as answer:
             players[seat].make(move, seat)
@@ -175,7 +176,7 @@ def play_out(players, replay):
 def test_a_whole_game_with_every_byte_checked(name, preset, rules, guests, serve, deal, visit):
     host = visit(server := serve(), way="touch")
     set_up(host, name, preset, **rules)
-    host.page.locator("#manual").check()
+    host.page.locator("#people_make_forced_moves").check()
     path, players = invite(server, visit, host, guests)
     watchers = [(None, visit(server, path))] if name == "Golf" else []
     game = play_out(players, replay_of(server, path))
@@ -198,7 +199,7 @@ def test_against_a_bot_from_the_first_page_to_the_review_and_a_rematch(serve, de
     replay = replay_of(server, urlsplit(page.url).path)
     player.press("Hint")
     expect(page.locator("#prompt")).to_have_text(tg.hint(tg.load(replay).view(0)).reason)
-    expect(page.locator("#own .card.hint")).to_have_count(1)
+    expect(page.locator("#own-seat .card.hint")).to_have_count(1)
     player.press("Table")
     player.press("Let a bot play: Player")
     player.press("Close")
@@ -212,7 +213,7 @@ def test_against_a_bot_from_the_first_page_to_the_review_and_a_rematch(serve, de
     player.press(page.get_by_role("link", name="Back to the table"))
     player.press("Take my seat back")
     player.press("Rematch")
-    expect(page.locator("#own button.back")).to_have_count(6)
+    expect(page.locator("#own-seat button.back")).to_have_count(6)
 
 
 @pytest.mark.slow
@@ -228,7 +229,7 @@ def test_a_phone_comes_back_to_its_seat_and_a_double_tap_is_one(serve, deal, vis
     ann = visit(server := serve())
     set_up(ann, "Trash", size=2)
     ann.page.locator('[data-rule="take_any"]').select_option("yes")
-    ann.page.locator("#manual").check()
+    ann.page.locator("#people_make_forced_moves").check()
     path, (_, bob) = invite(server, visit, ann, [("Bob", "touch")])
     ann.spot("discard").dblclick(delay=40)  # the second would put the queen back
     ann.pressed_at = time.monotonic()
@@ -247,7 +248,7 @@ def test_a_phone_comes_back_to_its_seat_and_a_double_tap_is_one(serve, deal, vis
     serve(port=urlsplit(server.url).port)
     expect(bob.page.get_by_role("alert")).to_be_hidden()
     bob.press(bob.spot("stock"))
-    expect(ann.page.locator("#news li").first).to_have_text("Bob draws a card.")
+    expect(ann.page.locator("#recent-moves li").first).to_have_text("Bob draws a card.")
     assert tg.load(replay_of(server, path)).actions == ("take", "discard", "draw")
 
 
@@ -255,11 +256,11 @@ def test_a_phone_comes_back_to_its_seat_and_a_double_tap_is_one(serve, deal, vis
 def test_ones_own_cards_and_the_prompt_are_in_sight_at_a_full_table(serve, visit):
     player = visit(serve())
     player.press(player.page.locator(".tile", has_text="Trash"))
-    player.page.locator("#bots").fill("11")
+    player.page.locator("#bot-count").fill("11")
     player.press("Play")
     for width, height in [(390, 720), (844, 340), (1366, 650)]:
         player.page.set_viewport_size({"width": width, "height": height})
-        for part in ("#own", ".pile >> nth=0", ".pile >> nth=2", "#prompt", "#controls"):
+        for part in ("#own-seat", ".pile >> nth=0", ".pile >> nth=2", "#prompt", "#controls"):
             expect(player.page.locator(part)).to_be_in_viewport(ratio=0.99)
     player.page.set_viewport_size({"width": 390, "height": 720})
     expect(player.page.locator("#offscreen-count")).to_have_text(re.compile(r"\d+ more"))
@@ -271,7 +272,7 @@ def test_the_largest_layout_fits_the_smallest_phone(serve, visit):
     player.page.set_viewport_size({"width": 320, "height": 568})
     set_up(player, "Golf", rows=3, columns=5)
     player.press("Play")
-    expect(player.page.locator("#own")).to_be_in_viewport(ratio=0.99)
+    expect(player.page.locator("#own-seat")).to_be_in_viewport(ratio=0.99)
 
 
 @pytest.mark.slow
@@ -287,7 +288,7 @@ def test_tapping_next_round_again_neither_deals_nor_knocks(serve, deal, visit):
         expect(player.page.locator("#controls button").first).not_to_have_text("Next round")
         assert player.page.locator("#controls button").first.is_disabled()
     bob.press("Knock")
-    expect(ann.page.locator("#news")).to_contain_text("Bob knocks")
+    expect(ann.page.locator("#recent-moves")).to_contain_text("Bob knocks")
 
 
 def test_house_rules_are_tried_as_they_are_typed(serve, visit):
@@ -375,7 +376,7 @@ def test_the_first_page_keeps_what_was_typed(serve, visit):
     expect(page.locator("#summary")).to_have_text(re.compile("A 2 is -2.*after 3 rounds"))
     assert not list(server.folder.glob("*.json"))
     page.locator(".tile", has_text="Garbage").click()
-    page.locator("#bots").fill("4")
+    page.locator("#bot-count").fill("4")
     for name, value in (("size", "9"), ("decks", "1")):
         page.locator(f'[data-rule="{name}"]').fill(value)
     host.press("Play")
@@ -383,7 +384,11 @@ def test_the_first_page_keeps_what_was_typed(serve, visit):
     rules = tg.load(replay_of(server, urlsplit(page.url).path)).rules
     assert (rules.size, rules.decks) == (9, 1)
     page.goto(host.wire.url)
-    for field, value in (("#bots", "4"), ('[data-rule="size"]', "9"), ('[data-rule="skip"]', "Q")):
+    for field, value in (
+        ("#bot-count", "4"),
+        ('[data-rule="size"]', "9"),
+        ('[data-rule="skip"]', "Q"),
+    ):
         expect(page.locator(field)).to_have_value(value)
 
 
@@ -393,7 +398,7 @@ def test_a_late_default_does_not_spoil_what_is_being_typed(serve, visit):
     expect(size := page.locator('[data-rule="size"]')).to_have_value("9")
     held_requests = []
     page.route("**/rules", lambda route: held_requests.append(route))
-    page.locator("#bots").fill("4")
+    page.locator("#bot-count").fill("4")
     size.select_text()
     while not held_requests:
         page.wait_for_timeout(20)

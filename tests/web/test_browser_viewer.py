@@ -39,7 +39,7 @@ def show(blank_page, tmp_path):
     return open_page
 
 
-def cards_on(page, within="#seats"):
+def cards_on(page, within="#other-seats"):
     """What a screen reader is told of each card, without its slot and marks."""
     labels = page.locator(f"{within} .card").evaluate_all("all => all.map(c => c.ariaLabel)")
     return [label.rpartition(": ")[2].partition(",")[0] for label in labels]
@@ -274,7 +274,7 @@ def test_the_mover_and_the_advice_are_in_sight(name, preset, seats, show):
     else:
         page.keyboard.press("End")
         page.keyboard.press("ArrowLeft")
-    words = ".compared" if preset else "#caption"
+    words = ".move-comparison" if preset else "#caption"
     for width, height in [(390, 720), (844, 340), (1366, 650)]:
         page.set_viewport_size({"width": width, "height": height})
         for part in (".seat.active", ".pile >> nth=0", ".pile >> nth=2", words, "#controls"):

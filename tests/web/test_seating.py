@@ -17,7 +17,7 @@ def server(serve, deal):
 def asking(server, host, name):
     """A new browser that has asked for that seat, and its code."""
     (phone := Visitor(server.url, host.path)).does("ask-for-seat", name=name)
-    (code,) = (it["code"] for it in phone.listen().picture["takeover_requests"] if it["is_yours"])
+    (code,) = (it["confirmation_code"] for it in phone.listen().picture["seat_requests"] if it["is_yours"])
     return phone, code
 
 
@@ -51,39 +51,40 @@ def test_the_host_can_pass_the_role_on_and_a_player_can_take_it_from_one_who_is_
 def test_an_owner_who_approves_moves_at_once_and_nobody_else_gets_in(server):
     ann, bob, cy = table_of(server.url, names=["Bob", "Cy"], rules=["preset=four-card"])
     (phone, code), (thief, _) = asking(server, ann, "Bob"), asking(server, ann, "Bob")
-    assert thief.picture["you"] is None and thief.ask("join", name="Bob").status == 409
-    assert {it.ask("approve", name="Bob", code=code).status for it in (cy, thief, phone)} == {403}
-    assert bob.ask("approve", name="Bob", code=0).status == 409
-    bob.does("approve", name="Bob", code=code)
-    assert phone.sees(lambda picture: picture["you"] == 1)["takeover_requests"] == []
-    assert bob.listen().picture["you"] is thief.listen().picture["you"] is None
+    assert thief.picture["own_seat"] is None and thief.ask("join", name="Bob").status == 409
+    assert {it.ask("approve", name="Bob", confirmation_code=code).status for it in (cy, thief, phone)} == {403}
+    assert bob.ask("approve", name="Bob", confirmation_code=0).status == 409
+    bob.does("approve", name="Bob", confirmation_code=code)
+    assert phone.sees(lambda picture: picture["own_seat"] == 1)["seat_requests"] == []
+    assert bob.listen().picture["own_seat"] is thief.listen().picture["own_seat"] is None
 
 
 def test_the_host_alone_cannot_show_a_seats_hidden_cards_to_another_browser(server, serve):
     ann, bob = table_of(server.url, rules=["preset=four-card", "max_turns=3"])
     phone, code = asking(server, ann, "Bob")
-    ann.does("approve", name="Bob", code=code)
+    ann.does("approve", name="Bob", confirmation_code=code)
     bob.sees(lambda picture: picture["seats"][1]["is_being_transferred"])
     bob.does("set-substitute-bot", name="Bob")
     assert not phone.listen().picture["seats"][1]["will_be_yours"]
     phone, code = asking(server, ann, "Bob")
-    ann.does("approve", name="Bob", code=code)
+    ann.does("approve", name="Bob", confirmation_code=code)
     server = serve(port=int(server.url.split(":")[2][:-1]))
     ann.listen(), phone.listen()
     for move in ("draw", "discard", "draw", "discard"):
         if ann.sees(lambda picture: "turn" in picture or picture["phase"] != "play").get("turn"):
             ann.move(move)
-    assert phone.reaches("scored")["you"] == 1
-    assert {picture["you"] for picture in phone.heard if picture["phase"] == "play"} == {None}
+    assert phone.reaches("scored")["own_seat"] == 1
+    assert {picture["own_seat"] for picture in phone.heard if picture["phase"] == "play"} == {None}
     assert phone.ask("take-back", name="Bob").status == 403
     bob.does("take-back", name="Bob")
     assert (
-        phone.listen().picture["you"] is None and phone.ask("take-back", name="Bob").status == 403
+        phone.listen().picture["own_seat"] is None
+        and phone.ask("take-back", name="Bob").status == 403
     )
 
 
 def test_the_review_does_not_charge_a_player_with_their_stand_ins_moves(server):
-    ann = host_of(server.url, bots=1, bot="greedy")
+    ann = host_of(server.url, bot_count=1, bot="greedy")
     ann.does("set-substitute-bot", name="Ann", bot="random")
     ann.reaches("over")
     assert '"player":0,"ranked_moves_text"' in tg.to_html(replay_of(server, ann.path), analyze=True)
@@ -132,7 +133,7 @@ def test_a_saved_replay_is_found_in_a_folder(server, cli, folder):
 def test_a_claim_to_a_seat_ends_when_the_next_game_is_dealt(server):
     ann, bob = table_of(server.url, rules=["preset=four-card"])
     phone, code = asking(server, ann, "Bob")
-    ann.does("approve", name="Bob", code=code)
+    ann.does("approve", name="Bob", confirmation_code=code)
     ann.does("make-host", name="Bob")
     ann.does("resign")
     assert phone.listen().reaches("over")["is_host"]  # the role went with the seat
@@ -148,4 +149,4 @@ def test_whoever_joins_withdraws_their_request_for_a_seat(server):
     ann.reaches("over")
     ann.does("lobby")
     phone.does("join", name="Cy")
-    assert bob.ask("approve", name="Bob", code=code).status == 409
+    assert bob.ask("approve", name="Bob", confirmation_code=code).status == 409

@@ -32,7 +32,7 @@ def test_tables_outlive_a_kill_and_ctrl_c_ends_it_with_everything_open(cli):
         ((address, port),) = (c.laddr for c in psutil.Process(process.pid).net_connections())
         assert (address, url) == ("127.0.0.1", f"http://127.0.0.1:{port}/")
         ann, bob = table_of(url)
-        alone = host_of(url, bots=1, bot="random")
+        alone = host_of(url, bot_count=1, bot="random")
         for person, move in [(ann, "flip 1"), (alone, "flip 1"), (alone, "flip 2")]:
             person.move(move)
         alone.sees(lambda picture: "turn" in picture)
@@ -42,7 +42,7 @@ def test_tables_outlive_a_kill_and_ctrl_c_ends_it_with_everything_open(cli):
         wait_until(lambda: workers and all(map(is_gone, workers)))
     assert "no unfinished game" in cli("play --continue").err  # they are the server's
     with served(port) as (process, url):
-        assert (ann.listen().picture["you"], ann.picture["is_host"]) == (0, True)
+        assert (ann.listen().picture["own_seat"], ann.picture["is_host"]) == (0, True)
         assert bob.listen().move("flip 6")["state_version"] == [1, 4]
         alone.listen().move("flip 3")
         alone.sees(lambda picture: "turn" in picture)

@@ -13,7 +13,7 @@ import pytest
 import trashgolf as tg
 from support import GAMES, ROOT
 from trashgolf import render
-from trashgolf.web.server.config import TableConfig
+from trashgolf.web.server.table_state import TableState
 from visitors import Visitor, check_picture, host_of, moves_offered, replay_of, table_of
 
 PRESETS = [(game, name) for game in GAMES for name in (None, *render.preset_names(game))]
@@ -41,7 +41,7 @@ def play_a_round(people, rng):
 @pytest.mark.parametrize(("game", "preset"), PRESETS)
 def test_each_preset_offers_just_the_legal_moves_and_keeps_its_secrets(game, preset, server):
     rules = [f"preset={preset}"] * bool(preset) + ["rounds=1", "max_turns=8"]
-    people = table_of(server.url, game, rules=rules, manual=True)
+    people = table_of(server.url, game, rules=rules, people_make_forced_moves=True)
     onlooker = Visitor(server.url, people[0].path).listen()
     play_a_round([*people, onlooker], Random(1))
     played = tg.load(people[0].get("1/replay").body)
@@ -61,7 +61,7 @@ def test_each_preset_offers_just_the_legal_moves_and_keeps_its_secrets(game, pre
 def test_what_a_seat_is_sent_is_the_same_whatever_it_did_not_see(rules, server, deal):
     def sent(seed, stack):
         deal(seed, stack)
-        ann, bob = table_of(server.url, rules=rules, hints=True)
+        ann, bob = table_of(server.url, rules=rules, allows_hints=True)
         onlooker = Visitor(server.url, ann.path).listen()
         seen = []
         for person, move in [(ann, "draw"), (ann, "place 1"), (bob, "draw"), (bob, None)]:
@@ -148,7 +148,7 @@ def test_a_round_waits_to_be_read_and_a_rematch_for_everyone(serve, deal):
     ann.listen().does("ready")
     assert bob.listen().picture["phase"] == "over"
     bob.does("ready")
-    assert (bob.reaches("play")["state_version"][0], bob.picture["you"]) == (2, 1)
+    assert (bob.reaches("play")["state_version"][0], bob.picture["own_seat"]) == (2, 1)
     assert list(tg.load(bob.get("1/replay").body).totals) == over["totals"]
     for number in (0, 2, 3, "9" * 5000):
         assert {bob.get(f"{number}/{what}").status for what in ("replay", "review")} == {403}
@@ -181,7 +181,7 @@ def test_a_bot_stands_in_and_gives_the_seat_back_even_after_its_process_dies(ser
 @pytest.mark.parametrize("manual", [False, True])
 def test_a_player_begins_each_turn_and_forced_cards_follow_unless_manual(manual, server, deal):
     deal(stack="Jc 9c 8c 7c Qc 2d")
-    ann, _ = table_of(server.url, "trash", rules=["size=2"], manual=manual)
+    ann, _ = table_of(server.url, "trash", rules=["size=2"], people_make_forced_moves=manual)
     assert moves_offered(ann.listen().picture) == ["draw"]
     turn = ann.move("draw").get("turn")
     if manual:
@@ -194,7 +194,7 @@ def test_a_player_begins_each_turn_and_forced_cards_follow_unless_manual(manual,
         ann.move("place 2")
         ann.move("discard")
     assert (
-        ann.sees(lambda picture: picture["table"]["seat_to_act"] == 1)["table"]["discard"] == "9c"
+        ann.sees(lambda picture: picture["table"]["seat_to_act"] == 1)["table"]["top_discard"] == "9c"
     )
 
 
@@ -205,7 +205,9 @@ def test_cards_peeked_at_stay_on_show_unless_they_are_to_be_remembered(memory, l
         return [card for row in rows for _, card, *_ in row if card]
 
     deal(stack=STACK)
-    ann, bob = table_of(server.url, rules=["preset=four-card"], memory=memory, hints=True)
+    ann, bob = table_of(
+        server.url, rules=["preset=four-card"], hides_peeked_cards=memory, allows_hints=True
+    )
     assert shown() == ["3c", "4c"]
     assert ann.picture["reminder"].startswith("Only you see slots 3 and 4.")
     assert ("Remember" in ann.picture["reminder"]) == memory
@@ -236,7 +238,11 @@ def test_the_lobby(server):
     assert guest.listen().ask("deal").status == guest.ask("remove", name="Ann").status == 403
     ann.does("remove", name="Ann")
     assert [seat["name"] for seat in ann.listen().picture["seats"]] == ["Random", "Bob"]
-    assert (ann.picture["you"], ann.picture["is_host"], guest.listen().picture["you"]) == (
+    assert (
+        ann.picture["own_seat"],
+        ann.picture["is_host"],
+        guest.listen().picture["own_seat"],
+    ) == (
         None,
         True,
         1,
@@ -270,9 +276,9 @@ def test_stopping_at_a_working_shows_nothing_of_the_next_deal(server):
 
 
 def test_bots_are_seated_together_since_five_players_get_a_second_pack(server):
-    ann = host_of(server.url, rules=["rows=3", "columns=5"], bots=4, bot="greedy")
+    ann = host_of(server.url, rules=["rows=3", "columns=5"], bot_count=4, bot="greedy")
     assert len(ann.picture["seats"]) == 5
-    assert ann.request("POST", "/t", {"game": "golf", "name": "Ann", "bots": -1}).status == 400
+    assert ann.request("POST", "/t", {"game": "golf", "name": "Ann", "bot_count": -1}).status == 400
 
 
 @pytest.fixture
@@ -284,19 +290,22 @@ def test_a_stored_table_of_version_2_goes_on(stored_tables, serve):
     bob = Visitor(serve().url, "/t/bcdefghjkm")
     bob.cookies = {"trashgolf-seat": "old phone"}
     bob.listen().does("take-back", name="Bob")
-    assert bob.sees(lambda picture: picture["you"] == 1)["takeover_requests"][0]["code"] == 123
+    assert (
+        bob.sees(lambda picture: picture["own_seat"] == 1)["seat_requests"][0]["confirmation_code"]
+        == 123
+    )
     assert bob.move("flip 1")["move_messages"] == ["Bob flips slot 1: 7♣."]
 
 
 def test_a_tables_file_is_written_with_the_keys_that_it_had():
     stored = (ROOT / "tests" / "fixtures" / "tables" / "bcdefghjkm.json").read_bytes()
-    assert TableConfig.loads(stored).dumps().strip() == stored.strip()
+    assert TableState.loads(stored).dumps().strip() == stored.strip()
 
 
 def test_a_stored_table_of_version_1_goes_on(stored_tables, serve):
     bob = Visitor((server := serve()).url, "/t/abcdefghjk")
     bob.cookies = {"trashgolf-seat": "bob"}
-    assert (bob.listen().picture["you"], bob.picture["is_host"]) == (1, False)
+    assert (bob.listen().picture["own_seat"], bob.picture["is_host"]) == (1, False)
     assert bob.move("flip 1")["move_messages"] == ["Bob flips slot 1: 7♣."]
     host = Visitor(server.url, bob.path)
     host.cookies = {"trashgolf-seat": "ann", "trashgolf-host": "host"}

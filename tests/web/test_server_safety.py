@@ -78,7 +78,7 @@ def test_a_seat_and_the_host_are_secrets_of_one_table(server):
 @pytest.mark.parametrize("bot", ["py:bot.py:choose", "exec:true", "human"])
 def test_a_browser_can_name_only_a_built_in_bot(bot, server):
     answers = [
-        Visitor(server.url).request("POST", "/t", NEW | {"bots": 1, "bot": bot}),
+        Visitor(server.url).request("POST", "/t", NEW | {"bot_count": 1, "bot": bot}),
         host_of(server.url).ask("add-bot", bot=bot),
         table_of(server.url)[0].ask("set-substitute-bot", name="Bob", bot=bot),
     ]
@@ -91,8 +91,8 @@ def test_bad_requests_name_their_fault(server):
         (b"[]", "one JSON object"), (b"\xff", "one JSON object"), (b"[" * 5000, "one JSON object"),
         ({}, "there is no game"), (NEW | {"game": "glof"}, "did you mean golf?"),
         (NEW | {"rules": ["rounds=0"]}, "from 1 to 1000"), (NEW | {"rules": [1]}, "expected text"),
-        (NEW | {"rules": ["seed=1"]}, "no option"), (NEW | {"hints": 1}, "true or false"),
-        (NEW | {"bots": 10**12}, "2 to 12"), (NEW | {"bots": True}, "an integer"),
+        (NEW | {"rules": ["seed=1"]}, "no option"), (NEW | {"allows_hints": 1}, "true or false"),
+        (NEW | {"bot_count": 10**12}, "2 to 12"), (NEW | {"bot_count": True}, "an integer"),
     ]:  # fmt: skip
         status, message = visitor.request("POST", "/t", body).refusal
         assert status == 400 and cause in message
@@ -116,7 +116,7 @@ def test_past_the_limit_on_tables_only_an_idle_one_makes_room(server, monkeypatc
     assert "2 tables are in use" in Visitor(server.url).request("POST", "/t", NEW).refusal[1]
     monkeypatch.setattr(limits, "IDLE_SECONDS", 0)
     assert Visitor(server.url).request("POST", "/t", NEW).status == 200
-    assert idle.listen().picture["you"] == 0
+    assert idle.listen().picture["own_seat"] == 0
     assert Visitor(server.url).request("POST", "/t", NEW).status == 503
     handling_signals.does("add-bot", bot="random")
     handling_signals.sees(lambda picture: len(picture["seats"]) == 2)
@@ -128,7 +128,7 @@ def test_onlookers_cannot_lock_anyone_out(server, monkeypatch):
     bob.leave()
     *_open, last = (Visitor(server.url, ann.path).listen() for _ in range(3))
     assert last.picture["phase"] == "play" and last.line[1].read().strip() == b""
-    assert bob.listen().picture["you"] == 1
+    assert bob.listen().picture["own_seat"] == 1
     monkeypatch.setattr(limits, "MAX_STREAMS", 2)
     assert bob.get("stream").refusal == (503, "2 pages are open on this server, which is the limit")
 

@@ -1,12 +1,12 @@
-from .conversion import read_integer as read_integer
-from .conversion import record_line as record_line
+from .conversion import json_line as json_line
+from .conversion import parse_integer as parse_integer
 from .conversion import to_builtin as to_builtin
 from .files import atomic_write as atomic_write
 from .files import drafts_of as drafts_of
 from .files import is_pipe_or_device as is_pipe_or_device
 from .files import locked_atomic_write as locked_atomic_write
 from .files import write_lock as write_lock
-from .interrupts import deferred as deferred
+from .interrupts import deferring_interrupts as deferring_interrupts
 from .interrupts import handling_signals as handling_signals
 from .streams import Source as Source
 from .strict_json import strict_converter as strict_converter
@@ -16,9 +16,9 @@ from .system import data_folder as data_folder
 from .system import is_terminal as is_terminal
 from .system import is_windows as is_windows
 from .system import kill_descendants as kill_descendants
-from .system import shell_word as shell_word
+from .system import server_tables_folder as server_tables_folder
+from .system import shell_quote as shell_quote
 from .system import split_command as split_command
-from .system import tables_folder as tables_folder
 from .wording import join_words as join_words
 from .wording import pluralize as pluralize
 from .wording import printable as printable

@@ -47,12 +47,12 @@ def to_builtin(value: Any, depth: int = 3) -> Any:
     return value
 
 
-def record_line(record: Mapping[str, Any]) -> bytes:
+def json_line(record: Mapping[str, Any]) -> bytes:
     """Return the record as one line of compact JSON."""
     return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
 
 
-def read_integer(text: str) -> int | None:
+def parse_integer(text: str) -> int | None:
     """Return the integer that someone typed, or None. A word processor's minus sign is allowed."""
     digits = text.strip().replace("\u2212", "-")
     return int(digits) if re.fullmatch(r"[+-]?[0-9]{1,18}", digits) else None

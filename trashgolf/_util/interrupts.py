@@ -21,7 +21,7 @@ _CLEANUP_SECONDS = 3  # a second Ctrl-C within this time is ignored, so that cle
 
 class _SignalState(threading.local):
     is_installed = False  # inside `handling_signals`
-    is_deferring = False  # inside `deferred`
+    is_deferring = False  # inside `deferring_interrupts`
     is_pending = False  # `interrupt` was deferred, and has yet to be raised
     interrupt: BaseException | None = None  # what the first signal's handler raised
     interrupted_at = 0.0
@@ -57,13 +57,13 @@ def handling_signals(trap_termination: bool = False) -> Iterator[None]:
         vars(_state).clear()
 
 
-def deferred() -> AbstractContextManager[None]:
+def deferring_interrupts() -> AbstractContextManager[None]:
     """Delay an interrupt until the block ends."""
     return _set_deferring(True)
 
 
-def allowed() -> AbstractContextManager[None]:
-    """Let an interrupt be raised at once, even inside `deferred`."""
+def allowing_interrupts() -> AbstractContextManager[None]:
+    """Let an interrupt be raised at once, even inside `deferring_interrupts`."""
     return _set_deferring(False)
 
 
@@ -78,7 +78,7 @@ def _set_deferring(is_deferring: bool) -> Iterator[None]:
     _raise_pending()
 
 
-def call_users_code(function: Callable[..., T], *arguments: object) -> T:
+def call_user_code(function: Callable[..., T], *arguments: object) -> T:
     """Call the function, and re-raise any interrupt that it caught."""
     previous_tracer = sys.gettrace()
     try:
@@ -134,8 +134,8 @@ def _on_signal(
             should_raise = not _state.is_deferring
         else:
             should_raise = _cleanup_timed_out()
-        is_in_users_code = _keep_interrupting_users_code(frame)
-        if is_in_users_code or should_raise:
+        is_in_user_code = _keep_interrupting_user_code(frame)
+        if is_in_user_code or should_raise:
             raise
 
 
@@ -143,13 +143,13 @@ def _cleanup_timed_out() -> bool:
     return monotonic() - _state.interrupted_at > _CLEANUP_SECONDS
 
 
-def _keep_interrupting_users_code(frame: FrameType | None) -> bool:
+def _keep_interrupting_user_code(frame: FrameType | None) -> bool:
     """Interrupt a user's code again if it catches the interrupt and carries on.
 
     This uses a trace function. Return False if no user's code is running.
     """
     user_frames = []
-    while frame and frame.f_code is not call_users_code.__code__:
+    while frame and frame.f_code is not call_user_code.__code__:
         user_frames.append(frame)
         frame = frame.f_back
     if frame is None:

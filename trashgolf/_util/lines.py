@@ -8,8 +8,8 @@ from trashgolf._util.streams import (
     StreamError,
     decode_line,
     decompress_chunks,
-    read_blocks,
     read_chunks,
+    read_line_blocks,
 )
 from trashgolf.errors import InvalidInput
 
@@ -40,14 +40,16 @@ class LineError(InvalidInput):
         return {**super().to_dict(), "line": self.line}
 
 
-def read_line_batches(source: Source, description: str, max_bytes: int) -> Iterator[list[Line]]:
+def read_line_batches(
+    source: Source, file_description: str, max_bytes: int
+) -> Iterator[list[Line]]:
     """Yield numbered lines in batches as they arrive, so that a pipe is never read ahead."""
     line_number = bytes_read = 0
     try:
-        for block in read_blocks(source):
+        for block in read_line_blocks(source):
             bytes_read += len(block)
             if bytes_read > max_bytes:
-                raise _too_large_error(description, max_bytes, line_number + 1)
+                raise _too_large_error(file_description, max_bytes, line_number + 1)
             batch = []
             # PowerShell can double the CR of a CRLF.
             for raw_line in block.replace(b"\r\r\n", b"\n").splitlines():
@@ -62,20 +64,22 @@ def read_line_batches(source: Source, description: str, max_bytes: int) -> Itera
         raise LineError(error.message, line_number + 1) from None
 
 
-def read_all_bytes(source: Source, description: str, max_bytes: int) -> bytes:
-    """Return all the bytes, decompressed if they are gzip. Errors call the file `description`."""
+def read_all_bytes(source: Source, file_description: str, max_bytes: int) -> bytes:
+    """Return all the bytes, decompressed if they are gzip."""
     data = bytearray()
     try:
         for chunk in decompress_chunks(read_chunks(source)):
             data += chunk
             if len(data) > max_bytes:
-                raise _too_large_error(description, max_bytes, data.count(b"\n", 0, max_bytes) + 1)
+                raise _too_large_error(
+                    file_description, max_bytes, data.count(b"\n", 0, max_bytes) + 1
+                )
     except StreamError as error:
         raise LineError(error.message, data.count(b"\n") + 1) from None
     return bytes(data)
 
 
-def encoding_of(data: bytes) -> str:
+def detect_encoding(data: bytes) -> str:
     import chardet  # noqa: PLC0415 - slow
 
     # chardet gives None for short text with a control character, like the Ctrl-Z that `copy` adds.
@@ -93,14 +97,14 @@ def decode_lines(data: bytes, encoding: str) -> list[str]:
     return lines
 
 
-def read_lines(source: Source, description: str, max_bytes: int) -> list[str]:
-    data = read_all_bytes(source, description, max_bytes)
-    return decode_lines(data, encoding_of(data))
+def read_lines(source: Source, file_description: str, max_bytes: int) -> list[str]:
+    data = read_all_bytes(source, file_description, max_bytes)
+    return decode_lines(data, detect_encoding(data))
 
 
-def _too_large_error(description: str, max_bytes: int, line_number: int) -> LineError:
+def _too_large_error(file_description: str, max_bytes: int, line_number: int) -> LineError:
     size_text = f"{max_bytes // MIB} MiB" if max_bytes >= MIB else f"{max_bytes // KIB} KiB"
-    return LineError(f"{description} may have at most {size_text}", line_number)
+    return LineError(f"{file_description} may have at most {size_text}", line_number)
 
 
 def without_comment(text: str) -> str:

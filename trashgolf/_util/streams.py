@@ -36,7 +36,7 @@ class TruncatedStream(StreamError):
     """The file ends too soon, and nothing else is wrong with it."""
 
 
-def read_blocks(source: Source) -> Iterator[bytes]:
+def read_line_blocks(source: Source) -> Iterator[bytes]:
     """Yield whole lines as soon as they arrive. Only the last may lack its line feed."""
     partial_line = b""
     for chunk in _as_utf8(decompress_chunks(read_chunks(source))):

@@ -18,7 +18,7 @@ def data_folder() -> Path:
     return Path(os.environ.get("TRASHGOLF_DATA") or user_data_path("trashgolf", appauthor=False))
 
 
-def tables_folder() -> Path:
+def server_tables_folder() -> Path:
     return data_folder() / "tables"
 
 
@@ -31,7 +31,7 @@ def split_command(text: str) -> list[str]:
     return shlex.split(text)
 
 
-def shell_word(text: str) -> str:
+def shell_quote(text: str) -> str:
     """Quote the text as one argument of a command that a person will paste into a shell."""
     if sys.platform == "win32":
         import mslex  # noqa: PLC0415 - installed only on Windows

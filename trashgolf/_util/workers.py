@@ -1,7 +1,4 @@
-"""Running tasks on other processes or machines, with results in order and memory bounded.
-
-`work` is the function that is called on each task, and `jobs` is the number of workers.
-"""
+"""Running tasks on other processes or machines, with results in order and memory bounded."""
 
 import multiprocessing
 import os
@@ -32,9 +29,9 @@ from trashgolf.errors import InvalidArgument, TrashgolfError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_TASKS_PER_JOB = 3  # submitted ahead, so that no worker is idle between tasks
+_TASKS_PER_WORKER = 3  # submitted ahead, so that no worker is idle between tasks
 _MIN_PENDING_TASKS = 8
-_MAX_JOBS_ON_WINDOWS = 60  # Windows cannot wait for more processes at once
+_MAX_WORKERS_ON_WINDOWS = 60  # Windows cannot wait for more processes at once
 _MAX_ATTEMPTS = 3
 
 
@@ -43,31 +40,33 @@ class WorkerDied(TrashgolfError, BrokenProcessPool):
 
 
 def map_on_workers(
-    work: Callable[[Task], Result],
+    function: Callable[[Task], Result],
     tasks: Iterable[Task],
-    jobs: int,
+    worker_count: int,
     executor: Executor | None = None,
 ) -> Generator[Result, None, None]:
     """Like `map`, on the executor if there is one, and otherwise on local processes."""
     if executor is None:
-        return _map_in_processes(work, tasks, jobs)
-    return _map_on_executor(executor, work, tasks, jobs)
+        return _map_in_processes(function, tasks, worker_count)
+    return _map_on_executor(executor, function, tasks, worker_count)
 
 
 def _map_on_executor(
-    executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
+    executor: Executor, function: Callable[[Task], Result], tasks: Iterable[Task], worker_count: int
 ) -> Generator[Result, None, None]:
-    """Like `executor.map`, but submit only a few tasks for each job at a time, to bound memory."""
+    """Like `executor.map`, but submit only a few tasks for each worker, to bound memory."""
     pending: deque[Future[Result]] = deque()
     try:
-        yield from _results_in_order(lambda task: executor.submit(work, task), tasks, jobs, pending)
+        yield from _results_in_order(
+            lambda task: executor.submit(function, task), tasks, worker_count, pending
+        )
     finally:
         for future in pending:
             future.cancel()
 
 
 def _map_in_processes(
-    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
+    function: Callable[[Task], Result], tasks: Iterable[Task], worker_count: int
 ) -> Generator[Result, None, None]:
     """Like `map`, on local processes. If one dies, a new pool retries the unfinished tasks."""
     new_tasks = iter(tasks)
@@ -83,10 +82,13 @@ def _map_in_processes(
     # Results come by file, as a worker that died while sending one would hang the pool's pipe.
     with TemporaryDirectory(prefix="trashgolf-") as results_folder:
         while consecutive_crashes < _MAX_ATTEMPTS:
-            pool = _start_pool(work, jobs, results_folder)
+            pool = _start_pool(function, worker_count, results_folder)
             try:
                 for result_path in _results_in_order(
-                    partial(pool.submit, _run_task_to_file), unfinished_tasks(), jobs, deque()
+                    partial(pool.submit, _run_task_to_file),
+                    unfinished_tasks(),
+                    worker_count,
+                    deque(),
                 ):
                     result = pickle.loads(result_path.read_bytes())
                     result_path.unlink()
@@ -106,12 +108,12 @@ def _map_in_processes(
 def _results_in_order(
     submit: Callable[[Task], Future[Result]],
     tasks: Iterable[Task],
-    jobs: int,
+    worker_count: int,
     pending: deque[Future[Result]],
 ) -> Iterator[Result]:
     for task in tasks:
         pending.append(submit(task))
-        if len(pending) >= max(_TASKS_PER_JOB * jobs, _MIN_PENDING_TASKS):
+        if len(pending) >= max(_TASKS_PER_WORKER * worker_count, _MIN_PENDING_TASKS):
             yield pending[0].result()
             pending.popleft()
     while pending:
@@ -119,7 +121,7 @@ def _results_in_order(
         pending.popleft()
 
 
-def _start_pool(work: Callable[[Any], Any], jobs: int, results_folder: str) -> Any:
+def _start_pool(function: Callable[[Any], Any], worker_count: int, results_folder: str) -> Any:
     """Fork if that is the start method, so that workers inherit the caller's state.
 
     Otherwise loky starts them, which unlike `spawn` needs no `if __name__ == "__main__"`.
@@ -128,14 +130,18 @@ def _start_pool(work: Callable[[Any], Any], jobs: int, results_folder: str) -> A
     uses_fork = (multiprocessing.get_start_method(allow_none=True) or default_method) == "fork"
     context = multiprocessing.get_context("fork") if uses_fork else loky.backend.get_context("loky")
     return loky.ProcessPoolExecutor(
-        min(jobs, _MAX_JOBS_ON_WINDOWS) if system.is_windows() else jobs,
+        min(worker_count, _MAX_WORKERS_ON_WINDOWS) if system.is_windows() else worker_count,
         context=context,
         initializer=_init_worker,
-        initargs=(work if uses_fork else _pickle_work(work), results_folder, os.getpid()),
+        initargs=(
+            function if uses_fork else _pickle_function(function),
+            results_folder,
+            os.getpid(),
+        ),
     )
 
 
-def background_pool(jobs: int, niceness: int) -> Any:
+def background_pool(worker_count: int, niceness: int) -> Any:
     """Start a pool of low-priority workers that exit when this process does.
 
     They are not forked, since the caller has threads. Call this, and submit the first task, off the
@@ -143,7 +149,7 @@ def background_pool(jobs: int, niceness: int) -> Any:
     """
     context, arguments = loky.backend.get_context("loky"), (niceness, os.getpid())
     pool = loky.ProcessPoolExecutor(
-        jobs, context=context, initializer=_init_background_worker, initargs=arguments
+        worker_count, context=context, initializer=_init_background_worker, initargs=arguments
     )
     if sys.platform != "win32":
         # Workers inherit the blocked SIGINT. Start the tracker first, as that unblocks it.
@@ -162,9 +168,9 @@ def kill_pool(pool: Any) -> None:
         feeder_thread.join(timeout=1)  # one that is stuck sending a large task never ends
 
 
-def _pickle_work(work: object) -> bytes:
+def _pickle_function(function: object) -> bytes:
     try:
-        return bytes(cloudpickle.dumps(work))
+        return bytes(cloudpickle.dumps(function))
     except Exception as error:
         raise InvalidArgument(
             f"a bot cannot be sent to another process ({error}); name it as py:FILE.py:NAME, "
@@ -173,12 +179,12 @@ def _pickle_work(work: object) -> bytes:
 
 
 class _WorkerState:
-    work: Any  # the function, or its pickle until the first task
+    function: Any  # the function, or its pickle until the first task
     results_folder: str | None = None
 
 
-def _init_worker(work: object, results_folder: str, parent_pid: int) -> None:
-    _WorkerState.work, _WorkerState.results_folder = work, results_folder
+def _init_worker(function: object, results_folder: str, parent_pid: int) -> None:
+    _WorkerState.function, _WorkerState.results_folder = function, results_folder
     _init_signals(parent_pid)
 
 
@@ -196,9 +202,9 @@ def _init_signals(parent_pid: int) -> None:
 
 
 def _run_task_to_file(task: object) -> Path:
-    if isinstance(_WorkerState.work, bytes):
-        _WorkerState.work = pickle.loads(_WorkerState.work)
-    result = _WorkerState.work(task)
+    if isinstance(_WorkerState.function, bytes):
+        _WorkerState.function = pickle.loads(_WorkerState.function)
+    result = _WorkerState.function(task)
     with NamedTemporaryFile(dir=_WorkerState.results_folder, delete=False) as file:
         pickle.dump(result, file)
     return Path(file.name)

@@ -9,12 +9,12 @@ from random import Random
 import numpy as np
 
 from trashgolf.analysis import trash_chances
-from trashgolf.analysis.margins import Margins, typical_card_points
+from trashgolf.analysis.margins import MarginEstimates, typical_card_points
 from trashgolf.analysis.playouts import playout_margins_and_chances
 from trashgolf.bots import golf_last_turn
 from trashgolf.bots.chances import (
     LATER_ROUNDS_NOISE,
-    Chances,
+    ChanceEstimates,
     can_end_game,
     estimated_win_chances,
     is_likely_last_round,
@@ -35,7 +35,7 @@ _GOLF_WIN_NOISE = 0.025
 _MAX_ASSIGNMENTS, _SAMPLE_COUNT = len(RANKS) ** 4, 10_000
 
 
-def estimate_margins_and_chances(view: View) -> tuple[Margins, Chances]:
+def estimate_margins_and_chances(view: View) -> tuple[MarginEstimates, ChanceEstimates]:
     """Use exact values where there are any, else the expert's network, or else playouts.
 
     The network plays only Golf, and knows nothing of house rules.
@@ -43,20 +43,24 @@ def estimate_margins_and_chances(view: View) -> tuple[Margins, Chances]:
     rules, exact_margins, may_end_game = view.rules, exact_values(view), can_end_game(view)
     chances = None
     if isinstance(rules, GolfRules) and not traits(rules).house_rules_affect_play:
-        margins = Margins(exact_margins, noise=0) if exact_margins else _expert_margins(view, rules)
+        margins = (
+            MarginEstimates(exact_margins, noise=0)
+            if exact_margins
+            else _expert_margins(view, rules)
+        )
         if may_end_game:
             chances = golf_last_turn.last_turn_chances(view, rules, _MAX_ASSIGNMENTS, _SAMPLE_COUNT)
         if not chances and is_likely_last_round(view, rules):
             ending_chances = golf_last_turn.chances_after_round_ending_actions(
                 view, rules, _MAX_ASSIGNMENTS, _SAMPLE_COUNT
             )
-            chances = Chances(
+            chances = ChanceEstimates(
                 expert.win_chances(view, rules) | ending_chances,
                 _GOLF_WIN_NOISE,
                 round_may_end_game=True,
             )
     elif exact_margins and not isinstance(rules, GolfRules):
-        margins = Margins(exact_margins, noise=0)
+        margins = MarginEstimates(exact_margins, noise=0)
         if may_end_game:
             chances = trash_chances.last_turn_chances(view, rules)
             if not chances:
@@ -68,20 +72,20 @@ def estimate_margins_and_chances(view: View) -> tuple[Margins, Chances]:
     return margins, _chances_from_margins(view, margins)
 
 
-def _expert_margins(view: View, rules: GolfRules) -> Margins:
+def _expert_margins(view: View, rules: GolfRules) -> MarginEstimates:
     """The expert's values. Small gaps to the best are shrunk, as the best is often overrated."""
-    values = expert.action_values(view, rules)
-    noise, best_value = _GOLF_MARGIN_NOISE * typical_card_points(rules), max(values.values())
+    margins = expert.action_values(view, rules)
+    noise, best_margin = _GOLF_MARGIN_NOISE * typical_card_points(rules), max(margins.values())
     sample = sample_round(view, Random(0))
-    for action, value in values.items():
-        gap = best_value - value
-        if sample.after(action).legal:  # a move that ends the round is computed, not estimated
+    for action, margin in margins.items():
+        gap = best_margin - margin
+        if sample.copy_after(action).legal:  # a move that ends the round is computed, not estimated
             shrunk_gap = gap**3 / (gap**2 + noise**2)
-            values[action] = best_value - shrunk_gap
-    return Margins(values, noise)
+            margins[action] = best_margin - shrunk_gap
+    return MarginEstimates(margins, noise)
 
 
-def _chances_from_margins(view: View, margins: Margins) -> Chances:
+def _chances_from_margins(view: View, margins: MarginEstimates) -> ChanceEstimates:
     """Rough chances, from the seat's total less each margin.
 
     The rest of this round counts as half a round of random variation.
@@ -91,4 +95,4 @@ def _chances_from_margins(view: View, margins: Margins) -> Chances:
     rounds_to_go = rounds_left(view.rules, view.round, np.array(view.totals)) + 0.5
     chances = estimated_win_chances(view.rules, totals, rounds_to_go)[:, view.seat].tolist()
     by_action = dict(zip(margins.by_action, chances, strict=True))
-    return Chances(by_action, LATER_ROUNDS_NOISE, round_may_end_game=False)
+    return ChanceEstimates(by_action, LATER_ROUNDS_NOISE, round_may_end_game=False)

@@ -3,19 +3,19 @@
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from trashgolf.analysis.margins import Margins, typical_card_points
+from trashgolf.analysis.margins import MarginEstimates, typical_card_points
 from trashgolf.bots import builtin
 from trashgolf.bots.golf.odds import RANK_INDEX_OF, LayoutEstimate, odds_from_view
 from trashgolf.bots.unknown_cards import without_unknown_discards
 from trashgolf.core.actions import Action
-from trashgolf.engine.view_data import cards_known
+from trashgolf.engine.view_data import known_layout
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import View
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
 if TYPE_CHECKING:
-    from trashgolf.bots.chances import Chances
+    from trashgolf.bots.chances import ChanceEstimates
 
 _MIN_SCORE_REDUCTION = 0.25  # in units of `typical_card_points`
 _SIGNIFICANT_CHANCE_GAP = 2.5  # in units of the chances' noise
@@ -25,9 +25,9 @@ class Evaluation(NamedTuple):
     """A judged position. In its `view`, a recording's unknown discards count as unseen."""
 
     view: View
-    margins: Margins
-    chances: "Chances"
-    best: Action
+    margins: MarginEstimates
+    chances: "ChanceEstimates"
+    best_action: Action
 
 
 def action_values(view: View) -> dict[Action, float]:
@@ -50,23 +50,25 @@ def evaluate(view: View) -> Evaluation:
         )
     builtin.check_can_move(view)
     view = without_unknown_discards(view)
-    (values, noise), chances = estimate_margins_and_chances(view)
-    margins = Margins(_rounded(values, noise), round(noise, 4))
+    (margin_by_action, noise), chances = estimate_margins_and_chances(view)
+    margins = MarginEstimates(_rounded(margin_by_action, noise), round(noise, 4))
     clamped = {action: min(max(chance, 0.0), 1.0) for action, chance in chances.by_action.items()}
     chances = chances._replace(
         by_action=_rounded(clamped, chances.noise), noise=round(chances.noise, 4)
     )
-    best = _best_action(view, margins, _actions_near_best_chance(chances, chances.noise))
-    if replacement := _lower_scoring_action(view, margins, chances, best):
+    best_action = _best_action(view, margins, _actions_near_best_chance(chances, chances.noise))
+    if replacement := _lower_scoring_action(view, margins, chances, best_action):
         # Raise the replacement's margin and chance to match, so that it shows as the best move.
         for by_action in (margins.by_action, chances.by_action):
-            by_action[replacement] = max(by_action[replacement], by_action[best])
-    return Evaluation(view, margins, chances, replacement or best)
+            by_action[replacement] = max(by_action[replacement], by_action[best_action])
+    return Evaluation(view, margins, chances, replacement or best_action)
 
 
 def scores_after_playing_held_card(view: View, rules: GolfRules) -> dict[Action, float]:
     """The expected score of the mover's layout after each way to play the card in hand."""
-    estimate = LayoutEstimate(odds_from_view(view, rules).hidden_card, cards_known(view, view.seat))
+    estimate = LayoutEstimate(
+        odds_from_view(view, rules).hidden_card, known_layout(view, view.seat)
+    )
     return {
         action: estimate.expected_score
         + (estimate.score_changes(action.slot - 1)[RANK_INDEX_OF[view.held]] if action.slot else 0)
@@ -79,9 +81,9 @@ def _rounded(values: dict[Action, float], noise: float) -> dict[Action, float]:
     return {action: round(value, 4 if noise else 12) + 0.0 for action, value in values.items()}
 
 
-def _actions_near_best_chance(chances: "Chances", gap: float) -> list[Action]:
-    """The actions within `gap` of the highest chance, or all if the round cannot end the game."""
-    threshold = max(chances.by_action.values()) - gap - 1e-11
+def _actions_near_best_chance(chances: "ChanceEstimates", max_gap: float) -> list[Action]:
+    """The actions within `max_gap` of the top chance, or all if the game cannot end yet."""
+    threshold = max(chances.by_action.values()) - max_gap - 1e-11
     return [
         action
         for action, chance in chances.by_action.items()
@@ -89,35 +91,39 @@ def _actions_near_best_chance(chances: "Chances", gap: float) -> list[Action]:
     ]
 
 
-def _best_action(view: View, margins: Margins, candidates: list[Action]) -> Action:
+def _best_action(view: View, margins: MarginEstimates, candidates: list[Action]) -> Action:
     """The candidate of highest value; among equals, the expert's."""
-    highest_value = max(margins.by_action[action] for action in candidates)
-    best_actions = [action for action in candidates if margins.by_action[action] == highest_value]
+    highest_margin = max(margins.by_action[action] for action in candidates)
+    best_actions = [action for action in candidates if margins.by_action[action] == highest_margin]
     if len(best_actions) > 1 and (expert_action := builtin.expert(view, Random(0))) in best_actions:
         return expert_action
     return best_actions[0]
 
 
 def _lower_scoring_action(
-    view: View, margins: Margins, chances: "Chances", best: Action
+    view: View, margins: MarginEstimates, chances: "ChanceEstimates", best_action: Action
 ) -> Action | None:
-    """An action with a clearly lower score than `best`, but about the same margin."""
-    rules, (values, noise) = view.rules, margins
+    """An action with a clearly lower score than `best_action`, but about the same margin."""
+    rules, (margin_by_action, noise) = view.rules, margins
     if not (noise and view.held and isinstance(rules, GolfRules)) or traits(rules).has_score_hook:
         return None
     candidates = _actions_near_best_chance(chances, chances.noise)
-    known_cards = cards_known(view, view.seat)
+    known_cards = known_layout(view, view.seat)
     # Actions that uncover no hidden card are equally safe, so keep them unless their chance of
     # winning is much lower.
     safe_actions = {
         action for action in view.legal if not action.slot or known_cards[action.slot - 1]
     }
-    if best in safe_actions:
+    if best_action in safe_actions:
         max_gap = _SIGNIFICANT_CHANCE_GAP * chances.noise
         near_best_chance = _actions_near_best_chance(chances, max_gap)
         candidates += [action for action in near_best_chance if action in safe_actions]
     scores = scores_after_playing_held_card(view, rules)
-    near_best_margin = [action for action in candidates if values[action] >= values[best] - noise]
+    near_best_margin = [
+        action
+        for action in candidates
+        if margin_by_action[action] >= margin_by_action[best_action] - noise
+    ]
     lowest_scoring = min(near_best_margin, key=scores.__getitem__)
     min_reduction = _MIN_SCORE_REDUCTION * typical_card_points(rules)
-    return lowest_scoring if scores[lowest_scoring] <= scores[best] - min_reduction else None
+    return lowest_scoring if scores[lowest_scoring] <= scores[best_action] - min_reduction else None

@@ -7,7 +7,7 @@ from attrs import frozen
 from trashgolf._util.conversion import JsonMixin
 from trashgolf._util.dicts import FrozenDict
 from trashgolf.analysis.evaluation import evaluate
-from trashgolf.analysis.reasons import reason_for
+from trashgolf.analysis.reasons import explain_best_action
 from trashgolf.core.actions import Action
 from trashgolf.game.game import View
 
@@ -39,7 +39,9 @@ def hint(view: View) -> Hint:
     Action('take')
     """
     evaluation = evaluate(view)
-    values, noise = evaluation.margins
+    margins, noise = evaluation.margins
     chances, win_noise, _ = evaluation.chances
-    reason = reason_for(evaluation)
-    return Hint(evaluation.best, FrozenDict(values), reason, noise, FrozenDict(chances), win_noise)
+    reason = explain_best_action(evaluation)
+    return Hint(
+        evaluation.best_action, FrozenDict(margins), reason, noise, FrozenDict(chances), win_noise
+    )

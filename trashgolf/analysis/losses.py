@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from trashgolf._util.conversion import to_builtin
 from trashgolf._util.files import is_pipe_or_device
-from trashgolf._util.streams import Source, StreamError, read_blocks
+from trashgolf._util.streams import Source, StreamError, read_line_blocks
 from trashgolf._util.wording import printable, quote, quote_with_type, suggest
 from trashgolf.analysis.results import CostlyChoice, KindOfLoss, Losses
 from trashgolf.analysis.review import Progress, count_unjudged_choices, judged_decisions
@@ -27,7 +27,7 @@ from trashgolf.game.loading import read_game, read_games
 from trashgolf.replay.reader import is_header
 from trashgolf.replay.validation import checked_jobs
 from trashgolf.rules.families import traits
-from trashgolf.rules.house.registry import TaskWithHouseRules
+from trashgolf.rules.house.registry import FunctionWithHouseRules
 
 OnInvalid = Callable[[int, ReplayError], object]
 
@@ -151,7 +151,7 @@ class _LossAccumulator:
                 distinct_choices.setdefault((position, choice.decision.played), choice)
             self._worst_choices = list(distinct_choices.values())[: self._max_worst_choices]
 
-    def result(self, player: str) -> Losses:
+    def result(self, player_name: str) -> Losses:
         total_loss, round_count = sum(self._loss_by_kind.values()), self._round_count
         kinds = []
         for kind, loss in sorted(self._loss_by_kind.items(), key=itemgetter(1), reverse=True):
@@ -161,7 +161,7 @@ class _LossAccumulator:
             kinds.append(KindOfLoss(kind, costly_count, marked_count, loss, loss_per_round, share))
         counts = self._game_count, round_count, self._choice_count
         return Losses(
-            player,
+            player_name,
             *counts,
             total_loss,
             total_loss / round_count,
@@ -183,14 +183,14 @@ def _count_games(sources: Iterable[Game | Source]) -> int:
             return 0
         else:
             with suppress(StreamError):
-                for block in read_blocks(source):
+                for block in read_line_blocks(source):
                     game_count += sum(map(is_header, BytesIO(block)))
     return game_count
 
 
 def _task_batches(
     sources: Iterable[Game | Source],
-    player: str,
+    player_name: str,
     on_invalid: OnInvalid | None,
     include: Callable[[Game], bool] | None,
 ) -> Iterator[list[_GameTask]]:
@@ -200,39 +200,43 @@ def _task_batches(
     has_found_player = was_game_refused = False
     for source_index, source in enumerate(sources):
         saved_games = read_games(source.dumps() if isinstance(source, Game) else source)
-        for game_number, saved in enumerate(saved_games, 1):
+        for game_number, saved_game in enumerate(saved_games, 1):
             games_read += 1
-            if saved.report.error and on_invalid:
-                on_invalid(source_index, saved.report.error)
-            elif player in (game := saved.game).players and (not include or include(game)):
-                seat, has_found_player = game.players.index(player), True
+            if saved_game.report.error and on_invalid:
+                on_invalid(source_index, saved_game.report.error)
+            elif player_name in (game := saved_game.game).players and (
+                not include or include(game)
+            ):
+                seat, has_found_player = game.players.index(player_name), True
                 location = source_index, game_number
-                batch.append(_GameTask(*location, games_read, seat, game.dumps(), saved.lines))
+                batch.append(_GameTask(*location, games_read, seat, game.dumps(), saved_game.lines))
                 action_count += game.action_count + 1
                 if action_count >= _ACTIONS_PER_BATCH:
                     yield batch
                     batch, action_count = [], 0
-            elif player in game.players:
+            elif player_name in game.players:
                 was_game_refused = True
             elif len(other_names) < _MAX_SUGGESTED_NAMES:
                 other_names |= dict.fromkeys(map(printable, game.players))
     if batch:
         yield batch
     if not has_found_player and was_game_refused:
-        raise InvalidArgument(f"include refused every game of {quote(player)}")
+        raise InvalidArgument(f"include refused every game of {quote(player_name)}")
     if not has_found_player:
-        advice = suggest(player, other_names) if other_names else "there is no valid game"
-        raise InvalidArgument(f"no game has a player named {quote(player)}; {advice}")
+        advice = suggest(player_name, other_names) if other_names else "there is no valid game"
+        raise InvalidArgument(f"no game has a player named {quote(player_name)}; {advice}")
 
 
 def _judge_batches(
-    batches: Iterable[list[_GameTask]], jobs: int, executor: Executor | None
+    batches: Iterable[list[_GameTask]], worker_count: int, executor: Executor | None
 ) -> Generator[list[_JudgedGame], None, None]:
-    if executor is None and jobs == 1:
+    if executor is None and worker_count == 1:
         return (_judge_batch(batch) for batch in batches)
     from trashgolf._util import workers  # noqa: PLC0415 - slow
 
-    return workers.map_on_workers(TaskWithHouseRules(_judge_batch), batches, jobs, executor)
+    return workers.map_on_workers(
+        FunctionWithHouseRules(_judge_batch), batches, worker_count, executor
+    )
 
 
 def _judge_batch(batch: list[_GameTask]) -> list[_JudgedGame]:
@@ -240,39 +244,39 @@ def _judge_batch(batch: list[_GameTask]) -> list[_JudgedGame]:
 
 
 def _judge_game(task: _GameTask) -> _JudgedGame:
-    saved = read_game(task.replay)
-    saved.lines = task.line_numbers
-    game = saved.game
+    saved_game = read_game(task.replay)
+    saved_game.lines = task.line_numbers
+    game = saved_game.game
     choice_count, losses, marked_choices = 0, [], []
-    for decision in judged_decisions(saved, seat=task.seat):
+    for decision in judged_decisions(saved_game, seat=task.seat):
         choice_count += 1
         if decision.loss > 0 or decision.mark:
             view = game.at(decision.at).view(task.seat)
             # An unmarked move may be the best for the win, so compare it with the best for points.
             best_for_points = max(decision.values, key=decision.values.__getitem__)
-            better = decision.best if decision.mark else best_for_points
-            kind = _kind_of_loss(view, decision.played, better)
+            better_action = decision.best if decision.mark else best_for_points
+            kind = _kind_of_loss(view, decision.played, better_action)
             losses.append(_ChoiceLoss(kind, decision.loss, is_marked=decision.mark is not None))
             if decision.mark:
                 location = task.source_index, task.game_number
                 marked_choices.append(CostlyChoice(*location, kind, game.players, decision, view))
-    unjudged_count = count_unjudged_choices(saved, task.seat)
+    unjudged_count = count_unjudged_choices(saved_game, task.seat)
     return _JudgedGame(
         task.games_read, game.round, choice_count, losses, marked_choices, unjudged_count
     )
 
 
-def _kind_of_loss(view: View, played: Action, better: Action) -> str:
+def _kind_of_loss(view: View, played_action: Action, better_action: Action) -> str:
     """The one of `CHOICE_KINDS` that describes how the two moves differ."""
-    if _goes_out(view, played) != _goes_out(view, better):
+    if _goes_out(view, played_action) != _goes_out(view, better_action):
         return "when-to-go-out"
-    if view.phase == "start" and not (played.slot and better.slot):
+    if view.phase == "start" and not (played_action.slot and better_action.slot):
         return "draw-or-take"
-    return "keep-or-discard" if DISCARD in {played, better} else "which-slot"
+    return "keep-or-discard" if DISCARD in {played_action, better_action} else "which-slot"
 
 
 def _goes_out(view: View, action: Action) -> bool:
     """Whether the action goes out by choice, which only Golf allows. Any sample will do."""
-    if traits(view.rules).ranked_slots or view.out is not None:
+    if traits(view.rules).has_ranked_slots or view.out is not None:
         return False
-    return action == KNOCK or sample_round(view, Random(0)).after(action).out is not None
+    return action == KNOCK or sample_round(view, Random(0)).copy_after(action).out_seat is not None

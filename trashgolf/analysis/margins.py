@@ -12,7 +12,7 @@ from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules
 
 
-class Margins(NamedTuple):
+class MarginEstimates(NamedTuple):
     """Each legal action's expected margin. `noise` bounds the error of a gap between two."""
 
     by_action: dict[Action, float]

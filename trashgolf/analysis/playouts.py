@@ -9,11 +9,11 @@ from random import Random
 from statistics import fmean, variance
 from typing import cast
 
-from trashgolf._util.conversion import record_line
+from trashgolf._util.conversion import json_line
 from trashgolf.analysis.golf_policy import golf_policy_for
-from trashgolf.analysis.margins import Margins
+from trashgolf.analysis.margins import MarginEstimates
 from trashgolf.bots import builtin, trash
-from trashgolf.bots.chances import Chances, can_end_game, chances_after_round
+from trashgolf.bots.chances import ChanceEstimates, can_end_game, chances_after_round
 from trashgolf.core.actions import TAKE, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.round import Round
@@ -33,12 +33,12 @@ _MAX_TURNS_PER_SEAT = 40  # a house rule could make a round last until `max_turn
 _SAMPLES_FOR_MARGIN_SEARCH, _SAMPLES_FOR_WIN_SEARCH = 16, 100
 
 
-def playout_margins_and_chances(view: View) -> tuple[Margins, Chances]:
+def playout_margins_and_chances(view: View) -> tuple[MarginEstimates, ChanceEstimates]:
     """Return each legal action's expected margin and chance of winning.
 
     Each action is tried on the same samples, and measured against the expert's choice.
     """
-    rng = Random(record_line(view.to_dict()))  # so that a view always gets the same values
+    rng = Random(json_line(view.to_dict()))  # so that a view always gets the same values
     expert_action = builtin.expert(view, rng)
     margin_policy, win_policy = _policies(view, rng)
     margins_by_action: dict[Action, list[float]] = {action: [] for action in view.legal}
@@ -63,8 +63,8 @@ def playout_margins_and_chances(view: View) -> tuple[Margins, Chances]:
     smallest_score_step = getattr(view.rules, "penalty", 1)  # only the Trash family has `penalty`
     # Noise stays above 0 even if all samples agree, since 0 means exact.
     return (
-        Margins(margins, max(margin_noise, smallest_score_step / sample_count)),
-        Chances(win_chances, max(win_chance_noise, 1 / sample_count), may_end_game),
+        MarginEstimates(margins, max(margin_noise, smallest_score_step / sample_count)),
+        ChanceEstimates(win_chances, max(win_chance_noise, 1 / sample_count), may_end_game),
     )
 
 
@@ -99,9 +99,12 @@ def _shrunk_difference_and_noise(
 
 
 def _play_out(round: Round, action: Action, policy: Policy) -> tuple[int, ...]:
-    step, turn_limit = round.step_in_playout, round.turns + _MAX_TURNS_PER_SEAT * round.seat_count
+    step, turn_limit = (
+        round.step_in_playout,
+        round.turn_count + _MAX_TURNS_PER_SEAT * round.seat_count,
+    )
     step(action)
-    while round.legal and round.turns < turn_limit:
+    while round.legal and round.turn_count < turn_limit:
         step(policy(round))
     return round.scores_if_ended()
 
@@ -131,7 +134,7 @@ def _trash_policy(view: View) -> Policy:
             return min(legal, key=lambda action: order_by_slot[action.slot or 1])
         return (
             TAKE
-            if cast("TrashRound", round).fitting_slots_mask(round.player, round.discard[-1])
+            if cast("TrashRound", round).fitting_slots_mask(round.mover, round.discard[-1])
             else legal[0]
         )
 
@@ -149,9 +152,9 @@ def _golf_policy_with_search(
     cached_actions: dict[tuple[str, tuple[Action, ...]], Action] = {}
 
     def choose(round: Round) -> Action:
-        if not round.held or round.turns > view.turns or view.phase == "opening":
+        if not round.held or round.turn_count > view.turns or view.phase == "opening":
             return fast_policy.choose(round)
-        if (key := (fast_policy.equivalent_card[round.held], round.legal)) not in cached_actions:
+        if (key := (fast_policy.representative_of[round.held], round.legal)) not in cached_actions:
             view_with_card = build_view(View, round, view.seat)
             cached_actions[key] = choose_by_search(view_with_card, fast_policy.choose(round), rng)
         return cached_actions[key]
@@ -163,7 +166,9 @@ def _search_for_margin(view: View, default_action: Action, rng: Random) -> Actio
     """The default action, unless another is clearly better if the round is scored after it."""
     samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_MARGIN_SEARCH)]
     margins = {
-        action: [margin(sample.after(action).scores_if_ended(), view.seat) for sample in samples]
+        action: [
+            margin(sample.copy_after(action).scores_if_ended(), view.seat) for sample in samples
+        ]
         for action in (default_action, *view.legal)
     }
 
@@ -178,7 +183,7 @@ def _search_for_win(view: View, default_action: Action, rng: Random) -> Action:
     samples = [sample_round(view, rng) for _ in range(_SAMPLES_FOR_WIN_SEARCH)]
 
     def total_win_chance(action: Action) -> float:
-        ended_rounds = (sample.after(action) for sample in samples)
+        ended_rounds = (sample.copy_after(action) for sample in samples)
         results = (
             chances_after_round(ended_round, view.totals, ended_round.scores_if_ended())
             for ended_round in ended_rounds
@@ -190,9 +195,9 @@ def _search_for_win(view: View, default_action: Action, rng: Random) -> Action:
 
 def _move_first_unseen_card_to_slot(round: Round, action: Action) -> None:
     """Swap two unseen cards so that every action uncovers the same one. This lowers the noise."""
-    seat, layout = round.player, round.layouts[round.player]
+    seat, layout = round.mover, round.layouts[round.mover]
     unseen_slots = [
-        slot for slot in slots_in(round.down[seat]) if (seat, slot) not in round.seen_by
+        slot for slot in slots_in(round.down_masks[seat]) if (seat, slot) not in round.seen_by
     ]
     if action.slot in unseen_slots:
         first, second = unseen_slots[0] - 1, action.slot - 1

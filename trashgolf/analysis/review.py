@@ -9,14 +9,14 @@ from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.streams import Source
 from trashgolf.analysis.evaluation import Evaluation, evaluate
 from trashgolf.analysis.margins import typical_card_points
-from trashgolf.analysis.reasons import reason_for
+from trashgolf.analysis.reasons import explain_best_action
 from trashgolf.analysis.results import Analysis, Decision, Mark, PlayerAnalysis
 from trashgolf.bots.unknown_cards import has_unknown_card_in_play
 from trashgolf.core.actions import Action
 from trashgolf.engine.scoring import margin
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
-from trashgolf.game.loading import SavedGame, SeatLog, read_game, replay_moves
+from trashgolf.game.loading import SavedGame, SeatLog, iter_actions, read_game
 from trashgolf.game.viewpoints import viewpoint
 
 Progress = Callable[[int, int], object]  # called with the count so far and the total
@@ -76,25 +76,25 @@ def judged_decisions(
     leave_out: Collection[int] = (),
 ) -> Iterator[Decision]:
     """The real choices of every seat, or of one."""
-    for event_index, game_before, event, played in replay_moves(saved_game.game):
+    for event_index, game_before, event, played_action in iter_actions(saved_game.game):
         should_judge = len(game_before.legal_actions()) > 1 and seat in {None, event.player}
         should_judge &= game_before.action_count not in leave_out
         if should_judge and not has_unknown_card_in_play(view := game_before.view(event.player)):
             evaluation = evaluate(view)
-            _, (values, noise), (chances, win_noise, _), best = evaluation
-            mark, chance_lost = _mark_and_chance_lost(evaluation, played)
+            _, (margins, noise), (chances, win_noise, _), best_action = evaluation
+            mark, chance_lost = _mark_and_chance_lost(evaluation, played_action)
             yield Decision(
                 line=saved_game.lines[event_index],
                 player=event.player,
-                played=played,
-                best=best,
-                loss=round(max(values.values()) - values[played], 12),
+                played=played_action,
+                best=best_action,
+                loss=round(max(margins.values()) - margins[played_action], 12),
                 mark=mark,
-                values=FrozenDict(values),
+                values=FrozenDict(margins),
                 round=game_before.round,
                 at=game_before.action_count,
                 noise=noise,
-                reason=reason_for(evaluation, played) if mark else None,
+                reason=explain_best_action(evaluation, played_action) if mark else None,
                 win_chances=FrozenDict(chances),
                 win_noise=win_noise,
                 win_chance_lost=chance_lost,
@@ -105,7 +105,7 @@ def judged_decisions(
 
 def count_unjudged_choices(saved_game: SavedGame, seat: int | None) -> int:
     """Count the real choices of a recording that depend on an unknown card."""
-    moves = replay_moves(saved_game.game) if saved_game.game.recorded else ()
+    moves = iter_actions(saved_game.game) if saved_game.game.recorded else ()
     views = (
         game_before.view(event.player)
         for _, game_before, event, _ in moves
@@ -114,26 +114,35 @@ def count_unjudged_choices(saved_game: SavedGame, seat: int | None) -> int:
     return sum(len(view.legal) > 1 and has_unknown_card_in_play(view) for view in views)
 
 
-def _mark_and_chance_lost(evaluation: Evaluation, played: Action) -> tuple[Mark | None, float]:
+def _mark_and_chance_lost(
+    evaluation: Evaluation, played_action: Action
+) -> tuple[Mark | None, float]:
     """The mark, and the chance of winning that was lost, or 0 if points decided the mark."""
-    view, (values, noise), (chances, win_noise, may_end_game), best = evaluation
-    highest_chance, loss = max(chances.values()), values[best] - values[played]
+    view, (margins, noise), (chances, win_noise, may_end_game), best_action = evaluation
+    highest_chance, loss = max(chances.values()), margins[best_action] - margins[played_action]
     mark_by_points = (
         _mark_for_loss(loss / typical_card_points(view.rules), _MIN_LOSS_BY_MARK)
         if loss > noise
         else None
     )
-    if may_end_game and (chance_lost := round(highest_chance - chances[played], 10)) > win_noise:
+    if (
+        may_end_game
+        and (chance_lost := round(highest_chance - chances[played_action], 10)) > win_noise
+    ):
         # A small loss is still marked if it left no chance of winning, or also cost points.
-        minimum_mark: Mark | None = "inaccuracy" if mark_by_points or not chances[played] else None
+        minimum_mark: Mark | None = (
+            "inaccuracy" if mark_by_points or not chances[played_action] else None
+        )
         return _mark_for_loss(chance_lost, _MIN_CHANCE_LOST_BY_MARK) or minimum_mark, chance_lost
-    if may_end_game and chances[played] == highest_chance > min(chances.values()):
+    if may_end_game and chances[played_action] == highest_chance > min(chances.values()):
         return None, 0.0
     return mark_by_points, 0.0
 
 
-def _mark_for_loss(loss: float, thresholds: dict[Mark, float]) -> Mark | None:
-    return next((mark for mark, threshold in thresholds.items() if loss >= threshold - 1e-9), None)
+def _mark_for_loss(loss: float, min_loss_by_mark: dict[Mark, float]) -> Mark | None:
+    return next(
+        (mark for mark, min_loss in min_loss_by_mark.items() if loss >= min_loss - 1e-9), None
+    )
 
 
 def _total_loss(decisions: Sequence[Decision], seat: int) -> float:

@@ -7,7 +7,7 @@ unless the `lucky_flip` option is on and its card happens to belong there.
 from collections import Counter
 from functools import lru_cache
 
-from trashgolf.bots.chances import LATER_ROUNDS_NOISE, Chances, chances_after_round
+from trashgolf.bots.chances import LATER_ROUNDS_NOISE, ChanceEstimates, chances_after_round
 from trashgolf.bots.exact import HiddenSlots, exact_values
 from trashgolf.engine.round import Round
 from trashgolf.engine.slots import mask_of
@@ -23,7 +23,7 @@ CardCountsByMask = tuple[tuple[int, int], ...]
 _MAX_FACE_DOWN = 8  # with `lucky_flip`, more would take too long
 
 
-def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
+def last_turn_chances(view: View, rules: TrashRules) -> ChanceEstimates | None:
     """Return each action's chance of winning, or None if too slow or not a deciding round."""
     if rules.lucky_flip and sum(layout.count(None) for layout in view.layouts) > _MAX_FACE_DOWN:
         return None
@@ -38,7 +38,7 @@ def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
         )
         counts_by_mask: Counter[int] = Counter()
         for rank, count in unseen_rank_counts.items():
-            counts_by_mask[ended_round.lookups.slots_for_card[rank] & lucky_flip_mask] += count
+            counts_by_mask[ended_round.lookups.slot_mask_by_card[rank] & lucky_flip_mask] += count
         card_counts = tuple(sorted(counts_by_mask.items()))
         mean_win_chance = 0.0
         probabilities = _reveal_probabilities(tuple(hidden_slots), card_counts)
@@ -55,7 +55,7 @@ def last_turn_chances(view: View, rules: TrashRules) -> Chances | None:
     chance_by_action = exact_values(view, win_chance)  # averaged over every way the turn can go
     if not chance_by_action or not game_may_end:
         return None
-    return Chances(
+    return ChanceEstimates(
         chance_by_action, LATER_ROUNDS_NOISE if game_may_go_on else 0.0, round_may_end_game=True
     )
 
@@ -74,7 +74,8 @@ def _reveal_probabilities(
         if not count:
             continue
         counts_left = tuple(
-            (other_mask, n - 1 if other_mask == mask else n) for other_mask, n in card_counts
+            (other_mask, other_count - 1 if other_mask == mask else other_count)
+            for other_mask, other_count in card_counts
         )
         card_belongs = mask >> slot_index & 1
         for later_owners, probability in _reveal_probabilities(later_slots, counts_left).items():

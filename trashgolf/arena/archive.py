@@ -32,30 +32,30 @@ class ResumeState(NamedTuple):
     run_info: bytes
 
 
-def info_path(replay_path: PathLike) -> Path:
+def run_info_path(replay_path: PathLike) -> Path:
     return sibling_path(replay_path, ".run-info")
 
 
 @contextmanager
 def open_archive(
-    out: PathLike | IO[bytes], overwrite: bool, resume_state: ResumeState | None = None
+    destination: PathLike | IO[bytes], overwrite: bool, resume_state: ResumeState | None = None
 ) -> Iterator[Callable[[bytes, bytes], object]]:
     """Yield a function that adds replays and run info. A stream gets only the replays.
 
     What was added is kept even after an error. The caller holds the file's lock.
     """
-    if not isinstance(out, str | os.PathLike):
-        yield lambda replays, _run_info: out.write(replays)
-    elif is_pipe_or_device(out):
-        with locked_atomic_write(out) as device:
+    if not isinstance(destination, str | os.PathLike):
+        yield lambda replays, _run_info: destination.write(replays)
+    elif is_pipe_or_device(destination):
+        with locked_atomic_write(destination) as device:
             yield lambda replays, _run_info: device.write(replays)
     else:
         pending_error = None
         replay_blocks, replaced_files, run_info = resume_state or ((), (), b"")
         with ExitStack() as cleanup:
-            may_overwrite = overwrite or Path(out) in replaced_files
-            with atomic_write(out, may_overwrite, keep_draft=True) as file:
-                draft = _Draft(file, is_named_gzip(out))
+            may_overwrite = overwrite or Path(destination) in replaced_files
+            with atomic_write(destination, may_overwrite, keep_draft=True) as file:
+                draft = _Draft(file, is_named_gzip(destination))
                 cleanup.callback(draft.remove_orphaned_info)
                 for block in replay_blocks:  # an error here leaves the older files as they are
                     draft.add(block, run_info)
@@ -66,10 +66,10 @@ def open_archive(
                     if draft.is_empty:
                         raise  # an empty draft must not replace an existing file
                     pending_error = error  # raised once the draft has been renamed
-            info_path(file.name).replace(info_path(out))
-        for old_file in set(replaced_files) - {Path(out)}:
+            run_info_path(file.name).replace(run_info_path(destination))
+        for old_file in set(replaced_files) - {Path(destination)}:
             old_file.unlink(missing_ok=True)
-            info_path(old_file).unlink(missing_ok=True)
+            run_info_path(old_file).unlink(missing_ok=True)
         if pending_error:
             raise pending_error
 
@@ -87,7 +87,7 @@ class _Draft:
     def add(self, replays: bytes, run_info: bytes) -> None:
         """Append replays. After an error the file is as it was, and nothing more may be added."""
         if run_info:  # the run info is written first, so that no saved replay lacks it
-            with info_path(self._path).open("ab") as info_file:
+            with run_info_path(self._path).open("ab") as info_file:
                 info_file.write(run_info)
         data, trailer = replays, b""
         if self._compressor:
@@ -104,7 +104,7 @@ class _Draft:
 
     def remove_orphaned_info(self) -> None:
         if not self._path.exists():
-            info_path(self._path).unlink(missing_ok=True)
+            run_info_path(self._path).unlink(missing_ok=True)
 
     def _overwrite_tail(self, data: bytes) -> None:
         end = os.lseek(self._descriptor, self._size_before_trailer, os.SEEK_SET) + len(data)

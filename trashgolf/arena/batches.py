@@ -12,30 +12,32 @@ from trashgolf.arena.deals import BatchRequest, Plan, PlayedDeal, play_batch, pl
 from trashgolf.arena.fingerprints import FingerprintTracker, module_digests, process_name
 from trashgolf.arena.player_pools import open_player_pools
 from trashgolf.bots.agents import is_exec_bot
-from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
+from trashgolf.bots.loading import LoadedBot, load_bot, py_bot_target
 
 _MAX_BATCH_GAMES = 128
 _BATCH_SECONDS = 0.25  # short, because an interrupt loses the batches in progress
 _BATCH_TO_STARTUP_RATIO = 10  # a batch lasts this many times as long as starting its bots
-_MIN_BATCHES_PER_JOB = 32  # so that no worker is idle for long at the end
-_MIN_BATCHES_PER_JOB_WITH_EXEC = 2  # fewer, because each batch starts an `exec:` bot again
+_MIN_BATCHES_PER_WORKER = 32  # so that no worker is idle for long at the end
+_MIN_BATCHES_PER_WORKER_WITH_EXEC = 2  # fewer, because each batch starts an `exec:` bot again
 
 
 def play_deals(
     plan: Plan,
     tracker: FingerprintTracker,
-    jobs: int,
+    worker_count: int,
     executor: Executor | None,
     deal_numbers: Sequence[int],
 ) -> Generator[PlayedDeal, None, None]:
     """Play and yield these deals. Before each yield, `tracker` is told the modules used."""
-    if executor is None and jobs == 1:
+    if executor is None and worker_count == 1:
         yield from _play_in_process(plan, tracker, deal_numbers)
         return
-    min_batches_per_job = (
-        _MIN_BATCHES_PER_JOB_WITH_EXEC if any(map(is_exec_bot, plan.bots)) else _MIN_BATCHES_PER_JOB
+    min_batches_per_worker = (
+        _MIN_BATCHES_PER_WORKER_WITH_EXEC
+        if any(map(is_exec_bot, plan.bots))
+        else _MIN_BATCHES_PER_WORKER
     )
-    size_for_enough_batches = len(deal_numbers) // (jobs * min_batches_per_job)
+    size_for_enough_batches = len(deal_numbers) // (worker_count * min_batches_per_worker)
     max_batch_size = max(1, min(_MAX_BATCH_GAMES // plan.games_per_deal, size_for_enough_batches))
     batch_size = min(2, max_batch_size)  # adjusted below, as batches are timed
 
@@ -48,8 +50,12 @@ def play_deals(
     from trashgolf._util import workers  # noqa: PLC0415 - slow to import
 
     caller_name = None if executor is None else process_name()
-    work = partial(play_batch, BatchRequest(plan, caller_name, run_id=os.urandom(8).hex()))
-    with closing(workers.map_on_workers(work, batches(), jobs, executor)) as played_batches:
+    play_requested_batch = partial(
+        play_batch, BatchRequest(plan, caller_name, run_id=os.urandom(8).hex())
+    )
+    with closing(
+        workers.map_on_workers(play_requested_batch, batches(), worker_count, executor)
+    ) as played_batches:
         for deals, worker_info, (first_deal_seconds, *later_deal_seconds) in played_batches:
             tracker.check_worker(worker_info)
             seconds_per_deal = max(fmean(later_deal_seconds or [first_deal_seconds]), 1e-6)
@@ -62,7 +68,7 @@ def play_deals(
 def _play_in_process(
     plan: Plan, tracker: FingerprintTracker, deal_numbers: Sequence[int]
 ) -> Iterator[PlayedDeal]:
-    bots = [load_bot(str(bot)) if file_or_module_of(bot) else bot for bot in plan.bots]
+    bots = [load_bot(str(bot)) if py_bot_target(bot) else bot for bot in plan.bots]
     environments = [bot.environment for bot in bots if isinstance(bot, LoadedBot)]
     previous_module_counts = None
     with open_player_pools(bots, plan.bot_timeout) as pools:

@@ -32,7 +32,7 @@ class DealCollector(Generic[Result]):
 
     def add(self, deal: PlayedDeal) -> None:
         self._first_deal_replays = self._first_deal_replays or deal.replays
-        self.stats.add_deal(deal.games)
+        self.stats.add_deal(deal.game_results)
         self._unsaved_replays += deal.replays
         if len(self._unsaved_replays) >= _MAX_UNSAVED_BYTES or monotonic() >= self._next_save_time:
             self.save()

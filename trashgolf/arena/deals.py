@@ -13,7 +13,7 @@ from trashgolf.arena.fingerprints import WorkerInfo, process_name, worker_info
 from trashgolf.arena.player_pools import PlayerPool, open_player_pools
 from trashgolf.arena.results import BotFailure
 from trashgolf.bots.agents import BotLike, agent_kind
-from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
+from trashgolf.bots.loading import LoadedBot, load_bot, py_bot_target
 from trashgolf.bots.players import BotError, Player
 from trashgolf.core.events import BotFailureReason
 from trashgolf.engine.deck import shuffled
@@ -37,7 +37,7 @@ class Plan(NamedTuple):
     rules: AnyRules
     seed: str
     bots: tuple[BotLike, ...]
-    names: tuple[str, ...]
+    entrant_names: tuple[str, ...]
     matchups: tuple[Seating, ...]
     rotation_count: int
     games_per_matchup: int
@@ -67,7 +67,7 @@ class GameResult(NamedTuple):
 
 
 class PlayedDeal(NamedTuple):
-    games: list[GameResult]
+    game_results: list[GameResult]
     replays: bytes
 
 
@@ -96,7 +96,7 @@ def checked_game_count(game_count: int) -> int:
     return game_count
 
 
-def headers_of(plan: Plan, deal_number: int) -> Iterator[tuple[Seating, Header]]:
+def seatings_and_headers(plan: Plan, deal_number: int) -> Iterator[tuple[Seating, Header]]:
     """Yield the seating and header of each game of a deal, in playing order."""
     seed = f"{plan.seed}/{deal_number}"
     # The seats are shuffled too, because rotation alone never changes who follows whom. No game has
@@ -107,7 +107,7 @@ def headers_of(plan: Plan, deal_number: int) -> Iterator[tuple[Seating, Header]]
         first_seating = [matchup[index] for index in seat_order]
         for rotation in range(plan.rotation_count):
             seating = (*first_seating[rotation:], *first_seating[:rotation])
-            names = tuple(plan.names[entrant] for entrant in seating)
+            names = tuple(plan.entrant_names[entrant] for entrant in seating)
             seat_agents = tuple(agents[entrant] for entrant in seating)
             yield seating, Header(plan.game_name, seed, names, plan.rules, agents=seat_agents)
 
@@ -116,7 +116,7 @@ def play_batch(request: BatchRequest, deal_numbers: Sequence[int]) -> PlayedBatc
     plan, deals, timestamps = request.plan, [], [monotonic()]
     is_remote = request.caller_name not in {None, process_name()}
     bots = [
-        _load_bot_once(str(bot), is_remote, request.run_id) if file_or_module_of(bot) else bot
+        _load_bot_once(str(bot), is_remote, request.run_id) if py_bot_target(bot) else bot
         for bot in plan.bots
     ]
     with open_player_pools(bots, plan.bot_timeout) as pools:
@@ -135,7 +135,7 @@ def _load_bot_once(bot: str, is_remote: bool, _run_id: str) -> LoadedBot:
 
 def play_deal(plan: Plan, pools: Sequence[PlayerPool], deal_number: int) -> PlayedDeal:
     game_results, replays = [], []
-    for seating, header in headers_of(plan, deal_number):
+    for seating, header in seatings_and_headers(plan, deal_number):
         game = Game(header)
         seated_players = [pools[entrant].player_for(deal_number) for entrant in seating]
         forfeit, failure = None, None
@@ -173,4 +173,4 @@ def _forfeit(
     for player in seated_players:
         if player.seat != seat:
             with suppress(BotError):  # a game records only its first forfeit
-                player.leave()
+                player.finish_game()

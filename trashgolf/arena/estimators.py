@@ -15,16 +15,18 @@ _Z_95 = 1.959963984540054
 _T_TABLE = (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.3060)
 
 
-def t_quantile(degrees: int) -> float:
+def t_quantile(degrees_of_freedom: int) -> float:
     """The 97.5% quantile of Student's t, from a table or else the Cornish-Fisher expansion."""
-    if degrees <= len(_T_TABLE):
-        return _T_TABLE[degrees - 1]
+    if degrees_of_freedom <= len(_T_TABLE):
+        return _T_TABLE[degrees_of_freedom - 1]
     terms = (
         (_Z_95**3 + _Z_95) / 4,
         (5 * _Z_95**5 + 16 * _Z_95**3 + 3 * _Z_95) / 96,
         (3 * _Z_95**7 + 19 * _Z_95**5 + 17 * _Z_95**3 - 15 * _Z_95) / 384,
     )
-    return float(_Z_95 + sum(term / degrees**power for power, term in enumerate(terms, 1)))
+    return float(
+        _Z_95 + sum(term / degrees_of_freedom**power for power, term in enumerate(terms, 1))
+    )
 
 
 @define

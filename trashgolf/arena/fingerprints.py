@@ -17,11 +17,11 @@ from typing import NamedTuple
 from attrs import frozen
 
 from trashgolf._util.wording import printable
-from trashgolf.bots.agents import BotLike, agent_kind, command_of, is_exec_bot, label
+from trashgolf.bots.agents import BotLike, agent_kind, exec_bot_command, is_exec_bot, short_name
 from trashgolf.bots.code_digest import code_digest
-from trashgolf.bots.loading import LoadedBot, file_or_module_of, find_bot_file, find_module_file
-from trashgolf.bots.modules import file_digest, loaded_digest, root_of, top_level_name
-from trashgolf.errors import ClusterError, wrong_release
+from trashgolf.bots.loading import LoadedBot, find_bot_file, find_module_file, py_bot_target
+from trashgolf.bots.modules import file_digest, import_root_of, loaded_digest, top_level_name
+from trashgolf.errors import ClusterError, wrong_release_error
 
 Digests = dict[str, str | None]  # by file key, which is a file's path or a module's name
 
@@ -48,7 +48,7 @@ class WorkerInfo(NamedTuple):
     """The worker that played a batch."""
 
     name: str
-    release: str
+    release_id: str
     module_digests_by_bot: tuple[Digests, ...]
 
 
@@ -73,7 +73,7 @@ class FingerprintTracker:
         self._module_digests_by_bot: list[Digests] = [{} for _ in bots]
         self._initial_fingerprints: list[Fingerprint] = []
 
-    def current(self) -> list[Fingerprint]:
+    def current_fingerprints(self) -> list[Fingerprint]:
         """Each entrant's fingerprint. The first call reads files, so make it before any game."""
         if not self._initial_fingerprints:
             self._initial_fingerprints = list(map(_initial_fingerprint, self._bots))
@@ -94,8 +94,8 @@ class FingerprintTracker:
 
         A file that is missing here must be the same on all the workers.
         """
-        if info.release != release_id():
-            raise wrong_release(info.name, info.release, release_id())
+        if info.release_id != release_id():
+            raise wrong_release_error(info.name, info.release_id, release_id())
         for bot, expected, digests in zip(
             self._bots, self._module_digests_by_bot, info.module_digests_by_bot, strict=True
         ):
@@ -104,9 +104,9 @@ class FingerprintTracker:
                     _, local_digest = _local_file_and_digest(bot, file_key)
                     expected[file_key] = local_digest or digest
                 if digest != expected[file_key]:
-                    file, _ = _local_file_and_digest(bot, file_key)
+                    file_path, _ = _local_file_and_digest(bot, file_key)
                     raise ClusterError(
-                        f"the worker {info.name} has another version of {printable(file)}; "
+                        f"the worker {info.name} has another version of {printable(file_path)}; "
                         "give it the same file, and restart it if that does not help"
                     )
 
@@ -115,13 +115,17 @@ class FingerprintTracker:
     ) -> Iterator[str]:
         """Yield a message for each way in which the entrants differ from an earlier run's."""
         for bot, entrant_name, current, earlier in zip(
-            self._bots, entrant_names, self.current(), earlier_fingerprints, strict=True
+            self._bots,
+            entrant_names,
+            self.current_fingerprints(),
+            earlier_fingerprints,
+            strict=True,
         ):
             name = printable(entrant_name)
             if current.bot != earlier.bot:
                 yield f"{name} is another bot, or has been changed"
             for file_key, digest in earlier.files.items():
-                file, current_digest = (
+                file_path, current_digest = (
                     (file_key, current.files.get(file_key))
                     if is_exec_bot(bot)
                     else _local_file_and_digest(bot, file_key)
@@ -129,22 +133,24 @@ class FingerprintTracker:
                 # For a bot passed as a function, the fingerprint lists every local module that was
                 # loaded, so one that is now absent is not a change.
                 if current_digest != digest and (current_digest or isinstance(bot, str)):
-                    yield f"{name} is another bot, or {printable(file)} has been changed"
+                    yield f"{name} is another bot, or {printable(file_path)} has been changed"
             if current.built_in != earlier.built_in:
                 yield "the built-in bots have been changed"
 
 
 def _initial_fingerprint(bot: BotLike) -> Fingerprint:
     if is_exec_bot(bot):  # an `exec:` bot
-        program, *words = command_of(str(bot))
+        program, *words = exec_bot_command(str(bot))
         file_digests = {str(path): file_digest(str(path)) for path in _files_in_command(words)}
         file_digests[os.path.basename(program)] = file_digest(program)
         return Fingerprint(_digest([os.path.basename(program), *words]), None, file_digests)
     built_in_digest = _source_digest(_PACKAGE_FOLDER / "bots")  # any Python bot may call them
-    if file_or_module_of(bot):  # a `py:` bot
+    if py_bot_target(bot):  # a `py:` bot
         source_path = find_bot_file(bot)
         return Fingerprint(
-            _digest([label(bot), source_path.name if source_path else None]), built_in_digest, {}
+            _digest([short_name(bot), source_path.name if source_path else None]),
+            built_in_digest,
+            {},
         )
     is_built_in = isinstance(bot, str) or agent_kind(bot) != "py"
     return Fingerprint(agent_kind(bot) if is_built_in else code_digest(bot), built_in_digest, {})
@@ -155,20 +161,20 @@ def _files_in_command(words: Sequence[str]) -> list[Path]:
     names = {name for word in words for name in (word, *re.split(r"[\s=]+", word)) if name}
     paths = (name + suffix for name in sorted(names) for suffix in _OPTIONAL_SUFFIXES)
     files = [Path(path) for path in paths if os.path.isfile(path)]
-    for file in files:  # the list grows, as one script may name others
-        if file.suffix and file.stat().st_size < _MAX_SCRIPT_BYTES:
-            words_in_file = set(re.findall(r"[\w-]+", file.read_text("utf-8", "replace")))
-            siblings = sorted(file.parent.glob("*" + glob.escape(file.suffix)))
+    for file_path in files:  # the list grows, as one script may name others
+        if file_path.suffix and file_path.stat().st_size < _MAX_SCRIPT_BYTES:
+            words_in_file = set(re.findall(r"[\w-]+", file_path.read_text("utf-8", "replace")))
+            siblings = sorted(file_path.parent.glob("*" + glob.escape(file_path.suffix)))
             files += [path for path in siblings if path.stem in words_in_file and path not in files]
     return files
 
 
 def _local_file_and_digest(bot: BotLike, file_key: str) -> tuple[str, str | None]:
     """The local file or module that a file key refers to, and its digest if any."""
-    if file_or_module_of(bot):
+    if py_bot_target(bot):
         source_path = find_bot_file(bot)
-        file = os.path.normpath(source_path.parent / file_key) if source_path else file_key
-        return file, file_digest(file) if source_path else None
+        file_path = os.path.normpath(source_path.parent / file_key) if source_path else file_key
+        return file_path, file_digest(file_path) if source_path else None
     if file_key in sys.modules:
         return file_key, loaded_digest(sys.modules[file_key])
     source_path = find_module_file(file_key)
@@ -203,7 +209,9 @@ def module_digests(bot: BotLike | LoadedBot) -> Digests:
     ]
     modules += bot.environment.modules()
     path_by_module = {
-        module: Path(file).resolve() for module in modules if (file := vars(module).get("__file__"))
+        module: Path(file_path).resolve()
+        for module in modules
+        if (file_path := vars(module).get("__file__"))
     }
     folder = path_by_module.get(bot.module, Path()).parent
     return {
@@ -214,7 +222,7 @@ def module_digests(bot: BotLike | LoadedBot) -> Digests:
 
 def _is_local_module(name: str) -> bool:
     """Whether the module is one of the user's own files, and not installed."""
-    return bool(root_of(name))
+    return bool(import_root_of(name))
 
 
 def _worker_name() -> str:
@@ -227,7 +235,7 @@ def _worker_name() -> str:
 @cache
 def _source_digest(folder: Path) -> str:
     files = sorted(p.as_posix() for p in folder.rglob("*") if p.suffix in {".py", ".npz"})
-    return _digest([file_digest(file) for file in files])
+    return _digest([file_digest(file_path) for file_path in files])
 
 
 def _digest(parts: Sequence[str | None]) -> str:

@@ -70,7 +70,7 @@ def league(
         rules=make_rules(game, rules, players=2),
         seed=seed_of_run(seed, out, resume),
         bots=entrants,
-        names=all_names,
+        entrant_names=all_names,
         matchups=matchups,
         rotation_count=2,
         games_per_matchup=checked_game_count(games),

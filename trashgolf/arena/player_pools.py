@@ -34,10 +34,10 @@ class PlayerPool:
 
 @contextmanager
 def open_player_pools(
-    bots: Sequence[BotLike | LoadedBot], timeout: float
+    bots: Sequence[BotLike | LoadedBot], bot_timeout: float
 ) -> Iterator[list[PlayerPool]]:
     """A pool for each bot. All their programs are ended when the context exits."""
-    copies = [bot for bot in bots for _ in range(_POOL_SIZE)]
-    with open_players(copies, timeout) as players:
+    repeated_bots = [bot for bot in bots for _ in range(_POOL_SIZE)]
+    with open_players(repeated_bots, bot_timeout) as players:
         pool_starts = range(0, len(players), _POOL_SIZE)
         yield [PlayerPool(players[start : start + _POOL_SIZE]) for start in pool_starts]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from trashgolf._util.files import PathLike, atomic_write
 from trashgolf._util.wording import printable, quote
-from trashgolf.errors import InvalidArgument, missing_extra
+from trashgolf.errors import InvalidArgument, missing_extra_error
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,7 +31,7 @@ def plot_format(path: PathLike) -> str:
     try:
         import matplotlib  # noqa: F401, PLC0415 - an extra
     except ImportError:
-        raise missing_extra("a plot", "plot") from None
+        raise missing_extra_error("a plot", "plot") from None
     return suffix
 
 

@@ -1,6 +1,6 @@
 """Resuming a run. Statistics are recomputed from its replays, so the two always agree.
 
-`out` is the run's replay file. A killed run leaves a draft, the temporary file it was writing.
+A killed run leaves a draft, the temporary file it was writing.
 """
 
 import os
@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import IO, Generic
 
 from trashgolf._util.files import PathLike, drafts_of, is_named_gzip, is_pipe_or_device
-from trashgolf._util.streams import TruncatedStream, read_blocks
+from trashgolf._util.streams import TruncatedStream, read_line_blocks
 from trashgolf._util.wording import join_words, pluralize, printable, quote
 from trashgolf.arena.accumulator import Accumulator, Result
 from trashgolf.arena.archive import ResumeState
-from trashgolf.arena.deals import GameResult, Plan, PlayedDeal, Seating, headers_of
+from trashgolf.arena.deals import GameResult, Plan, PlayedDeal, Seating, seatings_and_headers
 from trashgolf.arena.fingerprints import FingerprintTracker
 from trashgolf.arena.results import BotFailure
 from trashgolf.arena.run_info import RunInfoWriter, read_run_info
@@ -42,24 +42,28 @@ class _RunMismatch(InvalidArgument):
     """The file is from a run with another seed, other rules or other entrants."""
 
 
-def resume_path(out: PathLike | IO[bytes] | None) -> PathLike:
-    if not isinstance(out, str | os.PathLike) or is_pipe_or_device(out):
+def resume_path(destination: PathLike | IO[bytes] | None) -> PathLike:
+    if not isinstance(destination, str | os.PathLike) or is_pipe_or_device(destination):
         raise InvalidArgument("a run is resumed from its replays, so give its output file by name")
-    return out
+    return destination
 
 
-def seed_of_run(seed: str | int | None, out: PathLike | IO[bytes] | None, resume: bool) -> str:
+def seed_of_run(
+    seed: str | int | None, destination: PathLike | IO[bytes] | None, resume: bool
+) -> str:
     """The run's seed. A run that is resumed with no seed keeps the one that it had."""
     if seed is None and resume:
-        for games in _first_games(resume_path(out), limit=1):
+        for games in _first_games(resume_path(destination), limit=1):
             return games[0].seed.removesuffix("/0")  # deal N has the seed "SEED/N"
     return seed_text(seed)
 
 
-def with_stored_names(plan: Plan, requested_names: Sequence[str | None], out: PathLike) -> Plan:
+def with_stored_names(
+    plan: Plan, requested_names: Sequence[str | None], replay_path: PathLike
+) -> Plan:
     """Give each entrant with no requested name the name that it has in the saved run."""
-    expected_headers = list(headers_of(plan, 0))
-    for games in _first_games(out, len(expected_headers)):
+    expected_headers = list(seatings_and_headers(plan, 0))
+    for games in _first_games(replay_path, len(expected_headers)):
         pairs = list(zip(expected_headers, games, strict=False))
         if all(
             (game.seed, game.agents) == (header.seed, header.agents) for (_, header), game in pairs
@@ -70,31 +74,32 @@ def with_stored_names(plan: Plan, requested_names: Sequence[str | None], out: Pa
                 for entrant, name in zip(seating, game.players, strict=True)
             }
             names = [
-                name or stored_names.get(i, plan.names[i]) for i, name in enumerate(requested_names)
+                name or stored_names.get(i, plan.entrant_names[i])
+                for i, name in enumerate(requested_names)
             ]
             if len(set(names)) == len(names):
-                return plan._replace(names=tuple(names))
+                return plan._replace(entrant_names=tuple(names))
     return plan
 
 
 def find_earlier_run(
-    out: PathLike,
+    replay_path: PathLike,
     plan: Plan,
     empty_stats: Accumulator[Result],
     tracker: FingerprintTracker,
     play_deals: PlayDeals,
     progress: Progress,
 ) -> "EarlierRun[Result] | None":
-    """Read the complete deals in `out`, or in a draft of it that has more.
+    """Read the complete deals in `replay_path`, or in a draft of it that has more.
 
     A draft from a different run is left alone. It is an error only if no other file has any deals.
     """
     matching_runs, mismatches = [], []
-    for path in _file_and_drafts(out):
-        is_draft = path != Path(out)
+    for path in _file_and_drafts(replay_path):
+        is_draft = path != Path(replay_path)
         earlier_run = EarlierRun(path, is_draft, plan, deepcopy(empty_stats))
         try:
-            earlier_run.read(progress)
+            earlier_run.load_deals(progress)
             earlier_run.check_entrants(tracker, play_deals)
             matching_runs.append(earlier_run)
         except _RunMismatch as mismatch:
@@ -128,12 +133,12 @@ class EarlierRun(Generic[Result]):
             info_lines = info_writer.new_lines(first_deal.replays, self.stats.failures)
         return ResumeState(self._complete_deal_bytes(), self.replaced_files, info_lines)
 
-    def read(self, progress: Progress) -> None:
+    def load_deals(self, progress: Progress) -> None:
         plan = self._plan
         try:
             for seated_games in self._complete_deals():
                 deal_number = self.stats.deal_count
-                results = [_result_of(seating, saved.game) for seating, saved in seated_games]
+                results = [_game_result(seating, saved.game) for seating, saved in seated_games]
                 if deal_number.bit_count() <= 1:  # 0 or a power of two
                     replays = b"".join(saved.game.dumps() for _, saved in seated_games)
                     self._spot_check_deals[deal_number] = PlayedDeal(results, replays)
@@ -163,7 +168,9 @@ class EarlierRun(Generic[Result]):
                     "says which"
                 )
             return
-        if change := next(tracker.change_messages(self._plan.names, info.fingerprints), None):
+        if change := next(
+            tracker.change_messages(self._plan.entrant_names, info.fingerprints), None
+        ):
             raise self._mismatch_error(change)
         self._check_deals_repeat(play_deals)
         tracker.add_module_digests([fingerprint.files for fingerprint in info.fingerprints])
@@ -172,12 +179,12 @@ class EarlierRun(Generic[Result]):
     def _check_deals_repeat(self, play_deals: PlayDeals) -> None:
         """Play some deals again, because fingerprints omit the data files that a bot opens."""
         deal_numbers = [
-            n for n, deal in self._spot_check_deals.items() if not _has_forfeit(deal.games)
+            n for n, deal in self._spot_check_deals.items() if not _has_forfeit(deal.game_results)
         ]
         new_deals = _play_again(play_deals, deal_numbers)
         if not (differing_numbers := _differing_deal_numbers(new_deals, self._spot_check_deals)):
             return
-        all_have_forfeits = all(_has_forfeit(deal.games) for deal in new_deals.values())
+        all_have_forfeits = all(_has_forfeit(deal.game_results) for deal in new_deals.values())
         is_bot_broken = all_have_forfeits and len(new_deals) > 1
         if not is_bot_broken and _differs_by_chance(play_deals, new_deals, len(differing_numbers)):
             return
@@ -205,7 +212,7 @@ class EarlierRun(Generic[Result]):
 
     def _complete_deal_bytes(self) -> Iterator[bytes]:
         """The bytes of the complete deals. Nothing after them is read, as it may be damaged."""
-        lines_left, blocks = self._complete_line_count, read_blocks(self.path)
+        lines_left, blocks = self._complete_line_count, read_line_blocks(self.path)
         while lines_left:
             lines = list(islice(BytesIO(next(blocks)), lines_left))
             lines_left -= len(lines)
@@ -216,7 +223,7 @@ class EarlierRun(Generic[Result]):
         for deal_number in count():
             seated_games = []
             for (seating, header), saved in zip(
-                headers_of(self._plan, deal_number), saved_games, strict=False
+                seatings_and_headers(self._plan, deal_number), saved_games, strict=False
             ):
                 if saved.game.commit != commit_of(header):  # each is a digest of a header
                     cause = _describe_difference(saved.game, header)
@@ -249,13 +256,17 @@ class EarlierRun(Generic[Result]):
         )
 
 
-def _file_and_drafts(out: PathLike) -> list[Path]:
-    return [Path(out), *drafts_of(out)] if os.path.exists(out) else drafts_of(out)
+def _file_and_drafts(replay_path: PathLike) -> list[Path]:
+    return (
+        [Path(replay_path), *drafts_of(replay_path)]
+        if os.path.exists(replay_path)
+        else drafts_of(replay_path)
+    )
 
 
-def _first_games(out: PathLike, limit: int) -> Iterator[list[Game]]:
+def _first_games(replay_path: PathLike, limit: int) -> Iterator[list[Game]]:
     """The first `limit` games of each of the run's files, skipping files with none."""
-    for path in _file_and_drafts(out):
+    for path in _file_and_drafts(replay_path):
         with suppress(ReplayError):  # it is reported when the whole file is read
             if games := [saved.game for saved in islice(_games_in(path), limit)]:
                 yield games
@@ -270,7 +281,7 @@ def _games_in(path: Path) -> Iterator[SavedGame]:
 def _blocks_of_whole_lines(path: Path) -> Iterator[bytes]:
     """A partial line is dropped, unless it shows that the file is not a replay file."""
     with suppress(TruncatedStream):
-        for index, block in enumerate(read_blocks(path)):
+        for index, block in enumerate(read_line_blocks(path)):
             starts_like_replay = any(
                 start.startswith(block[: len(start)]) for start in _REPLAY_FILE_STARTS
             )
@@ -280,8 +291,8 @@ def _blocks_of_whole_lines(path: Path) -> Iterator[bytes]:
 
 def _describe_difference(game: Game, expected: Header) -> str:
     """How a saved game's header differs from the expected one, for an error message."""
-    if game.game != expected.game:
-        return f"is {game.game}, not {expected.game}"
+    if game.game != expected.game_name:
+        return f"is {game.game}, not {expected.game_name}"
     if game.seed.rpartition("/")[0] != expected.seed.rpartition("/")[0]:
         return f"has the seed {quote(game.seed)}, not {quote(expected.seed)}"
     if game.seed != expected.seed:
@@ -308,7 +319,7 @@ def _describe_seats(names: Sequence[str], agents: Sequence[str]) -> str:
     )
 
 
-def _result_of(seating: Seating, game: Game) -> GameResult:
+def _game_result(seating: Seating, game: Game) -> GameResult:
     forfeit = failure = None
     if isinstance(event := game.events[-2], Forfeit):  # the event before the game's end
         forfeit = event.player, event.reason

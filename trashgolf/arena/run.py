@@ -37,9 +37,9 @@ class SimulationInterrupted(KeyboardInterrupt):
 class RunOptions(NamedTuple):
     """The workers, output file and callbacks of a run. None of them changes a game."""
 
-    jobs: int
+    worker_count: int
     executor: Executor | None
-    out: PathLike | IO[bytes] | None
+    destination: PathLike | IO[bytes] | None
     overwrite: bool
     resume: bool
     progress: Callable[[int, int], object] | None
@@ -49,37 +49,42 @@ class RunOptions(NamedTuple):
 def run(plan: Plan, stats: Accumulator[Result], options: RunOptions) -> Result:
     """Play the deals, after those of an earlier run if it is resumed, and return the result."""
     fingerprint_tracker = FingerprintTracker(plan.bots)
-    play = functools.partial(
-        play_deals, plan, fingerprint_tracker, checked_jobs(options.jobs), options.executor
+    play_numbered_deals = functools.partial(
+        play_deals, plan, fingerprint_tracker, checked_jobs(options.worker_count), options.executor
     )
     longest_suffix = f"/{plan.deal_count - 1}"  # a deal's seed is the run's seed and its number
     check_text("the seed", plan.seed, 1, MAX_SEED_LENGTH - len(longest_suffix))
-    collector, out = DealCollector(stats), options.out
+    collector, destination = DealCollector(stats), options.destination
     with interrupts.handling_signals():
         try:
-            with interrupts.deferred(), ExitStack() as resources:
+            with interrupts.deferring_interrupts(), ExitStack() as resources:
                 info_writer = resume_state = None
-                if isinstance(out, str | os.PathLike):
-                    resources.enter_context(write_lock(out))
+                if isinstance(destination, str | os.PathLike):
+                    resources.enter_context(write_lock(destination))
                     info_writer = RunInfoWriter(fingerprint_tracker)
                     for bot in filter(callable, plan.bots):
                         resources.enter_context(freezing_digest(bot))
-                if options.resume and (path := resume_path(out)):
-                    with interrupts.allowed():
+                if options.resume and (path := resume_path(destination)):
+                    with interrupts.allowing_interrupts():
                         earlier_run = find_earlier_run(
-                            path, plan, stats, fingerprint_tracker, play, options.progress
+                            path,
+                            plan,
+                            stats,
+                            fingerprint_tracker,
+                            play_numbered_deals,
+                            options.progress,
                         )
                     if earlier_run and info_writer:
                         stats = earlier_run.stats
                         resume_state = earlier_run.resume_state(info_writer)
-                if out is not None:
+                if destination is not None:
                     append_to_archive = resources.enter_context(
-                        open_archive(out, options.overwrite, resume_state)
+                        open_archive(destination, options.overwrite, resume_state)
                     )
                     collector = DealCollector(stats, append_to_archive, info_writer)
                     resources.callback(collector.save)
                 deals_left = () if stats.is_decided else range(stats.deal_count, plan.deal_count)
-                deals = resources.enter_context(closing(play(deals_left)))
+                deals = resources.enter_context(closing(play_numbered_deals(deals_left)))
                 _add_deals(collector, deals, plan, options)
         except KeyboardInterrupt:
             raise SimulationInterrupted(collector.stats.result()) from None
@@ -101,9 +106,9 @@ def _add_deals(
                 options.on_failure(failure)
 
     report_failures_from(0)  # those of a resumed run
-    with interrupts.allowed():
+    with interrupts.allowing_interrupts():
         for deal in deals:
-            with interrupts.deferred():
+            with interrupts.deferring_interrupts():
                 reported_count = len(stats.failures)
                 collector.add(deal)
                 report_failures_from(reported_count)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import cattrs
 from attrs import asdict
 
-from trashgolf.arena.archive import info_path
+from trashgolf.arena.archive import run_info_path
 from trashgolf.arena.fingerprints import Fingerprint, FingerprintTracker
 from trashgolf.arena.results import BotFailure
 
@@ -29,14 +29,14 @@ class RunInfoWriter:
 
     def __init__(self, tracker: FingerprintTracker) -> None:
         self._tracker = tracker
-        tracker.current()  # read the bots' files before the first game
+        tracker.current_fingerprints()  # read the bots' files before the first game
         self._written_fingerprints: list[Fingerprint] | None = None
         self._written_failure_count = 0
 
     def new_lines(self, first_deal_replays: bytes, failures: Sequence[BotFailure]) -> bytes:
         """Return the unwritten lines. Only the first call uses `first_deal_replays`."""
         records = [_header_record(first_deal_replays)] if self._written_fingerprints is None else []
-        if (fingerprints := self._tracker.current()) != self._written_fingerprints:
+        if (fingerprints := self._tracker.current_fingerprints()) != self._written_fingerprints:
             records.append({"entrants": list(map(asdict, fingerprints))})
         records += (
             {"failure": failure.to_dict()} for failure in failures[self._written_failure_count :]
@@ -51,7 +51,7 @@ def read_run_info(replay_path: Path, first_deal_replays: bytes) -> RunInfo | Non
     with suppress(
         FileNotFoundError, ValueError, LookupError, TypeError, cattrs.BaseValidationError
     ):
-        header, *records = map(loads, info_path(replay_path).read_bytes().split(b"\n")[:-1])
+        header, *records = map(loads, run_info_path(replay_path).read_bytes().split(b"\n")[:-1])
         if header == _header_record(first_deal_replays):
             fingerprints = [record["entrants"] for record in records if "entrants" in record][-1]
             failures = [record["failure"] for record in records if "failure" in record]

@@ -73,14 +73,14 @@ def simulate(
         rules=make_rules(game, rules, players=len(entrants)),
         seed=seed_of_run(seed, out, resume),
         bots=entrants,
-        names=entrant_names(entrants, requested_names),
+        entrant_names=entrant_names(entrants, requested_names),
         matchups=(tuple(range(len(entrants))),),  # just one, with every entrant
         rotation_count=1 if fresh_deals else len(entrants),
         games_per_matchup=checked_game_count(games),
         bot_timeout=bot_timeout,
         keeps_replays=out is not None,
     )
-    check_names(plan.names)
+    check_names(plan.entrant_names)
     if resume:
         plan = with_stored_names(plan, requested_names, resume_path(out))
     stats = SimulationStats(plan, None if sprt is None else SequentialTest(sprt))

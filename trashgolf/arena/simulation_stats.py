@@ -1,7 +1,7 @@
 """The running totals of a simulation."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import lcm
 
@@ -16,21 +16,25 @@ from trashgolf.core.seats import MAX_PLAYERS
 _UNITS_PER_WIN = lcm(*range(1, MAX_PLAYERS + 1))  # so that any share of a win is a whole number
 
 
-class SimulationStats(Accumulator[Simulation]):
-    """The statistics of `simulate`.
+class _StandingEstimators:
+    """The win rate, score and margin of one entrant or one seat."""
 
-    Entrants and seats get the same statistics, so they share lists: a row for each entrant,
-    then a row for each seat.
-    """
+    def __init__(self) -> None:
+        self.win_rate, self.score, self.margin = (RatioEstimator() for _ in range(3))
+
+    def estimates(self) -> tuple[Estimate, Estimate, Estimate]:
+        return self.win_rate.proportion(), self.score.estimate(), self.margin.estimate()
+
+
+class SimulationStats(Accumulator[Simulation]):
+    """The statistics of `simulate`."""
 
     def __init__(self, plan: Plan, test: SequentialTest | None) -> None:
         super().__init__(plan)
         self._test = test
-        self._row_count = 2 * len(self.names)
-        entrant_indexes, rows = range(len(self.names)), range(self._row_count)
-        self._win_rate_estimators = [RatioEstimator() for _ in rows]
-        self._score_estimators = [RatioEstimator() for _ in rows]
-        self._margin_estimators = [RatioEstimator() for _ in rows]
+        entrant_indexes = range(len(self.entrant_names))
+        self._estimators_by_entrant = [_StandingEstimators() for _ in entrant_indexes]
+        self._estimators_by_seat = [_StandingEstimators() for _ in entrant_indexes]
         self._head_to_head_estimators = {
             pair: RatioEstimator() for pair in combinations(entrant_indexes, 2)
         }
@@ -44,51 +48,69 @@ class SimulationStats(Accumulator[Simulation]):
     def is_decided(self) -> bool:
         return self._test is not None and self._test.has_ended
 
-    def add_deal(self, games: Sequence[GameResult]) -> None:
-        super().add_deal(games)
+    def add_deal(self, game_results: Sequence[GameResult]) -> None:
+        super().add_deal(game_results)
         if self._test:
-            self._test.add_deal(games)
-        seat_count = len(self.names)
-        round_count = sum(len(game.scores) for game in games)
-        action_count = sum(game.action_count for game in games)
+            self._test.add_deal(game_results)
+        round_count = sum(len(game_result.scores) for game_result in game_results)
+        action_count = sum(game_result.action_count for game_result in game_results)
         self._round_count += round_count
         self._action_count += action_count
-        has_no_forfeit = not any(game.forfeit for game in games)
-        if has_no_forfeit:
-            self._rounds_per_game.add(round_count, len(games))
-            self._actions_per_game.add(action_count, len(games))
-        win_units, points = [0] * self._row_count, [0] * self._row_count  # by row
-        for game in games:
-            for index, (seconds, choice_count) in zip(game.seating, game.timings, strict=False):
+        for game_result in game_results:
+            for index, (seconds, choice_count) in zip(
+                game_result.seating, game_result.timings, strict=False
+            ):
                 self._thinking_seconds[index] += seconds
                 self._choice_counts[index] += choice_count
-            for seat in game.winners:
-                win_units[game.seating[seat]] += _UNITS_PER_WIN // len(game.winners)
-                win_units[self._row_of_seat(seat)] += _UNITS_PER_WIN // len(game.winners)
-            if has_no_forfeit:
-                for seat, scores in enumerate(zip(*game.scores, strict=True)):
-                    points[game.seating[seat]] += sum(scores)
-                    points[self._row_of_seat(seat)] += sum(scores)
-                    self._score_counts[game.seating[seat]].update(scores)
-        total_units, total_points = _UNITS_PER_WIN * len(games), sum(points[:seat_count])
-        for row in range(self._row_count):
-            self._win_rate_estimators[row].add(win_units[row], total_units)
-            if has_no_forfeit:
-                self._score_estimators[row].add(points[row], round_count)
-                # This is the margin against each opponent, added up.
-                summed_margins = total_points - seat_count * points[row]
-                self._margin_estimators[row].add(summed_margins, round_count * (seat_count - 1))
+        self._add_wins(game_results)
+        if not any(game_result.forfeit for game_result in game_results):
+            self._rounds_per_game.add(round_count, len(game_results))
+            self._actions_per_game.add(action_count, len(game_results))
+            self._add_points(game_results, round_count)
+
+    def _add_wins(self, game_results: Sequence[GameResult]) -> None:
+        seat_count = len(self.entrant_names)
+        units_by_entrant, units_by_seat = [0] * seat_count, [0] * seat_count
+        for game_result in game_results:
+            for seat in game_result.winners:
+                units = _UNITS_PER_WIN // len(game_result.winners)
+                units_by_entrant[game_result.seating[seat]] += units
+                units_by_seat[seat] += units
+        total_units = _UNITS_PER_WIN * len(game_results)
+        for estimators, units in self._with_estimators(units_by_entrant, units_by_seat):
+            estimators.win_rate.add(units, total_units)
         # The first entrant's head-to-head score is 0.5 if both win equally often.
         for (first, second), estimator in self._head_to_head_estimators.items():
-            estimator.add(total_units + win_units[first] - win_units[second], 2 * total_units)
+            lead = units_by_entrant[first] - units_by_entrant[second]
+            estimator.add(total_units + lead, 2 * total_units)
+
+    def _add_points(self, game_results: Sequence[GameResult], round_count: int) -> None:
+        seat_count = len(self.entrant_names)
+        points_by_entrant, points_by_seat = [0] * seat_count, [0] * seat_count
+        for game_result in game_results:
+            for seat, scores in enumerate(zip(*game_result.scores, strict=True)):
+                points_by_entrant[game_result.seating[seat]] += sum(scores)
+                points_by_seat[seat] += sum(scores)
+                self._score_counts[game_result.seating[seat]].update(scores)
+        for estimators, points in self._with_estimators(points_by_entrant, points_by_seat):
+            estimators.score.add(points, round_count)
+            # This is the margin against each opponent, added up.
+            summed_margins = sum(points_by_seat) - seat_count * points
+            estimators.margin.add(summed_margins, round_count * (seat_count - 1))
+
+    def _with_estimators(
+        self, values_by_entrant: list[int], values_by_seat: list[int]
+    ) -> Iterator[tuple[_StandingEstimators, int]]:
+        yield from zip(self._estimators_by_entrant, values_by_entrant, strict=True)
+        yield from zip(self._estimators_by_seat, values_by_seat, strict=True)
 
     def result(self) -> Simulation:
-        names = self.names
+        names = self.entrant_names
         entrants = tuple(
             Entrant(
-                *self._row_estimates(index),
+                *self._estimators_by_entrant[index].estimates(),
                 name,
-                self._forfeits_of(index),
+                self._forfeit_counts_of(index),
                 tuple(sorted(self._score_counts[index].items())),
                 self._thinking_seconds[index] / choice_count if choice_count else None,
             )
@@ -109,8 +131,7 @@ class SimulationStats(Accumulator[Simulation]):
             seed=self.seed,
             entrants=entrants,
             seats=tuple(
-                Standing(*self._row_estimates(self._row_of_seat(seat)))
-                for seat in range(len(names))
+                Standing(*estimators.estimates()) for estimators in self._estimators_by_seat
             ),
             deals=self.deal_count,
             game_rounds=self._rounds_per_game.estimate(),
@@ -119,16 +140,6 @@ class SimulationStats(Accumulator[Simulation]):
             failures=tuple(self.failures),
             better=None if better_index is None else names[better_index],
             sprt=self._test.result() if self._test else None,
-        )
-
-    def _row_of_seat(self, seat: int) -> int:
-        return len(self.names) + seat
-
-    def _row_estimates(self, row: int) -> tuple[Estimate, Estimate, Estimate]:
-        return (
-            self._win_rate_estimators[row].proportion(),
-            self._score_estimators[row].estimate(),
-            self._margin_estimators[row].estimate(),
         )
 
     def _wins_more_often(self, first: int, second: int) -> bool:
@@ -157,7 +168,7 @@ class SimulationStats(Accumulator[Simulation]):
         self, test: SequentialTest, better_index: int | None, verdict_by_wins: str
     ) -> tuple[int | None, str]:
         """The test judges only the first entrant. The win rates say if the second is better."""
-        verdict = test.verdict_sentence(self.names)
+        verdict = test.verdict_sentence(self.entrant_names)
         if test.decision == "better":
             return 0, verdict
         return (1, f"{verdict} {verdict_by_wins}") if better_index == 1 else (None, verdict)

@@ -64,23 +64,23 @@ class SequentialTest:
         skip_limit = max(_MAX_SKIPPED_DEALS, self._lead_per_round.sample_count)
         return self._skipped_deal_count >= skip_limit or self.decision != "undecided"
 
-    def add_deal(self, games: Sequence[GameResult]) -> None:
+    def add_deal(self, game_results: Sequence[GameResult]) -> None:
         """Update the test so that no forfeit helps the first entrant.
 
         Its own forfeit counts as the worst possible deal. A deal that the other forfeits is
         skipped.
         """
-        forfeiters = forfeiting_entrants(games)
+        forfeiters = forfeiting_entrants(game_results)
         if 0 in forfeiters:
             self._update_martingales(-self._max_lead, self._max_round_count)
         elif forfeiters:
             self._skipped_deal_count += 1
         else:
-            lead, round_count = total_margin_and_round_count(0, games)
+            lead, round_count = total_margin_and_round_count(0, game_results)
             if self._lead_per_round.sample_count:
                 self._update_martingales(lead, round_count)
             self._lead_per_round.add(lead, round_count)
-            self._update_extremes(games, round_count)
+            self._update_extremes(game_results, round_count)
 
     def result(self) -> Sprt:
         return Sprt(self.decision, self.llr, -_LLR_BOUND, _LLR_BOUND, self._target_margin)
@@ -95,8 +95,13 @@ class SequentialTest:
             "undecided": f"It is undecided whether {first} gains {margin_text} on {second}.",
         }[self.decision]
 
-    def _update_extremes(self, games: Sequence[GameResult], round_count: int) -> None:
-        scores = [score for game in games for round_scores in game.scores for score in round_scores]
+    def _update_extremes(self, game_results: Sequence[GameResult], round_count: int) -> None:
+        scores = [
+            score
+            for game_result in game_results
+            for round_scores in game_result.scores
+            for score in round_scores
+        ]
         self._min_score = min(self._min_score, *scores)
         self._max_score = max(self._max_score, *scores)
         self._max_round_count = max(self._max_round_count, round_count)

@@ -15,7 +15,7 @@ from trashgolf._util.system import split_command
 from trashgolf._util.wording import quote, suggest
 from trashgolf.bots.builtin import BUILTIN_BY_NAME
 from trashgolf.bots.environment import BotEnvironment, CallerEnvironment
-from trashgolf.bots.loading import LoadedBot, file_or_module_of, load_bot
+from trashgolf.bots.loading import LoadedBot, load_bot, py_bot_target
 from trashgolf.bots.players import Player, PythonPlayer, RandomPlayer
 from trashgolf.bots.process import BOT_TIMEOUT, ProcessPlayer
 from trashgolf.errors import InvalidArgument
@@ -51,7 +51,7 @@ def _builtin_name(bot: object) -> str | None:
     return next((name for name, function in BUILTIN_BY_NAME.items() if function is bot), None)
 
 
-def label(bot: BotLike) -> str:
+def short_name(bot: BotLike) -> str:
     """A short name for a bot. It holds no folder or command line, since replays keep it."""
     if not isinstance(bot, str):
         try:
@@ -79,7 +79,7 @@ def open_players(
         )
     with ExitStack() as cleanup:
         caller_environment = None  # our imports, to be restored after any `py:` bot's
-        if any(isinstance(bot, LoadedBot) or file_or_module_of(bot) is not None for bot in bots):
+        if any(isinstance(bot, LoadedBot) or py_bot_target(bot) is not None for bot in bots):
             caller_environment = CallerEnvironment()
             cleanup.callback(caller_environment.activate)
         players = [_make_player(bot, timeout, caller_environment) for bot in bots]
@@ -91,28 +91,30 @@ def open_players(
 def _make_player(
     bot: BotLike | LoadedBot, timeout: float, caller_environment: BotEnvironment | None
 ) -> Player:
-    if file_or_module_of(bot) is not None:
+    if py_bot_target(bot) is not None:
         bot = load_bot(str(bot))
     if isinstance(bot, LoadedBot):
-        return PythonPlayer(bot.function, bot.environment.entered)
+        return PythonPlayer(bot.function, bot.environment.activated)
     bot = _builtin_name(bot) or bot
     if callable(bot):
-        return PythonPlayer(bot, caller_environment.entered if caller_environment else nullcontext)
+        return PythonPlayer(
+            bot, caller_environment.activated if caller_environment else nullcontext
+        )
     if not isinstance(bot, str):
         raise InvalidArgument(f"a bot is a name or a callable, not {quote(bot)}")
     prefix, colon, _ = bot.strip().partition(":")
     prefix = prefix.lower()
     if colon and prefix == "exec":
-        return ProcessPlayer(command_of(bot), timeout)
+        return ProcessPlayer(exec_bot_command(bot), timeout)
     if colon or prefix not in BUILTIN_BY_NAME:
         valid_forms = [*BUILTIN_BY_NAME, "py:FILE.py:NAME", "py:MODULE:NAME", "exec:COMMAND"]
         raise InvalidArgument(f"there is no bot {quote(bot)}; {suggest(bot, valid_forms)}")
     return RandomPlayer() if prefix == "random" else PythonPlayer(BUILTIN_BY_NAME[prefix])
 
 
-def command_of(bot: str) -> list[str]:
+def exec_bot_command(bot_spec: str) -> list[str]:
     """The words of an `exec:` bot, with the program's full path."""
-    text = bot.strip().partition(":")[2]
+    text = bot_spec.strip().partition(":")[2]
     try:
         words = split_command(text)
     except ValueError as error:

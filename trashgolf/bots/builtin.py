@@ -51,12 +51,14 @@ def _has_forbidden_placement(view: View) -> bool:
         return False
     round = sample_round(view, Random(0))
     if view.phase in {"opening", "flip"}:  # look at this seat's next turn
-        while round.legal and (round.player, round.phase) != (view.seat, "start"):
+        while round.legal and (round.mover, round.phase) != (view.seat, "start"):
             round.step(round.legal[0])
-    after_pickup = [round.after(action) for action in (DRAW, TAKE) if action in round.legal]
+    rounds_after_pickup = [
+        round.copy_after(action) for action in (DRAW, TAKE) if action in round.legal
+    ]
     return any(
-        state.held and not set(state.lookups.place_actions).issubset(state.legal)
-        for state in after_pickup or [round]
+        later_round.held and not set(later_round.lookups.place_actions).issubset(later_round.legal)
+        for later_round in rounds_after_pickup or [round]
     )
 
 

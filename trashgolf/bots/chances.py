@@ -24,7 +24,7 @@ LATER_ROUNDS_NOISE = 0.05  # about how wrong a chance from `estimated_win_chance
 _ROUNDS_PER_SLOT = 1.3  # under countdown, how long the leader takes to shed one slot
 
 
-class Chances(NamedTuple):
+class ChanceEstimates(NamedTuple):
     """The chance of winning after each action, and how wrong a gap between two of them may be.
 
     If `round_may_end_game`, the best move is picked by these chances, not by the margin.
@@ -67,7 +67,7 @@ def chances_after_round(
     ended_round: Round, totals: tuple[int, ...], scores: tuple[int, ...]
 ) -> tuple[list[float], bool]:
     """Return each seat's chance once `scores` are added to `totals`, and if the game is over."""
-    out_seat, next_seat = ended_round.out, ended_round.left_of[ended_round.player]
+    out_seat, next_seat = ended_round.out_seat, ended_round.next_seat_of[ended_round.mover]
     first_seat = next_seat if out_seat is None else out_seat
     new_totals = tuple(map(add, totals, scores))
     return _cached_chances(ended_round.rules, ended_round.number, new_totals, first_seat)
@@ -104,14 +104,14 @@ def rounds_left(rules: AnyRules, rounds_played: int, totals: Array) -> Any:
 
 def can_end_game(view: ViewData) -> bool:
     """Whether this round could be the last."""
-    round_type, rules = round_class(view.rules), view.rules
-    if view.round >= rules.rounds or (traits(rules).target and traits(rules).changes_scores):
+    family_class, rules = round_class(view.rules), view.rules
+    if view.round >= rules.rounds or (traits(rules).target_total and traits(rules).changes_scores):
         return True
     seats = range(len(view.totals))
     extreme_totals = (
-        [total + score for total in view.totals] for score in round_type.score_bounds(rules)
+        [total + score for total in view.totals] for score in family_class.score_bounds(rules)
     )
-    return any(round_type.early_outcome(rules, totals, seats) for totals in extreme_totals)
+    return any(family_class.early_outcome(rules, totals, seats) for totals in extreme_totals)
 
 
 def is_likely_last_round(view: ViewData, rules: GolfRules) -> bool:
@@ -134,6 +134,8 @@ def _round_std_dev(rules: AnyRules) -> float:
     slot_count = traits(rules).layout_size
     if isinstance(rules, GolfRules):
         odds = full_pack_odds(rules)
-        variance = dot(odds.chances, ((points - odds.mean_points) ** 2 for points in odds.points))
+        variance = dot(
+            odds.rank_chances, ((points - odds.mean_points) ** 2 for points in odds.points_by_rank)
+        )
         return max(1.25 * sqrt(variance * slot_count), 0.5)
     return 0.75 if traits(rules).counts_down else 0.75 * sqrt(slot_count) * rules.penalty

@@ -18,10 +18,10 @@ from contextlib import contextmanager, nullcontext, suppress
 from types import ModuleType
 
 from trashgolf.bots.modules import (
+    import_root_of,
     importable_names,
     is_installed,
     loaded_digest,
-    root_of,
     top_level_name,
 )
 
@@ -52,7 +52,7 @@ class BotEnvironment:
         self._add_roots(roots)
 
     @contextmanager
-    def entered(self) -> Iterator[None]:
+    def activated(self) -> Iterator[None]:
         """Activate it, and remember the imports, roots and working folder that the bot adds."""
         needs_lock = _ProcessState.has_name_clashes or self._working_folder
         with _ProcessState.lock if needs_lock else nullcontext():
@@ -84,10 +84,10 @@ class BotEnvironment:
             clashing_names = [
                 loaded_name
                 for loaded_name in loaded_names
-                if root_of(loaded_name) not in {None, self._root_by_import_name[loaded_name]}
+                if import_root_of(loaded_name) not in {None, self._root_by_import_name[loaded_name]}
             ]
             for name in clashing_names:
-                root = str(root_of(name))
+                root = str(import_root_of(name))
                 _ProcessState.stashed_modules[root, name] = _pop_modules(name)
             for root, name in list(_ProcessState.stashed_modules):
                 if self._root_by_import_name.get(name) == root and name not in sys.modules:
@@ -139,7 +139,9 @@ class CallerEnvironment(BotEnvironment):
 
 def remember_imports(names: Iterable[str]) -> None:
     for name in names:
-        if (root := root_of(name)) and isinstance(module := sys.modules.get(name), ModuleType):
+        if (root := import_root_of(name)) and isinstance(
+            module := sys.modules.get(name), ModuleType
+        ):
             loaded_digest(module)  # stores the file's digest now, so that a later edit shows
             _ProcessState.root_by_module[module] = root
 

@@ -11,7 +11,7 @@ from random import Random
 from trashgolf.bots.golf.bonuses import bonuses_for
 from trashgolf.bots.golf.odds import HiddenCardOdds, LayoutEstimate
 from trashgolf.core.actions import DRAW, Action
-from trashgolf.core.cards import RANK_OF, RANKS, packs
+from trashgolf.core.cards import RANK_OF, RANKS, cards_in_packs
 from trashgolf.core.events import SEEN_BY_OWNER, sees
 from trashgolf.engine.golf.score import (
     add_going_out_points,
@@ -51,11 +51,11 @@ def exact_values(view: View, payoff: Payoff | None = None) -> dict[Action, float
         return None
     # Which sample it is does not matter: each hidden card is tried as every rank it could be.
     round = sample_round(view, Random(0))
-    face_down_count = round.down[round.player].bit_count()
+    face_down_count = round.down_masks[round.mover].bit_count()
     is_too_large = isinstance(round, TrashRound) and face_down_count > _MAX_TRASH_FACE_DOWN
     if is_too_large or not round.is_last_turn():
         return None
-    search = _ExactSearch(round.player, payoff)
+    search = _ExactSearch(round.mover, payoff)
     try:
         return {action: search.action_value(round, action) for action in view.legal}
     except _SearchAborted:
@@ -69,7 +69,7 @@ def unseen_cards_are_uniform(view: View) -> bool:
     """
     if any(SEEN_BY_OWNER in row for seat, row in enumerate(view.seen_by) if seat != view.seat):
         return False
-    pack_size = len(packs(view.rules.decks, view.rules.jokers))
+    pack_size = len(cards_in_packs(view.rules.decks, view.rules.jokers))
     initial_stock_size = pack_size - sum(map(len, view.layouts)) - 1
     cannot_have_reshuffled = view.turns < initial_stock_size
     return cannot_have_reshuffled or not traits(view.rules).hides_draws
@@ -86,23 +86,28 @@ class _ExactSearch:
         round = round.copy()
         hidden_slots = [
             (seat, slot - 1)
-            for seat, face_down_mask in enumerate(round.down)
+            for seat, face_down_mask in enumerate(round.down_masks)
             for slot in slots_in(face_down_mask)
             if not sees(self._seat, round.seen_by.get((seat, slot)), seat)
         ]
         slot_locations: list[Location] = [(round.layouts[seat], i) for seat, i in hidden_slots]
         stock_locations: list[Location] = [(round.stock, i) for i in range(len(round.stock))]
         # After a reshuffle, everyone knows which of the unseen cards are in the stock.
-        slot_candidates = slot_locations if round.reshuffles else slot_locations + stock_locations
-        stock_candidates = stock_locations if round.reshuffles else slot_candidates
+        slot_candidates = (
+            slot_locations if round.reshuffle_count else slot_locations + stock_locations
+        )
+        stock_candidates = stock_locations if round.reshuffle_count else slot_candidates
         if action == DRAW:
-            uncovered, candidates = stock_locations[-1], stock_candidates
+            uncovered_location, candidates = stock_locations[-1], stock_candidates
         elif action.slot and (self._seat, action.slot - 1) in hidden_slots:
-            uncovered, candidates = (round.layouts[self._seat], action.slot - 1), slot_candidates
+            uncovered_location, candidates = (
+                (round.layouts[self._seat], action.slot - 1),
+                slot_candidates,
+            )
             hidden_slots.remove((self._seat, action.slot - 1))
         else:
             return self._value_after(round, action, hidden_slots, slot_candidates)
-        uncovered_cards, uncovered_index = uncovered
+        uncovered_cards, uncovered_index = uncovered_location
         slot_candidates_left = [
             (cards, index)
             for cards, index in slot_candidates
@@ -110,20 +115,24 @@ class _ExactSearch:
         ]
         return sum(
             chance * self._value_after(round, action, hidden_slots, slot_candidates_left)
-            for chance in _swap_in_each_rank(uncovered, candidates)
+            for chance in _swap_in_each_rank(uncovered_location, candidates)
         )
 
     def _value_after(
-        self, before: Round, action: Action, hidden_slots: HiddenSlots, candidates: list[Location]
+        self,
+        round_before: Round,
+        action: Action,
+        hidden_slots: HiddenSlots,
+        candidates: list[Location],
     ) -> float:
         self._spend_budget(1)
-        round = before.after(action)
-        if not round.legal:
+        round_after = round_before.copy_after(action)
+        if not round_after.legal:
             unseen_counts = Counter(RANK_OF[cards[i]] for cards, i in candidates)
-            return self._payoff(round, hidden_slots, unseen_counts)
-        if round.turns > before.turns:
+            return self._payoff(round_after, hidden_slots, unseen_counts)
+        if round_after.turn_count > round_before.turn_count:
             raise _SearchAborted  # going out at the limit gives the others their last turns
-        return max(self.action_value(round, next_action) for next_action in round.legal)
+        return max(self.action_value(round_after, next_action) for next_action in round_after.legal)
 
     def _spend_budget(self, position_count: int) -> None:
         self._position_budget -= position_count
@@ -147,10 +156,10 @@ class _ExactSearch:
                 for seat, hidden_indexes in enumerate(hidden_indexes_by_seat)
             ]
         elif not bonuses_for(rules).are_exact or (
-            out_score_depends_on_others(rules) and ended_round.out is not None
+            out_score_depends_on_others(rules) and ended_round.out_seat is not None
         ):
             ranks = [[RANK_OF[card] for card in layout] for layout in ended_round.layouts]
-            out_seat = ended_round.out
+            out_seat = ended_round.out_seat
             return self._margin_over_reveals(rules, ranks, out_seat, hidden_slots, unseen_counts)
         else:
             odds = HiddenCardOdds(rules, [unseen_counts[rank] for rank in RANKS])
@@ -201,7 +210,7 @@ def _expected_golf_score(
 ) -> float:
     layout = ended_round.layouts[seat]
     known_cards = [None if i in hidden_indexes else card for i, card in enumerate(layout)]
-    out_points = odds.rules.out_points if seat == ended_round.out else 0
+    out_points = odds.rules.out_points if seat == ended_round.out_seat else 0
     return LayoutEstimate(odds, known_cards).expected_score + out_points
 
 

@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 
 from trashgolf.bots.arrays import Array, counts_to_chances
-from trashgolf.bots.chances import LATER_ROUNDS_NOISE, Chances, win_chances_from_totals
+from trashgolf.bots.chances import LATER_ROUNDS_NOISE, ChanceEstimates, win_chances_from_totals
 from trashgolf.bots.exact import unseen_cards_are_uniform
 from trashgolf.bots.golf.odds import HIDDEN, RANK_INDEX_OF, hidden_and_stock_counts
 from trashgolf.core.actions import DRAW, Action
@@ -20,8 +20,8 @@ from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import going_out_items, out_score_depends_on_others, scorer_for
 from trashgolf.engine.round import Round
 from trashgolf.engine.sample import sample_round
-from trashgolf.engine.scoring import total_of
-from trashgolf.engine.view_data import cards_known
+from trashgolf.engine.scoring import total_points
+from trashgolf.engine.view_data import known_layout
 from trashgolf.game.game import View
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
@@ -38,7 +38,7 @@ class _RoundGoesOn(Exception):
 
 def last_turn_chances(
     view: View, rules: GolfRules, max_assignments: int, sample_count: int
-) -> Chances | None:
+) -> ChanceEstimates | None:
     """Return each action's chance of winning, or None unless this turn may end the game.
 
     If there are more than `max_assignments`, a random `sample_count` of them are tried.
@@ -55,7 +55,7 @@ def last_turn_chances(
     except _RoundGoesOn:
         return None
     noise = search.sampling_noise + (LATER_ROUNDS_NOISE if search.game_may_go_on else 0)
-    return Chances(chances, noise, round_may_end_game=True) if search.game_may_end else None
+    return ChanceEstimates(chances, noise, round_may_end_game=True) if search.game_may_end else None
 
 
 def chances_after_round_ending_actions(
@@ -63,7 +63,7 @@ def chances_after_round_ending_actions(
 ) -> dict[Action, float]:
     """Return the chance of winning after each move that ends the round at once."""
     round = sample_round(view, Random(0))
-    ending_actions = [action for action in view.legal if not round.after(action).legal]
+    ending_actions = [action for action in view.legal if not round.copy_after(action).legal]
     if not ending_actions or not unseen_cards_are_uniform(view):
         return {}
     search = _LastTurnSearch(view, rules, max_assignments, sample_count)
@@ -79,7 +79,7 @@ class _LastTurnSearch:
         self._view, self._rules = view, rules
         self.game_may_end = self.game_may_go_on = False
         hidden_rank_counts, stock_rank_counts = map(np.array, hidden_and_stock_counts(view))
-        known_layouts = (cards_known(view, seat) for seat in range(len(view.totals)))
+        known_layouts = (known_layout(view, seat) for seat in range(len(view.totals)))
         layouts = np.array([[RANK_INDEX_OF[card] for card in layout] for layout in known_layouts])
         hidden_slots = np.argwhere(layouts == HIDDEN)
         possible_rank_count = int(np.count_nonzero(hidden_rank_counts))
@@ -121,8 +121,8 @@ class _LastTurnSearch:
         self, round: Round, action: Action, ranks: tuple[int, ...], weights: Array
     ) -> Array:
         """For each rank that may be held, its weighted chance of winning with the best play."""
-        round_after = round.after(action)
-        if round_after.legal and round_after.turns > round.turns:
+        round_after = round.copy_after(action)
+        if round_after.legal and round_after.turn_count > round.turn_count:
             raise _RoundGoesOn
         if round_after.legal:
             chances_by_action = [
@@ -132,7 +132,7 @@ class _LastTurnSearch:
             best_chances: Array = np.max(chances_by_action, axis=0)
             return best_chances
         slot, placed_ranks = (action.slot, ranks) if action.kind == "place" else (None, ())
-        key = slot, placed_ranks, round_after.out
+        key = slot, placed_ranks, round_after.out_seat
         if key not in self._chances_by_ending:
             self._chances_by_ending[key] = self._chances_after_placing(*key)
         chances_by_rank: Array = (self._chances_by_ending[key] * weights).sum(0)
@@ -195,7 +195,7 @@ def _points_in_slots(rules: GolfRules, ranks: Array, slot_masks: Array) -> Array
     if (is_missing := np.isnan(points)).any():
         for flat_index in np.unique((ranks * table.shape[1] + slot_masks)[is_missing]).tolist():
             rank, mask = divmod(flat_index, table.shape[1])
-            table[rank, mask] = scorer_for(rules).rank_points[RANKS[rank]][mask]
+            table[rank, mask] = scorer_for(rules).points_by_rank_and_mask[RANKS[rank]][mask]
         points = table[ranks, slot_masks]
     return points
 
@@ -210,7 +210,7 @@ def _added_for_going_out(rules: GolfRules, out_scores: Array, lowest_scores: Arr
     distinct_scores, score_indexes = np.unique(out_scores, return_inverse=True)
     added_points = [  # for each score: if it is not beaten, and if it is
         [
-            total_of(going_out_items(rules, int(score), int(score) - beaten_by))
+            total_points(going_out_items(rules, int(score), int(score) - beaten_by))
             for beaten_by in (0, 1)
         ]
         for score in distinct_scores

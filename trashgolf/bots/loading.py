@@ -14,11 +14,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from trashgolf._util.interrupts import call_users_code, is_interrupt
+from trashgolf._util.interrupts import call_user_code, is_interrupt
 from trashgolf._util.wording import describe_exception, quote
 from trashgolf.bots.environment import BotEnvironment, CallerEnvironment, remember_imports
 from trashgolf.bots.modules import is_edited, is_installed
-from trashgolf.bots.players import BotError, bot_trace
+from trashgolf.bots.players import BotError, bot_traceback
 from trashgolf.errors import InvalidArgument
 
 _MODULE_PREFIX = "trashgolf_bot_"  # a bot's file may be named like a real module, or another bot
@@ -32,45 +32,45 @@ class LoadedBot(NamedTuple):
     environment: BotEnvironment
 
 
-def file_or_module_of(bot: object) -> str | None:
+def py_bot_target(bot: object) -> str | None:
     """The file or the module that a `py:` bot names."""
     if isinstance(bot, str) and bot.strip().lower().startswith("py:"):
         return bot.strip()[3:].rpartition(":")[0]
     return None
 
 
-def file_of(bot: object) -> Path | None:
-    target = file_or_module_of(bot)
+def py_bot_file(bot: object) -> Path | None:
+    target = py_bot_target(bot)
     return Path(target).resolve() if target and target.lower().endswith(".py") else None
 
 
-def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
+def load_bot(bot_spec: str, on_worker: bool = False) -> LoadedBot:
     """Import the bot, afresh if its modules have been edited.
 
     With `on_worker`, modules that this process imported by other means are checked for edits too.
     """
-    target = file_or_module_of(bot)
-    file = file_of(bot)
-    function_name = bot.strip().rpartition(":")[2]
+    target = py_bot_target(bot_spec)
+    file_path = py_bot_file(bot_spec)
+    function_name = bot_spec.strip().rpartition(":")[2]
     if not target or not function_name:
-        raise InvalidArgument(f"write py:FILE.py:NAME or py:MODULE:NAME, not {quote(bot)}")
-    if file and not file.is_file():
+        raise InvalidArgument(f"write py:FILE.py:NAME or py:MODULE:NAME, not {quote(bot_spec)}")
+    if file_path and not file_path.is_file():
         raise InvalidArgument(f"there is no file {quote(target)} for the bot")
     if on_worker:
         remember_imports(list(sys.modules))
-    roots = [str(file.parent)] if file else [*CallerEnvironment().roots, os.getcwd()]
+    roots = [str(file_path.parent)] if file_path else [*CallerEnvironment().roots, os.getcwd()]
     environment = BotEnvironment([*_roots_by_bot.get((target, *roots), ()), *roots])
     if any(map(is_edited, environment.modules())):
         environment.forget_modules()
     try:
-        module = _import_bot(environment, file, target)
+        module = _import_bot(environment, file_path, target)
         # If the bot added a folder to sys.path, it may have imported another bot's module.
         names_clashed = environment.activate()
         if names_clashed:
             environment.forget_modules()
-            module = _import_bot(environment, file, target)
+            module = _import_bot(environment, file_path, target)
         _roots_by_bot[target, *roots] = environment.roots
-        function = call_users_code(getattr, module, function_name, None)
+        function = call_user_code(getattr, module, function_name, None)
     except BaseException as error:
         if is_interrupt(error):
             raise
@@ -78,7 +78,7 @@ def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
         if isinstance(error, ModuleNotFoundError) and f"{target}.".startswith(f"{error.name}."):
             raise InvalidArgument(f"there is no module {quote(target)} for the bot") from None
         raise BotError(
-            f"loading {quote(target)} {describe_exception(error)}", trace=bot_trace(error)
+            f"loading {quote(target)} {describe_exception(error)}", trace=bot_traceback(error)
         ) from error
     if not callable(function):
         raise InvalidArgument(f"{quote(target)} has no function or class {quote(function_name)}")
@@ -87,7 +87,7 @@ def load_bot(bot: str, on_worker: bool = False) -> LoadedBot:
 
 def find_bot_file(bot: object) -> Path | None:
     """The file that a `py:` bot would be loaded from here. Nothing is run to find it."""
-    return file_of(bot) or find_module_file(str(file_or_module_of(bot)))
+    return py_bot_file(bot) or find_module_file(str(py_bot_target(bot)))
 
 
 def find_module_file(name: str) -> Path | None:
@@ -100,14 +100,14 @@ def find_module_file(name: str) -> Path | None:
     return Path(spec.origin).resolve() if spec and spec.origin else None
 
 
-def _import_bot(environment: BotEnvironment, file: Path | None, target: str) -> ModuleType:
+def _import_bot(environment: BotEnvironment, file_path: Path | None, target: str) -> ModuleType:
     # With bytecode, Python would miss an edit made within the same second.
     previous_setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        with environment.entered():
-            if file:
-                return call_users_code(_import_file, file)
-            return call_users_code(importlib.import_module, target)
+        with environment.activated():
+            if file_path:
+                return call_user_code(_import_file, file_path)
+            return call_user_code(importlib.import_module, target)
     finally:
         sys.dont_write_bytecode = previous_setting
 

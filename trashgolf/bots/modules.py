@@ -32,7 +32,7 @@ def top_level_name(name: str) -> str:
     return name.partition(".")[0]
 
 
-def root_of(name: str) -> str | None:
+def import_root_of(name: str) -> str | None:
     """The folder that a loaded module was imported from; None if it is installed, or ours."""
     package = top_level_name(name)
     attributes = getattr(sys.modules.get(package), "__dict__", {})

@@ -11,7 +11,7 @@ from random import Random
 from traceback import format_exception, format_tb
 from typing import Any
 
-from trashgolf._util.interrupts import call_users_code, is_interrupt
+from trashgolf._util.interrupts import call_user_code, is_interrupt
 from trashgolf._util.wording import describe_exception, printable
 from trashgolf.core.actions import Action
 from trashgolf.core.events import BotFailureReason
@@ -48,7 +48,7 @@ class BotError(TrashgolfError):
         return {**super().to_dict(), "reason": self.reason, "seat": self.seat}
 
 
-def bot_trace(error: BaseException) -> str:
+def bot_traceback(error: BaseException) -> str:
     """The traceback of a user's code, without the frames of ours that called it."""
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals.get("__name__", "").startswith(_INTERNAL_MODULES):
@@ -60,7 +60,7 @@ def bot_trace(error: BaseException) -> str:
 
 _INTERNAL_MODULES = (
     "trashgolf.bots.",
-    call_users_code.__module__,
+    call_user_code.__module__,
     "importlib",
     "_frozen_importlib",
 )
@@ -71,8 +71,8 @@ class Player(ABC):
 
     game: Game
     seat: int
-    choices = 0  # how many moves it has chosen in this game
-    seconds = 0.0  # and how long they took
+    choice_count: int  # how many moves it has chosen in this game
+    thinking_seconds: float  # how long they took
 
     def take_seat(self, game: Game, seat: int) -> None:
         """Start playing this seat of this game."""
@@ -83,10 +83,10 @@ class Player(ABC):
         self.choice_count, self.thinking_seconds = 0, 0.0
 
     @abstractmethod
-    def choose(self) -> Action:
+    def choose_action(self) -> Action:
         """A legal action, or `BotError`."""
 
-    def leave(self) -> None:  # noqa: B027 - most players have nothing to do
+    def finish_game(self) -> None:  # noqa: B027 - most players have nothing to do
         """Called when the game ends, to send the bot the remaining records."""
 
     def close(self) -> None:  # noqa: B027 - most players have nothing to do
@@ -112,7 +112,7 @@ class Player(ABC):
 class RandomPlayer(Player):
     """The built-in `random`, which has no use for a view or a seeded generator."""
 
-    def choose(self) -> Action:
+    def choose_action(self) -> Action:
         legal = self.game.legal_actions()
         return legal[decision_seed(self._secret, self.game.action_count) % len(legal)]
 
@@ -132,7 +132,7 @@ class PythonPlayer(Player):
         super().take_seat(game, seat)
         self._bot: Any = None
 
-    def choose(self) -> Action:
+    def choose_action(self) -> Action:
         answer = self._run_bot_code(self._call_bot)
         if not callable(self._bot):
             raise self._failure("crash", "is a class with no method __call__(self, view, rng)")
@@ -140,7 +140,7 @@ class PythonPlayer(Player):
             raise self._failure("illegal", "returned None instead of an action")
         return self._checked_action(answer)
 
-    def leave(self) -> None:
+    def finish_game(self) -> None:
         self._run_bot_code(self._send_records)
 
     def _call_bot(self) -> object:
@@ -155,8 +155,10 @@ class PythonPlayer(Player):
 
     def _send_records(self) -> None:
         if self._bot is None:
-            given = self._function_or_class
-            self._bot = given() if isinstance(given, type) else given
+            function_or_class = self._function_or_class
+            self._bot = (
+                function_or_class() if isinstance(function_or_class, type) else function_or_class
+            )
         if observe := getattr(self._bot, "observe", None):
             for record in self._unsent_records():
                 observe(record)
@@ -165,11 +167,11 @@ class PythonPlayer(Player):
         """All access to the bot goes through here, as even reading an attribute runs its code."""
         try:
             with self._enter_environment():
-                return call_users_code(function)
+                return call_user_code(function)
         except BaseException as error:
             if is_interrupt(error) or isinstance(error, HouseRuleError):  # not the bot's fault
                 raise
-            raise self._failure("crash", describe_exception(error), bot_trace(error)) from error
+            raise self._failure("crash", describe_exception(error), bot_traceback(error)) from error
 
 
 def seat_secret(seed: str, seat: int) -> bytes:

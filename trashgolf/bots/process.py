@@ -14,7 +14,7 @@ from queue import Empty, SimpleQueue
 from time import monotonic, time
 from typing import IO, Any, NoReturn
 
-from trashgolf._util.conversion import record_line
+from trashgolf._util.conversion import json_line
 from trashgolf._util.system import kill_descendants, kill_orphans
 from trashgolf._util.wording import quote
 from trashgolf.bots.players import BotError, Player
@@ -50,7 +50,7 @@ class _RunningProgram:
         threading.Thread(target=self._read, args=[self._popen.stdout], daemon=True).start()
 
     def send(self, records: list[dict[str, Any]]) -> None:
-        self._write_queue.put(b"".join(map(record_line, records)))
+        self._write_queue.put(b"".join(map(json_line, records)))
 
     def take_unrequested_line(self) -> bytes:
         """Return a line that is already waiting, or b"" if there is none."""
@@ -59,9 +59,9 @@ class _RunningProgram:
             self._read_queue.put(b"")  # so that `next_line` still sees the end
         return line
 
-    def next_line(self, seconds: float) -> bytes:
+    def next_line(self, timeout: float) -> bytes:
         """Return the next line, or raise `Empty` if none comes in time."""
-        deadline = monotonic() + seconds
+        deadline = monotonic() + timeout
         while self._popen.poll() is None:  # a descendant may keep the output open after it exits
             if (seconds_left := deadline - monotonic()) <= 0:
                 return self._read_queue.get_nowait()
@@ -114,7 +114,7 @@ class ProcessPlayer(Player):
         self._timeout = timeout
         self._program: _RunningProgram | None = None
 
-    def choose(self) -> Action:
+    def choose_action(self) -> Action:
         if program := self._program:
             timeout = self._timeout
             if unrequested_line := program.take_unrequested_line():
@@ -131,7 +131,7 @@ class ProcessPlayer(Player):
             self._stop_program(grace_seconds=0)
             raise
 
-    def leave(self) -> None:
+    def finish_game(self) -> None:
         if self._program:
             self._program.send(self._unsent_records())
 

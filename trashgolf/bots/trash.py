@@ -51,7 +51,7 @@ def _discard_fits(view: View) -> bool:
     if not traits(view.rules).may_take_any_discard:
         return TAKE in view.legal
     # Taking a card that does not fit leads to the "taken" phase.
-    return sample_round(view, Random(0)).after(TAKE).phase != "taken"
+    return sample_round(view, Random(0)).copy_after(TAKE).phase != "taken"
 
 
 def expected_copies_left(view: View, rank: str) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Annotated, Literal, cast, get_args
 
-from trashgolf._util.conversion import read_integer
+from trashgolf._util.conversion import parse_integer
 from trashgolf._util.wording import quote
 from trashgolf.errors import InvalidArgument, UnknownCard
 
@@ -79,20 +79,22 @@ def without_suit(card: str) -> str:
 
 
 @cache
-def packs(decks: int, jokers: int) -> tuple[str, ...]:
+def cards_in_packs(pack_count: int, jokers_per_pack: int) -> tuple[str, ...]:
     """Return all the cards of a game, in the order that the shuffle starts from."""
-    return (_SUITED_CARDS + (JOKER,) * jokers) * decks
+    return (_SUITED_CARDS + (JOKER,) * jokers_per_pack) * pack_count
 
 
-def find_excess_card(cards: Iterable[str], decks: int, jokers: int) -> tuple[str, int, int] | None:
+def find_excess_card(
+    cards: Iterable[str], pack_count: int, jokers_per_pack: int
+) -> tuple[str, int, int] | None:
     """Find a card or rank that occurs more often than the packs allow.
 
     Return it, its count in `cards` and its count in the packs, or None if there is none.
     """
-    pack_counts = _pack_counts(decks, jokers)
+    counts_in_packs = _counts_in_packs(pack_count, jokers_per_pack)
     for card_or_rank, count in _count_cards_and_ranks(cards).items():
-        if count > pack_counts[card_or_rank]:
-            return card_or_rank, count, pack_counts[card_or_rank]
+        if count > counts_in_packs[card_or_rank]:
+            return card_or_rank, count, counts_in_packs[card_or_rank]
     return None
 
 
@@ -103,8 +105,8 @@ def _count_cards_and_ranks(cards: Iterable[str]) -> Counter[str]:
 
 
 @cache
-def _pack_counts(decks: int, jokers: int) -> Counter[str]:
-    return _count_cards_and_ranks(packs(decks, jokers))
+def _counts_in_packs(pack_count: int, jokers_per_pack: int) -> Counter[str]:
+    return _count_cards_and_ranks(cards_in_packs(pack_count, jokers_per_pack))
 
 
 def rank_label(card_rank: str) -> str:
@@ -120,17 +122,17 @@ def card_label(card: str, symbols: bool = True) -> str:
     return rank_label(RANK_OF[card]) + SUIT_SYMBOLS[card[1]]
 
 
-def read_rank(text: str) -> str | None:
+def parse_rank(text: str) -> str | None:
     """Return the rank that someone typed, or None."""
     return _RANK_BY_SPELLING.get(text.strip().lower())
 
 
-def read_card(text: str) -> str | None:
+def parse_card(text: str) -> str | None:
     """Return the card that someone typed, or None. Every card but a joker needs its suit."""
     word = text.strip().lower().translate(_SYMBOLS_TO_SUIT_LETTERS)
-    if read_rank(word) == JOKER:
+    if parse_rank(word) == JOKER:
         return JOKER
-    card_rank, card_suit = read_rank(word[:-1]), word[-1:]
+    card_rank, card_suit = parse_rank(word[:-1]), word[-1:]
     if card_rank and card_rank != JOKER and card_suit in SUITS:
         return card_rank + card_suit
     return None
@@ -141,15 +143,17 @@ def split_words(text: str) -> list[str]:
     return re.findall(r"[^\s,;]+", text)
 
 
-def read_card_or_rank(word: str, points: Mapping[str, int]) -> str | None:
+def parse_card_or_rank(word: str, points_by_rank: Mapping[str, int]) -> str | None:
     """Return the card or the bare rank that someone typed, or None.
 
-    A number that is not a rank means the only rank with those `points`, as on Play Nine's cards.
+    A number that is not a rank means the only rank worth those points, as on Play Nine's cards.
     """
-    ranks_with_points = [rank for rank, value in points.items() if value == read_integer(word)]
+    ranks_with_points = [
+        rank for rank, value in points_by_rank.items() if value == parse_integer(word)
+    ]
     # Try a rank first, so that "jack" and "ace" are not taken for a rank and a suit.
     return (
-        read_rank(word)
-        or read_card(word)
+        parse_rank(word)
+        or parse_card(word)
         or (ranks_with_points[0] if len(ranks_with_points) == 1 else None)
     )

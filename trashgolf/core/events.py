@@ -245,14 +245,15 @@ AnyEvent = (
 )
 EVENT_CLASSES: dict[str, Any] = {cls.type: cls for cls in get_args(AnyEvent)}
 RECORD_KEYS = {
-    kind: ("type", *(f.name for f in fields(cls))) for kind, cls in EVENT_CLASSES.items()
+    entry_type: ("type", *(f.name for f in fields(cls)))
+    for entry_type, cls in EVENT_CLASSES.items()
 }
 
 
 def event_of(entry: Entry) -> AnyEvent:
-    kind, *values = entry
+    entry_type, *values = entry
     plain_values = (str(value) if type(value) is FaceDown else value for value in values)
-    event: AnyEvent = EVENT_CLASSES[kind](*plain_values)
+    event: AnyEvent = EVENT_CLASSES[entry_type](*plain_values)
     return event
 
 
@@ -277,9 +278,11 @@ def visible_record(entry: Entry, seat: int | None) -> dict[str, Any]:
 
 
 @cache
-def _secret_fields(kind: str) -> list[tuple[str, str | None]]:
+def _secret_fields(entry_type: str) -> list[tuple[str, str | None]]:
     """Return the name of each field that is not public, and who may see it."""
-    by_name = {field.name: type_and_visibility(field) for field in fields(EVENT_CLASSES[kind])}
+    by_name = {
+        field.name: type_and_visibility(field) for field in fields(EVENT_CLASSES[entry_type])
+    }
     return [(name, seen_by) for name, (_, seen_by) in by_name.items() if seen_by != SEEN_BY_ALL]
 
 

@@ -9,8 +9,8 @@ from trashgolf.errors import InvalidArgument
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 12
 DEFAULT_NAMES = tuple(f"P{seat}" for seat in range(MAX_PLAYERS))
-# LEFT_OF[seat_count][seat] is the seat that plays after `seat`.
-LEFT_OF = [(*range(1, seat_count), 0) for seat_count in range(MAX_PLAYERS + 1)]
+# NEXT_SEAT_OF[seat_count][seat] is the seat that plays after `seat`.
+NEXT_SEAT_OF = [(*range(1, seat_count), 0) for seat_count in range(MAX_PLAYERS + 1)]
 
 
 def checked_seat(seat: object, seat_count: int) -> int:

@@ -12,7 +12,7 @@ from trashgolf._util.wording import quote, suggest
 from trashgolf.core.actions import ACTION_KINDS
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.game.game import Game
-from trashgolf.game.loading import read_games, replay_moves
+from trashgolf.game.loading import iter_actions, read_games
 from trashgolf.game.viewpoints import viewpoint
 from trashgolf.render.frames import Viewpoint
 from trashgolf.replay.report import Report
@@ -82,9 +82,9 @@ def _seat_cells(game: Game, seat: int) -> tuple[object, ...]:
     return seat, game.players[seat], game.agents[seat] if game.agents else None
 
 
-def _game_rows(game: Game, report: Report, shown_to: Viewpoint) -> Iterator[tuple[object, ...]]:
+def _game_rows(game: Game, report: Report, viewer: Viewpoint) -> Iterator[tuple[object, ...]]:
     # A report leaves out the seed of an unfinished game.
-    seed = game.seed if shown_to.sees_face_down or game.recorded else report.seed
+    seed = game.seed if viewer.sees_face_down or game.recorded else report.seed
     yield (
         *(seed, report.status, game.outcome and game.outcome.reason),
         *(len(game.players), len(game.scores), game.action_count),
@@ -93,7 +93,7 @@ def _game_rows(game: Game, report: Report, shown_to: Viewpoint) -> Iterator[tupl
     )
 
 
-def _round_rows(game: Game, _report: Report, _shown_to: Viewpoint) -> Iterator[tuple[object, ...]]:
+def _round_rows(game: Game, _report: Report, _viewer: Viewpoint) -> Iterator[tuple[object, ...]]:
     action_count = 0
     for event in game.events:
         if event.type in ACTION_KINDS:
@@ -114,9 +114,9 @@ def _round_rows(game: Game, _report: Report, _shown_to: Viewpoint) -> Iterator[t
                 )
 
 
-def _action_rows(game: Game, _report: Report, shown_to: Viewpoint) -> Iterator[tuple[object, ...]]:
-    seat_log = None if shown_to.sees_every_move else game.seat_log(shown_to.seat, since=1)
-    for event_index, game_before, event, action in replay_moves(game):
+def _action_rows(game: Game, _report: Report, viewer: Viewpoint) -> Iterator[tuple[object, ...]]:
+    seat_log = None if viewer.sees_every_move else game.seat_log(viewer.seat, since=1)
+    for event_index, game_before, event, action in iter_actions(game):
         view = game_before.view(event.player)
         record = seat_log[event_index] if seat_log else event.to_dict()
         is_forced = len(view.legal) == 1

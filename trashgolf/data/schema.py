@@ -41,7 +41,8 @@ _INTEGER_SCHEMA_BY_FIELD = {
 def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
     """Return the JSON Schema of one record of a replay or a `seat_log`, or a line for a `bot`."""
     event_schemas = {
-        kind: _event_schema(kind, may_hide_cards=bot or seat_log) for kind in EVENT_CLASSES
+        record_type: _event_schema(record_type, may_hide_cards=bot or seat_log)
+        for record_type in EVENT_CLASSES
     }
     if bot:
         title = "bot input"
@@ -50,7 +51,7 @@ def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
         title, other_schemas = "seat log record", {"seat_header": _seat_header_schema()}
     else:
         title, other_schemas = "replay record", {"header": _header_schema()}
-    schema_by_kind = other_schemas | event_schemas
+    schema_by_record_type = other_schemas | event_schemas
     card_schema = {"enum": CARDS if bot else RECORDED_CARDS}
     rules_schemas = {f"{game}_rules": _rules_schema(game) for game in GAMES}
     schema = {
@@ -58,16 +59,19 @@ def json_schema(*, bot: bool = False, seat_log: bool = False) -> dict[str, Any]:
         "title": f"trashgolf {title}, version {LATEST_VERSION}",
         "type": "object",
         "required": ["type"],
-        "properties": {"type": {"enum": list(schema_by_kind)}},
-        "allOf": [_if_equal("type", kind, {"$ref": f"#/$defs/{kind}"}) for kind in schema_by_kind],
-        "$defs": {**schema_by_kind, "card": card_schema, **rules_schemas},
+        "properties": {"type": {"enum": list(schema_by_record_type)}},
+        "allOf": [
+            _if_equal("type", record_type, {"$ref": f"#/$defs/{record_type}"})
+            for record_type in schema_by_record_type
+        ],
+        "$defs": {**schema_by_record_type, "card": card_schema, **rules_schemas},
     }
     schema_copy: Schema = as_json(schema)  # a deep copy, as its parts are shared constants
     return schema_copy
 
 
-def _if_equal(key: str, value: object, then: Schema) -> Schema:
-    return {"if": {"properties": {key: {"const": value}}, "required": [key]}, "then": then}
+def _if_equal(key: str, value: object, then_schema: Schema) -> Schema:
+    return {"if": {"properties": {key: {"const": value}}, "required": [key]}, "then": then_schema}
 
 
 def _array_of(item: Schema, **keywords: object) -> Schema:
@@ -92,7 +96,7 @@ def _object_of(required: Schema, optional: Schema | None = None) -> Schema:
     }
 
 
-def _event_schema(kind: str, may_hide_cards: bool) -> Schema:
+def _event_schema(record_type: str, may_hide_cards: bool) -> Schema:
     def field_schema(name: str, annotation: Any, seen_by: str | None = SEEN_BY_ALL) -> Schema:
         if get_origin(annotation) is tuple:
             return _array_of(field_schema(name, get_args(annotation)[0], seen_by))
@@ -107,14 +111,14 @@ def _event_schema(kind: str, may_hide_cards: bool) -> Schema:
 
     properties = {
         field.name: field_schema(field.name, *type_and_visibility(field))
-        for field in fields(EVENT_CLASSES[kind])
+        for field in fields(EVENT_CLASSES[record_type])
     }
-    return _object_of({"type": {"const": kind}, **properties})
+    return _object_of({"type": {"const": record_type}, **properties})
 
 
 def _rules_schema(game: str) -> Schema:
     options = {
-        name: {"description": option.meaning, **option.kind.schema()}
+        name: {"description": option.description, **option.value_type.schema()}
         for name, option in OPTIONS[game].items()
     }
     return _object_of({}, options)
@@ -124,7 +128,7 @@ def _object_with_rules(required: Schema, optional: Schema | None = None) -> Sche
     """Return the schema of an object whose `rules` must suit its `game` and `version`."""
     schema = _object_of({**required, "game": {"enum": list(GAMES)}, "rules": {}}, optional)
     by_game = {game: {"properties": {"rules": {"$ref": f"#/$defs/{game}_rules"}}} for game in GAMES}
-    conditions = [_if_equal("game", game, then) for game, then in by_game.items()]
+    conditions = [_if_equal("game", game, then_schema) for game, then_schema in by_game.items()]
     conditions += [
         _if_equal("version", version, _forbid_later_additions(version))
         for version in range(1, LATEST_VERSION)
@@ -134,7 +138,7 @@ def _object_with_rules(required: Schema, optional: Schema | None = None) -> Sche
 
 def _forbid_later_additions(version: int) -> Schema:
     """Return a schema that forbids the fields, options and values that later versions added."""
-    later_additions = [added for since, added in ADDED_IN.items() if since > version]
+    later_additions = [added for added_in, added in ADDED_IN.items() if added_in > version]
     options: Schema = {name: False for added in later_additions for name in added.options}
     options |= {
         name: {"not": {"const": value}} for added in later_additions for name, value in added.values
@@ -143,10 +147,10 @@ def _forbid_later_additions(version: int) -> Schema:
     return {"properties": {**header_fields, "rules": {"properties": options}}}
 
 
-def _common_header_fields(kind: str) -> Schema:
+def _common_header_fields(record_type: str) -> Schema:
     name_schema = _string_of_length(1, header.MAX_NAME_LENGTH)
     return {
-        "type": {"const": kind},
+        "type": {"const": record_type},
         "format": {"const": header.FORMAT},
         "version": {"enum": list(range(1, LATEST_VERSION + 1))},
         "players": _array_of(

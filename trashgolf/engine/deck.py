@@ -29,14 +29,14 @@ class Deck:
         """Whether the cards that this seat sees are those that were really dealt."""
         return True
 
-    def for_deal(self, cards: Iterable[str], round_number: int) -> list[str]:
+    def order_for_deal(self, cards: Iterable[str], round_number: int) -> list[str]:
         """Return the cards in the order that they are dealt."""
         shuffled_cards = shuffled(cards, self.seed, round_number, 0)
         if round_number > len(self.stack):
             return shuffled_cards
         return _move_to_top(self.stack[round_number - 1], shuffled_cards)
 
-    def for_reshuffle(
+    def order_for_reshuffle(
         self, cards: Iterable[str], round_number: int, reshuffle_number: int
     ) -> list[str]:
         """Return the cards in the order that they are drawn."""
@@ -66,10 +66,10 @@ class RecordedDeck(Deck):
 
     __slots__ = ()
 
-    def for_deal(self, cards: Iterable[str], round_number: int) -> list[str]:
-        return self.for_reshuffle(cards, round_number, 0)
+    def order_for_deal(self, cards: Iterable[str], round_number: int) -> list[str]:
+        return self.order_for_reshuffle(cards, round_number, 0)
 
-    def for_reshuffle(
+    def order_for_reshuffle(
         self, cards: Iterable[str], round_number: int, reshuffle_number: int
     ) -> list[str]:
         card_count = len(list(cards))

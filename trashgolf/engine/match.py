@@ -18,7 +18,7 @@ from trashgolf.engine.golf.turn import GolfRound
 from trashgolf.engine.log import Log
 from trashgolf.engine.recorded import RECORDED_CLASS_OF
 from trashgolf.engine.round import Round
-from trashgolf.engine.scoring import lowest
+from trashgolf.engine.scoring import lowest_seats
 from trashgolf.engine.trash.turn import TrashRound
 from trashgolf.errors import IllegalAction, InvalidArgument
 from trashgolf.rules.options import AnyRules, GolfRules
@@ -70,9 +70,9 @@ class Match:
         """Carry out a legal action, and move on if it ends the round."""
         self.round.step(action)
         if not self.round.legal:
-            self.advance()
+            self.finish_round()
 
-    def play(self, entry: Entry) -> None:
+    def apply_entry(self, entry: Entry) -> None:
         """Repeat a logged entry whose type is in `MOVE_TYPES`: an action, a stop or a forfeit."""
         if action := action_of(entry):
             self.step(action)
@@ -81,18 +81,18 @@ class Match:
         else:
             self.forfeit(*entry[1:])
 
-    def advance(self) -> None:
+    def finish_round(self) -> None:
         """After a round is scored, end the game or deal the next."""
         scored_round = self.round
         if not scored_round.scores:  # a recording waits for cards to be named
             return
         if outcome := scored_round.early_outcome(
-            scored_round.rules, scored_round.totals, scored_round.finished
+            scored_round.rules, scored_round.totals, scored_round.finished_seats
         ):
             self._end(outcome)
         elif scored_round.number >= self.last_round_number:
             self._end(
-                Outcome("rounds", lowest(scored_round.totals, range(scored_round.seat_count)))
+                Outcome("rounds", lowest_seats(scored_round.totals, range(scored_round.seat_count)))
             )
         else:
             self.round = scored_round.next_round()  # before any change, as a house rule may raise
@@ -103,8 +103,8 @@ class Match:
         self._check_under_way("stop")
         if self.round.number == 1:
             raise IllegalAction("cannot stop before the first round has been scored")
-        self.round.log.append(("stop",))
-        self._end(Outcome("stopped", lowest(self.round.totals, range(self.round.seat_count))))
+        self.round.entries.append(("stop",))
+        self._end(Outcome("stopped", lowest_seats(self.round.totals, range(self.round.seat_count))))
 
     def forfeit(self, seat: int, reason: str) -> None:
         self._check_under_way("forfeit")
@@ -115,9 +115,9 @@ class Match:
         if reason not in FORFEIT_REASONS:
             reasons_text = join_words(FORFEIT_REASONS, "or")
             raise IllegalAction(f"cannot forfeit for {quote(reason)}: a reason is {reasons_text}")
-        self.round.log.append(("forfeit", seat, reason))
+        self.round.entries.append(("forfeit", seat, reason))
         other_seats = [other for other in range(self.round.seat_count) if other != seat]
-        self._end(Outcome("forfeit", lowest(self.round.totals, other_seats)))
+        self._end(Outcome("forfeit", lowest_seats(self.round.totals, other_seats)))
 
     def log(self) -> Log:
         return Log(self.earlier_rounds, self.round)
@@ -139,10 +139,13 @@ class Match:
             clone.outcome = self.initial_state.outcome
         else:
             dealt_round = first_round(
-                target_round.game, target_round.rules, target_round.seat_count, target_round.deck
+                target_round.game_name,
+                target_round.rules,
+                target_round.seat_count,
+                target_round.deck,
             )
             clone = self._copy_with_round(dealt_round, 0)
-        played_actions = filter(None, map(action_of, target_round.log))
+        played_actions = filter(None, map(action_of, target_round.entries))
         for action in islice(played_actions, action_count - clone.round.action_count):
             clone.step(action)
         return clone
@@ -160,5 +163,5 @@ class Match:
 
     def _end(self, outcome: Outcome) -> None:
         self.outcome = outcome
-        self.round.close()
-        self.round.log.append(("game_end", outcome.reason, self.round.totals, outcome.winners))
+        self.round.end_play()
+        self.round.entries.append(("game_end", outcome.reason, self.round.totals, outcome.winners))

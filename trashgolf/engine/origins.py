@@ -22,7 +22,9 @@ class Origins:
         self.discard: list[Origin] = []
         self.held: Origin | None = None
         self.stock_top: Origin = (0, 0)
-        self.reshuffled: tuple[list[Origin], ...] = ()  # the cards that went into each reshuffle
+        self.reshuffled_piles: tuple[
+            list[Origin], ...
+        ] = ()  # the cards that went into each reshuffle
 
     def copy(self) -> Self:
         clone = copy(self)
@@ -62,8 +64,8 @@ class Origins:
                 layout = self.layouts[seat]
                 return [(layout[slot - 1], card) for slot, card in zip(slots, cards, strict=False)]
             case ("reshuffle", _):
-                self.reshuffled += (self.discard[:-1],)
-                self.discard, self.stock_top = self.discard[-1:], (len(self.reshuffled), 0)
+                self.reshuffled_piles += (self.discard[:-1],)
+                self.discard, self.stock_top = self.discard[-1:], (len(self.reshuffled_piles), 0)
         return []
 
     def _pair_with_origins(self, layouts: Any) -> list[tuple[Origin, Any]]:

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Self
 
 from trashgolf.core.actions import DISCARD, DRAW, PLACE, TAKE, Action
-from trashgolf.core.cards import RANK_OF, UNKNOWN, find_excess_card, packs
+from trashgolf.core.cards import RANK_OF, UNKNOWN, cards_in_packs, find_excess_card
 from trashgolf.engine.deck import RecordedDeck
 from trashgolf.engine.golf.turn import GolfRound
 from trashgolf.engine.round import Round
@@ -23,19 +23,21 @@ class RecordedRound(Round):
     """A mixin that lets a family's round class, listed after it, play with unknown cards.
 
     Copies share its attributes, so never mutate them.
-    `revealed` maps each seat to the slots that were still face down when its layout was turned
-    over, with the seats in the order that this happened.
+    `revealed_slots_by_seat` maps each seat to the slots that were still face down when its layout
+    was turned over, with the seats in the order that this happened.
     """
 
     deck: RecordedDeck
-    revealed: dict[int, tuple[int, ...]]
+    revealed_slots_by_seat: dict[int, tuple[int, ...]]
     _next_stock_index: int  # where the stock's top card is in the deck's list
     _ranks_left_in_stock: list[str]  # after a reshuffle
 
     def deal(self) -> None:
         super().deal()
-        self.revealed, self._ranks_left_in_stock = {}, []
-        self._next_stock_index = len(packs(self.rules.decks, self.rules.jokers)) - len(self.stock)
+        self.revealed_slots_by_seat, self._ranks_left_in_stock = {}, []
+        self._next_stock_index = len(cards_in_packs(self.rules.decks, self.rules.jokers)) - len(
+            self.stock
+        )
 
     def copy(self) -> Self:
         clone = super().copy()
@@ -58,18 +60,18 @@ class RecordedRound(Round):
         is_stock_tracked = len(self._ranks_left_in_stock) == len(self.stock)
         return self._ranks_left_in_stock if is_stock_tracked else [UNKNOWN]
 
-    def refusal(self, action: Action) -> IllegalAction:
+    def illegal_action_error(self, action: Action) -> IllegalAction:
         if not self.legal and not self.scores:
             return IllegalAction(f"cannot {action}: the round is over", reason="over")
-        return super().refusal(action)
+        return super().illegal_action_error(action)
 
     def _draw_recorded_card(self) -> str:
         """Take the next recorded card. It is unknown if a reshuffled stock cannot hold it."""
-        recorded_stock = self.deck.stacked_cards(self.number, self.reshuffles) or ()
+        recorded_stock = self.deck.stacked_cards(self.number, self.reshuffle_count) or ()
         index = self._next_stock_index
         self._next_stock_index += 1
         card = recorded_stock[index] if index < len(recorded_stock) else UNKNOWN
-        if not self.reshuffles or card == UNKNOWN:
+        if not self.reshuffle_count or card == UNKNOWN:
             return card
         rank = RANK_OF[card] if RANK_OF[card] in self._ranks_left_in_stock else UNKNOWN
         cards_on_table = chain(*self.layouts, self.discard, [card])
@@ -86,13 +88,16 @@ class RecordedRound(Round):
         super()._reshuffle()
 
     def _reveal(self, seat: int) -> None:
-        if self.down[seat]:
-            self.revealed = {**self.revealed, seat: slots_in(self.down[seat])}
+        if self.down_masks[seat]:
+            self.revealed_slots_by_seat = {
+                **self.revealed_slots_by_seat,
+                seat: slots_in(self.down_masks[seat]),
+            }
         super()._reveal(seat)
 
     def _score_round(self, reason: str) -> None:
         if any(map(self.slots_needed_to_score, range(self.seat_count))):
-            self.close()  # with no score
+            self.end_play()  # with no score
         else:
             super()._score_round(reason)
 
@@ -110,13 +115,13 @@ class RecordedTrash(RecordedRound, TrashRound):
             self.phase = "chain"
         super().step(action)
         if self.held:
-            possible_slots = slots_in(self._may_fit_mask(self.player, self.held))
+            possible_slots = slots_in(self._may_fit_mask(self.mover, self.held))
             place_actions = [PLACE[slot - 1] for slot in possible_slots]
             may_discard = DISCARD in self.legal and (action != TAKE or self.rules.take_any)
             self.legal = (DISCARD, *place_actions) if may_discard else tuple(place_actions)
 
     def slots_needed_to_score(self, seat: int) -> tuple[int, ...]:
-        revealed_slots = self.revealed.get(seat, ())
+        revealed_slots = self.revealed_slots_by_seat.get(seat, ())
         uncertain_slots = tuple(slot for slot in self.unknown_slots(seat) if slot in revealed_slots)
         min_missing = len(self._missing_slots(seat, revealed_slots))
         max_missing = min_missing + (len(uncertain_slots) if self.rules.lucky_flip else 0)
@@ -127,18 +132,18 @@ class RecordedTrash(RecordedRound, TrashRound):
         """The slots where the card might fit. An unknown face-up card might be a movable wild."""
         has_movable_wilds = self.rules.move_wilds and self.rules.wild
         maybe_wild_mask = (
-            mask_of(self.unknown_slots(seat)) & ~self.down[seat] if has_movable_wilds else 0
+            mask_of(self.unknown_slots(seat)) & ~self.down_masks[seat] if has_movable_wilds else 0
         )
         if card == UNKNOWN:
             return self.fillable_masks[seat] | maybe_wild_mask
         if RANK_OF[card] in self.rules.wild:
             return self.fitting_slots_mask(seat, card)
-        may_replace_wild_mask = maybe_wild_mask & self.lookups.slots_for_card[card]
+        may_replace_wild_mask = maybe_wild_mask & self.lookups.slot_mask_by_card[card]
         return self.fitting_slots_mask(seat, card) | may_replace_wild_mask
 
     def _begin_turn(self) -> None:
         super()._begin_turn()
-        if self.discard and self._may_fit_mask(self.player, self.discard[-1]):
+        if self.discard and self._may_fit_mask(self.mover, self.discard[-1]):
             self.legal = (DRAW, TAKE)
 
     def _is_blocked(self) -> bool:
@@ -150,7 +155,9 @@ class RecordedTrash(RecordedRound, TrashRound):
         may_any_discard_fit = any(
             self._may_fit_mask(seat, card) for seat in seats for card in self.discard
         )
-        is_recorded_as_blocked = self.deck.stacked_cards(self.number, self.reshuffles + 1) == ()
+        is_recorded_as_blocked = (
+            self.deck.stacked_cards(self.number, self.reshuffle_count + 1) == ()
+        )
         return super()._is_blocked() and (is_recorded_as_blocked or not may_any_discard_fit)
 
     def _update_finished_and_missing(self, seat: int, revealed_slots: tuple[int, ...]) -> None:

@@ -12,9 +12,9 @@ from operator import add, itemgetter
 from typing import Any, Literal, Self
 
 from trashgolf.core.actions import Action, describe_legal_actions
-from trashgolf.core.cards import packs
+from trashgolf.core.cards import cards_in_packs
 from trashgolf.core.events import SEEN_BY_ALL, Entry, Outcome, SeenBy
-from trashgolf.core.seats import LEFT_OF, clockwise_after
+from trashgolf.core.seats import NEXT_SEAT_OF, clockwise_after
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.scoring import Item
 from trashgolf.engine.slots import slots_in
@@ -30,18 +30,36 @@ class Round(ABC):
     """The state of one round. Each family's subclass adds its moves and its scoring."""
 
     __slots__: tuple[str, ...] = (
-        *("game", "rules", "lookups", "deck", "seat_count", "left_of", "number", "dealer"),
+        *(
+            "game_name",
+            "rules",
+            "lookups",
+            "deck",
+            "seat_count",
+            "next_seat_of",
+            "number",
+            "dealer",
+        ),
         *("totals", "scores"),
-        *("layouts", "down", "seen_by", "stock", "discard", "held", "held_seen_by", "reshuffles"),
-        *("player", "phase", "legal", "turns", "out", "finished", "missing"),
-        *("log", "entries_before", "actions_before", "round_action_count"),
+        *(
+            "layouts",
+            "down_masks",
+            "seen_by",
+            "stock",
+            "discard",
+            "held",
+            "held_seen_by",
+            "reshuffle_count",
+        ),
+        *("mover", "phase", "legal", "turn_count", "out_seat", "finished_seats", "missing_counts"),
+        *("entries", "earlier_entry_count", "earlier_action_count", "round_action_count"),
     )
     layouts: list[list[str]]
-    down: list[int]  # each seat's mask of face-down slots
+    down_masks: list[int]  # each seat's face-down slots
     stock: list[str]  # the top is last, as in the discard pile
     discard: list[str]
     phase: Phase
-    game: str  # the game's name
+    game_name: str
     lookups_for: Any  # a function from rules to `lookups`, the family's precomputed tables
 
     def __init__(
@@ -54,12 +72,12 @@ class Round(ABC):
         totals: tuple[int, ...],
         lookups: Any = None,
     ) -> None:
-        """Start with no cards. Then call `deal`, or set the cards directly and call `resume`."""
-        self.game, self.rules = game_name, rules
+        """Start with no cards. Then call `deal`, or set the cards and call `recompute_state`."""
+        self.game_name, self.rules = game_name, rules
         self.lookups: Any = lookups or self.lookups_for(rules)
         self.deck = deck
         self.seat_count = seat_count = len(totals)
-        self.left_of = LEFT_OF[seat_count]  # for each seat, the next one clockwise
+        self.next_seat_of = NEXT_SEAT_OF[seat_count]
         self.number = number
         self.dealer = dealer
         self.totals = totals  # running totals; this round's `scores` are added when it ends
@@ -68,19 +86,19 @@ class Round(ABC):
         self.seen_by: dict[tuple[int, int], SeenBy] = {}
         self.held = ""  # the card in the mover's hand, if any
         self.held_seen_by: SeenBy = SEEN_BY_ALL
-        self.player = self.left_of[dealer]  # the mover
+        self.mover = self.next_seat_of[dealer]
         self.legal: tuple[Action, ...] = ()
-        self.reshuffles = self.turns = 0  # counts, for this round
-        self.out: int | None = None  # the seat that went out
-        self.finished: tuple[int, ...] = ()  # the seats that completed their layouts, in order
-        self.missing: list[int | None] = [None] * seat_count  # missing-slot counts, once revealed
-        self.log: list[Entry] = []  # only ever added to
-        self.entries_before = self.actions_before = 0  # counts, for the game's earlier rounds
+        self.reshuffle_count = self.turn_count = 0  # in this round
+        self.out_seat: int | None = None
+        self.finished_seats: tuple[int, ...] = ()  # those that completed their layouts, in order
+        self.missing_counts: list[int | None] = [None] * seat_count  # set once revealed
+        self.entries: list[Entry] = []  # only ever added to
+        self.earlier_entry_count = self.earlier_action_count = 0
         self.round_action_count = 0  # quicker than a game total, as small ints are cached
 
     @property
     def action_count(self) -> int:
-        return self.actions_before + self.round_action_count
+        return self.earlier_action_count + self.round_action_count
 
     @staticmethod
     @abstractmethod
@@ -101,11 +119,11 @@ class Round(ABC):
         """Carry out a legal action, and all that follows from it in this round."""
 
     @abstractmethod
-    def resume(self) -> None:
+    def recompute_state(self) -> None:
         """Work out `legal`, and whatever else is derived, after the cards were set directly."""
 
     @abstractmethod
-    def items(self, seat: int) -> list[Item]:
+    def score_items(self, seat: int) -> list[Item]:
         """How the seat's score came about, once the round is scored."""
 
     @abstractmethod
@@ -119,7 +137,7 @@ class Round(ABC):
 
     @abstractmethod
     def _update_finished_and_missing(self, seat: int, revealed_slots: tuple[int, ...]) -> None:
-        """Update the seat's `finished` and `missing` after these slots are revealed."""
+        """Update `finished_seats` and `missing_counts` after the seat reveals these slots."""
 
     @abstractmethod
     def _compute_scores(self) -> tuple[int, ...]: ...
@@ -142,13 +160,13 @@ class Round(ABC):
 
     def deal(self) -> None:
         rules = self.rules
-        cards = self.deck.for_deal(packs(rules.decks, rules.jokers), self.number)
+        cards = self.deck.order_for_deal(cards_in_packs(rules.decks, rules.jokers), self.number)
         slice_layouts, stock_slice, down_masks = _deal_plan(self._layout_sizes())
-        self.layouts, self.down = [*slice_layouts(cards)], [*down_masks]
+        self.layouts, self.down_masks = [*slice_layouts(cards)], [*down_masks]
         self.stock = cards[stock_slice]
         upcard = self.stock.pop() if rules.upcard else None
         self.discard = [upcard] if upcard else []
-        self.log.append(("deal", self.number, self.dealer, slice_layouts(tuple(cards)), upcard))
+        self.entries.append(("deal", self.number, self.dealer, slice_layouts(tuple(cards)), upcard))
         self._begin_round()
 
     @property
@@ -161,28 +179,34 @@ class Round(ABC):
         starter = self._next_starter()
         dealer = (self.dealer + 1 if starter is None else starter - 1) % self.seat_count
         new_round = type(self)(
-            self.game, self.rules, self.deck, self.number + 1, dealer, self.totals, self.lookups
+            self.game_name,
+            self.rules,
+            self.deck,
+            self.number + 1,
+            dealer,
+            self.totals,
+            self.lookups,
         )
-        new_round.entries_before = self.entries_before + len(self.log)
-        new_round.actions_before = self.actions_before + self.round_action_count
+        new_round.earlier_entry_count = self.earlier_entry_count + len(self.entries)
+        new_round.earlier_action_count = self.earlier_action_count + self.round_action_count
         new_round.deal()
         return new_round
 
     def _next_starter(self) -> int | None:
         """Return the seat that starts the next round, or None if the deal just moves on a seat."""
-        return self.out if self.rules.out_leads else None
+        return self.out_seat if self.rules.out_leads else None
 
     def copy(self) -> Self:
         clone = object.__new__(type(self))
         for name in Round.__slots__ + self.__slots__:
             setattr(clone, name, getattr(self, name))
         clone.layouts = [layout[:] for layout in self.layouts]
-        clone.down, clone.missing = self.down[:], self.missing[:]
+        clone.down_masks, clone.missing_counts = self.down_masks[:], self.missing_counts[:]
         clone.seen_by = self.seen_by.copy()
-        clone.stock, clone.discard, clone.log = self.stock[:], self.discard[:], self.log[:]
+        clone.stock, clone.discard, clone.entries = self.stock[:], self.discard[:], self.entries[:]
         return clone
 
-    def after(self, action: Action) -> Self:
+    def copy_after(self, action: Action) -> Self:
         clone = self.copy()
         clone.step(action)
         return clone
@@ -201,15 +225,15 @@ class Round(ABC):
         clone._end_round("limit")  # the reason is only logged, and does not affect the scores
         return clone.scores
 
-    def close(self) -> None:
+    def end_play(self) -> None:
         """End play, whether or not the round has been scored."""
         self.phase, self.legal = "over", ()
 
-    def refusal(self, action: Action) -> IllegalAction:
+    def illegal_action_error(self, action: Action) -> IllegalAction:
         """The error for an action that is not legal."""
         if not self.legal:
             return IllegalAction(f"cannot {action}: the game is over", reason="over")
-        slot_count = len(self.layouts[self.player])
+        slot_count = len(self.layouts[self.mover])
         if action.slot is not None and not 1 <= action.slot <= slot_count:
             cause = f"the slots are 1 to {slot_count}"
         else:
@@ -218,23 +242,23 @@ class Round(ABC):
 
     def _end_turn(self, skips_next: bool = False, knocks: bool = False) -> None:
         self.held = ""
-        self.turns = turn_count = self.turns + 1
-        mover, out_seat = self.player, self.out
+        self.turn_count = turn_count = self.turn_count + 1
+        mover, out_seat = self.mover, self.out_seat
         if out_seat is not None:
             if not self.lookups.late_reveal:  # that option waits for the round's end
                 self._reveal(mover)
-        elif knocks or not self.down[mover]:
-            self.out = out_seat = mover
-            self.finished = () if knocks else (mover,)
-            self.log.append(("out", mover))
+        elif knocks or not self.down_masks[mover]:
+            self.out_seat = out_seat = mover
+            self.finished_seats = () if knocks else (mover,)
+            self.entries.append(("out", mover))
             if not self.rules.last_turn:
                 return self._end_round("out")
-        next_seat = self.left_of[mover]
+        next_seat = self.next_seat_of[mover]
         if skips_next and next_seat != out_seat:
-            self.log.append(("skip", next_seat))
+            self.entries.append(("skip", next_seat))
             if out_seat is not None:
                 self._reveal(next_seat)
-            next_seat = self.left_of[next_seat]
+            next_seat = self.next_seat_of[next_seat]
         if out_seat is None:
             if turn_count >= self.rules.max_turns:
                 return self._end_round("limit")
@@ -244,31 +268,33 @@ class Round(ABC):
             if out_seat is None and self._is_blocked():
                 return self._end_round("blocked")
             self._reshuffle()
-        self.player = next_seat
+        self.mover = next_seat
         return self._begin_turn()
 
     def _reshuffle(self) -> None:
-        self.reshuffles += 1
-        self.stock = self.deck.for_reshuffle(self.discard[:-1], self.number, self.reshuffles)[::-1]
+        self.reshuffle_count += 1
+        self.stock = self.deck.order_for_reshuffle(
+            self.discard[:-1], self.number, self.reshuffle_count
+        )[::-1]
         del self.discard[:-1]
-        self.log.append(("reshuffle", len(self.stock)))
+        self.entries.append(("reshuffle", len(self.stock)))
 
     def _reveal(self, seat: int) -> None:
         """Turn up all of the seat's face-down cards."""
         slots: tuple[int, ...] = ()
-        if down_mask := self.down[seat]:
+        if down_mask := self.down_masks[seat]:
             layout, slots = self.layouts[seat], slots_in(down_mask)
             cards: tuple[str, ...] = ()
             for slot in slots:
                 cards += (layout[slot - 1],)
-            self.log.append(("reveal", seat, slots, cards))
-            self.down[seat] = 0
+            self.entries.append(("reveal", seat, slots, cards))
+            self.down_masks[seat] = 0
         self._update_finished_and_missing(seat, slots)
 
     def _end_round(self, reason: str) -> None:
-        for seat in clockwise_after(self.player, self.seat_count):
+        for seat in clockwise_after(self.mover, self.seat_count):
             # Any other seat was already revealed after its last turn.
-            if self.down[seat] or seat == self.out or self.lookups.late_reveal:
+            if self.down_masks[seat] or seat == self.out_seat or self.lookups.late_reveal:
                 self._reveal(seat)
         self._score_round(reason)
 
@@ -276,8 +302,8 @@ class Round(ABC):
         self.scores = scores = self._compute_scores()
         self.totals = totals = (*map(add, self.totals, scores),)
         layouts = (*map(tuple, self.layouts),)
-        self.log.append(("round_end", self.number, reason, layouts, scores, totals))
-        self.close()
+        self.entries.append(("round_end", self.number, reason, layouts, scores, totals))
+        self.end_play()
 
 
 @lru_cache(maxsize=1024)

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from itertools import chain
 from random import Random
 
-from trashgolf.core.cards import RANK_OF, UNKNOWN, packs
+from trashgolf.core.cards import RANK_OF, UNKNOWN, cards_in_packs
 from trashgolf.core.events import SEEN_BY_ALL
 from trashgolf.engine.deck import Deck
 from trashgolf.engine.match import Match, round_class
 from trashgolf.engine.round import Round
 from trashgolf.engine.slots import mask_of
-from trashgolf.engine.view_data import ViewData, cards_known
+from trashgolf.engine.view_data import ViewData, known_layout
 
 
 def sample_match(view: ViewData, rng: Random, one_round: bool) -> Match:
@@ -31,27 +31,29 @@ def sample_round(view: ViewData, rng: Random) -> Round:
     deck = Deck(rng.random().hex())
     cls = round_class(view.rules)
     round = cls(view.game, view.rules, deck, view.round, view.dealer, view.totals)
-    known_layouts = [cards_known(view, seat) for seat in range(round.seat_count)]
+    known_layouts = [known_layout(view, seat) for seat in range(round.seat_count)]
     filler_cards, round.stock = _split_unseen_cards(view, known_layouts, rng)
     round.layouts = [_fill_gaps(layout, filler_cards) for layout in known_layouts]
     for seat, layout_seen_by in enumerate(view.seen_by):
         round.seen_by |= {(seat, slot): who for slot, who in enumerate(layout_seen_by, 1) if who}
-    round.down = [
+    round.down_masks = [
         mask_of(slot for slot, card in enumerate(layout, 1) if not card) for layout in view.layouts
     ]
     round.discard = _fill_gaps(view.discard, filler_cards)
-    round.reshuffles = 0 if view.stock_ranks is None else 1  # a view does not have the real count
+    round.reshuffle_count = (
+        0 if view.stock_ranks is None else 1
+    )  # a view does not have the real count
     (held,) = _fill_gaps([view.held or ""], filler_cards)
     has_hidden_draw = len(round.stock) > view.stock  # another seat holds one of these cards
     round.held = round.stock.pop() if has_hidden_draw else held
     round.held_seen_by = view.held_seen_by or SEEN_BY_ALL
-    round.phase, round.turns, round.out = view.phase, view.turns, view.out
-    round.finished, round.missing = view.finished, list(view.missing)
+    round.phase, round.turn_count, round.out_seat = view.phase, view.turns, view.out
+    round.finished_seats, round.missing_counts = view.finished, list(view.missing)
     # A round needs a mover even when the view has none, because play is over.
     own_seat = view.seat or 0
     stand_in_mover = own_seat if view.held else (own_seat + 1) % round.seat_count
-    round.player = stand_in_mover if view.player is None else view.player
-    round.resume()
+    round.mover = stand_in_mover if view.player is None else view.player
+    round.recompute_state()
     return round
 
 
@@ -64,7 +66,7 @@ def _split_unseen_cards(
     view: ViewData, known_layouts: Sequence[Sequence[str | None]], rng: Random
 ) -> tuple[list[str], list[str]]:
     """Shuffle the unseen cards into filler cards and a stock, which includes any hidden draw."""
-    unseen_counts = Counter(packs(view.rules.decks, view.rules.jokers))
+    unseen_counts = Counter(cards_in_packs(view.rules.decks, view.rules.jokers))
     seen_cards = chain(*known_layouts, view.discard, [view.held])
     unseen_counts.subtract(card for card in seen_cards if card)
     # A recording's `??` and `K?` are in no pack, so their counts are now negative.

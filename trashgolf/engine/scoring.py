@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 
 class Item(NamedTuple):
-    """One line of a score: what it is for, the slots that it concerns as a mask, and its points."""
+    """One line of a score: what it is for, the slots that it concerns, and its points."""
 
-    kind: str
-    slots: int
+    label: str
+    slot_mask: int
     points: int
 
 
-def total_of(items: Iterable[Item]) -> int:
+def total_points(items: Iterable[Item]) -> int:
     return sum(item.points for item in items)
 
 
-def lowest(totals: Sequence[int], seats: Sequence[int]) -> tuple[int, ...]:
+def lowest_seats(totals: Sequence[int], seats: Sequence[int]) -> tuple[int, ...]:
     """Those of the seats that share the lowest total."""
     lowest_total = min(map(totals.__getitem__, seats))
     return tuple([seat for seat in seats if totals[seat] == lowest_total])

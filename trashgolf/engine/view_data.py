@@ -12,7 +12,7 @@ from attrs import frozen
 from trashgolf._util.conversion import JsonMixin
 from trashgolf._util.dicts import FrozenDict
 from trashgolf.core.actions import Action
-from trashgolf.core.cards import RANK_OF, RANKS, UNKNOWN, packs
+from trashgolf.core.cards import RANK_OF, RANKS, UNKNOWN, cards_in_packs
 from trashgolf.core.events import Outcome, SeenBy, sees
 from trashgolf.engine.round import Phase, Round
 from trashgolf.engine.slots import slots_in
@@ -59,43 +59,44 @@ ViewT = TypeVar("ViewT", bound=ViewData)
 def build_view(
     cls: type[ViewT], round: Round, seat: int | None, outcome: Outcome | None = None
 ) -> ViewT:
-    rules, mover, discard = round.rules, round.player, tuple(round.discard)
+    rules, mover, discard = round.rules, round.mover, tuple(round.discard)
     held_seen_by = round.held_seen_by if round.held else None
-    held = round.held if sees(seat, held_seen_by, mover) else None
-    layouts = tuple(map(_face_up_cards, round.layouts, round.down))
+    visible_held_card = round.held if sees(seat, held_seen_by, mover) else None
+    layouts = tuple(map(_face_up_cards, round.layouts, round.down_masks))
     unseen_counts = _pack_rank_counts(rules.decks, rules.jokers).copy()
     known: Layouts
     seen_by: SeenByLayouts
     known = seen_by = _all_none_layouts(tuple(map(len, layouts)))
-    seen_cards = sum(layouts, (held, *discard))  # `sum` joins the tuples
+    seen_cards = sum(layouts, (visible_held_card, *discard))  # `sum` joins the tuples
     if round.seen_by:
-        known, seen_by = _face_down_knowledge(round, seat)
+        known, seen_by = _known_and_seen_by(round, seat)
         seen_cards = sum(known, seen_cards)
     for card in seen_cards:
         if card in RANK_OF:
             unseen_counts[RANK_OF[card]] -= 1
     stock_ranks = None
-    if round.reshuffles and not traits(rules).hides_draws:  # counts would leak hidden draws
-        hidden_in_hand = [round.held] if round.held and not held else []
+    if round.reshuffle_count and not traits(rules).hides_draws:  # counts would leak hidden draws
+        hidden_in_hand = [round.held] if round.held and not visible_held_card else []
         stock_cards = round.stock_contents() + hidden_in_hand
         stock_ranks = None if UNKNOWN in stock_cards else FrozenDict(_rank_counts(stock_cards))
     return cls(
-        seat, round.game, rules, round.number, round.dealer, mover if round.legal else None,
-        round.turns, round.totals, round.phase, layouts, held, discard, len(round.stock),
-        FrozenDict(unseen_counts), stock_ranks, round.out, round.finished, tuple(round.missing),
-        round.legal if seat == mover else (), held_seen_by, outcome, known, seen_by,
+        seat, round.game_name, rules, round.number, round.dealer, mover if round.legal else None,
+        round.turn_count, round.totals, round.phase, layouts, visible_held_card, discard,
+        len(round.stock), FrozenDict(unseen_counts), stock_ranks, round.out_seat,
+        round.finished_seats, tuple(round.missing_counts), round.legal if seat == mover else (),
+        held_seen_by, outcome, known, seen_by,
     )  # fmt: skip
 
 
-def cards_known(view: ViewData, seat: int) -> tuple[str | None, ...]:
+def known_layout(view: ViewData, seat: int) -> tuple[str | None, ...]:
     """That seat's layout, with the face-down cards that the view knows."""
     pairs = zip(view.layouts[seat], view.known[seat], strict=True)
     return tuple([face_up_card or known_card for face_up_card, known_card in pairs])
 
 
-def _face_down_knowledge(round: Round, seat: int | None) -> tuple[Layouts, SeenByLayouts]:
+def _known_and_seen_by(round: Round, seat: int | None) -> tuple[Layouts, SeenByLayouts]:
     known, seen_by = [], []
-    for owner, (layout, down_mask) in enumerate(zip(round.layouts, round.down, strict=True)):
+    for owner, (layout, down_mask) in enumerate(zip(round.layouts, round.down_masks, strict=True)):
         layout_seen_by = [
             round.seen_by.get((owner, index + 1)) if down_mask >> index & 1 else None
             for index in range(len(layout))
@@ -129,5 +130,5 @@ def _rank_counts(cards: Iterable[str]) -> dict[str, int]:
 
 
 @cache
-def _pack_rank_counts(decks: int, jokers: int) -> dict[str, int]:
-    return _rank_counts(packs(decks, jokers))
+def _pack_rank_counts(pack_count: int, jokers_per_pack: int) -> dict[str, int]:
+    return _rank_counts(cards_in_packs(pack_count, jokers_per_pack))

@@ -7,7 +7,7 @@ hidden card. The seed is hashed too, so that two games that began alike still di
 import re
 from hashlib import sha256
 
-from trashgolf._util.conversion import record_line
+from trashgolf._util.conversion import json_line
 from trashgolf.core.events import visible_record
 from trashgolf.engine.log import Log
 from trashgolf.errors import IllegalAction
@@ -18,7 +18,7 @@ _CHECKPOINT_PATTERN = re.compile(r"([0-9]{1,9})-[0-9a-f]{12}")
 def checkpoint_of(seed: str, log: Log, event_count: int) -> str:
     hasher = sha256(f"trashgolf/checkpoint/{seed}\n".encode())
     for entry in log.between(0, event_count):
-        hasher.update(record_line(visible_record(entry, seat=None)))
+        hasher.update(json_line(visible_record(entry, seat=None)))
     return f"{event_count}-{hasher.hexdigest()[:12]}"
 
 

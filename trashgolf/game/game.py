@@ -112,7 +112,7 @@ class Game:
             action = legal_action(self, action)
         round.step(action)
         if not round.legal:  # the round has ended, so deal the next or end the game
-            self._match.advance()
+            self._match.finish_round()
             self._set_match(self._match)
 
     def stop(self) -> None:
@@ -157,7 +157,7 @@ class Game:
         for action_index, action in reversed(list(enumerate(self.actions))):
             match_before = self._match.at(action_index)
             round_before = match_before.round
-            if round_before.player in seat_set and (forced or len(round_before.legal) > 1):
+            if round_before.mover in seat_set and (forced or len(round_before.legal) > 1):
                 self._set_match(match_before)
                 return action
         raise IllegalAction("cannot undo: no choice has been made")
@@ -312,7 +312,7 @@ class Game:
     @property
     def game(self) -> str:
         """`golf`, `trash` or `garbage`."""
-        return self._header.game
+        return self._header.game_name
 
     @property
     def seed(self) -> str:
@@ -372,7 +372,7 @@ class Game:
     def player(self) -> int | None:
         """The seat to act, or None once the game is over or while cards are `needed`."""
         round = self._round
-        return round.player if round.legal else None
+        return round.mover if round.legal else None
 
     @property
     def round(self) -> int:
@@ -438,10 +438,10 @@ class Game:
         return f"<Game of {self.game}, round {self.round}, {status}>"
 
     def __str__(self) -> str:
-        return render.plain_table(render.scene_of(self.view(None), self.players))
+        return render.scene_to_text(render.scene_of(self.view(None), self.players))
 
     def _repr_svg_(self) -> str:
-        return render.svg_table(render.scene_of(self.view(None), self.players))
+        return render.scene_to_svg(render.scene_of(self.view(None), self.players))
 
     _repr_html_ = _repr_svg_
 
@@ -487,7 +487,7 @@ def legal_action(game: Game, text: str) -> Action:
         message = f"{quote(text)} is not a move; {hint}"
         raise UnreadableAction(message, reason="rule" if round.legal else "over") from None
     if action not in round.legal:
-        raise round.refusal(action)
+        raise round.illegal_action_error(action)
     return action
 
 
@@ -551,10 +551,10 @@ class View(ViewData):
         return Game(Header(self.game, match.round.deck.seed, names, self.rules), match)
 
     def __str__(self) -> str:
-        return render.plain_table(render.scene_of(self))
+        return render.scene_to_text(render.scene_of(self))
 
     def _repr_svg_(self) -> str:
-        return render.svg_table(render.scene_of(self))
+        return render.scene_to_svg(render.scene_of(self))
 
     _repr_html_ = _repr_svg_
 

@@ -43,4 +43,4 @@ class History(Sequence[AnyEvent]):
 
 def is_continuation(later: Any, earlier: Any) -> bool:
     """Whether the `later` history extends the `earlier` one, with no move taken back."""
-    return bool(later._log.follows(earlier._log))
+    return bool(later._log.extends(earlier._log))

@@ -5,7 +5,7 @@ from itertools import tee
 from typing import TYPE_CHECKING, Any
 
 from trashgolf._util.conversion import as_json
-from trashgolf._util.streams import Source, StreamError, read_blocks
+from trashgolf._util.streams import Source, StreamError, read_line_blocks
 from trashgolf.core.actions import Action, action_of
 from trashgolf.core.events import ActionEvent, entry_of
 from trashgolf.errors import InvalidArgument, ReplayError
@@ -13,7 +13,7 @@ from trashgolf.game.game import Game, View
 from trashgolf.replay import reader, seat_log_reader
 from trashgolf.replay.report import Report, build_report
 from trashgolf.replay.seat_log_reader import SeatLogSource, numbered_records, parse_numbered_records
-from trashgolf.rules.naming import describe_rules
+from trashgolf.rules.descriptions import describe_rules
 
 if TYPE_CHECKING:
     from trashgolf.game.game import OnlookerView
@@ -26,7 +26,7 @@ class SavedGame:
         self.report: Report = build_report(result)
         self.lines: Sequence[int] = ()
         if not isinstance(result, reader.InvalidGame):
-            self.lines, self._game = result.lines, Game(result.header, result.match)
+            self.lines, self._game = result.line_numbers, Game(result.header, result.match)
 
     @property
     def game(self) -> Game:
@@ -45,12 +45,12 @@ class SeatLog(SavedGame):
     """
 
     def __init__(self, result: seat_log_reader.SeatLogResult) -> None:
-        header, self.seat, self.lines = result.header, result.seat, result.lines[1:]
+        header, self.seat, self.lines = result.header, result.seat, result.line_numbers[1:]
         self.records: list[dict[str, Any]] = as_json(result.records)
         self._game = game = Game(header, result.match)
         self.is_cut = len(game.events) < len(self.lines)
         self.report = Report(
-            line=result.lines[0],
+            line=result.line_numbers[0],
             status="valid" if game.is_over else "unfinished",
             digest=None,
             error=None,
@@ -91,7 +91,7 @@ def read_games(source: Source, *, seat_log: bool = False) -> Iterator[SavedGame]
     >>> [saved.report.status for saved in tg.read_games(b"?\\n" + tg.new_game("golf").dumps())]
     ['invalid', 'unfinished']
     """
-    blocks: Iterable[bytes] = read_blocks(source)
+    blocks: Iterable[bytes] = read_line_blocks(source)
     if seat_log:
         first_type, blocks = _peek_first_type(blocks)
         if first_type == "seat_header":
@@ -142,7 +142,7 @@ def read_game(source: Game | SavedGame | Source, *, seat_log: bool = False) -> S
     return first
 
 
-def replay_moves(game: Game) -> Iterator[tuple[int, Game, ActionEvent, Action]]:
+def iter_actions(game: Game) -> Iterator[tuple[int, Game, ActionEvent, Action]]:
     """Yield, for each action, its event's index, the game before it, the event and the action.
 
     The same `Game` object is yielded each time, and is advanced between yields.

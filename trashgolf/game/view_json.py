@@ -12,7 +12,14 @@ from attrs import evolve, fields_dict
 from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.strict_json import strict_converter, structure_record
 from trashgolf._util.wording import pluralize, quote
-from trashgolf.core.cards import RANK_OF, RANKS, RECORDED_CARDS, UNKNOWN, find_excess_card, packs
+from trashgolf.core.cards import (
+    RANK_OF,
+    RANKS,
+    RECORDED_CARDS,
+    UNKNOWN,
+    cards_in_packs,
+    find_excess_card,
+)
 from trashgolf.core.seats import checked_seat
 from trashgolf.engine.sample import sample_round
 from trashgolf.engine.view_data import ViewData
@@ -80,7 +87,7 @@ def _shape_problems(view: ViewData) -> Iterator[str]:
 
 
 def _card_problems(view: ViewData) -> Iterator[str]:
-    shown_cards, all_cards = _cards_shown(view), packs(view.rules.decks, view.rules.jokers)
+    shown_cards, all_cards = _cards_shown(view), cards_in_packs(view.rules.decks, view.rules.jokers)
     yield from (f"{quote(card)} is no card" for card in shown_cards if card not in RECORDED_CARDS)
     if excess := find_excess_card(shown_cards, view.rules.decks, view.rules.jokers):
         card_or_rank, count, pack_count = excess
@@ -103,7 +110,7 @@ def _card_problems(view: ViewData) -> Iterator[str]:
 
 def _turn_problems(view: ViewData) -> Iterator[str]:
     has_held_card, has_mover = view.held_seen_by is not None, view.player is not None
-    is_trash_family = traits(view.rules).ranked_slots
+    is_trash_family = traits(view.rules).has_ranked_slots
     # "chain" is the phase of Trash in which each placed card uncovers the next.
     impossible_phases = ("opening", "drawn", "flip") if is_trash_family else ("chain",)
     if view.phase in impossible_phases or (view.phase == "opening" and view.out is not None):

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from trashgolf._util.conversion import read_integer
+from trashgolf._util.conversion import parse_integer
 from trashgolf._util.lines import unquoted
 from trashgolf._util.wording import join_words, pluralize, quote
-from trashgolf.core.cards import RANK_OF, rank_label, read_card_or_rank, read_rank, split_words
+from trashgolf.core.cards import RANK_OF, parse_card_or_rank, parse_rank, rank_label, split_words
 from trashgolf.engine.house.hooks import rule_that_needs_suit
 from trashgolf.errors import InvalidInput
 from trashgolf.rules.families import traits
@@ -40,7 +40,7 @@ def split_player_line(line: str) -> PlayerLine:
         raise InvalidInput("a line holds one player; put each name on a line of its own")
     if not separator and len(cells) > 1 and cells[0].lower() in {"ace", "jack", "queen", "king"}:
         raise InvalidInput(f"{quote(cells[0])} could be a name or a card; put = after a name")
-    if not separator and len(cells) > 1 and not is_cards(cells[0].strip("*")):
+    if not separator and len(cells) > 1 and not is_card_list(cells[0].strip("*")):
         name, cards_text = cells[0], " ".join(cells[1:])
     elif not separator and cards_text.startswith("*"):
         name, cards_text = "*", cards_text[1:]
@@ -50,12 +50,12 @@ def split_player_line(line: str) -> PlayerLine:
     return PlayerLine(unstarred_name.strip() or None, went_out, unquoted(cards_text))
 
 
-def read_layout(rules: AnyRules, text: str) -> list[str]:
+def parse_layout(rules: AnyRules, text: str) -> list[str]:
     """Parse the cards in slot order. A card with no suit is its rank, and a face-down one `?`."""
     # Only in a layout with a / may a card be typed as its points, such as -5 for a joker.
-    points_by_rank = traits(rules).points if "/" in text else {}
+    points_by_rank = traits(rules).points_by_rank if "/" in text else {}
     rows = [
-        [_read_card(word, points_by_rank) for word in split_words(row)]
+        [_parse_card(word, points_by_rank) for word in split_words(row)]
         for row in _ROW_END.split(text)
     ]
     rows = [row for row in rows if row]
@@ -77,10 +77,10 @@ def check_suits(rules: AnyRules, cards: Iterable[str]) -> None:
         return
     for card in cards:
         if rule_name := rule_that_needs_suit(rules, card):
-            rank = rank_label(RANK_OF[card])
+            rank_text = rank_label(RANK_OF[card])
             raise InvalidInput(
-                f"the house rule {rule_name} depends on the suit of a {rank}; "
-                f"give it, as in {rank}h"
+                f"the house rule {rule_name} depends on the suit of a {rank_text}; "
+                f"give it, as in {rank_text}h"
             )
 
 
@@ -88,17 +88,17 @@ def rank_of(card: str) -> str:
     return FACE_DOWN if card == FACE_DOWN else RANK_OF[card]
 
 
-def read_score(rules: AnyRules, text: str) -> int | None:
+def parse_score(rules: AnyRules, text: str) -> int | None:
     """The score that the text gives, or None if the text is a layout."""
-    score = read_integer(re.sub(r"[.,]0{1,2}$", "", text))  # a spreadsheet's 12.00
-    is_golf = not traits(rules).ranked_slots
+    score = parse_integer(re.sub(r"[.,]0{1,2}$", "", text))  # a spreadsheet's 12.00
+    is_golf = not traits(rules).has_ranked_slots
     if score is None or is_golf:
         return score
-    if read_rank(text) and traits(rules).counts_down:
+    if parse_rank(text) and traits(rules).counts_down:
         return None  # a layout of one card
     if traits(rules).counts_down and score not in {-1, 0}:
         raise InvalidInput(f"under countdown a round scores -1 or 0, not {score}")
-    if read_rank(text) and traits(rules).layout_size == 1:
+    if parse_rank(text) and traits(rules).layout_size == 1:
         raise InvalidInput(f"{score} could be a score or a card; give the card's suit, or +{score}")
     return score
 
@@ -116,22 +116,22 @@ def line_cells(line: str) -> list[str]:
 def _includes_another_player(name: str) -> bool:
     """Whether the name is like `Ann=5, Bob`, and so includes another player's score or cards."""
     match = re.search(r"\S\s*[=:]\s*([^\s,;]+)[\s,;]+\S", name)
-    return match is not None and (is_cards(match[1]) or read_integer(match[1]) is not None)
+    return match is not None and (is_card_list(match[1]) or parse_integer(match[1]) is not None)
 
 
 def _card_or_none(word: str, points_by_rank: Mapping[str, int] = {}) -> str | None:
-    return FACE_DOWN if word in {"?", "??"} else read_card_or_rank(word, points_by_rank)
+    return FACE_DOWN if word in {"?", "??"} else parse_card_or_rank(word, points_by_rank)
 
 
-def is_cards(text: str) -> bool:
+def is_card_list(text: str) -> bool:
     words = split_words(_ROW_END.sub(" ", text))
     return bool(words) and all(map(_card_or_none, words))
 
 
-def _read_card(word: str, points_by_rank: Mapping[str, int]) -> str:
+def _parse_card(word: str, points_by_rank: Mapping[str, int]) -> str:
     if card := _card_or_none(word, points_by_rank):
         return card
-    if points_by_rank and (number := read_integer(word)) is not None:
+    if points_by_rank and (number := parse_integer(word)) is not None:
         ranks = [rank for rank, value in points_by_rank.items() if value == number]
         subject = f"{join_words(ranks)} are all" if ranks else "no rank is"
         advice = "write the rank" if ranks else "check the rules, as with --preset eight-card"
@@ -145,31 +145,35 @@ def _check_golf_shape(rules: GolfRules, row_lengths: list[int]) -> None:
     if row_lengths in ([rules.columns] * rules.rows, [traits(rules).layout_size]):
         return
     if len(row_lengths) > 1:
-        are_few = len(row_lengths) <= 4
-        actual = (
-            f"rows of {join_words(row_lengths)} cards" if are_few else f"{len(row_lengths)} rows"
+        has_few_rows = len(row_lengths) <= 4
+        actual_text = (
+            f"rows of {join_words(row_lengths)} cards"
+            if has_few_rows
+            else f"{len(row_lengths)} rows"
         )
         likely_shapes = [(len(row_lengths), row_lengths[0])] if len(set(row_lengths)) == 1 else []
     else:
-        actual = pluralize(card_count, "card")
+        actual_text = pluralize(card_count, "card")
         likely_shapes = [
-            (height, card_count // height)
-            for height in (rules.rows, 2, 3)
-            if card_count % height == 0
+            (row_count, card_count // row_count)
+            for row_count in (rules.rows, 2, 3)
+            if card_count % row_count == 0
         ]
     advice = "the options rows (2 or 3) and columns (2 to 5) set the shape"
-    for height, width in reversed(likely_shapes):
-        if height in {2, 3} and 2 <= width <= 5:
-            changes = [f"rows={height}"] if height != rules.rows else []
-            changes += [f"columns={width}"] if width != rules.columns else []
+    for row_count, column_count in reversed(likely_shapes):
+        if row_count in {2, 3} and 2 <= column_count <= 5:
+            changes = [f"rows={row_count}"] if row_count != rules.rows else []
+            changes += [f"columns={column_count}"] if column_count != rules.columns else []
             advice = f"if that is how you play, set {' and '.join(changes)}"
-    raise InvalidInput(f"a layout is {rules.rows} rows of {rules.columns}, not {actual}; {advice}")
+    raise InvalidInput(
+        f"a layout is {rules.rows} rows of {rules.columns}, not {actual_text}; {advice}"
+    )
 
 
 def _check_trash_size(rules: TrashRules, card_count: int) -> None:
     min_size = 1 if traits(rules).counts_down else rules.size
     if not min_size <= card_count <= rules.size:
-        expected = (
+        expected_text = (
             pluralize(rules.size, "card") if min_size == rules.size else f"1 to {rules.size} cards"
         )
         advice = (
@@ -178,5 +182,5 @@ def _check_trash_size(rules: TrashRules, card_count: int) -> None:
             else "size is 1 to 10"
         )
         raise InvalidInput(
-            f"a layout has {expected}, with ? for one face down, not {card_count}; {advice}"
+            f"a layout has {expected_text}, with ? for one face down, not {card_count}; {advice}"
         )

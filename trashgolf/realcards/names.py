@@ -24,17 +24,17 @@ def check_name(name: str, line_number: int) -> None:
         raise LineError(error.message, line_number) from None
 
 
-def players_by_key(numbered_names: Iterable[tuple[int, str]]) -> dict[str, str]:
+def checked_names_by_key(numbered_names: Iterable[tuple[int, str]]) -> dict[str, str]:
     """Check a round's (line number, name) pairs. Return them by `name_key`, in seat order."""
-    players: dict[str, str] = {}
+    name_by_key: dict[str, str] = {}
     for line_number, name in numbered_names:
         check_name(name, line_number)
-        if name_key(name) in players:
+        if name_key(name) in name_by_key:
             raise LineError(f"two players are named {quote(name)}; names must differ", line_number)
-        if len(players) == MAX_PLAYERS:
+        if len(name_by_key) == MAX_PLAYERS:
             raise LineError(f"a round has at most {MAX_PLAYERS} players", line_number)
-        players[name_key(name)] = name
-    return players
+        name_by_key[name_key(name)] = name
+    return name_by_key
 
 
 def default_name(seat: int, line_number: int) -> str:

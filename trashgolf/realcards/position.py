@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import join_words, pluralize, printable, quote, quote_with_type
-from trashgolf.core.cards import JOKER, RANK_OF, packs, read_card_or_rank, split_words
+from trashgolf.core.cards import JOKER, RANK_OF, cards_in_packs, parse_card_or_rank, split_words
 from trashgolf.core.events import SEEN_BY_ALL, SEEN_BY_OWNER
 from trashgolf.core.seats import DEFAULT_NAMES, MAX_PLAYERS, MIN_PLAYERS
 from trashgolf.engine.deck import Deck
@@ -17,7 +17,7 @@ from trashgolf.engine.trash.score import belongs_in_slot
 from trashgolf.engine.view_data import build_view
 from trashgolf.errors import InvalidInput
 from trashgolf.game.game import View
-from trashgolf.realcards.layout import FACE_DOWN, check_suits, read_layout, split_player_line
+from trashgolf.realcards.layout import FACE_DOWN, check_suits, parse_layout, split_player_line
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 from trashgolf.rules.resolve import RulesLike, make_rules
@@ -76,29 +76,31 @@ def position(
         raise InvalidInput(
             f"a position has {MIN_PLAYERS} to {MAX_PLAYERS} {noun}, not {player_count}"
         )
-    game_rules = make_rules(game, rules, players=player_count)
+    resolved_rules = make_rules(game, rules, players=player_count)
     typed_layouts = [
-        _read_typed_layout(game_rules, text, DEFAULT_NAMES[seat])
+        _parse_typed_layout(resolved_rules, text, DEFAULT_NAMES[seat])
         for seat, text in enumerate(layout_texts)
     ]
     for seat in range(len(typed_layouts), player_count):
-        mover_size = len(typed_layouts[0].cards)
-        size = totals[seat] if totals and traits(game_rules).counts_down else mover_size
-        size = min(max(size, 1), traits(game_rules).layout_size)
-        cards, all_slots = [FACE_DOWN] * size, mask_of(range(1, size + 1))
+        mover_layout_size = len(typed_layouts[0].cards)
+        layout_size = (
+            totals[seat] if totals and traits(resolved_rules).counts_down else mover_layout_size
+        )
+        layout_size = min(max(layout_size, 1), traits(resolved_rules).layout_size)
+        cards, all_slots_mask = [FACE_DOWN] * layout_size, mask_of(range(1, layout_size + 1))
         typed_layouts.append(
-            _TypedLayout(DEFAULT_NAMES[seat], went_out=False, cards=cards, down_mask=all_slots)
+            _TypedLayout(DEFAULT_NAMES[seat], went_out=False, cards=cards, down_mask=all_slots_mask)
         )
     discard_words = split_words(discard) if isinstance(discard, str) else discard
-    discards = [_read_card(game_rules, word, "the discard pile") for word in discard_words]
-    held_cards = [] if held is None else [_read_card(game_rules, held, "the held card")]
+    discards = [_parse_card(resolved_rules, word, "the discard pile") for word in discard_words]
+    held_cards = [] if held is None else [_parse_card(resolved_rules, held, "the held card")]
     layout_cards = [card for layout in typed_layouts for card in layout.cards]
-    check_suits(game_rules, [*layout_cards, *discards, *held_cards])
-    round_number = _checked_round_number(game_rules, round)
-    totals = _totals_or_defaults(game_rules, typed_layouts, totals)
+    check_suits(resolved_rules, [*layout_cards, *discards, *held_cards])
+    round_number = _checked_round_number(resolved_rules, round)
+    totals = _totals_or_defaults(resolved_rules, typed_layouts, totals)
     dealer = player_count - 1
-    empty_round = round_class(game_rules)(
-        game, game_rules, Deck("position"), round_number, dealer, totals
+    empty_round = round_class(resolved_rules)(
+        game, resolved_rules, Deck("position"), round_number, dealer, totals
     )
     return build_view(View, _set_up_round(empty_round, typed_layouts, discards, held_cards), seat=0)
 
@@ -106,24 +108,24 @@ def position(
 def _set_up_round(
     round: Round, layouts: Sequence[_TypedLayout], discards: list[str], held_cards: list[str]
 ) -> Round:
-    game_rules = round.rules
+    resolved_rules = round.rules
     *round.layouts, round.discard, held_cards, round.stock = _assign_pack_cards(
-        game_rules, [*(layout.cards for layout in layouts), discards, held_cards]
+        resolved_rules, [*(layout.cards for layout in layouts), discards, held_cards]
     )
     if not round.stock and not held_cards:
         raise InvalidInput(
             "no card is left for the stock; the discard pile would have been reshuffled"
         )
-    round.down = [layout.down_mask for layout in layouts]
+    round.down_masks = [layout.down_mask for layout in layouts]
     round.held, round.held_seen_by = "".join(held_cards), SEEN_BY_OWNER
-    discarded_count = len(discards) - 1 if game_rules.upcard else len(discards)
-    round.turns = min(max(discarded_count, 0), game_rules.max_turns - 1)
+    discarded_count = len(discards) - 1 if resolved_rules.upcard else len(discards)
+    round.turn_count = min(max(discarded_count, 0), resolved_rules.max_turns - 1)
     _set_out_player(round, layouts)
-    if isinstance(game_rules, GolfRules):
-        _set_up_golf(round, game_rules, layouts)
+    if isinstance(resolved_rules, GolfRules):
+        _set_up_golf(round, resolved_rules, layouts)
     else:
-        _set_up_trash(round, game_rules, layouts)
-    round.resume()
+        _set_up_trash(round, resolved_rules, layouts)
+    round.recompute_state()
     return round
 
 
@@ -165,19 +167,21 @@ def _totals_or_defaults(
     return totals
 
 
-def _read_card(rules: AnyRules, word: object, source: str) -> str:
-    if card := read_card_or_rank(str(word).strip(), traits(rules).points):
+def _parse_card(rules: AnyRules, word: object, place_description: str) -> str:
+    if card := parse_card_or_rank(str(word).strip(), traits(rules).points_by_rank):
         return card
-    raise InvalidInput(f"{quote(word)} in {source} is not a card; write one as K, 10, 7h or joker")
+    raise InvalidInput(
+        f"{quote(word)} in {place_description} is not a card; write one as K, 10, 7h or joker"
+    )
 
 
-def _read_typed_layout(rules: AnyRules, text: str, default_name: str) -> _TypedLayout:
+def _parse_typed_layout(rules: AnyRules, text: str, default_name: str) -> _TypedLayout:
     try:
         player_line = split_player_line(str(text))
         words = _WORD.findall(player_line.cards_text)
-        # A joker replaces each face-down card, so that `read_layout` can check the shape.
+        # A joker replaces each face-down card, so that `parse_layout` can check the shape.
         face_up_text = re.sub(r"\?\??", JOKER, re.sub(r"[()]", "", player_line.cards_text))
-        cards = read_layout(rules, face_up_text)
+        cards = parse_layout(rules, face_up_text)
     except InvalidInput as error:
         raise InvalidInput(f"{quote(text)}: {error.message}") from None
     if len(words) != len(cards):
@@ -191,26 +195,34 @@ def _read_typed_layout(rules: AnyRules, text: str, default_name: str) -> _TypedL
 
 def _assign_pack_cards(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list[list[str]]:
     """Give each typed card a matching card from the packs. The unused cards are a last group."""
-    pack = packs(rules.decks, rules.jokers)
-    unused, assigned = list(pack), [list(group) for group in groups]
-    places = [(group, i) for group in assigned for i in range(len(group))]
+    pack = cards_in_packs(rules.decks, rules.jokers)
+    unused_cards, assigned_groups = list(pack), [list(group) for group in groups]
+    groups_and_indexes = [
+        (group, index) for group in assigned_groups for index in range(len(group))
+    ]
 
-    def most_specific_first(place: tuple[list[str], int]) -> tuple[bool, int]:
-        group, i = place
-        return group[i] == FACE_DOWN, -len(group[i])  # with a suit, then bare ranks, then face down
+    def specificity_order(group_and_index: tuple[list[str], int]) -> tuple[bool, int]:
+        group, index = group_and_index
+        return group[index] == FACE_DOWN, -len(
+            group[index]
+        )  # with a suit, then bare ranks, then face down
 
-    for group, i in sorted(places, key=most_specific_first):
-        word = group[i]
-        card = next((card for card in unused if word in {card, RANK_OF[card], FACE_DOWN}), None)
+    for group, index in sorted(groups_and_indexes, key=specificity_order):
+        typed_card = group[index]
+        card = next(
+            (card for card in unused_cards if typed_card in {card, RANK_OF[card], FACE_DOWN}), None
+        )
         if card is None:
-            available = sum(word in {card, RANK_OF[card], FACE_DOWN} for card in pack)
-            noun = "cards" if word == FACE_DOWN else f"of {word}"
-            option = "jokers" if word == JOKER else "decks"
+            available_count = sum(typed_card in {card, RANK_OF[card], FACE_DOWN} for card in pack)
+            noun = "cards" if typed_card == FACE_DOWN else f"of {typed_card}"
+            option = "jokers" if typed_card == JOKER else "decks"
             advice = f"if you play with more, set {option}"
-            raise InvalidInput(f"there are more {noun} than the {available} in the packs; {advice}")
-        unused.remove(card)
-        group[i] = card
-    return [*assigned, unused]
+            raise InvalidInput(
+                f"there are more {noun} than the {available_count} in the packs; {advice}"
+            )
+        unused_cards.remove(card)
+        group[index] = card
+    return [*assigned_groups, unused_cards]
 
 
 def _set_out_player(round: Round, layouts: Sequence[_TypedLayout]) -> None:
@@ -222,14 +234,14 @@ def _set_out_player(round: Round, layouts: Sequence[_TypedLayout]) -> None:
     if layouts[0].went_out or not layouts[0].down_mask:
         raise InvalidInput("the first layout is the mover's, so it cannot be out or all face up")
     all_face_up_seats = [seat for seat, layout in enumerate(layouts) if not layout.down_mask]
-    round.out = out_seat = next(iter(out_seats or all_face_up_seats), None)
+    round.out_seat = out_seat = next(iter(out_seats or all_face_up_seats), None)
     if out_seat is None:
         return
     if not rules.last_turn:
         raise InvalidInput(
             f"{layouts[out_seat].name} is out, so without last_turn the round is over"
         )
-    if layouts[out_seat].down_mask and not traits(rules).knocks:
+    if layouts[out_seat].down_mask and not traits(rules).allows_knock:
         raise InvalidInput(f"{layouts[out_seat].name} cannot be out with a card face down")
     reveals_at_round_end = round.lookups.late_reveal  # and not after each player's last turn
     for seat, layout in enumerate(layouts):
@@ -238,7 +250,7 @@ def _set_out_player(round: Round, layouts: Sequence[_TypedLayout]) -> None:
         if seat > out_seat and layout.down_mask and not reveals_at_round_end:
             raise InvalidInput(f"{layout.name} has had a last turn, so must have no card face down")
     revealed_seats = range(out_seat, out_seat + 1 if reveals_at_round_end else len(layouts))
-    round.finished = tuple(seat for seat in revealed_seats if not layouts[seat].down_mask)
+    round.finished_seats = tuple(seat for seat in revealed_seats if not layouts[seat].down_mask)
 
 
 def _set_up_golf(round: Round, rules: GolfRules, layouts: Sequence[_TypedLayout]) -> None:
@@ -262,9 +274,9 @@ def _set_up_golf(round: Round, rules: GolfRules, layouts: Sequence[_TypedLayout]
     first_seat_to_flip = next(seats_that_flipped, len(layouts))
     has_play_begun = round.held or len(round.discard) > 1
     if has_play_begun or set(face_up_counts[first_seat_to_flip:]) - {rules.flips}:
-        opening_cards = pluralize(rules.flips, "card")
+        cards_text = pluralize(rules.flips, "card")
         raise InvalidInput(
-            f"the mover must turn up {opening_cards} before play; if you do not, set flips"
+            f"the mover must turn up {cards_text} before play; if you do not, set flips"
         )
     round.phase, round.dealer = "opening", first_seat_to_flip - 1
 
@@ -281,11 +293,13 @@ def _set_up_trash(round: Round, rules: TrashRules, layouts: Sequence[_TypedLayou
             for slot, card in enumerate(layout.cards, 1)
             if card != FACE_DOWN and not belongs_in_slot(rules, slot, card)
         ]
-        if round.out is not None and seat > round.out:
-            round.missing[seat] = len(wrong_slots)
+        if round.out_seat is not None and seat > round.out_seat:
+            round.missing_counts[seat] = len(wrong_slots)
         elif wrong_slots:
             slot = wrong_slots[0]
             raise InvalidInput(
                 f"{layout.cards[slot - 1]} cannot lie in {layout.name}'s slot {slot}"
             )
-    round.finished = tuple(seat for seat in round.finished if not round.missing[seat])
+    round.finished_seats = tuple(
+        seat for seat in round.finished_seats if not round.missing_counts[seat]
+    )

@@ -8,16 +8,16 @@ from attrs import field, frozen
 from trashgolf._util.conversion import JsonMixin
 from trashgolf._util.lines import LineError
 from trashgolf._util.wording import join_words, pluralize, printable
-from trashgolf.core.cards import JOKER, UNKNOWN, packs
+from trashgolf.core.cards import JOKER, UNKNOWN, cards_in_packs
 from trashgolf.core.events import Outcome
 from trashgolf.core.seats import MIN_PLAYERS, clockwise_after
 from trashgolf.engine.golf.score import going_out_items
 from trashgolf.engine.house import hooks
 from trashgolf.engine.match import round_class
-from trashgolf.engine.scoring import Item, lowest, total_of
+from trashgolf.engine.scoring import Item, lowest_seats, total_points
 from trashgolf.engine.trash import score as trash
 from trashgolf.realcards.layout import FACE_DOWN, rank_of
-from trashgolf.render.working import working
+from trashgolf.render.working import working_text
 from trashgolf.rules.families import traits
 from trashgolf.rules.house.registry import name_of
 from trashgolf.rules.options import AnyRules, GolfRules
@@ -55,15 +55,15 @@ class ScoreAccumulator:
 
     def __init__(self, rules: AnyRules, players: Iterable[str], warnings: list[str]) -> None:
         self.rules = rules
-        self.players = tuple(players)
-        self.totals = [round_class(rules).starting_total(rules)] * len(self.players)
+        self.player_names = tuple(players)
+        self.totals = [round_class(rules).starting_total(rules)] * len(self.player_names)
         self.scores: list[tuple[int | None, ...]] = []
         self.warnings = warnings
         self._working: list[tuple[str, ...]] = []
         self._sat_out_seats: set[int] = set()
         self._out_seat: int | None = None
 
-    def add(
+    def add_round(
         self,
         line_numbers: Sequence[int],
         went_out: Sequence[bool],
@@ -88,14 +88,14 @@ class ScoreAccumulator:
             and out_seat is not None
             and isinstance(scores_or_layouts[out_seat], list)  # a layout
         ):
-            best_score = min(map(total_of, items_by_seat.values()))
-            out_score = total_of(items_by_seat[out_seat])
+            best_score = min(map(total_points, items_by_seat.values()))
+            out_score = total_points(items_by_seat[out_seat])
             items_by_seat[out_seat] += going_out_items(self.rules, out_score, best_score)
         for seat, item in self._house_rule_items(line_numbers[0], scores_or_layouts, items_by_seat):
             items_by_seat[seat].append(item)
         seats = range(len(scores_or_layouts))
         scores = tuple(
-            total_of(items_by_seat[seat]) if seat in items_by_seat else None for seat in seats
+            total_points(items_by_seat[seat]) if seat in items_by_seat else None for seat in seats
         )
         self.scores.append(scores)
         self.totals = [
@@ -103,14 +103,14 @@ class ScoreAccumulator:
         ]
         self._working.append(
             tuple(
-                self._working_text(scores_or_layouts[seat], items_by_seat.get(seat, []))
+                self._working_or_blank(scores_or_layouts[seat], items_by_seat.get(seat, []))
                 for seat in seats
             )
         )
         for seat in sorted(set(seats) - items_by_seat.keys() - self._sat_out_seats):
             self._sat_out_seats.add(seat)
             self.warnings.append(
-                f"line {line_numbers[seat]}: {printable(self.players[seat])} sat out round "
+                f"line {line_numbers[seat]}: {printable(self.player_names[seat])} sat out round "
                 f"{len(self.scores)}, and so cannot win"
             )
         if layouts := [cards for cards in scores_or_layouts if isinstance(cards, list)]:
@@ -122,7 +122,7 @@ class ScoreAccumulator:
         eligible_seats = [seat for seat in finishing_order if seat not in self._sat_out_seats]
         return round_class(self.rules).early_outcome(self.rules, self.totals, eligible_seats)
 
-    def scorecard(self, reading: str = "", is_over: bool = True) -> Scorecard:
+    def to_scorecard(self, reading: str = "", is_over: bool = True) -> Scorecard:
         seat_count = len(self.totals)
         eligible_seats = [seat for seat in range(seat_count) if seat not in self._sat_out_seats]
         # Layouts are completed or revealed clockwise from the player who went out.
@@ -133,9 +133,9 @@ class ScoreAccumulator:
         if traits(self.rules).counts_down and (outcome := self.early_outcome(finishing_order)):
             leaders = outcome.winners
         else:
-            leaders = lowest(self.totals, eligible_seats) if eligible_seats else ()
+            leaders = lowest_seats(self.totals, eligible_seats) if eligible_seats else ()
         return Scorecard(
-            players=self.players,
+            players=self.player_names,
             scores=tuple(self.scores),
             totals=tuple(self.totals),
             winners=leaders if is_over else (),
@@ -171,7 +171,7 @@ class ScoreAccumulator:
                 "needs a layout for each of two or more players"
             )
             return []
-        scores = tuple(map(total_of, items_by_seat.values()))
+        scores = tuple(map(total_points, items_by_seat.values()))
         round_result = hooks.RoundResult(
             tuple(layouts), scores, tuple(self.totals), self._out_seat, round_number, self.rules
         )
@@ -180,14 +180,14 @@ class ScoreAccumulator:
         except hooks.NeedsCard as error:
             raise LineError(error.message, line_number) from None
 
-    def _working_text(self, score_or_layout: ScoreOrLayout, items: list[Item]) -> str:
+    def _working_or_blank(self, score_or_layout: ScoreOrLayout, items: list[Item]) -> str:
         if not isinstance(score_or_layout, list):
             return ""
-        next_layout_size = len(score_or_layout) + total_of(items)  # used only if layouts shrink
-        return working(self.rules, score_or_layout, items, next_layout_size)
+        next_layout_size = len(score_or_layout) + total_points(items)  # used only if layouts shrink
+        return working_text(self.rules, score_or_layout, items, next_layout_size)
 
     def _surplus_card_warnings(self, layouts: list[list[str]]) -> Iterator[str]:
-        pack = packs(self.rules.decks, self.rules.jokers)
+        pack = cards_in_packs(self.rules.decks, self.rules.jokers)
         face_up_cards = [card for cards in layouts for card in cards if card != FACE_DOWN]
         # Every card counts towards its rank. A card with a suit is also counted by itself.
         pack_counts = Counter(
@@ -207,7 +207,7 @@ class ScoreAccumulator:
 def score_items(rules: AnyRules, score_or_layout: int | Sequence[str]) -> list[Item]:
     """The score items of a layout, or of a score that was counted at the table."""
     if isinstance(score_or_layout, int):
-        return [Item("counted", slots=0, points=score_or_layout)]
+        return [Item("counted", slot_mask=0, points=score_or_layout)]
     if isinstance(rules, GolfRules):
         return hooks.layout_items(rules, score_or_layout)
     wrong_slots = [
@@ -215,4 +215,4 @@ def score_items(rules: AnyRules, score_or_layout: int | Sequence[str]) -> list[I
         for slot, card in enumerate(score_or_layout, 1)
         if card == FACE_DOWN or not trash.belongs_in_slot(rules, slot, card)
     ]
-    return trash.items(rules, wrong_slots)
+    return trash.score_items(rules, wrong_slots)

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from trashgolf._util.conversion import to_builtin
 from trashgolf._util.lines import LineError
 from trashgolf.core.seats import MIN_PLAYERS
-from trashgolf.engine.scoring import total_of
+from trashgolf.engine.scoring import total_points
 from trashgolf.errors import InvalidInput
-from trashgolf.realcards.layout import FACE_DOWN, read_layout, split_player_line
-from trashgolf.realcards.names import default_name, players_by_key
+from trashgolf.realcards.layout import FACE_DOWN, parse_layout, split_player_line
+from trashgolf.realcards.names import checked_names_by_key, default_name
 from trashgolf.realcards.scorecard import ScoreAccumulator, Scorecard, score_items
 from trashgolf.rules.resolve import RulesLike, layered_rules
 
@@ -24,8 +24,8 @@ def score_layout(game: str, layout: LayoutLike, *, rules: RulesLike = None) -> i
     """
     game_rules = layered_rules(game, MIN_PLAYERS, [rules])
     text = layout if isinstance(layout, str) else " ".join(map(_layout_text, to_builtin(layout)))
-    cards = read_layout(game_rules, split_player_line(text).cards_text)
-    return total_of(score_items(game_rules, cards))
+    cards = parse_layout(game_rules, split_player_line(text).cards_text)
+    return total_points(score_items(game_rules, cards))
 
 
 def score_round(game: str, layouts: Iterable[str], *, rules: RulesLike = None) -> Scorecard:
@@ -42,7 +42,7 @@ def score_round(game: str, layouts: Iterable[str], *, rules: RulesLike = None) -
         (line_number, player_line.name or default_name(line_number - 1, line_number))
         for line_number, player_line in lines_by_number.items()
     )
-    if not (names := players_by_key(numbered_names).values()):
+    if not (names := checked_names_by_key(numbered_names).values()):
         raise InvalidInput("a round needs a layout for each player, and none was given")
     accumulator = ScoreAccumulator(
         layered_rules(game, max(len(names), MIN_PLAYERS), [rules]), names, warnings=[]
@@ -50,13 +50,13 @@ def score_round(game: str, layouts: Iterable[str], *, rules: RulesLike = None) -
     parsed_layouts = []
     for line_number, player_line in lines_by_number.items():
         with _errors_on_line(line_number):
-            parsed_layouts.append(read_layout(accumulator.rules, player_line.cards_text))
-    accumulator.add(
+            parsed_layouts.append(parse_layout(accumulator.rules, player_line.cards_text))
+    accumulator.add_round(
         list(lines_by_number),
         [player_line.went_out for player_line in lines_by_number.values()],
         parsed_layouts,
     )
-    return accumulator.scorecard()
+    return accumulator.to_scorecard()
 
 
 @contextmanager

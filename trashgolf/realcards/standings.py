@@ -15,7 +15,7 @@ from trashgolf.game.game import Game
 from trashgolf.game.loading import SavedGame
 from trashgolf.realcards.names import name_key
 from trashgolf.realcards.scorecard import Scorecard
-from trashgolf.rules.naming import describe_rules
+from trashgolf.rules.descriptions import describe_rules
 from trashgolf.rules.options import AnyRules
 
 
@@ -31,7 +31,7 @@ class PlayerRecord(JsonMixin):
 
 class _PlayerSums(NamedTuple):
     game_count: int = 0
-    wins: Fraction = Fraction()
+    win_count: Fraction = Fraction()
     forfeit_count: int = 0
     total: int = 0
 
@@ -114,8 +114,8 @@ class Standings:
         rows, forfeit_counts = [], {}
         for spellings in spellings_by_person.values():
             name, all_sums = spellings[0], [sums_by_name[spelling] for spelling in spellings]
-            game_count, wins, forfeit_count, total = map(sum, zip(*all_sums, strict=True))
-            rows.append(PlayerRecord(name, game_count, float(wins), total))
+            game_count, win_count, forfeit_count, total = map(sum, zip(*all_sums, strict=True))
+            rows.append(PlayerRecord(name, game_count, float(win_count), total))
             forfeit_counts[name] = forfeit_count
         # Resigning early keeps a total low, so forfeits are compared first.
         return sorted(
@@ -140,7 +140,7 @@ class Standings:
             sums = self._sums[title].get(name, _PlayerSums())
             self._sums[title][name] = _PlayerSums(
                 sums.game_count + 1,
-                sums.wins + (Fraction(1, len(winners)) if seat in winners else 0),
+                sums.win_count + (Fraction(1, len(winners)) if seat in winners else 0),
                 sums.forfeit_count + (1 if seat == forfeiter else 0),
                 sums.total + totals[seat],
             )

@@ -13,7 +13,7 @@ from trashgolf.engine.round import Round
 from trashgolf.engine.slots import slots_in
 from trashgolf.engine.view_data import ViewData, build_view
 from trashgolf.render.scene import Scene, scene_of
-from trashgolf.render.working import working
+from trashgolf.render.working import working_text
 
 
 @frozen
@@ -37,18 +37,18 @@ class Viewpoint(JsonMixin):
 class Frame:
     """The table after one deal or move, which `records` describe.
 
-    `action_count` counts the actions made so far. In the frame that ends a round, `working` has
-    each seat's score written out as a sum.
+    `action_count` counts the actions made so far. Only a frame that ends a round has
+    `working_by_seat`: each seat's score written out as a sum.
     """
 
     scene: Scene
     records: tuple[dict[str, Any], ...]
     action_count: int
     phase: str
-    working: tuple[str, ...]
+    working_by_seat: tuple[str, ...]
 
     @property
-    def kind(self) -> str:
+    def record_type(self) -> str:
         return str(self.records[0]["type"])
 
 
@@ -72,17 +72,20 @@ class FrameBuilder:
         for event in events:
             round = self._match.round
             if event.type == "deal" and not only_scored:
-                yield self._frame(round, round.log)
+                yield self._frame(round, round.entries)
             elif event.type in MOVE_TYPES:
-                log_length = len(round.log)
-                self._match.play(entry_of(event))
+                log_length = len(round.entries)
+                self._match.apply_entry(entry_of(event))
                 if round.scores or not only_scored:
-                    yield self._frame(round, round.log[log_length:])
+                    yield self._frame(round, round.entries[log_length:])
 
     def _frame(self, round: Round, entries: list[Entry]) -> Frame:
         seat, sees_every_move = self.viewpoint.seat, self.viewpoint.sees_every_move
-        records = [record_of(e) if sees_every_move else visible_record(e, seat) for e in entries]
-        view = build_view(ViewData, round, round.player if sees_every_move else seat)
+        records = [
+            record_of(entry) if sees_every_move else visible_record(entry, seat)
+            for entry in entries
+        ]
+        view = build_view(ViewData, round, round.mover if sees_every_move else seat)
         shows_face_down = self.viewpoint.sees_face_down and round.number < self._first_made_up_round
         scene = scene_of(
             view,
@@ -92,14 +95,16 @@ class FrameBuilder:
             show_known=self._show_known and not sees_every_move,
             missing_slots=_missing_slots(round),
         )
-        workings = (
-            working(round.rules, cards, round.items(owner), round.totals[owner])
+        working_by_seat = (
+            working_text(round.rules, cards, round.score_items(owner), round.totals[owner])
             for owner, cards in enumerate(round.layouts if round.scores else ())
         )
-        return Frame(scene, tuple(records), round.action_count, round.phase, tuple(workings))
+        return Frame(scene, tuple(records), round.action_count, round.phase, tuple(working_by_seat))
 
 
 def _missing_slots(round: Round) -> set[tuple[int, int]]:
     """Return (seat, slot) for each missing slot in Trash. A seat's first score item has them."""
-    seats = (seat for seat, count in enumerate(round.missing) if count)
-    return {(seat, slot) for seat in seats for slot in slots_in(round.items(seat)[0].slots)}
+    seats = (seat for seat, count in enumerate(round.missing_counts) if count)
+    return {
+        (seat, slot) for seat in seats for slot in slots_in(round.score_items(seat)[0].slot_mask)
+    }

@@ -18,24 +18,24 @@ class SettingField(NamedTuple):
 
 
 class HouseRuleInfo(NamedTuple):
-    """A house rule that can be chosen, as a menu lists it. `sentence` describes it."""
+    """A house rule that can be chosen, as a menu lists it."""
 
     name: str
-    sentence: str
+    summary: str
     settings: list[SettingField]
 
 
 def available_house_rules(game: str) -> list[HouseRuleInfo]:
     """Return the built-in and loaded house rules that can be used in this game."""
     return [
-        HouseRuleInfo(name, cls._declaration.sentence, [*map(_setting_field, attrs.fields(cls))])
+        HouseRuleInfo(name, cls._declaration.summary, [*map(_setting_field, attrs.fields(cls))])
         for name, cls in known_classes().items()
-        if game in cls._declaration.games
+        if game in cls._declaration.game_names
     ]
 
 
 def house_rule_sentence(rule: Any) -> str:
-    return f"{rule._declaration.sentence.removesuffix('.')} ({rule_text(rule)}).".lstrip()
+    return f"{rule._declaration.summary.removesuffix('.')} ({rule_text(rule)}).".lstrip()
 
 
 def _setting_field(field: Any) -> SettingField:

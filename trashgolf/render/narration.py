@@ -80,14 +80,14 @@ def narrate(
     return _TEMPLATE_BY_RECORD_TYPE[record["type"]].format_map(fields)
 
 
-def _card_text(card: str, symbols: bool) -> str:
-    return "an unknown card" if card == UNKNOWN else card_label(card, symbols)
+def _card_text(card: str, use_suit_symbols: bool) -> str:
+    return "an unknown card" if card == UNKNOWN else card_label(card, use_suit_symbols)
 
 
-def _cards_text(cards: Sequence[str], symbols: bool) -> str:
+def _cards_text(cards: Sequence[str], use_suit_symbols: bool) -> str:
     if len(cards) > 1 and set(cards) == {UNKNOWN}:
         return pluralize(len(cards), "unknown card")
-    return join_words(_card_text(card, symbols) for card in cards)
+    return join_words(_card_text(card, use_suit_symbols) for card in cards)
 
 
 def cards_needed_text(names: Sequence[str], slots_by_seat: Mapping[int, Sequence[int]]) -> str:

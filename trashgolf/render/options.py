@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from trashgolf.core.cards import rank_label
 from trashgolf.rules.families import traits as traits  # noqa: PLC0414 - for the CLI and the server
-from trashgolf.rules.kinds import option_text
+from trashgolf.rules.option_types import option_text
 from trashgolf.rules.options import OPTIONS, AnyRules, Option
 from trashgolf.rules.presets import PRESETS
 from trashgolf.rules.resolve import changed_options as changed_options  # noqa: PLC0414 - for the CLI
@@ -23,29 +23,29 @@ def preset_names(game: str) -> list[str]:
     return list(PRESETS[game])
 
 
-def option_settings(game: str, rules: AnyRules) -> Iterator[tuple[str, str]]:
-    """Yield each option as `--rule` would set it, with its meaning."""
-    for name, (kind, meaning, *_) in _options_except_house(game).items():
-        if kind.per_rank_kind:  # the option has a value for each rank, as `points` does
+def settings_with_descriptions(game: str, rules: AnyRules) -> Iterator[tuple[str, str]]:
+    """Yield each option as `--rule` would set it, with its description."""
+    for name, (value_type, description, *_) in _options_except_house(game).items():
+        if value_type.per_rank_type:  # the option has a value for each rank, as `points` does
             setting = f"{name}.RANK=..."
         else:
             setting = f"{name}={option_text(getattr(rules, name))}"
-        yield setting, f"{meaning} ({kind.description})"
+        yield setting, f"{description} ({value_type.description})"
 
 
-def option_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, list[str]]]:
-    """Yield a form's fields: each `--rule` key, with its value, meaning and any fixed choices."""
-    for name, (kind, meaning, *_) in _options_except_house(game).items():
-        value, schema = getattr(rules, name), kind.schema()
-        if kind.per_rank_kind:
+def option_form_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, list[str]]]:
+    """Yield each `--rule` key, with its value, its description and any fixed choices."""
+    for name, (value_type, description, *_) in _options_except_house(game).items():
+        value, schema = getattr(rules, name), value_type.schema()
+        if value_type.per_rank_type:
             for rank, points in value.items():
-                yield f"{name}.{rank_label(rank)}", str(points), meaning, []
+                yield f"{name}.{rank_label(rank)}", str(points), description, []
         else:
             choices = ["true", "false"] if isinstance(value, bool) else schema.get("enum", [])
             items = value if isinstance(value, tuple) else ()
             list_text = ",".join(rank_label(str(item)) for item in items)
-            allowed_text = "" if choices else f" ({kind.description})"
-            yield name, list_text or option_text(value), meaning + allowed_text, choices
+            allowed_text = "" if choices else f" ({value_type.description})"
+            yield name, list_text or option_text(value), description + allowed_text, choices
 
 
 def preset_options_text(game: str, player_count: int, preset: str) -> str:

@@ -5,11 +5,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from trashgolf._util.wording import join_words, pluralize
-from trashgolf.core.cards import packs
+from trashgolf.core.cards import cards_in_packs
+from trashgolf.engine.golf.score import scorer_for
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules, TrashRules
 
-SUMMARIES = {
+GAME_SUMMARIES = {
     "golf": "Six cards in two rows. Swap high cards for low ones, and match columns.",
     "trash": "Turn ten cards into ace to 10, in chains. Each finish makes your next hand "
     "shorter, and the first to finish a one-card hand wins.",
@@ -42,9 +43,9 @@ _GROUP_NAMES = {
 _RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king", "Jk": "joker"}
 
 
-def summary_of(game: str, preset: str | None) -> str:
+def preset_summary(game: str, preset: str | None) -> str:
     """Describe a game or a preset briefly, leaving out how it is won, which options may change."""
-    return _PRESET_SUMMARIES.get((game, preset), SUMMARIES[game])
+    return _PRESET_SUMMARIES.get((game, preset), GAME_SUMMARIES[game])
 
 
 def game_heading(game: str, rules: AnyRules) -> str:
@@ -128,19 +129,21 @@ def _join_sentences(paragraphs: Iterator[list[str]]) -> list[str]:
 
 
 def _lowest_wins_sentence(rules: AnyRules) -> str:
-    target = traits(rules).target
+    target = traits(rules).target_total
     target_clause = f", or once a total reaches {target}," if target else ""
     return f"Lowest total after {pluralize(rules.rounds, 'round')}{target_clause} wins."
 
 
 def _peeks_and_stock_text(rules: AnyRules) -> str:
-    card_count = len(packs(rules.decks, rules.jokers))
+    card_count = len(cards_in_packs(rules.decks, rules.jokers))
     upcard_clause = ", and one card starts the discard pile" if rules.upcard else ""
-    peeking = "Nobody may look at a face-down card."
-    if peek_count := traits(rules).peeks:
-        peeked_cards = f"their last {peek_count} cards" if peek_count > 1 else "their last card"
-        peeking = f"Each looks once, in private, at {peeked_cards}. After that, {peeking.lower()}"
-    return f"{peeking} The rest of the {card_count} cards are the stock{upcard_clause}."
+    peek_sentence = "Nobody may look at a face-down card."
+    if peek_count := traits(rules).peek_count:
+        peeked_text = f"their last {peek_count} cards" if peek_count > 1 else "their last card"
+        peek_sentence = (
+            f"Each looks once, in private, at {peeked_text}. After that, {peek_sentence.lower()}"
+        )
+    return f"{peek_sentence} The rest of the {card_count} cards are the stock{upcard_clause}."
 
 
 def rank_name(rank: str) -> str:
@@ -162,7 +165,7 @@ def _wilds_sentence(rules: TrashRules) -> str:
 
 def _going_out_sentences(rules: AnyRules) -> list[str]:
     timing = "Everyone else gets one more turn, and then" if rules.last_turn else "At once"
-    knock_clause = ", or who knocks," if traits(rules).knocks else ""
+    knock_clause = ", or who knocks," if traits(rules).allows_knock else ""
     reveals_late = traits(rules).reveals_late and rules.last_turn
     return [
         f"The end of a round. A player with no face-down card left{knock_clause} is out.",
@@ -180,10 +183,14 @@ def _points_text(rules: GolfRules) -> str:
     ranks = [rank for rank in rules.points if rank != "Jk" or rules.jokers]
     parts = []
     for label, group in groupby(ranks, key=points_label):
-        run = tuple(group)
-        is_range = label == "face value" and len(run) > 2
-        names = _ranks_text((run[0], run[-1]), "to") if is_range else _ranks_text(run, "and")
-        parts.append(f"{names}: {label}")
+        adjacent_ranks = tuple(group)
+        is_range = label == "face value" and len(adjacent_ranks) > 2
+        ranks_text = (
+            _ranks_text((adjacent_ranks[0], adjacent_ranks[-1]), "to")
+            if is_range
+            else _ranks_text(adjacent_ranks, "and")
+        )
+        parts.append(f"{ranks_text}: {label}")
     return "; ".join(parts)
 
 
@@ -209,9 +216,8 @@ def _matching_sentences(rules: GolfRules) -> Iterator[str]:
     if rules.twin_columns and "columns" in rules.matches:
         yield f"Every two cancelled columns of one rank add {rules.twin_columns}."
     if rules.sets and "columns" in rules.matches:
-        # `rules.sets` has the bonus for 2 columns, then 3, and so on. Its last one repeats.
         bonus_phrases = [
-            f"{rules.sets[min(count - 2, len(rules.sets) - 1)]} for {count} columns"
+            f"{scorer_for(rules).points_for_column_set(count)} for {count} columns"
             for count in range(2, rules.columns + 1)
         ]
         yield f"Matched columns of the same rank add {join_words(bonus_phrases)}."
@@ -229,7 +235,7 @@ def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
         if rules.flips
         else "",
     ]
-    placing = "Place the card" if rules.place_face_down else "Place the card face up"
+    place_clause = "Place the card" if rules.place_face_down else "Place the card face up"
     flip_clause = {
         "must": " and flip a face-down card",
         "may": " and, if you wish, flip a face-down card",
@@ -237,7 +243,7 @@ def _golf_paragraphs(rules: GolfRules) -> Iterator[list[str]]:
     }.get(rules.flip_after_discard, "")
     yield [
         "A turn. Draw from the stock, or take the top discard.",
-        f"{placing} in any of your slots, which discards the card that was there.",
+        f"{place_clause} in any of your slots, which discards the card that was there.",
         "In a face-down slot it stays face down, so remember it." if rules.place_face_down else "",
         "A taken card must be placed.",
         f"If you drew, you may instead discard it{flip_clause}.",
@@ -294,12 +300,15 @@ def _trash_paragraphs(rules: TrashRules, how_to_win: str, how_to_score: str) -> 
         "One that was taken skips nobody." if rules.skip and rules.take_any else "",
     ]
     yield [*_going_out_sentences(rules), "So is one in which no card left in play fits."]
-    opening = f"Scoring. {_missing_slot_sentence(rules)}"
+    first_sentence = f"Scoring. {_missing_slot_sentence(rules)}"
     if rules.scoring == "penalty":
-        yield [opening, how_to_score]
+        yield [first_sentence, how_to_score]
         yield [f"Winning. {how_to_win}"]
     else:
-        yield [opening, "With none missing you score -1, and your next hand is one card shorter."]
+        yield [
+            first_sentence,
+            "With none missing you score -1, and your next hand is one card shorter.",
+        ]
         yield [
             f"Winning. {how_to_win}",
             f"If nobody has after {pluralize(rules.rounds, 'round')}, the shortest hand does.",

@@ -9,9 +9,9 @@ from trashgolf.core.actions import SLOT_KINDS
 from trashgolf.core.cards import UNKNOWN
 from trashgolf.core.seats import DEFAULT_NAMES
 from trashgolf.engine.golf.score import scorer_for
-from trashgolf.engine.scoring import total_of
+from trashgolf.engine.scoring import total_points
 from trashgolf.engine.slots import slots_in
-from trashgolf.engine.view_data import ViewData, cards_known
+from trashgolf.engine.view_data import ViewData, known_layout
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules, GolfRules
 
@@ -20,16 +20,16 @@ from trashgolf.rules.options import AnyRules, GolfRules
 class Slot:
     """One slot of a layout, as it is drawn. `card` is None unless the viewer may see it.
 
-    `matched` marks a card in a group that scores together, and `changed` a slot just played on.
-    `seen_by` is `owner` or `all` for a face-down card that was seen. `is_missing` marks a slot in
-    Trash that was not filled in time.
+    `is_matched` marks a card in a group that scores together, and `is_changed` a slot just played
+    on. `seen_by` is `owner` or `all` for a face-down card that was seen. `is_missing` marks a slot
+    in Trash that was not filled in time.
     """
 
     number: int
     card: str | None
-    face_up: bool
-    matched: bool = False
-    changed: bool = False
+    is_face_up: bool
+    is_matched: bool = False
+    is_changed: bool = False
     seen_by: str | None = None
     is_missing: bool = False
 
@@ -50,26 +50,23 @@ class Seat:
 
 @frozen
 class Scene:
-    """The table as one viewer sees it.
+    """The table as one viewer sees it. `held_card` is None if the viewer cannot see it."""
 
-    `holder` is the seat with a card in hand, and `held` is that card if the viewer sees it.
-    """
-
-    game: str
-    round: int
+    game_name: str
+    round_number: int
     seats: tuple[Seat, ...]
-    mover: int | None
+    mover_seat: int | None
     stock_size: int
     top_discard: str | None
-    holder: int | None
-    held: str | None
+    holder_seat: int | None
+    held_card: str | None
 
 
 def _split_into_rows(
     game: str, rules: AnyRules, slots: Sequence[Slot]
 ) -> tuple[tuple[Slot, ...], ...]:
     is_square = game == "garbage" and traits(rules).layout_size <= 9
-    width = traits(rules).columns or (3 if is_square else 5)
+    width = traits(rules).column_count or (3 if is_square else 5)
     return tuple(tuple(slots[start : start + width]) for start in range(0, len(slots), width))
 
 
@@ -100,14 +97,14 @@ def scene_of(
         if true_layouts:
             visible_cards = true_layouts[seat_index]
         else:
-            visible_cards = cards_known(view, seat_index) if show_known else layout
+            visible_cards = known_layout(view, seat_index) if show_known else layout
         slots = [
             Slot(
                 number=number,
                 card=visible_cards[number - 1],
-                face_up=bool(card),
-                matched=number in matched_slots,
-                changed=(seat_index, number) in changed_slots,
+                is_face_up=bool(card),
+                is_matched=number in matched_slots,
+                is_changed=(seat_index, number) in changed_slots,
                 seen_by=seen_by,
                 is_missing=(seat_index, number) in missing_slots,
             )
@@ -136,10 +133,14 @@ def _status_and_matched_slots(view: ViewData, seat_index: int) -> tuple[str, set
     if traits(view.rules).has_score_hook or has_only_peeked:
         return total_text.removeprefix(", "), set()
     if isinstance(view.rules, GolfRules):
-        items = scorer_for(view.rules).items([None if card == UNKNOWN else card for card in layout])
+        items = scorer_for(view.rules).score_items(
+            [None if card == UNKNOWN else card for card in layout]
+        )
         unknown_text = " + ?" if UNKNOWN in layout else ""
-        matched = {slot for item in items if item.kind != "card" for slot in slots_in(item.slots)}
-        return f"shows {total_of(items)}{unknown_text}{total_text}", matched
+        matched = {
+            slot for item in items if item.label != "card" for slot in slots_in(item.slot_mask)
+        }
+        return f"shows {total_points(items)}{unknown_text}{total_text}", matched
     unfilled_count, suffix = (
         (layout.count(None), "to go") if missing_count is None else (missing_count, "missing")
     )

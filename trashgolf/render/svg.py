@@ -6,33 +6,37 @@ from math import ceil
 from trashgolf._util.wording import shorten
 from trashgolf.core.cards import card_label
 from trashgolf.render.scene import Scene, Slot
-from trashgolf.render.text import plain_table, seat_status
+from trashgolf.render.text import scene_to_text, seat_status
 
 _CARD_WIDTH, _CARD_HEIGHT, _GAP, _MARGIN, _LABEL_HEIGHT = 42, 58, 6, 16, 40
 _STEP_X, _STEP_Y = _CARD_WIDTH + _GAP, _CARD_HEIGHT + _GAP
 _SEATS_PER_ROW = 3
 
 
-def svg_table(scene: Scene) -> str:
+def scene_to_svg(scene: Scene) -> str:
     seat_width = max(4, *(len(seat.rows[0]) for seat in scene.seats)) * _STEP_X + _MARGIN
     seat_height = max(len(seat.rows) for seat in scene.seats) * _STEP_Y + _LABEL_HEIGHT + _MARGIN
     seats_top = _MARGIN + _LABEL_HEIGHT + _STEP_Y + _MARGIN
-    parts = [_text_element(_MARGIN, _MARGIN + 12, f"{scene.game}, round {scene.round}", bold=True)]
+    parts = [
+        _text_element(
+            _MARGIN, _MARGIN + 12, f"{scene.game_name}, round {scene.round_number}", bold=True
+        )
+    ]
     # Each pile's label and top card. None is drawn as a card's back, and "" is not drawn.
     piles = [(f"stock {scene.stock_size}", None), ("discard", scene.top_discard or "")]
-    if scene.holder is not None:
-        piles.append(("in hand", scene.held))
+    if scene.holder_seat is not None:
+        piles.append(("in hand", scene.held_card))
     for index, (label, card) in enumerate(piles):
         x = _MARGIN + index * (_STEP_X + 24)
         parts.append(_text_element(x, _MARGIN + _LABEL_HEIGHT - 6, label))
         if card != "":
-            pile_top = Slot(number=0, card=card, face_up=card is not None)
+            pile_top = Slot(number=0, card=card, is_face_up=card is not None)
             parts.append(_card_element(x, _MARGIN + _LABEL_HEIGHT, pile_top))
     for index, seat in enumerate(scene.seats):
         seat_row, seat_column = divmod(index, _SEATS_PER_ROW)
         x, y = _MARGIN + seat_column * seat_width, seats_top + seat_row * seat_height
         parts.append(_text_element(x, y + 14, shorten(seat.name, 20), bold=True))
-        status = seat_status(seat, is_mover=index == scene.mover)
+        status = seat_status(seat, is_mover=index == scene.mover_seat)
         parts.append(_text_element(x, y + _LABEL_HEIGHT - 8, status))
         for slot_row, slots in enumerate(seat.rows):
             for slot_column, slot in enumerate(slots):
@@ -42,7 +46,8 @@ def svg_table(scene: Scene) -> str:
     height = seats_top + ceil(len(scene.seats) / _SEATS_PER_ROW) * seat_height
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img" '
-        f'font-family="sans-serif" font-size="12"><title>{_escape_xml(plain_table(scene))}</title>'
+        f'font-family="sans-serif" font-size="12">'
+        f"<title>{_escape_xml(scene_to_text(scene))}</title>"
         f'<rect width="{width}" height="{height}" rx="12" fill="#14603d"/>{"".join(parts)}</svg>'
     )
 
@@ -60,10 +65,10 @@ def _text_element(x: int, y: int, text: str, bold: bool = False) -> str:
 def _card_element(x: int, y: int, slot: Slot) -> str:
     if slot.card is None:
         fill, text_color, label = "#27477f", "#c5d3ee", str(slot.number or "")
-    elif not slot.face_up:
+    elif not slot.is_face_up:
         fill, text_color, label = "#27477f", "#fff", card_label(slot.card)
     else:
-        fill = "#c8f0d2" if slot.matched else "#fff"
+        fill = "#c8f0d2" if slot.is_matched else "#fff"
         is_red_suit = slot.card[1] in "dh"
         text_color, label = "#c01622" if is_red_suit else "#111", card_label(slot.card)
     return (

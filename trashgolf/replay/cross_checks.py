@@ -31,7 +31,7 @@ def parse_digest(text: object, description: str = "digest") -> str:
 def check_digest(verifier: Verifier, digest: str) -> None:
     if verifier.digest != digest:
         message = f"the game's digest is {verifier.digest}, not {digest}"
-        raise ReplayError(message, code="mismatch", line=verifier.line)
+        raise ReplayError(message, code="mismatch", line=verifier.start_line_number)
 
 
 def check_seat_log(verifier: Verifier, log: SeatLogSource, message_prefix: str) -> None:
@@ -40,16 +40,16 @@ def check_seat_log(verifier: Verifier, log: SeatLogSource, message_prefix: str) 
     The error's `line` is a line number in the replay. If the log stops early, the number of records
     that it lacks is noted in `verifier.records_past_seat_log`.
     """
-    replay_line_number = verifier.line  # the header's
+    replay_line_number = verifier.start_line_number  # the header's
     try:
         numbered_log = _with_line_in_errors(numbered_records(log))
         header_line_number, seat_header = next(numbered_log, (1, {}))
         expected_records = seat_records(
-            verifier.header, verifier.match, _seat_of(seat_header, verifier), since=0
+            verifier.header, verifier.match, _seat_of(seat_header, verifier), skip_count=0
         )
         # The replay may stop before the records that its last action causes. Report those at the
         # replay's last line.
-        replay_line_numbers = [verifier.line, *verifier.lines]
+        replay_line_numbers = [verifier.start_line_number, *verifier.line_numbers]
         numbered_expected = zip(
             chain(replay_line_numbers, repeat(replay_line_numbers[-1])),
             expected_records,
@@ -107,7 +107,7 @@ def _with_normalized_rules(seat_header: Mapping[str, Any], verifier: Verifier) -
     """Normalize the header's rules, which may leave out options and list ranks in any order."""
     try:
         rules = rules_from_settings(
-            verifier.header.game, len(verifier.header.players), seat_header["rules"].items()
+            verifier.header.game_name, len(verifier.header.players), seat_header["rules"].items()
         )
     except (KeyError, AttributeError, ValueError):
         return seat_header

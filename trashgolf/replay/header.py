@@ -11,7 +11,7 @@ from attrs import field, frozen
 from trashgolf._util.conversion import as_json, to_builtin
 from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.wording import pluralize, quote
-from trashgolf.core.cards import find_excess_card, read_card, split_words
+from trashgolf.core.cards import find_excess_card, parse_card, split_words
 from trashgolf.core.seats import DEFAULT_NAMES
 from trashgolf.engine.deck import Deck, RecordedDeck, Restack, Stack
 from trashgolf.engine.match import Match, first_round
@@ -47,7 +47,7 @@ class Header:
     `recorded`, the stacks list all that is known of the cards, and the seed is not used.
     """
 
-    game: str
+    game_name: str
     seed: str = field(repr=False)
     players: tuple[str, ...]
     rules: AnyRules
@@ -96,7 +96,7 @@ class Header:
     def to_dict(self) -> dict[str, Any]:
         version = self.version
         record = {"type": "header", "format": FORMAT, "version": version}
-        record |= {"game": self.game, "seed": self.seed, "players": list(self.players)}
+        record |= {"game": self.game_name, "seed": self.seed, "players": list(self.players)}
         record["rules"] = options_of(self.rules, version)
         optional = ("recorded", "stack", "restack", "agents")
         record |= {name: as_json(value) for name in optional if (value := getattr(self, name))}
@@ -106,10 +106,10 @@ class Header:
 
     def deal(self) -> Match:
         deck = (RecordedDeck if self.recorded else Deck)(self.seed, self.stack, self.restack)
-        return Match(first_round(self.game, self.rules, len(self.players), deck))
+        return Match(first_round(self.game_name, self.rules, len(self.players), deck))
 
     def changed_options(self) -> tuple[str, ...]:
-        return changed_options(self.game, len(self.players), self.rules)
+        return changed_options(self.game_name, len(self.players), self.rules)
 
     def _check_stack(self) -> None:
         for round_number, cards in enumerate(self.stack, 1):
@@ -188,10 +188,10 @@ def make_header(
         seed_text(seed),
         names,
         make_rules(game, rules, players=len(names)),
-        () if stack is None else read_stack(to_builtin(stack)),
+        () if stack is None else parse_stack(to_builtin(stack)),
         () if agents is None else tuple(_require_list("agents", to_builtin(agents) or ())),
         FrozenDict(to_builtin(meta)) if meta else _NO_TAGS,
-        () if restack is None else _read_restack(to_builtin(restack, depth=4)),
+        () if restack is None else _parse_restack(to_builtin(restack, depth=4)),
     )
 
 
@@ -201,12 +201,12 @@ def _require_list(description: str, value: object) -> Iterable[Any]:
     return value
 
 
-def _read_restack(restack: object) -> Restack:
+def _parse_restack(restack: object) -> Restack:
     rounds = enumerate(_require_list("restack", restack), 1)
-    return tuple(read_stack(cards, f"round {n}'s restack for reshuffle") for n, cards in rounds)
+    return tuple(parse_stack(cards, f"round {n}'s restack for reshuffle") for n, cards in rounds)
 
 
-def read_stack(stack: StackLike, description_prefix: str = "the stack for round") -> Stack:
+def parse_stack(stack: StackLike, description_prefix: str = "the stack for round") -> Stack:
     if not stack:
         return ()
     given_piles = [stack] if isinstance(stack, str) else _require_list("stack", stack)
@@ -221,7 +221,7 @@ def read_stack(stack: StackLike, description_prefix: str = "the stack for round"
 
 
 def _checked_card(description: str, word: object) -> str:
-    card = read_card(word) if isinstance(word, str) else None
+    card = parse_card(word) if isinstance(word, str) else None
     if card is None:
         raise InvalidRules(f"{description} has {quote(word)}, which is no card; write As, Th or Jk")
     return card

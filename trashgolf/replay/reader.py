@@ -13,8 +13,8 @@ from trashgolf.errors import HouseRuleError, ReplayError
 from trashgolf.replay.parsing import NotJson, parse_line
 from trashgolf.replay.typed_records import (
     SEAT_LOG_GIVEN_MESSAGE,
-    read_canonical_header,
-    read_header,
+    header_from_record,
+    parse_canonical_header,
 )
 from trashgolf.replay.verifier import Verifier
 
@@ -30,7 +30,7 @@ class InvalidGame:
     `unredacted_error` has the message that shows them.
     """
 
-    line: int
+    start_line_number: int
     error: ReplayError
     unredacted_error: ReplayError | None = None
 
@@ -38,10 +38,10 @@ class InvalidGame:
 ReadResult = Verifier | InvalidGame  # a `Verifier` holds a game that is valid so far
 
 
-def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[ReadResult]:
+def read_games(blocks: Iterable[bytes], earlier_line_count: int = 0) -> Iterator[ReadResult]:
     """Yield each game when the next one starts or the file ends."""
     reader = _Reader()
-    line_number = lines_before
+    line_number = earlier_line_count
     try:
         for block in blocks:
             if not block.lstrip(b" \t\r\n"):
@@ -49,7 +49,7 @@ def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[ReadR
                 continue
             for line in BytesIO(block):
                 line_number += 1
-                game = reader.game
+                game = reader.current_game
                 try:  # the fast path first, which compares bytes and parses nothing
                     if type(game) is not Verifier or not game.accept_canonical(line, line_number):
                         yield from reader.parse_and_check(line, line_number)
@@ -58,7 +58,7 @@ def read_games(blocks: Iterable[bytes], lines_before: int = 0) -> Iterator[ReadR
     except StreamError as stream_error:
         yield from reader.fail_on_stream_error(stream_error, line_number + 1)
     empty_file_error = ReplayError("the file is empty; a replay starts with a header")
-    yield reader.game or InvalidGame(1, empty_file_error)
+    yield reader.current_game or InvalidGame(1, empty_file_error)
 
 
 def is_header(line: bytes) -> bool:
@@ -71,21 +71,25 @@ def is_header(line: bytes) -> bool:
 
 
 class _Reader:
-    """The state of reading a file. Its methods yield the current `game` when a line ends it."""
+    """The state of reading a file. Its methods yield `current_game` when a line ends it."""
 
     def __init__(self) -> None:
-        self.game: ReadResult | None = None
+        self.current_game: ReadResult | None = None
 
     def parse_and_check(self, line: bytes, line_number: int) -> Iterator[ReadResult]:
-        if isinstance(self.game, InvalidGame) and not is_header(line):
-            if self.game.unredacted_error and b'"game_end"' in line:  # no longer secret
-                self.game = InvalidGame(self.game.line, self.game.unredacted_error)
+        if isinstance(self.current_game, InvalidGame) and not is_header(line):
+            if self.current_game.unredacted_error and b'"game_end"' in line:  # no longer secret
+                self.current_game = InvalidGame(
+                    self.current_game.start_line_number, self.current_game.unredacted_error
+                )
             return
-        if header := read_canonical_header(line):
-            if self.game is not None:
-                yield self.game
-            self.game = None  # if a house rule fails in the deal below, do not blame the last game
-            self.game = Verifier(header, line_number)
+        if header := parse_canonical_header(line):
+            if self.current_game is not None:
+                yield self.current_game
+            self.current_game = (
+                None  # if a house rule fails in the deal below, do not blame the last game
+            )
+            self.current_game = Verifier(header, line_number)
             return
         try:
             record = parse_line(line)
@@ -96,22 +100,24 @@ class _Reader:
             return
         if record is None:
             return
-        if record.get("type") == "header" and self.game is not None:
-            yield self.game
-            self.game = None
+        if record.get("type") == "header" and self.current_game is not None:
+            yield self.current_game
+            self.current_game = None
         try:
-            if isinstance(self.game, Verifier):
-                self.game.accept(record, line_number)
+            if isinstance(self.current_game, Verifier):
+                self.current_game.accept(record, line_number)
             else:
-                self.game = Verifier(read_header(_require_header(record)), line_number)
+                self.current_game = Verifier(
+                    header_from_record(_require_header(record)), line_number
+                )
         except ReplayError as error:
             self.fail(error.code, error.message, line_number)
 
     def fail_on_stream_error(
         self, stream_error: StreamError, line_number: int
     ) -> Iterator[ReadResult]:
-        if isinstance(self.game, InvalidGame):
-            first_error = self.game.error
+        if isinstance(self.current_game, InvalidGame):
+            first_error = self.current_game.error
             message = f"{first_error.message} (and at line {line_number}, {stream_error.message})"
             self.fail(first_error.code, message, first_error.line)
         else:
@@ -123,9 +129,9 @@ class _Reader:
         self, error: ReplayError, line_number: int, has_line_feed: bool
     ) -> Iterator[ReadResult]:
         if not has_line_feed and isinstance(error, NotJson):
-            if isinstance(self.game, Verifier) and not self.game.is_complete:
+            if isinstance(self.current_game, Verifier) and not self.current_game.is_complete:
                 return  # a truncated last line is ignored
-            if self.game is None:
+            if self.current_game is None:
                 line_number = 1
         yield from self._fail_on_unreadable_line("syntax", error.message, line_number)
 
@@ -133,15 +139,17 @@ class _Reader:
         self, code: str, message: str, line_number: int
     ) -> Iterator[ReadResult]:
         """Report the error. A complete game before that line stays valid."""
-        if isinstance(self.game, Verifier) and self.game.is_complete:
-            yield self.game
-            self.game = None
+        if isinstance(self.current_game, Verifier) and self.current_game.is_complete:
+            yield self.current_game
+            self.current_game = None
         self.fail(code, message, line_number)
 
     def fail(self, code: str, message: str, line_number: int) -> None:
-        start_line = line_number if self.game is None else self.game.line
+        start_line = (
+            line_number if self.current_game is None else self.current_game.start_line_number
+        )
         error = ReplayError(message, code=code, line=line_number)
-        verifier = self.game if isinstance(self.game, Verifier) else None
+        verifier = self.current_game if isinstance(self.current_game, Verifier) else None
         has_secrets = (
             verifier and not verifier.match.outcome and not verifier.header.is_from_real_cards
         )
@@ -149,18 +157,20 @@ class _Reader:
             redacted = (
                 _CARD.sub('"hidden"', message) + " (cards are hidden, as the game has not ended)"
             )
-            self.game = InvalidGame(
+            self.current_game = InvalidGame(
                 start_line, ReplayError(redacted, code=code, line=line_number), error
             )
         else:
-            self.game = InvalidGame(start_line, error)
+            self.current_game = InvalidGame(start_line, error)
 
 
 def _require_header(record: dict[str, Any]) -> dict[str, Any]:
-    kind = record.get("type")
-    if kind == "header":
+    record_type = record.get("type")
+    if record_type == "header":
         return record
-    message = f"a replay starts with a header, but this record's type is {quote(kind)}"
+    message = f"a replay starts with a header, but this record's type is {quote(record_type)}"
     if "checkpoint" in record:
         message = "this is a game's summary; give its replay, or a seat log from replay --seat"
-    raise ReplayError(SEAT_LOG_GIVEN_MESSAGE if kind == "seat_header" else message, code="schema")
+    raise ReplayError(
+        SEAT_LOG_GIVEN_MESSAGE if record_type == "seat_header" else message, code="schema"
+    )

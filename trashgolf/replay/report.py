@@ -7,8 +7,8 @@ from attrs import frozen
 from trashgolf._util.conversion import JsonMixin
 from trashgolf.errors import ReplayError
 from trashgolf.replay.reader import InvalidGame, ReadResult
-from trashgolf.replay.terms import Terms
-from trashgolf.rules.naming import describe_rules
+from trashgolf.replay.terms import AgreedTerms
+from trashgolf.rules.descriptions import describe_rules
 
 
 @frozen
@@ -56,32 +56,32 @@ class Reports(tuple[Report, ...]):
         return len(self) > 0 and all(self)
 
 
-def invalid_report(line: int, error: ReplayError) -> Report:
+def invalid_report(line_number: int, error: ReplayError) -> Report:
     return Report(
-        line=line, status="invalid", digest=None, error=error, house_rules=(), stacked=False,
+        line=line_number, status="invalid", digest=None, error=error, house_rules=(), stacked=False,
         unwitnessed=0, game=None, seed=None, players=None, totals=None, rules="", recorded=False,
         made_up=False,
     )  # fmt: skip
 
 
-def build_report(result: ReadResult, terms: Terms | None = None) -> Report:
-    """Report on a game that was read. `terms` are what the players agreed, such as the seed."""
+def build_report(result: ReadResult, terms: AgreedTerms | None = None) -> Report:
+    """Report on a game that was read."""
     if isinstance(result, InvalidGame):
-        return invalid_report(result.line, result.error)
-    header, error = result.header, terms.violation(result) if terms else None
+        return invalid_report(result.start_line_number, result.error)
+    header, error = result.header, terms.violation_error(result) if terms else None
     return Report(
-        line=result.line,
+        line=result.start_line_number,
         status="invalid" if error else "valid" if result.is_complete else "unfinished",
         digest=None if error else result.digest,
         error=error,
         house_rules=header.changed_options(),
         stacked=header.is_stacked,
         unwitnessed=result.records_past_seat_log,
-        game=header.game,
+        game=header.game_name,
         seed=header.seed if result.is_complete else None,
         players=header.players,
         totals=result.match.round.totals,
-        rules=describe_rules(header.game, len(header.players), header.rules),
+        rules=describe_rules(header.game_name, len(header.players), header.rules),
         recorded=header.is_from_real_cards,
         made_up=header.has_made_up_cards,
     )

@@ -10,28 +10,29 @@ from trashgolf.replay.canonical import commit_of
 from trashgolf.replay.cross_checks import parse_digest
 from trashgolf.replay.header import MAX_SEED_LENGTH, Header, check_text, seed_text
 from trashgolf.replay.verifier import Verifier
-from trashgolf.rules.naming import describe_rules, rule_differences
+from trashgolf.rules.descriptions import describe_rules, rule_differences
 from trashgolf.rules.options import GAMES
 from trashgolf.rules.resolve import RulesLike, check_game, layered_rules
 
 
-class Terms(NamedTuple):
+class AgreedTerms(NamedTuple):
     """The agreed terms. A field that is None or false is not checked.
 
     `commit` is the hash of the header. `played_out` forbids a stop or a forfeit.
     """
 
-    game: str | None = None
+    game_name: str | None = None
     seed: str | None = None
     commit: str | None = None
     rules: RulesLike = None
     no_stack: bool = False
     played_out: bool = False
 
-    def violation(self, verifier: Verifier) -> ReplayError | None:
+    def violation_error(self, verifier: Verifier) -> ReplayError | None:
         """Return None, or one error that lists every broken term, on the line of the first."""
         violations = [
-            (verifier.line, message) for message in self._describe_header_violations(verifier)
+            (verifier.start_line_number, message)
+            for message in self._describe_header_violations(verifier)
         ]
         if self.played_out and (violation := _ending_violation(verifier)):
             violations.append(violation)
@@ -43,8 +44,8 @@ class Terms(NamedTuple):
 
     def _describe_header_violations(self, verifier: Verifier) -> Iterator[str]:
         header = verifier.header
-        if self.game not in {None, header.game}:
-            yield f"the game is {header.game}, not {self.game}"
+        if self.game_name not in {None, header.game_name}:
+            yield f"the game is {header.game_name}, not {self.game_name}"
         elif self.rules is not None and (message := _describe_rules_violation(header, self.rules)):
             yield message
         if self.seed not in {None, header.seed}:
@@ -61,14 +62,14 @@ class Terms(NamedTuple):
             yield f"the commit is {commit_of(header)}, not {self.commit}"
 
 
-def read_terms(
+def checked_terms(
     game: str | None,
     seed: str | int | None,
     commit: str | None,
     rules: RulesLike,
     no_stack: bool,
     played_out: bool,
-) -> Terms:
+) -> AgreedTerms:
     """Refuse terms that no game could meet, so that a typo does not fail valid replays."""
     if game is not None:
         check_game(game)
@@ -77,7 +78,7 @@ def read_terms(
     if rules is not None:
         _check_rules(rules, GAMES if game is None else (game,))
     commit = None if commit is None else parse_digest(commit, "commit")
-    return Terms(game, seed, commit, rules, bool(no_stack), bool(played_out))
+    return AgreedTerms(game, seed, commit, rules, bool(no_stack), bool(played_out))
 
 
 def _check_rules(rules: RulesLike, games: tuple[str, ...]) -> None:
@@ -96,17 +97,17 @@ def _check_rules(rules: RulesLike, games: tuple[str, ...]) -> None:
 def _describe_rules_violation(header: Header, rules: RulesLike) -> str | None:
     player_count = len(header.players)
     try:
-        agreed = layered_rules(header.game, player_count, [rules])
+        agreed = layered_rules(header.game_name, player_count, [rules])
     except InvalidRules as error:
         return f"the agreed rules are not for this game: {error.message}"
     if agreed == header.rules:
         return None
     actual, expected = (
-        describe_rules(header.game, player_count, value) or "the defaults"
+        describe_rules(header.game_name, player_count, value) or "the defaults"
         for value in (header.rules, agreed)
     )
     option_names = (
-        text.partition("=")[0] for text in rule_differences(header.game, header.rules, agreed)
+        text.partition("=")[0] for text in rule_differences(header.game_name, header.rules, agreed)
     )
     return f"the rules are {actual}, not {expected}; they differ in {join_words(option_names)}"
 
@@ -117,9 +118,9 @@ def _ending_violation(verifier: Verifier) -> tuple[int, str] | None:
     index = log.length - 2  # a stop or a forfeit is followed only by game_end
     match log.between(max(index, 0), index + 1):
         case [("stop",)]:
-            return verifier.lines[index], "the game was stopped, not played out"
+            return verifier.line_numbers[index], "the game was stopped, not played out"
         case [("forfeit", seat, reason)]:
             name = printable(verifier.header.players[seat])
             message = f"{name} forfeited ({reason}), so the game was not played out"
-            return verifier.lines[index], message
+            return verifier.line_numbers[index], message
     return None

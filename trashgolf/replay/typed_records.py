@@ -42,7 +42,7 @@ SEAT_LOG_GIVEN_MESSAGE = (
 )
 
 
-def read_canonical_header(line: bytes) -> Header | None:
+def parse_canonical_header(line: bytes) -> Header | None:
     """Quickly read a header that is exactly as we write it. Return None for any other line."""
     if not line.startswith(b'{"type":"header"'):
         return None
@@ -58,7 +58,7 @@ def read_canonical_header(line: bytes) -> Header | None:
     return None
 
 
-def read_header(record: Mapping[str, Any]) -> Header:
+def header_from_record(record: Mapping[str, Any]) -> Header:
     """Return the header, or raise a `ReplayError` that has no line number yet."""
     _check_version(record)
     parsed = _convert_record(_HeaderRecord, record, recorded=record.get("recorded") is True)
@@ -69,8 +69,8 @@ def read_header(record: Mapping[str, Any]) -> Header:
                 f'a header of version {parsed.version} has no field "{name}"; {advice}'
             )
     for name, value in parsed.rules.items():
-        if name in ALL_OPTIONS and not ALL_OPTIONS[name].kind.has_type(value):
-            description = ALL_OPTIONS[name].kind.description
+        if name in ALL_OPTIONS and not ALL_OPTIONS[name].value_type.has_type(value):
+            description = ALL_OPTIONS[name].value_type.description
             raise _schema_error(f"the option {name} must be {description}, not {quote(value)}")
     game, players = parsed.game, parsed.players
     try:
@@ -96,19 +96,21 @@ def _checked_rules(
     return rules
 
 
-def read_entry(record: Mapping[str, Any], recorded: bool) -> Entry:
+def entry_from_record(record: Mapping[str, Any], recorded: bool) -> Entry:
     """Return the entry, or raise a `ReplayError` that has no line number yet.
 
     Unknown cards are allowed only if the game is `recorded`.
     """
     if "type" not in record:
         raise _schema_error('the record has no "type"')
-    kind = record["type"]
-    if kind == "seat_header":
+    record_type = record["type"]
+    if record_type == "seat_header":
         raise _schema_error(SEAT_LOG_GIVEN_MESSAGE)
-    if not isinstance(kind, str) or kind not in EVENT_CLASSES:
-        raise _schema_error(f"no record has the type {quote(kind)}; {suggest(kind, EVENT_CLASSES)}")
-    return entry_of(_convert_record(EVENT_CLASSES[kind], record, recorded))
+    if not isinstance(record_type, str) or record_type not in EVENT_CLASSES:
+        raise _schema_error(
+            f"no record has the type {quote(record_type)}; {suggest(record_type, EVENT_CLASSES)}"
+        )
+    return entry_of(_convert_record(EVENT_CLASSES[record_type], record, recorded))
 
 
 def _check_version(record: Mapping[str, Any]) -> None:

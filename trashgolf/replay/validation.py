@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from trashgolf._util.conversion import to_builtin
-from trashgolf._util.streams import Source, read_blocks
+from trashgolf._util.streams import Source, read_line_blocks
 from trashgolf._util.wording import printable, quote_with_type
 from trashgolf.errors import InvalidArgument, ReplayError
 from trashgolf.replay.cross_checks import check_digest, check_seat_log, parse_digest
 from trashgolf.replay.reader import InvalidGame, ReadResult, read_games
 from trashgolf.replay.report import Report, Reports, build_report
 from trashgolf.replay.seat_log_reader import SeatLogSource
-from trashgolf.replay.terms import Terms, read_terms
+from trashgolf.replay.terms import AgreedTerms, checked_terms
 from trashgolf.rules.resolve import RulesLike
 
 
@@ -42,7 +42,7 @@ def validate(
     >>> tg.validate(game.dumps(), seed=2)[0].error.message
     'the seed is "1", not "2"'
     """
-    terms = read_terms(game, seed, commit, rules, no_stack, played_out)
+    terms = checked_terms(game, seed, commit, rules, no_stack, played_out)
     return Reports(_reports(source, terms, jobs, digest, seat_logs))
 
 
@@ -60,7 +60,7 @@ def iter_validate(
     played_out: bool = False,
 ) -> Iterator[Report]:
     """Yield the reports of `validate` one by one, holding one game in memory at a time."""
-    terms = read_terms(game, seed, commit, rules, no_stack, played_out)
+    terms = checked_terms(game, seed, commit, rules, no_stack, played_out)
     return _reports(source, terms, jobs, digest, seat_logs)
 
 
@@ -81,13 +81,13 @@ def validate_each(
     [(0, 'invalid'), (1, 'unfinished')]
     """
     return _indexed_reports(
-        sources, read_terms(game, seed, commit, rules, no_stack, played_out), jobs
+        sources, checked_terms(game, seed, commit, rules, no_stack, played_out), jobs
     )
 
 
 def _reports(
     source: Source,
-    terms: Terms,
+    terms: AgreedTerms,
     jobs: int,
     digest: str | Sequence[str] | None,
     seat_logs: Iterable[SeatLogSource],
@@ -101,12 +101,12 @@ def _reports(
         return (report for _, report in _indexed_reports([source], terms, jobs))
     is_list = isinstance(digest, list | tuple) and len(digest) > 0
     digests = [] if digest is None else list(map(parse_digest, digest if is_list else [digest]))
-    results = _check_digests_and_logs(read_games(read_blocks(source)), digests, logs)
+    results = _check_digests_and_logs(read_games(read_line_blocks(source)), digests, logs)
     return (build_report(result, terms) for result in results)
 
 
 def _indexed_reports(
-    sources: Iterable[Source], terms: Terms, jobs: int
+    sources: Iterable[Source], terms: AgreedTerms, jobs: int
 ) -> Iterator[tuple[int, Report]]:
     jobs = checked_jobs(jobs)
     if jobs > 1:
@@ -116,7 +116,7 @@ def _indexed_reports(
     return (
         (index, build_report(result, terms))
         for index, source in enumerate(sources)
-        for result in read_games(read_blocks(source))
+        for result in read_games(read_line_blocks(source))
     )
 
 
@@ -138,13 +138,13 @@ def _check_digests_and_logs(
             if not isinstance(result, InvalidGame):
                 if index > 0:
                     message = "a digest or a seat log stands for one game, but another starts here"
-                    raise ReplayError(message, code="mismatch", line=result.line)
+                    raise ReplayError(message, code="mismatch", line=result.start_line_number)
                 for number, log in enumerate(logs, 1):
                     name = os.fspath(log) if isinstance(log, str | os.PathLike) else f"log {number}"
                     check_seat_log(result, log, f"{printable(name)}: " if len(logs) > 1 else "")
                 for digest in digests:
                     check_digest(result, digest)
         except ReplayError as error:
-            yield InvalidGame(result.line, error)
+            yield InvalidGame(result.start_line_number, error)
         else:
             yield result

@@ -21,7 +21,7 @@ from trashgolf.engine.match import MOVE_TYPES, Match
 from trashgolf.errors import IllegalAction, ReplayError
 from trashgolf.replay.canonical import entry_line, header_line
 from trashgolf.replay.header import Header
-from trashgolf.replay.typed_records import read_entry
+from trashgolf.replay.typed_records import entry_from_record
 
 _MAX_SHOWN_CHARS = 1500  # enough for twelve layouts
 _CARD_KEY = b',"card"'
@@ -46,18 +46,19 @@ _NO_PLAYER_AND_ACTION = (-1, DRAW)  # no player is -1, so this never matches the
 class Verifier:
     """A checker of one game's records, in order. It holds the game as far as it is verified.
 
-    `match` is ahead of the file if the file lacks some records of its last action. `line` is the
-    header's line number, and `lines` has that of each later record. `check_seat_log` sets
-    `records_past_seat_log` to the number of the game's final records that a seat log lacks.
+    `match` is ahead of the file if the file lacks some records of its last action.
+    `start_line_number` is the header's line number, and `line_numbers` has that of each later
+    record. `check_seat_log` sets `records_past_seat_log` to the number of the game's final records
+    that a seat log lacks.
     """
 
     def __init__(self, header: Header, line_number: int) -> None:
         self.header = header
-        self.line = line_number
+        self.start_line_number = line_number
         self.match = header.deal()
-        self.lines: list[int] = []
+        self.line_numbers: list[int] = []
         self.records_past_seat_log = 0
-        self._expected_entries = deque(self.match.round.log)  # the file must have these next
+        self._expected_entries = deque(self.match.round.entries)  # the file must have these next
         self._canonical_bytes = bytearray(header_line(header))
 
     @property
@@ -84,31 +85,31 @@ class Verifier:
                 line.partition(_CARD_KEY)[0], _NO_PLAYER_AND_ACTION
             )
             # A line that lacks its line feed may be truncated, so its action is not played.
-            if player != round.player or action not in round.legal or line[-1] != _LINE_FEED:
+            if player != round.mover or action not in round.legal or line[-1] != _LINE_FEED:
                 return False
-            log, action_index = round.log, len(round.log)
+            log, action_index = round.entries, len(round.entries)
             round.step(action)
             line_matches = entry_line(log[action_index]) == line
             if not line_matches or len(log) > action_index + 1:
                 if not round.legal:
-                    self.match.advance()
+                    self.match.finish_round()
                 first_unmatched_index = action_index + 1 if line_matches else action_index
                 expected_entries.extend(log[first_unmatched_index:])
                 if self.match.round is not round:
-                    expected_entries.extend(self.match.round.log)
+                    expected_entries.extend(self.match.round.entries)
             if not line_matches:
                 return False
         self._canonical_bytes += line
-        self.lines.append(line_number)
+        self.line_numbers.append(line_number)
         return True
 
     def accept(self, record: Mapping[str, Any], line_number: int) -> None:
         """Accept a parsed record, or raise a `ReplayError` without a line number."""
-        entry = read_entry(record, self.header.recorded)
+        entry = entry_from_record(record, self.header.recorded)
         if not self._expected_entries:
             play_entry(self.match, entry)
-            self._expected_entries.extend(self.match.log().since(len(self.lines)))
-        if not self.lines and entry[0] == "deal" and (round_number := entry[1]) > 1:
+            self._expected_entries.extend(self.match.log().since(len(self.line_numbers)))
+        if not self.line_numbers and entry[0] == "deal" and (round_number := entry[1]) > 1:
             raise ReplayError(
                 f"the records start at round {quote(round_number)}, so this is an excerpt such as "
                 "replay --round prints; only a replay that starts at round 1 can be verified",
@@ -117,31 +118,31 @@ class Verifier:
         if entry != self._expected_entries[0]:
             raise mismatch_error(record_of(self._expected_entries[0]), record_of(entry))
         self._canonical_bytes += entry_line(self._expected_entries.popleft())
-        self.lines.append(line_number)
+        self.line_numbers.append(line_number)
 
 
 def play_entry(match: Match, entry: Entry) -> None:
     """Make the entry's move, or raise a `ReplayError` without a line number."""
-    round, kind = match.round, entry[0]
+    round, record_type = match.round, entry[0]
     if match.outcome:
-        message = f"expected a header or the end of the file after game_end, found {kind}"
+        message = f"expected a header or the end of the file after game_end, found {record_type}"
         raise ReplayError(message, code="mismatch")
-    hint = f"it is seat {round.player}'s turn; {describe_legal_actions(round.legal)}"
+    hint = f"it is seat {round.mover}'s turn; {describe_legal_actions(round.legal)}"
     if not round.legal:
         hint = "the round cannot be scored, as its score depends on an unknown card"
-    if kind not in MOVE_TYPES:  # a move is an action, a stop or a forfeit
+    if record_type not in MOVE_TYPES:  # a move is an action, a stop or a forfeit
         message = f"expected an action, found {record_text(record_of(entry))}; {hint}"
         raise ReplayError(message, code="mismatch")
-    if kind in ACTION_KINDS:
+    if record_type in ACTION_KINDS:
         action, player = action_of(entry), entry[1]
-        if player != round.player:
-            raise ReplayError(f"seat {quote(player)} cannot {kind}: {hint}", code="illegal")
+        if player != round.mover:
+            raise ReplayError(f"seat {quote(player)} cannot {record_type}: {hint}", code="illegal")
         if action is None:
             raise ReplayError(f"there is no slot {quote(entry[2])}; {hint}", code="illegal")
         if action not in round.legal:
-            raise ReplayError(round.refusal(action).message, code="illegal")
+            raise ReplayError(round.illegal_action_error(action).message, code="illegal")
     try:
-        match.play(entry)
+        match.apply_entry(entry)
     except IllegalAction as error:
         raise ReplayError(f"{error.message}; {hint}", code="illegal") from None
 

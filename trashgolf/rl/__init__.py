@@ -3,7 +3,7 @@
 Importing it registers `trashgolf/Golf-v0` and the other games with Gymnasium.
 """
 
-from trashgolf.errors import missing_extra
+from trashgolf.errors import missing_extra_error
 from trashgolf.rules.options import GAMES
 
 try:
@@ -16,13 +16,13 @@ try:
 except ModuleNotFoundError as error:
     if error.name not in {"gymnasium", "numpy", "pettingzoo"}:
         raise
-    raise missing_extra("trashgolf.rl", "rl") from None
+    raise missing_extra_error("trashgolf.rl", "rl") from None
 
 for _game in GAMES:
     _gymnasium.register(
         f"trashgolf/{_game.title()}-v0",
         entry_point="trashgolf.rl.single_agent:gym_env",
-        vector_entry_point="trashgolf.rl.vector:TableVectorEnv",
+        vector_entry_point="trashgolf.rl.vector:CompiledVectorEnv",
         kwargs={"game": _game, "opponents": ("random",)},
     )
 

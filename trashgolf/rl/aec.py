@@ -25,7 +25,7 @@ def env(
     *,
     play_forced: bool = True,
     encoding: int | None = None,
-) -> TableEnv:
+) -> MultiAgentEnv:
     """Return a PettingZoo AEC environment whose agents are `player_0`, `player_1`, ...
 
     Each round's reward is the margin, which sums to zero. Forced actions play themselves unless
@@ -33,12 +33,12 @@ def env(
     attribute `game` is the episode's `Game`, which can be saved as a replay. `encoding` is 1
     for rules of format version 1 and otherwise 2, which may be asked for in any game.
     """
-    return TableEnv(
+    return MultiAgentEnv(
         to_builtin(game), to_builtin(players), rules, render_mode, play_forced, encoding
     )
 
 
-class TableEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
+class MultiAgentEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
     """The environment that `env` returns, in which the agents act in turn."""
 
     metadata = {  # noqa: RUF012 - as PettingZoo declares it

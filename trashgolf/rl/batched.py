@@ -11,7 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import join_words, quote_with_type
 from trashgolf.core.actions import describe_legal_actions
-from trashgolf.errors import IllegalAction, InvalidArgument, InvalidRules, NoReplay, missing_extra
+from trashgolf.errors import (
+    IllegalAction,
+    InvalidArgument,
+    InvalidRules,
+    NoReplay,
+    missing_extra_error,
+)
 from trashgolf.game.game import Game
 from trashgolf.replay.header import MAX_SEED_LENGTH, check_text, make_header
 from trashgolf.rl import encoding as encodings
@@ -77,7 +83,7 @@ class Batch(UnsharedArraysMixin):
         encoding: int | None,
     ) -> None:
         header = make_header(game, players=players, seed=seed, rules=rules)
-        self._game_name, self.rules, self.seed = header.game, header.rules, header.seed
+        self._game_name, self.rules, self.seed = header.game_name, header.rules, header.seed
         check_text("the seed", self.seed, 1, MAX_SEED_LENGTH - 20)  # leaves room for "/i/k"
         seat_count = len(header.players)
         self.encoding = encodings.choose_encoding(self.rules, encoding)
@@ -135,27 +141,29 @@ class Batch(UnsharedArraysMixin):
                 f"the games are 0 to {len(self) - 1}, not {quote_with_type(index)}"
             )
         history = self._history
-        action_numbers = history.finished.get(index) if finished else history.current(index)
+        action_numbers = (
+            history.finished_by_index.get(index) if finished else history.current_actions(index)
+        )
         if action_numbers is None:
             raise InvalidArgument(f"game {index} has not ended yet")
         seed = self._engine.seed_of(index, games_ago=1 if finished else 0)
-        replayed = episode.start_game(
+        replayed_game = episode.start_game(
             self._game_name, self._engine.seat_count, self.rules, seed, stack=None
         )
         for action_number in action_numbers:
-            replayed.apply(self._actions[action_number])
-        return replayed
+            replayed_game.apply(self._actions[action_number])
+        return replayed_game
 
 
 class _ActionHistory:
     """The action numbers of each current game, and of the last game that finished at its index."""
 
     def __init__(self, game_count: int) -> None:
-        self.finished: dict[int, bytes] = {}
+        self.finished_by_index: dict[int, bytes] = {}
         self._rows = np.zeros((game_count, 64), np.uint8)  # a row for each game; `add` widens it
         self._lengths = np.zeros(game_count, np.int64)
 
-    def current(self, index: int) -> bytes:
+    def current_actions(self, index: int) -> bytes:
         return self._rows[index, : self._lengths[index]].tobytes()
 
     def add(self, action_numbers: NDArray[Any], done: NDArray[Any]) -> None:
@@ -163,7 +171,9 @@ class _ActionHistory:
             self._rows = np.hstack([self._rows, self._rows])
         self._rows[np.arange(len(action_numbers)), self._lengths] = action_numbers
         self._lengths += 1
-        self.finished |= {index: self.current(index) for index in np.flatnonzero(done).tolist()}
+        self.finished_by_index |= {
+            index: self.current_actions(index) for index in np.flatnonzero(done).tolist()
+        }
         self._lengths[done] = 0
 
 
@@ -187,7 +197,7 @@ def make_compiled_games(
     except ModuleNotFoundError as error:
         if error.name != "numba":
             raise
-        raise missing_extra("a batch of games", "batch") from None
+        raise missing_extra_error("a batch of games", "batch") from None
     return CompiledGames(rules, seat_count, game_count, seed)
 
 

@@ -77,18 +77,20 @@ def actions(encoding: int) -> tuple[Action, ...]:
 
 
 @lru_cache(maxsize=256, typed=True)
-def choose_encoding(rules: AnyRules, requested: int | None) -> int:
+def choose_encoding(rules: AnyRules, requested_encoding: int | None) -> int:
     """Return the requested encoding, or else the lowest one that can represent these rules."""
     needs_encoding_2 = getattr(rules, "flip_after_discard", "") == "unless_last" or any(
         getattr(rules, name, default) != default for name, default in _ENCODING_1_DEFAULTS.items()
     )
-    minimum = 2 if needs_encoding_2 else 1
-    if requested is None:
-        return minimum
-    actions(requested)  # raises if there is no such encoding
-    if requested < minimum:
-        raise InvalidArgument(f"encoding {requested} cannot hold these rules; they need {minimum}")
-    return int(requested)
+    min_encoding = 2 if needs_encoding_2 else 1
+    if requested_encoding is None:
+        return min_encoding
+    actions(requested_encoding)  # raises if there is no such encoding
+    if requested_encoding < min_encoding:
+        raise InvalidArgument(
+            f"encoding {requested_encoding} cannot hold these rules; they need {min_encoding}"
+        )
+    return int(requested_encoding)
 
 
 def observation_fields(
@@ -238,18 +240,24 @@ def _seat_field_bytes(
     observer: int,
     mover: int | None,
     dealer: int,
-    out: int | None,
-    finished: tuple[int, ...],
-    missing: tuple[int | None, ...],
+    out_seat: int | None,
+    finished_seats: tuple[int, ...],
+    missing_counts: tuple[int | None, ...],
     slot_count: int,
 ) -> bytes:
     """Encode the fields from `player` to `missing`. They seldom change, so they are cached."""
-    seats = [*range(observer, len(missing)), *range(observer)]
+    seats = [*range(observer, len(missing_counts)), *range(observer)]
     return _pack_floats(
         [
-            *(seat == marked_seat for marked_seat in (mover, dealer, out) for seat in seats),
-            *(1 / (finished.index(seat) + 1) if seat in finished else 0 for seat in seats),
-            *(-1 if (count := missing[seat]) is None else count / slot_count for seat in seats),
+            *(seat == marked_seat for marked_seat in (mover, dealer, out_seat) for seat in seats),
+            *(
+                1 / (finished_seats.index(seat) + 1) if seat in finished_seats else 0
+                for seat in seats
+            ),
+            *(
+                -1 if (count := missing_counts[seat]) is None else count / slot_count
+                for seat in seats
+            ),
         ]
     )
 

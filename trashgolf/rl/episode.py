@@ -12,7 +12,7 @@ from trashgolf.engine.match import round_class
 from trashgolf.engine.scoring import margin
 from trashgolf.errors import InvalidArgument
 from trashgolf.game.game import Game
-from trashgolf.replay.header import Header, StackLike, read_stack, seed_text
+from trashgolf.replay.header import Header, StackLike, parse_stack, seed_text
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import AnyRules
 
@@ -35,16 +35,19 @@ def start_game(
 ) -> Game:
     """Deal a game as `new_game` does, but without checking the rules again."""
     names = DEFAULT_NAMES[:seat_count]
-    return Game(Header(game_name, seed_text(seed), names, rules, read_stack(to_builtin(stack))))
+    return Game(Header(game_name, seed_text(seed), names, rules, parse_stack(to_builtin(stack))))
 
 
 def checked_reset_options(
     options: Mapping[str, Any] | None, *known_options: str
 ) -> Mapping[str, Any]:
     """Warn about unknown options. They are not errors, since the libraries' own tests pass some."""
-    if ignored := [quote(name) for name in options or () if name not in known_options]:
-        accepted = join_words(known_options) or "none"
-        warn(f"reset ignores the option {join_words(ignored)}; it takes {accepted}", stacklevel=3)
+    if ignored_names := [quote(name) for name in options or () if name not in known_options]:
+        accepted_text = join_words(known_options) or "none"
+        warn(
+            f"reset ignores the option {join_words(ignored_names)}; it takes {accepted_text}",
+            stacklevel=3,
+        )
     return options or {}
 
 
@@ -63,8 +66,8 @@ def forfeit_reward(rules: AnyRules, scored_round_count: int) -> float:
     """Return the reward for forfeiting by illegal actions: worse than any play could give."""
     if traits(rules).counts_down:
         return -1.0 - traits(rules).layout_size
-    lowest, highest = round_class(rules).score_bounds(rules)
-    return -1.0 - (highest - lowest) * (rules.rounds - scored_round_count)
+    lowest_score, highest_score = round_class(rules).score_bounds(rules)
+    return -1.0 - (highest_score - lowest_score) * (rules.rounds - scored_round_count)
 
 
 def render_game(game: Game | None, mode: str | None) -> str | None:

@@ -28,7 +28,7 @@ Policy = Callable[[Observation], ArrayLike]
 _NO_ACTION = -1
 
 
-class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Array]):
+class CompiledVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Array]):
     """The environment that `gymnasium.make_vec` returns. Each table acts as `gym_env` does.
 
     An opponent is "random", or a function from rows of observations to an action for each row.
@@ -66,7 +66,7 @@ class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Ar
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         # A placeholder until `reset`, made now so as to fail early if Numba is missing.
-        self._games = batched.make_compiled_games(rules, seat_count, game_count=1, seed="")
+        self._engine = batched.make_compiled_games(rules, seat_count, game_count=1, seed="")
         self._is_ready = False
 
     def reset(
@@ -78,11 +78,11 @@ class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Ar
         episode.checked_reset_options(options)
         super().reset(seed=to_builtin(seed))
         deal_seed = self.np_random.bytes(16).hex() if seed is None else seed_text(to_builtin(seed))
-        self._games = batched.make_compiled_games(
+        self._engine = batched.make_compiled_games(
             self._rules, self._seat_count, self.num_envs, deal_seed
         )
         self.seats = self._choose_seats()  # the learner's seat at each table
-        self._pending_rewards, self._has_ended = self._games.zeroed_rewards_and_done()
+        self._pending_rewards, self._has_ended = self._engine.zeroed_rewards_and_done()
         self._restarts_next_step = np.zeros(self.num_envs, bool)
         self._illegal_streaks = np.zeros(self.num_envs, int)
         self._is_ready = True
@@ -92,13 +92,13 @@ class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Ar
     def step(self, actions: ArrayLike) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
         """Act at each table. One that ended in the last step ignores its action and deals again."""
         self._check_ready()
-        actions, games = encodings.checked_action_numbers(actions, self.num_envs), self._games
+        actions, engine = encodings.checked_action_numbers(actions, self.num_envs), self._engine
         is_new_game = self._restarts_next_step
-        is_legal = games.are_legal(actions) & ~self._has_ended
+        is_legal = engine.are_legal(actions) & ~self._has_ended
         is_illegal = ~is_legal & ~self._has_ended
         legal_actions = np.where(is_legal, actions, _NO_ACTION)
-        games.apply_actions(legal_actions, self._pending_rewards, self._has_ended)
-        games.start_new_games(is_new_game)
+        engine.apply_actions(legal_actions, self._pending_rewards, self._has_ended)
+        engine.start_new_games(is_new_game)
         self.seats = np.where(is_new_game, self._choose_seats(), self.seats)
         self._has_ended &= ~is_new_game
         self._illegal_streaks = np.where(is_illegal, self._illegal_streaks + 1, 0)
@@ -109,8 +109,10 @@ class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Ar
         rewards = self._pending_rewards[np.arange(self.num_envs), self.seats]
         rewards *= ~is_new_game  # zero at those tables
         self._pending_rewards[~is_new_game] = 0
-        for table in np.flatnonzero(is_forfeited).tolist():
-            rewards[table] += episode.forfeit_reward(self._rules, games.rounds_scored(table))
+        for table_index in np.flatnonzero(is_forfeited).tolist():
+            rewards[table_index] += episode.forfeit_reward(
+                self._rules, engine.scored_round_count(table_index)
+            )
         self._restarts_next_step = self._has_ended & ~is_new_game
         terminated, info = self._restarts_next_step.copy(), self._info(is_illegal)
         return self._observation(), rewards, terminated, is_forfeited, info
@@ -118,41 +120,41 @@ class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Ar
     def action_masks(self) -> NDArray[np.int8]:
         """Return each table's mask of legal actions. Where the game is over it has only `pass`."""
         self._check_ready()
-        masks = self._games.action_masks(self._action_count)
+        masks = self._engine.action_masks(self._action_count)
         masks[self._has_ended] = encodings.action_mask((PASS,), self.encoding)
         return masks
 
     def _play_until_learners_choose(self) -> None:
         """Play opponents' and forced moves, until each learner has a choice or has finished."""
-        games = self._games
+        engine = self._engine
         while True:
-            movers, has_choice = games.movers(), games.legal_action_counts() > 1
+            movers, has_choice = engine.movers(), engine.legal_action_counts() > 1
             needs_move = ~self._has_ended & ~(has_choice & (movers == self.seats))
             if not needs_move.any():
                 return
-            actions = games.random_actions(self.np_random)
+            actions = engine.random_actions(self.np_random)
             for index, policy in enumerate(self._opponent_policies):
                 opponent_seats = np.where(index < self.seats, index, index + 1)  # skip the learner
                 is_opponents_turn = needs_move & has_choice & (movers == opponent_seats)
                 if policy and is_opponents_turn.any():
                     self._write_policy_actions(policy, np.flatnonzero(is_opponents_turn), actions)
             actions[~needs_move] = _NO_ACTION
-            games.apply_actions(actions, self._pending_rewards, self._has_ended)
+            engine.apply_actions(actions, self._pending_rewards, self._has_ended)
 
     def _write_policy_actions(self, policy: Policy, table_indexes: Array, actions: Array) -> None:
-        games = self._games
-        rows = games.observations(games.movers(), self._observation_size, table_indexes)
+        engine = self._engine
+        rows = engine.observations(engine.movers(), self._observation_size, table_indexes)
         self._is_ready = False  # if the policy fails, tables are mid-turn and need a reset
-        masks = games.action_masks(self._action_count, table_indexes)
+        masks = engine.action_masks(self._action_count, table_indexes)
         policy_actions = policy({"observation": rows, "action_mask": masks})
         actions[table_indexes] = encodings.checked_action_numbers(
             policy_actions, len(table_indexes)
         )
-        illegal_indexes = table_indexes[~games.are_legal(actions)[table_indexes]]
-        for table in illegal_indexes:
-            mask = games.action_masks(self._action_count)[table]
+        illegal_indexes = table_indexes[~engine.are_legal(actions)[table_indexes]]
+        for table_index in illegal_indexes:
+            mask = engine.action_masks(self._action_count)[table_index]
             raise batched.illegal_action_error(
-                f"the opponent in game {table}", actions[table], mask, self.encoding
+                f"the opponent in game {table_index}", actions[table_index], mask, self.encoding
             )
         self._is_ready = True
 
@@ -162,7 +164,7 @@ class TableVectorEnv(batched.UnsharedArraysMixin, VectorEnv[Observation, Any, Ar
         return np.full(self.num_envs, self._fixed_seat)
 
     def _observation(self) -> Observation:
-        rows = self._games.observations(self.seats, self._observation_size)
+        rows = self._engine.observations(self.seats, self._observation_size)
         return {"observation": rows, "action_mask": self.action_masks()}
 
     def _info(self, is_illegal: Array) -> dict[str, Any]:

@@ -12,18 +12,18 @@ class Traits(NamedTuple):
     """What the rules imply, for either family. A field keeps its default if it does not apply."""
 
     layout_size: int  # in the first round
-    ranked_slots: bool = False  # each slot is for one rank, so the card decides the move
+    has_ranked_slots: bool = False  # each slot is for one rank, so the card decides the move
     counts_down: bool = False  # a finished layout is one card smaller in the next round
     skipping_ranks: tuple[str, ...] = ()  # discarding one of these skips the next player
     may_take_any_discard: bool = False  # a discard may be taken even if it does not fit
-    points: Mapping[str, int] = FrozenDict()  # by rank
-    columns: int = 0
-    flips: int = 0  # how many cards each player turns up before the first turn
-    peeks: int = 0  # how many cards each player privately sees at the deal
+    points_by_rank: Mapping[str, int] = FrozenDict()  # by rank
+    column_count: int = 0
+    opening_flip_count: int = 0  # how many cards each player turns up before the first turn
+    peek_count: int = 0  # how many cards each player privately sees at the deal
     hides_draws: bool = False  # a drawn card may be placed face down, unseen by the others
-    knocks: bool = False  # a player may go out by knocking
+    allows_knock: bool = False  # a player may go out by knocking
     reveals_late: bool = False  # no layout is revealed until the round ends
-    target: int = 0  # the total that ends the game
+    target_total: int = 0  # the total that ends the game
     has_refuse_hook: bool = False  # a house rule may forbid moves
     has_score_hook: bool = False  # a house rule rescores each layout
     has_settle_hook: bool = False  # a house rule adjusts the scores after comparing them
@@ -54,18 +54,18 @@ def _family_traits(rules: AnyRules) -> Traits:
     if isinstance(rules, GolfRules):
         return Traits(
             layout_size=rules.rows * rules.columns,
-            points=rules.points,
-            columns=rules.columns,
-            flips=rules.flips,
-            peeks=rules.peeks,
+            points_by_rank=rules.points,
+            column_count=rules.columns,
+            opening_flip_count=rules.flips,
+            peek_count=rules.peeks,
             hides_draws=rules.place_face_down,
-            knocks=rules.knock,
+            allows_knock=rules.knock,
             reveals_late=rules.late_reveal,
-            target=rules.target,
+            target_total=rules.target,
         )
     return Traits(
         layout_size=rules.size,
-        ranked_slots=True,
+        has_ranked_slots=True,
         counts_down=rules.scoring == "countdown",
         skipping_ranks=rules.skip,
         may_take_any_discard=rules.take_any,

@@ -11,7 +11,7 @@ from typing import Any
 from trashgolf._util.lines import KIB, LineError, read_lines, unquoted
 from trashgolf._util.streams import Source
 from trashgolf._util.wording import quote, shorten
-from trashgolf.core.cards import read_rank
+from trashgolf.core.cards import parse_rank
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidRules
 from trashgolf.rules.options import ALL_OPTIONS
@@ -33,7 +33,7 @@ def read_rule(game: str, text: str) -> dict[str, Any]:
     key, equals, value = text.partition("=")
     if not equals:
         raise InvalidRules(f"a rule is KEY=VALUE, as in rounds=9, not {quote(text)}")
-    return dict([_read_setting(game, key, unquoted(value))])
+    return dict([_parse_setting(game, key, unquoted(value))])
 
 
 def read_rule_file(game: str, source: Source) -> dict[str, Any]:
@@ -53,40 +53,40 @@ def read_rule_file(game: str, source: Source) -> dict[str, Any]:
     layer: dict[str, Any] = {}
     for key, value in _flatten(_parse_toml(lines)):
         if key.lower() == "house" and not isinstance(value, str):
-            value = _read_house_rules(game, value, lines)
+            value = _house_rules_from_tables(game, value, lines)
         try:
-            name, parsed_value = _read_setting(game, key, value)
+            name, parsed_value = _parse_setting(game, key, value)
             if name in layer:
                 raise InvalidRules(f"{name} is set twice")
             settings = layered_settings(game, MIN_PLAYERS, [{name: parsed_value}])
             for option_name, normalized in settings:
-                find_option(game, option_name).kind.check(option_name, normalized)
+                find_option(game, option_name).value_type.check(option_name, normalized)
         except InvalidRules as error:
             raise LineError(error.message, _line_numbers_of_key(key, lines)[0]) from None
         layer[name] = parsed_value
     return layer
 
 
-def _read_setting(game: str, key: str, value: Any) -> tuple[str, Any]:
+def _parse_setting(game: str, key: str, value: Any) -> tuple[str, Any]:
     name, dot, rank = key.strip().partition(".")
     name = name.lower().replace("-", "_")
     if name == "preset" and not dot:
         return name, value
-    kind = find_option(game, name).kind  # the type of the option's value
-    if dot and kind.per_rank_kind:  # as in `points.K`
-        name, kind = f"{name}.{read_rank(rank) or rank}", kind.per_rank_kind
+    value_type = find_option(game, name).value_type
+    if dot and value_type.per_rank_type:  # as in `points.K`
+        name, value_type = f"{name}.{parse_rank(rank) or rank}", value_type.per_rank_type
     elif dot:
         raise InvalidRules(f"{name} is one value, so it has no part {quote(rank)}")
-    return name, kind.parse(value) if isinstance(value, str) else value
+    return name, value_type.parse(value) if isinstance(value, str) else value
 
 
-def _read_house_rules(game: str, tables: Any, lines: list[str]) -> list[Any]:
+def _house_rules_from_tables(game: str, tables: Any, lines: list[str]) -> list[Any]:
     """Read each `[[house]]` table separately, so that an error is reported on the right line."""
     rules: list[Any] = []
     line_numbers = _line_numbers_of_key("house", lines)
     for index, table in enumerate(tables if isinstance(tables, list) else [tables]):
         try:
-            rules += find_option(game, "house").kind.normalize([table])
+            rules += find_option(game, "house").value_type.normalize([table])
         except InvalidRules as error:
             line_number = line_numbers[min(index, len(line_numbers) - 1)]
             raise LineError(error.message, line_number) from None
@@ -99,7 +99,7 @@ def _flatten(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         if (
             isinstance(value, dict)
             and (option := ALL_OPTIONS.get(key.lower()))
-            and option.kind.per_rank_kind
+            and option.value_type.per_rank_type
         ):
             yield from ((f"{key}.{rank}", points) for rank, points in value.items())
         else:

@@ -6,13 +6,13 @@ from typing import Any
 
 from trashgolf._util.wording import quote
 from trashgolf.errors import InvalidRules
-from trashgolf.rules.kinds import OptionKind
+from trashgolf.rules.option_types import OptionType
 
 MAX_HOUSE_RULES = 32
 
 
-class HouseRuleListKind(OptionKind):
-    """The type of the `house` option. Each option's type is a subclass of `OptionKind`."""
+class HouseRuleList(OptionType):
+    """The type of the `house` option."""
 
     description = 'a list like [{"name": "keep_face_up"}]'
 

@@ -14,13 +14,13 @@ from attrs import asdict, field, fields, fields_dict, frozen
 from trashgolf._util.conversion import JsonMixin
 from trashgolf._util.dicts import FrozenDict
 from trashgolf.core.cards import RANKS
-from trashgolf.rules.house_option import HouseRuleListKind
-from trashgolf.rules.kinds import (
+from trashgolf.rules.house_option import HouseRuleList
+from trashgolf.rules.option_types import (
     Boolean,
     Choice,
     Integer,
     IntegerList,
-    OptionKind,
+    OptionType,
     PointsByRank,
     RankSet,
     WordSet,
@@ -36,12 +36,12 @@ DEFAULT_POINTS = FrozenDict(zip(RANKS, (*range(1, 11), 10, 10, 0, -13), strict=T
 class Option(NamedTuple):
     """The definition of one option.
 
-    `kind` is the type of its value. A default is a value, or a function of `n`, the number of
-    players, and the options set so far. `default_by_game` overrides `default` in some games.
+    A default is a value, or a function of the number of players and the options set so far.
+    `default_by_game` overrides `default` in some games.
     """
 
-    kind: OptionKind
-    meaning: str
+    value_type: OptionType
+    description: str
     default: Any
     default_by_game: Mapping[str, Any]
 
@@ -50,20 +50,22 @@ class Option(NamedTuple):
         return default(seat_count, settings) if callable(default) else default
 
 
-def _option(kind: OptionKind, meaning: str, default: Any, **default_by_game: Any) -> Any:
-    return field(metadata={"option": Option(kind, meaning, default, default_by_game)})
+def _option(value_type: OptionType, description: str, default: Any, **default_by_game: Any) -> Any:
+    return field(metadata={"option": Option(value_type, description, default, default_by_game)})
 
 
 def _house_option() -> Any:
     """Define the `house` option, which must be the last field of each family's rules."""
-    return _option(HouseRuleListKind(), "house rules, which apply in this order", ())
+    return _option(HouseRuleList(), "house rules, which apply in this order", ())
 
 
 @frozen(kw_only=True, cache_hash=True)
 class Rules(JsonMixin):
     """The options that all games have. Get a checked set from `make_rules` or `Game.rules`."""
 
-    decks: int = _option(Integer(1, 8), "packs shuffled together", lambda n, _: ceil(n / 4))
+    decks: int = _option(
+        Integer(1, 8), "packs shuffled together", lambda seat_count, _: ceil(seat_count / 4)
+    )
     jokers: int = _option(Integer(0, 4), "jokers in each pack", 2, garbage=0)
     upcard: bool = _option(Boolean(), "the deal starts the discard pile with one card", True)
     last_turn: bool = _option(
@@ -154,7 +156,7 @@ class TrashRules(Rules):
         Integer(1, 10),
         "slots in a layout (in the first round, under countdown)",
         10,
-        garbage=lambda n, _: 9 if n < 5 else 10,
+        garbage=lambda seat_count, _: 9 if seat_count < 5 else 10,
     )
     wild: tuple[str, ...] = _option(
         RankSet(FACE_RANKS), "ranks that fit any face-down slot", ("K", "Jk"), garbage=("K",)
@@ -209,7 +211,7 @@ def version_of(rules: Rules) -> int:
 def options_of(rules: Rules, version: int) -> dict[str, Any]:
     """Return the options as JSON, as a header of that format version holds them."""
     names = _option_names(rules, version)
-    return {name: ALL_OPTIONS[name].kind.to_json(getattr(rules, name)) for name in names}
+    return {name: ALL_OPTIONS[name].value_type.to_json(getattr(rules, name)) for name in names}
 
 
 @lru_cache(maxsize=256)

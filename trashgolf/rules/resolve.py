@@ -14,7 +14,7 @@ from attrs import fields_dict
 
 from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import join_words, pluralize, quote, quote_with_type, suggest
-from trashgolf.core.cards import packs
+from trashgolf.core.cards import cards_in_packs
 from trashgolf.core.seats import MAX_PLAYERS, MIN_PLAYERS
 from trashgolf.errors import InvalidRules
 from trashgolf.rules.families import traits
@@ -80,7 +80,7 @@ def rules_from_settings(
     for name, value in settings:
         option = find_option(game, name)
         earlier = values.get(name, option.default)
-        values[name] = option.kind.merged(earlier, option.kind.check(name, value))
+        values[name] = option.value_type.merged(earlier, option.value_type.check(name, value))
     return _with_defaults(game, seat_count, tuple(values.items()))
 
 
@@ -113,7 +113,7 @@ def check_game_and_players(game: str, seat_count: int) -> None:
 
 def check_packs(rules: AnyRules, seat_count: int) -> None:
     needed = seat_count * traits(rules).layout_size + SPARE_CARDS
-    available = len(packs(rules.decks, rules.jokers))
+    available = len(cards_in_packs(rules.decks, rules.jokers))
     if available < needed:
         raise InvalidRules(
             f"{seat_count} layouts of {traits(rules).layout_size} need {needed} cards with "
@@ -138,7 +138,7 @@ def changed_options(game: str, seat_count: int, rules: AnyRules) -> tuple[str, .
     return tuple(
         change
         for name, option in OPTIONS[game].items()
-        for change in option.kind.describe_changes(
+        for change in option.value_type.describe_changes(
             name, values[name], option.default_for(game, seat_count, values)
         )
     )
@@ -156,13 +156,13 @@ def _layer_settings(game: str, seat_count: int, layer: RulesLike) -> Iterator[tu
             yield from _preset_settings(game, seat_count, layer["preset"]).items()
         for key, value in layer.items():
             if key in OPTIONS[game]:
-                yield key, OPTIONS[game][key].kind.normalize(to_builtin(value))
+                yield key, OPTIONS[game][key].value_type.normalize(to_builtin(value))
             elif key != "preset":
                 name, dot, rank = str(key).partition(".")
-                is_per_rank = dot and find_option(game, name).kind.per_rank_kind
+                is_per_rank = dot and find_option(game, name).value_type.per_rank_type
                 # Only a key such as `points.Jk` is left. For any other, `find_option` raises.
                 option = find_option(game, name if is_per_rank else key)
-                yield name, option.kind.normalize({rank: to_builtin(value)})
+                yield name, option.value_type.normalize({rank: to_builtin(value)})
     elif isinstance(layer, list | tuple):
         yield from layered_settings(game, seat_count, layer)
     else:

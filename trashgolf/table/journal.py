@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Self
 
 from trashgolf._util import files
-from trashgolf._util.conversion import record_line
+from trashgolf._util.conversion import json_line
 from trashgolf._util.streams import is_gzip
 from trashgolf._util.system import sync_to_disk
 from trashgolf._util.wording import printable
@@ -75,7 +75,7 @@ class Journal:
         with files.os_errors_with_path(self._display_name):
             if self._written_events is not None and is_continuation(events, self._written_events):
                 new_events = events[len(self._written_events) :]
-                self._append(b"".join(record_line(event.to_dict()) for event in new_events))
+                self._append(b"".join(json_line(event.to_dict()) for event in new_events))
             else:
                 self._rewrite()
             self._written_events, self.written = events, len(events)

@@ -34,16 +34,16 @@ def steps(game: Game, players: Sequence[Player | None], play_forced: bool) -> It
         if len(legal) == 1 and (player or play_forced):
             game.apply(legal[0])
         elif player:
-            start = perf_counter()
-            action = player.choose()
-            player.thinking_seconds += perf_counter() - start
+            start_time = perf_counter()
+            action = player.choose_action()
+            player.thinking_seconds += perf_counter() - start_time
             player.choice_count += 1
             game.apply(action)
         else:
             return
         yield
     for player in filter(None, players):
-        player.leave()
+        player.finish_game()
 
 
 def play_on(game: Game, players: Sequence[Player | None], play_forced: bool = True) -> None:

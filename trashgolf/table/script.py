@@ -151,7 +151,7 @@ def _can_read_without_blocking(file: IO[bytes]) -> bool:
         return False
 
 
-def moves_in(script: Script) -> Iterator[ScriptMove]:
+def iter_moves(script: Script) -> Iterator[ScriptMove]:
     while move := script._read_move(wait=True):
         yield move
 

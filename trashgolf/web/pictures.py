@@ -22,18 +22,18 @@ def rules_picture(rules: tg.GolfRules | tg.TrashRules) -> Json:
 def table_picture(scene: render.Scene, records: Sequence[Mapping[str, Any]]) -> Json:
     """Return the scene as JSON. `records` are those of the last move.
 
-    `last_mover` is the seat to act if no move has been made. `holder` has the card `held` in hand.
+    `last_mover` is the seat to act if no move has been made.
     """
     is_move = bool(records) and records[0]["type"] != "deal"
     return {
-        "round": scene.round,
+        "round": scene.round_number,
         "seats": [_seat_picture(seat) for seat in scene.seats],
         "stock_size": scene.stock_size,
-        "discard": scene.top_discard,
-        "holder": scene.holder,
-        "held": scene.held,
-        "seat_to_act": scene.mover,
-        "last_mover": records[0].get("player") if is_move else scene.mover,
+        "top_discard": scene.top_discard,
+        "holder_seat": scene.holder_seat,
+        "held_card": scene.held_card,
+        "seat_to_act": scene.mover_seat,
+        "last_mover": records[0].get("player") if is_move else scene.mover_seat,
         "card_movements": _card_movements(records[0], scene) if is_move else [],
     }
 
@@ -52,12 +52,12 @@ def result_text(game: tg.Game) -> str:
 def working_lines(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules) -> list[str]:
     """The working of each seat's score. If layouts count down, the bracketed score is cut off."""
     is_countdown = render.traits(rules).counts_down
-    return [line.rpartition(" (")[0] if is_countdown else line for line in frame.working]
+    return [line.rpartition(" (")[0] if is_countdown else line for line in frame.working_by_seat]
 
 
 def finishers_sentence(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules) -> str:
     """Say who finished, if the frame ends a round of Trash or Garbage. Otherwise it is empty."""
-    if not frame.working or not render.traits(rules).ranked_slots:
+    if not frame.working_by_seat or not render.traits(rules).has_ranked_slots:
         return ""
     seats = frame.scene.seats
     finisher_names = [
@@ -68,7 +68,7 @@ def finishers_sentence(frame: render.Frame, rules: tg.GolfRules | tg.TrashRules)
 
 def _seat_picture(seat: render.Seat) -> Json:
     def slot_picture(slot: render.Slot) -> list[object]:
-        flags = {"up": slot.face_up, "matched": slot.matched, "new": slot.changed}
+        flags = {"up": slot.is_face_up, "matched": slot.is_matched, "new": slot.is_changed}
         flags["missing"] = slot.is_missing
         css_classes = " ".join([name for name, is_on in flags.items() if is_on])
         return [slot.number, slot.card, css_classes, slot.seen_by]
@@ -84,7 +84,10 @@ def _card_movements(record: Mapping[str, Any], scene: render.Scene) -> list[tupl
     """The (from, to) spots of each card that this record's move moved."""
     if record["type"] == "place":
         slot_spot = f"{record['player']}:{record['slot']}"
-        return [("held", slot_spot), (slot_spot, "discard" if scene.holder is None else "held")]
+        return [
+            ("held", slot_spot),
+            (slot_spot, "discard" if scene.holder_seat is None else "held"),
+        ]
     if pile := _PILE_BY_MOVE_KIND.get(record["type"]):
-        return [("held", pile) if scene.holder is None else (pile, "held")]
+        return [("held", pile) if scene.holder_seat is None else (pile, "held")]
     return []

@@ -56,13 +56,15 @@ def to_html(
     """
     from trashgolf.analysis.timeline import chances_over_time  # noqa: PLC0415 - loads NumPy
 
-    saved = read_game(game)
-    game, viewpoint = saved.game, choose_viewpoint(saved, seat, reveal=reveal)
+    saved_game = read_game(game)
+    game, viewpoint = saved_game.game, choose_viewpoint(saved_game, seat, reveal=reveal)
     analysis = (
-        _analyze_from_viewpoint(saved, viewpoint, progress, leave_out) if analyze else _NO_ANALYSIS
+        _analyze_from_viewpoint(saved_game, viewpoint, progress, leave_out)
+        if analyze
+        else _NO_ANALYSIS
     )
     steps = list(_build_steps(game, viewpoint, analysis.decisions))
-    caveats = [caveat(saved.report, with_stack=seat is None)]  # a seat's log shows no stack
+    caveats = [caveat(saved_game.report, with_stack=seat is None)]  # a seat's log shows no stack
     if analysis.unjudged:
         caveats.append(unjudged_sentence(analysis.unjudged))
     if analyze and leave_out:
@@ -96,21 +98,23 @@ def to_html(
         "is_cut_short": not game.outcome or game.outcome.reason in {"stopped", "forfeit"},
         "result": result_text(game) or unfinished_sentence(game),
         "is_analysed": bool(analyze),
-        "skill_and_luck_rows": [_loss_skill_luck_and_margin(player) for player in player_analyses]
+        "skill_and_luck_rows": [
+            _loss_skill_luck_and_margin(player_analysis) for player_analysis in player_analyses
+        ]
         or None,
     }
     return build_page("viewer", f"{game.game.capitalize()}: {join_words(names)}", data)
 
 
 def _analyze_from_viewpoint(
-    saved: SavedGame,
+    saved_game: SavedGame,
     viewpoint: Viewpoint,
     progress: review.Progress | None,
     leave_out: Collection[int],
 ) -> Analysis:
     if viewpoint.seat is None and not viewpoint.sees_every_move:
         raise InvalidArgument("a choice is judged by its player's hidden cards, so name a seat")
-    return review.analyze(saved, seat=viewpoint.seat, progress=progress, leave_out=leave_out)
+    return review.analyze(saved_game, seat=viewpoint.seat, progress=progress, leave_out=leave_out)
 
 
 def _build_steps(game: Game, viewpoint: Viewpoint, decisions: Iterable[Decision]) -> Iterator[Json]:
@@ -133,7 +137,7 @@ def _build_steps(game: Game, viewpoint: Viewpoint, decisions: Iterable[Decision]
                 }
                 step_verdict = {key: step_verdict[key] for key in ("player", "mark", "text")}
         step = table_picture(frame.scene, frame.records) | narration
-        step |= {"kind": frame.kind, "action_count": frame.action_count}
+        step |= {"kind": frame.record_type, "action_count": frame.action_count}
         step |= {"working": tuple(working_lines(frame, game.rules)), "verdict": step_verdict}
         step = {key: value for key, value in step.items() if value not in (None, (), {})}
         yield step
@@ -211,6 +215,6 @@ def _spot_for_label(seat: int, move: tg.Action) -> str | None:
     return "held" if move == "discard" else spot_of(seat, move)
 
 
-def _loss_skill_luck_and_margin(player: tg.PlayerAnalysis) -> list[str]:
-    signed_figures = (player.skill, player.luck, player.margin)
-    return [f"{player.loss:.1f}", *(f"{points:+z.1f}" for points in signed_figures)]
+def _loss_skill_luck_and_margin(player_analysis: tg.PlayerAnalysis) -> list[str]:
+    signed_figures = (player_analysis.skill, player_analysis.luck, player_analysis.margin)
+    return [f"{player_analysis.loss:.1f}", *(f"{points:+z.1f}" for points in signed_figures)]

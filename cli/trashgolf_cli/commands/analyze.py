@@ -13,7 +13,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import pluralize, printable, shell_word
+from trashgolf._util import pluralize, printable, shell_quote
 from trashgolf_cli import failures, options, output, printed_commands
 from trashgolf_cli.paths import input_source, read_chosen_game, replay_paths
 from trashgolf_cli.terminal.columns import format_table
@@ -36,13 +36,13 @@ def command(
             "--player", "-p", metavar="NAME", help="Add up this player's losses in all the games."
         ),
     ] = None,
-    index: options.Index = None,
-    seat: options.ViewpointSeat = None,
-    reveal: options.Reveal = False,
+    index: options.IndexOption = None,
+    seat: options.SeatOption = None,
+    reveal: options.RevealOption = False,
     top: Annotated[int, typer.Option(metavar="N", help="How many costly choices to show.")] = 3,
-    jobs: options.Jobs = 1,
-    scheduler: options.Scheduler = None,
-    as_json: options.JsonFlag = False,
+    jobs: options.JobsOption = 1,
+    scheduler: options.SchedulerOption = None,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Show what each choice cost, and how much of the result was luck.
 
@@ -68,11 +68,11 @@ def command(
     elif len(paths) > 1 or os.path.isdir(paths[0]) or scheduler is not None:
         raise tg.InvalidArgument("many games are analysed for one player; add --player NAME")
     else:
-        saved = read_chosen_game(paths[0], index)
-        viewpoint = tg.viewpoint(saved, seat, reveal=reveal)
+        saved_game = read_chosen_game(paths[0], index)
+        viewpoint = tg.viewpoint(saved_game, seat, reveal=reveal)
         if viewpoint == tg.Viewpoint():  # an onlooker's
-            raise options.seat_required_error(paths[0], saved)
-        _analyze_game(saved, viewpoint.seat, top, as_json)
+            raise options.seat_required_error(paths[0], saved_game)
+        _analyze_game(saved_game, viewpoint.seat, top, as_json)
 
 
 class _GameFilter:
@@ -95,14 +95,16 @@ class _GameFilter:
         name = printable(self.player_name)
         return (
             f"{pluralize(self.left_out_count, 'game')} would show {name}'s hidden cards; "
-            f"--seat {shell_word(name)} or --reveal allows that"
+            f"--seat {shell_quote(name)} or --reveal allows that"
         )
 
 
-def _analyze_game(saved: tg.SavedGame, seat: int | None, worst_count: int, as_json: bool) -> None:
+def _analyze_game(
+    saved_game: tg.SavedGame, seat: int | None, worst_count: int, as_json: bool
+) -> None:
     with progress_bar("Analysing") as progress:
-        analysis = tg.analyze(saved, seat=seat, progress=progress)
-    if saved.game.made_up:
+        analysis = tg.analyze(saved_game, seat=seat, progress=progress)
+    if saved_game.game.made_up:
         output.warn(render.MADE_UP_WARNING)
     if as_json:
         output.print_json(analysis.to_dict())
@@ -111,10 +113,10 @@ def _analyze_game(saved: tg.SavedGame, seat: int | None, worst_count: int, as_js
     marked_decisions = [decision for decision in analysis.decisions if decision.mark]
     marked_decisions.sort(key=lambda decision: decision.severity, reverse=True)
     for list_number, decision in enumerate(marked_decisions[:worst_count], 1):
-        game_before_choice = saved.game.at(decision.at)
+        game_before_choice = saved_game.game.at(decision.at)
         view = game_before_choice.view(decision.player)
         location = f"line {decision.line}, replay --at {decision.at}"
-        _show_decision(screen, list_number, decision, view, saved.game.players, location)
+        _show_decision(screen, list_number, decision, view, saved_game.game.players, location)
         screen.print_blank_line()
     if not marked_decisions:
         choices_text = pluralize(len(analysis.decisions), "choice")
@@ -130,27 +132,27 @@ def _analyze_game(saved: tg.SavedGame, seat: int | None, worst_count: int, as_js
 
 
 def _analyze_player(
-    files: list[str],
+    file_paths: list[str],
     game_filter: _GameFilter,
     worst_count: int,
-    jobs: int,
+    requested_job_count: int,
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    if not files:
-        raise failures.no_replay_found()
+    if not file_paths:
+        raise failures.no_replay_error()
     error_count = 0
 
     def print_error(file_index: int, error: tg.ReplayError) -> None:
         nonlocal error_count
         error_count += 1
-        failures.print_error(failures.Failure(error, path=files[file_index]))
+        failures.print_error(failures.Failure(error, path=file_paths[file_index]))
 
-    workers = options.executor_and_jobs(jobs, scheduler)
-    with workers as (executor, job_count), progress_bar("Analysing") as progress:
+    executor_context = options.executor_and_jobs(requested_job_count, scheduler)
+    with executor_context as (executor, job_count), progress_bar("Analysing") as progress:
         try:
             losses = tg.analyze_player(
-                map(input_source, files),
+                map(input_source, file_paths),
                 game_filter.player_name,
                 top=worst_count,
                 jobs=job_count,
@@ -167,7 +169,7 @@ def _analyze_player(
                 else error
             )
             raise failures.Failure(
-                cause, status=failures.EXIT_BAD_CONTENT if error_count else None
+                cause, exit_status=failures.EXIT_BAD_CONTENT if error_count else None
             ) from None
     if game_filter.left_out_count:
         output.warn(f"left out: {game_filter.left_out_message()}")
@@ -177,17 +179,17 @@ def _analyze_player(
     if as_json:
         fields = losses.to_dict()
         for choice, choice_fields in zip(losses.worst, fields["worst"], strict=True):
-            path = files[choice.source]
+            path = file_paths[choice.source]
             choice_fields["path"] = path
             choice_fields["command"] = printed_commands.replay_command(path, choice)
         output.print_json(fields)
     else:
-        _show_losses(Screen(output.result_stream()), losses, files)
+        _show_losses(Screen(output.result_stream()), losses, file_paths)
     if error_count:
         raise typer.Exit(failures.EXIT_BAD_CONTENT)
 
 
-def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> None:
+def _show_losses(screen: Screen, losses: tg.Losses, file_paths: Sequence[str]) -> None:
     screen.print_wrapped(
         f"{printable(losses.player)} made {pluralize(losses.choices, 'choice')} in "
         f"{pluralize(losses.games, 'game')}. They cost {losses.loss_per_round:.2f} points a round."
@@ -213,7 +215,7 @@ def _show_losses(screen: Screen, losses: tg.Losses, files: Sequence[str]) -> Non
             choice.players,
             location,
         )
-        path = files[choice.source]
+        path = file_paths[choice.source]
         if replay_command := printed_commands.replay_command(path, choice):
             screen.print_lines([f"To open it: {printable(replay_command)}"])
 

@@ -28,7 +28,7 @@ def _complete_table_name(incomplete: str) -> list[str]:
 
 
 def command(
-    paths: options.ReplayPaths,
+    paths: options.ReplayPathsArgument,
     *,
     table: Annotated[
         str,
@@ -43,10 +43,10 @@ def command(
     bom: Annotated[
         bool, typer.Option("--bom", help="Mark the CSV as UTF-8, which Excel needs for accents.")
     ] = False,
-    seat: options.ViewpointSeat = None,
-    reveal: options.Reveal = False,
-    force: options.Force = False,
-    as_json: options.JsonFlag = False,
+    seat: options.SeatOption = None,
+    reveal: options.RevealOption = False,
+    force: options.ForceOption = False,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Write replays as one flat table, in CSV or JSON Lines.
 
@@ -59,13 +59,13 @@ def command(
     """
     table = table.strip().lower()
     tg.export(b"", table=table)  # raises if the table is unknown
-    files = replay_paths(paths)
-    if not files:
-        raise failures.no_replay_found()
+    file_paths = replay_paths(paths)
+    if not file_paths:
+        raise failures.no_replay_error()
     if bom and as_json:
         raise tg.InvalidArgument("--bom is for CSV; JSON has no byte order mark")
     out_path = str(options.single_path("--out", out_paths or [STANDARD_STREAM]))
-    check_not_an_input(out_path, files)
+    check_not_an_input(out_path, file_paths)
     options.check_one_viewpoint(seat, reveal)
     error_count = row_count = 0
 
@@ -76,7 +76,7 @@ def command(
 
     def read_rows() -> Iterator[dict[str, Any]]:
         nonlocal row_count
-        for path in files:
+        for path in file_paths:
             file_rows = tg.export(
                 input_source(path),
                 table=table,

@@ -7,13 +7,13 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import pluralize, printable, quote, read_integer
+from trashgolf._util import parse_integer, pluralize, printable, quote
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import errors_located_in
 from trashgolf_cli.paths import input_source
 from trashgolf_cli.rule_layers import RuleFlags
 from trashgolf_cli.terminal.columns import format_table
-from trashgolf_cli.terminal.hints import ranked_moves
+from trashgolf_cli.terminal.hints import ranked_actions
 from trashgolf_cli.terminal.screen import Screen
 
 
@@ -22,8 +22,8 @@ def command(
         str | None, typer.Argument(metavar="[FILE]", help="An unfinished replay, a seat log, or -.")
     ] = None,
     *,
-    seat: options.ViewpointSeat = None,
-    reveal: options.Reveal = False,
+    seat: options.SeatOption = None,
+    reveal: options.RevealOption = False,
     game: options.GameOption = None,
     layouts: Annotated[
         list[str] | None,
@@ -43,11 +43,11 @@ def command(
         str | None,
         typer.Option(metavar="A,B", help="Each total before this round; level by default."),
     ] = None,
-    preset: options.Preset = None,
-    rules_file: options.RulesFile = None,
-    rule: options.Rule = None,
-    house: options.House = None,
-    as_json: options.JsonFlag = False,
+    preset: options.PresetOption = None,
+    rules_file: options.RulesFileOption = None,
+    rule: options.RuleOption = None,
+    house: options.HouseOption = None,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Say what to do in a position, and why.
 
@@ -98,11 +98,11 @@ def _print_hint(screen: Screen, view: tg.View, hint: tg.Hint, assumption: str) -
     screen.print_wrapped(hint.reason, style="bold")
     rows = [
         [
-            render.move_in_words(view, move),
-            f"{hint.values[move]:+z.2f}",
-            render.percent(hint.win_chances[move]),
+            render.move_in_words(view, action),
+            f"{hint.values[action]:+z.2f}",
+            render.percent(hint.win_chances[action]),
         ]
-        for move in ranked_moves(hint)
+        for action in ranked_actions(hint)
     ]
     screen.print_lines(
         ["", *format_table([["move", "expected lead", "chance"], *rows], screen.width), ""]
@@ -123,7 +123,7 @@ def _print_hint(screen: Screen, view: tg.View, hint: tg.Hint, assumption: str) -
 
 
 def _parse_totals(text: str) -> list[int]:
-    totals = [read_integer(word) for word in re.findall(r"[^\s,;]+", text)]
+    totals = [parse_integer(word) for word in re.findall(r"[^\s,;]+", text)]
     if None in totals:
         raise tg.InvalidArgument(f"--totals takes whole numbers, as in 12,-3, not {quote(text)}")
     return [total for total in totals if total is not None]
@@ -134,22 +134,22 @@ def _read_view_and_names(
 ) -> tuple[tg.View, tuple[str, ...]]:
     options.check_one_viewpoint(seat_argument, reveal)
     with errors_located_in(path):
-        saved = tg.read_game(input_source(path), seat_log=True)
-    game = saved.game
+        saved_game = tg.read_game(input_source(path), seat_log=True)
+    game = saved_game.game
     if game.needed:  # a recorded round that waits for cards to be named
         raise tg.InvalidArgument(f"the round in {printable(path)} is over, so nobody is to move")
     if game.player is None:
         raise tg.InvalidArgument(
             f"the game in {printable(path)} is over; 'trashgolf analyze' reviews its moves"
         )
-    viewpoint = tg.viewpoint(saved, seat_argument, reveal=reveal)
+    viewpoint = tg.viewpoint(saved_game, seat_argument, reveal=reveal)
     if viewpoint == tg.Viewpoint():  # an onlooker's
-        raise options.seat_required_error(path, saved)
-    view = saved.view() if isinstance(saved, tg.SeatLog) else game.view(game.player)
+        raise options.seat_required_error(path, saved_game)
+    view = saved_game.view() if isinstance(saved_game, tg.SeatLog) else game.view(game.player)
     if not viewpoint.sees(game.player):
         mover_name = printable(game.players[game.player])
         raise tg.InvalidArgument(f"it is {mover_name}'s turn, so this seat has nothing to choose")
-    if any(event.type == "deal" for event in game.events[len(saved.lines) :]):
+    if any(event.type == "deal" for event in game.events[len(saved_game.lines) :]):
         output.warn("the file ends before this deal; with real cards, record the upcard first")
     if game.made_up:  # an old recording, in which cards that nobody named were invented
         output.warn(render.MADE_UP_WARNING)

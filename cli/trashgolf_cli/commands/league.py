@@ -30,19 +30,19 @@ def command(
     games: Annotated[
         int, typer.Option(metavar="N", help="For each pair, rounded up to an even number.")
     ] = 1000,
-    seed: tournaments.Seed = None,
-    preset: options.Preset = None,
-    rules_file: options.RulesFile = None,
-    rule: options.Rule = None,
-    house: options.House = None,
-    jobs: options.Jobs = 1,
-    scheduler: options.Scheduler = None,
-    out_paths: tournaments.Out = None,
-    resume: tournaments.Resume = False,
-    plot_paths: tournaments.Plot = None,
-    force: options.Force = False,
-    bot_timeout: seating.BotTimeout = tg.BOT_TIMEOUT,
-    as_json: options.JsonFlag = False,
+    seed: tournaments.SeedOption = None,
+    preset: options.PresetOption = None,
+    rules_file: options.RulesFileOption = None,
+    rule: options.RuleOption = None,
+    house: options.HouseOption = None,
+    jobs: options.JobsOption = 1,
+    scheduler: options.SchedulerOption = None,
+    out_paths: tournaments.OutOption = None,
+    resume: tournaments.ResumeOption = False,
+    plot_paths: tournaments.PlotOption = None,
+    force: options.ForceOption = False,
+    bot_timeout: seating.BotTimeoutOption = tg.BOT_TIMEOUT,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Rank bots by playing every pair on the same deals.
 
@@ -79,28 +79,34 @@ def command(
     tournament.run(run_league, _show_league)
 
 
-def _show_league(screen: Screen, result: tg.League) -> None:
-    labels = {bot.name: f"{place}. {bot.name}" for place, bot in enumerate(result.ranking, 1)}
-    opponents_text = "the others" if result.against is None else printable(result.against)
-    screen.print_wrapped(tournaments.heading(result))
-    rows = [[labels[bot.name], format_estimate(bot.rating, "+.2f")] for bot in result.ranking]
-    forfeit_counts = [sum(bot.forfeits.values()) for bot in result.ranking]
+def _show_league(screen: Screen, league: tg.League) -> None:
+    labels = {
+        entrant.name: f"{position}. {entrant.name}"
+        for position, entrant in enumerate(league.ranking, 1)
+    }
+    opponents_text = "the others" if league.against is None else printable(league.against)
+    screen.print_wrapped(tournaments.heading(league))
+    rows = [
+        [labels[entrant.name], format_estimate(entrant.rating, "+.2f")]
+        for entrant in league.ranking
+    ]
+    forfeit_counts = [sum(entrant.forfeits.values()) for entrant in league.ranking]
     if any(forfeit_counts):
         for row, forfeit_count in zip(rows, forfeit_counts, strict=True):
             row.append(f"forfeited {forfeit_count:,}" if forfeit_count else "")
     _show_table(screen, f"Points a round gained on {opponents_text}:", rows)
-    if result.against is None:
+    if league.against is None:
         title = "Cross table: what each row gains on each column; ? could be chance:"
-        _show_table(screen, title, _cross_table_rows(result, labels))
-    elif result.differences:
+        _show_table(screen, title, _cross_table_rows(league, labels))
+    elif league.differences:
         rows = [
             [f"{pair.first} over {pair.second}", format_estimate(pair.margin, "+.2f")]
-            for pair in result.differences
+            for pair in league.differences
         ]
         _show_table(screen, "Paired differences, deal by deal:", rows)
-    if result.verdict:
+    if league.verdict:
         screen.print_blank_line()
-        screen.print_wrapped(result.verdict)
+        screen.print_wrapped(league.verdict)
 
 
 def _show_table(screen: Screen, title: str, rows: list[list[str]]) -> None:
@@ -109,14 +115,14 @@ def _show_table(screen: Screen, title: str, rows: list[list[str]]) -> None:
     screen.print_lines(format_table(rows, screen.width))
 
 
-def _cross_table_rows(result: tg.League, labels: dict[str, str]) -> list[list[str]]:
+def _cross_table_rows(league: tg.League, labels: dict[str, str]) -> list[list[str]]:
     cells = {}
-    for pair in result.pairs:
+    for pair in league.pairs:
         mean, low, high = pair.margin.mean, pair.margin.low or 0, pair.margin.high or 0
         uncertainty_mark = "?" if low <= 0 <= high else " "
         for name, other, sign in (pair.first, pair.second, 1), (pair.second, pair.first, -1):
             cells[name, other] = "- " if mean is None else f"{sign * mean:+z.2f}{uncertainty_mark}"
     return [
-        ["", *(f"{place} " for place in range(1, len(labels) + 1))],
+        ["", *(f"{position} " for position in range(1, len(labels) + 1))],
         *([labels[name], *(cells.get((name, other), "") for other in labels)] for name in labels),
     ]

@@ -51,13 +51,13 @@ def command(
         list[str] | None,
         typer.Option(metavar="CARDS", help='Cards for the top of the pack, "As Kh", once a round.'),
     ] = None,
-    tags: options.Tags = None,
-    preset: options.Preset = None,
-    rules_file: options.RulesFile = None,
-    rule: options.Rule = None,
-    house: options.House = None,
-    move_files: options.MoveFiles = None,
-    moves: options.Moves = None,
+    tags: options.TagsOption = None,
+    preset: options.PresetOption = None,
+    rules_file: options.RulesFileOption = None,
+    rule: options.RuleOption = None,
+    house: options.HouseOption = None,
+    move_files: options.MoveFilesOption = None,
+    moves: options.MovesOption = None,
     seat_argument: Annotated[
         str | None,
         typer.Option(
@@ -79,9 +79,9 @@ def command(
     manual: Annotated[
         bool, typer.Option("--manual", help="At the prompt, make forced moves yourself too.")
     ] = False,
-    out_paths: options.OutPaths = None,
-    force: options.Force = False,
-    resume_paths: options.ResumePaths = None,
+    out_paths: options.OutOption = None,
+    force: options.ForceOption = False,
+    resume_paths: options.ResumeOption = None,
     continue_latest: Annotated[
         bool, typer.Option("--continue", help="Go on with your latest unfinished game.")
     ] = False,
@@ -99,8 +99,8 @@ def command(
     show_known: Annotated[
         bool, typer.Option("--show-known", help="Keep face-down cards that you have seen on show.")
     ] = False,
-    bot_timeout: seating.BotTimeout = tg.BOT_TIMEOUT,
-    as_json: options.JsonFlag = False,
+    bot_timeout: seating.BotTimeoutOption = tg.BOT_TIMEOUT,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Play a game at the prompt, from a script, or between bots.
 
@@ -118,7 +118,7 @@ def command(
     resume_path = options.single_path("--resume", resume_paths)
     output.protect_stdout(out_path)
     rule_flags = RuleFlags(preset, rules_file, rule, house)
-    requested_seats = seating.parse_seats(players, opponents)
+    requested_specs = seating.parse_seats(players, opponents)
     if not 0 <= pace <= _MAX_PACE_SECONDS:
         raise tg.InvalidArgument(f"--pace is from 0 to {_MAX_PACE_SECONDS} seconds, not {pace:g}")
     _check_start_options(resume_path, continue_latest, again, at)
@@ -131,7 +131,7 @@ def command(
     # Unless an option names standard input, the script may come from there.
     implied_paths = [] if stdin_is_taken else [STANDARD_STREAM]
     check_not_an_input(
-        out_path, [*input_paths, *seating.bot_files(requested_seats), *implied_paths]
+        out_path, [*input_paths, *seating.bot_files(requested_specs), *implied_paths]
     )
     script = read_script(move_files or (), moves, stdin_is_taken)
     if script is None and seat_argument is not None:
@@ -139,7 +139,7 @@ def command(
     needs_default_opponent = (
         script is None
         and seat_count is None
-        and [seat.agent for seat in requested_seats] in ([], [HUMAN])
+        and [seat_spec.agent for seat_spec in requested_specs] in ([], [HUMAN])
     )
     with ExitStack() as resources:
         journal, earlier_event_count = None, 0
@@ -158,44 +158,44 @@ def command(
                     out_path = resume_path
                     current_game, earlier_event_count = journal.game, journal.written
                 else:
-                    saved = tg.read_game(input_source(resume_path))
-                    current_game, earlier_event_count = saved.game, len(saved.lines)
+                    saved_game = tg.read_game(input_source(resume_path))
+                    current_game, earlier_event_count = saved_game.game, len(saved_game.lines)
             is_other_game = game_name not in {None, current_game.game}
             is_other_seat_count = seat_count not in {None, len(current_game.players)}
             _refuse_header_changes({"GAME": is_other_game, "--seats": is_other_seat_count})
-            seats = seating.resumed_seats(current_game, requested_seats)
+            seat_specs = seating.resumed_seats(current_game, requested_specs)
             if at is not None:
                 _check_checkpoint(current_game, at.strip())
         else:
             if needs_default_opponent and game_name is not None and not again:
-                requested_seats = [
-                    *(requested_seats or [seating.SeatSpec(None, HUMAN)]),
+                requested_specs = [
+                    *(requested_specs or [seating.SeatSpec(None, HUMAN)]),
                     seating.SeatSpec(None, "greedy"),
                 ]
-                output.note(_DEFAULT_OPPONENT_NOTE)
-            game_name, seats, earlier_rules = _set_up_new_game(
-                game_name, requested_seats, seat_count, again
+                output.print_note(_DEFAULT_OPPONENT_NOTE)
+            game_name, seat_specs, earlier_rules = _set_up_new_game(
+                game_name, requested_specs, seat_count, again
             )
             current_game = tg.new_game(
                 game_name,
-                players=[seat.name or "" for seat in seats],
+                players=[seat_spec.name or "" for seat_spec in seat_specs],
                 seed=seed,
                 rules=[earlier_rules, *rule_flags.layers(game_name)],
                 stack=stack,
-                agents=[seat.agent_kind for seat in seats],
+                agents=[seat_spec.agent_kind for seat_spec in seat_specs],
                 meta=options.parse_tags(tags),
             )
         play_options = playing.PlayOptions(
             script,
             seat_argument,
             play_forced_moves=auto or (script is None and not manual),
-            pace=pace,
+            pace_seconds=pace,
             show_known=show_known,
             bot_timeout=bot_timeout,
             out_path=out_path,
             overwrite=force,
         )
-        playing.play(current_game, seats, play_options, journal, earlier_event_count)
+        playing.play(current_game, seat_specs, play_options, journal, earlier_event_count)
 
 
 def _check_start_options(
@@ -209,7 +209,7 @@ def _check_start_options(
 
 def _set_up_new_game(
     game_name: str | None,
-    requested_seats: list[seating.SeatSpec],
+    requested_specs: list[seating.SeatSpec],
     seat_count: int | None,
     again: bool,
 ) -> tuple[str, list[seating.SeatSpec], tg.Rules | None]:
@@ -219,12 +219,12 @@ def _set_up_new_game(
         if seat_count not in {None, len(last_game.players)}:
             raise tg.InvalidArgument("a rematch has the same players; leave out --seats")
         has_user_bot = any(agent in {"py", "exec"} for agent in last_game.agents or ())
-        if requested_seats and not has_user_bot:
+        if requested_specs and not has_user_bot:
             raise tg.InvalidArgument("a rematch has the same players; leave out -p and --vs")
-        return last_game.game, seating.resumed_seats(last_game, requested_seats), last_game.rules
+        return last_game.game, seating.resumed_seats(last_game, requested_specs), last_game.rules
     if game_name is None:
         raise tg.InvalidArgument("name a game (golf, trash or garbage), or --resume one")
-    return game_name, seating.new_seats(game_name, requested_seats, seat_count), None
+    return game_name, seating.new_seats(game_name, requested_specs, seat_count), None
 
 
 def _check_checkpoint(game: tg.Game, checkpoint: str) -> None:

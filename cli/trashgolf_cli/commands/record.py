@@ -7,8 +7,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import atomic_write, printable, shell_word, write_lock
-from trashgolf._util import deferred as interrupts_deferred
+from trashgolf._util import atomic_write, deferring_interrupts, printable, shell_quote, write_lock
 from trashgolf_cli import options, output
 from trashgolf_cli.failures import Failure, errors_located_in
 from trashgolf_cli.paths import (
@@ -37,17 +36,17 @@ def command(
             "--player", "-p", metavar="NAME", help="Once for each player, in the order of play."
         ),
     ] = None,
-    tags: options.Tags = None,
-    preset: options.Preset = None,
-    rules_file: options.RulesFile = None,
-    rule: options.Rule = None,
-    house: options.House = None,
-    move_files: options.MoveFiles = None,
-    moves: options.Moves = None,
-    out_paths: options.OutPaths = None,
-    force: options.Force = False,
-    resume_paths: options.ResumePaths = None,
-    as_json: options.JsonFlag = False,
+    tags: options.TagsOption = None,
+    preset: options.PresetOption = None,
+    rules_file: options.RulesFileOption = None,
+    rule: options.RuleOption = None,
+    house: options.HouseOption = None,
+    move_files: options.MoveFilesOption = None,
+    moves: options.MovesOption = None,
+    out_paths: options.OutOption = None,
+    force: options.ForceOption = False,
+    resume_paths: options.ResumeOption = None,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Turn a game played with real cards into a replay.
 
@@ -124,7 +123,7 @@ def _take_and_save_notes(
         if out_path == STANDARD_STREAM:
             output.claim_stdout().write(replay)
         elif replay != saved_replay:  # a file in an older format stays until a note is added
-            with interrupts_deferred(), atomic_write(out_path, overwrite) as file:
+            with deferring_interrupts(), atomic_write(out_path, overwrite) as file:
                 file.write(replay)
             overwrite, saved_replay = True, replay
 
@@ -159,14 +158,14 @@ def _print_summary(recorder: tg.Recorder, out_path: str, as_json: bool) -> None:
     screen = Screen(output.result_stream())
     screen.print_lines(game_scorecard_lines(game, screen.width))
     if game.needed:  # by seat, the slots whose cards must be named before scoring
-        output.note(f"Name them in the order of their slots, as in: {_example_reveal(game)}")
+        output.print_note(f"Name them in the order of their slots, as in: {_example_reveal(game)}")
     if not is_stream(out_path):
         next_step = (
             f"To go on: {command_prefix()} record --resume"
             if recorder.awaited  # more notes are expected
             else f"To review it: {command_prefix()} analyze"
         )
-        output.note(printable(f"{next_step} {shell_word(out_path)}"))
+        output.print_note(printable(f"{next_step} {shell_quote(out_path)}"))
 
 
 def _example_reveal(game: tg.Game) -> str:

@@ -8,7 +8,7 @@ import typer
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import join_words, record_line
+from trashgolf._util import join_words, json_line
 from trashgolf_cli import options, output
 from trashgolf_cli.paths import (
     STANDARD_STREAM,
@@ -32,7 +32,7 @@ _CONFLICTING_OPTIONS = (
 
 
 def command(
-    path: options.ReplayFile,
+    path: options.ReplayFileArgument,
     *,
     step: Annotated[bool, typer.Option("--step", help="Go forward and back by key.")] = False,
     round_number: Annotated[
@@ -41,9 +41,9 @@ def command(
     at: Annotated[
         int | None, typer.Option(metavar="N", help="Show the table after N actions.")
     ] = None,
-    seat: options.ViewpointSeat = None,
-    index: options.Index = None,
-    reveal: options.Reveal = False,
+    seat: options.SeatOption = None,
+    index: options.IndexOption = None,
+    reveal: options.RevealOption = False,
     html_paths: Annotated[
         list[str] | None,
         typer.Option("--html", metavar="OUT", help="Write a viewer that works offline."),
@@ -54,8 +54,8 @@ def command(
     notes: Annotated[
         bool, typer.Option("--notes", help="Print the game as notes for record.")
     ] = False,
-    force: options.Force = False,
-    as_json: options.JsonFlag = False,
+    force: options.ForceOption = False,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Tell a replay or a seat log turn by turn, or write it as a web page.
 
@@ -82,31 +82,35 @@ def command(
     if html_path is not None:
         check_not_an_input(html_path, [path])
         check_output_path(html_path, force)
-    saved = read_chosen_game(path, index)
-    game = saved.game
+    saved_game = read_chosen_game(path, index)
+    game = saved_game.game
     _check_range("--round", round_number, 1, game.round)
     _check_range("--at", at, 0, game.action_count)
     # With --at, `--seat next` means the seat to act at that point.
-    if at is not None and seat is not None and not isinstance(saved, tg.SeatLog):
+    if at is not None and seat is not None and not isinstance(saved_game, tg.SeatLog):
         viewpoint = tg.viewpoint(game.at(at), seat, reveal=reveal)
     else:
-        viewpoint = tg.viewpoint(saved, seat, reveal=reveal)
+        viewpoint = tg.viewpoint(saved_game, seat, reveal=reveal)
     if html_path is not None:
         if analyze and viewpoint == tg.Viewpoint():  # an onlooker's
-            raise options.seat_required_error(path, saved)
+            raise options.seat_required_error(path, saved_game)
         with progress_bar("Analysing") as progress:
-            page = tg.to_html(saved, seat=seat, analyze=analyze, reveal=reveal, progress=progress)
+            page = tg.to_html(
+                saved_game, seat=seat, analyze=analyze, reveal=reveal, progress=progress
+            )
         with open_output(html_path, force) as file:
             file.write(page.encode())
     elif notes:
         with open_output(STANDARD_STREAM, force=False) as file:
-            file.write(tg.to_notes(saved, seat=seat, reveal=reveal).encode())
+            file.write(tg.to_notes(saved_game, seat=seat, reveal=reveal).encode())
     elif as_json:
         if game.made_up:  # it has invented cards, and a seat log has no tag to say so
             output.warn(render.MADE_UP_WARNING)
-        _print_records(saved, None if seat is None else viewpoint, round_number, at)
+        _print_records(saved_game, None if seat is None else viewpoint, round_number, at)
     else:
-        _narrate(saved, viewpoint, round_number, at, mention_stack=seat is None, step_by_key=step)
+        _narrate(
+            saved_game, viewpoint, round_number, at, mention_stack=seat is None, step_by_key=step
+        )
 
 
 def _check_range(option: str, value: int | None, low: int, high: int) -> None:
@@ -115,23 +119,23 @@ def _check_range(option: str, value: int | None, low: int, high: int) -> None:
 
 
 def _print_records(
-    saved: tg.SavedGame,
+    saved_game: tg.SavedGame,
     viewpoint: tg.Viewpoint | None,
     round_number: int | None,
     action_count: int | None,
 ) -> None:
     """Print the seat log of `viewpoint`, or a copy of the file if `viewpoint` is None."""
-    game = saved.game if action_count is None else saved.game.at(action_count)
-    if isinstance(saved, tg.SeatLog):
-        jsonl = b"".join(map(record_line, saved.records[: len(game.events) + 1]))
+    game = saved_game.game if action_count is None else saved_game.game.at(action_count)
+    if isinstance(saved_game, tg.SeatLog):
+        jsonl = b"".join(map(json_line, saved_game.records[: len(game.events) + 1]))
     elif viewpoint:
-        jsonl = b"".join(map(record_line, game.seat_log(viewpoint.seat)))
+        jsonl = b"".join(map(json_line, game.seat_log(viewpoint.seat)))
     else:
         jsonl = game.dumps()
     header, *lines = (line + b"\n" for line in jsonl.split(b"\n")[:-1])
     round_by_line = accumulate(event.type == "deal" for event in game.events)
     if round_number is not None and round_number > 1:
-        output.note(
+        output.print_note(
             f"note: the records start at round {round_number}, so this is an excerpt, "
             "which cannot be verified or resumed"
         )
@@ -145,7 +149,7 @@ def _print_records(
 
 
 def _narrate(
-    saved: tg.SavedGame,
+    saved_game: tg.SavedGame,
     viewpoint: tg.Viewpoint,
     round_number: int | None,
     action_count: int | None,
@@ -154,23 +158,27 @@ def _narrate(
     step_by_key: bool,
 ) -> None:
     """Tell the game in text, or only the table after `action_count` actions."""
-    screen, game, own_seat = Screen(output.result_stream()), saved.game, viewpoint.seat
+    screen, game, own_seat = Screen(output.result_stream()), saved_game.game, viewpoint.seat
     events = (game if step_by_key or action_count is None else game.at(action_count)).events
     frames = render.FrameBuilder(game, viewpoint).frames(events)
     if round_number is not None:
-        frames = takewhile(lambda frame: frame.scene.round <= round_number, frames)
-        frames = (frame for frame in frames if frame.scene.round == round_number)
+        frames = takewhile(lambda frame: frame.scene.round_number <= round_number, frames)
+        frames = (frame for frame in frames if frame.scene.round_number == round_number)
     if step_by_key:
         step_through(screen, list(frames), own_seat, start_action_count=action_count or 0)
         return
     screen.print_wrapped(render.game_heading(game.game, game.rules))
-    if caveat := render.caveat(saved.report, with_stack=mention_stack):
+    if caveat := render.caveat(saved_game.report, with_stack=mention_stack):
         screen.print_wrapped(f"note: {caveat}")
     shown_frames = frames if action_count is None else deque(frames, maxlen=1)  # only the last one
     for frame in shown_frames:
-        screen.narrate(frame.records, game.players)
-        if action_count is not None or frame.phase in {"start", "over"} or frame.kind == "deal":
+        screen.print_narration(frame.records, game.players)
+        if (
+            action_count is not None
+            or frame.phase in {"start", "over"}
+            or frame.record_type == "deal"
+        ):
             screen.print_card_table(frame.scene, own_seat)
-        screen.print_working(game.players, frame.working)
+        screen.print_working(game.players, frame.working_by_seat)
     if action_count is None and round_number is None:
         screen.print_lines(game_scorecard_lines(game, screen.width))

@@ -20,11 +20,11 @@ def command(
     seat_count: Annotated[
         int, typer.Option("--seats", "-n", metavar="N", help="Some defaults depend on this.")
     ] = 2,
-    preset: options.Preset = None,
-    rules_file: options.RulesFile = None,
-    rule: options.Rule = None,
-    house: options.House = None,
-    as_json: options.JsonFlag = False,
+    preset: options.PresetOption = None,
+    rules_file: options.RulesFileOption = None,
+    rule: options.RuleOption = None,
+    house: options.HouseOption = None,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Explain how to play, and list a game's options, house rules and presets.
 
@@ -40,7 +40,9 @@ def command(
         if as_json or rule_flags.are_given:
             raise tg.InvalidArgument("name the game whose rules you want: golf, trash or garbage")
         for game_name in tg.GAMES:
-            screen.print_wrapped(f"{game_name:9}{render.SUMMARIES[game_name]}", hanging_indent=9)
+            screen.print_wrapped(
+                f"{game_name:9}{render.GAME_SUMMARIES[game_name]}", hanging_indent=9
+            )
         screen.print_lines(["", "'trashgolf rules GAME' tells how to play one."])
         return
     game = options.parse_game_name(game)
@@ -52,15 +54,15 @@ def command(
         screen.print_wrapped(paragraph)
         screen.print_blank_line()
     screen.print_lines(["Options, each set with -r KEY=VALUE:"])
-    for option_text, meaning in render.option_settings(game, rules):
-        screen.print_wrapped(f"  {option_text:25} {meaning}", hanging_indent=28)
+    for option_text, description in render.settings_with_descriptions(game, rules):
+        screen.print_wrapped(f"  {option_text:25} {description}", hanging_indent=28)
     screen.print_lines(["", 'House rules, each added with --house "NAME KEY=VALUE ...":'])
     house_rules = [*render.available_house_rules(game)]
     longest_name_length = max((len(house_rule.name) for house_rule in house_rules), default=0)
     name_width = min(max(longest_name_length, _MIN_NAME_WIDTH), _MAX_NAME_WIDTH)
-    for name, sentence, settings in house_rules:
+    for name, summary, settings in house_rules:
         settings_text = ", ".join(_setting_text(*setting) for setting in settings)
-        text = f"{sentence} Settings: {settings_text}.".lstrip() if settings else sentence
+        text = f"{summary} Settings: {settings_text}.".lstrip() if settings else summary
         screen.print_wrapped(f"  {name:{name_width}} {text}", hanging_indent=name_width + 3)
     if preset_names := render.preset_names(game):
         screen.print_lines(["", "Presets, each chosen with --preset NAME:"])

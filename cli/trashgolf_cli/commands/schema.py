@@ -15,7 +15,7 @@ def command(
     seat_log: Annotated[
         bool, typer.Option("--seat-log", help="The schema of a seat log's record.")
     ] = False,
-    as_json: options.JsonFlag = False,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Print the JSON Schema of a replay's record.
 

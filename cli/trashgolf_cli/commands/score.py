@@ -9,7 +9,7 @@ from attrs import evolve
 
 import trashgolf as tg
 from trashgolf import render
-from trashgolf._util import join_words, printable, quote, shell_word
+from trashgolf._util import join_words, printable, quote, shell_quote
 from trashgolf_cli import failures, options, output
 from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure
 from trashgolf_cli.paths import check_stdin_used_once, input_source, replay_paths
@@ -67,13 +67,13 @@ def command(
     only_standings: Annotated[
         bool, typer.Option("--standings", help="Print only the standings of the games or sheets.")
     ] = False,
-    seat: options.ViewpointSeat = None,
-    reveal: options.Reveal = False,
-    preset: options.Preset = None,
-    rules_file: options.RulesFile = None,
-    rule: options.Rule = None,
-    house: options.House = None,
-    as_json: options.JsonFlag = False,
+    seat: options.SeatOption = None,
+    reveal: options.RevealOption = False,
+    preset: options.PresetOption = None,
+    rules_file: options.RulesFileOption = None,
+    rule: options.RuleOption = None,
+    house: options.HouseOption = None,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Print the scorecard of replays, or score cards from a real table.
 
@@ -100,7 +100,7 @@ def command(
     if sheet_options_used and not sheets:
         raise tg.InvalidArgument(f"{join_words(sheet_options_used)} can be given only with --sheet")
     if paths and (sheet_path := next(filter(_is_sheet, paths), None)):
-        arguments = f"--game {shell_word(game or 'GAME')} --sheet {shell_word(sheet_path)}"
+        arguments = f"--game {shell_quote(game or 'GAME')} --sheet {shell_quote(sheet_path)}"
         suggestion = f"{command_prefix()} score {arguments}"
         raise Failure(
             tg.InvalidInput(printable(f"this is no replay; for a score sheet, run: {suggestion}")),
@@ -142,35 +142,35 @@ def _is_sheet(path: str) -> bool:
 
 
 def _score_replays(
-    files: Sequence[str],
+    file_paths: Sequence[str],
     seat_argument: str | None,
     reveal: bool,
     only_standings: bool,
     as_json: bool,
 ) -> None:
-    if not files:
-        raise failures.no_replay_found()
+    if not file_paths:
+        raise failures.no_replay_error()
     screen, standings = Screen(output.result_stream()), tg.Standings()
     shown_count = error_count = 0
-    for path in files:
-        for saved in tg.read_games(input_source(path)):
-            if saved.report.error:
+    for path in file_paths:
+        for saved_game in tg.read_games(input_source(path)):
+            if saved_game.report.error:
                 error_count += 1
-                failures.print_error(Failure(saved.report.error, path=path))
+                failures.print_error(Failure(saved_game.report.error, path=path))
             elif only_standings:
-                standings.add(saved)
-                if saved.report.stacked:
-                    note = render.caveat(evolve(saved.report, rules=""))  # not about the rules
-                    output.note(f"{printable(path)}:{saved.report.line}: note: {note}")
+                standings.add(saved_game)
+                if saved_game.report.stacked:
+                    note = render.caveat(evolve(saved_game.report, rules=""))  # not about the rules
+                    output.print_note(f"{printable(path)}:{saved_game.report.line}: note: {note}")
             else:
                 try:
-                    viewpoint = tg.viewpoint(saved, seat_argument, reveal=reveal)
+                    viewpoint = tg.viewpoint(saved_game, seat_argument, reveal=reveal)
                 except tg.InvalidArgument as error:
-                    raise Failure(error, path=path, line=saved.report.line) from None
-                _show_game(screen, path, saved, viewpoint, as_json, is_first=not shown_count)
+                    raise Failure(error, path=path, line=saved_game.report.line) from None
+                _show_game(screen, path, saved_game, viewpoint, as_json, is_first=not shown_count)
                 shown_count += 1
-                if saved.report.status == "valid" and not as_json:
-                    standings.add(saved)
+                if saved_game.report.status == "valid" and not as_json:
+                    standings.add(saved_game)
     if only_standings:
         _show_standings(screen, standings, as_json)
     elif shown_count > 1 and not as_json:
@@ -182,21 +182,21 @@ def _score_replays(
 def _show_game(
     screen: Screen,
     path: str,
-    saved: tg.SavedGame,
+    saved_game: tg.SavedGame,
     viewpoint: tg.Viewpoint,
     as_json: bool,
     is_first: bool,
 ) -> None:
-    game, location = saved.game, f"{printable(path)}:{saved.report.line}"
-    notes = [render.caveat(saved.report)]
-    if saved.report.status != "valid":
+    game, location = saved_game.game, f"{printable(path)}:{saved_game.report.line}"
+    notes = [render.caveat(saved_game.report)]
+    if saved_game.report.status != "valid":
         detail = ": its last records are missing" if game.is_over else ""
         notes.append(f"the game is unfinished{detail}")
     if as_json:
         summary = game.summary(game.player if viewpoint.sees_every_move else viewpoint.seat)
         output.print_json(summary | {"seed": game.seed} if viewpoint.sees_face_down else summary)
         for note in filter(None, notes):
-            output.note(f"{location}: note: {note}")
+            output.print_note(f"{location}: note: {note}")
     else:
         heading = f"{location}: {game.game}"
         screen.print_lines([heading] if is_first else ["", heading])

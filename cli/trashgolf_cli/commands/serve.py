@@ -34,7 +34,7 @@ def command(
             help="The pause before a bot's move or a forced one; 0 for none.",
         ),
     ] = 0.9,
-    as_json: options.JsonFlag = False,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Play in a browser, alone or from phones in one room.
 
@@ -59,14 +59,16 @@ def command(
 def _announce(server: tg.Server, lan: bool) -> None:
     output.print_result(f"Open {server.url} in a browser.")
     if len(server.urls) > 2:  # the first is printed above, and the last is loopback
-        output.note(f"If a phone cannot reach that, try {' or '.join(server.urls[1:-1])}")
+        output.print_note(f"If a phone cannot reach that, try {' or '.join(server.urls[1:-1])}")
     if lan and len(server.urls) == 1:
         output.warn("this computer is on no network; join one or start a hotspot, and start again")
     elif server.url.startswith(("http://127.", "http://[::1]")):
-        output.note("Only this computer can reach it. To play from phones, add --lan.")
-    elif is_terminal(sys.stdout) and output.has_unicode(sys.stdout):
+        output.print_note("Only this computer can reach it. To play from phones, add --lan.")
+    elif is_terminal(sys.stdout) and output.supports_unicode(sys.stdout):
         _print_qr_code(server.url)
-    output.note(f"Games are kept in {printable(str(server.folder))}. Ctrl-C stops the server.")
+    output.print_note(
+        f"Games are kept in {printable(str(server.folder))}. Ctrl-C stops the server."
+    )
 
 
 def _print_qr_code(url: str) -> None:

@@ -34,7 +34,7 @@ def command(
             f"Exits 0 only if it is better. --games is then a cap, by default {_SPRT_MAX_GAMES}.",
         ),
     ] = None,
-    seed: tournaments.Seed = None,
+    seed: tournaments.SeedOption = None,
     fresh_deals: Annotated[
         bool | None,
         typer.Option(
@@ -43,18 +43,18 @@ def command(
             show_default=False,
         ),
     ] = None,
-    preset: options.Preset = None,
-    rules_file: options.RulesFile = None,
-    rule: options.Rule = None,
-    house: options.House = None,
-    jobs: options.Jobs = 1,
-    scheduler: options.Scheduler = None,
-    out_paths: tournaments.Out = None,
-    resume: tournaments.Resume = False,
-    plot_paths: tournaments.Plot = None,
-    force: options.Force = False,
-    bot_timeout: seating.BotTimeout = tg.BOT_TIMEOUT,
-    as_json: options.JsonFlag = False,
+    preset: options.PresetOption = None,
+    rules_file: options.RulesFileOption = None,
+    rule: options.RuleOption = None,
+    house: options.HouseOption = None,
+    jobs: options.JobsOption = 1,
+    scheduler: options.SchedulerOption = None,
+    out_paths: tournaments.OutOption = None,
+    resume: tournaments.ResumeOption = False,
+    plot_paths: tournaments.PlotOption = None,
+    force: options.ForceOption = False,
+    bot_timeout: seating.BotTimeoutOption = tg.BOT_TIMEOUT,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Play bots against each other, and say which is better.
 
@@ -91,39 +91,39 @@ def command(
     tournament = Tournament(
         game, rules, entrants, rules_file, jobs, scheduler, outputs, may_stop_early=sprt is not None
     )
-    result = tournament.run(run_simulation, _show_simulation)
-    if result.sprt and result.sprt.decision == "undecided":
+    simulation = tournament.run(run_simulation, _show_simulation)
+    if simulation.sprt and simulation.sprt.decision == "undecided":
         output.warn("the games ran out before the test knew; raise --games")
-    if result.sprt and result.sprt.decision != "better":
+    if simulation.sprt and simulation.sprt.decision != "better":
         raise typer.Exit(failures.EXIT_BAD_CONTENT)
 
 
-def _show_simulation(screen: Screen, result: tg.Simulation) -> None:
+def _show_simulation(screen: Screen, simulation: tg.Simulation) -> None:
     rows = [["", "wins %", "points a round", "margin"]]
-    rows += [_table_row(entrant.name, entrant) for entrant in result.entrants]
+    rows += [_table_row(entrant.name, entrant) for entrant in simulation.entrants]
     rows += [
         [""] * 4,
-        *(_table_row(f"seat {seat}", standing) for seat, standing in enumerate(result.seats)),
+        *(_table_row(f"seat {seat}", standing) for seat, standing in enumerate(simulation.seats)),
     ]
-    screen.print_wrapped(tournaments.heading(result))
+    screen.print_wrapped(tournaments.heading(simulation))
     screen.print_lines(["", *format_table(rows, screen.width), ""])
-    if result.game_rounds.mean is not None:
-        rounds_text = format_estimate(result.game_rounds, ".2f")
-        actions_text = format_estimate(result.game_actions, ".1f")
+    if simulation.game_rounds.mean is not None:
+        rounds_text = format_estimate(simulation.game_rounds, ".2f")
+        actions_text = format_estimate(simulation.game_actions, ".1f")
         screen.print_wrapped(f"A game lasts {rounds_text} rounds, or {actions_text} actions.")
     thinking_times = [
         f"{printable(entrant.name)} {1000 * entrant.seconds_per_choice:,.2f} ms"
-        for entrant in result.entrants
+        for entrant in simulation.entrants
         if entrant.seconds_per_choice is not None
     ]
     if thinking_times:
         screen.print_wrapped(f"Mean thinking time for a choice: {', '.join(thinking_times)}.")
-    if sprt_result := result.sprt:
+    if sprt_result := simulation.sprt:
         screen.print_wrapped(
             f"Sequential test: {sprt_result.decision}, with llr {sprt_result.llr:+.2f} "
             f"and bounds {sprt_result.lower:+.2f} and {sprt_result.upper:+.2f}."
         )
-    screen.print_wrapped(result.verdict)
+    screen.print_wrapped(simulation.verdict)
 
 
 def _table_row(name: str, standing: tg.Standing) -> list[str]:

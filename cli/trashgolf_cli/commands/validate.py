@@ -11,7 +11,7 @@ import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import pluralize, printable
 from trashgolf_cli import options, output
-from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure, no_replay_found
+from trashgolf_cli.failures import EXIT_BAD_CONTENT, Failure, no_replay_error
 from trashgolf_cli.paths import check_stdin_used_once, input_source, replay_paths
 from trashgolf_cli.rule_layers import RuleFlags
 
@@ -20,7 +20,7 @@ _NOT_CHECKED = "not checked"
 
 
 def command(
-    paths: options.ReplayPaths,
+    paths: options.ReplayPathsArgument,
     *,
     allow_unfinished: Annotated[
         bool, typer.Option("--allow-unfinished", help="Pass games that are right so far.")
@@ -44,12 +44,12 @@ def command(
     played_out: Annotated[
         bool, typer.Option("--played-out", help="Allow no stop or forfeit.")
     ] = False,
-    preset: options.Preset = None,
-    rules_file: options.RulesFile = None,
-    rule: options.Rule = None,
-    house: options.House = None,
-    jobs: options.Jobs = 1,
-    as_json: options.JsonFlag = False,
+    preset: options.PresetOption = None,
+    rules_file: options.RulesFileOption = None,
+    rule: options.RuleOption = None,
+    house: options.HouseOption = None,
+    jobs: options.JobsOption = 1,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Verify replays by playing them again.
 
@@ -64,20 +64,22 @@ def command(
       trashgolf validate game.jsonl --seat-log mine.log
       trashgolf validate entries/ --game golf --preset classic --seed week-3
     """
-    files = replay_paths(paths)
-    check_stdin_used_once([*files, *(seat_logs or ()), *(rules_file or ())])
+    file_paths = replay_paths(paths)
+    check_stdin_used_once([*file_paths, *(seat_logs or ()), *(rules_file or ())])
     game = None if game is None else options.parse_game_name(game)
     rule_flags, rules = RuleFlags(preset, rules_file, rule, house), None
     if rule_flags.are_given:
         rules = rule_flags.layers(game) if game else rule_flags.layers_for_any_game()
-    requirements: dict[str, Any] = {"game": game, "seed": seed, "commit": commit, "rules": rules}
-    requirements |= {"no_stack": no_stack, "played_out": played_out}
+    agreed_terms: dict[str, Any] = {"game": game, "seed": seed, "commit": commit, "rules": rules}
+    agreed_terms |= {"no_stack": no_stack, "played_out": played_out}
     status_counts: Counter[str] = Counter()
     caveat_printer = _CaveatPrinter(show_rule_caveats=rules is None)
-    for file_index, report in _validate_files(files, digests, seat_logs or [], jobs, requirements):
+    for file_index, report in _validate_files(
+        file_paths, digests, seat_logs or [], jobs, agreed_terms
+    ):
         lacks_house_rule = report.error and report.error.code == "house_rule"
         status_counts[_NOT_CHECKED if lacks_house_rule else report.status] += 1
-        path = printable(files[file_index])
+        path = printable(file_paths[file_index])
         if as_json:
             output.print_json({"path": path, **report.to_dict()})
             continue
@@ -92,7 +94,7 @@ def command(
         caveat_printer.print_omitted_count()
         output.print_result(_summary_line(status_counts))
     elif not status_counts:
-        raise no_replay_found()
+        raise no_replay_error()
     passing_statuses = {"valid", "unfinished"} if allow_unfinished else {"valid"}
     if not status_counts or not passing_statuses.issuperset(status_counts):
         raise typer.Exit(EXIT_BAD_CONTENT)
@@ -125,20 +127,20 @@ class _CaveatPrinter:
 
 
 def _validate_files(
-    files: list[str],
+    file_paths: list[str],
     digests: list[str] | None,
     seat_log_paths: list[str],
     jobs: int,
-    requirements: dict[str, Any],
+    agreed_terms: dict[str, Any],
 ) -> Iterator[tuple[int, tg.Report]]:
     """Yield each game's report, with the index of its file."""
     if not digests and not seat_log_paths:
-        return tg.validate_each(map(input_source, files), jobs=jobs, **requirements)
-    if len(files) != 1:
-        raise tg.InvalidArgument(f"--digest and --seat-log check one file, not {len(files)}")
+        return tg.validate_each(map(input_source, file_paths), jobs=jobs, **agreed_terms)
+    if len(file_paths) != 1:
+        raise tg.InvalidArgument(f"--digest and --seat-log check one file, not {len(file_paths)}")
     replay_paths(seat_log_paths)  # raises if one does not exist
-    source, seat_log_sources = input_source(files[0]), map(input_source, seat_log_paths)
-    reports = tg.iter_validate(source, digest=digests, seat_logs=seat_log_sources, **requirements)
+    source, seat_log_sources = input_source(file_paths[0]), map(input_source, seat_log_paths)
+    reports = tg.iter_validate(source, digest=digests, seat_logs=seat_log_sources, **agreed_terms)
     return ((0, report) for report in reports)
 
 

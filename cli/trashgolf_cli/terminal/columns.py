@@ -34,17 +34,20 @@ def wrap(text: str, width: int, hanging_indent: int = 0) -> list[str]:
 
 
 def format_table(rows: Sequence[Sequence[str]], width: int) -> list[str]:
-    """Format a table, with only its first column aligned left. A wide one is split into blocks."""
+    """Format a table, with only its first column aligned left. A wide one is split up."""
     columns = [[printable(text) for text in column] for column in zip(*rows, strict=True)]
     widths = [max(map(cell_len, column)) for column in columns]
     available_width = width - sum(widths[1:]) - _COLUMN_GAP * (len(columns) - 1)
     label_width = min(widths[0], max(available_width, _MIN_LABEL_WIDTH))
     labels = [pad_text(clip_text(text, label_width), label_width) for text in columns[0]]
-    blocks = [labels[:]]
+    sections = [labels[:]]
     for column, column_width in zip(columns[1:], widths[1:], strict=True):
-        if cell_len(blocks[-1][0]) + _COLUMN_GAP + column_width > width and blocks[-1] != labels:
-            blocks.append(labels[:])
+        if (
+            cell_len(sections[-1][0]) + _COLUMN_GAP + column_width > width
+            and sections[-1] != labels
+        ):
+            sections.append(labels[:])
         for row_index, text in enumerate(column):
-            blocks[-1][row_index] += pad_text(text, _COLUMN_GAP + column_width, align_right=True)
-    lines = [line.rstrip() for block in blocks for line in ["", *block]]
-    return lines[1:]  # blank lines go only between blocks
+            sections[-1][row_index] += pad_text(text, _COLUMN_GAP + column_width, align_right=True)
+    lines = [line.rstrip() for section in sections for line in ["", *section]]
+    return lines[1:]  # blank lines go only between sections

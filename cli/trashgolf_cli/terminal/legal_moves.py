@@ -16,13 +16,15 @@ def describe_moves(view: tg.View, use_symbols: bool, asks_for_forced_moves: bool
     """The legal moves in a sentence, each with its key. `use_symbols` allows suit symbols."""
     traits = render.traits(view.rules)
     # In Trash, people who make their own forced moves must find the slot, so list every slot.
-    if asks_for_forced_moves and traits.ranked_slots:
+    if asks_for_forced_moves and traits.has_ranked_slots:
         view = attrs.evolve(view, legal=_possible_trash_moves(view))
     held_text = _card_text(view.held, use_symbols) if view.held else ""
     slots_text = _format_numbers([action.slot for action in view.legal if action.slot])
     if view.phase == "opening":
         face_up_count = sum(card is not None for card in view.layouts[view.seat])
-        flips_left_text = f"{traits.flips - face_up_count}{' more' if face_up_count else ''}"
+        flips_left_text = (
+            f"{traits.opening_flip_count - face_up_count}{' more' if face_up_count else ''}"
+        )
         return f"Turn up {flips_left_text} of your cards to start: flip one [{slots_text}]."
     phrases = []
     if "draw" in view.legal:
@@ -56,7 +58,7 @@ def _possible_trash_moves(view: tg.View) -> tuple[tg.Action, ...]:
 
 
 def _must_flip_after_discard(view: tg.View) -> bool:
-    if render.traits(view.rules).ranked_slots:
+    if render.traits(view.rules).has_ranked_slots:
         return False
     trial_game = view.sample(Random(0))
     trial_game.apply("discard")
@@ -68,7 +70,7 @@ def _going_out_warning(view: tg.View) -> str:
         return "Last turn! "
     face_down_slots = [slot for slot, card in enumerate(view.layouts[view.seat], 1) if card is None]
     traits = render.traits(view.rules)
-    if len(face_down_slots) == 1 and not traits.ranked_slots:
+    if len(face_down_slots) == 1 and not traits.has_ranked_slots:
         verbs = "flipping" if traits.hides_draws else "flipping or covering"
         return f"Slot {face_down_slots[0]} is your last face down: {verbs} it puts you out. "
     return ""

@@ -274,15 +274,15 @@ class _NoteTaker:
     def _show_new_events(self, game: tg.Game) -> None:
         new_records = game.seat_log(None, since=self._narrated_event_count + 1)
         self._narrated_event_count = len(game.events)
-        self._screen.narrate(
+        self._screen.print_narration(
             (record for record in new_records if record["type"] in _NARRATED_EVENTS), game.players
         )
         if any(record["type"] == "round_end" for record in new_records):
             frames = render.FrameBuilder(game, tg.Viewpoint()).frames(game.events)
-            scored_frame = [frame for frame in frames if frame.working][-1]
+            scored_frame = [frame for frame in frames if frame.working_by_seat][-1]
             self._screen.print_blank_line()
             self._screen.print_card_table(scored_frame.scene)
-            self._screen.print_working(game.players, scored_frame.working)
+            self._screen.print_working(game.players, scored_frame.working_by_seat)
 
 
 def _with_seat_prefix(seat: int | None, note: str) -> str:
@@ -294,7 +294,7 @@ def _exposes_held_card(view: tg.View, note: str) -> bool:
     """Whether the noted move puts the held card face up on the table."""
     words = note.split()
     move = " ".join(words[:2])
-    if move not in view.legal or render.traits(view.rules).ranked_slots:
+    if move not in view.legal or render.traits(view.rules).has_ranked_slots:
         return False
     if move == "discard" or not render.traits(view.rules).hides_draws:
         return True

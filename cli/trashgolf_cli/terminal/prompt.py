@@ -25,7 +25,7 @@ _NO_ANSWERS = {"n", "no"}
 class PromptOptions(NamedTuple):
     """The prompt's settings."""
 
-    pace: float  # the seconds to pause after a bot's action
+    pace_seconds: float  # the seconds to pause after a bot's action
     show_known: bool  # keep showing the face-down cards that a player has seen
     asks_for_forced_moves: bool  # people make their forced moves too
     can_undo: bool
@@ -46,21 +46,25 @@ class Prompt:
     """
 
     def __init__(
-        self, game: tg.Game, table: tg.Table, players: Sequence[SeatSpec], options: PromptOptions
+        self, game: tg.Game, table: tg.Table, seat_specs: Sequence[SeatSpec], options: PromptOptions
     ) -> None:
         self._game, self._table, self._options = game, table, options
-        self._human_seats = [seat for seat, player in enumerate(players) if player.agent == HUMAN]
-        self._pauses_are_on = options.pace > 0
+        self._human_seats = [
+            seat for seat, seat_spec in enumerate(seat_specs) if seat_spec.agent == HUMAN
+        ]
+        self._pauses_are_on = options.pace_seconds > 0
         self._screen = Screen(sys.stderr)
         self._private_screen = PrivateScreen(self._screen)
         # Only peeked cards and those placed face down are still secret after a turn.
-        has_secrets = render.traits(game.rules).peeks or render.traits(game.rules).hides_draws
+        has_secrets = render.traits(game.rules).peek_count or render.traits(game.rules).hides_draws
         self._must_pass_keyboard = bool(has_secrets) and len(self._human_seats) > 1
         self._current_seat = self._human_seats[0]  # the person who acted last
         self._frame_builder = render.FrameBuilder(game, self._viewpoint(), options.show_known)
         self._narrated_event_count = len(game.events)
         self._event_count_at_last_table = 0
-        self._players_to_introduce: Sequence[SeatSpec] | None = players  # None once introduced
+        self._seat_specs_to_introduce: Sequence[SeatSpec] | None = (
+            seat_specs  # None once introduced
+        )
 
     def close(self) -> None:
         self._private_screen.close()
@@ -71,9 +75,9 @@ class Prompt:
         except _QuestionCancelled as cancelled:
             return cancelled.should_continue
 
-    def after_moves(self) -> bool:
+    def show_new_events(self) -> bool:
         try:
-            return self._show_events()
+            return self._show_new_events()
         except _QuestionCancelled as cancelled:
             return cancelled.should_continue
 
@@ -83,7 +87,7 @@ class Prompt:
         if self._must_pass_keyboard and self._private_screen.seat is None:
             if not self._open_private_screen(self._current_seat):
                 return False
-            self._screen.narrate(
+            self._screen.print_narration(
                 self._game.seat_log(None, since=self._event_count_at_last_table + 1),
                 self._game.players,
             )
@@ -103,8 +107,8 @@ class Prompt:
                     self._event_count_at_last_table = min(event_count, len(self._game.events))
                     return True
 
-    def _show_events(self) -> bool:
-        if self._players_to_introduce:
+    def _show_new_events(self) -> bool:
+        if self._seat_specs_to_introduce:
             return self._introduce()
         if self._private_screen.seat is not None and self._is_mid_turn():
             return True  # the others are told once the turn is over
@@ -115,10 +119,11 @@ class Prompt:
             self._current_seat = mover
         self._frame_builder.viewpoint = self._viewpoint()
         for frame in self._frame_builder.frames(events):
-            if frame.kind == "deal" and self._human_seats:
+            if frame.record_type == "deal" and self._human_seats:
                 if not self._ask_to_play_on():
                     return False
-                if self._game.is_over or self._game.round < frame.scene.round:  # ended, or undone
+                was_deal_undone = self._game.round < frame.scene.round_number
+                if self._game.is_over or was_deal_undone:
                     return True
             if not self._show_frame(frame):
                 return False
@@ -137,35 +142,37 @@ class Prompt:
 
     def _introduce(self) -> bool:
         screen, game = self._screen, self._game
-        print_introduction(screen, game, self._players_to_introduce or ())
-        self._players_to_introduce = None
+        print_introduction(screen, game, self._seat_specs_to_introduce or ())
+        self._seat_specs_to_introduce = None
         (frame,) = deque(self._frame_builder.frames(game.events), maxlen=1)  # the last one
-        if frame.kind == "deal":
+        if frame.record_type == "deal":
             return self._show_frame(frame)
         screen.print_wrapped(f"Going on in round {game.round}.")
-        screen.narrate(frame.records, game.players)
+        screen.print_narration(frame.records, game.players)
         self._event_count_at_last_table = self._narrated_event_count
         return True
 
     def _show_frame(self, frame: render.Frame) -> bool:
-        if frame.kind == "deal":
+        if frame.record_type == "deal":
             self._event_count_at_last_table = self._narrated_event_count
             records = self._game.seat_log(
                 None, since=self._narrated_event_count + 1 - len(frame.records)
             )
-            self._screen.narrate(records, self._game.players)
+            self._screen.print_narration(records, self._game.players)
             has_peeks = len(records) > 1  # they follow the deal's own record
             return not has_peeks or all(map(self._show_peeked_cards, self._human_seats))
-        if frame.kind in {"stop", "forfeit"}:
+        if frame.record_type in {"stop", "forfeit"}:
             return True  # the scorecard reports it
-        self._screen.narrate(frame.records, self._game.players)
-        if frame.working:
+        self._screen.print_narration(frame.records, self._game.players)
+        if frame.working_by_seat:
             self._screen.print_blank_line()
             self._screen.print_card_table(frame.scene, self._current_seat)
-            self._screen.print_working(self._game.players, frame.working)
+            self._screen.print_working(self._game.players, frame.working_by_seat)
         elif self._pauses_are_on and not self._leads_straight_to_choice(frame.records[0]["player"]):
-            is_minor_move = frame.phase == "opening" or frame.kind == "draw"
-            time.sleep(self._options.pace / 4 if is_minor_move else self._options.pace)
+            is_minor_move = frame.phase == "opening" or frame.record_type == "draw"
+            time.sleep(
+                self._options.pace_seconds / 4 if is_minor_move else self._options.pace_seconds
+            )
         return True
 
     def _show_peeked_cards(self, seat: int) -> bool:
@@ -177,7 +184,7 @@ class Prompt:
             return False
         game = self._game
         peek_records = game.seat_log(seat, since=self._narrated_event_count + 1 - len(game.players))
-        self._screen.narrate([peek_records[seat]], game.players)
+        self._screen.print_narration([peek_records[seat]], game.players)
         self._screen.print_card_table(render.scene_of(game.view(seat), game.players), seat)
         should_continue = self._wait_for_enter(
             "Remember your cards, then press [Enter] to hide them."
@@ -187,18 +194,18 @@ class Prompt:
 
     def _open_private_screen(self, seat: int) -> bool:
         name = printable(self._game.players[seat])
-        request = f"Pass to {name}. Press [Enter] when nobody else can see."
+        instruction = f"Pass to {name}. Press [Enter] when nobody else can see."
         if not self._must_pass_keyboard:
-            request = "Press [Enter] to peek."
-        if not self._wait_for_enter(request):
+            instruction = "Press [Enter] to peek."
+        if not self._wait_for_enter(instruction):
             return False
         self._private_screen.open(seat)
         return True
 
-    def _wait_for_enter(self, request: str) -> bool:
+    def _wait_for_enter(self, instruction: str) -> bool:
         discard_typed_ahead()
         while True:
-            self._screen.print_wrapped(request, style="bold")
+            self._screen.print_wrapped(instruction, style="bold")
             answer = self._read_answer(None, [])
             # If these commands counted as Enter, they would show the next player's cards.
             if answer == "undo":
@@ -337,9 +344,8 @@ class Prompt:
             self._show_table()
         elif answer == "fast":
             self._pauses_are_on = not self._pauses_are_on
-            screen.print_wrapped(
-                f"Pauses are {'on' if self._pauses_are_on and self._options.pace else 'off'}."
-            )
+            will_pause = self._pauses_are_on and self._options.pace_seconds
+            screen.print_wrapped(f"Pauses are {'on' if will_pause else 'off'}.")
         else:
             return False
         return True

@@ -12,7 +12,7 @@ from rich.text import Text
 import trashgolf as tg
 from trashgolf import render
 from trashgolf._util import is_terminal
-from trashgolf_cli.output import has_unicode
+from trashgolf_cli.output import supports_unicode
 from trashgolf_cli.terminal.columns import wrap
 from trashgolf_cli.terminal.scorecard import scorecard_lines, working_lines
 from trashgolf_cli.terminal.table import draw_table
@@ -30,13 +30,13 @@ class _Console(Console):
 
     @property
     def encoding(self) -> str:
-        return "utf-8" if has_unicode(cast("TextIO", self.file)) else "ascii"
+        return "utf-8" if supports_unicode(cast("TextIO", self.file)) else "ascii"
 
 
 class Screen:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self.use_symbols = has_unicode(stream)  # for suits and card borders
+        self.use_symbols = supports_unicode(stream)  # for suits and card borders
         self.is_terminal = is_terminal(stream)
         # Under NO_COLOR, Rich would still send bold and dim.
         is_plain = not self.is_terminal or os.environ.get("NO_COLOR")
@@ -66,7 +66,7 @@ class Screen:
             self._print_styled(line)
         self.print_blank_line()
 
-    def narrate(self, records: Iterable[Mapping[str, Any]], names: Sequence[str]) -> None:
+    def print_narration(self, records: Iterable[Mapping[str, Any]], names: Sequence[str]) -> None:
         """Print a line for each record. The result of the game is left to the scorecard."""
         for record in records:
             if record["type"] != "game_end":

@@ -50,20 +50,19 @@ def _draw(
     frame = frames[frame_index]
     names = [seat.name for seat in frame.scene.seats]
     screen.console.clear()
-    screen.print_lines(
-        [f"Round {frame.scene.round}, action {frame.action_count} of {frames[-1].action_count}", ""]
-    )
+    progress_text = f"action {frame.action_count} of {frames[-1].action_count}"
+    screen.print_lines([f"Round {frame.scene.round_number}, {progress_text}", ""])
     screen.print_card_table(frame.scene, own_seat)
     screen.print_wrapped(
         " ".join(tg.narrate(record, names, symbols=screen.use_symbols) for record in frame.records)
     )
-    screen.print_working(names, frame.working)
+    screen.print_working(names, frame.working_by_seat)
     screen.print_wrapped(_HELP, style="dim")
     sys.stdout.flush()
 
 
 def _index_after_key(frames: Sequence[render.Frame], frame_index: int, key: str) -> int:
-    deal_indexes = [index for index, frame in enumerate(frames) if frame.kind == "deal"]
+    deal_indexes = [index for index, frame in enumerate(frames) if frame.record_type == "deal"]
     last_index = len(frames) - 1
     index_by_command = {
         "next": min(frame_index + 1, last_index),

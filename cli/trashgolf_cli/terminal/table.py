@@ -32,7 +32,7 @@ def draw_table(
 ) -> TextBlock:
     def draw_seats(compact: bool, omitted_index: int | None = None) -> TextBlock:
         blocks = [
-            _draw_seat(seat, index == scene.mover, compact, use_symbols)
+            _draw_seat(seat, index == scene.mover_seat, compact, use_symbols)
             for index, seat in enumerate(scene.seats)
             if index != omitted_index
         ]
@@ -45,7 +45,7 @@ def draw_table(
         return [*draw_seats(compact=True), *_draw_piles(scene, width, use_symbols)]
     own_block = _draw_seat(
         scene.seats[own_seat_index],
-        own_seat_index == scene.mover,
+        own_seat_index == scene.mover_seat,
         compact=False,
         use_symbols=use_symbols,
     )
@@ -81,38 +81,42 @@ def _draw_card_face(slot: render.Slot, use_symbols: bool) -> Text:
     if slot.card is None:
         return Text("░░░" if use_symbols else "###", "bright_blue on blue")
     label = render.card_label(slot.card, use_symbols).rjust(3)
-    if not slot.face_up:
+    if not slot.is_face_up:
         return Text(label, "bright_white on blue")
     colour = "magenta" if slot.card == "Jk" else "red" if slot.card[1] in "dh" else "black"
     return Text(label, f"{colour} on bright_white")
 
 
 def _border_style(slot: render.Slot) -> str:
-    return "green" if slot.matched else "yellow" if slot.changed else ""
+    return "green" if slot.is_matched else "yellow" if slot.is_changed else ""
 
 
 def _is_known_but_face_down(slot: render.Slot) -> bool:
-    return slot.card is not None and not slot.face_up
+    return slot.card is not None and not slot.is_face_up
 
 
 def _draw_card(slot: render.Slot, use_symbols: bool) -> TextBlock:
-    kind = "matched" if slot.matched else "face down" if _is_known_but_face_down(slot) else "plain"
+    kind = (
+        "matched" if slot.is_matched else "face down" if _is_known_but_face_down(slot) else "plain"
+    )
     border = _BORDERS[use_symbols][kind]
     top_left, top_right, bottom_right, bottom_left, horizontal, vertical = list(border)
     style = _border_style(slot)
     number_text = str(slot.number or "").center(3, horizontal)
     return [
-        Text(top_left + ("*" if slot.changed else "").center(3, horizontal) + top_right, style),
+        Text(top_left + ("*" if slot.is_changed else "").center(3, horizontal) + top_right, style),
         Text.assemble((vertical, style), _draw_card_face(slot, use_symbols), (vertical, style)),
         Text(bottom_left + number_text + bottom_right, style),
     ]
 
 
 def _draw_compact_card(slot: render.Slot, use_symbols: bool) -> Text:
-    left, right = list("==" if slot.matched else "()" if _is_known_but_face_down(slot) else "[]")
+    left, right = list("==" if slot.is_matched else "()" if _is_known_but_face_down(slot) else "[]")
     style = _border_style(slot)
     return Text.assemble(
-        (left, style), _draw_card_face(slot, use_symbols), ("*" if slot.changed else right, style)
+        (left, style),
+        _draw_card_face(slot, use_symbols),
+        ("*" if slot.is_changed else right, style),
     )
 
 
@@ -122,7 +126,7 @@ def _draw_piles(scene: render.Scene, width: int, use_symbols: bool) -> TextBlock
         return [top, Text.assemble(middle, " ", label), bottom]
 
     def draw_loose_card(card: str | None, face_up: bool) -> TextBlock:
-        return _draw_card(render.Slot(number=0, card=card, face_up=face_up), use_symbols)
+        return _draw_card(render.Slot(number=0, card=card, is_face_up=face_up), use_symbols)
 
     empty_pile = [Text(line) for line in ("     ", "(   )", "     ")]
     discard = scene.top_discard
@@ -133,10 +137,10 @@ def _draw_piles(scene: render.Scene, width: int, use_symbols: bool) -> TextBlock
         ),
         with_label(draw_loose_card(discard, face_up=True) if discard else empty_pile, "discard"),
     ]
-    if scene.holder is not None:
-        held_block = draw_loose_card(scene.held, face_up=scene.held is not None)
+    if scene.holder_seat is not None:
+        held_block = draw_loose_card(scene.held_card, face_up=scene.held_card is not None)
         piles.append(
-            with_label(held_block, f"{clip_text(scene.seats[scene.holder].name, 9)} holds")
+            with_label(held_block, f"{clip_text(scene.seats[scene.holder_seat].name, 9)} holds")
         )
     return _side_by_side(piles, width)
 

@@ -25,25 +25,27 @@ class Bonuses:
     """For each set of slots, the extra points that it scores when its cards have one rank."""
 
     def __init__(self, rules: GolfRules) -> None:
-        # A shape is a row, a column, a diagonal or a 2x2 block, as a mask of slots.
-        self._full_scorer = self._shape_scorer = scorer_for(rules)
+        # A group is a row, a column, a diagonal or a 2x2 block.
+        self._full_scorer = self._group_scorer = scorer_for(rules)
         self._pair_scorer = None
         if self._full_scorer.pairs_anywhere:  # too many sets to list, so score pairs separately
-            self._shape_scorer = scorer_for(evolve(rules, matches=()))
+            self._group_scorer = scorer_for(evolve(rules, matches=()))
             self._pair_scorer = scorer_for(evolve(rules, block=0))
         # Scoring pairs separately is inexact if blocks score too: a card in both cancels twice.
         self.are_exact = not (self._pair_scorer and rules.block)
-        shape_unions = {0}  # every combination of shapes
-        for shape in self._shape_scorer.shapes:
-            shape_unions |= {union | shape for union in shape_unions}
+        union_masks = {0}  # every combination of groups
+        for group_mask in self._group_scorer.matchable_masks:
+            union_masks |= {union_mask | group_mask for union_mask in union_masks}
         self._slot_bonuses: list[SlotBonus] = []
-        for slot_mask in sorted(shape_unions, key=int.bit_count):
-            points = _bonus_points(self._shape_scorer, slot_mask)
-            for subset, subset_points in self._slot_bonuses:
-                if subset & slot_mask == subset:  # keep only what its subsets do not already score
-                    points = list(map(sub, points, subset_points))
-            if any(points):
-                self._slot_bonuses.append((slot_mask, points))
+        for slot_mask in sorted(union_masks, key=int.bit_count):
+            bonus_by_rank = _bonus_points(self._group_scorer, slot_mask)
+            for subset_mask, subset_bonus_by_rank in self._slot_bonuses:
+                if (
+                    subset_mask & slot_mask == subset_mask
+                ):  # keep only what its subsets do not already score
+                    bonus_by_rank = list(map(sub, bonus_by_rank, subset_bonus_by_rank))
+            if any(bonus_by_rank):
+                self._slot_bonuses.append((slot_mask, bonus_by_rank))
         self.completable_bonuses = lru_cache(maxsize=1 << 16)(self._completable_bonuses)
 
     def bonus_points(self, slot_mask: int) -> list[int]:
@@ -90,7 +92,7 @@ def _bonus_points(scorer: Scorer, slot_mask: int) -> list[int]:
     """For each rank, what it scores in these slots less its cards' points."""
     card_points = scorer.rules.points
     return [
-        scorer.rank_points[rank][slot_mask] - slot_mask.bit_count() * card_points[rank]
+        scorer.points_by_rank_and_mask[rank][slot_mask] - slot_mask.bit_count() * card_points[rank]
         for rank in RANKS
     ]
 

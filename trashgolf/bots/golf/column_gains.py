@@ -27,7 +27,7 @@ class ColumnGains:
         self._rules, odds = rules, full_pack_odds(rules)
         columns, self._id_by_ranks, self._id_after_placing = _column_tables(rules.rows)
         is_hidden = columns == HIDDEN
-        hidden_count, draw_chances = is_hidden.sum(1), np.array(odds.chances)
+        hidden_count, draw_chances = is_hidden.sum(1), np.array(odds.rank_chances)
         scores = _expected_scores(odds, columns) / point_unit(rules)
         gains = scores[:, None, None] - scores[self._id_after_placing]  # (column, row, rank)
         gain_on_face_down = np.where(is_hidden[..., None], gains, _IMPOSSIBLE_MOVE_GAIN).max(1)
@@ -127,13 +127,13 @@ def _column_tables(row_count: int) -> tuple[Array, Array, Array]:
 
 def _expected_scores(odds: HiddenCardOdds, columns: Array) -> Array:
     """The expected score of each column, apart from the rest of the layout."""
-    bonus = np.array(odds.bonuses.bonus_points(scorer_for(odds.rules).columns[0]))
+    bonus = np.array(odds.bonuses.bonus_points(scorer_for(odds.rules).column_masks[0]))
     same_rank_chances = np.array(
         [odds.same_rank_chances(count) for count in range(columns.shape[1] + 1)]
     )
     is_hidden = columns == HIDDEN
     can_match = ((columns[..., None] == np.arange(RANK_COUNT)) | is_hidden[..., None]).all(1)
-    score_without_matches = np.array([*odds.points, odds.mean_points])[columns].sum(1)
+    score_without_matches = np.array([*odds.points_by_rank, odds.mean_points])[columns].sum(1)
     scores: Array = (
         score_without_matches + (can_match * same_rank_chances[is_hidden.sum(1)]) @ bonus
     )

@@ -59,26 +59,26 @@ class _TurnEvaluation:
         self, position: tuple[Any, ...], rules: GolfRules, totals: tuple[int, ...]
     ) -> None:
         batch_of_one = Positions(*(np.array([field]) for field in position))
-        self._endings = TurnEndFeatures(rules, batch_of_one)
-        self._margins, self._totals = estimate_margins(self._endings, load_network()), totals
+        self._features = TurnEndFeatures(rules, batch_of_one)
+        self._margins, self._totals = estimate_margins(self._features, load_network()), totals
 
     @cached_property
     def margin_values(self) -> "TurnValues":
-        return TurnValues(self._endings, self._margins)
+        return TurnValues(self._features, self._margins)
 
     @cached_property
     def chance_values(self) -> "TurnValues":
         # Nothing is taken off for stalling, so that these stay true chances.
-        return TurnValues(self._endings, self._win_chances, value_per_point=0)
+        return TurnValues(self._features, self._win_chances, value_per_point=0)
 
     @cached_property
     def blended_values(self) -> "TurnValues":
-        values = blend_chances_and_margins(self._endings, self._margins, self._win_chances)
-        return TurnValues(self._endings, values)
+        values = blend_chances_and_margins(self._features, self._margins, self._win_chances)
+        return TurnValues(self._features, values)
 
     @cached_property
     def _win_chances(self) -> Array:
-        estimator = wins.WinChanceEstimator(self._endings, self._margins, np.array([self._totals]))
+        estimator = wins.WinChanceEstimator(self._features, self._margins, np.array([self._totals]))
         return estimator.chances(load_network(wins.WEIGHTS_FILE))
 
 
@@ -94,35 +94,35 @@ def _legal_action_values(view: View, turn_values: "TurnValues") -> dict[Action, 
     top_rank = RANK_INDEX_OF[view.discard[-1] if view.discard else None]
     held_rank = RANK_INDEX_OF[view.held]
     values = turn_values.action_values(np.array([top_rank]), np.array([held_rank]))[0].tolist()
-    by_action = dict(zip(actions_for(traits(view.rules).layout_size), values, strict=True))
+    by_action = dict(zip(all_actions(traits(view.rules).layout_size), values, strict=True))
     return {action: by_action[action] for action in view.legal}
 
 
-def actions_for(slot_count: int) -> tuple[Action, ...]:
+def all_actions(slot_count: int) -> tuple[Action, ...]:
     """Every action, in the order of `TurnValues.action_values`."""
     return (DRAW, TAKE, DISCARD, PASS, KNOCK, *PLACE[:slot_count], *FLIP[:slot_count])
 
 
-def estimate_margins(endings: TurnEndFeatures, network: Network) -> Array:
+def estimate_margins(features: TurnEndFeatures, network: Network) -> Array:
     """The expected margins: (position, ending, rank left on the pile or NO_CARD)."""
-    _, _, outputs = network.activations(endings.ending_features, endings.shared_features[:, None])
+    _, _, outputs = network.activations(features.ending_features, features.shared_features[:, None])
     scaled_gain, penalty_share, discard_weights = split_outputs(
-        outputs * endings.needs_estimate[..., None]
+        outputs * features.needs_estimate[..., None]
     )
     base_margins = (
-        endings.margins_if_scored
-        + scaled_gain * endings.point_unit
-        + penalty_share * endings.going_out_penalties
+        features.margins_if_scored
+        + scaled_gain * features.point_unit
+        + penalty_share * features.going_out_penalties
     )
-    discard_features = (endings.discard_features * endings.point_unit).swapaxes(1, 2)
+    discard_features = (features.discard_features * features.point_unit).swapaxes(1, 2)
     margins: Array = discard_weights @ discard_features
     margins += base_margins[..., None]
     return margins
 
 
-def blend_chances_and_margins(endings: TurnEndFeatures, margins: Array, chances: Array) -> Array:
+def blend_chances_and_margins(features: TurnEndFeatures, margins: Array, chances: Array) -> Array:
     """A last round's values, in points: mostly the chance of winning, plus some of the margin."""
-    values: Array = chances * endings.point_unit * _SCALED_MARGIN_PER_WIN + margins * MARGIN_WEIGHT
+    values: Array = chances * features.point_unit * _SCALED_MARGIN_PER_WIN + margins * MARGIN_WEIGHT
     return values
 
 
@@ -133,23 +133,24 @@ class TurnValues:
     """
 
     def __init__(
-        self, endings: TurnEndFeatures, ending_values: Array, value_per_point: float = 1
+        self, features: TurnEndFeatures, ending_values: Array, value_per_point: float = 1
     ) -> None:
-        positions, slot_count = endings.positions, endings.slot_count
-        self._draw_chances = endings.draw_chances
+        positions, slot_count = features.positions, features.slot_count
+        self._draw_chances = features.draw_chances
         self._rows = np.arange(len(ending_values))
-        turns_per_player = positions.turn_count / endings.seat_count
+        turns_per_player = positions.turn_count / features.seat_count
         overdue_turns = amount_above(turns_per_player, _STALL_TURNS_PER_SLOT * slot_count)
         overdue_turns[positions.is_anyone_out] = 0
         if overdue_turns.any():
-            penalty_per_turn = _STALL_PENALTY * endings.point_unit * value_per_point
+            penalty_per_turn = _STALL_PENALTY * features.point_unit * value_per_point
             # An ending stalls if it neither turns a card up nor goes out.
-            stall_penalty = penalty_per_turn * overdue_turns[:, None] * ~endings.advances_round
+            stall_penalty = penalty_per_turn * overdue_turns[:, None] * ~features.advances_round
             ending_values = ending_values - stall_penalty[..., None]
         # Placing a card discards the one that it replaces. If that is hidden, average over ranks.
         replaced_rank_chances = np.eye(RANK_COUNT + 1)[positions.ranks[:, MOVER]]
         replaced_rank_chances[..., :RANK_COUNT] += (
-            replaced_rank_chances[..., HIDDEN:] * endings.expected.hidden_rank_chances[:, None]
+            replaced_rank_chances[..., HIDDEN:]
+            * features.expected_scores.hidden_rank_chances[:, None]
         )
         replaced_rank_chances[..., HIDDEN] = 0
         place_ending_values = ending_values[:, : slot_count * RANK_COUNT].reshape(
@@ -164,7 +165,7 @@ class TurnValues:
         )
         self._pass_values, self._knock_values = ending_values[:, -2], ending_values[:, -1]
         flip_rule_by_face_down_count = np.array(
-            [flip_after_discard(endings.rules, count) for count in range(slot_count + 1)]
+            [flip_after_discard(features.rules, count) for count in range(slot_count + 1)]
         )
         flip_rule = flip_rule_by_face_down_count[positions.is_face_down[:, MOVER].sum(1)]
         self._discard_values = np.maximum(

@@ -27,7 +27,7 @@ from trashgolf.bots.golf.position import (
 )
 from trashgolf.engine.golf.score import going_out_items, out_score_depends_on_others, scorer_for
 from trashgolf.engine.golf.turn import flip_after_discard
-from trashgolf.engine.scoring import total_of
+from trashgolf.engine.scoring import total_points
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
 
@@ -68,10 +68,10 @@ class TurnEndFeatures:
         self._dtype = dtype  # of the large arrays; single precision is enough for training
         self.rules, self.positions, self.point_unit = rules, positions, point_unit(rules)
         _, self.seat_count, self.slot_count = positions.ranks.shape
-        self.expected = ExpectedScores(rules, positions.ranks, positions.hidden_rank_counts)
+        self.expected_scores = ExpectedScores(rules, positions.ranks, positions.hidden_rank_counts)
         self.draw_chances = counts_to_chances(positions.stock_rank_counts)
         # (position, the mover or the next seat, slot, rank placed, SCORE or UNFINISHED_BONUSES)
-        self._changes_by_placing = self.expected.changes_by_placing(seats=slice(2))
+        self._changes_by_placing = self.expected_scores.changes_by_placing(seats=slice(2))
         first_seat_with_no_turn = np.where(
             positions.is_anyone_out, positions.out_seat, self.seat_count
         )
@@ -90,7 +90,7 @@ class TurnEndFeatures:
         position_count, value_count = current_values.shape
         dtype = changes_by_placing.dtype
         is_hidden = self.positions.ranks[:, MOVER, :, None] == HIDDEN
-        rank_chances = self.expected.hidden_rank_chances[:, None, None].astype(dtype)
+        rank_chances = self.expected_scores.hidden_rank_chances[:, None, None].astype(dtype)
         flip_changes = (rank_chances @ changes_by_placing)[:, :, 0] * is_hidden
         pass_and_knock_changes = np.zeros((position_count, 2, value_count), dtype)
         place_changes = changes_by_placing.reshape(position_count, -1, value_count)
@@ -117,7 +117,9 @@ class TurnEndFeatures:
         column_changes = features[:, current_column_count:].reshape(*ids_after_placing.shape, -1)
         column_of_slot = np.arange(self.slot_count) % self.rules.columns
         column_changes -= current_features[:, MOVER, column_of_slot, None]
-        unfinished_bonuses = self.expected.score_features[..., UNFINISHED_BONUSES] / self.point_unit
+        unfinished_bonuses = (
+            self.expected_scores.score_features[..., UNFINISHED_BONUSES] / self.point_unit
+        )
         bonus_changes = (
             self._changes_by_placing[:, MOVER, ..., UNFINISHED_BONUSES] / self.point_unit
         )
@@ -138,7 +140,7 @@ class TurnEndFeatures:
         ).sum(1)
         has_unpaired_card = copy_counts == 1
         points_above_mean = amount_above(
-            self.expected.points_by_rank, self.expected.mean_hidden_points
+            self.expected_scores.points_by_rank, self.expected_scores.mean_hidden_points
         ).clip(0, self.point_unit)
         high_card_chances = has_unpaired_card * points_above_mean / self.point_unit / 8
         return stack_on_last_axis(self.draw_chances * is_useless, high_card_chances).swapaxes(1, 2)
@@ -212,7 +214,7 @@ class TurnEndFeatures:
         Return how far the player who goes out is below the best other score, in standard
         deviations, or zeros if the rules have no penalty for being beaten.
         """
-        rules, scores = self.rules, self.expected.scores
+        rules, scores = self.rules, self.expected_scores.scores
         mover_score = self._values_after_each_ending(
             scores[:, MOVER, None], self._changes_by_placing[:, MOVER, ..., SCORE, None]
         ).squeeze(-1)
@@ -242,7 +244,7 @@ class TurnEndFeatures:
         """Return the score of whoever is out, or else the mover's, and how far it is below the
         best other score, in standard deviations.
         """
-        positions, scores = self.positions, self.expected.scores
+        positions, scores = self.positions, self.expected_scores.scores
         is_opponent_out = positions.is_anyone_out[:, None]
         out_opponent_score = scores[np.arange(len(scores)), positions.out_seat][:, None]
         out_score = np.where(is_opponent_out, out_opponent_score, mover_score)
@@ -290,8 +292,10 @@ class TurnEndFeatures:
 
     def _scaled_points_below_mean(self) -> Array:
         """(position, rank): how much less the rank scores than an average hidden card."""
-        mean_points = self.expected.mean_hidden_points / self.point_unit
-        points_below_mean: Array = mean_points - self.expected.points_by_rank / self.point_unit
+        mean_points = self.expected_scores.mean_hidden_points / self.point_unit
+        points_below_mean: Array = (
+            mean_points - self.expected_scores.points_by_rank / self.point_unit
+        )
         return points_below_mean
 
     def _opponent_features(self) -> Array:
@@ -334,7 +338,7 @@ class TurnEndFeatures:
     def _table_features(self) -> Array:
         """The features of the piles, the stage of the round and the rules."""
         rules, positions = self.rules, self.positions
-        mean_hidden_points = self.expected.mean_hidden_points[:, 0] / self.point_unit
+        mean_hidden_points = self.expected_scores.mean_hidden_points[:, 0] / self.point_unit
         points_below_mean = self._scaled_points_below_mean()
         turns_per_player = positions.turn_count / self.seat_count
         turns_left = (rules.max_turns - positions.turn_count - 1) / self.seat_count
@@ -372,9 +376,11 @@ class TurnEndFeatures:
         positions = self.positions
         was_discarded_by_player = np.arange(TOP_DISCARD_COUNT) < positions.turn_count[:, None]
         is_informative = was_discarded_by_player & self._opponents_know_cards
-        points = self.expected.points_by_rank_or_hidden / self.point_unit
+        points = self.expected_scores.points_by_rank_or_hidden / self.point_unit
         discard_points = points[np.arange(len(points))[:, None], positions.top_discards]
-        points_above_mean = discard_points - self.expected.mean_hidden_points / self.point_unit
+        points_above_mean = (
+            discard_points - self.expected_scores.mean_hidden_points / self.point_unit
+        )
         top_two_below_mean = amount_above(-points_above_mean[:, :2], 0)
         return concat(
             points_above_mean * is_informative, top_two_below_mean * is_informative[:, :2]
@@ -384,7 +390,7 @@ class TurnEndFeatures:
 def _penalty_if_beaten(rules: GolfRules, out_score: Array) -> Array:
     """What being beaten adds to that score. It grows with the score if the rules double it."""
     added_at_score_0, added_at_score_1 = (
-        total_of(going_out_items(rules, score, lowest_score=-1)) for score in (0, 1)
+        total_points(going_out_items(rules, score, lowest_score=-1)) for score in (0, 1)
     )
     added_per_point = added_at_score_1 - added_at_score_0
     penalty_at_score_0 = added_at_score_0 - rules.out_points
@@ -406,7 +412,7 @@ def _rule_features(rules: GolfRules, seat_count: int) -> tuple[float, ...]:
         rules.place_face_down,
         rules.rows - 2,
         traits(rules).layout_size / 6 - 1,
-        not scorer_for(rules).lines,  # no column, row or diagonal can match
+        not scorer_for(rules).line_masks,  # no column, row or diagonal can match
         scorer_for(rules).pairs_anywhere,
         scaled_penalty / (scaled_penalty + 3),
         rules.out_doubles,

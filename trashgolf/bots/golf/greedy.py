@@ -17,7 +17,7 @@ from trashgolf.bots.golf.odds import (
 )
 from trashgolf.core.actions import DISCARD, KNOCK, PLACE, TAKE, Action
 from trashgolf.engine.sample import sample_round
-from trashgolf.engine.view_data import cards_known
+from trashgolf.engine.view_data import known_layout
 from trashgolf.game.game import View
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
@@ -32,20 +32,22 @@ _FRACTION_PER_TURN = 0.02  # added for each turn that a player has had
 
 
 def choose(view: View, rules: GolfRules) -> Action:
-    known_cards = cards_known(view, view.seat)
-    flips = [action for action in view.legal if action.kind == "flip"]
-    flips.sort(key=lambda flip: known_cards[(flip.slot or 1) - 1] is not None)  # hidden cards first
+    known_cards = known_layout(view, view.seat)
+    flip_actions = [action for action in view.legal if action.kind == "flip"]
+    flip_actions.sort(
+        key=lambda flip: known_cards[(flip.slot or 1) - 1] is not None
+    )  # hidden cards first
     if len(view.legal) == 1:
         return view.legal[0]
     if view.phase in {"opening", "flip"}:
-        return flips[0]
+        return flip_actions[0]
     seat_odds = odds_from_view(view, rules)
     estimate = LayoutEstimate(seat_odds.hidden_card, known_cards)
     if view.phase != "start":
         return _choose_for_held_card(view, estimate)
     # If cards are placed face down, going out takes a knock or turns spent on flips.
     can_flip_to_go_out = rules.place_face_down and view.out is None
-    flips_to_go_out = flips if can_flip_to_go_out else []
+    flips_to_go_out = flip_actions if can_flip_to_go_out else []
     going_out_actions = [KNOCK] if KNOCK in view.legal else flips_to_go_out
     return _choose_at_turn_start(view, estimate, seat_odds, going_out_actions)
 
@@ -80,7 +82,7 @@ def _slot_indexes_for_taken_card(view: View) -> Sequence[int]:
     """Where the top discard may be placed once it is taken."""
     if not traits(view.rules).has_refuse_hook:
         return range(traits(view.rules).layout_size)
-    return [PLACE.index(place) for place in sample_round(view, Random(0)).after(TAKE).legal]
+    return [PLACE.index(place) for place in sample_round(view, Random(0)).copy_after(TAKE).legal]
 
 
 def _choose_for_held_card(view: View, estimate: LayoutEstimate) -> Action:

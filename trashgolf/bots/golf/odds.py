@@ -13,7 +13,7 @@ from operator import add, mul, sub
 from typing import NamedTuple
 
 from trashgolf.bots.golf.bonuses import bonuses_for
-from trashgolf.core.cards import RANK_OF, RANKS, packs
+from trashgolf.core.cards import RANK_OF, RANKS, cards_in_packs
 from trashgolf.engine.view_data import ViewData
 from trashgolf.rules.options import GolfRules
 
@@ -42,15 +42,17 @@ class HiddenCardOdds:
 
     def __init__(self, rules: GolfRules, rank_counts: Sequence[float]) -> None:
         self.rules = rules
-        self.points = list(rules.points.values())
-        self.chances = fractions_of_total(rank_counts)
-        self.mean_points = dot(self.chances, self.points)
+        self.points_by_rank = list(rules.points.values())
+        self.rank_chances = fractions_of_total(rank_counts)
+        self.mean_points = dot(self.rank_chances, self.points_by_rank)
         self.bonuses = bonuses_for(rules)
         self._rank_counts = rank_counts
-        self._same_rank_chances = [[1.0] * len(RANKS), self.chances]
+        self._same_rank_chances = [[1.0] * len(RANKS), self.rank_chances]
 
     def points_without_bonuses(self, ranks: Sequence[int]) -> float:
-        return sum([self.mean_points if rank == HIDDEN else self.points[rank] for rank in ranks])
+        return sum(
+            [self.mean_points if rank == HIDDEN else self.points_by_rank[rank] for rank in ranks]
+        )
 
     def same_rank_chances(self, hidden_count: int, from_hidden_pool: bool = False) -> ByRank:
         """For each rank, the chance that this many hidden cards all have that rank.
@@ -59,7 +61,7 @@ class HiddenCardOdds:
         """
         if from_hidden_pool and hidden_count:
             joint_and_single = zip(
-                self.same_rank_chances(hidden_count + 1), self.chances, strict=True
+                self.same_rank_chances(hidden_count + 1), self.rank_chances, strict=True
             )
             return [joint / single if single else 0.0 for joint, single in joint_and_single]
         while (matched_count := len(self._same_rank_chances) - 1) < hidden_count:
@@ -75,7 +77,7 @@ class HiddenCardOdds:
 @lru_cache(maxsize=64)
 def full_pack_odds(rules: GolfRules) -> HiddenCardOdds:
     """The odds before any card is seen."""
-    ranks = [RANK_OF[card] for card in packs(rules.decks, rules.jokers)]
+    ranks = [RANK_OF[card] for card in cards_in_packs(rules.decks, rules.jokers)]
     return HiddenCardOdds(rules, [ranks.count(rank) for rank in RANKS])
 
 
@@ -83,7 +85,9 @@ def full_pack_odds(rules: GolfRules) -> HiddenCardOdds:
 def mean_point_deviation(rules: GolfRules) -> float:
     """The mean absolute deviation of a card's points, over the whole pack."""
     odds = full_pack_odds(rules)
-    return dot(odds.chances, (abs(points - odds.mean_points) for points in odds.points))
+    return dot(
+        odds.rank_chances, (abs(points - odds.mean_points) for points in odds.points_by_rank)
+    )
 
 
 @lru_cache(maxsize=64)
@@ -136,7 +140,7 @@ class LayoutEstimate:
         """For each rank, the change in the score if a card of it is placed at that index."""
         old_rank = self.ranks[slot_index]
         removed_points = (
-            dot(self.odds.chances, self._added_points(slot_index, from_hidden_pool=True))
+            dot(self.odds.rank_chances, self._added_points(slot_index, from_hidden_pool=True))
             if old_rank == HIDDEN
             else self._added_points(slot_index, from_hidden_pool=False)[old_rank]
         )
@@ -160,7 +164,9 @@ class LayoutEstimate:
         key = slot_index, from_hidden_pool
         if key not in self._added_points_cache:
             expected_bonuses = self._expected_bonuses(1 << slot_index, from_hidden_pool)
-            self._added_points_cache[key] = list(map(add, self.odds.points, expected_bonuses))
+            self._added_points_cache[key] = list(
+                map(add, self.odds.points_by_rank, expected_bonuses)
+            )
         return self._added_points_cache[key]
 
     def _expected_bonuses(self, placed_mask: int, from_hidden_pool: bool) -> ByRank:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from trashgolf.bots.arrays import Array
 from trashgolf.bots.golf.odds import NO_CARD, RANK_INDEX_OF, hidden_and_stock_counts
 from trashgolf.core.events import SEEN_BY_OWNER
-from trashgolf.engine.view_data import cards_known
+from trashgolf.engine.view_data import known_layout
 from trashgolf.game.game import View
 from trashgolf.rules.options import GolfRules
 
@@ -60,7 +60,7 @@ def position_at_turn_start(view: View, rules: GolfRules) -> tuple[Any, ...]:
     face_up_count = sum(card is not None for card in view.layouts[view.seat])
     return (
         tuple(
-            tuple(RANK_INDEX_OF[card] for card in cards_known(view, seat)) for seat in seat_order
+            tuple(RANK_INDEX_OF[card] for card in known_layout(view, seat)) for seat in seat_order
         ),
         tuple(tuple(card is None for card in view.layouts[seat]) for seat in seat_order),
         tuple(view.seen_by[seat].count(SEEN_BY_OWNER) for seat in seat_order),

@@ -37,23 +37,27 @@ class WinChanceEstimator:
         shared_features: its inputs that are the same for all endings of a position.
     """
 
-    def __init__(self, endings: TurnEndFeatures, final_margins: Array, totals: Array) -> None:
-        self.endings, expected, point_unit = endings, endings.expected, endings.point_unit
-        opponent_scores = expected.scores[:, OPPONENTS]
+    def __init__(self, turn_features: TurnEndFeatures, final_margins: Array, totals: Array) -> None:
+        self.turn_features, expected_scores, point_unit = (
+            turn_features,
+            turn_features.expected_scores,
+            turn_features.point_unit,
+        )
+        opponent_scores = expected_scores.scores[:, OPPONENTS]
         scores_above_mean = opponent_scores - opponent_scores.mean(1, keepdims=True)
         # (position, opponent): add the mover's margin to this to get the lead over that opponent.
         self._leads_at_zero_margin = (
             scores_above_mean + totals[:, OPPONENTS] - totals[:, MOVER, None]
         ) / point_unit
         self._leader_index = self._leads_at_zero_margin.argmin(1)  # among the opponents
-        hidden_count_by_opponent = (endings.positions.ranks[:, OPPONENTS] == HIDDEN).sum(2)
+        hidden_count_by_opponent = (turn_features.positions.ranks[:, OPPONENTS] == HIDDEN).sum(2)
         self._leader_hidden_count = self._for_leader(hidden_count_by_opponent)
         # (position, rank): how much more the rank scores than an average hidden card.
         self._points_above_mean = (
-            expected.points_by_rank - expected.mean_hidden_points
+            expected_scores.points_by_rank - expected_scores.mean_hidden_points
         ) / point_unit
         self._hidden_card_variance = (
-            expected.hidden_rank_chances * self._points_above_mean**2
+            expected_scores.hidden_rank_chances * self._points_above_mean**2
         ).sum(1)
         self.log_odds_per_lead = _LOG_ODDS_PER_STD_DEV / np.sqrt(self._lead_variance())
         self.guessed_log_odds = self._guess_log_odds(final_margins)
@@ -67,7 +71,9 @@ class WinChanceEstimator:
         log_odds = (
             self.guessed_log_odds * (1 + log_odds_stretch[..., None]) + log_odds_shift[..., None]
         )
-        lead_change_by_discard = discard_weights @ self.endings.discard_features.swapaxes(1, 2)
+        lead_change_by_discard = discard_weights @ self.turn_features.discard_features.swapaxes(
+            1, 2
+        )
         return logistic(log_odds + lead_change_by_discard * self.log_odds_per_lead[..., None])
 
     def _for_leader(self, by_opponent: Array) -> Array:
@@ -77,10 +83,14 @@ class WinChanceEstimator:
 
     def _lead_variance(self) -> Array:
         """(position, ending): the variance of the lead over the leader. It is never 0."""
-        endings = self.endings
-        combined_hidden_count = endings.mover_hidden_counts + self._leader_hidden_count[:, None]
+        turn_features = self.turn_features
+        combined_hidden_count = (
+            turn_features.mover_hidden_counts + self._leader_hidden_count[:, None]
+        )
         from_hidden_cards = 0.8 * self._hidden_card_variance[:, None] * combined_hidden_count
-        from_turns_to_come = 2 * endings.round_goes_on + endings.last_turns_follow + 0.01
+        from_turns_to_come = (
+            2 * turn_features.round_goes_on + turn_features.last_turns_follow + 0.01
+        )
         variance: Array = from_hidden_cards + from_turns_to_come
         return variance
 
@@ -89,17 +99,19 @@ class WinChanceEstimator:
         # The odds of losing are taken to be the sum of the odds of losing to each opponent.
         losing_log_odds_by_opponent = -log_odds_per_lead * self._leads_at_zero_margin[:, None]
         log_odds_at_zero_margin = -np.logaddexp.reduce(losing_log_odds_by_opponent, axis=2)
-        log_odds_from_margin = log_odds_per_lead * final_margins / self.endings.point_unit
+        log_odds_from_margin = log_odds_per_lead * final_margins / self.turn_features.point_unit
         log_odds: Array = log_odds_from_margin + log_odds_at_zero_margin[..., None]
         return log_odds.clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS)
 
     def _build_ending_features(self, final_margins: Array) -> Array:
         """The first stage's features for each ending, and more. The constants bring them near 1."""
-        endings = self.endings
+        turn_features = self.turn_features
         log_odds = self.guessed_log_odds[..., NO_CARD].clip(-6, 6)
         lead_at_zero_margin = self._for_leader(self._leads_at_zero_margin)[:, None]
-        final_lead = final_margins[..., NO_CARD] / endings.point_unit + lead_at_zero_margin
-        current_lead = endings.margins_if_scored / endings.point_unit + lead_at_zero_margin
+        final_lead = final_margins[..., NO_CARD] / turn_features.point_unit + lead_at_zero_margin
+        current_lead = (
+            turn_features.margins_if_scored / turn_features.point_unit + lead_at_zero_margin
+        )
         lead_features = stack_on_last_axis(
             log_odds.clip(-3, 3) / 2,
             # How clearly the guess says that the mover wins, and then that the mover loses.
@@ -108,22 +120,24 @@ class WinChanceEstimator:
             (final_lead / 3).clip(-3, 3),
             (current_lead / 2).clip(-3, 3),
             self.log_odds_per_lead.clip(0, 3),
-            endings.round_goes_on,
+            turn_features.round_goes_on,
         )
         return concat(
-            endings.ending_features,
+            turn_features.ending_features,
             lead_features,
-            _HIDDEN_COUNT_ONE_HOT[endings.mover_hidden_counts],
-            dtype=endings.ending_features.dtype,
+            _HIDDEN_COUNT_ONE_HOT[turn_features.mover_hidden_counts],
+            dtype=turn_features.ending_features.dtype,
         )
 
     def _build_shared_features(self) -> Array:
         """The first stage's shared features, and more about lucky cards and the leader."""
-        endings, leads = self.endings, self._leads_at_zero_margin
+        turn_features, leads = self.turn_features, self._leads_at_zero_margin
         is_very_low_rank = self._points_above_mean < -2.5
-        chance_of_very_low_card = (endings.expected.hidden_rank_chances * is_very_low_rank).sum(1)
+        chance_of_very_low_card = (
+            turn_features.expected_scores.hidden_rank_chances * is_very_low_rank
+        ).sum(1)
         gain_by_low_rank = amount_above(-self._points_above_mean, 1.5)
-        expected_gain_from_low_draw = (endings.draw_chances * gain_by_low_rank).sum(1)
+        expected_gain_from_low_draw = (turn_features.draw_chances * gain_by_low_rank).sum(1)
         leader_moves_next = self._leader_index == 0
         rough_count_of_close_opponents = np.exp(self._for_leader(leads)[:, None] - leads).sum(1)
         luck_and_leader_features = stack_on_last_axis(
@@ -131,12 +145,12 @@ class WinChanceEstimator:
             chance_of_very_low_card * 10,
             expected_gain_from_low_draw.clip(0, 1) * 4,
             leader_moves_next,
-            self._for_leader(endings.has_turn_to_come),
-            endings.has_turn_to_come.sum(1) / endings.seat_count,
+            self._for_leader(turn_features.has_turn_to_come),
+            turn_features.has_turn_to_come.sum(1) / turn_features.seat_count,
             rough_count_of_close_opponents / 2,
         )
         return concat(
-            endings.shared_features,
+            turn_features.shared_features,
             luck_and_leader_features,
             _HIDDEN_COUNT_ONE_HOT[self._leader_hidden_count],
         )

@@ -12,7 +12,7 @@ from itertools import combinations
 
 from trashgolf._util.dicts import LazyDict
 from trashgolf.core.cards import RANK_OF, RANKS
-from trashgolf.engine.scoring import Item, total_of
+from trashgolf.engine.scoring import Item, total_points
 from trashgolf.engine.slots import mask_of, slots_in
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
@@ -23,38 +23,44 @@ Layout = Sequence[str | None]
 class Scorer:
     """Scores layouts under one set of rules. Every set of slots is a mask.
 
-    `rank_points[rank][mask]` is what the cards of a rank score if they lie in those slots. `lines`
-    are the columns, rows and diagonals that can match, `blocks` the 2x2 blocks, and `shapes` both.
+    `points_by_rank_and_mask[rank][mask]` is what the cards of a rank score if they lie in those
+    slots. `line_masks` are the columns, rows and diagonals that can match, `block_masks` the 2x2
+    blocks, and `matchable_masks` both.
     """
 
     def __init__(self, rules: GolfRules) -> None:
         self.rules = rules
         slots, width = range(1, traits(rules).layout_size + 1), rules.columns
-        self.columns = [mask_of(slots[start::width]) for start in range(width)]
+        self.column_masks = [mask_of(slots[start::width]) for start in range(width)]
         lines_by_kind = {
-            "columns": self.columns,
+            "columns": self.column_masks,
             "rows": [
                 mask_of(slots[start : start + width]) for start in range(0, len(slots), width)
             ],
             "diagonals": [mask_of(slots[:: width + 1]), mask_of(slots[width - 1 : -1 : width - 1])],
         }
-        self.lines = [line for kind in rules.matches for line in lines_by_kind.get(kind, ())]
+        self.line_masks = [line for kind in rules.matches for line in lines_by_kind.get(kind, ())]
         top_left_slots = (slot for slot in slots[:-width] if slot % width) if rules.block else ()
-        self.blocks = [mask_of((s, s + 1, s + width, s + width + 1)) for s in top_left_slots]
-        self.shapes = self.lines + self.blocks
+        self.block_masks = [mask_of((s, s + 1, s + width, s + width + 1)) for s in top_left_slots]
+        self.matchable_masks = self.line_masks + self.block_masks
         self.pairs_anywhere = "anywhere" in rules.matches
-        self.rank_points = {rank: LazyDict(partial(self._sum_rank_items, rank)) for rank in RANKS}
+        self.points_by_rank_and_mask = {
+            rank: LazyDict(partial(self._sum_rank_items, rank)) for rank in RANKS
+        }
         self._rank_items = {rank: LazyDict(partial(self._list_rank_items, rank)) for rank in RANKS}
         one_slot_mask = mask_of([1])
         self._card_points = {
-            card: self.rank_points[rank][one_slot_mask] for card, rank in RANK_OF.items()
+            card: self.points_by_rank_and_mask[rank][one_slot_mask]
+            for card, rank in RANK_OF.items()
         }
         # A shape can match only if its first two cards do, so `scores` compares just those.
-        groups = combinations(slots, 2) if self.pairs_anywhere else map(slots_in, self.shapes)
+        groups = (
+            combinations(slots, 2) if self.pairs_anywhere else map(slots_in, self.matchable_masks)
+        )
         self._matchable_index_pairs = [(first - 1, second - 1) for first, second, *_ in groups]
 
     def scores(self, layouts: Iterable[Sequence[str]]) -> list[int]:
-        """For each layout, the total of its `items`."""
+        """For each layout, the total of its `score_items`."""
         layout_scores, card_points = [], self._card_points
         for cards in layouts:
             total = 0
@@ -69,11 +75,14 @@ class Scorer:
                 ):
                     checked_ranks += (rank,)
                     mask = _mask_of_rank(rank, cards)
-                    total += self.rank_points[rank][mask] - mask.bit_count() * card_points[rank]
+                    total += (
+                        self.points_by_rank_and_mask[rank][mask]
+                        - mask.bit_count() * card_points[rank]
+                    )
             layout_scores.append(total)
         return layout_scores
 
-    def items(self, cards: Layout) -> list[Item]:
+    def score_items(self, cards: Layout) -> list[Item]:
         """Return the items of a layout's score. A card that is None counts for nothing."""
         ranks = dict.fromkeys(RANK_OF[card] for card in cards if card)
         return [
@@ -86,7 +95,7 @@ class Scorer:
         return points_by_count[min(column_count, len(points_by_count) - 1)]
 
     def _sum_rank_items(self, rank: str, mask: int) -> int:
-        return total_of(self._iter_rank_items(rank, mask))
+        return total_points(self._iter_rank_items(rank, mask))
 
     def _list_rank_items(self, rank: str, mask: int) -> list[Item]:
         return [*self._iter_rank_items(rank, mask)]
@@ -94,7 +103,7 @@ class Scorer:
     def _iter_rank_items(self, rank: str, mask: int) -> Iterator[Item]:
         rules = self.rules
         can_cancel = rank not in rules.never_cancel
-        matched_masks = [line for line in self.lines if line & mask == line]
+        matched_masks = [line for line in self.line_masks if line & mask == line]
         if self.pairs_anywhere:
             slots = slots_in(mask)
             matched_masks = list(map(mask_of, zip(slots[::2], slots[1::2], strict=False)))
@@ -103,7 +112,7 @@ class Scorer:
             for matched_mask in matched_masks:
                 cancelled_mask |= matched_mask
                 yield Item("cancel", matched_mask, rules.match_points[rank])
-        for block in self.blocks:
+        for block in self.block_masks:
             if block & mask == block and not block & in_blocks_mask:
                 in_blocks_mask |= block
                 yield Item("block", block, rules.block)
@@ -113,7 +122,7 @@ class Scorer:
             yield Item("card", mask_of([slot]), rules.points[rank])
         if "columns" not in rules.matches:
             return
-        column_count = sum(column in matched_masks for column in self.columns)
+        column_count = sum(column in matched_masks for column in self.column_masks)
         if can_cancel and (twin_points := column_count // 2 * rules.twin_columns):
             yield Item("twin columns", 0, twin_points)
         if column_count > 1 and rules.sets:
@@ -151,7 +160,7 @@ def add_going_out_points(
 ) -> tuple[int, ...]:
     """Add the points for going out to `scores`, in place, and return them as a tuple."""
     if out_seat is not None and (items := going_out_items(rules, scores[out_seat], min(scores))):
-        scores[out_seat] += total_of(items)
+        scores[out_seat] += total_points(items)
     return tuple(scores)
 
 

@@ -14,7 +14,7 @@ from trashgolf.engine.golf.score import (
     scorer_for,
 )
 from trashgolf.engine.round import Round
-from trashgolf.engine.scoring import Item, lowest
+from trashgolf.engine.scoring import Item, lowest_seats
 from trashgolf.engine.slots import MASK_WITHOUT_SLOT, action_table_by_mask, table_by_mask
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import GolfRules
@@ -29,7 +29,7 @@ class _Lookups:
     def __init__(self, rules: GolfRules) -> None:
         self.rules = rules
         self.scorer = scorer_for(rules)
-        self.has_going_out_points = out_score_depends_on_others(rules) or rules.out_points
+        self.has_going_out_points = out_score_depends_on_others(rules) or rules.out_points != 0
         self.late_reveal, self.place_face_down = rules.late_reveal, rules.place_face_down
         self.slot_count = traits(rules).layout_size
         self.place_actions = PLACE[: self.slot_count]
@@ -100,33 +100,33 @@ class GolfRound(Round):
     ) -> Outcome | None:
         """The outcome if a total has reached the target, which ends the game early."""
         if 0 < rules.target <= max(totals):
-            return Outcome("target", lowest(totals, range(len(totals))))
+            return Outcome("target", lowest_seats(totals, range(len(totals))))
         return None
 
     def step(self, action: Action) -> None:
         self.round_action_count += 1
-        seat = self.player
+        seat = self.mover
         slot = action.slot
         if slot is None:
             kind = action.kind
             if kind == "draw":
                 self.held = card = self.stock.pop()
                 self.held_seen_by = SEEN_BY_OWNER
-                self.log.append(("draw", seat, card))
+                self.entries.append(("draw", seat, card))
                 self.phase = "drawn"
                 self.legal = self.lookups.actions_after_draw
             elif kind == "take":
                 self.held = card = self.discard.pop()
                 self.held_seen_by = SEEN_BY_ALL
-                self.log.append(("take", seat, card))
+                self.entries.append(("take", seat, card))
                 self.phase = "taken"
                 self.legal = self.lookups.place_actions
             elif kind == "discard":
-                self.log.append(("discard", seat, self.held))
+                self.entries.append(("discard", seat, self.held))
                 self.discard.append(self.held)
                 self._offer_flip_or_end_turn()
             else:  # pass or knock
-                self.log.append((kind, seat))
+                self.entries.append((kind, seat))
                 self._end_turn(knocks=kind == "knock")
             return
         layout = self.layouts[seat]
@@ -134,31 +134,31 @@ class GolfRound(Round):
         if card := self.held:  # the action is a place; with no card held, it is a flip
             layout[slot - 1] = card
             # The shift tests whether the slot is face down.
-            if self.lookups.place_face_down and self.down[seat] >> slot - 1 & 1:
+            if self.lookups.place_face_down and self.down_masks[seat] >> slot - 1 & 1:
                 self.seen_by[seat, slot], card = self.held_seen_by, FaceDown(card)
             else:
-                self.down[seat] &= MASK_WITHOUT_SLOT[slot]
+                self.down_masks[seat] &= MASK_WITHOUT_SLOT[slot]
             self.discard.append(card_in_slot)
-            self.log.append(("place", seat, slot, card, card_in_slot))
+            self.entries.append(("place", seat, slot, card, card_in_slot))
             self._end_turn()
             return
-        self.down[seat] = down_mask = self.down[seat] & MASK_WITHOUT_SLOT[slot]
-        self.log.append(("flip", seat, slot, card_in_slot))
+        self.down_masks[seat] = down_mask = self.down_masks[seat] & MASK_WITHOUT_SLOT[slot]
+        self.entries.append(("flip", seat, slot, card_in_slot))
         if self.phase != "opening":
             self._end_turn()
         elif flip_actions := self.lookups.opening_flips_by_mask[down_mask]:
             self.legal = flip_actions
         else:
-            self.player = next_seat = self.left_of[seat]
+            self.mover = next_seat = self.next_seat_of[seat]
             if seat == self.dealer:  # the dealer makes the last opening flips
                 self._begin_turn()
             else:
-                self.legal = self.lookups.flips_by_mask[self.down[next_seat]]
+                self.legal = self.lookups.flips_by_mask[self.down_masks[next_seat]]
 
-    def resume(self) -> None:
+    def recompute_state(self) -> None:
         """Work out `legal` after the cards were set directly."""
         if self.phase == "opening":
-            self.legal = self.lookups.flips_by_mask[self.down[self.player]]
+            self.legal = self.lookups.flips_by_mask[self.down_masks[self.mover]]
         elif self.phase == "start":
             self._begin_turn()
         elif self.phase == "flip":
@@ -168,36 +168,37 @@ class GolfRound(Round):
         elif self.phase == "taken":
             self.legal = self.lookups.place_actions
 
-    def items(self, seat: int) -> list[Item]:
+    def score_items(self, seat: int) -> list[Item]:
         scorer = self.lookups.scorer
         scores = scorer.scores(self.layouts)
         out_items = (
-            going_out_items(self.rules, scores[seat], min(scores)) if seat == self.out else []
+            going_out_items(self.rules, scores[seat], min(scores)) if seat == self.out_seat else []
         )
-        return scorer.items(self.layouts[seat]) + out_items
+        return scorer.score_items(self.layouts[seat]) + out_items
 
     def _begin_round(self) -> None:
         if self.rules.peeks:
             slots = tuple(range(1, self.lookups.slot_count + 1)[-self.rules.peeks :])
             for seat, layout in enumerate(self.layouts):
                 self.seen_by |= {(seat, slot): SEEN_BY_OWNER for slot in slots}
-                self.log.append(("peek", seat, slots, tuple(layout[-len(slots) :])))
+                self.entries.append(("peek", seat, slots, tuple(layout[-len(slots) :])))
         self.phase = "opening" if self.rules.flips else "start"
-        GolfRound.resume(self)  # not `self.resume`, which may ask house rules about the moves
+        # A subclass's version may ask house rules about the moves, which is too early here.
+        GolfRound.recompute_state(self)
 
     def _begin_turn(self) -> None:
         self.phase = "start"
         lookups = self.lookups
-        if self.out is None:
+        if self.out_seat is None:
             table = lookups.start_by_mask if self.discard else lookups.no_take_start_by_mask
         elif self.discard:
             table = lookups.last_turn_start_by_mask
         else:
             table = lookups.no_take_last_turn_start_by_mask
-        self.legal = table[self.down[self.player]]
+        self.legal = table[self.down_masks[self.mover]]
 
     def _offer_flip_or_end_turn(self) -> None:
-        if actions := self.lookups.after_discard_by_mask[self.down[self.player]]:
+        if actions := self.lookups.after_discard_by_mask[self.down_masks[self.mover]]:
             self.held = ""
             self.phase = "flip"
             self.legal = actions
@@ -208,13 +209,13 @@ class GolfRound(Round):
         return (self.lookups.slot_count,) * self.seat_count
 
     def _update_finished_and_missing(self, seat: int, revealed_slots: tuple[int, ...]) -> None:
-        if seat not in self.finished:
-            self.finished += (seat,)
+        if seat not in self.finished_seats:
+            self.finished_seats += (seat,)
 
     def _compute_scores(self) -> tuple[int, ...]:
         scores = self.lookups.scorer.scores(self.layouts)
         if self.lookups.has_going_out_points:
-            return add_going_out_points(self.rules, scores, self.out)
+            return add_going_out_points(self.rules, scores, self.out_seat)
         return tuple(scores)
 
     def _refusal_reason(self, action: Action) -> str:

@@ -143,7 +143,7 @@ def _without_private_cards(reason: str, view: ViewData) -> str:
 def layout_items(rules: GolfRules, cards: Sequence[str]) -> list[Item]:
     """A full layout's score. Items that a hook adds or removes are labelled with its rule."""
     layout = cards_for_hooks(cards)
-    items = scorer_for(rules).items(cards)
+    items = scorer_for(rules).score_items(cards)
     score_items = list(map(_to_score_item, items))
     not_counted_items: list[Item] = []
     for rule in _rules_with_hook(rules, "score"):
@@ -184,7 +184,10 @@ def settlements(result: RoundResult) -> Iterator[tuple[int, Item]]:
             item = _checked_item(rule, "settle", score_item, len(result.layouts[seat]))
             scores[seat] += item.points
             if item.points:
-                yield seat, item._replace(slots=0)  # with no slots, it is listed last in a score
+                yield (
+                    seat,
+                    item._replace(slot_mask=0),
+                )  # with no slots, it is listed last in a score
         result = evolve(result, scores=tuple(scores))
 
 
@@ -216,7 +219,7 @@ def _rules_with_hook(rules: AnyRules, hook_name: str) -> tuple[Any, ...]:
 
 @lru_cache(maxsize=4096)
 def _to_score_item(item: Item) -> ScoreItem:
-    return ScoreItem(item.kind, item.points, slots_in(item.slots))
+    return ScoreItem(item.label, item.points, slots_in(item.slot_mask))
 
 
 def _call_hook(rule: Any, hook_name: str, *arguments: object) -> Any:

@@ -17,7 +17,7 @@ from trashgolf.engine.golf.turn import GolfRound
 from trashgolf.engine.house import hooks
 from trashgolf.engine.recorded import RecordedGolf, RecordedRound, RecordedTrash
 from trashgolf.engine.round import Round
-from trashgolf.engine.scoring import Item, total_of
+from trashgolf.engine.scoring import Item, total_points
 from trashgolf.engine.slots import mask_of
 from trashgolf.engine.trash.turn import TrashRound
 from trashgolf.engine.view_data import ViewData, build_view
@@ -41,8 +41,8 @@ class HouseRound(Round):
         super().deal()
         self._apply_refusals()
 
-    def resume(self) -> None:
-        super().resume()  # type: ignore[safe-super]
+    def recompute_state(self) -> None:
+        super().recompute_state()  # type: ignore[safe-super]
         self._apply_refusals()
 
     def copy(self) -> Self:
@@ -76,9 +76,9 @@ class HouseRound(Round):
                 self._restore(self._snapshot_before_last_action.copy())
             raise
 
-    def items(self, seat: int) -> list[Item]:
+    def score_items(self, seat: int) -> list[Item]:
         adjustments = [item for owner, item in self._score_adjustments if owner == seat]
-        return super().items(seat) + adjustments  # type: ignore[safe-super]
+        return super().score_items(seat) + adjustments  # type: ignore[safe-super]
 
     def _restore(self, snapshot: "HouseRound") -> None:
         for name in Round.__slots__ + self.__slots__:
@@ -86,7 +86,7 @@ class HouseRound(Round):
         self.__dict__ = vars(snapshot)
 
     def _movers_view(self) -> ViewData:
-        return build_view(tg.View, self, self.player)
+        return build_view(tg.View, self, self.mover)
 
     def _apply_refusals(self) -> None:
         self._reason_by_refused_action = {}
@@ -100,8 +100,8 @@ class HouseRound(Round):
 
     def _can_trust_movers_view(self) -> bool:
         """False if the mover's private cards were made up, to replay another seat's log."""
-        has_private_cards = traits(self.rules).peeks or traits(self.rules).hides_draws
-        return not has_private_cards or self.deck.shows_real_cards_to(self.player)
+        has_private_cards = traits(self.rules).peek_count or traits(self.rules).hides_draws
+        return not has_private_cards or self.deck.shows_real_cards_to(self.mover)
 
     def _refusal_reason(self, action: Action) -> str:
         hook_reason = self._reason_by_refused_action.get(action)
@@ -111,14 +111,14 @@ class HouseRound(Round):
         scores = [*super()._compute_scores()]  # type: ignore[safe-super]
         layouts = tuple(map(hooks.cards_for_hooks, self.layouts))
         result = hooks.RoundResult(
-            layouts, tuple(scores), self.totals, self.out, self.number, self.rules
+            layouts, tuple(scores), self.totals, self.out_seat, self.number, self.rules
         )
         self._score_adjustments = tuple(hooks.settlements(result))
         for seat, item in self._score_adjustments:
             scores[seat] += item.points
         totals = [*map(add, self.totals, scores)]
         is_last_round = self.number >= self.rules.rounds
-        if not is_last_round and not self.early_outcome(self.rules, totals, self.finished):
+        if not is_last_round and not self.early_outcome(self.rules, totals, self.finished_seats):
             self._chosen_starter = hooks.next_starting_seat(evolve(result, scores=tuple(scores)))
         return tuple(scores)
 
@@ -129,19 +129,21 @@ class HouseRound(Round):
 class _GolfWithScoreHooks(GolfRound):
     """Golf in which the `score` hooks run before the points for going out are added."""
 
-    def items(self, seat: int) -> list[Item]:
+    def score_items(self, seat: int) -> list[Item]:
         return self._items_by_seat()[seat]
 
     def _compute_scores(self) -> tuple[int, ...]:
         if not traits(self.rules).has_score_hook:
             return super()._compute_scores()
-        return tuple(map(total_of, self._items_by_seat()))
+        return tuple(map(total_points, self._items_by_seat()))
 
     def _items_by_seat(self) -> list[list[Item]]:
         items_by_seat = [hooks.layout_items(self.rules, layout) for layout in self.layouts]
-        if self.out is not None:
-            scores = [*map(total_of, items_by_seat)]
-            items_by_seat[self.out] += going_out_items(self.rules, scores[self.out], min(scores))
+        if self.out_seat is not None:
+            scores = [*map(total_points, items_by_seat)]
+            items_by_seat[self.out_seat] += going_out_items(
+                self.rules, scores[self.out_seat], min(scores)
+            )
         return items_by_seat
 
 
@@ -172,7 +174,7 @@ class _RecordedHouseRound(HouseRound, RecordedRound):
             if not any(map(self.unknown_slots, range(self.seat_count))):
                 raise
             self._needs_every_card = True
-            self.close()  # with no score, until the cards are named
+            self.end_play()  # with no score, until the cards are named
 
 
 class HouseGolf(HouseRound, _GolfWithScoreHooks):
@@ -191,7 +193,9 @@ class RecordedHouseTrash(_RecordedHouseRound, RecordedTrash):
     def _can_trust_movers_view(self) -> bool:
         """With an unknown card, a move that a rule refuses may really be the only legal one."""
         held_or_top_discard = [self.held] if self.held else self.discard[-1:]
-        unknown_face_up_mask = mask_of(self.unknown_slots(self.player)) & ~self.down[self.player]
+        unknown_face_up_mask = (
+            mask_of(self.unknown_slots(self.mover)) & ~self.down_masks[self.mover]
+        )
         return UNKNOWN not in held_or_top_discard and not unknown_face_up_mask
 
 

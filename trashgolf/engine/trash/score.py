@@ -41,6 +41,6 @@ def score(rules: TrashRules, missing_count: int) -> int:
     return rules.penalty * missing_count
 
 
-def items(rules: TrashRules, missing: Sequence[int]) -> list[Item]:
+def score_items(rules: TrashRules, slots: Sequence[int]) -> list[Item]:
     """Return the items of a score: just one, for these missing slots."""
-    return [Item("missing", mask_of(missing), score(rules, len(missing)))]
+    return [Item("missing", mask_of(slots), score(rules, len(slots)))]

@@ -18,10 +18,10 @@ from trashgolf.engine.scoring import Item
 from trashgolf.engine.slots import MASK_WITHOUT_SLOT, action_table_by_mask, mask_of
 from trashgolf.engine.trash.score import (
     belongs_in_slot,
-    items,
     leaves_slot_fillable,
     missing_slots,
     score,
+    score_items,
 )
 from trashgolf.rules.families import traits
 from trashgolf.rules.options import TrashRules
@@ -35,10 +35,10 @@ _DRAW_ONLY, _DRAW_OR_TAKE = (DRAW,), (DRAW, TAKE)
 class _Lookups:
     """Precomputed tables for one set of rules. An unknown card belongs nowhere and skips nobody."""
 
-    slots_for_card: dict[str, int]  # the mask of the slots where the card belongs
+    slot_mask_by_card: dict[str, int]  # the mask of the slots where the card belongs
     leaves_fillable: dict[str, bool]  # whether a slot that shows the card still takes its own rank
-    skips: dict[str, bool]  # whether discarding the card skips the next player
-    scores: list[int]  # by the number of missing slots
+    skips_next_player: dict[str, bool]  # whether discarding the card skips the next player
+    score_by_missing_count: list[int]  # by the number of missing slots
     legal_by_fitting_mask: list[tuple[Action, ...]]  # by the mask of where the held card fits
     counts_down: bool  # whether a seat's total is the size of its next layout
     late_reveal: bool = False  # `Round` reads this option, which only Golf has
@@ -59,11 +59,11 @@ class TrashRound(Round):
     @staticmethod
     @lru_cache(maxsize=64)
     def lookups_for(rules: TrashRules) -> _Lookups:
-        slots_for_card = {
+        slot_mask_by_card = {
             card: mask_of(s for s in _SLOTS if belongs_in_slot(rules, s, card)) for card in RANK_OF
         }
         return _Lookups(
-            slots_for_card | {UNKNOWN: 0},
+            slot_mask_by_card | {UNKNOWN: 0},
             {card: leaves_slot_fillable(rules, card) for card in RANK_OF} | {UNKNOWN: False},
             {card: rank in rules.skip for card, rank in RANK_OF.items()} | {UNKNOWN: False},
             [score(rules, missing_count) for missing_count in range(len(_SLOTS) + 1)],
@@ -96,23 +96,25 @@ class TrashRound(Round):
 
     def fitting_slots_mask(self, seat: int, card: str) -> int:
         """The mask of the seat's slots where the card fits."""
-        mask = self.lookups.slots_for_card[card]
+        mask = self.lookups.slot_mask_by_card[card]
         # A wild card belongs in every slot, but only a face-down one takes it.
-        return self.down[seat] if mask == _ALL_SLOTS_MASK else self.fillable_masks[seat] & mask
+        return (
+            self.down_masks[seat] if mask == _ALL_SLOTS_MASK else self.fillable_masks[seat] & mask
+        )
 
     def step(self, action: Action) -> None:
         self.round_action_count += 1
-        seat = self.player
+        seat = self.mover
         slot = action.slot
         if slot is not None:
             layout = self.layouts[seat]
             placed_card, card = self.held, layout[slot - 1]  # the uncovered card is held next
             layout[slot - 1] = placed_card
             self.held_seen_by = SEEN_BY_ALL
-            self.log.append(("place", seat, slot, placed_card, card))
+            self.entries.append(("place", seat, slot, placed_card, card))
             if not self.lookups.leaves_fillable[placed_card]:
                 self.fillable_masks[seat] &= MASK_WITHOUT_SLOT[slot]
-            self.down[seat] = down_mask = self.down[seat] & MASK_WITHOUT_SLOT[slot]
+            self.down_masks[seat] = down_mask = self.down_masks[seat] & MASK_WITHOUT_SLOT[slot]
             if not down_mask:
                 self.discard.append(card)
                 self._end_turn()
@@ -120,49 +122,49 @@ class TrashRound(Round):
         elif action.kind == "discard":
             card = self.held
             self.discard.append(card)
-            self.log.append(("discard", seat, card))
-            skips_next = self.lookups.skips[card] and self.phase != "taken"
+            self.entries.append(("discard", seat, card))
+            skips_next = self.lookups.skips_next_player[card] and self.phase != "taken"
             self._end_turn(skips_next)
             return
         elif action.kind == "draw":
             card, self.held_seen_by, self.phase = self.stock.pop(), SEEN_BY_OWNER, "chain"
-            self.log.append(("draw", seat, card))
+            self.entries.append(("draw", seat, card))
         else:  # take
             card, self.held_seen_by = self.discard.pop(), SEEN_BY_ALL
             is_unplayable = self.rules.take_any and not self.fitting_slots_mask(seat, card)
             self.phase = "taken" if is_unplayable else "chain"
-            self.log.append(("take", seat, card))
+            self.entries.append(("take", seat, card))
         self.held = card
         self.legal = self.lookups.legal_by_fitting_mask[self.fitting_slots_mask(seat, card)]
 
-    def resume(self) -> None:
+    def recompute_state(self) -> None:
         """Work out `fillable_masks` and `legal` after the cards were set directly."""
         self.fillable_masks = [
             down_mask
             | mask_of(
                 slot for slot, card in enumerate(layout, 1) if self.lookups.leaves_fillable[card]
             )
-            for layout, down_mask in zip(self.layouts, self.down, strict=True)
+            for layout, down_mask in zip(self.layouts, self.down_masks, strict=True)
         ]
         if self.phase == "start":
             self._begin_turn()
         elif self.phase != "over":
-            fitting_mask = self.fitting_slots_mask(self.player, self.held)
+            fitting_mask = self.fitting_slots_mask(self.mover, self.held)
             self.legal = self.lookups.legal_by_fitting_mask[fitting_mask]
 
-    def items(self, seat: int) -> list[Item]:
-        reveals = (entry for entry in self.log if entry[:2] == ("reveal", seat))
+    def score_items(self, seat: int) -> list[Item]:
+        reveals = (entry for entry in self.entries if entry[:2] == ("reveal", seat))
         revealed_slots = next((slots for _, _, slots, _ in reveals), ())
-        return items(self.rules, self._missing_slots(seat, revealed_slots))
+        return score_items(self.rules, self._missing_slots(seat, revealed_slots))
 
     def _begin_round(self) -> None:
-        self.fillable_masks = self.down[:]
+        self.fillable_masks = self.down_masks[:]
         self._begin_turn()
 
     def _begin_turn(self) -> None:
         self.phase = "start"
         pile = self.discard
-        may_take = pile and (self.fitting_slots_mask(self.player, pile[-1]) or self.rules.take_any)
+        may_take = pile and (self.fitting_slots_mask(self.mover, pile[-1]) or self.rules.take_any)
         self.legal = _DRAW_OR_TAKE if may_take else _DRAW_ONLY
 
     def _is_blocked(self) -> bool:
@@ -177,15 +179,20 @@ class TrashRound(Round):
         return self.totals if self.lookups.counts_down else (self.rules.size,) * self.seat_count
 
     def _update_finished_and_missing(self, seat: int, revealed_slots: tuple[int, ...]) -> None:
-        self.missing[seat] = missing_count = len(self._missing_slots(seat, revealed_slots))
-        if not missing_count and seat not in self.finished:
-            self.finished += (seat,)
+        self.missing_counts[seat] = missing_count = len(self._missing_slots(seat, revealed_slots))
+        if not missing_count and seat not in self.finished_seats:
+            self.finished_seats += (seat,)
 
     def _missing_slots(self, seat: int, revealed_slots: Sequence[int]) -> list[int]:
         return missing_slots(self.rules, self.layouts[seat], revealed_slots)
 
     def _compute_scores(self) -> tuple[int, ...]:
-        return tuple([self.lookups.scores[missing_count or 0] for missing_count in self.missing])
+        return tuple(
+            [
+                self.lookups.score_by_missing_count[missing_count or 0]
+                for missing_count in self.missing_counts
+            ]
+        )
 
     def _refusal_reason(self, action: Action) -> str:
         if action.kind in {"flip", "pass", "knock"}:

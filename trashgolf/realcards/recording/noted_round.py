@@ -1,6 +1,6 @@
 """The state of one round of a real game, according to the notes so far.
 
-A card's origin is (shuffle, position from the top). Shuffle 0 is the pack, and shuffle k is the
+A card's origin is (pile number, position from the top). Pile 0 is the pack, and pile k is the
 stock after the k-th reshuffle. `Origins` mirrors the layouts, the stock and the discard pile, but
 holds each card's origin. A step is the deal or a move.
 """
@@ -27,15 +27,15 @@ from trashgolf.rules.families import traits
 
 @frozen(eq=False)
 class _Snapshot:
-    """The round's state after one step. Its log has only that step's entries."""
+    """The round's state after one step. Its `round` holds only that step's entries."""
 
     round: RecordedRound
     origins: Origins
-    move: "_Move | None" = None
+    last_move: "_Move | None" = None
 
 
 class _Move(NamedTuple):
-    before: _Snapshot
+    snapshot_before: _Snapshot
     action: Action
 
 
@@ -44,44 +44,44 @@ class NotedRound:
     """The engine's `RecordedRound` with its history, so that earlier cards can still be named.
 
     Each change returns a new one, so a refused note changes nothing. `stacks` has the cards that
-    were named, by shuffle and position.
+    were named, by pile and position.
     """
 
     stacks: Stack
-    after_deal: _Snapshot
-    latest: _Snapshot
+    deal_snapshot: _Snapshot
+    latest_snapshot: _Snapshot
 
     @classmethod
     def with_unknown_cards(cls, round: Round) -> Self:
         """A new round with this one's rules, number, dealer and totals, and every card unknown."""
         snapshot = _snapshot_after_deal(round, RecordedDeck(seed=""))
-        return cls(stacks=((),), after_deal=snapshot, latest=snapshot)
+        return cls(stacks=((),), deal_snapshot=snapshot, latest_snapshot=snapshot)
 
     @property
     def round(self) -> RecordedRound:
-        return self.latest.round
+        return self.latest_snapshot.round
 
     @property
     def origins(self) -> Origins:
-        return self.latest.origins
+        return self.latest_snapshot.origins
 
     @property
     def has_moves(self) -> bool:
-        return self.latest.move is not None
+        return self.latest_snapshot.last_move is not None
 
     def actions(self) -> tuple[Action, ...]:
         return tuple(move.action for move in self._moves_in_reverse())[::-1]
 
     def card_at(self, origin: Origin) -> str:
-        shuffle, position = origin
-        is_listed = shuffle < len(self.stacks) and position < len(self.stacks[shuffle])
-        return self.stacks[shuffle][position] if is_listed else UNKNOWN
+        pile_number, position = origin
+        is_listed = pile_number < len(self.stacks) and position < len(self.stacks[pile_number])
+        return self.stacks[pile_number][position] if is_listed else UNKNOWN
 
     def origin_of_card_moved_by(self, action: Action) -> Origin | None:
         """The origin of the card that a legal move would draw, take, discard, flip or uncover."""
         origins = self.origins
         if action.slot:
-            return origins.layouts[self.round.player][action.slot - 1]
+            return origins.layouts[self.round.mover][action.slot - 1]
         if action == TAKE:
             return origins.discard[-1]
         return origins.stock_top if action == DRAW else origins.held
@@ -89,13 +89,15 @@ class NotedRound:
     def after_move(self, action: Action) -> Self:
         """Play a move. Raises `IllegalAction`, or `InvalidInput` for an impossible draw."""
         if action not in self.round.legal:
-            raise self.round.refusal(action)
-        snapshot = _snapshot_after_move(self.latest, action, _deck(self.round.number, self.stacks))
+            raise self.round.illegal_action_error(action)
+        snapshot = _snapshot_after_move(
+            self.latest_snapshot, action, _deck(self.round.number, self.stacks)
+        )
         if action == DRAW and snapshot.round.held != (card := self.card_at(self.origins.stock_top)):
             raise InvalidInput(
                 f"the reshuffled stock has no {card_text(card)} left, by the notes so far"
             )
-        return evolve(self, latest=snapshot)
+        return evolve(self, latest_snapshot=snapshot)
 
     def with_named_cards(self, cards_by_origin: Mapping[Origin, str]) -> Self:
         """Name some cards. Raises `InvalidInput` if they conflict with the notes so far."""
@@ -126,66 +128,77 @@ class NotedRound:
             return snapshot.origins.stock_top > first_origin
 
         moves = self._moves_in_reverse()
-        later_moves = takewhile(lambda move: has_left_the_stock(move.before), moves)
+        later_moves = takewhile(lambda move: has_left_the_stock(move.snapshot_before), moves)
         step_count = 0
-        if has_left_the_stock(self.latest):  # count the deal or the draw too
+        if has_left_the_stock(self.latest_snapshot):  # count the deal or the draw too
             step_count = len([*later_moves]) + 1
-        if replayed := self._replay_steps(stacks, step_count):
-            return replayed
+        if replayed_round := self._replay_steps(stacks, step_count):
+            return replayed_round
         card_names = join_words(map(card_text, newly_named.values()))
         raise InvalidInput(f"{card_names} does not agree with the moves so far")
 
-    def variants_that_skip(self) -> list[Self]:
+    def alternatives_that_skip(self) -> list[Self]:
         """If an unknown card was just discarded, a copy for each rank that would skip a player."""
-        move, round, rules = self.latest.move, self.round, self.round.rules
+        move, round, rules = self.latest_snapshot.last_move, self.round, self.round.rules
         if not move or move.action != DISCARD or round.discard[-1] != UNKNOWN:
             return []
-        variants = []
+        alternatives = []
         for rank in traits(rules).skipping_ranks:
             with suppress(InvalidInput):
-                variants.append(
+                alternatives.append(
                     self.with_named_cards({self.origins.discard[-1]: without_suit(rank)})
                 )
-        return [variant for variant in variants if _mover(variant.round) != _mover(round)]
+        return [
+            alternative
+            for alternative in alternatives
+            if _mover(alternative.round) != _mover(round)
+        ]
 
-    def other_variants(self) -> Iterator[Self]:
+    def alternative_outcomes(self) -> Iterator[Self]:
         """Yield the other possible results of the last move, given the unknown cards in Trash."""
-        if any(entry[0] == "reshuffle" for entry in self.round.log):
-            stacks = (*self.stacks, *[(UNKNOWN,)] * self.round.reshuffles)[: self.round.reshuffles]
+        if any(entry[0] == "reshuffle" for entry in self.round.entries):
+            stacks = (*self.stacks, *[(UNKNOWN,)] * self.round.reshuffle_count)[
+                : self.round.reshuffle_count
+            ]
             # Try it with no new stock: the round may have ended because no card fits a slot.
             blocked_round = self._replay_steps((*stacks, ()), step_count=1)
             if blocked_round and not blocked_round.round.legal:
                 yield blocked_round
-        yield from self.variants_that_skip()
+        yield from self.alternatives_that_skip()
 
     def _moves_in_reverse(self) -> Iterator[_Move]:
-        move = self.latest.move
+        move = self.latest_snapshot.last_move
         while move:
             yield move
-            move = move.before.move
+            move = move.snapshot_before.last_move
 
     def _replay_steps(self, stacks: Stack, step_count: int) -> Self | None:
         """Replay the last steps with new stacks. None if a move is then impossible."""
-        replayed, deck = evolve(self, stacks=stacks), _deck(self.round.number, stacks)
+        replayed_round, deck = evolve(self, stacks=stacks), _deck(self.round.number, stacks)
         moves = [*islice(self._moves_in_reverse(), step_count)][::-1]
         if len(moves) < step_count:  # the deal is one of the steps
-            replayed = evolve(
-                replayed, after_deal=_snapshot_after_deal(self.after_deal.round, deck)
+            replayed_round = evolve(
+                replayed_round, deal_snapshot=_snapshot_after_deal(self.deal_snapshot.round, deck)
             )
-            snapshot = replayed.after_deal
+            snapshot = replayed_round.deal_snapshot
         else:
-            snapshot = moves[0].before if moves else self.latest
-        for before, action in moves:
-            if snapshot.round.player != before.round.player or action not in snapshot.round.legal:
+            snapshot = moves[0].snapshot_before if moves else self.latest_snapshot
+        for snapshot_before, action in moves:
+            if (
+                snapshot.round.mover != snapshot_before.round.mover
+                or action not in snapshot.round.legal
+            ):
                 return None
             snapshot = _snapshot_after_move(snapshot, action, deck)
-            if action == DRAW and snapshot.round.held != replayed.card_at(before.origins.stock_top):
+            if action == DRAW and snapshot.round.held != replayed_round.card_at(
+                snapshot_before.origins.stock_top
+            ):
                 return None
-        return evolve(replayed, latest=snapshot)
+        return evolve(replayed_round, latest_snapshot=snapshot)
 
 
 def _mover(round: Round) -> int | None:
-    return round.player if round.legal else None
+    return round.mover if round.legal else None
 
 
 def _deck(round_number: int, stacks: Stack) -> RecordedDeck:
@@ -195,30 +208,38 @@ def _deck(round_number: int, stacks: Stack) -> RecordedDeck:
 
 def _with_cards(stacks: Stack, cards_by_origin: Mapping[Origin, str]) -> Stack:
     new_stacks = [*stacks]
-    for (shuffle, position), card in cards_by_origin.items():
-        new_stacks += [(UNKNOWN,)] * (shuffle + 1 - len(new_stacks))  # () would mean an empty stock
-        padded_stack = new_stacks[shuffle] + (UNKNOWN,) * (position - len(new_stacks[shuffle]))
-        new_stacks[shuffle] = (*padded_stack[:position], card, *padded_stack[position + 1 :])
+    for (pile_number, position), card in cards_by_origin.items():
+        new_stacks += [(UNKNOWN,)] * (
+            pile_number + 1 - len(new_stacks)
+        )  # () would mean an empty stock
+        padded_stack = new_stacks[pile_number] + (UNKNOWN,) * (
+            position - len(new_stacks[pile_number])
+        )
+        new_stacks[pile_number] = (*padded_stack[:position], card, *padded_stack[position + 1 :])
     return tuple(new_stacks)
 
 
 def _snapshot_after_deal(template: Round, deck: RecordedDeck) -> _Snapshot:
     round = type(template)(
-        template.game, template.rules, deck, template.number, template.dealer, template.totals
+        template.game_name, template.rules, deck, template.number, template.dealer, template.totals
     )
     round.deal()
     return _snapshot_with_origins(cast("RecordedRound", round), Origins(), move=None)
 
 
-def _snapshot_after_move(before: _Snapshot, action: Action, deck: RecordedDeck) -> _Snapshot:
-    round = before.round.copy()
-    round.deck, round.log = deck, []
+def _snapshot_after_move(
+    snapshot_before: _Snapshot, action: Action, deck: RecordedDeck
+) -> _Snapshot:
+    round = snapshot_before.round.copy()
+    round.deck, round.entries = deck, []
     round.step(action)
-    return _snapshot_with_origins(round, before.origins.copy(), _Move(before, action))
+    return _snapshot_with_origins(
+        round, snapshot_before.origins.copy(), _Move(snapshot_before, action)
+    )
 
 
 def _snapshot_with_origins(round: RecordedRound, origins: Origins, move: _Move | None) -> _Snapshot:
-    for entry in round.log:
+    for entry in round.entries:
         origins.apply_entry(entry)
     if not round.held:
         origins.clear_held()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from trashgolf._util.wording import join_words, quote
 from trashgolf.core.actions import ACTION_KINDS, SLOT_KINDS, Action
-from trashgolf.core.cards import RANK_OF, UNKNOWN, read_card_or_rank, without_suit
+from trashgolf.core.cards import RANK_OF, UNKNOWN, parse_card_or_rank, without_suit
 from trashgolf.core.events import Entry
 from trashgolf.errors import InvalidInput, UnreadableAction
 from trashgolf.rules.families import traits
@@ -44,12 +44,12 @@ class Note(NamedTuple):
         return " ".join([self.kind, *slot_words, *map(card_text, self.cards)])
 
 
-def read_note(move: ScriptMove, names: Sequence[str], rules: AnyRules) -> Note:
+def parse_note(move: ScriptMove, names: Sequence[str], rules: AnyRules) -> Note:
     """Parse one typed move of a script. `names` are the players' names."""
     text, match = move.text, _NOTE.fullmatch(move.text_without_name.lower())
     if not match or match[1] not in {*ACTION_KINDS, *_NON_ACTION_KINDS}:
-        kinds = join_words([*ACTION_KINDS, *_NON_ACTION_KINDS], "or")
-        raise UnreadableAction(f"{quote(text)} is not a note; a note starts with {kinds}")
+        kinds_text = join_words([*ACTION_KINDS, *_NON_ACTION_KINDS], "or")
+        raise UnreadableAction(f"{quote(text)} is not a note; a note starts with {kinds_text}")
     kind, words, slot = match[1], match[2].replace("/", " ").split(), None
     if kind in SLOT_KINDS:
         if not words or not re.fullmatch(r"[0-9]{1,9}", words[0]):
@@ -57,14 +57,15 @@ def read_note(move: ScriptMove, names: Sequence[str], rules: AnyRules) -> Note:
         slot = int(words.pop(0))
     if len(words) > _MAX_CARDS_BY_KIND.get(kind, 1):
         raise InvalidInput(f"{quote(text)} names too many cards; separate notes with commas")
-    return Note(kind, move.seat(names), slot, [_read_card(word, rules) for word in words])
+    return Note(kind, move.seat(names), slot, [_parse_card(word, rules) for word in words])
 
 
-def _read_card(word: str, rules: AnyRules) -> str:
+def _parse_card(word: str, rules: AnyRules) -> str:
     if word in {"?", UNKNOWN}:
         return UNKNOWN
-    points = traits(rules).points or {"A": 1}  # Trash has no points, but 1 may be typed for an ace
-    if card := read_card_or_rank(word.removesuffix("?"), points):
+    # Trash has no points, but 1 may be typed for an ace.
+    points_by_rank = traits(rules).points_by_rank or {"A": 1}
+    if card := parse_card_or_rank(word.removesuffix("?"), points_by_rank):
         return without_suit(card) if card == RANK_OF[card] else card
     raise InvalidInput(
         f"{quote(word)} is not a card; write one as K, 10, 7h or joker, or ? if unknown"

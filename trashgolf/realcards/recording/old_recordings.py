@@ -15,7 +15,7 @@ from typing import NamedTuple
 import orjson
 from attrs import evolve
 
-from trashgolf._util.conversion import read_integer
+from trashgolf._util.conversion import parse_integer
 from trashgolf._util.dicts import FrozenDict
 from trashgolf.core.actions import ACTION_KINDS
 from trashgolf.core.cards import UNKNOWN, without_suit
@@ -33,7 +33,7 @@ class _CardId(NamedTuple):
     """A card's identity in a game: its round, and its `Origin` in that round."""
 
     round_number: int
-    shuffle_number: int  # 0 is the pack, and k is the stock after the k-th reshuffle
+    pile_number: int  # 0 is the pack, and k is the stock after the k-th reshuffle
     position: int
 
 
@@ -43,7 +43,7 @@ def upgrade_recording(header: Header, match: Match, record_count: int) -> tuple[
     The file does not say which suits were typed, so all are left out. Made-up cards become
     unknown, except in a scored round. If any remain, the `made_up` tag stays to count them.
     """
-    made_up_ids, pending_notes, seats_yet_to_peek = _read_resume_tags(header.meta)
+    made_up_ids, pending_notes, seats_yet_to_peek = _parse_resume_tags(header.meta)
     entries = match.log().between(0, record_count)
     scored_round_count = sum(kind == "round_end" for kind, *_ in entries)
     unscored_made_up_ids = {
@@ -66,7 +66,7 @@ def upgrade_recording(header: Header, match: Match, record_count: int) -> tuple[
     tags = {
         key: text for key, text in header.meta.items() if not key.startswith(TO_RESUME_TAG_PREFIX)
     }
-    if made_up_count := read_integer(tags.get(MADE_UP_TAG, "")):
+    if made_up_count := parse_integer(tags.get(MADE_UP_TAG, "")):
         tags[MADE_UP_TAG] = str(made_up_count - len(ids_to_make_unknown))
         if made_up_count == len(ids_to_make_unknown):
             del tags[MADE_UP_TAG]
@@ -82,7 +82,7 @@ def _discards_that_skipped_a_turn(round: Round) -> set[_CardId]:
     if len(traits(round.rules).skipping_ranks) < 2:
         return set()
     origins, discard_ids = Origins(), set()
-    for entry in round.log:
+    for entry in round.entries:
         origins.apply_entry(entry)
         if entry[0] == "skip":
             discard_ids.add(_CardId(round.number, *origins.discard[-1]))
@@ -94,14 +94,14 @@ def _play_pending_notes(round: Round, notes: list[Note]) -> tuple[list[Note], se
 
     Return them with any missing seats filled in, and the cards in the reveals that they cause.
     """
-    round, saved_entry_count = round.copy(), len(round.log)
+    round, saved_entry_count = round.copy(), len(round.entries)
     seats_with_reveal_note = {note.seat for note in notes if note.kind == "reveal"}
     notes_with_seats = []
     for note in notes:
-        default_seat = round.player
+        default_seat = round.mover
         if note.kind == "reveal":
             # Without a seat, it belongs to the first revealed seat that has no reveal note yet.
-            new_entries = round.log[saved_entry_count:]
+            new_entries = round.entries[saved_entry_count:]
             revealed_seats = (entry[1] for entry in new_entries if entry[0] == "reveal")
             seats_left = (seat for seat in revealed_seats if seat not in seats_with_reveal_note)
             default_seat = next(seats_left, default_seat)
@@ -110,14 +110,14 @@ def _play_pending_notes(round: Round, notes: list[Note]) -> tuple[list[Note], se
             round.step(note.action)
         notes_with_seats.append(note._replace(seat=default_seat) if note.seat is None else note)
     origins, revealed_ids = Origins(), set()
-    for index, entry in enumerate(round.log):
+    for index, entry in enumerate(round.entries):
         origins_and_cards = origins.apply_entry(entry)
         if index >= saved_entry_count and entry[0] == "reveal":
             revealed_ids |= {_CardId(round.number, *origin) for origin, _ in origins_and_cards}
     return notes_with_seats, revealed_ids
 
 
-def _read_resume_tags(tags: Mapping[str, str]) -> tuple[set[_CardId], list[Note], set[int]]:
+def _parse_resume_tags(tags: Mapping[str, str]) -> tuple[set[_CardId], list[Note], set[int]]:
     """Return the made-up cards, the pending notes, and the seats yet to peek."""
     text = "".join(tags[key] for key in sorted(tags) if key.startswith(TO_RESUME_TAG_PREFIX))
     try:

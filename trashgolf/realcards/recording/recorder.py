@@ -21,7 +21,7 @@ from trashgolf.realcards.recording.notes import (
     Note,
     card_text,
     is_unnamed_peek,
-    read_note,
+    parse_note,
 )
 from trashgolf.realcards.recording.old_recordings import upgrade_recording
 from trashgolf.realcards.recording.recording import Recording
@@ -29,7 +29,7 @@ from trashgolf.realcards.recording.transcript import notes_by_round
 from trashgolf.replay.canonical import header_line
 from trashgolf.replay.header import MAX_HEADER_BYTES, RECORDING_SEED, make_header
 from trashgolf.rules.resolve import RulesLike, layered_rules
-from trashgolf.table.script import Script, moves_in
+from trashgolf.table.script import Script, iter_moves
 
 _MAX_UNDO = 200  # how many notes can be taken back
 _SPARE_BYTES = 100  # reserved in the header for the stacks' keys and a larger `rounds`
@@ -68,10 +68,14 @@ class Recorder:
     @classmethod
     def resume(cls, source: SavedGame | Source) -> Self:
         """Continue recording the one game in a path, bytes or a binary file."""
-        saved, recorder = read_game(source), cls.__new__(cls)
-        if not saved.game.recorded:
+        saved_game, recorder = read_game(source), cls.__new__(cls)
+        if not saved_game.game.recorded:
             raise InvalidInput("this game was not recorded from real cards; resume it with play")
-        header, match, record_count = saved.game._header, saved.game._match, len(saved.lines)
+        header, match, record_count = (
+            saved_game.game._header,
+            saved_game.game._match,
+            len(saved_game.lines),
+        )
         if header.recorded:
             notes = [*chain(*notes_by_round(_entries_to_resume_from(match, record_count)))]
         else:  # an old recording, from before the header had that flag
@@ -92,10 +96,10 @@ class Recorder:
         if not isinstance(notes, Script):
             script.add_text(notes)
         header = self._recording.header
-        for move in moves_in(script):
-            note = read_note(move, header.players, header.rules)
+        for move in iter_moves(script):
+            note = parse_note(move, header.players, header.rules)
             if note.kind == "resign" and note.seat is not None:
-                mover = self._recording.with_next_round_dealt().noted_round.round.player
+                mover = self._recording.with_next_round_dealt().noted_round.round.mover
                 move.check_turn(note.seat, mover, header.players)
             new_recording = _apply_note(self._recording, note)
             if new_recording.estimated_stack_bytes() > self._max_stack_bytes:
@@ -167,8 +171,8 @@ def _apply_note(recording: Recording, note: Note) -> Recording:
     Only the next note shows whether that card skipped a turn or ended the round.
     """
     noted_round = recording.noted_round
-    if note.kind in ACTION_KINDS and note.seat is None and noted_round.variants_that_skip():
-        name = printable(recording.header.players[noted_round.round.player])
+    if note.kind in ACTION_KINDS and note.seat is None and noted_round.alternatives_that_skip():
+        name = printable(recording.header.players[noted_round.round.mover])
         raise MissingCard(
             f"the unknown card that was discarded may have skipped {name}; put the player's name "
             "before this move, or first name that card, as in: card Q"
@@ -179,16 +183,17 @@ def _apply_note(recording: Recording, note: Note) -> Recording:
         if note.kind in {"stop", "resign", "card"}:
             raise
         note_error, accepted_recordings = error, []
-    for variant in noted_round.other_variants():
+    for alternative in noted_round.alternative_outcomes():
         try:
-            accepted_recordings.append(evolve(recording, noted_round=variant).with_note(note))
+            accepted_recordings.append(evolve(recording, noted_round=alternative).with_note(note))
         except (IllegalAction, InvalidInput) as error:
             is_out_of_turn = isinstance(note_error, IllegalAction) and note_error.reason == "turn"
             note_error = error if is_out_of_turn else note_error
     if not accepted_recordings:
         raise note_error
     skip_ranks = [
-        card_text(variant.round.discard[-1]) for variant in noted_round.variants_that_skip()
+        card_text(alternative.round.discard[-1])
+        for alternative in noted_round.alternatives_that_skip()
     ]
     if len(accepted_recordings) > 1 and len(skip_ranks) > 1:
         raise MissingCard(

@@ -37,16 +37,16 @@ class Recording:
     entries are its deal and then each seat's peek. `noted_opening_count` says how many have been
     noted: 0 for none, 1 for the deal, and 1 + n with n peeks. It is 1 again after a move.
 
-    `earlier_rounds` has the stacks and actions of the rounds before it, and `earlier_stack_bytes`
-    is about how many bytes they add to a header. `ending` is the entry of a stop or a resignation.
+    `earlier_stack_bytes` is about how many bytes the earlier rounds add to a header. `ending_entry`
+    is set by a stop or a resignation.
     """
 
     header: Header
     noted_round: NotedRound
     noted_opening_count: int = 0
-    earlier_rounds: tuple[tuple[Stack, tuple[Action, ...]], ...] = ()
+    earlier_stacks_and_actions: tuple[tuple[Stack, tuple[Action, ...]], ...] = ()
     earlier_stack_bytes: int = 0
-    ending: Entry | None = None
+    ending_entry: Entry | None = None
 
     @classmethod
     def from_header(cls, header: Header) -> Self:
@@ -54,7 +54,7 @@ class Recording:
 
     def next_expected_note(self) -> tuple[str, int | None] | None:
         """The kind and seat of the next note, or None if the game has ended."""
-        if self.ending:
+        if self.ending_entry:
             return None
         if seats := seats_awaiting_reveal(self.noted_round.round):
             return "reveal", seats[0]
@@ -63,16 +63,16 @@ class Recording:
         if not round.legal:
             return None
         if not recording.noted_round.has_moves:
-            for kind, seat, *_ in round.log[recording.noted_opening_count :]:
+            for kind, seat, *_ in round.entries[recording.noted_opening_count :]:
                 if kind == "peek":
                     return "peek", seat
                 if round.rules.upcard:
                     return "upcard", None
-        return "move", round.player
+        return "move", round.mover
 
     def with_note(self, note: Note) -> Self:
         """Apply a note, or raise `IllegalAction` or `InvalidInput`."""
-        if self.ending:
+        if self.ending_entry:
             raise IllegalAction("the game has ended", reason="over")
         if note.kind == "reveal":
             return self._apply_reveal(note)
@@ -103,16 +103,19 @@ class Recording:
             return self
         match = Match(noted_round.round.copy())
         match.last_round_number = self.header.rules.rounds
-        match.advance()
+        match.finish_round()
         if match.outcome:
             return self
-        earlier_rounds = (*self.earlier_rounds, (noted_round.stacks, noted_round.actions()))
+        earlier_rounds = (
+            *self.earlier_stacks_and_actions,
+            (noted_round.stacks, noted_round.actions()),
+        )
         next_round = NotedRound.with_unknown_cards(match.round)
         return evolve(
             self,
             noted_round=next_round,
             noted_opening_count=0,
-            earlier_rounds=earlier_rounds,
+            earlier_stacks_and_actions=earlier_rounds,
             earlier_stack_bytes=self.estimated_stack_bytes(),
         )
 
@@ -126,7 +129,10 @@ class Recording:
         )
 
     def build_header_and_match(self) -> tuple[Header, Match]:
-        rounds = (*self.earlier_rounds, (self.noted_round.stacks, self.noted_round.actions()))
+        rounds = (
+            *self.earlier_stacks_and_actions,
+            (self.noted_round.stacks, self.noted_round.actions()),
+        )
         stack, restack = [stacks[0] for stacks, _ in rounds], [stacks[1:] for stacks, _ in rounds]
         for per_round in (stack, restack):
             while per_round and not per_round[-1]:
@@ -136,8 +142,8 @@ class Recording:
         for _, actions in rounds:
             for action in actions:
                 match.step(action)
-        if self.ending:
-            match.play(self.ending)
+        if self.ending_entry:
+            match.apply_entry(self.ending_entry)
         return header, match
 
     def build_replay(self) -> bytes:
@@ -146,9 +152,9 @@ class Recording:
         recording = self.with_next_round_dealt()
         log = match.log()
         is_opening = not match.outcome and not recording.noted_round.has_moves
-        noted_entry_count = match.round.entries_before + recording.noted_opening_count
-        end = noted_entry_count if is_opening else log.length
-        return header_line(header) + entry_lines(log.between(0, end))
+        noted_entry_count = match.round.earlier_entry_count + recording.noted_opening_count
+        entry_count = noted_entry_count if is_opening else log.length
+        return header_line(header) + entry_lines(log.between(0, entry_count))
 
     def _player_name(self, seat: int) -> str:
         return printable(self.header.players[seat])
@@ -156,12 +162,12 @@ class Recording:
     def _apply_move(self, note: Note) -> Self:
         noted_round, action = self.noted_round, note.action
         round = noted_round.round
-        if note.seat not in {None, round.player}:
-            raise IllegalAction(f"it is {self._player_name(round.player)}'s turn", reason="turn")
+        if note.seat not in {None, round.mover}:
+            raise IllegalAction(f"it is {self._player_name(round.mover)}'s turn", reason="turn")
         if action not in round.legal:
-            raise round.refusal(action)
+            raise round.illegal_action_error(action)
         if origin := noted_round.origin_of_card_moved_by(action):
-            is_face_down = action.slot in slots_in(round.down[round.player])
+            is_face_down = action.slot in slots_in(round.down_masks[round.mover])
             if note.cards:
                 noted_round = noted_round.with_named_cards({origin: note.cards[0]})
             elif (action == DRAW or is_face_down) and noted_round.card_at(origin) == UNKNOWN:
@@ -185,14 +191,17 @@ class Recording:
         )
 
     def _apply_peek(self, note: Note) -> Self:
-        round, origins = self.noted_round.after_deal.round, self.noted_round.after_deal.origins
-        peeks = round.log[1:]  # after the deal, there is one entry for each seat
+        round, origins = (
+            self.noted_round.deal_snapshot.round,
+            self.noted_round.deal_snapshot.origins,
+        )
+        peek_entries = round.entries[1:]  # after the deal, there is one entry for each seat
         seat = max(self.noted_opening_count - 1, 0) if note.seat is None else note.seat
-        if not peeks:
+        if not peek_entries:
             raise IllegalAction("nobody peeks under these rules")
-        if note.seat is None and (seat == len(peeks) or self.noted_round.has_moves):
+        if note.seat is None and (seat == len(peek_entries) or self.noted_round.has_moves):
             raise InvalidInput("put the player's name before this peek")
-        _, _, peeked_slots, _ = peeks[seat]
+        _, _, peeked_slots, _ = peek_entries[seat]
         peeked_origins = [origins.layouts[seat][slot - 1] for slot in peeked_slots]
         _check_card_count(note, len(peeked_origins))
         noted_round = self.noted_round.with_named_cards(
@@ -200,14 +209,15 @@ class Recording:
         )
         # Count the noted peeks in seat order, up to the first gap, where the replay must end.
         noted_opening_count = max(self.noted_opening_count, 1)
-        peeks = noted_round.after_deal.round.log[1:]
-        while noted_opening_count <= len(peeks) and (
-            noted_opening_count - 1 == seat or not is_unnamed_peek(peeks[noted_opening_count - 1])
+        peek_entries = noted_round.deal_snapshot.round.entries[1:]
+        while noted_opening_count <= len(peek_entries) and (
+            noted_opening_count - 1 == seat
+            or not is_unnamed_peek(peek_entries[noted_opening_count - 1])
         ):
             noted_opening_count += 1
         if seat >= noted_opening_count and set(note.cards) == {UNKNOWN}:
             # A peek at unknown cards leaves no trace in the replay, so count all peeks as noted.
-            noted_opening_count = len(peeks) + 1
+            noted_opening_count = len(peek_entries) + 1
         return evolve(self, noted_round=noted_round, noted_opening_count=noted_opening_count)
 
     def _name_held_card_or_top_discard(self, note: Note) -> Self:
@@ -232,10 +242,10 @@ class Recording:
         round = self.noted_round.round
         if note.kind == "resign" and note.seat is None and not round.legal:
             raise IllegalAction("it is nobody's turn, so put the player's name before resign")
-        seat = round.player if note.seat is None else note.seat
-        ending = ("stop",) if note.kind == "stop" else ("forfeit", seat, "resign")
-        Match(round.copy()).play(ending)  # the engine refuses a stop that is too early
-        return evolve(self, ending=ending)
+        seat = round.mover if note.seat is None else note.seat
+        ending_entry = ("stop",) if note.kind == "stop" else ("forfeit", seat, "resign")
+        Match(round.copy()).apply_entry(ending_entry)  # the engine refuses a stop that is too early
+        return evolve(self, ending_entry=ending_entry)
 
 
 def _check_card_count(note: Note, count: int) -> None:

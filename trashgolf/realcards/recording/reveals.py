@@ -1,8 +1,7 @@
 """Working out whose cards a `reveal` note names, and in which slots.
 
 The note may list the cards that the player turned up, those still unknown, or the whole layout.
-`round.revealed` has, by seat, the slots that were turned up. `MissingCard` means that the user must
-give more cards.
+`MissingCard` means that the user must give more cards.
 """
 
 from collections.abc import Sequence
@@ -20,8 +19,8 @@ def seats_awaiting_reveal(round: RecordedRound) -> list[int]:
     """The seats whose cards must be named before an ended round can be scored, in reveal order."""
     if not _has_ended(round):
         return []
-    seats = dict.fromkeys([*round.revealed, *range(round.seat_count)])  # without repeats
-    return [seat for seat in seats if round.slots_needed_to_score(seat)]
+    unique_seats = dict.fromkeys([*round.revealed_slots_by_seat, *range(round.seat_count)])
+    return [seat for seat in unique_seats if round.slots_needed_to_score(seat)]
 
 
 def revealing_seat(round: RecordedRound, cards: Sequence[str]) -> int:
@@ -29,14 +28,16 @@ def revealing_seat(round: RecordedRound, cards: Sequence[str]) -> int:
 
     An earlier reveal that named no new card left no trace, so this note may be for a later seat.
     """
-    seats_without_note = [seat for seat in round.revealed if not _has_reveal_note(round, seat)]
+    seats_without_note = [
+        seat for seat in round.revealed_slots_by_seat if not _has_reveal_note(round, seat)
+    ]
     seats = seats_without_note or seats_awaiting_reveal(round)
     if not seats:
         raise IllegalAction("nobody has cards to reveal now")
     matching_seats = [
         seat
         for seat in seats_without_note
-        if _consistent_assignments(round, seat, [round.revealed[seat]], cards)
+        if _consistent_assignments(round, seat, [round.revealed_slots_by_seat[seat]], cards)
     ]
     if len(seats) > 1 and (not seats_without_note or matching_seats not in ([], seats[:1])):
         raise InvalidInput("these could be another player's cards; put a name before the reveal")
@@ -47,7 +48,7 @@ def assign_cards_to_slots(
     round: RecordedRound, seat: int, player_name: str, cards: Sequence[str]
 ) -> CardsBySlot:
     """Match the note's cards to slots, or raise `MissingCard` if that is ambiguous."""
-    revealed_slots = round.revealed.get(seat, ())
+    revealed_slots = round.revealed_slots_by_seat.get(seat, ())
     all_slots = range(1, len(round.layouts[seat]) + 1)
     if not _has_ended(round) and not revealed_slots:
         raise IllegalAction(f"{player_name} has no cards to reveal now")
@@ -75,14 +76,17 @@ def assign_cards_to_slots(
         ] or assignments
     if not assignments:  # the caller's `with_named_cards` will report the conflicting card
         return dict(zip(same_size_slot_sets[0], cards, strict=True))
-    first, *others = assignments
-    for other in others:
-        if not _newly_named_cards(round, seat, first).items() <= other.items():
+    first_assignment, *other_assignments = assignments
+    for other_assignment in other_assignments:
+        if (
+            not _newly_named_cards(round, seat, first_assignment).items()
+            <= other_assignment.items()
+        ):
             raise MissingCard(
-                f"these could be {player_name}'s slots {join_words(first)}, or slots "
-                f"{join_words(other)}; give all {len(all_slots)} cards of the layout"
+                f"these could be {player_name}'s slots {join_words(first_assignment)}, or slots "
+                f"{join_words(other_assignment)}; give all {len(all_slots)} cards of the layout"
             )
-    return first
+    return first_assignment
 
 
 def _has_ended(round: RecordedRound) -> bool:
@@ -94,7 +98,11 @@ def _has_reveal_note(round: RecordedRound, seat: int) -> bool:
 
     That is the case if a card is known although nobody saw it before the seat turned it up.
     """
-    slots = (slot for slot in round.revealed.get(seat, ()) if (seat, slot) not in round.seen_by)
+    slots = (
+        slot
+        for slot in round.revealed_slots_by_seat.get(seat, ())
+        if (seat, slot) not in round.seen_by
+    )
     return any(round.layouts[seat][slot - 1] != UNKNOWN for slot in slots)
 
 

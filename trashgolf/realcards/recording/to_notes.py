@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from trashgolf._util.streams import Source
-from trashgolf._util.system import shell_word
+from trashgolf._util.system import shell_quote
 from trashgolf._util.wording import printable
 from trashgolf.core.events import RECORD_KEYS, Entry
 from trashgolf.errors import TrashgolfError
@@ -16,7 +16,7 @@ from trashgolf.realcards.recording.recorder import Recorder
 from trashgolf.realcards.recording.transcript import notes_by_round
 from trashgolf.render.narration import MADE_UP_WARNING
 from trashgolf.rules.house.registry import name_of
-from trashgolf.table.script import Script, moves_in
+from trashgolf.table.script import Script, iter_moves
 
 
 def to_notes(
@@ -32,31 +32,31 @@ def to_notes(
     >>> tg.to_notes(game).splitlines()[-1]
     'Ann: flip 1 Kh'
     """
-    saved = read_game(game)
-    is_old_recording = saved.game.recorded and not saved.game._header.recorded
-    if is_old_recording and not isinstance(saved, SeatLog):
-        saved = read_game(Recorder.resume(saved).dumps())  # without its invented suits
-    game = saved.game
+    saved_game = read_game(game)
+    is_old_recording = saved_game.game.recorded and not saved_game.game._header.recorded
+    if is_old_recording and not isinstance(saved_game, SeatLog):
+        saved_game = read_game(Recorder.resume(saved_game).dumps())  # without its invented suits
+    game = saved_game.game
     names = [_name_in_notes(game.players, index) for index in range(len(game.players))]
     lines = [f"# {_record_command(game)}"]
     if game.made_up:
         lines.append(f"# Note: {MADE_UP_WARNING}.")
-    for number, notes in enumerate(notes_by_round(_visible_entries(saved, seat, reveal)), 1):
+    for number, notes in enumerate(notes_by_round(_visible_entries(saved_game, seat, reveal)), 1):
         lines += ["", f"# Round {number}", *_turn_lines(notes, names)]
     return "".join(f"{line}\n" for line in lines)
 
 
-def _visible_entries(saved: SavedGame, seat: int | str | None, reveal: bool) -> list[Entry]:
-    game, viewer = saved.game, viewpoint(saved, seat, reveal=reveal)
-    if isinstance(saved, SeatLog):
-        records = saved.records[1:]
-    elif viewer.sees_every_move:
+def _visible_entries(saved_game: SavedGame, seat: int | str | None, reveal: bool) -> list[Entry]:
+    game, chosen_viewpoint = saved_game.game, viewpoint(saved_game, seat, reveal=reveal)
+    if isinstance(saved_game, SeatLog):
+        records = saved_game.records[1:]
+    elif chosen_viewpoint.sees_every_move:
         records = [event.to_dict() for event in game.events]
     else:
-        records = game.seat_log(viewer.seat, since=1)
+        records = game.seat_log(chosen_viewpoint.seat, since=1)
     return [
         tuple(map(record.get, RECORD_KEYS[record["type"]]))
-        for record in records[: len(saved.lines)]
+        for record in records[: len(saved_game.lines)]
     ]
 
 
@@ -67,11 +67,11 @@ def _record_command(game: Game) -> str:
     words = [
         f"trashgolf{plugin_flag} record",
         game.game,
-        *(f"-p {shell_word(name)}" for name in game.players),
+        *(f"-p {shell_quote(name)}" for name in game.players),
     ]
-    words += [f"-r {shell_word(option)}" for option in game._header.changed_options()]
+    words += [f"-r {shell_quote(option)}" for option in game._header.changed_options()]
     tags = game.meta.items() if game.recorded else ()
-    words += [f"--tag {shell_word(f'{key}={text}')}" for key, text in tags]
+    words += [f"--tag {shell_quote(f'{key}={text}')}" for key, text in tags]
     return printable(" ".join([*words, "--moves NOTES -o REPLAY"]))
 
 
@@ -81,7 +81,7 @@ def _name_in_notes(names: Sequence[str], seat: int) -> str:
         script = Script()
         with suppress(TrashgolfError):
             script.add_file(f"{name}: draw".encode())
-            seats_read_back = [move.seat(names) for move in moves_in(script)]
+            seats_read_back = [move.seat(names) for move in iter_moves(script)]
             if printable(name) == name and seats_read_back == [seat]:
                 return name
     return str(seat)

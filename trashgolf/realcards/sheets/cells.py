@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
 from trashgolf.core.cards import split_words
-from trashgolf.realcards.layout import is_cards
+from trashgolf.realcards.layout import is_card_list
 
 DASHES = frozenset("-−–—")  # a minus sign, or alone a round that was sat out
 ROUND_WORDS = ("round", "hole", "hand", "deal", "rnd", "rd", "game", "runde", "ronde", "manche")
@@ -74,7 +74,7 @@ class Label(NamedTuple):
     number: int | None = None
 
 
-def read_number(text: str) -> int | None:
+def parse_number(text: str) -> int | None:
     """The whole number in `12`, `12.0`, `12,0`, `+5`, `-3` or, as accountants write it, `(3)`."""
     if not (match := _NUMBER.fullmatch(text)):
         return None
@@ -85,12 +85,12 @@ def read_number(text: str) -> int | None:
 def is_score_or_cards(cell: str) -> bool:
     """Whether the cell looks like a score, a dash or cards, under any rules."""
     text = cell.strip("* ").replace("|", "/")
-    if text in DASHES or read_number(text) is not None:
+    if text in DASHES or parse_number(text) is not None:
         return True
     if "/" not in text:
-        return is_cards(text)
+        return is_card_list(text)
     words = split_words(text.replace("/", " "))
-    return not has_date(text) and all(read_number(w) is not None or is_cards(w) for w in words)
+    return not has_date(text) and all(parse_number(w) is not None or is_card_list(w) for w in words)
 
 
 def may_be_score(cell: str) -> bool:
@@ -143,7 +143,7 @@ def unambiguous_label(cell: str) -> Label | None:
     return total_label(cell)
 
 
-def read_label(cell: str) -> Label | None:
+def parse_label(cell: str) -> Label | None:
     """The label of a cell that is expected to hold one, so that a bare `2` is a round too."""
     match = _BARE_NUMBER.fullmatch(cell)
     return Label("round", int(match[1])) if match else unambiguous_label(cell)
@@ -151,7 +151,7 @@ def read_label(cell: str) -> Label | None:
 
 def is_round_sequence(cells: list[str]) -> bool:
     """Whether the cells number the rounds 1, 2, 3, or 10, 11, 12 for the back nine."""
-    labels = list(map(read_label, cells))
+    labels = list(map(parse_label, cells))
     first = 10 if len(cells) > 2 and labels[0] == Label("round", 10) else 1
     return labels == [Label("round", number) for number in range(first, first + len(cells))]
 

@@ -1,4 +1,4 @@
-"""Finding a sheet's header row, which decides its shape. The rows above it are titles.
+"""Finding a sheet's header row, which decides its arrangement. The rows above it are titles.
 
 The corner cell is the top left one, which is blank or a word such as `Hole`. A label names a round
 or a total.
@@ -7,7 +7,6 @@ or a total.
 import re
 from collections.abc import Sequence
 
-from trashgolf.realcards.sheets.blocks import Shape
 from trashgolf.realcards.sheets.cells import (
     PLAYER_WORDS,
     ROUND_WORDS,
@@ -19,18 +18,19 @@ from trashgolf.realcards.sheets.cells import (
     may_be_corner,
     may_be_score,
     normalize_cell,
-    read_label,
+    parse_label,
     total_label,
     unambiguous_label,
 )
+from trashgolf.realcards.sheets.groups import Arrangement
 from trashgolf.realcards.sheets.rows import SPACE, Row
 
 MAX_TITLE_LINES = 50
 _MAX_ROWS_SEARCHED = 20 * MAX_TITLE_LINES  # this includes blank rows
 
 
-def find_header(rows: Sequence[Row]) -> tuple[int, Shape] | None:
-    """The header's index and the sheet's shape, or None if there is no header."""
+def find_header(rows: Sequence[Row]) -> tuple[int, Arrangement] | None:
+    """The header's index and the sheet's arrangement, or None if there is no header."""
     filled_indexes = [index for index, row in enumerate(rows[:_MAX_ROWS_SEARCHED]) if row.cells]
     for position, index in enumerate(filled_indexes[:MAX_TITLE_LINES]):
         later_rows = (rows[i] for i in filled_indexes[position + 1 : position + MAX_TITLE_LINES])
@@ -38,13 +38,13 @@ def find_header(rows: Sequence[Row]) -> tuple[int, Shape] | None:
         if (
             row_below
             and "=" not in rows[index].text
-            and (shape := _shape_if_header(rows[index], row_below))
+            and (arrangement := _shape_if_header(rows[index], row_below))
         ):
-            return index, shape
+            return index, arrangement
     return None
 
 
-def _shape_if_header(row: Row, row_below: Row) -> Shape | None:
+def _shape_if_header(row: Row, row_below: Row) -> Arrangement | None:
     player_columns = find_columns(row, PLAYER_WORDS)
     if player_columns and find_columns(row, SCORE_WORDS) and find_columns(row, ROUND_WORDS):
         return "row_per_score"
@@ -88,7 +88,7 @@ def may_be_names(row: Row) -> bool:
 def is_round_header(row: Row) -> bool:
     """Whether the row numbers the rounds, as in `Player,1,2,3`, `Spieler,1,2,Total` or `H1 H2`."""
     round_cells = [
-        cell for cell in row.cells if (label := read_label(cell)) and label.kind == "round"
+        cell for cell in row.cells if (label := parse_label(cell)) and label.kind == "round"
     ]
     if sum(unambiguous_label(cell) is not None for cell in round_cells) > 1:
         return True
@@ -107,22 +107,28 @@ def is_round_header(row: Row) -> bool:
 
 def _is_player_row(row: Row, name_column: int | None) -> bool:
     """Whether the row has a name, in `name_column` if that is given, and a score or cards."""
-    name, *rest = row.filled_cells if name_column is None else [row.at(name_column), *row.cells]
-    is_name = (
-        bool(name) and not may_be_score(name) and (name_column is not None or not read_label(name))
+    name, *other_cells = (
+        row.filled_cells if name_column is None else [row.cell_at(name_column), *row.cells]
     )
-    return is_name and any(map(is_score_or_cards, rest))
+    is_name = (
+        bool(name) and not may_be_score(name) and (name_column is not None or not parse_label(name))
+    )
+    return is_name and any(map(is_score_or_cards, other_cells))
 
 
 def _has_scores_for_header(row: Row, header: Row) -> bool:
     """Whether the row has scores for the header's names, and is not like `1,Ann,12`."""
-    first, *rest = row.filled_cells
+    first_cell, *other_cells = row.filled_cells
     if header.delimiter == SPACE and unambiguous_label(header.cells[0]):
         return False
-    scores = rest if rest and (read_label(first) or has_date(first)) else row.filled_cells
-    if is_score_or_cards(scores[0]) and not scores[0].isalpha():
-        return bool(rest) or row.delimiter != SPACE
-    starts_with_text_column = is_non_score_header(header.cells[0]) or first in header.cells
+    score_cells = (
+        other_cells
+        if other_cells and (parse_label(first_cell) or has_date(first_cell))
+        else row.filled_cells
+    )
+    if is_score_or_cards(score_cells[0]) and not score_cells[0].isalpha():
+        return bool(other_cells) or row.delimiter != SPACE
+    starts_with_text_column = is_non_score_header(header.cells[0]) or first_cell in header.cells
     first_cell_may_be_text = starts_with_text_column or bool(find_columns(header, ROUND_WORDS))
     return (
         first_cell_may_be_text

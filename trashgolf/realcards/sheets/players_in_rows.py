@@ -1,7 +1,7 @@
 """Reading sheets that have a header, and the players' names in a column.
 
 Each row is a player's scores for all rounds, a name and one score, or a (round, player, score).
-The scores are returned as blocks. A `Block` has the cells of one round, or of one set of totals.
+Each `CellGroup` in the result has the cells of one round, or of one set of totals.
 """
 
 import re
@@ -10,13 +10,6 @@ from itertools import takewhile
 from trashgolf._util.lines import LineError
 from trashgolf._util.wording import join_words, quote
 from trashgolf.realcards.names import name_key
-from trashgolf.realcards.sheets.blocks import (
-    Block,
-    ScoreCell,
-    SheetOptions,
-    check_unique_names,
-    to_score_cell,
-)
 from trashgolf.realcards.sheets.cells import (
     PLAYER_WORDS,
     ROUND_WORDS,
@@ -26,8 +19,15 @@ from trashgolf.realcards.sheets.cells import (
     has_only_text,
     is_score_or_cards,
     normalize_cell,
-    read_label,
+    parse_label,
     total_label,
+)
+from trashgolf.realcards.sheets.groups import (
+    CellGroup,
+    ScoreCell,
+    SheetOptions,
+    check_unique_names,
+    to_score_cell,
 )
 from trashgolf.realcards.sheets.headers import (
     find_columns,
@@ -37,35 +37,39 @@ from trashgolf.realcards.sheets.headers import (
 from trashgolf.realcards.sheets.rows import SPACE, Row, align_columns, split_at_headers
 
 
-def read_players_in_rows(rows: list[Row], options: SheetOptions) -> list[Block]:
+def read_players_in_rows(rows: list[Row], options: SheetOptions) -> list[CellGroup]:
     """Read a sheet with a header of round numbers, and then a row for each player."""
-    blocks = []
+    groups = []
     for header, *body in split_at_headers(
         rows, lambda row: is_round_header(row) or is_label_only_row(row)
     ):
         body = align_columns([_with_whole_name(row) for row in body if row.cells])
         header_cells = header.cells
         if is_label_only_row(header) or (
-            read_label(header_cells[0]) and not total_label(header_cells[0])
+            parse_label(header_cells[0]) and not total_label(header_cells[0])
         ):
             header_cells = ["", *header.filled_cells]  # it has no corner cell
-        width = max(len(header_cells), *(len(row.cells) for row in body), 0)
-        name_column = _name_column(header._replace(cells=header_cells), body, width)
+        column_count = max(len(header_cells), *(len(row.cells) for row in body), 0)
+        name_column = _name_column(header._replace(cells=header_cells), body, column_count)
         player_rows = [row for row in body if _is_player_row(row, name_column, options)]
-        check_unique_names([(row.line_number, row.at(name_column)) for row in player_rows], "rows")
-        for column, header_cell in enumerate([*header_cells, *[""] * (width - len(header_cells))]):
-            label = None if options.is_ignored(header_cell) else read_label(header_cell)
+        check_unique_names(
+            [(row.line_number, row.cell_at(name_column)) for row in player_rows], "rows"
+        )
+        for column, header_cell in enumerate(
+            [*header_cells, *[""] * (column_count - len(header_cells))]
+        ):
+            label = None if options.is_ignored(header_cell) else parse_label(header_cell)
             if label:
                 score_cells = [
-                    to_score_cell(row.line_number, row.at(name_column), row.at(column))
+                    to_score_cell(row.line_number, row.cell_at(name_column), row.cell_at(column))
                     for row in player_rows
                 ]
-                blocks.append(Block(header.line_number, label, score_cells))
+                groups.append(CellGroup(header.line_number, label, score_cells))
             elif column != name_column:
                 options.check_safe_to_skip(
-                    header.line_number, (row.at(column) for row in player_rows), header_cell
+                    header.line_number, (row.cell_at(column) for row in player_rows), header_cell
                 )
-    return blocks
+    return groups
 
 
 def _with_whole_name(row: Row) -> Row:
@@ -74,21 +78,23 @@ def _with_whole_name(row: Row) -> Row:
         return row
     word_count = 1 + len([*takewhile(lambda cell: not is_score_or_cards(cell), row.cells[1:])])
     cells = [" ".join(row.cells[:word_count]), *row.cells[word_count:]]
-    return row._replace(cells=cells, centres=[*row.centres[:1], *row.centres[word_count:]])
+    return row._replace(
+        cells=cells, cell_centres=[*row.cell_centres[:1], *row.cell_centres[word_count:]]
+    )
 
 
-def _name_column(header: Row, body: list[Row], width: int) -> int:
+def _name_column(header: Row, body: list[Row], column_count: int) -> int:
     def holds_names(column: int) -> bool:
-        cells = [row.at(column) for row in body]
+        cells = [row.cell_at(column) for row in body]
         return has_only_text(cells) and not any(map(has_date, cells))
 
     if titled_columns := find_columns(header, PLAYER_WORDS):
         return titled_columns[0]
-    return next(filter(holds_names, range(width)), 0)
+    return next(filter(holds_names, range(column_count)), 0)
 
 
 def _is_player_row(row: Row, name_column: int, options: SheetOptions) -> bool:
-    name, cells = row.at(name_column), row.cells[name_column + 1 :]
+    name, cells = row.cell_at(name_column), row.cells[name_column + 1 :]
     if not name:
         if not total_label(row.filled_cells[0]):
             options.check_safe_to_skip(row.line_number, row.cells)
@@ -106,7 +112,7 @@ def name_and_score_rows(rows: list[Row]) -> list[Row]:
     name_column = find_columns(header, PLAYER_WORDS)[0]
     (score_column,) = find_columns(header, (*SCORE_WORDS, "total", "totals"))
     return [
-        row._replace(cells=[row.at(name_column), row.at(score_column)])
+        row._replace(cells=[row.cell_at(name_column), row.cell_at(score_column)])
         if len(header.cells) > 2 and len(row.filled_cells) > 1
         else row
         for row in body
@@ -114,17 +120,17 @@ def name_and_score_rows(rows: list[Row]) -> list[Row]:
     ]
 
 
-def read_row_per_score(rows: list[Row], options: SheetOptions) -> list[Block]:
+def read_row_per_score(rows: list[Row], options: SheetOptions) -> list[CellGroup]:
     """Read a table in which each row has one score, with its round and its player."""
     header, *body = rows
     header_cells = [normalize_cell(cell) for cell in header.cells]
     columns = [
         _only_column(header, words, options) for words in (ROUND_WORDS, PLAYER_WORDS, SCORE_WORDS)
     ]
-    block_by_label: dict[Label, Block] = {}
+    group_by_label: dict[Label, CellGroup] = {}
     seen_labels_and_names = set()
     for row in body:
-        round_text, name, score_text = map(row.at, columns)
+        round_text, name, score_text = map(row.cell_at, columns)
         name = re.sub(r"^'(?=\s*[-=+@＝＋－＠])", "", name)  # undo `export`'s formula escape
         is_left_out = options.is_ignored(round_text) or options.should_skip(
             row.line_number, name, [score_text]
@@ -132,7 +138,7 @@ def read_row_per_score(rows: list[Row], options: SheetOptions) -> list[Block]:
         if row.cells == header.cells or is_left_out or not (score_text or (name and round_text)):
             continue
         options.check_safe_to_skip(row.line_number, row.cells[len(header_cells) :])
-        if not (label := read_label(round_text) or total_label(name)):
+        if not (label := parse_label(round_text) or total_label(name)):
             raise LineError(f"{quote(round_text)} is not the number of a round", row.line_number)
         if not name and label.kind == "round":
             raise LineError("this score has no player", row.line_number)
@@ -143,22 +149,26 @@ def read_row_per_score(rows: list[Row], options: SheetOptions) -> list[Block]:
             )
         seen_labels_and_names.add((label, name_key(name)))
         cells_by_header = dict(zip(header_cells, row.cells, strict=False))
-        score_cells = block_by_label.setdefault(label, Block(row.line_number, label, [])).cells
+        score_cells = group_by_label.setdefault(label, CellGroup(row.line_number, label, [])).cells
         went_out = cells_by_header.get("went out", "").lower() == "true"
         score_cells.append(ScoreCell(row.line_number, name or "Total", score_text, went_out))
         if cells_by_header.get("total") and not options.is_ignored("total"):
             score_cells.append(
                 ScoreCell(row.line_number, f"{name} total", cells_by_header["total"])
             )
-    labels = sorted(block_by_label, key=lambda label: (label.kind != "round", label.number or 0))
-    return [block_by_label[label] for label in labels]
+    labels = sorted(group_by_label, key=lambda label: (label.kind != "round", label.number or 0))
+    return [group_by_label[label] for label in labels]
 
 
 def _only_column(header: Row, words: tuple[str, ...], options: SheetOptions) -> int:
     columns = find_columns(header, words)
-    columns = [c for c in columns if not options.is_ignored(header.cells[c])] or columns
+    columns = [
+        column for column in columns if not options.is_ignored(header.cells[column])
+    ] or columns
     # Prefer a round column to a game column. Several games are then caught as duplicate scores.
-    columns = [c for c in columns if c not in find_columns(header, ["game"])] or columns
+    columns = [
+        column for column in columns if column not in find_columns(header, ["game"])
+    ] or columns
     if len(columns) > 1:
         headers_text = join_words(quote(header.cells[column]) for column in columns)
         raise LineError(

@@ -1,7 +1,6 @@
 """`score_sheet`, which reads a score sheet and returns its scorecard.
 
-Rows are read into blocks. A `Block` has the cells of one round, or of one set of written totals.
-A sheet's shape is how it is arranged. A name's key is its normalised form.
+Rows are first sorted into a `CellGroup` for each round, and for each set of written totals.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -10,15 +9,21 @@ from functools import partial
 from attrs import evolve
 
 from trashgolf._util.conversion import to_builtin
-from trashgolf._util.lines import MIB, LineError, decode_lines, encoding_of, read_all_bytes
+from trashgolf._util.lines import MIB, LineError, decode_lines, detect_encoding, read_all_bytes
 from trashgolf._util.streams import Source
 from trashgolf._util.wording import join_words, pluralize, printable, quote
 from trashgolf.core.seats import MIN_PLAYERS
 from trashgolf.errors import InvalidArgument
-from trashgolf.realcards.names import name_key, players_by_key
+from trashgolf.realcards.names import checked_names_by_key, name_key
 from trashgolf.realcards.scorecard import ScoreAccumulator, Scorecard
-from trashgolf.realcards.sheets.blocks import Block, CellKind, NoScores, Shape, SheetOptions
-from trashgolf.realcards.sheets.cells import has_date, read_number
+from trashgolf.realcards.sheets.cells import has_date, parse_number
+from trashgolf.realcards.sheets.groups import (
+    Arrangement,
+    CellGroup,
+    CellKind,
+    NoScores,
+    SheetOptions,
+)
 from trashgolf.realcards.sheets.headerless import read_headerless
 from trashgolf.realcards.sheets.headers import find_header, is_label_only_row
 from trashgolf.realcards.sheets.players_in_columns import read_players_in_columns
@@ -38,7 +43,7 @@ _GRID_READERS = {
     "players_in_rows": read_players_in_rows,
     "row_per_score": read_row_per_score,
 }
-_SHAPE_DESCRIPTIONS = {  # each is filled with the number of players, then of rounds
+_ARRANGEMENT_DESCRIPTIONS = {  # each is filled with the number of players, then of rounds
     "headerless": "{} on lines, {}",
     "players_in_columns": "{} across, {} down",
     "players_in_rows": "{} down, {} across",
@@ -89,7 +94,7 @@ def score_sheet(
         return _score_workbook(read_workbook(data, worksheet, options), make_scorecard)
     if worksheet is not None:
         raise InvalidArgument("only an .xlsx workbook has worksheets, and this sheet is text")
-    text_encoding = encoding or encoding_of(data)
+    text_encoding = encoding or detect_encoding(data)
     try:
         lines = decode_lines(data, text_encoding)
     except (LookupError, UnicodeError):
@@ -124,17 +129,17 @@ def _score_workbook(
         for title, result in candidates.items()
         if not isinstance(result, Scorecard) or len(result.players) > 1
     } or candidates
-    first, *others = (
+    first_result, *other_results = (
         candidates.values() or results.values() or [NoScores("the workbook has no scores")]
     )
-    if any(other != first for other in others) and candidates:
+    if any(other != first_result for other in other_results) and candidates:
         titles_text = join_words(map(quote, candidates))
         raise LineError(
             f"the worksheets {titles_text} could each be the score sheet; give --worksheet"
         )
-    if isinstance(first, LineError):
-        raise first
-    return first
+    if isinstance(first_result, LineError):
+        raise first_result
+    return first_result
 
 
 def _scorecard_from_rows(
@@ -146,9 +151,9 @@ def _scorecard_from_rows(
             options.warnings.append(
                 f"--ignore names {quote(ignored_key)}, which is not in the sheet"
             )
-    shape, blocks = _read_blocks(rows, options)
-    rounds, written_totals = rounds_and_totals(shape, blocks, options)
-    name_by_key = players_by_key((cell.line_number, cell.name) for cell in rounds[0].cells)
+    arrangement, groups = _read_groups(rows, options)
+    rounds, written_totals = rounds_and_totals(arrangement, groups, options)
+    name_by_key = checked_names_by_key((cell.line_number, cell.name) for cell in rounds[0].cells)
     if absent_keys := sorted(options.listed_player_keys - name_by_key.keys()):
         raise LineError(f"--players names {quote(absent_keys[0])}, who has no score in round 1")
     seat_count = max(len(name_by_key), MIN_PLAYERS)  # one player is scored as at a table of two
@@ -166,42 +171,47 @@ def _scorecard_from_rows(
     if len(name_by_key) == 1:
         options.warnings.append(
             f"line {rounds[0].cells[0].line_number}: the sheet has only one player, "
-            f"{printable(accumulator.players[0])}; if there were more, give each their own name"
+            f"{printable(accumulator.player_names[0])}; "
+            "if there were more, give each their own name"
         )
-    description = _SHAPE_DESCRIPTIONS[shape].format(
+    description = _ARRANGEMENT_DESCRIPTIONS[arrangement].format(
         pluralize(len(name_by_key), "player"), pluralize(len(rounds), "round")
     )
     is_over = played_count >= planned_count or accumulator.early_outcome() is not None
     if options.has_running_totals:
         description += ", in running totals"
-    return accumulator.scorecard(description + source_note, is_over)
+    return accumulator.to_scorecard(description + source_note, is_over)
 
 
-def _read_blocks(rows: list[Row], options: SheetOptions) -> tuple[Shape, list[Block]]:
-    header_index, shape = find_header(rows) or (0, "headerless")
-    if shape in _GRID_READERS and not (shape == "players_in_rows" and options.cell_kind == "cards"):
-        blocks = _GRID_READERS[shape](rows[header_index:], options)
-    elif shape == "one_round":
+def _read_groups(rows: list[Row], options: SheetOptions) -> tuple[Arrangement, list[CellGroup]]:
+    header_index, arrangement = find_header(rows) or (0, "headerless")
+    if arrangement in _GRID_READERS and not (
+        arrangement == "players_in_rows" and options.cell_kind == "cards"
+    ):
+        groups = _GRID_READERS[arrangement](rows[header_index:], options)
+    elif arrangement == "one_round":
         label_rows = [row for row in rows[:header_index] if is_label_only_row(row)]
-        shape, blocks = read_headerless(
+        arrangement, groups = read_headerless(
             label_rows + name_and_score_rows(rows[header_index:]), options
         )
-    elif shape == "players_in_rows":  # its cells are cards, and its header only numbers the slots
-        shape, blocks = read_headerless(rows[header_index + 1 :], options)
+    elif (
+        arrangement == "players_in_rows"
+    ):  # its cells are cards, and its header only numbers the slots
+        arrangement, groups = read_headerless(rows[header_index + 1 :], options)
     else:
-        shape, blocks = read_headerless(rows[header_index:], options)
-    _check_no_scores_above_header(rows[:header_index], blocks, options)
-    return shape, blocks
+        arrangement, groups = read_headerless(rows[header_index:], options)
+    _check_no_scores_above_header(rows[:header_index], groups, options)
+    return arrangement, groups
 
 
 def _check_no_scores_above_header(
-    rows_above_header: Sequence[Row], blocks: Sequence[Block], options: SheetOptions
+    rows_above_header: Sequence[Row], groups: Sequence[CellGroup], options: SheetOptions
 ) -> None:
     """Refuse a row above the header that seems to hold scores."""
-    name_keys = {name_key(cell.name) for block in blocks[:2] for cell in block.cells}
+    name_keys = {name_key(cell.name) for group in groups[:2] for cell in group.cells}
     for row in filter(lambda row: row.cells, rows_above_header):
         first_cell = row.filled_cells[0]
-        number_count = sum(read_number(cell) is not None for cell in row.cells)
+        number_count = sum(parse_number(cell) is not None for cell in row.cells)
         starts_with_player = name_key(first_cell.strip(":")) in name_keys
         has_scores = number_count > 1 or (number_count and starts_with_player)
         if has_scores and not has_date(row.text) and not options.is_ignored(first_cell):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from trashgolf._util.lines import LineError, unquoted
 from trashgolf._util.wording import shorten
-from trashgolf.realcards.layout import is_cards
-from trashgolf.realcards.sheets.cells import ROUND_WORDS, read_number
+from trashgolf.realcards.layout import is_card_list
+from trashgolf.realcards.sheets.cells import ROUND_WORDS, parse_number
 
 MAX_LINE_LENGTH = 20_000
 SPACE = " "
@@ -42,8 +42,8 @@ class Row(NamedTuple):
     """One row of a sheet, without any empty cells at its end.
 
     A blank row has no cells, and nor has a divider such as `-----`. A space-separated row cannot
-    show empty cells, so `centres` says where in the line each cell's centre is. It is empty for any
-    other row.
+    show empty cells, so `cell_centres` says where in the line each cell's centre is. It is empty
+    for any other row.
     """
 
     line_number: int
@@ -51,7 +51,7 @@ class Row(NamedTuple):
     text: str = ""
     delimiter: str = "\t"
     is_divider: bool = False
-    centres: Sequence[float] = ()
+    cell_centres: Sequence[float] = ()
 
     @property
     def filled_cells(self) -> list[str]:
@@ -59,9 +59,9 @@ class Row(NamedTuple):
 
     @property
     def is_space_separated(self) -> bool:
-        return bool(self.centres)
+        return bool(self.cell_centres)
 
-    def at(self, column: int) -> str:
+    def cell_at(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
 
@@ -132,18 +132,18 @@ def _split_at_spaces(line_number: int, text: str) -> Row:
         for phrase in re.finditer(r"\S+(?: \S+)*", text):
             parts = list(_SPACE_SEPARATED_CELL.finditer(text, *phrase.span()))
             are_numbers = 1 < len(parts) <= _MAX_NUMBERS_IN_PHRASE and all(
-                read_number(part[0]) is not None for part in parts
+                parse_number(part[0]) is not None for part in parts
             )
             cell_matches += parts if are_numbers else [phrase]
     cell_matches = cell_matches or list(_SPACE_SEPARATED_CELL.finditer(text))
     row = row_from_cells(line_number, [match[0].strip('"') for match in cell_matches], text, SPACE)
-    return row._replace(centres=[(match.start() + match.end()) / 2 for match in cell_matches])
+    return row._replace(cell_centres=[(match.start() + match.end()) / 2 for match in cell_matches])
 
 
 def _clean_cell(cell: str) -> str:
     """The cell on one line, and without Markdown's bold."""
     parts = [part.strip() for part in cell.splitlines() if part.strip()]
-    cell = (" / " if len(parts) > 1 and all(map(is_cards, parts)) else " ").join(parts)
+    cell = (" / " if len(parts) > 1 and all(map(is_card_list, parts)) else " ").join(parts)
     return re.sub(r"(\*\*|__)(.+?)\1", r"\2", cell) if cell[:2] in {"**", "__"} else cell
 
 
@@ -158,14 +158,14 @@ def _without_comment(text: str) -> str:
 def align_columns(rows: Sequence[Row]) -> list[Row]:
     """Align each short space-separated row's cells with the nearest columns of a full row."""
     widest_row = max(rows, key=lambda row: len(row.cells), default=Row(0, []))
-    column_centres = widest_row.centres[:_MAX_ALIGNED_COLUMNS]
+    column_centres = widest_row.cell_centres[:_MAX_ALIGNED_COLUMNS]
 
     def align(row: Row) -> Row:
-        if len(row.centres) != len(row.cells) or not 1 < len(row.cells) < len(column_centres):
+        if len(row.cell_centres) != len(row.cells) or not 1 < len(row.cells) < len(column_centres):
             return row
         columns = [
             min(range(len(column_centres)), key=lambda i: abs(column_centres[i] - centre))
-            for centre in row.centres
+            for centre in row.cell_centres
         ]
         by_column = dict(zip(columns, row.cells, strict=True))
         cells = [by_column.get(column, "") for column in range(columns[-1] + 1)]

@@ -1,6 +1,6 @@
 """The totals written on a sheet. They are checked against the scores, and never added to them.
 
-A `Block` has the cells of one round, or of one set of written totals.
+A `CellGroup` has the cells of one round, or of one set of written totals.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from trashgolf._util.wording import printable, quote
 from trashgolf.realcards.names import name_key
-from trashgolf.realcards.sheets.blocks import Block, ScoreCell
-from trashgolf.realcards.sheets.cells import DASHES, player_of_total, read_number, total_label
+from trashgolf.realcards.sheets.cells import DASHES, parse_number, player_of_total, total_label
+from trashgolf.realcards.sheets.groups import CellGroup, ScoreCell
 
 _FRONT_NINE_ROUNDS = 9
 
@@ -30,16 +30,16 @@ class WrittenTotal(NamedTuple):
     is_beside_round_scores: bool
 
 
-def split_totals(blocks: list[Block]) -> tuple[list[Block], list[WrittenTotal]]:
+def split_totals(groups: list[CellGroup]) -> tuple[list[CellGroup], list[WrittenTotal]]:
     """Separate the rounds in which somebody has a score from the written totals."""
-    name_keys = {name_key(cell.name) for block in blocks for cell in block.cells}
-    rounds: list[Block] = []
+    name_keys = {name_key(cell.name) for group in groups for cell in group.cells}
+    rounds: list[CellGroup] = []
     totals: list[WrittenTotal] = []
-    for block in blocks:
-        total_kind = block.label.kind if block.label and block.label.kind != "round" else None
+    for group in groups:
+        total_kind = group.label.kind if group.label and group.label.kind != "round" else None
         score_cells: list[ScoreCell] = []
         total_cells: list[tuple[ScoreCell, str, str | None]] = []
-        for cell in block.cells:
+        for cell in group.cells:
             owner_key = name_key(player_of_total(cell.name) or "")
             if label := total_label(cell.name):
                 total_cells.append((cell, total_kind or label.kind, None))
@@ -49,7 +49,7 @@ def split_totals(blocks: list[Block]) -> tuple[list[Block], list[WrittenTotal]]:
             else:
                 score_cells.append(cell)
         if any(map(_has_value, score_cells)):
-            rounds.append(block._replace(cells=score_cells))
+            rounds.append(group._replace(cells=score_cells))
         elif score_cells:
             continue  # a spreadsheet's formula shows a total even for an unplayed round
         totals += [
@@ -63,7 +63,7 @@ def split_totals(blocks: list[Block]) -> tuple[list[Block], list[WrittenTotal]]:
 
 
 def infer_score_style(
-    rounds: list[Block], totals: list[WrittenTotal]
+    rounds: list[CellGroup], totals: list[WrittenTotal]
 ) -> Literal["per_round", "running"] | None:
     """Say whether the rounds' cells are scores `per_round` or `running` totals, or None if unclear.
 
@@ -71,13 +71,13 @@ def infer_score_style(
     the second.
     """
     total_by_key = {
-        total.player_key: read_number(total.cell.text)
+        total.player_key: parse_number(total.cell.text)
         for total in totals
         if total.player_key and total.kind == "total" and total.rounds_so_far in {0, len(rounds)}
     }
     numbers_by_key: dict[str, list[int]] = {}
-    for cell in (cell for block in rounds for cell in block.cells if _has_value(cell)):
-        if (number := read_number(cell.text)) is None:
+    for cell in (cell for group in rounds for cell in group.cells if _has_value(cell)):
+        if (number := parse_number(cell.text)) is None:
             return None
         numbers_by_key.setdefault(name_key(cell.name), []).append(number)
     if all(total_by_key.get(key) == sum(numbers) for key, numbers in numbers_by_key.items()):
@@ -102,7 +102,7 @@ def total_warnings(
     last_totalled_round: dict[tuple[str | None, str], int] = {}
     for total in totals:
         cell = total.cell
-        number = read_number(cell.text)
+        number = parse_number(cell.text)
         if number is None or total.player_key not in prefix_sums_by_key:
             reason = f"{quote(cell.text)} is no number" if number is None else "it is no player's"
             subject = f"the total of {quote(cell.name)}"
@@ -132,22 +132,31 @@ def _round_spans(
 
     It updates `last_totalled_round`, which is keyed by player and kind.
     """
-    end = total.rounds_so_far or last_round_number
+    last_covered_round = total.rounds_so_far or last_round_number
     if total.kind == "out":
-        last_totalled_round[total.player_key, "out"] = end = min(end, _FRONT_NINE_ROUNDS)
-        return [(0, end)]
+        last_totalled_round[total.player_key, "out"] = last_covered_round = min(
+            last_covered_round, _FRONT_NINE_ROUNDS
+        )
+        return [(0, last_covered_round)]
     if total.kind == "in":
-        front_nine_end = last_totalled_round.get((total.player_key, "out"), _FRONT_NINE_ROUNDS)
-        return [(min(front_nine_end, end), end)]
-    spans = [(0, end), (0, min(end, played_count))]
-    previous_end = last_totalled_round.get((total.player_key, "total"), end)
-    last_totalled_round[total.player_key, "total"] = end
-    if previous_end < end:
-        spans.append((previous_end, end))  # a subtotal
+        last_front_nine_round = last_totalled_round.get(
+            (total.player_key, "out"), _FRONT_NINE_ROUNDS
+        )
+        return [(min(last_front_nine_round, last_covered_round), last_covered_round)]
+    spans = [(0, last_covered_round), (0, min(last_covered_round, played_count))]
+    previously_covered_round = last_totalled_round.get(
+        (total.player_key, "total"), last_covered_round
+    )
+    last_totalled_round[total.player_key, "total"] = last_covered_round
+    if previously_covered_round < last_covered_round:
+        spans.append((previously_covered_round, last_covered_round))  # a subtotal
     if total.player_key is None:
-        spans.insert(0 if total.is_beside_round_scores else len(spans), (end - 1, end))
+        spans.insert(
+            0 if total.is_beside_round_scores else len(spans),
+            (last_covered_round - 1, last_covered_round),
+        )
     elif total.is_beside_round_scores:
-        spans += [(0, last_round_number), (end - 1, end)]
+        spans += [(0, last_round_number), (last_covered_round - 1, last_covered_round)]
     return spans
 
 

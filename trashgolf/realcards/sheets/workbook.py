@@ -13,8 +13,8 @@ from zipfile import ZipFile
 from trashgolf._util.lines import MIB, PLAIN_SPACES, LineError
 from trashgolf._util.wording import quote, shorten, suggest
 from trashgolf.realcards.names import name_key
-from trashgolf.realcards.sheets.blocks import SheetOptions
 from trashgolf.realcards.sheets.cells import is_score_or_cards, may_be_score
+from trashgolf.realcards.sheets.groups import SheetOptions
 from trashgolf.realcards.sheets.rows import Row, row_from_cells, rows_from_lines
 
 ZIP_MAGIC = b"PK\x03\x04"
@@ -33,18 +33,20 @@ class _ScanCounter:
     def count_row(self, row_number: int, cell_count: int) -> None:
         self._cells_left -= cell_count + 1
         if self._cells_left < 0:
-            limit = f"a workbook may span at most {MAX_SCANNED_CELLS:,} cells, empty ones included"
-            raise LineError(f"{limit}; copy the scores to a new one", row_number)
+            limit_text = (
+                f"a workbook may span at most {MAX_SCANNED_CELLS:,} cells, empty ones included"
+            )
+            raise LineError(f"{limit_text}; copy the scores to a new one", row_number)
 
 
 class _Cell(NamedTuple):
     """One cell of a worksheet.
 
-    `text` is None for a formula with no saved value. `hidden_by` is `row`, `column` or empty.
+    `text` is None for a formula with no saved value. `hidden_by` is "row", "column" or empty.
     """
 
-    row: int
-    column: int
+    row_number: int
+    column_number: int
     address: str
     text: str | None
     hidden_by: str
@@ -110,15 +112,15 @@ def _read_worksheets(data: bytes, wanted_title: str | None) -> dict[str, list[_C
 def _read_cells(
     formula_sheet: Any, value_sheet: Any, scan_counter: _ScanCounter
 ) -> Iterator[_Cell]:
-    values = {
+    value_by_position = {
         (cell.row, cell.column): cell.value for cell in _filled_cells(value_sheet, scan_counter)
     }
     hidden_rows, hidden_columns = _hidden_rows_and_columns(formula_sheet)
     for cell in _filled_cells(formula_sheet, scan_counter):
-        value = values.get((cell.row, cell.column))
+        value = value_by_position.get((cell.row, cell.column))
         normalized = int(value) if isinstance(value, float) and value.is_integer() else value
         text = None
-        if (cell.row, cell.column) in values:
+        if (cell.row, cell.column) in value_by_position:
             text = "" if value is None else str(normalized).translate(PLAIN_SPACES)
         hidden_by = (
             "row" if cell.row in hidden_rows else "column" if cell.column in hidden_columns else ""
@@ -150,38 +152,47 @@ def _hidden_rows_and_columns(sheet: Any) -> tuple[set[int], set[int]]:
 
 def _rows_from_cells(cells: list[_Cell], options: SheetOptions) -> list[Row]:
     cells_with_ignored_label = [cell for cell in cells if options.is_ignored(cell.text or "")]
-    ignored_rows = {cell.row for cell in cells_with_ignored_label}
-    ignored_columns = {cell.column for cell in cells_with_ignored_label}
+    ignored_rows = {cell.row_number for cell in cells_with_ignored_label}
+    ignored_columns = {cell.column_number for cell in cells_with_ignored_label}
     texts_by_row: dict[int, list[str]] = {}
     text_length = 0
     for cell in cells:
-        if cell.row > MAX_ROWS or cell.column > MAX_COLUMNS:
-            limit = f"a worksheet may have at most {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns"
-            raise LineError(f"{limit}, and {cell.address} lies beyond them", cell.row)
+        if cell.row_number > MAX_ROWS or cell.column_number > MAX_COLUMNS:
+            limit_text = (
+                f"a worksheet may have at most {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns"
+            )
+            raise LineError(f"{limit_text}, and {cell.address} lies beyond them", cell.row_number)
         if cell.text is None:
-            if cell.row in ignored_rows or cell.column in ignored_columns:
+            if cell.row_number in ignored_rows or cell.column_number in ignored_columns:
                 continue
             advice = "open the workbook in a spreadsheet program and save it"
-            raise LineError(f"the formula in {cell.address} has no saved value; {advice}", cell.row)
+            raise LineError(
+                f"the formula in {cell.address} has no saved value; {advice}", cell.row_number
+            )
         if (text_length := text_length + len(cell.text) + 1) > MIB:
-            raise LineError("a worksheet may have at most 1 MiB of text", cell.row)
+            raise LineError("a worksheet may have at most 1 MiB of text", cell.row_number)
         is_hidden_part_ignored = (
-            cell.row in ignored_rows if cell.hidden_by == "row" else cell.column in ignored_columns
+            cell.row_number in ignored_rows
+            if cell.hidden_by == "row"
+            else cell.column_number in ignored_columns
         )
         if cell.hidden_by and may_be_score(cell.text) and not is_hidden_part_ignored:
-            position = cell.row if cell.hidden_by == "row" else cell.address.rstrip("0123456789")
+            heading = (
+                cell.row_number if cell.hidden_by == "row" else cell.address.rstrip("0123456789")
+            )
             advice = "show it, delete it, or leave it out with --ignore"
             raise LineError(
-                f"{cell.hidden_by} {position} is hidden, but holds numbers; {advice}", cell.row
+                f"{cell.hidden_by} {heading} is hidden, but holds numbers; {advice}",
+                cell.row_number,
             )
-        texts = texts_by_row.setdefault(cell.row, [])
-        texts += [""] * (cell.column - len(texts))
-        texts[cell.column - 1] = cell.text
+        texts = texts_by_row.setdefault(cell.row_number, [])
+        texts += [""] * (cell.column_number - len(texts))
+        texts[cell.column_number - 1] = cell.text
     grid = [
         texts_by_row.get(row_number, [])
         for row_number in range(1, max(texts_by_row, default=1) + 1)
     ]
-    if len({cell.column for cell in cells}) == 1:  # lines that were pasted into one column
+    if len({cell.column_number for cell in cells}) == 1:  # lines that were pasted into one column
         # A line break within a cell separates the rows of a layout, as a / does.
         return [*rows_from_lines([" / ".join("".join(texts).splitlines()) for texts in grid])]
     is_comment = re.compile(r"#\s+\S").match

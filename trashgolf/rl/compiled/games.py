@@ -15,8 +15,8 @@ class CompiledGames:
 
     def __init__(self, rules: AnyRules, seat_count: int, game_count: int, seed: str) -> None:
         self.seat_count, self.seed = seat_count, seed
-        self._rules = rules_as_array(rules, seat_count)
-        self._seed = np.array(bytearray(f"/{seed}".encode()))
+        self._rules_array = rules_as_array(rules, seat_count)
+        self._seed_bytes = np.array(bytearray(f"/{seed}".encode()))
         self.states = np.zeros(game_count, GAME_STATE)
         self.states["batch_index"] = np.arange(game_count)
         self.states["earlier_game_count"] = -1  # starting the first game makes it 0
@@ -27,16 +27,16 @@ class CompiledGames:
         return f"{self.seed}/{index}/{earlier_count}" if earlier_count else f"{self.seed}/{index}"
 
     def movers(self) -> Array:
-        return self.states["player"].astype(np.int64)
+        return self.states["mover"].astype(np.int64)
 
     def legal_action_counts(self) -> Array:
         """How many actions are legal in each game: none if it has ended."""
         counts: Array = np.bitwise_count(self.states["legal_mask"])
         return counts
 
-    def rounds_scored(self, index: int) -> int:
+    def scored_round_count(self, index: int) -> int:
         """The number of rounds scored so far in an unfinished game."""
-        return int(self.states["round"][index]) - 1
+        return int(self.states["round_number"][index]) - 1
 
     def are_legal(self, actions: Array) -> Array:
         """For each game, whether its action is legal."""
@@ -53,7 +53,9 @@ class CompiledGames:
 
         Each action must be legal, or NO_ACTION to leave that game alone.
         """
-        kernels.apply_actions(self.states, self._rules, self._seed, actions, rewards, done)
+        kernels.apply_actions(
+            self.states, self._rules_array, self._seed_bytes, actions, rewards, done
+        )
 
     def apply_and_restart(self, actions: Array) -> tuple[Array, Array, int | None]:
         """Play the actions, replace each game that ends, and return the rewards and done flags.
@@ -64,12 +66,12 @@ class CompiledGames:
         game_count = len(self.states)
         rewards, done = np.empty((game_count, self.seat_count)), np.empty(game_count, bool)
         illegal_index = kernels.apply_and_restart(
-            self.states, self._rules, self._seed, actions, rewards, done
+            self.states, self._rules_array, self._seed_bytes, actions, rewards, done
         )
         return rewards, done, None if illegal_index == kernels.ALL_LEGAL else illegal_index
 
     def start_new_games(self, is_selected: Array) -> None:
-        kernels.start_new_games(self.states, self._rules, self._seed, is_selected)
+        kernels.start_new_games(self.states, self._rules_array, self._seed_bytes, is_selected)
 
     def random_actions(self, rng: np.random.Generator) -> Array:
         actions = np.empty(len(self.states), np.int64)
@@ -88,5 +90,5 @@ class CompiledGames:
         """Encode each selected game as its observer sees it. `row_size` decides the encoding."""
         states = self.states[selected]
         rows = np.empty((len(states), row_size), np.float32)
-        kernels.write_observations(states, self._rules, observer_seats[selected], rows)
+        kernels.write_observations(states, self._rules_array, observer_seats[selected], rows)
         return rows

@@ -4,6 +4,7 @@ The loops in `kernels` call these functions.
 """
 
 from trashgolf.rl.compiled import golf, trash
+from trashgolf.rl.compiled.common import clear_discard, next_seat, push_discard
 from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.dtypes import (
     NO_CARD,
@@ -13,10 +14,9 @@ from trashgolf.rl.compiled.dtypes import (
     TURN_ENDS_WITH_KNOCK,
     TURN_ENDS_WITH_SKIP,
     Array,
-    Rules,
-    State,
+    CompiledRules,
+    GameState,
 )
-from trashgolf.rl.compiled.moves import clear_discard, next_seat, push_discard
 from trashgolf.rl.compiled.shuffle import shuffle
 
 # What must follow the end of a turn.
@@ -24,127 +24,133 @@ NEXT_TURN, RESHUFFLE, ROUND_END = range(3)
 
 
 @inlined
-def start_game(game: State, rules: Rules) -> None:
+def start_game(state: GameState, rules: CompiledRules) -> None:
     """Reset the round number, the dealer and the totals before the first deal."""
-    game.round, game.dealer = 1, rules.seat_count - 1
+    state.round_number, state.dealer = 1, rules.seat_count - 1
     for seat in range(rules.seat_count):
-        game.totals[seat] = rules.starting_total
+        state.totals[seat] = rules.starting_total
 
 
 @inlined
-def deal(game: State, rules: Rules, seed: Array) -> None:
-    game.turn_count = game.reshuffle_count = game.finished_count = 0
-    clear_discard(game)
-    game.out, game.held = NO_SEAT, NO_CARD
-    game.player = next_seat(rules, game.dealer)
+def deal(state: GameState, rules: CompiledRules, seed_bytes: Array) -> None:
+    state.turn_count = state.reshuffle_count = state.finished_count = 0
+    clear_discard(state)
+    state.out_seat, state.held_rank = NO_SEAT, NO_CARD
+    state.mover = next_seat(rules, state.dealer)
     for index in range(rules.card_count):
-        game.stock[index] = rules.pack[index]
-    shuffle(game, rules.card_count, seed)
+        state.stock[index] = rules.pack[index]
+    shuffle(state, rules.card_count, seed_bytes)
     undealt_count = rules.card_count
     for seat in range(rules.seat_count):
         # Under countdown, a seat's total is its layout's size.
-        size = game.totals[seat] if rules.counts_down else rules.slot_count
-        game.layout_sizes[seat] = size
-        for slot in range(size):
+        size = state.totals[seat] if rules.counts_down else rules.slot_count
+        state.layout_sizes[seat] = size
+        for slot_index in range(size):
             undealt_count -= 1
-            game.layouts[seat, slot] = game.stock[undealt_count]
-        game.face_down_mask[seat] = game.fillable_mask[seat] = (1 << size) - 1
-        game.seen_by_owner[seat] = game.seen_by_all[seat] = game.finish_position[seat] = 0
-        game.missing_counts[seat] = NOT_REVEALED
-    game.stock_size = undealt_count - rules.upcard
-    if rules.upcard:
-        push_discard(game, game.stock[undealt_count - 1])
+            state.layouts[seat, slot_index] = state.stock[undealt_count]
+        state.face_down_masks[seat] = state.fillable_masks[seat] = (1 << size) - 1
+        state.seen_by_owner_masks[seat] = state.seen_by_all_masks[seat] = state.finish_positions[
+            seat
+        ] = 0
+        state.missing_counts[seat] = NOT_REVEALED
+    state.stock_size = undealt_count - rules.has_upcard
+    if rules.has_upcard:
+        push_discard(state, state.stock[undealt_count - 1])
     if rules.is_golf:
-        golf.begin_round(game, rules)
+        golf.begin_round(state, rules)
     else:
-        trash.begin_turn(game, rules)
+        trash.begin_turn(state, rules)
 
 
 @inlined
-def end_turn(game: State, rules: Rules, turn_result: int) -> int:
+def end_turn(state: GameState, rules: CompiledRules, turn_result: int) -> int:
     """Given one of the TURN_ENDS constants, return NEXT_TURN, RESHUFFLE or ROUND_END."""
-    game.turn_count += 1
-    mover = game.player
-    if game.out != NO_SEAT:
+    state.turn_count += 1
+    mover = state.mover
+    if state.out_seat != NO_SEAT:
         if not rules.late_reveal:
-            _reveal(game, rules, mover)
-    elif turn_result == TURN_ENDS_WITH_KNOCK or not game.face_down_mask[mover]:
-        game.out = mover
+            _reveal(state, rules, mover)
+    elif turn_result == TURN_ENDS_WITH_KNOCK or not state.face_down_masks[mover]:
+        state.out_seat = mover
         if turn_result != TURN_ENDS_WITH_KNOCK:
-            game.finish_position[mover] = game.finished_count = 1
-        if not rules.last_turn:
+            state.finish_positions[mover] = state.finished_count = 1
+        if not rules.has_last_turn:
             return ROUND_END
     next_mover = next_seat(rules, mover)
-    if turn_result == TURN_ENDS_WITH_SKIP and next_mover != game.out:
-        if game.out != NO_SEAT:
-            _reveal(game, rules, next_mover)
+    if turn_result == TURN_ENDS_WITH_SKIP and next_mover != state.out_seat:
+        if state.out_seat != NO_SEAT:
+            _reveal(state, rules, next_mover)
         next_mover = next_seat(rules, next_mover)
-    nobody_is_out = game.out == NO_SEAT
-    if next_mover == game.out or (nobody_is_out and game.turn_count >= rules.max_turns):
+    nobody_is_out = state.out_seat == NO_SEAT
+    if next_mover == state.out_seat or (nobody_is_out and state.turn_count >= rules.max_turns):
         return ROUND_END
     if (
-        not game.stock_size
+        not state.stock_size
         and nobody_is_out
         and not rules.is_golf
-        and trash.is_blocked(game, rules)
+        and trash.is_blocked(state, rules)
     ):
         return ROUND_END
-    game.player = next_mover
-    return NEXT_TURN if game.stock_size else RESHUFFLE
+    state.mover = next_mover
+    return NEXT_TURN if state.stock_size else RESHUFFLE
 
 
 @inlined
-def reshuffle(game: State, seed: Array) -> None:
-    game.reshuffle_count += 1
-    card_count = game.discard_size - 1
+def reshuffle(state: GameState, seed_bytes: Array) -> None:
+    state.reshuffle_count += 1
+    card_count = state.discard_size - 1
     for index in range(card_count):
-        game.stock[index] = game.discard[index]
-    clear_discard(game)
-    push_discard(game, game.discard[card_count])
-    shuffle(game, card_count, seed)
+        state.stock[index] = state.discard[index]
+    clear_discard(state)
+    push_discard(state, state.discard[card_count])
+    shuffle(state, card_count, seed_bytes)
 
 
 @inlined
-def end_round(game: State, rules: Rules) -> None:
-    seat = game.player
+def end_round(state: GameState, rules: CompiledRules) -> None:
+    seat = state.mover
     for _ in range(rules.seat_count):
         seat = next_seat(rules, seat)
-        if game.face_down_mask[seat] or seat == game.out or rules.late_reveal:
-            _reveal(game, rules, seat)
+        if state.face_down_masks[seat] or seat == state.out_seat or rules.late_reveal:
+            _reveal(state, rules, seat)
     if rules.is_golf:
-        golf.score_round(game, rules)
+        golf.score_round(state, rules)
     else:
-        trash.score_round(game, rules)
+        trash.score_round(state, rules)
     for seat in range(rules.seat_count):
-        game.totals[seat] += game.scores[seat]
-    game.phase, game.legal_mask = PHASE_OVER, 0
+        state.totals[seat] += state.scores[seat]
+    state.phase, state.legal_mask = PHASE_OVER, 0
 
 
 @inlined
-def advance_round(game: State, rules: Rules) -> bool:
+def advance_round(state: GameState, rules: CompiledRules) -> bool:
     """Move on to the next round and its dealer. Return False if the game has ended."""
     for seat in range(rules.seat_count):
         has_won = (
-            rules.counts_down and game.finish_position[seat] and game.totals[seat] == rules.win_at
+            rules.counts_down
+            and state.finish_positions[seat]
+            and state.totals[seat] == rules.win_at
         )
-        if has_won or 0 < rules.target <= game.totals[seat]:
+        if has_won or 0 < rules.target_total <= state.totals[seat]:
             return False
-    if game.round >= rules.rounds:
+    if state.round_number >= rules.max_rounds:
         return False
-    game.round += 1
-    if rules.out_leads and game.out != NO_SEAT:
-        game.dealer = (game.out or rules.seat_count) - 1  # the seat before the one that went out
+    state.round_number += 1
+    if rules.out_leads and state.out_seat != NO_SEAT:
+        state.dealer = (
+            state.out_seat or rules.seat_count
+        ) - 1  # the seat before the one that went out
     else:
-        game.dealer = next_seat(rules, game.dealer)
+        state.dealer = next_seat(rules, state.dealer)
     return True
 
 
 @inlined
-def _reveal(game: State, rules: Rules, seat: int) -> None:
+def _reveal(state: GameState, rules: CompiledRules, seat: int) -> None:
     if not rules.is_golf:
-        game.missing_counts[seat] = trash.count_missing_slots(game, rules, seat)
-    game.face_down_mask[seat] = 0
+        state.missing_counts[seat] = trash.count_missing_slots(state, rules, seat)
+    state.face_down_masks[seat] = 0
     # In Golf the count stays NOT_REVEALED, which is negative, so every revealed seat finishes.
-    if game.missing_counts[seat] <= 0 and not game.finish_position[seat]:
-        game.finished_count += 1
-        game.finish_position[seat] = game.finished_count
+    if state.missing_counts[seat] <= 0 and not state.finish_positions[seat]:
+        state.finished_count += 1
+        state.finish_positions[seat] = state.finished_count

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from trashgolf.rl.compiled.common import unsigned
 from trashgolf.rl.compiled.compiling import inlined
-from trashgolf.rl.compiled.dtypes import Array, State
-from trashgolf.rl.compiled.moves import unsigned
+from trashgolf.rl.compiled.dtypes import Array, GameState
 
 _BLOCK_BYTES = 168  # how much the hash takes in or gives out between permutations
 _PREFIX = np.frombuffer(b"trashgolf/1", np.uint8).copy()
@@ -36,7 +36,7 @@ Row = tuple[Lane, Lane, Lane, Lane, Lane]
 
 
 @inlined
-def shuffle(game: State, card_count: int, seed: Array) -> None:
+def shuffle(state: GameState, card_count: int, seed_bytes: Array) -> None:
     """Shuffle the first `card_count` cards of the stock. The top card ends up last.
 
     The seed that is hashed is the batch's, then the game's index in the batch, and then how many
@@ -44,16 +44,16 @@ def shuffle(game: State, card_count: int, seed: Array) -> None:
     """
     lanes = np.zeros(25, np.uint64)
     offset = _absorb(lanes, 0, _PREFIX)
-    offset = _absorb_number(lanes, offset, np.int64(game.round))
-    offset = _absorb_number(lanes, offset, np.int64(game.reshuffle_count))
-    offset = _absorb(lanes, offset, seed)
-    offset = _absorb_number(lanes, offset, game.batch_index)
-    if game.earlier_game_count:
-        offset = _absorb_number(lanes, offset, game.earlier_game_count)
+    offset = _absorb_number(lanes, offset, np.int64(state.round_number))
+    offset = _absorb_number(lanes, offset, np.int64(state.reshuffle_count))
+    offset = _absorb(lanes, offset, seed_bytes)
+    offset = _absorb_number(lanes, offset, state.batch_index)
+    if state.earlier_game_count:
+        offset = _absorb_number(lanes, offset, state.earlier_game_count)
     # SHAKE's padding: these bits after the text, and one at the end of the block.
     lanes[offset >> 3] ^= np.uint64(0x1F << (8 * (offset & 7)))
     lanes[_BLOCK_BYTES // 8 - 1] ^= np.uint64(1) << np.uint64(63)
-    cards, word_index = game.stock, _BLOCK_BYTES // 4
+    cards, word_index = state.stock, _BLOCK_BYTES // 4
     for unshuffled_count in range(card_count, 1, -1):
         if word_index == _BLOCK_BYTES // 4:
             _permute(lanes)
@@ -68,7 +68,7 @@ def shuffle(game: State, card_count: int, seed: Array) -> None:
     for low in range(card_count // 2):  # reverse, so that the top card is last
         high = unsigned(card_count - 1 - low)
         cards[low], cards[high] = cards[high], cards[low]
-    game.stock_size = card_count
+    state.stock_size = card_count
 
 
 @inlined

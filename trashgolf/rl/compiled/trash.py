@@ -8,6 +8,7 @@ While the mover holds a card, the phase is PHASE_CHAIN, as each placed card unco
 It is PHASE_TAKEN instead if the mover took a discard that fits nowhere, as `take_any` allows.
 """
 
+from trashgolf.rl.compiled.common import pick_up, push_discard
 from trashgolf.rl.compiled.compiling import inlined
 from trashgolf.rl.compiled.dtypes import (
     DISCARD,
@@ -20,84 +21,85 @@ from trashgolf.rl.compiled.dtypes import (
     TURN_CONTINUES,
     TURN_ENDS,
     TURN_ENDS_WITH_SKIP,
-    Rules,
-    State,
+    CompiledRules,
+    GameState,
 )
-from trashgolf.rl.compiled.moves import pick_up, push_discard
 
 
 @inlined
-def begin_turn(game: State, rules: Rules) -> None:
-    game.phase, game.legal_mask = PHASE_START, 1 << DRAW
-    if game.discard_size:
-        top_rank = game.discard[game.discard_size - 1]
-        fitting_mask = _fitting_slot_mask(game, rules, game.player, top_rank)
+def begin_turn(state: GameState, rules: CompiledRules) -> None:
+    state.phase, state.legal_mask = PHASE_START, 1 << DRAW
+    if state.discard_size:
+        top_rank = state.discard[state.discard_size - 1]
+        fitting_mask = _fitting_slot_mask(state, rules, state.mover, top_rank)
         may_take = (fitting_mask | rules.take_any) != 0
-        game.legal_mask |= may_take << TAKE
+        state.legal_mask |= may_take << TAKE
 
 
 @inlined
-def apply_action(game: State, rules: Rules, action: int) -> int:
+def apply_action(state: GameState, rules: CompiledRules, action: int) -> int:
     """Play a legal action, and return one of the TURN_ constants."""
-    seat, held_rank = game.player, game.held
+    seat, held_rank = state.mover, state.held_rank
     if action == DISCARD:
-        push_discard(game, held_rank)
+        push_discard(state, held_rank)
         return (
             TURN_ENDS_WITH_SKIP
-            if rules.skips_next_player[held_rank] and game.phase != PHASE_TAKEN
+            if rules.skips_next_player[held_rank] and state.phase != PHASE_TAKEN
             else TURN_ENDS
         )
     if action <= TAKE:  # DRAW or TAKE
-        pick_up(game, action)
+        pick_up(state, action)
     else:
-        slot = action - PLACE
-        game.held, game.held_is_public = game.layouts[seat, slot], True
-        game.layouts[seat, slot] = held_rank
+        slot_index = action - PLACE
+        state.held_rank, state.held_is_public = state.layouts[seat, slot_index], True
+        state.layouts[seat, slot_index] = held_rank
         is_permanent = 1 - rules.is_movable_wild[held_rank]
-        game.fillable_mask[seat] &= ~(is_permanent << slot)
-        game.face_down_mask[seat] &= ~(1 << slot)
-        if not game.face_down_mask[seat]:
-            push_discard(game, game.held)
+        state.fillable_masks[seat] &= ~(is_permanent << slot_index)
+        state.face_down_masks[seat] &= ~(1 << slot_index)
+        if not state.face_down_masks[seat]:
+            push_discard(state, state.held_rank)
             return TURN_ENDS
-    fitting_mask = _fitting_slot_mask(game, rules, seat, game.held)
-    game.phase = PHASE_TAKEN if action == TAKE and not fitting_mask else PHASE_CHAIN
-    game.legal_mask = (fitting_mask << PLACE) | ((fitting_mask == 0) << DISCARD)
+    fitting_mask = _fitting_slot_mask(state, rules, seat, state.held_rank)
+    state.phase = PHASE_TAKEN if action == TAKE and not fitting_mask else PHASE_CHAIN
+    state.legal_mask = (fitting_mask << PLACE) | ((fitting_mask == 0) << DISCARD)
     return TURN_CONTINUES
 
 
 @inlined
-def _fitting_slot_mask(game: State, rules: Rules, seat: int, rank: int) -> int:
-    rank_slot_mask = rules.slots_for_rank[rank]
+def _fitting_slot_mask(state: GameState, rules: CompiledRules, seat: int, rank: int) -> int:
+    rank_slot_mask = rules.slot_mask_by_rank[rank]
     is_wild = (rank_slot_mask & (rank_slot_mask - 1)) != 0  # it belongs in more than one slot
     fitting_mask: int = rank_slot_mask & (
-        game.face_down_mask[seat] if is_wild else game.fillable_mask[seat]
+        state.face_down_masks[seat] if is_wild else state.fillable_masks[seat]
     )
     return fitting_mask
 
 
 @inlined
-def is_blocked(game: State, rules: Rules) -> bool:
+def is_blocked(state: GameState, rules: CompiledRules) -> bool:
     """Whether no card in the discard pile fits any player's layout."""
     for seat in range(rules.seat_count):
-        for index in range(game.discard_size):
-            if _fitting_slot_mask(game, rules, seat, game.discard[index]):
+        for index in range(state.discard_size):
+            if _fitting_slot_mask(state, rules, seat, state.discard[index]):
                 return False
     return True
 
 
 @inlined
-def count_missing_slots(game: State, rules: Rules, seat: int) -> int:
+def count_missing_slots(state: GameState, rules: CompiledRules, seat: int) -> int:
     """How many of the seat's face-down slots would not count as placed."""
     missing_count = 0
-    for slot in range(game.layout_sizes[seat]):
+    for slot_index in range(state.layout_sizes[seat]):
         # With `lucky_flip` (0 or 1), a card that happens to be in its own slot counts as placed.
-        is_in_place = rules.lucky_flip & (rules.slots_for_rank[game.layouts[seat, slot]] >> slot)
-        is_face_down = (game.face_down_mask[seat] >> slot) & 1
+        is_in_place = rules.lucky_flip & (
+            rules.slot_mask_by_rank[state.layouts[seat, slot_index]] >> slot_index
+        )
+        is_face_down = (state.face_down_masks[seat] >> slot_index) & 1
         missing_count += is_face_down & ~is_in_place
     return missing_count
 
 
 @inlined
-def score_round(game: State, rules: Rules) -> None:
+def score_round(state: GameState, rules: CompiledRules) -> None:
     for seat in range(rules.seat_count):
-        game.scores[seat] = rules.score_by_missing_count[game.missing_counts[seat]]
+        state.scores[seat] = rules.score_by_missing_count[state.missing_counts[seat]]

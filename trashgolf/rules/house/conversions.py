@@ -10,7 +10,7 @@ from trashgolf._util.conversion import as_json
 from trashgolf._util.wording import describe_exception, join_words, quote, suggest
 from trashgolf.errors import InvalidRules, TrashgolfError
 from trashgolf.rules.house.registry import class_named, declaration_of, name_of, settings_of
-from trashgolf.rules.house.settings import read_value, value_text
+from trashgolf.rules.house.settings import parse_value, value_text
 from trashgolf.rules.options import ALL_OPTIONS
 
 # A semicolon, or a word. A word may hold quoted text, and spaces after a comma or a colon.
@@ -69,7 +69,7 @@ def _parse_rule(name: str, *words: str) -> Any:
             )
         if key in settings:
             raise InvalidRules(f"the setting {key} of {name} is given twice")
-        settings[key] = read_value(_find_field(cls, key).type, text)
+        settings[key] = parse_value(_find_field(cls, key).type, text)
     return _instantiate(cls, settings)
 
 

@@ -34,11 +34,11 @@ _class_by_pickle: dict[bytes, Any] = {}
 
 
 class Declaration(NamedTuple):
-    """What `house_rule` stores on a class. `sentence` is the first paragraph of its docstring."""
+    """What `house_rule` stores on a class. `summary` is the first paragraph of its docstring."""
 
     name: str
-    games: tuple[str, ...]
-    sentence: str
+    game_names: tuple[str, ...]
+    summary: str
 
 
 @dataclass_transform(frozen_default=True)
@@ -71,7 +71,7 @@ def house_rule(name: str, *, games: Iterable[str] = GAMES) -> Callable[[type[T]]
     def decorate(cls: type[T]) -> type[T]:
         if "." not in name and not cls.__module__.startswith(f"{_BUILT_IN_PACKAGE}."):
             raise InvalidRules(f'names without a dot are trashgolf\'s own; use "club.{name}"')
-        sentence = printable(" ".join(cleandoc(cls.__doc__ or "").split("\n\n")[0].split()))
+        summary = printable(" ".join(cleandoc(cls.__doc__ or "").split("\n\n")[0].split()))
         is_golf_only = hasattr(cls, "score")
         rule_games = tuple(game for game in games if game == "golf" or not is_golf_only)
         if not rule_games:
@@ -80,7 +80,7 @@ def house_rule(name: str, *, games: Iterable[str] = GAMES) -> Callable[[type[T]]
         rule_class: Any = attrs.frozen(
             cls, slots=False, field_transformer=partial(_check_fields_and_add_converters, name)
         )
-        rule_class._declaration = Declaration(name, rule_games, sentence)
+        rule_class._declaration = Declaration(name, rule_games, summary)
         rule_class.__reduce__ = _reduce_rule
         _classes[name] = rule_class
         return cls
@@ -184,19 +184,21 @@ def _convert_setting(rule_name: str, key: str, annotation: Any, value: object) -
         raise InvalidRules(f"the setting {key} of {rule_name} is wrong: {error}") from None
 
 
-class TaskWithHouseRules(Generic[Task, Result]):
+class FunctionWithHouseRules(Generic[Task, Result]):
     """A wrapped function that, when a worker unpickles it, registers the users' house rules."""
 
-    def __init__(self, work: Callable[[Task], Result], class_pickles: Iterable[bytes] = ()) -> None:
-        self._work = work
+    def __init__(
+        self, function: Callable[[Task], Result], class_pickles: Iterable[bytes] = ()
+    ) -> None:
+        self._function = function
         _classes.update((name_of(cls), cls) for cls in map(_unpickle_class, class_pickles))
 
     def __call__(self, task: Task) -> Result:
-        return self._work(task)
+        return self._function(task)
 
     def __reduce__(self) -> tuple[Any, ...]:
         class_pickles = [_pickle_class(cls) for name, cls in _classes.items() if "." in name]
-        return TaskWithHouseRules, (self._work, class_pickles)
+        return FunctionWithHouseRules, (self._function, class_pickles)
 
 
 def _reduce_rule(rule: object) -> tuple[Any, ...]:

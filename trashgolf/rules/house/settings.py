@@ -10,8 +10,8 @@ from trashgolf._util.conversion import as_json, to_builtin
 from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.strict_json import strict_converter, value_if_valid
 from trashgolf._util.wording import printable, quote
-from trashgolf.core.cards import CardOrRank, Rank, read_card, read_rank
-from trashgolf.rules.kinds import Boolean, Integer
+from trashgolf.core.cards import CardOrRank, Rank, parse_card, parse_rank
+from trashgolf.rules.option_types import Boolean, Integer
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 MAX_NUMBER = 1_000_000
 MAX_TEXT_LENGTH = 200
 
-_NUMBER_KIND = Integer(-MAX_NUMBER, MAX_NUMBER)
+_NUMBER_TYPE = Integer(-MAX_NUMBER, MAX_NUMBER)
 _TEXT_DESCRIPTION = f"printable text of at most {MAX_TEXT_LENGTH} characters"
 _BARE_WORD_PATTERN = re.compile(r"[\w.+-]+")
 
@@ -40,7 +40,7 @@ def checked_value(annotation: Any, value: object) -> Any:
     return _converter().structure(to_builtin(value), annotation)
 
 
-def read_value(annotation: Any, text: str) -> object:
+def parse_value(annotation: Any, text: str) -> object:
     """Parse typed text. Text that cannot be parsed is returned as it is, to be refused later."""
     if text.startswith(("[", "{", '"')):
         try:
@@ -52,19 +52,20 @@ def read_value(annotation: Any, text: str) -> object:
     if _is_tuple_type(annotation):
         types = _item_types(annotation, len(parts))
         surplus_parts = parts[len(types) :]  # kept, so that `checked_value` refuses the length
-        return [*map(read_value, types, parts), *surplus_parts]
+        return [*map(parse_value, types, parts), *surplus_parts]
     if _is_mapping_type(annotation):
         pairs = (part.partition(":") for part in parts)
         return {
-            key.strip(): read_value(get_args(annotation)[1], item.strip()) for key, _, item in pairs
+            key.strip(): parse_value(get_args(annotation)[1], item.strip())
+            for key, _, item in pairs
         }
     if annotation is bool:
         return Boolean().parse(text)
-    return _NUMBER_KIND.parse(text) if annotation is int else text
+    return _NUMBER_TYPE.parse(text) if annotation is int else text
 
 
 def value_text(value: object) -> str:
-    """Write a value as `read_value` reads it: `-5`, `Jh,Js` or `Jh:0,Js:0`, or else as JSON."""
+    """Write a value as `parse_value` reads it: `-5`, `Jh,Js` or `Jh:0,Js:0`, or else as JSON."""
     if isinstance(value, Mapping):
         pairs = [(_bare_word(key), _bare_word(item)) for key, item in value.items()]
         words = [":".join(pair) for pair in pairs]
@@ -123,7 +124,7 @@ def _checked_mapping(value: Any, annotation: Any) -> FrozenDict[str, Any]:
 
 def _checked_card_or_rank(value: object, annotation: Any) -> str:
     text = str(value) if type(value) in (str, int) else ""
-    if card_or_rank := read_rank(text) or (annotation == CardOrRank and read_card(text)):
+    if card_or_rank := parse_rank(text) or (annotation == CardOrRank and parse_card(text)):
         return card_or_rank
     expected = get_args(CardOrRank)[1] if annotation == CardOrRank else "a rank such as K"
     raise TypeError(f"expected {expected}, found {quote(value)}")
@@ -142,7 +143,7 @@ def _converter() -> "Converter":
     converter = strict_converter()
     register = converter.register_structure_hook
     register_if = converter.register_structure_hook_func
-    register(int, lambda v, _: value_if_valid(_is_valid_number(v), _NUMBER_KIND.description, v))
+    register(int, lambda v, _: value_if_valid(_is_valid_number(v), _NUMBER_TYPE.description, v))
     register(str, lambda v, _: str(value_if_valid(_is_valid_text(v), _TEXT_DESCRIPTION, v)))
     register_if(_is_tuple_type, _checked_tuple)
     register_if(_is_mapping_type, _checked_mapping)

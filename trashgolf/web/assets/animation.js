@@ -15,7 +15,7 @@ export function animateCards(tableElement, movements) {
     copy.removeAttribute("data-spot");
     copy.inert = true;
     copy.classList.add("flying");
-    copy.style.setProperty("--card", `${toRect.width}px`);
+    copy.style.setProperty("--card-width", `${toRect.width}px`);
     document.body.append(copy);
     const transformTo = (rect) => `translate(${rect.x}px, ${rect.y}px) scale(${rect.width / toRect.width})`;
     copy.animate({ transform: [transformTo(fromRect), transformTo(toRect)] }, ANIMATION_TIMING).onfinish = () => copy.remove();

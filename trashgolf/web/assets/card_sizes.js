@@ -15,7 +15,7 @@ function largestThatFits(low, high, fits) {
 
 /** Picks the arrangement and the largest card size that show every seat. If none does, the seats scroll. */
 export function fitCards(tableElement) {
-  const [otherSeatsBox, ownSeatBox] = ["#seats", "#own"].map((selector) => tableElement.querySelector(selector));
+  const [otherSeatsBox, ownSeatBox] = ["#other-seats", "#own-seat"].map((selector) => tableElement.querySelector(selector));
 
   function isWithinTable(part) {
     const [outer, inner] = [tableElement, part].map((box) => box.getBoundingClientRect());

@@ -11,15 +11,15 @@ let seatsToKeepInView = [];
 
 function scrollSeatsIntoView() {
   for (const seat of seatsToKeepInView) {
-    const box = byId("seats").querySelector(`[data-seat="${seat}"]`);
-    if (box) bringIntoView(byId("seats"), box);
+    const box = byId("other-seats").querySelector(`[data-seat="${seat}"]`);
+    if (box) bringIntoView(byId("other-seats"), box);
   }
 }
 
 /** Shows how many seats are scrolled out of view, since phones hide scroll bars. */
 function showOffscreenSeatCount() {
-  const { top, bottom } = byId("seats").getBoundingClientRect();
-  const offscreenCount = [...byId("seats").children].map((box) => box.getBoundingClientRect())
+  const { top, bottom } = byId("other-seats").getBoundingClientRect();
+  const offscreenCount = [...byId("other-seats").children].map((box) => box.getBoundingClientRect())
     .filter((rect) => rect.top + rect.height / 2 < top || rect.top + rect.height / 2 > bottom).length;
   byId("offscreen-count").textContent = offscreenCount ? `↕ ${offscreenCount} more` : "";
 }
@@ -39,8 +39,8 @@ function drawPiles(table, drawCardAtSpot) {
       html("span", { "aria-hidden": "true" }, placeLabel, countText));
   return [
     drawPile("stock", "Stock", null, table.stock_size, ` ${table.stock_size}`),
-    drawPile("held", "In hand", table.held, Number.isInteger(table.holder)),
-    drawPile("discard", "Discard", table.discard, table.discard),
+    drawPile("held", "In hand", table.held_card, Number.isInteger(table.holder_seat)),
+    drawPile("discard", "Discard", table.top_discard, table.top_discard),
   ];
 }
 
@@ -59,8 +59,8 @@ function layOutSeats(names, ownSeat) {
   const drawEmptyBox = (seat) => html("div", { class: "seat", role: "group", "data-seat": seat });
   // One's own seat is nearest, and the others follow from it in playing order.
   const order = names.map((_, offset) => ((ownSeat ?? 0) + offset) % names.length);
-  redrawIfChanged(byId("own"), ownSeat, () => (ownSeat === null ? null : drawEmptyBox(ownSeat)));
-  redrawIfChanged(byId("seats"), [order, ownSeat], () => order.filter((seat) => seat !== ownSeat).map(drawEmptyBox));
+  redrawIfChanged(byId("own-seat"), ownSeat, () => (ownSeat === null ? null : drawEmptyBox(ownSeat)));
+  redrawIfChanged(byId("other-seats"), [order, ownSeat], () => order.filter((seat) => seat !== ownSeat).map(drawEmptyBox));
 }
 
 /**
@@ -73,9 +73,9 @@ function layOutSeats(names, ownSeat) {
 export function drawCardTable(table, { names, rankReminders, activeSeat, ownSeat = null, winner, labelsBySpot = {}, tapActionsBySpot = {}, shouldAnimate }) {
   const drawCardAtSpot = (cardOptions) =>
     drawCard({ ...cardOptions, rankReminders, labels: labelsBySpot[cardOptions.spot], tapAction: tapActionsBySpot[cardOptions.spot] });
-  const { stock_size, discard, held, holder } = table;
+  const { stock_size, top_discard, held_card, holder_seat } = table;
   layOutSeats(names, ownSeat);
-  redrawIfChanged(byId("piles"), [stock_size, discard, held, holder, labelsBySpot, tapActionsBySpot], () => drawPiles(table, drawCardAtSpot));
+  redrawIfChanged(byId("piles"), [stock_size, top_discard, held_card, holder_seat, labelsBySpot, tapActionsBySpot], () => drawPiles(table, drawCardAtSpot));
   table.seats.forEach((picture, seat) => {
     const box = tableElement.querySelector(`[data-seat="${seat}"]`);
     const dependencies = [names[seat], picture, labelsBySpot, seat === ownSeat && tapActionsBySpot];
@@ -93,6 +93,6 @@ export function drawCardTable(table, { names, rankReminders, activeSeat, ownSeat
   if (shouldAnimate) animateCards(tableElement, table.card_movements);
 }
 
-tableElement.append(...["seats", "piles", "own"].map((id) => html("div", { id })), html("p", { id: "offscreen-count" }));
-byId("seats").addEventListener("scroll", showOffscreenSeatCount);
+tableElement.append(...["other-seats", "piles", "own-seat"].map((id) => html("div", { id })), html("p", { id: "offscreen-count" }));
+byId("other-seats").addEventListener("scroll", showOffscreenSeatCount);
 new ResizeObserver(refit).observe(tableElement);

@@ -1,4 +1,4 @@
-// The dialogs that slide over the table: its rules, its scores, and who is at it. Their ids end in `-sheet`.
+// The dialogs of a live table: its rules, its scores, and who is at it.
 import { byId, dialogById, html, redrawIfChanged, targetOf } from "./dom.js";
 import { button, live, seatNames, send } from "./live.js";
 import { drawHistory } from "./history.js";
@@ -7,12 +7,12 @@ import { drawScorecard, highlightRound } from "./scores.js";
 import { drawInvitation, drawSeatList } from "./seats.js";
 
 function drawTableActions() {
-  const { you: ownSeat, is_host, phase, scores } = live.state;
+  const { own_seat: ownSeat, is_host, phase, scores } = live.state;
   const endGameButton = (label, question, command) => button(label, async () => {
-    if (confirm(question) && (await send(command))) dialogById("table-sheet").close();
+    if (confirm(question) && (await send(command))) dialogById("table-dialog").close();
   });
-  const dealAndClose = async () => (await send("deal")) && dialogById("table-sheet").close();
-  redrawIfChanged(byId("endings"), [ownSeat, is_host, phase, scores.length], () => [
+  const dealAndClose = async () => (await send("deal")) && dialogById("table-dialog").close();
+  redrawIfChanged(byId("table-actions"), [ownSeat, is_host, phase, scores.length], () => [
     phase !== "play" && is_host && button("Deal without waiting", dealAndClose),
     phase !== "over" && is_host && scores.length > 0 &&
       endGameButton("Stop here", "End the game for everyone, with the scores so far?", "stop"),
@@ -25,13 +25,13 @@ function drawTableActions() {
 export function drawDialogs() {
   const { scores, totals } = live.state;
   const { rules } = live.setup;
-  if (dialogById("rules-sheet").open) redrawIfChanged(byId("rules"), rules, () => drawRules(rules));
-  if (dialogById("scores-sheet").open) {
+  if (dialogById("rules-dialog").open) redrawIfChanged(byId("rules"), rules, () => drawRules(rules));
+  if (dialogById("scores-dialog").open) {
     byId("how-to-score").textContent = `${rules.how_to_score} ${rules.how_to_win}`;
     redrawIfChanged(byId("scorecard"), scores, () => drawScorecard(seatNames(), scores, totals, rules.total_label));
     drawHistory(byId("history"));
   }
-  if (dialogById("table-sheet").open) {
+  if (dialogById("table-dialog").open) {
     drawSeatList(byId("table-seats"));
     drawInvitation(byId("table-invitation"));
     drawTableActions();
@@ -48,7 +48,7 @@ export function setUpDialogs() {
     opener.addEventListener("click", () => {
       dialog.showModal();
       drawDialogs();
-      if (dialog === byId("scores-sheet")) highlightRound(byId("scorecard"), live.state.table.round);
+      if (dialog === byId("scores-dialog")) highlightRound(byId("scorecard"), live.state.table.round);
     });
     dialog.addEventListener("click", (event) => {
       if (event.target === dialog || targetOf(event).matches(".close")) dialog.close();

@@ -20,7 +20,7 @@ function drawGame(gameNumber) {
     if (!scorecard.names) return body.replaceChildren(html("p", { class: "error-text" }, "That game cannot be opened."));
     body.replaceChildren(
       html("p", {}, scorecard.result),
-      html("div", { class: "grid" }, drawScorecard(scorecard.names, scorecard.scores, scorecard.totals, scorecard.total_label)),
+      html("div", { class: "score-grid" }, drawScorecard(scorecard.names, scorecard.scores, scorecard.totals, scorecard.total_label)),
       html("div", { class: "row" }, gameLinks(gameNumber)));
   }
   return html("details", { toggle: ({ target }) => target.open && load() }, html("summary", {}, `Game ${gameNumber}`), body);

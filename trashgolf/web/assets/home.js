@@ -15,8 +15,7 @@ const form = /** @type {HTMLFormElement} */ (byId("setup"));
 const chosenGameName = () => /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value;
 const choicesForGame = () => setupChoices.games[chosenGameName()];
 const chosenPreset = () => choicesForGame().presets[selectById("preset").selectedIndex];
-// With `manual`, people make their forced moves themselves. With `memory`, they must remember the cards that they peeked at.
-const CHECKBOX_IDS = ["hints", "manual", "memory"];
+const CHECKBOX_IDS = ["allows_hints", "people_make_forced_moves", "hides_peeked_cards"];
 // A host comes here from a table's lobby to change its rules.
 const tableCode = new URLSearchParams(location.hash.slice(1)).get("table")?.match(/^\w+$/)?.[0];
 let isSubmitting = false;
@@ -26,14 +25,14 @@ function drawGameTile(name, index) {
   const cards = (TILE_CARDS_BY_GAME[name] ?? []).map((card) => drawCard({ card }));
   return html("label", { class: "tile" },
     html("input", { type: "radio", name: "game", value: name, class: "visually-hidden", checked: index === 0 ? "" : null }),
-    html("span", { class: "fan", "aria-hidden": "true" }, cards),
+    html("span", { class: "card-fan", "aria-hidden": "true" }, cards),
     capitalised(name));
 }
 
 function resetFormForGame() {
   byId("preset").replaceChildren(...choicesForGame().presets.map(({ name }) => option(capitalised(name ?? "standard"))));
-  drawOptions(choicesForGame().fields, chosenPreset().values);
-  drawHouseRules(choicesForGame().house);
+  drawOptions(choicesForGame().option_fields, chosenPreset().values);
+  drawHouseRules(choicesForGame().house_rules);
   showRuleError(null, "");
   showRules(chosenPreset());
 }
@@ -45,11 +44,11 @@ function showRules({ rules, values }) {
   showDefaultValues(values);
 }
 
-/** The form's values. `rules` are texts such as `rounds=9`, `bots` is a count, and `bot` is a name. */
+/** The form's values. `rules` are texts such as `rounds=9`. */
 const chosenSetup = () => ({
   game: chosenGameName(),
   rules: [...(chosenPreset().name ? [`preset=${chosenPreset().name}`] : []), ...editedRuleTexts(), ...houseRuleTexts()],
-  bots: Math.max(Math.trunc(Number(inputById("bots").value)), 0),
+  bot_count: Math.max(Math.trunc(Number(inputById("bot-count").value)), 0),
   bot: selectById("bot").value,
   ...Object.fromEntries(CHECKBOX_IDS.map((id) => [id, inputById(id).checked])),
 });
@@ -62,7 +61,7 @@ function showSetup(setup) {
   selectById("preset").selectedIndex = Math.max(choicesForGame().presets.findIndex(({ name }) => setup.rules.includes(`preset=${name}`)), 0);
   fillRuleInputs(setup.rules);
   fillHouseRuleInputs(setup.rules);
-  inputById("bots").value = String(Math.max(setup.bots, 1));
+  inputById("bot-count").value = String(Math.max(setup.bot_count, 1));
   selectById("bot").value = setup.bot ?? selectById("bot").value;
   for (const id of CHECKBOX_IDS) inputById(id).checked = setup[id];
   for (const panel of form.querySelectorAll("details")) panel.open = Boolean(panel.querySelector("[data-edited], input:checked"));
@@ -85,7 +84,7 @@ async function sendSetup(isInvitation) {
     await post(`/t/${tableCode}/set-rules`, setup);
     return `/t/${tableCode}`;
   }
-  const { path } = await post("/t", { ...setup, name: name || (isInvitation ? "Host" : "Player"), bots: isInvitation ? 0 : setup.bots });
+  const { path } = await post("/t", { ...setup, name: name || (isInvitation ? "Host" : "Player"), bot_count: isInvitation ? 0 : setup.bot_count });
   store("name", name);
   store("setup", setup);
   return path;
@@ -130,7 +129,7 @@ function showRecentTables() {
 }
 
 byId("games").append(...Object.keys(setupChoices.games).map(drawGameTile));
-byId("bot").append(...setupChoices.bots.map((bot) => option(bot, capitalised(bot))));
+byId("bot").append(...setupChoices.bot_names.map((bot) => option(bot, capitalised(bot))));
 selectById("bot").value = "greedy";
 inputById("name").value = loadStored("name", "");
 byId("games").addEventListener("change", resetFormForGame);
@@ -144,4 +143,4 @@ addEventListener("pageshow", () => {
 });
 resetFormForGame();
 if (tableCode) showExistingTableSetup();
-else showSetup(loadStored("setup", {}));
+else showSetup({ ...chosenSetup(), ...loadStored("setup", {}) });

@@ -14,11 +14,11 @@ function drawSetting({ key, value, choices }) {
 
 /** Draws a checkbox for each rule. Its settings show while it is ticked. @param {HouseRuleChoice[]} houseRules */
 export function drawHouseRules(houseRules) {
-  byId("house").replaceChildren(...houseRules.map(({ name, sentence, settings }) =>
+  byId("house").replaceChildren(...houseRules.map(({ name, summary, settings }) =>
     html("div", { "data-house": name },
-      html("label", { class: "tick" },
+      html("label", { class: "checkbox-label" },
         html("input", { type: "checkbox" }),
-        html("span", {}, html("strong", {}, asLabel(name)), html("small", { class: "faint" }, sentence))),
+        html("span", {}, html("strong", {}, asLabel(name)), html("small", { class: "faint" }, summary))),
       settings.map(drawSetting))));
 }
 

@@ -6,7 +6,7 @@ const TOAST_MILLISECONDS = 5000;
 
 /**
  * The latest state from the server, the setup that it sent once, and a way to connect again.
- * @type {{ state: TableState, setup: Setup, reconnect: () => void }}
+ * @type {{ state: PageState, setup: Setup, reconnect: () => void }}
  */
 export const live = { state: null, setup: null, reconnect: null };
 export const seatNames = () => live.state.seats.map((seat) => seat.label);

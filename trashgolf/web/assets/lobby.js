@@ -7,14 +7,14 @@ import { drawRules } from "./rules.js";
 import { drawBotMenu, drawInvitation, drawSeatList, drawSeatNotices } from "./seats.js";
 
 export function drawLobby() {
-  const { you: ownSeat, is_host, is_full, seats } = live.state;
+  const { own_seat: ownSeat, is_host, is_full, seats } = live.state;
   byId("lobby-title").textContent = capitalised(live.setup.game);
   byId("lobby-how-to-win").textContent = live.setup.rules.how_to_win;
   byId("join").hidden = ownSeat !== null || is_full;
   byId("full").hidden = ownSeat !== null || !is_full;
   byId("change-rules").setAttribute("href", `/#table=${location.pathname.split("/").at(-1)}`);
   inputById("add-bot").disabled = is_full;
-  byId("hosting").hidden = !is_host;
+  byId("host-controls").hidden = !is_host;
   byId("waiting").hidden = is_host;
   byId("lobby-invitation").hidden = !is_host && ownSeat === null;
   inputById("deal").disabled = seats.length < 2;

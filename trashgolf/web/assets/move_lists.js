@@ -3,9 +3,9 @@ import { byId, html } from "./dom.js";
 
 const [MAX_LINES_IN_DIALOG, MAX_LINES_BESIDE_TABLE] = [200, 12];
 
-/** Adds the lines to the list beside the table (`news`), and to the longer one in the scores dialog (`moves`). */
+/** Adds the lines to the list beside the table, and to the longer one in the scores dialog. */
 export function addToMoveLists(lines, shouldClear) {
-  for (const [id, maxLines] of Object.entries({ news: MAX_LINES_BESIDE_TABLE, moves: MAX_LINES_IN_DIALOG })) {
+  for (const [id, maxLines] of Object.entries({ "recent-moves": MAX_LINES_BESIDE_TABLE, moves: MAX_LINES_IN_DIALOG })) {
     const list = byId(id);
     if (shouldClear) list.replaceChildren();
     for (const line of lines) list.prepend(html("li", {}, line));

@@ -27,7 +27,7 @@ export function drawOptions(fields, values) {
   }
   const rows = [...fieldsByOption].map(([name, group]) => {
     const caption = html("span", {}, html("strong", {}, capitalised(name.replaceAll("_", " "))),
-      html("small", { class: "faint" }, group[0].meaning));
+      html("small", { class: "faint" }, group[0].description));
     if (group.length === 1) return html("label", { class: "option" }, caption, drawRuleInput(group[0], values[name]));
     const rankInputs = group.map((field) => html("label", {}, field.key.split(".")[1].replace("T", "10"), drawRuleInput(field, values[field.key])));
     return html("fieldset", {}, html("legend", { class: "option" }, caption), rankInputs);

@@ -18,7 +18,7 @@ export function headlineText() {
 }
 
 function promptText() {
-  const { phase, turn, table, seats, you: ownSeat, is_host, standings } = live.state;
+  const { phase, turn, table, seats, own_seat: ownSeat, is_host, standings } = live.state;
   if (phase !== "play") {
     const unreadyNamesText = listFormat.format(unreadySeats().map((seat) => seat.label));
     const readyNames = seats.filter((seat) => seat.is_ready).map((seat) => seat.label);
@@ -49,7 +49,7 @@ function buttonsDuringPlay(onHint) {
   const isMoverAway = mover.is_away && !mover.bot;
   return [
     ...(turn?.buttons ?? []).map(moveButton),
-    turn?.has_choice && live.setup.hints && button("Hint", onHint),
+    turn?.has_choice && live.setup.allows_hints && button("Hint", onHint),
     isMoverAway && becomeHostButton(),
     is_host && isMoverAway && button("Let a bot play", () => send("set-substitute-bot", { name: mover.name, bot: DEFAULT_BOT })),
     isMoverAway && mayAskForSeat() && askForSeatButton(mover),
@@ -57,7 +57,7 @@ function buttonsDuringPlay(onHint) {
 }
 
 function buttonsAfterRound() {
-  const { phase, seats, you: ownSeat, is_host, state_version: [gameNumber] } = live.state;
+  const { phase, seats, own_seat: ownSeat, is_host, state_version: [gameNumber] } = live.state;
   const nextLabel = phase === "over" ? "Rematch" : "Next round";
   const mayPressReady = ownSeat !== null && !seats[ownSeat].is_ready;
   return [
@@ -73,7 +73,7 @@ function buttonsAfterRound() {
 
 /** `advice` is a hint, or why a tap was wrong. */
 export function drawPanel(advice, onHint) {
-  const { phase, turn, working, totals, table, seats, you: ownSeat, is_host, state_version: [gameNumber] } = live.state;
+  const { phase, turn, working, totals, table, seats, own_seat: ownSeat, is_host, state_version: [gameNumber] } = live.state;
   const { rules } = live.setup;
   const setText = (id, text) => redrawIfChanged(byId(id), text, () => text);
   setText("headline", headlineText());

@@ -25,11 +25,11 @@ function hintLabelsBySpot() {
 }
 
 export function drawPlay(shouldAnimate = false) {
-  const { table, you: ownSeat, state_version, phase, turn, winners } = live.state;
+  const { table, own_seat: ownSeat, state_version, phase, turn, winners } = live.state;
   if (String(advice?.state_version) !== String(state_version)) advice = null;
   const focused = document.activeElement;
   byId("title").textContent = capitalised(live.setup.game);
-  byId("round").textContent = `Round ${table.round}${live.setup.rounds > 1 ? ` of ${live.setup.rounds}` : ""}`;
+  byId("round").textContent = `Round ${table.round}${live.setup.round_count > 1 ? ` of ${live.setup.round_count}` : ""}`;
   byId("play-area").classList.toggle("my-turn", Boolean(turn));
   drawPanel(advice, askForHint);
   const seatPictures = table.seats.map((seatPicture, seat) => ({ ...seatPicture, badge: badgeOf(seatPicture, seat) }));
@@ -71,14 +71,14 @@ function tapSpot(spot) {
 }
 
 function onKey(event) {
-  const { turn, you: ownSeat } = live.state ?? {};
+  const { turn, own_seat: ownSeat } = live.state ?? {};
   const isPlainKey = !event.altKey && !event.ctrlKey && !event.metaKey && !document.querySelector("dialog[open]");
   if (!turn || !isPlainKey || event.repeat) return;
   const key = event.key.toLowerCase();
   const moves = [...turn.buttons, ...Object.values(turn.tap_actions).map(({ move }) => move)];
   if (/^\d$/.test(key)) tapSpot(`${ownSeat}:${Number(key) || 10}`); // 0 is slot 10
   else if (/^Digit[1-5]$/.test(event.code)) tapSpot(`${ownSeat}:1${event.code.at(-1)}`); // Shift gives slots 11 to 15
-  else if (key === "h" && live.setup.hints) askForHint();
+  else if (key === "h" && live.setup.allows_hints) askForHint();
   else if (MOVE_BY_KEY.has(key) && moves.includes(MOVE_BY_KEY.get(key))) send("move", { move: MOVE_BY_KEY.get(key) });
 }
 

@@ -10,7 +10,7 @@ export function drawVerdict({ mark, text, played, better, reason, ranked_moves_t
   const moveLine = (label, { description }) => html("p", {}, html("span", { class: `card-label ${label}` }, label), " ", description);
   return [
     html("p", {}, mark && drawMark(mark), " ", text),
-    played && html("div", { class: "compared" }, moveLine("played", played), moveLine("better", better)),
+    played && html("div", { class: "move-comparison" }, moveLine("played", played), moveLine("better", better)),
     reason && html("p", {}, reason),
     ranked_moves_text && html("details", { class: "faint" }, html("summary", {}, "Each move's expected lead in points, and chance to win"), ranked_moves_text),
   ];

@@ -22,14 +22,14 @@ export const askForSeatButton = ({ name, label }, text = `Ask for ${label}'s sea
 
 /** Returns a button if the host is away and this browser has a seat, and otherwise false. */
 export function becomeHostButton() {
-  const { seats, you: ownSeatIndex, is_host_away } = live.state;
+  const { seats, own_seat: ownSeatIndex, is_host_away } = live.state;
   return is_host_away && ownSeatIndex !== null && button("Be the host", () => send("make-host", { name: seats[ownSeatIndex].name }));
 }
 
 /** Whether this browser is an onlooker with no request, no seat promised to it and no seat to take back. */
 export function mayAskForSeat() {
-  const { you: ownSeatIndex, seats, takeover_requests } = live.state;
-  return ownSeatIndex === null && !takeover_requests.some((request) => request.is_yours) && !seats.some((seat) => seat.will_be_yours || seat.was_yours);
+  const { own_seat: ownSeatIndex, seats, seat_requests } = live.state;
+  return ownSeatIndex === null && !seat_requests.some((request) => request.is_yours) && !seats.some((seat) => seat.will_be_yours || seat.was_yours);
 }
 
 /** @param {SeatState} seat */
@@ -50,7 +50,7 @@ function seatButtons(seat, isOwn) {
 }
 
 export function drawSeatList(node) {
-  const { seats, you: ownSeatIndex, phase, is_host, is_host_away } = live.state;
+  const { seats, own_seat: ownSeatIndex, phase, is_host, is_host_away } = live.state;
   redrawIfChanged(node, [seats, ownSeatIndex, phase, is_host, is_host_away, mayAskForSeat()], () => seats.map((seat, index) => {
     const notes = [index === ownSeatIndex && "you", seat.is_host && "host", seat.is_away && "away",
       seat.bot && (seat.is_person ? "a bot plays" : "bot"), seat.is_being_transferred && "passing to another browser"];
@@ -66,21 +66,21 @@ export function drawSeatList(node) {
 
 /** Returns a sentence and its buttons for each change of seats that concerns this browser. */
 function seatNotices() {
-  const { seats, takeover_requests, you: ownSeatIndex, is_host } = live.state;
+  const { seats, seat_requests, own_seat: ownSeatIndex, is_host } = live.state;
   const ownSeat = seats[ownSeatIndex];
   const commandButton = (text, commandName, body) => button(text, () => send(commandName, body));
   const labelOf = (name) => seats.find((seat) => seat.name === name).label;
   const [promisedSeat, lostSeat] = [seats.find((seat) => seat.will_be_yours), seats.find((seat) => seat.was_yours)];
-  const ownRequest = takeover_requests.find((request) => request.is_yours);
-  const requestsToAnswer = takeover_requests.filter(({ name }) => is_host || name === ownSeat?.name).slice(-2);
+  const ownRequest = seat_requests.find((request) => request.is_yours);
+  const requestsToAnswer = seat_requests.filter(({ name }) => is_host || name === ownSeat?.name).slice(-2);
   return [
     ownSeat?.is_being_transferred && ["The host is giving your seat to another browser."],
     lostSeat && ["Your seat has passed to another browser, which sees its cards.", commandButton("Take my seat back", "take-back", { name: lostSeat.name })],
     promisedSeat && [`${promisedSeat.label}'s seat will be yours once it has no hidden card. A bot plays it until then.`],
-    ownRequest && [`You have asked for ${labelOf(ownRequest.name)}'s seat. Tell them or the host your code: ${ownRequest.code}.`],
-    ...requestsToAnswer.map(({ name, code }) => [
-      `A browser that shows the code ${code} asks for ${name === ownSeat?.name ? "your" : `${labelOf(name)}'s`} seat.`,
-      commandButton("Approve", "approve", { name, code }), commandButton("Decline", "decline", { name, code })]),
+    ownRequest && [`You have asked for ${labelOf(ownRequest.name)}'s seat. Tell them or the host your code: ${ownRequest.confirmation_code}.`],
+    ...requestsToAnswer.map(({ name, confirmation_code }) => [
+      `A browser that shows the code ${confirmation_code} asks for ${name === ownSeat?.name ? "your" : `${labelOf(name)}'s`} seat.`,
+      commandButton("Approve", "approve", { name, confirmation_code }), commandButton("Decline", "decline", { name, confirmation_code })]),
   ].filter(Boolean);
 }
 
@@ -94,6 +94,6 @@ export function drawSeatNotices(node) {
 }
 
 export function drawBotMenu() {
-  redrawIfChanged(byId("bot"), live.setup.bots, () =>
-    live.setup.bots.map((bot) => Object.assign(option(bot, capitalised(bot)), { selected: bot === DEFAULT_BOT })));
+  redrawIfChanged(byId("bot"), live.setup.bot_names, () =>
+    live.setup.bot_names.map((bot) => Object.assign(option(bot, capitalised(bot)), { selected: bot === DEFAULT_BOT })));
 }

@@ -15,7 +15,7 @@ function showOnly(id) {
   for (const screen of document.querySelectorAll("main")) screen.hidden = screen.id !== id;
 }
 
-/** @param {TableState} state */
+/** @param {PageState} state */
 function onState(state) {
   const previousState = live.state;
   live.state = state;

@@ -10,9 +10,9 @@
  * @property {number} round
  * @property {SeatPicture[]} seats
  * @property {number} stock_size
- * @property {string | null} [discard]
- * @property {number | null} [holder] The seat that has a card in hand.
- * @property {string | null} [held] That card, if it may be seen.
+ * @property {string | null} [top_discard]
+ * @property {number | null} [holder_seat] The seat that has a card in hand.
+ * @property {string | null} [held_card] That card, if it may be seen.
  * @property {number | null} [seat_to_act]
  * @property {number | null} [last_mover] The seat that made the last move, or else the seat to act.
  * @property {[from: string, to: string][]} card_movements The spots of each card that the last move moved.
@@ -71,15 +71,15 @@
 
 // From server/home_form.py.
 /**
- * @typedef {{ key: string, meaning: string, choices: string[] }} RuleField
+ * @typedef {{ key: string, description: string, choices: string[] }} RuleField
  * @typedef {{ rules: RulesPicture, values: Record<string, string> }} RulesForm
  * @typedef {{ key: string, value: string | null, choices: string[] }} SettingField
- * @typedef {{ name: string, sentence: string, settings: SettingField[] }} HouseRuleChoice
- * @typedef {{ fields: RuleField[], house: HouseRuleChoice[], presets: (RulesForm & { name: string | null, summary: string })[] }} GameChoices
- * @typedef {{ games: Record<string, GameChoices>, bots: string[] }} SetupChoices
+ * @typedef {{ name: string, summary: string, settings: SettingField[] }} HouseRuleChoice
+ * @typedef {{ option_fields: RuleField[], house_rules: HouseRuleChoice[], presets: (RulesForm & { name: string | null, summary: string })[] }} GameChoices
+ * @typedef {{ games: Record<string, GameChoices>, bot_names: string[] }} SetupChoices
  */
 
-// From server/client_state.py and server/turn_pictures.py.
+// From server/updates.py and server/turn_pictures.py.
 /**
  * @typedef {{ move?: string, description?: string | null, is_highlighted?: boolean, refusal_reason?: string | null }} TapAction
  * @typedef {{ prompt: string, tap_actions: Record<string, TapAction>, buttons: string[], has_choice: boolean }} Turn
@@ -99,21 +99,21 @@
  * @typedef {object} Setup
  * @property {string} game
  * @property {RulesPicture} rules
- * @property {number | null} rounds
- * @property {boolean} hints
+ * @property {number | null} round_count
+ * @property {boolean} allows_hints
  * @property {boolean} may_resign
- * @property {string[]} bots
+ * @property {string[]} bot_names
  * @property {{ url: string, is_local: boolean }} invitation
  *
- * @typedef {object} TableState
+ * @typedef {object} PageState
  * @property {"lobby" | "play" | "scored" | "over"} phase
  * @property {number[]} state_version The game's number and its progress. Commands carry it, so that stale ones are refused.
- * @property {number | null} you This browser's seat.
+ * @property {number | null} own_seat
  * @property {boolean} is_host
  * @property {boolean} is_host_away
  * @property {boolean} is_full
  * @property {SeatState[]} seats
- * @property {{ name: string, code: number, is_yours: boolean }[]} takeover_requests The browser that asks shows `code`.
+ * @property {{ name: string, confirmation_code: number, is_yours: boolean }[]} seat_requests The browser that asks shows the code.
  * @property {number} finished_game_count
  * @property {string[]} seat_messages New ones, on changes of seats.
  * @property {string} [reminder] Of the cards that only this seat sees, or of a lost turn.

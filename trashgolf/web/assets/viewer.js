@@ -47,8 +47,8 @@ function visibleTableAt(step) {
     const hideIfUnseen = ([slotNumber, card, stateClasses, seenBy]) => [slotNumber, isVisible(stateClasses, seenBy) ? card : null, stateClasses];
     return { ...seatPicture, rows: seatPicture.rows.map((row) => row.map(hideIfUnseen)) };
   });
-  const isHeldCardHidden = step.text_by_seat && !seesCardsOf(viewpoint, step.holder); // only a secret move has text by seat
-  return { ...step, seats, held: isHeldCardHidden ? null : step.held };
+  const isHeldCardHidden = step.text_by_seat && !seesCardsOf(viewpoint, step.holder_seat); // only a secret move has text by seat
+  return { ...step, seats, held_card: isHeldCardHidden ? null : step.held_card };
 }
 
 /** @param {Step} step */

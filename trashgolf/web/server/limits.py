@@ -19,7 +19,7 @@ EXTRA_CONNECTIONS_TO_REFUSE = 50  # these get an error response; any more are ju
 MAX_OPEN_FILES = 4096  # for the connections and each table's files
 
 
-class Refusal(tg.TrashgolfError):
+class HttpError(tg.TrashgolfError):
     """A refused request, with its HTTP status and a message for the visitor."""
 
     code = "refused"

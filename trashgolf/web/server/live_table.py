@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import trashgolf as tg
 from trashgolf.web.server.connections import Connections
-from trashgolf.web.server.limits import Refusal
+from trashgolf.web.server.limits import HttpError
 from trashgolf.web.server.session import TableSession
 from trashgolf.web.server.workers import Workers
 
@@ -20,32 +20,32 @@ _RETRY_SECONDS = 1
 log = logging.getLogger("trashgolf.server")
 
 
-def house_rule_refusal(error: tg.HouseRuleError) -> Refusal:
+def house_rule_http_error(error: tg.HouseRuleError) -> HttpError:
     """Log the error and return a vague refusal, as the message may name a hidden card."""
     log.error("%s", error)
-    return Refusal(500, f"the house rule {error.rule} failed; the server's terminal says why")
+    return HttpError(500, f"the house rule {error.rule} failed; the server's terminal says why")
 
 
 class _PendingMove(NamedTuple):
-    """A move that the server has yet to make: a bot's, or a forced one if `bot` is None."""
+    """A move that the server has yet to make: a bot's, or a forced one if `bot_name` is None."""
 
     state_version: list[int]  # the game's number and its event count
     view: tg.View
-    bot: str | None
+    bot_name: str | None
 
 
 class LiveTable:
     """An open table, with a task that plays its bots' moves and forced moves.
 
-    `pace_seconds` is the pause before each of those moves. The event `changed` is set at the
+    `pace_seconds` is the pause before each of those moves. The event `change_event` is set at the
     table's next change, and is then replaced by a new one.
     """
 
     def __init__(self, session: TableSession, workers: Workers, pace_seconds: float) -> None:
         self._session, self._workers, self._pace_seconds = session, workers, pace_seconds
         self._lock = asyncio.Lock()
-        self._key_and_task_by_kind: dict[str, tuple[object, asyncio.Task[Any]]] = {}
-        self.changed = asyncio.Event()
+        self._key_and_task_by_name: dict[str, tuple[object, asyncio.Task[Any]]] = {}
+        self.change_event = asyncio.Event()
         self.connections = Connections()
         self.last_used_at = monotonic()
         self.is_closed = False
@@ -55,7 +55,7 @@ class LiveTable:
     async def lock_for_reading(self) -> AsyncIterator[TableSession]:
         async with self._lock:
             if self.is_closed:
-                raise Refusal(503, "the table was put away; try again")
+                raise HttpError(503, "the table was put away; try again")
             yield self._session
 
     @asynccontextmanager
@@ -69,17 +69,17 @@ class LiveTable:
                 log.error("a table could not be saved: %s", error)
                 self._close()  # the next visit reopens the table from its files
                 cause = getattr(error, "strerror", None) or "the server's terminal says why"
-                raise Refusal(507, f"that could not be saved: {cause}") from None
-            self.notify()
+                raise HttpError(507, f"that could not be saved: {cause}") from None
+            self.notify_change()
 
-    async def hint(self, state_version: list[int], view: tg.View) -> tg.Hint:
-        return await self._run_shared("hint", state_version, lambda: self._workers.hint(view))
+    async def get_hint(self, state_version: list[int], view: tg.View) -> tg.Hint:
+        return await self._run_shared("hint", state_version, lambda: self._workers.get_hint(view))
 
-    async def review(self, game_number: int, game: tg.Game) -> str:
+    async def get_review_page(self, game_number: int, game: tg.Game) -> str:
         # These are the moves that a bot made for a person, which the review leaves out.
-        action_indexes = self._session.config.substitute_action_indexes.get(str(game_number), [])
+        action_indexes = self._session.state.substitute_action_indexes.get(str(game_number), [])
         return await self._run_shared(
-            "review", game_number, lambda: self._workers.review(game, action_indexes)
+            "review", game_number, lambda: self._workers.build_review_page(game, action_indexes)
         )
 
     async def close(self) -> None:
@@ -89,20 +89,20 @@ class LiveTable:
     def _close(self) -> None:
         self.is_closed = True
         self._session.close()
-        self.notify()
+        self.notify_change()
 
-    def notify(self) -> None:
-        self.changed.set()
-        self.changed, self.last_used_at = asyncio.Event(), monotonic()
+    def notify_change(self) -> None:
+        self.change_event.set()
+        self.change_event, self.last_used_at = asyncio.Event(), monotonic()
 
     async def _run_shared(
-        self, kind: str, key: object, work: Callable[[], Coroutine[Any, Any, T]]
+        self, task_name: str, key: object, start_task: Callable[[], Coroutine[Any, Any, T]]
     ) -> T:
-        """Run `work` once for each key, and give all callers the same result."""
-        previous_key, task = self._key_and_task_by_kind.get(kind, (None, None))
+        """Run `start_task` once for each key, and give all callers the same result."""
+        previous_key, task = self._key_and_task_by_name.get(task_name, (None, None))
         if task is None or previous_key != key or (task.done() and task.exception()):
-            task = asyncio.create_task(work())
-            self._key_and_task_by_kind[kind] = key, task
+            task = asyncio.create_task(start_task())
+            self._key_and_task_by_name[task_name] = key, task
         result: T = await asyncio.shield(task)
         return result
 
@@ -111,37 +111,37 @@ class LiveTable:
         while not self.is_closed:
             try:
                 await self._play_or_await_change()
-            except Refusal:  # a worker died, or the table was closed
+            except HttpError:  # a worker died, or the table was closed
                 await asyncio.sleep(_RETRY_SECONDS)
             except tg.HouseRuleError as error:  # it would fail again, so wait for a change
-                self._session.error_message = house_rule_refusal(error).message
-                self.notify()
-                await self.changed.wait()
+                self._session.error_message = house_rule_http_error(error).message
+                self.notify_change()
+                await self.change_event.wait()
             except Exception:
                 log.exception("a table stopped, and will be opened afresh")
                 await self.close()
 
     async def _play_or_await_change(self) -> None:
         async with self.lock_for_reading():
-            pending_move, changed = self._pending_move(), self.changed
+            pending_move, change_event = self._pending_move(), self.change_event
         if pending_move is None:
-            await changed.wait()
+            await change_event.wait()
             return
         due_time = monotonic() + self._pace_seconds
-        if pending_move.bot and len(pending_move.view.legal) > 1:
-            action = await self._workers.move(pending_move.bot, pending_move.view)
+        if pending_move.bot_name and len(pending_move.view.legal) > 1:
+            action = await self._workers.choose_move(pending_move.bot_name, pending_move.view)
         else:
             action = pending_move.view.legal[0]
         await asyncio.sleep(due_time - monotonic())
         async with self.lock_for_change() as session:
             # Meanwhile the player may have moved, or taken the seat back from the bot.
             if self._pending_move() == pending_move:
-                session.play(action, pending_move.view.seat)
+                session.apply_move(action, pending_move.view.seat)
 
     def _pending_move(self) -> _PendingMove | None:
         session = self._session
         if session.phase != "play" or (seat := session.game.player) is None:
             return None
-        view, bot = session.game.view(seat), session.config.seats[seat].bot
-        is_automatic = bot or session.is_auto_played(view)
-        return _PendingMove(session.state_version, view, bot) if is_automatic else None
+        view, bot_name = session.game.view(seat), session.state.seats[seat].bot_name
+        is_automatic = bot_name or session.is_auto_played(view)
+        return _PendingMove(session.state_version, view, bot_name) if is_automatic else None

@@ -7,9 +7,9 @@ from attrs import frozen
 
 import trashgolf as tg
 from trashgolf._util import strict_converter, structure_record
-from trashgolf.web.server.config import Visitor
-from trashgolf.web.server.limits import Refusal
+from trashgolf.web.server.limits import HttpError
 from trashgolf.web.server.session import TableSession
+from trashgolf.web.server.visitors import Visitor
 
 _CONVERTER = strict_converter()
 
@@ -22,13 +22,13 @@ class RequestBody:
     rules: tuple[str, ...] = ()
     name: str = ""
     bot: str = ""
-    bots: int = 0  # how many
+    bot_count: int = 0
     move: str = ""
     state_version: tuple[int, ...] = ()  # the last that the page saw; see `TableSession`
-    hints: bool = False
-    manual: bool = False  # people make their forced moves themselves
-    memory: bool = False  # people must remember the cards that they peeked at
-    code: int = 0  # identifies a request for a seat
+    allows_hints: bool = False
+    people_make_forced_moves: bool = False
+    hides_peeked_cards: bool = False
+    confirmation_code: int = 0  # identifies a request for a seat
     page_id: str = ""  # in a heartbeat
 
 
@@ -44,7 +44,7 @@ class CommandRequest(NamedTuple):
     new_browser_id: str = ""
 
 
-def read_body(data: Mapping[str, Any]) -> RequestBody:
+def parse_body(data: Mapping[str, Any]) -> RequestBody:
     try:
         return structure_record(_CONVERTER, RequestBody, "the request", data)
     except TypeError as error:
@@ -52,27 +52,27 @@ def read_body(data: Mapping[str, Any]) -> RequestBody:
 
 
 def own_seat_index(session: TableSession, request: CommandRequest) -> int:
-    if (seat := session.config.seat_of(request.visitor)) is None:
-        raise Refusal(403, "you have no seat at this table")
+    if (seat := session.state.seat_of(request.visitor)) is None:
+        raise HttpError(403, "you have no seat at this table")
     return seat
 
 
 def named_seat_index(session: TableSession, request: CommandRequest) -> int:
     """Seats are identified by name, because their numbers change when others leave."""
-    names = [seat.name for seat in session.config.seats]
+    names = [seat.name for seat in session.state.seats]
     if request.body.name not in names:
         raise tg.IllegalAction("nobody here has that name", reason="stale")
     return names.index(request.body.name)
 
 
 def check_host(session: TableSession, request: CommandRequest) -> None:
-    if not session.config.is_host(request.visitor):
-        raise Refusal(403, "only the host can do that")
+    if not session.state.is_host(request.visitor):
+        raise HttpError(403, "only the host can do that")
 
 
 def check_phase(session: TableSession, error_message: str, *phases: str) -> None:
     if session.phase not in phases:
-        raise Refusal(409, error_message)
+        raise HttpError(409, error_message)
 
 
 def check_version_and_phase(session: TableSession, request: CommandRequest, *phases: str) -> None:

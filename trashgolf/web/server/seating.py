@@ -9,8 +9,7 @@ from collections.abc import Callable
 import trashgolf as tg
 from trashgolf._util import printable
 from trashgolf.web.server import limits
-from trashgolf.web.server.config import Seat, SeatRequest
-from trashgolf.web.server.limits import Refusal
+from trashgolf.web.server.limits import HttpError
 from trashgolf.web.server.requests import (
     CommandRequest,
     check_host,
@@ -20,59 +19,72 @@ from trashgolf.web.server.requests import (
     own_seat_index,
 )
 from trashgolf.web.server.session import TableSession
+from trashgolf.web.server.table_state import Seat, SeatRequest
 
 _SUBSTITUTE_BOT = "greedy"
 
 
 def _join(session: TableSession, request: CommandRequest) -> None:
-    config = session.config
-    if config.seat_of(request.visitor) is None:
+    state = session.state
+    if state.seat_of(request.visitor) is None:
         check_phase(session, "the game has begun, so you can only watch", "lobby")
-        config.add_person(request.body.name, request.new_browser_id)
-        config.seat_requests = _seat_requests_by_others(session, request)
+        state.add_person(request.body.name, request.new_browser_id)
+        state.seat_requests = _seat_requests_by_others(session, request)
         _keep_host_role(session, request)
 
 
 def _add_bot(session: TableSession, request: CommandRequest) -> None:
     check_host(session, request)
     check_version_and_phase(session, request, "lobby")
-    session.config.add_bots(request.body.bot, bot_count=1)
+    session.state.add_bots(request.body.bot, bot_count=1)
 
 
 def _remove_seat(session: TableSession, request: CommandRequest) -> None:
     check_phase(session, "the game has begun; a bot can stand in instead", "lobby")
-    seat = session.config.seats.pop(_seat_index_to_change(session, request))
-    session.config.seat_requests = [
-        other for other in session.config.seat_requests if other.name != seat.name
+    seat = session.state.seats.pop(_seat_index_to_change(session, request))
+    session.state.seat_requests = [
+        seat_request
+        for seat_request in session.state.seat_requests
+        if seat_request.seat_name != seat.name
     ]
 
 
 def _set_substitute_bot(session: TableSession, request: CommandRequest) -> None:
     """Give the seat to a bot, or back to its person if no bot is named."""
     check_phase(session, "the cards have not been dealt", "play", "scored", "over")
-    seat = _require_person(session.config.seats[_seat_index_to_change(session, request)])
-    if bot := request.body.bot:
-        tg.builtin_bot(bot)  # raises if there is no such bot
+    seat = _require_person(session.state.seats[_seat_index_to_change(session, request)])
+    if bot_name := request.body.bot:
+        tg.builtin_bot(bot_name)  # raises if there is no such bot
     elif seat.next_browser_id:
         seat.next_browser_id = None
         session.seat_messages.append(f"{printable(seat.name)} keeps their seat.")
-    seat.bot = bot or None
+    seat.bot_name = bot_name or None
     session.deal_if_ready()
 
 
 def _ask_for_seat(session: TableSession, request: CommandRequest) -> None:
-    config = session.config
-    seat = _require_person(config.seats[named_seat_index(session, request)])
-    if config.seat_of(request.visitor) is not None:
-        raise Refusal(409, "you have a seat already")
+    state = session.state
+    seat = _require_person(state.seats[named_seat_index(session, request)])
+    if state.seat_of(request.visitor) is not None:
+        raise HttpError(409, "you have a seat already")
     browser_id = request.visitor.browser_id
-    if any(browser_id in {each.next_browser_id, *each.former_browser_ids} for each in config.seats):
-        raise Refusal(409, "a seat is already being kept for you")
+    if any(
+        browser_id in {other_seat.next_browser_id, *other_seat.former_browser_ids}
+        for other_seat in state.seats
+    ):
+        raise HttpError(409, "a seat is already being kept for you")
     other_seat_requests = _seat_requests_by_others(session, request)
-    codes_in_use = {other.code for other in other_seat_requests}  # a code identifies a request
-    code = secrets.choice([number for number in range(100, 1000) if number not in codes_in_use])
-    seat_requests = [*other_seat_requests, SeatRequest(seat.name, request.new_browser_id, code)]
-    config.seat_requests = seat_requests[-limits.MAX_SEAT_REQUESTS :]
+    codes_in_use = {
+        seat_request.confirmation_code for seat_request in other_seat_requests
+    }  # a code identifies a request
+    confirmation_code = secrets.choice(
+        [number for number in range(100, 1000) if number not in codes_in_use]
+    )
+    seat_requests = [
+        *other_seat_requests,
+        SeatRequest(seat.name, request.new_browser_id, confirmation_code),
+    ]
+    state.seat_requests = seat_requests[-limits.MAX_SEAT_REQUESTS :]
     _keep_host_role(session, request)
     session.seat_messages.append(f"Someone asks for {printable(seat.name)}'s seat.")
 
@@ -83,15 +95,16 @@ def _approve(session: TableSession, request: CommandRequest) -> None:
     Otherwise it waits until its player has seen no card that is still hidden, since the host could
     be asking from a second browser in order to see those cards.
     """
-    config, (seat, seat_request) = session.config, _find_seat_request(session, request)
-    config.seat_requests = [other for other in config.seat_requests if other.name != seat.name]
+    state, (seat, seat_request) = session.state, _find_seat_request(session, request)
+    state.seat_requests = [other for other in state.seat_requests if other.seat_name != seat.name]
     if seat.browser_id == request.visitor.browser_id:
-        if config.is_host(request.visitor):
-            config.host_browser_id = seat_request.browser_id
-        config.transfer_seat(seat, seat_request.browser_id)
+        if state.is_host(request.visitor):
+            state.host_browser_id = seat_request.browser_id
+        state.transfer_seat(seat, seat_request.browser_id)
         session.seat_messages.append(f"{printable(seat.name)} has moved to another browser.")
     else:
-        seat.next_browser_id, seat.bot = seat_request.browser_id, seat.bot or _SUBSTITUTE_BOT
+        seat.next_browser_id = seat_request.browser_id
+        seat.bot_name = seat.bot_name or _SUBSTITUTE_BOT
         session.seat_messages.append(
             f"The host gives {printable(seat.name)}'s seat to another browser."
         )
@@ -99,31 +112,31 @@ def _approve(session: TableSession, request: CommandRequest) -> None:
 
 def _decline(session: TableSession, request: CommandRequest) -> None:
     seat, seat_request = _find_seat_request(session, request)
-    session.config.seat_requests.remove(seat_request)
+    session.state.seat_requests.remove(seat_request)
     session.seat_messages.append(f"A request for {printable(seat.name)}'s seat was declined.")
 
 
 def _take_back(session: TableSession, request: CommandRequest) -> None:
     """Return a seat to a former owner. Its later owners lose their claim to it."""
     browser_id = request.visitor.browser_id
-    seat = session.config.seats[named_seat_index(session, request)]
+    seat = session.state.seats[named_seat_index(session, request)]
     if browser_id not in seat.former_browser_ids:
-        raise Refusal(403, "that seat is not yours to take back")
+        raise HttpError(403, "that seat is not yours to take back")
     del seat.former_browser_ids[seat.former_browser_ids.index(browser_id) :]
-    session.config.transfer_seat(seat, browser_id)
+    session.state.transfer_seat(seat, browser_id)
     session.seat_messages.append(f"{printable(seat.name)} takes their seat back.")
 
 
 def _make_host(session: TableSession, request: CommandRequest) -> None:
     """The host may name anyone. While the host is away, a player may name themselves."""
-    config, index = session.config, named_seat_index(session, request)
-    seat = _require_person(config.seats[index])
-    if not config.is_host(request.visitor):
+    state, index = session.state, named_seat_index(session, request)
+    seat = _require_person(state.seats[index])
+    if not state.is_host(request.visitor):
         if index != own_seat_index(session, request):
-            raise Refusal(403, "only the host can pass the role to someone else")
-        if any(map(config.is_host, request.present_visitors)):
-            raise Refusal(403, "the host is here, so only they can pass the role on")
-    config.host_browser_id = str(seat.browser_id)
+            raise HttpError(403, "only the host can pass the role to someone else")
+        if any(map(state.is_host, request.present_visitors)):
+            raise HttpError(403, "the host is here, so only they can pass the role on")
+    state.host_browser_id = str(seat.browser_id)
     session.seat_messages.append(f"{printable(seat.name)} is now the host.")
 
 
@@ -142,15 +155,15 @@ COMMANDS: dict[str, Callable[[TableSession, CommandRequest], None]] = {
 
 def _keep_host_role(session: TableSession, request: CommandRequest) -> None:
     """If the visitor is the host, move the role to the browser id that they are about to get."""
-    if session.config.is_host(request.visitor):
-        session.config.host_browser_id = request.new_browser_id
+    if session.state.is_host(request.visitor):
+        session.state.host_browser_id = request.new_browser_id
 
 
 def _seat_requests_by_others(session: TableSession, request: CommandRequest) -> list[SeatRequest]:
     return [
-        other
-        for other in session.config.seat_requests
-        if other.browser_id != request.visitor.browser_id
+        seat_request
+        for seat_request in session.state.seat_requests
+        if seat_request.browser_id != request.visitor.browser_id
     ]
 
 
@@ -162,14 +175,17 @@ def _require_person(seat: Seat) -> Seat:
 
 def _seat_index_to_change(session: TableSession, request: CommandRequest) -> int:
     """The index of the named seat. The visitor must be its owner or the host."""
-    if (index := named_seat_index(session, request)) != session.config.seat_of(request.visitor):
+    if (index := named_seat_index(session, request)) != session.state.seat_of(request.visitor):
         check_host(session, request)
     return index
 
 
 def _find_seat_request(session: TableSession, request: CommandRequest) -> tuple[Seat, SeatRequest]:
-    seat = session.config.seats[_seat_index_to_change(session, request)]
-    for seat_request in session.config.seat_requests:
-        if (seat_request.name, seat_request.code) == (seat.name, request.body.code):
+    seat = session.state.seats[_seat_index_to_change(session, request)]
+    for seat_request in session.state.seat_requests:
+        if (seat_request.seat_name, seat_request.confirmation_code) == (
+            seat.name,
+            request.body.confirmation_code,
+        ):
             return seat, seat_request
     raise tg.IllegalAction("nobody is asking with that code", reason="stale")

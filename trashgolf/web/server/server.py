@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import trashgolf as tg
-from trashgolf._util import quote, tables_folder, to_builtin
+from trashgolf._util import quote, server_tables_folder, to_builtin
 
 if TYPE_CHECKING:
     from trashgolf.web.server.server_thread import ServerThread
@@ -49,11 +49,11 @@ class Server:
         if not isinstance(pace, int | float) or not 0 <= pace <= _MAX_PACE:
             raise tg.InvalidArgument(f"pace is from 0 to {_MAX_PACE} seconds, not {quote(pace)}")
         if not all(map(find_spec, ("segno", "starlette", "uvicorn"))):
-            raise tg.errors.missing_extra("playing in a browser", "web")
+            raise tg.errors.missing_extra_error("playing in a browser", "web")
         from trashgolf.web.server.addresses import listen  # noqa: PLC0415
         from trashgolf.web.server.server_thread import ServerThread  # noqa: PLC0415
 
-        self.folder = (tables_folder() if folder is None else Path(folder)).absolute()
+        self.folder = (server_tables_folder() if folder is None else Path(folder)).absolute()
         # Only the owner may read it, because replays show every card.
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         listener, addresses = listen(lan, host, port)

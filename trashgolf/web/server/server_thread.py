@@ -25,10 +25,10 @@ class _LimitedProtocol(H11Protocol):
 
 
 class _AbortingServer(uvicorn.Server):
-    tables: TableRegistry
+    registry: TableRegistry
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        await self.tables.close()
+        await self.registry.close()
         # uvicorn would wait for each connection to close, and a sleeping phone's never does.
         for connection in list(self.server_state.connections):
             connection.transport.abort()
@@ -37,13 +37,13 @@ class _AbortingServer(uvicorn.Server):
 
 class ServerThread(threading.Thread):
     def __init__(
-        self, listener: socket.socket, addresses: ServerAddresses, folder: Path, pace: float
+        self, listener: socket.socket, addresses: ServerAddresses, folder: Path, pace_seconds: float
     ) -> None:
         super().__init__(name="trashgolf server", daemon=True)
         allow_open_files(limits.MAX_OPEN_FILES)
-        tables = TableRegistry(folder, pace)
+        registry = TableRegistry(folder, pace_seconds)
         config = uvicorn.Config(
-            build_application(tables, addresses),
+            build_application(registry, addresses),
             loop="asyncio:SelectorEventLoop",  # Windows's Proactor stops listening after a reset
             http=_LimitedProtocol,
             lifespan="off",
@@ -56,7 +56,7 @@ class ServerThread(threading.Thread):
             timeout_graceful_shutdown=1,
         )
         self._listener, self._server = listener, _AbortingServer(config)
-        self._server.tables = tables
+        self._server.registry = registry
         self.has_ended = threading.Event()  # used for waiting, as Ctrl-C can break `Thread.join`
 
     def run(self) -> None:

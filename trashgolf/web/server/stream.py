@@ -11,12 +11,13 @@ from starlette.types import Receive, Scope, Send
 
 from trashgolf.web.pictures import Json
 from trashgolf.web.server import limits
-from trashgolf.web.server.client_state import ClientState
-from trashgolf.web.server.config import TableConfig, Visitor
 from trashgolf.web.server.connections import Connection
-from trashgolf.web.server.limits import Refusal
+from trashgolf.web.server.limits import HttpError
 from trashgolf.web.server.live_table import LiveTable
 from trashgolf.web.server.registry import TableRegistry
+from trashgolf.web.server.table_state import TableState
+from trashgolf.web.server.updates import UpdateBuilder
+from trashgolf.web.server.visitors import Visitor
 
 _HEARTBEAT_SECONDS = 10  # a page treats a longer silence as a lost connection
 
@@ -35,7 +36,7 @@ class EventStreamResponse(StreamingResponse):
         page_id: str,
         invitation: Json,
     ) -> None:
-        events = self._server_sent_events(ClientState(visitor, invitation))
+        events = self._server_sent_events(UpdateBuilder(visitor, invitation))
         super().__init__(events, media_type="text/event-stream")
         self._registry, self._table = registry, table
         self._visitor, self._page_id = visitor, page_id
@@ -44,7 +45,7 @@ class EventStreamResponse(StreamingResponse):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         table = self._table
         async with table.lock_for_reading() as session:
-            self._is_kept_open = self._try_to_admit(session.config)
+            self._is_kept_open = self._try_to_admit(session.state)
         if not self._is_kept_open:
             return await super().__call__(scope, receive, send)
         try:
@@ -52,44 +53,44 @@ class EventStreamResponse(StreamingResponse):
                 with table.connections.registered(
                     Connection(self._visitor, self._page_id, deadline)
                 ):
-                    table.notify()
+                    table.notify_change()
                     return await super().__call__(scope, receive, send)
         except TimeoutError:
             with suppress(TimeoutError):  # sending to a dead connection may block
                 async with asyncio.timeout(1):
                     await send({"type": "http.response.body"})  # an empty body ends the response
         finally:
-            table.notify()
+            table.notify_change()
 
-    def _try_to_admit(self, config: TableConfig) -> bool:
+    def _try_to_admit(self, state: TableState) -> bool:
         """Make room for this stream. Return False for an onlooker who is past the limit."""
         connections, stream_count = self._table.connections, self._registry.stream_count
-        if not config.is_participant(self._visitor):
-            onlookers = [*filterfalse(config.is_participant, connections.visitors)]
+        if not state.is_participant(self._visitor):
+            onlookers = [*filterfalse(state.is_participant, connections.visitors)]
             is_server_full = (
                 stream_count >= limits.MAX_STREAMS - limits.STREAMS_RESERVED_FOR_PLAYERS
             )
             return len(onlookers) < limits.MAX_ONLOOKERS_PER_TABLE and not is_server_full
         if stream_count >= limits.MAX_STREAMS:
-            raise Refusal(
+            raise HttpError(
                 503, f"{limits.MAX_STREAMS} pages are open on this server, which is the limit"
             )
         connections.make_room_for(self._visitor)
         return True
 
-    async def _server_sent_events(self, client_state: ClientState) -> AsyncIterator[bytes]:
+    async def _server_sent_events(self, update_builder: UpdateBuilder) -> AsyncIterator[bytes]:
         table, last_message = self._table, b""
-        with suppress(Refusal):  # the table was closed
+        with suppress(HttpError):  # the table was closed
             while True:
                 async with table.lock_for_reading() as session:
-                    update = client_state.next_update(session, table.connections.visitors)
-                    changed = table.changed
+                    update = update_builder.next_update(session, table.connections.visitors)
+                    change_event = table.change_event
                 if (message := b"data: %b\n\n" % orjson.dumps(update)) != last_message:
                     last_message = message
                     yield message
                 if not self._is_kept_open:
                     return
-                while not await _is_set_before_heartbeat(changed):
+                while not await _is_set_before_heartbeat(change_event):
                     yield b":\n\n"  # an empty comment, as a heartbeat
 
 

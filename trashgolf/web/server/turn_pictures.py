@@ -1,7 +1,6 @@
 """The JSON for a player's turn: what can be tapped, and the prompt that explains it.
 
 A spot is a slot or a pile that can be tapped.
-`ranked_slots` means Trash or Garbage, where each slot is for one rank.
 """
 
 from random import Random
@@ -17,7 +16,7 @@ from trashgolf.web.pictures import Json, spot_of
 def turn_picture(view: tg.View, is_auto_played: bool) -> Json:
     """The turn as JSON. `is_auto_played` marks a forced move, which the server will make."""
     spot_by_move = {move: spot_of(view.seat, move) for move in view.legal}
-    is_forced_in_trash = len(view.legal) == 1 and render.traits(view.rules).ranked_slots
+    is_forced_in_trash = len(view.legal) == 1 and render.traits(view.rules).has_ranked_slots
     # A player who makes a forced move by hand is not shown where the card goes.
     must_find_slot = not is_auto_played and is_forced_in_trash and view.held is not None
     tap_actions = {} if is_auto_played else _illegal_tap_actions(view)
@@ -34,7 +33,7 @@ def turn_picture(view: tg.View, is_auto_played: bool) -> Json:
         prompt = f"Where does the {held_text} go? Tap its slot, or else the discard pile."
     elif view.phase == "opening" and not is_auto_played:
         face_up_count = sum(card is not None for card in view.layouts[view.seat])
-        remaining_flip_count = render.traits(view.rules).flips - face_up_count
+        remaining_flip_count = render.traits(view.rules).opening_flip_count - face_up_count
         cards_text = pluralize(remaining_flip_count, "more card" if face_up_count else "card")
         prompt = f"Turn up {cards_text} to start. Tap a lit one."
     elif is_auto_played:
@@ -65,11 +64,11 @@ def hint_picture(view: tg.View, hint: tg.Hint, shows_peeked_cards: bool) -> Json
 def _illegal_tap_actions(view: tg.View) -> Json:
     """For each slot or pile where a move is forbidden, the reason to show if it is tapped."""
     traits, slots = render.traits(view.rules), range(1, len(view.layouts[view.seat]) + 1)
-    if not traits.ranked_slots and not traits.has_refuse_hook:  # no house rule forbids moves
+    if not traits.has_ranked_slots and not traits.has_refuse_hook:  # no house rule forbids moves
         return {}
     if view.held:
         move_texts = ["discard", *(f"place {slot}" for slot in slots)]
-    elif traits.ranked_slots:
+    elif traits.has_ranked_slots:
         move_texts = ["draw", "take"]
     else:
         move_texts = ["draw", "take", *(f"flip {slot}" for slot in slots)]
@@ -98,7 +97,7 @@ def _instruction(view: tg.View, move: tg.Action) -> str:
         "take": f"take the {top_discard_text} from the discards",
         "flip": "tap a face-down card to turn it up",
         "place": f"tap one of your cards to swap in the {held_text}"
-        if not render.traits(view.rules).ranked_slots
+        if not render.traits(view.rules).has_ranked_slots
         else f"the {held_text} is wild, so tap any lit slot",
         "discard": "tap the discard pile to throw it away",
         "knock": "knock to go out",

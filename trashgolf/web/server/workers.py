@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import trashgolf as tg
 from trashgolf._util import background_pool, kill_pool
 from trashgolf.web.server import limits
-from trashgolf.web.server.limits import Refusal
+from trashgolf.web.server.limits import HttpError
 
 T = TypeVar("T")
 
@@ -25,13 +25,13 @@ class _RestartingPool:
         self._pool: Any = None
         self._lock, self._is_closed = Lock(), False
 
-    async def run(self, work: Callable[..., T], *arguments: object) -> T:
+    async def run(self, function: Callable[..., T], *arguments: object) -> T:
         try:
-            future: Future[T] = await asyncio.to_thread(self._submit, work, arguments)
+            future: Future[T] = await asyncio.to_thread(self._submit, function, arguments)
             return await asyncio.wrap_future(future)
         except RuntimeError as error:
             if self._is_closed or isinstance(error, BrokenExecutor):
-                raise Refusal(503, "the work was interrupted; try again") from None
+                raise HttpError(503, "the work was interrupted; try again") from None
             raise
 
     def close(self) -> None:
@@ -40,15 +40,15 @@ class _RestartingPool:
             if self._pool:
                 kill_pool(self._pool)
 
-    def _submit(self, work: Callable[..., T], arguments: tuple[object, ...]) -> Any:
+    def _submit(self, function: Callable[..., T], arguments: tuple[object, ...]) -> Any:
         with self._lock:
             if self._is_closed:
                 raise BrokenExecutor
             if self._pool:
                 with suppress(BrokenExecutor):
-                    return self._pool.submit(work, *arguments)
+                    return self._pool.submit(function, *arguments)
             self._pool = background_pool(self._process_count, self._niceness)
-            return self._pool.submit(work, *arguments)
+            return self._pool.submit(function, *arguments)
 
 
 class Workers:
@@ -59,15 +59,15 @@ class Workers:
         self._review_pool = _RestartingPool(process_count=2, niceness=15)
         self._pending_review_count = 0
 
-    async def move(self, bot: str, view: tg.View) -> tg.Action:
-        return await self._move_pool.run(tg.builtin_bot(bot), view, Random())
+    async def choose_move(self, bot_name: str, view: tg.View) -> tg.Action:
+        return await self._move_pool.run(tg.builtin_bot(bot_name), view, Random())
 
-    async def hint(self, view: tg.View) -> tg.Hint:
+    async def get_hint(self, view: tg.View) -> tg.Hint:
         return await self._move_pool.run(tg.hint, view)
 
-    async def review(self, game: tg.Game, action_indexes_to_leave_out: list[int]) -> str:
+    async def build_review_page(self, game: tg.Game, action_indexes_to_leave_out: list[int]) -> str:
         if self._pending_review_count >= (limit := limits.MAX_REVIEWS):
-            raise Refusal(503, f"{limit} games are being analysed, which is the limit; try later")
+            raise HttpError(503, f"{limit} games are being analysed, which is the limit; try later")
         self._pending_review_count += 1
         try:
             return await self._review_pool.run(

@@ -1,4 +1,4 @@
-"""The kinds of value that an option can take. Each kind checks, parses and describes its values."""
+"""The types of value that an option can take. Each type checks, parses and describes its values."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from trashgolf._util.conversion import as_json, read_integer
+from trashgolf._util.conversion import as_json, parse_integer
 from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.wording import join_words, quote
-from trashgolf.core.cards import RANKS, read_rank, split_words
+from trashgolf.core.cards import RANKS, parse_rank, split_words
 from trashgolf.errors import InvalidRules
 
 
@@ -20,11 +20,11 @@ def option_text(value: object) -> str:
     return str(value).lower()
 
 
-class OptionKind(ABC):
+class OptionType(ABC):
     """The type of an option's value. `description` says in words which values are allowed."""
 
     description: str
-    per_rank_kind: OptionKind | None = None  # for an option with a value for each rank
+    per_rank_type: OptionType | None = None  # for an option with a value for each rank
 
     @abstractmethod
     def has_type(self, value: object) -> bool:
@@ -67,7 +67,7 @@ class OptionKind(ABC):
         return InvalidRules(f"{name} must be {self.description}, not {quote(value)}")
 
 
-class Integer(OptionKind):
+class Integer(OptionType):
     def __init__(self, low: int, high: int) -> None:
         self.low, self.high = low, high
         self.description = f"a whole number from {low} to {high}"
@@ -79,14 +79,14 @@ class Integer(OptionKind):
         return {"type": "integer", "minimum": self.low, "maximum": self.high}
 
     def parse(self, text: str) -> object:
-        number = read_integer(text)
+        number = parse_integer(text)
         return text if number is None else number
 
     def _is_allowed(self, value: int) -> bool:
         return self.low <= value <= self.high
 
 
-class Boolean(OptionKind):
+class Boolean(OptionType):
     description = "true or false"
 
     def has_type(self, value: object) -> bool:
@@ -102,7 +102,7 @@ class Boolean(OptionKind):
         return False if word in {"false", "no", "off", "0"} else text
 
 
-class Choice(OptionKind):
+class Choice(OptionType):
     def __init__(self, *words: str) -> None:
         self.words = words
         self.description = join_words(map(quote, words), "or")
@@ -126,10 +126,10 @@ def _split_list(text: str) -> list[str]:
 
 def _normalize_rank(rank: object) -> object:
     is_readable = isinstance(rank, str) or (type(rank) is int and 2 <= rank <= 10)
-    return (read_rank(str(rank)) or rank) if is_readable else rank
+    return (parse_rank(str(rank)) or rank) if is_readable else rank
 
 
-class WordSet(OptionKind):
+class WordSet(OptionType):
     """A subset of the `allowed` words, stored in the order of `allowed`."""
 
     def __init__(self, allowed: tuple[str, ...]) -> None:
@@ -173,23 +173,23 @@ class RankSet(WordSet):
         return _normalize_rank(word)
 
 
-class IntegerList(OptionKind):
+class IntegerList(OptionType):
     """A short list of numbers, kept in the order in which they were given."""
 
-    _item_kind = Integer(-1000, 1000)
+    _item_type = Integer(-1000, 1000)
 
     def __init__(self, max_length: int) -> None:
         self.max_length = max_length
         self.description = f"a list of up to {max_length} numbers from -1000 to 1000"
 
     def has_type(self, value: object) -> bool:
-        return isinstance(value, list | tuple) and all(map(self._item_kind.has_type, value))
+        return isinstance(value, list | tuple) and all(map(self._item_type.has_type, value))
 
     def schema(self) -> dict[str, Any]:
-        return {"type": "array", "items": self._item_kind.schema(), "maxItems": self.max_length}
+        return {"type": "array", "items": self._item_type.schema(), "maxItems": self.max_length}
 
     def parse(self, text: str) -> object:
-        return [*map(self._item_kind.parse, _split_list(text))]
+        return [*map(self._item_type.parse, _split_list(text))]
 
     def normalize(self, value: object) -> object:
         return self.parse(value) if isinstance(value, str) else value
@@ -199,22 +199,22 @@ class IntegerList(OptionKind):
             raise self._error(name, value)
         if len(value) > self.max_length:
             raise InvalidRules(f"{name} has {len(value)} numbers; give {self.max_length} or fewer")
-        return tuple(self._item_kind.check(f"each of {name}", number) for number in value)
+        return tuple(self._item_type.check(f"each of {name}", number) for number in value)
 
 
-class PointsByRank(OptionKind):
+class PointsByRank(OptionType):
     """A number for each rank."""
 
-    per_rank_kind: Integer = Integer(-1000, 1000)
+    per_rank_type: Integer = Integer(-1000, 1000)
 
     def __init__(self, example: str) -> None:
         self.description = f"a number from -1000 to 1000 for each rank, as in {example}"
 
     def has_type(self, value: object) -> bool:
-        return isinstance(value, Mapping) and all(map(self.per_rank_kind.has_type, value.values()))
+        return isinstance(value, Mapping) and all(map(self.per_rank_type.has_type, value.values()))
 
     def schema(self) -> dict[str, Any]:
-        properties = {rank: self.per_rank_kind.schema() for rank in RANKS}
+        properties = {rank: self.per_rank_type.schema() for rank in RANKS}
         return {"type": "object", "properties": properties, "additionalProperties": False}
 
     def normalize(self, value: object) -> object:
@@ -231,7 +231,7 @@ class PointsByRank(OptionKind):
         for rank, points in value.items():
             if rank not in RANKS:
                 raise InvalidRules(f"{name} has no rank {quote(rank)}; ranks are {' '.join(RANKS)}")
-            self.per_rank_kind.check(f"{name}.{rank}", points)
+            self.per_rank_type.check(f"{name}.{rank}", points)
         return FrozenDict(value)
 
     def merged(self, earlier: Any, later: Any) -> FrozenDict[str, int]:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from trashgolf._util.lines import unquoted
 from trashgolf.errors import InvalidInput
-from trashgolf.realcards.layout import read_layout
-from trashgolf.realcards.sheets.blocks import SheetOptions
+from trashgolf.realcards.layout import parse_layout
 from trashgolf.realcards.sheets.cells import (
     DASHES,
     Label,
@@ -15,11 +14,12 @@ from trashgolf.realcards.sheets.cells import (
     is_score_or_cards,
     may_be_score,
     normalize_cell,
-    read_number,
+    parse_number,
     split_heading,
     total_label,
     without_dates,
 )
+from trashgolf.realcards.sheets.groups import SheetOptions
 from trashgolf.realcards.sheets.rows import SPACE, Row
 from trashgolf.rules.options import AnyRules
 
@@ -42,14 +42,14 @@ _WORDS_BEFORE_A_SEAT_NUMBER = {"player", "team", "seat"}
 
 
 class PlayerScores(NamedTuple):
-    """A player's name and the values after it, which are scores or cards as text.
+    """A player's name and the scores or cards that follow it.
 
-    `is_one_value` means that `values` is one score or layout, as after an `=`. A dash before
+    `is_one_value` means that `value_texts` is one score or layout, as after an `=`. A dash before
     the values may be just punctuation. `total_text` is the 20 in `Ann 12 8 = 20`.
     """
 
     name: str | None
-    values: list[str]
+    value_texts: list[str]
     is_one_value: bool = False
     starts_with_dash: bool = False
     total_text: str | None = None
@@ -75,7 +75,7 @@ def parse_line(row: Row, options: SheetOptions, bullet: str) -> ParsedLine:
     if number_prefix and len(players) > 1:
         label = Label("round", int(number_prefix[1]))
     if len(players) > 1:  # a word with no score, beside others' scores, is only a remark
-        anyone_has_values = any(any(player.values) for player in players)
+        anyone_has_values = any(any(player.value_texts) for player in players)
         players_with_scores = [*filter(_has_a_score, players)] if anyone_has_values else []
         players = players_with_scores or players[:1]
     return ParsedLine(row, label, players)
@@ -84,13 +84,14 @@ def parse_line(row: Row, options: SheetOptions, bullet: str) -> ParsedLine:
 def _has_a_score(player: PlayerScores) -> bool:
     """Whether the player has a score, even a mistyped one as in `Ann-12`."""
     return (
-        any(player.values) or _ENDS_IN_A_SCORE.search(without_dates(player.name or "")) is not None
+        any(player.value_texts)
+        or _ENDS_IN_A_SCORE.search(without_dates(player.name or "")) is not None
     )
 
 
 def is_layout(rules: AnyRules, text: str) -> bool:
     try:
-        read_layout(rules, text)
+        parse_layout(rules, text)
     except InvalidInput:
         return False
     return True
@@ -124,7 +125,7 @@ def _parse_players(text: str, delimiter: str, options: SheetOptions) -> list[Pla
         if "=" not in text_before_total:
             match _parse_players(text_before_total, delimiter, options):
                 case [player] if player.name:
-                    score_count = len(player.values) - (1 if player.starts_with_dash else 0)
+                    score_count = len(player.value_texts) - (1 if player.starts_with_dash else 0)
                     if score_count > 1:
                         return [player._replace(total_text=total_match[2])]
     layout_text = text.replace(delimiter, " / " if delimiter == "|" else SPACE)
@@ -147,9 +148,11 @@ def _parse_players(text: str, delimiter: str, options: SheetOptions) -> list[Pla
                 players += _parse_cell(cell, delimiter, row_has_other_cells=len(cells) > 1)
         elif players[-1].is_one_value:
             separator = " / " if delimiter == "|" else delimiter
-            players[-1].values[0] = f"{players[-1].values[0]}{separator}{cell}".lstrip(separator)
+            players[-1].value_texts[0] = f"{players[-1].value_texts[0]}{separator}{cell}".lstrip(
+                separator
+            )
         else:
-            players[-1].values.append(cell)
+            players[-1].value_texts.append(cell)
     return players
 
 
@@ -204,11 +207,13 @@ def _split_name_and_values(text: str) -> PlayerScores:
         )
         is_seat_number = (
             words[name_end - 1].lower() in _WORDS_BEFORE_A_SEAT_NUMBER
-            and read_number(words[name_end]) is not None
+            and parse_number(words[name_end]) is not None
         )
         if is_initial or is_seat_number:  # as in `Ann K 12` or `Player 2 12`: part of the name
             name_end += 1
-    name, values = unquoted(" ".join(words[:name_end])), words[name_end:]
+    name, value_texts = unquoted(" ".join(words[:name_end])), words[name_end:]
     return PlayerScores(
-        name or None, values, starts_with_dash=len(values) > 1 and values[0] in DASHES
+        name or None,
+        value_texts,
+        starts_with_dash=len(value_texts) > 1 and value_texts[0] in DASHES,
     )

@@ -1,13 +1,8 @@
-"""What is saved of a table besides its replays: its settings, its seats and its progress.
+"""What is saved of a table besides its replays: its settings, its seats and its progress."""
 
-A browser keeps a secret in a cookie. The hash of that secret is its browser id.
-"""
-
-import secrets
 from collections.abc import Sequence
-from hashlib import sha256
 from itertools import chain, count, islice
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import cattrs
 import orjson
@@ -15,11 +10,16 @@ from attrs import Factory, define
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 import trashgolf as tg
+from trashgolf.web.server.visitors import Visitor
 
 MAX_SEATS = 12
 
 _VERSION = 2  # version 1 is read too: it lacks only fields that have a default
 _JSON_KEY_BY_FIELD = {  # where the two differ; saved tables depend on these keys
+    "game_name": "game",
+    "bot_name": "bot",
+    "seat_name": "name",
+    "confirmation_code": "code",
     "browser_id": "key",
     "next_browser_id": "next_key",
     "former_browser_ids": "former_keys",
@@ -36,15 +36,6 @@ _JSON_KEY_BY_FIELD = {  # where the two differ; saved tables depend on these key
 }
 
 
-def new_secret() -> str:
-    return secrets.token_urlsafe(24)
-
-
-def hash_secret(secret: str) -> str:
-    """Only this hash is stored, so reading the files does not reveal a seat's secret."""
-    return sha256(secret.encode()).hexdigest()
-
-
 def parse_rules(
     game_name: str, rule_texts: list[str], player_count: int = 2
 ) -> tg.GolfRules | tg.TrashRules:
@@ -53,16 +44,9 @@ def parse_rules(
     return tg.make_rules(game_name, overrides, players=max(player_count, 2))
 
 
-class Visitor(NamedTuple):
-    """The hashes of the secrets in a browser's cookies. The host cookie is no longer issued."""
-
-    browser_id: str
-    host_cookie_id: str
-
-
 @define
 class Seat:
-    """A seat at the table. A person's has a `browser_id`. If `bot` is also set, it plays for them.
+    """A seat. A person's has a `browser_id`, and also a `bot_name` while a bot plays for them.
 
     When the host gives the seat to another browser, that one waits in `next_browser_id` until the
     transfer would not reveal a card that only this seat has seen. The old browser then joins
@@ -71,7 +55,7 @@ class Seat:
 
     name: str
     browser_id: str | None = None
-    bot: str | None = None
+    bot_name: str | None = None
     next_browser_id: str | None = None
     former_browser_ids: list[str] = Factory(list)
 
@@ -82,18 +66,18 @@ class Seat:
 
 @define
 class SeatRequest:
-    """A browser's request for the named seat. The browser shows `code`, which identifies it."""
+    """A browser's request for a seat. The browser shows the code, so that it can be recognised."""
 
-    name: str
+    seat_name: str
     browser_id: str
-    code: int
+    confirmation_code: int
 
 
 @define
-class TableConfig:
+class TableState:
     """A table's settings and progress."""
 
-    game: str  # its name, such as "golf"
+    game_name: str
     rule_texts: list[str]  # as for `--rule`
     host_browser_id: str
     allows_hints: bool
@@ -125,7 +109,12 @@ class TableConfig:
 
     def seat_of(self, visitor: Visitor) -> int | None:
         return next(
-            (i for i, seat in enumerate(self.seats) if seat.browser_id == visitor.browser_id), None
+            (
+                index
+                for index, seat in enumerate(self.seats)
+                if seat.browser_id == visitor.browser_id
+            ),
+            None,
         )
 
     def is_host(self, visitor: Visitor) -> bool:
@@ -145,11 +134,13 @@ class TableConfig:
     def unready_seats(self) -> list[int]:
         """The seats played by people who have not yet dismissed the scores."""
         return [
-            i for i, seat in enumerate(self.seats) if not seat.bot and i not in self.ready_seats
+            index
+            for index, seat in enumerate(self.seats)
+            if not seat.bot_name and index not in self.ready_seats
         ]
 
     def rules_for(self, player_count: int) -> tg.GolfRules | tg.TrashRules:
-        return parse_rules(self.game, self.rule_texts, player_count)
+        return parse_rules(self.game_name, self.rule_texts, player_count)
 
     def add_person(self, name: str, browser_id: str) -> None:
         name = " ".join(name.split())
@@ -163,24 +154,24 @@ class TableConfig:
         """Move the seat to another browser. If it is the host's seat, the role goes with it."""
         if self.host_browser_id == seat.browser_id:
             self.host_browser_id = browser_id
-        seat.browser_id, seat.next_browser_id, seat.bot = browser_id, None, None
+        seat.browser_id, seat.next_browser_id, seat.bot_name = browser_id, None, None
 
-    def add_bots(self, bot: str, bot_count: int) -> None:
-        tg.builtin_bot(bot)  # refuses other bots, since they would run a visitor's code
-        base_name = bot.capitalize()
+    def add_bots(self, bot_name: str, bot_count: int) -> None:
+        tg.builtin_bot(bot_name)  # refuses other bots, since they would run a visitor's code
+        base_name = bot_name.capitalize()
         names = chain([base_name], (f"{base_name} {number}" for number in count(2)))
         free_names = (name for name in names if not self._is_name_taken(name))
-        self._add_seats([Seat(name, bot=bot) for name in islice(free_names, bot_count)])
+        self._add_seats([Seat(name, bot_name=bot_name) for name in islice(free_names, bot_count)])
 
-    def check(self, game: tg.Game | None) -> None:
+    def check_against_game(self, game: tg.Game | None) -> None:
         """Refuse a file that parses, but cannot be played or is not this game's."""
         self.rules_for(len(self.seats))
-        for bot in filter(None, (seat.bot for seat in self.seats)):
-            tg.builtin_bot(bot)
+        for bot_name in filter(None, (seat.bot_name for seat in self.seats)):
+            tg.builtin_bot(bot_name)
         if game and list(game.players) != [seat.name for seat in self.seats]:
             raise tg.InvalidInput("the table's file and its replay have different players")
 
-    def deal(self) -> tg.Game:
+    def deal_game(self) -> tg.Game:
         return self._new_game_with(self.seats)
 
     def _is_name_taken(self, name: str) -> bool:
@@ -197,10 +188,10 @@ class TableConfig:
 
     def _new_game_with(self, seats: Sequence[Seat]) -> tg.Game:
         return tg.new_game(
-            self.game,
+            self.game_name,
             players=[seat.name for seat in seats],
             rules=self.rules_for(len(seats)),
-            agents=["human" if seat.is_person else str(seat.bot) for seat in seats],
+            agents=["human" if seat.is_person else str(seat.bot_name) for seat in seats],
         )
 
 
@@ -209,7 +200,7 @@ def _make_converter() -> cattrs.Converter:
     renames: dict[str, Any] = {
         field: override(rename=key) for field, key in _JSON_KEY_BY_FIELD.items()
     }
-    for cls in (Seat, SeatRequest, TableConfig):
+    for cls in (Seat, SeatRequest, TableState):
         converter.register_structure_hook(cls, make_dict_structure_fn(cls, converter, **renames))
         converter.register_unstructure_hook(
             cls, make_dict_unstructure_fn(cls, converter, **renames)

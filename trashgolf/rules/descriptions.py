@@ -12,7 +12,9 @@ def rule_differences(game: str, rules: AnyRules, other: AnyRules) -> list[str]:
     return [
         change
         for name, option in OPTIONS[game].items()
-        for change in option.kind.describe_changes(name, getattr(rules, name), getattr(other, name))
+        for change in option.value_type.describe_changes(
+            name, getattr(rules, name), getattr(other, name)
+        )
     ]
 
 

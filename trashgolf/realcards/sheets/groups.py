@@ -1,4 +1,4 @@
-"""The common form that every sheet is parsed into, and the user's options for reading it."""
+"""The groups of cells that every sheet is parsed into, and the user's options for reading it."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -21,7 +21,9 @@ from trashgolf.rules.options import AnyRules
 
 # How a sheet is arranged. `one_round` has a name and one score in each row, and `row_per_score` has
 # a round, a player and a score.
-Shape = Literal["players_in_columns", "players_in_rows", "row_per_score", "one_round", "headerless"]
+Arrangement = Literal[
+    "players_in_columns", "players_in_rows", "row_per_score", "one_round", "headerless"
+]
 CellKind = Literal["scores", "cards"] | None
 
 
@@ -38,17 +40,17 @@ class ScoreCell(NamedTuple):
     went_out: bool = False
 
 
-class Block(NamedTuple):
+class CellGroup(NamedTuple):
     """The cells of one round, or of one set of written totals.
 
-    `label` says which round or total it is, if the sheet does. `below_divider` says that a
+    `label` says which round or total it is, if the sheet does. `is_below_divider` says that a
     horizontal line, such as `-----`, is drawn above it.
     """
 
     line_number: int
     label: Label | None
     cells: list[ScoreCell]
-    below_divider: bool = False
+    is_below_divider: bool = False
 
 
 @define

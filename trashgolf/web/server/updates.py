@@ -14,16 +14,17 @@ from trashgolf.web.pictures import (
     working_lines,
 )
 from trashgolf.web.server.commands import may_resign
-from trashgolf.web.server.config import TableConfig, Visitor
 from trashgolf.web.server.session import TableSession
+from trashgolf.web.server.table_state import TableState
 from trashgolf.web.server.turn_pictures import turn_picture
+from trashgolf.web.server.visitors import Visitor
 
 _INITIAL_MOVE_MESSAGE_COUNT = 60
 _MAX_EVENTS_BETWEEN_TURNS = 300  # more than the other players at a full table can make
 _GAME_END_TYPES = {"stop", "forfeit", "game_end"}
 
 
-class ClientState:
+class UpdateBuilder:
     """What one browser has been sent so far, from which its next update is built.
 
     An update has the whole state, except that `setup` (the rules and options), `move_messages`
@@ -37,39 +38,39 @@ class ClientState:
         self._sent_seat_message_count: int | None = None
 
     def next_update(self, session: TableSession, present_visitors: Sequence[Visitor]) -> Json:
-        config = session.config
-        seat_index = config.seat_of(self._visitor)
+        state = session.state
+        seat_index = state.seat_of(self._visitor)
         # The page sends the version back with each command, so that a stale one can be refused.
         update: Json = {"phase": session.phase, "state_version": session.state_version}
-        update["you"] = seat_index
-        update |= _seating_state(config, self._visitor, present_visitors)
+        update["own_seat"] = seat_index
+        update |= _seating_fields(state, self._visitor, present_visitors)
         update["finished_game_count"] = session.finished_game_count
-        game_number, is_lobby = config.game_number, session.phase == "lobby"
-        setup_inputs = (game_number, is_lobby, len(config.seats), config.game, config.rule_texts)
+        game_number, is_lobby = state.game_number, session.phase == "lobby"
+        setup_inputs = (game_number, is_lobby, len(state.seats), state.game_name, state.rule_texts)
         if self._last_setup_inputs != setup_inputs:
             self._last_setup_inputs, self._next_record_index = setup_inputs, 0
-            update["setup"] = self._setup(session)
+            update["setup"] = self._setup_fields(session)
         sent_count = self._sent_seat_message_count
         self._sent_seat_message_count = len(session.seat_messages)
         update["seat_messages"] = [] if sent_count is None else session.seat_messages[sent_count:]
         if not is_lobby:
-            update |= _game_state(session, seat_index)
+            update |= _game_fields(session, seat_index)
             update["move_messages"] = self._unsent_move_messages(session)
         return update
 
-    def _setup(self, session: TableSession) -> Json:
-        config = session.config
+    def _setup_fields(self, session: TableSession) -> Json:
+        state = session.state
         is_lobby = session.phase == "lobby"
-        rules = config.rules_for(len(config.seats)) if is_lobby else session.game.rules
+        rules = state.rules_for(len(state.seats)) if is_lobby else session.game.rules
         traits = render.traits(rules)
-        may_end_early = traits.counts_down or traits.target  # at a last layout, or a target score
+        may_end_early = traits.counts_down or traits.target_total
         return {
-            "game": config.game,
+            "game": state.game_name,
             "rules": rules_picture(rules),
-            "rounds": None if may_end_early else rules.rounds,
-            "hints": config.allows_hints,
-            "may_resign": may_resign(config),
-            "bots": tg.BOTS,
+            "round_count": None if may_end_early else rules.rounds,
+            "allows_hints": state.allows_hints,
+            "may_resign": may_resign(state),
+            "bot_names": tg.BOTS,
             "invitation": self._invitation,
         }
 
@@ -89,39 +90,39 @@ class ClientState:
         return [tg.narrate(record, game.players) for record in records]
 
 
-def _seating_state(
-    config: TableConfig, visitor: Visitor, present_visitors: Sequence[Visitor]
+def _seating_fields(
+    state: TableState, visitor: Visitor, present_visitors: Sequence[Visitor]
 ) -> Json:
     """The seats, host and seat requests, as this visitor sees them."""
     present_ids = {other.browser_id for other in present_visitors}
-    present_hosts = filter(config.is_host, present_visitors)
-    host_ids = {config.host_browser_id, *(host.browser_id for host in present_hosts)}
+    present_hosts = filter(state.is_host, present_visitors)
+    host_ids = {state.host_browser_id, *(host.browser_id for host in present_hosts)}
     return {
-        "is_host": config.is_host(visitor),
-        "is_host_away": not any(map(config.is_host, present_visitors)),
-        "is_full": config.is_full,
+        "is_host": state.is_host(visitor),
+        "is_host_away": not any(map(state.is_host, present_visitors)),
+        "is_full": state.is_full,
         "seats": [
             {
                 "name": seat.name,
                 "label": printable(seat.name),
                 "is_person": seat.is_person,
-                "bot": seat.bot,
+                "bot": seat.bot_name,
                 "is_away": seat.browser_id is not None and seat.browser_id not in present_ids,
                 "is_host": seat.browser_id in host_ids,
-                "is_ready": index in config.ready_seats,
+                "is_ready": index in state.ready_seats,
                 "is_being_transferred": seat.next_browser_id is not None,
                 "will_be_yours": seat.next_browser_id == visitor.browser_id,
                 "was_yours": visitor.browser_id in seat.former_browser_ids,
             }
-            for index, seat in enumerate(config.seats)
+            for index, seat in enumerate(state.seats)
         ],
-        "takeover_requests": [
+        "seat_requests": [
             {
-                "name": request.name,
-                "code": request.code,
+                "name": request.seat_name,
+                "confirmation_code": request.confirmation_code,
                 "is_yours": request.browser_id == visitor.browser_id,
             }
-            for request in config.seat_requests
+            for request in state.seat_requests
         ],
     }
 
@@ -134,11 +135,11 @@ def _standings_sentence(game: tg.Game) -> str:
     return f"Final {total_label}s: {totals_text}." if len(game.scores) > 1 else ""
 
 
-def _game_state(session: TableSession, seat_index: int | None) -> Json:
+def _game_fields(session: TableSession, seat_index: int | None) -> Json:
     game, frame = session.game, session.last_scored_frame
-    state: Json = {"scores": game.scores, "totals": game.totals}
+    fields: Json = {"scores": game.scores, "totals": game.totals}
     if game.outcome:
-        state |= {
+        fields |= {
             "result": result_text(game),
             "winners": game.winners,
             "standings": _standings_sentence(game),
@@ -149,7 +150,7 @@ def _game_state(session: TableSession, seat_index: int | None) -> Json:
         )
         table = table_picture(frame.scene, frame.records)
         round_end_text = f"{sentence} {finishers_sentence(frame, game.rules)}".strip()
-        return state | {
+        return fields | {
             "table": table,
             "working": working_lines(frame, game.rules),
             "round_end_text": round_end_text,
@@ -157,16 +158,16 @@ def _game_state(session: TableSession, seat_index: int | None) -> Json:
     view, shows_peeks = game.view(seat_index), session.shows_peeked_cards
     recent_records = game.seat_log(None, since=session.last_move_event_index + 1)
     scene = render.scene_of(view, game.players, recent_records, show_known=shows_peeks)
-    state |= {"table": table_picture(scene, recent_records), "is_last_turn": view.out is not None}
-    state["error_message"] = session.error_message  # why play cannot go on, if it cannot
+    fields |= {"table": table_picture(scene, recent_records), "is_last_turn": view.out is not None}
+    fields["error_message"] = session.error_message  # why play cannot go on, if it cannot
     if seat_index is not None and not game.is_over:
         peek_reminder = (
-            _private_cards_reminder(view, session.config.hides_peeked_cards) if shows_peeks else ""
+            _private_cards_reminder(view, session.state.hides_peeked_cards) if shows_peeks else ""
         )
-        state["reminder"] = _lost_turn_reminder(game, seat_index) or peek_reminder
-        if view.legal and not session.config.seats[seat_index].bot:
-            state["turn"] = turn_picture(view, session.is_auto_played(view))
-    return state
+        fields["reminder"] = _lost_turn_reminder(game, seat_index) or peek_reminder
+        if view.legal and not session.state.seats[seat_index].bot_name:
+            fields["turn"] = turn_picture(view, session.is_auto_played(view))
+    return fields
 
 
 def _private_cards_reminder(view: tg.View, must_remember: bool) -> str:
