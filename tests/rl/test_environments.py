@@ -222,3 +222,15 @@ def test_encoding_2_can_be_asked_for_and_starts_as_encoding_1_does(game):
 def test_an_encoding_that_cannot_serve(encoding, cause):
     with pytest.raises(tg.InvalidArgument, match=cause):
         rl.env("golf", rules="four-card", encoding=encoding)
+
+
+def test_a_recordings_cards_are_observed_by_rank_and_an_unknown_one_is_refused():
+    def observed(note):
+        recorder = tg.Recorder("trash", rules={"upcard": False})
+        recorder.add(note)
+        return rl.observe(recorder.game.view(0))["observation"].tolist()
+
+    assert observed("draw 3, place 3 Q") == observed("draw 3h, place 3 Qs")
+    assert observed("draw 3, place 3 Q") != observed("draw 3, place 3 5")
+    with pytest.raises(tg.InvalidArgument, match="nobody has named"):
+        observed("draw 3, place 3 ?")

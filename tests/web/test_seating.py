@@ -17,7 +17,9 @@ def server(serve, deal):
 def asking(server, host, name):
     """A new browser that has asked for that seat, and its code."""
     (phone := Visitor(server.url, host.path)).does("ask-for-seat", name=name)
-    (code,) = (it["confirmation_code"] for it in phone.listen().picture["seat_requests"] if it["is_yours"])
+    (code,) = (
+        it["confirmation_code"] for it in phone.listen().picture["seat_requests"] if it["is_yours"]
+    )
     return phone, code
 
 
@@ -52,7 +54,9 @@ def test_an_owner_who_approves_moves_at_once_and_nobody_else_gets_in(server):
     ann, bob, cy = table_of(server.url, names=["Bob", "Cy"], rules=["preset=four-card"])
     (phone, code), (thief, _) = asking(server, ann, "Bob"), asking(server, ann, "Bob")
     assert thief.picture["own_seat"] is None and thief.ask("join", name="Bob").status == 409
-    assert {it.ask("approve", name="Bob", confirmation_code=code).status for it in (cy, thief, phone)} == {403}
+    assert {
+        it.ask("approve", name="Bob", confirmation_code=code).status for it in (cy, thief, phone)
+    } == {403}
     assert bob.ask("approve", name="Bob", confirmation_code=0).status == 409
     bob.does("approve", name="Bob", confirmation_code=code)
     assert phone.sees(lambda picture: picture["own_seat"] == 1)["seat_requests"] == []

@@ -194,7 +194,8 @@ def test_a_player_begins_each_turn_and_forced_cards_follow_unless_manual(manual,
         ann.move("place 2")
         ann.move("discard")
     assert (
-        ann.sees(lambda picture: picture["table"]["seat_to_act"] == 1)["table"]["top_discard"] == "9c"
+        ann.sees(lambda picture: picture["table"]["seat_to_act"] == 1)["table"]["top_discard"]
+        == "9c"
     )
 
 

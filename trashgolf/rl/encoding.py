@@ -16,8 +16,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import quote_with_type
+from trashgolf.bots.unknown_cards import has_unknown_card_in_play
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
-from trashgolf.core.cards import CARDS, RANK_OF, RANKS
+from trashgolf.core.cards import RANK_OF, RANKS, UNKNOWN
 from trashgolf.core.events import SEEN_BY_ALL, SEEN_BY_OWNER
 from trashgolf.engine.view_data import PHASES
 from trashgolf.errors import InvalidArgument, UnreadableAction
@@ -53,7 +54,7 @@ def _pack_floats(values: Sequence[float]) -> bytes:
 # A card is a 1 at its rank and 0 at the others. None is all zeros.
 _RANK_BYTES = {
     card: _pack_floats([RANK_OF.get(card or "") == rank for rank in RANKS])
-    for card in (*CARDS, None)
+    for card in (*RANK_OF, None)
 }
 # A slot also has a flag for being face down. Garbage's shorter layouts are padded with zeros.
 _SLOT_BYTES = {card: packed + _pack_floats([card is None]) for card, packed in _RANK_BYTES.items()}
@@ -107,6 +108,8 @@ def observe(view: View, *, encoding: int | None = None) -> Observation:
 
     With it, a trained policy can play as a bot: `actions(2)[policy(observe(view))]`.
     """
+    if has_unknown_card_in_play(view) or UNKNOWN in view.discard[-1:]:
+        raise InvalidArgument("an observation cannot show a card in play that nobody has named")
     return encode_view(view, choose_encoding(view.rules, encoding))
 
 

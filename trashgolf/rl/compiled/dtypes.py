@@ -55,9 +55,7 @@ GAME_STATE = np.dtype(
     _fields("i8", "legal_mask")  # one bit for each action number
     + _fields("i2", "turn_count stock_size discard_size reshuffle_count round_number")
     + _fields("i1", "mover phase held_rank held_is_public out_seat dealer finished_count")
-    + _fields(
-        "i1", "discard_rank_counts", RANK_COUNT
-    )  # saves counting the pile for each observation
+    + _fields("i1", "discard_rank_counts", RANK_COUNT)  # saves counting for each observation
     + _fields("i2", "face_down_masks", MAX_PLAYERS)
     + _fields("i2", "fillable_masks", MAX_PLAYERS)  # in Trash, the slots that accept their own rank
     + _fields("i1", "layouts", MAX_PLAYERS, MAX_SLOTS)

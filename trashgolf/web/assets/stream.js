@@ -34,6 +34,7 @@ export function connect(tablePath, { onState, onError, onGone }) {
     const response = await fetch(`${tablePath}/stream?page=${pageId}`, { signal });
     if (response.status === 404) {
       clearTimeout(reconnectTimer);
+      clearInterval(heartbeatTimer);
       return onGone((await errorFromResponse(response)).message);
     }
     if (!response.ok) {
@@ -62,7 +63,7 @@ export function connect(tablePath, { onState, onError, onGone }) {
   }
 
   const sendHeartbeat = () => post(`${tablePath}/heartbeat`, { page_id: pageId }).catch(() => {}); // the stream reports any error
-  setInterval(() => {
+  const heartbeatTimer = setInterval(() => {
     if (!document.hidden) sendHeartbeat();
   }, HEARTBEAT_MILLISECONDS);
   document.addEventListener("visibilitychange", reconnect);

@@ -24,7 +24,7 @@ def new_table_state(request: CommandRequest) -> TableState:
     body = request.body
     bot_name, bot_count = body.bot, body.bot_count
     if bot_count < 0:
-        raise tg.InvalidArgument("bots must be 0 or more")
+        raise tg.InvalidArgument("the number of bots must be 0 or more")
     state = TableState(
         body.game,
         rule_texts=[*body.rules],

@@ -74,9 +74,7 @@ def _ask_for_seat(session: TableSession, request: CommandRequest) -> None:
     ):
         raise HttpError(409, "a seat is already being kept for you")
     other_seat_requests = _seat_requests_by_others(session, request)
-    codes_in_use = {
-        seat_request.confirmation_code for seat_request in other_seat_requests
-    }  # a code identifies a request
+    codes_in_use = {other.confirmation_code for other in other_seat_requests}
     confirmation_code = secrets.choice(
         [number for number in range(100, 1000) if number not in codes_in_use]
     )
