@@ -29,7 +29,8 @@ def complete_game(incomplete: str) -> list[str]:
 
 def _games_on_command_line(ctx: typer.Context) -> Iterable[str]:
     """The games named so far, or else all. During completion they may be unparsed, in `args`."""
-    return [game for game in tg.GAMES if game in (ctx.params.get("game"), *ctx.args)] or tg.GAMES
+    typed_words = (ctx.params.get("game_name"), *ctx.args)
+    return [name for name in tg.GAMES if name in typed_words] or tg.GAMES
 
 
 def _complete_preset(ctx: typer.Context, incomplete: str) -> list[str]:

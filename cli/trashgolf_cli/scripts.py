@@ -65,8 +65,8 @@ class ScriptedPlayers:
             ):
                 self.event_count_before_last_move = event_count
         except (tg.IllegalAction, tg.InvalidInput) as error:
-            path, line = self._script.place
-            raise Failure(self._without_secrets(error), path=path, line=line) from None
+            path, line_number = self._script.place
+            raise Failure(self._without_secrets(error), path=path, line=line_number) from None
         return has_moved
 
     def _without_secrets(self, error: tg.TrashgolfError) -> tg.TrashgolfError:

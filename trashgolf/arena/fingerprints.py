@@ -139,7 +139,7 @@ class FingerprintTracker:
 
 
 def _initial_fingerprint(bot: BotLike) -> Fingerprint:
-    if is_exec_bot(bot):  # an `exec:` bot
+    if is_exec_bot(bot):
         program, *words = exec_bot_command(str(bot))
         file_digests = {str(path): file_digest(str(path)) for path in _files_in_command(words)}
         file_digests[os.path.basename(program)] = file_digest(program)
@@ -234,7 +234,7 @@ def _worker_name() -> str:
 
 @cache
 def _source_digest(folder: Path) -> str:
-    files = sorted(p.as_posix() for p in folder.rglob("*") if p.suffix in {".py", ".npz"})
+    files = sorted(path.as_posix() for path in folder.rglob("*") if path.suffix in {".py", ".npz"})
     return _digest([file_digest(file_path) for file_path in files])
 
 

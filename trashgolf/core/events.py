@@ -245,7 +245,7 @@ AnyEvent = (
 )
 EVENT_CLASSES: dict[str, Any] = {cls.type: cls for cls in get_args(AnyEvent)}
 RECORD_KEYS = {
-    entry_type: ("type", *(f.name for f in fields(cls)))
+    entry_type: ("type", *(attribute.name for attribute in fields(cls)))
     for entry_type, cls in EVENT_CLASSES.items()
 }
 

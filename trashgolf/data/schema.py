@@ -116,10 +116,10 @@ def _event_schema(record_type: str, may_hide_cards: bool) -> Schema:
     return _object_of({"type": {"const": record_type}, **properties})
 
 
-def _rules_schema(game: str) -> Schema:
+def _rules_schema(game_name: str) -> Schema:
     options = {
         name: {"description": option.description, **option.value_type.schema()}
-        for name, option in OPTIONS[game].items()
+        for name, option in OPTIONS[game_name].items()
     }
     return _object_of({}, options)
 

@@ -35,7 +35,9 @@ def sample_round(view: ViewData, rng: Random) -> Round:
     filler_cards, round.stock = _split_unseen_cards(view, known_layouts, rng)
     round.layouts = [_fill_gaps(layout, filler_cards) for layout in known_layouts]
     for seat, layout_seen_by in enumerate(view.seen_by):
-        round.seen_by |= {(seat, slot): who for slot, who in enumerate(layout_seen_by, 1) if who}
+        round.seen_by |= {
+            (seat, slot): seen_by for slot, seen_by in enumerate(layout_seen_by, 1) if seen_by
+        }
     round.down_masks = [
         mask_of(slot for slot, card in enumerate(layout, 1) if not card) for layout in view.layouts
     ]
@@ -73,7 +75,9 @@ def _split_unseen_cards(
     unknown_count = -unseen_counts.pop(UNKNOWN, 0)
     for card in (-unseen_counts).elements():
         if card.endswith("?"):  # its suit was not named, so use up any one card of its rank
-            same_rank = [c for c in unseen_counts.elements() if RANK_OF[c] == RANK_OF[card]]
+            same_rank = [
+                other for other in unseen_counts.elements() if RANK_OF[other] == RANK_OF[card]
+            ]
             unseen_counts.subtract(same_rank[:1])
     unseen_cards = _shuffled(list(unseen_counts.elements()), rng)
     if view.stock_ranks is None:

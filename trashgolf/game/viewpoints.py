@@ -27,8 +27,12 @@ def viewpoint(
         wants_every_card = reveal and seat is None
         wants_other_seat = seat is not None and _resolve_seat(loaded_game, seat) != game.seat
         if wants_every_card or wants_other_seat:
-            who = "an onlooker" if game.seat is None else printable(loaded_game.players[game.seat])
-            raise InvalidArgument(f"this seat log holds only what {who} saw, and cannot show more")
+            owner_name = (
+                "an onlooker" if game.seat is None else printable(loaded_game.players[game.seat])
+            )
+            raise InvalidArgument(
+                f"this seat log holds only what {owner_name} saw, and cannot show more"
+            )
         return Viewpoint(game.seat)
     if seat is not None:
         return Viewpoint(_resolve_seat(loaded_game, seat))

@@ -25,12 +25,12 @@ class HouseRuleInfo(NamedTuple):
     settings: list[SettingField]
 
 
-def available_house_rules(game: str) -> list[HouseRuleInfo]:
+def available_house_rules(game_name: str) -> list[HouseRuleInfo]:
     """Return the built-in and loaded house rules that can be used in this game."""
     return [
         HouseRuleInfo(name, cls._declaration.summary, [*map(_setting_field, attrs.fields(cls))])
         for name, cls in known_classes().items()
-        if game in cls._declaration.game_names
+        if game_name in cls._declaration.game_names
     ]
 
 

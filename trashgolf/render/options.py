@@ -11,21 +11,21 @@ from trashgolf.rules.resolve import changed_options as changed_options  # noqa: 
 from trashgolf.rules.resolve import layered_rules
 
 
-def option_names(game: str) -> list[str]:
-    return list(OPTIONS[game])
+def option_names(game_name: str) -> list[str]:
+    return list(OPTIONS[game_name])
 
 
-def _options_except_house(game: str) -> dict[str, Option]:
-    return {name: option for name, option in OPTIONS[game].items() if name != "house"}
+def _options_except_house(game_name: str) -> dict[str, Option]:
+    return {name: option for name, option in OPTIONS[game_name].items() if name != "house"}
 
 
-def preset_names(game: str) -> list[str]:
-    return list(PRESETS[game])
+def preset_names(game_name: str) -> list[str]:
+    return list(PRESETS[game_name])
 
 
-def settings_with_descriptions(game: str, rules: AnyRules) -> Iterator[tuple[str, str]]:
+def settings_with_descriptions(game_name: str, rules: AnyRules) -> Iterator[tuple[str, str]]:
     """Yield each option as `--rule` would set it, with its description."""
-    for name, (value_type, description, *_) in _options_except_house(game).items():
+    for name, (value_type, description, *_) in _options_except_house(game_name).items():
         if value_type.per_rank_type:  # the option has a value for each rank, as `points` does
             setting = f"{name}.RANK=..."
         else:
@@ -33,9 +33,11 @@ def settings_with_descriptions(game: str, rules: AnyRules) -> Iterator[tuple[str
         yield setting, f"{description} ({value_type.description})"
 
 
-def option_form_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, str, list[str]]]:
+def option_form_fields(
+    game_name: str, rules: AnyRules
+) -> Iterator[tuple[str, str, str, list[str]]]:
     """Yield each `--rule` key, with its value, its description and any fixed choices."""
-    for name, (value_type, description, *_) in _options_except_house(game).items():
+    for name, (value_type, description, *_) in _options_except_house(game_name).items():
         value, schema = getattr(rules, name), value_type.schema()
         if value_type.per_rank_type:
             for rank, points in value.items():
@@ -48,7 +50,7 @@ def option_form_fields(game: str, rules: AnyRules) -> Iterator[tuple[str, str, s
             yield name, list_text or option_text(value), description + allowed_text, choices
 
 
-def preset_options_text(game: str, player_count: int, preset: str) -> str:
+def preset_options_text(game_name: str, player_count: int, preset: str) -> str:
     """Return the options that the preset changes, written as for `--rule`."""
-    rules = layered_rules(game, player_count, [preset])
-    return " ".join(changed_options(game, player_count, rules))
+    rules = layered_rules(game_name, player_count, [preset])
+    return " ".join(changed_options(game_name, player_count, rules))

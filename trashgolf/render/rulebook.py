@@ -43,15 +43,15 @@ _GROUP_NAMES = {
 _RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king", "Jk": "joker"}
 
 
-def preset_summary(game: str, preset: str | None) -> str:
+def preset_summary(game_name: str, preset: str | None) -> str:
     """Describe a game or a preset briefly, leaving out how it is won, which options may change."""
-    return _PRESET_SUMMARIES.get((game, preset), GAME_SUMMARIES[game])
+    return _PRESET_SUMMARIES.get((game_name, preset), GAME_SUMMARIES[game_name])
 
 
-def game_heading(game: str, rules: AnyRules) -> str:
+def game_heading(game_name: str, rules: AnyRules) -> str:
     jokers_text = pluralize(rules.jokers * rules.decks, "joker") if rules.jokers else "no jokers"
-    hint = _OTHER_GAME_HINTS[game]
-    return f"{game.capitalize()}, {pluralize(rules.decks, 'pack')}, {jokers_text} ({hint})."
+    hint = _OTHER_GAME_HINTS[game_name]
+    return f"{game_name.capitalize()}, {pluralize(rules.decks, 'pack')}, {jokers_text} ({hint})."
 
 
 class Rulebook(NamedTuple):

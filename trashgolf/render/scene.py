@@ -63,9 +63,9 @@ class Scene:
 
 
 def _split_into_rows(
-    game: str, rules: AnyRules, slots: Sequence[Slot]
+    game_name: str, rules: AnyRules, slots: Sequence[Slot]
 ) -> tuple[tuple[Slot, ...], ...]:
-    is_square = game == "garbage" and traits(rules).layout_size <= 9
+    is_square = game_name == "garbage" and traits(rules).layout_size <= 9
     width = traits(rules).column_count or (3 if is_square else 5)
     return tuple(tuple(slots[start : start + width]) for start in range(0, len(slots), width))
 

@@ -164,7 +164,7 @@ def seed_text(seed: str | int | None) -> str:
 
 
 def make_header(
-    game: str,
+    game_name: str,
     *,
     players: int | Iterable[str],
     seed: str | int | None,
@@ -177,17 +177,17 @@ def make_header(
     """Build a header from the arguments of `new_game`."""
     players = to_builtin(players)
     if isinstance(players, (int, str)) or not isinstance(players, Iterable):
-        check_game_and_players(game, players)  # type: ignore[arg-type]
+        check_game_and_players(game_name, players)  # type: ignore[arg-type]
         names = DEFAULT_NAMES[: int(players)]
     else:
         names = tuple(map(to_builtin, players))
     if meta is not None and not isinstance(meta, Mapping):
         raise InvalidRules(f"meta must be a mapping of text to text, not {quote(meta)}")
     return Header(
-        str(game),
+        str(game_name),
         seed_text(seed),
         names,
-        make_rules(game, rules, players=len(names)),
+        make_rules(game_name, rules, players=len(names)),
         () if stack is None else parse_stack(to_builtin(stack)),
         () if agents is None else tuple(_require_list("agents", to_builtin(agents) or ())),
         FrozenDict(to_builtin(meta)) if meta else _NO_TAGS,

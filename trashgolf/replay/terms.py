@@ -63,7 +63,7 @@ class AgreedTerms(NamedTuple):
 
 
 def checked_terms(
-    game: str | None,
+    game_name: str | None,
     seed: str | int | None,
     commit: str | None,
     rules: RulesLike,
@@ -71,14 +71,14 @@ def checked_terms(
     played_out: bool,
 ) -> AgreedTerms:
     """Refuse terms that no game could meet, so that a typo does not fail valid replays."""
-    if game is not None:
-        check_game(game)
+    if game_name is not None:
+        check_game(game_name)
     if seed is not None:
         check_text("the seed", seed := seed_text(seed), 1, MAX_SEED_LENGTH)
     if rules is not None:
-        _check_rules(rules, GAMES if game is None else (game,))
+        _check_rules(rules, GAMES if game_name is None else (game_name,))
     commit = None if commit is None else parse_digest(commit, "commit")
-    return AgreedTerms(game, seed, commit, rules, bool(no_stack), bool(played_out))
+    return AgreedTerms(game_name, seed, commit, rules, bool(no_stack), bool(played_out))
 
 
 def _check_rules(rules: RulesLike, games: tuple[str, ...]) -> None:

@@ -83,15 +83,15 @@ def header_from_record(record: Mapping[str, Any]) -> Header:
 
 
 def _checked_rules(
-    game: str, seat_count: int, options: Mapping[str, Any], version: int
+    game_name: str, seat_count: int, options: Mapping[str, Any], version: int
 ) -> AnyRules:
-    check_game_and_players(game, seat_count)
+    check_game_and_players(game_name, seat_count)
     for name, value in options.items():
         if (min_version := version_for_option(name, value)) > version:
             raise InvalidRules(
                 f'{name} is set as only later formats allow; it needs "version":{min_version}'
             )
-    rules = rules_from_settings(game, seat_count, options.items())
+    rules = rules_from_settings(game_name, seat_count, options.items())
     check_packs(rules, seat_count)
     return rules
 

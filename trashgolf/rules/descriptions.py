@@ -7,11 +7,11 @@ from trashgolf.rules.presets import PRESETS
 from trashgolf.rules.resolve import changed_options, layered_rules
 
 
-def rule_differences(game: str, rules: AnyRules, other: AnyRules) -> list[str]:
+def rule_differences(game_name: str, rules: AnyRules, other: AnyRules) -> list[str]:
     """Return the options in which `rules` differs from `other`, written as for `--rule`."""
     return [
         change
-        for name, option in OPTIONS[game].items()
+        for name, option in OPTIONS[game_name].items()
         for change in option.value_type.describe_changes(
             name, getattr(rules, name), getattr(other, name)
         )
@@ -19,12 +19,12 @@ def rule_differences(game: str, rules: AnyRules, other: AnyRules) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def describe_rules(game: str, seat_count: int, rules: AnyRules) -> str:
+def describe_rules(game_name: str, seat_count: int, rules: AnyRules) -> str:
     """Describe the rules, as in `preset classic with rounds=3`. The defaults give empty text."""
-    changes_by_preset = {"": list(changed_options(game, seat_count, rules))}
-    for preset in PRESETS[game]:
+    changes_by_preset = {"": list(changed_options(game_name, seat_count, rules))}
+    for preset in PRESETS[game_name]:
         changes_by_preset[preset] = rule_differences(
-            game, rules, layered_rules(game, seat_count, [preset])
+            game_name, rules, layered_rules(game_name, seat_count, [preset])
         )
     # The key "" stands for no preset. Naming a preset counts as one more change.
     nearest = min(

@@ -16,7 +16,7 @@ class Traits(NamedTuple):
     counts_down: bool = False  # a finished layout is one card smaller in the next round
     skipping_ranks: tuple[str, ...] = ()  # discarding one of these skips the next player
     may_take_any_discard: bool = False  # a discard may be taken even if it does not fit
-    points_by_rank: Mapping[str, int] = FrozenDict()  # by rank
+    points_by_rank: Mapping[str, int] = FrozenDict()
     column_count: int = 0
     opening_flip_count: int = 0  # how many cards each player turns up before the first turn
     peek_count: int = 0  # how many cards each player privately sees at the deal

@@ -67,12 +67,12 @@ def read_rule_file(game: str, source: Source) -> dict[str, Any]:
     return layer
 
 
-def _parse_setting(game: str, key: str, value: Any) -> tuple[str, Any]:
+def _parse_setting(game_name: str, key: str, value: Any) -> tuple[str, Any]:
     name, dot, rank = key.strip().partition(".")
     name = name.lower().replace("-", "_")
     if name == "preset" and not dot:
         return name, value
-    value_type = find_option(game, name).value_type
+    value_type = find_option(game_name, name).value_type
     if dot and value_type.per_rank_type:  # as in `points.K`
         name, value_type = f"{name}.{parse_rank(rank) or rank}", value_type.per_rank_type
     elif dot:
@@ -80,13 +80,13 @@ def _parse_setting(game: str, key: str, value: Any) -> tuple[str, Any]:
     return name, value_type.parse(value) if isinstance(value, str) else value
 
 
-def _house_rules_from_tables(game: str, tables: Any, lines: list[str]) -> list[Any]:
+def _house_rules_from_tables(game_name: str, tables: Any, lines: list[str]) -> list[Any]:
     """Read each `[[house]]` table separately, so that an error is reported on the right line."""
     rules: list[Any] = []
     line_numbers = _line_numbers_of_key("house", lines)
     for index, table in enumerate(tables if isinstance(tables, list) else [tables]):
         try:
-            rules += find_option(game, "house").value_type.normalize([table])
+            rules += find_option(game_name, "house").value_type.normalize([table])
         except InvalidRules as error:
             line_number = line_numbers[min(index, len(line_numbers) - 1)]
             raise LineError(error.message, line_number) from None

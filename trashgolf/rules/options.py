@@ -45,8 +45,8 @@ class Option(NamedTuple):
     default: Any
     default_by_game: Mapping[str, Any]
 
-    def default_for(self, game: str, seat_count: int, settings: Settings) -> Any:
-        default = self.default_by_game.get(game, self.default)
+    def default_for(self, game_name: str, seat_count: int, settings: Settings) -> Any:
+        default = self.default_by_game.get(game_name, self.default)
         return default(seat_count, settings) if callable(default) else default
 
 

@@ -59,51 +59,59 @@ def make_rules(game: str, *layers: RulesLike, players: int = 2) -> AnyRules:
     return rules
 
 
-def layered_rules(game: str, seat_count: int, layers: Iterable[RulesLike]) -> AnyRules:
+def layered_rules(game_name: str, seat_count: int, layers: Iterable[RulesLike]) -> AnyRules:
     """Return the rules that the layers give, without checking that the packs have enough cards."""
-    return rules_from_settings(game, seat_count, layered_settings(game, seat_count, layers))
+    return rules_from_settings(
+        game_name, seat_count, layered_settings(game_name, seat_count, layers)
+    )
 
 
 def layered_settings(
-    game: str, seat_count: int, layers: Iterable[RulesLike]
+    game_name: str, seat_count: int, layers: Iterable[RulesLike]
 ) -> list[tuple[str, Any]]:
     """Return the options that the layers set, in order, normalized but not yet checked."""
-    check_game_and_players(game, seat_count)
-    return [setting for layer in layers for setting in _layer_settings(game, seat_count, layer)]
+    check_game_and_players(game_name, seat_count)
+    return [
+        setting for layer in layers for setting in _layer_settings(game_name, seat_count, layer)
+    ]
 
 
 def rules_from_settings(
-    game: str, seat_count: int, settings: Iterable[tuple[str, Any]]
+    game_name: str, seat_count: int, settings: Iterable[tuple[str, Any]]
 ) -> AnyRules:
     """Return the defaults, overridden in order by options that are already normalized."""
     values: dict[str, Any] = {}
     for name, value in settings:
-        option = find_option(game, name)
+        option = find_option(game_name, name)
         earlier = values.get(name, option.default)
         values[name] = option.value_type.merged(earlier, option.value_type.check(name, value))
-    return _with_defaults(game, seat_count, tuple(values.items()))
+    return _with_defaults(game_name, seat_count, tuple(values.items()))
 
 
 @lru_cache(maxsize=256)
-def _with_defaults(game: str, seat_count: int, settings: tuple[tuple[str, Any], ...]) -> AnyRules:
+def _with_defaults(
+    game_name: str, seat_count: int, settings: tuple[tuple[str, Any], ...]
+) -> AnyRules:
     values = dict(settings)
-    for name, option in OPTIONS[game].items():
+    for name, option in OPTIONS[game_name].items():
         if name not in values:
-            values[name] = option.default_for(game, seat_count, values)
-    rules = RULES_CLASS_BY_GAME[game](**values)
-    _check_consistency(game, rules)
+            values[name] = option.default_for(game_name, seat_count, values)
+    rules = RULES_CLASS_BY_GAME[game_name](**values)
+    _check_consistency(game_name, rules)
     return rules
 
 
-def check_game(game: str) -> None:
-    if not isinstance(game, str):
-        raise InvalidRules(f"give the game's name, {join_words(GAMES, 'or')}, not {quote(game)}")
-    if game not in GAMES:
-        raise InvalidRules(f"there is no game {quote(game)}; {suggest(game, GAMES)}")
+def check_game(game_name: str) -> None:
+    if not isinstance(game_name, str):
+        raise InvalidRules(
+            f"give the game's name, {join_words(GAMES, 'or')}, not {quote(game_name)}"
+        )
+    if game_name not in GAMES:
+        raise InvalidRules(f"there is no game {quote(game_name)}; {suggest(game_name, GAMES)}")
 
 
-def check_game_and_players(game: str, seat_count: int) -> None:
-    check_game(game)
+def check_game_and_players(game_name: str, seat_count: int) -> None:
+    check_game(game_name)
     if type(seat_count) is not int or not MIN_PLAYERS <= seat_count <= MAX_PLAYERS:
         raise InvalidRules(
             f"a game needs {MIN_PLAYERS} to {MAX_PLAYERS} players, "
@@ -122,79 +130,81 @@ def check_packs(rules: AnyRules, seat_count: int) -> None:
         )
 
 
-def find_option(game: str, name: str) -> Option:
-    if name in OPTIONS[game]:
-        return OPTIONS[game][name]
+def find_option(game_name: str, name: str) -> Option:
+    if name in OPTIONS[game_name]:
+        return OPTIONS[game_name][name]
     if name in ALL_OPTIONS:
         games = [other for other in GAMES if name in OPTIONS[other]]
-        raise InvalidRules(f"{name} is an option of {join_words(games)}, not of {game}")
-    raise InvalidRules(f"{game} has no option {quote(name)}; {suggest(name, OPTIONS[game])}")
+        raise InvalidRules(f"{name} is an option of {join_words(games)}, not of {game_name}")
+    raise InvalidRules(
+        f"{game_name} has no option {quote(name)}; {suggest(name, OPTIONS[game_name])}"
+    )
 
 
 @lru_cache(maxsize=256)
-def changed_options(game: str, seat_count: int, rules: AnyRules) -> tuple[str, ...]:
+def changed_options(game_name: str, seat_count: int, rules: AnyRules) -> tuple[str, ...]:
     """Return the options that are not the game's defaults, written as for `--rule`."""
-    values = {name: getattr(rules, name) for name in OPTIONS[game]}
+    values = {name: getattr(rules, name) for name in OPTIONS[game_name]}
     return tuple(
         change
-        for name, option in OPTIONS[game].items()
+        for name, option in OPTIONS[game_name].items()
         for change in option.value_type.describe_changes(
-            name, values[name], option.default_for(game, seat_count, values)
+            name, values[name], option.default_for(game_name, seat_count, values)
         )
     )
 
 
-def _layer_settings(game: str, seat_count: int, layer: RulesLike) -> Iterator[tuple[str, Any]]:
+def _layer_settings(game_name: str, seat_count: int, layer: RulesLike) -> Iterator[tuple[str, Any]]:
     if layer is None:
         return
     if isinstance(layer, Rules):
         yield from ((name, to_builtin(getattr(layer, name))) for name in fields_dict(type(layer)))
     elif isinstance(layer, str):
-        yield from _preset_settings(game, seat_count, layer).items()
+        yield from _preset_settings(game_name, seat_count, layer).items()
     elif isinstance(layer, (dict, Mapping)):
         if "preset" in layer:
-            yield from _preset_settings(game, seat_count, layer["preset"]).items()
+            yield from _preset_settings(game_name, seat_count, layer["preset"]).items()
         for key, value in layer.items():
-            if key in OPTIONS[game]:
-                yield key, OPTIONS[game][key].value_type.normalize(to_builtin(value))
+            if key in OPTIONS[game_name]:
+                yield key, OPTIONS[game_name][key].value_type.normalize(to_builtin(value))
             elif key != "preset":
                 name, dot, rank = str(key).partition(".")
-                is_per_rank = dot and find_option(game, name).value_type.per_rank_type
+                is_per_rank = dot and find_option(game_name, name).value_type.per_rank_type
                 # Only a key such as `points.Jk` is left. For any other, `find_option` raises.
-                option = find_option(game, name if is_per_rank else key)
+                option = find_option(game_name, name if is_per_rank else key)
                 yield name, option.value_type.normalize({rank: to_builtin(value)})
     elif isinstance(layer, list | tuple):
-        yield from layered_settings(game, seat_count, layer)
+        yield from layered_settings(game_name, seat_count, layer)
     else:
         raise InvalidRules(
             f"rules must be a mapping, a preset's name or a rules object, not {quote(layer)}"
         )
 
 
-def _preset_settings(game: str, seat_count: int, name: object) -> Settings:
-    presets = PRESETS[game]
+def _preset_settings(game_name: str, seat_count: int, name: object) -> Settings:
+    presets = PRESETS[game_name]
     if isinstance(name, str) and name.strip().lower() in presets:
         return presets[name.strip().lower()](seat_count)
     hint = suggest(name, presets) if presets else "it has none"
-    raise InvalidRules(f"{game} has no preset {quote(name)}; {hint}")
+    raise InvalidRules(f"{game_name} has no preset {quote(name)}; {hint}")
 
 
-def _check_consistency(game: str, rules: AnyRules) -> None:
+def _check_consistency(game_name: str, rules: AnyRules) -> None:
     if rules.rounds * rules.max_turns > MAX_GAME_TURNS:
         raise InvalidRules(
             f"rounds times max_turns may be at most {MAX_GAME_TURNS:,}; "
             f"set max_turns={MAX_GAME_TURNS // rules.rounds} or fewer rounds"
         )
     problems = _golf_problems(rules) if isinstance(rules, GolfRules) else _trash_problems(rules)
-    if problem := next(chain(problems, _house_problems(game, rules)), None):
+    if problem := next(chain(problems, _house_problems(game_name, rules)), None):
         raise InvalidRules(problem)
 
 
-def _house_problems(game: str, rules: AnyRules) -> Iterator[str]:
+def _house_problems(game_name: str, rules: AnyRules) -> Iterator[str]:
     for rule in rules.house:
         name, games, _ = rule._declaration
-        if game not in games:
-            yield f"the house rule {name} is for {join_words(games)}, not for {game}"
+        if game_name not in games:
+            yield f"the house rule {name} is for {join_words(games)}, not for {game_name}"
         if hasattr(rule, "settle") and traits(rules).counts_down:
             yield (
                 f"the house rule {name} changes scores, which under countdown are hand sizes; "

@@ -24,7 +24,7 @@ def command(
     *,
     seat: options.SeatOption = None,
     reveal: options.RevealOption = False,
-    game: options.GameOption = None,
+    game_name: options.GameOption = None,
     layouts: Annotated[
         list[str] | None,
         typer.Option("--layout", metavar="CARDS", help="The mover's, then each other player's."),
@@ -62,16 +62,16 @@ def command(
     rule_flags = RuleFlags(preset, rules_file, rule, house)
     player_names, assumption = None, ""
     if path is not None:
-        has_position = any([game, layouts, discards, held, totals, round is not None])
+        has_position = any([game_name, layouts, discards, held, totals, round is not None])
         if has_position or rule_flags.are_given:
             raise tg.InvalidArgument("give a replay, or --game with a position, but not both")
         view, player_names = _read_view_and_names(path, seat, reveal)
     elif seat is not None or reveal:
         raise tg.InvalidArgument("--seat and --reveal are for a replay; a position is the mover's")
-    elif game is None or not layouts:
+    elif game_name is None or not layouts:
         raise tg.InvalidArgument("give an unfinished replay, or --game and the mover's --layout")
     else:
-        game_name = options.parse_game_name(game)
+        game_name = options.parse_game_name(game_name)
         view = tg.position(
             game_name,
             layouts,

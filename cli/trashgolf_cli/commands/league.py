@@ -15,7 +15,7 @@ from trashgolf_cli.tournaments import OutputOptions, Tournament, format_estimate
 
 
 def command(
-    game: Annotated[str, options.game_argument()],
+    game_name: Annotated[str, options.game_argument()],
     *,
     players: seating.BotsOption = None,
     opponents: Annotated[
@@ -55,17 +55,21 @@ def command(
     out_path = options.single_path("--out", out_paths)
     plot_path = options.single_path("--plot", plot_paths)
     output.protect_stdout(out_path)
-    game, players, opponents = options.parse_game_name(game), players or [], opponents or []
+    game_name, players, opponents = (
+        options.parse_game_name(game_name),
+        players or [],
+        opponents or [],
+    )
     if len(opponents) > 1:
         raise tg.InvalidArgument("--against takes one bot; to play several, give each with -p")
     entrants = tournaments.parse_entrants([*players, *opponents])
-    layers = RuleFlags(preset, rules_file, rule, house).layers(game)
-    rules = tg.make_rules(game, *layers, players=2)
+    layers = RuleFlags(preset, rules_file, rule, house).layers(game_name)
+    rules = tg.make_rules(game_name, *layers, players=2)
     ranked_entrants = entrants[: len(players)]
     against_name, against_agent = entrants[-1] if opponents else (None, None)
     run_league = partial(
         tg.league,
-        game,
+        game_name,
         [entrant.agent for entrant in ranked_entrants],
         names=[entrant.name for entrant in ranked_entrants],
         against=against_agent,
@@ -75,7 +79,7 @@ def command(
         bot_timeout=bot_timeout,
     )
     outputs = OutputOptions(out_path, plot_path, force, resume, as_json)
-    tournament = Tournament(game, rules, entrants, rules_file, jobs, scheduler, outputs)
+    tournament = Tournament(game_name, rules, entrants, rules_file, jobs, scheduler, outputs)
     tournament.run(run_league, _show_league)
 
 

@@ -29,7 +29,7 @@ _DEFAULT_OPPONENT_NOTE = (
 
 def command(
     *,
-    game: Annotated[str | None, options.game_argument()] = None,
+    game_name: Annotated[str | None, options.game_argument()] = None,
     players: seating.PlayersOption = None,
     opponents: Annotated[
         list[str] | None,
@@ -124,7 +124,7 @@ def command(
     _check_start_options(resume_path, continue_latest, again, at)
     if auto and manual:
         raise tg.InvalidArgument("give --auto or --manual, not both")
-    game_name = None if game is None else options.parse_game_name(game)
+    game_name = None if game_name is None else options.parse_game_name(game_name)
     input_paths = [*(rules_file or ()), *(move_files or ())]
     check_stdin_used_once([*input_paths, resume_path])
     stdin_is_taken = STANDARD_STREAM in {*input_paths, resume_path}

@@ -29,7 +29,7 @@ from trashgolf_cli.terminal.screen import Screen
 
 def command(
     *,
-    game: Annotated[str | None, options.game_argument()] = None,
+    game_name: Annotated[str | None, options.game_argument()] = None,
     players: Annotated[
         list[str] | None,
         typer.Option(
@@ -88,16 +88,16 @@ def command(
                 )
             with errors_located_in(resume_path):
                 recorder = tg.Recorder.resume(input_source(resume_path))
-            if game is not None and options.parse_game_name(game) != recorder.game.game:
+            if game_name is not None and options.parse_game_name(game_name) != recorder.game.game:
                 raise tg.InvalidArgument(
                     f"{printable(resume_path)} is a game of {recorder.game.game}"
                 )
-        elif game is None:
+        elif game_name is None:
             raise tg.InvalidArgument(
                 "name a game (golf, trash or garbage), or --resume a recording"
             )
         else:
-            game_name = options.parse_game_name(game)
+            game_name = options.parse_game_name(game_name)
             names = [name.strip().removesuffix("=human") for name in players or ()]
             rules, meta = rule_flags.layers(game_name), options.parse_tags(tags)
             recorder = tg.Recorder(game_name, players=names or 2, rules=rules, meta=meta)

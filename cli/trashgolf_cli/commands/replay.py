@@ -34,12 +34,14 @@ _CONFLICTING_OPTIONS = (
 def command(
     path: options.ReplayFileArgument,
     *,
-    step: Annotated[bool, typer.Option("--step", help="Go forward and back by key.")] = False,
+    step_by_key: Annotated[
+        bool, typer.Option("--step", help="Go forward and back by key.")
+    ] = False,
     round_number: Annotated[
         int | None, typer.Option("--round", metavar="N", help="Show one round.")
     ] = None,
-    at: Annotated[
-        int | None, typer.Option(metavar="N", help="Show the table after N actions.")
+    action_count: Annotated[
+        int | None, typer.Option("--at", metavar="N", help="Show the table after N actions.")
     ] = None,
     seat: options.SeatOption = None,
     index: options.IndexOption = None,
@@ -51,7 +53,7 @@ def command(
     analyze: Annotated[
         bool, typer.Option("--analyze", help="Put marks and better moves in the viewer.")
     ] = False,
-    notes: Annotated[
+    as_notes: Annotated[
         bool, typer.Option("--notes", help="Print the game as notes for record.")
     ] = False,
     force: options.ForceOption = False,
@@ -70,8 +72,8 @@ def command(
       trashgolf replay game.jsonl --at 12 --json > branch.jsonl
     """
     html_path = options.single_path("--html", html_paths)
-    values = {"--seat": seat, "--round": round_number, "--at": at, "--html": html_path}
-    flags = {"--reveal": reveal, "--json": as_json, "--step": step, "--notes": notes}
+    values = {"--seat": seat, "--round": round_number, "--at": action_count, "--html": html_path}
+    flags = {"--reveal": reveal, "--json": as_json, "--step": step_by_key, "--notes": as_notes}
     options_used = {name for name, value in values.items() if value is not None}
     options_used |= {name for name, is_on in flags.items() if is_on}
     for pair in _CONFLICTING_OPTIONS:
@@ -85,10 +87,10 @@ def command(
     saved_game = read_chosen_game(path, index)
     game = saved_game.game
     _check_range("--round", round_number, 1, game.round)
-    _check_range("--at", at, 0, game.action_count)
+    _check_range("--at", action_count, 0, game.action_count)
     # With --at, `--seat next` means the seat to act at that point.
-    if at is not None and seat is not None and not isinstance(saved_game, tg.SeatLog):
-        viewpoint = tg.viewpoint(game.at(at), seat, reveal=reveal)
+    if action_count is not None and seat is not None and not isinstance(saved_game, tg.SeatLog):
+        viewpoint = tg.viewpoint(game.at(action_count), seat, reveal=reveal)
     else:
         viewpoint = tg.viewpoint(saved_game, seat, reveal=reveal)
     if html_path is not None:
@@ -100,16 +102,21 @@ def command(
             )
         with open_output(html_path, force) as file:
             file.write(page.encode())
-    elif notes:
+    elif as_notes:
         with open_output(STANDARD_STREAM, force=False) as file:
             file.write(tg.to_notes(saved_game, seat=seat, reveal=reveal).encode())
     elif as_json:
         if game.made_up:  # it has invented cards, and a seat log has no tag to say so
             output.warn(render.MADE_UP_WARNING)
-        _print_records(saved_game, None if seat is None else viewpoint, round_number, at)
+        _print_records(saved_game, None if seat is None else viewpoint, round_number, action_count)
     else:
         _narrate(
-            saved_game, viewpoint, round_number, at, mention_stack=seat is None, step_by_key=step
+            saved_game,
+            viewpoint,
+            round_number,
+            action_count,
+            mention_stack=seat is None,
+            step_by_key=step_by_key,
         )
 
 

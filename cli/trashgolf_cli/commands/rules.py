@@ -15,7 +15,7 @@ _MIN_NAME_WIDTH, _MAX_NAME_WIDTH = 16, 30  # of the column of house rules
 
 
 def command(
-    game: Annotated[str | None, options.game_argument()] = None,
+    game_name: Annotated[str | None, options.game_argument()] = None,
     *,
     seat_count: Annotated[
         int, typer.Option("--seats", "-n", metavar="N", help="Some defaults depend on this.")
@@ -36,38 +36,39 @@ def command(
     """
     rule_flags = RuleFlags(preset, rules_file, rule, house)
     screen = Screen(output.result_stream())
-    if game is None:
+    if game_name is None:
         if as_json or rule_flags.are_given:
             raise tg.InvalidArgument("name the game whose rules you want: golf, trash or garbage")
-        for game_name in tg.GAMES:
-            screen.print_wrapped(
-                f"{game_name:9}{render.GAME_SUMMARIES[game_name]}", hanging_indent=9
-            )
+        for name in tg.GAMES:
+            screen.print_wrapped(f"{name:9}{render.GAME_SUMMARIES[name]}", hanging_indent=9)
         screen.print_lines(["", "'trashgolf rules GAME' tells how to play one."])
         return
-    game = options.parse_game_name(game)
-    rules = tg.make_rules(game, rule_flags.layers(game), players=seat_count)
+    game_name = options.parse_game_name(game_name)
+    rules = tg.make_rules(game_name, rule_flags.layers(game_name), players=seat_count)
     if as_json:
         output.print_json(rules.to_dict())
         return
-    for paragraph in (render.game_heading(game, rules), *render.rulebook_for(rules).paragraphs):
+    for paragraph in (
+        render.game_heading(game_name, rules),
+        *render.rulebook_for(rules).paragraphs,
+    ):
         screen.print_wrapped(paragraph)
         screen.print_blank_line()
     screen.print_lines(["Options, each set with -r KEY=VALUE:"])
-    for option_text, description in render.settings_with_descriptions(game, rules):
+    for option_text, description in render.settings_with_descriptions(game_name, rules):
         screen.print_wrapped(f"  {option_text:25} {description}", hanging_indent=28)
     screen.print_lines(["", 'House rules, each added with --house "NAME KEY=VALUE ...":'])
-    house_rules = [*render.available_house_rules(game)]
+    house_rules = [*render.available_house_rules(game_name)]
     longest_name_length = max((len(house_rule.name) for house_rule in house_rules), default=0)
     name_width = min(max(longest_name_length, _MIN_NAME_WIDTH), _MAX_NAME_WIDTH)
     for name, summary, settings in house_rules:
         settings_text = ", ".join(_setting_text(*setting) for setting in settings)
         text = f"{summary} Settings: {settings_text}.".lstrip() if settings else summary
         screen.print_wrapped(f"  {name:{name_width}} {text}", hanging_indent=name_width + 3)
-    if preset_names := render.preset_names(game):
+    if preset_names := render.preset_names(game_name):
         screen.print_lines(["", "Presets, each chosen with --preset NAME:"])
     for preset_name in preset_names:
-        options_text = render.preset_options_text(game, seat_count, preset_name)
+        options_text = render.preset_options_text(game_name, seat_count, preset_name)
         screen.print_wrapped(f"  {preset_name:11} {options_text}", hanging_indent=14)
 
 

@@ -32,7 +32,7 @@ def command(
         typer.Argument(metavar="[PATH...]", help="Replays, folders of them, or -."),
     ] = None,
     *,
-    game: options.GameOption = None,
+    game_name: options.GameOption = None,
     layouts: Annotated[
         list[str] | None,
         typer.Option("--layout", metavar="CARDS", help="One player's cards; Ann*= went out."),
@@ -100,7 +100,7 @@ def command(
     if sheet_options_used and not sheets:
         raise tg.InvalidArgument(f"{join_words(sheet_options_used)} can be given only with --sheet")
     if paths and (sheet_path := next(filter(_is_sheet, paths), None)):
-        arguments = f"--game {shell_quote(game or 'GAME')} --sheet {shell_quote(sheet_path)}"
+        arguments = f"--game {shell_quote(game_name or 'GAME')} --sheet {shell_quote(sheet_path)}"
         suggestion = f"{command_prefix()} score {arguments}"
         raise Failure(
             tg.InvalidInput(printable(f"this is no replay; for a score sheet, run: {suggestion}")),
@@ -112,16 +112,16 @@ def command(
     if (seat is not None or reveal) and not paths:
         raise tg.InvalidArgument("--seat and --reveal are for replays; leave them out")
     if paths:
-        if game is not None or rule_flags.are_given:
+        if game_name is not None or rule_flags.are_given:
             raise tg.InvalidArgument(
                 "a replay has its own rules; leave out --game and rule options"
             )
         _score_replays(replay_paths(paths), seat, reveal, only_standings, as_json)
-    elif game is None:
+    elif game_name is None:
         raise tg.InvalidArgument("cards need their game: add --game golf, trash or garbage")
     elif sheets:
         check_stdin_used_once([*sheets, *(rules_file or ())])
-        game_name = options.parse_game_name(game)
+        game_name = options.parse_game_name(game_name)
         scorecards, layers = [], rule_flags.layers(game_name)
         for path in sheets:
             with failures.errors_located_in(path):
@@ -130,7 +130,7 @@ def command(
                 )
         _show_sheets(game_name, sheets, scorecards, only_standings, as_json)
     else:
-        _score_layouts(options.parse_game_name(game), layouts or [], rule_flags, as_json)
+        _score_layouts(options.parse_game_name(game_name), layouts or [], rule_flags, as_json)
 
 
 def _is_sheet(path: str) -> bool:

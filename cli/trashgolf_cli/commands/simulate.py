@@ -19,7 +19,7 @@ _SPRT_MAX_GAMES = 100_000  # most tests need more games than the usual default
 
 def command(
     context: typer.Context,
-    game: Annotated[str, options.game_argument()],
+    game_name: Annotated[str, options.game_argument()],
     *,
     players: seating.BotsOption = None,
     games: Annotated[
@@ -69,16 +69,16 @@ def command(
     out_path = options.single_path("--out", out_paths)
     plot_path = options.single_path("--plot", plot_paths)
     output.protect_stdout(out_path)
-    game = options.parse_game_name(game)
+    game_name = options.parse_game_name(game_name)
     entrants = tournaments.parse_entrants(players or [])
-    layers = RuleFlags(preset, rules_file, rule, house).layers(game)
-    rules = tg.make_rules(game, *layers, players=len(entrants))
+    layers = RuleFlags(preset, rules_file, rule, house).layers(game_name)
+    rules = tg.make_rules(game_name, *layers, players=len(entrants))
     games_source = context.get_parameter_source("games")
     if sprt is not None and games_source and games_source.name == "DEFAULT":
         games = _SPRT_MAX_GAMES
     run_simulation = partial(
         tg.simulate,
-        game,
+        game_name,
         [entrant.agent for entrant in entrants],
         names=[entrant.name for entrant in entrants],
         games=games,
@@ -89,7 +89,14 @@ def command(
     )
     outputs = OutputOptions(out_path, plot_path, force, resume, as_json)
     tournament = Tournament(
-        game, rules, entrants, rules_file, jobs, scheduler, outputs, may_stop_early=sprt is not None
+        game_name,
+        rules,
+        entrants,
+        rules_file,
+        jobs,
+        scheduler,
+        outputs,
+        may_stop_early=sprt is not None,
     )
     simulation = tournament.run(run_simulation, _show_simulation)
     if simulation.sprt and simulation.sprt.decision == "undecided":

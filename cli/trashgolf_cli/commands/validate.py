@@ -33,7 +33,7 @@ def command(
         list[str] | None,
         typer.Option("--seat-log", metavar="FILE", help="A seat log that the one game must match."),
     ] = None,
-    game: options.GameOption = None,
+    game_name: options.GameOption = None,
     seed: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The agreed seed; implies --no-stack.")
     ] = None,
@@ -66,11 +66,16 @@ def command(
     """
     file_paths = replay_paths(paths)
     check_stdin_used_once([*file_paths, *(seat_logs or ()), *(rules_file or ())])
-    game = None if game is None else options.parse_game_name(game)
+    game_name = None if game_name is None else options.parse_game_name(game_name)
     rule_flags, rules = RuleFlags(preset, rules_file, rule, house), None
     if rule_flags.are_given:
-        rules = rule_flags.layers(game) if game else rule_flags.layers_for_any_game()
-    agreed_terms: dict[str, Any] = {"game": game, "seed": seed, "commit": commit, "rules": rules}
+        rules = rule_flags.layers(game_name) if game_name else rule_flags.layers_for_any_game()
+    agreed_terms: dict[str, Any] = {
+        "game": game_name,
+        "seed": seed,
+        "commit": commit,
+        "rules": rules,
+    }
     agreed_terms |= {"no_stack": no_stack, "played_out": played_out}
     status_counts: Counter[str] = Counter()
     caveat_printer = _CaveatPrinter(show_rule_caveats=rules is None)

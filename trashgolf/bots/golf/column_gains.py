@@ -77,16 +77,18 @@ class ColumnGains:
     def column_ids(self, layouts: Array) -> Array:
         """The id of each column of each layout. The last axis of `layouts` is the slot."""
         grids = layouts.reshape(*layouts.shape[:-1], self._rules.rows, -1)
-        ids: Array = self._id_by_ranks[tuple(grids[..., row, :] for row in range(self._rules.rows))]
-        return ids
+        column_ids: Array = self._id_by_ranks[
+            tuple(grids[..., row, :] for row in range(self._rules.rows))
+        ]
+        return column_ids
 
     def column_ids_after(self, layouts: Array) -> Array:
         """(position, slot, rank): the id of the slot's column after that rank is placed there."""
         grids = layouts.reshape(len(layouts), self._rules.rows, -1)
         current_ids = np.tile(self.column_ids(layouts), self._rules.rows)
         row_in_sorted_column = (grids[:, :, None] > grids[:, None]).sum(2).reshape(layouts.shape)
-        ids: Array = self._id_after_placing[current_ids, row_in_sorted_column]
-        return ids
+        column_ids: Array = self._id_after_placing[current_ids, row_in_sorted_column]
+        return column_ids
 
     def features(
         self, column_ids: Array, draw_chances: Array, discard_chances: Array, dtype: Any

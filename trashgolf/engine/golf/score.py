@@ -41,7 +41,9 @@ class Scorer:
         }
         self.line_masks = [line for kind in rules.matches for line in lines_by_kind.get(kind, ())]
         top_left_slots = (slot for slot in slots[:-width] if slot % width) if rules.block else ()
-        self.block_masks = [mask_of((s, s + 1, s + width, s + width + 1)) for s in top_left_slots]
+        self.block_masks = [
+            mask_of((slot, slot + 1, slot + width, slot + width + 1)) for slot in top_left_slots
+        ]
         self.matchable_masks = self.line_masks + self.block_masks
         self.pairs_anywhere = "anywhere" in rules.matches
         self.points_by_rank_and_mask = {

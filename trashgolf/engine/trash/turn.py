@@ -60,7 +60,8 @@ class TrashRound(Round):
     @lru_cache(maxsize=64)
     def lookups_for(rules: TrashRules) -> _Lookups:
         slot_mask_by_card = {
-            card: mask_of(s for s in _SLOTS if belongs_in_slot(rules, s, card)) for card in RANK_OF
+            card: mask_of(slot for slot in _SLOTS if belongs_in_slot(rules, slot, card))
+            for card in RANK_OF
         }
         return _Lookups(
             slot_mask_by_card | {UNKNOWN: 0},

@@ -90,7 +90,9 @@ def is_score_or_cards(cell: str) -> bool:
     if "/" not in text:
         return is_card_list(text)
     words = split_words(text.replace("/", " "))
-    return not has_date(text) and all(parse_number(w) is not None or is_card_list(w) for w in words)
+    return not has_date(text) and all(
+        parse_number(word) is not None or is_card_list(word) for word in words
+    )
 
 
 def may_be_score(cell: str) -> bool:

@@ -143,7 +143,7 @@ def _score_workbook(
 
 
 def _scorecard_from_rows(
-    game: str, rules: RulesLike, base_options: SheetOptions, rows: list[Row], source_note: str
+    game_name: str, rules: RulesLike, base_options: SheetOptions, rows: list[Row], source_note: str
 ) -> Scorecard:
     options = evolve(base_options, warnings=[])
     for ignored_key in sorted(options.ignored_keys):
@@ -158,11 +158,11 @@ def _scorecard_from_rows(
         raise LineError(f"--players names {quote(absent_keys[0])}, who has no score in round 1")
     seat_count = max(len(name_by_key), MIN_PLAYERS)  # one player is scored as at a table of two
     accumulator = ScoreAccumulator(
-        layered_rules(game, seat_count, [rules]), name_by_key.values(), options.warnings
+        layered_rules(game_name, seat_count, [rules]), name_by_key.values(), options.warnings
     )
     add_rounds(accumulator, rounds, written_totals, options)
     played_count = len(accumulator.scores)
-    planned_count = _planned_round_count(game, seat_count, rules)
+    planned_count = _planned_round_count(game_name, seat_count, rules)
     if planned_count and played_count > planned_count:
         options.warnings.append(
             f"line {rounds[planned_count].line_number}: the sheet has "
@@ -221,12 +221,14 @@ def _check_no_scores_above_header(
             )
 
 
-def _planned_round_count(game: str, seat_count: int, rules: RulesLike) -> int:
+def _planned_round_count(game_name: str, seat_count: int, rules: RulesLike) -> int:
     """The `rounds` that the user or a preset set, or 0."""
-    game_rules = layered_rules(game, seat_count, [rules])
-    settings = dict(layered_settings(game, seat_count, [rules]))
-    if settings.keys() >= OPTIONS[game].keys():  # a rules object sets every option, even defaults
+    game_rules = layered_rules(game_name, seat_count, [rules])
+    settings = dict(layered_settings(game_name, seat_count, [rules]))
+    if (
+        settings.keys() >= OPTIONS[game_name].keys()
+    ):  # a rules object sets every option, even defaults
         settings = dict(
-            text.split("=", 1) for text in changed_options(game, seat_count, game_rules)
+            text.split("=", 1) for text in changed_options(game_name, seat_count, game_rules)
         )
     return game_rules.rounds if "rounds" in settings else 0

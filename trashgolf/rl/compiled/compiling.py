@@ -10,7 +10,9 @@ from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_SOURCES = sorted(f.read_bytes() for f in files(__package__).iterdir() if f.name.endswith(".py"))
+_SOURCES = sorted(
+    file.read_bytes() for file in files(__package__).iterdir() if file.name.endswith(".py")
+)
 _SOURCE_HASH = blake2b(b"".join(_SOURCES), digest_size=6).hexdigest()
 
 

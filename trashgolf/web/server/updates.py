@@ -81,12 +81,14 @@ class UpdateBuilder:
         self._next_record_index = since + len(records)
         if session.is_showing_scores:  # hold back the next deal until the scores are dismissed
             score_indexes = [index for index, record in enumerate(records) if "scores" in record]
-            after_scores = max(score_indexes, default=-1) + 1
-            records[after_scores:] = [
-                record for record in records[after_scores:] if record["type"] in _GAME_END_TYPES
+            first_hidden_index = max(score_indexes, default=-1) + 1
+            records[first_hidden_index:] = [
+                record
+                for record in records[first_hidden_index:]
+                if record["type"] in _GAME_END_TYPES
             ]
             if not game.is_over:
-                self._next_record_index = since + after_scores
+                self._next_record_index = since + first_hidden_index
         return [tg.narrate(record, game.players) for record in records]
 
 
