@@ -163,6 +163,13 @@ def test_a_card_drawn_in_secret_is_asked_for_when_it_is_laid_face_up(typing):
     assert (view.layouts[0][2], view.discard[-1]) == ("8?", "J?")
 
 
+def test_a_draw_is_not_taken_for_the_answer_to_another_question(typing):
+    said = typing(RECORD, "4;1 K;2 5;1 9;2 Q;d;d 7;3;d 9;J")
+    assert said.count("Which card was there?") == 2
+    view = tg.load("g.jsonl").view(None)
+    assert (view.layouts[0][2], view.discard[-1]) == ("7?", "J?")
+
+
 def test_a_hint_that_cannot_be_given_does_not_end_the_prompt(typing):
     assert "nobody has named" in typing(f"{RECORD} -r flips=0", "?;hint;d 7")
     assert actions() == ["draw"]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from trashgolf.analysis.margins import MarginEstimates, typical_card_points
 from trashgolf.bots import builtin
-from trashgolf.bots.golf.odds import RANK_INDEX_OF, LayoutEstimate, odds_from_view
+from trashgolf.bots.golf.odds import RANK_INDEX_BY_CARD, LayoutEstimate, odds_from_view
 from trashgolf.bots.unknown_cards import without_unknown_discards
 from trashgolf.core.actions import Action
 from trashgolf.engine.view_data import known_layout
@@ -67,11 +67,15 @@ def evaluate(view: View) -> Evaluation:
 def scores_after_playing_held_card(view: View, rules: GolfRules) -> dict[Action, float]:
     """The expected score of the mover's layout after each way to play the card in hand."""
     estimate = LayoutEstimate(
-        odds_from_view(view, rules).hidden_card, known_layout(view, view.seat)
+        odds_from_view(view, rules).hidden_card_odds, known_layout(view, view.seat)
     )
     return {
         action: estimate.expected_score
-        + (estimate.score_changes(action.slot - 1)[RANK_INDEX_OF[view.held]] if action.slot else 0)
+        + (
+            estimate.score_changes(action.slot - 1)[RANK_INDEX_BY_CARD[view.held]]
+            if action.slot
+            else 0
+        )
         for action in view.legal
     }
 

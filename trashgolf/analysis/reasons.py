@@ -8,7 +8,7 @@ from random import Random
 
 from trashgolf._util.wording import join_words
 from trashgolf.analysis.evaluation import Evaluation, evaluate, scores_after_playing_held_card
-from trashgolf.bots.golf.odds import RANK_INDEX_OF, LayoutEstimate, odds_from_view
+from trashgolf.bots.golf.odds import RANK_INDEX_BY_CARD, LayoutEstimate, odds_from_view
 from trashgolf.core.actions import DISCARD, DRAW, TAKE, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import out_score_depends_on_others, scorer_for
@@ -30,7 +30,7 @@ def explain_best_action(evaluation: Evaluation, played_action: Action | None = N
     if len(view.legal) == 1:
         sentences = ["It is the only move."]
     else:
-        sentences = [*_card_sentences(evaluation, played_action)] or [
+        sentences = [*_reasons_from_cards(evaluation, played_action)] or [
             _margin_sentence(evaluation, played_action)
         ]
         sentences += _win_chance_sentences(evaluation, played_action)
@@ -38,8 +38,13 @@ def explain_best_action(evaluation: Evaluation, played_action: Action | None = N
 
 
 def _win_chance_sentences(evaluation: Evaluation, played_action: Action | None) -> Iterator[str]:
-    """Compare the best move's chance of winning with the played move's, or the best for points."""
-    view, (margins, _), (chances, win_noise, may_end_game), best_action = evaluation
+    """Compare the best move's chance of winning with another move's.
+
+    That is the played move, or else one that is at least as good for points.
+    """
+    view, best_action = evaluation.view, evaluation.best_action
+    margins = evaluation.margins.by_action
+    chances, win_noise, may_end_game = evaluation.chances
     as_good_for_points = [
         action
         for action in view.legal
@@ -59,19 +64,21 @@ def _win_chance_sentences(evaluation: Evaluation, played_action: Action | None) 
 
 
 def _margin_sentence(evaluation: Evaluation, played_action: Action | None) -> str:
-    view, (margins, noise), _, best_action = evaluation
+    view, best_action = evaluation.view, evaluation.best_action
+    margins, noise = evaluation.margins
     alternative = played_action or max(
         (action for action in margins if action != best_action), key=margins.__getitem__
     )
     gap = round(margins[best_action] - margins[alternative], 2)
     method = "In playouts" if noise else "On average"
     direction = "better" if gap > 0 else "worse"
-    verdict = f"{abs(gap):.2f} points {direction} than" if gap else "as well as"
+    comparison = f"{abs(gap):.2f} points {direction} than" if gap else "as well as"
     noise_text = f", give or take {max(noise, 0.01):.2f}" if noise else ""
-    return f"{method} that does {verdict} if you {move_in_words(view, alternative)}{noise_text}."
+    alternative_text = move_in_words(view, alternative)
+    return f"{method} that does {comparison} if you {alternative_text}{noise_text}."
 
 
-def _card_sentences(evaluation: Evaluation, played_action: Action | None) -> Iterator[str]:
+def _reasons_from_cards(evaluation: Evaluation, played_action: Action | None) -> Iterator[str]:
     view, rules = evaluation.view, evaluation.view.rules
     if traits(rules).house_rules_affect_play:  # a house rule could make such a reason false
         return
@@ -123,7 +130,7 @@ class _GolfExplainer:
             odds_from_view(view, rules),
             known_layout(view, view.seat),
         )
-        self.layout_estimate = LayoutEstimate(self.seat_odds.hidden_card, self.known_cards)
+        self.layout_estimate = LayoutEstimate(self.seat_odds.hidden_card_odds, self.known_cards)
         # Any sample will do for trying moves, as their effects depend on no hidden card.
         self.sample = sample_round(view, Random(0))
         self.actions_that_go_out = [action for action in view.legal if self._goes_out(action)]
@@ -143,8 +150,8 @@ class _GolfExplainer:
         if best_action == TAKE:
             yield from self._take_sentences()
         elif best_action.kind == "place" and best_action.slot:
-            yield from self._match_sentences(best_action.slot)
-        if best_action != TAKE and self.seat_odds.hidden_card.bonuses.are_exact:
+            yield from self._matched_card_sentences(best_action.slot)
+        if best_action != TAKE and self.seat_odds.hidden_card_odds.bonuses.are_exact:
             yield from self._score_sentences(played_action)
 
     def _score_sentences(self, played_action: Action | None) -> Iterator[str]:
@@ -164,7 +171,8 @@ class _GolfExplainer:
             and not self.known_cards[best_action.slot - 1]
             and self._nobody_is_out_afterwards()
         ):
-            yield f"A face-down card averages {self.seat_odds.hidden_card.mean_points:z.1f} points."
+            mean_points = self.seat_odds.hidden_card_odds.mean_points
+            yield f"A face-down card averages {mean_points:z.1f} points."
         else:
             yield f"Your expected score stays {current_score:z.1f}."
         if score_by_action:
@@ -181,7 +189,7 @@ class _GolfExplainer:
         yield f"Then {move_text.replace(card_in_words(evaluation.view.held), 'it', 1)}."
         yield from _GolfExplainer(evaluation, self.rules).sentences(None)
 
-    def _match_sentences(self, slot: int) -> Iterator[str]:
+    def _matched_card_sentences(self, slot: int) -> Iterator[str]:
         scorer = scorer_for(self.rules)
         new_layout = [*self.known_cards[: slot - 1], self.view.held, *self.known_cards[slot:]]
         old_items = scorer.score_items(self.known_cards)
@@ -264,6 +272,6 @@ class _GolfExplainer:
         if card is None or not round_after.legal:
             return 0
         next_estimate = LayoutEstimate(
-            self.seat_odds.hidden_card, known_layout(self.view, next_seat)
+            self.seat_odds.hidden_card_odds, known_layout(self.view, next_seat)
         )
-        return -next_estimate.best_score_changes()[RANK_INDEX_OF[card]]
+        return -next_estimate.best_score_changes()[RANK_INDEX_BY_CARD[card]]

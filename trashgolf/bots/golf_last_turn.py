@@ -14,7 +14,7 @@ import numpy as np
 from trashgolf.bots.arrays import Array, counts_to_chances
 from trashgolf.bots.chances import LATER_ROUNDS_NOISE, ChanceEstimates, win_chances_from_totals
 from trashgolf.bots.exact import unseen_cards_are_uniform
-from trashgolf.bots.golf.odds import HIDDEN, RANK_INDEX_OF, hidden_and_stock_counts
+from trashgolf.bots.golf.odds import HIDDEN, RANK_INDEX_BY_CARD, hidden_and_stock_counts
 from trashgolf.core.actions import DRAW, Action
 from trashgolf.core.cards import RANKS
 from trashgolf.engine.golf.score import going_out_items, out_score_depends_on_others, scorer_for
@@ -80,7 +80,9 @@ class _LastTurnSearch:
         self.game_may_end = self.game_may_go_on = False
         hidden_rank_counts, stock_rank_counts = map(np.array, hidden_and_stock_counts(view))
         known_layouts = (known_layout(view, seat) for seat in range(len(view.totals)))
-        layouts = np.array([[RANK_INDEX_OF[card] for card in layout] for layout in known_layouts])
+        layouts = np.array(
+            [[RANK_INDEX_BY_CARD[card] for card in layout] for layout in known_layouts]
+        )
         hidden_slots = np.argwhere(layouts == HIDDEN)
         possible_rank_count = int(np.count_nonzero(hidden_rank_counts))
         is_exact = possible_rank_count ** len(hidden_slots) <= max_assignments
@@ -113,7 +115,7 @@ class _LastTurnSearch:
         # If no card is held or on the pile, none is placed, so any rank will do.
         card = self._view.held or (self._view.discard[-1] if self._view.discard else RANKS[0])
         chances_by_rank = self._best_chances_by_rank(
-            round, action, (RANK_INDEX_OF[card],), self._weights[:, None]
+            round, action, (RANK_INDEX_BY_CARD[card],), self._weights[:, None]
         )
         return float(chances_by_rank.sum())
 

@@ -111,6 +111,7 @@ class _NoteTaker:
 
     def report_error(self, error: tg.TrashgolfError) -> None:
         self._queued_moves.clear()
+        # The error quotes the note, as in "seat0: draw X", but the user did not type its prefix.
         without_seat_prefix = re.sub(r'(?<=")seat[0-9]+: ', "", error.message)
         self._screen.print_refusal(without_seat_prefix)
 
@@ -176,7 +177,7 @@ class _NoteTaker:
         seat: int | None = None,
         *,
         has_pending_move: bool = False,  # a move has been typed, and is noted only with its card
-        pad_cards: Callable[[list[str]], list[str]] = list,
+        pad_cards: Callable[[list[str]], list[str]] = lambda cards: cards,
     ) -> None:
         """Ask until the cards complete the note that `note_start` begins."""
         if self._queued_moves:
@@ -184,16 +185,19 @@ class _NoteTaker:
             self._screen.print_wrapped("A card comes first, so the rest of that line is left out.")
         while True:
             text = self._read_answer(question, "card", has_pending_move=has_pending_move)
-            # Someone who knows the notation may type the whole note.
+            # Someone who knows the notation may type the whole note, as in `Ann: draw 7` or `d 7`.
             player_name, colon, answer = text.rpartition(":")
-            cards_text = re.sub(rf"^ ?({re.escape(note_start)}|d) ", "", answer)
+            start_pattern = "draw|d" if note_start.endswith("draw") else re.escape(note_start)
+            cards_text = re.sub(rf"^ ?({start_pattern}) ", "", answer)
             cards = cards_text.replace(",", " ").split()
             noted_cards = cards if player_name else pad_cards(cards)
             note = " ".join([f"{player_name}{colon}{note_start}", *noted_cards])
             try:
                 if cards:
-                    is_other_note = cards[0] in {"card", "resign"}
-                    self._recorder.add(text if is_other_note else _with_seat_prefix(seat, note))
+                    is_standalone_note = cards[0] in {"card", "resign"}
+                    self._recorder.add(
+                        text if is_standalone_note else _with_seat_prefix(seat, note)
+                    )
                     return
             except tg.InvalidInput as error:
                 self.report_error(error)
@@ -210,7 +214,7 @@ class _NoteTaker:
             text = read_line(f"{prompt_label}> ", [*_COMMANDS, *(view.legal if view else ())])
             if text is None or text == "exit":
                 raise _UserQuit
-            # Where a card is asked for, q is a queen and ? is one that nobody remembers.
+            # Where a card is asked for, q is a queen and ? is a card that nobody remembers.
             asks_for_card = prompt_label == "card" and view is None
             command = text if asks_for_card else expand_shortcut(text, view)
             if command not in _COMMANDS:

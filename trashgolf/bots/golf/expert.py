@@ -18,7 +18,7 @@ from trashgolf.bots.arrays import Array, amount_above, concat, stack_on_last_axi
 from trashgolf.bots.golf import wins
 from trashgolf.bots.golf.features import TurnEndFeatures
 from trashgolf.bots.golf.network import Network, load_network, split_outputs
-from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, RANK_INDEX_OF
+from trashgolf.bots.golf.odds import HIDDEN, RANK_COUNT, RANK_INDEX_BY_CARD
 from trashgolf.bots.golf.position import MOVER, Positions, position_at_turn_start
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.engine.golf.turn import flip_after_discard
@@ -91,8 +91,8 @@ def _evaluate_turn(view: View, rules: GolfRules) -> _TurnEvaluation:
 
 
 def _legal_action_values(view: View, turn_values: "TurnValues") -> dict[Action, float]:
-    top_rank = RANK_INDEX_OF[view.discard[-1] if view.discard else None]
-    held_rank = RANK_INDEX_OF[view.held]
+    top_rank = RANK_INDEX_BY_CARD[view.discard[-1] if view.discard else None]
+    held_rank = RANK_INDEX_BY_CARD[view.held]
     values = turn_values.action_values(np.array([top_rank]), np.array([held_rank]))[0].tolist()
     by_action = dict(zip(all_actions(traits(view.rules).layout_size), values, strict=True))
     return {action: by_action[action] for action in view.legal}

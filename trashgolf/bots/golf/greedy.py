@@ -9,7 +9,7 @@ from typing import Any
 
 from trashgolf.bots.golf.odds import (
     HIDDEN,
-    RANK_INDEX_OF,
+    RANK_INDEX_BY_CARD,
     LayoutEstimate,
     SeatOdds,
     mean_point_deviation,
@@ -42,7 +42,7 @@ def choose(view: View, rules: GolfRules) -> Action:
     if view.phase in {"opening", "flip"}:
         return flip_actions[0]
     seat_odds = odds_from_view(view, rules)
-    estimate = LayoutEstimate(seat_odds.hidden_card, known_cards)
+    estimate = LayoutEstimate(seat_odds.hidden_card_odds, known_cards)
     if view.phase != "start":
         return _choose_for_held_card(view, estimate)
     # If cards are placed face down, going out takes a knock or turns spent on flips.
@@ -66,7 +66,7 @@ def _choose_at_turn_start(
 ) -> Action:
     draw_change = take_change = estimate.expected_change_from_draw(seat_odds)
     if TAKE in view.legal:
-        top_rank = RANK_INDEX_OF[view.discard[-1]]
+        top_rank = RANK_INDEX_BY_CARD[view.discard[-1]]
         take_change = min(
             estimate.score_changes(index)[top_rank] for index in _slot_indexes_for_taken_card(view)
         )
@@ -86,7 +86,7 @@ def _slot_indexes_for_taken_card(view: View) -> Sequence[int]:
 
 
 def _choose_for_held_card(view: View, estimate: LayoutEstimate) -> Action:
-    held_rank, layout = RANK_INDEX_OF[view.held], view.layouts[view.seat]
+    held_rank, layout = RANK_INDEX_BY_CARD[view.held], view.layouts[view.seat]
     # Of equal choices, covering a face-down card comes first, as it moves the round on.
     ranks = estimate.ranks
     slot_indexes = sorted(range(len(layout)), key=lambda i: (ranks[i] != HIDDEN, bool(layout[i])))

@@ -3,8 +3,9 @@
 The Golf bots and the `analysis` package use it. A rank here is its index in `RANKS`. A bonus is
 what matched cards add to a score beyond their own points, and is usually negative.
 
-A hidden card is a face-down card that the seat has not seen. The hidden pool is all the cards that
-it could be. Until a reshuffle, a draw also comes from that pool, leaving one fewer of its rank.
+A seat remembers the cards that it has seen, so only its unseen face-down cards are hidden here. The
+hidden pool is all the cards that one of those could be. Until a reshuffle, a draw also comes from
+that pool, leaving one fewer of its rank.
 """
 
 from collections.abc import Iterable, Sequence
@@ -18,10 +19,12 @@ from trashgolf.engine.view_data import ViewData
 from trashgolf.rules.options import GolfRules
 
 RANK_COUNT = len(RANKS)
-HIDDEN = RANK_COUNT  # the rank index of a card that the seat cannot see
+HIDDEN = RANK_COUNT  # the rank index of a hidden card
 NO_CARD = RANK_COUNT  # the rank index of an empty hand or discard pile
-RANK_INDEX_OF: dict[str | None, int] = {card: RANKS.index(rank) for card, rank in RANK_OF.items()}
-RANK_INDEX_OF[None] = HIDDEN  # which equals NO_CARD, so None can mean either
+RANK_INDEX_BY_CARD: dict[str | None, int] = {
+    card: RANKS.index(rank) for card, rank in RANK_OF.items()
+}
+RANK_INDEX_BY_CARD[None] = HIDDEN  # which equals NO_CARD, so None can mean either
 
 ByRank = list[float]  # a number for each rank
 _ZEROS: ByRank = [0.0] * len(RANKS)
@@ -92,14 +95,17 @@ def mean_point_deviation(rules: GolfRules) -> float:
 
 @lru_cache(maxsize=64)
 def point_unit(rules: GolfRules) -> float:
-    """The expert's unit of points. It has a minimum, in case all cards score alike."""
+    """About one card's worth of points, by which the expert's network scales its inputs.
+
+    It has a minimum, in case all cards score alike.
+    """
     return max(mean_point_deviation(rules), abs(full_pack_odds(rules).mean_points) / 3, 0.1)
 
 
 class SeatOdds(NamedTuple):
     """The chance of each rank, as one seat sees it, for a hidden card and for a draw."""
 
-    hidden_card: HiddenCardOdds
+    hidden_card_odds: HiddenCardOdds
     draw_chances: ByRank
     draws_from_hidden_pool: bool
 
@@ -127,7 +133,7 @@ class LayoutEstimate:
 
     def __init__(self, odds: HiddenCardOdds, layout: Sequence[str | None]) -> None:
         self.odds = odds
-        self.ranks = [RANK_INDEX_OF[card] for card in layout]
+        self.ranks = [RANK_INDEX_BY_CARD[card] for card in layout]
         self._slot_mask_by_rank: dict[int, int] = {}
         for index, rank in enumerate(self.ranks):
             self._slot_mask_by_rank[rank] = self._slot_mask_by_rank.get(rank, 0) | 1 << index
@@ -184,6 +190,7 @@ class LayoutEstimate:
             )
             hidden_only_bonuses = list(map(add, hidden_only_bonuses, weighted_bonus))
         expected_bonuses = hidden_only_bonuses[:]
+        # A rank that the layout already has can complete more matches, so count it afresh.
         for rank, same_rank_mask in self._slot_mask_by_rank.items():
             expected_bonuses[rank] = 0.0
             bonuses = completable_bonuses(same_rank_mask & ~placed_mask, hidden_mask, placed_mask)

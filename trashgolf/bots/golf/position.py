@@ -6,7 +6,7 @@
 from typing import Any, NamedTuple
 
 from trashgolf.bots.arrays import Array
-from trashgolf.bots.golf.odds import NO_CARD, RANK_INDEX_OF, hidden_and_stock_counts
+from trashgolf.bots.golf.odds import NO_CARD, RANK_INDEX_BY_CARD, hidden_and_stock_counts
 from trashgolf.core.events import SEEN_BY_OWNER
 from trashgolf.engine.view_data import known_layout
 from trashgolf.game.game import View
@@ -53,14 +53,15 @@ def position_at_turn_start(view: View, rules: GolfRules) -> tuple[Any, ...]:
         is_last_turn = view.out is not None or view.turns + 1 >= rules.max_turns
         drawn_card = discards.pop()
         if not is_last_turn:
-            stock_counts[RANK_INDEX_OF[drawn_card]] += 1
+            stock_counts[RANK_INDEX_BY_CARD[drawn_card]] += 1
             if view.stock_ranks is None:  # it could then have been in a hidden slot too
                 hidden_counts = stock_counts
-    top_discards = tuple(RANK_INDEX_OF[card] for card in discards[::-1][:TOP_DISCARD_COUNT])
+    top_discards = tuple(RANK_INDEX_BY_CARD[card] for card in discards[::-1][:TOP_DISCARD_COUNT])
     face_up_count = sum(card is not None for card in view.layouts[view.seat])
     return (
         tuple(
-            tuple(RANK_INDEX_OF[card] for card in known_layout(view, seat)) for seat in seat_order
+            tuple(RANK_INDEX_BY_CARD[card] for card in known_layout(view, seat))
+            for seat in seat_order
         ),
         tuple(tuple(card is None for card in view.layouts[seat]) for seat in seat_order),
         tuple(view.seen_by[seat].count(SEEN_BY_OWNER) for seat in seat_order),

@@ -21,7 +21,7 @@ export function comparisonLabelsBySpot({ played, better } = {}) {
   return played ? { [played.spot]: ["played"], [better.spot]: ["better"] } : {};
 }
 
-/** A severity is a list of numbers, compared in order. The worst sorts first. */
+/** A severity is [mark's level, chance lost, points lost], compared in that order. The worst sorts first. */
 function compareSeverities(one, other) {
   const differences = other.map((number, index) => number - one[index]);
   return differences.find(Boolean) ?? 0;
@@ -53,12 +53,12 @@ export function seatToReviewFirst(viewerData) {
 }
 
 /** Lists a player's costly choices. Their text names hidden cards, so it is shown only if `canSeeCardsOf`. @param {ViewerData} viewerData */
-export function drawCostlyChoices(viewerData, choiceList, canSeeCardsOf) {
+export function drawCostlyChoices(viewerData, stepList, canSeeCardsOf) {
   const seat = Number(selectById("reviewed-player").value);
   const [listElement, noMistakesNote] = [byId("costly-choices"), byId("no-mistakes-note")];
   redrawIfChanged(listElement, [seat, canSeeCardsOf(seat)], () =>
     costlyChoicesOf(viewerData, seat).map(([index, { verdict, round }]) =>
-      choiceList.drawItem(index, drawMark(verdict.mark), " ", canSeeCardsOf(seat) ? verdict.summary : `Round ${round}`)));
+      stepList.drawItem(index, drawMark(verdict.mark), " ", canSeeCardsOf(seat) ? verdict.summary : `Round ${round}`)));
   noMistakesNote.hidden = listElement.children.length > 0;
   listElement.hidden = !noMistakesNote.hidden;
 }

@@ -15,7 +15,7 @@ from trashgolf.web.server.registry import TableRegistry
 from trashgolf.web.server.routes import build_application
 
 
-class _LimitedProtocol(H11Protocol):
+class _ConnectionLimitingProtocol(H11Protocol):
     """The HTTP protocol, which drops a new connection at once if far too many are open."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -25,6 +25,8 @@ class _LimitedProtocol(H11Protocol):
 
 
 class _AbortingServer(uvicorn.Server):
+    """A server that closes its tables, and then drops its connections, when it shuts down."""
+
     registry: TableRegistry
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -45,7 +47,7 @@ class ServerThread(threading.Thread):
         config = uvicorn.Config(
             build_application(registry, addresses),
             loop="asyncio:SelectorEventLoop",  # Windows's Proactor stops listening after a reset
-            http=_LimitedProtocol,
+            http=_ConnectionLimitingProtocol,
             lifespan="off",
             ws="none",
             proxy_headers=False,
