@@ -46,6 +46,7 @@ def blank_page(browser, spare_pages):
         for event, watcher in watchers.items():
             page.remove_listener(event, watcher)
         page.goto("about:blank")
+        page.unroute_all()
         spare_pages.append(page)
     assert not trouble
 

@@ -302,6 +302,45 @@ def test_house_rules_are_tried_as_they_are_typed(serve, visit):
     expect(page.locator("#rules")).to_contain_text("once a total reaches 100")
 
 
+def test_a_late_answer_does_not_undo_a_return_to_the_standard_rules(serve, visit):
+    page, held_requests = (host := visit(serve())).page, []
+    page.route("**/rules", lambda route: held_requests.append(route))
+    set_up(host, "Golf", target=100)
+    page.locator("#reset").click()
+    page.wait_for_timeout(200)
+    assert "target=100" in held_requests[-1].request.post_data
+    for route in held_requests:
+        route.continue_()
+    page.wait_for_timeout(500)
+    assert "once a total reaches" not in page.locator("#rules").text_content()
+
+
+def test_a_setup_that_an_earlier_release_stored_is_remembered(serve, visit):
+    page = visit(serve()).page
+    setup = {"game": "trash", "rules": [], "bots": 3, "bot": "expert"}
+    setup |= {"hints": False, "manual": True, "memory": False}
+    page.evaluate("(text) => localStorage.setItem('setup', text)", json.dumps(setup))
+    page.reload()
+    expect(page.locator("#bot-count")).to_have_value("3")
+    expect(page.locator("#allows_hints")).not_to_be_checked()
+    expect(page.locator("#people_make_forced_moves")).to_be_checked()
+
+
+def test_a_page_that_cannot_show_a_state_asks_to_be_reloaded(serve, visit):
+    page = (host := visit(serve())).page
+    host.press("Play")
+    expect(page.locator("#card-table")).to_be_visible()
+    page.route("**/stream?*", lambda route: route.fulfill(body="data: {}\n\n"))
+    page.evaluate("() => { window.reportError = () => {}; dispatchEvent(new Event('online')); }")
+    expect(page.locator("#toast")).to_contain_text("Reload it")
+
+
+def test_rules_that_could_not_be_read_cannot_be_replaced(serve, visit):
+    page = visit(serve(), "/#table=nosuchtable").page
+    expect(page.locator("#form-error")).to_contain_text("table")
+    expect(page.locator("#save")).to_be_hidden()
+
+
 @pytest.mark.parametrize("typed", ["Kh: -2, 10d: 1", '{"Kh": -2, "10d": 1}'])
 def test_the_form_offers_house_rules_and_the_table_obeys_them(typed, serve, visit, tmp_path):
     host = visit(serve(), "/", "mouse")

@@ -1,6 +1,6 @@
 // The home page: a form that creates a table, or changes the rules of an existing one.
 import { byId, capitalised, html, inputById, option, pageData, selectById } from "./dom.js";
-import { post } from "./api.js";
+import { UNREACHABLE_MESSAGE, errorFromResponse, post } from "./api.js";
 import { drawCard } from "./cards.js";
 import { drawHouseRules, fillHouseRuleInputs, houseRuleTexts } from "./house_rules.js";
 import { drawOptions, fillRuleInputs, editedRuleTexts, underscoresToSpaces, showRuleError, showDefaultValues } from "./options.js";
@@ -30,6 +30,7 @@ function drawGameTile(name, index) {
 }
 
 function resetFormForGame() {
+  latestRequestId++; // an answer that is still to come is for the old values
   byId("preset").replaceChildren(...choicesForGame().presets.map(({ name }) => option(capitalised(name ?? "standard"))));
   drawOptions(choicesForGame().option_fields, chosenPreset().values);
   drawHouseRules(choicesForGame().house_rules);
@@ -54,7 +55,7 @@ const chosenSetup = () => ({
 });
 
 /** Fills the form from an earlier result of `chosenSetup`. */
-function showSetup(setup) {
+function fillForm(setup) {
   if (!Object.hasOwn(setupChoices.games, setup.game)) return;
   /** @type {RadioNodeList} */ (form.elements.namedItem("game")).value = setup.game;
   resetFormForGame();
@@ -65,15 +66,15 @@ function showSetup(setup) {
   selectById("bot").value = setup.bot ?? selectById("bot").value;
   for (const id of CHECKBOX_IDS) inputById(id).checked = setup[id];
   for (const panel of form.querySelectorAll("details")) panel.open = Boolean(panel.querySelector("[data-edited], input:checked"));
-  checkRules({ target: null });
+  checkRules(null);
 }
 
 /** Asks the server to check the rules, since one option can change another's default. */
-async function checkRules({ target }) {
+async function checkRules(changedInput) {
   const requestId = ++latestRequestId;
   const answer = await post("/rules", chosenSetup()).catch((error) => ({ errorMessage: error.message }));
   if (requestId !== latestRequestId) return; // a newer request has been sent since
-  showRuleError(target, answer.errorMessage);
+  showRuleError(changedInput, answer.errorMessage);
   if (!answer.errorMessage) showRules(answer);
 }
 
@@ -108,16 +109,27 @@ async function submitSetup(event) {
 function checkRulesOnEnter(event) {
   if (event.key !== "Enter" || !event.target.matches("input, select")) return;
   event.preventDefault();
-  checkRules(event);
+  checkRules(event.target);
 }
 
 async function showExistingTableSetup() {
   for (const part of form.querySelectorAll(".new-table")) part.toggleAttribute("hidden", true);
   Object.assign(byId("keep-rules-link"), { hidden: false, href: `/t/${tableCode}` });
-  byId("save").hidden = false;
   connect(`/t/${tableCode}`, { onState() {}, onError() {}, onGone() {} }); // so that the host is not taken to be away
-  const response = await fetch(`/t/${tableCode}/settings`);
-  if (response.ok) showSetup(await response.json());
+  const response = await fetch(`/t/${tableCode}/settings`).catch(() => null);
+  if (!response?.ok) {
+    byId("form-error").textContent = response ? (await errorFromResponse(response)).message : UNREACHABLE_MESSAGE;
+    return;
+  }
+  fillForm(await response.json());
+  byId("save").hidden = false; // only now, or it would replace the table's rules with the form's defaults
+}
+
+/** The last setup that this browser used. An earlier release stored four of its keys under other names. */
+function storedSetup() {
+  const { bots, hints, manual, memory, ...setup } = loadStored("setup", {});
+  if (bots === undefined) return setup;
+  return { ...setup, bot_count: bots, allows_hints: hints, people_make_forced_moves: manual, hides_peeked_cards: memory };
 }
 
 function showRecentTables() {
@@ -133,7 +145,7 @@ byId("bot").append(...setupChoices.bot_names.map((bot) => option(bot, capitalise
 selectById("bot").value = "greedy";
 inputById("name").value = loadStored("name", "");
 byId("games").addEventListener("change", resetFormForGame);
-form.addEventListener("change", checkRules);
+form.addEventListener("change", (event) => checkRules(event.target));
 form.addEventListener("keydown", checkRulesOnEnter);
 form.addEventListener("submit", submitSetup);
 byId("reset").addEventListener("click", resetFormForGame);
@@ -143,4 +155,4 @@ addEventListener("pageshow", () => {
 });
 resetFormForGame();
 if (tableCode) showExistingTableSetup();
-else showSetup({ ...chosenSetup(), ...loadStored("setup", {}) });
+else fillForm({ ...chosenSetup(), ...storedSetup() });

@@ -29,6 +29,15 @@ export function connect(tablePath, { onState, onError, onGone }) {
     reconnectTimer = setTimeout(reconnect, milliseconds);
   }
 
+  function showState(json) {
+    try {
+      onState(JSON.parse(json));
+    } catch (error) {
+      reportError(error);
+      onError("This page cannot show the table, perhaps because the server was upgraded. Reload it.");
+    }
+  }
+
   async function readStream({ signal }) {
     pageId = Math.random().toString(36).slice(2);
     const response = await fetch(`${tablePath}/stream?page=${pageId}`, { signal });
@@ -43,7 +52,7 @@ export function connect(tablePath, { onState, onError, onGone }) {
     }
     for await (const line of linesOf(response)) {
       reconnectIn(SILENCE_MILLISECONDS);
-      if (line.startsWith("data: ")) onState(JSON.parse(line.slice("data: ".length)));
+      if (line.startsWith("data: ")) showState(line.slice("data: ".length));
     }
     reconnectIn(RETRY_MILLISECONDS);
   }
