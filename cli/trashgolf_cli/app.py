@@ -14,7 +14,7 @@ import trashgolf as tg
 from trashgolf._util import handling_signals, kill_descendants
 from trashgolf_cli import failures, output, plugins
 
-COMMANDS = (
+COMMAND_NAMES = (
     *("play", "serve", "replay", "validate", "score", "record", "hint", "analyze"),
     *("simulate", "league", "export", "rules", "schema"),
 )
@@ -51,7 +51,7 @@ def _global_options(
     plugins.load(plugin or ())
 
 
-def build_app(command_names: Iterable[str] = COMMANDS) -> typer.Typer:
+def build_app(command_names: Iterable[str] = COMMAND_NAMES) -> typer.Typer:
     app = typer.Typer(
         name="trashgolf",
         rich_markup_mode=None,
@@ -69,9 +69,9 @@ def run(argv: Sequence[str] | None = None) -> int:
     args = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     output.reset(as_json="--json" in args)
     # Loading only the command that was asked for halves the start-up time.
-    app = build_app(args[:1] if args[0] in COMMANDS else COMMANDS)
+    app = build_app(args[:1] if args[0] in COMMAND_NAMES else COMMAND_NAMES)
     command = typer.main.get_command(app)
-    if not gc.isenabled():
+    if not gc.isenabled():  # `__init__.py` turned it off, to import faster
         gc.freeze()  # so that later collections skip the objects that importing made
         gc.enable()
     try:

@@ -10,7 +10,7 @@ from trashgolf_cli.paths import check_stdin_used_once, input_source
 
 Layer = str | dict[str, Any] | None  # a preset's name, or some options
 
-# This is far above a rule file's limit, so that a file that is too large is still refused.
+# Reading stops here. That is far above a rule file's limit, so input that is cut is still refused.
 _MAX_STDIN_BYTES = 1024 * 1024
 
 
@@ -30,7 +30,7 @@ class RuleFlags(NamedTuple):
         return self._layers_from(game_name, self._rule_file_sources())
 
     def layers_for_any_game(self) -> list[Layer]:
-        """The layers for the first game that accepts these flags, or else Golf's error."""
+        """The layers for the first game that accepts the flags, or else raise Golf's error."""
         sources, errors = self._rule_file_sources(), []
         for game_name in tg.GAMES:
             try:
@@ -54,9 +54,8 @@ class RuleFlags(NamedTuple):
             with errors_located_in(path, EXIT_BAD_USAGE):
                 layers.append(tg.read_rule_file(game_name, source))
         layers += [tg.read_rule(game_name, text) for text in self.rule_texts or ()]
-        if (
-            self.house_rule_texts
-        ):  # a later layer replaces the house rules, but --house adds to them
+        if self.house_rule_texts:
+            # A later layer replaces the house rules, but --house adds to them.
             house_lists = [
                 layer["house"] for layer in layers if isinstance(layer, dict) and "house" in layer
             ]

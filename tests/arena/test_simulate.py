@@ -120,6 +120,7 @@ def test_memory_does_not_grow_with_the_games():
     ("options", "cause"),
     [
         ({"games": 0}, "games must be"),
+        ({"games": 10**13}, "games must be at most 1,000,000,000,000"),
         ({"jobs": 0}, "jobs must be"),
         ({"names": ["A"]}, "one name for each"),
         ({"seed": "s" * 199}, "the seed must have"),

@@ -6,7 +6,7 @@ import pytest
 
 import trashgolf as tg
 from support import GOLF, jsonl, records
-from trashgolf_cli.app import COMMANDS
+from trashgolf_cli.app import COMMAND_NAMES
 
 OUTPUTS = {
     "play_script": ['play golf --vs greedy --seed 7 -m "flip 1, flip 2, draw" -o g.jsonl'],
@@ -207,7 +207,7 @@ def test_refusals_change_no_file(case, cli, files, snapshot):
     assert "\n\n".join(map(str, results)) == snapshot
 
 
-@pytest.mark.parametrize("command", ["", *COMMANDS])
+@pytest.mark.parametrize("command", ["", *COMMAND_NAMES])
 def test_help_has_examples_and_fits(command, cli):
     result = cli(f"{command} --help")
     assert result.status == 0

@@ -111,6 +111,10 @@ def test_a_word_that_could_mean_two_seats_is_refused(names, cli):
     assert cli(f"play golf {names} --seat seat1 --json").json["view"]["seat"] == 1
 
 
+def test_the_advice_for_an_ambiguous_seat_is_not_ambiguous_itself(cli):
+    assert "write 0 or seat1" in cli("play golf -p Ann -p seat0 --seat seat0 -o g.jsonl").err
+
+
 READERS = [
     "replay g.jsonl",
     "replay g.jsonl --at 3",

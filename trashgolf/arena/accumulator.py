@@ -12,7 +12,7 @@ from trashgolf._util.dicts import FrozenDict
 from trashgolf._util.wording import pluralize, printable
 from trashgolf.arena.deals import GameResult, Plan
 from trashgolf.arena.results import BotFailure
-from trashgolf.core.events import BOT_FAILURES
+from trashgolf.core.events import BOT_FAILURE_REASONS
 
 Result = TypeVar("Result")
 
@@ -40,9 +40,8 @@ class Accumulator(ABC, Generic[Result]):
             if game_result.forfeit:
                 seat, reason = game_result.forfeit
                 self._forfeit_counts[game_result.seating[seat], reason] += 1
-            if (
-                game_result.failure
-            ):  # interned, as a broken bot gives the same long trace in every game
+            if game_result.failure:
+                # Interned, as a broken bot gives the same long trace in every game.
                 self.failures.append(
                     evolve(game_result.failure, trace=sys.intern(game_result.failure.trace))
                 )
@@ -52,7 +51,7 @@ class Accumulator(ABC, Generic[Result]):
 
     def _forfeit_counts_of(self, entrant: int) -> Mapping[str, int]:
         counts = self._forfeit_counts
-        return FrozenDict({reason: counts[entrant, reason] for reason in BOT_FAILURES})
+        return FrozenDict({reason: counts[entrant, reason] for reason in BOT_FAILURE_REASONS})
 
     def _forfeit_sentences(self, closing_sentence: str) -> Iterator[str]:
         for entrant, name in enumerate(self.entrant_names):

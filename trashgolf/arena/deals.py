@@ -23,6 +23,8 @@ from trashgolf.replay.header import Header
 from trashgolf.rules.options import AnyRules
 from trashgolf.table import loop
 
+_MAX_GAMES = 10**12
+
 Seating = tuple[int, ...]  # the index of the entrant in each seat
 
 
@@ -41,7 +43,7 @@ class Plan(NamedTuple):
     matchups: tuple[Seating, ...]
     rotation_count: int
     games_per_matchup: int
-    bot_timeout: float
+    bot_timeout: float  # in seconds
     keeps_replays: bool
 
     @property
@@ -89,10 +91,12 @@ class PlayedBatch(NamedTuple):
 
 def checked_game_count(game_count: int) -> int:
     game_count = to_builtin(game_count)
-    if type(game_count) is not int or not 1 <= game_count <= 10**12:
+    if type(game_count) is not int or game_count < 1:
         raise InvalidArgument(
             f"games must be a whole number of 1 or more, not {quote_with_type(game_count)}"
         )
+    if game_count > _MAX_GAMES:
+        raise InvalidArgument(f"games must be at most {_MAX_GAMES:,}")
     return game_count
 
 
@@ -129,7 +133,7 @@ def play_batch(request: BatchRequest, deal_numbers: Sequence[int]) -> PlayedBatc
 
 @lru_cache(maxsize=128)
 def _load_bot_once(bot: str, is_remote: bool, _run_id: str) -> LoadedBot:
-    """Load a bot once for each run, so that editing its file meanwhile changes no game."""
+    """Cached for each `_run_id`, so that editing a bot's file during a run changes no game."""
     return load_bot(bot, is_remote)
 
 

@@ -26,8 +26,8 @@ class Estimate(JsonMixin):
 class Standing(JsonMixin):
     """How a seat or an entrant did.
 
-    `win_rate` is for a game, with a shared win split. `mean_score` is points a round, and
-    `margin` the others' mean score less its own, so a better player has a higher margin.
+    `win_rate` is the fraction of games won, where joint winners share the win. `mean_score` is
+    points per round. `margin` is the others' mean score minus its own, so higher is better.
     """
 
     win_rate: Estimate
@@ -73,10 +73,11 @@ class BotFailure(JsonMixin):
 
 @frozen
 class Sprt(JsonMixin):
-    """The state of a sequential test: its `decision` is `better`, `not-better` or `undecided`.
+    """The state of a sequential probability ratio test.
 
-    `llr` is the log-likelihood ratio: the evidence that the first entrant gains `margin` points a
-    round rather than none. The test ends when that reaches `lower` or `upper`.
+    `decision` is `better`, `not-better` or `undecided`. `llr` is the log-likelihood ratio: the
+    evidence that the first entrant gains `margin` points per round rather than none. The test ends
+    when that reaches `lower` or `upper`.
 
     >>> tg.simulate("golf", ["greedy", "random"], sprt=5, seed=1).sprt.decision
     'better'
@@ -95,9 +96,9 @@ class Simulation(JsonMixin):
 
     `games`, `rounds` and `actions` count all that was played, and `deals` the independent
     samples. `game_rounds` and `game_actions` are the length of a game, in the deals with no
-    forfeit. `verdict` says in words who forfeited and who is better. `failures` lists the failures.
-    `better` is the name of the entrant that the verdict calls better, or None. `sprt` is the
-    sequential test, if there was one.
+    forfeit. `verdict` says in words who forfeited and who is better. `failures` has what went wrong
+    in each forfeit. `better` is the name of the entrant that the verdict calls better, or None.
+    `sprt` is the sequential test, if there was one.
     """
 
     games: int

@@ -21,7 +21,7 @@ ForfeitReason = Literal["resign", BotFailureReason]
 SeenBy = Literal["owner", "all"]  # who has seen a card; None is nobody
 
 GAME_REASONS: tuple[GameReason, ...] = get_args(GameReason)
-BOT_FAILURES: tuple[BotFailureReason, ...] = get_args(BotFailureReason)
+BOT_FAILURE_REASONS: tuple[BotFailureReason, ...] = get_args(BotFailureReason)
 FORFEIT_REASONS: tuple[ForfeitReason, ...] = get_args(ForfeitReason)
 SEEN_BY_OWNER: Final = "owner"
 SEEN_BY_ALL: Final = "all"
@@ -269,10 +269,10 @@ def record_of(entry: Entry) -> dict[str, Any]:
 def visible_record(entry: Entry, seat: int | None) -> dict[str, Any]:
     """Return the entry as a dict, with None in place of each card that `seat` did not see."""
     record = record_of(entry)
-    for name, seen_by in _secret_fields(entry[0]):
-        if seen_by == _UNLESS_FACE_DOWN:
-            seen_by = SEEN_BY_OWNER if type(record[name]) is FaceDown else SEEN_BY_ALL
-        if not sees(seat, seen_by, record.get("player")):
+    for name, visibility in _secret_fields(entry[0]):
+        if visibility == _UNLESS_FACE_DOWN:
+            visibility = SEEN_BY_OWNER if type(record[name]) is FaceDown else SEEN_BY_ALL
+        if not sees(seat, visibility, record.get("player")):
             record[name] = _with_cards_hidden(record[name])
     return record
 
@@ -280,10 +280,11 @@ def visible_record(entry: Entry, seat: int | None) -> dict[str, Any]:
 @cache
 def _secret_fields(entry_type: str) -> list[tuple[str, str | None]]:
     """Return the name of each field that is not public, and who may see it."""
-    by_name = {
-        field.name: type_and_visibility(field) for field in fields(EVENT_CLASSES[entry_type])
-    }
-    return [(name, seen_by) for name, (_, seen_by) in by_name.items() if seen_by != SEEN_BY_ALL]
+    return [
+        (field.name, visibility)
+        for field in fields(EVENT_CLASSES[entry_type])
+        if (visibility := type_and_visibility(field)[1]) != SEEN_BY_ALL
+    ]
 
 
 def _with_cards_hidden(value: object) -> object:

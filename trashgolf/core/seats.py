@@ -31,7 +31,8 @@ def seat_named(names: Sequence[str], word: str) -> int:
     seats = [seat for seat, name in enumerate(names) if word in {name, str(seat), f"seat{seat}"}]
     seats = seats or [seat for seat, name in enumerate(names) if word.casefold() == name.casefold()]
     if len(seats) > 1:
-        unambiguous = join_words((f"seat{seat}" for seat in seats), "or")
+        spellings = (seat if f"seat{seat}" in names else f"seat{seat}" for seat in seats)
+        unambiguous = join_words(spellings, "or")
         raise InvalidArgument(
             f"{quote(word)} could mean seat {join_words(seats, 'or')}; write {unambiguous}"
         )

@@ -22,9 +22,8 @@ class Origins:
         self.discard: list[Origin] = []
         self.held: Origin | None = None
         self.stock_top: Origin = (0, 0)
-        self.reshuffled_piles: tuple[
-            list[Origin], ...
-        ] = ()  # the cards that went into each reshuffle
+        # The cards that went into each reshuffle.
+        self.reshuffled_piles: tuple[list[Origin], ...] = ()
 
     def copy(self) -> Self:
         clone = copy(self)

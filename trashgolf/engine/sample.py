@@ -42,9 +42,8 @@ def sample_round(view: ViewData, rng: Random) -> Round:
         mask_of(slot for slot, card in enumerate(layout, 1) if not card) for layout in view.layouts
     ]
     round.discard = _fill_gaps(view.discard, filler_cards)
-    round.reshuffle_count = (
-        0 if view.stock_ranks is None else 1
-    )  # a view does not have the real count
+    # A view does not have the real count.
+    round.reshuffle_count = 0 if view.stock_ranks is None else 1
     (held,) = _fill_gaps([view.held or ""], filler_cards)
     has_hidden_draw = len(round.stock) > view.stock  # another seat holds one of these cards
     round.held = round.stock.pop() if has_hidden_draw else held

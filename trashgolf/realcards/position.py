@@ -120,7 +120,7 @@ def _set_up_round(
     round.held, round.held_seen_by = "".join(held_cards), SEEN_BY_OWNER
     discarded_count = len(discards) - 1 if resolved_rules.upcard else len(discards)
     round.turn_count = min(max(discarded_count, 0), resolved_rules.max_turns - 1)
-    _set_out_player(round, layouts)
+    _set_who_went_out(round, layouts)
     if isinstance(resolved_rules, GolfRules):
         _set_up_golf(round, resolved_rules, layouts)
     else:
@@ -202,10 +202,9 @@ def _assign_pack_cards(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list
     ]
 
     def specificity_order(group_and_index: tuple[list[str], int]) -> tuple[bool, int]:
+        """Cards with a suit come first, then bare ranks, and then face-down cards."""
         group, index = group_and_index
-        return group[index] == FACE_DOWN, -len(
-            group[index]
-        )  # with a suit, then bare ranks, then face down
+        return group[index] == FACE_DOWN, -len(group[index])
 
     for group, index in sorted(groups_and_indexes, key=specificity_order):
         typed_card = group[index]
@@ -225,7 +224,7 @@ def _assign_pack_cards(rules: AnyRules, groups: Sequence[Sequence[str]]) -> list
     return [*assigned_groups, unused_cards]
 
 
-def _set_out_player(round: Round, layouts: Sequence[_TypedLayout]) -> None:
+def _set_who_went_out(round: Round, layouts: Sequence[_TypedLayout]) -> None:
     """Set who went out: the player with a `*`, or else the first with no card face down."""
     rules = round.rules
     out_seats = [seat for seat, layout in enumerate(layouts) if layout.went_out]
@@ -254,6 +253,7 @@ def _set_out_player(round: Round, layouts: Sequence[_TypedLayout]) -> None:
 
 
 def _set_up_golf(round: Round, rules: GolfRules, layouts: Sequence[_TypedLayout]) -> None:
+    """Set who has seen each face-down card, and then the phase."""
     for seat, layout in enumerate(layouts):
         is_mover = seat == 0
         for slot, card in enumerate(layout.cards, 1):
@@ -273,7 +273,8 @@ def _set_up_golf(round: Round, rules: GolfRules, layouts: Sequence[_TypedLayout]
     seats_that_flipped = (seat for seat in range(1, len(layouts)) if face_up_counts[seat] > 0)
     first_seat_to_flip = next(seats_that_flipped, len(layouts))
     has_play_begun = round.held or len(round.discard) > 1
-    if has_play_begun or set(face_up_counts[first_seat_to_flip:]) - {rules.flips}:
+    have_others_flipped = all(count == rules.flips for count in face_up_counts[first_seat_to_flip:])
+    if has_play_begun or not have_others_flipped:
         cards_text = pluralize(rules.flips, "card")
         raise InvalidInput(
             f"the mover must turn up {cards_text} before play; if you do not, set flips"

@@ -18,7 +18,7 @@ from trashgolf.render.working import working_text
 
 @frozen
 class Viewpoint(JsonMixin):
-    """Who is watching a game: a `seat`, or with None an onlooker. Get one from `viewpoint`.
+    """Who is watching a game: a `seat`, or with None an onlooker. Get one from `tg.viewpoint`.
 
     With `sees_every_move` they see each card that a player drew or peeked at, and with
     `sees_face_down` also the cards that nobody saw.
@@ -65,7 +65,7 @@ class FrameBuilder:
         # An old recording has no `recorded` flag in its header, and the face-down cards of its
         # unscored round were made up.
         is_old_recording = game.recorded and not game._header.recorded
-        self._first_made_up_round = len(game.scores) + 1 if is_old_recording else inf
+        self._first_made_up_round_number = len(game.scores) + 1 if is_old_recording else inf
 
     def frames(self, events: Iterable[Event], *, only_scored: bool = False) -> Iterator[Frame]:
         """Yield a frame for each deal and move, or with `only_scored` for each round's end."""
@@ -86,7 +86,9 @@ class FrameBuilder:
             for entry in entries
         ]
         view = build_view(ViewData, round, round.mover if sees_every_move else seat)
-        shows_face_down = self.viewpoint.sees_face_down and round.number < self._first_made_up_round
+        shows_face_down = (
+            self.viewpoint.sees_face_down and round.number < self._first_made_up_round_number
+        )
         scene = scene_of(
             view,
             self._player_names,
@@ -103,7 +105,7 @@ class FrameBuilder:
 
 
 def _missing_slots(round: Round) -> set[tuple[int, int]]:
-    """Return (seat, slot) for each missing slot in Trash. A seat's first score item has them."""
+    """Return (seat, slot) for each missing slot in Trash, from the seats' first score items."""
     seats = (seat for seat, count in enumerate(round.missing_counts) if count)
     return {
         (seat, slot) for seat in seats for slot in slots_in(round.score_items(seat)[0].slot_mask)

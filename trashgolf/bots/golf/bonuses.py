@@ -40,9 +40,8 @@ class Bonuses:
         for slot_mask in sorted(union_masks, key=int.bit_count):
             bonus_by_rank = _bonus_points(self._group_scorer, slot_mask)
             for subset_mask, subset_bonus_by_rank in self._slot_bonuses:
-                if (
-                    subset_mask & slot_mask == subset_mask
-                ):  # keep only what its subsets do not already score
+                if subset_mask & slot_mask == subset_mask:
+                    # Keep only what its subsets do not already score.
                     bonus_by_rank = list(map(sub, bonus_by_rank, subset_bonus_by_rank))
             if any(bonus_by_rank):
                 self._slot_bonuses.append((slot_mask, bonus_by_rank))

@@ -34,9 +34,8 @@ _FRACTION_PER_TURN = 0.02  # added for each turn that a player has had
 def choose(view: View, rules: GolfRules) -> Action:
     known_cards = known_layout(view, view.seat)
     flip_actions = [action for action in view.legal if action.kind == "flip"]
-    flip_actions.sort(
-        key=lambda flip: known_cards[(flip.slot or 1) - 1] is not None
-    )  # hidden cards first
+    # Hidden cards first.
+    flip_actions.sort(key=lambda flip: known_cards[(flip.slot or 1) - 1] is not None)
     if len(view.legal) == 1:
         return view.legal[0]
     if view.phase in {"opening", "flip"}:

@@ -184,10 +184,8 @@ def settlements(result: RoundResult) -> Iterator[tuple[int, Item]]:
             item = _checked_item(rule, "settle", score_item, len(result.layouts[seat]))
             scores[seat] += item.points
             if item.points:
-                yield (
-                    seat,
-                    item._replace(slot_mask=0),
-                )  # with no slots, it is listed last in a score
+                # With no slots, it is listed last in a score.
+                yield seat, item._replace(slot_mask=0)
         result = evolve(result, scores=tuple(scores))
 
 

@@ -209,9 +209,8 @@ def _deck(round_number: int, stacks: Stack) -> RecordedDeck:
 def _with_cards(stacks: Stack, cards_by_origin: Mapping[Origin, str]) -> Stack:
     new_stacks = [*stacks]
     for (pile_number, position), card in cards_by_origin.items():
-        new_stacks += [(UNKNOWN,)] * (
-            pile_number + 1 - len(new_stacks)
-        )  # () would mean an empty stock
+        # Pad with an unknown card, since () would mean an empty stock.
+        new_stacks += [(UNKNOWN,)] * (pile_number + 1 - len(new_stacks))
         padded_stack = new_stacks[pile_number] + (UNKNOWN,) * (
             position - len(new_stacks[pile_number])
         )

@@ -194,9 +194,8 @@ def _read_groups(rows: list[Row], options: SheetOptions) -> tuple[Arrangement, l
         arrangement, groups = read_headerless(
             label_rows + name_and_score_rows(rows[header_index:]), options
         )
-    elif (
-        arrangement == "players_in_rows"
-    ):  # its cells are cards, and its header only numbers the slots
+    elif arrangement == "players_in_rows":
+        # Its cells are cards, and its header only numbers the slots.
         arrangement, groups = read_headerless(rows[header_index + 1 :], options)
     else:
         arrangement, groups = read_headerless(rows[header_index:], options)
@@ -225,9 +224,8 @@ def _planned_round_count(game_name: str, seat_count: int, rules: RulesLike) -> i
     """The `rounds` that the user or a preset set, or 0."""
     game_rules = layered_rules(game_name, seat_count, [rules])
     settings = dict(layered_settings(game_name, seat_count, [rules]))
-    if (
-        settings.keys() >= OPTIONS[game_name].keys()
-    ):  # a rules object sets every option, even defaults
+    if settings.keys() >= OPTIONS[game_name].keys():
+        # A rules object sets every option, even defaults.
         settings = dict(
             text.split("=", 1) for text in changed_options(game_name, seat_count, game_rules)
         )

@@ -136,9 +136,8 @@ def _without_absent_players(groups: list[CellGroup], options: SheetOptions) -> l
 def _label_unlabelled_totals(arrangement: Arrangement, groups: list[CellGroup]) -> list[CellGroup]:
     """Label as a total each unlabelled group that equals the sums and is under a divider."""
     groups = [group for group in groups if any(cell.text for cell in group.cells)]
-    all_have_dividers = all(
-        group.is_below_divider for group in groups[1:]
-    )  # every row has a border
+    # Dividers say nothing if every row has one, as a border.
+    all_have_dividers = all(group.is_below_divider for group in groups[1:])
     has_one_divider = sum(group.is_below_divider for group in groups[1:]) == 1
     sum_by_key: dict[str, int] = {}
     labelled_groups, round_count = [], 0

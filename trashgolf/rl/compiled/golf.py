@@ -111,9 +111,8 @@ def score_round(state: GameState, rules: CompiledRules) -> None:
     for seat in range(rules.seat_count):
         state.scores[seat] = _layout_score(state, rules, seat)
         lowest_score = min(lowest_score, state.scores[seat])
-    if (
-        state.out_seat != NO_SEAT
-    ):  # that player is penalised if beaten, and always gets `out_points`
+    if state.out_seat != NO_SEAT:
+        # That player is penalised if beaten, and always gets `out_points`.
         out_score = state.scores[state.out_seat]
         if lowest_score < out_score:
             state.scores[state.out_seat] += (
@@ -156,9 +155,8 @@ def _bonus_points(rules: CompiledRules, rank: int, slot_mask: int) -> int:
                 highest_slot_bit &= highest_slot_bit - 1
             cancelled_mask ^= highest_slot_bit
     for index in range(rules.block_count):
-        if not rules.block_masks[index] & (
-            ~slot_mask | in_blocks_mask
-        ):  # filled, and overlaps no block
+        if not rules.block_masks[index] & (~slot_mask | in_blocks_mask):
+            # The block is filled, and overlaps no earlier one.
             filled_block_count += 1
             in_blocks_mask |= rules.block_masks[index]
     for index in range(rules.column_count):

@@ -137,9 +137,8 @@ def advance_round(state: GameState, rules: CompiledRules) -> bool:
         return False
     state.round_number += 1
     if rules.out_leads and state.out_seat != NO_SEAT:
-        state.dealer = (
-            state.out_seat or rules.seat_count
-        ) - 1  # the seat before the one that went out
+        # The dealer sits just before the player who went out.
+        state.dealer = (state.out_seat or rules.seat_count) - 1
     else:
         state.dealer = next_seat(rules, state.dealer)
     return True

@@ -22,7 +22,8 @@ class TableRegistry:
     """The tables, by code. A table's code is part of its link and of its files' names."""
 
     def __init__(self, folder: Path, pace_seconds: float) -> None:
-        self._folder, self._pace_seconds = folder, pace_seconds  # the pause before a bot's move
+        self._folder = folder
+        self._pace_seconds = pace_seconds  # the pause before a bot's move
         self._tables_by_code: dict[str, LiveTable] = {}
         self._opening_lock = asyncio.Lock()
         self._workers = Workers()
@@ -34,6 +35,7 @@ class TableRegistry:
         return sum(len(table.connections) for table in self._tables_by_code.values())
 
     async def add(self, state: TableState) -> str:
+        """Open a new table, and return its code."""
         code = "".join(secrets.choice(_CODE_ALPHABET) for _ in range(_CODE_LENGTH))
         async with self._opening_lock:
             await self._open_table(code, state)
