@@ -335,6 +335,20 @@ def test_a_page_that_cannot_show_a_state_asks_to_be_reloaded(serve, visit):
     expect(page.locator("#toast")).to_contain_text("Reload it")
 
 
+@pytest.mark.slow
+def test_heartbeats_go_on_when_a_table_that_was_gone_is_back(serve, visit):
+    page = (host := visit(serve())).page
+    host.press("Play")
+    expect(page.locator("#card-table")).to_be_visible()
+    page.route("**/stream?*", lambda route: route.fulfill(status=404), times=1)
+    for shown in ("#gone", "#card-table"):
+        page.evaluate("() => { dispatchEvent(new Event('online')); }")
+        expect(page.locator(shown)).to_be_visible()
+    assert page.wait_for_event(
+        "response", lambda it: it.url.endswith("/heartbeat"), timeout=12000
+    ).ok
+
+
 def test_rules_that_could_not_be_read_cannot_be_replaced(serve, visit):
     page = visit(serve(), "/#table=nosuchtable").page
     expect(page.locator("#form-error")).to_contain_text("table")

@@ -22,7 +22,7 @@ async function* linesOf(response) {
 export function connect(tablePath, { onState, onError, onGone }) {
   let latestController = null;
   let reconnectTimer = null;
-  let pageId = ""; // names this connection in heartbeats
+  let pageId = ""; // names this connection in heartbeats; empty while the table is gone
 
   function reconnectIn(milliseconds) {
     clearTimeout(reconnectTimer);
@@ -43,7 +43,7 @@ export function connect(tablePath, { onState, onError, onGone }) {
     const response = await fetch(`${tablePath}/stream?page=${pageId}`, { signal });
     if (response.status === 404) {
       clearTimeout(reconnectTimer);
-      clearInterval(heartbeatTimer);
+      pageId = "";
       return onGone((await errorFromResponse(response)).message);
     }
     if (!response.ok) {
@@ -72,8 +72,8 @@ export function connect(tablePath, { onState, onError, onGone }) {
   }
 
   const sendHeartbeat = () => post(`${tablePath}/heartbeat`, { page_id: pageId }).catch(() => {}); // the stream reports any error
-  const heartbeatTimer = setInterval(() => {
-    if (!document.hidden) sendHeartbeat();
+  setInterval(() => {
+    if (pageId && !document.hidden) sendHeartbeat();
   }, HEARTBEAT_MILLISECONDS);
   document.addEventListener("visibilitychange", reconnect);
   addEventListener("online", reconnect);
