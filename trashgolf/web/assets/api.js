@@ -8,11 +8,13 @@ export async function errorFromResponse(response) {
 }
 
 /** Returns the server's answer, or throws an error whose message can be shown to the user. */
-export async function post(path, body) {
-  const request = { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout?.(20000) };
-  const response = await fetch(path, request).catch(() => {
+export async function fetchJson(path, options = {}) {
+  const response = await fetch(path, options).catch(() => {
     throw new Error(UNREACHABLE_MESSAGE);
   });
   if (!response.ok) throw await errorFromResponse(response);
   return response.json();
 }
+
+export const post = (path, body) =>
+  fetchJson(path, { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout?.(20000) });

@@ -1,5 +1,6 @@
 // The finished games of a table, each with its scorecard, review and replay.
 import { html, redrawIfChanged } from "./dom.js";
+import { fetchJson } from "./api.js";
 import { live } from "./live.js";
 import { drawScorecard } from "./scores.js";
 
@@ -16,7 +17,7 @@ export function gameLinks(gameNumber, seat = null) {
 function drawGame(gameNumber) {
   const body = html("div", { class: "prose" });
   async function load() {
-    const scorecard = await fetch(`${location.pathname}/${gameNumber}/scorecard`).then((response) => response.json()).catch(() => ({}));
+    const scorecard = await fetchJson(`${location.pathname}/${gameNumber}/scorecard`).catch(() => ({}));
     if (!scorecard.names) return body.replaceChildren(html("p", { class: "error-text" }, "That game cannot be opened."));
     body.replaceChildren(
       html("p", {}, scorecard.result),

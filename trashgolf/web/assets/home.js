@@ -1,6 +1,6 @@
 // The home page: a form that creates a table, or changes the rules of an existing one.
 import { byId, capitalised, html, inputById, option, pageData, selectById } from "./dom.js";
-import { UNREACHABLE_MESSAGE, errorFromResponse, post } from "./api.js";
+import { fetchJson, post } from "./api.js";
 import { drawCard } from "./cards.js";
 import { drawHouseRules, fillHouseRuleInputs, houseRuleTexts } from "./house_rules.js";
 import { drawOptions, fillRuleInputs, editedRuleTexts, underscoresToSpaces, showRuleError, showDefaultValues } from "./options.js";
@@ -116,13 +116,12 @@ async function showExistingTableSetup() {
   for (const part of form.querySelectorAll(".new-table")) part.toggleAttribute("hidden", true);
   Object.assign(byId("keep-rules-link"), { hidden: false, href: `/t/${tableCode}` });
   connect(`/t/${tableCode}`, { onState() {}, onError() {}, onGone() {} }); // so that the host is not taken to be away
-  const response = await fetch(`/t/${tableCode}/settings`).catch(() => null);
-  if (!response?.ok) {
-    byId("form-error").textContent = response ? (await errorFromResponse(response)).message : UNREACHABLE_MESSAGE;
-    return;
+  try {
+    fillForm(await fetchJson(`/t/${tableCode}/settings`));
+    byId("save").hidden = false; // only now, or it would replace the table's rules with the form's defaults
+  } catch (error) {
+    byId("form-error").textContent = error.message;
   }
-  fillForm(await response.json());
-  byId("save").hidden = false; // only now, or it would replace the table's rules with the form's defaults
 }
 
 /** The last setup that this browser used. An earlier release stored four of its keys under other names. */
