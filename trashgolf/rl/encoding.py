@@ -16,7 +16,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from trashgolf._util.conversion import to_builtin
 from trashgolf._util.wording import quote_with_type
-from trashgolf.bots.unknown_cards import has_unknown_card_in_play
 from trashgolf.core.actions import DISCARD, DRAW, FLIP, KNOCK, PASS, PLACE, TAKE, Action
 from trashgolf.core.cards import RANK_OF, RANKS, UNKNOWN
 from trashgolf.core.events import SEEN_BY_ALL, SEEN_BY_OWNER
@@ -108,9 +107,12 @@ def observe(view: View, *, encoding: int | None = None) -> Observation:
 
     With it, a trained policy can play as a bot: `actions(2)[policy(observe(view))]`.
     """
-    if has_unknown_card_in_play(view) or UNKNOWN in view.discard[-1:]:
-        raise InvalidArgument("an observation cannot show a card in play that nobody has named")
-    return encode_view(view, choose_encoding(view.rules, encoding))
+    try:
+        return encode_view(view, choose_encoding(view.rules, encoding))
+    except KeyError as error:  # searching for an unknown card first would slow every call
+        if UNKNOWN not in error.args:
+            raise
+    raise InvalidArgument("an observation cannot show a card in play that nobody has named")
 
 
 def encode_view(view: View, encoding: int) -> Observation:
