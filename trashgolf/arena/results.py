@@ -96,8 +96,8 @@ class Simulation(JsonMixin):
 
     `games`, `rounds` and `actions` count all that was played, and `deals` the independent
     samples. `game_rounds` and `game_actions` are the length of a game, in the deals with no
-    forfeit. `verdict` says in words who forfeited and who is better. `failures` has what went wrong
-    in each forfeit. `better` is the name of the entrant that the verdict calls better, or None.
+    forfeit. `verdict` says in words who forfeited and who is better. `failures` describes each time
+    that a bot failed. `better` is the name of the entrant that the verdict calls better, or None.
     `sprt` is the sequential test, if there was one.
     """
 
